@@ -1,0 +1,30 @@
+export type Scalar = string | number | boolean | null;
+
+/** A value of a record that lists can filter by and, unless it is a `list`, sort by. */
+export interface Column<R> {
+  type: "text" | "number" | "boolean" | "list";
+  of: (record: R) => Scalar | readonly string[];
+}
+
+type FieldsOf<R, V> = { [F in keyof R]: R[F] extends V ? F : never }[keyof R] & string;
+
+/** Declares a kind's plain fields as columns, with the type checker holding each to its type. */
+export function fields<R extends object>(
+  byType: Partial<{
+    text: FieldsOf<R, string | null>[];
+    number: FieldsOf<R, number | null>[];
+    boolean: FieldsOf<R, boolean | null>[];
+    list: FieldsOf<R, string[]>[];
+  }>,
+): Record<string, Column<R>> {
+  const types = ["text", "number", "boolean", "list"] as const;
+  return Object.fromEntries(
+    types.flatMap((type) =>
+      (byType[type] ?? []).map((field) => [
+        field,
+        // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- FieldsOf has checked it
+        { type, of: (record: R) => record[field] as Scalar | string[] },
+      ]),
+    ),
+  );
+}

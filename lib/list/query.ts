@@ -1,0 +1,127 @@
+import { columnsOf, commonColumns, entryOf, isKind } from "@/lib/catalogue";
+import type { MeshRecord } from "@/lib/model/record";
+import { Refusal } from "@/lib/refusal";
+import type { Column } from "./column";
+import type { ListName } from "./name";
+
+export const DEFAULT_LIMIT = 50;
+export const MAX_LIMIT = 1000;
+
+export type Value = string | number | boolean;
+
+export type Condition = { column: string } & (
+  | { test: "oneOf"; values: Value[] }
+  | { test: "from" | "below"; value: Value }
+  | { test: "missing"; value: boolean }
+);
+
+export interface ListQuery {
+  list: ListName;
+  search: string;
+  conditions: Condition[];
+  sort: { column: string; descending: boolean };
+  limit: number;
+  cursor: string | null;
+}
+
+/** The answer of `/api/v1/{list}`. */
+export interface Page<R = MeshRecord> {
+  items: R[];
+  total: number;
+  nextCursor: string | null;
+  /** The position in the event stream that this page reflects. */
+  position: string;
+}
+
+/** One row of `/api/v1/breakdown`: how many records of a list have one value in a column. */
+export interface Share {
+  value: Value | null;
+  count: number;
+}
+
+const RESERVED = new Set(["q", "sort", "limit", "cursor"]);
+
+/**
+ * Reads a list's query string: `q`, `sort`, `limit`, `cursor`, and filters in four forms:
+ * `column=value` (repeat it for "or"), `column.from=`, `column.below=` and `column.missing=`.
+ * An empty value is as good as none.
+ */
+export function parseListQuery(list: ListName, params: URLSearchParams): ListQuery {
+  const given = (name: string): string[] => params.getAll(name).filter((value) => value !== "");
+  const filters = [...new Set(params.keys())].filter(
+    (name) => !RESERVED.has(name) && given(name).length > 0,
+  );
+  return {
+    list,
+    search: given("q").join(" ").trim(),
+    conditions: filters.map((name) => parseCondition(list, name, given(name))),
+    sort: parseSort(list, given("sort")[0] ?? (isKind(list) ? entryOf(list).sort : "-at")),
+    limit: parseLimit(given("limit")[0]),
+    cursor: given("cursor")[0] ?? null,
+  };
+}
+
+export function columnOf(list: ListName, name: string): Column<MeshRecord> {
+  const columns = isKind(list) ? columnsOf(list) : new Map(Object.entries(commonColumns));
+  const column = columns.get(name);
+  if (column) return column;
+  const known = [...columns.keys()].join(", ");
+  throw new Refusal(400, `The list of ${list} has no column "${name}". It has: ${known}.`);
+}
+
+function parseCondition(list: ListName, name: string, written: string[]): Condition {
+  const [column = "", test, ...rest] = name.split(".");
+  const { type } = columnOf(list, column);
+  const first = written[0] ?? "";
+  if (test === undefined) {
+    return { column, test: "oneOf", values: written.map((text) => parseValue(name, type, text)) };
+  }
+  if (rest.length === 0 && test === "missing") {
+    return { column, test, value: parseValue(name, "boolean", first) === true };
+  }
+  if (rest.length === 0 && type !== "list" && (test === "from" || test === "below")) {
+    return { column, test, value: parseValue(name, type, first) };
+  }
+  throw new Refusal(
+    400,
+    `"${name}" is not a filter. After a column, use .from, .below or .missing.`,
+  );
+}
+
+function parseValue(name: string, type: Column<MeshRecord>["type"], text: string): Value {
+  if (type === "boolean") {
+    if (text === "true" || text === "1") return true;
+    if (text === "false" || text === "0") return false;
+    throw new Refusal(400, `"${name}" takes true or false, not "${text}".`);
+  }
+  if (type === "number") {
+    if (text.trim() !== "" && Number.isFinite(Number(text))) return Number(text);
+    throw new Refusal(400, `"${name}" takes a number, not "${text}".`);
+  }
+  return /^(at|\w+At)\b/.test(name) ? parseTime(name, text) : text;
+}
+
+/** Times are compared as text, so each is first brought to the spelling that records use. */
+function parseTime(name: string, text: string): string {
+  const zoned = /^\d{4}-\d\d-\d\d(T.+(Z|[+-]\d\d:\d\d))?$/.test(text);
+  if (zoned && !Number.isNaN(Date.parse(text))) return new Date(text).toISOString();
+  throw new Refusal(400, `"${name}" takes a date, or an ISO 8601 time with a zone, not "${text}".`);
+}
+
+function parseSort(list: ListName, text: string): ListQuery["sort"] {
+  const column = text.replace(/^-/, "");
+  const mixedAgents = column === "agent" && !isKind(list);
+  if (columnOf(list, column).type === "list" || mixedAgents) {
+    throw new Refusal(
+      400,
+      `"${column}" can hold several values, so a list cannot be sorted by it.`,
+    );
+  }
+  return { column, descending: text.startsWith("-") };
+}
+
+function parseLimit(text: string | undefined): number {
+  if (text === undefined) return DEFAULT_LIMIT;
+  if (/^[1-9]\d*$/.test(text)) return Math.min(Number(text), MAX_LIMIT);
+  throw new Refusal(400, `"limit" takes a whole number from 1, not "${text}".`);
+}

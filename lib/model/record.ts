@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { Agent } from "./agent";
+import type { Json } from "./base";
+import { Decision, Facet, Memory, PsqEntry, Trigger } from "./knowledge";
+import { Action, Budget, Gate, Incident, Observation, Run } from "./operations";
+import { Problem, Skipped, Source } from "./source";
+import { Claim, Flag, Message, TransportSession } from "./transport";
+import { Carryover, Disclosure, Generator, Lesson, Prediction, Session } from "./wisdom";
+
+export const MeshRecord = z.discriminatedUnion("kind", [
+  Agent,
+  Message,
+  Claim,
+  Flag,
+  TransportSession,
+  Decision,
+  Trigger,
+  Memory,
+  Facet,
+  PsqEntry,
+  Lesson,
+  Prediction,
+  Session,
+  Carryover,
+  Disclosure,
+  Generator,
+  Budget,
+  Gate,
+  Action,
+  Run,
+  Incident,
+  Observation,
+  Source,
+  Problem,
+  Skipped,
+]);
+export type MeshRecord = z.infer<typeof MeshRecord>;
+
+export type Kind = MeshRecord["kind"];
+export type Records = { [R in MeshRecord as R["kind"]]: R };
+export type RecordOf<K extends Kind> = Records[K];
+
+export interface RecordRef {
+  kind: Kind;
+  id: string;
+}
+
+/** Records related to one record: the first few, and the list that holds them all. */
+export interface LinkGroup {
+  label: string;
+  kind: Kind;
+  /** The query string of `/api/v1/{kind}` that lists them. */
+  query: string;
+  total: number;
+  items: MeshRecord[];
+}
+
+/** The answer of `/api/v1/{kind}/{id}`. */
+export type RecordDetail = MeshRecord & { body: Json; links: LinkGroup[] };

@@ -1,0 +1,35 @@
+import type { Base, Moment } from "@/lib/model/base";
+
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+export function isDateOnly(moment: Moment): boolean {
+  return moment.length === "YYYY-MM-DD".length;
+}
+
+/** A record's `at` and `dateOnly`. */
+export function timeFields(moment: Moment | null): Pick<Base, "at" | "dateOnly"> {
+  if (moment === null) return { at: null, dateOnly: false };
+  return { at: new Date(moment).toISOString(), dateOnly: isDateOnly(moment) };
+}
+
+/** A record's time as its source gave it: a date alone stays a date. */
+export function momentOf({ at, dateOnly }: Pick<Base, "at" | "dateOnly">): Moment | null {
+  return at !== null && dateOnly ? at.slice(0, 10) : at;
+}
+
+const UNITS = [
+  ["year", 365 * DAY],
+  ["month", 30 * DAY],
+  ["day", DAY],
+  ["hour", HOUR],
+  ["minute", MINUTE],
+] as const;
+
+/** A span in its largest unit that counts two or more: "90 minutes", "9 months". */
+export function spanInWords(ms: number): string {
+  const unit = UNITS.find(([, size]) => ms >= 2 * size);
+  if (unit) return `${Math.floor(ms / unit[1])} ${unit[0]}s`;
+  return ms >= MINUTE ? "a minute" : "under a minute";
+}

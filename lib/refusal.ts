@@ -1,0 +1,18 @@
+/** A request that cannot be served, for a reason that its sender can be told. */
+export class Refusal extends Error {
+  override readonly name = "Refusal";
+
+  constructor(
+    readonly status: number,
+    detail: string,
+    /** Further members of the RFC 9457 answer. */
+    readonly extensions: Record<string, unknown> = {},
+  ) {
+    super(detail);
+  }
+}
+
+/** The server and Next's routes are bundled apart, so `instanceof Refusal` fails between them. */
+export function isRefusal(error: unknown): error is Refusal {
+  return error instanceof Error && error.name === "Refusal";
+}
