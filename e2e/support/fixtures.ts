@@ -1,0 +1,58 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { startCompositor, type Compositor, type ServeOptions } from "./compositor";
+
+interface Fixtures {
+  /** An empty folder, removed after the test. */
+  scratch: string;
+  /** Starts the built server, which is stopped after the test. */
+  serve: (options?: ServeOptions) => Promise<Compositor>;
+  /** Any other console error or page error fails the test. A stopped server causes `net::ERR_…`. */
+  allowBrowserError: (pattern: RegExp) => void;
+}
+
+export const test = base.extend<Fixtures>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  scratch: async ({}, provide) => {
+    const folder = mkdtempSync(path.join(tmpdir(), "compositor-e2e-"));
+    await provide(folder);
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  },
+
+  serve: async ({ scratch, context }, provide, testInfo) => {
+    const started: Compositor[] = [];
+    let output = "";
+    await provide(async (options = {}) => {
+      const home = mkdtempSync(path.join(scratch, "server-"));
+      const compositor = await startCompositor(home, options, (text) => (output += text));
+      started.push(compositor);
+      return compositor;
+    });
+
+    if (testInfo.status !== testInfo.expectedStatus) {
+      await testInfo.attach("server output", { body: output });
+    }
+    // Pages go first, or each would log the loss of its event stream as an error.
+    await Promise.all(context.pages().map((page) => page.close()));
+    await Promise.all(started.map((compositor) => compositor.stop()));
+  },
+
+  allowBrowserError: [
+    async ({ context }, provide) => {
+      const errors: string[] = [];
+      const allowed: RegExp[] = [];
+      context.on("console", (message) => {
+        if (message.type() === "error") errors.push(`${message.text()} ${message.location().url}`);
+      });
+      context.on("weberror", (event) => errors.push(event.error().stack ?? event.error().message));
+
+      await provide((pattern) => allowed.push(pattern));
+
+      const unexpected = errors.filter((error) => !allowed.some((pattern) => pattern.test(error)));
+      expect(unexpected, "The browser reports no errors").toEqual([]);
+    },
+    { auto: true },
+  ],
+});

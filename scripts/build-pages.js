@@ -1,0 +1,36 @@
+import path from "node:path";
+import { contentHash } from "./content-hash.js";
+import { report } from "./report.js";
+import { root } from "./root.js";
+import { runTool } from "./run.js";
+import { unlessStamped } from "./stamp.js";
+
+const INPUTS = [
+  "app",
+  "components",
+  "lib",
+  "public",
+  "server",
+  "next.config.js",
+  "next.config.ts",
+  "postcss.config.js",
+  "postcss.config.mjs",
+  "package.json",
+  "package-lock.json",
+  "tsconfig.json",
+  "scripts/build-pages.js",
+];
+
+/** @returns {Promise<void>} */
+export async function buildPages() {
+  const step = {
+    // Inside the output, so that a `next build` run by hand clears it.
+    stamp: path.join(root, ".next", ".stamp"),
+    key: contentHash(root, INPUTS),
+    outputs: [path.join(root, ".next", "BUILD_ID")],
+  };
+  await unlessStamped(step, () => {
+    report("Building the pages.");
+    runTool("next", ["build"], { env: { NEXT_TELEMETRY_DISABLED: "1", NODE_ENV: "production" } });
+  });
+}

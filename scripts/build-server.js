@@ -1,0 +1,58 @@
+import { chmodSync } from "node:fs";
+import path from "node:path";
+import { contentHash } from "./content-hash.js";
+import { report } from "./report.js";
+import { root } from "./root.js";
+import { unlessStamped } from "./stamp.js";
+
+/** @typedef {{ entry: string, output: string, executable?: boolean }} Bundle */
+
+/** @type {Bundle[]} */
+const BUNDLES = [
+  { entry: "server/cli/main.ts", output: "dist/cli.js", executable: true },
+  { entry: "server/engine/worker.ts", output: "dist/worker.js" },
+  { entry: "server/demo/main.ts", output: "dist/demo.js" },
+];
+
+const INPUTS = [
+  "lib",
+  "server",
+  "package.json",
+  "package-lock.json",
+  "tsconfig.json",
+  "scripts/build-server.js",
+];
+
+/** @returns {Promise<void>} */
+export async function buildServer() {
+  const step = {
+    stamp: path.join(root, "dist", ".stamp"),
+    key: contentHash(root, INPUTS),
+    outputs: BUNDLES.map(({ output }) => path.join(root, output)),
+  };
+  await unlessStamped(step, async () => {
+    report("Building the server.");
+    // Imported late: this file is loaded before anything is installed.
+    const esbuild = await import("esbuild");
+    try {
+      for (const { entry, output, executable } of BUNDLES) {
+        await esbuild.build({
+          absWorkingDir: root,
+          entryPoints: [entry],
+          outfile: output,
+          bundle: true,
+          format: "esm",
+          platform: "node",
+          target: "node20",
+          packages: "external",
+          sourcemap: true,
+          banner: executable ? { js: "#!/usr/bin/env node" } : {},
+        });
+        if (executable) chmodSync(path.join(root, output), 0o755);
+      }
+    } finally {
+      // Otherwise esbuild's child process would live as long as the server that starts next.
+      await esbuild.stop();
+    }
+  });
+}

@@ -1,0 +1,30 @@
+import { accessSync, constants, statSync } from "node:fs";
+import path from "node:path";
+
+/**
+ * Looks on PATH, and in `/usr/sbin`, which Debian leaves off an ordinary user's PATH.
+ * @param {string} name A program's name, or a path to it.
+ * @returns {string | undefined}
+ */
+export function findProgram(name) {
+  const folders = [...(process.env.PATH ?? "").split(path.delimiter).filter(Boolean), "/usr/sbin"];
+  const places =
+    path.basename(name) === name
+      ? folders.map((folder) => path.resolve(folder, name))
+      : [path.resolve(name)];
+  const endings = process.platform === "win32" ? [".exe", ""] : [""];
+  return places.flatMap((place) => endings.map((ending) => place + ending)).find(isExecutable);
+}
+
+/**
+ * @param {string} file
+ * @returns {boolean}
+ */
+function isExecutable(file) {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,43 @@
+import { spawnSync } from "node:child_process";
+import path from "node:path";
+import { contentHash } from "./content-hash.js";
+import { matchesLockfile } from "./lockfile.js";
+import { report } from "./report.js";
+import { root } from "./root.js";
+import { run } from "./run.js";
+import { unlessStamped } from "./stamp.js";
+
+/** @returns {Promise<void>} */
+export async function install() {
+  const runtime = `${process.platform}-${process.arch}-abi${process.versions.modules}`;
+  const step = {
+    stamp: path.join(root, "node_modules", ".compositor-stamp"),
+    key: `${runtime} ${contentHash(root, ["package-lock.json"])}`,
+    outputs: [path.join(root, "node_modules", ".package-lock.json")],
+  };
+  await unlessStamped(step, () => {
+    // A developer's own `npm install` outdates the stamp but leaves nothing to do.
+    if (matchesLockfile(root) && sqliteLoads()) return;
+    report("Installing dependencies. Where SQLite has to be compiled, this takes a few minutes.");
+    npm(["ci", "--include=dev", "--no-audit", "--no-fund"]);
+  });
+}
+
+/**
+ * Asks another process, because an addon built for another Node can crash the one that loads it.
+ * @returns {boolean}
+ */
+function sqliteLoads() {
+  const probe = "new (require('better-sqlite3'))(':memory:').close()";
+  return spawnSync(process.execPath, ["--eval", probe], { cwd: root }).status === 0;
+}
+
+/**
+ * @param {string[]} args
+ * @returns {void}
+ */
+function npm(args) {
+  const script = process.env.npm_execpath;
+  if (script?.endsWith("npm-cli.js")) run(process.execPath, [script, ...args]);
+  else run("npm", args, { shell: process.platform === "win32" });
+}

@@ -1,0 +1,24 @@
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { buildPages } from "./build-pages.js";
+import { buildServer } from "./build-server.js";
+import { install } from "./install.js";
+import { checkNodeVersion } from "./node-version.js";
+import { exitWith } from "./report.js";
+import { root } from "./root.js";
+
+try {
+  checkNodeVersion(process.versions.node);
+  await install();
+  await buildServer();
+  await buildPages();
+} catch (error) {
+  exitWith(error);
+}
+
+// npm runs scripts in the package's folder, but a relative PATH means where the user typed it.
+process.chdir(process.env.INIT_CWD ?? process.cwd());
+
+const cli = path.join(root, "dist", "cli.js");
+process.argv[1] = cli;
+await import(pathToFileURL(cli).href);
