@@ -37,7 +37,7 @@ const catalogue: { [K in Kind]: Entry<Records[K]> } = {
     title: (message) => message.subject ?? message.excerpt ?? message.filename,
     columns: {
       ...fields({
-        text: ["session", "thread", "from", "type", "urgency", "taskState"],
+        text: ["session", "thread", "parentThread", "from", "type", "urgency", "taskState"],
         number: ["setl"],
         boolean: ["processed"],
         list: ["to", "filenames", "inResponseTo", "unprocessedBy"],

@@ -1,0 +1,3 @@
+import { reading } from "@/server/http/route";
+
+export const GET = reading(({ channel }) => channel.snapshot().summary.debt);

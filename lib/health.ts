@@ -1,0 +1,135 @@
+import type { Agent } from "@/lib/model/agent";
+import type { Budget } from "@/lib/model/operations";
+import { MINUTE, spanInWords } from "./moment";
+
+/** The mesh's own limit for a heartbeat. */
+export const STALE_AFTER_MS = 30 * MINUTE;
+const CLOCK_SLACK_MS = 5 * MINUTE;
+export const FAILED_RUNS = 3;
+const BLOCKED_ACTIONS = 2;
+const NEARLY_SPENT = 0.9;
+const LONG_BACKLOG = 25;
+
+/** All that an agent's status is judged from. Null is "no data". */
+export interface Vitals {
+  pausedBy: "mesh" | "agent" | null;
+  watched: boolean;
+  autonomous: boolean | null;
+  reportedAt: string | null;
+  intervalMinutes: number | null;
+  budget: Pick<
+    Budget,
+    "at" | "spent" | "cutoff" | "exhausted" | "consecutiveBlocks" | "lastAudit"
+  > | null;
+  lastHaltAt: string | null;
+  backlog: number | null;
+  overdueGates: number;
+  /** How many of its latest model runs failed in a row. */
+  failedRuns: number;
+  /** The paths of its databases or folders that cannot be read. */
+  unreadable: string[];
+}
+
+export type Health = Pick<Agent, "status" | "reason">;
+
+/** The first rule that applies gives the status. Only a fresh report can make an agent nominal. */
+export function assessHealth(vitals: Vitals, now: number): Health {
+  return (
+    paused(vitals) ??
+    halted(vitals, now) ??
+    stale(vitals, now) ??
+    degraded(vitals, now) ??
+    silent(vitals, now) ?? {
+      status: "nominal",
+      reason: "It reports on time, with no sign of trouble.",
+    }
+  );
+}
+
+/** Whether it has halted, and given no sign since of having been started again. */
+export function isHalted({ budget, lastHaltAt, reportedAt }: Vitals): boolean {
+  if (budget?.exhausted) return true;
+  if (lastHaltAt === null) return false;
+  // A halted agent can go on sending heartbeats, so they count only where no budget is known.
+  const signs = budget ? [budget.at, budget.lastAudit] : [reportedAt];
+  if (budget && signs.every((at) => at === null)) return false;
+  const margin = budget ? 0 : STALE_AFTER_MS;
+  return !signs.some((at) => at !== null && Date.parse(at) >= Date.parse(lastHaltAt) + margin);
+}
+
+function paused({ pausedBy }: Vitals): Health | null {
+  if (pausedBy === null) return null;
+  const reason = pausedBy === "mesh" ? "The whole mesh is paused." : "This agent is paused.";
+  return { status: "paused", reason: `${reason} It does nothing from its next cycle on.` };
+}
+
+function halted(vitals: Vitals, now: number): Health | null {
+  if (!isHalted(vitals)) return null;
+  const { budget, lastHaltAt } = vitals;
+  const reason = budget?.exhausted
+    ? `Its budget is spent${usage(budget)}, and it waits for a human to reset it.`
+    : `It halted ${ago(lastHaltAt, now)}, and nothing shows that it has resumed.`;
+  return { status: "halted", reason };
+}
+
+function stale(vitals: Vitals, now: number): Health | null {
+  if (vitals.autonomous === false || vitals.reportedAt === null || isFresh(vitals, now))
+    return null;
+  const lead = `Its last report was ${ago(vitals.reportedAt, now)}`;
+  const { intervalMinutes } = vitals;
+  const due = intervalMinutes === null ? "" : `, and one is due every ${intervalMinutes} min`;
+  return { status: "stale", reason: [`${lead}${due}.`, ...unreadable(vitals)].join(" ") };
+}
+
+function degraded(vitals: Vitals, now: number): Health | null {
+  const reasons = [...unreadable(vitals), ...(isFresh(vitals, now) ? troubles(vitals, now) : [])];
+  return reasons.length > 0 ? { status: "degraded", reason: reasons.join(" ") } : null;
+}
+
+function silent(vitals: Vitals, now: number): Health | null {
+  if (isFresh(vitals, now)) return null;
+  const { autonomous, reportedAt, watched } = vitals;
+  const reasons = [
+    autonomous === false && "It is not autonomous, so it has no schedule to miss.",
+    reportedAt !== null && `Its last report was ${ago(reportedAt, now)}.`,
+    reportedAt === null && watched && "Its folder has no heartbeat or mesh-state file of its own.",
+    reportedAt === null && !watched && "Its folder is not watched, and no report of it was found.",
+    ...troubles(vitals, now),
+  ];
+  return { status: "unknown", reason: reasons.filter(Boolean).join(" ") };
+}
+
+function troubles(vitals: Vitals, now: number): string[] {
+  const { budget, backlog, overdueGates, failedRuns, reportedAt } = vitals;
+  const blocks = budget?.consecutiveBlocks ?? 0;
+  const gates = overdueGates === 1 ? "A gate is past its" : `${overdueGates} gates are past their`;
+  const share = budget?.cutoff ? (budget.spent ?? 0) / budget.cutoff : 0;
+  return [
+    blocks >= BLOCKED_ACTIONS && `Its last ${blocks} actions were blocked.`,
+    failedRuns >= FAILED_RUNS && `Its last ${failedRuns} model runs failed.`,
+    overdueGates > 0 && `${gates} deadline.`,
+    budget && share >= NEARLY_SPENT && `Its budget is nearly spent${usage(budget)}.`,
+    backlog !== null && backlog >= LONG_BACKLOG && `${backlog} messages are unprocessed.`,
+    reportedAt !== null &&
+      Date.parse(reportedAt) > now + CLOCK_SLACK_MS &&
+      "Its last report is dated in the future: check its clock, and --timezone.",
+  ].filter((reason) => typeof reason === "string");
+}
+
+/** An agent with a slow schedule is given two of its intervals. */
+function isFresh({ reportedAt, intervalMinutes }: Vitals, now: number): boolean {
+  const limit = Math.max(STALE_AFTER_MS, 2 * (intervalMinutes ?? 0) * MINUTE);
+  return reportedAt !== null && now - Date.parse(reportedAt) <= limit;
+}
+
+function unreadable(vitals: Vitals): string[] {
+  return vitals.unreadable.map((path) => `${path} cannot be read.`);
+}
+
+function usage({ spent, cutoff }: Pick<Budget, "spent" | "cutoff">): string {
+  return spent === null || cutoff === null ? "" : ` (${spent} of ${cutoff})`;
+}
+
+function ago(at: string | null, now: number): string {
+  return `${spanInWords(now - Date.parse(at ?? ""))} ago`;
+}

@@ -1,0 +1,14 @@
+import { Command } from "commander";
+import { version } from "@/package.json";
+import { causeOf } from "@/server/failure";
+import { serveCommand } from "./serve";
+
+const program = new Command("compositor")
+  .description("A live console for a mesh of autonomous agents")
+  .version(version)
+  .addCommand(serveCommand(), { isDefault: true });
+
+program.parseAsync().catch((error: unknown) => {
+  console.error(`compositor: ${causeOf(error)}`);
+  process.exit(1);
+});

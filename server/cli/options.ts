@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { InvalidArgumentError, Option } from "commander";
+import envPaths from "env-paths";
+import { IANAZone } from "luxon";
+
+/** Every option can also be set as `COMPOSITOR_ITS_NAME`. The flag wins. */
+export function setting(flags: string, description: string): Option {
+  const option = new Option(flags, description);
+  return option.env(`COMPOSITOR_${option.name().toUpperCase().replaceAll("-", "_")}`);
+}
+
+export function dataDirOption(): Option {
+  return setting("--data-dir <folder>", "where Compositor keeps its own files")
+    .default(envPaths("compositor", { suffix: "" }).data, "your platform's data folder")
+    .argParser((folder) => resolve(folder));
+}
+
+export function timezoneOption(): Option {
+  return setting("--timezone <zone>", "the agents' zone, for times that name none")
+    .default(new Intl.DateTimeFormat().resolvedOptions().timeZone, "this machine's")
+    .argParser((zone) => {
+      if (IANAZone.isValidZone(zone)) return zone;
+      throw new InvalidArgumentError("Use an IANA name, such as America/Chicago or UTC.");
+    });
+}
+
+export function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError("Use a number up to 65535, or 0 for any free port.");
+}
+
+/** For an option that may be repeated, or given once with commas. */
+export function collect(text: string, earlier: string[] = []): string[] {
+  return [
+    ...earlier,
+    ...text
+      .split(",")
+      .map((item) => item.trim())
+      .filter(Boolean),
+  ];
+}
+
+export function collectAliases(
+  text: string,
+  earlier: Record<string, string> = {},
+): Record<string, string> {
+  const pairs = collect(text).map((pair): [string, string] => {
+    const [, old, name] = /^([^=]+)=([^=]+)$/.exec(pair) ?? [];
+    if (old && name) return [old.trim(), name.trim()];
+    throw new InvalidArgumentError("Write it as OLD=NEW.");
+  });
+  return { ...earlier, ...Object.fromEntries(pairs) };
+}
+
+export function existingPath(path: string): string {
+  if (existsSync(path)) return resolve(path);
+  throw new Error(
+    `${path} does not exist. A PATH is an agent's folder, a folder of those, or a database.`,
+  );
+}

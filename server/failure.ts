@@ -1,0 +1,24 @@
+/** The `code` of a system or SQLite error, such as `ENOENT` or `SQLITE_BUSY`. */
+export function codeOf(error: unknown): string {
+  return error instanceof Error && "code" in error ? String(error.code) : "";
+}
+
+const PLAIN: Record<string, string> = {
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  ENOENT: "it does not exist",
+  ENOTDIR: "a part of its path is not a folder",
+  EISDIR: "it is a folder",
+  ELOOP: "its symbolic links form a loop",
+  ENOSPC: "the disk is full",
+  EROFS: "the file system is read-only",
+  SQLITE_FULL: "the disk is full",
+  SQLITE_BUSY: "the database is locked",
+  SQLITE_NOTADB: "it is not a SQLite database",
+  SQLITE_CORRUPT: "the database is damaged or cut short",
+};
+
+/** Why something failed, as a clause to put after a colon. */
+export function causeOf(error: unknown): string {
+  return PLAIN[codeOf(error)] ?? (error instanceof Error ? error.message : String(error));
+}

@@ -1,0 +1,16 @@
+import { isKind, KINDS } from "@/lib/catalogue";
+import { isListName, type ListName } from "@/lib/list/name";
+import type { Kind } from "@/lib/model/record";
+import { Refusal } from "@/lib/refusal";
+
+export function kindNamed(name: string): Kind {
+  if (isKind(name)) return name;
+  throw new Refusal(
+    404,
+    `There is no kind of record called "${name}". There are: ${KINDS.join(", ")}.`,
+  );
+}
+
+export function listNamed(name: string): ListName {
+  return isListName(name) ? name : kindNamed(name);
+}

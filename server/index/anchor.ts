@@ -1,0 +1,47 @@
+import { type Aliases, canonicalName } from "@/lib/names";
+import type { Fact, Part } from "@/server/sources/batch";
+import { idOf } from "./id";
+
+/** An anchor is `SORT:REST`. Facts that share one are derived together. */
+
+export const PRESENCE = "presence:";
+
+export function anchorOf(part: Part, fact: Fact, aliases: Aliases): string {
+  switch (fact.type) {
+    case "record": {
+      const { kind, agent } = fact.draft;
+      // An agent has one budget, under whichever of its names it is kept.
+      const key = kind === "budgets" ? "" : fact.key;
+      return `record:${kind}:${idOf(kind, agent && canonicalName(agent, aliases), key)}`;
+    }
+    case "message-row":
+      return slotAnchor(part, fact.envelope);
+    case "message-file":
+      return slotAnchor(part, fact.file);
+    case "claim-row":
+      return slotAnchor(part, fact);
+    case "flag-row":
+      return flagAnchor(flagSource(part.root, fact.source), fact.text);
+    case "manifest":
+      return sessionAnchor(fact.session);
+    default:
+      return PRESENCE;
+  }
+}
+
+function slotAnchor(part: Part, place: { session: string; filename: string }): string {
+  return `slot:${idOf(part.root, place.session.normalize(), place.filename.normalize())}`;
+}
+
+/** The start of the anchor of every flag row that names this filename in this folder. */
+export function flagSource(root: string, filename: string): string {
+  return `flag:${idOf(root, filename.normalize())}:`;
+}
+
+export function flagAnchor(source: string, text: string): string {
+  return source + idOf(text);
+}
+
+export function sessionAnchor(session: string): string {
+  return `session:${session.normalize()}`;
+}

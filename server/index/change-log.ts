@@ -1,0 +1,43 @@
+import { levelOf } from "@/lib/tier";
+import type { Sql } from "@/server/sql";
+import type { OnChange } from "./records";
+
+/** A viewer that is further behind than this is told to reload. */
+export const KEPT_CHANGES = 5000;
+
+export interface ChangeLog {
+  onChange: OnChange;
+  /** Writes what was gathered, in the transaction that made the changes. Says if there was any. */
+  flush: (options: { keep: boolean }) => boolean;
+}
+
+/** The log lets a viewer resume, across restarts too. First indexing counts changes but keeps none. */
+export function changeLog(sql: Sql): ChangeLog {
+  let gathered: Parameters<OnChange>[] = [];
+  let total = 0;
+
+  return {
+    onChange(before, after) {
+      if (++total <= KEPT_CHANGES) gathered.push([before, after]);
+    },
+    flush({ keep }) {
+      if (total === 0) return false;
+      const kept = keep && total <= KEPT_CHANGES ? gathered : [];
+      const seq = sql.get<{ seq: number }>("SELECT seq FROM meta")?.seq ?? 0;
+      kept.forEach((pair, place) => {
+        sql.run(
+          "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)",
+          seq + place + 1,
+          (pair[0] ?? pair[1])?.kind,
+          ...pair.map((record) => record && levelOf(record.tier)),
+          ...pair.map((record) => record && JSON.stringify(record)),
+        );
+      });
+      const floor = seq + total - (kept.length > 0 ? KEPT_CHANGES : 0);
+      sql.run("UPDATE meta SET seq = ?, floor = max(floor, ?)", seq + total, floor);
+      sql.run("DELETE FROM changes WHERE seq <= ?", floor);
+      [gathered, total] = [[], 0];
+      return true;
+    },
+  };
+}

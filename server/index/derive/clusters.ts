@@ -1,0 +1,38 @@
+import type { Copy } from "./copies";
+
+/** A `to-AGENT-NNN.json` file is an addressed copy of another message. */
+function isAddressed(copy: Copy): boolean {
+  return /^to-/i.test(copy.envelope.filename);
+}
+
+/**
+ * Sorts copies with one fingerprint into messages. They are all one message, except that two
+ * originals in one folder are never merged. The first copy of each cluster is its best.
+ */
+export function clustersOf(copies: Copy[]): [Copy, ...Copy[]][] {
+  const ordered = copies.toSorted(
+    (a, b) =>
+      Number(isAddressed(a)) - Number(isAddressed(b)) ||
+      Number(!a.file) - Number(!b.file) ||
+      a.envelope.filename.localeCompare(b.envelope.filename) ||
+      a.root.localeCompare(b.root),
+  );
+  const clusters: [Copy, ...Copy[]][] = [];
+  for (const copy of ordered) {
+    const [closest] = clusters
+      .filter((cluster) => isAddressed(copy) || !cluster.some(({ root }) => root === copy.root))
+      .sort((a, b) => likeness(copy, b[0]) - likeness(copy, a[0]));
+    if (closest) closest.push(copy);
+    else clusters.push([copy]);
+  }
+  return clusters;
+}
+
+function likeness(a: Copy, b: Copy): number {
+  const signs = [
+    a.envelope.filename === b.envelope.filename,
+    a.file !== undefined && a.file.fact.file.cids[0] === b.file?.fact.file.cids[0],
+    a.envelope.toAsWritten.join() === b.envelope.toAsWritten.join(),
+  ];
+  return signs.filter(Boolean).length;
+}

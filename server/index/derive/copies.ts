@@ -1,0 +1,71 @@
+import { canonicalName, UNKNOWN } from "@/lib/names";
+import { flagAnchor, flagSource } from "@/server/index/anchor";
+import { anchorsStarting, type FactOf, factsAt, only, type Placed } from "@/server/index/facts";
+import { idOf } from "@/server/index/id";
+import type { Envelope } from "@/server/sources/batch";
+import type { Sql } from "@/server/sql";
+import type { Derivation } from "./derivation";
+
+/** A message as one folder has it: a file, a row, or both, under one session and filename. */
+export interface Copy {
+  slot: string;
+  root: string;
+  /** The file's where there is one, since rows are made from files and lose things on the way. */
+  envelope: Envelope;
+  file: Placed<FactOf<"message-file">> | undefined;
+  rows: Placed<FactOf<"message-row">>[];
+  claimRows: Placed<FactOf<"claim-row">>[];
+  /** Equal for copies with the same session, sender, turn, time and subject. */
+  fingerprint: string;
+}
+
+export function loadCopy({ sql, aliases }: Derivation, slot: string): Copy | null {
+  const facts = factsAt(sql, slot);
+  const [file] = only("message-file", facts);
+  const rows = only("message-row", facts);
+  const envelope = file?.fact.file ?? rows[0]?.fact.envelope;
+  const root = facts[0]?.part.root;
+  if (!envelope || root === undefined) return null;
+
+  const { session, fromAsWritten, turn, at, subject } = envelope;
+  const sender = canonicalName(fromAsWritten ?? UNKNOWN, aliases);
+  const fingerprint = idOf(session.normalize(), sender, turn, at, subject);
+  return { slot, root, envelope, file, rows, claimRows: only("claim-row", facts), fingerprint };
+}
+
+/** Notes where a copy now belongs, and returns the flag anchors whose attribution that may change. */
+export function placeCopy(sql: Sql, slot: string, copy: Copy | null): string[] {
+  const old = sql.get<{ source: string; has_row: number }>(
+    "DELETE FROM copies WHERE slot = ? RETURNING source, has_row",
+    slot,
+  );
+  const flags = sql
+    .all<{ flag: string }>("DELETE FROM mentions WHERE slot = ? RETURNING flag", slot)
+    .map(({ flag }) => flag);
+
+  const source = copy ? flagSource(copy.root, copy.envelope.filename) : old?.source;
+  const hasRow = copy ? Number(copy.rows.length > 0) : undefined;
+  if (source === undefined) return flags;
+  if (copy) {
+    const session = copy.envelope.session.normalize();
+    sql.run(
+      "INSERT INTO copies VALUES (?, ?, ?, ?, ?)",
+      slot,
+      source,
+      hasRow,
+      session,
+      copy.fingerprint,
+    );
+    for (const text of copy.file?.fact.file.flags ?? []) {
+      flags.push(flagAnchor(source, text));
+      sql.run("INSERT OR IGNORE INTO mentions VALUES (?, ?)", flagAnchor(source, text), slot);
+    }
+  }
+
+  // Only near a count of one can a filename turn from telling to ambiguous, or back.
+  const fewRows = !sql.get(
+    "SELECT 1 FROM copies WHERE source = ? AND has_row LIMIT 1 OFFSET 2",
+    source,
+  );
+  return old?.has_row !== hasRow && fewRows ? flags.concat(anchorsStarting(sql, source)) : flags;
+}

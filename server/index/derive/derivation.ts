@@ -1,0 +1,19 @@
+import type { Aliases } from "@/lib/names";
+import type { Replace } from "@/server/index/records";
+import type { Sql } from "@/server/sql";
+
+/** What turning facts into records needs. */
+export interface Derivation {
+  sql: Sql;
+  aliases: Aliases;
+  replace: Replace;
+}
+
+export function distinct<T>(values: T[]): T[] {
+  return [...new Set(values)];
+}
+
+/** The first value that any of the items has. */
+export function firstOf<T, V>(items: T[], valueOf: (item: T) => V | null | undefined): V | null {
+  return items.map(valueOf).find((value) => value !== null && value !== undefined) ?? null;
+}

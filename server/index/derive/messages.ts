@@ -1,0 +1,109 @@
+import { timeFields } from "@/lib/moment";
+import type { Message } from "@/lib/model/transport";
+import { type Aliases, canonicalName, UNKNOWN } from "@/lib/names";
+import { strictest } from "@/lib/tier";
+import { originsOf } from "@/server/index/facts";
+import { idOf } from "@/server/index/id";
+import type { Envelope } from "@/server/sources/batch";
+import { claimsOf, flagsOf } from "./claims-and-flags";
+import { clustersOf } from "./clusters";
+import type { Copy } from "./copies";
+import { type Derivation, distinct, firstOf } from "./derivation";
+import { excerptOf } from "./excerpt";
+
+/** The messages that copies with one fingerprint make, with their claims and flags. */
+export function deriveMessages(
+  { sql, aliases, replace }: Derivation,
+  fingerprint: string,
+  copies: Copy[],
+): void {
+  const derived = clustersOf(copies).map((cluster, place) => {
+    const [{ envelope, file }] = cluster;
+    const id = place === 0 ? fingerprint : idOf(fingerprint, envelope.filename, place);
+    const message = messageOf(id, cluster, aliases);
+    const claims = claimsOf(message, cluster);
+    const flags = flagsOf(sql, message, cluster);
+    const record = { ...message, claimCount: claims.length, flagCount: flags.length };
+    const body = (file ?? firstOf(cluster, (copy) => copy.file))?.fact.file.body ?? null;
+    return { record: { ...record, excerpt: excerptOf(body) }, body, claims, flags };
+  });
+  replace("messages", fingerprint, derived);
+  replace(
+    "claims",
+    fingerprint,
+    derived.flatMap(({ claims }) => claims.map((record) => ({ record }))),
+  );
+  replace(
+    "flags",
+    fingerprint,
+    derived.flatMap(({ flags }) => flags.map((record) => ({ record }))),
+  );
+}
+
+function messageOf(id: string, copies: [Copy, ...Copy[]], aliases: Aliases): Message {
+  const [{ envelope }] = copies;
+  const files = copies.flatMap(({ file }) => file ?? []);
+  const rows = copies.flatMap((copy) => copy.rows);
+  const file = files[0]?.fact.file;
+  const inRows = rows.map(({ fact }) => fact.envelope);
+  const envelopes = [...copies.map((copy) => copy.envelope), ...inRows];
+  const first = <F extends keyof Envelope>(field: F): NonNullable<Envelope[F]> | null =>
+    firstOf(envelopes, (each) => each[field] ?? null);
+
+  const from = canonicalName(first("fromAsWritten") ?? UNKNOWN, aliases);
+  const addressed = distinct(copies.flatMap((copy) => copy.envelope.toAsWritten));
+  const toAsWritten =
+    addressed.length > 0 ? addressed : distinct(inRows.flatMap((row) => row.toAsWritten));
+  const unprocessed = rows.filter(({ fact }) => fact.processed === false);
+  const session = envelope.session.normalize();
+
+  return {
+    kind: "messages",
+    id,
+    agent: from,
+    ...timeFields(first("at")),
+    tier: strictest(rows.map(({ fact }) => fact.tier)),
+    origins: originsOf([...files, ...rows]),
+    facets: distinct(rows.flatMap(({ fact }) => fact.facets)),
+    caveats: envelope.caveats,
+    session,
+    filename: envelope.filename,
+    filenames: distinct(copies.map((copy) => copy.envelope.filename)),
+    from,
+    to: distinct(toAsWritten.map((name) => canonicalName(name, aliases))).filter(
+      (name) => name !== UNKNOWN,
+    ),
+    fromAsWritten: first("fromAsWritten"),
+    toAsWritten,
+    type: first("type"),
+    subject: first("subject"),
+    excerpt: null,
+    turn: first("turn"),
+    thread: first("thread") ?? session,
+    parentThread: first("parentThread"),
+    inResponseTo: distinct(files.flatMap(({ fact }) => fact.file.inResponseTo)),
+    urgency: first("urgency"),
+    // The mesh's indexer writes 0 for a SETL that it cannot read, so the file has the last word.
+    setl: file ? file.setl : first("setl"),
+    ackRequired: first("ackRequired"),
+    expiresAt: first("expiresAt"),
+    taskState: firstOf(inRows, (row) => row.taskState) ?? first("taskState"),
+    actionGate: file?.actionGate ?? null,
+    processed: unprocessed.length > 0 ? false : firstOf(rows, ({ fact }) => fact.processed),
+    unprocessedBy: distinct(
+      unprocessed.flatMap(({ part }) => (part.owner ? canonicalName(part.owner, aliases) : [])),
+    ),
+    cid: file?.cids[0] ?? first("statedCid"),
+    cidVerified: firstOf(copies, cidVerified),
+    claimCount: 0,
+    flagCount: 0,
+  };
+}
+
+function cidVerified({ file, rows }: Copy): boolean | null {
+  if (!file) return null;
+  const stated = file.fact.file.statedCid ?? firstOf(rows, ({ fact }) => fact.envelope.statedCid);
+  return stated === null
+    ? null
+    : file.fact.file.cids.includes(stated.replace(/^sha256:/, "").toLowerCase());
+}

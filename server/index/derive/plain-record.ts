@@ -1,0 +1,33 @@
+import { isKind } from "@/lib/catalogue";
+import { canonicalName } from "@/lib/names";
+import { strictest } from "@/lib/tier";
+import { type FactOf, factsAt, only, originsOf, type Placed } from "@/server/index/facts";
+import type { Derivation } from "./derivation";
+
+/** A record that one draft gives whole. Of rivals, the agent's own wins, then the best ranked, then the latest. */
+export function derivePlainRecord({ sql, aliases, replace }: Derivation, anchor: string): void {
+  const [, kind = "", id = ""] = anchor.split(":");
+  if (!isKind(kind)) return;
+  const named = (name: string | null): string | null => name && canonicalName(name, aliases);
+  const hearsay = ({ part, fact }: Placed<FactOf<"record">>): number =>
+    Number(named(part.owner) !== named(fact.draft.agent));
+
+  const rivals = only("record", factsAt(sql, anchor)).sort(
+    (a, b) =>
+      hearsay(a) - hearsay(b) ||
+      a.fact.rank - b.fact.rank ||
+      (b.fact.draft.at ?? "").localeCompare(a.fact.draft.at ?? ""),
+  );
+  const entries = rivals.slice(0, 1).map(({ fact: { draft, tier } }) => {
+    const identity = {
+      id,
+      agent: named(draft.agent),
+      tier: strictest([tier]),
+      origins: originsOf(rivals),
+    };
+    const record = { ...draft, ...identity };
+    if (record.kind === "gates") record.awaiting = named(record.awaiting);
+    return { record };
+  });
+  replace(kind, id, entries);
+}

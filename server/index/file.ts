@@ -1,0 +1,51 @@
+import { createHash, randomBytes } from "node:crypto";
+import { rmSync } from "node:fs";
+import { codeOf } from "@/server/failure";
+import { openSqlite } from "@/server/sqlite";
+import { SCHEMA } from "./schema";
+
+/**
+ * Makes sure that there is an index that this release built with these settings. The index holds
+ * nothing of its own, so any other is deleted. Says whether it is new.
+ */
+export function prepareIndex(file: string, settings: unknown): boolean {
+  const signature = createHash("sha256")
+    .update(JSON.stringify([SCHEMA, settings]))
+    .digest("hex");
+  if (signatureOf(file) === signature) return false;
+
+  discardIndex(file);
+  const db = openSqlite(file);
+  try {
+    db.pragma("journal_mode = WAL");
+    db.transaction(() => {
+      db.exec(SCHEMA);
+      db.prepare("INSERT INTO meta VALUES (?, ?, 0, 0, '[]')").run(
+        signature,
+        randomBytes(4).toString("hex"),
+      );
+    })();
+  } finally {
+    db.close();
+  }
+  return true;
+}
+
+export function discardIndex(file: string): void {
+  for (const suffix of ["", "-wal", "-shm"]) rmSync(file + suffix, { force: true });
+}
+
+export function isDamage(error: unknown): boolean {
+  return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error));
+}
+
+function signatureOf(file: string): unknown {
+  const db = openSqlite(file);
+  try {
+    return db.prepare("SELECT signature FROM meta").pluck().get();
+  } catch {
+    return null;
+  } finally {
+    db.close();
+  }
+}

@@ -1,0 +1,29 @@
+import { type Change, parsePosition } from "@/lib/events";
+import type { MeshRecord } from "@/lib/model/record";
+import { stored } from "@/server/sql";
+import type { Reader } from "./reader";
+
+export function currentPosition(reader: Reader): string {
+  return reader.get<{ at: string }>("SELECT epoch || '.' || seq at FROM meta")?.at ?? "";
+}
+
+/** Every change after one position, up to another. Null when they are not all kept. */
+export function changesBetween(reader: Reader, from: string, to: string): Change[] | null {
+  const [start, end] = [parsePosition(from), parsePosition(to)];
+  if (!start || start.epoch !== end?.epoch || start.seq > end.seq) return null;
+  if (start.seq === end.seq) return [];
+  return reader.atomically(() => {
+    if (reader.get("SELECT 1 FROM meta WHERE floor > ?", start.seq)) return null;
+    return reader
+      .all<{ seq: number; before: string | null; after: string | null }>(
+        "SELECT seq, before, after FROM changes WHERE seq > ? AND seq <= ? ORDER BY seq",
+        start.seq,
+        end.seq,
+      )
+      .map(({ seq, before, after }) => ({
+        seq,
+        before: stored<MeshRecord | null>(before ?? "null"),
+        after: stored<MeshRecord | null>(after ?? "null"),
+      }));
+  });
+}

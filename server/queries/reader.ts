@@ -1,0 +1,51 @@
+import { guardedFieldsOf, KINDS } from "@/lib/catalogue";
+import type { Kind, MeshRecord } from "@/lib/model/record";
+import { type Audience, levelOf } from "@/lib/tier";
+import { scalarColumnsOf, tablesOf } from "@/server/index/schema";
+import { quote, type Sql, sqlOn, stored } from "@/server/sql";
+import { openSqlite } from "@/server/sqlite";
+
+/** The index as one audience sees it. */
+export interface Reader extends Sql {
+  /** Confines an FTS5 expression to the text that this audience may read. */
+  confine: (expression: string) => string;
+}
+
+const OPEN = levelOf("shared");
+
+/**
+ * The one place where tiers apply. For the open audience, temporary views stand in front of the
+ * index's tables under the same names, so that no query above has to remember them.
+ */
+export function openReader(file: string, audience: Audience): Reader {
+  const db = openSqlite(file, { readonly: true, fileMustExist: true });
+  if (audience === "full") return { ...sqlOn(db), confine: (expression) => expression };
+
+  db.function("redact", { deterministic: true }, (json: string) => {
+    const record = stored<MeshRecord>(json);
+    return JSON.stringify({ ...record, ...guardedFieldsOf(record.kind) });
+  });
+  db.exec(`
+    ${KINDS.map(viewsOf).join("\n")}
+    CREATE TEMP VIEW changes AS
+      SELECT seq, kind,
+        iif(before_tier <= ${OPEN}, redact(before), NULL) before,
+        iif(after_tier <= ${OPEN}, redact(after), NULL) after
+      FROM main.changes WHERE before_tier <= ${OPEN} OR after_tier <= ${OPEN};`);
+  return { ...sqlOn(db), confine: (expression) => `open : (${expression})` };
+}
+
+function viewsOf(kind: Kind): string {
+  const { records, tags } = tablesOf(kind);
+  const guarded = Object.keys(guardedFieldsOf(kind));
+  const columns = scalarColumnsOf(kind).map((name) =>
+    guarded.includes(name) ? `NULL ${quote(name)}` : quote(name),
+  );
+  return `
+    CREATE TEMP VIEW ${records} AS
+      SELECT _n, _tier, _tie, ${columns.join()}, redact(_record) _record, NULL _body
+      FROM main.${records} WHERE _tier <= ${OPEN};
+    CREATE TEMP VIEW ${tags} AS
+      SELECT t.* FROM main.${tags} t JOIN main.${records} r ON r._n = t.n
+      WHERE r._tier <= ${OPEN} AND t.name NOT IN ('${guarded.join("', '")}');`;
+}

@@ -1,0 +1,74 @@
+import { KINDS } from "@/lib/catalogue";
+import { parseListQuery } from "@/lib/list/query";
+import type { Kind } from "@/lib/model/record";
+import type { Summary } from "@/lib/summary";
+import { count, select } from "@/server/index/select";
+import { attention } from "./attention";
+import { ageBands } from "./bands";
+import { breakdown } from "./breakdown";
+import { epistemicDebt } from "./debt";
+import { horizonOf } from "./horizon";
+import type { Reader } from "./reader";
+import { cost, traffic } from "./series";
+import { confidenceBands, setlBands } from "./soundness";
+import { actionResults, links, predictionRecord, promotionScan, runsByAgent } from "./tallies";
+
+export interface Earlier {
+  summary: Summary;
+  /** The kinds of record that have changed since. */
+  changed: ReadonlySet<Kind>;
+}
+
+/** The whole summary. Parts of an earlier one that no change could have touched are kept as they are. */
+export function summarise(
+  reader: Reader,
+  mesh: Summary["mesh"],
+  now: number,
+  earlier: Earlier | null,
+): Summary {
+  return reader.atomically(() => {
+    const horizon = horizonOf(reader, now);
+    const { at } = horizon;
+    const usable = earlier?.summary.horizon.at === at ? earlier : null;
+
+    function part<P extends keyof Summary>(
+      name: P,
+      reads: readonly Kind[],
+      query: () => Summary[P],
+    ): Summary[P] {
+      return usable && !reads.some((kind) => usable.changed.has(kind))
+        ? usable.summary[name]
+        : query();
+    }
+
+    return {
+      mesh,
+      horizon,
+      attention: attention(reader, now),
+      counts: part("counts", KINDS, () =>
+        Object.fromEntries(KINDS.map((kind) => [kind, count(reader, kind)])),
+      ),
+      agents: part("agents", ["agents"], () => select(reader, "agents", "ORDER BY id")),
+      links: part("links", ["messages"], () => links(reader)),
+      traffic: part("traffic", ["messages"], () => traffic(reader, at)),
+      setl: part("setl", ["messages"], () => setlBands(reader)),
+      debt: part("debt", ["flags", "claims", "sessions"], () => epistemicDebt(reader, at)),
+      confidence: part("confidence", ["claims"], () => confidenceBands(reader)),
+      staleness: part("staleness", ["memories"], () =>
+        ageBands(reader, at, { kind: "memories", missing: "Never" }),
+      ),
+      facets: part("facets", KINDS, () => facets(reader)),
+      promotion: part("promotion", ["lessons"], () => promotionScan(reader)),
+      predictions: part("predictions", ["predictions"], () => predictionRecord(reader)),
+      actions: part("actions", ["actions"], () => actionResults(reader)),
+      cost: part("cost", ["runs"], () => cost(reader, at)),
+      runs: part("runs", ["runs"], () => runsByAgent(reader)),
+    };
+  });
+}
+
+function facets(reader: Reader): Summary["facets"] {
+  return breakdown(reader, parseListQuery("records", new URLSearchParams()), "facets").map(
+    (share) => ({ facet: String(share.value), count: share.count }),
+  );
+}

@@ -1,0 +1,146 @@
+import type { AgentCard, Schedule } from "@/lib/model/agent";
+import type { Json, Moment, Origin, Tier } from "@/lib/model/base";
+import type { MeshRecord } from "@/lib/model/record";
+import type { Claim, Message } from "@/lib/model/transport";
+
+/** A place that is read as a whole: an agent's folder, a lone database, or the run directory. */
+export interface Site {
+  /** The folder, or the lone database. */
+  root: string;
+  folder: string;
+  /** The agent that it belongs to. */
+  owner: string | null;
+}
+
+/** One file, or one table of a database. */
+export interface Part extends Site, Origin {}
+
+type Without<R, F extends PropertyKey> = R extends unknown ? Omit<R, F> : never;
+
+/** A record as one source sees it, before the index names it and merges its copies. */
+export type Draft = Without<MeshRecord, "id" | "tier" | "origins">;
+
+/** What a row or a file says about a message. Names are as written. */
+export type Envelope = Pick<
+  Message,
+  | "session"
+  | "filename"
+  | "fromAsWritten"
+  | "toAsWritten"
+  | "type"
+  | "subject"
+  | "turn"
+  | "parentThread"
+  | "urgency"
+  | "setl"
+  | "ackRequired"
+  | "expiresAt"
+  | "taskState"
+  | "caveats"
+> & { at: Moment | null; thread: string | null; statedCid: string | null };
+
+export type StatedClaim = Pick<
+  Claim,
+  "key" | "text" | "confidence" | "basis" | "verified" | "verifiedAt" | "note" | "caveats"
+>;
+
+export interface MessageFile extends Envelope, Pick<Message, "inResponseTo" | "actionGate"> {
+  body: Json;
+  claims: StatedClaim[];
+  flags: string[];
+  /** Every id that the mesh's tools could compute for it. The first is the one we show. */
+  cids: [string, ...string[]];
+}
+
+/** An entry of `agent-registry.json`. */
+export interface Peer {
+  name: string;
+  aliases: string[];
+  role: string | null;
+  description: string | null;
+  autonomous: boolean | null;
+}
+
+/** A heartbeat or a mesh-state file. */
+export interface Report {
+  name: string;
+  at: Moment | null;
+  host: string | null;
+  autonomous: boolean | null;
+  schedule: Schedule | null;
+  backlog: number | null;
+  schemaVersion: number | null;
+}
+
+export type Statement =
+  /** Of several drafts of one record, that with the lowest `rank` is shown. */
+  | { type: "record"; draft: Draft; rank: number }
+  | { type: "message-row"; envelope: Envelope; processed: boolean | null; facets: string[] }
+  | { type: "message-file"; file: MessageFile }
+  | { type: "claim-row"; session: string; filename: string; claim: StatedClaim; facets: string[] }
+  | {
+      type: "flag-row";
+      source: string;
+      text: string;
+      resolved: boolean;
+      resolvedAt: Moment | null;
+      facets: string[];
+    }
+  | { type: "manifest"; session: string; status: string | null; purpose: string | null }
+  | { type: "identity"; host: string | null }
+  | { type: "card"; card: AgentCard }
+  | { type: "peer"; peer: Peer }
+  | { type: "report"; report: Report }
+  /** A null name pauses the whole mesh. */
+  | { type: "pause"; name: string | null };
+
+/** One thing that a part says. `key` is natural, never a rowid, and unique within the part. */
+export type Fact = Statement & { key: string; tier?: Tier };
+
+/** What changed in one part. Plain JSON, so that it can cross a thread or a network. */
+export interface ChangeBatch {
+  part: Part;
+  upserts: Fact[];
+  removals: string[];
+  /** The state of the file that is now fully read, which spares reading it again after a restart. */
+  stamp?: string;
+  /** The part could not be read: the batch only says so. */
+  failed?: true;
+}
+
+/** What sources have sent so far, so that they can send only differences. */
+export interface Ledger {
+  holds: (part: Part, fact: Fact) => boolean;
+  factOf: (part: Part, key: string) => Fact | null;
+  keysOf: (part: Part) => string[];
+  find: (part: Part) => KnownPart | null;
+  /** The parts of a site whose path starts so. */
+  partsOf: (root: string, pathPrefix?: string) => KnownPart[];
+  /** How many JSON files of a site have been read. */
+  countFiles: (root: string) => number;
+  sites: () => Site[];
+}
+
+export interface KnownPart extends Part {
+  stamp: string | null;
+  /** When it was last read without failing. */
+  readAt: string | null;
+}
+
+export interface SourceContext {
+  ledger: Ledger;
+  /** The ledger reflects the batches as soon as this returns. */
+  emit: (batches: ChangeBatch[]) => void;
+  /** The zone of times that name none. */
+  timezone: string;
+  /** A folder of Compositor's own, for private copies. */
+  scratchDir: string;
+}
+
+export interface RunningSource {
+  /** Resolves when all that was there has been read once, or reported as a problem. */
+  firstRead: Promise<void>;
+  /** Looks for changes that no watcher announced. */
+  poll: () => void;
+  stop: () => void;
+}

@@ -1,0 +1,161 @@
+import { randomUUID } from "node:crypto";
+import { closeSync, constants, copyFileSync, mkdirSync, openSync } from "node:fs";
+import { chmodSync, readSync, realpathSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { codeOf } from "@/server/failure";
+import { type Stamp, stampOf } from "@/server/sources/stamp";
+import { openSqlite, type Sqlite } from "@/server/sqlite";
+
+/** Up to this size a copy takes milliseconds, and is the way round a log that stays. */
+export const COPY_LIMIT_BYTES = 32 * 2 ** 20;
+/** How long a log must stay before we stop waiting for its writer to finish. */
+const COPY_AFTER_MS = 20;
+const SHARE_AFTER_MS = 500;
+const GIVE_UP_MS = 10_000;
+
+/** A database with its write-ahead log or rollback journal, if that has content. */
+export interface DatabaseState {
+  text: string;
+  main: Stamp;
+  log: (Stamp & { suffix: string }) | null;
+}
+
+export function stateOf(path: string): DatabaseState {
+  const file = realpathSync(path);
+  const [log = null] = ["-wal", "-journal"].flatMap((suffix) => {
+    const stamp = stampOf(file + suffix);
+    return stamp?.size ? { ...stamp, suffix } : [];
+  });
+  const main = stampOf(file);
+  if (main?.type !== "file") throw new Error("it is not a file");
+  return { text: `${main.text} ${log?.text ?? ""}`, main, log };
+}
+
+export interface Access {
+  /**
+   * Runs a query on a consistent picture. It may run several times, and is told how many tries
+   * went before, so that it can ask for less.
+   */
+  read: <T>(query: (db: Sqlite, tries: number) => T) => Promise<T>;
+  /** Drops the private copy, if one was made. Until then, reads keep to it. */
+  release: () => void;
+}
+
+/**
+ * Reads an agent's database without disturbing it. Agents write with no busy timeout, back up by
+ * plain copy and rebuild by deleting, and an ordinary connection can make each of those fail. So:
+ *
+ * - With no log, read it as `immutable`, which takes no lock, and repeat if it changed meanwhile.
+ * - With a log that stays, read a private copy, which takes no lock either.
+ * - Only when it is too large to copy and another process holds it open, share it for one query.
+ */
+export function accessTo(path: string, scratchDir: string, copyLimit = COPY_LIMIT_BYTES): Access {
+  let copy: { folder: string; db?: Sqlite } | null = null;
+  let stayingLog: string | null = null;
+
+  function release(): void {
+    copy?.db?.close();
+    if (copy) rmSync(copy.folder, { recursive: true, force: true });
+    copy = null;
+  }
+
+  /** Null if a writer got in the way. The log may grow meanwhile: SQLite ignores a torn tail. */
+  function makeCopy(file: string, { main, log }: DatabaseState): Sqlite | null {
+    copy = { folder: join(scratchDir, randomUUID()) };
+    try {
+      mkdirSync(copy.folder, { recursive: true, mode: 0o700 });
+      const target = join(copy.folder, "copy.db");
+      const header = log && headerOf(file + log.suffix);
+      for (const suffix of log ? ["", log.suffix] : [""]) {
+        copyFileSync(file + suffix, target + suffix, constants.COPYFILE_FICLONE);
+        chmodSync(target + suffix, 0o600);
+      }
+      const whole = log ? headerOf(file + log.suffix) === header : stateOf(file).log === null;
+      if (whole && stampOf(file)?.text === main.text) copy.db = openSqlite(target);
+    } catch (error) {
+      if (codeOf(error) !== "ENOENT") throw error;
+    } finally {
+      if (!copy.db) release();
+    }
+    return openCopy();
+  }
+
+  function openCopy(): Sqlite | null {
+    return copy?.db ?? null;
+  }
+
+  async function read<T>(query: (db: Sqlite, tries: number) => T): Promise<T> {
+    const started = performance.now();
+    let lastWithoutLog = started;
+    let tries = 0;
+
+    while (performance.now() - started < GIVE_UP_MS) {
+      const copied = openCopy();
+      if (copied) return query(copied, 0);
+
+      const file = realpathSync(path);
+      const state = stateOf(file);
+      const small = state.main.size + (state.log?.size ?? 0) <= copyLimit;
+
+      if (!state.log) {
+        lastWithoutLog = performance.now();
+        if (small && tries % 3 === 2) {
+          if (makeCopy(file, state)) continue;
+        } else {
+          const outcome = attempt(file, "immutable=1", (db) => query(db, tries));
+          if (stateOf(file).text === state.text) return outcome();
+        }
+        tries++;
+      } else if (
+        state.log.identity === stayingLog ||
+        performance.now() - lastWithoutLog > (small ? COPY_AFTER_MS : SHARE_AFTER_MS)
+      ) {
+        // Sharing a log that has no `-shm` would create one, and sharing a journal blocks writers.
+        if (small || state.log.suffix !== "-wal" || !stampOf(`${file}-shm`)) {
+          if (makeCopy(file, state)) continue;
+        } else {
+          stayingLog = state.log.identity;
+          try {
+            return attempt(file, "readonly_shm=1", (db) => query(db, 0))();
+          } catch (error) {
+            if (!/^SQLITE_(BUSY|READONLY|PROTOCOL|CANTOPEN)/.test(codeOf(error))) throw error;
+          }
+        }
+      }
+      await sleep(1);
+    }
+    throw new Error("it stays locked, or changes too often to be read without disturbing it");
+  }
+
+  return { read, release };
+}
+
+/** Holds back the result or the error: neither means anything if the file changed meanwhile. */
+function attempt<T>(file: string, parameters: string, query: (db: Sqlite) => T): () => T {
+  let db: Sqlite | undefined;
+  try {
+    db = openSqlite(`${pathToFileURL(file).href}?${parameters}`, { readonly: true, timeout: 0 });
+    const result = query(db);
+    return () => result;
+  } catch (error) {
+    return () => {
+      throw error;
+    };
+  } finally {
+    db?.close();
+  }
+}
+
+/** The first bytes of a log change whenever it is started afresh. */
+function headerOf(log: string): string {
+  const descriptor = openSync(log, "r");
+  try {
+    const header = Buffer.alloc(32);
+    readSync(descriptor, header, 0, header.length, 0);
+    return header.toString("hex");
+  } finally {
+    closeSync(descriptor);
+  }
+}

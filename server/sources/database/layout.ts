@@ -1,0 +1,103 @@
+import { Tier } from "@/lib/model/base";
+import { quote } from "@/server/sql";
+import type { Sqlite } from "@/server/sqlite";
+import { knowledgeTables } from "./knowledge-tables";
+import { operationsTables } from "./operations-tables";
+import type { Has, Mapping } from "./table";
+import { transportTables } from "./transport-tables";
+import { wisdomTables } from "./wisdom-tables";
+
+const MAPPINGS = [...transportTables, ...operationsTables, ...knowledgeTables, ...wisdomTables];
+
+/** Read for the sake of other tables, or the agent's own machinery: not worth listing as skipped. */
+const SUPPORTING = /^(fts_|sqlite_|(universal|entry)_facets$|table_visibility$|schema_version$)/;
+
+/** One table of one database, ready to be read. */
+export interface Table {
+  name: string;
+  mapping: Mapping;
+  tier: Tier;
+  /** Needed columns that it lacks. */
+  lacks: string[];
+  /** `SELECT … FROM name t`, with `_rowid` if it has rowids. */
+  select: string;
+  hasRowids: boolean;
+  /** A condition for the rows that are likely to be updated. */
+  open: string | null;
+}
+
+export interface Layout {
+  tables: Table[];
+  unknownTables: string[];
+  schemaVersion: number | null;
+}
+
+/** Looks at which tables and columns there are, since the version number does not tell. */
+export function describe(db: Sqlite): Layout {
+  const found = db
+    .prepare<[], { name: string; sql: string }>(
+      "SELECT lower(name) name, sql FROM sqlite_schema WHERE type = 'table' ORDER BY name",
+    )
+    .all();
+  const columns = db.prepare<[string], string>("SELECT lower(name) FROM pragma_table_xinfo(?)");
+  const has: Has = (table, ...names) => {
+    const present = columns.pluck().all(table);
+    return present.length > 0 && names.every((name) => present.includes(name));
+  };
+  const tiers = declaredTiers(db, has);
+
+  const tables = MAPPINGS.flatMap((mapping) =>
+    found
+      .filter(({ name }) => mapping.names.includes(name))
+      .map(({ name, sql }): Table => {
+        const hasRowids = !/\bWITHOUT\s+ROWID\b[^)]*$/i.test(sql);
+        const extras = hasRowids ? ["t.rowid _rowid", ...facetLookup(name, has)] : [];
+        const selected = ["t.*", ...extras, ...(mapping.lookups?.(has) ?? [])];
+        const { open } = mapping;
+        return {
+          name,
+          mapping,
+          tier: tiers.get(name) ?? "private",
+          lacks: mapping.needs.filter((column) => !has(name, column)),
+          select: `SELECT ${selected.join(", ")} FROM ${quote(name)} t`,
+          hasRowids,
+          open: open && has(name, open.column) ? `t.${open.column} = ${open.is}` : null,
+        };
+      }),
+  );
+
+  const version = has("schema_version", "version")
+    ? db.prepare("SELECT max(version + 0) FROM schema_version").pluck().get()
+    : null;
+  return {
+    tables,
+    unknownTables: found
+      .map(({ name }) => name)
+      .filter((name) => !SUPPORTING.test(name) && !tables.some((table) => table.name === name)),
+    schemaVersion: typeof version === "number" ? version : null,
+  };
+}
+
+/** A table with no tier, or with one that we do not know, is private. */
+function declaredTiers(db: Sqlite, has: Has): Map<string, Tier> {
+  if (!has("table_visibility", "table_name", "default_visibility")) return new Map();
+  const rows = db
+    .prepare<[], { name: string; tier: unknown }>(
+      "SELECT lower(table_name) name, lower(trim(default_visibility)) tier FROM table_visibility",
+    )
+    .all();
+  return new Map(rows.map(({ name, tier }) => [name, Tier.catch("private").parse(tier)]));
+}
+
+function facetLookup(table: string, has: Has): string[] {
+  const from = [];
+  if (has("universal_facets", "entity_type", "entity_id", "facet_type", "facet_value")) {
+    from.push(`universal_facets WHERE entity_type = '${table}' AND entity_id = t.rowid`);
+  }
+  if (table === "memory_entries" && has("entry_facets", "entry_id", "facet_type", "facet_value")) {
+    from.push("entry_facets WHERE entry_id = t.rowid");
+  }
+  const facets = from.map((each) => `SELECT facet_type || ':' || facet_value facet FROM ${each}`);
+  const all = `(SELECT group_concat(facet, char(10)) FROM (${facets.join(" UNION ALL ")})) _facets`;
+  return from.length > 0 ? [all] : [];
+}

@@ -1,0 +1,118 @@
+import type { Observation } from "@/lib/model/operations";
+import { readAction, readBudget } from "@/server/sources/values/autonomy";
+import { common, keyOf, recordFact } from "@/server/sources/values/draft";
+import type { Mapping } from "./table";
+
+export const BUDGET_TABLES = ["autonomy_budget", "trust_budget"];
+
+const budgets: Mapping = {
+  names: BUDGET_TABLES,
+  needs: [],
+  read: (row) => readBudget(row),
+};
+
+const gates: Mapping = {
+  names: ["pending_handoffs", "active_gates"],
+  needs: ["gate_id"],
+  home: "state.local.db",
+  open: { column: "status", is: "'waiting'" },
+  read(row) {
+    const key = row.text("gate_id") ?? "";
+    return recordFact(key, {
+      kind: "gates",
+      ...common(row, row.moment("created_at"), row.text("sending_agent")),
+      key,
+      awaiting: row.text("receiving_agent"),
+      session: row.text("session_name"),
+      filename: row.text("outbound_filename"),
+      blocksUntil: row.text("blocks_until"),
+      fallback: row.text("fallback_action"),
+      status: row.text("status")?.toLowerCase() ?? null,
+      timeoutAt: row.moment("timeout_at"),
+      resolvedAt: row.moment("resolved_at"),
+      resolvedBy: row.text("resolved_by"),
+    });
+  },
+};
+
+const actions: Mapping = {
+  names: ["autonomous_actions"],
+  needs: [],
+  home: "state.local.db",
+  read: readAction,
+};
+
+const FAILED = /fail|error|time.?out|timed.out|killed/;
+
+const runs: Mapping = {
+  names: ["deliberation_log", "spawn_log"],
+  needs: [],
+  read(row) {
+    const at = row.moment("started_at", "created_at");
+    const event = row.text("event_id");
+    const status = row.text("status")?.toLowerCase() ?? null;
+    const exitCode = row.number("exit_code");
+    const unknown = status === null && exitCode === null;
+    return recordFact(keyOf(at, event), {
+      kind: "runs",
+      ...common(row, at),
+      event,
+      prompt: row.text("prompt"),
+      status,
+      failed: unknown ? null : Boolean(exitCode) || FAILED.test(status ?? ""),
+      exitCode,
+      error: row.text("error"),
+      durationMs: row.number("duration_ms"),
+      cost: row.number("cost"),
+    });
+  },
+};
+
+const incidents: Mapping = {
+  names: ["engineering_incidents"],
+  needs: [],
+  read(row) {
+    const type = row.text("incident_type");
+    const description = row.text("description");
+    return recordFact(keyOf(row.text("session_id"), type, description), {
+      kind: "incidents",
+      ...common(row, row.moment("created_at")),
+      type,
+      severity: row.text("severity")?.toLowerCase() ?? null,
+      description,
+      tool: row.text("tool_name"),
+      recurrence: row.number("recurrence"),
+      graduatedTo: row.text("graduated_to"),
+    });
+  },
+};
+
+function observations(name: string, log: Observation["log"]): Mapping {
+  return {
+    names: [name],
+    needs: [],
+    read(row) {
+      const at = row.moment("observed_at", "timestamp", "created_at");
+      const type = row.text("event_type", "check_type");
+      return recordFact(keyOf(log, at, type), {
+        kind: "observations",
+        ...common(row, at),
+        log,
+        type,
+        status: row.text("status", "category", "priority"),
+        detail: row.text("detail", "payload"),
+      });
+    },
+  };
+}
+
+export const operationsTables = [
+  budgets,
+  gates,
+  actions,
+  runs,
+  incidents,
+  observations("mesh_events", "mesh"),
+  observations("health_observations", "health"),
+  observations("event_log", "event"),
+];

@@ -1,0 +1,46 @@
+import type { Problem } from "@/lib/model/source";
+import type { ChangeBatch, Fact, Ledger, Part } from "./batch";
+import { noticeKey, problemFact } from "./notices";
+
+/** The batch that adds or updates these facts, and leaves the part's others alone. */
+export function amendment(ledger: Ledger, part: Part, facts: Fact[]): ChangeBatch {
+  return { part, upserts: facts.filter((fact) => !ledger.holds(part, fact)), removals: [] };
+}
+
+/** The batch after which the part holds exactly these facts. */
+export function replacement(ledger: Ledger, part: Part, facts: Fact[]): ChangeBatch {
+  const kept = new Set(facts.map((fact) => fact.key));
+  const removals = ledger.keysOf(part).filter((key) => !kept.has(key));
+  return { ...amendment(ledger, part, facts), removals };
+}
+
+/** Returns a function that numbers repeated keys, so that two identical rows stay two records. */
+export function distinguisher(): (fact: Fact) => Fact {
+  const seen = new Map<string, number>();
+  return (fact) => {
+    const earlier = seen.get(fact.key) ?? 0;
+    seen.set(fact.key, earlier + 1);
+    return earlier === 0 ? fact : { ...fact, key: `${fact.key}\n#${earlier}` };
+  };
+}
+
+/**
+ * The batch that says a part cannot be read. Its last good facts stay, and a problem that is
+ * already known keeps the time at which it began.
+ */
+export function trouble(
+  ledger: Ledger,
+  part: Part,
+  scope: Problem["scope"],
+  message: string,
+): ChangeBatch {
+  const known = ledger.factOf(part, noticeKey(part, "problems"));
+  const since = known?.type === "record" ? known.draft.at : null;
+  const lastGoodAt = ledger.find(part)?.readAt ?? null;
+  const problem = problemFact(
+    part,
+    { message, scope, lastGoodAt },
+    since ? new Date(since) : new Date(),
+  );
+  return { ...amendment(ledger, part, [problem]), failed: true };
+}

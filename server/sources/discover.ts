@@ -1,0 +1,68 @@
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join, parse } from "node:path";
+import type { Site } from "./batch";
+import { CARD, IDENTITY, REGISTRY } from "./files/identity-files";
+import { readJsonFile } from "./files/json-file";
+import { SESSIONS } from "./files/read-file";
+import { namesIn } from "./files/scan";
+import { stampOf } from "./stamp";
+import { fieldsOf } from "./values/fields";
+
+export const DATABASES = ["state.db", "state.local.db"];
+const MARKERS = [...DATABASES, IDENTITY, CARD, REGISTRY, SESSIONS];
+
+export const NO_AGENT =
+  `No agent found. Looked in this folder, and in each folder directly inside it, ` +
+  `for any of: ${MARKERS.join(", ")}.`;
+
+export interface FoundSite extends Site {
+  owner: string;
+  /** The owner's name is only a guess, because its identity file cannot be read just now. */
+  guessed: boolean;
+}
+
+/** The sites at a PATH: a database file of any name, an agent's folder, or a folder of those. */
+export function discover(path: string): FoundSite[] {
+  if (stampOf(path)?.type === "file") {
+    const folder = realpathSync(dirname(path));
+    const root = join(folder, basename(path));
+    const named = DATABASES.includes(basename(path));
+    return [
+      { root, folder, ...(named ? ownerOf(folder) : { owner: parse(path).name, guessed: false }) },
+    ];
+  }
+  const folders = isAgent(path)
+    ? [path]
+    : namesIn(path)
+        .sort()
+        .map((name) => join(path, name));
+  return folders
+    .filter(isAgent)
+    .map((folder) => realpathSync(folder))
+    .map((folder) => ({ root: folder, folder, ...ownerOf(folder) }));
+}
+
+export function isAgent(folder: string): boolean {
+  return MARKERS.some((marker) => existsSync(join(folder, marker)));
+}
+
+/** The identity file names an agent; failing that its card does, and failing that its folder. */
+function ownerOf(folder: string): Pick<FoundSite, "owner" | "guessed"> {
+  let guessed = false;
+  for (const [file, field] of [
+    [IDENTITY, "agent_id"],
+    [CARD, "name"],
+  ] as const) {
+    try {
+      const path = join(folder, file);
+      const stamp = stampOf(path);
+      if (stamp?.type !== "file") continue;
+      const owner = fieldsOf(readJsonFile(path, stamp.size).value, "utc").text(field);
+      // A card's name may be a title for people, by which no message would know the agent.
+      if (owner !== null && (file === IDENTITY || !/\s/.test(owner))) return { owner, guessed };
+    } catch {
+      guessed = true;
+    }
+  }
+  return { owner: basename(folder), guessed };
+}

@@ -1,0 +1,59 @@
+import type { Fact, Peer } from "@/server/sources/batch";
+import { distinguisher } from "@/server/sources/diff";
+import { type Fields, isObject } from "@/server/sources/values/fields";
+
+export const IDENTITY = ".agent-identity.json";
+export const CARD = ".well-known/agent-card.json";
+export const REGISTRY = "transport/agent-registry.json";
+
+export function readIdentity(fields: Fields): Fact[] {
+  return [{ type: "identity", key: "identity", host: fields.text("hostname") }];
+}
+
+export function readCard(fields: Fields): Fact[] {
+  const skills = fields
+    .list("skills")
+    .flatMap(
+      (skill) => fields.of(isObject(skill) ? skill : { id: skill }).text("name", "id") ?? [],
+    );
+  const card = {
+    name: fields.text("name"),
+    description: fields.text("description"),
+    version: fields.text("version"),
+    url: fields.text("url"),
+    skills,
+  };
+  return [{ type: "card", key: "card", card }];
+}
+
+/** Peers are an object by name, or a list of objects that each have one. */
+export function readRegistry(fields: Fields): Fact[] {
+  const agents = fields.raw("agents", "peers");
+  if (typeof agents !== "object") throw new Error("its agents are neither an object nor a list");
+  const entries = isObject(agents)
+    ? Object.entries(agents)
+    : fields
+        .list("agents", "peers")
+        .map((entry) => [fields.of(entry).text("agent_id", "id", "name") ?? "", entry] as const);
+  if (entries.some(([name]) => name === "")) throw new Error("one of its agents has no name");
+  return entries
+    .map(([name, entry]): Fact => ({ type: "peer", key: name, peer: peer(name, fields.of(entry)) }))
+    .map(distinguisher());
+}
+
+function peer(name: string, entry: Fields): Peer {
+  const prefixes = [...entry.list("message_prefix"), ...entry.list("legacy_prefixes")];
+  const aliases = [
+    ...prefixes.map((prefix) => /^from-(.+?)-?$/.exec(String(prefix))?.[1]),
+    ...entry.list("aliases").map(String),
+    // An agent that was renamed often keeps its old name as its host's.
+    /^https?:\/\/([\w-]+-agent)\./.exec(entry.text("discovery_url") ?? "")?.[1],
+  ];
+  return {
+    name,
+    aliases: [...new Set(aliases.flatMap((alias) => (alias && alias !== name ? [alias] : [])))],
+    role: entry.text("role"),
+    description: entry.text("description"),
+    autonomous: entry.flag("autonomous"),
+  };
+}

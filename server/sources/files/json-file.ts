@@ -1,0 +1,65 @@
+import { readFileSync } from "node:fs";
+import type { Json } from "@/lib/model/base";
+import { stored } from "@/server/sql";
+
+export const MAX_FILE_BYTES = 8 * 2 ** 20;
+export const MAX_NESTING = 100;
+
+export interface JsonFile {
+  text: string;
+  value: Json;
+}
+
+/** Throws an error whose message names the cause, for a file that is not sound JSON. */
+export function readJsonFile(path: string, size: number): JsonFile {
+  if (size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES / 2 ** 20} MB`);
+  return parseJson(decode(readFileSync(path)));
+}
+
+export function parseJson(text: string): JsonFile {
+  if (text.trim() === "") throw new Error("it is empty");
+  let value: Json;
+  try {
+    value = stored<Json>(text);
+  } catch (error) {
+    throw new Error(whyNotJson(text, error), { cause: error });
+  }
+  if (nestsDeeperThan(value, MAX_NESTING)) {
+    throw new Error(`it nests deeper than ${MAX_NESTING} levels`);
+  }
+  return { text, value };
+}
+
+/** UTF-8, or what Windows tools write: a byte order mark, UTF-16, or else Windows-1252. */
+export function decode(bytes: Buffer): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) {
+    return new TextDecoder("utf-16le").decode(bytes);
+  }
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) {
+    return new TextDecoder("utf-16be").decode(bytes);
+  }
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    // Streaming avoids a shortcut in some Node releases that reads Windows-1252 as Latin-1.
+    return new TextDecoder("windows-1252").decode(bytes, { stream: true });
+  }
+}
+
+function whyNotJson(text: string, error: unknown): string {
+  if (/^<{7} /m.test(text)) return "it is not valid JSON: it holds a merge conflict";
+  const message = error instanceof Error ? error.message : "";
+  const position = /position (\d+)/.exec(message)?.[1];
+  if (message.includes("end of JSON") || Number(position) >= text.trimEnd().length) {
+    return "it is not valid JSON: it ends too early";
+  }
+  if (position === undefined) return `it is not valid JSON: ${message}`;
+  const lines = text.slice(0, Number(position)).split("\n");
+  return `it is not valid JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+}
+
+function nestsDeeperThan(value: Json, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => nestsDeeperThan(child, levels - 1));
+}

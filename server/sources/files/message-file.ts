@@ -1,0 +1,84 @@
+import type { Json } from "@/lib/model/base";
+import type { Message } from "@/lib/model/transport";
+import type { MessageFile } from "@/server/sources/batch";
+import { readClaim, readEnvelope } from "@/server/sources/values/envelope";
+import { type Fields, isObject } from "@/server/sources/values/fields";
+import { contentIds } from "./content-id";
+import type { JsonFile } from "./json-file";
+
+const BODY_FIELDS = new Set(["payload", "content", "body"]);
+
+/** Shown as fields of the message, or of use only to its transport. The rest is its body. */
+const ENVELOPE_FIELDS = new Set(
+  `schema protocol session_id turn timestamp message_type type from to in_response_to thread_id
+   parent_thread_id urgency priority ack_required expires_at setl claims epistemic_flags action_gate
+   subject message_cid task_state transport cogarch context_state`.split(/\s+/),
+);
+
+/** Anything with a sender is a message: real ones name several schemas, or none. */
+export function isMessage(fields: Fields): boolean {
+  return fields.raw("from", "from_agent") !== null;
+}
+
+/** The session is the folder's name. Some files give another `session_id`, which rows ignore too. */
+export function readMessageFile(
+  { text, value }: JsonFile,
+  fields: Fields,
+  session: string,
+  filename: string,
+): MessageFile {
+  return {
+    ...readEnvelope(fields, session, filename),
+    inResponseTo: filenamesIn(fields.list("in_response_to")),
+    actionGate: readActionGate(fields),
+    body: bodyOf(value),
+    claims: fields
+      .list("claims")
+      .map((claim, place) =>
+        readClaim(fields.of(isObject(claim) ? claim : { text: claim }), `c${place + 1}`),
+      ),
+    flags: fields.list("epistemic_flags").flatMap((flag) => flagText(fields, flag)),
+    cids: contentIds(text),
+  };
+}
+
+/** Real values read like "transport/sessions/x/from-a-001.json (T3) + from-b-002.json". */
+function filenamesIn(references: unknown[]): string[] {
+  const names = references
+    .map((reference) => (typeof reference === "string" ? reference : JSON.stringify(reference)))
+    .flatMap((reference) => reference.split(/[\s,;()[\]"'/\\]+/))
+    .map((word) => word.replace(/\.json[.:]$/i, ".json"))
+    .filter((word) => /.\.json$/i.test(word));
+  return [...new Set(names)];
+}
+
+function readActionGate(fields: Fields): Message["actionGate"] {
+  const gate = fields.raw("action_gate");
+  if (gate === null) return null;
+  const parts = fields.of(isObject(gate) ? gate : { gate_status: gate });
+  return {
+    status: parts.text("gate_status"),
+    condition: parts.text("gate_condition"),
+    note: parts.text("gate_note"),
+  };
+}
+
+function flagText(fields: Fields, flag: unknown): string[] {
+  const text = fields.of(isObject(flag) ? flag : { text: flag }).text("text", "flag", "flag_text");
+  if (text !== null) return [text];
+  return typeof flag === "object" ? [JSON.stringify(flag)] : [];
+}
+
+/** Older messages have no body field, and say what they have to say beside the envelope. */
+function bodyOf(message: Json): Json {
+  if (!isObject(message)) return null;
+  const rest = Object.entries(message).filter(
+    ([name, value]) => value !== null && !ENVELOPE_FIELDS.has(name.toLowerCase()),
+  );
+  const [name, main = null] = rest.find(([each]) => BODY_FIELDS.has(each.toLowerCase())) ?? [];
+  const others = rest.filter(([each]) => each !== name);
+  if (others.length === 0 && !isObject(main)) return main;
+  if (!isObject(main) || others.some(([each]) => each in main)) return Object.fromEntries(rest);
+  const members = [...Object.entries(main).filter(([each]) => each !== "subject"), ...others];
+  return members.length > 0 ? Object.fromEntries(members) : null;
+}

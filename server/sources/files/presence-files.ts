@@ -1,0 +1,45 @@
+import type { Fact, Report } from "@/server/sources/batch";
+import { distinguisher } from "@/server/sources/diff";
+import { readAction, readBudget } from "@/server/sources/values/autonomy";
+import type { Row } from "@/server/sources/values/draft";
+import { partiesIn } from "@/server/sources/values/envelope";
+import { type Fields, isObject } from "@/server/sources/values/fields";
+
+/** What an agent publishes about itself counts for less than its database. */
+const PUBLISHED_RANK = 5;
+
+/** A heartbeat or a mesh-state file. Both are judged by the time inside: a checkout resets mtimes. */
+export function readPresence(fields: Fields, nameInFilename: string): Fact[] {
+  const name = partiesIn(fields, "agent_id", "from")[0] ?? nameInFilename;
+  const at = fields.moment("timestamp");
+  if (at === null) throw new Error(fields.caveats[0] ?? "it has no timestamp");
+
+  const schedule = {
+    intervalMinutes: fields.number("schedule.cron_interval_min"),
+    lastSync: fields.moment("schedule.last_sync", "last_sync"),
+    nextExpected: fields.moment("schedule.next_expected"),
+  };
+  const report: Report = {
+    name,
+    at,
+    host: fields.text("from.hostname", "hostname"),
+    autonomous: fields.flag("schedule.autonomous"),
+    schedule: Object.values(schedule).some((value) => value !== null) ? schedule : null,
+    backlog: fields.number("transport.unprocessed"),
+    schemaVersion: fields.number("schema_version"),
+  };
+
+  const rowsOf = (...names: string[]): Row[] =>
+    fields
+      .list(...names)
+      .filter((value) => isObject(value) && Object.keys(value).length > 0)
+      .map((value) => ({ ...fields.of(value), owner: name, facets: [] }));
+  const published = [
+    ...rowsOf("autonomy_budget", "trust_budget").map((row) => readBudget(row, at)),
+    ...rowsOf("recent_actions").map(readAction),
+  ];
+  return [
+    { type: "report", key: "report", report },
+    ...published.map((fact) => ({ ...fact, rank: PUBLISHED_RANK })).map(distinguisher()),
+  ];
+}

@@ -1,0 +1,48 @@
+import { join } from "node:path";
+import type { Fact, Part } from "@/server/sources/batch";
+import { skippedFact } from "@/server/sources/notices";
+import type { Stamp } from "@/server/sources/stamp";
+import { type Fields, fieldsOf, isObject } from "@/server/sources/values/fields";
+import { CARD, IDENTITY, readCard, readIdentity, readRegistry, REGISTRY } from "./identity-files";
+import { readJsonFile } from "./json-file";
+import { isMessage, readMessageFile } from "./message-file";
+import { readPresence } from "./presence-files";
+
+export const SESSIONS = "transport/sessions";
+
+export const FIXED_FILES = new Map<string, (fields: Fields) => Fact[]>([
+  [IDENTITY, readIdentity],
+  [CARD, readCard],
+  [REGISTRY, readRegistry],
+]);
+
+/** All that one file of an agent's folder says. Throws, naming the cause, if it is broken. */
+export function readFile(part: Part, stamp: Stamp, timezone: string): Fact[] {
+  const skip = (reason: string): Fact[] => [skippedFact(part, reason)];
+  const fixed = FIXED_FILES.get(part.path);
+  const [session = "", filename] = part.path.slice(SESSIONS.length + 1).split("/");
+  if (stamp.type !== "file") return skip("Not a file");
+  if (!fixed && filename === undefined) return skip("Not in a session's folder");
+  if (!/\.json$/i.test(part.path)) return skip("Not a JSON file");
+
+  const file = readJsonFile(join(part.folder, part.path), stamp.size);
+  const fields = fieldsOf(file.value, timezone);
+  if (fixed || filename === undefined) {
+    if (!fixed || !isObject(file.value)) throw new Error("it is not a JSON object");
+    return fixed(fields);
+  }
+
+  if (!isObject(file.value)) return skip("A list or a bare value, not a message");
+  if (/^manifest\.json$/i.test(filename)) {
+    const status = fields.text("status", "state")?.toLowerCase() ?? null;
+    const purpose = fields.text("purpose", "subject", "description", "summary");
+    return [{ type: "manifest", key: "manifest", session, status, purpose }];
+  }
+  const reporter = /^(?:heartbeat|mesh-state)-(.+)\.json$/i.exec(filename)?.[1];
+  if (reporter !== undefined && session === "local-coordination") {
+    return readPresence(fields, reporter);
+  }
+  if (!isMessage(fields)) return skip("An attachment: it names no sender");
+  const message = readMessageFile(file, fields, session, filename);
+  return [{ type: "message-file", key: "message", file: message }];
+}

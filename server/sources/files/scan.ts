@@ -1,0 +1,61 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { causeOf, codeOf } from "@/server/failure";
+import type { ChangeBatch, Site, SourceContext } from "@/server/sources/batch";
+import { replacement, trouble } from "@/server/sources/diff";
+import { changedWithin, stampOf, TICK_MS } from "@/server/sources/stamp";
+import { readFile } from "./read-file";
+
+/** A file that does not parse may only be half written. It has this long to become whole. */
+const WRITING_MS = 400;
+
+/** Hidden files and the usual names of files being written, which come and go. */
+export function isTransient(name: string): boolean {
+  return /^\.|\.(tmp|swp|part)$|~$/i.test(name);
+}
+
+/** The names in a folder, or none if there is no such folder. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).filter((name) => !isTransient(name));
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes(codeOf(error))) return [];
+    throw error;
+  }
+}
+
+export interface Examined {
+  batch: ChangeBatch | null;
+  /** It may still be changing: look again shortly. */
+  unsettled: boolean;
+}
+
+/** Reads a file if it differs from the ledger's stamp. */
+export function examine(site: Site, path: string, { ledger, timezone }: SourceContext): Examined {
+  const part = { ...site, path, table: null };
+  const known = ledger.find(part);
+  const broken = (error: unknown): ChangeBatch =>
+    trouble(ledger, part, "part", `Unreadable: ${causeOf(error)}.`);
+
+  let stamp;
+  try {
+    stamp = stampOf(join(site.folder, path));
+  } catch (error) {
+    return { batch: { ...broken(error), stamp: "" }, unsettled: false };
+  }
+  if (!stamp) return { batch: known && replacement(ledger, part, []), unsettled: false };
+  if (stamp.text === known?.stamp) return { batch: null, unsettled: false };
+
+  const [fresh, writing] = [changedWithin(stamp, TICK_MS), changedWithin(stamp, WRITING_MS)];
+  try {
+    const batch = replacement(ledger, part, readFile(part, stamp, timezone));
+    return { batch: { ...batch, stamp: fresh ? "" : stamp.text }, unsettled: fresh };
+  } catch (error) {
+    if (writing || codeOf(error) === "ENOENT") return { batch: null, unsettled: true };
+    // A system error can pass while the file stays as it is, so that is tried again.
+    return {
+      batch: { ...broken(error), stamp: codeOf(error) ? "" : stamp.text },
+      unsettled: false,
+    };
+  }
+}

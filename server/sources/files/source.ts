@@ -1,0 +1,159 @@
+import { join, relative, sep } from "node:path";
+import { setImmediate as yieldTurn } from "node:timers/promises";
+import { coalesce } from "@/server/coalesce";
+import { causeOf } from "@/server/failure";
+import type {
+  ChangeBatch,
+  Fact,
+  Part,
+  RunningSource,
+  Site,
+  SourceContext,
+} from "@/server/sources/batch";
+import { amendment, replacement, trouble } from "@/server/sources/diff";
+import { problemFact, sourceFact } from "@/server/sources/notices";
+import { stampOf } from "@/server/sources/stamp";
+import { watchFolders } from "@/server/sources/watch";
+import { FIXED_FILES, SESSIONS } from "./read-file";
+import { examine, isTransient, namesIn } from "./scan";
+
+const FILES_PER_BATCH = 200;
+const LOOK_AGAIN_MS = 100;
+/** Every file is examined this often, or more rarely where that would take over 1% of the time. */
+const FULL_SCAN_MS = 10_000;
+const STRUCTURE = ["", ".well-known", "transport", SESSIONS];
+
+/** Follows the JSON files of an agent's folder. */
+export function followFiles(site: Site, context: SourceContext): RunningSource {
+  const { ledger } = context;
+  const whole: Part = { ...site, path: ".", table: null };
+  /** Each session folder's stamp when it was last listed. */
+  const listed = new Map<string, string>();
+  const due = new Set<string>();
+  let structureDue = true;
+  let fullScanAt = 0;
+  let lastChange: Date | null = null;
+  let watchersRanOut: Date | null = null;
+  let stopped = false;
+
+  function emit(batches: ChangeBatch[]): void {
+    if (!stopped) context.emit(batches);
+  }
+
+  const knownPaths = (prefix: string): string[] =>
+    ledger.partsOf(site.root, prefix).map(({ path }) => path);
+
+  /** Finds the files to examine in session folders that have changed, come or gone. */
+  function listSessions(everything: boolean): void {
+    const present = new Set<string>();
+    for (const name of namesIn(join(site.folder, SESSIONS))) {
+      const path = `${SESSIONS}/${name}`;
+      const folder = join(site.folder, path);
+      const part = { ...whole, path };
+      present.add(path);
+      try {
+        const stamp = stampOf(folder);
+        if (!everything && stamp?.text === listed.get(path)) continue;
+        listed.set(path, stamp?.text ?? "");
+        if (stamp?.type === "folder") watch.add(folder);
+        else due.add(path);
+        const files = namesIn(folder).map((file) => `${path}/${file}`);
+        for (const file of [...files, ...knownPaths(`${path}/`)]) due.add(file);
+        if (stamp?.type === "folder" && ledger.find(part)) emit([replacement(ledger, part, [])]);
+      } catch (error) {
+        emit([trouble(ledger, part, "part", `Unreadable: ${causeOf(error)}.`)]);
+      }
+    }
+    const gone = [...listed.keys()].filter((path) => !present.has(path));
+    for (const path of gone) {
+      listed.delete(path);
+      watch.remove(join(site.folder, path));
+    }
+    if (!everything && gone.length === 0) return;
+    for (const path of knownPaths(`${SESSIONS}/`)) {
+      if (!present.has(path.split("/", 3).join("/"))) due.add(path);
+    }
+  }
+
+  function assertPresent(): void {
+    if (stampOf(site.folder)?.type !== "folder") throw new Error("the folder is gone");
+  }
+
+  /** Says whether anything changed. */
+  async function examineDue(): Promise<boolean> {
+    const paths = [...due];
+    due.clear();
+    let changed = false;
+    for (let start = 0; start < paths.length && !stopped; start += FILES_PER_BATCH) {
+      const batches = paths.slice(start, start + FILES_PER_BATCH).flatMap((path) => {
+        const { batch, unsettled } = examine(site, path, context);
+        if (unsettled) due.add(path);
+        return batch ?? [];
+      });
+      assertPresent();
+      emit(batches);
+      changed ||= batches.some(({ upserts, removals }) => upserts.length + removals.length > 0);
+      await yieldTurn();
+    }
+    return changed;
+  }
+
+  function status(state: "current" | "failing"): Fact {
+    const parts = ledger.countFiles(site.root);
+    return sourceFact(whole, lastChange, { type: "files", state, parts, schemaVersion: null });
+  }
+
+  function reportCurrent(): void {
+    watchersRanOut = watch.exhausted() ? (watchersRanOut ?? new Date()) : null;
+    const message = "The system has no file watchers left, so changes show some seconds late.";
+    const problem = { message, scope: "part", lastGoodAt: null } as const;
+    const problems = watchersRanOut ? [problemFact(whole, problem, watchersRanOut)] : [];
+    emit([replacement(ledger, whole, [status("current"), ...problems])]);
+  }
+
+  const sync = coalesce(async () => {
+    const began = performance.now();
+    const everything = began >= fullScanAt;
+    try {
+      assertPresent();
+      if (structureDue || everything) {
+        structureDue = false;
+        for (const folder of STRUCTURE) watch.add(join(site.folder, folder));
+        for (const path of FIXED_FILES.keys()) due.add(path);
+        listSessions(everything);
+      }
+      const changed = await examineDue();
+      if (changed) lastChange = new Date();
+      if (changed || everything) reportCurrent();
+      if (everything) {
+        const took = changed ? 0 : performance.now() - began;
+        fullScanAt = performance.now() + Math.max(FULL_SCAN_MS, 100 * took);
+      }
+      if (due.size > 0 && !stopped) setTimeout(() => void sync(), LOOK_AGAIN_MS).unref();
+    } catch (error) {
+      fullScanAt = 0;
+      const problem = trouble(ledger, whole, "source", `Unreadable: ${causeOf(error)}.`);
+      emit([problem, { ...amendment(ledger, whole, [status("failing")]), failed: true }]);
+    }
+  }, 10);
+
+  const watch = watchFolders((folder, name) => {
+    const path = relative(site.folder, folder).replaceAll(sep, "/");
+    if (name?.startsWith("state.") && path === "") return;
+    if (name === null || STRUCTURE.includes(path)) structureDue = true;
+    else if (!isTransient(name)) due.add(`${path}/${name}`);
+    void sync();
+  });
+
+  return {
+    firstRead: sync(),
+    poll() {
+      structureDue = true;
+      void sync();
+    },
+    stop() {
+      stopped = true;
+      watch.close();
+    },
+  };
+}

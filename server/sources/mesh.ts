@@ -1,0 +1,74 @@
+import { basename } from "node:path";
+import { causeOf } from "@/server/failure";
+import type { Part, RunningSource, Site, SourceContext } from "./batch";
+import { followDatabase } from "./database/source";
+import { replacement, trouble } from "./diff";
+import { DATABASES, discover, type FoundSite, NO_AGENT } from "./discover";
+import { followFiles } from "./files/source";
+import { followRunDir } from "./run-dir";
+
+export interface MeshPlaces {
+  paths: string[];
+  runDir: string;
+}
+
+/**
+ * Follows every agent at the given paths, and those that appear later. One that vanishes is kept,
+ * as a problem over its last good data, until the next start.
+ */
+export function followMesh({ paths, runDir }: MeshPlaces, context: SourceContext): RunningSource {
+  const { ledger, emit } = context;
+  const following = new Map<string, { site: Site; sources: RunningSource[] }>();
+
+  function forget(root: string): void {
+    following.get(root)?.sources.forEach((source) => {
+      source.stop();
+    });
+    following.delete(root);
+    emit(ledger.partsOf(root).map((part) => replacement(ledger, part, [])));
+  }
+
+  function follow({ guessed, ...site }: FoundSite): void {
+    const known =
+      following.get(site.root)?.site ?? ledger.sites().find((s) => s.root === site.root);
+    if (known && guessed) site.owner = known.owner ?? site.owner;
+    if (known && known.owner !== site.owner) forget(site.root);
+    if (following.has(site.root)) return;
+    const sources =
+      site.root === site.folder
+        ? [followFiles(site, context), ...DATABASES.map((db) => followDatabase(site, db, context))]
+        : [followDatabase(site, basename(site.root), context)];
+    following.set(site.root, { site, sources });
+  }
+
+  function search(path: string): void {
+    const part: Part = { root: `path:${path}`, folder: path, owner: null, path: ".", table: null };
+    let complaint: string | null = null;
+    try {
+      const sites = discover(path);
+      sites.forEach(follow);
+      if (sites.length === 0) complaint = NO_AGENT;
+    } catch (error) {
+      complaint = `Unreadable: ${causeOf(error)}.`;
+    }
+    emit([complaint ? trouble(ledger, part, "source", complaint) : replacement(ledger, part, [])]);
+  }
+
+  paths.forEach(search);
+  const wanted = new Set([...following.keys(), `run:${runDir}`, ...paths.map((p) => `path:${p}`)]);
+  for (const { root } of ledger.sites()) if (!wanted.has(root)) forget(root);
+
+  const pauses = followRunDir(runDir, context);
+  const all = (): RunningSource[] => [pauses, ...[...following.values()].flatMap((f) => f.sources)];
+
+  return {
+    firstRead: Promise.all(all().map((source) => source.firstRead)).then(() => undefined),
+    poll() {
+      paths.forEach(search);
+      for (const source of all()) source.poll();
+    },
+    stop() {
+      for (const source of all()) source.stop();
+    },
+  };
+}

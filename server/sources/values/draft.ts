@@ -1,0 +1,25 @@
+import { timeFields } from "@/lib/moment";
+import type { Base, Moment } from "@/lib/model/base";
+import type { Draft, Fact } from "@/server/sources/batch";
+import type { Fields } from "./fields";
+
+/** One row, or one object in a file, with the agent whose folder it is in. */
+export interface Row extends Fields {
+  owner: string | null;
+  facets: string[];
+}
+
+export type Common = Pick<Base, "agent" | "at" | "dateOnly" | "facets" | "caveats">;
+
+/** The fields of every draft. A row that names no agent is its folder's. */
+export function common(row: Row, at: Moment | null, agent = row.text("agent_id")): Common {
+  return { agent: agent ?? row.owner, ...timeFields(at), facets: row.facets, caveats: row.caveats };
+}
+
+export function keyOf(...values: (string | number | null)[]): string {
+  return values.join("\n");
+}
+
+export function recordFact(key: string, draft: Draft): Fact {
+  return { type: "record", key, draft, rank: 0 };
+}

@@ -1,0 +1,56 @@
+import type { Envelope, StatedClaim } from "@/server/sources/batch";
+import { type Fields, isObject } from "./fields";
+
+/** The envelope of a message, from its file or its row: they differ only in a few names. */
+export function readEnvelope(fields: Fields, session: string, filename: string): Envelope {
+  const turn = fields.text("turn");
+  return {
+    session,
+    filename,
+    at: fields.moment("timestamp"),
+    fromAsWritten: partiesIn(fields, "from", "from_agent")[0] ?? null,
+    toAsWritten: partiesIn(fields, "to", "to_agent").flatMap(splitNames),
+    type: fields.text("message_type", "type")?.toLowerCase() ?? null,
+    subject: fields.text("subject", "payload.subject", "content.subject", "body.subject"),
+    turn: turn !== null && /^\d{1,15}$/.test(turn) ? Number(turn) : turn,
+    thread: fields.text("thread_id"),
+    parentThread: fields.text("parent_thread_id"),
+    urgency: fields.text("urgency", "priority")?.toLowerCase() ?? null,
+    setl: fields.fraction("setl"),
+    ackRequired: fields.flag("ack_required"),
+    expiresAt: fields.moment("expires_at"),
+    taskState: fields.text("task_state")?.toLowerCase() ?? null,
+    statedCid: fields.text("message_cid"),
+    caveats: fields.caveats,
+  };
+}
+
+/** A party is a name, or an object that has one. */
+export function partiesIn(fields: Fields, ...names: string[]): string[] {
+  return fields.list(...names).flatMap((party) => {
+    const name = isObject(party) ? fields.of(party).text("agent_id", "id", "name") : party;
+    if (typeof name === "string") return name.trim() || [];
+    fields.caveats.push(`${names[0] ?? ""} names nobody: ${JSON.stringify(party).slice(0, 80)}`);
+    return [];
+  });
+}
+
+/** A row can hold several recipients in one text. Commas inside a bracketed remark part nothing. */
+function splitNames(written: string): string[] {
+  const names = written.replace(/^\[(.*)\]$/s, "$1").match(/(?:[^,(]|\([^)]*\)?)+/g) ?? [];
+  return names.map((name) => name.trim().replace(/^["']|["']$/g, "")).filter(Boolean);
+}
+
+/** A claim without an id is `c1`, `c2`… by its place, as the mesh's own indexer names it. */
+export function readClaim(fields: Fields, fallbackKey: string): StatedClaim {
+  return {
+    key: fields.text("claim_id") ?? fallbackKey,
+    text: fields.text("text", "claim", "claim_text"),
+    confidence: fields.fraction("confidence"),
+    basis: fields.text("confidence_basis", "basis"),
+    verified: fields.flag("independently_verified", "verified") ?? false,
+    verifiedAt: fields.moment("verified_at"),
+    note: fields.text("verification_note"),
+    caveats: fields.caveats,
+  };
+}

@@ -1,0 +1,96 @@
+import type { Moment } from "@/lib/model/base";
+import { parseMoment } from "./moment";
+
+/**
+ * Reads typed values from a row or a JSON object. Each reader takes the names that a field goes
+ * by, dotted where nested and in any letter case, and uses the first that has a value. A value
+ * of the wrong sort gives null and a caveat.
+ */
+export interface Fields {
+  raw: (...names: string[]) => unknown;
+  text: (...names: string[]) => string | null;
+  number: (...names: string[]) => number | null;
+  /** A number from 0 to 1. */
+  fraction: (...names: string[]) => number | null;
+  flag: (...names: string[]) => boolean | null;
+  moment: (...names: string[]) => Moment | null;
+  /** A single value is a list of one. */
+  list: (...names: string[]) => unknown[];
+  /** The fields of another object, in the same time zone, with caveats of its own. */
+  of: (value: unknown) => Fields;
+  caveats: string[];
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function fieldsOf(source: unknown, timezone: string): Fields {
+  const caveats: string[] = [];
+
+  function find(names: string[]): { name: string; value: unknown } | null {
+    for (const name of names) {
+      const found = name.split(".").reduce(member, source);
+      const value = Buffer.isBuffer(found) ? found.toString() : found;
+      const blank = value === undefined || value === null || (isText(value) && !value.trim());
+      if (!blank) return { name, value };
+    }
+    return null;
+  }
+
+  function reader<T>(sort: string, read: (value: unknown) => T | null) {
+    return (...names: string[]): T | null => {
+      const found = find(names);
+      const value = found ? read(found.value) : null;
+      if (found && value === null) {
+        caveats.push(`${found.name} is not ${sort}: ${JSON.stringify(found.value).slice(0, 80)}`);
+      }
+      return value;
+    };
+  }
+
+  return {
+    raw: (...names) => find(names)?.value ?? null,
+    text: reader("text", (value) => (isScalar(value) ? String(value).trim() : null)),
+    number: reader("a number", toNumber),
+    fraction: reader("a number from 0 to 1", (value) => {
+      const number = toNumber(value);
+      return number !== null && number >= 0 && number <= 1 ? number : null;
+    }),
+    flag: reader("true or false", (value) =>
+      isScalar(value) ? (TRUTHS.get(String(value).trim().toLowerCase()) ?? null) : null,
+    ),
+    moment: reader("a time that can be read", (value) =>
+      isScalar(value) ? parseMoment(String(value), timezone) : null,
+    ),
+    list: (...names) => [find(names)?.value ?? []].flat().filter((item) => item !== null),
+    of: (value) => fieldsOf(value, timezone),
+    caveats,
+  };
+}
+
+const TRUTHS = new Map([
+  ...["1", "true", "t", "yes", "y"].map((word) => [word, true] as const),
+  ...["0", "false", "f", "no", "n"].map((word) => [word, false] as const),
+]);
+
+function member(parent: unknown, name: string): unknown {
+  if (!isObject(parent)) return undefined;
+  if (Object.hasOwn(parent, name)) return parent[name];
+  const key = Object.keys(parent).find((each) => each.toLowerCase() === name);
+  return key === undefined ? undefined : parent[key];
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === "string";
+}
+
+function isScalar(value: unknown): value is string | number | boolean {
+  return isText(value) || typeof value === "number" || typeof value === "boolean";
+}
+
+function toNumber(value: unknown): number | null {
+  const decimal = isText(value) && /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(value.trim());
+  const number = decimal ? Number(value) : value;
+  return typeof number === "number" && Number.isFinite(number) ? number : null;
+}
