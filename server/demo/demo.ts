@@ -1,0 +1,39 @@
+import type { Random } from "./random";
+import { seedMesh } from "./seed/mesh";
+import type { AgentId } from "./story/agents";
+import type { Conversation } from "./work/conversation";
+
+export interface DemoSettings {
+  meshDir: string;
+  runDir: string;
+  clock: () => number;
+  random: Random;
+  /** How many live rows of each kind a folder keeps. The usual pace makes 30,000 messages a day. */
+  liveRowsKept: number;
+}
+
+/** What the agents hold in mind between cycles. Budgets, gates and inboxes are read afresh. */
+export interface Demo extends DemoSettings {
+  startedAt: number;
+  conversations: Conversation[];
+  recentTopics: string[];
+  halted: Set<AgentId>;
+  nextCycleAt: Map<AgentId, number>;
+  lastDone: Map<`${AgentId} ${Chore}`, number>;
+}
+
+export type Chore = "presence" | "logbook" | "halt";
+
+export function createDemo(settings: DemoSettings): Demo {
+  const startedAt = settings.clock();
+  seedMesh(settings.meshDir, startedAt, settings.random);
+  return {
+    ...settings,
+    startedAt,
+    conversations: [],
+    recentTopics: [],
+    halted: new Set(),
+    nextCycleAt: new Map(),
+    lastDone: new Map(),
+  };
+}

@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { beat, rouse } from "./beat";
+import { createDemo, type Demo } from "./demo";
+import { seededRandom } from "./random";
+
+const WAKE_POLL_MS = 100;
+const SEED = 2900;
+const LIVE_ROWS_KEPT = 400;
+const Pace = z.coerce.number().min(1).max(1e9).default(3000);
+
+function start(): void {
+  const [meshDir, runDir] = process.argv.slice(2);
+  if (!meshDir || !runDir) throw new Error("Usage: demo.js MESH_DIR RUN_DIR");
+  const pace = Pace.safeParse(process.env.COMPOSITOR_DEMO_PACE_MS).data;
+  if (pace === undefined) {
+    throw new Error("COMPOSITOR_DEMO_PACE_MS must be a number of milliseconds, from 1 to 1e9.");
+  }
+
+  const demo = createDemo({
+    meshDir,
+    runDir,
+    clock: Date.now,
+    random: seededRandom(SEED),
+    liveRowsKept: LIVE_ROWS_KEPT,
+  });
+  repeat(demo, rouse, () => WAKE_POLL_MS);
+  repeat(demo, beat, () => demo.random.decimal((pace * 2) / 3, (pace * 4) / 3));
+
+  process.on("disconnect", () => process.exit());
+  // The parent may have gone while the history was being written.
+  process.send?.("ready", (error: Error | null) => {
+    if (error) process.exit();
+  });
+}
+
+/** A failed step, such as one that met a locked database, is reported, and the next goes ahead. */
+function repeat(demo: Demo, step: (demo: Demo) => void, delay: () => number): void {
+  setTimeout(() => {
+    try {
+      step(demo);
+    } catch (error) {
+      report(error);
+    }
+    repeat(demo, step, delay);
+  }, delay());
+}
+
+function report(error: unknown): void {
+  console.error(`demo: ${error instanceof Error ? error.message : String(error)}`);
+}
+
+try {
+  start();
+} catch (error) {
+  report(error);
+  process.exit(1);
+}

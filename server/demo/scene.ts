@@ -1,0 +1,28 @@
+import path from "node:path";
+import { type Folder, openFolder } from "./folder/folder";
+import type { Random } from "./random";
+import { type AgentId, AGENTS } from "./story/agents";
+
+/** One moment in the life of the mesh. The seeded history and the live demo play the same ones. */
+export interface Scene {
+  now: number;
+  random: Random;
+  folder: (agent: AgentId) => Folder;
+}
+
+/** Opens the folders that the work asks for, then commits and closes them all. */
+export function withFolders<T>(meshDir: string, work: (folder: Scene["folder"]) => T): T {
+  const opened = new Map<AgentId, Folder>();
+  try {
+    const result = work((agent) => {
+      const folder =
+        opened.get(agent) ?? openFolder(path.join(meshDir, agent), AGENTS[agent].generation);
+      opened.set(agent, folder);
+      return folder;
+    });
+    for (const folder of opened.values()) folder.commit();
+    return result;
+  } finally {
+    for (const folder of opened.values()) folder.close();
+  }
+}
