@@ -40,7 +40,6 @@ export default defineConfig(
     },
   },
   { files: ["{app,components}/**/*.{ts,tsx}"], extends: [reactHooks.configs.flat.recommended] },
-  { files: ["**/*.mjs"], extends: [tseslint.configs.disableTypeChecked] },
   {
     files: ["**/*.{test,spec}.{ts,tsx}"],
     rules: {

@@ -11,23 +11,23 @@ const INPUTS = [
   "lib",
   "public",
   "server",
-  "next.config.js",
   "next.config.ts",
   "postcss.config.js",
-  "postcss.config.mjs",
   "package.json",
   "package-lock.json",
   "tsconfig.json",
+  "tsconfig.next.json",
   "scripts/build-pages.js",
 ];
 
 /** @returns {Promise<void>} */
 export async function buildPages() {
+  const output = path.join(root, process.env.COMPOSITOR_NEXT_DIR ?? ".next");
   const step = {
     // Inside the output, so that a `next build` run by hand clears it.
-    stamp: path.join(root, ".next", ".stamp"),
+    stamp: path.join(output, ".stamp"),
     key: contentHash(root, INPUTS),
-    outputs: [path.join(root, ".next", "BUILD_ID")],
+    outputs: [path.join(output, "BUILD_ID")],
   };
   await unlessStamped(step, () => {
     report("Building the pages.");
