@@ -1,0 +1,33 @@
+import { usePathname, useSearchParams } from "next/navigation";
+
+/** New values for query parameters. Null removes one. */
+export type Edits = Record<string, string | readonly string[] | null>;
+
+export interface Address {
+  params: URLSearchParams;
+  /** This page's address, with some parameters changed and the rest kept. */
+  hrefWith: (edits: Edits) => string;
+}
+
+export function withEdits(path: string, params: URLSearchParams, edits: Edits): string {
+  const next = new URLSearchParams(params);
+  for (const [name, values] of Object.entries(edits)) {
+    next.delete(name);
+    for (const value of [values ?? []].flat()) next.append(name, value);
+  }
+  const query = next.toString();
+  return query === "" ? path : `${path}?${query}`;
+}
+
+export function useAddress(): Address {
+  const path = usePathname();
+  const params = useSearchParams();
+  return { params, hrefWith: (edits) => withEdits(path, params, edits) };
+}
+
+/** Edits the address as it is now, which can be ahead of the one last rendered. */
+export function editAddress(edits: Edits, how: "push" | "replace" = "push"): void {
+  const href = withEdits(location.pathname, new URLSearchParams(location.search), edits);
+  if (how === "push") history.pushState(null, "", href);
+  else history.replaceState(null, "", href);
+}

@@ -1,0 +1,44 @@
+import clsx from "clsx";
+import { Children, type ReactNode } from "react";
+import { Boundary } from "./boundary";
+
+interface LayoutProps {
+  className?: string;
+  children: ReactNode;
+}
+
+function apart(children: ReactNode): ReactNode {
+  return Children.map(children, (child) => <Boundary>{child}</Boundary>);
+}
+
+/** Panels one above another. */
+export function Stack({ className, children }: LayoutProps): ReactNode {
+  return <div className={clsx("flex min-w-0 flex-col gap-6", className)}>{apart(children)}</div>;
+}
+
+/** Panels side by side, in the columns that `className` gives, or stacked where it gives none. */
+export function Columns({ className, children }: LayoutProps): ReactNode {
+  return <div className={clsx("grid grid-cols-1 gap-6", className)}>{apart(children)}</div>;
+}
+
+/** A page that, on a wide screen, fills the frame exactly: its lists scroll, and it does not. */
+export function Screen({ children }: { children: ReactNode }): ReactNode {
+  return <Stack className="lg:h-full lg:min-h-128">{children}</Stack>;
+}
+
+/** The part of a `Screen` that takes the height left over: by default, a list and its aside. */
+export function Split({
+  className = "lg:grid-cols-[minmax(0,7fr)_minmax(0,4fr)]",
+  children,
+}: LayoutProps): ReactNode {
+  return (
+    <Columns className={clsx("lg:min-h-0 lg:flex-1 lg:auto-rows-[minmax(0,1fr)]", className)}>
+      {children}
+    </Columns>
+  );
+}
+
+/** A column of a `Split` that scrolls by itself. */
+export function Aside({ children }: { children: ReactNode }): ReactNode {
+  return <Stack className="relative lg:overflow-y-auto lg:*:shrink-0">{children}</Stack>;
+}

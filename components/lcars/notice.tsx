@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import { Pill } from "./pill";
+import type { Tone } from "./tone";
+
+interface NoticeProps {
+  title: string;
+  tone?: Tone;
+  children?: ReactNode;
+}
+
+/** Stands where content would, and says why there is none. */
+export function Notice({ title, tone = "slate", children }: NoticeProps): ReactNode {
+  return (
+    <div data-tone={tone} className="flex flex-none gap-3">
+      <span className="w-2 flex-none bg-tone" />
+      <div className="min-w-0 py-1">
+        <p className="caps text-label text-tone">{title}</p>
+        <div className="max-w-xl text-muted">{children}</div>
+      </div>
+    </div>
+  );
+}
+
+export function Failure({
+  title,
+  onRetry,
+  children,
+}: NoticeProps & { onRetry?: () => void }): ReactNode {
+  return (
+    <div role="alert" className="flex flex-none flex-col items-start gap-3">
+      <Notice title={title} tone="bad">
+        {children}
+      </Notice>
+      {onRetry ? (
+        <Pill tone="sand" onClick={onRetry}>
+          Try again
+        </Pill>
+      ) : null}
+    </div>
+  );
+}
+
+export function Loading(): ReactNode {
+  return (
+    <p aria-busy className="caps text-label text-slate">
+      Accessing…
+    </p>
+  );
+}

@@ -1,0 +1,23 @@
+import clsx from "clsx";
+import type { ComponentProps, ReactNode } from "react";
+import { Anchor } from "./anchor";
+import type { Tone } from "./tone";
+
+const PILL =
+  "key caps inline-flex h-8 flex-none items-center justify-end gap-2 rounded-full px-4 text-label whitespace-nowrap";
+
+export function Pill({
+  tone,
+  className,
+  ...props
+}: ComponentProps<"button"> & { tone?: Tone }): ReactNode {
+  return <button type="button" data-tone={tone} className={clsx(PILL, className)} {...props} />;
+}
+
+export function PillLink({
+  tone,
+  className,
+  ...props
+}: ComponentProps<typeof Anchor> & { tone?: Tone }): ReactNode {
+  return <Anchor data-tone={tone} className={clsx(PILL, className)} {...props} />;
+}

@@ -1,0 +1,14 @@
+import type { NextConfig } from "next";
+
+const config: NextConfig = {
+  distDir: process.env.COMPOSITOR_NEXT_DIR ?? ".next",
+  poweredByHeader: false,
+  agentRules: false,
+  devIndicators: false,
+  images: { unoptimized: true },
+  serverExternalPackages: ["better-sqlite3"],
+  // `npm test` checks the types. Next rewrites any tsconfig that does not extend another.
+  typescript: { ignoreBuildErrors: true, tsconfigPath: "tsconfig.next.json" },
+};
+
+export default config;
