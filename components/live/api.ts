@@ -1,0 +1,36 @@
+import { isRefusal, Refusal } from "@/lib/refusal";
+
+/** The one place where the server's JSON is taken on trust: it was validated when it was indexed. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller names the answer's type
+export function trust<T>(json: string): T {
+  // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- the trust point
+  return JSON.parse(json) as T;
+}
+
+const TIMEOUT_MS = 30_000;
+
+/** `path` is relative to the API's root. An answer other than a success throws a `Refusal`. */
+export async function getJson<T>(path: string, signal: AbortSignal): Promise<T> {
+  const response = await fetch(`/api/v1/${path}`, {
+    cache: "no-store",
+    signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
+  });
+  const text = await response.text();
+  if (response.ok) return trust<T>(text);
+  const explained = response.headers.get("content-type")?.includes("json");
+  const detail = explained ? trust<{ detail?: string }>(text).detail : undefined;
+  throw new Refusal(response.status, detail ?? `The server answered ${response.status}.`);
+}
+
+export interface Trouble {
+  message: string;
+  /** Asking again may help: the request itself was not at fault. */
+  passing: boolean;
+}
+
+export const RETRY_MS = 3000;
+
+export function troubleOf(error: unknown): Trouble {
+  if (!isRefusal(error)) return { message: "The server cannot be reached.", passing: true };
+  return { message: error.message, passing: error.status >= 500 || error.status === 429 };
+}

@@ -1,0 +1,64 @@
+import type { LiveEvent } from "@/lib/events";
+import { getJson } from "./api";
+import type { Feed } from "./feed";
+import { createReceiver } from "./receiver";
+import { joinSharedStream } from "./shared-stream";
+import type { LiveStore } from "./store";
+
+const TICK_MS = 5000;
+
+/** Keeps a store and a feed current from `position` on, until the returned function is called. */
+export function connect(store: LiveStore, feed: Feed, position: string): () => void {
+  const life = new AbortController();
+  const { signal } = life;
+  let heardAt = Date.now();
+
+  async function fetchSince(after: string): Promise<LiveEvent[]> {
+    const path = `changes?after=${encodeURIComponent(after)}`;
+    return (await getJson<{ events: LiveEvent[] }>(path, signal)).events;
+  }
+
+  const receiver = createReceiver({
+    position,
+    fetchSince,
+    signal,
+    onNews: feed.publish,
+    onSummary: (parts) => {
+      const { summary } = store.getState();
+      store.setState({ summary: { ...summary, ...parts } });
+      // What the first indexing found is not news, and should not wait behind a pill.
+      if (parts.mesh?.ready && !summary.mesh.ready) feed.publish({ type: "reset" });
+    },
+  });
+
+  function onState(up: boolean): void {
+    if (up) heardAt = Date.now();
+    if (store.getState().connection.state === (up ? "live" : "reconnecting")) return;
+    store.setState({ connection: up ? { state: "live" } : { state: "reconnecting", heardAt } });
+  }
+
+  const join = (): (() => void) => joinSharedStream({ receiver, fetchSince, onState });
+  let leave: (() => void) | null = join();
+
+  // A tab that is frozen or put away must not keep the lead.
+  function sleep(): void {
+    leave?.();
+    leave = null;
+  }
+  function wake(): void {
+    leave ??= join();
+  }
+  addEventListener("pagehide", sleep, { signal });
+  addEventListener("pageshow", wake, { signal });
+  document.addEventListener("freeze", sleep, { signal });
+  document.addEventListener("resume", wake, { signal });
+
+  store.setState({ now: Date.now(), zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
+  const clock = setInterval(() => store.setState({ now: Date.now() }), TICK_MS);
+
+  return () => {
+    clearInterval(clock);
+    life.abort();
+    sleep();
+  };
+}

@@ -1,0 +1,61 @@
+const LOCK = "compositor-stream";
+
+export interface Leadership {
+  /** Takes the lead from a tab that has it but has stopped working. */
+  seize: () => void;
+  resign: () => void;
+}
+
+/** Runs `lead` whenever this tab is the one that should hold the stream. It returns its own undoing. */
+export function contend(lead: () => () => void): Leadership {
+  return "locks" in navigator ? contendByLock(lead) : leadWhileVisible(lead);
+}
+
+function contendByLock(lead: () => () => void): Leadership {
+  let withdraw = (): void => {};
+
+  function request(steal: boolean): void {
+    withdraw();
+    const claim = new AbortController();
+    withdraw = (): void => claim.abort();
+    const hold = (): Promise<void> =>
+      new Promise((release) => {
+        if (claim.signal.aborted) {
+          release();
+          return;
+        }
+        const stop = lead();
+        claim.signal.addEventListener("abort", () => {
+          stop();
+          release();
+        });
+      });
+    navigator.locks.request(LOCK, steal ? { steal } : { signal: claim.signal }, hold).catch(() => {
+      // Unless this tab withdrew, another has seized the lock: queue up behind it.
+      if (!claim.signal.aborted) request(false);
+    });
+  }
+
+  request(false);
+  return { seize: () => request(true), resign: () => withdraw() };
+}
+
+/** Browsers have no locks on plain HTTP beyond loopback. Few tabs are visible at once. */
+function leadWhileVisible(lead: () => () => void): Leadership {
+  let stop: (() => void) | null = null;
+
+  function follow(): void {
+    stop?.();
+    stop = document.visibilityState === "visible" ? lead() : null;
+  }
+
+  follow();
+  document.addEventListener("visibilitychange", follow);
+  return {
+    seize: follow,
+    resign: () => {
+      document.removeEventListener("visibilitychange", follow);
+      stop?.();
+    },
+  };
+}

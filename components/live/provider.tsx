@@ -1,0 +1,51 @@
+"use client";
+
+import { createContext, type ReactNode, use, useEffect, useState } from "react";
+import { useStore } from "zustand";
+import type { Snapshot } from "@/lib/events";
+import type { Summary } from "@/lib/summary";
+import { connect } from "./connect";
+import { createFeed, type Feed } from "./feed";
+import { createLiveStore, type LiveState, type LiveStore } from "./store";
+
+interface Live {
+  store: LiveStore;
+  feed: Feed;
+  start: string;
+}
+
+const LiveContext = createContext<Live | null>(null);
+
+interface LiveProviderProps {
+  snapshot: Snapshot;
+  now: number;
+  children: ReactNode;
+}
+
+export function LiveProvider({ snapshot, now, children }: LiveProviderProps): ReactNode {
+  const [live] = useState<Live>(() => ({
+    store: createLiveStore(snapshot, now),
+    feed: createFeed(),
+    start: snapshot.position,
+  }));
+  useEffect(() => connect(live.store, live.feed, live.start), [live]);
+  return <LiveContext value={live}>{children}</LiveContext>;
+}
+
+function useLiveContext(): Live {
+  const live = use(LiveContext);
+  if (!live) throw new Error("Live data is only available inside a LiveProvider.");
+  return live;
+}
+
+export function useLive<T>(select: (state: LiveState) => T): T {
+  return useStore(useLiveContext().store, select);
+}
+
+export function useSummary<P extends keyof Summary>(part: P): Summary[P] {
+  return useLive((state) => state.summary[part]);
+}
+
+export function useFeed(): Feed {
+  return useLiveContext().feed;
+}
