@@ -1,0 +1,65 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Failure, Loading } from "@/components/lcars/notice";
+import { Panel } from "@/components/lcars/panel";
+import type { Tone } from "@/components/lcars/tone";
+import { having } from "@/components/list/params";
+import { useBreakdown } from "@/components/list/use-breakdown";
+import { useSummary } from "@/components/live/provider";
+import { listHref } from "@/components/record/hrefs";
+import { agentTone, stateTone } from "@/components/record/tones";
+import { labelOf, valueInWords } from "@/components/record/words";
+import { entryOf, isKind } from "@/lib/catalogue";
+import type { ListName } from "@/lib/list/name";
+import type { Value } from "@/lib/list/query";
+import { tally } from "./chart";
+import { ChartPanel } from "./chart-panel";
+
+const PARTIES = new Set(["agent", "from", "to", "awaiting"]);
+
+interface BreakdownPanelProps {
+  list: ListName;
+  by: string;
+  tone: Tone;
+  title?: string;
+  note?: string;
+  base?: Record<string, string>;
+  most?: number;
+}
+
+/** Bars for the values of one column of a list. Each bar filters the list. */
+export function BreakdownPanel({ list, by, base, ...panel }: BreakdownPanelProps): ReactNode {
+  const agents = useSummary("agents");
+  const { data, trouble } = useBreakdown(list, by, new URLSearchParams(base).toString());
+  const category = labelOf(by).toLowerCase();
+  const { tone, title = `By ${category}` } = panel;
+  if (!data) {
+    return (
+      <Panel title={title} tone={tone} className="min-h-32">
+        {trouble ? <Failure title="Not read">{trouble.message}</Failure> : <Loading />}
+      </Panel>
+    );
+  }
+
+  function toneOf(value: Value | null): Tone | undefined {
+    if (value === null) return "slate";
+    return PARTIES.has(by) ? agentTone(agents, String(value)) : stateTone(String(value));
+  }
+
+  const unit = isKind(list) ? entryOf(list).noun[1] : "records";
+  const rows = data.items.map(({ value, count }) => ({
+    label: valueInWords(value),
+    href: listHref(list, { ...base, ...having(by, value) }),
+    tone: toneOf(value),
+    count,
+  }));
+  return (
+    <ChartPanel
+      {...panel}
+      title={title}
+      chart={tally({ category, unit, tone }, rows)}
+      empty={`There are no ${unit} to divide by ${category}.`}
+    />
+  );
+}

@@ -1,0 +1,99 @@
+import type { ReactNode } from "react";
+import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
+import { useGo } from "@/components/lcars/anchor";
+import { colourOf } from "@/components/lcars/tone";
+import { formatNumber } from "@/components/record/words";
+import { type Chart, type ChartRow, totalOf } from "./chart";
+
+const TICK = { fill: colourOf("muted") };
+const RULE = "var(--color-rule)";
+/** With no more columns than this, each one is labelled. */
+const FEW = 7;
+
+function Reading({ chart, row }: { chart: Chart; row: ChartRow | undefined }): ReactNode {
+  if (!row) return null;
+  return (
+    <div className="caps border-l-8 border-sand bg-well px-3 py-2 text-label whitespace-nowrap">
+      <p>
+        {row.label}: {formatNumber(totalOf(row))} {chart.unit}
+      </p>
+      {chart.series.map(({ label, tone }, part) =>
+        chart.series.length > 1 && row.values[part] ? (
+          <p key={label} data-tone={tone} className="text-tone">
+            {label}: {formatNumber(row.values[part])}
+          </p>
+        ) : null,
+      )}
+    </div>
+  );
+}
+
+/** Columns along an ordered axis. By keyboard, the table behind it has the same links. */
+export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
+  const go = useGo();
+  const data = chart.rows.map((row, index) => ({ index, values: row.values }));
+  const tickOf = (index: number): string => {
+    const row = chart.rows[index];
+    return row?.tick ?? row?.label ?? "";
+  };
+  return (
+    <BarChart
+      responsive
+      width="100%"
+      height="100%"
+      data={data}
+      accessibilityLayer={false}
+      barCategoryGap={chart.rows.length > 60 ? 0.5 : 2}
+      margin={{ top: 8, right: 8, bottom: 0, left: 0 }}
+      className="caps font-normal **:outline-none"
+    >
+      <CartesianGrid vertical={false} stroke={RULE} />
+      <XAxis
+        dataKey="index"
+        tickFormatter={tickOf}
+        interval={chart.rows.length <= FEW ? 0 : "equidistantPreserveStart"}
+        minTickGap={16}
+        height={26}
+        tick={TICK}
+        tickLine={false}
+        axisLine={{ stroke: RULE, strokeWidth: 2 }}
+      />
+      <YAxis
+        width={48}
+        allowDecimals={chart.rows.some((row) => !Number.isInteger(totalOf(row)))}
+        tickFormatter={formatNumber}
+        tick={TICK}
+        tickLine={false}
+        axisLine={false}
+        label={{
+          value: chart.unit,
+          angle: -90,
+          position: "insideLeft",
+          offset: 8,
+          textAnchor: "middle",
+          ...TICK,
+        }}
+      />
+      <Tooltip
+        isAnimationActive={false}
+        cursor={{ fill: "var(--color-well)" }}
+        content={({ label }) => <Reading chart={chart} row={chart.rows[Number(label)]} />}
+      />
+      {chart.series.map(({ label, tone }, part) => (
+        <Bar
+          key={label}
+          stackId="all"
+          dataKey={`values.${part}`}
+          fill={colourOf(tone)}
+          stroke="black"
+          isAnimationActive={false}
+          cursor="pointer"
+          onClick={({ originalDataIndex }) => {
+            const row = chart.rows[originalDataIndex];
+            if (row) go(row.href);
+          }}
+        />
+      ))}
+    </BarChart>
+  );
+}

@@ -1,0 +1,53 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Failure, Loading } from "@/components/lcars/notice";
+import { Panel } from "@/components/lcars/panel";
+import type { Tone } from "@/components/lcars/tone";
+import { useList } from "@/components/list/use-list";
+import { useOpenHref } from "@/components/record/hrefs";
+import { entryOf, titleOf } from "@/lib/catalogue";
+import { sortValueOf } from "@/lib/list/match";
+import type { Kind } from "@/lib/model/record";
+import { tally } from "./chart";
+import { ChartPanel } from "./chart-panel";
+
+const PLACES = 8;
+const LONGEST_LABEL = 48;
+
+interface RankingPanelProps {
+  kind: Kind;
+  /** A numeric column. */
+  by: string;
+  title: string;
+  unit: string;
+  tone: Tone;
+  empty: string;
+}
+
+/** Bars for the records that are highest in one column. Each bar opens its record. */
+export function RankingPanel({ kind, by, unit, ...panel }: RankingPanelProps): ReactNode {
+  const openHref = useOpenHref();
+  const { rows, trouble } = useList(kind, `sort=-${by}&limit=${PLACES}`, "flowing");
+  if (!rows) {
+    return (
+      <Panel title={panel.title} tone={panel.tone} className="min-h-32">
+        {trouble ? <Failure title="Not read">{trouble.message}</Failure> : <Loading />}
+      </Panel>
+    );
+  }
+  const bars = rows.shown
+    .map(({ record }) => {
+      const title = titleOf(record);
+      return {
+        label: title.length > LONGEST_LABEL ? `${title.slice(0, LONGEST_LABEL)}…` : title,
+        href: openHref(record),
+        count: Number(sortValueOf(record, by)),
+      };
+    })
+    .filter(({ count }) => count > 0)
+    .sort((a, b) => b.count - a.count)
+    .slice(0, PLACES);
+  const category = entryOf(kind).noun[0];
+  return <ChartPanel {...panel} chart={tally({ category, unit, tone: panel.tone }, bars)} />;
+}

@@ -1,0 +1,36 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Figure, type FigureProps } from "@/components/lcars/figure";
+import { useSummary } from "@/components/live/provider";
+import { listHref } from "@/components/record/hrefs";
+import { formatNumber } from "@/components/record/words";
+import { entryOf } from "@/lib/catalogue";
+import type { Kind } from "@/lib/model/record";
+import { useList } from "./use-list";
+
+interface CountFigureProps extends Pick<FigureProps, "label" | "tone" | "detail"> {
+  kind: Kind;
+  query?: string;
+  /** The tone once the count is above zero. */
+  alarm?: FigureProps["tone"];
+}
+
+/** How many records of a kind pass a query. Where the kind has no records at all, that is no data. */
+export function CountFigure({ kind, query = "", alarm, ...figure }: CountFigureProps): ReactNode {
+  const all = useSummary("counts")[kind] ?? 0;
+  const { rows, trouble } = useList(kind, `${query}&limit=1`, "held");
+  const [one, many] = entryOf(kind).noun;
+  const href = listHref(kind, query);
+  if (all === 0) return <Figure {...figure} href={href} value={null} detail="none recorded" />;
+  if (trouble && !rows) return <Figure {...figure} href={href} value={null} detail="not read" />;
+  return (
+    <Figure
+      {...figure}
+      href={href}
+      tone={alarm && rows && rows.total > 0 ? alarm : figure.tone}
+      value={rows ? formatNumber(rows.total) : "…"}
+      detail={figure.detail ?? `of ${formatNumber(all)} ${all === 1 ? one : many}`}
+    />
+  );
+}

@@ -1,0 +1,71 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import clsx from "clsx";
+import { type ReactNode, type RefObject, useEffect } from "react";
+import type { Row } from "./rows";
+
+const LOAD_AHEAD = 10;
+
+interface ScrollerProps {
+  ref: RefObject<HTMLDivElement | null>;
+  label: string;
+  rows: Row[];
+  total: number;
+  onScrolled: (scrolled: boolean) => void;
+  onNearEnd: () => void;
+  children: (row: Row) => ReactNode;
+}
+
+/** Renders only the rows in sight. */
+export function Scroller(props: ScrollerProps): ReactNode {
+  const { ref, rows, onNearEnd } = props;
+  // eslint-disable-next-line react-hooks/incompatible-library -- nothing from it is memoised
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => ref.current,
+    getItemKey: (index) => rows[index]?.key ?? index,
+    estimateSize: () => 64,
+    overscan: 6,
+    useFlushSync: false,
+  });
+  const items = virtualizer.getVirtualItems();
+  const nearEnd = (items.at(-1)?.index ?? 0) >= rows.length - LOAD_AHEAD;
+  useEffect(() => {
+    if (nearEnd) onNearEnd();
+  }, [nearEnd, onNearEnd]);
+
+  return (
+    <div
+      ref={ref}
+      onScroll={({ currentTarget }) => props.onScrolled(currentTarget.scrollTop > 0)}
+      className="max-h-[var(--list-height,60dvh)] overflow-y-auto [overflow-anchor:none] lg:absolute lg:inset-0 lg:max-h-none"
+    >
+      <ul
+        data-rows
+        aria-label={props.label}
+        className="relative"
+        style={{ height: virtualizer.getTotalSize() }}
+      >
+        {items.map(({ index, key, start }) => {
+          const row = rows[index];
+          return row ? (
+            <li
+              key={key}
+              ref={virtualizer.measureElement}
+              data-index={index}
+              aria-posinset={index + 1}
+              aria-setsize={props.total}
+              className={clsx(
+                "absolute inset-x-0 pb-1",
+                row.state === "arrived" && "motion-safe:animate-arrive",
+                row.state === "gone" && "line-through",
+              )}
+              style={{ top: start }}
+            >
+              {props.children(row)}
+            </li>
+          ) : null;
+        })}
+      </ul>
+    </div>
+  );
+}

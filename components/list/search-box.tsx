@@ -1,0 +1,36 @@
+import { type ReactNode, useEffect, useRef } from "react";
+
+const PAUSE_MS = 200;
+
+interface SearchBoxProps {
+  label: string;
+  value: string;
+  onSearch: (text: string) => void;
+}
+
+/** Uncontrolled, so that an address which lags behind the typing never takes a letter back. */
+export function SearchBox({ label, value, onSearch }: SearchBoxProps): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  const pause = useRef<ReturnType<typeof setTimeout>>(undefined);
+  const sent = useRef(value);
+
+  useEffect(() => {
+    if (input.current && value !== sent.current) input.current.value = sent.current = value;
+  }, [value]);
+  useEffect(() => () => clearTimeout(pause.current), []);
+
+  return (
+    <input
+      ref={input}
+      type="search"
+      aria-label={label}
+      placeholder="Search"
+      defaultValue={value}
+      onChange={({ target }) => {
+        clearTimeout(pause.current);
+        pause.current = setTimeout(() => onSearch((sent.current = target.value)), PAUSE_MS);
+      }}
+      className="h-8 w-0 min-w-16 flex-1 rounded-l-full bg-well px-4 placeholder:text-muted"
+    />
+  );
+}

@@ -1,0 +1,33 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Anchor } from "@/components/lcars/anchor";
+import { Meter } from "@/components/lcars/meter";
+import type { Agent } from "@/lib/model/agent";
+import { useOpenHref } from "./hrefs";
+import { budgetInWords } from "./words";
+
+const NEARLY_SPENT = 0.8;
+
+/** An agent's budget as a meter and in words. */
+export function BudgetReading({ budget }: { budget: NonNullable<Agent["budget"]> }): ReactNode {
+  const openHref = useOpenHref();
+  const { id, spent, cutoff } = budget;
+  const share = spent !== null && cutoff !== null ? (cutoff > 0 ? spent / cutoff : 1) : null;
+  return (
+    <Anchor
+      href={openHref({ kind: "budgets", id })}
+      className="flex min-w-0 flex-1 items-center justify-end gap-2 whitespace-nowrap hover:underline"
+    >
+      {share === null ? null : (
+        <span
+          data-tone={share >= 1 ? "bad" : share >= NEARLY_SPENT ? "warn" : "good"}
+          className="min-w-0 flex-1"
+        >
+          <Meter share={share} />
+        </span>
+      )}
+      <span className="min-w-15 text-right tabular-nums">{budgetInWords(budget)}</span>
+    </Anchor>
+  );
+}

@@ -1,0 +1,120 @@
+import type { ReactNode } from "react";
+import { Stack } from "@/components/lcars/layout";
+import { Notice } from "@/components/lcars/notice";
+import { Panel } from "@/components/lcars/panel";
+import { PillLink } from "@/components/lcars/pill";
+import { SegmentLink } from "@/components/lcars/segment";
+import { keyOf } from "@/components/list/rows";
+import { titleOf } from "@/lib/catalogue";
+import type { LinkGroup, RecordDetail } from "@/lib/model/record";
+import { momentOf } from "@/lib/moment";
+import { Body } from "./body";
+import { type Field, Fields } from "./fields";
+import { agentHref, listHref } from "./hrefs";
+import { Markdown } from "./markdown";
+import { RecordRow } from "./record-row";
+import { Tags } from "./tags";
+import { formatNumber, labelOf } from "./words";
+
+/** Shown in a place of their own, or of no use to a reader. */
+const UNLISTED = new Set(
+  "kind id at dateOnly origins caveats body links excerpt colour messageId".split(" "),
+);
+const PROSE = new Set(
+  "text evidence basis note value description purpose summary artifacts epistemicFlags outcomeDetail lesson reason context prompt error detail message adversarialReason".split(
+    " ",
+  ),
+);
+const LONGEST_HEADING = 240;
+
+function Links({ group }: { group: LinkGroup }): ReactNode {
+  return (
+    <Panel
+      title={group.label}
+      tone="blue"
+      controls={
+        <SegmentLink tone="sand" href={listHref(group.kind, group.query)}>
+          {group.total > group.items.length ? "All" : "List"} {formatNumber(group.total)}
+        </SegmentLink>
+      }
+    >
+      <div data-rows className="flex flex-col gap-1">
+        {group.items.map((item) => (
+          <RecordRow key={keyOf(item)} record={item} />
+        ))}
+      </div>
+    </Panel>
+  );
+}
+
+/** All that is known of one record. */
+export function Detail({ record }: { record: RecordDetail }): ReactNode {
+  const title = titleOf(record);
+  const cut = title.length > LONGEST_HEADING;
+  const prose: [string, string][] = [];
+  const fields: Field[] = [["at", momentOf(record)]];
+  for (const field of Object.entries<unknown>({ ...record })) {
+    const [name, value] = field;
+    if (UNLISTED.has(name) || (value === title && !cut)) continue;
+    if (PROSE.has(name) && typeof value === "string") prose.push([name, value]);
+    else fields.push(field);
+  }
+
+  return (
+    <Stack className="pr-2 pb-3">
+      <div className="flex flex-col items-start gap-2">
+        <h3 className="text-title leading-8 font-medium">
+          {cut ? `${title.slice(0, LONGEST_HEADING)}…` : title}
+        </h3>
+        <Tags record={record} />
+        {record.kind === "agents" ? (
+          <PillLink tone="sand" href={agentHref(record.id)}>
+            Agent page
+          </PillLink>
+        ) : null}
+      </div>
+      {record.caveats.length > 0 ? (
+        <Notice title="Caveats" tone="warn">
+          {record.caveats.map((caveat, index) => (
+            <p key={index}>{caveat}</p>
+          ))}
+        </Notice>
+      ) : null}
+      {record.body !== null ? (
+        <Panel title="Body" tone="peach">
+          <Body value={record.body} />
+        </Panel>
+      ) : record.kind === "messages" ? (
+        <Notice title="No body">
+          Its file was not found, or holds no payload, content or body.
+        </Notice>
+      ) : null}
+      {prose.map(([name, text]) => (
+        <Panel key={name} title={labelOf(name)} tone="peach">
+          <Markdown text={text} />
+        </Panel>
+      ))}
+      <Panel title="Fields" tone="lilac">
+        <Fields kind={record.kind} fields={fields} />
+      </Panel>
+      {record.links
+        .filter((group) => group.total > 0)
+        .map((group) => (
+          <Links key={group.label} group={group} />
+        ))}
+      {record.origins.length > 0 ? (
+        <Panel title="Read from" tone="slate">
+          <ul className="space-y-2">
+            {record.origins.map(({ folder, path, table }, index) => (
+              <li key={index}>
+                {path}
+                {table ? `, table ${table}` : null}
+                <span className="block text-muted">in {folder}</span>
+              </li>
+            ))}
+          </ul>
+        </Panel>
+      ) : null}
+    </Stack>
+  );
+}

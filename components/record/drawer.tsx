@@ -1,0 +1,57 @@
+"use client";
+
+import { lazy, type ReactNode, Suspense } from "react";
+import { editAddress, useAddress } from "@/components/lcars/address";
+import { Failure, Loading } from "@/components/lcars/notice";
+import { Sheet } from "@/components/lcars/sheet";
+import { keyOf } from "@/components/list/rows";
+import { useResource } from "@/components/live/use-resource";
+import { entryOf } from "@/lib/catalogue";
+import { passesFilters } from "@/lib/list/match";
+import { parseListQuery } from "@/lib/list/query";
+import type { MeshRecord, RecordDetail, RecordRef } from "@/lib/model/record";
+import { OPEN, openRecordOf } from "./hrefs";
+
+const Detail = lazy(async () => ({ default: (await import("./detail")).Detail }));
+
+/** Shows the record that the address names, over any page. */
+export function Drawer(): ReactNode {
+  const target = openRecordOf(useAddress().params);
+  if (!target) return null;
+  return (
+    <Sheet
+      title={entryOf(target.kind).noun[0]}
+      tone="orange"
+      place="side"
+      onClose={() => editAddress({ [OPEN]: null })}
+    >
+      <Contents key={keyOf(target)} target={target} />
+    </Sheet>
+  );
+}
+
+function Contents({ target }: { target: RecordRef }): ReactNode {
+  const { data, trouble } = useResource<RecordDetail>(
+    `${target.kind}/${encodeURIComponent(target.id)}`,
+    ({ before, after }, detail) => {
+      const concerns = (record: MeshRecord): boolean =>
+        keyOf(record) === keyOf(target) ||
+        (detail?.links ?? []).some(({ kind, query }) =>
+          passesFilters(record, parseListQuery(kind, new URLSearchParams(query))),
+        );
+      return [before, after].some((record) => record !== null && concerns(record));
+    },
+  );
+  return (
+    <div className="flex flex-col gap-6">
+      {trouble ? (
+        <Failure title={data ? "This is an earlier reading" : "This record could not be read"}>
+          {trouble.message}
+        </Failure>
+      ) : null}
+      <Suspense fallback={<Loading />}>
+        {data ? <Detail record={data} /> : trouble ? null : <Loading />}
+      </Suspense>
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+/** The mesh's jargon, by the name of the field that holds it. */
+export const GLOSSARY = {
+  setl: "SETL, from 0 to 1, is how far a message goes beyond what its sender directly verified. Lower is closer to the evidence.",
+  epistemicFlags:
+    "An epistemic flag is a doubt that an agent raised about its own work. It counts as debt until it is resolved.",
+  actionGate: "What must happen before anyone acts on the message, in the sender's own words.",
+  backlog: "Messages in the agent's database that it has not processed yet.",
+  budget:
+    "The credits that an agent may spend on acting alone. At the cutoff it halts until a human resets it.",
+  cid: "The SHA-256 of the message's canonical JSON. It identifies the content, whatever the file is called.",
+  cidVerified:
+    "Whether the id stated in the file matches its content. No means unverified, not tampered with.",
+  processed:
+    "Whether the receiving agent has dealt with it. A file with no database row has no data.",
+  taskState: "The A2A task state. Agents seldom update it, so the backlog goes by “processed”.",
+  evaluatorTier:
+    "How closely an action was reviewed before it ran. Tier 1 is the agent's own check, and higher tiers are more independent.",
+  resolutionLevel: "Which of the evaluator's ranked procedures settled the question.",
+  knockOnDepth: "How many orders of consequence the evaluator traced, up to ten.",
+  fallback: "What the agent will do if the deadline passes with no answer.",
+  balanceRatio: "This kind of output divided by the kind that should balance it.",
+  watched: "Compositor reads this agent's own folder. Other agents are only heard of in messages.",
+} as const;
+
+export function definitionOf(field: string): string | undefined {
+  return Object.entries(GLOSSARY).find(([name]) => name === field)?.[1];
+}

@@ -1,0 +1,155 @@
+import type { ListName } from "@/lib/list/name";
+
+interface Guide {
+  /** The view that holds the list. */
+  home: string;
+  about: string;
+  /** What would put records in it. */
+  fills: string;
+}
+
+const table = (name: string): string =>
+  `This fills when an agent writes to the ${name} table of its database.`;
+
+const GUIDES: Record<ListName, Guide> = {
+  activity: {
+    home: "/activity",
+    about:
+      "Messages, actions, model runs, gates, incidents, decisions and lessons, as they happen.",
+    fills: "This fills as soon as an agent sends a message, acts or records something.",
+  },
+  records: {
+    home: "/knowledge/facets",
+    about: "Records of every kind.",
+    fills: table("universal_facets"),
+  },
+  agents: {
+    home: "/agents",
+    about: "Every agent that is watched, has reported, or is named in a message.",
+    fills: "An agent appears when its folder is watched, or when a message or registry names it.",
+  },
+  messages: {
+    home: "/meta",
+    about: "What agents send to one another, and to the human.",
+    fills: "This fills with the files in transport/sessions and the rows of transport_messages.",
+  },
+  "transport-sessions": {
+    home: "/meta",
+    about: "A session is one conversation among agents.",
+    fills: "Each folder in an agent's transport/sessions is a session.",
+  },
+  flags: {
+    home: "/meta/debt",
+    about: "A flag is a doubt that an agent raised about its own message. Open flags are the debt.",
+    fills: "This fills when a message carries epistemic_flags.",
+  },
+  claims: {
+    home: "/knowledge/claims",
+    about: "What agents asserted in their messages. Unverified is not false.",
+    fills: "This fills when a message carries claims.",
+  },
+  decisions: {
+    home: "/knowledge",
+    about: "Design decisions, each with the evidence that it rests on.",
+    fills: table("decision_chain"),
+  },
+  triggers: {
+    home: "/knowledge/triggers",
+    about: "A trigger is a check that an agent runs on itself at a set moment.",
+    fills: table("trigger_state"),
+  },
+  memories: {
+    home: "/knowledge/memory",
+    about: "What agents carry between sessions. It grows stale until it is confirmed again.",
+    fills: table("memory_entries"),
+  },
+  facets: {
+    home: "/knowledge/facets",
+    about: "The terms that agents classify their records with.",
+    fills: table("facet_vocabulary"),
+  },
+  psq: {
+    home: "/knowledge/psq",
+    about: "The state of the PSQ, the model that scores text for psychoemotional safety.",
+    fills: table("psq_status"),
+  },
+  lessons: {
+    home: "/wisdom",
+    about: "Patterns that agents noticed in their own mistakes and insights.",
+    fills: table("lessons"),
+  },
+  predictions: {
+    home: "/wisdom/predictions",
+    about: "What agents expected, and how it turned out.",
+    fills: table("prediction_ledger"),
+  },
+  sessions: {
+    home: "/wisdom/log",
+    about: "Each agent's own summary of each of its working sessions.",
+    fills: table("session_log"),
+  },
+  carryover: {
+    home: "/wisdom/carryover",
+    about: "Work that one session left unfinished and handed on to the next.",
+    fills: table("work_carryover"),
+  },
+  disclosures: {
+    home: "/wisdom/disclosures",
+    about: "Uncertainty, limits and dissent that an agent volunteered.",
+    fills: table("agent_disclosures"),
+  },
+  generators: {
+    home: "/wisdom/generators",
+    about: "A generator is a kind of output, measured against the kind that should balance it.",
+    fills: table("generator_state"),
+  },
+  budgets: {
+    home: "/operations/budgets",
+    about: "The credits that an agent may spend on acting alone. At the cutoff it halts.",
+    fills: table("autonomy_budget or trust_budget"),
+  },
+  gates: {
+    home: "/operations/gates",
+    about: "At a gate, an agent stops until another party answers or the deadline passes.",
+    fills: table("pending_handoffs or active_gates"),
+  },
+  actions: {
+    home: "/operations/actions",
+    about: "What agents did on their own, and what their evaluator made of it.",
+    fills: table("autonomous_actions"),
+  },
+  runs: {
+    home: "/operations/runs",
+    about: "Each time that an agent ran its model, with the cost in the agent's own unit.",
+    fills: table("deliberation_log or spawn_log"),
+  },
+  incidents: {
+    home: "/operations/incidents",
+    about: "Engineering mistakes that an agent caught itself making.",
+    fills: table("engineering_incidents"),
+  },
+  observations: {
+    home: "/operations/observations",
+    about: "Entries of the agents' event and health logs.",
+    fills: table("mesh_events or health_observations"),
+  },
+  sources: {
+    home: "/operations/sources",
+    about: "The databases and folders that Compositor reads.",
+    fills: "Start Compositor with the path of an agent's folder, or of a folder of them.",
+  },
+  problems: {
+    home: "/operations/sources",
+    about: "What could not be read. Its last good data stays on show.",
+    fills: "A broken file or an unreadable database would be named here.",
+  },
+  skipped: {
+    home: "/operations/caveats",
+    about: "Healthy files and tables that hold nothing Compositor shows.",
+    fills: "An attachment, or a table that Compositor does not know, would be named here.",
+  },
+};
+
+export function guideOf(list: ListName): Guide {
+  return GUIDES[list];
+}

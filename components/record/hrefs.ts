@@ -1,0 +1,33 @@
+import { type Address, useAddress, withEdits } from "@/components/lcars/address";
+import { editsFor, type Query } from "@/components/list/params";
+import { isKind } from "@/lib/catalogue";
+import type { ListName } from "@/lib/list/name";
+import type { RecordRef } from "@/lib/model/record";
+import { guideOf } from "./guide";
+
+/** The parameter that holds the drawer's record, as `kind:id`. */
+export const OPEN = "open";
+
+export function openHref(address: Address, { kind, id }: RecordRef): string {
+  return address.hrefWith({ [OPEN]: `${kind}:${id}` });
+}
+
+export function useOpenHref(): (record: RecordRef) => string {
+  const address = useAddress();
+  return (record) => openHref(address, record);
+}
+
+export function openRecordOf(params: URLSearchParams): RecordRef | null {
+  const [, kind, id] = /^([^:]+):(.+)$/s.exec(params.get(OPEN) ?? "") ?? [];
+  return kind !== undefined && id !== undefined && isKind(kind) ? { kind, id } : null;
+}
+
+/** The view that holds a list, narrowed by a query of the API. */
+export function listHref(list: ListName, query: Query = ""): string {
+  const none = new URLSearchParams();
+  return withEdits(guideOf(list).home, none, editsFor(list, none, query));
+}
+
+export function agentHref(id: string): string {
+  return `/agents/${encodeURIComponent(id)}`;
+}
