@@ -1,0 +1,1 @@
+export { ActivityView as default } from "@/components/pulse/activity-view";

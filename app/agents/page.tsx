@@ -1,0 +1,1 @@
+export { AgentsView as default } from "@/components/pulse/agents-view";

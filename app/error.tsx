@@ -1,0 +1,18 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Failure } from "@/components/lcars/notice";
+
+export default function ViewFailure({
+  error,
+  reset,
+}: {
+  error: Error;
+  reset: () => void;
+}): ReactNode {
+  return (
+    <Failure title="This view failed" onRetry={reset}>
+      {error.message}
+    </Failure>
+  );
+}

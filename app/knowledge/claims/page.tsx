@@ -1,0 +1,1 @@
+export { ClaimsView as default } from "@/components/knowledge/claims-view";

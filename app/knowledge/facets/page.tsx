@@ -1,0 +1,1 @@
+export { FacetsView as default } from "@/components/knowledge/facets-view";

@@ -1,0 +1,1 @@
+export { MemoryView as default } from "@/components/knowledge/memory-view";

@@ -1,0 +1,1 @@
+export { DecisionsView as default } from "@/components/knowledge/decisions-view";

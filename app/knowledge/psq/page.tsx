@@ -1,0 +1,1 @@
+export { PsqView as default } from "@/components/knowledge/psq-view";

@@ -1,0 +1,1 @@
+export { TriggersView as default } from "@/components/knowledge/triggers-view";

@@ -1,0 +1,1 @@
+export { DebtView as default } from "@/components/meta/debt-view";

@@ -1,0 +1,1 @@
+export { MessagesView as default } from "@/components/meta/messages-view";

@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import { Notice } from "@/components/lcars/notice";
+
+export default function NotFound(): ReactNode {
+  return <Notice title="No such view">Choose a tab, or press Ctrl+K to search.</Notice>;
+}

@@ -1,0 +1,1 @@
+export { ActionsView as default } from "@/components/operations/actions-view";

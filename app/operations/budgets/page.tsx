@@ -1,0 +1,1 @@
+export { BudgetsView as default } from "@/components/operations/budgets-view";

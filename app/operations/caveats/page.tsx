@@ -1,0 +1,1 @@
+export { CaveatsView as default } from "@/components/operations/caveats-view";

@@ -1,0 +1,1 @@
+export { GatesView as default } from "@/components/operations/gates-view";

@@ -1,0 +1,1 @@
+export { IncidentsView as default } from "@/components/operations/incidents-view";

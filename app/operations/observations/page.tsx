@@ -1,0 +1,1 @@
+export { ObservationsView as default } from "@/components/operations/observations-view";

@@ -1,0 +1,1 @@
+export { CarryoverView as default } from "@/components/wisdom/carryover-view";

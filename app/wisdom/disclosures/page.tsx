@@ -1,0 +1,1 @@
+export { DisclosuresView as default } from "@/components/wisdom/disclosures-view";

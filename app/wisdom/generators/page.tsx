@@ -1,0 +1,1 @@
+export { GeneratorsView as default } from "@/components/wisdom/generators-view";

@@ -1,0 +1,1 @@
+export { LogView as default } from "@/components/wisdom/log-view";

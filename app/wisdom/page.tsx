@@ -1,0 +1,1 @@
+export { LessonsView as default } from "@/components/wisdom/lessons-view";

@@ -1,0 +1,1 @@
+export { PredictionsView as default } from "@/components/wisdom/predictions-view";

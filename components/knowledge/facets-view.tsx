@@ -1,0 +1,42 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { tally } from "@/components/charts/chart";
+import { ChartPanel } from "@/components/charts/chart-panel";
+import { Aside, Screen, Split } from "@/components/lcars/layout";
+import { RecordList } from "@/components/list/record-list";
+import { useSummary } from "@/components/live/provider";
+import { guideOf } from "@/components/record/guide";
+import { listHref } from "@/components/record/hrefs";
+
+export function FacetsView(): ReactNode {
+  const rows = useSummary("facets").map(({ facet, count }) => ({
+    label: facet,
+    count,
+    href: listHref("records", { facets: facet }),
+  }));
+  return (
+    <Screen>
+      <Split className="lg:grid-cols-3">
+        <Aside>
+          <ChartPanel
+            title="Facets in use"
+            tone="peach"
+            note="A facet is a label on a record. PSH is a library's subject headings."
+            most={18}
+            chart={tally({ category: "facet", unit: "records", tone: "peach" }, rows)}
+            empty={guideOf("records").fills}
+          />
+        </Aside>
+        <RecordList
+          primary
+          list="records"
+          title="Classified records"
+          tone="lilac"
+          base={{ "facets.missing": "false" }}
+        />
+        <RecordList list="facets" title="Vocabulary" tone="blue" />
+      </Split>
+    </Screen>
+  );
+}

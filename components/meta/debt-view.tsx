@@ -1,0 +1,79 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { tally } from "@/components/charts/chart";
+import { ChartPanel } from "@/components/charts/chart-panel";
+import { Figures } from "@/components/lcars/figure";
+import { Aside, Screen, Split } from "@/components/lcars/layout";
+import { CountFigure } from "@/components/list/count-figure";
+import { having } from "@/components/list/params";
+import { RecordList } from "@/components/list/record-list";
+import { useSummary } from "@/components/live/provider";
+import { guideOf } from "@/components/record/guide";
+import { listHref } from "@/components/record/hrefs";
+import { agentTone } from "@/components/record/tones";
+import { UNATTRIBUTED } from "@/lib/summary";
+
+const NO_DEBT = "No flag is open.";
+
+function openFlagsOf(column: string, name: string): string {
+  const value = name === UNATTRIBUTED ? null : name;
+  return listHref("flags", { resolved: "false", ...having(column, value) });
+}
+
+export function DebtView(): ReactNode {
+  const debt = useSummary("debt");
+  const agents = useSummary("agents");
+  const { historic } = useSummary("horizon");
+  const unit = "open flags";
+  const byAge = debt.byAge.map((band) => ({ ...band, href: listHref("flags", band.query) }));
+  const byAgent = debt.byAgent.map(({ agent, open }) => ({
+    label: agent,
+    count: open,
+    tone: agentTone(agents, agent),
+    href: openFlagsOf("agent", agent),
+  }));
+  const bySession = debt.bySession.map(({ session, open }) => ({
+    label: session,
+    count: open,
+    href: openFlagsOf("session", session),
+  }));
+
+  return (
+    <Screen>
+      <Figures>
+        <CountFigure kind="flags" query="resolved=false" label="Open: the debt" tone="rose" />
+        <CountFigure kind="flags" query="resolved=true" label="Resolved" tone="good" />
+        <CountFigure kind="claims" query="verified=false" label="Unverified" tone="lilac" />
+        <CountFigure kind="sessions" query="flagged=true" label="Flagged in the log" tone="peach" />
+      </Figures>
+      <Split className="lg:grid-cols-[minmax(0,5fr)_minmax(0,3fr)_minmax(0,3fr)]">
+        <RecordList primary list="flags" title="Flags" tone="rose" note={guideOf("flags").about} />
+        <Aside>
+          <ChartPanel
+            title="By age"
+            tone="peach"
+            note={`From the flag's message to ${historic ? "the mesh's last message" : "now"}.`}
+            chart={tally({ category: "age", unit, tone: "peach" }, byAge)}
+            empty={NO_DEBT}
+          />
+          <ChartPanel
+            title="By agent"
+            tone="blue"
+            chart={tally({ category: "agent", unit, tone: "blue" }, byAgent)}
+            empty={NO_DEBT}
+          />
+        </Aside>
+        <Aside>
+          <ChartPanel
+            title="By session"
+            tone="lilac"
+            most={14}
+            chart={tally({ category: "session", unit, tone: "lilac" }, bySession)}
+            empty={NO_DEBT}
+          />
+        </Aside>
+      </Split>
+    </Screen>
+  );
+}

@@ -1,0 +1,70 @@
+import type { ReactNode } from "react";
+import { useAddress } from "@/components/lcars/address";
+import { Anchor } from "@/components/lcars/anchor";
+import { Failure, Loading, Notice } from "@/components/lcars/notice";
+import { Panel } from "@/components/lcars/panel";
+import { SegmentLink } from "@/components/lcars/segment";
+import { editsFor } from "@/components/list/params";
+import { useList } from "@/components/list/use-list";
+import { openHref } from "@/components/record/hrefs";
+import { formatNumber } from "@/components/record/words";
+import { inTreeOrder } from "./threads";
+
+/** The chosen session: its purpose, and its threads with their sub-threads. */
+export function SessionPanel({ name }: { name: string }): ReactNode {
+  const address = useAddress();
+  const { rows, trouble } = useList(
+    "transport-sessions",
+    `name=${encodeURIComponent(name)}`,
+    "idle",
+  );
+  const session = rows?.shown[0]?.record;
+  if (session?.kind !== "transport-sessions") {
+    return (
+      <Panel title="Threads" tone="peach">
+        {trouble ? (
+          <Failure title="Not read">{trouble.message}</Failure>
+        ) : rows ? (
+          <Notice title="No data">No session is named {name}.</Notice>
+        ) : (
+          <Loading />
+        )}
+      </Panel>
+    );
+  }
+  return (
+    <Panel
+      title="Threads"
+      tone="peach"
+      note={session.purpose}
+      controls={
+        <SegmentLink tone="slate" href={openHref(address, session)}>
+          Session
+        </SegmentLink>
+      }
+    >
+      <ul className="flex flex-col gap-1">
+        {inTreeOrder(session.threads).map(({ id, depth, messages }) => {
+          const current = address.params.getAll("messages.thread").includes(id);
+          const query = { session: name, thread: id, sort: "turn" };
+          return (
+            <li key={id} style={{ marginLeft: `${Math.min(depth, 4) * 1.5}rem` }}>
+              <Anchor
+                href={address.hrefWith(editsFor("messages", address.params, query))}
+                aria-current={current || undefined}
+                data-tone={current ? "ink" : depth > 0 ? "lilac" : "sand"}
+                className="key caps flex justify-between gap-3 rounded-r-2xl px-3 py-1 text-label"
+              >
+                <span>
+                  {depth > 0 ? <span className="sr-only">Sub-thread </span> : null}
+                  {id}
+                </span>
+                <span className="flex-none">{formatNumber(messages)}</span>
+              </Anchor>
+            </li>
+          );
+        })}
+      </ul>
+    </Panel>
+  );
+}

@@ -1,0 +1,33 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Anchor } from "@/components/lcars/anchor";
+import { Notice } from "@/components/lcars/notice";
+import { Panel } from "@/components/lcars/panel";
+import { useSummary } from "@/components/live/provider";
+import { BudgetReading } from "@/components/record/budget-reading";
+import { guideOf } from "@/components/record/guide";
+import { agentHref } from "@/components/record/hrefs";
+import { AgentName } from "@/components/record/tags";
+
+export function BudgetMeters(): ReactNode {
+  const budgets = useSummary("agents").flatMap(({ id, budget }) =>
+    budget ? [{ id, budget }] : [],
+  );
+  const { about, fills } = guideOf("budgets");
+  return (
+    <Panel title="Budget spent" tone="sand" note={about}>
+      {budgets.length === 0 ? <Notice title="No data">{fills}</Notice> : null}
+      <div className="grid grid-cols-[fit-content(50%)_minmax(0,1fr)] gap-x-3 gap-y-2">
+        {budgets.map(({ id, budget }) => (
+          <div key={id} className="contents">
+            <Anchor href={agentHref(id)} className="caps text-label hover:underline">
+              <AgentName name={id} />
+            </Anchor>
+            <BudgetReading budget={budget} />
+          </div>
+        ))}
+      </div>
+    </Panel>
+  );
+}

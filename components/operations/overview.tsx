@@ -1,0 +1,117 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Anchor } from "@/components/lcars/anchor";
+import { Figures } from "@/components/lcars/figure";
+import { Aside, Screen, Split, Stack } from "@/components/lcars/layout";
+import { Panel } from "@/components/lcars/panel";
+import { CountFigure } from "@/components/list/count-figure";
+import { RecordList } from "@/components/list/record-list";
+import { useSummary } from "@/components/live/provider";
+import { guideOf } from "@/components/record/guide";
+import { entryOf } from "@/lib/catalogue";
+import type { Kind } from "@/lib/model/record";
+import { BudgetMeters } from "./budget-meters";
+import { Cost } from "./cost";
+import { Evaluations } from "./evaluations";
+import { Problems } from "./problems";
+import { Schedules } from "./schedules";
+
+const KINDS: Kind[] = ["gates", "budgets", "actions", "runs", "incidents", "observations"];
+
+/** The kinds that have no records share one panel, and leave the room to those that have. */
+function Unreported({ kinds }: { kinds: Kind[] }): ReactNode {
+  return (
+    <Panel title="Not on record" tone="slate">
+      <dl className="flex flex-col gap-1">
+        {kinds.map((kind) => {
+          const { home, about, fills } = guideOf(kind);
+          return (
+            <div key={kind} className="flex gap-3">
+              <dt className="flex w-24 flex-none">
+                <Anchor
+                  href={home}
+                  className="key caps flex flex-1 items-end justify-end px-2 py-1 text-label"
+                >
+                  {entryOf(kind).noun[1]}
+                </Anchor>
+              </dt>
+              <dd className="py-1">
+                {about} <span className="text-muted">{fills}</span>
+              </dd>
+            </div>
+          );
+        })}
+      </dl>
+    </Panel>
+  );
+}
+
+export function Overview(): ReactNode {
+  const counts = useSummary("counts");
+  const unreported = KINDS.filter((kind) => !counts[kind]);
+  return (
+    <Screen>
+      <Figures>
+        <CountFigure
+          kind="gates"
+          query="status=waiting"
+          label="Gates waiting"
+          tone="good"
+          alarm="warn"
+        />
+        <CountFigure
+          kind="budgets"
+          query="exhausted=true"
+          label="Budgets spent"
+          tone="good"
+          alarm="bad"
+        />
+        <CountFigure
+          kind="actions"
+          query="evaluatorResult=blocked"
+          label="Actions blocked"
+          tone="peach"
+        />
+        <CountFigure kind="runs" query="failed=true" label="Runs failed" tone="orange" />
+        <CountFigure
+          kind="sources"
+          query="state=failing"
+          label="Sources failing"
+          tone="good"
+          alarm="bad"
+        />
+      </Figures>
+      <Split className="lg:grid-cols-3">
+        <Stack>
+          {counts.gates ? (
+            <RecordList
+              primary
+              plain
+              list="gates"
+              title="Waiting gates"
+              tone="blue"
+              note={guideOf("gates").about}
+              base={{ status: "waiting", sort: "timeoutAt" }}
+              empty={{ title: "Nobody is waiting", text: "Every gate on record has closed." }}
+              className="flex-1"
+            />
+          ) : null}
+          <Problems plain className="flex-1" />
+          {counts.gates ? null : (
+            <RecordList plain list="sources" title="Sources" tone="blue" className="flex-[1.5]" />
+          )}
+        </Stack>
+        <Aside>
+          <BudgetMeters />
+          <Schedules />
+        </Aside>
+        <Aside>
+          {counts.runs ? <Cost className="grow" /> : null}
+          {counts.actions ? <Evaluations /> : null}
+          {unreported.length > 0 ? <Unreported kinds={unreported} /> : null}
+        </Aside>
+      </Split>
+    </Screen>
+  );
+}

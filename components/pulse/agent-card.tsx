@@ -1,0 +1,83 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Anchor } from "@/components/lcars/anchor";
+import { Segment } from "@/components/lcars/segment";
+import { seriesTone } from "@/components/lcars/tone";
+import { BudgetReading } from "@/components/record/budget-reading";
+import { agentHref, listHref } from "@/components/record/hrefs";
+import { Term } from "@/components/record/term";
+import { Time } from "@/components/record/time";
+import { stateTone } from "@/components/record/tones";
+import { formatNumber } from "@/components/record/words";
+import type { Agent } from "@/lib/model/agent";
+
+function Reading({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <div className="flex gap-2">
+      <dt className="caps flex-none font-normal tracking-wider text-muted">{label}</dt>
+      <dd className="flex min-w-0 flex-1 justify-end text-right">{children}</dd>
+    </div>
+  );
+}
+
+function Absent({ why }: { why: string }): ReactNode {
+  return <span className="text-muted">{why}</span>;
+}
+
+export function AgentCard({ agent }: { agent: Agent }): ReactNode {
+  const unread = agent.watched ? "no database" : "not reported";
+  return (
+    <article
+      aria-label={agent.id}
+      data-tone={seriesTone(agent.colour)}
+      className="flex min-w-0 flex-col [--bar:--spacing(7)] [--inner:--spacing(2)] [--outer:--spacing(5)] [--rail:--spacing(2)]"
+    >
+      <div className="flex">
+        <div data-turn="down" className="elbow -mb-2 h-9" />
+        <h3 className="-ml-px flex h-(--bar) min-w-0 flex-1 gap-1">
+          <Anchor
+            href={agentHref(agent.id)}
+            title={agent.id}
+            className="key caps min-w-0 flex-1 truncate pr-2 text-label leading-7"
+          >
+            {agent.id}
+          </Anchor>
+          <Segment tone={stateTone(agent.status)} className="rounded-r-full">
+            {agent.status}
+          </Segment>
+        </h3>
+      </div>
+      <div className="relative mt-2 flex flex-1 flex-col justify-between gap-2 border-l-8 border-tone pr-1 pl-3">
+        <p>{agent.reason}</p>
+        <dl>
+          <Reading label="Reported">
+            {agent.at ? <Time at={agent.at} form="relative" /> : <Absent why="never" />}
+          </Reading>
+          <Reading label={<Term field="budget" />}>
+            {agent.budget ? (
+              <BudgetReading budget={agent.budget} />
+            ) : (
+              <Absent why="none recorded" />
+            )}
+          </Reading>
+          <Reading label={<Term field="backlog" />}>
+            {agent.backlog === null ? (
+              <Absent why={unread} />
+            ) : (
+              <Anchor
+                href={listHref(
+                  "messages",
+                  agent.watched ? { unprocessedBy: agent.id } : { to: agent.id },
+                )}
+                className="tabular-nums hover:underline"
+              >
+                {formatNumber(agent.backlog)} unprocessed
+              </Anchor>
+            )}
+          </Reading>
+        </dl>
+      </div>
+    </article>
+  );
+}

@@ -1,0 +1,86 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Figures } from "@/components/lcars/figure";
+import { Aside, Screen, Split, Stack } from "@/components/lcars/layout";
+import { Notice } from "@/components/lcars/notice";
+import { Panel } from "@/components/lcars/panel";
+import { SegmentLink } from "@/components/lcars/segment";
+import { CountFigure } from "@/components/list/count-figure";
+import { RecordList } from "@/components/list/record-list";
+import { useSummary } from "@/components/live/provider";
+import { type Field, Fields } from "@/components/record/fields";
+import { guideOf } from "@/components/record/guide";
+import { useOpenHref } from "@/components/record/hrefs";
+import type { Agent } from "@/lib/model/agent";
+import { AgentCard } from "./agent-card";
+import { AgentTraffic } from "./traffic";
+
+function Profile({ agent }: { agent: Agent }): ReactNode {
+  const openHref = useOpenHref();
+  const description = agent.description ?? agent.card?.description;
+  const fields: Field[] = [
+    ["role", agent.role],
+    ["host", agent.host],
+    ["aliases", agent.aliases],
+    ["watched", agent.watched],
+    ["autonomous", agent.autonomous],
+    ["schedule", agent.schedule],
+    ["schemaVersion", agent.schemaVersion],
+    ["skills", agent.card?.skills ?? null],
+  ];
+  return (
+    <Panel
+      title="Profile"
+      tone="blue"
+      controls={
+        <SegmentLink tone="slate" href={openHref(agent)}>
+          Record
+        </SegmentLink>
+      }
+    >
+      {description ? <p>{description}</p> : null}
+      <Fields fields={fields} />
+    </Panel>
+  );
+}
+
+export function AgentView({ id }: { id: string }): ReactNode {
+  const agent = useSummary("agents").find((each) => each.id === id || each.aliases.includes(id));
+  if (!agent) return <Notice title={`No agent named ${id}`}>{guideOf("agents").fills}</Notice>;
+  const name = encodeURIComponent(agent.id);
+  const own = `agent=${name}`;
+  return (
+    <Screen key={agent.id}>
+      <Figures>
+        <CountFigure kind="messages" query={`from=${name}`} label="Sent" tone="orange" />
+        <CountFigure kind="messages" query={`to=${name}`} label="Received" tone="peach" />
+        <CountFigure kind="flags" query={`${own}&resolved=false`} label="Open flags" tone="rose" />
+        <CountFigure
+          kind="claims"
+          query={`${own}&verified=false`}
+          label="Unverified"
+          tone="lilac"
+        />
+        <CountFigure kind="actions" query={own} label="Actions" tone="blue" />
+      </Figures>
+      <Split className="lg:grid-cols-[minmax(0,4fr)_minmax(0,7fr)]">
+        <Aside>
+          <AgentCard agent={agent} />
+          <Profile agent={agent} />
+        </Aside>
+        <Stack>
+          <AgentTraffic agent={agent.id} />
+          <RecordList
+            primary
+            list="activity"
+            title="Activity"
+            tone="lilac"
+            base={{ agent: agent.id }}
+            className="flex-1"
+          />
+        </Stack>
+      </Split>
+    </Screen>
+  );
+}

@@ -1,0 +1,61 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Notice } from "@/components/lcars/notice";
+import { Panel } from "@/components/lcars/panel";
+import { Segment } from "@/components/lcars/segment";
+import { useSummary } from "@/components/live/provider";
+import { useOpenHref } from "@/components/record/hrefs";
+import { RowLink } from "@/components/record/record-row";
+import { AgentName } from "@/components/record/tags";
+import { Time } from "@/components/record/time";
+import { stateTone } from "@/components/record/tones";
+
+export function Attention({ className }: { className?: string }): ReactNode {
+  const items = useSummary("attention");
+  const { ready } = useSummary("mesh");
+  const openHref = useOpenHref();
+  return (
+    <Panel
+      title="Attention"
+      tone="sand"
+      className={className}
+      controls={<Segment>{items.length}</Segment>}
+    >
+      {items.length === 0 ? (
+        <Notice title={ready ? "All quiet" : "Still indexing"} tone={ready ? "good" : "slate"}>
+          A halted or silent agent, a gate near its deadline or an unreadable source would be listed
+          here, worst first.
+        </Notice>
+      ) : (
+        <div data-primary className="max-h-96 min-h-0 overflow-y-auto lg:max-h-none">
+          <ul data-rows className="flex flex-col gap-1">
+            {items.map((item) => {
+              const tone = stateTone(item.severity) ?? "slate";
+              return (
+                <li key={item.id}>
+                  <RowLink href={openHref(item.target)} tone={tone} title={item.title} at={null}>
+                    <span className="line-clamp-3 text-muted">{item.detail}</span>
+                    <span className="caps flex flex-wrap gap-x-3 font-normal tracking-wider text-muted">
+                      <span data-tone={tone} className="text-tone">
+                        {item.severity}
+                      </span>
+                      {item.agent ? <AgentName name={item.agent} /> : null}
+                      {item.deadline ? (
+                        <span className="text-warn">
+                          Deadline <Time at={item.deadline} form="relative" />
+                        </span>
+                      ) : item.at ? (
+                        <Time at={item.at} />
+                      ) : null}
+                    </span>
+                  </RowLink>
+                </li>
+              );
+            })}
+          </ul>
+        </div>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,66 @@
+import type { ReactNode } from "react";
+import { Cap, Segment, SegmentLink } from "@/components/lcars/segment";
+import { useLive, useSummary } from "@/components/live/provider";
+import { listHref } from "@/components/record/hrefs";
+import { fullDate } from "@/components/record/time-words";
+import { spanInWords } from "@/lib/moment";
+
+function ConnectionSegment(): ReactNode {
+  const connection = useLive((state) => state.connection);
+  const now = useLive((state) => state.now);
+  if (connection.state === "reconnecting") {
+    return (
+      <Segment role="status" aria-label="Connection" tone="warn">
+        Reconnecting: picture {spanInWords(now - connection.heardAt)} old
+      </Segment>
+    );
+  }
+  const live = connection.state === "live";
+  return (
+    <Segment
+      role="status"
+      aria-label="Connection"
+      tone={live ? "good" : "slate"}
+      className="justify-end md:min-w-24"
+    >
+      {live ? "Live" : "Connecting"}
+    </Segment>
+  );
+}
+
+/** The upper bar: how far the picture can be trusted. On a phone, a lost connection takes all of it. */
+export function StatusBar({ critical }: { critical: number }): ReactNode {
+  const { demo, ready } = useSummary("mesh");
+  const horizon = useSummary("horizon");
+  const zone = useLive((state) => state.zone);
+  return (
+    <div data-trim data-tone="blue" className="flex min-w-0 flex-1 gap-1">
+      <div className="flex min-w-0 flex-1 flex-row-reverse flex-wrap gap-1 overflow-clip *:h-6">
+        <ConnectionSegment />
+        {demo ? (
+          <Segment tone="sand">
+            Demo<span className="-ml-2">: fictional</span>
+          </Segment>
+        ) : null}
+        {ready ? null : (
+          <SegmentLink tone="warn" href={listHref("sources")}>
+            Indexing
+          </SegmentLink>
+        )}
+        {critical > 0 ? (
+          <SegmentLink tone="ink" href="/">
+            Red alert<span className="-ml-2 max-md:hidden">: {critical} critical</span>
+          </SegmentLink>
+        ) : null}
+        {horizon.historic ? (
+          <Segment tone="slate">Silent since {fullDate(horizon.at, zone)}</Segment>
+        ) : null}
+        <span className="-ml-1 flex flex-1 gap-1 pl-1">
+          <span data-trim="light" data-tone="peach" className="w-8 bg-tone max-md:hidden" />
+          <span className="flex-1 bg-tone" />
+        </span>
+      </div>
+      <Cap side="right" />
+    </div>
+  );
+}

@@ -1,0 +1,90 @@
+import type { Tone } from "@/components/lcars/tone";
+import type { Kind } from "@/lib/model/record";
+
+export interface View {
+  label: string;
+  href: string;
+  /** The kind whose count stands beside the label. */
+  counts?: Kind;
+}
+
+export interface Tab {
+  label: string;
+  question: string;
+  tone: Tone;
+  /** The first is where the tab opens. */
+  views: [View, ...View[]];
+}
+
+const PULSE: Tab = {
+  label: "Pulse",
+  question: "Does anything need me?",
+  tone: "sand",
+  views: [
+    { label: "Overview", href: "/" },
+    { label: "Agents", href: "/agents", counts: "agents" },
+    { label: "Activity", href: "/activity" },
+  ],
+};
+
+export const TABS: readonly Tab[] = [
+  PULSE,
+  {
+    label: "Meta",
+    question: "What are they saying, and how sound is it?",
+    tone: "rose",
+    views: [
+      { label: "Messages", href: "/meta", counts: "messages" },
+      { label: "Epistemic debt", href: "/meta/debt" },
+    ],
+  },
+  {
+    label: "Knowledge",
+    question: "What do we know, and why?",
+    tone: "lilac",
+    views: [
+      { label: "Decisions", href: "/knowledge", counts: "decisions" },
+      { label: "Claims", href: "/knowledge/claims", counts: "claims" },
+      { label: "Triggers", href: "/knowledge/triggers", counts: "triggers" },
+      { label: "Memory", href: "/knowledge/memory", counts: "memories" },
+      { label: "Facets", href: "/knowledge/facets", counts: "facets" },
+      { label: "PSQ status", href: "/knowledge/psq", counts: "psq" },
+    ],
+  },
+  {
+    label: "Wisdom",
+    question: "What have we learned?",
+    tone: "peach",
+    views: [
+      { label: "Lessons", href: "/wisdom", counts: "lessons" },
+      { label: "Predictions", href: "/wisdom/predictions", counts: "predictions" },
+      { label: "Session log", href: "/wisdom/log", counts: "sessions" },
+      { label: "Carryover", href: "/wisdom/carryover", counts: "carryover" },
+      { label: "Disclosures", href: "/wisdom/disclosures", counts: "disclosures" },
+      { label: "Generators", href: "/wisdom/generators", counts: "generators" },
+    ],
+  },
+  {
+    label: "Operations",
+    question: "What do I decide or stop?",
+    tone: "blue",
+    views: [
+      { label: "Overview", href: "/operations" },
+      { label: "Budgets", href: "/operations/budgets", counts: "budgets" },
+      { label: "Gates", href: "/operations/gates", counts: "gates" },
+      { label: "Actions", href: "/operations/actions", counts: "actions" },
+      { label: "Runs", href: "/operations/runs", counts: "runs" },
+      { label: "Incidents", href: "/operations/incidents", counts: "incidents" },
+      { label: "Observations", href: "/operations/observations", counts: "observations" },
+      { label: "Sources", href: "/operations/sources", counts: "sources" },
+      { label: "Caveats", href: "/operations/caveats" },
+    ],
+  },
+];
+
+/** The view that a path is, or lies under. */
+export function placeOf(path: string): { tab: Tab; view: View } {
+  const places = TABS.flatMap((tab) => tab.views.map((view) => ({ tab, view })));
+  const within = places.findLast(({ view }) => `${path}/`.startsWith(`${view.href}/`));
+  return within ?? { tab: PULSE, view: PULSE.views[0] };
+}

@@ -1,0 +1,50 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { BreakdownPanel } from "@/components/charts/breakdown-panel";
+import { tally } from "@/components/charts/chart";
+import { ChartPanel } from "@/components/charts/chart-panel";
+import { CountFigure } from "@/components/list/count-figure";
+import { KindView } from "@/components/list/kind-view";
+import { useSummary } from "@/components/live/provider";
+import { listHref } from "@/components/record/hrefs";
+
+function PromotionScan(): ReactNode {
+  const rows = useSummary("promotion").map(({ patternType, lessons, graduated, promotable }) => ({
+    label: patternType,
+    count: lessons,
+    href: listHref("lessons", { patternType }),
+    tone: promotable ? ("orange" as const) : ("slate" as const),
+    remark: promotable ? `Promotable${graduated > 0 ? `, ${graduated} graduated` : ""}` : undefined,
+  }));
+  return (
+    <ChartPanel
+      title="Promotion scan"
+      tone="orange"
+      note="A pattern seen three times or more is ready to become a rule."
+      chart={tally({ category: "pattern", unit: "lessons", tone: "orange" }, rows)}
+      empty="This fills when lessons name their pattern type."
+    />
+  );
+}
+
+export function LessonsView(): ReactNode {
+  return (
+    <KindView
+      kind="lessons"
+      title="Lessons"
+      tone="peach"
+      figures={
+        <>
+          <CountFigure kind="lessons" label="Lessons" detail="on record" tone="peach" />
+          <CountFigure kind="lessons" query="recurrence.from=2" label="Recurring" tone="orange" />
+          <CountFigure kind="predictions" query="outcome=confirmed" label="Confirmed" tone="good" />
+          <CountFigure kind="predictions" query="outcome=refuted" label="Refuted" tone="rose" />
+        </>
+      }
+    >
+      <PromotionScan />
+      <BreakdownPanel list="lessons" by="domain" tone="lilac" />
+    </KindView>
+  );
+}

@@ -1,0 +1,19 @@
+import type { ReactNode } from "react";
+import { BreakdownPanel } from "@/components/charts/breakdown-panel";
+import { KindView } from "@/components/list/kind-view";
+import { GLOSSARY } from "@/components/record/glossary";
+
+export function LogView(): ReactNode {
+  return (
+    <KindView kind="sessions" title="Session log" tone="peach">
+      <BreakdownPanel
+        list="sessions"
+        by="flagged"
+        title="Flagged"
+        tone="rose"
+        note={GLOSSARY.epistemicFlags}
+      />
+      <BreakdownPanel list="sessions" by="agent" tone="blue" />
+    </KindView>
+  );
+}
