@@ -17,8 +17,11 @@ export function openGate(
   { session, filename, message }: Sent,
   terms: { timeoutMinutes: number; fallback: string },
 ): void {
+  const id = `${message.to === "human" ? "approve" : "answer"}-${message.thread}`;
+  // A thread's name can come round again once its messages have been pruned.
+  folder.local().run(`DELETE FROM ${folder.tables.gates} WHERE gate_id = ?`, id);
   folder.local().insert(folder.tables.gates, {
-    gate_id: `${message.thread}-${now.toString(36)}`,
+    gate_id: id,
     sending_agent: message.from,
     receiving_agent: [message.to].flat().join(", "),
     session_name: session,
