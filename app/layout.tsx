@@ -1,4 +1,4 @@
-import type { Metadata, Viewport } from "next";
+import type { Viewport } from "next";
 import { connection } from "next/server";
 import type { ReactNode } from "react";
 import { LiveProvider } from "@/components/live/provider";
@@ -6,7 +6,6 @@ import { Shell } from "@/components/shell/shell";
 import { currentSnapshot } from "@/server/http/page";
 import "./globals.css";
 
-export const metadata: Metadata = { icons: "/icon.svg" };
 export const viewport: Viewport = { themeColor: "#000000", colorScheme: "dark" };
 
 export default async function RootLayout({
@@ -18,6 +17,10 @@ export default async function RootLayout({
   const snapshot = await currentSnapshot();
   return (
     <html lang="en">
+      <head>
+        {/* Not in the metadata, which Next takes down for a moment as the address changes. */}
+        <link rel="icon" href="/icon.svg" />
+      </head>
       <body>
         <LiveProvider snapshot={snapshot} now={new Date().getTime()}>
           <Shell>{children}</Shell>

@@ -3,6 +3,8 @@ import { Anchor } from "@/components/lcars/anchor";
 import { formatNumber } from "@/components/record/words";
 import { type Chart, totalOf } from "./chart";
 
+const MAY_BREAK = "\u200b";
+
 /** Horizontal bars, each a link. */
 export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode {
   const rows = chart.rows.slice(0, most);
@@ -17,7 +19,7 @@ export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode
           className="col-span-3 grid min-h-6 grid-cols-subgrid items-center hover:bg-well"
         >
           <span className="py-0.5">
-            {row.label}
+            {row.label.replaceAll(":", `:${MAY_BREAK}`)}
             {row.remark ? (
               <span data-tone={row.tone} className="caps block text-tone">
                 {row.remark}
@@ -44,7 +46,7 @@ export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode
               )}
             </span>
           </span>
-          <span className="caps pr-1 text-right text-label whitespace-nowrap tabular-nums">
+          <span className="caps pr-1 text-right text-label font-normal whitespace-nowrap tabular-nums">
             {formatNumber(totalOf(row))}
           </span>
         </Anchor>
@@ -56,8 +58,8 @@ export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode
       </div>
       {rest.length > 0 ? (
         <p className="col-span-3 pt-1 text-muted">
-          The table has {rest.length} more, with{" "}
-          {formatNumber(rest.reduce((sum, row) => sum + totalOf(row), 0))} {chart.unit}.
+          The table has {rest.length} more, adding up to{" "}
+          {formatNumber(rest.reduce((sum, row) => sum + totalOf(row), 0))}.
         </p>
       ) : null}
     </div>

@@ -48,7 +48,7 @@ export function ChartPanel(props: ChartPanelProps): ReactNode {
           {form === "bars" ? (
             <Bars chart={chart} most={most} />
           ) : (
-            <div className="relative min-h-40 flex-auto">
+            <div className="relative min-h-[var(--chart-height,9rem)] flex-auto">
               <div className="absolute inset-0">
                 <ColumnChart chart={chart} />
               </div>

@@ -60,6 +60,8 @@ export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
       />
       <YAxis
         width={48}
+        tickCount={4}
+        niceTicks="snap125"
         allowDecimals={chart.rows.some((row) => !Number.isInteger(totalOf(row)))}
         tickFormatter={formatNumber}
         tick={TICK}
@@ -86,6 +88,7 @@ export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
           dataKey={`values.${part}`}
           fill={colourOf(tone)}
           stroke="black"
+          strokeWidth={0.5}
           isAnimationActive={false}
           cursor="pointer"
           onClick={({ originalDataIndex }) => {

@@ -59,7 +59,7 @@ export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelP
     const time = `${dayAndMonth(at, zone)} ${clockTime(at, zone)}`;
     return {
       label: daily ? fullDate(at, zone) : time,
-      tick: range === "day" ? clockTime(at, zone) : daily ? dayAndMonth(at, zone) : time,
+      tick: range === "day" ? clockTime(at, zone) : dayAndMonth(at, zone),
       href: listHref(kind, { ...base, "at.from": at, "at.below": end }),
       values: [...values, others > total * 1e-9 ? others : 0],
     };

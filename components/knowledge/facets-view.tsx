@@ -17,7 +17,7 @@ export function FacetsView(): ReactNode {
   }));
   return (
     <Screen>
-      <Split className="lg:grid-cols-3">
+      <Split className="lg:grid-cols-[minmax(0,4fr)_minmax(0,5fr)_minmax(0,3fr)]">
         <Aside>
           <ChartPanel
             title="Facets in use"

@@ -6,8 +6,9 @@ import type { ComponentProps, ReactNode } from "react";
 
 /** A change of query string alone needs nothing from the server. */
 function stayOnPage(href: string): boolean {
-  if (new URL(href, location.href).pathname !== location.pathname) return false;
-  history.pushState(null, "", href);
+  const target = new URL(href, location.href);
+  if (target.pathname !== location.pathname) return false;
+  if (target.href !== location.href) history.pushState(null, "", href);
   return true;
 }
 

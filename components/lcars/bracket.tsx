@@ -3,10 +3,15 @@ import type { ReactNode } from "react";
 
 function Side({ mirrored }: { mirrored?: boolean }): ReactNode {
   return (
-    <div className={clsx("flex w-6 flex-none flex-col gap-1 md:w-14", mirrored && "-scale-x-100")}>
-      <span className="h-14 rounded-tl-3xl border-t-8 border-l-12 border-tone md:rounded-tl-[2.5rem] md:border-l-24" />
-      <span className="w-3 flex-1 bg-tone md:w-6" />
-      <span className="h-14 rounded-bl-3xl border-b-8 border-l-12 border-tone md:rounded-bl-[2.5rem] md:border-l-24" />
+    <div
+      className={clsx(
+        "flex flex-none flex-col gap-1 [--bar:--spacing(2)] [--inner:--spacing(2)] [--outer:--spacing(5)] [--rail:--spacing(3)] md:[--inner:--spacing(4)] md:[--outer:--spacing(10)] md:[--rail:--spacing(8)]",
+        mirrored && "-scale-x-100",
+      )}
+    >
+      <span data-turn="down" className="elbow h-16" />
+      <span className="w-(--rail) flex-1 bg-tone" />
+      <span data-turn="up" className="elbow h-16" />
     </div>
   );
 }

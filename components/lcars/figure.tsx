@@ -6,7 +6,7 @@ export interface FigureProps {
   label: string;
   /** Null is "no data", and `detail` then says why. */
   value: string | null;
-  detail?: string;
+  detail: string;
   href: string;
   tone?: Tone;
 }
@@ -14,16 +14,17 @@ export interface FigureProps {
 /** A headline number that leads to what it counts. */
 export function Figure({ label, value, detail, href, tone }: FigureProps): ReactNode {
   return (
-    <Anchor href={href} data-tone={value === null ? "slate" : tone} className="group flex gap-2">
-      <span className="h-10 w-5 flex-none rounded-l-full bg-tone group-hover:bg-ink" />
-      <span className="flex min-w-0 gap-x-3 max-xl:flex-col">
-        <span className="caps text-figure whitespace-nowrap text-tone tabular-nums">
-          {value ?? "No data"}
-        </span>
-        <span className="min-w-0">
-          <span className="caps block text-label group-hover:underline">{label}</span>
-          <span className="block text-muted">{detail}</span>
-        </span>
+    <Anchor
+      href={href}
+      data-tone={value === null ? "slate" : tone}
+      className="group flex items-start gap-2"
+    >
+      <span className="key caps flex h-10 min-w-14 flex-none items-center justify-end rounded-l-full pr-2 pl-4 text-title tabular-nums md:min-w-20">
+        {value ?? "–"}
+      </span>
+      <span className="min-w-0">
+        <span className="caps block text-label text-tone group-hover:underline">{label}</span>
+        <span className="block text-muted">{value === null ? `No data: ${detail}` : detail}</span>
       </span>
     </Anchor>
   );
@@ -31,7 +32,7 @@ export function Figure({ label, value, detail, href, tone }: FigureProps): React
 
 export function Figures({ children }: { children: ReactNode }): ReactNode {
   return (
-    <div className="grid flex-none grid-cols-2 gap-x-6 gap-y-3 md:auto-cols-fr md:grid-flow-col md:grid-cols-none">
+    <div className="grid flex-none grid-cols-2 gap-3 md:grid-cols-[repeat(auto-fit,minmax(--spacing(48),1fr))] md:gap-x-6">
       {children}
     </div>
   );

@@ -32,7 +32,7 @@ export function Panel({ title, tone, controls, note, className, children }: Pane
         >
           {title}
         </h2>
-        <span className="flex-1 bg-tone" />
+        <span className="h-2 flex-1 self-center bg-tone" />
         {controls}
         <Cap side="right" />
       </div>

@@ -27,9 +27,9 @@ export function Rail({ label, blocks }: { label: string; blocks: RailBlock[] }):
           aria-current={block.current ? "page" : undefined}
           aria-keyshortcuts={block.shortcut}
           className={clsx(
-            "key caps relative flex items-end justify-end px-2 py-1 text-label whitespace-nowrap md:min-h-9 md:text-title",
+            "key caps relative flex items-end justify-end px-2 py-1.5 text-label whitespace-nowrap md:min-h-9 md:text-title",
             "max-md:flex-auto max-md:first:rounded-bl-(--outer) max-md:first:pl-4 max-md:last:rounded-r-full max-md:last:pr-4",
-            block.current ? "md:h-32" : "md:h-18",
+            "md:h-20 md:first:h-28",
           )}
         >
           <span aria-hidden className="absolute top-1 left-2 text-label max-md:hidden">

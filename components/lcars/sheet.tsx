@@ -61,7 +61,7 @@ export function Sheet({ title, tone, place, onClose, children }: SheetProps): Re
             <div
               ref={body}
               tabIndex={0}
-              className="relative -my-3 ml-3 flex min-w-0 flex-1 flex-col overflow-y-auto outline-none md:ml-6"
+              className="relative z-10 -my-3 ml-3 flex min-w-0 flex-1 flex-col overflow-y-auto outline-none md:ml-6"
             >
               <Boundary>{children}</Boundary>
             </div>

@@ -9,7 +9,9 @@ import { entryOf } from "@/lib/catalogue";
 import type { Kind } from "@/lib/model/record";
 import { useList } from "./use-list";
 
-interface CountFigureProps extends Pick<FigureProps, "label" | "tone" | "detail"> {
+interface CountFigureProps extends Pick<FigureProps, "label" | "tone"> {
+  /** By default, the count of the whole kind. */
+  detail?: string;
   kind: Kind;
   query?: string;
   /** The tone once the count is above zero. */
@@ -22,7 +24,7 @@ export function CountFigure({ kind, query = "", alarm, ...figure }: CountFigureP
   const { rows, trouble } = useList(kind, `${query}&limit=1`, "held");
   const [one, many] = entryOf(kind).noun;
   const href = listHref(kind, query);
-  if (all === 0) return <Figure {...figure} href={href} value={null} detail="none recorded" />;
+  if (all === 0) return <Figure {...figure} href={href} value={null} detail="no records" />;
   if (trouble && !rows) return <Figure {...figure} href={href} value={null} detail="not read" />;
   return (
     <Figure

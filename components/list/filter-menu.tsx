@@ -20,7 +20,7 @@ export function FilterMenu(props: FilterMenuProps): ReactNode {
   const [column, setColumn] = useState(columns[0] ?? "agent");
   return (
     <div className="flex w-88 max-w-full gap-3">
-      <div className="flex w-26 flex-none flex-col gap-1">
+      <div className="flex w-29 flex-none flex-col gap-1">
         {columns.map((name) => (
           <button
             key={name}

@@ -96,7 +96,7 @@ export function RecordList(props: RecordListProps): ReactNode {
       <div
         ref={body}
         data-primary={props.primary || undefined}
-        className="relative min-h-12 flex-1"
+        className="relative flex min-h-12 flex-auto flex-col"
         onPointerEnter={() => setHovered(true)}
         onPointerLeave={() => setHovered(false)}
       >
@@ -114,7 +114,7 @@ export function RecordList(props: RecordListProps): ReactNode {
         ) : null}
         {rows?.shown.length === 0 ? <Notice title={empty.title}>{empty.text}</Notice> : null}
         {!rows && !trouble ? <Loading /> : null}
-        <div onFocus={() => setFocused(true)} onBlur={() => setFocused(false)}>
+        <div className="contents" onFocus={() => setFocused(true)} onBlur={() => setFocused(false)}>
           <Scroller
             ref={scroller}
             label={title}

@@ -37,7 +37,7 @@ export function Scroller(props: ScrollerProps): ReactNode {
     <div
       ref={ref}
       onScroll={({ currentTarget }) => props.onScrolled(currentTarget.scrollTop > 0)}
-      className="max-h-[var(--list-height,60dvh)] overflow-y-auto [overflow-anchor:none] lg:absolute lg:inset-0 lg:max-h-none"
+      className="max-h-[var(--list-height,60dvh)] overflow-y-auto [overflow-anchor:none] min-h-0 lg:max-h-dvh"
     >
       <ul
         data-rows

@@ -11,7 +11,8 @@ export function useBreakdown(
   filters = "",
 ): Resource<{ items: Share[] }> {
   return useResource(`breakdown?list=${list}&by=${by}&${filters}`, ({ before, after }, data) => {
-    if (data === null) return false;
+    // Until there is an answer, the filters may be ones that cannot be parsed.
+    if (data === null) return true;
     const query = parseListQuery(list, new URLSearchParams(filters));
     const shareOf = (record: MeshRecord | null): string | null =>
       record && passesFilters(record, query) ? JSON.stringify(columnOf(list, by).of(record)) : null;

@@ -60,7 +60,7 @@ export function MessagesView(): ReactNode {
             list="messages"
             by="type"
             tone="lilac"
-            most={7}
+            most={10}
             base={session ? { session } : undefined}
           />
         </Aside>

@@ -17,15 +17,15 @@ import { Evaluations } from "./evaluations";
 import { Problems } from "./problems";
 import { Schedules } from "./schedules";
 
-const KINDS: Kind[] = ["gates", "budgets", "actions", "runs", "incidents", "observations"];
+const KINDS: Kind[] = ["gates", "runs", "incidents", "observations"];
 
 /** The kinds that have no records share one panel, and leave the room to those that have. */
 function Unreported({ kinds }: { kinds: Kind[] }): ReactNode {
   return (
     <Panel title="Not on record" tone="slate">
-      <dl className="flex flex-col gap-1">
+      <dl className="grid gap-x-6 gap-y-1 lg:grid-cols-3">
         {kinds.map((kind) => {
-          const { home, about, fills } = guideOf(kind);
+          const { home, fills } = guideOf(kind);
           return (
             <div key={kind} className="flex gap-3">
               <dt className="flex w-24 flex-none">
@@ -36,9 +36,7 @@ function Unreported({ kinds }: { kinds: Kind[] }): ReactNode {
                   {entryOf(kind).noun[1]}
                 </Anchor>
               </dt>
-              <dd className="py-1">
-                {about} <span className="text-muted">{fills}</span>
-              </dd>
+              <dd className="py-1 text-muted">{fills}</dd>
             </div>
           );
         })}
@@ -94,13 +92,17 @@ export function Overview(): ReactNode {
               note={guideOf("gates").about}
               base={{ status: "waiting", sort: "timeoutAt" }}
               empty={{ title: "Nobody is waiting", text: "Every gate on record has closed." }}
-              className="flex-1"
+              className="lg:max-h-1/2 lg:flex-none"
             />
           ) : null}
-          <Problems plain className="flex-1" />
-          {counts.gates ? null : (
-            <RecordList plain list="sources" title="Sources" tone="blue" className="flex-[1.5]" />
-          )}
+          {counts.problems ? <Problems plain className="lg:max-h-1/2 lg:flex-none" /> : null}
+          <RecordList
+            plain
+            list="sources"
+            title="Sources"
+            tone="lilac"
+            className="lg:min-h-24 lg:flex-1"
+          />
         </Stack>
         <Aside>
           <BudgetMeters />
@@ -108,10 +110,19 @@ export function Overview(): ReactNode {
         </Aside>
         <Aside>
           {counts.runs ? <Cost className="grow" /> : null}
-          {counts.actions ? <Evaluations /> : null}
-          {unreported.length > 0 ? <Unreported kinds={unreported} /> : null}
+          <Evaluations />
+          {counts.actions && !counts.runs ? (
+            <RecordList
+              plain
+              list="actions"
+              title="Latest actions"
+              tone="orange"
+              className="lg:flex-[1_0_8rem]"
+            />
+          ) : null}
         </Aside>
       </Split>
+      {unreported.length > 0 ? <Unreported kinds={unreported} /> : null}
     </Screen>
   );
 }

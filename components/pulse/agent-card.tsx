@@ -50,7 +50,7 @@ export function AgentCard({ agent }: { agent: Agent }): ReactNode {
       </div>
       <div className="relative mt-2 flex flex-1 flex-col justify-between gap-2 border-l-8 border-tone pr-1 pl-3">
         <p>{agent.reason}</p>
-        <dl>
+        <dl className="space-y-0.5">
           <Reading label="Reported">
             {agent.at ? <Time at={agent.at} form="relative" /> : <Absent why="never" />}
           </Reading>

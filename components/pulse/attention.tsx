@@ -7,7 +7,6 @@ import { Segment } from "@/components/lcars/segment";
 import { useSummary } from "@/components/live/provider";
 import { useOpenHref } from "@/components/record/hrefs";
 import { RowLink } from "@/components/record/record-row";
-import { AgentName } from "@/components/record/tags";
 import { Time } from "@/components/record/time";
 import { stateTone } from "@/components/record/tones";
 
@@ -28,26 +27,29 @@ export function Attention({ className }: { className?: string }): ReactNode {
           here, worst first.
         </Notice>
       ) : (
-        <div data-primary className="max-h-96 min-h-0 overflow-y-auto lg:max-h-none">
+        <div data-primary className="min-h-0 overflow-y-auto">
           <ul data-rows className="flex flex-col gap-1">
             {items.map((item) => {
               const tone = stateTone(item.severity) ?? "slate";
               return (
                 <li key={item.id}>
-                  <RowLink href={openHref(item.target)} tone={tone} title={item.title} at={null}>
-                    <span className="line-clamp-3 text-muted">{item.detail}</span>
-                    <span className="caps flex flex-wrap gap-x-3 font-normal tracking-wider text-muted">
+                  <RowLink
+                    href={openHref(item.target)}
+                    tone={tone}
+                    title={item.title}
+                    corner={
                       <span data-tone={tone} className="text-tone">
                         {item.severity}
                       </span>
-                      {item.agent ? <AgentName name={item.agent} /> : null}
+                    }
+                  >
+                    <span className="text-muted">
                       {item.deadline ? (
                         <span className="text-warn">
-                          Deadline <Time at={item.deadline} form="relative" />
+                          Deadline <Time at={item.deadline} form="relative" />.{" "}
                         </span>
-                      ) : item.at ? (
-                        <Time at={item.at} />
                       ) : null}
+                      {item.detail}
                     </span>
                   </RowLink>
                 </li>

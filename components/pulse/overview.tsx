@@ -12,8 +12,8 @@ import { Traffic } from "./traffic";
 export function Overview(): ReactNode {
   return (
     <Stack className="min-h-full">
-      <Columns className="lg:grid-cols-2 xl:grid-cols-[minmax(0,4fr)_minmax(0,5fr)_minmax(0,4fr)]">
-        <Attention className="lg:h-[max(21rem,38dvh)]" />
+      <Columns className="flex-1 md:grid-cols-2 xl:grid-cols-[minmax(0,9fr)_minmax(0,11fr)_minmax(0,8fr)] xl:grid-rows-[1fr_auto]">
+        <Attention className="max-xl:max-h-96 xl:contain-size" />
         <Topology />
         <RecordList
           list="activity"
@@ -21,12 +21,12 @@ export function Overview(): ReactNode {
           tone="lilac"
           flows
           plain
-          className="lg:max-xl:col-span-2 lg:max-xl:h-80"
+          className="md:max-xl:h-80 xl:row-span-2 xl:contain-size"
           row={(record) => <RecordRow record={record} showKind brief />}
         />
+        <Traffic className="xl:col-span-2 xl:[--chart-height:max(--spacing(26),11dvh)]" />
       </Columns>
       <Roster />
-      <Traffic className="flex-1" />
     </Stack>
   );
 }

@@ -39,9 +39,12 @@ function round(value: number): number {
   return Math.round(value * 100) / 100;
 }
 
-/** Routes bend towards the centre, which keeps those along one side clear of the stations between. */
+/** Routes bend towards the centre, clear of other stations, and each direction keeps to its side. */
 function controlOf(from: Point, to: Point): Point {
-  return { x: 35 + (from.x + to.x) * 0.15, y: 25 + (from.y + to.y) * 0.25 };
+  return {
+    x: 35 + (from.x + to.x) * 0.15 + (to.y - from.y) * 0.05,
+    y: 25 + (from.y + to.y) * 0.25 - (to.x - from.x) * 0.05,
+  };
 }
 
 export function pathOf(from: Point, to: Point): string {

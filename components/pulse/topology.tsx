@@ -18,7 +18,7 @@ import { layOut, MOST_STATIONS, pathOf } from "./topology-layout";
 
 const hrefOf = ({ from, to }: Link): string => listHref("messages", { from, to });
 
-export function Topology({ className }: { className?: string }): ReactNode {
+export function Topology(): ReactNode {
   const links = useSummary("links");
   const [asTable, toggle] = useTableToggle("Topology");
   const rows = links.map((link) => ({
@@ -27,7 +27,7 @@ export function Topology({ className }: { className?: string }): ReactNode {
     count: link.messages,
   }));
   return (
-    <Panel title="Topology" tone="orange" controls={toggle} className={className}>
+    <Panel title="Topology" tone="orange" controls={toggle}>
       {links.length === 0 ? (
         <Notice title="No data">A route appears when one party writes to another.</Notice>
       ) : asTable ? (
@@ -45,11 +45,18 @@ function Diagram({ links }: { links: Link[] }): ReactNode {
   const [singled, setSingled] = useState<string | null>(null);
   const known = agents.toSorted((a, b) => a.colour - b.colour).map(({ id }) => id);
   const stations = new Map(layOut(known, links).map((station) => [station.name, station]));
+  const longest = Math.max(...[...stations.keys()].map((name) => name.length));
   const heaviest = links.reduce((most, { messages }) => Math.max(most, messages), 1);
 
   return (
-    <figure className="flex min-h-72 flex-1 flex-col gap-1">
-      <div className="relative mx-28 flex-1">
+    <figure className="flex flex-1 flex-col gap-2">
+      <div
+        className="relative flex-1"
+        style={{
+          marginInline: `min(${longest * 0.45 + 0.5}rem, 6.5rem)`,
+          minHeight: `${Math.max(14, stations.size)}rem`,
+        }}
+      >
         <svg
           aria-hidden
           viewBox="0 0 100 100"
@@ -76,11 +83,11 @@ function Diagram({ links }: { links: Link[] }): ReactNode {
                   d={pathOf(from, to)}
                   data-tone={agentTone(agents, link.from)}
                   vectorEffect="non-scaling-stroke"
-                  strokeWidth={(1 + 5 * Math.sqrt(link.messages / heaviest)).toFixed(1)}
+                  strokeWidth={(1 + (4 * link.messages) / heaviest).toFixed(1)}
                   onClick={() => go(hrefOf(link))}
                   className={clsx(
                     "cursor-pointer stroke-tone hover:opacity-100",
-                    singled === null ? "opacity-50" : !lit && "opacity-10",
+                    singled === null ? "opacity-85" : !lit && "opacity-10",
                   )}
                 >
                   <title>{`${link.from} to ${link.to}: ${counted(link.messages, "message")}`}</title>
@@ -88,6 +95,7 @@ function Diagram({ links }: { links: Link[] }): ReactNode {
               );
             })}
         </svg>
+        <Packets stations={stations} />
         {[...stations.values()].map(({ name, x, y }) => (
           <Anchor
             key={name}
@@ -100,18 +108,17 @@ function Diagram({ links }: { links: Link[] }): ReactNode {
             onBlur={() => setSingled(null)}
             style={{ left: `${x}%`, top: `${y}%` }}
             className={clsx(
-              "key caps absolute max-w-31 min-w-16 -translate-y-1/2 truncate rounded-full px-2.5 py-0.5 text-center ring-4 ring-black",
-              x < 50 ? "ml-3 -translate-x-full" : "-ml-3",
+              "key caps absolute w-max max-w-33 min-w-16 -translate-y-1/2 rounded-full px-2.5 py-1 text-center leading-4 ring-4 ring-black",
+              x < 50 ? "ml-5 -translate-x-full" : "-ml-5",
             )}
           >
-            {name}
+            <span className="line-clamp-2">{name}</span>
           </Anchor>
         ))}
-        <Packets stations={stations} />
       </div>
       <figcaption className="caps text-center font-normal tracking-wider text-muted">
         {stations.size === MOST_STATIONS ? `The ${MOST_STATIONS} busiest. ` : null}
-        Sender’s colour. Widest route: {counted(heaviest, "message")}
+        Colour: sender. Widest route: {counted(heaviest, "message")}
       </figcaption>
     </figure>
   );

@@ -20,12 +20,13 @@ interface RowLinkProps {
   tone: Tone;
   current?: boolean;
   title: string;
-  at: string | null;
+  /** At the right of the title. */
+  corner: ReactNode;
   children: ReactNode;
 }
 
 /** The shape of every row. `j` and `k` move among the rows inside one `data-rows`. */
-export function RowLink({ href, tone, current, title, at, children }: RowLinkProps): ReactNode {
+export function RowLink({ href, tone, current, title, corner, children }: RowLinkProps): ReactNode {
   return (
     <Anchor
       data-row
@@ -36,10 +37,8 @@ export function RowLink({ href, tone, current, title, at, children }: RowLinkPro
       <span data-tone={current ? "ink" : tone} className="w-2 flex-none bg-tone" />
       <span className="flex min-w-0 flex-1 flex-col gap-0.5 py-1.5 pr-2">
         <span className="flex justify-between gap-3">
-          <span className="line-clamp-2 font-medium">{title}</span>
-          <span className="caps flex-none font-normal tracking-wider text-muted">
-            {at ? <Time at={at} /> : null}
-          </span>
+          <span className="line-clamp-3 font-medium">{title}</span>
+          <span className="caps flex-none font-normal tracking-wider text-muted">{corner}</span>
         </span>
         {children}
       </span>
@@ -61,6 +60,7 @@ interface RecordRowProps {
 export function RecordRow(props: RecordRowProps): ReactNode {
   const { record, showKind, brief, href, current } = props;
   const address = useAddress();
+  const at = momentOf(record);
   const tone = useLive(({ summary }) => agentTone(summary.agents, record.agent));
   const detail = props.detail ?? (brief ? null : factsOf(record.kind, record).detail);
   return (
@@ -69,7 +69,7 @@ export function RecordRow(props: RecordRowProps): ReactNode {
       tone={tone}
       current={current}
       title={titleOf(record)}
-      at={momentOf(record)}
+      corner={at ? <Time at={at} /> : null}
     >
       {detail ? <span className="line-clamp-2 text-muted">{detail}</span> : null}
       <Tags record={record} showKind={showKind} brief={brief} />

@@ -14,7 +14,7 @@ export function Term({ field }: { field: string }): ReactNode {
       trigger={
         <button
           type="button"
-          className="caps cursor-help text-left underline decoration-dotted underline-offset-4"
+          className="caps cursor-help text-left underline decoration-slate decoration-dotted underline-offset-2"
         >
           {label}
         </button>

@@ -55,9 +55,10 @@ export function StatusBar({ critical }: { critical: number }): ReactNode {
         {horizon.historic ? (
           <Segment tone="slate">Silent since {fullDate(horizon.at, zone)}</Segment>
         ) : null}
-        <span className="-ml-1 flex flex-1 gap-1 pl-1">
-          <span data-trim="light" data-tone="peach" className="w-8 bg-tone max-md:hidden" />
-          <span className="flex-1 bg-tone" />
+        <span className="flex min-w-0 flex-1 items-end gap-1">
+          <span data-trim="light" data-tone="peach" className="h-full w-24 bg-tone max-md:hidden" />
+          <span className="h-full w-49 bg-tone max-xl:hidden" />
+          <span className="h-3 flex-1 bg-tone" />
         </span>
       </div>
       <Cap side="right" />

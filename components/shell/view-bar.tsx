@@ -1,10 +1,15 @@
 import { type ReactNode, useEffect, useRef } from "react";
+import { Flyout, FlyoutClose } from "@/components/lcars/flyout";
+import { PillLink } from "@/components/lcars/pill";
 import { Cap, SegmentLink } from "@/components/lcars/segment";
 import { useSummary } from "@/components/live/provider";
 import { formatNumber } from "@/components/record/words";
 import type { Tab, View } from "./tabs";
 
-/** A tab's views, as the segments of the lower bar. One with no records is greyed. */
+/**
+ * A tab's views, as the segments of the lower bar. One with no records is greyed. A narrow bar
+ * scrolls, so a menu lists them too.
+ */
 export function ViewBar({ tab, current }: { tab: Tab; current: View }): ReactNode {
   const counts = useSummary("counts");
   const bar = useRef<HTMLElement>(null);
@@ -36,8 +41,35 @@ export function ViewBar({ tab, current }: { tab: Tab; current: View }): ReactNod
             </SegmentLink>
           );
         })}
-        <span className="flex-1 bg-tone" />
+        <span className="h-3 flex-1 bg-tone" />
       </nav>
+      <Flyout
+        label={`All views of ${tab.label}`}
+        trigger={
+          <button
+            type="button"
+            aria-label="All views"
+            data-tone="sand"
+            className="key caps flex-none px-2 text-right text-label md:w-24 md:px-3"
+          >
+            Views
+          </button>
+        }
+      >
+        <div className="flex flex-col gap-1">
+          {tab.views.map((view) => (
+            <FlyoutClose key={view.href} asChild>
+              <PillLink
+                href={view.href}
+                tone={view === current ? "ink" : tab.tone}
+                className="w-40"
+              >
+                {view.label}
+              </PillLink>
+            </FlyoutClose>
+          ))}
+        </div>
+      </Flyout>
       <Cap side="right" />
     </div>
   );

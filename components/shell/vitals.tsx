@@ -20,7 +20,7 @@ function Vital({ label, value, href, tone }: VitalProps): ReactNode {
       className="caps whitespace-nowrap hover:text-ink text-tone"
     >
       <span className="block text-figure tabular-nums">{formatNumber(value)}</span>
-      <span className="block text-label">{label}</span>
+      <span className="mt-1 block text-label">{label}</span>
     </Anchor>
   );
 }
@@ -33,7 +33,7 @@ export function Vitals(): ReactNode {
   const debt = useSummary("debt");
   const worst = attention[0]?.severity;
   return (
-    <div className="flex h-15 min-w-0 flex-1 flex-wrap gap-x-8 overflow-clip max-md:hidden">
+    <div className="flex h-16 min-w-0 flex-1 flex-wrap gap-x-8 overflow-clip max-md:hidden">
       <Vital
         label="Need attention"
         value={attention.length}
