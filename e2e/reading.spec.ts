@@ -1,0 +1,196 @@
+import { expect } from "@playwright/test";
+import { type AgentFolder, createAgent } from "@/server/testing/agent-folder";
+import { test } from "./support/fixtures";
+import { panel, report, rowsOf, shell, totalOf, visit } from "./support/operator";
+
+function surveyor(scratch: string): AgentFolder {
+  const scout = createAgent(scratch, "scout");
+  scout.message("survey", "from-scout-001.json", {
+    to: "pilot",
+    subject: "Basalt ridge",
+    message_type: "proposal",
+    setl: 0.03,
+    payload: { next_steps: ["Take **two** cores"] },
+    claims: [{ text: "The ridge is young", confidence: 0.9 }],
+    epistemic_flags: ["Only one sample"],
+  });
+  scout.message("survey", "from-scout-002.json", {
+    turn: 2,
+    subject: "Core depth",
+    thread_id: "cores",
+    parent_thread_id: "survey",
+  });
+  scout.message("repairs", "from-scout-001.json", { turn: 3, subject: "Winch" });
+  return scout;
+}
+
+test("a search, a filter and an order are in the address, and Back undoes each", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  await visit(page, `${(await serve({ paths: [surveyor(scratch).folder] })).url}/meta`);
+  const messages = panel(page, "Messages");
+
+  await messages.getByRole("button", { name: "Filter" }).click();
+  await page.getByRole("button", { name: "Session", exact: true }).click();
+  await page.getByRole("checkbox", { name: "survey" }).click();
+  await page.keyboard.press("Escape");
+  await expect(rowsOf(messages)).toContainText(["Core depth", "Basalt ridge"]);
+  await messages.getByRole("button", { name: "Sort" }).click();
+  await page.getByRole("button", { name: "Oldest first" }).click();
+  await expect(rowsOf(messages)).toContainText(["Basalt ridge", "Core depth"]);
+  await messages.getByRole("searchbox").fill("depth");
+  await expect(totalOf(messages)).toHaveText("1");
+
+  await page.reload();
+  await expect(messages.getByRole("searchbox")).toHaveValue("depth");
+  await expect(rowsOf(messages)).toContainText(["Core depth"]);
+  await page.goBack();
+  await expect(messages.getByRole("searchbox")).toHaveValue("");
+  await expect(rowsOf(messages)).toContainText(["Basalt ridge", "Core depth"]);
+  await messages.getByRole("button", { name: "Remove filter Session: survey" }).click();
+  await expect(totalOf(messages)).toHaveText("3");
+});
+
+test("a session leads to its threads, and a sub-thread to its messages", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  await visit(page, `${(await serve({ paths: [surveyor(scratch).folder] })).url}/meta`);
+  await rowsOf(panel(page, "Sessions")).filter({ hasText: "survey" }).click();
+  await panel(page, "Threads").getByRole("link", { name: "Sub-thread cores" }).click();
+  await expect(totalOf(panel(page, "Messages"))).toHaveText("1");
+  await expect(rowsOf(panel(page, "Messages"))).toContainText(["Core depth"]);
+});
+
+test("the drawer shows a message's body, links and origin, follows changes, and obeys Back", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const scout = surveyor(scratch);
+  await visit(page, `${(await serve({ paths: [scout.folder] })).url}/meta`);
+  await rowsOf(panel(page, "Messages")).filter({ hasText: "Basalt ridge" }).click();
+  const drawer = page.getByRole("dialog");
+  await expect(panel(page, "Body")).toContainText("Next steps");
+  await expect(panel(page, "Body").locator("strong")).toHaveText("two");
+  await expect(panel(page, "Read from")).toContainText("survey/from-scout-001.json");
+  await drawer.getByRole("button", { name: "SETL" }).click();
+  await expect(page.getByRole("dialog", { name: "SETL" })).toContainText("directly verified");
+  await page.keyboard.press("Escape");
+
+  shell(
+    scout,
+    `INSERT INTO transport_messages (session_name, filename, from_agent, to_agent, timestamp)
+     VALUES ('survey', 'from-scout-001.json', 'scout', 'pilot', '2026-05-04T10:00:00Z')`,
+  );
+  await expect(panel(page, "Read from")).toContainText("table transport_messages");
+
+  await rowsOf(panel(page, "Claims")).click();
+  await expect(drawer.getByRole("heading", { name: "The ridge is young" })).toBeVisible();
+  await page.goBack();
+  await expect(drawer.getByRole("heading", { name: "Basalt ridge" })).toBeVisible();
+  await page.goBack();
+  await expect(drawer).toHaveCount(0);
+});
+
+test("everything can be reached from the keyboard", async ({ page, serve, scratch }) => {
+  await visit(page, (await serve({ paths: [surveyor(scratch).folder] })).url);
+  for (const [key, tab] of Object.entries({ 3: "Knowledge", 4: "Wisdom", 5: "Operations" })) {
+    await page.keyboard.press(key);
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(tab);
+  }
+  await page.keyboard.press("2");
+  const rows = rowsOf(panel(page, "Messages"));
+  await expect(rows).toHaveCount(3);
+  for (const key of ["j", "j", "j", "k", "Enter"]) await page.keyboard.press(key);
+  await expect(page.getByRole("heading", { name: "Core depth" })).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(rows.nth(1)).toBeFocused();
+
+  await page.keyboard.press("?");
+  await expect(page.getByRole("dialog", { name: "Keys" })).toContainText("Next row");
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox").fill("one sample");
+  await expect(page.getByRole("option", { name: /flag.*Only one sample/ })).toBeVisible();
+  await page.getByRole("combobox").fill("agent page scout");
+  await page.keyboard.press("Enter");
+  await expect(page).toHaveURL(/\/agents\/scout$/);
+  await expect(panel(page, "Profile")).toContainText("bench.example");
+});
+
+test("a bar, a column and a chart's table lead to their records", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  await visit(page, (await serve({ paths: [surveyor(scratch).folder] })).url);
+  await panel(page, "Traffic").locator(".recharts-bar-rectangle path").first().click();
+  await expect(page).toHaveURL(/\/meta\?messages\.at\.from=/);
+  await expect(totalOf(panel(page, "Messages"))).toHaveText("3");
+
+  const types = panel(page, "By type");
+  await types.getByRole("link", { name: /proposal/ }).click();
+  await expect(totalOf(panel(page, "Messages"))).toHaveText("1");
+  await types.getByRole("link", { name: "Table" }).click();
+  await types.getByRole("table").getByRole("link", { name: "notification" }).click();
+  await expect(totalOf(panel(page, "Messages"))).toHaveText("2");
+});
+
+test("a long list is paged as it scrolls, and holds only the rows in sight", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const scout = createAgent(scratch, "scout");
+  const lessons = Array.from({ length: 400 }, (_, day) => ({
+    title: `Lesson ${day}.`,
+    lesson_date: new Date(Date.UTC(2025, 0, 1 + day)).toISOString().slice(0, 10),
+  }));
+  scout.insert("lessons", ...lessons);
+  await visit(page, `${(await serve({ paths: [scout.folder] })).url}/wisdom`);
+  const rows = rowsOf(panel(page, "Lessons"));
+  await rows.first().hover();
+  await expect(async () => {
+    await page.mouse.wheel(0, 5000);
+    await expect(rows.last()).toContainText("Lesson 0.", { timeout: 100 });
+  }).toPass({ intervals: [50] });
+  expect(await rows.count()).toBeLessThan(40);
+});
+
+test("hostile text stays text, and loads nothing", async ({ page, serve, scratch }) => {
+  const scout = createAgent(scratch, "scout");
+  const markup = `<img src="/trap" onerror="document.title='taken'"><script>document.title='taken'</script>`;
+  scout.message("survey", "from-scout-001.json", {
+    subject: markup,
+    body: { [markup]: `${markup}\n\n![chart](/trap) [press](javascript:document.title='taken')` },
+  });
+  const trapped: string[] = [];
+  page.on("request", (request) => request.url().endsWith("/trap") && trapped.push(request.url()));
+  await visit(page, `${(await serve({ paths: [scout.folder] })).url}/meta`);
+  await rowsOf(panel(page, "Messages")).click();
+
+  const drawer = page.getByRole("dialog");
+  await expect(drawer.getByRole("heading", { level: 3 })).toHaveText(markup);
+  await expect(panel(page, "Body")).toContainText("[image: chart] press");
+  await expect(panel(page, "Body").locator("img, script, a")).toHaveCount(0);
+  await expect(page).toHaveTitle(/Compositor/);
+  expect(trapped).toEqual([]);
+});
+
+test("a list with a bad address fails alone, and can be mended in place", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const scout = createAgent(scratch, "scout");
+  report(scout, 1);
+  await visit(page, `${(await serve({ paths: [scout.folder] })).url}/meta?messages.colour=teal`);
+  const messages = panel(page, "Messages");
+  await expect(messages.getByRole("alert")).toContainText('no column "colour"');
+  await expect(rowsOf(panel(page, "Sessions"))).toContainText(["survey"]);
+  await messages.getByRole("button", { name: /Remove filter/ }).click();
+  await expect(rowsOf(messages)).toContainText(["Report 1"]);
+});

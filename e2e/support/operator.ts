@@ -1,0 +1,41 @@
+import { execFileSync } from "node:child_process";
+import { expect, type Locator, type Page } from "@playwright/test";
+import type { AgentFolder } from "@/server/testing/agent-folder";
+
+export function connectionOf(page: Page): Locator {
+  return page.getByRole("status", { name: "Connection", includeHidden: true });
+}
+
+/** Opens an address, and waits until the page follows the stream. */
+export async function visit(page: Page, url: string): Promise<void> {
+  await page.goto(url);
+  await expect(connectionOf(page)).toHaveText("Live");
+}
+
+export function panel(page: Page, title: string): Locator {
+  return page.getByRole("region", { name: title, exact: true });
+}
+
+export function rowsOf(list: Locator): Locator {
+  return list.locator("[data-row]");
+}
+
+export function totalOf(list: Locator): Locator {
+  return list.locator("[data-total]");
+}
+
+/** Writes as agents do: through the sqlite3 shell, in a process of its own, with no busy timeout. */
+export function shell(agent: AgentFolder, sql: string): void {
+  execFileSync("sqlite3", [agent.database, sql]);
+}
+
+/** Sends `pilot` a message whose subject is "Report N". A higher number is later. */
+export function report(agent: AgentFolder, number: number, session = "survey"): void {
+  shell(
+    agent,
+    `INSERT INTO transport_messages
+       (session_name, filename, turn, from_agent, to_agent, timestamp, subject, message_type)
+     VALUES ('${session}', 'from-${agent.id}-${number}.json', ${number}, '${agent.id}', 'pilot',
+       datetime('2026-05-04', '+${number} minutes'), 'Report ${number}', 'status')`,
+  );
+}
