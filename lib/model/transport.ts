@@ -48,7 +48,10 @@ export const Claim = Base.extend({
   text,
   confidence: number,
   basis: text,
+  /** A database records that it was checked. Unverified is not false. */
   verified: z.boolean(),
+  /** The sender's own word, in the message, that it was independently verified. */
+  senderSaysVerified: flag,
   verifiedAt: moment,
   note: text,
   messageId: text,

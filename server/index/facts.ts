@@ -66,7 +66,7 @@ export function sitesIn(sql: Sql): Site[] {
 
 /** Stores a batch, and returns the anchors that it touched. */
 export function storeBatch(sql: Sql, batch: ChangeBatch, aliases: Aliases, now: Date): string[] {
-  const { part, upserts, removals, stamp = null, failed } = batch;
+  const { part, upserts, removals, stamp = null, failed, gone } = batch;
   const id = sql.get<{ id: number }>(
     `INSERT INTO parts (root, path, tbl, folder, owner, stamp, read_at) VALUES (?, ?, ?, ?, ?, ?, ?)
      ON CONFLICT DO UPDATE SET
@@ -98,9 +98,7 @@ export function storeBatch(sql: Sql, batch: ChangeBatch, aliases: Aliases, now: 
     );
     touched.push(anchor);
   }
-  if (stamp === null && !sql.get("SELECT 1 FROM facts WHERE part = ?", id)) {
-    sql.run("DELETE FROM parts WHERE id = ?", id);
-  }
+  if (gone) sql.run("DELETE FROM parts WHERE id = ?", id);
   return touched;
 }
 

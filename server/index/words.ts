@@ -16,16 +16,12 @@ function spaced(text: string): string {
 export function wordsOf(record: MeshRecord, body: Json): [string, string, string] {
   const guarded = guardedFieldsOf(record.kind);
   const searched = Object.entries(record).filter(([name]) => !UNSEARCHED.test(name));
+  const text = (inGuarded: boolean): string[] =>
+    searched.flatMap(([name, value]) => (name in guarded === inGuarded ? textsIn(value) : []));
   return [
     spaced(titleOf(record)),
-    spaced(
-      textsIn(searched.flatMap(([name, value]) => (name in guarded ? [] : [value]))).join("\n"),
-    ),
-    spaced(
-      textsIn([searched.flatMap(([name, value]) => (name in guarded ? [value] : [])), body]).join(
-        "\n",
-      ),
-    ),
+    spaced(text(false).join("\n")),
+    spaced([...text(true), ...textsIn(body)].join("\n")),
   ];
 }
 

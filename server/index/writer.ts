@@ -8,10 +8,11 @@ import { deriveAgents } from "./derive/agents";
 import { derive } from "./derive/derive";
 import { factsAt, ledgerOn, only, reanchor, sitesIn, storeBatch } from "./facts";
 import { recordWriter } from "./records";
+import { wordQueue } from "./word-queue";
 
 export interface IndexWriter {
   ledger: Ledger;
-  /** Stores batches and derives the records that they touch. Says whether any changed. */
+  /** Stores batches and derives the records that they touch. Says whether any fact changed. */
   apply: (batches: ChangeBatch[]) => boolean;
   /** Derives what depends on the clock and on many records at once. Says whether any changed. */
   assess: (now: number) => boolean;
@@ -23,9 +24,11 @@ export interface IndexWriter {
 export function openIndexWriter(file: string, configured: Record<string, string>): IndexWriter {
   const db = openSqlite(file, { fileMustExist: true });
   db.pragma("synchronous = NORMAL");
+  db.pragma("temp_store = MEMORY");
   const sql = sqlOn(db);
   const log = changeLog(sql);
-  const replace = recordWriter(sql, log.onChange);
+  const words = wordQueue(sql);
+  const replace = recordWriter(sql, words, log.onChange);
   const meta = sql.get<{ aliases: string; seq: number }>("SELECT aliases, seq FROM meta");
   let aliases: Aliases = new Map(stored<[string, string][]>(meta?.aliases ?? "[]"));
   let keep = Boolean(meta?.seq);
@@ -43,6 +46,11 @@ export function openIndexWriter(file: string, configured: Record<string, string>
     return reanchor(sql, aliases);
   }
 
+  function flush(): boolean {
+    words.flush();
+    return log.flush({ keep });
+  }
+
   const ledger = ledgerOn(sql);
   const owners = new Set<string | null>();
 
@@ -57,9 +65,10 @@ export function openIndexWriter(file: string, configured: Record<string, string>
   }
 
   /** Polls mostly find nothing, and should then write nothing. */
-  function isNews({ part, upserts, removals, stamp }: ChangeBatch): boolean {
-    const restamped = stamp !== undefined && stamp !== ledger.find(part)?.stamp;
-    return restamped || upserts.length + removals.length > 0;
+  function isNews({ part, upserts, removals, stamp, gone }: ChangeBatch): boolean {
+    if (upserts.length + removals.length > 0) return true;
+    const known = ledger.find(part);
+    return gone ? known !== null : known === null || (stamp ?? known.stamp) !== known.stamp;
   }
 
   return {
@@ -71,13 +80,14 @@ export function openIndexWriter(file: string, configured: Record<string, string>
         const touched = batches.flatMap((batch) => storeBatch(sql, batch, aliases, new Date()));
         const renamed = batches.filter(bearsOnNames).length > 0 ? renewAliases() : [];
         derive({ sql, aliases, replace }, new Set(touched.concat(renamed)));
-        return log.flush({ keep });
+        flush();
+        return touched.length > 0;
       });
     },
     assess: (now) =>
       sql.atomically(() => {
         deriveAgents({ sql, aliases, replace }, now);
-        return log.flush({ keep });
+        return flush();
       }),
     beginLogging: () => (keep = true),
     close: sql.close,

@@ -41,7 +41,15 @@ export type Envelope = Pick<
 
 export type StatedClaim = Pick<
   Claim,
-  "key" | "text" | "confidence" | "basis" | "verified" | "verifiedAt" | "note" | "caveats"
+  | "key"
+  | "text"
+  | "confidence"
+  | "basis"
+  | "verified"
+  | "senderSaysVerified"
+  | "verifiedAt"
+  | "note"
+  | "caveats"
 >;
 
 export interface MessageFile extends Envelope, Pick<Message, "inResponseTo" | "actionGate"> {
@@ -106,6 +114,8 @@ export interface ChangeBatch {
   stamp?: string;
   /** The part could not be read: the batch only says so. */
   failed?: true;
+  /** The part no longer exists. */
+  gone?: true;
 }
 
 /** What sources have sent so far, so that they can send only differences. */

@@ -14,6 +14,10 @@ export function replacement(ledger: Ledger, part: Part, facts: Fact[]): ChangeBa
   return { ...amendment(ledger, part, facts), removals };
 }
 
+export function withdrawal(ledger: Ledger, part: Part): ChangeBatch {
+  return { part, upserts: [], removals: ledger.keysOf(part), gone: true };
+}
+
 /** Returns a function that numbers repeated keys, so that two identical rows stay two records. */
 export function distinguisher(): (fact: Fact) => Fact {
   const seen = new Map<string, number>();

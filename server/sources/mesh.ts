@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { causeOf } from "@/server/failure";
 import type { Part, RunningSource, Site, SourceContext } from "./batch";
 import { followDatabase } from "./database/source";
-import { replacement, trouble } from "./diff";
+import { trouble, withdrawal } from "./diff";
 import { DATABASES, discover, type FoundSite, NO_AGENT } from "./discover";
 import { followFiles } from "./files/source";
 import { followRunDir } from "./run-dir";
@@ -25,7 +25,7 @@ export function followMesh({ paths, runDir }: MeshPlaces, context: SourceContext
       source.stop();
     });
     following.delete(root);
-    emit(ledger.partsOf(root).map((part) => replacement(ledger, part, [])));
+    emit(ledger.partsOf(root).map((part) => withdrawal(ledger, part)));
   }
 
   function follow({ guessed, ...site }: FoundSite): void {
@@ -51,7 +51,7 @@ export function followMesh({ paths, runDir }: MeshPlaces, context: SourceContext
     } catch (error) {
       complaint = `Unreadable: ${causeOf(error)}.`;
     }
-    emit([complaint ? trouble(ledger, part, "source", complaint) : replacement(ledger, part, [])]);
+    emit([complaint ? trouble(ledger, part, "source", complaint) : withdrawal(ledger, part)]);
   }
 
   paths.forEach(search);

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { coalesce } from "@/server/coalesce";
 import { causeOf, codeOf } from "@/server/failure";
 import type { Fact, Part, RunningSource, SourceContext } from "./batch";
-import { replacement, trouble } from "./diff";
+import { replacement, trouble, withdrawal } from "./diff";
 import { watchFolders } from "./watch";
 
 export const MESH_PAUSE = "mesh-pause";
@@ -21,7 +21,7 @@ export function followRunDir(folder: string, { ledger, emit }: SourceContext): R
     } catch (error) {
       const message = `Pause files cannot be listed: ${causeOf(error)}.`;
       const absent = codeOf(error) === "ENOENT";
-      emit([absent ? replacement(ledger, part, []) : trouble(ledger, part, "part", message)]);
+      emit([absent ? withdrawal(ledger, part) : trouble(ledger, part, "part", message)]);
     }
   });
 

@@ -47,16 +47,12 @@ export function claimsOf(message: Message, copies: Copy[]): Claim[] {
       text: firstOf(stated, ({ text }) => text),
       confidence: firstOf(stated, ({ confidence }) => confidence),
       basis: firstOf(stated, ({ basis }) => basis),
-      verified: isVerified(versions),
+      verified: stated.some(({ verified }) => verified),
+      senderSaysVerified: firstOf(stated, (claim) => claim.senderSaysVerified),
       verifiedAt: firstOf(stated, ({ verifiedAt }) => verifiedAt),
       note: firstOf(stated, ({ note }) => note),
     };
   });
-}
-
-function isVerified(versions: Version<{ verified: boolean }>[]): boolean {
-  const rows = versions.filter(({ part }) => part.table !== null);
-  return (rows.length > 0 ? rows : versions).some(({ stated }) => stated.verified);
 }
 
 export function flagsOf(sql: Sql, message: Message, copies: Copy[]): Flag[] {

@@ -1,5 +1,5 @@
 import type { ChangeBatch, Part, SourceContext } from "@/server/sources/batch";
-import { replacement, trouble } from "@/server/sources/diff";
+import { replacement, trouble, withdrawal } from "@/server/sources/diff";
 import { skippedFact } from "@/server/sources/notices";
 import type { Access } from "./access";
 import { followTable, type TableFollower } from "./follow-table";
@@ -42,7 +42,7 @@ export function followTables(whole: Part, access: Access, context: SourceContext
       for (const part of ledger.partsOf(whole.root, whole.path)) {
         if (part.path !== whole.path || part.table === null || present.has(part.table)) continue;
         followers.delete(part.table);
-        batches.push(replacement(ledger, part, []));
+        batches.push(withdrawal(ledger, part));
       }
       return { layout, batches };
     },

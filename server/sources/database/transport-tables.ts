@@ -30,7 +30,8 @@ const claims: Mapping = {
         )
       : [],
   read(row) {
-    const claim = readClaim(row, "claim");
+    const stated = readClaim(row, "claim");
+    const claim = { ...stated, verified: row.flag("verified") ?? false, senderSaysVerified: null };
     const session = row.text("_session_name") ?? "";
     const filename = row.text("_filename");
     const { facets } = row;

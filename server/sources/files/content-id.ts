@@ -26,15 +26,15 @@ const GO: Dialect = {
 export function contentIds(text: string): [string, ...string[]] {
   const whole = parseKeepingNumbers(text);
   const bare = without(whole, "message_cid");
-  const first = sha256(canonical(bare, PYTHON));
-  const others = [canonical(bare, GO)];
-  if (bare !== whole) others.push(canonical(whole, PYTHON), canonical(whole, GO));
-  return [first, ...new Set(others.map(sha256).filter((id) => id !== first))];
+  const [python = "", ...others] = (bare === whole ? [bare] : [bare, whole])
+    .map(sortedJson)
+    .flatMap((json) => [PYTHON, GO].map((dialect) => sha256(spelled(json, dialect))));
+  return [python, ...new Set(others.filter((id) => id !== python))];
 }
 
 /** The JSON as Python's tools write it for hashing, less some top-level fields. */
 export function canonicalJson(text: string, ...leftOut: string[]): string {
-  return canonical(leftOut.reduce(without, parseKeepingNumbers(text)), PYTHON);
+  return spelled(sortedJson(leftOut.reduce(without, parseKeepingNumbers(text))), PYTHON);
 }
 
 /** `JSON.parse` cannot tell `1.0` from `1`. So strings get the prefix `s`, and numbers become `n…`. */
@@ -50,20 +50,23 @@ function without(tagged: Json, field: string): Json {
   return Object.fromEntries(Object.entries(tagged).filter(([key]) => key !== `s${field}`));
 }
 
-function canonical(tagged: Json, dialect: Dialect): string {
+/** Numbers are left between tabs, which JSON never holds raw, for a dialect to spell. */
+function sortedJson(tagged: Json): string {
   if (typeof tagged === "string") {
-    if (tagged.startsWith("n")) return dialect.number(tagged.slice(1));
-    return JSON.stringify(tagged.slice(1)).replace(
-      dialect.escaped,
-      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    );
+    return tagged.startsWith("n") ? `\t${tagged.slice(1)}\t` : JSON.stringify(tagged.slice(1));
   }
   if (typeof tagged !== "object" || tagged === null) return String(tagged);
-  if (Array.isArray(tagged)) return `[${tagged.map((item) => canonical(item, dialect)).join()}]`;
+  if (Array.isArray(tagged)) return `[${tagged.map(sortedJson).join()}]`;
   const members = Object.entries(tagged)
     .sort(([a], [b]) => byCodePoint(a, b))
-    .map(([key, value]) => `${canonical(key, dialect)}:${canonical(value, dialect)}`);
+    .map(([key, value]) => `${sortedJson(key)}:${sortedJson(value)}`);
   return `{${members.join()}}`;
+}
+
+function spelled(json: string, dialect: Dialect): string {
+  return json
+    .replace(/\t([^\t]+)\t/g, (_, written: string) => dialect.number(written))
+    .replace(dialect.escaped, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 function byCodePoint(a: string, b: string): number {

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { parse, type ParseError } from "jsonc-parser";
 import type { Json } from "@/lib/model/base";
 import { stored } from "@/server/sql";
 
@@ -22,7 +23,7 @@ export function parseJson(text: string): JsonFile {
   try {
     value = stored<Json>(text);
   } catch (error) {
-    throw new Error(whyNotJson(text, error), { cause: error });
+    throw new Error(whyNotJson(text), { cause: error });
   }
   if (nestsDeeperThan(value, MAX_NESTING)) {
     throw new Error(`it nests deeper than ${MAX_NESTING} levels`);
@@ -47,15 +48,18 @@ export function decode(bytes: Buffer): string {
   }
 }
 
-function whyNotJson(text: string, error: unknown): string {
+/** `JSON.parse` does not always say where the fault is, so a second parser is asked. */
+function whyNotJson(text: string): string {
   if (/^<{7} /m.test(text)) return "it is not valid JSON: it holds a merge conflict";
-  const message = error instanceof Error ? error.message : "";
-  const position = /position (\d+)/.exec(message)?.[1];
-  if (message.includes("end of JSON") || Number(position) >= text.trimEnd().length) {
-    return "it is not valid JSON: it ends too early";
+  const errors: ParseError[] = [];
+  try {
+    parse(text, errors, { disallowComments: true });
+  } catch {
+    return `it is not valid JSON, and nests deeper than ${MAX_NESTING} levels`;
   }
-  if (position === undefined) return `it is not valid JSON: ${message}`;
-  const lines = text.slice(0, Number(position)).split("\n");
+  const offset = errors[0]?.offset ?? 0;
+  if (offset >= text.trimEnd().length) return "it is not valid JSON: it ends too early";
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
   return `it is not valid JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 

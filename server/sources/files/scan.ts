@@ -2,12 +2,12 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { causeOf, codeOf } from "@/server/failure";
 import type { ChangeBatch, Site, SourceContext } from "@/server/sources/batch";
-import { replacement, trouble } from "@/server/sources/diff";
+import { replacement, trouble, withdrawal } from "@/server/sources/diff";
 import { changedWithin, stampOf, TICK_MS } from "@/server/sources/stamp";
 import { readFile } from "./read-file";
 
 /** A file that does not parse may only be half written. It has this long to become whole. */
-const WRITING_MS = 400;
+export const WRITING_MS = 400;
 
 /** Hidden files and the usual names of files being written, which come and go. */
 export function isTransient(name: string): boolean {
@@ -43,7 +43,7 @@ export function examine(site: Site, path: string, { ledger, timezone }: SourceCo
   } catch (error) {
     return { batch: { ...broken(error), stamp: "" }, unsettled: false };
   }
-  if (!stamp) return { batch: known && replacement(ledger, part, []), unsettled: false };
+  if (!stamp) return { batch: known && withdrawal(ledger, part), unsettled: false };
   if (stamp.text === known?.stamp) return { batch: null, unsettled: false };
 
   const [fresh, writing] = [changedWithin(stamp, TICK_MS), changedWithin(stamp, WRITING_MS)];

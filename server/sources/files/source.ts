@@ -1,5 +1,5 @@
 import { join, relative, sep } from "node:path";
-import { setImmediate as yieldTurn } from "node:timers/promises";
+import { setTimeout as sleep, setImmediate as yieldTurn } from "node:timers/promises";
 import { coalesce } from "@/server/coalesce";
 import { causeOf } from "@/server/failure";
 import type {
@@ -10,12 +10,12 @@ import type {
   Site,
   SourceContext,
 } from "@/server/sources/batch";
-import { amendment, replacement, trouble } from "@/server/sources/diff";
+import { amendment, replacement, trouble, withdrawal } from "@/server/sources/diff";
 import { problemFact, sourceFact } from "@/server/sources/notices";
 import { stampOf } from "@/server/sources/stamp";
 import { watchFolders } from "@/server/sources/watch";
 import { FIXED_FILES, SESSIONS } from "./read-file";
-import { examine, isTransient, namesIn } from "./scan";
+import { examine, isTransient, namesIn, WRITING_MS } from "./scan";
 
 const FILES_PER_BATCH = 200;
 const LOOK_AGAIN_MS = 100;
@@ -59,7 +59,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
         else due.add(path);
         const files = namesIn(folder).map((file) => `${path}/${file}`);
         for (const file of [...files, ...knownPaths(`${path}/`)]) due.add(file);
-        if (stamp?.type === "folder" && ledger.find(part)) emit([replacement(ledger, part, [])]);
+        if (stamp?.type === "folder" && ledger.find(part)) emit([withdrawal(ledger, part)]);
       } catch (error) {
         emit([trouble(ledger, part, "part", `Unreadable: ${causeOf(error)}.`)]);
       }
@@ -146,7 +146,12 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
   });
 
   return {
-    firstRead: sync(),
+    firstRead: sync().then(async () => {
+      if (due.size === 0) return;
+      // By then a file that was caught half written is whole, or is a problem.
+      await sleep(WRITING_MS);
+      await sync();
+    }),
     poll() {
       structureDue = true;
       void sync();

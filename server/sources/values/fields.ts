@@ -63,7 +63,7 @@ export function fieldsOf(source: unknown, timezone: string): Fields {
     moment: reader("a time that can be read", (value) =>
       isScalar(value) ? parseMoment(String(value), timezone) : null,
     ),
-    list: (...names) => [find(names)?.value ?? []].flat().filter((item) => item !== null),
+    list: (...names) => [find(names)?.value ?? null].flat().filter((item) => item !== null),
     of: (value) => fieldsOf(value, timezone),
     caveats,
   };

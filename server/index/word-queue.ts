@@ -1,0 +1,48 @@
+import type { Kind } from "@/lib/model/record";
+import type { Sql } from "@/server/sql";
+import { tablesOf } from "./schema";
+
+export interface WordQueue {
+  remove: (kind: Kind, n: number) => void;
+  add: (kind: Kind, n: number, words: string[]) => void;
+  /** Call it before the transaction ends. */
+  flush: () => void;
+}
+
+/**
+ * Holds back writes to the search tables. FTS5 writes a segment whenever rowids stop rising or
+ * another statement comes between, so one sorted run at the end is several times faster.
+ */
+export function wordQueue(sql: Sql): WordQueue {
+  const queues = new Map<Kind, { removed: Set<number>; added: Map<number, string[]> }>();
+
+  function queueOf(kind: Kind): NonNullable<ReturnType<typeof queues.get>> {
+    const queue = queues.get(kind) ?? { removed: new Set(), added: new Map() };
+    queues.set(kind, queue);
+    return queue;
+  }
+
+  return {
+    remove(kind, n) {
+      const { added, removed } = queueOf(kind);
+      if (!added.delete(n)) removed.add(n);
+    },
+    add: (kind, n, words) => void queueOf(kind).added.set(n, words),
+    flush() {
+      for (const [kind, { removed, added }] of queues) {
+        const { words } = tablesOf(kind);
+        for (const n of [...removed].sort((a, b) => a - b)) {
+          sql.run(`DELETE FROM ${words} WHERE rowid = ?`, BigInt(n));
+        }
+        for (const [n, texts] of [...added].sort(([a], [b]) => a - b)) {
+          sql.run(
+            `INSERT INTO ${words} (rowid, title, open, guarded) VALUES (?, ?, ?, ?)`,
+            BigInt(n),
+            ...texts,
+          );
+        }
+      }
+      queues.clear();
+    },
+  };
+}

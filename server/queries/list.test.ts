@@ -1,0 +1,138 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { compareBy, passesFilters } from "@/lib/list/match";
+import { parseListQuery } from "@/lib/list/query";
+import { createAgent } from "@/server/testing/agent-folder";
+import { scratchFolder, watching } from "@/server/testing/watching";
+import { breakdown } from "./breakdown";
+
+const rows = fc.sample(
+  fc.record({
+    session_name: fc.constantFrom("tides", "reeds"),
+    from_agent: fc.constantFrom("heron", "ibis"),
+    to_agent: fc.constantFrom("heron", "ibis, human", "unknown"),
+    timestamp: fc.constantFrom(
+      "2026-05-04",
+      "2026-05-05T10:00:00Z",
+      "2026-05-06T10:00:00Z",
+      "never",
+    ),
+    turn: fc.constantFrom<string | number>(1, 2, 10, "ack-1"),
+    setl: fc.constantFrom(0, 0.5, null),
+    processed: fc.nat(1),
+  }),
+  { seed: 1, numRuns: 40 },
+);
+
+async function meshOf(messages) {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.insert(
+    "transport_messages",
+    ...messages.map((row, n) => ({ session_name: "tides", filename: `from-x-${n}.json`, ...row })),
+  );
+  agent.insert("lessons", { title: "Wade slowly", lesson_date: "2026-05-05" });
+  return watching(agent.folder);
+}
+
+test("any filter and order, in pages of any size, gives what the browser's own rules give", async () => {
+  const { all, page } = await meshOf(rows);
+  const everything = all("records");
+  const common = [
+    "agent=ibis",
+    "at.from=2026-05-05",
+    "at.below=2026-05-06T12:00:00%2B02:00",
+    "at.missing=true",
+  ];
+  const own = [
+    "to=human",
+    "to=heron",
+    "to.missing=true",
+    "setl=0",
+    "setl.below=0.5",
+    "processed=false",
+    "turn.from=2",
+  ];
+  const request = fc.oneof(
+    fc.tuple(
+      fc.constant("messages" as const),
+      fc.subarray([...common, ...own], { maxLength: 3 }),
+      fc.constantFrom("at", "-at", "turn", "-setl", "processed"),
+    ),
+    fc.tuple(fc.constant("activity" as const), fc.subarray(common), fc.constantFrom("at", "-at")),
+  );
+
+  fc.assert(
+    fc.property(request, fc.integer({ min: 1, max: 15 }), ([list, filters, sort], limit) => {
+      const text = [...filters, `sort=${sort}`, `limit=${limit}`].join("&");
+      const query = parseListQuery(list, new URLSearchParams(text));
+      const expected = everything
+        .filter((record) => passesFilters(record, query))
+        .sort(compareBy(query.sort));
+      const ids: string[] = [];
+      for (let cursor: string | null = ""; cursor !== null;) {
+        const { items, total, nextCursor } = page(list, `${text}&cursor=${cursor}`);
+        expect(total).toBe(expected.length);
+        ids.push(...items.map(({ id }) => id));
+        cursor = nextCursor;
+      }
+      expect(ids).toEqual(expected.map(({ id }) => id));
+    }),
+    { seed: 2, numRuns: 150 },
+  );
+});
+
+test("finds words by their beginnings, phrases, accents and Chinese, and takes any text", async () => {
+  const subjects = [
+    "Café opening hours",
+    "The psq-agent replied",
+    "潮汐观测报告",
+    "hours opening OR closing",
+  ];
+  const { all, page } = await meshOf(subjects.map((subject) => ({ subject })));
+  const found = (q) =>
+    all("messages", new URLSearchParams({ q }).toString())
+      .map(({ subject }) => subject)
+      .sort();
+
+  expect(found("CAFE op")).toEqual([subjects[0]]);
+  expect(found('"opening hours"')).toEqual([subjects[0]]);
+  expect(found("psq-agent")).toEqual([subjects[1]]);
+  expect(found("观测")).toEqual([subjects[2]]);
+  expect(found("OR")).toEqual([subjects[3]]);
+  expect(found("%")).toEqual([]);
+  expect(found('"')).toHaveLength(4);
+  fc.assert(
+    fc.property(fc.oneof(fc.string(), fc.string({ unit: "binary" })), (q) => {
+      expect(
+        page("messages", new URLSearchParams({ q }).toString(), "open").total,
+      ).toBeLessThanOrEqual(4);
+    }),
+    { seed: 3 },
+  );
+});
+
+test("breaks a list down by a column, under its filters", async () => {
+  const { engine, total } = await meshOf(rows);
+  const query = parseListQuery("messages", new URLSearchParams("session=tides"));
+  for (const column of ["to", "processed"]) {
+    const shares = breakdown(engine.views.full.reader, query, column);
+    expect(shares.length).toBeGreaterThan(1);
+    for (const { value, count } of shares)
+      expect(count).toBe(total("messages", `session=tides&${column}=${String(value)}`));
+  }
+});
+
+test.each([
+  ["colour=red", 'has no column "colour"'],
+  ["constructor=1", 'has no column "constructor"'],
+  ["setl=low", "takes a number"],
+  ["processed=maybe", "takes true or false"],
+  ["at.from=yesterday", "takes a date"],
+  ["setl.above=1", "is not a filter"],
+  ["sort=to", "cannot be sorted"],
+  ["limit=0", "takes a whole number"],
+  ["cursor=abc", "not a nextCursor"],
+])("refuses %s with its reason", async (query, reason) => {
+  const { page } = await meshOf([]);
+  expect(() => page("messages", query)).toThrow(reason);
+});

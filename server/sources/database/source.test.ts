@@ -1,0 +1,221 @@
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { AGENT_SCHEMA, createAgent } from "@/server/testing/agent-folder";
+import { scratchFolder, watching } from "@/server/testing/watching";
+import { SLICE_ROWS } from "./rows";
+
+const row = (n, fields = {}) => ({
+  session_name: "tides",
+  filename: `from-heron-${n}.json`,
+  turn: n,
+  from_agent: "heron",
+  timestamp: "2026-05-04T10:00:00Z",
+  subject: `Reading ${n}`,
+  ...fields,
+});
+
+test("follows inserts, updates and deletions", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  const { all } = await watching(agent.folder);
+  const seen = () =>
+    all("messages", "sort=turn").map(({ subject, processed }) => [subject, processed]);
+
+  agent.insert("transport_messages", row(1), row(2));
+  await expect.poll(seen).toEqual([
+    ["Reading 1", false],
+    ["Reading 2", false],
+  ]);
+  agent.exec("UPDATE transport_messages SET processed = 1 WHERE turn = 2");
+  await expect.poll(seen).toEqual([
+    ["Reading 1", false],
+    ["Reading 2", true],
+  ]);
+  agent.exec("DELETE FROM transport_messages WHERE turn = 1");
+  await expect.poll(seen).toEqual([["Reading 2", true]]);
+});
+
+test("follows a table of several slices, down to its oldest rows", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  const size = 2 * SLICE_ROWS + 10;
+  agent.insert(
+    "transport_messages",
+    ...Array.from({ length: size }, (_, n) => row(n, { processed: Number(n !== 5) })),
+  );
+  const { total } = await watching(agent.folder);
+  expect([total("messages"), total("messages", "processed=false")]).toEqual([size, 1]);
+
+  agent.exec(`
+    UPDATE transport_messages SET processed = 1 WHERE turn = 5;
+    UPDATE transport_messages SET subject = 'Amended' WHERE turn = 1;
+    DELETE FROM transport_messages WHERE turn IN (0, 1500)`);
+  await expect
+    .poll(() => [
+      total("messages"),
+      total("messages", "processed=false"),
+      total("messages", "q=amended"),
+    ])
+    .toEqual([size - 2, 0, 1]);
+});
+
+test("keeps ids, and claims with their messages, when a rebuild renumbers every row", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.insert("transport_messages", row(1), row(2));
+  agent.insert("claims", { transport_msg: 1, claim_id: "c1", claim_text: "The tide is out" });
+  const { all, total } = await watching(agent.folder);
+  const before = [...all("claims"), ...all("messages", "turn=1")];
+
+  rmSync(agent.database);
+  agent.exec(AGENT_SCHEMA);
+  agent.insert("transport_messages", row(3), row(2), row(1));
+  agent.insert("claims", { transport_msg: 3, claim_id: "c1", claim_text: "The tide is out" });
+
+  await expect.poll(() => total("messages")).toBe(3);
+  expect([...all("claims"), ...all("messages", "turn=1")]).toEqual(before);
+  expect(all("problems")).toEqual([]);
+});
+
+test.each([
+  [
+    "overwritten",
+    (file) => {
+      writeFileSync(file, "x".repeat(5000));
+    },
+    "Unreadable: it is not a SQLite database.",
+  ],
+  [
+    "cut short",
+    (file) => {
+      writeFileSync(file, readFileSync(file).subarray(0, 5000));
+    },
+    "Unreadable: the database is damaged or cut short.",
+  ],
+  [
+    "emptied",
+    (file) => {
+      writeFileSync(file, "");
+    },
+    "Unreadable: it has no tables.",
+  ],
+  [
+    "deleted",
+    (file) => {
+      rmSync(file);
+    },
+    "The database is gone.",
+  ],
+])(
+  "keeps the last good data of a database that is %s, and recovers",
+  async (_, damage, message) => {
+    const mesh = scratchFolder();
+    const [heron, ibis] = [createAgent(mesh, "heron"), createAgent(mesh, "ibis")];
+    heron.insert("transport_messages", row(1));
+    heron.heartbeat();
+    const good = readFileSync(heron.database);
+    const { all, total } = await watching(mesh);
+
+    damage(heron.database);
+    await expect
+      .poll(() => all("problems"))
+      .toMatchObject([{ path: "heron/state.db", message, lastGoodAt: expect.any(String) }]);
+    await expect
+      .poll(() => all("agents", "id=heron"))
+      .toMatchObject([{ status: "degraded", reason: "heron/state.db cannot be read." }]);
+    ibis.insert("transport_messages", row(2, { from_agent: "ibis" }));
+    await expect.poll(() => total("messages")).toBe(2);
+
+    writeFileSync(heron.database, good);
+    await expect.poll(() => all("problems")).toEqual([]);
+    expect(all("sources", "type=database").map(({ state }) => state)).toEqual([
+      "current",
+      "current",
+    ]);
+  },
+);
+
+test("reads the older names and the older budget form", async () => {
+  const agent = createAgent(
+    scratchFolder(),
+    "heron",
+    `CREATE TABLE trust_budget (agent_id, budget_max, budget_current, shadow_mode);
+     INSERT INTO trust_budget VALUES ('heron', 20, 0, 1);
+     CREATE TABLE active_gates (gate_id, sending_agent, receiving_agent, status, timeout_at);
+     INSERT INTO active_gates VALUES ('g1', 'heron', 'Human', 'waiting', '2026-05-04T10:00:00');
+     CREATE TABLE spawn_log (agent_id, exit_code, cost, started_at);
+     INSERT INTO spawn_log VALUES ('heron', 1, 2.5, '2026-05-04 10:00:00'), ('heron', 1, 2.5, '2026-05-04 10:00:00');
+     CREATE TABLE hobbies (name);
+     CREATE TABLE fts_messages (text);`,
+  );
+  const { all } = await watching(agent.folder);
+
+  expect(all("budgets")).toMatchObject([
+    { spent: 20, cutoff: 20, exhausted: true, form: "remaining", sleepMode: true },
+  ]);
+  expect(all("gates")).toMatchObject([
+    { awaiting: "human", timeoutAt: "2026-05-04T15:00:00.000Z" },
+  ]);
+  expect(all("runs")).toMatchObject(
+    Array(2).fill({ failed: true, cost: 2.5, at: "2026-05-04T10:00:00.000Z" }),
+  );
+  expect(all("agents")).toMatchObject([{ status: "halted", backlog: null }]);
+  expect(all("skipped")).toMatchObject([{ table: "hobbies" }]);
+  expect(all("problems")).toEqual([]);
+});
+
+test("takes the budget from state.db if it has one, and gates from state.local.db", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.exec(
+    `CREATE TABLE autonomy_budget (agent_id, budget_cutoff, budget_spent);
+     INSERT INTO autonomy_budget VALUES ('heron', 0, 7);
+     CREATE TABLE pending_handoffs (gate_id TEXT PRIMARY KEY, status) WITHOUT ROWID;
+     INSERT INTO pending_handoffs VALUES ('g1', 'resolved');`,
+    "state.local.db",
+  );
+  agent.insert("pending_handoffs", { gate_id: "g1", status: "waiting" });
+  const { all } = await watching(agent.folder);
+  expect(all("budgets")).toMatchObject([{ spent: 7, cutoff: null, exhausted: false }]);
+  expect(all("gates")).toMatchObject([{ status: "resolved" }]);
+
+  agent.insert("autonomy_budget", { agent_id: "heron", budget_cutoff: 10, budget_spent: 3 });
+  await expect.poll(() => all("budgets")).toMatchObject([{ spent: 3, cutoff: 10 }]);
+});
+
+test("names a table that lacks what it needs, and follows tables as they change", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.insert("lessons", { title: "Check the tide table" });
+  agent.insert("decision_chain", { decision_key: "moor-north" });
+  const { all, total } = await watching(agent.folder);
+
+  agent.exec("ALTER TABLE lessons RENAME title TO heading; DROP TABLE decision_chain");
+  await expect
+    .poll(() => all("problems"))
+    .toMatchObject([{ message: "Table lessons has no column title." }]);
+  expect([total("lessons"), total("decisions")]).toEqual([1, 0]);
+  agent.exec("ALTER TABLE lessons RENAME heading TO title");
+  await expect.poll(() => all("problems")).toEqual([]);
+});
+
+test("says which value it could not understand, and keeps the record", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.insert("transport_messages", row(1, { timestamp: "03/04/2026", setl: "low" }));
+  const { all } = await watching(agent.folder);
+  expect(all("messages", "caveated=true")).toMatchObject([
+    {
+      at: null,
+      setl: null,
+      caveats: [
+        'timestamp is not a time that can be read: "03/04/2026"',
+        'setl is not a number from 0 to 1: "low"',
+      ],
+    },
+  ]);
+});
+
+test("reads a database of any name", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.insert("transport_messages", row(1));
+  const file = join(scratchFolder(), "night backup.sqlite");
+  copyFileSync(agent.database, file);
+  const { all } = await watching(file);
+  expect(all("messages")).toMatchObject([{ unprocessedBy: ["night backup"] }]);
+});

@@ -1,0 +1,117 @@
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { createAgent } from "@/server/testing/agent-folder";
+import { scratchFolder, watching } from "@/server/testing/watching";
+
+const filesOnly = () => createAgent(scratchFolder(), "heron", null);
+
+test("follows files and session folders as they come, change and go", async () => {
+  const agent = filesOnly();
+  const { all } = await watching(agent.folder);
+  const subjects = () => all("messages").map(({ subject }) => subject);
+
+  const file = agent.message("tides", "from-heron-001.json", { subject: "Low water" });
+  await expect.poll(subjects).toEqual(["Low water"]);
+  writeFileSync(file, JSON.stringify({ from: "heron", subject: "High water" }));
+  await expect.poll(subjects).toEqual(["High water"]);
+  rmSync(dirname(file), { recursive: true });
+  await expect.poll(subjects).toEqual([]);
+  expect(all("transport-sessions")).toEqual([]);
+});
+
+test("keeps the last good version of a file that breaks, until it is mended", async () => {
+  const agent = filesOnly();
+  const file = agent.message("tides", "from-heron-001.json", { subject: "Low water" });
+  const { all } = await watching(agent.folder);
+
+  writeFileSync(file, '{"from": "heron",\n"subject": ');
+  await expect
+    .poll(() => all("problems"))
+    .toMatchObject([
+      {
+        path: "heron/transport/sessions/tides/from-heron-001.json",
+        message: "Unreadable: it is not valid JSON: it ends too early.",
+        lastGoodAt: expect.any(String),
+      },
+    ]);
+  expect(all("messages")).toMatchObject([{ subject: "Low water" }]);
+
+  agent.message("tides", "from-heron-001.json", { subject: "Slack water" });
+  await expect.poll(() => all("problems")).toEqual([]);
+  expect(all("messages")).toMatchObject([{ subject: "Slack water" }]);
+});
+
+test("a broken file is a problem by the time that the mesh is ready", async () => {
+  const agent = filesOnly();
+  agent.write("transport/sessions/tides/from-heron-001.json", "{");
+  const { all } = await watching(agent.folder);
+  expect(all("problems")).toMatchObject([{ lastGoodAt: null }]);
+});
+
+test("names each file that it skips, with the reason", async () => {
+  const agent = filesOnly();
+  agent.write("transport/sessions/tides/a-list.json", [1, 2]);
+  agent.write("transport/sessions/tides/b-attachment.json", { depths: [] });
+  agent.write("transport/sessions/tides/c-trace.jsonl", "{}\n{}");
+  mkdirSync(join(agent.folder, "transport/sessions/tides/d-folder"));
+  agent.write("transport/sessions/z-stray.json", {});
+  const { all, total } = await watching(agent.folder);
+
+  expect(all("skipped").map(({ reason }) => reason)).toEqual([
+    "A list or a bare value, not a message",
+    "An attachment: it names no sender",
+    "Not a JSON file",
+    "Not a file",
+    "Not in a session's folder",
+  ]);
+  expect([total("messages"), total("problems")]).toEqual([0, 0]);
+});
+
+test("keeps the data of a folder that vanishes, and follows it again when it returns", async () => {
+  const mesh = scratchFolder();
+  const agent = createAgent(mesh, "heron", null);
+  agent.message("tides", "from-heron-001.json");
+  const { all, total } = await watching(mesh);
+
+  const elsewhere = join(scratchFolder(), "away");
+  renameSync(agent.folder, elsewhere);
+  await expect
+    .poll(() => all("problems", "agent=heron"))
+    .toMatchObject([{ message: "Unreadable: the folder is gone." }]);
+  expect(total("messages")).toBe(1);
+
+  renameSync(elsewhere, agent.folder);
+  agent.message("tides", "from-heron-002.json", { turn: 2 });
+  await expect.poll(() => [total("messages"), total("problems")]).toEqual([2, 0]);
+});
+
+test("takes status, budget, backlog and schedule from what an agent publishes", async () => {
+  const agent = filesOnly();
+  agent.write("transport/sessions/local-coordination/mesh-state-heron.json", {
+    timestamp: new Date().toISOString(),
+    agent_id: "heron",
+    autonomy_budget: { budget_max: 20, budget_current: 15 },
+    recent_actions: [{ action_type: "sync", created_at: "2026-05-04T10:00:00Z" }],
+    transport: { unprocessed: 4 },
+    schedule: { cron_interval_min: 5 },
+  });
+  agent.write("transport/sessions/local-coordination/mesh-state-ibis.json", {
+    activation: 0.3,
+    signals: {},
+    timestamp: "2026-03-21T15:29:03Z",
+  });
+  const { all, total } = await watching(agent.folder);
+
+  expect(all("agents")).toMatchObject([
+    {
+      id: "heron",
+      status: "nominal",
+      budget: { spent: 5, cutoff: 20 },
+      backlog: 4,
+      schedule: { intervalMinutes: 5 },
+    },
+    { id: "ibis", status: "stale", budget: null, backlog: null, watched: false },
+  ]);
+  expect([total("actions"), total("messages")]).toEqual([1, 0]);
+});

@@ -1,0 +1,45 @@
+import { get } from "node:http";
+import { onTestFinished } from "vitest";
+import type { LiveEvent } from "@/lib/events";
+import type { Engine } from "@/server/engine/engine";
+import { createHttpServer, listen } from "@/server/http/server";
+import { stored } from "@/server/sql";
+
+/** The real HTTP server on a free port, without Next behind it. Resolves to its URL. */
+export function serving(engine: Engine, allowedHosts: string[] = []): Promise<string> {
+  const address = { host: "127.0.0.1", port: 0, allowedHosts };
+  const server = createHttpServer(engine, address, (_, response) => {
+    response.end("a page");
+    return Promise.resolve();
+  });
+  onTestFinished(() => {
+    server.close().closeAllConnections();
+  });
+  return listen(server, address);
+}
+
+export interface Viewer {
+  events: LiveEvent[];
+  ids: string[];
+  ended: boolean;
+  close: () => void;
+}
+
+/** Collects a stream's events as they come. */
+export function view(url: string, headers: Record<string, string> = {}): Viewer {
+  const request = get(url, { headers, agent: false }, (response) => {
+    let unread = "";
+    response.on("close", () => (viewer.ended = true)).on("error", () => undefined);
+    response.setEncoding("utf8").on("data", (text: string) => {
+      const lines = (unread + text).split("\n");
+      unread = lines.pop() ?? "";
+      for (const line of lines) {
+        if (line.startsWith("id: ")) viewer.ids.push(line.slice(4));
+        if (line.startsWith("data: ")) viewer.events.push(stored(line.slice(6)));
+      }
+    });
+  }).on("error", () => (viewer.ended = true));
+  const viewer: Viewer = { events: [], ids: [], ended: false, close: () => request.destroy() };
+  onTestFinished(viewer.close);
+  return viewer;
+}
