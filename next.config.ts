@@ -5,6 +5,8 @@ const config: NextConfig = {
   poweredByHeader: false,
   agentRules: false,
   devIndicators: false,
+  // The address that Compositor prints. In development Next accepts only `localhost` by itself.
+  allowedDevOrigins: ["127.0.0.1"],
   images: { unoptimized: true },
   serverExternalPackages: ["better-sqlite3"],
   // `npm test` checks the types. Next rewrites any tsconfig that does not extend another.

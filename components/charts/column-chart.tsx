@@ -36,6 +36,8 @@ export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
     const row = chart.rows[index];
     return row?.tick ?? row?.label ?? "";
   };
+  // Neighbours can share a tick, as the hours of one day do.
+  const ticks = [...chart.rows.keys()].filter((index) => tickOf(index) !== tickOf(index - 1));
   return (
     <BarChart
       responsive
@@ -50,8 +52,9 @@ export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
       <CartesianGrid vertical={false} stroke={RULE} />
       <XAxis
         dataKey="index"
+        ticks={ticks}
         tickFormatter={tickOf}
-        interval={chart.rows.length <= FEW ? 0 : "equidistantPreserveStart"}
+        interval={chart.rows.length <= FEW ? 0 : "preserveEnd"}
         minTickGap={16}
         height={26}
         tick={TICK}
@@ -60,8 +63,8 @@ export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
       />
       <YAxis
         width={48}
-        tickCount={4}
-        niceTicks="snap125"
+        tickCount={3}
+        interval={0}
         allowDecimals={chart.rows.some((row) => !Number.isInteger(totalOf(row)))}
         tickFormatter={formatNumber}
         tick={TICK}

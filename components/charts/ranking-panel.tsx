@@ -5,7 +5,9 @@ import { Failure, Loading } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import type { Tone } from "@/components/lcars/tone";
 import { useList } from "@/components/list/use-list";
+import { useSummary } from "@/components/live/provider";
 import { useOpenHref } from "@/components/record/hrefs";
+import { agentTone } from "@/components/record/tones";
 import { entryOf, titleOf } from "@/lib/catalogue";
 import { sortValueOf } from "@/lib/list/match";
 import type { Kind } from "@/lib/model/record";
@@ -27,6 +29,7 @@ interface RankingPanelProps {
 
 /** Bars for the records that are highest in one column. Each bar opens its record. */
 export function RankingPanel({ kind, by, unit, ...panel }: RankingPanelProps): ReactNode {
+  const agents = useSummary("agents");
   const openHref = useOpenHref();
   const { rows, trouble } = useList(kind, `sort=-${by}&limit=${PLACES}`, "flowing");
   if (!rows) {
@@ -42,6 +45,8 @@ export function RankingPanel({ kind, by, unit, ...panel }: RankingPanelProps): R
       return {
         label: title.length > LONGEST_LABEL ? `${title.slice(0, LONGEST_LABEL)}…` : title,
         href: openHref(record),
+        tone: agentTone(agents, record.agent),
+        remark: record.agent ?? undefined,
         count: Number(sortValueOf(record, by)),
       };
     })

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/charts/breakdown-panel";
 import { KindView } from "@/components/list/kind-view";
+import { SideList } from "@/components/list/side-list";
 
 export function PsqView(): ReactNode {
   return (
@@ -11,7 +12,13 @@ export function PsqView(): ReactNode {
         tone="peach"
         note="The mark that the agent put beside each line."
       />
-      <BreakdownPanel list="psq" by="agent" tone="blue" />
+      <SideList
+        list="messages"
+        title="Messages on the PSQ"
+        tone="orange"
+        base={{ q: "psq" }}
+        empty={{ title: "No data", text: "No message mentions the PSQ." }}
+      />
     </KindView>
   );
 }

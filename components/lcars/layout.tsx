@@ -23,7 +23,7 @@ export function Columns({ className, children }: LayoutProps): ReactNode {
 
 /** A page that, on a wide screen, fills the frame exactly: its lists scroll, and it does not. */
 export function Screen({ children }: { children: ReactNode }): ReactNode {
-  return <Stack className="lg:h-full lg:min-h-128">{children}</Stack>;
+  return <Stack className="lg:h-full">{children}</Stack>;
 }
 
 /** The part of a `Screen` that takes the height left over: by default, a list and its aside. */
@@ -32,7 +32,7 @@ export function Split({
   children,
 }: LayoutProps): ReactNode {
   return (
-    <Columns className={clsx("lg:min-h-0 lg:flex-1 lg:auto-rows-[minmax(0,1fr)]", className)}>
+    <Columns className={clsx("lg:min-h-108 lg:flex-1 lg:auto-rows-[minmax(0,1fr)]", className)}>
       {children}
     </Columns>
   );

@@ -42,10 +42,10 @@ export function DebtView(): ReactNode {
   return (
     <Screen>
       <Figures>
-        <CountFigure kind="flags" query="resolved=false" label="Open: the debt" tone="rose" />
+        <CountFigure kind="flags" query="resolved=false" label="Open" tone="rose" />
         <CountFigure kind="flags" query="resolved=true" label="Resolved" tone="good" />
         <CountFigure kind="claims" query="verified=false" label="Unverified" tone="lilac" />
-        <CountFigure kind="sessions" query="flagged=true" label="Flagged in the log" tone="peach" />
+        <CountFigure kind="sessions" query="flagged=true" label="Flagged" tone="peach" />
       </Figures>
       <Split className="lg:grid-cols-[minmax(0,5fr)_minmax(0,3fr)_minmax(0,3fr)]">
         <RecordList primary list="flags" title="Flags" tone="rose" note={guideOf("flags").about} />

@@ -60,7 +60,7 @@ export function MessagesView(): ReactNode {
             list="messages"
             by="type"
             tone="lilac"
-            most={10}
+            most={session ? 6 : 10}
             base={session ? { session } : undefined}
           />
         </Aside>

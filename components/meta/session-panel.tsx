@@ -7,7 +7,7 @@ import { SegmentLink } from "@/components/lcars/segment";
 import { editsFor } from "@/components/list/params";
 import { useList } from "@/components/list/use-list";
 import { openHref } from "@/components/record/hrefs";
-import { formatNumber } from "@/components/record/words";
+import { counted } from "@/components/record/words";
 import { inTreeOrder } from "./threads";
 
 /** The chosen session: its purpose, and its threads with their sub-threads. */
@@ -43,7 +43,7 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
         </SegmentLink>
       }
     >
-      <ul className="flex flex-col gap-1">
+      <ul data-rows className="relative max-h-64 space-y-1 overflow-y-auto">
         {inTreeOrder(session.threads).map(({ id, depth, messages }) => {
           const current = address.params.getAll("messages.thread").includes(id);
           const query = { session: name, thread: id, sort: "turn" };
@@ -51,15 +51,18 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
             <li key={id} style={{ marginLeft: `${Math.min(depth, 4) * 1.5}rem` }}>
               <Anchor
                 href={address.hrefWith(editsFor("messages", address.params, query))}
+                data-row
                 aria-current={current || undefined}
                 data-tone={current ? "ink" : depth > 0 ? "lilac" : "sand"}
-                className="key caps flex justify-between gap-3 rounded-r-2xl px-3 py-1 text-label"
+                className="flex justify-between gap-3 border-l-8 border-tone py-1 pr-2 pl-3 hover:bg-well aria-[current]:bg-well"
               >
                 <span>
                   {depth > 0 ? <span className="sr-only">Sub-thread </span> : null}
                   {id}
                 </span>
-                <span className="flex-none">{formatNumber(messages)}</span>
+                <span className="caps flex-none font-normal tracking-wider text-muted">
+                  {counted(messages, "message")}
+                </span>
               </Anchor>
             </li>
           );

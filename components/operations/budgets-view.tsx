@@ -1,13 +1,29 @@
 import type { ReactNode } from "react";
-import { KindView } from "@/components/list/kind-view";
+import { Aside, Screen, Split, Stack } from "@/components/lcars/layout";
+import { RecordList } from "@/components/list/record-list";
+import { SideList } from "@/components/list/side-list";
 import { BudgetMeters } from "./budget-meters";
 import { Schedules } from "./schedules";
 
 export function BudgetsView(): ReactNode {
   return (
-    <KindView kind="budgets" title="Budgets" tone="blue">
-      <BudgetMeters />
-      <Schedules />
-    </KindView>
+    <Screen>
+      <Split>
+        <Stack>
+          <RecordList
+            primary
+            list="budgets"
+            title="Budgets"
+            tone="blue"
+            className="lg:max-h-2/3 lg:flex-none"
+          />
+          <SideList list="actions" title="What it was spent on" tone="orange" />
+        </Stack>
+        <Aside>
+          <BudgetMeters />
+          <Schedules />
+        </Aside>
+      </Split>
+    </Screen>
   );
 }

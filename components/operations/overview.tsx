@@ -7,6 +7,7 @@ import { Aside, Screen, Split, Stack } from "@/components/lcars/layout";
 import { Panel } from "@/components/lcars/panel";
 import { CountFigure } from "@/components/list/count-figure";
 import { RecordList } from "@/components/list/record-list";
+import { SideList } from "@/components/list/side-list";
 import { useSummary } from "@/components/live/provider";
 import { guideOf } from "@/components/record/guide";
 import { entryOf } from "@/lib/catalogue";
@@ -96,29 +97,20 @@ export function Overview(): ReactNode {
             />
           ) : null}
           {counts.problems ? <Problems plain className="lg:max-h-1/2 lg:flex-none" /> : null}
-          <RecordList
-            plain
-            list="sources"
-            title="Sources"
-            tone="lilac"
-            className="lg:min-h-24 lg:flex-1"
-          />
+          <SideList list="sources" title="Sources" tone="lilac" />
         </Stack>
         <Aside>
           <BudgetMeters />
           <Schedules />
+          {counts.observations ? (
+            <SideList list="observations" title="Observations" tone="blue" />
+          ) : null}
         </Aside>
         <Aside>
           {counts.runs ? <Cost className="grow" /> : null}
           <Evaluations />
           {counts.actions && !counts.runs ? (
-            <RecordList
-              plain
-              list="actions"
-              title="Latest actions"
-              tone="orange"
-              className="lg:flex-[1_0_8rem]"
-            />
+            <SideList list="actions" title="Latest actions" tone="orange" />
           ) : null}
         </Aside>
       </Split>

@@ -26,12 +26,12 @@ function Absent({ why }: { why: string }): ReactNode {
 }
 
 export function AgentCard({ agent }: { agent: Agent }): ReactNode {
-  const unread = agent.watched ? "no database" : "not reported";
+  const unread = agent.watched ? "no message table" : "not reported";
   return (
     <article
       aria-label={agent.id}
       data-tone={seriesTone(agent.colour)}
-      className="flex min-w-0 flex-col [--bar:--spacing(7)] [--inner:--spacing(2)] [--outer:--spacing(5)] [--rail:--spacing(2)]"
+      className="flex max-w-2xl min-w-0 flex-col [--bar:--spacing(7)] [--inner:--spacing(2)] [--outer:--spacing(5)] [--rail:--spacing(2)]"
     >
       <div className="flex">
         <div data-turn="down" className="elbow -mb-2 h-9" />

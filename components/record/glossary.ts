@@ -1,8 +1,7 @@
 /** The mesh's jargon, by the name of the field that holds it. */
 export const GLOSSARY = {
   setl: "SETL, from 0 to 1, is how far a message goes beyond what its sender directly verified. Lower is closer to the evidence.",
-  epistemicFlags:
-    "An epistemic flag is a doubt that an agent raised about its own work. It counts as debt until it is resolved.",
+  epistemicFlags: "An epistemic flag is a doubt that an agent raised about its own work.",
   actionGate: "What must happen before anyone acts on the message, in the sender's own words.",
   backlog: "Messages in the agent's database that it has not processed yet.",
   budget:

@@ -6,7 +6,7 @@ export type Dialog = "palette" | "keys";
 
 export const KEYS: [keys: string, does: string][] = [
   ["1 to 5", "Change tab"],
-  ["Ctrl K", "Search everything, or run a command"],
+  ["Ctrl K", "Search, or go to a view"],
   ["/", "Search the list"],
   ["J", "Next row"],
   ["K", "Previous row"],

@@ -7,7 +7,7 @@ import { formatNumber } from "@/components/record/words";
 
 interface VitalProps {
   label: string;
-  value: number;
+  value: number | null;
   href: string;
   tone: Tone;
 }
@@ -19,8 +19,10 @@ function Vital({ label, value, href, tone }: VitalProps): ReactNode {
       data-tone={tone}
       className="caps whitespace-nowrap hover:text-ink text-tone"
     >
-      <span className="block text-figure tabular-nums">{formatNumber(value)}</span>
-      <span className="mt-1 block text-label">{label}</span>
+      <span className="block text-figure tabular-nums">
+        {value === null ? "–" : formatNumber(value)}
+      </span>
+      <span className="mt-1 block text-label">{value === null ? `${label}: no data` : label}</span>
     </Anchor>
   );
 }
@@ -29,7 +31,7 @@ function Vital({ label, value, href, tone }: VitalProps): ReactNode {
 export function Vitals(): ReactNode {
   const attention = useSummary("attention");
   const agents = useSummary("agents");
-  const { messages = 0, problems = 0 } = useSummary("counts");
+  const { messages = 0, flags = 0, problems = 0 } = useSummary("counts");
   const debt = useSummary("debt");
   const worst = attention[0]?.severity;
   return (
@@ -49,7 +51,7 @@ export function Vitals(): ReactNode {
       <Vital label="Messages" value={messages} href={listHref("messages")} tone="orange" />
       <Vital
         label="Open flags"
-        value={debt.open}
+        value={flags > 0 ? debt.open : null}
         href={listHref("flags", "resolved=false")}
         tone="rose"
       />

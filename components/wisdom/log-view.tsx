@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/charts/breakdown-panel";
 import { KindView } from "@/components/list/kind-view";
+import { SideList } from "@/components/list/side-list";
 import { GLOSSARY } from "@/components/record/glossary";
 
 export function LogView(): ReactNode {
@@ -14,6 +15,7 @@ export function LogView(): ReactNode {
         note={GLOSSARY.epistemicFlags}
       />
       <BreakdownPanel list="sessions" by="agent" tone="blue" />
+      <SideList list="decisions" title="Latest decisions" tone="lilac" />
     </KindView>
   );
 }
