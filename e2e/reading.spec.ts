@@ -194,3 +194,21 @@ test("a list with a bad address fails alone, and can be mended in place", async 
   await messages.getByRole("button", { name: /Remove filter/ }).click();
   await expect(rowsOf(messages)).toContainText(["Report 1"]);
 });
+
+test("a panel that cannot draw its data fails alone", async ({
+  page,
+  serve,
+  scratch,
+  allowBrowserError,
+}) => {
+  allowBrowserError(/TypeError/);
+  const { url } = await serve({ paths: [surveyor(scratch).folder] });
+  await page.route("**/api/v1/breakdown?*", (route) => route.fulfill({ json: { items: null } }));
+  await visit(page, `${url}/meta`);
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("This panel failed");
+  await expect(totalOf(panel(page, "Messages"))).toHaveText("3");
+
+  await page.unrouteAll();
+  await page.getByRole("button", { name: "Try again" }).click();
+  await expect(panel(page, "By type")).toContainText("proposal");
+});

@@ -1,0 +1,76 @@
+import { expect, type Page } from "@playwright/test";
+import { TABS } from "@/components/shell/tabs";
+import { copyCorpus } from "./support/corpus";
+import { test } from "./support/fixtures";
+import { panel, rowsOf, totalOf, visit } from "./support/operator";
+
+// Not the server's zone, so that a time rendered in the wrong one is a hydration error.
+test.use({ timezoneId: "Asia/Kathmandu" });
+
+/** What reaches past the right edge, other than inside something that scrolls or clips by design. */
+function overflowing(page: Page): Promise<string[]> {
+  return page.evaluate(() =>
+    [...document.querySelectorAll("main *, body > * > header, nav[aria-label=Tabs] a")]
+      .filter((element) => element.getBoundingClientRect().right > innerWidth)
+      .map((element) => element.outerHTML.slice(0, 120)),
+  );
+}
+
+async function tour(page: Page, url: string, check: () => Promise<void>): Promise<void> {
+  for (const tab of TABS) {
+    await visit(page, `${url}${tab.views[0].href}`);
+    for (const view of tab.views) {
+      await test.step(`${tab.label}: ${view.label}`, async () => {
+        await page.locator(`nav[aria-label$=views] a[href="${view.href}"]`).click();
+        await expect(page).toHaveTitle(`${tab.label}: ${view.label} · Compositor`);
+        await expect(page.locator("main h2").first()).toBeVisible();
+        await expect(page.locator("main [aria-busy], main [role=alert]")).toHaveCount(0);
+        expect(await overflowing(page)).toEqual([]);
+        await check();
+      });
+    }
+  }
+}
+
+for (const width of [1440, 390]) {
+  test(`every view of the demo has records to show at ${width} px`, async ({ page, serve }) => {
+    await page.setViewportSize({ width, height: 844 });
+    await tour(page, (await serve()).url, async () => {
+      await expect(page.getByText("Demo: fictional")).toBeInViewport();
+      await expect(page.getByRole("heading", { name: /^No .* on record$/ })).toHaveCount(0);
+    });
+  });
+
+  test(`every view of the corpus reads at ${width} px`, async ({ page, serve, scratch }) => {
+    await page.setViewportSize({ width, height: 844 });
+    await tour(page, (await serve({ paths: [copyCorpus(scratch)] })).url, async () => {
+      await expect(page.getByText(/^Silent since/)).toBeInViewport();
+    });
+  });
+}
+
+test("the corpus's database shows its known totals, and its debt adds up", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const { url } = await serve({ paths: [copyCorpus(scratch, "psychology-agent/state.db")] });
+  await visit(page, `${url}/meta`);
+  await expect(totalOf(panel(page, "Messages"))).toHaveText("284");
+
+  await visit(page, `${url}/meta/debt?table=by-age&table=by-agent&table=by-session`);
+  for (const title of ["By age", "By agent", "By session"]) {
+    const counts = await panel(page, title).getByRole("cell").allTextContents();
+    expect(counts.reduce((sum, count) => sum + Number(count), 0)).toBe(532);
+  }
+
+  await visit(page, `${url}/wisdom`);
+  await panel(page, "Promotion scan")
+    .getByRole("link", { name: /reasoning-error.*Promotable/ })
+    .click();
+  await expect(totalOf(panel(page, "Lessons"))).toHaveText("10");
+  await expect(rowsOf(panel(page, "Lessons")).first()).toContainText("reasoning-error");
+
+  await visit(page, `${url}/operations`);
+  await expect(page.getByRole("link", { name: /Gates waiting/ })).toContainText("No data");
+});
