@@ -133,6 +133,34 @@ const GUIDES: Record<ListName, Guide> = {
     about: "Entries of the agents' event and health logs.",
     fills: table("mesh_events or health_observations"),
   },
+  approvals: {
+    home: "/operations/inbox",
+    about: "What agents have asked a human to decide, the most urgent first.",
+    fills:
+      "This fills when an agent escalates, halts, proposes something to the human, or waits at a gate for one.",
+  },
+  rounds: {
+    home: "/operations/consensus",
+    about:
+      "Three quarters carry or reject. An even split, a vote to escalate or three failed rounds go to the human.",
+    fills: "This fills when an agent sends a consensus proposal, or a message with a vote.",
+  },
+  pauses: {
+    home: "/operations",
+    about: "Pause files in the run directory.",
+    fills: "Nothing is paused.",
+  },
+  deliveries: {
+    home: "/operations/audit",
+    about:
+      "What each command had to write or send. One that fails is tried again until it is done or given up.",
+    fills: "This fills when an operator gives a verdict or a command.",
+  },
+  audit: {
+    home: "/operations/audit",
+    about: "Every action, in order. Each entry holds the hash of the one before it.",
+    fills: "This fills when someone signs in or acts.",
+  },
   sources: {
     home: "/operations/sources",
     about: "The databases and folders that Compositor reads.",

@@ -41,6 +41,8 @@ const FACTS: { [K in Kind]: (record: Records[K]) => RowFacts } = {
       some(message.claimCount, "claim", "lilac"),
       some(message.flagCount, "flag", "rose"),
       stateTone(message.urgency) ? state(message.urgency) : null,
+      message.signature === "valid" ? { text: "signed", tone: "good" } : null,
+      when(message.signature === "unsigned" || message.signature === "invalid", "unsigned", "warn"),
       when(message.processed === false, "unprocessed", "warn"),
     ],
   }),
@@ -158,6 +160,36 @@ const FACTS: { [K in Kind]: (record: Records[K]) => RowFacts } = {
   observations: (observation) => ({
     detail: observation.detail,
     tags: [state(observation.status), plain(`${observation.log} log`)],
+  }),
+  approvals: (approval) => ({
+    detail: approval.outcome?.summary,
+    tags: [
+      state(approval.status),
+      approval.status === "pending" && approval.severity === "critical" ? state("critical") : null,
+      plain(approval.type),
+      approval.count > 1 ? { text: `asked ${approval.count} times`, tone: "peach" } : null,
+      approval.status === "pending" && approval.deadline
+        ? { text: "deadline", at: approval.deadline, tone: "warn" }
+        : null,
+      timed("back", approval.deferredUntil),
+    ],
+  }),
+  rounds: (round) => ({
+    detail: round.outcome?.summary ?? round.reason,
+    tags: [
+      state(round.status),
+      plain(round.consensusTier),
+      plain(`round ${round.number}`),
+      plain(round.session),
+    ],
+  }),
+  pauses: (pause) => ({
+    detail: pause.reason,
+    tags: [plain(pause.by ? `by ${pause.by}` : "by hand"), timed("lifts", pause.until)],
+  }),
+  deliveries: (delivery) => ({ detail: delivery.note, tags: [state(delivery.state)] }),
+  audit: (entry) => ({
+    tags: [plain(`entry ${entry.seq ?? ""}`), plain(`by ${entry.actor}`), plain(entry.action)],
   }),
   sources: (source) => ({
     tags: [
