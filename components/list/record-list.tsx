@@ -5,7 +5,6 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { editAddress, type Edits, useAddress } from "@/components/lcars/address";
 import { Failure, Loading, Notice } from "@/components/lcars/notice";
 import { Panel, type PanelProps } from "@/components/lcars/panel";
-import { Pill } from "@/components/lcars/pill";
 import { Segment } from "@/components/lcars/segment";
 import { guideOf } from "@/components/record/guide";
 import { OPEN } from "@/components/record/hrefs";
@@ -85,6 +84,19 @@ export function RecordList(props: RecordListProps): ReactNode {
       className={clsx("lg:min-h-0", props.className)}
       controls={
         <>
+          {arrivals > 0 ? (
+            <button
+              type="button"
+              data-tone="ink"
+              className="key caps flex-none rounded-full px-3 text-label whitespace-nowrap"
+              onClick={() => {
+                reveal();
+                scroller.current?.scrollTo({ top: 0 });
+              }}
+            >
+              {formatNumber(arrivals)} new
+            </button>
+          ) : null}
           {rows ? <Segment data-total>{formatNumber(rows.total)}</Segment> : null}
           {props.controls}
         </>
@@ -100,18 +112,6 @@ export function RecordList(props: RecordListProps): ReactNode {
         onPointerEnter={() => setHovered(true)}
         onPointerLeave={() => setHovered(false)}
       >
-        {arrivals > 0 ? (
-          <Pill
-            tone="ink"
-            className="absolute -top-2 left-1/2 z-10 -translate-x-1/2 ring-4 ring-black"
-            onClick={() => {
-              reveal();
-              scroller.current?.scrollTo({ top: 0 });
-            }}
-          >
-            {formatNumber(arrivals)} new
-          </Pill>
-        ) : null}
         {rows?.shown.length === 0 ? <Notice title={empty.title}>{empty.text}</Notice> : null}
         {!rows && !trouble ? <Loading /> : null}
         <div className="contents" onFocus={() => setFocused(true)} onBlur={() => setFocused(false)}>

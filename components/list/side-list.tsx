@@ -3,5 +3,7 @@ import { RecordList, type RecordListProps } from "./record-list";
 
 /** A list without controls, which takes the height that the panels above it leave. */
 export function SideList(props: RecordListProps): ReactNode {
-  return <RecordList {...props} plain className="lg:flex-[1_0_--spacing(28)]" />;
+  return (
+    <RecordList {...props} plain className="[--list-height:35dvh] lg:flex-[1_0_--spacing(28)]" />
+  );
 }

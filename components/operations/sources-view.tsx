@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { Screen, Split } from "@/components/lcars/layout";
+import { BreakdownPanel } from "@/components/charts/breakdown-panel";
+import { Aside, Screen, Split } from "@/components/lcars/layout";
 import { RecordList } from "@/components/list/record-list";
 import { guideOf } from "@/components/record/guide";
 import { Problems } from "./problems";
@@ -7,8 +8,7 @@ import { Problems } from "./problems";
 export function SourcesView(): ReactNode {
   return (
     <Screen>
-      <Split className="lg:grid-cols-2">
-        <Problems />
+      <Split>
         <RecordList
           primary
           list="sources"
@@ -16,6 +16,11 @@ export function SourcesView(): ReactNode {
           tone="blue"
           note={guideOf("sources").about}
         />
+        <Aside>
+          <Problems className="lg:max-h-2/3" />
+          <BreakdownPanel list="sources" by="state" tone="lilac" />
+          <BreakdownPanel list="sources" by="agent" tone="sand" />
+        </Aside>
       </Split>
     </Screen>
   );

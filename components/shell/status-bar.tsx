@@ -49,7 +49,8 @@ export function StatusBar({ critical }: { critical: number }): ReactNode {
         )}
         {critical > 0 ? (
           <SegmentLink tone="ink" href="/">
-            Red alert<span className="-ml-2 max-md:hidden">: {critical} critical</span>
+            <span className="md:hidden">Alert</span>
+            <span className="max-md:hidden">Red alert: {critical} critical</span>
           </SegmentLink>
         ) : null}
         {horizon.historic ? (
