@@ -1,0 +1,35 @@
+import type { Decision } from "@/lib/model/knowledge";
+import type { Exposure, Graph, Verification } from "./model";
+import { KNOCK_ON_ORDERS, ordersFrom, stepsTo } from "./walk";
+
+/** Verified claims, of all the claims and open flags in the evidence. Null with none of either. */
+export function verifiedShare({ claims, verified, openFlags }: Verification): number | null {
+  return claims + openFlags === 0 ? null : verified / (claims + openFlags);
+}
+
+/** The decisions on which most rests with least verification: dependents × the share unverified. */
+export function mostExposed(
+  { nodes, edges }: Graph,
+  verify: (decision: Decision) => Verification,
+  limit: number,
+): Exposure[] {
+  const down = stepsTo("children", edges);
+  const bearing = nodes
+    .map((decision) => ({
+      decision,
+      dependents: ordersFrom(decision.id, down, KNOCK_ON_ORDERS).flat().length,
+    }))
+    .filter(({ dependents }) => dependents > 0)
+    .sort((a, b) => b.dependents - a.dependents);
+
+  const ranked: Exposure[] = [];
+  for (const { decision, dependents } of bearing) {
+    // No score exceeds its count of dependents, so the evidence of the rest need not be read.
+    if (dependents <= (ranked[limit - 1]?.score ?? 0)) break;
+    const verification = verify(decision);
+    const score = dependents * (1 - (verifiedShare(verification) ?? 0));
+    ranked.push({ decision, dependents, verification, score });
+    ranked.sort((a, b) => b.score - a.score);
+  }
+  return ranked.slice(0, limit);
+}

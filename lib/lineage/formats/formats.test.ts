@@ -1,0 +1,67 @@
+import { createElement } from "react";
+import { renderToStaticMarkup } from "react-dom/server";
+import Markdown from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { expect, test } from "vitest";
+import { recoverGraph } from "@/lib/lineage/recover";
+import { decision } from "@/lib/lineage/test-decisions";
+import { asMarkdown } from "./markdown";
+import { asMermaid } from "./mermaid";
+import { asProv } from "./prov";
+import { asSvg } from "./svg";
+
+const ORIGIN = "http://localhost:3000";
+const AWKWARD = '"]\n# <script>a</script> ![b](http://x.example) www.x.example *c* `d` %%\u0001';
+const lineage = {
+  ...recoverGraph([
+    decision(AWKWARD, "", { id: "1", agent: "a b:c" }),
+    decision("end", "Derives from: <b>tides</b> www.x.example", {
+      id: "2",
+      agent: "a b:c",
+      derivesFrom: AWKWARD,
+    }),
+  ]),
+  traces: [],
+};
+
+test("in SVG an agent's words are text", () => {
+  const svg = asSvg(lineage);
+  expect(svg).toContain("&#60;script&#62;");
+  expect(svg).not.toContain("<script");
+  expect(svg).not.toContain("\u0001");
+});
+
+test("in Mermaid they stay inside one label", () => {
+  expect(asMermaid(lineage).split("\n")).toEqual([
+    "flowchart LR",
+    expect.stringMatching(/^ {2}d1\["([\w .,-]|#\d+;)+"\]$/),
+    '  d2["end"]',
+    '  d1 -->|"stated"| d2',
+    "",
+  ]);
+});
+
+test("in Markdown they make no markup of their own", () => {
+  const html = renderToStaticMarkup(
+    createElement(Markdown, { remarkPlugins: [remarkGfm] }, asMarkdown(lineage, ORIGIN)),
+  );
+  expect(html).toContain("&lt;script&gt;a&lt;/script&gt; <code>![b](");
+  expect(html.match(/<(img|em|h1)\b/g)).toEqual(["<h1"]);
+  expect(html.match(/(?<=href=")[^"]+/g)).toEqual(
+    [2, 1].map((id) => `${ORIGIN}/api/v1/decisions/${id}`),
+  );
+});
+
+test("in PROV-JSON every relation joins things that are declared", () => {
+  const prov = JSON.parse(asProv(lineage, ORIGIN));
+  expect(Object.values(prov.wasDerivedFrom)).toEqual([
+    {
+      "prov:generatedEntity": "mesh:decisions/2",
+      "prov:usedEntity": "mesh:decisions/1",
+      "compositor:basis": "stated",
+    },
+  ]);
+  expect(prov.entity["mesh:decisions/1"]["prov:label"]).toBe(AWKWARD);
+  expect(Object.keys(prov.agent)).toEqual(["mesh:agents/a%20b%3Ac"]);
+  expect(prov.wasAttributedTo["_:by0"]["prov:agent"]).toBe("mesh:agents/a%20b%3Ac");
+});

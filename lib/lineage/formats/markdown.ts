@@ -1,0 +1,125 @@
+import { titleOf } from "@/lib/catalogue";
+import type { Edge, Evidence, Lineage, Sample, Trace } from "@/lib/lineage/model";
+import { KNOCK_ON_ORDERS } from "@/lib/lineage/walk";
+import { counted, groundsOf, standingOf } from "@/lib/lineage/wording";
+import { verificationInWords, whyUnresolved } from "@/lib/lineage/wording";
+import type { MeshRecord } from "@/lib/model/record";
+import { momentOf } from "@/lib/moment";
+
+/** On one line, and with nothing that a renderer would take for markup, HTML or a link. */
+function escaped(text: string): string {
+  const words = text.split(/[\s\p{Cc}]+/u).filter(Boolean);
+  // Some renderers link an address even when it is escaped, but none does in a code span.
+  const safe = words.map((word) =>
+    /:\/\/|www\.|@/i.test(word)
+      ? `\`${word.replaceAll("`", "'")}\``
+      : word.replace(/[\\`*_[\]<>&|~#$]/g, "\\$&"),
+  );
+  return safe.join(" ").replace(/^[-+=]|(?<=^\d+)[.)]/, "\\$&");
+}
+
+/** A report in which every record has a number, and the last section says where each came from. */
+export function asMarkdown(lineage: Lineage, origin: string): string {
+  const nodes = new Map(lineage.nodes.map((node) => [node.id, node]));
+  const cited = new Map<string, { place: number; record: MeshRecord }>();
+
+  function cite(record: MeshRecord): string {
+    const entry = cited.get(record.id) ?? { place: cited.size + 1, record };
+    cited.set(record.id, entry);
+    return `${escaped(titleOf(record))} \\[${entry.place}\\]`;
+  }
+
+  function named(id: string, key = ""): string {
+    const node = nodes.get(id);
+    return node ? cite(node) : escaped(key);
+  }
+
+  function link(edge: Edge): string {
+    const { review } = edge;
+    const signed = review?.by ? ` Reviewed by ${review.by} at ${review.at}. ${review.note}` : "";
+    const ends = `${named(edge.childId, edge.child)} derives from ${named(edge.parentId, edge.parent)}`;
+    return `- ${ends} (${standingOf(edge)}). ${escaped(groundsOf(edge) + signed)}`;
+  }
+
+  function orders(ids: string[][]): string[] {
+    return ids.map(
+      (order, place) => `- Order ${place + 1}: ${order.map((id) => named(id)).join(", ")}`,
+    );
+  }
+
+  function sample<R extends MeshRecord>(
+    title: string,
+    { items, total }: Sample<R>,
+    remark: (record: R) => string = () => "",
+  ): string[] {
+    if (total === 0) return [];
+    const lines = items.map((record) => `- ${cite(record)}${remark(record)}`);
+    const part = items.length < total ? `the first ${items.length} of ${total}` : total;
+    return [`#### ${title} (${part})`, lines.join("\n")];
+  }
+
+  function evidence(found: Evidence): string[] {
+    return [
+      "### Evidence",
+      `${verificationInWords(found.verification)}. Unverified is not false.`,
+      ...sample("Messages that it cites", found.cited),
+      ...sample("Messages that name it", found.mentioning),
+      ...sample("Claims", found.claims, ({ verified }) =>
+        verified ? ": verified" : ": unverified",
+      ),
+      ...sample("Open flags", found.openFlags),
+      ...sample("Session log", found.log),
+    ];
+  }
+
+  function trace({ id, ancestors, knockOn, beyond, circular, ...rest }: Trace): string[] {
+    const further = `- ${counted(beyond, "more decision")} beyond order ${KNOCK_ON_ORDERS}`;
+    return [
+      `## ${named(id)}`,
+      `> ${escaped(nodes.get(id)?.text ?? "No data: it was recorded without its text.")}`,
+      ...(circular ? ["This decision is among its own ancestors: the reasoning is circular."] : []),
+      ...section("### Ancestors", orders(ancestors), "It names no other decision."),
+      ...section(
+        "### Knock-on",
+        [...orders(knockOn), ...(beyond > 0 ? [further] : [])],
+        "Nothing derives from it.",
+      ),
+      ...evidence(rest.evidence),
+    ];
+  }
+
+  const unresolved = (): string[] =>
+    lineage.unresolved.map((each) => {
+      const sessions = each.sessions.map(({ title }) => title).join(", ");
+      return `- ${named(each.childId)}: ${escaped(`“${each.words}”. ${whyUnresolved(each)} ${sessions}`)}`;
+    });
+  const blocks = [
+    "# Decision lineage",
+    ...lineage.traces.flatMap(trace),
+    ...section("## Links", lineage.edges.map(link), "None were found."),
+    ...section("## Rejected links", lineage.rejected.map(link)),
+    ...section("## Unresolved references", unresolved()),
+  ];
+  lineage.nodes.forEach(cite);
+  const sources = [...cited.values()].map(
+    ({ place, record }) => `${place}. ${sourceOf(record, origin)}`,
+  );
+  return `${[...blocks, ...section("## Records", sources)].join("\n\n")}\n`;
+}
+
+function section(heading: string, lines: string[], otherwise?: string): string[] {
+  const body = lines.join("\n") || otherwise;
+  return body === undefined ? [] : [heading, body];
+}
+
+function sourceOf(record: MeshRecord, origin: string): string {
+  const facts = [
+    record.kind === "decisions" ? record.key : null,
+    record.agent,
+    momentOf(record),
+    ...record.origins.map(({ path, table }) => (table ? `${path} (${table})` : path)),
+  ];
+  const address = `${record.kind}/${record.id}`;
+  const said = facts.filter((fact) => fact !== null).join(", ");
+  return `[${address}](${origin}/api/v1/${address}): ${escaped(said)}`;
+}

@@ -1,0 +1,51 @@
+import { BOX, drawingOf, MOST_DRAWN } from "@/lib/lineage/layout";
+import type { Lineage } from "@/lib/lineage/model";
+import { groundsOf } from "@/lib/lineage/wording";
+import { Refusal } from "@/lib/refusal";
+
+const LEGEND = "Arrows run from parent to child. Dashed: inferred, and not yet confirmed.";
+
+/** Also drops the characters that XML forbids even when escaped. */
+function escaped(text: string): string {
+  return text
+    .replace(/[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu, "")
+    .replace(/[<>&"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+}
+
+export function asSvg(lineage: Lineage): string {
+  const drawing = drawingOf(lineage);
+  if (drawing === null) {
+    const most = `${MOST_DRAWN.nodes} decisions and ${MOST_DRAWN.edges} links`;
+    throw new Refusal(
+      422,
+      `A drawing holds up to ${most}. Name a decision, or use another format.`,
+    );
+  }
+  const [width, height] = [Math.max(drawing.width, 480), drawing.height + 28];
+  const arrows = drawing.arrows.map(({ edge, path }) => {
+    const dashes = edge.basis === "inferred" && !edge.review ? ' stroke-dasharray="6 4"' : "";
+    return `<path d="${path}"${dashes}><title>${escaped(groundsOf(edge))}</title></path>`;
+  });
+  const boxes = drawing.boxes.map(({ decision, x, y, lines }) => {
+    const fill = lineage.traces.some(({ id }) => id === decision.id) ? "#ff9900" : "#cc99cc";
+    const top = BOX.height / 2 + 12.5 - 8 * lines.length;
+    return [
+      `<g transform="translate(${x} ${y})">`,
+      `<title>${escaped(`${decision.key} (${decision.agent ?? "no agent"})`)}</title>`,
+      `<rect width="${BOX.width}" height="${BOX.height}" rx="14" fill="${fill}"/>`,
+      ...lines.map((line, place) => `<text x="12" y="${top + 16 * place}">${escaped(line)}</text>`),
+      "</g>",
+    ].join("");
+  });
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="sans-serif" font-size="12">
+<title>Decision lineage</title>
+<marker id="head" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="5" markerHeight="5" orient="auto"><path d="M0,0L8,4L0,8Z" fill="#9999ff"/></marker>
+<rect width="100%" height="100%"/>
+<g fill="none" stroke="#9999ff" stroke-width="1.5" marker-end="url(#head)">
+${arrows.join("\n")}
+</g>
+${boxes.join("\n")}
+<text x="16" y="${height - 12}" fill="#cccccc">${LEGEND}</text>
+</svg>
+`;
+}

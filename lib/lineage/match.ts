@@ -1,0 +1,85 @@
+import type { Decision } from "@/lib/model/knowledge";
+import { formsOf, type Keyed, type KeyIndex } from "./key-index";
+import type { Rule } from "./model";
+import type { Reference } from "./references";
+import { hasRun, tellingWords } from "./words";
+
+export interface Match {
+  decision: Decision;
+  rule: Rule;
+}
+
+type Fit = Keyed & { rule: Rule };
+
+const SUREST_FIRST: Rule[] = ["key", "phrase", "words", "initials", "overlap"];
+
+/**
+ * The decisions that a reference fits best: one if it is resolved, several if it is ambiguous.
+ * The child itself can be among them.
+ */
+export function bestMatches(reference: Reference, child: Decision, keys: KeyIndex): Match[] {
+  const name = tellingWords(reference.name);
+  const said = [...name, ...tellingWords(reference.remark)];
+  const own = ({ decision }: Keyed): boolean => decision.agent === child.agent;
+  const later = ({ decision }: Keyed): boolean => dayOf(decision) > (dayOf(child) || "~");
+  const as = (rule: Rule, keyed: Keyed[]): Fit[] => keyed.map((each) => ({ ...each, rule }));
+
+  const exact = as("key", keys.spelled(reference.name));
+  const initials = /^(?:[Tt]he )?(\p{Lu}{3,5})(?: decision)?$/u.exec(reference.name)?.[1];
+  const fits = exact.some(own)
+    ? exact
+    : [
+        ...exact,
+        ...as("initials", initials ? keys.withInitials(initials) : []),
+        ...candidatesFor(name, keys).flatMap((keyed) => {
+          const rule = ruleFor(name, said, keyed.words);
+          return rule === null || (rule === "overlap" && later(keyed)) ? [] : as(rule, [keyed]);
+        }),
+      ];
+
+  const preferences: ((fit: Fit) => number)[] = [
+    ({ rule }) => Number(rule !== "overlap"),
+    (fit) => Number(own(fit)),
+    ({ rule }) => -SUREST_FIRST.indexOf(rule),
+    ({ decision }) => Number(decision.id !== child.id),
+    (fit) => Number(!later(fit)),
+    ({ words }) => shared(said, words),
+    ({ decision }) => Number(decision.key === reference.name),
+  ];
+  return preferences.reduce(keepBest, fits).map(({ decision, rule }) => ({ decision, rule }));
+}
+
+function dayOf({ at }: Decision): string {
+  return at?.slice(0, 10) ?? "";
+}
+
+function keepBest(fits: Fit[], merit: (fit: Fit) => number): Fit[] {
+  const best = fits.reduce((most, fit) => Math.max(most, merit(fit)), -Infinity);
+  return fits.filter((fit) => merit(fit) === best);
+}
+
+/** A key with half of a name's words has one of those in its rarer half. */
+function candidatesFor(name: string[], keys: KeyIndex): Keyed[] {
+  const lists = [...new Set(name)].map(keys.withWord).sort((a, b) => a.length - b.length);
+  return [...new Set(lists.slice(0, Math.floor(lists.length / 2) + 1).flat())];
+}
+
+/** How many different words of a key are among those said. */
+function shared(said: string[], key: string[]): number {
+  const forms = new Set(said.flatMap(formsOf));
+  return [...new Set(key)].filter((word) => forms.has(word)).length;
+}
+
+function ruleFor(name: string[], said: string[], key: string[]): Rule | null {
+  if (name.length === 1) return key[0] === name[0] ? "phrase" : null;
+  if (hasRun(key, name)) return "phrase";
+  const missing = name.filter((word) => shared([word], key) === 0);
+  if (missing.length === 0) return "words";
+
+  // "Phase 2 rollout" is not `phase-1-rollout`, nor "plan B" `plan-a`, however much they share.
+  const labelled = (words: string[]): boolean => words.some((word) => /\d|^.$/.test(word));
+  if (labelled(missing) && labelled(key.filter((word) => !said.includes(word)))) return null;
+  const found = name.length - missing.length;
+  const most = shared(said, key) > new Set(key).size / 2;
+  return found >= 2 && found >= missing.length && most ? "overlap" : null;
+}

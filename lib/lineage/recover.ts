@@ -1,0 +1,93 @@
+import type { Decision } from "@/lib/model/knowledge";
+import { indexKeys } from "./key-index";
+import { bestMatches, type Match } from "./match";
+import type { Basis, Edge, Graph, SignedReview, Unresolved } from "./model";
+import { halvesOf, type Reference, referencesIn } from "./references";
+
+const CANDIDATES_SHOWN = 10;
+
+export type FindSessions = (words: string, child: Decision) => Unresolved["sessions"];
+
+/** Every decision's parents: from the column, then the prose, then the reviews, oldest first. */
+export function recoverGraph(
+  nodes: Decision[],
+  reviews: SignedReview[] = [],
+  findSessions: FindSessions = () => [],
+): Graph {
+  const keys = indexKeys(nodes);
+  const byKey = new Map(nodes.map((node) => [JSON.stringify([node.agent, node.key]), node]));
+  const links = new Map<string, Edge>();
+  const unresolved = new Map<string, Unresolved>();
+
+  function link(child: Decision, parent: Decision, basis: Basis): Edge {
+    const ends = { child: child.key, parent: parent.key, childId: child.id, parentId: parent.id };
+    const edge = links.get(pairOf(ends)) ?? {
+      ...ends,
+      basis,
+      rule: null,
+      words: null,
+      review: null,
+    };
+    links.set(pairOf(ends), edge);
+    return edge;
+  }
+
+  function follow(child: Decision, reference: Reference): void {
+    const matches = bestMatches(reference, child, keys);
+    const halves = isSure(matches) ? [] : halvesOf(reference);
+    if (halves.some((half) => isSure(bestMatches(half, child, keys)))) {
+      for (const half of halves) follow(child, half);
+      return;
+    }
+    const { words } = reference;
+    const only = matches.length === 1 ? matches[0] : undefined;
+    if (only && only.decision !== child) {
+      const edge = link(child, only.decision, "inferred");
+      edge.rule ??= only.rule;
+      edge.words ??= words;
+      return;
+    }
+    unresolved.set(`${child.id} ${words}`, {
+      child: child.key,
+      childId: child.id,
+      words,
+      why: only ? "itself" : matches.length > 1 ? "ambiguous" : "unknown",
+      candidates: only
+        ? []
+        : matches.slice(0, CANDIDATES_SHOWN).map(({ decision }) => decision.key),
+      sessions: findSessions(words, child),
+    });
+  }
+
+  for (const child of nodes) {
+    const stated = byKey.get(JSON.stringify([child.agent, child.derivesFrom]));
+    if (stated) link(child, stated, "stated");
+    for (const text of [child.text, child.evidence]) {
+      for (const reference of referencesIn(text ?? "")) follow(child, reference);
+    }
+  }
+
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  for (const review of new Map(reviews.map((each) => [pairOf(each), each])).values()) {
+    const [child, parent] = [byId.get(review.childId), byId.get(review.parentId)];
+    // A confirmed link outlives the words that it came from, as one that was added.
+    if (child && parent && review.action !== "withdraw")
+      link(child, parent, "added").review = review;
+  }
+
+  const all = [...links.values()];
+  return {
+    nodes,
+    edges: all.filter(({ review }) => review?.action !== "reject"),
+    rejected: all.filter(({ review }) => review?.action === "reject"),
+    unresolved: [...unresolved.values()],
+  };
+}
+
+function isSure(matches: Match[]): boolean {
+  return matches.length === 1 && matches[0]?.rule !== "overlap";
+}
+
+export function pairOf({ childId, parentId }: Pick<Edge, "childId" | "parentId">): string {
+  return `${childId} ${parentId}`;
+}

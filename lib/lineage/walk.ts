@@ -1,0 +1,67 @@
+import type { Edge, Graph, Trace } from "./model";
+
+/** As deep as the mesh's own knock-on analysis goes. */
+export const KNOCK_ON_ORDERS = 10;
+
+/** For each decision, the links that lead one step from it. */
+export interface Steps {
+  from: (id: string) => Edge[];
+  end: (edge: Edge) => string;
+}
+
+export type Direction = "parents" | "children";
+
+export function stepsTo(direction: Direction, edges: Edge[]): Steps {
+  const [near, far] =
+    direction === "parents"
+      ? (["childId", "parentId"] as const)
+      : (["parentId", "childId"] as const);
+  const leaving = new Map<string, Edge[]>();
+  for (const edge of edges) {
+    if (!leaving.get(edge[near])?.push(edge)) leaving.set(edge[near], [edge]);
+  }
+  return { from: (id) => leaving.get(id) ?? [], end: (edge) => edge[far] };
+}
+
+/** All that can be reached, by distance. Each decision comes once, so a cycle ends the walk. */
+export function ordersFrom(id: string, steps: Steps, limit = Infinity): string[][] {
+  const seen = new Set([id]);
+  const orders: string[][] = [];
+  for (let last = [id]; orders.length < limit; orders.push(last)) {
+    last = [...new Set(last.flatMap(steps.from).map(steps.end))].filter((next) => !seen.has(next));
+    if (last.length === 0) break;
+    for (const next of last) seen.add(next);
+  }
+  return orders;
+}
+
+export type Reach = Omit<Trace, "evidence">;
+
+export function reachOf(id: string, edges: Edge[]): Reach {
+  const up = stepsTo("parents", edges);
+  const ancestors = ordersFrom(id, up);
+  const dependents = ordersFrom(id, stepsTo("children", edges));
+  return {
+    id,
+    ancestors,
+    knockOn: dependents.slice(0, KNOCK_ON_ORDERS),
+    beyond: dependents.slice(KNOCK_ON_ORDERS).flat().length,
+    circular: [id, ...ancestors.flat()].flatMap(up.from).some(({ parentId }) => parentId === id),
+  };
+}
+
+/** The part of a graph that some decisions reach. Of rejected links it keeps their own. */
+export function partReached(graph: Graph, reaches: Reach[]): Graph {
+  const own = new Set(reaches.map(({ id }) => id));
+  const ids = new Set(
+    reaches.flatMap((reach) => [reach.id, reach.ancestors, reach.knockOn].flat(2)),
+  );
+  return {
+    nodes: graph.nodes.filter(({ id }) => ids.has(id)),
+    edges: graph.edges.filter(({ childId, parentId }) => ids.has(childId) && ids.has(parentId)),
+    rejected: graph.rejected.filter(
+      ({ childId, parentId }) => own.has(childId) || own.has(parentId),
+    ),
+    unresolved: graph.unresolved.filter(({ childId }) => ids.has(childId)),
+  };
+}

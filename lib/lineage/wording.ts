@@ -1,0 +1,44 @@
+import type { Edge, Rule, Unresolved, Verification } from "./model";
+
+const RULES: Record<Rule, string> = {
+  key: "they spell the key",
+  phrase: "they are a part of the key",
+  words: "all are in the key",
+  initials: "they are the key's initials",
+  overlap: "they share most of the key",
+};
+
+/** In a word or two: "inferred", "inferred, confirmed". */
+export function standingOf({ basis, review }: Edge): string {
+  if (review?.action === "reject") return `${basis}, rejected`;
+  return review && basis !== "added" ? `${basis}, confirmed` : basis;
+}
+
+/** Where a link came from, as a sentence. */
+export function groundsOf({ basis, words, rule }: Edge): string {
+  if (basis === "added") return "Added by a researcher.";
+  if (basis === "inferred") return `From the words “${words ?? ""}”: ${RULES[rule ?? "key"]}.`;
+  return `In the derives_from column${words === null ? "" : `, and in the words “${words}”`}.`;
+}
+
+export function whyUnresolved({ why, candidates, sessions }: Unresolved): string {
+  if (why === "itself") return "Names this same decision.";
+  if (why === "ambiguous") return `Fits several decisions: ${candidates.join(", ")}.`;
+  return sessions.length > 0 ? "Names a session, and no decision." : "Matches no decision.";
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function verificationInWords({
+  messages,
+  claims,
+  verified,
+  openFlags,
+}: Verification): string {
+  if (messages === 0) return "No data: no message is tied to it";
+  if (claims + openFlags === 0)
+    return `${counted(messages, "message")}, with no claim or open flag`;
+  return `${verified} of ${counted(claims, "claim")} verified, ${counted(openFlags, "open flag")}`;
+}

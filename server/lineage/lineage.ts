@@ -1,0 +1,78 @@
+import { sessionsIn } from "@/lib/lineage/citations";
+import { mostExposed } from "@/lib/lineage/exposure";
+import type { Exposure, Graph, Lineage, SignedReview } from "@/lib/lineage/model";
+import { type FindSessions, recoverGraph } from "@/lib/lineage/recover";
+import { partReached, reachOf } from "@/lib/lineage/walk";
+import { undoubled } from "@/lib/lineage/words";
+import type { Decision } from "@/lib/model/knowledge";
+import { Refusal } from "@/lib/refusal";
+import { select } from "@/server/index/select";
+import type { Reader } from "@/server/queries/reader";
+import { evidenceOf, logEntriesOf, verificationOf } from "./evidence";
+
+const RANKED = 25;
+
+function sessionNames(reader: Reader): string[] {
+  return reader
+    .all<{ name: string }>('SELECT name FROM "transport-sessions"')
+    .map(({ name }) => name);
+}
+
+/** Recovered from what this reader may see, so that a hidden decision is never a link's end. */
+export function wholeGraph(reader: Reader, reviews: SignedReview[]): Graph {
+  const names = sessionNames(reader);
+  const findSessions: FindSessions = (words, child) => {
+    const { sql, params } = logEntriesOf(words, child);
+    return [
+      ...sessionsIn(words, names)
+        .flatMap(({ name }) => select(reader, "transport-sessions", "WHERE name = ?", name))
+        .map(({ kind, id, name }) => ({ kind, id, title: name })),
+      ...select(reader, "sessions", `WHERE ${sql} ORDER BY number`, ...params).map(
+        ({ kind, id, number }) => ({ kind, id, title: `Session ${number ?? ""}` }),
+      ),
+    ];
+  };
+  return recoverGraph(
+    select(reader, "decisions", "ORDER BY at, key, agent"),
+    reviews,
+    findSessions,
+  );
+}
+
+/** The whole graph, or with `decision` its part. `agent` picks among decisions of one key. */
+export function lineageOf(
+  reader: Reader,
+  reviews: SignedReview[],
+  query: URLSearchParams,
+): Lineage {
+  return reader.atomically(() => {
+    const graph = wholeGraph(reader, reviews);
+    const key = query.get("decision");
+    if (!key) return { ...graph, traces: [] };
+    const names = sessionNames(reader);
+    const traces = decisionsNamed(graph.nodes, key, query.get("agent")).map((decision) => ({
+      ...reachOf(decision.id, graph.edges),
+      evidence: evidenceOf(reader, decision, names),
+    }));
+    return { ...partReached(graph, traces), traces };
+  });
+}
+
+function decisionsNamed(nodes: Decision[], key: string, agent: string | null): Decision[] {
+  const own = nodes.filter((node) => !agent || node.agent === agent);
+  const exact = own.filter((node) => node.key === key);
+  const found = exact.length > 0 ? exact : own.filter((node) => undoubled(node.key) === key);
+  if (found.length > 0) return found;
+  throw new Refusal(
+    404,
+    `There is no decision "${key}"${agent ? ` of the agent "${agent}"` : ""}.`,
+  );
+}
+
+export function exposureRanking(reader: Reader, reviews: SignedReview[]): Exposure[] {
+  return reader.atomically(() => {
+    const names = sessionNames(reader);
+    const graph = wholeGraph(reader, reviews);
+    return mostExposed(graph, (decision) => verificationOf(reader, decision, names), RANKED);
+  });
+}
