@@ -50,8 +50,15 @@ export interface Access {
  * - With no log, read it as `immutable`, which takes no lock, and repeat if it changed meanwhile.
  * - With a log that stays, read a private copy, which takes no lock either.
  * - Only when it is too large to copy and another process holds it open, share it for one query.
+ *
+ * `copyFirst` is for queries too long to repeat: what is small enough to copy is copied at once.
  */
-export function accessTo(path: string, scratchDir: string, copyLimit = COPY_LIMIT_BYTES): Access {
+export function accessTo(
+  path: string,
+  scratchDir: string,
+  copyLimit = COPY_LIMIT_BYTES,
+  copyFirst = false,
+): Access {
   let copy: { folder: string; db?: Sqlite } | null = null;
   let stayingLog: string | null = null;
 
@@ -101,7 +108,7 @@ export function accessTo(path: string, scratchDir: string, copyLimit = COPY_LIMI
 
       if (!state.log) {
         lastWithoutLog = performance.now();
-        if (small && tries % 3 === 2) {
+        if (small && (copyFirst || tries % 3 === 2)) {
           if (makeCopy(file, state)) continue;
         } else {
           const outcome = attempt(file, "immutable=1", (db) => query(db, tries));

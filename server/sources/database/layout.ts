@@ -79,7 +79,7 @@ export function describe(db: Sqlite): Layout {
 }
 
 /** A table with no tier, or with one that we do not know, is private. */
-function declaredTiers(db: Sqlite, has: Has): Map<string, Tier> {
+export function declaredTiers(db: Sqlite, has: Has): Map<string, Tier> {
   if (!has("table_visibility", "table_name", "default_visibility")) return new Map();
   const rows = db
     .prepare<[], { name: string; tier: unknown }>(

@@ -1,0 +1,17 @@
+/** The formats for rows, with their media types. A format's name is also its file extension. */
+export const ROW_FORMATS = {
+  csv: "text/csv",
+  json: "application/json",
+  ndjson: "application/x-ndjson",
+};
+export type RowFormat = keyof typeof ROW_FORMATS;
+
+/** Only what is safe in a header and on every file system. */
+export function fileNameOf(parts: (string | null | undefined)[], extension: string): string {
+  const words = parts
+    .join(" ")
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .match(/[A-Za-z0-9]+/g);
+  return `${["compositor", ...(words ?? [])].join("-").slice(0, 100)}.${extension}`;
+}

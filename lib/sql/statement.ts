@@ -1,0 +1,48 @@
+import { Refusal } from "@/lib/refusal";
+
+/** Comments, then strings and quoted names, then words and parameters, then any other mark. */
+const TOKEN =
+  /--[^\n]*|\/\*[^]*?(?:\*\/|$)|'[^']*'?|"[^"]*"?|`[^`]*`?|\[[^\]]*\]?|[:@]?[\w$\u0080-\uFEFE]+|\S/g;
+
+const DESCRIBING =
+  /^(table_(x?info|list)|index_(x?info|list)|foreign_key_(list|check)|(integrity|quick)_check)$/;
+const REPORTING =
+  /^((user|schema)_version|application_id|page_(count|size)|freelist_count|encoding|compile_options|(function|collation|module)_list)$/;
+
+export const READ_ONLY = "The console only reads: use SELECT, WITH, VALUES or EXPLAIN.";
+
+function tokensOf(sql: string): string[] {
+  return (sql.match(TOKEN) ?? []).filter((token) => !/^(--|\/\*)/.test(token));
+}
+
+/** The names of a statement's `:name`, `@name` and `$name` parameters. */
+export function parametersIn(sql: string): string[] {
+  return [...new Set(tokensOf(sql).flatMap((token) => /^[:@$](.+)/.exec(token)?.[1] ?? []))];
+}
+
+/**
+ * SQLite carries out some pragmas while it merely compiles them, and calls ATTACH read-only. So
+ * the opening words are checked before it sees them. A `WITH` that writes is caught afterwards.
+ */
+export function assertQuery(sql: string): void {
+  const tokens = tokensOf(sql).map((token) => token.toLowerCase());
+  while (tokens.at(-1) === ";") tokens.pop();
+  if (tokens.length === 0) throw new Refusal(400, "There is no statement to run.");
+  if (sql.includes("\0")) throw new Refusal(400, "A statement cannot hold a NUL character.");
+
+  const [verb = "", ...rest] = tokens.slice(
+    tokens[0] !== "explain" ? 0 : tokens[1] === "query" ? 3 : 1,
+  );
+  if (verb === "pragma") {
+    const [name = "", ...argument] = rest.slice(rest[1] === "." ? 2 : 0);
+    if (!DESCRIBING.test(name) && !(REPORTING.test(name) && argument.length === 0)) {
+      throw new Refusal(400, "The console only reads: of pragmas, it runs those that describe.");
+    }
+  } else if (!["select", "with", "values"].includes(verb)) {
+    throw new Refusal(
+      400,
+      `A statement cannot begin with "${verb.slice(0, 40)}" here. ${READ_ONLY}`,
+    );
+  }
+  if (tokens.includes(";")) throw new Refusal(400, "The console runs one statement at a time.");
+}

@@ -1,0 +1,53 @@
+import { Command, Option } from "commander";
+import { exportDatabase } from "@/server/export/database";
+import { databaseAt, safeOutput } from "@/server/export/places";
+import { type Profile, PROFILES, type TablePlan } from "@/server/export/plan";
+import { existingPath } from "./options";
+
+interface ExportOptions {
+  profile: Profile;
+  output?: string;
+  dryRun?: true;
+}
+
+export function exportCommand(): Command {
+  return new Command("export")
+    .description("write the tables of some visibility tiers to a new SQLite file")
+    .argument("<PATH>", "an agent's folder, or a database")
+    .addOption(
+      new Option("--profile <name>", "seed is public; each next one adds a tier")
+        .choices(Object.keys(PROFILES))
+        .makeOptionMandatory(),
+    )
+    .option("--output <file>", "the file to write")
+    .option("--dry-run", "say what would be written, and write nothing")
+    .action(run);
+}
+
+async function run(given: string, { profile, output, dryRun }: ExportOptions): Promise<void> {
+  if (!output && !dryRun)
+    throw new Error("Name the file to write with --output, or use --dry-run.");
+  const path = existingPath(given);
+  const database = databaseAt(path);
+  const file = output ? safeOutput(output, path, database) : null;
+  const plan = await exportDatabase(database, profile, dryRun ? null : file);
+
+  const width = Math.max(0, ...plan.map(({ name }) => name.length));
+  for (const table of plan) {
+    const name = table.name.replace(/\p{Cc}/gu, "?");
+    console.log(`${name.padEnd(width)}  ${table.tier.padEnd(10)}  ${fateOf(table)}`);
+  }
+  const kept = plan.filter(({ omitted }) => omitted === null);
+  const rows = kept.reduce((sum, table) => sum + table.rows, 0);
+  const what = `the ${profile} profile of ${database} (tables: ${kept.length}, rows: ${rows})`;
+  console.log(dryRun ? `Dry run: would write ${what}.` : `Wrote ${what} to ${file ?? ""}.`);
+}
+
+function fateOf({ omitted, rows, where, blanked }: TablePlan): string {
+  if (omitted !== null) return `left out: ${omitted}`;
+  return [
+    `${rows} ${rows === 1 ? "row" : "rows"}`,
+    ...(where === "1" ? [] : ["none about a table that is left out"]),
+    ...(blanked.length > 0 ? [`messages' ${blanked.join(", ")} blanked`] : []),
+  ].join("; ");
+}

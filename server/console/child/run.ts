@@ -1,0 +1,64 @@
+import { Refusal } from "@/lib/refusal";
+import type { Cell, Parameter, SqlResult } from "@/lib/sql/model";
+import { READ_ONLY } from "@/lib/sql/statement";
+import type { Job } from "@/server/console/job";
+import { causeOf, codeOf } from "@/server/failure";
+import { accessTo, COPY_LIMIT_BYTES, stateOf } from "@/server/sources/database/access";
+import { openSqlite, type Sqlite } from "@/server/sqlite";
+import { collect, spool } from "./results";
+
+export async function runJob(job: Job): Promise<SqlResult> {
+  const { place } = job;
+  if ("views" in place) {
+    const db = openSqlite(job.index, { readonly: true, fileMustExist: true });
+    return query(db, job, place.views);
+  }
+  // With no limit on copies, the agent's file is never shared: a long query would hold up its log.
+  const small = stateOf(place.database).main.size <= COPY_LIMIT_BYTES;
+  return accessTo(place.database, job.scratch, Infinity, small).read((db) => query(db, job));
+}
+
+function query(db: Sqlite, job: Job, views = ""): SqlResult {
+  // A sort that spilled to disk would escape the limit on memory.
+  db.exec(`PRAGMA temp_store = MEMORY; SELECT count(*) FROM sqlite_schema; ${views}`);
+  db.pragma("query_only = ON");
+  const started = performance.now();
+  try {
+    const statement = db.prepare<unknown[], unknown[]>(job.sql);
+    if (!statement.reader || !statement.readonly) throw new Refusal(400, READ_ONLY);
+    const columns = statement.columns().map(({ name }) => name);
+    const found = statement.raw().safeIntegers().iterate(bindingsOf(job.params));
+    const taken = job.format
+      ? spool(cellsOf(found), columns, job.format, job)
+      : collect(cellsOf(found), job.limits);
+    return { columns, ...taken, elapsedMs: Math.round(performance.now() - started) };
+  } catch (error) {
+    const mistake = /^SQLITE_(ERROR|TOOBIG|RANGE|MISMATCH|READONLY)/.test(codeOf(error));
+    if (!mistake && !(error instanceof RangeError || error instanceof TypeError)) throw error;
+    throw new Refusal(400, `SQLite says: ${causeOf(error).replace(/\.$/, "")}.`);
+  }
+}
+
+/** The driver binds every number as a real, and `7.0` is not equal to the text `7`. */
+function bindingsOf(params: Job["params"]): unknown {
+  const bound = (value: Parameter): unknown =>
+    typeof value === "boolean" || (typeof value === "number" && Number.isSafeInteger(value))
+      ? BigInt(value)
+      : value;
+  if (Array.isArray(params)) return params.map(bound);
+  return Object.fromEntries(
+    Object.entries(params ?? {}).map(([name, value]) => [name, bound(value)]),
+  );
+}
+
+function* cellsOf(rows: Iterable<unknown[]>): Generator<Cell[]> {
+  for (const row of rows) yield row.map(cellOf);
+}
+
+function cellOf(value: unknown): Cell {
+  if (Buffer.isBuffer(value)) return { base64: value.toString("base64") };
+  if (typeof value === "bigint")
+    return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (typeof value === "number") return Number.isFinite(value) ? value : value > 0 ? "Inf" : "-Inf";
+  return typeof value === "string" ? value : null;
+}

@@ -1,0 +1,83 @@
+import { z } from "zod";
+import { KINDS } from "@/lib/catalogue";
+import { fieldsOf } from "@/lib/export/fields";
+import type { Edge } from "@/lib/lineage/model";
+import type { Kind } from "@/lib/model/record";
+import type { SqlTable } from "@/lib/sql/model";
+import { scalarColumnsOf, tablesOf } from "@/server/index/schema";
+import { quote } from "@/server/sql";
+
+interface View extends SqlTable {
+  columns: { name: string; type: string; value: string }[];
+  from: string;
+}
+
+/** These would have to be quoted in every query. */
+const RENAMED: Record<string, string> = {
+  from: "from_agent",
+  to: "to_agents",
+  table: "table_name",
+};
+
+function sqlName(name: string): string {
+  return RENAMED[name] ?? name.replace(/[A-Z]/g, "_$&").replaceAll("-", "_").toLowerCase();
+}
+
+function typeOf(schema: z.core.$ZodType): string {
+  if (schema instanceof z.ZodNullable) return typeOf(schema.unwrap());
+  if (schema instanceof z.ZodNumber) return "number";
+  if (schema instanceof z.ZodBoolean) return "0 or 1";
+  return schema instanceof z.ZodArray || schema instanceof z.ZodObject ? "json" : "text";
+}
+
+function viewOf(kind: Kind): View {
+  // The indexed `turn` leaves out turns that are text.
+  const indexed = scalarColumnsOf(kind).filter((name) => name !== "turn");
+  const columns = fieldsOf(kind)
+    .filter(([name]) => name !== "kind")
+    .map(([name, schema]) => ({
+      name: sqlName(name),
+      type: name === "turn" ? "number" : typeOf(schema),
+      value: indexed.includes(name) ? quote(name) : `_record ->> '${name}'`,
+    }));
+  const body = kind === "messages" ? [{ name: "body", type: "json", value: "_body" }] : [];
+  return {
+    name: sqlName(kind),
+    columns: [...columns, ...body],
+    from: `main.${tablesOf(kind).records}`,
+  };
+}
+
+const LINK_FIELDS = ["child", "parent", "childId", "parentId", "basis", "words"];
+
+function viewsWith(edges: Edge[]): View[] {
+  const json = Buffer.from(JSON.stringify(edges, LINK_FIELDS)).toString("hex");
+  const lineage = {
+    name: "lineage",
+    columns: LINK_FIELDS.map((name) => ({
+      name: sqlName(name),
+      type: "text",
+      value: `value ->> '${name}'`,
+    })),
+    from: `json_each(CAST(x'${json}' AS TEXT))`,
+  };
+  return [...KINDS.map(viewOf), lineage].sort((a, b) => a.name.localeCompare(b.name));
+}
+
+/** One view for each kind of record, with the API's fields in snake case, and one of the lineage. */
+export function meshViews(edges: Edge[]): string {
+  return viewsWith(edges)
+    .map(({ name, columns, from }) => {
+      const values = columns.map((column) => `${column.value} AS ${quote(column.name)}`);
+      const what = name === "lineage" ? "TABLE" : "VIEW";
+      return `CREATE TEMP ${what} ${quote(name)} AS SELECT ${values.join()} FROM ${from};`;
+    })
+    .join("\n");
+}
+
+export function meshSchema(): SqlTable[] {
+  return viewsWith([]).map(({ name, columns }) => ({
+    name,
+    columns: columns.map(({ value, ...column }) => column),
+  }));
+}
