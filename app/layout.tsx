@@ -1,9 +1,9 @@
 import type { Viewport } from "next";
-import { connection } from "next/server";
 import type { ReactNode } from "react";
 import { LiveProvider } from "@/components/live/provider";
+import { Doorstep } from "@/components/shell/doorstep";
 import { Shell } from "@/components/shell/shell";
-import { currentSnapshot } from "@/server/http/page";
+import { currentVisit } from "@/server/http/page";
 import "./globals.css";
 
 export const viewport: Viewport = { themeColor: "#000000", colorScheme: "dark" };
@@ -13,8 +13,7 @@ export default async function RootLayout({
 }: {
   children: ReactNode;
 }): Promise<ReactNode> {
-  await connection();
-  const snapshot = await currentSnapshot();
+  const visit = await currentVisit();
   return (
     <html lang="en">
       <head>
@@ -22,9 +21,13 @@ export default async function RootLayout({
         <link rel="icon" href="/icon.svg" />
       </head>
       <body>
-        <LiveProvider snapshot={snapshot} now={new Date().getTime()}>
-          <Shell>{children}</Shell>
-        </LiveProvider>
+        {visit ? (
+          <LiveProvider {...visit} now={new Date().getTime()}>
+            <Shell>{children}</Shell>
+          </LiveProvider>
+        ) : (
+          <Doorstep />
+        )}
       </body>
     </html>
   );

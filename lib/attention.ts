@@ -1,19 +1,27 @@
 import type { Agent, AgentStatus } from "@/lib/model/agent";
+import type { Approval, DeliveryRecord } from "@/lib/model/approval";
 import type { Gate } from "@/lib/model/operations";
+import type { MeshRecord } from "@/lib/model/record";
 import type { Problem } from "@/lib/model/source";
-import { MINUTE, momentOf } from "./moment";
+import { STALE_AFTER_MS } from "./health";
+import { HOUR, MINUTE, momentOf } from "./moment";
 import { HUMAN } from "./names";
 import type { AttentionItem } from "./summary";
 
 type Severity = AttentionItem["severity"];
 
-/** A gate on a human turns critical this long before its deadline. */
-export const DEADLINE_NEAR_MS = 15 * MINUTE;
+/** A deadline is near from this long before it. Between agents, it must also be the last quarter. */
+const DEADLINE_NEAR_MS = 15 * MINUTE;
+/** For this long an agent that has gone stale is an emergency. After that it is a known fact. */
+const NEWLY_STALE_MS = HOUR;
 /** Beyond this many, broken files are one item. */
 const LISTED_PROBLEMS = 3;
 
 export interface Situation {
   agents: Agent[];
+  /** Those that are pending. */
+  approvals: Approval[];
+  failing: DeliveryRecord[];
   waitingGates: Gate[];
   /** The latest problems, of `problemCount` in all. */
   problems: Problem[];
@@ -24,7 +32,9 @@ export interface Situation {
 export function attentionFor(situation: Situation, now: number): AttentionItem[] {
   const order: Severity[] = ["critical", "warning", "info"];
   return [
-    ...situation.agents.flatMap(aboutAgent),
+    ...situation.agents.flatMap((agent) => aboutAgent(agent, situation.approvals, now)),
+    ...situation.approvals.flatMap((approval) => aboutApproval(approval, situation.agents, now)),
+    ...situation.failing.map(aboutDelivery),
     ...situation.waitingGates.flatMap((gate) => aboutGate(gate, now)),
     ...aboutProblems(situation),
   ].sort(
@@ -42,29 +52,90 @@ const AGENT_SEVERITY: Partial<Record<AgentStatus, Severity>> = {
   paused: "info",
 };
 
-function aboutAgent(agent: Agent): AttentionItem[] {
-  const severity = AGENT_SEVERITY[agent.status];
+function aboutAgent(agent: Agent, approvals: Approval[], now: number): AttentionItem[] {
+  const { id, status, reason: detail } = agent;
+  const severity = AGENT_SEVERITY[status];
   if (!severity) return [];
-  const title = `${agent.id} is ${agent.status}`;
-  const at = agent.status === "stale" ? momentOf(agent) : null;
-  return [{ ...pointingAt(agent), severity, title, detail: agent.reason, at }];
+  const item = {
+    ...pointingAt(agent),
+    id: `agents/${id}/${status}`,
+    severity,
+    title: `${id} is ${status}`,
+    detail,
+  };
+  if (status === "stale") {
+    const allowed = Math.max(STALE_AFTER_MS, 2 * (agent.schedule?.intervalMinutes ?? 0) * MINUTE);
+    const newly = now - Date.parse(agent.at ?? "") < allowed + NEWLY_STALE_MS;
+    return [
+      { ...item, id: `${item.id}/${agent.at ?? ""}`, severity: newly ? "critical" : severity },
+    ];
+  }
+  const halt =
+    status === "halted" && approvals.find((each) => each.type === "halt" && each.agent === id);
+  return [
+    halt
+      ? { ...pointingAt(halt), id: item.id, severity, title: item.title, detail }
+      : { ...item, at: null },
+  ];
+}
+
+function aboutApproval(approval: Approval, agents: Agent[], now: number): AttentionItem[] {
+  const { agent, type, deadline, onTimeout, count, subject: title } = approval;
+  // The item of the halted agent leads here.
+  if (type === "halt" && agents.some(({ id, status }) => id === agent && status === "halted"))
+    return [];
+  const near = deadline !== null && Date.parse(deadline) - now < DEADLINE_NEAR_MS;
+  const detail = [
+    type === "consensus"
+      ? "The agents cannot agree, and wait for a human."
+      : `${agent ?? "An agent"} waits for a human.`,
+    count > 1 && `It has asked ${count} times.`,
+    onTimeout !== null && `On timeout: ${onTimeout}.`,
+  ];
+  const severity = near ? "critical" : approval.severity;
+  return [
+    {
+      ...pointingAt(approval),
+      severity,
+      title,
+      detail: detail.filter(Boolean).join(" "),
+      deadline,
+    },
+  ];
 }
 
 function aboutGate(gate: Gate, now: number): AttentionItem[] {
-  const left = gate.timeoutAt === null ? Infinity : Date.parse(gate.timeoutAt) - now;
-  const onHuman = gate.awaiting === HUMAN;
-  if (!onHuman && left > 0) return [];
-  const waiter = gate.agent ?? "An agent";
-  const title = onHuman
-    ? `${waiter} waits for a human`
-    : `${waiter} still waits for ${gate.awaiting ?? "an answer"}`;
+  const end = Date.parse(gate.timeoutAt ?? "");
+  const span = gate.at === null ? Infinity : end - Date.parse(gate.at);
+  const overdue = end <= now;
+  // Until its deadline, a gate on the human is there as an approval.
+  const near = gate.awaiting !== HUMAN && end - now < Math.min(DEADLINE_NEAR_MS, span / 4);
+  if (!overdue && !near) return [];
+  const title = `${gate.agent ?? "An agent"} still waits for ${gate.awaiting ?? "an answer"}`;
   const detail = [
-    `Gate ${gate.key}${gate.session === null ? "" : ` in ${gate.session}`}`,
-    left > 0 ? " is waiting." : " is past its deadline.",
-    gate.fallback === null ? "" : ` On timeout: ${gate.fallback}.`,
-  ].join("");
-  const severity = onHuman && left > 0 && left < DEADLINE_NEAR_MS ? "critical" : "warning";
-  return [{ ...pointingAt(gate), severity, title, detail, deadline: gate.timeoutAt }];
+    `Gate ${gate.key} is ${overdue ? "past" : "near"} its deadline.`,
+    gate.fallback !== null && `On timeout: ${gate.fallback}.`,
+  ];
+  const severity = overdue ? "warning" : "critical";
+  return [
+    {
+      ...pointingAt(gate),
+      severity,
+      title,
+      detail: detail.filter(Boolean).join(" "),
+      deadline: gate.timeoutAt,
+    },
+  ];
+}
+
+function aboutDelivery(delivery: DeliveryRecord): AttentionItem {
+  const detail = `It is recorded, and being tried again: ${delivery.note ?? ""}`;
+  return {
+    ...pointingAt(delivery),
+    severity: "warning",
+    title: `Not delivered. ${delivery.subject}`,
+    detail,
+  };
 }
 
 function aboutProblems({ problems, problemCount }: Situation): AttentionItem[] {
@@ -90,7 +161,7 @@ function aboutProblems({ problems, problemCount }: Situation): AttentionItem[] {
 }
 
 function pointingAt(
-  record: Agent | Gate | Problem,
+  record: MeshRecord,
 ): Pick<AttentionItem, "id" | "agent" | "at" | "deadline" | "target"> {
   const { kind, id, agent } = record;
   return { id: `${kind}/${id}`, agent, at: momentOf(record), deadline: null, target: { kind, id } };

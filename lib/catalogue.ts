@@ -1,3 +1,4 @@
+import { urgencyOf } from "@/lib/approvals/urgency";
 import { type Column, fields } from "@/lib/list/column";
 import type { Base } from "@/lib/model/base";
 import type { Kind, MeshRecord, RecordOf, Records } from "@/lib/model/record";
@@ -37,16 +38,35 @@ const catalogue: { [K in Kind]: Entry<Records[K]> } = {
     title: (message) => message.subject ?? message.excerpt ?? message.filename,
     columns: {
       ...fields({
-        text: ["session", "thread", "parentThread", "from", "type", "urgency", "taskState"],
+        text: [
+          "session",
+          "thread",
+          "parentThread",
+          "from",
+          "type",
+          "urgency",
+          "taskState",
+          "asks",
+          "signature",
+        ],
         number: ["setl"],
         boolean: ["processed"],
         list: ["to", "filenames", "inResponseTo", "unprocessedBy"],
       }),
       agent: { type: "list", of: (message) => [message.from, ...message.to] },
+      consensus: { type: "boolean", of: (message) => message.consensus !== null },
       turn: { type: "number", of: ({ turn }) => (typeof turn === "number" ? turn : null) },
     },
     sort: "-at",
-    guarded: { subject: null, excerpt: null, actionGate: null },
+    guarded: {
+      subject: null,
+      excerpt: null,
+      actionGate: null,
+      asks: null,
+      severity: null,
+      category: null,
+      consensus: null,
+    },
   },
   claims: {
     noun: ["claim", "claims"],
@@ -57,12 +77,14 @@ const catalogue: { [K in Kind]: Entry<Records[K]> } = {
       boolean: ["verified"],
     }),
     sort: "-at",
+    guarded: { note: null },
   },
   flags: {
     noun: ["flag", "flags"],
     title: (flag) => flag.text,
     columns: fields({ text: ["session", "messageId"], boolean: ["resolved"] }),
     sort: "-at",
+    guarded: { note: null },
   },
   "transport-sessions": {
     noun: ["session", "sessions"],
@@ -184,6 +206,50 @@ const catalogue: { [K in Kind]: Entry<Records[K]> } = {
     title: (observation) => observation.type ?? "Observation",
     columns: fields({ text: ["log", "type", "status"] }),
     sort: "-at",
+  },
+  approvals: {
+    noun: ["request", "requests"],
+    title: (approval) => approval.subject,
+    columns: {
+      ...fields({
+        text: [
+          "status",
+          "type",
+          "severity",
+          "session",
+          "deadline",
+          "messageId",
+          "gateId",
+          "roundId",
+        ],
+      }),
+      urgency: { type: "text", of: urgencyOf },
+    },
+    sort: "urgency",
+  },
+  rounds: {
+    noun: ["consensus round", "consensus rounds"],
+    title: (round) => round.subject,
+    columns: fields({ text: ["status", "session", "consensusTier"] }),
+    sort: "-at",
+  },
+  pauses: {
+    noun: ["pause", "pauses"],
+    title: (pause) => `${pause.agent ?? "The mesh"} is paused`,
+    columns: {},
+    sort: "-at",
+  },
+  deliveries: {
+    noun: ["delivery", "deliveries"],
+    title: (delivery) => delivery.subject,
+    columns: fields({ text: ["state", "key"] }),
+    sort: "-at",
+  },
+  audit: {
+    noun: ["audit entry", "audit entries"],
+    title: (entry) => entry.summary,
+    columns: fields({ text: ["actor", "action"], number: ["seq"] }),
+    sort: "-seq",
   },
   sources: {
     noun: ["source", "sources"],

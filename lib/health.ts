@@ -50,11 +50,16 @@ export function assessHealth(vitals: Vitals, now: number): Health {
 export function isHalted({ budget, lastHaltAt, reportedAt }: Vitals): boolean {
   if (budget?.exhausted) return true;
   if (lastHaltAt === null) return false;
-  // A halted agent can go on sending heartbeats, so they count only where no budget is known.
-  const signs = budget ? [budget.at, budget.lastAudit] : [reportedAt];
-  if (budget && signs.every((at) => at === null)) return false;
-  const margin = budget ? 0 : STALE_AFTER_MS;
-  return !signs.some((at) => at !== null && Date.parse(at) >= Date.parse(lastHaltAt) + margin);
+  const since = (at: string | null | undefined, margin: number): boolean =>
+    Date.parse(at ?? "") >= Date.parse(lastHaltAt) + margin;
+  if (budget && budget.at === null && budget.lastAudit === null) return false;
+  // Budgets are stamped to the second. A halted agent may go on sending heartbeats, but then it
+  // halts again each cycle too.
+  return !(
+    since(budget?.at, -999) ||
+    since(budget?.lastAudit, -999) ||
+    since(reportedAt, STALE_AFTER_MS)
+  );
 }
 
 function paused({ pausedBy }: Vitals): Health | null {

@@ -38,6 +38,7 @@ function particular(record: MeshRecord): Relation[] {
     case "messages": {
       const { session, filenames } = record;
       return [
+        ...relation("Request for a verdict", "approvals", { messageId: id }),
         ...relation("Claims", "claims", { messageId: id }),
         ...relation("Flags", "flags", { messageId: id }),
         ...relation("In response to", "messages", { session, filenames: record.inResponseTo }),
@@ -62,6 +63,22 @@ function particular(record: MeshRecord): Relation[] {
       return [
         ...relation("Request", "messages", { session: record.session, filenames: record.filename }),
         ...relation("Session", "transport-sessions", { name: record.session }),
+      ];
+    case "approvals":
+      return [
+        ...relation("Request", "messages", { id: record.messageId }),
+        ...relation("Answer", "messages", { id: record.outcome?.messageId ?? null }),
+        ...relation("Gate", "gates", { id: record.gateId }),
+        ...relation("Round", "rounds", { id: record.roundId }),
+        ...relation("Claims", "claims", { messageId: record.messageId }),
+        ...relation("Open flags", "flags", { messageId: record.messageId, resolved: "false" }),
+        ...relation("Thread", "messages", { session: record.session, thread: record.thread }),
+      ];
+    case "rounds":
+      return [
+        ...relation("Proposal", "messages", { id: record.messageId }),
+        ...relation("Votes", "messages", { id: record.votes.map((vote) => vote.messageId) }),
+        ...relation("Request", "approvals", { roundId: id }),
       ];
     case "decisions":
       return [

@@ -1,8 +1,10 @@
 import type { Agent } from "@/lib/model/agent";
+import type { Pause } from "@/lib/model/approval";
 import type { Kind, RecordRef } from "@/lib/model/record";
 
 /** Something that needs an operator. */
 export interface AttentionItem {
+  /** Names the incident: the same trouble keeps it, and its return gets another. */
   id: string;
   severity: "critical" | "warning" | "info";
   title: string;
@@ -65,7 +67,14 @@ export interface Pattern {
 /** Everything that panels show besides lists. Each part is pushed again when it changes. */
 export interface Summary {
   /** `ready` once every source has been read once. */
-  mesh: { demo: boolean; ready: boolean; version: string };
+  mesh: {
+    demo: boolean;
+    ready: boolean;
+    version: string;
+    readOnly: boolean;
+    /** Why the index is not being kept up to date, if so. */
+    stalled: string | null;
+  };
   /**
    * The moment that ranges end at and ages are counted from, to the hour: the present, or, once
    * the mesh has been silent for a day, its last message (`historic`).
@@ -75,6 +84,8 @@ export interface Summary {
   agents: Agent[];
   /** Worst first. */
   attention: AttentionItem[];
+  pendingApprovals: number;
+  pauses: Pause[];
   links: Link[];
   /** Messages, by sender. */
   traffic: Record<Range, Series>;

@@ -21,7 +21,7 @@ try {
   runTool("prettier", ["--check", "."], { output: "stdout" });
 
   report("Checking types.");
-  runTool("tsc", ["--noEmit"], { output: "stdout" });
+  runTool("tsc", ["-p", "tsconfig.source.json"], { output: "stdout" });
 
   await buildServer();
   await buildPages();

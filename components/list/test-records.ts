@@ -18,6 +18,7 @@ export function flag(minute: number, fields: Partial<Flag> = {}): Flag {
     source: null,
     resolved: false,
     resolvedAt: null,
+    note: null,
     messageId: null,
     session: null,
     ...fields,

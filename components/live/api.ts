@@ -1,3 +1,4 @@
+import { CSRF_HEADER } from "@/lib/access";
 import { isRefusal, Refusal } from "@/lib/refusal";
 
 /** The one place where the server's JSON is taken on trust: it was validated when it was indexed. */
@@ -10,13 +11,29 @@ export function trust<T>(json: string): T {
 const TIMEOUT_MS = 30_000;
 
 /** `path` is relative to the API's root. An answer other than a success throws a `Refusal`. */
-export async function getJson<T>(path: string, signal: AbortSignal): Promise<T> {
-  const response = await fetch(`/api/v1/${path}`, {
-    cache: "no-store",
-    signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
-  });
+export function getJson<T>(path: string, signal: AbortSignal): Promise<T> {
+  return exchange(path, { signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]) });
+}
+
+export interface Sending {
+  method?: "POST" | "DELETE";
+  csrf?: string | null;
+  signal?: AbortSignal;
+}
+
+export function sendJson<T>(
+  path: string,
+  body: unknown,
+  { method = "POST", csrf, signal }: Sending = {},
+): Promise<T> {
+  const headers = { "content-type": "application/json", ...(csrf && { [CSRF_HEADER]: csrf }) };
+  return exchange(path, { method, headers, body: JSON.stringify(body), signal });
+}
+
+async function exchange<T>(path: string, init: RequestInit): Promise<T> {
+  const response = await fetch(`/api/v1/${path}`, { cache: "no-store", ...init });
   const text = await response.text();
-  if (response.ok) return trust<T>(text);
+  if (response.ok) return trust<T>(text || "null");
   const explained = response.headers.get("content-type")?.includes("json");
   const detail = explained ? trust<{ detail?: string }>(text).detail : undefined;
   throw new Refusal(response.status, detail ?? `The server answered ${response.status}.`);

@@ -2,6 +2,7 @@
 
 import { createContext, type ReactNode, use, useEffect, useState } from "react";
 import { useStore } from "zustand";
+import type { Caller } from "@/lib/access";
 import type { Snapshot } from "@/lib/events";
 import type { Summary } from "@/lib/summary";
 import { connect } from "./connect";
@@ -12,21 +13,24 @@ interface Live {
   store: LiveStore;
   feed: Feed;
   start: string;
+  caller: Caller;
 }
 
 const LiveContext = createContext<Live | null>(null);
 
 interface LiveProviderProps {
   snapshot: Snapshot;
+  caller: Caller;
   now: number;
   children: ReactNode;
 }
 
-export function LiveProvider({ snapshot, now, children }: LiveProviderProps): ReactNode {
+export function LiveProvider({ snapshot, caller, now, children }: LiveProviderProps): ReactNode {
   const [live] = useState<Live>(() => ({
     store: createLiveStore(snapshot, now),
     feed: createFeed(),
     start: snapshot.position,
+    caller,
   }));
   useEffect(() => connect(live.store, live.feed, live.start), [live]);
   return <LiveContext value={live}>{children}</LiveContext>;
@@ -48,4 +52,9 @@ export function useSummary<P extends keyof Summary>(part: P): Summary[P] {
 
 export function useFeed(): Feed {
   return useLiveContext().feed;
+}
+
+/** Signing in or out loads the page afresh, so this never changes. */
+export function useCaller(): Caller {
+  return useLiveContext().caller;
 }

@@ -14,6 +14,8 @@ export const Budget = Base.extend({
   sleepMode: flag,
   lastAudit: moment,
   lastAction: moment,
+  /** An operator halted the agent by its budget. These are the figures to go back to. */
+  held: z.object({ by: z.string(), spent: z.number(), cutoff: number }).nullable(),
 });
 export type Budget = z.infer<typeof Budget>;
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Agent } from "./agent";
+import { Approval, AuditEntry, DeliveryRecord, Pause, Round } from "./approval";
 import type { Json } from "./base";
 import { Decision, Facet, Memory, PsqEntry, Trigger } from "./knowledge";
 import { Action, Budget, Gate, Incident, Observation, Run } from "./operations";
@@ -30,6 +31,11 @@ export const MeshRecord = z.discriminatedUnion("kind", [
   Run,
   Incident,
   Observation,
+  Approval,
+  Round,
+  Pause,
+  DeliveryRecord,
+  AuditEntry,
   Source,
   Problem,
   Skipped,

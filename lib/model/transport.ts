@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Asking } from "./approval";
 import { Base, flag, moment, number, text } from "./base";
 
 /** `agent` is the sender. The body is served with the single record, not in lists. */
@@ -30,12 +31,26 @@ export const Message = Base.extend({
   actionGate: z.object({ status: text, condition: text, note: text }).nullable(),
   /** Null while the message is only a file, with no row in any database. */
   processed: flag,
+  processedAt: moment,
   /** The agents in whose databases it is unprocessed. */
   unprocessedBy: z.array(z.string()),
   /** The SHA-256 of the file's canonical JSON, or the row's `message_cid` without a file. */
   cid: text,
   /** Whether a stated content id matches the file. False is "unverified", not "tampered with". */
   cidVerified: flag,
+  /** How it asks for a human, if it does. */
+  asks: Asking.nullable(),
+  /** Those of an escalation. */
+  severity: text,
+  category: text,
+  /** Its part in a consensus: it opens a round, votes (as written), or overrides one. */
+  consensus: z
+    .object({ tier: text, round: number, vote: text, opens: z.boolean(), overrides: z.boolean() })
+    .nullable(),
+  /** Whether this Compositor signed it. Null unless it claims to be from `human`. */
+  signature: z.enum(["valid", "invalid", "unsigned"]).nullable(),
+  /** The verdict that it carries, when its signature is valid. */
+  verdictId: text,
   claimCount: z.number(),
   flagCount: z.number(),
 });
@@ -67,6 +82,7 @@ export const Flag = Base.extend({
   source: text,
   resolved: z.boolean(),
   resolvedAt: moment,
+  note: text,
   messageId: text,
   session: text,
 });

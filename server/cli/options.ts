@@ -59,3 +59,17 @@ export function existingPath(path: string): string {
     `${path} does not exist. A PATH is an agent's folder, a folder of those, or a database.`,
   );
 }
+
+export function collectUrls(text: string, earlier: string[] = []): string[] {
+  const urls = text.trim().split(/\s+/);
+  if (urls.every((url) => /^https?:\/\//.test(url) && URL.canParse(url)))
+    return [...earlier, ...urls];
+  throw new InvalidArgumentError("Use an http or https address.");
+}
+
+/** Commander turns a switch on if its variable is set at all, even to `false`. */
+export function isOn(given: boolean | undefined, variable: string): boolean {
+  const flag = `--${variable.replace("COMPOSITOR_", "").toLowerCase().replaceAll("_", "-")}`;
+  const off = /^(|0|false|no|off)$/i.test(process.env[variable] ?? "on");
+  return given === true && (!off || process.argv.includes(flag));
+}

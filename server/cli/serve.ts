@@ -1,21 +1,28 @@
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Command } from "commander";
+import { scribeProcess } from "@/server/delivery/scribe-process";
+import { assemble } from "@/server/engine/assemble";
 import { startEngine } from "@/server/engine/engine";
 import { ingestInWorker } from "@/server/engine/in-worker";
 import { indexFileIn } from "@/server/engine/ingest";
 import { claimDataDir } from "@/server/engine/lock";
-import { causeOf } from "@/server/failure";
 import { isLoopback } from "@/server/http/guard";
+import { listen } from "@/server/http/listen";
 import { nextPages } from "@/server/http/next-pages";
-import { shareEngine } from "@/server/http/running";
-import { createHttpServer, listen, type Pages } from "@/server/http/server";
-import { discardIndex, isDamage } from "@/server/index/file";
+import { share } from "@/server/http/running";
+import { createHttpServer, type Pages } from "@/server/http/server";
+import { signInLink } from "@/server/http/sign-in-link";
+import { discardIndex } from "@/server/index/file";
+import { SYSTEM } from "@/server/journal/event";
 import { discover, isAgent, NO_AGENT } from "@/server/sources/discover";
 import { startDemo } from "./demo-process";
+import { FIRST_OPERATOR } from "./keys";
 import {
   collect,
   collectAliases,
+  collectUrls,
+  isOn,
   dataDirOption,
   existingPath,
   parsePort,
@@ -31,6 +38,10 @@ interface ServeOptions {
   timezone: string;
   alias?: Record<string, string>;
   allowHost?: string[];
+  public?: boolean;
+  readOnly?: boolean;
+  webhook?: string[];
+  slackWebhook?: string[];
 }
 
 /** This code runs from `dist/cli.js`, beside the other bundles. */
@@ -51,13 +62,17 @@ export function serveCommand(): Command {
       setting("--alias <old=new>", "treat two names as one agent").argParser(collectAliases),
     )
     .addOption(setting("--allow-host <name>", "a further name to answer to").argParser(collect))
+    .addOption(setting("--public", "let anyone read the public and shared tiers"))
+    .addOption(setting("--read-only", "take no commands, and write to no agent"))
+    .addOption(setting("--webhook <url>", "where to post alerts as JSON").argParser(collectUrls))
+    .addOption(
+      setting("--slack-webhook <url>", "where to post alerts for Slack").argParser(collectUrls),
+    )
     .action(serve);
 }
 
 async function serve(given: string[], options: ServeOptions): Promise<void> {
   const { host, port, timezone, alias: aliases = {}, allowHost: allowedHosts = [] } = options;
-  if (!isLoopback(host))
-    throw new Error("Compositor has no sign-in, so it listens on loopback only.");
   const paths = (given.length === 0 && isAgent(".") ? ["."] : given).map(existingPath);
   for (const path of paths) if (discover(path).length === 0) console.error(`${path}: ${NO_AGENT}`);
 
@@ -69,27 +84,51 @@ async function serve(given: string[], options: ServeOptions): Promise<void> {
     : { paths, runDir: resolve(options.runDir) };
 
   const ingest = ingestInWorker(bundled("worker.js"), (error) => {
-    if (isDamage(error)) discardIndex(indexFileIn(dataDir));
-    const next = isDamage(error) ? " The next start rebuilds it." : "";
+    discardIndex(indexFileIn(dataDir));
     console.error(
-      `Compositor stopped, since its index cannot be written: ${causeOf(error)}.${next}`,
+      `Compositor stopped, since its index is damaged. The next start rebuilds it.`,
+      error,
     );
     process.exit(1);
   });
-  const engine = startEngine({ ...places, dataDir, timezone, aliases, demo }, ingest);
-  shareEngine(engine);
+  const readOnly = isOn(options.readOnly, "COMPOSITOR_READ_ONLY");
+  const engine = startEngine({ ...places, dataDir, timezone, aliases, demo, readOnly }, ingest);
+  const running = assemble(engine, {
+    // A further host name means a proxy, through which strangers arrive on loopback.
+    policy: {
+      exposed: !isLoopback(host) || allowedHosts.length > 0,
+      public: isOn(options.public, "COMPOSITOR_PUBLIC"),
+      token: process.env.COMPOSITOR_TOKEN?.trim() || null,
+    },
+    scribe: scribeProcess(bundled("scribe.js")),
+    webhooks: {
+      targets: [
+        ...(options.webhook ?? []).map((url) => ({ url, shape: "json" as const })),
+        ...(options.slackWebhook ?? []).map((url) => ({ url, shape: "slack" as const })),
+      ],
+      secret: process.env.COMPOSITOR_WEBHOOK_SECRET || null,
+    },
+  });
+  share(running);
 
   const address = { host, port, allowedHosts };
-  const server = createHttpServer(engine, address, (...exchange) => pages(...exchange));
+  const server = createHttpServer(running, address, (...exchange) => pages(...exchange));
   const pages: Pages = await nextPages(fileURLToPath(bundled("..")), server);
   const url = await listen(server, address);
   console.log(
     `Compositor is serving ${demo ? "the demo, a fictional mesh," : paths.join(", ")} at ${url}`,
   );
 
+  const { keyring } = running.gatekeeper;
+  if (!keyring.hasOperator()) {
+    const link = signInLink(url, keyring.issueLink(SYSTEM, FIRST_OPERATOR));
+    console.log(`To decide and to control agents, sign in with this link. It works once:\n${link}`);
+  }
+
   for (const signal of ["SIGINT", "SIGTERM"]) {
     process.once(signal, () => {
       server.closeAllConnections();
+      running.desk.stop();
       engine.stop();
       release();
       process.exit(0);

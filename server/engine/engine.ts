@@ -2,6 +2,9 @@ import type { Summary } from "@/lib/summary";
 import type { Audience } from "@/lib/tier";
 import { version } from "@/package.json";
 import { prepareIndex } from "@/server/index/file";
+import { journalFileIn } from "@/server/journal/file";
+import { type Journal, openJournal } from "@/server/journal/journal";
+import { type Signer, signerOf } from "@/server/journal/signature";
 import { type Channel, openChannel } from "@/server/live/channel";
 import { openReader, type Reader } from "@/server/queries/reader";
 import { indexFileIn, type StartIngest } from "./ingest";
@@ -16,21 +19,30 @@ export interface View {
 }
 
 export interface Engine {
+  settings: Settings;
+  journal: Journal;
+  signer: Signer;
   views: Record<Audience, View>;
   mesh: () => Summary["mesh"];
   /** Resolves once every source has been read once. */
   ready: Promise<void>;
+  /** Resolves once queries reflect all that is in the journal. */
+  catchUp: () => Promise<void>;
   stop: () => void;
 }
 
 /** The caller holds the data directory's lock. */
 export function startEngine(settings: Settings, startIngest: StartIngest): Engine {
-  const { dataDir, timezone, aliases, demo } = settings;
+  const { dataDir, timezone, aliases, demo, readOnly } = settings;
+  const journal = openJournal(journalFileIn(dataDir));
+  const signer = signerOf(journal);
+  const { publicKey } = signer;
   const file = indexFileIn(dataDir);
-  prepareIndex(file, [version, timezone, aliases]);
+  prepareIndex(file, [version, timezone, aliases, publicKey]);
 
   let ready = false;
-  const mesh = (): Summary["mesh"] => ({ demo, ready, version });
+  let stalled: string | null = null;
+  const mesh = (): Summary["mesh"] => ({ demo, ready, version, readOnly, stalled });
   const viewFor = (audience: Audience): View => {
     const reader = openReader(file, audience);
     return { reader, channel: openChannel(reader, mesh) };
@@ -44,21 +56,27 @@ export function startEngine(settings: Settings, startIngest: StartIngest): Engin
 
   let markReady = (): void => undefined;
   const ticks = setInterval(tick, TICK_MS);
-  const ingest = startIngest(settings, (news) => {
+  const ingest = startIngest({ ...settings, publicKey }, (news) => {
     for (const channel of channels) channel.advance();
-    if (news !== "ready") return;
-    ready = true;
+    if (news === "changed") return;
+    stalled = news === "ready" ? null : news.stalled;
+    ready ||= news === "ready";
     tick();
-    markReady();
+    if (ready) markReady();
   });
 
   return {
+    settings,
+    journal,
+    signer,
+    catchUp: ingest.catchUp,
     views,
     mesh,
     ready: new Promise((resolve) => (markReady = resolve)),
     stop() {
       clearInterval(ticks);
       ingest.stop();
+      journal.close();
       for (const { channel, reader } of Object.values(views)) {
         channel.close();
         reader.close();

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { openIndexWriter } from "@/server/index/writer";
+import { journalFileIn } from "@/server/journal/file";
 import type { ChangeBatch } from "@/server/sources/batch";
 import { followMesh } from "@/server/sources/mesh";
 import type { Settings } from "./settings";
@@ -9,13 +10,20 @@ const POLL_MS = 2000;
 /** Changes are announced this long after the first of them: soon when live, rarely while indexing. */
 const GATHER_MS = { live: 10, indexing: 500 };
 
-export type IngestNews = "changed" | "ready";
+/** `stalled` says why the index cannot be written for now. A later `ready` ends that. */
+export type IngestNews = "changed" | "ready" | { stalled: string };
+
+export interface IngestSettings extends Settings {
+  publicKey: string;
+}
 
 export interface Ingest {
+  /** Resolves once the index has all that the journal and the pause files say now. */
+  catchUp: () => Promise<void>;
   stop: () => void;
 }
 
-export type StartIngest = (settings: Settings, tell: (news: IngestNews) => void) => Ingest;
+export type StartIngest = (settings: IngestSettings, tell: (news: IngestNews) => void) => Ingest;
 
 export function indexFileIn(dataDir: string): string {
   return join(dataDir, "index.db");
@@ -40,12 +48,9 @@ export const startIngest: StartIngest = (settings, tell) => {
     if (index.apply(batches)) announcement ??= setTimeout(announce, GATHER_MS[phase], true);
   }
 
-  const mesh = followMesh(settings, {
-    ledger: index.ledger,
-    emit,
-    timezone: settings.timezone,
-    scratchDir,
-  });
+  const { timezone, publicKey } = settings;
+  const places = { ...settings, journalFile: journalFileIn(settings.dataDir) };
+  const mesh = followMesh(places, { ledger: index.ledger, emit, timezone, publicKey, scratchDir });
   const polls = setInterval(() => {
     mesh.poll();
     announce(announcement !== undefined);
@@ -60,6 +65,13 @@ export const startIngest: StartIngest = (settings, tell) => {
   });
 
   return {
+    catchUp() {
+      if (phase !== "stopped") {
+        mesh.pollOwn();
+        announce(true);
+      }
+      return Promise.resolve();
+    },
     stop() {
       phase = "stopped";
       clearInterval(polls);

@@ -7,4 +7,5 @@ export interface Settings {
   /** An agent's other name, and the name that it should go under. */
   aliases: Record<string, string>;
   demo: boolean;
+  readOnly: boolean;
 }

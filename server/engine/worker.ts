@@ -1,6 +1,10 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { startIngest } from "./ingest";
-import type { Settings } from "./settings";
+import { type IngestSettings, startIngest } from "./ingest";
 
 // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- sent by in-worker.ts
-startIngest(workerData as Settings, (news) => parentPort?.postMessage(news));
+const settings = workerData as IngestSettings;
+const ingest = startIngest(settings, (news) => parentPort?.postMessage(news));
+
+parentPort?.on("message", () => {
+  void ingest.catchUp().then(() => parentPort?.postMessage("caught up"));
+});

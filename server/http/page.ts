@@ -1,9 +1,12 @@
-import { connection } from "next/server";
+import { headers } from "next/headers";
+import type { Caller } from "@/lib/access";
 import type { Snapshot } from "@/lib/events";
-import { runningEngine } from "./running";
+import { running } from "./running";
 
-/** The picture that a page is first painted with. */
-export async function currentSnapshot(): Promise<Snapshot> {
-  await connection();
-  return runningEngine().views.full.channel.snapshot();
+/** Who is looking, and the picture that their page is first painted with. Null if they may see nothing. */
+export async function currentVisit(): Promise<{ caller: Caller; snapshot: Snapshot } | null> {
+  const sent = await headers();
+  const { engine, gatekeeper } = running();
+  const caller = gatekeeper.identify((name) => sent.get(name));
+  return caller && { caller, snapshot: engine.views[caller.audience].channel.snapshot() };
 }

@@ -16,7 +16,12 @@ export function problemOf(error: unknown): ProblemAnswer {
   const problem = { type: "about:blank", title: STATUS_CODES[status], status, detail: message };
   return {
     status,
-    headers: { "content-type": "application/problem+json", "cache-control": "no-store" },
+    headers: {
+      "content-type": "application/problem+json",
+      "cache-control": "no-store",
+      ...(status === 401 && { "www-authenticate": "Bearer" }),
+      ...("retryAfter" in extensions && { "retry-after": String(extensions.retryAfter) }),
+    },
     body: JSON.stringify({ ...extensions, ...problem }),
   };
 }

@@ -1,11 +1,22 @@
-import type { Engine, View } from "@/server/engine/engine";
+import type { z } from "zod";
+import type { Caller, Role } from "@/lib/access";
+import { Refusal } from "@/lib/refusal";
+import { type HeaderOf, SIGN_IN } from "@/server/auth/gatekeeper";
+import type { View } from "@/server/engine/engine";
+import { bodyOf } from "./body";
 import { problemOf } from "./problem";
-import { runningEngine } from "./running";
+import { running, type Running } from "./running";
 
-export interface Asked<Params> extends View {
-  engine: Engine;
+export interface Received<Params> extends Running {
+  request: Request;
+  header: HeaderOf;
   params: Params;
   query: URLSearchParams;
+}
+
+/** `reader` and `channel` show only what the caller may see. */
+export interface Asked<Params> extends Received<Params>, View {
+  caller: Caller;
 }
 
 export type Handler<Params> = (
@@ -13,19 +24,68 @@ export type Handler<Params> = (
   context: { params: Promise<Params> },
 ) => Promise<Response>;
 
-/** A route that answers with JSON from the caller's view of the mesh. */
-export function reading<Params = unknown>(
-  answer: (asked: Asked<Params>) => unknown,
+/** A route for anyone. What `answer` returns is sent as JSON, unless it is a response. */
+export function unguarded<Params = unknown>(
+  answer: (received: Received<Params>) => unknown,
 ): Handler<Params> {
   return async (request, context) => {
     try {
-      const engine = runningEngine();
+      const header: HeaderOf = (name) => request.headers.get(name);
       const query = new URL(request.url).searchParams;
-      const data = answer({ ...engine.views.full, engine, params: await context.params, query });
-      return Response.json(data, { headers: { "cache-control": "no-store" } });
+      const data = await answer({
+        ...running(),
+        request,
+        header,
+        params: await context.params,
+        query,
+      });
+      const response = data instanceof Response ? data : Response.json(data);
+      response.headers.set("cache-control", "no-store");
+      return response;
     } catch (error) {
       const { body, ...init } = problemOf(error);
       return new Response(body, init);
     }
   };
+}
+
+/** A route that answers from the caller's view of the mesh. */
+export function reading<Params = unknown>(
+  answer: (asked: Asked<Params>) => unknown,
+): Handler<Params> {
+  return unguarded<Params>((received) => {
+    const caller = received.gatekeeper.identify(received.header);
+    if (!caller) throw new Refusal(401, SIGN_IN);
+    return answer({ ...received, ...received.engine.views[caller.audience], caller });
+  });
+}
+
+/** A route that reads past the index's tiers, and so only for those who may see them all. */
+export function readingAll<Params = unknown>(
+  answer: (asked: Asked<Params>) => unknown,
+): Handler<Params> {
+  return reading<Params>((asked) => {
+    if (asked.caller.audience === "full") return answer(asked);
+    throw new Refusal(asked.caller.name ? 403 : 401, "This takes the right to see private tiers.");
+  });
+}
+
+/** A route that changes something. By its answer, queries reflect what it put in the journal. */
+export function acting<Body, Params = { id: string }>(
+  role: Role,
+  schema: z.ZodType<Body>,
+  act: (asked: Asked<Params> & { actor: string; body: Body }) => unknown,
+): Handler<Params> {
+  return reading<Params>(async (asked) => {
+    const { engine, gatekeeper, limits, header, request } = asked;
+    if (engine.settings.readOnly)
+      throw new Refusal(403, "Compositor was started with --read-only.");
+    const actor = gatekeeper.authorise(header, role);
+    await limits.spend("actions", actor);
+    const body =
+      request.method === "DELETE" ? schema.parse(undefined) : await bodyOf(request, schema);
+    const result = await act({ ...asked, actor, body });
+    await engine.catchUp();
+    return result;
+  });
 }

@@ -1,15 +1,26 @@
+import type { Gatekeeper } from "@/server/auth/gatekeeper";
+import type { Limits } from "@/server/auth/limits";
+import type { Desk } from "@/server/commands/desk";
 import type { Engine } from "@/server/engine/engine";
 
+/** All that answers requests. */
+export interface Running {
+  engine: Engine;
+  desk: Desk;
+  gatekeeper: Gatekeeper;
+  limits: Limits;
+}
+
 declare global {
-  var compositorEngine: Engine | undefined;
+  var compositor: Running | undefined;
 }
 
-/** Next bundles its routes apart from the server, so the engine reaches them through a global. */
-export function shareEngine(engine: Engine): void {
-  globalThis.compositorEngine = engine;
+/** Next bundles its routes apart from the server, so they reach it through a global. */
+export function share(instance: Running): void {
+  globalThis.compositor = instance;
 }
 
-export function runningEngine(): Engine {
-  if (globalThis.compositorEngine) return globalThis.compositorEngine;
+export function running(): Running {
+  if (globalThis.compositor) return globalThis.compositor;
   throw new Error("The engine is not running: start Compositor with npm start, not with next.");
 }

@@ -23,7 +23,10 @@ export function anchorOf(part: Part, fact: Fact, aliases: Aliases): string {
     case "flag-row":
       return flagAnchor(flagSource(part.root, fact.source), fact.text);
     case "manifest":
+    case "verdict":
       return sessionAnchor(fact.session);
+    case "overlay":
+      return overlayAnchor(fact.overlay.kind, fact.id);
     default:
       return PRESENCE;
   }
@@ -44,4 +47,8 @@ export function flagAnchor(source: string, text: string): string {
 
 export function sessionAnchor(session: string): string {
   return `session:${session.normalize()}`;
+}
+
+export function overlayAnchor(kind: string, id: string): string {
+  return `overlay:${kind}:${id}`;
 }

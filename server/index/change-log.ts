@@ -13,7 +13,7 @@ export interface ChangeLog {
 
 /** The log lets a viewer resume, across restarts too. First indexing counts changes but keeps none. */
 export function changeLog(sql: Sql): ChangeLog {
-  let gathered: Parameters<OnChange>[] = [];
+  const gathered: Parameters<OnChange>[] = [];
   let total = 0;
 
   return {
@@ -36,7 +36,6 @@ export function changeLog(sql: Sql): ChangeLog {
       const floor = seq + total - (kept.length > 0 ? KEPT_CHANGES : 0);
       sql.run("UPDATE meta SET seq = ?, floor = max(floor, ?)", seq + total, floor);
       sql.run("DELETE FROM changes WHERE seq <= ?", floor);
-      [gathered, total] = [[], 0];
       return true;
     },
   };

@@ -42,7 +42,6 @@ export function wordQueue(sql: Sql): WordQueue {
           );
         }
       }
-      queues.clear();
     },
   };
 }

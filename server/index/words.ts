@@ -3,7 +3,7 @@ import type { Json } from "@/lib/model/base";
 import type { MeshRecord } from "@/lib/model/record";
 
 /** Fields whose values are codes or times, which would only make searches match by accident. */
-const UNSEARCHED = /^(id|kind|tier|origins|cid|messageId|at|\w+At|last[A-Z]\w+)$/;
+const UNSEARCHED = /^(id|kind|tier|origins|cid|hash|previous|\w+Id|at|\w+At|last[A-Z]\w+)$/;
 
 /** Scripts written without spaces. Each character is a word, and a search for several a phrase. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;

@@ -5,14 +5,16 @@ import { openSqlite } from "@/server/sqlite";
 import { PRESENCE } from "./anchor";
 import { changeLog } from "./change-log";
 import { deriveAgents } from "./derive/agents";
+import { reviewApprovals } from "./derive/approvals";
 import { derive } from "./derive/derive";
+import { withOverlays } from "./derive/overlay";
 import { factsAt, ledgerOn, only, reanchor, sitesIn, storeBatch } from "./facts";
-import { recordWriter } from "./records";
+import { recordWriter, type Replace } from "./records";
 import { wordQueue } from "./word-queue";
 
 export interface IndexWriter {
   ledger: Ledger;
-  /** Stores batches and derives the records that they touch. Says whether any fact changed. */
+  /** Stores batches and derives the records that they touch. Says whether any was news. */
   apply: (batches: ChangeBatch[]) => boolean;
   /** Derives what depends on the clock and on many records at once. Says whether any changed. */
   assess: (now: number) => boolean;
@@ -26,9 +28,6 @@ export function openIndexWriter(file: string, configured: Record<string, string>
   db.pragma("synchronous = NORMAL");
   db.pragma("temp_store = MEMORY");
   const sql = sqlOn(db);
-  const log = changeLog(sql);
-  const words = wordQueue(sql);
-  const replace = recordWriter(sql, words, log.onChange);
   const meta = sql.get<{ aliases: string; seq: number }>("SELECT aliases, seq FROM meta");
   let aliases: Aliases = new Map(stored<[string, string][]>(meta?.aliases ?? "[]"));
   let keep = Boolean(meta?.seq);
@@ -46,9 +45,20 @@ export function openIndexWriter(file: string, configured: Record<string, string>
     return reanchor(sql, aliases);
   }
 
-  function flush(): boolean {
-    words.flush();
-    return log.flush({ keep });
+  /** One transaction. If it fails, nothing of it lingers in memory either. */
+  function transact(work: (replace: Replace) => void): boolean {
+    const [log, words, aliasesBefore] = [changeLog(sql), wordQueue(sql), aliases];
+    try {
+      return sql.atomically(() => {
+        work(withOverlays(sql, recordWriter(sql, words, log.onChange)));
+        words.flush();
+        return log.flush({ keep });
+      });
+    } catch (error) {
+      aliases = aliasesBefore;
+      owners.clear();
+      throw error;
+    }
   }
 
   const ledger = ledgerOn(sql);
@@ -76,18 +86,17 @@ export function openIndexWriter(file: string, configured: Record<string, string>
     apply(all) {
       const batches = all.filter(isNews);
       if (batches.length === 0) return false;
-      return sql.atomically(() => {
+      transact((replace) => {
         const touched = batches.flatMap((batch) => storeBatch(sql, batch, aliases, new Date()));
         const renamed = batches.filter(bearsOnNames).length > 0 ? renewAliases() : [];
-        derive({ sql, aliases, replace }, new Set(touched.concat(renamed)));
-        flush();
-        return touched.length > 0;
+        derive({ sql, aliases, replace }, new Set(touched.concat(renamed)), Date.now());
       });
+      return true;
     },
     assess: (now) =>
-      sql.atomically(() => {
+      transact((replace) => {
         deriveAgents({ sql, aliases, replace }, now);
-        return flush();
+        reviewApprovals({ sql, aliases, replace }, now);
       }),
     beginLogging: () => (keep = true),
     close: sql.close,

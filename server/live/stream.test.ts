@@ -4,10 +4,10 @@ import { writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { findProgram } from "@/scripts/find-program.js";
-import { listen } from "@/server/http/server";
+import { listen } from "@/server/http/listen";
 import { KEPT_CHANGES } from "@/server/index/change-log";
 import { createAgent } from "@/server/testing/agent-folder";
-import { serving, view } from "@/server/testing/serving";
+import { runningOn, serving, view } from "@/server/testing/serving";
 import { scratchFolder, watching } from "@/server/testing/watching";
 
 const NGINX = findProgram("nginx");
@@ -22,7 +22,7 @@ const lessons = (viewer) =>
 async function setUp() {
   const agent = createAgent(scratchFolder(), "heron");
   const mesh = await watching(agent.folder);
-  const origin = await serving(mesh.engine);
+  const origin = await serving(runningOn(mesh.engine));
   return { agent, mesh, origin, url: `${origin}/api/v1/events` };
 }
 
@@ -55,7 +55,7 @@ test("resumes from Last-Event-ID with nothing lost and nothing repeated, across 
   agent.insert("lessons", { title: "While down" });
   const restarted = await watching(agent.folder, mesh.settings);
 
-  const second = view(`${await serving(restarted.engine)}/api/v1/events`, {
+  const second = view(`${await serving(runningOn(restarted.engine))}/api/v1/events`, {
     "last-event-id": first.ids.at(-1),
   });
   agent.insert("lessons", { title: "After" });
@@ -102,7 +102,7 @@ test("ends a long poll as soon as it has news", async () => {
 test.skipIf(!NGINX)("flows through nginx with buffering and compression on", async () => {
   const { agent, origin } = await setUp();
   const placeholder = createServer();
-  const front = await listen(placeholder, { host: "127.0.0.1", port: 0, allowedHosts: [] });
+  const front = await listen(placeholder, { host: "127.0.0.1", port: 0 });
   await once(placeholder.close(), "close");
 
   const prefix = scratchFolder();

@@ -14,6 +14,12 @@ export function attention(reader: Reader, now: number): AttentionItem[] {
       "gates",
       `WHERE status = 'waiting' ORDER BY timeoutAt NULLS LAST ${limit}`,
     ),
+    approvals: select(
+      reader,
+      "approvals",
+      `WHERE status = 'pending' ORDER BY urgency, _tie ${limit}`,
+    ),
+    failing: select(reader, "deliveries", `WHERE state = 'failing' ORDER BY _tie ${limit}`),
     problems: select(reader, "problems", `ORDER BY scope DESC, _tie DESC ${limit}`),
     problemCount: count(reader, "problems"),
   };

@@ -49,6 +49,8 @@ export function summarise(
         Object.fromEntries(KINDS.map((kind) => [kind, count(reader, kind)])),
       ),
       agents: part("agents", ["agents"], () => select(reader, "agents", "ORDER BY id")),
+      pendingApprovals: count(reader, "approvals", "WHERE status = 'pending'"),
+      pauses: select(reader, "pauses", "ORDER BY agent"),
       links: part("links", ["messages"], () => links(reader)),
       traffic: part("traffic", ["messages"], () => traffic(reader, at)),
       setl: part("setl", ["messages"], () => setlBands(reader)),

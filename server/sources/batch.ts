@@ -1,5 +1,7 @@
+import type { GivenVerdict } from "@/lib/approvals/situation";
 import type { AgentCard, Schedule } from "@/lib/model/agent";
 import type { Json, Moment, Origin, Tier } from "@/lib/model/base";
+import type { Budget } from "@/lib/model/operations";
 import type { MeshRecord } from "@/lib/model/record";
 import type { Claim, Message } from "@/lib/model/transport";
 
@@ -52,7 +54,19 @@ export type StatedClaim = Pick<
   | "caveats"
 >;
 
-export interface MessageFile extends Envelope, Pick<Message, "inResponseTo" | "actionGate"> {
+export interface MessageFile
+  extends
+    Envelope,
+    Pick<
+      Message,
+      | "inResponseTo"
+      | "actionGate"
+      | "severity"
+      | "category"
+      | "consensus"
+      | "signature"
+      | "verdictId"
+    > {
   body: Json;
   claims: StatedClaim[];
   flags: string[];
@@ -83,7 +97,13 @@ export interface Report {
 export type Statement =
   /** Of several drafts of one record, that with the lowest `rank` is shown. */
   | { type: "record"; draft: Draft; rank: number }
-  | { type: "message-row"; envelope: Envelope; processed: boolean | null; facets: string[] }
+  | {
+      type: "message-row";
+      envelope: Envelope;
+      processed: boolean | null;
+      processedAt: Moment | null;
+      facets: string[];
+    }
   | { type: "message-file"; file: MessageFile }
   | { type: "claim-row"; session: string; filename: string; claim: StatedClaim; facets: string[] }
   | {
@@ -99,8 +119,13 @@ export type Statement =
   | { type: "card"; card: AgentCard }
   | { type: "peer"; peer: Peer }
   | { type: "report"; report: Report }
-  /** A null name pauses the whole mesh. */
-  | { type: "pause"; name: string | null };
+  | { type: "verdict"; session: string; given: GivenVerdict }
+  | { type: "overlay"; id: string; overlay: Overlay };
+
+/** What an operator did to a record. */
+export type Overlay =
+  | { kind: "flags" | "claims"; at: string; note: string }
+  | ({ kind: "budgets" } & Pick<Budget, "held" | "lastAudit">);
 
 /** One thing that a part says. `key` is natural, never a rowid, and unique within the part. */
 export type Fact = Statement & { key: string; tier?: Tier };
@@ -143,6 +168,8 @@ export interface SourceContext {
   emit: (batches: ChangeBatch[]) => void;
   /** The zone of times that name none. */
   timezone: string;
+  /** The key that a message from `human` must be signed with, as PEM. */
+  publicKey: string;
   /** A folder of Compositor's own, for private copies. */
   scratchDir: string;
 }

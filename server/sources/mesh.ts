@@ -5,18 +5,28 @@ import { followDatabase } from "./database/source";
 import { trouble, withdrawal } from "./diff";
 import { DATABASES, discover, type FoundSite, NO_AGENT } from "./discover";
 import { followFiles } from "./files/source";
+import { followJournal, JOURNAL_ROOT } from "./journal/source";
 import { followRunDir } from "./run-dir";
 
 export interface MeshPlaces {
   paths: string[];
   runDir: string;
+  journalFile: string;
+}
+
+export interface RunningMesh extends RunningSource {
+  /** Reads at once what a command changes outside the agents: the journal and the pause files. */
+  pollOwn: () => void;
 }
 
 /**
  * Follows every agent at the given paths, and those that appear later. One that vanishes is kept,
  * as a problem over its last good data, until the next start.
  */
-export function followMesh({ paths, runDir }: MeshPlaces, context: SourceContext): RunningSource {
+export function followMesh(
+  { paths, runDir, journalFile }: MeshPlaces,
+  context: SourceContext,
+): RunningMesh {
   const { ledger, emit } = context;
   const following = new Map<string, { site: Site; sources: RunningSource[] }>();
 
@@ -55,14 +65,22 @@ export function followMesh({ paths, runDir }: MeshPlaces, context: SourceContext
   }
 
   paths.forEach(search);
-  const wanted = new Set([...following.keys(), `run:${runDir}`, ...paths.map((p) => `path:${p}`)]);
+  const wanted = new Set([
+    ...following.keys(),
+    `run:${runDir}`,
+    JOURNAL_ROOT,
+    ...paths.map((p) => `path:${p}`),
+  ]);
   for (const { root } of ledger.sites()) if (!wanted.has(root)) forget(root);
 
-  const pauses = followRunDir(runDir, context);
-  const all = (): RunningSource[] => [pauses, ...[...following.values()].flatMap((f) => f.sources)];
+  const own = [followRunDir(runDir, context), followJournal(journalFile, context)];
+  const all = (): RunningSource[] => [...own, ...[...following.values()].flatMap((f) => f.sources)];
 
   return {
     firstRead: Promise.all(all().map((source) => source.firstRead)).then(() => undefined),
+    pollOwn() {
+      for (const source of own) source.poll();
+    },
     poll() {
       paths.forEach(search);
       for (const source of all()) source.poll();

@@ -1,14 +1,30 @@
 import { get } from "node:http";
 import { onTestFinished } from "vitest";
 import type { LiveEvent } from "@/lib/events";
+import { writeToDatabase } from "@/server/delivery/database-write";
+import { assemble, type Assembly } from "@/server/engine/assemble";
 import type { Engine } from "@/server/engine/engine";
-import { createHttpServer, listen } from "@/server/http/server";
+import { listen } from "@/server/http/listen";
+import type { Running } from "@/server/http/running";
+import { createHttpServer } from "@/server/http/server";
 import { stored } from "@/server/sql";
 
+/** An engine with its desk and gatekeeper. Databases are written from this process, without waiting. */
+export function runningOn(engine: Engine, overrides: Partial<Assembly> = {}): Running {
+  const running = assemble(engine, {
+    policy: { exposed: false, public: false, token: null },
+    scribe: (database, write) => Promise.resolve().then(() => writeToDatabase(database, write, 0)),
+    webhooks: { targets: [], secret: null },
+    ...overrides,
+  });
+  onTestFinished(running.desk.stop);
+  return running;
+}
+
 /** The real HTTP server on a free port, without Next behind it. Resolves to its URL. */
-export function serving(engine: Engine, allowedHosts: string[] = []): Promise<string> {
-  const address = { host: "127.0.0.1", port: 0, allowedHosts };
-  const server = createHttpServer(engine, address, (_, response) => {
+export function serving(running: Running): Promise<string> {
+  const address = { host: "127.0.0.1", port: 0, allowedHosts: [] };
+  const server = createHttpServer(running, address, (_, response) => {
     response.end("a page");
     return Promise.resolve();
   });

@@ -45,6 +45,7 @@ export async function watching(
     timezone: "America/Chicago",
     aliases: {},
     demo: false,
+    readOnly: false,
     ...overrides,
   };
   const engine = startEngine(settings, startIngest);

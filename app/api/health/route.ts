@@ -1,6 +1,6 @@
-import { reading } from "@/server/http/route";
+import { unguarded } from "@/server/http/route";
 
-export const GET = reading(({ engine }) => {
+export const GET = unguarded(({ engine }) => {
   const { ready, version } = engine.mesh();
   return { ready, version };
 });

@@ -44,7 +44,7 @@ function agentOf({ sql, aliases }: Derivation, member: Member, colour: number, n
     ...timeFields(vitals.reportedAt),
     // Files have no tier. An agent's existence is as open as the messages that give it away.
     tier: sql.get(inShared, id) ? "shared" : "private",
-    origins: originsOf(facts.filter(({ fact }) => fact.type !== "pause")),
+    origins: originsOf(facts),
     facets: [],
     caveats: [],
     ...assessHealth(vitals, now),

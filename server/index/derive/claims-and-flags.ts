@@ -80,6 +80,7 @@ export function flagsOf(sql: Sql, message: Message, copies: Copy[]): Flag[] {
     caveats: [],
     text: versions[0]?.name ?? "",
     source: message.filename,
+    note: null,
     resolved: versions.some(({ stated }) => stated.resolved),
     resolvedAt: firstOf(versions, ({ stated }) => stated.resolvedAt),
   }));

@@ -1,4 +1,9 @@
+import { isKind } from "@/lib/catalogue";
+import { HUMAN } from "@/lib/names";
 import { sessionAnchor } from "@/server/index/anchor";
+import { tablesOf } from "@/server/index/schema";
+import { select } from "@/server/index/select";
+import { deriveApprovals } from "./approvals";
 import { type Copy, loadCopy, placeCopy } from "./copies";
 import type { Derivation } from "./derivation";
 import { homeFlags } from "./flag-homes";
@@ -7,7 +12,7 @@ import { derivePlainRecord } from "./plain-record";
 import { deriveTransportSession } from "./transport-sessions";
 
 /** Brings up to date every record that rests on these anchors. Each step feeds the next. */
-export function derive(derivation: Derivation, anchors: Set<string>): void {
+export function derive(derivation: Derivation, anchors: Set<string>, now: number): void {
   const { sql } = derivation;
   const ofSort = (sort: string): string[] =>
     [...anchors].filter((anchor) => anchor.startsWith(`${sort}:`));
@@ -24,7 +29,30 @@ export function derive(derivation: Derivation, anchors: Set<string>): void {
     anchors.add(sessionAnchor(placed.session));
   }
 
-  for (const anchor of ofSort("record")) derivePlainRecord(derivation, anchor);
+  for (const anchor of ofSort("overlay")) {
+    const [, kind = "", id = ""] = anchor.split(":");
+    const found =
+      isKind(kind) &&
+      sql.get<{ _group: string }>(`SELECT _group FROM ${tablesOf(kind).records} WHERE id = ?`, id);
+    if (!found) continue;
+    // A record's group is its own id, a flag anchor, or its message's fingerprint.
+    if (found._group === id) anchors.add(`record:${kind}:${id}`);
+    else if (found._group.startsWith("flag:")) anchors.add(found._group);
+    else fingerprints.add(found._group);
+  }
+
+  const gatedSessions = new Set<string>();
+  for (const anchor of ofSort("record")) {
+    const noteGate = (): void => {
+      const gate =
+        anchor.startsWith("record:gates:") &&
+        select(sql, "gates", "WHERE id = ?", anchor.split(":")[2])[0];
+      if (gate && gate.awaiting === HUMAN) gatedSessions.add(gate.session ?? "");
+    };
+    noteGate();
+    derivePlainRecord(derivation, anchor);
+    noteGate();
+  }
 
   for (const slot of ofSort("slot")) {
     const copy = loadCopy(derivation, slot);
@@ -43,5 +71,8 @@ export function derive(derivation: Derivation, anchors: Set<string>): void {
     deriveMessages(derivation, fingerprint, copies);
   }
 
-  for (const anchor of ofSort("session")) deriveTransportSession(derivation, anchor);
+  const sessions = ofSort("session").map((anchor) => anchor.slice("session:".length));
+  for (const session of sessions) deriveTransportSession(derivation, session);
+  for (const session of new Set([...sessions, ...gatedSessions]))
+    deriveApprovals(derivation, session, now);
 }

@@ -69,6 +69,7 @@ function unattributed(row: FlagRow): Entry {
       source: source || null,
       resolved,
       resolvedAt,
+      note: null,
       messageId: null,
       session: null,
     },

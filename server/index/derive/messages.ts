@@ -1,10 +1,11 @@
+import { askingOf } from "@/lib/approvals/asking";
 import { timeFields } from "@/lib/moment";
 import type { Message } from "@/lib/model/transport";
-import { type Aliases, canonicalName, UNKNOWN } from "@/lib/names";
+import { type Aliases, canonicalName, HUMAN, UNKNOWN } from "@/lib/names";
 import { strictest } from "@/lib/tier";
 import { originsOf } from "@/server/index/facts";
 import { idOf } from "@/server/index/id";
-import type { Envelope } from "@/server/sources/batch";
+import type { Envelope, MessageFile } from "@/server/sources/batch";
 import { claimsOf, flagsOf } from "./claims-and-flags";
 import { clustersOf } from "./clusters";
 import type { Copy } from "./copies";
@@ -23,7 +24,12 @@ export function deriveMessages(
     const message = messageOf(id, cluster, aliases);
     const claims = claimsOf(message, cluster);
     const flags = flagsOf(sql, message, cluster);
-    const record = { ...message, claimCount: claims.length, flagCount: flags.length };
+    const record = {
+      ...message,
+      asks: askingOf(message),
+      claimCount: claims.length,
+      flagCount: flags.length,
+    };
     const body = (file ?? firstOf(cluster, (copy) => copy.file))?.fact.file.body ?? null;
     return { record: { ...record, excerpt: excerptOf(body) }, body, claims, flags };
   });
@@ -56,6 +62,7 @@ function messageOf(id: string, copies: [Copy, ...Copy[]], aliases: Aliases): Mes
     addressed.length > 0 ? addressed : distinct(inRows.flatMap((row) => row.toAsWritten));
   const unprocessed = rows.filter(({ fact }) => fact.processed === false);
   const session = envelope.session.normalize();
+  const signature = from === HUMAN ? weakestSignature(files.map(({ fact }) => fact.file)) : null;
 
   return {
     kind: "messages",
@@ -90,14 +97,30 @@ function messageOf(id: string, copies: [Copy, ...Copy[]], aliases: Aliases): Mes
     taskState: firstOf(inRows, (row) => row.taskState) ?? first("taskState"),
     actionGate: file?.actionGate ?? null,
     processed: unprocessed.length > 0 ? false : firstOf(rows, ({ fact }) => fact.processed),
+    processedAt: firstOf(rows, ({ fact }) => fact.processedAt),
     unprocessedBy: distinct(
       unprocessed.flatMap(({ part }) => (part.owner ? canonicalName(part.owner, aliases) : [])),
     ),
-    cid: file?.cids[0] ?? first("statedCid"),
+    cid: file
+      ? (file.cids.find((cid) => cid === first("statedCid")) ?? file.cids[0])
+      : first("statedCid"),
     cidVerified: firstOf(copies, cidVerified),
+    asks: null,
+    severity: file?.severity ?? null,
+    category: file?.category ?? null,
+    consensus: file?.consensus ?? null,
+    signature,
+    verdictId: signature === "valid" ? (file?.verdictId ?? null) : null,
     claimCount: 0,
     flagCount: 0,
   };
+}
+
+/** Every copy lends the message something, so a forged one must not borrow a signed one's standing. */
+function weakestSignature(files: MessageFile[]): Message["signature"] {
+  const signatures = files.map(({ signature }) => signature);
+  if (signatures.includes("invalid")) return "invalid";
+  return signatures.length === 0 || signatures.includes("unsigned") ? "unsigned" : "valid";
 }
 
 function cidVerified({ file, rows }: Copy): boolean | null {

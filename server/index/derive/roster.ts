@@ -23,22 +23,18 @@ export function rosterOf({ sql, aliases }: Derivation): Member[] {
     )
     SELECT party name FROM parties UNION SELECT agent FROM budgets`);
 
-  const known = about.filter((_, place) => facts[place]?.fact.type !== "pause");
-  return [...new Set([...owners, ...known, ...mentioned.map(({ name }) => name ?? "")])]
+  return [...new Set([...owners, ...about, ...mentioned.map(({ name }) => name ?? "")])]
     .filter((id) => id !== "" && isAgentName(id))
     .map((id) => ({
       id,
       watched: owners.has(id),
       facts: facts
-        .filter(
-          ({ fact }, place) => about[place] === id || (fact.type === "pause" && fact.name === null),
-        )
+        .filter((_, place) => about[place] === id)
         .sort((a, b) => Number(named(b.part.owner) === id) - Number(named(a.part.owner) === id)),
     }));
 }
 
 function subjectOf({ part, fact }: Placed): string | null {
   if (fact.type === "peer") return fact.peer.name;
-  if (fact.type === "report") return fact.report.name;
-  return fact.type === "pause" ? fact.name : part.owner;
+  return fact.type === "report" ? fact.report.name : part.owner;
 }

@@ -1,16 +1,16 @@
 import { Tier } from "@/lib/model/base";
 import type { TransportSession } from "@/lib/model/transport";
 import { ALL, UNKNOWN } from "@/lib/names";
+import { sessionAnchor } from "@/server/index/anchor";
 import { factsAt, only, originsOf } from "@/server/index/facts";
 import { idOf } from "@/server/index/id";
 import { count, select } from "@/server/index/select";
 import { type Derivation, firstOf } from "./derivation";
 
 /** A session's figures take in all its messages and flags, so it has the tier of the most closed. */
-export function deriveTransportSession({ sql, replace }: Derivation, anchor: string): void {
-  const name = anchor.slice(anchor.indexOf(":") + 1);
+export function deriveTransportSession({ sql, replace }: Derivation, name: string): void {
   const id = idOf("transport-sessions", name);
-  const manifests = only("manifest", factsAt(sql, anchor));
+  const manifests = only("manifest", factsAt(sql, sessionAnchor(name)));
   const [latest] = select(sql, "messages", "WHERE session = ? ORDER BY _tie DESC LIMIT 1", name);
   if (!latest && manifests.length === 0) {
     replace("transport-sessions", id, []);

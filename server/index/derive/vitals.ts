@@ -17,7 +17,7 @@ export function reportsOf({ facts }: Member): Report[] {
 export function vitalsOf(sql: Sql, member: Member, now: number): Vitals {
   const { id, watched, facts } = member;
   const reports = reportsOf(member);
-  const pauses = only("pause", facts);
+  const [pause] = select(sql, "pauses", "WHERE agent IS NULL OR agent = ? ORDER BY agent", id);
   const runs = select(sql, "runs", `WHERE agent = ? ORDER BY _tie DESC LIMIT ${FAILED_RUNS}`, id);
   const [halt] = select(
     sql,
@@ -28,8 +28,7 @@ export function vitalsOf(sql: Sql, member: Member, now: number): Vitals {
   const overdue = "WHERE status = 'waiting' AND +agent = ? AND +timeoutAt < ?";
 
   return {
-    pausedBy:
-      pauses.length === 0 ? null : pauses.some(({ fact }) => fact.name === null) ? "mesh" : "agent",
+    pausedBy: pause ? (pause.agent === null ? "mesh" : "agent") : null,
     watched,
     autonomous:
       firstOf(reports, ({ autonomous }) => autonomous) ??

@@ -15,6 +15,7 @@ const messages: Mapping = {
       key: keyOf(session, filename),
       envelope: readEnvelope(row, session, filename),
       processed: row.flag("processed"),
+      processedAt: row.moment("processed_at"),
       facets: row.facets,
     };
   },

@@ -5,7 +5,12 @@ import { readMessageFile } from "./message-file";
 
 function read(fields) {
   const file = parseJson(JSON.stringify({ from: "heron", ...fields }));
-  return readMessageFile(file, fieldsOf(file.value, "UTC"), "tides", "from-heron-001.json");
+  return readMessageFile(
+    file,
+    fieldsOf(file.value, "UTC"),
+    { session: "tides", filename: "from-heron-001.json" },
+    "",
+  );
 }
 
 test.each([

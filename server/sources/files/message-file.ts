@@ -1,5 +1,6 @@
 import type { Json } from "@/lib/model/base";
 import type { Message } from "@/lib/model/transport";
+import { checkSignature } from "@/server/journal/signature";
 import type { MessageFile } from "@/server/sources/batch";
 import { readClaim, readEnvelope } from "@/server/sources/values/envelope";
 import { type Fields, isObject } from "@/server/sources/values/fields";
@@ -12,7 +13,9 @@ const BODY_FIELDS = new Set(["payload", "content", "body"]);
 const ENVELOPE_FIELDS = new Set(
   `schema protocol session_id turn timestamp message_type type from to in_response_to thread_id
    parent_thread_id urgency priority ack_required expires_at setl claims epistemic_flags action_gate
-   subject message_cid task_state transport cogarch context_state`.split(/\s+/),
+   subject message_cid task_state transport cogarch context_state signature verdict_id`.split(
+    /\s+/,
+  ),
 );
 
 /** Anything with a sender is a message: real ones name several schemas, or none. */
@@ -22,13 +25,27 @@ export function isMessage(fields: Fields): boolean {
 
 /** The session is the folder's name. Some files give another `session_id`, which rows ignore too. */
 export function readMessageFile(
-  { text, value }: JsonFile,
+  file: JsonFile,
   fields: Fields,
-  session: string,
-  filename: string,
+  { session, filename }: { session: string; filename: string },
+  publicKey: string,
 ): MessageFile {
+  const { text, value } = file;
+  const envelope = readEnvelope(fields, session, filename);
+  const checked = checkSignature(file, publicKey);
+  // A signed message that was moved to another session is not what was signed.
+  const signature =
+    checked === "valid" && fields.raw("session_id") !== session ? "invalid" : checked;
+  // These names also occur in bodies with other meanings, which is no cause for a caveat.
+  const loosely = fields.of(value);
   return {
-    ...readEnvelope(fields, session, filename),
+    ...envelope,
+    severity:
+      loosely.text("content.severity", "payload.severity", "severity")?.toLowerCase() ?? null,
+    category: loosely.text("content.category", "payload.category", "category"),
+    consensus: readConsensus(loosely, envelope.type ?? ""),
+    signature,
+    verdictId: signature === "valid" ? loosely.text("verdict_id") : null,
     inResponseTo: filenamesIn(fields.list("in_response_to")),
     actionGate: readActionGate(fields),
     body: bodyOf(value),
@@ -50,6 +67,19 @@ function filenamesIn(references: unknown[]): string[] {
     .map((word) => word.replace(/\.json[.:]$/i, ".json"))
     .filter((word) => /.\.json$/i.test(word));
   return [...new Set(names)];
+}
+
+function readConsensus(fields: Fields, type: string): Message["consensus"] {
+  const vote = fields.text("consensus.vote", "payload.vote", "content.vote", "vote");
+  const tier =
+    fields.text("consensus.tier", "payload.consensus_tier", "consensus_tier")?.toUpperCase() ??
+    null;
+  const overrides =
+    fields.text("authority", "payload.authority", "consensus.authority") === "human-ttp";
+  const opens =
+    vote === null && !overrides && (tier !== null || /^consensus-(proposal|request)$/.test(type));
+  if (vote === null && !opens && !overrides) return null;
+  return { tier, round: fields.number("consensus.round", "payload.round"), vote, opens, overrides };
 }
 
 function readActionGate(fields: Fields): Message["actionGate"] {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Fact, Part } from "@/server/sources/batch";
+import type { Fact, Part, SourceContext } from "@/server/sources/batch";
 import { skippedFact } from "@/server/sources/notices";
 import type { Stamp } from "@/server/sources/stamp";
 import { type Fields, fieldsOf, isObject } from "@/server/sources/values/fields";
@@ -17,7 +17,7 @@ export const FIXED_FILES = new Map<string, (fields: Fields) => Fact[]>([
 ]);
 
 /** All that one file of an agent's folder says. Throws, naming the cause, if it is broken. */
-export function readFile(part: Part, stamp: Stamp, timezone: string): Fact[] {
+export function readFile(part: Part, stamp: Stamp, { timezone, publicKey }: SourceContext): Fact[] {
   const skip = (reason: string): Fact[] => [skippedFact(part, reason)];
   const fixed = FIXED_FILES.get(part.path);
   const [session = "", filename] = part.path.slice(SESSIONS.length + 1).split("/");
@@ -43,6 +43,6 @@ export function readFile(part: Part, stamp: Stamp, timezone: string): Fact[] {
     return readPresence(fields, reporter);
   }
   if (!isMessage(fields)) return skip("An attachment: it names no sender");
-  const message = readMessageFile(file, fields, session, filename);
+  const message = readMessageFile(file, fields, { session, filename }, publicKey);
   return [{ type: "message-file", key: "message", file: message }];
 }

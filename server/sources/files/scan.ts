@@ -31,7 +31,8 @@ export interface Examined {
 }
 
 /** Reads a file if it differs from the ledger's stamp. */
-export function examine(site: Site, path: string, { ledger, timezone }: SourceContext): Examined {
+export function examine(site: Site, path: string, context: SourceContext): Examined {
+  const { ledger } = context;
   const part = { ...site, path, table: null };
   const known = ledger.find(part);
   const broken = (error: unknown): ChangeBatch =>
@@ -48,7 +49,7 @@ export function examine(site: Site, path: string, { ledger, timezone }: SourceCo
 
   const [fresh, writing] = [changedWithin(stamp, TICK_MS), changedWithin(stamp, WRITING_MS)];
   try {
-    const batch = replacement(ledger, part, readFile(part, stamp, timezone));
+    const batch = replacement(ledger, part, readFile(part, stamp, context));
     return { batch: { ...batch, stamp: fresh ? "" : stamp.text }, unsettled: fresh };
   } catch (error) {
     if (writing || codeOf(error) === "ENOENT") return { batch: null, unsettled: true };

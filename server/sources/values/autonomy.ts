@@ -19,6 +19,7 @@ export function readBudget(row: Row, at = row.moment("updated_at")): Fact {
     sleepMode: row.flag("sleep_mode", "shadow_mode"),
     lastAudit: row.moment("last_audit"),
     lastAction: row.moment("last_action"),
+    held: null,
   });
 }
 

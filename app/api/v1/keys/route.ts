@@ -1,0 +1,14 @@
+import { hasRole } from "@/lib/access";
+import { KeyBody } from "@/lib/commands";
+import { Refusal } from "@/lib/refusal";
+import { acting, reading } from "@/server/http/route";
+
+export const GET = reading(({ gatekeeper, caller }) => {
+  if (hasRole(caller, "operator")) return { items: gatekeeper.keyring.list() };
+  throw new Refusal(caller.name ? 403 : 401, "This takes the operator role.");
+});
+
+export const POST = acting("operator", KeyBody, ({ gatekeeper, actor, body }) => {
+  const key = gatekeeper.keyring.create(actor, body.name, body.role);
+  return Response.json({ ...body, key }, { status: 201 });
+});

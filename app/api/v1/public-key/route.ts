@@ -1,0 +1,7 @@
+import { reading } from "@/server/http/route";
+
+export const GET = reading(({ engine: { signer } }) => ({
+  algorithm: "ed25519",
+  keyId: signer.keyId,
+  publicKey: signer.publicKey,
+}));

@@ -1,0 +1,3 @@
+import { planning } from "@/server/http/command-routes";
+
+export const GET = planning("rounds");

@@ -1,0 +1,27 @@
+import { SignInBody } from "@/lib/commands";
+import { Refusal } from "@/lib/refusal";
+import { bodyOf } from "@/server/http/body";
+import { reading, unguarded } from "@/server/http/route";
+
+export const GET = reading(({ caller }) => caller);
+
+export const POST = unguarded(async ({ gatekeeper, limits, request, header }) => {
+  const session = gatekeeper.keyring.signIn((await bodyOf(request, SignInBody)).key);
+  if (session === null) {
+    await limits.spend("failures", "sign-in");
+    throw new Refusal(401, "That key is unknown, or was revoked.");
+  }
+  return new Response(null, {
+    status: 204,
+    headers: { "set-cookie": gatekeeper.cookieFor(session, header) },
+  });
+});
+
+export const DELETE = unguarded(({ gatekeeper, header }) => {
+  gatekeeper.authorise(header, "viewer");
+  gatekeeper.keyring.signOut(gatekeeper.sessionOf(header) ?? "");
+  return new Response(null, {
+    status: 204,
+    headers: { "set-cookie": gatekeeper.cookieFor(null, header) },
+  });
+});

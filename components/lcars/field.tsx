@@ -1,0 +1,71 @@
+import clsx from "clsx";
+import type { ComponentProps, ReactNode } from "react";
+
+function Labelled({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <label className="flex min-w-0 flex-col gap-1">
+      <span className="caps text-label text-lilac">{label}</span>
+      {children}
+    </label>
+  );
+}
+
+// A phone zooms in on a field whose text is under 16 pixels.
+const WELL = "bg-well px-4 placeholder:text-muted max-md:text-label";
+
+export function TextField({
+  label,
+  className,
+  ...props
+}: ComponentProps<"input"> & { label: string }): ReactNode {
+  return (
+    <Labelled label={label}>
+      <input className={clsx(WELL, "h-10 rounded-full", className)} {...props} />
+    </Labelled>
+  );
+}
+
+export function TextArea({
+  label,
+  ...props
+}: ComponentProps<"textarea"> & { label: string }): ReactNode {
+  return (
+    <Labelled label={label}>
+      <textarea rows={2} className={clsx(WELL, "resize-none rounded-2xl py-2")} {...props} />
+    </Labelled>
+  );
+}
+
+interface ChoiceProps<Value> {
+  label: string;
+  options: readonly (readonly [label: string, value: Value])[];
+  value: Value;
+  onChange: (value: Value) => void;
+}
+
+/** One of a few, as a run of segments. */
+export function Choice<Value>({ label, options, value, onChange }: ChoiceProps<Value>): ReactNode {
+  return (
+    <fieldset>
+      <legend className="caps mb-1 text-label text-lilac">{label}</legend>
+      <div className="flex flex-wrap gap-1">
+        {options.map(([text, option]) => (
+          <label
+            key={text}
+            data-tone={option === value ? "ink" : "slate"}
+            className="key caps relative flex h-8 items-center px-3 text-label whitespace-nowrap outline-ink has-focus-visible:outline-2 has-focus-visible:outline-offset-2"
+          >
+            <input
+              type="radio"
+              name={label}
+              className="absolute inset-0 size-full cursor-pointer opacity-0"
+              checked={option === value}
+              onChange={() => onChange(option)}
+            />
+            {text}
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}

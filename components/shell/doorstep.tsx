@@ -1,0 +1,15 @@
+import type { ReactNode } from "react";
+import { SignIn } from "@/components/control/sign-in";
+
+/** The whole page, for someone who may see nothing yet. */
+export function Doorstep(): ReactNode {
+  return (
+    <main className="flex h-dvh flex-col justify-center gap-6 p-3">
+      <title>Sign in · Compositor</title>
+      <h1 className="caps text-center text-display text-orange">Compositor</h1>
+      <div>
+        <SignIn />
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,28 @@
+import type { Audience } from "./tier";
+
+/** From the least trusted to the most. Each may do all that those before it may. */
+export const ROLES = ["viewer", "researcher", "operator"] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Who is asking: the answer of `/api/v1/session`. Anonymous callers have no name and no role. */
+export interface Caller {
+  name: string | null;
+  role: Role | null;
+  audience: Audience;
+  /** What a browser must send as `CSRF_HEADER` to act with its cookie. */
+  csrf: string | null;
+}
+
+export const CSRF_HEADER = "x-compositor-csrf";
+
+export function hasRole({ role }: Pick<Caller, "role">, needed: Role): boolean {
+  return role !== null && ROLES.indexOf(role) >= ROLES.indexOf(needed);
+}
+
+/** A named key, as `/api/v1/keys` lists it. Its secret is shown once, and never stored. */
+export interface KeyInfo {
+  name: string;
+  role: Role;
+  createdAt: string;
+  createdBy: string;
+}

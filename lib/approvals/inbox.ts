@@ -1,0 +1,107 @@
+import type { Approval, Round } from "@/lib/model/approval";
+import { momentOf } from "@/lib/moment";
+import {
+  answerTo,
+  type Closing,
+  closingBy,
+  deadlineOf,
+  lapseOf,
+  stillHolds,
+  verdictsOn,
+} from "./closing";
+import { verdictInWords } from "./outcome";
+import { type Request, requestsOf } from "./requests";
+import type { SessionSituation } from "./situation";
+
+/** Every request of a session, open or not. Repeats are one item until something closes them. */
+export function approvalsOf(situation: SessionSituation, rounds: Round[]): Approval[] {
+  const groups = new Map<string, Request[]>();
+  for (const request of requestsOf(situation, rounds)) {
+    const group = groups.get(request.repeats) ?? [];
+    groups.set(request.repeats, group);
+    group.push(request);
+  }
+
+  const approvals: Approval[] = [];
+  const ids = new Set<string>();
+  for (const rest of groups.values()) {
+    for (let lead = rest[0]; lead; lead = rest[0]) {
+      const { closing, length } = episodeOf(lead, rest, rounds, situation);
+      const approval = approvalOf(lead, rest.splice(0, length), closing, situation);
+      // An id outlives edits to its file. Two folders can hold different requests under one name.
+      if (ids.has(approval.id)) approval.id = situation.idOf(approval.id, lead.message?.id ?? null);
+      ids.add(approval.id);
+      approvals.push(approval);
+    }
+  }
+  return approvals;
+}
+
+/** How many of the repeats, from the lead on, belong together, and what closed them. */
+function episodeOf(
+  lead: Request,
+  repeats: Request[],
+  rounds: Round[],
+  situation: SessionSituation,
+): { closing: Closing | null; length: number } {
+  const answered = repeats.findIndex((request) => answerTo(request, situation));
+  const closing =
+    answerTo(repeats[answered] ?? lead, situation) ?? lapseOf(lead, rounds, situation);
+  if (!closing) return { closing, length: repeats.length };
+  const covered = repeats.findLastIndex(({ at }) => at !== null && at <= (closing.through ?? ""));
+  // An expiry is one repeat's own. Those that have expired too go with it.
+  const last =
+    closing.status === "expired"
+      ? repeats.findLastIndex((each) => lapseOf(each, rounds, situation))
+      : covered;
+  return { closing, length: Math.max(answered, last, 0) + 1 };
+}
+
+function approvalOf(
+  lead: Request,
+  repeats: Request[],
+  closing: Closing | null,
+  situation: SessionSituation,
+): Approval {
+  const { agent, at, dateOnly, origins, cid, subject, type, category, thread, filenames, gate } =
+    lead;
+  const { session, idOf, now } = situation;
+  const given = verdictsOn(lead, situation);
+  const deferral = given.findLast((each) => each.verdict === "defer" && stillHolds(each, lead));
+  const deferred = !closing && deferral && Date.parse(deferral.until ?? "") > now ? deferral : null;
+  const state = closing ?? (deferred && closingBy(deferred, lead, situation));
+  const outdated = closing ? [] : given.filter((each) => !stillHolds(each, lead));
+  const latest = repeats.at(-1) ?? lead;
+
+  return {
+    kind: "approvals",
+    id: idOf(
+      "approvals",
+      session,
+      agent,
+      lead.round?.id ?? (type === "gate" ? lead.repeats : (lead.message?.filename ?? null)),
+    ),
+    ...{ agent, at, dateOnly, tier: "private", origins, facets: [] },
+    caveats: outdated.map(
+      (each) => `${verdictInWords(each)} before, but its content has changed since.`,
+    ),
+    ...{
+      cid,
+      status: state?.status ?? "pending",
+      subject,
+      type,
+      severity: latest.severity,
+      category,
+    },
+    ...{ session, thread, filenames },
+    messageId: lead.message?.id ?? null,
+    gateId: gate?.id ?? null,
+    roundId: lead.round?.id ?? null,
+    count: repeats.length,
+    lastAt: momentOf(latest),
+    deadline: deadlineOf(lead),
+    onTimeout: gate?.fallback ?? null,
+    deferredUntil: deferred?.until ?? null,
+    outcome: state?.outcome ?? null,
+  };
+}

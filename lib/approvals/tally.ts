@@ -1,0 +1,50 @@
+import type { Round, Vote } from "@/lib/model/approval";
+
+const QUORUM = 3 / 4;
+const FAILURES_TO_ESCALATE = 3;
+
+const VOTES: [RegExp, Vote][] = [
+  [/^(disagree|not[- _]ready|reject(ed)?|no|against)\b/i, "disagree"],
+  [/^(agree|ready|approve[d]?|accept(ed)?|yes|for)(\b|_)/i, "agree"],
+  [/^abstain/i, "abstain"],
+  [/^escalate/i, "escalate"],
+];
+
+/** Null for a vote in words that we do not know. It is shown, and counts for neither side. */
+export function voteOf(written: string): Vote | null {
+  return VOTES.find(([words]) => words.test(written))?.[1] ?? null;
+}
+
+export interface Ballots {
+  votes: (Vote | null)[];
+  /** How many more may vote. */
+  awaited: number;
+  /** Failed rounds of the same thread directly before this one. */
+  earlierFailures: number;
+}
+
+/** Three quarters of those who do not abstain carry or reject, as soon as the rest cannot change it. */
+export function tally({
+  votes,
+  awaited,
+  earlierFailures,
+}: Ballots): Pick<Round, "status" | "reason"> {
+  const count = (vote: Vote): number => votes.filter((each) => each === vote).length;
+  const [agree, disagree] = [count("agree"), count("disagree")];
+  const electorate = votes.length - count("abstain") + awaited;
+  const score = `${agree} for and ${disagree} against, of ${electorate}`;
+
+  if (count("escalate") > 0)
+    return { status: "escalated", reason: `An agent voted to escalate: ${score}.` };
+  if (agree > 0 && agree >= QUORUM * electorate)
+    return { status: "carried", reason: `Three quarters agree: ${score}.` };
+  if (disagree > 0 && disagree >= QUORUM * electorate) {
+    return { status: "rejected", reason: `Three quarters disagree: ${score}.` };
+  }
+  if (awaited > 0 || votes.length === 0) return { status: "open", reason: `So far ${score}.` };
+  if (agree > 0 && agree === disagree)
+    return { status: "escalated", reason: `An even split: ${score}.` };
+  return earlierFailures + 1 >= FAILURES_TO_ESCALATE
+    ? { status: "escalated", reason: `The third round without a result: ${score}.` }
+    : { status: "failed", reason: `Neither side has three quarters: ${score}.` };
+}

@@ -1,0 +1,74 @@
+import { z } from "zod";
+import { ROLES } from "./access";
+import { type Pause, Verdict } from "./model/approval";
+import type { Json } from "./model/base";
+import type { Gate } from "./model/operations";
+
+const words = z.string().trim().max(10_000);
+const optionalWords = words.nullish().transform((text) => text || null);
+const optionalTime = z.iso
+  .datetime({ offset: true })
+  .nullish()
+  .transform((time) => (time ? new Date(time).toISOString() : null));
+
+export const DecisionBody = z.object({
+  verdict: Verdict,
+  /** The words of a reply. A denial needs one too. */
+  reason: optionalWords,
+  cid: z.string().min(1),
+  /** For `defer`: an hour from now unless given. */
+  until: optionalTime,
+});
+export type DecisionBody = z.infer<typeof DecisionBody>;
+
+export const OverrideBody = DecisionBody.extend({ verdict: z.enum(["approve", "deny"]) });
+
+export const BreakerBody = z.object({
+  paused: z.boolean(),
+  /** The whole mesh unless given. */
+  agent: z
+    .string()
+    .min(1)
+    .nullish()
+    .transform((agent) => agent ?? null),
+  /** The pause lifts by itself after this long. */
+  leaseMinutes: z.number().positive().max(525_600).nullish(),
+  reason: optionalWords,
+});
+export type BreakerBody = z.infer<typeof BreakerBody>;
+
+/** The answer of `/api/v1/breaker`. `paused` is about `agent` if one was named, else the mesh. */
+export interface BreakerState {
+  paused: boolean;
+  agent: string | null;
+  until: string | null;
+  pauses: Pause[];
+  effect: string;
+}
+
+export const BudgetBody = z.discriminatedUnion("action", [
+  z.object({ action: z.enum(["reset", "halt", "release"]) }),
+  /** 0 is unlimited. */
+  z.object({ action: z.literal("cutoff"), cutoff: z.int().min(0) }),
+]);
+export type BudgetBody = z.infer<typeof BudgetBody>;
+
+export const NoteBody = z.object({ note: words.min(1) });
+export const KeyBody = z.object({ name: z.string().trim(), role: z.enum(ROLES) });
+export const SignInBody = z.object({ key: z.string().trim() });
+
+/** Exactly what a verdict would write, and what else that would set off. */
+export interface Plan {
+  letters: {
+    agent: string;
+    file: string;
+    /** The file's content, less its signature. */
+    message: Json;
+    database: string | null;
+    wakeFile: string;
+  }[];
+  /** Waiting gates that any message from `human` in this session releases, whatever it says. */
+  releases: Gate[];
+  /** Why it cannot be delivered, if so. */
+  obstacle: string | null;
+}

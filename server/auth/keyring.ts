@@ -1,0 +1,146 @@
+import { createHash, randomBytes } from "node:crypto";
+import type { KeyInfo, Role } from "@/lib/access";
+import { DAY } from "@/lib/moment";
+import { Refusal } from "@/lib/refusal";
+import type { Entry } from "@/server/journal/entry";
+import type { Journal } from "@/server/journal/journal";
+
+const LINK_LIFE_MS = DAY;
+export const SESSION_LIFE_MS = 30 * DAY;
+const KEY_NAME = /^[\p{L}\p{N}][\p{L}\p{N} ._@-]{0,63}$/u;
+
+export interface Keyring {
+  list: () => KeyInfo[];
+  /** Returns the key's secret, which nothing keeps. */
+  create: (actor: string, name: string, role: Role) => string;
+  /** Also ends the key's sessions and voids its links. */
+  revoke: (actor: string, name: string) => void;
+  /** A secret for one sign-in as that name, which becomes an operator if it is new. */
+  issueLink: (actor: string, name: string) => string;
+  /** Trades a key's or a link's secret for a session's. Null if it is neither. */
+  signIn: (secret: string) => string | null;
+  signOut: (sessionSecret: string) => void;
+  byKey: (secret: string) => KeyInfo | null;
+  bySession: (secret: string) => KeyInfo | null;
+  /** Whether some operator holds a key or a session, and so can let others in. */
+  hasOperator: () => boolean;
+}
+
+/** A secret is 256 random bits, which no guessing reaches, so a fast hash is enough to store. */
+export function digestOf(secret: string): string {
+  return createHash("sha256").update(secret).digest("hex");
+}
+
+function newSecret(): string {
+  return `cmp_${randomBytes(32).toString("base64url")}`;
+}
+
+interface Credential {
+  sort: "key" | "link" | "session";
+  key: KeyInfo;
+  expiresAt: number;
+}
+
+export function openKeyring(journal: Journal, now: () => number = Date.now): Keyring {
+  const keys = new Map<string, KeyInfo>();
+  const credentials = new Map<string, Credential>();
+
+  function grant(digest: string, sort: Credential["sort"], name: string, expiresAt?: string): void {
+    const key = keys.get(name);
+    if (key)
+      credentials.set(digest, {
+        sort,
+        key,
+        expiresAt: expiresAt ? Date.parse(expiresAt) : Infinity,
+      });
+  }
+
+  journal.follow(({ event, at, actor }: Entry) => {
+    if (event.action === "key.created") {
+      keys.set(event.name, { name: event.name, role: event.role, createdAt: at, createdBy: actor });
+      if (event.digest !== null) grant(event.digest, "key", event.name);
+    } else if (event.action === "key.revoked") {
+      keys.delete(event.name);
+    } else if (event.action === "link.issued") {
+      grant(event.digest, "link", event.name, event.expiresAt);
+    } else if (event.action === "session.opened") {
+      credentials.delete(event.link ?? "");
+      grant(event.digest, "session", event.name, event.expiresAt);
+    } else if (event.action === "session.closed") {
+      credentials.delete(event.digest);
+    }
+  });
+
+  /** By identity, so that a new key of a revoked key's name revives nothing. */
+  const isLive = ({ key, expiresAt }: Credential): boolean =>
+    keys.get(key.name) === key && expiresAt > now();
+
+  function holder(secret: string, sort: Credential["sort"]): KeyInfo | null {
+    journal.sync();
+    const credential = credentials.get(digestOf(secret));
+    return credential?.sort === sort && isLive(credential) ? credential.key : null;
+  }
+
+  function add(actor: string, name: string, role: Role, digest: string | null): void {
+    if (!KEY_NAME.test(name)) {
+      throw new Refusal(400, "A key's name is up to 64 letters, digits, spaces and . _ @ -");
+    }
+    journal.append(actor, () => {
+      if (keys.has(name)) throw new Refusal(409, `There is already a key named "${name}".`);
+      return { action: "key.created", name, role, digest };
+    });
+  }
+
+  const after = (ms: number): string => new Date(now() + ms).toISOString();
+
+  return {
+    list: () => [...keys.values()],
+    create(actor, name, role) {
+      const secret = newSecret();
+      add(actor, name, role, digestOf(secret));
+      return secret;
+    },
+    revoke(actor, name) {
+      journal.append(actor, () => {
+        if (!keys.has(name)) throw new Refusal(404, `There is no key named "${name}".`);
+        return { action: "key.revoked", name };
+      });
+    },
+    issueLink(actor, name) {
+      if (!keys.has(name)) add(actor, name, "operator", null);
+      const secret = newSecret();
+      journal.append(actor, {
+        action: "link.issued",
+        name,
+        digest: digestOf(secret),
+        expiresAt: after(LINK_LIFE_MS),
+      });
+      return secret;
+    },
+    signIn(secret) {
+      const linked = holder(secret, "link");
+      const { name } = linked ?? holder(secret, "key") ?? {};
+      if (name === undefined) return null;
+      const session = newSecret();
+      const link = linked && digestOf(secret);
+      journal.append(name, {
+        action: "session.opened",
+        name,
+        digest: digestOf(session),
+        link,
+        expiresAt: after(SESSION_LIFE_MS),
+      });
+      return session;
+    },
+    signOut(secret) {
+      const key = holder(secret, "session");
+      if (key) journal.append(key.name, { action: "session.closed", digest: digestOf(secret) });
+    },
+    byKey: (secret) => holder(secret, "key"),
+    bySession: (secret) => holder(secret, "session"),
+    hasOperator: () =>
+      [...credentials.values()].some(
+        (each) => each.sort !== "link" && each.key.role === "operator" && isLive(each),
+      ),
+  };
+}

@@ -1,0 +1,59 @@
+import { Command, Option } from "commander";
+import { type Role, ROLES } from "@/lib/access";
+import { type Keyring, openKeyring } from "@/server/auth/keyring";
+import { signInLink } from "@/server/http/sign-in-link";
+import { terminalUser, withJournal } from "./journal-access";
+import { dataDirOption } from "./options";
+
+interface Options {
+  dataDir: string;
+}
+
+function withKeyring(dataDir: string, work: (keyring: Keyring) => void): Promise<void> {
+  return withJournal(dataDir, (journal) => work(openKeyring(journal)), { create: true });
+}
+
+export function keysCommand(): Command {
+  const keys = new Command("keys").description("list, add and revoke named keys");
+  keys
+    .command("list", { isDefault: true })
+    .description("list the keys")
+    .addOption(dataDirOption())
+    .action(({ dataDir }: Options) =>
+      withKeyring(dataDir, (keyring) => {
+        for (const { name, role, createdAt } of keyring.list())
+          console.log(`${name}\t${role}\t${createdAt}`);
+      }),
+    );
+  keys
+    .command("add <name>")
+    .description("make a key and print it, which happens only this once")
+    .addOption(new Option("--role <role>", "what it may do").choices(ROLES).makeOptionMandatory())
+    .addOption(dataDirOption())
+    .action((name: string, { dataDir, role }: Options & { role: Role }) =>
+      withKeyring(dataDir, (keyring) => console.log(keyring.create(terminalUser(), name, role))),
+    );
+  keys
+    .command("revoke <name>")
+    .description("end a key, its sessions and its open streams")
+    .addOption(dataDirOption())
+    .action((name: string, { dataDir }: Options) =>
+      withKeyring(dataDir, (keyring) => keyring.revoke(terminalUser(), name)),
+    );
+  return keys;
+}
+
+export const FIRST_OPERATOR = "operator";
+
+export function signInCommand(): Command {
+  return new Command("sign-in")
+    .description("print a link that signs one browser in")
+    .argument("[name]", "a key's name; a new one becomes an operator", FIRST_OPERATOR)
+    .option("--url <address>", "where the console is served", "http://127.0.0.1:3000")
+    .addOption(dataDirOption())
+    .action((name: string, { dataDir, url }: Options & { url: string }) =>
+      withKeyring(dataDir, (keyring) =>
+        console.log(signInLink(url, keyring.issueLink(terminalUser(), name))),
+      ),
+    );
+}

@@ -1,0 +1,53 @@
+import { basename, join } from "node:path";
+import type { Origin } from "@/lib/model/base";
+import { sitesIn } from "@/server/index/facts";
+import { select } from "@/server/index/select";
+import type { Reader } from "@/server/queries/reader";
+import { DATABASES } from "@/server/sources/discover";
+
+/** A watched agent that can be written to. `agent` is the name that it knows itself by. */
+export interface Addressee {
+  agent: string;
+  folder: string;
+  /** The database that has its messages. */
+  database: string | null;
+}
+
+/** A database of another name is a copy or a backup, which no agent reads. */
+function watched(reader: Reader): Addressee[] {
+  return sitesIn(reader).flatMap(({ root, folder, owner }) => {
+    if (owner === null || (root !== folder && !DATABASES.includes(basename(root)))) return [];
+    const path = DATABASES.find((name) =>
+      reader.get(
+        "SELECT 1 FROM parts WHERE root = ? AND path = ? AND tbl = 'transport_messages'",
+        root,
+        name,
+      ),
+    );
+    // A database that has never been readable is still where the row must go.
+    const unread = reader.get(
+      "SELECT 1 FROM parts WHERE root = ? AND path = 'state.db' AND read_at IS NULL",
+      root,
+    );
+    const name = path ?? (unread ? "state.db" : null);
+    return { agent: owner, folder, database: name && join(folder, name) };
+  });
+}
+
+export function namesOf(reader: Reader, agent: string): string[] {
+  return [agent, ...(select(reader, "agents", "WHERE id = ?", agent)[0]?.aliases ?? [])];
+}
+
+export function foldersOf(reader: Reader, agent: string): Addressee[] {
+  const names = namesOf(reader, agent).map((name) => name.toLowerCase());
+  return watched(reader).filter((each) => names.includes(each.agent.toLowerCase()));
+}
+
+/** The agents' own folders. Where none is watched, the folders in which the request was found. */
+export function addresseesOf(reader: Reader, agents: string[], origins: Origin[]): Addressee[] {
+  const own = agents.flatMap((agent) => foldersOf(reader, agent));
+  const holding = watched(reader).filter(({ folder }) =>
+    origins.some((origin) => origin.folder === folder),
+  );
+  return [...new Map((own.length > 0 ? own : holding).map((each) => [each.folder, each])).values()];
+}

@@ -1,0 +1,82 @@
+import { join } from "node:path";
+import type { BudgetBody } from "@/lib/commands";
+import type { Budget } from "@/lib/model/operations";
+import { Refusal } from "@/lib/refusal";
+import type { DatabaseWrite } from "@/server/journal/delivery";
+import type { Entry } from "@/server/journal/entry";
+import { namesOf } from "./addressees";
+import { agentsTime, existing, type Office } from "./office";
+
+type Change = Extract<DatabaseWrite, { type: "budget" }>["change"];
+
+/** `isPending` says whether an earlier change to an agent's budget has yet to be written. */
+export function changeBudget(
+  office: Office,
+  actor: string,
+  id: string,
+  body: BudgetBody,
+  isPending: (agent: string) => boolean,
+): Entry {
+  const budget = existing(office, "budgets", id);
+  const {
+    agent,
+    form,
+    spent,
+    cutoff,
+    lastAudit,
+    origins: [origin],
+  } = budget;
+  if (agent === null || spent === null || !origin?.table) {
+    throw new Refusal(
+      422,
+      "This budget is not a row in a watched database, so it cannot be changed.",
+    );
+  }
+  // Each change starts from the figures on show, and those are out of date until the last is written.
+  if (isPending(agent))
+    throw new Refusal(409, "An earlier change to this budget is still being written.");
+
+  const write: DatabaseWrite = {
+    type: "budget",
+    table: origin.table,
+    agentNames: namesOf(office.reader, agent),
+    form,
+    change: changeOf(budget, body),
+    at: agentsTime(office),
+  };
+  return office.journal.append(actor, {
+    action: "budget.changed",
+    budgetId: id,
+    agent,
+    change: body.action,
+    cutoff: body.action === "cutoff" ? body.cutoff || null : null,
+    before: { spent, cutoff, lastAudit },
+    deliveries: [{ type: "write", agent, database: join(origin.folder, origin.path), write }],
+  });
+}
+
+function changeOf({ held, exhausted, form }: Budget, body: BudgetBody): Change {
+  switch (body.action) {
+    case "reset":
+      return { action: "reset", cutoff: held && (held.cutoff ?? 0) };
+    case "halt":
+      if (exhausted) throw new Refusal(409, "Its budget has already halted it.");
+      return { action: "halt" };
+    case "release":
+      if (!held)
+        throw new Refusal(
+          409,
+          "No operator halted it by its budget, so there is nothing to restore.",
+        );
+      return { action: "release", cutoff: held.cutoff ?? 0, spent: held.spent };
+    case "cutoff":
+      if (held) throw new Refusal(409, "It is halted by its budget. Release or reset it first.");
+      if (form === "remaining" && body.cutoff === 0) {
+        throw new Refusal(
+          422,
+          "This agent keeps the older form of budget, which cannot be unlimited.",
+        );
+      }
+      return body;
+  }
+}

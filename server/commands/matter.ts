@@ -1,0 +1,81 @@
+import { join } from "node:path";
+import type { Approval, Round } from "@/lib/model/approval";
+import { isAgentName } from "@/lib/names";
+import { select } from "@/server/index/select";
+import { contentIds } from "@/server/sources/files/content-id";
+import { readJsonFile } from "@/server/sources/files/json-file";
+import { stampOf } from "@/server/sources/stamp";
+import { existing, type Office } from "./office";
+
+type Shared =
+  | "cid"
+  | "subject"
+  | "agent"
+  | "session"
+  | "thread"
+  | "filenames"
+  | "origins"
+  | "messageId"
+  | "outcome";
+
+/** What a verdict is given on: a request, or a consensus round. */
+export interface Matter extends Pick<Approval, Shared> {
+  about: string;
+  round: Round | null;
+  /** The agents that are to be told. */
+  parties: string[];
+  gateId: string | null;
+  /** The time of its last repeat. */
+  through: string | null;
+  /** How it ended, if it has. */
+  closedAs: string | null;
+}
+
+export function matterOf(office: Office, kind: "approvals" | "rounds", id: string): Matter {
+  if (kind === "rounds") return ofRound(existing(office, "rounds", id));
+  const approval = existing(office, "approvals", id);
+  const { status, roundId, agent, lastAt, gateId } = approval;
+  const closedAs = status === "pending" || status === "deferred" ? null : status;
+  if (roundId !== null)
+    return { ...ofRound(existing(office, "rounds", roundId)), outcome: approval.outcome, closedAs };
+  const waiter = gateId === null ? null : existing(office, "gates", gateId).agent;
+  const parties = [waiter ?? agent ?? []].flat();
+  return {
+    ...approval,
+    about: id,
+    round: null,
+    parties,
+    through: lastAt && new Date(lastAt).toISOString(),
+    closedAs,
+  };
+}
+
+function ofRound(round: Round): Matter {
+  const parties = [round.agent ?? "", ...round.votes.map(({ agent }) => agent), ...round.awaiting];
+  return {
+    ...round,
+    about: round.id,
+    round,
+    parties: parties.filter((name) => name !== "" && isAgentName(name)),
+    gateId: null,
+    through: null,
+    closedAs: round.outcome ? "overridden" : null,
+  };
+}
+
+/** Looks at the request's file itself, since the index can be a moment behind it. */
+export function isAsIndexed({ reader }: Office, { messageId }: Matter): boolean {
+  const [message] = select(reader, "messages", "WHERE id = ?", messageId);
+  const origin = message?.origins.find(({ table }) => table === null);
+  if (!message || !origin) return true;
+  try {
+    const path = join(origin.folder, origin.path);
+    const stamp = stampOf(path);
+    return (
+      stamp?.type === "file" &&
+      contentIds(readJsonFile(path, stamp.size).text).includes(message.cid ?? "")
+    );
+  } catch {
+    return false;
+  }
+}

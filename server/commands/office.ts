@@ -1,0 +1,29 @@
+import { DateTime } from "luxon";
+import { entryOf } from "@/lib/catalogue";
+import type { Kind, RecordOf } from "@/lib/model/record";
+import { Refusal } from "@/lib/refusal";
+import type { Settings } from "@/server/engine/settings";
+import { select } from "@/server/index/select";
+import type { Journal } from "@/server/journal/journal";
+import type { Reader } from "@/server/queries/reader";
+
+/** What a command works with. A command only records: delivery comes afterwards, from the journal. */
+export interface Office {
+  /** Of the full audience. */
+  reader: Reader;
+  journal: Journal;
+  settings: Settings;
+}
+
+export function existing<K extends Kind>({ reader }: Office, kind: K, id: string): RecordOf<K> {
+  const [record] = select(reader, kind, "WHERE id = ?", id);
+  if (record) return record;
+  throw new Refusal(404, `There is no ${entryOf(kind).noun[0]} with the id "${id}".`);
+}
+
+/** The present as agents write it in their tables, where they compare times as text. */
+export function agentsTime({ settings }: Office): string {
+  return DateTime.now()
+    .setZone(settings.timezone)
+    .toFormat("yyyy-MM-dd'T'HH:mm:ss", { locale: "en" });
+}

@@ -1,0 +1,79 @@
+import { randomUUID } from "node:crypto";
+import { verdictInWords } from "@/lib/approvals/outcome";
+import type { DecisionBody } from "@/lib/commands";
+import { HOUR } from "@/lib/moment";
+import { Refusal } from "@/lib/refusal";
+import type { Entry } from "@/server/journal/entry";
+import type { EventOf } from "@/server/journal/event";
+import type { Journal } from "@/server/journal/journal";
+import { lettersFor, obstacleTo } from "./compose";
+import { isAsIndexed, type Matter } from "./matter";
+import type { Office } from "./office";
+
+type Given = Entry<EventOf<"verdict.given">>;
+
+/** The verdict that has settled a matter, straight from the journal, which the index only follows. */
+export type Settled = (matter: Matter) => Given | undefined;
+
+export function settledMatters(journal: Journal): Settled {
+  const settled = new Map<string, Given>();
+  journal.follow(({ event, ...entry }) => {
+    if (event.action !== "verdict.given" || event.verdict === "defer") return;
+    for (const key of [event.about, `${event.session}\n${event.cid}`])
+      settled.set(key, { ...entry, event });
+  });
+  return ({ about, session, cid, round }) =>
+    settled.get(`${session}\n${cid}`) ?? (round ? settled.get(about) : undefined);
+}
+
+export function giveVerdict(
+  office: Office,
+  settled: Settled,
+  actor: string,
+  matter: Matter,
+  body: DecisionBody,
+): Entry {
+  const { verdict, reason } = body;
+  const { about, cid, session, subject, agent, through } = matter;
+
+  return office.journal.append(actor, () => {
+    assertUndecided(matter, settled(matter));
+    if (body.cid !== cid || !isAsIndexed(office, matter)) {
+      throw new Refusal(409, "The request has changed since you read it. Read it again.", { cid });
+    }
+    if (reason === null && (verdict === "deny" || verdict === "reply")) {
+      throw new Refusal(
+        400,
+        verdict === "deny" ? "A denial needs a reason." : "A reply needs words, as its reason.",
+      );
+    }
+    const until =
+      verdict === "defer" ? (body.until ?? new Date(Date.now() + HOUR).toISOString()) : null;
+    if (until !== null && Date.parse(until) <= Date.now())
+      throw new Refusal(400, "That time has passed.");
+
+    const verdictId = randomUUID();
+    const deliveries = lettersFor(office, matter, { verdictId, actor, verdict, reason });
+    const obstacle = obstacleTo(matter, verdict, deliveries);
+    if (obstacle !== null) throw new Refusal(422, obstacle);
+    const filenames = matter.round ? [] : matter.filenames;
+    const event = { verdictId, about, cid, session, filenames, subject, agent, through };
+    return { action: "verdict.given", ...event, verdict, reason, until, deliveries };
+  });
+}
+
+function assertUndecided({ closedAs, outcome }: Matter, given: Given | undefined): void {
+  if (given) {
+    const {
+      actor: by,
+      at,
+      event: { verdict },
+    } = given;
+    const detail = `${verdictInWords({ verdict, by })} already, at ${at}.`;
+    throw new Refusal(409, detail, { decidedBy: by, decidedAt: at, verdict });
+  }
+  if (closedAs !== null) {
+    const detail = `It is already ${closedAs}. ${outcome?.summary ?? ""}.`;
+    throw new Refusal(409, detail, { decidedBy: outcome?.by, decidedAt: outcome?.at });
+  }
+}

@@ -1,0 +1,118 @@
+import { readdirSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { HUMAN } from "@/lib/names";
+import { causeOf } from "@/server/failure";
+import type { Letter } from "@/server/journal/delivery";
+import { checkSignature, type Signer, withSignature } from "@/server/journal/signature";
+import { contentIds } from "@/server/sources/files/content-id";
+import { type JsonFile, readJsonFile } from "@/server/sources/files/json-file";
+import { stampOf } from "@/server/sources/stamp";
+import { partiesIn } from "@/server/sources/values/envelope";
+import { fieldsOf } from "@/server/sources/values/fields";
+import type { Scribe } from "./database-write";
+import { createWhole, insideFolder, putSignal } from "./safe-files";
+
+export function letterName(number: number): string {
+  return `from-human-${String(number).padStart(3, "0")}.json`;
+}
+
+export function letterNumber(filename: string): number {
+  return Number(/^from-human-(\d{1,9})\.json$/i.exec(filename)?.[1] ?? 0);
+}
+
+export function wakeName(agent: string): string {
+  return `sync-wake-${agent}`;
+}
+
+interface Written {
+  filename: string;
+  text: string;
+  turn: number;
+}
+
+/**
+ * A file, then its row, then the wake file: a file alone never reaches an agent. Each step first
+ * looks whether it was already taken, so a delivery that was cut short anywhere can start over.
+ */
+export async function deliverLetter(
+  letter: Letter,
+  signer: Signer,
+  scribe: Scribe,
+): Promise<string> {
+  const steps = ["transport", "sessions", letter.message.session_id];
+  const written = await during("Writing the file", () =>
+    insideFolder(letter.folder, steps, (folder) => writeOnce(folder, letter, signer)),
+  );
+  const { database } = letter;
+  const row = database
+    ? await during(`Adding its row to ${basename(database)}`, () =>
+        scribe(database, { type: "message", values: rowOf(letter, written) }),
+      )
+    : "had no database to add a row to";
+  await during("Waking the agent", () => putSignal(letter.runDir, wakeName(letter.agent), ""));
+  return `wrote ${written.filename}, ${row}, and woke ${letter.agent}`;
+}
+
+async function during<T>(step: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw new Error(`${step} failed: ${causeOf(error)}`, { cause: error });
+  }
+}
+
+function writeOnce(folder: string, { message, number }: Letter, signer: Signer): Written {
+  const draft = join(folder, `.compositor-${message.verdict_id}.tmp`);
+  let turn = message.turn;
+  for (const filename of readdirSync(folder).filter((name) => letterNumber(name) >= number)) {
+    const file = readIfSound(join(folder, filename));
+    const fields = fieldsOf(file?.value, "utc");
+    const itsTurn = fields.number("turn") ?? 0;
+    const isThis = fields.text("verdict_id") === message.verdict_id;
+    if (file && isThis && checkSignature(file, signer.publicKey) === "valid") {
+      rmSync(draft, { force: true });
+      return { filename, text: file.text, turn: itsTurn };
+    }
+    turn = Math.max(turn, itsTurn + 1);
+  }
+
+  const text = `${JSON.stringify(withSignature({ ...message, turn }, signer), null, 2)}\n`;
+  for (let next = number; ; next++) {
+    const filename = letterName(next);
+    if (createWhole(join(folder, filename), draft, text)) return { filename, text, turn };
+  }
+}
+
+function readIfSound(path: string): JsonFile | null {
+  try {
+    const stamp = stampOf(path);
+    return stamp?.type === "file" ? readJsonFile(path, stamp.size) : null;
+  } catch {
+    return null;
+  }
+}
+
+function rowOf(
+  { message, agent }: Letter,
+  { filename, text, turn }: Written,
+): Record<string, string | number | null> {
+  const fields = fieldsOf(message, "utc");
+  const recipients = partiesIn(fields, "to");
+  return {
+    session_name: message.session_id,
+    filename,
+    turn,
+    message_type: message.message_type,
+    from_agent: HUMAN,
+    to_agent: recipients.length === 1 ? recipients.join() : agent,
+    timestamp: message.timestamp,
+    subject: message.subject,
+    claims_count: 0,
+    urgency: "normal",
+    ack_required: 0,
+    processed: 0,
+    thread_id: message.thread_id,
+    parent_thread_id: fields.text("parent_thread_id"),
+    message_cid: contentIds(text)[0],
+  };
+}

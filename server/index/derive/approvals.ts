@@ -1,0 +1,90 @@
+import { approvalsOf } from "@/lib/approvals/inbox";
+import { roundsOf } from "@/lib/approvals/rounds";
+import type { SessionSituation } from "@/lib/approvals/situation";
+import { isHalted } from "@/lib/health";
+import { HUMAN } from "@/lib/names";
+import { sessionAnchor } from "@/server/index/anchor";
+import { factsAt, only } from "@/server/index/facts";
+import { idOf } from "@/server/index/id";
+import { select } from "@/server/index/select";
+import type { Derivation } from "./derivation";
+import { rosterOf } from "./roster";
+import { vitalsOf } from "./vitals";
+
+/** The approvals and consensus rounds of one session. */
+export function deriveApprovals(derivation: Derivation, session: string, now: number): void {
+  const { sql, replace } = derivation;
+  const gates = select(
+    sql,
+    "gates",
+    "WHERE coalesce(session, '') = ? AND awaiting = ? ORDER BY _tie",
+    session,
+    HUMAN,
+  );
+  const hasVotes = sql.get("SELECT 1 FROM messages WHERE session = ? AND +consensus", session);
+  const messages = select(
+    sql,
+    "messages",
+    `WHERE session = ? AND (? OR +asks IS NOT NULL OR +"from" = ?) ORDER BY _tie`,
+    session,
+    Number(Boolean(hasVotes) || gates.length > 0),
+    HUMAN,
+  );
+  const situation: SessionSituation = {
+    session,
+    messages,
+    gates,
+    verdicts: only("verdict", factsAt(sql, sessionAnchor(session)))
+      .map(({ fact }) => fact.given)
+      .sort((a, b) => a.at.localeCompare(b.at)),
+    bodyDigest: ({ id }) =>
+      idOf(
+        sql.get<{ _body: string | null }>("SELECT _body FROM messages WHERE id = ?", id)?._body ??
+          null,
+      ),
+    haltOf: haltsKnownTo(derivation, now),
+    idOf,
+    now,
+  };
+  const rounds = roundsOf(situation);
+  replace(
+    "rounds",
+    session,
+    rounds.map((record) => ({ record })),
+  );
+  replace(
+    "approvals",
+    session,
+    approvalsOf(situation, rounds).map((record) => ({ record })),
+  );
+}
+
+function haltsKnownTo(derivation: Derivation, now: number): SessionSituation["haltOf"] {
+  const known = new Map<string, ReturnType<SessionSituation["haltOf"]>>();
+  return (agent) => {
+    const cached = known.get(agent);
+    if (cached) return cached;
+    const member = rosterOf(derivation).find(({ id }) => id === agent);
+    const vitals = member && vitalsOf(derivation.sql, member, now);
+    const halt = {
+      halted: !vitals || isHalted(vitals),
+      lastAudit: vitals?.budget?.lastAudit ?? null,
+    };
+    known.set(agent, halt);
+    return halt;
+  };
+}
+
+/** Approvals also change with no change in their session: as time passes, and as agents resume. */
+export function reviewApprovals(derivation: Derivation, now: number): void {
+  const { sql } = derivation;
+  const haltOf = haltsKnownTo(derivation, now);
+  const due = (at: string | null): boolean => at !== null && Date.parse(at) <= now;
+  const open = select(sql, "approvals", "WHERE status IN ('pending', 'deferred')").filter(
+    ({ deadline, deferredUntil, type, agent }) =>
+      due(deadline) || due(deferredUntil) || (type === "halt" && !haltOf(agent ?? "").halted),
+  );
+  for (const session of new Set(open.map((approval) => approval.session))) {
+    deriveApprovals(derivation, session, now);
+  }
+}

@@ -1,0 +1,40 @@
+import type { MeshRecord } from "@/lib/model/record";
+import { overlayAnchor } from "@/server/index/anchor";
+import { factsAt, only } from "@/server/index/facts";
+import type { Replace } from "@/server/index/records";
+import type { Overlay } from "@/server/sources/batch";
+import type { Sql } from "@/server/sql";
+
+/**
+ * Lays what an operator did over what the sources say. It is written to the agent's database too
+ * where there is a row, but a rebuild wipes that, and the journal remembers.
+ */
+export function withOverlays(sql: Sql, replace: Replace): Replace {
+  return (kind, group, entries) => {
+    const overlaid = (record: MeshRecord): MeshRecord =>
+      only("overlay", factsAt(sql, overlayAnchor(kind, record.id))).reduce(
+        (result, { fact }) => overlay(result, fact.overlay),
+        record,
+      );
+    const applies = kind === "flags" || kind === "claims" || kind === "budgets";
+    replace(
+      kind,
+      group,
+      applies ? entries.map((entry) => ({ ...entry, record: overlaid(entry.record) })) : entries,
+    );
+  };
+}
+
+function overlay(record: MeshRecord, laid: Overlay): MeshRecord {
+  if (record.kind === "budgets" && laid.kind === "budgets") {
+    const stillHeld = record.exhausted && record.lastAudit === laid.lastAudit;
+    return stillHeld ? { ...record, held: laid.held } : record;
+  }
+  if (record.kind === "flags" && laid.kind === "flags") {
+    return { ...record, resolved: true, resolvedAt: laid.at, note: laid.note };
+  }
+  if (record.kind === "claims" && laid.kind === "claims") {
+    return { ...record, verified: true, verifiedAt: laid.at, note: laid.note };
+  }
+  return record;
+}

@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { parseJson } from "@/server/sources/files/json-file";
+import { Link, type Verification, verifyChain } from "./chain";
+import { checkSignature, type Signer, withSignature } from "./signature";
+
+const Seal = z.object({ entries: z.number(), head: z.string() });
+
+/** The audit log as NDJSON. The last line signs the last hash, so that a cut-off end shows too. */
+export function* auditLines(links: Iterable<Link>, signer: Signer): Generator<string> {
+  let last: Link | undefined;
+  for (last of links) yield `${JSON.stringify(last)}\n`;
+  const seal = { entries: last?.seq ?? 0, head: last?.hash ?? verifyChain([]).head };
+  yield `${JSON.stringify(withSignature(seal, signer))}\n`;
+}
+
+export function verifyAuditFile(text: string, publicKey: string): Verification {
+  const lines = text.split(/\r?\n/).filter((line) => line.trim() !== "");
+  const parsed = lines.map((line, place) => {
+    try {
+      return parseJson(line);
+    } catch (error) {
+      throw new Error(`Line ${place + 1} is not an audit entry.`, { cause: error });
+    }
+  });
+  const links = parsed.flatMap(({ value }) => Link.safeParse(value).data ?? []);
+  const chain = verifyChain(links);
+  const ending = parsed.at(-1);
+  const seal = Seal.safeParse(ending?.value).data;
+
+  let fault = chain.fault;
+  if (!ending || !seal) fault ??= "Its last line, the seal, is missing.";
+  else if (links.length !== parsed.length - 1) fault ??= "It has a line that is not an entry.";
+  else if (seal.head !== chain.head)
+    fault ??= `It was sealed with ${seal.entries} entries that end otherwise.`;
+  else if (checkSignature(ending, publicKey) !== "valid")
+    fault ??= "Its seal was not signed with this key.";
+  return { ...chain, intact: fault === null, fault };
+}

@@ -1,0 +1,58 @@
+import { createHash } from "node:crypto";
+import { z } from "zod";
+
+/** A row of the journal, and a line of its export. `event` is JSON text, hashed as it stands. */
+export const Link = z.object({
+  seq: z.number(),
+  at: z.string(),
+  actor: z.string(),
+  event: z.string(),
+  previous: z.string(),
+  hash: z.string(),
+});
+export type Link = z.infer<typeof Link>;
+
+const GENESIS = { seq: 0, hash: "0".repeat(64) };
+
+function hashOf({ seq, at, actor, event, previous }: Omit<Link, "hash">): string {
+  return createHash("sha256")
+    .update(JSON.stringify([seq, at, actor, event, previous]))
+    .digest("hex");
+}
+
+export function linkAfter(
+  last: Link | undefined,
+  content: Pick<Link, "at" | "actor" | "event">,
+): Link {
+  const { seq, hash } = last ?? GENESIS;
+  const link = { seq: seq + 1, ...content, previous: hash };
+  return { ...link, hash: hashOf(link) };
+}
+
+/** Why a link cannot follow the last one, or null if it can. */
+export function faultOf(link: Link, last: Link | undefined): string | null {
+  const { seq, hash } = last ?? GENESIS;
+  if (link.seq !== seq + 1) return `Entry ${seq + 1} is missing.`;
+  if (link.previous !== hash) return `Entry ${link.seq} does not follow from the one before it.`;
+  return link.hash === hashOf(link) ? null : `Entry ${link.seq} was changed after it was written.`;
+}
+
+export interface Verification {
+  intact: boolean;
+  entries: number;
+  /** The last sound entry's hash. Keep it elsewhere to notice if the end is later cut off. */
+  head: string;
+  fault: string | null;
+}
+
+export function verifyChain(links: Iterable<Link>): Verification {
+  let last: Link | undefined;
+  let fault: string | null = null;
+  for (const link of links) {
+    fault = faultOf(link, last);
+    if (fault !== null) break;
+    last = link;
+  }
+  const { seq, hash } = last ?? GENESIS;
+  return { intact: fault === null, entries: seq, head: hash, fault };
+}

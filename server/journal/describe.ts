@@ -1,0 +1,61 @@
+import type { Delivery } from "./delivery";
+import type { EventOf, JournalEvent } from "./event";
+
+const VERDICTS = { approve: "Approved", deny: "Denied", defer: "Deferred", reply: "Replied to" };
+
+/** An event as one line of the audit log. */
+export function describeEvent(event: JournalEvent): string {
+  switch (event.action) {
+    case "key.created":
+      return `Created the ${event.role} key ${event.name}`;
+    case "key.revoked":
+      return `Revoked the key ${event.name}`;
+    case "link.issued":
+      return `Issued a sign-in link for ${event.name}`;
+    case "session.opened":
+      return `Signed in with ${event.link === null ? "a key" : "a link"}`;
+    case "session.closed":
+      return "Signed out";
+    case "verdict.given":
+      return `${VERDICTS[event.verdict]}: ${event.subject}`;
+    case "breaker.set":
+      return `${event.paused ? "Paused" : "Resumed"} ${event.agent ?? "the mesh"}`;
+    case "budget.changed":
+      return describeBudgetChange(event);
+    case "flag.resolved":
+      return `Resolved the flag: ${event.text}`;
+    case "claim.verified":
+      return `Verified the claim: ${event.text}`;
+    case "alert.raised":
+      return `Raised an alert: ${event.title}`;
+    case "delivery.done":
+      return `Delivered ${event.delivery}: ${event.outcome}`;
+    case "delivery.failed":
+      return `Could not deliver ${event.delivery}: ${event.error}`;
+    case "delivery.dropped":
+      return `Gave up delivering ${event.delivery}: ${event.reason}`;
+  }
+}
+
+function describeBudgetChange({ change, agent, cutoff }: EventOf<"budget.changed">): string {
+  return {
+    reset: `Reset the budget of ${agent}`,
+    cutoff: `Set the cutoff of ${agent} to ${cutoff ?? "unlimited"}`,
+    halt: `Halted ${agent} by its budget`,
+    release: `Gave ${agent} its earlier budget back`,
+  }[change];
+}
+
+/** Where a delivery goes. */
+export function describeTarget(delivery: Delivery): string {
+  switch (delivery.type) {
+    case "letter":
+      return `${delivery.folder}/transport/sessions/${delivery.message.session_id}`;
+    case "write":
+      return delivery.database;
+    case "pause":
+      return `${delivery.runDir}/${delivery.filenames[0] ?? ""}`;
+    case "webhook":
+      return delivery.host;
+  }
+}

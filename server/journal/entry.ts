@@ -1,0 +1,34 @@
+import type { Sql } from "@/server/sql";
+import type { Link } from "./chain";
+import { JournalEvent } from "./event";
+
+export interface Entry<Event = JournalEvent> {
+  seq: number;
+  at: string;
+  actor: string;
+  event: Event;
+}
+
+const PAGE = 500;
+
+/** Reads a page at a time, so that the connection is free between one link and the next. */
+export function* linksAfter(sql: Sql, seq: number): Generator<Link> {
+  for (let after = seq; ;) {
+    const page = sql.all<Link>(
+      `SELECT * FROM entries WHERE seq > ? ORDER BY seq LIMIT ${PAGE}`,
+      after,
+    );
+    yield* page;
+    if (page.length < PAGE) return;
+    after = page.at(-1)?.seq ?? after;
+  }
+}
+
+/** Null for an event that this release does not know. It stays in the log, and has no effect. */
+export function entryOf({ seq, at, actor, event }: Link): Entry | null {
+  try {
+    return { seq, at, actor, event: JournalEvent.parse(JSON.parse(event)) };
+  } catch {
+    return null;
+  }
+}

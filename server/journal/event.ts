@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { ROLES } from "@/lib/access";
+import { Verdict } from "@/lib/model/approval";
+import { Delivery } from "./delivery";
+
+const text = z.string();
+const role = z.enum(ROLES);
+const deliveries = z.array(Delivery);
+
+function event<Action extends string, Shape extends z.ZodRawShape>(
+  action: Action,
+  shape: Shape,
+): z.ZodObject<{ action: z.ZodLiteral<Action> } & Shape> {
+  return z.object({ action: z.literal(action), ...shape });
+}
+
+/**
+ * All that the journal can hold. These are stored data: add members and optional fields freely,
+ * but never change or remove one.
+ */
+export const JournalEvent = z.discriminatedUnion("action", [
+  event("key.created", { name: text, role, digest: text.nullable() }),
+  event("key.revoked", { name: text }),
+  event("link.issued", { name: text, digest: text, expiresAt: text }),
+  event("session.opened", { name: text, digest: text, link: text.nullable(), expiresAt: text }),
+  event("session.closed", { digest: text }),
+
+  event("verdict.given", {
+    verdictId: text,
+    /** An approval's id, or a consensus round's when it is overridden. */
+    about: text,
+    cid: text,
+    session: text,
+    /** The names of the request's copies. */
+    filenames: z.array(text),
+    subject: text,
+    verdict: Verdict,
+    reason: text.nullable(),
+    until: text.nullable(),
+    /** The time of the last repeat that it covers. */
+    through: text.nullable(),
+    agent: text.nullable(),
+    deliveries,
+  }),
+  event("breaker.set", {
+    agent: text.nullable(),
+    paused: z.boolean(),
+    until: text.nullable(),
+    reason: text.nullable(),
+    deliveries,
+  }),
+  event("budget.changed", {
+    budgetId: text,
+    agent: text,
+    change: z.enum(["reset", "cutoff", "halt", "release"]),
+    /** A null cutoff is unlimited. */
+    cutoff: z.number().nullable(),
+    before: z.object({
+      spent: z.number(),
+      cutoff: z.number().nullable(),
+      lastAudit: text.nullable(),
+    }),
+    deliveries,
+  }),
+  event("flag.resolved", { id: text, text, note: text, deliveries }),
+  event("claim.verified", { id: text, text, note: text, deliveries }),
+  event("alert.raised", { incident: text, title: text, deliveries }),
+
+  event("delivery.done", { delivery: text, outcome: text }),
+  event("delivery.failed", { delivery: text, error: text }),
+  event("delivery.dropped", { delivery: text, reason: text }),
+]);
+export type JournalEvent = z.infer<typeof JournalEvent>;
+
+export type EventOf<Action extends JournalEvent["action"]> = Extract<
+  JournalEvent,
+  { action: Action }
+>;
+
+/** The actor of what Compositor does by itself. No key can have this name. */
+export const SYSTEM = "(compositor)";

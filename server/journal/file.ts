@@ -1,0 +1,52 @@
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { causeOf } from "@/server/failure";
+import { openSqlite, type Sqlite } from "@/server/sqlite";
+
+/** Each step takes the file from the format version of its place to the next. Only ever add one. */
+const MIGRATIONS = [
+  `CREATE TABLE entries (
+     seq INTEGER PRIMARY KEY, at TEXT NOT NULL, actor TEXT NOT NULL, event TEXT NOT NULL,
+     previous TEXT NOT NULL, hash TEXT NOT NULL
+   ) STRICT;
+   CREATE TRIGGER entries_stay BEFORE UPDATE ON entries
+     BEGIN SELECT raise(ABORT, 'the journal is append-only'); END;
+   CREATE TRIGGER entries_remain BEFORE DELETE ON entries
+     BEGIN SELECT raise(ABORT, 'the journal is append-only'); END;
+   CREATE TABLE secrets (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;`,
+];
+
+export const FORMAT_VERSION = MIGRATIONS.length;
+
+export function journalFileIn(dataDir: string): string {
+  return join(dataDir, "journal.db");
+}
+
+/** Opens a journal, creating or migrating it. Unlike the index, it is never thrown away. */
+export function openJournalFile(file: string): Sqlite {
+  let db: Sqlite | undefined;
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    if (!existsSync(file)) closeSync(openSync(file, "a", 0o600));
+    db = openSqlite(file);
+    db.pragma("journal_mode = WAL");
+    db.pragma("synchronous = FULL");
+    migrate(db);
+    return db;
+  } catch (error) {
+    db?.close();
+    throw new Error(`Cannot open the journal ${file}: ${causeOf(error)}.`, { cause: error });
+  }
+}
+
+function migrate(db: Sqlite): void {
+  const version = (): number => Number(db.pragma("user_version", { simple: true }));
+  if (version() === FORMAT_VERSION) return;
+  if (version() > FORMAT_VERSION) {
+    throw new Error(`it has format ${version()}, and this release reads up to ${FORMAT_VERSION}`);
+  }
+  db.transaction(() => {
+    for (const step of MIGRATIONS.slice(version())) db.exec(step);
+    db.pragma(`user_version = ${FORMAT_VERSION}`);
+  }).immediate();
+}

@@ -1,0 +1,65 @@
+import {
+  createHash,
+  createPrivateKey,
+  createPublicKey,
+  generateKeyPairSync,
+  sign,
+  verify,
+} from "node:crypto";
+import type { Message } from "@/lib/model/transport";
+import { canonicalJson } from "@/server/sources/files/content-id";
+import type { JsonFile } from "@/server/sources/files/json-file";
+import { fieldsOf } from "@/server/sources/values/fields";
+import type { Journal } from "./journal";
+
+export interface Signer {
+  /** PEM. */
+  publicKey: string;
+  keyId: string;
+  /** The Ed25519 signature of a text, in base64. */
+  sign: (text: string) => string;
+}
+
+/** The key is made on first use and kept in the journal, so that a backup has it. */
+export function signerOf(journal: Journal): Signer {
+  const privateKey = createPrivateKey(
+    journal.secret("signing-key", () =>
+      generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }).toString(),
+    ),
+  );
+  const publicKey = createPublicKey(privateKey);
+  const der = publicKey.export({ type: "spki", format: "der" });
+  return {
+    publicKey: publicKey.export({ type: "spki", format: "pem" }).toString(),
+    keyId: createHash("sha256").update(der).digest("hex").slice(0, 16),
+    sign: (text) => sign(null, Buffer.from(text), privateKey).toString("base64"),
+  };
+}
+
+/** The agents' tools may add a content id, or lay the file out anew: neither breaks the signature. */
+function signedPart(text: string): string {
+  return canonicalJson(text, "signature", "message_cid");
+}
+
+export function withSignature<T extends object>(
+  content: T,
+  signer: Signer,
+): T & { signature: object } {
+  const value = signer.sign(signedPart(JSON.stringify(content)));
+  return { ...content, signature: { algorithm: "ed25519", key_id: signer.keyId, value } };
+}
+
+export function checkSignature(
+  { text, value }: JsonFile,
+  publicKey: string,
+): NonNullable<Message["signature"]> {
+  const signature = fieldsOf(value, "utc").text("signature.value");
+  if (signature === null) return "unsigned";
+  const sound = verify(
+    null,
+    Buffer.from(signedPart(text)),
+    publicKey,
+    Buffer.from(signature, "base64"),
+  );
+  return sound ? "valid" : "invalid";
+}
