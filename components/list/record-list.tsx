@@ -14,6 +14,7 @@ import { isKind } from "@/lib/catalogue";
 import type { ListName } from "@/lib/list/name";
 import type { MeshRecord } from "@/lib/model/record";
 import { Chips } from "./chips";
+import { ExportMenu, ROW_CHOICES } from "./export-menu";
 import { paramsOf } from "./params";
 import { Scroller } from "./scroller";
 import { Toolbar } from "./toolbar";
@@ -99,6 +100,9 @@ export function RecordList(props: RecordListProps): ReactNode {
           ) : null}
           {rows ? <Segment data-total>{formatNumber(rows.total)}</Segment> : null}
           {props.controls}
+          {rows?.total ? (
+            <ExportMenu of={title} choices={ROW_CHOICES} path={`export/${list}`} params={params} />
+          ) : null}
         </>
       }
     >

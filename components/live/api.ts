@@ -30,10 +30,25 @@ export function sendJson<T>(
   return exchange(path, { method, headers, body: JSON.stringify(body), signal });
 }
 
+/** Posts JSON, and hands the answer to the browser as a download. */
+export async function saveAnswer(path: string, body: unknown): Promise<void> {
+  const headers = { "content-type": "application/json" };
+  const response = await answerTo(path, { method: "POST", headers, body: JSON.stringify(body) });
+  const link = document.createElement("a");
+  link.download = /"(.+)"/.exec(response.headers.get("content-disposition") ?? "")?.[1] ?? "";
+  link.href = URL.createObjectURL(await response.blob());
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), TIMEOUT_MS);
+}
+
 async function exchange<T>(path: string, init: RequestInit): Promise<T> {
+  return trust<T>((await (await answerTo(path, init)).text()) || "null");
+}
+
+async function answerTo(path: string, init: RequestInit): Promise<Response> {
   const response = await fetch(`/api/v1/${path}`, { cache: "no-store", ...init });
+  if (response.ok) return response;
   const text = await response.text();
-  if (response.ok) return trust<T>(text || "null");
   const explained = response.headers.get("content-type")?.includes("json");
   const detail = explained ? trust<{ detail?: string }>(text).detail : undefined;
   throw new Refusal(response.status, detail ?? `The server answered ${response.status}.`);

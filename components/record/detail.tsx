@@ -10,7 +10,7 @@ import type { LinkGroup, RecordDetail } from "@/lib/model/record";
 import { momentOf } from "@/lib/moment";
 import { Body } from "./body";
 import { type Field, Fields } from "./fields";
-import { agentHref, listHref } from "./hrefs";
+import { agentHref, lineageHref, listHref } from "./hrefs";
 import { Markdown } from "./markdown";
 import { RecordRow } from "./record-row";
 import { Tags } from "./tags";
@@ -70,6 +70,11 @@ export function Detail({ record }: { record: RecordDetail }): ReactNode {
         {record.kind === "agents" ? (
           <PillLink tone="sand" href={agentHref(record.id)}>
             Agent page
+          </PillLink>
+        ) : null}
+        {record.kind === "decisions" ? (
+          <PillLink tone="sand" href={lineageHref(record)}>
+            Trace its lineage
           </PillLink>
         ) : null}
       </div>

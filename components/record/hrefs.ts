@@ -2,6 +2,7 @@ import { type Address, useAddress, withEdits } from "@/components/lcars/address"
 import { editsFor, type Query } from "@/components/list/params";
 import { isKind } from "@/lib/catalogue";
 import type { ListName } from "@/lib/list/name";
+import type { Decision } from "@/lib/model/knowledge";
 import type { RecordRef } from "@/lib/model/record";
 import { guideOf } from "./guide";
 
@@ -26,6 +27,10 @@ export function openRecordOf(params: URLSearchParams): RecordRef | null {
 export function listHref(list: ListName, query: Query = ""): string {
   const none = new URLSearchParams();
   return withEdits(guideOf(list).home, none, editsFor(list, none, query));
+}
+
+export function lineageHref({ key, agent }: Decision): string {
+  return withEdits("/knowledge/lineage", new URLSearchParams(), { decision: key, agent });
 }
 
 export function agentHref(id: string): string {

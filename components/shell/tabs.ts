@@ -44,11 +44,13 @@ export const TABS: readonly Tab[] = [
     tone: "lilac",
     views: [
       { label: "Decisions", href: "/knowledge", counts: "decisions" },
+      { label: "Lineage", href: "/knowledge/lineage" },
       { label: "Claims", href: "/knowledge/claims", counts: "claims" },
       { label: "Triggers", href: "/knowledge/triggers", counts: "triggers" },
       { label: "Memory", href: "/knowledge/memory", counts: "memories" },
       { label: "Facets", href: "/knowledge/facets", counts: "facets" },
       { label: "PSQ status", href: "/knowledge/psq", counts: "psq" },
+      { label: "SQL", href: "/knowledge/sql" },
     ],
   },
   {

@@ -8,6 +8,11 @@ const RULES: Record<Rule, string> = {
   overlap: "they share most of the key",
 };
 
+/** A link is drawn solid unless it rests on the matching of words alone. */
+export function isSettled({ basis, review }: Edge): boolean {
+  return basis !== "inferred" || review !== null;
+}
+
 /** In a word or two: "inferred", "inferred, confirmed". */
 export function standingOf({ basis, review }: Edge): string {
   if (review?.action === "reject") return `${basis}, rejected`;

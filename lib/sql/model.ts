@@ -3,8 +3,6 @@ import { z } from "zod";
 const Parameter = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 export type Parameter = z.infer<typeof Parameter>;
 
-export const SqlText = z.string().max(50_000);
-
 /** Without `agent`, a query reads the views of the whole mesh. */
 export const SqlTarget = z.object({
   agent: z.string().max(4096).nullish(),
@@ -14,11 +12,13 @@ export const SqlTarget = z.object({
 export type SqlTarget = z.infer<typeof SqlTarget>;
 
 export const SqlRequest = SqlTarget.extend({
-  sql: SqlText,
+  sql: z.string().max(50_000),
   /** By name for `:name`, or in order for `?`. */
   params: z.union([z.record(z.string(), Parameter), z.array(Parameter)]).nullish(),
 });
 export type SqlRequest = z.infer<typeof SqlRequest>;
+
+export const SqlExportRequest = SqlRequest.extend({ format: z.string().default("csv") });
 
 /** An integer that a double cannot hold is its digits as text, and an infinity is `Inf` or `-Inf`. */
 export type Cell = string | number | null | { base64: string };

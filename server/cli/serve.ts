@@ -101,6 +101,7 @@ async function serve(given: string[], options: ServeOptions): Promise<void> {
       token: process.env.COMPOSITOR_TOKEN?.trim() || null,
     },
     scribe: scribeProcess(bundled("scribe.js")),
+    queryScript: bundled("query.js"),
     webhooks: {
       targets: [
         ...(options.webhook ?? []).map((url) => ({ url, shape: "json" as const })),

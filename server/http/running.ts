@@ -1,12 +1,14 @@
 import type { Gatekeeper } from "@/server/auth/gatekeeper";
 import type { Limits } from "@/server/auth/limits";
 import type { Desk } from "@/server/commands/desk";
+import type { Bench } from "@/server/engine/bench";
 import type { Engine } from "@/server/engine/engine";
 
 /** All that answers requests. */
 export interface Running {
   engine: Engine;
   desk: Desk;
+  bench: Bench;
   gatekeeper: Gatekeeper;
   limits: Limits;
 }

@@ -3,6 +3,13 @@ import type { EventOf, JournalEvent } from "./event";
 
 const VERDICTS = { approve: "Approved", deny: "Denied", defer: "Deferred", reply: "Replied to" };
 
+const REVIEWS = {
+  confirm: "Confirmed",
+  reject: "Rejected",
+  add: "Added",
+  withdraw: "Withdrew the review of",
+};
+
 /** An event as one line of the audit log. */
 export function describeEvent(event: JournalEvent): string {
   switch (event.action) {
@@ -28,6 +35,12 @@ export function describeEvent(event: JournalEvent): string {
       return `Verified the claim: ${event.text}`;
     case "alert.raised":
       return `Raised an alert: ${event.title}`;
+    case "lineage.reviewed":
+      return `${REVIEWS[event.review]} the link from ${event.child} to its parent ${event.parent}`;
+    case "query.saved":
+      return `Saved the query: ${event.name}`;
+    case "query.removed":
+      return `Removed the saved query: ${event.name}`;
     case "delivery.done":
       return `Delivered ${event.delivery}: ${event.outcome}`;
     case "delivery.failed":

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { ROLES } from "@/lib/access";
+import { Review } from "@/lib/lineage/model";
 import { Verdict } from "@/lib/model/approval";
+import { SqlRequest } from "@/lib/sql/model";
 import { Delivery } from "./delivery";
 
 const text = z.string();
@@ -65,6 +67,18 @@ export const JournalEvent = z.discriminatedUnion("action", [
   event("flag.resolved", { id: text, text, note: text, deliveries }),
   event("claim.verified", { id: text, text, note: text, deliveries }),
   event("alert.raised", { incident: text, title: text, deliveries }),
+
+  event("lineage.reviewed", {
+    review: Review.shape.action,
+    childId: text,
+    parentId: text,
+    agent: text.nullable(),
+    child: text,
+    parent: text,
+    note: text,
+  }),
+  event("query.saved", { name: text, query: SqlRequest }),
+  event("query.removed", { name: text }),
 
   event("delivery.done", { delivery: text, outcome: text }),
   event("delivery.failed", { delivery: text, error: text }),

@@ -15,6 +15,7 @@ export function runningOn(engine: Engine, overrides: Partial<Assembly> = {}): Ru
     policy: { exposed: false, public: false, token: null },
     scribe: (database, write) => Promise.resolve().then(() => writeToDatabase(database, write, 0)),
     webhooks: { targets: [], secret: null },
+    queryScript: new URL("../../dist/query.js", import.meta.url),
     ...overrides,
   });
   onTestFinished(running.desk.stop);

@@ -1,5 +1,5 @@
 import type { Lineage } from "@/lib/lineage/model";
-import { standingOf } from "@/lib/lineage/wording";
+import { isSettled, standingOf } from "@/lib/lineage/wording";
 
 /** Whatever could be syntax, Markdown or HTML becomes one of Mermaid's entity codes. */
 function escaped(text: string): string {
@@ -16,7 +16,7 @@ export function asMermaid({ nodes, edges, traces }: Lineage): string {
       return `d${id}["${escaped(label) || " "}"]`;
     }),
     ...edges.map((edge) => {
-      const arrow = edge.basis === "inferred" && !edge.review ? "-.->" : "-->";
+      const arrow = isSettled(edge) ? "-->" : "-.->";
       return `d${edge.parentId} ${arrow}|"${standingOf(edge)}"| d${edge.childId}`;
     }),
     ...traces.map(({ id }) => `style d${id} stroke-width:4px`),

@@ -1,6 +1,6 @@
 import { BOX, drawingOf, MOST_DRAWN } from "@/lib/lineage/layout";
 import type { Lineage } from "@/lib/lineage/model";
-import { groundsOf } from "@/lib/lineage/wording";
+import { groundsOf, isSettled } from "@/lib/lineage/wording";
 import { Refusal } from "@/lib/refusal";
 
 const LEGEND = "Arrows run from parent to child. Dashed: inferred, and not yet confirmed.";
@@ -23,7 +23,7 @@ export function asSvg(lineage: Lineage): string {
   }
   const [width, height] = [Math.max(drawing.width, 480), drawing.height + 28];
   const arrows = drawing.arrows.map(({ edge, path }) => {
-    const dashes = edge.basis === "inferred" && !edge.review ? ' stroke-dasharray="6 4"' : "";
+    const dashes = isSettled(edge) ? "" : ' stroke-dasharray="6 4"';
     return `<path d="${path}"${dashes}><title>${escaped(groundsOf(edge))}</title></path>`;
   });
   const boxes = drawing.boxes.map(({ decision, x, y, lines }) => {

@@ -1,0 +1,1 @@
+export { SqlView as default } from "@/components/knowledge/sql/sql-view";

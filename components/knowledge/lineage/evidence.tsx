@@ -1,0 +1,41 @@
+import type { ReactNode } from "react";
+import { Panel } from "@/components/lcars/panel";
+import { RecordRow } from "@/components/record/record-row";
+import { formatNumber } from "@/components/record/words";
+import type { Evidence, Sample } from "@/lib/lineage/model";
+import { verificationInWords } from "@/lib/lineage/wording";
+import type { MeshRecord } from "@/lib/model/record";
+import { Few } from "./few";
+
+export function EvidencePanel({ evidence }: { evidence: Evidence }): ReactNode {
+  const groups: [string, Sample<MeshRecord>][] = [
+    ["Messages that it cites", evidence.cited],
+    ["Messages that name it", evidence.mentioning],
+    ["Claims", evidence.claims],
+    ["Open flags", evidence.openFlags],
+    ["Session log", evidence.log],
+  ];
+  return (
+    <Panel
+      title="Evidence"
+      tone="rose"
+      note={`${verificationInWords(evidence.verification)}. Unverified is not false.`}
+    >
+      {groups.map(([title, { items, total }]) =>
+        total === 0 ? null : (
+          <section key={title} aria-label={title} className="flex flex-col gap-1">
+            <h3 className="caps text-label text-tone">
+              {title}: {items.length < total ? `the first ${items.length} of ` : null}
+              {formatNumber(total)}
+            </h3>
+            <Few most={3}>
+              {items.map((record) => (
+                <RecordRow key={record.id} record={record} brief />
+              ))}
+            </Few>
+          </section>
+        ),
+      )}
+    </Panel>
+  );
+}

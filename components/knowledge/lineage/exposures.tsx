@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import { Failure, Loading, Notice } from "@/components/lcars/notice";
+import { Panel } from "@/components/lcars/panel";
+import { useResource } from "@/components/live/use-resource";
+import { RowLink } from "@/components/record/record-row";
+import { counted } from "@/components/record/words";
+import type { Exposure } from "@/lib/lineage/model";
+import { verificationInWords } from "@/lib/lineage/wording";
+import { touchesLineage, useFocusHref } from "./focus";
+import { Few } from "./few";
+
+export function Exposures(): ReactNode {
+  const { data, trouble } = useResource<{ items: Exposure[] }>("lineage/ranking", touchesLineage);
+  const focusHref = useFocusHref();
+  return (
+    <Panel
+      title="Most at stake"
+      tone="rose"
+      note="Where most rests on least verification: the decisions that depend on each, times the share of its evidence that is unverified."
+    >
+      {trouble ? <Failure title="Not read">{trouble.message}</Failure> : data ? null : <Loading />}
+      {data?.items.length === 0 ? (
+        <Notice title="No data">No decision rests on another.</Notice>
+      ) : null}
+      <Few most={6}>
+        {data?.items.map(({ decision, dependents, verification }) => (
+          <RowLink
+            key={decision.id}
+            href={focusHref(decision)}
+            tone="rose"
+            title={decision.key}
+            corner={counted(dependents, "dependent")}
+          >
+            <span className="text-muted">{verificationInWords(verification)}</span>
+          </RowLink>
+        ))}
+      </Few>
+    </Panel>
+  );
+}

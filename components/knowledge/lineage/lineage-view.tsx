@@ -1,0 +1,116 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useAddress } from "@/components/lcars/address";
+import { Aside, Screen, Split } from "@/components/lcars/layout";
+import { Failure, Loading, Notice } from "@/components/lcars/notice";
+import { Panel } from "@/components/lcars/panel";
+import { Pill, PillLink } from "@/components/lcars/pill";
+import { SegmentLink } from "@/components/lcars/segment";
+import { ExportMenu } from "@/components/list/export-menu";
+import { useResource } from "@/components/live/use-resource";
+import { counted } from "@/components/record/words";
+import type { Lineage } from "@/lib/lineage/model";
+import { DecisionPicker } from "./decision-picker";
+import { Diagram } from "./diagram";
+import { Dossier } from "./dossier";
+import { Exposures } from "./exposures";
+import { focusOn, touchesLineage } from "./focus";
+import { Outline } from "./outline";
+import { UnresolvedPanel } from "./unresolved";
+
+const FORMATS: [string, string][] = [
+  ["markdown", "Markdown report"],
+  ["svg", "SVG"],
+  ["mermaid", "Mermaid"],
+  ["prov", "PROV-JSON"],
+];
+
+export function LineageView(): ReactNode {
+  const { params, hrefWith } = useAddress();
+  const query = new URLSearchParams(
+    [...params].filter(([name]) => /^(decision|agent)$/.test(name)),
+  );
+  const asOutline = params.get("as") === "outline";
+  const { data, trouble, stale } = useResource<Lineage>(
+    `lineage?${query.toString()}`,
+    touchesLineage,
+  );
+  const lineage = trouble && !trouble.passing ? null : data;
+
+  return (
+    <Screen>
+      <Split className="lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
+        <Panel
+          title="Lineage"
+          tone="lilac"
+          controls={
+            <>
+              <SegmentLink
+                tone="slate"
+                current={asOutline}
+                href={hrefWith({ as: asOutline ? null : "outline" })}
+              >
+                Outline
+              </SegmentLink>
+              {lineage ? (
+                <ExportMenu
+                  of="the lineage"
+                  choices={FORMATS}
+                  path="lineage/export"
+                  params={query}
+                />
+              ) : null}
+            </>
+          }
+        >
+          <div className="flex flex-none flex-wrap items-center gap-x-1 gap-y-2">
+            <p className="min-w-64 flex-1 text-muted">{lineage ? summaryOf(lineage) : null}</p>
+            {query.has("decision") ? (
+              <PillLink tone="slate" href={hrefWith({ decision: null, agent: null })}>
+                Whole graph
+              </PillLink>
+            ) : null}
+            <DecisionPicker
+              label="Find a decision"
+              trigger={<Pill tone="sand">Find a decision</Pill>}
+              onPick={focusOn}
+            />
+          </div>
+          {trouble ? (
+            <Failure title="The lineage could not be read">{trouble.message}</Failure>
+          ) : null}
+          {!lineage ? (
+            trouble ? null : (
+              <Loading />
+            )
+          ) : lineage.edges.length + lineage.traces.length === 0 ? (
+            <Notice title="No data">
+              No decision names another. Links come from the derives_from column, from the words
+              after “Derives from:” in a decision’s text, and from researchers.
+            </Notice>
+          ) : asOutline ? (
+            <Outline lineage={lineage} />
+          ) : (
+            <Diagram lineage={lineage} />
+          )}
+        </Panel>
+        <Aside key={lineage?.traces[0]?.id}>
+          {lineage?.traces.map((trace) => (
+            <Dossier key={trace.id} lineage={lineage} trace={trace} />
+          ))}
+          {lineage?.traces.length === 0 ? <Exposures /> : null}
+          {lineage?.traces.length === 0 && !stale ? <UnresolvedPanel lineage={lineage} /> : null}
+        </Aside>
+      </Split>
+    </Screen>
+  );
+}
+
+function summaryOf({ nodes, edges, traces }: Lineage): string {
+  const links = counted(edges.length, "link");
+  if (traces.length > 0)
+    return `${counted(nodes.length, "decision")} and ${links} in this line of descent.`;
+  const linked = new Set(edges.flatMap(({ childId, parentId }) => [childId, parentId])).size;
+  return `${links} among ${linked} of ${counted(nodes.length, "decision")}. Choose one to trace it.`;
+}

@@ -1,0 +1,71 @@
+import { select } from "d3-selection";
+import { type D3ZoomEvent, zoom, zoomIdentity } from "d3-zoom";
+import { type RefObject, useEffect, useEffectEvent, useState } from "react";
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+export interface PanZoom {
+  scaleBy: (factor: number) => void;
+  fit: () => void;
+  centreOn: (point: Point) => void;
+}
+
+/** Below this the labels cannot be read, so a drawing opens on its middle and not whole. */
+const LEGIBLE = 0.62;
+const LARGEST_FIT = 1.25;
+
+/** Lets `content` be dragged, pinched and wheeled within `frame`. It starts anew with `subject`. */
+export function usePanZoom(
+  frame: RefObject<HTMLDivElement | null>,
+  content: RefObject<HTMLDivElement | null>,
+  subject: string,
+  middle: Point,
+): PanZoom {
+  const [behaviour] = useState(() =>
+    zoom<HTMLDivElement, unknown>().scaleExtent([0.05, 3]).clickDistance(4).duration(0),
+  );
+
+  function show(smallest: number): void {
+    const [outer, inner] = [frame.current, content.current];
+    if (!outer || !inner) return;
+    const { clientWidth: width, clientHeight: height } = outer;
+    const fitting = Math.min(width / inner.offsetWidth, height / inner.offsetHeight, LARGEST_FIT);
+    const scale = Math.max(fitting, smallest);
+    const offset = (room: number, size: number, wanted: number): number =>
+      size * scale <= room
+        ? (room - size * scale) / 2
+        : Math.min(0, Math.max(room - size * scale, room / 2 - wanted * scale));
+    const start = zoomIdentity
+      .translate(
+        offset(width, inner.offsetWidth, middle.x),
+        offset(height, inner.offsetHeight, middle.y),
+      )
+      .scale(scale);
+    behaviour.transform(select(outer), start);
+  }
+
+  const open = useEffectEvent(() => show(LEGIBLE));
+  useEffect(() => {
+    const [outer, inner] = [frame.current, content.current];
+    if (!outer || !inner) return;
+    behaviour.on("zoom", ({ transform: { x, y, k } }: D3ZoomEvent<HTMLDivElement, unknown>) => {
+      inner.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
+    });
+    const surface = select(outer).call(behaviour).on("dblclick.zoom", null);
+    open();
+    return () => void surface.on(".zoom", null);
+  }, [behaviour, frame, content, subject]);
+
+  return {
+    fit: () => show(0),
+    scaleBy(factor) {
+      if (frame.current) behaviour.scaleBy(select(frame.current), factor);
+    },
+    centreOn({ x, y }) {
+      if (frame.current) behaviour.translateTo(select(frame.current), x, y);
+    },
+  };
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from "react";
+
+export const FIELD_NAME =
+  "caps flex flex-none items-center rounded-l-full bg-slate pr-2 pl-4 text-label text-black";
+
+interface ChoiceProps {
+  label: string;
+  value: string;
+  options: [value: string, text: string][];
+  onChange: (value: string) => void;
+}
+
+export function Choice({ label, value, options, onChange }: ChoiceProps): ReactNode {
+  return (
+    <label className="flex h-8 max-w-full min-w-0">
+      <span className={FIELD_NAME}>{label}</span>
+      <select
+        value={value}
+        onChange={({ target }) => onChange(target.value)}
+        className="min-w-0 truncate bg-well px-2"
+      >
+        {options.map(([option, text]) => (
+          <option key={option} value={option}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}

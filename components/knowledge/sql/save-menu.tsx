@@ -1,0 +1,57 @@
+import { type ReactNode, useState } from "react";
+import { Flyout } from "@/components/lcars/flyout";
+import { Pill } from "@/components/lcars/pill";
+import { useCommand } from "@/components/live/use-command";
+import { type Draft, requestOf } from "./query-address";
+
+export function SaveMenu({ draft }: { draft: Draft }): ReactNode {
+  return (
+    <Flyout
+      label="Save the query"
+      trigger={
+        <button type="button" data-tone="slate" className="key caps flex-none px-3 text-label">
+          Save
+        </button>
+      }
+    >
+      <SaveForm draft={draft} />
+    </Flyout>
+  );
+}
+
+function SaveForm({ draft }: { draft: Draft }): ReactNode {
+  const { barred, busy, refusal, send } = useCommand("researcher");
+  const [name, setName] = useState("");
+  const [saved, setSaved] = useState(false);
+  if (barred) return <p>{barred}</p>;
+  return (
+    <form
+      className="flex w-72 max-w-full flex-col gap-2"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void send("sql/saved", { ...requestOf(draft), name }).then((sent) =>
+          setSaved(sent !== null),
+        );
+      }}
+    >
+      <div className="flex gap-1">
+        <input
+          required
+          aria-label="Name"
+          placeholder="Name"
+          maxLength={100}
+          value={name}
+          onChange={({ target }) => setName(target.value)}
+          className="h-8 w-0 flex-1 rounded-full bg-well px-4 placeholder:text-muted"
+        />
+        <Pill type="submit" disabled={busy}>
+          Save
+        </Pill>
+      </div>
+      <p role="status" className="text-muted">
+        {refusal ??
+          (saved ? "Saved." : "Every researcher sees it. It replaces one of the same name.")}
+      </p>
+    </form>
+  );
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from "react";
+import { Flyout, FlyoutClose } from "@/components/lcars/flyout";
+import type { RowFormat } from "@/lib/export/formats";
+
+export const ROW_CHOICES: [RowFormat, string][] = [
+  ["csv", "CSV"],
+  ["json", "JSON"],
+  ["ndjson", "NDJSON"],
+];
+
+type ExportMenuProps = {
+  /** What is exported, for those who cannot see which panel this is on. */
+  of: string;
+  choices: [format: string, label: string][];
+} & ({ path: string; params: URLSearchParams } | { onExport: (format: string) => void });
+
+const CHOICE = "key caps flex h-8 min-w-36 items-center justify-end rounded-r-full px-4 text-label";
+
+/** A segment of a panel's bar that offers downloads: from a path of the API, or by a callback. */
+export function ExportMenu(props: ExportMenuProps): ReactNode {
+  return (
+    <Flyout
+      label={`Export ${props.of}`}
+      trigger={
+        <button type="button" data-tone="slate" className="key caps flex-none px-3 text-label">
+          Export
+        </button>
+      }
+    >
+      <div data-tone="lilac" className="flex flex-col gap-1">
+        {props.choices.map(([format, label]) => (
+          <FlyoutClose key={format} asChild className={CHOICE}>
+            {"path" in props ? (
+              <a download href={`/api/v1/${props.path}?${queryWith(props.params, format)}`}>
+                {label}
+              </a>
+            ) : (
+              <button type="button" onClick={() => props.onExport(format)}>
+                {label}
+              </button>
+            )}
+          </FlyoutClose>
+        ))}
+      </div>
+    </Flyout>
+  );
+}
+
+function queryWith(params: URLSearchParams, format: string): string {
+  return new URLSearchParams([...params, ["format", format]]).toString();
+}

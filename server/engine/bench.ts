@@ -1,0 +1,21 @@
+import { join } from "node:path";
+import { queryRunner, type Runner } from "@/server/console/runner";
+import { openSavedQueries, type SavedQueries } from "@/server/console/saved";
+import { openReviews, type Reviews } from "@/server/lineage/reviews";
+import type { Engine } from "./engine";
+import { indexFileIn } from "./ingest";
+
+/** What researchers work with. */
+export interface Bench {
+  run: Runner;
+  saved: SavedQueries;
+  reviews: Reviews;
+}
+
+export function openBench({ journal, settings: { dataDir } }: Engine, queryScript: URL): Bench {
+  return {
+    run: queryRunner(queryScript, indexFileIn(dataDir), join(dataDir, "queries")),
+    saved: openSavedQueries(journal),
+    reviews: openReviews(journal),
+  };
+}

@@ -1,0 +1,13 @@
+import type { Asker } from "@/server/console/console";
+import { type Asked, type Handler, readingAll } from "./route";
+
+/** A route of the SQL console. A caller who hangs up takes their query with them. */
+export function consulting(
+  answer: (asker: Asker, asked: Asked<unknown>) => unknown,
+): Handler<unknown> {
+  return readingAll((asked) => {
+    const { bench, reader, request } = asked;
+    const reviews = bench.reviews.list("full");
+    return answer({ run: bench.run, reader, reviews, signal: request.signal }, asked);
+  });
+}

@@ -1,0 +1,55 @@
+import type { Review, SignedReview } from "@/lib/lineage/model";
+import { pairOf } from "@/lib/lineage/recover";
+import { Refusal } from "@/lib/refusal";
+import type { Audience } from "@/lib/tier";
+import type { Journal } from "@/server/journal/journal";
+import type { Reader } from "@/server/queries/reader";
+import { wholeGraph } from "./lineage";
+
+/** The last word of researchers on each link. */
+export interface Reviews {
+  list: (audience: Audience) => SignedReview[];
+  give: (actor: string, reader: Reader, review: Review) => SignedReview;
+}
+
+export function openReviews(journal: Journal): Reviews {
+  const latest = new Map<string, SignedReview>();
+  journal.follow(({ event, actor: by, at }) => {
+    if (event.action !== "lineage.reviewed") return;
+    const { childId, parentId, review: action, note } = event;
+    if (action === "withdraw") latest.delete(pairOf(event));
+    else latest.set(pairOf(event), { childId, parentId, action, note, by, at });
+  });
+
+  function give(actor: string, reader: Reader, given: Review): SignedReview {
+    const { action: review, childId, parentId, note } = given;
+    const { nodes, edges, rejected } = wholeGraph(reader, [...latest.values()]);
+    const [child, parent] = [childId, parentId].map((id) => nodes.find((node) => node.id === id));
+    if (!child || !parent)
+      throw new Refusal(404, `There is no decision with the id "${child ? parentId : childId}".`);
+    const link = [...edges, ...rejected].find((edge) => pairOf(edge) === pairOf(given));
+    if (review === "add" && child === parent)
+      throw new Refusal(400, "A decision cannot derive from itself.");
+    if (review !== "add" && !link) {
+      throw new Refusal(404, `There is no link from ${child.key} to ${parent.key}. Add it first.`);
+    }
+    const names = { agent: child.agent, child: child.key, parent: parent.key };
+    const { at } = journal.append(actor, {
+      action: "lineage.reviewed",
+      review,
+      childId,
+      parentId,
+      note,
+      ...names,
+    });
+    return { ...given, by: actor, at };
+  }
+
+  return {
+    list: (audience) =>
+      [...latest.values()].map((each) =>
+        audience === "full" ? each : { ...each, by: null, note: "" },
+      ),
+    give,
+  };
+}
