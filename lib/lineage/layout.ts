@@ -1,17 +1,13 @@
-import { graphlib, layout } from "@dagrejs/dagre";
 import type { Decision } from "@/lib/model/knowledge";
-import type { Edge, Graph } from "./model";
+import { BOX, layersOf, type Point } from "./layers";
+import type { Edge, Graph, Lineage } from "./model";
+import { ordersFrom, stepsTo } from "./walk";
 import { undoubled } from "./words";
 
 /** Past these a layered drawing takes seconds to lay out, and cannot be read anyway. */
 export const MOST_DRAWN = { nodes: 200, edges: 400 };
-export const BOX = { width: 148, height: 44 };
 const LINE_LENGTH = 19;
-
-interface Point {
-  x: number;
-  y: number;
-}
+const MARGIN = 12;
 
 export interface Drawing {
   width: number;
@@ -22,47 +18,66 @@ export interface Drawing {
   arrows: { edge: Edge; path: string }[];
 }
 
+type Drawn = Pick<Graph, "nodes" | "edges">;
+
 /** Parents stand left of their children. Null when the graph is too large to draw. */
-export function drawingOf({ nodes, edges }: Pick<Graph, "nodes" | "edges">): Drawing | null {
-  if (nodes.length > MOST_DRAWN.nodes || edges.length > MOST_DRAWN.edges) return null;
-  const boxes = nodes.map((decision) => ({ decision, x: 0, y: 0, ...BOX }));
-  const routes = edges.map((edge): { edge: Edge; points?: Point[] } => ({ edge }));
-  const whole = { rankdir: "LR", nodesep: 10, edgesep: 6, ranksep: 36, marginx: 16, marginy: 16 };
-  const size = { ...whole, width: 0, height: 0 };
+export function drawingOf(graph: Drawn): Drawing | null {
+  if (graph.nodes.length > MOST_DRAWN.nodes || graph.edges.length > MOST_DRAWN.edges) return null;
+  const drawing: Drawing = { width: 0, height: 0, boxes: [], arrows: [] };
+  for (const { nodes, edges } of groupsIn(graph)) {
+    const { middles, routes } = layersOf(
+      nodes.map(({ id }) => id),
+      edges,
+    );
+    const corners = [...middles.values()].flatMap(({ x, y }) =>
+      [-0.5, 0.5].map((half) => ({ x: x + half * BOX.width, y: y + half * BOX.height })),
+    );
+    const all = [...corners, ...routes.flatMap(({ stops }) => stops)];
+    const [xs, ys] = [all.map(({ x }) => x), all.map(({ y }) => y)];
+    const right = MARGIN - Math.min(...xs);
+    const down = drawing.height + MARGIN - Math.min(...ys);
+    const moved = ({ x, y }: Point): Point => ({ x: x + right, y: y + down });
 
-  // Dagre writes its results into the labels that it is given.
-  const graph = new graphlib.Graph().setGraph(size);
-  for (const box of boxes) graph.setNode(box.decision.id, box);
-  for (const route of routes) graph.setEdge(route.edge.parentId, route.edge.childId, route);
-  if (nodes.length > 0) layout(graph);
+    for (const decision of nodes) {
+      const { x, y } = moved(middles.get(decision.id) ?? { x: 0, y: 0 });
+      const corner = { x: x - BOX.width / 2, y: y - BOX.height / 2 };
+      drawing.boxes.push({ decision, ...corner, lines: linesOf(decision.key) });
+    }
+    drawing.arrows.push(
+      ...routes.map(({ edge, stops }) => ({ edge, path: curveThrough(stops.map(moved)) })),
+    );
+    drawing.width = Math.max(drawing.width, Math.ceil(Math.max(...xs) + right + MARGIN));
+    drawing.height = Math.ceil(Math.max(...ys) + down + MARGIN);
+  }
+  return drawing;
+}
 
-  const placed = new Map(boxes.map((box) => [box.decision.id, box]));
-  const side = (id: string, sign: number): Point[] => {
-    const box = placed.get(id);
-    return box ? [{ x: box.x + (sign * BOX.width) / 2, y: box.y }] : [];
-  };
-  return {
-    width: Math.ceil(size.width),
-    height: Math.ceil(size.height),
-    boxes: boxes.map(({ decision, x, y }) => ({
-      decision,
-      x: x - BOX.width / 2,
-      y: y - BOX.height / 2,
-      lines: linesOf(decision.key),
-    })),
-    arrows: routes.map(({ edge, points = [] }) => {
-      const forward =
-        (points[0]?.x ?? 0) < (points.at(-1)?.x ?? 0) && edge.childId !== edge.parentId;
-      const between = points.slice(1, -1).filter((_, place) => place % 2 === 1);
-      const passes = between.flatMap(({ x, y }) =>
-        [-1, 1].map((sign) => ({ x: x + (sign * BOX.width) / 2, y })),
-      );
-      const stops = forward
-        ? [...side(edge.parentId, 1), ...passes, ...side(edge.childId, -1)]
-        : points;
-      return { edge, path: curveThrough(stops) };
-    }),
-  };
+/** Groups with no link between them, the largest first. Laid out together they would interleave. */
+function groupsIn({ nodes, edges }: Drawn): Drawn[] {
+  const backwards = edges.map((edge) => ({
+    ...edge,
+    childId: edge.parentId,
+    parentId: edge.childId,
+  }));
+  const eitherWay = stepsTo("children", [...edges, ...backwards]);
+  const groups: Set<string>[] = [];
+  for (const { id } of nodes) {
+    if (!groups.some((ids) => ids.has(id)))
+      groups.push(new Set([id, ...ordersFrom(id, eitherWay).flat()]));
+  }
+  return groups
+    .sort((a, b) => b.size - a.size)
+    .map((ids) => ({
+      nodes: nodes.filter(({ id }) => ids.has(id)),
+      edges: edges.filter(({ childId }) => ids.has(childId)),
+    }));
+}
+
+/** Without the decisions that have no link, unless they are the ones asked about. */
+export function linkedPart({ nodes, edges, traces }: Lineage): Drawn {
+  const ends = edges.flatMap(({ childId, parentId }) => [childId, parentId]);
+  const kept = new Set([...ends, ...traces.map(({ id }) => id)]);
+  return { nodes: nodes.filter(({ id }) => kept.has(id)), edges };
 }
 
 /** It is level at every point, so that it leaves and meets a box squarely. */

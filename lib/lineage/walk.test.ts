@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { mostExposed } from "./exposure";
 import { drawingOf } from "./layout";
+import { type Branch, outlineOf } from "./outline";
 import { recoverGraph } from "./recover";
 import { decision } from "./test-decisions";
 import { partReached, reachOf } from "./walk";
@@ -46,6 +47,32 @@ test("parents are drawn left of their children, unless there are too many to dra
   const [first, second] = drawingOf(chain(2))!.boxes;
   expect(first!.x).toBeLessThan(second!.x);
   expect(drawingOf(chain(201))).toBeNull();
+});
+
+test("an outline expands each decision once, and finds a way into a cycle", () => {
+  const graph = graphOf({
+    root: "",
+    egg: "hen",
+    hen: "egg",
+    left: "root",
+    leaf: "left, root",
+    bud: "leaf",
+  });
+  const lines = (branches: Branch[], indent = ""): string[] =>
+    branches.flatMap((each) => [
+      `${indent}${each.decision.key}${each.rest ? "*" : ""}`,
+      ...lines(each.branches, `${indent} `),
+    ]);
+  expect(lines(outlineOf(graph, "children"))).toEqual([
+    "root",
+    " left",
+    "  leaf*",
+    " leaf",
+    "  bud",
+    "hen",
+    " egg",
+    "  hen*",
+  ]);
 });
 
 test("the ranking weighs what rests on a decision by the share that is unverified", () => {

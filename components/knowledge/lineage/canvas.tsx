@@ -1,4 +1,3 @@
-import clsx from "clsx";
 import { type ReactNode, useRef, useState } from "react";
 import { Anchor } from "@/components/lcars/anchor";
 import { Pill } from "@/components/lcars/pill";
@@ -6,7 +5,8 @@ import { colourOf, type Tone } from "@/components/lcars/tone";
 import { useSummary } from "@/components/live/provider";
 import { AgentName } from "@/components/record/tags";
 import { agentTone } from "@/components/record/tones";
-import { BOX, type Drawing } from "@/lib/lineage/layout";
+import { BOX, type Point } from "@/lib/lineage/layers";
+import type { Drawing } from "@/lib/lineage/layout";
 import type { Trace } from "@/lib/lineage/model";
 import { groundsOf, isSettled } from "@/lib/lineage/wording";
 import { useFocusHref } from "./focus";
@@ -22,7 +22,7 @@ export function Canvas({ drawing, traces }: { drawing: Drawing; traces: Trace[] 
   const agents = useSummary("agents");
   const focusHref = useFocusHref();
   const focused = traces.map(({ id }) => id);
-  const centre = ({ x, y }: { x: number; y: number }): { x: number; y: number } => ({
+  const centre = ({ x, y }: Point): Point => ({
     x: x + BOX.width / 2,
     y: y + BOX.height / 2,
   });
@@ -37,7 +37,10 @@ export function Canvas({ drawing, traces }: { drawing: Drawing; traces: Trace[] 
       aria-label="Decisions and their links"
       className="flex min-h-0 flex-auto flex-col gap-2"
     >
-      <div ref={frame} className="relative min-h-88 flex-auto cursor-grab touch-none overflow-clip">
+      <div
+        ref={frame}
+        className="relative min-h-80 flex-auto lg:min-h-40 cursor-grab touch-none overflow-clip"
+      >
         <div ref={content} className="absolute origin-top-left" style={{ width, height }}>
           <svg aria-hidden width={width} height={height} fill="none" className="overflow-visible">
             <marker
@@ -83,11 +86,7 @@ export function Canvas({ drawing, traces }: { drawing: Drawing; traces: Trace[] 
               onFocus={({ target }) => {
                 if (target.matches(":focus-visible")) view.centreOn(centre({ x, y }));
               }}
-              className={clsx(
-                "key caps absolute flex flex-col justify-center overflow-clip rounded-l-full pr-2 text-right text-[16px] leading-[18px] tracking-normal whitespace-nowrap",
-                focused.includes(decision.id) &&
-                  "ring-3 ring-orange ring-offset-3 ring-offset-black",
-              )}
+              className="key caps absolute flex flex-col justify-center overflow-clip rounded-l-full pr-2 text-right text-[16px] leading-[17px] tracking-normal whitespace-nowrap"
               style={{ left: x, top: y, ...BOX }}
             >
               {lines.map((line, place) => (

@@ -1,18 +1,13 @@
 import { type ReactNode, useMemo } from "react";
 import { Notice } from "@/components/lcars/notice";
-import { drawingOf, MOST_DRAWN } from "@/lib/lineage/layout";
+import { drawingOf, linkedPart, MOST_DRAWN } from "@/lib/lineage/layout";
 import type { Lineage } from "@/lib/lineage/model";
 import { Canvas } from "./canvas";
 import { Outline } from "./outline";
 
-/** The drawing, without decisions that have no link, or the outline when it would be too large. */
+/** The drawing, or the outline when it would be too large. */
 export function Diagram({ lineage }: { lineage: Lineage }): ReactNode {
-  const drawing = useMemo(() => {
-    const { nodes, edges, traces } = lineage;
-    const ends = edges.flatMap(({ childId, parentId }) => [childId, parentId]);
-    const drawn = new Set([...ends, ...traces.map(({ id }) => id)]);
-    return drawingOf({ nodes: nodes.filter(({ id }) => drawn.has(id)), edges });
-  }, [lineage]);
+  const drawing = useMemo(() => drawingOf(linkedPart(lineage)), [lineage]);
 
   if (drawing) return <Canvas drawing={drawing} traces={lineage.traces} />;
   return (

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useAddress } from "@/components/lcars/address";
-import { Aside, Screen, Split } from "@/components/lcars/layout";
+import { Aside, Screen, Split, Stack } from "@/components/lcars/layout";
 import { Failure, Loading, Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { Pill, PillLink } from "@/components/lcars/pill";
@@ -17,6 +17,7 @@ import { Dossier } from "./dossier";
 import { Exposures } from "./exposures";
 import { focusOn, touchesLineage } from "./focus";
 import { Outline } from "./outline";
+import { Reach } from "./reach";
 import { UnresolvedPanel } from "./unresolved";
 
 const FORMATS: [string, string][] = [
@@ -41,60 +42,66 @@ export function LineageView(): ReactNode {
   return (
     <Screen>
       <Split className="lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
-        <Panel
-          title="Lineage"
-          tone="lilac"
-          controls={
-            <>
-              <SegmentLink
-                tone="slate"
-                current={asOutline}
-                href={hrefWith({ as: asOutline ? null : "outline" })}
-              >
-                Outline
-              </SegmentLink>
-              {lineage ? (
-                <ExportMenu
-                  of="the lineage"
-                  choices={FORMATS}
-                  path="lineage/export"
-                  params={query}
-                />
+        <Stack>
+          <Panel
+            className="lg:min-h-0 lg:flex-1"
+            title="Lineage"
+            tone="lilac"
+            controls={
+              <>
+                <SegmentLink
+                  tone="slate"
+                  current={asOutline}
+                  href={hrefWith({ as: asOutline ? null : "outline" })}
+                >
+                  Outline
+                </SegmentLink>
+                {lineage ? (
+                  <ExportMenu
+                    of="the lineage"
+                    choices={FORMATS}
+                    path="lineage/export"
+                    params={query}
+                  />
+                ) : null}
+              </>
+            }
+          >
+            <div className="flex flex-none flex-wrap items-center gap-x-1 gap-y-2">
+              <p className="min-w-64 flex-1 text-muted">{lineage ? summaryOf(lineage) : null}</p>
+              {query.has("decision") ? (
+                <PillLink tone="slate" href={hrefWith({ decision: null, agent: null })}>
+                  Whole graph
+                </PillLink>
               ) : null}
-            </>
-          }
-        >
-          <div className="flex flex-none flex-wrap items-center gap-x-1 gap-y-2">
-            <p className="min-w-64 flex-1 text-muted">{lineage ? summaryOf(lineage) : null}</p>
-            {query.has("decision") ? (
-              <PillLink tone="slate" href={hrefWith({ decision: null, agent: null })}>
-                Whole graph
-              </PillLink>
+              <DecisionPicker
+                label="Find a decision"
+                trigger={<Pill tone="sand">Find a decision</Pill>}
+                onPick={focusOn}
+              />
+            </div>
+            {trouble ? (
+              <Failure title="The lineage could not be read">{trouble.message}</Failure>
             ) : null}
-            <DecisionPicker
-              label="Find a decision"
-              trigger={<Pill tone="sand">Find a decision</Pill>}
-              onPick={focusOn}
-            />
-          </div>
-          {trouble ? (
-            <Failure title="The lineage could not be read">{trouble.message}</Failure>
-          ) : null}
-          {!lineage ? (
-            trouble ? null : (
-              <Loading />
-            )
-          ) : lineage.edges.length + lineage.traces.length === 0 ? (
-            <Notice title="No data">
-              No decision names another. Links come from the derives_from column, from the words
-              after “Derives from:” in a decision’s text, and from researchers.
-            </Notice>
-          ) : asOutline ? (
-            <Outline lineage={lineage} />
-          ) : (
-            <Diagram lineage={lineage} />
-          )}
-        </Panel>
+            {!lineage ? (
+              trouble ? null : (
+                <Loading />
+              )
+            ) : lineage.edges.length + lineage.traces.length === 0 ? (
+              <Notice title="No data">
+                No decision names another. Links come from the derives_from column, from the words
+                after “Derives from:” in a decision’s text, and from researchers.
+              </Notice>
+            ) : asOutline ? (
+              <Outline lineage={lineage} />
+            ) : (
+              <Diagram lineage={lineage} />
+            )}
+          </Panel>
+          {lineage?.traces.map((trace) => (
+            <Reach key={trace.id} lineage={lineage} trace={trace} />
+          ))}
+        </Stack>
         <Aside key={lineage?.traces[0]?.id}>
           {lineage?.traces.map((trace) => (
             <Dossier key={trace.id} lineage={lineage} trace={trace} />

@@ -21,9 +21,8 @@ export function UnresolvedRow({
   return (
     <div className="border-l-8 border-slate py-1.5 pl-3">
       <p className="font-medium">“{reference.words}”</p>
-      <p className="text-muted">
-        {whyUnresolved(reference)} {children}
-      </p>
+      {children}
+      <p className="text-muted">{whyUnresolved(reference)}</p>
       <p className="flex flex-wrap gap-x-3">
         {reference.sessions.map((session) => (
           <Anchor key={session.id} href={openHref(session)} className={`${LINK} py-0.5 text-sand`}>
@@ -56,7 +55,7 @@ export function UnresolvedPanel({
           return (
             <UnresolvedRow key={place} reference={reference}>
               {child ? (
-                <Anchor href={focusHref(child)} className={LINK}>
+                <Anchor href={focusHref(child)} className={`${LINK} block py-0.5 text-muted`}>
                   In {child.key}
                 </Anchor>
               ) : null}

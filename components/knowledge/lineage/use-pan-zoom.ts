@@ -1,11 +1,7 @@
 import { select } from "d3-selection";
 import { type D3ZoomEvent, zoom, zoomIdentity } from "d3-zoom";
 import { type RefObject, useEffect, useEffectEvent, useState } from "react";
-
-interface Point {
-  x: number;
-  y: number;
-}
+import type { Point } from "@/lib/lineage/layers";
 
 export interface PanZoom {
   scaleBy: (factor: number) => void;

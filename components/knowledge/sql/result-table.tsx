@@ -4,6 +4,7 @@ import { Pill } from "@/components/lcars/pill";
 import type { Cell, SqlResult } from "@/lib/sql/model";
 
 const AT_A_TIME = 200;
+const SHORT = 32;
 const LONGEST = 300;
 const BLOB_BYTES = 24;
 
@@ -13,7 +14,10 @@ export function ResultTable({ result: { columns, rows } }: { result: SqlResult }
     (_, place) => typeof rows.find((row) => row[place] !== null)?.[place] === "number",
   );
   const cell = (place: number): string =>
-    clsx("border-b border-rule px-3 py-1 align-top", numeric[place] ? "text-right" : "text-left");
+    clsx(
+      "border-b border-rule px-3 py-1 align-top",
+      numeric[place] ? "text-right tabular-nums" : "text-left",
+    );
   return (
     <div
       tabIndex={0}
@@ -21,7 +25,7 @@ export function ResultTable({ result: { columns, rows } }: { result: SqlResult }
       aria-label="Rows"
       className="max-h-120 min-h-0 flex-auto overflow-auto lg:max-h-none"
     >
-      <table className="tabular-nums">
+      <table>
         <thead className="sticky top-0 bg-black text-sand">
           <tr>
             {columns.map((name, place) => (
@@ -69,7 +73,13 @@ function Value({ value }: { value: Cell }): ReactNode {
     );
   const text = String(value);
   return (
-    <div className="w-max max-w-md whitespace-pre-wrap">
+    <div
+      className={clsx(
+        "whitespace-pre-wrap",
+        text.length > SHORT ? "min-w-64" : "w-max",
+        typeof value === "number" && "ml-auto",
+      )}
+    >
       {whole ? text : text.slice(0, LONGEST)}
       {!whole && text.length > LONGEST ? (
         <button

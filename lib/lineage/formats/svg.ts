@@ -1,4 +1,5 @@
-import { BOX, drawingOf, MOST_DRAWN } from "@/lib/lineage/layout";
+import { BOX } from "@/lib/lineage/layers";
+import { drawingOf, linkedPart, MOST_DRAWN } from "@/lib/lineage/layout";
 import type { Lineage } from "@/lib/lineage/model";
 import { groundsOf, isSettled } from "@/lib/lineage/wording";
 import { Refusal } from "@/lib/refusal";
@@ -13,7 +14,7 @@ function escaped(text: string): string {
 }
 
 export function asSvg(lineage: Lineage): string {
-  const drawing = drawingOf(lineage);
+  const drawing = drawingOf(linkedPart(lineage));
   if (drawing === null) {
     const most = `${MOST_DRAWN.nodes} decisions and ${MOST_DRAWN.edges} links`;
     throw new Refusal(
