@@ -1,4 +1,6 @@
+import type { Caller } from "@/lib/access";
 import type { LiveEvent } from "@/lib/events";
+import { isRefusal } from "@/lib/refusal";
 import { getJson } from "./api";
 import type { Feed } from "./feed";
 import { createReceiver } from "./receiver";
@@ -8,7 +10,12 @@ import type { LiveStore } from "./store";
 const TICK_MS = 5000;
 
 /** Keeps a store and a feed current from `position` on, until the returned function is called. */
-export function connect(store: LiveStore, feed: Feed, position: string): () => void {
+export function connect(
+  store: LiveStore,
+  feed: Feed,
+  position: string,
+  caller: Caller,
+): () => void {
   const life = new AbortController();
   const { signal } = life;
   let heardAt = Date.now();
@@ -31,13 +38,23 @@ export function connect(store: LiveStore, feed: Feed, position: string): () => v
     },
   });
 
+  /** A stream also ends when its key is revoked, and then the page must not go on showing its data. */
+  async function leaveIfSignedOut(): Promise<void> {
+    const current = await getJson<Caller>("session", signal).catch((error: unknown) =>
+      isRefusal(error) && error.status === 401 ? null : caller,
+    );
+    if (current?.name !== caller.name) location.reload();
+  }
+
   function onState(up: boolean): void {
+    if (!up && caller.name !== null) void leaveIfSignedOut();
     if (up) heardAt = Date.now();
     if (store.getState().connection.state === (up ? "live" : "reconnecting")) return;
     store.setState({ connection: up ? { state: "live" } : { state: "reconnecting", heardAt } });
   }
 
-  const join = (): (() => void) => joinSharedStream({ receiver, fetchSince, onState });
+  const join = (): (() => void) =>
+    joinSharedStream({ audience: caller.audience, receiver, fetchSince, onState });
   let leave: (() => void) | null = join();
 
   // A tab that is frozen or put away must not keep the lead.

@@ -1,5 +1,3 @@
-const LOCK = "compositor-stream";
-
 export interface Leadership {
   /** Takes the lead from a tab that has it but has stopped working. */
   seize: () => void;
@@ -7,11 +5,11 @@ export interface Leadership {
 }
 
 /** Runs `lead` whenever this tab is the one that should hold the stream. It returns its own undoing. */
-export function contend(lead: () => () => void): Leadership {
-  return "locks" in navigator ? contendByLock(lead) : leadWhileVisible(lead);
+export function contend(lock: string, lead: () => () => void): Leadership {
+  return "locks" in navigator ? contendByLock(lock, lead) : leadWhileVisible(lead);
 }
 
-function contendByLock(lead: () => () => void): Leadership {
+function contendByLock(lock: string, lead: () => () => void): Leadership {
   let withdraw = (): void => {};
 
   function request(steal: boolean): void {
@@ -30,7 +28,7 @@ function contendByLock(lead: () => () => void): Leadership {
           release();
         });
       });
-    navigator.locks.request(LOCK, steal ? { steal } : { signal: claim.signal }, hold).catch(() => {
+    navigator.locks.request(lock, steal ? { steal } : { signal: claim.signal }, hold).catch(() => {
       // Unless this tab withdrew, another has seized the lock: queue up behind it.
       if (!claim.signal.aborted) request(false);
     });

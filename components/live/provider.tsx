@@ -32,7 +32,7 @@ export function LiveProvider({ snapshot, caller, now, children }: LiveProviderPr
     start: snapshot.position,
     caller,
   }));
-  useEffect(() => connect(live.store, live.feed, live.start), [live]);
+  useEffect(() => connect(live.store, live.feed, live.start, live.caller), [live]);
   return <LiveContext value={live}>{children}</LiveContext>;
 }
 

@@ -1,4 +1,5 @@
 import type { LiveEvent } from "@/lib/events";
+import type { Audience } from "@/lib/tier";
 import { contend } from "./leadership";
 import type { Receiver } from "./receiver";
 import { openStream, SILENCE_MS } from "./stream";
@@ -11,6 +12,8 @@ type Word =
   | { type: "roll-call" };
 
 interface SharedStreamOptions {
+  /** Tabs share a stream only if they may see the same. */
+  audience: Audience;
   receiver: Receiver;
   fetchSince: (position: string) => Promise<LiveEvent[]>;
   onState: (up: boolean) => void;
@@ -18,8 +21,9 @@ interface SharedStreamOptions {
 
 /** One tab holds the stream and relays it, as a browser allows only six connections to a host. */
 export function joinSharedStream(options: SharedStreamOptions): () => void {
-  const { receiver, fetchSince, onState } = options;
-  const channel = new BroadcastChannel("compositor-events");
+  const { audience, receiver, fetchSince, onState } = options;
+  const name = `compositor-${audience}`;
+  const channel = new BroadcastChannel(name);
   const say = (word: Word): void => channel.postMessage(word);
   let leading = false;
   let up: boolean | null = null;
@@ -54,7 +58,7 @@ export function joinSharedStream(options: SharedStreamOptions): () => void {
     watch(ROLL_CALL_MS, leadership.seize);
   }
 
-  const leadership = contend(() => {
+  const leadership = contend(name, () => {
     leading = true;
     const close = openStream({
       position: receiver.position,

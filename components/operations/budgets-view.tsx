@@ -3,6 +3,7 @@ import { Aside, Screen, Split, Stack } from "@/components/lcars/layout";
 import { RecordList } from "@/components/list/record-list";
 import { SideList } from "@/components/list/side-list";
 import { BudgetMeters } from "./budget-meters";
+import { HaltAll } from "./halt-all";
 import { Schedules } from "./schedules";
 
 export function BudgetsView(): ReactNode {
@@ -21,6 +22,7 @@ export function BudgetsView(): ReactNode {
         </Stack>
         <Aside>
           <BudgetMeters />
+          <HaltAll />
           <Schedules />
         </Aside>
       </Split>

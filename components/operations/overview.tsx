@@ -48,6 +48,7 @@ function Unreported({ kinds }: { kinds: Kind[] }): ReactNode {
 
 export function Overview(): ReactNode {
   const counts = useSummary("counts");
+  const pending = useSummary("pendingApprovals");
   const unreported = KINDS.filter((kind) => !counts[kind]);
   return (
     <Screen>
@@ -83,6 +84,17 @@ export function Overview(): ReactNode {
       </Figures>
       <Split className="lg:grid-cols-3">
         <Stack>
+          {pending > 0 ? (
+            <RecordList
+              plain
+              flows
+              list="approvals"
+              title="Waiting for you"
+              tone="sand"
+              base={{ status: "pending" }}
+              className="lg:max-h-2/5 lg:flex-none"
+            />
+          ) : null}
           {counts.gates ? (
             <RecordList
               primary
@@ -93,11 +105,13 @@ export function Overview(): ReactNode {
               note={guideOf("gates").about}
               base={{ status: "waiting", sort: "timeoutAt" }}
               empty={{ title: "Nobody is waiting", text: "Every gate on record has closed." }}
-              className="lg:max-h-1/2 lg:flex-none"
+              className="lg:max-h-2/5 lg:flex-none"
             />
           ) : null}
           {counts.problems ? <Problems plain className="lg:max-h-1/2 lg:flex-none" /> : null}
-          <SideList list="sources" title="Sources" tone="lilac" />
+          {pending > 0 && counts.gates ? null : (
+            <SideList list="sources" title="Sources" tone="lilac" />
+          )}
         </Stack>
         <Aside>
           <BudgetMeters />

@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { AgentControls } from "@/components/control/agent-controls";
 import { Figures } from "@/components/lcars/figure";
 import { Aside, Screen, Split, Stack } from "@/components/lcars/layout";
 import { Notice } from "@/components/lcars/notice";
@@ -67,6 +68,7 @@ export function AgentView({ id }: { id: string }): ReactNode {
       <Split className="lg:grid-cols-[minmax(0,4fr)_minmax(0,7fr)]">
         <Aside>
           <AgentCard agent={agent} />
+          <AgentControls agent={agent} />
           <Profile agent={agent} />
         </Aside>
         <Stack>

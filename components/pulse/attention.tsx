@@ -23,8 +23,8 @@ export function Attention({ className }: { className?: string }): ReactNode {
     >
       {items.length === 0 ? (
         <Notice title={ready ? "All quiet" : "Still indexing"} tone={ready ? "good" : "slate"}>
-          A halted or silent agent, a gate near its deadline or an unreadable source would be listed
-          here, worst first.
+          A request for a verdict, a halted or silent agent, a gate near its deadline or an
+          unreadable source would be listed here, worst first.
         </Notice>
       ) : (
         <div data-primary className="min-h-0 overflow-y-auto">

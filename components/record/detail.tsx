@@ -1,24 +1,25 @@
 import type { ReactNode } from "react";
+import { controlsOf } from "@/components/control/record-controls";
 import { Stack } from "@/components/lcars/layout";
 import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { PillLink } from "@/components/lcars/pill";
-import { SegmentLink } from "@/components/lcars/segment";
-import { keyOf } from "@/components/list/rows";
 import { titleOf } from "@/lib/catalogue";
-import type { LinkGroup, RecordDetail } from "@/lib/model/record";
+import type { RecordDetail } from "@/lib/model/record";
 import { momentOf } from "@/lib/moment";
 import { Body } from "./body";
 import { type Field, Fields } from "./fields";
-import { agentHref, lineageHref, listHref } from "./hrefs";
+import { agentHref, lineageHref } from "./hrefs";
+import { Links } from "./links";
 import { Markdown } from "./markdown";
-import { RecordRow } from "./record-row";
 import { Tags } from "./tags";
-import { formatNumber, labelOf } from "./words";
+import { labelOf } from "./words";
 
 /** Shown in a place of their own, or of no use to a reader. */
 const UNLISTED = new Set(
-  "kind id at dateOnly origins caveats body links excerpt colour messageId".split(" "),
+  "kind id at dateOnly origins caveats body links excerpt colour messageId gateId roundId outcome votes awaiting held".split(
+    " ",
+  ),
 );
 const PROSE = new Set(
   "text evidence basis note value description purpose summary artifacts epistemicFlags outcomeDetail lesson reason context prompt error detail message adversarialReason".split(
@@ -26,26 +27,6 @@ const PROSE = new Set(
   ),
 );
 const LONGEST_HEADING = 240;
-
-function Links({ group }: { group: LinkGroup }): ReactNode {
-  return (
-    <Panel
-      title={group.label}
-      tone="blue"
-      controls={
-        <SegmentLink tone="sand" href={listHref(group.kind, group.query)}>
-          {group.total > group.items.length ? "All" : "List"} {formatNumber(group.total)}
-        </SegmentLink>
-      }
-    >
-      <div data-rows className="flex flex-col gap-1">
-        {group.items.map((item) => (
-          <RecordRow key={keyOf(item)} record={item} />
-        ))}
-      </div>
-    </Panel>
-  );
-}
 
 /** All that is known of one record. */
 export function Detail({ record }: { record: RecordDetail }): ReactNode {
@@ -85,6 +66,7 @@ export function Detail({ record }: { record: RecordDetail }): ReactNode {
           ))}
         </Notice>
       ) : null}
+      {controlsOf(record)}
       {record.body !== null ? (
         <Panel title="Body" tone="peach">
           <Body value={record.body} />

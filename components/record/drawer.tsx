@@ -5,12 +5,10 @@ import { editAddress, useAddress } from "@/components/lcars/address";
 import { Failure, Loading } from "@/components/lcars/notice";
 import { Sheet } from "@/components/lcars/sheet";
 import { keyOf } from "@/components/list/rows";
-import { useResource } from "@/components/live/use-resource";
 import { entryOf } from "@/lib/catalogue";
-import { passesFilters } from "@/lib/list/match";
-import { parseListQuery } from "@/lib/list/query";
-import type { MeshRecord, RecordDetail, RecordRef } from "@/lib/model/record";
+import type { RecordRef } from "@/lib/model/record";
 import { OPEN, openRecordOf } from "./hrefs";
+import { useRecord } from "./use-record";
 
 const Detail = lazy(async () => ({ default: (await import("./detail")).Detail }));
 
@@ -31,17 +29,7 @@ export function Drawer(): ReactNode {
 }
 
 function Contents({ target }: { target: RecordRef }): ReactNode {
-  const { data, trouble } = useResource<RecordDetail>(
-    `${target.kind}/${encodeURIComponent(target.id)}`,
-    ({ before, after }, detail) => {
-      const concerns = (record: MeshRecord): boolean =>
-        keyOf(record) === keyOf(target) ||
-        (detail?.links ?? []).some(({ kind, query }) =>
-          passesFilters(record, parseListQuery(kind, new URLSearchParams(query))),
-        );
-      return [before, after].some((record) => record !== null && concerns(record));
-    },
-  );
+  const { data, trouble } = useRecord(target.kind, target.id);
   return (
     <div className="flex flex-col gap-6">
       {trouble ? (

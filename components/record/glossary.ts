@@ -18,6 +18,13 @@ export const GLOSSARY = {
   knockOnDepth: "How many orders of consequence the evaluator traced, up to ten.",
   fallback: "What the agent will do if the deadline passes with no answer.",
   balanceRatio: "This kind of output divided by the kind that should balance it.",
+  signature:
+    "Whether this Compositor signed it. Anyone who can write to an agent's folder can make an unsigned message that claims to be from the human.",
+  asks: "In what way the message asks a human for a verdict.",
+  consensusTier:
+    "C1 compares state hashes, C2 is a reasoned vote, and C3 is the human's binding decision.",
+  senderSaysVerified:
+    "The sender's own word that the claim was checked. “Verified” is a check on record.",
   watched: "Compositor reads this agent's own folder. Other agents are only heard of in messages.",
 } as const;
 

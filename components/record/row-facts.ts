@@ -123,7 +123,7 @@ const FACTS: { [K in Kind]: (record: Records[K]) => RowFacts } = {
   budgets: (budget) => ({
     tags: [
       plain(`spent ${budgetInWords(budget)}`),
-      when(budget.exhausted, "exhausted", "bad"),
+      when(budget.exhausted, budget.held ? `halted by ${budget.held.by}` : "exhausted", "bad"),
       when(budget.sleepMode, "asleep", "blue"),
       some(budget.consecutiveBlocks, "consecutive block", "warn"),
       timed("audited", budget.lastAudit),

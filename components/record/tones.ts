@@ -10,13 +10,16 @@ export function agentTone(agents: readonly Agent[], name: string | null): Tone {
 const STATES: [Tone, RegExp][] = [
   [
     "good",
-    /^(nominal|current|approved|confirmed|resolved|completed|graduated|success|ok|healthy)$/,
+    /^(nominal|current|approved|confirmed|resolved|completed|graduated|success|ok|healthy|carried|done)$/,
   ],
-  ["warn", /^(degraded|paused|waiting|warning|partially-confirmed|high|urgent|immediate|flagged)$/],
+  [
+    "warn",
+    /^(degraded|paused|waiting|warning|partially-confirmed|high|urgent|immediate|flagged|pending|escalated)$/,
+  ],
   ["bad", /^(halted|critical|failing|failed|error|blocked|timed-out|timeout|unhealthy)$/],
-  ["slate", /^(stale|unknown|untested)$/],
-  ["rose", /^refuted$/],
-  ["blue", /^(info|reading)$/],
+  ["slate", /^(stale|unknown|untested|expired|dropped)$/],
+  ["rose", /^(refuted|denied|rejected)$/],
+  ["blue", /^(info|reading|deferred|overridden)$/],
 ];
 
 /** The tone of a state, a severity or an outcome, where its word is one that the mesh uses. */

@@ -2,11 +2,15 @@
 
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { BREAKER, Breaker } from "@/components/control/breaker";
+import { useAlertNotifications } from "@/components/control/notifications";
+import { useAddress } from "@/components/lcars/address";
 import { Frame } from "@/components/lcars/frame";
-import { Pill } from "@/components/lcars/pill";
+import { Pill, PillLink } from "@/components/lcars/pill";
 import { Rail } from "@/components/lcars/rail";
-import { useSummary } from "@/components/live/provider";
+import { useCaller, useSummary } from "@/components/live/provider";
 import { Drawer } from "@/components/record/drawer";
+import { listHref } from "@/components/record/hrefs";
 import { KeysHelp } from "./keys-help";
 import { Palette } from "./palette";
 import { StatusBar } from "./status-bar";
@@ -21,7 +25,12 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const { version } = useSummary("mesh");
   const critical = useSummary("attention").filter((item) => item.severity === "critical").length;
   const [dialog, setDialog] = useState<Dialog | null>(null);
+  const pending = useSummary("pendingApprovals");
+  const pauses = useSummary("pauses");
+  const seesAll = useCaller().audience === "full";
+  const address = useAddress();
   useKeys(setDialog);
+  useAlertNotifications();
 
   const blocks = TABS.map((each, index) => ({
     label: each.label,
@@ -29,6 +38,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
     tone: each.tone,
     shortcut: String(index + 1),
     current: each === tab,
+    badge: each.label === "Operations" && pending > 0 ? pending : null,
   }));
 
   const header = (
@@ -40,12 +50,34 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         </h1>
         <p className="text-muted max-md:hidden">{tab.question}</p>
       </div>
-      <div className="flex flex-none flex-col gap-1">
+      <div className="grid flex-none grid-cols-2 gap-1">
+        {seesAll ? (
+          <>
+            <PillLink
+              tone={pending > 0 ? "orange" : "slate"}
+              href={listHref("approvals")}
+              aria-keyshortcuts="i"
+            >
+              Inbox {pending}
+            </PillLink>
+            <PillLink
+              tone="warn"
+              href={address.hrefWith({ [BREAKER]: "mesh" })}
+              aria-keyshortcuts="p"
+            >
+              {pauses.some(({ agent }) => agent === null) ? "Resume" : "Pause"}
+            </PillLink>
+          </>
+        ) : (
+          <PillLink tone="slate" href="/operations/access" className="col-span-2">
+            Public view
+          </PillLink>
+        )}
         <Pill
           tone="sand"
           aria-keyshortcuts="Control+K"
           onClick={() => setDialog("palette")}
-          className="md:w-28"
+          className="max-md:col-span-2 md:w-24"
         >
           Search
         </Pill>
@@ -58,7 +90,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
 
   return (
     <>
-      <title>{`${tab.label}: ${view.label} · Compositor`}</title>
+      <title>{`${pending > 0 ? `(${pending}) ` : ""}${tab.label}: ${view.label} · Compositor`}</title>
       <a
         href="#main"
         data-tone="ink"
@@ -78,6 +110,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         {children}
       </Frame>
       <Drawer />
+      <Breaker />
       {dialog === "palette" ? <Palette onClose={() => setDialog(null)} /> : null}
       {dialog === "keys" ? <KeysHelp onClose={() => setDialog(null)} /> : null}
     </>

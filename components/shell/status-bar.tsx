@@ -1,4 +1,6 @@
 import type { ReactNode } from "react";
+import { BREAKER } from "@/components/control/breaker";
+import { useAddress } from "@/components/lcars/address";
 import { Cap, Segment, SegmentLink } from "@/components/lcars/segment";
 import { useLive, useSummary } from "@/components/live/provider";
 import { listHref } from "@/components/record/hrefs";
@@ -8,6 +10,14 @@ import { spanInWords } from "@/lib/moment";
 function ConnectionSegment(): ReactNode {
   const connection = useLive((state) => state.connection);
   const now = useLive((state) => state.now);
+  const { stalled } = useSummary("mesh");
+  if (stalled !== null && connection.state === "live") {
+    return (
+      <Segment role="status" aria-label="Connection" tone="bad">
+        Not updating: {stalled.slice(0, 40)}
+      </Segment>
+    );
+  }
   if (connection.state === "reconnecting") {
     return (
       <Segment role="status" aria-label="Connection" tone="warn">
@@ -30,13 +40,20 @@ function ConnectionSegment(): ReactNode {
 
 /** The upper bar: how far the picture can be trusted. On a phone, a lost connection takes all of it. */
 export function StatusBar({ critical }: { critical: number }): ReactNode {
-  const { demo, ready } = useSummary("mesh");
+  const { demo, ready, readOnly } = useSummary("mesh");
+  const pauses = useSummary("pauses");
+  const address = useAddress();
   const horizon = useSummary("horizon");
   const zone = useLive((state) => state.zone);
   return (
     <div data-trim data-tone="blue" className="flex min-w-0 flex-1 gap-1">
       <div className="flex min-w-0 flex-1 flex-row-reverse flex-wrap gap-1 overflow-clip *:h-6">
         <ConnectionSegment />
+        {pauses.length > 0 ? (
+          <SegmentLink tone="warn" href={address.hrefWith({ [BREAKER]: "mesh" })}>
+            {pauses.some(({ agent }) => agent === null) ? "Mesh" : pauses.length} paused
+          </SegmentLink>
+        ) : null}
         {demo ? (
           <Segment tone="sand">
             Demo<span className="-ml-2">: fictional</span>
@@ -53,6 +70,7 @@ export function StatusBar({ critical }: { critical: number }): ReactNode {
             <span className="max-md:hidden">Red alert: {critical} critical</span>
           </SegmentLink>
         ) : null}
+        {readOnly ? <Segment tone="lilac">Read-only</Segment> : null}
         {horizon.historic ? (
           <Segment tone="slate">Silent since {fullDate(horizon.at, zone)}</Segment>
         ) : null}

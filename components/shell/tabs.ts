@@ -72,6 +72,8 @@ export const TABS: readonly Tab[] = [
     tone: "blue",
     views: [
       { label: "Overview", href: "/operations" },
+      { label: "Inbox", href: "/operations/inbox" },
+      { label: "Consensus", href: "/operations/consensus", counts: "rounds" },
       { label: "Budgets", href: "/operations/budgets", counts: "budgets" },
       { label: "Gates", href: "/operations/gates", counts: "gates" },
       { label: "Actions", href: "/operations/actions", counts: "actions" },
@@ -80,6 +82,8 @@ export const TABS: readonly Tab[] = [
       { label: "Observations", href: "/operations/observations", counts: "observations" },
       { label: "Sources", href: "/operations/sources", counts: "sources" },
       { label: "Caveats", href: "/operations/caveats" },
+      { label: "Audit", href: "/operations/audit" },
+      { label: "Access", href: "/operations/access" },
     ],
   },
 ];

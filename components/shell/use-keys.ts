@@ -1,5 +1,8 @@
 import { useEffect, useEffectEvent } from "react";
+import { BREAKER } from "@/components/control/breaker";
+import { editAddress } from "@/components/lcars/address";
 import { useGo } from "@/components/lcars/anchor";
+import { listHref, OPEN } from "@/components/record/hrefs";
 import { TABS } from "./tabs";
 
 export type Dialog = "palette" | "keys";
@@ -11,6 +14,11 @@ export const KEYS: [keys: string, does: string][] = [
   ["J", "Next row"],
   ["K", "Previous row"],
   ["Enter", "Open the row"],
+  ["I", "Go to the inbox"],
+  ["A, D", "Approve or deny a request"],
+  ["F, R", "Defer it, or reply"],
+  ["N", "Next request"],
+  ["P", "Pause or resume"],
   ["Esc", "Close what is open"],
   ["?", "Show these keys"],
 ];
@@ -52,6 +60,8 @@ export function useKeys(open: (dialog: Dialog) => void): void {
     if (ctrlKey || metaKey || altKey || typing) return null;
     if (key === "j" || key === "k") return () => moveRow(key === "j" ? 1 : -1);
     if (key === "?") return () => open("keys");
+    if (key === "i") return () => go(listHref("approvals"));
+    if (key === "p") return () => editAddress({ [BREAKER]: "mesh", [OPEN]: null });
     if (key === "/") return focusSearch;
     const tab = /^\d$/.test(key) ? TABS[Number(key) - 1] : undefined;
     return tab ? () => go(tab.views[0].href) : null;

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import type { Verification } from "@/lib/audit";
 import { parseJson } from "@/server/sources/files/json-file";
-import { Link, type Verification, verifyChain } from "./chain";
+import { Link, verifyChain } from "./chain";
 import { checkSignature, type Signer, withSignature } from "./signature";
 
 const Seal = z.object({ entries: z.number(), head: z.string() });

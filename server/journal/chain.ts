@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import type { Verification } from "@/lib/audit";
 
 /** A row of the journal, and a line of its export. `event` is JSON text, hashed as it stands. */
 export const Link = z.object({
@@ -35,14 +36,6 @@ export function faultOf(link: Link, last: Link | undefined): string | null {
   if (link.seq !== seq + 1) return `Entry ${seq + 1} is missing.`;
   if (link.previous !== hash) return `Entry ${link.seq} does not follow from the one before it.`;
   return link.hash === hashOf(link) ? null : `Entry ${link.seq} was changed after it was written.`;
-}
-
-export interface Verification {
-  intact: boolean;
-  entries: number;
-  /** The last sound entry's hash. Keep it elsewhere to notice if the end is later cut off. */
-  head: string;
-  fault: string | null;
 }
 
 export function verifyChain(links: Iterable<Link>): Verification {

@@ -1,0 +1,1 @@
+export { AccessView as default } from "@/components/operations/access-view";

@@ -1,0 +1,1 @@
+export { ConsensusView as default } from "@/components/operations/consensus-view";

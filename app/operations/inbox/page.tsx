@@ -1,0 +1,1 @@
+export { InboxView as default } from "@/components/operations/inbox-view";

@@ -1,0 +1,132 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { TextField } from "@/components/lcars/field";
+import { Notice } from "@/components/lcars/notice";
+import { Pill } from "@/components/lcars/pill";
+import { RecordList } from "@/components/list/record-list";
+import { useCommand } from "@/components/live/use-command";
+import { BudgetReading } from "@/components/record/budget-reading";
+import { budgetInWords } from "@/components/record/words";
+import type { BudgetBody } from "@/lib/commands";
+import type { Budget } from "@/lib/model/operations";
+import { Barred, Confirm } from "./confirm";
+
+type Action = BudgetBody["action"];
+
+const NAMES: Record<Action, string> = {
+  reset: "Reset",
+  cutoff: "Change cutoff",
+  halt: "Halt",
+  release: "Release",
+};
+
+function effectOf(action: Action, { held, form }: Budget): string {
+  return {
+    reset:
+      "Sets what is spent, and its count of blocked actions, to zero, and records an audit of the actions above.",
+    cutoff:
+      form === "spent"
+        ? "It halts once it has spent this much. 0 is unlimited."
+        : "It halts once it has spent this much.",
+    halt: "Lowers its budget to what it has spent, so that it halts at its next cycle. Release restores the earlier figures.",
+    release: `Goes back to ${held ? budgetInWords(held) : "its earlier budget"}, so that it works again from its next cycle.`,
+  }[action];
+}
+
+export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
+  const { id, agent, held, exhausted, lastAudit, origins, form } = budget;
+  const command = useCommand();
+  const [action, setAction] = useState<Action | null>(null);
+  const [cutoff, setCutoff] = useState(String(budget.cutoff ?? 0));
+  const [failure, setFailure] = useState<string | null>(null);
+  const offered: Action[] = held
+    ? ["release", "reset"]
+    : exhausted
+      ? ["reset", "cutoff"]
+      : ["reset", "cutoff", "halt"];
+
+  async function change(): Promise<void> {
+    const sent = await command.send<{ failure: string | null }>(`budgets/${id}/change`, {
+      action,
+      cutoff: Number(cutoff),
+    });
+    if (!sent) return;
+    setFailure(sent.answer.failure);
+    setAction(null);
+  }
+
+  if (!origins[0]?.table) {
+    return (
+      <Notice title="It cannot be changed from here">
+        It is known only from a mesh-state file. Watch the agent&apos;s database to control it.
+      </Notice>
+    );
+  }
+  return (
+    <div className="flex w-full flex-col gap-3">
+      <BudgetReading budget={budget} />
+      {held ? (
+        <Notice title={`Halted by ${held.by}`} tone="warn">
+          Before that it had spent {budgetInWords(held)}.
+        </Notice>
+      ) : null}
+      {failure ? (
+        <Notice title="Recorded, and being tried again" tone="warn">
+          It could not be written at once: {failure}.
+        </Notice>
+      ) : null}
+      {command.barred ? (
+        <Barred reason={command.barred} />
+      ) : (
+        <div className="flex flex-wrap gap-1">
+          {offered.map((each) => (
+            <Pill
+              key={each}
+              tone={each === action ? "ink" : each === "halt" ? "warn" : "sand"}
+              aria-pressed={each === action}
+              onClick={() => setAction(each)}
+              className="min-w-28"
+            >
+              {NAMES[each]}
+            </Pill>
+          ))}
+        </div>
+      )}
+      {action === "reset" ? (
+        <RecordList
+          plain
+          list="actions"
+          name="unaudited"
+          title={lastAudit ? "Since the last audit" : "Never audited"}
+          tone="orange"
+          base={{ agent: agent ?? "", ...(lastAudit && { "at.from": lastAudit }) }}
+          empty={{ title: "No actions", text: "It has recorded none in that time." }}
+          className="[--list-height:35dvh] lg:h-80"
+        />
+      ) : null}
+      {action ? (
+        <Confirm
+          command={command}
+          label={`Confirm ${action}`}
+          onConfirm={change}
+          onCancel={() => setAction(null)}
+        >
+          {action === "cutoff" ? (
+            <TextField
+              autoFocus
+              required
+              label="New cutoff"
+              type="number"
+              min={form === "spent" ? 0 : 1}
+              value={cutoff}
+              onChange={(event) => setCutoff(event.target.value)}
+              className="w-40"
+            />
+          ) : null}
+          <p className="text-muted">{effectOf(action, budget)}</p>
+        </Confirm>
+      ) : null}
+    </div>
+  );
+}

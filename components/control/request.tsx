@@ -1,0 +1,108 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Stack } from "@/components/lcars/layout";
+import { Failure, Loading, Notice } from "@/components/lcars/notice";
+import { Panel } from "@/components/lcars/panel";
+import { PillLink } from "@/components/lcars/pill";
+import { useSummary } from "@/components/live/provider";
+import { Body } from "@/components/record/body";
+import { useOpenHref } from "@/components/record/hrefs";
+import { Time } from "@/components/record/time";
+import { useRecord } from "@/components/record/use-record";
+import type { Approval, Round } from "@/lib/model/approval";
+import { Decision } from "./decision";
+import { OutcomeReport } from "./progress";
+import { Votes } from "./votes";
+
+/** What is waiting on a request, and what happens if nobody answers. */
+function Stakes({
+  approval,
+  condition,
+}: {
+  approval: Approval;
+  condition: string | null;
+}): ReactNode {
+  const { type, agent, deadline, onTimeout, gateId, count, lastAt } = approval;
+  const budget = useSummary("agents").find(({ id }) => id === agent)?.budget;
+  const openHref = useOpenHref();
+  const blocked = gateId !== null || type === "halt";
+  return (
+    <Notice
+      title={blocked ? `${agent ?? "An agent"} is blocked on this` : "No gate is waiting on this"}
+      tone={blocked ? "warn" : "slate"}
+    >
+      {condition ? <p className="text-ink">{condition}</p> : null}
+      <p>
+        {deadline ? (
+          <>
+            The deadline is <Time at={deadline} form="relative" />.{" "}
+          </>
+        ) : (
+          "It has no deadline. "
+        )}
+        {onTimeout ? (
+          <>
+            On timeout it will <span className="text-ink">{onTimeout}</span>.{" "}
+          </>
+        ) : null}
+        {count > 1 && lastAt ? (
+          <>
+            It has asked {count} times, last <Time at={lastAt} form="relative" />.{" "}
+          </>
+        ) : null}
+        {type === "halt"
+          ? "A verdict alone does not start it again: its budget must allow it."
+          : null}
+      </p>
+      {type === "halt" && budget ? (
+        <PillLink tone="sand" href={openHref({ kind: "budgets", id: budget.id })} className="mt-2">
+          Review and reset its budget
+        </PillLink>
+      ) : null}
+    </Notice>
+  );
+}
+
+/** A request or a round, with what it asks and the means to answer it. */
+export function Request({ matter }: { matter: Approval | Round }): ReactNode {
+  const approval = matter.kind === "approvals" ? matter : null;
+  const message = useRecord("messages", matter.messageId);
+  const linkedRound = useRecord("rounds", approval?.roundId ?? null);
+  const round = matter.kind === "rounds" ? matter : linkedRound.data;
+  const asked = message.stale ? null : message.data;
+  const open = approval
+    ? ["pending", "deferred"].includes(approval.status)
+    : matter.outcome === null;
+
+  const shownCid =
+    matter.kind === "rounds" || approval?.roundId ? round?.cid : (asked?.cid ?? matter.cid);
+  const inView = (matter.messageId === null || asked !== null) && shownCid === matter.cid;
+
+  return (
+    <Stack>
+      {approval && open ? (
+        <Stakes approval={approval} condition={asked?.actionGate?.condition ?? null} />
+      ) : null}
+      {round ? <Votes round={round} /> : null}
+      {matter.outcome ? <OutcomeReport outcome={matter.outcome} /> : null}
+      {open && !approval ? (
+        <p className="text-muted">An override is binding, whatever the votes say.</p>
+      ) : null}
+      {open ? <Decision matter={matter} inView={inView} /> : null}
+      <Panel title={round ? "The proposal" : "The request"} tone="peach">
+        {matter.messageId === null ? (
+          <Notice title="No message">The gate names a file that is in no watched folder.</Notice>
+        ) : message.trouble && !asked ? (
+          <Failure title="It could not be read">{message.trouble.message}</Failure>
+        ) : !asked ? (
+          <Loading />
+        ) : asked.body === null ? (
+          <Notice title="No body">Its file was not found, or says no more than its subject.</Notice>
+        ) : (
+          <Body value={asked.body} />
+        )}
+      </Panel>
+    </Stack>
+  );
+}

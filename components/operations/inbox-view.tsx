@@ -1,0 +1,167 @@
+"use client";
+
+import clsx from "clsx";
+import { type ReactNode, useRef, useState } from "react";
+import { Request } from "@/components/control/request";
+import { editAddress, useAddress } from "@/components/lcars/address";
+import { Columns, Screen, Split, Stack } from "@/components/lcars/layout";
+import { Failure, Loading, Notice } from "@/components/lcars/notice";
+import { Panel } from "@/components/lcars/panel";
+import { Pill, PillLink } from "@/components/lcars/pill";
+import { useShortcuts } from "@/components/lcars/use-shortcuts";
+import { paramsOf } from "@/components/list/params";
+import { RecordList } from "@/components/list/record-list";
+import { useList } from "@/components/list/use-list";
+import { Links } from "@/components/record/links";
+import { RecordRow } from "@/components/record/record-row";
+import { Tags } from "@/components/record/tags";
+import { useRecord } from "@/components/record/use-record";
+import type { MeshRecord } from "@/lib/model/record";
+
+const REQUEST = "request";
+
+const BESIDE = {
+  Claims: "It makes no claims.",
+  "Open flags": "It has no open flags.",
+  Thread: "It is in no thread.",
+};
+
+/** On a phone the list and the request take turns; on a wide screen they stand side by side. */
+export function InboxView(): ReactNode {
+  const address = useAddress();
+  const pending =
+    useList("approvals", "status=pending&limit=2", "flowing").rows?.shown.map(
+      ({ record }) => record.id,
+    ) ?? [];
+  // The first request stays on show, however urgent the next to arrive.
+  const [first, setFirst] = useState<string | null>(null);
+  if (first === null && pending[0] !== undefined) setFirst(pending[0]);
+  const chosen = address.params.get(REQUEST);
+  const shown = chosen ?? first;
+  const next = pending.find((id) => id !== shown);
+
+  const narrowed = paramsOf("approvals", address.params).size > 0;
+
+  const row = (record: MeshRecord): ReactNode => (
+    <RecordRow
+      record={record}
+      href={address.hrefWith({ [REQUEST]: record.id })}
+      current={record.id === shown}
+    />
+  );
+
+  return (
+    <Screen>
+      <Split className="lg:grid-cols-[minmax(0,3fr)_minmax(0,8fr)]">
+        <Stack className={clsx(chosen && "max-lg:hidden")}>
+          <RecordList
+            primary
+            plain
+            flows
+            list="approvals"
+            name="pending"
+            title="Waiting"
+            tone="sand"
+            base={{ status: "pending" }}
+            empty={{
+              title: "Nothing waits",
+              text: "Escalations, halts, proposals and gates on the human arrive here.",
+            }}
+            className="lg:max-h-3/5 lg:flex-none"
+            row={row}
+          />
+          <RecordList
+            flows
+            list="approvals"
+            title={narrowed ? "Requests" : "Earlier"}
+            tone="slate"
+            base={{ sort: "-at", ...(!narrowed && { "urgency.from": "1" }) }}
+            empty={{
+              title: "None yet",
+              text: "Requests that were deferred, decided or expired stay here.",
+            }}
+            className="lg:flex-1"
+            row={row}
+          />
+        </Stack>
+        <div className={clsx("relative lg:overflow-y-auto", !chosen && "max-lg:hidden")}>
+          {shown === null ? (
+            <Notice title="Nothing to decide" tone="good">
+              Choose an earlier request to see how it ended.
+            </Notice>
+          ) : (
+            <Chosen key={shown} id={shown} next={next} />
+          )}
+        </div>
+      </Split>
+    </Screen>
+  );
+}
+
+function Chosen({ id, next }: { id: string; next: string | undefined }): ReactNode {
+  const address = useAddress();
+  const { data: approval, trouble } = useRecord("approvals", id);
+  const owner = useRef<HTMLDivElement>(null);
+  const goOn = next === undefined ? undefined : (): void => editAddress({ [REQUEST]: next });
+  useShortcuts(owner, { n: goOn });
+
+  return (
+    <div ref={owner} className="flex flex-col gap-3">
+      <div className="flex justify-between gap-1 lg:hidden">
+        <PillLink tone="slate" href={address.hrefWith({ [REQUEST]: null })}>
+          All requests
+        </PillLink>
+        {goOn ? (
+          <Pill tone="sand" onClick={goOn}>
+            Next request
+          </Pill>
+        ) : null}
+      </div>
+      {trouble ? (
+        <Failure title={approval ? "This is an earlier reading" : "This request could not be read"}>
+          {trouble.message}
+        </Failure>
+      ) : null}
+      {approval ? (
+        <Columns className="lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+          <Stack>
+            <div className="flex flex-col gap-1">
+              <h2 className="text-title leading-8 font-medium">{approval.subject}</h2>
+              <Tags record={approval} />
+              {approval.caveats.map((caveat) => (
+                <p key={caveat} className="text-warn">
+                  {caveat}
+                </p>
+              ))}
+              {goOn && approval.status !== "pending" ? (
+                <Pill
+                  tone="sand"
+                  aria-keyshortcuts="n"
+                  onClick={goOn}
+                  className="mt-2 self-start max-lg:hidden"
+                >
+                  Next request
+                </Pill>
+              ) : null}
+            </div>
+            <Request matter={approval} />
+          </Stack>
+          <Stack>
+            {Object.entries(BESIDE).map(([label, none]) => {
+              const group = approval.links.find((each) => each.label === label);
+              return group ? (
+                <Links key={label} group={group} />
+              ) : (
+                <Panel key={label} title={label} tone="slate" note={none}>
+                  {null}
+                </Panel>
+              );
+            })}
+          </Stack>
+        </Columns>
+      ) : trouble ? null : (
+        <Loading />
+      )}
+    </div>
+  );
+}
