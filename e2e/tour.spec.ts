@@ -11,6 +11,7 @@ test.use({ timezoneId: "Asia/Kathmandu" });
 function overflowing(page: Page): Promise<string[]> {
   return page.evaluate(() =>
     [...document.querySelectorAll("main *, body > * > header, nav[aria-label=Tabs] a")]
+      .filter((element) => !element.closest("[data-pans]"))
       .filter((element) => element.getBoundingClientRect().right > innerWidth)
       .map((element) => element.outerHTML.slice(0, 120)),
   );

@@ -37,7 +37,8 @@ export function indexKeys(decisions: Decision[]): KeyIndex {
 
   return {
     spelled: (name) => (spellingOf(name) === "" ? [] : under(`=${spellingOf(name)}`)),
-    withWord: (word) => formsOf(word).flatMap(under),
+    // On long lists `concat` is many times faster than `flatMap`.
+    withWord: (word) => new Array<Keyed>().concat(...formsOf(word).map(under)),
     withInitials: (letters) => under(`.${letters.toLowerCase()}`),
   };
 }

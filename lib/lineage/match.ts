@@ -13,13 +13,16 @@ type Fit = Keyed & { rule: Rule };
 
 const SUREST_FIRST: Rule[] = ["key", "phrase", "words", "initials", "overlap"];
 
+/** A word that more keys than this have is no clue to any of them. */
+const TOO_COMMON = 100;
+
 /**
  * The decisions that a reference fits best: one if it is resolved, several if it is ambiguous.
  * The child itself can be among them.
  */
 export function bestMatches(reference: Reference, child: Decision, keys: KeyIndex): Match[] {
   const name = tellingWords(reference.name);
-  const said = [...name, ...tellingWords(reference.remark)];
+  const said = new Set([...name, ...tellingWords(reference.remark)].flatMap(formsOf));
   const own = ({ decision }: Keyed): boolean => decision.agent === child.agent;
   const later = ({ decision }: Keyed): boolean => dayOf(decision) > (dayOf(child) || "~");
   const as = (rule: Rule, keyed: Keyed[]): Fit[] => keyed.map((each) => ({ ...each, rule }));
@@ -61,24 +64,24 @@ function keepBest(fits: Fit[], merit: (fit: Fit) => number): Fit[] {
 /** A key with half of a name's words has one of those in its rarer half. */
 function candidatesFor(name: string[], keys: KeyIndex): Keyed[] {
   const lists = [...new Set(name)].map(keys.withWord).sort((a, b) => a.length - b.length);
-  return [...new Set(lists.slice(0, Math.floor(lists.length / 2) + 1).flat())];
+  const rarer = lists.slice(0, Math.floor(lists.length / 2) + 1);
+  return [...new Set(rarer.filter(({ length }) => length <= TOO_COMMON).flat())];
 }
 
 /** How many different words of a key are among those said. */
-function shared(said: string[], key: string[]): number {
-  const forms = new Set(said.flatMap(formsOf));
-  return [...new Set(key)].filter((word) => forms.has(word)).length;
+function shared(said: Set<string>, key: string[]): number {
+  return [...new Set(key)].filter((word) => said.has(word)).length;
 }
 
-function ruleFor(name: string[], said: string[], key: string[]): Rule | null {
+function ruleFor(name: string[], said: Set<string>, key: string[]): Rule | null {
   if (name.length === 1) return key[0] === name[0] ? "phrase" : null;
   if (hasRun(key, name)) return "phrase";
-  const missing = name.filter((word) => shared([word], key) === 0);
+  const missing = name.filter((word) => !formsOf(word).some((form) => key.includes(form)));
   if (missing.length === 0) return "words";
 
   // "Phase 2 rollout" is not `phase-1-rollout`, nor "plan B" `plan-a`, however much they share.
   const labelled = (words: string[]): boolean => words.some((word) => /\d|^.$/.test(word));
-  if (labelled(missing) && labelled(key.filter((word) => !said.includes(word)))) return null;
+  if (labelled(missing) && labelled(key.filter((word) => !said.has(word)))) return null;
   const found = name.length - missing.length;
   const most = shared(said, key) > new Set(key).size / 2;
   return found >= 2 && found >= missing.length && most ? "overlap" : null;

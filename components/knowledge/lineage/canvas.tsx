@@ -39,7 +39,8 @@ export function Canvas({ drawing, traces }: { drawing: Drawing; traces: Trace[] 
     >
       <div
         ref={frame}
-        className="relative min-h-80 flex-auto lg:min-h-40 cursor-grab touch-none overflow-clip"
+        data-pans
+        className="relative min-h-72 flex-auto lg:min-h-40 cursor-grab touch-none overflow-clip"
       >
         <div ref={content} className="absolute origin-top-left" style={{ width, height }}>
           <svg aria-hidden width={width} height={height} fill="none" className="overflow-visible">
@@ -97,21 +98,23 @@ export function Canvas({ drawing, traces }: { drawing: Drawing; traces: Trace[] 
         </div>
       </div>
       <figcaption className="flex flex-none flex-wrap items-center gap-x-1 gap-y-2">
-        <span className="caps flex min-w-48 flex-1 flex-wrap gap-x-4 font-normal tracking-wider text-muted">
+        <span className="caps flex min-w-32 flex-1 flex-wrap gap-x-4 font-normal tracking-wider text-muted">
           <span>Parents at the left</span>
           <Key label="Stated or confirmed" />
           <Key label="Inferred" dashes={DASHES} />
           {owners.length > 1 ? owners.map((name) => <AgentName key={name} name={name} />) : null}
         </span>
-        <Pill tone="slate" aria-label="Zoom out" onClick={() => view.scaleBy(0.8)}>
-          Out
-        </Pill>
-        <Pill tone="slate" aria-label="Zoom in" onClick={() => view.scaleBy(1.25)}>
-          In
-        </Pill>
-        <Pill tone="slate" onClick={view.fit}>
-          Fit
-        </Pill>
+        <span className="flex gap-1">
+          <Pill tone="slate" aria-label="Zoom out" onClick={() => view.scaleBy(0.8)}>
+            Out
+          </Pill>
+          <Pill tone="slate" aria-label="Zoom in" onClick={() => view.scaleBy(1.25)}>
+            In
+          </Pill>
+          <Pill tone="slate" onClick={view.fit}>
+            Fit
+          </Pill>
+        </span>
       </figcaption>
     </figure>
   );

@@ -10,7 +10,7 @@ export interface PanZoom {
 }
 
 /** Below this the labels cannot be read, so a drawing opens on its middle and not whole. */
-const LEGIBLE = 0.62;
+const LEGIBLE = 0.75;
 const LARGEST_FIT = 1.25;
 
 /** Lets `content` be dragged, pinched and wheeled within `frame`. It starts anew with `subject`. */

@@ -5,6 +5,7 @@ import type { Cell, SqlResult } from "@/lib/sql/model";
 
 const AT_A_TIME = 200;
 const SHORT = 32;
+const LONG = 160;
 const LONGEST = 300;
 const BLOB_BYTES = 24;
 
@@ -76,7 +77,7 @@ function Value({ value }: { value: Cell }): ReactNode {
     <div
       className={clsx(
         "whitespace-pre-wrap",
-        text.length > SHORT ? "min-w-64" : "w-max",
+        text.length > LONG ? "min-w-md" : text.length > SHORT ? "min-w-64" : "w-max",
         typeof value === "number" && "ml-auto",
       )}
     >

@@ -1,0 +1,197 @@
+import { readFileSync } from "node:fs";
+import { expect, type Locator, type Page } from "@playwright/test";
+import { type AgentFolder, createAgent } from "@/server/testing/agent-folder";
+import { copyCorpus } from "./support/corpus";
+import { test } from "./support/fixtures";
+import { panel, report, rowsOf, shell, visit } from "./support/operator";
+
+const TOKEN = "a-token-for-the-research-tests-0123456789";
+const env = { COMPOSITOR_TOKEN: TOKEN };
+const headers = { authorization: `Bearer ${TOKEN}` };
+
+function surveyor(scratch: string): AgentFolder {
+  const scout = createAgent(scratch, "scout");
+  scout.insert(
+    "decision_chain",
+    { decision_key: "keep-cores", decision_text: "Keep every core." },
+    { decision_key: "spare-power", decision_text: "Carry a second battery." },
+    { decision_key: "cold-store", decision_text: "Derives from: Keep cores (all), tide tables" },
+  );
+  scout.insert("lessons", { title: "A private lesson" });
+  return scout;
+}
+
+async function exported(page: Page, from: Locator, format: string) {
+  await from.getByRole("button", { name: "Export" }).click();
+  const arriving = page.waitForEvent("download");
+  await page.getByRole("dialog").getByText(format, { exact: true }).click();
+  const file = await arriving;
+  return { name: file.suggestedFilename(), text: readFileSync(await file.path(), "utf8") };
+}
+
+test("from a search to a decision, back through its ancestors, and out as a report", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const key = "crystallized-sync-crystallized-sync";
+  await visit(page, (await serve({ paths: [copyCorpus(scratch)] })).url);
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type("crystallized sync Cattell triage");
+  await page.getByRole("option", { name: key }).click();
+  await page.getByRole("link", { name: "Trace its lineage" }).click();
+  await expect(rowsOf(panel(page, "Ancestors"))).toHaveCount(7);
+
+  const parents = panel(page, "Derives from");
+  await expect(parents).toContainText("SQLite state layer (triage columns v22)");
+  await parents.getByRole("link", { name: "sqlite-state-layer" }).click();
+  await parents.getByRole("link", { name: "cogarch-organizing-principle" }).click();
+  await expect(panel(page, "Decision")).toContainText("Semiotics");
+  await expect(panel(page, "Knock-on")).toContainText(key);
+
+  await page.goBack();
+  await page.goBack();
+  await expect(panel(page, "Decision")).toContainText(key);
+  const { name, text } = await exported(page, panel(page, "Lineage"), "Markdown report");
+  expect(name).toBe(`compositor-lineage-${key}.md`);
+  expect(text).toMatch(/Order 2: .*cogarch-organizing-principle/);
+  expect(text).toMatch(/\): cogarch-organizing-principle, .*state\.db/);
+});
+
+test("the graph zooms, pans and follows the agent, and its outline works by keyboard", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const scout = surveyor(scratch);
+  await visit(page, `${(await serve({ paths: [scout.folder] })).url}/knowledge/lineage`);
+  const box = page.getByRole("figure").getByRole("link", { name: "keep-cores" });
+  const before = (await box.boundingBox())!;
+  await page.getByRole("button", { name: "Zoom out" }).click();
+  const smaller = (await box.boundingBox())!;
+  expect(smaller.width).toBeLessThan(before.width);
+  await page.mouse.move(smaller.x, smaller.y - 60);
+  await page.mouse.down();
+  await page.mouse.move(smaller.x + 50, smaller.y - 60, { steps: 2 });
+  await page.mouse.up();
+  expect((await box.boundingBox())!.x).toBeCloseTo(smaller.x + 50, 0);
+
+  shell(scout, "UPDATE decision_chain SET derives_from = 3 WHERE id = 2");
+  await expect(page.getByRole("figure").getByRole("link")).toHaveCount(3);
+
+  await page.getByRole("link", { name: "Outline" }).click();
+  await expect(rowsOf(panel(page, "Lineage"))).toContainText(["keep-cores", "inferred", "stated"]);
+  for (const key of ["j", "j", "Enter"]) await page.keyboard.press(key);
+  await expect(panel(page, "Decision").getByRole("heading", { level: 3 })).toHaveText("cold-store");
+});
+
+test("a researcher rejects one link and adds another, and both outlast a restart", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const server = await serve({ paths: [surveyor(scratch).folder], env });
+  await page.setExtraHTTPHeaders(headers);
+  await visit(page, `${server.url}/knowledge/lineage?decision=cold-store`);
+  const parents = panel(page, "Derives from");
+  await expect(parents).toContainText("“tide tables”Matches no decision.");
+
+  await parents.getByRole("textbox").fill("Another keep");
+  await parents.getByRole("button", { name: "Reject" }).click();
+  await expect(parents).toContainText(/Another keep.*inferred, rejected/);
+  await parents.getByRole("button", { name: "Add a link" }).click();
+  await page.getByRole("button", { name: "spare-power" }).click();
+  await expect(rowsOf(panel(page, "Ancestors"))).toHaveText(["spare-power"]);
+
+  await page.goto("about:blank");
+  await server.restart();
+  const answer = await page.request.get(`${server.url}/api/v1/lineage?decision=cold-store`);
+  expect(await answer.json()).toMatchObject({
+    edges: [{ child: "cold-store", parent: "spare-power", basis: "added" }],
+    rejected: [{ parent: "keep-cores", review: { note: "Another keep" } }],
+  });
+});
+
+test("a query is completed, run with a parameter, charted, exported, saved and shared", async ({
+  page,
+  serve,
+  scratch,
+  allowBrowserError,
+}) => {
+  allowBrowserError(/400/);
+  const scout = surveyor(scratch);
+  for (const number of [1, 2, 3]) report(scout, number);
+  await page.setExtraHTTPHeaders(headers);
+  await visit(page, `${(await serve({ paths: [scout.folder], env })).url}/knowledge/sql`);
+  const editor = page.getByRole("textbox", { name: "SQL" });
+  const result = panel(page, "Result");
+
+  await page.getByLabel("Database").selectOption("scout");
+  await expect(panel(page, "Tables")).toContainText("transport_messages");
+  await editor.pressSequentially("SELECT subject, turn FROM transport_m");
+  await page.getByRole("option", { name: "transport_messages" }).click();
+  await editor.pressSequentially(" WHERE turn >= :least ");
+  await page.getByRole("textbox", { name: "least" }).fill("2");
+  await editor.press("Control+Enter");
+  await expect(result.getByRole("cell")).toHaveText(["Report 2", "2", "Report 3", "3"]);
+  expect((await exported(page, result, "CSV")).text).toBe(
+    "\uFEFFsubject,turn\r\nReport 2,2\r\nReport 3,3\r\n",
+  );
+
+  await result.getByRole("link", { name: "Chart" }).click();
+  await page.reload();
+  await expect(page.getByRole("figure", { name: "turn by subject" })).toContainText("Report 3");
+  await page.getByRole("button", { name: "Save" }).click();
+  await page.getByRole("textbox", { name: "Name" }).fill("Late turns");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("Saved.")).toBeVisible();
+  await page.keyboard.press("Escape");
+
+  await editor.fill("DELETE FROM lessons");
+  await page.getByRole("button", { name: "Run" }).click();
+  await expect(result.getByRole("alert")).toContainText("The console only reads");
+  await page.getByRole("button", { name: "Late turns", exact: true }).click();
+  await expect(result.getByRole("cell")).toHaveCount(4);
+  await page.getByRole("button", { name: "Remove Late turns" }).click();
+  await expect(page.getByText("Late turns")).toHaveCount(0);
+});
+
+test("a list is exported as it is filtered", async ({ page, serve, scratch }) => {
+  await visit(
+    page,
+    `${(await serve({ paths: [surveyor(scratch).folder] })).url}/knowledge?decisions.q=battery`,
+  );
+  const { name, text } = await exported(page, panel(page, "Decisions"), "JSON");
+  expect(name).toBe("compositor-decisions.json");
+  expect(JSON.parse(text)).toMatchObject([{ key: "spare-power" }]);
+});
+
+test("the public reads the open tiers, and neither runs SQL nor reviews", async ({
+  request,
+  serve,
+  scratch,
+}) => {
+  const { url } = await serve({ paths: [surveyor(scratch).folder], args: ["--public"], env });
+  const api = `${url}/api/v1`;
+  const data = { sql: "SELECT title FROM lessons", agent: "scout", name: "Mine" };
+  const { edges } = await (await request.get(`${api}/lineage`)).json();
+  const review = { ...edges[0], action: "confirm", note: "Between ourselves" };
+
+  for (const path of ["sql", "sql/export", "sql/saved", "lineage/reviews"]) {
+    expect((await request.post(`${api}/${path}`, { data })).status(), path).toBe(401);
+  }
+  for (const path of ["sql/schema?agent=scout", "sql/databases", "sql/saved"]) {
+    expect((await request.get(`${api}/${path}`)).status(), path).toBe(401);
+  }
+  expect(await (await request.get(`${api}/export/lessons?format=json`)).json()).toEqual([]);
+  expect(await (await request.post(`${api}/sql`, { data, headers })).json()).toMatchObject({
+    columns: ["title"],
+    rows: [["A private lesson"]],
+    truncated: false,
+  });
+
+  await request.post(`${api}/lineage/reviews`, { data: review, headers });
+  const text = await (await request.get(`${api}/lineage/export`)).text();
+  expect(text).toContain("inferred, confirmed");
+  expect(text).not.toContain("Between ourselves");
+});
