@@ -86,6 +86,21 @@ describe.skipIf(!hasCorpus)("the corpus", () => {
     ]);
     expect(total("messages", "type=halt&from=unratified-agent")).toBe(134);
 
+    expect(all("approvals", "type=halt")).toMatchObject([
+      { count: 134, agent: "unratified-agent" },
+    ]);
+    expect(all("approvals", "type=escalation")).toMatchObject([{ status: "answered" }]);
+    expect(
+      all("approvals", "session=operations-agent-standup").map(({ status }) => status),
+    ).toEqual(["answered", "answered"]);
+    expect(all("approvals", "status=pending").map(({ session }) => session)).toEqual([
+      "budget-model-refactor",
+      "neuroglial-cogarch-proposal",
+    ]);
+    expect(
+      all("rounds", "session=self-readiness-audit&sort=at").map(({ status }) => status),
+    ).toEqual(["carried", "carried", "escalated", "open"]);
+
     const withRows = all("messages").filter(({ origins }) => origins.some(({ table }) => table));
     expect(withRows).toHaveLength(284);
     expect(withRows.filter(({ subject }) => subject === null)).toHaveLength(86 - 33);

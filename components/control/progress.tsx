@@ -36,16 +36,12 @@ function stepsOf({ deliveredAt, error, processed, gateReleased }: Progress): Ste
 function Steps({ progress }: { progress: Progress }): ReactNode {
   return (
     <>
-      <ol
-        aria-label="Progress"
-        aria-live="polite"
-        className="grid grid-cols-2 gap-1 md:grid-cols-4"
-      >
+      <ol aria-label="Progress" aria-live="polite" className="grid grid-cols-2 gap-1 md:flex">
         {stepsOf(progress).map(([name, mark]) => (
           <li
             key={name}
             data-tone={MARKS[mark]}
-            className="caps flex flex-col items-end bg-tone px-4 py-1 text-label text-black md:first:rounded-l-full md:last:rounded-r-full md:last:pr-6"
+            className="caps flex flex-auto flex-col items-end bg-tone px-4 py-1 text-label whitespace-nowrap text-black md:first:rounded-l-full md:last:rounded-r-full md:last:pr-6"
           >
             {name} <span className="text-prose">{mark}</span>
           </li>

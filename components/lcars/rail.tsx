@@ -37,7 +37,7 @@ export function Rail({ label, blocks }: { label: string; blocks: RailBlock[] }):
           </span>
           {block.label}
           {block.badge ? (
-            <span className="absolute top-1 right-2 rounded-full bg-black px-2 text-label text-ink">
+            <span className="absolute top-1 right-2 rounded-full bg-black px-2 text-label text-ink max-md:top-0.5 max-md:right-4 max-md:text-prose max-md:leading-4">
               {block.badge}
             </span>
           ) : null}

@@ -92,7 +92,7 @@ export function Overview(): ReactNode {
               title="Waiting for you"
               tone="sand"
               base={{ status: "pending" }}
-              className="lg:max-h-2/5 lg:flex-none"
+              className="lg:max-h-1/3 lg:flex-none"
             />
           ) : null}
           {counts.gates ? (
@@ -105,13 +105,11 @@ export function Overview(): ReactNode {
               note={guideOf("gates").about}
               base={{ status: "waiting", sort: "timeoutAt" }}
               empty={{ title: "Nobody is waiting", text: "Every gate on record has closed." }}
-              className="lg:max-h-2/5 lg:flex-none"
+              className="lg:max-h-1/3 lg:flex-none"
             />
           ) : null}
           {counts.problems ? <Problems plain className="lg:max-h-1/2 lg:flex-none" /> : null}
-          {pending > 0 && counts.gates ? null : (
-            <SideList list="sources" title="Sources" tone="lilac" />
-          )}
+          <SideList list="sources" title="Sources" tone="lilac" />
         </Stack>
         <Aside>
           <BudgetMeters />

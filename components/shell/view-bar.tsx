@@ -6,12 +6,16 @@ import { useSummary } from "@/components/live/provider";
 import { formatNumber } from "@/components/record/words";
 import type { Tab, View } from "./tabs";
 
+/** Up to this many views fit a desktop with their counts. */
+const ROOMY = 9;
+
 /**
  * A tab's views, as the segments of the lower bar. One with no records is greyed. A narrow bar
  * scrolls, so a menu lists them too.
  */
 export function ViewBar({ tab, current }: { tab: Tab; current: View }): ReactNode {
   const counts = useSummary("counts");
+  const crowded = tab.views.length > ROOMY;
   const bar = useRef<HTMLElement>(null);
   useEffect(() => {
     bar.current
@@ -34,10 +38,10 @@ export function ViewBar({ tab, current }: { tab: Tab; current: View }): ReactNod
               href={view.href}
               current={view === current}
               tone={view.counts && !count ? "slate" : tab.tone}
-              className="justify-end xl:min-w-24"
+              className={crowded ? "justify-end px-2!" : "justify-end xl:min-w-24"}
             >
               {view.label}
-              {count ? <span className="font-light">{formatNumber(count)}</span> : null}
+              {count && !crowded ? <span className="font-light">{formatNumber(count)}</span> : null}
             </SegmentLink>
           );
         })}

@@ -11,6 +11,8 @@ export interface ServeOptions {
 
 export interface Compositor {
   url: string;
+  signInLink: () => string;
+  /** The demo keeps both in a folder of its own. */
   dataDir: string;
   runDir: string;
   stop: (signal?: NodeJS.Signals) => Promise<void>;
@@ -35,8 +37,9 @@ export async function startCompositor(
 
   return {
     url: server.url,
-    dataDir,
-    runDir,
+    signInLink: () => server.signInLink(),
+    dataDir: paths.length > 0 ? dataDir : path.join(dataDir, "demo"),
+    runDir: paths.length > 0 ? runDir : path.join(dataDir, "demo", "run"),
     stop: (signal) => server.stop(signal),
     async restart() {
       await server.stop();

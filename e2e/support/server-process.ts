@@ -7,6 +7,8 @@ import { root } from "@/scripts/root.js";
 
 export interface ServerProcess {
   url: string;
+  /** The link that it printed, if it did. */
+  signInLink: () => string;
   stop: (signal?: NodeJS.Signals) => Promise<void>;
 }
 
@@ -64,7 +66,7 @@ export async function launchServer({ args, cwd, env, onOutput }: Launch): Promis
     await stop("SIGKILL");
     throw error;
   }
-  return { url: address(), stop };
+  return { url: address(), signInLink: () => /http\S+token=\S+/.exec(stdout)?.[0] ?? "", stop };
 }
 
 async function isReady(url: string): Promise<boolean> {

@@ -107,8 +107,9 @@ export function lapseOf(
     return closed("expired", "Its gate timed out", gate.resolvedAt ?? gate.timeoutAt);
   if (gate && gate.status !== "waiting")
     return closed("answered", "Its gate was released", gate.resolvedAt);
-  if (/^(completed|failed|cancell?ed|rejected)$/.test(request.message?.taskState ?? "") && !gate) {
-    return closed("answered", `Its task is ${request.message?.taskState ?? ""}`, null);
+  // Other task states are too poorly kept to close a request by.
+  if (!round && !gate && request.message?.taskState === "canceled") {
+    return closed("expired", "The agent withdrew it", null);
   }
   const deadline = deadlineOf(request);
   return deadline !== null && Date.parse(deadline) <= now

@@ -1,0 +1,78 @@
+import { createHmac, verify } from "node:crypto";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { expect, onTestFinished, test } from "vitest";
+import { listen } from "@/server/http/listen";
+import { createAgent } from "@/server/testing/agent-folder";
+import { runningOn } from "@/server/testing/serving";
+import { scratchFolder, watching } from "@/server/testing/watching";
+
+/** A webhook's receiver that fails its first request. */
+async function receiver() {
+  const received = [];
+  const server = createServer((request, response) => {
+    void text(request).then((body) => {
+      received.push({ path: request.url, headers: request.headers, body });
+      response.writeHead(received.length === 1 ? 503 : 200).end();
+    });
+  });
+  onTestFinished(() => server.close().closeAllConnections());
+  return { received, url: await listen(server, { host: "127.0.0.1", port: 0 }) };
+}
+
+const escalate = (agent, subject) =>
+  agent.message("storm", `from-heron-${subject.length}.json`, {
+    to: "human",
+    message_type: "escalation",
+    content: { subject, severity: "critical" },
+  });
+
+test("a new incident is posted once, signed and retried, and history is not posted at all", async () => {
+  const { received, url } = await receiver();
+  const agent = createAgent(scratchFolder(), "heron");
+  escalate(agent, "Old news");
+  const { engine, all, summary } = await watching(agent.folder);
+  runningOn(engine, {
+    webhooks: { targets: [{ url: `${url}/secret-path`, shape: "json" }], secret: "shared" },
+  });
+  await engine.ready;
+
+  escalate(agent, "The mooring has parted");
+  await expect.poll(() => all("deliveries")).toMatchObject([{ state: "done" }]);
+  agent.insert("autonomy_budget", { agent_id: "heron", budget_cutoff: 1, budget_spent: 1 });
+  await expect.poll(() => all("deliveries", "state=done")).toHaveLength(2);
+
+  expect(received.map(({ body }) => JSON.parse(body).title)).toEqual([
+    "The mooring has parted",
+    "The mooring has parted",
+    "heron is halted",
+  ]);
+  expect(summary().attention.filter(({ severity }) => severity === "critical")).toHaveLength(3);
+  const [first, { headers, body }] = received;
+  const signed = `${headers["webhook-id"]}.${headers["webhook-timestamp"]}.${body}`;
+  const [ed25519, hmac] = headers["webhook-signature"].split(" ").map((each) => each.split(",")[1]);
+  expect(headers["webhook-id"]).toBe(first.headers["webhook-id"]);
+  expect(
+    verify(null, Buffer.from(signed), engine.signer.publicKey, Buffer.from(ed25519, "base64")),
+  ).toBe(true);
+  expect(hmac).toBe(createHmac("sha256", "shared").update(signed).digest("base64"));
+  expect(JSON.stringify([...engine.journal.links()])).not.toContain("secret-path");
+});
+
+test("Slack gets an agent's words as plain text", async () => {
+  const { received, url } = await receiver();
+  const agent = createAgent(scratchFolder(), "heron");
+  const { engine } = await watching(agent.folder);
+  runningOn(engine, { webhooks: { targets: [{ url, shape: "slack" }], secret: null } });
+  await engine.ready;
+
+  escalate(agent, "<!channel> look");
+  await expect.poll(() => received.length).toBeGreaterThan(0);
+  expect(JSON.parse(received[0].body)).toMatchObject({
+    text: "Red alert: &lt;!channel&gt; look",
+    blocks: [
+      { text: { type: "plain_text", text: "<!channel> look" } },
+      { text: { type: "plain_text" } },
+    ],
+  });
+});

@@ -1,0 +1,158 @@
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { BreakerBody } from "@/lib/commands";
+import { writeToDatabase } from "@/server/delivery/database-write";
+import { AGENT_SCHEMA, createAgent } from "@/server/testing/agent-folder";
+import { runningOn } from "@/server/testing/serving";
+import { scratchFolder, watching } from "@/server/testing/watching";
+import { leaseKeeper } from "./breaker";
+
+async function setUp(sql = "", id = "heron") {
+  const agent = createAgent(scratchFolder(), id, AGENT_SCHEMA + sql);
+  agent.heartbeat();
+  const mesh = await watching(agent.folder);
+  return { agent, mesh, desk: runningOn(mesh.engine).desk };
+}
+
+describe("the breaker", () => {
+  test("pauses and resumes the mesh, or one agent under the name that it knows itself by", async () => {
+    const { mesh, desk } = await setUp("", "Heron");
+    const set = async (body) => {
+      await desk.setBreaker("ana", BreakerBody.parse(body));
+      return [readdirSync(mesh.settings.runDir), mesh.all("agents")[0].status];
+    };
+    expect(await set({ paused: true })).toEqual([["mesh-pause"], "paused"]);
+    expect(mesh.all("pauses")).toMatchObject([{ agent: null, by: "ana", until: null }]);
+    expect(await set({ paused: false })).toEqual([[], "nominal"]);
+    expect(await set({ paused: true, agent: "Heron" })).toEqual([["sync-pause-Heron"], "paused"]);
+    expect(await set({ paused: false, agent: "Heron" })).toEqual([[], "nominal"]);
+    await expect(set({ paused: true, agent: "../nobody" })).rejects.toMatchObject({ status: 404 });
+  });
+
+  test("lifts a lease that ran out while Compositor was down", async () => {
+    const { agent, mesh, desk } = await setUp();
+    await desk.setBreaker("ana", BreakerBody.parse({ paused: true, leaseMinutes: 0.02 }));
+    desk.stop();
+    mesh.stop();
+    const restarted = await watching(agent.folder, mesh.settings);
+    expect(restarted.total("pauses")).toBe(1);
+    runningOn(restarted.engine);
+    await expect
+      .poll(() => restarted.all("audit", "action=breaker.set")[0].summary)
+      .toBe("Resumed the mesh");
+    await expect.poll(() => readdirSync(mesh.settings.runDir)).toEqual([]);
+  });
+
+  test("does not lift a pause that someone has since made by hand", async () => {
+    const { mesh, desk } = await setUp();
+    const { journal, settings, views } = mesh.engine;
+    await desk.setBreaker("ana", BreakerBody.parse({ paused: true, leaseMinutes: 5 }));
+    writeFileSync(join(settings.runDir, "mesh-pause"), "");
+    const entries = [...journal.links()].length;
+    leaseKeeper({ journal, settings, reader: views.full.reader })(Date.now() + 3_600_000);
+    expect([...journal.links()]).toHaveLength(entries);
+  });
+});
+
+describe("a budget", () => {
+  const newer = (cutoff, spent) =>
+    `INSERT INTO autonomy_budget VALUES ('heron', ${cutoff}, ${spent}, 2, NULL, NULL);`;
+  const older = `CREATE TABLE trust_budget (agent_id, budget_max, budget_current, consecutive_blocks, last_audit);
+                 INSERT INTO trust_budget VALUES ('heron', 20, 15, 2, NULL);`;
+
+  async function budgetOf(sql) {
+    const { agent, mesh, desk } = await setUp(sql);
+    const [{ id }] = mesh.all("budgets");
+    async function after(body, expected) {
+      expect(await desk.changeBudget("ana", id, body)).toEqual({ failure: null });
+      await expect.poll(() => mesh.all("budgets")[0]).toMatchObject(expected);
+    }
+    return { agent, mesh, after, refused: (body) => desk.changeBudget("ana", id, body) };
+  }
+
+  test.each([
+    ["unlimited and unused", newer(0, 0), { spent: 0, cutoff: null }],
+    ["unlimited", newer(0, 7), { spent: 7, cutoff: null }],
+    ["limited", newer(20, 5), { spent: 5, cutoff: 20 }],
+    ["of the older form", older, { spent: 5, cutoff: 20 }],
+  ])("that is %s halts, and goes back to what it was", async (_, sql, before) => {
+    const { mesh, after, refused } = await budgetOf(sql);
+    await after({ action: "halt" }, { exhausted: true, held: { by: "ana", ...before } });
+    await expect.poll(() => mesh.all("agents")[0].status).toBe("halted");
+    await expect(refused({ action: "halt" })).rejects.toMatchObject({ status: 409 });
+    await after({ action: "release" }, { exhausted: false, held: null, ...before });
+
+    await after({ action: "halt" }, { exhausted: true });
+    await after(
+      { action: "reset" },
+      {
+        spent: 0,
+        cutoff: before.cutoff,
+        held: null,
+        consecutiveBlocks: 0,
+        lastAudit: expect.any(String),
+      },
+    );
+  });
+
+  test.each([
+    ["newer", newer(20, 5)],
+    ["older", older],
+  ])("of the %s form takes a new cutoff, and keeps what is spent", async (_, sql) => {
+    const { after } = await budgetOf(sql);
+    await after({ action: "cutoff", cutoff: 50 }, { spent: 5, cutoff: 50 });
+    await after({ action: "cutoff", cutoff: 3 }, { spent: 5, cutoff: 3, exhausted: true });
+  });
+
+  test("of the older form cannot be unlimited", async () => {
+    const { refused } = await budgetOf(older);
+    await expect(refused({ action: "cutoff", cutoff: 0 })).rejects.toMatchObject({ status: 422 });
+  });
+
+  test("is not reset a second time when the write is repeated", () => {
+    const agent = createAgent(scratchFolder(), "heron", AGENT_SCHEMA + newer(20, 20));
+    const write = {
+      type: "budget",
+      table: "autonomy_budget",
+      agentNames: ["heron"],
+      form: "spent",
+      change: { action: "reset", cutoff: null },
+      at: "2026-05-04T10:00:00",
+    };
+    writeToDatabase(agent.database, write);
+    agent.exec("UPDATE autonomy_budget SET budget_spent = budget_spent + 3");
+    writeToDatabase(agent.database, write);
+    expect(agent.query("SELECT budget_spent FROM autonomy_budget")).toEqual([{ budget_spent: 3 }]);
+  });
+});
+
+test("a resolved flag and a verified claim reach their rows, and outlast a rebuild", async () => {
+  const rows = `
+    INSERT INTO transport_messages (session_name, filename) VALUES ('tides', 'from-heron-001.json');
+    INSERT INTO claims (transport_msg, claim_id, claim_text) VALUES (1, 'c1', 'It is out');
+    INSERT INTO epistemic_flags (source, flag_text) VALUES ('from-heron-001.json', 'By eye'), ('notebook', 'Unplaced');`;
+  const { agent, mesh, desk } = await setUp(rows);
+  agent.message("reeds", "from-heron-002.json", { epistemic_flags: ["Only in a file"] });
+  await expect.poll(() => mesh.total("flags")).toBe(3);
+
+  for (const { id } of mesh.all("flags")) await desk.resolveFlag("ana", id, "Measured");
+  await desk.verifyClaim("ana", mesh.all("claims")[0].id, "Saw it");
+  expect(mesh.summary().debt).toMatchObject({ open: 0, resolved: 3, unverifiedClaims: 0 });
+  expect(agent.query("SELECT resolved FROM epistemic_flags")).toEqual([
+    { resolved: 1 },
+    { resolved: 1 },
+  ]);
+  expect(agent.query("SELECT verified, verification_note FROM claims")).toEqual([
+    { verified: 1, verification_note: "Saw it" },
+  ]);
+  await expect(desk.resolveFlag("bo", mesh.all("flags")[0].id, "Again")).rejects.toMatchObject({
+    status: 409,
+  });
+
+  rmSync(agent.database);
+  agent.exec(`${AGENT_SCHEMA}${rows} INSERT INTO lessons (title) VALUES ('Rebuilt')`);
+  await expect.poll(() => mesh.total("lessons")).toBe(1);
+  expect(mesh.total("flags", "resolved=true")).toBe(3);
+  expect(mesh.all("claims")).toMatchObject([{ verified: true, note: "Saw it (ana)" }]);
+});

@@ -1,0 +1,122 @@
+import { expect, test } from "vitest";
+import { CSRF_HEADER } from "@/lib/access";
+import { openKeyring } from "@/server/auth/keyring";
+import { PER_MINUTE } from "@/server/auth/limits";
+import { createAgent } from "@/server/testing/agent-folder";
+import { runningOn, serving, view } from "@/server/testing/serving";
+import { scratchFolder, watching } from "@/server/testing/watching";
+
+async function setUp(policy = {}) {
+  const agent = createAgent(scratchFolder(), "heron");
+  const mesh = await watching(agent.folder);
+  const running = runningOn(mesh.engine, {
+    policy: { exposed: true, public: false, token: "chosen", ...policy },
+  });
+  const url = await serving(running);
+  const get = (path, headers = {}) => fetch(url + path, { headers, redirect: "manual" });
+  return {
+    agent,
+    mesh,
+    url,
+    get,
+    gatekeeper: running.gatekeeper,
+    keyring: running.gatekeeper.keyring,
+  };
+}
+
+const bearer = (key) => ({ authorization: `Bearer ${key}` });
+
+test("beyond loopback everything but the way in takes a credential", async () => {
+  const { get, keyring } = await setUp();
+  const paths = [
+    "/api/v1/messages",
+    "/api/v1/events",
+    "/meta",
+    "/sign-in",
+    "/api/health",
+    "/_next/static/../../api/v1/messages",
+  ];
+  const statuses = (headers) =>
+    Promise.all(paths.map(async (path) => (await get(path, headers)).status));
+  expect(await statuses({})).toEqual([401, 401, 303, 200, 200, 401]);
+  expect(await statuses(bearer("chosen"))).toEqual(Array(6).fill(200));
+  expect(await statuses(bearer(keyring.create("ana", "wall", "viewer")))).toEqual(
+    Array(6).fill(200),
+  );
+});
+
+test("a link signs in once, with a cookie that acts only along with its CSRF token", async () => {
+  const { get, keyring, gatekeeper } = await setUp();
+  const link = `/sign-in?token=${keyring.issueLink("ana", "bo")}`;
+  expect(keyring.hasOperator()).toBe(false);
+  const given = (await get(link)).headers.get("set-cookie");
+  expect(given).toMatch(/HttpOnly; SameSite=Lax/);
+  expect((await get(link)).headers.get("location")).toBe("/sign-in?spent=true");
+  expect(keyring.hasOperator()).toBe(true);
+
+  const sent =
+    (extra = {}) =>
+    (name) =>
+      ({ cookie: given.split(";")[0], ...extra })[name] ?? null;
+  const { csrf } = gatekeeper.identify(sent());
+  expect(() => gatekeeper.authorise(sent(), "operator")).toThrow("CSRF");
+  expect(() => gatekeeper.authorise(sent({ [CSRF_HEADER]: "guess" }), "operator")).toThrow("CSRF");
+  expect(gatekeeper.authorise(sent({ [CSRF_HEADER]: csrf }), "operator")).toBe("bo");
+
+  keyring.revoke("ana", "bo");
+  keyring.create("ana", "bo", "operator");
+  expect(gatekeeper.identify(sent())).toBeNull();
+});
+
+test("links and sessions run out", async () => {
+  const { mesh, keyring } = await setUp();
+  const link = keyring.issueLink("ana", "bo");
+  const session = keyring.signIn(keyring.create("ana", "cy", "viewer"));
+  const later = (days) => openKeyring(mesh.engine.journal, () => Date.now() + days * 86_400_000);
+  expect(later(2).signIn(link)).toBeNull();
+  expect([later(29).bySession(session)?.name, later(31).bySession(session)]).toEqual(["cy", null]);
+});
+
+test("each stream carries its own tiers, and revoking a key ends its stream alone", async () => {
+  const { agent, url, keyring } = await setUp();
+  const [viewer, researcher] = ["viewer", "researcher"].map((role) =>
+    view(`${url}/api/v1/events`, bearer(keyring.create("ana", role, role))),
+  );
+  const heard = (each) => JSON.stringify(each.events);
+  await expect.poll(() => [viewer, researcher].every(({ events }) => events.length > 0)).toBe(true);
+
+  agent.exec(
+    "INSERT INTO lessons (title) VALUES ('Private lesson'); INSERT INTO decision_chain (decision_key) VALUES ('public-decision')",
+  );
+  await expect
+    .poll(() => [heard(viewer), heard(researcher)])
+    .toEqual([
+      expect.stringContaining("public-decision"),
+      expect.stringContaining("Private lesson"),
+    ]);
+  expect(heard(viewer)).not.toContain("Private lesson");
+
+  keyring.revoke("ana", "researcher");
+  await expect.poll(() => researcher.ended).toBe(true);
+  expect(viewer.ended).toBe(false);
+});
+
+test("guessing is cut off, for the chosen token too, but locks out no key", async () => {
+  const { get, keyring } = await setUp();
+  const status = async (key) => (await get("/api/v1/agents", bearer(key))).status;
+  for (let n = 0; n < PER_MINUTE.failures; n++) expect(await status(`guess-${n}`)).toBe(401);
+  const refused = await get("/api/v1/agents", bearer("guess"));
+  expect([refused.status, Number(refused.headers.get("retry-after")) > 0]).toEqual([429, true]);
+  expect([await status("chosen"), await status(keyring.create("ana", "bo", "viewer"))]).toEqual([
+    429, 200,
+  ]);
+});
+
+test("every answer has a content policy with a nonce of its own", async () => {
+  const { get } = await setUp({ exposed: false });
+  const [first, second] = await Promise.all(
+    ["/", "/"].map(async (path) => (await get(path)).headers.get("content-security-policy")),
+  );
+  expect(first).toMatch(/^default-src 'none'; script-src 'nonce-[^']+' 'strict-dynamic';/);
+  expect(second).not.toBe(first);
+});

@@ -1,0 +1,108 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { openKeyring } from "@/server/auth/keyring";
+import { openSqlite } from "@/server/sqlite";
+import { createAgent } from "@/server/testing/agent-folder";
+import { scratchFolder, watching } from "@/server/testing/watching";
+import { auditLines, verifyAuditFile } from "./audit-file";
+import { verifyChain } from "./chain";
+import { FORMAT_VERSION, journalFileIn } from "./file";
+import { openJournal } from "./journal";
+import { signerOf } from "./signature";
+
+function opened(file = journalFileIn(scratchFolder())) {
+  const journal = openJournal(file);
+  onTestFinished(journal.close);
+  return { journal, file };
+}
+
+function withThreeEntries(file?: string) {
+  const made = opened(file);
+  for (const name of ["one", "two", "three"])
+    made.journal.append("ana", { action: "key.revoked", name });
+  return made;
+}
+
+test("a format 1 journal opens whole: its entries, its keys and its signing key", async () => {
+  const dataDir = scratchFolder();
+  openSqlite(journalFileIn(dataDir))
+    .exec(readFileSync(join(import.meta.dirname, "fixtures/format-1.sql"), "utf8"))
+    .close();
+  const { engine, all } = await watching(createAgent(scratchFolder(), "heron").folder, { dataDir });
+
+  expect(engine.journal.sql.get("PRAGMA user_version")).toEqual({ user_version: FORMAT_VERSION });
+  expect(verifyChain(engine.journal.links())).toMatchObject({ intact: true, entries: 23 });
+  expect(all("audit", "action.missing=true")).toEqual([]);
+  expect(new Set(all("audit").map(({ action }) => action)).size).toBe(14);
+  expect(
+    openKeyring(engine.journal).byKey("cmp_DsrvC3ZsTWE9KMGYC7K2mA0G5S-v1gvtdrQ-lAnU_nA"),
+  ).toMatchObject({ name: "night shift", role: "operator" });
+  expect(engine.signer.keyId).toBe("59c6b20914528b4d");
+});
+
+test("a journal of a later format is refused, and left as it is", () => {
+  const { journal, file } = withThreeEntries();
+  journal.sql.run(`PRAGMA user_version = ${FORMAT_VERSION + 1}`);
+  expect(() => openJournal(file)).toThrow(`it has format ${FORMAT_VERSION + 1}`);
+  expect([...journal.links()]).toHaveLength(3);
+});
+
+test("only its owner can read it, and nothing can change an entry", () => {
+  const { journal, file } = withThreeEntries();
+  expect(statSync(file).mode & 0o077).toBe(0);
+  for (const sql of ["UPDATE entries SET actor = 'bo'", "DELETE FROM entries"]) {
+    expect(() => journal.sql.run(sql)).toThrow("append-only");
+  }
+});
+
+test("two processes extend one chain, and each checks against the other's entries", () => {
+  const { journal, file } = opened();
+  const [here, there] = [openKeyring(journal), openKeyring(opened(file).journal)];
+  const key = there.create("ana", "wall", "viewer");
+  expect(() => here.create("bo", "wall", "operator")).toThrow("already a key");
+  expect(here.byKey(key)).toMatchObject({ role: "viewer" });
+  there.revoke("ana", "wall");
+  expect(here.byKey(key)).toBeNull();
+  expect(verifyChain(journal.links())).toMatchObject({ intact: true, entries: 2 });
+  expect(JSON.stringify([...journal.links()])).not.toContain(key);
+});
+
+test.each([
+  ["UPDATE entries SET actor = 'bo' WHERE seq = 2", "Entry 2 was changed after it was written."],
+  ["DELETE FROM entries WHERE seq = 2", "Entry 2 is missing."],
+])("%s shows as a problem", async (sql, fault) => {
+  const dataDir = scratchFolder();
+  const { journal } = withThreeEntries(journalFileIn(dataDir));
+  for (const step of ["DROP TRIGGER entries_stay", "DROP TRIGGER entries_remain", sql])
+    journal.sql.run(step);
+  const { all } = await watching(createAgent(scratchFolder(), "heron").folder, { dataDir });
+  expect(verifyChain(journal.links())).toMatchObject({ intact: false, entries: 1, fault });
+  expect(all("problems")).toMatchObject([{ message: `The audit chain is broken. ${fault}` }]);
+});
+
+test("an export verifies, unless a line is changed or its end is cut off", () => {
+  const { journal } = withThreeEntries();
+  const signer = signerOf(journal);
+  const lines = [...auditLines(journal.links(), signer)];
+  const fault = (some, key = signer.publicKey) => verifyAuditFile(some.join(""), key).fault;
+
+  expect(fault(lines)).toBeNull();
+  expect(fault(lines.map((line) => line.replace("\n", "\r\n")))).toBeNull();
+  expect(fault(lines.map((line) => line.replace("two", "ten")))).toContain("Entry 2 was changed");
+  expect(fault(lines.slice(0, 2))).toContain("seal, is missing");
+  expect(fault(lines.toSpliced(2, 1))).toContain("sealed with 3 entries");
+  expect(fault(lines, signerOf(opened().journal).publicKey)).toContain("not signed with this key");
+});
+
+test("a backup made while it is written to is a whole journal", async () => {
+  const { journal, file } = withThreeEntries();
+  const { keyId } = signerOf(journal);
+  const copy = join(scratchFolder(), "copy.db");
+  const copying = opened(file).journal.backup(copy);
+  journal.append("ana", { action: "key.revoked", name: "four" });
+  await copying;
+  const restored = opened(copy).journal;
+  expect(verifyChain(restored.links())).toMatchObject({ intact: true, entries: 4 });
+  expect(signerOf(restored).keyId).toBe(keyId);
+});
