@@ -48,6 +48,7 @@ const catalogue: { [K in Kind]: Entry<Records[K]> } = {
           "taskState",
           "asks",
           "signature",
+          "processedAt",
         ],
         number: ["setl"],
         boolean: ["processed"],
@@ -72,7 +73,7 @@ const catalogue: { [K in Kind]: Entry<Records[K]> } = {
     noun: ["claim", "claims"],
     title: (claim) => claim.text ?? `Claim ${claim.key}, recorded without its text`,
     columns: fields({
-      text: ["session", "messageId"],
+      text: ["session", "messageId", "verifiedAt"],
       number: ["confidence"],
       boolean: ["verified"],
     }),
@@ -82,7 +83,7 @@ const catalogue: { [K in Kind]: Entry<Records[K]> } = {
   flags: {
     noun: ["flag", "flags"],
     title: (flag) => flag.text,
-    columns: fields({ text: ["session", "messageId"], boolean: ["resolved"] }),
+    columns: fields({ text: ["session", "messageId", "resolvedAt"], boolean: ["resolved"] }),
     sort: "-at",
     guarded: { note: null },
   },

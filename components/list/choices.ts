@@ -16,6 +16,9 @@ const UNLISTED = new Set([
   "messageId",
   "derivesFrom",
   "timeoutAt",
+  "processedAt",
+  "resolvedAt",
+  "verifiedAt",
 ]);
 const LISTED_NUMBERS = new Set(["evaluatorTier"]);
 

@@ -102,7 +102,7 @@ function parseValue(name: string, type: Column<MeshRecord>["type"], text: string
 }
 
 /** Times are compared as text, so each is first brought to the spelling that records use. */
-function parseTime(name: string, text: string): string {
+export function parseTime(name: string, text: string): string {
   const zoned = /^\d{4}-\d\d-\d\d(T.+(Z|[+-]\d\d:\d\d))?$/.test(text);
   if (zoned && !Number.isNaN(Date.parse(text))) return new Date(text).toISOString();
   throw new Refusal(400, `"${name}" takes a date, or an ISO 8601 time with a zone, not "${text}".`);
@@ -120,7 +120,7 @@ function parseSort(list: ListName, text: string): ListQuery["sort"] {
   return { column, descending: text.startsWith("-") };
 }
 
-function parseLimit(text: string | undefined): number {
+export function parseLimit(text: string | undefined): number {
   if (text === undefined) return DEFAULT_LIMIT;
   if (/^[1-9]\d*$/.test(text)) return Math.min(Number(text), MAX_LIMIT);
   throw new Refusal(400, `"limit" takes a whole number from 1, not "${text}".`);

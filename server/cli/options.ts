@@ -30,6 +30,11 @@ export function parsePort(text: string): number {
   throw new InvalidArgumentError("Use a number up to 65535, or 0 for any free port.");
 }
 
+export function parseDays(text: string): number {
+  if (/^\d{1,5}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Use a whole number of days, or 0 for none.");
+}
+
 /** For an option that may be repeated, or given once with commas. */
 export function collect(text: string, earlier: string[] = []): string[] {
   return [

@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Command } from "commander";
+import { DEFAULT_RETENTION_DAYS } from "@/lib/history/model";
 import { scribeProcess } from "@/server/delivery/scribe-process";
 import { assemble } from "@/server/engine/assemble";
 import { startEngine } from "@/server/engine/engine";
@@ -25,6 +26,7 @@ import {
   isOn,
   dataDirOption,
   existingPath,
+  parseDays,
   parsePort,
   setting,
   timezoneOption,
@@ -40,6 +42,7 @@ interface ServeOptions {
   allowHost?: string[];
   public?: boolean;
   readOnly?: boolean;
+  historyDays: number;
   webhook?: string[];
   slackWebhook?: string[];
 }
@@ -64,6 +67,11 @@ export function serveCommand(): Command {
     .addOption(setting("--allow-host <name>", "a further name to answer to").argParser(collect))
     .addOption(setting("--public", "let anyone read the public and shared tiers"))
     .addOption(setting("--read-only", "take no commands, and write to no agent"))
+    .addOption(
+      setting("--history-days <days>", "how long to keep observed history; 0 for none")
+        .default(DEFAULT_RETENTION_DAYS)
+        .argParser(parseDays),
+    )
     .addOption(setting("--webhook <url>", "where to post alerts as JSON").argParser(collectUrls))
     .addOption(
       setting("--slack-webhook <url>", "where to post alerts for Slack").argParser(collectUrls),
@@ -92,7 +100,10 @@ async function serve(given: string[], options: ServeOptions): Promise<void> {
     process.exit(1);
   });
   const readOnly = isOn(options.readOnly, "COMPOSITOR_READ_ONLY");
-  const engine = startEngine({ ...places, dataDir, timezone, aliases, demo, readOnly }, ingest);
+  const engine = startEngine(
+    { ...places, dataDir, timezone, aliases, demo, readOnly, historyDays: options.historyDays },
+    ingest,
+  );
   const running = assemble(engine, {
     // A further host name means a proxy, through which strangers arrive on loopback.
     policy: {

@@ -1,6 +1,7 @@
 import type { Summary } from "@/lib/summary";
 import type { Audience } from "@/lib/tier";
 import { version } from "@/package.json";
+import { openRecorder, type Recorder } from "@/server/history/recorder";
 import { prepareIndex } from "@/server/index/file";
 import { journalFileIn } from "@/server/journal/file";
 import { type Journal, openJournal } from "@/server/journal/journal";
@@ -22,6 +23,7 @@ export interface Engine {
   settings: Settings;
   journal: Journal;
   signer: Signer;
+  history: Pick<Recorder, "observed">;
   views: Record<Audience, View>;
   mesh: () => Summary["mesh"];
   /** Resolves once every source has been read once. */
@@ -49,8 +51,12 @@ export function startEngine(settings: Settings, startIngest: StartIngest): Engin
   };
   const views = { full: viewFor("full"), open: viewFor("open") };
   const channels = Object.values(views).map(({ channel }) => channel);
+  const history = openRecorder(journal.sql, views.full.reader, settings.historyDays);
+  const following = (): boolean => ready && stalled === null;
 
   function tick(): void {
+    if (following()) history.tick();
+    else history.rest();
     for (const channel of channels) channel.tick();
   }
 
@@ -58,6 +64,7 @@ export function startEngine(settings: Settings, startIngest: StartIngest): Engin
   const ticks = setInterval(tick, TICK_MS);
   const ingest = startIngest({ ...settings, publicKey }, (news) => {
     for (const channel of channels) channel.advance();
+    if (following()) history.notice();
     if (news === "changed") return;
     stalled = news === "ready" ? null : news.stalled;
     ready ||= news === "ready";
@@ -69,6 +76,7 @@ export function startEngine(settings: Settings, startIngest: StartIngest): Engin
     settings,
     journal,
     signer,
+    history,
     catchUp: ingest.catchUp,
     views,
     mesh,
@@ -76,6 +84,8 @@ export function startEngine(settings: Settings, startIngest: StartIngest): Engin
     stop() {
       clearInterval(ticks);
       ingest.stop();
+      if (following()) history.notice();
+      history.rest();
       journal.close();
       for (const { channel, reader } of Object.values(views)) {
         channel.close();

@@ -8,4 +8,6 @@ export interface Settings {
   aliases: Record<string, string>;
   demo: boolean;
   readOnly: boolean;
+  /** How long observed history is kept. With 0, none is. */
+  historyDays: number;
 }

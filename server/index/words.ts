@@ -1,21 +1,24 @@
 import { guardedFieldsOf, titleOf } from "@/lib/catalogue";
 import type { Json } from "@/lib/model/base";
 import type { MeshRecord } from "@/lib/model/record";
+import { spaced, termsOf } from "@/lib/search/terms";
 
 /** Fields whose values are codes or times, which would only make searches match by accident. */
 const UNSEARCHED = /^(id|kind|tier|origins|cid|hash|previous|\w+Id|at|\w+At|last[A-Z]\w+)$/;
 
-/** Scripts written without spaces. Each character is a word, and a search for several a phrase. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
+function searchedFieldsOf(record: MeshRecord): [name: string, value: unknown][] {
+  return Object.entries(record).filter(([name]) => !UNSEARCHED.test(name));
+}
 
-function spaced(text: string): string {
-  return text.normalize().replace(UNSPACED, " $& ");
+/** Each text that a search can match in a record, as far as the record and body were given. */
+export function searchedTextsOf(record: MeshRecord, body: Json): string[] {
+  return textsIn([searchedFieldsOf(record).map(([, value]) => value), body]);
 }
 
 /** The text of a record for the search table: its title, its open fields, and its guarded ones. */
 export function wordsOf(record: MeshRecord, body: Json): [string, string, string] {
   const guarded = guardedFieldsOf(record.kind);
-  const searched = Object.entries(record).filter(([name]) => !UNSEARCHED.test(name));
+  const searched = searchedFieldsOf(record);
   const text = (inGuarded: boolean): string[] =>
     searched.flatMap(([name, value]) => (name in guarded === inGuarded ? textsIn(value) : []));
   return [
@@ -35,11 +38,9 @@ export function textsIn(value: unknown): string[] {
  * and what is in quotes must stand as it is. Null when nothing but quotes was typed.
  */
 export function matchExpression(typed: string): string | null {
-  const terms = [...typed.matchAll(/"([^"]*)"|[^\s"]+/g)].filter(([, quoted]) => quoted !== "");
-  if (terms.length === 0) return null;
-  const phrases = terms.flatMap(([term, quoted]) => {
-    const words = spaced(term).match(/[\p{L}\p{N}\p{M}\p{Co}]+/gu);
-    return words ? `"${words.join(" ")}"${quoted === undefined ? "*" : ""}` : [];
-  });
+  if (!/"[^"]+"|[^\s"]/.test(typed)) return null;
+  const phrases = termsOf(typed).map(
+    ({ words, prefix }) => `"${words.join(" ")}"${prefix ? "*" : ""}`,
+  );
   return phrases.join(" ") || '""';
 }

@@ -14,6 +14,15 @@ const MIGRATIONS = [
    CREATE TRIGGER entries_remain BEFORE DELETE ON entries
      BEGIN SELECT raise(ABORT, 'the journal is append-only'); END;
    CREATE TABLE secrets (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;`,
+  // Observed history. It is outside the hash chain, since it ages out.
+  `CREATE TABLE watches (id INTEGER PRIMARY KEY, began TEXT NOT NULL, ended TEXT NOT NULL) STRICT;
+   CREATE TABLE states (
+     seq INTEGER PRIMARY KEY, at TEXT NOT NULL, until TEXT, kind TEXT NOT NULL, id TEXT NOT NULL,
+     agent TEXT, title TEXT NOT NULL, was TEXT, state TEXT NOT NULL, witnessed INTEGER NOT NULL
+   ) STRICT;
+   CREATE INDEX states_by_start ON states (at);
+   CREATE INDEX states_by_end ON states (until);
+   CREATE UNIQUE INDEX states_lasting ON states (kind, id) WHERE until IS NULL;`,
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;

@@ -9,6 +9,8 @@ import { openSqlite } from "@/server/sqlite";
 export interface Reader extends Sql {
   /** Confines an FTS5 expression to the text that this audience may read. */
   confine: (expression: string) => string;
+  /** FTS5 weighs a match against all the text in its table, so only those who see all may ask. */
+  mayWeigh: boolean;
 }
 
 const OPEN = levelOf("shared");
@@ -19,7 +21,8 @@ const OPEN = levelOf("shared");
  */
 export function openReader(file: string, audience: Audience): Reader {
   const db = openSqlite(file, { readonly: true, fileMustExist: true });
-  if (audience === "full") return { ...sqlOn(db), confine: (expression) => expression };
+  if (audience === "full")
+    return { ...sqlOn(db), confine: (expression) => expression, mayWeigh: true };
 
   db.function("redact", { deterministic: true }, (json: string) => {
     const record = stored<MeshRecord>(json);
@@ -32,7 +35,7 @@ export function openReader(file: string, audience: Audience): Reader {
         iif(before_tier <= ${OPEN}, redact(before), NULL) before,
         iif(after_tier <= ${OPEN}, redact(after), NULL) after
       FROM main.changes WHERE before_tier <= ${OPEN} OR after_tier <= ${OPEN};`);
-  return { ...sqlOn(db), confine: (expression) => `open : (${expression})` };
+  return { ...sqlOn(db), confine: (expression) => `open : (${expression})`, mayWeigh: false };
 }
 
 function viewsOf(kind: Kind): string {

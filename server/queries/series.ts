@@ -1,8 +1,11 @@
+import { columnsOf } from "@/lib/catalogue";
 import { parseListQuery } from "@/lib/list/query";
+import type { Kind } from "@/lib/model/record";
 import { DAY, HOUR } from "@/lib/moment";
 import { UNKNOWN } from "@/lib/names";
 import type { Range, Series } from "@/lib/summary";
 import { count } from "@/server/index/select";
+import { quote } from "@/server/sql";
 import { type Clause, filterOf } from "./filter";
 import type { Reader } from "./reader";
 
@@ -10,7 +13,7 @@ const MOST_BUCKETS = 60;
 const STEPS = [HOUR, 6 * HOUR, DAY, 7 * DAY, 30 * DAY, 365 * DAY];
 
 interface Measure {
-  kind: "messages" | "runs";
+  kind: Kind;
   by: string;
   amount: string;
   filter: Clause;
@@ -18,9 +21,19 @@ interface Measure {
 
 /** Messages over time, by sender: all of them, or those to and from one agent. */
 export function traffic(reader: Reader, horizon: string, agent = ""): Record<Range, Series> {
-  const query = parseListQuery("messages", new URLSearchParams({ agent }));
-  const filter = filterOf(reader, "messages", query);
-  return ranges(reader, horizon, { kind: "messages", by: '"from"', amount: "count(*)", filter });
+  return countsOverTime(reader, horizon, "messages", new URLSearchParams({ agent }));
+}
+
+/** How many records of a kind's list fall in each stretch of time, by the agent that made them. */
+export function countsOverTime(
+  reader: Reader,
+  horizon: string,
+  kind: Kind,
+  filters: URLSearchParams,
+): Record<Range, Series> {
+  const filter = filterOf(reader, kind, parseListQuery(kind, filters));
+  const by = ["from", "agent"].find((name) => columnsOf(kind).get(name)?.type === "text");
+  return ranges(reader, horizon, { kind, by: by ? quote(by) : "NULL", amount: "count(*)", filter });
 }
 
 export function cost(reader: Reader, horizon: string): Record<Range, Series> {
@@ -34,7 +47,7 @@ function ranges(reader: Reader, horizon: string, measure: Measure): Record<Range
   const extreme = (which: "min" | "max"): number =>
     Date.parse(
       reader.get<{ at: string | null }>(
-        `SELECT ${which}(at) at FROM ${kind} WHERE ${filter.sql}`,
+        `SELECT ${which}(at) at FROM ${quote(kind)} WHERE ${filter.sql}`,
         ...filter.params,
       )?.at ?? horizon,
     );
@@ -64,7 +77,7 @@ function series(
   const buckets = Array.from({ length: Math.ceil((to - start) / stepMs) }, (_, place) => {
     const [at, below] = [place, place + 1].map((n) => new Date(start + n * stepMs).toISOString());
     const amounts = reader.all<{ agent: string; amount: number }>(
-      `SELECT coalesce(${by}, ?) agent, ${amount} amount FROM ${kind}
+      `SELECT coalesce(${by}, ?) agent, ${amount} amount FROM ${quote(kind)}
        WHERE at >= ? AND at < ? AND ${filter.sql} GROUP BY +${by}`,
       UNKNOWN,
       at,

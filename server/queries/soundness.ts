@@ -1,3 +1,4 @@
+import { CONFIDENCE_STARTS } from "@/lib/statistics/calibration";
 import type { Band, Summary } from "@/lib/summary";
 import { bandsOf, countOf, type Edge } from "./bands";
 import type { Reader } from "./reader";
@@ -13,7 +14,7 @@ export function setlBands(reader: Reader): Band[] {
 }
 
 export function confidenceBands(reader: Reader): Summary["confidence"] {
-  const edges = edgesAt([0, 0.5, 0.7, 0.8, 0.9, 0.95]);
+  const edges = edgesAt(CONFIDENCE_STARTS);
   return bandsOf(reader, {
     kind: "claims",
     column: "confidence",

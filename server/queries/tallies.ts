@@ -4,11 +4,14 @@ import type { Reader } from "./reader";
 /** The mesh promotes a pattern to a rule once it has been seen this often. */
 const PROMOTE_AT = 3;
 
-export function links(reader: Reader): Link[] {
-  return reader.all(`
-    SELECT m."from", t.value "to", count(*) messages, max(m.at) lastAt
-    FROM "messages:tags" t JOIN messages m ON m._n = t.n WHERE t.name = 'to'
-    GROUP BY 1, 2 ORDER BY 1, 2`);
+/** Of all messages, or of those sent by a moment. */
+export function links(reader: Reader, until?: string): Link[] {
+  return reader.all(
+    `SELECT m."from", t.value "to", count(*) messages, max(m.at) lastAt
+     FROM "messages:tags" t JOIN messages m ON m._n = t.n
+     WHERE t.name = 'to' AND (:until IS NULL OR m.at <= :until) GROUP BY 1, 2 ORDER BY 1, 2`,
+    { until: until ?? null },
+  );
 }
 
 export function promotionScan(reader: Reader): Pattern[] {

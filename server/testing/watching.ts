@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { DEFAULT_RETENTION_DAYS } from "@/lib/history/model";
 import type { ItemOf, ListName } from "@/lib/list/name";
 import { MAX_LIMIT, type Page, parseListQuery } from "@/lib/list/query";
 import type { Summary } from "@/lib/summary";
@@ -46,6 +47,7 @@ export async function watching(
     aliases: {},
     demo: false,
     readOnly: false,
+    historyDays: DEFAULT_RETENTION_DAYS,
     ...overrides,
   };
   const engine = startEngine(settings, startIngest);

@@ -1,0 +1,83 @@
+import type { Mark, Marked } from "./model";
+import { LETTERS, type Term, UNSPACED } from "./terms";
+
+const LETTER = `(?:(?!${UNSPACED})[${LETTERS}])`;
+const IS_UNSPACED = new RegExp(UNSPACED, "u");
+
+const SNIPPET_LENGTH = 200;
+const LEAD = 40;
+
+/** For each term, where it stands in a text. The text must be in NFC. */
+export type Finder = (text: string) => Mark[][];
+
+/** Drops accents, and keeps every character in its place. */
+function unaccented(text: string): string {
+  return text.replace(/\P{ASCII}/gu, (letter) => {
+    const bare = letter.normalize("NFD").replace(/\p{M}/gu, "");
+    return bare.length === letter.length ? bare : letter;
+  });
+}
+
+function patternOf({ words, prefix }: Term): RegExp {
+  // The word comes before the look at what precedes it, since that look is the slow part.
+  const starts = words
+    .map(unaccented)
+    .map((word) => (IS_UNSPACED.test(word) ? word : `${word}(?<!${LETTER}${word})`));
+  const end = IS_UNSPACED.test(words.at(-1) ?? "") ? "" : prefix ? `${LETTER}*` : `(?!${LETTER})`;
+  return new RegExp(starts.join(`[^${LETTERS}]*`) + end, "giu");
+}
+
+/** The search tables keep no text, so matches are found again by the same rules. */
+export function finderOf(terms: Term[]): Finder {
+  const patterns = terms.map(patternOf);
+  return (text) => {
+    const plain = unaccented(text);
+    return patterns.map((pattern) =>
+      [...plain.matchAll(pattern)].map((match): Mark => [
+        match.index,
+        match.index + match[0].length,
+      ]),
+    );
+  };
+}
+
+function merged(marks: Mark[]): Mark[] {
+  const result: Mark[] = [];
+  for (const [start, end] of marks.toSorted(([a], [b]) => a - b)) {
+    const last = result.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else result.push([start, end]);
+  }
+  return result;
+}
+
+export function oneLine(text: string): string {
+  return text.normalize().replace(/\s+/g, " ").trim();
+}
+
+/** The stretch of a text that holds the most terms, cut between words. */
+export function passageOf(whole: string, find: Finder): Marked {
+  const line = oneLine(whole);
+  const byTerm = find(line);
+  const marks = merged(byTerm.flat());
+  const termsFrom = (from: number): number =>
+    byTerm.filter((each) =>
+      each.some(([at, to]) => at >= from && to <= from + SNIPPET_LENGTH - LEAD),
+    ).length;
+  const starts = marks.slice(0, 50).map(([start]) => start);
+  const focus = starts.toSorted((a, b) => termsFrom(b) - termsFrom(a))[0] ?? 0;
+
+  const fromTheTop = focus <= LEAD || line.length <= SNIPPET_LENGTH;
+  const gap = line.indexOf(" ", focus - LEAD) + 1;
+  const start = fromTheTop ? 0 : gap > 0 && gap <= focus ? gap : focus;
+  const room = line.slice(start, start + SNIPPET_LENGTH);
+  const cut = start + room.length < line.length;
+  const kept = cut ? room.replace(/ \S{0,30}$|[\ud800-\udbff]$/, "") : room;
+  const [lead, end] = [start > 0 ? "…" : "", start + kept.length];
+  return {
+    text: `${lead}${kept}${cut ? "…" : ""}`,
+    marks: marks
+      .filter(([from]) => from >= start && from < end)
+      .map(([from, to]) => [from - start + lead.length, Math.min(to, end) - start + lead.length]),
+  };
+}

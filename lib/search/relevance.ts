@@ -1,0 +1,41 @@
+import type { Kind, MeshRecord } from "@/lib/model/record";
+import type { Finder } from "./marks";
+
+/** What was concluded comes before what was said, and both before Compositor's own bookkeeping. */
+const WEIGHTS: Partial<Record<Kind, number>> = {
+  agents: 1.4,
+  decisions: 1.4,
+  "transport-sessions": 1.2,
+  lessons: 1.2,
+  sources: 0.5,
+  skipped: 0.4,
+};
+
+const NAMED = 1000;
+/** BM25's constants, and the length in characters of a typical record. */
+const [K, B, USUAL_LENGTH] = [1.2, 0.75, 600];
+
+export interface Candidate {
+  record: MeshRecord;
+  title: string;
+  text: string;
+  /** The search is its key, its name or its id. */
+  named: boolean;
+}
+
+/**
+ * A record's rank from its own visible text alone. Word frequencies across records would let
+ * hidden ones move it, and would differ from kind to kind.
+ */
+export function relevanceOf({ record, title, text, named }: Candidate, find: Finder): number {
+  const [inTitle, inText] = [find(title), find(text)];
+  const damping = K * (1 - B + (B * text.length) / USUAL_LENGTH);
+  const perTerm = inText.map(
+    ({ length }, term) => length / (length + damping) + (inTitle[term]?.length ? 1 : 0),
+  );
+  const marked = inTitle.flat().reduce((sum, [start, end]) => sum + end - start, 0);
+  const score =
+    perTerm.reduce((sum, each) => sum + each, 0) / Math.max(1, perTerm.length) +
+    Math.min(1, marked / Math.max(1, title.length));
+  return (score + (named ? NAMED : 0)) * (WEIGHTS[record.kind] ?? 1);
+}

@@ -1,0 +1,82 @@
+import { MIN_CASES, type Rate, rateOf, sumOf } from "./rate";
+
+/** Where each band of confidence begins. Real values crowd at the top, so bands are narrower there. */
+export const CONFIDENCE_STARTS = [0, 0.5, 0.7, 0.8, 0.9, 0.95];
+/** Two points always make a line, so a curve takes three. */
+export const MIN_BANDS = 3;
+
+/** The claims of one agent that state one confidence. */
+export interface ClaimTally {
+  agent: string | null;
+  confidence: number | null;
+  claims: number;
+  verified: number;
+}
+
+export interface ConfidenceBand {
+  from: number;
+  to: number;
+  /** The mean of the stated confidences. */
+  stated: number;
+  verified: Rate;
+}
+
+export interface Calibration {
+  agent: string | null;
+  /** Null when no claim states a confidence. */
+  stated: number | null;
+  /** Claims with a recorded check, of those that state a confidence. */
+  verified: Rate;
+  /** Claims with no confidence from 0 to 1, which are in no other figure. */
+  unstated: number;
+  bands: ConfidenceBand[];
+  /** Why no curve may be drawn through the bands. Null when one may. */
+  noCurve: string | null;
+}
+
+function pooled(tallies: ClaimTally[]): { stated: number | null; verified: Rate } {
+  const cases = sumOf(tallies, ({ claims }) => claims);
+  const confidences = sumOf(tallies, ({ claims, confidence }) => claims * (confidence ?? 0));
+  const checks = sumOf(tallies, ({ verified }) => verified);
+  return { stated: cases > 0 ? confidences / cases : null, verified: rateOf(checks, cases) };
+}
+
+function objectionTo(checks: number, bands: ConfidenceBand[]): string | null {
+  if (checks < MIN_CASES) {
+    return `A curve takes ${MIN_CASES} verified claims that state a confidence. Recorded so far: ${checks}.`;
+  }
+  const usable = bands.filter(({ verified }) => verified.estimate).length;
+  return usable < MIN_BANDS
+    ? `A curve takes ${MIN_BANDS} bands of confidence with ${MIN_CASES} claims each. Filled so far: ${usable}.`
+    : null;
+}
+
+function calibrationOf(agent: string | null, tallies: ClaimTally[]): Calibration {
+  const stating = tallies.filter(
+    ({ confidence }) => confidence !== null && confidence >= 0 && confidence <= 1,
+  );
+  const bands = CONFIDENCE_STARTS.flatMap((from, place) => {
+    const { stated, verified } = pooled(
+      stating.filter(
+        ({ confidence }) =>
+          CONFIDENCE_STARTS.findLast((start) => start <= (confidence ?? 0)) === from,
+      ),
+    );
+    return stated === null ? [] : { from, to: CONFIDENCE_STARTS[place + 1] ?? 1, stated, verified };
+  });
+  const all = pooled(stating);
+  const unstated = sumOf(tallies, ({ claims }) => claims) - all.verified.cases;
+  return { agent, ...all, unstated, bands, noCurve: objectionTo(all.verified.hits, bands) };
+}
+
+/** Stated confidence against later verification, the agent with the most cases first. */
+export function calibrate(tallies: ClaimTally[]): Calibration[] {
+  return [...new Set(tallies.map(({ agent }) => agent))]
+    .map((agent) =>
+      calibrationOf(
+        agent,
+        tallies.filter((tally) => tally.agent === agent),
+      ),
+    )
+    .sort((a, b) => b.verified.cases - a.verified.cases);
+}

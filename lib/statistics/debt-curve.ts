@@ -1,0 +1,62 @@
+import { DAY } from "@/lib/moment";
+import { sumOf } from "./rate";
+
+const MOST_POINTS = 60;
+
+/** Flags that were raised on one day and share a fate. Days are `YYYY-MM-DD` in UTC. */
+export interface FlagTally {
+  raised: string | null;
+  resolved: boolean;
+  resolvedOn: string | null;
+  count: number;
+}
+
+/** The answer of `/api/v1/statistics/debt`. The last point's `open` and `undated` add up to `open`. */
+export interface DebtCurve {
+  stepMs: number;
+  /** `open` is the dated flags that were open at the end of the step that begins `at`. */
+  points: { at: string; raised: number; resolved: number; open: number }[];
+  /** Open flags with no date. */
+  undated: number;
+  /** Resolved flags that lack either date, and so are in no point. */
+  untimed: number;
+  open: number;
+}
+
+/** The curve runs to `horizon` at least. */
+export function debtCurve(tallies: FlagTally[], horizon: string): DebtCurve {
+  const spans = tallies.flatMap(({ raised, resolved, resolvedOn, count }) => {
+    if (raised === null || (resolved && resolvedOn === null)) return [];
+    const from = Date.parse(raised);
+    const to = resolved ? Math.max(from, Date.parse(resolvedOn ?? raised)) : null;
+    return { from, to, count };
+  });
+  const first = spans.reduce((least, { from }) => Math.min(least, from), Infinity);
+  const last = spans.reduce(
+    (most, { from, to }) => Math.max(most, to ?? from),
+    Date.parse(horizon) - 1,
+  );
+  const stepMs = DAY * Math.max(1, Math.ceil((last - first + 1) / DAY / MOST_POINTS));
+  const length = spans.length === 0 ? 0 : Math.floor((last - first) / stepMs) + 1;
+
+  let standing = 0;
+  const points = Array.from({ length }, (_, place) => {
+    const start = first + place * stepMs;
+    const within = (time: number | null): boolean =>
+      time !== null && time >= start && time < start + stepMs;
+    const raised = sumOf(spans, ({ from, count }) => (within(from) ? count : 0));
+    const resolved = sumOf(spans, ({ to, count }) => (within(to) ? count : 0));
+    standing += raised - resolved;
+    return { at: new Date(start).toISOString(), raised, resolved, open: standing };
+  });
+
+  const total = (test: (tally: FlagTally) => boolean): number =>
+    sumOf(tallies, (tally) => (test(tally) ? tally.count : 0));
+  return {
+    stepMs,
+    points,
+    undated: total(({ raised, resolved }) => !resolved && raised === null),
+    untimed: total(({ raised, resolved, resolvedOn }) => resolved && !(raised && resolvedOn)),
+    open: total(({ resolved }) => !resolved),
+  };
+}

@@ -1,0 +1,34 @@
+/** With fewer cases than this a 95% interval can span well over half the scale, so no rate is given. */
+export const MIN_CASES = 10;
+
+const Z = 1.959964;
+
+export interface Estimate {
+  share: number;
+  low: number;
+  high: number;
+}
+
+export interface Rate {
+  hits: number;
+  cases: number;
+  /** Null with too few cases. */
+  estimate: Estimate | null;
+}
+
+/** Wilson's 95% score interval, which stays sound near 0 and 1. */
+export function wilson(hits: number, cases: number): Estimate {
+  const share = hits / cases;
+  const pull = Z ** 2 / cases;
+  const centre = (share + pull / 2) / (1 + pull);
+  const reach = (Z * Math.sqrt((share * (1 - share) + pull / 4) / cases)) / (1 + pull);
+  return { share, low: hits === 0 ? 0 : centre - reach, high: hits === cases ? 1 : centre + reach };
+}
+
+export function rateOf(hits: number, cases: number): Rate {
+  return { hits, cases, estimate: cases >= MIN_CASES ? wilson(hits, cases) : null };
+}
+
+export function sumOf<T>(items: readonly T[], amountOf: (item: T) => number): number {
+  return items.reduce((sum, item) => sum + amountOf(item), 0);
+}

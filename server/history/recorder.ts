@@ -1,0 +1,134 @@
+import type { Watch } from "@/lib/history/model";
+import { DAY, MINUTE } from "@/lib/moment";
+import { causeOf } from "@/server/failure";
+import { changesBetween, currentPosition } from "@/server/queries/changes";
+import type { Reader } from "@/server/queries/reader";
+import type { Sql } from "@/server/sql";
+import { type Notebook, openNotebook } from "./notebook";
+
+/** How often a quiet watch is extended on disk, and so the most that a crash takes off its end. */
+const EXTEND_MS = MINUTE;
+/** Silence from the engine's ticks for this long means that the machine slept. */
+const LAPSE_MS = MINUTE;
+
+/** What Compositor observed, as the queries of the past need it. */
+export interface Observed {
+  journal: Sql;
+  watches: Watch[];
+}
+
+export interface Recorder {
+  /** Notes what the index has gained. Call it only while the index follows the mesh. */
+  notice: () => void;
+  /** As `notice`, and writes the notes down. Call it every few seconds. */
+  tick: () => void;
+  /** Ends the watch. The next `notice` begins another. */
+  rest: () => void;
+  /** All that has been noticed, up to this moment. */
+  observed: () => Observed;
+}
+
+interface Watching {
+  notebook: Notebook;
+  /** Null until the watch is first written. */
+  id: number | null;
+  began: number;
+  seenAt: number;
+  writtenAt: number;
+  position: string;
+  countedAt: string;
+}
+
+const iso = (time: number): string => new Date(time).toISOString();
+
+/** `index` is the full audience's. With a retention of 0 nothing is recorded, and nothing kept. */
+export function openRecorder(
+  journal: Sql,
+  index: Reader,
+  retentionDays: number,
+  clock: () => number = Date.now,
+): Recorder {
+  let watch: Watching | null = null;
+  let failing = false;
+
+  function forget(now: number): void {
+    const oldest = iso(now - retentionDays * DAY);
+    journal.run(`DELETE FROM states WHERE until <= ?${retentionDays ? "" : " OR 1"}`, oldest);
+    journal.run("DELETE FROM watches WHERE ended <= ?", oldest);
+    journal.run("UPDATE watches SET began = ? WHERE began < ?", oldest, oldest);
+  }
+
+  function write(current: Watching, always: boolean): void {
+    const { notebook, seenAt, position } = current;
+    if (current.countedAt !== position) notebook.countTotals(iso(seenAt));
+    current.countedAt = position;
+    if (!always && notebook.isEmpty() && seenAt - current.writtenAt < EXTEND_MS) return;
+    journal.atomically(() => {
+      current.id ??= journal.run(
+        "INSERT INTO watches (began, ended) VALUES (?, '')",
+        iso(current.began),
+      );
+      journal.run("UPDATE watches SET ended = ? WHERE id = ?", iso(seenAt), current.id);
+      notebook.write();
+      forget(seenAt);
+    });
+    current.writtenAt = seenAt;
+    failing = false;
+  }
+
+  function rest(): void {
+    if (watch) write(watch, true);
+    watch = null;
+  }
+
+  function notice(): void {
+    if (retentionDays === 0) return;
+    const now = clock();
+    const position = currentPosition(index);
+    const changes = watch && changesBetween(index, watch.position, position);
+    if (watch && changes && Math.abs(now - watch.seenAt) <= LAPSE_MS) {
+      watch.seenAt = Math.max(now, watch.seenAt);
+      watch.position = position;
+      watch.notebook.witness(changes, iso(watch.seenAt));
+      return;
+    }
+    rest();
+    const notebook = openNotebook(journal, index);
+    notebook.takeStock(iso(now));
+    const times = { began: now, seenAt: now, writtenAt: now };
+    watch = { notebook, id: null, ...times, position, countedAt: position };
+    write(watch, true);
+  }
+
+  /** A journal that cannot be written, as on a full disk, costs a gap in history and no more. */
+  function safely(work: () => void): void {
+    try {
+      index.atomically(work);
+    } catch (error) {
+      if (!failing) console.error(`History is not being kept, since ${causeOf(error)}.`);
+      failing = true;
+      watch = null;
+    }
+  }
+
+  function tick(): void {
+    notice();
+    if (watch) write(watch, false);
+  }
+
+  safely(() => forget(clock()));
+  return {
+    notice: () => safely(notice),
+    tick: () => safely(tick),
+    rest: () => safely(rest),
+    observed() {
+      if (watch) safely(tick);
+      const watches = journal.all<Watch>(
+        "SELECT began, iif(id = ?, ?, ended) ended FROM watches ORDER BY id",
+        watch?.id ?? null,
+        iso(watch?.seenAt ?? 0),
+      );
+      return { journal, watches };
+    },
+  };
+}

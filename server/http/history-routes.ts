@@ -1,0 +1,14 @@
+import { parseTime } from "@/lib/list/query";
+import type { Observed } from "@/server/history/recorder";
+import type { Asked } from "./route";
+
+/** Observed history lies outside the index and its tiers, so it is all private. */
+export function observedFor({ caller, engine }: Asked<unknown>): Observed | null {
+  return caller.audience === "full" ? engine.history.observed() : null;
+}
+
+/** The moment that a request names, or the present. */
+export function momentIn(query: URLSearchParams, now: number): string {
+  const at = query.get("at");
+  return at ? parseTime("at", at) : new Date(now).toISOString();
+}

@@ -1,0 +1,22 @@
+import { calibrate, type Calibration } from "@/lib/statistics/calibration";
+import { type DebtCurve, debtCurve, type FlagTally } from "@/lib/statistics/debt-curve";
+import type { Reader } from "./reader";
+
+export function debtOverTime(reader: Reader, horizon: string): DebtCurve {
+  const rows = reader.all<Omit<FlagTally, "resolved"> & { resolved: number }>(`
+    SELECT substr(at, 1, 10) raised, resolved, substr(resolvedAt, 1, 10) resolvedOn, count(*) count
+    FROM flags GROUP BY 1, 2, 3`);
+  return debtCurve(
+    rows.map((row) => ({ ...row, resolved: row.resolved === 1 })),
+    horizon,
+  );
+}
+
+/** Only a recorded check counts. A sender's own word that it verified a claim does not. */
+export function calibrationByAgent(reader: Reader): Calibration[] {
+  return calibrate(
+    reader.all(
+      "SELECT agent, confidence, count(*) claims, sum(verified) verified FROM claims GROUP BY 1, 2",
+    ),
+  );
+}

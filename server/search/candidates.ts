@@ -1,0 +1,69 @@
+import { columnsOf } from "@/lib/catalogue";
+import type { ListQuery } from "@/lib/list/query";
+import type { Json } from "@/lib/model/base";
+import type { Kind, MeshRecord } from "@/lib/model/record";
+import { tablesOf } from "@/server/index/schema";
+import { matchExpression } from "@/server/index/words";
+import { filterOf } from "@/server/queries/filter";
+import type { Reader } from "@/server/queries/reader";
+import { quote, stored } from "@/server/sql";
+
+/** How many matches of one kind are ranked. The kind's own list has the rest. */
+export const RANKED_PER_KIND = 200;
+/** Weighing more matches than this would hold up the server, so the newest are taken. */
+const MOST_WEIGHED = 20_000;
+
+export interface Match {
+  record: MeshRecord;
+  body: Json;
+}
+
+interface Row {
+  _record: string;
+  _body: string | null;
+}
+
+function matchOf(row: Row): Match {
+  return { record: stored(row._record), body: stored(row._body ?? "null") };
+}
+
+/** The records whose key, name or id is the search itself. */
+export function namedBy(reader: Reader, kind: Kind, query: ListQuery): Match[] {
+  const name = query.search.replace(/^"(.*)"$/, "$1");
+  const columns = ["id", "key", "name"].filter((column) => columnsOf(kind).has(column));
+  const filter = filterOf(reader, kind, { ...query, search: "" });
+  return reader
+    .all<Row>(
+      `SELECT _record, _body FROM ${tablesOf(kind).records}
+       WHERE (${columns.map((column) => `${quote(column)} IN (?, ?)`).join(" OR ")})
+         AND ${filter.sql} ORDER BY _tie DESC LIMIT ${RANKED_PER_KIND}`,
+      ...columns.flatMap(() => [name, name.toLowerCase()]),
+      ...filter.params,
+    )
+    .map(matchOf);
+}
+
+/** The most promising of a kind's `total` matches. */
+export function candidatesOf(reader: Reader, kind: Kind, query: ListQuery, total: number): Match[] {
+  const { records, words } = tablesOf(kind);
+  const expression = matchExpression(query.search);
+  const choice = total > RANKED_PER_KIND && total <= MOST_WEIGHED;
+  if (!choice || expression === null || !reader.mayWeigh) {
+    const { sql, params } = filterOf(reader, kind, query);
+    const newest = `SELECT _n FROM ${records} WHERE ${sql} ORDER BY at DESC, _tie DESC LIMIT ${RANKED_PER_KIND}`;
+    return reader
+      .all<Row>(`SELECT _record, _body FROM ${records} WHERE _n IN (${newest})`, ...params)
+      .map(matchOf);
+  }
+  const { sql, params } = filterOf(reader, kind, { ...query, search: "" });
+  const best = `
+    SELECT _n FROM (SELECT rowid _row, bm25(${words}, 8, 1, 1) _weight FROM ${words} WHERE ${words} MATCH ?)
+    CROSS JOIN ${records} ON _n = _row WHERE ${sql} ORDER BY _weight LIMIT ${RANKED_PER_KIND}`;
+  return reader
+    .all<Row>(
+      `SELECT _record, _body FROM ${records} WHERE _n IN (${best})`,
+      reader.confine(expression),
+      ...params,
+    )
+    .map(matchOf);
+}

@@ -1,0 +1,81 @@
+import { titleOf } from "@/lib/catalogue";
+import { tieBreakOf } from "@/lib/list/match";
+import { parseLimit, parseListQuery } from "@/lib/list/query";
+import { Refusal } from "@/lib/refusal";
+import { type Finder, finderOf, oneLine, passageOf } from "@/lib/search/marks";
+import type { Found, Hit } from "@/lib/search/model";
+import { relevanceOf } from "@/lib/search/relevance";
+import { parseSearch } from "@/lib/search/syntax";
+import { termsOf } from "@/lib/search/terms";
+import { searchedTextsOf } from "@/server/index/words";
+import { countOf } from "@/server/queries/bands";
+import type { Reader } from "@/server/queries/reader";
+import { candidatesOf, type Match, namedBy } from "./candidates";
+import { scopeOf } from "./scope";
+
+/** Every kind at once, the most relevant first. With filters and no words, the newest first. */
+export function search(reader: Reader, params: URLSearchParams, now: number): Found {
+  const typed = parseSearch(params.get("q") ?? "");
+  const limit = parseLimit(params.get("limit") || undefined);
+  const cursor = params.get("cursor") || "0";
+  if (!/^\d{1,9}$/.test(cursor)) throw new Refusal(400, "This is not a cursor of a search.");
+  const terms = termsOf(typed.text);
+  const find = finderOf(terms);
+
+  return reader.atomically(() => {
+    const { lists, notes } = scopeOf(reader, typed, now);
+    const kinds = lists.map(({ kind, params: filters }) => {
+      const query = parseListQuery(kind, filters);
+      const count = countOf(reader, kind, filters.toString());
+      const named = namedBy(reader, kind, query);
+      const ids = new Set(named.map(({ record }) => record.id));
+      const others = count > 0 ? candidatesOf(reader, kind, query, count) : [];
+      const scored = [...named, ...others.filter(({ record }) => !ids.has(record.id))].map(
+        (match) => ({ match, score: scoreOf(match, ids.has(match.record.id), find) }),
+      );
+      return { kind, query: filters.toString(), count: Math.max(count, scored.length), scored };
+    });
+
+    const ranked = kinds
+      .flatMap(({ scored }) => scored)
+      .map((each) => ({ ...each, tie: tieBreakOf(each.match.record) }))
+      .sort((a, b) => b.score - a.score || (a.tie < b.tie ? 1 : -1));
+    const end = Number(cursor) + limit;
+    return {
+      items: ranked.slice(Number(cursor), end).map(({ match }) => hitOf(match, find)),
+      total: kinds.reduce((sum, { count }) => sum + count, 0),
+      ranked: ranked.length,
+      nextCursor: end < ranked.length ? String(end) : null,
+      kinds: kinds
+        .filter(({ count }) => count > 0)
+        .map(({ scored, ...kind }) => kind)
+        .sort((a, b) => b.count - a.count),
+      notes,
+    };
+  });
+}
+
+function scoreOf({ record, body }: Match, named: boolean, find: Finder): number {
+  const text = searchedTextsOf(record, body).join("\n").normalize();
+  return relevanceOf({ record, title: oneLine(titleOf(record)), text, named }, find);
+}
+
+/** A passage with more words than this says more than a name or a code does. */
+const SENTENCE = /\S+(\s+\S+){3}/;
+
+function hitOf({ record, body }: Match, find: Finder): Hit {
+  const title = titleOf(record);
+  const [best] = searchedTextsOf(record, body)
+    .filter((text) => text.trim() !== "" && !title.includes(text))
+    .map((text) => {
+      const terms = find(text.normalize()).filter(({ length }) => length > 0).length;
+      return { text, worth: terms + (SENTENCE.test(text.slice(0, 200)) ? 0.5 : 0) };
+    })
+    .filter(({ worth }) => worth > 0)
+    .sort((a, b) => b.worth - a.worth);
+  return {
+    record,
+    title: passageOf(title, find),
+    snippet: best ? passageOf(best.text, find) : null,
+  };
+}
