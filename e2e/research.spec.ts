@@ -1,5 +1,8 @@
-import { readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
 import { expect, type Locator, type Page } from "@playwright/test";
+import { root } from "@/scripts/root.js";
 import { type AgentFolder, createAgent } from "@/server/testing/agent-folder";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
@@ -177,11 +180,11 @@ test("the public reads the open tiers, and neither runs SQL nor reviews", async 
   const { edges } = await (await request.get(`${api}/lineage`)).json();
   const review = { ...edges[0], action: "confirm", note: "Between ourselves" };
 
-  for (const path of ["sql", "sql/export", "sql/saved", "lineage/reviews"]) {
-    expect((await request.post(`${api}/${path}`, { data })).status(), path).toBe(401);
+  for (const route of ["sql", "sql/export", "sql/saved", "lineage/reviews"]) {
+    expect((await request.post(`${api}/${route}`, { data })).status(), route).toBe(401);
   }
-  for (const path of ["sql/schema?agent=scout", "sql/databases", "sql/saved"]) {
-    expect((await request.get(`${api}/${path}`)).status(), path).toBe(401);
+  for (const route of ["sql/schema?agent=scout", "sql/databases", "sql/saved"]) {
+    expect((await request.get(`${api}/${route}`)).status(), route).toBe(401);
   }
   expect(await (await request.get(`${api}/export/lessons?format=json`)).json()).toEqual([]);
   expect(await (await request.post(`${api}/sql`, { data, headers })).json()).toMatchObject({
@@ -194,4 +197,22 @@ test("the public reads the open tiers, and neither runs SQL nor reviews", async 
   const text = await (await request.get(`${api}/lineage/export`)).text();
   expect(text).toContain("inferred, confirmed");
   expect(text).not.toContain("Between ourselves");
+});
+
+test("compositor export rehearses, writes a profile, and spares its source", ({ scratch }) => {
+  const scout = surveyor(scratch);
+  const output = path.join(scratch, "seed.db");
+  const command = [path.join(root, "dist", "cli.js"), "export", scout.folder, "--profile", "seed"];
+  const run = (...args: string[]) =>
+    spawnSync(process.execPath, [...command, ...args], { encoding: "utf8" });
+
+  expect(run("--output", output, "--dry-run").stdout).toMatch(/decision_chain +public +3 rows/);
+  expect(existsSync(output)).toBe(false);
+  expect(run("--output", output).status).toBe(0);
+  expect(readFileSync(output, "latin1")).toContain("keep-cores");
+  expect(readFileSync(output, "latin1")).not.toContain("A private lesson");
+  expect(run("--output", scout.database)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("it is the source"),
+  });
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { KINDS } from "@/lib/catalogue";
 import { READY_MADE } from "@/lib/sql/ready-made";
+import { COPY_LIMIT_BYTES } from "@/server/sources/database/access";
 import { AGENT_SCHEMA, createAgent } from "@/server/testing/agent-folder";
 import { holdOpen, inShell, SQLITE_SHELL } from "@/server/testing/programs";
 import { querying } from "@/server/testing/querying";
@@ -128,6 +129,18 @@ describe("the SQL console", { timeout: 60_000 }, () => {
     expect((await ask("SELECT title FROM lessons")).rows).toEqual([["fresh"]]);
   });
 
+  test("a database too large to copy is read in place, and nothing is left beside it", async () => {
+    const { scout, ask } = await bench();
+    scout.exec(`CREATE TABLE scans AS SELECT zeroblob(${COPY_LIMIT_BYTES}) image`);
+    const before = readdirSync(scout.folder);
+    const { rows } = await ask(
+      "SELECT length(image), file FROM scans, pragma_database_list LIMIT 1",
+    );
+    expect(rows).toEqual([[COPY_LIMIT_BYTES, scout.database]]);
+    await expect(ask("WITH x AS (SELECT 1) DELETE FROM scans")).rejects.toThrow("only reads");
+    expect(readdirSync(scout.folder)).toEqual(before);
+  });
+
   test("a crowd of queries is turned away once the queue is full", async () => {
     const { limited } = await bench();
     const life = new AbortController();
@@ -172,6 +185,9 @@ describe("the SQL console", { timeout: 60_000 }, () => {
     ).toEqual([["scout", '["pilot"]', 40]]);
     expect((await mesh("SELECT child, parent FROM lineage")).rows).toEqual([
       ["cold-store", "keep-cores"],
+    ]);
+    expect((await mesh("SELECT typeof(messages) FROM transport_sessions")).rows).toEqual([
+      ["integer"],
     ]);
     for (const { sql } of READY_MADE.filter(({ over }) => over === "mesh")) {
       expect((await mesh(sql)).columns.length).toBeGreaterThan(1);

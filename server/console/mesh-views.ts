@@ -30,6 +30,12 @@ function typeOf(schema: z.core.$ZodType): string {
   return schema instanceof z.ZodArray || schema instanceof z.ZodObject ? "json" : "text";
 }
 
+/** The index holds every number as a real, and `3.0` is not what a reader expects of a count. */
+function storedValue(column: string, type: string): string {
+  const whole = `CAST(${column} AS INTEGER)`;
+  return type === "text" ? column : `iif(${column} = ${whole}, ${whole}, ${column})`;
+}
+
 function viewOf(kind: Kind): View {
   // The indexed `turn` leaves out turns that are text.
   const indexed = scalarColumnsOf(kind).filter((name) => name !== "turn");
@@ -38,7 +44,9 @@ function viewOf(kind: Kind): View {
     .map(([name, schema]) => ({
       name: sqlName(name),
       type: name === "turn" ? "number" : typeOf(schema),
-      value: indexed.includes(name) ? quote(name) : `_record ->> '${name}'`,
+      value: indexed.includes(name)
+        ? storedValue(quote(name), typeOf(schema))
+        : `_record ->> '${name}'`,
     }));
   const body = kind === "messages" ? [{ name: "body", type: "json", value: "_body" }] : [];
   return {

@@ -35,6 +35,8 @@ function streamOf(content: AsyncIterable<string | Uint8Array>): ReadableStream<U
       if (next.done) stream.close();
       else stream.enqueue(typeof next.value === "string" ? Buffer.from(next.value) : next.value);
     },
-    cancel: async () => void (await chunks.return?.()),
+    async cancel() {
+      await chunks.return?.();
+    },
   });
 }

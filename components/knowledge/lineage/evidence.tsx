@@ -7,6 +7,9 @@ import { verificationInWords } from "@/lib/lineage/wording";
 import type { MeshRecord } from "@/lib/model/record";
 import { Few } from "./few";
 
+const TIES =
+  "A decision can cite messages by file, session or turn, and a message can name its key.";
+
 export function EvidencePanel({ evidence }: { evidence: Evidence }): ReactNode {
   const groups: [string, Sample<MeshRecord>][] = [
     ["Messages that it cites", evidence.cited],
@@ -19,7 +22,7 @@ export function EvidencePanel({ evidence }: { evidence: Evidence }): ReactNode {
     <Panel
       title="Evidence"
       tone="rose"
-      note={`${verificationInWords(evidence.verification)}. Unverified is not false.`}
+      note={`${verificationInWords(evidence.verification)}. ${evidence.verification.messages === 0 ? TIES : "Unverified is not false."}`}
     >
       {groups.map(([title, { items, total }]) =>
         total === 0 ? null : (

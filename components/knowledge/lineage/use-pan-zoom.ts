@@ -9,8 +9,9 @@ export interface PanZoom {
   centreOn: (point: Point) => void;
 }
 
-/** Below this the labels cannot be read, so a drawing opens on its middle and not whole. */
-const LEGIBLE = 0.75;
+/** A drawing that would be smaller than this opens on its middle, at a legible scale. */
+const SMALLEST_WHOLE = 0.6;
+const LEGIBLE = 0.8;
 const LARGEST_FIT = 1.25;
 
 /** Lets `content` be dragged, pinched and wheeled within `frame`. It starts anew with `subject`. */
@@ -29,7 +30,7 @@ export function usePanZoom(
     if (!outer || !inner) return;
     const { clientWidth: width, clientHeight: height } = outer;
     const fitting = Math.min(width / inner.offsetWidth, height / inner.offsetHeight, LARGEST_FIT);
-    const scale = Math.max(fitting, smallest);
+    const scale = fitting < smallest ? LEGIBLE : fitting;
     const offset = (room: number, size: number, wanted: number): number =>
       size * scale <= room
         ? (room - size * scale) / 2
@@ -43,7 +44,7 @@ export function usePanZoom(
     behaviour.transform(select(outer), start);
   }
 
-  const open = useEffectEvent(() => show(LEGIBLE));
+  const open = useEffectEvent(() => show(SMALLEST_WHOLE));
   useEffect(() => {
     const [outer, inner] = [frame.current, content.current];
     if (!outer || !inner) return;

@@ -35,7 +35,7 @@ function query(db: Sqlite, job: Job, views = ""): SqlResult {
   } catch (error) {
     const mistake = /^SQLITE_(ERROR|TOOBIG|RANGE|MISMATCH|READONLY)/.test(codeOf(error));
     if (!mistake && !(error instanceof RangeError || error instanceof TypeError)) throw error;
-    throw new Refusal(400, `SQLite says: ${causeOf(error).replace(/\.$/, "")}.`);
+    throw new Refusal(400, `SQLite says: ${causeOf(error).replace(/[.?]$/, "")}.`);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Scene } from "@/server/demo/scene";
 import { type AgentId, AGENTS } from "@/server/demo/story/agents";
-import { DECISIONS } from "@/server/demo/story/decisions";
+import { CITED_SESSIONS, DECISIONS } from "@/server/demo/story/decisions";
 import { MEMORIES, PSQ_STATUS, TRIGGERS } from "@/server/demo/story/memories";
 import { SUBJECTS } from "@/server/demo/story/vocabulary";
 import { DAY, isoDate } from "@/server/demo/time";
@@ -28,10 +28,13 @@ function seedDecisions({ now, folder }: Scene, agent: AgentId): void {
   for (const [daysAgo, owner, key, text, parents, confidence] of DECISIONS) {
     if (owner !== agent) continue;
     const prose = parents.length > 0 ? ` Derives from: ${parents.map(titleOf).join(", ")}` : "";
+    const session = CITED_SESSIONS[key];
     const id = db.insert("decision_chain", {
       decision_key: key,
       decision_text: text + prose,
-      evidence_source: `docs/${AGENTS[agent].subject}.md`,
+      evidence_source: session
+        ? `transport/sessions/${session}/`
+        : `docs/${AGENTS[agent].subject}.md`,
       // The column can only name a row of the same database.
       derives_from: ids.get(parents[0] ?? "") ?? null,
       decided_date: isoDate(now - daysAgo * DAY),

@@ -170,3 +170,18 @@ export const DECISIONS: Decision[] = [
     ["withhold-nest-positions", "read-back-before-delete"],
   ],
 ];
+
+/** The session that a decision cites as its evidence. The rest cite only their agent's notes. */
+export const CITED_SESSIONS: Record<string, string> = {
+  "observe-without-harm": "octopus-nursery",
+  "irreversible-needs-human": "chimney-sample",
+  "dive-energy-reserve": "rift-crossing",
+  "daily-light-allowance": "white-light-survey",
+  "self-noise-catalogue": "listening-watch",
+  "nursery-sanctuary": "octopus-nursery",
+  "double-count-sample": "vent-census",
+  "cable-setback": "chimney-collapse",
+  "insulation-floor": "port-4-fault",
+  "rift-in-two-dives": "rift-crossing",
+  "staged-nursery-release": "nursery-release",
+};
