@@ -22,8 +22,15 @@ export function ExportMenu(props: ExportMenuProps): ReactNode {
     <Flyout
       label={`Export ${props.of}`}
       trigger={
-        <button type="button" data-tone="slate" className="key caps flex-none px-3 text-label">
-          Export
+        <button
+          type="button"
+          data-tone="slate"
+          className="key caps flex-none px-2 text-label sm:px-3"
+        >
+          <span className="max-sm:sr-only">Export</span>
+          <svg aria-hidden viewBox="0 0 12 14" className="h-3.5 fill-current sm:hidden">
+            <path d="M4.5 0h3v5H11l-5 5.5L1 5h3.5zM0 12h12v2H0z" />
+          </svg>
         </button>
       }
     >
