@@ -1,5 +1,6 @@
 import type { Viewport } from "next";
 import type { ReactNode } from "react";
+import { VisitKeeper } from "@/components/history/last-visit";
 import { LiveProvider } from "@/components/live/provider";
 import { Doorstep } from "@/components/shell/doorstep";
 import { Shell } from "@/components/shell/shell";
@@ -24,6 +25,7 @@ export default async function RootLayout({
         {visit ? (
           <LiveProvider {...visit} now={new Date().getTime()}>
             <Shell>{children}</Shell>
+            <VisitKeeper />
           </LiveProvider>
         ) : (
           <Doorstep />

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/charts/breakdown-panel";
+import { TimePanel } from "@/components/charts/time-panel";
 import { CountFigure } from "@/components/list/count-figure";
 import { KindView } from "@/components/list/kind-view";
 
@@ -18,6 +19,7 @@ export function DecisionsView(): ReactNode {
         </>
       }
     >
+      <TimePanel kind="decisions" tone="orange" />
       <BreakdownPanel list="decisions" by="facets" tone="peach" most={12} />
       <BreakdownPanel list="decisions" by="agent" tone="blue" />
     </KindView>

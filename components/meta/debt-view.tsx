@@ -12,6 +12,7 @@ import { useSummary } from "@/components/live/provider";
 import { guideOf } from "@/components/record/guide";
 import { listHref } from "@/components/record/hrefs";
 import { agentTone } from "@/components/record/tones";
+import { DebtCurvePanel } from "@/components/statistics/debt-curve-panel";
 import { UNATTRIBUTED } from "@/lib/summary";
 
 const NO_DEBT = "No flag is open.";
@@ -47,9 +48,10 @@ export function DebtView(): ReactNode {
         <CountFigure kind="claims" query="verified=false" label="Unverified" tone="lilac" />
         <CountFigure kind="sessions" query="flagged=true" label="Flagged" tone="peach" />
       </Figures>
-      <Split className="lg:grid-cols-[minmax(0,5fr)_minmax(0,3fr)_minmax(0,3fr)]">
+      <Split className="lg:grid-cols-[minmax(0,5fr)_minmax(0,4fr)_minmax(0,3fr)]">
         <RecordList primary list="flags" title="Flags" tone="rose" note={guideOf("flags").about} />
         <Aside>
+          <DebtCurvePanel />
           <ChartPanel
             title="By age"
             tone="peach"
@@ -57,18 +59,19 @@ export function DebtView(): ReactNode {
             chart={tally({ category: "age", unit, tone: "peach" }, byAge)}
             empty={NO_DEBT}
           />
-          <ChartPanel
-            title="By agent"
-            tone="blue"
-            chart={tally({ category: "agent", unit, tone: "blue" }, byAgent)}
-            empty={NO_DEBT}
-          />
         </Aside>
         <Aside>
           <ChartPanel
+            title="By agent"
+            tone="blue"
+            most={5}
+            chart={tally({ category: "agent", unit, tone: "blue" }, byAgent)}
+            empty={NO_DEBT}
+          />
+          <ChartPanel
             title="By session"
             tone="lilac"
-            most={14}
+            most={8}
             chart={tally({ category: "session", unit, tone: "lilac" }, bySession)}
             empty={NO_DEBT}
           />

@@ -38,9 +38,14 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
       tone="peach"
       note={session.purpose}
       controls={
-        <SegmentLink tone="slate" href={openHref(address, session)}>
-          Session
-        </SegmentLink>
+        <>
+          <SegmentLink tone="slate" href={`/history/replay?session=${encodeURIComponent(name)}`}>
+            Replay
+          </SegmentLink>
+          <SegmentLink tone="slate" href={openHref(address, session)}>
+            Session
+          </SegmentLink>
+        </>
       }
     >
       <ul data-rows className="relative max-h-64 space-y-1 overflow-y-auto">

@@ -40,8 +40,15 @@ function useFlights(): Flight[] {
   return flights;
 }
 
+interface PacketProps {
+  from: Point;
+  to: Point;
+  tone: Tone;
+  ms?: number;
+}
+
 /** With reduced motion the route is lit and nothing moves. */
-function Packet({ from, to, tone }: { from: Point; to: Point; tone: Tone }): ReactNode {
+export function Packet({ from, to, tone, ms = FLIGHT_MS }: PacketProps): ReactNode {
   const dot = useRef<HTMLSpanElement>(null);
   const [frames] = useState(() =>
     Array.from({ length: STEPS + 1 }, (_, step) => {
@@ -50,8 +57,8 @@ function Packet({ from, to, tone }: { from: Point; to: Point; tone: Tone }): Rea
     }),
   );
   useEffect(() => {
-    dot.current?.animate(frames, { duration: FLIGHT_MS, easing: "ease-in-out", fill: "both" });
-  }, [frames]);
+    dot.current?.animate(frames, { duration: ms, easing: "ease-in-out", fill: "both" });
+  }, [frames, ms]);
   return (
     <div data-packet data-tone={tone} className="pointer-events-none absolute inset-0">
       <svg viewBox="0 0 100 100" preserveAspectRatio="none" className="size-full overflow-visible">

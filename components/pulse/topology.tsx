@@ -14,39 +14,71 @@ import { agentTone } from "@/components/record/tones";
 import { counted } from "@/components/record/words";
 import type { Link } from "@/lib/summary";
 import { Packets } from "./packets";
-import { layOut, MOST_STATIONS, pathOf } from "./topology-layout";
+import { layOut, MOST_STATIONS, pathOf, type Station } from "./topology-layout";
 
-const hrefOf = ({ from, to }: Link): string => listHref("messages", { from, to });
+interface TopologyProps {
+  links: Link[];
+  /** The links that decide where stations stand, so that these keep still as `links` changes. */
+  frame?: Link[];
+  /** Filters that the list behind a route adds to its own. */
+  within?: Record<string, string>;
+  controls?: ReactNode;
+  /** What moves over the routes. */
+  traffic: (stations: Map<string, Station>) => ReactNode;
+}
+
+function hrefOf({ from, to }: Link, within: TopologyProps["within"]): string {
+  return listHref("messages", { ...within, from, to });
+}
 
 export function Topology(): ReactNode {
   const links = useSummary("links");
+  return <TopologyPanel links={links} traffic={(stations) => <Packets stations={stations} />} />;
+}
+
+export function TopologyPanel({ controls, ...props }: TopologyProps): ReactNode {
+  const { links, frame = links, within } = props;
   const [asTable, toggle] = useTableToggle("Topology");
   const rows = links.map((link) => ({
     label: `${link.from} to ${link.to}`,
-    href: hrefOf(link),
+    href: hrefOf(link, within),
     count: link.messages,
   }));
   return (
-    <Panel title="Topology" tone="orange" controls={toggle}>
-      {links.length === 0 ? (
+    <Panel
+      title="Topology"
+      tone="orange"
+      controls={
+        <>
+          {controls}
+          {toggle}
+        </>
+      }
+    >
+      {frame.length === 0 ? (
         <Notice title="No data">A route appears when one party writes to another.</Notice>
       ) : asTable ? (
         <ChartTable chart={tally({ category: "route", unit: "messages", tone: "orange" }, rows)} />
       ) : (
-        <Diagram links={links} />
+        <Diagram {...props} />
       )}
     </Panel>
   );
 }
 
-function Diagram({ links }: { links: Link[] }): ReactNode {
+function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
   const agents = useSummary("agents");
   const go = useGo();
   const [singled, setSingled] = useState<string | null>(null);
   const known = agents.toSorted((a, b) => a.colour - b.colour).map(({ id }) => id);
-  const stations = new Map(layOut(known, links).map((station) => [station.name, station]));
+  const placed = known.filter(
+    (id) => frame?.some(({ from, to }) => id === from || id === to) ?? true,
+  );
+  const stations = new Map(
+    layOut(placed, frame ?? links).map((station) => [station.name, station]),
+  );
   const longest = Math.max(...[...stations.keys()].map((name) => name.length));
-  const heaviest = links.reduce((most, { messages }) => Math.max(most, messages), 1);
+  const heaviest = links.reduce((most, { messages }) => Math.max(most, messages), 0);
 
   return (
     <figure className="flex flex-1 flex-col gap-2">
@@ -84,7 +116,7 @@ function Diagram({ links }: { links: Link[] }): ReactNode {
                   data-tone={agentTone(agents, link.from)}
                   vectorEffect="non-scaling-stroke"
                   strokeWidth={(1 + (4 * link.messages) / heaviest).toFixed(1)}
-                  onClick={() => go(hrefOf(link))}
+                  onClick={() => go(hrefOf(link, within))}
                   className={clsx(
                     "cursor-pointer stroke-tone hover:opacity-100",
                     singled === null ? "opacity-85" : !lit && "opacity-10",
@@ -95,7 +127,7 @@ function Diagram({ links }: { links: Link[] }): ReactNode {
               );
             })}
         </svg>
-        <Packets stations={stations} />
+        {traffic(stations)}
         {[...stations.values()].map(({ name, x, y }) => (
           <Anchor
             key={name}

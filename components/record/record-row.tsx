@@ -19,7 +19,7 @@ interface RowLinkProps {
   href: string;
   tone: Tone;
   current?: boolean;
-  title: string;
+  title: ReactNode;
   /** At the right of the title. */
   corner: ReactNode;
   children: ReactNode;

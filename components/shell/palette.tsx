@@ -1,17 +1,20 @@
 import { Command } from "cmdk";
 import { type ReactNode, useEffect, useState } from "react";
 import { useGo } from "@/components/lcars/anchor";
+import { PillLink } from "@/components/lcars/pill";
 import { Sheet } from "@/components/lcars/sheet";
 import { keyOf } from "@/components/list/rows";
 import { useSummary } from "@/components/live/provider";
-import { useResource } from "@/components/live/use-resource";
 import { agentHref, useOpenHref } from "@/components/record/hrefs";
 import { counted } from "@/components/record/words";
-import { entryOf, titleOf } from "@/lib/catalogue";
-import type { Page } from "@/lib/list/query";
+import { MarkedText } from "@/components/search/marked-text";
+import { searchHref, useSearch } from "@/components/search/use-search";
+import { entryOf } from "@/lib/catalogue";
+import type { Marked } from "@/lib/search/model";
+import { FILTERS } from "@/lib/search/syntax";
 import { TABS } from "./tabs";
 
-const PAUSE_MS = 150;
+const PAUSE_MS = 100;
 const MOST_RECORDS = 20;
 
 interface Choice {
@@ -19,6 +22,8 @@ interface Choice {
   kind: string;
   label: string;
   href: string;
+  marks?: Marked["marks"];
+  snippet?: Marked | null;
 }
 
 function useCommands(): Choice[] {
@@ -48,24 +53,23 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const [picked, setPicked] = useState("");
   const typed = text.trim();
   const search = usePaused(typed);
-  const { data, trouble, stale } = useResource<Page>(
-    search === "" ? null : `records?limit=${MOST_RECORDS}&q=${encodeURIComponent(search)}`,
-    () => false,
-  );
+  const { data, trouble, stale } = useSearch(search, MOST_RECORDS);
 
   const words = typed.toLowerCase().split(/\s+/);
   const commands = useCommands().filter(({ kind, label }) =>
     words.every((word) => `${kind} ${label}`.toLowerCase().includes(word)),
   );
   const found = typed !== "" && search === typed && !stale ? data : null;
-  const records = (found?.items ?? []).map((record) => ({
+  const records = (found?.items ?? []).map(({ record, title, snippet }) => ({
     key: keyOf(record),
     kind: entryOf(record.kind).noun[0],
-    label: titleOf(record),
+    label: title.text,
+    marks: title.marks,
+    snippet,
     href: openHref(record),
   }));
-  const choices = [...commands, ...records];
-  const shown = found && found.total > records.length ? `, the newest ${records.length} shown` : "";
+  const choices: Choice[] = [...commands, ...records];
+  const shown = found && found.total > records.length ? `, the best ${records.length} shown` : "";
 
   return (
     <Sheet title="Search" tone="blue" place="centre" onClose={onClose}>
@@ -75,7 +79,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
         vimBindings={false}
         value={(choices.find(({ key }) => key === picked) ?? choices[0])?.key ?? ""}
         onValueChange={setPicked}
-        className="flex h-120 min-h-0 flex-col gap-2"
+        className="flex h-140 min-h-0 flex-col gap-2"
       >
         <Command.Input
           value={text}
@@ -84,7 +88,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
           className="h-10 flex-none rounded-full bg-well px-4 placeholder:text-muted"
         />
         <Command.List className="min-h-0 flex-1 overflow-y-auto">
-          {choices.map(({ key, kind, label, href }) => (
+          {choices.map(({ key, kind, label, href, marks = [], snippet }) => (
             <Command.Item
               key={key}
               value={key}
@@ -94,20 +98,41 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
               }}
               className="group mb-1 flex cursor-pointer gap-3 data-[selected=true]:bg-well"
             >
-              <span className="caps w-26 flex-none bg-slate px-2 py-1 text-right text-label text-black group-data-[selected=true]:bg-ink">
+              <span className="caps w-20 flex-none md:w-26 bg-slate px-2 py-1 text-right text-label text-black group-data-[selected=true]:bg-ink">
                 {kind}
               </span>
-              <span className="my-1 line-clamp-2">{label}</span>
+              <span className="my-1 min-w-0 pr-2">
+                <span className="line-clamp-2">
+                  <MarkedText text={label} marks={marks} />
+                </span>
+                {snippet ? (
+                  <span className="line-clamp-2 text-muted">
+                    <MarkedText {...snippet} />
+                  </span>
+                ) : null}
+              </span>
             </Command.Item>
           ))}
         </Command.List>
-        <p role="status" className="min-h-5 flex-none text-muted">
-          {typed === ""
-            ? null
-            : found
-              ? `${counted(found.total, "record")} found${shown}.`
-              : (trouble?.message ?? "Searching…")}
-        </p>
+        <div className="flex flex-none items-center gap-3 pb-2">
+          <p role="status" className="min-h-8 flex-1 content-center text-muted">
+            {typed === ""
+              ? `Takes "a phrase", and the filters ${FILTERS.map((name) => `${name}:`).join(" ")}`
+              : found
+                ? [`${counted(found.total, "record")} found${shown}.`, ...found.notes].join(" ")
+                : (trouble?.message ?? "Searching…")}
+          </p>
+          {records.length > 0 ? (
+            <PillLink
+              tone="blue"
+              href={searchHref(typed)}
+              onClick={onClose}
+              onKeyDown={(event) => event.stopPropagation()}
+            >
+              All results
+            </PillLink>
+          ) : null}
+        </div>
       </Command>
     </Sheet>
   );

@@ -22,8 +22,12 @@ const PULSE: Tab = {
   tone: "sand",
   views: [
     { label: "Overview", href: "/" },
+    { label: "Since you last looked", href: "/changes" },
     { label: "Agents", href: "/agents", counts: "agents" },
     { label: "Activity", href: "/activity" },
+    { label: "History", href: "/history" },
+    { label: "Replay", href: "/history/replay" },
+    { label: "Search", href: "/search" },
   ],
 };
 
@@ -36,6 +40,7 @@ export const TABS: readonly Tab[] = [
     views: [
       { label: "Messages", href: "/meta", counts: "messages" },
       { label: "Epistemic debt", href: "/meta/debt" },
+      { label: "Calibration", href: "/meta/calibration" },
     ],
   },
   {

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/charts/breakdown-panel";
+import { TimePanel } from "@/components/charts/time-panel";
 import { KindView } from "@/components/list/kind-view";
 import { SideList } from "@/components/list/side-list";
 import { GLOSSARY } from "@/components/record/glossary";
@@ -7,6 +8,7 @@ import { GLOSSARY } from "@/components/record/glossary";
 export function LogView(): ReactNode {
   return (
     <KindView kind="sessions" title="Session log" tone="peach">
+      <TimePanel kind="sessions" tone="orange" />
       <BreakdownPanel
         list="sessions"
         by="flagged"

@@ -12,6 +12,7 @@ import { guideOf } from "@/components/record/guide";
 import { listHref } from "@/components/record/hrefs";
 import { stateTone } from "@/components/record/tones";
 import { inWords, valueInWords } from "@/components/record/words";
+import { HitRatePanel } from "@/components/statistics/hit-rate-panel";
 
 const OUTCOMES = ["confirmed", "partially-confirmed", "refuted", "untested"];
 
@@ -54,6 +55,7 @@ export function PredictionsView(): ReactNode {
         />
       ))}
     >
+      <HitRatePanel />
       <RecordByDomain />
       <BreakdownPanel list="predictions" by="likelihood" tone="lilac" />
     </KindView>

@@ -52,8 +52,14 @@ export function openRecorder(
   let failing = false;
 
   function forget(now: number): void {
+    if (retentionDays === 0) {
+      for (const table of ["states", "watches"]) journal.run(`DELETE FROM ${table}`);
+      return;
+    }
     const oldest = iso(now - retentionDays * DAY);
-    journal.run(`DELETE FROM states WHERE until <= ?${retentionDays ? "" : " OR 1"}`, oldest);
+    journal.run("DELETE FROM states WHERE until <= ?", oldest);
+    // An older state that lasts is still needed, but no longer as a change.
+    journal.run("UPDATE states SET witnessed = 0, was = NULL WHERE at < ? AND witnessed", oldest);
     journal.run("DELETE FROM watches WHERE ended <= ?", oldest);
     journal.run("UPDATE watches SET began = ? WHERE began < ?", oldest, oldest);
   }

@@ -1,0 +1,1 @@
+export { ChangesView as default } from "@/components/history/changes-view";

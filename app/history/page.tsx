@@ -1,0 +1,1 @@
+export { AsOfView as default } from "@/components/history/as-of-view";

@@ -1,0 +1,1 @@
+export { ReplayView as default } from "@/components/history/replay-view";

@@ -1,0 +1,1 @@
+export { CalibrationView as default } from "@/components/statistics/calibration-view";

@@ -1,0 +1,1 @@
+export { ResultsView as default } from "@/components/search/results-view";

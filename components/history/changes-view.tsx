@@ -1,0 +1,142 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { editAddress, useAddress } from "@/components/lcars/address";
+import { Figure } from "@/components/lcars/figure";
+import { Aside, Screen, Split } from "@/components/lcars/layout";
+import { Loading, Notice } from "@/components/lcars/notice";
+import { Panel } from "@/components/lcars/panel";
+import { Pill, PillLink } from "@/components/lcars/pill";
+import { SegmentLink } from "@/components/lcars/segment";
+import { useSummary } from "@/components/live/provider";
+import { Unread } from "@/components/live/unread";
+import { useResource } from "@/components/live/use-resource";
+import { listHref } from "@/components/record/hrefs";
+import { Time } from "@/components/record/time";
+import { formatNumber } from "@/components/record/words";
+import { entryOf } from "@/lib/catalogue";
+import type { Digest } from "@/lib/history/model";
+import type { Kind } from "@/lib/model/record";
+import { DAY, MINUTE, spanInWords } from "@/lib/moment";
+import { markSeen, useLastVisit } from "./last-visit";
+import { momentParam } from "./moment-param";
+import { OLDER, TransitionsPanel } from "./transitions-panel";
+
+const SPANS = { Day: DAY, Week: 7 * DAY };
+const TROUBLE: Kind[] = ["approvals", "runs", "incidents", "problems"];
+
+function coverageOf({ watchedMs, spanMs }: NonNullable<Digest["observed"]>): string {
+  if (spanMs - watchedMs < MINUTE) return "Compositor was watching all that time.";
+  return `Compositor was watching for ${spanInWords(watchedMs)} of ${spanInWords(spanMs)}. What changed outside that is not listed here.`;
+}
+
+function Dated({ dated }: Digest): ReactNode {
+  const counts = useSummary("counts");
+  const some = dated.filter(({ count }) => count > 0);
+  const none = dated.filter(({ count }) => count === 0).map(({ label }) => label.toLowerCase());
+  if (some.length === 0) {
+    return <Notice title="Nothing new">No record is dated after that.</Notice>;
+  }
+  return (
+    <>
+      <div className="grid gap-3 pt-2 min-[30rem]:grid-cols-2">
+        {some.map(({ label, kind, query, count }) => (
+          <Figure
+            key={label}
+            label={label}
+            value={formatNumber(count)}
+            detail={`of ${formatNumber(counts[kind] ?? count)} ${entryOf(kind).noun[1]}`}
+            href={listHref(kind, query)}
+            tone={TROUBLE.includes(kind) ? "warn" : "blue"}
+          />
+        ))}
+      </div>
+      {none.length > 0 ? (
+        <p className="pt-2 text-muted">None on record: {none.join(", ")}.</p>
+      ) : null}
+    </>
+  );
+}
+
+export function ChangesView(): ReactNode {
+  const { params, hrefWith } = useAddress();
+  const horizon = useSummary("horizon");
+  const lastVisit = useLastVisit();
+  const before = (span: number): string => new Date(Date.parse(horizon.at) - span).toISOString();
+  const asked = momentParam(params, "since");
+  const since = asked ?? (lastVisit ? new Date(lastVisit).toISOString() : before(DAY));
+  const known = asked !== null || lastVisit !== undefined;
+  const { data, trouble } = useResource<Digest>(
+    known ? `history/since?at=${since}` : null,
+    () => true,
+  );
+  const kind = params.get("kind");
+  if (!known) return <Loading />;
+
+  const first = `This browser has no earlier visit, so this is ${horizon.historic ? "the mesh's last active day" : "the last day"}.`;
+  return (
+    <Screen>
+      <Split className="lg:grid-cols-2">
+        <Aside>
+          <Panel
+            title="What changed"
+            tone="sand"
+            note={
+              <>
+                {asked ? "Since " : lastVisit ? "You last looked on " : `${first} Since `}
+                <span className="text-ink">
+                  <Time at={since} form="full" />
+                </span>
+                . These figures go by the records&apos; own timestamps.
+              </>
+            }
+            controls={Object.entries(SPANS).map(([label, span]) => (
+              <SegmentLink
+                key={label}
+                tone="slate"
+                current={since === before(span)}
+                href={hrefWith({ since: before(span), [OLDER]: null })}
+              >
+                {label}
+              </SegmentLink>
+            ))}
+          >
+            <div className="flex flex-wrap gap-1">
+              <Pill
+                tone="orange"
+                onClick={() => {
+                  markSeen();
+                  editAddress({ since: null, kind: null, [OLDER]: null });
+                }}
+              >
+                Mark all as seen
+              </Pill>
+              <PillLink tone="lilac" href={`/history?at=${since}`}>
+                The mesh as it was then
+              </PillLink>
+            </div>
+            {data && !trouble ? <Dated {...data} /> : <Unread trouble={trouble} />}
+          </Panel>
+        </Aside>
+        <TransitionsPanel
+          filters={{ "at.from": since, kind: kind ?? "" }}
+          note={data?.observed ? coverageOf(data.observed) : null}
+        >
+          <div className="flex flex-none flex-wrap gap-1 empty:hidden">
+            {data?.observed?.changes.map((each) => (
+              <SegmentLink
+                key={each.kind}
+                tone="slate"
+                current={each.kind === kind}
+                href={hrefWith({ kind: each.kind === kind ? null : each.kind, [OLDER]: null })}
+                className="h-8"
+              >
+                {entryOf(each.kind).noun[1]} {formatNumber(each.count)}
+              </SegmentLink>
+            ))}
+          </div>
+        </TransitionsPanel>
+      </Split>
+    </Screen>
+  );
+}

@@ -1,0 +1,16 @@
+import type { Message } from "@/lib/model/transport";
+import type { Link } from "@/lib/summary";
+
+/** The routes that some messages took, given in the order of their sending. */
+export function linksOf(messages: Pick<Message, "from" | "to" | "at">[]): Link[] {
+  const links = new Map<string, Link>();
+  for (const { from, to: recipients, at } of messages) {
+    for (const to of recipients) {
+      const key = JSON.stringify([from, to]);
+      const earlier = links.get(key);
+      const lastAt = at ?? earlier?.lastAt ?? null;
+      links.set(key, { from, to, messages: (earlier?.messages ?? 0) + 1, lastAt });
+    }
+  }
+  return [...links.values()];
+}
