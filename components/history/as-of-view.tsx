@@ -12,6 +12,7 @@ import { listHref } from "@/components/record/hrefs";
 import { formatNumber } from "@/components/record/words";
 import type { AsOf, Coverage, Part } from "@/lib/history/model";
 import { Basis, BASIS_TONES } from "./basis";
+import { DatedActivity } from "./dated-activity";
 import { momentParam } from "./moment-param";
 import { ReadingsPanel } from "./readings-panel";
 import { Scrubber } from "./scrubber";
@@ -66,7 +67,11 @@ function Picture({ then }: { then: AsOf }): ReactNode {
           controls={<Basis basis="reconstructed" />}
           traffic={() => null}
         />
-        <TransitionsPanel filters={by} />
+        {then.watch ? (
+          <TransitionsPanel filters={by} />
+        ) : (
+          <DatedActivity title="Leading up" within={by} />
+        )}
       </Split>
     </>
   );

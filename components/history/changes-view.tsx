@@ -13,11 +13,12 @@ import { Unread } from "@/components/live/unread";
 import { useResource } from "@/components/live/use-resource";
 import { listHref } from "@/components/record/hrefs";
 import { Time } from "@/components/record/time";
-import { formatNumber } from "@/components/record/words";
+import { counted, formatNumber } from "@/components/record/words";
 import { entryOf } from "@/lib/catalogue";
 import type { Digest } from "@/lib/history/model";
 import type { Kind } from "@/lib/model/record";
 import { DAY, MINUTE, spanInWords } from "@/lib/moment";
+import { DatedActivity } from "./dated-activity";
 import { markSeen, useLastVisit } from "./last-visit";
 import { momentParam } from "./moment-param";
 import { OLDER, TransitionsPanel } from "./transitions-panel";
@@ -45,7 +46,7 @@ function Dated({ dated }: Digest): ReactNode {
             key={label}
             label={label}
             value={formatNumber(count)}
-            detail={`of ${formatNumber(counts[kind] ?? count)} ${entryOf(kind).noun[1]}`}
+            detail={`of ${counted(counts[kind] ?? count, ...entryOf(kind).noun)}`}
             href={listHref(kind, query)}
             tone={TROUBLE.includes(kind) ? "warn" : "blue"}
           />
@@ -117,6 +118,7 @@ export function ChangesView(): ReactNode {
             </div>
             {data && !trouble ? <Dated {...data} /> : <Unread trouble={trouble} />}
           </Panel>
+          <DatedActivity title="Activity" within={{ "at.from": since }} />
         </Aside>
         <TransitionsPanel
           filters={{ "at.from": since, kind: kind ?? "" }}

@@ -89,9 +89,10 @@ export function Player({ session, messages, step }: PlayerProps): ReactNode {
           <span
             key={id}
             data-tone={agentTone(agents, from)}
-            className="absolute inset-y-4 w-1.5 -translate-x-1/2 bg-tone"
+            className="absolute inset-y-4 -translate-x-1/2 bg-tone"
             style={{
               left: `${(100 * place) / Math.max(1, last - 1)}%`,
+              width: `min(0.5rem, ${60 / last}%)`,
               opacity: place < step ? 1 : 0.35,
             }}
           />

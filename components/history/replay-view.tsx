@@ -21,6 +21,8 @@ import type { Message, TransportSession } from "@/lib/model/transport";
 import { BEAT_MS, Player } from "./player";
 
 const TRAIL = 30;
+/** The session of halts and heartbeats, which is no conversation. */
+const HOUSEKEEPING = "local-coordination";
 
 function Replay({ session, page }: { session: string; page: Page<Message> }): ReactNode {
   const agents = useSummary("agents");
@@ -88,14 +90,17 @@ function Replay({ session, page }: { session: string; page: Page<Message> }): Re
   );
 }
 
-/** Opens on the session with the most messages. */
+/** Opens on the conversation with the most messages. */
 export function ReplayView(): ReactNode {
   const { params, hrefWith } = useAddress();
   const busiest = useResource<Page<TransportSession>>(
-    "transport-sessions?sort=-messages&limit=1",
+    "transport-sessions?sort=-messages&limit=2",
     (change, page) => page?.total === 0 && touching("transport-sessions")(change),
   );
-  const session = params.get("session") || busiest.data?.items[0]?.name;
+  const sessions = busiest.data?.items ?? [];
+  const session =
+    params.get("session") ||
+    (sessions.find(({ name }) => name !== HOUSEKEEPING) ?? sessions[0])?.name;
   const { data, trouble, stale } = useResource<Page<Message>>(
     session ? `messages?session=${encodeURIComponent(session)}&sort=at&limit=${MAX_LIMIT}` : null,
     ({ before, after }) =>

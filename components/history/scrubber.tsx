@@ -35,7 +35,9 @@ export function Scrubber({ at, coverage }: { at: string; coverage: Coverage }): 
 
   const { watches, retentionDays } = coverage;
   const ranges = RANGES.filter((each) => each !== "watched" || watches.length > 0);
-  const range = ranges.find((each) => each === params.get("range")) ?? "all";
+  const trafficEnd = Date.parse(traffic.all.buckets.at(-1)?.at ?? at) + traffic.all.stepMs;
+  const usual = Date.parse(at) > trafficEnd && watches.length > 0 ? "watched" : "all";
+  const range = ranges.find((each) => each === params.get("range")) ?? usual;
   const { buckets, stepMs } = traffic[range === "watched" ? "week" : range];
   const present = Math.max(now, Date.parse(watches.at(-1)?.ended ?? at));
   const first = Date.parse((range === "watched" ? watches[0]?.began : buckets[0]?.at) ?? at);
@@ -135,7 +137,7 @@ export function Scrubber({ at, coverage }: { at: string; coverage: Coverage }): 
                 <span className="pr-4 text-orange">Bars: messages</span>
               )}
               <span className="text-good">
-                Strip: watched, kept {counted(retentionDays, "day")}
+                Green: watched, kept {counted(retentionDays, "day")}
               </span>
             </span>
             <span>{fullTime(iso(to), zone)}</span>

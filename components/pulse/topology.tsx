@@ -18,7 +18,7 @@ import { layOut, MOST_STATIONS, pathOf, type Station } from "./topology-layout";
 
 interface TopologyProps {
   links: Link[];
-  /** The links that decide where stations stand, so that these keep still as `links` changes. */
+  /** The links that place the stations, which so keep still. One not yet in `links` is greyed. */
   frame?: Link[];
   /** Filters that the list behind a route adds to its own. */
   within?: Record<string, string>;
@@ -77,6 +77,7 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
   const stations = new Map(
     layOut(placed, frame ?? links).map((station) => [station.name, station]),
   );
+  const active = new Set(links.flatMap(({ from, to }) => [from, to]));
   const longest = Math.max(...[...stations.keys()].map((name) => name.length));
   const heaviest = links.reduce((most, { messages }) => Math.max(most, messages), 0);
 
@@ -133,7 +134,7 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
             key={name}
             href={known.includes(name) ? agentHref(name) : listHref("messages", { agent: name })}
             title={name}
-            data-tone={agentTone(agents, name)}
+            data-tone={frame && !active.has(name) ? "slate" : agentTone(agents, name)}
             onPointerEnter={() => setSingled(name)}
             onPointerLeave={() => setSingled(null)}
             onFocus={() => setSingled(name)}

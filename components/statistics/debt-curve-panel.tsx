@@ -17,7 +17,7 @@ const PANEL = { title: "Over time", tone: "rose", className: "min-h-64" } as con
 function noteOn({ open, undated, untimed }: DebtCurve): string {
   return [
     `It ends at today's ${formatNumber(open)} open`,
-    undated > 0 ? `, of which ${formatNumber(undated)} without a date.` : ".",
+    undated > 0 ? `, ${formatNumber(undated)} of them undated.` : ".",
     untimed > 0 ? ` Left out for want of a date: ${counted(untimed, "resolved flag")}.` : "",
   ].join("");
 }
