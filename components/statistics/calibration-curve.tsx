@@ -54,15 +54,21 @@ export function CalibrationCurve({
         {...AXIS}
         dataKey="stated"
         height={44}
-        label={{ value: "stated confidence", position: "insideBottom", ...TEXT }}
+        label={{
+          value: "stated confidence (dashed: verified as often as stated)",
+          position: "insideBottom",
+          ...TEXT,
+        }}
       />
       <YAxis
         {...AXIS}
         dataKey="share"
+        width={68}
         label={{
           value: "verified",
           angle: -90,
           position: "insideLeft",
+          offset: 10,
           textAnchor: "middle",
           ...TEXT,
         }}

@@ -57,7 +57,7 @@ function Bands({ of }: { of: Calibration }): ReactNode {
       }
     >
       {of.noCurve === null ? (
-        <figure aria-label="Verified share by stated confidence" className="h-56 flex-none">
+        <figure aria-label="Verified share by stated confidence" className="h-56 flex-none lg:h-80">
           <Curve bands={of.bands} tone={tone} />
         </figure>
       ) : (

@@ -16,9 +16,11 @@ export function spaced(text: string): string {
   return text.normalize().replace(EACH_UNSPACED, " $& ");
 }
 
+/** A term that is typed twice counts once. */
 export function termsOf(typed: string): Term[] {
-  return [...typed.matchAll(/"([^"]*)"|[^\s"]+/g)].flatMap(([term, quoted]) => {
+  const terms = [...typed.matchAll(/"([^"]*)"|[^\s"]+/g)].flatMap(([term, quoted]) => {
     const words = spaced(term).match(EACH_WORD);
     return words ? { words: [...words], prefix: quoted === undefined } : [];
   });
+  return [...new Map(terms.map((term) => [JSON.stringify(term).toLowerCase(), term])).values()];
 }

@@ -13,14 +13,17 @@ import type { Reader } from "@/server/queries/reader";
 import { candidatesOf, type Match, namedBy } from "./candidates";
 import { scopeOf } from "./scope";
 
+/** All of a search must match, but ranking looks at no more terms and characters than these. */
+const MOST_TERMS = 10;
+const MOST_TEXT = 20_000;
+
 /** Every kind at once, the most relevant first. With filters and no words, the newest first. */
 export function search(reader: Reader, params: URLSearchParams, now: number): Found {
   const typed = parseSearch(params.get("q") ?? "");
   const limit = parseLimit(params.get("limit") || undefined);
   const cursor = params.get("cursor") || "0";
   if (!/^\d{1,9}$/.test(cursor)) throw new Refusal(400, "This is not a cursor of a search.");
-  const terms = termsOf(typed.text);
-  const find = finderOf(terms);
+  const find = finderOf(termsOf(typed.text).slice(0, MOST_TERMS));
 
   return reader.atomically(() => {
     const { lists, notes } = scopeOf(reader, typed, now);
@@ -56,7 +59,7 @@ export function search(reader: Reader, params: URLSearchParams, now: number): Fo
 }
 
 function scoreOf({ record, body }: Match, named: boolean, find: Finder): number {
-  const text = searchedTextsOf(record, body).join("\n").normalize();
+  const text = searchedTextsOf(record, body).join("\n").slice(0, MOST_TEXT).normalize();
   return relevanceOf({ record, title: oneLine(titleOf(record)), text, named }, find);
 }
 
@@ -65,11 +68,13 @@ const SENTENCE = /\S+(\s+\S+){3}/;
 
 function hitOf({ record, body }: Match, find: Finder): Hit {
   const title = titleOf(record);
+  const titleSuffices = find(oneLine(title)).every(({ length }) => length > 0);
   const [best] = searchedTextsOf(record, body)
     .filter((text) => text.trim() !== "" && !title.includes(text))
     .map((text) => {
       const terms = find(text.normalize()).filter(({ length }) => length > 0).length;
-      return { text, worth: terms + (SENTENCE.test(text.slice(0, 200)) ? 0.5 : 0) };
+      const prose = SENTENCE.test(text.slice(0, 200));
+      return { text, worth: prose ? terms + 0.5 : titleSuffices ? 0 : terms };
     })
     .filter(({ worth }) => worth > 0)
     .sort((a, b) => b.worth - a.worth);

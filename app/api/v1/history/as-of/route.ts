@@ -3,7 +3,8 @@ import { momentIn, observedFor } from "@/server/http/history-routes";
 import { reading } from "@/server/http/route";
 
 export const GET = reading((asked) => {
-  // Taken first, so that the present falls within the watch.
-  const at = momentIn(asked.query, Date.now());
-  return meshAsOf(asked.reader, observedFor(asked), at);
+  // Taken first, so that it falls within the watch. A browser's clock can run ahead of it.
+  const now = Date.now();
+  const at = Math.min(now, Date.parse(momentIn(asked.query, now)));
+  return meshAsOf(asked.reader, observedFor(asked), new Date(at).toISOString());
 });
