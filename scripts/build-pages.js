@@ -11,7 +11,7 @@ const INPUTS = [
   "lib",
   "public",
   "server",
-  "next.config.ts",
+  "next.config.js",
   "postcss.config.js",
   "package.json",
   "package-lock.json",

@@ -1,6 +1,8 @@
-import type { NextConfig } from "next";
-
-const config: NextConfig = {
+/**
+ * JavaScript, since Next would compile a TypeScript one at every start.
+ * @type {import("next").NextConfig}
+ */
+const config = {
   distDir: process.env.COMPOSITOR_NEXT_DIR ?? ".next",
   poweredByHeader: false,
   agentRules: false,
