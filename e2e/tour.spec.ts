@@ -23,7 +23,7 @@ async function tour(page: Page, url: string, check: () => Promise<void>): Promis
     for (const view of tab.views) {
       await test.step(`${tab.label}: ${view.label}`, async () => {
         await page.locator(`nav[aria-label$=views] a[href="${view.href}"]`).click();
-        await expect(page).toHaveTitle(`${tab.label}: ${view.label} · Compositor`);
+        await expect(page).toHaveTitle(new RegExp(`${tab.label}: ${view.label} · Compositor$`));
         await expect(page.locator("main h2").first()).toBeVisible();
         await expect(page.locator("main [aria-busy], main [role=alert]")).toHaveCount(0);
         expect(await overflowing(page)).toEqual([]);

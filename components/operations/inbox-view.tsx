@@ -30,9 +30,8 @@ const BESIDE = {
 export function InboxView(): ReactNode {
   const address = useAddress();
   const pending =
-    useList("approvals", "status=pending&limit=2", "flowing").rows?.shown.map(
-      ({ record }) => record.id,
-    ) ?? [];
+    useList("approvals", "status=pending", "flowing").rows?.shown.map(({ record }) => record.id) ??
+    [];
   // The first request stays on show, however urgent the next to arrive.
   const [first, setFirst] = useState<string | null>(null);
   if (first === null && pending[0] !== undefined) setFirst(pending[0]);

@@ -1,6 +1,9 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
+import { join } from "node:path";
 import { expect, type Locator, type Page } from "@playwright/test";
+import { root } from "@/scripts/root.js";
 import type { AgentFolder } from "@/server/testing/agent-folder";
+import type { Compositor } from "./compositor";
 
 export function connectionOf(page: Page): Locator {
   return page.getByRole("status", { name: "Connection", includeHidden: true });
@@ -38,4 +41,24 @@ export function report(agent: AgentFolder, number: number, session = "survey"): 
      VALUES ('${session}', 'from-${agent.id}-${number}.json', ${number}, '${agent.id}', 'pilot',
        datetime('2026-05-04', '+${number} minutes'), 'Report ${number}', 'status')`,
   );
+}
+
+/** Signs in with the link that the server printed, and goes to a page. */
+export async function signIn(page: Page, compositor: Compositor, path = "/"): Promise<void> {
+  await page.goto(compositor.signInLink());
+  await visit(page, compositor.url + path);
+}
+
+/** Runs the command line on a server's data directory. */
+export function command(
+  { dataDir }: Compositor,
+  ...args: string[]
+): { status: number | null; output: string } {
+  const cli = join(root, "dist", "cli.js");
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    [cli, ...args, "--data-dir", dataDir],
+    { encoding: "utf8" },
+  );
+  return { status, output: (stdout || stderr).trim() };
 }
