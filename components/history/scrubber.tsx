@@ -62,10 +62,15 @@ export function Scrubber({ at, coverage }: { at: string; coverage: Coverage }): 
     setHeld(null);
   }
 
+  const placeOf = (moment: number): number =>
+    100 * Math.min(1, Math.max(0, (moment - from) / (to - from)));
   const across = (start: number, end: number): { left: string; width: string } => ({
-    left: `${(100 * (start - from)) / (to - from)}%`,
-    width: `${(100 * (end - start)) / (to - from)}%`,
+    left: `${placeOf(start)}%`,
+    width: `${placeOf(end) - placeOf(start)}%`,
   });
+  const inRange = watches.filter(
+    ({ began, ended }) => Date.parse(began) <= to && Date.parse(ended) >= from,
+  );
 
   return (
     <Panel
@@ -122,7 +127,7 @@ export function Scrubber({ at, coverage }: { at: string; coverage: Coverage }): 
               />
             ))}
             <span className="absolute inset-x-0 bottom-0 h-2 bg-rule" />
-            {watches.map(({ began, ended }) => (
+            {inRange.map(({ began, ended }) => (
               <span
                 key={began}
                 className="absolute bottom-0 h-2 min-w-1 bg-good"
