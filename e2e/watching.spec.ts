@@ -100,3 +100,27 @@ test("a file that breaks is a named problem, and its last good data stays", asyn
   await page.keyboard.press("2");
   await expect(rowsOf(panel(page, "Messages"))).toContainText(["Basalt ridge"]);
 });
+
+test("a new item of attention waits while the pointer is on the list", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  const escalate = (severity) =>
+    agent.message("storm", `from-heron-${severity}.json`, {
+      to: "human",
+      message_type: "escalation",
+      content: { subject: `Of ${severity} rank`, severity },
+    });
+  escalate("info");
+  await visit(page, (await serve({ paths: [agent.folder] })).url);
+  const attention = panel(page, "Attention");
+  await rowsOf(attention).hover();
+
+  escalate("critical");
+  await expect(attention).toContainText("1 new");
+  await expect(rowsOf(attention)).toHaveText([/Of info rank/]);
+  await page.mouse.move(0, 0);
+  await expect(rowsOf(attention)).toHaveText([/Of critical rank/, /Of info rank/]);
+});

@@ -70,7 +70,8 @@ describe.skipIf(!hasCorpus)("the corpus", () => {
     expect(all("problems")).toMatchObject([
       {
         path: "psychology-agent/transport/sessions/psq-scoring/from-psq-sub-agent-007.json",
-        message: "Unreadable: it is not valid JSON at line 33, column 118.",
+        message:
+          "Unreadable: it is not valid JSON: it has a plus sign before a number at line 33, column 118.",
       },
     ]);
     for (const record of all("records")) expect(MeshRecord.parse(record)).toEqual(record);

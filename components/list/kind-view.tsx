@@ -8,6 +8,7 @@ import { PillLink } from "@/components/lcars/pill";
 import { useSummary } from "@/components/live/provider";
 import { guideOf } from "@/components/record/guide";
 import { listHref } from "@/components/record/hrefs";
+import { Withheld } from "@/components/record/withheld";
 import { entryOf } from "@/lib/catalogue";
 import type { Kind } from "@/lib/model/record";
 import { RecordList, type RecordListProps } from "./record-list";
@@ -45,6 +46,7 @@ function Standby({ kind }: { kind: Kind }): ReactNode {
           </h2>
           <p>{about}</p>
           <p className="text-muted">{fills}</p>
+          <Withheld />
           <PillLink href={listHref("sources")} tone="lilac" className="mt-3">
             See what is being read
           </PillLink>

@@ -9,6 +9,7 @@ import { Segment } from "@/components/lcars/segment";
 import { guideOf } from "@/components/record/guide";
 import { OPEN } from "@/components/record/hrefs";
 import { RecordRow } from "@/components/record/record-row";
+import { Withheld } from "@/components/record/withheld";
 import { formatNumber } from "@/components/record/words";
 import { isKind } from "@/lib/catalogue";
 import type { ListName } from "@/lib/list/name";
@@ -116,7 +117,12 @@ export function RecordList(props: RecordListProps): ReactNode {
         onPointerEnter={() => setHovered(true)}
         onPointerLeave={() => setHovered(false)}
       >
-        {rows?.shown.length === 0 ? <Notice title={empty.title}>{empty.text}</Notice> : null}
+        {rows?.shown.length === 0 ? (
+          <Notice title={empty.title}>
+            {empty.text}
+            <Withheld />
+          </Notice>
+        ) : null}
         {!rows && !trouble ? <Loading /> : null}
         <div className="contents" onFocus={() => setFocused(true)} onBlur={() => setFocused(false)}>
           <Scroller

@@ -1,6 +1,6 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { Segment } from "@/components/lcars/segment";
@@ -9,9 +9,15 @@ import { useOpenHref } from "@/components/record/hrefs";
 import { RowLink } from "@/components/record/record-row";
 import { Time } from "@/components/record/time";
 import { stateTone } from "@/components/record/tones";
+import { Withheld } from "@/components/record/withheld";
 
 export function Attention({ className }: { className?: string }): ReactNode {
-  const items = useSummary("attention");
+  const current = useSummary("attention");
+  // While the pointer is on the list its rows keep their places, so that a click hits what was read.
+  const [held, setHeld] = useState<string[] | null>(null);
+  const kept = held?.flatMap((id) => current.find((item) => item.id === id) ?? []) ?? [];
+  const items = kept.length > 0 ? kept : current;
+  const arrivals = current.length - items.length;
   const { ready } = useSummary("mesh");
   const openHref = useOpenHref();
   return (
@@ -19,15 +25,30 @@ export function Attention({ className }: { className?: string }): ReactNode {
       title="Attention"
       tone="sand"
       className={className}
-      controls={<Segment>{items.length}</Segment>}
+      controls={
+        <>
+          {arrivals > 0 ? (
+            <Segment tone="ink" className="rounded-full">
+              {arrivals} new
+            </Segment>
+          ) : null}
+          <Segment>{current.length}</Segment>
+        </>
+      }
     >
-      {items.length === 0 ? (
+      {current.length === 0 ? (
         <Notice title={ready ? "All quiet" : "Still indexing"} tone={ready ? "good" : "slate"}>
           A request for a verdict, a halted or silent agent, a gate near its deadline or an
           unreadable source would be listed here, worst first.
+          <Withheld />
         </Notice>
       ) : (
-        <div data-primary className="min-h-0 overflow-y-auto">
+        <div
+          data-primary
+          className="min-h-0 overflow-y-auto"
+          onPointerEnter={() => setHeld(current.map(({ id }) => id))}
+          onPointerLeave={() => setHeld(null)}
+        >
           <ul data-rows className="flex flex-col gap-1">
             {items.map((item) => {
               const tone = stateTone(item.severity) ?? "slate";

@@ -1,7 +1,7 @@
-import { useEffect, useEffectEvent } from "react";
 import { BREAKER } from "@/components/control/breaker";
 import { editAddress } from "@/components/lcars/address";
 import { useGo } from "@/components/lcars/anchor";
+import { isBareKey, useKeyDown } from "@/components/lcars/use-key-down";
 import { listHref, OPEN } from "@/components/record/hrefs";
 import { TABS } from "./tabs";
 
@@ -53,11 +53,10 @@ function focusSearch(): void {
 export function useKeys(open: (dialog: Dialog) => void): void {
   const go = useGo();
 
-  function actionOf({ key, ctrlKey, metaKey, altKey, target }: KeyboardEvent): (() => void) | null {
+  function actionOf(event: KeyboardEvent): (() => void) | null {
+    const { key, ctrlKey, metaKey } = event;
     if ((ctrlKey || metaKey) && key.toLowerCase() === "k") return () => open("palette");
-    const typing =
-      target instanceof Element && target.closest("input, textarea, [contenteditable]");
-    if (ctrlKey || metaKey || altKey || typing) return null;
+    if (!isBareKey(event)) return null;
     if (key === "j" || key === "k") return () => moveRow(key === "j" ? 1 : -1);
     if (key === "?") return () => open("keys");
     if (key === "i") return () => go(listHref("approvals"));
@@ -67,16 +66,5 @@ export function useKeys(open: (dialog: Dialog) => void): void {
     return tab ? () => go(tab.views[0].href) : null;
   }
 
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    const action = actionOf(event);
-    if (!action) return;
-    event.preventDefault();
-    action();
-  });
-
-  useEffect(() => {
-    const life = new AbortController();
-    addEventListener("keydown", (event) => onKeyDown(event), { signal: life.signal });
-    return () => life.abort();
-  }, []);
+  useKeyDown(actionOf);
 }

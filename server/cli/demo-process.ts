@@ -1,5 +1,5 @@
 import { fork } from "node:child_process";
-import { mkdirSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 export interface DemoPlaces {
@@ -7,13 +7,29 @@ export interface DemoPlaces {
   runDir: string;
 }
 
+const MARKER = "this-is-the-demo";
+
+export function isDemoFolder(folder: string): boolean {
+  return existsSync(join(folder, MARKER));
+}
+
+/** Empties the demo's folder, but never one that the demo did not make. */
+export function clearDemoFolder(folder: string): void {
+  const contents = readdirSync(folder).filter(
+    (name) => !["lock", "lock-journal", MARKER].includes(name),
+  );
+  if (contents.length > 0 && !isDemoFolder(folder)) {
+    throw new Error(
+      `The demo needs ${folder} to itself, and it holds other files. Choose another --data-dir.`,
+    );
+  }
+  writeFileSync(join(folder, MARKER), "");
+  for (const name of contents) rmSync(join(folder, name), { recursive: true, force: true });
+}
+
 /** Starts the fictional mesh afresh in its folder. Like real agents, it is another process. */
 export async function startDemo(script: URL, folder: string): Promise<DemoPlaces> {
-  for (const name of readdirSync(folder).filter(
-    (each) => each !== "lock" && each !== "lock-journal",
-  )) {
-    rmSync(join(folder, name), { recursive: true, force: true });
-  }
+  clearDemoFolder(folder);
   const [meshDir, runDir] = [join(folder, "mesh"), join(folder, "run")];
   for (const each of [meshDir, runDir]) mkdirSync(each);
 

@@ -4,7 +4,7 @@ import { causeOf } from "@/server/failure";
 import { auditCommand, backupCommand, verifyCommand } from "./audit";
 import { exportCommand } from "./export";
 import { keysCommand, signInCommand } from "./keys";
-import { serveCommand } from "./serve";
+import { serveCommand } from "./serve-command";
 
 const program = new Command("compositor")
   .description("A live console for a mesh of autonomous agents")

@@ -1,7 +1,7 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { Command } from "commander";
-import { DEFAULT_RETENTION_DAYS } from "@/lib/history/model";
 import { scribeProcess } from "@/server/delivery/scribe-process";
 import { assemble } from "@/server/engine/assemble";
 import { startEngine } from "@/server/engine/engine";
@@ -17,20 +17,9 @@ import { signInLink } from "@/server/http/sign-in-link";
 import { discardIndex } from "@/server/index/file";
 import { SYSTEM } from "@/server/journal/event";
 import { discover, isAgent, NO_AGENT } from "@/server/sources/discover";
-import { startDemo } from "./demo-process";
+import { isDemoFolder, startDemo } from "./demo-process";
 import { FIRST_OPERATOR } from "./keys";
-import {
-  collect,
-  collectAliases,
-  collectUrls,
-  isOn,
-  dataDirOption,
-  existingPath,
-  parseDays,
-  parsePort,
-  setting,
-  timezoneOption,
-} from "./options";
+import { existingPath, isOn } from "./options";
 
 interface ServeOptions {
   port: number;
@@ -50,42 +39,18 @@ interface ServeOptions {
 /** This code runs from `dist/cli.js`, beside the other bundles. */
 const bundled = (name: string): URL => new URL(name, import.meta.url);
 
-export function serveCommand(): Command {
-  return new Command("serve")
-    .description("watch agents and serve the console")
-    .argument("[PATH...]", "an agent's folder, a folder of those, or a database; none for the demo")
-    .addOption(
-      setting("--port <number>", "the port; 0 for any free one").default(3000).argParser(parsePort),
-    )
-    .addOption(setting("--host <address>", "the address to listen on").default("127.0.0.1"))
-    .addOption(dataDirOption())
-    .addOption(setting("--run-dir <folder>", "where pause and wake files live").default("/tmp"))
-    .addOption(timezoneOption())
-    .addOption(
-      setting("--alias <old=new>", "treat two names as one agent").argParser(collectAliases),
-    )
-    .addOption(setting("--allow-host <name>", "a further name to answer to").argParser(collect))
-    .addOption(setting("--public", "let anyone read the public and shared tiers"))
-    .addOption(setting("--read-only", "take no commands, and write to no agent"))
-    .addOption(
-      setting("--history-days <days>", "how long to keep observed history; 0 for none")
-        .default(DEFAULT_RETENTION_DAYS)
-        .argParser(parseDays),
-    )
-    .addOption(setting("--webhook <url>", "where to post alerts as JSON").argParser(collectUrls))
-    .addOption(
-      setting("--slack-webhook <url>", "where to post alerts for Slack").argParser(collectUrls),
-    )
-    .action(serve);
-}
-
-async function serve(given: string[], options: ServeOptions): Promise<void> {
+export async function serve(given: string[], options: ServeOptions): Promise<void> {
   const { host, port, timezone, alias: aliases = {}, allowHost: allowedHosts = [] } = options;
   const paths = (given.length === 0 && isAgent(".") ? ["."] : given).map(existingPath);
   for (const path of paths) if (discover(path).length === 0) console.error(`${path}: ${NO_AGENT}`);
 
   const demo = paths.length === 0;
   const dataDir = demo ? join(options.dataDir, "demo") : options.dataDir;
+  if (!demo && isDemoFolder(dataDir)) {
+    throw new Error(
+      `${dataDir} is the demo's, which empties it at each start. Choose another --data-dir.`,
+    );
+  }
   const release = claimDataDir(dataDir);
   const places = demo
     ? await startDemo(bundled("demo.js"), dataDir)
@@ -100,8 +65,20 @@ async function serve(given: string[], options: ServeOptions): Promise<void> {
     process.exit(1);
   });
   const readOnly = isOn(options.readOnly, "COMPOSITOR_READ_ONLY");
+  const build = createHash("sha256")
+    .update(readFileSync(bundled("worker.js")))
+    .digest("hex");
   const engine = startEngine(
-    { ...places, dataDir, timezone, aliases, demo, readOnly, historyDays: options.historyDays },
+    {
+      ...places,
+      dataDir,
+      timezone,
+      aliases,
+      build,
+      demo,
+      readOnly,
+      historyDays: options.historyDays,
+    },
     ingest,
   );
   const running = assemble(engine, {

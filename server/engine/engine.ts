@@ -40,7 +40,7 @@ export function startEngine(settings: Settings, startIngest: StartIngest): Engin
   const signer = signerOf(journal);
   const { publicKey } = signer;
   const file = indexFileIn(dataDir);
-  prepareIndex(file, [version, timezone, aliases, publicKey]);
+  prepareIndex(file, [settings.build, timezone, aliases, publicKey]);
 
   let ready = false;
   let stalled: string | null = null;

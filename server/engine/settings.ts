@@ -6,6 +6,8 @@ export interface Settings {
   timezone: string;
   /** An agent's other name, and the name that it should go under. */
   aliases: Record<string, string>;
+  /** Names the code that reads sources. An index that other code built is rebuilt. */
+  build: string;
   demo: boolean;
   readOnly: boolean;
   /** How long observed history is kept. With 0, none is. */

@@ -92,6 +92,7 @@ export interface Report {
   schedule: Schedule | null;
   backlog: number | null;
   schemaVersion: number | null;
+  caveats: string[];
 }
 
 export type Statement =

@@ -45,6 +45,7 @@ export async function watching(
     runDir: scratchFolder(),
     timezone: "America/Chicago",
     aliases: {},
+    build: "test",
     demo: false,
     readOnly: false,
     historyDays: DEFAULT_RETENTION_DAYS,

@@ -46,7 +46,7 @@ function agentOf({ sql, aliases }: Derivation, member: Member, colour: number, n
     tier: sql.get(inShared, id) ? "shared" : "private",
     origins: originsOf(facts),
     facets: [],
-    caveats: [],
+    caveats: reports.flatMap(({ caveats }) => caveats),
     ...assessHealth(vitals, now),
     colour,
     aliases: [...aliases].flatMap(([alias, name]) =>

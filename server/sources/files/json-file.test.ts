@@ -17,7 +17,11 @@ test.each([
 test.each([
   [" \n", "it is empty"],
   ['{"a": 1', "it ends too early"],
-  ['{\r\n"a": +1}', "at line 2, column 6"],
+  ['{\r\n"a": +1}', "a plus sign before a number at line 2, column 6"],
+  ['{"a": NaN}', "NaN or Infinity at line 1, column 7"],
+  ['{"a": 1,}', "trailing comma"],
+  ["// note\n{}", "a comment"],
+  ["```json\n{}\n```", "a Markdown fence"],
   ['{\n<<<<<<< HEAD\n"a": 1}', "it holds a merge conflict"],
   ["[".repeat(101) + "]".repeat(101), "it nests deeper than 100 levels"],
   ["[".repeat(200_000), "nests deeper than 100 levels"],

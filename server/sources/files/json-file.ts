@@ -48,6 +48,15 @@ export function decode(bytes: Buffer): string {
   }
 }
 
+const SLIPS: [RegExp, string][] = [
+  [/^```/, "a Markdown fence"],
+  [/^(\/[/*]|#)/, "a comment"],
+  [/^-?(NaN|Infinity)/, "NaN or Infinity"],
+  [/^\+/, "a plus sign before a number"],
+  [/^['“”‘’]/, "quotes of another sort"],
+  [/^[\]}]/, "a closing bracket out of place, as after a trailing comma,"],
+];
+
 /** `JSON.parse` does not always say where the fault is, so a second parser is asked. */
 function whyNotJson(text: string): string {
   if (/^<{7} /m.test(text)) return "it is not valid JSON: it holds a merge conflict";
@@ -60,7 +69,10 @@ function whyNotJson(text: string): string {
   const offset = errors[0]?.offset ?? 0;
   if (offset >= text.trimEnd().length) return "it is not valid JSON: it ends too early";
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
-  return `it is not valid JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+  const place = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+  const [, slip = "something unexpected"] =
+    SLIPS.find(([sign]) => sign.test(text.slice(offset, offset + 10))) ?? [];
+  return `it is not valid JSON: it has ${slip} at ${place}`;
 }
 
 function nestsDeeperThan(value: Json, levels: number): boolean {

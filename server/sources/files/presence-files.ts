@@ -27,6 +27,7 @@ export function readPresence(fields: Fields, nameInFilename: string): Fact[] {
     schedule: Object.values(schedule).some((value) => value !== null) ? schedule : null,
     backlog: fields.number("transport.unprocessed"),
     schemaVersion: fields.number("schema_version"),
+    caveats: fields.caveats,
   };
 
   const rowsOf = (...names: string[]): Row[] =>

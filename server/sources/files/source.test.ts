@@ -99,6 +99,7 @@ test("takes status, budget, backlog and schedule from what an agent publishes", 
   agent.write("transport/sessions/local-coordination/mesh-state-ibis.json", {
     activation: 0.3,
     signals: {},
+    transport: { unprocessed: "some" },
     timestamp: "2026-03-21T15:29:03Z",
   });
   const { all, total } = await watching(agent.folder);
@@ -111,7 +112,14 @@ test("takes status, budget, backlog and schedule from what an agent publishes", 
       backlog: 4,
       schedule: { intervalMinutes: 5 },
     },
-    { id: "ibis", status: "stale", budget: null, backlog: null, watched: false },
+    {
+      id: "ibis",
+      status: "stale",
+      budget: null,
+      backlog: null,
+      watched: false,
+      caveats: ['transport.unprocessed is not a number: "some"'],
+    },
   ]);
   expect([total("actions"), total("messages")]).toEqual([1, 0]);
 });

@@ -1,0 +1,42 @@
+import { Command } from "commander";
+import { DEFAULT_RETENTION_DAYS } from "@/lib/history/model";
+import {
+  collect,
+  collectAliases,
+  collectUrls,
+  dataDirOption,
+  parseDays,
+  parsePort,
+  setting,
+  timezoneOption,
+} from "./options";
+import { serve } from "./serve";
+
+export function serveCommand(): Command {
+  return new Command("serve")
+    .description("watch agents and serve the console")
+    .argument("[PATH...]", "an agent's folder, a folder of those, or a database; none for the demo")
+    .addOption(
+      setting("--port <number>", "the port; 0 for any free one").default(3000).argParser(parsePort),
+    )
+    .addOption(setting("--host <address>", "the address to listen on").default("127.0.0.1"))
+    .addOption(dataDirOption())
+    .addOption(setting("--run-dir <folder>", "where pause and wake files live").default("/tmp"))
+    .addOption(timezoneOption())
+    .addOption(
+      setting("--alias <old=new>", "treat two names as one agent").argParser(collectAliases),
+    )
+    .addOption(setting("--allow-host <name>", "a further name to answer to").argParser(collect))
+    .addOption(setting("--public", "let anyone read the public and shared tiers"))
+    .addOption(setting("--read-only", "take no commands, and write to no agent"))
+    .addOption(
+      setting("--history-days <days>", "how long to keep observed history; 0 for none")
+        .default(DEFAULT_RETENTION_DAYS)
+        .argParser(parseDays),
+    )
+    .addOption(setting("--webhook <url>", "where to post alerts as JSON").argParser(collectUrls))
+    .addOption(
+      setting("--slack-webhook <url>", "where to post alerts for Slack").argParser(collectUrls),
+    )
+    .action(serve);
+}
