@@ -11,7 +11,7 @@ import type { AttentionItem } from "./summary";
 type Severity = AttentionItem["severity"];
 
 /** A deadline is near from this long before it. Between agents, it must also be the last quarter. */
-const DEADLINE_NEAR_MS = 15 * MINUTE;
+export const DEADLINE_NEAR_MS = 15 * MINUTE;
 /** For this long an agent that has gone stale is an emergency. After that it is a known fact. */
 const NEWLY_STALE_MS = HOUR;
 /** Beyond this many, broken files are one item. */

@@ -102,6 +102,10 @@ describe.skipIf(!hasCorpus)("the corpus", () => {
       all("rounds", "session=self-readiness-audit&sort=at").map(({ status }) => status),
     ).toEqual(["carried", "carried", "escalated", "open"]);
 
+    expect(total("messages", "agent=psq-agent")).toBe(
+      total("messages", "agent=safety-quotient-agent"),
+    );
+
     const withRows = all("messages").filter(({ origins }) => origins.some(({ table }) => table));
     expect(withRows).toHaveLength(284);
     expect(withRows.filter(({ subject }) => subject === null)).toHaveLength(86 - 33);

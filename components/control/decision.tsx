@@ -152,7 +152,8 @@ export function Decision({ matter, inView }: DecisionProps): ReactNode {
           />
           {outlasts ? (
             <Notice title="That is past the deadline" tone="warn">
-              The agent is not told of a deferral, and will go on without you.
+              The agent is not told of a deferral, so the request comes back when its deadline is
+              near.
             </Notice>
           ) : null}
           {current ? (

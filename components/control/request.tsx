@@ -76,7 +76,11 @@ export function Request({ matter }: { matter: Approval | Round }): ReactNode {
     : matter.outcome === null;
 
   const shownCid =
-    matter.kind === "rounds" || approval?.roundId ? round?.cid : (asked?.cid ?? matter.cid);
+    matter.kind === "rounds" || approval?.roundId
+      ? round?.cid
+      : approval?.type === "gate"
+        ? matter.cid
+        : (asked?.cid ?? matter.cid);
   const inView = (matter.messageId === null || asked !== null) && shownCid === matter.cid;
 
   return (

@@ -17,7 +17,7 @@ import { labelOf } from "./words";
 
 /** Shown in a place of their own, or of no use to a reader. */
 const UNLISTED = new Set(
-  "kind id at dateOnly origins caveats body links excerpt colour messageId gateId roundId outcome votes awaiting held".split(
+  "kind id at dateOnly origins caveats body links excerpt colour messageId gateId roundId outcome votes held wording repeats".split(
     " ",
   ),
 );

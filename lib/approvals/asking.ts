@@ -7,29 +7,41 @@ type Envelope = Pick<
   "from" | "to" | "type" | "ackRequired" | "taskState" | "actionGate" | "consensus"
 >;
 
-const TELLS = /\b(ack|acknowledge?ment|notification|vote)\b/;
-const SETTLED = /^(open|closed|resolved|approved|released)\b/i;
-const PERSON = /(^|[^a-z])(human|operator)([^a-z]|$)/i;
+const ANSWERS = /\b(ack|acknowledge?ment|vote)\b/;
+const PERSON = /\b(human|operator|user)\b/;
+const WAITING = /\b(await\w*|wait\w*|pending|blocked|needs?|requires?|required)\b/;
+const OVER = /\b(no|not|without|cleared|unblocked|approved|resolved|closed)\b/;
+
+function inWords(text: string): string {
+  return text.toLowerCase().replace(/[_-]/g, " ");
+}
+
+/** A gate's status is free text, such as "blocked — awaiting human review". */
+export function awaitsPerson(status: string): boolean {
+  const words = inWords(status);
+  const [before = ""] = words.split(WAITING);
+  return PERSON.test(words) && WAITING.test(words) && !OVER.test(before);
+}
 
 /** In what way a message asks for a human, if it does. */
 export function askingOf(message: Envelope): Asking | null {
   if (message.from === HUMAN) return null;
-  const type = (message.type ?? "").replaceAll("_", "-");
+  const type = inWords(message.type ?? "");
   if (type === "halt") return "halt";
-  const onlyTells = TELLS.test(type) || Boolean(message.consensus?.vote);
+  const answering = ANSWERS.test(type) || Boolean(message.consensus?.vote);
+  const onlyTells = answering || /\bnotification\b/.test(type);
 
   if (message.to.includes(HUMAN)) {
     if (type === "escalation") return "escalation";
     if (!onlyTells && /\bproposal\b/.test(type)) return "proposal";
     if (!onlyTells && /\brequest\b/.test(type)) return "request";
-    if (message.taskState === "input-required") return "input";
-    if (message.ackRequired) return "acknowledgement";
+    if (!answering && message.taskState === "input-required") return "input";
+    if (!answering && message.ackRequired) return "acknowledgement";
   }
 
-  // A gate's status is free text. Many say only "blocked", and name the human in the condition.
+  // Many gates say only "blocked", and name the human in their condition.
   const status = message.actionGate?.status ?? "";
-  if (SETTLED.test(status)) return null;
-  const blockedOnHuman =
-    /^blocked/i.test(status) && PERSON.test(message.actionGate?.condition ?? "");
-  return PERSON.test(status) || (blockedOnHuman && !onlyTells) ? "review" : null;
+  const onHuman =
+    /^blocked/i.test(status) && /\bhuman\b/.test(inWords(message.actionGate?.condition ?? ""));
+  return awaitsPerson(status) || (onHuman && !onlyTells) ? "review" : null;
 }

@@ -1,6 +1,8 @@
 import type { Approval, Outcome, Round } from "@/lib/model/approval";
 import type { Message } from "@/lib/model/transport";
-import { HUMAN } from "@/lib/names";
+import { isDateOnly } from "@/lib/moment";
+import { ALL, HUMAN } from "@/lib/names";
+import { awaitsPerson } from "./asking";
 import { isLater, outcomeElsewhere, outcomeOfAnswer, outcomeOfVerdict, timedOut } from "./outcome";
 import type { Request } from "./requests";
 import type { GivenVerdict, SessionSituation } from "./situation";
@@ -18,7 +20,6 @@ const STATUS = {
   reply: "answered",
   defer: "deferred",
 } as const;
-const SHA256_LENGTH = 64;
 
 export function closingBy(
   verdict: GivenVerdict,
@@ -29,23 +30,39 @@ export function closingBy(
   return { status: STATUS[verdict.verdict], outcome, through: verdict.through };
 }
 
-/** The verdicts that were given on this request, or on an earlier version of its file. */
-export function verdictsOn(request: Request, { verdicts }: SessionSituation): GivenVerdict[] {
-  return verdicts.filter(({ about, cid, filenames }) =>
-    request.round
-      ? about === request.round.id
-      : cid === request.cid || filenames.some((filename) => request.filenames.includes(filename)),
+/** Filenames such as `to-human-001.json` recur among agents, so the asker must match too. */
+export function isOnFile(
+  verdict: GivenVerdict,
+  { agent, filenames }: Pick<Request, "agent" | "filenames">,
+): boolean {
+  return verdict.agent === agent && verdict.filenames.some((name) => filenames.includes(name));
+}
+
+function coversRepeat({ agent, covers, through }: GivenVerdict, request: Request): boolean {
+  if (request.type !== "halt") return covers.includes(request.message?.id ?? "");
+  return (
+    agent === request.agent && through !== null && request.at !== null && request.at <= through
   );
 }
 
-/** A verdict stops counting when the very file that was read gets other content. */
+/** The verdicts that were given on this request, or on an earlier version of its file. */
+export function verdictsOn(request: Request, { verdicts }: SessionSituation): GivenVerdict[] {
+  return verdicts.filter((verdict) => {
+    if (request.round) return verdict.about === request.round.id;
+    if (verdict.cid === request.cid) return true;
+    return (
+      request.type !== "gate" && (isOnFile(verdict, request) || coversRepeat(verdict, request))
+    );
+  });
+}
+
+/**
+ * A content id also changes when a better copy or a row arrives. So a verdict stops counting only
+ * when its file comes to say something else, or is sent again after the verdict.
+ */
 export function stillHolds(verdict: GivenVerdict, request: Request): boolean {
-  const sameFile = verdict.filenames[0] === request.filenames[0];
-  const comparable =
-    verdict.cid.length === SHA256_LENGTH
-      ? request.cid.length === SHA256_LENGTH
-      : request.type === "gate";
-  return verdict.cid === request.cid || !sameFile || !comparable;
+  if (verdict.cid === request.cid || !isOnFile(verdict, request)) return true;
+  return verdict.wording === request.wording && (request.at ?? "") <= verdict.at;
 }
 
 /** An answer by a human: a verdict given here, or a later message that names the request. */
@@ -70,12 +87,18 @@ export function answerTo(request: Request, situation: SessionSituation): Closing
 }
 
 function answers(message: Message, request: Request): boolean {
-  if (message.inResponseTo.some((filename) => request.filenames.includes(filename))) return true;
-  // These were addressed to no human, so the human's next decision seldom names them.
-  const overheard =
-    request.round !== null || (request.type === "review" && !request.message?.to.includes(HUMAN));
+  const named = message.inResponseTo.filter((filename) => request.filenames.includes(filename));
+  const reaches =
+    message.to.includes(request.agent ?? "") ||
+    message.origins.some(({ folder }) => request.origins.some((each) => each.folder === folder)) ||
+    (message.to.includes(ALL) && named.some((filename) => !filename.startsWith("to-")));
+  if (named.length > 0 && reaches) return true;
+
+  // These never asked the human outright, so the human's next decision seldom names them.
+  const implied =
+    request.type === "review" && !awaitsPerson(request.message?.actionGate?.status ?? "");
   const decides = message.type === "decision" || message.consensus?.overrides === true;
-  return overheard && decides && message.thread === request.thread;
+  return (request.round !== null || implied) && decides && message.thread === request.thread;
 }
 
 /** An end without an answer: the agent moved on, or time ran out. */
@@ -117,6 +140,8 @@ export function lapseOf(
     : null;
 }
 
+/** A date alone lasts until its end. */
 export function deadlineOf({ gate, message, round }: Request): string | null {
-  return gate?.timeoutAt ?? (round ? null : (message?.expiresAt ?? null));
+  const deadline = gate?.timeoutAt ?? (round ? null : (message?.expiresAt ?? null));
+  return deadline !== null && isDateOnly(deadline) ? `${deadline}T23:59:59.999Z` : deadline;
 }

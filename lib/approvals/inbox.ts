@@ -1,3 +1,4 @@
+import { DEADLINE_NEAR_MS } from "@/lib/attention";
 import type { Approval, Round } from "@/lib/model/approval";
 import { momentOf } from "@/lib/moment";
 import {
@@ -11,7 +12,7 @@ import {
 } from "./closing";
 import { verdictInWords } from "./outcome";
 import { type Request, requestsOf } from "./requests";
-import type { SessionSituation } from "./situation";
+import type { GivenVerdict, SessionSituation } from "./situation";
 
 /** Every request of a session, open or not. Repeats are one item until something closes them. */
 export function approvalsOf(situation: SessionSituation, rounds: Round[]): Approval[] {
@@ -48,7 +49,11 @@ function episodeOf(
   const closing =
     answerTo(repeats[answered] ?? lead, situation) ?? lapseOf(lead, rounds, situation);
   if (!closing) return { closing, length: repeats.length };
-  const covered = repeats.findLastIndex(({ at }) => at !== null && at <= (closing.through ?? ""));
+  const covered = repeats.findLastIndex((each) =>
+    closing.through === null
+      ? closing.outcome.by !== null && answerTo(each, situation)?.outcome.at === closing.outcome.at
+      : each.at !== null && each.at <= closing.through,
+  );
   // An expiry is one repeat's own. Those that have expired too go with it.
   const last =
     closing.status === "expired"
@@ -68,10 +73,11 @@ function approvalOf(
   const { session, idOf, now } = situation;
   const given = verdictsOn(lead, situation);
   const deferral = given.findLast((each) => each.verdict === "defer" && stillHolds(each, lead));
-  const deferred = !closing && deferral && Date.parse(deferral.until ?? "") > now ? deferral : null;
+  const latest = repeats.at(-1) ?? lead;
+  const until = !closing && deferral ? endOf(deferral, lead, latest) : null;
+  const deferred = deferral && until !== null && Date.parse(until) > now ? deferral : null;
   const state = closing ?? (deferred && closingBy(deferred, lead, situation));
   const outdated = closing ? [] : given.filter((each) => !stillHolds(each, lead));
-  const latest = repeats.at(-1) ?? lead;
 
   return {
     kind: "approvals",
@@ -81,27 +87,44 @@ function approvalOf(
       agent,
       lead.round?.id ?? (type === "gate" ? lead.repeats : (lead.message?.filename ?? null)),
     ),
-    ...{ agent, at, dateOnly, tier: "private", origins, facets: [] },
+    agent,
+    at,
+    dateOnly,
+    tier: "private",
+    origins,
+    facets: [],
     caveats: outdated.map(
       (each) => `${verdictInWords(each)} before, but its content has changed since.`,
     ),
-    ...{
-      cid,
-      status: state?.status ?? "pending",
-      subject,
-      type,
-      severity: latest.severity,
-      category,
-    },
-    ...{ session, thread, filenames },
+    cid,
+    status: state?.status ?? "pending",
+    subject,
+    type,
+    severity: latest.severity,
+    category,
+    session,
+    thread,
+    filenames,
     messageId: lead.message?.id ?? null,
     gateId: gate?.id ?? null,
     roundId: lead.round?.id ?? null,
+    wording: lead.wording,
+    repeats: type === "halt" ? [] : repeats.slice(1).flatMap(({ message }) => message?.id ?? []),
     count: repeats.length,
     lastAt: momentOf(latest),
     deadline: deadlineOf(lead),
     onTimeout: gate?.fallback ?? null,
-    deferredUntil: deferred?.until ?? null,
+    deferredUntil: deferred ? until : null,
     outcome: state?.outcome ?? null,
   };
+}
+
+/** A deferral must not sleep through an emergency: a deadline that comes near, or a critical repeat. */
+function endOf({ at, until }: GivenVerdict, lead: Request, latest: Request): string | null {
+  if (latest.severity === "critical" && lead.severity !== "critical" && (latest.at ?? "") > at)
+    return null;
+  const near = Date.parse(deadlineOf(lead) ?? "") - DEADLINE_NEAR_MS;
+  return near > Date.parse(at) && near < Date.parse(until ?? "")
+    ? new Date(near).toISOString()
+    : until;
 }

@@ -61,16 +61,12 @@ export function timedOut(gate: Gate): boolean {
 
 type Timed = Pick<Base, "at" | "dateOnly"> & Partial<Pick<Message, "turn">>;
 
-/** By turn where both have one, since agents' clocks and zones disagree. A date alone is a whole day. */
+/** A date alone is a whole day, within which only turns can tell. */
 export function isLater(later: Timed, earlier: Timed): boolean {
-  if (
-    typeof later.turn === "number" &&
-    typeof earlier.turn === "number" &&
-    later.turn > earlier.turn
-  ) {
-    return true;
-  }
-  if (later.at === null || earlier.at === null) return true;
   const length = later.dateOnly || earlier.dateOnly ? "YYYY-MM-DD".length : undefined;
-  return later.at.slice(0, length) >= earlier.at.slice(0, length);
+  const [a, b] = [later.at?.slice(0, length), earlier.at?.slice(0, length)];
+  if (a && b && a !== b) return a > b;
+  return (
+    typeof later.turn !== "number" || typeof earlier.turn !== "number" || later.turn >= earlier.turn
+  );
 }

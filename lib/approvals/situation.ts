@@ -11,7 +11,11 @@ export interface GivenVerdict extends Pick<Progress, "deliveredAt" | "error" | "
   verdict: Verdict;
   reason: string | null;
   until: string | null;
-  /** The time of the last repeat that it covers. */
+  agent: string | null;
+  wording: string | null;
+  /** The ids of the repeated messages that it covers. */
+  covers: string[];
+  /** For halts, which are too many to list: the time of the last that it covers. */
   through: string | null;
   by: string;
   at: string;
@@ -22,8 +26,8 @@ export interface SessionSituation {
   session: string;
   /** At least those that ask, vote, are from `human` or have a gate, oldest first. */
   messages: Message[];
-  /** Equal for messages with the same body. */
-  bodyDigest: (message: Message) => string;
+  /** As JSON text. */
+  bodyOf: (message: Message) => string;
   /** The gates that await `human`. */
   gates: Gate[];
   /** Oldest first. */

@@ -67,6 +67,10 @@ export const Approval = Base.extend({
   messageId: text,
   gateId: text,
   roundId: text,
+  /** A digest of its subject and body, which its copies share. */
+  wording: z.string(),
+  /** The ids of the messages that repeat it. Halts are only counted. */
+  repeats: z.array(z.string()),
   count: z.number(),
   lastAt: moment,
   deadline: moment,

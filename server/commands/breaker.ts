@@ -30,6 +30,13 @@ export function setBreaker(
 ): Entry {
   const until =
     paused && leaseMinutes ? new Date(Date.now() + leaseMinutes * MINUTE).toISOString() : null;
+  const standing = select(office.reader, "pauses", "WHERE agent IS ?", agent)[0];
+  if (until !== null && standing?.until === null) {
+    throw new Refusal(
+      409,
+      "It is already paused with no end, which a lease would lift. Resume it first.",
+    );
+  }
   const content = paused ? `${JSON.stringify({ by: actor, reason, until })}\n` : null;
   const filenames = pauseFilesOf(office, agent, paused);
   const deliveries = [

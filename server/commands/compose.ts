@@ -58,7 +58,8 @@ export function lettersFor(
     );
     const message = {
       schema: overrides ? "consensus-decision/v1" : "interagent/v1",
-      session_id: session,
+      // The folder's own spelling, which may be another normal form of the session's name.
+      session_id: here?.path.split("/").at(-2) ?? session,
       turn: (lastTurn ?? 0) + 1,
       timestamp: new Date().toISOString().replace(/\.\d+Z$/, "Z"),
       message_type: verdict === null ? "response" : "decision",

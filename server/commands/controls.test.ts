@@ -44,6 +44,14 @@ describe("the breaker", () => {
     await expect.poll(() => readdirSync(mesh.settings.runDir)).toEqual([]);
   });
 
+  test("puts no lease on a pause that has no end", async () => {
+    const { desk } = await setUp();
+    await desk.setBreaker("ana", BreakerBody.parse({ paused: true }));
+    await expect(
+      desk.setBreaker("bo", BreakerBody.parse({ paused: true, leaseMinutes: 5 })),
+    ).rejects.toMatchObject({ status: 409 });
+  });
+
   test("does not lift a pause that someone has since made by hand", async () => {
     const { mesh, desk } = await setUp();
     const { journal, settings, views } = mesh.engine;

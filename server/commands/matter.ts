@@ -25,7 +25,9 @@ export interface Matter extends Pick<Approval, Shared> {
   /** The agents that are to be told. */
   parties: string[];
   gateId: string | null;
-  /** The time of its last repeat. */
+  wording: string;
+  repeats: string[];
+  /** For halts, the time of the last. */
   through: string | null;
   /** How it ended, if it has. */
   closedAs: string | null;
@@ -45,7 +47,7 @@ export function matterOf(office: Office, kind: "approvals" | "rounds", id: strin
     about: id,
     round: null,
     parties,
-    through: lastAt && new Date(lastAt).toISOString(),
+    through: approval.type === "halt" && lastAt ? new Date(lastAt).toISOString() : null,
     closedAs,
   };
 }
@@ -58,6 +60,8 @@ function ofRound(round: Round): Matter {
     round,
     parties: parties.filter((name) => name !== "" && isAgentName(name)),
     gateId: null,
+    wording: round.cid,
+    repeats: [],
     through: null,
     closedAs: round.outcome ? "overridden" : null,
   };

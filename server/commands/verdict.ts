@@ -34,7 +34,7 @@ export function giveVerdict(
   body: DecisionBody,
 ): Entry {
   const { verdict, reason } = body;
-  const { about, cid, session, subject, agent, through } = matter;
+  const { about, cid, session, subject, agent, through, wording, repeats: covers } = matter;
 
   return office.journal.append(actor, () => {
     assertUndecided(matter, settled(matter));
@@ -57,7 +57,18 @@ export function giveVerdict(
     const obstacle = obstacleTo(matter, verdict, deliveries);
     if (obstacle !== null) throw new Refusal(422, obstacle);
     const filenames = matter.round ? [] : matter.filenames;
-    const event = { verdictId, about, cid, session, filenames, subject, agent, through };
+    const event = {
+      verdictId,
+      about,
+      cid,
+      session,
+      filenames,
+      subject,
+      agent,
+      through,
+      wording,
+      covers,
+    };
     return { action: "verdict.given", ...event, verdict, reason, until, deliveries };
   });
 }

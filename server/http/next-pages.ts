@@ -9,7 +9,7 @@ export async function nextPages(root: string, httpServer: Server): Promise<Pages
     NEXT_TELEMETRY_DISABLED: "1",
   });
   const { default: next } = await import("next");
-  const app = next({ dir: root, dev, httpServer });
+  const app = next({ dir: root, dev, httpServer, quiet: !dev });
   await app.prepare();
   return app.getRequestHandler();
 }

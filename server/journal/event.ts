@@ -39,7 +39,10 @@ export const JournalEvent = z.discriminatedUnion("action", [
     verdict: Verdict,
     reason: text.nullable(),
     until: text.nullable(),
-    /** The time of the last repeat that it covers. */
+    wording: text.optional(),
+    /** The ids of the repeated messages that it covers. */
+    covers: z.array(text).optional(),
+    /** For halts: the time of the last that it covers. */
     through: text.nullable(),
     agent: text.nullable(),
     deliveries,

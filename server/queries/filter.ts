@@ -1,9 +1,10 @@
 import { columnsOf } from "@/lib/catalogue";
 import type { Condition, ListQuery, Value } from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
+import { canonicalName } from "@/lib/names";
 import { tablesOf } from "@/server/index/schema";
 import { matchExpression } from "@/server/index/words";
-import { quote } from "@/server/sql";
+import { quote, stored } from "@/server/sql";
 import type { Reader } from "./reader";
 
 export interface Clause {
@@ -25,12 +26,26 @@ export function bound(value: Value): string | number {
 
 /** A list's filters and search as SQL. `lib/list/match.ts` must judge every record alike. */
 export function filterOf(reader: Reader, kind: Kind, query: ListQuery): Clause {
-  const clauses = query.conditions.map((condition) => clauseOf(kind, condition));
+  const clauses = query.conditions.map((condition) =>
+    clauseOf(kind, withAliases(reader, condition)),
+  );
   const expression = matchExpression(query.search);
   if (expression === null) return allOf(clauses);
   const { words } = tablesOf(kind);
   const sql = `_n IN (SELECT rowid FROM ${words} WHERE ${words} MATCH ?)`;
   return allOf([...clauses, { sql, params: [reader.confine(expression)] }]);
+}
+
+/** An agent can be asked for by any of its names. */
+function withAliases(reader: Reader, condition: Condition): Condition {
+  if (condition.test !== "oneOf" || !["agent", "from", "to"].includes(condition.column))
+    return condition;
+  const known = reader.get<{ aliases: string }>("SELECT aliases FROM meta")?.aliases ?? "[]";
+  const aliases = new Map(stored<[string, string][]>(known));
+  return {
+    ...condition,
+    values: condition.values.map((name) => canonicalName(String(name), aliases)),
+  };
 }
 
 function clauseOf(kind: Kind, condition: Condition): Clause {

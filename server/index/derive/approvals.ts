@@ -2,7 +2,7 @@ import { approvalsOf } from "@/lib/approvals/inbox";
 import { roundsOf } from "@/lib/approvals/rounds";
 import type { SessionSituation } from "@/lib/approvals/situation";
 import { isHalted } from "@/lib/health";
-import { HUMAN } from "@/lib/names";
+import { canonicalName, HUMAN } from "@/lib/names";
 import { sessionAnchor } from "@/server/index/anchor";
 import { factsAt, only } from "@/server/index/facts";
 import { idOf } from "@/server/index/id";
@@ -13,7 +13,7 @@ import { vitalsOf } from "./vitals";
 
 /** The approvals and consensus rounds of one session. */
 export function deriveApprovals(derivation: Derivation, session: string, now: number): void {
-  const { sql, replace } = derivation;
+  const { sql, aliases, replace } = derivation;
   const gates = select(
     sql,
     "gates",
@@ -35,13 +35,13 @@ export function deriveApprovals(derivation: Derivation, session: string, now: nu
     messages,
     gates,
     verdicts: only("verdict", factsAt(sql, sessionAnchor(session)))
-      .map(({ fact }) => fact.given)
+      .map(({ fact: { given } }) => ({
+        ...given,
+        agent: given.agent && canonicalName(given.agent, aliases),
+      }))
       .sort((a, b) => a.at.localeCompare(b.at)),
-    bodyDigest: ({ id }) =>
-      idOf(
-        sql.get<{ _body: string | null }>("SELECT _body FROM messages WHERE id = ?", id)?._body ??
-          null,
-      ),
+    bodyOf: ({ id }) =>
+      sql.get<{ _body: string | null }>("SELECT _body FROM messages WHERE id = ?", id)?._body ?? "",
     haltOf: haltsKnownTo(derivation, now),
     idOf,
     now,

@@ -14,6 +14,7 @@ export function clustersOf(copies: Copy[]): [Copy, ...Copy[]][] {
     (a, b) =>
       Number(isAddressed(a)) - Number(isAddressed(b)) ||
       Number(!a.file) - Number(!b.file) ||
+      Number(b.own) - Number(a.own) ||
       a.envelope.filename.localeCompare(b.envelope.filename) ||
       a.root.localeCompare(b.root),
   );

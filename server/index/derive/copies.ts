@@ -10,6 +10,8 @@ import type { Derivation } from "./derivation";
 export interface Copy {
   slot: string;
   root: string;
+  /** It is in its sender's own folder. */
+  own: boolean;
   /** The file's where there is one, since rows are made from files and lose things on the way. */
   envelope: Envelope;
   file: Placed<FactOf<"message-file">> | undefined;
@@ -30,7 +32,17 @@ export function loadCopy({ sql, aliases }: Derivation, slot: string): Copy | nul
   const { session, fromAsWritten, turn, at, subject } = envelope;
   const sender = canonicalName(fromAsWritten ?? UNKNOWN, aliases);
   const fingerprint = idOf(session.normalize(), sender, turn, at, subject);
-  return { slot, root, envelope, file, rows, claimRows: only("claim-row", facts), fingerprint };
+  const own = canonicalName(facts[0]?.part.owner ?? "", aliases) === sender;
+  return {
+    slot,
+    root,
+    own,
+    envelope,
+    file,
+    rows,
+    claimRows: only("claim-row", facts),
+    fingerprint,
+  };
 }
 
 /** Notes where a copy now belongs, and returns the flag anchors whose attribution that may change. */

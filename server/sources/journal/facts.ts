@@ -45,11 +45,21 @@ export function effectsOf({ seq, at, actor, event }: Entry, outbox: Outbox): Fac
   ];
   switch (event.action) {
     case "verdict.given": {
-      const { action, deliveries, session, subject, agent, ...verdict } = event;
+      const {
+        action,
+        deliveries,
+        session,
+        subject,
+        wording = null,
+        covers = [],
+        ...verdict
+      } = event;
       const tracked = deliveries.flatMap((_, place) => outbox.get(`${seq}.${place}`) ?? []);
       const delivered = tracked.every(({ state }) => state === "done");
       const given = {
         ...verdict,
+        wording,
+        covers,
         by: actor,
         at,
         deliveredAt: delivered
