@@ -32,7 +32,11 @@ function Stakes({
       title={blocked ? `${agent ?? "An agent"} is blocked on this` : "No gate is waiting on this"}
       tone={blocked ? "warn" : "slate"}
     >
-      {condition ? <p className="text-ink">{condition}</p> : null}
+      {condition && condition !== "none" ? (
+        <p>
+          Its condition: <span className="text-ink">{condition}</span>
+        </p>
+      ) : null}
       <p>
         {deadline ? (
           <>

@@ -49,6 +49,8 @@ function Unreported({ kinds }: { kinds: Kind[] }): ReactNode {
 export function Overview(): ReactNode {
   const counts = useSummary("counts");
   const pending = useSummary("pendingApprovals");
+  // Healthy sources give way to what needs the room.
+  const crowded = pending > 0 && Boolean(counts.problems);
   const unreported = KINDS.filter((kind) => !counts[kind]);
   return (
     <Screen>
@@ -92,7 +94,7 @@ export function Overview(): ReactNode {
               title="Waiting for you"
               tone="sand"
               base={{ status: "pending" }}
-              className="lg:max-h-1/3 lg:flex-none"
+              className="lg:max-h-1/2 lg:flex-initial"
             />
           ) : null}
           {counts.gates ? (
@@ -105,11 +107,11 @@ export function Overview(): ReactNode {
               note={guideOf("gates").about}
               base={{ status: "waiting", sort: "timeoutAt" }}
               empty={{ title: "Nobody is waiting", text: "Every gate on record has closed." }}
-              className="lg:max-h-1/3 lg:flex-none"
+              className="lg:max-h-1/2 lg:flex-initial"
             />
           ) : null}
-          {counts.problems ? <Problems plain className="lg:max-h-1/2 lg:flex-none" /> : null}
-          <SideList list="sources" title="Sources" tone="lilac" />
+          {counts.problems ? <Problems plain className="lg:max-h-1/2 lg:flex-initial" /> : null}
+          {crowded ? null : <SideList list="sources" title="Sources" tone="lilac" />}
         </Stack>
         <Aside>
           <BudgetMeters />
