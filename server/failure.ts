@@ -1,6 +1,7 @@
 /** The `code` of a system or SQLite error, such as `ENOENT` or `SQLITE_BUSY`. */
 export function codeOf(error: unknown): string {
-  return error instanceof Error && "code" in error ? String(error.code) : "";
+  // Thrown across threads, a SQLite error arrives as a bare object with nothing but its code.
+  return typeof error === "object" && error !== null && "code" in error ? String(error.code) : "";
 }
 
 const PLAIN: Record<string, string> = {
@@ -20,5 +21,8 @@ const PLAIN: Record<string, string> = {
 
 /** Why something failed, as a clause to put after a colon. */
 export function causeOf(error: unknown): string {
-  return PLAIN[codeOf(error)] ?? (error instanceof Error ? error.message : String(error));
+  return (
+    PLAIN[codeOf(error)] ??
+    (error instanceof Error ? error.message : codeOf(error) || String(error))
+  );
 }

@@ -10,6 +10,7 @@ export interface Command {
   /** Why the last try was refused. */
   refusal: string | null;
   /** Resolves to the answer, or to null if it was refused. */
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller names the answer's type
   send: <T = unknown>(
     path: string,
     body?: unknown,
@@ -26,6 +27,7 @@ export function useCommand(role: Role = "operator"): Command {
     refusal: null,
   });
 
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- as above
   async function send<T>(
     path: string,
     body?: unknown,

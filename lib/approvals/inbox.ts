@@ -120,8 +120,12 @@ function approvalOf(
 }
 
 /** A deferral must not sleep through an emergency: a deadline that comes near, or a critical repeat. */
-function endOf({ at, until }: GivenVerdict, lead: Request, latest: Request): string | null {
-  if (latest.severity === "critical" && lead.severity !== "critical" && (latest.at ?? "") > at)
+function endOf({ at, until, covers }: GivenVerdict, lead: Request, latest: Request): string | null {
+  if (
+    latest.severity === "critical" &&
+    lead.severity !== "critical" &&
+    !covers.includes(latest.message?.id ?? "")
+  )
     return null;
   const near = Date.parse(deadlineOf(lead) ?? "") - DEADLINE_NEAR_MS;
   return near > Date.parse(at) && near < Date.parse(until ?? "")

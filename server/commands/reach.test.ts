@@ -147,11 +147,7 @@ test("a deferral ends before the deadline, and when a repeat turns critical", as
   expect(Date.parse(deadline) - Date.parse(deferredUntil)).toBe(15 * 60_000);
 
   const content = { subject: "Gate", severity: "critical", context: "Leak" };
-  ibis.message(
-    "b",
-    "from-ibis-002.json",
-    escalation("", { content, turn: 2, timestamp: new Date(Date.now() + 1000).toISOString() }),
-  );
+  ibis.message("b", "from-ibis-002.json", escalation("", { content, turn: 2 }));
   await expect
     .poll(() => requests("agent=ibis"))
     .toMatchObject([{ status: "pending", severity: "critical", count: 2 }]);

@@ -37,7 +37,7 @@ test("an approval is a signed file, an unprocessed row and a wake file, as the p
   });
   expect(await decide({ verdict: "approve", reason: "Go" })).toEqual({ failure: null });
 
-  const planned = plan.letters[0].message;
+  const planned = plan.letters[0].message as object;
   expect(lettersTo(agent)).toEqual({
     "from-human-001.json": {
       ...planned,
@@ -108,12 +108,10 @@ test("an approval does not carry over to content that is put in its place", asyn
   const { agent, decide, now } = await setUp();
   await decide({ verdict: "approve" });
   ask(agent, 1, { body: "Sell the boat." });
-  await expect
-    .poll(now)
-    .toMatchObject({
-      status: "pending",
-      caveats: [expect.stringContaining("Approved by ana before")],
-    });
+  await expect.poll(now).toMatchObject({
+    status: "pending",
+    caveats: [expect.stringContaining("Approved by ana before")],
+  });
 });
 
 test("a deferral writes nothing, and ends by itself", async () => {
