@@ -30,6 +30,7 @@ const catalogue: { [K in Kind]: Entry<Records[K]> } = {
       host: null,
       budget: null,
       backlog: null,
+      schedule: null,
       card: null,
     },
   },

@@ -2,7 +2,7 @@ import type { DatabaseWrite } from "@/server/journal/delivery";
 import { quote } from "@/server/sql";
 import { openSqlite, type Sqlite } from "@/server/sqlite";
 
-export const BUSY_TIMEOUT_MS = 2000;
+const BUSY_TIMEOUT_MS = 2000;
 
 /** Carries out a write, and resolves to what it did, in words. */
 export type Scribe = (database: string, write: DatabaseWrite) => Promise<string>;

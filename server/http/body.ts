@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { Refusal } from "@/lib/refusal";
 
-export const MAX_BODY_BYTES = 256 * 1024;
+const MAX_BODY_BYTES = 256 * 1024;
 
 /** A request's JSON, checked against a schema. A form on another site cannot send this type. */
 export async function bodyOf<Body>(request: Request, schema: z.ZodType<Body>): Promise<Body> {

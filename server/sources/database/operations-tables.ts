@@ -3,10 +3,8 @@ import { readAction, readBudget } from "@/server/sources/values/autonomy";
 import { common, keyOf, recordFact } from "@/server/sources/values/draft";
 import type { Mapping } from "./table";
 
-export const BUDGET_TABLES = ["autonomy_budget", "trust_budget"];
-
 const budgets: Mapping = {
-  names: BUDGET_TABLES,
+  names: ["autonomy_budget", "trust_budget"],
   needs: [],
   read: (row) => readBudget(row),
 };

@@ -4,7 +4,7 @@ import type { Json } from "@/lib/model/base";
 import { stored } from "@/server/sql";
 
 export const MAX_FILE_BYTES = 8 * 2 ** 20;
-export const MAX_NESTING = 100;
+const MAX_NESTING = 100;
 
 export interface JsonFile {
   text: string;
