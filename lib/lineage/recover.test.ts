@@ -43,12 +43,35 @@ describe("recovering parents from prose", () => {
     expect(parentsOf(text)).toEqual(parents);
   });
 
-  test.each([", ", "; ", " → ", " -> ", " + ", ", and "])("%j separates names", (mark) => {
-    expect(parentsOf(`Derives from: lighting${mark}winch plan A`)).toEqual([
-      "lighting",
-      "winch-plan-a",
-    ]);
+  test.each([
+    "Derives from:\n1. lighting\n2. winch plan A",
+    "Derives from:\n\n1) Lighting.\n\n2) Winch plan A.\n\nNext:\n- night dives",
+    "Derives from:\n- lighting: it is dim\n- winch plan A: it is slow\nOwners:\n- night dives",
+    "Derives from:\n\nlighting, winch plan A",
+    "Derives from: lighting, winch plan A\nEvidence: night dives",
+    "- Derives from: lighting, winch plan A\n- Night dives: none",
+    "Derives from: [lighting](docs/a.md), [[winch-plan-a]]",
+    'derives_from: ["lighting", "winch-plan-a"]',
+    "**Derives From** — lighting, winch plan A",
+    "_Derives from_ (Session 4): lighting, winch plan A",
+    "This decision derives directly from lighting and winch plan A.",
+    "Go slow (derives from lighting, winch plan A) on night dives, ROV",
+    "Derives from: speed vs. depth, lighting, winch plan A",
+    "Derives from: `lighting` as it stood then, winch-plan-a as the whole crew amended it",
+    "Derives from：lighting（暗），winch plan A。night dives",
+  ])("%j names two parents and no more", (text) => {
+    expect(parentsOf(text)).toEqual(["lighting", "winch-plan-a"]);
   });
+
+  test.each([" | ", " / ", " <- ", " ⇒ ", "、", ", ", "; ", " → ", " -> ", " + ", ", and "])(
+    "%j separates names",
+    (mark) => {
+      expect(parentsOf(`Derives from: lighting${mark}winch plan A`)).toEqual([
+        "lighting",
+        "winch-plan-a",
+      ]);
+    },
+  );
 
   test.each([
     "Unlike night dives, this is safe.",

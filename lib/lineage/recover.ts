@@ -2,7 +2,7 @@ import type { Decision } from "@/lib/model/knowledge";
 import { indexKeys } from "./key-index";
 import { bestMatches, type Match } from "./match";
 import type { Basis, Edge, Graph, SignedReview, Unresolved } from "./model";
-import { halvesOf, type Reference, referencesIn } from "./references";
+import { halvesOf, keysWithin, type Reference, referencesIn } from "./references";
 
 const CANDIDATES_SHOWN = 10;
 
@@ -37,6 +37,12 @@ export function recoverGraph(
     const halves = isSure(matches) ? [] : halvesOf(reference);
     if (halves.some((half) => isSure(bestMatches(half, child, keys)))) {
       for (const half of halves) follow(child, half);
+      return;
+    }
+    const within = matches.length === 0 ? keysWithin(reference) : [];
+    const spelled = within.filter(({ name }) => keys.spelled(name).length > 0);
+    if (spelled.length > 0) {
+      for (const key of spelled) follow(child, key);
       return;
     }
     const { words } = reference;

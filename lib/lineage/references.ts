@@ -8,14 +8,42 @@ export interface Reference {
   remark: string;
 }
 
-/** Without a colon the words must open a sentence: within one they are ordinary prose. */
-const MARKER = /\b[Dd]eriv(?:es|ed)[ _-][Ff]rom\**\s*:\**|DERIVE[SD] FROM:|\bDerive[sd] from\s/g;
-const TOKEN = /[([]|[)\]]|[,;→←]|-+>|=>|\s\+\s|\n\s*[-*•]\s|[.:!?](?=\s|$)|\n\s*\n/g;
-const ENDING = /^([.:!?]|\n\s*\n)$/;
+const MARKER = anyOf(
+  /(?<![\p{L}\p{N}])(?:[Dd]erive[sd][ _-][Ff]rom|DERIVE[SD][ _-]FROM)[*_"`]*\s*(?:\([^()]{0,80}\)\s*)?[:：][*_]*/u,
+  // Without a colon the words must be about the decision itself: elsewhere they are ordinary prose.
+  /\b(?:Derive[sd] [Ff]rom|DERIVE[SD] FROM)[*_]*(?=\s)/u,
+  /(?<=^|[.;—] |[(\n])derives from(?=\s)/u,
+  /\b(?:[Tt]his(?: decision)?|It)(?: also)? (?:derives|is derived)(?: \w+ly| in part)? from(?=\s)/u,
+);
+const BULLET = /\n[ \t]*(?:[-*•+]|\d{1,3}[.)])[ \t]/u;
+const ENDING = anyOf(
+  /(?<!\b(?:vs|cf|e\.g|i\.e|incl))[.:!?](?=\s|$)|。|\n\s*\n/u,
+  // The next field, such as "Evidence:".
+  /\n[ \t*•-]*\p{Lu}[\p{L} ]{0,30}\**:/u,
+);
+const SEPARATOR = anyOf(/[,;，；、→←⇒]|<-+|-+>|=>|\s[+|]\s/u, BULLET);
+const TOKEN = anyOf(
+  /(?<opening>[([（])|(?<closing>[)\]）])/u,
+  new RegExp(`(?<ending>${ENDING.source})`, "u"),
+  SEPARATOR,
+);
+const LINK = /\[([^[\]]+)\]\([^()\s]*\)/g;
 const NOTHING = /^(none|nothing|n\/a)$/i;
 
+function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join("|"), "gu");
+}
+
 export function referencesIn(text: string): Reference[] {
-  return text.split(MARKER).slice(1).flatMap(namesIn);
+  return text.replace(LINK, "$1").split(MARKER).slice(1).flatMap(itemsOf).flatMap(namesIn);
+}
+
+/** In a list each item is a sentence of its own, and other text after a blank line ends the list. */
+function itemsOf(clause: string): string[] {
+  const [lead = "", ...items] = clause.split(BULLET);
+  if (lead.trim() !== "") return [clause.replace(/^\s*[-–—]\s|^\s+/, "")];
+  const last = items.findIndex((item) => /\n\s*\n\s*\S|\n\S/.test(item));
+  return last < 0 ? items : items.slice(0, last + 1);
 }
 
 /** Reads to the end of the sentence. Punctuation in brackets neither separates nor ends. */
@@ -29,22 +57,25 @@ function namesIn(clause: string): Reference[] {
   }
 
   function close(end: number): Reference[] {
-    const name = tidy(parts.name);
-    if (/[\p{L}\p{N}]/u.test(name) && !NOTHING.test(name)) {
-      found.push({ words: tidy(clause.slice(start, end)), name, remark: tidy(parts.remark) });
+    const [words, name] = [tidy(clause.slice(start, end)), tidy(parts.name)];
+    if (/[\p{L}\p{N}]/u.test(name)) {
+      if (!NOTHING.test(name)) found.push({ words, name, remark: tidy(parts.remark) });
+    } else if (parts.remark !== "") {
+      // Brackets around the whole hold the names, and no remark.
+      found.push(...namesIn(words.replace(/[()[\]（）]/g, " ")));
     }
     parts = { name: "", remark: "" };
     return found;
   }
 
-  for (const { 0: token, index } of clause.matchAll(TOKEN)) {
+  for (const { 0: token, index, groups } of clause.matchAll(TOKEN)) {
     take(index);
     read = index + token.length;
-    if ("([".includes(token)) depth++;
-    else if (")]".includes(token)) depth = Math.max(0, depth - 1);
+    if (groups?.opening) depth++;
+    else if (groups?.closing && depth > 0) depth--;
     else if (depth === 0) {
       close(index);
-      if (ENDING.test(token)) return found;
+      if (groups?.ending ?? groups?.closing) return found;
       start = read;
     }
   }
@@ -58,6 +89,12 @@ function tidy(text: string): string {
 
 /** "A and B" may be one name or two. These are the two, or none. */
 export function halvesOf(reference: Reference): Reference[] {
-  const names = reference.name.split(/ (?:and|&) /);
+  const names = reference.name.split(/ (?:and|&|plus|as well as|\/) /);
   return names.length > 1 ? names.map((name) => ({ words: name, name, remark: "" })) : [];
+}
+
+/** What is written as a key within a longer name: "`night-dives` as amended last week". */
+export function keysWithin({ words, name }: Reference): Reference[] {
+  const keys = name.split(/[^\p{L}\p{N}_`-]+/u).filter((word) => /.[-_].|^`.+`$/.test(word));
+  return keys.map((key) => ({ words, name: key, remark: "" }));
 }

@@ -63,6 +63,9 @@ const AGES: Record<string, number> = { h: HOUR, d: DAY, w: 7 * DAY };
 export function instantOf(typed: string, now: number): string | null {
   const [, amount, unit = ""] = /^(\d{1,4})([hdw])$/.exec(typed) ?? [];
   const dated = /^\d{4}(-\d\d(-\d\d(T.+(Z|[+-]\d\d:\d\d))?)?)?$/.test(typed);
+  // `Date.parse` would take 30 February for a day in March.
+  const day = typed.slice(0, 10);
+  if (dated && new Date(day).getUTCDate() !== Number(day.slice(8) || 1)) return null;
   const time = dated ? Date.parse(typed) : now - Number(amount) * (AGES[unit] ?? NaN);
   const instant = Number.isNaN(time) ? "" : new Date(time).toISOString();
   return /^\d{4}-/.test(instant) ? instant : null;

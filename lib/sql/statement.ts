@@ -2,12 +2,12 @@ import { Refusal } from "@/lib/refusal";
 
 /** Comments, then strings and quoted names, then words and parameters, then any other mark. */
 const TOKEN =
-  /--[^\n]*|\/\*[^]*?(?:\*\/|$)|'[^']*'?|"[^"]*"?|`[^`]*`?|\[[^\]]*\]?|[:@]?[\w$\u0080-\uFEFE]+|\S/g;
+  /--[^\n]*|\/\*[^]*?(?:\*\/|$)|'[^']*'?|"[^"]*"?|`[^`]*`?|\[[^\]]*\]?|\?\d+|[:@]?[\w$\u0080-\uFEFE]+|\S/g;
 
 const DESCRIBING =
   /^(table_(x?info|list)|index_(x?info|list)|foreign_key_(list|check)|(integrity|quick)_check)$/;
 const REPORTING =
-  /^((user|schema)_version|application_id|page_(count|size)|freelist_count|encoding|compile_options|(function|collation|module)_list)$/;
+  /^((user|schema)_version|application_id|page_(count|size)|freelist_count|encoding|auto_vacuum|compile_options|(function|collation|module)_list)$/;
 
 export const READ_ONLY = "The console only reads: use SELECT, WITH, VALUES or EXPLAIN.";
 
@@ -15,9 +15,9 @@ function tokensOf(sql: string): string[] {
   return (sql.match(TOKEN) ?? []).filter((token) => !/^(--|\/\*)/.test(token));
 }
 
-/** The names of a statement's `:name`, `@name` and `$name` parameters. */
+/** The names of a statement's `:name`, `@name`, `$name` and `?1` parameters. */
 export function parametersIn(sql: string): string[] {
-  return [...new Set(tokensOf(sql).flatMap((token) => /^[:@$](.+)/.exec(token)?.[1] ?? []))];
+  return [...new Set(tokensOf(sql).flatMap((token) => /^[:@$?](.+)/.exec(token)?.[1] ?? []))];
 }
 
 /**
@@ -27,6 +27,7 @@ export function parametersIn(sql: string): string[] {
 export function assertQuery(sql: string): void {
   const tokens = tokensOf(sql).map((token) => token.toLowerCase());
   while (tokens.at(-1) === ";") tokens.pop();
+  while (tokens[0] === ";") tokens.shift();
   if (tokens.length === 0) throw new Refusal(400, "There is no statement to run.");
   if (sql.includes("\0")) throw new Refusal(400, "A statement cannot hold a NUL character.");
 
@@ -34,7 +35,8 @@ export function assertQuery(sql: string): void {
     tokens[0] !== "explain" ? 0 : tokens[1] === "query" ? 3 : 1,
   );
   if (verb === "pragma") {
-    const [name = "", ...argument] = rest.slice(rest[1] === "." ? 2 : 0);
+    const [written = "", ...argument] = rest.slice(rest[1] === "." ? 2 : 0);
+    const name = written.replace(/^["'`[](\w+)["'`\]]$/, "$1");
     if (!DESCRIBING.test(name) && !(REPORTING.test(name) && argument.length === 0)) {
       throw new Refusal(400, "The console only reads: of pragmas, it runs those that describe.");
     }

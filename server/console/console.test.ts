@@ -93,6 +93,19 @@ describe("the SQL console", { timeout: 60_000 }, () => {
     expect((await ask("EXPLAIN QUERY PLAN SELECT * FROM lessons")).columns).toContain("detail");
   });
 
+  test("what the shell runs is run", async () => {
+    const { ask } = await bench();
+    expect((await ask("; SELECT ?2, ?1, ?1", { params: [1, "b"] })).rows).toEqual([["b", 1, 1]]);
+    expect((await ask(`PRAGMA "table_info"(lessons)`)).rows).toHaveLength(5);
+    await expect(ask(`; PRAGMA "user_version" = 9`)).rejects.toThrow("only reads");
+    const matching = "SELECT 'core' REGEXP '^c.r', 12 REGEXP '3', NULL REGEXP 'a'";
+    expect((await ask(matching)).rows).toEqual([[1, 0, null]]);
+    await expect(ask("SELECT 'a' REGEXP '('")).rejects.toMatchObject({ status: 400 });
+    const series =
+      "SELECT a.value || b.value FROM generate_series(1, 2) a, generate_series(9, 5, -4) b ORDER BY 1";
+    expect((await ask(series, { agent: null })).rows.flat()).toEqual(["15", "19", "25", "29"]);
+  });
+
   test("each limit says that it was the one", async () => {
     const { ask, limited, asker } = await bench();
     const many = await ask(`${COUNTING} SELECT i FROM n`);

@@ -44,17 +44,29 @@ export function buildExport(
   }
 }
 
-function copyTable(db: Sqlite, { name, columns, where }: TablePlan, all: Definition[]): void {
+function copyTable(
+  db: Sqlite,
+  { name, columns, where, guarded }: TablePlan,
+  all: Definition[],
+): void {
   const own = all.filter(({ owner }) => owner.toLowerCase() === name.toLowerCase());
   const create = (wanted: string): void => {
     for (const { type, sql } of own)
       if (type === wanted) db.prepare(withPlainStrings(db, sql)).run();
   };
   create("table");
+  // A table's own ON CONFLICT would silently drop rows that blanking has made alike.
   db.exec(
-    `INSERT INTO main.${quote(name)} (${columns.map(([column]) => column).join()})
+    `INSERT OR ABORT INTO main.${quote(name)} (${columns.map(([column]) => column).join()})
      SELECT ${columns.map(([, value]) => value).join()} FROM source.${quote(name)} WHERE ${where}`,
   );
+  for (const column of guarded) {
+    if (db.prepare(`SELECT 1 FROM main.${quote(name)} WHERE ${quote(column)} <> ''`).get()) {
+      throw new Error(
+        `${name}.${column} is private, and is generated from columns that this profile keeps`,
+      );
+    }
+  }
   create("index");
 }
 

@@ -58,6 +58,21 @@ function query(file: string, sql: string): unknown[] {
 }
 
 describe("exporting a database", () => {
+  test.each([
+    ["raw, subject AS (raw ->> 0)", "is generated from"],
+    ["raw, subject NOT NULL DEFAULT (random()) UNIQUE ON CONFLICT REPLACE", "UNIQUE"],
+  ])("messages with (%s) are refused, sooner than leaked or lost", async (columns, reason) => {
+    const scout = createAgent(scratchFolder(), "scout");
+    scout.exec(`DROP TABLE transport_messages; CREATE TABLE transport_messages (${columns});
+      INSERT INTO transport_messages (raw) VALUES ('["one"]'), ('["two"]')`);
+    const folder = scratchFolder();
+    const output = join(folder, "out.db");
+    await expect(exportDatabase(scout.database, "release", output)).rejects.toThrow(reason);
+    expect(readdirSync(folder)).toEqual([]);
+    await exportDatabase(scout.database, "full", output);
+    expect(query(output, "SELECT count(subject) FROM transport_messages")).toEqual([[2]]);
+  });
+
   test.each<[Profile, RegExp]>([
     ["seed", /^SEED/],
     ["release", /^(SEED|RELEASE)/],

@@ -30,6 +30,8 @@ export interface TablePlan {
   /** Each column that is copied, with the expression that fills it. */
   columns: [name: string, value: string][];
   blanked: string[];
+  /** Generated columns that must come out blank. They cannot be filled, only checked. */
+  guarded: string[];
 }
 
 interface Listed {
@@ -48,6 +50,9 @@ interface Column {
 export function planExport(db: Sqlite, profile: Profile): TablePlan[] {
   // Unlike `table_xinfo`, this leaves out generated columns, which cannot be inserted.
   const described = db.prepare<[string], Column>("SELECT * FROM pragma_table_info(?)");
+  const generated = db.prepare<[string], Column>(
+    "SELECT * FROM pragma_table_xinfo(?) WHERE hidden > 1",
+  );
   const tiers = declaredTiers(db, (table, ...names) =>
     names.every((name) => described.all(table).some((each) => each.name.toLowerCase() === name)),
   );
@@ -88,6 +93,9 @@ export function planExport(db: Sqlite, profile: Profile): TablePlan[] {
       // Facets point at rowids, also in tables that have another key.
       columns: table.wr ? columns : [["_rowid_", "_rowid_"], ...columns],
       blanked: own.map((column) => column.name).filter((each) => blanks.has(each.toLowerCase())),
+      guarded: (omitted ? [] : generated.all(name))
+        .map((column) => column.name)
+        .filter((each) => blanks.has(each.toLowerCase())),
     };
   });
 }

@@ -27,7 +27,7 @@ async function surveyed() {
     epistemic_flags: ["One sample"],
   });
   scout.message("repairs", "from-scout-001.json", { subject: "Why we keep cores" });
-  const { engine } = await watching(mesh);
+  const { engine } = await watching(mesh, { aliases: { ranger: "scout" } });
   const ask = (query: string, audience: Audience = "full") =>
     lineageOf(engine.views[audience].reader, [], new URLSearchParams(query));
   return { ask, engine };
@@ -58,6 +58,7 @@ describe("the lineage of a mesh", () => {
   test("a key that two agents use has a trace for each, and an unknown one is refused", async () => {
     const { ask } = await surveyed();
     expect(ask("decision=keep-cores").traces).toHaveLength(2);
+    expect(ask("decision=keep-cores&agent=ranger").traces).toHaveLength(1);
     expect(() => ask("decision=cold-store&agent=pilot")).toThrow('no decision "cold-store"');
   });
 

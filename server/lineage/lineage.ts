@@ -50,12 +50,20 @@ export function lineageOf(
     const key = query.get("decision");
     if (!key) return { ...graph, traces: [] };
     const names = sessionNames(reader);
-    const traces = decisionsNamed(graph.nodes, key, query.get("agent")).map((decision) => ({
+    const agent = agentNamed(reader, query.get("agent"));
+    const traces = decisionsNamed(graph.nodes, key, agent).map((decision) => ({
       ...reachOf(decision.id, graph.edges),
       evidence: evidenceOf(reader, decision, names),
     }));
     return { ...partReached(graph, traces), traces };
   });
+}
+
+function agentNamed(reader: Reader, name: string | null): string | null {
+  if (!name) return null;
+  const agents = select(reader, "agents");
+  if (agents.some(({ id }) => id === name)) return name;
+  return agents.find(({ aliases }) => aliases.includes(name))?.id ?? name;
 }
 
 function decisionsNamed(nodes: Decision[], key: string, agent: string | null): Decision[] {

@@ -72,6 +72,10 @@ test("phrases, prefixes, accents and filters narrow a search", async () => {
   };
   const found = Object.keys(expected).map((typed) => [typed, titles(find(typed))]);
   expect(Object.fromEntries(found)).toEqual(expected);
+  expect(find("moorings before:2026-02-30")).toMatchObject({
+    total: 1,
+    notes: [expect.any(String)],
+  });
   expect(find("moorings before:soon")).toMatchObject({ total: 1, notes: [expect.any(String)] });
   expect(find("moorings kind:fish")).toMatchObject({ total: 0, notes: [expect.any(String)] });
 });

@@ -1,11 +1,12 @@
 import { Refusal } from "@/lib/refusal";
 import type { Cell, Parameter, SqlResult } from "@/lib/sql/model";
-import { READ_ONLY } from "@/lib/sql/statement";
+import { parametersIn, READ_ONLY } from "@/lib/sql/statement";
 import type { Job } from "@/server/console/job";
 import { causeOf, codeOf } from "@/server/failure";
 import { accessTo, COPY_LIMIT_BYTES, stateOf } from "@/server/sources/database/access";
 import { openSqlite, type Sqlite } from "@/server/sqlite";
 import { collect, spool } from "./results";
+import { addShellFunctions } from "./shell-functions";
 
 export async function runJob(job: Job): Promise<SqlResult> {
   const { place } = job;
@@ -19,6 +20,7 @@ export async function runJob(job: Job): Promise<SqlResult> {
 }
 
 function query(db: Sqlite, job: Job, views = ""): SqlResult {
+  addShellFunctions(db);
   // A sort that spilled to disk would escape the limit on memory.
   db.exec(`PRAGMA temp_store = MEMORY; SELECT count(*) FROM sqlite_schema; ${views}`);
   db.pragma("query_only = ON");
@@ -27,7 +29,7 @@ function query(db: Sqlite, job: Job, views = ""): SqlResult {
     const statement = db.prepare<unknown[], unknown[]>(job.sql);
     if (!statement.reader || !statement.readonly) throw new Refusal(400, READ_ONLY);
     const columns = statement.columns().map(({ name }) => name);
-    const found = statement.raw().safeIntegers().iterate(bindingsOf(job.params));
+    const found = statement.raw().safeIntegers().iterate(bindingsOf(job));
     const taken = job.format
       ? spool(cellsOf(found), columns, job.format, job)
       : collect(cellsOf(found), job.limits);
@@ -40,12 +42,17 @@ function query(db: Sqlite, job: Job, views = ""): SqlResult {
 }
 
 /** The driver binds every number as a real, and `7.0` is not equal to the text `7`. */
-function bindingsOf(params: Job["params"]): unknown {
+function bindingsOf({ sql, params }: Job): unknown {
   const bound = (value: Parameter): unknown =>
     typeof value === "boolean" || (typeof value === "number" && Number.isSafeInteger(value))
       ? BigInt(value)
       : value;
-  if (Array.isArray(params)) return params.map(bound);
+  if (Array.isArray(params)) {
+    // The driver takes `?1` for a parameter with the name "1".
+    return parametersIn(sql).some((name) => /^\d+$/.test(name))
+      ? Object.fromEntries(params.map((value, place) => [place + 1, bound(value)]))
+      : params.map(bound);
+  }
   return Object.fromEntries(
     Object.entries(params ?? {}).map(([name, value]) => [name, bound(value)]),
   );
