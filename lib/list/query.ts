@@ -104,7 +104,10 @@ function parseValue(name: string, type: Column<MeshRecord>["type"], text: string
 /** Times are compared as text, so each is first brought to the spelling that records use. */
 export function parseTime(name: string, text: string): string {
   const zoned = /^\d{4}-\d\d-\d\d(T.+(Z|[+-]\d\d:\d\d))?$/.test(text);
-  if (zoned && !Number.isNaN(Date.parse(text))) return new Date(text).toISOString();
+  // JavaScript reads 30 February as 2 March.
+  const day = text.slice(0, 10);
+  if (zoned && !Number.isNaN(Date.parse(text)) && new Date(day).toISOString().startsWith(day))
+    return new Date(text).toISOString();
   throw new Refusal(400, `"${name}" takes a date, or an ISO 8601 time with a zone, not "${text}".`);
 }
 

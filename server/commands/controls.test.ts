@@ -137,7 +137,7 @@ describe("a budget", () => {
 
 test("a resolved flag and a verified claim reach their rows, and outlast a rebuild", async () => {
   const rows = `
-    INSERT INTO transport_messages (session_name, filename) VALUES ('tides', 'from-heron-001.json');
+    INSERT INTO transport_messages (session_name, filename, timestamp) VALUES ('tides', 'from-heron-001.json', '2026-05-04');
     INSERT INTO claims (transport_msg, claim_id, claim_text) VALUES (1, 'c1', 'It is out');
     INSERT INTO epistemic_flags (source, flag_text) VALUES ('from-heron-001.json', 'By eye'), ('notebook', 'Unplaced');`;
   const { agent, mesh, desk } = await setUp(rows);

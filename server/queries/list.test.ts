@@ -128,6 +128,7 @@ test.each([
   ["setl=low", "takes a number"],
   ["processed=maybe", "takes true or false"],
   ["at.from=yesterday", "takes a date"],
+  ["at.below=2026-02-30", "takes a date"],
   ["setl.above=1", "is not a filter"],
   ["sort=to", "cannot be sorted"],
   ["limit=0", "takes a whole number"],

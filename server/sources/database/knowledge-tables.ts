@@ -6,10 +6,15 @@ const decisions: Mapping = {
   needs: ["decision_key"],
   lookups: (has) =>
     has("decision_chain", "id", "derives_from")
-      ? ["(SELECT decision_key FROM decision_chain WHERE id = t.derives_from) _parent"]
+      ? [
+          "(SELECT decision_key FROM decision_chain WHERE id = t.derives_from OR decision_key = t.derives_from) _parent",
+        ]
       : [],
   read(row) {
     const key = row.text("decision_key") ?? "";
+    const [stated, derivesFrom] = [row.text("derives_from"), row.text("_parent")];
+    if (stated !== null && derivesFrom === null)
+      row.caveats.push(`derives_from names no decision: ${stated}`);
     return recordFact(key, {
       kind: "decisions",
       ...common(row, row.moment("decided_date")),
@@ -17,7 +22,7 @@ const decisions: Mapping = {
       text: row.text("decision_text"),
       evidence: row.text("evidence_source"),
       confidence: row.fraction("confidence"),
-      derivesFrom: row.text("_parent"),
+      derivesFrom,
     });
   },
 };

@@ -1,4 +1,5 @@
 import { Tier } from "@/lib/model/base";
+import { strictest } from "@/lib/tier";
 import { quote } from "@/server/sql";
 import type { Sqlite } from "@/server/sqlite";
 import { knowledgeTables } from "./knowledge-tables";
@@ -78,7 +79,7 @@ export function describe(db: Sqlite): Layout {
   };
 }
 
-/** A table with no tier, or with one that we do not know, is private. */
+/** A table with no tier, or with one that we do not know, is private. Of two, the stricter holds. */
 export function declaredTiers(db: Sqlite, has: Has): Map<string, Tier> {
   if (!has("table_visibility", "table_name", "default_visibility")) return new Map();
   const rows = db
@@ -86,7 +87,11 @@ export function declaredTiers(db: Sqlite, has: Has): Map<string, Tier> {
       "SELECT lower(table_name) name, lower(trim(default_visibility)) tier FROM table_visibility",
     )
     .all();
-  return new Map(rows.map(({ name, tier }) => [name, Tier.catch("private").parse(tier)]));
+  const tiers = new Map<string, Tier>();
+  for (const { name, tier } of rows) {
+    tiers.set(name, strictest([tiers.get(name), Tier.catch("private").parse(tier)]));
+  }
+  return tiers;
 }
 
 function facetLookup(table: string, has: Has): string[] {

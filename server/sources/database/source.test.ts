@@ -219,3 +219,23 @@ test("reads a database of any name", async () => {
   const { all } = await watching(file);
   expect(all("messages")).toMatchObject([{ unprocessedBy: ["night backup"] }]);
 });
+
+test("takes a parent by id or by key, and says when there is none such", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.insert(
+    "decision_chain",
+    ...[null, 1, "d0", 99].map((derives_from, n) => ({ decision_key: `d${n}`, derives_from })),
+  );
+  const { all } = await watching(agent.folder);
+  expect(
+    all("decisions", "sort=key").map(({ derivesFrom, caveats }) => derivesFrom ?? caveats),
+  ).toEqual([[], "d0", "d0", ["derives_from names no decision: 99"]]);
+});
+
+test("a table that is given two tiers has the stricter", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.exec(
+    "INSERT INTO table_visibility VALUES ('Lessons', 'public'); INSERT INTO lessons (title) VALUES ('Wade')",
+  );
+  expect((await watching(agent.folder)).all("lessons")).toMatchObject([{ tier: "private" }]);
+});
