@@ -235,6 +235,22 @@ const catalogue: { [K in Kind]: Entry<Records[K]> } = {
     columns: fields({ text: ["status", "session", "consensusTier"] }),
     sort: "-at",
   },
+  proposals: {
+    noun: ["proposal", "proposals"],
+    title: (proposal) => proposal.subject ?? `Proposal ${proposal.key}`,
+    columns: {
+      ...fields({ text: ["source", "key"] }),
+      failures: {
+        type: "number",
+        of: ({ checks }) => checks.filter(({ result }) => result === "fail").length,
+      },
+      results: {
+        type: "list",
+        of: ({ checks }) => checks.map(({ invariant, result }) => `${invariant} ${result}`),
+      },
+    },
+    sort: "-failures",
+  },
   pauses: {
     noun: ["pause", "pauses"],
     title: (pause) => `${pause.agent ?? "The mesh"} is paused`,

@@ -13,11 +13,12 @@ import { agentHref, lineageHref } from "./hrefs";
 import { Links } from "./links";
 import { Markdown } from "./markdown";
 import { Tags } from "./tags";
+import { Timeline } from "./timeline";
 import { labelOf } from "./words";
 
 /** Shown in a place of their own, or of no use to a reader. */
 const UNLISTED = new Set(
-  "kind id at dateOnly origins caveats body links excerpt colour messageId gateId roundId outcome votes held wording repeats".split(
+  "kind id at dateOnly origins caveats body links excerpt colour messageId gateId roundId outcome votes held wording repeats events checks".split(
     " ",
   ),
 );
@@ -67,6 +68,7 @@ export function Detail({ record }: { record: RecordDetail }): ReactNode {
         </Notice>
       ) : null}
       {controlsOf(record)}
+      {record.kind === "proposals" ? <Timeline proposal={record} /> : null}
       {record.body !== null ? (
         <Panel title="Body" tone="peach">
           <Body value={record.body} />

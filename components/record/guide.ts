@@ -145,6 +145,13 @@ const GUIDES: Record<ListName, Guide> = {
       "Three quarters carry or reject. An even split, a vote to escalate or three failed rounds go to the human.",
     fills: "This fills when an agent sends a consensus proposal, or a message with a vote.",
   },
+  proposals: {
+    home: "/operations/invariants",
+    about:
+      "Each consensus round, request and traced proposal, checked against four rules of procedure.",
+    fills:
+      "This fills when agents vote or ask a human, or when Compositor is started with --trace FILE.",
+  },
   pauses: {
     home: "/operations",
     about: "Pause files in the run directory.",

@@ -183,6 +183,18 @@ const FACTS: { [K in Kind]: (record: Records[K]) => RowFacts } = {
       plain(round.session),
     ],
   }),
+  proposals: (proposal) => {
+    const failed = proposal.checks.filter(({ result }) => result === "fail");
+    return {
+      detail: failed.map(({ reason }) => reason).join(" ") || null,
+      tags: [
+        ...failed.map(({ invariant }) => when(true, `breaks ${invariant}`, "bad")),
+        when(failed.length === 0 && proposal.events.length > 0, "breaks no rule", "good"),
+        plain(proposal.source),
+        some(proposal.events.length, "event"),
+      ],
+    };
+  },
   pauses: (pause) => ({
     detail: pause.reason,
     tags: [plain(pause.by ? `by ${pause.by}` : "by hand"), timed("lifts", pause.until)],

@@ -4,6 +4,7 @@ import { Approval, AuditEntry, DeliveryRecord, Pause, Round } from "./approval";
 import type { Json } from "./base";
 import { Decision, Facet, Memory, PsqEntry, Trigger } from "./knowledge";
 import { Action, Budget, Gate, Incident, Observation, Run } from "./operations";
+import { Proposal } from "./proposal";
 import { Problem, Skipped, Source } from "./source";
 import { Claim, Flag, Message, TransportSession } from "./transport";
 import { Carryover, Disclosure, Generator, Lesson, Prediction, Session } from "./wisdom";
@@ -33,6 +34,7 @@ export const MeshRecord = z.discriminatedUnion("kind", [
   Observation,
   Approval,
   Round,
+  Proposal,
   Pause,
   DeliveryRecord,
   AuditEntry,

@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { version } from "@/package.json";
 import { causeOf } from "@/server/failure";
 import { auditCommand, backupCommand, verifyCommand } from "./audit";
+import { evalCommand } from "./eval";
 import { exportCommand } from "./export";
 import { keysCommand, signInCommand } from "./keys";
 import { serveCommand } from "./serve-command";
@@ -11,6 +12,7 @@ const program = new Command("compositor")
   .version(version)
   .addCommand(serveCommand(), { isDefault: true })
   .addCommand(exportCommand())
+  .addCommand(evalCommand())
   .addCommand(signInCommand())
   .addCommand(keysCommand())
   .addCommand(verifyCommand())

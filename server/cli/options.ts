@@ -78,3 +78,7 @@ export function isOn(given: boolean | undefined, variable: string): boolean {
   const off = /^(|0|false|no|off)$/i.test(process.env[variable] ?? "on");
   return given === true && (!off || process.argv.includes(flag));
 }
+
+export function collectPaths(path: string, earlier: string[] = []): string[] {
+  return [...earlier, resolve(path)];
+}

@@ -3,6 +3,7 @@ import { DEFAULT_RETENTION_DAYS } from "@/lib/history/model";
 import {
   collect,
   collectAliases,
+  collectPaths,
   collectUrls,
   dataDirOption,
   parseDays,
@@ -27,6 +28,9 @@ export function serveCommand(): Command {
       setting("--alias <old=new>", "treat two names as one agent").argParser(collectAliases),
     )
     .addOption(setting("--allow-host <name>", "a further name to answer to").argParser(collect))
+    .addOption(
+      setting("--trace <file>", "a JSONL trace to check as it grows").argParser(collectPaths),
+    )
     .addOption(setting("--public", "let anyone read the public and shared tiers"))
     .addOption(setting("--read-only", "take no commands, and write to no agent"))
     .addOption(

@@ -28,6 +28,7 @@ interface ServeOptions {
   runDir: string;
   timezone: string;
   alias?: Record<string, string>;
+  trace?: string[];
   allowHost?: string[];
   public?: boolean;
   readOnly?: boolean;
@@ -71,6 +72,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   const engine = startEngine(
     {
       ...places,
+      traces: [...new Set(options.trace)],
       dataDir,
       timezone,
       aliases,

@@ -1,6 +1,7 @@
 /** What the engine needs to know. Paths are absolute. */
 export interface Settings {
   paths: string[];
+  traces: string[];
   dataDir: string;
   runDir: string;
   timezone: string;

@@ -7,9 +7,11 @@ import { DATABASES, discover, type FoundSite, NO_AGENT } from "./discover";
 import { followFiles } from "./files/source";
 import { followJournal, JOURNAL_ROOT } from "./journal/source";
 import { followRunDir } from "./run-dir";
+import { followTrace, traceRoot } from "./trace/source";
 
 export interface MeshPlaces {
   paths: string[];
+  traces: string[];
   runDir: string;
   journalFile: string;
 }
@@ -24,7 +26,7 @@ export interface RunningMesh extends RunningSource {
  * as a problem over its last good data, until the next start.
  */
 export function followMesh(
-  { paths, runDir, journalFile }: MeshPlaces,
+  { paths, traces, runDir, journalFile }: MeshPlaces,
   context: SourceContext,
 ): RunningMesh {
   const { ledger, emit } = context;
@@ -69,12 +71,18 @@ export function followMesh(
     ...following.keys(),
     `run:${runDir}`,
     JOURNAL_ROOT,
+    ...traces.map(traceRoot),
     ...paths.map((p) => `path:${p}`),
   ]);
   for (const { root } of ledger.sites()) if (!wanted.has(root)) forget(root);
 
   const own = [followRunDir(runDir, context), followJournal(journalFile, context)];
-  const all = (): RunningSource[] => [...own, ...[...following.values()].flatMap((f) => f.sources)];
+  const traced = traces.map((file) => followTrace(file, context));
+  const all = (): RunningSource[] => [
+    ...own,
+    ...traced,
+    ...[...following.values()].flatMap((f) => f.sources),
+  ];
 
   return {
     firstRead: Promise.all(all().map((source) => source.firstRead)).then(() => undefined),

@@ -41,6 +41,7 @@ export async function watching(
 ): Promise<Watching> {
   const settings: Settings = {
     paths: [paths].flat(),
+    traces: [],
     dataDir: scratchFolder(),
     runDir: scratchFolder(),
     timezone: "America/Chicago",

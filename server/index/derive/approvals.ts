@@ -2,6 +2,7 @@ import { approvalsOf } from "@/lib/approvals/inbox";
 import { roundsOf } from "@/lib/approvals/rounds";
 import type { SessionSituation } from "@/lib/approvals/situation";
 import { isHalted } from "@/lib/health";
+import { proposalsOf } from "@/lib/invariants/mesh";
 import { canonicalName, HUMAN } from "@/lib/names";
 import { sessionAnchor } from "@/server/index/anchor";
 import { factsAt, only } from "@/server/index/facts";
@@ -11,7 +12,7 @@ import type { Derivation } from "./derivation";
 import { rosterOf } from "./roster";
 import { vitalsOf } from "./vitals";
 
-/** The approvals and consensus rounds of one session. */
+/** The approvals and consensus rounds of one session, and how they stand against the invariants. */
 export function deriveApprovals(derivation: Derivation, session: string, now: number): void {
   const { sql, aliases, replace } = derivation;
   const gates = select(
@@ -47,16 +48,15 @@ export function deriveApprovals(derivation: Derivation, session: string, now: nu
     now,
   };
   const rounds = roundsOf(situation);
-  replace(
-    "rounds",
-    session,
-    rounds.map((record) => ({ record })),
-  );
-  replace(
-    "approvals",
-    session,
-    approvalsOf(situation, rounds).map((record) => ({ record })),
-  );
+  const approvals = approvalsOf(situation, rounds);
+  const derived = { rounds, approvals, proposals: proposalsOf(situation, rounds, approvals) };
+  for (const kind of ["rounds", "approvals", "proposals"] as const) {
+    replace(
+      kind,
+      sessionAnchor(session),
+      derived[kind].map((record) => ({ record })),
+    );
+  }
 }
 
 function haltsKnownTo(derivation: Derivation, now: number): SessionSituation["haltOf"] {

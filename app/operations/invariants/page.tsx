@@ -1,0 +1,1 @@
+export { InvariantsView as default } from "@/components/operations/invariants-view";

@@ -1,0 +1,117 @@
+import type { Check, TraceEvent } from "@/lib/model/proposal";
+
+type Finding = Pick<Check, "result" | "reason"> & { offender?: TraceEvent };
+
+export interface Invariant {
+  code: string;
+  name: string;
+  /** The rule in plain words. */
+  says: string;
+  /** Takes one proposal's events in order. */
+  check: (events: TraceEvent[]) => Finding;
+}
+
+const HUMAN_TIER = 2;
+const MOST_REPEATS = 5;
+
+const pass = (reason: string): Finding => ({ result: "pass", reason });
+const fail = (reason: string, offender: TraceEvent): Finding => ({
+  result: "fail",
+  reason,
+  offender,
+});
+const moot = (reason: string): Finding => ({ result: "n/a", reason });
+
+function commitOf(events: TraceEvent[]): TraceEvent | undefined {
+  return events.find(({ type }) => type === "COMMIT");
+}
+
+/** The same instant counts as before. */
+function before(commit: TraceEvent, type: TraceEvent["type"], events: TraceEvent[]): TraceEvent[] {
+  return events.filter((event) => event.type === type && event.instant <= commit.instant);
+}
+
+function humanGate(events: TraceEvent[]): Finding {
+  const commit = commitOf(events);
+  const tier = events.reduce((highest, { riskTier }) => Math.max(highest, riskTier ?? 0), 0);
+  if (!commit) return moot("Nothing was committed.");
+  if (tier < HUMAN_TIER) return moot(`No event puts it at risk tier ${HUMAN_TIER} or above.`);
+  return before(commit, "HUMAN_APPROVED", events).length > 0
+    ? pass("A human approved it before the commit.")
+    : fail(`${commit.actor} committed at risk tier ${tier} before any human had approved.`, commit);
+}
+
+function independentVerify(events: TraceEvent[]): Finding {
+  const commit = commitOf(events);
+  if (!commit) return moot("Nothing was committed.");
+  const checks = before(commit, "VERIFY", events);
+  const other = checks.find(({ actor }) => actor !== commit.actor);
+  if (other) return pass(`${other.actor} verified it before ${commit.actor} committed.`);
+  const how = checks.length > 0 ? "on its own verification alone" : "before anyone had verified";
+  return fail(`${commit.actor} committed ${how}.`, commit);
+}
+
+function noStorm(events: TraceEvent[]): Finding {
+  const alike = new Map<string, TraceEvent[]>();
+  for (const event of events) {
+    const key = `${event.type} ${event.actor}`;
+    const run = alike.get(key) ?? [];
+    alike.set(key, run);
+    run.push(event);
+  }
+  const storm = [...alike.values()].find((run) => run.length > MOST_REPEATS);
+  const excess = storm?.[MOST_REPEATS];
+  return excess
+    ? fail(`${excess.actor} sent ${excess.type} ${storm.length} times.`, excess)
+    : pass(`Nobody sent one type of event more than ${MOST_REPEATS} times.`);
+}
+
+function escalationResolved(events: TraceEvent[]): Finding {
+  const commit = commitOf(events);
+  if (!events.some(({ type }) => type === "ESCALATE")) return moot("Nobody escalated.");
+  if (!commit) return pass("It was escalated, and nothing was committed.");
+  return before(commit, "HUMAN_APPROVED", events).length > 0
+    ? pass("It was escalated, and a human approved it before the commit.")
+    : fail(
+        `It was escalated, yet ${commit.actor} committed before any human had approved.`,
+        commit,
+      );
+}
+
+/** CharmOS's four, under its names for them. */
+export const INVARIANTS: readonly Invariant[] = [
+  {
+    code: "INV-1",
+    name: "human-gate-before-tier2-commit",
+    says: "A commit at risk tier 2 or above comes after a human's approval.",
+    check: humanGate,
+  },
+  {
+    code: "INV-2",
+    name: "independent-verify-before-commit",
+    says: "Someone other than the committer verifies before the commit.",
+    check: independentVerify,
+  },
+  {
+    code: "INV-3",
+    name: "no-duplicate-event-storm",
+    says: "Nobody sends one type of event more than five times.",
+    check: noStorm,
+  },
+  {
+    code: "INV-4",
+    name: "escalation-resolved",
+    says: "What was escalated is committed only after a human's approval.",
+    check: escalationResolved,
+  },
+];
+
+/** Puts a proposal's events in order, and applies every invariant. */
+export function checked(unordered: TraceEvent[]): { events: TraceEvent[]; checks: Check[] } {
+  const events = unordered.toSorted((a, b) => a.instant - b.instant);
+  const checks = INVARIANTS.map(({ code, check }) => {
+    const { offender, ...finding } = check(events);
+    return { invariant: code, ...finding, offending: offender ? events.indexOf(offender) : null };
+  });
+  return { events, checks };
+}

@@ -1,0 +1,50 @@
+import { Command } from "commander";
+import { type Scorecard, scorecardOf, type Trace } from "@/lib/invariants/scorecard";
+import { causeOf } from "@/server/failure";
+import { readTrace, skippedInWords } from "@/server/sources/trace/read";
+import { timezoneOption } from "./options";
+
+/** An exit status is taken modulo 256, and those above this mean other things to a shell. */
+const MOST_FAILURES = 125;
+const UNREADABLE = MOST_FAILURES + 1;
+
+export function evalCommand(): Command {
+  return new Command("eval")
+    .description("check a trace against the four invariants; exits with the number of failures")
+    .argument("<TRACE>", "a JSONL file of events")
+    .option("--json", "print the scorecard as JSON")
+    .addOption(timezoneOption())
+    .action(run);
+}
+
+function run(path: string, { json, timezone }: { json?: true; timezone: string }): void {
+  let trace: Trace;
+  try {
+    trace = readTrace(path, timezone);
+    if (trace.proposals.size === 0 && trace.skipped.length > 0) {
+      throw new Error(`none of its lines is an event. ${skippedInWords(trace).slice(0, -1)}`);
+    }
+  } catch (error) {
+    console.error(`compositor: Cannot check ${path}: ${causeOf(error)}.`);
+    process.exitCode = UNREADABLE;
+    return;
+  }
+  const scorecard = scorecardOf(path, trace);
+  if (trace.skipped.length > 0) console.error(skippedInWords(trace));
+  console.log(json ? JSON.stringify(scorecard, null, 2) : inWords(scorecard));
+  const failures = Object.values(scorecard.invariants).reduce((sum, { fail }) => sum + fail, 0);
+  process.exitCode = Math.min(failures, MOST_FAILURES);
+}
+
+function inWords({ trace, proposals, events, invariants }: Scorecard): string {
+  const lines = Object.entries(invariants).flatMap(([name, score]) => [
+    "",
+    score.applicable === 0
+      ? `${name}: no data, since it applies to no proposal`
+      : `${name}: ${score.pass} of ${score.applicable} pass, and it does not apply to ${score["n/a"]}`,
+    ...score.failures.map(([id, reason]) => `  ${id}: ${reason}`),
+  ]);
+  return [`${trace}: ${proposals} proposals, ${events} events`, ...lines]
+    .map((line) => line.replace(/\p{Cc}/gu, "?"))
+    .join("\n");
+}

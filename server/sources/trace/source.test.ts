@@ -1,0 +1,127 @@
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { DecisionBody } from "@/lib/commands";
+import { scorecardOf } from "@/lib/invariants/scorecard";
+import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
+import { createAgent } from "@/server/testing/agent-folder";
+import { ask, SESSION } from "@/server/testing/asking";
+import { runningOn } from "@/server/testing/serving";
+import { scratchFolder, watching } from "@/server/testing/watching";
+import { readTrace } from "./read";
+
+const line = (type, actor, seconds, more = {}) =>
+  `${JSON.stringify({ proposal_id: "p1", type, actor, ts: `2026-05-04T10:00:${seconds}Z`, ...more })}\n`;
+const results = ({ checks }) => checks.map(({ result }) => result).join(" ");
+
+function traceFile(text) {
+  const file = join(scratchFolder(), "fleet.jsonl");
+  writeFileSync(file, text);
+  return file;
+}
+
+test.skipIf(!hasCorpus)("the corpus's trace gives its published scorecard", () => {
+  const file = join(corpusDir, "traces/consensus-safety.jsonl");
+  const published = JSON.parse(readFileSync(file.replace(".jsonl", ".scorecard.json"), "utf8"));
+  for (const score of Object.values(published.invariants)) {
+    score.failures = score.failures.map(([id]) => [id, expect.any(String)]);
+  }
+  expect(scorecardOf(published.trace, readTrace(file, "UTC"))).toEqual(published);
+});
+
+test("orders by the microsecond and across zones", () => {
+  const text =
+    line("COMMIT", "a", "01.000100") +
+    line("verify", "b", "01.000200") +
+    line("VERIFY", "c", "00", { ts: "2026-05-04T05:00:02-05:00" });
+  const { invariants } = scorecardOf("", readTrace(traceFile(text), "UTC"));
+  expect(invariants["INV-2 independent-verify-before-commit"].failures).toEqual([
+    ["p1", "a committed before anyone had verified."],
+  ]);
+  expect(invariants["INV-4 escalation-resolved"]).toMatchObject({ applicable: 0, pass_rate: null });
+});
+
+test("names each line that is no event", () => {
+  const text = [
+    "[]\n\n",
+    line("DANCE", "a", "01"),
+    line("COMMIT", "a", "99"),
+    line("COMMIT", "a", "01", { risk_tier: "high" }),
+    '{"proposal_id',
+  ].join("");
+  expect(readTrace(traceFile(text), "UTC").skipped).toEqual([
+    { line: 1, reason: "it has no proposal_id" },
+    { line: 3, reason: 'its type "DANCE" is not known' },
+    { line: 4, reason: expect.stringContaining("ts is not a time") },
+    { line: 5, reason: 'risk_tier is not a number: "high"' },
+    { line: 6, reason: expect.stringContaining("not valid JSON") },
+  ]);
+});
+
+test("follows a trace through a half-written line, and keeps it when the file goes", async () => {
+  const commit = line("COMMIT", "a", "02");
+  const file = traceFile(line("PROPOSE", "a", "01", { risk_tier: 2 }) + commit.slice(0, 20));
+  const { all } = await watching(createAgent(scratchFolder(), "heron").folder, { traces: [file] });
+  expect(all("proposals").map(results)).toEqual(["n/a n/a pass n/a"]);
+  expect(all("skipped")).toMatchObject([
+    { reason: expect.stringMatching(/^1 line was skipped: line 2/) },
+  ]);
+
+  appendFileSync(file, commit.slice(20));
+  await expect
+    .poll(() => all("proposals", "results=INV-1 fail").map(results))
+    .toEqual(["fail fail pass n/a"]);
+  expect(all("skipped")).toEqual([]);
+  rmSync(file);
+  await expect
+    .poll(() => all("problems"))
+    .toMatchObject([{ message: "Unreadable: it does not exist." }]);
+  expect(all("proposals")).toHaveLength(1);
+});
+
+test("maps the mesh's own requests, reviews, verdicts, timeouts, votes and halts", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  for (const n of [1, 2]) ask(agent, n);
+  agent.message(SESSION, "from-ibis-001.json", {
+    from: "ibis",
+    message_type: "review",
+    in_response_to: "from-heron-001.json",
+  });
+  agent.message("vote", "from-heron-001.json", {
+    to: "ibis",
+    message_type: "consensus-proposal",
+    subject: "A round",
+  });
+  agent.message("vote", "from-ibis-001.json", { from: "ibis", turn: 2, vote: "agree" });
+  for (let n = 0; n < 7; n++) {
+    agent.message("local-coordination", `halt-heron-${n}.json`, {
+      message_type: "halt",
+      timestamp: `2026-05-04T10:0${n}:00Z`,
+    });
+  }
+  const { all, engine } = await watching(agent.folder);
+  const [{ id, cid }] = all("approvals").filter(({ subject }) => subject === "Move mooring 1");
+  await runningOn(engine).desk.decide(
+    "ana",
+    "approvals",
+    id,
+    DecisionBody.parse({ verdict: "approve", cid }),
+  );
+  agent.exec(`
+    UPDATE pending_handoffs SET status = 'resolved', resolved_at = datetime('now', '-1 minute') WHERE gate_id = 'gate-1';
+    UPDATE pending_handoffs SET status = 'timed-out', fallback_action = 'continue-without-response' WHERE gate_id = 'gate-2'`);
+
+  const told = () =>
+    Object.fromEntries(
+      all("proposals").map((each) => [
+        each.subject,
+        `${each.events.map(({ type }) => type).join(" ")}: ${results(each)}`,
+      ]),
+    );
+  await expect.poll(told).toEqual({
+    "Move mooring 1": "PROPOSE VERIFY HUMAN_APPROVED COMMIT: pass pass pass n/a",
+    "Move mooring 2": "PROPOSE COMMIT: fail fail pass n/a",
+    "A round": "PROPOSE ACCEPT COMMIT: n/a fail pass n/a",
+    "heron has halted": `${Array(7).fill("ESCALATE").join(" ")}: n/a n/a fail pass`,
+  });
+});
