@@ -3,7 +3,7 @@ import type { Approval, DeliveryRecord } from "@/lib/model/approval";
 import type { Gate } from "@/lib/model/operations";
 import type { MeshRecord } from "@/lib/model/record";
 import type { Problem } from "@/lib/model/source";
-import { STALE_AFTER_MS } from "./health";
+import { freshForMs } from "./health";
 import { HOUR, MINUTE, momentOf } from "./moment";
 import { HUMAN } from "./names";
 import type { AttentionItem } from "./summary";
@@ -64,7 +64,7 @@ function aboutAgent(agent: Agent, approvals: Approval[], now: number): Attention
     detail,
   };
   if (status === "stale") {
-    const allowed = Math.max(STALE_AFTER_MS, 2 * (agent.schedule?.intervalMinutes ?? 0) * MINUTE);
+    const allowed = freshForMs(agent.schedule?.intervalMinutes ?? null);
     const newly = now - Date.parse(agent.at ?? "") < allowed + NEWLY_STALE_MS;
     return [
       { ...item, id: `${item.id}/${agent.at ?? ""}`, severity: newly ? "critical" : severity },

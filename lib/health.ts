@@ -3,7 +3,7 @@ import type { Budget } from "@/lib/model/operations";
 import { MINUTE, spanInWords } from "./moment";
 
 /** The mesh's own limit for a heartbeat. */
-export const STALE_AFTER_MS = 30 * MINUTE;
+const STALE_AFTER_MS = 30 * MINUTE;
 const CLOCK_SLACK_MS = 5 * MINUTE;
 export const FAILED_RUNS = 3;
 const BLOCKED_ACTIONS = 2;
@@ -121,10 +121,13 @@ function troubles(vitals: Vitals, now: number): string[] {
   ].filter((reason) => typeof reason === "string");
 }
 
-/** An agent with a slow schedule is given two of its intervals. */
+/** How long a report stays fresh. An agent with a slow schedule is given two of its intervals. */
+export function freshForMs(intervalMinutes: number | null): number {
+  return Math.max(STALE_AFTER_MS, 2 * (intervalMinutes ?? 0) * MINUTE);
+}
+
 function isFresh({ reportedAt, intervalMinutes }: Vitals, now: number): boolean {
-  const limit = Math.max(STALE_AFTER_MS, 2 * (intervalMinutes ?? 0) * MINUTE);
-  return reportedAt !== null && now - Date.parse(reportedAt) <= limit;
+  return reportedAt !== null && now - Date.parse(reportedAt) <= freshForMs(intervalMinutes);
 }
 
 function unreadable(vitals: Vitals): string[] {

@@ -5,10 +5,15 @@ import type { Message } from "@/lib/model/transport";
 import { momentOf } from "@/lib/moment";
 import type { GivenVerdict } from "./situation";
 
-const DONE = { approve: "Approved", deny: "Denied", defer: "Deferred", reply: "Replied to" };
+export const VERDICT_WORDS = {
+  approve: "Approved",
+  deny: "Denied",
+  defer: "Deferred",
+  reply: "Replied to",
+};
 
 export function verdictInWords({ verdict, by }: Pick<GivenVerdict, "verdict" | "by">): string {
-  return `${DONE[verdict]} by ${by}`;
+  return `${VERDICT_WORDS[verdict]} by ${by}`;
 }
 
 export function outcomeElsewhere(

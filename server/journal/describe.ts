@@ -1,7 +1,6 @@
+import { VERDICT_WORDS } from "@/lib/approvals/outcome";
 import type { Delivery } from "./delivery";
 import type { EventOf, JournalEvent } from "./event";
-
-const VERDICTS = { approve: "Approved", deny: "Denied", defer: "Deferred", reply: "Replied to" };
 
 const REVIEWS = {
   confirm: "Confirmed",
@@ -24,7 +23,7 @@ export function describeEvent(event: JournalEvent): string {
     case "session.closed":
       return "Signed out";
     case "verdict.given":
-      return `${VERDICTS[event.verdict]}: ${event.subject}`;
+      return `${VERDICT_WORDS[event.verdict]}: ${event.subject}`;
     case "breaker.set":
       return `${event.paused ? "Paused" : "Resumed"} ${event.agent ?? "the mesh"}`;
     case "budget.changed":
