@@ -2,7 +2,7 @@ import { Command } from "commander";
 import { version } from "@/package.json";
 import { causeOf } from "@/server/failure";
 import { auditCommand, backupCommand, verifyCommand } from "./audit";
-import { evalCommand } from "./eval";
+import { checkCommands } from "./checks";
 import { exportCommand } from "./export";
 import { keysCommand, signInCommand } from "./keys";
 import { serveCommand } from "./serve-command";
@@ -12,12 +12,13 @@ const program = new Command("compositor")
   .version(version)
   .addCommand(serveCommand(), { isDefault: true })
   .addCommand(exportCommand())
-  .addCommand(evalCommand())
   .addCommand(signInCommand())
   .addCommand(keysCommand())
   .addCommand(verifyCommand())
   .addCommand(auditCommand())
   .addCommand(backupCommand());
+
+for (const command of checkCommands()) program.addCommand(command);
 
 program.parseAsync().catch((error: unknown) => {
   console.error(`compositor: ${causeOf(error)}`);

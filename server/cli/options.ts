@@ -35,6 +35,11 @@ export function parseDays(text: string): number {
   throw new InvalidArgumentError("Use a whole number of days, or 0 for none.");
 }
 
+export function parseCount(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Use a whole number above 0.");
+}
+
 /** For an option that may be repeated, or given once with commas. */
 export function collect(text: string, earlier: string[] = []): string[] {
   return [
@@ -65,11 +70,13 @@ export function existingPath(path: string): string {
   );
 }
 
-export function collectUrls(text: string, earlier: string[] = []): string[] {
-  const urls = text.trim().split(/\s+/);
-  if (urls.every((url) => /^https?:\/\//.test(url) && URL.canParse(url)))
-    return [...earlier, ...urls];
+export function parseUrl(text: string): string {
+  if (/^https?:\/\//.test(text) && URL.canParse(text)) return text;
   throw new InvalidArgumentError("Use an http or https address.");
+}
+
+export function collectUrls(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.trim().split(/\s+/).map(parseUrl)];
 }
 
 /** Commander turns a switch on if its variable is set at all, even to `false`. */

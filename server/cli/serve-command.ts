@@ -1,13 +1,16 @@
 import { Command } from "commander";
 import { DEFAULT_RETENTION_DAYS } from "@/lib/history/model";
+import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
 import {
   collect,
   collectAliases,
   collectPaths,
   collectUrls,
   dataDirOption,
+  parseCount,
   parseDays,
   parsePort,
+  parseUrl,
   setting,
   timezoneOption,
 } from "./options";
@@ -30,6 +33,15 @@ export function serveCommand(): Command {
     .addOption(setting("--allow-host <name>", "a further name to answer to").argParser(collect))
     .addOption(
       setting("--trace <file>", "a JSONL trace to check as it grows").argParser(collectPaths),
+    )
+    .addOption(
+      setting("--events <file>", "a file of behaviour events to follow").argParser(collectPaths),
+    )
+    .addOption(setting("--psq-url <url>", "a service that scores texts").argParser(parseUrl))
+    .addOption(
+      setting("--tokens-per-call <number>", "what a tool call is taken to cost")
+        .default(DEFAULT_TOKENS_PER_CALL)
+        .argParser(parseCount),
     )
     .addOption(setting("--public", "let anyone read the public and shared tiers"))
     .addOption(setting("--read-only", "take no commands, and write to no agent"))

@@ -29,6 +29,9 @@ interface ServeOptions {
   timezone: string;
   alias?: Record<string, string>;
   trace?: string[];
+  events?: string[];
+  psqUrl?: string;
+  tokensPerCall: number;
   allowHost?: string[];
   public?: boolean;
   readOnly?: boolean;
@@ -71,8 +74,11 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     .digest("hex");
   const engine = startEngine(
     {
-      ...places,
       traces: [...new Set(options.trace)],
+      events: [...new Set(options.events)],
+      ...places,
+      psqUrl: options.psqUrl ?? null,
+      tokensPerCall: options.tokensPerCall,
       dataDir,
       timezone,
       aliases,

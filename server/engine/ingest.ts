@@ -1,9 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { openIndexWriter } from "@/server/index/writer";
-import { journalFileIn } from "@/server/journal/file";
 import type { ChangeBatch } from "@/server/sources/batch";
-import { followMesh } from "@/server/sources/mesh";
+import { followFeeds } from "./feeds";
 import type { Settings } from "./settings";
 
 const POLL_MS = 2000;
@@ -49,8 +48,13 @@ export const startIngest: StartIngest = (settings, tell) => {
   }
 
   const { timezone, publicKey } = settings;
-  const places = { ...settings, journalFile: journalFileIn(settings.dataDir) };
-  const mesh = followMesh(places, { ledger: index.ledger, emit, timezone, publicKey, scratchDir });
+  const mesh = followFeeds(settings, {
+    ledger: index.ledger,
+    emit,
+    timezone,
+    publicKey,
+    scratchDir,
+  });
   const polls = setInterval(() => {
     mesh.poll();
     announce(announcement !== undefined);

@@ -2,6 +2,8 @@
 export interface Settings {
   paths: string[];
   traces: string[];
+  /** DigitalPsychology event files. */
+  events: string[];
   dataDir: string;
   runDir: string;
   timezone: string;
@@ -13,4 +15,8 @@ export interface Settings {
   readOnly: boolean;
   /** How long observed history is kept. With 0, none is. */
   historyDays: number;
+  /** The service that scores texts for psychological safety. */
+  psqUrl: string | null;
+  /** What a tool call is taken to cost, for the calibration check. */
+  tokensPerCall: number;
 }

@@ -13,7 +13,10 @@ export interface MeshPlaces {
   paths: string[];
   traces: string[];
   runDir: string;
-  journalFile: string;
+  /** A collector has none. */
+  journalFile: string | null;
+  /** Whether a site of the ledger is another feed's, and so not to be forgotten here. */
+  isElsewhere: (root: string) => boolean;
 }
 
 export interface RunningMesh extends RunningSource {
@@ -26,7 +29,7 @@ export interface RunningMesh extends RunningSource {
  * as a problem over its last good data, until the next start.
  */
 export function followMesh(
-  { paths, traces, runDir, journalFile }: MeshPlaces,
+  { paths, traces, runDir, journalFile, isElsewhere }: MeshPlaces,
   context: SourceContext,
 ): RunningMesh {
   const { ledger, emit } = context;
@@ -74,9 +77,10 @@ export function followMesh(
     ...traces.map(traceRoot),
     ...paths.map((p) => `path:${p}`),
   ]);
-  for (const { root } of ledger.sites()) if (!wanted.has(root)) forget(root);
+  for (const { root } of ledger.sites()) if (!wanted.has(root) && !isElsewhere(root)) forget(root);
 
-  const own = [followRunDir(runDir, context), followJournal(journalFile, context)];
+  const own = [followRunDir(runDir, context)];
+  if (journalFile !== null) own.push(followJournal(journalFile, context));
   const traced = traces.map((file) => followTrace(file, context));
   const all = (): RunningSource[] => [
     ...own,

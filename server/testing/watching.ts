@@ -5,6 +5,7 @@ import { onTestFinished } from "vitest";
 import { DEFAULT_RETENTION_DAYS } from "@/lib/history/model";
 import type { ItemOf, ListName } from "@/lib/list/name";
 import { MAX_LIMIT, type Page, parseListQuery } from "@/lib/list/query";
+import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
 import type { Summary } from "@/lib/summary";
 import type { Audience } from "@/lib/tier";
 import { type Engine, startEngine } from "@/server/engine/engine";
@@ -42,6 +43,9 @@ export async function watching(
   const settings: Settings = {
     paths: [paths].flat(),
     traces: [],
+    events: [],
+    psqUrl: null,
+    tokensPerCall: DEFAULT_TOKENS_PER_CALL,
     dataDir: scratchFolder(),
     runDir: scratchFolder(),
     timezone: "America/Chicago",
