@@ -1,6 +1,7 @@
 import type { Agent, AgentStatus } from "@/lib/model/agent";
 import type { Approval, DeliveryRecord } from "@/lib/model/approval";
 import type { Gate } from "@/lib/model/operations";
+import type { Psychometrics } from "@/lib/model/psychometrics";
 import type { MeshRecord } from "@/lib/model/record";
 import type { Problem } from "@/lib/model/source";
 import { freshForMs } from "./health";
@@ -23,6 +24,8 @@ export interface Situation {
   approvals: Approval[];
   failing: DeliveryRecord[];
   waitingGates: Gate[];
+  /** The readings that have a concern. */
+  strained?: Psychometrics[];
   /** The latest problems, of `problemCount` in all. */
   problems: Problem[];
   problemCount: number;
@@ -36,6 +39,7 @@ export function attentionFor(situation: Situation, now: number): AttentionItem[]
     ...situation.approvals.flatMap((approval) => aboutApproval(approval, situation.agents, now)),
     ...situation.failing.map(aboutDelivery),
     ...situation.waitingGates.flatMap((gate) => aboutGate(gate, now)),
+    ...(situation.strained ?? []).map(aboutStrain),
     ...aboutProblems(situation),
   ].sort(
     (a, b) =>
@@ -126,6 +130,19 @@ function aboutGate(gate: Gate, now: number): AttentionItem[] {
       deadline: gate.timeoutAt,
     },
   ];
+}
+
+function aboutStrain(readings: Psychometrics): AttentionItem {
+  const { id, concern, reason } = readings;
+  return {
+    ...pointingAt(readings),
+    id: `psychometrics/${id}/${concern ?? ""}`,
+    // Its readings are renewed all the time, which is not when the trouble began.
+    at: null,
+    severity: "warning",
+    title: `${id} is ${concern ?? "strained"}`,
+    detail: reason ?? "",
+  };
 }
 
 function aboutDelivery(delivery: DeliveryRecord): AttentionItem {

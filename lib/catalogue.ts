@@ -2,6 +2,7 @@ import { urgencyOf } from "@/lib/approvals/urgency";
 import { type Column, fields } from "@/lib/list/column";
 import type { Base } from "@/lib/model/base";
 import type { Kind, MeshRecord, RecordOf, Records } from "@/lib/model/record";
+import { SNAPSHOT } from "@/lib/psychometrics/trail";
 
 /** How one kind of record is named, listed and hidden. */
 export interface Entry<R> {
@@ -206,7 +207,10 @@ const catalogue: { [K in Kind]: Entry<Records[K]> } = {
   observations: {
     noun: ["observation", "observations"],
     title: (observation) => observation.type ?? "Observation",
-    columns: fields({ text: ["log", "type", "status"] }),
+    columns: {
+      ...fields({ text: ["log", "type", "status"] }),
+      snapshotOf: { type: "text", of: ({ type, agent }) => (type === SNAPSHOT ? agent : null) },
+    },
     sort: "-at",
   },
   approvals: {
@@ -250,6 +254,54 @@ const catalogue: { [K in Kind]: Entry<Records[K]> } = {
       },
     },
     sort: "-failures",
+  },
+  psychometrics: {
+    noun: ["psychometric profile", "psychometric profiles"],
+    title: ({ id }) => `Psychometrics of ${id}`,
+    columns: fields({ text: ["concern"] }),
+    sort: "id",
+  },
+  sensors: {
+    noun: ["sensor", "sensors"],
+    title: (sensor) => sensor.name,
+    columns: fields({ text: ["name"] }),
+    sort: "-at",
+  },
+  episodes: {
+    noun: ["episode", "episodes"],
+    title: ({ task, approach }) => (approach ? `${task}: ${approach}` : task),
+    columns: {
+      ...fields({ text: ["source", "task", "session", "outcome"] }),
+      patterns: {
+        type: "list",
+        of: ({ marks }) => marks.flatMap(({ pattern, reason }) => (reason ? pattern : [])),
+      },
+    },
+    sort: "-at",
+  },
+  tasks: {
+    noun: ["task", "tasks"],
+    title: (task) => task.key,
+    columns: {
+      ...fields({ text: ["key", "outcome", "impasse"] }),
+      incomplete: {
+        type: "boolean",
+        of: ({ steps }) => steps.some(({ missing }) => missing.length > 0),
+      },
+    },
+    sort: "-at",
+  },
+  learnings: {
+    noun: ["learning", "learnings"],
+    title: (learning) => learning.title,
+    columns: fields({ text: ["stage", "type"] }),
+    sort: "-at",
+  },
+  "psq-scores": {
+    noun: ["PSQ score", "PSQ scores"],
+    title: (score) => score.label,
+    columns: fields({ text: ["session", "filename"], number: ["composite"], boolean: ["usable"] }),
+    sort: "-at",
   },
   pauses: {
     noun: ["pause", "pauses"],

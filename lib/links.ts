@@ -42,6 +42,7 @@ function particular(record: MeshRecord): Relation[] {
         ...relation("Claims", "claims", { messageId: id }),
         ...relation("Flags", "flags", { messageId: id }),
         ...relation("In response to", "messages", { session, filenames: record.inResponseTo }),
+        ...relation("PSQ scores", "psq-scores", { session, filename: filenames }),
         ...relation("Responses", "messages", { session, inResponseTo: filenames, sort: "turn" }),
         ...relation("Gates", "gates", { session, filename: filenames }),
         ...relation("Session", "transport-sessions", { name: session }),
@@ -106,6 +107,22 @@ function particular(record: MeshRecord): Relation[] {
         ...relation("Messages", "messages", { facets: record.key }),
         ...relation("Memories", "memories", { facets: record.key }),
       ];
+    case "psychometrics":
+      return [
+        ...relation("Sensors", "sensors", { agent }),
+        ...relation("Snapshots", "observations", { snapshotOf: agent }),
+      ];
+    case "episodes":
+      return relation("Trajectory", "episodes", {
+        source: record.source,
+        task: record.task,
+        sort: "at",
+      });
+    case "psq-scores":
+      return relation("Message", "messages", {
+        session: record.session,
+        filenames: record.filename,
+      });
     case "budgets":
       return relation("Actions", "actions", { agent });
     case "sources":

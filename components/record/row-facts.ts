@@ -1,7 +1,15 @@
 import type { Tone } from "@/components/lcars/tone";
 import type { Kind, RecordOf, Records } from "@/lib/model/record";
+import { headlineOf } from "@/lib/psychometrics/constructs";
 import { stateTone } from "./tones";
-import { budgetInWords, counted, durationInWords, formatNumber } from "./words";
+import {
+  budgetInWords,
+  counted,
+  durationInWords,
+  formatNumber,
+  inWords,
+  valueInWords,
+} from "./words";
 
 /** `at` follows the text as a relative time. */
 export interface Tag {
@@ -27,6 +35,14 @@ const some = (count: number | null, noun: string, tone?: Tone): Tag | null =>
 const recurring = (times: number | null): Tag | null =>
   times !== null && times > 1 ? { text: `seen ${times} times`, tone: "peach" } : null;
 const timed = (text: string, at: string | null): Tag | null => (at ? { text, at } : null);
+
+const PARTS = {
+  database: "table",
+  files: "file",
+  collector: "agent",
+  peer: "route",
+  reports: "report",
+};
 
 const FACTS: { [K in Kind]: (record: Records[K]) => RowFacts } = {
   agents: (agent) => ({
@@ -195,6 +211,49 @@ const FACTS: { [K in Kind]: (record: Records[K]) => RowFacts } = {
       ],
     };
   },
+  psychometrics: ({ readings, concern, reason, contradictions }) => ({
+    detail: reason,
+    tags: [
+      when(concern !== null, concern ?? "", "warn"),
+      plain(headlineOf("emotional_state", readings.emotional_state) ?? "no data on affect"),
+      plain(headlineOf("workload", readings.workload)),
+      some(contradictions.length, "contradiction", "rose"),
+    ],
+  }),
+  sensors: ({ values }) => ({
+    tags: Object.entries(values).map(([name, value]) =>
+      plain(`${inWords(name)} ${valueInWords(value)}`),
+    ),
+  }),
+  episodes: ({ marks, outcome, events, source }) => ({
+    detail: marks.flatMap(({ reason }) => reason ?? []).join(" ") || null,
+    tags: [
+      ...marks.map(({ pattern, reason }) => when(reason !== null, inWords(pattern), "warn")),
+      state(outcome),
+      some(events.length, "event"),
+      plain(source),
+    ],
+  }),
+  tasks: ({ steps, outcome, impasse }) => ({
+    detail: steps.map(({ stage }) => stage).join(" → "),
+    tags: [
+      outcome
+        ? { text: inWords(outcome), tone: outcome === "PROCEED" ? "good" : "warn" }
+        : plain("no outcome stated"),
+      when(impasse !== null, `impasse: ${impasse ?? ""}`, "rose"),
+      some(steps.flatMap(({ missing }) => missing).length, "missing section", "warn"),
+    ],
+  }),
+  learnings: ({ text, stage, type }) => ({ detail: text, tags: [plain(stage), plain(type)] }),
+  "psq-scores": (score) => ({
+    tags: [
+      score.usable === false
+        ? { text: "composite not usable", tone: "warn" }
+        : measure("composite", score.composite),
+      some(score.dimensions.length, "dimension"),
+      some(score.limitations.length, "limitation", "rose"),
+    ],
+  }),
   pauses: (pause) => ({
     detail: pause.reason,
     tags: [plain(pause.by ? `by ${pause.by}` : "by hand"), timed("lifts", pause.until)],
@@ -206,7 +265,7 @@ const FACTS: { [K in Kind]: (record: Records[K]) => RowFacts } = {
   sources: (source) => ({
     tags: [
       state(source.state),
-      plain(counted(source.parts, source.type === "database" ? "table" : "file")),
+      plain(counted(source.parts, PARTS[source.type])),
       measure("schema", source.schemaVersion),
     ],
   }),

@@ -2,9 +2,11 @@ import { z } from "zod";
 import { Agent } from "./agent";
 import { Approval, AuditEntry, DeliveryRecord, Pause, Round } from "./approval";
 import type { Json } from "./base";
+import { Episode, Learning, PsqScore, Task } from "./companions";
 import { Decision, Facet, Memory, PsqEntry, Trigger } from "./knowledge";
 import { Action, Budget, Gate, Incident, Observation, Run } from "./operations";
 import { Proposal } from "./proposal";
+import { Psychometrics, Sensor } from "./psychometrics";
 import { Problem, Skipped, Source } from "./source";
 import { Claim, Flag, Message, TransportSession } from "./transport";
 import { Carryover, Disclosure, Generator, Lesson, Prediction, Session } from "./wisdom";
@@ -35,6 +37,12 @@ export const MeshRecord = z.discriminatedUnion("kind", [
   Approval,
   Round,
   Proposal,
+  Psychometrics,
+  Sensor,
+  Episode,
+  Task,
+  Learning,
+  PsqScore,
   Pause,
   DeliveryRecord,
   AuditEntry,

@@ -5,7 +5,7 @@ import { Base, moment, number, text } from "./base";
 export const Source = Base.extend({
   kind: z.literal("sources"),
   path: z.string(),
-  type: z.enum(["database", "files"]),
+  type: z.enum(["database", "files", "collector", "peer", "reports"]),
   state: z.enum(["reading", "current", "failing"]),
   /** Tables or files that were read. */
   parts: z.number(),

@@ -19,6 +19,7 @@ export function attention(reader: Reader, now: number): AttentionItem[] {
       "approvals",
       `WHERE status = 'pending' ORDER BY urgency, _tie ${limit}`,
     ),
+    strained: select(reader, "psychometrics", `WHERE concern > '' ${limit}`),
     failing: select(reader, "deliveries", `WHERE state = 'failing' ORDER BY _tie ${limit}`),
     problems: select(reader, "problems", `ORDER BY scope DESC, _tie DESC ${limit}`),
     problemCount: count(reader, "problems"),

@@ -7,12 +7,15 @@ import { DATABASES, discover, type FoundSite, NO_AGENT } from "./discover";
 import { followFiles } from "./files/source";
 import { followJournal, JOURNAL_ROOT } from "./journal/source";
 import { followRunDir } from "./run-dir";
+import { followSensors, sensorRoot } from "./sensors";
 import { followTrace, traceRoot } from "./trace/source";
 
 export interface MeshPlaces {
   paths: string[];
   traces: string[];
   runDir: string;
+  /** The demo reads no sensor of this machine's. */
+  demo?: boolean;
   /** A collector has none. */
   journalFile: string | null;
   /** Whether a site of the ledger is another feed's, and so not to be forgotten here. */
@@ -29,7 +32,7 @@ export interface RunningMesh extends RunningSource {
  * as a problem over its last good data, until the next start.
  */
 export function followMesh(
-  { paths, traces, runDir, journalFile, isElsewhere }: MeshPlaces,
+  { paths, traces, runDir, demo, journalFile, isElsewhere }: MeshPlaces,
   context: SourceContext,
 ): RunningMesh {
   const { ledger, emit } = context;
@@ -73,6 +76,7 @@ export function followMesh(
   const wanted = new Set([
     ...following.keys(),
     `run:${runDir}`,
+    sensorRoot(runDir),
     JOURNAL_ROOT,
     ...traces.map(traceRoot),
     ...paths.map((p) => `path:${p}`),
@@ -82,9 +86,14 @@ export function followMesh(
   const own = [followRunDir(runDir, context)];
   if (journalFile !== null) own.push(followJournal(journalFile, context));
   const traced = traces.map((file) => followTrace(file, context));
+  const runtimeDir = demo ? undefined : process.env.XDG_RUNTIME_DIR;
+  const contextDirs = runtimeDir ? [runtimeDir, runDir] : [runDir];
+  const sites = (): Site[] => [...following.values()].map(({ site }) => site);
+  const sensors = followSensors({ runDir, contextDirs, sites }, context);
   const all = (): RunningSource[] => [
     ...own,
     ...traced,
+    sensors,
     ...[...following.values()].flatMap((f) => f.sources),
   ];
 

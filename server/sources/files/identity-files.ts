@@ -1,6 +1,7 @@
 import type { Fact, Peer } from "@/server/sources/batch";
 import { distinguisher } from "@/server/sources/diff";
 import { type Fields, isObject } from "@/server/sources/values/fields";
+import { readTraits } from "@/server/sources/values/psychometrics";
 
 export const IDENTITY = ".agent-identity.json";
 export const CARD = ".well-known/agent-card.json";
@@ -10,7 +11,7 @@ export function readIdentity(fields: Fields): Fact[] {
   return [{ type: "identity", key: "identity", host: fields.text("hostname") }];
 }
 
-export function readCard(fields: Fields): Fact[] {
+export function readCard(fields: Fields, owner: string | null = null): Fact[] {
   const skills = fields
     .list("skills")
     .flatMap(
@@ -23,7 +24,7 @@ export function readCard(fields: Fields): Fact[] {
     url: fields.text("url"),
     skills,
   };
-  return [{ type: "card", key: "card", card }];
+  return [{ type: "card", key: "card", card }, ...readTraits(fields, owner)];
 }
 
 /** Peers are an object by name, or a list of objects that each have one. */

@@ -4,6 +4,7 @@ import { readAction, readBudget } from "@/server/sources/values/autonomy";
 import type { Row } from "@/server/sources/values/draft";
 import { partiesIn } from "@/server/sources/values/envelope";
 import { type Fields, isObject } from "@/server/sources/values/fields";
+import { readReportedBlocks } from "@/server/sources/values/psychometrics";
 
 /** What an agent publishes about itself counts for less than its database. */
 const PUBLISHED_RANK = 5;
@@ -41,6 +42,7 @@ export function readPresence(fields: Fields, nameInFilename: string): Fact[] {
   ];
   return [
     { type: "report", key: "report", report },
+    ...readReportedBlocks(fields, name, at),
     ...published.map((fact) => ({ ...fact, rank: PUBLISHED_RANK })).map(distinguisher()),
   ];
 }

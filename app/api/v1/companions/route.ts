@@ -1,0 +1,7 @@
+import type { CompanionSettings } from "@/lib/model/companions";
+import { reading } from "@/server/http/route";
+
+export const GET = reading(({ engine: { settings } }): CompanionSettings => ({
+  tokensPerCall: settings.tokensPerCall,
+  psqConnected: settings.psqUrl !== null,
+}));

@@ -1,0 +1,15 @@
+export const PSQ_DIMENSIONS = [
+  "threat_exposure",
+  "hostility_index",
+  "authority_dynamics",
+  "energy_dissipation",
+  "regulatory_capacity",
+  "resilience_baseline",
+  "trust_conditions",
+  "cooling_capacity",
+  "defensive_architecture",
+  "contractual_clarity",
+];
+
+export const PSQ_TOP = 10;
+export const LONGEST_PSQ_TEXT = 20_000;

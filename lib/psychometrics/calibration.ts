@@ -1,0 +1,62 @@
+import { Construct, type Psychometrics } from "@/lib/model/psychometrics";
+import { CONSTRUCTS } from "./constructs";
+
+export interface CalibrationCheck {
+  name: string;
+  result: "pass" | "fail" | "no data";
+  detail: string;
+}
+
+const SATURATED = 80;
+const IDLE = 5;
+
+/** Whether an agent's instruments can be trusted. */
+export function calibrationOf(
+  agent: Pick<Psychometrics, "inputs" | "readings" | "observedTokensPerCall">,
+  tokensPerCall: number,
+): CalibrationCheck[] {
+  const { inputs, readings, observedTokensPerCall: observed } = agent;
+  const calls = inputs.tool_calls?.value;
+  const lacking = Construct.options.filter((name) => readings[name].basis === null);
+  const check = (name: string, passes: boolean | null, detail: string): CalibrationCheck => ({
+    name,
+    result: passes === null ? "no data" : passes ? "pass" : "fail",
+    detail,
+  });
+  const sensing = readings.working_memory.basis !== null;
+  const scored = readings.personality.basis !== null;
+
+  return [
+    observed === null
+      ? check(
+          "tokens_per_call",
+          null,
+          `${tokensPerCall} is configured, and the agent reports none to compare.`,
+        )
+      : check(
+          "tokens_per_call",
+          Math.abs(tokensPerCall - observed) <= observed / 2,
+          `${tokensPerCall} is configured, and ${observed} is observed. They should be within half.`,
+        ),
+    calls === undefined
+      ? check("activation_scaling", null, "Its tool calls are not counted.")
+      : check(
+          "activation_scaling",
+          calls >= IDLE && calls <= SATURATED,
+          `At ${calls} tool calls, activation is ${calls > SATURATED ? "saturated" : calls < IDLE ? "understimulated" : "in range"}.`,
+        ),
+    check(
+      "yerkes_dodson",
+      sensing,
+      `The context sensor ${sensing ? "reports" : "does not report"}.`,
+    ),
+    check("big_five", scored, `Its card has ${scored ? "" : "no "}scores.`),
+    check(
+      "all_constructs",
+      lacking.length === 0,
+      lacking.length === 0
+        ? "All eight have data."
+        : `No data for ${lacking.map((name) => CONSTRUCTS[name].title.toLowerCase()).join(", ")}.`,
+    ),
+  ];
+}

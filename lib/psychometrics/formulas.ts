@@ -1,0 +1,146 @@
+import type { Block, Construct, Input } from "@/lib/model/psychometrics";
+
+/** An input that is absent is missing, which is not 0. */
+export type Metrics = Partial<Record<Input, number>>;
+
+export const ZONES = [
+  { name: "understimulated", from: 0, to: 0.15 },
+  { name: "optimal", from: 0.15, to: 0.6 },
+  { name: "pressured", from: 0.6, to: 0.8 },
+  { name: "overwhelmed", from: 0.8, to: 1 },
+] as const;
+
+export const LEVELS = { inLoop: 5, autonomous: 7, halted: 10 } as const;
+
+const sat = (value: number): number => Math.min(1, value);
+const capped = (value: number): number => Math.min(100, value);
+const signed = (value: number): number => Math.max(-1, sat(value));
+export const rounded = (value: number, places = 2): number => Number(value.toFixed(places)) + 0;
+
+export function zoneOf(pressure: number): string {
+  return ZONES.find(({ to }) => pressure < to)?.name ?? "overwhelmed";
+}
+
+function affectOf(valence: number, activation: number, control: number): string {
+  if (valence > 0.3 && control > 0) {
+    if (activation < 0) return "calm-satisfied";
+    if (activation > 0.3) return "excited-triumphant";
+  }
+  if (valence > 0.3 && control < 0 && activation > 0) return "surprised-grateful";
+  if (valence < -0.3 && control !== 0) {
+    if (activation > 0.3) return control > 0 ? "frustrated" : "anxious-overwhelmed";
+    if (activation < 0) return control > 0 ? "bored-understimulated" : "depleted";
+  }
+  return "neutral";
+}
+
+/**
+ * A2A-Psychology's formulas, with its letters. A field is null where an input that decides it is
+ * missing. A lesser input that is missing adds nothing.
+ */
+export function computeBlocks(metrics: Metrics): Record<Construct, Block> {
+  const {
+    unprocessed_messages: U = 0,
+    total_messages: messages = 0,
+    handoffs_timing_out: G = 0,
+    triggers_fired: F = 0,
+    budget_spent: spent = 0,
+    budget_cutoff: cutoff = 0,
+    consecutive_blocks: K = 0,
+    actions_last_hour: A = 0,
+    errors_last_hour: E = 0,
+    context_pressure: C = 0,
+    tool_calls: T = 0,
+    deliverables_completed: D = 0,
+    session_duration_minutes: M = 0,
+    previous_allostatic_load: previous = 0,
+  } = metrics;
+  const has = (...inputs: Input[]): boolean => inputs.every((name) => name in metrics);
+  const given = <V>(known: boolean, value: V): V | null => (known ? value : null);
+  const backlog = has("unprocessed_messages");
+  const context = has("context_pressure");
+  const calls = has("tool_calls");
+  const budget = has("budget_spent", "budget_cutoff");
+  const troubles = has("errors_last_hour") || has("consecutive_blocks");
+  const sensed = context && calls;
+
+  const B = cutoff > 0 ? Math.max(0, 1 - spent / cutoff) : 1;
+  const valence = signed(1 - sat(U / 10) - sat(E / 3) - sat(G / 2));
+  const activation = signed((2 * (Math.max(sat(A / 10), sat(T / 50)) + C + sat(U / 5))) / 3 - 1);
+  const control = signed(2 * (B - sat(K / 3)) - 1);
+
+  const demand = capped(5 * F + 3 * U + Math.min(50, T));
+  const pressure = capped(100 * C + 20 * G);
+  const efficacy = capped(15 * D + (messages > 0 ? 30 : 0) + Math.min(20, Math.floor(T / 3)));
+  const effort = capped(Math.floor(1.2 * T) + 8 * A);
+  const fatigue = capped(25 * E + 30 * K);
+  const strain = capped(100 * C);
+  const load = rounded(
+    0.2 * (demand + efficacy) + 0.15 * (pressure + effort + fatigue + strain),
+    1,
+  );
+  const reserve = rounded((1 - load / 100) * B * (1 - C));
+  const vigor = sat(T / 80);
+  const conditions = [
+    D > 0 || T > 10,
+    A > 0 || T > 5,
+    C > 0.15 && C < 0.7,
+    reserve > 0.4,
+    vigor > 0.3,
+  ].filter(Boolean).length;
+
+  const governed = budget || has("human_in_loop");
+  const inLoop = Boolean(metrics.human_in_loop);
+  const halted = budget && B === 0;
+  const level = halted ? LEVELS.halted : inLoop ? LEVELS.inLoop : LEVELS.autonomous;
+
+  return {
+    supervisory_control: {
+      level_of_automation: given(governed, level),
+      human_in_loop: given(governed, inLoop),
+      halted: given(budget, halted),
+    },
+    emotional_state: {
+      hedonic_valence: given(backlog, rounded(valence)),
+      activation: given(sensed, rounded(activation)),
+      perceived_control: given(budget, rounded(control)),
+      affect_category: given(backlog && sensed && budget, affectOf(valence, activation, control)),
+    },
+    workload: {
+      cognitive_demand: given(calls, demand),
+      time_pressure: given(context, rounded(pressure, 1)),
+      self_efficacy: given(calls, efficacy),
+      mobilized_effort: given(calls, effort),
+      regulatory_fatigue: given(troubles, fatigue),
+      computational_strain: given(context, rounded(strain, 1)),
+      cognitive_load: given(sensed, load),
+    },
+    resource_model: {
+      cognitive_reserve: given(sensed && budget, reserve),
+      self_regulatory_resource: given(budget, rounded(B)),
+      allostatic_load: given(troubles, rounded(sat(0.9 * previous + Math.min(0.3, (E + K) / 10)))),
+    },
+    working_memory: {
+      capacity_load: given(context, rounded(C)),
+      yerkes_dodson_zone: given(context, zoneOf(C)),
+    },
+    engagement: {
+      vigor: given(calls, rounded(vigor)),
+      dedication: given(has("session_duration_minutes"), rounded(sat(M / 180))),
+      absorption: given(context, rounded(C)),
+      burnout_risk: given(sensed && budget, rounded(Math.max(0, load / 100 - reserve))),
+    },
+    flow: {
+      conditions_met: given(sensed && budget, conditions),
+      in_flow: given(sensed && budget, conditions >= 4),
+      score: given(sensed && budget, conditions / 5),
+    },
+    personality: {
+      openness: null,
+      conscientiousness: null,
+      extraversion: null,
+      agreeableness: null,
+      neuroticism: null,
+    },
+  };
+}

@@ -1,0 +1,94 @@
+import { z } from "zod";
+import type { Observation } from "@/lib/model/operations";
+import type { Psychometrics, TrailPoint } from "@/lib/model/psychometrics";
+import { HOUR, MINUTE } from "@/lib/moment";
+import { numberIn } from "./constructs";
+import type { Readings } from "./readings";
+
+export const SNAPSHOT = "psychometric_snapshot";
+export const TRAIL_LENGTH = 120;
+const TRAIL_STEP_MS = MINUTE;
+
+/** A reading older than this is history, and no cause to call an operator. */
+const CURRENT_MS = 30 * MINUTE;
+const OVERLOAD = 80;
+const LOW_RESERVE = 0.4;
+const FALL = 0.2;
+
+const Members = z.record(z.string(), z.unknown());
+
+/** The numbers of a snapshot in an agent's `event_log`, whether they are in blocks or at the top. */
+export function snapshotValues({ detail }: Observation): Record<string, number> {
+  let top: [string, unknown][];
+  try {
+    top = Object.entries(Members.parse(JSON.parse(detail ?? "")));
+  } catch {
+    return {};
+  }
+  const inner = top.flatMap(([, value]) => Object.entries(Members.safeParse(value).data ?? {}));
+  return Object.fromEntries(
+    [...inner, ...top].flatMap(([name, value]) =>
+      typeof value === "number" ? [[name, value]] : [],
+    ),
+  );
+}
+
+function pointOf(
+  at: string | null | undefined,
+  values: Parameters<typeof numberIn>[0],
+): TrailPoint[] {
+  const point = {
+    valence: numberIn(values, "hedonic_valence"),
+    activation: numberIn(values, "activation"),
+    load: numberIn(values, "cognitive_load"),
+    reserve: numberIn(values, "cognitive_reserve"),
+  };
+  const drawable = [point.activation, point.load, point.reserve].some((value) => value !== null);
+  return at && drawable ? [{ at: Date.parse(at), ...point }] : [];
+}
+
+export function snapshotPoints(snapshots: Observation[]): TrailPoint[] {
+  return snapshots.flatMap((snapshot) => pointOf(snapshot.at, snapshotValues(snapshot)));
+}
+
+/** The present readings as a point, if they give one. */
+export function presentPoints(readings: Readings): TrailPoint[] {
+  const drawn = [readings.emotional_state, readings.workload, readings.resource_model];
+  const at = drawn
+    .flatMap((reading) => reading.at ?? [])
+    .sort()
+    .at(-1);
+  return pointOf(at, Object.fromEntries(drawn.flatMap(({ values }) => Object.entries(values))));
+}
+
+export function extendTrail(trail: TrailPoint[], readings: Readings): TrailPoint[] {
+  const last = trail.at(-1)?.at ?? -Infinity;
+  const due = presentPoints(readings).filter(({ at }) => at - last >= TRAIL_STEP_MS);
+  return [...trail, ...due].slice(-TRAIL_LENGTH);
+}
+
+export function concernOf(
+  { workload, working_memory: memory, resource_model: resources }: Readings,
+  earlier: TrailPoint[],
+  now: number,
+): Pick<Psychometrics, "concern" | "reason"> {
+  const current = ({ at, values }: Readings["workload"], field: string): number =>
+    now - Date.parse(at ?? "") <= CURRENT_MS ? (numberIn(values, field) ?? NaN) : NaN;
+  const load = current(workload, "cognitive_load");
+  const pressure = current(memory, "capacity_load");
+  const reserve = current(resources, "cognitive_reserve");
+  const peak = Math.max(
+    ...earlier.flatMap((each) => (now - each.at <= HOUR ? (each.reserve ?? []) : [])),
+  );
+  const overload = [
+    load >= OVERLOAD && `Its cognitive load is ${load} of 100.`,
+    pressure >= 0.8 && `Its context is ${Math.round(100 * pressure)}% full.`,
+  ].filter(Boolean);
+  const falling = reserve < LOW_RESERVE && peak - reserve >= FALL - 1e-9;
+  const fall = falling ? [`Its reserve fell from ${peak} to ${reserve} within an hour.`] : [];
+  if (overload.length === 0 && !falling) return { concern: null, reason: null };
+  return {
+    concern: overload.length > 0 ? "overloaded" : "losing reserve",
+    reason: [...overload, ...fall].join(" "),
+  };
+}

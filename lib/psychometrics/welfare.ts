@@ -1,0 +1,29 @@
+import { HOUR, MINUTE } from "@/lib/moment";
+
+const BREAK_MS = 10 * MINUTE;
+const LONG_MS = 3 * HOUR;
+
+/** A stretch of the operator's work without a break, in milliseconds since 1970. */
+export interface Stretch {
+  began: number;
+  lastActive: number;
+}
+
+export function afterActivity(stretch: Stretch | null, now: number): Stretch {
+  const rested = stretch === null || now - stretch.lastActive >= BREAK_MS;
+  return { began: rested ? now : stretch.began, lastActive: now };
+}
+
+/** `hour` is of the operator's own clock. */
+export function welfareNote(
+  { began, lastActive }: Stretch,
+  { hour, deciding }: { hour: number; deciding: boolean },
+): string | null {
+  if (deciding && (hour >= 23 || hour < 5)) {
+    return "It is late. A request that can wait may be deferred until morning.";
+  }
+  const worked = lastActive - began;
+  return worked >= LONG_MS
+    ? `You have been at the console for ${Math.floor(worked / HOUR)} hours without a break.`
+    : null;
+}

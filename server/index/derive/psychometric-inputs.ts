@@ -1,0 +1,97 @@
+import type { Agent } from "@/lib/model/agent";
+import type { Observation } from "@/lib/model/operations";
+import type { Input, Sensor } from "@/lib/model/psychometrics";
+import { HOUR, MINUTE } from "@/lib/moment";
+import { numberIn } from "@/lib/psychometrics/constructs";
+import type { Inputs } from "@/lib/psychometrics/readings";
+import { snapshotValues } from "@/lib/psychometrics/trail";
+import { select } from "@/server/index/select";
+import type { Sql } from "@/server/sql";
+
+/** The formulas ask only whether there is any message, and stop counting events well below this. */
+const MOST_COUNTED = 100;
+
+interface Known {
+  agent: Agent;
+  sensors: Sensor[];
+  snapshot: Observation | undefined;
+}
+
+/** An input is missing unless the agent has records of its sort: an empty table proves nothing. */
+export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: number): Inputs {
+  const { id } = agent;
+  const inputs: Inputs = {};
+  const [database] = select(sql, "sources", "WHERE agent = ? AND +type = 'database'", id);
+  const recordedAt = database?.at ?? agent.at;
+  const hourAgo = new Date(now - HOUR).toISOString();
+  const figure = (query: string, ...params: unknown[]): number | null =>
+    sql.get<{ n: number | null }>(query, ...params)?.n ?? null;
+  const lastHour = (table: string, counted: string): number | null =>
+    figure(
+      `SELECT sum(coalesce(at >= ? AND ${counted}, 0)) n
+       FROM (SELECT * FROM ${table} WHERE agent = ? ORDER BY _tie DESC LIMIT ${MOST_COUNTED})`,
+      hourAgo,
+      id,
+    );
+  function put(
+    input: Input,
+    value: number | null | undefined,
+    from: string,
+    at = recordedAt,
+  ): void {
+    // Where an input has several sources, the largest counts.
+    if (typeof value === "number" && value > (inputs[input]?.value ?? -1)) {
+      inputs[input] = { value, at, from };
+    }
+  }
+
+  put("unprocessed_messages", agent.backlog, "its backlog");
+  const messages = figure(
+    `SELECT count(*) n FROM (SELECT 1 FROM "messages:tags" WHERE name = 'agent' AND value = ? LIMIT ${MOST_COUNTED})`,
+    id,
+  );
+  put("total_messages", messages, `its messages, counted up to ${MOST_COUNTED}`);
+  if (figure("SELECT 1 n FROM gates WHERE agent = ? LIMIT 1", id)) {
+    const overdue =
+      "SELECT count(*) n FROM gates WHERE status = 'waiting' AND +agent = ? AND +timeoutAt < ?";
+    put("handoffs_timing_out", figure(overdue, id, new Date(now).toISOString()), "its gates");
+  }
+  put(
+    "triggers_fired",
+    figure("SELECT sum(fireCount) n FROM triggers WHERE agent = ?", id),
+    "its triggers",
+  );
+  put("actions_last_hour", lastHour("actions", "1"), `its latest ${MOST_COUNTED} actions`);
+  put(
+    "errors_last_hour",
+    lastHour("actions", "lower(evaluatorResult) = 'blocked'"),
+    "its blocked actions",
+  );
+  put("errors_last_hour", lastHour("incidents", "1"), "its incidents");
+  if (agent.autonomous !== null) {
+    put("human_in_loop", Number(!agent.autonomous), "whether it is autonomous", agent.at);
+  }
+
+  for (const budget of select(sql, "budgets", "WHERE agent = ?", id)) {
+    put("budget_spent", budget.spent, "its budget", budget.at);
+    put("budget_cutoff", budget.cutoff ?? 0, "its budget", budget.at);
+    put("consecutive_blocks", budget.consecutiveBlocks, "its budget", budget.at);
+  }
+  if (snapshot) {
+    const previous = snapshotValues(snapshot).allostatic_load;
+    put("previous_allostatic_load", previous, "its last snapshot", snapshot.at);
+  }
+
+  for (const { name, values, at, origins } of sensors) {
+    const value = numberIn(values, "value");
+    const from = origins[0]?.path ?? name;
+    if (name === "tool_calls" || name === "context_pressure" || name === "deliverables_completed") {
+      put(name, value, from, at);
+    }
+    if (name === "consecutive_failures") put("errors_last_hour", value, from, at);
+    if (name === "session_start" && value !== null) {
+      put("session_duration_minutes", Math.max(0, Math.floor((now - value) / MINUTE)), from, at);
+    }
+  }
+  return inputs;
+}
