@@ -1,7 +1,10 @@
 import type { Audience } from "./tier";
 
-/** From the least trusted to the most. Each may do all that those before it may. */
-export const ROLES = ["viewer", "researcher", "operator"] as const;
+/**
+ * From the least trusted to the most. Each may do all that those before it may, except that only a
+ * reporter speaks as an agent: no key both asks and decides.
+ */
+export const ROLES = ["viewer", "reporter", "researcher", "operator"] as const;
 export type Role = (typeof ROLES)[number];
 
 /** Who is asking: the answer of `/api/v1/session`. Anonymous callers have no name and no role. */

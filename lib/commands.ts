@@ -37,12 +37,29 @@ export const BreakerBody = z.object({
 });
 export type BreakerBody = z.infer<typeof BreakerBody>;
 
+/** A machine with a collector, as `/api/v1/hosts` lists it. */
+export const Host = z.object({
+  name: z.string(),
+  runDir: z.string(),
+  reachable: z.boolean(),
+  /** When it came, or was last heard before it went. */
+  since: z.iso.datetime().nullable(),
+  agents: z.number(),
+  /** The pause file is there, by the host's own last word. */
+  paused: z.boolean(),
+  /** Commands that it has yet to confirm. */
+  waiting: z.number(),
+});
+export type Host = z.infer<typeof Host>;
+
 /** The answer of `/api/v1/breaker`. `paused` is about `agent` if one was named, else the mesh. */
 export interface BreakerState {
   paused: boolean;
   agent: string | null;
   until: string | null;
   pauses: Pause[];
+  /** In a cluster: which hosts have confirmed it. */
+  hosts: Host[];
   effect: string;
 }
 
@@ -65,7 +82,8 @@ export interface Plan {
     /** The file's content, less its signature. */
     message: Json;
     database: string | null;
-    wakeFile: string;
+    /** Null for a peer, and for an agent that fetches its answer. */
+    wakeFile: string | null;
   }[];
   /** Waiting gates that any message from `human` in this session releases, whatever it says. */
   releases: Gate[];

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Notice } from "@/components/lcars/notice";
 import { type Resource, useResource } from "@/components/live/use-resource";
 import type { Plan } from "@/lib/commands";
+import { isPeer, isReported } from "@/lib/place";
 import type { Approval, Round, Verdict } from "@/lib/model/approval";
 
 /** Stands in the plan for the words being typed, so that the plan need not be fetched for each. */
@@ -55,6 +56,7 @@ export function PlannedWrites({ plan, reason }: { plan: Plan; reason: string }):
         {plan.obstacle}
       </Notice>
     );
+  const [first] = plan.letters;
   const asWritten = (message: unknown): string =>
     JSON.stringify(
       message,
@@ -65,30 +67,42 @@ export function PlannedWrites({ plan, reason }: { plan: Plan; reason: string }):
   return (
     <details>
       <summary className="cursor-pointer text-muted hover:text-ink">
-        {plan.letters.length === 0
+        {!first
           ? "Writes nothing to the agent, which goes on waiting"
-          : `Writes ${plan.letters[0]?.file.split("/").at(-1) ?? ""} for ${plan.letters.map(({ agent }) => agent).join(", ")}: see exactly what and where`}
+          : `${first.wakeFile === null ? "Makes a signed answer" : `Writes ${first.file.split("/").at(-1) ?? ""}`} for ${plan.letters.map(({ agent }) => agent).join(", ")}: see exactly what and where`}
       </summary>
       {plan.letters.map(({ file, message, database, wakeFile }) => (
         <ol key={file} className="mt-2 list-decimal space-y-2 pl-5 text-muted">
           <li>
-            Creates <span className="text-ink">{file}</span>, with its signature added:
+            {isReported(file) ? (
+              "Keeps this for the agent to fetch"
+            ) : (
+              <>
+                {isPeer(file) ? "Posts this to" : "Creates"}{" "}
+                <span className="text-ink">{file}</span>
+              </>
+            )}
+            , with its signature added:
             <pre className="mt-1 rounded-2xl bg-well p-3 whitespace-pre-wrap text-ink">
               {asWritten(message)}
             </pre>
           </li>
-          <li>
-            {database ? (
-              <>
-                Adds its row, unprocessed, to <span className="text-ink">{database}</span>
-              </>
-            ) : (
-              "Adds no row: this agent keeps no database here"
-            )}
-          </li>
-          <li>
-            Touches <span className="text-ink">{wakeFile}</span>
-          </li>
+          {wakeFile === null ? null : (
+            <>
+              <li>
+                {database ? (
+                  <>
+                    Adds its row, unprocessed, to <span className="text-ink">{database}</span>
+                  </>
+                ) : (
+                  "Adds no row: this agent keeps no database here"
+                )}
+              </li>
+              <li>
+                Touches <span className="text-ink">{wakeFile}</span>
+              </li>
+            </>
+          )}
         </ol>
       ))}
     </details>

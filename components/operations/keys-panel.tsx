@@ -14,6 +14,8 @@ import { hasRole, type KeyInfo, type Role, ROLES } from "@/lib/access";
 
 const MAY: Record<Role, string> = {
   viewer: "Reads the public and shared tiers, without the subjects and bodies of messages.",
+  reporter:
+    "An agent of this name. It reads as a viewer does, reports and asks, and never decides.",
   researcher: "Reads everything, runs SQL, and keeps queries and lineage links.",
   operator: "Also decides, pauses, changes budgets and manages keys.",
 };

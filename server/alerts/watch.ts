@@ -1,8 +1,8 @@
 import { MINUTE } from "@/lib/moment";
 import type { AttentionItem } from "@/lib/summary";
 import { targetOf, type Webhook } from "@/server/delivery/webhook";
-import { SYSTEM } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
+import { recordUnless } from "@/server/journal/moot";
 import { alertBody } from "./body";
 
 /** Trouble that returns sooner than this is the same incident, flickering. */
@@ -15,17 +15,22 @@ const OVER_AFTER_MS = MINUTE;
 export function alertWatch(
   journal: Journal,
   webhooks: Webhook[],
-): (items: AttentionItem[], now: number) => void {
+): (items: AttentionItem[], now: number) => Promise<void> {
   let lastSeen: Map<string, number> | null = null;
+  const raisedAt = new Map<string, number>();
+  journal.follow(({ event, at }) => {
+    if (event.action === "alert.raised") raisedAt.set(event.incident, Date.parse(at));
+  });
 
-  function raise(item: AttentionItem, now: number): void {
+  function raise(item: AttentionItem, now: number): Promise<void> {
     const deliveries = webhooks.map((webhook) => ({
       type: "webhook" as const,
       target: targetOf(webhook),
       host: new URL(webhook.url).host,
       body: alertBody(webhook.shape, item, new Date(now).toISOString()),
     }));
-    journal.append(SYSTEM, {
+    const isRaised = (): boolean => now - (raisedAt.get(item.id) ?? 0) <= OVER_AFTER_MS;
+    return recordUnless(journal, isRaised, {
       action: "alert.raised",
       incident: item.id,
       title: item.title,
@@ -33,11 +38,11 @@ export function alertWatch(
     });
   }
 
-  return (items, now) => {
+  return async (items, now) => {
     const critical = items.filter(({ severity }) => severity === "critical");
     lastSeen ??= new Map(critical.map(({ id }) => [id, now]));
     for (const item of critical) {
-      if (!lastSeen.has(item.id)) raise(item, now);
+      if (!lastSeen.has(item.id)) await raise(item, now);
       lastSeen.set(item.id, now);
     }
     for (const [id, at] of lastSeen) if (now - at > OVER_AFTER_MS) lastSeen.delete(id);

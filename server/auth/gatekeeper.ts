@@ -45,7 +45,7 @@ export function gatekeeperOf(keyring: Keyring, policy: Policy, instance: string)
     parse(header("cookie") ?? "")[cookieName] ?? null;
 
   function callerOf({ name, role }: Pick<KeyInfo, "name" | "role">, csrf: string | null): Caller {
-    return { name, role, audience: role === "viewer" ? "open" : "full", csrf };
+    return { name, role, audience: hasRole({ role }, "researcher") ? "full" : "open", csrf };
   }
 
   function identify(header: HeaderOf): Caller | null {

@@ -1,7 +1,8 @@
 import { createHash, randomBytes } from "node:crypto";
 import type { KeyInfo, Role } from "@/lib/access";
 import { DAY } from "@/lib/moment";
-import { Refusal } from "@/lib/refusal";
+import { canonicalName, isAgentName } from "@/lib/names";
+import { isRefusal, Refusal } from "@/lib/refusal";
 import type { Entry } from "@/server/journal/entry";
 import type { Journal } from "@/server/journal/journal";
 
@@ -12,14 +13,14 @@ const KEY_NAME = /^[\p{L}\p{N}][\p{L}\p{N} ._@-]{0,63}$/u;
 export interface Keyring {
   list: () => KeyInfo[];
   /** Returns the key's secret, which nothing keeps. */
-  create: (actor: string, name: string, role: Role) => string;
+  create: (actor: string, name: string, role: Role) => Promise<string>;
   /** Also ends the key's sessions and voids its links. */
-  revoke: (actor: string, name: string) => void;
+  revoke: (actor: string, name: string) => Promise<void>;
   /** A secret for one sign-in as that name, which becomes an operator if it is new. */
-  issueLink: (actor: string, name: string) => string;
+  issueLink: (actor: string, name: string) => Promise<string>;
   /** Trades a key's or a link's secret for a session's. Null if it is neither. */
-  signIn: (secret: string) => string | null;
-  signOut: (sessionSecret: string) => void;
+  signIn: (secret: string) => Promise<string | null>;
+  signOut: (sessionSecret: string) => Promise<void>;
   byKey: (secret: string) => KeyInfo | null;
   bySession: (secret: string) => KeyInfo | null;
   /** Whether some operator holds a key or a session, and so can let others in. */
@@ -33,6 +34,16 @@ export function digestOf(secret: string): string {
 
 function newSecret(): string {
   return `cmp_${randomBytes(32).toString("base64url")}`;
+}
+
+/** A reporter's key gives its agent its name, and agents' names are compared in lower case. */
+function assertReporterName(name: string, keys: KeyInfo[]): void {
+  const folded = canonicalName(name, new Map());
+  if (!isAgentName(folded)) throw new Refusal(400, `"${name}" cannot be the name of an agent.`);
+  const twin = keys.find(
+    (key) => key.role === "reporter" && canonicalName(key.name, new Map()) === folded,
+  );
+  if (twin) throw new Refusal(409, `There is already a key named "${twin.name}".`);
 }
 
 interface Credential {
@@ -81,11 +92,17 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
     return credential?.sort === sort && isLive(credential) ? credential.key : null;
   }
 
-  function add(actor: string, name: string, role: Role, digest: string | null): void {
+  async function add(
+    actor: string,
+    name: string,
+    role: Role,
+    digest: string | null,
+  ): Promise<void> {
     if (!KEY_NAME.test(name)) {
       throw new Refusal(400, "A key's name is up to 64 letters, digits, spaces and . _ @ -");
     }
-    journal.append(actor, () => {
+    if (role === "reporter") assertReporterName(name, [...keys.values()]);
+    await journal.append(actor, () => {
       if (keys.has(name)) throw new Refusal(409, `There is already a key named "${name}".`);
       return { action: "key.created", name, role, digest };
     });
@@ -95,21 +112,21 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
 
   return {
     list: () => [...keys.values()],
-    create(actor, name, role) {
+    async create(actor, name, role) {
       const secret = newSecret();
-      add(actor, name, role, digestOf(secret));
+      await add(actor, name, role, digestOf(secret));
       return secret;
     },
-    revoke(actor, name) {
-      journal.append(actor, () => {
+    async revoke(actor, name) {
+      await journal.append(actor, () => {
         if (!keys.has(name)) throw new Refusal(404, `There is no key named "${name}".`);
         return { action: "key.revoked", name };
       });
     },
-    issueLink(actor, name) {
-      if (!keys.has(name)) add(actor, name, "operator", null);
+    async issueLink(actor, name) {
+      if (!keys.has(name)) await add(actor, name, "operator", null);
       const secret = newSecret();
-      journal.append(actor, {
+      await journal.append(actor, {
         action: "link.issued",
         name,
         digest: digestOf(secret),
@@ -117,24 +134,29 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
       });
       return secret;
     },
-    signIn(secret) {
+    async signIn(secret) {
       const linked = holder(secret, "link");
       const { name } = linked ?? holder(secret, "key") ?? {};
       if (name === undefined) return null;
       const session = newSecret();
       const link = linked && digestOf(secret);
-      journal.append(name, {
-        action: "session.opened",
-        name,
-        digest: digestOf(session),
-        link,
-        expiresAt: after(SESSION_LIFE_MS),
-      });
-      return session;
+      try {
+        await journal.append(name, () => {
+          // Another browser, or another replica, may have spent the link meanwhile.
+          if (link !== null && !credentials.has(link)) throw new Refusal(401, "It is spent.");
+          const expiresAt = after(SESSION_LIFE_MS);
+          return { action: "session.opened", name, digest: digestOf(session), link, expiresAt };
+        });
+        return session;
+      } catch (error) {
+        if (isRefusal(error) && error.status === 401) return null;
+        throw error;
+      }
     },
-    signOut(secret) {
+    async signOut(secret) {
       const key = holder(secret, "session");
-      if (key) journal.append(key.name, { action: "session.closed", digest: digestOf(secret) });
+      if (key)
+        await journal.append(key.name, { action: "session.closed", digest: digestOf(secret) });
     },
     byKey: (secret) => holder(secret, "key"),
     bySession: (secret) => holder(secret, "session"),

@@ -9,7 +9,10 @@ interface Options {
   dataDir: string;
 }
 
-function withKeyring(dataDir: string, work: (keyring: Keyring) => void): Promise<void> {
+function withKeyring(
+  dataDir: string,
+  work: (keyring: Keyring) => Promise<void> | void,
+): Promise<void> {
   return withJournal(dataDir, (journal) => work(openKeyring(journal)), { create: true });
 }
 
@@ -31,7 +34,9 @@ export function keysCommand(): Command {
     .addOption(new Option("--role <role>", "what it may do").choices(ROLES).makeOptionMandatory())
     .addOption(dataDirOption())
     .action((name: string, { dataDir, role }: Options & { role: Role }) =>
-      withKeyring(dataDir, (keyring) => console.log(keyring.create(terminalUser(), name, role))),
+      withKeyring(dataDir, async (keyring) =>
+        console.log(await keyring.create(terminalUser(), name, role)),
+      ),
     );
   keys
     .command("revoke <name>")
@@ -52,8 +57,8 @@ export function signInCommand(): Command {
     .option("--url <address>", "where the console is served", "http://127.0.0.1:3000")
     .addOption(dataDirOption())
     .action((name: string, { dataDir, url }: Options & { url: string }) =>
-      withKeyring(dataDir, (keyring) =>
-        console.log(signInLink(url, keyring.issueLink(terminalUser(), name))),
+      withKeyring(dataDir, async (keyring) =>
+        console.log(signInLink(url, await keyring.issueLink(terminalUser(), name))),
       ),
     );
 }

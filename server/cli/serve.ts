@@ -118,7 +118,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
 
   const { keyring } = running.gatekeeper;
   if (!keyring.hasOperator()) {
-    const link = signInLink(url, keyring.issueLink(SYSTEM, FIRST_OPERATOR));
+    const link = signInLink(url, await keyring.issueLink(SYSTEM, FIRST_OPERATOR));
     console.log(`To decide and to control agents, sign in with this link. It works once:\n${link}`);
   }
 

@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import type { Origin } from "@/lib/model/base";
+import { isPeer, isReported } from "@/lib/place";
 import { sitesIn } from "@/server/index/facts";
 import { select } from "@/server/index/select";
 import type { Reader } from "@/server/queries/reader";
@@ -45,7 +46,12 @@ export function foldersOf(reader: Reader, agent: string): Addressee[] {
 
 /** The agents' own folders. Where none is watched, the folders in which the request was found. */
 export function addresseesOf(reader: Reader, agents: string[], origins: Origin[]): Addressee[] {
-  const own = agents.flatMap((agent) => foldersOf(reader, agent));
+  const own = agents.flatMap((agent) => {
+    const places = foldersOf(reader, agent);
+    // A peer writes what it is sent into its folder, so an agent with both would be told twice.
+    const direct = places.filter(({ folder }) => !isPeer(folder));
+    return direct.some(({ folder }) => !isReported(folder)) ? direct : places;
+  });
   const holding = watched(reader).filter(({ folder }) =>
     origins.some((origin) => origin.folder === folder),
   );

@@ -1,12 +1,17 @@
 import { join } from "node:path";
 import type { BreakerBody } from "@/lib/commands";
 import { MINUTE } from "@/lib/moment";
+import { hostOf, isPeer } from "@/lib/place";
 import { Refusal } from "@/lib/refusal";
+import { isLeased } from "@/server/delivery/on-site";
 import { isPlainName } from "@/server/delivery/safe-files";
 import { select } from "@/server/index/select";
 import type { Entry } from "@/server/journal/entry";
-import { type EventOf, SYSTEM } from "@/server/journal/event";
-import { AGENT_PAUSE, MESH_PAUSE, readPauseFile } from "@/server/sources/run-dir";
+import type { EventOf } from "@/server/journal/event";
+import type { Journal } from "@/server/journal/journal";
+import { recordUnless } from "@/server/journal/moot";
+import { hostsOf } from "@/server/queries/hosts";
+import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
 import { foldersOf, namesOf } from "./addressees";
 import { existing, type Office } from "./office";
 
@@ -23,11 +28,24 @@ function pauseFilesOf(office: Office, agent: string | null, paused: boolean): st
   return [...new Set(names)].map((name) => AGENT_PAUSE + name);
 }
 
+/** In a cluster: those of an agent's own hosts, and of every host if its own is not known. */
+function runDirsFor({ reader, settings }: Office, agent: string | null, paused: boolean): string[] {
+  const own = agent === null ? [] : foldersOf(reader, agent).map(({ folder }) => folder);
+  if (paused && own.length > 0 && own.every(isPeer))
+    throw new Refusal(422, "It is followed as a peer, and peers have no route that pauses them.");
+  if (!settings.bus) return [settings.runDir];
+  return hostsOf(reader, agent)
+    .filter(
+      (host) => own.length === 0 || own.map(hostOf).includes(host.name) || (!paused && host.paused),
+    )
+    .map(({ runDir }) => runDir);
+}
+
 export function setBreaker(
   office: Office,
   actor: string,
   { paused, agent, leaseMinutes, reason }: BreakerBody,
-): Entry {
+): Promise<Entry> {
   const until =
     paused && leaseMinutes ? new Date(Date.now() + leaseMinutes * MINUTE).toISOString() : null;
   const standing = select(office.reader, "pauses", "WHERE agent IS ?", agent)[0];
@@ -39,9 +57,9 @@ export function setBreaker(
   }
   const content = paused ? `${JSON.stringify({ by: actor, reason, until })}\n` : null;
   const filenames = pauseFilesOf(office, agent, paused);
-  const deliveries = [
-    { type: "pause", agent, runDir: office.settings.runDir, filenames, content } as const,
-  ];
+  const deliveries = runDirsFor(office, agent, paused).map(
+    (runDir) => ({ type: "pause", agent, runDir, filenames, content }) as const,
+  );
   return office.journal.append(actor, {
     action: "breaker.set",
     agent,
@@ -53,7 +71,7 @@ export function setBreaker(
 }
 
 /** Returns the function that lifts pauses whose lease has run out, also while Compositor was down. */
-export function leaseKeeper({ journal }: Office): (now: number) => void {
+export function leaseKeeper(journal: Journal): (now: number) => Promise<void> {
   const leases = new Map<string | null, EventOf<"breaker.set">>();
   journal.follow(({ event }) => {
     if (event.action !== "breaker.set") return;
@@ -61,28 +79,25 @@ export function leaseKeeper({ journal }: Office): (now: number) => void {
     else leases.set(event.agent, event);
   });
 
-  return (now) => {
-    for (const lease of [...leases.values()].filter(
-      ({ until }) => Date.parse(until ?? "") <= now,
-    )) {
-      // A file that someone has since made by hand is theirs to remove.
-      const deliveries = lease.deliveries.flatMap((delivery) => {
-        if (delivery.type !== "pause") return [];
-        const filenames = delivery.filenames.filter((name) => {
-          const { modified, note } = readPauseFile(join(delivery.runDir, name));
-          return modified === null || note.text("until") === lease.until;
-        });
-        return filenames.length > 0 ? { ...delivery, filenames, content: null } : [];
-      });
-      if (deliveries.length === 0) leases.delete(lease.agent);
-      else
-        journal.append(SYSTEM, {
-          ...lease,
-          paused: false,
-          until: null,
-          reason: "Its lease ran out",
-          deliveries,
-        });
+  async function lift(lease: EventOf<"breaker.set">, until: string): Promise<void> {
+    const deliveries = lease.deliveries.flatMap((delivery) => {
+      if (delivery.type !== "pause") return [];
+      const { runDir } = delivery;
+      const filenames = delivery.filenames.filter(
+        (name) => hostOf(runDir) !== null || isLeased(join(runDir, name), until),
+      );
+      return filenames.length > 0 ? { ...delivery, filenames, content: null, lease: until } : [];
+    });
+    if (deliveries.length === 0 && lease.deliveries.length > 0) {
+      leases.delete(lease.agent);
+      return;
     }
+    const lifted = { paused: false, until: null, reason: "Its lease ran out", deliveries };
+    await recordUnless(journal, () => leases.get(lease.agent) !== lease, { ...lease, ...lifted });
+  }
+
+  return async (now) => {
+    for (const lease of [...leases.values()])
+      if (lease.until !== null && Date.parse(lease.until) <= now) await lift(lease, lease.until);
   };
 }

@@ -16,7 +16,7 @@ export function changeBudget(
   id: string,
   body: BudgetBody,
   isPending: (agent: string) => boolean,
-): Entry {
+): Promise<Entry> {
   const budget = existing(office, "budgets", id);
   const {
     agent,
@@ -33,8 +33,11 @@ export function changeBudget(
     );
   }
   // Each change starts from the figures on show, and those are out of date until the last is written.
-  if (isPending(agent))
-    throw new Refusal(409, "An earlier change to this budget is still being written.");
+  const assertCurrent = (): void => {
+    if (isPending(agent))
+      throw new Refusal(409, "An earlier change to this budget is still being written.");
+  };
+  assertCurrent();
 
   const write: DatabaseWrite = {
     type: "budget",
@@ -44,14 +47,17 @@ export function changeBudget(
     change: changeOf(budget, body),
     at: agentsTime(office),
   };
-  return office.journal.append(actor, {
-    action: "budget.changed",
-    budgetId: id,
-    agent,
-    change: body.action,
-    cutoff: body.action === "cutoff" ? body.cutoff || null : null,
-    before: { spent, cutoff, lastAudit },
-    deliveries: [{ type: "write", agent, database: join(origin.folder, origin.path), write }],
+  return office.journal.append(actor, () => {
+    assertCurrent();
+    return {
+      action: "budget.changed",
+      budgetId: id,
+      agent,
+      change: body.action,
+      cutoff: body.action === "cutoff" ? body.cutoff || null : null,
+      before: { spent, cutoff, lastAudit },
+      deliveries: [{ type: "write", agent, database: join(origin.folder, origin.path), write }],
+    };
   });
 }
 

@@ -3,10 +3,13 @@ import type { Plan } from "@/lib/commands";
 import { Json } from "@/lib/model/base";
 import type { Verdict } from "@/lib/model/approval";
 import { HUMAN } from "@/lib/names";
+import { hostOf, isPeer, isReported } from "@/lib/place";
 import { letterName, letterNumber, wakeName } from "@/server/delivery/letter";
 import { isPlainName } from "@/server/delivery/safe-files";
 import { select } from "@/server/index/select";
 import type { Letter } from "@/server/journal/delivery";
+import { PEER_SESSION } from "@/server/peers/inbound";
+import { hostsOf } from "@/server/queries/hosts";
 import { addresseesOf, foldersOf } from "./addressees";
 import type { Matter } from "./matter";
 import type { Office } from "./office";
@@ -25,12 +28,9 @@ const WORDS = {
 };
 
 /** A deferral writes nothing, since any message from `human` would release a waiting gate. */
-export function lettersFor(
-  { reader, settings }: Office,
-  matter: Matter,
-  wording: Wording,
-): Letter[] {
+export function lettersFor(office: Office, matter: Matter, wording: Wording): Letter[] {
   if (wording.verdict === "defer") return [];
+  const { reader } = office;
   const { session, thread, round, parties, cid } = matter;
   const { lead, verdict } = WORDS[wording.verdict];
   const subject = `${lead}: ${matter.subject}`;
@@ -50,6 +50,7 @@ export function lettersFor(
   const recipients = parties.map((party) => ({
     agent_id: foldersOf(reader, party)[0]?.agent ?? party,
   }));
+  const hosts = hostsOf(reader);
   const overrides = round !== null && verdict !== null;
 
   return addressees.map((addressee) => {
@@ -60,7 +61,7 @@ export function lettersFor(
       schema: overrides ? "consensus-decision/v1" : "interagent/v1",
       // The folder's own spelling, which may be another normal form of the session's name.
       session_id: here?.path.split("/").at(-2) ?? session,
-      turn: (lastTurn ?? 0) + 1,
+      turn: Math.max(lastTurn ?? 0, office.lastVerdictTurn(session)) + 1,
       timestamp: new Date().toISOString().replace(/\.\d+Z$/, "Z"),
       message_type: verdict === null ? "response" : "decision",
       ...(overrides && { authority: "human-ttp" }),
@@ -83,13 +84,22 @@ export function lettersFor(
       verdict_id: wording.verdictId,
     };
     const number = Math.max(0, ...taken.map(letterNumber)) + 1;
-    return { type: "letter", ...addressee, runDir: settings.runDir, number, message };
+    const host = hostOf(addressee.folder);
+    const runDir = hosts.find(({ name }) => name === host)?.runDir ?? office.settings.runDir;
+    const read = request?.origins.find(({ table }) => table === null);
+    const answers = host !== null &&
+      here &&
+      here === read &&
+      request?.cid && { path: here.path, cid: request.cid };
+    return { type: "letter", ...addressee, runDir, number, ...(answers && { answers }), message };
   });
 }
 
 export function obstacleTo(matter: Matter, verdict: Verdict, letters: Letter[]): string | null {
   if (verdict === "defer") return null;
   if (letters.length === 0) return "No agent's folder is watched in which an answer could be left.";
+  if (letters.some(({ folder }) => isPeer(folder)) && !PEER_SESSION.test(matter.session))
+    return `A peer takes no session that is named ${JSON.stringify(matter.session)}.`;
   const [odd] = [matter.session, ...letters.map(({ agent }) => agent)].filter(
     (name) => !isPlainName(name),
   );
@@ -100,14 +110,17 @@ export function obstacleTo(matter: Matter, verdict: Verdict, letters: Letter[]):
 
 export function planFor(office: Office, matter: Matter, wording: Wording): Plan {
   const letters = lettersFor(office, matter, wording);
+  const inFolder = (folder: string): boolean => !isPeer(folder) && !isReported(folder);
   const waiting = "WHERE session = ? AND awaiting = ? AND status = 'waiting' ORDER BY _tie";
   return {
     letters: letters.map(({ agent, folder, database, runDir, number, message }) => ({
       agent,
-      file: [folder, "transport/sessions", message.session_id, letterName(number)].join("/"),
+      file: inFolder(folder)
+        ? [folder, "transport/sessions", message.session_id, letterName(number)].join("/")
+        : folder,
       message: Json.parse(message),
       database,
-      wakeFile: join(runDir, wakeName(agent)),
+      wakeFile: inFolder(folder) ? join(runDir, wakeName(agent)) : null,
     })),
     releases: select(office.reader, "gates", waiting, matter.session, HUMAN).filter(({ origins }) =>
       origins.some((origin) => letters.some(({ folder }) => folder === origin.folder)),

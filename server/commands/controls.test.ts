@@ -54,11 +54,11 @@ describe("the breaker", () => {
 
   test("does not lift a pause that someone has since made by hand", async () => {
     const { mesh, desk } = await setUp();
-    const { journal, settings, views } = mesh.engine;
+    const { journal, settings } = mesh.engine;
     await desk.setBreaker("ana", BreakerBody.parse({ paused: true, leaseMinutes: 5 }));
     writeFileSync(join(settings.runDir, "mesh-pause"), "");
     const entries = [...journal.links()].length;
-    leaseKeeper({ journal, settings, reader: views.full.reader })(Date.now() + 3_600_000);
+    await leaseKeeper(journal)(Date.now() + 3_600_000);
     expect([...journal.links()]).toHaveLength(entries);
   });
 });

@@ -1,9 +1,10 @@
 import type { BreakerBody, BudgetBody, DecisionBody, Plan } from "@/lib/commands";
 import { Refusal } from "@/lib/refusal";
 import { alertWatch } from "@/server/alerts/watch";
-import { carrier } from "@/server/delivery/carry";
+import { carrier, type Carry } from "@/server/delivery/carry";
 import { startCourier } from "@/server/delivery/courier";
 import type { Scribe } from "@/server/delivery/database-write";
+import { ttlOf } from "@/server/delivery/staleness";
 import type { Webhooks } from "@/server/delivery/webhook";
 import type { Engine } from "@/server/engine/engine";
 import { causeOf } from "@/server/failure";
@@ -16,6 +17,7 @@ import { planFor, type Wording } from "./compose";
 import { matterOf } from "./matter";
 import { existing, type Office } from "./office";
 import { resolveFlag, verifyClaim } from "./review";
+import { turnsTaken } from "./turns";
 import { giveVerdict, settledMatters } from "./verdict";
 
 const ROUND_MS = 500;
@@ -34,46 +36,58 @@ export interface Desk {
   resolveFlag: (actor: string, id: string, note: string) => Receipt;
   verifyClaim: (actor: string, id: string, note: string) => Receipt;
   giveUp: (actor: string, deliveryId: string, note: string) => Receipt;
+  /** Resolves once the deliveries under way are on record. It starts no more. */
+  finish: () => Promise<void>;
   stop: () => void;
 }
 
 /** Also does what nobody asks for: it retries deliveries, lifts leases and raises alerts. */
-export function openDesk(engine: Engine, scribe: Scribe, webhooks: Webhooks): Desk {
+export function openDesk(
+  engine: Engine,
+  scribe: Scribe,
+  webhooks: Webhooks,
+  toHost: Carry | null = null,
+): Desk {
   const { journal, settings, signer } = engine;
-  const office: Office = { journal, settings, reader: engine.views.full.reader };
-  const carry = carrier(signer, scribe, webhooks);
-  const courier = startCourier(journal, carry, () => void engine.catchUp());
+  const { reader } = engine.views.full;
+  const office: Office = { journal, settings, reader, lastVerdictTurn: turnsTaken(journal) };
+  const carry = carrier({ journal, signer, scribe, webhooks, peers: settings.peers ?? [], toHost });
+  const courier = startCourier(journal, carry, ttlOf(settings), () => void engine.catchUp());
   const settled = settledMatters(journal);
-  const liftLeases = leaseKeeper(office);
+  const liftLeases = leaseKeeper(journal);
   const watchForAlerts = alertWatch(journal, webhooks.targets);
+  let minding: Promise<void> | null = null;
+
+  async function mindLeasesAndAlerts(): Promise<void> {
+    journal.sync();
+    const items = engine.mesh().ready ? attention(reader, Date.now()) : null;
+    await Promise.all([
+      settings.readOnly || liftLeases(Date.now()),
+      items && watchForAlerts(items, Date.now()),
+    ]);
+  }
 
   function round(): void {
-    try {
-      journal.sync();
-      if (!settings.readOnly) liftLeases(Date.now());
-      if (engine.mesh().ready) watchForAlerts(attention(office.reader, Date.now()), Date.now());
-    } catch (error) {
-      console.error(`Leases and alerts have to wait: ${causeOf(error)}`);
-    }
+    minding ??= mindLeasesAndAlerts()
+      .catch((error: unknown) => console.error(`Leases and alerts have to wait: ${causeOf(error)}`))
+      .finally(() => (minding = null));
     void courier.dispatch(({ delivery }) => !settings.readOnly || delivery.type === "webhook");
   }
 
-  async function carriedOut({ seq }: Entry): Receipt {
+  async function carriedOut(recording: Promise<Entry>): Receipt {
+    const { seq } = await recording;
     await courier.deliver(seq);
     await engine.catchUp();
-    const stuck = [...courier.outbox.values()].find(
-      (each) => each.orderedBy.seq === seq && isOpen(each),
-    );
+    const stuck = courier.open().find(({ orderedBy }) => orderedBy.seq === seq);
     return { failure: stuck ? (stuck.note ?? "An earlier delivery comes first") : null };
   }
 
   const budgetIsPending = (agent: string): boolean =>
-    [...courier.outbox.values()].some(
-      (each) =>
-        isOpen(each) &&
-        each.orderedBy.event.action === "budget.changed" &&
-        each.orderedBy.event.agent === agent,
-    );
+    courier
+      .open()
+      .some(
+        ({ orderedBy: { event } }) => event.action === "budget.changed" && event.agent === agent,
+      );
 
   const rounds = setInterval(round, ROUND_MS);
   void engine.ready.then(round);
@@ -98,6 +112,10 @@ export function openDesk(engine: Engine, scribe: Scribe, webhooks: Webhooks): De
       return carriedOut(
         journal.append(actor, { action: "delivery.dropped", delivery: tracked.id, reason }),
       );
+    },
+    finish() {
+      clearInterval(rounds);
+      return courier.finish();
     },
     stop() {
       clearInterval(rounds);

@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import type { Approval, Round } from "@/lib/model/approval";
 import { isAgentName } from "@/lib/names";
+import { isLocal } from "@/lib/place";
+import { hasContent } from "@/server/delivery/letter";
 import { select } from "@/server/index/select";
-import { contentIds } from "@/server/sources/files/content-id";
-import { readJsonFile } from "@/server/sources/files/json-file";
-import { stampOf } from "@/server/sources/stamp";
 import { existing, type Office } from "./office";
 
 type Shared =
@@ -67,19 +66,10 @@ function ofRound(round: Round): Matter {
   };
 }
 
-/** Looks at the request's file itself, since the index can be a moment behind it. */
+/** Looks at the request's file itself, which the index can be a moment behind. On another host, the collector does. */
 export function isAsIndexed({ reader }: Office, { messageId }: Matter): boolean {
   const [message] = select(reader, "messages", "WHERE id = ?", messageId);
   const origin = message?.origins.find(({ table }) => table === null);
-  if (!message || !origin) return true;
-  try {
-    const path = join(origin.folder, origin.path);
-    const stamp = stampOf(path);
-    return (
-      stamp?.type === "file" &&
-      contentIds(readJsonFile(path, stamp.size).text).includes(message.cid ?? "")
-    );
-  } catch {
-    return false;
-  }
+  if (!message || !origin || !isLocal(origin.folder)) return true;
+  return hasContent(join(origin.folder, origin.path), message.cid ?? "");
 }

@@ -13,9 +13,14 @@ export interface Office {
   reader: Reader;
   journal: Journal;
   settings: Settings;
+  lastVerdictTurn: (session: string) => number;
 }
 
-export function existing<K extends Kind>({ reader }: Office, kind: K, id: string): RecordOf<K> {
+export function existing<K extends Kind>(
+  { reader }: Pick<Office, "reader">,
+  kind: K,
+  id: string,
+): RecordOf<K> {
   const [record] = select(reader, kind, "WHERE id = ?", id);
   if (record) return record;
   throw new Refusal(404, `There is no ${entryOf(kind).noun[0]} with the id "${id}".`);

@@ -7,7 +7,12 @@ import type { DatabaseWrite, Delivery } from "@/server/journal/delivery";
 import type { Entry } from "@/server/journal/entry";
 import { agentsTime, existing, type Office } from "./office";
 
-export function resolveFlag(office: Office, actor: string, id: string, note: string): Entry {
+export function resolveFlag(
+  office: Office,
+  actor: string,
+  id: string,
+  note: string,
+): Promise<Entry> {
   const flag = existing(office, "flags", id);
   if (flag.resolved) throw new Refusal(409, "That flag is already resolved.");
   const sources = [...filenamesOf(office, flag), flag.source ?? ""];
@@ -26,7 +31,12 @@ export function resolveFlag(office: Office, actor: string, id: string, note: str
   });
 }
 
-export function verifyClaim(office: Office, actor: string, id: string, note: string): Entry {
+export function verifyClaim(
+  office: Office,
+  actor: string,
+  id: string,
+  note: string,
+): Promise<Entry> {
   const claim = existing(office, "claims", id);
   if (claim.verified) throw new Refusal(409, "That claim is already verified.");
   const row = {

@@ -32,7 +32,7 @@ export function giveVerdict(
   actor: string,
   matter: Matter,
   body: DecisionBody,
-): Entry {
+): Promise<Entry> {
   const { verdict, reason } = body;
   const { about, cid, session, subject, agent, through, wording, repeats: covers } = matter;
 

@@ -1,15 +1,19 @@
 import { basename, dirname, join } from "node:path";
+import { isLocal } from "@/lib/place";
 import { Refusal } from "@/lib/refusal";
 import type { WatchedDatabase } from "@/lib/sql/model";
 import { select } from "@/server/index/select";
 import type { Reader } from "@/server/queries/reader";
 
+/** Those on this machine. A collector's cannot be opened from here. */
 export function watchedDatabases(reader: Reader): WatchedDatabase[] {
   return select(reader, "sources", "WHERE type = 'database' ORDER BY agent, path").flatMap(
     ({ agent, origins }) =>
       agent === null
         ? []
-        : origins.map(({ folder, path }) => ({ agent, path: join(folder, path) })),
+        : origins
+            .filter(({ folder }) => isLocal(folder))
+            .map(({ folder, path }) => ({ agent, path: join(folder, path) })),
   );
 }
 

@@ -7,8 +7,8 @@ import type { Journal } from "@/server/journal/journal";
 export interface SavedQueries {
   list: () => SavedQuery[];
   /** Replaces one of the same name. The journal keeps the earlier text. */
-  save: (actor: string, query: SavedQuery) => void;
-  remove: (actor: string, name: string) => void;
+  save: (actor: string, query: SavedQuery) => Promise<void>;
+  remove: (actor: string, name: string) => Promise<void>;
 }
 
 export function openSavedQueries(journal: Journal): SavedQueries {
@@ -19,13 +19,13 @@ export function openSavedQueries(journal: Journal): SavedQueries {
   });
   return {
     list: () => [...saved.values()].sort((a, b) => a.name.localeCompare(b.name)),
-    save(actor, { name, ...query }) {
+    async save(actor, { name, ...query }) {
       assertQuery(query.sql);
-      journal.append(actor, { action: "query.saved", name, query });
+      await journal.append(actor, { action: "query.saved", name, query });
     },
-    remove(actor, name) {
+    async remove(actor, name) {
       if (!saved.has(name)) throw new Refusal(404, `There is no saved query called "${name}".`);
-      journal.append(actor, { action: "query.removed", name });
+      await journal.append(actor, { action: "query.removed", name });
     },
   };
 }

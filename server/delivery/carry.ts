@@ -1,44 +1,54 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
-import type { Delivery } from "@/server/journal/delivery";
+import { hostOf, isPeer, isReported } from "@/lib/place";
+import type { Journal } from "@/server/journal/journal";
 import type { Tracked } from "@/server/journal/outbox";
-import type { Signer } from "@/server/journal/signature";
+import { type Signer, withSignature } from "@/server/journal/signature";
+import type { PeerAddress } from "@/server/peers/request";
+import { postToPeer } from "@/server/peers/inbound";
+import { keepAnswer } from "@/server/reporting/answer";
 import type { Scribe } from "./database-write";
-import { deliverLetter } from "./letter";
-import { putSignal } from "./safe-files";
+import { placeOf } from "./lanes";
+import { runErrand } from "./on-site";
+import { Stale } from "./staleness";
 import { postWebhook, targetOf, type Webhooks } from "./webhook";
 
 /** Makes one try at a delivery. Resolves to what was done, or rejects with why it was not. */
 export type Carry = (tracked: Tracked) => Promise<string>;
 
-export function carrier(signer: Signer, scribe: Scribe, webhooks: Webhooks): Carry {
-  return async ({ id, delivery }) => {
-    switch (delivery.type) {
-      case "letter":
-        return deliverLetter(delivery, signer, scribe);
-      case "write":
-        return scribe(delivery.database, delivery.write);
-      case "pause":
-        return setPause(delivery);
-      case "webhook": {
-        const webhook = webhooks.targets.find((each) => targetOf(each) === delivery.target);
-        if (!webhook) throw new Error("This webhook is no longer in the settings");
-        return postWebhook(
-          webhook.url,
-          `${signer.keyId}-${id.replace(".", "-")}`,
-          delivery.body,
-          signer,
-          webhooks.secret,
-        );
-      }
-    }
-  };
+export interface Ways {
+  journal: Journal;
+  signer: Signer;
+  scribe: Scribe;
+  webhooks: Webhooks;
+  peers: PeerAddress[];
+  /** How a replica reaches collectors. Null on one machine. */
+  toHost: Carry | null;
 }
 
-function setPause({ runDir, filenames, content }: Extract<Delivery, { type: "pause" }>): string {
-  for (const name of filenames) {
-    if (content === null) rmSync(join(runDir, name), { force: true });
-    else putSignal(runDir, name, content);
-  }
-  return `${content === null ? "removed" : "created"} ${filenames.join(", ")}`;
+export function carrier({ journal, signer, scribe, webhooks, peers, toHost }: Ways): Carry {
+  const sign = <T extends object>(message: T): T => withSignature(message, signer);
+
+  return async (tracked) => {
+    const { id, delivery } = tracked;
+    if (delivery.type === "webhook") {
+      const webhook = webhooks.targets.find((each) => targetOf(each) === delivery.target);
+      if (!webhook) throw new Error("This webhook is no longer in the settings");
+      const name = `${signer.keyId}-${id.replace(".", "-")}`;
+      return postWebhook(webhook.url, name, delivery.body, signer, webhooks.secret);
+    }
+
+    const place = placeOf(delivery);
+    if (delivery.type === "letter" && isReported(place))
+      return keepAnswer(journal, delivery.agent, sign(delivery.message));
+    if (delivery.type === "letter" && isPeer(place)) {
+      const peer = peers.find(({ url }) => url === place);
+      if (!peer) throw new Error("This peer is no longer in the settings");
+      return postToPeer(peer, delivery.agent, sign(delivery.message));
+    }
+    if (hostOf(place) !== null) {
+      if (!toHost) throw new Error("It is for a collector, which takes --nats");
+      return toHost(tracked);
+    }
+    if (toHost) throw new Stale("it was for one machine's own folder, before the journal moved");
+    return runErrand(delivery, { publicKey: signer.publicKey, sign }, scribe);
+  };
 }

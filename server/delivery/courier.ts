@@ -1,81 +1,108 @@
-import { DAY } from "@/lib/moment";
+import { hostOf } from "@/lib/place";
 import { causeOf } from "@/server/failure";
-import { SYSTEM } from "@/server/journal/event";
+import type { EventOf } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
+import { recordUnless } from "@/server/journal/moot";
 import { isOpen, type Outbox, track, type Tracked } from "@/server/journal/outbox";
 import type { Carry } from "./carry";
+import { laneOf, placeOf } from "./lanes";
+import { expiryOf, isStale } from "./staleness";
 
 const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 30_000;
+/** Asking for an absent collector costs next to nothing, and one that is back should not wait. */
+const LONGEST_RETRY_MS = { collector: 2000, other: 30_000 };
+/** How long another replica has its own entry to itself. A webhook would be posted twice. */
+const HEAD_START_MS = { webhook: 15_000, other: 3000 };
+
+type Result = EventOf<"delivery.done" | "delivery.failed" | "delivery.dropped">;
 
 export interface Courier {
   outbox: Outbox;
+  /** Those that are neither done nor dropped. */
+  open: () => Tracked[];
   /** Tries those that are due and picked, and resolves once those tries are over. */
   dispatch: (picked: (tracked: Tracked) => boolean) => Promise<void>;
   /** Resolves once what an entry ordered has been tried. */
   deliver: (seq: number) => Promise<void>;
+  /** Starts no further try, and resolves once those under way are on record. */
+  finish: () => Promise<void>;
   stop: () => void;
-}
-
-/** Deliveries in one lane go one at a time, in order. Lanes do not wait for one another. */
-function laneOf({ id, delivery }: Tracked): string {
-  if (delivery.type === "pause") return `pause ${delivery.agent ?? ""}`;
-  if (delivery.type === "letter") return `letter ${delivery.folder} ${delivery.message.session_id}`;
-  if (delivery.type === "webhook") return `webhook ${delivery.target}`;
-  return delivery.write.type === "budget" ? `budget ${delivery.database}` : id;
 }
 
 /**
  * Carries out what the journal has recorded and not yet seen done, this run's and earlier runs'.
  * A delivery may be tried twice, when the process dies before its success is recorded.
  */
-export function startCourier(journal: Journal, carry: Carry, afterEach: () => void): Courier {
+export function startCourier(
+  journal: Journal,
+  carry: Carry,
+  ttlMs: number,
+  afterEach: () => void,
+): Courier {
   const outbox: Outbox = new Map();
-  const open = new Map<string, Tracked>();
+  const lanes = new Map<string, Outbox>();
   const retries = new Map<string, { tries: number; dueAt: number }>();
   const busy = new Map<string, Promise<void>>();
-  let stopped = false;
+  let phase: "running" | "finishing" | "stopped" = "running";
 
   journal.follow((entry) => {
     for (const tracked of track(outbox, entry)) {
-      if (isOpen(tracked)) open.set(tracked.id, tracked);
-      else open.delete(tracked.id);
+      const { id, state, delivery } = tracked;
+      const lane = laneOf(id, delivery);
+      const queue = lanes.get(lane) ?? new Map<string, Tracked>();
+      lanes.set(lane, queue.set(id, tracked));
+      if (state === "waiting" && !journal.isOwn(entry.seq)) {
+        const wait = HEAD_START_MS[delivery.type === "webhook" ? "webhook" : "other"];
+        retries.set(id, { tries: 0, dueAt: performance.now() + wait });
+      }
+      if (isOpen(tracked)) continue;
+      queue.delete(id);
+      retries.delete(id);
+      if (queue.size === 0) lanes.delete(lane);
     }
   });
 
-  function whyDrop(tracked: Tracked, queue: Tracked[]): string | null {
-    const { delivery, orderedBy } = tracked;
-    if (delivery.type === "pause" && queue.length > 1) return "a later command replaced it";
-    const old = Date.now() - Date.parse(orderedBy.at) > DAY;
-    return delivery.type === "webhook" && old ? "it is over a day old" : null;
+  /** A success is news even of a delivery that was given up while it was under way. */
+  function record(result: Result): Promise<void> {
+    function isKnown(): boolean {
+      const tracked = outbox.get(result.delivery);
+      if (!tracked || result.action === "delivery.done") return tracked?.state === "done";
+      return !isOpen(tracked) || ("error" in result && result.error === tracked.note);
+    }
+    if (phase === "stopped" || isKnown()) return Promise.resolve();
+    return recordUnless(journal, isKnown, result).then(afterEach);
   }
 
   async function attempt(tracked: Tracked): Promise<void> {
-    const { id } = tracked;
-    const tries = retries.get(id)?.tries ?? 0;
-    const wait = Math.min(FIRST_RETRY_MS * 2 ** tries, LONGEST_RETRY_MS);
+    const { id: delivery } = tracked;
+    const tries = retries.get(delivery)?.tries ?? 0;
+    const longest = LONGEST_RETRY_MS[hostOf(placeOf(tracked.delivery)) ? "collector" : "other"];
     const result = await carry(tracked).then(
-      (outcome) => ({ action: "delivery.done", delivery: id, outcome }) as const,
-      (error: unknown) =>
-        ({ action: "delivery.failed", delivery: id, error: causeOf(error) }) as const,
+      (outcome): Result => ({ action: "delivery.done", delivery, outcome }),
+      (error: unknown): Result =>
+        isStale(error)
+          ? { action: "delivery.dropped", delivery, reason: error.message }
+          : { action: "delivery.failed", delivery, error: causeOf(error) },
     );
-    retries.set(id, { tries: tries + 1, dueAt: performance.now() + wait });
-    if (stopped || ("error" in result && result.error === tracked.note)) return;
-    journal.append(SYSTEM, result);
-    if (!open.has(id)) retries.delete(id);
+    const dueAt = performance.now() + Math.min(FIRST_RETRY_MS * 2 ** tries, longest);
+    retries.set(delivery, { tries: tries + 1, dueAt });
+    await record(result);
+  }
+
+  function whyDrop(tracked: Tracked, isLast: boolean): string | null {
+    if (tracked.delivery.type === "pause" && !isLast) return "a later command replaced it";
+    const expiry = expiryOf(tracked, ttlMs);
+    return expiry && expiry.at <= Date.now() ? expiry.reason : null;
   }
 
   async function drain(lane: string): Promise<void> {
-    while (!stopped) {
-      const queue = [...open.values()].filter((tracked) => laneOf(tracked) === lane);
-      const [next] = queue;
+    while (phase === "running") {
+      const [next, after] = lanes.get(lane)?.values() ?? [];
       if (!next) return;
-      const reason = whyDrop(next, queue);
-      if (reason !== null)
-        journal.append(SYSTEM, { action: "delivery.dropped", delivery: next.id, reason });
+      const reason = whyDrop(next, after === undefined);
+      if (reason !== null) await record({ action: "delivery.dropped", delivery: next.id, reason });
       else if ((retries.get(next.id)?.dueAt ?? 0) > performance.now()) return;
       else await attempt(next);
-      afterEach();
     }
   }
 
@@ -93,13 +120,19 @@ export function startCourier(journal: Journal, carry: Carry, afterEach: () => vo
   }
 
   async function runAll(some: (tracked: Tracked) => boolean): Promise<void> {
-    await Promise.all([...new Set([...open.values()].filter(some).map(laneOf))].map(run));
+    const picked = [...lanes].filter(([, queue]) => [...queue.values()].some(some));
+    await Promise.all(picked.map(([lane]) => run(lane)));
   }
 
   return {
     outbox,
+    open: () => [...lanes.values()].flatMap((queue) => [...queue.values()]),
     dispatch: runAll,
     deliver: (seq) => runAll(({ orderedBy }) => orderedBy.seq === seq),
-    stop: () => (stopped = true),
+    async finish() {
+      if (phase === "running") phase = "finishing";
+      await Promise.all(busy.values());
+    },
+    stop: () => (phase = "stopped"),
   };
 }

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { HUMAN } from "@/lib/names";
 import { causeOf } from "@/server/failure";
 import type { Letter } from "@/server/journal/delivery";
-import { checkSignature, type Signer, withSignature } from "@/server/journal/signature";
+import { checkSignature } from "@/server/journal/signature";
 import { contentIds } from "@/server/sources/files/content-id";
 import { type JsonFile, readJsonFile } from "@/server/sources/files/json-file";
 import { stampOf } from "@/server/sources/stamp";
@@ -24,6 +24,12 @@ export function wakeName(agent: string): string {
   return `sync-wake-${agent}`;
 }
 
+/** A collector cannot sign, so its pen gives back the message as it was signed, turn and all. */
+export interface Pen {
+  publicKey: string;
+  sign: (message: Letter["message"]) => Letter["message"];
+}
+
 interface Written {
   filename: string;
   text: string;
@@ -34,14 +40,10 @@ interface Written {
  * A file, then its row, then the wake file: a file alone never reaches an agent. Each step first
  * looks whether it was already taken, so a delivery that was cut short anywhere can start over.
  */
-export async function deliverLetter(
-  letter: Letter,
-  signer: Signer,
-  scribe: Scribe,
-): Promise<string> {
+export async function deliverLetter(letter: Letter, pen: Pen, scribe: Scribe): Promise<string> {
   const steps = ["transport", "sessions", letter.message.session_id];
   const written = await during("Writing the file", () =>
-    insideFolder(letter.folder, steps, (folder) => writeOnce(folder, letter, signer)),
+    insideFolder(letter.folder, steps, (folder) => writeOnce(folder, letter, pen)),
   );
   const { database } = letter;
   const row = database
@@ -61,7 +63,7 @@ async function during<T>(step: string, work: () => T | Promise<T>): Promise<T> {
   }
 }
 
-function writeOnce(folder: string, { message, number }: Letter, signer: Signer): Written {
+function writeOnce(folder: string, { message, number }: Letter, pen: Pen): Written {
   const draft = join(folder, `.compositor-${message.verdict_id}.tmp`);
   let turn = message.turn;
   for (const filename of readdirSync(folder).filter((name) => letterNumber(name) >= number)) {
@@ -69,18 +71,25 @@ function writeOnce(folder: string, { message, number }: Letter, signer: Signer):
     const fields = fieldsOf(file?.value, "utc");
     const itsTurn = fields.number("turn") ?? 0;
     const isThis = fields.text("verdict_id") === message.verdict_id;
-    if (file && isThis && checkSignature(file, signer.publicKey) === "valid") {
+    if (file && isThis && checkSignature(file, pen.publicKey) === "valid") {
       rmSync(draft, { force: true });
       return { filename, text: file.text, turn: itsTurn };
     }
     turn = Math.max(turn, itsTurn + 1);
   }
 
-  const text = `${JSON.stringify(withSignature({ ...message, turn }, signer), null, 2)}\n`;
+  const signed = pen.sign({ ...message, turn });
+  const text = `${JSON.stringify(signed, null, 2)}\n`;
   for (let next = number; ; next++) {
     const filename = letterName(next);
-    if (createWhole(join(folder, filename), draft, text)) return { filename, text, turn };
+    if (createWhole(join(folder, filename), draft, text))
+      return { filename, text, turn: signed.turn };
   }
+}
+
+export function hasContent(path: string, cid: string): boolean {
+  const file = readIfSound(path);
+  return file !== null && contentIds(file.text).includes(cid);
 }
 
 function readIfSound(path: string): JsonFile | null {

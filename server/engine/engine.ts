@@ -33,10 +33,13 @@ export interface Engine {
   stop: () => void;
 }
 
-/** The caller holds the data directory's lock. */
-export function startEngine(settings: Settings, startIngest: StartIngest): Engine {
+/** The caller holds the data directory's lock. The engine closes the journal. */
+export function startEngine(
+  settings: Settings,
+  startIngest: StartIngest,
+  journal = openJournal(journalFileIn(settings.dataDir)),
+): Engine {
   const { dataDir, timezone, aliases, demo, readOnly } = settings;
-  const journal = openJournal(journalFileIn(dataDir));
   const signer = signerOf(journal);
   const { publicKey } = signer;
   const file = indexFileIn(dataDir);

@@ -1,3 +1,6 @@
+import type { BusSettings } from "@/server/bus/settings";
+import type { PeerAddress } from "@/server/peers/request";
+
 /** What the engine needs to know. Paths are absolute. */
 export interface Settings {
   paths: string[];
@@ -19,4 +22,9 @@ export interface Settings {
   psqUrl: string | null;
   /** What a tool call is taken to cost, for the calibration check. */
   tokensPerCall: number;
+  peers?: PeerAddress[];
+  /** Makes it a replica, whose agents are behind collectors. */
+  bus?: BusSettings;
+  /** How long a command waits for a collector or a peer. */
+  commandTtlMinutes?: number;
 }

@@ -40,14 +40,14 @@ test("beyond loopback everything but the way in takes a credential", async () =>
     Promise.all(paths.map(async (path) => (await get(path, headers)).status));
   expect(await statuses({})).toEqual([401, 401, 303, 200, 200, 401]);
   expect(await statuses(bearer("chosen"))).toEqual(Array(6).fill(200));
-  expect(await statuses(bearer(keyring.create("ana", "wall", "viewer")))).toEqual(
+  expect(await statuses(bearer(await keyring.create("ana", "wall", "viewer")))).toEqual(
     Array(6).fill(200),
   );
 });
 
 test("a link signs in once, with a cookie that acts only along with its CSRF token", async () => {
   const { get, keyring, gatekeeper } = await setUp();
-  const link = `/sign-in?token=${keyring.issueLink("ana", "bo")}`;
+  const link = `/sign-in?token=${await keyring.issueLink("ana", "bo")}`;
   expect(keyring.hasOperator()).toBe(false);
   const given = (await get(link)).headers.get("set-cookie");
   expect(given).toMatch(/HttpOnly; SameSite=Lax/);
@@ -63,24 +63,26 @@ test("a link signs in once, with a cookie that acts only along with its CSRF tok
   expect(() => gatekeeper.authorise(sent({ [CSRF_HEADER]: "guess" }), "operator")).toThrow("CSRF");
   expect(gatekeeper.authorise(sent({ [CSRF_HEADER]: csrf }), "operator")).toBe("bo");
 
-  keyring.revoke("ana", "bo");
-  keyring.create("ana", "bo", "operator");
+  await keyring.revoke("ana", "bo");
+  await keyring.create("ana", "bo", "operator");
   expect(gatekeeper.identify(sent())).toBeNull();
 });
 
 test("links and sessions run out", async () => {
   const { mesh, keyring } = await setUp();
-  const link = keyring.issueLink("ana", "bo");
-  const session = keyring.signIn(keyring.create("ana", "cy", "viewer"));
+  const link = await keyring.issueLink("ana", "bo");
+  const session = await keyring.signIn(await keyring.create("ana", "cy", "viewer"));
   const later = (days) => openKeyring(mesh.engine.journal, () => Date.now() + days * 86_400_000);
-  expect(later(2).signIn(link)).toBeNull();
+  expect(await later(2).signIn(link)).toBeNull();
   expect([later(29).bySession(session)?.name, later(31).bySession(session)]).toEqual(["cy", null]);
 });
 
 test("each stream carries its own tiers, and revoking a key ends its stream alone", async () => {
   const { agent, url, keyring } = await setUp();
-  const [viewer, researcher] = ["viewer", "researcher"].map((role) =>
-    view(`${url}/api/v1/events`, bearer(keyring.create("ana", role, role))),
+  const [viewer, researcher] = await Promise.all(
+    ["viewer", "researcher"].map(async (role) =>
+      view(`${url}/api/v1/events`, bearer(await keyring.create("ana", role, role))),
+    ),
   );
   const heard = (each) => JSON.stringify(each.events);
   await expect.poll(() => [viewer, researcher].every(({ events }) => events.length > 0)).toBe(true);
@@ -96,7 +98,7 @@ test("each stream carries its own tiers, and revoking a key ends its stream alon
     ]);
   expect(heard(viewer)).not.toContain("Private lesson");
 
-  keyring.revoke("ana", "researcher");
+  await keyring.revoke("ana", "researcher");
   await expect.poll(() => researcher.ended).toBe(true);
   expect(viewer.ended).toBe(false);
 });
@@ -107,9 +109,10 @@ test("guessing is cut off, for the chosen token too, but locks out no key", asyn
   for (let n = 0; n < PER_MINUTE.failures; n++) expect(await status(`guess-${n}`)).toBe(401);
   const refused = await get("/api/v1/agents", bearer("guess"));
   expect([refused.status, Number(refused.headers.get("retry-after")) > 0]).toEqual([429, true]);
-  expect([await status("chosen"), await status(keyring.create("ana", "bo", "viewer"))]).toEqual([
-    429, 200,
-  ]);
+  expect([
+    await status("chosen"),
+    await status(await keyring.create("ana", "bo", "viewer")),
+  ]).toEqual([429, 200]);
 });
 
 test("every answer has a content policy with a nonce of its own", async () => {

@@ -38,7 +38,7 @@ export function createHttpServer(running: Running, address: Address, pages: Page
 
     const token = pathname === SIGN_IN_PATH ? searchParams.get("token") : null;
     if (token !== null && request.method === "GET") {
-      const session = gatekeeper.keyring.signIn(token);
+      const session = await gatekeeper.keyring.signIn(token);
       if (session !== null)
         response.setHeader("set-cookie", gatekeeper.cookieFor(session, headersOf(request)));
       await engine.catchUp();

@@ -49,6 +49,8 @@ export const Letter = z.object({
   runDir: z.string(),
   /** The NNN of `from-human-NNN.json`. It rises if that name is taken by the time of delivery. */
   number: z.number(),
+  /** The request as it was read, for a host whose files cannot be looked at from here. */
+  answers: z.object({ path: z.string(), cid: z.string() }).optional(),
   /** Signed when it is written, since its turn may have to rise too. */
   message: z.looseObject({
     session_id: z.string(),
@@ -78,6 +80,8 @@ export const Delivery = z.discriminatedUnion("type", [
     filenames: z.array(z.string()),
     /** What the pause file is to hold. Null removes it. */
     content: z.string().nullable(),
+    /** Removes only the files of the lease that ended then. */
+    lease: z.string().optional(),
   }),
   /** A webhook's address can be a secret, so only its digest and its host are kept. */
   z.object({ type: z.literal("webhook"), target: z.string(), host: z.string(), body: z.string() }),

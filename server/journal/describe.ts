@@ -1,4 +1,5 @@
 import { VERDICT_WORDS } from "@/lib/approvals/outcome";
+import { isPeer, isReported } from "@/lib/place";
 import type { Delivery } from "./delivery";
 import type { EventOf, JournalEvent } from "./event";
 
@@ -62,6 +63,7 @@ function describeBudgetChange({ change, agent, cutoff }: EventOf<"budget.changed
 export function describeTarget(delivery: Delivery): string {
   switch (delivery.type) {
     case "letter":
+      if (isPeer(delivery.folder) || isReported(delivery.folder)) return delivery.folder;
       return `${delivery.folder}/transport/sessions/${delivery.message.session_id}`;
     case "write":
       return delivery.database;

@@ -23,6 +23,13 @@ const MIGRATIONS = [
    CREATE INDEX states_by_start ON states (at);
    CREATE INDEX states_by_end ON states (until);
    CREATE UNIQUE INDEX states_lasting ON states (kind, id) WHERE until IS NULL;`,
+  // What agents with no folder report. It is outside the hash chain, since heartbeats are replaced.
+  `CREATE TABLE reports (
+     seq INTEGER PRIMARY KEY AUTOINCREMENT, agent TEXT NOT NULL, sort TEXT NOT NULL, id TEXT NOT NULL,
+     session TEXT NOT NULL, filename TEXT NOT NULL, text TEXT NOT NULL, stream TEXT, position INTEGER,
+     UNIQUE (agent, sort, id)
+   ) STRICT;
+   CREATE INDEX reports_by_position ON reports (stream, position);`,
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;

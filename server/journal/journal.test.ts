@@ -9,6 +9,7 @@ import { auditLines, verifyAuditFile } from "./audit-file";
 import { verifyChain } from "./chain";
 import { FORMAT_VERSION, journalFileIn } from "./file";
 import { openJournal } from "./journal";
+import { reportsAfter } from "./reports";
 import { signerOf } from "./signature";
 
 function opened(file = journalFileIn(scratchFolder())) {
@@ -17,10 +18,10 @@ function opened(file = journalFileIn(scratchFolder())) {
   return { journal, file };
 }
 
-function withThreeEntries(file?: string) {
+async function withThreeEntries(file?: string) {
   const made = opened(file);
   for (const name of ["one", "two", "three"])
-    made.journal.append("ana", { action: "key.revoked", name });
+    await made.journal.append("ana", { action: "key.revoked", name });
   return made;
 }
 
@@ -41,28 +42,43 @@ test("a format 1 journal opens whole: its entries, its keys and its signing key"
   expect(engine.signer.keyId).toBe("59c6b20914528b4d");
 });
 
-test("a journal of a later format is refused, and left as it is", () => {
-  const { journal, file } = withThreeEntries();
+test.each([
+  [2, []],
+  [3, ["message", "heartbeat"]],
+])("a format %i journal opens, and takes reports beside those that it has", async (format, had) => {
+  const file = journalFileIn(scratchFolder());
+  openSqlite(file)
+    .exec(readFileSync(join(import.meta.dirname, `fixtures/format-${format}.sql`), "utf8"))
+    .close();
+  const { journal } = opened(file);
+  const report = { agent: "wren", sort: "receipt", id: "1", session: "s", filename: "f" } as const;
+  await journal.keep({ ...report, text: "1" });
+  expect(await journal.keep({ ...report, text: "2" })).toMatchObject({ text: "1" });
+  expect(reportsAfter(journal.sql, 0).map(({ sort }) => sort)).toEqual([...had, "receipt"]);
+});
+
+test("a journal of a later format is refused, and left as it is", async () => {
+  const { journal, file } = await withThreeEntries();
   journal.sql.run(`PRAGMA user_version = ${FORMAT_VERSION + 1}`);
   expect(() => openJournal(file)).toThrow(`it has format ${FORMAT_VERSION + 1}`);
   expect([...journal.links()]).toHaveLength(3);
 });
 
-test("only its owner can read it, and nothing can change an entry", () => {
-  const { journal, file } = withThreeEntries();
+test("only its owner can read it, and nothing can change an entry", async () => {
+  const { journal, file } = await withThreeEntries();
   expect(statSync(file).mode & 0o077).toBe(0);
   for (const sql of ["UPDATE entries SET actor = 'bo'", "DELETE FROM entries"]) {
     expect(() => journal.sql.run(sql)).toThrow("append-only");
   }
 });
 
-test("two processes extend one chain, and each checks against the other's entries", () => {
+test("two processes extend one chain, and each checks against the other's entries", async () => {
   const { journal, file } = opened();
   const [here, there] = [openKeyring(journal), openKeyring(opened(file).journal)];
-  const key = there.create("ana", "wall", "viewer");
-  expect(() => here.create("bo", "wall", "operator")).toThrow("already a key");
+  const key = await there.create("ana", "wall", "viewer");
+  await expect(here.create("bo", "wall", "operator")).rejects.toThrow("already a key");
   expect(here.byKey(key)).toMatchObject({ role: "viewer" });
-  there.revoke("ana", "wall");
+  await there.revoke("ana", "wall");
   expect(here.byKey(key)).toBeNull();
   expect(verifyChain(journal.links())).toMatchObject({ intact: true, entries: 2 });
   expect(JSON.stringify([...journal.links()])).not.toContain(key);
@@ -73,7 +89,7 @@ test.each([
   ["DELETE FROM entries WHERE seq = 2", "Entry 2 is missing."],
 ])("%s shows as a problem", async (sql, fault) => {
   const dataDir = scratchFolder();
-  const { journal } = withThreeEntries(journalFileIn(dataDir));
+  const { journal } = await withThreeEntries(journalFileIn(dataDir));
   for (const step of ["DROP TRIGGER entries_stay", "DROP TRIGGER entries_remain", sql])
     journal.sql.run(step);
   const { all } = await watching(createAgent(scratchFolder(), "heron").folder, { dataDir });
@@ -81,8 +97,8 @@ test.each([
   expect(all("problems")).toMatchObject([{ message: `The audit chain is broken. ${fault}` }]);
 });
 
-test("an export verifies, unless a line is changed or its end is cut off", () => {
-  const { journal } = withThreeEntries();
+test("an export verifies, unless a line is changed or its end is cut off", async () => {
+  const { journal } = await withThreeEntries();
   const signer = signerOf(journal);
   const lines = [...auditLines(journal.links(), signer)];
   const fault = (some, key = signer.publicKey) => verifyAuditFile(some.join(""), key).fault;
@@ -96,11 +112,11 @@ test("an export verifies, unless a line is changed or its end is cut off", () =>
 });
 
 test("a backup made while it is written to is a whole journal", async () => {
-  const { journal, file } = withThreeEntries();
+  const { journal, file } = await withThreeEntries();
   const { keyId } = signerOf(journal);
   const copy = join(scratchFolder(), "copy.db");
   const copying = opened(file).journal.backup(copy);
-  journal.append("ana", { action: "key.revoked", name: "four" });
+  await journal.append("ana", { action: "key.revoked", name: "four" });
   await copying;
   const restored = opened(copy).journal;
   expect(verifyChain(restored.links())).toMatchObject({ intact: true, entries: 4 });

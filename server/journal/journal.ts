@@ -5,6 +5,7 @@ import { type Link, linkAfter } from "./chain";
 import { type Entry, entryOf, linksAfter } from "./entry";
 import { JournalEvent } from "./event";
 import { openJournalFile } from "./file";
+import { findReport, isReplaceable, putReport, type Report } from "./reports";
 
 export type Follower = (entry: Entry) => void;
 
@@ -14,14 +15,21 @@ export type Follower = (entry: Entry) => void;
  */
 export interface Journal {
   /**
-   * Returns once the entry is on disk. Given a function, it calls that under the write lock, with
-   * every follower up to date: throwing there refuses the entry, so of two rivals only one gets in.
+   * Resolves once the entry is stored. Given a function, it calls that with every follower up to
+   * date, and again if a rival gets in first: throwing there refuses the entry.
    */
-  append: <Event extends JournalEvent>(actor: string, event: Event | (() => Event)) => Entry<Event>;
+  append: <Event extends JournalEvent>(
+    actor: string,
+    event: Event | (() => Event),
+  ) => Promise<Entry<Event>>;
+  /** Stores a report, outside the chain. Resolves to the one that now has its key. */
+  keep: (report: Report) => Promise<Report>;
   /** Gives a follower every entry so far, then each new one. */
   follow: (follower: Follower) => void;
   /** Catches up with what other processes have appended. */
   sync: () => void;
+  /** False for an entry that another replica appended. */
+  isOwn: (seq: number) => boolean;
   links: () => Iterable<Link>;
   /** A secret that is made once and then kept. */
   secret: (name: string, make: () => string) => string;
@@ -31,49 +39,69 @@ export interface Journal {
   close: () => void;
 }
 
+export function lastLink(sql: Sql): Link | undefined {
+  return sql.get("SELECT * FROM entries ORDER BY seq DESC LIMIT 1");
+}
+
+/** The link that an event would be, were it appended now. */
+export function nextLink(sql: Sql, actor: string, event: JournalEvent): Link {
+  const at = new Date().toISOString();
+  return linkAfter(lastLink(sql), { at, actor, event: JSON.stringify(JournalEvent.parse(event)) });
+}
+
+export function putLink(sql: Sql, link: Link): void {
+  sql.run(
+    "INSERT OR IGNORE INTO entries VALUES (:seq, :at, :actor, :event, :previous, :hash)",
+    link,
+  );
+}
+
+export function keptSecret(sql: Sql, name: string): string | undefined {
+  return sql.get<{ value: string }>("SELECT value FROM secrets WHERE name = ?", name)?.value;
+}
+
 export function openJournal(file: string): Journal {
   const db = openJournalFile(file);
   const sql = sqlOn(db);
   const followers: Follower[] = [];
-  const last = (): Link | undefined => sql.get("SELECT * FROM entries ORDER BY seq DESC LIMIT 1");
-  let seen = last()?.seq ?? 0;
+  let seen = lastLink(sql)?.seq ?? 0;
 
   function sync(): void {
     for (const link of linksAfter(sql, seen)) {
+      if (link.seq <= seen) continue;
       seen = link.seq;
       const entry = entryOf(link);
       if (entry) for (const follower of followers) follower(entry);
     }
   }
 
-  function write<Event extends JournalEvent>(
-    actor: string,
-    given: Event | (() => Event),
-  ): Entry<Event> {
-    sync();
-    const event = typeof given === "function" ? given() : given;
-    const at = new Date().toISOString();
-    const link = linkAfter(last(), { at, actor, event: JSON.stringify(JournalEvent.parse(event)) });
-    sql.run("INSERT INTO entries VALUES (:seq, :at, :actor, :event, :previous, :hash)", link);
-    return { seq: link.seq, at, actor, event };
+  function underLock<T>(write: () => T): Promise<T> {
+    return new Promise<T>((resolve) => {
+      resolve(db.transaction(write).immediate());
+      sync();
+    }).catch((error: unknown) => {
+      if (!codeOf(error).startsWith("SQLITE_")) throw error;
+      const status = codeOf(error) === "SQLITE_FULL" ? 507 : 503;
+      const detail = `Nothing was recorded or sent, since ${causeOf(error)}. Try again.`;
+      throw new Refusal(status, detail);
+    });
   }
 
   return {
-    append(actor, event) {
-      let entry;
-      try {
-        entry = db.transaction(() => write(actor, event)).immediate();
-      } catch (error) {
-        if (!codeOf(error).startsWith("SQLITE_")) throw error;
-        const status = codeOf(error) === "SQLITE_FULL" ? 507 : 503;
-        throw new Refusal(
-          status,
-          `Nothing was recorded or sent, since ${causeOf(error)}. Try again.`,
-        );
-      }
-      sync();
-      return entry;
-    },
+    append: (actor, given) =>
+      underLock(() => {
+        sync();
+        const event = typeof given === "function" ? given() : given;
+        const link = nextLink(sql, actor, event);
+        putLink(sql, link);
+        return { seq: link.seq, at: link.at, actor, event };
+      }),
+    keep: (report) =>
+      underLock(() => {
+        const earlier = isReplaceable(report) ? undefined : findReport(sql, report);
+        if (!earlier) putReport(sql, report, { stream: null, position: null });
+        return earlier ?? report;
+      }),
     follow(follower) {
       for (const link of linksAfter(sql, 0)) {
         const entry = link.seq <= seen ? entryOf(link) : null;
@@ -82,13 +110,12 @@ export function openJournal(file: string): Journal {
       followers.push(follower);
     },
     sync,
+    isOwn: () => true,
     links: () => linksAfter(sql, 0),
     secret(name, make) {
-      const kept = (): string | undefined =>
-        sql.get<{ value: string }>("SELECT value FROM secrets WHERE name = ?", name)?.value;
-      if (kept() === undefined)
+      if (keptSecret(sql, name) === undefined)
         sql.run("INSERT OR IGNORE INTO secrets VALUES (?, ?)", name, make());
-      return kept() ?? "";
+      return keptSecret(sql, name) ?? "";
     },
     sql,
     backup: (target) => db.backup(target),

@@ -9,7 +9,7 @@ import { wholeGraph } from "./lineage";
 /** The last word of researchers on each link. */
 export interface Reviews {
   list: (audience: Audience) => SignedReview[];
-  give: (actor: string, reader: Reader, review: Review) => SignedReview;
+  give: (actor: string, reader: Reader, review: Review) => Promise<SignedReview>;
 }
 
 export function openReviews(journal: Journal): Reviews {
@@ -21,7 +21,7 @@ export function openReviews(journal: Journal): Reviews {
     else latest.set(pairOf(event), { childId, parentId, action, note, by, at });
   });
 
-  function give(actor: string, reader: Reader, given: Review): SignedReview {
+  async function give(actor: string, reader: Reader, given: Review): Promise<SignedReview> {
     const { action: review, childId, parentId, note } = given;
     const { nodes, edges, rejected } = wholeGraph(reader, [...latest.values()]);
     const [child, parent] = [childId, parentId].map((id) => nodes.find((node) => node.id === id));
@@ -34,7 +34,7 @@ export function openReviews(journal: Journal): Reviews {
       throw new Refusal(404, `There is no link from ${child.key} to ${parent.key}. Add it first.`);
     }
     const names = { agent: child.agent, child: child.key, parent: parent.key };
-    const { at } = journal.append(actor, {
+    const { at } = await journal.append(actor, {
       action: "lineage.reviewed",
       review,
       childId,

@@ -8,7 +8,7 @@ export const GET = reading(({ gatekeeper, caller }) => {
   throw new Refusal(caller.name ? 403 : 401, "This takes the operator role.");
 });
 
-export const POST = acting("operator", KeyBody, ({ gatekeeper, actor, body }) => {
-  const key = gatekeeper.keyring.create(actor, body.name, body.role);
+export const POST = acting("operator", KeyBody, async ({ gatekeeper, actor, body }) => {
+  const key = await gatekeeper.keyring.create(actor, body.name, body.role);
   return Response.json({ ...body, key }, { status: 201 });
 });

@@ -6,7 +6,7 @@ import { reading, unguarded } from "@/server/http/route";
 export const GET = reading(({ caller }) => caller);
 
 export const POST = unguarded(async ({ gatekeeper, limits, request, header }) => {
-  const session = gatekeeper.keyring.signIn((await bodyOf(request, SignInBody)).key);
+  const session = await gatekeeper.keyring.signIn((await bodyOf(request, SignInBody)).key);
   if (session === null) {
     await limits.spend("failures", "sign-in");
     throw new Refusal(401, "That key is unknown, or was revoked.");
@@ -17,9 +17,9 @@ export const POST = unguarded(async ({ gatekeeper, limits, request, header }) =>
   });
 });
 
-export const DELETE = unguarded(({ gatekeeper, header }) => {
+export const DELETE = unguarded(async ({ gatekeeper, header }) => {
   gatekeeper.authorise(header, "viewer");
-  gatekeeper.keyring.signOut(gatekeeper.sessionOf(header) ?? "");
+  await gatekeeper.keyring.signOut(gatekeeper.sessionOf(header) ?? "");
   return new Response(null, {
     status: 204,
     headers: { "set-cookie": gatekeeper.cookieFor(null, header) },

@@ -4,8 +4,8 @@ import { acting } from "@/server/http/route";
 export const DELETE = acting<undefined, { name: string }>(
   "operator",
   z.undefined(),
-  ({ gatekeeper, actor, params }) => {
-    gatekeeper.keyring.revoke(actor, params.name);
+  async ({ gatekeeper, actor, params }) => {
+    await gatekeeper.keyring.revoke(actor, params.name);
     return new Response(null, { status: 204 });
   },
 );

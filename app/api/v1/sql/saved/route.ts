@@ -7,8 +7,8 @@ export const GET = readingAll(({ bench }) => ({ items: bench.saved.list() }));
 export const POST = acting<SavedQuery, unknown>(
   "researcher",
   SavedQuery,
-  ({ bench, actor, body }) => {
-    bench.saved.save(actor, body);
+  async ({ bench, actor, body }) => {
+    await bench.saved.save(actor, body);
     return body;
   },
 );
@@ -16,8 +16,8 @@ export const POST = acting<SavedQuery, unknown>(
 export const DELETE = acting<undefined, unknown>(
   "researcher",
   z.undefined(),
-  ({ bench, actor, query }) => {
-    bench.saved.remove(actor, query.get("name") ?? "");
+  async ({ bench, actor, query }) => {
+    await bench.saved.remove(actor, query.get("name") ?? "");
     return new Response(null, { status: 204 });
   },
 );

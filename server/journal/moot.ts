@@ -1,0 +1,22 @@
+import { type JournalEvent, SYSTEM } from "./event";
+import type { Journal } from "./journal";
+
+/**
+ * Records what Compositor does by itself, unless that has become moot by the time of writing.
+ * Every replica of a cluster sees the same cause, and only one of them is to act on it.
+ */
+export async function recordUnless(
+  journal: Journal,
+  isMoot: () => boolean,
+  event: JournalEvent,
+): Promise<void> {
+  const moot = new Error("Another replica came first.");
+  await journal
+    .append(SYSTEM, () => {
+      if (isMoot()) throw moot;
+      return event;
+    })
+    .catch((error: unknown) => {
+      if (error !== moot) throw error;
+    });
+}

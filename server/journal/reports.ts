@@ -1,0 +1,66 @@
+import { z } from "zod";
+import type { Sql } from "@/server/sql";
+
+/** What an agent with no folder sent or was sent, as the file that it would have been in one. */
+export const Report = z.object({
+  agent: z.string(),
+  /** A receipt says that the agent has fetched the answer of the same id. */
+  sort: z.enum(["message", "heartbeat", "answer", "receipt"]),
+  id: z.string(),
+  session: z.string(),
+  filename: z.string(),
+  /** JSON. */
+  text: z.string(),
+});
+export type Report = z.infer<typeof Report>;
+
+export type ReportKey = Pick<Report, "agent" | "sort" | "id">;
+
+/** Where a report lies in a cluster's stream. */
+export interface Shelf {
+  stream: string | null;
+  position: number | null;
+}
+
+const FIELDS = "agent, sort, id, session, filename, text";
+const PAGE = 500;
+
+/** Only a heartbeat gives way to a later one. Of anything else the first stays. */
+export function isReplaceable({ sort }: ReportKey): boolean {
+  return sort === "heartbeat";
+}
+
+export function findReport(sql: Sql, { agent, sort, id }: ReportKey): Report | undefined {
+  const query = `SELECT ${FIELDS} FROM reports WHERE agent = ? AND sort = ? AND id = ?`;
+  return sql.get(query, agent, sort, id);
+}
+
+/** A report that replaces another gets a new `seq`, so that whoever reads on by that meets it. */
+export function putReport(sql: Sql, report: Report, shelf: Shelf): void {
+  sql.run(
+    `INSERT OR REPLACE INTO reports (${FIELDS}, stream, position)
+     VALUES (:agent, :sort, :id, :session, :filename, :text, :stream, :position)`,
+    { ...report, ...shelf },
+  );
+}
+
+/** One page, in the order of arrival. */
+export function reportsAfter(sql: Sql, seq: number): (Report & { seq: number })[] {
+  return sql.all(
+    `SELECT seq, ${FIELDS} FROM reports WHERE seq > ? ORDER BY seq LIMIT ${PAGE}`,
+    seq,
+  );
+}
+
+/** One page of those that are not known to be in this stream. */
+export function reportsOutside(sql: Sql, stream: string): Report[] {
+  return sql.all(
+    `SELECT ${FIELDS} FROM reports WHERE stream IS NULL OR stream < :stream OR stream > :stream LIMIT ${PAGE}`,
+    { stream },
+  );
+}
+
+export function lastPositionIn(sql: Sql, stream: string): number {
+  const query = "SELECT max(position) position FROM reports WHERE stream = ?";
+  return sql.get<{ position: number | null }>(query, stream)?.position ?? 0;
+}

@@ -1,0 +1,29 @@
+import type { Host } from "@/lib/commands";
+import type { Origin } from "@/lib/model/base";
+import { hostOf } from "@/lib/place";
+import { select } from "@/server/index/select";
+import type { Sql } from "@/server/sql";
+
+export function hostsAmong(origins: Origin[]): Set<string | null> {
+  return new Set(origins.map(({ folder }) => hostOf(folder)));
+}
+
+/** Every host with a collector. `paused` is by its own files, for one agent or the whole mesh. */
+export function hostsOf(sql: Sql, agent: string | null = null): Host[] {
+  const pauses = select(sql, "pauses", "WHERE agent IS NULL OR agent = ?", agent);
+  const paused = hostsAmong(pauses.flatMap(({ origins }) => origins));
+  const open = select(sql, "deliveries", "WHERE state IN ('waiting', 'failing')");
+  const waiting = new Map<string | null, number>();
+  for (const host of open.map(({ target }) => hostOf(target)))
+    waiting.set(host, (waiting.get(host) ?? 0) + 1);
+
+  return select(sql, "sources", "WHERE type = 'collector' ORDER BY path").map((source) => ({
+    name: source.path,
+    runDir: source.origins[0]?.folder ?? "",
+    reachable: source.state !== "failing",
+    since: source.at,
+    agents: source.parts,
+    paused: paused.has(source.path),
+    waiting: waiting.get(source.path) ?? 0,
+  }));
+}

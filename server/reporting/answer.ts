@@ -1,0 +1,21 @@
+import type { Letter } from "@/server/journal/delivery";
+import type { Journal } from "@/server/journal/journal";
+
+/** An agent with no folder comes to fetch its answer, so delivering it is keeping it ready. */
+export async function keepAnswer(
+  journal: Journal,
+  agent: string,
+  message: Letter["message"],
+): Promise<string> {
+  const { verdict_id: id, session_id: session } = message;
+  const filename = `from-human-${id}.json`;
+  await journal.keep({
+    agent,
+    sort: "answer",
+    id,
+    session,
+    filename,
+    text: JSON.stringify(message),
+  });
+  return `left it for ${agent} to fetch`;
+}
