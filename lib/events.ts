@@ -1,4 +1,5 @@
 import type { MeshRecord } from "@/lib/model/record";
+import type { Patch } from "@/lib/patch";
 import type { Summary } from "@/lib/summary";
 
 /** A record's arrival (no `before`), removal (no `after`) or update. */
@@ -13,6 +14,8 @@ export interface Change {
 export interface Snapshot {
   position: string;
   summary: Summary;
+  /** Names this state of the summary. */
+  revision: string;
 }
 
 /** The data of each event of `/api/v1/events`. `type` is also the event's name. */
@@ -21,14 +24,16 @@ export type LiveEvent =
   | { type: "hello"; position: string }
   /** Every change after `from`, up to and including `position`. */
   | { type: "changes"; from: string; position: string; changes: Change[] }
-  /** The parts of the summary that changed. A new stream starts with all of them. */
-  | { type: "summary"; summary: Partial<Summary> }
+  /** The whole summary. Every stream has one near its start. */
+  | ({ type: "summary" } & Omit<Snapshot, "position">)
+  /** How the summary has changed since the revision `from`. */
+  | { type: "patch"; from: string; revision: string; patch: Patch }
   /** The changes since the viewer's position are not kept: reload lists and go on from here. */
   | ({ type: "reset" } & Snapshot)
   /** Sent every `PING_MS`, so that both ends notice a dead connection. */
   | { type: "ping" };
 
-export const EVENT_TYPES = ["hello", "changes", "summary", "reset", "ping"] as const;
+export const EVENT_TYPES = ["hello", "changes", "summary", "patch", "reset", "ping"] as const;
 export const PING_MS = 15_000;
 
 /** A position, and an SSE id, is `EPOCH.SEQ`. The epoch changes when the index is rebuilt. */

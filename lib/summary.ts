@@ -1,6 +1,7 @@
 import type { Agent } from "@/lib/model/agent";
 import type { Pause } from "@/lib/model/approval";
 import type { Kind, RecordRef } from "@/lib/model/record";
+import type { Progress } from "@/lib/model/source";
 
 /** Something that needs an operator. */
 export interface AttentionItem {
@@ -44,6 +45,9 @@ export interface Band {
 /** The name under which debt is filed when its message cannot be found. */
 export const UNATTRIBUTED = "unattributed";
 
+/** The name under which the debt of sessions too many to list is summed. */
+export const OTHER_SESSIONS = "all other sessions";
+
 /** `bySession`, `byAgent` and `byAge` each add up to `open`. */
 export interface Debt {
   open: number;
@@ -64,7 +68,7 @@ export interface Pattern {
   promotable: boolean;
 }
 
-/** Everything that panels show besides lists. Each part is pushed again when it changes. */
+/** Everything that panels show besides lists. What changes in it is pushed as a patch. */
 export interface Summary {
   /** `ready` once every source has been read once. */
   mesh: {
@@ -80,6 +84,8 @@ export interface Summary {
    * the mesh has been silent for a day, its last message (`historic`).
    */
   horizon: { at: string; historic: boolean };
+  /** Of the sources that are being read for the first time. Null once all are. */
+  progress: Progress | null;
   counts: Partial<Record<Kind, number>>;
   agents: Agent[];
   /** Worst first. */

@@ -10,6 +10,13 @@ export interface Sql {
   all: <Row>(sql: string, ...params: unknown[]) => Row[];
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the SQL decides it
   get: <Row>(sql: string, ...params: unknown[]) => Row | undefined;
+  /** As `all`, with each row as a list, which is quicker. */
+  rows: <Row extends unknown[]>(sql: string, ...params: unknown[]) => Row[];
+  /** The first column of the first row. */
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- as above
+  value: <Value>(sql: string, ...params: unknown[]) => Value | undefined;
+  /** Returns how many rows it changed. */
+  changes: (sql: string, ...params: unknown[]) => number;
   /** Returns the rowid of the last insert. */
   run: (sql: string, ...params: unknown[]) => number;
   atomically: <T>(work: () => T) => T;
@@ -19,12 +26,23 @@ export interface Sql {
 const KEPT_STATEMENTS = 500;
 
 export function sqlOn(db: Sqlite): Sql {
-  const statements = new Map<string, Statement>();
+  const shapes = {
+    plain: new Map<string, Statement>(),
+    raw: new Map<string, Statement>(),
+    pluck: new Map<string, Statement>(),
+  };
 
-  function prepared<Row>(sql: string): Statement<unknown[], Row> {
-    if (statements.size > KEPT_STATEMENTS) statements.clear();
-    const statement = statements.get(sql) ?? db.prepare(sql);
-    statements.set(sql, statement);
+  function prepared<Row>(
+    sql: string,
+    shape: keyof typeof shapes = "plain",
+  ): Statement<unknown[], Row> {
+    const statements = shapes[shape];
+    let statement = statements.get(sql);
+    if (!statement) {
+      if (statements.size > KEPT_STATEMENTS) statements.clear();
+      statement = db.prepare(sql);
+      statements.set(sql, shape === "plain" ? statement : statement[shape]());
+    }
     // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- the SQL decides it
     return statement as Statement<unknown[], Row>;
   }
@@ -33,6 +51,11 @@ export function sqlOn(db: Sqlite): Sql {
     all: <Row>(sql: string, ...params: unknown[]) => prepared<Row>(sql).all(...params),
     // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- as above
     get: <Row>(sql: string, ...params: unknown[]) => prepared<Row>(sql).get(...params),
+    rows: <Row>(sql: string, ...params: unknown[]) => prepared<Row>(sql, "raw").all(...params),
+    // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- as above
+    value: <Value>(sql: string, ...params: unknown[]) =>
+      prepared<Value>(sql, "pluck").get(...params),
+    changes: (sql, ...params) => prepared(sql).run(...params).changes,
     run: (sql, ...params) => Number(prepared(sql).run(...params).lastInsertRowid),
     atomically: (work) => (db.inTransaction ? work() : db.transaction(work)()),
     close: () => db.close(),

@@ -1,5 +1,5 @@
 import type { Caller } from "@/lib/access";
-import type { LiveEvent } from "@/lib/events";
+import type { LiveEvent, Snapshot } from "@/lib/events";
 import { isRefusal } from "@/lib/refusal";
 import { getJson } from "./api";
 import type { Feed } from "./feed";
@@ -9,11 +9,11 @@ import type { LiveStore } from "./store";
 
 const TICK_MS = 5000;
 
-/** Keeps a store and a feed current from `position` on, until the returned function is called. */
+/** Keeps a store and a feed current from a snapshot on, until the returned function is called. */
 export function connect(
   store: LiveStore,
   feed: Feed,
-  position: string,
+  snapshot: Snapshot,
   caller: Caller,
 ): () => void {
   const life = new AbortController();
@@ -26,15 +26,15 @@ export function connect(
   }
 
   const receiver = createReceiver({
-    position,
+    snapshot,
     fetchSince,
     signal,
     onNews: feed.publish,
-    onSummary: (parts) => {
-      const { summary } = store.getState();
-      store.setState({ summary: { ...summary, ...parts } });
+    onSummary: (summary) => {
+      const wasReady = store.getState().summary.mesh.ready;
+      store.setState({ summary });
       // What the first indexing found is not news, and should not wait behind a pill.
-      if (parts.mesh?.ready && !summary.mesh.ready) feed.publish({ type: "reset" });
+      if (summary.mesh.ready && !wasReady) feed.publish({ type: "reset" });
     },
   });
 

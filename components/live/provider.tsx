@@ -12,7 +12,7 @@ import { createLiveStore, type LiveState, type LiveStore } from "./store";
 interface Live {
   store: LiveStore;
   feed: Feed;
-  start: string;
+  start: Snapshot;
   caller: Caller;
 }
 
@@ -29,7 +29,7 @@ export function LiveProvider({ snapshot, caller, now, children }: LiveProviderPr
   const [live] = useState<Live>(() => ({
     store: createLiveStore(snapshot, now),
     feed: createFeed(),
-    start: snapshot.position,
+    start: snapshot,
     caller,
   }));
   useEffect(() => connect(live.store, live.feed, live.start, live.caller), [live]);

@@ -30,7 +30,7 @@ function startAt(position: string): Rig {
   const asked: string[] = [];
   const pending: ((events: LiveEvent[]) => void)[] = [];
   const receiver = createReceiver({
-    position,
+    snapshot: { position, summary: { counts: { messages: 0 } }, revision: "boot.1" },
     signal: new AbortController().signal,
     fetchSince: (since) => {
       asked.push(since);
@@ -73,10 +73,31 @@ test.each<LiveEvent>([
   expect([seqs, asked]).toEqual([[], ["e.5"]]);
 });
 
+const whole = (messages: number): LiveEvent => ({
+  type: "summary",
+  summary: { counts: { messages } },
+  revision: `boot.${messages}`,
+});
+
+const patchTo = (messages: number): LiveEvent => ({
+  type: "patch",
+  from: `boot.${messages - 1}`,
+  revision: `boot.${messages}`,
+  patch: { counts: { messages: [messages] } },
+});
+
 test("a slow catch-up does not undo a newer summary", async () => {
   const { receiver, summary, answer } = startAt("e.1");
   receiver.catchUp();
-  receiver.receive({ type: "summary", summary: { counts: { messages: 2 } } });
-  await answer({ type: "summary", summary: { counts: { messages: 1 }, links: [] } });
-  expect(summary).toEqual({ counts: { messages: 2 }, links: [] });
+  receiver.receive(whole(3));
+  await answer(whole(2));
+  expect(summary).toEqual({ counts: { messages: 3 } });
+});
+
+test("patches that come too early wait for the summary that they build on", async () => {
+  const { receiver, summary, asked, answer } = startAt("e.1");
+  [patchTo(2), patchTo(4), patchTo(5)].forEach(receiver.receive);
+  expect(summary).toEqual({ counts: { messages: 2 } });
+  await answer(whole(4));
+  expect([summary, asked]).toEqual([{ counts: { messages: 5 } }, ["e.1"]]);
 });

@@ -1,4 +1,5 @@
-import type { LiveEvent } from "@/lib/events";
+import { type LiveEvent, parsePosition, type Snapshot } from "@/lib/events";
+import { patchBetween, patched } from "@/lib/patch";
 import type { Summary } from "@/lib/summary";
 import { RETRY_MS } from "./api";
 import type { News } from "./feed";
@@ -12,39 +13,52 @@ export interface Receiver {
 }
 
 interface ReceiverOptions {
-  position: string;
+  snapshot: Snapshot;
   fetchSince: (position: string) => Promise<LiveEvent[]>;
   onNews: (news: News) => void;
-  onSummary: (parts: Partial<Summary>) => void;
+  onSummary: (summary: Summary) => void;
   signal: AbortSignal;
 }
 
 /** Turns events that may overlap or skip into news that does neither. */
 export function createReceiver(options: ReceiverOptions): Receiver {
-  let position = options.position;
+  let { position, summary, revision } = options.snapshot;
   /** While a catch-up is in flight: what the stream has said since, which it must not undo. */
-  let overtaking: Partial<Summary> | null = null;
+  let overtaking: LiveEvent[] | null = null;
   let again = false;
+
+  /** False if the event needs a revision that this tab lacks. */
+  function revise(event: LiveEvent): boolean {
+    if (!("revision" in event) || isAtOrAfter(revision, event.revision)) return true;
+    if (event.type === "patch" && event.from !== revision) return false;
+    // Even a whole summary is laid over the old one, so that what is unchanged is not drawn again.
+    const patch = event.type === "patch" ? event.patch : patchBetween(summary, event.summary);
+    revision = event.revision;
+    if (patch) options.onSummary((summary = patched(summary, patch)));
+    return true;
+  }
 
   function apply(event: LiveEvent): void {
     const step = advance(position, event);
     position = step.position;
-    if ("summary" in event) options.onSummary(event.summary);
+    const revised = revise(event);
+    if (!revised) overtaking?.push(event);
     if (step.news) options.onNews(step.news);
-    if (step.gap) catchUp();
+    if (step.gap || (!revised && overtaking === null)) catchUp();
   }
 
   function catchUp(): void {
     if (options.signal.aborted) return;
     again = overtaking !== null;
     if (again) return;
-    overtaking = {};
+
+    overtaking = [];
     options.fetchSince(position).then(
       (events) => {
         events.forEach(apply);
-        options.onSummary(overtaking ?? {});
+        const whole = (overtaking ?? []).every(revise);
         overtaking = null;
-        if (again) catchUp();
+        if (again || !whole) catchUp();
       },
       () => {
         setTimeout(() => {
@@ -55,12 +69,11 @@ export function createReceiver(options: ReceiverOptions): Receiver {
     );
   }
 
-  return {
-    position: () => position,
-    catchUp,
-    receive: (event) => {
-      if (overtaking && "summary" in event) overtaking = { ...overtaking, ...event.summary };
-      apply(event);
-    },
-  };
+  return { position: () => position, catchUp, receive: apply };
+}
+
+/** Revisions are numbered as positions are, afresh with each start of the server. */
+function isAtOrAfter(revision: string, other: string): boolean {
+  const [ours, theirs] = [parsePosition(revision), parsePosition(other)];
+  return ours !== null && ours.epoch === theirs?.epoch && ours.seq >= theirs.seq;
 }

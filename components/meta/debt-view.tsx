@@ -13,7 +13,7 @@ import { guideOf } from "@/components/record/guide";
 import { listHref } from "@/components/record/hrefs";
 import { agentTone } from "@/components/record/tones";
 import { DebtCurvePanel } from "@/components/statistics/debt-curve-panel";
-import { UNATTRIBUTED } from "@/lib/summary";
+import { OTHER_SESSIONS, UNATTRIBUTED } from "@/lib/summary";
 
 const NO_DEBT = "No flag is open.";
 
@@ -37,7 +37,10 @@ export function DebtView(): ReactNode {
   const bySession = debt.bySession.map(({ session, open }) => ({
     label: session,
     count: open,
-    href: openFlagsOf("session", session),
+    href:
+      session === OTHER_SESSIONS
+        ? listHref("transport-sessions", { sort: "-openFlags" })
+        : openFlagsOf("session", session),
   }));
 
   return (

@@ -38,6 +38,26 @@ function ConnectionSegment(): ReactNode {
   );
 }
 
+function IndexingSegment(): ReactNode {
+  const progress = useSummary("progress");
+  return (
+    <SegmentLink tone="warn" href={listHref("sources")}>
+      Indexing, newest first
+      {progress ? (
+        <>
+          <progress
+            aria-label="Indexing"
+            value={progress.done}
+            max={progress.total}
+            className="h-2 w-16 appearance-none overflow-clip rounded-full bg-black/25 md:w-32 [&::-moz-progress-bar]:bg-black [&::-webkit-progress-bar]:bg-transparent [&::-webkit-progress-value]:bg-black"
+          />
+          {Math.floor((100 * progress.done) / progress.total)}%
+        </>
+      ) : null}
+    </SegmentLink>
+  );
+}
+
 /** The upper bar: how far the picture can be trusted. On a phone, a lost connection takes all of it. */
 export function StatusBar({ critical }: { critical: number }): ReactNode {
   const { demo, ready, readOnly } = useSummary("mesh");
@@ -59,11 +79,7 @@ export function StatusBar({ critical }: { critical: number }): ReactNode {
             Demo<span className="-ml-2">: fictional</span>
           </Segment>
         ) : null}
-        {ready ? null : (
-          <SegmentLink tone="warn" href={listHref("sources")}>
-            Indexing
-          </SegmentLink>
-        )}
+        {ready ? null : <IndexingSegment />}
         {critical > 0 ? (
           <SegmentLink tone="ink" href="/">
             <span className="md:hidden">Alert</span>

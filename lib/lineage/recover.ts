@@ -6,14 +6,8 @@ import { halvesOf, keysWithin, type Reference, referencesIn } from "./references
 
 const CANDIDATES_SHOWN = 10;
 
-export type FindSessions = (words: string, child: Decision) => Unresolved["sessions"];
-
 /** Every decision's parents: from the column, then the prose, then the reviews, oldest first. */
-export function recoverGraph(
-  nodes: Decision[],
-  reviews: SignedReview[] = [],
-  findSessions: FindSessions = () => [],
-): Graph {
+export function recoverGraph(nodes: Decision[], reviews: SignedReview[] = []): Graph {
   const keys = indexKeys(nodes);
   const byKey = new Map(nodes.map((node) => [JSON.stringify([node.agent, node.key]), node]));
   const links = new Map<string, Edge>();
@@ -61,7 +55,7 @@ export function recoverGraph(
       candidates: only
         ? []
         : matches.slice(0, CANDIDATES_SHOWN).map(({ decision }) => decision.key),
-      sessions: findSessions(words, child),
+      sessions: [],
     });
   }
 

@@ -1,12 +1,18 @@
 import { z } from "zod";
 import { Base, moment, number, text } from "./base";
 
+/** How many rows or files have been read, of about how many. */
+export const Progress = z.object({ done: z.number(), total: z.number() });
+export type Progress = z.infer<typeof Progress>;
+
 /** A database, or the files of one folder. `at` is when a change in it was last read. */
 export const Source = Base.extend({
   kind: z.literal("sources"),
   path: z.string(),
   type: z.enum(["database", "files", "collector", "peer", "reports"]),
   state: z.enum(["reading", "current", "failing"]),
+  /** Of its first reading in this run, if that took more than one step. */
+  progress: Progress.nullable(),
   /** Tables or files that were read. */
   parts: z.number(),
   schemaVersion: number,

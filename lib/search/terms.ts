@@ -13,7 +13,7 @@ export interface Term {
 }
 
 export function spaced(text: string): string {
-  return text.normalize().replace(EACH_UNSPACED, " $& ");
+  return /[\u0100-\uffff]/.test(text) ? text.normalize().replace(EACH_UNSPACED, " $& ") : text;
 }
 
 /** A term that is typed twice counts once. */

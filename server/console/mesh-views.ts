@@ -4,7 +4,8 @@ import { fieldsOf } from "@/lib/export/fields";
 import type { Edge } from "@/lib/lineage/model";
 import type { Kind } from "@/lib/model/record";
 import type { SqlTable } from "@/lib/sql/model";
-import { scalarColumnsOf, tablesOf } from "@/server/index/schema";
+import { scalarColumnsOf } from "@/server/index/columns";
+import { tablesOf } from "@/server/index/schema";
 import { quote } from "@/server/sql";
 
 interface View extends SqlTable {
@@ -30,12 +31,6 @@ function typeOf(schema: z.core.$ZodType): string {
   return schema instanceof z.ZodArray || schema instanceof z.ZodObject ? "json" : "text";
 }
 
-/** The index holds every number as a real, and `3.0` is not what a reader expects of a count. */
-function storedValue(column: string, type: string): string {
-  const whole = `CAST(${column} AS INTEGER)`;
-  return type === "text" ? column : `iif(${column} = ${whole}, ${whole}, ${column})`;
-}
-
 function viewOf(kind: Kind): View {
   // The indexed `turn` leaves out turns that are text.
   const indexed = scalarColumnsOf(kind).filter((name) => name !== "turn");
@@ -44,9 +39,7 @@ function viewOf(kind: Kind): View {
     .map(([name, schema]) => ({
       name: sqlName(name),
       type: name === "turn" ? "number" : typeOf(schema),
-      value: indexed.includes(name)
-        ? storedValue(quote(name), typeOf(schema))
-        : `_record ->> '${name}'`,
+      value: indexed.includes(name) ? quote(name) : `_record ->> '${name}'`,
     }));
   const body = kind === "messages" ? [{ name: "body", type: "json", value: "_body" }] : [];
   return {

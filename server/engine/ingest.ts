@@ -1,16 +1,16 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { causeOf } from "@/server/failure";
+import { isDamage } from "@/server/index/file";
 import { openIndexWriter } from "@/server/index/writer";
-import type { ChangeBatch } from "@/server/sources/batch";
 import { followFeeds } from "./feeds";
 import type { Settings } from "./settings";
+import { keepUp, type Upkeep } from "./upkeep";
 
-const POLL_MS = 2000;
-/** Changes are announced this long after the first of them: soon when live, rarely while indexing. */
-const GATHER_MS = { live: 10, indexing: 500 };
+const RETRY_MS = 5000;
 
 /** `stalled` says why the index cannot be written for now. A later `ready` ends that. */
-export type IngestNews = "changed" | "ready" | { stalled: string };
+export type IngestNews = "changed" | "ready" | { stalled: string; damaged?: boolean };
 
 export interface IngestSettings extends Settings {
   publicKey: string;
@@ -28,60 +28,49 @@ export function indexFileIn(dataDir: string): string {
   return join(dataDir, "index.db");
 }
 
-/** Runs the sources into the index. This is all the writing that the index ever gets. */
+/**
+ * Runs the sources into the index. This is all the writing that the index ever gets. When that
+ * fails, as on a full disk, all begins again from what the index holds, and meanwhile the last
+ * picture stays on show.
+ */
 export const startIngest: StartIngest = (settings, tell) => {
-  const index = openIndexWriter(indexFileIn(settings.dataDir), settings.aliases);
-  const scratchDir = join(settings.dataDir, "scratch");
-  rmSync(scratchDir, { recursive: true, force: true });
-  let phase: keyof typeof GATHER_MS | "stopped" = "indexing";
-  let announcement: NodeJS.Timeout | undefined;
+  const { dataDir, aliases, timezone, publicKey } = settings;
+  const scratchDir = join(dataDir, "scratch");
+  let upkeep: Upkeep | null = null;
+  let retry: NodeJS.Timeout | undefined;
 
-  function announce(changed: boolean): void {
-    clearTimeout(announcement);
-    announcement = undefined;
-    if (index.assess(Date.now()) || changed) tell("changed");
+  function fail(error: unknown): void {
+    upkeep?.stop();
+    upkeep = null;
+    const damaged = isDamage(error);
+    if (!damaged) {
+      console.error("The index cannot be written, and is tried again shortly:", error);
+      retry = setTimeout(start, RETRY_MS);
+    }
+    tell({ stalled: causeOf(error), damaged });
   }
 
-  function emit(batches: ChangeBatch[]): void {
-    if (phase === "stopped") return;
-    if (index.apply(batches)) announcement ??= setTimeout(announce, GATHER_MS[phase], true);
+  function start(): void {
+    try {
+      rmSync(scratchDir, { recursive: true, force: true });
+      const index = openIndexWriter(indexFileIn(dataDir), aliases);
+      const context = { ledger: index.ledger, timezone, publicKey, scratchDir };
+      upkeep = keepUp(index, (emit) => followFeeds(settings, { ...context, emit }), { tell, fail });
+    } catch (error) {
+      setImmediate(fail, error);
+    }
   }
 
-  const { timezone, publicKey } = settings;
-  const mesh = followFeeds(settings, {
-    ledger: index.ledger,
-    emit,
-    timezone,
-    publicKey,
-    scratchDir,
-  });
-  const polls = setInterval(() => {
-    mesh.poll();
-    announce(announcement !== undefined);
-  }, POLL_MS);
-
-  void mesh.firstRead.then(() => {
-    if (phase === "stopped") return;
-    announce(true);
-    index.beginLogging();
-    phase = "live";
-    tell("ready");
-  });
-
+  start();
   return {
     catchUp() {
-      if (phase !== "stopped") {
-        mesh.pollOwn();
-        announce(true);
-      }
+      upkeep?.catchUp();
       return Promise.resolve();
     },
     stop() {
-      phase = "stopped";
-      clearInterval(polls);
-      clearTimeout(announcement);
-      mesh.stop();
-      index.close();
+      clearTimeout(retry);
+      upkeep?.stop();
+      upkeep = null;
     },
   };
 };

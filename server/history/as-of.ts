@@ -1,7 +1,7 @@
 import type { AsOf, Part, Reading, Total } from "@/lib/history/model";
 import type { StandingKind } from "@/lib/history/states";
+import { linksUntil } from "@/server/queries/links";
 import type { Reader } from "@/server/queries/reader";
-import { links } from "@/server/queries/tallies";
 import { arrivedBy, outstandingAt, waitingAt } from "./reconstruct";
 import type { Observed } from "./recorder";
 
@@ -51,6 +51,6 @@ export function meshAsOf(reader: Reader, observed: Observed | null, at: string):
     unverifiedClaims: total("unverifiedClaims"),
     messages: arrivedBy(reader, "messages", at),
     decisions: arrivedBy(reader, "decisions", at),
-    links: links(reader, at),
+    links: linksUntil(reader, at),
   }));
 }

@@ -1,8 +1,8 @@
 import type { Digest } from "@/lib/history/model";
 import type { Kind } from "@/lib/model/record";
 import { sumOf } from "@/lib/statistics/rate";
-import { countOf } from "@/server/queries/bands";
 import type { Reader } from "@/server/queries/reader";
+import { countOf } from "@/server/queries/total";
 import type { Observed } from "./recorder";
 
 const FIGURES: [label: string, kind: Kind, time: string, filters?: Record<string, string>][] = [

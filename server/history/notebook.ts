@@ -3,7 +3,9 @@ import type { Change } from "@/lib/events";
 import { TOTALS } from "@/lib/history/model";
 import { isStandingKind, STANDING_KINDS, stands, stateOf } from "@/lib/history/states";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import { count, select } from "@/server/index/select";
+import { select } from "@/server/index/select";
+import type { Reader } from "@/server/queries/reader";
+import { countOf } from "@/server/queries/total";
 import type { Sql } from "@/server/sql";
 import { OUTSTANDING } from "./totals";
 
@@ -56,7 +58,7 @@ function netOf(changes: Change[]): Change[] {
   return [...net.values()];
 }
 
-export function openNotebook(journal: Sql, index: Sql): Notebook {
+export function openNotebook(journal: Sql, index: Reader): Notebook {
   const lasting = journal.all<Subject>(
     "SELECT kind, id, agent, title, state FROM states WHERE until IS NULL",
   );
@@ -87,7 +89,7 @@ export function openNotebook(journal: Sql, index: Sql): Notebook {
   function countTotals(at: string): void {
     for (const id of TOTALS) {
       const { kind, done } = OUTSTANDING[id];
-      const state = String(count(index, kind, `WHERE ${done} = 0`));
+      const state = String(countOf(index, kind, `${done}=false`));
       note({ kind: "totals", id, agent: null, title: "", state }, true, at, 0);
     }
   }

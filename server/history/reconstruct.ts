@@ -2,8 +2,9 @@ import { titleOf } from "@/lib/catalogue";
 import type { Part, Reading, Total } from "@/lib/history/model";
 import { stands } from "@/lib/history/states";
 import type { Kind, RecordOf } from "@/lib/model/record";
-import { count, select } from "@/server/index/select";
+import { select } from "@/server/index/select";
 import type { Reader } from "@/server/queries/reader";
+import { countOf } from "@/server/queries/total";
 import { OUTSTANDING } from "./totals";
 
 function nothingOf(reader: Reader, kind: Kind): Part<never> | null {
@@ -11,25 +12,30 @@ function nothingOf(reader: Reader, kind: Kind): Part<never> | null {
   return any ? null : { basis: "none", why: "none is on record" };
 }
 
+/** Lists take a time to be below, and a millisecond is the finest that times have. */
+function justAfter(at: string): string {
+  return new Date(Date.parse(at) + 1).toISOString();
+}
+
 export function arrivedBy(reader: Reader, kind: Kind, at: string): Part<number> {
-  const value = count(reader, kind, "WHERE at <= ?", at);
-  const untimed = count(reader, kind, "WHERE at IS NULL");
+  const value = countOf(reader, kind, `at.below=${justAfter(at)}`);
+  const untimed = countOf(reader, kind, "at.missing=true");
   return nothingOf(reader, kind) ?? { basis: "reconstructed", value, untimed };
 }
 
 export function outstandingAt(reader: Reader, total: Total, at: string): Part<number> {
   const { kind, done, doneAt } = OUTSTANDING[total];
-  const where = (test: string, ...params: string[]): number =>
-    count(reader, kind, `WHERE ${test}`, ...params);
+  const where = (...tests: string[]): number => countOf(reader, kind, tests.join("&"));
+  const [begun, open] = [`at.below=${justAfter(at)}`, `${done}=false`];
+  const doneLater = `${done}=true&${doneAt}.from=${justAfter(at)}`;
   return (
     nothingOf(reader, kind) ?? {
       basis: "reconstructed",
-      value:
-        where(`${done} = 0 AND +at <= ?`, at) +
-        where(`${doneAt} > ? AND +${done} = 1 AND +at <= ?`, at, at),
+      value: where(begun, open) + where(begun, doneLater),
       untimed:
-        where(`${doneAt} IS NULL AND +${done} = 1 AND +at <= ?`, at) +
-        where(`at IS NULL AND (+${done} = 0 OR +${doneAt} > ?)`, at),
+        where(begun, `${done}=true&${doneAt}.missing=true`) +
+        where("at.missing=true", open) +
+        where("at.missing=true", doneLater),
     }
   );
 }

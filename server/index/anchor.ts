@@ -32,17 +32,26 @@ export function anchorOf(part: Part, fact: Fact, aliases: Aliases): string {
   }
 }
 
+/** Names stand in anchors as they are, so that what arrives together is stored together. */
 function slotAnchor(part: Part, place: { session: string; filename: string }): string {
-  return `slot:${idOf(part.root, place.session.normalize(), place.filename.normalize())}`;
+  return `slot:${tagOf(part.root)}${place.session.normalize()}\n${place.filename.normalize()}`;
 }
 
 /** The start of the anchor of every flag row that names this filename in this folder. */
 export function flagSource(root: string, filename: string): string {
-  return `flag:${idOf(root, filename.normalize())}:`;
+  return `flag:${tagOf(root)}${filename.normalize()}\n:`;
 }
 
 export function flagAnchor(source: string, text: string): string {
   return source + idOf(text);
+}
+
+const tags = new Map<string, string>();
+
+function tagOf(root: string): string {
+  const tag = tags.get(root) ?? idOf(root).slice(0, 12);
+  tags.set(root, tag);
+  return tag;
 }
 
 export function sessionAnchor(session: string): string {

@@ -1,3 +1,4 @@
+import type { Kind } from "@/lib/model/record";
 import { levelOf } from "@/lib/tier";
 import type { Sql } from "@/server/sql";
 import type { OnChange } from "./records";
@@ -14,10 +15,12 @@ export interface ChangeLog {
 /** The log lets a viewer resume, across restarts too. First indexing counts changes but keeps none. */
 export function changeLog(sql: Sql): ChangeLog {
   const gathered: Parameters<OnChange>[] = [];
+  const kinds = new Set<Kind | undefined>();
   let total = 0;
 
   return {
     onChange(before, after) {
+      kinds.add((before ?? after)?.kind);
       if (++total <= KEPT_CHANGES) gathered.push([before, after]);
     },
     flush({ keep }) {
@@ -33,6 +36,9 @@ export function changeLog(sql: Sql): ChangeLog {
           ...pair.map((record) => record && JSON.stringify(record)),
         );
       });
+      for (const kind of kinds)
+        sql.run("INSERT OR REPLACE INTO versions VALUES (?, ?)", kind, seq + total);
+
       const floor = seq + total - (kept.length > 0 ? KEPT_CHANGES : 0);
       sql.run("UPDATE meta SET seq = ?, floor = max(floor, ?)", seq + total, floor);
       sql.run("DELETE FROM changes WHERE seq <= ?", floor);

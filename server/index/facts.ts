@@ -3,6 +3,7 @@ import type { Aliases } from "@/lib/names";
 import type { ChangeBatch, Fact, KnownPart, Ledger, Part, Site } from "@/server/sources/batch";
 import { type Sql, stored } from "@/server/sql";
 import { anchorOf } from "./anchor";
+import { idOf } from "./id";
 
 export interface Placed<F = Fact> {
   part: Part;
@@ -12,7 +13,7 @@ export interface Placed<F = Fact> {
 const PART = "root, folder, owner, path, nullif(tbl, '') \"table\"";
 const KNOWN_PART = `${PART}, stamp, read_at readAt`;
 const IS_PART = "root = ? AND path = ? AND tbl = ?";
-const OF_PART = `part = (SELECT id FROM parts WHERE ${IS_PART})`;
+const KEYS_AT_ONCE = 2000;
 /** Sorts after any text. */
 const END = "\u{10ffff}";
 
@@ -20,20 +21,43 @@ function keyOf(part: Part): [string, string, string] {
   return [part.root, part.path, part.table ?? ""];
 }
 
+/** A flag's key holds its whole text, which an index need not. */
+function shortened(key: string): string {
+  return key.length > 96 ? key.slice(0, 56) + idOf(key) : key;
+}
+
 export function ledgerOn(sql: Sql): Ledger {
-  const json = (part: Part, key: string): string | undefined =>
-    sql.get<{ fact: string }>(
-      `SELECT fact FROM facts WHERE ${OF_PART} AND key = ?`,
-      ...keyOf(part),
-      key,
-    )?.fact;
+  const idOfPart = (part: Part): number | null =>
+    sql.value<number>(`SELECT id FROM parts WHERE ${IS_PART}`, ...keyOf(part)) ?? null;
+  const json = (id: number | null, key: string): string | undefined =>
+    sql.value("SELECT fact FROM facts WHERE part = ? AND key = ?", id, shortened(key));
+
+  function unheld(part: Part, facts: Fact[]): Fact[] {
+    const id = idOfPart(part);
+    return facts.filter((fact) => {
+      const held = json(id, fact.key);
+      return held === undefined || held !== JSON.stringify(fact);
+    });
+  }
+
+  function* eachKey(part: Part): Generator<string> {
+    const next = `SELECT key place, fact ->> 'key' whole FROM facts WHERE part = ? AND key >= ? ORDER BY 1 LIMIT ?`;
+    const id = idOfPart(part);
+    for (let from: string | undefined = ""; from !== undefined;) {
+      const rows: { place: string; whole: string }[] = sql.all(next, id, from, KEYS_AT_ONCE + 1);
+      for (const { whole } of rows.slice(0, KEYS_AT_ONCE)) yield whole;
+      from = rows[KEYS_AT_ONCE]?.place;
+    }
+  }
+
   return {
-    holds: (part, fact) => json(part, fact.key) === JSON.stringify(fact),
-    factOf: (part, key) => stored<Fact | null>(json(part, key) ?? "null"),
-    keysOf: (part) =>
-      sql
-        .all<{ key: string }>(`SELECT key FROM facts WHERE ${OF_PART}`, ...keyOf(part))
-        .map(({ key }) => key),
+    holds: (part, fact) => unheld(part, [fact]).length === 0,
+    unheld,
+    factOf: (part, key) => stored<Fact | null>(json(idOfPart(part), key) ?? "null"),
+    keysOf: (part) => [...eachKey(part)],
+    eachKey,
+    countFacts: (part) =>
+      sql.value<number>("SELECT count(*) FROM facts WHERE part = ?", idOfPart(part)) ?? 0,
     find: (part) =>
       sql.get<KnownPart>(`SELECT ${KNOWN_PART} FROM parts WHERE ${IS_PART}`, ...keyOf(part)) ??
       null,
@@ -79,56 +103,75 @@ export function storeBatch(sql: Sql, batch: ChangeBatch, aliases: Aliases, now: 
     failed ? null : now.toISOString(),
   )?.id;
 
-  const touched = [...removals, ...upserts.map(({ key }) => key)].flatMap(
-    (key) =>
-      sql.get<{ anchor: string }>(
-        "DELETE FROM facts WHERE part = ? AND key = ? RETURNING anchor",
-        id,
-        key,
-      )?.anchor ?? [],
-  );
-  for (const fact of upserts) {
-    const anchor = anchorOf(part, fact, aliases);
-    sql.run(
-      "INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?)",
+  const touched: string[] = [];
+  function remove(key: string): void {
+    const old = sql.get<{ id: number; anchor: string }>(
+      "SELECT rowid id, anchor FROM facts WHERE part = ? AND key = ?",
       id,
-      fact.key,
-      anchor,
-      JSON.stringify(fact),
+      key,
     );
+    if (!old) return;
+    sql.run("DELETE FROM facts WHERE rowid = ?", old.id);
+    touched.push(old.anchor);
+  }
+
+  for (const key of removals) remove(shortened(key));
+  for (const fact of upserts) {
+    const [key, anchor] = [shortened(fact.key), anchorOf(part, fact, aliases)];
+    const row = [id, key, anchor, JSON.stringify(fact)];
+    if (sql.changes("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?)", row) === 0) {
+      remove(key);
+      sql.run("INSERT INTO facts VALUES (?, ?, ?, ?)", row);
+    }
     touched.push(anchor);
   }
   if (gone) sql.run("DELETE FROM parts WHERE id = ?", id);
   return touched;
 }
 
-/** Anchors every fact afresh, and returns all anchors, old and new. */
-export function reanchor(sql: Sql, aliases: Aliases): string[] {
-  const anchors = (): string[] =>
-    sql.all<{ anchor: string }>("SELECT DISTINCT anchor FROM facts").map(({ anchor }) => anchor);
-  const before = anchors();
-  for (const anchor of before.filter((each) => each.startsWith("record:"))) {
+/** Anchors every fact afresh, and leaves all anchors, old and new, to be derived again. */
+export function reanchor(sql: Sql, aliases: Aliases): void {
+  const postponeAll = (): number =>
+    sql.run("INSERT OR IGNORE INTO postponed SELECT anchor FROM facts");
+  postponeAll();
+  for (const anchor of anchorsStarting(sql, "record:")) {
     for (const { part, fact } of factsAt(sql, anchor)) {
       const moved = anchorOf(part, fact, aliases);
       sql.run(
-        `UPDATE facts SET anchor = ? WHERE ${OF_PART} AND key = ?`,
+        `UPDATE facts SET anchor = ? WHERE part = (SELECT id FROM parts WHERE ${IS_PART}) AND key = ?`,
         moved,
         ...keyOf(part),
-        fact.key,
+        shortened(fact.key),
       );
     }
   }
-  return before.concat(anchors());
+  postponeAll();
 }
 
 /** In an order that does not depend on when they were read. */
 export function factsAt(sql: Sql, anchor: string): Placed[] {
-  return sql
-    .all<Part & { fact: string }>(
-      `SELECT ${PART}, fact FROM facts JOIN parts ON id = part WHERE anchor = ? ORDER BY root, path, tbl, key`,
-      anchor,
-    )
-    .map(({ fact, ...part }) => ({ part, fact: stored<Fact>(fact) }));
+  const rows = sql.rows<[part: string, fact: string]>(
+    `SELECT json_array(root, path, tbl, folder, owner), fact FROM facts JOIN parts ON id = part WHERE anchor = ?`,
+    anchor,
+  );
+  const placed = rows.map(([part, fact]) => ({ part: partOf(part), fact: stored<Fact>(fact) }));
+  return placed.sort(
+    (a, b) =>
+      compare(a.part.root, b.part.root) ||
+      compare(a.part.path, b.part.path) ||
+      compare(a.part.table ?? "", b.part.table ?? "") ||
+      compare(a.fact.key, b.fact.key),
+  );
+}
+
+function partOf(json: string): Part {
+  const [root, path, table, folder, owner] =
+    stored<[string, string, string, string, string | null]>(json);
+  return { root, folder, owner, path, table: table || null };
+}
+
+function compare(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
 }
 
 export function anchorsStarting(sql: Sql, prefix: string): string[] {
@@ -148,6 +191,11 @@ export function only<T extends Fact["type"]>(type: T, placed: Placed[]): Placed<
 }
 
 export function originsOf(placed: { part: Origin }[]): Origin[] {
-  const origins = placed.map(({ part: { folder, path, table } }) => ({ folder, path, table }));
-  return [...new Map(origins.map((origin) => [JSON.stringify(origin), origin])).values()];
+  const origins: Origin[] = [];
+  for (const { folder, path, table } of placed.map(({ part }) => part)) {
+    const same = (other: Origin): boolean =>
+      other.path === path && other.table === table && other.folder === folder;
+    if (!origins.some(same)) origins.push({ folder, path, table });
+  }
+  return origins;
 }

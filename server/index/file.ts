@@ -20,7 +20,7 @@ export function prepareIndex(file: string, settings: unknown): boolean {
     db.pragma("journal_mode = WAL");
     db.transaction(() => {
       db.exec(SCHEMA);
-      db.prepare("INSERT INTO meta VALUES (?, ?, 0, 0, '[]')").run(
+      db.prepare("INSERT INTO meta VALUES (?, ?, 0, 0, '[]', 0)").run(
         signature,
         randomBytes(4).toString("hex"),
       );

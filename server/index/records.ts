@@ -1,10 +1,12 @@
-import { columnsOf } from "@/lib/catalogue";
-import { sortValueOf, tieBreakOf } from "@/lib/list/match";
+import { KINDS } from "@/lib/catalogue";
+import { tieBreakOf } from "@/lib/list/match";
 import type { Json } from "@/lib/model/base";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import { levelOf } from "@/lib/tier";
 import { quote, type Sql, stored } from "@/server/sql";
-import { scalarColumnsOf, tablesOf } from "./schema";
+import { cellsOf, scalarColumnsOf } from "./columns";
+import type { Counters } from "./counters";
+import { tablesOf } from "./schema";
+import { SHELF_SIZE, shelfHolding, shelfOf } from "./shelf";
 import type { WordQueue } from "./word-queue";
 import { wordsOf } from "./words";
 
@@ -25,41 +27,63 @@ export type OnChange = (before: MeshRecord | null, after: MeshRecord | null) => 
 /** Makes these the only records of a kind that derive from one group of facts. */
 export type Replace = (kind: Kind, group: string, entries: Entry[]) => void;
 
-export function recordWriter(sql: Sql, words: WordQueue, onChange: OnChange): Replace {
-  function insert(group: string, { record, body = null }: Entry, json: Serialised): void {
-    const { records, tags } = tablesOf(record.kind);
-    const columns = scalarColumnsOf(record.kind);
-    const values = columns
-      .map((name) => sortValueOf(record, name))
-      .map((value) => (typeof value === "boolean" ? Number(value) : value));
-    const n = sql.run(
-      `INSERT INTO ${records} (_group, _tier, _tie, _record, _body, ${columns.map(quote).join()})
-       VALUES (?, ?, ?, ?, ?${", ?".repeat(columns.length)})`,
-      [group, levelOf(record.tier), tieBreakOf(record), json.record, json.body, ...values],
-    );
-    for (const tag of tagsOf(record))
-      sql.run(`INSERT OR IGNORE INTO ${tags} VALUES (?, ?, ?)`, tag, n);
-    words.add(record.kind, n, wordsOf(record, body));
-  }
+type Statements = Record<"group" | "last" | "insert" | "remove" | "tag" | "untag", string>;
 
-  function remove(row: Row): MeshRecord {
-    const record = stored<MeshRecord>(row.record);
-    const { records, tags } = tablesOf(record.kind);
-    sql.run(`DELETE FROM ${records} WHERE _n = ?`, row.n);
-    for (const tag of tagsOf(record)) {
-      sql.run(`DELETE FROM ${tags} WHERE name = ? AND value = ? AND n = ?`, tag, row.n);
-    }
-    words.remove(record.kind, row.n);
-    return record;
-  }
+function statementsFor(kind: Kind): Statements {
+  const { records, tags } = tablesOf(kind);
+  const columns = ["_n", "_group", "_tier", "_tie", "_record", "_body", ...scalarColumnsOf(kind)];
+  return {
+    group: `SELECT _n n, id, _record record, _body body FROM ${records} WHERE _group = ?`,
+    last: `SELECT max(_n) n FROM ${records} WHERE _n >= ? AND _n < ?`,
+    insert: `INSERT INTO ${records} (${columns.map(quote).join()}) VALUES (${columns.map(() => "?").join()})`,
+    remove: `DELETE FROM ${records} WHERE _n = ?`,
+    tag: `INSERT INTO ${tags} VALUES (?, ?, ?)`,
+    untag: `DELETE FROM ${tags} WHERE name = ? AND value = ? AND n = ?`,
+  };
+}
 
+const STATEMENTS = new Map(KINDS.map((kind) => [kind, statementsFor(kind)]));
+
+export interface Followers {
+  words: WordQueue;
+  counts: Counters;
+  onChange: OnChange;
+}
+
+export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): Replace {
   return (kind, group, entries) => {
-    const { records } = tablesOf(kind);
-    const select = `SELECT _n n, id, _record record, _body body FROM ${records} WHERE _group = ?`;
-    const old = new Map(sql.all<Row>(select, group).map((row) => [row.id, row]));
+    const statements = STATEMENTS.get(kind) ?? statementsFor(kind);
 
-    for (const entry of entries) {
-      const { record, body = null } = entry;
+    function freeNumberOn(shelf: number): number {
+      return (sql.value<number | null>(statements.last, shelf, shelf + SHELF_SIZE) ?? shelf) + 1;
+    }
+
+    function insert(record: MeshRecord, json: Serialised, was: number | undefined): number {
+      const [cells, tie] = [cellsOf(record), tieBreakOf(record)];
+      const shelf = shelfOf(tie);
+      const n = was !== undefined && shelfHolding(was) === shelf ? was : freeNumberOn(shelf);
+      const values = [n, group, cells.level, tie, json.record, json.body];
+      sql.run(statements.insert, values, [...cells.scalars.values()]);
+      for (const [name, list] of cells.lists) {
+        for (const value of list) sql.run(statements.tag, name, value, n);
+      }
+      counts.add(kind, cells, 1);
+      return n;
+    }
+
+    function remove({ n, record: json }: Row): MeshRecord {
+      const record = stored<MeshRecord>(json);
+      const cells = cellsOf(record);
+      sql.run(statements.remove, n);
+      for (const [name, list] of cells.lists) {
+        for (const value of list) sql.run(statements.untag, name, value, n);
+      }
+      counts.add(kind, cells, -1);
+      return record;
+    }
+
+    const old = new Map(sql.all<Row>(statements.group, group).map((row) => [row.id, row]));
+    for (const { record, body = null } of entries) {
       const json = {
         record: JSON.stringify(record),
         body: body === null ? null : JSON.stringify(body),
@@ -67,19 +91,23 @@ export function recordWriter(sql: Sql, words: WordQueue, onChange: OnChange): Re
       const was = old.get(record.id);
       old.delete(record.id);
       if (was?.record === json.record && was.body === json.body) continue;
+
       const before = was ? remove(was) : null;
-      insert(group, entry, json);
+      const n = insert(record, json, was?.n);
+      const texts = wordsOf(record, body);
+      const readsAlike =
+        before && was?.n === n && was.body === json.body && alike(wordsOf(before, body), texts);
+      if (was && !readsAlike) words.remove(kind, was.n);
+      if (!readsAlike) words.add(kind, n, texts);
       onChange(before, record);
     }
-    for (const row of old.values()) onChange(remove(row), null);
+    for (const row of old.values()) {
+      words.remove(kind, row.n);
+      onChange(remove(row), null);
+    }
   };
 }
 
-function tagsOf(record: MeshRecord): [name: string, value: string][] {
-  return [...columnsOf(record.kind)].flatMap(([name, column]) => {
-    const values = column.type === "list" ? column.of(record) : null;
-    return typeof values === "object" && values
-      ? values.map((value): [string, string] => [name, value])
-      : [];
-  });
+function alike(left: string[], right: string[]): boolean {
+  return left.every((text, place) => text === right[place]);
 }

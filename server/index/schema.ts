@@ -1,41 +1,83 @@
-import { columnsOf, KINDS } from "@/lib/catalogue";
+import { KINDS } from "@/lib/catalogue";
 import type { Kind } from "@/lib/model/record";
 import { quote } from "@/server/sql";
+import { indexedColumnsOf, scalarColumnsOf } from "./columns";
+import { rollupsOf } from "./rollups";
 
-/** Every kind has a table of records, one of their list columns' values, and one of their words. */
-export function tablesOf(kind: Kind): { records: string; tags: string; words: string } {
-  return { records: quote(kind), tags: quote(`${kind}:tags`), words: quote(`${kind}:words`) };
+export interface Tables {
+  records: string;
+  /** The values of their list columns. */
+  tags: string;
+  words: string;
+  vocabulary: string;
 }
 
-export function scalarColumnsOf(kind: Kind): string[] {
-  return [...columnsOf(kind)].filter(([, { type }]) => type !== "list").map(([name]) => name);
+const TABLES = new Map<Kind, Tables>();
+
+export function tablesOf(kind: Kind): Tables {
+  const tables = TABLES.get(kind) ?? {
+    records: quote(kind),
+    tags: quote(`${kind}:tags`),
+    words: quote(`${kind}:words`),
+    vocabulary: quote(`${kind}:vocabulary`),
+  };
+  TABLES.set(kind, tables);
+  return tables;
 }
+
+const [SET, TRUE] = ["IS NOT NULL", "= 1"];
+
+/**
+ * Every column has an index, but each slows the kinds that come in millions. Theirs hold only the
+ * rare values, since the usual one is soon found without. Row numbers stand in for `at`.
+ */
+const SELDOM: Partial<Record<Kind, Record<string, string | false>>> = {
+  messages: { parentThread: SET, asks: SET, signature: SET, consensus: TRUE, caveated: TRUE },
+  claims: { at: false, verifiedAt: SET, caveated: TRUE },
+  flags: { at: false, resolvedAt: SET, caveated: TRUE },
+};
 
 function ddlOf(kind: Kind): string {
-  const { records, tags, words } = tablesOf(kind);
+  const { records, tags, words, vocabulary } = tablesOf(kind);
   const columns = scalarColumnsOf(kind);
-  const indexes = columns
-    .filter((name) => name !== "id")
-    .map(
-      (name) => `CREATE INDEX ${quote(`${kind}:by ${name}`)} ON ${records} (${quote(name)}, _tie);`,
-    );
+  // Without a type, a number from JavaScript would take eight bytes in every index.
+  const defined = (name: string): string =>
+    /number|boolean/.test(indexedColumnsOf(kind).get(name)?.type ?? "")
+      ? `${quote(name)} NUMERIC`
+      : quote(name);
+  const indexes = ["_group", ...columns.filter((name) => name !== "id")].flatMap((name) => {
+    const held = SELDOM[kind]?.[name];
+    const index = `CREATE INDEX ${quote(`${kind}:by ${name}`)} ON ${records} (${quote(name)})`;
+    return held === false ? [] : `${index}${held ? ` WHERE ${quote(name)} ${held}` : ""};`;
+  });
+  const rollups = rollupsOf(kind).map(
+    ({ table, columns: names }, place) => `
+      CREATE TABLE ${table} (${names.map(defined).join()}, _tier INTEGER, count INTEGER);
+      CREATE INDEX ${quote(`${kind}:count ${place}`)} ON ${table} (${names.map(quote).join()}, _tier);`,
+  );
   return `
     CREATE TABLE ${records} (
       _n INTEGER PRIMARY KEY, _group TEXT NOT NULL, _tier INTEGER NOT NULL, _tie TEXT NOT NULL,
-      ${columns.map(quote).join(", ")}, _record TEXT NOT NULL, _body TEXT, UNIQUE (id)
+      ${columns.map(defined).join(", ")}, _record TEXT NOT NULL, _body TEXT, UNIQUE (id)
     );
-    CREATE INDEX ${quote(`${kind}:groups`)} ON ${records} (_group);
-    ${indexes.join("\n")}
+    ${[...indexes, ...rollups].join("\n")}
     CREATE TABLE ${tags} (name TEXT, value TEXT, n INTEGER, PRIMARY KEY (name, value, n)) WITHOUT ROWID;
     CREATE VIRTUAL TABLE ${words} USING fts5(
-      title, open, guarded, content = '', contentless_delete = 1,
+      open_title, open, guarded_title, guarded, content = '', contentless_delete = 1,
       tokenize = 'unicode61 remove_diacritics 2'
-    );`;
+    );
+    CREATE VIRTUAL TABLE ${vocabulary} USING fts5vocab(${words}, instance);`;
 }
+
+/** The messages that can make or close a request. Most of a long session's cannot. */
+export const NOTABLE = `(asks IS NOT NULL OR consensus = 1 OR "from" = 'human')`;
 
 export const SCHEMA = `
   -- "seq" counts changes. Those up to "floor" are no longer in the log.
-  CREATE TABLE meta (signature TEXT, epoch TEXT, seq INTEGER, floor INTEGER, aliases TEXT);
+  -- "filled" is set once every source has been read once.
+  CREATE TABLE meta (signature TEXT, epoch TEXT, seq INTEGER, floor INTEGER, aliases TEXT, filled INTEGER);
+  -- The "seq" by which each kind had last changed.
+  CREATE TABLE versions (kind TEXT PRIMARY KEY, seq INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE changes (
     seq INTEGER PRIMARY KEY, kind TEXT NOT NULL,
     before_tier INTEGER, after_tier INTEGER, before TEXT, after TEXT
@@ -51,6 +93,8 @@ export const SCHEMA = `
     UNIQUE (part, key)
   );
   CREATE INDEX facts_by_anchor ON facts (anchor);
+  -- Anchors that are still to be derived, when there were too many for one transaction.
+  CREATE TABLE postponed (anchor TEXT PRIMARY KEY) WITHOUT ROWID;
 
   -- A slot is one session and filename in one folder. See derive/copies.ts and derive/flag-homes.ts.
   CREATE TABLE copies (
@@ -65,4 +109,7 @@ export const SCHEMA = `
   CREATE INDEX flag_homes_by_slot ON flag_homes (slot);
 
   ${KINDS.map(ddlOf).join("\n")}
+  CREATE INDEX notable_messages ON messages (session) WHERE ${NOTABLE};
+  CREATE INDEX halts ON messages ("from", at) WHERE type = 'halt';
+  CREATE INDEX debt_by_size ON "flags:count by session, resolved" (resolved, count, session);
 `;

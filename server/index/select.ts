@@ -1,6 +1,7 @@
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { type Sql, stored } from "@/server/sql";
 import { tablesOf } from "./schema";
+import { SHELF_SIZE, shelfHolding } from "./shelf";
 
 /** The records of a kind that a clause picks: `WHERE …`, `ORDER BY …` or both. */
 export function select<K extends Kind>(
@@ -14,7 +15,30 @@ export function select<K extends Kind>(
     .map((row) => stored<RecordOf<K>>(row._record));
 }
 
+/** Counts one by one. For what may be many, `server/queries/total.ts` has the rollups. */
 export function count(sql: Sql, kind: Kind, clause = "", ...params: unknown[]): number {
   const query = `SELECT count(*) total FROM ${tablesOf(kind).records} ${clause}`;
   return sql.get<{ total: number }>(query, ...params)?.total ?? 0;
+}
+
+/** The first or last records in time that meet a condition. It sorts only the shelves that they are on. */
+export function outermost<K extends Kind>(
+  sql: Sql,
+  kind: K,
+  end: "first" | "last",
+  limit: number,
+  condition: string,
+  ...params: unknown[]
+): RecordOf<K>[] {
+  const order = end === "first" ? "ASC" : "DESC";
+  const edge = sql.all<{ _n: number }>(
+    `SELECT _n FROM ${tablesOf(kind).records} WHERE ${condition} ORDER BY _n ${order} LIMIT ${limit}`,
+    ...params,
+  );
+  const farthest = edge.at(-1)?._n;
+  if (farthest === undefined) return [];
+  const shelf = shelfHolding(farthest);
+  const [within, bound] = end === "first" ? ["<", shelf + SHELF_SIZE] : [">=", shelf];
+  const clause = `WHERE ${condition} AND _n ${within} ? ORDER BY _tie ${order} LIMIT ${limit}`;
+  return select(sql, kind, clause, ...params, bound);
 }

@@ -36,7 +36,7 @@ export function wordQueue(sql: Sql): WordQueue {
         }
         for (const [n, texts] of [...added].sort(([a], [b]) => a - b)) {
           sql.run(
-            `INSERT INTO ${words} (rowid, title, open, guarded) VALUES (?, ?, ?, ?)`,
+            `INSERT INTO ${words} (rowid, open_title, open, guarded_title, guarded) VALUES (?, ?, ?, ?, ?)`,
             BigInt(n),
             ...texts,
           );

@@ -1,13 +1,18 @@
 import { guardedFieldsOf, titleOf } from "@/lib/catalogue";
 import type { Json } from "@/lib/model/base";
 import type { MeshRecord } from "@/lib/model/record";
-import { spaced, termsOf } from "@/lib/search/terms";
+import { spaced } from "@/lib/search/terms";
 
 /** Fields whose values are codes or times, which would only make searches match by accident. */
 const UNSEARCHED = /^(id|kind|tier|origins|cid|hash|previous|\w+Id|at|\w+At|last[A-Z]\w+)$/;
 
+const searched = new Map<string, boolean>();
+
 function searchedFieldsOf(record: MeshRecord): [name: string, value: unknown][] {
-  return Object.entries(record).filter(([name]) => !UNSEARCHED.test(name));
+  return Object.entries(record).filter(([name]) => {
+    if (!searched.has(name)) searched.set(name, !UNSEARCHED.test(name));
+    return searched.get(name);
+  });
 }
 
 /** Each text that a search can match in a record, as far as the record and body were given. */
@@ -15,32 +20,27 @@ export function searchedTextsOf(record: MeshRecord, body: Json): string[] {
   return textsIn([searchedFieldsOf(record).map(([, value]) => value), body]);
 }
 
-/** The text of a record for the search table: its title, its open fields, and its guarded ones. */
-export function wordsOf(record: MeshRecord, body: Json): [string, string, string] {
-  const guarded = guardedFieldsOf(record.kind);
-  const searched = searchedFieldsOf(record);
-  const text = (inGuarded: boolean): string[] =>
-    searched.flatMap(([name, value]) => (name in guarded === inGuarded ? textsIn(value) : []));
-  return [
-    spaced(titleOf(record)),
-    spaced(text(false).join("\n")),
-    spaced([...text(true), ...textsIn(body)].join("\n")),
-  ];
-}
-
-export function textsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
-}
-
 /**
- * Turns whatever was typed into an FTS5 expression: every word must begin a word of the record,
- * and what is in quotes must stand as it is. Null when nothing but quotes was typed.
+ * A record's text for the search table: title and rest for everyone, then the same for those who
+ * see guarded fields. A title is open only where it is an open field, which is then not repeated.
  */
-export function matchExpression(typed: string): string | null {
-  if (!/"[^"]+"|[^\s"]/.test(typed)) return null;
-  const phrases = termsOf(typed).map(
-    ({ words, prefix }) => `"${words.join(" ")}"${prefix ? "*" : ""}`,
-  );
-  return phrases.join(" ") || '""';
+export function wordsOf(record: MeshRecord, body: Json): string[] {
+  const guardedFields = guardedFieldsOf(record.kind);
+  const title = titleOf(record);
+  const open: string[] = [];
+  const guarded = textsIn(body);
+  let titleIsOpen = false;
+  for (const [name, value] of searchedFieldsOf(record)) {
+    if (value !== title) textsIn(value, name in guardedFields ? guarded : open);
+    else titleIsOpen ||= !(name in guardedFields);
+  }
+  const [openTitle, guardedTitle] = titleIsOpen ? [title, ""] : ["", title];
+  return [openTitle, open.join("\n"), guardedTitle, guarded.join("\n")].map(spaced);
+}
+
+export function textsIn(value: unknown, found: string[] = []): string[] {
+  if (typeof value === "string") found.push(value);
+  if (typeof value !== "object" || value === null) return found;
+  for (const member of Object.values(value)) textsIn(member, found);
+  return found;
 }

@@ -4,20 +4,36 @@ import { sqlOn, stored } from "@/server/sql";
 import { openSqlite } from "@/server/sqlite";
 import { PRESENCE } from "./anchor";
 import { changeLog } from "./change-log";
+import { counters } from "./counters";
 import { deriveAgents } from "./derive/agents";
 import { reviewApprovals } from "./derive/approvals";
+import type { Derivation } from "./derive/derivation";
 import { derive } from "./derive/derive";
+import { postponeHomelessFlags } from "./derive/flag-homes";
 import { withOverlays } from "./derive/overlay";
 import { factsAt, ledgerOn, only, reanchor, sitesIn, storeBatch } from "./facts";
-import { recordWriter, type Replace } from "./records";
+import { recordWriter } from "./records";
 import { wordQueue } from "./word-queue";
 
+const POSTPONED_AT_ONCE = 3000;
+const CACHE_KIB = 48 * 1024;
+
+/** After any of these has thrown, what was gathered is lost: close it, and start afresh. */
 export interface IndexWriter {
   ledger: Ledger;
-  /** Stores batches and derives the records that they touch. Says whether any was news. */
-  apply: (batches: ChangeBatch[]) => boolean;
+  /**
+   * Stores batches, for the ledger to see at once. Returns how many anchors await `settle`,
+   * or null if none of them was news.
+   */
+  gather: (batches: ChangeBatch[]) => number | null;
+  /** Derives the records that the gathered batches touch, and commits. Says whether any changed. */
+  settle: () => boolean;
+  /** Whether there is work that was too much for one `settle`. Each further one does a share. */
+  isBehind: () => boolean;
   /** Derives what depends on the clock and on many records at once. Says whether any changed. */
   assess: (now: number) => boolean;
+  /** Says that every source has been read once. */
+  markFilled: () => void;
   /** Until this is called on a new index, changes are not logged one by one. */
   beginLogging: () => void;
   close: () => void;
@@ -27,42 +43,33 @@ export function openIndexWriter(file: string, configured: Record<string, string>
   const db = openSqlite(file, { fileMustExist: true });
   db.pragma("synchronous = NORMAL");
   db.pragma("temp_store = MEMORY");
+  db.pragma(`cache_size = -${CACHE_KIB}`);
+  db.pragma("wal_autocheckpoint = 4000");
+  db.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
   const sql = sqlOn(db);
-  const meta = sql.get<{ aliases: string; seq: number }>("SELECT aliases, seq FROM meta");
+  const ledger = ledgerOn(sql);
+  const meta = sql.get<{ aliases: string; filled: number }>("SELECT aliases, filled FROM meta");
   let aliases: Aliases = new Map(stored<[string, string][]>(meta?.aliases ?? "[]"));
-  let keep = Boolean(meta?.seq);
+  let filled = Boolean(meta?.filled);
+  let keep = filled;
+  let touched = new Set<string>();
+  const owners = new Set<string | null>();
 
-  /** A new alias can change any record, so it returns every anchor. */
-  function renewAliases(): string[] {
+  function begin(): void {
+    if (!db.inTransaction) db.exec("BEGIN");
+  }
+
+  function renewAliases(): void {
     const renewed = resolveAliases({
       owners: sitesIn(sql).flatMap(({ owner }) => owner ?? []),
       registered: only("peer", factsAt(sql, PRESENCE)).map(({ fact }) => fact.peer),
       configured,
     });
-    if (JSON.stringify([...renewed]) === JSON.stringify([...aliases])) return [];
+    if (JSON.stringify([...renewed]) === JSON.stringify([...aliases])) return;
     aliases = renewed;
     sql.run("UPDATE meta SET aliases = ?", JSON.stringify([...aliases]));
-    return reanchor(sql, aliases);
+    reanchor(sql, aliases);
   }
-
-  /** One transaction. If it fails, nothing of it lingers in memory either. */
-  function transact(work: (replace: Replace) => void): boolean {
-    const [log, words, aliasesBefore] = [changeLog(sql), wordQueue(sql), aliases];
-    try {
-      return sql.atomically(() => {
-        work(withOverlays(sql, recordWriter(sql, words, log.onChange)));
-        words.flush();
-        return log.flush({ keep });
-      });
-    } catch (error) {
-      aliases = aliasesBefore;
-      owners.clear();
-      throw error;
-    }
-  }
-
-  const ledger = ledgerOn(sql);
-  const owners = new Set<string | null>();
 
   /** Whether a batch might bring or take away a name. */
   function bearsOnNames({ part, upserts, removals }: ChangeBatch): boolean {
@@ -81,23 +88,57 @@ export function openIndexWriter(file: string, configured: Record<string, string>
     return gone ? known !== null : known === null || (stamp ?? known.stamp) !== known.stamp;
   }
 
+  /** Derives what was gathered, then whatever else there is to do, and commits. */
+  function commit(further?: (derivation: Derivation) => void): boolean {
+    begin();
+    const [log, words, counts] = [changeLog(sql), wordQueue(sql), counters(sql)];
+    const write = recordWriter(sql, { words, counts, onChange: log.onChange });
+    const replace = withOverlays(sql, write);
+    const derivation = { sql, aliases, replace, filled, recount: counts.flush };
+    const share = `SELECT anchor FROM postponed LIMIT ${POSTPONED_AT_ONCE}`;
+    const resumed = sql.all<{ anchor: string }>(share);
+    for (const { anchor } of resumed) touched.add(anchor);
+    if (resumed.length > 0) sql.run(`DELETE FROM postponed WHERE anchor IN (${share})`);
+
+    const anchors = touched;
+    touched = new Set();
+    derive(derivation, anchors, Date.now());
+    counts.flush();
+    further?.(derivation);
+    counts.flush();
+    words.flush();
+    const changed = log.flush({ keep });
+    db.exec("COMMIT");
+    return changed;
+  }
+
   return {
     ledger,
-    apply(all) {
+    gather(all) {
       const batches = all.filter(isNews);
-      if (batches.length === 0) return false;
-      transact((replace) => {
-        const touched = batches.flatMap((batch) => storeBatch(sql, batch, aliases, new Date()));
-        const renamed = batches.filter(bearsOnNames).length > 0 ? renewAliases() : [];
-        derive({ sql, aliases, replace }, new Set(touched.concat(renamed)), Date.now());
-      });
-      return true;
+      if (batches.length === 0) return null;
+      begin();
+      for (const batch of batches) {
+        for (const anchor of storeBatch(sql, batch, aliases, new Date())) touched.add(anchor);
+      }
+      if (batches.filter(bearsOnNames).length > 0) renewAliases();
+      return touched.size;
     },
+    settle: () => commit(),
+    isBehind: () => sql.value("SELECT 1 FROM postponed") !== undefined,
     assess: (now) =>
-      transact((replace) => {
-        deriveAgents({ sql, aliases, replace }, now);
-        reviewApprovals({ sql, aliases, replace }, now);
+      commit((derivation) => {
+        deriveAgents(derivation, now);
+        reviewApprovals(derivation, now);
       }),
+    markFilled() {
+      if (filled) return;
+      commit();
+      begin();
+      postponeHomelessFlags(sql);
+      sql.run("UPDATE meta SET filled = 1");
+      filled = true;
+    },
     beginLogging: () => (keep = true),
     close: sql.close,
   };

@@ -1,12 +1,14 @@
-import { filenamesIn, logEntriesIn, sessionsIn } from "@/lib/lineage/citations";
+import { filenamesIn, logEntriesIn } from "@/lib/lineage/citations";
 import type { Evidence, Sample, Verification } from "@/lib/lineage/model";
 import { plainWords, undoubled } from "@/lib/lineage/words";
 import { parseListQuery } from "@/lib/list/query";
 import type { Decision } from "@/lib/model/knowledge";
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { count, select } from "@/server/index/select";
-import { allOf, type Clause, filterOf } from "@/server/queries/filter";
+import { allOf, type Clause } from "@/server/queries/filter";
+import { filterOf } from "@/server/queries/plan";
 import type { Reader } from "@/server/queries/reader";
+import { sessionsCited } from "./cited-sessions";
 
 const SHOWN = 50;
 const NONE: Clause = { sql: "0", params: [] };
@@ -24,15 +26,15 @@ function textOf({ text, evidence }: Decision): string {
 }
 
 /** Messages that the decision cites, and the others that name it, as lists of ids. */
-function messagesOf(reader: Reader, decision: Decision, names: string[]): [string[], string[]] {
-  const ids = ({ sql, params }: Clause): string[] =>
+function messagesOf(reader: Reader, decision: Decision): [string[], string[]] {
+  const ids = ({ sql, params }: Clause, limit = -1): string[] =>
     reader
-      .all<{ id: string }>(`SELECT id FROM messages WHERE ${sql}`, ...params)
+      .all<{ id: string }>(`SELECT id FROM messages WHERE ${sql} LIMIT ?`, ...params, limit)
       .map(({ id }) => id);
   const listed = (query: Record<string, string>): Clause =>
     filterOf(reader, "messages", parseListQuery("messages", new URLSearchParams(query)));
 
-  const sessions = sessionsIn(textOf(decision), names);
+  const sessions = sessionsCited(reader, textOf(decision));
   const within =
     sessions.length > 0
       ? [
@@ -44,7 +46,7 @@ function messagesOf(reader: Reader, decision: Decision, names: string[]): [strin
       : [];
   // A filename recurs in many sessions, and cites a message only if it leaves no doubt which.
   const files = filenamesIn(textOf(decision))
-    .map((filenames) => ids(allOf([listed({ filenames }), ...within])))
+    .map((filenames) => ids(allOf([listed({ filenames }), ...within]), 2))
     .filter((found) => found.length === 1)
     .flat();
   const inSessions = sessions.flatMap(({ name, turns }) => {
@@ -71,20 +73,16 @@ function verificationOver(reader: Reader, messages: string[]): Verification {
   };
 }
 
-export function verificationOf(
-  reader: Reader,
-  decision: Decision,
-  sessions: string[],
-): Verification {
-  return verificationOver(reader, messagesOf(reader, decision, sessions).flat());
+export function verificationOf(reader: Reader, decision: Decision): Verification {
+  return verificationOver(reader, messagesOf(reader, decision).flat());
 }
 
-export function evidenceOf(reader: Reader, decision: Decision, sessions: string[]): Evidence {
+export function evidenceOf(reader: Reader, decision: Decision): Evidence {
   const sample = <K extends Kind>(kind: K, { sql, params }: Clause): Sample<RecordOf<K>> => ({
     items: select(reader, kind, `WHERE ${sql} ORDER BY _tie LIMIT ${SHOWN}`, ...params),
     total: count(reader, kind, `WHERE ${sql}`, ...params),
   });
-  const [cited, mentioning] = messagesOf(reader, decision, sessions);
+  const [cited, mentioning] = messagesOf(reader, decision);
   const inMessages = among("messageId", [...cited, ...mentioning]);
   return {
     cited: sample("messages", among("id", cited)),

@@ -1,42 +1,49 @@
-import { sessionsIn } from "@/lib/lineage/citations";
 import { mostExposed } from "@/lib/lineage/exposure";
-import type { Exposure, Graph, Lineage, SignedReview } from "@/lib/lineage/model";
-import { type FindSessions, recoverGraph } from "@/lib/lineage/recover";
+import type { Exposure, Graph, Lineage, SignedReview, Unresolved } from "@/lib/lineage/model";
+import { recoverGraph } from "@/lib/lineage/recover";
 import { partReached, reachOf } from "@/lib/lineage/walk";
 import { undoubled } from "@/lib/lineage/words";
 import type { Decision } from "@/lib/model/knowledge";
 import { Refusal } from "@/lib/refusal";
 import { select } from "@/server/index/select";
+import { versionOf } from "@/server/queries/changes";
 import type { Reader } from "@/server/queries/reader";
+import { sessionsCited } from "./cited-sessions";
 import { evidenceOf, logEntriesOf, verificationOf } from "./evidence";
 
 const RANKED = 25;
 
-function sessionNames(reader: Reader): string[] {
-  return reader
-    .all<{ name: string }>('SELECT name FROM "transport-sessions"')
-    .map(({ name }) => name);
-}
+/** Matching prose against every key is slow, and decisions change seldom. */
+const recovered = new WeakMap<Reader, { basis: string; graph: Graph }>();
 
 /** Recovered from what this reader may see, so that a hidden decision is never a link's end. */
 export function wholeGraph(reader: Reader, reviews: SignedReview[]): Graph {
-  const names = sessionNames(reader);
-  const findSessions: FindSessions = (words, child) => {
+  const basis = JSON.stringify([versionOf(reader, "decisions"), reviews]);
+  const known = recovered.get(reader);
+  if (known?.basis === basis) return known.graph;
+  const graph = recoverGraph(select(reader, "decisions", "ORDER BY at, key, agent"), reviews);
+  recovered.set(reader, { basis, graph });
+  return graph;
+}
+
+/** Says which sessions are named by the references that name no decision. */
+function withSessions(reader: Reader, graph: Graph): Graph {
+  const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
+  function sessionsOf({ words, childId }: Unresolved): Unresolved["sessions"] {
+    const child = nodes.get(childId);
+    if (!child) return [];
     const { sql, params } = logEntriesOf(words, child);
     return [
-      ...sessionsIn(words, names)
+      ...sessionsCited(reader, words)
         .flatMap(({ name }) => select(reader, "transport-sessions", "WHERE name = ?", name))
         .map(({ kind, id, name }) => ({ kind, id, title: name })),
       ...select(reader, "sessions", `WHERE ${sql} ORDER BY number`, ...params).map(
         ({ kind, id, number }) => ({ kind, id, title: `Session ${number ?? ""}` }),
       ),
     ];
-  };
-  return recoverGraph(
-    select(reader, "decisions", "ORDER BY at, key, agent"),
-    reviews,
-    findSessions,
-  );
+  }
+  const unresolved = graph.unresolved.map((each) => ({ ...each, sessions: sessionsOf(each) }));
+  return { ...graph, unresolved };
 }
 
 /** The whole graph, or with `decision` its part. `agent` picks among decisions of one key. */
@@ -48,14 +55,13 @@ export function lineageOf(
   return reader.atomically(() => {
     const graph = wholeGraph(reader, reviews);
     const key = query.get("decision");
-    if (!key) return { ...graph, traces: [] };
-    const names = sessionNames(reader);
+    if (!key) return { ...withSessions(reader, graph), traces: [] };
     const agent = agentNamed(reader, query.get("agent"));
     const traces = decisionsNamed(graph.nodes, key, agent).map((decision) => ({
       ...reachOf(decision.id, graph.edges),
-      evidence: evidenceOf(reader, decision, names),
+      evidence: evidenceOf(reader, decision),
     }));
-    return { ...partReached(graph, traces), traces };
+    return { ...withSessions(reader, partReached(graph, traces)), traces };
   });
 }
 
@@ -79,8 +85,7 @@ function decisionsNamed(nodes: Decision[], key: string, agent: string | null): D
 
 export function exposureRanking(reader: Reader, reviews: SignedReview[]): Exposure[] {
   return reader.atomically(() => {
-    const names = sessionNames(reader);
     const graph = wholeGraph(reader, reviews);
-    return mostExposed(graph, (decision) => verificationOf(reader, decision, names), RANKED);
+    return mostExposed(graph, (decision) => verificationOf(reader, decision), RANKED);
   });
 }

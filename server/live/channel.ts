@@ -1,6 +1,7 @@
-import { isDeepStrictEqual } from "node:util";
+import { randomBytes } from "node:crypto";
 import type { LiveEvent, Snapshot } from "@/lib/events";
-import type { Kind } from "@/lib/model/record";
+import type { MeshRecord } from "@/lib/model/record";
+import { patchBetween } from "@/lib/patch";
 import type { Summary } from "@/lib/summary";
 import { changesBetween, currentPosition } from "@/server/queries/changes";
 import type { Reader } from "@/server/queries/reader";
@@ -9,6 +10,11 @@ import { frameOf } from "./frame";
 
 /** Summaries follow changes after this long, or after five times as long as the last one took. */
 const SUMMARY_DELAY_MS = 200;
+
+/** A summary that no change has outdated is reused for this long, though time passes. */
+const FRESH_MS = 1000;
+/** Beyond this many changes, a summary is made afresh. */
+const MOST_CHANGED = 20_000;
 
 export type Listener = (frame: Buffer) => void;
 
@@ -28,9 +34,12 @@ export interface Channel {
 
 export function openChannel(reader: Reader, mesh: () => Summary["mesh"]): Channel {
   const listeners = new Set<Listener>();
-  const changed = new Set<Kind>();
+  const boot = randomBytes(4).toString("hex");
+  let changed: MeshRecord[] = [];
   let position = currentPosition(reader);
-  let summary: Summary | null = null;
+  let current: Extract<LiveEvent, { type: "summary" }> | null = null;
+  let revisions = 0;
+  let freshUntil = 0;
   let timer: NodeJS.Timeout | undefined;
   let lastTookMs = 0;
 
@@ -40,22 +49,28 @@ export function openChannel(reader: Reader, mesh: () => Summary["mesh"]): Channe
     for (const listener of listeners) listener(frame);
   }
 
-  function refresh(): Summary {
+  function refresh(): NonNullable<typeof current> {
+    if (current && performance.now() < freshUntil) return current;
     clearTimeout(timer);
     timer = undefined;
     const began = performance.now();
-    const earlier = summary;
-    summary = summarise(reader, mesh(), Date.now(), earlier && { summary: earlier, changed });
-    changed.clear();
+    const earlier = current;
+    const known = earlier && changed.length <= MOST_CHANGED;
+    const summary = summarise(reader, mesh(), Date.now(), known ? { ...earlier, changed } : null);
+    changed = [];
+    const patch = earlier && patchBetween(earlier.summary, summary);
+    const revision = `${boot}.${++revisions}`;
+    current = earlier && !patch ? earlier : { type: "summary", summary, revision };
+    if (earlier && patch) broadcast({ type: "patch", from: earlier.revision, revision, patch });
     lastTookMs = performance.now() - began;
-    const news = earlier ? differences(earlier, summary) : {};
-    if (Object.keys(news).length > 0) broadcast({ type: "summary", summary: news });
-    return summary;
+    freshUntil = performance.now() + FRESH_MS;
+    return current;
   }
 
   function tick(): void {
+    freshUntil = 0;
     if (listeners.size > 0)
-      timer ??= setTimeout(refresh, Math.max(SUMMARY_DELAY_MS, 5 * lastTookMs));
+      timer ??= setTimeout(snapshot, Math.max(SUMMARY_DELAY_MS, 5 * lastTookMs));
   }
 
   function advance(): void {
@@ -64,13 +79,12 @@ export function openChannel(reader: Reader, mesh: () => Summary["mesh"]): Channe
     if (position === from) return;
     const changes = changesBetween(reader, from, position);
     if (changes === null) {
-      summary = null;
-      if (listeners.size > 0) broadcast({ type: "reset", position, summary: refresh() });
+      current = null;
+      if (listeners.size > 0) broadcast({ ...refresh(), type: "reset", position });
       return;
     }
-    for (const record of changes.flatMap(({ before, after }) => after ?? before ?? [])) {
-      changed.add(record.kind);
-    }
+    if (changed.length <= MOST_CHANGED)
+      changed.push(...changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
     // Sent even when all the changes are above this audience's tier, to keep positions unbroken.
     broadcast({ type: "changes", from, position, changes });
     tick();
@@ -79,7 +93,8 @@ export function openChannel(reader: Reader, mesh: () => Summary["mesh"]): Channe
   function snapshot(): Snapshot {
     return reader.atomically(() => {
       advance();
-      return { position, summary: refresh() };
+      const { summary, revision } = refresh();
+      return { position, summary, revision };
     });
   }
 
@@ -97,7 +112,7 @@ export function openChannel(reader: Reader, mesh: () => Summary["mesh"]): Channe
         ...(start === position
           ? []
           : [{ type: "changes", from: start, position, changes } as const]),
-        { type: "summary", summary: now.summary },
+        refresh(),
       ];
     },
     listen(listener) {
@@ -109,11 +124,4 @@ export function openChannel(reader: Reader, mesh: () => Summary["mesh"]): Channe
       listeners.clear();
     },
   };
-}
-
-function differences(earlier: Summary, later: Summary): Partial<Summary> {
-  const before = new Map<string, unknown>(Object.entries(earlier));
-  return Object.fromEntries(
-    Object.entries(later).filter(([name, part]) => !isDeepStrictEqual(before.get(name), part)),
-  );
 }

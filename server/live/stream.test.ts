@@ -34,8 +34,8 @@ test("carries each changed record, and the summary that follows from it", async 
   agent.insert("lessons", { title: "One\n\nevent: reset" });
   await expect.poll(() => lessons(viewer)).toEqual([">One\n\nevent: reset"]);
   await expect
-    .poll(() => viewer.events.findLast((event) => event.summary?.counts)?.summary.counts.lessons)
-    .toBe(1);
+    .poll(() => viewer.events.findLast((event) => event.patch?.counts)?.patch.counts.lessons)
+    .toEqual([1]);
   agent.exec("DELETE FROM lessons");
   await expect.poll(() => lessons(viewer).at(-1)).toBe("One\n\nevent: reset>");
   expect(types(viewer)).not.toContain("reset");

@@ -1,19 +1,11 @@
-import { parseListQuery } from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
 import { DAY } from "@/lib/moment";
 import type { Band } from "@/lib/summary";
-import { count } from "@/server/index/select";
-import { filterOf } from "./filter";
 import type { Reader } from "./reader";
+import { countOf } from "./total";
 
 /** Where a band begins. It ends where the next begins; the first and last are open-ended. */
 export type Edge = [label: string, from: string | number];
-
-/** Counts with the list's own filter, so that a band's figure is the total of the list it opens. */
-export function countOf(reader: Reader, kind: Kind, query: string): number {
-  const { sql, params } = filterOf(reader, kind, parseListQuery(kind, new URLSearchParams(query)));
-  return count(reader, kind, `WHERE ${sql}`, ...params);
-}
 
 export interface Histogram {
   kind: Kind;
@@ -24,7 +16,7 @@ export interface Histogram {
   within?: Record<string, string>;
 }
 
-/** Bands that leave out no record. */
+/** Bands that leave out no record. A band's figure is the total of the list that it opens. */
 export function bandsOf(
   reader: Reader,
   { kind, column, edges, missing, within }: Histogram,

@@ -1,35 +1,47 @@
-import { columnsOf } from "@/lib/catalogue";
 import { kindsOf } from "@/lib/list/name";
 import { columnOf, type ListQuery, type Share } from "@/lib/list/query";
+import type { Kind } from "@/lib/model/record";
+import { type Cell, isList } from "@/server/index/columns";
+import { isTime } from "@/server/index/rollups";
 import { tablesOf } from "@/server/index/schema";
 import { quote } from "@/server/sql";
-import { filterOf } from "./filter";
+import { type Filter, withAliases } from "./filter";
+import { planOf, scanOf } from "./plan";
 import type { Reader } from "./reader";
+import { cutIntoDays, rolledUp } from "./rolled-up";
 
 /** How many records of a list have each value of a column, the commonest first. */
 export function breakdown(reader: Reader, query: ListQuery, column: string): Share[] {
   const { type } = columnOf(query.list, column);
-  const counts = new Map<Share["value"], number>();
+  const shares = kindsOf(query.list).flatMap((kind) => sharesOf(reader, kind, query, column));
+  return merged(shares)
+    .map(({ value, count }) => ({
+      value: type === "boolean" && value !== null ? Boolean(value) : value,
+      count,
+    }))
+    .sort((a, b) => b.count - a.count);
+}
 
-  for (const kind of kindsOf(query.list)) {
-    const { records, tags } = tablesOf(kind);
-    const { sql, params } = filterOf(reader, kind, query);
-    const shares =
-      columnsOf(kind).get(column)?.type === "list"
-        ? reader.all<Share>(
-            `SELECT value, count(*) count FROM ${tags}
-             WHERE name = ? AND +n IN (SELECT _n FROM ${records} WHERE ${sql}) GROUP BY 1`,
-            column,
-            ...params,
-          )
-        : reader.all<Share>(
-            `SELECT ${quote(column)} value, count(*) count FROM ${records} WHERE ${sql} GROUP BY 1`,
-            ...params,
-          );
-    for (const share of shares) {
-      const value = type === "boolean" && share.value !== null ? Boolean(share.value) : share.value;
-      counts.set(value, (counts.get(value) ?? 0) + share.count);
-    }
+export function sharesOf(reader: Reader, kind: Kind, filter: Filter, column: string): Share[] {
+  function oneByOne(conditions: Filter["conditions"]): Share[] {
+    const { sql, params } = scanOf(planOf(reader, kind, { ...filter, conditions }));
+    const query = isList(kind, column)
+      ? `SELECT value, count(*) count FROM ${tablesOf(kind).tags}
+         WHERE +n IN (SELECT _n ${sql}) AND name = ? GROUP BY 1`
+      : `SELECT +${quote(column)} value, count(*) count ${sql} GROUP BY 1`;
+    return reader.all(query, ...params, ...(isList(kind, column) ? [column] : []));
   }
-  return [...counts].map(([value, count]) => ({ value, count })).sort((a, b) => b.count - a.count);
+
+  const { days, ends } = cutIntoDays(withAliases(reader, filter.conditions));
+  const plain = filter.search === "" && !isTime(column);
+  const whole = plain ? rolledUp<Record<string, Cell>>(reader, kind, days, [column]) : null;
+  if (!whole) return oneByOne(filter.conditions);
+  const shares = whole.map((row) => ({ value: row[column] ?? null, count: row.count }));
+  return merged([...shares, ...ends.flatMap(oneByOne)]);
+}
+
+function merged(shares: Share[]): Share[] {
+  const counts = new Map<Share["value"], number>();
+  for (const { value, count } of shares) counts.set(value, (counts.get(value) ?? 0) + count);
+  return [...counts].map(([value, count]) => ({ value, count }));
 }

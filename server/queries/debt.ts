@@ -1,27 +1,44 @@
-import { type Debt, UNATTRIBUTED } from "@/lib/summary";
-import { ageBands, countOf } from "./bands";
+import { type Debt, OTHER_SESSIONS, UNATTRIBUTED } from "@/lib/summary";
+import { ageBands } from "./bands";
 import type { Reader } from "./reader";
+import { countOf } from "./total";
 
-export function epistemicDebt(reader: Reader, horizon: string): Debt {
-  const by = <Column extends string>(
-    column: Column,
-  ): (Record<Column, string> & { open: number })[] =>
-    reader.all(
-      `SELECT coalesce(${column}, ?) ${column}, count(*) open FROM flags WHERE resolved = 0
-       GROUP BY 1 ORDER BY 2 DESC, 1`,
-      UNATTRIBUTED,
-    );
-  return reader.atomically(() => ({
-    open: countOf(reader, "flags", "resolved=false"),
-    resolved: countOf(reader, "flags", "resolved=true"),
-    bySession: by("session"),
-    byAgent: by("agent"),
-    byAge: ageBands(reader, horizon, {
-      kind: "flags",
-      missing: "No date",
-      within: { resolved: "false" },
-    }),
-    unverifiedClaims: countOf(reader, "claims", "verified=false"),
-    flaggedSessions: countOf(reader, "sessions", "flagged=true"),
-  }));
+const BY_SESSION = `"flags:count by session, resolved" WHERE resolved = 0`;
+
+/** Beyond the `named` sessions with the most debt, the rest are summed under one name. */
+export function epistemicDebt(reader: Reader, horizon: string, named: number): Debt {
+  return reader.atomically(() => {
+    const open = countOf(reader, "flags", "resolved=false");
+    return {
+      open,
+      resolved: countOf(reader, "flags", "resolved=true"),
+      bySession: bySession(reader, open, named),
+      byAgent: reader.all(
+        `SELECT coalesce(agent, ?) agent, sum(count) open FROM "flags:count by agent, resolved"
+         WHERE resolved = 0 GROUP BY 1 ORDER BY 2 DESC, 1`,
+        UNATTRIBUTED,
+      ),
+      byAge: ageBands(reader, horizon, {
+        kind: "flags",
+        missing: "No date",
+        within: { resolved: "false" },
+      }),
+      unverifiedClaims: countOf(reader, "claims", "verified=false"),
+      flaggedSessions: countOf(reader, "sessions", "flagged=true"),
+    };
+  });
+}
+
+function bySession(reader: Reader, open: number, named: number): Debt["bySession"] {
+  // A session has a row for each tier that its flags are in.
+  const largest = reader.all<Debt["bySession"][number]>(
+    `SELECT coalesce(top.session, :unattributed) session,
+       (SELECT sum(count) FROM ${BY_SESSION} AND session IS top.session) open
+     FROM (SELECT DISTINCT session FROM (
+       SELECT session FROM ${BY_SESSION} ORDER BY count DESC, session DESC LIMIT :named
+     )) top ORDER BY 2 DESC, 1`,
+    { unattributed: UNATTRIBUTED, named },
+  );
+  const rest = largest.reduce((left, session) => left - session.open, open);
+  return rest > 0 ? [...largest, { session: OTHER_SESSIONS, open: rest }] : largest;
 }

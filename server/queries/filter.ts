@@ -1,10 +1,11 @@
-import { columnsOf } from "@/lib/catalogue";
 import type { Condition, ListQuery, Value } from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
 import { canonicalName } from "@/lib/names";
+import { isList } from "@/server/index/columns";
 import { tablesOf } from "@/server/index/schema";
-import { matchExpression } from "@/server/index/words";
-import { quote, stored } from "@/server/sql";
+import { FIRST_DATED, SHELF_SIZE, shelfAt } from "@/server/index/shelf";
+import { quote, type Sql, stored } from "@/server/sql";
+import { expressionFor } from "./expression";
 import type { Reader } from "./reader";
 
 export interface Clause {
@@ -24,53 +25,115 @@ export function bound(value: Value): string | number {
   return typeof value === "boolean" ? Number(value) : value;
 }
 
-/** A list's filters and search as SQL. `lib/list/match.ts` must judge every record alike. */
-export function filterOf(reader: Reader, kind: Kind, query: ListQuery): Clause {
-  const clauses = query.conditions.map((condition) =>
-    clauseOf(kind, withAliases(reader, condition)),
+/** What a list asks of its records. `lib/list/match.ts` must judge every record alike. */
+export type Filter = Pick<ListQuery, "conditions" | "search">;
+
+/** One demand of a filter, in each of the forms that a plan can use. */
+export interface Test {
+  /** Null for the text search. */
+  condition: Condition | null;
+  /** Checks a record that was found some other way. */
+  check: Clause;
+  /** Finds the records through an index, if one can. */
+  lead: Lead | null;
+}
+
+export type Lead =
+  | { by: "column"; where: Clause; inOrder: boolean }
+  /** A query for row numbers, as `_m`. */
+  | { by: "numbers"; select: Clause; inOrder: boolean };
+
+export function testsOf(reader: Reader, kind: Kind, { conditions, search }: Filter): Test[] {
+  const tests = withAliases(reader, conditions).map((condition) =>
+    isList(kind, condition.column) ? listTest(kind, condition) : scalarTest(condition),
   );
-  const expression = matchExpression(query.search);
-  if (expression === null) return allOf(clauses);
+  const expression = expressionFor(reader, kind, search);
+  if (expression === null) return tests;
+
   const { words } = tablesOf(kind);
-  const sql = `_n IN (SELECT rowid FROM ${words} WHERE ${words} MATCH ?)`;
-  return allOf([...clauses, { sql, params: [reader.confine(expression)] }]);
+  const select = {
+    sql: `SELECT rowid _m FROM ${words} WHERE ${words} MATCH ?`,
+    params: [reader.confine(expression)],
+  };
+  const check = { ...select, sql: `+_n IN (${select.sql})` };
+  return [...tests, { condition: null, check, lead: { by: "numbers", select, inOrder: true } }];
 }
 
 /** An agent can be asked for by any of its names. */
-function withAliases(reader: Reader, condition: Condition): Condition {
-  if (condition.test !== "oneOf" || !["agent", "from", "to"].includes(condition.column))
-    return condition;
-  const known = reader.get<{ aliases: string }>("SELECT aliases FROM meta")?.aliases ?? "[]";
-  const aliases = new Map(stored<[string, string][]>(known));
-  return {
-    ...condition,
-    values: condition.values.map((name) => canonicalName(String(name), aliases)),
-  };
+export function withAliases(sql: Sql, conditions: Condition[]): Condition[] {
+  return conditions.map((condition) => {
+    if (condition.test !== "oneOf" || !["agent", "from", "to"].includes(condition.column))
+      return condition;
+    const known = sql.get<{ aliases: string }>("SELECT aliases FROM meta")?.aliases ?? "[]";
+    const aliases = new Map(stored<[string, string][]>(known));
+    const names = condition.values.map((name) => canonicalName(String(name), aliases));
+    return { ...condition, values: [...new Set(names)] };
+  });
 }
 
-function clauseOf(kind: Kind, condition: Condition): Clause {
-  const column = quote(condition.column);
-  const tagged = `SELECT n FROM ${tablesOf(kind).tags} WHERE name = ?`;
-  const many = columnsOf(kind).get(condition.column)?.type === "list";
-
+export function comparison(condition: Condition, column = quote(condition.column)): Clause {
   switch (condition.test) {
     case "oneOf": {
+      // Spelled out, so that SQLite sees where an index of only the true ones will do.
+      if (condition.values.every((value) => value === true))
+        return { sql: `${column} = 1`, params: [] };
       const params = condition.values.map(bound);
-      const marks = params.map(() => "?").join();
-      return many
-        ? {
-            sql: `_n IN (${tagged} AND value IN (${marks}))`,
-            params: [condition.column, ...params],
-          }
-        : { sql: `${column} IN (${marks})`, params };
+      return { sql: `${column} IN (${params.map(() => "?").join()})`, params };
     }
     case "missing":
-      return many
-        ? { sql: `_n ${condition.value ? "NOT IN" : "IN"} (${tagged})`, params: [condition.column] }
-        : { sql: `${column} ${condition.value ? "IS NULL" : "IS NOT NULL"}`, params: [] };
+      return { sql: `${column} ${condition.value ? "IS NULL" : "IS NOT NULL"}`, params: [] };
     case "from":
       return { sql: `${column} >= ?`, params: [bound(condition.value)] };
     case "below":
       return { sql: `${column} < ?`, params: [bound(condition.value)] };
   }
+}
+
+function scalarTest(condition: Condition): Test {
+  // The plus keeps SQLite from choosing this column's index. It cannot know which one is best.
+  const check = comparison(condition, `+${quote(condition.column)}`);
+  const inOrder =
+    condition.test === "oneOf"
+      ? condition.values.length === 1
+      : condition.test === "missing" && condition.value;
+  // Any index is in the order of time, so a stretch of time narrows them all, and needs none.
+  const isStretch = condition.column === "at" && condition.test !== "oneOf";
+  const lead: Lead = { by: "column", where: comparison(condition), inOrder };
+  return { condition, check, lead: isStretch ? null : lead };
+}
+
+function listTest(kind: Kind, condition: Condition): Test {
+  const { tags } = tablesOf(kind);
+  const named = { sql: "name = ?", params: [condition.column] };
+  if (condition.test !== "oneOf") {
+    const sql = `+_n ${condition.value ? "NOT IN" : "IN"} (SELECT n FROM ${tags} WHERE name = ?)`;
+    return { condition, check: { ...named, sql }, lead: null };
+  }
+
+  const { sql, params } = allOf([named, comparison(condition, "value")]);
+  const inOrder = condition.values.length === 1;
+  const select = `SELECT ${inOrder ? "" : "DISTINCT"} n _m FROM ${tags} WHERE ${sql}`;
+  return {
+    condition,
+    check: { sql: `(SELECT 1 FROM ${tags} WHERE ${sql} AND n = _n)`, params },
+    lead: { by: "numbers", select: { sql: select, params }, inOrder },
+  };
+}
+
+/** Row numbers from the first up to, but not including, the second. */
+export type Span = [from: number, below: number];
+
+export const EVERY_ROW: Span = [0, Number.MAX_SAFE_INTEGER];
+
+/** The shelves outside which no record meets the conditions on its time. */
+export function spanOf(conditions: Condition[]): Span {
+  let [from, below] = EVERY_ROW;
+  for (const condition of conditions) {
+    if (condition.column !== "at" || condition.test === "oneOf") continue;
+    const { test, value } = condition;
+    if (test === "missing" && value) below = Math.min(below, FIRST_DATED);
+    else from = Math.max(from, test === "from" ? shelfAt(String(value)) : FIRST_DATED);
+    if (test === "below") below = Math.min(below, shelfAt(String(value)) + SHELF_SIZE);
+  }
+  return [from, below];
 }

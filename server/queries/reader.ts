@@ -1,7 +1,9 @@
 import { guardedFieldsOf, KINDS } from "@/lib/catalogue";
 import type { Kind, MeshRecord } from "@/lib/model/record";
 import { type Audience, levelOf } from "@/lib/tier";
-import { scalarColumnsOf, tablesOf } from "@/server/index/schema";
+import { isList, scalarColumnsOf } from "@/server/index/columns";
+import { rollupsOf } from "@/server/index/rollups";
+import { tablesOf } from "@/server/index/schema";
 import { quote, type Sql, sqlOn, stored } from "@/server/sql";
 import { openSqlite } from "@/server/sqlite";
 
@@ -9,8 +11,8 @@ import { openSqlite } from "@/server/sqlite";
 export interface Reader extends Sql {
   /** Confines an FTS5 expression to the text that this audience may read. */
   confine: (expression: string) => string;
-  /** FTS5 weighs a match against all the text in its table, so only those who see all may ask. */
-  mayWeigh: boolean;
+  /** The search tables know no tiers, so only those who see all may count or weigh by them alone. */
+  seesAll: boolean;
 }
 
 const OPEN = levelOf("shared");
@@ -22,7 +24,7 @@ const OPEN = levelOf("shared");
 export function openReader(file: string, audience: Audience): Reader {
   const db = openSqlite(file, { readonly: true, fileMustExist: true });
   if (audience === "full")
-    return { ...sqlOn(db), confine: (expression) => expression, mayWeigh: true };
+    return { ...sqlOn(db), confine: (expression) => expression, seesAll: true };
 
   db.function("redact", { deterministic: true }, (json: string) => {
     const record = stored<MeshRecord>(json);
@@ -35,16 +37,27 @@ export function openReader(file: string, audience: Audience): Reader {
         iif(before_tier <= ${OPEN}, redact(before), NULL) before,
         iif(after_tier <= ${OPEN}, redact(after), NULL) after
       FROM main.changes WHERE before_tier <= ${OPEN} OR after_tier <= ${OPEN};`);
-  return { ...sqlOn(db), confine: (expression) => `open : (${expression})`, mayWeigh: false };
+  return {
+    ...sqlOn(db),
+    confine: (expression) => `{open_title open} : (${expression})`,
+    seesAll: false,
+  };
 }
 
 function viewsOf(kind: Kind): string {
   const { records, tags } = tablesOf(kind);
   const guarded = Object.keys(guardedFieldsOf(kind));
-  const columns = scalarColumnsOf(kind).map((name) =>
-    guarded.includes(name) ? `NULL ${quote(name)}` : quote(name),
-  );
+  const shown = (name: string): string =>
+    guarded.includes(name) ? `NULL ${quote(name)}` : quote(name);
+  const columns = scalarColumnsOf(kind).map(shown);
+  const rollups = rollupsOf(kind).map(({ table, columns: names }) => {
+    const hidden = names.some((name) => guarded.includes(name) && isList(kind, name));
+    return `
+      CREATE TEMP VIEW ${table} AS SELECT ${names.map(shown).join()}, _tier, count
+      FROM main.${table} WHERE ${hidden ? "0" : `_tier <= ${OPEN}`};`;
+  });
   return `
+    ${rollups.join("\n")}
     CREATE TEMP VIEW ${records} AS
       SELECT _n, _tier, _tie, ${columns.join()}, redact(_record) _record, NULL _body
       FROM main.${records} WHERE _tier <= ${OPEN};

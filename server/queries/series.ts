@@ -1,27 +1,42 @@
 import { columnsOf } from "@/lib/catalogue";
-import { parseListQuery } from "@/lib/list/query";
-import type { Kind } from "@/lib/model/record";
+import { type Condition, type ListQuery, parseListQuery, type Share } from "@/lib/list/query";
+import type { Kind, MeshRecord } from "@/lib/model/record";
 import { DAY, HOUR } from "@/lib/moment";
 import { UNKNOWN } from "@/lib/names";
 import type { Range, Series } from "@/lib/summary";
-import { count } from "@/server/index/select";
-import { quote } from "@/server/sql";
-import { type Clause, filterOf } from "./filter";
+import { sharesOf } from "./breakdown";
+import { pageOf } from "./page";
+import { planOf, scanOf } from "./plan";
 import type { Reader } from "./reader";
+import { totalOf } from "./total";
 
 const MOST_BUCKETS = 60;
 const STEPS = [HOUR, 6 * HOUR, DAY, 7 * DAY, 30 * DAY, 365 * DAY];
 
+type Ranges = Record<Range, Series>;
+
+/** Series that were right until these records changed. Buckets that none of them is in are kept. */
+export interface EarlierRanges {
+  ranges: Ranges;
+  changed: MeshRecord[];
+}
+
 interface Measure {
   kind: Kind;
-  by: string;
-  amount: string;
-  filter: Clause;
+  query: ListQuery;
+  /** The amounts by agent of the records that meet these conditions. */
+  amounts: (conditions: Condition[]) => Share[];
+  earlier: EarlierRanges | undefined;
 }
 
 /** Messages over time, by sender: all of them, or those to and from one agent. */
-export function traffic(reader: Reader, horizon: string, agent = ""): Record<Range, Series> {
-  return countsOverTime(reader, horizon, "messages", new URLSearchParams({ agent }));
+export function traffic(
+  reader: Reader,
+  horizon: string,
+  agent = "",
+  earlier?: EarlierRanges,
+): Ranges {
+  return countsOverTime(reader, horizon, "messages", new URLSearchParams({ agent }), earlier);
 }
 
 /** How many records of a kind's list fall in each stretch of time, by the agent that made them. */
@@ -30,65 +45,87 @@ export function countsOverTime(
   horizon: string,
   kind: Kind,
   filters: URLSearchParams,
-): Record<Range, Series> {
-  const filter = filterOf(reader, kind, parseListQuery(kind, filters));
+  earlier?: EarlierRanges,
+): Ranges {
+  const query = parseListQuery(kind, filters);
   const by = ["from", "agent"].find((name) => columnsOf(kind).get(name)?.type === "text");
-  return ranges(reader, horizon, { kind, by: by ? quote(by) : "NULL", amount: "count(*)", filter });
+  function amounts(conditions: Condition[]): Share[] {
+    const filter = { ...query, conditions };
+    if (by) return sharesOf(reader, kind, filter, by);
+    return [{ value: null, count: totalOf(reader, kind, filter) }].filter(({ count }) => count > 0);
+  }
+  return ranges(reader, horizon, { kind, query, amounts, earlier });
 }
 
-export function cost(reader: Reader, horizon: string): Record<Range, Series> {
-  const filter = { sql: "cost IS NOT NULL", params: [] };
-  return ranges(reader, horizon, { kind: "runs", by: "agent", amount: "sum(cost)", filter });
+export function cost(reader: Reader, horizon: string, earlier?: EarlierRanges): Ranges {
+  const query = parseListQuery("runs", new URLSearchParams("cost.missing=false"));
+  function amounts(conditions: Condition[]): Share[] {
+    const plan = planOf(reader, "runs", { ...query, conditions });
+    const { sql, params } = scanOf({ ...plan, leader: null });
+    return reader.all(`SELECT +agent value, sum(cost) count ${sql} GROUP BY 1`, ...params);
+  }
+  return ranges(reader, horizon, { kind: "runs", query, amounts, earlier });
 }
 
-function ranges(reader: Reader, horizon: string, measure: Measure): Record<Range, Series> {
-  const { kind, filter } = measure;
+function ranges(reader: Reader, horizon: string, measure: Measure): Ranges {
+  const { kind, query } = measure;
   const end = Date.parse(horizon);
-  const extreme = (which: "min" | "max"): number =>
-    Date.parse(
-      reader.get<{ at: string | null }>(
-        `SELECT ${which}(at) at FROM ${quote(kind)} WHERE ${filter.sql}`,
-        ...filter.params,
-      )?.at ?? horizon,
-    );
-  const [first, last] = [
-    Math.min(extreme("min"), end - DAY),
-    Math.max(extreme("max") + 1, end - 1),
-  ];
+  const plan = planOf(reader, kind, query);
+  const total = totalOf(reader, kind, query);
+  function extreme(descending: boolean): number {
+    const wanted = { sort: { column: "at", descending }, limit: 1, cursor: null, total };
+    return Date.parse(pageOf(reader, plan, wanted)[0]?.at ?? horizon);
+  }
+
+  const [first, last] = [Math.min(extreme(false), end - DAY), Math.max(extreme(true) + 1, end - 1)];
   const step =
     STEPS.find((each) => (last - first) / each <= MOST_BUCKETS) ?? (last - first) / MOST_BUCKETS;
-  const undated = count(reader, kind, `WHERE at IS NULL AND ${filter.sql}`, ...filter.params);
+  const undated = totalOf(reader, kind, {
+    ...query,
+    conditions: [...query.conditions, { column: "at", test: "missing", value: true }],
+  });
   return {
-    day: { ...series(reader, measure, end - DAY, end, HOUR), undated },
-    week: { ...series(reader, measure, end - 7 * DAY, end, 6 * HOUR), undated },
-    all: { ...series(reader, measure, first, last, Math.ceil(step)), undated },
+    day: { ...series(measure, "day", end - DAY, end, HOUR), undated },
+    week: { ...series(measure, "week", end - 7 * DAY, end, 6 * HOUR), undated },
+    all: { ...series(measure, "all", first, last, Math.ceil(step)), undated },
   };
 }
 
 function series(
-  reader: Reader,
-  measure: Measure,
+  { kind, query, amounts, earlier }: Measure,
+  range: Range,
   from: number,
   to: number,
   stepMs: number,
 ): Omit<Series, "undated"> {
-  const { kind, by, amount, filter } = measure;
-  const start = Math.floor(from / stepMs) * stepMs;
-  const buckets = Array.from({ length: Math.ceil((to - start) / stepMs) }, (_, place) => {
-    const [at, below] = [place, place + 1].map((n) => new Date(start + n * stepMs).toISOString());
-    const amounts = reader.all<{ agent: string; amount: number }>(
-      `SELECT coalesce(${by}, ?) agent, ${amount} amount FROM ${quote(kind)}
-       WHERE at >= ? AND at < ? AND ${filter.sql} GROUP BY +${by}`,
-      UNKNOWN,
-      at,
-      below,
-      ...filter.params,
-    );
-    return {
-      at: at ?? "",
-      total: amounts.reduce((sum, each) => sum + each.amount, 0),
-      byAgent: Object.fromEntries(amounts.map((each) => [each.agent, each.amount])),
-    };
+  const startOf = (time: number): number => Math.floor(time / stepMs) * stepMs;
+  const before = earlier?.ranges[range];
+  const kept = new Map(
+    before?.stepMs === stepMs ? before.buckets.map((each) => [Date.parse(each.at), each]) : [],
+  );
+  for (const record of earlier?.changed ?? []) {
+    if (record.kind === kind && record.at) kept.delete(startOf(Date.parse(record.at)));
+  }
+
+  function bucketAt(start: number): Series["buckets"][number] {
+    const [at, below] = [new Date(start).toISOString(), new Date(start + stepMs).toISOString()];
+    const shares = amounts([
+      ...query.conditions,
+      { column: "at", test: "from", value: at },
+      { column: "at", test: "below", value: below },
+    ]);
+    const byAgent = new Map<string, number>();
+    for (const { value, count } of shares) {
+      const agent = String(value ?? UNKNOWN);
+      byAgent.set(agent, (byAgent.get(agent) ?? 0) + count);
+    }
+    const total = shares.reduce((sum, { count }) => sum + count, 0);
+    return { at, total, byAgent: Object.fromEntries(byAgent) };
+  }
+
+  const buckets = Array.from({ length: Math.ceil((to - startOf(from)) / stepMs) }, (_, place) => {
+    const start = startOf(from) + place * stepMs;
+    return kept.get(start) ?? bucketAt(start);
   });
   return { stepMs, buckets };
 }

@@ -1,7 +1,8 @@
 import { CONFIDENCE_STARTS } from "@/lib/statistics/calibration";
 import type { Band, Summary } from "@/lib/summary";
-import { bandsOf, countOf, type Edge } from "./bands";
+import { bandsOf, type Edge } from "./bands";
 import type { Reader } from "./reader";
+import { countOf } from "./total";
 
 /** Real values crowd at one end of the scale, so the bands are narrower there. */
 function edgesAt(starts: number[]): Edge[] {

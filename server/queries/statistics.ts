@@ -4,8 +4,8 @@ import type { Reader } from "./reader";
 
 export function debtOverTime(reader: Reader, horizon: string): DebtCurve {
   const rows = reader.all<Omit<FlagTally, "resolved"> & { resolved: number }>(`
-    SELECT substr(at, 1, 10) raised, resolved, substr(resolvedAt, 1, 10) resolvedOn, count(*) count
-    FROM flags GROUP BY 1, 2, 3`);
+    SELECT substr(at, 1, 10) raised, resolved, substr(resolvedAt, 1, 10) resolvedOn, count
+    FROM "flags:count by at, resolved, resolvedAt"`);
   return debtCurve(
     rows.map((row) => ({ ...row, resolved: row.resolved === 1 })),
     horizon,
@@ -16,7 +16,8 @@ export function debtOverTime(reader: Reader, horizon: string): DebtCurve {
 export function calibrationByAgent(reader: Reader): Calibration[] {
   return calibrate(
     reader.all(
-      "SELECT agent, confidence, count(*) claims, sum(verified) verified FROM claims GROUP BY 1, 2",
+      `SELECT agent, confidence, sum(count) claims, sum(count * verified) verified
+       FROM "claims:count by agent, verified, confidence" GROUP BY 1, 2`,
     ),
   );
 }

@@ -1,6 +1,6 @@
 import { KINDS } from "@/lib/catalogue";
 import { parseListQuery } from "@/lib/list/query";
-import type { Kind } from "@/lib/model/record";
+import type { Kind, MeshRecord } from "@/lib/model/record";
 import type { Summary } from "@/lib/summary";
 import { count, select } from "@/server/index/select";
 import { attention } from "./attention";
@@ -8,15 +8,20 @@ import { ageBands } from "./bands";
 import { breakdown } from "./breakdown";
 import { epistemicDebt } from "./debt";
 import { horizonOf } from "./horizon";
+import { links } from "./links";
+import { progressOf } from "./progress";
 import type { Reader } from "./reader";
-import { cost, traffic } from "./series";
+import { cost, type EarlierRanges, traffic } from "./series";
 import { confidenceBands, setlBands } from "./soundness";
-import { actionResults, links, predictionRecord, promotionScan, runsByAgent } from "./tallies";
+import { actionResults, predictionRecord, promotionScan, runsByAgent } from "./tallies";
+import { countOf } from "./total";
+
+const SESSIONS_NAMED = 100;
 
 export interface Earlier {
   summary: Summary;
-  /** The kinds of record that have changed since. */
-  changed: ReadonlySet<Kind>;
+  /** The records that have changed since, as they were and as they are. */
+  changed: MeshRecord[];
 }
 
 /** The whole summary. Parts of an earlier one that no change could have touched are kept as they are. */
@@ -31,30 +36,36 @@ export function summarise(
     const { at } = horizon;
     const usable = earlier?.summary.horizon.at === at ? earlier : null;
 
+    const changed = earlier?.changed ?? [];
+    const kinds = new Set(changed.map(({ kind }) => kind));
+    const since = (name: "traffic" | "cost"): EarlierRanges | undefined =>
+      earlier ? { ranges: earlier.summary[name], changed } : undefined;
+
     function part<P extends keyof Summary>(
       name: P,
       reads: readonly Kind[],
       query: () => Summary[P],
     ): Summary[P] {
-      return usable && !reads.some((kind) => usable.changed.has(kind))
-        ? usable.summary[name]
-        : query();
+      return usable && !reads.some((kind) => kinds.has(kind)) ? usable.summary[name] : query();
     }
 
     return {
       mesh,
       horizon,
+      progress: mesh.ready ? null : progressOf(reader),
       attention: attention(reader, now),
       counts: part("counts", KINDS, () =>
-        Object.fromEntries(KINDS.map((kind) => [kind, count(reader, kind)])),
+        Object.fromEntries(KINDS.map((kind) => [kind, countOf(reader, kind)])),
       ),
       agents: part("agents", ["agents"], () => select(reader, "agents", "ORDER BY id")),
       pendingApprovals: count(reader, "approvals", "WHERE status = 'pending'"),
       pauses: select(reader, "pauses", "ORDER BY agent"),
-      links: part("links", ["messages"], () => links(reader)),
-      traffic: part("traffic", ["messages"], () => traffic(reader, at)),
+      links: part("links", ["messages"], () => links(reader, earlier?.summary.links, changed)),
+      traffic: part("traffic", ["messages"], () => traffic(reader, at, "", since("traffic"))),
       setl: part("setl", ["messages"], () => setlBands(reader)),
-      debt: part("debt", ["flags", "claims", "sessions"], () => epistemicDebt(reader, at)),
+      debt: part("debt", ["flags", "claims", "sessions"], () =>
+        epistemicDebt(reader, at, SESSIONS_NAMED),
+      ),
       confidence: part("confidence", ["claims"], () => confidenceBands(reader)),
       staleness: part("staleness", ["memories"], () =>
         ageBands(reader, at, { kind: "memories", missing: "Never" }),
@@ -63,7 +74,7 @@ export function summarise(
       promotion: part("promotion", ["lessons"], () => promotionScan(reader)),
       predictions: part("predictions", ["predictions"], () => predictionRecord(reader)),
       actions: part("actions", ["actions"], () => actionResults(reader)),
-      cost: part("cost", ["runs"], () => cost(reader, at)),
+      cost: part("cost", ["runs"], () => cost(reader, at, since("cost"))),
       runs: part("runs", ["runs"], () => runsByAgent(reader)),
     };
   });

@@ -1,18 +1,9 @@
-import type { Link, Pattern, Summary } from "@/lib/summary";
+import type { Pattern, Summary } from "@/lib/summary";
 import type { Reader } from "./reader";
+import { rolledUp } from "./rolled-up";
 
 /** The mesh promotes a pattern to a rule once it has been seen this often. */
 const PROMOTE_AT = 3;
-
-/** Of all messages, or of those sent by a moment. */
-export function links(reader: Reader, until?: string): Link[] {
-  return reader.all(
-    `SELECT m."from", t.value "to", count(*) messages, max(m.at) lastAt
-     FROM "messages:tags" t JOIN messages m ON m._n = t.n
-     WHERE t.name = 'to' AND (:until IS NULL OR m.at <= :until) GROUP BY 1, 2 ORDER BY 1, 2`,
-    { until: until ?? null },
-  );
-}
 
 export function promotionScan(reader: Reader): Pattern[] {
   return reader
@@ -29,9 +20,8 @@ export function predictionRecord(reader: Reader): Summary["predictions"] {
 }
 
 export function actionResults(reader: Reader): Summary["actions"] {
-  return reader.all(
-    "SELECT evaluatorTier, evaluatorResult, count(*) count FROM actions GROUP BY 1, 2",
-  );
+  const by = ["evaluatorTier", "evaluatorResult"] as const;
+  return rolledUp<Summary["actions"][number]>(reader, "actions", [], [...by]) ?? [];
 }
 
 export function runsByAgent(reader: Reader): Summary["runs"] {

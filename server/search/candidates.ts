@@ -3,15 +3,17 @@ import type { ListQuery } from "@/lib/list/query";
 import type { Json } from "@/lib/model/base";
 import type { Kind, MeshRecord } from "@/lib/model/record";
 import { tablesOf } from "@/server/index/schema";
-import { matchExpression } from "@/server/index/words";
-import { filterOf } from "@/server/queries/filter";
+import { expressionFor } from "@/server/queries/expression";
+import { allOf, type Clause, testsOf } from "@/server/queries/filter";
+import { pageOf } from "@/server/queries/page";
+import { planOf } from "@/server/queries/plan";
 import type { Reader } from "@/server/queries/reader";
 import { quote, stored } from "@/server/sql";
 
 /** How many matches of one kind are ranked. The kind's own list has the rest. */
 export const RANKED_PER_KIND = 200;
 /** Weighing more matches than this would hold up the server, so the newest are taken. */
-const MOST_WEIGHED = 20_000;
+const MOST_WEIGHED = 2000;
 
 export interface Match {
   record: MeshRecord;
@@ -27,11 +29,15 @@ function matchOf(row: Row): Match {
   return { record: stored(row._record), body: stored(row._body ?? "null") };
 }
 
+function checksOf(reader: Reader, kind: Kind, query: ListQuery): Clause {
+  return allOf(testsOf(reader, kind, { ...query, search: "" }).map(({ check }) => check));
+}
+
 /** The records whose key, name or id is the search itself. */
 export function namedBy(reader: Reader, kind: Kind, query: ListQuery): Match[] {
   const name = query.search.replace(/^"(.*)"$/, "$1");
   const columns = ["id", "key", "name"].filter((column) => columnsOf(kind).has(column));
-  const filter = filterOf(reader, kind, { ...query, search: "" });
+  const filter = checksOf(reader, kind, query);
   return reader
     .all<Row>(
       `SELECT _record, _body FROM ${tablesOf(kind).records}
@@ -46,18 +52,20 @@ export function namedBy(reader: Reader, kind: Kind, query: ListQuery): Match[] {
 /** The most promising of a kind's `total` matches. */
 export function candidatesOf(reader: Reader, kind: Kind, query: ListQuery, total: number): Match[] {
   const { records, words } = tablesOf(kind);
-  const expression = matchExpression(query.search);
+  const expression = expressionFor(reader, kind, query.search);
   const choice = total > RANKED_PER_KIND && total <= MOST_WEIGHED;
-  if (!choice || expression === null || !reader.mayWeigh) {
-    const { sql, params } = filterOf(reader, kind, query);
-    const newest = `SELECT _n FROM ${records} WHERE ${sql} ORDER BY at DESC, _tie DESC LIMIT ${RANKED_PER_KIND}`;
-    return reader
-      .all<Row>(`SELECT _record, _body FROM ${records} WHERE _n IN (${newest})`, ...params)
-      .map(matchOf);
+  if (!choice || expression === null || !reader.seesAll) {
+    const sort = { column: "at", descending: true };
+    const wanted = { sort, limit: RANKED_PER_KIND, cursor: null, total };
+    const bodyOf = `SELECT _body FROM ${records} WHERE id = ?`;
+    return pageOf(reader, planOf(reader, kind, query), wanted).map((record) => ({
+      record,
+      body: stored(reader.get<Pick<Row, "_body">>(bodyOf, record.id)?._body ?? "null"),
+    }));
   }
-  const { sql, params } = filterOf(reader, kind, { ...query, search: "" });
+  const { sql, params } = checksOf(reader, kind, query);
   const best = `
-    SELECT _n FROM (SELECT rowid _row, bm25(${words}, 8, 1, 1) _weight FROM ${words} WHERE ${words} MATCH ?)
+    SELECT _n FROM (SELECT rowid _row, bm25(${words}, 8, 1, 8, 1) _weight FROM ${words} WHERE ${words} MATCH ?)
     CROSS JOIN ${records} ON _n = _row WHERE ${sql} ORDER BY _weight LIMIT ${RANKED_PER_KIND}`;
   return reader
     .all<Row>(

@@ -1,4 +1,5 @@
 import { columnsOf, KINDS } from "@/lib/catalogue";
+import { plainWords } from "@/lib/lineage/words";
 import type { Kind } from "@/lib/model/record";
 import { ALL, HUMAN } from "@/lib/names";
 import { type Filter, instantOf, kindsNamed, named, type Search } from "@/lib/search/syntax";
@@ -10,6 +11,8 @@ export interface Scope {
   lists: { kind: Kind; params: URLSearchParams }[];
   notes: string[];
 }
+
+const MOST_SESSIONS = 500;
 
 const COLUMNS: Record<Exclude<Filter, "kind">, (kind: Kind) => string> = {
   from: () => "from",
@@ -32,9 +35,17 @@ export function scopeOf(reader: Reader, { text, filters }: Search, now: number):
   }
 
   function sessions(typed: string): string[] {
-    const known = reader.all<{ name: string }>(`SELECT name FROM "transport-sessions"`);
+    const known = reader.all<{ name: string }>(
+      `SELECT name FROM "transport-sessions" WHERE plainName BETWEEN :start AND :start || char(0x10ffff)
+       ORDER BY plainName LIMIT ${MOST_SESSIONS + 1}`,
+      { start: plainWords(typed).join(" ") },
+    );
     const names = named(typed, known, ({ name }) => [name]).map(({ name }) => name);
-    return names.length > 0 ? names : [typed];
+    if (names.length > MOST_SESSIONS)
+      notes.push(
+        `Only the first ${MOST_SESSIONS} sessions that begin with "${typed}" are searched.`,
+      );
+    return names.length > 0 ? names.slice(0, MOST_SESSIONS) : [typed];
   }
 
   function instants(typed: string): string[] {

@@ -8,8 +8,8 @@ import { relevanceOf } from "@/lib/search/relevance";
 import { parseSearch } from "@/lib/search/syntax";
 import { termsOf } from "@/lib/search/terms";
 import { searchedTextsOf } from "@/server/index/words";
-import { countOf } from "@/server/queries/bands";
 import type { Reader } from "@/server/queries/reader";
+import { countOf } from "@/server/queries/total";
 import { candidatesOf, type Match, namedBy } from "./candidates";
 import { scopeOf } from "./scope";
 

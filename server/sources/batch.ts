@@ -147,8 +147,13 @@ export interface ChangeBatch {
 /** What sources have sent so far, so that they can send only differences. */
 export interface Ledger {
   holds: (part: Part, fact: Fact) => boolean;
+  /** Those of the facts that it does not hold as they are. */
+  unheld: (part: Part, facts: Fact[]) => Fact[];
   factOf: (part: Part, key: string) => Fact | null;
   keysOf: (part: Part) => string[];
+  /** As `keysOf`, for a part too large to list at once. */
+  eachKey: (part: Part) => Iterable<string>;
+  countFacts: (part: Part) => number;
   find: (part: Part) => KnownPart | null;
   /** The parts of a site whose path starts so. */
   partsOf: (root: string, pathPrefix?: string) => KnownPart[];

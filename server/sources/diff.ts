@@ -4,7 +4,7 @@ import { noticeKey, problemFact } from "./notices";
 
 /** The batch that adds or updates these facts, and leaves the part's others alone. */
 export function amendment(ledger: Ledger, part: Part, facts: Fact[]): ChangeBatch {
-  return { part, upserts: facts.filter((fact) => !ledger.holds(part, fact)), removals: [] };
+  return { part, upserts: ledger.unheld(part, facts), removals: [] };
 }
 
 /** The batch after which the part holds exactly these facts. */
@@ -24,8 +24,12 @@ export function distinguisher(): (fact: Fact) => Fact {
   return (fact) => {
     const earlier = seen.get(fact.key) ?? 0;
     seen.set(fact.key, earlier + 1);
-    return earlier === 0 ? fact : { ...fact, key: `${fact.key}\n#${earlier}` };
+    return numbered(fact, earlier);
   };
+}
+
+export function numbered(fact: Fact, earlier: number): Fact {
+  return earlier === 0 ? fact : { ...fact, key: `${fact.key}\n#${earlier}` };
 }
 
 /**

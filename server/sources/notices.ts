@@ -36,6 +36,7 @@ export function sourceFact(
   part: Part,
   modified: Date | null,
   source: Pick<Source, "type" | "state" | "parts" | "schemaVersion">,
+  progress: Source["progress"] = null,
 ): Fact {
-  return noticeFact(part, { kind: "sources", ...about(part, modified), ...source });
+  return noticeFact(part, { kind: "sources", ...about(part, modified), ...source, progress });
 }

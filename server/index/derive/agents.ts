@@ -1,19 +1,19 @@
 import { assessHealth } from "@/lib/health";
+import { tieBreakOf } from "@/lib/list/match";
 import type { Agent } from "@/lib/model/agent";
 import { timeFields } from "@/lib/moment";
 import { only, originsOf } from "@/server/index/facts";
-import { select } from "@/server/index/select";
+import { outermost, select } from "@/server/index/select";
 import { type Derivation, firstOf } from "./derivation";
 import { type Member, rosterOf } from "./roster";
 import { reportsOf, vitalsOf } from "./vitals";
 
 export function deriveAgents(derivation: Derivation, now: number): void {
   const { sql, replace } = derivation;
-  const firstMessage = ({ id }: Member): string =>
-    sql.get<{ _tie: string }>(
-      `SELECT _tie FROM messages WHERE "from" = ? ORDER BY _tie LIMIT 1`,
-      id,
-    )?._tie ?? `9 ${id}`;
+  function firstMessage({ id }: Member): string {
+    const [first] = outermost(sql, "messages", "first", 1, `"from" = ?`, id);
+    return first ? tieBreakOf(first) : `9 ${id}`;
+  }
 
   const entries = rosterOf(derivation)
     .map((member) => ({ member, since: firstMessage(member) }))
@@ -35,7 +35,7 @@ function agentOf({ sql, aliases }: Derivation, member: Member, colour: number, n
     "WHERE agent = ? AND type = 'database' ORDER BY path",
     id,
   );
-  const inShared = `SELECT 1 FROM (SELECT _tier FROM messages WHERE "from" = ? ORDER BY _tie LIMIT 100) WHERE _tier <= 1`;
+  const inShared = `SELECT 1 FROM "messages:count by from, processed" WHERE "from" = ? AND _tier <= 1`;
 
   return {
     kind: "agents",

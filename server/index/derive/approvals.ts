@@ -7,6 +7,7 @@ import { canonicalName, HUMAN } from "@/lib/names";
 import { sessionAnchor } from "@/server/index/anchor";
 import { factsAt, only } from "@/server/index/facts";
 import { idOf } from "@/server/index/id";
+import { NOTABLE } from "@/server/index/schema";
 import { select } from "@/server/index/select";
 import type { Derivation } from "./derivation";
 import { rosterOf } from "./roster";
@@ -18,19 +19,21 @@ export function deriveApprovals(derivation: Derivation, session: string, now: nu
   const gates = select(
     sql,
     "gates",
-    "WHERE coalesce(session, '') = ? AND awaiting = ? ORDER BY _tie",
-    session,
+    "WHERE session IS ? AND +awaiting = ? ORDER BY _tie",
+    session || null,
     HUMAN,
   );
-  const hasVotes = sql.get("SELECT 1 FROM messages WHERE session = ? AND +consensus", session);
-  const messages = select(
+  const notable = select(
     sql,
     "messages",
-    `WHERE session = ? AND (? OR +asks IS NOT NULL OR +"from" = ?) ORDER BY _tie`,
+    `INDEXED BY notable_messages WHERE session = ? AND ${NOTABLE} ORDER BY _tie`,
     session,
-    Number(Boolean(hasVotes) || gates.length > 0),
-    HUMAN,
   );
+  // A vote or a gate can refer to any message of the session.
+  const messages =
+    gates.length > 0 || notable.some(({ consensus }) => consensus !== null)
+      ? select(sql, "messages", "WHERE session = ? ORDER BY _tie", session)
+      : notable;
   const situation: SessionSituation = {
     session,
     messages,

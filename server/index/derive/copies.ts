@@ -18,6 +18,8 @@ export interface Copy {
   rows: Placed<FactOf<"message-row">>[];
   claimRows: Placed<FactOf<"claim-row">>[];
   /** Equal for copies with the same session, sender, turn, time and subject. */
+  id: string;
+  /** The id after its hour, so that messages which arrive together are stored together. */
   fingerprint: string;
 }
 
@@ -31,7 +33,7 @@ export function loadCopy({ sql, aliases }: Derivation, slot: string): Copy | nul
 
   const { session, fromAsWritten, turn, at, subject } = envelope;
   const sender = canonicalName(fromAsWritten ?? UNKNOWN, aliases);
-  const fingerprint = idOf(session.normalize(), sender, turn, at, subject);
+  const id = idOf(session.normalize(), sender, turn, at, subject);
   const own = canonicalName(facts[0]?.part.owner ?? "", aliases) === sender;
   return {
     slot,
@@ -41,20 +43,24 @@ export function loadCopy({ sql, aliases }: Derivation, slot: string): Copy | nul
     file,
     rows,
     claimRows: only("claim-row", facts),
-    fingerprint,
+    id,
+    fingerprint: `${at?.slice(2, 13) ?? ""} ${id}`,
   };
 }
 
 /** Notes where a copy now belongs, and returns the flag anchors whose attribution that may change. */
 export function placeCopy(sql: Sql, slot: string, copy: Copy | null): string[] {
   const old = sql.get<{ source: string; has_row: number }>(
-    "DELETE FROM copies WHERE slot = ? RETURNING source, has_row",
+    "SELECT source, has_row FROM copies WHERE slot = ?",
     slot,
   );
-  const flags = sql
-    .all<{ flag: string }>("DELETE FROM mentions WHERE slot = ? RETURNING flag", slot)
-    .map(({ flag }) => flag);
-
+  const mentioned = old
+    ? sql.all<{ flag: string }>("SELECT flag FROM mentions WHERE slot = ?", slot)
+    : [];
+  const flags = mentioned.map(({ flag }) => flag);
+  if (old)
+    for (const table of ["copies", "mentions"])
+      sql.run(`DELETE FROM ${table} WHERE slot = ?`, slot);
   const source = copy ? flagSource(copy.root, copy.envelope.filename) : old?.source;
   const hasRow = copy ? Number(copy.rows.length > 0) : undefined;
   if (source === undefined) return flags;

@@ -7,6 +7,10 @@ export interface Derivation {
   sql: Sql;
   aliases: Aliases;
   replace: Replace;
+  /** Every source has been read once. */
+  filled: boolean;
+  /** Brings the rollups up to date with what has been replaced. */
+  recount: () => void;
 }
 
 export function distinct<T>(values: T[]): T[] {

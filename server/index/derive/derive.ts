@@ -64,14 +64,18 @@ export function derive(derivation: Derivation, anchors: Set<string>, now: number
 
   for (const flag of ofSort("flag")) homeFlags(derivation, flag).forEach(touch);
 
-  for (const fingerprint of fingerprints) {
+  // In the order of time, which is the order of the tables.
+  for (const fingerprint of [...fingerprints].sort()) {
     const copies = sql
       .all<{ slot: string }>("SELECT slot FROM copies WHERE fingerprint = ?", fingerprint)
-      .flatMap(({ slot }) => loaded.get(slot) ?? loadCopy(derivation, slot) ?? []);
+      .flatMap(({ slot }) => loaded.get(slot) ?? loadCopy(derivation, slot) ?? [])
+      // One that a new alias has moved comes back when its own anchor's turn comes.
+      .filter((copy) => copy.fingerprint === fingerprint);
     deriveMessages(derivation, fingerprint, copies);
   }
 
   const sessions = ofSort("session").map((anchor) => anchor.slice("session:".length));
+  derivation.recount();
   for (const session of sessions) deriveTransportSession(derivation, session);
   for (const session of new Set([...sessions, ...gatedSessions]))
     deriveApprovals(derivation, session, now);

@@ -13,20 +13,27 @@ export type FlagRow = Placed<FactOf<"flag-row">>;
  * many sessions may share, so the text is looked for in those files. A row that cannot be placed
  * becomes an unattributed flag here. Returns the slots that lost or gained a row.
  */
-export function homeFlags({ sql, replace }: Derivation, anchor: string): string[] {
-  const left = sql.all<{ slot: string }>(
-    "DELETE FROM flag_homes WHERE flag = ? RETURNING slot",
-    anchor,
-  );
-  const rows = only("flag-row", factsAt(sql, anchor));
-  const slots = rows.length > 0 ? candidates(sql, anchor) : [];
+export function homeFlags({ sql, replace, filled }: Derivation, anchor: string): string[] {
+  const left = sql.all<{ slot: string }>("SELECT slot FROM flag_homes WHERE flag = ?", anchor);
+  if (left.length > 0) sql.run("DELETE FROM flag_homes WHERE flag = ?", anchor);
+  const slots = candidates(sql, anchor);
+  // Its message may be yet to come. See `postponeHomelessFlags`.
+  if (!filled && slots.length === 0) return left.map(({ slot }) => slot);
 
+  const rows = only("flag-row", factsAt(sql, anchor));
   const homes = slots.length === 0 ? [] : rows.map((_, place) => slots[place % slots.length] ?? "");
   homes.forEach((slot, place) =>
     sql.run("INSERT INTO flag_homes VALUES (?, ?, ?)", anchor, place, slot),
   );
-  replace("flags", anchor, homes.length > 0 ? [] : rows.map(unattributed));
+  if (filled) replace("flags", anchor, homes.length > 0 ? [] : rows.map(unattributed));
   return [...left.map(({ slot }) => slot), ...homes];
+}
+
+/** Once the index is filled, a flag that has found no message is shown as unattributed. */
+export function postponeHomelessFlags(sql: Sql): void {
+  sql.run(`
+    INSERT OR IGNORE INTO postponed SELECT anchor FROM facts WHERE anchor BETWEEN 'flag:' AND 'flag;'
+    AND NOT EXISTS (SELECT 1 FROM flag_homes WHERE flag = anchor)`);
 }
 
 export function flagRowsAt(sql: Sql, slot: string): FlagRow[] {

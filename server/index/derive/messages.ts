@@ -19,8 +19,8 @@ export function deriveMessages(
   copies: Copy[],
 ): void {
   const derived = clustersOf(copies).map((cluster, place) => {
-    const [{ envelope, file }] = cluster;
-    const id = place === 0 ? fingerprint : idOf(fingerprint, envelope.filename, place);
+    const [{ id: shared, envelope, file }] = cluster;
+    const id = place === 0 ? shared : idOf(shared, envelope.filename, place);
     const message = messageOf(id, cluster, aliases);
     const claims = claimsOf(message, cluster);
     const flags = flagsOf(sql, message, cluster);

@@ -15,7 +15,11 @@ export function rosterOf({ sql, aliases }: Derivation): Member[] {
   const named = (name: string | null): string => canonicalName(name ?? "", aliases);
   const owners = new Set(sitesIn(sql).map(({ owner }) => named(owner)));
   const facts = factsAt(sql, PRESENCE);
-  const about = facts.map((placed) => named(subjectOf(placed)));
+  const about = new Map<string, Placed[]>();
+  for (const placed of facts) {
+    const id = named(subjectOf(placed));
+    about.set(id, [...(about.get(id) ?? []), placed]);
+  }
   const mentioned = sql.all<{ name: string | null }>(`
     WITH RECURSIVE parties (party) AS (
       SELECT min(value) FROM "messages:tags" WHERE name = 'agent'
@@ -23,14 +27,14 @@ export function rosterOf({ sql, aliases }: Derivation): Member[] {
     )
     SELECT party name FROM parties UNION SELECT agent FROM budgets`);
 
-  return [...new Set([...owners, ...about, ...mentioned.map(({ name }) => name ?? "")])]
+  return [...new Set([...owners, ...about.keys(), ...mentioned.map(({ name }) => name ?? "")])]
     .filter((id) => id !== "" && isAgentName(id))
     .map((id) => ({
       id,
       watched: owners.has(id),
-      facts: facts
-        .filter((_, place) => about[place] === id)
-        .sort((a, b) => Number(named(b.part.owner) === id) - Number(named(a.part.owner) === id)),
+      facts: (about.get(id) ?? []).sort(
+        (a, b) => Number(named(b.part.owner) === id) - Number(named(a.part.owner) === id),
+      ),
     }));
 }
 

@@ -1,40 +1,50 @@
+import { tieBreakOf } from "@/lib/list/match";
 import { Tier } from "@/lib/model/base";
 import type { TransportSession } from "@/lib/model/transport";
 import { ALL, UNKNOWN } from "@/lib/names";
 import { sessionAnchor } from "@/server/index/anchor";
 import { factsAt, only, originsOf } from "@/server/index/facts";
 import { idOf } from "@/server/index/id";
-import { count, select } from "@/server/index/select";
+import { outermost } from "@/server/index/select";
+import type { Sql } from "@/server/sql";
 import { type Derivation, firstOf } from "./derivation";
 
-/** A session's figures take in all its messages and flags, so it has the tier of the most closed. */
+const BY_THREAD = `"messages:count by session, thread, parentThread, processed" WHERE session = :name`;
+const BY_AGENT = `"messages:count by session, agent" WHERE session = :name`;
+const FLAGS = `"flags:count by session, resolved" WHERE session = :name`;
+
+/**
+ * A session's figures take in all its messages and flags, so it has the tier of the most closed.
+ * They come from the rollups, since one session can hold years of messages.
+ */
 export function deriveTransportSession({ sql, replace }: Derivation, name: string): void {
   const id = idOf("transport-sessions", name);
   const manifests = only("manifest", factsAt(sql, sessionAnchor(name)));
-  const [latest] = select(sql, "messages", "WHERE session = ? ORDER BY _tie DESC LIMIT 1", name);
+  const [latest] = outermost(sql, "messages", "last", 1, "session = ?", name);
   if (!latest && manifests.length === 0) {
     replace("transport-sessions", id, []);
     return;
   }
 
   const threads = sql.all<TransportSession["threads"][number]>(
-    `SELECT thread id, max(nullif(parentThread, thread)) parent, count(*) messages
-     FROM messages WHERE session = ? GROUP BY thread ORDER BY min(_tie)`,
-    name,
-  );
-  const participants = sql
-    .all<{ value: string }>(
-      `SELECT "from" value FROM messages WHERE session = :name
-       UNION SELECT value FROM messages, json_each(_record, '$.to') WHERE session = :name`,
-      { name },
-    )
-    .map(({ value }) => value);
-  const level = sql.get<{ level: number | null }>(
-    `SELECT max(_tier) level FROM (
-       SELECT _tier FROM messages WHERE session = :name UNION SELECT _tier FROM flags WHERE session = :name
-     )`,
+    `SELECT thread id, max(nullif(parentThread, thread)) parent, sum(count) messages
+     FROM ${BY_THREAD} GROUP BY thread`,
     { name },
-  )?.level;
+  );
+  if (threads.length > 1) {
+    const began = new Map(threads.map((thread) => [thread, startOf(sql, name, thread.id)]));
+    threads.sort((a, b) => ((began.get(a) ?? "") < (began.get(b) ?? "") ? -1 : 1));
+  }
+  const participants = sql
+    .all<{ agent: string }>(`SELECT DISTINCT agent FROM ${BY_AGENT} ORDER BY 1`, { name })
+    .map(({ agent }) => agent);
+  const figures = sql.get<{ level: number; unprocessed: number; openFlags: number }>(
+    `SELECT max((SELECT coalesce(max(_tier), -1) FROM ${BY_THREAD}),
+         (SELECT coalesce(max(_tier), -1) FROM ${FLAGS})) level,
+       (SELECT total(count) FROM ${BY_THREAD} AND +processed = 0) unprocessed,
+       (SELECT total(count) FROM ${FLAGS} AND +resolved = 0) openFlags`,
+    { name },
+  );
 
   const record: TransportSession = {
     kind: "transport-sessions",
@@ -42,7 +52,7 @@ export function deriveTransportSession({ sql, replace }: Derivation, name: strin
     agent: null,
     at: latest?.at ?? null,
     dateOnly: latest?.dateOnly ?? false,
-    tier: Tier.options[level ?? -1] ?? "private",
+    tier: Tier.options[figures?.level ?? -1] ?? "private",
     origins: originsOf(manifests),
     facets: [],
     caveats: [],
@@ -52,8 +62,21 @@ export function deriveTransportSession({ sql, replace }: Derivation, name: strin
     participants: participants.filter((party) => party !== ALL && party !== UNKNOWN),
     threads,
     messages: threads.reduce((sum, thread) => sum + thread.messages, 0),
-    unprocessed: count(sql, "messages", "WHERE session = ? AND +processed = 0", name),
-    openFlags: count(sql, "flags", "WHERE session = ? AND +resolved = 0", name),
+    unprocessed: figures?.unprocessed ?? 0,
+    openFlags: figures?.openFlags ?? 0,
   };
   replace("transport-sessions", id, [{ record }]);
+}
+
+function startOf(sql: Sql, session: string, thread: string): string {
+  const [first] = outermost(
+    sql,
+    "messages",
+    "first",
+    1,
+    "thread = ? AND +session = ?",
+    thread,
+    session,
+  );
+  return first ? tieBreakOf(first) : "";
 }

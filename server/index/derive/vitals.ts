@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { FAILED_RUNS, type Vitals } from "@/lib/health";
 import { only } from "@/server/index/facts";
-import { count, select } from "@/server/index/select";
+import { count, outermost, select } from "@/server/index/select";
 import type { Report } from "@/server/sources/batch";
 import type { Sql } from "@/server/sql";
 import { firstOf } from "./derivation";
@@ -18,11 +18,9 @@ export function vitalsOf(sql: Sql, member: Member, now: number): Vitals {
   const { id, watched, facts } = member;
   const reports = reportsOf(member);
   const [pause] = select(sql, "pauses", "WHERE agent IS NULL OR agent = ? ORDER BY agent", id);
-  const runs = select(sql, "runs", `WHERE agent = ? ORDER BY _tie DESC LIMIT ${FAILED_RUNS}`, id);
-  const [halt] = select(
-    sql,
-    "messages",
-    `WHERE type = 'halt' AND +"from" = ? ORDER BY _tie DESC LIMIT 1`,
+  const runs = outermost(sql, "runs", "last", FAILED_RUNS, "agent = ?", id);
+  const halt = sql.get<{ at: string | null }>(
+    `SELECT max(at) at FROM messages INDEXED BY halts WHERE type = 'halt' AND "from" = ?`,
     id,
   );
   const overdue = "WHERE status = 'waiting' AND +agent = ? AND +timeoutAt < ?";
@@ -52,7 +50,7 @@ export function vitalsOf(sql: Sql, member: Member, now: number): Vitals {
 /** Null when the agent has no table of messages here, since none unprocessed would prove nothing. */
 function backlogInDatabase(sql: Sql, id: string): number | null {
   const unprocessed = sql.get<{ total: number }>(
-    `SELECT count(*) total FROM "messages:tags" WHERE name = 'unprocessedBy' AND value = ?`,
+    `SELECT sum(count) total FROM "messages:count by unprocessedBy" WHERE unprocessedBy = ?`,
     id,
   );
   if (unprocessed?.total) return unprocessed.total;

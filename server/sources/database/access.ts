@@ -62,7 +62,24 @@ export function accessTo(
   let copy: { folder: string; db?: Sqlite } | null = null;
   let stayingLog: string | null = null;
 
+  let kept: { state: string; db: Sqlite } | null = null;
+
+  function closeImmutable(): void {
+    kept?.db.close();
+    kept = null;
+  }
+
+  /** Opening parses the whole schema, so reads that follow each other at once share a connection. */
+  function immutable(file: string, state: DatabaseState): Sqlite {
+    if (kept?.state === state.text) return kept.db;
+    closeImmutable();
+    kept = { state: state.text, db: connect(file, "immutable=1") };
+    process.nextTick(closeImmutable);
+    return kept.db;
+  }
+
   function release(): void {
+    closeImmutable();
     copy?.db?.close();
     if (copy) rmSync(copy.folder, { recursive: true, force: true });
     copy = null;
@@ -81,6 +98,7 @@ export function accessTo(
       }
       const whole = log ? headerOf(file + log.suffix) === header : stateOf(file).log === null;
       if (whole && stampOf(file)?.text === main.text) copy.db = openSqlite(target);
+      copy.db?.pragma("cache_size = -512");
     } catch (error) {
       if (codeOf(error) !== "ENOENT") throw error;
     } finally {
@@ -111,8 +129,9 @@ export function accessTo(
         if (small && (copyFirst || tries % 3 === 2)) {
           if (makeCopy(file, state)) continue;
         } else {
-          const outcome = attempt(file, "immutable=1", (db) => query(db, tries));
+          const outcome = heldBack(() => query(immutable(file, state), tries));
           if (stateOf(file).text === state.text) return outcome();
+          closeImmutable();
         }
         tries++;
       } else if (
@@ -125,7 +144,7 @@ export function accessTo(
         } else {
           stayingLog = state.log.identity;
           try {
-            return attempt(file, "readonly_shm=1", (db) => query(db, 0))();
+            return shared(file, (db) => query(db, 0));
           } catch (error) {
             if (!/^SQLITE_(BUSY|READONLY|PROTOCOL|CANTOPEN)/.test(codeOf(error))) throw error;
           }
@@ -139,19 +158,28 @@ export function accessTo(
   return { read, release };
 }
 
-/** Holds back the result or the error: neither means anything if the file changed meanwhile. */
-function attempt<T>(file: string, parameters: string, query: (db: Sqlite) => T): () => T {
-  let db: Sqlite | undefined;
+function connect(file: string, parameters: string): Sqlite {
+  return openSqlite(`${pathToFileURL(file).href}?${parameters}`, { readonly: true, timeout: 0 });
+}
+
+function shared<T>(file: string, query: (db: Sqlite) => T): T {
+  const db = connect(file, "readonly_shm=1");
   try {
-    db = openSqlite(`${pathToFileURL(file).href}?${parameters}`, { readonly: true, timeout: 0 });
-    const result = query(db);
+    return query(db);
+  } finally {
+    db.close();
+  }
+}
+
+/** Holds back the result or the error: neither means anything if the file changed meanwhile. */
+function heldBack<T>(query: () => T): () => T {
+  try {
+    const result = query();
     return () => result;
   } catch (error) {
     return () => {
       throw error;
     };
-  } finally {
-    db?.close();
   }
 }
 

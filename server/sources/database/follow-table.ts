@@ -1,102 +1,197 @@
-import { createHash } from "node:crypto";
-import type { ChangeBatch, Fact, Part, SourceContext } from "@/server/sources/batch";
+import type { Progress } from "@/lib/model/source";
+import type { Fact, Part, SourceContext } from "@/server/sources/batch";
 import { amendment, distinguisher, replacement } from "@/server/sources/diff";
 import type { Access } from "./access";
+import { beginCensus, type Census } from "./census";
+import { hashOf } from "./key-tally";
 import type { Table } from "./layout";
-import { factOf, type RawRow, readSlice } from "./rows";
+import { factOf, fitting, type RawRow } from "./rows";
+import { digester, extentOf, readOpenRows, readRuns, rowidOf } from "./runs";
+import { type Run, RUN_ROWS, type Stretch } from "./runs";
+
+/** How many rows one step reads at most, and how many runs it compares. */
+export const SLICE_ROWS = 1000;
+const RUNS_COMPARED = 16;
+const SMALL = 2 * RUN_ROWS;
+const FIRST_ROWS = 16;
+const EVERY_ROW: Stretch = { from: -Infinity, below: Infinity };
 
 export interface TableFollower {
-  /** Reads a small table whole. Of a large one it reads the new and open rows, and owes a sweep. */
-  refresh: (table: Table) => Promise<ChangeBatch[]>;
+  /** Reads what is new and what was open, and owes a sweep of the rest. */
+  refresh: (table: Table) => Promise<void>;
   owesSweep: () => boolean;
+  /** One step of a sweep. A census reads about so many rows. */
+  sweep: (rows: number) => Promise<void>;
+  /** How far a census has come, in rowids. Null when none is under way. */
+  progress: () => Progress | null;
   readOnce: () => boolean;
-  /** Reads the next slice of the sweep, which alone finds removals and changes to settled rows. */
-  sweep: () => Promise<ChangeBatch[]>;
 }
 
-interface Sweep {
-  /** Rows from here up have been read. */
-  downTo: number;
-  /** Rows above this arrived after the sweep began. */
-  top: number;
-  seen: Set<string>;
-  distinguish: (fact: Fact) => Fact;
+/** A run without its rows: enough to tell whether they have changed, and whether their keys have. */
+interface Known extends Stretch {
+  digest: string;
+  last: number;
+  keys: number;
+  /** A key of it was numbered, which only a census can do again. */
+  repeats: boolean;
 }
 
-/** A table has no change log: rows are updated in place, replaced, deleted and renumbered. */
+/**
+ * A table has no change log: rows are updated in place, replaced, deleted and renumbered. So it is
+ * known by the digests of its runs. A run that changed is read again, and only when keys may have
+ * gone or doubled is the whole table counted afresh.
+ */
 export function followTable(part: Part, access: Access, context: SourceContext): TableFollower {
-  const { ledger, timezone } = context;
-  let table: Table;
-  let digest = "";
-  let openRowids: number[] = [];
-  let owed = false;
+  const { ledger, timezone, emit } = context;
+  let table: Table | null = null;
+  /** The highest first. During a census, those that it has reached. */
+  let runs: Known[] = [];
+  let open = new Map<number, number>();
+  let census: Census | null = null;
+  let owesCensus = true;
+  /** Runs below this are yet to be compared in this round. */
+  let comparing: number | null = null;
+  let owesComparing = false;
   let readOnce = false;
-  let sweep: Sweep | null = null;
 
-  const factsOf = (rows: RawRow[]): Fact[] => rows.map((row) => factOf(row, table, part, timezone));
+  const factsOf = (described: Table, rows: RawRow[]): Fact[] =>
+    rows.map((row) => factOf(row, described, part, timezone));
 
-  async function refresh(described: Table): Promise<ChangeBatch[]> {
+  function known({ rows, ...run }: Run, plain: Fact[], kept: Fact[]): Known {
+    const last = rows[0] ? rowidOf(rows[0]) : -Infinity;
+    const repeats = kept.some((fact, place) => fact !== plain[place]);
+    return { ...run, last, keys: keysOf(plain), repeats };
+  }
+
+  /** Reads a run again. Returns false if rows above it are still unread. */
+  async function reread(described: Table, was: Known): Promise<boolean> {
+    const read = await access.read((db, tries) =>
+      digester(db, described)(was) === was.digest
+        ? null
+        : readRuns(db, described, was, "lowest", Math.max(RUN_ROWS, fitting(SLICE_ROWS, tries))),
+    );
+    if (!read) return true;
+
+    const facts = read.map(({ rows }) => factsOf(described, rows));
+    const rows = read.flatMap((run) => run.rows);
+    const added = rows.filter((row) => rowidOf(row) > was.last).length;
+    const [fresh, old] = [facts.flat().slice(0, added), facts.flat().slice(added)];
+    const doubled =
+      new Set(fresh.map(({ key }) => key)).size < fresh.length ||
+      fresh.some(({ key }) => ledger.factOf(part, key) !== null);
+    const sameKeys = keysOf(old) === was.keys && !was.repeats;
+    owesCensus ||= doubled || !sameKeys;
+    for (const fact of fresh) census?.count(fact);
+    emit([amendment(ledger, part, (was.repeats ? fresh : facts.flat()).toReversed())]);
+
+    const renewed = read.map((run, place) => ({
+      ...known(run, facts[place] ?? [], []),
+      repeats: was.repeats,
+    }));
+    const reached = read[0]?.below ?? was.below;
+    const unread = { from: reached, below: was.below, digest: "", last: -Infinity, keys: 0 };
+    const rest = reached < was.below ? [{ ...unread, repeats: false }] : [];
+    runs.splice(runs.indexOf(was), 1, ...rest, ...renewed);
+    return rest.length === 0;
+  }
+
+  /** Closing is the change that matters, so rows that were open count as well as those that are. */
+  async function rereadOpen(described: Table): Promise<void> {
+    const [before, now] = [open, await access.read((db) => readOpenRows(db, described))];
+    open = now;
+    const changed = [...before.keys(), ...now.keys()].filter(
+      (id) => before.get(id) !== now.get(id),
+    );
+    const holders = changed.map((id) => runs.find(({ from }) => from <= id));
+    for (const run of new Set(holders)) if (run) await reread(described, run);
+
+    const ahead = changed.filter((_, place) => !holders[place]).slice(0, SLICE_ROWS);
+    if (ahead.length === 0) return;
+    const query = `${described.select} WHERE t.rowid IN (${ahead.join()})`;
+    const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());
+    emit([amendment(ledger, part, factsOf(described, rows))]);
+  }
+
+  async function count(described: Table, limit: (extent: Stretch) => number): Promise<void> {
+    const stretch = { ...EVERY_ROW, below: (census && runs.at(-1)?.from) ?? Infinity };
+    const { read, extent, opened } = await access.read((db, tries) => {
+      const whole = census?.extent ?? extentOf(db, described);
+      return {
+        read: readRuns(db, described, stretch, "highest", fitting(limit(whole), tries)),
+        extent: whole,
+        opened: census ? open : readOpenRows(db, described),
+      };
+    });
+    if (!census)
+      [runs, open, owesCensus, owesComparing, comparing] = [[], opened, false, false, null];
+    const current = (census ??= beginCensus(ledger, part, extent));
+
+    const counted = read.flatMap((run) => {
+      const plain = factsOf(described, run.rows);
+      const kept = plain.map(current.count);
+      runs.push(known(run, plain, kept));
+      return kept;
+    });
+    emit([amendment(ledger, part, counted)]);
+    if (runs.at(-1)?.from !== EVERY_ROW.from) return;
+
+    // A row that was replaced meanwhile is now at the top, and is not gone.
+    while (stretch.below < Infinity && runs[0] && !(await reread(described, runs[0])));
+    emit([current.close()]);
+    [census, readOnce] = [null, true];
+  }
+
+  async function compare(described: Table): Promise<void> {
+    if (comparing === null) [comparing, owesComparing] = [Infinity, false];
+    const below = comparing;
+    const start = runs.findIndex(({ from }) => from < below);
+    const { compared, changed } = await access.read((db, tries) => {
+      const digestOf = digester(db, described);
+      const some = runs.slice(start, start + Math.max(1, RUNS_COMPARED >> tries));
+      return { compared: some, changed: some.filter((run) => digestOf(run) !== run.digest) };
+    });
+    for (const run of changed) if (!(await reread(described, run))) owesComparing = true;
+    const reached = compared.at(-1)?.from ?? EVERY_ROW.from;
+    comparing = reached === EVERY_ROW.from ? null : reached;
+  }
+
+  async function refresh(described: Table): Promise<void> {
+    const same = table?.rowText === described.rowText && table.select === described.select;
+    if (!same || table?.tier !== described.tier) [runs, census, owesCensus] = [[], null, true];
     table = described;
-    const newest = await readSlice(access, table);
-    if (!newest.more) {
-      const earlier = digest;
-      digest = createHash("sha1")
-        .update(JSON.stringify([table.tier, newest]))
-        .digest("hex");
-      owed = false;
-      readOnce = true;
-      sweep = null;
-      if (digest === earlier) return [];
-      return [replacement(ledger, part, factsOf(newest.rows).map(distinguisher()))];
+
+    if (!described.hasRowids) {
+      const rows = await access.read((db) => db.prepare<[], RawRow>(described.select).all());
+      emit([replacement(ledger, part, factsOf(described, rows).map(distinguisher()))]);
+      [owesCensus, readOnce] = [false, true];
+    } else if (runs[0]) {
+      const whole = await reread(described, runs[0]);
+      await rereadOpen(described);
+      owesComparing ||= !whole || runs.length > 1;
     }
-
-    digest = "";
-    owed = true;
-    const older = await readOpenRows(newest.rows.at(-1)?._rowid ?? 0);
-    const facts = factsOf([...newest.rows, ...older]).map(distinguisher());
-    for (const { key } of facts) sweep?.seen.add(key);
-    return [amendment(ledger, part, facts)];
-  }
-
-  /** Rows that are open, and those that were last time: closing is the change that matters. */
-  async function readOpenRows(below: number): Promise<RawRow[]> {
-    if (table.open === null) return [];
-    const closed = `t.rowid < ${below} AND t.rowid IN (${openRowids.join()}) AND NOT ${table.open}`;
-    const [open, justClosed] = [
-      await readSlice(access, table, table.open),
-      await readSlice(access, table, closed),
-    ];
-    openRowids = open.rows.map((row) => row._rowid ?? 0);
-    return [...open.rows.filter((row) => (row._rowid ?? 0) < below), ...justClosed.rows];
-  }
-
-  async function sweepOn(): Promise<ChangeBatch[]> {
-    const where = sweep ? `t.rowid < ${sweep.downTo}` : "1";
-    const { rows, more } = await readSlice(access, table, where);
-    if (!sweep) {
-      owed = false;
-      const top = rows[0]?._rowid ?? 0;
-      sweep = { downTo: top, top, seen: new Set(), distinguish: distinguisher() };
-    }
-    const { seen, top, distinguish } = sweep;
-    const facts = factsOf(rows).map(distinguish);
-    for (const { key } of facts) seen.add(key);
-    sweep.downTo = rows.at(-1)?._rowid ?? sweep.downTo;
-    if (more) return [amendment(ledger, part, facts)];
-
-    // A row that was replaced during the sweep is now above where it began, and is not gone.
-    const late = await readSlice(access, table, `t.rowid > ${top}`);
-    for (const { key } of factsOf(late.rows)) seen.add(key);
-    sweep = null;
-    readOnce = true;
-    const removals = ledger.keysOf(part).filter((key) => !seen.has(key));
-    return [{ ...amendment(ledger, part, facts), removals }];
+    // A small table is counted at once, and of a large one the newest rows are.
+    if (owesCensus && !census && runs.length <= 2)
+      await count(described, (extent) => (extent.below - extent.from > SMALL ? FIRST_ROWS : SMALL));
   }
 
   return {
     refresh,
-    owesSweep: () => owed || sweep !== null,
+    owesSweep: () => owesCensus || census !== null || owesComparing || comparing !== null,
+    async sweep(rows) {
+      if (!table) return;
+      await (census || owesCensus ? count(table, () => rows) : compare(table));
+    },
+    progress() {
+      if (!census) return null;
+      const { from, below } = census.extent;
+      const reached = Math.max(from, Math.min(below, runs.at(-1)?.from ?? below));
+      return { done: below - reached, total: below - from };
+    },
     readOnce: () => readOnce,
-    sweep: sweepOn,
   };
+}
+
+/** The same for the same keys in the same order. */
+function keysOf(facts: Fact[]): number {
+  return facts.length === 0 ? 0 : hashOf(facts.map(({ key }) => key).join("\0"));
 }

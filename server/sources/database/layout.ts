@@ -22,6 +22,8 @@ export interface Table {
   lacks: string[];
   /** `SELECT … FROM name t`, with `_rowid` if it has rowids. */
   select: string;
+  /** All that `select` selects, as one text. */
+  rowText: string;
   hasRowids: boolean;
   /** A condition for the rows that are likely to be updated. */
   open: string | null;
@@ -41,8 +43,10 @@ export function describe(db: Sqlite): Layout {
     )
     .all();
   const columns = db.prepare<[string], string>("SELECT lower(name) FROM pragma_table_xinfo(?)");
+  const known = new Map<string, string[]>();
   const has: Has = (table, ...names) => {
-    const present = columns.pluck().all(table);
+    const present = known.get(table) ?? columns.pluck().all(table);
+    known.set(table, present);
     return present.length > 0 && names.every((name) => present.includes(name));
   };
   const tiers = declaredTiers(db, has);
@@ -55,12 +59,15 @@ export function describe(db: Sqlite): Layout {
         const extras = hasRowids ? ["t.rowid _rowid", ...facetLookup(name, has)] : [];
         const selected = ["t.*", ...extras, ...(mapping.lookups?.(has) ?? [])];
         const { open } = mapping;
+        const lacks = mapping.needs.filter((column) => !has(name, column));
+        const select = `SELECT ${selected.join(", ")} FROM ${quote(name)} t`;
         return {
           name,
           mapping,
           tier: tiers.get(name) ?? "private",
-          lacks: mapping.needs.filter((column) => !has(name, column)),
-          select: `SELECT ${selected.join(", ")} FROM ${quote(name)} t`,
+          lacks,
+          select,
+          rowText: lacks.length > 0 ? "" : rowTextOf(db, select),
           hasRowids,
           open: open && has(name, open.column) ? `t.${open.column} = ${open.is}` : null,
         };
@@ -77,6 +84,11 @@ export function describe(db: Sqlite): Layout {
       .filter((name) => !SUPPORTING.test(name) && !tables.some((table) => table.name === name)),
     schemaVersion: typeof version === "number" ? version : null,
   };
+}
+
+function rowTextOf(db: Sqlite, select: string): string {
+  const columns = db.prepare(`SELECT * FROM (${select})`).columns();
+  return `concat_ws(',', ${columns.map(({ name }) => `quote(${quote(name)})`).join()})`;
 }
 
 /** A table with no tier, or with one that we do not know, is private. Of two, the stricter holds. */

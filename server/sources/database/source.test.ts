@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { AGENT_SCHEMA, createAgent } from "@/server/testing/agent-folder";
 import { scratchFolder, watching } from "@/server/testing/watching";
-import { SLICE_ROWS } from "./rows";
+import { SLICE_ROWS } from "./follow-table";
 
 const row = (n, fields = {}) => ({
   session_name: "tides",

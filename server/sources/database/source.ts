@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
 import { coalesce } from "@/server/coalesce";
 import { causeOf } from "@/server/failure";
+import { backgroundTurn } from "@/server/sources/background";
 import type {
   ChangeBatch,
   Fact,
@@ -15,7 +17,7 @@ import { sourceFact } from "@/server/sources/notices";
 import { changedWithin, stampOf, TICK_MS } from "@/server/sources/stamp";
 import { watchFolders } from "@/server/sources/watch";
 import { accessTo, stateOf } from "./access";
-import { followTables } from "./follow-tables";
+import { followTables, type TablesFollower } from "./follow-tables";
 import type { Layout } from "./layout";
 
 /** A rebuild deletes the file and fills a new one. This much quiet is taken for its end. */
@@ -24,6 +26,9 @@ const REBUILD_WAITS = 15;
 /** A database that was readable gets this long to come back before it is called a problem. */
 const GRACE_MS = 1500;
 const RETRY_MS = 5000;
+/** Times as long as a turn took. */
+const REST = 2;
+
 const GONE = "gone";
 
 /** Follows one database of a site. It need not exist yet. */
@@ -33,22 +38,33 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   const whole: Part = { ...site, path, table: null };
   const access = accessTo(file, context.scratchDir);
 
-  let tables = followTables(whole, access, context);
+  const followAnew = (): TablesFollower => followTables(whole, access, { ...context, emit });
+  const alone = pLimit(1);
+  let tables = followAnew();
   let layout: Layout | null = null;
   let seen = ledger.find(whole)?.stamp ?? null;
+  let stamped = Boolean(seen);
   let identity: string | null = null;
   let failure: { began: number; tried: number; reportedOn: string | null } | null = null;
   let stopped = false;
   let markRead = (): void => undefined;
   const firstRead = new Promise<void>((resolve) => (markRead = resolve));
 
+  /** With the first change goes the stamp, which would spare a restart from reading the rest. */
   function emit(batches: ChangeBatch[]): void {
-    if (!stopped) context.emit(batches);
+    if (stopped) return;
+    const news = batches.some(({ upserts, removals }) => upserts.length + removals.length > 0);
+    const unstamp = news && stamped ? [{ part: whole, upserts: [], removals: [], stamp: "" }] : [];
+    stamped &&= !news;
+    context.emit([...unstamp, ...batches]);
   }
 
   function status(state: "reading" | "current" | "failing", modified: Date | null): Fact[] {
     const [parts, schemaVersion] = [layout?.tables.length ?? 0, layout?.schemaVersion ?? null];
-    return [sourceFact(whole, modified, { type: "database", state, parts, schemaVersion })];
+    const progress = state === "failing" ? null : tables.progress();
+    return [
+      sourceFact(whole, modified, { type: "database", state, parts, schemaVersion }, progress),
+    ];
   }
 
   /** A text that changes whenever the outcome of reading might. */
@@ -65,35 +81,30 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
       last = look();
       await sleep(REBUILD_QUIET_MS);
     }
-    tables = followTables(whole, access, context);
+    tables = followAnew();
   }
 
-  /** What is new comes first, then one slice of a sweep. False when there was nothing to do. */
-  async function turn(): Promise<boolean> {
+  /** What is new comes first, then a step of the sweep if asked. False when there was nothing to do. */
+  async function turn(sweeping: boolean): Promise<boolean> {
     if (identity !== null && stateOf(file).main.identity !== identity) await awaitRebuild();
     const state = stateOf(file);
     const latest = state.log ?? state.main;
     identity = state.main.identity;
-    if (state.text === seen && !tables.owesSweep()) return false;
+    if (state.text === seen && !sweeping) return false;
 
     if (state.text !== seen) {
       const fresh = changedWithin(latest, TICK_MS);
       access.release();
-      const read = await tables.refresh();
-      layout = read.layout;
-      emit(read.batches);
+      layout = await tables.refresh();
       seen = fresh ? null : state.text;
     }
-    emit(await tables.sweep());
+    if (sweeping) await tables.sweep();
 
     const current = tables.readOnce();
-    const batch = replacement(
-      ledger,
-      whole,
-      status(current ? "current" : "reading", latest.modified),
-    );
-    emit([{ ...batch, stamp: tables.owesSweep() ? "" : (seen ?? "") }]);
-    if (current) markRead();
+    const facts = status(current ? "current" : "reading", latest.modified);
+    const stamp = tables.owesSweep() ? "" : (seen ?? "");
+    emit([{ ...replacement(ledger, whole, facts), stamp }]);
+    stamped = stamp !== "";
     failure = null;
     return true;
   }
@@ -105,7 +116,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     const state = look();
     failure = { began, tried: now, reportedOn: patient ? null : state };
     seen = null;
-    tables = followTables(whole, access, context);
+    tables = followAnew();
     if (patient) return;
 
     const message = state === GONE ? "The database is gone." : `Unreadable: ${causeOf(error)}.`;
@@ -122,21 +133,34 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     return failure?.reportedOn !== state || performance.now() - failure.tried > RETRY_MS;
   }
 
-  const sync = coalesce(async () => {
-    try {
-      while (worthReading()) {
-        const began = performance.now();
-        if (!(await turn())) break;
-        // Resting as long as the turn took keeps a busy writer from costing us a whole core.
-        await sleep(tables.readOnce() ? Math.min(performance.now() - began, 100) : 0);
+  const owesSweep = (): boolean => !stopped && failure === null && tables.owesSweep();
+
+  function attempt(sweeping: boolean): Promise<boolean> {
+    return alone(async () => {
+      try {
+        return worthReading() && (!sweeping || owesSweep()) && (await turn(sweeping));
+      } catch (error) {
+        if (!stopped) fail(error);
+        return false;
+      } finally {
+        if (!owesSweep()) access.release();
+        if (!owesSweep() || tables.readOnce()) markRead();
       }
-    } catch (error) {
-      fail(error);
-    } finally {
-      access.release();
-      markRead();
+    });
+  }
+
+  const sweep = coalesce(async () => {
+    do await backgroundTurn({ eager: !tables.readOnce() });
+    while ((await attempt(true)) && owesSweep());
+  });
+
+  const sync = coalesce(async () => {
+    for (let began = performance.now(); await attempt(false); began = performance.now()) {
+      if (owesSweep()) void sweep();
+      // Resting keeps a busy writer from costing us a whole core.
+      await sleep(Math.max(Math.min(REST * (performance.now() - began), 100), seen ? 0 : TICK_MS));
     }
-  }, 5);
+  }, 2);
 
   const watch = watchFolders((_, name) => {
     if (name === null || name.startsWith(path)) void sync();

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { causeOf, codeOf } from "@/server/failure";
 import type { ChangeBatch, Site, SourceContext } from "@/server/sources/batch";
@@ -22,6 +22,18 @@ export function namesIn(folder: string): string[] {
     if (["ENOENT", "ENOTDIR"].includes(codeOf(error))) return [];
     throw error;
   }
+}
+
+export function newestFirst(folder: string, names: string[]): string[] {
+  function modified(name: string): number {
+    try {
+      return statSync(join(folder, name)).mtimeMs;
+    } catch {
+      return 0;
+    }
+  }
+  const dated = names.map((name) => ({ name, modified: modified(name) }));
+  return dated.sort((a, b) => b.modified - a.modified).map(({ name }) => name);
 }
 
 export interface Examined {

@@ -1,7 +1,9 @@
 import { join, relative, sep } from "node:path";
-import { setTimeout as sleep, setImmediate as yieldTurn } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Progress, Source } from "@/lib/model/source";
 import { coalesce } from "@/server/coalesce";
 import { causeOf } from "@/server/failure";
+import { backgroundTurn } from "@/server/sources/background";
 import type {
   ChangeBatch,
   Fact,
@@ -15,12 +17,15 @@ import { problemFact, sourceFact } from "@/server/sources/notices";
 import { stampOf } from "@/server/sources/stamp";
 import { watchFolders } from "@/server/sources/watch";
 import { FIXED_FILES, SESSIONS } from "./read-file";
-import { examine, isTransient, namesIn, WRITING_MS } from "./scan";
+import { examine, isTransient, namesIn, newestFirst, WRITING_MS } from "./scan";
 
-const FILES_PER_BATCH = 200;
+const FILES_PER_BATCH = 50;
 const LOOK_AGAIN_MS = 100;
 /** Every file is examined this often, or more rarely where that would take over 1% of the time. */
 const FULL_SCAN_MS = 10_000;
+/** The stamp of a folder that has been read to the end once. */
+const READ = "read";
+
 const STRUCTURE = ["", ".well-known", "transport", SESSIONS];
 
 /** Follows the JSON files of an agent's folder. */
@@ -34,6 +39,8 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
   let fullScanAt = 0;
   let lastChange: Date | null = null;
   let watchersRanOut: Date | null = null;
+  let readOnce = ledger.find(whole)?.stamp === READ;
+  let progress: Progress | null = null;
   let stopped = false;
 
   function emit(batches: ChangeBatch[]): void {
@@ -46,7 +53,8 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
   /** Finds the files to examine in session folders that have changed, come or gone. */
   function listSessions(everything: boolean): void {
     const present = new Set<string>();
-    for (const name of namesIn(join(site.folder, SESSIONS))) {
+    const names = namesIn(join(site.folder, SESSIONS));
+    for (const name of readOnce ? names : newestFirst(join(site.folder, SESSIONS), names)) {
       const path = `${SESSIONS}/${name}`;
       const folder = join(site.folder, path);
       const part = { ...whole, path };
@@ -93,14 +101,24 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
       assertPresent();
       emit(batches);
       changed ||= batches.some(({ upserts, removals }) => upserts.length + removals.length > 0);
-      await yieldTurn();
+      const done = start + FILES_PER_BATCH;
+      if (!readOnce && paths.length > FILES_PER_BATCH)
+        progress = { done: Math.min(done, paths.length), total: paths.length };
+      if (done >= paths.length) break;
+      if (!readOnce) emit([amendment(ledger, whole, [status("reading")])]);
+      await backgroundTurn({ eager: changed || !readOnce });
     }
     return changed;
   }
 
-  function status(state: "current" | "failing"): Fact {
-    const parts = ledger.countFiles(site.root);
-    return sourceFact(whole, lastChange, { type: "files", state, parts, schemaVersion: null });
+  function status(state: Source["state"]): Fact {
+    const parts = state === "reading" ? (progress?.done ?? 0) : ledger.countFiles(site.root);
+    return sourceFact(
+      whole,
+      lastChange,
+      { type: "files", state, parts, schemaVersion: null },
+      progress,
+    );
   }
 
   function reportCurrent(): void {
@@ -108,7 +126,8 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
     const message = "The system has no file watchers left, so changes show some seconds late.";
     const problem = { message, scope: "part", lastGoodAt: null } as const;
     const problems = watchersRanOut ? [problemFact(whole, problem, watchersRanOut)] : [];
-    emit([replacement(ledger, whole, [status("current"), ...problems])]);
+    emit([{ ...replacement(ledger, whole, [status("current"), ...problems]), stamp: READ }]);
+    readOnce = true;
   }
 
   const sync = coalesce(async () => {

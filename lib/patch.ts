@@ -1,0 +1,38 @@
+/**
+ * How one JSON value differs from another: a list that holds the new value, or an object of patches
+ * to its members. An empty list removes a member. A list's members go by their places.
+ */
+export type Patch = [] | [unknown] | { [member: string]: Patch };
+
+function isNested(value: unknown): value is object {
+  return typeof value === "object" && value !== null;
+}
+
+/** Null when they are equal. */
+export function patchBetween(before: unknown, after: unknown): Patch | null {
+  if (before === after) return null;
+  if (!isNested(before) || !isNested(after) || Array.isArray(before) !== Array.isArray(after))
+    return [after];
+
+  const left = new Map<string, unknown>(Object.entries(before));
+  const members: [string, Patch][] = [];
+  for (const [name, value] of Object.entries(after)) {
+    const patch = left.has(name) ? patchBetween(left.get(name), value) : ([value] satisfies Patch);
+    if (patch) members.push([name, patch]);
+    left.delete(name);
+  }
+  for (const name of left.keys()) members.push([name, []]);
+  return members.length > 0 ? Object.fromEntries(members) : null;
+}
+
+/** What the patch leaves alone keeps its identity, so that panels which show it are not drawn again. */
+export function patched<T>(value: T, patch: Patch): T;
+export function patched(value: unknown, patch: Patch): unknown {
+  if (Array.isArray(patch)) return patch[0];
+  const members = new Map<string, unknown>(isNested(value) ? Object.entries(value) : []);
+  for (const [name, change] of Object.entries(patch)) {
+    if (Array.isArray(change) && change.length === 0) members.delete(name);
+    else members.set(name, patched(members.get(name), change));
+  }
+  return Array.isArray(value) ? [...members.values()] : Object.fromEntries(members);
+}

@@ -1,0 +1,83 @@
+import { KINDS } from "@/lib/catalogue";
+import type { Kind } from "@/lib/model/record";
+import { quote } from "@/server/sql";
+import { indexedColumnsOf, isList } from "./columns";
+
+/**
+ * A table of how many records have each combination of some columns' values, in each tier. It has
+ * the same column names as the records, so a filter's SQL runs on either. A time is held as the
+ * start of its day, and a record is counted once for each value of a list.
+ */
+export interface Rollup {
+  table: string;
+  columns: string[];
+}
+
+/** What is counted too often to be counted afresh. The smallest come first. */
+const DECLARED: Partial<Record<Kind, string[][]>> = {
+  messages: [
+    ["processed", "urgency", "taskState", "asks", "signature", "consensus", "caveated"],
+    ["setl", "processed"],
+    ["type", "processed", "urgency"],
+    ["unprocessedBy"],
+    ["from", "processed"],
+    ["to", "processed"],
+    ["link"],
+    ["agent", "type", "processed"],
+    ["at", "processed", "processedAt"],
+    ["at", "from"],
+    ["session", "thread", "parentThread", "processed"],
+    ["session", "agent"],
+  ],
+  claims: [
+    ["verified", "confidence", "caveated"],
+    ["agent", "verified", "confidence"],
+    ["at", "verified", "verifiedAt"],
+  ],
+  flags: [
+    ["resolved", "caveated"],
+    ["agent", "resolved"],
+    ["at", "resolved", "resolvedAt"],
+    ["session", "resolved"],
+  ],
+  "transport-sessions": [["status", "caveated"], ["agent"]],
+  actions: [
+    ["evaluatorTier", "evaluatorResult", "type"],
+    ["at", "agent"],
+  ],
+  runs: [
+    ["failed", "status"],
+    ["at", "agent"],
+  ],
+};
+
+function declaredFor(kind: Kind): Rollup[] {
+  const flags = [...indexedColumnsOf(kind)].filter(([, { type }]) => type === "boolean");
+  return [...(DECLARED[kind] ?? [flags.map(([name]) => name)]), ["facets"]].map((columns) => ({
+    table: quote(`${kind}:count by ${columns.join(", ")}`),
+    columns,
+  }));
+}
+
+const ROLLUPS = new Map(KINDS.map((kind) => [kind, declaredFor(kind)]));
+
+export function rollupsOf(kind: Kind): Rollup[] {
+  return ROLLUPS.get(kind) ?? [];
+}
+
+/** The smallest rollup that has these columns, and no list besides, which would count twice. */
+export function rollupOver(kind: Kind, columns: string[]): Rollup | undefined {
+  return rollupsOf(kind).find(
+    (rollup) =>
+      columns.every((name) => rollup.columns.includes(name)) &&
+      rollup.columns.every((name) => columns.includes(name) || !isList(kind, name)),
+  );
+}
+
+export function isTime(column: string): boolean {
+  return column === "at" || column.endsWith("At");
+}
+
+export function dayOf(time: string): string {
+  return `${time.slice(0, 10)}T00:00:00.000Z`;
+}

@@ -1,0 +1,57 @@
+import type { Condition } from "@/lib/list/query";
+import type { Kind } from "@/lib/model/record";
+import { DAY } from "@/lib/moment";
+import { isList } from "@/server/index/columns";
+import { dayOf, isTime, rollupOver } from "@/server/index/rollups";
+import { quote, type Sql } from "@/server/sql";
+import { allOf, comparison } from "./filter";
+
+/** Conditions cut in two: the whole days that a rollup can count, and what is left at each end. */
+export interface Cut {
+  days: Condition[];
+  ends: Condition[][];
+}
+
+export function cutIntoDays(conditions: Condition[]): Cut {
+  const ragged = (condition: Condition): condition is Condition & { test: "from" | "below" } =>
+    isTime(condition.column) &&
+    (condition.test === "from" || condition.test === "below") &&
+    dayOf(String(condition.value)) !== condition.value;
+
+  const days = [...conditions];
+  const ends: Condition[][] = [];
+  conditions.forEach((condition, place) => {
+    if (!ragged(condition)) return;
+    const { column, test } = condition;
+    const start = Date.parse(dayOf(String(condition.value)));
+    const value = new Date(test === "from" ? start + DAY : start).toISOString();
+    ends.push([...days, { column, test: test === "from" ? "below" : "from", value }]);
+    days[place] = { column, test, value };
+  });
+  return { days, ends };
+}
+
+/** Counts from a rollup, or null if none can tell. Times must be whole days. */
+export function rolledUp<Row extends object = object>(
+  sql: Sql,
+  kind: Kind,
+  conditions: Condition[],
+  by: (keyof Row & string)[],
+): (Row & { count: number })[] | null {
+  const lists = conditions.filter(({ column }) => isList(kind, column));
+  const named: string[] = [...by, ...lists.map(({ column }) => column)];
+  const tellable =
+    new Set(named).size === named.length &&
+    lists.every((each) => each.test === "oneOf" && each.values.length === 1) &&
+    conditions.every(({ column, test }) => !isTime(column) || test !== "oneOf");
+  const rollup = rollupOver(kind, [...by, ...conditions.map(({ column }) => column)]);
+  if (!rollup || !tellable) return null;
+
+  const { sql: where, params } = allOf(conditions.map((condition) => comparison(condition)));
+  const columns = by.map(quote);
+  return sql.all(
+    `SELECT ${[...columns, "coalesce(sum(count), 0) count"].join()} FROM ${rollup.table}
+     WHERE ${where} ${by.length > 0 ? `GROUP BY ${columns.join()}` : ""}`,
+    ...params,
+  );
+}

@@ -1,0 +1,98 @@
+import { createHash } from "node:crypto";
+import { quote } from "@/server/sql";
+import type { Sqlite } from "@/server/sqlite";
+import { hashOf } from "./key-tally";
+import type { Table } from "./layout";
+import type { RawRow } from "./rows";
+
+/** How many rows share a digest. */
+export const RUN_ROWS = 64;
+/** Open rows are watched closely up to this many, and among this many of the newest. */
+const MOST_OPEN = 2000;
+const OPEN_AMONG = 100_000;
+
+/** Rowids from the first up to, but not including, the second. The outermost are endless. */
+export interface Stretch {
+  from: number;
+  below: number;
+}
+
+/** A stretch of a table, as it was when read. */
+export interface Run extends Stretch {
+  digest: string;
+  rows: RawRow[];
+}
+
+export const rowidOf = (row: RawRow): number => row._rowid ?? 0;
+
+const WITHIN = "t.rowid >= ? AND t.rowid < ?";
+
+/** Returns a function that says, several times faster than reading it, whether a stretch has changed. */
+export function digester(db: Sqlite, table: Table): (stretch: Stretch) => string {
+  const text = db
+    .prepare<[number, number], Buffer | null>(
+      `SELECT CAST(group_concat(${table.rowText}, char(10)) AS BLOB) FROM (${table.select} WHERE ${WITHIN})`,
+    )
+    .pluck();
+  return ({ from, below }) =>
+    createHash("sha1")
+      .update(text.get(from, below) ?? "")
+      .digest("base64");
+}
+
+/** Reads up to `limit` rows from one end of a stretch. The runs, highest first, cover what was read. */
+export function readRuns(
+  db: Sqlite,
+  table: Table,
+  stretch: Stretch,
+  end: "highest" | "lowest",
+  limit: number,
+): Run[] {
+  const order = end === "highest" ? "DESC" : "ASC";
+  const found = db
+    .prepare<[number, number], RawRow>(
+      `${table.select} WHERE ${WITHIN} ORDER BY t.rowid ${order} LIMIT ${limit + 1}`,
+    )
+    .all(stretch.from, stretch.below);
+  const [beyond] = found.splice(limit);
+  const rows = end === "highest" ? found : found.reverse();
+  let { from, below } = stretch;
+  if (beyond && end === "highest") from = rowidOf(beyond) + 1;
+  if (beyond && end === "lowest") below = rowidOf(beyond);
+
+  // Counted from the bottom, so that the run to which rows are added is the short one.
+  const digestOf = digester(db, table);
+  const runs: Run[] = [];
+  for (let stop = rows.length; runs.length === 0 || stop > 0; stop -= RUN_ROWS) {
+    const start = Math.max(0, stop - RUN_ROWS);
+    const next = rows[start - 1];
+    const covered = { from: runs[0]?.below ?? from, below: next ? rowidOf(next) : below };
+    runs.unshift({ ...covered, digest: digestOf(covered), rows: rows.slice(start, stop) });
+  }
+  return runs;
+}
+
+/** A digest of each row that is likely to be updated, by rowid. */
+export function readOpenRows(db: Sqlite, table: Table): Map<number, number> {
+  if (table.open === null) return new Map();
+  const rows = db
+    .prepare<[number], [number, string]>(
+      `SELECT _rowid, ${table.rowText} FROM (
+         ${table.select} WHERE ${table.open} AND t.rowid > ? ORDER BY t.rowid DESC LIMIT ${MOST_OPEN}
+       )`,
+    )
+    .raw()
+    .all(extentOf(db, table).below - OPEN_AMONG);
+  return new Map(rows.map(([rowid, text]) => [rowid, hashOf(text)]));
+}
+
+export function extentOf(db: Sqlite, { name }: Table): Stretch {
+  const [from, last] =
+    db
+      .prepare<[], (number | null)[]>(
+        `SELECT (SELECT min(rowid) FROM ${quote(name)}), (SELECT max(rowid) FROM ${quote(name)})`,
+      )
+      .raw()
+      .get() ?? [];
+  return { from: from ?? 0, below: (last ?? -1) + 1 };
+}
