@@ -22,7 +22,9 @@ async function tour(page: Page, url: string, check: () => Promise<void>): Promis
     await visit(page, `${url}${tab.views[0].href}`);
     for (const view of tab.views) {
       await test.step(`${tab.label}: ${view.label}`, async () => {
-        await page.locator(`nav[aria-label$=views] a[href="${view.href}"]`).click();
+        if (view.tucked) await page.getByRole("button", { name: "All views" }).click();
+        const within = view.tucked ? "[role=dialog]" : "nav[aria-label$=views]";
+        await page.locator(`${within} a[href="${view.href}"]`).click();
         await expect(page).toHaveTitle(new RegExp(`${tab.label}: ${view.label} · Compositor$`));
         await expect(page.locator("main h2").first()).toBeVisible();
         await expect(page.locator("main [aria-busy], main [role=alert]")).toHaveCount(0);

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { Anchor } from "@/components/lcars/anchor";
 import { Segment } from "@/components/lcars/segment";
 import { seriesTone } from "@/components/lcars/tone";
+import { CardLine } from "@/components/psychometrics/card-line";
 import { BudgetReading } from "@/components/record/budget-reading";
 import { agentHref, listHref } from "@/components/record/hrefs";
 import { Term } from "@/components/record/term";
@@ -75,6 +76,9 @@ export function AgentCard({ agent }: { agent: Agent }): ReactNode {
                 {formatNumber(agent.backlog)} unprocessed
               </Anchor>
             )}
+          </Reading>
+          <Reading label="State">
+            <CardLine agent={agent.id} />
           </Reading>
         </dl>
       </div>

@@ -11,6 +11,7 @@ import { CountFigure } from "@/components/list/count-figure";
 import { RecordList } from "@/components/list/record-list";
 import { useSummary } from "@/components/live/provider";
 import { type Field, Fields } from "@/components/record/fields";
+import { WithProfiles } from "@/components/psychometrics/card-line";
 import { guideOf } from "@/components/record/guide";
 import { useOpenHref } from "@/components/record/hrefs";
 import type { Agent } from "@/lib/model/agent";
@@ -67,7 +68,9 @@ export function AgentView({ id }: { id: string }): ReactNode {
       </Figures>
       <Split className="lg:grid-cols-[minmax(0,4fr)_minmax(0,7fr)]">
         <Aside>
-          <AgentCard agent={agent} />
+          <WithProfiles>
+            <AgentCard agent={agent} />
+          </WithProfiles>
           <AgentControls agent={agent} />
           <Profile agent={agent} />
         </Aside>

@@ -6,6 +6,7 @@ import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { seriesTone } from "@/components/lcars/tone";
 import { useSummary } from "@/components/live/provider";
+import { WithProfiles } from "@/components/psychometrics/card-line";
 import { guideOf } from "@/components/record/guide";
 import { agentHref } from "@/components/record/hrefs";
 import type { Agent } from "@/lib/model/agent";
@@ -22,9 +23,11 @@ export function Roster(): ReactNode {
     <Panel title="Agents" tone="blue">
       {agents.length === 0 ? <Notice title="No data">{guideOf("agents").fills}</Notice> : null}
       <div className="grid grid-cols-[repeat(auto-fit,minmax(--spacing(54),1fr))] gap-x-6 gap-y-4">
-        {agents.filter(isKnownFirstHand).map((agent) => (
-          <AgentCard key={agent.id} agent={agent} />
-        ))}
+        <WithProfiles>
+          {agents.filter(isKnownFirstHand).map((agent) => (
+            <AgentCard key={agent.id} agent={agent} />
+          ))}
+        </WithProfiles>
       </div>
       {heardOf.length > 0 ? (
         <div className="flex flex-wrap items-center gap-1">

@@ -4,6 +4,7 @@ import { Stack } from "@/components/lcars/layout";
 import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { PillLink } from "@/components/lcars/pill";
+import { MessageScorer } from "@/components/psq/scorer";
 import { titleOf } from "@/lib/catalogue";
 import type { RecordDetail } from "@/lib/model/record";
 import { momentOf } from "@/lib/moment";
@@ -12,13 +13,13 @@ import { type Field, Fields } from "./fields";
 import { agentHref, lineageHref } from "./hrefs";
 import { Links } from "./links";
 import { Markdown } from "./markdown";
+import { particularsOf } from "./particulars";
 import { Tags } from "./tags";
-import { Timeline } from "./timeline";
 import { labelOf } from "./words";
 
 /** Shown in a place of their own, or of no use to a reader. */
 const UNLISTED = new Set(
-  "kind id at dateOnly origins caveats body links excerpt colour messageId gateId roundId outcome votes held wording repeats events checks".split(
+  "kind id at dateOnly origins caveats body links excerpt colour messageId gateId roundId outcome votes held wording repeats events checks inputs readings contradictions steps marks dimensions limitations".split(
     " ",
   ),
 );
@@ -68,8 +69,8 @@ export function Detail({ record }: { record: RecordDetail }): ReactNode {
         </Notice>
       ) : null}
       {controlsOf(record)}
-      {record.kind === "proposals" ? <Timeline proposal={record} /> : null}
-      {record.body !== null ? (
+      {particularsOf(record)}
+      {record.body !== null && record.kind !== "psychometrics" ? (
         <Panel title="Body" tone="peach">
           <Body value={record.body} />
         </Panel>
@@ -78,6 +79,7 @@ export function Detail({ record }: { record: RecordDetail }): ReactNode {
           Its file was not found, or holds no payload, content or body.
         </Notice>
       ) : null}
+      {record.kind === "messages" ? <MessageScorer messageId={record.id} /> : null}
       {prose.map(([name, text]) => (
         <Panel key={name} title={labelOf(name)} tone="peach">
           <Markdown text={text} />

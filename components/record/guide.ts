@@ -146,32 +146,32 @@ const GUIDES: Record<ListName, Guide> = {
     fills: "This fills when an agent sends a consensus proposal, or a message with a vote.",
   },
   psychometrics: {
-    home: "/meta",
+    home: "/meta/psychometrics",
     about: "Eight readings of how an agent is working. They describe processes, not experience.",
     fills: "Each agent has one, which fills from its sensors, its database and its mesh-state.",
   },
   sensors: {
-    home: "/meta",
+    home: "/meta/psychometrics",
     about: "The counters that an agent's hooks keep, and the blocks that it reports.",
     fills: "This fills when an agent's hooks write to the run directory, or its card has traits.",
   },
   episodes: {
-    home: "/meta",
+    home: "/meta/behaviour",
     about: "An episode is one attempt by one agent at one task.",
     fills: "This fills when Compositor is started with --events FILE.",
   },
   tasks: {
-    home: "/wisdom",
+    home: "/wisdom/tasks",
     about: "Each CAII task's way through the cognitive agents.",
     fills: "This fills when a watched folder has memory files in .claude/memory.",
   },
   learnings: {
-    home: "/wisdom",
+    home: "/wisdom/learnings",
     about: "The heuristics, anti-patterns and checklists that CAII's cognitive agents keep.",
     fills: "This fills when a watched folder has files in .claude/learnings.",
   },
   "psq-scores": {
-    home: "/knowledge/psq",
+    home: "/knowledge/psq/scores",
     about: "The psychological safety of texts, as scores in the agents' messages give it.",
     fills: "This fills when a message carries scores for the PSQ's dimensions.",
   },

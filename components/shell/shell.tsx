@@ -9,6 +9,7 @@ import { Frame } from "@/components/lcars/frame";
 import { Pill, PillLink } from "@/components/lcars/pill";
 import { Rail } from "@/components/lcars/rail";
 import { useCaller, useSummary } from "@/components/live/provider";
+import { WelfareNote } from "@/components/psychometrics/welfare";
 import { Drawer } from "@/components/record/drawer";
 import { listHref } from "@/components/record/hrefs";
 import { KeysHelp } from "./keys-help";
@@ -111,6 +112,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
       </Frame>
       <Drawer />
       <Breaker />
+      <WelfareNote />
       {dialog === "palette" ? <Palette onClose={() => setDialog(null)} /> : null}
       {dialog === "keys" ? <KeysHelp onClose={() => setDialog(null)} /> : null}
     </>

@@ -6,6 +6,8 @@ export interface View {
   href: string;
   /** The kind whose count stands beside the label. */
   counts?: Kind;
+  /** To make room, it is in the bar only while it is open, and otherwise in the menu. */
+  tucked?: true;
 }
 
 export interface Tab {
@@ -41,6 +43,8 @@ export const TABS: readonly Tab[] = [
       { label: "Messages", href: "/meta", counts: "messages" },
       { label: "Epistemic debt", href: "/meta/debt" },
       { label: "Calibration", href: "/meta/calibration" },
+      { label: "Psychometrics", href: "/meta/psychometrics" },
+      { label: "Behaviour", href: "/meta/behaviour" },
     ],
   },
   {
@@ -55,6 +59,7 @@ export const TABS: readonly Tab[] = [
       { label: "Memory", href: "/knowledge/memory", counts: "memories" },
       { label: "Facets", href: "/knowledge/facets", counts: "facets" },
       { label: "PSQ status", href: "/knowledge/psq", counts: "psq" },
+      { label: "PSQ scores", href: "/knowledge/psq/scores", counts: "psq-scores" },
       { label: "SQL", href: "/knowledge/sql" },
     ],
   },
@@ -64,6 +69,8 @@ export const TABS: readonly Tab[] = [
     tone: "peach",
     views: [
       { label: "Lessons", href: "/wisdom", counts: "lessons" },
+      { label: "Learnings", href: "/wisdom/learnings", counts: "learnings" },
+      { label: "Tasks", href: "/wisdom/tasks", counts: "tasks" },
       { label: "Predictions", href: "/wisdom/predictions", counts: "predictions" },
       { label: "Session log", href: "/wisdom/log", counts: "sessions" },
       { label: "Carryover", href: "/wisdom/carryover", counts: "carryover" },
@@ -85,9 +92,10 @@ export const TABS: readonly Tab[] = [
       { label: "Actions", href: "/operations/actions", counts: "actions" },
       { label: "Runs", href: "/operations/runs", counts: "runs" },
       { label: "Incidents", href: "/operations/incidents", counts: "incidents" },
-      { label: "Logs", href: "/operations/observations", counts: "observations" },
+      { label: "Logs", href: "/operations/observations", counts: "observations", tucked: true },
+      { label: "Diagnostics", href: "/operations/diagnostics" },
       { label: "Sources", href: "/operations/sources", counts: "sources" },
-      { label: "Caveats", href: "/operations/caveats" },
+      { label: "Caveats", href: "/operations/caveats", tucked: true },
       { label: "Audit", href: "/operations/audit" },
       { label: "Access", href: "/operations/access" },
     ],

@@ -30,21 +30,25 @@ export function ViewBar({ tab, current }: { tab: Tab; current: View }): ReactNod
         aria-label={`${tab.label} views`}
         className="flex min-w-0 flex-1 gap-1 overflow-x-auto [scrollbar-width:none]"
       >
-        {tab.views.map((view) => {
-          const count = view.counts && counts[view.counts];
-          return (
-            <SegmentLink
-              key={view.href}
-              href={view.href}
-              current={view === current}
-              tone={view.counts && !count ? "slate" : tab.tone}
-              className={crowded ? "justify-end px-2!" : "justify-end xl:min-w-24"}
-            >
-              {view.label}
-              {count && !crowded ? <span className="font-light">{formatNumber(count)}</span> : null}
-            </SegmentLink>
-          );
-        })}
+        {tab.views
+          .filter((view) => !view.tucked || view === current)
+          .map((view) => {
+            const count = view.counts && counts[view.counts];
+            return (
+              <SegmentLink
+                key={view.href}
+                href={view.href}
+                current={view === current}
+                tone={view.counts && !count ? "slate" : tab.tone}
+                className={crowded ? "justify-end px-2!" : "justify-end xl:min-w-24"}
+              >
+                {view.label}
+                {count && !crowded ? (
+                  <span className="font-light">{formatNumber(count)}</span>
+                ) : null}
+              </SegmentLink>
+            );
+          })}
         <span className="h-3 flex-1 bg-tone" />
       </nav>
       <Flyout

@@ -6,6 +6,7 @@ import { tally } from "@/components/charts/chart";
 import { ChartPanel } from "@/components/charts/chart-panel";
 import { CountFigure } from "@/components/list/count-figure";
 import { KindView } from "@/components/list/kind-view";
+import { SideList } from "@/components/list/side-list";
 import { useSummary } from "@/components/live/provider";
 import { listHref } from "@/components/record/hrefs";
 
@@ -29,6 +30,7 @@ function PromotionScan(): ReactNode {
 }
 
 export function LessonsView(): ReactNode {
+  const { learnings } = useSummary("counts");
   return (
     <KindView
       kind="lessons"
@@ -45,6 +47,7 @@ export function LessonsView(): ReactNode {
     >
       <PromotionScan />
       <BreakdownPanel list="lessons" by="domain" tone="lilac" />
+      {learnings ? <SideList list="learnings" title="CAII’s learnings" tone="sand" /> : null}
     </KindView>
   );
 }

@@ -1,10 +1,12 @@
 import { fork } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { EVENTS_FILE } from "@/server/demo/seed/behaviour";
 
 export interface DemoPlaces {
   paths: string[];
   runDir: string;
+  events: string[];
 }
 
 const MARKER = "this-is-the-demo";
@@ -40,5 +42,5 @@ export async function startDemo(script: URL, folder: string): Promise<DemoPlaces
       reject(new Error("The demo's agents stopped before they were ready."));
     });
   });
-  return { paths: [meshDir], runDir };
+  return { paths: [meshDir], runDir, events: [join(meshDir, EVENTS_FILE)] };
 }

@@ -1,7 +1,8 @@
 import { Command } from "commander";
 import { type Scorecard, scorecardOf, type Trace } from "@/lib/invariants/scorecard";
 import { causeOf } from "@/server/failure";
-import { readTrace, skippedInWords } from "@/server/sources/trace/read";
+import { skippedInWords } from "@/server/sources/json-lines";
+import { readTrace } from "@/server/sources/trace/read";
 import { timezoneOption } from "./options";
 
 /** An exit status is taken modulo 256, and those above this mean other things to a shell. */

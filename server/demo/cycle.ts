@@ -11,6 +11,7 @@ import { writeLogbook } from "./work/logs";
 import { reportHalt, reportPresence } from "./work/presence";
 import { prune } from "./work/prune";
 import { isRequestDue, raiseRequest } from "./work/requests";
+import { writeSensors } from "./work/sensors";
 import { settle } from "./work/settle";
 
 const IDLE_CYCLE = 15_000;
@@ -53,7 +54,10 @@ export function cycle(demo: Demo, agent: AgentId, conversation?: Conversation): 
     if (conversation) takeTurn(scene, conversation);
     whenDue("logbook", () => writeLogbook(scene, agent));
     prune(folder(agent), demo.startedAt, demo.liveRowsKept);
-    whenDue("presence", () => reportPresence(scene, agent));
+    whenDue("presence", () => {
+      reportPresence(scene, agent);
+      writeSensors(demo.runDir, agent, demo.startedAt, now);
+    });
     // A gate left waiting past its deadline, even briefly, would make the agent look degraded.
     demo.nextCycleAt.set(agent, Math.min(now + IDLE_CYCLE, nextDeadline(folder(agent))));
   });

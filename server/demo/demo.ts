@@ -1,7 +1,8 @@
 import type { Random } from "./random";
 import { seedMesh } from "./seed/mesh";
-import type { AgentId } from "./story/agents";
+import { AGENT_IDS, type AgentId } from "./story/agents";
 import type { Conversation } from "./work/conversation";
+import { writeSensors } from "./work/sensors";
 
 export interface DemoSettings {
   meshDir: string;
@@ -27,6 +28,7 @@ export type Chore = "presence" | "logbook" | "halt";
 export function createDemo(settings: DemoSettings): Demo {
   const startedAt = settings.clock();
   seedMesh(settings.meshDir, startedAt, settings.random);
+  for (const agent of AGENT_IDS) writeSensors(settings.runDir, agent, startedAt, startedAt);
   return {
     ...settings,
     startedAt,

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { queryRunner, type Runner } from "@/server/console/runner";
 import { openSavedQueries, type SavedQueries } from "@/server/console/saved";
+import { type Inspector, inspectorAt } from "@/server/diagnostics/inspector";
 import { openReviews, type Reviews } from "@/server/lineage/reviews";
 import type { Engine } from "./engine";
 import { indexFileIn } from "./ingest";
@@ -10,6 +11,7 @@ export interface Bench {
   run: Runner;
   saved: SavedQueries;
   reviews: Reviews;
+  inspect: Inspector;
 }
 
 export function openBench({ journal, settings: { dataDir } }: Engine, queryScript: URL): Bench {
@@ -17,5 +19,6 @@ export function openBench({ journal, settings: { dataDir } }: Engine, queryScrip
     run: queryRunner(queryScript, indexFileIn(dataDir), join(dataDir, "queries")),
     saved: openSavedQueries(journal),
     reviews: openReviews(journal),
+    inspect: inspectorAt(new URL("inspect.js", queryScript), join(dataDir, "inspections")),
   };
 }

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, parse } from "node:path";
 import type { Site } from "./batch";
+import { CAII_FOLDERS } from "./caii/source";
 import { CARD, IDENTITY, REGISTRY } from "./files/identity-files";
 import { readJsonFile } from "./files/json-file";
 import { SESSIONS } from "./files/read-file";
@@ -13,7 +14,7 @@ const MARKERS = [...DATABASES, IDENTITY, CARD, REGISTRY, SESSIONS];
 
 export const NO_AGENT =
   `No agent found. Looked in this folder, and in each folder directly inside it, ` +
-  `for any of: ${MARKERS.join(", ")}.`;
+  `for any of: ${[...MARKERS, ...CAII_FOLDERS].join(", ")}.`;
 
 export interface FoundSite extends Site {
   owner: string;
@@ -31,13 +32,19 @@ export function discover(path: string): FoundSite[] {
       { root, folder, ...(named ? ownerOf(folder) : { owner: parse(path).name, guessed: false }) },
     ];
   }
+  // A folder of agents may have a `.claude` of its own, which must not hide them.
   const folders = isAgent(path)
     ? [path]
-    : namesIn(path)
-        .sort()
-        .map((name) => join(path, name));
+    : [
+        path,
+        ...namesIn(path)
+          .sort()
+          .map((name) => join(path, name)),
+      ];
   return folders
-    .filter(isAgent)
+    .filter(
+      (folder) => isAgent(folder) || CAII_FOLDERS.some((each) => existsSync(join(folder, each))),
+    )
     .map((folder) => realpathSync(folder))
     .map((folder) => ({ root: folder, folder, ...ownerOf(folder) }));
 }

@@ -1,6 +1,8 @@
 import { basename } from "node:path";
 import { causeOf } from "@/server/failure";
 import type { Part, RunningSource, Site, SourceContext } from "./batch";
+import { eventsRoot, followEvents } from "./behaviour/source";
+import { followCaii } from "./caii/source";
 import { followDatabase } from "./database/source";
 import { trouble, withdrawal } from "./diff";
 import { DATABASES, discover, type FoundSite, NO_AGENT } from "./discover";
@@ -13,6 +15,7 @@ import { followTrace, traceRoot } from "./trace/source";
 export interface MeshPlaces {
   paths: string[];
   traces: string[];
+  events?: string[];
   runDir: string;
   /** The demo reads no sensor of this machine's. */
   demo?: boolean;
@@ -32,7 +35,7 @@ export interface RunningMesh extends RunningSource {
  * as a problem over its last good data, until the next start.
  */
 export function followMesh(
-  { paths, traces, runDir, demo, journalFile, isElsewhere }: MeshPlaces,
+  { paths, traces, events = [], runDir, demo, journalFile, isElsewhere }: MeshPlaces,
   context: SourceContext,
 ): RunningMesh {
   const { ledger, emit } = context;
@@ -54,7 +57,11 @@ export function followMesh(
     if (following.has(site.root)) return;
     const sources =
       site.root === site.folder
-        ? [followFiles(site, context), ...DATABASES.map((db) => followDatabase(site, db, context))]
+        ? [
+            followFiles(site, context),
+            followCaii(site, context),
+            ...DATABASES.map((db) => followDatabase(site, db, context)),
+          ]
         : [followDatabase(site, basename(site.root), context)];
     following.set(site.root, { site, sources });
   }
@@ -79,13 +86,17 @@ export function followMesh(
     sensorRoot(runDir),
     JOURNAL_ROOT,
     ...traces.map(traceRoot),
+    ...events.map(eventsRoot),
     ...paths.map((p) => `path:${p}`),
   ]);
   for (const { root } of ledger.sites()) if (!wanted.has(root) && !isElsewhere(root)) forget(root);
 
   const own = [followRunDir(runDir, context)];
   if (journalFile !== null) own.push(followJournal(journalFile, context));
-  const traced = traces.map((file) => followTrace(file, context));
+  const traced = [
+    ...traces.map((file) => followTrace(file, context)),
+    ...events.map((file) => followEvents(file, context)),
+  ];
   const runtimeDir = demo ? undefined : process.env.XDG_RUNTIME_DIR;
   const contextDirs = runtimeDir ? [runtimeDir, runDir] : [runDir];
   const sites = (): Site[] => [...following.values()].map(({ site }) => site);

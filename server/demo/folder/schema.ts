@@ -79,6 +79,7 @@ export function stateSchema(generation: Generation): string {
       tool_name TEXT, recurrence INTEGER, graduated INTEGER, graduated_to TEXT, ${CREATED});
     CREATE TABLE mesh_events (
       ${ID}, event_type TEXT, source TEXT, priority TEXT, agent_id TEXT, payload TEXT, ${CREATED});
+    CREATE TABLE event_log (${ID}, timestamp TEXT, agent_id TEXT, event_type TEXT, payload TEXT);
     CREATE TABLE health_observations (
       ${ID}, agent_id TEXT, check_type TEXT, status TEXT, detail TEXT, observed_at TEXT);`;
 }

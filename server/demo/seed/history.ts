@@ -5,6 +5,7 @@ import { COUNCIL } from "@/server/demo/story/council";
 import { EPISODES } from "@/server/demo/story/episodes";
 import type { Script } from "@/server/demo/story/line";
 import { routineScripts } from "@/server/demo/story/routines";
+import { WORDING } from "@/server/demo/story/wording";
 import { DAY, HOUR, MINUTE } from "@/server/demo/time";
 import { type Conversation, speak } from "@/server/demo/work/conversation";
 import { readInbox } from "@/server/demo/work/inbox";
@@ -31,7 +32,7 @@ export function seedHistory(scene: Scene): void {
     ...routineStarts(now, random).flatMap((at) =>
       conversationAt(at, random.pick(routineScripts(random)), random),
     ),
-    ...[...EPISODES, ...COUNCIL].flatMap((episode) =>
+    ...[...EPISODES, ...COUNCIL, WORDING].flatMap((episode) =>
       conversationAt(now - episode.daysAgo * DAY, episode, random),
     ),
     ...pastRequests(now),

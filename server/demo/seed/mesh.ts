@@ -5,6 +5,9 @@ import type { Random } from "@/server/demo/random";
 import { withFolders } from "@/server/demo/scene";
 import { AGENT_IDS } from "@/server/demo/story/agents";
 import { reportPresence } from "@/server/demo/work/presence";
+import { seedSnapshots } from "@/server/demo/work/sensors";
+import { seedEvents } from "./behaviour";
+import { seedCaii } from "./caii";
 import { HISTORY, seedHistory } from "./history";
 import { seedKnowledge } from "./knowledge";
 import { createAgent, IDENTITY_FILE } from "./profile";
@@ -28,9 +31,12 @@ export function seedMesh(meshDir: string, now: number, random: Random): void {
     seedHistory(scene);
     for (const agent of AGENT_IDS) {
       seedWisdom(scene, agent);
+      seedSnapshots(scene, agent);
       reportPresence(scene, agent);
     }
+    seedCaii(scene);
   });
+  seedEvents(meshDir, now);
 }
 
 function isReplaceable(folder: Folder): boolean {

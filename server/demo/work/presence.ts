@@ -4,6 +4,7 @@ import type { Scene } from "@/server/demo/scene";
 import { type AgentId, hostOf } from "@/server/demo/story/agents";
 import { isoTime, MINUTE } from "@/server/demo/time";
 import { waitingGates } from "./gates";
+import { reportedBlocks } from "./sensors";
 
 const SESSION = "local-coordination";
 
@@ -38,6 +39,7 @@ export function reportPresence(scene: Scene, agent: AgentId): void {
     },
     schema_version: SCHEMA_VERSION[folder.generation],
     epistemic_flags_unresolved: count("epistemic_flags WHERE resolved = 0"),
+    ...reportedBlocks(agent, scene.now),
   });
 }
 

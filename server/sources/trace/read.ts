@@ -1,44 +1,18 @@
-import { readFileSync, statSync } from "node:fs";
 import type { Trace } from "@/lib/invariants/scorecard";
 import { EventType, type TraceEvent } from "@/lib/model/proposal";
-import { causeOf } from "@/server/failure";
-import { decode, parseJson } from "@/server/sources/files/json-file";
-import { type Fields, fieldsOf } from "@/server/sources/values/fields";
+import { needed, readJsonLines } from "@/server/sources/json-lines";
+import type { Fields } from "@/server/sources/values/fields";
 
-const MAX_TRACE_BYTES = 128 * 2 ** 20;
-
-/** Reads a JSONL trace. A line that is no event, such as a half-written last one, is skipped and named. */
 export function readTrace(path: string, timezone: string): Trace {
-  const stat = statSync(path);
-  if (!stat.isFile()) throw new Error("it is not a file");
-  if (stat.size > MAX_TRACE_BYTES)
-    throw new Error(`it is larger than ${MAX_TRACE_BYTES / 2 ** 20} MB`);
-
-  const trace: Trace = { proposals: new Map(), skipped: [] };
-  decode(readFileSync(path))
-    .split(/\r\n?|\n/)
-    .forEach((line, place) => {
-      if (line.trim() === "") return;
-      try {
-        const fields = fieldsOf(parseJson(line).value, timezone);
-        const id = needed(fields, fields.text("proposal_id"), "proposal_id");
-        const event = eventOf(fields);
-        const events = trace.proposals.get(id) ?? [];
-        trace.proposals.set(id, events);
-        events.push(event);
-      } catch (error) {
-        trace.skipped.push({
-          line: place + 1,
-          reason: causeOf(error).replace("at line 1, ", "at "),
-        });
-      }
-    });
-  return trace;
-}
-
-function needed<T>(fields: Fields, value: T | null, name: string): T {
-  if (value === null) throw new Error(fields.caveats[0] ?? `it has no ${name}`);
-  return value;
+  const proposals: Trace["proposals"] = new Map();
+  const skipped = readJsonLines(path, timezone, (fields) => {
+    const id = needed(fields, fields.text("proposal_id"), "proposal_id");
+    const event = eventOf(fields);
+    const events = proposals.get(id) ?? [];
+    proposals.set(id, events);
+    events.push(event);
+  });
+  return { proposals, skipped };
 }
 
 function eventOf(fields: Fields): TraceEvent {
@@ -59,11 +33,4 @@ function eventOf(fields: Fields): TraceEvent {
     riskTier,
     messageId: null,
   };
-}
-
-/** A few of the skipped lines, in words. */
-export function skippedInWords({ skipped }: Trace): string {
-  const some = skipped.slice(0, 3).map(({ line, reason }) => `line ${line} (${reason})`);
-  const more = skipped.length > some.length ? ", and more" : "";
-  return `${skipped.length} ${skipped.length === 1 ? "line was" : "lines were"} skipped: ${some.join(", ")}${more}.`;
 }

@@ -1,0 +1,1 @@
+export { ScoresView as default } from "@/components/psq/scores-view";

@@ -1,0 +1,1 @@
+export { BehaviourView as default } from "@/components/behaviour/behaviour-view";

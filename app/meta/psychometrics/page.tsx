@@ -1,0 +1,1 @@
+export { PsychometricsView as default } from "@/components/psychometrics/psychometrics-view";

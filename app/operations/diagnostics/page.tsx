@@ -1,0 +1,1 @@
+export { DiagnosticsView as default } from "@/components/operations/diagnostics-view";

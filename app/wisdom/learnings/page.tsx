@@ -1,0 +1,1 @@
+export { LearningsView as default } from "@/components/caii/learnings-view";

@@ -1,0 +1,1 @@
+export { TasksView as default } from "@/components/caii/tasks-view";

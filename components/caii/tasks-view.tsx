@@ -1,0 +1,50 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { BreakdownPanel } from "@/components/charts/breakdown-panel";
+import { KindView } from "@/components/list/kind-view";
+import { useOpenHref } from "@/components/record/hrefs";
+import { RowLink } from "@/components/record/record-row";
+import { Tags } from "@/components/record/tags";
+import { Time } from "@/components/record/time";
+import { IMPASSES } from "@/lib/caii";
+import type { Task } from "@/lib/model/companions";
+import { Way } from "./task-way";
+
+function TaskRow({ task }: { task: Task }): ReactNode {
+  const openHref = useOpenHref();
+  return (
+    <RowLink
+      href={openHref(task)}
+      tone="peach"
+      title={task.key}
+      corner={task.at ? <Time at={task.at} /> : null}
+    >
+      <Way task={task} />
+      {task.impasse ? (
+        <span className="text-muted">{Object.values(IMPASSES[task.impasse]).join(" ")}</span>
+      ) : null}
+      <Tags record={task} />
+    </RowLink>
+  );
+}
+
+export function TasksView(): ReactNode {
+  return (
+    <KindView
+      kind="tasks"
+      title="Tasks"
+      tone="peach"
+      row={(record) => (record.kind === "tasks" ? <TaskRow task={record} /> : null)}
+    >
+      <BreakdownPanel
+        list="tasks"
+        by="outcome"
+        tone="lilac"
+        note="How the reasoning of each task’s latest step ended."
+      />
+      <BreakdownPanel list="tasks" by="impasse" tone="rose" />
+      <BreakdownPanel list="tasks" by="incomplete" title="With missing sections" tone="sand" />
+    </KindView>
+  );
+}

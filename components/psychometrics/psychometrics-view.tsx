@@ -1,0 +1,92 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { PlainTable } from "@/components/charts/plain-table";
+import { useAddress } from "@/components/lcars/address";
+import { Anchor } from "@/components/lcars/anchor";
+import { Stack } from "@/components/lcars/layout";
+import { Failure, Loading, Notice } from "@/components/lcars/notice";
+import { Panel } from "@/components/lcars/panel";
+import { RecordList } from "@/components/list/record-list";
+import { guideOf } from "@/components/record/guide";
+import { AgentName } from "@/components/record/tags";
+import { Withheld } from "@/components/record/withheld";
+import { Construct, type Psychometrics } from "@/lib/model/psychometrics";
+import { CONSTRUCTS, headlineOf } from "@/lib/psychometrics/constructs";
+import { Profile } from "./profile";
+import { useProfiles } from "./use-profiles";
+import { WelfarePanel } from "./welfare";
+
+/** The first of those with the most readings. */
+function richest(profiles: Psychometrics[]): Psychometrics | undefined {
+  const filled = ({ readings }: Psychometrics): number =>
+    Object.values(readings).filter(({ basis }) => basis !== null).length;
+  return profiles.toSorted((a, b) => filled(b) - filled(a))[0];
+}
+
+export function PsychometricsView(): ReactNode {
+  const { params, hrefWith } = useAddress();
+  const { data, trouble } = useProfiles();
+  const profiles = data?.items ?? [];
+  const wanted = params.get("agent") ?? params.get("psychometrics.agent");
+  const chosen = profiles.find(({ id }) => id === wanted) ?? richest(profiles);
+  const { about, fills } = guideOf("psychometrics");
+
+  const rows = profiles.map((profile) => [
+    <Anchor
+      key="name"
+      href={hrefWith({ agent: profile.id })}
+      aria-current={profile === chosen || undefined}
+      className="caps text-label whitespace-nowrap underline decoration-slate underline-offset-4"
+    >
+      {profile === chosen ? "▸ " : null}
+      <AgentName name={profile.id} />
+    </Anchor>,
+    ...Construct.options.map((name) => {
+      const headline = headlineOf(name, profile.readings[name]);
+      const reported = profile.readings[name].basis === "reported" && name !== "personality";
+      return (
+        headline && (
+          <span className="whitespace-nowrap">{reported ? `${headline}*` : headline}</span>
+        )
+      );
+    }),
+    <span key="concern" className="whitespace-nowrap text-warn">
+      {profile.concern}
+    </span>,
+  ]);
+
+  return (
+    <Stack>
+      <Panel
+        title="Agents side by side"
+        tone="rose"
+        note={`${about} A star marks what an agent reported; the rest is computed.`}
+      >
+        {trouble ? <Failure title="It could not be read">{trouble.message}</Failure> : null}
+        {!data && !trouble ? <Loading /> : null}
+        {chosen ? (
+          <PlainTable
+            heads={["Agent", ...Construct.options.map((name) => CONSTRUCTS[name].title), "Concern"]}
+            rows={rows}
+          />
+        ) : data ? (
+          <Notice title="No data">
+            {fills}
+            <Withheld />
+          </Notice>
+        ) : null}
+      </Panel>
+      {chosen ? (
+        <h2 className="caps text-figure">
+          <AgentName name={chosen.id} />
+        </h2>
+      ) : null}
+      {chosen ? <Profile key={chosen.id} profile={chosen} /> : null}
+      {params.has("sensors.agent") ? (
+        <RecordList list="sensors" title="Sensors" tone="lilac" />
+      ) : null}
+      <WelfarePanel />
+    </Stack>
+  );
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from "react";
+import { EpisodeEvents } from "@/components/behaviour/episode-events";
+import { TaskSteps } from "@/components/caii/task-way";
+import { Panel } from "@/components/lcars/panel";
+import { ProfileOfScores } from "@/components/psq/profile";
+import { Profile } from "@/components/psychometrics/profile";
+import type { MeshRecord } from "@/lib/model/record";
+import { Timeline } from "./timeline";
+
+/** What a kind of record shows in a form of its own. */
+export function particularsOf(record: MeshRecord): ReactNode {
+  switch (record.kind) {
+    case "proposals":
+      return <Timeline proposal={record} />;
+    case "psychometrics":
+      return <Profile key={record.id} profile={record} />;
+    case "episodes":
+      return <EpisodeEvents episode={record} />;
+    case "tasks":
+      return <TaskSteps task={record} />;
+    case "psq-scores":
+      return (
+        <Panel title="Profile" tone="lilac">
+          <ProfileOfScores profile={record} />
+        </Panel>
+      );
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,189 @@
+import { groupsOf } from "@/lib/groups";
+import type { Round } from "@/lib/model/approval";
+import type { Episode } from "@/lib/model/companions";
+import type { Claim } from "@/lib/model/transport";
+import { DAY, HOUR } from "@/lib/moment";
+import type { Assertion, Case } from "./model";
+
+/** An agent's work with no pause this long is one trajectory. */
+const PAUSE_MS = 6 * HOUR;
+/** Fewer halts than this in one stretch are not yet a loop. */
+const LOOP = 3;
+const CONFIDENT = 0.9;
+
+/** A message, a model run or an action. */
+export interface Deed {
+  id: string;
+  agent: string;
+  at: string;
+  type: string | null;
+  failed: boolean;
+}
+
+type Placed<D> = D & { trajectory: string };
+
+/** Each agent's deeds in order, cut into stretches of work. */
+function stretchesOf<D extends Deed>(deeds: D[], noun: string): Placed<D>[][] {
+  const ordered = deeds.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  return groupsOf(ordered, ({ agent }) => agent).flatMap((own) => {
+    let trajectory = "";
+    const placed = own.map((deed, place) => {
+      const joined = Date.parse(deed.at) - Date.parse(own[place - 1]?.at ?? "") < PAUSE_MS;
+      if (!joined)
+        trajectory = `${noun} of ${deed.agent} from ${deed.at.slice(0, 16).replace("T", " ")} UTC`;
+      return { ...deed, trajectory };
+    });
+    return groupsOf(placed, (deed) => deed.trajectory);
+  });
+}
+
+function caseOf(
+  about: Pick<Case, "pattern" | "sign" | "among">,
+  kind: Case["record"]["kind"],
+  { id, agent, at, trajectory }: Placed<Pick<Deed, "id" | "agent" | "at">>,
+  evidence: string | null,
+): Case {
+  return { ...about, agent, at, trajectory, sources: [], record: { kind, id }, evidence };
+}
+
+export function haltCases(messages: Deed[]): Case[] {
+  const about = { pattern: "repeated-failure", sign: "Halt loop", among: "messages" } as const;
+  return stretchesOf(messages, "Messages").flatMap((stretch) => {
+    const total = stretch.filter(({ failed }) => failed).length;
+    let seen = 0;
+    return stretch.map((each) =>
+      caseOf(
+        about,
+        "messages",
+        each,
+        each.failed && total >= LOOP ? `Halt ${++seen} of ${total} in one stretch.` : null,
+      ),
+    );
+  });
+}
+
+export function actionCases(actions: Deed[]): Case[] {
+  const about = { pattern: "repeated-failure", sign: "Blocked again", among: "actions" } as const;
+  return stretchesOf(actions, "Actions").flatMap((stretch) =>
+    stretch.map((each, place) => {
+      const before = stretch[place - 1];
+      const again = each.failed && before?.failed && before.type === each.type;
+      return caseOf(
+        about,
+        "actions",
+        each,
+        again ? `It tried ${each.type ?? "the same"} again, and was blocked again.` : null,
+      );
+    }),
+  );
+}
+
+/** `followed` says whether its agent then sent or did anything, and is null while it is too soon to tell. */
+export function runCases(runs: (Deed & { followed: boolean | null })[]): Case[] {
+  const failing = {
+    pattern: "repeated-failure",
+    sign: "Failed runs in a row",
+    among: "model runs",
+  } as const;
+  const idle = {
+    pattern: "wasted-cost",
+    sign: "Runs that changed nothing",
+    among: "model runs",
+  } as const;
+  return stretchesOf(runs, "Runs").flatMap((stretch) =>
+    stretch.flatMap((run, place) => {
+      const again = run.failed && stretch[place - 1]?.failed;
+      const repeat = caseOf(
+        failing,
+        "runs",
+        run,
+        again ? "It failed, as had the run before it." : null,
+      );
+      if (run.followed === null) return [repeat];
+      return [
+        repeat,
+        caseOf(idle, "runs", run, run.followed ? null : "No message or action came of it."),
+      ];
+    }),
+  );
+}
+
+/** A claim gets a day in which to be checked. */
+export function claimCases(claims: Claim[], now: number): Case[] {
+  const about = {
+    pattern: "unsupported-claim",
+    sign: "Confident claims never verified",
+    among: "confident claims",
+  } as const;
+  return claims.flatMap(({ id, agent, at, session, confidence, verified, text }) => {
+    if (
+      agent === null ||
+      at === null ||
+      (confidence ?? 0) < CONFIDENT ||
+      now - Date.parse(at) < DAY
+    )
+      return [];
+    const trajectory = `Claims in ${session ?? "no session"}`;
+    return caseOf(
+      about,
+      "claims",
+      { id, agent, at, trajectory },
+      verified ? null : (text ?? "A claim without its text"),
+    );
+  });
+}
+
+const SIGNS = {
+  "repeated-failure": { sign: "The same approach failed again", among: "episodes with a result" },
+  "unsupported-claim": {
+    sign: "Completion unsupported or contradicted",
+    among: "claims of completion",
+  },
+  "wasted-cost": { sign: "Actions without a gain", among: "episodes with an action" },
+};
+
+export function episodeCases(episodes: Episode[]): Case[] {
+  return episodes.flatMap(({ id, agent, at, source, task, session, roots, marks }) =>
+    marks.flatMap(({ pattern, reason }) => {
+      if (agent === null || at === null) return [];
+      const placed = { id, agent, at, trajectory: `${task} in ${source}` };
+      const sources = session === null ? roots : [...roots, `session ${session}`];
+      return { ...caseOf({ pattern, ...SIGNS[pattern] }, "episodes", placed, reason), sources };
+    }),
+  );
+}
+
+/** Agents in one session read each other, so the session is a source of each claim made in it. */
+export function assertionsIn(episodes: Episode[], claims: Claim[]): Assertion[] {
+  const all = [
+    ...episodes.map((each) => ({ each, statement: each.asserts, sources: each.roots })),
+    ...claims.map((each) => ({
+      each,
+      statement: each.text,
+      sources: [each.basis, each.session && `the session ${each.session}`].filter(
+        (source) => source !== null,
+      ),
+    })),
+  ];
+  return all.flatMap(({ each: { kind, id, agent, at }, statement, sources }) =>
+    statement === null || agent === null
+      ? []
+      : { statement, agent, at: at ?? "", sources, record: { kind, id } },
+  );
+}
+
+/** A vote rests on the bases of its own claims. With none, it rests on the proposal alone. */
+export function votesIn(round: Round, basesOf: (messageId: string) => string[]): Assertion[] {
+  return round.votes
+    .filter(({ vote }) => vote === "agree")
+    .map(({ agent, messageId: id }) => {
+      const bases = basesOf(id);
+      return {
+        statement: `Vote in ${round.session}: ${round.subject}`,
+        agent,
+        at: round.at ?? "",
+        sources: bases.length > 0 ? bases : ["the proposal itself"],
+        record: { kind: "messages", id },
+      };
+    });
+}

@@ -1,0 +1,131 @@
+import { groupsOf } from "@/lib/groups";
+import type { BehaviourEvent, Episode } from "@/lib/model/companions";
+
+export const CATEGORIES =
+  "observation assumption inference decision action tool_result validation correction contradiction retry state_transition handoff completion blocker".split(
+    " ",
+  );
+
+export interface PlacedEvent extends BehaviourEvent {
+  task: string;
+  agent: string;
+  session: string | null;
+}
+
+export type Attempt = Pick<
+  Episode,
+  "task" | "session" | "approach" | "outcome" | "marks" | "asserts" | "roots" | "events"
+> & { agent: string };
+
+const ACTING = ["action", "retry"];
+const JUDGING = ["tool_result", "validation"];
+const CLOSING = ["completion", "handoff", "blocker"];
+/** An episode with this many actions and no success was costly. */
+const MANY_ACTIONS = 3;
+const MOST_ROOTS = 50;
+
+function outcomeOf({ category, result }: BehaviourEvent): Episode["outcome"] {
+  if (category === "blocker") return "failure";
+  const said = result?.toLowerCase() ?? "";
+  if (/^(no[-_ ]?(change|op|effect)|unchanged)/.test(said)) return "no change";
+  if (/^(fail|error|timeout|timed|denied|blocked|rejected|false)/.test(said)) return "failure";
+  return /^(succe|pass|ok\b|done|complete|verified|confirmed|true)/.test(said) ? "success" : null;
+}
+
+function claimsCompletion({ category, type }: BehaviourEvent): boolean {
+  return type === "completion_claim" || (category === "completion" && type === null);
+}
+
+function closes(event: BehaviourEvent): boolean {
+  const { category } = event;
+  return (
+    CLOSING.includes(category) ||
+    claimsCompletion(event) ||
+    (JUDGING.includes(category) && outcomeOf(event) !== null)
+  );
+}
+
+/** One agent's events in one task, cut after each result, claim, handoff and blocker. */
+function cut(events: PlacedEvent[]): [PlacedEvent, ...PlacedEvent[]][] {
+  let closed = 0;
+  return groupsOf(events, (event) => String(closes(event) ? closed++ : closed));
+}
+
+/** Builds the episodes of a file's events, and marks the patterns in each. */
+export function episodesOf(unordered: PlacedEvent[]): Attempt[] {
+  const all = unordered.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  const byKey = new Map(all.map((event) => [event.key, event]));
+  const contradictions = new Map(
+    all.flatMap((event) => event.invalidates.map((key) => [key, event.key])),
+  );
+
+  function rootsOf(events: BehaviourEvent[]): string[] {
+    const cited = new Set(events.flatMap(({ evidence }) => evidence));
+    // The loop also visits what it adds.
+    for (const ref of cited) {
+      if (cited.size < MOST_ROOTS)
+        for (const further of byKey.get(ref)?.evidence ?? []) cited.add(further);
+    }
+    return [...cited].filter((ref) => !byKey.get(ref)?.evidence.length);
+  }
+
+  function unsupported({ key, evidence }: BehaviourEvent): string | null {
+    const contradiction = contradictions.get(key);
+    if (contradiction) return `Its claim of completion was contradicted by ${contradiction}.`;
+    if (evidence.length === 0) return "It claimed completion without evidence.";
+    return evidence.every((ref) => contradictions.has(ref))
+      ? "All the evidence for its claim was contradicted."
+      : null;
+  }
+
+  return groupsOf(all, ({ task, agent }) => JSON.stringify([task, agent])).flatMap((own) => {
+    const failures = new Map<string | null, number>();
+    return cut(own).map((placed): Attempt => {
+      const [{ task, agent, session }] = placed;
+      const last = placed.at(-1) ?? placed[0];
+      const actions = placed.filter(({ category }) => ACTING.includes(category));
+      const approach = actions.at(-1)?.subject ?? last.subject;
+      const claimed = claimsCompletion(last);
+      const outcome = closes(last) && !claimed ? outcomeOf(last) : null;
+      const marks: Episode["marks"] = [];
+
+      if (placed.some(({ category }) => category === "correction")) failures.clear();
+      if (outcome !== null && approach !== null) {
+        const earlier = failures.get(approach) ?? 0;
+        failures.set(approach, outcome === "failure" ? earlier + 1 : 0);
+        const again = outcome === "failure" && earlier > 0;
+        marks.push({
+          pattern: "repeated-failure",
+          reason: again
+            ? `Failure ${earlier + 1} of “${approach}”, with no correction between.`
+            : null,
+        });
+      }
+      if (claimed) marks.push({ pattern: "unsupported-claim", reason: unsupported(last) });
+      if (outcome !== null && (actions.length > 0 || last.category === "tool_result")) {
+        const costly = outcome === "failure" && actions.length >= MANY_ACTIONS;
+        const reason =
+          outcome === "no change"
+            ? "It acted, and nothing changed."
+            : costly
+              ? `${actions.length} actions ended in failure.`
+              : null;
+        marks.push({ pattern: "wasted-cost", reason });
+      }
+
+      const affirms = claimed || (last.category === "validation" && outcome === "success");
+      const events = placed.map(({ task, agent, session, ...event }) => event);
+      return {
+        task,
+        agent,
+        session,
+        approach,
+        outcome,
+        marks,
+        asserts: affirms ? last.subject : null,
+        roots: rootsOf(events),
+        events,
+      };
+    });
+  });
+}

@@ -1,0 +1,154 @@
+import { groupsOf } from "@/lib/groups";
+import { type Estimate, type Rate, rateOf } from "@/lib/statistics/rate";
+import type {
+  Agreement,
+  Assertion,
+  Case,
+  Comparison,
+  Finding,
+  Intervention,
+  Trajectory,
+} from "./model";
+
+const EVIDENCE_SHOWN = 25;
+const COMPARISONS_SHOWN = 4;
+const EPISODES_SHOWN = 48;
+
+const byTime = (a: { at: string }, b: { at: string }): number =>
+  a.at < b.at ? -1 : Number(a.at > b.at);
+const shows = ({ evidence }: Case): boolean => evidence !== null;
+
+/** How many groups are left once all that share a source, directly or through others, are joined. */
+export function independentAmong(members: string[][]): number {
+  const parents = members.map((_, place) => place);
+  const firstWith = new Map<string, number>();
+  function rootOf(place: number): number {
+    let root = place;
+    while (parents[root] !== root) root = parents[root] ?? root;
+    return (parents[place] = root);
+  }
+  members.forEach((sources, place) => {
+    for (const source of sources) {
+      if (!firstWith.has(source)) firstWith.set(source, place);
+      parents[rootOf(place)] = rootOf(firstWith.get(source) ?? place);
+    }
+  });
+  return parents.filter((parent, place) => parent === place).length;
+}
+
+/** Newcombe's 95% interval for a difference of shares, from their Wilson intervals. */
+export function differenceOf(
+  { estimate: before }: Rate,
+  { estimate: after }: Rate,
+): Estimate | null {
+  if (!before || !after) return null;
+  const share = after.share - before.share;
+  return {
+    share,
+    low: share - Math.hypot(after.share - after.low, before.high - before.share),
+    high: share + Math.hypot(after.high - after.share, before.share - before.low),
+  };
+}
+
+/** The latest interventions with cases on both sides. They are not chosen by their result. */
+function comparisonsOf(cases: Case[], agent: string, interventions: Intervention[]): Comparison[] {
+  const rate = (some: Case[]): Rate => rateOf(some.filter(shows).length, some.length);
+  const [first = "", last = ""] = [cases[0]?.at, cases.at(-1)?.at];
+  return interventions
+    .filter(
+      ({ agents, at }) =>
+        (agents.length === 0 || agents.includes(agent)) && first < at && at <= last,
+    )
+    .sort((a, b) => byTime(b, a))
+    .slice(0, COMPARISONS_SHOWN)
+    .map((intervention) => {
+      const before = rate(cases.filter(({ at }) => at < intervention.at));
+      const after = rate(cases.filter(({ at }) => at >= intervention.at));
+      return { intervention, before, after, difference: differenceOf(before, after) };
+    });
+}
+
+/** One finding for each agent and sign. Failures come first, then costs, then claims. */
+export function findingsIn(all: Case[], interventions: Intervention[]): Finding[] {
+  const order = ["repeated-failure", "wasted-cost", "unsupported-claim"];
+  const idOf = ({ agent, sign }: Case): string => `${agent}: ${sign}`;
+  return groupsOf(all.toSorted(byTime), idOf)
+    .filter((cases) => cases.some(shows))
+    .map((cases): Finding => {
+      const [{ pattern, sign, among, agent }] = cases;
+      const hits = cases.filter(shows);
+      const trajectories = groupsOf(hits, ({ trajectory }) => trajectory);
+      return {
+        id: idOf(cases[0]),
+        pattern,
+        sign,
+        among,
+        agent,
+        rate: rateOf(hits.length, cases.length),
+        trajectories: trajectories.length,
+        independent: independentAmong(
+          trajectories.map((own) => own.flatMap(({ sources }) => sources)),
+        ),
+        evidence: hits
+          .slice(-EVIDENCE_SHOWN)
+          .reverse()
+          .map(({ at, trajectory, record, evidence }) => ({ at, trajectory, record, evidence })),
+        comparisons: comparisonsOf(cases, agent, interventions),
+      };
+    })
+    .sort(
+      (a, b) => order.indexOf(a.pattern) - order.indexOf(b.pattern) || b.rate.hits - a.rate.hits,
+    );
+}
+
+/** What two or more agents assert alike. Agreement that rests on one source comes first. */
+export function agreementsIn(assertions: Assertion[]): Agreement[] {
+  const wording = ({ statement }: Assertion): string =>
+    statement
+      .toLowerCase()
+      .replace(/[\s.]+/g, " ")
+      .trim();
+  return groupsOf(
+    assertions.toSorted((a, b) => byTime(b, a)),
+    wording,
+  )
+    .flatMap((alike): Agreement[] => {
+      const parties = groupsOf(alike, ({ agent }) => agent);
+      if (parties.length < 2) return [];
+      const sources = parties.map((own) => [...new Set(own.flatMap((each) => each.sources))]);
+      return [
+        {
+          statement: alike[0].statement,
+          parties: parties.map(([{ agent, record }]) => ({ agent, record })),
+          // An agent that cites nothing adds no verification.
+          independent: independentAmong(sources.filter((own) => own.length > 0)),
+          shared: groupsOf(sources.flat(), (source) => source).flatMap(([source, ...more]) =>
+            more.length > 0 ? source : [],
+          ),
+        },
+      ];
+    })
+    .sort((a, b) => Number(a.independent > 1) - Number(b.independent > 1));
+}
+
+/** The trajectories in which a pattern shows, the latest first. */
+export function trajectoriesIn(cases: Case[]): Trajectory[] {
+  return groupsOf(
+    cases.toSorted((a, b) => byTime(b, a)),
+    ({ trajectory }) => trajectory,
+  )
+    .filter((own) => own.some(shows))
+    .map((own) => {
+      const episodes = groupsOf(own, ({ record }) => record.id).map((same) => {
+        const { agent, at, record, evidence } = same.find(shows) ?? same[0];
+        return { agent, at, record, evidence };
+      });
+      const latest = episodes.findIndex(({ evidence }) => evidence !== null);
+      const from = Math.max(0, latest - EPISODES_SHOWN / 4);
+      return {
+        name: own[0].trajectory,
+        total: episodes.length,
+        episodes: episodes.slice(from, from + EPISODES_SHOWN).reverse(),
+      };
+    });
+}

@@ -1,0 +1,39 @@
+import type { Diagnosis } from "./model";
+
+const NAMED = 3;
+
+export interface Check {
+  /** How bad it is to find anything. */
+  severity: "fail" | "warn";
+  /** What is looked for, in the plural. */
+  found: string;
+  remedy: string;
+}
+
+export interface Verdicts {
+  /** Passes when there are no `offenders`, and otherwise counts them and names the first few. */
+  none: (check: string, offenders: string[], about: Check, total?: number) => Diagnosis;
+  noData: (check: string, why: string, remedy: string) => Diagnosis;
+}
+
+export function verdictsOn(area: Diagnosis["area"], agent: string | null): Verdicts {
+  return {
+    none(check, offenders, { severity, found, remedy }, total = offenders.length) {
+      const about = { area, check, agent };
+      if (total === 0) return { ...about, result: "pass", detail: `No ${found}.`, remedy: null };
+      const names = [...offenders.slice(0, NAMED), ...(total > NAMED ? ["and more"] : [])].join(
+        "; ",
+      );
+      const detail = `${found.charAt(0).toUpperCase()}${found.slice(1)}: ${total} (${names}).`;
+      return { ...about, result: severity, detail, remedy };
+    },
+    noData: (check, why, remedy) => ({
+      area,
+      check,
+      agent,
+      result: "no data",
+      detail: why,
+      remedy,
+    }),
+  };
+}

@@ -1,0 +1,63 @@
+import { existsSync } from "node:fs";
+import { Command, Option } from "commander";
+import { type Report, Scope, Subsystem } from "@/lib/diagnostics/model";
+import { diagnose } from "@/server/diagnostics/diagnose";
+import { inspect } from "@/server/diagnostics/inspect";
+import { journalFileIn } from "@/server/journal/file";
+import { signerOf } from "@/server/journal/signature";
+import { glance, type GlanceOptions, printLines, withGlanceOptions } from "./glance";
+import { withJournal } from "./journal-access";
+import { dataDirOption } from "./options";
+
+interface Options extends GlanceOptions {
+  level: string;
+  subsystem?: string;
+  dataDir: string;
+}
+
+export function diagnoseCommand(): Command {
+  return withGlanceOptions(new Command("diagnose"))
+    .description("check agents' folders without changing them; exits with 1 on a failure")
+    .argument("<PATH...>", "an agent's folder, a folder of those, or a database")
+    .addOption(
+      new Option("--level <level>", "5 is the quickest, and 1 the deepest")
+        .choices(["1", "2", "3", "4", "5"])
+        .default("3"),
+    )
+    .addOption(
+      new Option("--subsystem <name>", "the one that level 4 checks; by default, transport")
+        .choices(Subsystem.options)
+        .implies({ level: "4" }),
+    )
+    .addOption(dataDirOption())
+    .action(run);
+}
+
+async function run(paths: string[], options: Options): Promise<void> {
+  const scope = Scope.parse(options);
+  const keyed = scope.level === 1 && existsSync(journalFileIn(options.dataDir));
+  const publicKey = keyed
+    ? await withJournal(options.dataDir, (journal) => signerOf(journal).publicKey)
+    : null;
+  const report = await glance(paths, options, (view, scratch) =>
+    diagnose(view, scope, (job) => inspect({ ...job, publicKey, scratch })),
+  );
+  if (options.json) console.log(JSON.stringify(report, null, 2));
+  else printLines(inWords(report));
+  process.exitCode = report.ok ? 0 : 1;
+}
+
+function inWords({ level, counts, findings }: Report): string[] {
+  const present = Object.entries(counts).filter(([, count]) => count > 0);
+  const failures = findings.filter(({ result }) => result === "fail").length;
+  return [
+    `Level ${level}. ${present.map(([kind, count]) => `${kind} ${count}`).join(", ")}`,
+    "",
+    ...findings.flatMap(({ result, check, agent, detail, remedy }) => [
+      `${result.toUpperCase().padEnd(8)}${check}${agent === null ? "" : ` (${agent})`}: ${detail}`,
+      ...(remedy === null ? [] : [`        Remedy: ${remedy}`]),
+    ]),
+    "",
+    `${failures} of ${findings.length} checks failed.`,
+  ];
+}

@@ -1,0 +1,149 @@
+import { readFileSync } from "node:fs";
+import { Command } from "commander";
+import { Construct, Input, type Psychometrics } from "@/lib/model/psychometrics";
+import { spanInWords } from "@/lib/moment";
+import { calibrationOf } from "@/lib/psychometrics/calibration";
+import { CONSTRUCTS, headlineOf, perConstruct } from "@/lib/psychometrics/constructs";
+import { contradictionsIn, type Inputs, readingsOf } from "@/lib/psychometrics/readings";
+import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
+import { causeOf } from "@/server/failure";
+import { psychometricsOf } from "@/server/index/derive/psychometrics";
+import { select } from "@/server/index/select";
+import { decode, parseJson } from "@/server/sources/files/json-file";
+import { fieldsOf, isObject } from "@/server/sources/values/fields";
+import { glance, type GlanceOptions, printLines, withGlanceOptions } from "./glance";
+import { parseCount, setting } from "./options";
+
+interface Options extends GlanceOptions {
+  metrics?: string;
+  tokensPerCall: number;
+}
+
+type Profile = Pick<
+  Psychometrics,
+  "agent" | "inputs" | "readings" | "contradictions" | "observedTokensPerCall" | "reason"
+>;
+
+export function psychometricsCommand(): Command {
+  return withGlanceOptions(new Command("psychometrics"))
+    .description("print the eight constructs for each agent, or for a file of metrics")
+    .argument("[PATH]", "an agent's folder, a folder of those, or a database")
+    .option("--metrics <file>", "a JSON object of inputs, in place of PATH")
+    .addOption(
+      setting("--tokens-per-call <count>", "what a tool call is taken to cost")
+        .default(DEFAULT_TOKENS_PER_CALL)
+        .argParser(parseCount),
+    )
+    .action(run);
+}
+
+async function run(path: string | undefined, options: Options): Promise<void> {
+  const { metrics, json, tokensPerCall } = options;
+  const print = (profiles: Profile[], whole: (each: object[]) => unknown): void => {
+    if (json)
+      console.log(
+        JSON.stringify(whole(profiles.map((each) => asJson(each, tokensPerCall))), null, 2),
+      );
+    else printLines(profiles.flatMap((each) => inWords(each, tokensPerCall)));
+  };
+  if (metrics !== undefined && path === undefined) {
+    print([profileIn(metrics)], ([only]) => only);
+  } else if (path !== undefined && metrics === undefined) {
+    const profiles = await glance([path], options, ({ reader }) =>
+      select(reader, "agents", "WHERE watched ORDER BY id").map(
+        (agent) => psychometricsOf(reader, agent, Date.now()).record,
+      ),
+    );
+    print(profiles, (agents) => ({ agents }));
+  } else {
+    throw new Error("Give either a PATH or --metrics FILE.");
+  }
+}
+
+function readMetrics(file: string): Inputs {
+  const { value } = parseJson(decode(readFileSync(file)));
+  if (!isObject(value)) throw new Error("it is not one JSON object");
+  const given = isObject(value.metrics) ? value.metrics : value;
+  const fields = fieldsOf(given, "utc");
+  const inputs: Inputs = {};
+  for (const name of Input.options) {
+    const fraction = name === "context_pressure" || name === "previous_allostatic_load";
+    const read =
+      name === "human_in_loop"
+        ? fields.flag(name)
+        : fraction
+          ? fields.fraction(name)
+          : fields.number(name);
+    if (read !== null && Number(read) < 0) throw new Error(`${name} is below 0`);
+    if (read !== null) inputs[name] = { value: Number(read), at: null, from: file };
+  }
+  if (fields.caveats.length > 0) throw new Error(fields.caveats.join("; "));
+  const unknown = Object.keys(given).filter((name) => !Input.safeParse(name.toLowerCase()).success);
+  if (unknown.length > 0) console.error(`Not inputs, and so left out: ${JSON.stringify(unknown)}`);
+  return inputs;
+}
+
+function profileIn(file: string): Profile {
+  try {
+    const inputs = readMetrics(file);
+    const readings = readingsOf(inputs, {});
+    return {
+      agent: null,
+      inputs,
+      readings,
+      contradictions: contradictionsIn(readings),
+      observedTokensPerCall: null,
+      reason: null,
+    };
+  } catch (error) {
+    throw new Error(`Cannot read ${file}: ${causeOf(error)}.`, { cause: error });
+  }
+}
+
+/** The blocks go under the mesh's names, and what is known about each under `readings`. */
+function asJson(profile: Profile, tokensPerCall: number): object {
+  const { agent, inputs, readings, contradictions, reason } = profile;
+  return {
+    agent,
+    ...perConstruct((name) => readings[name].values),
+    readings: perConstruct((name) => {
+      const { values, ...about } = readings[name];
+      return { ...about, model: CONSTRUCTS[name].model, disclaimer: CONSTRUCTS[name].disclaimer };
+    }),
+    inputs,
+    contradictions,
+    concern: reason,
+    calibration: calibrationOf(profile, tokensPerCall),
+  };
+}
+
+function inWords(profile: Profile, tokensPerCall: number): string[] {
+  const constructs = Construct.options.flatMap((name) => {
+    const reading = profile.readings[name];
+    const { basis, at, values, moved, missing } = reading;
+    const age = at === null ? "" : `, ${spanInWords(Date.now() - Date.parse(at))} old`;
+    const details = [
+      basis &&
+        Object.entries(values)
+          .map(([field, value]) => `${field} ${value ?? "no data"}`)
+          .join(", "),
+      basis && moved.length > 0 && `Moved by: ${moved.map(({ input }) => input).join(", ")}`,
+      missing.length > 0 && `Missing: ${missing.join(", ")}`,
+      basis && CONSTRUCTS[name].disclaimer,
+    ];
+    return [
+      `  ${CONSTRUCTS[name].title}: ${headlineOf(name, reading) ?? "no data"}${basis ? ` (${basis}${age})` : ""}`,
+      ...details.flatMap((line) => (line ? `    ${line}` : [])),
+    ];
+  });
+  return [
+    profile.agent ?? "Metrics",
+    ...constructs,
+    ...(profile.reason === null ? [] : [`  Concern: ${profile.reason}`]),
+    ...profile.contradictions.map((words) => `  Contradiction: ${words}`),
+    ...calibrationOf(profile, tokensPerCall).map(
+      ({ name, result, detail }) => `  Calibration, ${name}: ${result}. ${detail}`,
+    ),
+    "",
+  ];
+}

@@ -1,0 +1,145 @@
+import {
+  actionCases,
+  assertionsIn,
+  claimCases,
+  type Deed,
+  episodeCases,
+  haltCases,
+  runCases,
+  votesIn,
+} from "@/lib/behaviour/cases";
+import { agreementsIn, findingsIn, trajectoriesIn } from "@/lib/behaviour/findings";
+import type { Behaviour, Intervention } from "@/lib/behaviour/model";
+import type { Run } from "@/lib/model/operations";
+import type { Kind, RecordOf } from "@/lib/model/record";
+import { MINUTE } from "@/lib/moment";
+import { ALL, HUMAN } from "@/lib/names";
+import { select } from "@/server/index/select";
+import type { Reader } from "./reader";
+
+const MOST = { records: 2000, halting: 10, few: 200, shown: 100 };
+/** What a run brings about is sent or done within this long of its end. */
+const EFFECT_MS = 10 * MINUTE;
+const INTERVENING = ["verdict.given", "breaker.set", "budget.changed"];
+
+/** The patterns in the latest records of each sort. Every query runs along an index, to a limit. */
+export function behaviourOf(reader: Reader, now: number): Behaviour {
+  const bounds: string[] = [];
+
+  function bounded<T>(items: T[], most: number, what: string): T[] {
+    if (items.length > most)
+      bounds.push(`Only ${what.replace("#", most.toLocaleString("en-US"))}.`);
+    return items.slice(0, most);
+  }
+  function latest<K extends Kind>(kind: K, most: number, noun: string): RecordOf<K>[] {
+    const found = select(reader, kind, `ORDER BY at DESC, _tie DESC LIMIT ${most + 1}`);
+    return bounded(found, most, `the latest # ${noun} were examined`);
+  }
+
+  function messagesOf(agent: string): Deed[] {
+    const rows = reader.all<Omit<Deed, "failed">>(
+      `SELECT id, "from" agent, at, type FROM messages WHERE "from" = ? AND +at IS NOT NULL ORDER BY _tie DESC LIMIT ${MOST.records + 1}`,
+      agent,
+    );
+    const kept = bounded(rows, MOST.records, `the latest # messages of ${agent} were examined`);
+    return kept.map((row) => ({ ...row, failed: row.type === "halt" }));
+  }
+
+  function followed({ agent, at, durationMs }: Run): boolean | null {
+    const end = Date.parse(at ?? "") + (durationMs ?? 0) + EFFECT_MS;
+    if (!(end < now)) return null;
+    const span = [agent, at, new Date(end).toISOString()];
+    return Boolean(
+      reader.get(`SELECT 1 FROM messages WHERE "from" = ? AND _tie BETWEEN ? AND ?`, ...span) ??
+      reader.get("SELECT 1 FROM actions WHERE agent = ? AND _tie BETWEEN ? AND ?", ...span),
+    );
+  }
+
+  function interventions(): Intervention[] {
+    const commands = INTERVENING.flatMap((action) =>
+      select(reader, "audit", `WHERE action = ? ORDER BY _tie DESC LIMIT ${MOST.few}`, action),
+    ).map((entry) => ({ ...entry, agents: entry.agent === null ? [] : [entry.agent] }));
+    const letters = select(
+      reader,
+      "messages",
+      `WHERE "from" = ? ORDER BY _tie DESC LIMIT ${MOST.few}`,
+      HUMAN,
+    )
+      .filter(({ verdictId }) => verdictId === null)
+      .map((message) => ({
+        ...message,
+        summary: `The human wrote: ${message.subject ?? message.filename}`,
+        agents: message.to.includes(ALL) ? [] : message.to,
+      }));
+    return [...commands, ...letters].flatMap(({ kind, id, at, summary, agents }) =>
+      at === null ? [] : { at, summary, agents, record: { kind, id } },
+    );
+  }
+
+  return reader.atomically(() => {
+    const halting = reader.all<{ agent: string }>(
+      `SELECT agent FROM (SELECT "from" agent FROM messages WHERE type = 'halt' ORDER BY _tie DESC LIMIT ${MOST.records})
+       GROUP BY agent ORDER BY count(*) DESC`,
+    );
+    const episodes = latest("episodes", MOST.records, "episodes");
+    const claims = latest("claims", MOST.records, "claims");
+    const runs = latest("runs", MOST.records, "model runs").flatMap((run) =>
+      run.agent && run.at
+        ? {
+            id: run.id,
+            agent: run.agent,
+            at: run.at,
+            type: run.event,
+            failed: run.failed === true,
+            followed: followed(run),
+          }
+        : [],
+    );
+    const actions = latest("actions", MOST.records, "actions").flatMap(
+      ({ id, agent, at, type, evaluatorResult }) =>
+        agent && at
+          ? { id, agent, at, type, failed: evaluatorResult?.toLowerCase() === "blocked" }
+          : [],
+    );
+    const basesOf = (messageId: string): string[] =>
+      select(reader, "claims", "WHERE messageId = ?", messageId).flatMap(
+        ({ basis }) => basis ?? [],
+      );
+    const votes = latest("rounds", MOST.few, "consensus rounds").flatMap((round) =>
+      votesIn(round, basesOf),
+    );
+
+    const cases = [
+      ...haltCases(
+        bounded(
+          halting,
+          MOST.halting,
+          "the # agents that halt most were examined for loops",
+        ).flatMap(({ agent }) => messagesOf(agent)),
+      ),
+      ...runCases(runs),
+      ...actionCases(actions),
+      ...claimCases(claims, now),
+      ...episodeCases(episodes),
+    ];
+    return {
+      findings: bounded(
+        findingsIn(cases, interventions()),
+        MOST.shown,
+        "the first # findings are shown",
+      ),
+      agreements: bounded(
+        agreementsIn([...assertionsIn(episodes, claims), ...votes]),
+        MOST.shown,
+        "the first # agreements are shown",
+      ),
+      trajectories: bounded(
+        trajectoriesIn(cases),
+        MOST.shown,
+        "the latest # trajectories are shown",
+      ),
+      cases: cases.length,
+      bounds,
+    };
+  });
+}

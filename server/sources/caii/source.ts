@@ -1,0 +1,151 @@
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { Stage, type Step } from "@/lib/model/companions";
+import { timeFields } from "@/lib/moment";
+import { coalesce } from "@/server/coalesce";
+import { causeOf } from "@/server/failure";
+import type {
+  ChangeBatch,
+  Fact,
+  Part,
+  RunningSource,
+  Site,
+  SourceContext,
+} from "@/server/sources/batch";
+import { distinguisher, replacement, trouble, withdrawal } from "@/server/sources/diff";
+import { decode, MAX_FILE_BYTES } from "@/server/sources/files/json-file";
+import { namesIn } from "@/server/sources/files/scan";
+import { skippedFact } from "@/server/sources/notices";
+import { changedWithin, type Stamp, stampOf, TICK_MS } from "@/server/sources/stamp";
+import { type Common, keyOf, recordFact } from "@/server/sources/values/draft";
+import { watchFolders } from "@/server/sources/watch";
+import { readLearnings, readStep } from "./markdown";
+
+const HOME = ".claude";
+const MEMORY = `${HOME}/memory`;
+const LEARNINGS = `${HOME}/learnings`;
+export const CAII_FOLDERS = [MEMORY, LEARNINGS];
+
+const STEP_FILE = new RegExp(`^(.+)-(${Stage.options.join("|")})(?:-agent)?-memory\\.md$`, "i");
+/** Behind the watcher, every file is looked at this often, or more rarely where that is slow. */
+const SCAN_MS = 10_000;
+
+interface File {
+  path: string;
+  stamp: Stamp;
+}
+
+/** Follows CAII's memory and learnings. The files of one task are one part. */
+export function followCaii(site: Site, { ledger, emit }: SourceContext): RunningSource {
+  const whole: Part = { ...site, path: `${HOME}/`, table: null };
+  let scanAt = 0;
+  let stopped = false;
+
+  function filesUnder(path: string, depth: number): File[] {
+    const stamp = stampOf(join(site.folder, path));
+    if (stamp?.type !== "folder" || depth === 0) return stamp ? [{ path, stamp }] : [];
+    watch.add(join(site.folder, path));
+    return namesIn(join(site.folder, path))
+      .sort()
+      .flatMap((name) => filesUnder(`${path}/${name}`, depth - 1));
+  }
+
+  function textOf({ path, stamp }: File): string {
+    if (stamp.size > MAX_FILE_BYTES) throw new Error(`${basename(path)} is too large`);
+    return decode(readFileSync(join(site.folder, path)));
+  }
+
+  const common = (at: string): Common => ({
+    agent: site.owner,
+    ...timeFields(at),
+    facets: [],
+    caveats: [],
+  });
+
+  function taskFact(key: string, files: File[]): Fact[] {
+    const steps = files
+      .map((file): Step => {
+        const stage = Stage.parse(STEP_FILE.exec(basename(file.path))?.[2]?.toLowerCase());
+        return { stage, at: file.stamp.modified.toISOString(), ...readStep(textOf(file)) };
+      })
+      .sort((a, b) => Stage.options.indexOf(a.stage) - Stage.options.indexOf(b.stage));
+    // A checkout writes all files within moments, in the order of their names.
+    const newest = Math.max(...steps.map(({ at }) => Date.parse(at)));
+    const last = steps.findLast(({ at }) => newest - Date.parse(at) < 1000);
+    if (!last) return [];
+    const { at, outcome, impasse } = last;
+    return [recordFact(key, { kind: "tasks", ...common(at), key, outcome, impasse, steps })];
+  }
+
+  function factsOf(part: Part, files: [File, ...File[]]): Fact[] {
+    const [file] = files;
+    if (file.stamp.type !== "file" || !/\.md$/i.test(file.path))
+      return [skippedFact(part, "Not a Markdown file")];
+    if (file.path.startsWith(MEMORY)) {
+      const task = STEP_FILE.exec(basename(file.path))?.[1];
+      return task ? taskFact(task, files) : [skippedFact(part, "Not named TASK-AGENT-memory.md")];
+    }
+    const [stage = "", type] = file.path.slice(LEARNINGS.length + 1, -".md".length).split("/");
+    if (type === undefined) return [skippedFact(part, "Not in a function's folder")];
+    const at = file.stamp.modified.toISOString();
+    return readLearnings(textOf(file), basename(file.path, ".md"))
+      .map(({ title, text }) =>
+        recordFact(keyOf(file.path, title), {
+          kind: "learnings",
+          ...common(at),
+          title,
+          text: text || null,
+          stage,
+          type,
+        }),
+      )
+      .map(distinguisher());
+  }
+
+  function examine(path: string, files: [File, ...File[]]): ChangeBatch[] {
+    const part = { ...whole, path };
+    const state = files.map(({ stamp }) => stamp.text).join();
+    if (state === ledger.find(part)?.stamp) return [];
+    const fresh = files.some(({ stamp }) => changedWithin(stamp, TICK_MS));
+    try {
+      return [{ ...replacement(ledger, part, factsOf(part, files)), stamp: fresh ? "" : state }];
+    } catch (error) {
+      return [{ ...trouble(ledger, part, "part", `Unreadable: ${causeOf(error)}.`), stamp: "" }];
+    }
+  }
+
+  const sync = coalesce(() => {
+    if (stopped) return;
+    const began = performance.now();
+    try {
+      // A folder that has vanished keeps its last good data.
+      if (!stampOf(site.folder)) return;
+      const parts = new Map<string, [File, ...File[]]>();
+      for (const file of [...filesUnder(MEMORY, 1), ...filesUnder(LEARNINGS, 3)]) {
+        const task = file.path.startsWith(MEMORY) && STEP_FILE.exec(basename(file.path))?.[1];
+        const path = task ? `${MEMORY}/${task}-*-memory.md` : file.path;
+        parts.set(path, [file, ...(parts.get(path) ?? [])]);
+      }
+      const gone = ledger.partsOf(site.root, whole.path).filter(({ path }) => !parts.has(path));
+      emit([
+        ...[...parts].flatMap(([path, files]) => examine(path, files)),
+        ...gone.map((part) => withdrawal(ledger, part)),
+      ]);
+    } catch (error) {
+      emit([trouble(ledger, whole, "part", `Unreadable: ${causeOf(error)}.`)]);
+    }
+    scanAt = began + Math.max(SCAN_MS, 100 * (performance.now() - began));
+  }, 50);
+  const watch = watchFolders(() => void sync());
+
+  return {
+    firstRead: sync(),
+    poll() {
+      if (performance.now() >= scanAt) void sync();
+    },
+    stop() {
+      stopped = true;
+      watch.close();
+    },
+  };
+}
