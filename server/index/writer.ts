@@ -11,6 +11,7 @@ import type { Derivation } from "./derive/derivation";
 import { derive } from "./derive/derive";
 import { postponeHomelessFlags } from "./derive/flag-homes";
 import { withOverlays } from "./derive/overlay";
+import { psychometer } from "./derive/psychometrics";
 import { factsAt, ledgerOn, only, reanchor, sitesIn, storeBatch } from "./facts";
 import { recordWriter } from "./records";
 import { wordQueue } from "./word-queue";
@@ -53,6 +54,7 @@ export function openIndexWriter(file: string, configured: Record<string, string>
   let filled = Boolean(meta?.filled);
   let keep = filled;
   let touched = new Set<string>();
+  const derivePsychometrics = psychometer();
   const owners = new Set<string | null>();
 
   function begin(): void {
@@ -129,6 +131,7 @@ export function openIndexWriter(file: string, configured: Record<string, string>
     assess: (now) =>
       commit((derivation) => {
         deriveAgents(derivation, now);
+        derivePsychometrics(derivation, now);
         reviewApprovals(derivation, now);
       }),
     markFilled() {

@@ -3,6 +3,7 @@ import type { Fact, Part, SourceContext } from "@/server/sources/batch";
 import { skippedFact } from "@/server/sources/notices";
 import type { Stamp } from "@/server/sources/stamp";
 import { type Fields, fieldsOf, isObject } from "@/server/sources/values/fields";
+import { psqFacts } from "@/server/sources/values/psq";
 import { CARD, IDENTITY, readCard, readIdentity, readRegistry, REGISTRY } from "./identity-files";
 import { readJsonFile } from "./json-file";
 import { isMessage, readMessageFile } from "./message-file";
@@ -10,7 +11,7 @@ import { readPresence } from "./presence-files";
 
 export const SESSIONS = "transport/sessions";
 
-export const FIXED_FILES = new Map<string, (fields: Fields) => Fact[]>([
+export const FIXED_FILES = new Map<string, (fields: Fields, owner: string | null) => Fact[]>([
   [IDENTITY, readIdentity],
   [CARD, readCard],
   [REGISTRY, readRegistry],
@@ -29,7 +30,7 @@ export function readFile(part: Part, stamp: Stamp, { timezone, publicKey }: Sour
   const fields = fieldsOf(file.value, timezone);
   if (fixed || filename === undefined) {
     if (!fixed || !isObject(file.value)) throw new Error("it is not a JSON object");
-    return fixed(fields);
+    return fixed(fields, part.owner);
   }
 
   if (!isObject(file.value)) return skip("A list or a bare value, not a message");
@@ -44,5 +45,8 @@ export function readFile(part: Part, stamp: Stamp, { timezone, publicKey }: Sour
   }
   if (!isMessage(fields)) return skip("An attachment: it names no sender");
   const message = readMessageFile(file, fields, { session, filename }, publicKey);
-  return [{ type: "message-file", key: "message", file: message }];
+  return [
+    { type: "message-file", key: "message", file: message },
+    ...psqFacts(file.value, message),
+  ];
 }
