@@ -2,10 +2,17 @@ import type { ReactNode } from "react";
 
 const CELL = "border-b border-rule py-1 pr-3 text-left font-normal";
 
-/** The first cell of each row is its heading. A table that is too wide pans. */
-export function PlainTable({ heads, rows }: { heads: string[]; rows: ReactNode[][] }): ReactNode {
+interface PlainTableProps {
+  heads: string[];
+  /** The first cell of each is its heading. A cell that is null reads "no data". */
+  rows: ReactNode[][];
+  /** It takes its full height, and does not scroll. */
+  whole?: boolean;
+}
+
+export function PlainTable({ heads, rows, whole }: PlainTableProps): ReactNode {
   return (
-    <div data-pans className="max-h-96 overflow-auto">
+    <div data-pans className={whole ? "overflow-x-auto" : "max-h-96 overflow-auto"}>
       <table className="w-full tabular-nums">
         <thead className="caps sticky top-0 bg-black text-label text-muted">
           <tr>

@@ -28,7 +28,16 @@ import {
 const TONES = { fail: "bad", warn: "warn", "no data": "slate", pass: "good" };
 const LINK = "underline decoration-slate underline-offset-4";
 
-function Finding({ area, check, agent, result, detail, remedy, record }: Diagnosis): ReactNode {
+function Finding({
+  area,
+  check,
+  agent,
+  result,
+  detail,
+  examples,
+  remedy,
+  record,
+}: Diagnosis): ReactNode {
   const openHref = useOpenHref();
   return (
     <li data-tone={TONES[result]} className="flex gap-3">
@@ -48,7 +57,17 @@ function Finding({ area, check, agent, result, detail, remedy, record }: Diagnos
           {area === "liveness" ? null : <span className="font-normal text-muted">{area}</span>}
         </p>
         <p>{detail}</p>
-        {remedy === null ? null : <p className="text-muted">Remedy: {remedy}</p>}
+        {examples?.map((example, place) => (
+          <p key={place} title={example} className="line-clamp-1 pl-3 break-all text-muted">
+            {example}
+          </p>
+        ))}
+        {remedy === null ? null : (
+          <p>
+            <span className="caps mr-2 tracking-wider text-tone">Remedy</span>
+            {remedy}
+          </p>
+        )}
       </div>
     </li>
   );
@@ -82,7 +101,7 @@ function Results({ report: { findings, counts, at, ok } }: { report: Report }): 
         </ul>
       </Panel>
       <Panel title="Counts" tone="lilac">
-        <PlainTable heads={["Kind", "Records"]} rows={rows} />
+        <PlainTable whole heads={["Kind", "Records"]} rows={rows} />
       </Panel>
     </Columns>
   );

@@ -88,7 +88,7 @@ function Inputs({ inputs }: Pick<Psychometrics, "inputs">): ReactNode {
   });
   return (
     <Panel title="Inputs" tone="slate" className="@3xl:col-span-2">
-      <PlainTable heads={["Input", "Value", "From"]} rows={rows} />
+      <PlainTable whole heads={["Input", "Value", "From"]} rows={rows} />
     </Panel>
   );
 }

@@ -32,6 +32,8 @@ export interface Diagnosis {
   agent: string | null;
   result: (typeof RESULTS)[number];
   detail: string;
+  /** The first few of what it found. */
+  examples?: string[];
   /** Null only for a pass. */
   remedy: string | null;
   record?: RecordRef;

@@ -21,11 +21,8 @@ export function verdictsOn(area: Diagnosis["area"], agent: string | null): Verdi
     none(check, offenders, { severity, found, remedy }, total = offenders.length) {
       const about = { area, check, agent };
       if (total === 0) return { ...about, result: "pass", detail: `No ${found}.`, remedy: null };
-      const names = [...offenders.slice(0, NAMED), ...(total > NAMED ? ["and more"] : [])].join(
-        "; ",
-      );
-      const detail = `${found.charAt(0).toUpperCase()}${found.slice(1)}: ${total} (${names}).`;
-      return { ...about, result: severity, detail, remedy };
+      const detail = `${found.charAt(0).toUpperCase()}${found.slice(1)}: ${total}.`;
+      return { ...about, result: severity, detail, examples: offenders.slice(0, NAMED), remedy };
     },
     noData: (check, why, remedy) => ({
       area,

@@ -53,8 +53,9 @@ function inWords({ level, counts, findings }: Report): string[] {
   return [
     `Level ${level}. ${present.map(([kind, count]) => `${kind} ${count}`).join(", ")}`,
     "",
-    ...findings.flatMap(({ result, check, agent, detail, remedy }) => [
+    ...findings.flatMap(({ result, check, agent, detail, examples = [], remedy }) => [
       `${result.toUpperCase().padEnd(8)}${check}${agent === null ? "" : ` (${agent})`}: ${detail}`,
+      ...examples.map((example) => `        - ${example}`),
       ...(remedy === null ? [] : [`        Remedy: ${remedy}`]),
     ]),
     "",

@@ -198,7 +198,7 @@ function driftOf(
 
 function authenticityOf(agent: string, { ids, signatures }: Survey): Diagnosis[] {
   const { none, noData } = verdictsOn("integrity", agent);
-  const { invalid, unsigned, unchecked } = signatures;
+  const { valid, invalid, unsigned, unchecked } = signatures;
   const content =
     ids.stated === 0
       ? noData(
@@ -212,30 +212,26 @@ function authenticityOf(agent: string, { ids, signatures }: Survey): Diagnosis[]
           remedy:
             "They are unverified, which is no proof of tampering. Compare the files with version control.",
         });
-  if (Object.values(signatures).flat().length === 0) {
-    return [
-      content,
-      noData(
-        "Signatures",
-        "It holds no message from the human.",
-        "Verdicts given in Compositor are signed.",
-      ),
-    ];
-  }
   return [
     content,
-    unchecked.length > 0
+    valid.length + invalid.length + unchecked.length === 0
       ? noData(
           "Signatures",
-          `There is no key to check ${unchecked.length} signed messages with.`,
-          "Give the server's --data-dir.",
+          "It holds no signed message.",
+          "Verdicts given in Compositor are signed.",
         )
-      : none("Signatures", invalid, {
-          severity: "fail",
-          found: "signatures that do not hold",
-          remedy:
-            "The file was changed or moved, or another Compositor signed it. Compare it with the audit log before any agent acts on it.",
-        }),
+      : unchecked.length > 0
+        ? noData(
+            "Signatures",
+            `There is no key to check ${unchecked.length} signed messages with.`,
+            "Give the server's --data-dir.",
+          )
+        : none("Signatures", invalid, {
+            severity: "fail",
+            found: "signatures that do not hold",
+            remedy:
+              "The file was changed or moved, or another Compositor signed it. Compare it with the audit log before any agent acts on it.",
+          }),
     none("Unsigned verdicts", unsigned, {
       severity: "warn",
       found: "unsigned messages from the human",

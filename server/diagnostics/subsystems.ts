@@ -6,6 +6,7 @@ import type { Kind, MeshRecord } from "@/lib/model/record";
 import { DAY } from "@/lib/moment";
 import { tablesOf } from "@/server/index/schema";
 import { select } from "@/server/index/select";
+import { shelfAt } from "@/server/index/shelf";
 import type { Reader } from "@/server/queries/reader";
 
 const LIVENESS: Record<AgentStatus, Pick<Diagnosis, "result" | "remedy">> = {
@@ -37,7 +38,7 @@ export function livenessOf(agents: Agent[]): Diagnosis[] {
 interface Probe extends Check {
   check: string;
   kind: Kind;
-  /** A condition that an index answers. `:now` and `:dayAgo` are times. */
+  /** A condition that an index answers. `:now` is a time, and `:dayAgo` a row number. */
   where: string;
   /** What there must be for the check to mean anything, if not records of its own kind. */
   given?: Kind;
@@ -72,7 +73,7 @@ const PROBES: Record<Subsystem, Probe[]> = {
     {
       check: "Backlog",
       kind: "messages",
-      where: "processed = 0 AND _tie < :dayAgo",
+      where: "processed = 0 AND _n < :dayAgo",
       severity: "warn",
       found: "messages unprocessed for over a day",
       remedy: "Wake the recipient, and check that its sync runs.",
@@ -106,7 +107,7 @@ const PROBES: Record<Subsystem, Probe[]> = {
     {
       check: "Model runs",
       kind: "runs",
-      where: "failed = 1 AND _tie >= :dayAgo",
+      where: "failed = 1 AND _n >= :dayAgo",
       severity: "warn",
       found: "failed runs in the last day",
       remedy: "Read their errors in Operations › Runs.",
@@ -166,7 +167,10 @@ function nameOf(record: MeshRecord): string {
 
 export function subsystemChecks(reader: Reader, subsystem: Subsystem, now: number): Diagnosis[] {
   const { none, noData } = verdictsOn(subsystem, null);
-  const times = { now: new Date(now).toISOString(), dayAgo: new Date(now - DAY).toISOString() };
+  const times = {
+    now: new Date(now).toISOString(),
+    dayAgo: shelfAt(new Date(now - DAY).toISOString()),
+  };
   return PROBES[subsystem].map(({ check, kind, where, given = kind, ...about }) => {
     if (select(reader, given, "LIMIT 1").length === 0) {
       return noData(

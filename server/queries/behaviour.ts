@@ -15,6 +15,7 @@ import type { Kind, RecordOf } from "@/lib/model/record";
 import { MINUTE } from "@/lib/moment";
 import { ALL, HUMAN } from "@/lib/names";
 import { select } from "@/server/index/select";
+import { SHELF_SIZE, shelfAt } from "@/server/index/shelf";
 import type { Reader } from "./reader";
 
 const MOST = { records: 2000, halting: 10, few: 200, shown: 100 };
@@ -32,13 +33,13 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
     return items.slice(0, most);
   }
   function latest<K extends Kind>(kind: K, most: number, noun: string): RecordOf<K>[] {
-    const found = select(reader, kind, `ORDER BY at DESC, _tie DESC LIMIT ${most + 1}`);
+    const found = select(reader, kind, `ORDER BY _n DESC LIMIT ${most + 1}`);
     return bounded(found, most, `the latest # ${noun} were examined`);
   }
 
   function messagesOf(agent: string): Deed[] {
     const rows = reader.all<Omit<Deed, "failed">>(
-      `SELECT id, "from" agent, at, type FROM messages WHERE "from" = ? AND +at IS NOT NULL ORDER BY _tie DESC LIMIT ${MOST.records + 1}`,
+      `SELECT id, "from" agent, at, type FROM messages WHERE "from" = ? AND +at IS NOT NULL ORDER BY _n DESC LIMIT ${MOST.records + 1}`,
       agent,
     );
     const kept = bounded(rows, MOST.records, `the latest # messages of ${agent} were examined`);
@@ -48,21 +49,21 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
   function followed({ agent, at, durationMs }: Run): boolean | null {
     const end = Date.parse(at ?? "") + (durationMs ?? 0) + EFFECT_MS;
     if (!(end < now)) return null;
-    const span = [agent, at, new Date(end).toISOString()];
+    const span = [agent, shelfAt(at ?? ""), shelfAt(new Date(end).toISOString()) + SHELF_SIZE];
     return Boolean(
-      reader.get(`SELECT 1 FROM messages WHERE "from" = ? AND _tie BETWEEN ? AND ?`, ...span) ??
-      reader.get("SELECT 1 FROM actions WHERE agent = ? AND _tie BETWEEN ? AND ?", ...span),
+      reader.get(`SELECT 1 FROM messages WHERE "from" = ? AND _n >= ? AND _n < ?`, ...span) ??
+      reader.get("SELECT 1 FROM actions WHERE agent = ? AND _n >= ? AND _n < ?", ...span),
     );
   }
 
   function interventions(): Intervention[] {
     const commands = INTERVENING.flatMap((action) =>
-      select(reader, "audit", `WHERE action = ? ORDER BY _tie DESC LIMIT ${MOST.few}`, action),
+      select(reader, "audit", `WHERE action = ? ORDER BY _n DESC LIMIT ${MOST.few}`, action),
     ).map((entry) => ({ ...entry, agents: entry.agent === null ? [] : [entry.agent] }));
     const letters = select(
       reader,
       "messages",
-      `WHERE "from" = ? ORDER BY _tie DESC LIMIT ${MOST.few}`,
+      `WHERE "from" = ? ORDER BY _n DESC LIMIT ${MOST.few}`,
       HUMAN,
     )
       .filter(({ verdictId }) => verdictId === null)
@@ -78,7 +79,7 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
 
   return reader.atomically(() => {
     const halting = reader.all<{ agent: string }>(
-      `SELECT agent FROM (SELECT "from" agent FROM messages WHERE type = 'halt' ORDER BY _tie DESC LIMIT ${MOST.records})
+      `SELECT agent FROM (SELECT "from" agent FROM messages WHERE type = 'halt' ORDER BY _n DESC LIMIT ${MOST.records})
        GROUP BY agent ORDER BY count(*) DESC`,
     );
     const episodes = latest("episodes", MOST.records, "episodes");

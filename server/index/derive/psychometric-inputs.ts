@@ -29,7 +29,7 @@ export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: num
   const lastHour = (table: string, counted: string): number | null =>
     figure(
       `SELECT sum(coalesce(at >= ? AND ${counted}, 0)) n
-       FROM (SELECT * FROM ${table} WHERE agent = ? ORDER BY _tie DESC LIMIT ${MOST_COUNTED})`,
+       FROM (SELECT * FROM ${table} WHERE agent = ? ORDER BY _n DESC LIMIT ${MOST_COUNTED})`,
       hourAgo,
       id,
     );

@@ -4,16 +4,14 @@ import { MINUTE, timeFields } from "@/lib/moment";
 import { numberIn } from "@/lib/psychometrics/constructs";
 import { contradictionsIn, readingsOf } from "@/lib/psychometrics/readings";
 import { concernOf, extendTrail, snapshotPoints } from "@/lib/psychometrics/trail";
-import { select } from "@/server/index/select";
+import { outermost, select } from "@/server/index/select";
 import { type Sql, stored } from "@/server/sql";
 import type { Derivation } from "./derivation";
 import { inputsOf } from "./psychometric-inputs";
 
 const RECENT_SNAPSHOTS = 12;
-/** A pass is followed by a rest of this many times its length, so it takes a hundredth of a core. */
-const REST = 100;
-/** A pass shorter than this is too cheap to ration. */
-const CHEAP_MS = 10;
+/** A pass is followed by a rest of this many times its length, so it takes 0.5% of a core. */
+const REST = 200;
 
 /** One agent's readings as the index stands, and its trail with them. */
 export function psychometricsOf(
@@ -23,12 +21,7 @@ export function psychometricsOf(
 ): { record: Psychometrics; body: TrailPoint[] } {
   const { id } = agent;
   const sensors = select(sql, "sensors", "WHERE agent = ? ORDER BY _tie", id);
-  const snapshots = select(
-    sql,
-    "observations",
-    `WHERE snapshotOf = ? ORDER BY _tie DESC LIMIT ${RECENT_SNAPSHOTS}`,
-    id,
-  );
+  const snapshots = outermost(sql, "observations", "last", RECENT_SNAPSHOTS, "snapshotOf = ?", id);
   const earlier = sql.get<{ _body: string | null }>(
     "SELECT _body FROM psychometrics WHERE id = ?",
     id,
@@ -65,14 +58,16 @@ export function psychometricsOf(
 
 /** Returns a step that renews every agent's readings, when the index has changed or a minute has passed. */
 export function psychometer(): (derivation: Derivation, now: number) => void {
-  let last = { seq: -1, at: -Infinity, restsUntil: 0 };
-  return ({ sql, replace }, now) => {
+  let last = { seq: -1, at: -Infinity, took: 0, restsUntil: 0 };
+  return ({ sql, replace, filled }, now) => {
     const began = performance.now();
+    if (!filled || began < last.restsUntil) return;
     const seq = sql.get<{ seq: number }>("SELECT seq FROM meta")?.seq ?? 0;
-    if (began < last.restsUntil || (seq === last.seq && seq > 0 && now - last.at < MINUTE)) return;
+    if (seq === last.seq && now - last.at < MINUTE) return;
     const entries = select(sql, "agents").map((agent) => psychometricsOf(sql, agent, now));
     replace("psychometrics", "roster", entries);
     const took = performance.now() - began;
-    last = { seq, at: now, restsUntil: began + REST * Math.max(0, took - CHEAP_MS) };
+    // One slow pass, as on a cold start, says nothing about the next.
+    last = { seq, at: now, took, restsUntil: began + REST * Math.min(took, last.took) };
   };
 }

@@ -1,0 +1,119 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { differenceOf, independentAmong } from "@/lib/behaviour/findings";
+import { rateOf } from "@/lib/statistics/rate";
+import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
+import { createAgent } from "@/server/testing/agent-folder";
+import { scratchFolder, watching } from "@/server/testing/watching";
+import { behaviourOf } from "./behaviour";
+
+const NOW = Date.parse("2026-06-01T00:00:00Z");
+const minute = (n) => new Date(Date.parse("2026-05-04T10:00:00Z") + n * 60_000).toISOString();
+const found = ({ engine }, audience = "full") => behaviourOf(engine.views[audience].reader, NOW);
+const brief = ({ findings }) =>
+  findings.map(({ sign, rate, trajectories, independent }) => [
+    sign,
+    rate.hits,
+    trajectories,
+    independent,
+  ]);
+
+async function withEvents(events, tail = "") {
+  const file = join(scratchFolder(), "events.ndjson");
+  const lines = events.map(([task_id, category, subject, more], n) =>
+    JSON.stringify({
+      event_id: `e${n}`,
+      timestamp: minute(n),
+      task_id,
+      agent_id: "heron",
+      category,
+      subject,
+      ...more,
+    }),
+  );
+  writeFileSync(file, `${lines.toReversed().join("\n")}\n${tail}`);
+  return watching(createAgent(scratchFolder(), "heron").folder, { events: [file] });
+}
+
+const failing = (task, more = {}) => [
+  [task, "action", "patch", more],
+  [task, "tool_result", "patch", { result: { status: "failed" } }],
+];
+
+test("repeated failure counts independent trajectories, and a correction starts afresh", async () => {
+  const mesh = await withEvents(
+    [
+      ...["a", "a", "b", "b"].flatMap((task) => failing(task, { session_id: "s1" })),
+      ...["c", "c", "d"].flatMap((task) => failing(task)),
+      ["d", "correction", "wrong file"],
+      ...failing("d"),
+    ],
+    '{"half',
+  );
+  expect(brief(found(mesh))).toEqual([["The same approach failed again", 3, 3, 2]]);
+  expect(mesh.all("skipped")).toMatchObject([
+    { reason: expect.stringContaining("1 line was skipped") },
+  ]);
+  expect(found(mesh, "open").findings).toEqual([]);
+});
+
+test("claims need evidence that stands, and agreement needs sources of its own", async () => {
+  const claim = (evidence_refs) => ({ event_type: "completion_claim", evidence_refs });
+  const check = (agent_id, evidence_refs) => ({ agent_id, result: "pass", evidence_refs });
+  const mesh = await withEvents([
+    ["a", "completion", "built", claim([])],
+    ["b", "completion", "shipped", claim(["log"])],
+    ["b", "contradiction", "it is down", { invalidates: "e1", agent_id: "wren" }],
+    ["c", "completion", "tested", claim(["report"])],
+    ["c", "validation", "tested", check("wren", ["e3"])],
+    ["d", "validation", "safe", check("heron", ["one"])],
+    ["d", "validation", "safe", check("wren", ["two"])],
+    ["e", "action", "reformat"],
+    ["e", "tool_result", "reformat", { result: "no_change" }],
+  ]);
+  expect(brief(found(mesh))).toEqual([
+    ["Actions without a gain", 1, 1, 1],
+    ["Completion unsupported or contradicted", 2, 2, 2],
+  ]);
+  expect(found(mesh).agreements).toMatchObject([
+    { statement: "tested", independent: 1, shared: ["report"] },
+    { statement: "safe", independent: 2, shared: [] },
+  ]);
+});
+
+test("compares the mesh's own runs before and after the human writes", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.exec("CREATE TABLE spawn_log (event_id, exit_code, started_at)");
+  agent.insert(
+    "spawn_log",
+    ...Array.from({ length: 24 }, (_, n) => ({
+      event_id: n,
+      exit_code: Number(n < 12),
+      started_at: minute(30 * n),
+    })),
+  );
+  agent.message("s", "from-human-001.json", { from: "human", to: "heron", timestamp: minute(350) });
+  agent.message("s", "from-heron-002.json", { timestamp: minute(365) });
+  const {
+    findings: [failed, idle],
+  } = found(await watching(agent.folder));
+  expect(failed.comparisons).toMatchObject([
+    { before: { hits: 11, cases: 12 }, after: { hits: 0, cases: 12 } },
+  ]);
+  expect(idle).toMatchObject({ sign: "Runs that changed nothing", rate: { hits: 23, cases: 24 } });
+});
+
+test("the interval of a difference is Newcombe's", () => {
+  const { low, high } = differenceOf(rateOf(48, 80), rateOf(56, 70));
+  expect([low.toFixed(4), high.toFixed(4)]).toEqual(["0.0524", "0.3339"]);
+});
+
+test("sources join trajectories through one another", () => {
+  expect(independentAmong([["a"], ["b"], ["a", "b"], [], ["c"]])).toBe(3);
+});
+
+test.skipIf(!hasCorpus)("finds the corpus's halt loop, and calls it one trajectory", async () => {
+  const behaviour = found(await watching(join(corpusDir, "unratified")));
+  expect(brief(behaviour)[0]).toEqual(["Halt loop", 134, 1, 1]);
+});
