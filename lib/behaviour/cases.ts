@@ -3,6 +3,7 @@ import type { Round } from "@/lib/model/approval";
 import type { Episode } from "@/lib/model/companions";
 import type { Claim } from "@/lib/model/transport";
 import { DAY, HOUR } from "@/lib/moment";
+import { HUMAN } from "@/lib/names";
 import type { Assertion, Case } from "./model";
 
 /** An agent's work with no pause this long is one trajectory. */
@@ -118,6 +119,7 @@ export function claimCases(claims: Claim[], now: number): Case[] {
   return claims.flatMap(({ id, agent, at, session, confidence, verified, text }) => {
     if (
       agent === null ||
+      agent === HUMAN ||
       at === null ||
       (confidence ?? 0) < CONFIDENT ||
       now - Date.parse(at) < DAY

@@ -54,14 +54,17 @@ export function differenceOf(
 function comparisonsOf(cases: Case[], agent: string, interventions: Intervention[]): Comparison[] {
   const rate = (some: Case[]): Rate => rateOf(some.filter(shows).length, some.length);
   const [first = "", last = ""] = [cases[0]?.at, cases.at(-1)?.at];
-  return interventions
+  const concerning = interventions
     .filter(
       ({ agents, at }) =>
         (agents.length === 0 || agents.includes(agent)) && first < at && at <= last,
     )
     .sort((a, b) => byTime(b, a))
+    .slice(0, 5 * COMPARISONS_SHOWN);
+  // Of those that divide the cases alike, one is enough.
+  return groupsOf(concerning, ({ at }) => String(cases.findIndex((each) => each.at >= at)))
     .slice(0, COMPARISONS_SHOWN)
-    .map((intervention) => {
+    .map(([intervention]) => {
       const before = rate(cases.filter(({ at }) => at < intervention.at));
       const after = rate(cases.filter(({ at }) => at >= intervention.at));
       return { intervention, before, after, difference: differenceOf(before, after) };

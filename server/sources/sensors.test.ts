@@ -51,7 +51,10 @@ test("sensors give readings to their own agent alone, and overload asks for atte
   await expect
     .poll(() => summary().attention, WAIT)
     .toContainEqual(
-      expect.objectContaining({ title: "heron is overloaded", detail: "Its context is 91% full." }),
+      expect.objectContaining({
+        title: "heron is overloaded",
+        detail: expect.stringMatching(/91% full.*fell from 0.4 to/),
+      }),
     );
   rmSync(join(runDir, "heron-tool-calls"));
   await expect.poll(() => all("psychometrics")[0].readings.workload.basis, WAIT).toBeNull();

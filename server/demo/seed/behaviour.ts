@@ -57,10 +57,10 @@ const CABLE = (["ballast", "echo", "lantern"] as const).map((agent): Move => [
 /** Writes a month of DigitalPsychology events beside the agents' folders. */
 export function seedEvents(meshDir: string, now: number): void {
   const tasks: [task: string, daysAgo: number, moves: Move[]][] = [
-    ...Array.from({ length: 16 }, (_, place): [string, number, Move[]] => [
+    ...Array.from({ length: 22 }, (_, place): [string, number, Move[]] => [
       `dive-${place + 41}`,
-      33 - 2 * place,
-      dive(`dive-${place + 41}`, place < 7),
+      33 - 1.5 * place,
+      dive(`dive-${place + 41}`, place < 11),
     ]),
     ["census-week-2", 6, CENSUS],
     ["cable-check", 2, CABLE],
