@@ -5,9 +5,9 @@ import type { RunningMesh } from "@/server/sources/mesh";
 import { pollSparingly } from "./polling";
 
 /** Changes are committed this long after the first of them: at once when live, in bulk before. */
-const GATHER_MS = { live: 1, indexing: 1000 };
+const GATHER_MS = { live: 1, indexing: 3000 };
 /** More anchors than this are committed without waiting, to bound memory. */
-const MOST_GATHERED = 15_000;
+const MOST_GATHERED = 20_000;
 /** Judging the agents' health waits at least this many times as long as it last took. */
 const ASSESSMENT_REST = 10;
 

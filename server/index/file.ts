@@ -17,6 +17,7 @@ export function prepareIndex(file: string, settings: unknown): boolean {
   discardIndex(file);
   const db = openSqlite(file);
   try {
+    db.pragma("page_size = 8192");
     db.pragma("journal_mode = WAL");
     db.transaction(() => {
       db.exec(SCHEMA);

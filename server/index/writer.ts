@@ -45,7 +45,7 @@ export function openIndexWriter(file: string, configured: Record<string, string>
   db.pragma("synchronous = NORMAL");
   db.pragma("temp_store = MEMORY");
   db.pragma(`cache_size = -${CACHE_KIB}`);
-  db.pragma("wal_autocheckpoint = 4000");
+  db.pragma("wal_autocheckpoint = 2000");
   db.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
   const sql = sqlOn(db);
   const ledger = ledgerOn(sql);

@@ -9,8 +9,8 @@ import { describe, type Layout, type Table } from "./layout";
 import { RUN_ROWS } from "./runs";
 
 /** A census takes about this many steps, within the bounds on a step's rows. */
-const STEPS = 150;
-const STEP_ROWS = { least: 400, most: 2000 };
+const STEPS = 300;
+const STEP_ROWS = { least: 150, most: 2000 };
 const MESSAGES = "transport_messages";
 
 export interface TablesFollower extends Pick<TableFollower, "owesSweep" | "readOnce"> {

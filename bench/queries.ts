@@ -1,0 +1,90 @@
+import type { Page } from "@/lib/list/query";
+import type { Message } from "@/lib/model/transport";
+import { DAY } from "@/lib/moment";
+import { compare, percentile, timed } from "./figures";
+import { decisionKey } from "./mesh";
+import { wordOf } from "./prose";
+import { ask, type Served } from "./server";
+import { agentNamed } from "./traffic";
+
+const SAMPLES = 100;
+
+interface Landmarks {
+  /** A cursor nine tenths of the way down the messages. */
+  deep: string;
+  recent: Message[];
+}
+
+/** Each sample asks something else where it can, so that no cache is measured. */
+type Question = (n: number, landmarks: Landmarks) => string;
+
+const page =
+  (path: string): Question =>
+  () =>
+    path;
+const api =
+  (question: Question): Question =>
+  (n, marks) =>
+    `/api/v1/${question(n, marks)}`;
+const daysBefore = (days: number, { recent }: Landmarks): string =>
+  new Date(Date.parse(recent[0]?.at ?? "") - days * DAY).toISOString();
+
+const QUESTIONS: Record<string, Question> = {
+  "Pulse page": page("/"),
+  "Meta page": page("/meta"),
+  "Knowledge page": page("/knowledge"),
+  "Wisdom page": page("/wisdom"),
+  "Operations page": page("/operations"),
+  "Lists with totals": api((n) => ["messages", "claims", "flags", "activity"][n % 4] ?? ""),
+  "Filter by agent": api((n) => `messages?agent=${agentNamed(n)}`),
+  "Filter by agent, type and state": api(
+    (n) => `messages?agent=${agentNamed(n)}&type=response&processed=true`,
+  ),
+  "Filter by session": api((n, { recent }) => `flags?session=${recent[n]?.session ?? ""}`),
+  "Filter by time": api((n, marks) => `messages?at.below=${daysBefore(n / 20, marks)}`),
+  "Sort by confidence": api(() => "claims?verified=false&sort=-confidence"),
+  "Deep cursor": api((_, { deep }) => `messages?cursor=${deep}`),
+  "One record": api((n, { recent }) => `messages/${recent[n]?.id ?? ""}`),
+  "List search, rare words": api((n) => `messages?q=${wordOf(2000 + 100 * n)}`),
+  "List search, the 100 commonest": api((n) => `messages?q=${wordOf(1 + n)}`),
+  "Search of all kinds, rare words": api((n) => `search?q=${wordOf(2000 + 100 * n)}`),
+  "Search of all kinds, the 100 commonest": api((n) => `search?q=${wordOf(1 + n)}`),
+  Debt: api(() => "debt"),
+  Lineage: api((n) => `lineage?decision=${decisionKey(n, 5)}`),
+};
+
+async function landmarksOf({ url }: Served): Promise<Landmarks> {
+  const list = (query: string): Promise<Page<Message>> => ask(`${url}/api/v1/messages?${query}`);
+  const { items: recent } = await list(`limit=${SAMPLES}`);
+  const [first = NaN, last = NaN] = [(await list("sort=at")).items[0], recent[0]].map((message) =>
+    Date.parse(message?.at ?? ""),
+  );
+  const { nextCursor } = await list(
+    `at.below=${new Date(first + (last - first) / 10).toISOString()}`,
+  );
+  return { deep: nextCursor ?? "", recent };
+}
+
+/** The two servers are asked in turn, so that whatever else the machine does falls on both. */
+export async function measureQueries(small: Served, large: Served): Promise<void> {
+  const asked = await Promise.all(
+    [large, small].map(async (server) => ({ server, landmarks: await landmarksOf(server) })),
+  );
+  for (const [name, question] of Object.entries(QUESTIONS)) {
+    const samples = asked.map((): number[] => []);
+    for (let n = -3; n < SAMPLES; n++) {
+      for (const [place, { server, landmarks }] of asked.entries()) {
+        const ms = await timed(() => read(server.url + question(Math.abs(n), landmarks)));
+        if (n >= 0) samples[place]?.push(ms);
+      }
+    }
+    const [measured = NaN, against = NaN] = samples.map((each) => percentile(each, 0.95));
+    compare({ what: `${name}, p95`, unit: "ms", measured, against, target: { most: 2 } });
+  }
+}
+
+async function read(url: string): Promise<void> {
+  const response = await fetch(url);
+  await response.arrayBuffer();
+  if (!response.ok) throw new Error(`${url} answered ${response.status}.`);
+}

@@ -1,0 +1,80 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { stored } from "@/server/sql";
+
+/** Linux counts processor time in hundredths of a second. */
+const TICK_MS = 10;
+
+export interface Program {
+  url: string;
+  peakMegabytes: () => number;
+  processorMs: () => number;
+  stop: () => Promise<void>;
+}
+
+export interface Served extends Program {
+  mesh: string;
+  /** From the start of the process. */
+  usableMs: number;
+  readyMs: number;
+}
+
+/** Starts a program that prints its address. */
+export async function launch(script: string, args: string[] = []): Promise<Program> {
+  const child = spawn(process.execPath, [script, ...args], {
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  process.once("exit", () => child.kill());
+  const ended = once(child, "exit");
+  const about = (file: string): string => readFileSync(`/proc/${child.pid}/${file}`, "utf8");
+
+  for await (const line of createInterface(child.stdout)) {
+    const [url] = /http:\/\/127\.0\.0\.1:\d+/.exec(line) ?? [];
+    if (!url) continue;
+    return {
+      url,
+      peakMegabytes: () => Number(/VmHWM:\s+(\d+)/.exec(about("status"))?.[1]) / 1024,
+      processorMs() {
+        const [user, system] = about("stat")
+          .replace(/^.*\) /, "")
+          .split(" ")
+          .slice(11, 13);
+        return (Number(user) + Number(system)) * TICK_MS;
+      },
+      async stop() {
+        child.kill();
+        await ended;
+      },
+    };
+  }
+  throw new Error(`${script} ended before it served.`);
+}
+
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the route decides it
+export async function ask<T>(url: string): Promise<T> {
+  const response = await fetch(url);
+  const text = await response.text();
+  if (!response.ok) throw new Error(`${url} answered ${response.status}: ${text}`);
+  return stored<T>(text);
+}
+
+/** Serves a mesh with the built command, and resolves once it has read all of it. */
+export async function serve(mesh: string, dataDir: string): Promise<Served> {
+  const began = performance.now();
+  const places = ["--data-dir", dataDir, "--run-dir", join(dataDir, "run")];
+  const program = await launch("dist/cli.js", [mesh, "--port", "0", ...places]);
+  async function until(
+    path: string,
+    holds: (answer: Record<string, unknown>) => boolean,
+  ): Promise<number> {
+    while (!holds(await ask(program.url + path))) await sleep(100);
+    return performance.now() - began;
+  }
+  const usableMs = await until("/api/v1/messages", ({ total }) => total !== 0);
+  const readyMs = await until("/api/health", ({ ready }) => ready === true);
+  return { ...program, mesh, usableMs, readyMs };
+}

@@ -1,0 +1,98 @@
+import { connect, type Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { send, unsend } from "./agent";
+import { compare, percentile } from "./figures";
+import { launch, type Served } from "./server";
+
+const VIEWERS = 5000;
+const JOINING_AT_ONCE = 100;
+const ROUNDS = 30;
+const PAUSE_MS = 1500;
+/** About the size of the event that one new message makes. */
+const FRAME_BYTES = 4000;
+
+interface Audience {
+  /** When each viewer has received a text. */
+  hears: (mark: string) => Promise<number[]>;
+  leave: () => void;
+}
+
+/** Bare sockets with one buffer between them, so that reading costs as little as it can. */
+async function gather(url: string): Promise<Audience> {
+  const { port, host } = new URL(url);
+  const buffer = Buffer.alloc(2 ** 18);
+  const sockets: Socket[] = [];
+  let awaited = { mark: "event: summary", times: new Map<number, number>() };
+
+  function join(viewer: number): void {
+    function callback(bytes: number): boolean {
+      if (!awaited.times.has(viewer) && buffer.subarray(0, bytes).includes(awaited.mark))
+        awaited.times.set(viewer, performance.now());
+      return true;
+    }
+    const socket = connect({ host: "127.0.0.1", port: Number(port), onread: { buffer, callback } });
+    socket.write(`GET /api/v1/events HTTP/1.1\r\nHost: ${host}\r\n\r\n`);
+    sockets.push(socket);
+  }
+
+  async function heardBy(viewers: number): Promise<number[]> {
+    const deadline = performance.now() + 60_000;
+    while (awaited.times.size < viewers) {
+      if (performance.now() > deadline)
+        throw new Error(`Only ${awaited.times.size} viewers heard.`);
+      await sleep(5);
+    }
+    return [...awaited.times.values()];
+  }
+
+  while (sockets.length < VIEWERS) {
+    for (let n = 0; n < JOINING_AT_ONCE; n++) join(sockets.length);
+    await heardBy(sockets.length);
+  }
+  return {
+    hears(mark) {
+      awaited = { mark, times: new Map() };
+      return heardBy(VIEWERS);
+    },
+    leave: () => sockets.forEach((socket) => socket.destroy()),
+  };
+}
+
+/** Compositor's clock starts at the agent's commit, and the broadcaster's at the request to send. */
+export async function measureViewers({ url, mesh }: Served): Promise<void> {
+  const bare = await launch(fileURLToPath(new URL("bare-broadcaster.js", import.meta.url)));
+  const post = (mark: string): unknown =>
+    fetch(bare.url, { method: "POST", body: `data: ${mark.padEnd(FRAME_BYTES)}\n\n` });
+  const sides = [
+    { audience: await gather(url), tell: (mark: string): unknown => send(mesh, mark) },
+    { audience: await gather(bare.url), tell: post },
+  ].map((side) => ({ ...side, delays: new Array<number>(), spreads: new Array<number>() }));
+
+  for (let round = -2; round < ROUNDS; round++) {
+    for (const { audience, tell, delays, spreads } of sides) {
+      await sleep(PAUSE_MS);
+      const mark = `to all viewers ${round} `;
+      const heard = audience.hears(mark);
+      void tell(mark);
+      const began = performance.now();
+      const times = await heard;
+      if (round < 0) continue;
+      const first = Math.min(...times);
+      delays.push(...times.map((time) => time - began));
+      spreads.push(...times.map((time) => time - first));
+    }
+  }
+  for (const { audience } of sides) audience.leave();
+  await bare.stop();
+  unsend(mesh);
+
+  for (const [samples, from] of [
+    ["delays", "the commit"],
+    ["spreads", "the first viewer"],
+  ] as const) {
+    const [measured = NaN, against = NaN] = sides.map((side) => percentile(side[samples], 0.99));
+    const what = `Delay to 5,000 viewers from ${from}, p99, against a bare broadcaster`;
+    compare({ what, unit: "ms", measured, against, target: { most: 1.5 } });
+  }
+}

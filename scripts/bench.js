@@ -1,0 +1,34 @@
+import path from "node:path";
+import { buildPages } from "./build-pages.js";
+import { buildServer } from "./build-server.js";
+import { install } from "./install.js";
+import { checkNodeVersion } from "./node-version.js";
+import { exitWith } from "./report.js";
+import { root } from "./root.js";
+import { run } from "./run.js";
+
+// Beside the packages that it imports, and out of `dist`, which is published.
+const outdir = path.join(root, "node_modules", ".cache", "compositor-bench");
+
+try {
+  checkNodeVersion(process.versions.node);
+  await install();
+  await buildServer();
+  await buildPages();
+  const esbuild = await import("esbuild");
+  await esbuild.build({
+    absWorkingDir: root,
+    entryPoints: ["bench/main.ts", "bench/bare-broadcaster.ts"],
+    outdir,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    packages: "external",
+  });
+  await esbuild.stop();
+  run(process.execPath, [path.join(outdir, "main.js"), ...process.argv.slice(2)], {
+    output: "stdout",
+  });
+} catch (error) {
+  exitWith(error);
+}
