@@ -13,6 +13,8 @@ const LONG_BACKLOG = 25;
 /** All that an agent's status is judged from. Null is "no data". */
 export interface Vitals {
   pausedBy: "mesh" | "agent" | null;
+  /** The host or peer that it is behind, in words, while that is not heard from. */
+  unreachable?: string | null;
   watched: boolean;
   autonomous: boolean | null;
   reportedAt: string | null;
@@ -35,6 +37,7 @@ export type Health = Pick<Agent, "status" | "reason">;
 /** The first rule that applies gives the status. Only a fresh report can make an agent nominal. */
 export function assessHealth(vitals: Vitals, now: number): Health {
   return (
+    cutOff(vitals) ??
     paused(vitals) ??
     halted(vitals, now) ??
     stale(vitals, now) ??
@@ -60,6 +63,13 @@ export function isHalted({ budget, lastHaltAt, reportedAt }: Vitals): boolean {
     since(budget?.lastAudit, -999) ||
     since(reportedAt, STALE_AFTER_MS)
   );
+}
+
+/** Nothing else that is known of it can be vouched for, a pause included. */
+function cutOff({ unreachable }: Vitals): Health | null {
+  if (!unreachable) return null;
+  const reason = `Unreachable: ${unreachable} does not answer. What shows here may be out of date.`;
+  return { status: "stale", reason };
 }
 
 function paused({ pausedBy }: Vitals): Health | null {

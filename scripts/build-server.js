@@ -1,4 +1,4 @@
-import { chmodSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import path from "node:path";
 import { contentHash } from "./content-hash.js";
 import { report } from "./report.js";
@@ -36,12 +36,16 @@ export async function buildServer() {
     report("Building the server.");
     // Imported late: this file is loaded before anything is installed.
     const esbuild = await import("esbuild");
+    rmSync(path.join(root, "dist"), { recursive: true, force: true });
     try {
       for (const { entry, output, executable } of BUNDLES) {
         await esbuild.build({
           absWorkingDir: root,
-          entryPoints: [entry],
-          outfile: output,
+          entryPoints: [{ in: entry, out: path.parse(output).name }],
+          outdir: "dist",
+          // What is imported late, such as the clients of NATS and MCP, is then also loaded late.
+          splitting: true,
+          chunkNames: `${path.parse(output).name}-[hash]`,
           bundle: true,
           format: "esm",
           platform: "node",

@@ -1,13 +1,23 @@
 import { accessSync, constants, statSync } from "node:fs";
 import path from "node:path";
+import { root } from "./root.js";
+
+/** Where `npm test` unpacks the servers that it needs. */
+export const UNPACKED = path.join(root, "node_modules", ".cache", "debian");
+
+const OFF_PATH = [
+  "/usr/sbin",
+  path.join(UNPACKED, "usr", "bin"),
+  path.join(UNPACKED, "usr", "sbin"),
+];
 
 /**
- * Looks on PATH, and in `/usr/sbin`, which Debian leaves off an ordinary user's PATH.
+ * Looks on PATH, in `/usr/sbin`, which Debian leaves off an ordinary user's, and among the unpacked.
  * @param {string} name A program's name, or a path to it.
  * @returns {string | undefined}
  */
 export function findProgram(name) {
-  const folders = [...(process.env.PATH ?? "").split(path.delimiter).filter(Boolean), "/usr/sbin"];
+  const folders = [...(process.env.PATH ?? "").split(path.delimiter).filter(Boolean), ...OFF_PATH];
   const places =
     path.basename(name) === name
       ? folders.map((folder) => path.resolve(folder, name))

@@ -1,9 +1,16 @@
-import { installDebianPackages } from "./debian.js";
+import { installDebianPackages, unpackDebianPackages } from "./debian.js";
 import { findProgram } from "./find-program.js";
 
-const PROGRAMS = [
-  { name: "sqlite3", debian: "sqlite3" },
-  { name: "nginx", debian: "nginx-light" },
+const TOOLS = [
+  { name: "sqlite3", debian: ["sqlite3"] },
+  { name: "openssl", debian: ["openssl"] },
+  { name: "nginx", debian: ["nginx-light"] },
+];
+
+/** Each is one file that needs only the C library. */
+const SERVERS = [
+  { name: "nats-server", debian: ["nats-server"] },
+  { name: "promtool", debian: ["promtool", "prometheus"] },
 ];
 
 /**
@@ -11,7 +18,9 @@ const PROGRAMS = [
  * @returns {string[]} The names of those that are still missing.
  */
 export function installTestPrograms() {
-  const missing = () => PROGRAMS.filter(({ name }) => !findProgram(name));
-  installDebianPackages(missing().map(({ debian }) => debian));
-  return missing().map(({ name }) => name);
+  const missing = (/** @type {typeof TOOLS} */ programs) =>
+    programs.filter(({ name }) => !findProgram(name));
+  installDebianPackages(missing(TOOLS).flatMap(({ debian }) => debian));
+  unpackDebianPackages(missing(SERVERS).map(({ debian }) => debian));
+  return missing([...TOOLS, ...SERVERS]).map(({ name }) => name);
 }

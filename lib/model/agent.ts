@@ -17,6 +17,13 @@ export const AgentCard = z.object({
   version: text,
   url: text,
   skills: z.array(z.string()),
+  protocolVersion: text.optional(),
+  transport: text.optional(),
+  provider: text.optional(),
+  /** Those that it turns on. */
+  capabilities: z.array(z.string()).optional(),
+  /** Where it departs from A2A. */
+  faults: z.array(z.string()).optional(),
 });
 export type AgentCard = z.infer<typeof AgentCard>;
 

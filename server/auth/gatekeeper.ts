@@ -11,6 +11,8 @@ export interface Policy {
   public: boolean;
   /** An operator's bearer token from the environment. */
   token: string | null;
+  /** Every request comes through a proxy, which adds the address that it came from. */
+  proxied?: boolean;
 }
 
 /** Reads a request's header. */

@@ -10,3 +10,6 @@ export interface BusSettings {
   /** How many servers keep each stream. Three in a cluster, unless given. */
   copies?: number;
 }
+
+/** The site under which a replica's index keeps how far it has read. */
+export const BUS_ROOT = "nats";

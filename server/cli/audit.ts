@@ -5,7 +5,9 @@ import { Command } from "commander";
 import { causeOf, codeOf } from "@/server/failure";
 import { auditLines, verifyAuditFile } from "@/server/journal/audit-file";
 import { verifyChain } from "@/server/journal/chain";
-import { checkSignature, signerOf } from "@/server/journal/signature";
+import { openJournal } from "@/server/journal/journal";
+import { unmarkAsMirror } from "@/server/journal/mirror";
+import { checkSignature, keyIdOf, signerOf } from "@/server/journal/signature";
 import { decode, parseJson } from "@/server/sources/files/json-file";
 import { fieldsOf } from "@/server/sources/values/fields";
 import { withJournal } from "./journal-access";
@@ -26,15 +28,28 @@ function readAs<T>(file: string, read: (text: string) => T): T {
   }
 }
 
-async function publicKeyOf({ key, dataDir }: Options): Promise<string> {
-  if (key === undefined) return withJournal(dataDir, (journal) => signerOf(journal).publicKey);
-  return readAs(key, (text) => {
+/** From PEM, or from what `/api/v1/public-key` gives. */
+export function readPublicKey(file: string): string {
+  return readAs(file, (text) => {
     const pem = text.trimStart().startsWith("{")
       ? fieldsOf(parseJson(text).value, "utc").text("publicKey")
       : text;
     if (!pem?.includes("BEGIN PUBLIC KEY")) throw new Error("it holds no public key");
+    keyIdOf(pem);
     return pem;
   });
+}
+
+async function publicKeyOf({ key, dataDir }: Options): Promise<string> {
+  if (key === undefined) return withJournal(dataDir, (journal) => signerOf(journal).publicKey);
+  return readPublicKey(key);
+}
+
+export function publicKeyCommand(): Command {
+  return new Command("public-key")
+    .description("print the key that verdicts and commands are signed with")
+    .addOption(dataDirOption())
+    .action(async (options: Options) => void process.stdout.write(await publicKeyOf(options)));
 }
 
 function conclude(sound: boolean, words: string): void {
@@ -114,6 +129,9 @@ export function backupCommand(): Command {
           rmSync(file, { force: true });
           throw error;
         });
+        const copy = openJournal(file);
+        unmarkAsMirror(copy);
+        copy.close();
         console.log(`Copied the journal to ${file}. It holds the signing key: keep it private.`);
       }),
     );

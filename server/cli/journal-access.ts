@@ -1,7 +1,10 @@
 import { existsSync } from "node:fs";
 import { userInfo } from "node:os";
+import type { Replica } from "@/server/bus/replica";
+import type { BusSettings } from "@/server/bus/settings";
 import { journalFileIn } from "@/server/journal/file";
 import { type Journal, openJournal } from "@/server/journal/journal";
+import { assertNotMirror } from "@/server/journal/mirror";
 
 /** The actor in the audit log for what is done at the command line. No key can have this name. */
 export function terminalUser(): string {
@@ -12,14 +15,28 @@ export function terminalUser(): string {
   }
 }
 
-/** Works on the journal, whether or not a server is running on it. */
+/** The journal, to be written to. With a bus it is the cluster's, and the file is its mirror. */
+export async function joinJournal(
+  dataDir: string,
+  bus: BusSettings | undefined,
+): Promise<{ journal: Journal; replica: Replica | null }> {
+  const journal = openJournal(journalFileIn(dataDir));
+  if (!bus) {
+    assertNotMirror(journal);
+    return { journal, replica: null };
+  }
+  const { joinCluster } = await import("@/server/bus/replica");
+  const replica = await joinCluster(bus, journal, process.env.COMPOSITOR_CLUSTER_SECRET || null);
+  return { journal: replica.journal, replica };
+}
+
+/** Reads the journal, whether or not a server is running on it. */
 export async function withJournal<T>(
   dataDir: string,
   work: (journal: Journal) => T | Promise<T>,
-  { create = false } = {},
 ): Promise<T> {
   const file = journalFileIn(dataDir);
-  if (!create && !existsSync(file)) {
+  if (!existsSync(file)) {
     throw new Error(
       `There is no journal in ${dataDir}. Give the server's --data-dir; the demo's ends in /demo.`,
     );

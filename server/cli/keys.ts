@@ -2,18 +2,24 @@ import { Command, Option } from "commander";
 import { type Role, ROLES } from "@/lib/access";
 import { type Keyring, openKeyring } from "@/server/auth/keyring";
 import { signInLink } from "@/server/http/sign-in-link";
-import { terminalUser, withJournal } from "./journal-access";
+import { busOf, type BusOptions, withBusOptions } from "./bus-options";
+import { joinJournal, terminalUser } from "./journal-access";
 import { dataDirOption } from "./options";
 
-interface Options {
+interface Options extends BusOptions {
   dataDir: string;
 }
 
-function withKeyring(
-  dataDir: string,
+async function withKeyring(
+  options: Options,
   work: (keyring: Keyring) => Promise<void> | void,
 ): Promise<void> {
-  return withJournal(dataDir, (journal) => work(openKeyring(journal)), { create: true });
+  const { journal } = await joinJournal(options.dataDir, busOf(options));
+  try {
+    await work(openKeyring(journal));
+  } finally {
+    journal.close();
+  }
 }
 
 export function keysCommand(): Command {
@@ -22,8 +28,8 @@ export function keysCommand(): Command {
     .command("list", { isDefault: true })
     .description("list the keys")
     .addOption(dataDirOption())
-    .action(({ dataDir }: Options) =>
-      withKeyring(dataDir, (keyring) => {
+    .action((options: Options) =>
+      withKeyring(options, (keyring) => {
         for (const { name, role, createdAt } of keyring.list())
           console.log(`${name}\t${role}\t${createdAt}`);
       }),
@@ -33,8 +39,8 @@ export function keysCommand(): Command {
     .description("make a key and print it, which happens only this once")
     .addOption(new Option("--role <role>", "what it may do").choices(ROLES).makeOptionMandatory())
     .addOption(dataDirOption())
-    .action((name: string, { dataDir, role }: Options & { role: Role }) =>
-      withKeyring(dataDir, async (keyring) =>
+    .action((name: string, { role, ...options }: Options & { role: Role }) =>
+      withKeyring(options, async (keyring) =>
         console.log(await keyring.create(terminalUser(), name, role)),
       ),
     );
@@ -42,22 +48,23 @@ export function keysCommand(): Command {
     .command("revoke <name>")
     .description("end a key, its sessions and its open streams")
     .addOption(dataDirOption())
-    .action((name: string, { dataDir }: Options) =>
-      withKeyring(dataDir, (keyring) => keyring.revoke(terminalUser(), name)),
+    .action((name: string, options: Options) =>
+      withKeyring(options, (keyring) => keyring.revoke(terminalUser(), name)),
     );
+  for (const command of keys.commands) withBusOptions(command);
   return keys;
 }
 
 export const FIRST_OPERATOR = "operator";
 
 export function signInCommand(): Command {
-  return new Command("sign-in")
+  return withBusOptions(new Command("sign-in"))
     .description("print a link that signs one browser in")
     .argument("[name]", "a key's name; a new one becomes an operator", FIRST_OPERATOR)
     .option("--url <address>", "where the console is served", "http://127.0.0.1:3000")
     .addOption(dataDirOption())
-    .action((name: string, { dataDir, url }: Options & { url: string }) =>
-      withKeyring(dataDir, async (keyring) =>
+    .action((name: string, { url, ...options }: Options & { url: string }) =>
+      withKeyring(options, async (keyring) =>
         console.log(signInLink(url, await keyring.issueLink(terminalUser(), name))),
       ),
     );

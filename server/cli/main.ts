@@ -1,8 +1,9 @@
 import { Command } from "commander";
 import { version } from "@/package.json";
 import { causeOf } from "@/server/failure";
-import { auditCommand, backupCommand, verifyCommand } from "./audit";
+import { auditCommand, backupCommand, publicKeyCommand, verifyCommand } from "./audit";
 import { checkCommands } from "./checks";
+import { collectCommand, retireCommand } from "./collect";
 import { exportCommand } from "./export";
 import { keysCommand, signInCommand } from "./keys";
 import { serveCommand } from "./serve-command";
@@ -11,9 +12,12 @@ const program = new Command("compositor")
   .description("A live console for a mesh of autonomous agents")
   .version(version)
   .addCommand(serveCommand(), { isDefault: true })
+  .addCommand(collectCommand())
+  .addCommand(retireCommand())
   .addCommand(exportCommand())
   .addCommand(signInCommand())
   .addCommand(keysCommand())
+  .addCommand(publicKeyCommand())
   .addCommand(verifyCommand())
   .addCommand(auditCommand())
   .addCommand(backupCommand());

@@ -16,6 +16,10 @@ export function dataDirOption(): Option {
     .argParser((folder) => resolve(folder));
 }
 
+export function runDirOption(): Option {
+  return setting("--run-dir <folder>", "where pause and wake files live").default("/tmp");
+}
+
 export function timezoneOption(): Option {
   return setting("--timezone <zone>", "the agents' zone, for times that name none")
     .default(new Intl.DateTimeFormat().resolvedOptions().timeZone, "this machine's")
@@ -38,6 +42,11 @@ export function parseDays(text: string): number {
 export function parseCount(text: string): number {
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
   throw new InvalidArgumentError("Use a whole number above 0.");
+}
+
+export function parseAmount(text: string): number {
+  if (/^\d{0,6}\.?\d{1,3}$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("Use a number above 0.");
 }
 
 /** For an option that may be repeated, or given once with commas. */
@@ -66,7 +75,7 @@ export function collectAliases(
 export function existingPath(path: string): string {
   if (existsSync(path)) return resolve(path);
   throw new Error(
-    `${path} does not exist. A PATH is an agent's folder, a folder of those, or a database.`,
+    `${path} does not exist. A PATH is an agent's folder, a folder of those, a database, or a peer's URL.`,
   );
 }
 

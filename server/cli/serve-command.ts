@@ -1,31 +1,39 @@
 import { Command } from "commander";
 import { DEFAULT_RETENTION_DAYS } from "@/lib/history/model";
 import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
+import { DEFAULT_TTL_MINUTES } from "@/server/delivery/staleness";
+import { copiesOption, withBusOptions } from "./bus-options";
+import { logFormatOption } from "./logs";
 import {
   collect,
   collectAliases,
   collectPaths,
   collectUrls,
   dataDirOption,
+  parseAmount,
   parseCount,
   parseDays,
   parsePort,
   parseUrl,
+  runDirOption,
   setting,
   timezoneOption,
 } from "./options";
 import { serve } from "./serve";
 
 export function serveCommand(): Command {
-  return new Command("serve")
+  const command = new Command("serve")
     .description("watch agents and serve the console")
-    .argument("[PATH...]", "an agent's folder, a folder of those, or a database; none for the demo")
+    .argument(
+      "[PATH...]",
+      "an agent's folder, a folder of those, a database, or a peer's URL; none for the demo",
+    )
     .addOption(
       setting("--port <number>", "the port; 0 for any free one").default(3000).argParser(parsePort),
     )
     .addOption(setting("--host <address>", "the address to listen on").default("127.0.0.1"))
     .addOption(dataDirOption())
-    .addOption(setting("--run-dir <folder>", "where pause and wake files live").default("/tmp"))
+    .addOption(runDirOption())
     .addOption(timezoneOption())
     .addOption(
       setting("--alias <old=new>", "treat two names as one agent").argParser(collectAliases),
@@ -53,6 +61,16 @@ export function serveCommand(): Command {
     .addOption(setting("--webhook <url>", "where to post alerts as JSON").argParser(collectUrls))
     .addOption(
       setting("--slack-webhook <url>", "where to post alerts for Slack").argParser(collectUrls),
+    )
+    .addOption(setting("--trust-proxy", "take callers' addresses from X-Forwarded-For"))
+    .addOption(setting("--no-demo", "with no PATH, serve only the agents that report"))
+    .addOption(logFormatOption());
+  return withBusOptions(command)
+    .addOption(copiesOption())
+    .addOption(
+      setting("--command-ttl <minutes>", "how long a command waits for a collector or a peer")
+        .default(DEFAULT_TTL_MINUTES)
+        .argParser(parseAmount),
     )
     .action(serve);
 }

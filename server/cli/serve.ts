@@ -1,27 +1,36 @@
-import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { isPeer } from "@/lib/place";
+import { coalesce } from "@/server/coalesce";
 import { scribeProcess } from "@/server/delivery/scribe-process";
+import { ttlOf } from "@/server/delivery/staleness";
 import { assemble } from "@/server/engine/assemble";
 import { startEngine } from "@/server/engine/engine";
 import { ingestInWorker } from "@/server/engine/in-worker";
 import { indexFileIn } from "@/server/engine/ingest";
 import { claimDataDir } from "@/server/engine/lock";
+import type { Settings } from "@/server/engine/settings";
 import { isLoopback } from "@/server/http/guard";
 import { listen } from "@/server/http/listen";
 import { nextPages } from "@/server/http/next-pages";
 import { share } from "@/server/http/running";
-import { createHttpServer, type Pages } from "@/server/http/server";
+import { closeHttpServer, createHttpServer, type Pages } from "@/server/http/server";
 import { signInLink } from "@/server/http/sign-in-link";
 import { discardIndex } from "@/server/index/file";
 import { SYSTEM } from "@/server/journal/event";
+import { peerAddresses } from "@/server/peers/addresses";
+import type { PeerAddress } from "@/server/peers/request";
 import { discover, isAgent, NO_AGENT } from "@/server/sources/discover";
+import { buildId, bundled } from "./bundles";
+import { busOf, type BusOptions, serversOf } from "./bus-options";
 import { isDemoFolder, startDemo } from "./demo-process";
+import { joinJournal } from "./journal-access";
 import { FIRST_OPERATOR } from "./keys";
+import { logActivity, type LogFormat, startLogs } from "./logs";
 import { existingPath, isOn } from "./options";
+import { onShutdown } from "./shutdown";
 
-interface ServeOptions {
+interface ServeOptions extends BusOptions {
   port: number;
   host: string;
   dataDir: string;
@@ -38,17 +47,42 @@ interface ServeOptions {
   historyDays: number;
   webhook?: string[];
   slackWebhook?: string[];
+  trustProxy?: boolean;
+  demo: boolean;
+  logFormat: LogFormat;
+  commandTtl: number;
 }
 
-/** This code runs from `dist/cli.js`, beside the other bundles. */
-const bundled = (name: string): URL => new URL(name, import.meta.url);
+interface Watched extends Pick<Settings, "paths" | "bus" | "demo"> {
+  peers: PeerAddress[];
+  inWords: string;
+}
+
+function watchedBy(given: string[], options: ServeOptions): Watched {
+  const bus = busOf(options);
+  const peers = peerAddresses(given.filter(isPeer), process.env.COMPOSITOR_PEER_TOKEN);
+  const folders = given.filter((path) => !isPeer(path));
+  if (bus && folders.length > 0) {
+    const instead = `Run \`compositor collect ${folders.join(" ")} --nats URL\` beside it.`;
+    throw new Error(`A replica reads no folder, since the others could not. ${instead}`);
+  }
+  const mayGuess = given.length === 0 && !bus;
+  const paths = (mayGuess && isAgent(".") ? ["."] : folders).map(existingPath);
+  for (const path of paths) if (discover(path).length === 0) console.error(`${path}: ${NO_AGENT}`);
+
+  const demo = mayGuess && paths.length === 0 && !isOn(!options.demo, "COMPOSITOR_NO_DEMO");
+  const names = [...paths, ...peers.map(({ url }) => url.replace(/^\w+:\/\//, ""))];
+  if (bus) names.push(`the collectors on ${serversOf(bus)}`);
+  const inWords = demo
+    ? "the demo, a fictional mesh,"
+    : names.join(", ") || "the agents that report";
+  return { paths, peers, bus, demo, inWords };
+}
 
 export async function serve(given: string[], options: ServeOptions): Promise<void> {
   const { host, port, timezone, alias: aliases = {}, allowHost: allowedHosts = [] } = options;
-  const paths = (given.length === 0 && isAgent(".") ? ["."] : given).map(existingPath);
-  for (const path of paths) if (discover(path).length === 0) console.error(`${path}: ${NO_AGENT}`);
-
-  const demo = paths.length === 0;
+  const logger = await startLogs(options.logFormat);
+  const { paths, peers, bus, demo, inWords } = watchedBy(given, options);
   const dataDir = demo ? join(options.dataDir, "demo") : options.dataDir;
   if (!demo && isDemoFolder(dataDir)) {
     throw new Error(
@@ -58,7 +92,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   const release = claimDataDir(dataDir);
   const places = demo
     ? await startDemo(bundled("demo.js"), dataDir)
-    : { paths, runDir: resolve(options.runDir) };
+    : { paths, runDir: bus ? join(dataDir, "run") : resolve(options.runDir) };
 
   const ingest = ingestInWorker(bundled("worker.js"), (error) => {
     discardIndex(indexFileIn(dataDir));
@@ -69,9 +103,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     process.exit(1);
   });
   const readOnly = isOn(options.readOnly, "COMPOSITOR_READ_ONLY");
-  const build = createHash("sha256")
-    .update(readFileSync(bundled("worker.js")))
-    .digest("hex");
+  const { journal, replica } = await joinJournal(dataDir, bus);
   const engine = startEngine(
     {
       traces: [...new Set(options.trace)],
@@ -82,21 +114,30 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
       dataDir,
       timezone,
       aliases,
-      build,
+      build: buildId(),
+      peers,
+      bus,
+      commandTtlMinutes: options.commandTtl,
       demo,
       readOnly,
       historyDays: options.historyDays,
     },
     ingest,
+    journal,
   );
+  const catchUp = coalesce(engine.catchUp);
+  replica?.onNews(() => void catchUp());
+  const proxied = isOn(options.trustProxy, "COMPOSITOR_TRUST_PROXY");
   const running = assemble(engine, {
     // A further host name means a proxy, through which strangers arrive on loopback.
     policy: {
-      exposed: !isLoopback(host) || allowedHosts.length > 0,
+      exposed: !isLoopback(host) || allowedHosts.length > 0 || proxied,
+      proxied,
       public: isOn(options.public, "COMPOSITOR_PUBLIC"),
       token: process.env.COMPOSITOR_TOKEN?.trim() || null,
     },
     scribe: scribeProcess(bundled("scribe.js")),
+    toHost: replica?.toHost(ttlOf(engine.settings)),
     queryScript: bundled("query.js"),
     webhooks: {
       targets: [
@@ -110,11 +151,10 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
 
   const address = { host, port, allowedHosts };
   const server = createHttpServer(running, address, (...exchange) => pages(...exchange));
+  if (logger) logActivity(logger, server, running);
   const pages: Pages = await nextPages(fileURLToPath(bundled("..")), server);
   const url = await listen(server, address);
-  console.log(
-    `Compositor is serving ${demo ? "the demo, a fictional mesh," : paths.join(", ")} at ${url}`,
-  );
+  console.log(`Compositor is serving ${inWords} at ${url}`);
 
   const { keyring } = running.gatekeeper;
   if (!keyring.hasOperator()) {
@@ -122,13 +162,12 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     console.log(`To decide and to control agents, sign in with this link. It works once:\n${link}`);
   }
 
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.once(signal, () => {
-      server.closeAllConnections();
-      running.desk.stop();
-      engine.stop();
-      release();
-      process.exit(0);
-    });
-  }
+  onShutdown(async () => {
+    await closeHttpServer(server, running);
+    await running.desk.finish();
+    running.desk.stop();
+    engine.stop();
+    release();
+    logger?.info("Compositor has stopped.");
+  });
 }

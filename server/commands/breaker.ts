@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { BreakerBody } from "@/lib/commands";
 import { MINUTE } from "@/lib/moment";
 import { hostOf, isPeer } from "@/lib/place";
@@ -10,7 +11,7 @@ import type { Entry } from "@/server/journal/entry";
 import type { EventOf } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
 import { recordUnless } from "@/server/journal/moot";
-import { hostsOf } from "@/server/queries/hosts";
+import { hostsAmong, hostsOf } from "@/server/queries/hosts";
 import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
 import { foldersOf, namesOf } from "./addressees";
 import { existing, type Office } from "./office";
@@ -68,6 +69,20 @@ export function setBreaker(
     reason,
     deliveries,
   });
+}
+
+/** A host's word that its file has changed comes by the stream, a moment after its answer. */
+export async function confirmedByHosts(
+  office: Office,
+  { agent, paused }: BreakerBody,
+): Promise<void> {
+  const hosts = runDirsFor(office, agent, paused).map(hostOf);
+  function isShown(): boolean {
+    const pauses = select(office.reader, "pauses", "WHERE agent IS ?", agent);
+    const having = hostsAmong(pauses.flatMap(({ origins }) => origins));
+    return hosts.every((host) => having.has(host) === paused);
+  }
+  for (let waits = 0; waits < 40 && !isShown(); waits++) await sleep(25);
 }
 
 /** Returns the function that lifts pauses whose lease has run out, also while Compositor was down. */

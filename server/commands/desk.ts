@@ -11,7 +11,7 @@ import { causeOf } from "@/server/failure";
 import type { Entry } from "@/server/journal/entry";
 import { isOpen } from "@/server/journal/outbox";
 import { attention } from "@/server/queries/attention";
-import { leaseKeeper, setBreaker } from "./breaker";
+import { confirmedByHosts, leaseKeeper, setBreaker } from "./breaker";
 import { changeBudget } from "./budget";
 import { planFor, type Wording } from "./compose";
 import { matterOf } from "./matter";
@@ -100,7 +100,11 @@ export function openDesk(
       }),
     decide: async (actor, kind, id, body) =>
       carriedOut(giveVerdict(office, settled, actor, matterOf(office, kind, id), body)),
-    setBreaker: async (actor, body) => carriedOut(setBreaker(office, actor, body)),
+    async setBreaker(actor, body) {
+      const receipt = await carriedOut(setBreaker(office, actor, body));
+      if (settings.bus && receipt.failure === null) await confirmedByHosts(office, body);
+      return receipt;
+    },
     changeBudget: async (actor, id, body) =>
       carriedOut(changeBudget(office, actor, id, body, budgetIsPending)),
     resolveFlag: async (actor, id, note) => carriedOut(resolveFlag(office, actor, id, note)),

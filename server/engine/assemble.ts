@@ -29,5 +29,6 @@ export function assemble(
     bench: openBench(engine, queryScript),
     gatekeeper: gatekeeperOf(openKeyring(engine.journal), policy, engine.signer.keyId),
     limits: openLimits(),
+    closing: new AbortController(),
   };
 }

@@ -1,14 +1,25 @@
 import type { z } from "zod";
 import { Refusal } from "@/lib/refusal";
+import type { HeaderOf } from "@/server/auth/gatekeeper";
+import { causeOf } from "@/server/failure";
+import { decode, parseJson } from "@/server/sources/files/json-file";
 
 const MAX_BODY_BYTES = 256 * 1024;
 
-/** A request's JSON, checked against a schema. A form on another site cannot send this type. */
-export async function bodyOf<Body>(request: Request, schema: z.ZodType<Body>): Promise<Body> {
-  if (!/^application\/json\b/i.test(request.headers.get("content-type") ?? "")) {
+type Chunks = Pick<ReadableStreamDefaultReader<Uint8Array>, "read">;
+
+/** A request's JSON, within the limit. A form on another site cannot send this type. */
+export async function jsonOf(header: HeaderOf, body: Chunks | undefined): Promise<unknown> {
+  if (!/^application\/json\b/i.test(header("content-type") ?? "")) {
     throw new Refusal(415, "Send JSON, with Content-Type: application/json.");
   }
-  const parsed = schema.safeParse(parse(await textOf(request)));
+  return parse(await textOf(body));
+}
+
+/** A request's JSON, checked against a schema. */
+export async function bodyOf<Body>(request: Request, schema: z.ZodType<Body>): Promise<Body> {
+  const json = await jsonOf((name) => request.headers.get(name), request.body?.getReader());
+  const parsed = schema.safeParse(json);
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(({ path, message }) =>
     [...path.map(String), message].join(": "),
@@ -16,8 +27,7 @@ export async function bodyOf<Body>(request: Request, schema: z.ZodType<Body>): P
   throw new Refusal(400, `${faults.join(". ")}.`);
 }
 
-async function textOf({ body }: Request): Promise<string> {
-  const reader = body?.getReader();
+async function textOf(reader: Chunks | undefined): Promise<string> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for (let next = await reader?.read(); next && !next.done; next = await reader?.read()) {
@@ -26,13 +36,13 @@ async function textOf({ body }: Request): Promise<string> {
       throw new Refusal(413, `A request may have ${MAX_BODY_BYTES / 1024} KB.`);
     chunks.push(next.value);
   }
-  return Buffer.concat(chunks).toString();
+  return decode(Buffer.concat(chunks));
 }
 
 function parse(text: string): unknown {
   try {
-    return JSON.parse(text);
-  } catch {
-    throw new Refusal(400, "The body is not valid JSON.");
+    return parseJson(text).value;
+  } catch (error) {
+    throw new Refusal(400, `The body cannot be read: ${causeOf(error)}.`);
   }
 }

@@ -11,6 +11,8 @@ export interface Running {
   bench: Bench;
   gatekeeper: Gatekeeper;
   limits: Limits;
+  /** Aborted when the server begins to stop, which ends streams and waits. */
+  closing: AbortController;
 }
 
 declare global {

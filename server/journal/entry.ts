@@ -12,14 +12,15 @@ export interface Entry<Event = JournalEvent> {
 const PAGE = 500;
 
 /** Reads a page at a time, so that the connection is free between one link and the next. */
-export function* linksAfter(sql: Sql, seq: number): Generator<Link> {
+export function* linksAfter(sql: Sql, seq: number, size = PAGE): Generator<Link> {
   for (let after = seq; ;) {
     const page = sql.all<Link>(
-      `SELECT * FROM entries WHERE seq > ? ORDER BY seq LIMIT ${PAGE}`,
+      "SELECT * FROM entries WHERE seq > ? ORDER BY seq LIMIT ?",
       after,
+      size,
     );
     yield* page;
-    if (page.length < PAGE) return;
+    if (page.length < size) return;
     after = page.at(-1)?.seq ?? after;
   }
 }

@@ -20,18 +20,28 @@ export interface Signer {
   sign: (text: string) => string;
 }
 
+export const SIGNING_KEY_NAME = "signing-key";
+
+export function newSigningKey(): string {
+  const { privateKey } = generateKeyPairSync("ed25519");
+  return privateKey.export({ type: "pkcs8", format: "pem" }).toString();
+}
+
+/** Throws unless it is an Ed25519 key. */
+export function keyIdOf(publicKey: string): string {
+  const key = createPublicKey(publicKey);
+  if (key.asymmetricKeyType !== "ed25519") throw new Error("it is not an Ed25519 key");
+  const der = key.export({ type: "spki", format: "der" });
+  return createHash("sha256").update(der).digest("hex").slice(0, 16);
+}
+
 /** The key is made on first use and kept in the journal, so that a backup has it. */
 export function signerOf(journal: Journal): Signer {
-  const privateKey = createPrivateKey(
-    journal.secret("signing-key", () =>
-      generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" }).toString(),
-    ),
-  );
-  const publicKey = createPublicKey(privateKey);
-  const der = publicKey.export({ type: "spki", format: "der" });
+  const privateKey = createPrivateKey(journal.secret(SIGNING_KEY_NAME, newSigningKey));
+  const publicKey = createPublicKey(privateKey).export({ type: "spki", format: "pem" }).toString();
   return {
-    publicKey: publicKey.export({ type: "spki", format: "pem" }).toString(),
-    keyId: createHash("sha256").update(der).digest("hex").slice(0, 16),
+    publicKey,
+    keyId: keyIdOf(publicKey),
     sign: (text) => sign(null, Buffer.from(text), privateKey).toString("base64"),
   };
 }

@@ -1,7 +1,7 @@
 import { get } from "node:http";
 import { onTestFinished } from "vitest";
 import type { LiveEvent } from "@/lib/events";
-import { writeToDatabase } from "@/server/delivery/database-write";
+import { type Scribe, writeToDatabase } from "@/server/delivery/database-write";
 import { assemble, type Assembly } from "@/server/engine/assemble";
 import type { Engine } from "@/server/engine/engine";
 import { listen } from "@/server/http/listen";
@@ -9,11 +9,15 @@ import type { Running } from "@/server/http/running";
 import { createHttpServer } from "@/server/http/server";
 import { stored } from "@/server/sql";
 
-/** An engine with its desk and gatekeeper. Databases are written from this process, without waiting. */
+/** Writes from this process, without waiting. */
+export const directScribe: Scribe = (database, write) =>
+  Promise.resolve().then(() => writeToDatabase(database, write, 0));
+
+/** An engine with its desk and gatekeeper. */
 export function runningOn(engine: Engine, overrides: Partial<Assembly> = {}): Running {
   const running = assemble(engine, {
     policy: { exposed: false, public: false, token: null },
-    scribe: (database, write) => Promise.resolve().then(() => writeToDatabase(database, write, 0)),
+    scribe: directScribe,
     webhooks: { targets: [], secret: null },
     queryScript: new URL("../../dist/query.js", import.meta.url),
     ...overrides,

@@ -11,6 +11,7 @@ import type { Audience } from "@/lib/tier";
 import { type Engine, startEngine } from "@/server/engine/engine";
 import { startIngest } from "@/server/engine/ingest";
 import type { Settings } from "@/server/engine/settings";
+import type { Journal } from "@/server/journal/journal";
 import { listRecords } from "@/server/queries/list";
 
 /** A folder that is removed when the test ends. Its name has what trips careless URL handling. */
@@ -39,6 +40,7 @@ export interface Watching {
 export async function watching(
   paths: string | string[],
   overrides: Partial<Settings> = {},
+  journal?: Journal,
 ): Promise<Watching> {
   const settings: Settings = {
     paths: [paths].flat(),
@@ -56,7 +58,7 @@ export async function watching(
     historyDays: DEFAULT_RETENTION_DAYS,
     ...overrides,
   };
-  const engine = startEngine(settings, startIngest);
+  const engine = startEngine(settings, startIngest, journal);
   let stopped = false;
 
   function stop(): void {

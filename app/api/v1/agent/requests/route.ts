@@ -1,0 +1,8 @@
+import { RequestBody } from "@/lib/reporting";
+import { reporting } from "@/server/http/agent-routes";
+import { bodyOf } from "@/server/http/body";
+
+export const POST = reporting(async ({ reporter, request, verdictOn }) => {
+  const { id } = await reporter.ask(await bodyOf(request, RequestBody));
+  return Response.json(await verdictOn(id), { status: 201 });
+});

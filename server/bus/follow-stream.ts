@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type ConsumerMessages, DeliverPolicy, type JsMsg } from "@nats-io/jetstream";
+import { causeOf } from "@/server/failure";
+import type { Bus } from "./connect";
+import { ensureStream, identityOf, type Stream } from "./streams";
+
+const RETRY_MS = 250;
+/** With messages of up to 128 KB, this stays under what a server buffers for one client. */
+const IN_FLIGHT = 256;
+
+export interface StreamReader {
+  /** The position to read on from, in the stream of this identity. */
+  after: (identity: string) => number;
+  /** Gets every later message in order, some at a time. If it throws, they come again. */
+  take: (messages: JsMsg[]) => void;
+}
+
+export interface Following {
+  /** Resolves once all that the stream held at first has been taken, and rejects if `take` threw. */
+  caughtUp: Promise<void>;
+  stop: () => void;
+}
+
+/**
+ * Reads a stream through an ordered consumer. Such a consumer lives on one server, and its client
+ * is slow to give up on it, so at the first sign of trouble a new one is made.
+ */
+export function followStream(bus: Bus, stream: Stream, reader: StreamReader): Following {
+  let current: ConsumerMessages | undefined;
+  let stopped = false;
+  let complaint = "";
+  let first: { resolve: () => void; reject: (error: unknown) => void };
+  const caughtUp = new Promise<void>((resolve, reject) => (first = { resolve, reject }));
+  const isOver = (): boolean => stopped || bus.nats.isClosed();
+
+  function take(messages: JsMsg[], end: number): void {
+    try {
+      reader.take(messages);
+    } catch (error) {
+      first.reject(error);
+      throw error;
+    }
+    const last = messages.at(-1);
+    if (last && (last.seq >= end || last.info.pending === 0)) first.resolve();
+  }
+
+  async function readWhileItLasts(): Promise<void> {
+    const info = await ensureStream(bus, stream);
+    const consumer = await bus.js.consumers.get(stream.name, {
+      deliver_policy: DeliverPolicy.StartSequence,
+      opt_start_seq: reader.after(identityOf(info)) + 1,
+      inactive_threshold: 30_000,
+    });
+    if ((await consumer.info(true)).num_pending === 0) first.resolve();
+    const pace = { max_messages: IN_FLIGHT, expires: 10_000, idle_heartbeat: 1000 };
+    const messages = (current = await consumer.consume(pace));
+    if (isOver()) messages.stop();
+    complaint = "";
+    void (async () => {
+      for await (const { type } of messages.status())
+        if (/^(heartbeats_missed|no_responders|reset|consumer_deleted|\w+_not_found)$/.test(type))
+          messages.stop();
+    })();
+
+    const gathered: JsMsg[] = [];
+    for await (const message of messages) {
+      if (isOver()) return;
+      gathered.push(message);
+      const isLastForNow = messages.getProcessed() >= messages.getReceived();
+      if (isLastForNow || gathered.length >= IN_FLIGHT)
+        take(gathered.splice(0), info.state.last_seq);
+    }
+  }
+
+  void (async () => {
+    while (!isOver()) {
+      await readWhileItLasts().catch((error: unknown) => {
+        const said = complaint;
+        complaint = `Cannot read ${stream.name} for now: ${causeOf(error)}`;
+        if (said !== complaint && !isOver() && bus.isUp()) console.warn(complaint);
+      });
+      await sleep(RETRY_MS);
+    }
+  })();
+
+  return {
+    caughtUp,
+    stop() {
+      stopped = true;
+      current?.stop();
+    },
+  };
+}

@@ -1,0 +1,98 @@
+import { headers, type MsgHdrs } from "@nats-io/transport-node";
+import { z } from "zod";
+import { Origin, Tier } from "@/lib/model/base";
+import type { Fact } from "@/server/sources/batch";
+import { isObject } from "@/server/sources/values/fields";
+import type { Bus } from "./connect";
+
+const LARGEST_MESSAGE = 128 * 1024;
+const ROOM_FOR_HEADERS = 512;
+const MOST_PIECES = 100_000;
+const PIECE = "Compositor-Piece";
+
+/** Facts are passed on as they are: the ledger compares them as text. */
+const StatedFact = z.custom<Fact>(
+  (fact) =>
+    isObject(fact) &&
+    typeof fact.key === "string" &&
+    typeof fact.type === "string" &&
+    (fact.type !== "record" || isObject(fact.draft)),
+);
+
+/**
+ * What a collector publishes. It states how things are, so taking it twice does no harm. One with
+ * no batches is a heartbeat.
+ */
+export const Parcel = z.object({
+  /** Names the collector's ledger. A new one starts from nothing. */
+  ledger: z.string(),
+  /** Rises with each parcel that has news, and may skip. */
+  number: z.number(),
+  /** The last that the stream is known to have. A reader that lacks it has missed something. */
+  after: z.number(),
+  /** `opens`: all that the host has is restated from here on. `retired`: forget the host. */
+  mark: z.enum(["opens", "leaves", "retired"]).optional(),
+  runDir: z.string(),
+  heartbeatMs: z.number().positive(),
+  /** The most closed tier that leaves the host. */
+  shares: Tier,
+  batches: z.array(
+    z.object({
+      part: Origin.extend({ root: z.string(), owner: z.string().nullable() }),
+      upserts: z.array(StatedFact),
+      removals: z.array(z.string()),
+      failed: z.literal(true).optional(),
+      gone: z.literal(true).optional(),
+    }),
+  ),
+});
+export type Parcel = z.infer<typeof Parcel>;
+
+export function messageLimitOf({ nats }: Bus): number {
+  return Math.min(LARGEST_MESSAGE, (nats.info?.max_payload ?? Infinity) - ROOM_FOR_HEADERS);
+}
+
+export interface Piece {
+  data: Uint8Array;
+  headers?: MsgHdrs;
+}
+
+/** One message, unless a single fact is over the limit. */
+export function piecesOf(parcel: Parcel, limit: number): Piece[] {
+  const bytes = Buffer.from(JSON.stringify(parcel));
+  const total = Math.ceil(bytes.length / limit);
+  if (total === 1) return [{ data: bytes }];
+  return Array.from({ length: total }, (_, place) => {
+    const labels = headers();
+    labels.set(PIECE, `${parcel.ledger}.${parcel.number} ${place} ${total}`);
+    return { data: bytes.subarray(place * limit, (place + 1) * limit), headers: labels };
+  });
+}
+
+export interface Assembler {
+  /** The parcel that this message ends, or null. Throws if that is no parcel. */
+  add: (host: string, message: Piece & { seq: number }) => Parcel | null;
+  /** Where the earliest unfinished parcel begins. */
+  earliest: () => number;
+}
+
+export function openAssembler(): Assembler {
+  const unfinished = new Map<string, { name: string; seq: number; pieces: Uint8Array[] }>();
+  const parse = (pieces: Uint8Array[]): Parcel =>
+    Parcel.parse(JSON.parse(Buffer.concat(pieces).toString()));
+
+  return {
+    add(host, { data, headers: labels, seq }) {
+      const [name = "", place, total] = labels?.get(PIECE).split(" ") ?? [];
+      const earlier = unfinished.get(host);
+      unfinished.delete(host);
+      if (name === "") return parse([data]);
+      const parcel = earlier?.name === name ? earlier : { name, seq, pieces: [] };
+      if (Number(place) === parcel.pieces.length) parcel.pieces.push(data);
+      if (parcel.pieces.length === Number(total)) return parse(parcel.pieces);
+      if (parcel.pieces.length < MOST_PIECES) unfinished.set(host, parcel);
+      return null;
+    },
+    earliest: () => Math.min(...[...unfinished.values()].map(({ seq }) => seq)),
+  };
+}

@@ -1,0 +1,19 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+const RETRY_MS = 250;
+
+/** An election among the servers is over well within this. */
+export const ELECTION_MS = 20_000;
+
+/** Repeats work that is safe to repeat, until it succeeds or the time is up. */
+export async function persist<T>(patienceMs: number, work: () => Promise<T>): Promise<T> {
+  const end = performance.now() + patienceMs;
+  for (;;) {
+    try {
+      return await work();
+    } catch (error) {
+      if (performance.now() > end) throw error;
+      await sleep(RETRY_MS);
+    }
+  }
+}

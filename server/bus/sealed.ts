@@ -1,0 +1,25 @@
+import { verify } from "node:crypto";
+import type { z } from "zod";
+import type { Signer } from "@/server/journal/signature";
+
+/** Signed along with the text, so that what was signed for one use cannot serve another. */
+type Purpose = "entry" | "report" | "order";
+
+/** The signature in base64, a line break, and the JSON that it covers. */
+export function seal(signer: Signer, purpose: Purpose, value: unknown): string {
+  const text = JSON.stringify(value);
+  return `${signer.sign(`compositor ${purpose}\n${text}`)}\n${text}`;
+}
+
+/** Null unless the holder of the key sealed it for this purpose, and it has this shape. */
+export function unseal<T>(
+  publicKey: string,
+  purpose: Purpose,
+  sealed: string,
+  schema: z.ZodType<T>,
+): T | null {
+  const [signature = "", text = ""] = sealed.split("\n", 2);
+  const covered = Buffer.from(`compositor ${purpose}\n${text}`);
+  if (!verify(null, covered, publicKey, Buffer.from(signature, "base64"))) return null;
+  return schema.safeParse(JSON.parse(text)).data ?? null;
+}

@@ -1,0 +1,63 @@
+import { randomUUID } from "node:crypto";
+import {
+  JetStreamApiCodes,
+  JetStreamApiError,
+  type StreamConfig,
+  type StreamInfo,
+} from "@nats-io/jetstream";
+import type { Bus } from "./connect";
+
+export type Stream = Pick<StreamConfig, "name" | "subjects"> & Partial<StreamConfig>;
+
+export const SUBJECTS = {
+  journal: "compositor.journal",
+  signingKey: "compositor.signing-key",
+  publicKey: "compositor.public-key",
+  report: (key: string) => `compositor.reports.${key}`,
+  facts: (host: string) => `compositor.facts.${host}`,
+  orders: (host: string) => `compositor.host.${host}.orders`,
+  resend: (host: string) => `compositor.host.${host}.resend`,
+  roll: (host: string) => `compositor.host.${host}.roll`,
+};
+
+export const JOURNAL: Stream = {
+  name: "COMPOSITOR_JOURNAL",
+  subjects: [SUBJECTS.journal],
+  deny_delete: true,
+  deny_purge: true,
+};
+
+export const SIGNING_KEY: Stream = { name: "COMPOSITOR_KEY", subjects: [SUBJECTS.signingKey] };
+
+/** A subject is one report, so a heartbeat replaces the one before it. */
+export const REPORTS: Stream = {
+  name: "COMPOSITOR_REPORTS",
+  subjects: [SUBJECTS.report("*")],
+  max_msgs_per_subject: 1,
+};
+
+/** A subject is one host. Its collector purges what it has since restated. */
+export const FACTS: Stream = { name: "COMPOSITOR_FACTS", subjects: [SUBJECTS.facts("*")] };
+
+function isApiError(error: unknown, code: number): boolean {
+  return error instanceof JetStreamApiError && error.code === code;
+}
+
+export function isOvertaken(error: unknown): boolean {
+  return isApiError(error, JetStreamApiCodes.StreamWrongLastSequence);
+}
+
+/** A stream that exists is left as it is, so its limits and placement are the operator's to change. */
+export async function ensureStream({ manager, copies }: Bus, stream: Stream): Promise<StreamInfo> {
+  try {
+    return await manager.streams.info(stream.name);
+  } catch (error) {
+    if (!isApiError(error, JetStreamApiCodes.StreamNotFound)) throw error;
+    return manager.streams.add({ ...stream, num_replicas: copies, description: randomUUID() });
+  }
+}
+
+/** Tells a stream from an earlier one of its name, whose positions mean nothing in it. */
+export function identityOf({ config }: StreamInfo): string {
+  return config.description ?? "";
+}

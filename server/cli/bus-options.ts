@@ -1,0 +1,52 @@
+import { resolve } from "node:path";
+import { type Command, InvalidArgumentError, type Option } from "commander";
+import type { BusSettings } from "@/server/bus/settings";
+import { collect, parseCount, setting } from "./options";
+
+export interface BusOptions {
+  nats?: string[];
+  natsCreds?: string;
+  natsCa?: string;
+  natsCert?: string;
+  natsKey?: string;
+  natsCopies?: number;
+}
+
+function collectServers(text: string, earlier: string[] = []): string[] {
+  const servers = collect(text).map((server) =>
+    server.includes("://") ? server : `nats://${server}`,
+  );
+  if (servers.every((server) => /^(nats|tls):\/\/./.test(server) && URL.canParse(server)))
+    return [...earlier, ...servers];
+  throw new InvalidArgumentError("Use nats://HOST:PORT or tls://HOST:PORT.");
+}
+
+export function withBusOptions(command: Command, { required = false } = {}): Command {
+  const file = (flag: string, about: string): Option =>
+    setting(`${flag} <file>`, about).argParser((path) => resolve(path));
+  const servers = setting("--nats <url>", "a NATS server with JetStream; several with commas");
+  return command
+    .addOption(servers.argParser(collectServers).makeOptionMandatory(required))
+    .addOption(file("--nats-creds", "a NATS credentials file, or an NKey's seed"))
+    .addOption(file("--nats-ca", "the authority of the servers' TLS certificates"))
+    .addOption(file("--nats-cert", "a TLS client certificate"))
+    .addOption(file("--nats-key", "that certificate's key"));
+}
+
+export function copiesOption(): Option {
+  const about = "how many servers keep each stream (default: 3 in a cluster, else 1)";
+  return setting("--nats-copies <number>", about).argParser(parseCount);
+}
+
+export function busOf(options: BusOptions): BusSettings | undefined {
+  const { nats: servers = [], natsCreds: creds, natsCa: ca, natsCopies: copies } = options;
+  const { natsCert: cert, natsKey: key } = options;
+  if ((cert === undefined) !== (key === undefined))
+    throw new Error("Give --nats-cert and --nats-key together.");
+  return servers.length > 0 ? { servers, creds, ca, cert, key, copies } : undefined;
+}
+
+/** The servers, without any login that their addresses hold. */
+export function serversOf({ servers }: BusSettings): string {
+  return servers.map((server) => new URL(server).host).join(", ");
+}

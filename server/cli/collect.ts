@@ -1,0 +1,122 @@
+import { hostname } from "node:os";
+import { join, resolve } from "node:path";
+import { Command, InvalidArgumentError } from "commander";
+import { HOST_NAME, isPeer } from "@/lib/place";
+import { scribeProcess } from "@/server/delivery/scribe-process";
+import { claimDataDir } from "@/server/engine/lock";
+import { type Profile, PROFILES } from "@/server/export/plan";
+import { idOf } from "@/server/index/id";
+import { discover, NO_AGENT } from "@/server/sources/discover";
+import { readPublicKey } from "./audit";
+import { buildId, bundled } from "./bundles";
+import { busOf, type BusOptions, serversOf, withBusOptions } from "./bus-options";
+import { type LogFormat, logFormatOption, startLogs } from "./logs";
+import {
+  collectPaths,
+  dataDirOption,
+  existingPath,
+  isOn,
+  parseAmount,
+  runDirOption,
+  setting,
+  timezoneOption,
+} from "./options";
+import { onShutdown } from "./shutdown";
+
+interface CollectOptions extends BusOptions {
+  name?: string;
+  dataDir: string;
+  runDir: string;
+  timezone: string;
+  trace?: string[];
+  events?: string[];
+  profile: Profile;
+  trust?: string;
+  heartbeat: number;
+  readOnly?: boolean;
+  logFormat: LogFormat;
+}
+
+function parseHost(name: string): string {
+  if (HOST_NAME.test(name)) return name;
+  throw new InvalidArgumentError("Use up to 63 small letters, digits, _ and -");
+}
+
+/** Machines can share a name, and one machine can run several collectors. */
+function defaultName(dataDir: string): string {
+  const [machine = ""] = /[a-z0-9][a-z0-9_-]{0,50}/.exec(hostname().toLowerCase()) ?? ["host"];
+  return `${machine}-${idOf(hostname(), dataDir).slice(0, 4)}`;
+}
+
+export function collectCommand(): Command {
+  const command = new Command("collect")
+    .description("publish this machine's agents to NATS, and carry out commands for them")
+    .argument("<PATH...>", "an agent's folder, a folder of those, or a database");
+  return withBusOptions(command, { required: true })
+    .addOption(setting("--name <host>", "this host's name in the console").argParser(parseHost))
+    .addOption(setting("--trust <file>", "the public key to obey; else the first that it meets"))
+    .addOption(
+      setting("--profile <name>", "the tiers that leave this host, as in an export")
+        .choices(Object.keys(PROFILES))
+        .default("full"),
+    )
+    .addOption(dataDirOption())
+    .addOption(runDirOption())
+    .addOption(timezoneOption())
+    .addOption(
+      setting("--trace <file>", "a JSONL trace to check as it grows").argParser(collectPaths),
+    )
+    .addOption(
+      setting("--events <file>", "a file of behaviour events to follow").argParser(collectPaths),
+    )
+    .addOption(
+      setting("--heartbeat <seconds>", "how often it signals; three missed make it unreachable")
+        .default(5)
+        .argParser(parseAmount),
+    )
+    .addOption(setting("--read-only", "carry out no commands"))
+    .addOption(logFormatOption())
+    .action(run);
+}
+
+async function run(given: string[], options: CollectOptions): Promise<void> {
+  await startLogs(options.logFormat);
+  if (given.some(isPeer)) throw new Error("A collector reads folders. Give peers to `serve`.");
+  const bus = busOf(options);
+  if (!bus) throw new Error("Name a NATS server with --nats.");
+  const paths = given.map(existingPath);
+  for (const path of paths) if (discover(path).length === 0) console.error(`${path}: ${NO_AGENT}`);
+
+  const host = options.name ?? defaultName(options.dataDir);
+  const dataDir = join(options.dataDir, "collectors", host);
+  const release = claimDataDir(dataDir);
+  const settings = {
+    ...{ host, paths, bus, dataDir, timezone: options.timezone, build: buildId() },
+    traces: [...new Set(options.trace)],
+    events: [...new Set(options.events)],
+    runDir: resolve(options.runDir),
+    heartbeatMs: options.heartbeat * 1000,
+    shares: PROFILES[options.profile],
+    readOnly: isOn(options.readOnly, "COMPOSITOR_READ_ONLY"),
+    trust: options.trust === undefined ? null : readPublicKey(options.trust),
+  };
+
+  let stop = (): Promise<void> => Promise.resolve();
+  onShutdown(() => stop().then(release));
+  const { startCollector } = await import("@/server/collector/collector");
+  ({ stop } = await startCollector(settings, scribeProcess(bundled("scribe.js"))));
+  console.log(`Compositor is collecting ${paths.join(", ")} as ${host}, for ${serversOf(bus)}`);
+}
+
+export function retireCommand(): Command {
+  const command = new Command("retire")
+    .description("take a host that is gone for good, and its records, out of a cluster")
+    .argument("<host>", "its collector's name", parseHost);
+  return withBusOptions(command, { required: true }).action(
+    async (host: string, options: BusOptions) => {
+      const { retireHost } = await import("@/server/bus/retire");
+      await retireHost(busOf(options) ?? { servers: [] }, host);
+      console.log(`Retired ${host}. It returns if its collector is started again.`);
+    },
+  );
+}

@@ -1,0 +1,60 @@
+import type { Server } from "node:http";
+import { format } from "node:util";
+import type { Option } from "commander";
+import type { Logger } from "pino";
+import { addressOf } from "@/server/http/admit";
+import type { Running } from "@/server/http/running";
+import { describeEvent } from "@/server/journal/describe";
+import { setting } from "./options";
+
+export type LogFormat = "text" | "json";
+
+export function logFormatOption(): Option {
+  return setting("--log-format <format>", "json is one object a line, and logs requests too")
+    .choices(["text", "json"])
+    .default("text");
+}
+
+/** In JSON, all that this process prints goes through one logger, its libraries' words included. */
+export async function startLogs(logFormat: LogFormat): Promise<Logger | null> {
+  if (logFormat === "text") return null;
+  const { default: pino } = await import("pino");
+  const logger = pino(
+    {
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+    },
+    pino.destination({ sync: true }),
+  );
+  const levels = { log: "info", info: "info", warn: "warn", error: "error" } as const;
+  for (const method of ["log", "info", "warn", "error"] as const) {
+    console[method] = (...said: unknown[]) => {
+      const err = said.find((each) => each instanceof Error);
+      const words = format(...said.filter((each) => each !== err));
+      logger[levels[method]](err ? { err } : {}, words || err?.message);
+    };
+  }
+  return logger;
+}
+
+/** A query can hold a sign-in token or an agent's words, so only the path is logged. */
+export function logActivity(logger: Logger, server: Server, running: Running): void {
+  server.prependListener("request", (request, response) => {
+    const began = performance.now();
+    const { method, url = "" } = request;
+    const address = addressOf(running.gatekeeper.policy, request);
+    response.on("close", () => {
+      const ms = Math.round(performance.now() - began);
+      const path = url.split("?")[0];
+      logger.info({ method, path, status: response.statusCode, ms, address }, "request");
+    });
+  });
+
+  let isPast = true;
+  const { journal } = running.engine;
+  journal.follow(({ seq, actor, event }) => {
+    if (!isPast && journal.isOwn(seq))
+      logger.info({ seq, actor, action: event.action }, describeEvent(event));
+  });
+  isPast = false;
+}

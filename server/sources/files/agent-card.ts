@@ -1,0 +1,28 @@
+import type { AgentCard } from "@/lib/model/agent";
+import type { Fact } from "@/server/sources/batch";
+import { type Fields, isObject } from "@/server/sources/values/fields";
+import { cardFaults } from "./card-faults";
+
+/** An A2A card. Its addresses are shown, and never contacted. */
+export function readCard(fields: Fields): Fact[] {
+  const capabilities = fields.raw("capabilities");
+  const card: AgentCard = {
+    name: fields.text("name"),
+    description: fields.text("description"),
+    version: fields.text("version"),
+    url: fields.text("url"),
+    skills: fields
+      .list("skills")
+      .flatMap(
+        (skill) => fields.of(isObject(skill) ? skill : { id: skill }).text("name", "id") ?? [],
+      ),
+    protocolVersion: fields.text("protocolVersion"),
+    transport: fields.text("preferredTransport"),
+    provider: fields.text("provider.organization", "provider"),
+    capabilities: Object.entries(isObject(capabilities) ? capabilities : {}).flatMap(
+      ([name, on]) => (on === true ? name : []),
+    ),
+    faults: cardFaults(fields),
+  };
+  return [{ type: "card", key: "card", card }];
+}
