@@ -14,6 +14,7 @@ const BUNDLES = [
   { entry: "server/delivery/scribe-main.ts", output: "dist/scribe.js" },
   { entry: "server/demo/main.ts", output: "dist/demo.js" },
   { entry: "server/console/child/main.ts", output: "dist/query.js" },
+  { entry: "server/diagnostics/main.ts", output: "dist/inspect.js" },
 ];
 
 const INPUTS = [

@@ -4,12 +4,14 @@ import { type ReactNode, useState } from "react";
 import { editAddress, useAddress } from "@/components/lcars/address";
 import { Choice, TextArea } from "@/components/lcars/field";
 import { Notice } from "@/components/lcars/notice";
+import { Pill } from "@/components/lcars/pill";
 import { Sheet } from "@/components/lcars/sheet";
 import { useSummary } from "@/components/live/provider";
 import { useCommand } from "@/components/live/use-command";
 import { Time } from "@/components/record/time";
 import type { Pause } from "@/lib/model/approval";
 import { Confirm } from "./confirm";
+import { HostList, useHosts } from "./hosts";
 
 /** The parameter that opens the breaker: `mesh`, or `agent:ID`. */
 export const BREAKER = "breaker";
@@ -61,6 +63,8 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
   const [failure, setFailure] = useState<string | null>(null);
 
   const resuming = pauses.some((pause) => pause.agent === agent);
+  const hosts = useHosts(agent).data?.hosts ?? [];
+  const lacking = agent === null && resuming && hosts.some((host) => !host.paused && !host.waiting);
   const names = new Set([
     ...agents.map(({ id }) => id),
     ...pauses.flatMap((pause) => pause.agent ?? []),
@@ -70,9 +74,9 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
     ...[...names].map((name) => [name, name] as const),
   ];
 
-  async function set(): Promise<void> {
+  async function set(paused: boolean): Promise<void> {
     const sent = await command.send<{ failure: string | null }>("breaker", {
-      paused: !resuming,
+      paused,
       agent,
       leaseMinutes,
       reason,
@@ -87,12 +91,20 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
         command={command}
         label={`${resuming ? "Resume" : "Pause"} ${agent ?? "the mesh"}`}
         tone={resuming ? "good" : "warn"}
-        onConfirm={set}
+        onConfirm={() => set(!resuming)}
         onCancel={close}
       >
         {pauses.map((pause) => (
           <Paused key={pause.id} pause={pause} />
         ))}
+        {agent === null && hosts.length > 0 ? (
+          <HostList hosts={hosts} pausing={pauses.some(({ agent: who }) => who === null)} />
+        ) : null}
+        {lacking && !command.barred ? (
+          <Pill tone="warn" className="self-start" onClick={() => void set(true)}>
+            Pause the rest too
+          </Pill>
+        ) : null}
         <Choice
           label="Who"
           options={targets}
@@ -110,8 +122,9 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
           onChange={(event) => setReason(event.target.value)}
         />
         <p className="text-muted">
-          This takes effect at an agent&apos;s next cycle, and only for agents on this host. Work
-          that is under way goes on until then.
+          This takes effect at an agent&apos;s next cycle, and only for agents on{" "}
+          {hosts.length > 0 ? "a host that has confirmed it" : "this host"}. Work that is under way
+          goes on until then.
           {leaseMinutes !== null && !resuming
             ? " It lifts only while Compositor is running, or when it next starts."
             : null}

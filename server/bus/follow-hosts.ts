@@ -13,7 +13,8 @@ import { FACTS, SUBJECTS } from "./streams";
 /** Reading again from an older position is harmless, so it is stored only this often. */
 const BOOKMARK_MS = 30_000;
 /** After a pause this long, silence says more about this thread than about the hosts. */
-const STALL_MS = 5000;
+const STALL_MS = 3000;
+const MIND_MS = 1000;
 
 const BUS: Part = { root: BUS_ROOT, folder: "NATS", owner: null, path: ".", table: null };
 
@@ -29,7 +30,7 @@ export async function followHosts(
   let read = stored<{ stream: string; position: number } | null>(ledger.find(BUS)?.stamp ?? "null");
   let live = false;
   let bookmarkedAt = -Infinity;
-  let polledAt = performance.now();
+  let mindedAt = performance.now();
 
   function take(message: JsMsg, stream: string): void {
     const host = message.subject.split(".").at(-1) ?? "";
@@ -40,8 +41,8 @@ export async function followHosts(
     let parcel;
     try {
       parcel = assembler.add(host, message);
-    } catch (error) {
-      feed.reject(arrival, error);
+    } catch {
+      feed.reject(host);
     }
     if (parcel && feed.take(arrival, parcel) && live) bus.nats.publish(SUBJECTS.resend(host));
   }
@@ -60,10 +61,10 @@ export async function followHosts(
     },
   });
 
-  function poll(): void {
+  function mind(): void {
     const now = performance.now();
-    if (live && now - polledAt < STALL_MS) feed.judge(Date.now());
-    polledAt = now;
+    if (live && now - mindedAt < STALL_MS) feed.judge(Date.now());
+    mindedAt = now;
     const cutOff = "NATS cannot be reached. Hosts are not heard, and no command is taken.";
     emit([bus.isUp() ? replacement(ledger, BUS, []) : trouble(ledger, BUS, "source", cutOff)]);
     if (!read || now - bookmarkedAt < BOOKMARK_MS) return;
@@ -73,13 +74,17 @@ export async function followHosts(
     emit([...feed.stamps(), { part: BUS, upserts: [], removals: [], stamp }]);
   }
 
+  // Not by `poll`, which a quiet mesh spaces out.
+  const minding = setInterval(mind, MIND_MS);
+
   return {
     firstRead: following.caughtUp.then(() => {
       live = true;
       feed.judge(Date.now());
     }),
-    poll,
+    poll: () => undefined,
     stop() {
+      clearInterval(minding);
       following.stop();
       void bus.nats.close();
     },

@@ -1,22 +1,10 @@
-import type { Kind } from "@/lib/model/record";
 import { hostOf, onHost } from "@/lib/place";
-import { causeOf, codeOf } from "@/server/failure";
 import type { ChangeBatch, Fact, SourceContext } from "@/server/sources/batch";
 import { amendment, replacement, withdrawal } from "@/server/sources/diff";
 import { stored } from "@/server/sql";
-import { hostFacts, hostPart, type HostState, isReachable } from "./host-state";
+import { HOST_ROOT, hostFacts, hostPart, type HostState, isReachable } from "./host-state";
 import type { Parcel } from "./parcel";
-
-/** What only the journal, or the index itself, may say. */
-const RESERVED_TYPES = new Set<Fact["type"]>(["verdict", "overlay"]);
-const RESERVED_KINDS = new Set<Kind>([
-  "agents",
-  "messages",
-  "approvals",
-  "rounds",
-  "audit",
-  "deliveries",
-]);
+import { isSoundFact } from "./sound-fact";
 
 export interface Arrival {
   host: string;
@@ -29,17 +17,12 @@ export interface Arrival {
 export interface HostFeed {
   /** Says whether the host should be asked to restate everything. */
   take: (arrival: Arrival, parcel: Parcel) => boolean;
-  reject: (arrival: Arrival, error: unknown) => void;
+  /** Counts a message that is no parcel. */
+  reject: (host: string) => void;
   /** Marks the hosts that have fallen silent. */
   judge: (now: number) => void;
   /** The batches that store what heartbeats have changed since the last call. */
   stamps: () => ChangeBatch[];
-}
-
-function isReserved(fact: Fact): boolean {
-  if (fact.type !== "record") return RESERVED_TYPES.has(fact.type);
-  const { draft } = fact;
-  return RESERVED_KINDS.has(draft.kind) || (draft.kind === "sources" && draft.type === "collector");
 }
 
 export function openHostFeed({ ledger, emit }: SourceContext): HostFeed {
@@ -47,7 +30,7 @@ export function openHostFeed({ ledger, emit }: SourceContext): HostFeed {
   const unstamped = new Set<string>();
   for (const { root } of ledger.sites()) {
     const name = hostOf(root);
-    const stamp = name && root === onHost(name, "collector") && ledger.partsOf(root)[0]?.stamp;
+    const stamp = name && root === onHost(name, HOST_ROOT) && ledger.partsOf(root)[0]?.stamp;
     if (name && stamp) hosts.set(name, stored<HostState>(stamp));
   }
 
@@ -69,23 +52,16 @@ export function openHostFeed({ ledger, emit }: SourceContext): HostFeed {
     hosts.delete(host);
   }
 
-  function placed(host: string, batch: Parcel["batches"][number]): ChangeBatch {
+  function placed(host: string, batch: Parcel["batches"][number], facts: Fact[]): ChangeBatch {
     const { root, folder } = batch.part;
     const part = { ...batch.part, root: onHost(host, root), folder: onHost(host, folder) };
-    if (root === "collector" || batch.upserts.some(isReserved))
-      throw new Error("it says what only the journal may");
     if (batch.gone) return withdrawal(ledger, part);
-    return { ...batch, ...amendment(ledger, part, batch.upserts), removals: batch.removals };
+    return { ...batch, ...amendment(ledger, part, facts), removals: batch.removals };
   }
 
-  function rejected({ rejected: earlier }: HostState, error: unknown): HostState["rejected"] {
-    if (codeOf(error).startsWith("SQLITE_")) throw error;
-    const cause = error instanceof Error && error.name === "Error" ? causeOf(error) : null;
-    return {
-      count: (earlier?.count ?? 0) + 1,
-      cause: cause ?? "it has a shape that this release does not know",
-      at: earlier?.at ?? Date.now(),
-    };
+  function withRejected(state: HostState, count: number): HostState {
+    const { count: before = 0, at = Date.now() } = state.rejected ?? {};
+    return count === 0 ? state : { ...state, rejected: { count: before + count, at } };
   }
 
   function take({ host, stream, position, at }: Arrival, parcel: Parcel): boolean {
@@ -124,22 +100,22 @@ export function openHostFeed({ ledger, emit }: SourceContext): HostFeed {
       unstamped.add(host);
       return !state.whole;
     }
-    try {
-      store(
-        state,
-        batches.map((batch) => placed(host, batch)),
-      );
-    } catch (error) {
-      store({ ...state, rejected: rejected(state, error) });
-    }
+    let unsound = 0;
+    const sound = batches.flatMap((batch) => {
+      const mayBeIts = batch.part.root !== HOST_ROOT;
+      const facts = mayBeIts ? batch.upserts.filter(isSoundFact) : [];
+      unsound += batch.upserts.length - facts.length;
+      return mayBeIts ? placed(host, batch, facts) : [];
+    });
+    store(withRejected(state, unsound), sound);
     return !state.whole;
   }
 
   return {
     take,
-    reject({ host }, error) {
+    reject(host) {
       const known = hosts.get(host);
-      if (known) store({ ...known, rejected: rejected(known, error) });
+      if (known) store(withRejected(known, 1));
       else console.warn(`Passed over a message from ${host}, which is no parcel.`);
     },
     judge(now) {

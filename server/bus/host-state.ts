@@ -4,6 +4,7 @@ import { onHost } from "@/lib/place";
 import type { Fact, Part } from "@/server/sources/batch";
 import { type Common, recordFact } from "@/server/sources/values/draft";
 
+export const HOST_ROOT = "collector";
 const MISSED_HEARTBEATS = 3;
 
 /** What a replica knows of one collector. It is the stamp of the host's own part. */
@@ -24,13 +25,13 @@ export interface HostState {
   /** Since when it has been reachable. Null while it is not. */
   upSince: number | null;
   agents: string[];
-  /** Parcels that could not be taken since it last restated everything, and why the last could not. */
-  rejected: { count: number; cause: string; at: number } | null;
+  /** What could not be taken since it last restated everything, and when that began. */
+  rejected: { count: number; at: number } | null;
 }
 
 export function hostPart({ name, runDir }: HostState): Part {
   const folder = onHost(name, runDir);
-  return { root: onHost(name, "collector"), folder, owner: null, path: ".", table: null };
+  return { root: onHost(name, HOST_ROOT), folder, owner: null, path: ".", table: null };
 }
 
 export function isReachable({ left, heardAt, heartbeatMs }: HostState, now: number): boolean {
@@ -63,6 +64,7 @@ export function hostFacts(state: HostState): Fact[] {
       type: "collector",
       state: upSince === null ? "failing" : whole ? "current" : "reading",
       parts: state.agents.length,
+      progress: null,
       schemaVersion: null,
     }),
   ];
@@ -75,7 +77,7 @@ export function hostFacts(state: HostState): Fact[] {
     facts.push(problem("incomplete", upSince ?? heardAt, message));
   }
   if (rejected) {
-    const message = `${rejected.count} of its parcels were left out, the last since ${rejected.cause}.`;
+    const message = `${rejected.count} of its facts were left out as malformed. Is its collector of another release?`;
     facts.push(problem("rejected", rejected.at, message));
   }
   if (shares !== "private") {

@@ -1,23 +1,12 @@
 import { headers, type MsgHdrs } from "@nats-io/transport-node";
 import { z } from "zod";
 import { Origin, Tier } from "@/lib/model/base";
-import type { Fact } from "@/server/sources/batch";
-import { isObject } from "@/server/sources/values/fields";
 import type { Bus } from "./connect";
 
 const LARGEST_MESSAGE = 128 * 1024;
 const ROOM_FOR_HEADERS = 512;
 const MOST_PIECES = 100_000;
 const PIECE = "Compositor-Piece";
-
-/** Facts are passed on as they are: the ledger compares them as text. */
-const StatedFact = z.custom<Fact>(
-  (fact) =>
-    isObject(fact) &&
-    typeof fact.key === "string" &&
-    typeof fact.type === "string" &&
-    (fact.type !== "record" || isObject(fact.draft)),
-);
 
 /**
  * What a collector publishes. It states how things are, so taking it twice does no harm. One with
@@ -39,7 +28,7 @@ export const Parcel = z.object({
   batches: z.array(
     z.object({
       part: Origin.extend({ root: z.string(), owner: z.string().nullable() }),
-      upserts: z.array(StatedFact),
+      upserts: z.array(z.unknown()),
       removals: z.array(z.string()),
       failed: z.literal(true).optional(),
       gone: z.literal(true).optional(),

@@ -1,4 +1,5 @@
 import type { Carry } from "@/server/delivery/carry";
+import type { Engine } from "@/server/engine/engine";
 import { causeOf } from "@/server/failure";
 import type { Journal } from "@/server/journal/journal";
 import { markAsMirror } from "@/server/journal/mirror";
@@ -18,8 +19,8 @@ export interface Replica {
   /** Closing it leaves the cluster. */
   journal: Journal;
   toHost: (ttlMs: number) => Carry;
-  /** Calls back whenever the mirror has gained something. */
-  onNews: (listener: () => void) => void;
+  /** Has an engine catch up whenever the mirror gains something. */
+  inform: (engine: Engine) => void;
 }
 
 async function ensureStreams(bus: Bus): Promise<void> {
@@ -41,13 +42,17 @@ export async function joinCluster(
   passphrase: string | null,
 ): Promise<Replica> {
   const bus = await connectBus(settings, { name: "replica", patienceMs: CONNECT_PATIENCE_MS });
-  let listener = (): void => undefined;
+  let informed: Engine | undefined;
+  function tell(urgent: boolean): void {
+    if (urgent) void informed?.catchUp();
+    else informed?.catchUpSoon();
+  }
   try {
     await ensureStreams(bus);
     await shareSigningKey(bus, mirror.sql, passphrase);
     const signer = signerOf(mirror);
-    const entries = await shareEntries(bus, mirror, signer, () => listener());
-    const reports = await shareReports(bus, mirror, signer, () => listener());
+    const entries = await shareEntries(bus, mirror, signer, () => tell(true));
+    const reports = await shareReports(bus, mirror, signer, tell);
     markAsMirror(mirror);
     bus.nats.subscribe(SUBJECTS.publicKey, {
       queue: "replicas",
@@ -66,7 +71,7 @@ export async function joinCluster(
     return {
       journal: { ...mirror, append, isOwn, keep: reports.keep, close },
       toHost: (ttlMs) => orderSender(bus, signer, ttlMs),
-      onNews: (given) => (listener = given),
+      inform: (engine) => (informed = engine),
     };
   } catch (error) {
     await bus.nats.close();

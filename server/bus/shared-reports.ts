@@ -24,7 +24,7 @@ export async function shareReports(
   bus: Bus,
   { sql }: Journal,
   signer: Signer,
-  onNews: () => void,
+  onNews: (urgent: boolean) => void,
 ): Promise<SharedReports> {
   let stream = "";
   const opened = (text: string): Report | null => unseal(signer.publicKey, "report", text, Report);
@@ -45,14 +45,16 @@ export async function shareReports(
   const following = followStream(bus, REPORTS, {
     after: (identity) => lastPositionIn(sql, (stream = identity)),
     take(messages) {
+      let urgent = false;
       sql.atomically(() => {
         for (const message of messages) {
           const report = opened(message.string());
+          urgent ||= report?.sort !== "heartbeat";
           if (report) putReport(sql, report, { stream, position: message.seq });
           else console.warn(`Passed over message ${message.seq} of ${REPORTS.name}: not signed.`);
         }
       });
-      onNews();
+      onNews(urgent);
     },
   });
   await following.caughtUp;

@@ -1,7 +1,6 @@
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isPeer } from "@/lib/place";
-import { coalesce } from "@/server/coalesce";
 import { scribeProcess } from "@/server/delivery/scribe-process";
 import { ttlOf } from "@/server/delivery/staleness";
 import { assemble } from "@/server/engine/assemble";
@@ -125,8 +124,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     ingest,
     journal,
   );
-  const catchUp = coalesce(engine.catchUp);
-  replica?.onNews(() => void catchUp());
+  replica?.inform(engine);
   const proxied = isOn(options.trustProxy, "COMPOSITOR_TRUST_PROXY");
   const running = assemble(engine, {
     // A further host name means a proxy, through which strangers arrive on loopback.

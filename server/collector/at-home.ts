@@ -1,11 +1,10 @@
 import type { Tier } from "@/lib/model/base";
 import { levelOf } from "@/lib/tier";
 import type { Fact, Part } from "@/server/sources/batch";
-import { SESSIONS } from "@/server/sources/files/read-file";
 
-/** A file's name says which sessions there are. */
-export function mayNamePart({ path }: Part, shares: Tier): boolean {
-  return shares === "private" || !path.startsWith(`${SESSIONS}/`);
+/** A file's name can say much, such as which sessions there are. */
+export function mayNamePart({ table }: Part, shares: Tier): boolean {
+  return shares === "private" || table !== null;
 }
 
 /**

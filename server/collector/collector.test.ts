@@ -51,8 +51,15 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
       const { bus } = await natsForTest();
       const [direct, replica] = [await watching(corpusDir), await replicaOn(bus)];
       await collecting({ bus, paths: [corpusDir] });
+      // The id of a flag that no message holds comes from its folder, which has another name here.
       const recordsOf = ({ all }, kind) =>
-        JSON.stringify(all(kind, "sort=id")).replaceAll("@north:", "");
+        all(kind)
+          .map((record) =>
+            JSON.stringify({ ...record, ...(record.messageId === null && { id: "" }) }),
+          )
+          .map((json) => json.replaceAll("@north:", ""))
+          .sort()
+          .join();
       await expect
         .poll(() => replica.total("messages"), { timeout: 50_000 })
         .toBe(direct.total("messages"));
@@ -304,7 +311,7 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     await send(3, { type: "manifest", key: "m", session: "sound", status: null, purpose: null });
     await expect.poll(() => replica.all("transport-sessions")).toMatchObject([{ name: "sound" }]);
     expect(replica.all("problems")).toMatchObject([
-      { message: expect.stringMatching(/^3 of its parcels/) },
+      { message: expect.stringMatching(/^3 of its facts/) },
     ]);
   });
 

@@ -7,6 +7,7 @@ import { isCollecting } from "@/server/bus/retire";
 import type { BusSettings } from "@/server/bus/settings";
 import { SUBJECTS } from "@/server/bus/streams";
 import type { Scribe } from "@/server/delivery/database-write";
+import { pollSparingly } from "@/server/engine/polling";
 import type { ChangeBatch } from "@/server/sources/batch";
 import { followMesh } from "@/server/sources/mesh";
 import { openOrderly } from "./obey";
@@ -14,7 +15,6 @@ import { startPublisher } from "./publisher";
 import { openStore } from "./store";
 import { pinnedKey } from "./trust";
 
-const POLL_MS = 2000;
 const FLUSH_MS = 1000;
 const GOODBYE_MS = 4000;
 
@@ -72,15 +72,23 @@ export async function startCollector(
   rmSync(scratchDir, { recursive: true, force: true });
 
   let stopped = false;
+  let busy = true;
   function emit(batches: ChangeBatch[]): void {
-    if (!stopped && store.apply(batches)) publisher.wake();
+    if (stopped || !store.apply(batches)) return;
+    busy = true;
+    publisher.wake();
   }
   const { ledger } = store;
   const mesh = followMesh(
     { ...settings, journalFile: null, isElsewhere: () => false },
     { ledger, emit, timezone, publicKey, scratchDir },
   );
-  const polls = setInterval(mesh.poll, POLL_MS);
+  const stopPolling = pollSparingly(() => {
+    const wasBusy = busy;
+    busy = false;
+    mesh.poll();
+    return wasBusy;
+  });
 
   const post = { ...settings, publicKey, scribe, sites: ledger.sites };
   const orderly = openOrderly(join(dataDir, "orders.db"), post);
@@ -102,7 +110,7 @@ export async function startCollector(
       for (const subscription of subscriptions) subscription.unsubscribe();
       await orderly.close();
       stopped = true;
-      clearInterval(polls);
+      stopPolling();
       mesh.stop();
       await publisher.stop(GOODBYE_MS);
       await bus.nats.close();

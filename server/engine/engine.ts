@@ -1,6 +1,7 @@
 import type { Summary } from "@/lib/summary";
 import type { Audience } from "@/lib/tier";
 import { version } from "@/package.json";
+import { coalesce } from "@/server/coalesce";
 import { openRecorder, type Recorder } from "@/server/history/recorder";
 import { prepareIndex } from "@/server/index/file";
 import { journalFileIn } from "@/server/journal/file";
@@ -12,6 +13,7 @@ import { indexFileIn, type StartIngest } from "./ingest";
 import type { Settings } from "./settings";
 
 const TICK_MS = 5000;
+const SOON_MS = 1000;
 
 /** What one audience can ask of the engine. */
 export interface View {
@@ -30,6 +32,8 @@ export interface Engine {
   ready: Promise<void>;
   /** Resolves once queries reflect all that is in the journal. */
   catchUp: () => Promise<void>;
+  /** The same in a while, for what nobody waits on. Each catching up judges every agent anew. */
+  catchUpSoon: () => void;
   stop: () => void;
 }
 
@@ -75,12 +79,14 @@ export function startEngine(
     if (ready) markReady();
   });
 
+  const inAWhile = coalesce(ingest.catchUp, SOON_MS);
   return {
     settings,
     journal,
     signer,
     history,
-    catchUp: ingest.catchUp,
+    catchUp: coalesce(ingest.catchUp),
+    catchUpSoon: () => void inAWhile(),
     views,
     mesh,
     ready: new Promise((resolve) => (markReady = resolve)),

@@ -4,8 +4,7 @@ import { coalesce } from "@/server/coalesce";
 import { causeOf, codeOf } from "@/server/failure";
 import type { ChangeBatch, Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { amendment, replacement, trouble, withdrawal } from "@/server/sources/diff";
-import { readCard } from "@/server/sources/files/agent-card";
-import { CARD } from "@/server/sources/files/identity-files";
+import { CARD, readCard } from "@/server/sources/files/identity-files";
 import { decode, parseJson } from "@/server/sources/files/json-file";
 import { skippedFact, sourceFact } from "@/server/sources/notices";
 import { type Fields, fieldsOf } from "@/server/sources/values/fields";
@@ -28,7 +27,8 @@ export function followPeer(peer: PeerAddress, context: SourceContext): RunningSo
   /** The keys of the rows that it listed last time. */
   let listed: string[] | null = null;
   let failures = 0;
-  const dueAt = { status: 0, card: 0, events: 0 };
+  let next: NodeJS.Timeout | undefined;
+  const dueAt = { card: 0, events: 0 };
 
   function partOf(path: string, table: string | null = null): Part {
     return { root: peer.url, folder: peer.url, owner, path, table };
@@ -78,7 +78,7 @@ export function followPeer(peer: PeerAddress, context: SourceContext): RunningSo
     dueAt.card = performance.now() + RARELY_MS;
     const part = partOf(CARD);
     try {
-      const facts = readCard(await get(CARD));
+      const facts = readCard(await get(CARD), owner);
       emit(() => [replacement(ledger, part, facts)]);
     } catch (error) {
       const message = `Its card cannot be read: ${causeOf(error)}.`;
@@ -112,7 +112,7 @@ export function followPeer(peer: PeerAddress, context: SourceContext): RunningSo
 
   const refresh = coalesce(async () => {
     if (stopping.signal.aborted) return;
-    dueAt.status = Infinity;
+    clearTimeout(next);
     try {
       take(readStatus(await get(STATUS)));
       failures = 0;
@@ -127,15 +127,13 @@ export function followPeer(peer: PeerAddress, context: SourceContext): RunningSo
       ]);
     } finally {
       const retry = Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS);
-      dueAt.status = performance.now() + (failures === 0 ? EVERY_MS : retry);
+      next = setTimeout(() => void refresh(), failures === 0 ? EVERY_MS : retry).unref();
     }
   }, GATHER_MS);
 
   return {
     firstRead: refresh(),
-    poll() {
-      if (performance.now() >= dueAt.status) void refresh();
-    },
+    poll: () => undefined,
     stop: () => stopping.abort(),
   };
 }

@@ -20,7 +20,6 @@ import { causeOf } from "@/server/failure";
 import { select } from "@/server/index/select";
 import { findReport, type Report } from "@/server/journal/reports";
 import { listRecords } from "@/server/queries/list";
-import { parseJson } from "@/server/sources/files/json-file";
 import { stored } from "@/server/sql";
 
 const LOOK_AGAIN_MS = 200;
@@ -53,13 +52,10 @@ export function reporterFor(engine: Engine, agent: string): Reporter {
   async function keep(report: Omit<Report, "agent">): Promise<Report> {
     if (engine.settings.readOnly)
       throw new Refusal(403, "Compositor was started with --read-only.");
-    try {
-      parseJson(report.text);
-    } catch (error) {
-      throw new Refusal(400, `It cannot be stored: ${causeOf(error)}.`);
-    }
+    const isRoutine = report.sort === "heartbeat" && findReport(journal.sql, { agent, ...report });
     const kept = await journal.keep({ agent, ...report });
-    await engine.catchUp();
+    if (isRoutine) engine.catchUpSoon();
+    else await engine.catchUp();
     return kept;
   }
 
@@ -104,9 +100,11 @@ export function reporterFor(engine: Engine, agent: string): Reporter {
     const answer = findReport(journal.sql, key);
     if (!answer) return null;
     const text = JSON.stringify({ ...stored<object>(answer.text), fetched_at: new Date() });
-    await keep({ ...answer, sort: "receipt", text }).catch((error: unknown) =>
-      console.warn(`That ${agent} fetched its answer is not on record: ${causeOf(error)}`),
-    );
+    const receipt = { ...answer, sort: "receipt", text } as const;
+    if (!findReport(journal.sql, receipt))
+      await keep(receipt).catch((error: unknown) =>
+        console.warn(`That ${agent} fetched its answer is not on record: ${causeOf(error)}`),
+      );
     return stored<Json>(answer.text);
   }
 

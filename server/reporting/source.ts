@@ -1,9 +1,9 @@
+import type { Json } from "@/lib/model/base";
 import { timeFields } from "@/lib/moment";
 import { isReported, reportedBy } from "@/lib/place";
 import { type Report, reportsAfter } from "@/server/journal/reports";
 import type { ChangeBatch, Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { amendment, replacement, withdrawal } from "@/server/sources/diff";
-import { parseJson } from "@/server/sources/files/json-file";
 import { readMessageFile } from "@/server/sources/files/message-file";
 import { readPresence } from "@/server/sources/files/presence-files";
 import { SESSIONS } from "@/server/sources/files/read-file";
@@ -11,7 +11,7 @@ import { noticeKey } from "@/server/sources/notices";
 import { recordFact } from "@/server/sources/values/draft";
 import { readEnvelope } from "@/server/sources/values/envelope";
 import { fieldsOf } from "@/server/sources/values/fields";
-import { sqlOn } from "@/server/sql";
+import { sqlOn, stored } from "@/server/sql";
 import { openSqlite } from "@/server/sqlite";
 
 /** Its stamp is the last report that was read. No key has an empty name. */
@@ -24,7 +24,7 @@ function partOf(agent: string, path: string, table: string | null = null): Part 
 
 function factsOf(report: Report, publicKey: string): Fact[] {
   const { agent, sort, session, filename } = report;
-  const file = parseJson(report.text);
+  const file = { text: report.text, value: stored<Json>(report.text) };
   const fields = fieldsOf(file.value, "utc");
   if (sort === "heartbeat") return readPresence(fields, agent);
   if (sort !== "receipt")
@@ -64,6 +64,7 @@ export function followReports(journalFile: string, context: SourceContext): Runn
       ...timeFields(new Date().toISOString()),
       type: "reports",
       state: "current",
+      progress: null,
       parts: (had ? had.parts : 0) + added,
     });
     return amendment(ledger, whole, had && added === 0 ? [] : [source]);

@@ -1,7 +1,6 @@
 import { onTestFinished } from "vitest";
 import { joinCluster } from "@/server/bus/replica";
 import type { BusSettings } from "@/server/bus/settings";
-import { coalesce } from "@/server/coalesce";
 import { type CollectorSettings, startCollector } from "@/server/collector/collector";
 import { ttlOf } from "@/server/delivery/staleness";
 import type { Settings } from "@/server/engine/settings";
@@ -29,8 +28,7 @@ export async function replicaOn(
 ): Promise<Replica> {
   const joined = await joinCluster(bus, openJournal(journalFileIn(dataDir)), passphrase);
   const mesh = await watching([], { bus, dataDir, ...overrides }, joined.journal);
-  const catchUp = coalesce(mesh.engine.catchUp);
-  joined.onNews(() => void catchUp());
+  joined.inform(mesh.engine);
   const running = runningOn(mesh.engine, { toHost: joined.toHost(ttlOf(mesh.settings)) });
   return {
     ...mesh,

@@ -1,12 +1,11 @@
 import type { AgentCard } from "@/lib/model/agent";
-import type { Fact } from "@/server/sources/batch";
 import { type Fields, isObject } from "@/server/sources/values/fields";
 import { cardFaults } from "./card-faults";
 
 /** An A2A card. Its addresses are shown, and never contacted. */
-export function readCard(fields: Fields): Fact[] {
+export function cardOf(fields: Fields): AgentCard {
   const capabilities = fields.raw("capabilities");
-  const card: AgentCard = {
+  return {
     name: fields.text("name"),
     description: fields.text("description"),
     version: fields.text("version"),
@@ -24,5 +23,4 @@ export function readCard(fields: Fields): Fact[] {
     ),
     faults: cardFaults(fields),
   };
-  return [{ type: "card", key: "card", card }];
 }

@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import { Notice } from "@/components/lcars/notice";
+import { Panel } from "@/components/lcars/panel";
+import { type Field, Fields } from "@/components/record/fields";
+import { counted } from "@/components/record/words";
+import type { Agent } from "@/lib/model/agent";
+
+export function A2aCard({ agent: { card, watched } }: { agent: Agent }): ReactNode {
+  if (!card) {
+    return (
+      <Panel title="A2A card" tone="peach">
+        <Notice title="No data">
+          {watched
+            ? "No .well-known/agent-card.json of this agent is on show."
+            : "Its folder is not watched, and a card is never fetched from an address in agents’ data."}
+        </Notice>
+      </Panel>
+    );
+  }
+  const { faults = [] } = card;
+  const fields: Field[] = [
+    ["name", card.name],
+    ["url", card.url],
+    ["version", card.version],
+    ["protocolVersion", card.protocolVersion ?? null],
+    ["transport", card.transport ?? null],
+    ["provider", card.provider ?? null],
+    ["capabilities", card.capabilities ?? null],
+    ["skills", card.skills],
+  ];
+  return (
+    <Panel title="A2A card" tone="peach">
+      {faults.length === 0 ? (
+        <Notice title="No faults" tone="good">
+          It has the form that A2A 0.3 asks for. Its addresses were not tried.
+        </Notice>
+      ) : (
+        <Notice title={counted(faults.length, "fault")} tone="warn">
+          <ul aria-label="Faults" className="list-disc pl-5">
+            {faults.map((fault) => (
+              <li key={fault}>{fault}</li>
+            ))}
+          </ul>
+        </Notice>
+      )}
+      <Fields fields={fields} />
+    </Panel>
+  );
+}
