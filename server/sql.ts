@@ -25,7 +25,8 @@ export interface Sql {
 
 const KEPT_STATEMENTS = 500;
 
-export function sqlOn(db: Sqlite): Sql {
+/** `onFailure` hears of each error before the caller does, and may throw another in its place. */
+export function sqlOn(db: Sqlite, onFailure: (error: unknown) => void = () => undefined): Sql {
   const shapes = {
     plain: new Map<string, Statement>(),
     raw: new Map<string, Statement>(),
@@ -47,16 +48,26 @@ export function sqlOn(db: Sqlite): Sql {
     return statement as Statement<unknown[], Row>;
   }
 
+  function tried<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      onFailure(error);
+      throw error;
+    }
+  }
+
   return {
-    all: <Row>(sql: string, ...params: unknown[]) => prepared<Row>(sql).all(...params),
+    all: <Row>(sql: string, ...params: unknown[]) => tried(() => prepared<Row>(sql).all(...params)),
     // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- as above
-    get: <Row>(sql: string, ...params: unknown[]) => prepared<Row>(sql).get(...params),
-    rows: <Row>(sql: string, ...params: unknown[]) => prepared<Row>(sql, "raw").all(...params),
+    get: <Row>(sql: string, ...params: unknown[]) => tried(() => prepared<Row>(sql).get(...params)),
+    rows: <Row>(sql: string, ...params: unknown[]) =>
+      tried(() => prepared<Row>(sql, "raw").all(...params)),
     // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- as above
     value: <Value>(sql: string, ...params: unknown[]) =>
-      prepared<Value>(sql, "pluck").get(...params),
-    changes: (sql, ...params) => prepared(sql).run(...params).changes,
-    run: (sql, ...params) => Number(prepared(sql).run(...params).lastInsertRowid),
+      tried(() => prepared<Value>(sql, "pluck").get(...params)),
+    changes: (sql, ...params) => tried(() => prepared(sql).run(...params).changes),
+    run: (sql, ...params) => tried(() => Number(prepared(sql).run(...params).lastInsertRowid)),
     atomically: (work) => (db.inTransaction ? work() : db.transaction(work)()),
     close: () => db.close(),
   };

@@ -7,9 +7,9 @@ const RESTART_MS = 5000;
 
 /**
  * Ingests on a thread of its own, so that no amount of reading delays a request. A thread that
- * fails, as on a full disk, is started again, and meanwhile the last picture stays on show.
+ * fails is started again, and meanwhile the last picture stays on show.
  */
-export function ingestInWorker(script: URL, onDamage: (error: unknown) => void): StartIngest {
+export function ingestInWorker(script: URL, onDamage?: (error: unknown) => void): StartIngest {
   return (settings, tell) => {
     const waiting: (() => void)[] = [];
     let worker: Worker | null = null;
@@ -24,10 +24,13 @@ export function ingestInWorker(script: URL, onDamage: (error: unknown) => void):
       worker.on("error", (error) => {
         worker = null;
         for (const resolve of waiting.splice(0)) resolve();
-        if (isDamage(error)) onDamage(error);
-        console.error("The index cannot be written, and is tried again shortly:", error);
-        tell({ stalled: causeOf(error) });
-        restart = setTimeout(start, RESTART_MS);
+        const damaged = isDamage(error);
+        if (damaged) onDamage?.(error);
+        if (!damaged) {
+          console.error("Reading has stopped, and is tried again shortly:", error);
+          restart = setTimeout(start, RESTART_MS);
+        }
+        tell({ stalled: causeOf(error), damaged });
       });
     }
 
@@ -41,7 +44,11 @@ export function ingestInWorker(script: URL, onDamage: (error: unknown) => void):
         }),
       stop() {
         clearTimeout(restart);
-        void worker?.removeAllListeners("message").terminate();
+        for (const resolve of waiting.splice(0)) resolve();
+        void worker
+          ?.removeAllListeners()
+          .on("error", () => undefined)
+          .terminate();
       },
     };
   };

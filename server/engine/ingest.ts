@@ -9,7 +9,10 @@ import { keepUp, type Upkeep } from "./upkeep";
 
 const RETRY_MS = 5000;
 
-/** `stalled` says why the index cannot be written for now. A later `ready` ends that. */
+/**
+ * `stalled` says why the index cannot be written for now, and a later `ready` ends that. One that
+ * is `damaged` is not tried again: it has to be replaced.
+ */
 export type IngestNews = "changed" | "ready" | { stalled: string; damaged?: boolean };
 
 export interface IngestSettings extends Settings {
@@ -53,7 +56,8 @@ export const startIngest: StartIngest = (settings, tell) => {
   function start(): void {
     try {
       rmSync(scratchDir, { recursive: true, force: true });
-      const index = openIndexWriter(indexFileIn(dataDir), aliases);
+      // A source that cannot read the ledger would blame its agent, so it is stopped first.
+      const index = openIndexWriter(indexFileIn(dataDir), aliases, (error) => upkeep?.abort(error));
       const context = { ledger: index.ledger, timezone, publicKey, scratchDir };
       upkeep = keepUp(index, (emit) => followFeeds(settings, { ...context, emit }), { tell, fail });
     } catch (error) {

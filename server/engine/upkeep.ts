@@ -14,6 +14,7 @@ const ASSESSMENT_REST = 10;
 export interface Upkeep {
   /** Takes in what a command has just changed. */
   catchUp: () => void;
+  abort: (error: unknown) => void;
   stop: () => void;
 }
 
@@ -37,14 +38,19 @@ export function keepUp(
 
   const isOver = (): boolean => phase === "failed" || phase === "stopped";
 
+  function abort(error: unknown): void {
+    if (isOver()) return;
+    phase = "failed";
+    setImmediate(() => {
+      if (phase === "failed") fail(error);
+    });
+  }
+
   function guarded(work: () => void): void {
     try {
       if (!isOver()) work();
     } catch (error) {
-      phase = "failed";
-      setImmediate(() => {
-        if (phase === "failed") fail(error);
-      });
+      abort(error);
     }
   }
 
@@ -106,9 +112,10 @@ export function keepUp(
       tell("ready");
     });
   }
-  void becomeReady();
+  becomeReady().catch(abort);
 
   return {
+    abort,
     catchUp() {
       guarded(() => {
         mesh.pollOwn();

@@ -37,7 +37,7 @@ export function discardIndex(file: string): void {
 }
 
 export function isDamage(error: unknown): boolean {
-  return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error));
+  return /^SQLITE_(CORRUPT|NOTADB|IOERR_SHORT_READ)/.test(codeOf(error));
 }
 
 function signatureOf(file: string): unknown {

@@ -40,14 +40,18 @@ export interface IndexWriter {
   close: () => void;
 }
 
-export function openIndexWriter(file: string, configured: Record<string, string>): IndexWriter {
+export function openIndexWriter(
+  file: string,
+  configured: Record<string, string>,
+  onFailure: (error: unknown) => void,
+): IndexWriter {
   const db = openSqlite(file, { fileMustExist: true });
   db.pragma("synchronous = NORMAL");
   db.pragma("temp_store = MEMORY");
   db.pragma(`cache_size = -${CACHE_KIB}`);
   db.pragma("wal_autocheckpoint = 2000");
   db.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
-  const sql = sqlOn(db);
+  const sql = sqlOn(db, onFailure);
   const ledger = ledgerOn(sql);
   const meta = sql.get<{ aliases: string; filled: number }>("SELECT aliases, filled FROM meta");
   let aliases: Aliases = new Map(stored<[string, string][]>(meta?.aliases ?? "[]"));

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { LiveEvent, Snapshot } from "@/lib/events";
 import type { MeshRecord } from "@/lib/model/record";
 import { patchBetween } from "@/lib/patch";
+import { isRefusal } from "@/lib/refusal";
 import type { Summary } from "@/lib/summary";
 import { changesBetween, currentPosition } from "@/server/queries/changes";
 import type { Reader } from "@/server/queries/reader";
@@ -51,8 +52,6 @@ export function openChannel(reader: Reader, mesh: () => Summary["mesh"]): Channe
 
   function refresh(): NonNullable<typeof current> {
     if (current && performance.now() < freshUntil) return current;
-    clearTimeout(timer);
-    timer = undefined;
     const began = performance.now();
     const earlier = current;
     const known = earlier && changed.length <= MOST_CHANGED;
@@ -70,7 +69,12 @@ export function openChannel(reader: Reader, mesh: () => Summary["mesh"]): Channe
   function tick(): void {
     freshUntil = 0;
     if (listeners.size > 0)
-      timer ??= setTimeout(snapshot, Math.max(SUMMARY_DELAY_MS, 5 * lastTookMs));
+      timer ??= setTimeout(unasked(push), Math.max(SUMMARY_DELAY_MS, 5 * lastTookMs));
+  }
+
+  function push(): void {
+    timer = undefined;
+    snapshot();
   }
 
   function advance(): void {
@@ -99,7 +103,7 @@ export function openChannel(reader: Reader, mesh: () => Summary["mesh"]): Channe
   }
 
   return {
-    advance,
+    advance: unasked(advance),
     tick,
     snapshot,
     catchUp(from) {
@@ -123,5 +127,16 @@ export function openChannel(reader: Reader, mesh: () => Summary["mesh"]): Channe
       clearTimeout(timer);
       listeners.clear();
     },
+  };
+}
+
+/** An index that refuses is being replaced, and the new one begins with a `reset`. */
+function unasked(work: () => void): () => void {
+  return () => {
+    try {
+      work();
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+    }
   };
 }

@@ -21,10 +21,14 @@ const OPEN = levelOf("shared");
  * The one place where tiers apply. For the open audience, temporary views stand in front of the
  * index's tables under the same names, so that no query above has to remember them.
  */
-export function openReader(file: string, audience: Audience): Reader {
+export function openReader(
+  file: string,
+  audience: Audience,
+  onFailure?: (error: unknown) => void,
+): Reader {
   const db = openSqlite(file, { readonly: true, fileMustExist: true });
   if (audience === "full")
-    return { ...sqlOn(db), confine: (expression) => expression, seesAll: true };
+    return { ...sqlOn(db, onFailure), confine: (expression) => expression, seesAll: true };
 
   db.function("redact", { deterministic: true }, (json: string) => {
     const record = stored<MeshRecord>(json);
@@ -38,7 +42,7 @@ export function openReader(file: string, audience: Audience): Reader {
         iif(after_tier <= ${OPEN}, redact(after), NULL) after
       FROM main.changes WHERE before_tier <= ${OPEN} OR after_tier <= ${OPEN};`);
   return {
-    ...sqlOn(db),
+    ...sqlOn(db, onFailure),
     confine: (expression) => `{open_title open} : (${expression})`,
     seesAll: false,
   };

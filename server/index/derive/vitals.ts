@@ -6,6 +6,7 @@ import type { Report } from "@/server/sources/batch";
 import type { Sql } from "@/server/sql";
 import { firstOf } from "./derivation";
 import type { Member } from "./roster";
+import { whereaboutsOf } from "./whereabouts";
 
 /** The latest first. */
 export function reportsOf({ facts }: Member): Report[] {
@@ -17,7 +18,7 @@ export function reportsOf({ facts }: Member): Report[] {
 export function vitalsOf(sql: Sql, member: Member, now: number): Vitals {
   const { id, watched, facts } = member;
   const reports = reportsOf(member);
-  const [pause] = select(sql, "pauses", "WHERE agent IS NULL OR agent = ? ORDER BY agent", id);
+  const { onlyAsPeer, ...whereabouts } = whereaboutsOf(sql, id);
   const runs = outermost(sql, "runs", "last", FAILED_RUNS, "agent = ?", id);
   const halt = sql.get<{ at: string | null }>(
     `SELECT max(at) at FROM messages INDEXED BY halts WHERE type = 'halt' AND "from" = ?`,
@@ -26,7 +27,7 @@ export function vitalsOf(sql: Sql, member: Member, now: number): Vitals {
   const overdue = "WHERE status = 'waiting' AND +agent = ? AND +timeoutAt < ?";
 
   return {
-    pausedBy: pause ? (pause.agent === null ? "mesh" : "agent") : null,
+    ...whereabouts,
     watched,
     autonomous:
       firstOf(reports, ({ autonomous }) => autonomous) ??
@@ -35,7 +36,9 @@ export function vitalsOf(sql: Sql, member: Member, now: number): Vitals {
     intervalMinutes: firstOf(reports, ({ schedule }) => schedule?.intervalMinutes),
     budget: select(sql, "budgets", "WHERE agent = ?", id)[0] ?? null,
     lastHaltAt: halt?.at ?? null,
-    backlog: backlogInDatabase(sql, id) ?? firstOf(reports, ({ backlog }) => backlog),
+    backlog:
+      (onlyAsPeer ? null : backlogInDatabase(sql, id)) ??
+      firstOf(reports, ({ backlog }) => backlog),
     overdueGates: count(sql, "gates", overdue, id, new Date(now).toISOString()),
     failedRuns: runs.every(({ failed }) => failed) ? runs.length : 0,
     unreadable: select(

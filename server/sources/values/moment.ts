@@ -34,14 +34,24 @@ export function parseMoment(value: string | number, timezone: string): Moment | 
   if (zone === null) return null;
   const millisecond = Number((match[7] ?? "").padEnd(3, "0").slice(0, 3));
   const time = { year, month, day, hour, minute, second: second || 0, millisecond };
-  return instant(DateTime.fromObject(time, { zone }));
+  return instant(firstOf(DateTime.fromObject(time, { zone })));
+}
+
+/**
+ * When summer time ends, a local hour comes twice, and nothing says which is meant. Luxon would
+ * choose by today's season, and a message's id would then change twice a year.
+ */
+function firstOf(time: DateTime): DateTime {
+  return !time.isValid || time.zone.isUniversal
+    ? time
+    : (DateTime.min(...time.getPossibleOffsets()) ?? time);
 }
 
 function parseRarely(text: string, zone: string): Moment | null {
   const date = SPELLED_DATES.map((format) => DateTime.fromFormat(text, format, { locale: "en" }));
   return (
     date.find((each) => each.isValid)?.toISODate() ??
-    (/^\d{8}T/.test(text) ? instant(DateTime.fromISO(text, { zone })) : null) ??
+    (/^\d{8}T/.test(text) ? instant(firstOf(DateTime.fromISO(text, { zone }))) : null) ??
     instant(DateTime.fromRFC2822(text))
   );
 }

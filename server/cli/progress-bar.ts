@@ -1,0 +1,40 @@
+import type { Progress } from "@/lib/model/source";
+import { isRefusal } from "@/lib/refusal";
+import type { Engine } from "@/server/engine/engine";
+import { progressOf } from "@/server/queries/progress";
+
+const EVERY_MS = 1000;
+const CELLS = 30;
+
+export function barOf({ done, total }: Progress): string {
+  const lit = Math.floor((CELLS * done) / total);
+  const [read, all] = [done, total].map((count) => count.toLocaleString("en"));
+  const bar = "█".repeat(lit).padEnd(CELLS, "░");
+  return `Indexing, newest first ${bar} ${Math.floor((100 * done) / total)}% (${read ?? ""} of ${all ?? ""})`;
+}
+
+/** On a terminal it is one line that fills. In a log it is a line for each tenth. */
+export function showProgress({ views, ready }: Engine, output = process.stderr): void {
+  let tenths: number | null = null;
+
+  function draw(): void {
+    const progress = progressOf(views.full.reader);
+    if (!progress) return;
+    const reached = Math.floor((10 * progress.done) / progress.total);
+    if (output.isTTY) output.write(`\r\x1b[K${barOf(progress).slice(0, output.columns - 1)}`);
+    else if (reached !== tenths) output.write(`${barOf(progress)}\n`);
+    tenths = reached;
+  }
+
+  const timer = setInterval(() => {
+    try {
+      draw();
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+    }
+  }, EVERY_MS).unref();
+  void ready.then(() => {
+    clearInterval(timer);
+    if (tenths !== null) output.write(`${output.isTTY ? "\r\x1b[K" : ""}Indexed.\n`);
+  });
+}
