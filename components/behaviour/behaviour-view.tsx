@@ -165,7 +165,7 @@ export function BehaviourView(): ReactNode {
           </SegmentLink>
         ))}
       </nav>
-      <Split className="lg:grid-cols-2">
+      <Split className={show === "findings" ? "lg:grid-cols-2" : ""}>
         {show === "episodes" ? (
           <RecordList
             primary
@@ -196,7 +196,11 @@ export function BehaviourView(): ReactNode {
             </div>
           </Panel>
         )}
-        <Aside>{chosen ? <FindingPanels finding={chosen} /> : null}</Aside>
+        {show === "findings" && chosen ? (
+          <Aside>
+            <FindingPanels finding={chosen} />
+          </Aside>
+        ) : null}
       </Split>
     </Screen>
   );

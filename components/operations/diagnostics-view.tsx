@@ -90,7 +90,7 @@ function Results({ report: { findings, counts, at, ok } }: { report: Report }): 
         tone={ok ? "blue" : "bad"}
         note={
           <>
-            {tally.join(", ")}. Run <Time at={at} form="relative" />.
+            {tally.join(", ")}. As of <Time at={at} form="relative" />.
           </>
         }
       >

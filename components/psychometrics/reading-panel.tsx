@@ -107,15 +107,14 @@ export function ReadingPanel({
       <div className="flex flex-col gap-1">
         {basis === null ? null : (
           <Line label={basis}>
-            {basis === "reported" ? "by the agent" : "from inputs of"}{" "}
             {at ? (
-              <Time at={at} form="relative" />
-            ) : basis === "reported" ? (
-              "with no date"
+              <>
+                As of <Time at={at} form="relative" />
+              </>
             ) : (
-              "an unknown date"
+              "Undated"
             )}
-            . {model}.
+            . Model: {model}.
           </Line>
         )}
         {basis === null && known.length > 0 ? (

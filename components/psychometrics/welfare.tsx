@@ -74,7 +74,7 @@ export function WelfareNote(): ReactNode {
   return (
     <aside
       role="status"
-      className="fixed bottom-20 left-3 z-40 flex max-w-xs items-center gap-3 bg-well p-3 md:bottom-3"
+      className="fixed top-2 left-2 z-40 flex max-w-[min(32rem,95vw)] items-center gap-3 bg-well p-3"
     >
       <Notice title="Welfare" tone="peach">
         {note}

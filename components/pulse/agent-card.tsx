@@ -49,9 +49,9 @@ export function AgentCard({ agent }: { agent: Agent }): ReactNode {
           </Segment>
         </h3>
       </div>
-      <div className="relative mt-2 flex flex-1 flex-col justify-between gap-2 border-l-8 border-tone pr-1 pl-3">
+      <div className="relative mt-2 flex flex-1 flex-col justify-between gap-1 border-l-8 border-tone pr-1 pl-3">
         <p>{agent.reason}</p>
-        <dl className="space-y-0.5">
+        <dl>
           <Reading label="Reported">
             {agent.at ? <Time at={agent.at} form="relative" /> : <Absent why="never" />}
           </Reading>

@@ -24,7 +24,7 @@ export function Overview(): ReactNode {
           className="max-xl:max-h-96 xl:row-span-2 xl:contain-size"
           row={(record) => <RecordRow record={record} showKind brief />}
         />
-        <Traffic className="xl:col-span-2 xl:[--chart-height:max(--spacing(26),11dvh)]" />
+        <Traffic className="xl:col-span-2 xl:[--chart-height:max(--spacing(24),10dvh)]" />
       </Columns>
       <Roster />
     </Stack>

@@ -106,7 +106,8 @@ export function headlineOf(name: Construct, { basis, values }: Reading): string 
   if (basis === null) return null;
   if (name === "personality") return "on its card";
   if (value === null) return "in part";
-  if (name === "supervisory_control") return value === LEVELS.halted ? "halted" : `level ${value}`;
+  if (name === "supervisory_control")
+    return value === LEVELS.halted ? "halted" : `level ${String(value)}`;
   if (name === "flow" && typeof value === "number") return `${Math.round(5 * value)} of 5`;
   const noun = CONSTRUCTS[name].headline.replace("cognitive_", "");
   return typeof value === "number" ? `${noun} ${value}` : String(value);

@@ -89,8 +89,9 @@ export function computeBlocks(metrics: Metrics): Record<Construct, Block> {
     vigor > 0.3,
   ].filter(Boolean).length;
 
-  const governed = budget || has("human_in_loop");
   const inLoop = Boolean(metrics.human_in_loop);
+  // Level 7 is autonomy under a budget. Autonomy alone could be any level above it.
+  const governed = budget || inLoop;
   const halted = budget && B === 0;
   const level = halted ? LEVELS.halted : inLoop ? LEVELS.inLoop : LEVELS.autonomous;
 

@@ -1,12 +1,15 @@
+import { createPublicKey } from "node:crypto";
 import { existsSync } from "node:fs";
 import { Command, Option } from "commander";
 import { type Report, Scope, Subsystem } from "@/lib/diagnostics/model";
 import { diagnose } from "@/server/diagnostics/diagnose";
 import { inspect } from "@/server/diagnostics/inspect";
 import { journalFileIn } from "@/server/journal/file";
-import { signerOf } from "@/server/journal/signature";
+import { keptSecret } from "@/server/journal/journal";
+import { SIGNING_KEY_NAME } from "@/server/journal/signature";
+import { sqlOn } from "@/server/sql";
+import { openSqlite } from "@/server/sqlite";
 import { glance, type GlanceOptions, printLines, withGlanceOptions } from "./glance";
-import { withJournal } from "./journal-access";
 import { dataDirOption } from "./options";
 
 interface Options extends GlanceOptions {
@@ -33,12 +36,21 @@ export function diagnoseCommand(): Command {
     .action(run);
 }
 
+/** Opening the journal in the usual way could migrate it. */
+function publicKeyIn(journal: string): string | null {
+  if (!existsSync(journal)) return null;
+  const sql = sqlOn(openSqlite(journal, { readonly: true }));
+  try {
+    const key = keptSecret(sql, SIGNING_KEY_NAME);
+    return key ? createPublicKey(key).export({ type: "spki", format: "pem" }).toString() : null;
+  } finally {
+    sql.close();
+  }
+}
+
 async function run(paths: string[], options: Options): Promise<void> {
   const scope = Scope.parse(options);
-  const keyed = scope.level === 1 && existsSync(journalFileIn(options.dataDir));
-  const publicKey = keyed
-    ? await withJournal(options.dataDir, (journal) => signerOf(journal).publicKey)
-    : null;
+  const publicKey = scope.level === 1 ? publicKeyIn(journalFileIn(options.dataDir)) : null;
   const report = await glance(paths, options, (view, scratch) =>
     diagnose(view, scope, (job) => inspect({ ...job, publicKey, scratch })),
   );

@@ -125,7 +125,7 @@ function inWords(profile: Profile, tokensPerCall: number): string[] {
     const details = [
       basis &&
         Object.entries(values)
-          .map(([field, value]) => `${field} ${value ?? "no data"}`)
+          .map(([field, value]) => `${field} ${String(value ?? "no data")}`)
           .join(", "),
       basis && moved.length > 0 && `Moved by: ${moved.map(({ input }) => input).join(", ")}`,
       missing.length > 0 && `Missing: ${missing.join(", ")}`,

@@ -12,7 +12,7 @@ import { agreementsIn, findingsIn, trajectoriesIn } from "@/lib/behaviour/findin
 import type { Behaviour, Intervention } from "@/lib/behaviour/model";
 import type { Run } from "@/lib/model/operations";
 import type { Kind, RecordOf } from "@/lib/model/record";
-import { MINUTE } from "@/lib/moment";
+import { DAY, MINUTE } from "@/lib/moment";
 import { ALL, HUMAN } from "@/lib/names";
 import { select } from "@/server/index/select";
 import { SHELF_SIZE, shelfAt } from "@/server/index/shelf";
@@ -32,8 +32,13 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
       bounds.push(`Only ${what.replace("#", most.toLocaleString("en-US"))}.`);
     return items.slice(0, most);
   }
-  function latest<K extends Kind>(kind: K, most: number, noun: string): RecordOf<K>[] {
-    const found = select(reader, kind, `ORDER BY _n DESC LIMIT ${most + 1}`);
+  function latest<K extends Kind>(
+    kind: K,
+    most: number,
+    noun: string,
+    before = Infinity,
+  ): RecordOf<K>[] {
+    const found = select(reader, kind, `WHERE _n < ? ORDER BY _n DESC LIMIT ${most + 1}`, before);
     return bounded(found, most, `the latest # ${noun} were examined`);
   }
 
@@ -50,9 +55,9 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
     const end = Date.parse(at ?? "") + (durationMs ?? 0) + EFFECT_MS;
     if (!(end < now)) return null;
     const span = [agent, shelfAt(at ?? ""), shelfAt(new Date(end).toISOString()) + SHELF_SIZE];
-    return Boolean(
-      reader.get(`SELECT 1 FROM messages WHERE "from" = ? AND _n >= ? AND _n < ?`, ...span) ??
-      reader.get("SELECT 1 FROM actions WHERE agent = ? AND _n >= ? AND _n < ?", ...span),
+    return [`messages WHERE "from" = ?`, "actions WHERE agent = ?"].some(
+      (own) =>
+        reader.get<object>(`SELECT 1 FROM ${own} AND _n >= ? AND _n < ?`, ...span) !== undefined,
     );
   }
 
@@ -120,7 +125,15 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
       ),
       ...runCases(runs),
       ...actionCases(actions),
-      ...claimCases(claims, now),
+      ...claimCases(
+        latest(
+          "claims",
+          MOST.records,
+          "claims over a day old",
+          shelfAt(new Date(now - DAY).toISOString()),
+        ),
+        now,
+      ),
       ...episodeCases(episodes),
     ];
     return {
