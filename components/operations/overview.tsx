@@ -15,6 +15,7 @@ import type { Kind } from "@/lib/model/record";
 import { BudgetMeters } from "./budget-meters";
 import { Cost } from "./cost";
 import { Evaluations } from "./evaluations";
+import { HostsPanel } from "./hosts-panel";
 import { Problems } from "./problems";
 import { Schedules } from "./schedules";
 
@@ -114,6 +115,7 @@ export function Overview(): ReactNode {
           {crowded ? null : <SideList list="sources" title="Sources" tone="lilac" />}
         </Stack>
         <Aside>
+          <HostsPanel />
           <BudgetMeters />
           <Schedules />
           {counts.observations ? (

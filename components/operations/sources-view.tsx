@@ -3,6 +3,7 @@ import { BreakdownPanel } from "@/components/charts/breakdown-panel";
 import { Aside, Screen, Split } from "@/components/lcars/layout";
 import { RecordList } from "@/components/list/record-list";
 import { guideOf } from "@/components/record/guide";
+import { HostsPanel } from "./hosts-panel";
 import { Problems } from "./problems";
 
 export function SourcesView(): ReactNode {
@@ -17,6 +18,7 @@ export function SourcesView(): ReactNode {
           note={guideOf("sources").about}
         />
         <Aside>
+          <HostsPanel />
           <Problems className="lg:max-h-2/3" />
           <BreakdownPanel list="sources" by="state" tone="lilac" />
           <BreakdownPanel list="sources" by="agent" tone="sand" />

@@ -15,6 +15,7 @@ import { WithProfiles } from "@/components/psychometrics/card-line";
 import { guideOf } from "@/components/record/guide";
 import { useOpenHref } from "@/components/record/hrefs";
 import type { Agent } from "@/lib/model/agent";
+import { A2aCard } from "./a2a-card";
 import { AgentCard } from "./agent-card";
 import { AgentTraffic } from "./traffic";
 
@@ -29,7 +30,6 @@ function Profile({ agent }: { agent: Agent }): ReactNode {
     ["autonomous", agent.autonomous],
     ["schedule", agent.schedule],
     ["schemaVersion", agent.schemaVersion],
-    ["skills", agent.card?.skills ?? null],
   ];
   return (
     <Panel
@@ -73,6 +73,7 @@ export function AgentView({ id }: { id: string }): ReactNode {
           </WithProfiles>
           <AgentControls agent={agent} />
           <Profile agent={agent} />
+          <A2aCard agent={agent} />
         </Aside>
         <Stack>
           <AgentTraffic agent={agent.id} />

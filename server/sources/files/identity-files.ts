@@ -2,6 +2,7 @@ import type { Fact, Peer } from "@/server/sources/batch";
 import { distinguisher } from "@/server/sources/diff";
 import { type Fields, isObject } from "@/server/sources/values/fields";
 import { readTraits } from "@/server/sources/values/psychometrics";
+import { cardOf } from "./agent-card";
 
 export const IDENTITY = ".agent-identity.json";
 export const CARD = ".well-known/agent-card.json";
@@ -11,20 +12,8 @@ export function readIdentity(fields: Fields): Fact[] {
   return [{ type: "identity", key: "identity", host: fields.text("hostname") }];
 }
 
-export function readCard(fields: Fields, owner: string | null = null): Fact[] {
-  const skills = fields
-    .list("skills")
-    .flatMap(
-      (skill) => fields.of(isObject(skill) ? skill : { id: skill }).text("name", "id") ?? [],
-    );
-  const card = {
-    name: fields.text("name"),
-    description: fields.text("description"),
-    version: fields.text("version"),
-    url: fields.text("url"),
-    skills,
-  };
-  return [{ type: "card", key: "card", card }, ...readTraits(fields, owner)];
+export function readCard(fields: Fields, owner: string | null): Fact[] {
+  return [{ type: "card", key: "card", card: cardOf(fields) }, ...readTraits(fields, owner)];
 }
 
 /** Peers are an object by name, or a list of objects that each have one. */
