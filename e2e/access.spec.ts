@@ -1,27 +1,15 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join, sep } from "node:path";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { KINDS } from "@/lib/catalogue";
-import { root } from "@/scripts/root.js";
 import { createAgent } from "@/server/testing/agent-folder";
 import { ask, lettersTo } from "@/server/testing/asking";
 import { test } from "./support/fixtures";
 import { command, connectionOf, panel, signIn, visit } from "./support/operator";
+import { ROUTES } from "./support/routes";
 
 const TOKEN = "an-operator's-token";
 const SECRET = /canarysecret/i;
-
-/** Every route and page in `app/`, so that a new one is walked without being listed here. */
-const ROUTES = readdirSync(join(root, "app"), { recursive: true, encoding: "utf8" })
-  .filter((file) => /(route\.ts|page\.tsx)$/.test(file))
-  .map((file) => ({
-    path: `/${file.split(sep).slice(0, -1).join("/")}`,
-    methods: file.endsWith(".tsx")
-      ? ["GET"]
-      : [...readFileSync(join(root, "app", file), "utf8").matchAll(/export const ([A-Z]+)\b/g)].map(
-          ([, method]) => method,
-        ),
-  }));
 
 function send(url, key, method = "GET", body?) {
   const headers = {
@@ -115,7 +103,7 @@ test("tiers hold in every route, page and event, and only an operator can act", 
       ),
     ),
   );
-  gets.push(`/api/v1/events?after=${position}&once=true`);
+  gets.push("/metrics", `/api/v1/events?after=${position}&once=true`);
 
   async function revealing(key) {
     const found = [];
@@ -139,12 +127,19 @@ test("tiers hold in every route, page and event, and only an operator can act", 
     items: [{ subject: null }],
   });
 
+  const reporter = command(compositor, "keys", "add", "wren", "--role", "reporter").output;
+  expect(await revealing(reporter)).toEqual([]);
+
   const researcher = command(compositor, "keys", "add", "lab", "--role", "researcher").output;
   for (const { path, methods } of ROUTES.filter((route) => !/session|unknown/.test(route.path))) {
     for (const method of methods.filter((each) => each !== "GET")) {
       const status = async (key) =>
         (await send(url + filled(path)[0], key, method, { sql: "SELECT 1" })).status;
       expect([await status(null), await status(viewer)], `${method} ${path}`).toEqual([401, 403]);
+      const [barred, who] = path.includes("/agent/")
+        ? [TOKEN, "an operator"]
+        : [reporter, "a reporter"];
+      expect(await status(barred), `${method} ${path} by ${who}`).toBe(403);
       if (!/sql|lineage|queries/.test(path))
         expect(await status(researcher), `${method} ${path}`).toBe(403);
     }

@@ -3,6 +3,7 @@ import { findProgram } from "./find-program.js";
 
 const TOOLS = [
   { name: "sqlite3", debian: ["sqlite3"] },
+  { name: "curl", debian: ["curl"] },
   { name: "openssl", debian: ["openssl"] },
   { name: "nginx", debian: ["nginx-light"] },
 ];

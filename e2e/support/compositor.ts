@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import path from "node:path";
-import { launchServer } from "./server-process";
+import { launchServer, type ServerProcess } from "./server-process";
 
 export interface ServeOptions {
   /** Agents' folders. With none, the demo is served. */
@@ -15,7 +15,9 @@ export interface Compositor {
   /** The demo keeps both in a folder of its own. */
   dataDir: string;
   runDir: string;
-  stop: (signal?: NodeJS.Signals) => Promise<void>;
+  /** All that it has printed. */
+  output: () => string;
+  stop: ServerProcess["stop"];
   /** Stops it if it runs, then starts it on the same port and folders. */
   restart: () => Promise<void>;
 }
@@ -24,13 +26,19 @@ export interface Compositor {
 export async function startCompositor(
   home: string,
   { paths = [], args = [], env = {} }: ServeOptions,
-  onOutput: (text: string) => void,
+  listener: (text: string) => void,
 ): Promise<Compositor> {
   const cwd = path.join(home, "cwd");
   const dataDir = path.join(home, "data");
   const runDir = path.join(home, "run");
   for (const folder of [cwd, dataDir, runDir]) mkdirSync(folder, { recursive: true });
 
+  let output = "";
+  function onOutput(text: string): void {
+    output += text;
+    listener(text);
+  }
+  const isDemo = paths.length === 0 && !args.includes("--nats") && !args.includes("--no-demo");
   const common = [...paths, "--data-dir", dataDir, "--run-dir", runDir, ...args];
   let server = await launchServer({ args: [...common, "--port", "0"], cwd, env, onOutput });
   const { port } = new URL(server.url);
@@ -38,8 +46,9 @@ export async function startCompositor(
   return {
     url: server.url,
     signInLink: () => server.signInLink(),
-    dataDir: paths.length > 0 ? dataDir : path.join(dataDir, "demo"),
-    runDir: paths.length > 0 ? runDir : path.join(dataDir, "demo", "run"),
+    dataDir: isDemo ? path.join(dataDir, "demo") : dataDir,
+    runDir: isDemo ? path.join(dataDir, "demo", "run") : runDir,
+    output: () => output,
     stop: (signal) => server.stop(signal),
     async restart() {
       await server.stop();

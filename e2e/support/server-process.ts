@@ -9,7 +9,8 @@ export interface ServerProcess {
   url: string;
   /** The link that it printed, if it did. */
   signInLink: () => string;
-  stop: (signal?: NodeJS.Signals) => Promise<void>;
+  /** Resolves to its exit status. */
+  stop: (signal?: NodeJS.Signals) => Promise<number | null>;
 }
 
 export interface Launch {
@@ -42,11 +43,12 @@ export async function launchServer({ args, cwd, env, onOutput }: Launch): Promis
   const hasExited = (): boolean => child.exitCode !== null || child.signalCode !== null;
   const address = (): string => ADDRESS.exec(stdout)?.[0] ?? "";
 
-  async function stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
-    if (hasExited()) return;
+  async function stop(signal: NodeJS.Signals = "SIGTERM"): Promise<number | null> {
+    if (hasExited()) return child.exitCode;
     child.kill(signal);
     try {
       await once(child, "exit", { signal: AbortSignal.timeout(STOP_TIMEOUT_MS) });
+      return child.exitCode;
     } catch {
       child.kill("SIGKILL");
       throw new Error(`The server did not stop on ${signal}.`);
@@ -66,7 +68,11 @@ export async function launchServer({ args, cwd, env, onOutput }: Launch): Promis
     await stop("SIGKILL");
     throw error;
   }
-  return { url: address(), signInLink: () => /http\S+token=\S+/.exec(stdout)?.[0] ?? "", stop };
+  return {
+    url: address(),
+    signInLink: () => /http:[^\s"]+token=[\w-]+/.exec(stdout)?.[0] ?? "",
+    stop,
+  };
 }
 
 async function isReady(url: string): Promise<boolean> {

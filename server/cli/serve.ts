@@ -6,7 +6,6 @@ import { ttlOf } from "@/server/delivery/staleness";
 import { assemble } from "@/server/engine/assemble";
 import { startEngine } from "@/server/engine/engine";
 import { ingestInWorker } from "@/server/engine/in-worker";
-import { indexFileIn } from "@/server/engine/ingest";
 import { claimDataDir } from "@/server/engine/lock";
 import type { Settings } from "@/server/engine/settings";
 import { isLoopback } from "@/server/http/guard";
@@ -15,7 +14,6 @@ import { nextPages } from "@/server/http/next-pages";
 import { share } from "@/server/http/running";
 import { closeHttpServer, createHttpServer, type Pages } from "@/server/http/server";
 import { signInLink } from "@/server/http/sign-in-link";
-import { discardIndex } from "@/server/index/file";
 import { SYSTEM } from "@/server/journal/event";
 import { peerAddresses } from "@/server/peers/addresses";
 import type { PeerAddress } from "@/server/peers/request";
@@ -27,6 +25,7 @@ import { joinJournal } from "./journal-access";
 import { FIRST_OPERATOR } from "./keys";
 import { logActivity, type LogFormat, startLogs } from "./logs";
 import { existingPath, isOn } from "./options";
+import { showProgress } from "./progress-bar";
 import { onShutdown } from "./shutdown";
 
 interface ServeOptions extends BusOptions {
@@ -93,14 +92,6 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     ? await startDemo(bundled("demo.js"), dataDir)
     : { paths, runDir: bus ? join(dataDir, "run") : resolve(options.runDir) };
 
-  const ingest = ingestInWorker(bundled("worker.js"), (error) => {
-    discardIndex(indexFileIn(dataDir));
-    console.error(
-      `Compositor stopped, since its index is damaged. The next start rebuilds it.`,
-      error,
-    );
-    process.exit(1);
-  });
   const readOnly = isOn(options.readOnly, "COMPOSITOR_READ_ONLY");
   const { journal, replica } = await joinJournal(dataDir, bus);
   const engine = startEngine(
@@ -121,7 +112,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
       readOnly,
       historyDays: options.historyDays,
     },
-    ingest,
+    ingestInWorker(bundled("worker.js")),
     journal,
   );
   replica?.inform(engine);
@@ -159,6 +150,8 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     const link = signInLink(url, await keyring.issueLink(SYSTEM, FIRST_OPERATOR));
     console.log(`To decide and to control agents, sign in with this link. It works once:\n${link}`);
   }
+
+  if (!logger) showProgress(engine);
 
   onShutdown(async () => {
     await closeHttpServer(server, running);

@@ -3,13 +3,13 @@ import type { Audience } from "@/lib/tier";
 import { version } from "@/package.json";
 import { coalesce } from "@/server/coalesce";
 import { openRecorder, type Recorder } from "@/server/history/recorder";
-import { prepareIndex } from "@/server/index/file";
 import { journalFileIn } from "@/server/journal/file";
 import { type Journal, openJournal } from "@/server/journal/journal";
 import { type Signer, signerOf } from "@/server/journal/signature";
 import { type Channel, openChannel } from "@/server/live/channel";
-import { openReader, type Reader } from "@/server/queries/reader";
-import { indexFileIn, type StartIngest } from "./ingest";
+import type { Reader } from "@/server/queries/reader";
+import { startIndexing } from "./indexing";
+import type { IngestNews, StartIngest } from "./ingest";
 import type { Settings } from "./settings";
 
 const TICK_MS = 5000;
@@ -43,17 +43,16 @@ export function startEngine(
   startIngest: StartIngest,
   journal = openJournal(journalFileIn(settings.dataDir)),
 ): Engine {
-  const { dataDir, timezone, aliases, demo, readOnly } = settings;
+  const { demo, readOnly } = settings;
   const signer = signerOf(journal);
   const { publicKey } = signer;
-  const file = indexFileIn(dataDir);
-  prepareIndex(file, [settings.build, timezone, aliases, publicKey]);
+  const indexing = startIndexing({ ...settings, publicKey }, startIngest, hear);
 
   let ready = false;
   let stalled: string | null = null;
   const mesh = (): Summary["mesh"] => ({ demo, ready, version, readOnly, stalled });
   const viewFor = (audience: Audience): View => {
-    const reader = openReader(file, audience);
+    const reader = indexing.readers[audience];
     return { reader, channel: openChannel(reader, mesh) };
   };
   const views = { full: viewFor("full"), open: viewFor("open") };
@@ -69,30 +68,32 @@ export function startEngine(
 
   let markReady = (): void => undefined;
   const ticks = setInterval(tick, TICK_MS);
-  const ingest = startIngest({ ...settings, publicKey }, (news) => {
+
+  function hear(news: IngestNews | "rebuilding"): void {
+    if (news === "rebuilding") [ready, stalled] = [false, null];
     for (const channel of channels) channel.advance();
     if (following()) history.notice();
     if (news === "changed") return;
-    stalled = news === "ready" ? null : news.stalled;
+    stalled = typeof news === "string" ? null : news.stalled;
     ready ||= news === "ready";
     tick();
     if (ready) markReady();
-  });
+  }
 
-  const inAWhile = coalesce(ingest.catchUp, SOON_MS);
+  const inAWhile = coalesce(indexing.catchUp, SOON_MS);
   return {
     settings,
     journal,
     signer,
     history,
-    catchUp: coalesce(ingest.catchUp),
+    catchUp: coalesce(indexing.catchUp),
     catchUpSoon: () => void inAWhile(),
     views,
     mesh,
     ready: new Promise((resolve) => (markReady = resolve)),
     stop() {
       clearInterval(ticks);
-      ingest.stop();
+      indexing.stop();
       if (following()) history.notice();
       history.rest();
       journal.close();

@@ -1,0 +1,369 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { request } from "node:https";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { expect } from "@playwright/test";
+import { Validator } from "@seriousme/openapi-schema-validator";
+import Ajv from "ajv/dist/2020.js";
+import addFormats from "ajv-formats";
+import { PER_MINUTE } from "@/server/auth/limits";
+import { findProgram } from "@/scripts/find-program.js";
+import { root } from "@/scripts/root.js";
+import { createAgent } from "@/server/testing/agent-folder";
+import { makeCertificate, OPENSSL } from "@/server/testing/certificate";
+import { freePorts } from "@/server/testing/nats";
+import { copyCorpus } from "./support/corpus";
+import { test } from "./support/fixtures";
+import { command } from "./support/operator";
+import { ROUTES } from "./support/routes";
+
+const TOKEN = "an-operator's-token";
+const env = { COMPOSITOR_TOKEN: TOKEN };
+
+type Options = Partial<{
+  id: string;
+  query: string;
+  body: object | null;
+  key: string;
+  refused: boolean;
+}>;
+
+/** Calls operations, and holds each request and answer to the document that the server gives. */
+async function checker(url) {
+  const document = await (await fetch(`${url}/api/v1/openapi.json`)).json();
+  const ajv = addFormats(new Ajv({ strict: false, allErrors: true }));
+  ajv.addSchema({ $id: "api", components: document.components });
+  const validators = new Map();
+  const called = new Set();
+
+  function assertFits(schema, value, what) {
+    // The document leaves objects open, so that members can be added. None may be missing from it.
+    const json = JSON.stringify(schema).replace(
+      /"\$ref":"#([^"]+Record)"}}/g,
+      '"$ref":"#$1","unevaluatedProperties":false}}',
+    );
+    if (!validators.has(json))
+      validators.set(
+        json,
+        ajv.compile({
+          ...JSON.parse(json.replaceAll('"#/', '"api#/')),
+          unevaluatedProperties: false,
+        }),
+      );
+    const validate = validators.get(json);
+    expect(validate(value) ? [] : validate.errors.slice(0, 5), what).toEqual([]);
+  }
+
+  async function call(
+    route,
+    { id = "", query = "", body = null, key = TOKEN, refused = false }: Options = {},
+  ) {
+    const [method, written] = route.split(" ");
+    const path = written.startsWith("/") ? written : `/api/v1/${written}`;
+    const { requestBody, responses } = document.paths[path][method.toLowerCase()];
+    if (body && !refused) assertFits(requestBody.content["application/json"].schema, body, route);
+    const response = await fetch(
+      `${url}${path.replace(/\{\w+\}/, encodeURIComponent(id))}?${query}`,
+      {
+        method,
+        headers: {
+          "content-type": "application/json",
+          ...(key && { authorization: `Bearer ${key}` }),
+        },
+        body: body && JSON.stringify(body),
+      },
+    );
+    const said = await response.text();
+    expect(response.ok, `${route}: ${said.slice(0, 300)}`).toBe(!refused);
+    const { content } = refused
+      ? document.components.responses.Problem
+      : responses[response.status];
+    if (!refused) called.add(`${method} ${path}`);
+    if (!content) {
+      expect(said).toBe("");
+      return null;
+    }
+    const { schema } = content[response.headers.get("content-type").split(";")[0]];
+    if (schema) assertFits(schema, JSON.parse(said), route);
+    return schema && JSON.parse(said);
+  }
+
+  async function readEverything(key = TOKEN) {
+    const queries = {
+      breakdown: "list=messages&by=type",
+      series: "list=claims",
+      search: "q=the",
+      events: "after=x.0&once=true",
+    };
+    for (const [path, { get }] of Object.entries(document.paths)) {
+      if (!get || path.includes("{") || (key !== TOKEN && get.description)) continue;
+      const query =
+        queries[path.split("/").at(-1)] ??
+        (get.parameters.some(({ name }) => name === "sort") ? "limit=1000" : "");
+      const { items = [] } = (await call(`GET ${path}`, { query, key })) ?? {};
+      if (document.paths[`${path}/{id}`] && items[0])
+        await call(`GET ${path}/{id}`, { id: items[0].id, key });
+    }
+  }
+  return { document, call, called, readEverything };
+}
+
+test("the OpenAPI document is valid, has every route, and fits real answers", async ({ serve }) => {
+  test.slow();
+  const { url } = await serve({ env });
+  const { document, call, called, readEverything } = await checker(url);
+  expect(await new Validator().validate(structuredClone(document))).toEqual({ valid: true });
+  const documented = Object.entries(document.paths).flatMap(([path, operations]) =>
+    Object.keys(operations).map((method) => `${method.toUpperCase()} ${path}`),
+  );
+  const served = ROUTES.filter(({ path }) =>
+    /^\/api\/(health|v1\/(?!\[list\]))/.test(path),
+  ).flatMap(({ path, methods }) =>
+    methods.map((method) => `${method} ${path.replace(/\[(\w+)\]/g, "{$1}")}`),
+  );
+  expect(
+    served.filter((route) => !documented.includes(route)),
+    "Routes that server/openapi/routes.ts lacks",
+  ).toEqual([]);
+
+  const first = async (list, query = "") => (await call(`GET ${list}`, { query })).items[0];
+  const note = { note: "Checked" };
+  const [approval, round] = [
+    await first("approvals", "status=pending&roundId.missing=true"),
+    await first("rounds", "status=escalated"),
+  ];
+  for (const [kind, act, { id, cid }] of [
+    ["approvals", "decision", approval],
+    ["rounds", "override", round],
+  ]) {
+    await call(`GET ${kind}/{id}/plan`, { id });
+    await call(`POST ${kind}/{id}/${act}`, { id, body: { verdict: "approve", cid } });
+    await call(`POST ${kind}/{id}/${act}`, {
+      id,
+      body: { verdict: "approve", cid },
+      refused: true,
+    });
+  }
+  await call("POST budgets/{id}/change", {
+    id: (await first("budgets")).id,
+    body: { action: "reset" },
+  });
+  await call("POST flags/{id}/resolution", {
+    id: (await first("flags", "resolved=false")).id,
+    body: note,
+  });
+  await call("POST claims/{id}/verification", {
+    id: (await first("claims", "verified=false")).id,
+    body: note,
+  });
+  await call("POST deliveries/{id}/abandonment", {
+    id: (await first("deliveries")).id,
+    body: note,
+    refused: true,
+  });
+  await call("POST breaker", { body: { paused: true, leaseMinutes: 5 } });
+  await call("POST breaker", { body: { paused: "yes" }, refused: true });
+  const [{ childId, parentId }] = (await call("GET lineage")).edges;
+  await call("POST lineage/reviews", { body: { childId, parentId, action: "confirm" } });
+  const sql = "SELECT 1, 'a', NULL, x'00'";
+  await call("POST sql", { body: { sql } });
+  await call("POST sql/export", { body: { sql } });
+  await call("POST sql/saved", { body: { sql, name: "one" } });
+  await call("GET export/{list}", { id: "lessons" });
+
+  const { key } = await call("POST keys", { body: { name: "wren", role: "reporter" } });
+  await call("POST agent/heartbeat", { key, body: { backlog: 1 } });
+  await call("POST agent/messages", {
+    key,
+    body: { subject: "Done", claims: [{ text: "It is so" }] },
+  });
+  const { id } = await call("POST agent/requests", { key, body: { subject: "May I" } });
+  await call("GET agent/requests/{id}", { key, id });
+  await call("POST session", { key: "", body: { key } });
+  await readEverything();
+  await readEverything(key);
+  await call("DELETE session", { key });
+  await call("DELETE sql/saved", { query: "name=one" });
+  await call("DELETE keys/{name}", { id: "wren" });
+  await call("GET agents", { key, refused: true });
+
+  // The rest need a failing delivery, an outside service, or a kind of record that the demo lacks.
+  const unchecked = documented.filter(
+    (route) => !called.has(route) && !/^GET \/api\/v1\/[\w-]+\/\{id\}$/.test(route),
+  );
+  expect(unchecked.sort()).toEqual([
+    "POST /api/v1/deliveries/{id}/abandonment",
+    "POST /api/v1/psq-scoring",
+  ]);
+});
+
+test("the OpenAPI document fits the answers on real data", async ({ serve, scratch }) => {
+  test.slow();
+  const { url } = await serve({ paths: [copyCorpus(scratch)], env });
+  const { called, readEverything } = await checker(url);
+  await readEverything();
+  expect(called).toContain("GET /api/v1/messages/{id}");
+});
+
+test("promtool accepts the metrics, and they leave out what is not known", async ({
+  serve,
+  scratch,
+}) => {
+  const promtool = findProgram("promtool");
+  test.skip(!promtool, "promtool is not installed.");
+  const agent = createAgent(scratch, 'he"ron\\');
+  agent.insert("autonomy_budget", { agent_id: agent.id, budget_cutoff: 0, budget_spent: 3 });
+  const compositor = await serve({ paths: [agent.folder] });
+  const scrape = (headers = {}) => fetch(`${compositor.url}/metrics`, { headers });
+  await (await scrape()).text();
+  await (await fetch(`${compositor.url}/api/v1/nothing`)).text();
+  const input = await (await scrape()).text();
+
+  expect(spawnSync(promtool, ["check", "metrics"], { input, encoding: "utf8" })).toMatchObject({
+    status: 0,
+    stderr: "",
+  });
+  expect(input).toContain('compositor_agent_budget_spent{agent="he\\"ron\\\\"} 3');
+  expect(input).toContain(
+    'compositor_http_request_duration_seconds_count{area="api",code="404"} 1',
+  );
+  expect(input).not.toMatch(/^compositor_(agent_budget_cutoff|oldest_pending|host_reachable)/m);
+  const viewer = command(compositor, "keys", "add", "wall", "--role", "viewer").output;
+  expect((await scrape({ authorization: `Bearer ${viewer}` })).status).toBe(403);
+});
+
+test("logs are JSON, and a stop lets a waiting agent and an open stream go cleanly", async ({
+  serve,
+}) => {
+  const compositor = await serve({ args: ["--no-demo", "--log-format", "json"], env });
+  const send = (path, key, body?) =>
+    fetch(`${compositor.url}/api/v1/${path}`, {
+      method: body ? "POST" : "GET",
+      headers: { authorization: `Bearer ${key}`, "content-type": "application/json" },
+      body: JSON.stringify(body),
+    });
+  const { key } = await (
+    await send("keys?secret=canary", TOKEN, { name: "wren", role: "reporter" })
+  ).json();
+  const stream = await send("events", TOKEN);
+  const waiting = send("agent/requests?wait=300", key, { subject: "May I" });
+  await expect.poll(async () => (await (await send("approvals", TOKEN)).json()).total).toBe(1);
+
+  expect(await compositor.stop()).toBe(0);
+  expect(await (await waiting).json()).toMatchObject({ status: "pending" });
+  expect(await stream.text()).toContain("May I");
+
+  const lines = compositor
+    .output()
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(lines).toContainEqual(
+    expect.objectContaining({
+      level: "info",
+      msg: "request",
+      method: "POST",
+      path: "/api/v1/keys",
+      status: 201,
+    }),
+  );
+  expect(lines).toContainEqual(
+    expect.objectContaining({ action: "key.created", actor: "(token)" }),
+  );
+  expect(lines.at(-1)).toMatchObject({
+    msg: "Compositor has stopped.",
+    time: expect.stringMatching(/Z$/),
+  });
+  expect(compositor.output()).not.toMatch(new RegExp(`canary|${key}`));
+});
+
+test("behind the nginx settings that it ships, cookies are secure and limits go by the caller", async ({
+  serve,
+  scratch,
+}) => {
+  const nginx = findProgram("nginx");
+  test.skip(!nginx || !OPENSSL, "nginx or openssl is not installed.");
+  const compositor = await serve({
+    args: ["--no-demo", "--allow-host", "mesh.example", "--trust-proxy"],
+  });
+  const { cert, key } = makeCertificate(scratch, "mesh.example");
+  const [port] = await freePorts(1);
+  const site = readFileSync(join(root, "deploy/nginx.conf"), "utf8")
+    .replace("listen 443", `listen 127.0.0.1:${port}`)
+    .replace("127.0.0.1:3000", new URL(compositor.url).host)
+    .replace(/\/etc\/\S+\.crt/, cert)
+    .replace(/\/etc\/\S+\.key/, key);
+  const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
+    (name) => `${name}_temp_path ${scratch};`,
+  );
+  const config = join(scratch, "nginx.conf");
+  writeFileSync(
+    config,
+    `daemon off; master_process off; pid ${scratch}/pid; events {} http { access_log off; ${temporary.join(" ")} ${site} }`,
+  );
+  const proxy = spawn(nginx, ["-c", config, "-e", "stderr"], { stdio: "inherit" });
+
+  /** From an address of this machine's own loopback range. */
+  async function get(path, headers = {}, localAddress = "127.0.0.1") {
+    const tls = { ca: readFileSync(cert), servername: "mesh.example", agent: false };
+    const asked = request({
+      host: "127.0.0.1",
+      port,
+      path,
+      localAddress,
+      ...tls,
+      headers: { host: "mesh.example", ...headers },
+    });
+    return (await once(asked.end(), "response"))[0];
+  }
+  try {
+    await expect.poll(() => get("/api/health").then(text, () => "")).toContain('"ready":true');
+    expect((await get("/api/v1/agents")).statusCode).toBe(401);
+    const { pathname, search } = new URL(compositor.signInLink());
+    const { headers } = await get(pathname + search);
+    expect(headers).toMatchObject({
+      location: "/",
+      "set-cookie": [expect.stringContaining("Secure")],
+    });
+    const events = await get("/api/v1/events", {
+      cookie: headers["set-cookie"][0].split(";")[0],
+      origin: "https://mesh.example",
+    });
+    expect(events.statusCode).toBe(200);
+    await once(events, "data");
+    events.destroy();
+
+    const guess = async (from, n = 0) =>
+      (
+        await get(
+          "/api/v1/agents",
+          { authorization: "Bearer wrong", "x-forwarded-for": `made-up-${n}` },
+          from,
+        )
+      ).statusCode;
+    for (let n = 0; n < PER_MINUTE.failures; n++) await guess("127.0.0.1", n);
+    expect(await guess("127.0.0.1", -1)).toBe(429);
+    if (process.platform === "linux") expect(await guess("127.0.0.2")).toBe(401);
+  } finally {
+    proxy.kill();
+  }
+});
+
+test("one machine loads no code of NATS, MCP, metrics or JSON logs", async ({ serve, scratch }) => {
+  const hook = join(scratch, "hook.mjs");
+  const resolve = `export function resolve(name, context, next) {
+    if (/^(@nats-io|@modelcontextprotocol|prom-client|pino)/.test(name)) throw new Error("It loaded " + name);
+    return next(name, context);
+  }`;
+  writeFileSync(
+    hook,
+    `import { register } from "node:module"; register(${JSON.stringify(`data:text/javascript,${encodeURIComponent(resolve)}`)});`,
+  );
+  const compositor = await serve({ env: { NODE_OPTIONS: `--import=${hook}` } });
+  expect((await fetch(compositor.url)).status).toBe(200);
+  expect(compositor.output()).not.toContain("It loaded");
+  expect((await fetch(`${compositor.url}/metrics`)).status).toBe(500);
+  await expect.poll(compositor.output).toContain("It loaded prom-client");
+});
