@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    include: ["{lib,server,components,scripts}/**/*.test.{ts,tsx}"],
+    include: ["{lib,server,components,scripts,faults}/**/*.test.{ts,tsx}"],
     env: { SQLITE_USE_URI: "1" },
     testTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 25 } },

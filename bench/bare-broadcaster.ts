@@ -18,5 +18,5 @@ const server = createServer((request, response) => {
 
 server.listen(0, "127.0.0.1", () => {
   const address = server.address();
-  if (typeof address === "object") console.log(`http://127.0.0.1:${address?.port}`);
+  if (address && typeof address === "object") console.log(`http://127.0.0.1:${address.port}`);
 });

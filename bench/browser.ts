@@ -51,7 +51,7 @@ export async function measureArrival(
     // It stays open, and so is not among the newest rows when it changes.
     send(mesh, "open ");
     send(mesh, "later ", 500);
-    const page = await open(browser, `${url}/activity`);
+    const page = await open(browser, url);
     const pinned = await open(browser, `${url}/meta?filenames=open 1.json`);
     sides.push({ mesh, page, pinned, arrivals: new Array<number>(), changes: new Array<number>() });
   }

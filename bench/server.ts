@@ -30,7 +30,7 @@ export async function launch(script: string, args: string[] = []): Promise<Progr
   });
   process.once("exit", () => child.kill());
   const ended = once(child, "exit");
-  const about = (file: string): string => readFileSync(`/proc/${child.pid}/${file}`, "utf8");
+  const about = (file: string): string => readFileSync(`/proc/${child.pid ?? 0}/${file}`, "utf8");
 
   for await (const line of createInterface(child.stdout)) {
     const [url] = /http:\/\/127\.0\.0\.1:\d+/.exec(line) ?? [];
@@ -54,7 +54,6 @@ export async function launch(script: string, args: string[] = []): Promise<Progr
   throw new Error(`${script} ended before it served.`);
 }
 
-// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the route decides it
 export async function ask<T>(url: string): Promise<T> {
   const response = await fetch(url);
   const text = await response.text();

@@ -99,7 +99,12 @@ export function RecordList(props: RecordListProps): ReactNode {
               {formatNumber(arrivals)} new
             </button>
           ) : null}
-          {rows ? <Segment data-total>{formatNumber(rows.total)}</Segment> : null}
+          {rows ? (
+            <Segment data-total>
+              {formatNumber(rows.total)}
+              {rows.totalIsExact ? "" : "+"}
+            </Segment>
+          ) : null}
           {props.controls}
           {rows?.total ? (
             <ExportMenu of={title} choices={ROW_CHOICES} path={`export/${list}`} params={params} />

@@ -20,6 +20,7 @@ export interface Rows {
   waiting: MeshRecord[];
   overflow: number;
   total: number;
+  totalIsExact: boolean;
   /** Where the next page starts, and the record that it follows. Null when all is loaded. */
   next: { cursor: string; after: MeshRecord } | null;
   epoch: string;
@@ -46,6 +47,7 @@ export function fromPage(page: Page): Rows {
     waiting: [],
     overflow: 0,
     total: page.total,
+    totalIsExact: page.totalIsExact,
     next: nextOf(page),
     ...(parsePosition(page.position) ?? { epoch: "", seq: 0 }),
   };
@@ -147,7 +149,8 @@ export function withProbe(rows: Rows, page: Page, query: ListQuery): Rows {
   const flooded = reach !== null && arrivals.includes(reach.after);
   const uncounted = flooded ? Math.max(0, page.total - rows.total - arrivals.length) : 0;
   const overflow = rows.overflow + uncounted;
-  return appendHarmless({ ...rows, shown, waiting, overflow, total: page.total }, query);
+  const { total, totalIsExact } = page;
+  return appendHarmless({ ...rows, shown, waiting, overflow, total, totalIsExact }, query);
 }
 
 export function withoutGone(rows: Rows): Rows {

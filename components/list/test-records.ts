@@ -29,6 +29,7 @@ export function page(seq: number, minutes: number[], total = minutes.length): Pa
   return {
     items: minutes.map((minute) => flag(minute)),
     total,
+    totalIsExact: true,
     nextCursor: total > minutes.length ? "more" : null,
     position: `e.${seq}`,
   };

@@ -7,6 +7,9 @@ import type { ListName } from "./name";
 export const DEFAULT_LIMIT = 50;
 export const MAX_LIMIT = 1000;
 
+/** The matches of a text search are counted this far, unless a list is asked with `exact=true`. */
+export const MOST_COUNTED = 10_000;
+
 export type Value = string | number | boolean;
 
 export type Condition = { column: string } & (
@@ -22,12 +25,18 @@ export interface ListQuery {
   sort: { column: string; descending: boolean };
   limit: number;
   cursor: string | null;
+  exact: boolean;
+}
+
+export interface Total {
+  total: number;
+  /** False where a text search has more matches than were counted. */
+  totalIsExact: boolean;
 }
 
 /** The answer of `/api/v1/{list}`. */
-export interface Page<R = MeshRecord> {
+export interface Page<R = MeshRecord> extends Total {
   items: R[];
-  total: number;
   nextCursor: string | null;
   /** The position in the event stream that this page reflects. */
   position: string;
@@ -39,10 +48,10 @@ export interface Share {
   count: number;
 }
 
-const RESERVED = new Set(["q", "sort", "limit", "cursor"]);
+const RESERVED = new Set(["q", "sort", "limit", "cursor", "exact"]);
 
 /**
- * Reads a list's query string: `q`, `sort`, `limit`, `cursor`, and filters in four forms:
+ * Reads a list's query string: `q`, `sort`, `limit`, `cursor`, `exact`, and filters in four forms:
  * `column=value` (repeat it for "or"), `column.from=`, `column.below=` and `column.missing=`.
  * An empty value is as good as none.
  */
@@ -58,6 +67,7 @@ export function parseListQuery(list: ListName, params: URLSearchParams): ListQue
     sort: parseSort(list, given("sort")[0] ?? (isKind(list) ? entryOf(list).sort : "-at")),
     limit: parseLimit(given("limit")[0]),
     cursor: given("cursor")[0] ?? null,
+    exact: parseValue("exact", "boolean", given("exact")[0] ?? "false") === true,
   };
 }
 

@@ -19,6 +19,7 @@ export interface Hit {
 export interface Found {
   items: Hit[];
   total: number;
+  totalIsExact: boolean;
   /** How many of `total` were ranked, and so can be paged through. */
   ranked: number;
   nextCursor: string | null;

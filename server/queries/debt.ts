@@ -3,7 +3,7 @@ import { ageBands } from "./bands";
 import type { Reader } from "./reader";
 import { countOf } from "./total";
 
-const BY_SESSION = `"flags:count by session, resolved" WHERE resolved = 0`;
+const BY_SESSION = `"flags:count by session, resolved"`;
 
 /** Beyond the `named` sessions with the most debt, the rest are summed under one name. */
 export function epistemicDebt(reader: Reader, horizon: string, named: number): Debt {
@@ -33,9 +33,9 @@ function bySession(reader: Reader, open: number, named: number): Debt["bySession
   // A session has a row for each tier that its flags are in.
   const largest = reader.all<Debt["bySession"][number]>(
     `SELECT coalesce(top.session, :unattributed) session,
-       (SELECT sum(count) FROM ${BY_SESSION} AND session IS top.session) open
+       (SELECT sum(count) FROM ${BY_SESSION} WHERE session IS top.session AND +resolved = 0) open
      FROM (SELECT DISTINCT session FROM (
-       SELECT session FROM ${BY_SESSION} ORDER BY count DESC, session DESC LIMIT :named
+       SELECT session FROM ${BY_SESSION} WHERE resolved = 0 ORDER BY count DESC, session DESC LIMIT :named
      )) top ORDER BY 2 DESC, 1`,
     { unattributed: UNATTRIBUTED, named },
   );

@@ -1,9 +1,14 @@
 import type { Kind } from "@/lib/model/record";
 import { termsOf } from "@/lib/search/terms";
+import { rollupsOf } from "@/server/index/rollups";
 import { tablesOf } from "@/server/index/schema";
 import type { Sql } from "@/server/sql";
 
-const MOST_SPELLED_OUT = 12;
+/** In a kind with more records than this, reading all the matches of a prefix takes too long. */
+const LARGE = 50_000;
+const MOST_SPELLED_OUT = { small: 4, large: 64 };
+/** In a large kind, a word that is shorter than this must stand whole. */
+const SHORTEST_PREFIX = 3;
 
 /**
  * Turns whatever was typed into an FTS5 expression: every word must begin a word of the record,
@@ -11,8 +16,10 @@ const MOST_SPELLED_OUT = 12;
  */
 export function expressionFor(sql: Sql, kind: Kind, typed: string): string | null {
   if (!/"[^"]+"|[^\s"]/.test(typed)) return null;
+  const large =
+    (sql.value<number>(`SELECT sum(count) FROM ${rollupsOf(kind)[0]?.table ?? ""}`) ?? 0) > LARGE;
   const phrases = termsOf(typed).map(({ words, prefix }) => {
-    const endings = prefix ? wordsBeginning(sql, kind, words.at(-1) ?? "") : null;
+    const endings = prefix ? wordsBeginning(sql, kind, words.at(-1) ?? "", large) : null;
     if (!endings?.length) return `"${words.join(" ")}"${prefix && !endings ? "*" : ""}`;
     const spelled = endings.map((ending) => `"${[...words.slice(0, -1), ending].join(" ")}"`);
     return `(${spelled.join(" OR ")})`;
@@ -24,12 +31,14 @@ export function expressionFor(sql: Sql, kind: Kind, typed: string): string | nul
  * FTS5 reads all the matches of a prefix before it yields the first, but those of a whole word one
  * by one. Null where the words are many, or where the tokenizer might fold the letters.
  */
-function wordsBeginning(sql: Sql, kind: Kind, typed: string): string[] | null {
+function wordsBeginning(sql: Sql, kind: Kind, typed: string, large: boolean): string[] | null {
   if (!/^[a-z0-9]+$/i.test(typed)) return null;
   const prefix = typed.toLowerCase();
+  if (large && prefix.length < SHORTEST_PREFIX) return [prefix];
+  const most = MOST_SPELLED_OUT[large ? "large" : "small"];
   const next = `SELECT term FROM ${tablesOf(kind).vocabulary} WHERE term >= ? LIMIT 1`;
   const found: string[] = [];
-  for (let from = prefix; found.length <= MOST_SPELLED_OUT;) {
+  for (let from = prefix; found.length <= most;) {
     const term = sql.get<{ term: string }>(next, from)?.term;
     if (!term?.startsWith(prefix)) return found;
     found.push(term);

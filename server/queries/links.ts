@@ -1,7 +1,7 @@
 import type { MeshRecord } from "@/lib/model/record";
 import type { Link } from "@/lib/summary";
 import { linkOf } from "@/server/index/columns";
-import { SHELF_SIZE, shelfAt, shelfHolding } from "@/server/index/shelf";
+import { FIRST_DATED, SHELF_SIZE, shelfAt, shelfHolding } from "@/server/index/shelf";
 import { stored } from "@/server/sql";
 import { EVERY_ROW } from "./filter";
 import type { Reader } from "./reader";
@@ -26,12 +26,11 @@ export function links(reader: Reader, earlier: Link[] = [], changed: MeshRecord[
 /** The links of the messages that had been sent by a moment. */
 export function linksUntil(reader: Reader, until: string): Link[] {
   const shelf = shelfAt(until);
-  return linksWith(reader, (link) => {
-    const before = reader.get<{ count: number }>(
-      `SELECT count(*) count ${OF_LINK} AND n >= ? AND n < ?`,
-      link,
-      shelfAt(""),
-      shelf,
+  return linksWith(reader, (link, all) => {
+    // Moments are mostly recent, so what came later is the less to count.
+    const others = reader.value<number>(
+      `SELECT (SELECT count(*) ${OF_LINK} AND n < ?) + (SELECT count(*) ${OF_LINK} AND n >= ?)`,
+      [link, FIRST_DATED, link, shelf],
     );
     const on = reader.get<{ count: number; at: string | null }>(
       `SELECT count(*) count, max(at) at ${WITH_TIMES} AND n >= ? AND n < ? AND +at <= ?`,
@@ -41,7 +40,7 @@ export function linksUntil(reader: Reader, until: string): Link[] {
       until,
     );
     return {
-      messages: (before?.count ?? 0) + (on?.count ?? 0),
+      messages: all - (others ?? 0) + (on?.count ?? 0),
       lastAt: on?.at ?? lastAtBelow(reader, link, shelf),
     };
   }).filter(({ messages }) => messages > 0);

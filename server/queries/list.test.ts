@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compareBy, passesFilters } from "@/lib/list/match";
-import { parseListQuery } from "@/lib/list/query";
+import { MOST_COUNTED, parseListQuery } from "@/lib/list/query";
 import { createAgent } from "@/server/testing/agent-folder";
 import { scratchFolder, watching } from "@/server/testing/watching";
 import { breakdown } from "./breakdown";
+import { epistemicDebt } from "./debt";
 
 const rows = fc.sample(
   fc.record({
@@ -51,6 +52,10 @@ test("any filter and order, in pages of any size, gives what the browser's own r
     "setl.below=0.5",
     "processed=false",
     "turn.from=2",
+    "turn.below=10",
+    "to=human&to=heron",
+    "session=tides",
+    "at.from=2026-05-05T09:59:59Z",
   ];
   const request = fc.oneof(
     fc.tuple(
@@ -77,7 +82,7 @@ test("any filter and order, in pages of any size, gives what the browser's own r
       }
       expect(ids).toEqual(expected.map(({ id }) => id));
     }),
-    { seed: 2, numRuns: 150 },
+    { seed: 2, numRuns: 300 },
   );
 });
 
@@ -136,4 +141,26 @@ test.each([
 ])("refuses %s with its reason", async (query, reason) => {
   const { page } = await meshOf([]);
   expect(() => page("messages", query)).toThrow(reason);
+});
+
+test("counts the matches of a word up to a limit that it states, or exactly if asked", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.exec(`
+    WITH RECURSIVE each (n) AS (SELECT 0 UNION SELECT n + 1 FROM each WHERE n < ${MOST_COUNTED})
+    INSERT INTO lessons (title) SELECT 'Silt ' || n FROM each`);
+  const { page } = await watching(agent.folder);
+  expect(page("lessons", "q=silt")).toMatchObject({ total: MOST_COUNTED, totalIsExact: false });
+  for (const query of ["q=silt&exact=true", ""])
+    expect(page("lessons", query)).toMatchObject({ total: MOST_COUNTED + 1, totalIsExact: true });
+});
+
+test("names the sessions with the most debt, and sums the rest", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  for (const [session, flags] of Object.entries({ tides: "abc", reeds: "de", silt: "f" }))
+    agent.message(session, "from-heron-001.json", { epistemic_flags: flags.split("") });
+  const { reader } = (await watching(agent.folder)).engine.views.full;
+  expect(epistemicDebt(reader, "2026-05-05", 1).bySession).toEqual([
+    { session: "tides", open: 3 },
+    { session: "all other sessions", open: 3 },
+  ]);
 });

@@ -6,16 +6,20 @@ import { cursorAfter, cursorOf } from "./cursor";
 import { pageOf } from "./page";
 import { planOf } from "./plan";
 import type { Reader } from "./reader";
-import { totalOf } from "./total";
+import { listTotalOf } from "./total";
 
 /** One page of any list. A list of several kinds is a merge of each kind's own page. */
 export function listRecords(reader: Reader, query: ListQuery): Page {
   const cursor = cursorOf(query);
   return reader.atomically(() => {
     const pages = kindsOf(query.list).map((kind) => {
-      const total = totalOf(reader, kind, query);
+      const { total, totalIsExact } = listTotalOf(reader, kind, query);
       const wanted = { sort: query.sort, limit: query.limit + 1, cursor, total };
-      return { total, items: total > 0 ? pageOf(reader, planOf(reader, kind, query), wanted) : [] };
+      return {
+        total,
+        totalIsExact,
+        items: total > 0 ? pageOf(reader, planOf(reader, kind, query), wanted) : [],
+      };
     });
     const found = pages.flatMap(({ items }) => items);
     if (pages.length > 1) found.sort(compareBy(query.sort));
@@ -24,6 +28,7 @@ export function listRecords(reader: Reader, query: ListQuery): Page {
     return {
       items,
       total: pages.reduce((sum, { total }) => sum + total, 0),
+      totalIsExact: pages.every(({ totalIsExact }) => totalIsExact),
       nextCursor: last && found.length > items.length ? cursorAfter(last, query) : null,
       position: currentPosition(reader),
     };

@@ -72,7 +72,8 @@ function leads(reader: Reader, plan: Plan, { sort, limit, total }: Wanted): bool
   const ordered =
     sort.column === "at" ? leader.lead.inOrder : leader.condition?.column === sort.column;
   if (ordered) return true;
-  const walked = (limit * countOf(reader, kind)) / total;
+  // If the records were spread evenly, which they seldom are.
+  const walked = (4 * limit * countOf(reader, kind)) / total;
   return (plan.tests.length === 1 ? total : Math.max(total, reachOf(reader, plan))) < walked;
 }
 

@@ -1,5 +1,7 @@
 import type { Kind } from "@/lib/model/record";
+import { DAY, MINUTE } from "@/lib/moment";
 import { tablesOf } from "@/server/index/schema";
+import { SHELF_SIZE } from "@/server/index/shelf";
 import { allOf, type Clause, EVERY_ROW, type Filter, type Lead, type Span } from "./filter";
 import { spanOf, type Test, testsOf } from "./filter";
 import type { Reader } from "./reader";
@@ -7,6 +9,7 @@ import { cutIntoDays, rolledUp } from "./rolled-up";
 
 /** A test that passes more records than this is not counted to the end. */
 const MANY = 5000;
+const BRIEF_SPAN = ((2 * DAY) / MINUTE) * SHELF_SIZE;
 
 /** How to find a filter's records: one test leads through its index, and the others check. */
 export interface Plan {
@@ -19,7 +22,9 @@ export interface Plan {
 export function planOf(reader: Reader, kind: Kind, filter: Filter): Plan {
   const tests = testsOf(reader, kind, filter);
   const plan = { kind, tests, leader: null, span: spanOf(filter.conditions) };
-  const able = tests.filter(({ lead }) => lead !== null);
+  // An index that is not in the order of time gains nothing from a short span.
+  const brief = plan.span[1] - plan.span[0] <= BRIEF_SPAN;
+  const able = tests.filter(({ lead }) => lead !== null && (lead.inOrder || !brief));
   if (able.length <= 1) return { ...plan, leader: able[0] ?? null };
   const sized = able.map((leader) => ({ leader, size: reachOf(reader, { ...plan, leader }) }));
   return { ...plan, leader: sized.sort((a, b) => a.size - b.size)[0]?.leader ?? null };
@@ -45,7 +50,14 @@ export interface Scan extends Clause {
 export function scanOf({ kind, tests, leader, span }: Plan, further: Clause[] = []): Scan {
   const { records } = tablesOf(kind);
   const lead = leader?.lead;
-  const checks = [...tests.filter((test) => test !== leader).map(({ check }) => check), ...further];
+  // Both ends of a range go to the leader's index.
+  const clauseOf = (test: Test): Clause =>
+    lead?.by === "column" &&
+    test.lead?.by === "column" &&
+    test.condition?.column === leader?.condition?.column
+      ? test.lead.where
+      : test.check;
+  const checks = [...tests.filter((test) => test !== leader).map(clauseOf), ...further];
   if (lead?.by !== "numbers") {
     const { sql, params } = allOf([
       ...(lead ? [lead.where] : []),

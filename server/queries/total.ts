@@ -1,4 +1,10 @@
-import { type Condition, parseListQuery } from "@/lib/list/query";
+import {
+  type Condition,
+  type ListQuery,
+  MOST_COUNTED,
+  parseListQuery,
+  type Total,
+} from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
 import { type Filter, withAliases } from "./filter";
 import { numbersOf, planOf } from "./plan";
@@ -6,17 +12,27 @@ import type { Reader } from "./reader";
 import { cutIntoDays, rolledUp } from "./rolled-up";
 
 /** How many records pass a filter, exactly: from a rollup if one can tell, or else one by one. */
-export function totalOf(reader: Reader, kind: Kind, { conditions, search }: Filter): number {
+export function totalOf(reader: Reader, kind: Kind, filter: Filter, most = -1): number {
+  const { conditions, search } = filter;
   function oneByOne(tested: Condition[]): number {
     const plan = planOf(reader, kind, { conditions: tested, search });
     const { sql, params } = numbersOf(plan, reader.seesAll);
-    return reader.get<{ count: number }>(`SELECT count(*) count ${sql}`, ...params)?.count ?? 0;
+    const counted = most < 0 ? sql : `FROM (SELECT 1 ${sql} LIMIT ${most})`;
+    return reader.value<number>(`SELECT count(*) ${counted}`, ...params) ?? 0;
   }
 
   const { days, ends } = cutIntoDays(withAliases(reader, conditions));
   const whole = search === "" ? rolledUp(reader, kind, days, []) : null;
   if (!whole) return oneByOne(conditions);
   return ends.reduce((sum, end) => sum + oneByOne(end), whole[0]?.count ?? 0);
+}
+
+/** As `totalOf`, but a word that is in millions of records is not counted to the end. */
+export function listTotalOf(reader: Reader, kind: Kind, query: ListQuery): Total {
+  if (query.exact || query.search === "")
+    return { total: totalOf(reader, kind, query), totalIsExact: true };
+  const found = totalOf(reader, kind, query, MOST_COUNTED + 1);
+  return { total: Math.min(found, MOST_COUNTED), totalIsExact: found <= MOST_COUNTED };
 }
 
 /** The total of the list that a query string opens. */

@@ -11,9 +11,9 @@ import type { Reader } from "@/server/queries/reader";
 import { quote, stored } from "@/server/sql";
 
 /** How many matches of one kind are ranked. The kind's own list has the rest. */
-export const RANKED_PER_KIND = 200;
+export const RANKED_PER_KIND = 50;
 /** Weighing more matches than this would hold up the server, so the newest are taken. */
-const MOST_WEIGHED = 2000;
+const MOST_WEIGHED = 500;
 
 export interface Match {
   record: MeshRecord;

@@ -106,10 +106,14 @@ test("pages neither repeat nor skip, and the best of many matches is found", asy
   }));
   agent.insert("lessons", { title: "Silt moves", lesson_date: "2020-01-01" }, ...many);
   const find = searcher(await watching(agent.folder));
-  const first = find("silt", { limit: "150" });
-  const second = find("silt", { limit: "150", cursor: first.nextCursor });
+  const first = find("silt", { limit: "30" });
+  const second = find("silt", { limit: "30", cursor: first.nextCursor });
   expect(titles(first)[0]).toBe("Silt moves");
-  expect(second).toMatchObject({ total: 251, ranked: RANKED_PER_KIND, nextCursor: null });
+  expect(second).toMatchObject({
+    total: RANKED_PER_KIND + 51,
+    ranked: RANKED_PER_KIND,
+    nextCursor: null,
+  });
   expect(new Set([...titles(first), ...titles(second)]).size).toBe(RANKED_PER_KIND);
   expect(() => find("silt", { cursor: "-1" })).toThrow("not a cursor");
 });

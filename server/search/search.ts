@@ -1,6 +1,6 @@
 import { titleOf } from "@/lib/catalogue";
 import { tieBreakOf } from "@/lib/list/match";
-import { parseLimit, parseListQuery } from "@/lib/list/query";
+import { MOST_COUNTED, parseLimit, parseListQuery } from "@/lib/list/query";
 import { Refusal } from "@/lib/refusal";
 import { type Finder, finderOf, oneLine, passageOf } from "@/lib/search/marks";
 import type { Found, Hit } from "@/lib/search/model";
@@ -9,13 +9,15 @@ import { parseSearch } from "@/lib/search/syntax";
 import { termsOf } from "@/lib/search/terms";
 import { searchedTextsOf } from "@/server/index/words";
 import type { Reader } from "@/server/queries/reader";
-import { countOf } from "@/server/queries/total";
+import { listTotalOf } from "@/server/queries/total";
 import { candidatesOf, type Match, namedBy } from "./candidates";
 import { scopeOf } from "./scope";
 
 /** All of a search must match, but ranking looks at no more terms and characters than these. */
 const MOST_TERMS = 10;
 const MOST_TEXT = 20_000;
+
+const UNCOUNTED = `The matches of a kind are counted up to ${MOST_COUNTED.toLocaleString("en")}.`;
 
 /** Every kind at once, the most relevant first. With filters and no words, the newest first. */
 export function search(reader: Reader, params: URLSearchParams, now: number): Found {
@@ -29,14 +31,20 @@ export function search(reader: Reader, params: URLSearchParams, now: number): Fo
     const { lists, notes } = scopeOf(reader, typed, now);
     const kinds = lists.map(({ kind, params: filters }) => {
       const query = parseListQuery(kind, filters);
-      const count = countOf(reader, kind, filters.toString());
+      const { total: count, totalIsExact } = listTotalOf(reader, kind, query);
       const named = namedBy(reader, kind, query);
       const ids = new Set(named.map(({ record }) => record.id));
       const others = count > 0 ? candidatesOf(reader, kind, query, count) : [];
       const scored = [...named, ...others.filter(({ record }) => !ids.has(record.id))].map(
         (match) => ({ match, score: scoreOf(match, ids.has(match.record.id), find) }),
       );
-      return { kind, query: filters.toString(), count: Math.max(count, scored.length), scored };
+      return {
+        kind,
+        query: filters.toString(),
+        count: Math.max(count, scored.length),
+        totalIsExact,
+        scored,
+      };
     });
 
     const ranked = kinds
@@ -47,13 +55,14 @@ export function search(reader: Reader, params: URLSearchParams, now: number): Fo
     return {
       items: ranked.slice(Number(cursor), end).map(({ match }) => hitOf(match, find)),
       total: kinds.reduce((sum, { count }) => sum + count, 0),
+      totalIsExact: kinds.every(({ totalIsExact }) => totalIsExact),
       ranked: ranked.length,
       nextCursor: end < ranked.length ? String(end) : null,
       kinds: kinds
         .filter(({ count }) => count > 0)
-        .map(({ scored, ...kind }) => kind)
+        .map(({ scored, totalIsExact, ...kind }) => kind)
         .sort((a, b) => b.count - a.count),
-      notes,
+      notes: kinds.some(({ totalIsExact }) => !totalIsExact) ? [...notes, UNCOUNTED] : notes,
     };
   });
 }

@@ -66,8 +66,10 @@ function whyNotJson(text: string): string {
   } catch {
     return `it is not valid JSON, and nests deeper than ${MAX_NESTING} levels`;
   }
-  const offset = errors[0]?.offset ?? 0;
-  if (offset >= text.trimEnd().length) return "it is not valid JSON: it ends too early";
+  const { offset = 0, length = 0 } = errors[0] ?? {};
+  const end = text.trimEnd().length;
+  const cutInText = offset + length >= end && text[offset] === '"' && text[end - 1] !== '"';
+  if (offset >= end || cutInText) return "it is not valid JSON: it ends too early";
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
   const place = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
   const [, slip = "something unexpected"] =

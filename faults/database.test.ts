@@ -1,0 +1,69 @@
+import { chmodSync, copyFileSync, readFileSync, renameSync, truncateSync } from "node:fs";
+import { writeFileSync } from "node:fs";
+import { expect, onTestFinished, test } from "vitest";
+import { createAgent } from "@/server/testing/agent-folder";
+import { holdOpen, SQLITE_SHELL } from "@/server/testing/programs";
+import { scratchFolder } from "@/server/testing/watching";
+import { messagesSql } from "./messages";
+import { rig } from "./rig";
+
+test.skipIf(!SQLITE_SHELL).each(["wal", "delete"])(
+  "a database locked in %s mode shows what was committed, and the rest once it is",
+  async (mode) => {
+    const { agent, live, expectWhole } = await rig();
+    const shell = holdOpen(agent.database);
+    agent.exec(`PRAGMA journal_mode = ${mode}`);
+    await shell.run(
+      `${messagesSql(301, 310)} BEGIN EXCLUSIVE; ${messagesSql(311, 320)} SELECT 1 WHERE 0`,
+    );
+    await expect.poll(() => live.total("messages")).toBe(310);
+    await shell.run("COMMIT");
+    await shell.close();
+    await expectWhole();
+    expect(live.total("messages")).toBe(320);
+  },
+);
+
+test.each([
+  ["corrupt", (file) => writeFileSync(file, readFileSync(file).fill(0xa5, 4096))],
+  ["truncated", (file) => truncateSync(file, 6000)],
+])("a %s database is a problem over its last good data, until it is restored", async (_, harm) => {
+  const { agent, live, expectWhole } = await rig();
+  copyFileSync(agent.database, `${agent.database}.bak`);
+  harm(agent.database);
+  await expect.poll(() => live.all("problems")).toMatchObject([{ scope: "source" }]);
+  expect(live.total("messages")).toBe(300);
+
+  copyFileSync(`${agent.database}.bak`, agent.database);
+  agent.exec("DELETE FROM claims WHERE id < 10");
+  await expectWhole();
+  expect([live.total("claims"), live.total("problems")]).toEqual([291, 0]);
+});
+
+test("a database swapped for another shows the other", async () => {
+  const { agent, live, expectWhole } = await rig();
+  const other = createAgent(scratchFolder(), "heron");
+  other.exec(messagesSql(200, 450));
+  renameSync(other.database, agent.database);
+  await expectWhole();
+  expect(live.total("messages")).toBe(251);
+});
+
+test("a database in rollback-journal mode is followed", async () => {
+  const { agent, live, expectWhole } = await rig();
+  agent.exec("PRAGMA journal_mode = DELETE");
+  agent.exec(`${messagesSql(301, 400)} UPDATE epistemic_flags SET resolved = 1 WHERE id = 5`);
+  await expectWhole();
+  expect(live.total("flags", "resolved=false")).toBe(399);
+});
+
+test("a database in a folder that has become read-only is followed", async () => {
+  const { agent, live, expectWhole } = await rig();
+  const next = createAgent(scratchFolder(), "heron");
+  next.exec(messagesSql(1, 330));
+  chmodSync(agent.folder, 0o555);
+  onTestFinished(() => chmodSync(agent.folder, 0o755));
+  writeFileSync(agent.database, readFileSync(next.database));
+  await expectWhole();
+  expect(live.total("messages")).toBe(330);
+});

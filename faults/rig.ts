@@ -1,0 +1,40 @@
+import { expect } from "vitest";
+import { BreakerBody } from "@/lib/commands";
+import type { MeshRecord } from "@/lib/model/record";
+import { verifyChain } from "@/server/journal/chain";
+import { type AgentFolder, createAgent } from "@/server/testing/agent-folder";
+import { runningOn } from "@/server/testing/serving";
+import { scratchFolder, watching, type Watching } from "@/server/testing/watching";
+import { messagesSql } from "./messages";
+
+const COMPARED = ["messages", "claims", "flags", "transport-sessions", "problems"] as const;
+
+export interface Rig {
+  agent: AgentFolder;
+  live: Watching;
+  /** Waits until the index equals a fresh read of the sources, and checks the journal. */
+  expectWhole: () => Promise<void>;
+}
+
+/** An agent with more rows than one run holds, watched, with an operator's command in the journal. */
+export async function rig(): Promise<Rig> {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.exec(messagesSql(1, 300));
+  const live = await watching(agent.folder);
+  await runningOn(live.engine).desk.setBreaker("ana", BreakerBody.parse({ paused: true }));
+  const before = [...live.engine.journal.links()];
+  expect(before).not.toEqual([]);
+
+  const held = ({ all }: Watching): MeshRecord[][] => COMPARED.map((kind) => all(kind));
+  async function expectWhole(): Promise<void> {
+    const fresh = await watching(agent.folder, { timezone: live.settings.timezone });
+    const expected = held(fresh);
+    fresh.stop();
+    await expect.poll(() => held(live), { interval: 200 }).toEqual(expected);
+
+    const links = [...live.engine.journal.links()];
+    expect(verifyChain(links).fault).toBeNull();
+    expect(links.slice(0, before.length)).toEqual(before);
+  }
+  return { agent, live, expectWhole };
+}
