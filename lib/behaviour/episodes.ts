@@ -54,26 +54,37 @@ function cut(events: PlacedEvent[]): [PlacedEvent, ...PlacedEvent[]][] {
 /** Builds the episodes of a file's events, and marks the patterns in each. */
 export function episodesOf(unordered: PlacedEvent[]): Attempt[] {
   const all = unordered.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
-  const byKey = new Map(all.map((event) => [event.key, event]));
+  const inTask = new Map(all.map((event) => [`${event.task}/${event.key}`, event]));
+  const unique = new Map(
+    groupsOf(all, ({ key }) => key).flatMap(([only, ...more]) =>
+      more.length > 0 ? [] : [[only.key, only]],
+    ),
+  );
+  /** What an event's references name: an event of its task, else the only one with that id, else something outside. */
+  const named = ({ task }: PlacedEvent, refs: string[]): (PlacedEvent | string)[] =>
+    refs.map((ref) => inTask.get(`${task}/${ref}`) ?? unique.get(ref) ?? ref);
   const contradictions = new Map(
-    all.flatMap((event) => event.invalidates.map((key) => [key, event.key])),
+    all.flatMap((event) => named(event, event.invalidates).map((target) => [target, event.key])),
   );
 
-  function rootsOf(events: BehaviourEvent[]): string[] {
-    const cited = new Set(events.flatMap(({ evidence }) => evidence));
+  function rootsOf(events: PlacedEvent[]): string[] {
+    const cited = new Set(events.flatMap((event) => named(event, event.evidence)));
+    const roots = [];
     // The loop also visits what it adds.
-    for (const ref of cited) {
-      if (cited.size < MOST_ROOTS)
-        for (const further of byKey.get(ref)?.evidence ?? []) cited.add(further);
+    for (const each of cited) {
+      if (typeof each === "string") roots.push(each);
+      else if (each.evidence.length === 0) roots.push(`${each.key} of ${each.task}`);
+      else if (cited.size < MOST_ROOTS)
+        for (const further of named(each, each.evidence)) cited.add(further);
     }
-    return [...cited].filter((ref) => !byKey.get(ref)?.evidence.length);
+    return roots;
   }
 
-  function unsupported({ key, evidence }: BehaviourEvent): string | null {
-    const contradiction = contradictions.get(key);
+  function unsupported(claim: PlacedEvent): string | null {
+    const contradiction = contradictions.get(claim);
     if (contradiction) return `Its claim of completion was contradicted by ${contradiction}.`;
-    if (evidence.length === 0) return "It claimed completion without evidence.";
-    return evidence.every((ref) => contradictions.has(ref))
+    if (claim.evidence.length === 0) return "It claimed completion without evidence.";
+    return named(claim, claim.evidence).every((each) => contradictions.has(each))
       ? "All the evidence for its claim was contradicted."
       : null;
   }
@@ -123,7 +134,7 @@ export function episodesOf(unordered: PlacedEvent[]): Attempt[] {
         outcome,
         marks,
         asserts: affirms ? last.subject : null,
-        roots: rootsOf(events),
+        roots: rootsOf(placed),
         events,
       };
     });

@@ -82,6 +82,18 @@ test("claims need evidence that stands, and agreement needs sources of its own",
   ]);
 });
 
+test("an id that each task uses anew names the event of its own task", async () => {
+  const claim = { event_id: "1", evidence_refs: ["log"] };
+  const mesh = await withEvents([
+    ["a", "completion", "built", claim],
+    ["b", "completion", "built", claim],
+    ["b", "contradiction", "it is down", { invalidates: ["1"], agent_id: "HERON" }],
+  ]);
+  expect(found(mesh).findings).toMatchObject([
+    { evidence: [{ trajectory: "b in events.ndjson" }] },
+  ]);
+});
+
 test("compares the mesh's own runs before and after the human writes", async () => {
   const agent = createAgent(scratchFolder(), "heron");
   agent.exec("CREATE TABLE spawn_log (event_id, exit_code, started_at)");

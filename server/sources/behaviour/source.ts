@@ -1,5 +1,6 @@
 import { CATEGORIES, episodesOf, type PlacedEvent } from "@/lib/behaviour/episodes";
 import { timeFields } from "@/lib/moment";
+import { canonicalName } from "@/lib/names";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { needed, readJsonLines, skippedInWords } from "@/server/sources/json-lines";
 import { followNamedFile } from "@/server/sources/named-file";
@@ -11,6 +12,14 @@ export function eventsRoot(file: string): string {
   return `events:${file}`;
 }
 
+/** Events are matched by their words, so one word must have one spelling. */
+function plain(text: string): string {
+  return text
+    .normalize("NFKC")
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
+}
+
 function eventOf(fields: Fields): PlacedEvent {
   const required = (name: string): string => needed(fields, fields.text(name), name);
   const category = required("category").toLowerCase();
@@ -18,15 +27,15 @@ function eventOf(fields: Fields): PlacedEvent {
     throw new Error(`its category ${JSON.stringify(category.slice(0, 40))} is not known`);
   }
   const words = (value: unknown): string =>
-    typeof value === "string" ? value.trim() : JSON.stringify(value);
+    typeof value === "string" ? plain(value) : JSON.stringify(value);
   const loose = (name: string): string | null =>
     fields.raw(name) === null ? null : words(fields.raw(name));
   const refs = (name: string): string[] => fields.list(name).map(words).filter(Boolean);
   return {
-    key: required("event_id"),
+    key: plain(required("event_id")),
     at: new Date(needed(fields, fields.moment("timestamp"), "timestamp")).toISOString(),
-    task: required("task_id"),
-    agent: required("agent_id"),
+    task: plain(required("task_id")),
+    agent: canonicalName(plain(required("agent_id")), new Map()),
     session: fields.text("session_id"),
     parent: fields.text("parent_event"),
     category,
