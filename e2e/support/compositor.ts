@@ -11,6 +11,7 @@ export interface ServeOptions {
 
 export interface Compositor {
   url: string;
+  pid: () => number;
   signInLink: () => string;
   /** The demo keeps both in a folder of its own. */
   dataDir: string;
@@ -45,6 +46,7 @@ export async function startCompositor(
 
   return {
     url: server.url,
+    pid: () => server.pid,
     signInLink: () => server.signInLink(),
     dataDir: isDemo ? path.join(dataDir, "demo") : dataDir,
     runDir: isDemo ? path.join(dataDir, "demo", "run") : runDir,

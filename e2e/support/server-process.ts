@@ -7,6 +7,7 @@ import { root } from "@/scripts/root.js";
 
 export interface ServerProcess {
   url: string;
+  pid: number;
   /** The link that it printed, if it did. */
   signInLink: () => string;
   /** Resolves to its exit status. */
@@ -70,6 +71,7 @@ export async function launchServer({ args, cwd, env, onOutput }: Launch): Promis
   }
   return {
     url: address(),
+    pid: child.pid ?? 0,
     signInLink: () => /http:[^\s"]+token=[\w-]+/.exec(stdout)?.[0] ?? "",
     stop,
   };

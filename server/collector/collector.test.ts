@@ -63,7 +63,7 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
       await expect
         .poll(() => replica.total("messages"), { timeout: 50_000 })
         .toBe(direct.total("messages"));
-      const ofThisMachine = ["agents", "sources", "problems", "sensors", "psychometrics"];
+      const ofThisMachine = ["agents", "audit", "sources", "problems", "sensors", "psychometrics"];
       for (const kind of KINDS.filter((each) => !ofThisMachine.includes(each)))
         await expect
           .poll(() => recordsOf(replica, kind) === recordsOf(direct, kind), { message: kind })
