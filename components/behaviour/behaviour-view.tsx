@@ -90,7 +90,7 @@ function Agreements({ agreements }: { agreements: Agreement[] }): ReactNode {
         tone={independent > 1 ? "good" : "warn"}
         title={
           independent > 1
-            ? `${independent} independent sources`
+            ? `${independent} separate sources stated`
             : shared.length > 0
               ? "Rests on one shared source"
               : "Not independently sourced"
