@@ -125,7 +125,7 @@ export function DiagnosticsView(): ReactNode {
           <div className="flex flex-wrap items-end gap-x-6 gap-y-3">
             <Choice
               label="Level"
-              options={LEVELS.map(([each]) => [`Level ${each}`, each] as const)}
+              options={LEVELS.map(([each]) => [String(each), each] as const)}
               value={level}
               onChange={(chosen) => editAddress({ level: String(chosen) })}
             />

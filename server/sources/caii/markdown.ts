@@ -56,7 +56,7 @@ function readJohari(text: string): Step["johari"] {
 function stated<W extends string>(text: string, label: string, words: readonly W[]): W | null {
   const any = words.map((word) => word.replace(/[-_]/, "[-_ ]")).join("|");
   const line = new RegExp(
-    `^(?:.{0,40}(?:${label})[^:]{0,20}:|[-\\s]*(?=\\S+\\s*$))\\s*(${any})(?![\\w-]|\\s*[|/])`,
+    `^(?:.{0,40}(?:${label})[^:]{0,20}:|[-\\s]*(?![-\\s])(?=\\S+\\s*$))\\s*(${any})(?![\\w-]|\\s*[|/])`,
     "i",
   );
   const plain = (word: string): string => word.toUpperCase().replace(/[-_ ]/, "");
