@@ -173,3 +173,11 @@ test("Markdown reads alike with any line ending", () => {
     { ...SEEDED, numRuns: 400 },
   );
 });
+
+// A pattern that backtracks would take hours over these.
+test("a long run of one character is read like any other text", () => {
+  const run = (character) => `${character.repeat(2 ** 21)}!`;
+  expect(fieldsOf({ setl: run("1") }, "utc").fraction("setl")).toBeNull();
+  expect(referencesIn(`Derives from: a${run("-")}`)).toHaveLength(1);
+  expect(readStep(run("-")).outcome).toBeNull();
+});

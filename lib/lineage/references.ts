@@ -21,7 +21,7 @@ const ENDING = anyOf(
   // The next field, such as "Evidence:".
   /\n[ \t*•-]*\p{Lu}[\p{L} ]{0,30}\**:/u,
 );
-const SEPARATOR = anyOf(/[,;，；、→←⇒]|<-+|-+>|=>|\s[+|]\s/u, BULLET);
+const SEPARATOR = anyOf(/[,;，；、→←⇒]|<-+|(?<!-)-+>|=>|\s[+|]\s/u, BULLET);
 const TOKEN = anyOf(
   /(?<opening>[([（])|(?<closing>[)\]）])/u,
   new RegExp(`(?<ending>${ENDING.source})`, "u"),

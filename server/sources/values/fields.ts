@@ -90,7 +90,7 @@ function isScalar(value: unknown): value is string | number | boolean {
 }
 
 function toNumber(value: unknown): number | null {
-  const decimal = isText(value) && /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(value.trim());
+  const decimal = isText(value) && /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(value.trim());
   const number = decimal ? Number(value) : value;
   return typeof number === "number" && Number.isFinite(number) ? number : null;
 }
