@@ -4,6 +4,7 @@ import { seededRandom } from "@/server/demo/random";
 import { type Sql, sqlOn } from "@/server/sql";
 import { openSqlite } from "@/server/sqlite";
 import { AGENT_SCHEMA, type AgentFolder, createAgent } from "@/server/testing/agent-folder";
+import { unsend } from "./agent";
 import { prose, wordOf } from "./prose";
 import { agentNamed, AGENTS, messagesOf, type Sent } from "./traffic";
 
@@ -27,7 +28,11 @@ export function decisionKey(agent: number, place: number): string {
 export function generateMesh(parent: string, { messages, kept }: Shape): string {
   const folder = join(parent, `${messages}-${kept}`);
   const done = join(folder, ".generated");
-  if (existsSync(done)) return folder;
+  if (existsSync(done)) {
+    // A run that was interrupted leaves its messages.
+    unsend(folder);
+    return folder;
+  }
 
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });

@@ -23,8 +23,14 @@ export interface Served extends Program {
   readyMs: number;
 }
 
-/** Starts a program that prints its address. */
-export async function launch(script: string, args: string[] = []): Promise<Program> {
+const ADDRESS = /http:\/\/127\.0\.0\.1:\d+/;
+
+/** Starts a program, and resolves when it prints its address, or another sign of life. */
+export async function launch(
+  script: string,
+  args: string[] = [],
+  sign = ADDRESS,
+): Promise<Program> {
   const child = spawn(process.execPath, [script, ...args], {
     stdio: ["ignore", "pipe", "inherit"],
   });
@@ -33,7 +39,7 @@ export async function launch(script: string, args: string[] = []): Promise<Progr
   const about = (file: string): string => readFileSync(`/proc/${child.pid ?? 0}/${file}`, "utf8");
 
   for await (const line of createInterface(child.stdout)) {
-    const [url] = /http:\/\/127\.0\.0\.1:\d+/.exec(line) ?? [];
+    const [url] = sign.exec(line) ?? [];
     if (!url) continue;
     return {
       url,
