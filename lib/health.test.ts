@@ -14,6 +14,7 @@ const budget = (fields) => ({
 });
 const WELL = {
   pausedBy: null,
+  unreachable: null,
   watched: true,
   autonomous: true,
   reportedAt: ago(1),

@@ -14,7 +14,7 @@ const LONG_BACKLOG = 25;
 export interface Vitals {
   pausedBy: "mesh" | "agent" | null;
   /** The host or peer that it is behind, in words, while that is not heard from. */
-  unreachable?: string | null;
+  unreachable: string | null;
   watched: boolean;
   autonomous: boolean | null;
   reportedAt: string | null;

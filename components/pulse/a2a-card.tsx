@@ -17,15 +17,15 @@ export function A2aCard({ agent: { card, watched } }: { agent: Agent }): ReactNo
       </Panel>
     );
   }
-  const { faults = [] } = card;
+  const { faults } = card;
   const fields: Field[] = [
     ["name", card.name],
     ["url", card.url],
     ["version", card.version],
-    ["protocolVersion", card.protocolVersion ?? null],
-    ["transport", card.transport ?? null],
-    ["provider", card.provider ?? null],
-    ["capabilities", card.capabilities ?? null],
+    ["protocolVersion", card.protocolVersion],
+    ["transport", card.transport],
+    ["provider", card.provider],
+    ["capabilities", card.capabilities],
     ["skills", card.skills],
   ];
   return (

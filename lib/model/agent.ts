@@ -17,13 +17,13 @@ export const AgentCard = z.object({
   version: text,
   url: text,
   skills: z.array(z.string()),
-  protocolVersion: text.optional(),
-  transport: text.optional(),
-  provider: text.optional(),
+  protocolVersion: text,
+  transport: text,
+  provider: text,
   /** Those that it turns on. */
-  capabilities: z.array(z.string()).optional(),
+  capabilities: z.array(z.string()),
   /** Where it departs from A2A. */
-  faults: z.array(z.string()).optional(),
+  faults: z.array(z.string()),
 });
 export type AgentCard = z.infer<typeof AgentCard>;
 

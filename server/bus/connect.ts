@@ -16,6 +16,7 @@ import {
   type NodeConnectionOptions,
 } from "@nats-io/transport-node";
 import { causeOf, codeOf } from "@/server/failure";
+import { decode } from "@/server/sources/files/json-file";
 import type { BusSettings } from "./settings";
 
 const REQUEST_TIMEOUT_MS = 3000;
@@ -47,9 +48,9 @@ function read(file: string): Buffer {
 }
 
 function authenticatorOf(file: string): Authenticator {
-  const bytes = read(file);
-  if (bytes.includes("USER JWT")) return credsAuthenticator(bytes);
-  const seed = /\bSU[A-Z2-7]{56}\b/.exec(bytes.toString())?.[0];
+  const text = `${decode(read(file)).replaceAll("\r", "")}\n`;
+  if (text.includes("USER JWT")) return credsAuthenticator(Buffer.from(text));
+  const seed = /\bSU[A-Z2-7]{56}\b/.exec(text)?.[0];
   if (seed) return nkeyAuthenticator(Buffer.from(seed));
   throw new Error(`${file} holds neither NATS credentials nor the seed of a user's NKey.`);
 }

@@ -46,7 +46,10 @@ export function orderSender(bus: Bus, signer: Signer, ttlMs: number): Carry {
       .request(SUBJECTS.orders(host), seal(signer, "order", order), { timeout: ANSWER_TIMEOUT_MS })
       .catch((error: unknown) => {
         const absent = error instanceof errors.RequestError || error instanceof errors.TimeoutError;
-        throw absent ? new Error(`It waits for ${host}, which is unreachable`) : error;
+        const end =
+          order.expiresAt &&
+          `, until ${new Date(order.expiresAt).toISOString().replace(/T(.{5}).*/, " $1 UTC")}`;
+        throw absent ? new Error(`It waits for ${host}, which is unreachable${end || ""}`) : error;
       });
     const { result, note } = Answer.parse(reply.json());
     if (result === "done") return `${host} ${note}`;

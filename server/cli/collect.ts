@@ -5,6 +5,7 @@ import { HOST_NAME, isPeer } from "@/lib/place";
 import { scribeProcess } from "@/server/delivery/scribe-process";
 import { claimDataDir } from "@/server/engine/lock";
 import { type Profile, PROFILES } from "@/server/export/plan";
+import { causeOf } from "@/server/failure";
 import { idOf } from "@/server/index/id";
 import { discover, NO_AGENT } from "@/server/sources/discover";
 import { readPublicKey } from "./audit";
@@ -104,7 +105,10 @@ async function run(given: string[], options: CollectOptions): Promise<void> {
   let stop = (): Promise<void> => Promise.resolve();
   onShutdown(() => stop().then(release));
   const { startCollector } = await import("@/server/collector/collector");
-  ({ stop } = await startCollector(settings, scribeProcess(bundled("scribe.js"))));
+  ({ stop } = await startCollector(settings, scribeProcess(bundled("scribe.js")), (error) => {
+    console.error(`The collector stopped, since it cannot write to ${dataDir}: ${causeOf(error)}.`);
+    process.exit(1);
+  }));
   console.log(`Compositor is collecting ${paths.join(", ")} as ${host}, for ${serversOf(bus)}`);
 }
 

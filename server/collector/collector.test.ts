@@ -125,7 +125,9 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
       ]);
 
     agent.exec("UPDATE lessons SET title = 'New'");
-    expect(await approve(replica)).toEqual({ failure: "It waits for north, which is unreachable" });
+    expect(await approve(replica)).toEqual({
+      failure: expect.stringMatching(/^It waits for north, which is unreachable, until .* UTC$/),
+    });
     expect(replica.summary().attention).toContainEqual(
       expect.objectContaining({ title: "Not delivered. Approved: Move mooring 1" }),
     );
@@ -139,22 +141,36 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
   });
 
   test.each([
-    ["has waited too long", { commandTtlMinutes: 0.01 }, /expired/, {}],
+    [
+      "has waited too long",
+      { commandTtlMinutes: 0.05 },
+      /expired/,
+      { body: "The bank is eroding." },
+    ],
     ["is on a request that has changed since", {}, /request changed/, { body: "Sell the boat." }],
-  ])("is never sent a verdict that %s", async (_, overrides, why, change) => {
-    const { replica, agent, collect } = await setUp({ replica: overrides });
-    ask(agent);
-    await (await collect()).stop().then(() => approve(replica));
-    ask(agent, 1, change);
-    const dropped = () =>
-      expect
-        .poll(() => replica.all("deliveries"))
-        .toMatchObject([{ state: "dropped", note: expect.stringMatching(why) }]);
-    if ("commandTtlMinutes" in overrides) await dropped();
-    await collect();
-    await dropped();
-    expect(lettersTo(agent)).toEqual({});
-  });
+  ])(
+    "is not given a verdict that %s, and the request asks anew",
+    async (_, overrides, why, change) => {
+      const { replica, agent, collect } = await setUp({ replica: overrides });
+      ask(agent);
+      await (await collect()).stop().then(() => approve(replica));
+      ask(agent, 1, change);
+      const dropped = () =>
+        expect
+          .poll(() => replica.all("deliveries"))
+          .toMatchObject([{ state: "dropped", note: expect.stringMatching(why) }]);
+      if ("commandTtlMinutes" in overrides) await dropped();
+      await collect();
+      await dropped();
+      expect(lettersTo(agent)).toEqual({});
+
+      await expect.poll(() => replica.all("approvals")).toMatchObject([{ status: "pending" }]);
+      await expect.poll(() => statusOf(replica)).toBe("nominal");
+      await expect.poll(() => replica.all("messages")[0].excerpt).toBe(change.body);
+      await approve(replica);
+      await expect.poll(() => Object.keys(lettersTo(agent))).toEqual(["from-human-001.json"]);
+    },
+  );
 
   test("confirms a mesh-wide pause for its own host, also one that it learns of late", async () => {
     const { bus, replica, collect } = await setUp({ replica: { commandTtlMinutes: 0.001 } });

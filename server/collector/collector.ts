@@ -8,6 +8,7 @@ import type { BusSettings } from "@/server/bus/settings";
 import { SUBJECTS } from "@/server/bus/streams";
 import type { Scribe } from "@/server/delivery/database-write";
 import { pollSparingly } from "@/server/engine/polling";
+import { discardIndex, isDamage } from "@/server/index/file";
 import type { ChangeBatch } from "@/server/sources/batch";
 import { followMesh } from "@/server/sources/mesh";
 import { openOrderly } from "./obey";
@@ -45,10 +46,14 @@ export interface Collector {
   stop: () => Promise<void>;
 }
 
-/** Runs the sources beside the agents, publishes what they say, and carries out signed orders. */
+/**
+ * Runs the sources beside the agents, publishes what they say, and carries out signed orders.
+ * `onFailure` hears that the ledger cannot be written, after which only a new start helps.
+ */
 export async function startCollector(
   settings: CollectorSettings,
   scribe: Scribe,
+  onFailure: (error: unknown) => void,
 ): Promise<Collector> {
   const { host, dataDir, runDir, timezone, heartbeatMs, shares } = settings;
   const bus = await connectBus(settings.bus, { name: `host.${host}`, patienceMs: Infinity });
@@ -66,17 +71,26 @@ export async function startCollector(
 
   const publicKey = settings.trust ?? (await pinnedKey(bus, join(dataDir, "trusted-key.pem")));
   const identity = [settings.build, host, runDir, timezone, publicKey];
-  const store = openStore(join(dataDir, "ledger.db"), shares, identity);
-  const publisher = startPublisher(bus, store, { host, runDir, heartbeatMs, shares });
+  const file = join(dataDir, "ledger.db");
+  function fail(error: unknown): void {
+    if (isDamage(error)) discardIndex(file);
+    onFailure(error);
+  }
+  const store = openStore(file, shares, identity);
+  const publisher = startPublisher(bus, store, { host, runDir, heartbeatMs, shares }, fail);
   const scratchDir = join(dataDir, "scratch");
   rmSync(scratchDir, { recursive: true, force: true });
 
   let stopped = false;
   let busy = true;
   function emit(batches: ChangeBatch[]): void {
-    if (stopped || !store.apply(batches)) return;
-    busy = true;
-    publisher.wake();
+    try {
+      if (stopped || !store.apply(batches)) return;
+      busy = true;
+      publisher.wake();
+    } catch (error) {
+      fail(error);
+    }
   }
   const { ledger } = store;
   const mesh = followMesh(

@@ -13,6 +13,7 @@ const LEAST_BYTES_BETWEEN = 2 ** 20;
 const LEAST_MESSAGE_BYTES = 1024;
 /** Replicas get this long to read what a restatement replaces. One that misses it starts afresh. */
 const GRACE_HEARTBEATS = 6;
+const BACKLOG = 500;
 
 export type Sender = Pick<Parcel, "runDir" | "heartbeatMs" | "shares"> & { host: string };
 
@@ -33,13 +34,19 @@ export interface Publisher {
  * Publishes one parcel at a time, each until the stream confirms it. Once the changes outweigh the
  * facts themselves, it restates those and purges all before them, which bounds the stream.
  */
-export function startPublisher(bus: Bus, store: Store, { host, ...sender }: Sender): Publisher {
+export function startPublisher(
+  bus: Bus,
+  store: Store,
+  { host, ...sender }: Sender,
+  fail: (error: unknown) => void,
+): Publisher {
   const subject = SUBJECTS.facts(host);
   const signals = new EventEmitter().setMaxListeners(0);
   const purges: { below: number; dueAt: number }[] = [];
   let phase: "running" | "leaving" | "stopped" = "running";
   let settled = false;
   let restateAsked = false;
+  let markMore: (() => boolean) | null = null;
   let complaint = "";
 
   const signalled = (name: string, withinMs: number): Promise<unknown> =>
@@ -100,14 +107,24 @@ export function startPublisher(bus: Bus, store: Store, { host, ...sender }: Send
   }
 
   function mindRestatement(): void {
-    const { restatedBytes, restatingUpTo, sentBytes, openedAt } = store.progress();
+    const { marked, restatedBytes, restatingUpTo, sentBytes, openedAt } = store.progress();
     const { first, last } = store.waiting();
     if (restatedBytes !== null) {
       if (!restateAsked && sentBytes < restatedBytes + Math.max(restatedBytes, LEAST_BYTES_BETWEEN))
         return;
       restateAsked = false;
-      store.markEverything();
-      store.advance({ openedAt: null, restatingUpTo: null, restatedBytes: null, sentBytes: 0 });
+      store.advance({
+        marked: false,
+        openedAt: null,
+        restatingUpTo: null,
+        restatedBytes: null,
+        sentBytes: 0,
+      });
+    } else if (!marked) {
+      // A slice at a time, so that a fresh change never waits behind the whole of it.
+      if ((last ?? 0) - (first ?? 0) > BACKLOG || !(markMore ??= store.markEverything())()) return;
+      markMore = null;
+      store.advance({ marked: true });
     } else if (restatingUpTo === null) {
       if (settled) store.advance({ restatingUpTo: last ?? 0 });
     } else if (openedAt !== null && (first ?? Infinity) > restatingUpTo) {
@@ -137,7 +154,8 @@ export function startPublisher(bus: Bus, store: Store, { host, ...sender }: Send
         await sendNext(false);
         heartbeatAt = performance.now() + sender.heartbeatMs;
         void purgeWhatIsDue();
-      } else await signalled("wake", heartbeatAt - performance.now());
+      } else if (store.progress().marked) await signalled("wake", heartbeatAt - performance.now());
+      else await sleep(0);
     }
     await sendNext(true);
   }
@@ -149,7 +167,7 @@ export function startPublisher(bus: Bus, store: Store, { host, ...sender }: Send
   }
 
   const running = run().catch((error: unknown) => {
-    if (!isStopped()) throw error;
+    if (!isStopped()) fail(error);
   });
   const wake = (): void => void signals.emit("wake");
 

@@ -26,6 +26,8 @@ export interface Progress {
   confirmed: number;
   /** Where the latest restatement begins in the stream. Null until its first parcel is there. */
   openedAt: number | null;
+  /** Every fact has been put in `unsent` for it. */
+  marked: boolean;
   /** The restatement is over once `unsent` has nothing up to this. */
   restatingUpTo: number | null;
   /** What the latest restatement came to. Null while it is under way. */
@@ -51,7 +53,8 @@ export interface Store {
   load: (limit: number) => Load | null;
   /** The first and last of what waits. */
   waiting: () => { first: number | null; last: number | null };
-  markEverything: () => void;
+  /** Each call of the function that it returns marks some more as unsent, and says if that was all. */
+  markEverything: () => () => boolean;
   progress: () => Progress;
   advance: (change: Partial<Progress>, sentUpTo?: number) => void;
   close: () => void;
@@ -72,7 +75,7 @@ export function openStore(file: string, shares: Tier, settings: unknown): Store 
   const ledger = ledgerOn(sql);
   const fresh: Progress = {
     ledger: randomUUID(),
-    ...{ number: 0, confirmed: 0, sentBytes: 0 },
+    ...{ number: 0, confirmed: 0, sentBytes: 0, marked: true },
     ...{ openedAt: null, restatingUpTo: null, restatedBytes: null },
   };
   sql.run("INSERT OR IGNORE INTO progress VALUES (1, ?)", JSON.stringify(fresh));
@@ -137,6 +140,15 @@ export function openStore(file: string, shares: Tier, settings: unknown): Store 
     return upTo === 0 ? null : { batches: [...batches.values()], upTo };
   }
 
+  function* everything(): Generator<[Part, string[]], undefined> {
+    for (const { root } of ledger.sites()) {
+      for (const part of ledger.partsOf(root)) {
+        yield [part, []];
+        for (const key of ledger.eachKey(part)) yield [part, sharedKeys(part, [key])];
+      }
+    }
+  }
+
   return {
     ledger,
     apply: (batches) => sql.atomically(() => batches.filter(applyOne).length > 0),
@@ -147,10 +159,16 @@ export function openStore(file: string, shares: Tier, settings: unknown): Store 
         last: null,
       },
     markEverything() {
-      sql.atomically(() => {
-        for (const part of ledger.sites().flatMap(({ root }) => ledger.partsOf(root)))
-          mark(part, sharedKeys(part, ledger.keysOf(part)));
-      });
+      const rest = everything();
+      return () =>
+        sql.atomically(() => {
+          for (let marks = 0; marks < MOST_ROWS; marks++) {
+            const { value } = rest.next();
+            if (!value) return true;
+            mark(...value);
+          }
+          return false;
+        });
     },
     progress: () => progress,
     advance(change, sentUpTo = 0) {

@@ -53,7 +53,7 @@ export function openDesk(
   const office: Office = { journal, settings, reader, lastVerdictTurn: turnsTaken(journal) };
   const carry = carrier({ journal, signer, scribe, webhooks, peers: settings.peers ?? [], toHost });
   const courier = startCourier(journal, carry, ttlOf(settings), () => void engine.catchUp());
-  const settled = settledMatters(journal);
+  const settled = settledMatters(journal, courier.outbox);
   const liftLeases = leaseKeeper(journal);
   const watchForAlerts = alertWatch(journal, webhooks.targets);
   let minding: Promise<void> | null = null;

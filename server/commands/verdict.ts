@@ -6,6 +6,7 @@ import { Refusal } from "@/lib/refusal";
 import type { Entry } from "@/server/journal/entry";
 import type { EventOf } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
+import { hasLapsed, type Outbox } from "@/server/journal/outbox";
 import { lettersFor, obstacleTo } from "./compose";
 import { isAsIndexed, type Matter } from "./matter";
 import type { Office } from "./office";
@@ -15,15 +16,17 @@ type Given = Entry<EventOf<"verdict.given">>;
 /** The verdict that has settled a matter, straight from the journal, which the index only follows. */
 export type Settled = (matter: Matter) => Given | undefined;
 
-export function settledMatters(journal: Journal): Settled {
+export function settledMatters(journal: Journal, outbox: Outbox): Settled {
   const settled = new Map<string, Given>();
   journal.follow(({ event, ...entry }) => {
     if (event.action !== "verdict.given" || event.verdict === "defer") return;
     for (const key of [event.about, `${event.session}\n${event.cid}`])
       settled.set(key, { ...entry, event });
   });
-  return ({ about, session, cid, round }) =>
-    settled.get(`${session}\n${cid}`) ?? (round ? settled.get(about) : undefined);
+  return ({ about, session, cid, round }) => {
+    const given = settled.get(`${session}\n${cid}`) ?? (round ? settled.get(about) : undefined);
+    return given && hasLapsed(given, outbox) ? undefined : given;
+  };
 }
 
 export function giveVerdict(

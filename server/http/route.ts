@@ -56,7 +56,14 @@ export function reading<Params = unknown>(
   return unguarded<Params>((received) => {
     const caller = received.gatekeeper.identify(received.header);
     if (!caller) throw new Refusal(401, SIGN_IN);
-    return answer({ ...received, ...received.engine.views[caller.audience], caller });
+    const query = new URLSearchParams(received.query);
+    // Lets one who sees every tier fetch just what the public would get.
+    const asked = query.get("audience");
+    if (asked !== null && asked !== "open") throw new Refusal(400, "audience can only be open.");
+    query.delete("audience");
+    const audience = asked ?? caller.audience;
+    const view = received.engine.views[audience];
+    return answer({ ...received, ...view, query, caller: { ...caller, audience } });
   });
 }
 

@@ -1,5 +1,6 @@
 import type { Delivery } from "./delivery";
 import type { Entry } from "./entry";
+import { SYSTEM } from "./event";
 
 export interface Tracked {
   /** `SEQ.PLACE`: the entry that ordered it, and its place among that entry's deliveries. */
@@ -10,12 +11,23 @@ export interface Tracked {
   /** The outcome, the latest error, or why it was dropped. */
   note: string | null;
   changedAt: string;
+  /** Compositor dropped it as stale, and no operator chose to. */
+  expired?: boolean;
 }
 
 export type Outbox = Map<string, Tracked>;
 
 export function isOpen({ state }: Tracked): boolean {
   return state === "waiting" || state === "failing";
+}
+
+/** A verdict that expired before it reached anyone no longer counts, and its request asks anew. */
+export function hasLapsed({ seq, event }: Entry, outbox: Outbox): boolean {
+  if (event.action !== "verdict.given" || event.deliveries.length === 0) return false;
+  return event.deliveries.every((_, place) => {
+    const tracked = outbox.get(`${seq}.${place}`);
+    return tracked?.state === "dropped" && tracked.expired;
+  });
 }
 
 /** Folds an entry into the outbox, and returns the deliveries that it added or changed. */
@@ -43,7 +55,15 @@ function changesOf(outbox: Outbox, entry: Entry): Tracked[] {
         ? [{ ...tracked, changedAt, state: "failing", note: event.error }]
         : [];
     case "delivery.dropped":
-      return [{ ...tracked, changedAt, state: "dropped", note: event.reason }];
+      return [
+        {
+          ...tracked,
+          changedAt,
+          state: "dropped",
+          note: event.reason,
+          expired: entry.actor === SYSTEM,
+        },
+      ];
     default:
       return [];
   }

@@ -103,7 +103,7 @@ export const Lineage = z.object({
 const marked = z.object({ text: string, marks: z.array(z.tuple([number, number])) });
 export const SearchAnswer = z.object({
   items: z.array(z.object({ record: MeshRecord, title: marked, snippet: marked.nullable() })),
-  ...{ total: number, ranked: number, nextCursor: text, notes: strings },
+  ...{ total: number, totalIsExact: boolean, ranked: number, nextCursor: text, notes: strings },
   kinds: z.array(z.object({ kind, count: number, query: string })),
 }) satisfies z.ZodType<Found>;
 

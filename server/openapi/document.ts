@@ -15,7 +15,8 @@ const ABOUT =
   "and `COLUMN.missing`. Null means no data. Later releases may add members to any answer. " +
   "On loopback, reading takes no credential, and neither does SQL.";
 
-const NUMBERS: Record<string, object> = {
+const PARAMETERS: Record<string, object> = {
+  audience: { enum: ["open"], description: "Gives only what a viewer would get." },
   limit: { type: "integer", minimum: 1, maximum: MAX_LIMIT },
   wait: { type: "number", minimum: 0, maximum: LONGEST_WAIT_SECONDS, description: "Seconds." },
 };
@@ -82,7 +83,7 @@ function describe(operation: Operation, tag: string, of: (schema: z.ZodType) => 
     security: role === "anyone" ? [] : [{ key: [] }, { session: [] }, ...(isOpen ? [{}] : [])],
     parameters: [
       ...inPath.map((name) => ({ name, in: "path", required: true, schema: { type: "string" } })),
-      ...query.map((name) => ({ name, in: "query", schema: NUMBERS[name] ?? { type: "string" } })),
+      ...query.map((name) => ({ name, in: "query", schema: PARAMETERS[name] ?? { type: "string" } })),
     ],
     ...(body && { requestBody: { required: true, content: json(of(body)) } }),
     responses: {

@@ -64,7 +64,7 @@ const RECORDS = [
     }),
   ),
   operation("GET export/{list}", "Download a list, under its filters", rows, {
-    query: ["format", "q"],
+    query: ["format", "q", "audience"],
   }),
 ];
 
@@ -77,7 +77,7 @@ const READING = [
   ),
   operation("GET /metrics", "Metrics for Prometheus", { media: ["text/plain"] }, { role }),
   operation("GET openapi.json", "This document", z.looseObject({ openapi: z.string() })),
-  operation("GET summary", "All that panels show besides lists", answers.Snapshot),
+  operation("GET summary", "All that panels show besides lists", answers.Snapshot, { query: ["audience"] }),
   operation(
     "GET events",
     "Every change, as server-sent events",

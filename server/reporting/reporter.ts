@@ -4,8 +4,8 @@ import { isDeepStrictEqual } from "node:util";
 import { parseListQuery } from "@/lib/list/query";
 import type { Approval } from "@/lib/model/approval";
 import type { Json } from "@/lib/model/base";
-import { canonicalName, HUMAN } from "@/lib/names";
-import { isLocal, reportedBy } from "@/lib/place";
+import { HUMAN } from "@/lib/names";
+import { reportedBy } from "@/lib/place";
 import { Refusal } from "@/lib/refusal";
 import type {
   HeartbeatBody,
@@ -19,6 +19,7 @@ import type { Engine } from "@/server/engine/engine";
 import { causeOf } from "@/server/failure";
 import { select } from "@/server/index/select";
 import { findReport, type Report } from "@/server/journal/reports";
+import { breakerState } from "@/server/queries/breaker";
 import { listRecords } from "@/server/queries/list";
 import { stored } from "@/server/sql";
 
@@ -38,15 +39,11 @@ export function reporterFor(engine: Engine, agent: string): Reporter {
   const { reader } = engine.views.full;
   const slug = agent.replace(/[^\w-]+/g, "-").slice(0, 50);
 
+  /** By its record, which goes under whatever name the mesh knows it by. */
   function standing(): Standing {
-    const name = canonicalName(agent, new Map());
-    const [known] = select(reader, "agents", "WHERE id = ?", name);
-    const pauses = select(reader, "pauses", "WHERE agent IS NULL OR agent = ?", name);
-    const here = pauses.some(({ origins }) => origins.some(({ folder }) => isLocal(folder)));
-    const aliased = known
-      ? null
-      : select(reader, "agents").find(({ aliases }) => aliases.includes(name));
-    return { paused: here || (aliased?.paused ?? false) };
+    const [source] = select(reader, "sources", "WHERE path = ? AND +type = 'reports'", agent);
+    const [known] = select(reader, "agents", "WHERE id = ?", source?.agent ?? agent);
+    return { paused: known?.paused ?? breakerState(reader, agent).paused };
   }
 
   async function keep(report: Omit<Report, "agent">): Promise<Report> {

@@ -56,7 +56,9 @@ export async function collecting(
     runDir: scratchFolder(),
     ...given,
   };
-  const collector = await startCollector(settings, directScribe);
+  const collector = await startCollector(settings, directScribe, (error) => {
+    throw error;
+  });
   let stopping: Promise<void> | undefined;
   const stop = (): Promise<void> => (stopping ??= collector.stop());
   onTestFinished(stop);

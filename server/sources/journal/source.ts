@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { faultOf, type Link } from "@/server/journal/chain";
-import { entryOf, linksAfter } from "@/server/journal/entry";
-import { type Outbox, track } from "@/server/journal/outbox";
+import { type Entry, entryOf, linksAfter } from "@/server/journal/entry";
+import { hasLapsed, type Outbox, track } from "@/server/journal/outbox";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { amendment, replacement } from "@/server/sources/diff";
 import { problemFact } from "@/server/sources/notices";
@@ -22,7 +22,18 @@ export function followJournal(file: string, { ledger, emit }: SourceContext): Ru
   };
   const sql = sqlOn(openSqlite(file, { readonly: true, fileMustExist: true }));
   const outbox: Outbox = new Map();
+  /** The keys of verdicts that have lapsed since the last batch. */
+  const lapsed = new Set<string>();
   let last: Link | undefined;
+
+  function standingEffectsOf(entry: Entry): Fact[] {
+    const effects = effectsOf(entry, outbox);
+    for (const { key } of effects) {
+      if (hasLapsed(entry, outbox)) lapsed.add(key);
+      else lapsed.delete(key);
+    }
+    return effects;
+  }
 
   function factsOf(link: Link): Fact[] {
     const entry = entryOf(link);
@@ -38,21 +49,24 @@ export function followJournal(file: string, { ledger, emit }: SourceContext): Ru
     return [
       auditFact(link, entry),
       ...changed.map(deliveryFact),
-      ...[...affected].flatMap((each) => effectsOf(each, outbox)),
+      ...[...affected].flatMap(standingEffectsOf),
       ...(fault === null ? [] : [problemFact(part, problem, new Date())]),
     ];
   }
 
   /** The latest version of each fact. */
   function readOn(): Fact[] {
+    lapsed.clear();
     const facts = [...linksAfter(sql, last?.seq ?? 0)].flatMap(factsOf);
-    return [...new Map(facts.map((fact) => [fact.key, fact])).values()];
+    return [...new Map(facts.map((fact) => [fact.key, fact])).values()].filter(
+      ({ key }) => !lapsed.has(key),
+    );
   }
 
   emit([replacement(ledger, part, readOn())]);
   return {
     firstRead: Promise.resolve(),
-    poll: () => emit([amendment(ledger, part, readOn())]),
+    poll: () => emit([{ ...amendment(ledger, part, readOn()), removals: [...lapsed] }]),
     stop: sql.close,
   };
 }
