@@ -5,7 +5,7 @@ import { commit, send, SESSION, unsend } from "./agent";
 import { compare, percentile, rounded, state } from "./figures";
 import type { Served } from "./server";
 
-const SAMPLES = 40;
+const SAMPLES = 30;
 const FLOOD = { perSecond: 1000, commitsPerSecond: 10, seconds: 90 };
 
 export async function withBrowser(work: (browser: Browser) => Promise<void>): Promise<void> {
@@ -27,7 +27,8 @@ async function open(browser: Browser, url: string): Promise<Page> {
 /** From the end of a write to the moment that its text is in the page. */
 async function delayOf(page: Page, mark: string, write: () => void): Promise<number> {
   const watch = await page.evaluateHandle((text) => {
-    const seen = new Promise<number>((resolve) => {
+    const seen = new Promise<number>((resolve, reject) => {
+      setTimeout(reject, 20_000, new Error(`"${text}" never showed.`));
       new MutationObserver((_, observer) => {
         if (!document.body.textContent.includes(text)) return;
         observer.disconnect();
@@ -58,13 +59,13 @@ export async function measureArrival(
 
   for (let n = -3; n < SAMPLES; n++) {
     for (const { mesh, page, pinned, arrivals, changes } of sides) {
-      await sleep(700);
+      await sleep(500);
       const arrival = await delayOf(page, `arrived ${n} `, () => send(mesh, `arrived ${n} `));
-      await sleep(700);
-      const update = `UPDATE transport_messages SET subject = ?
+      await sleep(500);
+      const update = `UPDATE transport_messages SET message_type = ?
         WHERE session_name = '${SESSION}' AND filename = 'open 1.json'`;
-      const change = await delayOf(pinned, `changed ${n}.`, () =>
-        commit(mesh, update, `changed ${n}.`),
+      const change = await delayOf(pinned, `changed${n + 3}x`, () =>
+        commit(mesh, update, `changed${n + 3}x`),
       );
       if (n >= 0) arrivals.push(arrival);
       if (n >= 0) changes.push(change);

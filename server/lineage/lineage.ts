@@ -6,25 +6,17 @@ import { undoubled } from "@/lib/lineage/words";
 import type { Decision } from "@/lib/model/knowledge";
 import { Refusal } from "@/lib/refusal";
 import { select } from "@/server/index/select";
-import { versionOf } from "@/server/queries/changes";
 import type { Reader } from "@/server/queries/reader";
+import { remembered } from "@/server/queries/remembered";
 import { sessionsCited } from "./cited-sessions";
 import { evidenceOf, logEntriesOf, verificationOf } from "./evidence";
 
 const RANKED = 25;
 
-/** Matching prose against every key is slow, and decisions change seldom. */
-const recovered = new WeakMap<Reader, { basis: string; graph: Graph }>();
-
 /** Recovered from what this reader may see, so that a hidden decision is never a link's end. */
-export function wholeGraph(reader: Reader, reviews: SignedReview[]): Graph {
-  const basis = JSON.stringify([versionOf(reader, "decisions"), reviews]);
-  const known = recovered.get(reader);
-  if (known?.basis === basis) return known.graph;
-  const graph = recoverGraph(select(reader, "decisions", "ORDER BY at, key, agent"), reviews);
-  recovered.set(reader, { basis, graph });
-  return graph;
-}
+export const wholeGraph = remembered(["decisions"], (reader, reviews: SignedReview[]): Graph =>
+  recoverGraph(select(reader, "decisions", "ORDER BY at, key, agent"), reviews),
+);
 
 /** Says which sessions are named by the references that name no decision. */
 function withSessions(reader: Reader, graph: Graph): Graph {

@@ -1,13 +1,21 @@
 import { attentionFor } from "@/lib/attention";
+import type { Kind } from "@/lib/model/record";
 import type { AttentionItem } from "@/lib/summary";
 import { count, select } from "@/server/index/select";
 import type { Reader } from "./reader";
+import { remembered } from "./remembered";
 
 const MOST_OF_A_KIND = 100;
 
+const READ: Kind[] = ["agents", "gates", "approvals", "psychometrics", "deliveries", "problems"];
+
 export function attention(reader: Reader, now: number): AttentionItem[] {
+  return attentionFor(situationOf(reader), now);
+}
+
+const situationOf = remembered(READ, (reader) => {
   const limit = `LIMIT ${MOST_OF_A_KIND}`;
-  const situation = {
+  return {
     agents: select(reader, "agents"),
     waitingGates: select(
       reader,
@@ -24,5 +32,4 @@ export function attention(reader: Reader, now: number): AttentionItem[] {
     problems: select(reader, "problems", `ORDER BY scope DESC, _tie DESC ${limit}`),
     problemCount: count(reader, "problems"),
   };
-  return attentionFor(situation, now);
-}
+});

@@ -1,5 +1,5 @@
 import { type Change, parsePosition } from "@/lib/events";
-import type { Kind, MeshRecord } from "@/lib/model/record";
+import type { MeshRecord } from "@/lib/model/record";
 import { stored } from "@/server/sql";
 import type { Reader } from "./reader";
 
@@ -26,10 +26,4 @@ export function changesBetween(reader: Reader, from: string, to: string): Change
         after: stored<MeshRecord | null>(after ?? "null"),
       }));
   });
-}
-
-/** Differs whenever a record of the kind has changed. */
-export function versionOf(reader: Reader, kind: Kind): string {
-  const query = "SELECT epoch || '.' || versions.seq version FROM meta, versions WHERE kind = ?";
-  return reader.get<{ version: string }>(query, kind)?.version ?? "";
 }

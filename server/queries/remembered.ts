@@ -1,0 +1,22 @@
+import type { Kind } from "@/lib/model/record";
+import type { Reader } from "./reader";
+
+/**
+ * Wraps a query so that each reader runs it again only when a record of these kinds has changed,
+ * or when it is given other arguments. The answer is shared: leave it as it is.
+ */
+export function remembered<Args extends unknown[], Answer>(
+  kinds: Kind[],
+  query: (reader: Reader, ...args: Args) => Answer,
+): (reader: Reader, ...args: Args) => Answer {
+  const answers = new WeakMap<Reader, { basis: string; answer: Answer }>();
+  const version = `SELECT epoch || (SELECT total(seq) FROM versions WHERE kind IN ('${kinds.join("', '")}')) FROM meta`;
+  return (reader, ...args) =>
+    reader.atomically(() => {
+      const basis = JSON.stringify([reader.value(version), args]);
+      let known = answers.get(reader);
+      if (known?.basis !== basis) known = { basis, answer: query(reader, ...args) };
+      answers.set(reader, known);
+      return known.answer;
+    });
+}
