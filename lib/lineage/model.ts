@@ -80,6 +80,16 @@ export interface Evidence {
   verification: Verification;
 }
 
+/** The unverified claims in the messages that are tied to a decision, or to one of its ancestors. */
+export interface Footing {
+  /** The first of `total`. `through` is the id of the nearest decision that rests on the claim. */
+  unverified: { claim: Claim; through: string }[];
+  total: number;
+  messages: number;
+  /** Ancestors too far back to have been looked at. */
+  unexamined: number;
+}
+
 /** Why one decision was made, and what rests on it. Each order is a list of ids. */
 export interface Trace {
   id: string;
@@ -90,6 +100,7 @@ export interface Trace {
   /** It is among its own ancestors. */
   circular: boolean;
   evidence: Evidence;
+  footing: Footing;
 }
 
 /** The answer of `/api/v1/lineage`. A key that several agents use has a trace for each. */

@@ -35,7 +35,7 @@ export function ordersFrom(id: string, steps: Steps, limit = Infinity): string[]
   return orders;
 }
 
-export type Reach = Omit<Trace, "evidence">;
+export type Reach = Omit<Trace, "evidence" | "footing">;
 
 export function reachOf(id: string, edges: Edge[]): Reach {
   const up = stepsTo("parents", edges);

@@ -13,7 +13,7 @@ import { sessionsCited } from "./cited-sessions";
 const SHOWN = 50;
 const NONE: Clause = { sql: "0", params: [] };
 
-function among(column: string, values: (string | number)[]): Clause {
+export function among(column: string, values: (string | number)[]): Clause {
   return { sql: `${column} IN (SELECT value FROM json_each(?))`, params: [JSON.stringify(values)] };
 }
 
@@ -26,7 +26,7 @@ function textOf({ text, evidence }: Decision): string {
 }
 
 /** Messages that the decision cites, and the others that name it, as lists of ids. */
-function messagesOf(reader: Reader, decision: Decision): [string[], string[]] {
+export function messagesOf(reader: Reader, decision: Decision): [string[], string[]] {
   const ids = ({ sql, params }: Clause, limit = -1): string[] =>
     reader
       .all<{ id: string }>(`SELECT id FROM messages WHERE ${sql} LIMIT ?`, ...params, limit)

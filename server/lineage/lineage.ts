@@ -10,6 +10,7 @@ import type { Reader } from "@/server/queries/reader";
 import { remembered } from "@/server/queries/remembered";
 import { sessionsCited } from "./cited-sessions";
 import { evidenceOf, logEntriesOf, verificationOf } from "./evidence";
+import { footingOf } from "./footing";
 
 const RANKED = 25;
 
@@ -49,10 +50,13 @@ export function lineageOf(
     const key = query.get("decision");
     if (!key) return { ...withSessions(reader, graph), traces: [] };
     const agent = agentNamed(reader, query.get("agent"));
-    const traces = decisionsNamed(graph.nodes, key, agent).map((decision) => ({
-      ...reachOf(decision.id, graph.edges),
-      evidence: evidenceOf(reader, decision),
-    }));
+    const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
+    const traces = decisionsNamed(graph.nodes, key, agent).map((decision) => {
+      const reach = reachOf(decision.id, graph.edges);
+      const ancestors = reach.ancestors.flat().flatMap((id) => nodes.get(id) ?? []);
+      const footing = footingOf(reader, [decision, ...ancestors]);
+      return { ...reach, evidence: evidenceOf(reader, decision), footing };
+    });
     return { ...withSessions(reader, partReached(graph, traces)), traces };
   });
 }
