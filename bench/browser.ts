@@ -53,7 +53,7 @@ export async function measureArrival(
     send(mesh, "open ");
     send(mesh, "later ", 500);
     const page = await open(browser, url);
-    const pinned = await open(browser, `${url}/meta?filenames=open 1.json`);
+    const pinned = await open(browser, `${url}/meta?messages.filenames=open 1.json`);
     sides.push({ mesh, page, pinned, arrivals: new Array<number>(), changes: new Array<number>() });
   }
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { Command, Option } from "commander";
 import { parseCount } from "@/server/cli/options";
 import { measureArrival, measureFlood, withBrowser } from "./browser";
+import { measureBus } from "./bus";
 import { measureIdling, measureWriter } from "./disturbance";
 import { compare, HEADING, rounded, state, timed } from "./figures";
 import { generateMesh, type Shape } from "./mesh";
@@ -13,7 +14,16 @@ import { serve, type Served } from "./server";
 import { measureViewers } from "./viewers";
 
 const SMALL = 10_000;
-const PARTS = ["indexing", "queries", "idle", "arrival", "writer", "viewers", "flood"] as const;
+const PARTS = [
+  "indexing",
+  "queries",
+  "idle",
+  "arrival",
+  "writer",
+  "viewers",
+  "flood",
+  "bus",
+] as const;
 
 const options = new Command("npm run bench --")
   .option("--largest <messages>", "the size to hold against 10,000", parseCount, 1_000_000)
@@ -72,26 +82,31 @@ const shapes = {
   files: { messages: options.largest / 10, kept: "files" },
 } satisfies Record<string, Shape>;
 
-console.log(HEADING);
-const idling: Record<string, Served> = {};
-let large = await indexed(shapes.large);
-if (wanted("indexing")) {
-  const middle = await indexed(shapes.middle);
-  const what = `Peak memory through first indexing, ${nameOf(shapes.large)} against a tenth`;
-  const [measured, against] = [large.peakMegabytes(), middle.peakMegabytes()];
-  compare({ what, unit: "MB", measured, against, target: { most: 1.5 } });
-  await middle.stop();
-  large = await restarted(large, shapes.large);
-  idling[nameOf(shapes.files)] = await restarted(await indexed(shapes.files), shapes.files);
-}
-if (wanted("idle")) await measureIdling({ [nameOf(shapes.large)]: large, ...idling });
-for (const server of Object.values(idling)) await server.stop();
+async function measureOneHost(): Promise<void> {
+  const idling: Record<string, Served> = {};
+  let large = await indexed(shapes.large);
+  if (wanted("indexing")) {
+    const middle = await indexed(shapes.middle);
+    const what = `Peak memory through first indexing, ${nameOf(shapes.large)} against a tenth`;
+    const [measured, against] = [large.peakMegabytes(), middle.peakMegabytes()];
+    compare({ what, unit: "MB", measured, against, target: { most: 1.5 } });
+    await middle.stop();
+    large = await restarted(large, shapes.large);
+    idling[nameOf(shapes.files)] = await restarted(await indexed(shapes.files), shapes.files);
+  }
+  if (wanted("idle")) await measureIdling({ [nameOf(shapes.large)]: large, ...idling });
+  for (const server of Object.values(idling)) await server.stop();
 
-const small = await serve(generateMesh(folder, shapes.small), dataDirOf(shapes.small));
-if (wanted("queries")) await measureQueries(small, large);
-if (wanted("arrival")) await withBrowser((browser) => measureArrival(browser, small, large));
-await small.stop();
-if (wanted("viewers")) await measureViewers(large);
-if (wanted("writer")) await measureWriter(large, folder);
-if (wanted("flood")) await withBrowser((browser) => measureFlood(browser, large));
-await large.stop();
+  const small = await serve(generateMesh(folder, shapes.small), dataDirOf(shapes.small));
+  if (wanted("queries")) await measureQueries(small, large);
+  if (wanted("arrival")) await withBrowser((browser) => measureArrival(browser, small, large));
+  await small.stop();
+  if (wanted("viewers")) await measureViewers(large);
+  if (wanted("writer")) await measureWriter(large, folder);
+  if (wanted("flood")) await withBrowser((browser) => measureFlood(browser, large));
+  await large.stop();
+}
+
+console.log(HEADING);
+if (options.only.some((part) => part !== "bus")) await measureOneHost();
+if (wanted("bus")) await measureBus(folder);

@@ -38,6 +38,7 @@ const DECLARED: Partial<Record<Kind, string[][]>> = {
     ["resolved", "caveated"],
     ["agent", "resolved"],
     ["at", "resolved", "resolvedAt"],
+    ["at", "agent", "resolved"],
     ["session", "resolved"],
   ],
   "transport-sessions": [["status", "caveated"], ["agent"]],

@@ -26,8 +26,8 @@ const REBUILD_WAITS = 15;
 /** A database that was readable gets this long to come back before it is called a problem. */
 const GRACE_MS = 1500;
 const RETRY_MS = 5000;
-/** Times as long as a turn took. */
-const REST = 2;
+/** Resting keeps a busy writer from losing time to us. */
+const LONGEST_REST_MS = 250;
 
 const GONE = "gone";
 
@@ -46,6 +46,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   let stamped = Boolean(seen);
   let identity: string | null = null;
   let failure: { began: number; tried: number; reportedOn: string | null } | null = null;
+  let writingSince: number | null = null;
   let stopped = false;
   let markRead = (): void => undefined;
   const firstRead = new Promise<void>((resolve) => (markRead = resolve));
@@ -150,16 +151,25 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   }
 
   const sweep = coalesce(async () => {
-    do await backgroundTurn({ eager: !tables.readOnce() });
-    while ((await attempt(true)) && owesSweep());
+    do {
+      // While the agent writes without a break, each step would read all that is new once more.
+      if (tables.readOnce() && writingSince !== null) await sleep(restMs());
+      await backgroundTurn({ eager: !tables.readOnce() });
+    } while ((await attempt(true)) && owesSweep());
   });
 
+  /** A lone change is read at once. The longer changes keep coming, the more are read together. */
+  function restMs(): number {
+    const writingMs = performance.now() - (writingSince ?? Infinity);
+    return Math.min(Math.max(writingMs / 2, TICK_MS), LONGEST_REST_MS);
+  }
+
   const sync = coalesce(async () => {
-    for (let began = performance.now(); await attempt(false); began = performance.now()) {
+    for (writingSince = performance.now(); await attempt(false);) {
       if (owesSweep()) void sweep();
-      // Resting keeps a busy writer from costing us a whole core.
-      await sleep(Math.max(Math.min(REST * (performance.now() - began), 100), seen ? 0 : TICK_MS));
+      await sleep(restMs());
     }
+    writingSince = null;
   }, 2);
 
   const watch = watchFolders((_, name) => {
