@@ -57,6 +57,8 @@ async function withCluster(
   }
 
   process.env.COMPOSITOR_TOKEN = TOKEN;
+  // Each program that is started waits for this one to exit.
+  process.setMaxListeners(0);
   try {
     await work({
       replica: () => start(["serve", "--port", "0"]),

@@ -22,6 +22,10 @@ test.each([
     ["url is plain HTTP, which others on the network can read."],
   ],
   [{ protocolVersion: "0.30" }, ["protocolVersion is 0.30, and the card is checked against 0.3."]],
+  [
+    { preferredTransport: "post" },
+    ["preferredTransport is post, and clients speak JSONRPC, GRPC, HTTP+JSON."],
+  ],
   [{ version: 1 }, ["version is not text."]],
   [
     { skills: [{ ...skill, tags: undefined }, skill, { ...skill, tags: undefined }] },

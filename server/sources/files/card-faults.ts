@@ -3,6 +3,7 @@ import { type Fields, isObject } from "@/server/sources/values/fields";
 
 const MOST_FAULTS = 50;
 const VERSION = "0.3";
+const TRANSPORTS = ["JSONRPC", "GRPC", "HTTP+JSON"];
 
 const text = z.string().trim().min(1);
 const texts = z.array(z.string());
@@ -69,6 +70,7 @@ export function cardFaults(fields: Fields): string[] {
   );
   const loosely = fields.of(card);
   const version = loosely.text("protocolVersion");
+  const transport = loosely.text("preferredTransport") ?? "JSONRPC";
   const ids = loosely.list("skills").flatMap((skill) => loosely.of(skill).text("id") ?? []);
   const schemes = loosely.raw("securitySchemes");
   const undefinedSchemes = loosely
@@ -78,6 +80,9 @@ export function cardFaults(fields: Fields): string[] {
 
   return [
     ...shapeFaults(card),
+    ...(TRANSPORTS.includes(transport)
+      ? []
+      : [`preferredTransport is ${transport}, and clients speak ${TRANSPORTS.join(", ")}.`]),
     ...(version !== null && !`${version}.`.startsWith(`${VERSION}.`)
       ? [`protocolVersion is ${version}, and the card is checked against ${VERSION}.`]
       : []),
