@@ -49,7 +49,7 @@ export function followTables(whole: Part, access: Access, context: SourceContext
     if (!messages || followers.get(MESSAGES)?.readOnce()) return false;
     const ahead = (messages.done + 3 * Math.sqrt(messages.total)) / messages.total;
     return [...followers].some(([name, follower]) => {
-      const progress = name === MESSAGES ? null : follower.progress();
+      const progress = name === MESSAGES || follower.readOnce() ? null : follower.progress();
       return progress !== null && progress.done / progress.total < ahead;
     });
   }
