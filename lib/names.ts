@@ -49,7 +49,8 @@ export function resolveAliases({ owners, registered, configured }: Naming): Alia
     ...registered.map(({ name }) => name).sort(),
   ];
   const groups = new Map(preferred.map((name) => [folded(name), new Set([folded(name)])]));
-  const watched = (group: Set<string>): boolean => owners.some((name) => group.has(folded(name)));
+  const owned = new Set(owners.map(folded));
+  const watched = (group: Set<string>): boolean => [...group].some((name) => owned.has(name));
 
   function join(first: string, second: string, forced: boolean): void {
     const names = [folded(first), folded(second)];
@@ -64,8 +65,10 @@ export function resolveAliases({ owners, registered, configured }: Naming): Alia
     for (const alias of aliases) join(alias, name, false);
   }
 
+  const ranks = new Map(preferred.map((name, rank) => [folded(name), rank] as const).reverse());
   const entries = [...groups].flatMap(([name, group]): [string, string][] => {
-    const canonical = preferred.find((each) => group.has(folded(each))) ?? name;
+    const canonical =
+      preferred[Math.min(...[...group].map((each) => ranks.get(each) ?? Infinity))] ?? name;
     return canonical === name || !isAgentName(name) ? [] : [[name, canonical]];
   });
   return new Map(entries.sort(([a], [b]) => a.localeCompare(b)));

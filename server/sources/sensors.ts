@@ -1,9 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { causeOf } from "@/server/failure";
 import type { Fact, Part, RunningSource, Site, SourceContext } from "./batch";
 import { replacement, trouble, withdrawal } from "./diff";
-import { decode, MAX_FILE_BYTES } from "./files/json-file";
+import { readTextFile } from "./files/json-file";
 import { namesIn } from "./files/scan";
 import { changedWithin, type Stamp, stampOf, TICK_MS } from "./stamp";
 import { fieldsOf } from "./values/fields";
@@ -95,8 +95,7 @@ export function followSensors(
 
   function factsOf({ folder, path, name, read, agents }: SensorFile, stamp: Stamp): Fact[] {
     if (stamp.type !== "file") throw new Error("it is not a file");
-    if (stamp.size > MAX_FILE_BYTES) throw new Error("it is too large for a sensor");
-    const value = read(decode(readFileSync(join(folder, path))), timezone);
+    const value = read(readTextFile(join(folder, path), stamp.size), timezone);
     const caveats =
       agents.length > 1 ? [`The context sensor is shared by ${agents.join(", ")}.`] : [];
     const at = stamp.modified.toISOString();

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Stage, type Step } from "@/lib/model/companions";
 import { timeFields } from "@/lib/moment";
@@ -13,7 +12,7 @@ import type {
   SourceContext,
 } from "@/server/sources/batch";
 import { distinguisher, replacement, trouble, withdrawal } from "@/server/sources/diff";
-import { decode, MAX_FILE_BYTES } from "@/server/sources/files/json-file";
+import { readTextFile } from "@/server/sources/files/json-file";
 import { namesIn } from "@/server/sources/files/scan";
 import { skippedFact } from "@/server/sources/notices";
 import { changedWithin, type Stamp, stampOf, TICK_MS } from "@/server/sources/stamp";
@@ -51,8 +50,7 @@ export function followCaii(site: Site, { ledger, emit }: SourceContext): Running
   }
 
   function textOf({ path, stamp }: File): string {
-    if (stamp.size > MAX_FILE_BYTES) throw new Error(`${basename(path)} is too large`);
-    return decode(readFileSync(join(site.folder, path)));
+    return readTextFile(join(site.folder, path), stamp.size, basename(path));
   }
 
   const common = (at: string): Common => ({

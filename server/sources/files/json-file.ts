@@ -13,8 +13,13 @@ export interface JsonFile {
 
 /** Throws an error whose message names the cause, for a file that is not sound JSON. */
 export function readJsonFile(path: string, size: number): JsonFile {
-  if (size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES / 2 ** 20} MB`);
-  return parseJson(decode(readFileSync(path)));
+  return parseJson(readTextFile(path, size));
+}
+
+export function readTextFile(path: string, size: number, name = "it"): string {
+  if (size > MAX_FILE_BYTES)
+    throw new Error(`${name} is larger than ${MAX_FILE_BYTES / 2 ** 20} MB`);
+  return decode(readFileSync(path));
 }
 
 export function parseJson(text: string): JsonFile {
