@@ -16,7 +16,9 @@ export function ingestInWorker(script: URL, onDamage?: (error: unknown) => void)
     let restart: NodeJS.Timeout | undefined;
 
     function start(): void {
-      worker = new Worker(script, { workerData: settings });
+      worker = new Worker(script, { workerData: settings, stderr: true });
+      // Through this thread's console, which knows the log's format.
+      worker.stderr.on("data", (text: Buffer) => console.error(text.toString().trimEnd()));
       worker.on("message", (news: IngestNews | "caught up") => {
         if (news === "caught up") waiting.shift()?.();
         else tell(news);
