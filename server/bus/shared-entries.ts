@@ -123,16 +123,21 @@ export async function shareEntries(
   await moveIn();
 
   return {
-    append: (actor, given) =>
-      inTurn(async () => {
+    append(actor, given) {
+      const end = performance.now() + ELECTION_MS;
+      return inTurn(async () => {
         for (;;) {
+          // Or a command that queued up during an outage would take effect long after it was given.
+          if (performance.now() > end)
+            throw new Refusal(503, "Nothing was recorded or sent, since NATS is not keeping up.");
           await moveIn();
           mirror.sync();
           const event = typeof given === "function" ? given() : given;
           const link = (offered = nextLink(sql, actor, event));
           if (await offer(link)) return { seq: link.seq, at: link.at, actor, event };
         }
-      }),
+      });
+    },
     isOwn: (seq) => offered?.seq === seq && hashAt(seq) === offered.hash,
     stop: following.stop,
   };

@@ -1,5 +1,7 @@
 import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { connect, createServer } from "node:net";
 import { join } from "node:path";
+import { pipeline } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { KINDS } from "@/lib/catalogue";
 import { BreakerBody, DecisionBody } from "@/lib/commands";
@@ -8,6 +10,7 @@ import { connectBus } from "@/server/bus/connect";
 import { retireHost } from "@/server/bus/retire";
 import { seal } from "@/server/bus/sealed";
 import { FACTS, SUBJECTS } from "@/server/bus/streams";
+import { listen } from "@/server/http/listen";
 import { journalFileIn } from "@/server/journal/file";
 import { openJournal } from "@/server/journal/journal";
 import { signerOf } from "@/server/journal/signature";
@@ -138,6 +141,43 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     await expect.poll(() => statusOf(replica)).toBe("nominal");
     expect(Object.keys(lettersTo(agent))).toEqual(["from-human-001.json"]);
     expect(readdirSync(collector.settings.runDir)).toEqual(["sync-wake-heron"]);
+  });
+
+  test("whose link is cut falls silent, and catches up once it is mended", async () => {
+    const { bus, replica, agent } = await setUp();
+    const link = { up: true, sockets: [] };
+    const relay = createServer((near) => {
+      if (!link.up) return void near.destroy();
+      const far = connect(Number(new URL(bus.servers[0]).port), "127.0.0.1");
+      link.sockets.push(near);
+      pipeline(near, far, near, () => undefined);
+    });
+    onTestFinished(() => void relay.close());
+    const servers = [(await listen(relay, { host: "127.0.0.1", port: 0 })).replace("http", "nats")];
+    agent.insert("lessons", { title: "Kept" }, { title: "Removed" });
+    await collecting({ bus: { servers }, paths: [agent.folder], heartbeatMs: 300 });
+    await expect.poll(() => [statusOf(replica), replica.total("lessons")]).toEqual(["nominal", 2]);
+
+    link.up = false;
+    for (const socket of link.sockets) socket.destroy();
+    agent.exec(
+      "DELETE FROM lessons WHERE title = 'Removed'; INSERT INTO lessons (title) VALUES ('New')",
+    );
+    await expect.poll(() => statusOf(replica)).toBe("stale");
+    expect(replica.all("problems")).toMatchObject([
+      { message: expect.stringContaining("fallen silent") },
+    ]);
+
+    link.up = true;
+    await expect
+      .poll(() =>
+        replica
+          .all("lessons")
+          .map(({ title }) => title)
+          .sort(),
+      )
+      .toEqual(["Kept", "New"]);
+    await expect.poll(() => [statusOf(replica), replica.total("problems")]).toEqual(["nominal", 0]);
   });
 
   test.each([
