@@ -5,6 +5,7 @@ import type { Bus } from "./connect";
 import { ensureStream, identityOf, type Stream } from "./streams";
 
 const RETRY_MS = 250;
+const HEARTBEAT_MS = 1000;
 /** With messages of up to 128 KB, this stays under what a server buffers for one client. */
 const IN_FLIGHT = 256;
 
@@ -52,23 +53,32 @@ export function followStream(bus: Bus, stream: Stream, reader: StreamReader): Fo
       inactive_threshold: 30_000,
     });
     if ((await consumer.info(true)).num_pending === 0) first.resolve();
-    const pace = { max_messages: IN_FLIGHT, expires: 10_000, idle_heartbeat: 1000 };
+    const pace = { max_messages: IN_FLIGHT, expires: 10_000, idle_heartbeat: HEARTBEAT_MS };
     const messages = (current = await consumer.consume(pace));
     if (isOver()) messages.stop();
     complaint = "";
+    // The client stops minding heartbeats when it loses its own server, so silence is timed here.
+    const silence = setTimeout(() => messages.stop(), 3 * HEARTBEAT_MS);
     void (async () => {
-      for await (const { type } of messages.status())
-        if (/^(heartbeats_missed|no_responders|reset|consumer_deleted|\w+_not_found)$/.test(type))
+      for await (const { type } of messages.status()) {
+        if (type === "heartbeat") silence.refresh();
+        else if (/^(no_responders|reset|consumer_deleted|\w+_not_found)$/.test(type))
           messages.stop();
+      }
     })();
 
-    const gathered: JsMsg[] = [];
-    for await (const message of messages) {
-      if (isOver()) return;
-      gathered.push(message);
-      const isLastForNow = messages.getProcessed() >= messages.getReceived();
-      if (isLastForNow || gathered.length >= IN_FLIGHT)
+    try {
+      const gathered: JsMsg[] = [];
+      for await (const message of messages) {
+        if (isOver()) return;
+        gathered.push(message);
+        const isLastForNow = messages.getProcessed() >= messages.getReceived();
+        if (!isLastForNow && gathered.length < IN_FLIGHT) continue;
         take(gathered.splice(0), info.state.last_seq);
+        silence.refresh();
+      }
+    } finally {
+      clearTimeout(silence);
     }
   }
 

@@ -5,6 +5,7 @@ import { KINDS } from "@/lib/catalogue";
 import { type BreakerState, Host, type Plan } from "@/lib/commands";
 import type { Coverage, Digest, Transitions } from "@/lib/history/model";
 import { type Edge, Review, type SignedReview } from "@/lib/lineage/model";
+import type { Page } from "@/lib/list/query";
 import { Agent } from "@/lib/model/agent";
 import { Pause } from "@/lib/model/approval";
 import { Json, text } from "@/lib/model/base";
@@ -27,8 +28,13 @@ export function listOf<Item extends z.ZodType>(
   return z.object({ items: z.array(item) });
 }
 
-export function pageOf(item: z.ZodType): z.ZodType {
-  return listOf(item).extend({ total: number, nextCursor: text, position: string });
+export function pageOf(item: z.ZodType): z.ZodType<Page<unknown>> {
+  return listOf(item).extend({
+    total: number,
+    totalIsExact: boolean,
+    nextCursor: text,
+    position: string,
+  });
 }
 
 /** What one of the console's own panels draws. Its members follow that panel, and are left open. */

@@ -83,7 +83,11 @@ function describe(operation: Operation, tag: string, of: (schema: z.ZodType) => 
     security: role === "anyone" ? [] : [{ key: [] }, { session: [] }, ...(isOpen ? [{}] : [])],
     parameters: [
       ...inPath.map((name) => ({ name, in: "path", required: true, schema: { type: "string" } })),
-      ...query.map((name) => ({ name, in: "query", schema: PARAMETERS[name] ?? { type: "string" } })),
+      ...query.map((name) => ({
+        name,
+        in: "query",
+        schema: PARAMETERS[name] ?? { type: "string" },
+      })),
     ],
     ...(body && { requestBody: { required: true, content: json(of(body)) } }),
     responses: {

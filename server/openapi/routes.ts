@@ -77,7 +77,9 @@ const READING = [
   ),
   operation("GET /metrics", "Metrics for Prometheus", { media: ["text/plain"] }, { role }),
   operation("GET openapi.json", "This document", z.looseObject({ openapi: z.string() })),
-  operation("GET summary", "All that panels show besides lists", answers.Snapshot, { query: ["audience"] }),
+  operation("GET summary", "All that panels show besides lists", answers.Snapshot, {
+    query: ["audience"],
+  }),
   operation(
     "GET events",
     "Every change, as server-sent events",
