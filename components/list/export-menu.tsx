@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Flyout, FlyoutClose } from "@/components/lcars/flyout";
+import { SegmentButton } from "@/components/lcars/segment";
 import type { RowFormat } from "@/lib/export/formats";
 
 export const ROW_CHOICES: [RowFormat, string][] = [
@@ -22,16 +23,12 @@ export function ExportMenu(props: ExportMenuProps): ReactNode {
     <Flyout
       label={`Export ${props.of}`}
       trigger={
-        <button
-          type="button"
-          data-tone="slate"
-          className="key caps flex-none px-2 text-label sm:px-3"
-        >
+        <SegmentButton className="max-sm:px-2">
           <span className="max-sm:sr-only">Export</span>
           <svg aria-hidden viewBox="0 0 12 14" className="h-3.5 fill-current sm:hidden">
             <path d="M4.5 0h3v5H11l-5 5.5L1 5h3.5zM0 12h12v2H0z" />
           </svg>
-        </button>
+        </SegmentButton>
       }
     >
       <div data-tone="lilac" className="flex flex-col gap-1">

@@ -13,6 +13,8 @@ import {
   withProbe,
 } from "./rows";
 
+/** To mark a screenful of arrivals says nothing, and repaints the list in every frame. */
+const MOST_MARKED = 5;
 const PROBE_MS = 2000;
 /** A list that flows for days would otherwise keep every row it ever showed. */
 const MOST_FLOWED = 500;
@@ -45,7 +47,13 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
 
   function show(next: Rows): void {
     let settled = pace === "held" ? next : withoutGone(next);
-    if (pace === "flowing" && settled.waiting.length > 0) settled = revealed(settled, query);
+    if (pace === "flowing" && settled.waiting.length > 0) {
+      settled = revealed(
+        settled,
+        query,
+        settled.waiting.length > MOST_MARKED ? "loaded" : "arrived",
+      );
+    }
     if (settled !== rows) onChange((rows = settled), trouble);
     const overfull = settled.overflow > 0 || settled.shown.length > MOST_FLOWED;
     if (pace === "flowing" && overfull && !flight && !trouble) load(query.limit);

@@ -3,9 +3,10 @@
 import clsx from "clsx";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { editAddress, type Edits, useAddress } from "@/components/lcars/address";
+import { useDisplay } from "@/components/lcars/display";
 import { Failure, Loading, Notice } from "@/components/lcars/notice";
 import { Panel, type PanelProps } from "@/components/lcars/panel";
-import { Segment } from "@/components/lcars/segment";
+import { Segment, SegmentButton } from "@/components/lcars/segment";
 import { guideOf } from "@/components/record/guide";
 import { OPEN } from "@/components/record/hrefs";
 import { RecordRow } from "@/components/record/record-row";
@@ -54,7 +55,8 @@ export function RecordList(props: RecordListProps): ReactNode {
   const [hovered, setHovered] = useState(false);
   const [focused, setFocused] = useState(false);
   const reading = scrolled || hovered || focused || address.params.has(OPEN);
-  const pace = reading ? "held" : props.flows ? "flowing" : "idle";
+  const { wall } = useDisplay();
+  const pace = wall ? "flowing" : reading ? "held" : props.flows ? "flowing" : "idle";
   const { rows, trouble, loadMore, reveal } = useList(list, search, pace);
   const arrivals = rows ? rows.waiting.length + rows.overflow : 0;
 
@@ -87,17 +89,16 @@ export function RecordList(props: RecordListProps): ReactNode {
       controls={
         <>
           {arrivals > 0 ? (
-            <button
-              type="button"
-              data-tone="ink"
-              className="key caps flex-none rounded-full px-3 text-label whitespace-nowrap"
+            <SegmentButton
+              tone="ink"
+              className="rounded-full"
               onClick={() => {
                 reveal();
                 scroller.current?.scrollTo({ top: 0 });
               }}
             >
               {formatNumber(arrivals)} new
-            </button>
+            </SegmentButton>
           ) : null}
           {rows ? (
             <Segment data-total>

@@ -159,9 +159,9 @@ export function withoutGone(rows: Rows): Rows {
 }
 
 /** Lets the waiting rows in, and puts every row in its place. */
-export function revealed(rows: Rows, query: ListQuery): Rows {
+export function revealed(rows: Rows, query: ListQuery, state: Row["state"] = "arrived"): Rows {
   const order = compareBy(query.sort);
-  const arrivals = rows.waiting.map((record) => rowOf(record, "arrived"));
+  const arrivals = rows.waiting.map((record) => rowOf(record, state));
   const shown = [...withoutGone(rows).shown, ...arrivals].sort((a, b) => order(a.record, b.record));
   return { ...rows, shown, waiting: [] };
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { Edits } from "@/components/lcars/address";
 import { Flyout, FlyoutClose } from "@/components/lcars/flyout";
+import { SegmentButton } from "@/components/lcars/segment";
 import type { ListName } from "@/lib/list/name";
 import { defaultSort, sortChoices, sortInWords } from "./choices";
 import { FilterMenu } from "./filter-menu";
@@ -17,34 +18,22 @@ export function Toolbar({ list, title, params, onEdit }: ToolbarProps): ReactNod
   const search = params.get("q") ?? "";
   const sort = params.get("sort") ?? defaultSort(list);
   return (
-    <div className="flex flex-none gap-1">
+    <div className="flex flex-none gap-1 wall:hidden">
       <SearchBox
         label={`Search ${title}`}
         value={search}
         // Back undoes a whole search, not each pause in the typing.
         onSearch={(text) => onEdit({ q: text || null }, search === "" ? "push" : "replace")}
       />
-      <Flyout
-        label={`Filter ${title}`}
-        trigger={
-          <button type="button" data-tone="slate" className="key caps px-3 text-label">
-            Filter
-          </button>
-        }
-      >
+      <Flyout label={`Filter ${title}`} trigger={<SegmentButton>Filter</SegmentButton>}>
         <FilterMenu list={list} params={params} onEdit={onEdit} />
       </Flyout>
       <Flyout
         label={`Sort ${title}`}
         trigger={
-          <button
-            type="button"
-            data-tone="slate"
-            title={sortInWords(list, sort)}
-            className="key caps rounded-r-full pr-4 pl-3 text-label"
-          >
+          <SegmentButton title={sortInWords(list, sort)} className="rounded-r-full pr-4">
             Sort
-          </button>
+          </SegmentButton>
         }
       >
         <div className="flex flex-col gap-1">

@@ -1,8 +1,10 @@
 import type { Caller } from "@/lib/access";
 import type { LiveEvent, Snapshot } from "@/lib/events";
 import { isRefusal } from "@/lib/refusal";
+import type { Summary } from "@/lib/summary";
 import { getJson } from "./api";
-import type { Feed } from "./feed";
+import { batched } from "./batch";
+import { type Feed, joined, type News } from "./feed";
 import { createReceiver } from "./receiver";
 import { joinSharedStream } from "./shared-stream";
 import type { LiveStore } from "./store";
@@ -25,17 +27,22 @@ export function connect(
     return (await getJson<{ events: LiveEvent[] }>(path, signal)).events;
   }
 
+  function show(updates: (News | Summary)[]): void {
+    const summary = updates.findLast((update) => "mesh" in update);
+    const news = updates.filter((update) => "type" in update);
+    // What the first indexing found is not news, and should not wait behind a pill.
+    if (summary?.mesh.ready && !store.getState().summary.mesh.ready) news.push({ type: "reset" });
+    if (summary) store.setState({ summary });
+    joined(news).forEach(feed.publish);
+  }
+
+  const update = batched(show, signal);
   const receiver = createReceiver({
     snapshot,
     fetchSince,
     signal,
-    onNews: feed.publish,
-    onSummary: (summary) => {
-      const wasReady = store.getState().summary.mesh.ready;
-      store.setState({ summary });
-      // What the first indexing found is not news, and should not wait behind a pill.
-      if (summary.mesh.ready && !wasReady) feed.publish({ type: "reset" });
-    },
+    onNews: update,
+    onSummary: update,
   });
 
   /** A stream also ends when its key is revoked, and then the page must not go on showing its data. */

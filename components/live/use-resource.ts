@@ -4,6 +4,8 @@ import { getJson, RETRY_MS, type Trouble, troubleOf } from "./api";
 import { useFeed } from "./provider";
 
 const THROTTLE_MS = 1000;
+/** An answer that is slow to come is asked for less often. */
+const REST_PER_WAIT = 3;
 
 export interface Resource<T> {
   /** The last good answer. While `stale`, it is that of an earlier path. */
@@ -32,10 +34,12 @@ export function useResource<T>(
     const load = async (): Promise<void> => {
       busy = true;
       dirty = false;
-      let rest = THROTTLE_MS;
+      const began = performance.now();
+      let rest: number;
       try {
         setAnswer({ path, data: await getJson<T>(path, life.signal) });
         setFailure(null);
+        rest = Math.max(THROTTLE_MS, REST_PER_WAIT * (performance.now() - began));
       } catch (error) {
         if (life.signal.aborted) return;
         const trouble = troubleOf(error);

@@ -1,0 +1,31 @@
+const FRAME_MS = 16;
+const LONGEST_REST_MS = 500;
+
+/**
+ * Hands items on in batches. One that comes alone goes at once. While they keep coming, the rest
+ * between batches doubles from a frame, so that a flood leaves the page time for its reader.
+ */
+export function batched<T>(deliver: (items: T[]) => void, signal: AbortSignal): (item: T) => void {
+  let waiting: T[] = [];
+  let restMs = FRAME_MS;
+  let deliveredAt = -Infinity;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  signal.addEventListener("abort", () => clearTimeout(timer));
+
+  function flush(): void {
+    const items = waiting;
+    waiting = [];
+    timer = undefined;
+    deliveredAt = performance.now();
+    deliver(items);
+  }
+
+  return (item) => {
+    waiting.push(item);
+    if (timer !== undefined || signal.aborted) return;
+    const quietMs = performance.now() - deliveredAt;
+    restMs = quietMs > LONGEST_REST_MS ? FRAME_MS : Math.min(LONGEST_REST_MS, 2 * restMs);
+    if (quietMs >= restMs) flush();
+    else timer = setTimeout(flush, restMs - quietMs);
+  };
+}
