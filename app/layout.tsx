@@ -1,10 +1,14 @@
 import type { Viewport } from "next";
+import { cookies } from "next/headers";
 import type { ReactNode } from "react";
 import { VisitKeeper } from "@/components/history/last-visit";
+import { Document } from "@/components/lcars/display";
 import { LiveProvider } from "@/components/live/provider";
 import { Doorstep } from "@/components/shell/doorstep";
 import { Shell } from "@/components/shell/shell";
+import { CONTRAST_COOKIE, contrastIn } from "@/lib/contrast";
 import { currentVisit } from "@/server/http/page";
+import { FONTS } from "./fonts";
 import "./globals.css";
 
 export const viewport: Viewport = { themeColor: "#000000", colorScheme: "dark" };
@@ -15,8 +19,9 @@ export default async function RootLayout({
   children: ReactNode;
 }): Promise<ReactNode> {
   const visit = await currentVisit();
+  const contrast = contrastIn((await cookies()).get(CONTRAST_COOKIE)?.value);
   return (
-    <html lang="en">
+    <Document className={FONTS} remembered={contrast}>
       <head>
         {/* Not in the metadata, which Next takes down for a moment as the address changes. */}
         <link rel="icon" href="/icon.svg" />
@@ -31,6 +36,6 @@ export default async function RootLayout({
           <Doorstep />
         )}
       </body>
-    </html>
+    </Document>
   );
 }

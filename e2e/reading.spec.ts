@@ -111,7 +111,7 @@ test("everything can be reached from the keyboard", async ({ page, serve, scratc
   await expect(rows.nth(1)).toBeFocused();
 
   await page.keyboard.press("?");
-  await expect(page.getByRole("dialog", { name: "Keys" })).toContainText("Next row");
+  await expect(page.getByRole("dialog", { name: "Options" })).toContainText("Next row");
   await page.keyboard.press("Control+k");
   await page.getByRole("combobox").fill("one sample");
   await expect(page.getByRole("option", { name: /flag.*Only one sample/ })).toBeVisible();

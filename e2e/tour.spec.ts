@@ -17,18 +17,35 @@ function overflowing(page: Page): Promise<string[]> {
   );
 }
 
+/** Labels that their box cuts short. */
+function clipped(page: Page): Promise<string[]> {
+  return page.evaluate(() =>
+    [...document.querySelectorAll<HTMLElement>(".frame .caps")]
+      .filter((label) => !label.closest("[data-pans], svg, .sr-only") && label.checkVisibility())
+      .filter((label) => {
+        const { left, right } = label.getBoundingClientRect();
+        const frame = label.parentElement!.closest(".overflow-clip, .overflow-hidden");
+        const edge = frame?.getBoundingClientRect();
+        const cut =
+          edge && !label.closest("main") && (left < edge.left - 1 || right > edge.right + 1);
+        return cut === true || (label.clientWidth > 0 && label.scrollWidth > label.clientWidth + 1);
+      })
+      .map((label) => label.textContent),
+  );
+}
+
 async function tour(page: Page, url: string, check: () => Promise<void>): Promise<void> {
   for (const tab of TABS) {
     await visit(page, `${url}${tab.views[0].href}`);
     for (const view of tab.views) {
       await test.step(`${tab.label}: ${view.label}`, async () => {
-        if (view.tucked) await page.getByRole("button", { name: "All views" }).click();
-        const within = view.tucked ? "[role=dialog]" : "nav[aria-label$=views]";
-        await page.locator(`${within} a[href="${view.href}"]`).click();
+        await page.getByRole("button", { name: "All views" }).click();
+        await page.locator(`[role=dialog] a[href="${view.href}"]`).click();
         await expect(page).toHaveTitle(new RegExp(`${tab.label}: ${view.label} · Compositor$`));
         await expect(page.locator("main h2").first()).toBeVisible();
         await expect(page.locator("main [aria-busy], main [role=alert]")).toHaveCount(0);
         expect(await overflowing(page)).toEqual([]);
+        expect.soft(await clipped(page), view.href).toEqual([]);
         await check();
       });
     }

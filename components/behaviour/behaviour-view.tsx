@@ -4,11 +4,12 @@ import type { ReactNode } from "react";
 import { useAddress } from "@/components/lcars/address";
 import { Anchor } from "@/components/lcars/anchor";
 import { Aside, Screen, Split } from "@/components/lcars/layout";
-import { Failure, Loading, Notice } from "@/components/lcars/notice";
+import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
-import { SegmentLink } from "@/components/lcars/segment";
+import { ParamSegments } from "@/components/lcars/param-segments";
 import { RecordList } from "@/components/list/record-list";
 import { useLive } from "@/components/live/provider";
+import { Unread } from "@/components/live/unread";
 import { type Resource, useResource } from "@/components/live/use-resource";
 import { guideOf } from "@/components/record/guide";
 import { useOpenHref } from "@/components/record/hrefs";
@@ -153,17 +154,7 @@ export function BehaviourView(): ReactNode {
   return (
     <Screen>
       <nav aria-label="Behaviour" className="flex h-6 flex-none gap-1">
-        {SHOWS.map((each) => (
-          <SegmentLink
-            key={each}
-            tone="rose"
-            current={each === show}
-            href={hrefWith({ show: each })}
-            className="max-md:px-2"
-          >
-            {each}
-          </SegmentLink>
-        ))}
+        <ParamSegments name="show" values={SHOWS} current={show} tone="rose" />
       </nav>
       <Split className={show === "findings" ? "lg:grid-cols-2" : ""}>
         {show === "episodes" ? (
@@ -180,8 +171,7 @@ export function BehaviourView(): ReactNode {
             tone="rose"
             note={[ABOUT[show][0], ...(data?.bounds ?? [])].join(" ")}
           >
-            {trouble ? <Failure title="It could not be read">{trouble.message}</Failure> : null}
-            {!data && !trouble ? <Loading /> : null}
+            <Unread trouble={trouble} answer={data} />
             <div data-rows className="flex flex-col gap-1 overflow-y-auto max-lg:max-h-[50dvh]">
               {lists?.[show] === false ? (
                 <Notice title={data?.cases ? "None found" : "No data"}>

@@ -11,10 +11,11 @@ export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode
   const rest = chart.rows.slice(most);
   const longest = Math.max(...rows.map(totalOf));
   return (
-    <div className="grid grid-cols-[fit-content(50%)_minmax(0,1fr)_auto] gap-x-2">
+    <div data-rows className="grid grid-cols-[fit-content(50%)_minmax(0,1fr)_auto] gap-x-2">
       {rows.map((row, index) => (
         <Anchor
           key={index}
+          data-row
           href={row.href}
           className="col-span-3 grid min-h-6 grid-cols-subgrid items-center hover:bg-well"
         >

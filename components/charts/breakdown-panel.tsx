@@ -1,12 +1,11 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { Failure, Loading } from "@/components/lcars/notice";
-import { Panel } from "@/components/lcars/panel";
 import type { Tone } from "@/components/lcars/tone";
 import { having } from "@/components/list/params";
 import { useBreakdown } from "@/components/list/use-breakdown";
 import { useSummary } from "@/components/live/provider";
+import { UnreadPanel } from "@/components/live/unread";
 import { listHref } from "@/components/record/hrefs";
 import { agentTone, stateTone } from "@/components/record/tones";
 import { labelOf, valueInWords } from "@/components/record/words";
@@ -35,11 +34,7 @@ export function BreakdownPanel({ list, by, base, ...panel }: BreakdownPanelProps
   const category = labelOf(by).toLowerCase();
   const { tone, title = `By ${category}` } = panel;
   if (!data) {
-    return (
-      <Panel title={title} tone={tone} className="min-h-32">
-        {trouble ? <Failure title="Not read">{trouble.message}</Failure> : <Loading />}
-      </Panel>
-    );
+    return <UnreadPanel title={title} tone={tone} className="min-h-32" trouble={trouble} />;
   }
 
   function toneOf(value: Value | null): Tone | undefined {

@@ -20,10 +20,20 @@ export interface ChartPanelProps extends Omit<PanelProps, "children"> {
   most?: number;
   /** Why there is nothing to draw, or what would fill the chart. */
   empty: string;
+  /** Where an empty chart is an answer, and not a lack of data. */
+  emptyTitle?: string;
 }
 
 export function ChartPanel(props: ChartPanelProps): ReactNode {
-  const { chart, form = "bars", most = 8, empty, controls, ...panel } = props;
+  const {
+    chart,
+    form = "bars",
+    most = 8,
+    empty,
+    emptyTitle = "No data",
+    controls,
+    ...panel
+  } = props;
   const [asTable, toggle] = useTableToggle(panel.title);
   const filled = chart.rows.some((row) => totalOf(row) > 0);
   return (
@@ -37,7 +47,7 @@ export function ChartPanel(props: ChartPanelProps): ReactNode {
       }
     >
       {!filled ? (
-        <Notice title="No data">{empty}</Notice>
+        <Notice title={emptyTitle}>{empty}</Notice>
       ) : asTable ? (
         <ChartTable chart={chart} />
       ) : (

@@ -7,6 +7,7 @@ import { type Chart, type ChartRow, totalOf } from "./chart";
 
 const TICK = { fill: colourOf("muted") };
 const RULE = "var(--color-rule)";
+const BRIEF = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
 /** With no more columns than this, each one is labelled. */
 const FEW = 7;
 
@@ -46,7 +47,7 @@ export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
       data={data}
       accessibilityLayer={false}
       barCategoryGap={chart.rows.length > 60 ? 0.5 : 2}
-      margin={{ top: 8, right: 8, bottom: 0, left: 0 }}
+      margin={{ top: 12, right: 8, bottom: 0, left: 0 }}
       className="caps font-normal **:outline-none"
     >
       <CartesianGrid vertical={false} stroke={RULE} />
@@ -62,11 +63,13 @@ export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
         axisLine={{ stroke: RULE, strokeWidth: 2 }}
       />
       <YAxis
-        width={48}
+        width={56}
         tickCount={3}
         interval={0}
         allowDecimals={chart.rows.some((row) => !Number.isInteger(totalOf(row)))}
-        tickFormatter={formatNumber}
+        tickFormatter={(value: number) =>
+          value < 1000 ? formatNumber(value) : BRIEF.format(value)
+        }
         tick={TICK}
         tickLine={false}
         axisLine={false}
@@ -90,7 +93,7 @@ export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
           stackId="all"
           dataKey={`values.${part}`}
           fill={colourOf(tone)}
-          stroke="black"
+          stroke="var(--color-black)"
           strokeWidth={0.5}
           isAnimationActive={false}
           cursor="pointer"

@@ -1,11 +1,10 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { Failure, Loading } from "@/components/lcars/notice";
-import { Panel } from "@/components/lcars/panel";
 import type { Tone } from "@/components/lcars/tone";
 import { useList } from "@/components/list/use-list";
 import { useSummary } from "@/components/live/provider";
+import { UnreadPanel } from "@/components/live/unread";
 import { useOpenHref } from "@/components/record/hrefs";
 import { agentTone } from "@/components/record/tones";
 import { entryOf, titleOf } from "@/lib/catalogue";
@@ -34,9 +33,7 @@ export function RankingPanel({ kind, by, unit, ...panel }: RankingPanelProps): R
   const { rows, trouble } = useList(kind, `sort=-${by}&limit=${PLACES}`, "flowing");
   if (!rows) {
     return (
-      <Panel title={panel.title} tone={panel.tone} className="min-h-32">
-        {trouble ? <Failure title="Not read">{trouble.message}</Failure> : <Loading />}
-      </Panel>
+      <UnreadPanel title={panel.title} tone={panel.tone} className="min-h-32" trouble={trouble} />
     );
   }
   const bars = rows.shown

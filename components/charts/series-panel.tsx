@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useAddress } from "@/components/lcars/address";
-import { SegmentLink } from "@/components/lcars/segment";
+import { ParamSegments } from "@/components/lcars/param-segments";
 import { useLive, useSummary } from "@/components/live/provider";
 import { listHref } from "@/components/record/hrefs";
 import { clockTime, dayAndMonth, fullDate } from "@/components/record/time-words";
@@ -40,7 +40,7 @@ function stepInWords(ms: number): string {
 
 /** A quantity over time, by agent. A mesh that has fallen silent opens on its whole history. */
 export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelProps): ReactNode {
-  const { params, hrefWith } = useAddress();
+  const { params } = useAddress();
   const agents = useSummary("agents");
   const horizon = useSummary("horizon");
   const localZone = useLive((state) => state.zone);
@@ -78,17 +78,7 @@ export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelP
         series: hasOthers ? [...parts, { label: "others", tone: "slate" }] : parts,
         rows,
       }}
-      controls={RANGES.map((each) => (
-        <SegmentLink
-          key={each}
-          tone="slate"
-          current={each === range}
-          href={hrefWith({ range: each })}
-          className="max-md:px-2"
-        >
-          {each}
-        </SegmentLink>
-      ))}
+      controls={<ParamSegments name="range" values={RANGES} current={range} />}
     />
   );
 }

@@ -1,10 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { Panel } from "@/components/lcars/panel";
 import type { Tone } from "@/components/lcars/tone";
 import { touching } from "@/components/live/touching";
-import { Unread } from "@/components/live/unread";
+import { UnreadPanel } from "@/components/live/unread";
 import { useResource } from "@/components/live/use-resource";
 import { entryOf } from "@/lib/catalogue";
 import type { Kind } from "@/lib/model/record";
@@ -28,8 +27,6 @@ export function TimePanel({ kind, tone }: { kind: Kind; tone: Tone }): ReactNode
       empty={`No ${unit} fall in this range.`}
     />
   ) : (
-    <Panel {...panel}>
-      <Unread trouble={trouble} />
-    </Panel>
+    <UnreadPanel {...panel} trouble={trouble} />
   );
 }

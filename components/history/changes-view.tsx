@@ -3,14 +3,16 @@
 import type { ReactNode } from "react";
 import { editAddress, useAddress } from "@/components/lcars/address";
 import { Figure } from "@/components/lcars/figure";
-import { Aside, Screen, Split } from "@/components/lcars/layout";
+import { Aside, Screen, Split, Stack } from "@/components/lcars/layout";
 import { Loading, Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
+import { usePinned } from "@/components/lcars/permalink";
 import { Pill, PillLink } from "@/components/lcars/pill";
 import { SegmentLink } from "@/components/lcars/segment";
 import { useSummary } from "@/components/live/provider";
 import { Unread } from "@/components/live/unread";
 import { useResource } from "@/components/live/use-resource";
+import { Attention } from "@/components/pulse/attention";
 import { listHref } from "@/components/record/hrefs";
 import { Time } from "@/components/record/time";
 import { counted, formatNumber } from "@/components/record/words";
@@ -28,7 +30,7 @@ const TROUBLE: Kind[] = ["approvals", "runs", "incidents", "problems"];
 
 function coverageOf({ watchedMs, spanMs }: NonNullable<Digest["observed"]>): string {
   if (spanMs - watchedMs < MINUTE) return "Compositor was watching all that time.";
-  return `Compositor was watching for ${spanInWords(watchedMs)} of ${spanInWords(spanMs)}. What changed outside that is not listed here.`;
+  return `Of ${spanInWords(spanMs)}, Compositor was watching for ${spanInWords(watchedMs)}. What changed outside that is not listed here.`;
 }
 
 function Dated({ dated }: Digest): ReactNode {
@@ -40,7 +42,7 @@ function Dated({ dated }: Digest): ReactNode {
   }
   return (
     <>
-      <div className="grid gap-3 pt-2 min-[30rem]:grid-cols-2">
+      <div className="grid grid-cols-2 gap-x-1 gap-y-3 pt-2">
         {some.map(({ label, kind, query, count }) => (
           <Figure
             key={label}
@@ -72,12 +74,13 @@ export function ChangesView(): ReactNode {
     () => true,
   );
   const kind = params.get("kind");
+  usePinned({ since });
   if (!known) return <Loading />;
 
   const first = `This browser has no earlier visit, so this is ${horizon.historic ? "the mesh's last active day" : "the last day"}.`;
   return (
     <Screen>
-      <Split className="lg:grid-cols-2">
+      <Split className="lg:grid-cols-[minmax(0,5fr)_minmax(0,4fr)_minmax(0,4fr)]">
         <Aside>
           <Panel
             title="What changed"
@@ -118,26 +121,31 @@ export function ChangesView(): ReactNode {
             </div>
             {data && !trouble ? <Dated {...data} /> : <Unread trouble={trouble} />}
           </Panel>
-          <DatedActivity title="Activity" within={{ "at.from": since }} />
         </Aside>
-        <TransitionsPanel
-          filters={{ "at.from": since, kind: kind ?? "" }}
-          note={data?.observed ? coverageOf(data.observed) : null}
-        >
-          <div className="flex flex-none flex-wrap gap-1 empty:hidden">
-            {data?.observed?.changes.map((each) => (
-              <SegmentLink
-                key={each.kind}
-                tone="slate"
-                current={each.kind === kind}
-                href={hrefWith({ kind: each.kind === kind ? null : each.kind, [OLDER]: null })}
-                className="h-8"
-              >
-                {entryOf(each.kind).noun[1]} {formatNumber(each.count)}
-              </SegmentLink>
-            ))}
-          </div>
-        </TransitionsPanel>
+        <Stack>
+          <Attention className="max-lg:max-h-96 lg:max-h-3/5 lg:flex-none" />
+          <TransitionsPanel
+            filters={{ "at.from": since, kind: kind ?? "" }}
+            note={data?.observed ? coverageOf(data.observed) : null}
+          >
+            <div className="flex flex-none flex-wrap gap-1 empty:hidden">
+              {data?.observed?.changes.map((each) => (
+                <SegmentLink
+                  key={each.kind}
+                  tone="slate"
+                  current={each.kind === kind}
+                  href={hrefWith({ kind: each.kind === kind ? null : each.kind, [OLDER]: null })}
+                  className="h-8"
+                >
+                  {entryOf(each.kind).noun[1]} {formatNumber(each.count)}
+                </SegmentLink>
+              ))}
+            </div>
+          </TransitionsPanel>
+        </Stack>
+        <Stack>
+          <DatedActivity title="Activity" within={{ "at.from": since }} />
+        </Stack>
       </Split>
     </Screen>
   );

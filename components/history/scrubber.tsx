@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { editAddress, useAddress } from "@/components/lcars/address";
 import { Panel } from "@/components/lcars/panel";
-import { SegmentLink } from "@/components/lcars/segment";
+import { ParamSegments } from "@/components/lcars/param-segments";
 import { useLive, useSummary } from "@/components/live/provider";
 import { fullTime } from "@/components/record/time-words";
 import { counted } from "@/components/record/words";
@@ -77,17 +77,7 @@ export function Scrubber({ at, coverage }: { at: string; coverage: Coverage }): 
       title="As of"
       tone="orange"
       className="flex-none"
-      controls={ranges.map((each) => (
-        <SegmentLink
-          key={each}
-          tone="slate"
-          current={each === range}
-          href={hrefWith({ range: each })}
-          className="max-md:px-2"
-        >
-          {each}
-        </SegmentLink>
-      ))}
+      controls={<ParamSegments name="range" values={ranges} current={range} />}
     >
       <div className="flex gap-x-6 gap-y-2 max-md:flex-col">
         <div className="flex flex-none flex-col gap-1 md:w-64">

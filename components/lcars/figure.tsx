@@ -19,7 +19,7 @@ export function Figure({ label, value, detail, href, tone }: FigureProps): React
       data-tone={value === null ? "slate" : tone}
       className="group flex items-start gap-2"
     >
-      <span className="key caps flex h-10 min-w-14 flex-none items-center justify-end rounded-l-full pr-2 pl-4 text-title tabular-nums md:min-w-20">
+      <span className="key caps flex h-10 min-w-12 flex-none items-center justify-end rounded-l-full pr-2 pl-3 text-title tabular-nums md:min-w-20">
         {value ?? "–"}
       </span>
       <span className="min-w-0">
@@ -32,7 +32,7 @@ export function Figure({ label, value, detail, href, tone }: FigureProps): React
 
 export function Figures({ children }: { children: ReactNode }): ReactNode {
   return (
-    <div className="grid flex-none grid-cols-2 gap-3 md:grid-cols-[repeat(auto-fit,minmax(--spacing(48),1fr))] md:gap-x-6">
+    <div className="grid flex-none grid-cols-2 gap-x-1 gap-y-3 md:grid-cols-[repeat(auto-fit,minmax(--spacing(48),1fr))] md:gap-x-6">
       {children}
     </div>
   );

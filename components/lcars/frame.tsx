@@ -19,23 +19,23 @@ export function Frame(props: FrameProps): ReactNode {
   return (
     <div
       data-alert={props.alert}
-      className="frame flex h-dvh flex-col gap-1 overflow-clip p-2 max-md:pb-15 md:p-3"
+      className="frame flex h-dvh flex-col gap-1 overflow-clip p-2 max-md:not-wall:pb-15 md:p-3"
     >
       <header className="flex flex-none [--bar:--spacing(6)]">
         <div data-trim data-tone="lilac" data-turn="up" className="elbow">
-          <span className="caps absolute top-2 w-(--rail) pr-2 text-right text-label text-black max-md:hidden xl:text-title">
+          <span className="caps absolute top-2 w-(--rail) pr-2 text-right text-label text-black max-md:hidden xl:text-title wall:hidden">
             {props.name}
           </span>
         </div>
         <div className="flex min-w-0 flex-1 flex-col">
           <div className="relative -ml-(--inner)">{props.header}</div>
           <div className="flex h-(--bar) gap-1">
-            <span data-trim data-tone="lilac" className="-ml-px w-1 flex-none bg-tone md:w-24" />
+            <span data-trim data-tone="lilac" className="-ml-px w-1 flex-none bg-tone lg:w-24" />
             {props.upperBar}
           </div>
         </div>
       </header>
-      <div className="grid min-h-0 flex-1 grid-cols-[var(--rail)_minmax(0,1fr)] grid-rows-[var(--bar)_minmax(0,1fr)] [--bar:--spacing(8)]">
+      <div className="grid min-h-0 flex-1 grid-cols-[var(--rail)_minmax(0,1fr)] grid-rows-[var(--bar)_minmax(0,1fr)] [--bar:--spacing(8)] wall:[--bar:--spacing(2)]">
         <div className="row-span-2 flex flex-col gap-1">
           <div data-trim data-tone="orange" data-turn="down" className="elbow h-16 md:h-24" />
           {props.rail}
@@ -44,17 +44,17 @@ export function Frame(props: FrameProps): ReactNode {
             data-tone="slate"
             className="caps flex min-h-0 flex-1 items-end justify-end overflow-clip bg-tone text-label text-black"
           >
-            <span className="px-2 py-1 max-md:hidden">{props.foot}</span>
+            <span className="px-2 py-1 max-md:hidden wall:hidden">{props.foot}</span>
           </div>
         </div>
         <div className="ml-[calc(var(--inner)*2)] flex gap-1">
-          <span data-trim data-tone="orange" className="-ml-px w-1 flex-none bg-tone md:w-24" />
+          <span data-trim data-tone="orange" className="-ml-px w-1 flex-none bg-tone lg:w-24" />
           {props.lowerBar}
         </div>
         <main
           id="main"
           tabIndex={-1}
-          className="relative mt-3 ml-3 overflow-x-clip overflow-y-auto outline-none md:mt-6 md:ml-7"
+          className="relative mt-3 ml-3 overflow-x-clip overflow-y-auto outline-none md:mt-6 md:ml-7 wall:mt-4 wall:ml-5"
         >
           {props.children}
         </main>

@@ -13,12 +13,18 @@ function apart(children: ReactNode): ReactNode {
 
 /** Panels one above another. */
 export function Stack({ className, children }: LayoutProps): ReactNode {
-  return <div className={clsx("flex min-w-0 flex-col gap-6", className)}>{apart(children)}</div>;
+  return (
+    <div className={clsx("flex min-w-0 flex-col gap-6 in-turn", className)}>{apart(children)}</div>
+  );
 }
 
 /** Panels side by side, in the columns that `className` gives, or stacked where it gives none. */
 export function Columns({ className, children }: LayoutProps): ReactNode {
-  return <div className={clsx("grid grid-cols-1 gap-6", className)}>{apart(children)}</div>;
+  return (
+    <div className={clsx("grid grid-cols-1 gap-6 max-lg:in-turn", className)}>
+      {apart(children)}
+    </div>
+  );
 }
 
 /** A page that, on a wide screen, fills the frame exactly: its lists scroll, and it does not. */

@@ -24,15 +24,12 @@ export function Panel({ title, tone, controls, note, className, children }: Pane
       data-tone={tone}
       className={clsx("flex min-w-0 flex-col gap-3", className)}
     >
-      <div className="flex h-6 flex-none gap-1">
+      <div className="flex flex-none gap-1 *:h-6 wall:*:[:is(a,button):not([aria-current])]:hidden">
         <Cap side="left" />
-        <h2
-          id={id}
-          className="caps min-w-0 overflow-x-clip px-1 text-title text-ellipsis whitespace-nowrap text-tone"
-        >
+        <h2 id={id} className="caps h-auto! min-w-0 px-1 text-title text-tone">
           {title}
         </h2>
-        <span className="h-2 flex-1 self-center bg-tone" />
+        <span className="flex-1 bg-tone bg-clip-content py-2" />
         {controls}
         <Cap side="right" />
       </div>

@@ -32,6 +32,16 @@ export function SegmentLink({
   );
 }
 
+export function SegmentButton({
+  tone = "slate",
+  className,
+  ...props
+}: ComponentProps<"button"> & { tone?: Tone }): ReactNode {
+  return (
+    <button type="button" data-tone={tone} className={clsx(SEGMENT, "key", className)} {...props} />
+  );
+}
+
 /** The half-round end of a bar. */
 export function Cap({ side }: { side: "left" | "right" }): ReactNode {
   return (

@@ -11,12 +11,14 @@ interface SheetProps {
   title: string;
   tone: Tone;
   place: "side" | "centre";
+  /** Segments at the right of the bar. */
+  controls?: ReactNode;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** A modal frame, open for as long as it is rendered. */
-export function Sheet({ title, tone, place, onClose, children }: SheetProps): ReactNode {
+export function Sheet({ title, tone, place, controls, onClose, children }: SheetProps): ReactNode {
   const opener = useRef<Element | null>(null);
   const body = useRef<HTMLDivElement>(null);
   return (
@@ -48,10 +50,14 @@ export function Sheet({ title, tone, place, onClose, children }: SheetProps): Re
             <div data-turn="down" className="elbow" />
             <div className="-ml-px flex h-(--bar) min-w-0 flex-1 gap-1">
               <span className="flex-1 bg-tone" />
-              <Dialog.Title className="caps self-center px-1 text-title whitespace-nowrap text-tone">
+              <Dialog.Title className="caps self-center px-1 text-label whitespace-nowrap text-tone sm:text-title">
                 {title}
               </Dialog.Title>
-              <Dialog.Close data-tone="sand" className="key caps rounded-r-full px-5 text-label">
+              {controls}
+              <Dialog.Close
+                data-tone="sand"
+                className="key caps flex-none rounded-r-full px-5 text-label"
+              >
                 Close
               </Dialog.Close>
             </div>

@@ -13,6 +13,7 @@ import { guideOf } from "@/components/record/guide";
 import { listHref } from "@/components/record/hrefs";
 import { agentTone } from "@/components/record/tones";
 import { DebtCurvePanel } from "@/components/statistics/debt-curve-panel";
+import { DebtGrowth } from "@/components/statistics/debt-growth";
 import { OTHER_SESSIONS, UNATTRIBUTED } from "@/lib/summary";
 
 const NO_DEBT = "No flag is open.";
@@ -51,17 +52,12 @@ export function DebtView(): ReactNode {
         <CountFigure kind="claims" query="verified=false" label="Unverified" tone="lilac" />
         <CountFigure kind="sessions" query="flagged=true" label="Flagged" tone="peach" />
       </Figures>
-      <Split className="lg:grid-cols-[minmax(0,5fr)_minmax(0,4fr)_minmax(0,3fr)]">
+      <Split className="lg:grid-cols-[minmax(0,9fr)_minmax(0,9fr)_minmax(0,7fr)]">
         <RecordList primary list="flags" title="Flags" tone="rose" note={guideOf("flags").about} />
         <Aside>
+          <DebtGrowth by="agent" />
+          <DebtGrowth by="session" />
           <DebtCurvePanel />
-          <ChartPanel
-            title="By age"
-            tone="peach"
-            note={`From the flag's message to ${historic ? "the mesh's last message" : "now"}.`}
-            chart={tally({ category: "age", unit, tone: "peach" }, byAge)}
-            empty={NO_DEBT}
-          />
         </Aside>
         <Aside>
           <ChartPanel
@@ -74,8 +70,15 @@ export function DebtView(): ReactNode {
           <ChartPanel
             title="By session"
             tone="lilac"
-            most={8}
+            most={5}
             chart={tally({ category: "session", unit, tone: "lilac" }, bySession)}
+            empty={NO_DEBT}
+          />
+          <ChartPanel
+            title="By age"
+            tone="peach"
+            note={`From the flag's message to ${historic ? "the mesh's last message" : "now"}.`}
+            chart={tally({ category: "age", unit, tone: "peach" }, byAge)}
             empty={NO_DEBT}
           />
         </Aside>

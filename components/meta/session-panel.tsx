@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
 import { useAddress } from "@/components/lcars/address";
 import { Anchor } from "@/components/lcars/anchor";
-import { Failure, Loading, Notice } from "@/components/lcars/notice";
+import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { SegmentLink } from "@/components/lcars/segment";
 import { editsFor } from "@/components/list/params";
 import { useList } from "@/components/list/use-list";
+import { Unread } from "@/components/live/unread";
 import { openHref } from "@/components/record/hrefs";
 import { counted } from "@/components/record/words";
 import { inTreeOrder } from "./threads";
@@ -22,13 +23,8 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
   if (session?.kind !== "transport-sessions") {
     return (
       <Panel title="Threads" tone="peach">
-        {trouble ? (
-          <Failure title="Not read">{trouble.message}</Failure>
-        ) : rows ? (
-          <Notice title="No data">No session is named {name}.</Notice>
-        ) : (
-          <Loading />
-        )}
+        <Unread trouble={trouble} answer={rows} />
+        {rows ? <Notice title="No data">No session is named {name}.</Notice> : null}
       </Panel>
     );
   }

@@ -5,21 +5,29 @@ import { Anchor } from "@/components/lcars/anchor";
 import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { useSummary } from "@/components/live/provider";
-import { BudgetReading } from "@/components/record/budget-reading";
+import { BudgetReading, shareOf } from "@/components/record/budget-reading";
 import { guideOf } from "@/components/record/guide";
-import { agentHref } from "@/components/record/hrefs";
+import { agentHref, listHref } from "@/components/record/hrefs";
 import { AgentName } from "@/components/record/tags";
+
+const MOST_METERS = 8;
 
 export function BudgetMeters(): ReactNode {
   const budgets = useSummary("agents").flatMap(({ id, budget }) =>
     budget ? [{ id, budget }] : [],
   );
+  const shown =
+    budgets.length > MOST_METERS
+      ? budgets
+          .toSorted((a, b) => (shareOf(b.budget) ?? 0) - (shareOf(a.budget) ?? 0))
+          .slice(0, MOST_METERS)
+      : budgets;
   const { about, fills } = guideOf("budgets");
   return (
     <Panel title="Budget spent" tone="sand" note={about}>
       {budgets.length === 0 ? <Notice title="No data">{fills}</Notice> : null}
       <div className="grid grid-cols-[fit-content(50%)_minmax(0,1fr)] gap-x-3 gap-y-2">
-        {budgets.map(({ id, budget }) => (
+        {shown.map(({ id, budget }) => (
           <div key={id} className="contents">
             <Anchor href={agentHref(id)} className="caps text-label hover:underline">
               <AgentName name={id} />
@@ -28,6 +36,15 @@ export function BudgetMeters(): ReactNode {
           </div>
         ))}
       </div>
+      {shown.length < budgets.length ? (
+        <p className="text-muted">
+          The {shown.length} nearest their cutoff, of{" "}
+          <Anchor href={listHref("budgets")} className="underline">
+            {budgets.length} budgets
+          </Anchor>
+          .
+        </p>
+      ) : null}
     </Panel>
   );
 }

@@ -7,6 +7,7 @@ import { editAddress, useAddress } from "@/components/lcars/address";
 import { Columns, Screen, Split, Stack } from "@/components/lcars/layout";
 import { Failure, Loading, Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
+import { usePinned } from "@/components/lcars/permalink";
 import { Pill, PillLink } from "@/components/lcars/pill";
 import { useShortcuts } from "@/components/lcars/use-shortcuts";
 import { paramsOf } from "@/components/list/params";
@@ -38,6 +39,7 @@ export function InboxView(): ReactNode {
   const chosen = address.params.get(REQUEST);
   const shown = chosen ?? first;
   const next = pending.find((id) => id !== shown);
+  usePinned({ [REQUEST]: shown });
 
   const narrowed = paramsOf("approvals", address.params).size > 0;
 

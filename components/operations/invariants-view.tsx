@@ -3,13 +3,13 @@
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/charts/breakdown-panel";
 import { useAddress } from "@/components/lcars/address";
-import { Failure, Loading } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { SegmentLink } from "@/components/lcars/segment";
 import { KindView } from "@/components/list/kind-view";
 import { SideList } from "@/components/list/side-list";
 import { useBreakdown } from "@/components/list/use-breakdown";
 import { useList } from "@/components/list/use-list";
+import { Unread } from "@/components/live/unread";
 import { listHref } from "@/components/record/hrefs";
 import { formatNumber } from "@/components/record/words";
 import { INVARIANTS } from "@/lib/invariants/rules";
@@ -35,38 +35,34 @@ function Scorecard(): ReactNode {
       tone="sand"
       note={source === null ? "Of the mesh and every trace." : `Of ${source}.`}
     >
-      {trouble ? <Failure title="It could not be read">{trouble.message}</Failure> : null}
-      {!data ? (
-        trouble ? null : (
-          <Loading />
-        )
-      ) : (
-        INVARIANTS.map(({ code, says }) => (
-          <div key={code} role="group" aria-label={code} className="flex flex-col gap-1">
-            <p>
-              <span className="caps mr-2 text-label text-sand">{code}</span>
-              {says}
-            </p>
-            <div className="flex h-6 gap-1">
-              {RESULTS.map(([result, label, tone]) => {
-                const results = `${code} ${result}`;
-                const count = data.items.find(({ value }) => value === results)?.count ?? 0;
-                return (
-                  <SegmentLink
-                    key={result}
-                    tone={count > 0 ? tone : "slate"}
-                    href={listHref("proposals", { ...within, results })}
-                    style={{ flexGrow: count }}
-                    className="justify-end last:rounded-r-full"
-                  >
-                    {formatNumber(count)} {label}
-                  </SegmentLink>
-                );
-              })}
+      <Unread trouble={trouble} answer={data} />
+      {!data
+        ? null
+        : INVARIANTS.map(({ code, says }) => (
+            <div key={code} role="group" aria-label={code} className="flex flex-col gap-1">
+              <p>
+                <span className="caps mr-2 text-label text-sand">{code}</span>
+                {says}
+              </p>
+              <div className="flex h-6 gap-1">
+                {RESULTS.map(([result, label, tone]) => {
+                  const results = `${code} ${result}`;
+                  const count = data.items.find(({ value }) => value === results)?.count ?? 0;
+                  return (
+                    <SegmentLink
+                      key={result}
+                      tone={count > 0 ? tone : "slate"}
+                      href={listHref("proposals", { ...within, results })}
+                      style={{ flexGrow: count }}
+                      className="justify-end last:rounded-r-full"
+                    >
+                      {formatNumber(count)} {label}
+                    </SegmentLink>
+                  );
+                })}
+              </div>
             </div>
-          </div>
-        ))
-      )}
+          ))}
     </Panel>
   );
 }

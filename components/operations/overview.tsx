@@ -30,7 +30,7 @@ function Unreported({ kinds }: { kinds: Kind[] }): ReactNode {
           const { home, fills } = guideOf(kind);
           return (
             <div key={kind} className="flex gap-3">
-              <dt className="flex w-24 flex-none">
+              <dt className="flex w-28 flex-none">
                 <Anchor
                   href={home}
                   className="key caps flex flex-1 items-end justify-end px-2 py-1 text-label"

@@ -5,9 +5,10 @@ import { PlainTable } from "@/components/charts/plain-table";
 import { useAddress } from "@/components/lcars/address";
 import { Anchor } from "@/components/lcars/anchor";
 import { Stack } from "@/components/lcars/layout";
-import { Failure, Loading, Notice } from "@/components/lcars/notice";
+import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { RecordList } from "@/components/list/record-list";
+import { Unread } from "@/components/live/unread";
 import { guideOf } from "@/components/record/guide";
 import { AgentName } from "@/components/record/tags";
 import { Withheld } from "@/components/record/withheld";
@@ -63,8 +64,7 @@ export function PsychometricsView(): ReactNode {
         tone="rose"
         note={`${about} A star marks what an agent reported; the rest is computed.`}
       >
-        {trouble ? <Failure title="It could not be read">{trouble.message}</Failure> : null}
-        {!data && !trouble ? <Loading /> : null}
+        <Unread trouble={trouble} answer={data} />
         {chosen ? (
           <PlainTable
             heads={["Agent", ...Construct.options.map((name) => CONSTRUCTS[name].title), "Concern"]}

@@ -49,7 +49,7 @@ export function AgentCard({ agent }: { agent: Agent }): ReactNode {
           </Segment>
         </h3>
       </div>
-      <div className="relative mt-2 flex flex-1 flex-col justify-between gap-1 border-l-8 border-tone pr-1 pl-3">
+      <div className="relative mt-2 flex flex-1 flex-col justify-between gap-1 border-l-(length:--rail) border-tone pr-1 pl-3">
         <p>{agent.reason}</p>
         <dl>
           <Reading label="Reported">

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { AgentControls } from "@/components/control/agent-controls";
 import { Figures } from "@/components/lcars/figure";
-import { Aside, Screen, Split, Stack } from "@/components/lcars/layout";
+import { Aside, Columns, Screen, Split, Stack } from "@/components/lcars/layout";
 import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { SegmentLink } from "@/components/lcars/segment";
@@ -17,6 +17,8 @@ import { useOpenHref } from "@/components/record/hrefs";
 import type { Agent } from "@/lib/model/agent";
 import { A2aCard } from "./a2a-card";
 import { AgentCard } from "./agent-card";
+import { Restart } from "./restart";
+import { Topology } from "./topology";
 import { AgentTraffic } from "./traffic";
 
 function Profile({ agent }: { agent: Agent }): ReactNode {
@@ -66,17 +68,21 @@ export function AgentView({ id }: { id: string }): ReactNode {
         />
         <CountFigure kind="actions" query={own} label="Actions" tone="blue" />
       </Figures>
-      <Split className="lg:grid-cols-[minmax(0,4fr)_minmax(0,7fr)]">
+      <Split className="lg:grid-cols-[minmax(0,3fr)_minmax(0,7fr)]">
         <Aside>
           <WithProfiles>
             <AgentCard agent={agent} />
           </WithProfiles>
+          <Restart agent={agent.id} />
           <AgentControls agent={agent} />
           <Profile agent={agent} />
           <A2aCard agent={agent} />
         </Aside>
         <Stack>
-          <AgentTraffic agent={agent.id} />
+          <Columns className="xl:grid-cols-2">
+            <AgentTraffic agent={agent.id} />
+            <Topology around={agent.id} />
+          </Columns>
           <RecordList
             primary
             list="activity"

@@ -1,22 +1,26 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import { useDisplay } from "@/components/lcars/display";
 import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { Segment } from "@/components/lcars/segment";
 import { useSummary } from "@/components/live/provider";
-import { useOpenHref } from "@/components/record/hrefs";
+import { listHref, useOpenHref } from "@/components/record/hrefs";
 import { RowLink } from "@/components/record/record-row";
 import { Time } from "@/components/record/time";
 import { stateTone } from "@/components/record/tones";
 import { Withheld } from "@/components/record/withheld";
+import { rowsFor } from "./attention-rows";
 
 export function Attention({ className }: { className?: string }): ReactNode {
-  const current = useSummary("attention");
+  const attention = useSummary("attention");
+  const current = rowsFor(attention, useSummary("agents"));
+  const { wall } = useDisplay();
   // While the pointer is on the list its rows keep their places, so that a click hits what was read.
   const [held, setHeld] = useState<string[] | null>(null);
   const kept = held?.flatMap((id) => current.find((item) => item.id === id) ?? []) ?? [];
-  const items = kept.length > 0 ? kept : current;
+  const items = kept.length > 0 && !wall ? kept : current;
   const arrivals = current.length - items.length;
   const { ready } = useSummary("mesh");
   const openHref = useOpenHref();
@@ -32,7 +36,7 @@ export function Attention({ className }: { className?: string }): ReactNode {
               {arrivals} new
             </Segment>
           ) : null}
-          <Segment>{current.length}</Segment>
+          <Segment>{attention.length}</Segment>
         </>
       }
     >
@@ -55,7 +59,11 @@ export function Attention({ className }: { className?: string }): ReactNode {
               return (
                 <li key={item.id}>
                   <RowLink
-                    href={openHref(item.target)}
+                    href={
+                      item.status
+                        ? listHref("agents", { status: item.status })
+                        : openHref(item.target)
+                    }
                     tone={tone}
                     title={item.title}
                     corner={

@@ -12,7 +12,7 @@ import { Traffic } from "./traffic";
 export function Overview(): ReactNode {
   return (
     <Stack className="min-h-full">
-      <Columns className="flex-1 min-[62rem]:grid-cols-2 xl:grid-cols-[minmax(0,9fr)_minmax(0,11fr)_minmax(0,8fr)] xl:grid-rows-[1fr_auto]">
+      <Columns className="flex-1 min-[62rem]:grid-cols-2 xl:grid-cols-[minmax(0,9fr)_minmax(0,11fr)_minmax(0,8fr)] xl:grid-rows-[1fr_auto] wall:xl:grid-rows-1">
         <Attention className="max-xl:max-h-96 xl:contain-size" />
         <Topology />
         <RecordList
@@ -21,10 +21,10 @@ export function Overview(): ReactNode {
           tone="lilac"
           flows
           plain
-          className="max-xl:max-h-96 xl:row-span-2 xl:contain-size"
+          className="max-xl:max-h-96 xl:not-wall:row-span-2 xl:contain-size"
           row={(record) => <RecordRow record={record} showKind brief />}
         />
-        <Traffic className="xl:col-span-2 xl:[--chart-height:max(--spacing(24),10dvh)]" />
+        <Traffic className="wall:hidden xl:col-span-2 xl:[--chart-height:max(--spacing(24),10dvh)]" />
       </Columns>
       <Roster />
     </Stack>

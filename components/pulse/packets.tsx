@@ -5,7 +5,7 @@ import { agentTone } from "@/components/record/tones";
 import { pathOf, type Point, pointAlong, type Station } from "./topology-layout";
 
 const FLIGHT_MS = 2200;
-const MOST_IN_FLIGHT = 12;
+const MOST_IN_FLIGHT = 8;
 const STEPS = 24;
 
 interface Flight {
@@ -53,14 +53,19 @@ export function Packet({ from, to, tone, ms = FLIGHT_MS }: PacketProps): ReactNo
   const [frames] = useState(() =>
     Array.from({ length: STEPS + 1 }, (_, step) => {
       const { x, y } = pointAlong(from, to, step / STEPS);
-      return { left: `${x}%`, top: `${y}%` };
+      // A transform, so that the flight needs no layout or paint.
+      return { transform: `translate(${x}cqw, ${y}cqh)` };
     }),
   );
   useEffect(() => {
     dot.current?.animate(frames, { duration: ms, easing: "ease-in-out", fill: "both" });
   }, [frames, ms]);
   return (
-    <div data-packet data-tone={tone} className="pointer-events-none absolute inset-0">
+    <div
+      data-packet
+      data-tone={tone}
+      className="pointer-events-none absolute inset-0 [container-type:size]"
+    >
       <svg viewBox="0 0 100 100" preserveAspectRatio="none" className="size-full overflow-visible">
         <path
           d={pathOf(from, to)}
@@ -70,7 +75,7 @@ export function Packet({ from, to, tone, ms = FLIGHT_MS }: PacketProps): ReactNo
       </svg>
       <span
         ref={dot}
-        className="absolute size-5 -translate-1/2 rounded-full border-4 border-tone bg-ink ring-2 ring-black motion-reduce:hidden"
+        className="absolute top-0 left-0 size-5 -translate-1/2 rounded-full border-4 border-tone bg-ink ring-2 ring-black motion-reduce:hidden"
       />
     </div>
   );

@@ -11,7 +11,7 @@ export interface Station extends Point {
 }
 
 /** As many labels as fit down two sides. */
-export const MOST_STATIONS = 20;
+export const MOST_STATIONS = 14;
 
 /**
  * Places parties on the two arcs of an ellipse, evenly spaced from top to bottom, so that labels
@@ -23,8 +23,10 @@ export function layOut(names: string[], links: Link[]): Station[] {
     for (const name of [from, to]) traffic.set(name, (traffic.get(name) ?? 0) + messages);
   }
   const all = [...new Set([...names, ...[...traffic.keys()].sort()])];
-  const busiest = all.toSorted((a, b) => (traffic.get(b) ?? 0) - (traffic.get(a) ?? 0));
-  const kept = all.filter((name) => busiest.indexOf(name) < MOST_STATIONS);
+  const busiest = all
+    .toSorted((a, b) => (traffic.get(b) ?? 0) - (traffic.get(a) ?? 0))
+    .slice(0, MOST_STATIONS);
+  const kept = all.filter((name) => busiest.includes(name));
 
   return kept.map((name, index) => {
     const left = index % 2 === 0;

@@ -14,7 +14,7 @@ import { agentTone } from "@/components/record/tones";
 import { counted } from "@/components/record/words";
 import type { Link } from "@/lib/summary";
 import { Packets } from "./packets";
-import { layOut, MOST_STATIONS, pathOf, type Station } from "./topology-layout";
+import { layOut, pathOf, type Station } from "./topology-layout";
 
 interface TopologyProps {
   links: Link[];
@@ -31,19 +31,22 @@ function hrefOf({ from, to }: Link, within: TopologyProps["within"]): string {
   return listHref("messages", { ...within, from, to });
 }
 
-export function Topology(): ReactNode {
-  const links = useSummary("links");
-  return <TopologyPanel links={links} traffic={(stations) => <Packets stations={stations} />} />;
+/** The whole mesh, or the routes to and from one agent. */
+export function Topology({ around }: { around?: string }): ReactNode {
+  const all = useSummary("links");
+  const own = around ? all.filter(({ from, to }) => from === around || to === around) : undefined;
+  return (
+    <TopologyPanel
+      links={own ?? all}
+      frame={own}
+      traffic={(stations) => <Packets stations={stations} />}
+    />
+  );
 }
 
 export function TopologyPanel({ controls, ...props }: TopologyProps): ReactNode {
   const { links, frame = links, within } = props;
   const [asTable, toggle] = useTableToggle("Topology");
-  const rows = links.map((link) => ({
-    label: `${link.from} to ${link.to}`,
-    href: hrefOf(link, within),
-    count: link.messages,
-  }));
   return (
     <Panel
       title="Topology"
@@ -58,11 +61,22 @@ export function TopologyPanel({ controls, ...props }: TopologyProps): ReactNode 
       {frame.length === 0 ? (
         <Notice title="No data">A route appears when one party writes to another.</Notice>
       ) : asTable ? (
-        <ChartTable chart={tally({ category: "route", unit: "messages", tone: "orange" }, rows)} />
+        <Routes links={links} within={within} />
       ) : (
         <Diagram {...props} />
       )}
     </Panel>
+  );
+}
+
+function Routes({ links, within }: Pick<TopologyProps, "links" | "within">): ReactNode {
+  const rows = links.map((link) => ({
+    label: `${link.from} to ${link.to}`,
+    href: hrefOf(link, within),
+    count: link.messages,
+  }));
+  return (
+    <ChartTable chart={tally({ category: "route", unit: "messages", tone: "orange" }, rows)} />
   );
 }
 
@@ -79,15 +93,16 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
   );
   const active = new Set(links.flatMap(({ from, to }) => [from, to]));
   const longest = Math.max(...[...stations.keys()].map((name) => name.length));
-  const heaviest = links.reduce((most, { messages }) => Math.max(most, messages), 0);
+  const drawn = links.filter(({ from, to }) => stations.has(from) && stations.has(to));
+  const parties = new Set([...placed, ...active]).size;
+  const heaviest = drawn.reduce((most, { messages }) => Math.max(most, messages), 0);
 
   return (
     <figure className="flex flex-1 flex-col gap-2">
       <div
-        className="relative flex-1"
+        className="relative min-h-56 flex-1"
         style={{
           marginInline: `min(${longest * 0.45 + 0.5}rem, 6.5rem)`,
-          minHeight: `${Math.max(14, stations.size)}rem`,
         }}
       >
         <svg
@@ -103,7 +118,7 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
             vectorEffect="non-scaling-stroke"
             className="stroke-rule stroke-2"
           />
-          {links
+          {drawn
             .toSorted((a, b) => b.messages - a.messages)
             .map((link) => {
               const from = stations.get(link.from);
@@ -150,7 +165,7 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
         ))}
       </div>
       <figcaption className="caps text-center font-normal tracking-wider text-muted">
-        {stations.size === MOST_STATIONS ? `The ${MOST_STATIONS} busiest. ` : null}
+        {stations.size < parties ? `Busiest ${stations.size} of ${parties}. ` : null}
         Colour: sender. Widest route: {counted(heaviest, "message")}
       </figcaption>
     </figure>

@@ -2,9 +2,8 @@
 
 import type { ReactNode } from "react";
 import { SeriesPanel } from "@/components/charts/series-panel";
-import { Failure, Loading } from "@/components/lcars/notice";
-import { Panel } from "@/components/lcars/panel";
 import { useSummary } from "@/components/live/provider";
+import { UnreadPanel } from "@/components/live/unread";
 import { useResource } from "@/components/live/use-resource";
 import type { Summary } from "@/lib/summary";
 
@@ -30,8 +29,6 @@ export function AgentTraffic({ agent }: { agent: string }): ReactNode {
   );
   if (data) return <SeriesPanel {...TRAFFIC} series={data} base={{ agent }} />;
   return (
-    <Panel title={TRAFFIC.title} tone={TRAFFIC.tone} className="min-h-56">
-      {trouble ? <Failure title="Not read">{trouble.message}</Failure> : <Loading />}
-    </Panel>
+    <UnreadPanel title={TRAFFIC.title} tone={TRAFFIC.tone} className="min-h-56" trouble={trouble} />
   );
 }

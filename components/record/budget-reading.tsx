@@ -9,14 +9,19 @@ import { budgetInWords } from "./words";
 
 const NEARLY_SPENT = 0.8;
 
+/** How much of a budget is spent. Null where it is unlimited, or not known. */
+export function shareOf({ spent, cutoff }: NonNullable<Agent["budget"]>): number | null {
+  if (spent === null || cutoff === null) return null;
+  return cutoff > 0 ? spent / cutoff : 1;
+}
+
 /** An agent's budget as a meter and in words. */
 export function BudgetReading({ budget }: { budget: NonNullable<Agent["budget"]> }): ReactNode {
   const openHref = useOpenHref();
-  const { id, spent, cutoff } = budget;
-  const share = spent !== null && cutoff !== null ? (cutoff > 0 ? spent / cutoff : 1) : null;
+  const share = shareOf(budget);
   return (
     <Anchor
-      href={openHref({ kind: "budgets", id })}
+      href={openHref({ kind: "budgets", id: budget.id })}
       className="flex min-w-0 flex-1 items-center justify-end gap-2 whitespace-nowrap hover:underline"
     >
       {share === null ? null : (

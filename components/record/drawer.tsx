@@ -13,7 +13,7 @@ import { useRecord } from "./use-record";
 const Detail = lazy(async () => ({ default: (await import("./detail")).Detail }));
 
 /** Shows the record that the address names, over any page. */
-export function Drawer(): ReactNode {
+export function Drawer({ controls }: { controls: ReactNode }): ReactNode {
   const target = openRecordOf(useAddress().params);
   if (!target) return null;
   return (
@@ -21,6 +21,7 @@ export function Drawer(): ReactNode {
       title={entryOf(target.kind).noun[0]}
       tone="orange"
       place="side"
+      controls={controls}
       onClose={() => editAddress({ [OPEN]: null })}
     >
       <Contents key={keyOf(target)} target={target} />

@@ -4,12 +4,17 @@ import { TaskSteps } from "@/components/caii/task-way";
 import { Panel } from "@/components/lcars/panel";
 import { ProfileOfScores } from "@/components/psq/profile";
 import { Profile } from "@/components/psychometrics/profile";
+import { Restart } from "@/components/pulse/restart";
 import type { MeshRecord } from "@/lib/model/record";
 import { Timeline } from "./timeline";
 
 /** What a kind of record shows in a form of its own. */
 export function particularsOf(record: MeshRecord): ReactNode {
   switch (record.kind) {
+    case "agents":
+      return <Restart agent={record.id} />;
+    case "approvals":
+      return record.type === "halt" ? <Restart agent={record.agent} /> : null;
     case "proposals":
       return <Timeline proposal={record} />;
     case "psychometrics":

@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { useAddress } from "@/components/lcars/address";
 import { Anchor } from "@/components/lcars/anchor";
 import type { Tone } from "@/components/lcars/tone";
@@ -57,7 +57,8 @@ interface RecordRowProps {
   current?: boolean;
 }
 
-export function RecordRow(props: RecordRowProps): ReactNode {
+/** Memoised, since a list is drawn again with every change to its total. */
+export const RecordRow = memo(function RecordRow(props: RecordRowProps): ReactNode {
   const { record, showKind, brief, href, current } = props;
   const address = useAddress();
   const at = momentOf(record);
@@ -75,4 +76,4 @@ export function RecordRow(props: RecordRowProps): ReactNode {
       <Tags record={record} showKind={showKind} brief={brief} />
     </RowLink>
   );
-}
+});

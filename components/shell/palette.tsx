@@ -1,6 +1,7 @@
 import { Command } from "cmdk";
 import { type ReactNode, useEffect, useState } from "react";
 import { useGo } from "@/components/lcars/anchor";
+import { useDisplay } from "@/components/lcars/display";
 import { PillLink } from "@/components/lcars/pill";
 import { Sheet } from "@/components/lcars/sheet";
 import { keyOf } from "@/components/list/rows";
@@ -21,20 +22,32 @@ interface Choice {
   key: string;
   kind: string;
   label: string;
-  href: string;
+  run: () => void;
   marks?: Marked["marks"];
   snippet?: Marked | null;
 }
 
-function useCommands(): Choice[] {
+function useCommands(onCopyLink: () => void): Choice[] {
+  const go = useGo();
+  const { wall, highContrast, toggleWall, toggleContrast } = useDisplay();
   const views = TABS.flatMap((tab) =>
-    tab.views.map(({ label, href }) => ({ key: href, kind: tab.label, label, href })),
+    tab.views.map(({ label, href }) => ({
+      key: href,
+      kind: tab.label,
+      label,
+      run: () => go(href),
+    })),
   );
   const agents = useSummary("agents").map(({ id }) => {
     const href = agentHref(id);
-    return { key: href, kind: "Agent page", label: id, href };
+    return { key: href, kind: "Agent page", label: id, run: () => go(href) };
   });
-  return [...views, ...agents];
+  const options = [
+    { label: "Copy a link to this view", run: onCopyLink },
+    { label: `Turn the wall display ${wall ? "off" : "on"}`, run: toggleWall },
+    { label: `Turn high contrast ${highContrast ? "off" : "on"}`, run: toggleContrast },
+  ].map((option) => ({ ...option, key: option.label, kind: "Command" }));
+  return [...views, ...options, ...agents];
 }
 
 function usePaused(text: string): string {
@@ -46,7 +59,12 @@ function usePaused(text: string): string {
   return paused;
 }
 
-export function Palette({ onClose }: { onClose: () => void }): ReactNode {
+interface PaletteProps {
+  onCopyLink: () => void;
+  onClose: () => void;
+}
+
+export function Palette({ onCopyLink, onClose }: PaletteProps): ReactNode {
   const go = useGo();
   const openHref = useOpenHref();
   const [text, setText] = useState("");
@@ -56,7 +74,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const { data, trouble, stale } = useSearch(search, MOST_RECORDS);
 
   const words = typed.toLowerCase().split(/\s+/);
-  const commands = useCommands().filter(({ kind, label }) =>
+  const commands = useCommands(onCopyLink).filter(({ kind, label }) =>
     words.every((word) => `${kind} ${label}`.toLowerCase().includes(word)),
   );
   const found = typed !== "" && search === typed && !stale ? data : null;
@@ -66,7 +84,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
     label: title.text,
     marks: title.marks,
     snippet,
-    href: openHref(record),
+    run: () => go(openHref(record)),
   }));
   const choices: Choice[] = [...commands, ...records];
   const shown = found && found.total > records.length ? `, the best ${records.length} shown` : "";
@@ -88,13 +106,13 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
           className="h-10 flex-none rounded-full bg-well px-4 placeholder:text-muted"
         />
         <Command.List className="min-h-0 flex-1 overflow-y-auto">
-          {choices.map(({ key, kind, label, href, marks = [], snippet }) => (
+          {choices.map(({ key, kind, label, run, marks = [], snippet }) => (
             <Command.Item
               key={key}
               value={key}
               onSelect={() => {
                 onClose();
-                go(href);
+                run();
               }}
               className="group mb-1 flex cursor-pointer gap-3 data-[selected=true]:bg-well"
             >

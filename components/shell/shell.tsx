@@ -2,34 +2,34 @@
 
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { BREAKER, Breaker } from "@/components/control/breaker";
+import { Breaker } from "@/components/control/breaker";
 import { useAlertNotifications } from "@/components/control/notifications";
-import { useAddress } from "@/components/lcars/address";
+import { useDisplay } from "@/components/lcars/display";
 import { Frame } from "@/components/lcars/frame";
-import { Pill, PillLink } from "@/components/lcars/pill";
 import { Rail } from "@/components/lcars/rail";
-import { useCaller, useSummary } from "@/components/live/provider";
+import { SegmentButton } from "@/components/lcars/segment";
+import { useSummary } from "@/components/live/provider";
 import { WelfareNote } from "@/components/psychometrics/welfare";
 import { Drawer } from "@/components/record/drawer";
-import { listHref } from "@/components/record/hrefs";
-import { KeysHelp } from "./keys-help";
+import { Header } from "./header";
+import { LinkSheet } from "./link-sheet";
+import { OptionsSheet } from "./options-sheet";
 import { Palette } from "./palette";
 import { StatusBar } from "./status-bar";
 import { placeOf, TABS } from "./tabs";
 import { type Dialog, useKeys } from "./use-keys";
 import { ViewBar } from "./view-bar";
-import { Vitals } from "./vitals";
 
 /** All that stands around every page. */
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const { tab, view } = placeOf(usePathname());
   const { version } = useSummary("mesh");
   const critical = useSummary("attention").filter((item) => item.severity === "critical").length;
-  const [dialog, setDialog] = useState<Dialog | null>(null);
   const pending = useSummary("pendingApprovals");
-  const pauses = useSummary("pauses");
-  const seesAll = useCaller().audience === "full";
-  const address = useAddress();
+  const { wall } = useDisplay();
+  const [dialog, setDialog] = useState<Dialog | null>(null);
+  const close = (): void => setDialog(null);
+  const copyLink = (): void => setDialog("link");
   useKeys(setDialog);
   useAlertNotifications();
 
@@ -41,53 +41,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
     current: each === tab,
     badge: each.label === "Operations" && pending > 0 ? pending : null,
   }));
-
-  const header = (
-    <div className="flex items-center gap-6 pb-2 md:pb-3">
-      <Vitals />
-      <div className="flex flex-none flex-col gap-1 max-md:flex-1 md:items-end">
-        <h1 className="caps text-figure whitespace-nowrap text-orange md:text-display">
-          {tab.label}
-        </h1>
-        <p className="text-muted max-md:hidden">{tab.question}</p>
-      </div>
-      <div className="grid flex-none grid-cols-2 gap-1">
-        {seesAll ? (
-          <>
-            <PillLink
-              tone={pending > 0 ? "orange" : "slate"}
-              href={listHref("approvals")}
-              aria-keyshortcuts="i"
-            >
-              Inbox {pending}
-            </PillLink>
-            <PillLink
-              tone="warn"
-              href={address.hrefWith({ [BREAKER]: "mesh" })}
-              aria-keyshortcuts="p"
-            >
-              {pauses.some(({ agent }) => agent === null) ? "Resume" : "Pause"}
-            </PillLink>
-          </>
-        ) : (
-          <PillLink tone="slate" href="/operations/access" className="col-span-2">
-            Public view
-          </PillLink>
-        )}
-        <Pill
-          tone="sand"
-          aria-keyshortcuts="Control+K"
-          onClick={() => setDialog("palette")}
-          className="max-md:col-span-2 md:w-24"
-        >
-          Search
-        </Pill>
-        <Pill tone="lilac" onClick={() => setDialog("keys")} className="max-md:hidden">
-          Keys
-        </Pill>
-      </div>
-    </div>
-  );
+  const plainBar = <span data-trim data-tone="orange" className="flex-1 rounded-r-full bg-tone" />;
 
   return (
     <>
@@ -95,7 +49,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
       <a
         href="#main"
         data-tone="ink"
-        className="key caps fixed top-0 left-0 z-50 px-4 py-2 text-label not-focus:-translate-y-full"
+        className="key caps fixed top-0 left-0 z-50 px-4 py-2 text-label not-focus:-translate-y-[200%]"
       >
         Skip to content
       </a>
@@ -103,18 +57,30 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         alert={critical > 0}
         name="Compositor"
         foot={`Version ${version}`}
-        header={header}
-        upperBar={<StatusBar critical={critical} />}
-        lowerBar={<ViewBar tab={tab} current={view} />}
-        rail={<Rail label="Tabs" blocks={blocks} />}
+        header={<Header tab={tab} view={view} onOpen={setDialog} />}
+        upperBar={<StatusBar critical={critical} onCopyLink={copyLink} />}
+        lowerBar={wall ? plainBar : <ViewBar tab={tab} current={view} />}
+        rail={wall ? null : <Rail label="Tabs" blocks={blocks} />}
       >
         {children}
       </Frame>
-      <Drawer />
+      <Drawer
+        controls={
+          <SegmentButton
+            tone="peach"
+            aria-label="Copy link"
+            aria-keyshortcuts="c"
+            onClick={copyLink}
+          >
+            <span className="-mr-1 max-sm:hidden">Copy</span> link
+          </SegmentButton>
+        }
+      />
       <Breaker />
       <WelfareNote />
-      {dialog === "palette" ? <Palette onClose={() => setDialog(null)} /> : null}
-      {dialog === "keys" ? <KeysHelp onClose={() => setDialog(null)} /> : null}
+      {dialog === "palette" ? <Palette onCopyLink={copyLink} onClose={close} /> : null}
+      {dialog === "options" ? <OptionsSheet onCopyLink={copyLink} onClose={close} /> : null}
+      {dialog === "link" ? <LinkSheet onClose={close} /> : null}
     </>
   );
 }

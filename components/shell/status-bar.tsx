@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { BREAKER } from "@/components/control/breaker";
 import { useAddress } from "@/components/lcars/address";
-import { Cap, Segment, SegmentLink } from "@/components/lcars/segment";
+import { useDisplay } from "@/components/lcars/display";
+import { Cap, Segment, SegmentButton, SegmentLink } from "@/components/lcars/segment";
 import { useLive, useSummary } from "@/components/live/provider";
 import { listHref } from "@/components/record/hrefs";
 import { fullDate } from "@/components/record/time-words";
@@ -58,8 +59,14 @@ function IndexingSegment(): ReactNode {
   );
 }
 
+interface StatusBarProps {
+  critical: number;
+  onCopyLink: () => void;
+}
+
 /** The upper bar: how far the picture can be trusted. On a phone, a lost connection takes all of it. */
-export function StatusBar({ critical }: { critical: number }): ReactNode {
+export function StatusBar({ critical, onCopyLink }: StatusBarProps): ReactNode {
+  const { wall, toggleWall } = useDisplay();
   const { demo, ready, readOnly } = useSummary("mesh");
   const pauses = useSummary("pauses");
   const address = useAddress();
@@ -67,6 +74,15 @@ export function StatusBar({ critical }: { critical: number }): ReactNode {
   const zone = useLive((state) => state.zone);
   return (
     <div data-trim data-tone="blue" className="flex min-w-0 flex-1 gap-1">
+      <SegmentButton
+        data-trim="light"
+        tone="peach"
+        aria-keyshortcuts={wall ? "w" : "c"}
+        onClick={wall ? toggleWall : onCopyLink}
+        className="min-w-24 justify-end max-md:not-wall:hidden"
+      >
+        {wall ? "Leave wall" : "Copy link"}
+      </SegmentButton>
       <div className="flex min-w-0 flex-1 flex-row-reverse flex-wrap gap-1 overflow-clip *:h-6">
         <ConnectionSegment />
         {pauses.length > 0 ? (
@@ -91,7 +107,6 @@ export function StatusBar({ critical }: { critical: number }): ReactNode {
           <Segment tone="slate">Silent since {fullDate(horizon.at, zone)}</Segment>
         ) : null}
         <span className="flex min-w-0 flex-1 items-end gap-1">
-          <span data-trim="light" data-tone="peach" className="h-full w-24 bg-tone max-md:hidden" />
           <span className="h-full w-49 bg-tone max-xl:hidden" />
           <span className="h-3 flex-1 bg-tone" />
         </span>

@@ -98,6 +98,7 @@ export const TABS: readonly Tab[] = [
       { label: "Caveats", href: "/operations/caveats", tucked: true },
       { label: "Audit", href: "/operations/audit" },
       { label: "Access", href: "/operations/access" },
+      { label: "Publish", href: "/operations/publish" },
     ],
   },
 ];

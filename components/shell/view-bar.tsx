@@ -1,7 +1,8 @@
-import { type ReactNode, useEffect, useRef } from "react";
+import clsx from "clsx";
+import type { ReactNode } from "react";
 import { Flyout, FlyoutClose } from "@/components/lcars/flyout";
 import { PillLink } from "@/components/lcars/pill";
-import { Cap, SegmentLink } from "@/components/lcars/segment";
+import { Cap, SegmentButton, SegmentLink } from "@/components/lcars/segment";
 import { useSummary } from "@/components/live/provider";
 import { formatNumber } from "@/components/record/words";
 import type { Tab, View } from "./tabs";
@@ -9,59 +10,60 @@ import type { Tab, View } from "./tabs";
 /** Up to this many views fit a desktop with their counts. */
 const ROOMY = 9;
 
-/**
- * A tab's views, as the segments of the lower bar. One with no records is greyed. A narrow bar
- * scrolls, so a menu lists them too.
- */
+/** Segments that do not fit wrap out of sight whole, and leave a thin bar. The focus brings one back. */
+function Run({ className, children }: { className: string; children: ReactNode }): ReactNode {
+  return (
+    <div
+      onBlur={({ currentTarget }) => currentTarget.scrollTo({ top: 0 })}
+      className={clsx("flex min-w-0 flex-wrap overflow-hidden before:h-(--bar)", className)}
+    >
+      {children}
+    </div>
+  );
+}
+
+/** A tab's views, as the segments of the lower bar, and all of them in a menu. An empty one is grey. */
 export function ViewBar({ tab, current }: { tab: Tab; current: View }): ReactNode {
   const counts = useSummary("counts");
   const crowded = tab.views.length > ROOMY;
-  const bar = useRef<HTMLElement>(null);
-  useEffect(() => {
-    bar.current
-      ?.querySelector("[aria-current]")
-      ?.scrollIntoView({ block: "nearest", inline: "center" });
-  }, [current]);
+  const views = tab.views.filter((view) => !view.tucked || view === current);
+  const place = views.indexOf(current);
+
+  function segmentOf(view: View): ReactNode {
+    const count = view.counts && counts[view.counts];
+    return (
+      <SegmentLink
+        key={view.href}
+        href={view.href}
+        current={view === current}
+        tone={view.counts && !count ? "slate" : tab.tone}
+        className={clsx(
+          "h-(--bar) justify-end border-r-(length:--spacing) border-black",
+          crowded ? "px-2!" : "xl:min-w-25",
+        )}
+      >
+        {view.label}
+        {count && !crowded ? <span className="font-light">{formatNumber(count)}</span> : null}
+      </SegmentLink>
+    );
+  }
 
   return (
-    <div data-trim data-tone="orange" className="flex min-w-0 flex-1 gap-1">
+    <div data-trim data-tone="orange" className="flex h-(--bar) min-w-0 flex-1 gap-1">
       <nav
-        ref={bar}
         aria-label={`${tab.label} views`}
-        className="flex min-w-0 flex-1 gap-1 overflow-x-auto [scrollbar-width:none]"
+        className="relative isolate -mr-1 flex min-w-0 flex-1 before:absolute before:-z-10 before:right-1 before:left-0 before:h-3 before:bg-tone"
       >
-        {tab.views
-          .filter((view) => !view.tucked || view === current)
-          .map((view) => {
-            const count = view.counts && counts[view.counts];
-            return (
-              <SegmentLink
-                key={view.href}
-                href={view.href}
-                current={view === current}
-                tone={view.counts && !count ? "slate" : tab.tone}
-                className={crowded ? "justify-end px-2!" : "justify-end xl:min-w-24"}
-              >
-                {view.label}
-                {count && !crowded ? (
-                  <span className="font-light">{formatNumber(count)}</span>
-                ) : null}
-              </SegmentLink>
-            );
-          })}
-        <span className="h-3 flex-1 bg-tone" />
+        <Run className="flex-initial *:grow">{views.slice(0, place).map(segmentOf)}</Run>
+        {segmentOf(current)}
+        <Run className="flex-1">{views.slice(place + 1).map(segmentOf)}</Run>
       </nav>
       <Flyout
         label={`All views of ${tab.label}`}
         trigger={
-          <button
-            type="button"
-            aria-label="All views"
-            data-tone="sand"
-            className="key caps flex-none px-2 text-right text-label md:w-24 md:px-3"
-          >
+          <SegmentButton tone="sand" aria-label="All views" className="justify-end lg:w-24">
             Views
-          </button>
+          </SegmentButton>
         }
       >
         <div className="flex flex-col gap-1">

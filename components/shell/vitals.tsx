@@ -35,7 +35,7 @@ export function Vitals(): ReactNode {
   const debt = useSummary("debt");
   const worst = attention[0]?.severity;
   return (
-    <div className="flex h-16 min-w-0 flex-1 flex-wrap gap-x-8 overflow-clip max-md:hidden">
+    <div className="flex h-16 min-w-0 flex-1 flex-wrap gap-x-6 overflow-clip max-md:hidden lg:gap-x-8">
       <Vital
         label="Need attention"
         value={attention.length}

@@ -2,9 +2,8 @@
 
 import type { ReactNode } from "react";
 import { ChartPanel } from "@/components/charts/chart-panel";
-import { Panel } from "@/components/lcars/panel";
 import { touching } from "@/components/live/touching";
-import { Unread } from "@/components/live/unread";
+import { UnreadPanel } from "@/components/live/unread";
 import { useResource } from "@/components/live/use-resource";
 import { listHref } from "@/components/record/hrefs";
 import { dayAndMonth, fullDate } from "@/components/record/time-words";
@@ -25,11 +24,7 @@ function noteOn({ open, undated, untimed }: DebtCurve): string {
 export function DebtCurvePanel(): ReactNode {
   const { data, trouble } = useResource<DebtCurve>("statistics/debt", touching("flags"));
   if (!data) {
-    return (
-      <Panel {...PANEL}>
-        <Unread trouble={trouble} />
-      </Panel>
-    );
+    return <UnreadPanel {...PANEL} trouble={trouble} />;
   }
   const { stepMs, points, undated } = data;
   const dated = { label: "dated", tone: "rose" } as const;

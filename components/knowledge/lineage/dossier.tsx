@@ -7,6 +7,7 @@ import { useOpenHref } from "@/components/record/hrefs";
 import { Tags } from "@/components/record/tags";
 import type { Lineage, Trace } from "@/lib/lineage/model";
 import { EvidencePanel } from "./evidence";
+import { FootingPanel } from "./footing";
 import { Parents } from "./parents";
 
 /** Why one decision was made, and on what evidence. */
@@ -38,6 +39,7 @@ export function Dossier({ lineage, trace }: { lineage: Lineage; trace: Trace }):
           </Notice>
         ) : null}
       </Panel>
+      <FootingPanel lineage={lineage} trace={trace} />
       <Parents lineage={lineage} decision={decision} />
       <EvidencePanel evidence={trace.evidence} />
     </Stack>

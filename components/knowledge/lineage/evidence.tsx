@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
+import { Few } from "@/components/lcars/few";
 import { Panel } from "@/components/lcars/panel";
 import { RecordRow } from "@/components/record/record-row";
 import { formatNumber } from "@/components/record/words";
 import type { Evidence, Sample } from "@/lib/lineage/model";
 import { verificationInWords } from "@/lib/lineage/wording";
 import type { MeshRecord } from "@/lib/model/record";
-import { Few } from "./few";
 
 const TIES =
   "A decision can cite messages by file, session or turn, and a message can name its key.";

@@ -1,13 +1,14 @@
 import type { ReactNode } from "react";
-import { Failure, Loading, Notice } from "@/components/lcars/notice";
+import { Few } from "@/components/lcars/few";
+import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
+import { Unread } from "@/components/live/unread";
 import { useResource } from "@/components/live/use-resource";
 import { RowLink } from "@/components/record/record-row";
 import { counted } from "@/components/record/words";
 import type { Exposure } from "@/lib/lineage/model";
 import { verificationInWords } from "@/lib/lineage/wording";
 import { touchesLineage, useFocusHref } from "./focus";
-import { Few } from "./few";
 
 export function Exposures(): ReactNode {
   const { data, trouble } = useResource<{ items: Exposure[] }>("lineage/ranking", touchesLineage);
@@ -18,7 +19,7 @@ export function Exposures(): ReactNode {
       tone="rose"
       note="Where most rests on least verification: the decisions that depend on each, times the share of its evidence that is unverified."
     >
-      {trouble ? <Failure title="Not read">{trouble.message}</Failure> : data ? null : <Loading />}
+      <Unread trouble={trouble} answer={data} />
       {data?.items.length === 0 ? (
         <Notice title="No data">No decision rests on another.</Notice>
       ) : null}

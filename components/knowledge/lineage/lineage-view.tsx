@@ -3,11 +3,12 @@
 import type { ReactNode } from "react";
 import { useAddress } from "@/components/lcars/address";
 import { Aside, Screen, Split, Stack } from "@/components/lcars/layout";
-import { Failure, Loading, Notice } from "@/components/lcars/notice";
+import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { Pill, PillLink } from "@/components/lcars/pill";
 import { SegmentLink } from "@/components/lcars/segment";
 import { ExportMenu } from "@/components/list/export-menu";
+import { Unread } from "@/components/live/unread";
 import { useResource } from "@/components/live/use-resource";
 import { counted } from "@/components/record/words";
 import type { Lineage } from "@/lib/lineage/model";
@@ -80,14 +81,8 @@ export function LineageView(): ReactNode {
                 onPick={focusOn}
               />
             </div>
-            {trouble ? (
-              <Failure title="The lineage could not be read">{trouble.message}</Failure>
-            ) : null}
-            {!lineage ? (
-              trouble ? null : (
-                <Loading />
-              )
-            ) : lineage.edges.length + lineage.traces.length === 0 ? (
+            <Unread trouble={trouble} answer={lineage} title="The lineage could not be read" />
+            {!lineage ? null : lineage.edges.length + lineage.traces.length === 0 ? (
               <Notice title="No data">
                 No decision names another. Links come from the derives_from column, from the words
                 after “Derives from:” in a decision’s text, and from researchers.

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { Anchor } from "@/components/lcars/anchor";
+import { Few } from "@/components/lcars/few";
 import { Panel } from "@/components/lcars/panel";
 import { Segment } from "@/components/lcars/segment";
 import { useOpenHref } from "@/components/record/hrefs";
 import type { Lineage, Unresolved } from "@/lib/lineage/model";
 import { whyUnresolved } from "@/lib/lineage/wording";
-import { Few } from "./few";
 import { useFocusHref } from "./focus";
 
 const LINK = "underline decoration-slate underline-offset-4";

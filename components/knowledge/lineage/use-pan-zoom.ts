@@ -12,7 +12,7 @@ export interface PanZoom {
 /** A drawing that would be smaller than this opens on its middle, at a legible scale. */
 const SMALLEST_WHOLE = 0.6;
 const LEGIBLE = 0.8;
-const LARGEST_FIT = 1.25;
+const LARGEST_FIT = 1.6;
 
 /** Lets `content` be dragged, pinched and wheeled within `frame`. It starts anew with `subject`. */
 export function usePanZoom(

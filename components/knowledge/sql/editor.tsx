@@ -16,10 +16,13 @@ const LOOK = [
       "&.cm-focused": { outline: `2px solid ${colourOf("slate")}`, outlineOffset: "-2px" },
       ".cm-content": { padding: "0.5rem", caretColor: colourOf("orange") },
       ".cm-placeholder": { color: colourOf("muted") },
-      ".cm-tooltip": { border: `2px solid ${colourOf("slate")}`, backgroundColor: "black" },
+      ".cm-tooltip": {
+        border: `2px solid ${colourOf("slate")}`,
+        backgroundColor: "var(--color-black)",
+      },
       ".cm-tooltip-autocomplete > ul > li[aria-selected]": {
         background: colourOf("sand"),
-        color: "black",
+        color: "var(--color-black)",
       },
     },
     { dark: true },

@@ -1,4 +1,4 @@
-import { withEdits } from "@/components/lcars/address";
+import { type Edits, withEdits } from "@/components/lcars/address";
 import type { Parameter, SqlRequest } from "@/lib/sql/model";
 import { parametersIn } from "@/lib/sql/statement";
 
@@ -27,14 +27,17 @@ export function typedFor({ typed }: Draft, name: string): string {
   return Object.hasOwn(typed, name) ? (typed[name] ?? "") : "";
 }
 
-export function hrefOf(draft: Draft): string {
+export function editsOf(draft: Draft): Edits {
   const { sql, agent, database } = draft;
   const typed = parametersIn(sql).map((name): [string, string | null] => [
     `p.${name}`,
     typedFor(draft, name) || null,
   ]);
-  const edits = { agent, database, sql: sql || null, ...Object.fromEntries(typed) };
-  return withEdits("/knowledge/sql", new URLSearchParams(), edits);
+  return { agent, database, sql: sql || null, ...Object.fromEntries(typed) };
+}
+
+export function hrefOf(draft: Draft): string {
+  return withEdits("/knowledge/sql", new URLSearchParams(), editsOf(draft));
 }
 
 /** Nothing is NULL, a plain number is a number, and the rest is text. Single quotes force text. */

@@ -1,11 +1,12 @@
 import dynamic from "next/dynamic";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { Panel } from "@/components/lcars/panel";
+import { usePinned } from "@/components/lcars/permalink";
 import { Pill } from "@/components/lcars/pill";
 import type { SqlTable } from "@/lib/sql/model";
 import { parametersIn } from "@/lib/sql/statement";
 import { Choice, FIELD_NAME } from "./choice";
-import { type Draft, hrefOf, typedFor } from "./query-address";
+import { type Draft, editsOf, typedFor } from "./query-address";
 import { SaveMenu } from "./save-menu";
 import type { Target } from "./targets";
 
@@ -29,6 +30,7 @@ export function QueryPanel({
   onRun,
   onStop,
 }: QueryPanelProps): ReactNode {
+  usePinned(editsOf(draft));
   const isChosen = ({ agent, database }: Target): boolean =>
     agent === draft.agent && database === draft.database;
   // A link can name an agent in a way that the list does not.
@@ -36,17 +38,7 @@ export function QueryPanel({
     ? targets
     : [...targets, { ...draft, label: draft.agent ?? "" }];
   return (
-    <Panel
-      title="Query"
-      tone="lilac"
-      className="flex-none"
-      controls={
-        <>
-          <CopyLink key={hrefOf(draft)} href={hrefOf(draft)} />
-          <SaveMenu draft={draft} />
-        </>
-      }
-    >
+    <Panel title="Query" tone="lilac" className="flex-none" controls={<SaveMenu draft={draft} />}>
       <div className="h-44 resize-y overflow-hidden bg-well">
         <Editor
           text={draft.sql}
@@ -96,30 +88,5 @@ export function QueryPanel({
         </span>
       </form>
     </Panel>
-  );
-}
-
-function CopyLink({ href }: { href: string }): ReactNode {
-  const [said, setSaid] = useState("Copy link");
-  async function copy(): Promise<void> {
-    try {
-      await navigator.clipboard.writeText(location.origin + href);
-      setSaid("Copied");
-    } catch {
-      // Over plain HTTP a browser has no clipboard to offer.
-      setSaid("Copy the address");
-      history.pushState(null, "", href);
-    }
-  }
-  return (
-    <button
-      type="button"
-      aria-live="polite"
-      data-tone="slate"
-      className="key caps flex-none px-3 text-label"
-      onClick={() => void copy()}
-    >
-      {said}
-    </button>
   );
 }

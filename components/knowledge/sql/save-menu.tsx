@@ -1,19 +1,13 @@
 import { type ReactNode, useState } from "react";
 import { Flyout } from "@/components/lcars/flyout";
 import { Pill } from "@/components/lcars/pill";
+import { SegmentButton } from "@/components/lcars/segment";
 import { useCommand } from "@/components/live/use-command";
 import { type Draft, requestOf } from "./query-address";
 
 export function SaveMenu({ draft }: { draft: Draft }): ReactNode {
   return (
-    <Flyout
-      label="Save the query"
-      trigger={
-        <button type="button" data-tone="slate" className="key caps flex-none px-3 text-label">
-          Save
-        </button>
-      }
-    >
+    <Flyout label="Save the query" trigger={<SegmentButton>Save</SegmentButton>}>
       <SaveForm draft={draft} />
     </Flyout>
   );

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { Failure, Loading } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { PillLink } from "@/components/lcars/pill";
 import { Segment } from "@/components/lcars/segment";
+import { Unread } from "@/components/live/unread";
 import type { Resource } from "@/components/live/use-resource";
 import { counted } from "@/components/record/words";
 import type { SqlTable } from "@/lib/sql/model";
@@ -26,11 +26,7 @@ export function SchemaBrowser({
       tone="blue"
       controls={tables ? <Segment>{tables.length}</Segment> : null}
     >
-      {trouble ? (
-        <Failure title="Not read">{trouble.message}</Failure>
-      ) : tables ? null : (
-        <Loading />
-      )}
+      <Unread trouble={trouble} answer={tables} />
       <div>
         {tables?.map(({ name, columns }) => (
           <details key={name} className="open:bg-well">
