@@ -44,7 +44,8 @@ export function assessHealth(vitals: Vitals, now: number): Health {
     degraded(vitals, now) ??
     silent(vitals, now) ?? {
       status: "nominal",
-      reason: "It reports on time, with no sign of trouble.",
+      reason:
+        "It reports on time, and nothing that is known of its budget, runs, gates or backlog is amiss.",
     }
   );
 }

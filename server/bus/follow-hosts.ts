@@ -1,4 +1,3 @@
-import type { JsMsg } from "@nats-io/jetstream";
 import { HOST_NAME } from "@/lib/place";
 import type { Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { replacement, trouble } from "@/server/sources/diff";
@@ -7,6 +6,7 @@ import { connectBus } from "./connect";
 import { followStream } from "./follow-stream";
 import { openHostFeed } from "./host-feed";
 import { openAssembler } from "./parcel";
+import type { StreamMessage } from "./read-next";
 import { BUS_ROOT, type BusSettings } from "./settings";
 import { FACTS, SUBJECTS } from "./streams";
 
@@ -32,12 +32,12 @@ export async function followHosts(
   let bookmarkedAt = -Infinity;
   let mindedAt = performance.now();
 
-  function take(message: JsMsg, stream: string): void {
+  function take(message: StreamMessage, stream: string): void {
     const host = message.subject.split(".").at(-1) ?? "";
     if (!HOST_NAME.test(host)) return;
     // The server's clock may differ from this one, so it is used only for what was missed.
-    const at = live ? Date.now() : message.info.timestampNanos / 1e6;
-    const arrival = { host, stream, position: message.seq, at: Math.floor(at) };
+    const at = live ? Date.now() : message.time.getTime();
+    const arrival = { host, stream, position: message.seq, at };
     let parcel;
     try {
       parcel = assembler.add(host, message);

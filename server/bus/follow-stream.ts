@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type ConsumerMessages, DeliverPolicy, type JsMsg } from "@nats-io/jetstream";
+import { type ConsumerMessages, DeliverPolicy } from "@nats-io/jetstream";
 import { causeOf } from "@/server/failure";
 import type { Bus } from "./connect";
+import { readNext, type StreamMessage } from "./read-next";
 import { ensureStream, identityOf, type Stream } from "./streams";
 
 const RETRY_MS = 250;
@@ -13,7 +14,7 @@ export interface StreamReader {
   /** The position to read on from, in the stream of this identity. */
   after: (identity: string) => number;
   /** Gets every later message in order, some at a time. If it throws, they come again. */
-  take: (messages: JsMsg[]) => void;
+  take: (messages: StreamMessage[]) => void;
 }
 
 export interface Following {
@@ -24,32 +25,35 @@ export interface Following {
 
 /**
  * Reads a stream through an ordered consumer. Such a consumer lives on one server, and its client
- * is slow to give up on it, so at the first sign of trouble a new one is made.
+ * is slow to give up on it, so at the first sign of trouble a new one is made. Until there is one,
+ * which can take as long as an election, messages are fetched one by one.
  */
 export function followStream(bus: Bus, stream: Stream, reader: StreamReader): Following {
   let current: ConsumerMessages | undefined;
+  let position: number | null = null;
   let stopped = false;
   let complaint = "";
   let first: { resolve: () => void; reject: (error: unknown) => void };
   const caughtUp = new Promise<void>((resolve, reject) => (first = { resolve, reject }));
   const isOver = (): boolean => stopped || bus.nats.isClosed();
 
-  function take(messages: JsMsg[], end: number): void {
+  function take(messages: StreamMessage[]): void {
+    const unread = messages.filter(({ seq }) => seq > (position ?? 0));
     try {
-      reader.take(messages);
+      if (unread.length > 0) reader.take(unread);
+      position = unread.at(-1)?.seq ?? position;
     } catch (error) {
       first.reject(error);
       throw error;
     }
-    const last = messages.at(-1);
-    if (last && (last.seq >= end || last.info.pending === 0)) first.resolve();
   }
 
   async function readWhileItLasts(): Promise<void> {
     const info = await ensureStream(bus, stream);
+    position = reader.after(identityOf(info));
     const consumer = await bus.js.consumers.get(stream.name, {
       deliver_policy: DeliverPolicy.StartSequence,
-      opt_start_seq: reader.after(identityOf(info)) + 1,
+      opt_start_seq: position + 1,
       inactive_threshold: 30_000,
     });
     if ((await consumer.info(true)).num_pending === 0) first.resolve();
@@ -68,17 +72,19 @@ export function followStream(bus: Bus, stream: Stream, reader: StreamReader): Fo
     })();
 
     try {
-      const gathered: JsMsg[] = [];
+      const gathered: StreamMessage[] = [];
       for await (const message of messages) {
         if (isOver()) return;
         gathered.push(message);
         const isLastForNow = messages.getProcessed() >= messages.getReceived();
         if (!isLastForNow && gathered.length < IN_FLIGHT) continue;
-        take(gathered.splice(0), info.state.last_seq);
+        take(gathered.splice(0));
+        if (message.seq >= info.state.last_seq || message.info.pending === 0) first.resolve();
         silence.refresh();
       }
     } finally {
       clearTimeout(silence);
+      current = undefined;
     }
   }
 
@@ -90,6 +96,22 @@ export function followStream(bus: Bus, stream: Stream, reader: StreamReader): Fo
         if (said !== complaint && !isOver() && bus.isUp()) console.warn(complaint);
       });
       await sleep(RETRY_MS);
+    }
+  })();
+
+  void (async () => {
+    while (!isOver()) {
+      const next =
+        current || position === null || !bus.isUp()
+          ? null
+          : await readNext(bus, stream, position).catch(() => null);
+      try {
+        if (next && !isOver()) take([next]);
+        else await sleep(RETRY_MS);
+      } catch {
+        // The consumer meets the same message, and says what is wrong.
+        await sleep(RETRY_MS);
+      }
     }
   })();
 

@@ -15,8 +15,9 @@ import { collecting, natsForTest, replicaOn } from "@/server/testing/cluster";
 import { NATS_SERVER } from "@/server/testing/nats";
 import { scratchFolder } from "@/server/testing/watching";
 import { connectBus } from "./connect";
+import { readNext } from "./read-next";
 import { seal } from "./sealed";
-import { SIGNING_KEY, SUBJECTS } from "./streams";
+import { ensureStream, FACTS, SIGNING_KEY, SUBJECTS } from "./streams";
 
 function dataDirOf(format) {
   const dataDir = scratchFolder();
@@ -142,6 +143,16 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
     await replica.gatekeeper.keyring.create("ana", "wall", "viewer");
     for (const { gatekeeper } of [replica, await replicaOn(bus)])
       expect(gatekeeper.keyring.list()).toMatchObject([{ name: "wall" }]);
+  });
+
+  test("can read a stream without a consumer, across what was purged", async () => {
+    const bus = await clientOf((await natsForTest()).bus);
+    await ensureStream(bus, FACTS);
+    for (const host of ["north", "south", "east"]) await bus.js.publish(SUBJECTS.facts(host), host);
+    await bus.manager.streams.purge(FACTS.name, { filter: SUBJECTS.facts("south") });
+    const next = await readNext(bus, FACTS, 1);
+    expect([next.seq, next.subject, next.string()]).toEqual([3, SUBJECTS.facts("east"), "east"]);
+    expect(await readNext(bus, FACTS, 3)).toBeNull();
   });
 
   test("keep the signing key from NATS when they have a secret", async () => {

@@ -8,16 +8,12 @@ import type { Signer } from "@/server/journal/signature";
 import type { Bus } from "./connect";
 import { followStream } from "./follow-stream";
 import { ELECTION_MS, persist } from "./persist";
+import { readNext, type StreamMessage } from "./read-next";
 import { seal, unseal } from "./sealed";
 import { ANOTHER_JOURNAL } from "./signing-key";
 import { isOvertaken, JOURNAL, SUBJECTS } from "./streams";
 
 export type SharedEntries = Pick<Journal, "append" | "isOwn"> & { stop: () => void };
-
-interface Stored {
-  seq: number;
-  string: () => string;
-}
 
 /** Refuses at once what could only time out, or what the server would not take. */
 export function assertSendable(bus: Bus, text: string): void {
@@ -51,16 +47,15 @@ export async function shareEntries(
   const hashAt = (seq: number): string | undefined =>
     sql.get<{ hash: string }>("SELECT hash FROM entries WHERE seq = ?", seq)?.hash;
 
-  function take(messages: Stored[]): void {
+  function take(messages: Pick<StreamMessage, "seq" | "string">[]): void {
     read = sql.atomically(() => {
       let { position, tip } = read;
       for (const message of messages.filter(({ seq }) => seq > read.position)) {
         position = message.seq;
         const link = unseal(signer.publicKey, "entry", message.string(), Link);
-        if (!link || faultOf(link, tip) !== null) {
-          console.warn(`Passed over message ${position} of ${JOURNAL.name}, which is no entry.`);
-          continue;
-        }
+        if (!link) console.warn(`Passed over message ${position} of ${JOURNAL.name}: not signed.`);
+        // Around an election, JetStream 2.9 can let two rivals through. Then the first counts.
+        if (!link || faultOf(link, tip) !== null) continue;
         if ((hashAt(link.seq) ?? link.hash) !== link.hash) throw new Error(ANOTHER_JOURNAL);
         putLink(sql, link);
         tip = link;
@@ -72,11 +67,10 @@ export async function shareEntries(
   }
 
   async function readToEnd(): Promise<void> {
-    const { streams } = bus.manager;
-    const end = (await streams.info(JOURNAL.name)).state.last_seq;
-    for (let seq = read.position + 1; seq <= end; seq = Math.max(seq, read.position) + 1) {
-      const message = await streams.getMessage(JOURNAL.name, { seq });
-      if (message) take([message]);
+    for (;;) {
+      const next = await readNext(bus, JOURNAL, read.position);
+      if (!next) return;
+      take([next]);
     }
   }
 

@@ -53,7 +53,12 @@ export async function ensureStream({ manager, copies }: Bus, stream: Stream): Pr
     return await manager.streams.info(stream.name);
   } catch (error) {
     if (!isApiError(error, JetStreamApiCodes.StreamNotFound)) throw error;
-    return manager.streams.add({ ...stream, num_replicas: copies, description: randomUUID() });
+    return manager.streams.add({
+      ...stream,
+      allow_direct: true,
+      num_replicas: copies,
+      description: randomUUID(),
+    });
   }
 }
 

@@ -17,7 +17,10 @@ const ABOUT =
 
 const PARAMETERS: Record<string, object> = {
   audience: { enum: ["open"], description: "Gives only what a viewer would get." },
-  limit: { type: "integer", minimum: 1, maximum: MAX_LIMIT },
+  limit: {
+    type: ["integer", "string"],
+    description: `Up to ${MAX_LIMIT} for a list. Debt takes "all".`,
+  },
   wait: { type: "number", minimum: 0, maximum: LONGEST_WAIT_SECONDS, description: "Seconds." },
 };
 

@@ -40,7 +40,7 @@ export function schemaOf(kind: Kind): z.ZodType {
 }
 
 const { listOf, pageOf, ForPanels } = answers;
-const PAGING = ["q", "sort", "limit", "cursor"];
+const PAGING = ["q", "exact", "sort", "limit", "cursor"];
 const rows = { media: Object.values(ROW_FORMATS) };
 const role = "researcher";
 
@@ -95,7 +95,7 @@ const READING = [
   operation("GET search", "Search every kind of record", answers.SearchAnswer, {
     query: ["q", "limit", "cursor"],
   }),
-  operation("GET debt", "Open epistemic debt", answers.DebtAnswer),
+  operation("GET debt", "Open epistemic debt", answers.DebtAnswer, { query: ["limit"] }),
   operation(
     "GET breakdown",
     "Count a list's records by a column",

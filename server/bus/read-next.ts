@@ -1,0 +1,28 @@
+import type { MsgHdrs } from "@nats-io/transport-node";
+import type { Bus } from "./connect";
+import type { Stream } from "./streams";
+
+export interface StreamMessage {
+  seq: number;
+  subject: string;
+  data: Uint8Array;
+  headers?: MsgHdrs;
+  /** By the server's clock. */
+  time: Date;
+  string: () => string;
+}
+
+/**
+ * The first message after a position, or null. Any server that keeps the stream answers this, also
+ * while the cluster has no leader of its own, when no consumer can be made.
+ */
+export async function readNext(
+  { manager }: Bus,
+  { name, subjects: [subject = ">"] }: Stream,
+  position: number,
+): Promise<StreamMessage | null> {
+  const next = await manager.direct.getMessage(name, { seq: position + 1, next_by_subj: subject });
+  if (!next) return null;
+  const { seq, data, header: headers, time } = next;
+  return { seq, subject: next.subject, data, headers, time, string: () => next.string() };
+}
