@@ -1,6 +1,9 @@
 import { defineConfig } from "@playwright/test";
 import { findBrowser } from "./scripts/browser.js";
 
+// The servers that tests start must not take the settings of whoever runs them.
+process.env.COMPOSITOR_SETTINGS = "";
+
 export default defineConfig({
   testDir: "e2e",
   testMatch: "*.spec.ts",

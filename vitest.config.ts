@@ -4,7 +4,7 @@ export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
     include: ["{lib,server,components,scripts,faults}/**/*.test.{ts,tsx}"],
-    env: { SQLITE_USE_URI: "1" },
+    env: { SQLITE_USE_URI: "1", COMPOSITOR_SETTINGS: "" },
     testTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 25 } },
   },

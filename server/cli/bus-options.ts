@@ -21,12 +21,12 @@ function collectServers(text: string, earlier: string[] = []): string[] {
   throw new InvalidArgumentError("Use nats://HOST:PORT or tls://HOST:PORT.");
 }
 
-export function withBusOptions(command: Command, { required = false } = {}): Command {
+export function withBusOptions(command: Command): Command {
   const file = (flag: string, about: string): Option =>
     setting(`${flag} <file>`, about).argParser((path) => resolve(path));
   const servers = setting("--nats <url>", "a NATS server with JetStream; several with commas");
   return command
-    .addOption(servers.argParser(collectServers).makeOptionMandatory(required))
+    .addOption(servers.argParser(collectServers))
     .addOption(file("--nats-creds", "a NATS credentials file, or an NKey's seed"))
     .addOption(file("--nats-ca", "the authority of the servers' TLS certificates"))
     .addOption(file("--nats-cert", "a TLS client certificate"))
@@ -44,6 +44,12 @@ export function busOf(options: BusOptions): BusSettings | undefined {
   if ((cert === undefined) !== (key === undefined))
     throw new Error("Give --nats-cert and --nats-key together.");
   return servers.length > 0 ? { servers, creds, ca, cert, key, copies } : undefined;
+}
+
+export function neededBusOf(options: BusOptions): BusSettings {
+  const bus = busOf(options);
+  if (!bus) throw new Error("Name a NATS server with --nats.");
+  return bus;
 }
 
 /** The servers, without any login that their addresses hold. */

@@ -10,14 +10,14 @@ import { idOf } from "@/server/index/id";
 import { discover, NO_AGENT } from "@/server/sources/discover";
 import { readPublicKey } from "./audit";
 import { buildId, bundled } from "./bundles";
-import { busOf, type BusOptions, serversOf, withBusOptions } from "./bus-options";
+import { type BusOptions, neededBusOf, serversOf, withBusOptions } from "./bus-options";
 import { type LogFormat, logFormatOption, startLogs } from "./logs";
 import {
   collectPaths,
   dataDirOption,
   existingPath,
-  isOn,
   parseAmount,
+  pathsOption,
   runDirOption,
   setting,
   timezoneOption,
@@ -26,6 +26,7 @@ import { onShutdown } from "./shutdown";
 
 interface CollectOptions extends BusOptions {
   name?: string;
+  paths?: string[];
   dataDir: string;
   runDir: string;
   timezone: string;
@@ -52,8 +53,8 @@ function defaultName(dataDir: string): string {
 export function collectCommand(): Command {
   const command = new Command("collect")
     .description("publish this machine's agents to NATS, and carry out commands for them")
-    .argument("<PATH...>", "an agent's folder, a folder of those, or a database");
-  return withBusOptions(command, { required: true })
+    .argument("[PATH...]", "an agent's folder, a folder of those, or a database");
+  return withBusOptions(command)
     .addOption(setting("--name <host>", "this host's name in the console").argParser(parseHost))
     .addOption(setting("--trust <file>", "the public key to obey; else the first that it meets"))
     .addOption(
@@ -61,6 +62,7 @@ export function collectCommand(): Command {
         .choices(Object.keys(PROFILES))
         .default("full"),
     )
+    .addOption(pathsOption())
     .addOption(dataDirOption())
     .addOption(runDirOption())
     .addOption(timezoneOption())
@@ -80,11 +82,12 @@ export function collectCommand(): Command {
     .action(run);
 }
 
-async function run(given: string[], options: CollectOptions): Promise<void> {
+async function run(typed: string[], options: CollectOptions): Promise<void> {
+  const given = typed.length > 0 ? typed : (options.paths ?? []);
+  if (given.length === 0) throw new Error("Name an agent's folder, or a folder of those.");
   await startLogs(options.logFormat);
   if (given.some(isPeer)) throw new Error("A collector reads folders. Give peers to `serve`.");
-  const bus = busOf(options);
-  if (!bus) throw new Error("Name a NATS server with --nats.");
+  const bus = neededBusOf(options);
   const paths = given.map(existingPath);
   for (const path of paths) if (discover(path).length === 0) console.error(`${path}: ${NO_AGENT}`);
 
@@ -98,7 +101,7 @@ async function run(given: string[], options: CollectOptions): Promise<void> {
     runDir: resolve(options.runDir),
     heartbeatMs: options.heartbeat * 1000,
     shares: PROFILES[options.profile],
-    readOnly: isOn(options.readOnly, "COMPOSITOR_READ_ONLY"),
+    readOnly: options.readOnly ?? false,
     trust: options.trust === undefined ? null : readPublicKey(options.trust),
   };
 
@@ -116,11 +119,9 @@ export function retireCommand(): Command {
   const command = new Command("retire")
     .description("take a host that is gone for good, and its records, out of a cluster")
     .argument("<host>", "its collector's name", parseHost);
-  return withBusOptions(command, { required: true }).action(
-    async (host: string, options: BusOptions) => {
-      const { retireHost } = await import("@/server/bus/retire");
-      await retireHost(busOf(options) ?? { servers: [] }, host);
-      console.log(`Retired ${host}. It returns if its collector is started again.`);
-    },
-  );
+  return withBusOptions(command).action(async (host: string, options: BusOptions) => {
+    const { retireHost } = await import("@/server/bus/retire");
+    await retireHost(neededBusOf(options), host);
+    console.log(`Retired ${host}. It returns if its collector is started again.`);
+  });
 }

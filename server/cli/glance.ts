@@ -6,7 +6,7 @@ import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
 import { startEngine, type View } from "@/server/engine/engine";
 import { startIngest } from "@/server/engine/ingest";
 import { discover, NO_AGENT } from "@/server/sources/discover";
-import { collectAliases, existingPath, setting, timezoneOption } from "./options";
+import { collectAliases, existingPath, runDirOption, setting, timezoneOption } from "./options";
 
 export interface GlanceOptions {
   runDir: string;
@@ -18,11 +18,7 @@ export interface GlanceOptions {
 export function withGlanceOptions(command: Command): Command {
   return command
     .option("--json", "print JSON")
-    .addOption(
-      setting("--run-dir <folder>", "where agents keep their sensors and pause files").default(
-        "/tmp",
-      ),
-    )
+    .addOption(runDirOption())
     .addOption(
       setting("--alias <OLD=NEW>", "two names of one agent; repeatable").argParser(collectAliases),
     )

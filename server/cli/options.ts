@@ -4,10 +4,19 @@ import { InvalidArgumentError, Option } from "commander";
 import envPaths from "env-paths";
 import { IANAZone } from "luxon";
 
-/** Every option can also be set as `COMPOSITOR_ITS_NAME`. The flag wins. */
+/** An option that can also be set as `COMPOSITOR_ITS_NAME`, or in the settings file. */
 export function setting(flags: string, description: string): Option {
   const option = new Option(flags, description);
   return option.env(`COMPOSITOR_${option.name().toUpperCase().replaceAll("-", "_")}`);
+}
+
+/** PATH, for the environment and the settings file. On the command line it needs no flag. */
+export function pathsOption(): Option {
+  const lines = (text: string, earlier: string[] = []): string[] => [
+    ...earlier,
+    ...text.split("\n"),
+  ];
+  return setting("--paths <paths>", "what to watch if no PATH is given").argParser(lines);
 }
 
 export function dataDirOption(): Option {
@@ -86,13 +95,6 @@ export function parseUrl(text: string): string {
 
 export function collectUrls(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.trim().split(/\s+/).map(parseUrl)];
-}
-
-/** Commander turns a switch on if its variable is set at all, even to `false`. */
-export function isOn(given: boolean | undefined, variable: string): boolean {
-  const flag = `--${variable.replace("COMPOSITOR_", "").toLowerCase().replaceAll("_", "-")}`;
-  const off = /^(|0|false|no|off)$/i.test(process.env[variable] ?? "on");
-  return given === true && (!off || process.argv.includes(flag));
 }
 
 export function collectPaths(path: string, earlier: string[] = []): string[] {

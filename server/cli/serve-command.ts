@@ -15,6 +15,7 @@ import {
   parseDays,
   parsePort,
   parseUrl,
+  pathsOption,
   runDirOption,
   setting,
   timezoneOption,
@@ -32,6 +33,7 @@ export function serveCommand(): Command {
       setting("--port <number>", "the port; 0 for any free one").default(3000).argParser(parsePort),
     )
     .addOption(setting("--host <address>", "the address to listen on").default("127.0.0.1"))
+    .addOption(pathsOption())
     .addOption(dataDirOption())
     .addOption(runDirOption())
     .addOption(timezoneOption())

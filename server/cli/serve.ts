@@ -24,13 +24,14 @@ import { isDemoFolder, startDemo } from "./demo-process";
 import { joinJournal } from "./journal-access";
 import { FIRST_OPERATOR } from "./keys";
 import { logActivity, type LogFormat, startLogs } from "./logs";
-import { existingPath, isOn } from "./options";
+import { existingPath } from "./options";
 import { showProgress } from "./progress-bar";
 import { onShutdown } from "./shutdown";
 
 interface ServeOptions extends BusOptions {
   port: number;
   host: string;
+  paths?: string[];
   dataDir: string;
   runDir: string;
   timezone: string;
@@ -68,7 +69,7 @@ function watchedBy(given: string[], options: ServeOptions): Watched {
   const paths = (mayGuess && isAgent(".") ? ["."] : folders).map(existingPath);
   for (const path of paths) if (discover(path).length === 0) console.error(`${path}: ${NO_AGENT}`);
 
-  const demo = mayGuess && paths.length === 0 && !isOn(!options.demo, "COMPOSITOR_NO_DEMO");
+  const demo = mayGuess && paths.length === 0 && options.demo;
   const names = [...paths, ...peers.map(({ url }) => url.replace(/^\w+:\/\//, ""))];
   if (bus) names.push(`the collectors on ${serversOf(bus)}`);
   const inWords = demo
@@ -80,7 +81,10 @@ function watchedBy(given: string[], options: ServeOptions): Watched {
 export async function serve(given: string[], options: ServeOptions): Promise<void> {
   const { host, port, timezone, alias: aliases = {}, allowHost: allowedHosts = [] } = options;
   const logger = await startLogs(options.logFormat);
-  const { paths, peers, bus, demo, inWords } = watchedBy(given, options);
+  const { paths, peers, bus, demo, inWords } = watchedBy(
+    given.length > 0 ? given : (options.paths ?? []),
+    options,
+  );
   const dataDir = demo ? join(options.dataDir, "demo") : options.dataDir;
   if (!demo && isDemoFolder(dataDir)) {
     throw new Error(
@@ -92,7 +96,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     ? await startDemo(bundled("demo.js"), dataDir)
     : { paths, runDir: bus ? join(dataDir, "run") : resolve(options.runDir) };
 
-  const readOnly = isOn(options.readOnly, "COMPOSITOR_READ_ONLY");
+  const readOnly = options.readOnly ?? false;
   const { journal, replica } = await joinJournal(dataDir, bus);
   const engine = startEngine(
     {
@@ -116,13 +120,13 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     journal,
   );
   replica?.inform(engine);
-  const proxied = isOn(options.trustProxy, "COMPOSITOR_TRUST_PROXY");
+  const proxied = options.trustProxy ?? false;
   const running = assemble(engine, {
     // A further host name means a proxy, through which strangers arrive on loopback.
     policy: {
       exposed: !isLoopback(host) || allowedHosts.length > 0 || proxied,
       proxied,
-      public: isOn(options.public, "COMPOSITOR_PUBLIC"),
+      public: options.public ?? false,
       token: process.env.COMPOSITOR_TOKEN?.trim() || null,
     },
     scribe: scribeProcess(bundled("scribe.js")),

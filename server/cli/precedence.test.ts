@@ -1,0 +1,93 @@
+import { writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { afterEach, expect, test, vi } from "vitest";
+import { scratchFolder } from "@/server/testing/watching";
+import { compositorProgram } from "./program";
+
+afterEach(() => void vi.unstubAllEnvs());
+
+function fileOf(content) {
+  const file = join(scratchFolder(), "settings.json");
+  const raw = typeof content === "string" || Buffer.isBuffer(content);
+  writeFileSync(file, raw ? content : JSON.stringify(content));
+  return file;
+}
+
+/** What `serve` would be given. */
+async function optionsFrom(file, ...args) {
+  const program = compositorProgram();
+  const serve = program.commands.find((command) => command.name() === "serve")!;
+  serve.action(() => undefined);
+  await program.parseAsync(["--settings", file, ...args], { from: "user" });
+  return serve.opts();
+}
+
+test("a flag comes before a variable, and that before the file, and that before the default", async () => {
+  const file = fileOf({ port: 1, host: "file.example", historyDays: 1, alias: { a: "b" } });
+  vi.stubEnv("COMPOSITOR_PORT", "2");
+  vi.stubEnv("COMPOSITOR_HOST", "variable.example");
+  expect(await optionsFrom(file, "--port", "3", "--alias", "c=d")).toMatchObject({
+    port: 3,
+    host: "variable.example",
+    historyDays: 1,
+    runDir: "/tmp",
+  });
+  expect((await optionsFrom(file, "--alias", "c=d")).alias).toEqual({ c: "d" });
+});
+
+test("a switch is turned on or off from any of them", async () => {
+  const file = fileOf({ public: true, readOnly: true, noDemo: true, trustProxy: false });
+  expect(await optionsFrom(file)).toMatchObject({ public: true, demo: false, trustProxy: false });
+  for (const name of ["PUBLIC", "READ_ONLY", "NO_DEMO"]) vi.stubEnv(`COMPOSITOR_${name}`, "false");
+  expect(await optionsFrom(file, "--read-only")).toMatchObject({
+    public: false,
+    readOnly: true,
+    demo: true,
+  });
+  vi.stubEnv("COMPOSITOR_PUBLIC", "flase");
+  await expect(optionsFrom(file)).rejects.toThrow(
+    "COMPOSITOR_PUBLIC is invalid. Use true or false.",
+  );
+});
+
+test("paths in the file start at the file, or at home", async () => {
+  const file = fileOf({ paths: ["mes agents", "~/b", "http://127.0.0.1:1"], dataDir: "data" });
+  expect(await optionsFrom(file)).toMatchObject({
+    paths: [join(dirname(file), "mes agents"), join(homedir(), "b"), "http://127.0.0.1:1"],
+    dataDir: join(dirname(file), "data"),
+  });
+});
+
+test.each([
+  '{"historyDays": 7, "allowHost": ["é.example"]}',
+  '\ufeff{\r\n  // a week\r\n  "history-days": "7",\r\n  "ALLOW_HOST": "é.example", "port": null\r\n}',
+  Buffer.from('\ufeff{"historyDays": 7, "allowHost": "é.example"}', "utf16le"),
+  Buffer.from('{"historyDays": 7, "allowHost": "é.example"}', "latin1"),
+])("a file reads alike however it was saved (%#)", async (content) => {
+  expect(await optionsFrom(fileOf(content))).toMatchObject({
+    historyDays: 7,
+    allowHost: ["é.example"],
+    port: 3000,
+  });
+});
+
+test.each([
+  ['{"prot": 80}', /"prot" is not a setting/],
+  ['{"port": "eighty"}', /^port in .*settings\.json is invalid\. Use a number up to 65535/],
+  ['{"port": [80, 81]}', /Give one value/],
+  ['{"dataDir": "a", "data-dir": "b"}', /gives dataDir twice/],
+  ['{"logFormat": "xml"}', /Allowed choices are text, json/],
+  ['{"heartbeat": 0}', /^heartbeat in .* is invalid/],
+  ['{"trace": [["a"]]}', /trace holds a list/],
+  ['{\n"port": 80,\n}', /trailing comma, at line 3/],
+  ["[]", /not a JSON object/],
+])("%s is refused in one line", async (content, message) => {
+  const error = await optionsFrom(fileOf(content)).catch((thrown: unknown) => thrown);
+  expect(error.message).toMatch(message);
+  expect(error.message).not.toContain("\n");
+});
+
+test("a settings file that is named must exist", async () => {
+  await expect(optionsFrom(join(scratchFolder(), "none.json"))).rejects.toThrow("does not exist");
+});

@@ -1,0 +1,60 @@
+import { statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import type { Option } from "commander";
+import { stripComments } from "jsonc-parser";
+import { isPeer } from "@/lib/place";
+import { causeOf } from "@/server/failure";
+import { parseJson, readTextFile } from "@/server/sources/files/json-file";
+import { isObject } from "@/server/sources/values/fields";
+
+/** What a file gives each setting, by its flag's name, as texts that could follow the flag. */
+export type FileSettings = Map<string, string[]>;
+
+/** `dataDir`, `data-dir` and `DATA_DIR` are one name. */
+const plain = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, "");
+
+export function keyOf(option: Option): string {
+  return option.name().replace(/-(.)/g, (_, initial: string) => initial.toUpperCase());
+}
+
+/** Reads JSON, with comments. Throws one line for a file that is broken or names an unknown setting. */
+export function readSettingsFile(file: string, known: Option[]): FileSettings {
+  const options = new Map(known.map((option) => [plain(option.name()), option]));
+  const settings: FileSettings = new Map();
+  try {
+    const { value } = parseJson(stripComments(readTextFile(file, statSync(file).size), " "));
+    if (!isObject(value)) throw new Error("it is not a JSON object");
+    for (const [key, given] of Object.entries(value)) {
+      const option = options.get(plain(key));
+      if (!option)
+        throw new Error(`${JSON.stringify(key)} is not a setting. See \`compositor serve --help\``);
+      if (settings.has(option.name())) throw new Error(`it gives ${keyOf(option)} twice`);
+      const texts = textsOf(given, key);
+      const isPath = /<(file|folder|paths)>/.test(option.flags);
+      settings.set(option.name(), isPath ? texts.map((path) => placed(path, file)) : texts);
+    }
+  } catch (error) {
+    throw new Error(`Cannot use the settings in ${file}: ${causeOf(error)}.`, { cause: error });
+  }
+  return settings;
+}
+
+/** A single value is a list of one, null is none, and an object is a list of `NAME=VALUE`. */
+function textsOf(given: unknown, key: string): string[] {
+  const values = isObject(given)
+    ? Object.entries(given).map(([name, value]) => `${name}=${textsOf(value, key).join()}`)
+    : [given].flat();
+  return values.flatMap((value) => {
+    if (typeof value === "string") return value.trim() || [];
+    if (typeof value === "number" || typeof value === "boolean") return String(value);
+    if (value === null) return [];
+    throw new Error(`${key} holds a list or an object where a plain value belongs`);
+  });
+}
+
+/** No shell expands a file's `~`, and its paths must not depend on where Compositor is started. */
+function placed(path: string, file: string): string {
+  if (isPeer(path)) return path;
+  return /^~($|[\\/])/.test(path) ? join(homedir(), path.slice(1)) : resolve(dirname(file), path);
+}
