@@ -32,7 +32,10 @@ export function Sheet({ title, tone, place, controls, onClose, children }: Sheet
           onOpenAutoFocus={(event) => {
             event.preventDefault();
             opener.current = document.activeElement;
-            (body.current?.querySelector("input") ?? body.current)?.focus();
+            const field = body.current?.querySelector<HTMLElement>(
+              "input:not([type=radio]), input:checked",
+            );
+            (field ?? body.current)?.focus();
           }}
           onCloseAutoFocus={() => {
             if (opener.current instanceof HTMLElement) opener.current.focus();

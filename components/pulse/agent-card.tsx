@@ -15,7 +15,7 @@ import type { Agent } from "@/lib/model/agent";
 
 function Reading({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
   return (
-    <div className="flex gap-2">
+    <div className="flex min-h-6 items-center gap-2">
       <dt className="caps flex-none font-normal tracking-wider text-muted">{label}</dt>
       <dd className="flex min-w-0 flex-1 justify-end text-right">{children}</dd>
     </div>
@@ -49,7 +49,7 @@ export function AgentCard({ agent }: { agent: Agent }): ReactNode {
           </Segment>
         </h3>
       </div>
-      <div className="relative mt-2 flex flex-1 flex-col justify-between gap-1 border-l-(length:--rail) border-tone pr-1 pl-3">
+      <div className="relative mt-1 flex flex-1 flex-col justify-between border-l-(length:--rail) border-tone pr-1 pl-3">
         <p>{agent.reason}</p>
         <dl>
           <Reading label="Reported">

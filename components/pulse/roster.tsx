@@ -1,6 +1,6 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { Anchor } from "@/components/lcars/anchor";
 import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
@@ -22,7 +22,7 @@ function isKnownFirstHand(agent: Agent): boolean {
   return agent.watched || agent.at !== null;
 }
 
-function Name({ agent: { id, colour, reason } }: { agent: Agent }): ReactNode {
+const Name = memo(function Name({ agent: { id, colour, reason } }: { agent: Agent }): ReactNode {
   return (
     <Anchor
       href={agentHref(id)}
@@ -33,7 +33,7 @@ function Name({ agent: { id, colour, reason } }: { agent: Agent }): ReactNode {
       {id}
     </Anchor>
   );
-}
+});
 
 function Cards({ agents }: { agents: Agent[] }): ReactNode {
   const heardOf = agents.filter((agent) => !isKnownFirstHand(agent));

@@ -33,8 +33,10 @@ export function LinkSheet({ onClose }: { onClose: () => void }): ReactNode {
         <p role="status">{outcome}</p>
         {LOOPBACK.test(location.hostname) ? (
           <Notice title="It works only on this machine" tone="warn">
-            For others to reach it, start Compositor with --host, or behind a proxy with
-            --allow-host. They see what their own role allows.
+            For others to reach it, start Compositor with{" "}
+            <code className="whitespace-nowrap">--host</code>, or behind a proxy with{" "}
+            <code className="whitespace-nowrap">--allow-host</code>. They see what their own role
+            allows.
           </Notice>
         ) : (
           <p className="text-muted">

@@ -116,7 +116,7 @@ export function Palette({ onCopyLink, onClose }: PaletteProps): ReactNode {
               }}
               className="group mb-1 flex cursor-pointer gap-3 data-[selected=true]:bg-well"
             >
-              <span className="caps w-20 flex-none md:w-26 bg-slate px-2 py-1 text-right text-label text-black group-data-[selected=true]:bg-ink">
+              <span className="caps w-26 flex-none bg-slate px-2 py-1 text-right text-label text-black group-data-[selected=true]:bg-ink">
                 {kind}
               </span>
               <span className="my-1 min-w-0 pr-2">
