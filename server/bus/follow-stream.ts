@@ -99,7 +99,7 @@ export function followStream(bus: Bus, stream: Stream, reader: StreamReader): Fo
     }
   })();
 
-  void (async () => {
+  async function readMeanwhile(): Promise<void> {
     while (!isOver()) {
       const next =
         current || position === null || !bus.isUp()
@@ -113,7 +113,8 @@ export function followStream(bus: Bus, stream: Stream, reader: StreamReader): Fo
         await sleep(RETRY_MS);
       }
     }
-  })();
+  }
+  void readMeanwhile();
 
   return {
     caughtUp,
