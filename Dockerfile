@@ -1,9 +1,9 @@
 FROM node:22-bookworm AS build
 WORKDIR /opt/compositor
-COPY package.json package-lock.json ./
-RUN npm ci --no-audit --no-fund
 COPY . .
-RUN npm run build && npm prune --omit=dev && rm -rf .next/cache
+# Installing also builds. Next's image optimiser is never used, and its library is under the LGPL.
+RUN npm ci --no-audit --no-fund && npm prune --omit=dev \
+    && rm -rf .next/cache node_modules/sharp node_modules/@img
 
 FROM node:22-bookworm-slim
 WORKDIR /opt/compositor

@@ -56,7 +56,7 @@ export function generateMesh(parent: string, { messages, kept }: Shape): string 
   return folder;
 }
 
-export function insertMessage(sql: Sql, message: Sent): void {
+function insertMessage(sql: Sql, message: Sent): void {
   const { claims, flags, processed, ...fields } = message;
   const id = sql.run(
     `INSERT INTO transport_messages (session_name, thread_id, filename, turn, message_type, from_agent,

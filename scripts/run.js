@@ -30,6 +30,7 @@ export function run(program, args, { env = {}, output = "stderr", shell = false 
 
 const TOOLS = {
   eslint: "eslint/bin/eslint.js",
+  knip: "knip/bin/knip.js",
   next: "next/dist/bin/next",
   playwright: "@playwright/test/cli.js",
   prettier: "prettier/bin/prettier.cjs",

@@ -20,6 +20,9 @@ try {
   runTool("eslint", ["--max-warnings=0", "."], { output: "stdout" });
   runTool("prettier", ["--check", "."], { output: "stdout" });
 
+  report("Looking for dead code.");
+  runTool("knip", ["--no-progress"], { output: "stdout" });
+
   report("Checking types.");
   runTool("tsc", ["-p", "tsconfig.source.json"], { output: "stdout" });
 

@@ -15,6 +15,8 @@ export interface ServerProcess {
 }
 
 export interface Launch {
+  /** The command's script, if not this clone's. */
+  cli?: string;
   args: string[];
   cwd: string;
   env: Record<string, string>;
@@ -28,8 +30,14 @@ const ADDRESS = /http:\/\/127\.0\.0\.1:\d+(?=\D)/;
 const readyHealth = z.object({ ready: z.literal(true) });
 
 /** Starts the built command, and resolves once it has read every source. */
-export async function launchServer({ args, cwd, env, onOutput }: Launch): Promise<ServerProcess> {
-  const child = spawn(process.execPath, [path.join(root, "dist", "cli.js"), ...args], {
+export async function launchServer({
+  cli = path.join(root, "dist", "cli.js"),
+  args,
+  cwd,
+  env,
+  onOutput,
+}: Launch): Promise<ServerProcess> {
+  const child = spawn(process.execPath, [cli, ...args], {
     cwd,
     env: { ...process.env, ...env },
     stdio: ["ignore", "pipe", "pipe"],

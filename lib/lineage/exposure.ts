@@ -3,7 +3,7 @@ import type { Exposure, Graph, Verification } from "./model";
 import { KNOCK_ON_ORDERS, ordersFrom, stepsTo } from "./walk";
 
 /** Verified claims, of all the claims and open flags in the evidence. Null with none of either. */
-export function verifiedShare({ claims, verified, openFlags }: Verification): number | null {
+function verifiedShare({ claims, verified, openFlags }: Verification): number | null {
   return claims + openFlags === 0 ? null : verified / (claims + openFlags);
 }
 

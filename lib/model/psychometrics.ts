@@ -45,7 +45,7 @@ export const Sensor = Base.extend({
 });
 export type Sensor = z.infer<typeof Sensor>;
 
-export const Measured = z.object({ value: z.number(), at: text, from: z.string() });
+const Measured = z.object({ value: z.number(), at: text, from: z.string() });
 export type Measured = z.infer<typeof Measured>;
 
 export const Reading = z.object({

@@ -17,7 +17,7 @@ const capped = (value: number): number => Math.min(100, value);
 const signed = (value: number): number => Math.max(-1, sat(value));
 export const rounded = (value: number, places = 2): number => Number(value.toFixed(places)) + 0;
 
-export function zoneOf(pressure: number): string {
+function zoneOf(pressure: number): string {
   return ZONES.find(({ to }) => pressure < to)?.name ?? "overwhelmed";
 }
 

@@ -6,7 +6,7 @@ import { progressOf } from "@/server/queries/progress";
 const EVERY_MS = 1000;
 const CELLS = 30;
 
-export function barOf({ done, total }: Progress): string {
+function barOf({ done, total }: Progress): string {
   const lit = Math.floor((CELLS * done) / total);
   const [read, all] = [done, total].map((count) => count.toLocaleString("en"));
   const bar = "█".repeat(lit).padEnd(CELLS, "░");
