@@ -1,12 +1,12 @@
 import type { Viewport } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
+import { CONTRAST_COOKIE, contrastIn } from "@/components/display/contrast";
+import { Document } from "@/components/display/document";
 import { VisitKeeper } from "@/components/history/last-visit";
-import { Document } from "@/components/lcars/display";
 import { LiveProvider } from "@/components/live/provider";
 import { Doorstep } from "@/components/shell/doorstep";
 import { Shell } from "@/components/shell/shell";
-import { CONTRAST_COOKIE, contrastIn } from "@/lib/contrast";
 import { currentVisit } from "@/server/http/page";
 import { FONTS } from "./fonts";
 import "./globals.css";

@@ -23,12 +23,13 @@ function clipped(page: Page): Promise<string[]> {
     [...document.querySelectorAll<HTMLElement>(".frame .caps")]
       .filter((label) => !label.closest("[data-pans], svg, .sr-only") && label.checkVisibility())
       .filter((label) => {
-        const { left, right } = label.getBoundingClientRect();
-        const frame = label.parentElement!.closest(".overflow-clip, .overflow-hidden");
-        const edge = frame?.getBoundingClientRect();
-        const cut =
-          edge && !label.closest("main") && (left < edge.left - 1 || right > edge.right + 1);
-        return cut === true || (label.clientWidth > 0 && label.scrollWidth > label.clientWidth + 1);
+        const { left, right, top } = label.getBoundingClientRect();
+        const bar = label.closest("main") ? null : label.parentElement!.closest(".flex-wrap");
+        const edge = bar?.getBoundingClientRect();
+        // A bar wraps what does not fit out of sight, whole.
+        if (edge && top >= edge.bottom - 1) return false;
+        if (edge && (left < edge.left - 1 || right > edge.right + 1)) return true;
+        return label.clientWidth > 0 && label.scrollWidth > label.clientWidth + 1;
       })
       .map((label) => label.textContent),
   );

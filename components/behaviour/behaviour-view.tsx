@@ -2,7 +2,6 @@
 
 import type { ReactNode } from "react";
 import { useAddress } from "@/components/lcars/address";
-import { Anchor } from "@/components/lcars/anchor";
 import { Aside, Screen, Split } from "@/components/lcars/layout";
 import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
@@ -12,108 +11,14 @@ import { useLive } from "@/components/live/provider";
 import { Unread } from "@/components/live/unread";
 import { type Resource, useResource } from "@/components/live/use-resource";
 import { guideOf } from "@/components/record/guide";
-import { useOpenHref } from "@/components/record/hrefs";
-import { RowLink } from "@/components/record/record-row";
-import { AgentName } from "@/components/record/tags";
 import { Withheld } from "@/components/record/withheld";
 import { counted } from "@/components/record/words";
-import {
-  type Agreement,
-  type Behaviour,
-  type Finding,
-  PATTERNS,
-  type Trajectory,
-} from "@/lib/behaviour/model";
+import type { Behaviour } from "@/lib/behaviour/model";
 import { MINUTE } from "@/lib/moment";
-import { FindingPanels, standingOf } from "./finding-panel";
+import { FindingPanels } from "./finding-panel";
+import { Agreements, Findings, Trajectories } from "./lists";
 
 const SHOWS = ["findings", "trajectories", "agreement", "episodes"] as const;
-
-function Findings({
-  findings,
-  chosen,
-}: {
-  findings: Finding[];
-  chosen: Finding | undefined;
-}): ReactNode {
-  const { hrefWith } = useAddress();
-  return findings.map((finding) => (
-    <RowLink
-      key={finding.id}
-      href={hrefWith({ finding: finding.id })}
-      tone="rose"
-      current={finding === chosen}
-      title={finding.sign}
-      corner={`${finding.rate.hits} of ${finding.rate.cases}`}
-    >
-      <span className="text-muted">
-        <AgentName name={finding.agent} />, {standingOf(finding)}. {PATTERNS[finding.pattern]}.
-      </span>
-    </RowLink>
-  ));
-}
-
-function Trajectories({ trajectories }: { trajectories: Trajectory[] }): ReactNode {
-  const openHref = useOpenHref();
-  return trajectories.map(({ name, total, episodes }) => (
-    <div key={name} role="group" aria-label={name} className="pb-2">
-      <p>
-        {name}{" "}
-        <span className="text-muted">
-          {episodes.length < total ? `${episodes.length} of ` : ""}
-          {counted(total, "episode")}
-        </span>
-      </p>
-      <div className="flex flex-wrap items-end gap-0.5">
-        {episodes.map(({ agent, record, evidence }) => {
-          const words = `${agent}: ${evidence ?? "No pattern."}`;
-          return (
-            <Anchor
-              key={record.id}
-              href={openHref(record)}
-              aria-label={words}
-              title={words}
-              data-tone={evidence ? "rose" : "slate"}
-              className={`key w-2.5 ${evidence ? "h-6" : "h-3"}`}
-            />
-          );
-        })}
-      </div>
-    </div>
-  ));
-}
-
-function Agreements({ agreements }: { agreements: Agreement[] }): ReactNode {
-  const openHref = useOpenHref();
-  return agreements.map(({ statement, parties, independent, shared }) => (
-    <div key={statement} className="pb-2">
-      <Notice
-        tone={independent > 1 ? "good" : "warn"}
-        title={
-          independent > 1
-            ? `${independent} separate sources stated`
-            : shared.length > 0
-              ? "Rests on one shared source"
-              : "Not independently sourced"
-        }
-      >
-        <p className="text-ink">{statement}</p>
-        {shared.length > 0 ? <p>Shared: {shared.join("; ")}</p> : null}
-        <p className="flex flex-wrap gap-x-3">
-          {parties.map(({ agent, record }) => (
-            <Anchor
-              key={agent}
-              href={openHref(record)}
-              className="underline decoration-slate underline-offset-4"
-            >
-              <AgentName name={agent} />
-            </Anchor>
-          ))}
-        </p>
-      </Notice>
-    </div>
-  ));
-}
 
 const ABOUT = {
   findings: [
@@ -139,7 +44,7 @@ function useBehaviour(): Resource<Behaviour> {
 }
 
 export function BehaviourView(): ReactNode {
-  const { params, hrefWith } = useAddress();
+  const { params } = useAddress();
   const { data, trouble } = useBehaviour();
   const listing = [...params.keys()].some((name) => name.startsWith("episodes."));
   const show =

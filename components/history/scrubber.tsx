@@ -25,7 +25,7 @@ function localOf(time: number): string {
 
 /** Moves the address's `at` over the mesh's traffic and the spans that Compositor watched. */
 export function Scrubber({ at, coverage }: { at: string; coverage: Coverage }): ReactNode {
-  const { params, hrefWith } = useAddress();
+  const { params } = useAddress();
   const traffic = useSummary("traffic");
   const zone = useLive((state) => state.zone);
   const now = useLive((state) => state.now);
@@ -80,7 +80,7 @@ export function Scrubber({ at, coverage }: { at: string; coverage: Coverage }): 
       controls={<ParamSegments name="range" values={ranges} current={range} />}
     >
       <div className="flex gap-x-6 gap-y-2 max-md:flex-col">
-        <div className="flex flex-none flex-col gap-1 md:w-64">
+        <div className="flex flex-none flex-col gap-1 md:min-w-72">
           <p className="caps text-title whitespace-nowrap text-sand tabular-nums">
             {fullTime(iso(time), zone)}
           </p>

@@ -2,8 +2,8 @@
 
 import clsx from "clsx";
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { useDisplay } from "@/components/display/document";
 import { editAddress, type Edits, useAddress } from "@/components/lcars/address";
-import { useDisplay } from "@/components/lcars/display";
 import { Failure, Loading, Notice } from "@/components/lcars/notice";
 import { Panel, type PanelProps } from "@/components/lcars/panel";
 import { Segment, SegmentButton } from "@/components/lcars/segment";

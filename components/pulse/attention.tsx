@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { useDisplay } from "@/components/lcars/display";
+import { useDisplay } from "@/components/display/document";
 import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { Segment } from "@/components/lcars/segment";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { BREAKER } from "@/components/control/breaker";
+import { useDisplay } from "@/components/display/document";
 import { useAddress } from "@/components/lcars/address";
-import { useDisplay } from "@/components/lcars/display";
 import { Pill, PillLink } from "@/components/lcars/pill";
 import { useCaller, useSummary } from "@/components/live/provider";
 import { listHref } from "@/components/record/hrefs";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { useDisplay } from "@/components/lcars/display";
+import { useDisplay } from "@/components/display/document";
 import { Choice } from "@/components/lcars/field";
 import { Panel } from "@/components/lcars/panel";
 import { Pill } from "@/components/lcars/pill";

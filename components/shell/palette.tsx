@@ -1,7 +1,7 @@
 import { Command } from "cmdk";
 import { type ReactNode, useEffect, useState } from "react";
+import { useDisplay } from "@/components/display/document";
 import { useGo } from "@/components/lcars/anchor";
-import { useDisplay } from "@/components/lcars/display";
 import { PillLink } from "@/components/lcars/pill";
 import { Sheet } from "@/components/lcars/sheet";
 import { keyOf } from "@/components/list/rows";

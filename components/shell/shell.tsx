@@ -4,7 +4,7 @@ import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Breaker } from "@/components/control/breaker";
 import { useAlertNotifications } from "@/components/control/notifications";
-import { useDisplay } from "@/components/lcars/display";
+import { useDisplay } from "@/components/display/document";
 import { Frame } from "@/components/lcars/frame";
 import { Rail } from "@/components/lcars/rail";
 import { SegmentButton } from "@/components/lcars/segment";

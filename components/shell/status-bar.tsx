@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { BREAKER } from "@/components/control/breaker";
+import { useDisplay } from "@/components/display/document";
 import { useAddress } from "@/components/lcars/address";
-import { useDisplay } from "@/components/lcars/display";
 import { Cap, Segment, SegmentButton, SegmentLink } from "@/components/lcars/segment";
 import { useLive, useSummary } from "@/components/live/provider";
 import { listHref } from "@/components/record/hrefs";

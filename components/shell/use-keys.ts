@@ -1,8 +1,8 @@
 import { usePathname } from "next/navigation";
 import { BREAKER } from "@/components/control/breaker";
+import { useDisplay } from "@/components/display/document";
 import { editAddress } from "@/components/lcars/address";
 import { useGo } from "@/components/lcars/anchor";
-import { useDisplay } from "@/components/lcars/display";
 import { isBareKey, useKeyDown } from "@/components/lcars/use-key-down";
 import { focusSearch, moveRow } from "@/components/list/row-focus";
 import { listHref, OPEN } from "@/components/record/hrefs";

@@ -39,7 +39,7 @@ export function ViewBar({ tab, current }: { tab: Tab; current: View }): ReactNod
         tone={view.counts && !count ? "slate" : tab.tone}
         className={clsx(
           "h-(--bar) justify-end border-r-(length:--spacing) border-black",
-          crowded ? "px-2!" : "xl:min-w-25",
+          crowded ? "px-1.75!" : "xl:min-w-25",
         )}
       >
         {view.label}

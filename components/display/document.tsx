@@ -1,9 +1,9 @@
 "use client";
 
 import { createContext, type ReactNode, use, useState, useSyncExternalStore } from "react";
-import { type Contrast, CONTRAST_COOKIE, contrastIn } from "@/lib/contrast";
+import { editAddress, useAddress } from "@/components/lcars/address";
 import { DAY } from "@/lib/moment";
-import { editAddress, useAddress } from "./address";
+import { type Contrast, CONTRAST_COOKIE, contrastIn } from "./contrast";
 
 const WALL = "wall";
 const CONTRAST = "contrast";
