@@ -3,7 +3,7 @@ import { MIN_CASES, type Rate, rateOf, sumOf } from "./rate";
 /** Where each band of confidence begins. Real values crowd at the top, so bands are narrower there. */
 export const CONFIDENCE_STARTS = [0, 0.5, 0.7, 0.8, 0.9, 0.95];
 /** Two points always make a line, so a curve takes three. */
-export const MIN_BANDS = 3;
+const MIN_BANDS = 3;
 
 /** The claims of one agent that state one confidence. */
 export interface ClaimTally {
