@@ -31,8 +31,8 @@ function Row({ kind, open, all }: { kind: Kind; open: number; all: number | null
       <td className="pl-3 whitespace-nowrap text-muted">
         {all === null ? "unknown" : formatNumber(Math.max(0, all - open))}
       </td>
-      <td className="w-0 pl-3 md:pl-6">
-        <span data-tone="lilac" className="flex gap-1">
+      <td className="pl-3 sm:w-0 md:pl-6">
+        <span data-tone="lilac" className="flex justify-end gap-1 max-sm:flex-wrap">
           {ROW_CHOICES.map(([format, label], place) => (
             <a
               key={format}
@@ -40,7 +40,7 @@ function Row({ kind, open, all }: { kind: Kind; open: number; all: number | null
               data-row={place === 0 || undefined}
               href={`/api/v1/export/${kind}?${AS_PUBLIC}&format=${format}`}
               aria-label={`${label} of ${name}`}
-              className="key caps px-2 py-0.5 text-label whitespace-nowrap first:rounded-l-full last:rounded-r-full md:px-3"
+              className="key caps px-2 py-0.5 text-label whitespace-nowrap first:rounded-l-full last:rounded-r-full max-sm:rounded-full md:px-3"
             >
               {label}
             </a>

@@ -50,7 +50,12 @@ export function AgentCard({ agent }: { agent: Agent }): ReactNode {
         </h3>
       </div>
       <div className="relative mt-1 flex flex-1 flex-col justify-between border-l-(length:--rail) border-tone pr-1 pl-3">
-        <p>{agent.reason}</p>
+        {/* The whole reason for being nominal would fill the card, and is in its record. */}
+        <p>
+          {agent.status === "nominal"
+            ? "It reports on time, and nothing known is amiss."
+            : agent.reason}
+        </p>
         <dl>
           <Reading label="Reported">
             {agent.at ? <Time at={agent.at} form="relative" /> : <Absent why="never" />}
