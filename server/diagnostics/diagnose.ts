@@ -12,7 +12,7 @@ import { isLocal } from "@/lib/place";
 import type { View } from "@/server/engine/engine";
 import { select } from "@/server/index/select";
 import type { Reader } from "@/server/queries/reader";
-import type { Place } from "./inspect";
+import type { Place } from "./inspection";
 import { livenessOf, subsystemChecks } from "./subsystems";
 
 function placesIn(reader: Reader): { local: Place[]; remote: string[] } {

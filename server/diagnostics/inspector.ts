@@ -7,7 +7,7 @@ import type { Diagnosis } from "@/lib/diagnostics/model";
 import { MINUTE } from "@/lib/moment";
 import { Refusal } from "@/lib/refusal";
 import { stored } from "@/server/sql";
-import type { Inspection } from "./inspect";
+import type { Inspection } from "./inspection";
 
 const TIME_LIMIT_MINUTES = 10;
 const MOST_WAITING = 4;

@@ -1,6 +1,7 @@
 import { constants, setPriority } from "node:os";
 import { json } from "node:stream/consumers";
-import { inspect, Inspection } from "./inspect";
+import { inspect } from "./inspect";
+import { Inspection } from "./inspection";
 
 // What a server runs for levels 2 and 1. It takes its job on standard input.
 try {

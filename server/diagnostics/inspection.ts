@@ -1,0 +1,18 @@
+import { z } from "zod";
+
+/** One agent's folder, or a lone database. */
+export const Place = z.object({
+  agent: z.string(),
+  folder: z.string().nullable(),
+  databases: z.array(z.string()),
+});
+export type Place = z.infer<typeof Place>;
+
+export const Inspection = z.object({
+  places: z.array(Place),
+  /** Level 1, and not 2. */
+  thorough: z.boolean(),
+  publicKey: z.string().nullable(),
+  scratch: z.string(),
+});
+export type Inspection = z.infer<typeof Inspection>;
