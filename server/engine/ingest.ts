@@ -54,14 +54,17 @@ export const startIngest: StartIngest = (settings, tell) => {
   }
 
   function start(): void {
+    // A straggler of this try must not stop a later one.
+    let own: Upkeep | null = null;
     try {
       rmSync(scratchDir, { recursive: true, force: true });
       // A source that cannot read the ledger would blame its agent, so it is stopped first.
-      const index = openIndexWriter(indexFileIn(dataDir), aliases, (error) => upkeep?.abort(error));
+      const index = openIndexWriter(indexFileIn(dataDir), aliases, (error) => own?.abort(error));
       const context = { ledger: index.ledger, timezone, publicKey, scratchDir };
-      upkeep = keepUp(index, (emit) => followFeeds(settings, { ...context, emit }), { tell, fail });
+      own = keepUp(index, (emit) => followFeeds(settings, { ...context, emit }), { tell, fail });
+      upkeep = own;
     } catch (error) {
-      setImmediate(fail, error);
+      retry = setTimeout(fail, 0, error);
     }
   }
 

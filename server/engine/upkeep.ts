@@ -85,7 +85,21 @@ export function keepUp(
     });
   }
 
-  const mesh = follow(emit);
+  function close(): void {
+    phase = "stopped";
+    clearTimeout(settling);
+    clearTimeout(assessing);
+    index.close();
+  }
+
+  let mesh: RunningMesh;
+  try {
+    mesh = follow(emit);
+  } catch (error) {
+    // Left open, its transaction would lock out the writer of the next try.
+    close();
+    throw error;
+  }
   const stopPolling = pollSparingly(() => {
     const wasBusy = busy || phase !== "live";
     busy = false;
@@ -125,10 +139,8 @@ export function keepUp(
     stop() {
       phase = "stopped";
       stopPolling();
-      clearTimeout(settling);
-      clearTimeout(assessing);
       mesh.stop();
-      index.close();
+      close();
     },
   };
 }
