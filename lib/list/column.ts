@@ -1,9 +1,15 @@
+import { isDateOnly } from "@/lib/moment";
+
 export type Scalar = string | number | boolean | null;
 
 /** A value of a record that lists can filter by and, unless it is a `list`, sort by. */
 export interface Column<R> {
   type: "text" | "number" | "boolean" | "list";
   of: (record: R) => Scalar | readonly string[];
+}
+
+export function isTime(column: string): boolean {
+  return column === "at" || column.endsWith("At");
 }
 
 type FieldsOf<R, V> = { [F in keyof R]: R[F] extends V ? F : never }[keyof R] & string;
@@ -20,11 +26,16 @@ export function fields<R extends object>(
   const types = ["text", "number", "boolean", "list"] as const;
   return Object.fromEntries(
     types.flatMap((type) =>
-      (byType[type] ?? []).map((field) => [
-        field,
+      (byType[type] ?? []).map((field) => {
         // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- FieldsOf has checked it
-        { type, of: (record: R) => record[field] as Scalar | string[] },
-      ]),
+        const held = (record: R): Scalar | string[] => record[field] as Scalar | string[];
+        return [field, { type, of: isTime(field) ? (record: R) => instantOf(held(record)) : held }];
+      }),
     ),
   );
+}
+
+/** Times are compared as text, where a date alone would come before the start of its own day. */
+function instantOf(value: Scalar | string[]): Scalar | string[] {
+  return typeof value === "string" && isDateOnly(value) ? `${value}T00:00:00.000Z` : value;
 }

@@ -1,7 +1,7 @@
 import { columnsOf, commonColumns, entryOf, isKind } from "@/lib/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
 import { Refusal } from "@/lib/refusal";
-import type { Column } from "./column";
+import { type Column, isTime } from "./column";
 import type { ListName } from "./name";
 
 export const DEFAULT_LIMIT = 50;
@@ -108,7 +108,7 @@ function parseValue(name: string, type: Column<MeshRecord>["type"], text: string
     if (text.trim() !== "" && Number.isFinite(Number(text))) return Number(text);
     throw new Refusal(400, `"${name}" takes a number, not "${text}".`);
   }
-  return /^(at|\w+At)\b/.test(name) ? parseTime(name, text) : text;
+  return isTime(name.replace(/\..*/, "")) ? parseTime(name, text) : text;
 }
 
 /** Times are compared as text, so each is first brought to the spelling that records use. */

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { KINDS } from "@/lib/catalogue";
 import { fieldsOf } from "@/lib/export/fields";
 import type { Edge } from "@/lib/lineage/model";
+import { isTime } from "@/lib/list/column";
 import type { Kind } from "@/lib/model/record";
 import type { SqlTable } from "@/lib/sql/model";
 import { scalarColumnsOf } from "@/server/index/columns";
@@ -32,8 +33,10 @@ function typeOf(schema: z.core.$ZodType): string {
 }
 
 function viewOf(kind: Kind): View {
-  // The indexed `turn` leaves out turns that are text.
-  const indexed = scalarColumnsOf(kind).filter((name) => name !== "turn");
+  // The indexed `turn` leaves out turns that are text, and an indexed time is never a date alone.
+  const indexed = scalarColumnsOf(kind).filter(
+    (name) => name === "at" || (name !== "turn" && !isTime(name)),
+  );
   const columns = fieldsOf(kind)
     .filter(([name]) => name !== "kind")
     .map(([name, schema]) => ({

@@ -1,7 +1,8 @@
+import { isTime } from "@/lib/list/column";
 import type { Kind } from "@/lib/model/record";
 import { quote, type Sql } from "@/server/sql";
 import { type Cell, type Cells, isList } from "./columns";
-import { dayOf, isTime, type Rollup, rollupsOf } from "./rollups";
+import { dayOf, type Rollup, rollupsOf } from "./rollups";
 
 export interface Counters {
   add: (kind: Kind, cells: Cells, amount: 1 | -1) => void;

@@ -75,10 +75,6 @@ export function rollupOver(kind: Kind, columns: string[]): Rollup | undefined {
   );
 }
 
-export function isTime(column: string): boolean {
-  return column === "at" || column.endsWith("At");
-}
-
 export function dayOf(time: string): string {
   return `${time.slice(0, 10)}T00:00:00.000Z`;
 }

@@ -1,8 +1,8 @@
+import { isTime } from "@/lib/list/column";
 import { kindsOf } from "@/lib/list/name";
 import { columnOf, type ListQuery, type Share } from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
 import { type Cell, isList } from "@/server/index/columns";
-import { isTime } from "@/server/index/rollups";
 import { tablesOf } from "@/server/index/schema";
 import { quote } from "@/server/sql";
 import { type Filter, withAliases } from "./filter";

@@ -86,6 +86,22 @@ test("any filter and order, in pages of any size, gives what the browser's own r
   );
 });
 
+test("takes a date alone as the start of its day, in a list and in its total alike", async () => {
+  const { page } = await meshOf([
+    { subject: "Dated", processed: 1, processed_at: "2026-05-05" },
+    { subject: "Timed", processed: 1, processed_at: "2026-05-05T10:00:00Z" },
+  ]);
+  for (const [filter, subjects] of Object.entries({
+    "processedAt.from=2026-05-05": ["Dated", "Timed"],
+    "processedAt.below=2026-05-05": [],
+    "processedAt.below=2026-05-05T09:00:00Z": ["Dated"],
+    "processedAt=2026-05-05": ["Dated"],
+  })) {
+    const { items, total } = page("messages", `${filter}&sort=processedAt`);
+    expect([items.map(({ subject }) => subject), total]).toEqual([subjects, subjects.length]);
+  }
+});
+
 test("finds words by their beginnings, phrases, accents and Chinese, and takes any text", async () => {
   const subjects = [
     "Café opening hours",

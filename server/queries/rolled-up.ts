@@ -1,8 +1,9 @@
+import { isTime } from "@/lib/list/column";
 import type { Condition } from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
 import { DAY } from "@/lib/moment";
 import { isList } from "@/server/index/columns";
-import { dayOf, isTime, rollupOver } from "@/server/index/rollups";
+import { dayOf, rollupOver } from "@/server/index/rollups";
 import { quote, type Sql } from "@/server/sql";
 import { allOf, comparison } from "./filter";
 
