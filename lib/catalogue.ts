@@ -21,7 +21,7 @@ const catalogue: { [K in Kind]: Entry<Records[K]> } = {
     title: (agent) => agent.id,
     columns: {
       ...fields({ text: ["status", "role"], number: ["backlog"], boolean: ["watched", "paused"] }),
-      scheduled: { type: "boolean", of: (agent) => agent.schedule !== null },
+      scheduled: { type: "boolean", tellsOf: "schedule", of: (agent) => agent.schedule !== null },
     },
     sort: "id",
     guarded: {
@@ -57,7 +57,11 @@ const catalogue: { [K in Kind]: Entry<Records[K]> } = {
         list: ["to", "filenames", "inResponseTo", "unprocessedBy"],
       }),
       agent: { type: "list", of: (message) => [message.from, ...message.to] },
-      consensus: { type: "boolean", of: (message) => message.consensus !== null },
+      consensus: {
+        type: "boolean",
+        tellsOf: "consensus",
+        of: (message) => message.consensus !== null,
+      },
       turn: { type: "number", of: ({ turn }) => (typeof turn === "number" ? turn : null) },
     },
     sort: "-at",
@@ -344,7 +348,7 @@ const catalogue: { [K in Kind]: Entry<Records[K]> } = {
 /** The columns of every kind, and so of lists that mix kinds. */
 export const commonColumns: Record<string, Column<Base>> = {
   ...fields<Base>({ text: ["id", "agent", "at"], list: ["facets"] }),
-  caveated: { type: "boolean", of: (record) => record.caveats.length > 0 },
+  caveated: { type: "boolean", tellsOf: "caveats", of: (record) => record.caveats.length > 0 },
 };
 
 export function isKind(name: string): name is Kind {

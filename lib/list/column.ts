@@ -6,6 +6,8 @@ export type Scalar = string | number | boolean | null;
 export interface Column<R> {
   type: "text" | "number" | "boolean" | "list";
   of: (record: R) => Scalar | readonly string[];
+  /** The field whose presence it tells of. Where that is guarded, this is false. */
+  tellsOf?: string;
 }
 
 export function isTime(column: string): boolean {

@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
+import { columnsOf, KINDS } from "@/lib/catalogue";
+import { parseListQuery } from "@/lib/list/query";
 import { createAgent } from "@/server/testing/agent-folder";
 import { scratchFolder, watching } from "@/server/testing/watching";
+import { breakdown } from "./breakdown";
 import { changesBetween, currentPosition } from "./changes";
 import { recordDetail } from "./record";
 
@@ -40,4 +43,25 @@ test("the open audience gets no private record, subject, body or path, by any qu
   expect(everything).not.toMatch(/secret|compositor-/i);
   expect(all("records", "q=secret", "open")).toEqual([]);
   expect(total("records", "q=secret")).toBeGreaterThan(4);
+});
+
+test("no column tells the open audience more than the records that it gets", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  const row = { session_name: "tides", filename: "from-heron-001.json", timestamp: "never" };
+  agent.insert("transport_messages", row);
+  agent.write("transport/sessions/local-coordination/mesh-state-heron.json", {
+    agent_id: "heron",
+    timestamp: new Date().toISOString(),
+    schedule: { cron_interval_min: 5 },
+  });
+  const { engine, all, total } = await watching(agent.folder);
+  expect([total("messages", "caveated=true"), total("agents", "scheduled=true")]).toEqual([1, 1]);
+
+  for (const kind of KINDS) {
+    const [records, query] = [all(kind, "", "open"), parseListQuery(kind, new URLSearchParams())];
+    for (const [name, { of }] of columnsOf(kind)) {
+      const told = breakdown(engine.views.open.reader, query, name).map(({ value }) => value);
+      expect(new Set(told), `${kind}.${name}`).toEqual(new Set(records.flatMap(of)));
+    }
+  }
 });

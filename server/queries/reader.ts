@@ -1,7 +1,7 @@
 import { guardedFieldsOf, KINDS } from "@/lib/catalogue";
 import type { Kind, MeshRecord } from "@/lib/model/record";
 import { type Audience, levelOf } from "@/lib/tier";
-import { isList, scalarColumnsOf } from "@/server/index/columns";
+import { indexedColumnsOf, isList, scalarColumnsOf } from "@/server/index/columns";
 import { rollupsOf } from "@/server/index/rollups";
 import { tablesOf } from "@/server/index/schema";
 import { quote, type Sql, sqlOn, stored } from "@/server/sql";
@@ -51,8 +51,11 @@ export function openReader(
 function viewsOf(kind: Kind): string {
   const { records, tags } = tablesOf(kind);
   const guarded = Object.keys(guardedFieldsOf(kind));
-  const shown = (name: string): string =>
-    guarded.includes(name) ? `NULL ${quote(name)}` : quote(name);
+  function shown(name: string): string {
+    const tellsOf = indexedColumnsOf(kind).get(name)?.tellsOf;
+    if (tellsOf !== undefined && guarded.includes(tellsOf)) return `0 ${quote(name)}`;
+    return guarded.includes(name) ? `NULL ${quote(name)}` : quote(name);
+  }
   const columns = scalarColumnsOf(kind).map(shown);
   const rollups = rollupsOf(kind).map(({ table, columns: names }) => {
     const hidden = names.some((name) => guarded.includes(name) && isList(kind, name));
