@@ -46,7 +46,6 @@ export const Sensor = Base.extend({
 export type Sensor = z.infer<typeof Sensor>;
 
 const Measured = z.object({ value: z.number(), at: text, from: z.string() });
-export type Measured = z.infer<typeof Measured>;
 
 export const Reading = z.object({
   /** Null when it has no value, since a deciding input is missing. */
