@@ -53,6 +53,7 @@ test("any filter and order, in pages of any size, gives what the browser's own r
     "processed=false",
     "turn.from=2",
     "turn.below=10",
+    "at.from=9999-12-31T10:00:00Z",
     "to=human&to=heron",
     "session=tides",
     "at.from=2026-05-05T09:59:59Z",

@@ -1,7 +1,6 @@
 import { isTime } from "@/lib/list/column";
 import type { Condition } from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
-import { DAY } from "@/lib/moment";
 import { isList } from "@/server/index/columns";
 import { dayOf, rollupOver } from "@/server/index/rollups";
 import { quote, type Sql } from "@/server/sql";
@@ -24,8 +23,9 @@ export function cutIntoDays(conditions: Condition[]): Cut {
   conditions.forEach((condition, place) => {
     if (!ragged(condition)) return;
     const { column, test } = condition;
-    const start = Date.parse(dayOf(String(condition.value)));
-    const value = new Date(test === "from" ? start + DAY : start).toISOString();
+    const start = dayOf(String(condition.value));
+    // The day's end, spelled so that it sorts right after the last day of 9999 too.
+    const value = test === "from" ? start.replace("T00", "T24") : start;
     ends.push([...days, { column, test: test === "from" ? "below" : "from", value }]);
     days[place] = { column, test, value };
   });

@@ -106,7 +106,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
         progress = { done: Math.min(done, paths.length), total: paths.length };
       if (done >= paths.length) break;
       if (!readOnce) emit([amendment(ledger, whole, [status("reading")])]);
-      await backgroundTurn({ eager: changed || !readOnce });
+      await backgroundTurn({ eager: changed || fullScanAt === 0 });
     }
     return changed;
   }
