@@ -1,8 +1,11 @@
+import { KINDS } from "@/lib/catalogue";
 import type { Kind } from "@/lib/model/record";
 import { termsOf } from "@/lib/search/terms";
 import { rollupsOf } from "@/server/index/rollups";
 import { tablesOf } from "@/server/index/schema";
 import type { Sql } from "@/server/sql";
+import type { Reader } from "./reader";
+import { remembered } from "./remembered";
 
 /** In a kind with more records than this, reading all the matches of a prefix takes too long. */
 const LARGE = 50_000;
@@ -14,8 +17,14 @@ const SHORTEST_PREFIX = 3;
  * Turns whatever was typed into an FTS5 expression: every word must begin a word of the record,
  * and what is in quotes must stand as it is. Null when nothing but quotes was typed.
  */
-export function expressionFor(sql: Sql, kind: Kind, typed: string): string | null {
-  if (!/"[^"]+"|[^\s"]/.test(typed)) return null;
+export function expressionFor(reader: Reader, kind: Kind, typed: string): string | null {
+  return /"[^"]+"|[^\s"]/.test(typed) ? (LAST.get(kind) ?? spell)(reader, kind, typed) : null;
+}
+
+/** A search needs its expression to count, to plan and to rank. */
+const LAST = new Map(KINDS.map((kind) => [kind, remembered([kind], spell)]));
+
+function spell(sql: Sql, kind: Kind, typed: string): string {
   const large =
     (sql.value<number>(`SELECT sum(count) FROM ${rollupsOf(kind)[0]?.table ?? ""}`) ?? 0) > LARGE;
   const phrases = termsOf(typed).map(({ words, prefix }) => {

@@ -65,8 +65,8 @@ export function candidatesOf(reader: Reader, kind: Kind, query: ListQuery, total
   }
   const { sql, params } = checksOf(reader, kind, query);
   const best = `
-    SELECT _n FROM (SELECT rowid _row, bm25(${words}, 8, 1, 8, 1) _weight FROM ${words} WHERE ${words} MATCH ?)
-    CROSS JOIN ${records} ON _n = _row WHERE ${sql} ORDER BY _weight LIMIT ${RANKED_PER_KIND}`;
+    SELECT _row FROM (SELECT rowid _row, bm25(${words}, 8, 1, 8, 1) _weight FROM ${words} WHERE ${words} MATCH ?)
+    ${query.conditions.length > 0 ? `CROSS JOIN ${records} ON _n = _row WHERE ${sql}` : ""} ORDER BY _weight LIMIT ${RANKED_PER_KIND}`;
   return reader
     .all<Row>(
       `SELECT _record, _body FROM ${records} WHERE _n IN (${best})`,
