@@ -21,6 +21,7 @@ test("a viewer that never reads is cut off, and delays nobody", async () => {
   stuck.write(`GET ${url.pathname} HTTP/1.1\r\nHost: ${url.host}\r\n\r\n`);
   await once(stuck, "readable");
   const reading = view(url.href);
+  await expect.poll(() => reading.events.length).toBeGreaterThan(0);
   const heard = (title) =>
     reading.events
       .splice(0)
