@@ -9,7 +9,7 @@ const RESTART_MS = 5000;
  * Ingests on a thread of its own, so that no amount of reading delays a request. A thread that
  * fails is started again, and meanwhile the last picture stays on show.
  */
-export function ingestInWorker(script: URL, onDamage?: (error: unknown) => void): StartIngest {
+export function ingestInWorker(script: URL): StartIngest {
   return (settings, tell) => {
     const waiting: (() => void)[] = [];
     let worker: Worker | null = null;
@@ -27,7 +27,6 @@ export function ingestInWorker(script: URL, onDamage?: (error: unknown) => void)
         worker = null;
         for (const resolve of waiting.splice(0)) resolve();
         const damaged = isDamage(error);
-        if (damaged) onDamage?.(error);
         if (!damaged) {
           console.error("Reading has stopped, and is tried again shortly:", error);
           restart = setTimeout(start, RESTART_MS);

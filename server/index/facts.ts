@@ -51,7 +51,6 @@ export function ledgerOn(sql: Sql): Ledger {
   }
 
   return {
-    holds: (part, fact) => unheld(part, [fact]).length === 0,
     unheld,
     factOf: (part, key) => stored<Fact | null>(json(idOfPart(part), key) ?? "null"),
     keysOf: (part) => [...eachKey(part)],

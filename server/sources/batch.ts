@@ -146,7 +146,6 @@ export interface ChangeBatch {
 
 /** What sources have sent so far, so that they can send only differences. */
 export interface Ledger {
-  holds: (part: Part, fact: Fact) => boolean;
   /** Those of the facts that it does not hold as they are. */
   unheld: (part: Part, facts: Fact[]) => Fact[];
   factOf: (part: Part, key: string) => Fact | null;
