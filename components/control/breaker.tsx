@@ -10,7 +10,7 @@ import { useSummary } from "@/components/live/provider";
 import { useCommand } from "@/components/live/use-command";
 import { Time } from "@/components/record/time";
 import type { Pause } from "@/lib/model/approval";
-import { Confirm } from "./confirm";
+import { Changed, Confirm } from "./confirm";
 import { HostList, useHosts } from "./hosts";
 
 /** The parameter that opens the breaker: `mesh`, or `agent:ID`. */
@@ -38,6 +38,10 @@ export function Breaker(): ReactNode {
   );
 }
 
+function isSamePause(a: Pause, b: Pause): boolean {
+  return a.agent === b.agent && a.by === b.by && a.reason === b.reason && a.until === b.until;
+}
+
 function Paused({ pause: { agent, by, reason, until } }: { pause: Pause }): ReactNode {
   return (
     <Notice title={`${agent ?? "The mesh"} is paused`} tone="warn">
@@ -52,6 +56,7 @@ function Paused({ pause: { agent, by, reason, until } }: { pause: Pause }): Reac
   );
 }
 
+/** Whether it pauses or resumes each target is settled when it opens, whatever others do later. */
 function BreakerForm({ agent }: { agent: string | null }): ReactNode {
   const command = useCommand();
   const pauses = useSummary("pauses");
@@ -59,12 +64,21 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
     (each) => each.watched || each.at !== null || each.id === agent,
   );
   const [leaseMinutes, setLease] = useState<number | null>(null);
-  const [reason, setReason] = useState("");
+  const [pausesAtOpening] = useState(pauses);
+  const [readPauses, setReadPauses] = useState(pauses);
+  const [reasons, setReasons] = useState({ pause: "", resume: "" });
   const [failure, setFailure] = useState<string | null>(null);
 
-  const resuming = pauses.some((pause) => pause.agent === agent);
+  const resuming = pausesAtOpening.some((pause) => pause.agent === agent);
+  const action = resuming ? "resume" : "pause";
+  const standing = pauses.find((pause) => pause.agent === agent);
+  // Only a resume waits for the operator to read a change. A pause is never held back.
+  const unreadPause =
+    resuming && standing && !readPauses.some((pause) => isSamePause(pause, standing))
+      ? standing
+      : null;
   const hosts = useHosts(agent).data?.hosts ?? [];
-  const lacking = agent === null && resuming && hosts.some((host) => !host.paused && !host.waiting);
+  const lacking = agent === null && standing && hosts.some((host) => !host.paused && !host.waiting);
   const names = new Set([
     ...agents.map(({ id }) => id),
     ...pauses.flatMap((pause) => pause.agent ?? []),
@@ -79,7 +93,7 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
       paused,
       agent,
       leaseMinutes,
-      reason,
+      reason: reasons[paused ? "pause" : "resume"],
     });
     setFailure(sent?.answer.failure ?? null);
     if (sent && !sent.answer.failure) close();
@@ -91,12 +105,32 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
         command={command}
         label={`${resuming ? "Resume" : "Pause"} ${agent ?? "the mesh"}`}
         tone={resuming ? "good" : "warn"}
+        disabled={unreadPause !== null}
         onConfirm={() => set(!resuming)}
         onCancel={close}
       >
         {pauses.map((pause) => (
           <Paused key={pause.id} pause={pause} />
         ))}
+        {!resuming && standing && !command.busy && failure === null ? (
+          <div role="alert">
+            <Notice title="It was paused while this form was open" tone="warn">
+              This form still pauses. Confirming keeps it paused, with your reason and your end.
+            </Notice>
+          </div>
+        ) : null}
+        {resuming && !standing && !command.busy && failure === null ? (
+          <div role="alert">
+            <Notice title="It was resumed while this form was open" tone="warn">
+              To pause it, close this form and open it again.
+            </Notice>
+          </div>
+        ) : null}
+        {unreadPause ? (
+          <Changed onRead={() => setReadPauses(pauses)}>
+            The pause above is a new one. Nothing has been resumed.
+          </Changed>
+        ) : null}
         {agent === null && hosts.length > 0 ? (
           <HostList hosts={hosts} pausing={pauses.some(({ agent: who }) => who === null)} />
         ) : null}
@@ -118,8 +152,8 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
         )}
         <TextArea
           label="Why, if you like"
-          value={reason}
-          onChange={(event) => setReason(event.target.value)}
+          value={reasons[action]}
+          onChange={(event) => setReasons({ ...reasons, [action]: event.target.value })}
         />
         <p className="text-muted">
           This takes effect at an agent&apos;s next cycle, and only for agents on{" "}

@@ -23,8 +23,7 @@ const NAMES: Record<Action, string> = {
 
 function effectOf(action: Action, { held, form }: Budget): string {
   return {
-    reset:
-      "Sets what is spent, and its count of blocked actions, to zero, and records an audit of the actions above.",
+    reset: `Sets what is spent, and its count of blocked actions, to zero, and records an audit of the actions above.${held ? ` It also ends the halt by ${held.by}.` : ""}`,
     cutoff:
       form === "spent"
         ? "It halts once it has spent this much. 0 is unlimited."
@@ -38,13 +37,20 @@ export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
   const { id, agent, held, exhausted, lastAudit, origins, form } = budget;
   const command = useCommand();
   const [action, setAction] = useState<Action | null>(null);
-  const [cutoff, setCutoff] = useState(String(budget.cutoff ?? 0));
+  const [cutoff, setCutoff] = useState("");
   const [failure, setFailure] = useState<string | null>(null);
   const offered: Action[] = held
     ? ["release", "reset"]
     : exhausted
       ? ["reset", "cutoff"]
       : ["reset", "cutoff", "halt"];
+
+  function open(chosen: Action): void {
+    if (chosen === action) return;
+    command.clear();
+    setCutoff(String(budget.cutoff ?? 0));
+    setAction(chosen);
+  }
 
   async function change(): Promise<void> {
     const sent = await command.send<{ failure: string | null }>(`budgets/${id}/change`, {
@@ -85,7 +91,7 @@ export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
               key={each}
               tone={each === action ? "ink" : each === "halt" ? "warn" : "sand"}
               aria-pressed={each === action}
-              onClick={() => setAction(each)}
+              onClick={() => open(each)}
               className="min-w-28"
             >
               {NAMES[each]}
@@ -107,8 +113,19 @@ export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
       ) : null}
       {action ? (
         <Confirm
+          key={action}
           command={command}
           label={`Confirm ${action}`}
+          disabled={!offered.includes(action)}
+          // What is spent changes all the time, and a halt means the same whatever the figures are.
+          dependsOn={
+            action !== "halt" && offered.includes(action)
+              ? {
+                  facts: [held, budget.cutoff, lastAudit],
+                  ifChanged: "The budget above is as it stands now. You have changed nothing yet.",
+                }
+              : null
+          }
           onConfirm={change}
           onCancel={() => setAction(null)}
         >
@@ -124,7 +141,15 @@ export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
               className="w-40"
             />
           ) : null}
-          <p className="text-muted">{effectOf(action, budget)}</p>
+          {offered.includes(action) || command.busy ? (
+            <p className="text-muted">{effectOf(action, budget)}</p>
+          ) : (
+            <div role="alert">
+              <Notice title="This no longer applies" tone="warn">
+                It was {action === "release" ? "released" : "halted"} while this form was open.
+              </Notice>
+            </div>
+          )}
         </Confirm>
       ) : null}
     </div>

@@ -1,11 +1,12 @@
 "use client";
 
 import { usePathname, useSearchParams } from "next/navigation";
-import type { ReactNode } from "react";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { withEdits } from "@/components/lcars/address";
-import { Failure } from "@/components/lcars/notice";
+import { Failure, Notice } from "@/components/lcars/notice";
 import { Pill, PillLink } from "@/components/lcars/pill";
 import type { Tone } from "@/components/lcars/tone";
+import { isTouchScreen } from "@/components/lcars/touch";
 import { useCaller, useSummary } from "@/components/live/provider";
 import type { Command } from "@/components/live/use-command";
 
@@ -26,28 +27,64 @@ export function Barred({ reason }: { reason: string }): ReactNode {
   );
 }
 
+interface ChangedProps {
+  onRead: () => void;
+  children: ReactNode;
+}
+
+/** Stops a command until the operator has read what changed since its form was opened. */
+export function Changed({ onRead, children }: ChangedProps): ReactNode {
+  return (
+    <div role="alert" className="flex flex-col items-start gap-3">
+      <Notice title="It changed while you were reading" tone="warn">
+        {children}
+      </Notice>
+      <Pill tone="sand" onClick={onRead}>
+        I have read it again
+      </Pill>
+    </div>
+  );
+}
+
+/** A phone has no Shift+Enter, so there Enter starts a new line and only the button confirms. */
+function confirmsInText({ shiftKey, ctrlKey, metaKey, nativeEvent }: KeyboardEvent): boolean {
+  if (shiftKey || nativeEvent.isComposing) return false;
+  return ctrlKey || metaKey || !isTouchScreen();
+}
+
 interface ConfirmProps {
   command: Command;
   /** What the button says: the very thing that will be done. */
   label: string;
   tone?: Tone;
   disabled?: boolean;
+  /**
+   * The facts that the command's effect depends on, as any JSON value, and a sentence for when they
+   * change. Nothing is then sent until the operator has read that. Null until the facts are known.
+   */
+  dependsOn?: { facts: unknown; ifChanged: string } | null;
   onConfirm: () => Promise<unknown>;
   onCancel?: () => void;
   children?: ReactNode;
 }
 
-/** The last step of every command. Enter confirms, also in a text of several lines. */
+/** The last step of every command. With a keyboard, Enter confirms, also in a text area. */
 export function Confirm({
   command,
   label,
   tone = "sand",
   disabled,
+  dependsOn,
   onConfirm,
   onCancel,
   children,
 }: ConfirmProps): ReactNode {
-  const held = command.busy || disabled === true || command.barred !== null;
+  const facts = dependsOn ? JSON.stringify(dependsOn.facts) : null;
+  const [readFacts, setReadFacts] = useState(facts);
+  if (readFacts === null && facts !== null) setReadFacts(facts);
+  // The command's own effect can arrive on the stream before its answer does.
+  const changed = facts !== null && facts !== readFacts && !command.busy;
+  const held = command.busy || changed || disabled === true || command.barred !== null;
   return (
     <form
       className="flex flex-col gap-3"
@@ -57,14 +94,19 @@ export function Confirm({
       }}
       onKeyDown={(event) => {
         if (event.key === "Escape") onCancel?.();
-        const inText = event.target instanceof HTMLTextAreaElement;
-        if (event.key !== "Enter" || !inText || event.shiftKey || event.nativeEvent.isComposing)
-          return;
-        event.preventDefault();
-        event.currentTarget.requestSubmit();
+        if (event.key !== "Enter") return;
+        // The key that opened this form may still be held down.
+        if (event.repeat) event.preventDefault();
+        else if (event.target instanceof HTMLTextAreaElement && confirmsInText(event)) {
+          event.preventDefault();
+          event.currentTarget.requestSubmit();
+        }
       }}
     >
       {children}
+      {changed ? (
+        <Changed onRead={() => setReadFacts(facts)}>{dependsOn?.ifChanged}</Changed>
+      ) : null}
       {command.refusal ? <Failure title="Not done">{command.refusal}</Failure> : null}
       {command.barred ? (
         <Barred reason={command.barred} />
@@ -74,6 +116,10 @@ export function Confirm({
             type="submit"
             tone={held ? "slate" : tone}
             aria-disabled={held}
+            onClick={(event) => {
+              // The first half of a double click may have opened this form under the pointer.
+              if (event.detail > 1) event.preventDefault();
+            }}
             className="h-10 min-w-36"
           >
             {label}

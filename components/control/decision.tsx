@@ -3,14 +3,13 @@
 import { type ReactNode, useRef, useState } from "react";
 import { Choice, TextArea, TextField } from "@/components/lcars/field";
 import { Notice } from "@/components/lcars/notice";
-import { Pill } from "@/components/lcars/pill";
 import type { Tone } from "@/components/lcars/tone";
 import { useShortcuts } from "@/components/lcars/use-shortcuts";
 import { useLive } from "@/components/live/provider";
 import { useCommand } from "@/components/live/use-command";
 import type { Approval, Round, Verdict } from "@/lib/model/approval";
 import { HOUR, MINUTE } from "@/lib/moment";
-import { Barred, Confirm } from "./confirm";
+import { Barred, Changed, Confirm } from "./confirm";
 import { GateWarning, PlannedWrites, usePlan } from "./plan";
 
 const VERDICTS: Record<
@@ -55,7 +54,9 @@ export function Decision({ matter, inView }: DecisionProps): ReactNode {
   const now = useLive((state) => state.now);
   const [readCid, setReadCid] = useState(matter.cid);
   const [verdict, setVerdict] = useState<Verdict | null>(null);
-  const [reason, setReason] = useState("");
+  // Each verdict has its own text, so that a private note or a denial never goes out as an approval.
+  const [reasons, setReasons] = useState<Partial<Record<Verdict, string>>>({});
+  const reason = (verdict && reasons[verdict]) ?? "";
   const [delay, setDelay] = useState<number | null>(HOUR);
   const [until, setUntil] = useState("");
   const plan = usePlan(matter, verdict ?? "approve");
@@ -64,12 +65,18 @@ export function Decision({ matter, inView }: DecisionProps): ReactNode {
   const offered: Verdict[] = isRequest
     ? ["approve", "deny", "defer", "reply"]
     : ["approve", "deny"];
+
+  function choose(chosen: Verdict): void {
+    command.clear();
+    setVerdict(chosen);
+  }
+
   const owner = useRef<HTMLDivElement>(null);
   useShortcuts(
     owner,
     command.barred
       ? {}
-      : Object.fromEntries(offered.map((each) => [VERDICTS[each].key, () => setVerdict(each)])),
+      : Object.fromEntries(offered.map((each) => [VERDICTS[each].key, () => choose(each)])),
   );
 
   const deadline = isRequest ? Date.parse(matter.deadline ?? "") : NaN;
@@ -80,19 +87,21 @@ export function Decision({ matter, inView }: DecisionProps): ReactNode {
   async function give(): Promise<void> {
     const time = verdict === "defer" ? new Date(delay === null ? until : Date.now() + delay) : null;
     const path = `${matter.kind}/${matter.id}/${isRequest ? "decision" : "override"}`;
-    if (await command.send(path, { verdict, reason, cid: readCid, until: time })) setVerdict(null);
+    if (!(await command.send(path, { verdict, reason, cid: readCid, until: time }))) return;
+    setVerdict(null);
+    setReasons({});
   }
 
   if (matter.cid !== readCid) {
     return (
-      <div role="alert" className="flex flex-col items-start gap-3">
-        <Notice title="It changed while you were reading" tone="warn">
-          What is shown now is the new version. Nothing has been decided.
-        </Notice>
-        <Pill tone="sand" onClick={() => setReadCid(matter.cid)}>
-          I have read it again
-        </Pill>
-      </div>
+      <Changed
+        onRead={() => {
+          setReadCid(matter.cid);
+          setVerdict(null);
+        }}
+      >
+        What is shown now is the new version. Nothing has been decided.
+      </Changed>
     );
   }
 
@@ -109,7 +118,7 @@ export function Decision({ matter, inView }: DecisionProps): ReactNode {
               data-tone={each === verdict ? "ink" : VERDICTS[each].tone}
               aria-pressed={each === verdict}
               aria-keyshortcuts={VERDICTS[each].key}
-              onClick={() => setVerdict(each)}
+              onClick={() => choose(each)}
               className="key caps flex h-12 flex-auto items-end justify-between px-2 py-1.5 text-label first:rounded-l-full first:pl-5 last:rounded-r-full last:pr-5 max-md:justify-end md:text-title"
             >
               <span aria-hidden className="text-label max-md:hidden">
@@ -128,6 +137,16 @@ export function Decision({ matter, inView }: DecisionProps): ReactNode {
           tone={VERDICTS[verdict].tone}
           // The warning about gates comes with the plan, so nothing is sent before the plan is here.
           disabled={!inView || current === null || current.obstacle !== null}
+          dependsOn={
+            current && {
+              facts: [
+                current.releases.map(({ id }) => id),
+                current.letters.map(({ agent }) => agent),
+              ],
+              ifChanged:
+                "It now releases other gates, or goes to other agents, than when you chose it. Nothing has been decided.",
+            }
+          }
           onConfirm={give}
           onCancel={() => setVerdict(null)}
         >
@@ -148,7 +167,7 @@ export function Decision({ matter, inView }: DecisionProps): ReactNode {
             label={VERDICTS[verdict].words}
             required={verdict === "deny" || verdict === "reply"}
             value={reason}
-            onChange={(event) => setReason(event.target.value)}
+            onChange={(event) => setReasons({ ...reasons, [verdict]: event.target.value })}
           />
           {outlasts ? (
             <Notice title="That is past the deadline" tone="warn">

@@ -4,11 +4,42 @@ import { readStored } from "./storage";
 /** Stored by those who turn single keys off, as speech input can set them off by accident. */
 export const NO_SINGLE_KEYS = "compositor.no-single-keys";
 
+/** The field of a form that has the focus, or had it when someone else's act removed the form. */
+let unfinishedField: Element | null = null;
+
+/**
+ * A form can vanish in the middle of a sentence, as when a colleague decides the request. The rest
+ * of that sentence must not run as shortcuts, so they stay off until Enter, Escape, Tab or a click.
+ */
+export function useTypingGuard(): void {
+  useEffect(() => {
+    const life = new AbortController();
+    const options = { signal: life.signal, capture: true };
+    function remember({ target }: Event): void {
+      if (target instanceof Element && target.matches("form :is(input, textarea)"))
+        unfinishedField = target;
+    }
+    function forget(): void {
+      unfinishedField = null;
+    }
+    function onKeyDown(event: KeyboardEvent): void {
+      if (["Enter", "Escape", "Tab"].includes(event.key)) forget();
+      else remember(event);
+    }
+    addEventListener("focusin", remember, options);
+    addEventListener("keydown", onKeyDown, options);
+    addEventListener("pointerdown", forget, options);
+    addEventListener("popstate", forget, options);
+    return () => life.abort();
+  }, []);
+}
+
 /** Whether a key press is plain, not meant for a field, and allowed to do something. */
 export function isBareKey({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
   const typing =
     target instanceof Element && target.closest("input, textarea, select, [contenteditable]");
-  return !(typing || ctrlKey || metaKey || altKey || readStored(NO_SINGLE_KEYS));
+  const interrupted = unfinishedField?.isConnected === false;
+  return !(typing || interrupted || ctrlKey || metaKey || altKey || readStored(NO_SINGLE_KEYS));
 }
 
 /** Listens to the whole page. A key that has an action loses its usual effect. */

@@ -9,6 +9,8 @@ export interface Command {
   busy: boolean;
   /** Why the last try was refused. */
   refusal: string | null;
+  /** Forgets the refusal, so that it is not shown in the form of another command. */
+  clear: () => void;
   /** Resolves to the answer, or to null if it was refused. */
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller names the answer's type
   send: <T = unknown>(
@@ -46,5 +48,6 @@ export function useCommand(role: Role = "operator"): Command {
 
   const lacking = caller.name === null ? "Sign in to do this." : `This takes the ${role} role.`;
   const barred = readOnly ? "Compositor is read-only." : hasRole(caller, role) ? null : lacking;
-  return { ...state, barred, send };
+  const clear = (): void => setState(({ busy }) => ({ busy, refusal: null }));
+  return { ...state, barred, clear, send };
 }

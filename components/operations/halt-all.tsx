@@ -7,11 +7,19 @@ import { Pill } from "@/components/lcars/pill";
 import { useList } from "@/components/list/use-list";
 import { useCommand } from "@/components/live/use-command";
 import { MAX_LIMIT } from "@/lib/list/query";
+import type { Budget } from "@/lib/model/operations";
+
+type Action = "halt" | "release";
+
+function agentsOf(budgets: Budget[]): string {
+  return budgets.map(({ agent }) => agent).join(", ");
+}
 
 /** Halts or releases every agent whose budget is a row that Compositor can write to. */
 export function HaltAll(): ReactNode {
   const command = useCommand();
-  const [action, setAction] = useState<"halt" | "release" | null>(null);
+  const [form, setForm] = useState<{ action: Action; budgets: Budget[] } | null>(null);
+  const [refused, setRefused] = useState<Budget[]>([]);
   const budgets = (useList("budgets", `limit=${MAX_LIMIT}`, "flowing").rows?.shown ?? []).flatMap(
     ({ record }) => (record.kind === "budgets" && record.origins[0]?.table ? record : []),
   );
@@ -21,11 +29,26 @@ export function HaltAll(): ReactNode {
   };
   if (budgets.length === 0) return null;
 
-  async function apply(which: "halt" | "release"): Promise<void> {
-    for (const { id } of affected[which]) {
-      if (!(await command.send(`budgets/${id}/change`, { action: which }))) return;
+  // The form acts on the budgets that it named when it was opened, less those already dealt with.
+  const isNamed = ({ id }: Budget): boolean =>
+    form?.budgets.some((each) => each.id === id) ?? false;
+  const named = form ? affected[form.action].filter(isNamed) : [];
+  const unnamed = form ? affected[form.action].filter((budget) => !isNamed(budget)) : [];
+
+  function open(action: Action): void {
+    command.clear();
+    setRefused([]);
+    setForm({ action, budgets: affected[action] });
+  }
+
+  async function apply(action: Action): Promise<void> {
+    // One budget that cannot be changed must not leave the agents after it running.
+    const failed: Budget[] = [];
+    for (const budget of named) {
+      if (!(await command.send(`budgets/${budget.id}/change`, { action }))) failed.push(budget);
     }
-    setAction(null);
+    setRefused(failed);
+    if (failed.length === 0) setForm(null);
   }
 
   return (
@@ -34,24 +57,39 @@ export function HaltAll(): ReactNode {
       tone="warn"
       note="Unlike a pause, this is written in each agent's database, so it outlasts a reboot. Open a budget to reset or change it."
     >
-      {action ? (
+      {form ? (
         <Confirm
           command={command}
-          label={`Confirm ${action}`}
-          onConfirm={() => apply(action)}
-          onCancel={() => setAction(null)}
+          label={`Confirm ${form.action}`}
+          disabled={named.length === 0}
+          onConfirm={() => apply(form.action)}
+          onCancel={() => setForm(null)}
         >
-          <p>At their next cycle: {affected[action].map(({ agent }) => agent).join(", ")}.</p>
+          <p>
+            {named.length > 0
+              ? `At their next cycle: ${agentsOf(named)}.`
+              : `No agent that this form named is left to ${form.action}.`}
+          </p>
+          {unnamed.length > 0 ? (
+            <p role="alert" className="text-warn">
+              This leaves out {agentsOf(unnamed)}, which changed after the form was opened.
+            </p>
+          ) : null}
+          {refused.length > 0 ? (
+            <p role="alert" className="text-warn">
+              Not done for {agentsOf(refused)}.
+            </p>
+          ) : null}
         </Confirm>
       ) : (
         <div className="flex gap-1">
           {affected.halt.length > 0 ? (
-            <Pill tone="warn" onClick={() => setAction("halt")}>
+            <Pill tone="warn" onClick={() => open("halt")}>
               Halt all
             </Pill>
           ) : null}
           {affected.release.length > 0 ? (
-            <Pill tone="good" onClick={() => setAction("release")}>
+            <Pill tone="good" onClick={() => open("release")}>
               Release all
             </Pill>
           ) : null}

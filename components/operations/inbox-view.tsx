@@ -17,6 +17,7 @@ import { Links } from "@/components/record/links";
 import { RecordRow } from "@/components/record/record-row";
 import { Tags } from "@/components/record/tags";
 import { useRecord } from "@/components/record/use-record";
+import { MAX_LIMIT } from "@/lib/list/query";
 import type { MeshRecord } from "@/lib/model/record";
 
 const REQUEST = "request";
@@ -30,15 +31,19 @@ const BESIDE = {
 /** On a phone the list and the request take turns; on a wide screen they stand side by side. */
 export function InboxView(): ReactNode {
   const address = useAddress();
-  const pending =
-    useList("approvals", "status=pending", "flowing").rows?.shown.map(({ record }) => record.id) ??
-    [];
+  const waiting = useList("approvals", `status=pending&limit=${MAX_LIMIT}`, "flowing");
+  const pending = waiting.rows?.shown.map(({ record }) => record.id) ?? [];
   // The first request stays on show, however urgent the next to arrive.
   const [first, setFirst] = useState<string | null>(null);
   if (first === null && pending[0] !== undefined) setFirst(pending[0]);
   const chosen = address.params.get(REQUEST);
   const shown = chosen ?? first;
-  const next = pending.find((id) => id !== shown);
+  // A request that has been decided leaves the list, and the one after it takes its place.
+  const place = shown === null ? -1 : pending.indexOf(shown);
+  const [last, setLast] = useState({ id: shown, place });
+  if (place !== -1 && (last.id !== shown || last.place !== place)) setLast({ id: shown, place });
+  const from = place !== -1 ? place + 1 : last.id === shown ? Math.max(last.place, 0) : 0;
+  const next = [...pending.slice(from), ...pending].find((id) => id !== shown);
   usePinned({ [REQUEST]: shown });
 
   const narrowed = paramsOf("approvals", address.params).size > 0;

@@ -3,7 +3,7 @@ import { BREAKER } from "@/components/control/breaker";
 import { useDisplay } from "@/components/display/document";
 import { editAddress } from "@/components/lcars/address";
 import { useGo } from "@/components/lcars/anchor";
-import { isBareKey, useKeyDown } from "@/components/lcars/use-key-down";
+import { isBareKey, useKeyDown, useTypingGuard } from "@/components/lcars/use-key-down";
 import { focusSearch, moveRow } from "@/components/list/row-focus";
 import { listHref, OPEN } from "@/components/record/hrefs";
 import { placeOf, TABS } from "./tabs";
@@ -30,6 +30,7 @@ export const KEYS: [keys: string, does: string][] = [
 ];
 
 export function useKeys(open: (dialog: Dialog) => void): void {
+  useTypingGuard();
   const go = useGo();
   const { toggleWall, toggleContrast } = useDisplay();
   const { tab, view } = placeOf(usePathname());

@@ -1,0 +1,241 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, type Locator, type Page } from "@playwright/test";
+import { type AgentFolder, createAgent } from "@/server/testing/agent-folder";
+import { ask, lettersTo } from "@/server/testing/asking";
+import type { Compositor } from "./support/compositor";
+import { test } from "./support/fixtures";
+import { panel, rowsOf, shell, signIn, visit } from "./support/operator";
+
+const TOKEN = "the-token-of-a-colleague-who-also-operates";
+const env = { COMPOSITOR_TOKEN: TOKEN };
+
+const button = (page: Page, name: string): Locator =>
+  page.getByRole("button", { name, exact: true });
+
+/** Gives a command as a second operator. */
+async function colleague({ url }: Compositor, path: string, body: unknown): Promise<void> {
+  const response = await fetch(`${url}/api/v1/${path}`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" },
+    body: JSON.stringify(body),
+  });
+  expect(response.ok, await response.text()).toBe(true);
+}
+
+async function firstOf({ url }: Compositor, list: string): Promise<{ id: string; cid: string }> {
+  return (await (await fetch(`${url}/api/v1/${list}`)).json()).items[0];
+}
+
+function withBudget(scratch: string, name: string): AgentFolder {
+  const agent = createAgent(scratch, name);
+  agent.heartbeat();
+  agent.exec(`INSERT INTO autonomy_budget VALUES ('${name}', 20, 3, 0, NULL, NULL)`);
+  return agent;
+}
+
+const budgetOf = (agent: AgentFolder): unknown =>
+  agent.query("SELECT budget_spent AS spent, budget_cutoff AS cutoff FROM autonomy_budget")[0];
+
+test("a form opened to pause still pauses after a colleague has paused", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const compositor = await serve({ paths: [withBudget(scratch, "heron").folder], env });
+  await signIn(page, compositor);
+  await page.keyboard.press("p");
+  await page.getByLabel("Why, if you like").fill("The weir is open");
+
+  await colleague(compositor, "breaker", { paused: true, reason: "Flood warning" });
+  await expect(page.getByText("It was paused while this form was open")).toBeVisible();
+  await expect(button(page, "Pause the mesh")).toBeEnabled();
+  await page.keyboard.press("Enter");
+
+  await expect(page.getByRole("dialog")).toBeHidden();
+  expect(readFileSync(join(compositor.runDir, "mesh-pause"), "utf8")).toContain("The weir is open");
+});
+
+test("a form opened to resume never pauses, and lifts no pause that was not read", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const compositor = await serve({ paths: [withBudget(scratch, "heron").folder], env });
+  await colleague(compositor, "breaker", { paused: true, reason: "A drill" });
+  await signIn(page, compositor);
+  await page.getByRole("link", { name: "Resume", exact: true }).click();
+  await page.getByLabel("Why, if you like").fill("The drill is over");
+
+  await colleague(compositor, "breaker", { paused: false });
+  await expect(page.getByText("It was resumed while this form was open")).toBeVisible();
+  await expect(button(page, "Resume the mesh")).toBeVisible();
+
+  await colleague(compositor, "breaker", { paused: true, reason: "A real flood" });
+  await expect(page.getByRole("dialog")).toContainText("A real flood");
+  await expect(button(page, "Resume the mesh")).toBeDisabled();
+  await button(page, "I have read it again").click();
+  await button(page, "Resume the mesh").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  expect(existsSync(join(compositor.runDir, "mesh-pause"))).toBe(false);
+});
+
+test("a reset does not end a halt that came after its form was opened", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = withBudget(scratch, "heron");
+  const compositor = await serve({ paths: [agent.folder], env });
+  const { id } = await firstOf(compositor, "budgets");
+  await signIn(page, compositor, `/operations/budgets?open=budgets:${id}`);
+  await button(page, "Reset").click();
+
+  await colleague(compositor, `budgets/${id}/change`, { action: "halt" });
+  await expect(page.getByText("It also ends the halt by (token).")).toBeVisible();
+  await expect(button(page, "Confirm reset")).toBeDisabled();
+
+  await button(page, "Release").click();
+  await colleague(compositor, `budgets/${id}/change`, { action: "release" });
+  await expect(page.getByText("It was released while this form was open.")).toBeVisible();
+  await expect(button(page, "Confirm release")).toBeDisabled();
+
+  shell(agent, "UPDATE autonomy_budget SET budget_cutoff = 35");
+  await expect(page.getByRole("dialog")).toContainText("35");
+  await button(page, "Change cutoff").click();
+  await expect(page.getByLabel("New cutoff")).toHaveValue("35");
+});
+
+test("Release all releases the agents that it named, and no other", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const [heron, tern] = [withBudget(scratch, "heron"), withBudget(scratch, "tern")];
+  const compositor = await serve({ paths: [heron.folder, tern.folder], env });
+  const halt = async (name: string): Promise<void> => {
+    const { id } = await firstOf(compositor, `budgets?agent=${name}`);
+    await colleague(compositor, `budgets/${id}/change`, { action: "halt" });
+  };
+  await halt("heron");
+  await signIn(page, compositor, "/operations/budgets");
+  await button(page, "Release all").click();
+
+  await halt("tern");
+  await expect(page.getByText("This leaves out tern")).toBeVisible();
+  await button(page, "Confirm release").click();
+  await expect(button(page, "Halt all")).toBeVisible();
+  expect([heron, tern].map(budgetOf)).toEqual([
+    { spent: 3, cutoff: 20 },
+    { spent: 3, cutoff: 3 },
+  ]);
+});
+
+test("the text of one verdict never goes out with another", async ({ page, serve, scratch }) => {
+  const agent = createAgent(scratch, "heron");
+  ask(agent);
+  await signIn(page, await serve({ paths: [agent.folder] }), "/operations/inbox");
+  await button(page, "Deny").click();
+  await page.getByLabel("Reason").fill("Too costly");
+  await button(page, "Defer").click();
+  await expect(page.getByLabel("A note to yourself")).toHaveValue("");
+  await page.getByLabel("A note to yourself").fill("I doubt this agent");
+  await button(page, "Deny").click();
+  await expect(page.getByLabel("Reason")).toHaveValue("Too costly");
+  await button(page, "Defer").click();
+  await page.getByLabel("15 min").check();
+  await button(page, "Confirm deferral").click();
+  await expect(button(page, "Confirm deferral")).toBeHidden();
+
+  await button(page, "Approve").click();
+  await expect(page.getByLabel("A note, if you like")).toHaveValue("");
+  await button(page, "Confirm approval").click();
+  await expect.poll(() => JSON.stringify(lettersTo(agent))).toContain("APPROVE");
+  expect(JSON.stringify(lettersTo(agent))).not.toMatch(/doubt|costly/);
+});
+
+test("a verdict waits when it has come to release another gate", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  ask(agent);
+  await signIn(page, await serve({ paths: [agent.folder] }), "/operations/inbox");
+  await button(page, "Approve").click();
+  await expect(button(page, "Confirm approval")).toBeEnabled();
+
+  ask(agent, 2);
+  await expect(page.getByText("It also releases gate-2")).toBeVisible();
+  await expect(button(page, "Confirm approval")).toBeDisabled();
+  await button(page, "I have read it again").click();
+  await expect(button(page, "Confirm approval")).toBeEnabled();
+});
+
+test("n goes through every waiting request, and on from one that is decided", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  for (const number of [1, 2, 3, 4]) ask(agent, number);
+  await signIn(page, await serve({ paths: [agent.folder] }), "/operations/inbox");
+  const rows = rowsOf(panel(page, "Waiting"));
+  await expect(rows).toHaveCount(4);
+  const subjects = (await rows.allInnerTexts()).map((text) => /Move mooring \d/.exec(text)?.[0]);
+  const heading = page.getByRole("heading", { name: /^Move mooring/ });
+
+  for (const subject of [...subjects, subjects[0]]) {
+    await expect(heading).toHaveText(subject ?? "");
+    await page.keyboard.press("n");
+  }
+  await expect(heading).toHaveText(subjects[1] ?? "");
+  await button(page, "Approve").click();
+  await button(page, "Confirm approval").click();
+  await expect(rows).toHaveCount(3);
+  await expect(button(page, "Next request")).toBeVisible();
+  await page.keyboard.press("n");
+  await expect(heading).toHaveText(subjects[2] ?? "");
+});
+
+test("what is still being typed when a colleague decides the request runs no shortcuts", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  for (const number of [1, 2]) ask(agent, number);
+  const compositor = await serve({ paths: [agent.folder], env });
+  const { id, cid } = await firstOf(compositor, "approvals?status=pending");
+  await signIn(page, compositor, `/operations/inbox?request=${id}`);
+  await button(page, "Deny").click();
+  await page.keyboard.type("This is ");
+
+  await colleague(compositor, `approvals/${id}/decision`, { verdict: "approve", cid });
+  await expect(page.getByLabel("Reason")).toBeHidden();
+  await page.keyboard.type("not an option");
+  await page.keyboard.press("Enter");
+  expect(page.url()).toBe(`${compositor.url}/operations/inbox?request=${id}`);
+
+  await page.keyboard.press("n");
+  await expect(button(page, "Approve")).toBeVisible();
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
+
+  test("Enter starts a new line, and only the button sends", async ({ page, serve, scratch }) => {
+    const agent = createAgent(scratch, "heron");
+    ask(agent);
+    const compositor = await serve({ paths: [agent.folder] });
+    await signIn(page, compositor);
+    const { id } = await firstOf(compositor, "approvals");
+    await visit(page, `${compositor.url}/operations/inbox?request=${id}`);
+    await button(page, "Deny").tap();
+    await expect(button(page, "Confirm denial")).toBeEnabled();
+    await page.keyboard.type("Not now.\nAsk in spring.");
+    await expect(page.getByLabel("Reason")).toHaveValue("Not now.\nAsk in spring.");
+    await button(page, "Confirm denial").tap();
+    await expect.poll(() => JSON.stringify(lettersTo(agent))).toContain("Ask in spring.");
+  });
+});
