@@ -9,8 +9,6 @@ export default defineConfig({
   testMatch: "*.spec.ts",
   workers: 1,
   forbidOnly: process.env.CI === "true",
-  // A test that needs another try is listed as flaky.
-  retries: process.env.CI === "true" ? 2 : 0,
   reporter: "list",
   timeout: 90_000,
   expect: { timeout: 20_000 },

@@ -5,7 +5,6 @@ export default defineConfig({
   test: {
     include: ["{lib,server,components,scripts,faults}/**/*.test.{ts,tsx}"],
     env: { SQLITE_USE_URI: "1", COMPOSITOR_SETTINGS: "" },
-    retry: process.env.CI === "true" ? 1 : 0,
     testTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 25 } },
   },

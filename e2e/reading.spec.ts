@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { type AgentFolder, createAgent } from "@/server/testing/agent-folder";
 import { test } from "./support/fixtures";
-import { panel, report, rowsOf, shell, totalOf, visit } from "./support/operator";
+import { connectionOf, panel, report, rowsOf, shell, totalOf, visit } from "./support/operator";
 
 function surveyor(scratch: string): AgentFolder {
   const scout = createAgent(scratch, "scout");
@@ -46,9 +46,38 @@ test("a search, a filter and an order are in the address, and Back undoes each",
   await page.reload();
   await expect(messages.getByRole("searchbox")).toHaveValue("depth");
   await expect(rowsOf(messages)).toContainText(["Core depth"]);
+  // A page that is fetched again for Back arrives late, and would undo the click below.
+  const fetchedPages: string[] = [];
+  page.on("request", (request) => {
+    if (new URL(request.url()).pathname === "/meta") fetchedPages.push(request.url());
+  });
   await page.goBack();
   await expect(messages.getByRole("searchbox")).toHaveValue("");
   await expect(rowsOf(messages)).toContainText(["Basalt ridge", "Core depth"]);
+  await messages.getByRole("button", { name: "Remove filter Session: survey" }).click();
+  await expect(totalOf(messages)).toHaveText("3");
+  await page.goBack();
+  await expect(totalOf(messages)).toHaveText("2");
+  await page.goForward();
+  await expect(totalOf(messages)).toHaveText("3");
+  expect(fetchedPages).toEqual([]);
+});
+
+test("after a reload, Back returns to another page with its filter, which can be removed", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  await visit(page, `${(await serve({ paths: [surveyor(scratch).folder] })).url}/meta`);
+  const messages = panel(page, "Messages");
+  await rowsOf(panel(page, "Sessions")).filter({ hasText: "survey" }).click();
+  await expect(totalOf(messages)).toHaveText("2");
+  await page.keyboard.press("4");
+  await expect(page).toHaveURL(/wisdom$/);
+  await page.reload();
+  await expect(connectionOf(page)).toHaveText("Live");
+
+  await page.goBack();
   await messages.getByRole("button", { name: "Remove filter Session: survey" }).click();
   await expect(totalOf(messages)).toHaveText("3");
 });

@@ -1,4 +1,5 @@
 import { usePathname, useSearchParams } from "next/navigation";
+import { useEffect } from "react";
 
 /** New values for query parameters. Null removes one. */
 export type Edits = Record<string, string | readonly string[] | null>;
@@ -30,4 +31,26 @@ export function editAddress(edits: Edits, how: "push" | "replace" = "push"): voi
   const href = withEdits(location.pathname, new URLSearchParams(location.search), edits);
   if (how === "push") history.pushState(null, "", href);
   else history.replaceState(null, "", href);
+}
+
+/**
+ * Keeps Back and Forward within one page from asking the server, since only the query changes.
+ *
+ * After a reload, the earlier history entries still hold the router state of the old document. Next
+ * would fetch the page again for such an entry and then rewrite the address, undoing whatever was
+ * clicked in the meantime. So it is given the state of the page that is on screen instead.
+ */
+export function useSamePageHistory(): void {
+  const path = usePathname();
+  const params = useSearchParams();
+  useEffect(() => {
+    const state: unknown = history.state;
+    function onPopState(event: PopStateEvent): void {
+      if (!event.isTrusted || location.pathname !== path) return;
+      event.stopImmediatePropagation();
+      dispatchEvent(new PopStateEvent("popstate", { state }));
+    }
+    addEventListener("popstate", onPopState, { capture: true });
+    return () => removeEventListener("popstate", onPopState, { capture: true });
+  }, [path, params]);
 }

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { Breaker } from "@/components/control/breaker";
 import { useAlertNotifications } from "@/components/control/notifications";
 import { useDisplay } from "@/components/display/document";
+import { useSamePageHistory } from "@/components/lcars/address";
 import { Frame } from "@/components/lcars/frame";
 import { Rail } from "@/components/lcars/rail";
 import { SegmentButton } from "@/components/lcars/segment";
@@ -31,6 +32,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const close = (): void => setDialog(null);
   const copyLink = (): void => setDialog("link");
   useKeys(setDialog);
+  useSamePageHistory();
   useAlertNotifications();
 
   const blocks = TABS.map((each, index) => ({
