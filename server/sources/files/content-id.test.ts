@@ -18,3 +18,9 @@ test("leaves out an id inside the file, and also accepts the hash with it", () =
     sha256('{"a":1,"message_cid":"x"}'),
   ]);
 });
+
+test("hashes NaN and Infinity as Python writes them", () => {
+  expect(canonicalJson('{"b": NaN, "a": [-Infinity, Infinity, "NaN"]}')).toBe(
+    '{"a":[-Infinity,Infinity,"NaN"],"b":NaN}',
+  );
+});

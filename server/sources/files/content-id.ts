@@ -39,7 +39,7 @@ export function canonicalJson(text: string, ...leftOut: string[]): string {
 
 /** `JSON.parse` cannot tell `1.0` from `1`. So strings get the prefix `s`, and numbers become `n…`. */
 function parseKeepingNumbers(text: string): Json {
-  const tagged = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, (token) =>
+  const tagged = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|NaN|-?Infinity/g, (token) =>
     token.startsWith('"') ? `"s${token.slice(1)}` : `"n${token}"`,
   );
   return stored<Json>(tagged);

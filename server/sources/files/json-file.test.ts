@@ -18,7 +18,7 @@ test.each([
   [" \n", "it is empty"],
   ['{"a": 1', "it ends too early"],
   ['{\r\n"a": +1}', "a plus sign before a number at line 2, column 6"],
-  ['{"a": NaN}', "NaN or Infinity at line 1, column 7"],
+  ['{"a": NaN, "b": +1}', "a plus sign before a number at line 1, column 17"],
   ['{"a": 1,}', "trailing comma"],
   ["// note\n{}", "a comment"],
   ["```json\n{}\n```", "a Markdown fence"],
@@ -31,4 +31,9 @@ test.each([
 
 test("refuses an oversized file without opening it", () => {
   expect(() => readJsonFile("no-such-file.json", MAX_FILE_BYTES + 1)).toThrow("larger than 8 MB");
+});
+
+test("reads the numbers that only Python writes as words, and leaves text alone", () => {
+  const { value } = parseJson('{"a": [NaN, Infinity, -Infinity], "b": "say \\"NaN\\", NaN"}');
+  expect(value).toEqual({ a: ["NaN", "Infinity", "-Infinity"], b: 'say "NaN", NaN' });
 });

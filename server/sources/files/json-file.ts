@@ -22,18 +22,31 @@ export function readTextFile(path: string, size: number, name = "it"): string {
   return decode(readFileSync(path));
 }
 
+/**
+ * Python writes `NaN`, `Infinity` and `-Infinity`, which JSON lacks. They are read as those words,
+ * so a field that needs a number has no value and a caveat.
+ */
 export function parseJson(text: string): JsonFile {
   if (text.trim() === "") throw new Error("it is empty");
   let value: Json;
   try {
-    value = stored<Json>(text);
+    value = stored<Json>(replaceNonFinite(text, (word) => `"${word}"`));
   } catch (error) {
-    throw new Error(whyNotJson(text), { cause: error });
+    throw new Error(whyNotJson(replaceNonFinite(text, (word) => "1".repeat(word.length))), {
+      cause: error,
+    });
   }
   if (nestsDeeperThan(value, MAX_NESTING)) {
     throw new Error(`it nests deeper than ${MAX_NESTING} levels`);
   }
   return { text, value };
+}
+
+function replaceNonFinite(text: string, replacement: (word: string) => string): string {
+  if (!/NaN|Infinity/.test(text)) return text;
+  return text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?|(?:NaN|-?Infinity)(?!\s*:)/g, (token) =>
+    token.startsWith('"') ? token : replacement(token),
+  );
 }
 
 /** UTF-8, or what Windows tools write: a byte order mark, UTF-16, or else Windows-1252. */
@@ -56,7 +69,6 @@ export function decode(bytes: Buffer): string {
 const SLIPS: [RegExp, string][] = [
   [/^```/, "a Markdown fence"],
   [/^(\/[/*]|#)/, "a comment"],
-  [/^-?(NaN|Infinity)/, "NaN or Infinity"],
   [/^\+/, "a plus sign before a number"],
   [/^['“”‘’]/, "quotes of another sort"],
   [/^[\]}]/, "a closing bracket out of place, as after a trailing comma,"],

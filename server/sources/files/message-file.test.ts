@@ -62,3 +62,18 @@ test("reads a claim as a string, or with its text under any of three names", () 
     { key: "c4", text: "Four", senderSaysVerified: true, verified: false },
   ]);
 });
+
+test.each([
+  ["85%", 0.85],
+  ["57 %", 0.57],
+  ["85,5%", 0.855],
+  ["0,85", 0.85],
+  ["1,0", 1],
+  ["85", null],
+  ["1,000", null],
+  ["120%", null],
+])("a confidence of %s is %s", (confidence, expected) => {
+  const [claim] = read({ claims: [{ text: "It holds", confidence }] }).claims;
+  expect(claim?.confidence).toBe(expected);
+  expect(claim?.caveats).toHaveLength(expected === null ? 1 : 0);
+});

@@ -10,7 +10,7 @@ export interface Fields {
   raw: (...names: string[]) => unknown;
   text: (...names: string[]) => string | null;
   number: (...names: string[]) => number | null;
-  /** A number from 0 to 1. */
+  /** A number from 0 to 1, which may be written as `85%` or `0,85`. */
   fraction: (...names: string[]) => number | null;
   flag: (...names: string[]) => boolean | null;
   moment: (...names: string[]) => Moment | null;
@@ -54,7 +54,7 @@ export function fieldsOf(source: unknown, timezone: string): Fields {
     text: reader("text", (value) => (isScalar(value) ? String(value).trim() : null)),
     number: reader("a number", toNumber),
     fraction: reader("a number from 0 to 1", (value) => {
-      const number = toNumber(value);
+      const number = toNumber(isText(value) ? withDecimalPoint(value.trim()) : value);
       return number !== null && number >= 0 && number <= 1 ? number : null;
     }),
     flag: reader("true or false", (value) =>
@@ -87,6 +87,13 @@ function isText(value: unknown): value is string {
 
 function isScalar(value: unknown): value is string | number | boolean {
   return isText(value) || typeof value === "number" || typeof value === "boolean";
+}
+
+/** A bare `85` could be on any scale, and `1,000` could be a thousand, so neither is converted. */
+function withDecimalPoint(written: string): string {
+  const percentage = /^(\d+(?:[.,]\d+)?)\s?%$/.exec(written)?.[1];
+  if (percentage !== undefined) return `${percentage.replace(",", ".")}e-2`;
+  return /^(0,\d+|1,00?)$/.test(written) ? written.replace(",", ".") : written;
 }
 
 function toNumber(value: unknown): number | null {

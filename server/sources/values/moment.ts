@@ -15,6 +15,16 @@ const SQLITE_OWN = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d{3})?$/;
 const OFFSET = /^(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?(?: [A-Z]+|\[.+\])?$/i;
 const SPELLED_DATES = ["MMMM d, yyyy", "MMM d, yyyy", "d MMMM yyyy", "d MMM yyyy", "yyyyMMdd"];
 
+const DAY_AND_MONTH = String.raw`(?<date>[a-z]{3} \d\d?|\d\d? [a-z]{3})`;
+const CLOCK = String.raw`(?<clock>\d\d?:\d\d:\d\d(?: [AP]M)?)`;
+const ZONE = String.raw`(?: (?<zone>[a-z+-]\S*))?`;
+/** As `date` prints a time in the English locales, and as C, git and JavaScript do. */
+const WEEKDAY_FIRST = [
+  String.raw`${CLOCK}${ZONE} (?<year>\d{4})`,
+  String.raw`${CLOCK} (?<year>\d{4})${ZONE}`,
+  String.raw`(?<year>\d{4}) ${CLOCK}${ZONE}(?: \(.+\))?`,
+].map((rest) => new RegExp(`^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) ${DAY_AND_MONTH} ${rest}$`, "i"));
+
 /**
  * Reads a time in any spelling that agents use. One without a zone is in `timezone`, except for
  * SQLite's own form, which is UTC. Null for anything else, `03/04/2026` included: it is ambiguous.
@@ -52,8 +62,20 @@ function parseRarely(text: string, zone: string): Moment | null {
   return (
     date.find((each) => each.isValid)?.toISODate() ??
     (/^\d{8}T/.test(text) ? instant(firstOf(DateTime.fromISO(text, { zone }))) : null) ??
+    parseWeekdayFirst(text.replace(/\s+/g, " "), zone) ??
     instant(DateTime.fromRFC2822(text))
   );
+}
+
+function parseWeekdayFirst(text: string, timezone: string): Moment | null {
+  const parts = WEEKDAY_FIRST.map((form) => form.exec(text)?.groups).find(Boolean);
+  if (!parts) return null;
+  const { year = "", date = "", clock = "" } = parts;
+  const zone = parts.zone ? zoneNamed(parts.zone) : timezone;
+  if (zone === null) return null;
+  const format = `yyyy ${/^\d/.test(date) ? "d MMM" : "MMM d"} ${/M$/i.test(clock) ? "h:mm:ss a" : "H:mm:ss"}`;
+  const time = DateTime.fromFormat(`${year} ${date} ${clock}`, format, { zone, locale: "en" });
+  return instant(firstOf(time));
 }
 
 function zoneNamed(name: string): Zone | null {
