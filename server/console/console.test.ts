@@ -165,6 +165,19 @@ describe("the SQL console", { timeout: 60_000 }, () => {
     expect((await limited("SELECT 1")).result.rows).toEqual([[1]]);
   });
 
+  test("one user's queries neither delay nor crowd out another's", async () => {
+    const { asker } = await bench();
+    const life = new AbortController();
+    const greedy = { ...asker, user: "ada", signal: life.signal };
+    const crowd = Array.from({ length: 18 }, () =>
+      exportSql(greedy, { sql: ENDLESS, agent: "scout", format: "csv" }).catch(String),
+    );
+    expect((await runSql({ ...asker, user: "bo" }, { sql: "SELECT 1" })).rows).toEqual([[1]]);
+    life.abort();
+    // None of them had reached its time limit.
+    for (const end of await Promise.all(crowd)) expect(end).toContain("cancelled");
+  });
+
   test("an unknown or ambiguous agent is answered with the choices", async () => {
     const { ask } = await bench();
     await expect(ask("SELECT 1", { agent: "pilot" })).rejects.toThrow("those of: scout.");

@@ -16,6 +16,8 @@ export interface Asker {
   reader: Reader;
   reviews: SignedReview[];
   signal?: AbortSignal;
+  /** The name of the caller's key, by which the queue is shared. */
+  user?: string | null;
 }
 
 const SCHEMA = `
@@ -32,7 +34,7 @@ function placeOf({ reader, reviews }: Asker, { sql, agent, database }: SqlReques
 
 export async function runSql(asker: Asker, request: SqlRequest): Promise<SqlResult> {
   const job = { ...request, place: placeOf(asker, request), limits: CONSOLE_LIMITS };
-  return (await asker.run({ ...job, format: null }, asker.signal)).result;
+  return (await asker.run({ ...job, format: null }, asker.signal, asker.user)).result;
 }
 
 export async function exportSql(
@@ -41,7 +43,7 @@ export async function exportSql(
 ): Promise<Response> {
   const format = formatAmong(ROW_FORMATS, request.format);
   const job = { ...request, place: placeOf(asker, request), limits: EXPORT_LIMITS, format };
-  const { file } = await asker.run(job, asker.signal);
+  const { file } = await asker.run(job, asker.signal, asker.user);
   return download(file ?? "", ROW_FORMATS[format], fileNameOf(["query", request.agent], format));
 }
 

@@ -3,14 +3,11 @@ import { rmSync } from "node:fs";
 import { mkdir, mkdtemp, open, rm } from "node:fs/promises";
 import { constants, setPriority } from "node:os";
 import { join } from "node:path";
-import pLimit from "p-limit";
 import { Refusal } from "@/lib/refusal";
 import type { SqlResult } from "@/lib/sql/model";
 import { assertQuery } from "@/lib/sql/statement";
 import { type Job, MIB, OUT_OF_MEMORY, type Outcome, SPOOL } from "./job";
-
-const AT_ONCE = 2;
-const MOST_WAITING = 16;
+import { fairQueue } from "./queue";
 
 export interface Ran {
   result: SqlResult;
@@ -18,20 +15,21 @@ export interface Ran {
   file: AsyncIterable<Uint8Array> | null;
 }
 
-/** Aborting kills the query, or takes it out of the queue. */
-export type Runner = (job: Omit<Job, "index" | "scratch">, signal?: AbortSignal) => Promise<Ran>;
+/** Aborting kills the query, or takes it out of the queue. Callers with no name count as one user. */
+export type Runner = (
+  job: Omit<Job, "index" | "scratch">,
+  signal?: AbortSignal,
+  user?: string | null,
+) => Promise<Ran>;
 
 /** Runs each query in a process of its own. `folder` is emptied: it holds their private copies. */
 export function queryRunner(script: URL, index: string, folder: string): Runner {
   rmSync(folder, { recursive: true, force: true });
-  const inTurn = pLimit(AT_ONCE);
+  const inTurn = fairQueue();
 
-  return async (job, signal) => {
+  return async (job, signal, user) => {
     assertQuery(job.sql);
-    if (inTurn.pendingCount >= MOST_WAITING) {
-      throw new Refusal(429, "Too many queries are waiting. Try again in a moment.");
-    }
-    return inTurn(async () => {
+    return inTurn(user ?? "", async () => {
       await mkdir(folder, { recursive: true, mode: 0o700 });
       const scratch = await mkdtemp(join(folder, "query-"));
       try {

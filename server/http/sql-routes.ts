@@ -6,8 +6,11 @@ export function consulting(
   answer: (asker: Asker, asked: Asked<unknown>) => unknown,
 ): Handler<unknown> {
   return readingAll((asked) => {
-    const { bench, reader, request } = asked;
+    const { bench, reader, request, caller } = asked;
     const reviews = bench.reviews.list("full");
-    return answer({ run: bench.run, reader, reviews, signal: request.signal }, asked);
+    return answer(
+      { run: bench.run, reader, reviews, signal: request.signal, user: caller.name },
+      asked,
+    );
   });
 }
