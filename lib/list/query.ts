@@ -1,6 +1,7 @@
 import { columnsOf, commonColumns, entryOf, isKind } from "@/lib/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
 import { Refusal } from "@/lib/refusal";
+import { assertSearchable } from "@/lib/search/terms";
 import { type Column, isTime } from "./column";
 import type { ListName } from "./name";
 
@@ -60,9 +61,11 @@ export function parseListQuery(list: ListName, params: URLSearchParams): ListQue
   const filters = [...new Set(params.keys())].filter(
     (name) => !RESERVED.has(name) && given(name).length > 0,
   );
+  const search = given("q").join(" ").trim();
+  assertSearchable(search);
   return {
     list,
-    search: given("q").join(" ").trim(),
+    search,
     conditions: filters.map((name) => parseCondition(list, name, given(name))),
     sort: parseSort(list, given("sort")[0] ?? (isKind(list) ? entryOf(list).sort : "-at")),
     limit: parseLimit(given("limit")[0]),

@@ -15,6 +15,8 @@ test.each([
   ["resume", "🙂 a re\u0301sume\u0301", ["résumé"]],
   ["校准", "模型校准完成", ["校准"]],
   ["psq", "模型psq完成", ["psq"]],
+  ["UserProfile", "superuserprofile, fetchUserProfiles", ["UserProfiles"]],
+  ["server", "an observer of HTTPServer", ["Server"]],
   ["a ab", "abc", ["abc"]],
 ])("%s is marked in %s", (typed, text, expected) => {
   expect(marked(typed, text)).toEqual(expected);

@@ -1,8 +1,11 @@
 import type { Mark, Marked } from "./model";
-import { LETTERS, type Term, UNSPACED } from "./terms";
+import { INNER_WORD_START, LETTERS, type Term, UNSPACED } from "./terms";
 
 const LETTER = `(?:(?!${UNSPACED})[${LETTERS}])`;
 const IS_UNSPACED = new RegExp(UNSPACED, "u");
+const ENDS_UNSPACED = new RegExp(`${UNSPACED}$`, "u");
+const WORD_START = new RegExp(`(?<!${LETTER})|${UNSPACED}|${INNER_WORD_START}`, "uy");
+const REST_OF_WORD = new RegExp(`${LETTER}{0,200}`, "uy");
 
 const SNIPPET_LENGTH = 200;
 const LEAD = 40;
@@ -19,12 +22,30 @@ function unaccented(text: string): string {
 }
 
 function patternOf({ words, prefix }: Term): RegExp {
-  // The word comes before the look at what precedes it, since that look is the slow part.
-  const starts = words
-    .map(unaccented)
-    .map((word) => (IS_UNSPACED.test(word) ? word : `${word}(?<!${LETTER}${word})`));
-  const end = IS_UNSPACED.test(words.at(-1) ?? "") ? "" : prefix ? `${LETTER}*` : `(?!${LETTER})`;
-  return new RegExp(starts.join(`[^${LETTERS}]*`) + end, "giu");
+  const phrase = words.map(unaccented).map((word, place) => {
+    if (place === 0) return word;
+    const mayTouch = IS_UNSPACED.test(word) || IS_UNSPACED.test(words[place - 1] ?? "");
+    return `[^${LETTERS}]${mayTouch ? "*" : "+"}${word}`;
+  });
+  const open = prefix || IS_UNSPACED.test(words.at(-1) ?? "");
+  return new RegExp(phrase.join("") + (open ? "" : `(?!${LETTER})`), "giu");
+}
+
+/** Where a word begins depends on letter case, which the pattern ignores, so it is tested apart. */
+function marksOf(text: string, pattern: RegExp): Mark[] {
+  const marks: Mark[] = [];
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const [found] = match;
+    WORD_START.lastIndex = match.index;
+    if (WORD_START.test(text)) {
+      REST_OF_WORD.lastIndex = pattern.lastIndex;
+      if (!ENDS_UNSPACED.test(found)) pattern.lastIndex += REST_OF_WORD.exec(text)?.[0].length ?? 0;
+      marks.push([match.index, pattern.lastIndex]);
+    } else {
+      pattern.lastIndex = match.index + String.fromCodePoint(found.codePointAt(0) ?? 0).length;
+    }
+  }
+  return marks;
 }
 
 /** The search tables keep no text, so matches are found again by the same rules. */
@@ -32,12 +53,7 @@ export function finderOf(terms: Term[]): Finder {
   const patterns = terms.map(patternOf);
   return (text) => {
     const plain = unaccented(text);
-    return patterns.map((pattern) =>
-      [...plain.matchAll(pattern)].map((match): Mark => [
-        match.index,
-        match.index + match[0].length,
-      ]),
-    );
+    return patterns.map((pattern) => marksOf(plain, pattern));
   };
 }
 

@@ -11,7 +11,6 @@ export interface Search {
   filters: Record<Filter, string[]>;
 }
 
-const LONGEST = 500;
 const PIECE = new RegExp(
   String.raw`(?<!\S)(${FILTERS.join("|")}):(?:"([^"]*)"?|(\S*))|"[^"]*"`,
   "gi",
@@ -28,15 +27,13 @@ export function parseSearch(typed: string): Search {
     before: [],
     after: [],
   };
-  const text = typed
-    .slice(0, LONGEST)
-    .replace(PIECE, (piece, name?: string, quoted?: string, bare?: string) => {
-      const filter = FILTERS.find((each) => each === name?.toLowerCase());
-      if (filter === undefined) return piece;
-      const values = quoted === undefined ? (bare ?? "").split(",") : [quoted];
-      filters[filter].push(...values.filter((value) => value !== ""));
-      return "";
-    });
+  const text = typed.replace(PIECE, (piece, name?: string, quoted?: string, bare?: string) => {
+    const filter = FILTERS.find((each) => each === name?.toLowerCase());
+    if (filter === undefined) return piece;
+    const values = quoted === undefined ? (bare ?? "").split(",") : [quoted];
+    filters[filter].push(...values.filter((value) => value !== ""));
+    return "";
+  });
   return { text: text.trim(), filters };
 }
 

@@ -1,3 +1,8 @@
+import { Refusal } from "@/lib/refusal";
+
+const LONGEST_SEARCH = 500;
+const MOST_WORDS = 64;
+
 /** Scripts written without spaces. Each character is a word, and a search for several a phrase. */
 export const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]`;
 /** What the search tables take words to be made of. */
@@ -14,6 +19,35 @@ export interface Term {
 
 export function spaced(text: string): string {
   return /[\u0100-\uffff]/.test(text) ? text.normalize().replace(EACH_UNSPACED, " $& ") : text;
+}
+
+/** The places inside a name such as `fetchUserProfile` or `HTTPServer` at which a word begins. */
+export const INNER_WORD_START = String.raw`(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})`;
+
+const EACH_INNER_WORD_START = new RegExp(INNER_WORD_START, "gu");
+/** A run that is longer, or has more parts, is encoded data and not a name. */
+const [LONGEST_NAME, MOST_PARTS] = [80, 10];
+
+/** `UserProfile` and `Profile` for `fetchUserProfile`, so that a search can begin at either. */
+export function innerWordsOf(text: string): string[] {
+  if (!/\S\p{Lu}/u.test(text)) return [];
+  const names = (text.match(EACH_WORD) ?? []).filter(
+    (word) => word.length <= LONGEST_NAME && /.\p{Lu}/u.test(word),
+  );
+  return [...new Set(names)].flatMap((name) => {
+    const starts = [...name.matchAll(EACH_INNER_WORD_START)];
+    return starts.length < MOST_PARTS ? starts.map(({ index }) => name.slice(index)) : [];
+  });
+}
+
+/** Every word of a search costs time in which the server answers nobody else. */
+export function assertSearchable(typed: string): void {
+  if (typed.length > LONGEST_SEARCH) {
+    throw new Refusal(400, `A search may have up to ${LONGEST_SEARCH} characters. Shorten it.`);
+  }
+  if (termsOf(typed).flatMap(({ words }) => words).length > MOST_WORDS) {
+    throw new Refusal(400, `A search may have up to ${MOST_WORDS} words. Shorten it.`);
+  }
 }
 
 /** A term that is typed twice counts once. */

@@ -1,7 +1,7 @@
 import { guardedFieldsOf, titleOf } from "@/lib/catalogue";
 import type { Json } from "@/lib/model/base";
 import type { MeshRecord } from "@/lib/model/record";
-import { spaced } from "@/lib/search/terms";
+import { innerWordsOf, spaced } from "@/lib/search/terms";
 
 /** Fields whose values are codes or times, which would only make searches match by accident. */
 const UNSEARCHED = /^(id|kind|tier|origins|cid|hash|previous|\w+Id|at|\w+At|last[A-Z]\w+)$/;
@@ -35,7 +35,9 @@ export function wordsOf(record: MeshRecord, body: Json): string[] {
     else titleIsOpen ||= !(name in guardedFields);
   }
   const [openTitle, guardedTitle] = titleIsOpen ? [title, ""] : ["", title];
-  return [openTitle, open.join("\n"), guardedTitle, guarded.join("\n")].map(spaced);
+  return [openTitle, open.join("\n"), guardedTitle, guarded.join("\n")].map((text) =>
+    [spaced(text), ...innerWordsOf(text)].join("\n"),
+  );
 }
 
 export function textsIn(value: unknown, found: string[] = []): string[] {

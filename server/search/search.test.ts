@@ -139,3 +139,30 @@ describe.skipIf(!hasCorpus)("the corpus", () => {
     expect(firsts).toEqual(decisions.map(({ id }) => id));
   });
 });
+
+test("a search can begin at any word inside a name, here and in a list", async () => {
+  const mesh = await watching(heron("Speed up fetchUserProfile").folder);
+  for (const q of [
+    "UserProfile",
+    "userprof",
+    "Profile",
+    "fetchUser",
+    '"up fetchUserProfile nest"',
+  ]) {
+    expect(titles(searcher(mesh)(`${q} kind:messages`)), q).toEqual([
+      "Speed up fetchUserProfile nest",
+    ]);
+  }
+  expect(mesh.total("messages", "q=UserProfile")).toBe(1);
+  expect(mesh.total("messages", "q=serProfile")).toBe(0);
+  expect(searcher(mesh, "open")("UserProfile").total).toBe(0);
+});
+
+test.each([
+  ["x".repeat(3000), "up to 500 characters"],
+  ["a-".repeat(100), "up to 64 words"],
+])("an absurd search is refused, and says the limit (%#)", async (q, limit) => {
+  const mesh = await watching(heron().folder);
+  expect(() => searcher(mesh)(q)).toThrow(limit);
+  expect(() => mesh.total("messages", `q=${q}`)).toThrow(limit);
+});

@@ -6,7 +6,7 @@ import { type Finder, finderOf, oneLine, passageOf } from "@/lib/search/marks";
 import type { Found, Hit } from "@/lib/search/model";
 import { relevanceOf } from "@/lib/search/relevance";
 import { parseSearch } from "@/lib/search/syntax";
-import { termsOf } from "@/lib/search/terms";
+import { assertSearchable, termsOf } from "@/lib/search/terms";
 import { searchedTextsOf } from "@/server/index/words";
 import type { Reader } from "@/server/queries/reader";
 import { listTotalOf } from "@/server/queries/total";
@@ -16,12 +16,16 @@ import { scopeOf } from "./scope";
 /** All of a search must match, but ranking looks at no more terms and characters than these. */
 const MOST_TERMS = 10;
 const MOST_TEXT = 20_000;
+/** A hit's passage is looked for in this much of its text. */
+const MOST_QUOTABLE = 200_000;
 
 const UNCOUNTED = `The matches of a kind are counted up to ${MOST_COUNTED.toLocaleString("en")}.`;
 
 /** Every kind at once, the most relevant first. With filters and no words, the newest first. */
 export function search(reader: Reader, params: URLSearchParams, now: number): Found {
-  const typed = parseSearch(params.get("q") ?? "");
+  const asked = params.get("q") ?? "";
+  assertSearchable(asked);
+  const typed = parseSearch(asked);
   const limit = parseLimit(params.get("limit") || undefined);
   const cursor = params.get("cursor") || "0";
   if (!/^\d{1,9}$/.test(cursor)) throw new Refusal(400, "This is not a cursor of a search.");
@@ -75,10 +79,19 @@ function scoreOf({ record, body }: Match, named: boolean, find: Finder): number 
 /** A passage with more words than this says more than a name or a code does. */
 const SENTENCE = /\S+(\s+\S+){3}/;
 
+function firstCharacters(texts: string[], most: number): string[] {
+  let left = most;
+  return texts.flatMap((text) => {
+    const kept = text.slice(0, left);
+    left -= kept.length;
+    return kept || [];
+  });
+}
+
 function hitOf({ record, body }: Match, find: Finder): Hit {
   const title = titleOf(record);
   const titleSuffices = find(oneLine(title)).every(({ length }) => length > 0);
-  const [best] = searchedTextsOf(record, body)
+  const [best] = firstCharacters(searchedTextsOf(record, body), MOST_QUOTABLE)
     .filter((text) => text.trim() !== "" && !title.includes(text))
     .map((text) => {
       const terms = find(text.normalize()).filter(({ length }) => length > 0).length;
