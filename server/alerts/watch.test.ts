@@ -1,7 +1,9 @@
 import { createHmac, verify } from "node:crypto";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { Webhook } from "standardwebhooks";
 import { expect, onTestFinished, test } from "vitest";
+import { postWebhook } from "@/server/delivery/webhook";
 import { listen } from "@/server/http/listen";
 import { createAgent } from "@/server/testing/agent-folder";
 import { runningOn } from "@/server/testing/serving";
@@ -57,6 +59,21 @@ test("a new incident is posted once, signed and retried, and history is not post
   ).toBe(true);
   expect(hmac).toBe(createHmac("sha256", "shared").update(signed).digest("base64"));
   expect(JSON.stringify([...engine.journal.links()])).not.toContain("secret-path");
+});
+
+test.each([
+  ["whsec_dGhlIHRpZGUgdHVybnMgYXQgbm9vbg==", undefined],
+  ["dGhlIHRpZGUgdHVybnMgYXQgbm9vbg==", undefined],
+  ["5f1c9a0b7d3e4f60a1b2c3d4e5f60718", undefined],
+  ["not base64, so raw!", { format: "raw" as const }],
+])("the standardwebhooks package verifies a post signed with %s", async (secret, options) => {
+  const { received, url } = await receiver();
+  const { engine } = await watching(createAgent(scratchFolder(), "heron").folder);
+  await expect(postWebhook(url, "one", '{"title":"Ebb é"}', engine.signer, secret)).rejects.toThrow(
+    "503",
+  );
+  const [{ headers, body }] = received;
+  expect(new Webhook(secret, options).verify(body, headers)).toEqual({ title: "Ebb é" });
 });
 
 test("Slack gets an agent's words as plain text", async () => {

@@ -3,6 +3,8 @@ import { causeOf } from "@/server/failure";
 import type { Signer } from "@/server/journal/signature";
 
 const TIMEOUT_MS = 10_000;
+const SECRET_PREFIX = "whsec_";
+const BASE64 = /^[A-Za-z0-9+/]{2,}={0,2}$/;
 
 export interface Webhook {
   url: string;
@@ -19,6 +21,17 @@ export function targetOf({ url, shape }: Webhook): string {
   return createHash("sha256").update(`${shape} ${url}`).digest("hex").slice(0, 16);
 }
 
+/**
+ * The keys that a receiver may take a secret for. Standard Webhooks libraries decode it as base64
+ * with or without its prefix, while other receivers use one without the prefix as it is written.
+ */
+function keysOf(secret: string): (string | Buffer)[] {
+  const trimmed = secret.trim();
+  if (trimmed.startsWith(SECRET_PREFIX))
+    return [Buffer.from(trimmed.slice(SECRET_PREFIX.length), "base64")];
+  return BASE64.test(trimmed) ? [secret, Buffer.from(trimmed, "base64")] : [secret];
+}
+
 /** Posts with the headers of the Standard Webhooks convention. `id` is the same on every try. */
 export async function postWebhook(
   url: string,
@@ -30,10 +43,8 @@ export async function postWebhook(
   const timestamp = String(Math.floor(Date.now() / 1000));
   const signed = `${id}.${timestamp}.${body}`;
   const signatures = [`v1a,${signer.sign(signed)}`];
-  if (secret !== null) {
-    const key = secret.startsWith("whsec_") ? Buffer.from(secret.slice(6), "base64") : secret;
+  for (const key of secret === null ? [] : keysOf(secret))
     signatures.push(`v1,${createHmac("sha256", key).update(signed).digest("base64")}`);
-  }
   const response = await fetch(url, {
     method: "POST",
     headers: {
