@@ -5,16 +5,15 @@ import type { Tone } from "@/components/lcars/tone";
 import { Markdown } from "@/components/record/markdown";
 import { Time } from "@/components/record/time";
 import { inWords } from "@/components/record/words";
-import { IMPASSES } from "@/lib/caii";
+import { goesOn, IMPASSES } from "@/lib/caii";
 import { Stage, type Step, type Task } from "@/lib/model/companions";
 
 function stateOf(step: Step | undefined): [words: string, tone: Tone] {
   if (!step) return ["no file", "slate"];
   if (step.impasse) return ["impasse", "rose"];
-  if (step.outcome === "HALT" || step.outcome === "LOOP_BACK")
-    return [inWords(step.outcome), "warn"];
+  if (step.outcome && !goesOn(step.outcome)) return [inWords(step.outcome), "warn"];
   if (step.missing.length > 0) return ["incomplete", "warn"];
-  return step.outcome ? ["proceed", "good"] : ["written", "lilac"];
+  return step.outcome ? [inWords(step.outcome), "good"] : ["written", "lilac"];
 }
 
 /** The seven cognitive agents in order, with what each has left of this task. */
@@ -22,7 +21,7 @@ export function Way({ task }: { task: Task }): ReactNode {
   return (
     <span className="flex flex-wrap gap-1">
       {Stage.options.map((stage) => {
-        const step = task.steps.find((each) => each.stage === stage);
+        const step = task.steps.findLast((each) => each.stage === stage);
         const [words, tone] = stateOf(step);
         return (
           <span
@@ -69,15 +68,25 @@ function Johari({ johari }: Pick<Step, "johari">): ReactNode {
 }
 
 function StepPanel({ step }: { step: Step }): ReactNode {
-  const { stage, at, overview, directives, missing, outcome, impasse } = step;
+  const { stage, transition, at, overview, directives, missing, questions, outcome, impasse } =
+    step;
   return (
-    <Panel title={stage} tone={stateOf(step)[1]}>
+    <Panel title={transition ? `Report: ${inWords(transition)}` : stage} tone={stateOf(step)[1]}>
       <p className="text-muted">
-        Written <Time at={at} form="relative" />. Reasoning outcome: {outcome ?? "not stated"}.
+        Written <Time at={at} form="relative" />. Outcome: {outcome ?? "not stated"}.
       </p>
       {impasse === null ? null : (
         <Notice title={`Impasse: ${impasse}`} tone="rose">
           {IMPASSES[impasse].means} Remedy: {IMPASSES[impasse].remedy}
+        </Notice>
+      )}
+      {questions.length === 0 ? null : (
+        <Notice title="It asks the user" tone="warn">
+          <ul className="list-disc pl-5">
+            {questions.map((question, place) => (
+              <li key={place}>{question}</li>
+            ))}
+          </ul>
         </Notice>
       )}
       {missing.length === 0 ? null : (

@@ -41,7 +41,7 @@ export function TasksView(): ReactNode {
         list="tasks"
         by="outcome"
         tone="lilac"
-        note="How the reasoning of each task’s latest step ended."
+        note="How each task’s latest step ended."
       />
       <BreakdownPanel list="tasks" by="impasse" tone="rose" />
       <BreakdownPanel list="tasks" by="incomplete" title="With missing sections" tone="sand" />

@@ -32,7 +32,7 @@ export function A2aCard({ agent: { card, watched } }: { agent: Agent }): ReactNo
     <Panel title="A2A card" tone="peach">
       {faults.length === 0 ? (
         <Notice title="No faults" tone="good">
-          It has the form that A2A 0.3 asks for. Its addresses were not tried.
+          It has the form that its version of A2A asks for. Its addresses were not tried.
         </Notice>
       ) : (
         <Notice title={counted(faults.length, "fault")} tone="warn">

@@ -1,4 +1,5 @@
 import type { Tone } from "@/components/lcars/tone";
+import { goesOn } from "@/lib/caii";
 import type { Kind, RecordOf, Records } from "@/lib/model/record";
 import { headlineOf } from "@/lib/psychometrics/constructs";
 import { stateTone } from "./tones";
@@ -238,7 +239,7 @@ const FACTS: { [K in Kind]: (record: Records[K]) => RowFacts } = {
     detail: steps.map(({ stage }) => stage).join(" → "),
     tags: [
       outcome
-        ? { text: inWords(outcome), tone: outcome === "PROCEED" ? "good" : "warn" }
+        ? { text: inWords(outcome), tone: goesOn(outcome) ? "good" : "warn" }
         : plain("no outcome stated"),
       when(impasse !== null, `impasse: ${impasse ?? ""}`, "rose"),
       some(steps.flatMap(({ missing }) => missing).length, "missing section", "warn"),

@@ -24,12 +24,27 @@ const CLOSING = ["completion", "handoff", "blocker"];
 const MANY_ACTIONS = 3;
 const MOST_ROOTS = 50;
 
+/** What a result means, by its first word. */
+export function outcomeIn(result: string): Episode["outcome"] | "not applicable" {
+  const said = result.toLowerCase();
+  if (/^(not[-_ ]?applicable|n\/a)/.test(said)) return "not applicable";
+  if (/^(no[-_ ]?(change|op|effect)|unchanged)/.test(said)) return "no change";
+  if (/^(fail|error|timeout|timed|denied|blocked|rejected|false|non-?zero|exit -?[1-9])/.test(said))
+    return "failure";
+  return /^(succe|pass|ok\b|done|complete|verified|confirmed|true|exit 0$)/.test(said)
+    ? "success"
+    : null;
+}
+
 function outcomeOf({ category, result }: BehaviourEvent): Episode["outcome"] {
   if (category === "blocker") return "failure";
-  const said = result?.toLowerCase() ?? "";
-  if (/^(no[-_ ]?(change|op|effect)|unchanged)/.test(said)) return "no change";
-  if (/^(fail|error|timeout|timed|denied|blocked|rejected|false)/.test(said)) return "failure";
-  return /^(succe|pass|ok\b|done|complete|verified|confirmed|true)/.test(said) ? "success" : null;
+  const outcome = outcomeIn(result ?? "");
+  return outcome === "not applicable" ? null : outcome;
+}
+
+/** An event that should say how something went, and does not say so in words that are understood. */
+export function isUnjudged({ category, result }: BehaviourEvent): boolean {
+  return JUDGING.includes(category) && outcomeIn(result ?? "") === null;
 }
 
 function claimsCompletion({ category, type }: BehaviourEvent): boolean {

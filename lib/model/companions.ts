@@ -46,16 +46,36 @@ export type Stage = z.infer<typeof Stage>;
 export const Impasse = z.enum(["CONFLICT", "MISSING-KNOWLEDGE", "TIE", "NO-CHANGE"]);
 export type Impasse = z.infer<typeof Impasse>;
 
+/** How an agent's reasoning ends. */
+export const Reasoning = z.enum(["PROCEED", "HALT", "LOOP_BACK"]);
+/** A validation's gate decision. */
+export const GateDecision = z.enum(["PASS", "CONDITIONAL_PASS", "FAIL", "INCOMPLETE"]);
+/** What a report between two phases says should happen next. */
+export const PhaseAction = z.enum([
+  "CONTINUE",
+  "RE_INVOKE",
+  "REMEDIATE",
+  "CLARIFY",
+  "ESCALATE",
+  "ABORT",
+]);
+
 /** One cognitive agent's memory file. */
 export const Step = z.object({
   stage: Stage,
+  /** For a report between two phases, which they are, such as `phase-0-to-1`. */
+  transition: text,
   at: z.string(),
   overview: text,
   johari: z.object({ open: text, hidden: text, blind: text, unknown: text }),
   directives: text,
   /** The required headings that it lacks. */
   missing: z.array(z.string()),
-  outcome: z.enum(["PROCEED", "HALT", "LOOP_BACK"]).nullable(),
+  /** What it asks the user, from its section 4. */
+  questions: z.array(z.string()),
+  outcome: z
+    .enum([...Reasoning.options, ...GateDecision.options, ...PhaseAction.options])
+    .nullable(),
   impasse: Impasse.nullable(),
 });
 export type Step = z.infer<typeof Step>;

@@ -41,6 +41,33 @@ const failing = (task, more = {}) => [
   [task, "tool_result", "patch", { result: { status: "failed" } }],
 ];
 
+test.each([
+  { outcome: "FAIL" },
+  { result_class: "timeout" },
+  { result_class: "unit-tests", exit_state: "2" },
+])("schema 2.9 gives a failure in the payload, as %j", async (payload) => {
+  const attempt = [
+    ["dock", "action", "winch"],
+    ["dock", "tool_result", "winch", { schema_version: "2.9.0", payload }],
+  ];
+  const mesh = await withEvents([...attempt, ...attempt, ...attempt]);
+  expect(found(mesh).findings).toMatchObject([
+    { evidence: [{ evidence: expect.stringContaining("Failure 3 of “winch”") }, {}] },
+  ]);
+  expect(mesh.all("skipped")).toEqual([]);
+});
+
+test("a result that is not understood is counted and named, and one that does not apply is not", async () => {
+  const mesh = await withEvents([
+    ["dock", "validation", "winch", { payload: { outcome: "NOT_APPLICABLE", exit_state: "1" } }],
+    ["dock", "tool_result", "winch", { payload: { result_class: "amber" } }],
+    ["dock", "tool_result", "winch"],
+  ]);
+  const words = expect.stringMatching(/^2 results count as neither.*e\d \(amber\)/);
+  expect(mesh.all("skipped")).toMatchObject([{ reason: words }]);
+  expect(mesh.all("episodes")).toMatchObject([{ outcome: null, caveats: [words] }]);
+});
+
 test("repeated failure counts independent trajectories, and a correction starts afresh", async () => {
   const mesh = await withEvents(
     [

@@ -1,4 +1,11 @@
-import { CATEGORIES, episodesOf, type PlacedEvent } from "@/lib/behaviour/episodes";
+import {
+  CATEGORIES,
+  episodesOf,
+  isUnjudged,
+  outcomeIn,
+  type PlacedEvent,
+} from "@/lib/behaviour/episodes";
+import type { BehaviourEvent } from "@/lib/model/companions";
 import { timeFields } from "@/lib/moment";
 import { canonicalName } from "@/lib/names";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
@@ -6,7 +13,7 @@ import { needed, readJsonLines, skippedInWords } from "@/server/sources/json-lin
 import { followNamedFile } from "@/server/sources/named-file";
 import { skippedFact } from "@/server/sources/notices";
 import { keyOf, recordFact } from "@/server/sources/values/draft";
-import { type Fields, isObject } from "@/server/sources/values/fields";
+import type { Fields } from "@/server/sources/values/fields";
 
 export function eventsRoot(file: string): string {
   return `events:${file}`;
@@ -20,14 +27,33 @@ function plain(text: string): string {
     .trim();
 }
 
+function words(value: unknown): string {
+  return typeof value === "string" ? plain(value) : JSON.stringify(value);
+}
+
+/** Schema 2.9 has the result in `payload`, and older events in `result`. */
+const RESULT_FIELDS = [
+  ...["payload.outcome", "payload.result_class", "payload.exit_state"],
+  ...["result.status", "result.outcome", "result.success", "result"],
+];
+
+/** The first result that is understood, or else the first that is given. */
+function resultOf(fields: Fields): string | null {
+  const given = RESULT_FIELDS.flatMap((name) => {
+    const value = fields.raw(name);
+    if (value === null) return [];
+    const isExitCode = name === "payload.exit_state" && /^-?\d+$/.test(words(value));
+    return isExitCode ? `exit ${words(value)}` : words(value);
+  });
+  return given.find((result) => outcomeIn(result) !== null) ?? given[0] ?? null;
+}
+
 function eventOf(fields: Fields): PlacedEvent {
   const required = (name: string): string => needed(fields, fields.text(name), name);
   const category = required("category").toLowerCase();
   if (!CATEGORIES.includes(category)) {
     throw new Error(`its category ${JSON.stringify(category.slice(0, 40))} is not known`);
   }
-  const words = (value: unknown): string =>
-    typeof value === "string" ? plain(value) : JSON.stringify(value);
   const loose = (name: string): string | null =>
     fields.raw(name) === null ? null : words(fields.raw(name));
   const refs = (name: string): string[] => fields.list(name).map(words).filter(Boolean);
@@ -40,15 +66,21 @@ function eventOf(fields: Fields): PlacedEvent {
     parent: fields.text("parent_event"),
     category,
     type: fields.text("event_type")?.toLowerCase() ?? null,
-    subject: loose("subject"),
-    result:
-      (isObject(fields.raw("result"))
-        ? fields.text("result.status", "result.outcome", "result.success")
-        : null) ?? loose("result"),
-    evidence: refs("evidence_refs"),
+    subject: loose("subject") ?? loose("payload.action_fingerprint"),
+    result: resultOf(fields),
+    evidence: [...new Set([...refs("evidence_refs"), ...refs("payload.evidence_reference")])],
     invalidates: refs("invalidates"),
     uncertainty: loose("uncertainty"),
   };
+}
+
+function unjudgedInWords(events: BehaviourEvent[]): string {
+  const some = events
+    .slice(0, 3)
+    .map(({ key, result }) => `${key.slice(0, 80)} (${result?.slice(0, 40) ?? "none given"})`);
+  const more = events.length > some.length ? ", and more" : "";
+  const count = events.length === 1 ? "1 result counts" : `${events.length} results count`;
+  return `${count} as neither success nor failure, for want of an outcome that is understood: ${some.join(", ")}${more}.`;
 }
 
 /** Follows a file of DigitalPsychology events. */
@@ -66,12 +98,19 @@ export function followEvents(file: string, context: SourceContext): RunningSourc
         kind: "episodes",
         ...timeFields(episode.events.at(-1)?.at ?? null),
         facets: [],
-        caveats: [],
+        caveats: episode.events.some(isUnjudged)
+          ? [unjudgedInWords(episode.events.filter(isUnjudged))]
+          : [],
         source: part.path,
         ...episode,
       }),
     );
-    return skipped.length > 0 ? [...facts, skippedFact(part, skippedInWords({ skipped }))] : facts;
+    const unjudged = [...events.values()].filter(isUnjudged);
+    const notes = [
+      ...(skipped.length > 0 ? [skippedInWords({ skipped })] : []),
+      ...(unjudged.length > 0 ? [unjudgedInWords(unjudged)] : []),
+    ];
+    return notes.length > 0 ? [...facts, skippedFact(part, notes.join(" "))] : facts;
   }
   return followNamedFile(eventsRoot(file), file, read, context);
 }

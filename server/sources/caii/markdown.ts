@@ -1,7 +1,14 @@
 import { SECTIONS } from "@/lib/caii";
-import { Impasse, Step } from "@/lib/model/companions";
+import {
+  GateDecision,
+  Impasse,
+  PhaseAction,
+  Reasoning,
+  type Stage,
+  type Step,
+} from "@/lib/model/companions";
 import { parseJson } from "@/server/sources/files/json-file";
-import { fieldsOf } from "@/server/sources/values/fields";
+import { type Fields, fieldsOf } from "@/server/sources/values/fields";
 
 interface Section {
   title: string;
@@ -28,18 +35,25 @@ function cut(text: string, start: RegExp): { lead: string; sections: Section[] }
 const QUADRANT =
   /^\s*(?:#+ |[-*] )?\**(open|hidden|blind|unknown)\b(?: ?\([^)]*\))?(?:\**:\**|\**\s*$|(?<=^#.*) .*$)(.*)/i;
 
+/** The JSON object in a section. It has no fields if the section is prose. */
+function jsonIn(text: string): Fields {
+  try {
+    return fieldsOf(
+      parseJson(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1)).value,
+      "utc",
+    );
+  } catch {
+    return fieldsOf(null, "utc");
+  }
+}
+
 /** The quadrants are headings, labelled lines, or the members of a JSON object. */
 function readJohari(text: string): Step["johari"] {
   const { sections } = cut(text, QUADRANT);
-  let json: unknown = null;
-  try {
-    json = parseJson(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1)).value;
-  } catch {
-    // Then it is prose.
-  }
+  const json = jsonIn(text);
   const quadrant = (name: string): string | null =>
     sections.find(({ title }) => title.toLowerCase() === name)?.text ||
-    fieldsOf(json, "utc")
+    json
       .list(name)
       .map((item) => (typeof item === "string" ? item : JSON.stringify(item)))
       .join("\n\n") ||
@@ -53,22 +67,78 @@ function readJohari(text: string): Step["johari"] {
 }
 
 /** The last of `words` that a line states after a label, or alone. Prose and lists of choices state none. */
-function stated<W extends string>(text: string, label: string, words: readonly W[]): W | null {
+function stated<W extends string>(
+  text: string,
+  label: string,
+  words: readonly W[],
+  mayStandAlone = false,
+): W | null {
   const any = words.map((word) => word.replace(/[-_]/, "[-_ ]")).join("|");
+  const alone = mayStandAlone ? "|[-\\s]*(?![-\\s])(?=\\S+\\s*$)" : "";
   const line = new RegExp(
-    `^(?:.{0,40}(?:${label})[^:]{0,20}:|[-\\s]*(?![-\\s])(?=\\S+\\s*$))\\s*(${any})(?![\\w-]|\\s*[|/])`,
+    `^(?:.{0,40}(?:${label})[^:]{0,20}:${alone})\\s*(${any})(?![\\w-]|\\s*[|/])`,
     "i",
   );
   const plain = (word: string): string => word.toUpperCase().replace(/[-_ ]/, "");
   const last = text
     .replace(/[*`"]/g, "")
+    // A heading that is only a label has its value on the next line.
+    .replace(new RegExp(`^#+ +(${label})[ :]*[\\r\\n]\\s*`, "gim"), "$1: ")
     .split(/\r\n?|\n/)
     .flatMap((each) => line.exec(each)?.[1] ?? [])
     .at(-1);
   return words.find((word) => plain(word) === plain(last ?? "")) ?? null;
 }
 
-export function readStep(text: string): Omit<Step, "stage" | "at"> {
+function outcomeIn(text: string, stage: Stage): Step["outcome"] {
+  const labels = "outcome|decision|result|status|verdict|action|recommendation";
+  // Other agents write PASS and "continue" about lesser things, such as one check of a list.
+  const gate = (label: string): Step["outcome"] =>
+    stage === "validation" ? stated(text, label, GateDecision.options) : null;
+  const action = stage === "memory" ? stated(text, "action", PhaseAction.options) : null;
+  return (
+    gate("gate[ _]decision") ??
+    action ??
+    stated(text, labels, Reasoning.options, true) ??
+    gate("verdict")
+  );
+}
+
+/** Some of CAII's templates call two of the impasses by other names. */
+const OTHER_IMPASSE_NAMES = new Map<string, Impasse>([
+  ["KNOWLEDGE_GAP", "MISSING-KNOWLEDGE"],
+  ["CONSTRAINT_CONFLICT", "CONFLICT"],
+]);
+
+/** Whether a report says in so many words that there is an impasse. Null if it does not say. */
+export function detectsImpasse(text: string): boolean | null {
+  const answer = stated(text, "impasse[ _]detected", ["YES", "TRUE", "NO", "FALSE"]);
+  return answer && (answer === "YES" || answer === "TRUE");
+}
+
+function impasseIn(text: string): Impasse | null {
+  if (detectsImpasse(text) === false) return null;
+  const other = stated(text, "impasse|type", [...OTHER_IMPASSE_NAMES.keys()]);
+  return (
+    stated(text, "impasse|type", Impasse.options, true) ??
+    OTHER_IMPASSE_NAMES.get(other ?? "") ??
+    null
+  );
+}
+
+const LIST_ITEM = /^(?:[-*]|\d+\.)\s+(?:\[.\]\s+)?(.+)/;
+
+/** Questions are a JSON list, or the items of a Markdown one. */
+function readQuestions(text: string): string[] {
+  const json = jsonIn(text);
+  if (json.raw("questions") === null)
+    return cut(text, LIST_ITEM).sections.flatMap(({ title }) => (title.includes("?") ? title : []));
+  return json
+    .list("questions")
+    .flatMap((each) => (typeof each === "string" ? each : (json.of(each).text("question") ?? [])));
+}
+
+export function readStep(text: string, stage: Stage): Omit<Step, "stage" | "transition" | "at"> {
   const { sections } = cut(text, /^ {0,3}##\s+(Section\s+\d.*)/i);
   const section = (number: number): string | undefined =>
     sections.find(({ title }) => /\d+/.exec(title)?.[0] === String(number))?.text;
@@ -79,22 +149,27 @@ export function readStep(text: string): Omit<Step, "stage" | "at"> {
     missing: SECTIONS.flatMap((name, number) =>
       section(number) === undefined ? `Section ${number}: ${name}` : [],
     ),
-    outcome: stated(
-      text,
-      "outcome|decision|result|status|verdict|action|recommendation",
-      Step.shape.outcome.unwrap().options,
-    ),
-    impasse: stated(text, "impasse|type", Impasse.options),
+    questions: readQuestions(section(4) ?? ""),
+    outcome: outcomeIn(text, stage),
+    impasse: impasseIn(text),
   };
 }
 
-/** A file's entries: what is under its headings, else its list's items, else all of it under `name`. */
-export function readLearnings(text: string, name: string): Section[] {
+const FENCE_OR_FILLER = /(^ {0,3}(```|~~~)[^]*?^ {0,3}\2)|<!--[^]*?-->|^-{3,}[ \t]*$/gm;
+/** The index, with its own headings, runs to a rule or to the next heading of its level. */
+const INDEX = /^## +index\b(?: *\(.*\))?[ \t]*$[^]*?(?=^-{3,}[ \t]*$|^## |(?![^]))/im;
+
+/**
+ * A file's entries: what is under its headings, else its list's items, else all of it under `name`.
+ * Its index only repeats the entries, and a comment only stands in for them.
+ */
+export function readLearnings(file: string, name: string): Section[] {
+  const text = file.replace(INDEX, "").replace(FENCE_OR_FILLER, "$1");
   const headed = cut(text, /^#{2,3}\s+(.+)/);
   const untitled = (lead: string): string => lead.replace(/^# .*/, "").trim();
-  const { lead, sections } =
-    headed.sections.length > 0 ? headed : cut(text, /^(?:[-*]|\d+\.)\s+(?:\[.\]\s+)?(.+)/);
+  const { lead, sections } = headed.sections.length > 0 ? headed : cut(text, LIST_ITEM);
   const entries = sections.filter((each) => each.text !== "" || headed.sections.length === 0);
   const opening = { title: /^# (.+)/.exec(lead)?.[1] ?? name, text: untitled(lead) };
-  return opening.text === "" ? entries : [opening, ...entries];
+  // What stands above an index describes the file.
+  return opening.text === "" || INDEX.test(file) ? entries : [opening, ...entries];
 }

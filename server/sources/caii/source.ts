@@ -18,14 +18,14 @@ import { skippedFact } from "@/server/sources/notices";
 import { changedWithin, type Stamp, stampOf, TICK_MS } from "@/server/sources/stamp";
 import { type Common, keyOf, recordFact } from "@/server/sources/values/draft";
 import { watchFolders } from "@/server/sources/watch";
-import { readLearnings, readStep } from "./markdown";
+import { stepNamed } from "./file-name";
+import { detectsImpasse, readLearnings, readStep } from "./markdown";
 
 const HOME = ".claude";
 const MEMORY = `${HOME}/memory`;
 const LEARNINGS = `${HOME}/learnings`;
 export const CAII_FOLDERS = [MEMORY, LEARNINGS];
 
-const STEP_FILE = new RegExp(`^(.+)-(${Stage.options.join("|")})(?:-agent)?-memory\\.md$`, "i");
 /** Behind the watcher, every file is looked at this often, or more rarely where that is slow. */
 const SCAN_MS = 10_000;
 
@@ -61,18 +61,31 @@ export function followCaii(site: Site, { ledger, emit }: SourceContext): Running
   });
 
   function taskFact(key: string, files: File[]): Fact[] {
+    const caveats: string[] = [];
     const steps = files
-      .map((file): Step => {
-        const stage = Stage.parse(STEP_FILE.exec(basename(file.path))?.[2]?.toLowerCase());
-        return { stage, at: file.stamp.modified.toISOString(), ...readStep(textOf(file)) };
+      .flatMap((file): Step[] => {
+        const name = stepNamed(file.path);
+        if (!name) return [];
+        const { stage, transition } = name;
+        const text = textOf(file);
+        const step = readStep(text, stage);
+        if (step.impasse === null && detectsImpasse(text))
+          caveats.push(`${basename(file.path)} reports an impasse of a type that is not known.`);
+        return [{ stage, transition, at: file.stamp.modified.toISOString(), ...step }];
       })
-      .sort((a, b) => Stage.options.indexOf(a.stage) - Stage.options.indexOf(b.stage));
+      .sort(
+        (a, b) =>
+          Stage.options.indexOf(a.stage) - Stage.options.indexOf(b.stage) ||
+          (a.transition ?? "").localeCompare(b.transition ?? "", "en", { numeric: true }),
+      );
     // A checkout writes all files within moments, in the order of their names.
     const newest = Math.max(...steps.map(({ at }) => Date.parse(at)));
     const last = steps.findLast(({ at }) => newest - Date.parse(at) < 1000);
     if (!last) return [];
     const { at, outcome, impasse } = last;
-    return [recordFact(key, { kind: "tasks", ...common(at), key, outcome, impasse, steps })];
+    return [
+      recordFact(key, { kind: "tasks", ...common(at), caveats, key, outcome, impasse, steps }),
+    ];
   }
 
   function factsOf(part: Part, files: [File, ...File[]]): Fact[] {
@@ -80,7 +93,7 @@ export function followCaii(site: Site, { ledger, emit }: SourceContext): Running
     if (file.stamp.type !== "file" || !/\.md$/i.test(file.path))
       return [skippedFact(part, "Not a Markdown file")];
     if (file.path.startsWith(MEMORY)) {
-      const task = STEP_FILE.exec(basename(file.path))?.[1];
+      const task = stepNamed(file.path)?.task;
       return task ? taskFact(task, files) : [skippedFact(part, "Not named TASK-AGENT-memory.md")];
     }
     const [stage = "", type] = file.path.slice(LEARNINGS.length + 1, -".md".length).split("/");
@@ -120,7 +133,7 @@ export function followCaii(site: Site, { ledger, emit }: SourceContext): Running
       if (!stampOf(site.folder)) return;
       const parts = new Map<string, [File, ...File[]]>();
       for (const file of [...filesUnder(MEMORY, 1), ...filesUnder(LEARNINGS, 3)]) {
-        const task = file.path.startsWith(MEMORY) && STEP_FILE.exec(basename(file.path))?.[1];
+        const task = file.path.startsWith(MEMORY) && stepNamed(file.path)?.task;
         const path = task ? `${MEMORY}/${task}-*-memory.md` : file.path;
         parts.set(path, [file, ...(parts.get(path) ?? [])]);
       }

@@ -5,18 +5,20 @@ import { cardFaults } from "./card-faults";
 /** An A2A card. Its addresses are shown, and never contacted. */
 export function cardOf(fields: Fields): AgentCard {
   const capabilities = fields.raw("capabilities");
+  // From version 1.0 a card lists its interfaces, and the first is the one that it prefers.
+  const preferred = fields.of(fields.list("supportedInterfaces")[0]);
   return {
     name: fields.text("name"),
     description: fields.text("description"),
     version: fields.text("version"),
-    url: fields.text("url"),
+    url: preferred.text("url") ?? fields.text("url"),
     skills: fields
       .list("skills")
       .flatMap(
         (skill) => fields.of(isObject(skill) ? skill : { id: skill }).text("name", "id") ?? [],
       ),
-    protocolVersion: fields.text("protocolVersion"),
-    transport: fields.text("preferredTransport"),
+    protocolVersion: preferred.text("protocolVersion") ?? fields.text("protocolVersion"),
+    transport: preferred.text("protocolBinding") ?? fields.text("preferredTransport"),
     provider: fields.text("provider.organization", "provider"),
     capabilities: Object.entries(isObject(capabilities) ? capabilities : {}).flatMap(
       ([name, on]) => (on === true ? name : []),

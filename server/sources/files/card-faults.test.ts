@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { fieldsOf } from "@/server/sources/values/fields";
+import { cardOf } from "./agent-card";
 import { cardFaults } from "./card-faults";
 
 const skill = { id: "dive", name: "Dive", description: "Goes down", tags: [] };
@@ -35,4 +36,58 @@ test.each([
   [{ security: [{ bearer: [] }], securitySchemes: { bearer: { type: "http" } } }, []],
 ])("a card with %j has the faults %j", (change, faults) => {
   expect(cardFaults(fieldsOf({ ...sound, ...change }, "utc"))).toEqual(faults);
+});
+
+const rpc = { url: "https://kelp.example/rpc", protocolBinding: "JSONRPC", protocolVersion: "1.0" };
+const current = {
+  ...sound,
+  protocolVersion: undefined,
+  url: undefined,
+  supportedInterfaces: [rpc],
+};
+const bearer = { httpAuthSecurityScheme: { scheme: "Bearer" } };
+
+test("a 1.0 card gives the address of its first interface, and has no fault", () => {
+  const card = {
+    ...current,
+    supportedInterfaces: [rpc, { ...rpc, url: "kelp.example:443", protocolBinding: "GRPC" }],
+    securitySchemes: { staff: bearer },
+    securityRequirements: [{ schemes: { staff: {} } }, {}],
+  };
+  expect(cardOf(fieldsOf(card, "utc"))).toMatchObject({
+    url: rpc.url,
+    transport: "JSONRPC",
+    protocolVersion: "1.0",
+    faults: [],
+  });
+});
+
+test.each([
+  [{ supportedInterfaces: [] }, ["supportedInterfaces is empty."]],
+  [{ supportedInterfaces: null, protocolVersion: "1.0" }, ["supportedInterfaces is missing."]],
+  [{ protocolVersion: "0.3.0", url: rpc.url, securitySchemes: { staff: { type: "http" } } }, []],
+  [
+    { supportedInterfaces: [rpc, { url: "/rpc", protocolBinding: "HTTP+JSON" }] },
+    [
+      "supportedInterfaces[].protocolVersion is missing, in item 2.",
+      "The url of interface 2 is not an absolute address.",
+    ],
+  ],
+  [
+    { supportedInterfaces: [{ ...rpc, url: "http://kelp.example", protocolBinding: "SOAP" }] },
+    [
+      "The url of interface 1 is plain HTTP, which others on the network can read.",
+      "No interface has a binding that clients speak: JSONRPC, GRPC, HTTP+JSON.",
+    ],
+  ],
+  [
+    { securitySchemes: { staff: { type: "http" } } },
+    [expect.stringMatching(/^The security scheme "staff" needs exactly one of/)],
+  ],
+  [
+    { securityRequirements: [{ schemes: { staff: { list: [] } } }] },
+    ['securityRequirements names "staff", which securitySchemes lacks.'],
+  ],
+])("a 1.0 card with %j has the faults %j", (change, faults) => {
+  expect(cardFaults(fieldsOf({ ...current, ...change }, "utc"))).toEqual(faults);
 });

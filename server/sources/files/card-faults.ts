@@ -2,35 +2,62 @@ import { z } from "zod";
 import { type Fields, isObject } from "@/server/sources/values/fields";
 
 const MOST_FAULTS = 50;
-const VERSION = "0.3";
 const TRANSPORTS = ["JSONRPC", "GRPC", "HTTP+JSON"];
 
 const text = z.string().trim().min(1);
 const texts = z.array(z.string());
 const address = z.url({ protocol: /^(https?|grpcs?)$/ });
 
-/** The members that version 0.3 of A2A defines, as far as a client leans on them. */
-const Card = z.object({
-  protocolVersion: text,
+/** The members that every version of A2A defines, as far as a client leans on them. */
+const Common = z.object({
   name: text,
   description: text,
-  url: address,
   version: text,
-  preferredTransport: text.optional(),
-  additionalInterfaces: z.array(z.object({ url: address, transport: text })).optional(),
   provider: z.object({ organization: text, url: address }).optional(),
   capabilities: z.object({
     streaming: z.boolean().optional(),
     pushNotifications: z.boolean().optional(),
     stateTransitionHistory: z.boolean().optional(),
+    extendedAgentCard: z.boolean().optional(),
     extensions: z.array(z.object({ uri: text })).optional(),
   }),
-  securitySchemes: z.record(z.string(), z.object({ type: text })).optional(),
-  security: z.array(z.record(z.string(), texts)).optional(),
   defaultInputModes: texts,
   defaultOutputModes: texts,
   skills: z.array(z.object({ id: text, name: text, description: text, tags: texts })),
 });
+
+const CardV03 = z.object({
+  protocolVersion: text,
+  url: address,
+  preferredTransport: text.optional(),
+  additionalInterfaces: z.array(z.object({ url: address, transport: text })).optional(),
+  securitySchemes: z.record(z.string(), z.object({ type: text })).optional(),
+  security: z.array(z.record(z.string(), texts)).optional(),
+  ...Common.shape,
+});
+
+/** Version 1.0 is written from Protocol Buffers, whose JSON leaves out a list that is empty. */
+const CardV1 = z.object({
+  supportedInterfaces: z
+    .array(z.object({ url: text, protocolBinding: text, protocolVersion: text }))
+    .min(1),
+  securitySchemes: z.record(z.string(), z.object({})).optional(),
+  securityRequirements: z
+    .array(
+      z.object({ schemes: z.record(z.string(), z.object({ list: texts.optional() })).optional() }),
+    )
+    .optional(),
+  ...Common.shape,
+});
+
+/** In version 1.0, a security scheme is an object with exactly one of these members. */
+const SCHEME_KINDS = [
+  "apiKeySecurityScheme",
+  "httpAuthSecurityScheme",
+  "oauth2SecurityScheme",
+  "openIdConnectSecurityScheme",
+  "mtlsSecurityScheme",
+];
 
 const SORTS: Record<string, string> = {
   string: "text",
@@ -49,9 +76,12 @@ function inWords(issue: z.core.$ZodIssue): string {
 }
 
 /** The same fault in many items of a list is one line, which names them. */
-function shapeFaults(card: object): string[] {
+function shapeFaults(schema: z.ZodObject, fields: Fields): string[] {
+  const card = Object.fromEntries(
+    Object.keys(schema.shape).map((name) => [name, fields.raw(name) ?? undefined]),
+  );
   const places = new Map<string, number[]>();
-  for (const issue of Card.safeParse(card, { reportInput: true }).error?.issues ?? []) {
+  for (const issue of schema.safeParse(card, { reportInput: true }).error?.issues ?? []) {
     const path = issue.path.map((step) => (typeof step === "number" ? "[]" : `.${String(step)}`));
     const fault = `${path.join("").slice(1)} ${inWords(issue)}`;
     const place = issue.path.find((step) => typeof step === "number");
@@ -63,37 +93,84 @@ function shapeFaults(card: object): string[] {
   });
 }
 
-/** What would trip an A2A client, each in a sentence. */
-export function cardFaults(fields: Fields): string[] {
-  const card = Object.fromEntries(
-    Object.keys(Card.shape).map((name) => [name, fields.raw(name) ?? undefined]),
-  );
-  const loosely = fields.of(card);
-  const version = loosely.text("protocolVersion");
-  const transport = loosely.text("preferredTransport") ?? "JSONRPC";
-  const ids = loosely.list("skills").flatMap((skill) => loosely.of(skill).text("id") ?? []);
-  const schemes = loosely.raw("securitySchemes");
-  const undefinedSchemes = loosely
-    .list("security")
-    .flatMap((each) => (Array.isArray(card.security) && isObject(each) ? Object.keys(each) : []))
-    .filter((name) => !(isObject(schemes) && name in schemes));
+function membersOf(value: unknown): [name: string, value: unknown][] {
+  return isObject(value) ? Object.entries(value) : [];
+}
 
+function plainHttpFaults(name: string, url: string | null): string[] {
+  return /^http:\/\/(?!localhost[:/]|127\.)/i.test(url ?? "")
+    ? [`${name} is plain HTTP, which others on the network can read.`]
+    : [];
+}
+
+/** `required` holds objects whose members are the names of security schemes. */
+function unknownSchemeFaults(card: Fields, list: string, required: unknown[]): string[] {
+  const defined = new Map(membersOf(card.raw("securitySchemes")));
+  return (Array.isArray(card.raw(list)) ? required.flatMap(membersOf) : []).flatMap(([name]) =>
+    defined.has(name) ? [] : `${list} names ${JSON.stringify(name)}, which securitySchemes lacks.`,
+  );
+}
+
+function faultsInV03(card: Fields): string[] {
+  const version = card.text("protocolVersion");
+  const transport = card.text("preferredTransport") ?? "JSONRPC";
   return [
-    ...shapeFaults(card),
+    ...shapeFaults(CardV03, card),
     ...(TRANSPORTS.includes(transport)
       ? []
       : [`preferredTransport is ${transport}, and clients speak ${TRANSPORTS.join(", ")}.`]),
-    ...(version !== null && !`${version}.`.startsWith(`${VERSION}.`)
-      ? [`protocolVersion is ${version}, and the card is checked against ${VERSION}.`]
+    ...(version !== null && !`${version}.`.startsWith("0.3.")
+      ? [`protocolVersion is ${version}, and the card is checked against 0.3.`]
       : []),
-    ...(/^http:\/\/(?!localhost[:/]|127\.)/i.test(loosely.text("url") ?? "")
-      ? ["url is plain HTTP, which others on the network can read."]
-      : []),
+    ...plainHttpFaults("url", card.text("url")),
+    ...unknownSchemeFaults(card, "security", card.list("security")),
+  ];
+}
+
+function faultsInV1(card: Fields): string[] {
+  const interfaces = card.list("supportedInterfaces").map(card.of);
+  const bindings = interfaces.flatMap((each) => each.text("protocolBinding") ?? []);
+  const required = card.list("securityRequirements").map((each) => card.of(each).raw("schemes"));
+  return [
+    ...shapeFaults(CardV1, card),
+    ...interfaces.flatMap((each, place) => {
+      const name = `The url of interface ${place + 1}`;
+      const url = each.text("url");
+      // gRPC is addressed by host and port, and a binding of the agent's own in any way it likes.
+      const overHttp = ["JSONRPC", "HTTP+JSON"].includes(each.text("protocolBinding") ?? "");
+      return url !== null && overHttp && !address.safeParse(url).success
+        ? `${name} is not an absolute address.`
+        : plainHttpFaults(name, url);
+    }),
+    ...(bindings.length === 0 || bindings.some((binding) => TRANSPORTS.includes(binding))
+      ? []
+      : [`No interface has a binding that clients speak: ${TRANSPORTS.join(", ")}.`]),
+    ...membersOf(card.raw("securitySchemes")).flatMap(([name, scheme]) =>
+      membersOf(scheme).filter(([kind]) => SCHEME_KINDS.includes(kind)).length === 1
+        ? []
+        : `The security scheme ${JSON.stringify(name)} needs exactly one of: ${SCHEME_KINDS.join(", ")}.`,
+    ),
+    ...unknownSchemeFaults(card, "securityRequirements", required),
+  ];
+}
+
+/** A card that serves both versions is checked as the one that its own `protocolVersion` names. */
+function isV1(card: Fields): boolean {
+  const version = card.text("protocolVersion") ?? "";
+  if (version.startsWith("0.") && card.raw("url") !== null) return false;
+  return card.raw("supportedInterfaces") !== null || /^1(\.|$)/.test(version);
+}
+
+/** What would trip an A2A client, each in a sentence. */
+export function cardFaults(fields: Fields): string[] {
+  // Read afresh, so that a value of the wrong type is a fault here and not also a caveat.
+  const names = [...Object.keys(CardV03.shape), ...Object.keys(CardV1.shape)];
+  const card = fields.of(Object.fromEntries(names.map((name) => [name, fields.raw(name)])));
+  const ids = card.list("skills").flatMap((skill) => card.of(skill).text("id") ?? []);
+  return [
+    ...(isV1(card) ? faultsInV1(card) : faultsInV03(card)),
     ...[...new Set(ids.filter((id, place) => ids.indexOf(id) < place))].map(
       (id) => `Several skills have the id ${JSON.stringify(id)}.`,
-    ),
-    ...undefinedSchemes.map(
-      (name) => `security names ${JSON.stringify(name)}, which securitySchemes lacks.`,
     ),
   ].slice(0, MOST_FAULTS);
 }
