@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { z } from "zod";
 import { causeOf } from "./failure";
 
 test.each([
@@ -8,4 +9,9 @@ test.each([
   [new Error("it is empty"), "it is empty"],
 ])("gives the cause of %j in words", (error, cause) => {
   expect(causeOf(error)).toBe(cause);
+});
+
+test("a validator's error is put in plain words", () => {
+  const { error } = z.object({ result: z.enum(["done", "stale"]) }).safeParse({ result: 1 });
+  expect(causeOf(error)).toBe('"result" must be one of: done, stale');
 });

@@ -1,3 +1,5 @@
+import { issueInWords, issuesOf } from "@/lib/validation";
+
 /** The `code` of a system or SQLite error, such as `ENOENT` or `SQLITE_BUSY`. */
 export function codeOf(error: unknown): string {
   // Thrown across threads, a SQLite error arrives as a bare object with nothing but its code.
@@ -21,6 +23,8 @@ const PLAIN: Record<string, string> = {
 
 /** Why something failed, as a clause to put after a colon. */
 export function causeOf(error: unknown): string {
+  const [issue] = issuesOf(error);
+  if (issue) return issueInWords(issue, "it");
   return (
     PLAIN[codeOf(error)] ??
     (error instanceof Error ? error.message : codeOf(error) || String(error))

@@ -77,7 +77,7 @@ test.each([
   ['{"port": "eighty"}', /^port in .*settings\.json is invalid\. Use a number up to 65535/],
   ['{"port": [80, 81]}', /Give one value/],
   ['{"dataDir": "a", "data-dir": "b"}', /gives dataDir twice/],
-  ['{"logFormat": "xml"}', /Allowed choices are text, json/],
+  ['{"logFormat": "xml"}', /Use one of: text, json/],
   ['{"heartbeat": 0}', /^heartbeat in .* is invalid/],
   ['{"trace": [["a"]]}', /trace holds a list/],
   ['{\n"port": 80,\n}', /trailing comma, at line 3/],

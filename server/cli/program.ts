@@ -9,6 +9,7 @@ import { keysCommand, signInCommand } from "./keys";
 import { withSettingsFile } from "./precedence";
 import { psychometricsCommand } from "./psychometrics";
 import { serveCommand } from "./serve-command";
+import { withPlainUsageErrors } from "./usage-errors";
 
 const EXAMPLES: Record<string, [args: string, meaning: string][]> = {
   compositor: [
@@ -57,5 +58,5 @@ export function compositorProgram(): Command {
     ...[verifyCommand(), auditCommand(), backupCommand()],
   ];
   for (const command of others) program.addCommand(withExamples(command));
-  return withSettingsFile(withExamples(program));
+  return withPlainUsageErrors(withSettingsFile(withExamples(program)));
 }

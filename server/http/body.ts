@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { Refusal } from "@/lib/refusal";
+import { parseOrRefuse } from "@/lib/validation";
 import type { HeaderOf } from "@/server/auth/gatekeeper";
 import { causeOf } from "@/server/failure";
 import { decode, parseJson } from "@/server/sources/files/json-file";
@@ -19,12 +20,7 @@ export async function jsonOf(header: HeaderOf, body: Chunks | undefined): Promis
 /** A request's JSON, checked against a schema. */
 export async function bodyOf<Body>(request: Request, schema: z.ZodType<Body>): Promise<Body> {
   const json = await jsonOf((name) => request.headers.get(name), request.body?.getReader());
-  const parsed = schema.safeParse(json);
-  if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.map(({ path, message }) =>
-    [...path.map(String), message].join(": "),
-  );
-  throw new Refusal(400, `${faults.join(". ")}.`);
+  return parseOrRefuse(schema, json);
 }
 
 async function textOf(reader: Chunks | undefined): Promise<string> {

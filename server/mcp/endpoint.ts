@@ -1,11 +1,27 @@
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import {
+  CallToolRequestSchema,
+  InitializeRequestSchema,
+  ListToolsRequestSchema,
+} from "@modelcontextprotocol/sdk/types.js";
 import { Readable } from "node:stream";
 import { Refusal } from "@/lib/refusal";
+import { parseOrRefuse } from "@/lib/validation";
 import { headersOf } from "@/server/http/admit";
 import { jsonOf } from "@/server/http/body";
 import type { Service } from "@/server/http/server";
 import { admitReporter } from "@/server/reporting/admit";
+import { isObject } from "@/server/sources/values/fields";
 import { toolServer } from "./tools";
+
+const REQUESTS = [InitializeRequestSchema, ListToolsRequestSchema, CallToolRequestSchema];
+
+/** The SDK would answer a malformed request with the validator's raw report. */
+function assertWellFormed(message: unknown): void {
+  const method = isObject(message) ? message.method : null;
+  const schema = REQUESTS.find(({ shape }) => shape.method.value === method);
+  if (schema) parseOrRefuse<unknown>(schema, message);
+}
 
 /** MCP over Streamable HTTP. It keeps no sessions, so any replica can answer any call. */
 export const serveMcp: Service = async (running, { caller, request, response }) => {
@@ -16,6 +32,7 @@ export const serveMcp: Service = async (running, { caller, request, response }) 
   const header = headersOf(request);
   const reporter = caller.role === "reporter" ? await admitReporter(running, header) : null;
   const call = await jsonOf(header, Readable.toWeb(request).getReader());
+  [call].flat().forEach(assertWellFormed);
 
   const server = toolServer(running, caller, reporter);
   const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });

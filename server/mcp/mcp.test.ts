@@ -1,5 +1,6 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { Ajv } from "ajv";
 import { expect, onTestFinished, test } from "vitest";
 import { BreakerBody, DecisionBody } from "@/lib/commands";
 import { discardIndex } from "@/server/index/file";
@@ -158,4 +159,32 @@ test("what is reported outlasts the index, speaks only for its key, and learns o
 test("a read-only server takes no report", async () => {
   const wren = await (await setUp({ readOnly: true })).connect("wren", "reporter");
   expect((await wren.call("heartbeat")).error).toContain("--read-only");
+});
+
+test("a wrong call is refused in plain words, and each tool still describes its input", async () => {
+  const { connect, url } = await setUp();
+  const { call, headers } = await connect("wren", "reporter");
+  expect(JSON.parse((await call("post_message", { subject: " " })).error)).toMatchObject({
+    status: 400,
+    detail: '"subject" must not be blank.',
+  });
+
+  const accept = "application/json, text/event-stream";
+  const post = async (method, params) =>
+    (
+      await fetch(url, {
+        method: "POST",
+        headers: { ...headers, accept, "content-type": "application/json" },
+        body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
+      })
+    ).text();
+  expect(JSON.parse(await post("tools/call", {})).detail).toBe('"params.name" is missing.');
+  const { tools } = JSON.parse(/^data: (.*)/m.exec(await post("tools/list", {}))[1]).result;
+  const { inputSchema } = tools.find(({ name }) => name === "post_message");
+  expect(inputSchema).toMatchObject({
+    required: ["subject"],
+    additionalProperties: false,
+    properties: { subject: { type: "string", minLength: 1 } },
+  });
+  expect(new Ajv().validate(inputSchema, { subject: "a", body: { any: ["JSON"] } })).toBe(true);
 });

@@ -1,5 +1,4 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import type { Caller } from "@/lib/access";
 import { titleOf } from "@/lib/catalogue";
@@ -13,12 +12,12 @@ import {
   Standing,
 } from "@/lib/reporting";
 import { kindNamed } from "@/server/http/names";
-import { problemOf } from "@/server/http/problem";
 import type { Running } from "@/server/http/running";
 import { lineageOf } from "@/server/lineage/lineage";
 import { recordDetail } from "@/server/queries/record";
 import type { Reporter } from "@/server/reporting/reporter";
 import { search } from "@/server/search/search";
+import { addTool } from "./add-tool";
 
 const INSTRUCTIONS =
   "Compositor is the console of a mesh of agents. Ask for approval before what a person should " +
@@ -31,102 +30,98 @@ const REPORTS = { destructiveHint: false, openWorldHint: false };
 /** Clients commonly give up on a call after a minute. */
 const waitSeconds = z.number().min(0).max(LONGEST_WAIT_SECONDS).default(45);
 
-/** Only a refusal's words reach the caller, as over HTTP. */
-async function answering(work: () => object | Promise<object>): Promise<CallToolResult> {
-  try {
-    const result = { ...(await work()) };
-    return { structuredContent: result, content: [{ type: "text", text: JSON.stringify(result) }] };
-  } catch (error) {
-    return { isError: true, content: [{ type: "text", text: problemOf(error).body }] };
-  }
-}
-
 function addReading(server: McpServer, { engine, bench }: Running, { audience }: Caller): void {
   const { reader, channel } = engine.views[audience];
 
-  server.registerTool(
+  addTool(
+    server,
     "search",
     {
       description:
         "Search the mesh's messages, decisions, claims and lessons. Takes words, quoted phrases, " +
         "and filters such as kind:, from:, to:, agent:, session:, before: and after:.",
-      inputSchema: { query: z.string().max(2000), limit: z.int().min(1).max(100).default(10) },
+      inputSchema: z.object({
+        query: z.string().max(2000),
+        limit: z.int().min(1).max(100).default(10),
+      }),
       annotations: READS,
     },
-    ({ query: q, limit }) =>
-      answering(() => {
-        const params = new URLSearchParams({ q, limit: String(limit) });
-        const { items, total, notes } = search(reader, params, Date.now());
-        const hits = items.map(({ record: { kind, id, agent, at }, title, snippet }) => ({
-          ...{ kind, id, agent, at },
-          title: title.text,
-          snippet: snippet?.text ?? null,
-        }));
-        return { hits, total, notes };
-      }),
+    ({ query: q, limit }) => {
+      const params = new URLSearchParams({ q, limit: String(limit) });
+      const { items, total, notes } = search(reader, params, Date.now());
+      const hits = items.map(({ record: { kind, id, agent, at }, title, snippet }) => ({
+        ...{ kind, id, agent, at },
+        title: title.text,
+        snippet: snippet?.text ?? null,
+      }));
+      return { hits, total, notes };
+    },
   );
 
-  server.registerTool(
+  addTool(
+    server,
     "read_record",
     {
       description: "Read one record whole, by the kind and id that a search gave.",
-      inputSchema: { kind: z.string(), id: z.string() },
+      inputSchema: z.object({ kind: z.string(), id: z.string() }),
       annotations: READS,
     },
-    ({ kind, id }) =>
-      answering(() => {
-        const { links, ...record } = recordDetail(reader, kindNamed(kind), id);
-        const related = links.map(({ label, total, items }) => ({
-          ...{ label, total },
-          items: items.map((item) => ({ kind: item.kind, id: item.id, title: titleOf(item) })),
-        }));
-        return { ...record, related };
-      }),
+    ({ kind, id }) => {
+      const { links, ...record } = recordDetail(reader, kindNamed(kind), id);
+      const related = links.map(({ label, total, items }) => ({
+        ...{ label, total },
+        items: items.map((item) => ({ kind: item.kind, id: item.id, title: titleOf(item) })),
+      }));
+      return { ...record, related };
+    },
   );
 
-  server.registerTool(
+  addTool(
+    server,
     "lineage",
     {
       description:
         "What a decision derives from and what rests on it. With no key, the whole graph.",
-      inputSchema: { decision: z.string().optional().describe("A decision's key.") },
+      inputSchema: z.object({ decision: z.string().optional().describe("A decision's key.") }),
       annotations: READS,
     },
-    ({ decision }) =>
-      answering(() => {
-        const params = new URLSearchParams(decision ? { decision } : {});
-        const { nodes, edges } = lineageOf(reader, bench.reviews.list(audience), params);
-        return {
-          nodes: nodes.map(({ id, key, agent, at, text }) => ({ id, key, agent, at, text })),
-          edges: edges.map(({ child, parent, basis }) => ({ child, parent, basis })),
-        };
-      }),
+    ({ decision }) => {
+      const params = new URLSearchParams(decision ? { decision } : {});
+      const { nodes, edges } = lineageOf(reader, bench.reviews.list(audience), params);
+      return {
+        nodes: nodes.map(({ id, key, agent, at, text }) => ({ id, key, agent, at, text })),
+        edges: edges.map(({ child, parent, basis }) => ({ child, parent, basis })),
+      };
+    },
   );
 
-  server.registerTool(
+  addTool(
+    server,
     "debt",
     {
       description: "The open epistemic debt: unresolved flags by session, agent and age.",
+      inputSchema: z.object({}),
       annotations: READS,
     },
-    () => answering(() => channel.snapshot().summary.debt),
+    () => channel.snapshot().summary.debt,
   );
 
-  server.registerTool(
+  addTool(
+    server,
     "health",
     {
       description: "Each agent's status and the reason for it, and what needs an operator.",
+      inputSchema: z.object({}),
       annotations: READS,
     },
-    () =>
-      answering(() => {
-        const { mesh, agents, attention } = channel.snapshot().summary;
-        return {
-          ready: mesh.ready,
-          agents: agents.map(({ id, status, reason, at }) => ({ id, status, reason, at })),
-          attention: attention.map(({ severity, title, detail }) => ({ severity, title, detail })),
-        };
-      }),
+    () => {
+      const { mesh, agents, attention } = channel.snapshot().summary;
+      return {
+        ready: mesh.ready,
+        agents: agents.map(({ id, status, reason, at }) => ({ id, status, reason, at })),
+        attention: attention.map(({ severity, title, detail }) => ({ severity, title, detail })),
+      };
+    },
   );
 }
 
@@ -134,7 +129,8 @@ function addReporting(server: McpServer, { closing }: Running, reporter: Reporte
   const verdictOn = (id: string, seconds: number, signal: AbortSignal): Promise<RequestState> =>
     reporter.awaitVerdict(id, seconds, AbortSignal.any([signal, closing.signal]));
 
-  server.registerTool(
+  addTool(
+    server,
     "request_approval",
     {
       description:
@@ -144,22 +140,24 @@ function addReporting(server: McpServer, { closing }: Running, reporter: Reporte
       outputSchema: RequestState,
       annotations: REPORTS,
     },
-    ({ waitSeconds: seconds, ...body }, { signal }) =>
-      answering(async () => verdictOn((await reporter.ask(body)).id, seconds, signal)),
+    async ({ waitSeconds: seconds, ...body }, signal) =>
+      verdictOn((await reporter.ask(body)).id, seconds, signal),
   );
 
-  server.registerTool(
+  addTool(
+    server,
     "await_verdict",
     {
       description: "Go on waiting for the verdict on a request of yours.",
-      inputSchema: { id: z.string(), waitSeconds },
+      inputSchema: z.object({ id: z.string(), waitSeconds }),
       outputSchema: RequestState,
       annotations: { ...REPORTS, idempotentHint: true },
     },
-    ({ id, waitSeconds: seconds }, { signal }) => answering(() => verdictOn(id, seconds, signal)),
+    ({ id, waitSeconds: seconds }, signal) => verdictOn(id, seconds, signal),
   );
 
-  server.registerTool(
+  addTool(
+    server,
     "post_message",
     {
       description: "Put a message on record, with the claims that it makes and the doubts it has.",
@@ -167,10 +165,11 @@ function addReporting(server: McpServer, { closing }: Running, reporter: Reporte
       outputSchema: Posted,
       annotations: REPORTS,
     },
-    (body) => answering(() => reporter.post(body)),
+    (body) => reporter.post(body),
   );
 
-  server.registerTool(
+  addTool(
+    server,
     "heartbeat",
     {
       description: "Say that you are alive, and learn whether an operator has paused you.",
@@ -178,7 +177,7 @@ function addReporting(server: McpServer, { closing }: Running, reporter: Reporte
       outputSchema: Standing,
       annotations: { ...REPORTS, idempotentHint: true },
     },
-    (body) => answering(() => reporter.heartbeat(body)),
+    (body) => reporter.heartbeat(body),
   );
 }
 
