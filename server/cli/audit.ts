@@ -11,6 +11,7 @@ import { checkSignature, keyIdOf, signerOf } from "@/server/journal/signature";
 import { decode, parseJson } from "@/server/sources/files/json-file";
 import { fieldsOf } from "@/server/sources/values/fields";
 import { withJournal } from "./journal-access";
+import { announced, journalFolderIn, journalFoldersIn } from "./journal-folder";
 import { dataDirOption } from "./options";
 
 interface Options {
@@ -40,16 +41,31 @@ export function readPublicKey(file: string): string {
   });
 }
 
-async function publicKeyOf({ key, dataDir }: Options): Promise<string> {
-  if (key === undefined) return withJournal(dataDir, (journal) => signerOf(journal).publicKey);
-  return readPublicKey(key);
+function publicKeyIn(folder: string): Promise<string> {
+  return withJournal(folder, (journal) => signerOf(journal).publicKey);
+}
+
+/**
+ * The key to check a file with. The demo signs with a key of its own, so where there are two
+ * journals it is the one whose key `fits`.
+ */
+async function publicKeyFor(
+  { key, dataDir }: Options,
+  fits: (publicKey: string) => boolean,
+): Promise<string> {
+  if (key !== undefined) return readPublicKey(key);
+  for (const folder of journalFoldersIn(dataDir))
+    if (fits(await publicKeyIn(folder))) return publicKeyIn(announced(folder));
+  return publicKeyIn(journalFolderIn(dataDir, "read"));
 }
 
 export function publicKeyCommand(): Command {
   return new Command("public-key")
     .description("print the key that verdicts and commands are signed with")
     .addOption(dataDirOption())
-    .action(async (options: Options) => void process.stdout.write(await publicKeyOf(options)));
+    .action(async ({ dataDir }: Options) => {
+      process.stdout.write(await publicKeyIn(journalFolderIn(dataDir, "read")));
+    });
 }
 
 function conclude(sound: boolean, words: string): void {
@@ -65,7 +81,8 @@ export function verifyCommand(): Command {
     .addOption(dataDirOption())
     .action(async (path: string, options: Options) => {
       const file = readAs(path, parseJson);
-      const signature = checkSignature(file, await publicKeyOf(options));
+      const publicKey = await publicKeyFor(options, (key) => checkSignature(file, key) === "valid");
+      const signature = checkSignature(file, publicKey);
       const by = fieldsOf(file.value, "utc").text("from.instance") ?? "an operator";
       const words = {
         valid: `Valid: it is as ${by} gave it.`,
@@ -83,7 +100,7 @@ export function auditCommand(): Command {
     .description("print it as NDJSON, with a signed last line")
     .addOption(dataDirOption())
     .action(({ dataDir }: Options) =>
-      withJournal(dataDir, (journal) =>
+      withJournal(journalFolderIn(dataDir, "read"), (journal) =>
         pipeline(Readable.from(auditLines(journal.links(), signerOf(journal))), process.stdout, {
           end: false,
         }),
@@ -95,11 +112,14 @@ export function auditCommand(): Command {
     .option("--key <file>", KEY_HELP)
     .addOption(dataDirOption())
     .action(async (file: string | undefined, options: Options) => {
-      const publicKey = file === undefined ? "" : await publicKeyOf(options);
+      const check = (path: string, key: string): ReturnType<typeof verifyAuditFile> =>
+        readAs(path, (text) => verifyAuditFile(text, key));
       const { intact, entries, head, fault } =
         file === undefined
-          ? await withJournal(options.dataDir, (journal) => verifyChain(journal.links()))
-          : readAs(file, (text) => verifyAuditFile(text, publicKey));
+          ? await withJournal(journalFolderIn(options.dataDir, "read"), (journal) =>
+              verifyChain(journal.links()),
+            )
+          : check(file, await publicKeyFor(options, (key) => check(file, key).intact));
       conclude(
         intact,
         intact ? `Intact: ${entries} entries, ending in ${head}.` : `Broken. ${fault ?? ""}`,
@@ -118,7 +138,8 @@ export function backupCommand(): Command {
     )
     .addOption(dataDirOption())
     .action((file: string, { dataDir }: Options) =>
-      withJournal(dataDir, async (journal) => {
+      // The demo's journal is never copied in place of a real one.
+      withJournal(announced(journalFoldersIn(dataDir)[0] ?? dataDir), async (journal) => {
         try {
           closeSync(openSync(file, "wx", 0o600));
         } catch (error) {

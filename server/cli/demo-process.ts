@@ -11,6 +11,10 @@ export interface DemoPlaces {
 
 const MARKER = "this-is-the-demo";
 
+export function demoFolderIn(dataDir: string): string {
+  return join(dataDir, "demo");
+}
+
 export function isDemoFolder(folder: string): boolean {
   return existsSync(join(folder, MARKER));
 }

@@ -10,6 +10,7 @@ import { SIGNING_KEY_NAME } from "@/server/journal/signature";
 import { sqlOn } from "@/server/sql";
 import { openSqlite } from "@/server/sqlite";
 import { glance, type GlanceOptions, printLines, withGlanceOptions } from "./glance";
+import { journalFolderIn } from "./journal-folder";
 import { dataDirOption } from "./options";
 
 interface Options extends GlanceOptions {
@@ -50,7 +51,8 @@ function publicKeyIn(journal: string): string | null {
 
 async function run(paths: string[], options: Options): Promise<void> {
   const scope = Scope.parse(options);
-  const publicKey = scope.level === 1 ? publicKeyIn(journalFileIn(options.dataDir)) : null;
+  const publicKey =
+    scope.level === 1 ? publicKeyIn(journalFileIn(journalFolderIn(options.dataDir, "read"))) : null;
   const report = await glance(paths, options, (view, scratch) =>
     diagnose(view, scope, (job) => inspect({ ...job, publicKey, scratch })),
   );

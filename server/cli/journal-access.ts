@@ -37,9 +37,7 @@ export async function withJournal<T>(
 ): Promise<T> {
   const file = journalFileIn(dataDir);
   if (!existsSync(file)) {
-    throw new Error(
-      `There is no journal in ${dataDir}. Give the server's --data-dir; the demo's ends in /demo.`,
-    );
+    throw new Error(`There is no journal in ${dataDir}. Give the server's --data-dir.`);
   }
   const journal = openJournal(file);
   try {

@@ -4,6 +4,7 @@ import { type Keyring, openKeyring } from "@/server/auth/keyring";
 import { signInLink } from "@/server/http/sign-in-link";
 import { busOf, type BusOptions, withBusOptions } from "./bus-options";
 import { joinJournal, terminalUser } from "./journal-access";
+import { journalFolderIn } from "./journal-folder";
 import { dataDirOption } from "./options";
 
 interface Options extends BusOptions {
@@ -14,7 +15,9 @@ async function withKeyring(
   options: Options,
   work: (keyring: Keyring) => Promise<void> | void,
 ): Promise<void> {
-  const { journal } = await joinJournal(options.dataDir, busOf(options));
+  const bus = busOf(options);
+  const folder = bus ? options.dataDir : journalFolderIn(options.dataDir, "write");
+  const { journal } = await joinJournal(folder, bus);
   try {
     await work(openKeyring(journal));
   } finally {

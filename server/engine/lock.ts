@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { causeOf, codeOf } from "@/server/failure";
 import { openSqlite } from "@/server/sqlite";
@@ -19,5 +19,21 @@ export function claimDataDir(dataDir: string): () => void {
     throw new Error(`Cannot keep data in ${dataDir}: ${cause}. Choose another --data-dir.`, {
       cause: error,
     });
+  }
+}
+
+/** Whether a running Compositor has claimed the data directory. */
+export function isDataDirInUse(dataDir: string): boolean {
+  const file = join(dataDir, "lock");
+  if (!existsSync(file)) return false;
+  const db = openSqlite(file, { readonly: true, timeout: 0 });
+  try {
+    db.pragma("schema_version");
+    return false;
+  } catch (error) {
+    if (codeOf(error) === "SQLITE_BUSY") return true;
+    throw error;
+  } finally {
+    db.close();
   }
 }
