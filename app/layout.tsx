@@ -27,13 +27,13 @@ export default async function RootLayout({
         <link rel="icon" href="/icon.svg" />
       </head>
       <body>
-        {visit ? (
+        {visit.caller ? (
           <LiveProvider {...visit} now={new Date().getTime()}>
             <Shell>{children}</Shell>
             <VisitKeeper />
           </LiveProvider>
         ) : (
-          <Doorstep />
+          <Doorstep {...visit} />
         )}
       </body>
     </Document>

@@ -1,7 +1,8 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect } from "@playwright/test";
 import { KINDS } from "@/lib/catalogue";
+import { PER_MINUTE } from "@/server/auth/limits";
 import { createAgent } from "@/server/testing/agent-folder";
 import { ask, lettersTo } from "@/server/testing/asking";
 import { test } from "./support/fixtures";
@@ -234,6 +235,107 @@ test("behind a proxy's name, a colleague signs in with a new key, and is shown o
 
   await compositor.restart();
   expect(compositor.signInLink()).toBe("");
+});
+
+test("on loopback, a viewer whose key is revoked is sent to sign in, and shown nothing more", async ({
+  page,
+  serve,
+  scratch,
+  allowBrowserError,
+}) => {
+  allowBrowserError(/net::ERR_|401/);
+  const agent = createAgent(scratch, "heron");
+  agent.insert("lessons", { title: "Stand still" });
+  const compositor = await serve({ paths: [agent.folder] });
+  const key = command(compositor, "keys", "add", "wall", "--role", "viewer").output;
+  await page.goto(`${compositor.url}/sign-in?token=${key}`);
+  await visit(page, `${compositor.url}/operations/access`);
+  await expect(panel(page, "A new key")).toContainText("Reading needs no key here");
+  await visit(page, `${compositor.url}/wisdom`);
+
+  command(compositor, "keys", "revoke", "wall");
+  await expect(page.getByText("Your session has ended")).toBeVisible();
+  await page.goto(`${compositor.url}/wisdom`);
+  await expect(page).toHaveURL(/sign-in/);
+  expect(await page.content()).not.toMatch(/heron|Stand still/);
+
+  await page.getByRole("button", { name: "Read without a key" }).click();
+  await expect(page.getByText("Stand still")).toBeVisible();
+});
+
+test("a short token gets a warning, and guessing at it keeps no operator from pausing", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const paths = [createAgent(scratch, "heron").folder];
+  const compositor = await serve({ paths, env: { COMPOSITOR_TOKEN: "tern" } });
+  await expect.poll(compositor.output).toContain("COMPOSITOR_TOKEN is short");
+  const session = `${compositor.url}/api/v1/session`;
+  for (let n = 0; n <= PER_MINUTE.failures; n++) {
+    await send(session, `guess-${n}`);
+    await send(session, null, "POST", { key: `guess-${n}` });
+  }
+  expect((await send(session, "tern")).status).toBe(429);
+
+  await signIn(page, compositor, "/?breaker=mesh");
+  await page.getByRole("button", { name: "Pause the mesh" }).click();
+  await expect.poll(() => readdirSync(compositor.runDir)).toContain("mesh-pause");
+});
+
+test("failed sign-ins are counted by address, which a caller cannot choose", async ({
+  serve,
+  scratch,
+}) => {
+  const { url } = await serve({
+    paths: [createAgent(scratch, "heron").folder],
+    args: ["--trust-proxy"],
+  });
+  async function guess(from: string, claimed: number): Promise<number> {
+    const headers = {
+      "content-type": "application/json",
+      "x-forwarded-for": from,
+      "x-compositor-address": `claimed-${claimed}`,
+    };
+    const body = '{"key": "wrong"}';
+    return (await fetch(`${url}/api/v1/session`, { method: "POST", headers, body })).status;
+  }
+  for (let n = 0; n < PER_MINUTE.failures; n++) expect(await guess("192.0.2.1", n)).toBe(401);
+  expect([await guess("192.0.2.1", -1), await guess("192.0.2.2", -1)]).toEqual([429, 401]);
+});
+
+test("the commands use the demo's journal while it runs, and write nothing to it afterwards", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const demo = await serve({ env: { COMPOSITOR_TOKEN: TOKEN } });
+  // As a person gives it: the same --data-dir as the server's.
+  const run = (...args: string[]) => command({ ...demo, dataDir: dirname(demo.dataDir) }, ...args);
+  await page.goto(run("sign-in", "ana", "--url", demo.url).output);
+  await visit(page, `${demo.url}/operations/access`);
+  await expect(panel(page, "You")).toContainText("Signed in as ana");
+  await page.close();
+  const key = run("keys", "add", "wren", "--role", "reporter").output;
+  const requests = `${demo.url}/api/v1/agent/requests`;
+  expect((await send(requests, key, "POST", { id: "one", subject: "Moult" })).ok).toBe(true);
+  const [{ id, cid }] = (
+    await (await send(`${demo.url}/api/v1/approvals?agent=wren`, TOKEN)).json()
+  ).items;
+  const decision = `${demo.url}/api/v1/approvals/${id}/decision`;
+  await send(decision, TOKEN, "POST", { verdict: "approve", cid });
+  const [verdict, log] = [join(scratch, "verdict.json"), join(scratch, "audit.ndjson")];
+  const { answer } = await (await send(`${requests}/one?wait=20`, key)).json();
+  writeFileSync(verdict, JSON.stringify(answer));
+  writeFileSync(log, run("audit", "export").output);
+  expect(run("verify", verdict).output).toMatch(/^Valid/);
+  expect(run("audit", "verify").output).toMatch(/^Intact/);
+
+  await demo.stop();
+  run("keys", "add", "lab", "--role", "researcher");
+  expect(run("keys", "list").output).toMatch(/^lab\t[^\n]*$/);
+  expect(run("verify", verdict).output).toMatch(/^Valid/);
+  expect(run("audit", "verify", log).output).toMatch(/^Intact/);
 });
 
 test("the content policy stops a script that gets into the page", async ({

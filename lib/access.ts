@@ -14,6 +14,8 @@ export interface Caller {
   audience: Audience;
   /** What a browser must send as `CSRF_HEADER` to act with its cookie. */
   csrf: string | null;
+  /** What anyone may read here with no key. Null where reading takes one. */
+  withoutKey: Audience | null;
 }
 
 export const CSRF_HEADER = "x-compositor-csrf";

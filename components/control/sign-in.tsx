@@ -4,21 +4,32 @@ import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Bracket } from "@/components/lcars/bracket";
 import { TextField } from "@/components/lcars/field";
-import { Failure } from "@/components/lcars/notice";
+import { Failure, Notice } from "@/components/lcars/notice";
 import { Pill } from "@/components/lcars/pill";
 import { sendJson, troubleOf } from "@/components/live/api";
 
 const SPENT = "That link has been used, or is over a day old.";
 
-/** Needs nothing of the mesh, since it is also all that a stranger sees. */
+/** The page for someone who may already read. */
 export function SignIn(): ReactNode {
+  return <SignInForm sessionEnded={false} readsWithoutKey={false} />;
+}
+
+interface SignInFormProps {
+  sessionEnded: boolean;
+  /** Offers to forget the ended session, and read as anyone may. */
+  readsWithoutKey: boolean;
+}
+
+/** Needs nothing of the mesh, since it is also all that a stranger sees. */
+export function SignInForm({ sessionEnded, readsWithoutKey }: SignInFormProps): ReactNode {
   const params = useSearchParams();
   const [key, setKey] = useState("");
   const [refusal, setRefusal] = useState(params.has("spent") ? SPENT : null);
 
-  async function signIn(): Promise<void> {
+  async function enterAfter(request: Promise<unknown>): Promise<void> {
     try {
-      await sendJson("session", { key: key.replace(/^.*token=/, "") });
+      await request;
       const next = new URL(params.get("next") ?? "/", location.origin);
       location.assign(next.origin === location.origin ? next.href : "/");
     } catch (error) {
@@ -33,10 +44,15 @@ export function SignIn(): ReactNode {
           className="mx-auto flex max-w-md flex-col gap-3 py-6"
           onSubmit={(event) => {
             event.preventDefault();
-            void signIn();
+            void enterAfter(sendJson("session", { key: key.replace(/^.*token=/, "") }));
           }}
         >
           <h2 className="caps text-figure text-sand">Sign in</h2>
+          {sessionEnded ? (
+            <Notice title="Your session has ended" tone="warn">
+              Its key was revoked, or it ran out.
+            </Notice>
+          ) : null}
           <p className="text-muted">
             Open the link that Compositor printed when it started, or paste a key. For a new link,
             run <code className="whitespace-nowrap text-ink">compositor sign-in</code> on its
@@ -51,9 +67,21 @@ export function SignIn(): ReactNode {
             onChange={(event) => setKey(event.target.value)}
           />
           {refusal ? <Failure title="Not signed in">{refusal}</Failure> : null}
-          <Pill type="submit" tone="sand" className="w-28 self-end">
-            Sign in
-          </Pill>
+          <div className="flex flex-wrap justify-end gap-1">
+            {readsWithoutKey ? (
+              <Pill
+                tone="slate"
+                onClick={() =>
+                  void enterAfter(sendJson("session", undefined, { method: "DELETE" }))
+                }
+              >
+                Read without a key
+              </Pill>
+            ) : null}
+            <Pill type="submit" tone="sand" className="w-28">
+              Sign in
+            </Pill>
+          </div>
         </form>
       </Bracket>
     </section>

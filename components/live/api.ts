@@ -54,6 +54,13 @@ async function answerTo(path: string, init: RequestInit): Promise<Response> {
   throw new Refusal(response.status, detail ?? `The server answered ${response.status}.`);
 }
 
+/** Drops all that this page holds. Signing in leads back to it. */
+export function leaveForSignIn(): void {
+  const here = location.pathname + location.search;
+  if (location.pathname === "/sign-in") location.reload();
+  else location.replace(`/sign-in?next=${encodeURIComponent(here)}`);
+}
+
 export interface Trouble {
   message: string;
   /** Asking again may help: the request itself was not at fault. */

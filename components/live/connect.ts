@@ -2,7 +2,7 @@ import type { Caller } from "@/lib/access";
 import type { LiveEvent, Snapshot } from "@/lib/events";
 import { isRefusal } from "@/lib/refusal";
 import type { Summary } from "@/lib/summary";
-import { getJson } from "./api";
+import { getJson, leaveForSignIn } from "./api";
 import { batched } from "./batch";
 import { type Feed, joined, type News } from "./feed";
 import { createReceiver } from "./receiver";
@@ -50,18 +50,19 @@ export function connect(
     const current = await getJson<Caller>("session", signal).catch((error: unknown) =>
       isRefusal(error) && error.status === 401 ? null : caller,
     );
-    if (current?.name !== caller.name) location.reload();
+    if (current?.name === caller.name) return;
+    if (current?.name) location.reload();
+    else leaveForSignIn();
   }
 
   function onState(up: boolean): void {
-    if (!up && caller.name !== null) void leaveIfSignedOut();
+    if (!up) void leaveIfSignedOut();
     if (up) heardAt = Date.now();
     if (store.getState().connection.state === (up ? "live" : "reconnecting")) return;
     store.setState({ connection: up ? { state: "live" } : { state: "reconnecting", heardAt } });
   }
 
-  const join = (): (() => void) =>
-    joinSharedStream({ audience: caller.audience, receiver, fetchSince, onState });
+  const join = (): (() => void) => joinSharedStream({ caller, receiver, fetchSince, onState });
   let leave: (() => void) | null = join();
 
   // A tab that is frozen or put away must not keep the lead.

@@ -1,5 +1,5 @@
+import type { Caller } from "@/lib/access";
 import type { LiveEvent } from "@/lib/events";
-import type { Audience } from "@/lib/tier";
 import { contend } from "./leadership";
 import type { Receiver } from "./receiver";
 import { openStream, SILENCE_MS } from "./stream";
@@ -12,8 +12,8 @@ type Word =
   | { type: "roll-call" };
 
 interface SharedStreamOptions {
-  /** Tabs share a stream only if they may see the same. */
-  audience: Audience;
+  /** Tabs share a stream only under one name, so that it ends for all when that key is revoked. */
+  caller: Caller;
   receiver: Receiver;
   fetchSince: (position: string) => Promise<LiveEvent[]>;
   onState: (up: boolean) => void;
@@ -21,8 +21,8 @@ interface SharedStreamOptions {
 
 /** One tab holds the stream and relays it, as a browser allows only six connections to a host. */
 export function joinSharedStream(options: SharedStreamOptions): () => void {
-  const { audience, receiver, fetchSince, onState } = options;
-  const name = `compositor-${audience}`;
+  const { caller, receiver, fetchSince, onState } = options;
+  const name = `compositor-${caller.audience}-${caller.name ?? ""}`;
   const channel = new BroadcastChannel(name);
   const say = (word: Word): void => channel.postMessage(word);
   let leading = false;

@@ -11,7 +11,7 @@ import { Columns, Stack } from "@/components/lcars/layout";
 import { Failure } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { Pill } from "@/components/lcars/pill";
-import { sendJson, troubleOf } from "@/components/live/api";
+import { leaveForSignIn, sendJson, troubleOf } from "@/components/live/api";
 import { useCaller } from "@/components/live/provider";
 import { useResource } from "@/components/live/use-resource";
 import { KeysPanel, NewKeyPanel } from "./keys-panel";
@@ -23,7 +23,7 @@ function You(): ReactNode {
 
   function signOut(): void {
     sendJson("session", undefined, { method: "DELETE", csrf }).then(
-      () => location.reload(),
+      leaveForSignIn,
       (error: unknown) => setRefusal(troubleOf(error).message),
     );
   }

@@ -6,11 +6,13 @@ import { Choice, TextField } from "@/components/lcars/field";
 import { Failure, Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { Pill } from "@/components/lcars/pill";
+import { leaveForSignIn } from "@/components/live/api";
 import { useCaller } from "@/components/live/provider";
 import { useCommand } from "@/components/live/use-command";
 import { useResource } from "@/components/live/use-resource";
 import { Time } from "@/components/record/time";
 import { hasRole, type KeyInfo, type Role, ROLES } from "@/lib/access";
+import type { Audience } from "@/lib/tier";
 
 const MAY: Record<Role, string> = {
   viewer: "Reads the public and shared tiers, without the subjects and bodies of messages.",
@@ -20,6 +22,11 @@ const MAY: Record<Role, string> = {
   operator: "Also decides, pauses, changes budgets and manages keys.",
 };
 
+const WITHOUT_KEY: Record<Audience, string> = {
+  full: "Anyone on this machine reads every tier without one, so a viewer's or reporter's key hides nothing, and revoking a key does not stop its holder reading. To change that, start Compositor with --public or --allow-host.",
+  open: "Anyone reads the public and shared tiers without one, so a viewer's key adds nothing.",
+};
+
 function KeyRow({ info }: { info: KeyInfo }): ReactNode {
   const command = useCommand();
   const [asking, setAsking] = useState(false);
@@ -27,7 +34,7 @@ function KeyRow({ info }: { info: KeyInfo }): ReactNode {
 
   async function revoke(): Promise<void> {
     if ((await command.send(`keys/${encodeURIComponent(info.name)}`, undefined, "DELETE")) && own)
-      location.reload();
+      leaveForSignIn();
   }
 
   return (
@@ -84,7 +91,7 @@ export function KeysPanel(): ReactNode {
       {trouble ? <Failure title="The keys could not be read">{trouble.message}</Failure> : null}
       <ul className="flex flex-col gap-1">
         {data?.items.map((info) => (
-          <KeyRow key={info.name} info={info} />
+          <KeyRow key={`${info.name} ${info.createdAt}`} info={info} />
         ))}
       </ul>
     </Panel>
@@ -93,6 +100,7 @@ export function KeysPanel(): ReactNode {
 
 export function NewKeyPanel(): ReactNode {
   const command = useCommand();
+  const { withoutKey } = useCaller();
   const [name, setName] = useState("");
   const [role, setRole] = useState<Role>("viewer");
   const [made, setMade] = useState<{ name: string; key: string } | null>(null);
@@ -106,6 +114,11 @@ export function NewKeyPanel(): ReactNode {
 
   return (
     <Panel title="A new key" tone="orange">
+      {withoutKey === null ? null : (
+        <Notice title="Reading needs no key here" tone={withoutKey === "full" ? "warn" : "slate"}>
+          {WITHOUT_KEY[withoutKey]}
+        </Notice>
+      )}
       <Confirm command={command} label="Make the key" onConfirm={make}>
         <TextField
           label="Name"

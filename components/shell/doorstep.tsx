@@ -1,14 +1,19 @@
 import type { ReactNode } from "react";
-import { SignIn } from "@/components/control/sign-in";
+import { SignInForm } from "@/components/control/sign-in";
+
+interface DoorstepProps {
+  sessionEnded: boolean;
+  readsWithoutKey: boolean;
+}
 
 /** The whole page, for someone who may see nothing yet. */
-export function Doorstep(): ReactNode {
+export function Doorstep({ sessionEnded, readsWithoutKey }: DoorstepProps): ReactNode {
   return (
     <main className="flex h-dvh flex-col justify-center gap-6 p-3">
       <title>Sign in · Compositor</title>
       <h1 className="caps text-center text-display text-orange">Compositor</h1>
       <div>
-        <SignIn />
+        <SignInForm sessionEnded={sessionEnded} readsWithoutKey={readsWithoutKey} />
       </div>
     </main>
   );

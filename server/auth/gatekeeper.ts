@@ -2,6 +2,7 @@ import { timingSafeEqual } from "node:crypto";
 import { parse, serialize } from "cookie";
 import { type Caller, CSRF_HEADER, hasRole, type KeyInfo, type Role } from "@/lib/access";
 import { Refusal } from "@/lib/refusal";
+import type { Audience } from "@/lib/tier";
 import { digestOf, type Keyring, SESSION_LIFE_MS } from "./keyring";
 
 export interface Policy {
@@ -21,7 +22,10 @@ export type HeaderOf = (name: string) => string | null;
 export interface Gatekeeper {
   keyring: Keyring;
   policy: Policy;
-  /** Null when the caller may see nothing. A bearer token that is wrong is refused outright. */
+  /**
+   * Null when the caller may see nothing, which includes a browser whose session has ended. A bearer
+   * token that is wrong is refused outright.
+   */
   identify: (header: HeaderOf) => Caller | null;
   /** The name of a caller who has the role and, if it uses a cookie, has proved that it means to. */
   authorise: (header: HeaderOf, role: Role) => string;
@@ -36,6 +40,24 @@ export const TOKEN_HOLDER = "(token)";
 export const SIGN_IN =
   "Sign in with a link from `compositor sign-in`, or send a key as a bearer token.";
 
+/** A shorter `COMPOSITOR_TOKEN` gets a warning. */
+const SHORTEST_SAFE_TOKEN = 24;
+
+export function tokenWarning({ token }: Policy): string | null {
+  if (token === null || token.length >= SHORTEST_SAFE_TOKEN) return null;
+  return `COMPOSITOR_TOKEN is short enough to be guessed, and whoever guesses it is an operator. Use at least ${SHORTEST_SAFE_TOKEN} random characters, as from \`openssl rand -hex 32\`.`;
+}
+
+/** What anyone may read with no credential, or null for nothing. */
+export function audienceWithoutKey(policy: Policy): Audience | null {
+  if (policy.public) return "open";
+  return policy.exposed ? null : "full";
+}
+
+export function bearerOf(header: HeaderOf): string | null {
+  return /^Bearer +(.+)$/i.exec(header("authorization") ?? "")?.[1] ?? null;
+}
+
 function same(a: string, b: string): boolean {
   return timingSafeEqual(Buffer.from(digestOf(a)), Buffer.from(digestOf(b)));
 }
@@ -44,15 +66,17 @@ function same(a: string, b: string): boolean {
 export function gatekeeperOf(keyring: Keyring, policy: Policy, instance: string): Gatekeeper {
   const cookieName = `compositor-${instance}`;
   const sessionOf = (header: HeaderOf): string | null =>
-    parse(header("cookie") ?? "")[cookieName] ?? null;
+    parse(header("cookie") ?? "")[cookieName] || null;
+  const withoutKey = audienceWithoutKey(policy);
 
   function callerOf({ name, role }: Pick<KeyInfo, "name" | "role">, csrf: string | null): Caller {
-    return { name, role, audience: hasRole({ role }, "researcher") ? "full" : "open", csrf };
+    const audience = hasRole({ role }, "researcher") ? "full" : "open";
+    return { name, role, audience, csrf, withoutKey };
   }
 
   function identify(header: HeaderOf): Caller | null {
-    const bearer = /^Bearer +(.+)$/i.exec(header("authorization") ?? "")?.[1];
-    if (bearer !== undefined) {
+    const bearer = bearerOf(header);
+    if (bearer !== null) {
       const fromEnvironment = policy.token !== null && same(bearer, policy.token);
       const key = fromEnvironment
         ? ({ name: TOKEN_HOLDER, role: "operator" } as const)
@@ -63,8 +87,9 @@ export function gatekeeperOf(keyring: Keyring, policy: Policy, instance: string)
     const session = sessionOf(header);
     const key = session === null ? null : keyring.bySession(session);
     if (key) return callerOf(key, digestOf(`csrf ${session ?? ""}`));
-    if (policy.exposed && !policy.public) return null;
-    return { name: null, role: null, audience: policy.public ? "open" : "full", csrf: null };
+    // An ended session must not fall back to anonymous reading, which may show more than it did.
+    if (session !== null || withoutKey === null) return null;
+    return { name: null, role: null, audience: withoutKey, csrf: null, withoutKey };
   }
 
   return {

@@ -32,6 +32,11 @@ export function digestOf(secret: string): string {
   return createHash("sha256").update(secret).digest("hex");
 }
 
+/** Whether a text has the form of a secret that Compositor made, as a revoked key has. */
+export function looksLikeKey(text: string): boolean {
+  return /^cmp_[\w-]{43}$/.test(text);
+}
+
 function newSecret(): string {
   return `cmp_${randomBytes(32).toString("base64url")}`;
 }

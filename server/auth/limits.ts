@@ -2,7 +2,13 @@ import { RateLimiterMemory, RateLimiterRes } from "rate-limiter-flexible";
 import { Refusal } from "@/lib/refusal";
 
 /** How many of each a minute: far above what people do, and far below what guessing needs. */
-export const PER_MINUTE = { failures: 20, actions: 300, reports: 1200, anonymousReads: 3000 };
+export const PER_MINUTE = {
+  failures: 20,
+  tokenGuesses: 100,
+  actions: 300,
+  reports: 1200,
+  anonymousReads: 3000,
+};
 
 export type Limit = keyof typeof PER_MINUTE;
 
@@ -18,6 +24,7 @@ export function openLimits(): Limits {
     new RateLimiterMemory({ points: PER_MINUTE[limit], duration: 60 });
   const limiters = {
     failures: limiterOf("failures"),
+    tokenGuesses: limiterOf("tokenGuesses"),
     actions: limiterOf("actions"),
     reports: limiterOf("reports"),
     anonymousReads: limiterOf("anonymousReads"),

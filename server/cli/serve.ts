@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isPeer } from "@/lib/place";
+import { tokenWarning } from "@/server/auth/gatekeeper";
 import { scribeProcess } from "@/server/delivery/scribe-process";
 import { ttlOf } from "@/server/delivery/staleness";
 import { assemble } from "@/server/engine/assemble";
@@ -20,7 +21,7 @@ import type { PeerAddress } from "@/server/peers/request";
 import { discover, isAgent, NO_AGENT } from "@/server/sources/discover";
 import { buildId, bundled } from "./bundles";
 import { busOf, type BusOptions, serversOf } from "./bus-options";
-import { isDemoFolder, startDemo } from "./demo-process";
+import { demoFolderIn, isDemoFolder, startDemo } from "./demo-process";
 import { joinJournal } from "./journal-access";
 import { FIRST_OPERATOR } from "./keys";
 import { logActivity, type LogFormat, startLogs } from "./logs";
@@ -85,7 +86,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     given.length > 0 ? given : (options.paths ?? []),
     options,
   );
-  const dataDir = demo ? join(options.dataDir, "demo") : options.dataDir;
+  const dataDir = demo ? demoFolderIn(options.dataDir) : options.dataDir;
   if (!demo && isDemoFolder(dataDir)) {
     throw new Error(
       `${dataDir} is the demo's, which empties it at each start. Choose another --data-dir.`,
@@ -149,7 +150,9 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   const url = await listen(server, address);
   console.log(`Compositor is serving ${inWords} at ${url}`);
 
-  const { keyring } = running.gatekeeper;
+  const { keyring, policy } = running.gatekeeper;
+  const warning = tokenWarning(policy);
+  if (warning !== null) console.error(warning);
   if (!keyring.hasOperator()) {
     const link = signInLink(url, await keyring.issueLink(SYSTEM, FIRST_OPERATOR));
     console.log(`To decide and to control agents, sign in with this link. It works once:\n${link}`);

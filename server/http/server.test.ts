@@ -103,17 +103,52 @@ test("each stream carries its own tiers, and revoking a key ends its stream alon
   expect(viewer.ended).toBe(false);
 });
 
-test("guessing is cut off, for the chosen token too, but locks out no key", async () => {
-  const { get, keyring } = await setUp();
-  const status = async (key) => (await get("/api/v1/agents", bearer(key))).status;
-  for (let n = 0; n < PER_MINUTE.failures; n++) expect(await status(`guess-${n}`)).toBe(401);
-  const refused = await get("/api/v1/agents", bearer("guess"));
-  expect([refused.status, Number(refused.headers.get("retry-after")) > 0]).toEqual([429, true]);
-  expect([
-    await status("chosen"),
-    await status(await keyring.create("ana", "bo", "viewer")),
-  ]).toEqual([429, 200]);
+test("an ended session does not fall back to anonymous reading", async () => {
+  const { get, keyring } = await setUp({ exposed: false });
+  const key = await keyring.create("ana", "wall", "viewer");
+  const cookie = (await get(`/sign-in?token=${key}`)).headers.get("set-cookie").split(";")[0];
+  await keyring.revoke("ana", "wall");
+  expect((await get("/api/v1/events", { cookie })).status).toBe(401);
+  expect((await get("/wisdom", { cookie })).headers.get("location")).toBe(
+    "/sign-in?next=%2Fwisdom",
+  );
+  expect((await get("/wisdom")).status).toBe(200);
 });
+
+test("a revoked key that is tried again and again does not lock out the token", async () => {
+  const { get, keyring } = await setUp({ exposed: false });
+  const key = await keyring.create("ana", "wren", "reporter");
+  await keyring.revoke("ana", "wren");
+  for (let n = 0; n < PER_MINUTE.failures; n++) await get("/", bearer(key));
+  expect((await get("/", bearer(key))).status).toBe(429);
+  expect((await get("/", bearer("chosen"))).status).toBe(200);
+});
+
+test("the token cannot be guessed faster from many addresses", async () => {
+  const { get } = await setUp({ proxied: true });
+  const status = async (key, n) =>
+    (await get("/", { ...bearer(key), "x-forwarded-for": `192.0.2.${n}` })).status;
+  for (let n = 0; n < PER_MINUTE.tokenGuesses; n++) expect(await status("guess", n)).toBe(401);
+  expect([await status("guess", 200), await status("chosen", 201)]).toEqual([429, 429]);
+});
+
+test.each([true, false])(
+  "guessing is cut off, but locks out no key or session; exposed: %s",
+  async (exposed) => {
+    const { get, keyring } = await setUp({ exposed });
+    const status = async (key) => (await get("/api/v1/agents", bearer(key))).status;
+    for (let n = 0; n < PER_MINUTE.failures; n++) expect(await status(`guess-${n}`)).toBe(401);
+    const refused = await get("/api/v1/agents", bearer("guess"));
+    expect([refused.status, Number(refused.headers.get("retry-after")) > 0]).toEqual([429, true]);
+    expect([
+      await status("chosen"),
+      await status(await keyring.create("ana", "bo", "viewer")),
+    ]).toEqual([429, 200]);
+    const signedIn = await get(`/sign-in?token=${await keyring.issueLink("ana", "cy")}`);
+    const cookie = signedIn.headers.get("set-cookie").split(";")[0];
+    expect((await get("/api/v1/agents", { cookie })).status).toBe(200);
+  },
+);
 
 test("every answer has a content policy with a nonce of its own", async () => {
   const { get } = await setUp({ exposed: false });

@@ -3,7 +3,7 @@ import type { Caller } from "@/lib/access";
 import { Refusal } from "@/lib/refusal";
 import { SIGN_IN } from "@/server/auth/gatekeeper";
 import { serveEvents } from "@/server/live/stream";
-import { admit, headersOf } from "./admit";
+import { admit, countWrongKey, headersOf } from "./admit";
 import { assertOwnSite, isLoopback } from "./guard";
 import { problemOf } from "./problem";
 import type { Running } from "./running";
@@ -57,6 +57,8 @@ export function createHttpServer(running: Running, address: Address, pages: Page
     const token = pathname === SIGN_IN_PATH ? searchParams.get("token") : null;
     if (token !== null && request.method === "GET") {
       const session = await gatekeeper.keyring.signIn(token);
+      if (session === null && !caller?.name)
+        await countWrongKey(running.limits, headersOf(request));
       if (session !== null)
         response.setHeader("set-cookie", gatekeeper.cookieFor(session, headersOf(request)));
       await engine.catchUp();

@@ -141,6 +141,7 @@ export const PlanAnswer = z.object({
 export const CallerAnswer = z.object({
   ...{ name: text, role: z.enum(ROLES).nullable(), csrf: text },
   audience: z.enum(["full", "open"]),
+  withoutKey: z.enum(["full", "open"]).nullable(),
 }) satisfies z.ZodType<Caller>;
 
 export const Key = z.object({

@@ -1,5 +1,6 @@
 import { SignInBody } from "@/lib/commands";
 import { Refusal } from "@/lib/refusal";
+import { countWrongKey } from "@/server/http/admit";
 import { bodyOf } from "@/server/http/body";
 import { reading, unguarded } from "@/server/http/route";
 
@@ -8,7 +9,7 @@ export const GET = reading(({ caller }) => caller);
 export const POST = unguarded(async ({ gatekeeper, limits, request, header }) => {
   const session = await gatekeeper.keyring.signIn((await bodyOf(request, SignInBody)).key);
   if (session === null) {
-    await limits.spend("failures", "sign-in");
+    await countWrongKey(limits, header);
     throw new Refusal(401, "That key is unknown, or was revoked.");
   }
   return new Response(null, {
@@ -18,7 +19,9 @@ export const POST = unguarded(async ({ gatekeeper, limits, request, header }) =>
 });
 
 export const DELETE = unguarded(async ({ gatekeeper, header }) => {
-  gatekeeper.authorise(header, "viewer");
+  // The cookie of a session that has already ended is only cleared.
+  const hasEnded = gatekeeper.sessionOf(header) !== null && gatekeeper.identify(header) === null;
+  if (!hasEnded) gatekeeper.authorise(header, "viewer");
   await gatekeeper.keyring.signOut(gatekeeper.sessionOf(header) ?? "");
   return new Response(null, {
     status: 204,
