@@ -221,8 +221,121 @@ test("what is still being typed when a colleague decides the request runs no sho
   await expect(button(page, "Approve")).toBeVisible();
 });
 
+test("a blank note is refused in plain words", async ({
+  page,
+  serve,
+  scratch,
+  allowBrowserError,
+}) => {
+  allowBrowserError(/400/);
+  const agent = createAgent(scratch, "heron");
+  ask(agent, 1, { epistemic_flags: ["Judged by eye"] });
+  const compositor = await serve({ paths: [agent.folder] });
+  await signIn(page, compositor, `/meta?open=flags:${(await firstOf(compositor, "flags")).id}`);
+  await button(page, "Resolve").click();
+  await page.getByLabel("What settles it").fill("  ");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText(
+    '"note" must not be blank.',
+  );
+});
+
+test("a double click removes one saved query, and Undo brings it back", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const compositor = await serve({ paths: [createAgent(scratch, "heron").folder], env });
+  for (const name of ["Ebb", "Flood"])
+    await colleague(compositor, "sql/saved", { name, sql: `SELECT '${name}'` });
+  await signIn(page, compositor, "/knowledge/sql");
+
+  // The second click comes once the first has had its effect, as a slow double click does.
+  await button(page, "Remove Ebb").click();
+  await expect(button(page, "Undo removing Ebb")).toBeVisible();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await expect(page.getByRole("list", { name: "Saved" }).getByRole("button")).toHaveText([
+    "Undo",
+    /^Flood/,
+    "Remove",
+  ]);
+  expect(await firstOf(compositor, "sql/saved")).toMatchObject({ name: "Flood" });
+
+  await button(page, "Undo removing Ebb").click();
+  await expect(button(page, "Ebb")).toContainText("By (token)");
+  expect(await firstOf(compositor, "sql/saved")).toMatchObject({ sql: "SELECT 'Ebb'" });
+});
+
+test("saving under a colleague's name asks first, and opening a query keeps the draft", async ({
+  page,
+  serve,
+  scratch,
+  allowBrowserError,
+}) => {
+  allowBrowserError(/409/);
+  const compositor = await serve({ paths: [createAgent(scratch, "heron").folder], env });
+  await colleague(compositor, "sql/saved", { name: "Ebb", sql: "SELECT 1" });
+  await signIn(page, compositor, "/knowledge/sql");
+  const editor = page.getByRole("textbox", { name: "SQL" });
+  const drafts = page.getByRole("list", { name: "Your drafts" });
+  await editor.fill("SELECT 2");
+  await page.getByRole("list", { name: "Over the whole mesh" }).getByRole("button").first().click();
+  await expect(editor).not.toHaveText("SELECT 2");
+  await drafts.getByRole("button", { name: "SELECT 2" }).click();
+  await expect(editor).toHaveText("SELECT 2");
+  await button(page, "Run").click();
+  await expect(panel(page, "Result").getByRole("cell")).toHaveText(["2"]);
+  await expect(drafts).toBeHidden();
+
+  await button(page, "Save").click();
+  await page.getByRole("textbox", { name: "Name" }).fill("Ebb");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText('(token) has saved another query as "Ebb"')).toBeVisible();
+  expect(await firstOf(compositor, "sql/saved")).toMatchObject({ sql: "SELECT 1" });
+  await button(page, "Replace it").click();
+  await expect(page.getByText("Saved.")).toBeVisible();
+  expect(await firstOf(compositor, "sql/saved")).toMatchObject({ sql: "SELECT 2", by: "operator" });
+});
+
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
+
+  test("every button and field of the forms is at least 44 pixels high", async ({
+    page,
+    serve,
+    scratch,
+  }) => {
+    const agent = withBudget(scratch, "heron");
+    ask(agent);
+    const compositor = await serve({ paths: [agent.folder] });
+    await signIn(page, compositor);
+    const request = await firstOf(compositor, "approvals");
+    const budget = await firstOf(compositor, "budgets");
+    const forms = [
+      [`/operations/inbox?request=${request.id}`, "Defer"],
+      [`/operations/budgets?open=budgets:${budget.id}`, "Change cutoff"],
+      ["/operations/budgets", "Halt all"],
+      ["/operations/access", "Revoke operator"],
+      ["/meta?breaker=mesh&messages.session=mooring", null],
+    ] as const;
+    for (const [path, opener] of forms) {
+      await visit(page, compositor.url + path);
+      if (opener) await button(page, opener).tap();
+      await expect(button(page, "Cancel")).toBeVisible();
+      const controls = page.locator(":is(button, input, textarea, summary, a.key):visible");
+      const tooSmall = await controls.evaluateAll((all) =>
+        all.flatMap((each) => {
+          const reach = parseFloat(getComputedStyle(each, "::after").height) || 0;
+          const height = Math.max(each.getBoundingClientRect().height, reach);
+          // The skip link is for keyboards, and the status bar repeats what the header offers.
+          const exempt = each.matches("[href='#main'], header [data-trim] *");
+          return height >= 44 || exempt ? [] : each.outerHTML;
+        }),
+      );
+      expect(tooSmall, path).toEqual([]);
+    }
+  });
 
   test("Enter starts a new line, and only the button sends", async ({ page, serve, scratch }) => {
     const agent = createAgent(scratch, "heron");

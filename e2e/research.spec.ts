@@ -156,7 +156,7 @@ test("a query is completed, run with a parameter, charted, exported, saved and s
   await page.getByRole("button", { name: "Late turns", exact: true }).click();
   await expect(result.getByRole("cell")).toHaveCount(4);
   await page.getByRole("button", { name: "Remove Late turns" }).click();
-  await expect(page.getByText("Late turns")).toHaveCount(0);
+  await expect(page.getByRole("button", { name: "Undo removing Late turns" })).toBeVisible();
 });
 
 test("a list is exported as it is filtered", async ({ page, serve, scratch }) => {

@@ -29,7 +29,10 @@ export function NotedAction({ name, path, asks }: NotedActionProps): ReactNode {
       command={command}
       label={name}
       onConfirm={() => command.send(path, { note })}
-      onCancel={() => setNote(null)}
+      onCancel={() => {
+        command.clear();
+        setNote(null);
+      }}
     >
       <TextArea
         autoFocus

@@ -53,7 +53,7 @@ export function Choice<Value>({ label, options, value, onChange }: ChoiceProps<V
           <label
             key={text}
             data-tone={option === value ? "ink" : "slate"}
-            className="key caps relative flex h-8 items-center px-3 text-label whitespace-nowrap -outline-offset-4 outline-black has-focus-visible:outline-2"
+            className="key caps relative flex h-8 items-center px-3 text-label whitespace-nowrap -outline-offset-4 outline-black has-focus-visible:outline-2 touch:h-11 touch:min-w-11"
           >
             <input
               type="radio"

@@ -19,7 +19,7 @@ export function Figure({ label, value, detail, href, tone }: FigureProps): React
       data-tone={value === null ? "slate" : tone}
       className="group flex items-start gap-2"
     >
-      <span className="key caps flex h-10 min-w-12 flex-none items-center justify-end rounded-l-full pr-2 pl-3 text-title tabular-nums md:min-w-20">
+      <span className="key caps flex h-10 touch:h-11 min-w-12 flex-none items-center justify-end rounded-l-full pr-2 pl-3 text-title tabular-nums md:min-w-20">
         {value ?? "–"}
       </span>
       <span className="min-w-0">

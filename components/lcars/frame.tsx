@@ -35,7 +35,7 @@ export function Frame(props: FrameProps): ReactNode {
           </div>
         </div>
       </header>
-      <div className="grid min-h-0 flex-1 grid-cols-[var(--rail)_minmax(0,1fr)] grid-rows-[var(--bar)_minmax(0,1fr)] [--bar:--spacing(8)] wall:[--bar:--spacing(2)]">
+      <div className="grid min-h-0 flex-1 grid-cols-[var(--rail)_minmax(0,1fr)] grid-rows-[var(--bar)_minmax(0,1fr)] [--bar:--spacing(8)] touch:not-wall:[--bar:--spacing(11)] wall:[--bar:--spacing(2)]">
         <div className="row-span-2 flex flex-col gap-1">
           <div data-trim data-tone="orange" data-turn="down" className="elbow h-16 md:h-24" />
           {props.rail}

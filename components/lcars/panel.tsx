@@ -24,7 +24,10 @@ export function Panel({ title, tone, controls, note, className, children }: Pane
       data-tone={tone}
       className={clsx("flex min-w-0 flex-col gap-3", className)}
     >
-      <div className="flex flex-none gap-1 *:h-6 wall:*:[:is(a,button):not([aria-current])]:hidden">
+      <div
+        data-thin-bar
+        className="flex flex-none gap-1 *:h-6 wall:*:[:is(a,button):not([aria-current])]:hidden"
+      >
         <Cap side="left" />
         <h2 id={id} className="caps h-auto! min-w-0 px-1 text-title text-tone">
           {title}

@@ -4,7 +4,7 @@ import { Anchor } from "./anchor";
 import type { Tone } from "./tone";
 
 const PILL =
-  "key caps inline-flex h-8 flex-none items-center justify-end gap-2 rounded-full px-4 text-label whitespace-nowrap";
+  "key caps inline-flex h-8 flex-none items-center justify-end gap-2 rounded-full px-4 text-label whitespace-nowrap touch:min-h-11";
 
 export function Pill({
   tone,

@@ -42,14 +42,14 @@ export function Sheet({ title, tone, place, controls, onClose, children }: Sheet
           }}
           className={clsx(
             "fixed z-40 flex flex-col bg-black p-2 outline-none md:p-3",
-            "[--bar:--spacing(8)] [--inner:--spacing(3)] [--outer:--spacing(7)] [--rail:--spacing(3)]",
+            "[--bar:--spacing(8)] [--inner:--spacing(3)] [--outer:--spacing(7)] [--rail:--spacing(3)] touch:[--bar:--spacing(11)]",
             "md:[--inner:--spacing(5)] md:[--outer:--spacing(14)] md:[--rail:--spacing(12)]",
             place === "side"
               ? "inset-y-0 right-0 w-full max-w-208"
               : "inset-x-0 top-0 mx-auto max-h-dvh w-full max-w-3xl md:top-[10dvh] md:max-h-[80dvh]",
           )}
         >
-          <div className="flex h-14 flex-none">
+          <div className="flex h-14 flex-none md:touch:h-16">
             <div data-turn="down" className="elbow" />
             <div className="-ml-px flex h-(--bar) min-w-0 flex-1 gap-1">
               <span className="flex-1 bg-tone" />

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Edits } from "@/components/lcars/address";
+import { singleClick } from "@/components/lcars/single-click";
 import { useLive } from "@/components/live/provider";
 import { fullTime, isMoment } from "@/components/record/time-words";
 import { labelOf, valueInWords } from "@/components/record/words";
@@ -35,8 +36,10 @@ export function Chips({ params, onEdit }: ChipsProps): ReactNode {
             type="button"
             data-tone="sand"
             aria-label={`Remove filter ${words}`}
-            onClick={() => onEdit({ [name]: params.getAll(name).filter((each) => each !== value) })}
-            className="key flex min-h-6 items-center gap-2 rounded-xl px-3 text-left font-medium"
+            onClick={singleClick(() =>
+              onEdit({ [name]: params.getAll(name).filter((each) => each !== value) }),
+            )}
+            className="key flex min-h-6 touch:min-h-11 items-center gap-2 rounded-xl px-3 text-left font-medium"
           >
             {words} <span aria-hidden>×</span>
           </button>

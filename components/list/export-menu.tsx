@@ -15,7 +15,8 @@ type ExportMenuProps = {
   choices: [format: string, label: string][];
 } & ({ path: string; params: URLSearchParams } | { onExport: (format: string) => void });
 
-const CHOICE = "key caps flex h-8 min-w-36 items-center justify-end rounded-r-full px-4 text-label";
+const CHOICE =
+  "key caps flex h-8 touch:h-11 min-w-36 items-center justify-end rounded-r-full px-4 text-label";
 
 /** A segment of a panel's bar that offers downloads: from a path of the API, or by a callback. */
 export function ExportMenu(props: ExportMenuProps): ReactNode {

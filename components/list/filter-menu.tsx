@@ -28,7 +28,7 @@ export function FilterMenu(props: FilterMenuProps): ReactNode {
             aria-pressed={name === column}
             data-tone={name === column ? "ink" : "lilac"}
             onClick={() => setColumn(name)}
-            className="key caps min-h-7 px-2 text-right text-label"
+            className="key caps min-h-7 touch:min-h-11 px-2 text-right text-label"
           >
             {labelOf(name)}
           </button>
@@ -72,7 +72,7 @@ function Values({ list, column, params, onEdit }: FilterMenuProps & { column: st
           role="checkbox"
           aria-checked={isOn(value)}
           onClick={() => toggle(value)}
-          className="flex w-full cursor-pointer gap-2 p-1 text-left hover:bg-well"
+          className="flex w-full cursor-pointer gap-2 touch:py-3 p-1 text-left hover:bg-well"
         >
           <span
             className={clsx(

@@ -73,7 +73,7 @@ export function StatusBar({ critical, onCopyLink }: StatusBarProps): ReactNode {
   const horizon = useSummary("horizon");
   const zone = useLive((state) => state.zone);
   return (
-    <div data-trim data-tone="blue" className="flex min-w-0 flex-1 gap-1">
+    <div data-trim data-thin-bar data-tone="blue" className="flex min-w-0 flex-1 gap-1">
       <SegmentButton
         data-trim="light"
         tone="peach"

@@ -45,3 +45,13 @@ export interface WatchedDatabase {
 
 export const SavedQuery = SqlRequest.extend({ name: z.string().trim().min(1).max(100) });
 export type SavedQuery = z.infer<typeof SavedQuery>;
+
+export const SaveQueryBody = SavedQuery.extend({
+  /** Whether it may replace another query of that name. Unless given, only the caller's own. */
+  replace: z.boolean().optional(),
+});
+export type SaveQueryBody = z.infer<typeof SaveQueryBody>;
+
+/** `by` is the key that saved it. */
+export const ListedQuery = SavedQuery.extend({ by: z.string() });
+export type ListedQuery = z.infer<typeof ListedQuery>;

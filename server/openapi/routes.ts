@@ -7,7 +7,13 @@ import { LINEAGE_FORMATS } from "@/lib/lineage/formats/formats";
 import { Review } from "@/lib/lineage/model";
 import { type Kind, MeshRecord } from "@/lib/model/record";
 import * as reporting from "@/lib/reporting";
-import { SavedQuery, SqlExportRequest, SqlRequest } from "@/lib/sql/model";
+import {
+  ListedQuery,
+  SavedQuery,
+  SaveQueryBody,
+  SqlExportRequest,
+  SqlRequest,
+} from "@/lib/sql/model";
 import { ScoringBody } from "@/server/psq-service";
 import * as answers from "./answers";
 
@@ -161,8 +167,8 @@ const RESEARCH = [
     role,
     query: ["agent", "database"],
   }),
-  operation("GET sql/saved", "Saved queries", listOf(SavedQuery), { role }),
-  operation("POST sql/saved", "Save a query", SavedQuery, { role, body: SavedQuery }),
+  operation("GET sql/saved", "Saved queries", listOf(ListedQuery), { role }),
+  operation("POST sql/saved", "Save a query", SavedQuery, { role, body: SaveQueryBody }),
   operation("DELETE sql/saved", "Remove a saved query", null, { role, query: ["name"] }),
   operation("POST psq-scoring", "Have the PSQ service score a text", ForPanels, {
     role: "operator",

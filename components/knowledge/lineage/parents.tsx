@@ -3,6 +3,7 @@ import { Anchor } from "@/components/lcars/anchor";
 import { Failure } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { Pill } from "@/components/lcars/pill";
+import { singleClick } from "@/components/lcars/single-click";
 import { useCommand } from "@/components/live/use-command";
 import { Time } from "@/components/record/time";
 import type { Edge, Lineage, Review } from "@/lib/lineage/model";
@@ -74,7 +75,7 @@ export function Parents({
                     key={action}
                     tone={action === "confirm" ? "lilac" : "slate"}
                     disabled={busy}
-                    onClick={() => void review(edge.parentId, action)}
+                    onClick={singleClick(() => review(edge.parentId, action))}
                   >
                     {LABELS[action]}
                   </Pill>

@@ -12,7 +12,7 @@ interface ChoiceProps {
 
 export function Choice({ label, value, options, onChange }: ChoiceProps): ReactNode {
   return (
-    <label className="flex h-8 max-w-full min-w-0">
+    <label className="flex h-8 touch:h-11 max-w-full min-w-0">
       <span className={FIELD_NAME}>{label}</span>
       <select
         value={value}

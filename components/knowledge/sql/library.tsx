@@ -1,96 +1,53 @@
-import clsx from "clsx";
 import type { ReactNode } from "react";
-import { Failure } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
-import { useCommand } from "@/components/live/use-command";
-import { useResource } from "@/components/live/use-resource";
-import type { SavedQuery } from "@/lib/sql/model";
 import { READY_MADE } from "@/lib/sql/ready-made";
 import { type Draft, draftOf } from "./query-address";
+import { QueryEntry, QueryGroup } from "./query-entry";
+import { SavedList } from "./saved-list";
 import { MESH, type Target } from "./targets";
+import type { Drafting } from "./use-draft";
 
 interface LibraryProps {
-  draft: Draft;
+  drafting: Drafting;
   targets: Target[];
   onOpen: (draft: Draft) => void;
 }
 
-/** Saved and ready-made queries. */
-export function Library({ draft, targets, onOpen }: LibraryProps): ReactNode {
-  const saved = useResource<{ items: SavedQuery[] }>(
-    "sql/saved",
-    ({ after }) => after?.kind === "audit",
-  );
-  const { barred, refusal, send } = useCommand("researcher");
+/** Drafts, saved queries and ready-made ones. */
+export function Library({ drafting, targets, onOpen }: LibraryProps): ReactNode {
+  const { draft, others, resume } = drafting;
   const own = draft.agent ? draft : targets.find(({ agent }) => agent !== null);
-  const trouble = refusal ?? saved.trouble?.message;
 
-  const entry = (name: string, query: Draft): ReactNode => (
-    <button
-      type="button"
-      data-row
-      aria-current={query.sql === draft.sql || undefined}
-      onClick={() => onOpen(query)}
-      className={clsx(
-        "flex-1 cursor-pointer border-l-8 py-1 pl-3 text-left hover:bg-well",
-        query.sql === draft.sql ? "border-ink bg-well" : "border-tone",
-      )}
-    >
-      {name}
-    </button>
-  );
   const readyMade = (
     over: string,
     { agent, database }: Pick<Target, "agent" | "database">,
   ): ReactNode =>
     READY_MADE.filter((each) => each.over === over).map(({ name, sql }) => (
       <li key={name} className="flex">
-        {entry(name, draftOf({ sql, agent, database }))}
+        <QueryEntry
+          name={name}
+          current={sql === draft.sql}
+          onOpen={() => onOpen(draftOf({ sql, agent, database }))}
+        />
       </li>
     ));
 
   return (
     <Panel title="Queries" tone="peach">
-      {trouble ? <Failure title="Saved queries">{trouble}</Failure> : null}
-      {saved.data?.items.length ? (
-        <Shelf title="Saved">
-          {saved.data.items.map((query) => (
-            <li key={query.name} className="flex">
-              {entry(query.name, draftOf(query))}
-              {barred ? null : (
-                <button
-                  type="button"
-                  aria-label={`Remove ${query.name}`}
-                  data-tone="slate"
-                  className="key caps flex-none rounded-r-full px-3"
-                  onClick={() =>
-                    void send(
-                      `sql/saved?name=${encodeURIComponent(query.name)}`,
-                      undefined,
-                      "DELETE",
-                    )
-                  }
-                >
-                  Remove
-                </button>
-              )}
+      {others.length > 0 ? (
+        <QueryGroup title="Your drafts">
+          {others.map(({ id, draft: { sql } }) => (
+            <li key={id} className="flex">
+              <QueryEntry name={sql.slice(0, 200)} detail="Not run" onOpen={() => resume(id)} />
             </li>
           ))}
-        </Shelf>
+        </QueryGroup>
       ) : null}
-      {own ? <Shelf title={`Over ${own.agent ?? ""}`}>{readyMade("agent", own)}</Shelf> : null}
-      <Shelf title="Over the whole mesh">{readyMade("mesh", MESH)}</Shelf>
+      <SavedList draft={draft} onOpen={onOpen} />
+      {own ? (
+        <QueryGroup title={`Over ${own.agent ?? ""}`}>{readyMade("agent", own)}</QueryGroup>
+      ) : null}
+      <QueryGroup title="Over the whole mesh">{readyMade("mesh", MESH)}</QueryGroup>
     </Panel>
-  );
-}
-
-function Shelf({ title, children }: { title: string; children: ReactNode }): ReactNode {
-  return (
-    <div>
-      <h3 className="caps mb-1 text-label text-muted">{title}</h3>
-      <ul data-rows className="flex flex-col gap-1">
-        {children}
-      </ul>
-    </div>
   );
 }

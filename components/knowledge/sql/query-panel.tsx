@@ -64,7 +64,7 @@ export function QueryPanel({
           }}
         />
         {parametersIn(draft.sql).map((name) => (
-          <label key={name} className="flex h-8 max-w-full">
+          <label key={name} className="flex h-8 touch:h-11 max-w-full">
             <span className={FIELD_NAME}>{name}</span>
             <input
               placeholder="NULL"

@@ -14,18 +14,21 @@ export function SaveMenu({ draft }: { draft: Draft }): ReactNode {
 }
 
 function SaveForm({ draft }: { draft: Draft }): ReactNode {
-  const { barred, busy, refusal, send } = useCommand("researcher");
+  const { barred, busy, refusal, conflict, clear, send } = useCommand("researcher");
   const [name, setName] = useState("");
   const [saved, setSaved] = useState(false);
+
+  async function save(replace: boolean): Promise<void> {
+    setSaved((await send("sql/saved", { ...requestOf(draft), name, replace })) !== null);
+  }
+
   if (barred) return <p>{barred}</p>;
   return (
     <form
       className="flex w-72 max-w-full flex-col gap-2"
       onSubmit={(event) => {
         event.preventDefault();
-        void send("sql/saved", { ...requestOf(draft), name }).then((sent) =>
-          setSaved(sent !== null),
-        );
+        void save(false);
       }}
     >
       <div className="flex gap-1">
@@ -35,7 +38,11 @@ function SaveForm({ draft }: { draft: Draft }): ReactNode {
           placeholder="Name"
           maxLength={100}
           value={name}
-          onChange={({ target }) => setName(target.value)}
+          onChange={({ target }) => {
+            setName(target.value);
+            setSaved(false);
+            clear();
+          }}
           className="h-8 w-0 flex-1 rounded-full bg-well px-4 placeholder:text-muted"
         />
         <Pill type="submit" disabled={busy}>
@@ -43,9 +50,13 @@ function SaveForm({ draft }: { draft: Draft }): ReactNode {
         </Pill>
       </div>
       <p role="status" className="text-muted">
-        {refusal ??
-          (saved ? "Saved." : "Every researcher sees it. It replaces one of the same name.")}
+        {refusal ?? (saved ? "Saved." : "Every researcher sees it.")}
       </p>
+      {conflict ? (
+        <Pill tone="warn" className="self-end" onClick={() => void save(true)}>
+          Replace it
+        </Pill>
+      ) : null}
     </form>
   );
 }

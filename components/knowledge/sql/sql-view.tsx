@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useAddress } from "@/components/lcars/address";
 import { useGo } from "@/components/lcars/anchor";
 import { Aside, Screen, Split, Stack } from "@/components/lcars/layout";
@@ -14,6 +14,7 @@ import { QueryPanel } from "./query-panel";
 import { ResultPanel } from "./result-panel";
 import { SchemaBrowser } from "./schema-browser";
 import { targetsOf } from "./targets";
+import { useDraft } from "./use-draft";
 import { useResult } from "./use-result";
 
 export function SqlView(): ReactNode {
@@ -29,9 +30,8 @@ export function SqlView(): ReactNode {
 function Console(): ReactNode {
   const go = useGo();
   const ran = draftIn(useAddress().params);
-  const [edited, setEdited] = useState<{ from: string; draft: Draft } | null>(null);
-  if (edited && edited.from !== hrefOf(ran)) setEdited(null);
-  const draft = edited?.draft ?? ran;
+  const drafting = useDraft(ran);
+  const { draft } = drafting;
   const { run, again, stop } = useResult(requestOf(ran));
 
   const databases = useResource<{ items: WatchedDatabase[] }>(
@@ -43,7 +43,7 @@ function Console(): ReactNode {
   const schema = useResource<{ items: SqlTable[] }>(`sql/schema?${target.toString()}`, () => false);
 
   function open(next: Draft): void {
-    setEdited(null);
+    drafting.setAside();
     if (hrefOf(next) === hrefOf(ran)) again();
     else go(hrefOf(next));
   }
@@ -56,14 +56,14 @@ function Console(): ReactNode {
             draft={draft}
             targets={targets}
             tables={schema.data?.items}
-            onEdit={(next) => setEdited({ from: hrefOf(ran), draft: next })}
+            onEdit={drafting.edit}
             onRun={() => (hrefOf(draft) === hrefOf(ran) ? again() : go(hrefOf(draft)))}
             onStop={run.state === "running" ? stop : null}
           />
           <ResultPanel key={hrefOf(ran)} run={run} request={requestOf(ran)} />
         </Stack>
         <Aside>
-          <Library draft={draft} targets={targets} onOpen={open} />
+          <Library drafting={drafting} targets={targets} onOpen={open} />
           <SchemaBrowser schema={schema} draft={draft} />
         </Aside>
       </Split>

@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { SavedQuery } from "@/lib/sql/model";
+import { SaveQueryBody } from "@/lib/sql/model";
 import { acting, readingAll } from "@/server/http/route";
 
 export const GET = readingAll(({ bench }) => ({ items: bench.saved.list() }));
 
-export const POST = acting<SavedQuery, unknown>(
+export const POST = acting<SaveQueryBody, unknown>(
   "researcher",
-  SavedQuery,
-  async ({ bench, actor, body }) => {
-    await bench.saved.save(actor, body);
-    return body;
+  SaveQueryBody,
+  async ({ bench, actor, body: { replace, ...query } }) => {
+    await bench.saved.save(actor, query, replace);
+    return query;
   },
 );
 

@@ -1,0 +1,58 @@
+import { useEffect, useState } from "react";
+import { create } from "zustand";
+import { type Draft, hrefOf } from "./query-address";
+
+/** A query that was typed and has not been run. */
+export interface KeptDraft {
+  id: number;
+  draft: Draft;
+}
+
+/** Outside any component, so that drafts outlast a visit to another view. */
+const useKept = create<{ drafts: KeptDraft[] }>(() => ({ drafts: [] }));
+let lastId = 0;
+
+function keep(id: number, draft: Draft | null): void {
+  useKept.setState(({ drafts }) => ({
+    drafts: [...(draft ? [{ id, draft }] : []), ...drafts.filter((each) => each.id !== id)],
+  }));
+}
+
+export interface Drafting {
+  /** What the form shows. */
+  draft: Draft;
+  /** The drafts that were left for another query, the latest first. */
+  others: KeptDraft[];
+  edit: (draft: Draft) => void;
+  /** Puts one of the others back in the form. */
+  resume: (id: number) => void;
+  /** Shows the address's query again, and keeps the draft among the others. */
+  setAside: () => void;
+}
+
+/** The form's query, which is `ran` until it is edited. Opening another query loses no draft. */
+export function useDraft(ran: Draft): Drafting {
+  const address = hrefOf(ran);
+  const drafts = useKept((state) => state.drafts);
+  const [editing, setEditing] = useState<{ id: number; address: string } | null>(null);
+  if (editing && editing.address !== address) setEditing(null);
+  const current = drafts.find(({ id }) => id === editing?.id);
+
+  // Once a draft has been run, the browser's history holds it.
+  useEffect(() => {
+    for (const { id, draft } of useKept.getState().drafts)
+      if (hrefOf(draft) === address) keep(id, null);
+  }, [address]);
+
+  return {
+    draft: current?.draft ?? ran,
+    others: drafts.filter((each) => each !== current && each.draft.sql.trim() !== ""),
+    edit(draft) {
+      const id = editing?.id ?? ++lastId;
+      keep(id, hrefOf(draft) === address ? null : draft);
+      setEditing({ id, address });
+    },
+    resume: (id) => setEditing({ id, address }),
+    setAside: () => setEditing(null),
+  };
+}
