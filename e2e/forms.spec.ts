@@ -298,44 +298,45 @@ test("saving under a colleague's name asks first, and opening a query keeps the 
   expect(await firstOf(compositor, "sql/saved")).toMatchObject({ sql: "SELECT 2", by: "operator" });
 });
 
+test("at a phone's width, every button and field of the forms is at least 44 pixels high", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = withBudget(scratch, "heron");
+  ask(agent);
+  const compositor = await serve({ paths: [agent.folder] });
+  await page.setViewportSize({ width: 390, height: 844 });
+  await signIn(page, compositor);
+  const request = await firstOf(compositor, "approvals");
+  const budget = await firstOf(compositor, "budgets");
+  const forms = [
+    [`/operations/inbox?request=${request.id}`, "Defer"],
+    [`/operations/budgets?open=budgets:${budget.id}`, "Change cutoff"],
+    ["/operations/budgets", "Halt all"],
+    ["/operations/access", "Revoke operator"],
+    ["/meta?breaker=mesh&messages.session=mooring", null],
+  ] as const;
+  for (const [path, opener] of forms) {
+    await visit(page, compositor.url + path);
+    if (opener) await button(page, opener).click();
+    await expect(button(page, "Cancel")).toBeVisible();
+    const controls = page.locator(":is(button, input, textarea, summary, a.key):visible");
+    const tooSmall = await controls.evaluateAll((all) =>
+      all.flatMap((each) => {
+        const reach = parseFloat(getComputedStyle(each, "::after").height) || 0;
+        const height = Math.max(each.getBoundingClientRect().height, reach);
+        // The skip link is for keyboards, and the status bar repeats what the header offers.
+        const exempt = each.matches("[href='#main'], header [data-trim] *");
+        return height >= 44 || exempt ? [] : each.outerHTML;
+      }),
+    );
+    expect(tooSmall, path).toEqual([]);
+  }
+});
+
 test.describe("on a phone", () => {
   test.use({ viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
-
-  test("every button and field of the forms is at least 44 pixels high", async ({
-    page,
-    serve,
-    scratch,
-  }) => {
-    const agent = withBudget(scratch, "heron");
-    ask(agent);
-    const compositor = await serve({ paths: [agent.folder] });
-    await signIn(page, compositor);
-    const request = await firstOf(compositor, "approvals");
-    const budget = await firstOf(compositor, "budgets");
-    const forms = [
-      [`/operations/inbox?request=${request.id}`, "Defer"],
-      [`/operations/budgets?open=budgets:${budget.id}`, "Change cutoff"],
-      ["/operations/budgets", "Halt all"],
-      ["/operations/access", "Revoke operator"],
-      ["/meta?breaker=mesh&messages.session=mooring", null],
-    ] as const;
-    for (const [path, opener] of forms) {
-      await visit(page, compositor.url + path);
-      if (opener) await button(page, opener).tap();
-      await expect(button(page, "Cancel")).toBeVisible();
-      const controls = page.locator(":is(button, input, textarea, summary, a.key):visible");
-      const tooSmall = await controls.evaluateAll((all) =>
-        all.flatMap((each) => {
-          const reach = parseFloat(getComputedStyle(each, "::after").height) || 0;
-          const height = Math.max(each.getBoundingClientRect().height, reach);
-          // The skip link is for keyboards, and the status bar repeats what the header offers.
-          const exempt = each.matches("[href='#main'], header [data-trim] *");
-          return height >= 44 || exempt ? [] : each.outerHTML;
-        }),
-      );
-      expect(tooSmall, path).toEqual([]);
-    }
-  });
 
   test("Enter starts a new line, and only the button sends", async ({ page, serve, scratch }) => {
     const agent = createAgent(scratch, "heron");

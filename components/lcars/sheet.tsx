@@ -49,7 +49,7 @@ export function Sheet({ title, tone, place, controls, onClose, children }: Sheet
               : "inset-x-0 top-0 mx-auto max-h-dvh w-full max-w-3xl md:top-[10dvh] md:max-h-[80dvh]",
           )}
         >
-          <div className="flex h-14 flex-none md:touch:h-16">
+          <div className="flex h-14 flex-none touch:h-17">
             <div data-turn="down" className="elbow" />
             <div className="-ml-px flex h-(--bar) min-w-0 flex-1 gap-1">
               <span className="flex-1 bg-tone" />
