@@ -65,7 +65,7 @@ async function checker(url) {
     const { requestBody, responses } = document.paths[path][method.toLowerCase()];
     if (body && !refused) assertFits(requestBody.content["application/json"].schema, body, route);
     const response = await fetch(
-      `${url}${path.replace(/\{\w+\}/, encodeURIComponent(id))}?${query}`,
+      `${url}${path.replace("{list}/", "messages/").replace(/\{\w+\}/, encodeURIComponent(id))}?${query}`,
       {
         method,
         headers: {
@@ -172,6 +172,8 @@ test("the OpenAPI document is valid, has every route, and fits real answers", as
   await call("POST sql/export", { body: { sql } });
   await call("POST sql/saved", { body: { sql, name: "one" } });
   await call("GET export/{list}", { id: "lessons" });
+  await call("GET {list}/{id}/whole", { id: approval.messageId });
+  await call("POST {list}/{id}/reveal", { id: approval.messageId, body: {} });
 
   const { key } = await call("POST keys", { body: { name: "wren", role: "reporter" } });
   await call("POST agent/heartbeat", { key, body: { backlog: 1 } });

@@ -104,7 +104,7 @@ test("the drawer shows a message's body, links and origin, follows changes, and 
   await rowsOf(panel(page, "Messages")).filter({ hasText: "Basalt ridge" }).click();
   const drawer = page.getByRole("dialog");
   await expect(panel(page, "Body")).toContainText("Next steps");
-  await expect(panel(page, "Body").locator("strong")).toHaveText("two");
+  await expect(panel(page, "Body").locator("strong")).toHaveText("**two**");
   await expect(panel(page, "Read from")).toContainText("survey/from-scout-001.json");
   await drawer.getByRole("button", { name: "SETL" }).click();
   await expect(page.getByRole("dialog", { name: "SETL" })).toContainText("directly verified");
@@ -203,7 +203,7 @@ test("hostile text stays text, and loads nothing", async ({ page, serve, scratch
 
   const drawer = page.getByRole("dialog");
   await expect(drawer.getByRole("heading", { level: 3 })).toHaveText(markup);
-  await expect(panel(page, "Body")).toContainText("[image: chart] press");
+  await expect(panel(page, "Body")).toContainText("![chart](/trap) [press](javascript:");
   await expect(panel(page, "Body").locator("img, script, a")).toHaveCount(0);
   await expect(page).toHaveTitle(/Compositor/);
   expect(trapped).toEqual([]);

@@ -3,6 +3,7 @@ import { type Column, fields } from "@/lib/list/column";
 import type { Base } from "@/lib/model/base";
 import type { Kind, MeshRecord, RecordOf, Records } from "@/lib/model/record";
 import { SNAPSHOT } from "@/lib/psychometrics/trail";
+import { revealInvisible } from "@/lib/text/invisible";
 
 /** How one kind of record is named, listed and hidden. */
 export interface Entry<R> {
@@ -73,6 +74,7 @@ const catalogue: { [K in Kind]: Entry<Records[K]> } = {
       severity: null,
       category: null,
       consensus: null,
+      hiddenText: [],
     },
   },
   claims: {
@@ -372,8 +374,9 @@ export function columnsOf(kind: Kind): ReadonlyMap<string, Column<MeshRecord>> {
   return columnsByKind.get(kind) ?? new Map();
 }
 
+/** Invisible characters are written out, since a title goes into pages, alerts and verdicts. */
 export function titleOf(record: MeshRecord): string {
-  return entryOf(record.kind).title(record);
+  return revealInvisible(entryOf(record.kind).title(record));
 }
 
 /** Every field that anonymous readers never get, with its stand-in. */

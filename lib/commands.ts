@@ -3,6 +3,7 @@ import { ROLES } from "./access";
 import { type Pause, Verdict } from "./model/approval";
 import type { Json } from "./model/base";
 import type { Gate } from "./model/operations";
+import { LONGEST } from "./text/cut";
 
 const words = z.string().trim().max(10_000);
 const optionalWords = words.nullish().transform((text) => text || null);
@@ -15,7 +16,7 @@ export const DecisionBody = z.object({
   verdict: Verdict,
   /** The words of a reply. A denial needs one too. */
   reason: optionalWords,
-  cid: z.string().min(1),
+  cid: z.string().min(1).max(LONGEST.line),
   /** For `defer`: an hour from now unless given. */
   until: optionalTime,
 });
@@ -29,6 +30,7 @@ export const BreakerBody = z.object({
   agent: z
     .string()
     .min(1)
+    .max(LONGEST.name)
     .nullish()
     .transform((agent) => agent ?? null),
   /** The pause lifts by itself after this long. */
@@ -70,6 +72,7 @@ export const BudgetBody = z.discriminatedUnion("action", [
 ]);
 export type BudgetBody = z.infer<typeof BudgetBody>;
 
+export const RevealBody = z.object({});
 export const NoteBody = z.object({ note: words.min(1) });
 export const KeyBody = z.object({ name: z.string().trim(), role: z.enum(ROLES) });
 export const SignInBody = z.object({ key: z.string().trim() });

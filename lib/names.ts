@@ -1,3 +1,5 @@
+import { cutTo, LONGEST } from "@/lib/text/cut";
+
 export const HUMAN = "human";
 /** The recipient of a broadcast. */
 export const ALL = "all";
@@ -22,7 +24,7 @@ export function canonicalName(written: string, aliases: Aliases): string {
 function folded(written: string): string {
   const name = written.trim().normalize();
   const remark = name.search(/[([]/);
-  return (remark > 0 ? name.slice(0, remark).trimEnd() : name).toLowerCase();
+  return cutTo((remark > 0 ? name.slice(0, remark).trimEnd() : name).toLowerCase(), LONGEST.name);
 }
 
 export interface Naming {

@@ -6,11 +6,15 @@ import { Failure, Loading, Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { PillLink } from "@/components/lcars/pill";
 import { useSummary } from "@/components/live/provider";
-import { Body } from "@/components/record/body";
+import { BodyPanel } from "@/components/record/body-panel";
+import { HiddenTextWarning } from "@/components/record/hidden-text-warning";
 import { useOpenHref } from "@/components/record/hrefs";
+import { Text } from "@/components/record/text";
 import { Time } from "@/components/record/time";
-import { useRecord } from "@/components/record/use-record";
+import { type DetailOf, useRecord } from "@/components/record/use-record";
+import { useWhole } from "@/components/record/use-whole";
 import type { Approval, Round } from "@/lib/model/approval";
+import type { Json } from "@/lib/model/base";
 import { Decision } from "./decision";
 import { OutcomeReport } from "./progress";
 import { Votes } from "./votes";
@@ -34,7 +38,10 @@ function Stakes({
     >
       {condition && condition !== "none" ? (
         <p>
-          Its condition: <span className="text-ink">{condition}</span>
+          Its condition:{" "}
+          <span className="text-ink">
+            <Text text={condition} />
+          </span>
         </p>
       ) : null}
       <p>
@@ -47,7 +54,11 @@ function Stakes({
         )}
         {onTimeout ? (
           <>
-            On timeout it will <span className="text-ink">{onTimeout}</span>.{" "}
+            On timeout it will{" "}
+            <span className="text-ink">
+              <Text text={onTimeout} />
+            </span>
+            .{" "}
           </>
         ) : null}
         {count > 1 && lastAt ? (
@@ -68,13 +79,25 @@ function Stakes({
   );
 }
 
+/** All of a message beside its body: from its file, or else as far as its row tells. */
+function otherFieldsOf(message: DetailOf<"messages">): Json {
+  const { envelope, subject, fromAsWritten: from, toAsWritten, type, session, filename } = message;
+  // The subject is always among them, since a heading has room for only the start of a long one.
+  if (typeof envelope === "object" && envelope !== null && !Array.isArray(envelope)) {
+    return subject === null ? envelope : { subject, ...envelope };
+  }
+  return { subject, from, to: toAsWritten.join(", "), type, session, filename };
+}
+
 /** A request or a round, with what it asks and the means to answer it. */
 export function Request({ matter }: { matter: Approval | Round }): ReactNode {
   const approval = matter.kind === "approvals" ? matter : null;
   const message = useRecord("messages", matter.messageId);
   const linkedRound = useRecord("rounds", approval?.roundId ?? null);
   const round = matter.kind === "rounds" ? matter : linkedRound.data;
-  const asked = message.stale ? null : message.data;
+  const { record: asked, offer } = useWhole(message.stale ? null : message.data);
+  const hidden = [...(approval?.hiddenText ?? []), ...(asked?.hiddenText ?? [])];
+  const title = round ? "The proposal" : "The request";
   const open = approval
     ? ["pending", "deferred"].includes(approval.status)
     : matter.outcome === null;
@@ -89,6 +112,8 @@ export function Request({ matter }: { matter: Approval | Round }): ReactNode {
 
   return (
     <Stack>
+      <HiddenTextWarning kinds={hidden} />
+      {offer}
       {approval && open ? (
         <Stakes approval={approval} condition={asked?.actionGate?.condition ?? null} />
       ) : null}
@@ -98,19 +123,25 @@ export function Request({ matter }: { matter: Approval | Round }): ReactNode {
         <p className="text-muted">An override is binding, whatever the votes say.</p>
       ) : null}
       {open ? <Decision matter={matter} inView={inView} /> : null}
-      <Panel title={round ? "The proposal" : "The request"} tone="peach">
-        {matter.messageId === null ? (
-          <Notice title="No message">The gate names a file that is in no watched folder.</Notice>
-        ) : message.trouble && !asked ? (
-          <Failure title="It could not be read">{message.trouble.message}</Failure>
-        ) : !asked ? (
-          <Loading />
-        ) : asked.body === null ? (
-          <Notice title="No body">Its file was not found, or says no more than its subject.</Notice>
-        ) : (
-          <Body value={asked.body} />
-        )}
-      </Panel>
+      {asked ? (
+        <BodyPanel
+          title={title}
+          body={asked.body}
+          file={asked.file}
+          others={otherFieldsOf(asked)}
+          startsRaw={hidden.includes("repeated-field")}
+        />
+      ) : (
+        <Panel title={title} tone="peach">
+          {matter.messageId === null ? (
+            <Notice title="No message">The gate names a file that is in no watched folder.</Notice>
+          ) : message.trouble ? (
+            <Failure title="It could not be read">{message.trouble.message}</Failure>
+          ) : (
+            <Loading />
+          )}
+        </Panel>
+      )}
     </Stack>
   );
 }

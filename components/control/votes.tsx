@@ -3,6 +3,7 @@ import { Anchor } from "@/components/lcars/anchor";
 import type { Tone } from "@/components/lcars/tone";
 import { useOpenHref } from "@/components/record/hrefs";
 import { AgentName } from "@/components/record/tags";
+import { Text } from "@/components/record/text";
 import type { Round, Vote } from "@/lib/model/approval";
 
 const TONES: Record<Vote, Tone> = {
@@ -33,7 +34,7 @@ export function Votes({ round }: { round: Round }): ReactNode {
                 data-tone={vote ? TONES[vote] : "muted"}
                 className={`key ${MARK}`}
               >
-                {vote ? asWritten : `Not understood: ${asWritten.slice(0, 40)}`}
+                <Text text={vote ? asWritten : `Not understood: ${asWritten.slice(0, 40)}`} />
               </Anchor>
             </dd>
           </div>

@@ -11,7 +11,7 @@ export function trust<T>(json: string): T {
 const TIMEOUT_MS = 30_000;
 
 /** `path` is relative to the API's root. An answer other than a success throws a `Refusal`. */
-export function getJson<T>(path: string, signal: AbortSignal): Promise<T> {
+export function getJson<T>(path: string, signal = new AbortController().signal): Promise<T> {
   return exchange(path, { signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]) });
 }
 

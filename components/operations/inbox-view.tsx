@@ -16,9 +16,12 @@ import { useList } from "@/components/list/use-list";
 import { Links } from "@/components/record/links";
 import { RecordRow } from "@/components/record/record-row";
 import { Tags } from "@/components/record/tags";
+import { Text } from "@/components/record/text";
 import { useRecord } from "@/components/record/use-record";
 import { MAX_LIMIT } from "@/lib/list/query";
 import type { MeshRecord } from "@/lib/model/record";
+import { cutTo, LONGEST } from "@/lib/text/cut";
+import { otherCaveats } from "@/lib/text/mask";
 
 const REQUEST = "request";
 
@@ -132,11 +135,13 @@ function Chosen({ id, next }: { id: string; next: string | undefined }): ReactNo
         <Columns className="lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
           <Stack>
             <div className="flex flex-col gap-1">
-              <h2 className="text-title leading-8 font-medium">{approval.subject}</h2>
+              <h2 className="text-title leading-8 font-medium">
+                <Text text={cutTo(approval.subject, LONGEST.heading)} />
+              </h2>
               <Tags record={approval} />
-              {approval.caveats.map((caveat) => (
+              {otherCaveats(approval.caveats).map((caveat) => (
                 <p key={caveat} className="text-warn">
-                  {caveat}
+                  <Text text={caveat} />
                 </p>
               ))}
               {goOn && approval.status !== "pending" ? (

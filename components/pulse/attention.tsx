@@ -8,6 +8,7 @@ import { Segment } from "@/components/lcars/segment";
 import { useSummary } from "@/components/live/provider";
 import { listHref, useOpenHref } from "@/components/record/hrefs";
 import { RowLink } from "@/components/record/record-row";
+import { Text } from "@/components/record/text";
 import { Time } from "@/components/record/time";
 import { stateTone } from "@/components/record/tones";
 import { Withheld } from "@/components/record/withheld";
@@ -65,7 +66,7 @@ export function Attention({ className }: { className?: string }): ReactNode {
                         : openHref(item.target)
                     }
                     tone={tone}
-                    title={item.title}
+                    title={<Text text={item.title} />}
                     corner={
                       <span data-tone={tone} className="text-tone">
                         {item.severity}
@@ -78,7 +79,7 @@ export function Attention({ className }: { className?: string }): ReactNode {
                           Deadline <Time at={item.deadline} form="relative" />.{" "}
                         </span>
                       ) : null}
-                      {item.detail}
+                      <Text text={item.detail} />
                     </span>
                   </RowLink>
                 </li>

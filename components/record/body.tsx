@@ -2,6 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import type { Json } from "@/lib/model/base";
 import { Markdown } from "./markdown";
+import { Text } from "./text";
 import { inWords, valueInWords } from "./words";
 
 const DEEPEST = 6;
@@ -12,6 +13,11 @@ function isShort(value: Json): boolean {
   return value === null || typeof value !== "object";
 }
 
+/** Any other name of a field is shown as it was written, since it could be text itself. */
+function isPlainName(key: string): boolean {
+  return key.length <= SHORT && /^[a-z]+(_[a-z]+)*$/.test(key);
+}
+
 /** A JSON body as prose: keys become headings, arrays become lists, and strings are Markdown. */
 export function Body({ value, depth = 0 }: { value: Json; depth?: number }): ReactNode {
   if (typeof value === "string") return <Markdown text={value} />;
@@ -19,7 +25,12 @@ export function Body({ value, depth = 0 }: { value: Json; depth?: number }): Rea
     return <p className="leading-6">{valueInWords(value)}</p>;
   }
   if (Object.keys(value).length === 0) return <p className="leading-6 text-muted">none</p>;
-  if (depth >= DEEPEST) return <p className="font-mono">{JSON.stringify(value)}</p>;
+  if (depth >= DEEPEST)
+    return (
+      <p className="font-mono wrap-anywhere">
+        <Text text={JSON.stringify(value)} />
+      </p>
+    );
 
   if (Array.isArray(value)) {
     const nested = value.some((item) => item !== null && typeof item === "object");
@@ -40,8 +51,14 @@ export function Body({ value, depth = 0 }: { value: Json; depth?: number }): Rea
         const group = part !== null && typeof part === "object" && !Array.isArray(part);
         return (
           <div key={key} className={clsx(isShort(part) && "flex flex-wrap gap-x-3")}>
-            <dt className={clsx("caps text-label leading-6", depth ? "text-lilac" : "text-sand")}>
-              {inWords(key)}
+            <dt
+              className={clsx(
+                "leading-6 wrap-anywhere",
+                isPlainName(key) && "caps text-label",
+                depth ? "text-lilac" : "text-sand",
+              )}
+            >
+              {isPlainName(key) ? inWords(key) : <Text text={key} />}
             </dt>
             <dd className={clsx("min-w-0", group && "mt-1 pl-3")}>
               <Body value={part} depth={depth + 1} />

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import { controlsOf } from "@/components/control/record-controls";
 import { Stack } from "@/components/lcars/layout";
 import { Notice } from "@/components/lcars/notice";
@@ -6,20 +6,26 @@ import { Panel } from "@/components/lcars/panel";
 import { PillLink } from "@/components/lcars/pill";
 import { MessageScorer } from "@/components/psq/scorer";
 import { titleOf } from "@/lib/catalogue";
+import type { HiddenText } from "@/lib/model/base";
 import type { RecordDetail } from "@/lib/model/record";
 import { momentOf } from "@/lib/moment";
-import { Body } from "./body";
+import { cutTo, LONGEST } from "@/lib/text/cut";
+import { hiddenTextIn } from "@/lib/text/hidden";
+import { otherCaveats } from "@/lib/text/mask";
+import { BodyPanel } from "./body-panel";
 import { type Field, Fields } from "./fields";
+import { HiddenTextWarning } from "./hidden-text-warning";
 import { agentHref, lineageHref } from "./hrefs";
 import { Links } from "./links";
-import { Markdown } from "./markdown";
 import { particularsOf } from "./particulars";
 import { Tags } from "./tags";
+import { Text } from "./text";
+import { useWhole } from "./use-whole";
 import { labelOf } from "./words";
 
 /** Shown in a place of their own, or of no use to a reader. */
 const UNLISTED = new Set(
-  "kind id at dateOnly origins caveats body links excerpt colour messageId gateId roundId outcome votes held wording repeats events checks inputs readings contradictions steps marks dimensions limitations".split(
+  "kind id at dateOnly origins caveats body file envelope masked cut hiddenText links excerpt colour messageId gateId roundId outcome votes held wording repeats events checks inputs readings contradictions steps marks dimensions limitations".split(
     " ",
   ),
 );
@@ -28,12 +34,20 @@ const PROSE = new Set(
     " ",
   ),
 );
-const LONGEST_HEADING = 240;
+
+/** A request and a round have their warning beside the verdict, and a message's covers its file. */
+function hiddenTextOf(record: RecordDetail): HiddenText[] {
+  if (record.kind === "approvals" || record.kind === "rounds") return [];
+  return record.kind === "messages" ? record.hiddenText : hiddenTextIn({ ...record, links: null });
+}
 
 /** All that is known of one record. */
-export function Detail({ record }: { record: RecordDetail }): ReactNode {
+export function Detail({ record: served }: { record: RecordDetail }): ReactNode {
+  const { record, offer } = useWhole(served);
+  const hidden = useMemo(() => hiddenTextOf(record), [record]);
+  const caveats = otherCaveats(record.caveats);
   const title = titleOf(record);
-  const cut = title.length > LONGEST_HEADING;
+  const cut = title.length > LONGEST.heading;
   const prose: [string, string][] = [];
   const fields: Field[] = [["at", momentOf(record)]];
   for (const field of Object.entries<unknown>({ ...record })) {
@@ -47,7 +61,7 @@ export function Detail({ record }: { record: RecordDetail }): ReactNode {
     <Stack className="pr-2 pb-3">
       <div className="flex flex-col items-start gap-2">
         <h3 className="text-title leading-8 font-medium">
-          {cut ? `${title.slice(0, LONGEST_HEADING)}…` : title}
+          <Text text={cutTo(title, LONGEST.heading)} />
         </h3>
         <Tags record={record} />
         {record.kind === "agents" ? (
@@ -61,19 +75,26 @@ export function Detail({ record }: { record: RecordDetail }): ReactNode {
           </PillLink>
         ) : null}
       </div>
-      {record.caveats.length > 0 ? (
+      {caveats.length > 0 ? (
         <Notice title="Caveats" tone="warn">
-          {record.caveats.map((caveat, index) => (
-            <p key={index}>{caveat}</p>
+          {caveats.map((caveat, index) => (
+            <p key={index}>
+              <Text text={caveat} />
+            </p>
           ))}
         </Notice>
       ) : null}
+      <HiddenTextWarning kinds={hidden} />
+      {offer}
       {controlsOf(record)}
       {particularsOf(record)}
-      {record.body !== null && record.kind !== "psychometrics" ? (
-        <Panel title="Body" tone="peach">
-          <Body value={record.body} />
-        </Panel>
+      {(record.body !== null || record.file !== null) && record.kind !== "psychometrics" ? (
+        <BodyPanel
+          title="Body"
+          body={record.body}
+          file={record.file}
+          startsRaw={hidden.includes("repeated-field")}
+        />
       ) : record.kind === "messages" ? (
         <Notice title="No body">
           Its file was not found, or holds no payload, content or body.
@@ -81,9 +102,7 @@ export function Detail({ record }: { record: RecordDetail }): ReactNode {
       ) : null}
       {record.kind === "messages" ? <MessageScorer messageId={record.id} /> : null}
       {prose.map(([name, text]) => (
-        <Panel key={name} title={labelOf(name)} tone="peach">
-          <Markdown text={text} />
-        </Panel>
+        <BodyPanel key={name} title={labelOf(name)} body={text} />
       ))}
       <Panel title="Fields" tone="lilac">
         <Fields kind={record.kind} fields={fields} />
@@ -98,7 +117,7 @@ export function Detail({ record }: { record: RecordDetail }): ReactNode {
           <ul className="space-y-2">
             {record.origins.map(({ folder, path, table }, index) => (
               <li key={index}>
-                {path}
+                <Text text={path} />
                 {table ? `, table ${table}` : null}
                 <span className="block text-muted">in {folder}</span>
               </li>

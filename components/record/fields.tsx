@@ -3,13 +3,18 @@ import { Anchor } from "@/components/lcars/anchor";
 import { filterColumns } from "@/components/list/choices";
 import { having } from "@/components/list/params";
 import type { Kind } from "@/lib/model/record";
+import { LONGEST } from "@/lib/text/cut";
 import { listHref } from "./hrefs";
+import { LongText } from "./long-text";
 import { Term } from "./term";
+import { Text } from "./text";
 import { Time } from "./time";
 import { isMoment } from "./time-words";
 import { durationInWords, labelOf, valueInWords } from "./words";
 
 export type Field = [name: string, value: unknown];
+
+const MOST_LISTED = 20;
 
 function isEmpty(value: unknown): boolean {
   return value === null || (Array.isArray(value) && value.length === 0);
@@ -18,6 +23,9 @@ function isEmpty(value: unknown): boolean {
 function FieldValue({ kind, field }: { kind?: Kind; field: Field }): ReactNode {
   const [name, value] = field;
   if (Array.isArray(value)) {
+    if (value.length > MOST_LISTED && value.every((item) => typeof item === "string")) {
+      return <LongText text={value.join(", ")} />;
+    }
     return value.map((item: unknown, index) => (
       <div key={index}>
         <FieldValue kind={kind} field={[name, item]} />
@@ -40,13 +48,14 @@ function FieldValue({ kind, field }: { kind?: Kind; field: Field }): ReactNode {
   if (typeof value === "boolean") return valueInWords(value);
   if (typeof value !== "string") return null;
   if (isMoment(value)) return <Time at={value} form="full" />;
-  if (!kind || !filterColumns(kind).includes(name)) return value;
+  if (!kind || value.length > LONGEST.line || !filterColumns(kind).includes(name))
+    return <LongText text={value} />;
   return (
     <Anchor
       href={listHref(name === "facets" ? "records" : kind, having(name, value))}
       className="underline decoration-slate underline-offset-4 hover:text-sand"
     >
-      {value}
+      <Text text={value} />
     </Anchor>
   );
 }

@@ -9,9 +9,11 @@ import { useLive } from "@/components/live/provider";
 import { titleOf } from "@/lib/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
 import { momentOf } from "@/lib/moment";
+import { cutTo, LONGEST } from "@/lib/text/cut";
 import { openHref } from "./hrefs";
 import { factsOf } from "./row-facts";
 import { Tags } from "./tags";
+import { Text } from "./text";
 import { Time } from "./time";
 import { agentTone } from "./tones";
 
@@ -69,10 +71,14 @@ export const RecordRow = memo(function RecordRow(props: RecordRowProps): ReactNo
       href={href ?? openHref(address, record)}
       tone={tone}
       current={current}
-      title={titleOf(record)}
+      title={<Text text={cutTo(titleOf(record), LONGEST.line)} />}
       corner={at ? <Time at={at} /> : null}
     >
-      {detail ? <span className="line-clamp-2 text-muted">{detail}</span> : null}
+      {detail ? (
+        <span className="line-clamp-2 text-muted">
+          <Text text={cutTo(detail, LONGEST.line)} />
+        </span>
+      ) : null}
       <Tags record={record} showKind={showKind} brief={brief} />
     </RowLink>
   );

@@ -4,15 +4,20 @@ import type { ReactNode } from "react";
 import { useLive } from "@/components/live/provider";
 import { entryOf } from "@/lib/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
+import { cutTo } from "@/lib/text/cut";
 import { factsOf } from "./row-facts";
+import { Text } from "./text";
 import { Time } from "./time";
 import { agentTone } from "./tones";
+
+const MOST_NAMED = 8;
+const LONGEST_TAG = 80;
 
 export function AgentName({ name }: { name: string }): ReactNode {
   const tone = useLive(({ summary }) => agentTone(summary.agents, name));
   return (
     <span data-tone={tone} className="text-tone">
-      {name}
+      <Text text={cutTo(name, LONGEST_TAG)} />
     </span>
   );
 }
@@ -23,12 +28,13 @@ function Parties({ record }: { record: MeshRecord }): ReactNode {
   return (
     <span>
       <AgentName name={record.agent} />
-      {to.map((name, index) => (
+      {to.slice(0, MOST_NAMED).map((name, index) => (
         <span key={name}>
           {index === 0 ? " to " : ", "}
           <AgentName name={name} />
         </span>
       ))}
+      {to.length > MOST_NAMED ? " and others" : null}
     </span>
   );
 }
@@ -49,10 +55,14 @@ export function Tags({ record, showKind, brief }: TagsProps): ReactNode {
         <span className="text-ink">{entryOf(record.kind).noun[0]}</span>
       ) : null}
       <Parties record={record} />
+      {"hiddenText" in record && record.hiddenText.length > 0 ? (
+        <span className="text-warn">hidden text</span>
+      ) : null}
       {tags.map((tag, index) =>
         tag && (tag.tone || !brief) ? (
           <span key={index} data-tone={tag.tone ?? "muted"} className="text-tone">
-            {tag.text} {tag.at ? <Time at={tag.at} form="relative" /> : null}
+            <Text text={cutTo(tag.text, LONGEST_TAG)} />{" "}
+            {tag.at ? <Time at={tag.at} form="relative" /> : null}
           </span>
         ) : null,
       )}

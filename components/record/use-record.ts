@@ -2,9 +2,11 @@ import { keyOf } from "@/components/list/rows";
 import { type Resource, useResource } from "@/components/live/use-resource";
 import { passesFilters } from "@/lib/list/match";
 import { parseListQuery } from "@/lib/list/query";
-import type { Kind, MeshRecord, RecordDetail, RecordOf } from "@/lib/model/record";
+import type { Kind, MeshRecord, RecordDetail, RecordOf, RecordText } from "@/lib/model/record";
 
-export type DetailOf<K extends Kind> = RecordOf<K> & Pick<RecordDetail, "body" | "links">;
+export type DetailOf<K extends Kind> = RecordOf<K> &
+  RecordText &
+  Pick<RecordDetail, "body" | "links">;
 
 /** One record with its body and links, read again when it or anything linked to it changes. */
 export function useRecord<K extends Kind>(kind: K, id: string | null): Resource<DetailOf<K>> {

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Text } from "@/components/record/text";
 import type { Marked } from "@/lib/search/model";
 
 export function MarkedText({ text, marks }: Marked): ReactNode {
@@ -6,13 +7,13 @@ export function MarkedText({ text, marks }: Marked): ReactNode {
     <>
       {marks.map(([start, end], place) => (
         <span key={start}>
-          {text.slice(marks[place - 1]?.[1] ?? 0, start)}
+          <Text text={text.slice(marks[place - 1]?.[1] ?? 0, start)} />
           <mark className="bg-transparent font-semibold text-orange underline underline-offset-2">
-            {text.slice(start, end)}
+            <Text text={text.slice(start, end)} />
           </mark>
         </span>
       ))}
-      {text.slice(marks.at(-1)?.[1] ?? 0)}
+      <Text text={text.slice(marks.at(-1)?.[1] ?? 0)} />
     </>
   );
 }

@@ -93,9 +93,13 @@ function approvalOf(
     tier: "private",
     origins,
     facets: [],
-    caveats: outdated.map(
-      (each) => `${verdictInWords(each)} before, but its content has changed since.`,
-    ),
+    caveats: [
+      ...(lead.message?.caveats ?? []),
+      ...outdated.map(
+        (each) => `${verdictInWords(each)} before, but its content has changed since.`,
+      ),
+    ],
+    hiddenText: [...new Set(repeats.flatMap(({ message }) => message?.hiddenText ?? []))],
     cid,
     status: state?.status ?? "pending",
     subject,

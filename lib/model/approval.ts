@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Base, flag, moment, number, text } from "./base";
+import { Base, flag, HiddenText, moment, number, text } from "./base";
 
 export const Verdict = z.enum(["approve", "deny", "defer", "reply"]);
 export type Verdict = z.infer<typeof Verdict>;
@@ -77,6 +77,8 @@ export const Approval = Base.extend({
   /** What the agent will do at the deadline. */
   onTimeout: text,
   deferredUntil: moment,
+  /** How its message, or a repeat of it, hides text from a person. */
+  hiddenText: z.array(HiddenText),
   outcome: Outcome.nullable(),
 });
 export type Approval = z.infer<typeof Approval>;

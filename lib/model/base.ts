@@ -20,6 +20,18 @@ export type Origin = z.infer<typeof Origin>;
 export const Json = z.json();
 export type Json = z.infer<typeof Json>;
 
+/** The ways in which text can be hidden from a person while an agent still reads it. */
+export const HiddenText = z.enum([
+  "direction",
+  "invisible",
+  "link-target",
+  "link-definition",
+  "html",
+  "dropped-markdown",
+  "repeated-field",
+]);
+export type HiddenText = z.infer<typeof HiddenText>;
+
 /** Throughout the model, null means "no data". It never stands for zero, false or empty. */
 export const text = z.string().nullable();
 export const number = z.number().nullable();

@@ -71,5 +71,19 @@ export interface LinkGroup {
   items: MeshRecord[];
 }
 
+/** What is served with a single record beside its body. */
+export interface RecordText {
+  /** The text of a message's file. */
+  file: string | null;
+  /** The fields of that file that are not in the body, as they were written. */
+  envelope: Json;
+  /** It holds a secret, which an operator can reveal. */
+  masked: boolean;
+  /** Some of it is left out for its length, and `/api/v1/{kind}/{id}/whole` has all. */
+  cut: boolean;
+}
+
+export type WholeRecord = MeshRecord & RecordText & { body: Json };
+
 /** The answer of `/api/v1/{kind}/{id}`. */
-export type RecordDetail = MeshRecord & { body: Json; links: LinkGroup[] };
+export type RecordDetail = WholeRecord & { links: LinkGroup[] };

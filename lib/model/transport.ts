@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Asking } from "./approval";
-import { Base, flag, moment, number, text } from "./base";
+import { Base, flag, HiddenText, moment, number, text } from "./base";
 
 /** `agent` is the sender. The body is served with the single record, not in lists. */
 export const Message = Base.extend({
@@ -51,6 +51,8 @@ export const Message = Base.extend({
   signature: z.enum(["valid", "invalid", "unsigned"]).nullable(),
   /** The verdict that it carries, when its signature is valid. */
   verdictId: text,
+  /** How it hides text from a person, anywhere in its file or its row. */
+  hiddenText: z.array(HiddenText),
   claimCount: z.number(),
   flagCount: z.number(),
 });

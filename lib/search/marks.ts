@@ -1,3 +1,4 @@
+import { revealInvisible } from "@/lib/text/invisible";
 import type { Mark, Marked } from "./model";
 import { INNER_WORD_START, LETTERS, type Term, UNSPACED } from "./terms";
 
@@ -68,7 +69,7 @@ function merged(marks: Mark[]): Mark[] {
 }
 
 export function oneLine(text: string): string {
-  return text.normalize().replace(/\s+/g, " ").trim();
+  return revealInvisible(text).normalize().replace(/\s+/g, " ").trim();
 }
 
 /** The stretch of a text that holds the most terms, cut between words. */

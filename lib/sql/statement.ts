@@ -48,3 +48,9 @@ export function assertQuery(sql: string): void {
   }
   if (tokens.includes(";")) throw new Refusal(400, "The console runs one statement at a time.");
 }
+
+/** The statement from its first word on. Null for a pragma or an `EXPLAIN`, which return no table's rows. */
+export function queryIn(sql: string): string | null {
+  const first = [...sql.matchAll(TOKEN)].find(([token]) => !/^(--|\/\*|;)/.test(token));
+  return !first || /^(pragma|explain)$/i.test(first[0]) ? null : sql.slice(first.index);
+}

@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { postWebhook } from "@/server/delivery/webhook";
 import { listen } from "@/server/http/listen";
 import { createAgent } from "@/server/testing/agent-folder";
-import { runningOn } from "@/server/testing/serving";
+import { runningOn, serving, view } from "@/server/testing/serving";
 import { scratchFolder, watching } from "@/server/testing/watching";
 
 /** A webhook's receiver that fails its first request. */
@@ -92,4 +92,20 @@ test("Slack gets an agent's words as plain text", async () => {
       { text: { type: "plain_text" } },
     ],
   });
+});
+
+test("neither a webhook nor the event stream carries a secret", async () => {
+  const { received, url } = await receiver();
+  const agent = createAgent(scratchFolder(), "heron");
+  const { engine } = await watching(agent.folder);
+  const running = runningOn(engine, {
+    webhooks: { targets: [{ url, shape: "json" }], secret: null },
+  });
+  const viewer = view(`${await serving(running)}/api/v1/events`);
+  await expect.poll(() => viewer.events).not.toEqual([]);
+
+  escalate(agent, "Cannot reach ftp://app:barnacle77@a.example");
+  await expect.poll(() => JSON.stringify(received)).toContain("app:[secret masked]@");
+  await expect.poll(() => JSON.stringify(viewer.events)).toContain("app:[secret masked]@");
+  expect(JSON.stringify([received, viewer.events])).not.toContain("barnacle77");
 });

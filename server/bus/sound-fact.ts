@@ -4,6 +4,7 @@ import { flag, moment, number, text, Tier } from "@/lib/model/base";
 import { type Kind, MeshRecord } from "@/lib/model/record";
 import { Claim, Message } from "@/lib/model/transport";
 import type { Fact, Statement } from "@/server/sources/batch";
+import { parseJson } from "@/server/sources/files/json-file";
 import { isObject } from "@/server/sources/values/fields";
 
 /** What only the journal, or the index itself, may say. */
@@ -30,12 +31,22 @@ const StatedClaim = Claim.pick({
   ...{ senderSaysVerified: true, verifiedAt: true, note: true, caveats: true },
 });
 
+function isJson(written: string): boolean {
+  try {
+    parseJson(written);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 const MessageFile = Message.pick({
   ...{ inResponseTo: true, actionGate: true, severity: true, category: true },
   ...{ consensus: true, signature: true, verdictId: true },
 }).extend({
   ...Envelope.shape,
   body: z.json(),
+  text: z.string().refine(isJson).optional(),
   claims: z.array(StatedClaim),
   flags: texts,
   cids: z.tuple([z.string()], z.string()),

@@ -43,11 +43,12 @@ async function run(given: string, { profile, output, dryRun }: ExportOptions): P
   console.log(dryRun ? `Dry run: would write ${what}.` : `Wrote ${what} to ${file ?? ""}.`);
 }
 
-function fateOf({ omitted, rows, where, blanked }: TablePlan): string {
+function fateOf({ omitted, rows, where, blanked, masked }: TablePlan): string {
   if (omitted !== null) return `left out: ${omitted}`;
   return [
     `${rows} ${rows === 1 ? "row" : "rows"}`,
     ...(where === "1" ? [] : ["none about a table that is left out"]),
     ...(blanked.length > 0 ? [`messages' ${blanked.join(", ")} blanked`] : []),
+    ...(masked > 0 ? [`secrets masked in ${masked}`] : []),
   ].join("; ");
 }

@@ -1,4 +1,6 @@
+import { cutTo, LONGEST } from "@/lib/text/cut";
 import type { DatabaseWrite } from "@/server/journal/delivery";
+import { maskSecrets } from "@/server/secrets/mask";
 import { quote } from "@/server/sql";
 import { openSqlite, type Sqlite } from "@/server/sqlite";
 
@@ -32,7 +34,10 @@ function perform(db: Sqlite, write: DatabaseWrite): string {
     case "budget":
       return changeBudget(db, write);
     case "flag": {
-      const where = "source IN (SELECT value FROM json_each(:sources)) AND trim(flag_text) = :text";
+      // The journal has the flag's text as it was shown, which may be masked or cut.
+      db.function("as_shown", (text: unknown) => cutTo(maskSecrets(String(text)), LONGEST.prose));
+      const where = `source IN (SELECT value FROM json_each(:sources))
+        AND :text IN (trim(flag_text), as_shown(trim(flag_text)))`;
       const params = { ...write, sources: JSON.stringify(write.sources) };
       return updateOne(db, "epistemic_flags", { resolved: "1", resolved_at: ":at" }, where, params);
     }

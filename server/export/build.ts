@@ -1,6 +1,6 @@
 import { quote } from "@/server/sql";
 import { openSqlite, type Sqlite } from "@/server/sqlite";
-import type { Profile, TablePlan } from "./plan";
+import { addMasking, type Profile, type TablePlan } from "./plan";
 
 interface Definition {
   type: string;
@@ -32,6 +32,7 @@ export function buildExport(
     }
     db.pragma("foreign_keys = OFF");
     db.pragma("ignore_check_constraints = ON");
+    addMasking(db);
     db.prepare("ATTACH ? AS source").run(source.name);
     db.transaction(() => {
       for (const table of kept) copyTable(db, table, definitions);

@@ -1,5 +1,6 @@
 import type { Tier } from "@/lib/model/base";
 import { levelOf } from "@/lib/tier";
+import { maskCell } from "@/server/secrets/mask";
 import { declaredTiers } from "@/server/sources/database/layout";
 import { quote } from "@/server/sql";
 import type { Sqlite } from "@/server/sqlite";
@@ -25,6 +26,8 @@ export interface TablePlan {
   /** Why it is left out, if it is. */
   omitted: string | null;
   rows: number;
+  /** How many of those rows hold a secret, which is masked. */
+  masked: number;
   /** The condition for the rows that go. */
   where: string;
   /** Each column that is copied, with the expression that fills it. */
@@ -46,8 +49,21 @@ interface Column {
   notnull: number;
 }
 
+/** `masked(column, value)` is null where there is no secret, so that SQLite copies the value itself. */
+export function addMasking(db: Sqlite): void {
+  db.function("masked", { deterministic: true }, (column: string, value: unknown) => {
+    const masked = maskCell(column, value);
+    return masked === value ? null : masked;
+  });
+}
+
+function literal(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
 /** What a profile takes of a database, table by table. */
 export function planExport(db: Sqlite, profile: Profile): TablePlan[] {
+  addMasking(db);
   // Unlike `table_xinfo`, this leaves out generated columns, which cannot be inserted.
   const described = db.prepare<[string], Column>("SELECT * FROM pragma_table_info(?)");
   const generated = db.prepare<[string], Column>(
@@ -78,17 +94,26 @@ export function planExport(db: Sqlite, profile: Profile): TablePlan[] {
       Object.entries(profile === "full" ? {} : (BLANKED[name.toLowerCase()] ?? {})),
     );
     const where = profile === "full" ? "1" : rowsAboutKept(name.toLowerCase(), own, kept);
-    const columns = own.map((column): [string, string] => {
+    const copied = own.map((column): [string, string] => {
       const when = blanks.get(column.name.toLowerCase());
       const value = quote(column.name);
       return [value, when ? `iif(${when}, ${column.notnull ? "''" : "NULL"}, ${value})` : value];
     });
+    const masks = copied.map(
+      ([, value], place) => `masked(${literal(own[place]?.name ?? "")}, ${value})`,
+    );
+    const columns = copied.map(([column, value], place): [string, string] => [
+      column,
+      `coalesce(${masks[place] ?? ""}, ${value})`,
+    ]);
+    const anyMasked = masks.map((mask) => `${mask} IS NOT NULL`).join(" OR ");
     const counting = `SELECT count(*) FROM ${quote(name)} WHERE ${where}`;
     return {
       name,
       tier: tierOf(name),
       omitted,
       rows: omitted ? 0 : Number(db.prepare(counting).pluck().get()),
+      masked: omitted ? 0 : Number(db.prepare(`${counting} AND (${anyMasked})`).pluck().get()),
       where,
       // Facets point at rowids, also in tables that have another key.
       columns: table.wr ? columns : [["_rowid_", "_rowid_"], ...columns],
@@ -102,7 +127,7 @@ export function planExport(db: Sqlite, profile: Profile): TablePlan[] {
 
 /** A row that describes another table has that table's tier too. */
 function rowsAboutKept(table: string, columns: Column[], kept: string[]): string {
-  const names = kept.map((name) => `'${name.replaceAll("'", "''")}'`).join();
+  const names = kept.map(literal).join();
   const has = (name: string): boolean => columns.some((each) => each.name.toLowerCase() === name);
   if (table === "entry_facets") return kept.includes("memory_entries") ? "1" : "0";
   if (table === "table_visibility") return `lower(table_name) IN (${names})`;

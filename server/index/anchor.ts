@@ -1,4 +1,5 @@
 import { type Aliases, canonicalName } from "@/lib/names";
+import { cutTo, LONGEST } from "@/lib/text/cut";
 import type { Fact, Part } from "@/server/sources/batch";
 import { idOf } from "./id";
 
@@ -55,7 +56,8 @@ function tagOf(root: string): string {
 }
 
 export function sessionAnchor(session: string): string {
-  return `session:${session.normalize()}`;
+  // Records hold a long name in its cut form, and are looked up by the name in the anchor.
+  return `session:${cutTo(session.normalize(), LONGEST.line)}`;
 }
 
 export function overlayAnchor(kind: string, id: string): string {

@@ -2,11 +2,13 @@ import { KINDS } from "@/lib/catalogue";
 import { tieBreakOf } from "@/lib/list/match";
 import type { Json } from "@/lib/model/base";
 import type { Kind, MeshRecord } from "@/lib/model/record";
+import { levelOf } from "@/lib/tier";
 import { quote, type Sql, stored } from "@/server/sql";
 import { cellsOf, scalarColumnsOf } from "./columns";
 import type { Counters } from "./counters";
 import { tablesOf } from "./schema";
 import { SHELF_SIZE, shelfHolding, shelfOf } from "./shelf";
+import { type Shown, shownForm } from "./shown";
 import type { WordQueue } from "./word-queue";
 import { wordsOf } from "./words";
 
@@ -44,12 +46,20 @@ function statementsFor(kind: Kind): Statements {
 
 const STATEMENTS = new Map(KINDS.map((kind) => [kind, statementsFor(kind)]));
 
+const KEEP_ORIGINAL = "INSERT OR REPLACE INTO originals VALUES (:kind, :id, :tier, :record, :body)";
+const DROP_ORIGINAL = "DELETE FROM originals WHERE kind = ? AND id = ?";
+
+function serialised({ record, body }: Shown): Serialised {
+  return { record: JSON.stringify(record), body: body === null ? null : JSON.stringify(body) };
+}
+
 export interface Followers {
   words: WordQueue;
   counts: Counters;
   onChange: OnChange;
 }
 
+/** Every record passes through here, so this is where secrets are masked and long fields are cut. */
 export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): Replace {
   return (kind, group, entries) => {
     const statements = STATEMENTS.get(kind) ?? statementsFor(kind);
@@ -83,13 +93,21 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
     }
 
     const old = new Map(sql.all<Row>(statements.group, group).map((row) => [row.id, row]));
-    for (const { record, body = null } of entries) {
-      const json = {
-        record: JSON.stringify(record),
-        body: body === null ? null : JSON.stringify(body),
-      };
+    for (const entry of entries) {
+      const original = { record: entry.record, body: entry.body ?? null };
+      const shown = shownForm(original);
+      const { record, body } = shown ?? original;
+      const json = serialised({ record, body });
       const was = old.get(record.id);
       old.delete(record.id);
+      if (shown)
+        sql.run(KEEP_ORIGINAL, {
+          kind,
+          id: record.id,
+          tier: levelOf(record.tier),
+          ...serialised(original),
+        });
+      else if (was) sql.run(DROP_ORIGINAL, kind, record.id);
       if (was?.record === json.record && was.body === json.body) continue;
 
       const before = was ? remove(was) : null;
@@ -103,6 +121,7 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
     }
     for (const row of old.values()) {
       words.remove(kind, row.n);
+      sql.run(DROP_ORIGINAL, kind, row.id);
       onChange(remove(row), null);
     }
   };

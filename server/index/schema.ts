@@ -96,6 +96,9 @@ export const SCHEMA = `
   -- Anchors that are still to be derived, when there were too many for one transaction.
   CREATE TABLE postponed (anchor TEXT PRIMARY KEY) WITHOUT ROWID;
 
+  -- The few records that were masked or cut, as they were before. See shown.ts.
+  CREATE TABLE originals (kind TEXT, id TEXT, tier INTEGER, record TEXT, body TEXT, PRIMARY KEY (kind, id));
+
   -- A slot is one session and filename in one folder. See derive/copies.ts and derive/flag-homes.ts.
   CREATE TABLE copies (
     slot TEXT PRIMARY KEY, source TEXT NOT NULL, has_row INTEGER NOT NULL,

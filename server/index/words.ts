@@ -4,7 +4,8 @@ import type { MeshRecord } from "@/lib/model/record";
 import { innerWordsOf, spaced } from "@/lib/search/terms";
 
 /** Fields whose values are codes or times, which would only make searches match by accident. */
-const UNSEARCHED = /^(id|kind|tier|origins|cid|hash|previous|\w+Id|at|\w+At|last[A-Z]\w+)$/;
+const UNSEARCHED =
+  /^(id|kind|tier|origins|hiddenText|cid|hash|previous|\w+Id|at|\w+At|last[A-Z]\w+)$/;
 
 const searched = new Map<string, boolean>();
 

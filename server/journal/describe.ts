@@ -39,6 +39,8 @@ export function describeEvent(event: JournalEvent): string {
       return `${REVIEWS[event.review]} the link from ${event.child} to its parent ${event.parent}`;
     case "query.saved":
       return `Saved the query: ${event.name}`;
+    case "secret.revealed":
+      return `Revealed the secrets in ${event.kind}/${event.id}`;
     case "query.removed":
       return `Removed the saved query: ${event.name}`;
     case "delivery.done":

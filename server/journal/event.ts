@@ -81,6 +81,7 @@ export const JournalEvent = z.discriminatedUnion("action", [
     note: text,
   }),
   event("query.saved", { name: text, query: SqlRequest }),
+  event("secret.revealed", { kind: text, id: text }),
   event("query.removed", { name: text }),
 
   event("delivery.done", { delivery: text, outcome: text }),

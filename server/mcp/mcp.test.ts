@@ -188,3 +188,16 @@ test("a wrong call is refused in plain words, and each tool still describes its 
   });
   expect(new Ajv().validate(inputSchema, { subject: "a", body: { any: ["JSON"] } })).toBe(true);
 });
+
+test("no tool gives a secret, not even to an operator", async () => {
+  const { connect } = await setUp();
+  const [wren, ana] = [await connect("wren", "reporter"), await connect("ana", "operator")];
+  await wren.call("post_message", {
+    subject: "Deployed",
+    body: "to ftp://app:barnacle77@a.example",
+  });
+  const { hits } = await ana.call("search", { query: "Deployed" });
+  const told = JSON.stringify([hits, await ana.call("read_record", hits[0])]);
+  expect(told).toContain("ftp://app:[secret masked]@a.example");
+  expect(told).not.toContain("barnacle77");
+});

@@ -67,7 +67,7 @@ function addReading(server: McpServer, { engine, bench }: Running, { audience }:
       annotations: READS,
     },
     ({ kind, id }) => {
-      const { links, ...record } = recordDetail(reader, kindNamed(kind), id);
+      const { links, file, envelope, ...record } = recordDetail(reader, kindNamed(kind), id);
       const related = links.map(({ label, total, items }) => ({
         ...{ label, total },
         items: items.map((item) => ({ kind: item.kind, id: item.id, title: titleOf(item) })),

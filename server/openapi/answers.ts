@@ -47,8 +47,15 @@ export const ProblemDetails = z.looseObject({
   detail: string,
 });
 
-export const Detail = z.object({
+export const Whole = z.object({
   body: Json,
+  file: text.describe("The text of a message's file."),
+  envelope: Json.describe("The fields of that file that are not in the body."),
+  masked: z.boolean().describe("It holds a secret, which an operator can reveal."),
+  cut: z.boolean().describe("Some of it is left out for its length."),
+});
+
+export const Detail = Whole.extend({
   links: z.array(
     z.object({ label: string, kind, query: string, total: number, items: z.array(MeshRecord) }),
   ),

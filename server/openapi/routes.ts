@@ -69,6 +69,13 @@ const RECORDS = [
       query: [...PAGING, ...Object.keys(commonColumns)],
     }),
   ),
+  operation("GET {list}/{id}/whole", "One record, with nothing cut", [MeshRecord, answers.Whole]),
+  operation(
+    "POST {list}/{id}/reveal",
+    "One record with its secrets, which is audited",
+    [MeshRecord, answers.Whole],
+    { role: "operator", body: commands.RevealBody },
+  ),
   operation("GET export/{list}", "Download a list, under its filters", rows, {
     query: ["format", "q", "audience"],
   }),

@@ -36,6 +36,8 @@ export function openReader(
   });
   db.exec(`
     ${KINDS.map(viewsOf).join("\n")}
+    CREATE TEMP VIEW originals AS
+      SELECT kind, id, redact(record) record, NULL body FROM main.originals WHERE tier <= ${OPEN};
     CREATE TEMP VIEW changes AS
       SELECT seq, kind,
         iif(before_tier <= ${OPEN}, redact(before), NULL) before,

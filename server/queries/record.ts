@@ -2,30 +2,44 @@ import { entryOf } from "@/lib/catalogue";
 import { relationsOf } from "@/lib/links";
 import { parseListQuery } from "@/lib/list/query";
 import type { Json } from "@/lib/model/base";
-import type { Kind, MeshRecord, RecordDetail } from "@/lib/model/record";
+import type { Kind, MeshRecord, RecordDetail, WholeRecord } from "@/lib/model/record";
 import { Refusal } from "@/lib/refusal";
 import { tablesOf } from "@/server/index/schema";
+import type { Shown } from "@/server/index/shown";
 import { stored } from "@/server/sql";
 import { listRecords } from "./list";
 import type { Reader } from "./reader";
+import { recordText, wholeRecord } from "./record-text";
 
 const LINKS_SHOWN = 20;
 
+function shownOf(reader: Reader, kind: Kind, id: string): Shown {
+  const row = reader.get<{ _record: string; _body: string | null }>(
+    `SELECT _record, _body FROM ${tablesOf(kind).records} WHERE id = ?`,
+    id,
+  );
+  if (!row) throw new Refusal(404, `There is no ${entryOf(kind).noun[0]} with the id "${id}".`);
+  return { record: stored<MeshRecord>(row._record), body: stored<Json>(row._body ?? "null") };
+}
+
+export function wholeOf(
+  reader: Reader,
+  kind: Kind,
+  id: string,
+  options?: { reveal: boolean },
+): WholeRecord {
+  return reader.atomically(() => wholeRecord(reader, shownOf(reader, kind, id), options));
+}
+
 export function recordDetail(reader: Reader, kind: Kind, id: string): RecordDetail {
   return reader.atomically(() => {
-    const row = reader.get<{ _record: string; _body: string | null }>(
-      `SELECT _record, _body FROM ${tablesOf(kind).records} WHERE id = ?`,
-      id,
-    );
-    if (!row) throw new Refusal(404, `There is no ${entryOf(kind).noun[0]} with the id "${id}".`);
-
-    const record = stored<MeshRecord>(row._record);
+    const { record, body } = shownOf(reader, kind, id);
     const links = relationsOf(record).map((relation) => {
       const query = parseListQuery(relation.kind, new URLSearchParams(relation.query));
       const { items, total } = listRecords(reader, { ...query, limit: LINKS_SHOWN });
       return { ...relation, total, items };
     });
-    const body = stored<Json>(row._body ?? "null");
-    return { ...record, body, links: links.filter(({ total }) => total > 0) };
+    const text = recordText(reader, record);
+    return { ...record, body, ...text, links: links.filter(({ total }) => total > 0) };
   });
 }

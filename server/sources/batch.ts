@@ -68,6 +68,8 @@ export interface MessageFile
       | "verdictId"
     > {
   body: Json;
+  /** The whole file. A collector of an older release sends none. */
+  text?: string;
   claims: StatedClaim[];
   flags: string[];
   /** Every id that the mesh's tools could compute for it. The first is the one we show. */

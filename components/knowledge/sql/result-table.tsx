@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import { Pill } from "@/components/lcars/pill";
+import { Text } from "@/components/record/text";
 import type { Cell, SqlResult } from "@/lib/sql/model";
 
 const AT_A_TIME = 200;
@@ -81,7 +82,7 @@ function Value({ value }: { value: Cell }): ReactNode {
         typeof value === "number" && "ml-auto",
       )}
     >
-      {whole ? text : text.slice(0, LONGEST)}
+      <Text text={whole ? text : text.slice(0, LONGEST)} />
       {!whole && text.length > LONGEST ? (
         <button
           type="button"

@@ -3,10 +3,12 @@ import type { Cell, Parameter, SqlResult } from "@/lib/sql/model";
 import { parametersIn, READ_ONLY } from "@/lib/sql/statement";
 import type { Job } from "@/server/console/job";
 import { causeOf, codeOf } from "@/server/failure";
+import { maskCell } from "@/server/secrets/mask";
 import { accessTo, COPY_LIMIT_BYTES, stateOf } from "@/server/sources/database/access";
 import { openSqlite, type Sqlite } from "@/server/sqlite";
 import { collect, spool } from "./results";
 import { addShellFunctions } from "./shell-functions";
+import { assertOnlyMasked } from "./unmasked-tables";
 
 export async function runJob(job: Job): Promise<SqlResult> {
   const { place } = job;
@@ -28,11 +30,12 @@ function query(db: Sqlite, job: Job, views = ""): SqlResult {
   try {
     const statement = db.prepare<unknown[], unknown[]>(job.sql);
     if (!statement.reader || !statement.readonly) throw new Refusal(400, READ_ONLY);
+    if ("views" in job.place) assertOnlyMasked(db, job.sql, bindingsOf(job));
     const columns = statement.columns().map(({ name }) => name);
     const found = statement.raw().safeIntegers().iterate(bindingsOf(job));
-    const taken = job.format
-      ? spool(cellsOf(found), columns, job.format, job)
-      : collect(cellsOf(found), job.limits);
+    // The index is masked already, but an agent's own database is not.
+    const rows = "views" in job.place ? cellsOf(found) : cellsOf(masked(found, columns));
+    const taken = job.format ? spool(rows, columns, job.format, job) : collect(rows, job.limits);
     return { columns, ...taken, elapsedMs: Math.round(performance.now() - started) };
   } catch (error) {
     const mistake = /^SQLITE_(ERROR|TOOBIG|RANGE|MISMATCH|READONLY)/.test(codeOf(error));
@@ -56,6 +59,10 @@ function bindingsOf({ sql, params }: Job): unknown {
   return Object.fromEntries(
     Object.entries(params ?? {}).map(([name, value]) => [name, bound(value)]),
   );
+}
+
+function* masked(rows: Iterable<unknown[]>, columns: string[]): Generator<unknown[]> {
+  for (const row of rows) yield row.map((value, place) => maskCell(columns[place] ?? "", value));
 }
 
 function* cellsOf(rows: Iterable<unknown[]>): Generator<Cell[]> {

@@ -13,6 +13,12 @@ import type { Derivation } from "./derivation";
 import { rosterOf } from "./roster";
 import { vitalsOf } from "./vitals";
 
+/** Two requests that differ only in what is masked or cut must not be taken for repeats. */
+const TRUE_WORDS = `
+  SELECT coalesce(
+    (SELECT concat(record ->> 'subject', body) FROM originals WHERE kind = 'messages' AND id = :id),
+    (SELECT _body FROM messages WHERE id = :id))`;
+
 /** The approvals and consensus rounds of one session, and how they stand against the invariants. */
 export function deriveApprovals(derivation: Derivation, session: string, now: number): void {
   const { sql, aliases, replace } = derivation;
@@ -44,8 +50,7 @@ export function deriveApprovals(derivation: Derivation, session: string, now: nu
         agent: given.agent && canonicalName(given.agent, aliases),
       }))
       .sort((a, b) => a.at.localeCompare(b.at)),
-    bodyOf: ({ id }) =>
-      sql.get<{ _body: string | null }>("SELECT _body FROM messages WHERE id = ?", id)?._body ?? "",
+    bodyOf: ({ id }) => sql.value<string | null>(TRUE_WORDS, { id }) ?? "",
     haltOf: haltsKnownTo(derivation, now),
     idOf,
     now,

@@ -1,18 +1,22 @@
 import type { Json } from "@/lib/model/base";
 import { textsIn } from "@/server/index/words";
+import { maskJson } from "@/server/secrets/mask";
 import { isObject } from "@/server/sources/values/fields";
+import { stored } from "@/server/sql";
 
 const LENGTH = 240;
 const LEADS = ["summary", "text", "message", "description", "context", "action", "reason"];
 
 /** The body's summary, or else its first text that reads like a sentence, on one line. */
-export function excerptOf(body: Json): string | null {
+export function excerptOf(written: Json): string | null {
+  if (written === null) return null;
+  // A secret that is cut in half, or parted from its field's name, would no longer be recognised.
+  const body = stored<Json>(maskJson(JSON.stringify(written)));
   const leads = isObject(body) ? LEADS.map((name) => body[name]) : [];
   const texts = [...textsIn(leads), ...textsIn(body)];
   const chosen = texts.find((text) => text.trim().split(/\s+/, 5).length >= 5) ?? texts[0] ?? "";
   const line = chosen
     .slice(0, 4 * LENGTH)
-    .replace(/^#+ |\*\*|`/gm, "")
     .replace(/\s+/g, " ")
     .trim();
   if (line.length <= LENGTH) return line || null;

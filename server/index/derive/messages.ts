@@ -2,6 +2,7 @@ import { askingOf } from "@/lib/approvals/asking";
 import { timeFields } from "@/lib/moment";
 import type { Message } from "@/lib/model/transport";
 import { type Aliases, canonicalName, HUMAN, UNKNOWN } from "@/lib/names";
+import { hiddenTextIn } from "@/lib/text/hidden";
 import { strictest } from "@/lib/tier";
 import { originsOf } from "@/server/index/facts";
 import { idOf } from "@/server/index/id";
@@ -24,13 +25,17 @@ export function deriveMessages(
     const message = messageOf(id, cluster, aliases);
     const claims = claimsOf(message, cluster);
     const flags = flagsOf(sql, message, cluster);
+    const read = (file ?? firstOf(cluster, (copy) => copy.file))?.fact.file;
+    const body = read?.body ?? null;
+    const { subject, fromAsWritten, toAsWritten, type, thread, session, filename } = message;
+    const written = [subject, fromAsWritten, toAsWritten, type, thread, session, filename];
     const record = {
       ...message,
+      hiddenText: hiddenTextIn([written, read?.text === undefined ? read : null], read?.text),
       asks: askingOf(message),
       claimCount: claims.length,
       flagCount: flags.length,
     };
-    const body = (file ?? firstOf(cluster, (copy) => copy.file))?.fact.file.body ?? null;
     return { record: { ...record, excerpt: excerptOf(body) }, body, claims, flags };
   });
   replace("messages", fingerprint, derived);
@@ -111,6 +116,7 @@ function messageOf(id: string, copies: [Copy, ...Copy[]], aliases: Aliases): Mes
     consensus: file?.consensus ?? null,
     signature,
     verdictId: signature === "valid" ? (file?.verdictId ?? null) : null,
+    hiddenText: [],
     claimCount: 0,
     flagCount: 0,
   };

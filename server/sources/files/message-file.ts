@@ -48,7 +48,8 @@ export function readMessageFile(
     verdictId: signature === "valid" ? loosely.text("verdict_id") : null,
     inResponseTo: filenamesIn(fields.list("in_response_to")),
     actionGate: readActionGate(fields),
-    body: bodyOf(value),
+    body: bodyOf(value, envelope.subject),
+    text,
     claims: fields
       .list("claims")
       .map((claim, place) =>
@@ -99,16 +100,28 @@ function flagText(fields: Fields, flag: unknown): string[] {
   return typeof flag === "object" ? [JSON.stringify(flag)] : [];
 }
 
+function isInEnvelope([name, value]: [string, Json]): boolean {
+  return value === null || ENVELOPE_FIELDS.has(name.toLowerCase());
+}
+
+/** All of a message that is not in its body. */
+export function envelopeOf(message: Json): Json {
+  return isObject(message)
+    ? Object.fromEntries(Object.entries(message).filter(isInEnvelope))
+    : null;
+}
+
 /** Older messages have no body field, and say what they have to say beside the envelope. */
-function bodyOf(message: Json): Json {
+function bodyOf(message: Json, subject: string | null): Json {
   if (!isObject(message)) return null;
-  const rest = Object.entries(message).filter(
-    ([name, value]) => value !== null && !ENVELOPE_FIELDS.has(name.toLowerCase()),
-  );
+  const rest = Object.entries(message).filter((field) => !isInEnvelope(field));
   const [name, main = null] = rest.find(([each]) => BODY_FIELDS.has(each.toLowerCase())) ?? [];
   const others = rest.filter(([each]) => each !== name);
   if (others.length === 0 && !isObject(main)) return main;
   if (!isObject(main) || others.some(([each]) => each in main)) return Object.fromEntries(rest);
-  const members = [...Object.entries(main).filter(([each]) => each !== "subject"), ...others];
+  const own = Object.entries(main).filter(
+    ([each, value]) => each !== "subject" || value !== subject,
+  );
+  const members = [...own, ...others];
   return members.length > 0 ? Object.fromEntries(members) : null;
 }

@@ -1,5 +1,5 @@
 import type { Envelope, StatedClaim } from "@/server/sources/batch";
-import { type Fields, isObject } from "./fields";
+import { type Fields, isObject, quoted } from "./fields";
 
 /** The envelope of a message, from its file or its row: they differ only in a few names. */
 export function readEnvelope(fields: Fields, session: string, filename: string): Envelope {
@@ -30,7 +30,7 @@ export function partiesIn(fields: Fields, ...names: string[]): string[] {
   return fields.list(...names).flatMap((party) => {
     const name = isObject(party) ? fields.of(party).text("agent_id", "id", "name") : party;
     if (typeof name === "string") return name.trim() || [];
-    fields.caveats.push(`${names[0] ?? ""} names nobody: ${JSON.stringify(party).slice(0, 80)}`);
+    fields.caveats.push(`${names[0] ?? ""} names nobody: ${quoted(party)}`);
     return [];
   });
 }

@@ -1,4 +1,5 @@
 import type { Moment } from "@/lib/model/base";
+import { maskJson } from "@/server/secrets/mask";
 import { parseMoment } from "./moment";
 
 /**
@@ -25,6 +26,11 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** The start of a value, for a caveat. It is masked first, since half a secret would pass. */
+export function quoted(value: unknown): string {
+  return maskJson(JSON.stringify(value)).slice(0, 80);
+}
+
 export function fieldsOf(source: unknown, timezone: string): Fields {
   const caveats: string[] = [];
 
@@ -43,7 +49,7 @@ export function fieldsOf(source: unknown, timezone: string): Fields {
       const found = find(names);
       const value = found ? read(found.value) : null;
       if (found && value === null) {
-        caveats.push(`${found.name} is not ${sort}: ${JSON.stringify(found.value).slice(0, 80)}`);
+        caveats.push(`${found.name} is not ${sort}: ${quoted(found.value)}`);
       }
       return value;
     };

@@ -1,0 +1,71 @@
+import type { Json } from "@/lib/model/base";
+import type { Kind, MeshRecord, RecordText, WholeRecord } from "@/lib/model/record";
+import { type Shown, shownForm } from "@/server/index/shown";
+import { maskJson } from "@/server/secrets/mask";
+import type { Fact } from "@/server/sources/batch";
+import { parseJson } from "@/server/sources/files/json-file";
+import { envelopeOf } from "@/server/sources/files/message-file";
+import { stored } from "@/server/sql";
+import type { Reader } from "./reader";
+
+/** A longer file is sent only when the whole is asked for. */
+const LONGEST_FILE = 500_000;
+
+/** The text of the file whose content id the message has. Anonymous readers get no origins. */
+function fileOf(reader: Reader, record: MeshRecord): string | null {
+  const origin = record.origins.find(({ table }) => table === null);
+  if (record.kind !== "messages" || !origin) return null;
+  const json = reader.value<string>(
+    `SELECT fact FROM parts JOIN facts ON part = id
+     WHERE root = ? AND path = ? AND tbl = '' AND key = 'message'`,
+    origin.folder,
+    origin.path,
+  );
+  const fact = stored<Fact | null>(json ?? "null");
+  return fact?.type === "message-file" ? (fact.file.text ?? null) : null;
+}
+
+function withEnvelope(file: string | null): { file: string | null; envelope: Json } {
+  return { file, envelope: file === null ? null : envelopeOf(parseJson(file).value) };
+}
+
+/** The record before it was masked or cut, if it was. */
+function originalOf(reader: Reader, kind: Kind, id: string): Shown | null {
+  const row = reader.get<{ record: string; body: string | null }>(
+    "SELECT record, body FROM originals WHERE kind = ? AND id = ?",
+    kind,
+    id,
+  );
+  return row ? { record: stored(row.record), body: stored(row.body ?? "null") } : null;
+}
+
+/** A record's file, masked, and what is kept back of the record or the file. */
+export function recordText(reader: Reader, record: MeshRecord): RecordText {
+  const file = fileOf(reader, record);
+  const maskedFile = file && maskJson(file);
+  const tooLong = file !== null && file.length > LONGEST_FILE;
+  const original = originalOf(reader, record.kind, record.id);
+  const uncut = original && shownForm(original, { whole: true });
+  const cut = original && shownForm(original);
+  return {
+    ...withEnvelope(tooLong ? null : maskedFile),
+    masked: uncut !== null || maskedFile !== file,
+    cut: tooLong || JSON.stringify(cut?.record) !== JSON.stringify(uncut?.record),
+  };
+}
+
+/** Nothing is cut. With `reveal` nothing is masked either, so the caller must audit that. */
+export function wholeRecord(reader: Reader, shown: Shown, { reveal = false } = {}): WholeRecord {
+  const original = originalOf(reader, shown.record.kind, shown.record.id) ?? shown;
+  const file = fileOf(reader, shown.record);
+  const maskedFile = reveal ? file : file && maskJson(file);
+  const masked = reveal ? null : shownForm(original, { whole: true });
+  const { record, body } = masked ?? original;
+  return {
+    ...record,
+    body,
+    ...withEnvelope(maskedFile),
+    masked: masked !== null || maskedFile !== file,
+    cut: false,
+  };
+}
