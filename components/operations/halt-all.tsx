@@ -19,7 +19,7 @@ function agentsOf(budgets: Budget[]): string {
 export function HaltAll(): ReactNode {
   const command = useCommand();
   const [form, setForm] = useState<{ action: Action; budgets: Budget[] } | null>(null);
-  const [refused, setRefused] = useState<Budget[]>([]);
+  const [failures, setFailures] = useState<Budget[]>([]);
   const budgets = (useList("budgets", `limit=${MAX_LIMIT}`, "flowing").rows?.shown ?? []).flatMap(
     ({ record }) => (record.kind === "budgets" && record.origins[0]?.table ? record : []),
   );
@@ -34,10 +34,11 @@ export function HaltAll(): ReactNode {
     form?.budgets.some((each) => each.id === id) ?? false;
   const named = form ? affected[form.action].filter(isNamed) : [];
   const unnamed = form ? affected[form.action].filter((budget) => !isNamed(budget)) : [];
+  const stillFailing = named.filter(({ id }) => failures.some((each) => each.id === id));
 
   function open(action: Action): void {
     command.clear();
-    setRefused([]);
+    setFailures([]);
     setForm({ action, budgets: affected[action] });
   }
 
@@ -45,9 +46,11 @@ export function HaltAll(): ReactNode {
     // One budget that cannot be changed must not leave the agents after it running.
     const failed: Budget[] = [];
     for (const budget of named) {
-      if (!(await command.send(`budgets/${budget.id}/change`, { action }))) failed.push(budget);
+      const path = `budgets/${budget.id}/change`;
+      const sent = await command.send<{ failure: string | null }>(path, { action });
+      if (!sent || sent.answer.failure) failed.push(budget);
     }
-    setRefused(failed);
+    setFailures(failed);
     if (failed.length === 0) setForm(null);
   }
 
@@ -75,9 +78,9 @@ export function HaltAll(): ReactNode {
               This leaves out {agentsOf(unnamed)}, which changed after the form was opened.
             </p>
           ) : null}
-          {refused.length > 0 ? (
+          {stillFailing.length > 0 ? (
             <p role="alert" className="text-warn">
-              Not done for {agentsOf(refused)}.
+              It has not taken effect for {agentsOf(stillFailing)}.
             </p>
           ) : null}
         </Confirm>

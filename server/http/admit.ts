@@ -6,7 +6,7 @@ import type { Limits } from "@/server/auth/limits";
 import type { Running } from "./running";
 
 /** Routes cannot see the socket, so they read the caller's address here. What a caller sends is overwritten. */
-export const ADDRESS_HEADER = "x-compositor-address";
+const ADDRESS_HEADER = "x-compositor-address";
 
 export function headersOf(request: IncomingMessage): HeaderOf {
   return (name) => request.headers[name]?.toString() ?? null;

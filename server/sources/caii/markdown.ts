@@ -155,7 +155,8 @@ export function readStep(text: string, stage: Stage): Omit<Step, "stage" | "tran
   };
 }
 
-const FENCE_OR_FILLER = /(^ {0,3}(```|~~~)[^]*?^ {0,3}\2)|<!--[^]*?-->|^-{3,}[ \t]*$/gm;
+/** Fenced code, a comment or a rule. A comment holds no other, which keeps unclosed ones cheap to pass. */
+const FENCE_OR_FILLER = /(^ {0,3}(```|~~~)[^]*?^ {0,3}\2)|<!--(?:(?!<!--)[^])*?-->|^-{3,}[ \t]*$/gm;
 /** The index, with its own headings, runs to a rule or to the next heading of its level. */
 const INDEX = /^## +index\b(?: *\(.*\))?[ \t]*$[^]*?(?=^-{3,}[ \t]*$|^## |(?![^]))/im;
 
