@@ -1,6 +1,6 @@
 import { closeSync, openSync, statSync, writeSync } from "node:fs";
 import { expect, test } from "vitest";
-import { indexFileIn } from "@/server/engine/ingest";
+import { indexFileIn } from "@/server/index/file";
 import { openSqlite } from "@/server/sqlite";
 import { runningOn, serving, view } from "@/server/testing/serving";
 import { messagesSql } from "./messages";

@@ -3,8 +3,8 @@ import { attentionFor } from "./attention";
 
 const NOW = Date.parse("2026-05-04T12:00:00Z");
 const inMinutes = (minutes) => new Date(NOW + minutes * 60_000).toISOString();
-const agent = (status, at = null) => ({
-  agents: [{ kind: "agents", id: "heron", status, at, schedule: null }],
+const agent = (status, at = null, more = {}) => ({
+  agents: [{ kind: "agents", id: "heron", status, at, schedule: null, backlog: null, ...more }],
 });
 const gate = (began, due) => ({
   waitingGates: [
@@ -32,6 +32,8 @@ test.each([
   ["a nominal agent", agent("nominal"), []],
   ["a halted agent", agent("halted"), ["critical"]],
   ["a newly stale agent", agent("stale", inMinutes(-31)), ["critical"]],
+  ["an agent that may be idle", agent("stale", inMinutes(-31), { backlog: 0 }), ["warning"]],
+  ["an agent that an operator halted", agent("halted", null, { haltedBy: "ana" }), ["info"]],
   ["a long stale agent", agent("stale", inMinutes(-91)), ["warning"]],
   ["a gate with time left", gate(-10, 50), []],
   ["a short gate that has just opened", gate(-1, 9), []],

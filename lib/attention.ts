@@ -4,7 +4,7 @@ import type { Gate } from "@/lib/model/operations";
 import type { Psychometrics } from "@/lib/model/psychometrics";
 import type { MeshRecord } from "@/lib/model/record";
 import type { Problem } from "@/lib/model/source";
-import { freshForMs } from "./health";
+import { freshForMs, mayBeIdle } from "./health";
 import { HOUR, MINUTE, momentOf } from "./moment";
 import { HUMAN } from "./names";
 import type { AttentionItem } from "./summary";
@@ -36,6 +36,7 @@ export function attentionFor(situation: Situation, now: number): AttentionItem[]
   const order: Severity[] = ["critical", "warning", "info"];
   return [
     ...situation.agents.flatMap((agent) => aboutAgent(agent, situation.approvals, now)),
+    ...aboutUnconfirmedPauses(situation.agents),
     ...situation.approvals.flatMap((approval) => aboutApproval(approval, situation.agents, now)),
     ...situation.failing.map(aboutDelivery),
     ...situation.waitingGates.flatMap((gate) => aboutGate(gate, now)),
@@ -58,7 +59,8 @@ const AGENT_SEVERITY: Partial<Record<AgentStatus, Severity>> = {
 
 function aboutAgent(agent: Agent, approvals: Approval[], now: number): AttentionItem[] {
   const { id, status, reason: detail } = agent;
-  const severity = AGENT_SEVERITY[status];
+  // An operator's own halt is no emergency.
+  const severity = status === "halted" && agent.haltedBy ? "info" : AGENT_SEVERITY[status];
   if (!severity) return [];
   const item = {
     ...pointingAt(agent),
@@ -67,20 +69,48 @@ function aboutAgent(agent: Agent, approvals: Approval[], now: number): Attention
     title: `${id} is ${status}`,
     detail,
   };
+  if (agent.pauseEffect === "ignored") {
+    const title = `${id} has acted while paused`;
+    return [{ ...item, id: `pauses/${id}/ignored`, severity: "critical", title, at: null }];
+  }
   if (status === "stale") {
-    const allowed = freshForMs(agent.schedule?.intervalMinutes ?? null);
-    const newly = now - Date.parse(agent.at ?? "") < allowed + NEWLY_STALE_MS;
+    const intervalMinutes = agent.schedule?.intervalMinutes ?? null;
+    const newly =
+      now - Date.parse(agent.at ?? "") < freshForMs(intervalMinutes) + NEWLY_STALE_MS &&
+      !mayBeIdle({ ...agent, intervalMinutes });
     return [
       { ...item, id: `${item.id}/${agent.at ?? ""}`, severity: newly ? "critical" : severity },
     ];
   }
   const halt =
-    status === "halted" && approvals.find((each) => each.type === "halt" && each.agent === id);
+    status === "halted" &&
+    !agent.haltedBy &&
+    approvals.find((each) => each.type === "halt" && each.agent === id);
   return [
     halt
       ? { ...pointingAt(halt), id: item.id, severity, title: item.title, detail }
       : { ...item, at: null },
   ];
+}
+
+/** Those that a pause is not known to have stopped, less those that have halted or are only heard of. */
+export function unstoppedAmong(agents: Agent[]): Agent[] {
+  return agents.filter(
+    ({ pauseEffect, status, watched, at }) =>
+      pauseEffect === "ignored" ||
+      (pauseEffect === "unconfirmed" && status !== "halted" && (watched || at !== null)),
+  );
+}
+
+function aboutUnconfirmedPauses(agents: Agent[]): AttentionItem[] {
+  const [first, ...others] = unstoppedAmong(agents).filter(
+    ({ pauseEffect }) => pauseEffect !== "ignored",
+  );
+  if (!first) return [];
+  const who = others.length === 0 ? first.id : `${first.id} or ${others.length} more`;
+  const title = `The pause may not stop ${who}`;
+  const item = { ...pointingAt(first), id: "pauses/unconfirmed", at: null };
+  return [{ ...item, severity: "warning", title, detail: first.reason }];
 }
 
 function aboutApproval(approval: Approval, agents: Agent[], now: number): AttentionItem[] {

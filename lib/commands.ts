@@ -63,6 +63,12 @@ export interface BreakerState {
   /** In a cluster: which hosts have confirmed it. */
   hosts: Host[];
   effect: string;
+  /** Why a pause that is in effect is not in the journal yet. */
+  unrecorded: string | null;
+  /** The files and rows that could not be written, and are being tried again. */
+  failing: { agent: string | null; error: string }[];
+  /** The agents that a pause put to sleep, and whose pause file has gone since. */
+  leftAsleep: string[];
 }
 
 export const BudgetBody = z.discriminatedUnion("action", [
@@ -90,6 +96,8 @@ export interface Plan {
   }[];
   /** Waiting gates that any message from `human` in this session releases, whatever it says. */
   releases: Gate[];
+  /** Why it may reach an agent late, or not at all. */
+  warnings: string[];
   /** Why it cannot be delivered, if so. */
   obstacle: string | null;
 }

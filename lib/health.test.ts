@@ -12,8 +12,16 @@ const budget = (fields) => ({
   lastAudit: null,
   ...fields,
 });
+const pause = (fields) => ({
+  ...{ mesh: true, at: ago(30), outOfReach: null, assumption: null, lastAct: null },
+  ...fields,
+});
+const act = (minutes) => ({ what: "sent a message", at: ago(minutes) });
 const WELL = {
-  pausedBy: null,
+  pause: null,
+  runtime: null,
+  sleepMode: null,
+  complaint: null,
   unreachable: null,
   watched: true,
   autonomous: true,
@@ -36,7 +44,17 @@ test.each([
   [{ reportedAt: null }, "unknown", "no heartbeat"],
   [{ reportedAt: null, watched: false }, "unknown", "not watched"],
   [{ reportedAt: ago(-300) }, "degraded", "dated in the future"],
-  [{ pausedBy: "mesh", budget: budget({ exhausted: true }) }, "paused", "whole mesh"],
+  [{ pause: pause(), budget: budget({ exhausted: true }) }, "paused", "whole mesh"],
+  [{ pause: pause(), sleepMode: false }, "nominal", "its runtime is not known"],
+  [{ pause: pause({ lastAct: act(28) }) }, "paused", "whole mesh"],
+  [{ pause: pause({ at: ago(3), lastAct: act(2) }) }, "degraded", "may be finishing"],
+  [{ pause: pause({ lastAct: act(15) }) }, "degraded", "15 minutes after it was paused. Stop it"],
+  [{ sleepMode: true }, "unknown", "sleep_mode is on"],
+  [{ budget: budget({ spent: 4, cutoff: 5 }) }, "degraded", "nearly spent (4 of 5)"],
+  [{ budget: budget({ exhausted: true, held: { by: "ana" } }) }, "halted", "ana halted it."],
+  [{ reportedAt: ago(45), intervalMinutes: null }, "stale", "may only be idle"],
+  [{ reportedAt: ago(45), runtime: "agentd", backlog: 2 }, "stale", "Work waits for it"],
+  [{ reportedAt: ago(45), complaint: "It has failed." }, "degraded", "It has failed."],
   [
     { budget: budget({ spent: 10, exhausted: true }), reportedAt: ago(600) },
     "halted",

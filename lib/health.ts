@@ -1,6 +1,8 @@
 import type { Agent } from "@/lib/model/agent";
 import type { Budget } from "@/lib/model/operations";
 import { MINUTE, spanInWords } from "./moment";
+import { judgePause, type StopVitals } from "./pause";
+import { MESHD_MESSAGE_COST } from "./runtime";
 
 /** The mesh's own limit for a heartbeat. */
 const STALE_AFTER_MS = 30 * MINUTE;
@@ -10,9 +12,11 @@ const BLOCKED_ACTIONS = 2;
 const NEARLY_SPENT = 0.9;
 const LONG_BACKLOG = 25;
 
+export const ON_TIME = "It reports on time.";
+const ALL_WELL = `${ON_TIME} Its budget, runs, gates and backlog are in order, as far as they are known.`;
+
 /** All that an agent's status is judged from. Null is "no data". */
-export interface Vitals {
-  pausedBy: "mesh" | "agent" | null;
+export interface Vitals extends StopVitals {
   /** The host or peer that it is behind, in words, while that is not heard from. */
   unreachable: string | null;
   watched: boolean;
@@ -21,8 +25,10 @@ export interface Vitals {
   intervalMinutes: number | null;
   budget: Pick<
     Budget,
-    "at" | "spent" | "cutoff" | "exhausted" | "consecutiveBlocks" | "lastAudit"
+    "at" | "spent" | "cutoff" | "exhausted" | "consecutiveBlocks" | "lastAudit" | "held"
   > | null;
+  /** What a peer says is wrong with it, as a sentence. */
+  complaint: string | null;
   lastHaltAt: string | null;
   backlog: number | null;
   overdueGates: number;
@@ -36,23 +42,28 @@ export type Health = Pick<Agent, "status" | "reason">;
 
 /** The first rule that applies gives the status. Only a fresh report can make an agent nominal. */
 export function assessHealth(vitals: Vitals, now: number): Health {
-  return (
-    cutOff(vitals) ??
-    paused(vitals) ??
-    halted(vitals, now) ??
+  const unreachable = cutOff(vitals);
+  if (unreachable) return unreachable;
+  const pause = judgePause(vitals, now);
+  if (pause?.effect === "stopped") return { status: "paused", reason: pause.reason };
+  if (pause?.effect === "ignored") return { status: "degraded", reason: pause.reason };
+  const { status, reason } = halted(vitals, now) ??
     stale(vitals, now) ??
     degraded(vitals, now) ??
-    silent(vitals, now) ?? {
-      status: "nominal",
-      reason:
-        "It reports on time, and nothing that is known of its budget, runs, gates or backlog is amiss.",
-    }
-  );
+    silent(vitals, now) ??
+    perhapsAsleep(vitals) ?? { status: "nominal", reason: pause ? ON_TIME : ALL_WELL };
+  return { status, reason: pause ? `${pause.reason} ${reason}` : reason };
+}
+
+/** meshd stops before the cutoff, at the first message that it cannot pay for. */
+function cannotPayForMessage({ budget }: Vitals): boolean {
+  return Boolean(budget?.cutoff && (budget.spent ?? 0) + MESHD_MESSAGE_COST > budget.cutoff);
 }
 
 /** Whether it has halted, and given no sign since of having been started again. */
-export function isHalted({ budget, lastHaltAt, reportedAt }: Vitals): boolean {
-  if (budget?.exhausted) return true;
+export function isHalted(vitals: Vitals): boolean {
+  const { budget, lastHaltAt, reportedAt, runtime } = vitals;
+  if (budget?.exhausted || (runtime === "meshd" && cannotPayForMessage(vitals))) return true;
   if (lastHaltAt === null) return false;
   const since = (at: string | null | undefined, margin: number): boolean =>
     Date.parse(at ?? "") >= Date.parse(lastHaltAt) + margin;
@@ -73,33 +84,62 @@ function cutOff({ unreachable }: Vitals): Health | null {
   return { status: "stale", reason };
 }
 
-function paused({ pausedBy }: Vitals): Health | null {
-  if (pausedBy === null) return null;
-  const reason = pausedBy === "mesh" ? "The whole mesh is paused." : "This agent is paused.";
-  return { status: "paused", reason: `${reason} It does nothing from its next cycle on.` };
+function halted(vitals: Vitals, now: number): Health | null {
+  return isHalted(vitals) ? { status: "halted", reason: whyHalted(vitals, now) } : null;
 }
 
-function halted(vitals: Vitals, now: number): Health | null {
-  if (!isHalted(vitals)) return null;
-  const { budget, lastHaltAt } = vitals;
-  const reason = budget?.exhausted
-    ? `Its budget is spent${usage(budget)}, and it waits for a human to reset it.`
-    : `It halted ${ago(lastHaltAt, now)}, and nothing shows that it has resumed.`;
-  return { status: "halted", reason };
+function whyHalted(vitals: Vitals, now: number): string {
+  const { budget, lastHaltAt, runtime } = vitals;
+  if (budget?.held) return `${budget.held.by} halted it. It runs again once it is released.`;
+  if (budget?.exhausted)
+    return `Its budget is spent${usage(budget)}, and it waits for a human to reset it.`;
+  if (budget && runtime === "meshd" && cannotPayForMessage(vitals))
+    return `Its budget${usage(budget)} cannot pay for a message, which costs ${MESHD_MESSAGE_COST} under meshd.`;
+  return `It halted ${ago(lastHaltAt, now)}, and nothing shows that it has resumed.`;
+}
+
+/**
+ * Whether an old report may mean only that the agent has had nothing to do. agentd reports only in
+ * a cycle, and starts none for a single message.
+ */
+export function mayBeIdle({
+  runtime,
+  intervalMinutes,
+  backlog,
+}: Pick<Vitals, "runtime" | "intervalMinutes" | "backlog">): boolean {
+  if (runtime === "agentd") return true;
+  return runtime !== "meshd" && intervalMinutes === null && backlog !== null && backlog <= 1;
 }
 
 function stale(vitals: Vitals, now: number): Health | null {
-  if (vitals.autonomous === false || vitals.reportedAt === null || isFresh(vitals, now))
-    return null;
-  const lead = `Its last report was ${ago(vitals.reportedAt, now)}`;
-  const { intervalMinutes } = vitals;
+  const { autonomous, reportedAt, intervalMinutes, runtime, backlog, complaint } = vitals;
+  if (autonomous === false || reportedAt === null || isFresh(vitals, now) || complaint) return null;
+  if (runtime === "agentd" && !backlog) return null;
   const due = intervalMinutes === null ? "" : `, and one is due every ${intervalMinutes} min`;
-  return { status: "stale", reason: [`${lead}${due}.`, ...unreadable(vitals)].join(" ") };
+  const reasons = [
+    `Its last report was ${ago(reportedAt, now)}${due}.`,
+    runtime === "agentd"
+      ? "Work waits for it, but agentd has not started a cycle."
+      : mayBeIdle(vitals) && "It states no schedule, so it may only be idle.",
+    ...unreadable(vitals),
+  ];
+  return { status: "stale", reason: reasons.filter(Boolean).join(" ") };
 }
 
 function degraded(vitals: Vitals, now: number): Health | null {
-  const reasons = [...unreadable(vitals), ...(isFresh(vitals, now) ? troubles(vitals, now) : [])];
+  const { complaint } = vitals;
+  const reasons = [
+    ...(complaint ? [complaint] : []),
+    ...unreadable(vitals),
+    ...(isFresh(vitals, now) ? troubles(vitals, now) : []),
+  ];
   return reasons.length > 0 ? { status: "degraded", reason: reasons.join(" ") } : null;
+}
+
+function perhapsAsleep({ sleepMode, runtime }: Vitals): Health | null {
+  const reason =
+    "Its sleep_mode is on. That stops meshd and agentd but not the sync script, and its runtime is not known.";
+  return sleepMode && runtime === null ? { status: "unknown", reason } : null;
 }
 
 function silent(vitals: Vitals, now: number): Health | null {
@@ -107,6 +147,7 @@ function silent(vitals: Vitals, now: number): Health | null {
   const { autonomous, reportedAt, watched } = vitals;
   const reasons = [
     autonomous === false && "It is not autonomous, so it has no schedule to miss.",
+    vitals.runtime === "agentd" && "It seems to be idle: agentd reports only when it has work.",
     reportedAt !== null && `Its last report was ${ago(reportedAt, now)}.`,
     reportedAt === null && watched && "Its folder has no heartbeat or mesh-state file of its own.",
     reportedAt === null && !watched && "Its folder is not watched, and no report of it was found.",
@@ -124,7 +165,9 @@ function troubles(vitals: Vitals, now: number): string[] {
     blocks >= BLOCKED_ACTIONS && `Its last ${blocks} actions were blocked.`,
     failedRuns >= FAILED_RUNS && `Its last ${failedRuns} model runs failed.`,
     overdueGates > 0 && `${gates} deadline.`,
-    budget && share >= NEARLY_SPENT && `Its budget is nearly spent${usage(budget)}.`,
+    budget &&
+      (share >= NEARLY_SPENT || (vitals.runtime === null && cannotPayForMessage(vitals))) &&
+      `Its budget is nearly spent${usage(budget)}.`,
     backlog !== null && backlog >= LONG_BACKLOG && `${backlog} messages are unprocessed.`,
     reportedAt !== null &&
       Date.parse(reportedAt) > now + CLOCK_SLACK_MS &&

@@ -2,10 +2,11 @@ import type { Agent } from "@/lib/model/agent";
 import type { Pause } from "@/lib/model/approval";
 import { freshForMs } from "./health";
 import { spanInWords } from "./moment";
+import { MESHD_MESSAGE_COST } from "./runtime";
 
 /** One thing that keeps an agent from working, and what clears it. */
 export interface Obstacle {
-  cause: "mesh-pause" | "pause" | "budget" | "halt" | "silence";
+  cause: "mesh-pause" | "pause" | "sleep" | "held" | "budget" | "halt" | "silence";
   why: string;
   remedy: string;
 }
@@ -16,7 +17,8 @@ export interface Obstacle {
  */
 export function obstaclesTo(agent: Agent, pauses: Pause[], now: number): Obstacle[] {
   const own = pauses.filter((pause) => pause.agent === null || pause.agent === agent.id);
-  return [...own.map(paused), halted(agent), silent(agent, now)].filter((each) => each !== null);
+  const stops = own.length > 0 ? own.map(paused) : [asleep(agent)];
+  return [...stops, halted(agent), silent(agent, now)].filter((each) => each !== null);
 }
 
 function paused({ agent, by, reason }: Pause): Obstacle {
@@ -28,14 +30,27 @@ function paused({ agent, by, reason }: Pause): Obstacle {
   };
 }
 
-function halted({ budget, status, reason }: Agent): Obstacle | null {
+function asleep(agent: Agent): Obstacle | null {
+  if (!agent.asleep) return null;
+  return {
+    cause: "sleep",
+    why: "Its sleep_mode is on, which stops meshd and agentd.",
+    remedy: "Wake it, which turns its sleep_mode off.",
+  };
+}
+
+function halted({ budget, status, reason, haltedBy, runtime }: Agent): Obstacle | null {
+  if (haltedBy) {
+    const remedy = "Release it, which gives it its earlier budget back.";
+    return { cause: "held", why: `${haltedBy} halted it.`, remedy };
+  }
   const { spent = null, cutoff = null } = budget ?? {};
-  if (spent !== null && cutoff !== null && spent >= cutoff) {
+  const cost = runtime === "meshd" ? MESHD_MESSAGE_COST : 1;
+  if (spent !== null && cutoff !== null && spent + cost > cutoff) {
     return {
       cause: "budget",
-      why: `Its budget is spent: ${spent} of ${cutoff}.`,
-      remedy:
-        "Review what it did, then reset the budget or raise its cutoff. If an operator halted it, release it.",
+      why: `Its budget is ${spent < cutoff ? "too low for a message" : "spent"}: ${spent} of ${cutoff}.`,
+      remedy: "Review what it did, then reset the budget or raise its cutoff.",
     };
   }
   if (status !== "halted") return null;
@@ -49,12 +64,13 @@ function halted({ budget, status, reason }: Agent): Obstacle | null {
 }
 
 function silent(
-  { at, autonomous, host, schedule, status, reason }: Agent,
+  { at, autonomous, host, schedule, status, reason, runtime }: Agent,
   now: number,
 ): Obstacle | null {
   const minutes = schedule?.intervalMinutes ?? null;
   const quietMs = now - Date.parse(at ?? "");
-  if (status !== "stale" && (autonomous === false || !(quietMs > freshForMs(minutes)))) return null;
+  const isOverdue = autonomous !== false && runtime !== "agentd" && quietMs > freshForMs(minutes);
+  if (status !== "stale" && !isOverdue) return null;
   const where = host ? `On ${host}` : "On its host";
   const pace = minutes === null ? "" : ` every ${minutes} min`;
   return {

@@ -11,6 +11,7 @@ import { unlessStamped } from "./stamp.js";
 const BUNDLES = [
   { entry: "server/cli/main.ts", output: "dist/cli.js", executable: true },
   { entry: "server/engine/worker.ts", output: "dist/worker.js" },
+  { entry: "server/engine/query-worker.ts", output: "dist/query-worker.js" },
   { entry: "server/delivery/scribe-main.ts", output: "dist/scribe.js" },
   { entry: "server/demo/main.ts", output: "dist/demo.js" },
   { entry: "server/console/child/main.ts", output: "dist/query.js" },

@@ -10,8 +10,10 @@ import { BREAKER } from "./breaker";
 
 export function AgentControls({ agent }: { agent: Agent }): ReactNode {
   const address = useAddress();
-  const hasOwnPause = useSummary("pauses").some((pause) => pause.agent === agent.id);
-  const target = agent.paused && !hasOwnPause ? "mesh" : `agent:${agent.id}`;
+  const pauses = useSummary("pauses");
+  const hasOwnPause = pauses.some((pause) => pause.agent === agent.id);
+  const byMesh = agent.paused && !hasOwnPause && pauses.some((pause) => pause.agent === null);
+  const target = byMesh ? "mesh" : `agent:${agent.id}`;
   return (
     <div className="flex flex-wrap gap-1">
       <PillLink
@@ -19,7 +21,7 @@ export function AgentControls({ agent }: { agent: Agent }): ReactNode {
         href={address.hrefWith({ [BREAKER]: target, [OPEN]: null })}
         className="min-w-28"
       >
-        {agent.paused ? "Resume" : "Pause"}
+        {hasOwnPause || byMesh ? "Resume" : agent.paused ? "Wake" : "Pause"}
       </PillLink>
       {agent.budget ? (
         <PillLink

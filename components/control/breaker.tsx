@@ -9,9 +9,11 @@ import { Sheet } from "@/components/lcars/sheet";
 import { useSummary } from "@/components/live/provider";
 import { useCommand } from "@/components/live/use-command";
 import { Time } from "@/components/record/time";
+import type { BreakerState } from "@/lib/commands";
 import type { Pause } from "@/lib/model/approval";
+import { BreakerProblems, Unstopped } from "./breaker-notices";
 import { Changed, Confirm } from "./confirm";
-import { HostList, useHosts } from "./hosts";
+import { HostList, useBreakerState } from "./hosts";
 
 /** The parameter that opens the breaker: `mesh`, or `agent:ID`. */
 export const BREAKER = "breaker";
@@ -23,6 +25,8 @@ const LEASES = [
   ["8 hours", 480],
   ["A day", 1440],
 ] as const;
+
+type BreakerAnswer = BreakerState & { failure: string | null };
 
 function close(): void {
   editAddress({ [BREAKER]: null });
@@ -67,7 +71,7 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
   const [pausesAtOpening] = useState(pauses);
   const [readPauses, setReadPauses] = useState(pauses);
   const [reasons, setReasons] = useState({ pause: "", resume: "" });
-  const [failure, setFailure] = useState<string | null>(null);
+  const [commands, setCommands] = useState(0);
 
   const resuming = pausesAtOpening.some((pause) => pause.agent === agent);
   const action = resuming ? "resume" : "pause";
@@ -77,8 +81,18 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
     resuming && standing && !readPauses.some((pause) => isSamePause(pause, standing))
       ? standing
       : null;
-  const hosts = useHosts(agent).data?.hosts ?? [];
+  const state = useBreakerState(agent, commands).data;
+  const hosts = state?.hosts ?? [];
   const lacking = agent === null && standing && hosts.some((host) => !host.paused && !host.waiting);
+  const isAsleep = agents.some(({ id, asleep }) => id === agent && asleep);
+  const isCovered = pauses.some((pause) => (pause.agent ?? agent) === agent);
+  const asleep = isCovered
+    ? []
+    : agent === null
+      ? (state?.leftAsleep ?? [])
+      : isAsleep
+        ? [agent]
+        : [];
   const names = new Set([
     ...agents.map(({ id }) => id),
     ...pauses.flatMap((pause) => pause.agent ?? []),
@@ -89,14 +103,15 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
   ];
 
   async function set(paused: boolean): Promise<void> {
-    const sent = await command.send<{ failure: string | null }>("breaker", {
+    const sent = await command.send<BreakerAnswer>("breaker", {
       paused,
       agent,
       leaseMinutes,
       reason: reasons[paused ? "pause" : "resume"],
     });
-    setFailure(sent?.answer.failure ?? null);
-    if (sent && !sent.answer.failure) close();
+    if (!sent) return;
+    setCommands(commands + 1);
+    if (!sent.answer.failure && !sent.answer.unrecorded) close();
   }
 
   return (
@@ -112,14 +127,14 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
         {pauses.map((pause) => (
           <Paused key={pause.id} pause={pause} />
         ))}
-        {!resuming && standing && !command.busy && failure === null ? (
+        {!resuming && standing && !command.busy && commands === 0 ? (
           <div role="alert">
             <Notice title="It was paused while this form was open" tone="warn">
               This form still pauses. Confirming keeps it paused, with your reason and your end.
             </Notice>
           </div>
         ) : null}
-        {resuming && !standing && !command.busy && failure === null ? (
+        {resuming && !standing && !command.busy && commands === 0 ? (
           <div role="alert">
             <Notice title="It was resumed while this form was open" tone="warn">
               To pause it, close this form and open it again.
@@ -130,6 +145,18 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
           <Changed onRead={() => setReadPauses(pauses)}>
             The pause above is a new one. Nothing has been resumed.
           </Changed>
+        ) : null}
+        {state ? <BreakerProblems state={state} /> : null}
+        <Unstopped agent={agent} />
+        {asleep.length > 0 ? (
+          <Notice title={`Asleep: ${asleep.join(", ")}`} tone="warn">
+            <p>No pause file is left, but sleep_mode is on, which stops meshd and agentd.</p>
+            {command.barred ? null : (
+              <Pill tone="good" className="mt-2" onClick={() => void set(false)}>
+                Wake {asleep.length === 1 ? "it" : "them"}
+              </Pill>
+            )}
+          </Notice>
         ) : null}
         {agent === null && hosts.length > 0 ? (
           <HostList hosts={hosts} pausing={pauses.some(({ agent: who }) => who === null)} />
@@ -156,18 +183,13 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
           onChange={(event) => setReasons({ ...reasons, [action]: event.target.value })}
         />
         <p className="text-muted">
-          This takes effect at an agent&apos;s next cycle, and only for agents on{" "}
-          {hosts.length > 0 ? "a host that has confirmed it" : "this host"}. Work that is under way
-          goes on until then.
+          A pause is a file for the sync script, and sleep_mode for meshd and agentd. It reaches
+          only agents on {hosts.length > 0 ? "a host that has confirmed it" : "this machine"}. Work
+          that is under way goes on until it is done.
           {leaseMinutes !== null && !resuming
             ? " It lifts only while Compositor is running, or when it next starts."
             : null}
         </p>
-        {failure ? (
-          <Notice title="Recorded, but not in effect" tone="bad">
-            It is being tried again: {failure}.
-          </Notice>
-        ) : null}
       </Confirm>
     </div>
   );

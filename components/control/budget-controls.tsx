@@ -11,6 +11,7 @@ import { budgetInWords } from "@/components/record/words";
 import type { BudgetBody } from "@/lib/commands";
 import type { Budget } from "@/lib/model/operations";
 import { Barred, Confirm } from "./confirm";
+import { FailingWrites } from "./failing-writes";
 
 type Action = BudgetBody["action"];
 
@@ -38,7 +39,6 @@ export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
   const command = useCommand();
   const [action, setAction] = useState<Action | null>(null);
   const [cutoff, setCutoff] = useState("");
-  const [failure, setFailure] = useState<string | null>(null);
   const offered: Action[] = held
     ? ["release", "reset"]
     : exhausted
@@ -53,13 +53,8 @@ export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
   }
 
   async function change(): Promise<void> {
-    const sent = await command.send<{ failure: string | null }>(`budgets/${id}/change`, {
-      action,
-      cutoff: Number(cutoff),
-    });
-    if (!sent) return;
-    setFailure(sent.answer.failure);
-    setAction(null);
+    const body = { action, cutoff: Number(cutoff) };
+    if (await command.send(`budgets/${id}/change`, body)) setAction(null);
   }
 
   if (!origins[0]?.table) {
@@ -77,11 +72,7 @@ export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
           Before that it had spent {budgetInWords(held)}.
         </Notice>
       ) : null}
-      {failure ? (
-        <Notice title="Recorded, and being tried again" tone="warn">
-          It could not be written at once: {failure}.
-        </Notice>
-      ) : null}
+      <FailingWrites agent={agent} database={`${origins[0].folder}/${origins[0].path}`} />
       {command.barred ? (
         <Barred reason={command.barred} />
       ) : (

@@ -11,8 +11,9 @@ import type { BreakerState, Host } from "@/lib/commands";
 /** Those that need attention come first, so the rest can be a count. */
 const MOST_SHOWN = 12;
 
-export function useHosts(agent: string | null): Resource<BreakerState> {
-  const path = agent === null ? "breaker" : `breaker?agent=${encodeURIComponent(agent)}`;
+/** A new `commands` has it fetched again, since no event tells of a change while the index is stalled. */
+export function useBreakerState(agent: string | null, commands = 0): Resource<BreakerState> {
+  const path = `breaker?${new URLSearchParams({ agent: agent ?? "" }).toString()}#${commands}`;
   return useResource<BreakerState>(useCaller().audience === "full" ? path : null, (change) => {
     const record = change.after ?? change.before;
     if (record?.kind === "sources") return record.type === "collector";

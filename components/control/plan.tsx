@@ -34,8 +34,8 @@ export function GateWarning({
       <Notice title="This releases a gate" tone="warn">
         {own ? (
           <p>
-            The agent stops waiting at any message from you, whatever it says. To keep it waiting,
-            defer.
+            Under the sync script, the agent stops waiting at any message from you, whatever it
+            says. To keep it waiting, defer.
           </p>
         ) : null}
         {others.length > 0 ? (
@@ -65,46 +65,55 @@ export function PlannedWrites({ plan, reason }: { plan: Plan; reason: string }):
       2,
     );
   return (
-    <details>
-      <summary className="cursor-pointer text-muted hover:text-ink">
-        {!first
-          ? "Writes nothing to the agent, which goes on waiting"
-          : `${first.wakeFile === null ? "Makes a signed answer" : `Writes ${first.file.split("/").at(-1) ?? ""}`} for ${plan.letters.map(({ agent }) => agent).join(", ")}: see exactly what and where`}
-      </summary>
-      {plan.letters.map(({ file, message, database, wakeFile }) => (
-        <ol key={file} className="mt-2 list-decimal space-y-2 pl-5 text-muted">
-          <li>
-            {isReported(file) ? (
-              "Keeps this for the agent to fetch"
-            ) : (
+    <>
+      {plan.warnings.length > 0 ? (
+        <Notice title="It may not be read at once" tone="warn">
+          {plan.warnings.map((warning) => (
+            <p key={warning}>{warning}</p>
+          ))}
+        </Notice>
+      ) : null}
+      <details>
+        <summary className="cursor-pointer text-muted hover:text-ink">
+          {!first
+            ? "Writes nothing to the agent, which goes on waiting"
+            : `${first.wakeFile === null ? "Makes a signed answer" : `Writes ${first.file.split("/").at(-1) ?? ""}`} for ${plan.letters.map(({ agent }) => agent).join(", ")}: see exactly what and where`}
+        </summary>
+        {plan.letters.map(({ file, message, database, wakeFile }) => (
+          <ol key={file} className="mt-2 list-decimal space-y-2 pl-5 text-muted">
+            <li>
+              {isReported(file) ? (
+                "Keeps this for the agent to fetch"
+              ) : (
+                <>
+                  {isPeer(file) ? "Posts this to" : "Creates"}{" "}
+                  <span className="text-ink">{file}</span>
+                </>
+              )}
+              , with its signature added:
+              <pre className="mt-1 rounded-2xl bg-well p-3 whitespace-pre-wrap text-ink">
+                {asWritten(message)}
+              </pre>
+            </li>
+            {wakeFile === null ? null : (
               <>
-                {isPeer(file) ? "Posts this to" : "Creates"}{" "}
-                <span className="text-ink">{file}</span>
+                <li>
+                  {database ? (
+                    <>
+                      Adds its row, unprocessed, to <span className="text-ink">{database}</span>
+                    </>
+                  ) : (
+                    "Adds no row: this agent keeps no database here"
+                  )}
+                </li>
+                <li>
+                  Touches <span className="text-ink">{wakeFile}</span>
+                </li>
               </>
             )}
-            , with its signature added:
-            <pre className="mt-1 rounded-2xl bg-well p-3 whitespace-pre-wrap text-ink">
-              {asWritten(message)}
-            </pre>
-          </li>
-          {wakeFile === null ? null : (
-            <>
-              <li>
-                {database ? (
-                  <>
-                    Adds its row, unprocessed, to <span className="text-ink">{database}</span>
-                  </>
-                ) : (
-                  "Adds no row: this agent keeps no database here"
-                )}
-              </li>
-              <li>
-                Touches <span className="text-ink">{wakeFile}</span>
-              </li>
-            </>
-          )}
-        </ol>
-      ))}
-    </details>
+          </ol>
+        ))}
+      </details>
+    </>
   );
 }

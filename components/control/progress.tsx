@@ -11,6 +11,8 @@ const MARKS = {
   "not yet": "slate",
   failing: "bad",
   unproven: "warn",
+  elsewhere: "warn",
+  "in part": "warn",
   "no data": "slate",
   "no gate": "slate",
 } satisfies Record<string, Tone>;
@@ -24,10 +26,26 @@ const PROCESSED = {
   "no row": "no data",
 } as const;
 
-function stepsOf({ deliveredAt, error, processed, gateReleased }: Progress): Step[] {
+function deliveryMark({ deliveredAt, error, unreached, processed }: Progress): Step[1] {
+  if (deliveredAt) return "done";
+  if (error) return "failing";
+  if (unreached.length === 0) return "not yet";
+  return processed === "no row" ? "elsewhere" : "in part";
+}
+
+const ABOUT_PROCESSING = {
+  yes: "Processed means that the agent took it off its queue. Only its reply shows that a model read it.",
+  no: null,
+  unproven:
+    "Its row is marked processed with no time. A rebuild does that too, so the agent may not have read it.",
+  "no row": "This agent keeps no database here, so nothing shows whether it has read the file.",
+};
+
+function stepsOf(progress: Progress): Step[] {
+  const { processed, gateReleased } = progress;
   return [
     ["Recorded", "done"],
-    ["Delivered", deliveredAt ? "done" : error ? "failing" : "not yet"],
+    ["Delivered", deliveryMark(progress)],
     ["Processed", PROCESSED[processed]],
     ["Gate released", gateReleased === null ? "no gate" : gateReleased ? "done" : "not yet"],
   ];
@@ -62,14 +80,21 @@ function Steps({ progress }: { progress: Progress }): ReactNode {
           </PillLink>
         </Failure>
       ) : null}
-      {progress.processed === "unproven" ? (
+      {progress.unreached.length > 0 ? (
+        <Notice title={`It has not reached ${progress.unreached.join(", ")}`} tone="warn">
+          <p>No folder of theirs is watched, so it reaches them only if the mesh passes it on.</p>
+          {progress.destinations.map(({ agent, place }) => (
+            <p key={place} className="wrap-anywhere">
+              It went to {agent}, in <span className="text-ink">{place}</span>.
+            </p>
+          ))}
+        </Notice>
+      ) : ABOUT_PROCESSING[progress.processed] ? (
+        <p className="text-muted">{ABOUT_PROCESSING[progress.processed]}</p>
+      ) : null}
+      {progress.processed === "yes" && progress.gateReleased === false ? (
         <p className="text-muted">
-          Its row is marked processed with no time. A rebuild does that too, so the agent may not
-          have read it.
-        </p>
-      ) : progress.processed === "no row" ? (
-        <p className="text-muted">
-          This agent keeps no database here, so nothing shows whether it has read the file.
+          Only the sync script releases a gate by itself. Under meshd and agentd, the agent has to.
         </p>
       ) : null}
     </>

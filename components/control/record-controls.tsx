@@ -4,6 +4,7 @@ import { AgentControls } from "./agent-controls";
 import { BudgetControls } from "./budget-controls";
 import { NotedAction } from "./noted-action";
 import { Request } from "./request";
+import { SendAgain } from "./send-again";
 
 /** What an operator can do to a record, wherever it is opened. */
 export function controlsOf(record: MeshRecord): ReactNode {
@@ -25,6 +26,7 @@ export function controlsOf(record: MeshRecord): ReactNode {
         <NotedAction name="Verify" path={`claims/${id}/verification`} asks="How you checked it" />
       );
     case "deliveries":
+      if (record.resendable) return <SendAgain id={id} />;
       return record.state === "failing" ? (
         <NotedAction
           name="Give up"

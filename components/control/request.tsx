@@ -28,7 +28,7 @@ function Stakes({
   condition: string | null;
 }): ReactNode {
   const { type, agent, deadline, onTimeout, gateId, count, lastAt } = approval;
-  const budget = useSummary("agents").find(({ id }) => id === agent)?.budget;
+  const { budget, haltedBy } = useSummary("agents").find(({ id }) => id === agent) ?? {};
   const openHref = useOpenHref();
   const blocked = gateId !== null || type === "halt";
   return (
@@ -72,7 +72,7 @@ function Stakes({
       </p>
       {type === "halt" && budget ? (
         <PillLink tone="sand" href={openHref({ kind: "budgets", id: budget.id })} className="mt-2">
-          Review and reset its budget
+          {haltedBy ? `Release the halt by ${haltedBy}` : "Review and reset its budget"}
         </PillLink>
       ) : null}
     </Notice>

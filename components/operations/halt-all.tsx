@@ -58,7 +58,7 @@ export function HaltAll(): ReactNode {
     <Panel
       title="Halt by budget"
       tone="warn"
-      note="Unlike a pause, this is written in each agent's database, so it outlasts a reboot. Open a budget to reset or change it."
+      note="Unlike a pause file, this outlasts a reboot on every runtime. Open a budget to reset or change it."
     >
       {form ? (
         <Confirm

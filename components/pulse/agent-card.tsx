@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { Anchor } from "@/components/lcars/anchor";
 import { Segment } from "@/components/lcars/segment";
 import { seriesTone } from "@/components/lcars/tone";
+import { useSummary } from "@/components/live/provider";
 import { CardLine } from "@/components/psychometrics/card-line";
 import { BudgetReading } from "@/components/record/budget-reading";
 import { agentHref, listHref } from "@/components/record/hrefs";
@@ -11,6 +12,7 @@ import { Term } from "@/components/record/term";
 import { Time } from "@/components/record/time";
 import { stateTone } from "@/components/record/tones";
 import { formatNumber } from "@/components/record/words";
+import { ON_TIME } from "@/lib/health";
 import type { Agent } from "@/lib/model/agent";
 
 function Reading({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
@@ -24,6 +26,19 @@ function Reading({ label, children }: { label: ReactNode; children: ReactNode })
 
 function Absent({ why }: { why: string }): ReactNode {
   return <span className="text-muted">{why}</span>;
+}
+
+/** The whole reason for being nominal would fill the card, and is in its record. */
+function Reason({ agent }: { agent: Agent }): ReactNode {
+  const warning = useSummary("attention").find(
+    (item) => item.agent === agent.id && item.severity !== "info",
+  );
+  if (agent.status !== "nominal" || agent.pauseEffect) return <p>{agent.reason}</p>;
+  return (
+    <p className="line-clamp-3">
+      {ON_TIME} {warning ? <span className="text-warn">See Attention: {warning.title}</span> : null}
+    </p>
+  );
 }
 
 export function AgentCard({ agent }: { agent: Agent }): ReactNode {
@@ -50,12 +65,7 @@ export function AgentCard({ agent }: { agent: Agent }): ReactNode {
         </h3>
       </div>
       <div className="relative mt-1 flex flex-1 flex-col justify-between border-l-(length:--rail) border-tone pr-1 pl-3">
-        {/* The whole reason for being nominal would fill the card, and is in its record. */}
-        <p>
-          {agent.status === "nominal"
-            ? "It reports on time, and nothing known is amiss."
-            : agent.reason}
-        </p>
+        <Reason agent={agent} />
         <dl>
           <Reading label="Reported">
             {agent.at ? <Time at={agent.at} form="relative" /> : <Absent why="never" />}

@@ -21,6 +21,8 @@ export function Restart({ agent: id }: { agent: string | null }): ReactNode {
   const links: Record<Obstacle["cause"], Record<string, string | null>> = {
     "mesh-pause": { "Resume the mesh": breaker("mesh") },
     pause: { "Resume it": breaker(`agent:${agent.id}`) },
+    sleep: { "Wake it": breaker(`agent:${agent.id}`) },
+    held: { "Release it": budget },
     budget: { "Open its budget": budget },
     halt: {
       "Read its halt": listHref("approvals", { agent: agent.id, type: "halt" }),

@@ -141,7 +141,7 @@ const FACTS: { [K in Kind]: (record: Records[K]) => RowFacts } = {
     tags: [
       plain(`spent ${budgetInWords(budget)}`),
       when(budget.exhausted, budget.held ? `halted by ${budget.held.by}` : "exhausted", "bad"),
-      when(budget.sleepMode, "asleep", "blue"),
+      when(budget.sleepMode, "sleep_mode on", "blue"),
       some(budget.consecutiveBlocks, "consecutive block", "warn"),
       timed("audited", budget.lastAudit),
     ],

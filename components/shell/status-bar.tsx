@@ -6,6 +6,7 @@ import { Cap, Segment, SegmentButton, SegmentLink } from "@/components/lcars/seg
 import { useLive, useSummary } from "@/components/live/provider";
 import { listHref } from "@/components/record/hrefs";
 import { fullDate } from "@/components/record/time-words";
+import { unstoppedAmong } from "@/lib/attention";
 import { spanInWords } from "@/lib/moment";
 
 function ConnectionSegment(): ReactNode {
@@ -69,6 +70,7 @@ export function StatusBar({ critical, onCopyLink }: StatusBarProps): ReactNode {
   const { wall, toggleWall } = useDisplay();
   const { demo, ready, readOnly } = useSummary("mesh");
   const pauses = useSummary("pauses");
+  const unstopped = unstoppedAmong(useSummary("agents")).length;
   const address = useAddress();
   const horizon = useSummary("horizon");
   const zone = useLive((state) => state.zone);
@@ -88,6 +90,7 @@ export function StatusBar({ critical, onCopyLink }: StatusBarProps): ReactNode {
         {pauses.length > 0 ? (
           <SegmentLink tone="warn" href={address.hrefWith({ [BREAKER]: "mesh" })}>
             {pauses.some(({ agent }) => agent === null) ? "Mesh" : pauses.length} paused
+            {unstopped > 0 ? `, ${unstopped} not stopped` : null}
           </SegmentLink>
         ) : null}
         {demo ? (

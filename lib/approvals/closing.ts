@@ -1,11 +1,19 @@
 import type { Approval, Outcome, Round } from "@/lib/model/approval";
 import type { Message } from "@/lib/model/transport";
 import { isDateOnly } from "@/lib/moment";
-import { ALL, HUMAN } from "@/lib/names";
+import { ALL } from "@/lib/names";
 import { awaitsPerson } from "./asking";
-import { isLater, outcomeElsewhere, outcomeOfAnswer, outcomeOfVerdict, timedOut } from "./outcome";
+import {
+  isAccountedFor,
+  isLater,
+  outcomeElsewhere,
+  outcomeOfAnswer,
+  outcomeOfSigned,
+  outcomeOfVerdict,
+  timedOut,
+} from "./outcome";
 import type { Request } from "./requests";
-import type { GivenVerdict, SessionSituation } from "./situation";
+import type { GivenVerdict, HaltHistory, SessionSituation } from "./situation";
 
 /** What ended a request. It ends the repeats up to `through` as well. */
 export interface Closing {
@@ -24,9 +32,9 @@ const STATUS = {
 export function closingBy(
   verdict: GivenVerdict,
   request: Request,
-  { messages }: SessionSituation,
+  { fromHuman }: SessionSituation,
 ): Closing {
-  const outcome = outcomeOfVerdict(verdict, messages, request.gate);
+  const outcome = outcomeOfVerdict(verdict, fromHuman, request.gate);
   return { status: STATUS[verdict.verdict], outcome, through: verdict.through };
 }
 
@@ -46,7 +54,7 @@ function coversRepeat({ agent, covers, through }: GivenVerdict, request: Request
 }
 
 /** The verdicts that were given on this request, or on an earlier version of its file. */
-export function verdictsOn(request: Request, { verdicts }: SessionSituation): GivenVerdict[] {
+export function verdictsOn(request: Request, verdicts: GivenVerdict[]): GivenVerdict[] {
   return verdicts.filter((verdict) => {
     if (request.round) return verdict.about === request.round.id;
     if (verdict.cid === request.cid) return true;
@@ -67,23 +75,22 @@ export function stillHolds(verdict: GivenVerdict, request: Request): boolean {
 
 /** An answer by a human: a verdict given here, or a later message that names the request. */
 export function answerTo(request: Request, situation: SessionSituation): Closing | null {
-  const verdict = verdictsOn(request, situation).find(
+  const verdict = verdictsOn(request, situation.verdicts).find(
     (each) => each.verdict !== "defer" && stillHolds(each, request),
   );
   if (verdict) return closingBy(verdict, request, situation);
 
-  const isOurs = ({ verdictId }: Message): boolean =>
-    situation.verdicts.some((each) => each.verdictId === verdictId);
-  const answer = situation.messages.find(
-    (message) =>
-      message.from === HUMAN &&
-      !isOurs(message) &&
-      isLater(message, request) &&
-      answers(message, request),
-  );
-  return answer
-    ? { status: "answered", outcome: outcomeOfAnswer(answer), through: answer.at }
-    : null;
+  for (const message of situation.fromHuman) {
+    if (!isLater(message, request) || !answers(message, request)) continue;
+    if (isAccountedFor(message, situation)) continue;
+    const through = message.at;
+    if (message.verdictId === null)
+      return { status: "answered", outcome: outcomeOfAnswer(message), through };
+    // A verdict's file can be read before its journal entry is, and must give the same status.
+    const outcome = outcomeOfSigned(message, situation.bodyOf(message), request.cid);
+    if (outcome) return { status: STATUS[outcome.verdict], outcome, through };
+  }
+  return null;
 }
 
 function answers(message: Message, request: Request): boolean {
@@ -104,10 +111,11 @@ function answers(message: Message, request: Request): boolean {
 /** An end without an answer: the agent moved on, or time ran out. */
 export function lapseOf(
   request: Request,
+  repeats: Request[],
   rounds: Round[],
-  { haltOf, now }: SessionSituation,
+  situation: SessionSituation,
 ): Closing | null {
-  const { gate, round, agent } = request;
+  const { gate, round } = request;
   const closed = (status: Closing["status"], summary: string, at: string | null): Closing => ({
     status,
     outcome: outcomeElsewhere(summary, at),
@@ -115,11 +123,9 @@ export function lapseOf(
   });
 
   if (request.type === "halt") {
-    const { halted, lastAudit } = haltOf(agent ?? "");
-    if (lastAudit !== null && request.at !== null && lastAudit > request.at) {
-      return closed("answered", "Its budget was reset", lastAudit);
-    }
-    return halted
+    const restart = restartAfter(request, repeats, situation);
+    if (restart) return closed("answered", restart.summary, restart.at);
+    return situation.haltOf(request.agent ?? "").halted
       ? null
       : { ...closed("answered", "The agent has resumed since", null), through: "9" };
   }
@@ -135,9 +141,21 @@ export function lapseOf(
     return closed("expired", "The agent withdrew it", null);
   }
   const deadline = deadlineOf(request);
-  return deadline !== null && Date.parse(deadline) <= now
+  return deadline !== null && Date.parse(deadline) <= situation.now
     ? closed("expired", "Its deadline passed", deadline)
     : null;
+}
+
+/** The first sign after a halt that the agent ran again. Any later halt is then a new one. */
+function restartAfter(
+  { agent, at }: Request,
+  repeats: Request[],
+  { haltOf, actedBetween }: SessionSituation,
+): HaltHistory["restarts"][number] | undefined {
+  if (agent === null || at === null) return undefined;
+  const restart = haltOf(agent).restarts.find((each) => each.at > at);
+  const actedAt = actedBetween(agent, at, restart?.at ?? repeats.at(-1)?.at ?? at);
+  return actedAt === null ? restart : { at: actedAt, summary: "The agent has resumed since" };
 }
 
 /** A date alone lasts until its end. */

@@ -1,4 +1,3 @@
-import { DEADLINE_NEAR_MS } from "@/lib/attention";
 import type { Approval, Round } from "@/lib/model/approval";
 import { momentOf } from "@/lib/moment";
 import {
@@ -10,6 +9,7 @@ import {
   stillHolds,
   verdictsOn,
 } from "./closing";
+import { returnBefore } from "./deferral";
 import { verdictInWords } from "./outcome";
 import { type Request, requestsOf } from "./requests";
 import type { GivenVerdict, SessionSituation } from "./situation";
@@ -41,13 +41,16 @@ export function approvalsOf(situation: SessionSituation, rounds: Round[]): Appro
 /** How many of the repeats, from the lead on, belong together, and what closed them. */
 function episodeOf(
   lead: Request,
-  repeats: Request[],
+  all: Request[],
   rounds: Round[],
   situation: SessionSituation,
 ): { closing: Closing | null; length: number } {
+  const lapse = lapseOf(lead, all, rounds, situation);
+  // Halts after a restart are a new request, and an answer to that one does not reach back.
+  const end = lead.type === "halt" ? lapse?.through : null;
+  const repeats = end ? all.filter(({ at }) => at === null || at <= end) : all;
   const answered = repeats.findIndex((request) => answerTo(request, situation));
-  const closing =
-    answerTo(repeats[answered] ?? lead, situation) ?? lapseOf(lead, rounds, situation);
+  const closing = answerTo(repeats[answered] ?? lead, situation) ?? lapse;
   if (!closing) return { closing, length: repeats.length };
   const covered = repeats.findLastIndex((each) =>
     closing.through === null
@@ -57,7 +60,7 @@ function episodeOf(
   // An expiry is one repeat's own. Those that have expired too go with it.
   const last =
     closing.status === "expired"
-      ? repeats.findLastIndex((each) => lapseOf(each, rounds, situation))
+      ? repeats.findLastIndex((each) => lapseOf(each, [], rounds, situation))
       : covered;
   return { closing, length: Math.max(answered, last, 0) + 1 };
 }
@@ -71,13 +74,14 @@ function approvalOf(
   const { agent, at, dateOnly, origins, cid, subject, type, category, thread, filenames, gate } =
     lead;
   const { session, idOf, now } = situation;
-  const given = verdictsOn(lead, situation);
+  const given = verdictsOn(lead, situation.verdicts);
   const deferral = given.findLast((each) => each.verdict === "defer" && stillHolds(each, lead));
   const latest = repeats.at(-1) ?? lead;
   const until = !closing && deferral ? endOf(deferral, lead, latest) : null;
   const deferred = deferral && until !== null && Date.parse(until) > now ? deferral : null;
   const state = closing ?? (deferred && closingBy(deferred, lead, situation));
   const outdated = closing ? [] : given.filter((each) => !stillHolds(each, lead));
+  const lapsed = closing ? [] : verdictsOn(lead, situation.lapsedVerdicts);
 
   return {
     kind: "approvals",
@@ -97,6 +101,11 @@ function approvalOf(
       ...(lead.message?.caveats ?? []),
       ...outdated.map(
         (each) => `${verdictInWords(each)} before, but its content has changed since.`,
+      ),
+      ...lapsed.map(
+        (each) =>
+          `${verdictInWords(each)} before, but that was not delivered, and was given up: ` +
+          `${each.error ?? ""}. Its file may have reached the agent all the same.`,
       ),
     ],
     hiddenText: [...new Set(repeats.flatMap(({ message }) => message?.hiddenText ?? []))],
@@ -131,8 +140,6 @@ function endOf({ at, until, covers }: GivenVerdict, lead: Request, latest: Reque
     !covers.includes(latest.message?.id ?? "")
   )
     return null;
-  const near = Date.parse(deadlineOf(lead) ?? "") - DEADLINE_NEAR_MS;
-  return near > Date.parse(at) && near < Date.parse(until ?? "")
-    ? new Date(near).toISOString()
-    : until;
+  const latestReturn = returnBefore(Date.parse(deadlineOf(lead) ?? ""), Date.parse(at));
+  return latestReturn < Date.parse(until ?? "") ? new Date(latestReturn).toISOString() : until;
 }

@@ -1,9 +1,10 @@
-import type { Outcome, Progress } from "@/lib/model/approval";
+import { z } from "zod";
+import type { Outcome, Progress, Verdict } from "@/lib/model/approval";
 import type { Base } from "@/lib/model/base";
 import type { Gate } from "@/lib/model/operations";
 import type { Message } from "@/lib/model/transport";
 import { momentOf } from "@/lib/moment";
-import type { GivenVerdict } from "./situation";
+import type { GivenVerdict, SessionSituation } from "./situation";
 
 export const VERDICT_WORDS = {
   approve: "Approved",
@@ -29,19 +30,64 @@ export function outcomeOfAnswer(answer: Message): Outcome {
   return outcomeElsewhere(`Answered by ${signed} message from human`, momentOf(answer), answer.id);
 }
 
+const SIGNED_VERDICTS = { APPROVE: "approve", DENY: "deny" } as const;
+
+const SignedPayload = z.object({
+  verdict: z.enum(["APPROVE", "DENY"]).optional(),
+  reason: z.string().nullish(),
+  text: z.string().nullish(),
+  decided_by: z.string().optional(),
+  request_cid: z.string(),
+});
+
+/** What a message with Compositor's signature says. Null if it is about other content. */
+export function outcomeOfSigned(
+  message: Message,
+  body: string,
+  cid: string,
+): (Outcome & { verdict: Verdict }) | null {
+  const payload = SignedPayload.safeParse(JSON.parse(body || "null")).data;
+  if (payload?.request_cid !== cid) return null;
+  const verdict = payload.verdict ? SIGNED_VERDICTS[payload.verdict] : "reply";
+  const by = payload.decided_by ?? null;
+  const summary = verdictInWords({ verdict, by: by ?? "a signed message" });
+  const reason = payload.reason ?? payload.text ?? null;
+  return { ...outcomeElsewhere(summary, message.at, message.id), verdict, by, reason };
+}
+
+/** Whether a message is the one that Compositor wrote for a verdict. A peer shows only its row. */
+export function carries(message: Message, { verdictId, sent }: GivenVerdict): boolean {
+  if (message.verdictId !== null) return message.verdictId === verdictId;
+  const isRow = message.origins.every(({ table }) => table !== null);
+  return isRow && message.at === sent?.at && (message.subject ?? sent.subject) === sent.subject;
+}
+
+/** Whether the journal has the verdict that a message carries, and so the last word on it. */
+export function isAccountedFor(message: Message, situation: SessionSituation): boolean {
+  const { verdicts, lapsedVerdicts } = situation;
+  return [...verdicts, ...lapsedVerdicts].some((verdict) => carries(message, verdict));
+}
+
 export function outcomeOfVerdict(
   given: GivenVerdict,
-  messages: Message[],
+  fromHuman: Message[],
   gate: Gate | null,
 ): Outcome {
-  const { verdictId, verdict, reason, by, at, deliveredAt, error, givenUp } = given;
-  const letter = messages.find((message) => message.verdictId === verdictId);
+  const { verdict, reason, by, at, destinations, error, givenUp } = given;
+  const letter = fromHuman.find((message) => carries(message, given));
+  const unreached = given.recipients.filter(
+    (name) => !destinations.some(({ agent }) => agent === name),
+  );
+  const isRelayed = unreached.length > 0 && unreached.length === given.recipients.length;
   const progress: Progress = {
     recordedAt: at,
-    deliveredAt,
+    deliveredAt: unreached.length > 0 ? null : given.deliveredAt,
+    destinations,
+    unreached,
     error,
     givenUp,
-    processed: processedOf(letter, deliveredAt !== null),
+    // Another agent's row says nothing of the agent that asked.
+    processed: isRelayed ? "no row" : processedOf(letter, given.deliveredAt !== null),
     gateReleased: gate && gate.status !== "waiting" && !timedOut(gate),
   };
   return {

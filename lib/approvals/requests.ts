@@ -69,13 +69,13 @@ function ownFileOf({ agent, filename }: Gate, messages: Message[]): Message | nu
 }
 
 function ofMessage(
-  { bodyOf, idOf }: SessionSituation,
+  { wordsOf, idOf }: SessionSituation,
   message: Message,
   gate: Gate | null,
 ): Request {
   const { from, at, dateOnly, origins, thread, filenames, turn, category, subject } = message;
   const type = message.asks ?? "request";
-  const body = type === "halt" ? "" : bodyOf(message);
+  const body = type === "halt" ? "" : wordsOf(message);
   // Other words are another request. Only halts and escalations repeat with their figures changed.
   const words = type === "escalation" ? body.replace(/\d+|"severity":"\w+"/g, "") : body;
   const likeness =

@@ -2,7 +2,7 @@ import { titleOf } from "@/lib/catalogue";
 import type { Round } from "@/lib/model/approval";
 import type { Message } from "@/lib/model/transport";
 import { HUMAN, isAgentName } from "@/lib/names";
-import { isLater, outcomeOfAnswer, outcomeOfVerdict } from "./outcome";
+import { isAccountedFor, isLater, outcomeOfAnswer, outcomeOfVerdict } from "./outcome";
 import type { SessionSituation } from "./situation";
 import { tally, voteOf } from "./tally";
 
@@ -57,7 +57,7 @@ function roundOf(
   ballots: Message[],
   earlier: Round[],
 ): Round {
-  const { session, messages, verdicts, idOf } = situation;
+  const { session, messages, fromHuman, verdicts, idOf } = situation;
   const votes = [...new Map(ballots.map((ballot) => [ballot.from, ballot])).values()].map(
     ({ from, consensus, id }) => {
       const asWritten = consensus?.vote ?? "";
@@ -86,15 +86,15 @@ function roundOf(
   const given = verdicts.find(
     ({ about, verdict }) => about === id && ["approve", "deny"].includes(verdict),
   );
-  const ruling = messages.find(
+  const ruling = fromHuman.find(
     (message) =>
-      message.from === HUMAN &&
+      !isAccountedFor(message, situation) &&
       message.consensus?.overrides &&
       names(message, opener) &&
       isLater(message, opener),
   );
   const outcome = given
-    ? outcomeOfVerdict(given, messages, null)
+    ? outcomeOfVerdict(given, fromHuman, null)
     : ruling
       ? outcomeOfAnswer(ruling)
       : null;

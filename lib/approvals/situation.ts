@@ -3,7 +3,10 @@ import type { Gate } from "@/lib/model/operations";
 import type { Message } from "@/lib/model/transport";
 
 /** A verdict in the journal, with the state of its delivery. */
-export interface GivenVerdict extends Pick<Progress, "deliveredAt" | "error" | "givenUp"> {
+export interface GivenVerdict extends Pick<
+  Progress,
+  "deliveredAt" | "destinations" | "error" | "givenUp"
+> {
   verdictId: string;
   about: string;
   cid: string;
@@ -19,6 +22,27 @@ export interface GivenVerdict extends Pick<Progress, "deliveredAt" | "error" | "
   through: string | null;
   by: string;
   at: string;
+  /** The time and subject of its message, by which a row with no file is recognised. */
+  sent: { at: string; subject: string } | null;
+  /** The agents that its message is addressed to. */
+  recipients: string[];
+  /** All its deliveries were given up, so it does not count. */
+  lapsed: boolean;
+}
+
+/** An operator's change to a budget that lets a halted agent run again. */
+export interface BudgetRestart {
+  agent: string;
+  change: "reset" | "cutoff" | "release";
+  by: string;
+  at: string;
+}
+
+/** What is known of whether, and when, an agent's halts have ended. */
+export interface HaltHistory {
+  halted: boolean;
+  /** The moments at which it was started again, oldest first, each with how in words. */
+  restarts: { at: string; summary: string }[];
 }
 
 /** All that one session's approvals and rounds are judged from. */
@@ -28,12 +52,18 @@ export interface SessionSituation {
   messages: Message[];
   /** As JSON text. */
   bodyOf: (message: Message) => string;
+  /** Its text with nothing masked or cut, by which repeats are told apart. */
+  wordsOf: (message: Message) => string;
   /** The gates that await `human`. */
   gates: Gate[];
-  /** Oldest first. */
+  /** The messages from `human` that can answer its requests. They can be in another session. */
+  fromHuman: Message[];
+  /** Those that count, oldest first. */
   verdicts: GivenVerdict[];
-  /** Whether an agent is still halted, and when its budget was last reset. */
-  haltOf: (agent: string) => { halted: boolean; lastAudit: string | null };
+  lapsedVerdicts: GivenVerdict[];
+  haltOf: (agent: string) => HaltHistory;
+  /** When an agent first acted between two moments, if it did. */
+  actedBetween: (agent: string, after: string, before: string) => string | null;
   /** A short, stable name for a natural key. */
   idOf: (...key: (string | null)[]) => string;
   now: number;

@@ -4,6 +4,14 @@ import { Base, flag, moment, number, text } from "./base";
 export const AgentStatus = z.enum(["nominal", "degraded", "halted", "paused", "stale", "unknown"]);
 export type AgentStatus = z.infer<typeof AgentStatus>;
 
+/** What drives an agent: the mesh's sync script, or one of its two daemons. */
+export const Runtime = z.enum(["script", "meshd", "agentd"]);
+export type Runtime = z.infer<typeof Runtime>;
+
+/** `unconfirmed`: nothing shows that the pause stops it. `ignored`: it has acted since. */
+export const PauseEffect = z.enum(["stopped", "unconfirmed", "ignored"]);
+export type PauseEffect = z.infer<typeof PauseEffect>;
+
 export const Schedule = z.object({
   intervalMinutes: number,
   lastSync: moment,
@@ -41,8 +49,16 @@ export const Agent = Base.extend({
   autonomous: flag,
   /** Compositor reads this agent's own folder, and does not merely hear of it from others. */
   watched: z.boolean(),
-  /** A pause file names this agent, or the whole mesh. */
+  /** As far as its files show. */
+  runtime: Runtime.nullable(),
+  /** A pause, or its own `sleep_mode`, has stopped it. */
   paused: z.boolean(),
+  /** Null when it is neither paused nor named by a pause. */
+  pauseEffect: PauseEffect.nullable(),
+  /** Its `sleep_mode` is on, and its runtime is not known to ignore that. */
+  asleep: flag,
+  /** The operator who halted it by its budget. */
+  haltedBy: text,
   /** A null cutoff is unlimited. */
   budget: z.object({ id: z.string(), spent: number, cutoff: number }).nullable(),
   /** Unprocessed messages. */

@@ -25,7 +25,12 @@ export type Vote = z.infer<typeof Vote>;
 /** How far a verdict has got. */
 export const Progress = z.object({
   recordedAt: z.string(),
+  /** Null until every agent that it is meant for has it. */
   deliveredAt: text,
+  /** Where it is written, and for whom. */
+  destinations: z.array(z.object({ agent: z.string(), place: z.string() })),
+  /** The agents that it is meant for, but whose folders are not watched. */
+  unreached: z.array(z.string()),
   /** Why delivery is failing, or why it was given up. */
   error: text,
   givenUp: z.boolean(),
@@ -119,6 +124,8 @@ export const Pause = Base.extend({
   by: text,
   reason: text,
   until: moment,
+  /** The name of the machine that has the file, where that is known. */
+  machine: z.string().optional(),
 });
 export type Pause = z.infer<typeof Pause>;
 
@@ -130,6 +137,8 @@ export const DeliveryRecord = Base.extend({
   target: z.string(),
   state: z.enum(["waiting", "failing", "done", "dropped"]),
   note: text,
+  /** It was given up, and an operator can send it again. */
+  resendable: z.boolean(),
 });
 export type DeliveryRecord = z.infer<typeof DeliveryRecord>;
 

@@ -35,7 +35,7 @@ export function orderSender(bus: Bus, signer: Signer, ttlMs: number): Carry {
     const order: Order = {
       id,
       seq: orderedBy.seq,
-      at: orderedBy.at,
+      at: tracked.sentAt,
       expiresAt: expiryOf(tracked, ttlMs)?.at ?? null,
       delivery:
         delivery.type === "letter"

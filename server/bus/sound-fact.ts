@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { AgentCard, Schedule } from "@/lib/model/agent";
+import { AgentCard, Runtime, Schedule } from "@/lib/model/agent";
 import { flag, moment, number, text, Tier } from "@/lib/model/base";
 import { type Kind, MeshRecord } from "@/lib/model/record";
 import { Claim, Message } from "@/lib/model/transport";
@@ -59,7 +59,7 @@ function statement<Type extends string, Shape extends z.ZodRawShape>(
   return z.object({ type: z.literal(type), ...shape });
 }
 
-type FromAgents = Exclude<Statement, { type: "record" | "verdict" | "overlay" }>;
+type FromAgents = Exclude<Statement, { type: "record" | "verdict" | "restart" | "overlay" }>;
 
 const FromAgents = z.discriminatedUnion("type", [
   statement("message-row", {
@@ -95,6 +95,7 @@ const FromAgents = z.discriminatedUnion("type", [
     report: z.object({
       ...{ name: z.string(), at: moment, host: text, autonomous: flag, caveats: texts },
       ...{ schedule: Schedule.nullable(), backlog: number, schemaVersion: number },
+      ...{ runtime: Runtime.nullish(), complaint: text.optional() },
     }),
   }),
 ]) satisfies z.ZodType<FromAgents>;

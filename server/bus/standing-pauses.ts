@@ -28,7 +28,7 @@ export function followStandingPauses(
       if (event?.action !== "breaker.set") continue;
       const { agent, paused, reason, until } = event;
       const key = agent === null ? MESH_PAUSE : AGENT_PAUSE + agent;
-      const about = { agent, ...timeFields(link.at), facets: [], caveats: [] };
+      const about = { agent, ...timeFields(event.givenAt ?? link.at), facets: [], caveats: [] };
       const draft = { kind: "pauses", ...about, by: link.actor, reason, until } as const;
       if (paused) pauses.set(key, { type: "record", key, draft, rank: -1 });
       else pauses.delete(key);

@@ -8,6 +8,7 @@ import { assemble } from "@/server/engine/assemble";
 import { startEngine } from "@/server/engine/engine";
 import { ingestInWorker } from "@/server/engine/in-worker";
 import { claimDataDir } from "@/server/engine/lock";
+import { startQueryThreads } from "@/server/engine/query-threads";
 import type { Settings } from "@/server/engine/settings";
 import { isLoopback } from "@/server/http/guard";
 import { listen } from "@/server/http/listen";
@@ -119,6 +120,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     },
     ingestInWorker(bundled("worker.js")),
     journal,
+    startQueryThreads(bundled("query-worker.js")),
   );
   replica?.inform(engine);
   const proxied = options.trustProxy ?? false;

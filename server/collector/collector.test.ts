@@ -14,11 +14,11 @@ import { listen } from "@/server/http/listen";
 import { journalFileIn } from "@/server/journal/file";
 import { openJournal } from "@/server/journal/journal";
 import { signerOf } from "@/server/journal/signature";
-import { breakerState } from "@/server/queries/breaker";
 import { createAgent } from "@/server/testing/agent-folder";
 import { ask, lettersTo } from "@/server/testing/asking";
 import { collecting, natsForTest, replicaOn } from "@/server/testing/cluster";
 import { NATS_SERVER } from "@/server/testing/nats";
+import { standIn } from "@/server/testing/runtimes";
 import { scratchFolder, watching } from "@/server/testing/watching";
 
 async function setUp({ nats = "", replica: overrides = {}, collector: more = {} } = {}) {
@@ -223,7 +223,7 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     await expect.poll(() => statusOf(replica, "tern")).toBe("nominal");
     await south.stop();
 
-    const breaker = () => breakerState(replica.engine.views.full.reader, null);
+    const breaker = () => replica.desk.breakerState(null);
     const set = (body) => replica.desk.setBreaker("ana", BreakerBody.parse(body));
     expect((await set({ paused: true })).failure).toContain("south");
     await expect.poll(breaker).toMatchObject({
@@ -249,6 +249,22 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
       ["sync-pause-tern"],
     ]);
     await expect.poll(() => readdirSync(south.settings.runDir)).toEqual([]);
+  });
+
+  test("puts an agent to sleep for a pause, and wakes it", async () => {
+    const { bus, replica } = await setUp();
+    const agent = standIn("agentd", scratchFolder(), "tern", scratchFolder());
+    await collecting({ bus, paths: [agent.folder] });
+    await expect
+      .poll(() => [statusOf(replica, "tern"), replica.total("budgets")])
+      .toEqual(["nominal", 1]);
+    for (const paused of [true, false]) {
+      await replica.desk.setBreaker("ana", BreakerBody.parse({ paused, agent: "tern" }));
+      await expect.poll(() => statusOf(replica, "tern")).toBe(paused ? "paused" : "nominal");
+      await expect
+        .poll(() => agent.query("SELECT sleep_mode FROM autonomy_budget"))
+        .toEqual([{ sleep_mode: Number(paused) }]);
+    }
   });
 
   test("changes a budget and resolves a flag in the agent's own database", async () => {

@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import type { Agent } from "@/lib/model/agent";
 import type { Origin } from "@/lib/model/base";
 import { isPeer, isReported } from "@/lib/place";
 import { sitesIn } from "@/server/index/facts";
@@ -33,6 +34,15 @@ function watched(reader: Reader): Addressee[] {
     const name = path ?? (unread ? "state.db" : null);
     return { agent: owner, folder, database: name && join(folder, name) };
   });
+}
+
+/** An agent by its id, or by any other name that it has. */
+export function agentNamed(reader: Reader, name: string): Agent | undefined {
+  const folded = name.toLowerCase();
+  return (
+    select(reader, "agents", "WHERE id = ?", name)[0] ??
+    select(reader, "agents").find(({ aliases }) => aliases.includes(folded))
+  );
 }
 
 export function namesOf(reader: Reader, agent: string): string[] {

@@ -1,16 +1,15 @@
-import { join } from "node:path";
-import type { Plan } from "@/lib/commands";
-import { Json } from "@/lib/model/base";
 import type { Verdict } from "@/lib/model/approval";
+import type { Message } from "@/lib/model/transport";
 import { HUMAN } from "@/lib/names";
-import { hostOf, isPeer, isReported } from "@/lib/place";
-import { letterName, letterNumber, wakeName } from "@/server/delivery/letter";
+import { hostOf, isPeer } from "@/lib/place";
+import { sessionToAnswerIn } from "@/lib/sessions";
+import { letterNumber } from "@/server/delivery/letter";
 import { isPlainName } from "@/server/delivery/safe-files";
 import { select } from "@/server/index/select";
 import type { Letter } from "@/server/journal/delivery";
 import { PEER_SESSION } from "@/server/peers/inbound";
 import { hostsOf } from "@/server/queries/hosts";
-import { addresseesOf, foldersOf } from "./addressees";
+import { addresseesOf, agentNamed, foldersOf } from "./addressees";
 import type { Matter } from "./matter";
 import type { Office } from "./office";
 
@@ -19,6 +18,8 @@ export interface Wording {
   actor: string;
   verdict: Verdict;
   reason: string | null;
+  /** The id of an earlier verdict on the same request, whose delivery was given up. */
+  replaces?: string;
 }
 
 const WORDS = {
@@ -30,69 +31,78 @@ const WORDS = {
 /** A deferral writes nothing, since any message from `human` would release a waiting gate. */
 export function lettersFor(office: Office, matter: Matter, wording: Wording): Letter[] {
   if (wording.verdict === "defer") return [];
-  const { reader } = office;
-  const { session, thread, round, parties, cid } = matter;
+  const { reader, numbering } = office;
+  const { round, parties, cid } = matter;
   const { lead, verdict } = WORDS[wording.verdict];
+  const session = sessionToAnswerIn(matter.session);
+  const moved = session !== matter.session;
   const subject = `${lead}: ${matter.subject}`;
   const [request] = select(reader, "messages", "WHERE id = ?", matter.messageId);
-  const lastTurn = reader.get<{ turn: number | null }>(
-    "SELECT max(+turn) turn FROM messages WHERE session = ?",
+  const lastTurn = reader.value<number | null>(
+    "SELECT max(turn) FROM messages WHERE session = ? AND typeof(+turn) != 'text'",
     session,
-  )?.turn;
-  const taken = select(
-    reader,
-    "messages",
-    `WHERE session = ? AND +"from" = ?`,
-    session,
-    HUMAN,
-  ).flatMap(({ filenames }) => filenames);
-  const addressees = addresseesOf(reader, parties, matter.origins);
-  const recipients = parties.map((party) => ({
-    agent_id: foldersOf(reader, party)[0]?.agent ?? party,
-  }));
+  );
+  const nextTurn = Math.floor(Math.max(lastTurn ?? 0, numbering.lastTurn(session))) + 1;
+  const fromHuman = select(reader, "messages", `WHERE "from" = ?`, HUMAN);
+  const names = new Set(parties.map((party) => foldersOf(reader, party)[0]?.agent ?? party));
+  const recipients = [...names].map((name) => ({ agent_id: name }));
   const hosts = hostsOf(reader);
   const overrides = round !== null && verdict !== null;
+  const timestamp = new Date().toISOString().replace(/\.\d+Z$/, "Z");
 
-  return addressees.map((addressee) => {
-    const here = request?.origins.find(
-      ({ folder, table }) => folder === addressee.folder && table === null,
-    );
+  return addresseesOf(reader, parties, matter.origins).map((addressee) => {
+    const { folder } = addressee;
+    const here = request?.origins.find((origin) => origin.folder === folder && !origin.table);
+    const filename = here?.path.split("/").at(-1) ?? matter.filenames[0] ?? null;
+    const number = Math.max(lastNumberIn(folder, fromHuman), numbering.lastNumber(folder)) + 1;
     const message = {
       schema: overrides ? "consensus-decision/v1" : "interagent/v1",
       // The folder's own spelling, which may be another normal form of the session's name.
-      session_id: here?.path.split("/").at(-2) ?? session,
-      turn: Math.max(lastTurn ?? 0, office.lastVerdictTurn(session)) + 1,
-      timestamp: new Date().toISOString().replace(/\.\d+Z$/, "Z"),
+      session_id: moved ? session : (here?.path.split("/").at(-2) ?? session),
+      // A peer names the file after the turn, so there the turn must be an unused number too.
+      turn: isPeer(folder) ? Math.max(nextTurn, number) : nextTurn,
+      timestamp,
       message_type: verdict === null ? "response" : "decision",
       ...(overrides && { authority: "human-ttp" }),
       from: { agent_id: HUMAN, role: "operator", instance: wording.actor },
-      to:
-        recipients.length === 1
-          ? recipients[0]
-          : [...new Map(recipients.map((each) => [each.agent_id, each])).values()],
-      in_response_to: here?.path.split("/").at(-1) ?? matter.filenames[0] ?? null,
-      thread_id: thread,
+      to: recipients.length === 1 ? recipients[0] : recipients,
+      in_response_to: filename,
+      thread_id: matter.thread === matter.session ? session : matter.thread,
       parent_thread_id: request?.parentThread ?? null,
       subject,
       urgency: "normal",
-      ack_required: false,
+      // Without this, agentd learns to mark decisions as processed with no model run.
+      ack_required: true,
       payload: {
         subject,
         ...(verdict === null ? { text: wording.reason } : { verdict, reason: wording.reason }),
+        decided_by: wording.actor,
         request_cid: cid,
+        ...(moved && { request: { session_id: matter.session, filename } }),
+        ...(wording.replaces && { replaces_verdict_id: wording.replaces }),
       },
       verdict_id: wording.verdictId,
     };
-    const number = Math.max(0, ...taken.map(letterNumber)) + 1;
-    const host = hostOf(addressee.folder);
+    const host = hostOf(folder);
     const runDir = hosts.find(({ name }) => name === host)?.runDir ?? office.settings.runDir;
     const read = request?.origins.find(({ table }) => table === null);
     const answers = host !== null &&
       here &&
       here === read &&
       request?.cid && { path: here.path, cid: request.cid };
-    return { type: "letter", ...addressee, runDir, number, ...(answers && { answers }), message };
+    // agentd's inbound route drops `ack_required`, and a review is a type that it never skips.
+    const isAgentd = isPeer(folder) && agentNamed(reader, addressee.agent)?.runtime === "agentd";
+    const optional = { ...(answers && { answers }), ...(isAgentd && { postedAs: "review" }) };
+    return { type: "letter", ...addressee, runDir, number, ...optional, message };
   });
+}
+
+/** meshd and agentd both take a filename that any session has used for a duplicate. */
+function lastNumberIn(folder: string, fromHuman: Message[]): number {
+  return fromHuman
+    .filter(({ origins }) => origins.some((origin) => origin.folder === folder))
+    .flatMap(({ filenames }) => filenames.map(letterNumber))
+    .reduce((highest, number) => Math.max(highest, number), 0);
 }
 
 export function obstacleTo(matter: Matter, verdict: Verdict, letters: Letter[]): string | null {
@@ -106,25 +116,4 @@ export function obstacleTo(matter: Matter, verdict: Verdict, letters: Letter[]):
   return odd === undefined
     ? null
     : `${JSON.stringify(odd)} is not safe as the name of a file or folder.`;
-}
-
-export function planFor(office: Office, matter: Matter, wording: Wording): Plan {
-  const letters = lettersFor(office, matter, wording);
-  const inFolder = (folder: string): boolean => !isPeer(folder) && !isReported(folder);
-  const waiting = "WHERE session = ? AND awaiting = ? AND status = 'waiting' ORDER BY _tie";
-  return {
-    letters: letters.map(({ agent, folder, database, runDir, number, message }) => ({
-      agent,
-      file: inFolder(folder)
-        ? [folder, "transport/sessions", message.session_id, letterName(number)].join("/")
-        : folder,
-      message: Json.parse(message),
-      database,
-      wakeFile: inFolder(folder) ? join(runDir, wakeName(agent)) : null,
-    })),
-    releases: select(office.reader, "gates", waiting, matter.session, HUMAN).filter(({ origins }) =>
-      origins.some((origin) => letters.some(({ folder }) => folder === origin.folder)),
-    ),
-    obstacle: obstacleTo(matter, wording.verdict, letters),
-  };
 }

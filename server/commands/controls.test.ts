@@ -6,7 +6,7 @@ import { writeToDatabase } from "@/server/delivery/database-write";
 import { AGENT_SCHEMA, createAgent } from "@/server/testing/agent-folder";
 import { runningOn } from "@/server/testing/serving";
 import { scratchFolder, watching } from "@/server/testing/watching";
-import { leaseKeeper } from "./breaker";
+import { leaseKeeper } from "./breaker/leases";
 
 async function setUp(sql = "", id = "heron") {
   const agent = createAgent(scratchFolder(), id, AGENT_SCHEMA + sql);
@@ -20,6 +20,7 @@ describe("the breaker", () => {
     const { mesh, desk } = await setUp("", "Heron");
     const set = async (body) => {
       await desk.setBreaker("ana", BreakerBody.parse(body));
+      await mesh.engine.catchUp();
       return [readdirSync(mesh.settings.runDir), mesh.all("agents")[0].status];
     };
     expect(await set({ paused: true })).toEqual([["mesh-pause"], "paused"]);
@@ -56,9 +57,10 @@ describe("the breaker", () => {
     const { mesh, desk } = await setUp();
     const { journal, settings } = mesh.engine;
     await desk.setBreaker("ana", BreakerBody.parse({ paused: true, leaseMinutes: 5 }));
+    await desk.finish();
     writeFileSync(join(settings.runDir, "mesh-pause"), "");
     const entries = [...journal.links()].length;
-    await leaseKeeper(journal)(Date.now() + 3_600_000);
+    await leaseKeeper(journal, () => [])(Date.now() + 3_600_000);
     expect([...journal.links()]).toHaveLength(entries);
   });
 });
@@ -113,6 +115,29 @@ describe("a budget", () => {
     await after({ action: "cutoff", cutoff: 3 }, { spent: 5, cutoff: 3, exhausted: true });
   });
 
+  test("that is halted, released and halted again gives two requests, and asks for no reset", async () => {
+    const { agent, mesh, after } = await budgetOf(newer(20, 5));
+    const halts = () =>
+      mesh.all("approvals", "sort=at").map(({ status, count }) => [status, count]);
+    async function haltAndReport(name) {
+      await after({ action: "halt" }, { exhausted: true });
+      const fields = { message_type: "halt", timestamp: new Date().toISOString() };
+      agent.message("local-coordination", name, fields);
+    }
+    await haltAndReport("halt-1.json");
+    await expect.poll(halts).toEqual([["pending", 1]]);
+    expect(mesh.summary().attention).toMatchObject([
+      { severity: "info", detail: "ana halted it. It runs again once it is released." },
+    ]);
+    await after({ action: "release" }, { exhausted: false });
+    await haltAndReport("halt-2.json");
+    await expect.poll(halts).toEqual([
+      ["answered", 1],
+      ["pending", 1],
+    ]);
+    expect(mesh.all("approvals", "sort=at")[0].outcome.summary).toBe("It was released by ana");
+  });
+
   test("of the older form cannot be unlimited", async () => {
     const { refused } = await budgetOf(older);
     await expect(refused({ action: "cutoff", cutoff: 0 })).rejects.toMatchObject({ status: 422 });
@@ -128,9 +153,9 @@ describe("a budget", () => {
       change: { action: "reset", cutoff: null },
       at: "2026-05-04T10:00:00",
     };
-    writeToDatabase(agent.database, write);
+    writeToDatabase(agent.database, [write]);
     agent.exec("UPDATE autonomy_budget SET budget_spent = budget_spent + 3");
-    writeToDatabase(agent.database, write);
+    writeToDatabase(agent.database, [write]);
     expect(agent.query("SELECT budget_spent FROM autonomy_budget")).toEqual([{ budget_spent: 3 }]);
   });
 });

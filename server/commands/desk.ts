@@ -1,4 +1,4 @@
-import type { BreakerBody, BudgetBody, DecisionBody, Plan } from "@/lib/commands";
+import type { BudgetBody, DecisionBody, Plan } from "@/lib/commands";
 import { Refusal } from "@/lib/refusal";
 import { alertWatch } from "@/server/alerts/watch";
 import { carrier, type Carry } from "@/server/delivery/carry";
@@ -9,15 +9,17 @@ import type { Webhooks } from "@/server/delivery/webhook";
 import type { Engine } from "@/server/engine/engine";
 import { causeOf } from "@/server/failure";
 import type { Entry } from "@/server/journal/entry";
-import { isOpen } from "@/server/journal/outbox";
+import { isOpen, isResendable, type Tracked } from "@/server/journal/outbox";
 import { attention } from "@/server/queries/attention";
-import { confirmedByHosts, leaseKeeper, setBreaker } from "./breaker";
+import { type Breaker, openBreaker } from "./breaker/breaker";
+import { unrecordedPauses } from "./breaker/unrecorded";
 import { changeBudget } from "./budget";
-import { planFor, type Wording } from "./compose";
+import type { Wording } from "./compose";
 import { matterOf } from "./matter";
+import { followNumbering } from "./numbering";
 import { existing, type Office } from "./office";
+import { planFor } from "./plan";
 import { resolveFlag, verifyClaim } from "./review";
-import { turnsTaken } from "./turns";
 import { giveVerdict, settledMatters } from "./verdict";
 
 const ROUND_MS = 500;
@@ -31,11 +33,13 @@ type Decidable = "approvals" | "rounds";
 export interface Desk {
   plan: (kind: Decidable, id: string, wording: Omit<Wording, "verdictId">) => Plan;
   decide: (actor: string, kind: Decidable, id: string, body: DecisionBody) => Receipt;
-  setBreaker: (actor: string, body: BreakerBody) => Receipt;
+  setBreaker: Breaker["set"];
+  breakerState: Breaker["state"];
   changeBudget: (actor: string, id: string, body: BudgetBody) => Receipt;
   resolveFlag: (actor: string, id: string, note: string) => Receipt;
   verifyClaim: (actor: string, id: string, note: string) => Receipt;
   giveUp: (actor: string, deliveryId: string, note: string) => Receipt;
+  sendAgain: (actor: string, deliveryId: string) => Receipt;
   /** Resolves once the deliveries under way are on record. It starts no more. */
   finish: () => Promise<void>;
   stop: () => void;
@@ -50,11 +54,21 @@ export function openDesk(
 ): Desk {
   const { journal, settings, signer } = engine;
   const { reader } = engine.views.full;
-  const office: Office = { journal, settings, reader, lastVerdictTurn: turnsTaken(journal) };
+  const office: Office = {
+    ...{ journal, settings, reader, pauses: engine.pauses, catchUpLater: engine.catchUpLater },
+    numbering: followNumbering(journal),
+    isIndexed: () => engine.mesh().ready && engine.mesh().stalled === null,
+  };
   const carry = carrier({ journal, signer, scribe, webhooks, peers: settings.peers ?? [], toHost });
-  const courier = startCourier(journal, carry, ttlOf(settings), () => void engine.catchUp());
+  const unrecorded = unrecordedPauses(journal, carry);
+  const courier = startCourier(
+    journal,
+    unrecorded.carry,
+    ttlOf(settings),
+    () => void engine.catchUp(),
+  );
   const settled = settledMatters(journal, courier.outbox);
-  const liftLeases = leaseKeeper(journal);
+  const breaker = openBreaker(office, signer, courier, unrecorded);
   const watchForAlerts = alertWatch(journal, webhooks.targets);
   let minding: Promise<void> | null = null;
 
@@ -62,7 +76,7 @@ export function openDesk(
     journal.sync();
     const items = engine.mesh().ready ? attention(reader, Date.now()) : null;
     await Promise.all([
-      settings.readOnly || liftLeases(Date.now()),
+      settings.readOnly || breaker.keepUp(),
       items && watchForAlerts(items, Date.now()),
     ]);
   }
@@ -74,12 +88,20 @@ export function openDesk(
     void courier.dispatch(({ delivery }) => !settings.readOnly || delivery.type === "webhook");
   }
 
+  async function deliver(isPicked: (tracked: Tracked) => boolean): Receipt {
+    await courier.dispatch(isPicked);
+    await engine.catchUp();
+    const stuck = courier.open().find(isPicked);
+    return { failure: stuck ? (stuck.note ?? "An earlier delivery comes first") : null };
+  }
+
   async function carriedOut(recording: Promise<Entry>): Receipt {
     const { seq } = await recording;
-    await courier.deliver(seq);
-    await engine.catchUp();
-    const stuck = courier.open().find(({ orderedBy }) => orderedBy.seq === seq);
-    return { failure: stuck ? (stuck.note ?? "An earlier delivery comes first") : null };
+    return deliver(({ orderedBy }) => orderedBy.seq === seq);
+  }
+
+  function deliveryOf(id: string): Tracked | undefined {
+    return courier.outbox.get(existing(office, "deliveries", id).key);
   }
 
   const budgetIsPending = (agent: string): boolean =>
@@ -100,22 +122,31 @@ export function openDesk(
       }),
     decide: async (actor, kind, id, body) =>
       carriedOut(giveVerdict(office, settled, actor, matterOf(office, kind, id), body)),
-    async setBreaker(actor, body) {
-      const receipt = await carriedOut(setBreaker(office, actor, body));
-      if (settings.bus && receipt.failure === null) await confirmedByHosts(office, body);
-      return receipt;
-    },
+    setBreaker: breaker.set,
+    breakerState: breaker.state,
     changeBudget: async (actor, id, body) =>
       carriedOut(changeBudget(office, actor, id, body, budgetIsPending)),
     resolveFlag: async (actor, id, note) => carriedOut(resolveFlag(office, actor, id, note)),
     verifyClaim: async (actor, id, note) => carriedOut(verifyClaim(office, actor, id, note)),
     async giveUp(actor, id, reason) {
-      const tracked = courier.outbox.get(existing(office, "deliveries", id).key);
-      if (!tracked || !isOpen(tracked))
-        throw new Refusal(409, "That delivery is no longer being tried.");
-      return carriedOut(
-        journal.append(actor, { action: "delivery.dropped", delivery: tracked.id, reason }),
-      );
+      // A try that is under way may yet succeed.
+      await courier.dispatch((tracked) => tracked.id === deliveryOf(id)?.id);
+      const dropping = journal.append(actor, () => {
+        const tracked = deliveryOf(id);
+        if (!tracked || !isOpen(tracked))
+          throw new Refusal(409, "That delivery is no longer being tried.");
+        return { action: "delivery.dropped", delivery: tracked.id, reason };
+      });
+      return carriedOut(dropping);
+    },
+    async sendAgain(actor, id) {
+      const { event } = await journal.append(actor, () => {
+        const tracked = deliveryOf(id);
+        if (!tracked || !isResendable(tracked, courier.outbox))
+          throw new Refusal(409, "That delivery cannot be sent again. Give its command anew.");
+        return { action: "delivery.retried", delivery: tracked.id };
+      });
+      return deliver((tracked) => tracked.id === event.delivery);
     },
     finish() {
       clearInterval(rounds);

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Approval, Round } from "@/lib/model/approval";
 import { isAgentName } from "@/lib/names";
 import { isLocal } from "@/lib/place";
+import { cutTo, LONGEST } from "@/lib/text/cut";
 import { hasContent } from "@/server/delivery/letter";
 import { select } from "@/server/index/select";
 import { existing, type Office } from "./office";
@@ -43,6 +44,7 @@ export function matterOf(office: Office, kind: "approvals" | "rounds", id: strin
   const parties = [waiter ?? agent ?? []].flat();
   return {
     ...approval,
+    subject: cutTo(approval.subject, LONGEST.heading),
     about: id,
     round: null,
     parties,
@@ -55,6 +57,7 @@ function ofRound(round: Round): Matter {
   const parties = [round.agent ?? "", ...round.votes.map(({ agent }) => agent), ...round.awaiting];
   return {
     ...round,
+    subject: cutTo(round.subject, LONGEST.heading),
     about: round.id,
     round,
     parties: parties.filter((name) => name !== "" && isAgentName(name)),

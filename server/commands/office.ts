@@ -2,18 +2,22 @@ import { DateTime } from "luxon";
 import { entryOf } from "@/lib/catalogue";
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { Refusal } from "@/lib/refusal";
+import type { Engine } from "@/server/engine/engine";
 import type { Settings } from "@/server/engine/settings";
 import { select } from "@/server/index/select";
 import type { Journal } from "@/server/journal/journal";
 import type { Reader } from "@/server/queries/reader";
+import type { Numbering } from "./numbering";
 
-/** What a command works with. A command only records: delivery comes afterwards, from the journal. */
-export interface Office {
+/** What a command works with. Except for a pause, it only records, and delivery comes afterwards. */
+export interface Office extends Pick<Engine, "pauses" | "catchUpLater"> {
   /** Of the full audience. */
   reader: Reader;
   journal: Journal;
   settings: Settings;
-  lastVerdictTurn: (session: string) => number;
+  numbering: Numbering;
+  /** Every source has been read, and the index is being kept up to date. */
+  isIndexed: () => boolean;
 }
 
 export function existing<K extends Kind>(

@@ -137,6 +137,7 @@ test("a denial needs a reason, and a reply carries words but no verdict", async 
   expect(lettersTo(agent)["from-human-001.json"].payload).toEqual({
     subject: "Reply: Move mooring 1",
     text: "How far?",
+    decided_by: "ana",
     request_cid: expect.any(String),
   });
   expect(now().status).toBe("answered");
@@ -183,6 +184,82 @@ test("a locked database is named, and the row arrives once it is free", async ()
     .poll(() => now().outcome.progress)
     .toMatchObject({ deliveredAt: expect.any(String), error: null });
   expect([Object.keys(lettersTo(agent)).length, rowsFromHuman(agent).length]).toEqual([1, 1]);
+});
+
+test("a verdict that is given up leaves its request open, to be decided again", async () => {
+  const { agent, mesh, desk, decide, now } = await setUp();
+  const holder = openSqlite(agent.database).exec("BEGIN IMMEDIATE");
+  await decide({ verdict: "approve" });
+  await expect.poll(() => mesh.total("messages", "from=human")).toBe(1);
+  const [{ id }] = mesh.all("deliveries");
+  await desk.giveUp("ana", id, "It is stuck");
+  holder.close();
+  expect(now()).toMatchObject({
+    status: "pending",
+    caveats: [expect.stringContaining("Approved by ana before, but that was not delivered")],
+  });
+  await expect(desk.sendAgain("ana", id)).rejects.toMatchObject({ status: 409 });
+
+  expect(await decide({ verdict: "deny", reason: "Too late" }, "bo")).toEqual({ failure: null });
+  const letters = lettersTo(agent);
+  expect(letters["from-human-002.json"].payload).toMatchObject({
+    replaces_verdict_id: letters["from-human-001.json"].verdict_id,
+  });
+  expect(now()).toMatchObject({ status: "denied", caveats: [] });
+});
+
+test("an override that was given up for one voter can be sent to it again", async () => {
+  const folder = scratchFolder();
+  const [heron, ibis] = [createAgent(folder, "heron"), createAgent(folder, "ibis")];
+  heron.message(SESSION, "from-heron-001.json", { to: "ibis", consensus: { tier: "C3" } });
+  const { all, engine } = await watching(folder);
+  const { desk } = runningOn(engine);
+  const holder = openSqlite(ibis.database).exec("BEGIN IMMEDIATE");
+  const [{ id, cid }] = all("rounds");
+  await desk.decide("ana", "rounds", id, DecisionBody.parse({ verdict: "approve", cid }));
+  await desk.giveUp("ana", all("deliveries", "agent=ibis")[0].id, "It is stuck");
+  holder.close();
+
+  const [dropped] = all("deliveries", "state=dropped");
+  expect([dropped.resendable, all("rounds")[0].status]).toEqual([true, "overridden"]);
+  expect(await desk.sendAgain("bo", dropped.id)).toEqual({ failure: null });
+  expect([heron, ibis].map((agent) => rowsFromHuman(agent).length)).toEqual([1, 1]);
+  expect(all("rounds")[0].outcome.progress).toMatchObject({ givenUp: false, error: null });
+});
+
+test.each([
+  ["approve", "approved"],
+  ["deny", "denied"],
+])("a verdict to %s reads the same while only its file has been read", async (verdict, status) => {
+  const { agent, mesh, decide } = await setUp();
+  const earlier = scratchFolder();
+  await mesh.engine.journal.backup(join(earlier, "journal.db"));
+  await decide({ verdict, reason: "As measured" });
+  const behind = await watching(agent.folder, { dataDir: earlier });
+  expect(behind.total("audit", "action=verdict.given")).toBe(0);
+  expect(behind.all("approvals")).toMatchObject([
+    { status, outcome: { verdict, by: "ana", reason: "As measured" } },
+  ]);
+});
+
+test("a request that is deferred shortly before its deadline returns in time", async () => {
+  const { decide, now } = await setUp((agent) => {
+    ask(agent);
+    agent.exec("UPDATE pending_handoffs SET timeout_at = datetime('now', '+10 minutes')");
+  });
+  await decide({ verdict: "defer" });
+  const minutesLeft = (Date.parse(now().deadline) - Date.parse(now().deferredUntil)) / 60_000;
+  expect(Math.round(minutesLeft)).toBe(5);
+});
+
+test("a verdict repeats only the start of a huge subject", async () => {
+  const { agent, decide } = await setUp((each) => {
+    const row = { session_name: SESSION, filename: "from-heron-001.json", from_agent: "heron" };
+    const asked = { to_agent: "human", message_type: "request", subject: "tide ".repeat(1e6) };
+    each.insert("transport_messages", { ...row, ...asked });
+  });
+  await decide({ verdict: "approve" });
+  expect(JSON.stringify(lettersTo(agent)).length).toBeLessThan(2000);
 });
 
 test("a full disk under the journal refuses the verdict whole, and it can be given again", async () => {

@@ -13,8 +13,8 @@ import type { Office } from "./office";
 
 type Given = Entry<EventOf<"verdict.given">>;
 
-/** The verdict that has settled a matter, straight from the journal, which the index only follows. */
-export type Settled = (matter: Matter) => Given | undefined;
+/** The last verdict on a matter, straight from the journal, which the index only follows. */
+export type Settled = (matter: Matter) => (Given & { lapsed: boolean }) | undefined;
 
 export function settledMatters(journal: Journal, outbox: Outbox): Settled {
   const settled = new Map<string, Given>();
@@ -25,7 +25,7 @@ export function settledMatters(journal: Journal, outbox: Outbox): Settled {
   });
   return ({ about, session, cid, round }) => {
     const given = settled.get(`${session}\n${cid}`) ?? (round ? settled.get(about) : undefined);
-    return given && hasLapsed(given, outbox) ? undefined : given;
+    return given && { ...given, lapsed: hasLapsed(given, outbox) };
   };
 }
 
@@ -40,7 +40,8 @@ export function giveVerdict(
   const { about, cid, session, subject, agent, through, wording, repeats: covers } = matter;
 
   return office.journal.append(actor, () => {
-    assertUndecided(matter, settled(matter));
+    const earlier = settled(matter);
+    assertUndecided(matter, earlier?.lapsed ? undefined : earlier);
     if (body.cid !== cid || !isAsIndexed(office, matter)) {
       throw new Refusal(409, "The request has changed since you read it. Read it again.", { cid });
     }
@@ -56,7 +57,8 @@ export function giveVerdict(
       throw new Refusal(400, "That time has passed.");
 
     const verdictId = randomUUID();
-    const deliveries = lettersFor(office, matter, { verdictId, actor, verdict, reason });
+    const replaces = earlier?.event.verdictId;
+    const deliveries = lettersFor(office, matter, { verdictId, actor, verdict, reason, replaces });
     const obstacle = obstacleTo(matter, verdict, deliveries);
     if (obstacle !== null) throw new Refusal(422, obstacle);
     const filenames = matter.round ? [] : matter.filenames;

@@ -42,7 +42,7 @@ export function carrier({ journal, signer, scribe, webhooks, peers, toHost }: Wa
     if (delivery.type === "letter" && isPeer(place)) {
       const peer = peers.find(({ url }) => url === place);
       if (!peer) throw new Error("This peer is no longer in the settings");
-      return postToPeer(peer, delivery.agent, sign(delivery.message));
+      return postToPeer(peer, { ...delivery, message: sign(delivery.message) });
     }
     if (hostOf(place) !== null) {
       if (!toHost) throw new Error("It is for a collector, which takes --nats");

@@ -5,7 +5,7 @@ import type { Journal } from "@/server/journal/journal";
 import { recordUnless } from "@/server/journal/moot";
 import { isOpen, type Outbox, track, type Tracked } from "@/server/journal/outbox";
 import type { Carry } from "./carry";
-import { laneOf, placeOf } from "./lanes";
+import { isBreakers, laneOf, placeOf } from "./lanes";
 import { expiryOf, isStale } from "./staleness";
 
 const FIRST_RETRY_MS = 500;
@@ -22,8 +22,6 @@ export interface Courier {
   open: () => Tracked[];
   /** Tries those that are due and picked, and resolves once those tries are over. */
   dispatch: (picked: (tracked: Tracked) => boolean) => Promise<void>;
-  /** Resolves once what an entry ordered has been tried. */
-  deliver: (seq: number) => Promise<void>;
   /** Starts no further try, and resolves once those under way are on record. */
   finish: () => Promise<void>;
   stop: () => void;
@@ -90,7 +88,7 @@ export function startCourier(
   }
 
   function whyDrop(tracked: Tracked, isLast: boolean): string | null {
-    if (tracked.delivery.type === "pause" && !isLast) return "a later command replaced it";
+    if (isBreakers(tracked.delivery) && !isLast) return "a later command replaced it";
     const expiry = expiryOf(tracked, ttlMs);
     return expiry && expiry.at <= Date.now() ? expiry.reason : null;
   }
@@ -128,7 +126,6 @@ export function startCourier(
     outbox,
     open: () => [...lanes.values()].flatMap((queue) => [...queue.values()]),
     dispatch: runAll,
-    deliver: (seq) => runAll(({ orderedBy }) => orderedBy.seq === seq),
     async finish() {
       if (phase === "running") phase = "finishing";
       await Promise.all(busy.values());

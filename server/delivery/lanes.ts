@@ -1,4 +1,4 @@
-import { hostOf } from "@/lib/place";
+import { hostOf, isLocal } from "@/lib/place";
 import type { Delivery } from "@/server/journal/delivery";
 
 /** The folder, database or webhook that a delivery goes to. */
@@ -15,14 +15,24 @@ export function placeOf(delivery: Delivery): string {
   }
 }
 
+/** Whether it pauses or resumes. Only the last of those for one place still matters. */
+export function isBreakers(delivery: Delivery): boolean {
+  return (
+    delivery.type === "pause" || (delivery.type === "write" && delivery.write.type === "sleep")
+  );
+}
+
 /** Deliveries in one lane go one at a time, in order. Lanes do not wait for one another. */
 export function laneOf(id: string, delivery: Delivery): string {
   const place = placeOf(delivery);
   switch (delivery.type) {
     case "letter":
-      return `letter ${place} ${delivery.message.session_id}`;
+      // Files on this machine are written in order anyway, and their rows can share a transaction.
+      return isLocal(place) ? id : `letter ${place} ${delivery.message.session_id}`;
     case "write":
-      return delivery.write.type === "budget" ? `budget ${place}` : id;
+      return ["budget", "sleep"].includes(delivery.write.type)
+        ? `${delivery.write.type} ${place}`
+        : id;
     case "pause":
       return `pause ${hostOf(place) ?? ""} ${delivery.agent ?? ""}`;
     case "webhook":

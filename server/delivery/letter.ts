@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { HUMAN } from "@/lib/names";
 import { causeOf } from "@/server/failure";
@@ -6,11 +6,13 @@ import type { Letter } from "@/server/journal/delivery";
 import { checkSignature } from "@/server/journal/signature";
 import { contentIds } from "@/server/sources/files/content-id";
 import { type JsonFile, readJsonFile } from "@/server/sources/files/json-file";
+import { SESSIONS } from "@/server/sources/files/read-file";
 import { stampOf } from "@/server/sources/stamp";
 import { partiesIn } from "@/server/sources/values/envelope";
 import { fieldsOf } from "@/server/sources/values/fields";
 import type { Scribe } from "./database-write";
 import { createWhole, insideFolder, putSignal } from "./safe-files";
+import { FILENAME_TAKEN } from "./write-statements";
 
 export function letterName(number: number): string {
   return `from-human-${String(number).padStart(3, "0")}.json`;
@@ -30,6 +32,8 @@ export interface Pen {
   sign: (message: Letter["message"]) => Letter["message"];
 }
 
+type Row = Record<string, string | number | null>;
+
 interface Written {
   filename: string;
   text: string;
@@ -41,18 +45,34 @@ interface Written {
  * looks whether it was already taken, so a delivery that was cut short anywhere can start over.
  */
 export async function deliverLetter(letter: Letter, pen: Pen, scribe: Scribe): Promise<string> {
-  const steps = ["transport", "sessions", letter.message.session_id];
-  const written = await during("Writing the file", () =>
-    insideFolder(letter.folder, steps, (folder) => writeOnce(folder, letter, pen)),
-  );
-  const { database } = letter;
-  const row = database
-    ? await during(`Adding its row to ${basename(database)}`, () =>
-        scribe(database, { type: "message", values: rowOf(letter, written) }),
-      )
-    : "had no database to add a row to";
-  await during("Waking the agent", () => putSignal(letter.runDir, wakeName(letter.agent), ""));
-  return `wrote ${written.filename}, ${row}, and woke ${letter.agent}`;
+  const { database, agent } = letter;
+  const inSession = <T>(work: (folder: string) => T): Promise<T> =>
+    during("Writing the file", () =>
+      insideFolder(letter.folder, [...SESSIONS.split("/"), letter.message.session_id], work),
+    );
+
+  for (let { number } = letter; ;) {
+    const written = await inSession((folder) => writeOnce(folder, { ...letter, number }, pen));
+    const row = database
+      ? await during(`Adding its row to ${basename(database)}`, () =>
+          addRow(scribe, database, rowOf(letter, written)),
+        )
+      : "had no database to add a row to";
+    if (row !== FILENAME_TAKEN) {
+      await during("Waking the agent", () => putSignal(letter.runDir, wakeName(agent), ""));
+      return `wrote ${written.filename}, ${row}, and touched the wake file of ${agent}`;
+    }
+    // A row with no file has this name, so the message takes the next one.
+    await inSession((folder) => rmSync(join(folder, written.filename)));
+    number = letterNumber(written.filename) + 1;
+  }
+}
+
+function addRow(scribe: Scribe, database: string, values: Row): Promise<string> {
+  return scribe(database, { type: "message", values }).catch((error: unknown) => {
+    if (causeOf(error) !== FILENAME_TAKEN) throw error;
+    return FILENAME_TAKEN;
+  });
 }
 
 async function during<T>(step: string, work: () => T | Promise<T>): Promise<T> {
@@ -63,7 +83,8 @@ async function during<T>(step: string, work: () => T | Promise<T>): Promise<T> {
   }
 }
 
-function writeOnce(folder: string, { message, number }: Letter, pen: Pen): Written {
+function writeOnce(folder: string, letter: Letter, pen: Pen): Written {
+  const { message, number } = letter;
   const draft = join(folder, `.compositor-${message.verdict_id}.tmp`);
   let turn = message.turn;
   for (const filename of readdirSync(folder).filter((name) => letterNumber(name) >= number)) {
@@ -80,8 +101,12 @@ function writeOnce(folder: string, { message, number }: Letter, pen: Pen): Writt
 
   const signed = pen.sign({ ...message, turn });
   const text = `${JSON.stringify(signed, null, 2)}\n`;
+  const sessions = readdirSync(join(letter.folder, SESSIONS));
   for (let next = number; ; next++) {
     const filename = letterName(next);
+    // meshd and agentd take a filename that any session has used for a duplicate.
+    if (sessions.some((each) => existsSync(join(letter.folder, SESSIONS, each, filename))))
+      continue;
     if (createWhole(join(folder, filename), draft, text))
       return { filename, text, turn: signed.turn };
   }
@@ -101,10 +126,7 @@ function readIfSound(path: string): JsonFile | null {
   }
 }
 
-function rowOf(
-  { message, agent }: Letter,
-  { filename, text, turn }: Written,
-): Record<string, string | number | null> {
+function rowOf({ message, agent }: Letter, { filename, text, turn }: Written): Row {
   const fields = fieldsOf(message, "utc");
   const recipients = partiesIn(fields, "to");
   return {
@@ -118,7 +140,7 @@ function rowOf(
     subject: message.subject,
     claims_count: 0,
     urgency: "normal",
-    ack_required: 0,
+    ack_required: 1,
     processed: 0,
     thread_id: message.thread_id,
     parent_thread_id: fields.text("parent_thread_id"),

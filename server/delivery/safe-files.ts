@@ -93,7 +93,7 @@ export function putSignal(runDir: string, name: string, text: string): void {
   } catch (error) {
     // Another user's file cannot be replaced, and a full disk takes no text. Existing is what counts.
     if (existsSync(file)) return;
-    if (codeOf(error) !== "ENOSPC") throw error;
+    if (!["ENOSPC", "EDQUOT", "EFBIG"].includes(codeOf(error))) throw error;
     closeSync(openSync(file, "wx"));
   } finally {
     rmSync(draft, { force: true });

@@ -1,12 +1,18 @@
-import { text } from "node:stream/consumers";
 import { causeOf } from "@/server/failure";
-import { DatabaseWrite } from "@/server/journal/delivery";
-import { writeToDatabase } from "./database-write";
+import type { WriteResult } from "./database-write";
+import type { WriteRequest } from "./scribe-process";
+import { writeQueue } from "./write-queue";
 
-try {
-  const write = DatabaseWrite.parse(JSON.parse(await text(process.stdin)));
-  process.stdout.write(writeToDatabase(process.argv[2] ?? "", write));
-} catch (error) {
-  process.stdout.write(causeOf(error));
-  process.exitCode = 1;
-}
+const writeSoon = writeQueue();
+
+// Ctrl+C reaches the whole process group. This process ends when its parent has finished with it.
+process.on("SIGINT", () => undefined);
+
+process.on("message", ({ id, database, write }: WriteRequest) => {
+  const answer = (result: WriteResult): unknown =>
+    process.connected && process.send?.([id, result]);
+  writeSoon(database, write).then(
+    (outcome) => answer({ outcome }),
+    (error: unknown) => answer({ error: causeOf(error) }),
+  );
+});

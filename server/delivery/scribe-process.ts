@@ -1,21 +1,57 @@
-import { execFile } from "node:child_process";
-import { fileURLToPath } from "node:url";
-import type { Scribe } from "./database-write";
+import { type ChildProcess, fork } from "node:child_process";
+import type { DatabaseWrite } from "@/server/journal/delivery";
+import type { Scribe, WriteResult } from "./database-write";
 
 const TIMEOUT_MS = 30_000;
+/** The process ends after this long with nothing to write. */
+const IDLE_MS = 60_000;
+
+export interface WriteRequest {
+  id: number;
+  database: string;
+  write: DatabaseWrite;
+}
 
 /**
  * Writes from a process of its own. A process that closes any descriptor of a file loses all its
  * locks on it, and this one copies agents' databases: a write from here could lose its lock midway.
  */
 export function scribeProcess(script: URL): Scribe {
-  return (database, write) =>
-    new Promise((resolve, reject) => {
-      const args = [fileURLToPath(script), database];
-      const child = execFile(process.execPath, args, { timeout: TIMEOUT_MS }, (error, said) => {
-        if (error) reject(new Error(said || "the writing process failed"));
-        else resolve(said);
-      });
-      child.stdin?.on("error", () => undefined).end(JSON.stringify(write));
+  const waiting = new Map<number, (result: WriteResult) => void>();
+  let child: ChildProcess | null = null;
+  let idle: NodeJS.Timeout | undefined;
+  let lastId = 0;
+
+  function end(ended: ChildProcess): void {
+    if (child !== ended) return;
+    child = null;
+    ended.kill("SIGKILL");
+    for (const settle of waiting.values()) settle({ error: "the writing process failed" });
+  }
+
+  function start(): ChildProcess {
+    const started = fork(script, { execArgv: [], stdio: ["ignore", "ignore", "inherit", "ipc"] });
+    started.on("message", ([id, result]: [number, WriteResult]) => waiting.get(id)?.(result));
+    started.on("error", () => end(started)).on("exit", () => end(started));
+    // The timeout of each write keeps this process alive for as long as it has to wait.
+    started.unref();
+    started.channel?.unref();
+    return started;
+  }
+
+  return async (database, write) => {
+    clearTimeout(idle);
+    const writer = (child ??= start());
+    const request: WriteRequest = { id: ++lastId, database, write };
+    const timeout = setTimeout(end, TIMEOUT_MS, writer);
+    const result = await new Promise<WriteResult>((settle) => {
+      waiting.set(request.id, settle);
+      writer.send(request);
     });
+    clearTimeout(timeout);
+    waiting.delete(request.id);
+    if (waiting.size === 0) idle = setTimeout(end, IDLE_MS, writer).unref();
+    if ("error" in result) throw new Error(result.error);
+    return result.outcome;
+  };
 }

@@ -2,7 +2,7 @@ import { DAY, MINUTE, spanInWords } from "@/lib/moment";
 import { hostOf, isPeer } from "@/lib/place";
 import type { Settings } from "@/server/engine/settings";
 import type { Tracked } from "@/server/journal/outbox";
-import { placeOf } from "./lanes";
+import { isBreakers, placeOf } from "./lanes";
 
 export const DEFAULT_TTL_MINUTES = 60;
 
@@ -22,13 +22,13 @@ export function isStale(error: unknown): error is Stale {
  * stop, or start again, and only a later use of the breaker replaces them.
  */
 export function expiryOf(
-  { delivery, orderedBy }: Tracked,
+  { delivery, sentAt }: Tracked,
   ttlMs: number,
 ): { at: number; reason: string } | null {
-  const ordered = Date.parse(orderedBy.at);
+  const ordered = Date.parse(sentAt);
   if (delivery.type === "webhook") return { at: ordered + DAY, reason: "it is over a day old" };
   const place = placeOf(delivery);
-  if (delivery.type === "pause" || (hostOf(place) === null && !isPeer(place))) return null;
+  if (isBreakers(delivery) || (hostOf(place) === null && !isPeer(place))) return null;
   return {
     at: ordered + ttlMs,
     reason: `it expired, unconfirmed after ${spanInWords(ttlMs)}`,

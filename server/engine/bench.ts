@@ -2,9 +2,9 @@ import { join } from "node:path";
 import { queryRunner, type Runner } from "@/server/console/runner";
 import { openSavedQueries, type SavedQueries } from "@/server/console/saved";
 import { type Inspector, inspectorAt } from "@/server/diagnostics/inspector";
+import { indexFileIn } from "@/server/index/file";
 import { openReviews, type Reviews } from "@/server/lineage/reviews";
 import type { Engine } from "./engine";
-import { indexFileIn } from "./ingest";
 
 /** What researchers work with. */
 export interface Bench {

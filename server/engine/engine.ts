@@ -1,23 +1,32 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Pause } from "@/lib/model/approval";
 import type { Summary } from "@/lib/summary";
 import type { Audience } from "@/lib/tier";
 import { version } from "@/package.json";
 import { coalesce } from "@/server/coalesce";
 import { openRecorder, type Recorder } from "@/server/history/recorder";
+import { select } from "@/server/index/select";
 import { journalFileIn } from "@/server/journal/file";
 import { type Journal, openJournal } from "@/server/journal/journal";
 import { type Signer, signerOf } from "@/server/journal/signature";
 import { type Channel, openChannel } from "@/server/live/channel";
+import { pausesOnDisk } from "@/server/queries/pauses-on-disk";
 import type { Reader } from "@/server/queries/reader";
 import { startIndexing } from "./indexing";
 import type { IngestNews, StartIngest } from "./ingest";
+import { type Ask, type QueryName, runQuery } from "./queries";
+import type { QueryThreads } from "./query-threads";
 import type { Settings } from "./settings";
 
 const TICK_MS = 5000;
 const SOON_MS = 1000;
+const READ_WAIT_MS = 500;
 
 /** What one audience can ask of the engine. */
 export interface View {
+  /** For quick lookups. Whatever can be slow goes through `ask`. */
   reader: Reader;
+  ask: Ask;
   channel: Channel;
 }
 
@@ -34,16 +43,25 @@ export interface Engine {
   catchUp: () => Promise<void>;
   /** The same in a while, for what nobody waits on. Each catching up judges every agent anew. */
   catchUpSoon: () => void;
+  /** The same for a command that must not wait. Reads then wait in its place, but only briefly. */
+  catchUpLater: () => void;
+  readyToRead: () => Promise<unknown>;
+  /** What is paused now, even while the index is behind or cannot be written. */
+  pauses: () => Pause[];
   stop: () => void;
 }
 
-/** The caller holds the data directory's lock. The engine closes the journal. */
+/**
+ * The caller holds the data directory's lock. The engine closes the journal and the query threads.
+ * Without those threads, queries run on this one.
+ */
 export function startEngine(
   settings: Settings,
   startIngest: StartIngest,
   journal = openJournal(journalFileIn(settings.dataDir)),
+  queryThreads: QueryThreads | null = null,
 ): Engine {
-  const { demo, readOnly } = settings;
+  const { demo, readOnly, dataDir } = settings;
   const signer = signerOf(journal);
   const { publicKey } = signer;
   const indexing = startIndexing({ ...settings, publicKey }, startIngest, hear);
@@ -51,10 +69,37 @@ export function startEngine(
   let ready = false;
   let stalled: string | null = null;
   const mesh = (): Summary["mesh"] => ({ demo, ready, version, readOnly, stalled });
-  const viewFor = (audience: Audience): View => {
+  let commandsAhead = 0;
+  let readable: Promise<unknown> = Promise.resolve();
+
+  function pauses(reader = indexing.readers.full): Pause[] {
+    const isBehind = commandsAhead > 0 || !following();
+    return isBehind && reader.seesAll && !settings.bus
+      ? pausesOnDisk(reader, settings.runDir)
+      : select(reader, "pauses", "ORDER BY agent");
+  }
+
+  async function run(audience: Audience, name: QueryName, args: unknown[]): Promise<unknown> {
+    const databases = { reader: indexing.readers[audience], journal: journal.sql };
+    if (!queryThreads) return runQuery(databases, name, args);
+    const task = { dataDir, generation: indexing.generation(), audience, name, args };
+    return queryThreads.run(task).catch((error: unknown) => {
+      indexing.refuseIfDamaged(error);
+      throw error;
+    });
+  }
+
+  function viewFor(audience: Audience): View {
     const reader = indexing.readers[audience];
-    return { reader, channel: openChannel(reader, mesh) };
-  };
+    // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- the name decides it
+    const ask = ((name, ...args) => run(audience, name, args)) as Ask;
+    return {
+      reader,
+      ask,
+      channel: openChannel(reader, () => ({ mesh: mesh(), pauses: pauses(reader) })),
+    };
+  }
+
   const views = { full: viewFor("full"), open: viewFor("open") };
   const channels = Object.values(views).map(({ channel }) => channel);
   const history = openRecorder(journal.sql, views.full.reader, settings.historyDays);
@@ -80,20 +125,30 @@ export function startEngine(
     if (ready) markReady();
   }
 
+  const catchUp = coalesce(indexing.catchUp);
   const inAWhile = coalesce(indexing.catchUp, SOON_MS);
   return {
     settings,
     journal,
     signer,
     history,
-    catchUp: coalesce(indexing.catchUp),
+    catchUp,
     catchUpSoon: () => void inAWhile(),
+    catchUpLater() {
+      commandsAhead++;
+      const caughtUp = catchUp().finally(() => commandsAhead--);
+      readable = Promise.race([caughtUp, sleep(READ_WAIT_MS, null, { ref: false })]);
+      for (const channel of channels) channel.tick();
+    },
+    readyToRead: () => readable,
+    pauses: () => pauses(),
     views,
     mesh,
     ready: new Promise((resolve) => (markReady = resolve)),
     stop() {
       clearInterval(ticks);
       indexing.stop();
+      queryThreads?.stop();
       if (following()) history.notice();
       history.rest();
       journal.close();

@@ -1,10 +1,9 @@
 import { Refusal } from "@/lib/refusal";
 import type { Audience } from "@/lib/tier";
 import { causeOf } from "@/server/failure";
-import { discardIndex, isDamage, prepareIndex } from "@/server/index/file";
+import { discardIndex, indexFileIn, isDamage, prepareIndex } from "@/server/index/file";
 import { openReader, type Reader } from "@/server/queries/reader";
-import { indexFileIn, type Ingest, type IngestNews, type IngestSettings } from "./ingest";
-import type { StartIngest } from "./ingest";
+import type { Ingest, IngestNews, IngestSettings, StartIngest } from "./ingest";
 
 /** A disk that damages every index gets this long between two tries. */
 const AGAIN_MS = 5000;
@@ -12,6 +11,10 @@ const AGAIN_MS = 5000;
 export interface Indexing extends Ingest {
   /** They stay the same objects when the index is replaced. */
   readers: Record<Audience, Reader>;
+  /** How many times the index has been replaced. */
+  generation: () => number;
+  /** If an error shows that the index is damaged, this has it rebuilt and throws a refusal. */
+  refuseIfDamaged: (error: unknown) => void;
 }
 
 /**
@@ -27,6 +30,7 @@ export function startIndexing(
   const file = indexFileIn(dataDir);
   let rebuilding: NodeJS.Timeout | undefined;
   let restedAt = 0;
+  let generation = 0;
 
   function open(): Indexing["readers"] {
     prepareIndex(file, [build, timezone, aliases, publicKey]);
@@ -51,6 +55,7 @@ export function startIndexing(
     try {
       discardIndex(file);
       const fresh = open();
+      generation++;
       for (const audience of ["full", "open"] as const) {
         readers[audience].close();
         Object.assign(readers[audience], fresh[audience]);
@@ -73,6 +78,8 @@ export function startIndexing(
   let ingest = startIngest(settings, hear);
   return {
     readers,
+    generation: () => generation,
+    refuseIfDamaged: refuse,
     catchUp: () => ingest.catchUp(),
     stop() {
       clearTimeout(rebuilding);

@@ -4,7 +4,8 @@ import { prepareIndex } from "@/server/index/file";
 import { openIndexWriter } from "@/server/index/writer";
 import { openSqlite } from "@/server/sqlite";
 import { scratchFolder } from "@/server/testing/watching";
-import { indexFileIn, startIngest } from "./ingest";
+import { indexFileIn } from "@/server/index/file";
+import { startIngest } from "./ingest";
 import { keepUp } from "./upkeep";
 
 test("sources that fail to start leave the index free for the next try", () => {

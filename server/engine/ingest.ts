@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { causeOf } from "@/server/failure";
-import { isDamage } from "@/server/index/file";
+import { indexFileIn, isDamage } from "@/server/index/file";
 import { openIndexWriter } from "@/server/index/writer";
 import { followFeeds } from "./feeds";
 import type { Settings } from "./settings";
@@ -26,10 +26,6 @@ export interface Ingest {
 }
 
 export type StartIngest = (settings: IngestSettings, tell: (news: IngestNews) => void) => Ingest;
-
-export function indexFileIn(dataDir: string): string {
-  return join(dataDir, "index.db");
-}
 
 /**
  * Runs the sources into the index. This is all the writing that the index ever gets. When that

@@ -23,18 +23,18 @@ describe("exporting a list", () => {
     const expected = all("messages", "session=survey&sort=-turn");
 
     expect(expected).toHaveLength(2000);
-    expect(await exportList(full.reader, "messages", as("json")).json()).toEqual(expected);
-    const lines = (await exportList(full.reader, "messages", as("ndjson")).text())
+    expect(await exportList(pagesOf(full), "messages", as("json")).json()).toEqual(expected);
+    const lines = (await exportList(pagesOf(full), "messages", as("ndjson")).text())
       .trimEnd()
       .split("\n");
     expect(lines.map((line) => JSON.parse(line))).toEqual(expected);
-    const csv = await exportList(open.reader, "records", new URLSearchParams()).text();
+    const csv = await exportList(pagesOf(open), "records", new URLSearchParams()).text();
     expect(csv).toContain("2099.json");
     expect(csv).not.toContain("Confidential");
     expect(
-      await exportList(open.reader, "lessons", new URLSearchParams("format=json")).json(),
+      await exportList(pagesOf(open), "lessons", new URLSearchParams("format=json")).json(),
     ).toEqual([]);
-    expect(() => exportList(full.reader, "lessons", as("csv"))).toThrow('no column "session"');
+    expect(() => exportList(pagesOf(full), "lessons", as("csv"))).toThrow('no column "session"');
   });
 
   test("no cell of a CSV file is a formula, and numbers stay numbers", () => {

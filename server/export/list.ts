@@ -1,24 +1,27 @@
-import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { fieldsOf } from "@/lib/export/fields";
 import { fileNameOf, ROW_FORMATS, type RowFormat } from "@/lib/export/formats";
 import { kindsOf, type ListName } from "@/lib/list/name";
-import { type ListQuery, MAX_LIMIT, parseListQuery } from "@/lib/list/query";
-import { listRecords } from "@/server/queries/list";
-import type { Reader } from "@/server/queries/reader";
+import { type ListQuery, MAX_LIMIT, type Page, parseListQuery } from "@/lib/list/query";
 import { download, formatAmong } from "./download";
 import { encoderFor } from "./encoder";
 
+type ReadPage = (query: ListQuery) => Promise<Page>;
+
 /** Every page of a list. It takes the list's own query string, and `format`. */
-export function exportList(reader: Reader, list: ListName, params: URLSearchParams): Response {
+export function exportList(readPage: ReadPage, list: ListName, params: URLSearchParams): Response {
   const format = formatAmong(ROW_FORMATS, params.get("format") ?? "csv");
   const filters = new URLSearchParams([...params].filter(([name]) => name !== "format"));
   const query = { ...parseListQuery(list, filters), limit: MAX_LIMIT, cursor: null };
-  return download(pagesOf(reader, query, format), ROW_FORMATS[format], fileNameOf([list], format));
+  return download(
+    pagesOf(readPage, query, format),
+    ROW_FORMATS[format],
+    fileNameOf([list], format),
+  );
 }
 
 /** No transaction spans the pages: a slow download must not keep the index's log from shrinking. */
 async function* pagesOf(
-  reader: Reader,
+  readPage: ReadPage,
   query: ListQuery,
   format: RowFormat,
 ): AsyncGenerator<string> {
@@ -33,12 +36,11 @@ async function* pagesOf(
   yield encoder.opening;
   let cursor: string | null = null;
   do {
-    const page = listRecords(reader, { ...query, cursor });
+    const page: Page = await readPage({ ...query, cursor });
     cursor = page.nextCursor;
     yield page.items
       .map((record: Record<string, unknown>) => encoder.row(columns.map((name) => record[name])))
       .join("");
-    await yieldToOthers();
   } while (cursor !== null);
   yield encoder.closing;
 }

@@ -1,10 +1,10 @@
+import type { Watch } from "@/lib/history/model";
 import { parseTime } from "@/lib/list/query";
-import type { Observed } from "@/server/history/recorder";
 import type { Asked } from "./route";
 
 /** Observed history lies outside the index and its tiers, so it is all private. */
-export function observedFor({ caller, engine }: Asked<unknown>): Observed | null {
-  return caller.audience === "full" ? engine.history.observed() : null;
+export function watchesFor({ caller, engine }: Asked<unknown>): Watch[] | null {
+  return caller.audience === "full" ? engine.history.observed().watches : null;
 }
 
 /** The moment that a request names, or the present. */

@@ -53,7 +53,8 @@ export function unguarded<Params = unknown>(
 export function reading<Params = unknown>(
   answer: (asked: Asked<Params>) => unknown,
 ): Handler<Params> {
-  return unguarded<Params>((received) => {
+  return unguarded<Params>(async (received) => {
+    if (received.request.method === "GET") await received.engine.readyToRead();
     const caller = received.gatekeeper.identify(received.header);
     if (!caller) throw new Refusal(401, SIGN_IN);
     const query = new URLSearchParams(received.query);
@@ -77,6 +78,19 @@ export function readingAll<Params = unknown>(
   });
 }
 
+/** The actor and the body of a request that changes something, if its caller may do that. */
+export async function authorised<Body>(
+  { engine, gatekeeper, header, request }: Received<unknown>,
+  role: Role,
+  schema: z.ZodType<Body>,
+): Promise<{ actor: string; body: Body }> {
+  if (engine.settings.readOnly) throw new Refusal(403, "Compositor was started with --read-only.");
+  const actor = gatekeeper.authorise(header, role);
+  const body =
+    request.method === "DELETE" ? schema.parse(undefined) : await bodyOf(request, schema);
+  return { actor, body };
+}
+
 /** A route that changes something. By its answer, queries reflect what it put in the journal. */
 export function acting<Body, Params = { id: string }>(
   role: Role,
@@ -84,15 +98,10 @@ export function acting<Body, Params = { id: string }>(
   act: (asked: Asked<Params> & { actor: string; body: Body }) => unknown,
 ): Handler<Params> {
   return reading<Params>(async (asked) => {
-    const { engine, gatekeeper, limits, header, request } = asked;
-    if (engine.settings.readOnly)
-      throw new Refusal(403, "Compositor was started with --read-only.");
-    const actor = gatekeeper.authorise(header, role);
-    await limits.spend("actions", actor);
-    const body =
-      request.method === "DELETE" ? schema.parse(undefined) : await bodyOf(request, schema);
+    const { actor, body } = await authorised(asked, role, schema);
+    await asked.limits.spend("actions", actor);
     const result = await act({ ...asked, actor, body });
-    await engine.catchUp();
+    await asked.engine.catchUp();
     return result;
   });
 }

@@ -1,4 +1,5 @@
 import { type Aliases, canonicalName } from "@/lib/names";
+import { COORDINATION_SESSION } from "@/lib/sessions";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import type { Fact, Part } from "@/server/sources/batch";
 import { idOf } from "./id";
@@ -26,6 +27,8 @@ export function anchorOf(part: Part, fact: Fact, aliases: Aliases): string {
     case "manifest":
     case "verdict":
       return sessionAnchor(fact.session);
+    case "restart":
+      return sessionAnchor(COORDINATION_SESSION);
     case "overlay":
       return overlayAnchor(fact.overlay.kind, fact.id);
     default:

@@ -1,8 +1,13 @@
 import { createHash, randomBytes } from "node:crypto";
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { codeOf } from "@/server/failure";
 import { openSqlite } from "@/server/sqlite";
 import { SCHEMA } from "./schema";
+
+export function indexFileIn(dataDir: string): string {
+  return join(dataDir, "index.db");
+}
 
 /**
  * Makes sure that there is an index that this release built with these settings. The index holds

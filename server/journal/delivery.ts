@@ -22,6 +22,14 @@ export const DatabaseWrite = z.discriminatedUnion("type", [
     ]),
     at: z.string(),
   }),
+  /** Sets `sleep_mode`, which stops meshd and agentd, where the agent's budget has it. */
+  z.object({
+    type: z.literal("sleep"),
+    agentNames: z.array(z.string()),
+    asleep: z.boolean(),
+    /** What the index said before the write. */
+    wasAwake: z.boolean().optional(),
+  }),
   z.object({
     type: z.literal("flag"),
     sources: z.array(z.string()),
@@ -47,10 +55,12 @@ export const Letter = z.object({
   /** Null for an agent that keeps only files. */
   database: z.string().nullable(),
   runDir: z.string(),
-  /** The NNN of `from-human-NNN.json`. It rises if that name is taken by the time of delivery. */
+  /** The NNN of `from-human-NNN.json`. It rises if any session has that name at delivery. */
   number: z.number(),
   /** The request as it was read, for a host whose files cannot be looked at from here. */
   answers: z.object({ path: z.string(), cid: z.string() }).optional(),
+  /** The type that a peer is told, where that must differ from the message's own. */
+  postedAs: z.string().optional(),
   /** Signed when it is written, since its turn may have to rise too. */
   message: z.looseObject({
     session_id: z.string(),

@@ -49,6 +49,8 @@ export function describeEvent(event: JournalEvent): string {
       return `Could not deliver ${event.delivery}: ${event.error}`;
     case "delivery.dropped":
       return `Gave up delivering ${event.delivery}: ${event.reason}`;
+    case "delivery.retried":
+      return `Sent ${event.delivery} again`;
   }
 }
 

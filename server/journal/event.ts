@@ -52,6 +52,9 @@ export const JournalEvent = z.discriminatedUnion("action", [
     paused: z.boolean(),
     until: text.nullable(),
     reason: text.nullable(),
+    /** A pause takes effect before it is recorded. These name it, and say when that was. */
+    commandId: text.optional(),
+    givenAt: text.optional(),
     deliveries,
   }),
   event("budget.changed", {
@@ -87,6 +90,7 @@ export const JournalEvent = z.discriminatedUnion("action", [
   event("delivery.done", { delivery: text, outcome: text }),
   event("delivery.failed", { delivery: text, error: text }),
   event("delivery.dropped", { delivery: text, reason: text }),
+  event("delivery.retried", { delivery: text }),
 ]);
 export type JournalEvent = z.infer<typeof JournalEvent>;
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "@/lib/refusal";
 import { causeOf, codeOf } from "@/server/failure";
 import { type Sql, sqlOn } from "@/server/sql";
@@ -6,6 +7,11 @@ import { type Entry, entryOf, linksAfter } from "./entry";
 import { JournalEvent } from "./event";
 import { openJournalFile } from "./file";
 import { findReport, isReplaceable, putReport, type Report } from "./reports";
+
+const LOCK_PATIENCE_MS = 5000;
+const LOCK_RETRY_MS = 10;
+/** For the tables beside `entries`, whose writers cannot wait in the background. */
+const BLOCKING_WAIT_MS = 200;
 
 export type Follower = (entry: Entry) => void;
 
@@ -75,16 +81,24 @@ export function openJournal(file: string): Journal {
     }
   }
 
-  function underLock<T>(write: () => T): Promise<T> {
-    return new Promise<T>((resolve) => {
-      resolve(db.transaction(write).immediate());
-      sync();
-    }).catch((error: unknown) => {
-      if (!codeOf(error).startsWith("SQLITE_")) throw error;
-      const status = codeOf(error) === "SQLITE_FULL" ? 507 : 503;
-      const detail = `Nothing was recorded or sent, since ${causeOf(error)}. Try again.`;
-      throw new Refusal(status, detail);
-    });
+  /** Waits for another process's lock without blocking this thread, which a pause may need. */
+  async function underLock<T>(write: () => T): Promise<T> {
+    for (const end = performance.now() + LOCK_PATIENCE_MS; ; await sleep(LOCK_RETRY_MS)) {
+      try {
+        db.pragma("busy_timeout = 0");
+        const result = db.transaction(write).immediate();
+        sync();
+        return result;
+      } catch (error) {
+        if (!codeOf(error).startsWith("SQLITE_")) throw error;
+        if (codeOf(error).startsWith("SQLITE_BUSY") && performance.now() < end) continue;
+        const status = codeOf(error) === "SQLITE_FULL" ? 507 : 503;
+        const detail = `Nothing was recorded or sent, since ${causeOf(error)}. Try again.`;
+        throw Object.assign(new Refusal(status, detail), { cause: error });
+      } finally {
+        if (db.open) db.pragma(`busy_timeout = ${BLOCKING_WAIT_MS}`);
+      }
+    }
   }
 
   return {

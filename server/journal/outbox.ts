@@ -1,6 +1,5 @@
 import type { Delivery } from "./delivery";
 import type { Entry } from "./entry";
-import { SYSTEM } from "./event";
 
 export interface Tracked {
   /** `SEQ.PLACE`: the entry that ordered it, and its place among that entry's deliveries. */
@@ -11,8 +10,8 @@ export interface Tracked {
   /** The outcome, the latest error, or why it was dropped. */
   note: string | null;
   changedAt: string;
-  /** Compositor dropped it as stale, and no operator chose to. */
-  expired?: boolean;
+  /** When it was ordered, or when an operator last sent it again. */
+  sentAt: string;
 }
 
 export type Outbox = Map<string, Tracked>;
@@ -21,13 +20,20 @@ export function isOpen({ state }: Tracked): boolean {
   return state === "waiting" || state === "failing";
 }
 
-/** A verdict that expired before it reached anyone no longer counts, and its request asks anew. */
+/** A verdict that reached nobody, and is no longer being tried, does not count. Its request is open again. */
 export function hasLapsed({ seq, event }: Entry, outbox: Outbox): boolean {
   if (event.action !== "verdict.given" || event.deliveries.length === 0) return false;
-  return event.deliveries.every((_, place) => {
-    const tracked = outbox.get(`${seq}.${place}`);
-    return tracked?.state === "dropped" && tracked.expired;
-  });
+  return event.deliveries.every((_, place) => outbox.get(`${seq}.${place}`)?.state === "dropped");
+}
+
+/**
+ * Whether an operator may send it again as it is. Any other command is given anew, because what it
+ * was decided on may have changed since.
+ */
+export function isResendable({ state, delivery, orderedBy }: Tracked, outbox: Outbox): boolean {
+  if (state !== "dropped") return false;
+  if (delivery.type === "letter") return !hasLapsed(orderedBy, outbox);
+  return delivery.type === "write" && ["flag", "claim"].includes(delivery.write.type);
 }
 
 /** Folds an entry into the outbox, and returns the deliveries that it added or changed. */
@@ -39,10 +45,11 @@ export function track(outbox: Outbox, entry: Entry): Tracked[] {
 
 function changesOf(outbox: Outbox, entry: Entry): Tracked[] {
   const { event, at: changedAt } = entry;
+  const times = { changedAt, sentAt: changedAt };
   if ("deliveries" in event) {
     return event.deliveries.map((delivery, place) => {
       const id = `${entry.seq}.${place}`;
-      return { id, orderedBy: entry, delivery, state: "waiting", note: null, changedAt };
+      return { id, orderedBy: entry, delivery, state: "waiting", note: null, ...times };
     });
   }
   const tracked = "delivery" in event ? outbox.get(event.delivery) : undefined;
@@ -55,15 +62,9 @@ function changesOf(outbox: Outbox, entry: Entry): Tracked[] {
         ? [{ ...tracked, changedAt, state: "failing", note: event.error }]
         : [];
     case "delivery.dropped":
-      return [
-        {
-          ...tracked,
-          changedAt,
-          state: "dropped",
-          note: event.reason,
-          expired: entry.actor === SYSTEM,
-        },
-      ];
+      return [{ ...tracked, changedAt, state: "dropped", note: event.reason }];
+    case "delivery.retried":
+      return [{ ...tracked, ...times, state: "waiting", note: null }];
     default:
       return [];
   }

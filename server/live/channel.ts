@@ -3,10 +3,9 @@ import type { LiveEvent, Snapshot } from "@/lib/events";
 import type { MeshRecord } from "@/lib/model/record";
 import { patchBetween } from "@/lib/patch";
 import { isRefusal } from "@/lib/refusal";
-import type { Summary } from "@/lib/summary";
 import { changesBetween, currentPosition } from "@/server/queries/changes";
 import type { Reader } from "@/server/queries/reader";
-import { summarise } from "@/server/queries/summary";
+import { type OutsideIndex, summarise } from "@/server/queries/summary";
 import { frameOf } from "./frame";
 
 /** Summaries follow changes after this long, or after five times as long as the last one took. */
@@ -33,7 +32,7 @@ export interface Channel {
   close: () => void;
 }
 
-export function openChannel(reader: Reader, mesh: () => Summary["mesh"]): Channel {
+export function openChannel(reader: Reader, outsideIndex: () => OutsideIndex): Channel {
   const listeners = new Set<Listener>();
   const boot = randomBytes(4).toString("hex");
   let changed: MeshRecord[] = [];
@@ -55,7 +54,12 @@ export function openChannel(reader: Reader, mesh: () => Summary["mesh"]): Channe
     const began = performance.now();
     const earlier = current;
     const known = earlier && changed.length <= MOST_CHANGED;
-    const summary = summarise(reader, mesh(), Date.now(), known ? { ...earlier, changed } : null);
+    const summary = summarise(
+      reader,
+      outsideIndex(),
+      Date.now(),
+      known ? { ...earlier, changed } : null,
+    );
     changed = [];
     const patch = earlier && patchBetween(earlier.summary, summary);
     const revision = `${boot}.${++revisions}`;

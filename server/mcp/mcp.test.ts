@@ -3,8 +3,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { Ajv } from "ajv";
 import { expect, onTestFinished, test } from "vitest";
 import { BreakerBody, DecisionBody } from "@/lib/commands";
-import { discardIndex } from "@/server/index/file";
-import { indexFileIn } from "@/server/engine/ingest";
+import { discardIndex, indexFileIn } from "@/server/index/file";
 import { createAgent } from "@/server/testing/agent-folder";
 import { runningOn, serving } from "@/server/testing/serving";
 import { scratchFolder, watching } from "@/server/testing/watching";

@@ -11,12 +11,8 @@ import {
   RequestState,
   Standing,
 } from "@/lib/reporting";
-import { kindNamed } from "@/server/http/names";
 import type { Running } from "@/server/http/running";
-import { lineageOf } from "@/server/lineage/lineage";
-import { recordDetail } from "@/server/queries/record";
 import type { Reporter } from "@/server/reporting/reporter";
-import { search } from "@/server/search/search";
 import { addTool } from "./add-tool";
 
 const INSTRUCTIONS =
@@ -31,7 +27,7 @@ const REPORTS = { destructiveHint: false, openWorldHint: false };
 const waitSeconds = z.number().min(0).max(LONGEST_WAIT_SECONDS).default(45);
 
 function addReading(server: McpServer, { engine, bench }: Running, { audience }: Caller): void {
-  const { reader, channel } = engine.views[audience];
+  const { ask, channel } = engine.views[audience];
 
   addTool(
     server,
@@ -46,9 +42,9 @@ function addReading(server: McpServer, { engine, bench }: Running, { audience }:
       }),
       annotations: READS,
     },
-    ({ query: q, limit }) => {
+    async ({ query: q, limit }) => {
       const params = new URLSearchParams({ q, limit: String(limit) });
-      const { items, total, notes } = search(reader, params, Date.now());
+      const { items, total, notes } = await ask("search", params.toString());
       const hits = items.map(({ record: { kind, id, agent, at }, title, snippet }) => ({
         ...{ kind, id, agent, at },
         title: title.text,
@@ -66,8 +62,8 @@ function addReading(server: McpServer, { engine, bench }: Running, { audience }:
       inputSchema: z.object({ kind: z.string(), id: z.string() }),
       annotations: READS,
     },
-    ({ kind, id }) => {
-      const { links, file, envelope, ...record } = recordDetail(reader, kindNamed(kind), id);
+    async ({ kind, id }) => {
+      const { links, file, envelope, ...record } = await ask("record", kind, id);
       const related = links.map(({ label, total, items }) => ({
         ...{ label, total },
         items: items.map((item) => ({ kind: item.kind, id: item.id, title: titleOf(item) })),
@@ -85,9 +81,9 @@ function addReading(server: McpServer, { engine, bench }: Running, { audience }:
       inputSchema: z.object({ decision: z.string().optional().describe("A decision's key.") }),
       annotations: READS,
     },
-    ({ decision }) => {
+    async ({ decision }) => {
       const params = new URLSearchParams(decision ? { decision } : {});
-      const { nodes, edges } = lineageOf(reader, bench.reviews.list(audience), params);
+      const { nodes, edges } = await ask("lineage", bench.reviews.list(audience), params.toString());
       return {
         nodes: nodes.map(({ id, key, agent, at, text }) => ({ id, key, agent, at, text })),
         edges: edges.map(({ child, parent, basis }) => ({ child, parent, basis })),

@@ -135,6 +135,9 @@ export const Breaker = z.object({
   ...{ paused: boolean, agent: text, until: text, effect: string },
   pauses: z.array(Pause),
   hosts: z.array(Host),
+  unrecorded: text,
+  failing: z.array(z.object({ agent: text, error: string })),
+  leftAsleep: z.array(string),
 }) satisfies z.ZodType<BreakerState>;
 
 export const PlanAnswer = z.object({
@@ -142,6 +145,7 @@ export const PlanAnswer = z.object({
     z.object({ agent: string, file: string, message: Json, database: text, wakeFile: text }),
   ),
   releases: z.array(Gate),
+  warnings: z.array(string),
   obstacle: text,
 }) satisfies z.ZodType<Plan>;
 

@@ -196,6 +196,7 @@ const CONTROL = [
   command("resolution", "Resolve a flag", "flags", commands.NoteBody),
   command("verification", "Verify a claim", "claims", commands.NoteBody),
   command("abandonment", "Give up a delivery", "deliveries", commands.NoteBody),
+  command("retry", "Send a delivery again that was given up", "deliveries", z.object({})),
   operation("GET breaker", "What is paused", answers.Breaker, { role, query: ["agent"] }),
   operation("POST breaker", "Pause or resume", [answers.Breaker, answers.Receipt], {
     role: "operator",

@@ -158,6 +158,89 @@ test.each([
   },
 );
 
+/** Answers in meshd's own shape, in which every value of a row is text. */
+async function failedMeshd(indexed = () => true) {
+  const asText = (turn, session) => {
+    const fields = { session_name: session, processed: undefined };
+    return { ...row(turn, fields), turn: String(turn) };
+  };
+  const rows = [asText(1, "a"), asText(1, "b"), asText(2, "b")];
+  const run = (id) => ({ event_id: id, status: "failed", started_at: `2026-05-04T10:0${id}:00Z` });
+  const status = {
+    ...{ agent_id: "coral", collected_at: new Date().toISOString(), health: "failed" },
+    autonomy_budget: { budget_spent: "3", budget_cutoff: "0", sleep_mode: "0", last_audit: "" },
+    recent_messages: rows.slice(0, 2),
+    unprocessed_messages: rows.slice(1),
+    active_gates: [{ session_name: "b", from_agent: "coral", subject: "Request 1" }],
+    recent_deliberations: [run("1"), run("2")],
+  };
+  const server = await serverOf(({ url }, response) => {
+    if (url === "/api/status") response.end(JSON.stringify(status));
+    else if (url !== "/api/messages/inbound") response.writeHead(404).end();
+    else response.writeHead(201).end(JSON.stringify({ indexed: indexed() }));
+  });
+  const mesh = await watching([], { peers: [{ url: server.url, token: null }] });
+  const { desk } = runningOn(mesh.engine);
+  const approve = ({ id, cid }) =>
+    desk.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+  return { ...server, mesh, approve };
+}
+
+test("meshd's status gives its health, its backlog and its runs, and no gates", async () => {
+  const { mesh } = await failedMeshd();
+  expect(mesh.all("agents")).toMatchObject([
+    {
+      status: "degraded",
+      reason: 'It reports its health as "failed".',
+      runtime: "meshd",
+      backlog: 2,
+    },
+  ]);
+  const totals = [
+    ["runs", "failed=true"],
+    ["messages", "processed=false"],
+    ["messages", "processed=true"],
+    ["gates"],
+    ["skipped"],
+  ].map(([list, query]) => mesh.total(list, query));
+  expect(totals).toEqual([2, 2, 1, 0, 0]);
+});
+
+test("verdicts in different sessions get different turns, since a peer names its files by them", async () => {
+  const { mesh, asked, approve } = await failedMeshd();
+  for (const request of mesh.all("approvals")) await approve(request);
+  const posts = asked.filter(({ path }) => path === "/api/messages/inbound");
+  expect(new Set(posts.map(({ body }) => JSON.parse(body).turn)).size).toBe(3);
+});
+
+test("a verdict for which the peer wrote no row is not delivered until it does", async () => {
+  let indexed = false;
+  const { mesh, approve } = await failedMeshd(() => indexed);
+  expect((await approve(mesh.all("approvals")[0])).failure).toContain("no row");
+  expect(mesh.all("deliveries")).toMatchObject([{ state: "failing" }]);
+  indexed = true;
+  await expect.poll(() => mesh.all("deliveries")).toMatchObject([{ state: "done" }]);
+});
+
+test("agentd is sent a type that it never skips, and its row shows the verdict's progress", async () => {
+  const { mesh, status, asked, announce } = await meshd();
+  Object.assign(status, { entity_type: "agent" });
+  announce();
+  await expect.poll(() => mesh.all("agents")[0].runtime).toBe("agentd");
+  const [{ id, cid }] = mesh.all("approvals");
+  const body = DecisionBody.parse({ verdict: "approve", cid });
+  await runningOn(mesh.engine).desk.decide("ana", "approvals", id, body);
+  const posted = JSON.parse(asked.find(({ path }) => path === "/api/messages/inbound").body);
+  expect([posted.type, JSON.parse(posted.body).message_type]).toEqual(["review", "decision"]);
+
+  const { timestamp, subject } = posted;
+  status.recent_messages = [row(3, { from_agent: "human", timestamp, subject, processed: 1 })];
+  announce();
+  await expect
+    .poll(() => mesh.all("approvals", `id=${id}`)[0].outcome.progress.processed)
+    .toBe("unproven");
+});
+
 test("a peer that was never up is a problem, and one that is no longer given is forgotten", async () => {
   const { url } = await serverOf((_, response) => response.writeHead(500).end());
   const first = await watching([], { peers: [{ url, token: null }] });

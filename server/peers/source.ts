@@ -59,7 +59,7 @@ export function followPeer(peer: PeerAddress, context: SourceContext): RunningSo
     return [...messages, ...passed];
   }
 
-  function take({ agent, present, messages, leftOut, schemaVersion }: Status): void {
+  function take({ agent, present, messages, runs, leftOut, schemaVersion }: Status): void {
     if (agent !== owner) {
       emit(() => ledger.partsOf(peer.url).map((part) => withdrawal(ledger, part)));
       owner = agent;
@@ -70,6 +70,7 @@ export function followPeer(peer: PeerAddress, context: SourceContext): RunningSo
     emit(() => [
       replacement(ledger, status, [...present, ...skipped]),
       amendment(ledger, rows, withEarlierRows(rows, messages)),
+      amendment(ledger, partOf(STATUS, "recent_deliberations"), runs),
       replacement(ledger, partOf("."), [asSource("current", schemaVersion)]),
     ]);
   }

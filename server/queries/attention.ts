@@ -16,7 +16,7 @@ export function attention(reader: Reader, now: number): AttentionItem[] {
 const situationOf = remembered(READ, (reader) => {
   const limit = `LIMIT ${MOST_OF_A_KIND}`;
   return {
-    agents: select(reader, "agents"),
+    agents: select(reader, "agents", "ORDER BY id"),
     waitingGates: select(
       reader,
       "gates",

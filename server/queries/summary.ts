@@ -18,6 +18,9 @@ import { countOf } from "./total";
 
 const SESSIONS_NAMED = 100;
 
+/** The parts of the summary that the index does not have, or may have late. */
+export type OutsideIndex = Pick<Summary, "mesh" | "pauses">;
+
 export interface Earlier {
   summary: Summary;
   /** The records that have changed since, as they were and as they are. */
@@ -27,7 +30,7 @@ export interface Earlier {
 /** The whole summary. Parts of an earlier one that no change could have touched are kept as they are. */
 export function summarise(
   reader: Reader,
-  mesh: Summary["mesh"],
+  { mesh, pauses }: OutsideIndex,
   now: number,
   earlier: Earlier | null,
 ): Summary {
@@ -59,7 +62,7 @@ export function summarise(
       ),
       agents: part("agents", ["agents"], () => select(reader, "agents", "ORDER BY id")),
       pendingApprovals: count(reader, "approvals", "WHERE status = 'pending'"),
-      pauses: select(reader, "pauses", "ORDER BY agent"),
+      pauses,
       links: part("links", ["messages"], () => links(reader, earlier?.summary.links, changed)),
       traffic: part("traffic", ["messages"], () => traffic(reader, at, "", since("traffic"))),
       setl: part("setl", ["messages"], () => setlBands(reader)),

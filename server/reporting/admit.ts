@@ -12,5 +12,5 @@ export async function admitReporter(running: Running, header: HeaderOf): Promise
     throw new Refusal(403, `Only a reporter's key speaks as an agent. ${how}`);
   }
   await limits.spend("reports", agent);
-  return reporterFor(engine, agent);
+  return reporterFor(engine, agent, () => gatekeeper.authorise(header, "reporter"));
 }

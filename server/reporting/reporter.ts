@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { parseListQuery } from "@/lib/list/query";
 import type { Approval } from "@/lib/model/approval";
 import type { Json } from "@/lib/model/base";
-import { HUMAN } from "@/lib/names";
+import { canonicalName, HUMAN } from "@/lib/names";
 import { reportedBy } from "@/lib/place";
 import { Refusal } from "@/lib/refusal";
 import type {
@@ -15,11 +15,11 @@ import type {
   RequestState,
   Standing,
 } from "@/lib/reporting";
+import { COORDINATION_SESSION } from "@/lib/sessions";
 import type { Engine } from "@/server/engine/engine";
 import { causeOf } from "@/server/failure";
 import { select } from "@/server/index/select";
 import { findReport, type Report } from "@/server/journal/reports";
-import { breakerState } from "@/server/queries/breaker";
 import { listRecords } from "@/server/queries/list";
 import { stored } from "@/server/sql";
 
@@ -34,16 +34,17 @@ export interface Reporter {
   awaitVerdict: (id: string, seconds: number, signal: AbortSignal) => Promise<RequestState>;
 }
 
-export function reporterFor(engine: Engine, agent: string): Reporter {
+/** `assertAdmitted` throws once the caller's key no longer holds. */
+export function reporterFor(engine: Engine, agent: string, assertAdmitted: () => void): Reporter {
   const { journal } = engine;
   const { reader } = engine.views.full;
   const slug = agent.replace(/[^\w-]+/g, "-").slice(0, 50);
 
-  /** By its record, which goes under whatever name the mesh knows it by. */
+  /** A pause can name it by its key, or by the name that the mesh knows it by. */
   function standing(): Standing {
     const [source] = select(reader, "sources", "WHERE path = ? AND +type = 'reports'", agent);
-    const [known] = select(reader, "agents", "WHERE id = ?", source?.agent ?? agent);
-    return { paused: known?.paused ?? breakerState(reader, agent).paused };
+    const names = [null, agent, canonicalName(agent, new Map()), source?.agent];
+    return { paused: engine.pauses().some((pause) => names.includes(pause.agent)) };
   }
 
   async function keep(report: Omit<Report, "agent">): Promise<Report> {
@@ -117,7 +118,7 @@ export function reporterFor(engine: Engine, agent: string): Reporter {
         schedule: { cron_interval_min: intervalMinutes },
         transport: { unprocessed: backlog },
       });
-      const place = { session: "local-coordination", filename: `heartbeat-${slug}.json` };
+      const place = { session: COORDINATION_SESSION, filename: `heartbeat-${slug}.json` };
       await keep({ sort: "heartbeat", id: "", ...place, text });
       return standing();
     },
@@ -133,15 +134,19 @@ export function reporterFor(engine: Engine, agent: string): Reporter {
       const request = findReport(journal.sql, { agent, sort: "message", id });
       if (!request?.text.includes(`"request_id":"${id}"`))
         throw new Refusal(404, `You have made no request with the id "${id}".`);
+      assertAdmitted();
       const end = performance.now() + seconds * 1000;
       let approval = approvalOf(request);
       while (!isSettled(approval) && performance.now() < end && !signal.aborted) {
         await sleep(LOOK_AGAIN_MS);
+        assertAdmitted();
         approval = approval
           ? select(reader, "approvals", "WHERE id = ?", approval.id)[0]
           : approvalOf(request);
       }
-      const { verdict = null, reason = null, by = null } = approval?.outcome ?? {};
+      const { verdict = null, by = null } = approval?.outcome ?? {};
+      // The note on a deferral is the operator's own.
+      const reason = verdict === "defer" ? null : (approval?.outcome?.reason ?? null);
       const answer = approval && !signal.aborted ? await fetchAnswer(approval) : null;
       const status = approval?.status ?? "pending";
       return { id, session: request.session, status, verdict, reason, by, answer, ...standing() };

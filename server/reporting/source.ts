@@ -26,7 +26,7 @@ function factsOf(report: Report, publicKey: string): Fact[] {
   const { agent, sort, session, filename } = report;
   const file = { text: report.text, value: stored<Json>(report.text) };
   const fields = fieldsOf(file.value, "utc");
-  if (sort === "heartbeat") return readPresence(fields, agent);
+  if (sort === "heartbeat") return readPresence(fields, agent, { runtime: null });
   if (sort !== "receipt")
     return [
       {

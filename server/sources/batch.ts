@@ -1,5 +1,5 @@
-import type { GivenVerdict } from "@/lib/approvals/situation";
-import type { AgentCard, Schedule } from "@/lib/model/agent";
+import type { BudgetRestart, GivenVerdict } from "@/lib/approvals/situation";
+import type { AgentCard, Runtime, Schedule } from "@/lib/model/agent";
 import type { Json, Moment, Origin, Tier } from "@/lib/model/base";
 import type { Budget } from "@/lib/model/operations";
 import type { MeshRecord } from "@/lib/model/record";
@@ -94,6 +94,10 @@ export interface Report {
   schedule: Schedule | null;
   backlog: number | null;
   schemaVersion: number | null;
+  /** The runtime that writes reports of this shape. Older collectors leave it out. */
+  runtime?: Runtime | null;
+  /** What a peer says is wrong with it, as a sentence. */
+  complaint?: string | null;
   caveats: string[];
 }
 
@@ -123,12 +127,13 @@ export type Statement =
   | { type: "peer"; peer: Peer }
   | { type: "report"; report: Report }
   | { type: "verdict"; session: string; given: GivenVerdict }
+  | { type: "restart"; restart: BudgetRestart }
   | { type: "overlay"; id: string; overlay: Overlay };
 
 /** What an operator did to a record. */
 export type Overlay =
   | { kind: "flags" | "claims"; at: string; note: string }
-  | ({ kind: "budgets" } & Pick<Budget, "held" | "lastAudit">);
+  | ({ kind: "budgets"; at: string } & Pick<Budget, "held" | "lastAudit">);
 
 /** One thing that a part says. `key` is natural, never a rowid, and unique within the part. */
 export type Fact = Statement & { key: string; tier?: Tier };

@@ -1,3 +1,4 @@
+import { hostname } from "node:os";
 import { basename } from "node:path";
 import { causeOf } from "@/server/failure";
 import type { Part, RunningSource, Site, SourceContext } from "./batch";
@@ -17,7 +18,7 @@ export interface MeshPlaces {
   traces: string[];
   events?: string[];
   runDir: string;
-  /** The demo reads no sensor of this machine's. */
+  /** The demo's agents are on fictional machines, so nothing about this one applies to them. */
   demo?: boolean;
   /** A collector has none. */
   journalFile: string | null;
@@ -91,7 +92,7 @@ export function followMesh(
   ]);
   for (const { root } of ledger.sites()) if (!wanted.has(root) && !isElsewhere(root)) forget(root);
 
-  const own = [followRunDir(runDir, context)];
+  const own = [followRunDir(runDir, demo ? undefined : hostname(), context)];
   if (journalFile !== null) own.push(followJournal(journalFile, context));
   const traced = [
     ...traces.map((file) => followTrace(file, context)),

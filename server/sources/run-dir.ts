@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { timeFields } from "@/lib/moment";
 import { coalesce } from "@/server/coalesce";
 import { causeOf, codeOf } from "@/server/failure";
-import type { Fact, Part, RunningSource, SourceContext } from "./batch";
+import type { Draft, Fact, Part, RunningSource, SourceContext } from "./batch";
 import { replacement, trouble, withdrawal } from "./diff";
-import { readJsonFile } from "./files/json-file";
+import { type JsonFile, readJsonFile } from "./files/json-file";
 import { stampOf } from "./stamp";
 import { recordFact } from "./values/draft";
 import { type Fields, fieldsOf } from "./values/fields";
@@ -14,12 +14,42 @@ import { watchFolders } from "./watch";
 export const MESH_PAUSE = "mesh-pause";
 export const AGENT_PAUSE = "sync-pause-";
 
+type PauseDraft = Extract<Draft, { kind: "pauses" }>;
+
 function isPause(filename: string): boolean {
   return filename === MESH_PAUSE || (filename.startsWith(AGENT_PAUSE) && filename !== AGENT_PAUSE);
 }
 
+/** A record of each pause file in a run directory. `machine` is the name of the one that has it. */
+export function readPauses(
+  folder: string,
+  machine?: string,
+): { filename: string; draft: PauseDraft }[] {
+  return readdirSync(folder)
+    .filter(isPause)
+    .map((filename) => {
+      const { modified, note } = readPauseFile(join(folder, filename));
+      const draft: PauseDraft = {
+        kind: "pauses",
+        agent: filename === MESH_PAUSE ? null : filename.slice(AGENT_PAUSE.length),
+        ...timeFields(modified?.toISOString() ?? null),
+        facets: [],
+        caveats: [],
+        by: note.text("by"),
+        reason: note.text("reason"),
+        until: note.moment("until"),
+        machine,
+      };
+      return { filename, draft };
+    });
+}
+
 /** Follows the pause files, which are also made and removed by hand. Its poll reads at once. */
-export function followRunDir(folder: string, { ledger, emit }: SourceContext): RunningSource {
+export function followRunDir(
+  folder: string,
+  machine: string | undefined,
+  { ledger, emit }: SourceContext,
+): RunningSource {
   const part: Part = { root: `run:${folder}`, folder, owner: null, path: ".", table: null };
   let stopped = false;
 
@@ -28,9 +58,7 @@ export function followRunDir(folder: string, { ledger, emit }: SourceContext): R
     watch.add(folder);
     let facts: Fact[];
     try {
-      facts = readdirSync(folder)
-        .filter(isPause)
-        .map((filename) => pauseFact(folder, filename));
+      facts = readPauses(folder, machine).map(({ filename, draft }) => recordFact(filename, draft));
     } catch (error) {
       const message = `Pause files cannot be listed: ${causeOf(error)}.`;
       const absent = codeOf(error) === "ENOENT";
@@ -55,30 +83,20 @@ export function followRunDir(folder: string, { ledger, emit }: SourceContext): R
   };
 }
 
-function pauseFact(folder: string, filename: string): Fact {
-  const { modified, note } = readPauseFile(join(folder, filename));
-  return recordFact(filename, {
-    kind: "pauses",
-    agent: filename === MESH_PAUSE ? null : filename.slice(AGENT_PAUSE.length),
-    ...timeFields(modified?.toISOString() ?? null),
-    facets: [],
-    caveats: [],
-    by: note.text("by"),
-    reason: note.text("reason"),
-    until: note.moment("until"),
-  });
-}
-
 /** Agents look only at whether it exists. Compositor's own say who paused, and until when. */
-export function readPauseFile(file: string): { modified: Date | null; note: Fields } {
+export function readPauseFile(path: string): {
+  modified: Date | null;
+  file: JsonFile | null;
+  note: Fields;
+} {
   let modified = null;
-  let content = null;
+  let file = null;
   try {
-    const stamp = stampOf(file);
+    const stamp = stampOf(path);
     modified = stamp?.modified ?? null;
-    if (stamp?.type === "file") content = readJsonFile(file, stamp.size).value;
+    if (stamp?.type === "file") file = readJsonFile(path, stamp.size);
   } catch {
     // One that was made by hand is empty, or holds anything at all.
   }
-  return { modified, note: fieldsOf(content, "utc") };
+  return { modified, file, note: fieldsOf(file?.value, "utc") };
 }

@@ -41,7 +41,7 @@ const engine = startEngine(stored<Settings>(settings), startIngest);
 await engine.ready;
 engine.journal.follow(mayDie);
 const scribe: Scribe = (database, write) =>
-  Promise.resolve(mortal(writeToDatabase)(database, write));
+  Promise.resolve(JSON.stringify(mortal(writeToDatabase)(database, [write])));
 const desk = openDesk(engine, scribe, { targets: [], secret: null });
 
 left = Number(moment);

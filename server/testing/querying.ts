@@ -6,7 +6,7 @@ import { onTestFinished } from "vitest";
 import { root } from "@/scripts/root.js";
 import type { Asker } from "@/server/console/console";
 import { queryRunner } from "@/server/console/runner";
-import { indexFileIn } from "@/server/engine/ingest";
+import { indexFileIn } from "@/server/index/file";
 import type { Watching } from "./watching";
 
 /** The console of a running engine, with its child process bundled afresh. */

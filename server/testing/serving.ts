@@ -1,7 +1,8 @@
 import { get } from "node:http";
 import { onTestFinished } from "vitest";
 import type { LiveEvent } from "@/lib/events";
-import { type Scribe, writeToDatabase } from "@/server/delivery/database-write";
+import type { Scribe } from "@/server/delivery/database-write";
+import { writeQueue } from "@/server/delivery/write-queue";
 import { assemble, type Assembly } from "@/server/engine/assemble";
 import type { Engine } from "@/server/engine/engine";
 import { listen } from "@/server/http/listen";
@@ -9,9 +10,8 @@ import type { Running } from "@/server/http/running";
 import { createHttpServer } from "@/server/http/server";
 import { stored } from "@/server/sql";
 
-/** Writes from this process, without waiting. */
-export const directScribe: Scribe = (database, write) =>
-  Promise.resolve().then(() => writeToDatabase(database, write, 0));
+/** Writes from this process, and does not wait for a lock. */
+export const directScribe: Scribe = writeQueue(0);
 
 /** An engine with its desk and gatekeeper. */
 export function runningOn(engine: Engine, overrides: Partial<Assembly> = {}): Running {

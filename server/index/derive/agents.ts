@@ -2,6 +2,7 @@ import { assessHealth } from "@/lib/health";
 import { tieBreakOf } from "@/lib/list/match";
 import type { Agent } from "@/lib/model/agent";
 import { timeFields } from "@/lib/moment";
+import { judgePause } from "@/lib/pause";
 import { only, originsOf } from "@/server/index/facts";
 import { outermost, select } from "@/server/index/select";
 import { type Derivation, firstOf } from "./derivation";
@@ -25,6 +26,7 @@ export function deriveAgents(derivation: Derivation, now: number): void {
 function agentOf({ sql, aliases }: Derivation, member: Member, colour: number, now: number): Agent {
   const { id, watched, facts } = member;
   const vitals = vitalsOf(sql, member, now);
+  const pauseEffect = judgePause(vitals, now)?.effect ?? null;
   const reports = reportsOf(member);
   const peers = only("peer", facts).map(({ fact }) => fact.peer);
   const card = firstOf(only("card", facts), ({ fact }) => fact.card);
@@ -59,7 +61,11 @@ function agentOf({ sql, aliases }: Derivation, member: Member, colour: number, n
       firstOf(reports, ({ host }) => host),
     autonomous: vitals.autonomous,
     watched,
-    paused: vitals.pausedBy !== null,
+    runtime: vitals.runtime,
+    paused: pauseEffect === "stopped",
+    pauseEffect,
+    asleep: vitals.runtime === "script" ? false : vitals.sleepMode,
+    haltedBy: budget?.held?.by ?? null,
     budget: budget ? { id: budget.id, spent: budget.spent, cutoff: budget.cutoff } : null,
     backlog: vitals.backlog,
     schedule: firstOf(reports, ({ schedule }) => schedule),

@@ -164,6 +164,21 @@ test("halts are one item with a steady id and content id, closed by a reset, and
     ]);
 });
 
+test("a halt after the agent has worked again is a new request", async () => {
+  const agent = heron();
+  agent.exec("CREATE TABLE autonomous_actions (action_type, created_at)");
+  agent.insert("autonomous_actions", { action_type: "sync", created_at: minutesAgo(15) });
+  for (const minutes of [30, 20, 10, 5]) {
+    const fields = { message_type: "halt", timestamp: minutesAgo(minutes) };
+    agent.message("local-coordination", `halt-${minutes}.json`, fields);
+  }
+  const { all } = await watching(agent.folder);
+  expect(all("approvals", "sort=at")).toMatchObject([
+    { status: "answered", count: 2 },
+    { status: "pending", count: 2 },
+  ]);
+});
+
 test("two folders may hold different requests and rounds under one name", async () => {
   const mesh = scratchFolder();
   for (const [turn, id] of ["heron", "ibis"].entries()) {

@@ -1,17 +1,17 @@
 import { approvalsOf } from "@/lib/approvals/inbox";
 import { roundsOf } from "@/lib/approvals/rounds";
-import type { SessionSituation } from "@/lib/approvals/situation";
-import { isHalted } from "@/lib/health";
+import type { GivenVerdict, SessionSituation } from "@/lib/approvals/situation";
 import { proposalsOf } from "@/lib/invariants/mesh";
 import { canonicalName, HUMAN } from "@/lib/names";
+import { sessionToAnswerIn } from "@/lib/sessions";
 import { sessionAnchor } from "@/server/index/anchor";
 import { factsAt, only } from "@/server/index/facts";
 import { idOf } from "@/server/index/id";
 import { NOTABLE } from "@/server/index/schema";
 import { select } from "@/server/index/select";
+import { firstActBetween } from "./acts";
 import type { Derivation } from "./derivation";
-import { rosterOf } from "./roster";
-import { vitalsOf } from "./vitals";
+import { haltsKnownTo } from "./halts";
 
 /** Two requests that differ only in what is masked or cut must not be taken for repeats. */
 const TRUE_WORDS = `
@@ -21,7 +21,7 @@ const TRUE_WORDS = `
 
 /** The approvals and consensus rounds of one session, and how they stand against the invariants. */
 export function deriveApprovals(derivation: Derivation, session: string, now: number): void {
-  const { sql, aliases, replace } = derivation;
+  const { sql, replace } = derivation;
   const gates = select(
     sql,
     "gates",
@@ -40,17 +40,23 @@ export function deriveApprovals(derivation: Derivation, session: string, now: nu
     gates.length > 0 || notable.some(({ consensus }) => consensus !== null)
       ? select(sql, "messages", "WHERE session = ? ORDER BY _tie", session)
       : notable;
+  const answeredIn = sessionToAnswerIn(session);
+  const elsewhere = `INDEXED BY notable_messages WHERE session = ? AND ${NOTABLE} AND "from" = ?`;
+  const verdicts = verdictsIn(derivation, session);
   const situation: SessionSituation = {
     session,
     messages,
     gates,
-    verdicts: only("verdict", factsAt(sql, sessionAnchor(session)))
-      .map(({ fact: { given } }) => ({
-        ...given,
-        agent: given.agent && canonicalName(given.agent, aliases),
-      }))
-      .sort((a, b) => a.at.localeCompare(b.at)),
-    bodyOf: ({ id }) => sql.value<string | null>(TRUE_WORDS, { id }) ?? "",
+    fromHuman: [
+      ...notable.filter(({ from }) => from === HUMAN),
+      ...(answeredIn === session ? [] : select(sql, "messages", elsewhere, answeredIn, HUMAN)),
+    ],
+    verdicts: verdicts.filter(({ lapsed }) => !lapsed),
+    lapsedVerdicts: verdicts.filter(({ lapsed }) => lapsed),
+    actedBetween: (agent, after, before) => firstActBetween(sql, agent, after, before),
+    bodyOf: ({ id }) =>
+      sql.get<{ _body: string | null }>("SELECT _body FROM messages WHERE id = ?", id)?._body ?? "",
+    wordsOf: ({ id }) => sql.value<string | null>(TRUE_WORDS, { id }) ?? "",
     haltOf: haltsKnownTo(derivation, now),
     idOf,
     now,
@@ -67,20 +73,17 @@ export function deriveApprovals(derivation: Derivation, session: string, now: nu
   }
 }
 
-function haltsKnownTo(derivation: Derivation, now: number): SessionSituation["haltOf"] {
-  const known = new Map<string, ReturnType<SessionSituation["haltOf"]>>();
-  return (agent) => {
-    const cached = known.get(agent);
-    if (cached) return cached;
-    const member = rosterOf(derivation).find(({ id }) => id === agent);
-    const vitals = member && vitalsOf(derivation.sql, member, now);
-    const halt = {
-      halted: !vitals || isHalted(vitals),
-      lastAudit: vitals?.budget?.lastAudit ?? null,
-    };
-    known.set(agent, halt);
-    return halt;
-  };
+/** Oldest first, with every agent under its canonical name. */
+function verdictsIn({ sql, aliases }: Derivation, session: string): GivenVerdict[] {
+  const named = (name: string): string => canonicalName(name, aliases);
+  return only("verdict", factsAt(sql, sessionAnchor(session)))
+    .map(({ fact: { given } }) => ({
+      ...given,
+      agent: given.agent && named(given.agent),
+      recipients: given.recipients.map(named),
+      destinations: given.destinations.map((each) => ({ ...each, agent: named(each.agent) })),
+    }))
+    .sort((a, b) => a.at.localeCompare(b.at));
 }
 
 /** Approvals also change with no change in their session: as time passes, and as agents resume. */

@@ -1,5 +1,6 @@
 import { isKind } from "@/lib/catalogue";
 import { HUMAN } from "@/lib/names";
+import { COORDINATION_SESSION, OPERATOR_SESSION } from "@/lib/sessions";
 import { sessionAnchor } from "@/server/index/anchor";
 import { tablesOf } from "@/server/index/schema";
 import { select } from "@/server/index/select";
@@ -77,6 +78,7 @@ export function derive(derivation: Derivation, anchors: Set<string>, now: number
   const sessions = ofSort("session").map((anchor) => anchor.slice("session:".length));
   derivation.recount();
   for (const session of sessions) deriveTransportSession(derivation, session);
-  for (const session of new Set([...sessions, ...gatedSessions]))
+  const answered = sessions.includes(OPERATOR_SESSION) ? [COORDINATION_SESSION] : [];
+  for (const session of new Set([...sessions, ...gatedSessions, ...answered]))
     deriveApprovals(derivation, session, now);
 }

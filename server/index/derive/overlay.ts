@@ -1,3 +1,4 @@
+import { LONGEST_CYCLE_MS } from "@/lib/pause";
 import type { MeshRecord } from "@/lib/model/record";
 import { overlayAnchor } from "@/server/index/anchor";
 import { factsAt, only } from "@/server/index/facts";
@@ -27,7 +28,9 @@ export function withOverlays(sql: Sql, replace: Replace): Replace {
 
 function overlay(record: MeshRecord, laid: Overlay): MeshRecord {
   if (record.kind === "budgets" && laid.kind === "budgets") {
-    const stillHeld = record.exhausted && record.lastAudit === laid.lastAudit;
+    // An agent that has worked since was released by hand, and has now spent its budget itself.
+    const hasWorked = Date.parse(record.lastAction ?? "") > Date.parse(laid.at) + LONGEST_CYCLE_MS;
+    const stillHeld = record.exhausted && record.lastAudit === laid.lastAudit && !hasWorked;
     return stillHeld ? { ...record, held: laid.held } : record;
   }
   if (record.kind === "flags" && laid.kind === "flags") {

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { FAILED_RUNS, type Vitals } from "@/lib/health";
+import type { Runtime } from "@/lib/model/agent";
+import { runtimeFrom, type RuntimeSign } from "@/lib/runtime";
 import { only } from "@/server/index/facts";
 import { count, outermost, select } from "@/server/index/select";
 import type { Report } from "@/server/sources/batch";
@@ -18,7 +20,12 @@ export function reportsOf({ facts }: Member): Report[] {
 export function vitalsOf(sql: Sql, member: Member, now: number): Vitals {
   const { id, watched, facts } = member;
   const reports = reportsOf(member);
-  const { onlyAsPeer, ...whereabouts } = whereaboutsOf(sql, id);
+  const reportedAt = firstOf(reports, ({ at }) => at);
+  const identityHost = firstOf(only("identity", facts), ({ fact }) => fact.host);
+  const reportedHost = firstOf(reports, ({ host }) => host);
+  const selfReport = { id, identityHost, reportedHost, reportedAt };
+  const { onlyAsPeer, ...whereabouts } = whereaboutsOf(sql, selfReport, now);
+  const [budget = null] = select(sql, "budgets", "WHERE agent = ?", id);
   const runs = outermost(sql, "runs", "last", FAILED_RUNS, "agent = ?", id);
   const halt = sql.get<{ at: string | null }>(
     `SELECT max(at) at FROM messages INDEXED BY halts WHERE type = 'halt' AND "from" = ?`,
@@ -32,15 +39,19 @@ export function vitalsOf(sql: Sql, member: Member, now: number): Vitals {
     autonomous:
       firstOf(reports, ({ autonomous }) => autonomous) ??
       firstOf(only("peer", facts), ({ fact }) => fact.peer.autonomous),
-    reportedAt: firstOf(reports, ({ at }) => at),
+    runtime: runtimeOf(reports, runs[0]?.at ?? null),
+    // The older form calls it `shadow_mode`, which no daemon reads.
+    sleepMode: budget?.form === "spent" ? budget.sleepMode : null,
+    complaint: firstOf(reports, ({ complaint }) => complaint),
+    reportedAt,
     intervalMinutes: firstOf(reports, ({ schedule }) => schedule?.intervalMinutes),
-    budget: select(sql, "budgets", "WHERE agent = ?", id)[0] ?? null,
+    budget,
     lastHaltAt: halt?.at ?? null,
     backlog:
       (onlyAsPeer ? null : backlogInDatabase(sql, id)) ??
       firstOf(reports, ({ backlog }) => backlog),
     overdueGates: count(sql, "gates", overdue, id, new Date(now).toISOString()),
-    failedRuns: runs.every(({ failed }) => failed) ? runs.length : 0,
+    failedRuns: [...runs, { failed: false }].findIndex(({ failed }) => !failed),
     unreadable: select(
       sql,
       "problems",
@@ -48,6 +59,15 @@ export function vitalsOf(sql: Sql, member: Member, now: number): Vitals {
       id,
     ).map(({ path }) => path),
   };
+}
+
+/** Only meshd keeps a table of model runs. */
+function runtimeOf(reports: Report[], lastRunAt: string | null): Runtime | null {
+  const signs = reports.flatMap(({ runtime, at, schedule }): RuntimeSign[] =>
+    runtime && at ? [{ runtime, at, scheduled: Boolean(schedule?.intervalMinutes) }] : [],
+  );
+  if (lastRunAt !== null) signs.push({ runtime: "meshd", at: lastRunAt, scheduled: false });
+  return runtimeFrom(signs);
 }
 
 /** Null when the agent has no table of messages here, since none unprocessed would prove nothing. */

@@ -1,3 +1,4 @@
+import type { Runtime } from "@/lib/model/agent";
 import type { Fact, Report } from "@/server/sources/batch";
 import { distinguisher } from "@/server/sources/diff";
 import { readAction, readBudget } from "@/server/sources/values/autonomy";
@@ -9,8 +10,22 @@ import { readReportedBlocks } from "@/server/sources/values/psychometrics";
 /** What an agent publishes about itself counts for less than its database. */
 const PUBLISHED_RANK = 5;
 
+/** No report names its runtime, but each runtime writes its own shape. */
+function runtimeThatWrites(fields: Fields): Runtime | null {
+  if (fields.raw("activation") !== null) return "meshd";
+  if (fields.raw("schedule.cron_interval_min") !== null) return "script";
+  if (fields.raw("payload.sync_ready") === null) return null;
+  // Both write this heartbeat. agentd's lists no capabilities, and its time has an offset like -0500.
+  const hasOffset = /[+-]\d{4}$/.test(fields.text("timestamp") ?? "");
+  return hasOffset && fields.list("from.capabilities").length === 0 ? "agentd" : "script";
+}
+
 /** A heartbeat or a mesh-state file. Both are judged by the time inside: a checkout resets mtimes. */
-export function readPresence(fields: Fields, nameInFilename: string): Fact[] {
+export function readPresence(
+  fields: Fields,
+  nameInFilename: string,
+  known: Pick<Report, "runtime" | "complaint"> = {},
+): Fact[] {
   const name = partiesIn(fields, "agent_id", "from")[0] ?? nameInFilename;
   const at = fields.moment("timestamp");
   if (at === null) throw new Error(fields.caveats[0] ?? "it has no timestamp");
@@ -28,7 +43,9 @@ export function readPresence(fields: Fields, nameInFilename: string): Fact[] {
     schedule: Object.values(schedule).some((value) => value !== null) ? schedule : null,
     backlog: fields.number("transport.unprocessed"),
     schemaVersion: fields.number("schema_version"),
+    runtime: runtimeThatWrites(fields),
     caveats: fields.caveats,
+    ...known,
   };
 
   const rowsOf = (...names: string[]): Row[] =>

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { COORDINATION_SESSION } from "@/lib/sessions";
 import type { Fact, Part, SourceContext } from "@/server/sources/batch";
 import { skippedFact } from "@/server/sources/notices";
 import type { Stamp } from "@/server/sources/stamp";
@@ -40,7 +41,7 @@ export function readFile(part: Part, stamp: Stamp, { timezone, publicKey }: Sour
     return [{ type: "manifest", key: "manifest", session, status, purpose }];
   }
   const reporter = /^(?:heartbeat|mesh-state)-(.+)\.json$/i.exec(filename)?.[1];
-  if (reporter !== undefined && session === "local-coordination") {
+  if (reporter !== undefined && session === COORDINATION_SESSION) {
     return readPresence(fields, reporter);
   }
   if (!isMessage(fields)) return skip("An attachment: it names no sender");

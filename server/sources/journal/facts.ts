@@ -1,10 +1,14 @@
+import type { GivenVerdict } from "@/lib/approvals/situation";
 import { timeFields } from "@/lib/moment";
 import type { Link } from "@/server/journal/chain";
 import { describeEvent, describeTarget } from "@/server/journal/describe";
 import type { Entry } from "@/server/journal/entry";
-import type { Outbox, Tracked } from "@/server/journal/outbox";
+import type { EventOf } from "@/server/journal/event";
+import { hasLapsed, isResendable, type Outbox, type Tracked } from "@/server/journal/outbox";
 import type { Fact, Overlay } from "@/server/sources/batch";
 import { type Common, recordFact } from "@/server/sources/values/draft";
+import { partiesIn } from "@/server/sources/values/envelope";
+import { fieldsOf } from "@/server/sources/values/fields";
 
 function about(agent: string | null, at: string): Common {
   return {
@@ -26,53 +30,63 @@ export function auditFact({ at, ...link }: Link, entry: Entry | null): Fact {
   });
 }
 
-export function deliveryFact({ id, orderedBy, delivery, state, note, changedAt }: Tracked): Fact {
-  return recordFact(`delivery ${id}`, {
-    kind: "deliveries",
-    ...about("agent" in delivery ? delivery.agent : null, changedAt),
-    key: id,
-    subject: describeEvent(orderedBy.event),
-    target: describeTarget(delivery),
-    state,
-    note,
+function deliveriesOf({ seq, event }: Entry, outbox: Outbox): Tracked[] {
+  const deliveries = "deliveries" in event ? event.deliveries : [];
+  return deliveries.flatMap((_, place) => outbox.get(`${seq}.${place}`) ?? []);
+}
+
+export function deliveryFacts(entry: Entry, outbox: Outbox): Fact[] {
+  return deliveriesOf(entry, outbox).map((tracked) => {
+    const { id, delivery, state, note, changedAt } = tracked;
+    return recordFact(`delivery ${id}`, {
+      kind: "deliveries",
+      ...about("agent" in delivery ? delivery.agent : null, changedAt),
+      key: id,
+      subject: describeEvent(entry.event),
+      target: describeTarget(delivery),
+      state,
+      note,
+      resendable: isResendable(tracked, outbox),
+    });
   });
 }
 
+function givenVerdict(entry: Entry<EventOf<"verdict.given">>, outbox: Outbox): GivenVerdict {
+  const { action, deliveries, session, subject, wording, covers = [], ...verdict } = entry.event;
+  const tracked = deliveriesOf(entry, outbox);
+  const times = tracked.map(({ changedAt }) => changedAt).sort();
+  const letters = deliveries.filter((delivery) => delivery.type === "letter");
+  const message = letters[0]?.message;
+  return {
+    ...verdict,
+    wording: wording ?? null,
+    covers,
+    by: entry.actor,
+    at: entry.at,
+    sent: message
+      ? { at: new Date(message.timestamp).toISOString(), subject: message.subject }
+      : null,
+    recipients: partiesIn(fieldsOf(message ?? null, "utc"), "to"),
+    destinations: letters.map((letter) => ({ agent: letter.agent, place: describeTarget(letter) })),
+    deliveredAt: tracked.every(({ state }) => state === "done") ? (times.at(-1) ?? null) : null,
+    error: tracked.find(({ state }) => state === "failing" || state === "dropped")?.note ?? null,
+    givenUp: tracked.some(({ state }) => state === "dropped"),
+    lapsed: hasLapsed(entry, outbox),
+  };
+}
+
 /** What an entry means for other records, given how far its deliveries have got. */
-export function effectsOf({ seq, at, actor, event }: Entry, outbox: Outbox): Fact[] {
+export function effectsOf(entry: Entry, outbox: Outbox): Fact[] {
+  const { seq, at, actor, event } = entry;
   const overlay = (id: string, laid: Overlay): Fact[] => [
     { type: "overlay", key: `overlay ${laid.kind} ${id}`, id, overlay: laid },
   ];
   switch (event.action) {
     case "verdict.given": {
-      const {
-        action,
-        deliveries,
-        session,
-        subject,
-        wording = null,
-        covers = [],
-        ...verdict
-      } = event;
-      const tracked = deliveries.flatMap((_, place) => outbox.get(`${seq}.${place}`) ?? []);
-      const delivered = tracked.every(({ state }) => state === "done");
-      const given = {
-        ...verdict,
-        wording,
-        covers,
-        by: actor,
-        at,
-        deliveredAt: delivered
-          ? (tracked
-              .map(({ changedAt }) => changedAt)
-              .sort()
-              .at(-1) ?? null)
-          : null,
-        error:
-          tracked.find(({ state }) => state === "failing" || state === "dropped")?.note ?? null,
-        givenUp: tracked.some(({ state }) => state === "dropped"),
-      };
-      return [{ type: "verdict", key: `verdict ${event.verdictId}`, session, given }];
+      const given = givenVerdict({ ...entry, event }, outbox);
+      return [
+        { type: "verdict", key: `verdict ${given.verdictId}`, session: event.session, given },
+      ];
     }
     case "flag.resolved":
       return overlay(event.id, { kind: "flags", at, note: `${event.note} (${actor})` });
@@ -83,7 +97,11 @@ export function effectsOf({ seq, at, actor, event }: Entry, outbox: Outbox): Fac
       // A hold ends when the change that lifts it has reached the agent, and not before.
       if (event.change !== "halt" && outbox.get(`${seq}.0`)?.state !== "done") return [];
       const held = event.change === "halt" ? { by: actor, spent, cutoff } : null;
-      return overlay(event.budgetId, { kind: "budgets", lastAudit, held });
+      const laid = overlay(event.budgetId, { kind: "budgets", at, lastAudit, held });
+      const staysSpent = event.change === "cutoff" && (event.cutoff ?? Infinity) <= spent;
+      if (event.change === "halt" || staysSpent) return laid;
+      const restart = { agent: event.agent, change: event.change, by: actor, at };
+      return [...laid, { type: "restart", key: `restart ${seq}`, restart }];
     }
     default:
       return [];

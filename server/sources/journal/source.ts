@@ -1,13 +1,13 @@
 import { basename, dirname } from "node:path";
 import { faultOf, type Link } from "@/server/journal/chain";
-import { type Entry, entryOf, linksAfter } from "@/server/journal/entry";
-import { hasLapsed, type Outbox, track } from "@/server/journal/outbox";
+import { entryOf, linksAfter } from "@/server/journal/entry";
+import { type Outbox, track } from "@/server/journal/outbox";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { amendment, replacement } from "@/server/sources/diff";
 import { problemFact } from "@/server/sources/notices";
 import { sqlOn } from "@/server/sql";
 import { openSqlite } from "@/server/sqlite";
-import { auditFact, deliveryFact, effectsOf } from "./facts";
+import { auditFact, deliveryFacts, effectsOf } from "./facts";
 
 export const JOURNAL_ROOT = "journal";
 
@@ -22,18 +22,7 @@ export function followJournal(file: string, { ledger, emit }: SourceContext): Ru
   };
   const sql = sqlOn(openSqlite(file, { readonly: true, fileMustExist: true }));
   const outbox: Outbox = new Map();
-  /** The keys of verdicts that have lapsed since the last batch. */
-  const lapsed = new Set<string>();
   let last: Link | undefined;
-
-  function standingEffectsOf(entry: Entry): Fact[] {
-    const effects = effectsOf(entry, outbox);
-    for (const { key } of effects) {
-      if (hasLapsed(entry, outbox)) lapsed.add(key);
-      else lapsed.delete(key);
-    }
-    return effects;
-  }
 
   function factsOf(link: Link): Fact[] {
     const entry = entryOf(link);
@@ -48,25 +37,24 @@ export function followJournal(file: string, { ledger, emit }: SourceContext): Ru
     } as const;
     return [
       auditFact(link, entry),
-      ...changed.map(deliveryFact),
-      ...[...affected].flatMap(standingEffectsOf),
+      ...[...affected].flatMap((each) => [
+        ...deliveryFacts(each, outbox),
+        ...effectsOf(each, outbox),
+      ]),
       ...(fault === null ? [] : [problemFact(part, problem, new Date())]),
     ];
   }
 
   /** The latest version of each fact. */
   function readOn(): Fact[] {
-    lapsed.clear();
     const facts = [...linksAfter(sql, last?.seq ?? 0)].flatMap(factsOf);
-    return [...new Map(facts.map((fact) => [fact.key, fact])).values()].filter(
-      ({ key }) => !lapsed.has(key),
-    );
+    return [...new Map(facts.map((fact) => [fact.key, fact])).values()];
   }
 
   emit([replacement(ledger, part, readOn())]);
   return {
     firstRead: Promise.resolve(),
-    poll: () => emit([{ ...amendment(ledger, part, readOn()), removals: [...lapsed] }]),
+    poll: () => emit([amendment(ledger, part, readOn())]),
     stop: sql.close,
   };
 }

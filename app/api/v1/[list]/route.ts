@@ -1,8 +1,7 @@
 import { parseListQuery } from "@/lib/list/query";
-import { listNamed } from "@/server/http/names";
 import { reading } from "@/server/http/route";
-import { listRecords } from "@/server/queries/list";
+import { listNamed } from "@/server/queries/names";
 
-export const GET = reading<{ list: string }>(({ reader, params, query }) =>
-  listRecords(reader, parseListQuery(listNamed(params.list), query)),
+export const GET = reading<{ list: string }>(({ ask, params, query }) =>
+  ask("list", parseListQuery(listNamed(params.list), query)),
 );

@@ -1,4 +1,3 @@
 import { reading } from "@/server/http/route";
-import { behaviourOf } from "@/server/queries/behaviour";
 
-export const GET = reading(({ reader }) => behaviourOf(reader, Date.now()));
+export const GET = reading(({ ask }) => ask("behaviour"));

@@ -1,12 +1,11 @@
 import { BreakerBody } from "@/lib/commands";
-import { acting, readingAll } from "@/server/http/route";
-import { breakerState } from "@/server/queries/breaker";
+import { authorised, reading, readingAll } from "@/server/http/route";
 
-export const GET = readingAll(({ reader, query }) =>
-  breakerState(reader, query.get("agent") || null),
-);
+export const GET = readingAll(({ desk, query }) => desk.breakerState(query.get("agent") || null));
 
-export const POST = acting("operator", BreakerBody, async ({ desk, reader, actor, body }) => ({
-  ...(await desk.setBreaker(actor, body)),
-  ...breakerState(reader, body.agent),
-}));
+/** Unlike other commands, this does not wait for the index, and no rate limit turns it away. */
+export const POST = reading(async (asked) => {
+  const { actor, body } = await authorised(asked, "operator", BreakerBody);
+  const receipt = await asked.desk.setBreaker(actor, body);
+  return { ...receipt, ...asked.desk.breakerState(body.agent) };
+});

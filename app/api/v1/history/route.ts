@@ -1,8 +1,8 @@
 import type { Coverage } from "@/lib/history/model";
-import { observedFor } from "@/server/http/history-routes";
+import { watchesFor } from "@/server/http/history-routes";
 import { reading } from "@/server/http/route";
 
 export const GET = reading((asked): Coverage => ({
   retentionDays: asked.engine.settings.historyDays,
-  watches: observedFor(asked)?.watches ?? [],
+  watches: watchesFor(asked) ?? [],
 }));

@@ -1,6 +1,5 @@
 import { reading } from "@/server/http/route";
-import { lineageOf } from "@/server/lineage/lineage";
 
-export const GET = reading(({ reader, bench, caller, query }) =>
-  lineageOf(reader, bench.reviews.list(caller.audience), query),
+export const GET = reading(({ ask, bench, caller, query }) =>
+  ask("lineage", bench.reviews.list(caller.audience), query.toString()),
 );

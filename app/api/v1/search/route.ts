@@ -1,4 +1,3 @@
 import { reading } from "@/server/http/route";
-import { search } from "@/server/search/search";
 
-export const GET = reading(({ reader, query }) => search(reader, query, Date.now()));
+export const GET = reading(({ ask, query }) => ask("search", query.toString()));

@@ -1,7 +1,3 @@
 import { reading } from "@/server/http/route";
-import { horizonOf } from "@/server/queries/horizon";
-import { traffic } from "@/server/queries/series";
 
-export const GET = reading(({ reader, query }) =>
-  traffic(reader, horizonOf(reader, Date.now()).at, query.get("agent") ?? ""),
-);
+export const GET = reading(({ ask, query }) => ask("traffic", query.get("agent") ?? ""));

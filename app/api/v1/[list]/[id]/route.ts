@@ -1,7 +1,5 @@
-import { kindNamed } from "@/server/http/names";
 import { reading } from "@/server/http/route";
-import { recordDetail } from "@/server/queries/record";
 
-export const GET = reading<{ list: string; id: string }>(({ reader, params }) =>
-  recordDetail(reader, kindNamed(params.list), params.id),
+export const GET = reading<{ list: string; id: string }>(({ ask, params }) =>
+  ask("record", params.list, params.id),
 );

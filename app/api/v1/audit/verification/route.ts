@@ -1,4 +1,3 @@
 import { readingAll } from "@/server/http/route";
-import { verifyChain } from "@/server/journal/chain";
 
-export const GET = readingAll(({ engine }) => verifyChain(engine.journal.links()));
+export const GET = readingAll(({ ask }) => ask("auditChain"));

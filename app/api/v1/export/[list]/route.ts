@@ -1,7 +1,7 @@
 import { exportList } from "@/server/export/list";
-import { listNamed } from "@/server/http/names";
 import { reading } from "@/server/http/route";
+import { listNamed } from "@/server/queries/names";
 
-export const GET = reading<{ list: string }>(({ reader, params, query }) =>
-  exportList(reader, listNamed(params.list), query),
+export const GET = reading<{ list: string }>(({ ask, params, query }) =>
+  exportList((page) => ask("list", page), listNamed(params.list), query),
 );

@@ -1,4 +1,5 @@
-import { transitions } from "@/server/history/transitions";
 import { readingAll } from "@/server/http/route";
 
-export const GET = readingAll(({ engine, query }) => transitions(engine.history.observed(), query));
+export const GET = readingAll(({ ask, engine, query }) =>
+  ask("transitions", engine.history.observed().watches, query.toString()),
+);

@@ -1,7 +1,6 @@
-import { digestSince } from "@/server/history/digest";
-import { momentIn, observedFor } from "@/server/http/history-routes";
+import { momentIn, watchesFor } from "@/server/http/history-routes";
 import { reading } from "@/server/http/route";
 
 export const GET = reading((asked) =>
-  digestSince(asked.reader, observedFor(asked), momentIn(asked.query, Date.now()), Date.now()),
+  asked.ask("since", watchesFor(asked), momentIn(asked.query, Date.now())),
 );

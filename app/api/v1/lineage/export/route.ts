@@ -1,9 +1,8 @@
 import { exportLineage } from "@/server/export/lineage";
 import { reading } from "@/server/http/route";
-import { lineageOf } from "@/server/lineage/lineage";
 
-export const GET = reading(({ reader, bench, caller, query, header }) => {
-  const lineage = lineageOf(reader, bench.reviews.list(caller.audience), query);
+export const GET = reading(async ({ ask, bench, caller, query, header }) => {
+  const lineage = await ask("lineage", bench.reviews.list(caller.audience), query.toString());
   const scheme = header("x-forwarded-proto") === "https" ? "https" : "http";
   return exportLineage(
     lineage,

@@ -1,6 +1,5 @@
 import { reading } from "@/server/http/route";
-import { exposureRanking } from "@/server/lineage/lineage";
 
-export const GET = reading(({ reader, bench, caller }) => ({
-  items: exposureRanking(reader, bench.reviews.list(caller.audience)),
-}));
+export const GET = reading(({ ask, bench, caller }) =>
+  ask("exposureRanking", bench.reviews.list(caller.audience)),
+);

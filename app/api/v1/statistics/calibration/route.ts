@@ -1,4 +1,3 @@
 import { reading } from "@/server/http/route";
-import { calibrationByAgent } from "@/server/queries/statistics";
 
-export const GET = reading(({ reader }) => ({ items: calibrationByAgent(reader) }));
+export const GET = reading(({ ask }) => ask("calibration"));

@@ -1,5 +1,3 @@
-import { judgePredictions } from "@/lib/statistics/predictions";
 import { reading } from "@/server/http/route";
-import { predictionRecord } from "@/server/queries/tallies";
 
-export const GET = reading(({ reader }) => judgePredictions(predictionRecord(reader)));
+export const GET = reading(({ ask }) => ask("predictions"));

@@ -1,5 +1,5 @@
 import { RevealBody } from "@/lib/commands";
-import { kindNamed } from "@/server/http/names";
+import { kindNamed } from "@/server/queries/names";
 import { acting } from "@/server/http/route";
 import { revealSecrets } from "@/server/secrets/reveal";
 

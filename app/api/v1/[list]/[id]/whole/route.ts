@@ -1,4 +1,4 @@
-import { kindNamed } from "@/server/http/names";
+import { kindNamed } from "@/server/queries/names";
 import { reading } from "@/server/http/route";
 import { wholeOf } from "@/server/queries/record";
 

@@ -1,0 +1,6 @@
+import { z } from "zod";
+import { commanding } from "@/server/http/command-routes";
+
+export const POST = commanding("deliveries", z.object({}), (desk, actor, id) =>
+  desk.sendAgain(actor, id),
+);

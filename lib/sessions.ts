@@ -1,0 +1,9 @@
+/** Holds heartbeats, halts and escalations. Agents mark what arrives there as processed, unread. */
+export const COORDINATION_SESSION = "local-coordination";
+
+/** An ordinary session, in which the requests of the coordination session are answered. */
+export const OPERATOR_SESSION = "operator-decisions";
+
+export function sessionToAnswerIn(session: string): string {
+  return session === COORDINATION_SESSION ? OPERATOR_SESSION : session;
+}

@@ -1,0 +1,109 @@
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { BreakerBody } from "@/lib/commands";
+import { startEngine } from "@/server/engine/engine";
+import { journalFileIn } from "@/server/journal/file";
+import { openSqlite } from "@/server/sqlite";
+import { standIn } from "@/server/testing/runtimes";
+import { runningOn } from "@/server/testing/serving";
+import { scratchFolder, watching } from "@/server/testing/watching";
+
+/** Long enough to need a page that the journal does not have. */
+const REASON = "No room. ".repeat(1000).trim();
+
+async function setUp() {
+  const runDir = scratchFolder();
+  const agent = standIn("agentd", scratchFolder(), "heron", runDir);
+  const mesh = await watching(agent.folder, { runDir });
+  const isAsleep = () => agent.query("SELECT 1 FROM autonomy_budget WHERE sleep_mode").length > 0;
+  return { agent, mesh, runDir, isAsleep };
+}
+
+const set = (desk, body) => desk.setBreaker("ana", BreakerBody.parse(body));
+
+test("on a full disk a pause takes effect, says that it is not recorded, and is recorded later", async () => {
+  const { mesh, runDir, isAsleep } = await setUp();
+  const { desk } = runningOn(mesh.engine);
+  const { sql } = mesh.engine.journal;
+  sql.get("PRAGMA max_page_count = 1");
+  expect(await set(desk, { paused: true, reason: REASON })).toEqual({ failure: null });
+  expect([readdirSync(runDir), isAsleep()]).toEqual([["mesh-pause"], true]);
+  expect(desk.breakerState(null)).toMatchObject({ paused: true, unrecorded: "the disk is full" });
+  await expect(set(desk, { paused: false })).rejects.toMatchObject({ status: 507 });
+
+  sql.get("PRAGMA max_page_count = 100000");
+  await expect.poll(() => mesh.total("deliveries", "state=done")).toBe(2);
+  expect(mesh.all("audit", "action=breaker.set")).toMatchObject([{ actor: "ana" }]);
+  expect(desk.breakerState(null).unrecorded).toBeNull();
+  await set(desk, { paused: false });
+  expect([readdirSync(runDir), isAsleep()]).toEqual([[], false]);
+});
+
+test("a pause does not wait for a journal that another process has locked", async () => {
+  const { mesh, runDir } = await setUp();
+  const { desk } = runningOn(mesh.engine);
+  const holder = openSqlite(journalFileIn(mesh.settings.dataDir)).exec("BEGIN IMMEDIATE");
+  await set(desk, { paused: true });
+  expect([readdirSync(runDir), desk.breakerState(null).unrecorded]).toEqual([
+    ["mesh-pause"],
+    "the journal is busy",
+  ]);
+  holder.close();
+  await expect.poll(() => mesh.total("audit", "action=breaker.set")).toBe(1);
+});
+
+test("a pause that was never recorded is recorded at the next start, and a forged one is not", async () => {
+  const { agent, mesh, runDir } = await setUp();
+  const { desk } = runningOn(mesh.engine);
+  mesh.engine.journal.sql.get("PRAGMA max_page_count = 1");
+  await set(desk, { paused: true, reason: REASON });
+  desk.stop();
+  mesh.stop();
+  const note = { by: "bo", agent: "heron", reason: null, until: null, commandId: "x", givenAt: "" };
+  writeFileSync(join(runDir, "sync-pause-heron"), JSON.stringify(note));
+
+  const again = await watching(agent.folder, mesh.settings);
+  runningOn(again.engine);
+  await expect
+    .poll(() => again.all("audit", "action=breaker.set"))
+    .toMatchObject([{ actor: "ana", summary: "Paused the mesh" }]);
+});
+
+test.each([null, "heron"])(
+  "a pause of %s and its resume need no index, and show without one",
+  async (target) => {
+    const { mesh, runDir, isAsleep } = await setUp();
+    mesh.stop();
+    const neverCatchesUp = () => ({
+      catchUp: () => new Promise(() => undefined),
+      stop: () => undefined,
+    });
+    const engine = startEngine({ ...mesh.settings, dataDir: scratchFolder() }, neverCatchesUp);
+    onTestFinished(engine.stop);
+    const { desk } = runningOn(engine);
+    const shown = () => engine.views.full.channel.snapshot().summary.pauses;
+
+    await set(desk, { paused: true, agent: target });
+    expect([readdirSync(runDir).length, isAsleep()]).toEqual([1, true]);
+    expect(shown()).toMatchObject([{ agent: target, by: "ana" }]);
+    await set(desk, { paused: false, agent: target });
+    expect([readdirSync(runDir), isAsleep(), shown()]).toEqual([[], false, []]);
+  },
+);
+
+test("a locked database does not hold the file back, and is named until it is written", async () => {
+  const { agent, mesh, runDir, isAsleep } = await setUp();
+  const { desk } = runningOn(mesh.engine);
+  const holder = openSqlite(agent.database).exec("BEGIN IMMEDIATE");
+  expect(await set(desk, { paused: true })).toEqual({ failure: "the database is locked" });
+  expect(existsSync(join(runDir, "mesh-pause"))).toBe(true);
+  const failing = () => desk.breakerState(null).failing;
+  await expect.poll(failing).toEqual([{ agent: "heron", error: "the database is locked" }]);
+  await expect.poll(() => mesh.all("agents")).toMatchObject([{ pauseEffect: "unconfirmed" }]);
+
+  holder.close();
+  await expect.poll(failing).toEqual([]);
+  await expect.poll(() => mesh.all("agents")[0].status).toBe("paused");
+  expect(isAsleep()).toBe(true);
+});

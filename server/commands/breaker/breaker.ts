@@ -1,0 +1,197 @@
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
+import type { BreakerBody, BreakerState } from "@/lib/commands";
+import { MINUTE } from "@/lib/moment";
+import { hostOf } from "@/lib/place";
+import { isRefusal, Refusal } from "@/lib/refusal";
+import { agentNamed } from "@/server/commands/addressees";
+import type { Office } from "@/server/commands/office";
+import type { Courier } from "@/server/delivery/courier";
+import { isBreakers } from "@/server/delivery/lanes";
+import { select } from "@/server/index/select";
+import type { Delivery } from "@/server/journal/delivery";
+import type { Tracked } from "@/server/journal/outbox";
+import { checkSignature, type Signer, withSignature } from "@/server/journal/signature";
+import { hostsAmong, hostsOf } from "@/server/queries/hosts";
+import { readPauseFile, readPauses } from "@/server/sources/run-dir";
+import { leaseKeeper } from "./leases";
+import { pauseDeliveries, pauseFileDeliveries, runDirsFor } from "./pause-files";
+import { followSleepers, isSleepDelivery, sleepDeliveries, wakeDeliveryOf } from "./sleep";
+import type { UnrecordedPauses } from "./unrecorded";
+
+/** How long an answer waits for a locked database or a slow host. The deliveries go on after it. */
+const DELIVERY_WAIT_MS = 1000;
+/** How long it waits for a journal that another process has locked. */
+const JOURNAL_WAIT_MS = 10;
+
+const EFFECT =
+  "A change takes effect at each agent's next cycle. Work under way goes on until then.";
+
+/** What Compositor writes in a pause file. It is enough to record the pause from. */
+const PauseNote = z.object({
+  by: z.string(),
+  agent: z.string().nullable(),
+  reason: z.string().nullable(),
+  until: z.string().nullable(),
+  commandId: z.string(),
+  givenAt: z.string(),
+});
+type PauseNote = z.infer<typeof PauseNote>;
+
+export interface Breaker {
+  /** Neither waits for the index. A pause does not wait for the journal either. */
+  set: (actor: string, body: BreakerBody) => Promise<{ failure: string | null }>;
+  state: (agent: string | null) => BreakerState;
+  /** Records and retries what could not be before, and lifts leases that have run out. */
+  keepUp: () => Promise<void>;
+}
+
+export function openBreaker(
+  office: Office,
+  signer: Signer,
+  courier: Courier,
+  unrecorded: UnrecordedPauses,
+): Breaker {
+  const { journal, reader, settings } = office;
+  const sleepers = followSleepers(journal, courier.outbox);
+  const liftLeases = leaseKeeper(journal, wakesFor);
+  let isRecovered = false;
+
+  /** Whether an agent stays paused once one pause, of that agent or of the mesh, is lifted. */
+  function staysPaused(agent: string | null, lifted: string | null): boolean {
+    return office
+      .pauses()
+      .some((pause) => pause.agent !== lifted && (pause.agent ?? agent) === agent);
+  }
+
+  function wakesFor(lifted: string | null): Delivery[] {
+    const own = sleepers().filter(
+      ({ agent }) => (lifted ?? currentName(agent)) === currentName(agent),
+    );
+    return own.filter(({ agent }) => !staysPaused(currentName(agent), lifted)).map(wakeDeliveryOf);
+  }
+
+  function currentName(agent: string | null): string | null {
+    return agentNamed(reader, agent ?? "")?.id ?? agent;
+  }
+
+  function pause(note: PauseNote): Promise<string | null> {
+    const { by, ...command } = note;
+    const content = `${JSON.stringify(withSignature(note, signer))}\n`;
+    const deliveries = pauseDeliveries(office, note.agent, content);
+    return unrecorded.carryOut(by, { action: "breaker.set", paused: true, ...command, deliveries });
+  }
+
+  async function pauseNow(by: string, body: BreakerBody): Promise<string | null> {
+    const { agent, reason, leaseMinutes } = body;
+    const until = leaseMinutes ? new Date(Date.now() + leaseMinutes * MINUTE).toISOString() : null;
+    if (until !== null && office.pauses().find((each) => each.agent === agent)?.until === null) {
+      const why = "It is already paused with no end, which a lease would lift. Resume it first.";
+      throw new Refusal(409, why);
+    }
+    const givenAt = new Date().toISOString();
+    const tried = pause({ by, agent, reason, until, commandId: randomUUID(), givenAt });
+    const recording = unrecorded.record().then(
+      () => void courier.dispatch(({ delivery }) => isBreakers(delivery)),
+      () => undefined,
+    );
+    const [failure] = await Promise.all([
+      within(DELIVERY_WAIT_MS, tried),
+      within(settings.bus ? DELIVERY_WAIT_MS : JOURNAL_WAIT_MS, recording),
+    ]);
+    return failure === undefined ? "It is still being written" : failure;
+  }
+
+  /** Agents must not start unrecorded, so unlike a pause this is recorded first. */
+  async function resume(actor: string, { agent, reason }: BreakerBody): Promise<string | null> {
+    await unrecorded.record();
+    // Only once those writes are on record is it known which agents the pause put to sleep.
+    await courier.dispatch(({ delivery }) => isSleepDelivery(delivery));
+    const isOnlyAsleep =
+      agent !== null && !office.pauses().some((each) => (each.agent ?? agent) === agent);
+    const wakes =
+      isOnlyAsleep && agentNamed(reader, agent)?.asleep
+        ? sleepDeliveries(office, agent).map(wakeDeliveryOf)
+        : wakesFor(agent);
+    const deliveries = [...pauseFileDeliveries(office, agent, null), ...wakes];
+    const event = { agent, paused: false, until: null, reason, deliveries };
+    const { seq } = await journal.append(actor, { action: "breaker.set", ...event });
+    const isOwn = ({ orderedBy }: Tracked): boolean => orderedBy.seq === seq;
+    await within(DELIVERY_WAIT_MS, courier.dispatch(isOwn));
+    const open = courier.open().find(isOwn);
+    return open ? (open.note ?? "It is still being written") : null;
+  }
+
+  /** Takes up the pauses that an earlier run carried out, and could not record before it ended. */
+  function recover(): void {
+    if (settings.bus || !existsSync(settings.runDir)) return;
+    for (const { filename } of readPauses(settings.runDir)) {
+      const { file } = readPauseFile(join(settings.runDir, filename));
+      const note = PauseNote.safeParse(file?.value).data;
+      if (!file || !note || unrecorded.isKnown(note.commandId)) continue;
+      if (checkSignature(file, signer.publicKey) === "valid") void pause(note);
+    }
+  }
+
+  /** A host's word that its file has changed comes by the stream, a moment after its answer. */
+  async function confirmedByHosts({ agent, paused }: BreakerBody): Promise<void> {
+    const hosts = runDirsFor(office, agent, paused).map(hostOf);
+    function isShown(): boolean {
+      const pauses = select(reader, "pauses", "WHERE agent IS ?", agent);
+      const having = hostsAmong(pauses.flatMap(({ origins }) => origins));
+      return pauses.length > 0 === paused && hosts.every((host) => having.has(host) === paused);
+    }
+    for (let waits = 0; waits < 40 && !isShown(); waits++) await sleep(25);
+  }
+
+  return {
+    async set(actor, body) {
+      const failure = await (body.paused ? pauseNow(actor, body) : resume(actor, body));
+      office.catchUpLater();
+      if (settings.bus && failure === null) await confirmedByHosts(body);
+      return { failure };
+    },
+    state(agent) {
+      const pauses = office.pauses();
+      const pause =
+        pauses.find((each) => each.agent === agent) ?? pauses.find((each) => each.agent === null);
+      const failing = courier
+        .open()
+        .filter(({ delivery, state }) => isBreakers(delivery) && state === "failing");
+      return {
+        ...{ paused: pause !== undefined, agent, until: pause?.until ?? null, pauses },
+        hosts: settings.bus ? hostsOf(reader, agent) : [],
+        effect: EFFECT,
+        unrecorded: unrecorded.problem(),
+        failing: failing.map(({ delivery, note }) => ({
+          agent: "agent" in delivery ? delivery.agent : null,
+          error: note ?? "",
+        })),
+        leftAsleep: sleepers()
+          .map((each) => currentName(each.agent) ?? "")
+          .filter((name) => !pauses.some((each) => (each.agent ?? name) === name)),
+      };
+    },
+    async keepUp() {
+      if (!isRecovered) {
+        isRecovered = true;
+        recover();
+      }
+      if (unrecorded.problem() !== null) {
+        await unrecorded.retry();
+        await unrecorded.record().catch((error: unknown) => {
+          if (!isRefusal(error)) throw error;
+        });
+      }
+      if (unrecorded.problem() === null) await liftLeases(Date.now());
+    },
+  };
+}
+
+/** Resolves to undefined if the work takes too long. */
+function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  return Promise.race([work, sleep(ms, undefined, { ref: false })]);
+}

@@ -1,0 +1,69 @@
+import { hostOf, isPeer } from "@/lib/place";
+import { isRefusal, Refusal } from "@/lib/refusal";
+import { foldersOf, namesOf } from "@/server/commands/addressees";
+import { existing, type Office } from "@/server/commands/office";
+import { isPlainName } from "@/server/delivery/safe-files";
+import type { Delivery } from "@/server/journal/delivery";
+import { hostsOf } from "@/server/queries/hosts";
+import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
+import { agentsOnDisk, sleepDeliveries, sleepInFolder } from "./sleep";
+
+/** All that a pause does. If the index is damaged, the agents are found without it. */
+export function pauseDeliveries(office: Office, agent: string | null, content: string): Delivery[] {
+  try {
+    return [...pauseFileDeliveries(office, agent, content), ...sleepDeliveries(office, agent)];
+  } catch (error) {
+    if (!isRefusal(error) || error.status !== 503 || office.settings.bus) throw error;
+    const { runDir } = office.settings;
+    const found = agentsOnDisk(office.settings.paths, agent);
+    const filenames = agent === null ? [MESH_PAUSE] : [AGENT_PAUSE + (found[0]?.agent ?? agent)];
+    return [{ type: "pause", agent, runDir, filenames, content }, ...found.flatMap(sleepInFolder)];
+  }
+}
+
+/** The deliveries that create pause files with this content or, with null, remove them. */
+export function pauseFileDeliveries(
+  office: Office,
+  agent: string | null,
+  content: string | null,
+): Delivery[] {
+  const paused = content !== null;
+  const filenames = agent === null ? [MESH_PAUSE] : pauseFilesOf(office, agent, paused);
+  return runDirsFor(office, agent, paused).map((runDir) => ({
+    type: "pause",
+    agent,
+    runDir,
+    filenames,
+    content,
+  }));
+}
+
+/** An agent looks for the name that it knows itself by. Resuming clears every name that it has. */
+function pauseFilesOf(office: Office, agent: string, paused: boolean): string[] {
+  const { reader } = office;
+  const unindexed = office.isIndexed() ? [] : agentsOnDisk(office.settings.paths, agent);
+  const own = [...foldersOf(reader, agent), ...unindexed].map((folder) => folder.agent);
+  const hasPause = office.pauses().some((pause) => pause.agent === agent);
+  if (own.length === 0 && (paused || !hasPause)) existing(office, "agents", agent);
+  const names = paused && own.length > 0 ? own : [...own, ...namesOf(reader, agent)];
+  if (!names.every(isPlainName))
+    throw new Refusal(422, `"${agent}" is not safe as the name of a file.`);
+  return [...new Set(names)].map((name) => AGENT_PAUSE + name);
+}
+
+/** In a cluster: those of an agent's own hosts, and of every host if its own is not known. */
+export function runDirsFor(
+  { reader, settings }: Office,
+  agent: string | null,
+  paused: boolean,
+): string[] {
+  const own = agent === null ? [] : foldersOf(reader, agent).map(({ folder }) => folder);
+  if (paused && own.length > 0 && own.every(isPeer))
+    throw new Refusal(422, "It is followed as a peer, and peers have no route that pauses them.");
+  if (!settings.bus) return [settings.runDir];
+  return hostsOf(reader, agent)
+    .filter(
+      (host) => own.length === 0 || own.map(hostOf).includes(host.name) || (!paused && host.paused),
+    )
+    .map(({ runDir }) => runDir);
+}

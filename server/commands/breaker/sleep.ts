@@ -1,0 +1,89 @@
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Budget } from "@/lib/model/operations";
+import { isPeer } from "@/lib/place";
+import { type Addressee, namesOf } from "@/server/commands/addressees";
+import type { Office } from "@/server/commands/office";
+import { PUT_TO_SLEEP } from "@/server/delivery/write-statements";
+import { select } from "@/server/index/select";
+import type { DatabaseWrite, Delivery } from "@/server/journal/delivery";
+import type { Journal } from "@/server/journal/journal";
+import type { Outbox } from "@/server/journal/outbox";
+import { DATABASES, discover } from "@/server/sources/discover";
+
+/** agentd ignores pause files, and meshd ignores one agent's. Both obey `sleep_mode`. */
+export type SleepDelivery = Extract<Delivery, { type: "write" }> & {
+  write: Extract<DatabaseWrite, { type: "sleep" }>;
+};
+
+export function isSleepDelivery(delivery: Delivery | undefined): delivery is SleepDelivery {
+  return delivery?.type === "write" && delivery.write.type === "sleep";
+}
+
+/** One agent, or all of them, as found in their folders. This needs no index. */
+export function agentsOnDisk(paths: string[], agent: string | null): Addressee[] {
+  return paths
+    .flatMap((path) => (existsSync(path) ? discover(path) : []))
+    .filter(({ root, folder }) => root === folder || DATABASES.includes(basename(root)))
+    .filter(({ owner }) => agent === null || owner.toLowerCase() === agent.toLowerCase())
+    .map(({ owner, folder }) => {
+      const database = join(folder, "state.db");
+      return { agent: owner, folder, database: existsSync(database) ? database : null };
+    });
+}
+
+/** The writes that put one agent to sleep, or every agent that has a `sleep_mode`. */
+export function sleepDeliveries(office: Office, agent: string | null): SleepDelivery[] {
+  const { reader, settings } = office;
+  if (!office.isIndexed() && !settings.bus)
+    return agentsOnDisk(settings.paths, agent).flatMap(sleepInFolder);
+  return select(reader, "budgets", "WHERE ? IS NULL OR agent = ?", agent, agent).flatMap((budget) =>
+    sleepDeliveryOf(office, budget),
+  );
+}
+
+/** For an agent whose budget has not been read. The write does nothing if it has no `sleep_mode`. */
+export function sleepInFolder({ agent, database }: Addressee): SleepDelivery[] {
+  const write = { type: "sleep" as const, agentNames: [agent], asleep: true };
+  return database === null ? [] : [{ type: "write", agent, database, write }];
+}
+
+/** Nothing for a budget of the older form, or for one that is not a row of a live database. */
+function sleepDeliveryOf({ reader }: Office, budget: Budget): SleepDelivery[] {
+  const { agent, form, sleepMode, origins } = budget;
+  const [origin] = origins;
+  if (agent === null || form !== "spent" || sleepMode === null) return [];
+  if (!origin?.table || isPeer(origin.folder) || !DATABASES.includes(origin.path)) return [];
+  const agentNames = namesOf(reader, agent);
+  const write = { type: "sleep" as const, agentNames, asleep: true, wasAwake: !sleepMode };
+  return [{ type: "write", agent, database: join(origin.folder, origin.path), write }];
+}
+
+export function wakeDeliveryOf(delivery: SleepDelivery): SleepDelivery {
+  return {
+    ...delivery,
+    write: { type: "sleep", agentNames: delivery.write.agentNames, asleep: false },
+  };
+}
+
+/**
+ * Returns the function that lists the writes whose agents a pause has put to sleep, and nothing has
+ * woken since. An agent that was asleep already is not among them, and so stays asleep on resume.
+ */
+export function followSleepers(journal: Journal, outbox: Outbox): () => SleepDelivery[] {
+  const sleepers = new Map<string, SleepDelivery>();
+  const keyOf = ({ database, agent }: SleepDelivery): string => `${database}\n${agent ?? ""}`;
+  journal.follow(({ event }) => {
+    // A write that is repeated after a crash finds its agent asleep, so what was seen before counts too.
+    if (event.action === "breaker.set") {
+      for (const delivery of event.deliveries.filter(isSleepDelivery))
+        if (delivery.write.wasAwake) sleepers.set(keyOf(delivery), delivery);
+    }
+    if (event.action !== "delivery.done") return;
+    const delivery = outbox.get(event.delivery)?.delivery;
+    if (!isSleepDelivery(delivery)) return;
+    if (!delivery.write.asleep) sleepers.delete(keyOf(delivery));
+    else if (event.outcome.endsWith(PUT_TO_SLEEP)) sleepers.set(keyOf(delivery), delivery);
+  });
+  return () => [...sleepers.values()];
+}

@@ -1,0 +1,93 @@
+import { coalesce } from "@/server/coalesce";
+import type { Carry } from "@/server/delivery/carry";
+import { laneOf } from "@/server/delivery/lanes";
+import { Stale } from "@/server/delivery/staleness";
+import { causeOf } from "@/server/failure";
+import type { Entry } from "@/server/journal/entry";
+import type { EventOf } from "@/server/journal/event";
+import { type Journal, lastLink } from "@/server/journal/journal";
+import { track } from "@/server/journal/outbox";
+
+export type PauseEvent = EventOf<"breaker.set"> & { commandId: string; givenAt: string };
+
+/** Pauses are the one command that is carried out first and recorded afterwards. */
+export interface UnrecordedPauses {
+  /** Starts every delivery now. Resolves, once each has been tried, to the first failure. */
+  carryOut: (actor: string, event: PauseEvent) => Promise<string | null>;
+  /** Records those that are waiting, in order, or rejects with why it cannot. */
+  record: () => Promise<void>;
+  /** Tries their failed deliveries again, which the courier does only for what is recorded. */
+  retry: () => Promise<unknown>;
+  /** Why a pause is in effect but not in the journal. Null if none is. */
+  problem: () => string | null;
+  /** Whether a pause is in the journal, or is waiting here to be. */
+  isKnown: (commandId: string) => boolean;
+  /** For the courier. It gets the result of a delivery that was made here, and does not repeat it. */
+  carry: Carry;
+}
+
+export function unrecordedPauses(journal: Journal, carry: Carry): UnrecordedPauses {
+  const waiting: Entry<PauseEvent>[] = [];
+  const tries = new Map<string, Promise<string>>();
+  const recorded = new Set<string | undefined>();
+  let problem: string | null = null;
+
+  journal.follow(({ event }) => {
+    if (event.action === "breaker.set") recorded.add(event.commandId);
+  });
+
+  function tryAll(entry: Entry<PauseEvent>): Promise<PromiseSettledResult<string>[]> {
+    const started = track(new Map(), entry).map((tracked, place) => {
+      const id = `${entry.event.commandId}.${place}`;
+      const attempt = (): Promise<string> => carry({ ...tracked, id });
+      const outcome = tries.get(id)?.catch(attempt) ?? attempt();
+      tries.set(id, outcome);
+      return outcome;
+    });
+    return Promise.allSettled(started);
+  }
+
+  const record = coalesce(async () => {
+    try {
+      for (let next = waiting[0]; next; next = waiting[0]) {
+        // An append that failed to confirm may have been stored all the same.
+        if (!recorded.has(next.event.commandId)) await journal.append(next.actor, next.event);
+        waiting.shift();
+      }
+      problem = null;
+    } catch (error) {
+      const cause = causeOf(error instanceof Error ? (error.cause ?? error) : error);
+      if (problem === null) console.error(`A pause is in effect, but not yet recorded: ${cause}.`);
+      problem = cause;
+      throw error;
+    }
+  });
+
+  return {
+    async carryOut(actor, event) {
+      // A collector turns down an order that is numbered below one that it has had.
+      const seq = (lastLink(journal.sql)?.seq ?? 0) + 1;
+      const entry = { seq, at: event.givenAt, actor, event };
+      waiting.push(entry);
+      const failed = (await tryAll(entry)).find((result) => result.status === "rejected");
+      return failed ? causeOf(failed.reason) : null;
+    },
+    record,
+    retry: () => Promise.all(waiting.map(tryAll)),
+    problem: () => (waiting.length > 0 ? (problem ?? "the journal is busy") : null),
+    isKnown: (id) => recorded.has(id) || waiting.some(({ event }) => event.commandId === id),
+    async carry(tracked) {
+      const { id, delivery, orderedBy } = tracked;
+      if (orderedBy.event.action !== "breaker.set") return carry(tracked);
+      const key = id.replace(/^\d+/, orderedBy.event.commandId ?? "");
+      const earlier = tries.get(key);
+      tries.delete(key);
+      if (earlier) return earlier;
+      const isReplaced = waiting
+        .flatMap(({ event }) => event.deliveries)
+        .some((each) => laneOf(id, each) === laneOf(id, delivery));
+      if (isReplaced) throw new Stale("a later command replaced it");
+      return carry(tracked);
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import { join } from "node:path";
+import type { Plan } from "@/lib/commands";
+import type { Agent } from "@/lib/model/agent";
+import { Json } from "@/lib/model/base";
+import { HUMAN } from "@/lib/names";
+import { isPeer, isReported } from "@/lib/place";
+import { sessionToAnswerIn } from "@/lib/sessions";
+import { letterName, wakeName } from "@/server/delivery/letter";
+import { select } from "@/server/index/select";
+import type { Letter } from "@/server/journal/delivery";
+import { foldersOf } from "./addressees";
+import { lettersFor, obstacleTo, type Wording } from "./compose";
+import type { Matter } from "./matter";
+import type { Office } from "./office";
+
+/** What a verdict would write, and what else an operator should know before giving it. */
+export function planFor(office: Office, matter: Matter, wording: Wording): Plan {
+  const letters = lettersFor(office, matter, wording);
+  const inFolder = (folder: string): boolean => !isPeer(folder) && !isReported(folder);
+  const waiting = "WHERE session = ? AND awaiting = ? AND status = 'waiting' ORDER BY _tie";
+  const gates = select(office.reader, "gates", waiting, sessionToAnswerIn(matter.session), HUMAN);
+  return {
+    letters: letters.map(({ agent, folder, database, runDir, number, message }) => ({
+      agent,
+      file: inFolder(folder)
+        ? [folder, "transport/sessions", message.session_id, letterName(number)].join("/")
+        : folder,
+      message: Json.parse(message),
+      database,
+      wakeFile: inFolder(folder) ? join(runDir, wakeName(agent)) : null,
+    })),
+    releases: gates.filter(({ origins }) =>
+      origins.some((origin) => letters.some(({ folder }) => folder === origin.folder)),
+    ),
+    warnings: letters.length === 0 ? [] : warningsAbout(office, matter, letters),
+    obstacle: obstacleTo(matter, wording.verdict, letters),
+  };
+}
+
+function warningsAbout({ reader }: Office, { parties }: Matter, letters: Letter[]): string[] {
+  const holders = [...new Set(letters.map(({ agent }) => agent))].join(", ");
+  return [...new Set(parties)].flatMap((party) => {
+    if (foldersOf(reader, party).length > 0)
+      return select(reader, "agents", "WHERE id = ?", party).flatMap(delaysOf);
+    return (
+      `The folder of ${party} is not watched. The verdict is written only for ${holders}, ` +
+      `and reaches ${party} only if the mesh passes it on.`
+    );
+  });
+}
+
+/** Why an agent will not read a message at once. */
+function delaysOf({ id, status, runtime }: Agent): string[] {
+  if (status === "paused" || status === "halted") {
+    const dropped = runtime === "meshd" ? " Even then, meshd waits for a further message." : "";
+    return [`${id} is ${status}, so it reads nothing until it runs again.${dropped}`];
+  }
+  return runtime === "agentd"
+    ? [`agentd starts no cycle for one message, so ${id} reads this when it next has other work.`]
+    : [];
+}

@@ -1,0 +1,101 @@
+import type { Watch } from "@/lib/history/model";
+import type { SignedReview } from "@/lib/lineage/model";
+import { type ListQuery, MAX_LIMIT, parseLimit, parseListQuery } from "@/lib/list/query";
+import { judgePredictions } from "@/lib/statistics/predictions";
+import { meshAsOf } from "@/server/history/as-of";
+import { digestSince } from "@/server/history/digest";
+import { transitions } from "@/server/history/transitions";
+import { verifyChain } from "@/server/journal/chain";
+import { linksAfter } from "@/server/journal/entry";
+import { exposureRanking, lineageOf } from "@/server/lineage/lineage";
+import { behaviourOf } from "@/server/queries/behaviour";
+import { breakdown } from "@/server/queries/breakdown";
+import { epistemicDebt } from "@/server/queries/debt";
+import { horizonOf } from "@/server/queries/horizon";
+import { listRecords } from "@/server/queries/list";
+import { kindNamed, listNamed } from "@/server/queries/names";
+import type { Reader } from "@/server/queries/reader";
+import { recordDetail } from "@/server/queries/record";
+import { countsOverTime, traffic } from "@/server/queries/series";
+import { calibrationByAgent, debtOverTime } from "@/server/queries/statistics";
+import { predictionRecord } from "@/server/queries/tallies";
+import { search } from "@/server/search/search";
+import type { Sql } from "@/server/sql";
+
+/** The files that a query reads. */
+export interface Databases {
+  reader: Reader;
+  journal: Sql;
+}
+
+function horizon(reader: Reader): string {
+  return horizonOf(reader, Date.now()).at;
+}
+
+function without(search: string, ...names: string[]): URLSearchParams {
+  return new URLSearchParams(
+    [...new URLSearchParams(search)].filter(([name]) => !names.includes(name)),
+  );
+}
+
+function param(search: string, name: string): string {
+  return new URLSearchParams(search).get(name) ?? "";
+}
+
+/**
+ * Every query whose time can grow with the mesh. They run on threads of their own, so that none
+ * delays a command. Arguments and answers cross threads, so a query string is passed as text.
+ */
+export const QUERIES = {
+  list: ({ reader }: Databases, query: ListQuery) => listRecords(reader, query),
+  record: ({ reader }: Databases, kind: string, id: string) =>
+    recordDetail(reader, kindNamed(kind), id),
+  search: ({ reader }: Databases, query: string) =>
+    search(reader, new URLSearchParams(query), Date.now()),
+  breakdown({ reader }: Databases, query: string) {
+    const list = parseListQuery(listNamed(param(query, "list")), without(query, "list", "by"));
+    return { items: breakdown(reader, list, param(query, "by")).slice(0, MAX_LIMIT) };
+  },
+  series: ({ reader }: Databases, query: string) =>
+    countsOverTime(
+      reader,
+      horizon(reader),
+      kindNamed(param(query, "list")),
+      without(query, "list"),
+    ),
+  traffic: ({ reader }: Databases, agent: string) => traffic(reader, horizon(reader), agent),
+  debt: ({ reader }: Databases, limit: string) =>
+    epistemicDebt(reader, horizon(reader), limit === "all" ? -1 : parseLimit(limit)),
+  debtOverTime: ({ reader }: Databases) => debtOverTime(reader, horizon(reader)),
+  calibration: ({ reader }: Databases) => ({ items: calibrationByAgent(reader) }),
+  predictions: ({ reader }: Databases) => judgePredictions(predictionRecord(reader)),
+  behaviour: ({ reader }: Databases) => behaviourOf(reader, Date.now()),
+  lineage: ({ reader }: Databases, reviews: SignedReview[], query: string) =>
+    lineageOf(reader, reviews, new URLSearchParams(query)),
+  exposureRanking: ({ reader }: Databases, reviews: SignedReview[]) => ({
+    items: exposureRanking(reader, reviews),
+  }),
+  /** `watches` is null for a caller who may not see observed history. */
+  asOf: ({ reader, journal }: Databases, watches: Watch[] | null, at: string) =>
+    meshAsOf(reader, watches && { journal, watches }, at),
+  since: ({ reader, journal }: Databases, watches: Watch[] | null, at: string) =>
+    digestSince(reader, watches && { journal, watches }, at, Date.now()),
+  transitions: ({ journal }: Databases, watches: Watch[], query: string) =>
+    transitions({ journal, watches }, new URLSearchParams(query)),
+  auditChain: ({ journal }: Databases) => verifyChain(linksAfter(journal, 0)),
+};
+
+export type QueryName = keyof typeof QUERIES;
+
+export type ArgumentsOf<Name extends QueryName> =
+  Parameters<(typeof QUERIES)[Name]> extends [Databases, ...infer Rest] ? Rest : never;
+
+/** Runs a query for one audience. */
+export type Ask = <Name extends QueryName>(
+  name: Name,
+  ...args: ArgumentsOf<Name>
+) => Promise<ReturnType<(typeof QUERIES)[Name]>>;
+
+export function runQuery(databases: Databases, name: QueryName, args: unknown[]): unknown {
+  return Reflect.apply(QUERIES[name], undefined, [databases, ...args]);
+}

@@ -1,0 +1,51 @@
+import type { Act } from "@/lib/pause";
+import { SHELF_SIZE, shelfAt } from "@/server/index/shelf";
+import type { Sql } from "@/server/sql";
+
+/** The records that show an agent at work: their table, the test for one agent's, and the words. */
+const WORK = [
+  ["runs", "agent = :agent", "started a model run"],
+  ["actions", "agent = :agent", "recorded an action"],
+] as const;
+
+const MESSAGES = [
+  "messages",
+  `"from" = :agent AND +type IS NOT 'halt' AND NOT _record ->> 'dateOnly'`,
+  "sent a message",
+] as const;
+
+type Sign = (typeof WORK)[number] | typeof MESSAGES;
+
+/** For each sign, the first or the last time that it was given between two moments. Oldest first. */
+function actsBetween(
+  sql: Sql,
+  signs: readonly Sign[],
+  end: "min" | "max",
+  range: { agent: string; after: string; before: string },
+): Act[] {
+  const rows = { from: shelfAt(range.after), to: shelfAt(range.before) + SHELF_SIZE };
+  return signs
+    .flatMap(([table, isAgents, what]) => {
+      const at = sql.value<string | null>(
+        `SELECT ${end}(+at) FROM ${table}
+         WHERE ${isAgents} AND _n >= :from AND _n < :to AND +at > :after AND +at < :before`,
+        { ...range, ...rows },
+      );
+      return at ? { what, at } : [];
+    })
+    .sort((a, b) => a.at.localeCompare(b.at));
+}
+
+/** Messages do not count here, since a person can send them in a halted agent's name. */
+export function firstActBetween(
+  sql: Sql,
+  agent: string,
+  after: string,
+  before: string,
+): string | null {
+  return actsBetween(sql, WORK, "min", { agent, after, before })[0]?.at ?? null;
+}
+
+export function lastActBetween(sql: Sql, agent: string, after: string, before: string): Act | null {
+  return actsBetween(sql, [...WORK, MESSAGES], "max", { agent, after, before }).at(-1) ?? null;
+}
