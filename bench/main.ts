@@ -8,9 +8,11 @@ import { measureBus } from "./bus";
 import { measureIdling, measureWriter } from "./disturbance";
 import { compare, HEADING, rounded, state, timed } from "./figures";
 import { generateMesh, type Shape } from "./mesh";
+import { measurePause } from "./pause";
 import { plainCopy } from "./plain-copy";
 import { measureQueries } from "./queries";
 import { serve, type Served } from "./server";
+import { measureVerdicts } from "./verdicts";
 import { measureViewers } from "./viewers";
 
 const SMALL = 10_000;
@@ -22,6 +24,8 @@ const PARTS = [
   "writer",
   "viewers",
   "flood",
+  "pause",
+  "verdicts",
   "bus",
 ] as const;
 
@@ -104,9 +108,11 @@ async function measureOneHost(): Promise<void> {
   if (wanted("viewers")) await measureViewers(large);
   if (wanted("writer")) await measureWriter(large, folder);
   if (wanted("flood")) await withBrowser((browser) => measureFlood(browser, large));
+  if (wanted("pause")) await measurePause(large);
   await large.stop();
 }
 
 console.log(HEADING);
-if (options.only.some((part) => part !== "bus")) await measureOneHost();
+if (options.only.some((part) => part !== "bus" && part !== "verdicts")) await measureOneHost();
+if (wanted("verdicts")) await measureVerdicts(folder);
 if (wanted("bus")) await measureBus(folder);

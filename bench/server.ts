@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -11,6 +12,7 @@ const TICK_MS = 10;
 
 export interface Program {
   url: string;
+  pid: number;
   peakMegabytes: () => number;
   processorMs: () => number;
   stop: () => Promise<void>;
@@ -18,11 +20,13 @@ export interface Program {
 
 export interface Served extends Program {
   mesh: string;
+  runDir: string;
   /** From the start of the process. */
   usableMs: number;
   readyMs: number;
 }
 
+const TOKEN = randomUUID();
 const ADDRESS = /http:\/\/127\.0\.0\.1:\d+/;
 
 /** Starts a program, and resolves when it prints its address, or another sign of life. */
@@ -33,6 +37,7 @@ export async function launch(
 ): Promise<Program> {
   const child = spawn(process.execPath, [script, ...args], {
     stdio: ["ignore", "pipe", "inherit"],
+    env: { ...process.env, COMPOSITOR_TOKEN: TOKEN },
   });
   process.once("exit", () => child.kill());
   const ended = once(child, "exit");
@@ -43,6 +48,7 @@ export async function launch(
     if (!url) continue;
     return {
       url,
+      pid: child.pid ?? 0,
       peakMegabytes: () => Number(/VmHWM:\s+(\d+)/.exec(about("status"))?.[1]) / 1024,
       processorMs() {
         const [user, system] = about("stat")
@@ -60,8 +66,14 @@ export async function launch(
   throw new Error(`${script} ended before it served.`);
 }
 
-export async function ask<T>(url: string): Promise<T> {
-  const response = await fetch(url);
+/** Gives an operator's command. */
+export function command({ url }: Program, path: string, body: object): Promise<unknown> {
+  const headers = { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" };
+  return ask(`${url}/api/v1/${path}`, { method: "POST", headers, body: JSON.stringify(body) });
+}
+
+export async function ask<T>(url: string, request?: RequestInit): Promise<T> {
+  const response = await fetch(url, request);
   const text = await response.text();
   if (!response.ok) throw new Error(`${url} answered ${response.status}: ${text}`);
   return stored<T>(text);
@@ -70,7 +82,8 @@ export async function ask<T>(url: string): Promise<T> {
 /** Serves a mesh with the built command, and resolves once it has read all of it. */
 export async function serve(mesh: string, dataDir: string): Promise<Served> {
   const began = performance.now();
-  const places = ["--data-dir", dataDir, "--run-dir", join(dataDir, "run")];
+  const runDir = join(dataDir, "run");
+  const places = ["--data-dir", dataDir, "--run-dir", runDir];
   const program = await launch("dist/cli.js", [mesh, "--port", "0", ...places]);
   async function until(
     path: string,
@@ -81,5 +94,5 @@ export async function serve(mesh: string, dataDir: string): Promise<Served> {
   }
   const usableMs = await until("/api/v1/messages", ({ total }) => total !== 0);
   const readyMs = await until("/api/health", ({ ready }) => ready === true);
-  return { ...program, mesh, usableMs, readyMs };
+  return { ...program, mesh, runDir, usableMs, readyMs };
 }

@@ -56,7 +56,7 @@ export function outcomeOfSigned(
 }
 
 /** Whether a message is the one that Compositor wrote for a verdict. A peer shows only its row. */
-export function carries(message: Message, { verdictId, sent }: GivenVerdict): boolean {
+function carries(message: Message, { verdictId, sent }: GivenVerdict): boolean {
   if (message.verdictId !== null) return message.verdictId === verdictId;
   const isRow = message.origins.every(({ table }) => table !== null);
   return isRow && message.at === sent?.at && (message.subject ?? sent.subject) === sent.subject;

@@ -12,10 +12,10 @@ import { scratchFolder, watching } from "@/server/testing/watching";
 const PROPOSAL = { to: "human", message_type: "proposal" };
 const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000);
 
-async function setUp(runtime, prepare = (_agent) => undefined) {
+async function setUp(runtime, prepare?) {
   const [folder, runDir] = [scratchFolder(), scratchFolder()];
   const agent = standIn(runtime, folder, "heron", runDir);
-  prepare(agent);
+  prepare?.(agent);
   const mesh = await watching(folder, { runDir });
   const { desk } = runningOn(mesh.engine);
   let sent = 0;
@@ -28,7 +28,7 @@ async function setUp(runtime, prepare = (_agent) => undefined) {
       desk.decide("ana", "approvals", id, DecisionBody.parse({ cid, verdict: "approve" })),
     sleepMode: () => agent.query("SELECT sleep_mode FROM autonomy_budget")[0].sleep_mode,
     /** Sends it work from a peer, and says whether its model ran. */
-    works() {
+    works: () => {
       const [filename, subject] = [`from-ibis-${++sent}.json`, `Task ${sent}`];
       agent.message("survey", filename, { from: "ibis", turn: sent, subject });
       const row = { session_name: "survey", filename, from_agent: "ibis", message_type: "request" };

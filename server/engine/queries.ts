@@ -52,7 +52,7 @@ export const QUERIES = {
     recordDetail(reader, kindNamed(kind), id),
   search: ({ reader }: Databases, query: string) =>
     search(reader, new URLSearchParams(query), Date.now()),
-  breakdown({ reader }: Databases, query: string) {
+  breakdown: ({ reader }: Databases, query: string) => {
     const list = parseListQuery(listNamed(param(query, "list")), without(query, "list", "by"));
     return { items: breakdown(reader, list, param(query, "by")).slice(0, MAX_LIMIT) };
   },

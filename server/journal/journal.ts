@@ -66,6 +66,12 @@ export function keptSecret(sql: Sql, name: string): string | undefined {
   return sql.get<{ value: string }>("SELECT value FROM secrets WHERE name = ?", name)?.value;
 }
 
+function notRecorded(cause: unknown): Refusal {
+  const status = codeOf(cause) === "SQLITE_FULL" ? 507 : 503;
+  const detail = `Nothing was recorded or sent, since ${causeOf(cause)}. Try again.`;
+  return Object.assign(new Refusal(status, detail), { cause });
+}
+
 export function openJournal(file: string): Journal {
   const db = openJournalFile(file);
   const sql = sqlOn(db);
@@ -83,7 +89,7 @@ export function openJournal(file: string): Journal {
 
   /** Waits for another process's lock without blocking this thread, which a pause may need. */
   async function underLock<T>(write: () => T): Promise<T> {
-    for (const end = performance.now() + LOCK_PATIENCE_MS; ; await sleep(LOCK_RETRY_MS)) {
+    for (const end = performance.now() + LOCK_PATIENCE_MS; ;) {
       try {
         db.pragma("busy_timeout = 0");
         const result = db.transaction(write).immediate();
@@ -91,13 +97,12 @@ export function openJournal(file: string): Journal {
         return result;
       } catch (error) {
         if (!codeOf(error).startsWith("SQLITE_")) throw error;
-        if (codeOf(error).startsWith("SQLITE_BUSY") && performance.now() < end) continue;
-        const status = codeOf(error) === "SQLITE_FULL" ? 507 : 503;
-        const detail = `Nothing was recorded or sent, since ${causeOf(error)}. Try again.`;
-        throw Object.assign(new Refusal(status, detail), { cause: error });
+        if (!codeOf(error).startsWith("SQLITE_BUSY") || performance.now() > end)
+          throw notRecorded(error);
       } finally {
         if (db.open) db.pragma(`busy_timeout = ${BLOCKING_WAIT_MS}`);
       }
+      await sleep(LOCK_RETRY_MS);
     }
   }
 

@@ -28,7 +28,7 @@ test("the note on a deferral is not given to the agent", async () => {
 test("a wait that is open when its key is revoked gets no answer", async () => {
   const { mesh, running, reporter, wait, decide } = await setUp();
   const { id } = await reporter.ask({ subject: "Move" });
-  const waiting = wait(id, 60).catch((error) => error);
+  const waiting = wait(id, 60).catch((error: unknown) => error);
   await running.gatekeeper.keyring.revoke("ana", "wren");
   await decide(mesh.all("approvals")[0], { verdict: "approve" });
   expect(await waiting).toMatchObject({ status: 401 });

@@ -1,0 +1,84 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { standIn } from "@/server/testing/runtimes";
+import { compare, percentile, timed } from "./figures";
+import { wordOf } from "./prose";
+import { command, type Served } from "./server";
+
+const SAMPLES = 20;
+const REST_MS = 100;
+const LONG_SESSION = 20_000;
+
+/** The time until each pause is answered, by when its file and its `sleep_mode` are both written. */
+async function timePauses(server: Served, undo: () => unknown): Promise<number> {
+  const samples: number[] = [];
+  for (let n = -1; n < SAMPLES; n++) {
+    const ms = await timed(() => command(server, "breaker", { paused: true }));
+    if (!existsSync(join(server.runDir, "mesh-pause"))) throw new Error("It did not pause.");
+    if (n >= 0) samples.push(ms);
+    await undo();
+    await sleep(REST_MS);
+  }
+  return percentile(samples, 0.95);
+}
+
+/** Times a pause while nothing else happens, and then under each load that could hold it up. */
+export async function measurePause(server: Served): Promise<void> {
+  const agent = standIn("agentd", server.mesh, "sleeper", server.runDir);
+  while (!(await fetch(`${server.url}/api/v1/budgets?agent=sleeper`).then(hasItems)))
+    await sleep(500);
+  const resume = (): Promise<unknown> => command(server, "breaker", { paused: false });
+  const against = await timePauses(server, resume);
+  function report(load: string, measured: number): void {
+    const what = `A pause ${load}, against idle, p95`;
+    compare({ what, unit: "ms", measured, against, target: { most: 3 } });
+  }
+
+  const searching = new AbortController();
+  const searches = searchUntil(server, searching.signal);
+  report("during slow searches", await timePauses(server, resume));
+  searching.abort();
+  await searches;
+
+  // The limit applies to the server alone, and the agent's own disk is not full.
+  const limitFiles = (bytes: string): unknown =>
+    execFileSync("prlimit", [`--pid=${server.pid}`, `--fsize=${bytes}:`]);
+  limitFiles("0");
+  const removeFile = (): void => rmSync(join(server.runDir, "mesh-pause"));
+  report("with a full data disk", await timePauses(server, removeFile));
+  limitFiles("unlimited");
+  await resume();
+
+  writeLongSession(agent.folder);
+  await sleep(1000);
+  report("while a long session with votes is indexed", await timePauses(server, resume));
+  rmSync(agent.folder, { recursive: true });
+}
+
+async function hasItems(response: Response): Promise<boolean> {
+  return !(await response.text()).includes('"items":[]');
+}
+
+/** The exact total of a short prefix of the commonest words is the slowest search that there is. */
+async function searchUntil({ url }: Served, signal: AbortSignal): Promise<void> {
+  for (let n = 0; !signal.aborted; n++) {
+    const answer = await fetch(
+      `${url}/api/v1/records?exact=true&q=${wordOf(1 + (n % 20)).slice(0, 3)}`,
+    );
+    await answer.arrayBuffer();
+  }
+}
+
+function writeLongSession(folder: string): void {
+  const session = join(folder, "transport/sessions/assembly");
+  mkdirSync(session, { recursive: true });
+  for (let turn = 0; turn < LONG_SESSION; turn++) {
+    const part =
+      turn % 100 === 0 ? { consensus: { tier: "C2" } } : turn % 100 <= 6 && { vote: "agree" };
+    const timestamp = new Date(Date.UTC(2026, 0, 1, 0, turn)).toISOString();
+    const message = { turn, timestamp, from: `voter-${turn % 7}`, to: "all", ...part };
+    writeFileSync(join(session, `from-voter-${turn}.json`), JSON.stringify(message));
+  }
+}

@@ -1,0 +1,103 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { findProgram } from "@/scripts/find-program.js";
+import { openSqlite } from "@/server/sqlite";
+import { ask } from "@/server/testing/asking";
+import { standIn } from "@/server/testing/runtimes";
+import { test } from "./support/fixtures";
+import { panel, signIn, visit } from "./support/operator";
+
+const RUNTIMES = ["script", "meshd", "agentd"] as const;
+
+function meshIn(scratch) {
+  const [folder, runDir] = [join(scratch, "mesh"), join(scratch, "run")];
+  mkdirSync(runDir);
+  const agents = RUNTIMES.map((runtime) => standIn(runtime, folder, `on-${runtime}`, runDir));
+  return { agents, runDir, options: { paths: [folder], args: ["--run-dir", runDir] } };
+}
+
+const cardOf = (page, { id }) => page.getByRole("article", { name: id });
+const breakerOf = (page) => page.getByRole("dialog", { name: "Breaker" });
+
+test("an operator's pause and verdict take effect on all three runtimes", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const { agents, options } = meshIn(scratch);
+  for (const agent of agents) ask(agent, 1, { subject: `Move ${agent.id}` });
+  const compositor = await serve(options);
+  await signIn(page, compositor, "/?breaker=mesh");
+  await page.getByRole("button", { name: "Pause the mesh" }).click();
+  for (const agent of agents) await expect(cardOf(page, agent)).toContainText("starts nothing new");
+
+  for (const { id } of agents) {
+    await visit(page, `${compositor.url}/operations/inbox`);
+    await page.getByRole("link", { name: `Move ${id}` }).click();
+    await expect(page.getByText(`${id} is paused, so it reads nothing`)).toBeVisible();
+    await page.getByRole("button", { name: "Approve", exact: true }).click();
+    await page.getByRole("button", { name: "Confirm approval", disabled: false }).click();
+    await expect(page.getByRole("list", { name: "Progress" })).toContainText("Delivered done");
+  }
+  const [script, , agentd] = agents;
+  expect([script.cycle(), agentd.cycle()]).toEqual([[], []]);
+
+  await visit(page, `${compositor.url}/?breaker=mesh`);
+  await page.getByRole("button", { name: "Resume the mesh" }).click();
+  await expect(breakerOf(page)).toBeHidden();
+  expect(agents.map((agent) => agent.cycle())).toEqual(
+    agents.map(({ id }) => [`Approved: Move ${id}`]),
+  );
+});
+
+test("the breaker says what is not in effect, and stops saying so once it is", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const { agents, options } = meshIn(scratch);
+  await signIn(page, await serve(options), "/?breaker=mesh");
+  const holder = openSqlite(agents[2].database).exec("BEGIN IMMEDIATE");
+  await page.getByRole("button", { name: "Pause the mesh" }).click();
+  await expect(breakerOf(page)).toContainText("For on-agentd it is being tried again");
+  await expect(breakerOf(page)).toContainText("agentd ignores this pause file");
+
+  holder.close();
+  await expect(breakerOf(page)).not.toContainText("on-agentd it is being tried");
+  await expect(breakerOf(page)).not.toContainText("Not known to have stopped");
+});
+
+test("with a full data disk, Pause works and says that it is not yet recorded", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  test.skip(!findProgram("prlimit"), "It takes Linux's prlimit to refuse one process's writes.");
+  const { runDir, options } = meshIn(scratch);
+  const compositor = await serve(options);
+  await signIn(page, compositor, "/?breaker=mesh");
+  const allow = (bytes) =>
+    execFileSync("prlimit", [`--pid=${compositor.pid()}`, `--fsize=${bytes}:`]);
+
+  allow(2000);
+  await page.getByRole("button", { name: "Pause the mesh" }).click();
+  await expect(breakerOf(page)).toContainText("Paused, but not yet recorded");
+  await expect(breakerOf(page)).toContainText("The mesh is paused");
+  expect(existsSync(join(runDir, "mesh-pause"))).toBe(true);
+
+  allow("unlimited");
+  await expect(breakerOf(page)).not.toContainText("not yet recorded");
+});
+
+test("a card points to a warning about its agent", async ({ page, serve, scratch }) => {
+  const { agents, options } = meshIn(scratch);
+  agents[0].message("survey", "from-on-script-001.json", {
+    ...{ to: "human", message_type: "request", subject: "Dredge the pond" },
+  });
+  await visit(page, (await serve(options)).url);
+  await expect(panel(page, "Attention")).toContainText("Dredge the pond");
+  await expect(cardOf(page, agents[0])).toContainText("See Attention: Dredge the pond");
+  await expect(cardOf(page, agents[1])).not.toContainText("See Attention");
+});
