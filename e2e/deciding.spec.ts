@@ -20,7 +20,7 @@ test("approves one request and denies another by keyboard, and the agents act on
   await page.keyboard.press("i");
   await expect(page.getByText("nautilus is blocked on this")).toBeVisible();
   await expect(panel(page, "Claims")).toContainText("confidence");
-  await expect(page.getByText("Writes from-human-001.json for nautilus")).toBeVisible();
+  await expect(page.getByText(/Writes from-human-\d+.json for nautilus/)).toBeVisible();
 
   await page.keyboard.press("a");
   await expect(button(page, "Confirm approval")).toBeEnabled();
@@ -215,5 +215,6 @@ test("on the corpus, the halts are one item and what was answered is not waiting
 
   await button(page, "Approve").click();
   await button(page, "Confirm approval").click();
-  await expect(steps(page)).toHaveText([/done$/, /done$/, /not yet$/, /no gate$/]);
+  await expect(steps(page)).toHaveText([/done$/, /elsewhere$/, /no data$/, /no gate$/]);
+  await expect(page.getByText(/^It went to \S+, in /)).toBeVisible();
 });
