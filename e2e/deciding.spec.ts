@@ -29,7 +29,7 @@ test("approves one request and denies another by keyboard, and the agents act on
   await expect(panel(page, "Thread")).toContainText("Proceeding:");
 
   await page.keyboard.press("n");
-  await expect(page.getByText("Writes from-human-001.json for coral")).toBeVisible();
+  await expect(page.getByText(/Writes from-human-\d+.json for coral/)).toBeVisible();
   await page.keyboard.press("d");
   await expect(page.getByText("This releases a gate")).toBeVisible();
   await page.keyboard.type("Not in the breeding season");
@@ -43,9 +43,10 @@ test("approves one request and denies another by keyboard, and the agents act on
   await button(page, "Confirm approval").click();
   await expect(page).toHaveTitle(/^Operations/);
 
+  const session = join(demo.dataDir, "mesh/coral/transport/sessions/nursery-release");
   const letter = join(
-    demo.dataDir,
-    "mesh/coral/transport/sessions/nursery-release/from-human-001.json",
+    session,
+    readdirSync(session).find((name) => name.startsWith("from-human")),
   );
   expect(command(demo, "verify", letter)).toEqual({
     status: 0,
