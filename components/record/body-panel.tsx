@@ -70,7 +70,7 @@ export function BodyPanel({
           )}
           {others === null ? null : (
             <div className="border-t border-rule pt-3">
-              <h3 className="caps mb-2 text-label text-sand">Its other fields</h3>
+              <h3 className="caps mb-2 text-label text-sand">The rest of the message</h3>
               <Body value={others} depth={1} />
             </div>
           )}
