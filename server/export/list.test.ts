@@ -5,6 +5,8 @@ import { scratchFolder, watching } from "@/server/testing/watching";
 import { encoderFor } from "./encoder";
 import { exportList } from "./list";
 
+const pagesOf = (view) => (query) => view.ask("list", query);
+
 describe("exporting a list", () => {
   test("it has every page, in the list's order, and only what the audience may see", async () => {
     const scout = createAgent(scratchFolder(), "scout");
