@@ -14,7 +14,7 @@ export function useRecord<K extends Kind>(kind: K, id: string | null): Resource<
     id === null ? null : `${kind}/${encodeURIComponent(id)}`,
     ({ before, after }, detail) => {
       const concerns = (record: MeshRecord): boolean =>
-        keyOf(record) === keyOf({ kind, id: id ?? "" }) ||
+        keyOf(record) === keyOf({ kind, id: detail?.id ?? id ?? "" }) ||
         (detail?.links ?? []).some((group) =>
           passesFilters(record, parseListQuery(group.kind, new URLSearchParams(group.query))),
         );

@@ -100,7 +100,11 @@ const FromAgents = z.discriminatedUnion("type", [
   }),
 ]) satisfies z.ZodType<FromAgents>;
 
-const Keyed = z.object({ key: z.string(), tier: Tier.optional() });
+const Keyed = z.object({
+  key: z.string(),
+  writtenKey: z.string().optional(),
+  tier: Tier.optional(),
+});
 
 /**
  * Whether a collector may say this. The index trusts its facts, so one of another shape would stop

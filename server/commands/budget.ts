@@ -51,7 +51,7 @@ export function changeBudget(
     assertCurrent();
     return {
       action: "budget.changed",
-      budgetId: id,
+      budgetId: budget.id,
       agent,
       change: body.action,
       cutoff: body.action === "cutoff" ? body.cutoff || null : null,

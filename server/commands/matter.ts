@@ -45,7 +45,7 @@ export function matterOf(office: Office, kind: "approvals" | "rounds", id: strin
   return {
     ...approval,
     subject: cutTo(approval.subject, LONGEST.heading),
-    about: id,
+    about: approval.id,
     round: null,
     parties,
     through: approval.type === "halt" && lastAt ? new Date(lastAt).toISOString() : null,

@@ -4,7 +4,7 @@ import type { Kind, RecordOf } from "@/lib/model/record";
 import { Refusal } from "@/lib/refusal";
 import type { Engine } from "@/server/engine/engine";
 import type { Settings } from "@/server/engine/settings";
-import { select } from "@/server/index/select";
+import { byId } from "@/server/index/select";
 import type { Journal } from "@/server/journal/journal";
 import type { Reader } from "@/server/queries/reader";
 import type { Numbering } from "./numbering";
@@ -25,7 +25,7 @@ export function existing<K extends Kind>(
   kind: K,
   id: string,
 ): RecordOf<K> {
-  const [record] = select(reader, kind, "WHERE id = ?", id);
+  const record = byId(reader, kind, id);
   if (record) return record;
   throw new Refusal(404, `There is no ${entryOf(kind).noun[0]} with the id "${id}".`);
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { titleOf } from "@/lib/catalogue";
 import type { Claim, Flag } from "@/lib/model/transport";
 import { Refusal } from "@/lib/refusal";
+import { idsOfRecord } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
 import type { DatabaseWrite, Delivery } from "@/server/journal/delivery";
 import type { Entry } from "@/server/journal/entry";
@@ -24,7 +25,8 @@ export function resolveFlag(
   });
   return office.journal.append(actor, {
     action: "flag.resolved",
-    id,
+    id: flag.id,
+    otherIds: idsOfRecord(office.reader, "flags", flag.id).slice(1),
     text: flag.text,
     note,
     deliveries,
@@ -47,7 +49,8 @@ export function verifyClaim(
   const deliveries = toRowsOf(claim, { type: "claim", ...row, note, at: agentsTime(office) });
   return office.journal.append(actor, {
     action: "claim.verified",
-    id,
+    id: claim.id,
+    otherIds: idsOfRecord(office.reader, "claims", claim.id).slice(1),
     text: titleOf(claim),
     note,
     deliveries,

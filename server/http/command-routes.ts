@@ -3,7 +3,7 @@ import { Verdict } from "@/lib/model/approval";
 import type { Kind } from "@/lib/model/record";
 import { Refusal } from "@/lib/refusal";
 import type { Desk, Receipt } from "@/server/commands/desk";
-import { select } from "@/server/index/select";
+import { byId } from "@/server/index/select";
 import { acting, type Handler, readingAll } from "./route";
 
 /** An operator's command on one record. It answers with the record, and why delivery fails if it does. */
@@ -14,7 +14,7 @@ export function commanding<Body>(
 ): Handler<{ id: string }> {
   return acting("operator", schema, async ({ desk, reader, actor, params, body }) => {
     const receipt = await command(desk, actor, params.id, body);
-    return { ...select(reader, kind, "WHERE id = ?", params.id)[0], ...receipt };
+    return { ...byId(reader, kind, params.id), ...receipt };
   });
 }
 

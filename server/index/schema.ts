@@ -58,7 +58,8 @@ function ddlOf(kind: Kind): string {
   return `
     CREATE TABLE ${records} (
       _n INTEGER PRIMARY KEY, _group TEXT NOT NULL, _tier INTEGER NOT NULL, _tie TEXT NOT NULL,
-      ${columns.map(defined).join(", ")}, _record TEXT NOT NULL, _body TEXT, UNIQUE (id)
+      ${columns.map(defined).join(", ")}, _record TEXT NOT NULL, _body TEXT,
+      _others TEXT NOT NULL, UNIQUE (id)
     );
     ${[...indexes, ...rollups].join("\n")}
     CREATE TABLE ${tags} (name TEXT, value TEXT, n INTEGER, PRIMARY KEY (name, value, n)) WITHOUT ROWID;
@@ -96,14 +97,17 @@ export const SCHEMA = `
   -- Anchors that are still to be derived, when there were too many for one transaction.
   CREATE TABLE postponed (anchor TEXT PRIMARY KEY) WITHOUT ROWID;
 
+  -- See other-ids.ts.
+  CREATE TABLE other_ids (key INTEGER, n INTEGER, PRIMARY KEY (key, n)) WITHOUT ROWID;
   -- The few records that were masked or cut, as they were before. See shown.ts.
   CREATE TABLE originals (kind TEXT, id TEXT, tier INTEGER, record TEXT, body TEXT, PRIMARY KEY (kind, id));
 
   -- A slot is one session and filename in one folder. See derive/copies.ts and derive/flag-homes.ts.
   CREATE TABLE copies (
     slot TEXT PRIMARY KEY, source TEXT NOT NULL, has_row INTEGER NOT NULL,
-    session TEXT NOT NULL, fingerprint TEXT NOT NULL
-  ) WITHOUT ROWID;
+    session TEXT NOT NULL, fingerprint TEXT NOT NULL, name TEXT NOT NULL, owner TEXT NOT NULL
+  );
+  CREATE INDEX copies_by_name ON copies (name);
   CREATE INDEX copies_by_fingerprint ON copies (fingerprint);
   CREATE INDEX copies_by_source ON copies (source, has_row);
   CREATE TABLE mentions (flag TEXT, slot TEXT, PRIMARY KEY (flag, slot)) WITHOUT ROWID;

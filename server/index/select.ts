@@ -1,5 +1,6 @@
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { type Sql, stored } from "@/server/sql";
+import { currentId } from "./other-ids";
 import { tablesOf } from "./schema";
 import { SHELF_SIZE, shelfHolding } from "./shelf";
 
@@ -13,6 +14,11 @@ export function select<K extends Kind>(
   return sql
     .all<{ _record: string }>(`SELECT _record FROM ${tablesOf(kind).records} ${clause}`, ...params)
     .map((row) => stored<RecordOf<K>>(row._record));
+}
+
+/** The record that an id opens, which may be an id that it no longer shows. */
+export function byId<K extends Kind>(sql: Sql, kind: K, id: string): RecordOf<K> | undefined {
+  return select(sql, kind, "WHERE id = ?", currentId(sql, kind, id))[0];
 }
 
 /** Counts one by one. For what may be many, `server/queries/total.ts` has the rollups. */

@@ -7,6 +7,8 @@ import { Delivery } from "./delivery";
 
 const text = z.string();
 const role = z.enum(ROLES);
+/** The ids of a record's other copies, so that a command holds for as long as any of them exists. */
+const otherIds = z.array(text).optional();
 const deliveries = z.array(Delivery);
 
 function event<Action extends string, Shape extends z.ZodRawShape>(
@@ -70,8 +72,8 @@ export const JournalEvent = z.discriminatedUnion("action", [
     }),
     deliveries,
   }),
-  event("flag.resolved", { id: text, text, note: text, deliveries }),
-  event("claim.verified", { id: text, text, note: text, deliveries }),
+  event("flag.resolved", { id: text, otherIds, text, note: text, deliveries }),
+  event("claim.verified", { id: text, otherIds, text, note: text, deliveries }),
   event("alert.raised", { incident: text, title: text, deliveries }),
 
   event("lineage.reviewed", {

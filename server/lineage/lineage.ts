@@ -5,6 +5,7 @@ import { partReached, reachOf } from "@/lib/lineage/walk";
 import { undoubled } from "@/lib/lineage/words";
 import type { Decision } from "@/lib/model/knowledge";
 import { Refusal } from "@/lib/refusal";
+import { currentId } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
 import type { Reader } from "@/server/queries/reader";
 import { remembered } from "@/server/queries/remembered";
@@ -15,9 +16,14 @@ import { footingOf } from "./footing";
 const RANKED = 25;
 
 /** Recovered from what this reader may see, so that a hidden decision is never a link's end. */
-export const wholeGraph = remembered(["decisions"], (reader, reviews: SignedReview[]): Graph =>
-  recoverGraph(select(reader, "decisions", "ORDER BY at, key, agent"), reviews),
-);
+export const wholeGraph = remembered(["decisions"], (reader, reviews: SignedReview[]): Graph => {
+  const current = reviews.map((review) => ({
+    ...review,
+    childId: currentId(reader, "decisions", review.childId),
+    parentId: currentId(reader, "decisions", review.parentId),
+  }));
+  return recoverGraph(select(reader, "decisions", "ORDER BY at, key, agent"), current);
+});
 
 /** Says which sessions are named by the references that name no decision. */
 function withSessions(reader: Reader, graph: Graph): Graph {

@@ -2,6 +2,7 @@ import type { Review, SignedReview } from "@/lib/lineage/model";
 import { pairOf } from "@/lib/lineage/recover";
 import { Refusal } from "@/lib/refusal";
 import type { Audience } from "@/lib/tier";
+import { currentId } from "@/server/index/other-ids";
 import type { Journal } from "@/server/journal/journal";
 import type { Reader } from "@/server/queries/reader";
 import { wholeGraph } from "./lineage";
@@ -17,12 +18,16 @@ export function openReviews(journal: Journal): Reviews {
   journal.follow(({ event, actor: by, at }) => {
     if (event.action !== "lineage.reviewed") return;
     const { childId, parentId, review: action, note } = event;
-    if (action === "withdraw") latest.delete(pairOf(event));
-    else latest.set(pairOf(event), { childId, parentId, action, note, by, at });
+    // They stay in the order in which they were given, since one link can be under several ids.
+    latest.delete(pairOf(event));
+    latest.set(pairOf(event), { childId, parentId, action, note, by, at });
   });
 
-  async function give(actor: string, reader: Reader, given: Review): Promise<SignedReview> {
-    const { action: review, childId, parentId, note } = given;
+  async function give(actor: string, reader: Reader, asked: Review): Promise<SignedReview> {
+    const childId = currentId(reader, "decisions", asked.childId);
+    const parentId = currentId(reader, "decisions", asked.parentId);
+    const given = { ...asked, childId, parentId };
+    const { action: review, note } = given;
     const { nodes, edges, rejected } = wholeGraph(reader, [...latest.values()]);
     const [child, parent] = [childId, parentId].map((id) => nodes.find((node) => node.id === id));
     if (!child || !parent)

@@ -32,7 +32,7 @@ export function sharesOf(reader: Reader, kind: Kind, filter: Filter, column: str
     return reader.all(query, ...params, ...(isList(kind, column) ? [column] : []));
   }
 
-  const { days, ends } = cutIntoDays(withAliases(reader, filter.conditions));
+  const { days, ends } = cutIntoDays(withAliases(reader, kind, filter.conditions));
   const plain = filter.search === "" && !isTime(column);
   const whole = plain ? rolledUp<Record<string, Cell>>(reader, kind, days, [column]) : null;
   if (!whole) return oneByOne(filter.conditions);

@@ -2,9 +2,10 @@ import type { Condition, ListQuery, Value } from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
 import { canonicalName } from "@/lib/names";
 import { isList } from "@/server/index/columns";
+import { aliasesIn, currentId } from "@/server/index/other-ids";
 import { tablesOf } from "@/server/index/schema";
 import { FIRST_DATED, SHELF_SIZE, shelfAt } from "@/server/index/shelf";
-import { quote, type Sql, stored } from "@/server/sql";
+import { quote, type Sql } from "@/server/sql";
 import { expressionFor } from "./expression";
 import type { Reader } from "./reader";
 
@@ -44,7 +45,7 @@ export type Lead =
   | { by: "numbers"; select: Clause; inOrder: boolean };
 
 export function testsOf(reader: Reader, kind: Kind, { conditions, search }: Filter): Test[] {
-  const tests = withAliases(reader, conditions).map((condition) =>
+  const tests = withAliases(reader, kind, conditions).map((condition) =>
     isList(kind, condition.column) ? listTest(kind, condition) : scalarTest(condition),
   );
   const expression = expressionFor(reader, kind, search);
@@ -59,15 +60,19 @@ export function testsOf(reader: Reader, kind: Kind, { conditions, search }: Filt
   return [...tests, { condition: null, check, lead: { by: "numbers", select, inOrder: true } }];
 }
 
-/** An agent can be asked for by any of its names. */
-export function withAliases(sql: Sql, conditions: Condition[]): Condition[] {
+/** An agent can be asked for by any of its names, and a record by any of its ids. */
+export function withAliases(sql: Sql, kind: Kind, conditions: Condition[]): Condition[] {
+  function currentOf(column: string, value: string): string {
+    if (column === "id") return currentId(sql, kind, value);
+    if (column === "messageId") return currentId(sql, "messages", value);
+    return canonicalName(value, aliasesIn(sql));
+  }
   return conditions.map((condition) => {
-    if (condition.test !== "oneOf" || !["agent", "from", "to"].includes(condition.column))
+    const { test, column } = condition;
+    if (test !== "oneOf" || !["agent", "from", "to", "id", "messageId"].includes(column))
       return condition;
-    const known = sql.get<{ aliases: string }>("SELECT aliases FROM meta")?.aliases ?? "[]";
-    const aliases = new Map(stored<[string, string][]>(known));
-    const names = condition.values.map((name) => canonicalName(String(name), aliases));
-    return { ...condition, values: [...new Set(names)] };
+    const values = condition.values.map((value) => currentOf(column, String(value)));
+    return { ...condition, values: [...new Set(values)] };
   });
 }
 

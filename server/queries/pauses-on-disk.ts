@@ -1,19 +1,19 @@
 import type { Pause } from "@/lib/model/approval";
 import { canonicalName } from "@/lib/names";
 import { idOf } from "@/server/index/id";
+import { aliasesIn } from "@/server/index/other-ids";
 import { readPauses } from "@/server/sources/run-dir";
-import { type Sql, stored } from "@/server/sql";
+import type { Sql } from "@/server/sql";
 
 /** The pauses of a run directory as the index would give them, for while the index is behind. */
 export function pausesOnDisk(index: Sql, runDir: string): Pause[] {
-  const aliases = orNone(() =>
-    stored<[string, string][]>(index.value("SELECT aliases FROM meta") ?? "[]"),
-  );
+  const aliases = new Map(orNone(() => [...aliasesIn(index)]));
   return orNone(() => readPauses(runDir))
     .map(({ filename, draft }): Pause => {
-      const agent = draft.agent && canonicalName(draft.agent, new Map(aliases));
+      const agent = draft.agent && canonicalName(draft.agent, aliases);
+      const id = idOf("pauses", draft.agent && canonicalName(draft.agent, new Map()), filename);
       const origins = [{ folder: runDir, path: ".", table: null }];
-      return { ...draft, id: idOf("pauses", agent, filename), agent, tier: "private", origins };
+      return { ...draft, id, agent, tier: "private", origins };
     })
     .sort((a, b) => (a.agent ?? "").localeCompare(b.agent ?? ""));
 }

@@ -68,7 +68,7 @@ function viewsOf(kind: Kind): string {
   return `
     ${rollups.join("\n")}
     CREATE TEMP VIEW ${records} AS
-      SELECT _n, _tier, _tie, ${columns.join()}, redact(_record) _record, NULL _body
+      SELECT _n, _tier, _tie, ${columns.join()}, redact(_record) _record, NULL _body, _others
       FROM main.${records} WHERE _tier <= ${OPEN};
     CREATE TEMP VIEW ${tags} AS
       SELECT t.* FROM main.${tags} t JOIN main.${records} r ON r._n = t.n

@@ -4,6 +4,7 @@ import { parseListQuery } from "@/lib/list/query";
 import type { Json } from "@/lib/model/base";
 import type { Kind, MeshRecord, RecordDetail, WholeRecord } from "@/lib/model/record";
 import { Refusal } from "@/lib/refusal";
+import { currentId } from "@/server/index/other-ids";
 import { tablesOf } from "@/server/index/schema";
 import type { Shown } from "@/server/index/shown";
 import { stored } from "@/server/sql";
@@ -16,7 +17,7 @@ const LINKS_SHOWN = 20;
 function shownOf(reader: Reader, kind: Kind, id: string): Shown {
   const row = reader.get<{ _record: string; _body: string | null }>(
     `SELECT _record, _body FROM ${tablesOf(kind).records} WHERE id = ?`,
-    id,
+    currentId(reader, kind, id),
   );
   if (!row) throw new Refusal(404, `There is no ${entryOf(kind).noun[0]} with the id "${id}".`);
   return { record: stored<MeshRecord>(row._record), body: stored<Json>(row._body ?? "null") };

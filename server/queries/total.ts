@@ -21,7 +21,7 @@ export function totalOf(reader: Reader, kind: Kind, filter: Filter, most = -1): 
     return reader.value<number>(`SELECT count(*) ${counted}`, ...params) ?? 0;
   }
 
-  const { days, ends } = cutIntoDays(withAliases(reader, conditions));
+  const { days, ends } = cutIntoDays(withAliases(reader, kind, conditions));
   const whole = search === "" ? rolledUp(reader, kind, days, []) : null;
   if (!whole) return oneByOne(conditions);
   return ends.reduce((sum, end) => sum + oneByOne(end), whole[0]?.count ?? 0);

@@ -2,6 +2,7 @@ import { columnsOf } from "@/lib/catalogue";
 import type { ListQuery } from "@/lib/list/query";
 import type { Json } from "@/lib/model/base";
 import type { Kind, MeshRecord } from "@/lib/model/record";
+import { currentId } from "@/server/index/other-ids";
 import { tablesOf } from "@/server/index/schema";
 import { expressionFor } from "@/server/queries/expression";
 import { allOf, type Clause, testsOf } from "@/server/queries/filter";
@@ -43,7 +44,10 @@ export function namedBy(reader: Reader, kind: Kind, query: ListQuery): Match[] {
       `SELECT _record, _body FROM ${tablesOf(kind).records}
        WHERE (${columns.map((column) => `${quote(column)} IN (?, ?)`).join(" OR ")})
          AND ${filter.sql} ORDER BY _tie DESC LIMIT ${RANKED_PER_KIND}`,
-      ...columns.flatMap(() => [name, name.toLowerCase()]),
+      ...columns.flatMap((column) => [
+        column === "id" ? currentId(reader, kind, name) : name,
+        name.toLowerCase(),
+      ]),
       ...filter.params,
     )
     .map(matchOf);

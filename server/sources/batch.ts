@@ -103,7 +103,13 @@ export interface Report {
 
 export type Statement =
   /** Of several drafts of one record, that with the lowest `rank` is shown. */
-  | { type: "record"; draft: Draft; rank: number }
+  | {
+      type: "record";
+      draft: Draft;
+      rank: number;
+      /** Where the key holds a time: the key with that time as it was written, for the record's id. */
+      writtenKey?: string;
+    }
   | {
       type: "message-row";
       envelope: Envelope;

@@ -29,7 +29,10 @@ export function distinguisher(): (fact: Fact) => Fact {
 }
 
 export function numbered(fact: Fact, earlier: number): Fact {
-  return earlier === 0 ? fact : { ...fact, key: `${fact.key}\n#${earlier}` };
+  if (earlier === 0) return fact;
+  const suffix = `\n#${earlier}`;
+  const written = "writtenKey" in fact && { writtenKey: `${fact.writtenKey ?? ""}${suffix}` };
+  return { ...fact, key: fact.key + suffix, ...written };
 }
 
 /**

@@ -3,10 +3,11 @@ import type { Claim, Flag, Message } from "@/lib/model/transport";
 import { strictest } from "@/lib/tier";
 import { originsOf } from "@/server/index/facts";
 import { idOf } from "@/server/index/id";
+import type { Entry } from "@/server/index/records";
 import type { Sql } from "@/server/sql";
 import type { Copy } from "./copies";
 import { distinct, firstOf } from "./derivation";
-import { flagRowsAt } from "./flag-homes";
+import { flagRowsAt, unattributedId } from "./flag-homes";
 
 /** One row's or file's version of a claim or a flag. */
 interface Version<T> {
@@ -15,10 +16,16 @@ interface Version<T> {
   part: Origin;
   tier?: Tier;
   facets?: string[];
+  earlierId?: string;
+}
+
+interface Parent {
+  message: Message;
+  otherIds: string[];
 }
 
 /** A row's word comes before a file's, since verification and resolution are recorded in rows. */
-export function claimsOf(message: Message, copies: Copy[]): Claim[] {
+export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): Entry[] {
   const inRows = copies.map(({ claimRows }) =>
     claimRows.map(({ part, fact }) => ({
       ...fact,
@@ -39,7 +46,7 @@ export function claimsOf(message: Message, copies: Copy[]): Claim[] {
   );
   return gather([...inRows, ...inFiles]).map(([key, versions]) => {
     const stated = versions.map((version) => version.stated);
-    return {
+    const record: Claim = {
       kind: "claims",
       ...inherited("claims", key, message, versions),
       caveats: distinct(stated.flatMap(({ caveats }) => caveats)),
@@ -52,17 +59,20 @@ export function claimsOf(message: Message, copies: Copy[]): Claim[] {
       verifiedAt: firstOf(stated, ({ verifiedAt }) => verifiedAt),
       note: firstOf(stated, ({ note }) => note),
     };
+    return { record, otherIds: otherIds.map((id) => idOf("claims", id, key)) };
   });
 }
 
-export function flagsOf(sql: Sql, message: Message, copies: Copy[]): Flag[] {
+export function flagsOf(sql: Sql, { message, otherIds }: Parent, copies: Copy[]): Entry[] {
   type Stated = Pick<Flag, "text" | "resolved" | "resolvedAt">;
-  const inRows = copies.map(({ slot }): Version<Stated>[] =>
-    flagRowsAt(sql, slot).map(({ part, fact }) => ({
-      ...fact,
-      name: fact.text,
-      stated: fact,
-      part,
+  const inRows = copies.map(({ slot, file }): Version<Stated>[] =>
+    flagRowsAt(sql, slot).map((row) => ({
+      ...row.fact,
+      name: row.fact.text,
+      stated: row.fact,
+      part: row.part,
+      // It may have been unattributed until the file came.
+      earlierId: file && unattributedId(row),
     })),
   );
   const inFiles = copies.map(({ file }): Version<Stated>[] =>
@@ -75,14 +85,20 @@ export function flagsOf(sql: Sql, message: Message, copies: Copy[]): Flag[] {
       : [],
   );
   return gather([...inRows, ...inFiles]).map(([key, versions]) => ({
-    kind: "flags",
-    ...inherited("flags", key, message, versions),
-    caveats: [],
-    text: versions[0]?.name ?? "",
-    source: message.filename,
-    note: null,
-    resolved: versions.some(({ stated }) => stated.resolved),
-    resolvedAt: firstOf(versions, ({ stated }) => stated.resolvedAt),
+    record: {
+      kind: "flags",
+      ...inherited("flags", key, message, versions),
+      caveats: [],
+      text: versions[0]?.name ?? "",
+      source: message.filename,
+      note: null,
+      resolved: versions.some(({ stated }) => stated.resolved),
+      resolvedAt: firstOf(versions, ({ stated }) => stated.resolvedAt),
+    },
+    otherIds: [
+      ...otherIds.map((id) => idOf("flags", id, key)),
+      ...versions.flatMap(({ earlierId }) => earlierId ?? []),
+    ],
   }));
 }
 

@@ -1,10 +1,10 @@
 import { canonicalName, UNKNOWN } from "@/lib/names";
 import { flagAnchor, flagSource } from "@/server/index/anchor";
 import { anchorsStarting, type FactOf, factsAt, only, type Placed } from "@/server/index/facts";
-import { idOf } from "@/server/index/id";
 import type { Envelope } from "@/server/sources/batch";
 import type { Sql } from "@/server/sql";
 import type { Derivation } from "./derivation";
+import { contentKeyOf, nameOf } from "./message-ids";
 
 /** A message as one folder has it: a file, a row, or both, under one session and filename. */
 export interface Copy {
@@ -17,9 +17,10 @@ export interface Copy {
   file: Placed<FactOf<"message-file">> | undefined;
   rows: Placed<FactOf<"message-row">>[];
   claimRows: Placed<FactOf<"claim-row">>[];
-  /** Equal for copies with the same session, sender, turn, time and subject. */
-  id: string;
-  /** The id after its hour, so that messages which arrive together are stored together. */
+  owner: string;
+  /** See `nameOf`. It is the row's where there is one, since rows often come before their files. */
+  name: string;
+  /** Its content key after its hour, so that messages which arrive together are stored together. */
   fingerprint: string;
 }
 
@@ -31,10 +32,9 @@ export function loadCopy({ sql, aliases }: Derivation, slot: string): Copy | nul
   const root = facts[0]?.part.root;
   if (!envelope || root === undefined) return null;
 
-  const { session, fromAsWritten, turn, at, subject } = envelope;
-  const sender = canonicalName(fromAsWritten ?? UNKNOWN, aliases);
-  const id = idOf(session.normalize(), sender, turn, at, subject);
-  const own = canonicalName(facts[0]?.part.owner ?? "", aliases) === sender;
+  const owner = facts[0]?.part.owner ?? "";
+  const own =
+    canonicalName(owner, aliases) === canonicalName(envelope.fromAsWritten ?? UNKNOWN, aliases);
   return {
     slot,
     root,
@@ -43,8 +43,9 @@ export function loadCopy({ sql, aliases }: Derivation, slot: string): Copy | nul
     file,
     rows,
     claimRows: only("claim-row", facts),
-    id,
-    fingerprint: `${at?.slice(2, 13) ?? ""} ${id}`,
+    owner,
+    name: nameOf(rows[0]?.fact.envelope ?? envelope),
+    fingerprint: `${envelope.at?.slice(2, 13) ?? ""} ${contentKeyOf(envelope, aliases)}`,
   };
 }
 
@@ -67,12 +68,14 @@ export function placeCopy(sql: Sql, slot: string, copy: Copy | null): string[] {
   if (copy) {
     const session = copy.envelope.session.normalize();
     sql.run(
-      "INSERT INTO copies VALUES (?, ?, ?, ?, ?)",
+      "INSERT INTO copies VALUES (?, ?, ?, ?, ?, ?, ?)",
       slot,
       source,
       hasRow,
       session,
       copy.fingerprint,
+      copy.name,
+      copy.owner,
     );
     for (const text of copy.file?.fact.file.flags ?? []) {
       flags.push(flagAnchor(source, text));

@@ -2,6 +2,7 @@ import { isKind } from "@/lib/catalogue";
 import { HUMAN } from "@/lib/names";
 import { COORDINATION_SESSION, OPERATOR_SESSION } from "@/lib/sessions";
 import { sessionAnchor } from "@/server/index/anchor";
+import { currentId } from "@/server/index/other-ids";
 import { tablesOf } from "@/server/index/schema";
 import { select } from "@/server/index/select";
 import { deriveApprovals } from "./approvals";
@@ -20,25 +21,26 @@ export function derive(derivation: Derivation, anchors: Set<string>, now: number
   const fingerprints = new Set<string>();
   const loaded = new Map<string, Copy | null>();
 
+  /** A copy's namesakes are derived with it, since their ids depend on one another. */
   function touch(slot: string): void {
-    const placed = sql.get<{ fingerprint: string; session: string }>(
-      "SELECT fingerprint, session FROM copies WHERE slot = ?",
+    const placed = sql.all<{ fingerprint: string; session: string }>(
+      "SELECT fingerprint, session FROM copies WHERE name = (SELECT name FROM copies WHERE slot = ?)",
       slot,
     );
-    if (!placed) return;
-    fingerprints.add(placed.fingerprint);
-    anchors.add(sessionAnchor(placed.session));
+    for (const { fingerprint, session } of placed) {
+      fingerprints.add(fingerprint);
+      anchors.add(sessionAnchor(session));
+    }
   }
 
   for (const anchor of ofSort("overlay")) {
     const [, kind = "", id = ""] = anchor.split(":");
-    const found =
-      isKind(kind) &&
-      sql.get<{ _group: string }>(`SELECT _group FROM ${tablesOf(kind).records} WHERE id = ?`, id);
+    if (!isKind(kind)) continue;
+    const group = `SELECT _group FROM ${tablesOf(kind).records} WHERE id = ?`;
+    const found = sql.get<{ _group: string }>(group, currentId(sql, kind, id));
     if (!found) continue;
-    // A record's group is its own id, a flag anchor, or its message's fingerprint.
-    if (found._group === id) anchors.add(`record:${kind}:${id}`);
-    else if (found._group.startsWith("flag:")) anchors.add(found._group);
+    // A record's group is the anchor of its facts, or else its message's fingerprint.
+    if (/^(record|flag):/.test(found._group)) anchors.add(found._group);
     else fingerprints.add(found._group);
   }
 
@@ -46,8 +48,7 @@ export function derive(derivation: Derivation, anchors: Set<string>, now: number
   for (const anchor of ofSort("record")) {
     const noteGate = (): void => {
       const gate =
-        anchor.startsWith("record:gates:") &&
-        select(sql, "gates", "WHERE id = ?", anchor.split(":")[2])[0];
+        anchor.startsWith("record:gates:") && select(sql, "gates", "WHERE _group = ?", anchor)[0];
       if (gate && gate.awaiting === HUMAN) gatedSessions.add(gate.session ?? "");
     };
     noteGate();
@@ -66,14 +67,18 @@ export function derive(derivation: Derivation, anchors: Set<string>, now: number
   for (const flag of ofSort("flag")) homeFlags(derivation, flag).forEach(touch);
 
   // In the order of time, which is the order of the tables.
+  const emptied: string[] = [];
   for (const fingerprint of [...fingerprints].sort()) {
     const copies = sql
       .all<{ slot: string }>("SELECT slot FROM copies WHERE fingerprint = ?", fingerprint)
       .flatMap(({ slot }) => loaded.get(slot) ?? loadCopy(derivation, slot) ?? [])
       // One that a new alias has moved comes back when its own anchor's turn comes.
       .filter((copy) => copy.fingerprint === fingerprint);
-    deriveMessages(derivation, fingerprint, copies);
+    if (copies.length > 0) deriveMessages(derivation, fingerprint, copies);
+    else emptied.push(fingerprint);
   }
+  // These come last, so that a message which was edited is seen to change, and not to go and come.
+  for (const fingerprint of emptied) deriveMessages(derivation, fingerprint, []);
 
   const sessions = ofSort("session").map((anchor) => anchor.slice("session:".length));
   derivation.recount();

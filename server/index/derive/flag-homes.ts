@@ -60,12 +60,16 @@ function candidates(sql: Sql, anchor: string): string[] {
   return first && first.has_row !== second?.has_row ? [first.slot] : [];
 }
 
+export function unattributedId({ part, fact }: FlagRow): string {
+  return idOf("flags", part.root, part.path, fact.key);
+}
+
 function unattributed(row: FlagRow): Entry {
-  const { source, text, resolved, resolvedAt, facets, key, tier } = row.fact;
+  const { source, text, resolved, resolvedAt, facets, tier } = row.fact;
   return {
     record: {
       kind: "flags",
-      id: idOf("flags", row.part.root, row.part.path, key),
+      id: unattributedId(row),
       agent: null,
       ...timeFields(null),
       tier: strictest([tier]),

@@ -5,50 +5,39 @@ import { type Aliases, canonicalName, HUMAN, UNKNOWN } from "@/lib/names";
 import { hiddenTextIn } from "@/lib/text/hidden";
 import { strictest } from "@/lib/tier";
 import { originsOf } from "@/server/index/facts";
-import { idOf } from "@/server/index/id";
 import type { Envelope, MessageFile } from "@/server/sources/batch";
 import { claimsOf, flagsOf } from "./claims-and-flags";
 import { clustersOf } from "./clusters";
 import type { Copy } from "./copies";
 import { type Derivation, distinct, firstOf } from "./derivation";
 import { excerptOf } from "./excerpt";
+import { idsOf } from "./message-ids";
 
 /** The messages that copies with one fingerprint make, with their claims and flags. */
-export function deriveMessages(
-  { sql, aliases, replace }: Derivation,
-  fingerprint: string,
-  copies: Copy[],
-): void {
+export function deriveMessages(derivation: Derivation, fingerprint: string, copies: Copy[]): void {
+  const { sql, aliases, replace } = derivation;
   const derived = clustersOf(copies).map((cluster, place) => {
-    const [{ id: shared, envelope, file }] = cluster;
-    const id = place === 0 ? shared : idOf(shared, envelope.filename, place);
+    const [id = "", ...otherIds] = idsOf(derivation, cluster, place);
     const message = messageOf(id, cluster, aliases);
-    const claims = claimsOf(message, cluster);
-    const flags = flagsOf(sql, message, cluster);
-    const read = (file ?? firstOf(cluster, (copy) => copy.file))?.fact.file;
-    const body = read?.body ?? null;
-    const { subject, fromAsWritten, toAsWritten, type, thread, session, filename } = message;
-    const written = [subject, fromAsWritten, toAsWritten, type, thread, session, filename];
+    const claims = claimsOf({ message, otherIds }, cluster);
+    const flags = flagsOf(sql, { message, otherIds }, cluster);
+    const body = firstOf(cluster, (copy) => copy.file)?.fact.file.body ?? null;
     const record = {
       ...message,
-      hiddenText: hiddenTextIn([written, read?.text === undefined ? read : null], read?.text),
+      excerpt: excerptOf(body),
       asks: askingOf(message),
       claimCount: claims.length,
       flagCount: flags.length,
     };
-    return { record: { ...record, excerpt: excerptOf(body) }, body, claims, flags };
+    return { record, body, otherIds, claims, flags };
   });
   replace("messages", fingerprint, derived);
-  replace(
-    "claims",
-    fingerprint,
-    derived.flatMap(({ claims }) => claims.map((record) => ({ record }))),
-  );
-  replace(
-    "flags",
-    fingerprint,
-    derived.flatMap(({ flags }) => flags.map((record) => ({ record }))),
-  );
+  for (const kind of ["claims", "flags"] as const)
+    replace(
+      kind,
+      fingerprint,
+      derived.flatMap((each) => each[kind]),
+    );
 }
 
 function messageOf(id: string, copies: [Copy, ...Copy[]], aliases: Aliases): Message {

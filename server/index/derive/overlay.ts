@@ -1,8 +1,8 @@
 import { LONGEST_CYCLE_MS } from "@/lib/pause";
 import type { MeshRecord } from "@/lib/model/record";
 import { overlayAnchor } from "@/server/index/anchor";
-import { factsAt, only } from "@/server/index/facts";
-import type { Replace } from "@/server/index/records";
+import { anchorsStarting, factsAt, only } from "@/server/index/facts";
+import type { Entry, Replace } from "@/server/index/records";
 import type { Overlay } from "@/server/sources/batch";
 import type { Sql } from "@/server/sql";
 
@@ -11,18 +11,23 @@ import type { Sql } from "@/server/sql";
  * where there is a row, but a rebuild wipes that, and the journal remembers.
  */
 export function withOverlays(sql: Sql, replace: Replace): Replace {
+  let overlaid: Set<string> | undefined;
+
+  function withItsOverlays(entry: Entry): Entry {
+    overlaid ??= new Set(anchorsStarting(sql, "overlay:"));
+    const { record, otherIds = [] } = entry;
+    const laid = [record.id, ...otherIds]
+      .map((id) => overlayAnchor(record.kind, id))
+      .filter((anchor) => overlaid?.has(anchor))
+      .flatMap((anchor) => only("overlay", factsAt(sql, anchor)).map(({ fact }) => fact.overlay));
+    // Only the last one counts, under whichever of its ids that was recorded.
+    const last = laid.sort((a, b) => a.at.localeCompare(b.at)).at(-1);
+    return last ? { ...entry, record: overlay(record, last) } : entry;
+  }
+
   return (kind, group, entries) => {
-    const overlaid = (record: MeshRecord): MeshRecord =>
-      only("overlay", factsAt(sql, overlayAnchor(kind, record.id))).reduce(
-        (result, { fact }) => overlay(result, fact.overlay),
-        record,
-      );
     const applies = kind === "flags" || kind === "claims" || kind === "budgets";
-    replace(
-      kind,
-      group,
-      applies ? entries.map((entry) => ({ ...entry, record: overlaid(entry.record) })) : entries,
-    );
+    replace(kind, group, applies ? entries.map(withItsOverlays) : entries);
   };
 }
 

@@ -2,11 +2,12 @@ import { isKind } from "@/lib/catalogue";
 import { canonicalName } from "@/lib/names";
 import { strictest } from "@/lib/tier";
 import { type FactOf, factsAt, only, originsOf, type Placed } from "@/server/index/facts";
+import { idOf } from "@/server/index/id";
 import type { Derivation } from "./derivation";
 
 /** A record that one draft gives whole. Of rivals, the agent's own wins, then the best ranked, then the latest. */
 export function derivePlainRecord({ sql, aliases, replace }: Derivation, anchor: string): void {
-  const [, kind = "", id = ""] = anchor.split(":");
+  const [, kind = "", underAliases = ""] = anchor.split(":");
   if (!isKind(kind)) return;
   const named = (name: string | null): string | null => name && canonicalName(name, aliases);
   const hearsay = ({ part, fact }: Placed<FactOf<"record">>): number =>
@@ -18,6 +19,7 @@ export function derivePlainRecord({ sql, aliases, replace }: Derivation, anchor:
       a.fact.rank - b.fact.rank ||
       (b.fact.draft.at ?? "").localeCompare(a.fact.draft.at ?? ""),
   );
+  const [id = "", ...otherIds] = [...rivals.map(({ fact }) => idOfFact(fact)), underAliases];
   const entries = rivals.slice(0, 1).map(({ fact: { draft, tier } }) => {
     const identity = {
       id,
@@ -27,7 +29,13 @@ export function derivePlainRecord({ sql, aliases, replace }: Derivation, anchor:
     };
     const record = { ...draft, ...identity };
     if (record.kind === "gates") record.awaiting = named(record.awaiting);
-    return { record };
+    return { record, otherIds };
   });
-  replace(kind, id, entries);
+  replace(kind, anchor, entries);
+}
+
+/** It depends on no setting: the agent's name and any time in the key are as they were written. */
+function idOfFact({ draft, key, writtenKey = key }: FactOf<"record">): string {
+  const agent = draft.agent && canonicalName(draft.agent, new Map());
+  return idOf(draft.kind, agent, draft.kind === "budgets" ? "" : writtenKey);
 }

@@ -1,6 +1,6 @@
 import type { Observation } from "@/lib/model/operations";
 import { readAction, readBudget } from "@/server/sources/values/autonomy";
-import { common, keyOf, recordFact } from "@/server/sources/values/draft";
+import { common, keyOf, recordFact, timedFact, timeOf } from "@/server/sources/values/draft";
 import type { Mapping } from "./table";
 
 const budgets: Mapping = {
@@ -46,14 +46,14 @@ const runs: Mapping = {
   names: ["deliberation_log", "spawn_log"],
   needs: [],
   read(row) {
-    const at = row.moment("started_at", "created_at");
+    const time = timeOf(row, "started_at", "created_at");
     const event = row.text("event_id");
     const status = row.text("status")?.toLowerCase() ?? null;
     const exitCode = row.number("exit_code");
     const unknown = status === null && exitCode === null;
-    return recordFact(keyOf(at, event), {
+    return timedFact((at) => keyOf(at, event), time, {
       kind: "runs",
-      ...common(row, at),
+      ...common(row, time.at),
       event,
       prompt: row.text("prompt"),
       status,
@@ -90,11 +90,11 @@ function observations(name: string, log: Observation["log"]): Mapping {
     names: [name],
     needs: [],
     read(row) {
-      const at = row.moment("observed_at", "timestamp", "created_at");
+      const time = timeOf(row, "observed_at", "timestamp", "created_at");
       const type = row.text("event_type", "check_type");
-      return recordFact(keyOf(log, at, type), {
+      return timedFact((at) => keyOf(log, at, type), time, {
         kind: "observations",
-        ...common(row, at),
+        ...common(row, time.at),
         log,
         type,
         status: row.text("status", "category", "priority"),

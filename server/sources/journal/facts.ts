@@ -89,9 +89,11 @@ export function effectsOf(entry: Entry, outbox: Outbox): Fact[] {
       ];
     }
     case "flag.resolved":
-      return overlay(event.id, { kind: "flags", at, note: `${event.note} (${actor})` });
-    case "claim.verified":
-      return overlay(event.id, { kind: "claims", at, note: `${event.note} (${actor})` });
+    case "claim.verified": {
+      const kind = event.action === "flag.resolved" ? "flags" : "claims";
+      const laid = { kind, at, note: `${event.note} (${actor})` } as const;
+      return [event.id, ...(event.otherIds ?? [])].flatMap((id) => overlay(id, laid));
+    }
     case "budget.changed": {
       const { lastAudit, spent, cutoff } = event.before;
       // A hold ends when the change that lifts it has reached the agent, and not before.

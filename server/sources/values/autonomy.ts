@@ -1,5 +1,5 @@
 import type { Fact } from "@/server/sources/batch";
-import { common, keyOf, recordFact, type Row } from "./draft";
+import { common, keyOf, recordFact, type Row, timedFact, timeOf } from "./draft";
 
 /** A budget in either form, from a table or a mesh-state file. */
 export function readBudget(row: Row, at = row.moment("updated_at")): Fact {
@@ -25,13 +25,13 @@ export function readBudget(row: Row, at = row.moment("updated_at")): Fact {
 
 /** A mesh-state file repeats recent rows with fewer fields, so the key uses only those it has. */
 export function readAction(row: Row): Fact {
-  const at = row.moment("created_at");
+  const time = timeOf(row, "created_at");
   const type = row.text("action_type");
   const budgetBefore = row.number("budget_before");
   const budgetAfter = row.number("budget_after");
-  return recordFact(keyOf(at, type, budgetBefore, budgetAfter), {
+  return timedFact((at) => keyOf(at, type, budgetBefore, budgetAfter), time, {
     kind: "actions",
-    ...common(row, at),
+    ...common(row, time.at),
     type,
     class: row.text("action_class"),
     description: row.text("description"),

@@ -20,6 +20,27 @@ export function keyOf(...values: (string | number | null)[]): string {
   return values.join("\n");
 }
 
+/** For a record that is told apart by its time, whose instant can depend on `--timezone`. */
+export function timedFact(
+  keyWith: (time: string | null) => string,
+  time: { at: Moment | null; written: string | null },
+  draft: Draft,
+): Fact {
+  return {
+    type: "record",
+    key: keyWith(time.at),
+    draft,
+    rank: 0,
+    writtenKey: keyWith(time.written),
+  };
+}
+
+/** A time, both as it is read and as it was written. */
+export function timeOf(row: Row, ...names: string[]): Parameters<typeof timedFact>[1] {
+  const at = row.moment(...names);
+  return { at, written: at && row.text(...names) };
+}
+
 export function recordFact(key: string, draft: Draft): Fact {
   return { type: "record", key, draft, rank: 0 };
 }

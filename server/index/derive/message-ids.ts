@@ -1,0 +1,67 @@
+import { canonicalName, UNKNOWN } from "@/lib/names";
+import { idOf } from "@/server/index/id";
+import type { Envelope } from "@/server/sources/batch";
+import type { Copy } from "./copies";
+import { type Derivation, distinct } from "./derivation";
+
+const NO_ALIASES = new Map<string, string>();
+
+/** Names a copy by what no setting and no edit of its words can change. */
+export function nameOf({ session, filename, fromAsWritten, turn }: Envelope): string {
+  const sender = canonicalName(fromAsWritten ?? UNKNOWN, NO_ALIASES);
+  return idOf("message", session.normalize(), filename.normalize(), sender, turn);
+}
+
+/** Equal for copies of one message. Release 0.1.0 gave this as the message's id. */
+export function contentKeyOf(
+  { session, fromAsWritten, turn, at, subject }: Envelope,
+  aliases: Derivation["aliases"],
+): string {
+  const sender = canonicalName(fromAsWritten ?? UNKNOWN, aliases);
+  return idOf(session.normalize(), sender, turn, at, subject);
+}
+
+/**
+ * Every id that opens a message. The first is the one that is shown, and the second is its content
+ * key. The rest are those that it would have if only one of its files or rows had been read.
+ * `place` counts the messages before it that have the same content key.
+ */
+export function idsOf(derivation: Derivation, copies: [Copy, ...Copy[]], place: number): string[] {
+  const { aliases } = derivation;
+  const [{ envelope: best }] = copies;
+  const shared = contentKeyOf(best, aliases);
+  const envelopes = copies.flatMap(({ file, rows }) => [
+    ...(file ? [file.fact.file] : []),
+    ...rows.map(({ fact }) => fact.envelope),
+  ]);
+  const [shown = "", ...names] = copies.flatMap((copy) => namesOf(derivation, copy, copies));
+  const keys = envelopes.flatMap((each) => [
+    contentKeyOf(each, aliases),
+    contentKeyOf(each, NO_ALIASES),
+  ]);
+  return distinct([
+    shown,
+    place === 0 ? shared : idOf(shared, best.filename, place),
+    ...names,
+    ...envelopes.map(nameOf).filter((name) => !copies.some((copy) => copy.name === name)),
+    ...(place === 0 ? keys : []),
+  ]);
+}
+
+/**
+ * Copies in several folders can have one name and still be different messages, as when only one of
+ * them has the subject. The message with the first of them gets the name, and the others a variant.
+ */
+function namesOf({ sql }: Derivation, { name, slot }: Copy, copies: Copy[]): string[] {
+  const namesakes = sql.all<{ slot: string; owner: string }>(
+    "SELECT slot, owner FROM copies WHERE name = ? ORDER BY owner, slot",
+    name,
+  );
+  if (namesakes.length < 2) return [name];
+  const { owner = "" } = namesakes.find((each) => each.slot === slot) ?? {};
+  const place = namesakes
+    .filter((each) => each.owner === owner)
+    .findIndex((each) => each.slot === slot);
+  const variant = idOf(name, owner, place);
+  return copies.some((copy) => copy.slot === namesakes[0]?.slot) ? [name, variant] : [variant];
+}

@@ -1,0 +1,196 @@
+import { cpSync, rmSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { DecisionBody } from "@/lib/commands";
+import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
+import { createAgent } from "@/server/testing/agent-folder";
+import { runningOn } from "@/server/testing/serving";
+import { scratchFolder, watching } from "@/server/testing/watching";
+import { discardIndex, indexFileIn } from "./file";
+import { byId } from "./select";
+
+const KINDS = [
+  "messages",
+  "claims",
+  "flags",
+  "decisions",
+  "budgets",
+  "gates",
+  "runs",
+  "approvals",
+  "rounds",
+  "proposals",
+  "agents",
+];
+
+/** How release 0.1.0 made every id. */
+const releasedId = (...key) =>
+  createHash("sha256").update(JSON.stringify(key)).digest("hex").slice(0, 20);
+
+const ROW = {
+  ...{ session_name: "tides", filename: "from-wader-001.json", from_agent: "wader" },
+  ...{ to_agent: "human", message_type: "request", subject: "Low water" },
+  timestamp: "2026-05-04T10:00:00",
+};
+
+function wader() {
+  const agent = createAgent(scratchFolder(), "wader");
+  agent.insert("transport_messages", ROW);
+  agent.insert("claims", { transport_msg: 1, claim_id: "c1", claim_text: "It is out" });
+  agent.insert("epistemic_flags", { source: ROW.filename, flag_text: "By eye" });
+  agent.insert("decision_chain", { decision_key: "moor" }, { decision_key: "sail" });
+  agent.insert("autonomy_budget", { agent_id: "wader", budget_cutoff: 9, budget_spent: 1 });
+  agent.insert("pending_handoffs", {
+    gate_id: "g",
+    sending_agent: "wader",
+    receiving_agent: "human",
+    session_name: "reeds",
+    created_at: ROW.timestamp,
+  });
+  agent.exec(
+    `CREATE TABLE spawn_log (started_at); INSERT INTO spawn_log VALUES ('${ROW.timestamp}')`,
+  );
+  agent.message("vote", "from-wader-002.json", {
+    ...{ subject: "Move north", timestamp: ROW.timestamp, consensus: { tier: "C3" } },
+  });
+  return agent;
+}
+
+const CHANGES = {
+  "an alias": { settings: { aliases: { wader: "heron" } } },
+  "another time zone": { settings: { timezone: "Asia/Tokyo" } },
+  "an edit of the subject": {
+    edit: (agent) =>
+      agent.exec("UPDATE transport_messages SET subject = 'Lowest water' WHERE id = 1"),
+  },
+  "the file's arrival, with a longer subject": {
+    edit: (agent) =>
+      agent.message("tides", ROW.filename, {
+        ...{ from: "Wader (north bank)", to: "human", message_type: "request" },
+        subject: "Low water at the north bank",
+      }),
+  },
+};
+
+test.each(Object.entries(CHANGES))(
+  "ids and what an operator recorded outlast %s, together with a rebuild",
+  async (name, { settings = {}, edit }) => {
+    const agent = wader();
+    const first = await watching(agent.folder);
+    const { desk, bench } = runningOn(first.engine);
+    const idsIn = ({ all }) => KINDS.map((kind) => all(kind, "sort=id").map(({ id }) => id));
+    const one = (kind) => first.all(kind)[0].id;
+    const [child, parent] = first.all("decisions");
+    await desk.resolveFlag("ana", one("flags"), "Measured");
+    await desk.verifyClaim("ana", one("claims"), "Seen");
+    await desk.changeBudget("ana", one("budgets"), { action: "halt" });
+    const review = { action: "add", childId: child.id, parentId: parent.id, note: "Plainly" };
+    await bench.reviews.give("ana", first.engine.views.full.reader, review);
+    for (const { id, cid } of first.all("approvals"))
+      await desk.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+    await expect.poll(() => first.total("messages", "from=human")).toBe(3);
+    const before = idsIn(first);
+    await desk.finish();
+    first.stop();
+
+    agent.exec("UPDATE epistemic_flags SET resolved = 0; UPDATE claims SET verified = 0");
+    edit?.(agent);
+    discardIndex(indexFileIn(first.settings.dataDir));
+    const again = await watching(agent.folder, { ...first.settings, ...settings });
+    const { reader, ask } = again.engine.views.full;
+    expect(idsIn(again).slice(0, -1)).toEqual(before.slice(0, -1));
+    expect(byId(reader, "agents", "wader")).toBeDefined();
+    expect(again.all("flags")).toMatchObject([{ resolved: true, note: "Measured (ana)" }]);
+    expect(again.all("claims")).toMatchObject([{ verified: true, note: "Seen (ana)" }]);
+    expect(again.all("budgets")).toMatchObject([{ held: { by: "ana" } }]);
+    const reviews = runningOn(again.engine).bench.reviews.list("full");
+    expect((await ask("lineage", reviews, "")).edges).toMatchObject([{ basis: "added" }]);
+    // A verdict is on a request's words, so one whose words have changed is open again.
+    expect(
+      again.all("approvals", "sort=session").map(({ status }) => status),
+      name,
+    ).toEqual(["approved", edit ? "pending" : "approved", "approved"]);
+  },
+);
+
+test("an edit is one change to a message that keeps its id", async () => {
+  const agent = wader();
+  const { all, engine } = await watching(agent.folder);
+  const { channel } = engine.views.full;
+  const [{ id }] = all("messages", "session=tides");
+  const { position } = channel.snapshot();
+  CHANGES["an edit of the subject"].edit(agent);
+  await expect
+    .poll(() => all("messages", "session=tides"))
+    .toMatchObject([{ id, subject: "Lowest water" }]);
+  const changes = channel.catchUp(position).flatMap((event) => event.changes ?? []);
+  expect(
+    changes.filter(({ before, after }) => (before ?? after).kind === "messages"),
+  ).toMatchObject([{ before: { id }, after: { id } }]);
+});
+
+test("the ids that the first release gave open their records, in lists and commands too", async () => {
+  const { all, total, engine } = await watching(wader().folder, { aliases: { wader: "heron" } });
+  const { reader } = engine.views.full;
+  const at = "2026-05-04T15:00:00.000Z";
+  for (const name of ["heron", "wader"]) {
+    const message = releasedId("tides", name, 1, at, "Low water");
+    const round = releasedId("rounds", releasedId("vote", name, 1, at, "Move north"));
+    const request = releasedId("approvals", "tides", name, ROW.filename);
+    const released = [
+      ["messages", message],
+      ["claims", releasedId("claims", message, "0 c1")],
+      ["flags", releasedId("flags", message, "0 By eye")],
+      ["decisions", releasedId("decisions", name, "moor")],
+      ["runs", releasedId("runs", name, `${at}\n`)],
+      ["rounds", round],
+      ["approvals", request],
+      ["approvals", releasedId("approvals", "vote", name, round)],
+      ["approvals", releasedId("approvals", "reeds", name, releasedId("gates", name, "g"))],
+      ["proposals", releasedId("proposals", request)],
+    ];
+    expect(
+      released.filter(([kind, id]) => !byId(reader, kind, id)),
+      name,
+    ).toEqual([]);
+    expect(total("claims", `messageId=${message}`)).toBe(1);
+  }
+  const message = releasedId("tides", "heron", 1, at, "Low water");
+  await runningOn(engine).desk.resolveFlag("ana", releasedId("flags", message, "0 By eye"), "Yes");
+  expect(all("flags")).toMatchObject([{ resolved: true }]);
+});
+
+test("copies with one name and different subjects have an id each, and both open the merged message", async () => {
+  const mesh = scratchFolder();
+  const [heron, ibis] = [createAgent(mesh, "heron"), createAgent(mesh, "ibis")];
+  heron.insert("transport_messages", ROW);
+  ibis.insert("transport_messages", { ...ROW, subject: null });
+  const { all, total, engine } = await watching(mesh);
+  const ids = all("messages").map(({ id }) => id);
+  expect(new Set(ids).size).toBe(2);
+  ibis.exec("UPDATE transport_messages SET subject = 'Low water'");
+  await expect.poll(() => total("messages")).toBe(1);
+  const opened = ids.map((id) => byId(engine.views.full.reader, "messages", id)?.id);
+  expect(opened).toEqual([all("messages")[0].id, all("messages")[0].id]);
+});
+
+test.skipIf(!hasCorpus)(
+  "the corpus's rows, claims and flags keep their links when the files arrive",
+  async () => {
+    const folder = join(scratchFolder(), "agent");
+    cpSync(join(corpusDir, "psychology-agent"), folder, { recursive: true });
+    rmSync(join(folder, "transport"), { recursive: true });
+    const first = await watching(folder);
+    const links = ["messages", "claims", "flags"].flatMap((kind) =>
+      first.all(kind).map(({ id }) => [kind, id]),
+    );
+    first.stop();
+    cpSync(join(corpusDir, "psychology-agent/transport"), join(folder, "transport"), {
+      recursive: true,
+    });
+    const { reader } = (await watching(folder)).engine.views.full;
+    expect(links).toHaveLength(284 + 448 + 532);
+    expect(links.filter(([kind, id]) => !byId(reader, kind, id))).toEqual([]);
+  },
+);
