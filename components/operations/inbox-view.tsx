@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Request } from "@/components/control/request";
 import { editAddress, useAddress } from "@/components/lcars/address";
 import { Columns, Screen, Split, Stack } from "@/components/lcars/layout";
@@ -113,6 +113,11 @@ function Chosen({ id, next }: { id: string; next: string | undefined }): ReactNo
   const owner = useRef<HTMLDivElement>(null);
   const goOn = next === undefined ? undefined : (): void => editAddress({ [REQUEST]: next });
   useShortcuts(owner, { n: goOn });
+  // A link may hold an earlier id of the request, and the lists know only its present one.
+  const presentId = approval?.id ?? id;
+  useEffect(() => {
+    if (presentId !== id) editAddress({ [REQUEST]: presentId }, "replace");
+  }, [presentId, id]);
 
   return (
     <div ref={owner} className="flex flex-col gap-3">

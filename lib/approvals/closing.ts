@@ -3,6 +3,7 @@ import type { Message } from "@/lib/model/transport";
 import { isDateOnly } from "@/lib/moment";
 import { ALL } from "@/lib/names";
 import { awaitsPerson } from "./asking";
+import type { Named } from "./identity";
 import {
   isAccountedFor,
   isLater,
@@ -13,6 +14,7 @@ import {
   timedOut,
 } from "./outcome";
 import type { Request } from "./requests";
+import { isOnRound } from "./rounds";
 import type { GivenVerdict, HaltHistory, SessionSituation } from "./situation";
 
 /** What ended a request. It ends the repeats up to `through` as well. */
@@ -47,7 +49,7 @@ export function isOnFile(
 }
 
 function coversRepeat({ agent, covers, through }: GivenVerdict, request: Request): boolean {
-  if (request.type !== "halt") return covers.includes(request.message?.id ?? "");
+  if (request.type !== "halt") return request.keys.some((key) => covers.includes(key));
   return (
     agent === request.agent && through !== null && request.at !== null && request.at <= through
   );
@@ -56,8 +58,8 @@ function coversRepeat({ agent, covers, through }: GivenVerdict, request: Request
 /** The verdicts that were given on this request, or on an earlier version of its file. */
 export function verdictsOn(request: Request, verdicts: GivenVerdict[]): GivenVerdict[] {
   return verdicts.filter((verdict) => {
-    if (request.round) return verdict.about === request.round.id;
-    if (verdict.cid === request.cid) return true;
+    if (request.round) return isOnRound(verdict, request.round);
+    if (request.cids.includes(verdict.cid)) return true;
     return (
       request.type !== "gate" && (isOnFile(verdict, request) || coversRepeat(verdict, request))
     );
@@ -69,7 +71,7 @@ export function verdictsOn(request: Request, verdicts: GivenVerdict[]): GivenVer
  * when its file comes to say something else, or is sent again after the verdict.
  */
 export function stillHolds(verdict: GivenVerdict, request: Request): boolean {
-  if (verdict.cid === request.cid || !isOnFile(verdict, request)) return true;
+  if (request.cids.includes(verdict.cid) || !isOnFile(verdict, request)) return true;
   return verdict.wording === request.wording && (request.at ?? "") <= verdict.at;
 }
 
@@ -87,7 +89,7 @@ export function answerTo(request: Request, situation: SessionSituation): Closing
     if (message.verdictId === null)
       return { status: "answered", outcome: outcomeOfAnswer(message), through };
     // A verdict's file can be read before its journal entry is, and must give the same status.
-    const outcome = outcomeOfSigned(message, situation.bodyOf(message), request.cid);
+    const outcome = outcomeOfSigned(message, situation.bodyOf(message), request.cids);
     if (outcome) return { status: STATUS[outcome.verdict], outcome, through };
   }
   return null;
@@ -112,7 +114,7 @@ function answers(message: Message, request: Request): boolean {
 export function lapseOf(
   request: Request,
   repeats: Request[],
-  rounds: Round[],
+  rounds: Named<Round>[],
   situation: SessionSituation,
 ): Closing | null {
   const { gate, round } = request;
@@ -130,8 +132,9 @@ export function lapseOf(
       : { ...closed("answered", "The agent has resumed since", null), through: "9" };
   }
   const next =
-    round && rounds.slice(rounds.indexOf(round) + 1).find(({ thread }) => thread === round.thread);
-  if (next) return closed("answered", "A further round was called", next.at);
+    round &&
+    rounds.slice(rounds.indexOf(round) + 1).find(({ record }) => record.thread === request.thread);
+  if (next) return closed("answered", "A further round was called", next.record.at);
   if (gate && timedOut(gate))
     return closed("expired", "Its gate timed out", gate.resolvedAt ?? gate.timeoutAt);
   if (gate && gate.status !== "waiting")

@@ -10,12 +10,16 @@ import {
   verdictsOn,
 } from "./closing";
 import { returnBefore } from "./deferral";
+import type { Named } from "./identity";
 import { verdictInWords } from "./outcome";
 import { type Request, requestsOf } from "./requests";
 import type { GivenVerdict, SessionSituation } from "./situation";
 
 /** Every request of a session, open or not. Repeats are one item until something closes them. */
-export function approvalsOf(situation: SessionSituation, rounds: Round[]): Approval[] {
+export function approvalsOf(
+  situation: SessionSituation,
+  rounds: Named<Round>[],
+): Named<Approval>[] {
   const groups = new Map<string, Request[]>();
   for (const request of requestsOf(situation, rounds)) {
     const group = groups.get(request.repeats) ?? [];
@@ -23,16 +27,20 @@ export function approvalsOf(situation: SessionSituation, rounds: Round[]): Appro
     group.push(request);
   }
 
-  const approvals: Approval[] = [];
+  const approvals: Named<Approval>[] = [];
   const ids = new Set<string>();
   for (const rest of groups.values()) {
     for (let lead = rest[0]; lead; lead = rest[0]) {
       const { closing, length } = episodeOf(lead, rest, rounds, situation);
       const approval = approvalOf(lead, rest.splice(0, length), closing, situation);
       // An id outlives edits to its file. Two folders can hold different requests under one name.
-      if (ids.has(approval.id)) approval.id = situation.idOf(approval.id, lead.message?.id ?? null);
+      const isTaken = ids.has(approval.id);
+      if (isTaken) approval.id = situation.idOf(approval.id, lead.message?.id ?? null);
       ids.add(approval.id);
-      approvals.push(approval);
+      const otherIds = isTaken
+        ? lead.ids.flatMap((id) => lead.keys.map((key) => situation.idOf(id, key)))
+        : lead.ids.slice(1);
+      approvals.push({ record: approval, otherIds });
     }
   }
   return approvals;
@@ -42,7 +50,7 @@ export function approvalsOf(situation: SessionSituation, rounds: Round[]): Appro
 function episodeOf(
   lead: Request,
   all: Request[],
-  rounds: Round[],
+  rounds: Named<Round>[],
   situation: SessionSituation,
 ): { closing: Closing | null; length: number } {
   const lapse = lapseOf(lead, all, rounds, situation);
@@ -71,9 +79,8 @@ function approvalOf(
   closing: Closing | null,
   situation: SessionSituation,
 ): Approval {
-  const { agent, at, dateOnly, origins, cid, subject, type, category, thread, filenames, gate } =
-    lead;
-  const { session, idOf, now } = situation;
+  const { agent, at, dateOnly, origins, subject, type, category, thread, filenames, gate } = lead;
+  const { session, now } = situation;
   const given = verdictsOn(lead, situation.verdicts);
   const deferral = given.findLast((each) => each.verdict === "defer" && stillHolds(each, lead));
   const latest = repeats.at(-1) ?? lead;
@@ -85,12 +92,7 @@ function approvalOf(
 
   return {
     kind: "approvals",
-    id: idOf(
-      "approvals",
-      session,
-      agent,
-      lead.round?.id ?? (type === "gate" ? lead.repeats : (lead.message?.filename ?? null)),
-    ),
+    id: lead.ids[0],
     agent,
     at,
     dateOnly,
@@ -109,7 +111,7 @@ function approvalOf(
       ),
     ],
     hiddenText: [...new Set(repeats.flatMap(({ message }) => message?.hiddenText ?? []))],
-    cid,
+    cid: lead.cids[0],
     status: state?.status ?? "pending",
     subject,
     type,
@@ -120,7 +122,7 @@ function approvalOf(
     filenames,
     messageId: lead.message?.id ?? null,
     gateId: gate?.id ?? null,
-    roundId: lead.round?.id ?? null,
+    roundId: lead.round?.record.id ?? null,
     wording: lead.wording,
     repeats: type === "halt" ? [] : repeats.slice(1).flatMap(({ message }) => message?.id ?? []),
     count: repeats.length,
@@ -137,7 +139,7 @@ function endOf({ at, until, covers }: GivenVerdict, lead: Request, latest: Reque
   if (
     latest.severity === "critical" &&
     lead.severity !== "critical" &&
-    !covers.includes(latest.message?.id ?? "")
+    !latest.keys.some((key) => covers.includes(key))
   )
     return null;
   const latestReturn = returnBefore(Date.parse(deadlineOf(lead) ?? ""), Date.parse(at));

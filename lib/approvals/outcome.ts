@@ -44,10 +44,10 @@ const SignedPayload = z.object({
 export function outcomeOfSigned(
   message: Message,
   body: string,
-  cid: string,
+  cids: string[],
 ): (Outcome & { verdict: Verdict }) | null {
   const payload = SignedPayload.safeParse(JSON.parse(body || "null")).data;
-  if (payload?.request_cid !== cid) return null;
+  if (!payload || !cids.includes(payload.request_cid)) return null;
   const verdict = payload.verdict ? SIGNED_VERDICTS[payload.verdict] : "reply";
   const by = payload.decided_by ?? null;
   const summary = verdictInWords({ verdict, by: by ?? "a signed message" });

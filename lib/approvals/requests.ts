@@ -3,6 +3,15 @@ import type { Approval, Round, Severity } from "@/lib/model/approval";
 import type { Gate } from "@/lib/model/operations";
 import type { Message } from "@/lib/model/transport";
 import { isOnFile } from "./closing";
+import {
+  contentKeyOf,
+  contentKeysOf,
+  type Ids,
+  idsFrom,
+  type Named,
+  namesAtGate,
+  senderAsWritten,
+} from "./identity";
 import type { SessionSituation } from "./situation";
 
 type Shared =
@@ -10,7 +19,6 @@ type Shared =
   | "at"
   | "dateOnly"
   | "origins"
-  | "cid"
   | "wording"
   | "subject"
   | "type"
@@ -21,17 +29,23 @@ type Shared =
 
 /** One asking, whatever its form: a message, a gate with no message, or a deadlocked round. */
 export interface Request extends Pick<Approval, Shared> {
+  /** Those of the approval that it leads. */
+  ids: Ids;
+  /** Its content id, and then those that a verdict given under other settings names it by. */
+  cids: Ids;
+  /** The content keys by which a verdict can cover it as a repeat. */
+  keys: string[];
   /** Equal for requests that repeat one another. */
   repeats: string;
   turn: Message["turn"];
   message: Message | null;
   gate: Gate | null;
-  round: Round | null;
+  round: Named<Round> | null;
 }
 
-export function requestsOf(situation: SessionSituation, rounds: Round[]): Request[] {
+export function requestsOf(situation: SessionSituation, rounds: Named<Round>[]): Request[] {
   const { messages, gates, verdicts } = situation;
-  const deadlocked = rounds.filter(({ consensusTier }) => consensusTier === "C3");
+  const deadlocked = rounds.filter(({ record }) => record.consensusTier === "C3");
 
   /** A further gate on one file, or one that opened after its verdict, asks anew. */
   function gateOf({ from: agent, filenames }: Message): Gate | null {
@@ -50,7 +64,7 @@ export function requestsOf(situation: SessionSituation, rounds: Round[]): Reques
 
   const asked = messages
     .filter((message) => message.asks !== null || gateOf(message))
-    .filter(({ id }) => !deadlocked.some(({ messageId }) => messageId === id))
+    .filter(({ id }) => !deadlocked.some(({ record }) => record.messageId === id))
     .map((message) => ofMessage(situation, message, gateOf(message)));
   return [
     ...asked,
@@ -68,11 +82,8 @@ function ownFileOf({ agent, filename }: Gate, messages: Message[]): Message | nu
   );
 }
 
-function ofMessage(
-  { wordsOf, idOf }: SessionSituation,
-  message: Message,
-  gate: Gate | null,
-): Request {
+function ofMessage(situation: SessionSituation, message: Message, gate: Gate | null): Request {
+  const { session, wordsOf, idOf, namesOf } = situation;
   const { from, at, dateOnly, origins, thread, filenames, turn, category, subject } = message;
   const type = message.asks ?? "request";
   const body = type === "halt" ? "" : wordsOf(message);
@@ -80,6 +91,12 @@ function ofMessage(
   const words = type === "escalation" ? body.replace(/\d+|"severity":"\w+"/g, "") : body;
   const likeness =
     type === "halt" ? [] : subject === null || gate ? [message.id] : [subject, words];
+  const wording = idOf(subject, body);
+  const keys = contentKeysOf(message, situation);
+  const idFor = (name: string, filename: string): string =>
+    idOf("approvals", session, name, filename);
+  // A row without a file may have no content id, so its words and its time stand in for one.
+  const cidFor = (key: string): string => idOf(key, type, message.filename, wording);
   return {
     agent: from,
     at,
@@ -93,8 +110,19 @@ function ofMessage(
     message,
     gate,
     round: null,
-    cid: message.cid ?? idOf(message.id, type),
-    wording: idOf(subject, body),
+    ids: idsFrom(
+      idFor(senderAsWritten(message), message.filename),
+      namesOf(from).flatMap((name) => filenames.map((filename) => idFor(name, filename))),
+    ),
+    cids:
+      message.cid === null
+        ? idsFrom(
+            cidFor(contentKeyOf(message, idOf)),
+            keys.flatMap((key) => [cidFor(key), idOf(key, type)]),
+          )
+        : [message.cid],
+    keys,
+    wording,
     subject: type === "halt" && subject === null ? `${from} has halted` : titleOf(message),
     severity: severityOf(message),
     repeats: JSON.stringify([from, type, ...likeness]),
@@ -107,8 +135,13 @@ function severityOf({ asks, severity, urgency }: Message): Severity {
   return urgency === "low" ? "info" : "warning";
 }
 
-function ofGate({ session, messages, idOf }: SessionSituation, gate: Gate): Request {
+function ofGate(situation: SessionSituation, gate: Gate): Request {
+  const { session, messages, idOf, timesOf } = situation;
   const { agent, at, dateOnly, origins, key, filename, fallback, blocksUntil } = gate;
+  const names = namesAtGate(gate, situation);
+  const [written = null] = names;
+  const cidFor = (name: string | null, time: string | null): string =>
+    idOf(session, name, key, filename, fallback, blocksUntil, time);
   return {
     agent,
     at,
@@ -121,7 +154,15 @@ function ofGate({ session, messages, idOf }: SessionSituation, gate: Gate): Requ
     category: null,
     type: "gate",
     wording: idOf(key),
-    cid: idOf(session, agent, key, filename, fallback, blocksUntil, at),
+    ids: idsFrom(
+      idOf("approvals", session, written, gate.id),
+      names.map((name) => idOf("approvals", session, name, idOf("gates", name, key))),
+    ),
+    cids: idsFrom(
+      cidFor(written, at),
+      names.flatMap((name) => timesOf(at).map((time) => cidFor(name, time))),
+    ),
+    keys: [],
     subject: `${agent ?? "An agent"} waits at gate ${key}`,
     severity: "warning",
     thread: session,
@@ -131,7 +172,9 @@ function ofGate({ session, messages, idOf }: SessionSituation, gate: Gate): Requ
 }
 
 /** It began to ask with its last vote. */
-function ofRound({ messages }: SessionSituation, round: Round): Request {
+function ofRound(situation: SessionSituation, named: Named<Round>): Request {
+  const { session, messages, idOf, namesOf } = situation;
+  const { record: round, otherIds } = named;
   const { agent, origins, cid, thread, filenames } = round;
   const last = messages.findLast(
     ({ id }) => id === round.messageId || round.votes.some((vote) => vote.messageId === id),
@@ -139,10 +182,18 @@ function ofRound({ messages }: SessionSituation, round: Round): Request {
   return {
     agent,
     origins,
-    cid,
+    ids: idsFrom(
+      idOf("approvals", round.id),
+      otherIds.flatMap((id) => [
+        idOf("approvals", id),
+        ...namesOf(agent ?? "").map((name) => idOf("approvals", session, name, id)),
+      ]),
+    ),
+    cids: [cid],
+    keys: [],
     thread,
     filenames,
-    round,
+    round: named,
     gate: null,
     message: messages.find(({ id }) => id === round.messageId) ?? null,
     at: last?.at ?? null,

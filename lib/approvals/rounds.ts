@@ -2,18 +2,52 @@ import { titleOf } from "@/lib/catalogue";
 import type { Round } from "@/lib/model/approval";
 import type { Message } from "@/lib/model/transport";
 import { HUMAN, isAgentName } from "@/lib/names";
+import { cutTo, LONGEST } from "@/lib/text/cut";
+import {
+  contentKeyOf,
+  contentKeysOf,
+  type Ids,
+  idsFrom,
+  type Named,
+  senderAsWritten,
+} from "./identity";
 import { isAccountedFor, isLater, outcomeOfAnswer, outcomeOfVerdict } from "./outcome";
-import type { SessionSituation } from "./situation";
+import type { GivenVerdict, SessionSituation } from "./situation";
 import { tally, voteOf } from "./tally";
 
 /** The consensus rounds of a session, oldest first. */
-export function roundsOf(situation: SessionSituation): Round[] {
-  const rounds: Round[] = [];
+export function roundsOf(situation: SessionSituation): Named<Round>[] {
+  const rounds: Named<Round>[] = [];
   for (const [opener, ballots] of ballotsByOpener(situation.messages)) {
-    const earlier = rounds.filter(({ thread }) => thread === opener.thread);
-    rounds.push(roundOf(situation, opener, ballots, earlier));
+    const records = rounds.map(({ record }) => record);
+    const earlier = records.filter(({ thread }) => thread === opener.thread);
+    const ids = idsOfRound(situation, opener);
+    // Two folders can hold different calls to vote under one name.
+    if (records.some(({ id }) => id === ids[0])) ids[0] = situation.idOf(ids[0], opener.id);
+    rounds.push(roundOf(situation, ids, opener, ballots, earlier));
   }
   return rounds;
+}
+
+function idsOfRound(situation: SessionSituation, opener: Message): Ids {
+  const { session, idOf, namesOf } = situation;
+  const idFor = (name: string, filename: string): string =>
+    idOf("rounds", session, name, filename, opener.turn);
+  return idsFrom(idFor(senderAsWritten(opener), opener.filename), [
+    ...namesOf(opener.from).flatMap((name) => opener.filenames.map((each) => idFor(name, each))),
+    ...contentKeysOf(opener, situation).map((key) => idOf("rounds", key)),
+  ]);
+}
+
+/** A round keeps its id when its subject is edited, but a verdict on it then stops counting. */
+export function isOnRound(
+  { about, subject }: GivenVerdict,
+  { record, otherIds }: Named<Pick<Round, "id" | "subject">>,
+): boolean {
+  return (
+    (about === record.id || otherIds.includes(about)) &&
+    (subject === null || subject === cutTo(record.subject, LONGEST.heading))
+  );
 }
 
 function names(vote: Message, other: Message): boolean {
@@ -53,10 +87,11 @@ function ballotsByOpener(messages: Message[]): Map<Message, Message[]> {
 
 function roundOf(
   situation: SessionSituation,
+  [id, ...otherIds]: Ids,
   opener: Message,
   ballots: Message[],
   earlier: Round[],
-): Round {
+): Named<Round> {
   const { session, messages, fromHuman, verdicts, idOf } = situation;
   const votes = [...new Map(ballots.map((ballot) => [ballot.from, ballot])).values()].map(
     ({ from, consensus, id }) => {
@@ -82,9 +117,11 @@ function roundOf(
       ? ({ status: "escalated", reason: "It was sent to the human." } as const)
       : tally({ votes: votes.map(({ vote }) => vote), awaited: awaiting.length, earlierFailures });
 
-  const id = idOf("rounds", opener.id);
+  const subject = titleOf(opener);
   const given = verdicts.find(
-    ({ about, verdict }) => about === id && ["approve", "deny"].includes(verdict),
+    (each) =>
+      ["approve", "deny"].includes(each.verdict) &&
+      isOnRound(each, { record: { id, subject }, otherIds }),
   );
   const ruling = fromHuman.find(
     (message) =>
@@ -99,7 +136,7 @@ function roundOf(
       ? outcomeOfAnswer(ruling)
       : null;
 
-  return {
+  const record: Round = {
     kind: "rounds",
     id,
     agent: opener.from,
@@ -109,8 +146,8 @@ function roundOf(
     origins: opener.origins,
     facets: [],
     caveats: [],
-    cid: idOf(...all.map((message) => message.cid ?? message.id)),
-    subject: titleOf(opener),
+    cid: idOf(...all.map((message) => message.cid ?? contentKeyOf(message, idOf))),
+    subject,
     session,
     thread: opener.thread,
     filenames: opener.filenames,
@@ -123,4 +160,5 @@ function roundOf(
     awaiting,
     outcome,
   };
+  return { record, otherIds };
 }

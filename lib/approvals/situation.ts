@@ -11,12 +11,16 @@ export interface GivenVerdict extends Pick<
   about: string;
   cid: string;
   filenames: string[];
+  /** Null in a verdict of release 0.1.0, whose id of a round rests on the subject. */
+  subject: string | null;
+  /** The time zone that it was given under and the present one, if they differ. */
+  zones: { then: string; now: string } | null;
   verdict: Verdict;
   reason: string | null;
   until: string | null;
   agent: string | null;
   wording: string | null;
-  /** The ids of the repeated messages that it covers. */
+  /** The content keys of the repeated messages that it covers. */
   covers: string[];
   /** For halts, which are too many to list: the time of the last that it covers. */
   through: string | null;
@@ -45,8 +49,20 @@ export interface HaltHistory {
   restarts: { at: string; summary: string }[];
 }
 
+/** What is needed to name a request, as it is now and as it was under other settings. */
+export interface Naming {
+  /** A short, stable name for a natural key. */
+  idOf: (...key: (string | number | null)[]) => string;
+  /** An agent's canonical name, and then its aliases. */
+  namesOf: (agent: string) => string[];
+  /** A time, and then how it was read in each other time zone that a verdict was given under. */
+  timesOf: (at: string | null) => (string | null)[];
+  /** With nothing masked or cut. */
+  subjectOf: (message: Message) => string | null;
+}
+
 /** All that one session's approvals and rounds are judged from. */
-export interface SessionSituation {
+export interface SessionSituation extends Naming {
   session: string;
   /** At least those that ask, vote, are from `human` or have a gate, oldest first. */
   messages: Message[];
@@ -64,7 +80,5 @@ export interface SessionSituation {
   haltOf: (agent: string) => HaltHistory;
   /** When an agent first acted between two moments, if it did. */
   actedBetween: (agent: string, after: string, before: string) => string | null;
-  /** A short, stable name for a natural key. */
-  idOf: (...key: (string | null)[]) => string;
   now: number;
 }

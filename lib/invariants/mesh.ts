@@ -1,3 +1,4 @@
+import type { Named } from "@/lib/approvals/identity";
 import { timedOut } from "@/lib/approvals/outcome";
 import type { SessionSituation } from "@/lib/approvals/situation";
 import type { Approval, Outcome, Round } from "@/lib/model/approval";
@@ -134,19 +135,20 @@ function requestEvents(approval: Approval, { messages, gates }: SessionSituation
 /** A session's consensus rounds and requests as proposals. docs/invariants.md has the mapping. */
 export function proposalsOf(
   situation: SessionSituation,
-  rounds: Round[],
-  approvals: Approval[],
-): Proposal[] {
+  rounds: Named<Round>[],
+  approvals: Named<Approval>[],
+): Named<Proposal>[] {
   const mapped = [
-    ...rounds.map((round) => [round, roundEvents(round, situation)] as const),
+    ...rounds.map((round) => [round, roundEvents(round.record, situation)] as const),
     ...approvals
-      .filter(({ roundId }) => roundId === null)
-      .map((each) => [each, requestEvents(each, situation)] as const),
+      .filter(({ record }) => record.roundId === null)
+      .map((each) => [each, requestEvents(each.record, situation)] as const),
   ];
-  return mapped.map(([{ id, agent, origins, subject, session, filenames }, unordered]) => {
+  return mapped.map(([{ record: about, otherIds }, unordered]) => {
+    const { id, agent, origins, subject, session, filenames } = about;
     const { events, checks } = checked(unordered);
     const last = events.at(-1);
-    return {
+    const record: Proposal = {
       kind: "proposals",
       id: situation.idOf("proposals", id),
       agent,
@@ -162,5 +164,6 @@ export function proposalsOf(
       events,
       checks,
     };
+    return { record, otherIds: otherIds.map((each) => situation.idOf("proposals", each)) };
   });
 }

@@ -208,7 +208,8 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
       await expect.poll(() => statusOf(replica)).toBe("nominal");
       await expect.poll(() => replica.all("messages")[0].excerpt).toBe(change.body);
       await approve(replica);
-      await expect.poll(() => Object.keys(lettersTo(agent))).toEqual(["from-human-001.json"]);
+      // The verdict that was given up has used the first number.
+      await expect.poll(() => Object.keys(lettersTo(agent))).toEqual(["from-human-002.json"]);
     },
   );
 

@@ -1,9 +1,11 @@
 import { join } from "node:path";
+import { contentKeyOf } from "@/lib/approvals/identity";
 import type { Approval, Round } from "@/lib/model/approval";
 import { isAgentName } from "@/lib/names";
 import { isLocal } from "@/lib/place";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import { hasContent } from "@/server/delivery/letter";
+import { idOf } from "@/server/index/id";
 import { select } from "@/server/index/select";
 import { existing, type Office } from "./office";
 
@@ -26,6 +28,7 @@ export interface Matter extends Pick<Approval, Shared> {
   parties: string[];
   gateId: string | null;
   wording: string;
+  /** The content keys of the messages that repeat it. */
   repeats: string[];
   /** For halts, the time of the last. */
   through: string | null;
@@ -48,6 +51,9 @@ export function matterOf(office: Office, kind: "approvals" | "rounds", id: strin
     about: approval.id,
     round: null,
     parties,
+    repeats: approval.repeats
+      .flatMap((repeat) => select(office.reader, "messages", "WHERE id = ?", repeat))
+      .map((message) => contentKeyOf(message, idOf)),
     through: approval.type === "halt" && lastAt ? new Date(lastAt).toISOString() : null,
     closedAs,
   };

@@ -20,11 +20,13 @@ export function settledMatters(journal: Journal, outbox: Outbox): Settled {
   const settled = new Map<string, Given>();
   journal.follow(({ event, ...entry }) => {
     if (event.action !== "verdict.given" || event.verdict === "defer") return;
-    for (const key of [event.about, `${event.session}\n${event.cid}`])
+    for (const key of [`${event.about}\n${event.subject}`, `${event.session}\n${event.cid}`])
       settled.set(key, { ...entry, event });
   });
-  return ({ about, session, cid, round }) => {
-    const given = settled.get(`${session}\n${cid}`) ?? (round ? settled.get(about) : undefined);
+  return ({ about, subject, session, cid, round }) => {
+    const given =
+      settled.get(`${session}\n${cid}`) ??
+      (round ? settled.get(`${about}\n${subject}`) : undefined);
     return given && { ...given, lapsed: hasLapsed(given, outbox) };
   };
 }
@@ -73,6 +75,7 @@ export function giveVerdict(
       through,
       wording,
       covers,
+      timezone: office.settings.timezone,
     };
     return { action: "verdict.given", ...event, verdict, reason, until, deliveries };
   });

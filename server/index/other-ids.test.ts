@@ -114,6 +114,47 @@ test.each(Object.entries(CHANGES))(
   },
 );
 
+test("a verdict covers the repeats that it was given on, until their words change", async () => {
+  const agent = wader();
+  const again = { filename: "from-wader-003.json", timestamp: "2026-05-04T11:00:00" };
+  agent.insert("transport_messages", { ...ROW, ...again });
+  const first = await watching(agent.folder);
+  const { desk } = runningOn(first.engine);
+  const [{ id, cid }] = first.all("approvals", "session=tides");
+  await desk.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+  await desk.finish();
+  first.stop();
+
+  discardIndex(indexFileIn(first.settings.dataDir));
+  const changed = { aliases: { wader: "heron" }, timezone: "Asia/Tokyo" };
+  const { all } = await watching(agent.folder, { ...first.settings, ...changed });
+  const requests = () => all("approvals", "session=tides&sort=at");
+  expect(requests()).toMatchObject([{ id, status: "approved", count: 2 }]);
+  agent.exec(`UPDATE transport_messages SET subject = 'Sell' WHERE filename = '${again.filename}'`);
+  await expect.poll(requests).toMatchObject([{ id, status: "approved" }, { status: "pending" }]);
+});
+
+test("a gate that opens again, and a round with another subject, need a new verdict", async () => {
+  const agent = wader();
+  const { all, engine } = await watching(agent.folder);
+  const { desk } = runningOn(engine);
+  const requests = () => all("approvals", "session=reeds&session=vote&sort=session");
+  const approveAll = async () => {
+    for (const { id, cid } of requests())
+      await desk.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+    await desk.finish();
+    await expect.poll(requests).toMatchObject([{ status: "approved" }, { status: "approved" }]);
+  };
+  const ids = requests().map(({ id }) => id);
+  await approveAll();
+  agent.exec("UPDATE pending_handoffs SET status = 'waiting', created_at = '2026-05-04T11:00:00'");
+  agent.message("vote", "from-wader-002.json", {
+    ...{ subject: "Move south", timestamp: ROW.timestamp, consensus: { tier: "C3" } },
+  });
+  await expect.poll(requests).toMatchObject(ids.map((id) => ({ id, status: "pending" })));
+  await approveAll();
+});
+
 test("an edit is one change to a message that keeps its id", async () => {
   const agent = wader();
   const { all, engine } = await watching(agent.folder);

@@ -42,7 +42,9 @@ export const JournalEvent = z.discriminatedUnion("action", [
     reason: text.nullable(),
     until: text.nullable(),
     wording: text.optional(),
-    /** The ids of the repeated messages that it covers. */
+    /** The zone in which times that name none were read. The content id can depend on it. */
+    timezone: text.optional(),
+    /** The content keys of the repeated messages that it covers. */
     covers: z.array(text).optional(),
     /** For halts: the time of the last that it covers. */
     through: text.nullable(),

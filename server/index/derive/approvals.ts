@@ -1,4 +1,5 @@
 import { approvalsOf } from "@/lib/approvals/inbox";
+import { namesUnder, timesUnder } from "@/lib/approvals/earlier-settings";
 import { roundsOf } from "@/lib/approvals/rounds";
 import type { GivenVerdict, SessionSituation } from "@/lib/approvals/situation";
 import { proposalsOf } from "@/lib/invariants/mesh";
@@ -18,6 +19,9 @@ const TRUE_WORDS = `
   SELECT coalesce(
     (SELECT concat(record ->> 'subject', body) FROM originals WHERE kind = 'messages' AND id = :id),
     (SELECT _body FROM messages WHERE id = :id))`;
+
+const TRUE_SUBJECT =
+  "SELECT record ->> 'subject' FROM originals WHERE kind = 'messages' AND id = ?";
 
 /** The approvals and consensus rounds of one session, and how they stand against the invariants. */
 export function deriveApprovals(derivation: Derivation, session: string, now: number): void {
@@ -59,17 +63,17 @@ export function deriveApprovals(derivation: Derivation, session: string, now: nu
     wordsOf: ({ id }) => sql.value<string | null>(TRUE_WORDS, { id }) ?? "",
     haltOf: haltsKnownTo(derivation, now),
     idOf,
+    namesOf: namesUnder(derivation.aliases),
+    timesOf: timesUnder(verdicts),
+    subjectOf: ({ id, subject, caveats }) =>
+      (caveats.length > 0 ? sql.value<string | null>(TRUE_SUBJECT, id) : null) ?? subject,
     now,
   };
   const rounds = roundsOf(situation);
   const approvals = approvalsOf(situation, rounds);
   const derived = { rounds, approvals, proposals: proposalsOf(situation, rounds, approvals) };
   for (const kind of ["rounds", "approvals", "proposals"] as const) {
-    replace(
-      kind,
-      sessionAnchor(session),
-      derived[kind].map((record) => ({ record })),
-    );
+    replace(kind, sessionAnchor(session), derived[kind]);
   }
 }
 

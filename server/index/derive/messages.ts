@@ -21,9 +21,13 @@ export function deriveMessages(derivation: Derivation, fingerprint: string, copi
     const message = messageOf(id, cluster, aliases);
     const claims = claimsOf({ message, otherIds }, cluster);
     const flags = flagsOf(sql, { message, otherIds }, cluster);
-    const body = firstOf(cluster, (copy) => copy.file)?.fact.file.body ?? null;
+    const read = firstOf(cluster, (copy) => copy.file)?.fact.file;
+    const body = read?.body ?? null;
+    const { subject, fromAsWritten, toAsWritten, type, thread, session, filename } = message;
+    const written = [subject, fromAsWritten, toAsWritten, type, thread, session, filename];
     const record = {
       ...message,
+      hiddenText: hiddenTextIn([written, read?.text === undefined ? read : null], read?.text),
       excerpt: excerptOf(body),
       asks: askingOf(message),
       claimCount: claims.length,

@@ -19,7 +19,7 @@ export function derivePlainRecord({ sql, aliases, replace }: Derivation, anchor:
       a.fact.rank - b.fact.rank ||
       (b.fact.draft.at ?? "").localeCompare(a.fact.draft.at ?? ""),
   );
-  const [id = "", ...otherIds] = [...rivals.map(({ fact }) => idOfFact(fact)), underAliases];
+  const [id = "", ...otherIds] = [...rivals.flatMap(({ fact }) => idsOfFact(fact)), underAliases];
   const entries = rivals.slice(0, 1).map(({ fact: { draft, tier } }) => {
     const identity = {
       id,
@@ -34,8 +34,9 @@ export function derivePlainRecord({ sql, aliases, replace }: Derivation, anchor:
   replace(kind, anchor, entries);
 }
 
-/** It depends on no setting: the agent's name and any time in the key are as they were written. */
-function idOfFact({ draft, key, writtenKey = key }: FactOf<"record">): string {
+/** The first depends on no setting, since its name and time are as written. Release 0.1.0 gave the second. */
+function idsOfFact({ draft, key, writtenKey = key }: FactOf<"record">): string[] {
   const agent = draft.agent && canonicalName(draft.agent, new Map());
-  return idOf(draft.kind, agent, draft.kind === "budgets" ? "" : writtenKey);
+  const keys = draft.kind === "budgets" ? [""] : [...new Set([writtenKey, key])];
+  return keys.map((each) => idOf(draft.kind, agent, each));
 }

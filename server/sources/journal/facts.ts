@@ -51,14 +51,20 @@ export function deliveryFacts(entry: Entry, outbox: Outbox): Fact[] {
   });
 }
 
-function givenVerdict(entry: Entry<EventOf<"verdict.given">>, outbox: Outbox): GivenVerdict {
-  const { action, deliveries, session, subject, wording, covers = [], ...verdict } = entry.event;
+function givenVerdict(
+  entry: Entry<EventOf<"verdict.given">>,
+  outbox: Outbox,
+  zone: string,
+): GivenVerdict {
+  const { action, deliveries, session, timezone, wording, covers = [], ...verdict } = entry.event;
   const tracked = deliveriesOf(entry, outbox);
   const times = tracked.map(({ changedAt }) => changedAt).sort();
   const letters = deliveries.filter((delivery) => delivery.type === "letter");
   const message = letters[0]?.message;
   return {
     ...verdict,
+    subject: timezone === undefined ? null : verdict.subject,
+    zones: timezone === undefined || timezone === zone ? null : { then: timezone, now: zone },
     wording: wording ?? null,
     covers,
     by: entry.actor,
@@ -76,14 +82,14 @@ function givenVerdict(entry: Entry<EventOf<"verdict.given">>, outbox: Outbox): G
 }
 
 /** What an entry means for other records, given how far its deliveries have got. */
-export function effectsOf(entry: Entry, outbox: Outbox): Fact[] {
+export function effectsOf(entry: Entry, outbox: Outbox, timezone: string): Fact[] {
   const { seq, at, actor, event } = entry;
   const overlay = (id: string, laid: Overlay): Fact[] => [
     { type: "overlay", key: `overlay ${laid.kind} ${id}`, id, overlay: laid },
   ];
   switch (event.action) {
     case "verdict.given": {
-      const given = givenVerdict({ ...entry, event }, outbox);
+      const given = givenVerdict({ ...entry, event }, outbox, timezone);
       return [
         { type: "verdict", key: `verdict ${given.verdictId}`, session: event.session, given },
       ];

@@ -12,7 +12,10 @@ import { auditFact, deliveryFacts, effectsOf } from "./facts";
 export const JOURNAL_ROOT = "journal";
 
 /** Brings Compositor's own journal into the index, and checks its chain on the way. */
-export function followJournal(file: string, { ledger, emit }: SourceContext): RunningSource {
+export function followJournal(
+  file: string,
+  { ledger, emit, timezone }: SourceContext,
+): RunningSource {
   const part: Part = {
     root: JOURNAL_ROOT,
     folder: dirname(file),
@@ -39,7 +42,7 @@ export function followJournal(file: string, { ledger, emit }: SourceContext): Ru
       auditFact(link, entry),
       ...[...affected].flatMap((each) => [
         ...deliveryFacts(each, outbox),
-        ...effectsOf(each, outbox),
+        ...effectsOf(each, outbox, timezone),
       ]),
       ...(fault === null ? [] : [problemFact(part, problem, new Date())]),
     ];

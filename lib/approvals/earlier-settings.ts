@@ -1,0 +1,25 @@
+import { DateTime } from "luxon";
+import { isDateOnly } from "@/lib/moment";
+import type { Aliases } from "@/lib/names";
+import type { GivenVerdict, Naming } from "./situation";
+
+/** Any of an agent's names may have been the canonical one when a verdict was given. */
+export function namesUnder(aliases: Aliases): Naming["namesOf"] {
+  const names = new Map<string, string[]>();
+  for (const [alias, agent] of aliases) names.set(agent, [...(names.get(agent) ?? [agent]), alias]);
+  return (agent) => names.get(agent) ?? [agent];
+}
+
+/** A time that names no zone shows the same clock time in every zone that it is read in. */
+export function timesUnder(verdicts: GivenVerdict[]): Naming["timesOf"] {
+  const changes = new Map(
+    verdicts.flatMap(({ zones }) => (zones ? [[zones.then, zones.now]] : [])),
+  );
+  return (at) => {
+    if (at === null || isDateOnly(at)) return [at];
+    const earlier = [...changes].map(([then, now]) =>
+      DateTime.fromISO(at, { zone: now }).setZone(then, { keepLocalTime: true }).toUTC().toISO(),
+    );
+    return [at, ...earlier];
+  };
+}
