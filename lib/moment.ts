@@ -11,7 +11,8 @@ export function isDateOnly(moment: Moment): boolean {
 /** A record's `at` and `dateOnly`. */
 export function timeFields(moment: Moment | null): Pick<Base, "at" | "dateOnly"> {
   if (moment === null) return { at: null, dateOnly: false };
-  return { at: new Date(moment).toISOString(), dateOnly: isDateOnly(moment) };
+  const isWhole = moment.length === "YYYY-MM-DDTHH:MM:SS.sssZ".length;
+  return { at: isWhole ? moment : new Date(moment).toISOString(), dateOnly: isDateOnly(moment) };
 }
 
 /** A record's time as its source gave it: a date alone stays a date. */

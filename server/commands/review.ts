@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { titleOf } from "@/lib/catalogue";
 import type { Claim, Flag } from "@/lib/model/transport";
 import { Refusal } from "@/lib/refusal";
-import { idsOfRecord } from "@/server/index/other-ids";
+import { otherIdsOf } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
 import type { DatabaseWrite, Delivery } from "@/server/journal/delivery";
 import type { Entry } from "@/server/journal/entry";
@@ -26,7 +26,7 @@ export function resolveFlag(
   return office.journal.append(actor, {
     action: "flag.resolved",
     id: flag.id,
-    otherIds: idsOfRecord(office.reader, "flags", flag.id).slice(1),
+    otherIds: otherIdsOf(office.reader, "flags", flag.id),
     text: flag.text,
     note,
     deliveries,
@@ -50,7 +50,7 @@ export function verifyClaim(
   return office.journal.append(actor, {
     action: "claim.verified",
     id: claim.id,
-    otherIds: idsOfRecord(office.reader, "claims", claim.id).slice(1),
+    otherIds: otherIdsOf(office.reader, "claims", claim.id),
     text: titleOf(claim),
     note,
     deliveries,

@@ -3,9 +3,10 @@ import { KINDS } from "@/lib/catalogue";
 import { fieldsOf } from "@/lib/export/fields";
 import type { Edge } from "@/lib/lineage/model";
 import { isTime } from "@/lib/list/column";
+import { Tier } from "@/lib/model/base";
 import type { Kind } from "@/lib/model/record";
 import type { SqlTable } from "@/lib/sql/model";
-import { scalarColumnsOf } from "@/server/index/columns";
+import { ORIGINS, storedColumnsOf } from "@/server/index/row";
 import { tablesOf } from "@/server/index/schema";
 import { quote } from "@/server/sql";
 
@@ -32,17 +33,22 @@ function typeOf(schema: z.core.$ZodType): string {
   return schema instanceof z.ZodArray || schema instanceof z.ZodObject ? "json" : "text";
 }
 
+/** The indexed `turn` leaves out turns that are text, and an indexed time is never a date alone. */
+function valueOf(kind: Kind, name: string): string {
+  if (name === "tier") return `'${JSON.stringify(Tier.options)}' ->> _tier`;
+  const { type, of } = storedColumnsOf(kind).find((column) => column.name === name) ?? {};
+  if (type === "list") return `coalesce(${name === "origins" ? ORIGINS : quote(name)}, '[]')`;
+  const isExact = of && (name === "at" || (name !== "turn" && !isTime(name)));
+  return isExact ? quote(name) : `coalesce(_exact ->> '${name}', ${quote(name)})`;
+}
+
 function viewOf(kind: Kind): View {
-  // The indexed `turn` leaves out turns that are text, and an indexed time is never a date alone.
-  const indexed = scalarColumnsOf(kind).filter(
-    (name) => name === "at" || (name !== "turn" && !isTime(name)),
-  );
   const columns = fieldsOf(kind)
     .filter(([name]) => name !== "kind")
     .map(([name, schema]) => ({
       name: sqlName(name),
       type: name === "turn" ? "number" : typeOf(schema),
-      value: indexed.includes(name) ? quote(name) : `_record ->> '${name}'`,
+      value: valueOf(kind, name),
     }));
   const body = kind === "messages" ? [{ name: "body", type: "json", value: "_body" }] : [];
   return {

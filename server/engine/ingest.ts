@@ -57,7 +57,10 @@ export const startIngest: StartIngest = (settings, tell) => {
       // A source that cannot read the ledger would blame its agent, so it is stopped first.
       const index = openIndexWriter(indexFileIn(dataDir), aliases, (error) => own?.abort(error));
       const context = { ledger: index.ledger, timezone, publicKey, scratchDir };
-      own = keepUp(index, (emit) => followFeeds(settings, { ...context, emit }), { tell, fail });
+      own = keepUp(index, (writing) => followFeeds(settings, { ...context, ...writing }), {
+        tell,
+        fail,
+      });
       upkeep = own;
     } catch (error) {
       retry = setTimeout(fail, 0, error);

@@ -1,13 +1,16 @@
-import { setImmediate as yieldTurn } from "node:timers/promises";
+import { setImmediate as yieldTurn, setTimeout as sleep } from "node:timers/promises";
 import type { IndexWriter } from "@/server/index/writer";
-import type { ChangeBatch } from "@/server/sources/batch";
+import { backgroundTurn } from "@/server/sources/background";
+import type { BulkMessage, ChangeBatch, Part, SourceContext } from "@/server/sources/batch";
 import type { RunningMesh } from "@/server/sources/mesh";
 import { pollSparingly } from "./polling";
 
-/** Changes are committed this long after the first of them: at once when live, in bulk before. */
-const GATHER_MS = { live: 1, indexing: 3000 };
-/** More anchors than this are committed without waiting, to bound memory. */
+/** While the index fills, it commits when so many facts have gathered, or when this long has passed. */
+const BULK = { facts: 10_000, ms: 2000 };
+/** More facts, or more messages in bulk, are committed without waiting, to bound memory. */
 const MOST_GATHERED = 20_000;
+const MOST_LOADED = 12_000;
+const IDLE_MS = 10;
 /** Judging the agents' health waits at least this many times as long as it last took. */
 const ASSESSMENT_REST = 10;
 
@@ -27,14 +30,18 @@ interface Listeners {
 /** Decides when what the sources say is committed, judged and announced. It closes the index. */
 export function keepUp(
   index: IndexWriter,
-  follow: (emit: (batches: ChangeBatch[]) => void) => RunningMesh,
+  follow: (writing: Pick<SourceContext, "emit" | "load">) => RunningMesh,
   { tell, fail }: Listeners,
 ): Upkeep {
-  let phase: keyof typeof GATHER_MS | "failed" | "stopped" = "indexing";
+  let phase: "indexing" | "live" | "failed" | "stopped" = "indexing";
   let settling: NodeJS.Timeout | undefined;
   let assessing: NodeJS.Timeout | undefined;
   let restedAt = 0;
   let busy = false;
+  /** Null while there is nothing to commit. */
+  let gathered: number | null = null;
+  let loaded = 0;
+  const waitingForCommit: (() => void)[] = [];
 
   const isOver = (): boolean => phase === "failed" || phase === "stopped";
 
@@ -55,14 +62,18 @@ export function keepUp(
   }
 
   function settleSoon(): void {
-    settling ??= setTimeout(guarded, GATHER_MS[phase === "live" ? phase : "indexing"], settle);
+    if (phase === "live") settling ??= setTimeout(guarded, 1, settle);
   }
 
   function settle(): void {
     clearTimeout(settling);
     settling = undefined;
+    [gathered, loaded] = [null, 0];
     if (index.settle()) tell("changed");
-    assessing ??= setTimeout(guarded, Math.max(restedAt - performance.now(), 0), assess);
+    for (const resume of waitingForCommit.splice(0)) resume();
+    if (phase === "live")
+      assessing ??= setTimeout(guarded, Math.max(restedAt - performance.now(), 0), assess);
+    else if (performance.now() > restedAt) assess();
     if (index.isBehind()) settleSoon();
   }
 
@@ -77,12 +88,24 @@ export function keepUp(
 
   function emit(batches: ChangeBatch[]): void {
     guarded(() => {
-      const gathered = index.gather(batches);
-      if (gathered === null) return;
-      busy = true;
+      const waiting = index.gather(batches);
+      if (waiting === null) return;
+      [busy, gathered] = [true, waiting];
       if (gathered > MOST_GATHERED) settle();
       else settleSoon();
     });
+  }
+
+  async function load(part: Part, messages: BulkMessage[]): Promise<BulkMessage[]> {
+    const refused: BulkMessage[] = [];
+    index.load({ part, messages, refused });
+    loaded += messages.length;
+    await new Promise<void>((resume) => {
+      waitingForCommit.push(resume);
+      if (loaded > MOST_LOADED) guarded(settle);
+      else settleSoon();
+    });
+    return refused;
   }
 
   function close(): void {
@@ -92,9 +115,26 @@ export function keepUp(
     index.close();
   }
 
+  /**
+   * It takes the first place in the sources' turns, and so commits when each has read equally far
+   * back. Each commit then covers its own stretch of time, and fills pages that no later one splits.
+   */
+  async function commitInBulk(): Promise<void> {
+    for (let dueAt = 0; phase === "indexing";) {
+      const before = gathered;
+      await backgroundTurn({ eager: true });
+      const isDue = gathered !== null && (gathered > BULK.facts || performance.now() > dueAt);
+      if (isDue || waitingForCommit.length > 0) {
+        guarded(settle);
+        dueAt = performance.now() + BULK.ms;
+      } else if (gathered === before) await sleep(IDLE_MS);
+    }
+  }
+
+  void commitInBulk();
   let mesh: RunningMesh;
   try {
-    mesh = follow(emit);
+    mesh = follow({ emit, load });
   } catch (error) {
     // Left open, its transaction would lock out the writer of the next try.
     close();
@@ -121,8 +161,7 @@ export function keepUp(
       assess();
       index.beginLogging();
       phase = "live";
-      clearTimeout(settling);
-      settling = undefined;
+      settleSoon();
       tell("ready");
     });
   }

@@ -36,9 +36,13 @@ export function anchorOf(part: Part, fact: Fact, aliases: Aliases): string {
   }
 }
 
-/** Names stand in anchors as they are, so that what arrives together is stored together. */
 function slotAnchor(part: Part, place: { session: string; filename: string }): string {
-  return `slot:${tagOf(part.root)}${place.session.normalize()}\n${place.filename.normalize()}`;
+  return slotsNamed(part.root, place.filename) + place.session.normalize();
+}
+
+/** The start of the anchor of every message with this filename in this folder. */
+export function slotsNamed(root: string, filename: string): string {
+  return `slot:${tagOf(root)}${filename.normalize()}\n`;
 }
 
 /** The start of the anchor of every flag row that names this filename in this folder. */

@@ -8,6 +8,8 @@ export const KEPT_CHANGES = 5000;
 
 export interface ChangeLog {
   onChange: OnChange;
+  /** Counts records that were added in bulk. Viewers are told to reload. */
+  onBulk: (kinds: Kind[]) => void;
   /** Writes what was gathered, in the transaction that made the changes. Says if there was any. */
   flush: (options: { keep: boolean }) => boolean;
 }
@@ -22,6 +24,10 @@ export function changeLog(sql: Sql): ChangeLog {
     onChange(before, after) {
       kinds.add((before ?? after)?.kind);
       if (++total <= KEPT_CHANGES) gathered.push([before, after]);
+    },
+    onBulk(added) {
+      for (const kind of added) kinds.add(kind);
+      total += KEPT_CHANGES + 1;
     },
     flush({ keep }) {
       if (total === 0) return false;

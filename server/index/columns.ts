@@ -2,7 +2,6 @@ import { columnsOf, KINDS, titleOf } from "@/lib/catalogue";
 import { plainWords } from "@/lib/lineage/words";
 import type { Column } from "@/lib/list/column";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import { levelOf } from "@/lib/tier";
 
 export function linkOf(from: string, to: string): string {
   return JSON.stringify([from, to]);
@@ -38,22 +37,20 @@ export function scalarColumnsOf(kind: Kind): string[] {
   return [...indexedColumnsOf(kind).keys()].filter((name) => !isList(kind, name));
 }
 
-export type Cell = string | number | null;
+const LISTS = new Map(
+  KINDS.map((kind) => [kind, [...indexedColumnsOf(kind)].filter(([name]) => isList(kind, name))]),
+);
 
-/** A record's values as the index holds them. */
-export interface Cells {
-  level: number;
-  scalars: Map<string, Cell>;
-  lists: Map<string, string[]>;
-}
-
-export function cellsOf(record: MeshRecord): Cells {
-  const cells: Cells = { level: levelOf(record.tier), scalars: new Map(), lists: new Map() };
-  for (const [name, { type, of }] of indexedColumnsOf(record.kind)) {
-    const value = of(record) ?? null;
-    if (value !== null && typeof value === "object") cells.lists.set(name, [...new Set(value)]);
-    else if (type !== "list")
-      cells.scalars.set(name, typeof value === "boolean" ? Number(value) : value);
+/** The values of a record's list columns, each once. Empty lists are left out. */
+export function listsOf(record: MeshRecord): Map<string, readonly string[]> {
+  const lists = new Map<string, readonly string[]>();
+  for (const [name, { of }] of LISTS.get(record.kind) ?? []) {
+    const values = of(record);
+    if (typeof values === "object" && values?.length)
+      lists.set(name, values.length > 1 ? [...new Set(values)] : values);
   }
-  return cells;
+  return lists;
 }
+
+/** A value as SQLite holds it. */
+export type Cell = string | number | null;

@@ -1,13 +1,21 @@
-import { isTime } from "@/lib/list/column";
 import type { Kind } from "@/lib/model/record";
 import { quote, type Sql } from "@/server/sql";
-import { type Cell, type Cells, isList } from "./columns";
+import type { Cell } from "./columns";
 import { dayOf, type Rollup, rollupsOf } from "./rollups";
 
+type Lists = ReadonlyMap<string, readonly string[]>;
+
 export interface Counters {
-  add: (kind: Kind, cells: Cells, amount: 1 | -1) => void;
+  /** Takes records as their rows of `rowOf`, and their lists. */
+  add: (kind: Kind, rows: Cell[][], lists: Lists[], amount: 1 | -1) => void;
   /** Call it before a rollup is read, and before the transaction ends. */
   flush: () => void;
+}
+
+interface Counted {
+  row: Cell[];
+  lists: Lists | undefined;
+  amount: number;
 }
 
 /** A level for the tier and for each column. The leaves hold the amounts. */
@@ -22,12 +30,26 @@ export function counters(sql: Sql): Counters {
 
   function descend(branch: Branch, value: Cell): Branch {
     branch.next ??= new Map();
-    const child = branch.next.get(value) ?? { amount: 0, next: null };
-    branch.next.set(value, child);
+    let child = branch.next.get(value);
+    if (!child) branch.next.set(value, (child = { amount: 0, next: null }));
     return child;
   }
 
-  function write({ table, columns }: Rollup, root: Branch): void {
+  function count(branch: Branch, sources: Rollup["sources"], depth: number, of: Counted): void {
+    const source = sources[depth];
+    if (source === undefined) {
+      branch.amount += of.amount;
+    } else if (source.list !== undefined) {
+      for (const value of of.lists?.get(source.list) ?? [])
+        count(descend(branch, value), sources, depth + 1, of);
+    } else {
+      const cell = of.row[source.place] ?? null;
+      const value = source.isTime && typeof cell === "string" ? cell.slice(0, 10) : cell;
+      count(descend(branch, value), sources, depth + 1, of);
+    }
+  }
+
+  function write({ table, columns, sources }: Rollup, root: Branch): void {
     const names = ["_tier", ...columns].map(quote);
     const same = names.map((name) => `${name} IS ?`).join(" AND ");
     const statements = {
@@ -37,7 +59,9 @@ export function counters(sql: Sql): Counters {
       remove: `DELETE FROM ${table} WHERE rowid = ?`,
     };
     (function visit({ amount, next }: Branch, values: Cell[]): void {
-      for (const [value, child] of next ?? []) visit(child, [...values, value]);
+      const isDay = sources[values.length - 1]?.isTime;
+      for (const [value, child] of next ?? [])
+        visit(child, [...values, isDay && typeof value === "string" ? dayOf(value) : value]);
       if (amount === 0) return;
       const row = sql.get<{ id: number; count: number }>(statements.find, values);
       if (!row) sql.run(statements.insert, amount, values);
@@ -47,22 +71,16 @@ export function counters(sql: Sql): Counters {
   }
 
   return {
-    add(kind, { level, scalars, lists }, amount) {
+    add(kind, rows, lists, amount) {
       for (const rollup of rollupsOf(kind)) {
-        const root = pending.get(rollup) ?? { amount: 0, next: null };
-        pending.set(rollup, root);
-        (function climb(branch: Branch, depth: number): void {
-          const name = rollup.columns[depth];
-          if (name === undefined) {
-            branch.amount += amount;
-          } else if (isList(kind, name)) {
-            for (const value of lists.get(name) ?? []) climb(descend(branch, value), depth + 1);
-          } else {
-            const value = scalars.get(name) ?? null;
-            const held = typeof value === "string" && isTime(name) ? dayOf(value) : value;
-            climb(descend(branch, held), depth + 1);
-          }
-        })(descend(root, level), 0);
+        let root = pending.get(rollup);
+        if (!root) pending.set(rollup, (root = { amount: 0, next: null }));
+        for (const [place, row] of rows.entries())
+          count(descend(root, row.at(-1) ?? null), rollup.sources, 0, {
+            row,
+            lists: lists[place],
+            amount,
+          });
       }
     },
     flush() {

@@ -26,23 +26,14 @@ function shortened(key: string): string {
   return key.length > 96 ? key.slice(0, 56) + idOf(key) : key;
 }
 
+export function numberOf(sql: Sql, part: Part): number | undefined {
+  return sql.value(`SELECT id FROM parts WHERE ${IS_PART}`, keyOf(part));
+}
+
 export function ledgerOn(sql: Sql): Ledger {
-  const idOfPart = (part: Part): number | null =>
-    sql.value<number>(`SELECT id FROM parts WHERE ${IS_PART}`, ...keyOf(part)) ?? null;
-  const json = (id: number | null, key: string): string | undefined =>
-    sql.value("SELECT fact FROM facts WHERE part = ? AND key = ?", id, shortened(key));
-
-  function unheld(part: Part, facts: Fact[]): Fact[] {
-    const id = idOfPart(part);
-    return facts.filter((fact) => {
-      const held = json(id, fact.key);
-      return held === undefined || held !== JSON.stringify(fact);
-    });
-  }
-
   function* eachKey(part: Part): Generator<string> {
     const next = `SELECT key place, fact ->> 'key' whole FROM facts WHERE part = ? AND key >= ? ORDER BY 1 LIMIT ?`;
-    const id = idOfPart(part);
+    const id = numberOf(sql, part);
     for (let from: string | undefined = ""; from !== undefined;) {
       const rows: { place: string; whole: string }[] = sql.all(next, id, from, KEYS_AT_ONCE + 1);
       for (const { whole } of rows.slice(0, KEYS_AT_ONCE)) yield whole;
@@ -51,12 +42,13 @@ export function ledgerOn(sql: Sql): Ledger {
   }
 
   return {
-    unheld,
-    factOf: (part, key) => stored<Fact | null>(json(idOfPart(part), key) ?? "null"),
-    keysOf: (part) => [...eachKey(part)],
+    factOf(part, key) {
+      const json = `SELECT fact FROM parts JOIN facts ON part = id WHERE ${IS_PART} AND key = ?`;
+      return stored<Fact | null>(sql.value(json, keyOf(part), shortened(key)) ?? "null");
+    },
     eachKey,
     countFacts: (part) =>
-      sql.value<number>("SELECT count(*) FROM facts WHERE part = ?", idOfPart(part)) ?? 0,
+      sql.value<number>("SELECT count(*) FROM facts WHERE part = ?", numberOf(sql, part)) ?? 0,
     find: (part) =>
       sql.get<KnownPart>(`SELECT ${KNOWN_PART} FROM parts WHERE ${IS_PART}`, ...keyOf(part)) ??
       null,
@@ -87,8 +79,8 @@ export function sitesIn(sql: Sql): Site[] {
     JOIN parts ON id = (SELECT id FROM parts WHERE root = roots.root LIMIT 1)`);
 }
 
-/** Stores a batch, and returns the anchors that it touched. */
-export function storeBatch(sql: Sql, batch: ChangeBatch, aliases: Aliases, now: Date): string[] {
+/** Stores a batch that was read just now, or else earlier, and returns the anchors that it touched. */
+export function storeBatch(sql: Sql, batch: ChangeBatch, aliases: Aliases, now?: Date): string[] {
   const { part, upserts, removals, stamp = null, failed, gone } = batch;
   const id = sql.get<{ id: number }>(
     `INSERT INTO parts (root, path, tbl, folder, owner, stamp, read_at) VALUES (?, ?, ?, ?, ?, ?, ?)
@@ -99,7 +91,7 @@ export function storeBatch(sql: Sql, batch: ChangeBatch, aliases: Aliases, now: 
     part.folder,
     part.owner,
     stamp,
-    failed ? null : now.toISOString(),
+    failed || !now ? null : now.toISOString(),
   )?.id;
 
   const touched: string[] = [];
@@ -171,6 +163,11 @@ function partOf(json: string): Part {
 
 function compare(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
+}
+
+export function hasFactsUnder(sql: Sql, first: string, second: string): boolean {
+  const either = "SELECT 1 FROM facts WHERE anchor BETWEEN ? AND ? OR anchor BETWEEN ? AND ?";
+  return sql.value(either, first, first + END, second, second + END) !== undefined;
 }
 
 export function anchorsStarting(sql: Sql, prefix: string): string[] {

@@ -1,57 +1,78 @@
 import { KINDS } from "@/lib/catalogue";
+import { isSameJson } from "@/lib/json";
 import { tieBreakOf } from "@/lib/list/match";
 import type { Json } from "@/lib/model/base";
 import type { Kind, MeshRecord } from "@/lib/model/record";
+import type { Claim, Flag } from "@/lib/model/transport";
+import { hashOf } from "@/lib/text/hash";
 import { levelOf } from "@/lib/tier";
+import { shownForm } from "@/server/secrets/shown";
 import { quote, type Sql, stored } from "@/server/sql";
-import { cellsOf, scalarColumnsOf } from "./columns";
+import { type Cell, listsOf } from "./columns";
 import type { Counters } from "./counters";
-import { indexKeyOf } from "./other-ids";
-import { tablesOf } from "./schema";
+import { recordOf, rowOf, selectionOf, storedColumnsOf } from "./row";
+import { belongsToMessage, tablesOf } from "./schema";
 import { SHELF_SIZE, shelfHolding, shelfOf } from "./shelf";
-import { type Shown, shownForm } from "./shown";
 import type { WordQueue } from "./word-queue";
 import { wordsOf } from "./words";
 
-export interface Entry {
-  record: MeshRecord;
+/** A record, with all that is stored beside it. */
+export interface Entry<R extends MeshRecord = MeshRecord> {
+  record: R;
   body?: Json;
   /** Further ids that open it. */
   otherIds?: string[];
+  /** Those of a message. They come and go with it. */
+  claims?: Entry<Claim>[];
+  flags?: Entry<Flag>[];
+  /** The number of the table that a compact record came from. See compact.ts. */
+  part?: number | undefined;
+  /** A compact message's row names no thread. */
+  lacksThread?: boolean;
 }
 
-interface Serialised {
-  record: string;
-  body: string | null;
-}
+/** The columns beside those of `rowOf`. */
+type Extras = [
+  body: string | null,
+  others: string | null,
+  part: Cell,
+  lacksThread: Cell,
+  group: Cell,
+];
 
-type Row = Serialised & { n: number; id: string; group: string; others: string };
+interface Held {
+  n: number;
+  record: MeshRecord;
+  extras: Extras;
+}
 
 export type OnChange = (before: MeshRecord | null, after: MeshRecord | null) => void;
 
 /** Makes these the only records of a kind that derive from one group of facts. */
 export type Replace = (kind: Kind, group: string, entries: Entry[]) => void;
 
-type Statements = Record<"group" | "one" | "last" | "insert" | "remove" | "tag" | "untag", string>;
+/** Adds compact records, each to the group at its place, and returns their row numbers. */
+export type InsertAll = (kind: Kind, entries: Entry[], groups: Cell[]) => number[];
+
+export interface RecordWriter {
+  replace: Replace;
+  insertAll: InsertAll;
+}
+
+type Statements = Record<"group" | "one" | "insert" | "remove" | "tag" | "untag", string>;
 
 function statementsFor(kind: Kind): Statements {
   const { records, tags } = tablesOf(kind);
-  const columns = [
-    "_n",
-    "_group",
-    "_tier",
-    "_tie",
-    "_record",
-    "_body",
-    "_others",
-    ...scalarColumnsOf(kind),
-  ];
-  const rows = `SELECT _n n, id, _group "group", _record record, _body body, _others others FROM ${records}`;
+  const extras = ["_body", "_others", "_part", "_lacks_thread", "_group"];
+  const names = storedColumnsOf(kind).map(({ name }) => quote(name));
+  const columns = [...names, "_exact", "_tier", ...extras];
+  const held = `SELECT ${selectionOf(kind)}, ${extras.join()}, _n FROM ${records}`;
+  const last = `SELECT max(_n) FROM ${records} WHERE _n >= ? AND _n < ?`;
   return {
-    group: `${rows} WHERE _group = ?`,
-    one: `${rows} WHERE id = ?`,
-    last: `SELECT max(_n) n FROM ${records} WHERE _n >= ? AND _n < ?`,
-    insert: `INSERT INTO ${records} (${columns.map(quote).join()}) VALUES (${columns.map(() => "?").join()})`,
+    group: `${held} WHERE _group = ?`,
+    one: `${held} WHERE id = ?`,
+    insert: `INSERT INTO ${records} (${columns.join()}, _n)
+      VALUES (${"?, ".repeat(columns.length)} coalesce(?, (${last}) + 1, ?))`,
     remove: `DELETE FROM ${records} WHERE _n = ?`,
     tag: `INSERT INTO ${tags} VALUES (?, ?, ?)`,
     untag: `DELETE FROM ${tags} WHERE name = ? AND value = ? AND n = ?`,
@@ -62,11 +83,20 @@ const STATEMENTS = new Map(KINDS.map((kind) => [kind, statementsFor(kind)]));
 
 const ADD_ID = "INSERT OR IGNORE INTO other_ids VALUES (?, ?)";
 const DROP_ID = "DELETE FROM other_ids WHERE key = ? AND n = ?";
-const KEEP_ORIGINAL = "INSERT OR REPLACE INTO originals VALUES (:kind, :id, :tier, :record, :body)";
+const KEEP_ORIGINAL = "INSERT OR REPLACE INTO originals VALUES (?, ?, ?, ?, ?)";
 const DROP_ORIGINAL = "DELETE FROM originals WHERE kind = ? AND id = ?";
 
-function serialised({ record, body }: Shown): Serialised {
-  return { record: JSON.stringify(record), body: body === null ? null : JSON.stringify(body) };
+function jsonOf(body: Json): string | null {
+  return body === null ? null : JSON.stringify(body);
+}
+
+function extrasOf(
+  { record, otherIds = [], part, lacksThread }: Entry,
+  body: Json,
+  group: Cell,
+): Extras {
+  const others = otherIds.filter((id, place) => id !== record.id && otherIds.indexOf(id) === place);
+  return [jsonOf(body), others.join(" ") || null, part ?? null, lacksThread ? 1 : null, group];
 }
 
 export interface Followers {
@@ -76,78 +106,129 @@ export interface Followers {
 }
 
 /** Every record passes through here, so this is where secrets are masked and long fields are cut. */
-export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): Replace {
-  return (kind, group, entries) => {
-    const statements = STATEMENTS.get(kind) ?? statementsFor(kind);
+export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): RecordWriter {
+  const statementsOf = (kind: Kind): Statements => STATEMENTS.get(kind) ?? statementsFor(kind);
 
-    function freeNumberOn(shelf: number): number {
-      return (sql.value<number | null>(statements.last, shelf, shelf + SHELF_SIZE) ?? shelf) + 1;
+  function held(kind: Kind, by: "group" | "one", value: Cell): Held[] {
+    return sql.rows<[...Cell[], ...Extras, number]>(statementsOf(kind)[by], value).map((row) => ({
+      n: Number(row.at(-1)),
+      record: recordOf(kind, row),
+      // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- see `statementsFor`
+      extras: row.slice(-6, -1) as Extras,
+    }));
+  }
+
+  /** Adds rows to the tables that follow the records, or takes them out. */
+  function enter(kind: Kind, all: Held[], rows: Cell[][], amount: 1 | -1): void {
+    const tag = statementsOf(kind)[amount > 0 ? "tag" : "untag"];
+    const lists = all.map(({ record }) => listsOf(record));
+    all.forEach(({ n, extras: [, others, part] }, place) => {
+      for (const [name, values] of lists[place] ?? [])
+        for (const value of values) sql.run(tag, name, value, n);
+      for (const id of others && part === null ? others.split(" ") : [])
+        sql.run(amount > 0 ? ADD_ID : DROP_ID, hashOf(id), n);
+    });
+    counts.add(kind, rows, lists, amount);
+  }
+
+  /** Gives each a row number, unless it has one that suits its time. */
+  function insert(kind: Kind, all: Held[]): void {
+    const statement = statementsOf(kind).insert;
+    const rows = all.map(({ record }) => rowOf(record));
+    all.forEach((each, place) => {
+      const shelf = shelfOf(tieBreakOf(each.record));
+      const kept = shelfHolding(each.n) === shelf && each.n >= 0 ? each.n : null;
+      each.n = sql.run(
+        statement,
+        ...(rows[place] ?? []),
+        ...each.extras,
+        kept,
+        shelf,
+        shelf + SHELF_SIZE,
+        shelf,
+      );
+    });
+    enter(kind, all, rows, 1);
+  }
+
+  function remove(was: Held): void {
+    sql.run(statementsOf(was.record.kind).remove, was.n);
+    enter(was.record.kind, [was], [rowOf(was.record)], -1);
+  }
+
+  function insertAll(kind: Kind, entries: Entry[], groups: Cell[]): number[] {
+    const all = entries.map((entry, place) => ({
+      n: -1,
+      record: entry.record,
+      extras: extrasOf(entry, null, groups[place] ?? null),
+    }));
+    insert(kind, all);
+    for (const { n, record } of all) words.add(kind, n, wordsOf(record, null));
+    return all.map(({ n }) => n);
+  }
+
+  /** Returns the record's row number. */
+  function write(entry: Entry, group: Cell, was: Held | undefined): number {
+    const { kind, id, tier } = entry.record;
+    const original = { record: entry.record, body: entry.body ?? null };
+    const shown = shownForm(original);
+    if (shown)
+      sql.run(
+        KEEP_ORIGINAL,
+        kind,
+        id,
+        levelOf(tier),
+        JSON.stringify(entry.record),
+        jsonOf(original.body),
+      );
+    else if (was) sql.run(DROP_ORIGINAL, kind, id);
+
+    const { record, body } = shown ?? original;
+    const now = { n: was?.n ?? -1, record, extras: extrasOf(entry, body, group) };
+    const isSame = was?.extras[0] === now.extras[0] && isSameJson(was.record, record);
+    if (isSame && isSameJson(was.extras, now.extras)) return was.n;
+
+    if (was) remove(was);
+    insert(kind, [now]);
+    const texts = wordsOf(record, body);
+    const before = was?.n === now.n && wordsOf(was.record, stored(was.extras[0] ?? "null"));
+    if (!isSameJson(before, texts)) {
+      if (was) words.remove(kind, was.n);
+      words.add(kind, now.n, texts);
     }
+    if (!isSame) onChange(was?.record ?? null, record);
+    return now.n;
+  }
 
-    function insert(record: MeshRecord, json: Serialised, others: string[], was?: number): number {
-      const [cells, tie] = [cellsOf(record), tieBreakOf(record)];
-      const shelf = shelfOf(tie);
-      const n = was !== undefined && shelfHolding(was) === shelf ? was : freeNumberOn(shelf);
-      const values = [n, group, cells.level, tie, json.record, json.body, others.join(" ")];
-      sql.run(statements.insert, values, [...cells.scalars.values()]);
-      for (const [name, list] of cells.lists) {
-        for (const value of list) sql.run(statements.tag, name, value, n);
-      }
-      for (const id of others) sql.run(ADD_ID, indexKeyOf(id), n);
-      counts.add(kind, cells, 1);
-      return n;
-    }
+  function replaceChildren(entry: Entry | null, n: number, was: Held | undefined): void {
+    for (const kind of ["claims", "flags"] as const)
+      replace(kind, n, entry?.[kind] ?? [], was ? held(kind, "group", was.n) : []);
+  }
 
-    function remove({ n, record: json, others }: Row): MeshRecord {
-      const record = stored<MeshRecord>(json);
-      const cells = cellsOf(record);
-      sql.run(statements.remove, n);
-      for (const [name, list] of cells.lists) {
-        for (const value of list) sql.run(statements.untag, name, value, n);
-      }
-      for (const id of others ? others.split(" ") : []) sql.run(DROP_ID, indexKeyOf(id), n);
-      counts.add(kind, cells, -1);
-      return record;
-    }
-
-    const old = new Map(sql.all<Row>(statements.group, group).map((row) => [row.id, row]));
+  function replace(kind: Kind, group: Cell, entries: Entry[], old: Held[]): void {
+    const unmatched = new Map(old.map((was) => [was.record.id, was]));
+    const matched = new Set<Held | undefined>();
     for (const entry of entries) {
-      const original = { record: entry.record, body: entry.body ?? null };
-      const shown = shownForm(original);
-      const { record, body } = shown ?? original;
-      const json = serialised({ record, body });
-      const others = [...new Set(entry.otherIds)].filter((id) => id !== record.id);
+      const { id } = entry.record;
       // A record keeps its id when an edit or an alias moves it to another group.
-      const was = old.get(record.id) ?? sql.get<Row>(statements.one, record.id);
-      old.delete(record.id);
-      if (shown)
-        sql.run(KEEP_ORIGINAL, {
-          kind,
-          id: record.id,
-          tier: levelOf(record.tier),
-          ...serialised(original),
-        });
-      else if (was) sql.run(DROP_ORIGINAL, kind, record.id);
-      const isSame = was?.record === json.record && was.body === json.body;
-      if (isSame && was.group === group && was.others === others.join(" ")) continue;
+      const was =
+        unmatched.get(id) ?? (belongsToMessage(kind) ? undefined : held(kind, "one", id)[0]);
+      unmatched.delete(id);
+      matched.add(was);
+      const n = write(entry, group, was);
+      if (kind === "messages") replaceChildren(entry, n, was);
+    }
+    for (const was of old.filter((each) => !matched.has(each))) {
+      remove(was);
+      words.remove(kind, was.n);
+      sql.run(DROP_ORIGINAL, kind, was.record.id);
+      onChange(was.record, null);
+      if (kind === "messages") replaceChildren(null, was.n, was);
+    }
+  }
 
-      const before = was ? remove(was) : null;
-      const n = insert(record, json, others, was?.n);
-      const texts = wordsOf(record, body);
-      const readsAlike =
-        before && was?.n === n && was.body === json.body && alike(wordsOf(before, body), texts);
-      if (was && !readsAlike) words.remove(kind, was.n);
-      if (!readsAlike) words.add(kind, n, texts);
-      if (!isSame) onChange(before, record);
-    }
-    for (const row of old.values()) {
-      words.remove(kind, row.n);
-      sql.run(DROP_ORIGINAL, kind, row.id);
-      onChange(remove(row), null);
-    }
+  return {
+    replace: (kind, group, entries) => replace(kind, group, entries, held(kind, "group", group)),
+    insertAll,
   };
-}
-
-function alike(left: string[], right: string[]): boolean {
-  return left.every((text, place) => text === right[place]);
 }

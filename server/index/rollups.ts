@@ -1,7 +1,9 @@
 import { KINDS } from "@/lib/catalogue";
+import { isTime } from "@/lib/list/column";
 import type { Kind } from "@/lib/model/record";
 import { quote } from "@/server/sql";
 import { indexedColumnsOf, isList } from "./columns";
+import { storedColumnsOf } from "./row";
 
 /**
  * A table of how many records have each combination of some columns' values, in each tier. It has
@@ -11,6 +13,8 @@ import { indexedColumnsOf, isList } from "./columns";
 export interface Rollup {
   table: string;
   columns: string[];
+  /** Where each column's value is: at a place in the record's row, or in one of its lists. */
+  sources: { place: number; isTime: boolean; list: string | undefined }[];
 }
 
 /** What is counted too often to be counted afresh. The smallest come first. */
@@ -57,6 +61,11 @@ function declaredFor(kind: Kind): Rollup[] {
   return [...(DECLARED[kind] ?? [flags.map(([name]) => name)]), ["facets"]].map((columns) => ({
     table: quote(`${kind}:count by ${columns.join(", ")}`),
     columns,
+    sources: columns.map((name) => ({
+      place: storedColumnsOf(kind).findIndex((column) => column.name === name),
+      isTime: isTime(name),
+      list: isList(kind, name) ? name : undefined,
+    })),
   }));
 }
 

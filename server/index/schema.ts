@@ -3,6 +3,7 @@ import type { Kind } from "@/lib/model/record";
 import { quote } from "@/server/sql";
 import { indexedColumnsOf, scalarColumnsOf } from "./columns";
 import { rollupsOf } from "./rollups";
+import { storedColumnsOf } from "./row";
 
 export interface Tables {
   records: string;
@@ -25,31 +26,46 @@ export function tablesOf(kind: Kind): Tables {
   return tables;
 }
 
+/** The `_group` of such a record is the row number of its message, if it has one. */
+export function belongsToMessage(kind: Kind): kind is "claims" | "flags" {
+  return kind === "claims" || kind === "flags";
+}
+
 const [SET, TRUE] = ["IS NOT NULL", "= 1"];
+const BY_MESSAGE = { id: false, messageId: false, session: false, at: false } as const;
 
 /**
  * Every column has an index, but each slows the kinds that come in millions. Theirs hold only the
  * rare values, since the usual one is soon found without. Row numbers stand in for `at`.
  */
 const SELDOM: Partial<Record<Kind, Record<string, string | false>>> = {
-  messages: { parentThread: SET, asks: SET, signature: SET, consensus: TRUE, caveated: TRUE },
-  claims: { at: false, verifiedAt: SET, caveated: TRUE },
-  flags: { at: false, resolvedAt: SET, caveated: TRUE },
+  messages: {
+    ...{ at: false, parentThread: SET, asks: SET, signature: SET },
+    ...{ consensus: TRUE, caveated: TRUE },
+  },
+  claims: { ...BY_MESSAGE, verifiedAt: SET, caveated: TRUE },
+  flags: { ...BY_MESSAGE, resolvedAt: SET, caveated: TRUE },
 };
+
+export function hasIndex(kind: Kind, column: string): boolean {
+  return SELDOM[kind]?.[column] !== false;
+}
 
 function ddlOf(kind: Kind): string {
   const { records, tags, words, vocabulary } = tablesOf(kind);
-  const columns = scalarColumnsOf(kind);
-  // Without a type, a number from JavaScript would take eight bytes in every index.
-  const defined = (name: string): string =>
-    /number|boolean/.test(indexedColumnsOf(kind).get(name)?.type ?? "")
-      ? `${quote(name)} NUMERIC`
-      : quote(name);
-  const indexes = ["_group", ...columns.filter((name) => name !== "id")].flatMap((name) => {
+  const columns = storedColumnsOf(kind);
+  // Without a type, a number from JavaScript would take eight bytes in every row and index.
+  function defined(name: string): string {
+    const type = indexedColumnsOf(kind).get(name) ?? columns.find((each) => each.name === name);
+    return /number|boolean/.test(type?.type ?? "") ? `${quote(name)} NUMERIC` : quote(name);
+  }
+  const indexes = ["_group", ...scalarColumnsOf(kind)].flatMap((name) => {
     const held = SELDOM[kind]?.[name];
-    const index = `CREATE INDEX ${quote(`${kind}:by ${name}`)} ON ${records} (${quote(name)})`;
-    return held === false ? [] : `${index}${held ? ` WHERE ${quote(name)} ${held}` : ""};`;
+    const index = `INDEX ${quote(`${kind}:by ${name}`)} ON ${records} (${quote(name)})`;
+    const where = held ? `WHERE ${quote(name)} ${held}` : "";
+    return held === false ? [] : `CREATE ${name === "id" ? "UNIQUE" : ""} ${index} ${where};`;
   });
+  const turn = kind === "messages" ? "printf('%06d', turn)" : "'000000'";
   const rollups = rollupsOf(kind).map(
     ({ table, columns: names }, place) => `
       CREATE TABLE ${table} (${names.map(defined).join()}, _tier INTEGER, count INTEGER);
@@ -57,9 +73,10 @@ function ddlOf(kind: Kind): string {
   );
   return `
     CREATE TABLE ${records} (
-      _n INTEGER PRIMARY KEY, _group TEXT NOT NULL, _tier INTEGER NOT NULL, _tie TEXT NOT NULL,
-      ${columns.map(defined).join(", ")}, _record TEXT NOT NULL, _body TEXT,
-      _others TEXT NOT NULL, UNIQUE (id)
+      _n INTEGER PRIMARY KEY, _group ${belongsToMessage(kind) ? "INTEGER" : "TEXT"} NOT NULL,
+      _tier INTEGER NOT NULL, _part INTEGER, _others TEXT, _lacks_thread INTEGER,
+      ${columns.map(({ name }) => defined(name)).join(", ")}, _exact TEXT, _body TEXT,
+      _tie AS (concat(at, ' ', ${turn}, ' ', id))
     );
     ${[...indexes, ...rollups].join("\n")}
     CREATE TABLE ${tags} (name TEXT, value TEXT, n INTEGER, PRIMARY KEY (name, value, n)) WITHOUT ROWID;
@@ -68,6 +85,12 @@ function ddlOf(kind: Kind): string {
       tokenize = 'unicode61 remove_diacritics 2'
     );
     CREATE VIRTUAL TABLE ${vocabulary} USING fts5vocab(${words}, instance);`;
+}
+
+/** A large transaction then writes one segment, and far less is merged while the index fills. */
+function searchSettingsOf(kind: Kind): string {
+  const { words } = tablesOf(kind);
+  return `INSERT INTO ${words} (${words}, rank) VALUES ('hashsize', ${16 * 2 ** 20}), ('automerge', 8);`;
 }
 
 /** The messages that can make or close a request. Most of a long session's cannot. */
@@ -116,6 +139,12 @@ export const SCHEMA = `
   CREATE INDEX flag_homes_by_slot ON flag_homes (slot);
 
   ${KINDS.map(ddlOf).join("\n")}
+  ${KINDS.map(searchSettingsOf).join("\n")}
+  -- See compact.ts.
+  CREATE INDEX message_tables ON parts (root) WHERE tbl = 'transport_messages';
+  CREATE INDEX compact_messages ON messages (_part, filename, claimCount, flagCount) WHERE _part NOT NULL;
+  CREATE INDEX unattached_claims ON claims (id) WHERE messageId IS NULL;
+  CREATE INDEX unattached_flags ON flags (id) WHERE messageId IS NULL;
   CREATE INDEX notable_messages ON messages (session) WHERE ${NOTABLE};
   CREATE INDEX halts ON messages ("from", at) WHERE type = 'halt';
   CREATE INDEX debt_by_size ON "flags:count by session, resolved" (resolved, count, session);

@@ -1,6 +1,9 @@
+import type { Json } from "@/lib/model/base";
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { type Sql, stored } from "@/server/sql";
-import { currentId } from "./other-ids";
+import type { Cell } from "./columns";
+import { currentId, hasId } from "./other-ids";
+import { recordOf, selectionOf } from "./row";
 import { tablesOf } from "./schema";
 import { SHELF_SIZE, shelfHolding } from "./shelf";
 
@@ -11,14 +14,25 @@ export function select<K extends Kind>(
   clause = "",
   ...params: unknown[]
 ): RecordOf<K>[] {
+  const query = `SELECT ${selectionOf(kind)} FROM ${tablesOf(kind).records} ${clause}`;
+  return sql.rows<Cell[]>(query, ...params).map((row) => recordOf<RecordOf<K>>(kind, row));
+}
+
+export function selectWithBodies<K extends Kind>(
+  sql: Sql,
+  kind: K,
+  clause: string,
+  ...params: unknown[]
+): { record: RecordOf<K>; body: Json }[] {
+  const query = `SELECT ${selectionOf(kind)}, _body FROM ${tablesOf(kind).records} ${clause}`;
   return sql
-    .all<{ _record: string }>(`SELECT _record FROM ${tablesOf(kind).records} ${clause}`, ...params)
-    .map((row) => stored<RecordOf<K>>(row._record));
+    .rows<Cell[]>(query, ...params)
+    .map((row) => ({ record: recordOf<RecordOf<K>>(kind, row), body: stored(String(row.at(-1))) }));
 }
 
 /** The record that an id opens, which may be an id that it no longer shows. */
 export function byId<K extends Kind>(sql: Sql, kind: K, id: string): RecordOf<K> | undefined {
-  return select(sql, kind, "WHERE id = ?", currentId(sql, kind, id))[0];
+  return select(sql, kind, `WHERE ${hasId(kind)}`, { id: currentId(sql, kind, id) })[0];
 }
 
 /** Counts one by one. For what may be many, `server/queries/total.ts` has the rollups. */

@@ -4,7 +4,7 @@ import { tablesOf } from "./schema";
 
 export interface WordQueue {
   remove: (kind: Kind, n: number) => void;
-  add: (kind: Kind, n: number, words: string[]) => void;
+  add: (kind: Kind, n: number, words: (string | null)[]) => void;
   /** Call it before the transaction ends. */
   flush: () => void;
 }
@@ -14,7 +14,7 @@ export interface WordQueue {
  * another statement comes between, so one sorted run at the end is several times faster.
  */
 export function wordQueue(sql: Sql): WordQueue {
-  const queues = new Map<Kind, { removed: Set<number>; added: Map<number, string[]> }>();
+  const queues = new Map<Kind, { removed: Set<number>; added: Map<number, (string | null)[]> }>();
 
   function queueOf(kind: Kind): NonNullable<ReturnType<typeof queues.get>> {
     const queue = queues.get(kind) ?? { removed: new Set(), added: new Map() };

@@ -1,22 +1,27 @@
-import { type Aliases, resolveAliases } from "@/lib/names";
+import { type Aliases, canonicalName, resolveAliases } from "@/lib/names";
 import type { ChangeBatch, Ledger } from "@/server/sources/batch";
 import { sqlOn, stored } from "@/server/sql";
 import { openSqlite } from "@/server/sqlite";
-import { PRESENCE } from "./anchor";
+import { PRESENCE, sessionAnchor } from "./anchor";
+import { type Load, loadInBulk } from "./bulk";
 import { changeLog } from "./change-log";
+import { compactMessages } from "./compact";
 import { counters } from "./counters";
 import { deriveAgents } from "./derive/agents";
 import { reviewApprovals } from "./derive/approvals";
 import type { Derivation } from "./derive/derivation";
 import { derive } from "./derive/derive";
 import { postponeHomelessFlags } from "./derive/flag-homes";
-import { withOverlays } from "./derive/overlay";
+import { overlaysIn } from "./derive/overlay";
 import { psychometer } from "./derive/psychometrics";
 import { factsAt, ledgerOn, only, reanchor, sitesIn, storeBatch } from "./facts";
 import { recordWriter } from "./records";
 import { wordQueue } from "./word-queue";
 
 const POSTPONED_AT_ONCE = 3000;
+const POSTPONE_MESSAGES_OF = `
+  INSERT OR IGNORE INTO postponed SELECT 'compact:' || n FROM "messages:tags"
+  WHERE name IN ('agent', 'unprocessedBy') AND value IN (SELECT value FROM json_each(?))`;
 const CACHE_KIB = 48 * 1024;
 
 /** After any of these has thrown, what was gathered is lost: close it, and start afresh. */
@@ -27,6 +32,8 @@ export interface IndexWriter {
    * or null if none of them was news.
    */
   gather: (batches: ChangeBatch[]) => number | null;
+  /** Has the next commit write messages in bulk. It fills in `refused` as it does. */
+  load: (load: Load) => void;
   /** Derives the records that the gathered batches touch, and commits. Says whether any changed. */
   settle: () => boolean;
   /** Whether there is work that was too much for one `settle`. Each further one does a share. */
@@ -52,17 +59,26 @@ export function openIndexWriter(
   db.pragma("wal_autocheckpoint = 2000");
   db.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
   const sql = sqlOn(db, onFailure);
-  const ledger = ledgerOn(sql);
+  const { ledger, expand, expandFor } = compactMessages(sql, ledgerOn(sql), store);
+  const overlays = overlaysIn(sql);
   const meta = sql.get<{ aliases: string; filled: number }>("SELECT aliases, filled FROM meta");
   let aliases: Aliases = new Map(stored<[string, string][]>(meta?.aliases ?? "[]"));
   let filled = Boolean(meta?.filled);
   let keep = filled;
-  let touched = new Set<string>();
+  const touched = new Set<string>();
+  const loads: Load[] = [];
   const derivePsychometrics = psychometer();
   const owners = new Set<string | null>();
 
   function begin(): void {
     if (!db.inTransaction) db.exec("BEGIN");
+  }
+
+  function store(batch: ChangeBatch, readAt?: Date): void {
+    for (const anchor of storeBatch(sql, batch, aliases, readAt)) {
+      touched.add(anchor);
+      overlays.note(anchor);
+    }
   }
 
   function renewAliases(): void {
@@ -72,6 +88,10 @@ export function openIndexWriter(
       configured,
     });
     if (JSON.stringify([...renewed]) === JSON.stringify([...aliases])) return;
+    const names = [...aliases.keys(), ...renewed.keys()]
+      .filter((name) => aliases.get(name) !== renewed.get(name))
+      .map((name) => canonicalName(name, aliases));
+    sql.run(POSTPONE_MESSAGES_OF, JSON.stringify(names));
     aliases = renewed;
     sql.run("UPDATE meta SET aliases = ?", JSON.stringify([...aliases]));
     reanchor(sql, aliases);
@@ -98,17 +118,28 @@ export function openIndexWriter(
   function commit(further?: (derivation: Derivation) => void): boolean {
     begin();
     const [log, words, counts] = [changeLog(sql), wordQueue(sql), counters(sql)];
-    const write = recordWriter(sql, { words, counts, onChange: log.onChange });
-    const replace = withOverlays(sql, write);
-    const derivation = { sql, aliases, replace, filled, recount: counts.flush };
+    const { replace, insertAll } = recordWriter(sql, { words, counts, onChange: log.onChange });
+    // A source may have been withdrawn while it waited.
+    const due = loads.splice(0).filter(({ part }) => ledger.find(part)?.owner === part.owner);
+    const loaded = loadInBulk({ sql, aliases, insertAll, isOverlaid: overlays.isOverlaid }, due);
+    for (const { session } of loaded) touched.add(sessionAnchor(session));
+    if (loaded.length > 0) log.onBulk(["messages", "claims", "flags"]);
+
+    const derivation = {
+      sql,
+      aliases,
+      replace: overlays.before(replace),
+      expand,
+      filled,
+      recount: counts.flush,
+    };
     const share = `SELECT anchor FROM postponed LIMIT ${POSTPONED_AT_ONCE}`;
     const resumed = sql.all<{ anchor: string }>(share);
     for (const { anchor } of resumed) touched.add(anchor);
     if (resumed.length > 0) sql.run(`DELETE FROM postponed WHERE anchor IN (${share})`);
 
-    const anchors = touched;
-    touched = new Set();
-    derive(derivation, anchors, Date.now());
+    derive(derivation, touched, Date.now());
+    touched.clear();
     counts.flush();
     further?.(derivation);
     counts.flush();
@@ -125,11 +156,13 @@ export function openIndexWriter(
       if (batches.length === 0) return null;
       begin();
       for (const batch of batches) {
-        for (const anchor of storeBatch(sql, batch, aliases, new Date())) touched.add(anchor);
+        expandFor(batch);
+        store(batch, new Date());
       }
       if (batches.filter(bearsOnNames).length > 0) renewAliases();
       return touched.size;
     },
+    load: (load) => loads.push(load),
     settle: () => commit(),
     isBehind: () => sql.value("SELECT 1 FROM postponed") !== undefined,
     assess: (now) =>

@@ -5,7 +5,7 @@ import { parseListQuery } from "@/lib/list/query";
 import type { Decision } from "@/lib/model/knowledge";
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { count, select } from "@/server/index/select";
-import { allOf, type Clause } from "@/server/queries/filter";
+import { allOf, type Clause, inMessages } from "@/server/queries/filter";
 import { filterOf } from "@/server/queries/plan";
 import type { Reader } from "@/server/queries/reader";
 import { sessionsCited } from "./cited-sessions";
@@ -64,7 +64,7 @@ export function messagesOf(reader: Reader, decision: Decision): [string[], strin
 }
 
 function verificationOver(reader: Reader, messages: string[]): Verification {
-  const { sql, params } = among("messageId", messages);
+  const { sql, params } = inMessages(among("id", messages));
   return {
     messages: messages.length,
     claims: count(reader, "claims", `WHERE ${sql}`, ...params),
@@ -83,12 +83,12 @@ export function evidenceOf(reader: Reader, decision: Decision): Evidence {
     total: count(reader, kind, `WHERE ${sql}`, ...params),
   });
   const [cited, mentioning] = messagesOf(reader, decision);
-  const inMessages = among("messageId", [...cited, ...mentioning]);
+  const inEither = inMessages(among("id", [...cited, ...mentioning]));
   return {
     cited: sample("messages", among("id", cited)),
     mentioning: sample("messages", among("id", mentioning)),
-    claims: sample("claims", inMessages),
-    openFlags: sample("flags", allOf([inMessages, { sql: "+resolved = 0", params: [] }])),
+    claims: sample("claims", inEither),
+    openFlags: sample("flags", allOf([inEither, { sql: "+resolved = 0", params: [] }])),
     log: sample("sessions", logEntriesOf(textOf(decision), decision)),
     verification: verificationOver(reader, [...cited, ...mentioning]),
   };

@@ -1,6 +1,7 @@
 import type { Footing } from "@/lib/lineage/model";
 import type { Decision } from "@/lib/model/knowledge";
 import { count, select } from "@/server/index/select";
+import { inMessages } from "@/server/queries/filter";
 import type { Reader } from "@/server/queries/reader";
 import { among, messagesOf } from "./evidence";
 
@@ -19,7 +20,7 @@ export function footingOf(reader: Reader, line: Decision[]): Footing {
       .flat()
       .filter((id) => !seen.has(id));
     for (const id of messages) seen.add(id);
-    const { sql, params } = among("messageId", messages);
+    const { sql, params } = inMessages(among("id", messages));
     const where = `WHERE ${sql} AND +verified = 0`;
     const room = MOST_CLAIMS - unverified.length;
     const claims = select(reader, "claims", `${where} ORDER BY _tie LIMIT ${room}`, ...params);

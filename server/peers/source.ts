@@ -51,7 +51,7 @@ export function followPeer(peer: PeerAddress, context: SourceContext): RunningSo
   /** A row that is no longer among the latest stays, but whether it was processed is not known. */
   function withEarlierRows(part: Part, messages: Fact[]): Fact[] {
     const keys = new Set(messages.map(({ key }) => key));
-    const passed = (listed ?? ledger.keysOf(part)).flatMap((key) => {
+    const passed = (listed ?? [...ledger.eachKey(part)]).flatMap((key) => {
       const fact = keys.has(key) ? null : ledger.factOf(part, key);
       return fact?.type === "message-row" && !fact.processed ? { ...fact, processed: null } : [];
     });

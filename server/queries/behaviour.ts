@@ -16,6 +16,7 @@ import { DAY, MINUTE } from "@/lib/moment";
 import { ALL, HUMAN } from "@/lib/names";
 import { select } from "@/server/index/select";
 import { SHELF_SIZE, shelfAt } from "@/server/index/shelf";
+import { inMessages } from "./filter";
 import type { Reader } from "./reader";
 
 const MOST = { records: 2000, halting: 10, few: 200, shown: 100 };
@@ -107,10 +108,9 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
           ? { id, agent, at, type, failed: evaluatorResult?.toLowerCase() === "blocked" }
           : [],
     );
+    const ofMessage = `WHERE ${inMessages({ sql: "id = ?", params: [] }).sql}`;
     const basesOf = (messageId: string): string[] =>
-      select(reader, "claims", "WHERE messageId = ?", messageId).flatMap(
-        ({ basis }) => basis ?? [],
-      );
+      select(reader, "claims", ofMessage, messageId).flatMap(({ basis }) => basis ?? []);
     const votes = latest("rounds", MOST.few, "consensus rounds").flatMap((round) =>
       votesIn(round, basesOf),
     );

@@ -2,8 +2,9 @@ import type { Condition, ListQuery, Value } from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
 import { canonicalName } from "@/lib/names";
 import { isList } from "@/server/index/columns";
+import { MESSAGE_ID_LENGTH } from "@/server/index/id";
 import { aliasesIn, currentId } from "@/server/index/other-ids";
-import { tablesOf } from "@/server/index/schema";
+import { hasIndex, tablesOf } from "@/server/index/schema";
 import { FIRST_DATED, SHELF_SIZE, shelfAt } from "@/server/index/shelf";
 import { quote, type Sql } from "@/server/sql";
 import { expressionFor } from "./expression";
@@ -46,7 +47,7 @@ export type Lead =
 
 export function testsOf(reader: Reader, kind: Kind, { conditions, search }: Filter): Test[] {
   const tests = withAliases(reader, kind, conditions).map((condition) =>
-    isList(kind, condition.column) ? listTest(kind, condition) : scalarTest(condition),
+    isList(kind, condition.column) ? listTest(kind, condition) : scalarTest(kind, condition),
   );
   const expression = expressionFor(reader, kind, search);
   if (expression === null) return tests;
@@ -94,7 +95,7 @@ export function comparison(condition: Condition, column = quote(condition.column
   }
 }
 
-function scalarTest(condition: Condition): Test {
+function scalarTest(kind: Kind, condition: Condition): Test {
   // The plus keeps SQLite from choosing this column's index. It cannot know which one is best.
   const check = comparison(condition, `+${quote(condition.column)}`);
   const inOrder =
@@ -102,9 +103,37 @@ function scalarTest(condition: Condition): Test {
       ? condition.values.length === 1
       : condition.test === "missing" && condition.value;
   // Any index is in the order of time, so a stretch of time narrows them all, and needs none.
-  const isStretch = condition.column === "at" && condition.test !== "oneOf";
-  const lead: Lead = { by: "column", where: comparison(condition), inOrder };
-  return { condition, check, lead: isStretch ? null : lead };
+  if (condition.column === "at") return { condition, check, lead: null };
+  if (!hasIndex(kind, condition.column))
+    return { condition, check, lead: throughMessages(condition, check) };
+  return { condition, check, lead: { by: "column", where: comparison(condition), inOrder } };
+}
+
+/** The condition that a claim or a flag belongs to one of some messages. It has an index. */
+export function inMessages({ sql, params }: Clause): Clause {
+  return { sql: `_group IN (SELECT _n FROM main.messages WHERE ${sql})`, params };
+}
+
+/** Claims and flags are found by their id, their message or their session through the messages. */
+function throughMessages(condition: Condition, check: Clause): Lead | null {
+  const lead = (where: Clause): Lead => ({
+    by: "column",
+    where: allOf([where, check]),
+    inOrder: false,
+  });
+  // Those that have no message have a text for their group, and texts sort after numbers.
+  if (condition.test === "missing" && condition.value)
+    return lead({ sql: "_group >= ''", params: [] });
+  if (condition.test !== "oneOf") return null;
+  if (condition.column !== "id")
+    return lead(
+      inMessages(comparison(condition, condition.column === "session" ? "session" : "id")),
+    );
+
+  const values = condition.values.map((id) => String(id).slice(0, MESSAGE_ID_LENGTH));
+  const [attached, own] = [inMessages(comparison({ ...condition, values })), comparison(condition)];
+  const sql = `${attached.sql} OR messageId IS NULL AND ${own.sql}`;
+  return lead({ sql, params: [...attached.params, ...own.params] });
 }
 
 function listTest(kind: Kind, condition: Condition): Test {
@@ -134,7 +163,13 @@ export const EVERY_ROW: Span = [0, Number.MAX_SAFE_INTEGER];
 export function spanOf(conditions: Condition[]): Span {
   let [from, below] = EVERY_ROW;
   for (const condition of conditions) {
-    if (condition.column !== "at" || condition.test === "oneOf") continue;
+    if (condition.column !== "at") continue;
+    if (condition.test === "oneOf") {
+      const shelves = condition.values.map((at) => shelfAt(String(at)));
+      from = Math.max(from, Math.min(...shelves));
+      below = Math.min(below, Math.max(...shelves) + SHELF_SIZE);
+      continue;
+    }
     const { test, value } = condition;
     if (test === "missing" && value) below = Math.min(below, FIRST_DATED);
     else from = Math.max(from, test === "from" ? shelfAt(String(value)) : FIRST_DATED);

@@ -1,5 +1,6 @@
 import type { ListQuery } from "@/lib/list/query";
 import type { MeshRecord } from "@/lib/model/record";
+import { hasIndex } from "@/server/index/schema";
 import { select } from "@/server/index/select";
 import { FIRST_DATED, SHELF_SIZE, shelfHolding, shelfOf } from "@/server/index/shelf";
 import { quote } from "@/server/sql";
@@ -70,7 +71,9 @@ function leads(reader: Reader, plan: Plan, { sort, limit, total }: Wanted): bool
   const { leader, kind } = plan;
   if (!leader?.lead) return false;
   const ordered =
-    sort.column === "at" ? leader.lead.inOrder : leader.condition?.column === sort.column;
+    sort.column === "at"
+      ? leader.lead.inOrder
+      : leader.condition?.column === sort.column && hasIndex(kind, sort.column);
   if (ordered) return true;
   // If the records were spread evenly, which they seldom are.
   const walked = (4 * limit * countOf(reader, kind)) / total;

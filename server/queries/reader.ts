@@ -1,8 +1,9 @@
 import { guardedFieldsOf, KINDS } from "@/lib/catalogue";
 import type { Kind, MeshRecord } from "@/lib/model/record";
 import { type Audience, levelOf } from "@/lib/tier";
-import { indexedColumnsOf, isList, scalarColumnsOf } from "@/server/index/columns";
+import { indexedColumnsOf, isList } from "@/server/index/columns";
 import { rollupsOf } from "@/server/index/rollups";
+import { cellOf, storedColumnsOf } from "@/server/index/row";
 import { tablesOf } from "@/server/index/schema";
 import { quote, type Sql, sqlOn, stored } from "@/server/sql";
 import { openSqlite } from "@/server/sqlite";
@@ -52,13 +53,18 @@ export function openReader(
 
 function viewsOf(kind: Kind): string {
   const { records, tags } = tablesOf(kind);
-  const guarded = Object.keys(guardedFieldsOf(kind));
+  const standIns = guardedFieldsOf(kind);
+  const guarded = Object.keys(standIns);
   function shown(name: string): string {
     const tellsOf = indexedColumnsOf(kind).get(name)?.tellsOf;
     if (tellsOf !== undefined && guarded.includes(tellsOf)) return `0 ${quote(name)}`;
-    return guarded.includes(name) ? `NULL ${quote(name)}` : quote(name);
+    if (!guarded.includes(name)) return quote(name);
+    const standIn = cellOf(standIns[name], "object");
+    const literal = standIn === null ? "NULL" : `'${String(standIn).replaceAll("'", "''")}'`;
+    return `${literal} ${quote(name)}`;
   }
-  const columns = scalarColumnsOf(kind).map(shown);
+  const columns = storedColumnsOf(kind).map(({ name }) => shown(name));
+  const exact = `json_remove(_exact, '$.${guarded.join("', '$.")}')`;
   const rollups = rollupsOf(kind).map(({ table, columns: names }) => {
     const hidden = names.some((name) => guarded.includes(name) && isList(kind, name));
     return `
@@ -68,7 +74,7 @@ function viewsOf(kind: Kind): string {
   return `
     ${rollups.join("\n")}
     CREATE TEMP VIEW ${records} AS
-      SELECT _n, _tier, _tie, ${columns.join()}, redact(_record) _record, NULL _body, _others
+      SELECT _n, _group, _tier, _part, _others, _tie, ${columns.join()}, ${exact} _exact, NULL _body
       FROM main.${records} WHERE _tier <= ${OPEN};
     CREATE TEMP VIEW ${tags} AS
       SELECT t.* FROM main.${tags} t JOIN main.${records} r ON r._n = t.n

@@ -1,6 +1,6 @@
 import type { Json } from "@/lib/model/base";
 import type { Kind, MeshRecord, RecordText, WholeRecord } from "@/lib/model/record";
-import { type Shown, shownForm } from "@/server/index/shown";
+import { type Shown, shownForm } from "@/server/secrets/shown";
 import { maskJson } from "@/server/secrets/mask";
 import type { Fact } from "@/server/sources/batch";
 import { parseJson } from "@/server/sources/files/json-file";

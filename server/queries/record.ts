@@ -1,13 +1,11 @@
 import { entryOf } from "@/lib/catalogue";
 import { relationsOf } from "@/lib/links";
 import { parseListQuery } from "@/lib/list/query";
-import type { Json } from "@/lib/model/base";
-import type { Kind, MeshRecord, RecordDetail, WholeRecord } from "@/lib/model/record";
+import type { Kind, RecordDetail, WholeRecord } from "@/lib/model/record";
 import { Refusal } from "@/lib/refusal";
-import { currentId } from "@/server/index/other-ids";
-import { tablesOf } from "@/server/index/schema";
-import type { Shown } from "@/server/index/shown";
-import { stored } from "@/server/sql";
+import { currentId, hasId } from "@/server/index/other-ids";
+import { selectWithBodies } from "@/server/index/select";
+import type { Shown } from "@/server/secrets/shown";
 import { listRecords } from "./list";
 import type { Reader } from "./reader";
 import { recordText, wholeRecord } from "./record-text";
@@ -15,12 +13,10 @@ import { recordText, wholeRecord } from "./record-text";
 const LINKS_SHOWN = 20;
 
 function shownOf(reader: Reader, kind: Kind, id: string): Shown {
-  const row = reader.get<{ _record: string; _body: string | null }>(
-    `SELECT _record, _body FROM ${tablesOf(kind).records} WHERE id = ?`,
-    currentId(reader, kind, id),
-  );
-  if (!row) throw new Refusal(404, `There is no ${entryOf(kind).noun[0]} with the id "${id}".`);
-  return { record: stored<MeshRecord>(row._record), body: stored<Json>(row._body ?? "null") };
+  const current = { id: currentId(reader, kind, id) };
+  const [shown] = selectWithBodies(reader, kind, `WHERE ${hasId(kind)}`, current);
+  if (!shown) throw new Refusal(404, `There is no ${entryOf(kind).noun[0]} with the id "${id}".`);
+  return shown;
 }
 
 export function wholeOf(

@@ -2,14 +2,15 @@ import { columnsOf } from "@/lib/catalogue";
 import type { ListQuery } from "@/lib/list/query";
 import type { Json } from "@/lib/model/base";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import { currentId } from "@/server/index/other-ids";
+import { hasId } from "@/server/index/other-ids";
 import { tablesOf } from "@/server/index/schema";
+import { selectWithBodies } from "@/server/index/select";
 import { expressionFor } from "@/server/queries/expression";
 import { allOf, type Clause, testsOf } from "@/server/queries/filter";
 import { pageOf } from "@/server/queries/page";
 import { planOf } from "@/server/queries/plan";
 import type { Reader } from "@/server/queries/reader";
-import { quote, stored } from "@/server/sql";
+import { stored } from "@/server/sql";
 
 /** How many matches of one kind are ranked. The kind's own list has the rest. */
 export const RANKED_PER_KIND = 50;
@@ -21,15 +22,6 @@ export interface Match {
   body: Json;
 }
 
-interface Row {
-  _record: string;
-  _body: string | null;
-}
-
-function matchOf(row: Row): Match {
-  return { record: stored(row._record), body: stored(row._body ?? "null") };
-}
-
 function checksOf(reader: Reader, kind: Kind, query: ListQuery): Clause {
   return allOf(testsOf(reader, kind, { ...query, search: "" }).map(({ check }) => check));
 }
@@ -37,20 +29,24 @@ function checksOf(reader: Reader, kind: Kind, query: ListQuery): Clause {
 /** The records whose key, name or id is the search itself. */
 export function namedBy(reader: Reader, kind: Kind, query: ListQuery): Match[] {
   const name = query.search.replace(/^"(.*)"$/, "$1");
-  const columns = ["id", "key", "name"].filter((column) => columnsOf(kind).has(column));
+  const names = [...new Set([name, name.toLowerCase()])];
+  const found = ["id", "key", "name"]
+    .filter((column) => columnsOf(kind).has(column))
+    .flatMap((column) => {
+      const conditions = [{ column, test: "oneOf" as const, values: names }];
+      return testsOf(reader, kind, { conditions, search: "" }).map(({ lead, check }) =>
+        lead?.by === "column" ? lead.where : check,
+      );
+    });
   const filter = checksOf(reader, kind, query);
-  return reader
-    .all<Row>(
-      `SELECT _record, _body FROM ${tablesOf(kind).records}
-       WHERE (${columns.map((column) => `${quote(column)} IN (?, ?)`).join(" OR ")})
-         AND ${filter.sql} ORDER BY _tie DESC LIMIT ${RANKED_PER_KIND}`,
-      ...columns.flatMap((column) => [
-        column === "id" ? currentId(reader, kind, name) : name,
-        name.toLowerCase(),
-      ]),
-      ...filter.params,
-    )
-    .map(matchOf);
+  return selectWithBodies(
+    reader,
+    kind,
+    `WHERE (${found.map(({ sql }) => `(${sql})`).join(" OR ")}) AND ${filter.sql}
+     ORDER BY _tie DESC LIMIT ${RANKED_PER_KIND}`,
+    ...found.flatMap(({ params }) => params),
+    ...filter.params,
+  );
 }
 
 /** The most promising of a kind's `total` matches. */
@@ -61,21 +57,16 @@ export function candidatesOf(reader: Reader, kind: Kind, query: ListQuery, total
   if (!choice || expression === null || !reader.seesAll) {
     const sort = { column: "at", descending: true };
     const wanted = { sort, limit: RANKED_PER_KIND, cursor: null, total };
-    const bodyOf = `SELECT _body FROM ${records} WHERE id = ?`;
+    const bodyOf = `SELECT _body FROM ${records} WHERE ${hasId(kind)}`;
     return pageOf(reader, planOf(reader, kind, query), wanted).map((record) => ({
       record,
-      body: stored(reader.get<Pick<Row, "_body">>(bodyOf, record.id)?._body ?? "null"),
+      body: stored(reader.value(bodyOf, { id: record.id }) ?? "null"),
     }));
   }
   const { sql, params } = checksOf(reader, kind, query);
   const best = `
     SELECT _row FROM (SELECT rowid _row, bm25(${words}, 8, 1, 8, 1) _weight FROM ${words} WHERE ${words} MATCH ?)
     ${query.conditions.length > 0 ? `CROSS JOIN ${records} ON _n = _row WHERE ${sql}` : ""} ORDER BY _weight LIMIT ${RANKED_PER_KIND}`;
-  return reader
-    .all<Row>(
-      `SELECT _record, _body FROM ${records} WHERE _n IN (${best})`,
-      reader.confine(expression),
-      ...params,
-    )
-    .map(matchOf);
+  const clause = `WHERE _n IN (${best})`;
+  return selectWithBodies(reader, kind, clause, reader.confine(expression), ...params);
 }

@@ -32,6 +32,9 @@ const PLACEHOLDER = /^(?:\$[{(]|\$[A-Z_\d]+$|[{<[]|%\w+%$|[*x.…]+$)/;
 /** The name of a JSON field whose whole value is a secret. */
 export const SECRET_FIELD = /pass(?:word|wd|phrase)$/i;
 
+/** A name such as `from-heron-001.json`. Only tokens of Slack and GitLab can have its shape. */
+const PLAIN_NAME = /^(?!.*(?:xox|xapp|glpat))[a-z\d]{1,16}(?:[-.][a-z\d]{1,16}){1,16}$/;
+
 let reported: Range[] = [];
 
 const context: SecretLintRuleContext = {
@@ -74,7 +77,7 @@ export function isPlaceholder(value: string): boolean {
 /** Where a text holds secrets, in no order. Ranges may overlap. */
 export function secretRangesIn(text: string): Range[] {
   // Most text has neither a long word nor a name with a value, and every rule needs one of them.
-  if (!/\S{20}|[:=]/.test(text)) return [];
+  if (!/[:=]|(?:^|\s)\S{20}/.test(text) || PLAIN_NAME.test(text)) return [];
   reported = [];
   const source = sourceOf(text);
   for (const scanner of scanners) void scanner.file?.(source);

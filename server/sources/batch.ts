@@ -3,7 +3,7 @@ import type { AgentCard, Runtime, Schedule } from "@/lib/model/agent";
 import type { Json, Moment, Origin, Tier } from "@/lib/model/base";
 import type { Budget } from "@/lib/model/operations";
 import type { MeshRecord } from "@/lib/model/record";
-import type { Claim, Message } from "@/lib/model/transport";
+import type { Claim, Flag, Message } from "@/lib/model/transport";
 
 /** A place that is read as a whole: an agent's folder, a lone database, or the run directory. */
 export interface Site {
@@ -159,11 +159,7 @@ export interface ChangeBatch {
 
 /** What sources have sent so far, so that they can send only differences. */
 export interface Ledger {
-  /** Those of the facts that it does not hold as they are. */
-  unheld: (part: Part, facts: Fact[]) => Fact[];
   factOf: (part: Part, key: string) => Fact | null;
-  keysOf: (part: Part) => string[];
-  /** As `keysOf`, for a part too large to list at once. */
   eachKey: (part: Part) => Iterable<string>;
   countFacts: (part: Part) => number;
   find: (part: Part) => KnownPart | null;
@@ -180,8 +176,26 @@ export interface KnownPart extends Part {
   readAt: string | null;
 }
 
+/** A message's row, with those of its claims and flags, as the first reading of a database gives it. */
+export interface BulkMessage {
+  rowid: number;
+  fact: Extract<Fact, { type: "message-row" }>;
+  claims: (BulkRow & Omit<StatedClaim, "senderSaysVerified" | "caveats">)[];
+  flags: (BulkRow & Pick<Flag, "text" | "resolved" | "resolvedAt">)[];
+}
+
+interface BulkRow {
+  rowid: number;
+  tier: Tier;
+}
+
 export interface SourceContext {
   ledger: Ledger;
+  /**
+   * Puts a table's messages straight into the index. Once they are there, it resolves to those that
+   * have to be sent as facts instead. A collector has no index, and so lacks this.
+   */
+  load?: (part: Part, messages: BulkMessage[]) => Promise<BulkMessage[]>;
   /** The ledger reflects the batches as soon as this returns. */
   emit: (batches: ChangeBatch[]) => void;
   /** The zone of times that name none. */

@@ -1,21 +1,23 @@
+import { isSameJson } from "@/lib/json";
 import type { Problem } from "@/lib/model/source";
 import type { ChangeBatch, Fact, Ledger, Part } from "./batch";
 import { noticeKey, problemFact } from "./notices";
 
 /** The batch that adds or updates these facts, and leaves the part's others alone. */
 export function amendment(ledger: Ledger, part: Part, facts: Fact[]): ChangeBatch {
-  return { part, upserts: ledger.unheld(part, facts), removals: [] };
+  const upserts = facts.filter((fact) => !isSameJson(ledger.factOf(part, fact.key), fact));
+  return { part, upserts, removals: [] };
 }
 
 /** The batch after which the part holds exactly these facts. */
 export function replacement(ledger: Ledger, part: Part, facts: Fact[]): ChangeBatch {
   const kept = new Set(facts.map((fact) => fact.key));
-  const removals = ledger.keysOf(part).filter((key) => !kept.has(key));
+  const removals = [...ledger.eachKey(part)].filter((key) => !kept.has(key));
   return { ...amendment(ledger, part, facts), removals };
 }
 
 export function withdrawal(ledger: Ledger, part: Part): ChangeBatch {
-  return { part, upserts: [], removals: ledger.keysOf(part), gone: true };
+  return { part, upserts: [], removals: [...ledger.eachKey(part)], gone: true };
 }
 
 /** Returns a function that numbers repeated keys, so that two identical rows stay two records. */

@@ -10,7 +10,7 @@ const WORK = [
 
 const MESSAGES = [
   "messages",
-  `"from" = :agent AND +type IS NOT 'halt' AND NOT _record ->> 'dateOnly'`,
+  `"from" = :agent AND +type IS NOT 'halt' AND NOT dateOnly`,
   "sent a message",
 ] as const;
 

@@ -2,12 +2,11 @@ import type { Base, Origin, Tier } from "@/lib/model/base";
 import type { Claim, Flag, Message } from "@/lib/model/transport";
 import { strictest } from "@/lib/tier";
 import { originsOf } from "@/server/index/facts";
-import { idOf } from "@/server/index/id";
+import { childIdOf } from "@/server/index/id";
 import type { Entry } from "@/server/index/records";
-import type { Sql } from "@/server/sql";
 import type { Copy } from "./copies";
 import { distinct, firstOf } from "./derivation";
-import { flagRowsAt, unattributedId } from "./flag-homes";
+import { unattributedId } from "./flag-homes";
 
 /** One row's or file's version of a claim or a flag. */
 interface Version<T> {
@@ -25,7 +24,7 @@ interface Parent {
 }
 
 /** A row's word comes before a file's, since verification and resolution are recorded in rows. */
-export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): Entry[] {
+export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): Entry<Claim>[] {
   const inRows = copies.map(({ claimRows }) =>
     claimRows.map(({ part, fact }) => ({
       ...fact,
@@ -59,14 +58,14 @@ export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): Entry[]
       verifiedAt: firstOf(stated, ({ verifiedAt }) => verifiedAt),
       note: firstOf(stated, ({ note }) => note),
     };
-    return { record, otherIds: otherIds.map((id) => idOf("claims", id, key)) };
+    return { record, otherIds: otherIds.map((id) => childIdOf("claims", id, key)) };
   });
 }
 
-export function flagsOf(sql: Sql, { message, otherIds }: Parent, copies: Copy[]): Entry[] {
+export function flagsOf({ message, otherIds }: Parent, copies: Copy[]): Entry<Flag>[] {
   type Stated = Pick<Flag, "text" | "resolved" | "resolvedAt">;
-  const inRows = copies.map(({ slot, file }): Version<Stated>[] =>
-    flagRowsAt(sql, slot).map((row) => ({
+  const inRows = copies.map(({ flagRows, file }): Version<Stated>[] =>
+    flagRows.map((row) => ({
       ...row.fact,
       name: row.fact.text,
       stated: row.fact,
@@ -96,7 +95,7 @@ export function flagsOf(sql: Sql, { message, otherIds }: Parent, copies: Copy[])
       resolvedAt: firstOf(versions, ({ stated }) => stated.resolvedAt),
     },
     otherIds: [
-      ...otherIds.map((id) => idOf("flags", id, key)),
+      ...otherIds.map((id) => childIdOf("flags", id, key)),
       ...versions.flatMap(({ earlierId }) => earlierId ?? []),
     ],
   }));
@@ -125,7 +124,7 @@ function inherited(
   versions: Version<unknown>[],
 ): Omit<Base, "caveats"> & Pick<Flag, "messageId" | "session"> {
   return {
-    id: idOf(kind, message.id, key),
+    id: childIdOf(kind, message.id, key),
     agent: message.from,
     at: message.at,
     dateOnly: message.dateOnly,

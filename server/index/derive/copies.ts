@@ -1,4 +1,4 @@
-import { canonicalName, UNKNOWN } from "@/lib/names";
+import { type Aliases, canonicalName, UNKNOWN } from "@/lib/names";
 import { flagAnchor, flagSource } from "@/server/index/anchor";
 import { anchorsStarting, type FactOf, factsAt, only, type Placed } from "@/server/index/facts";
 import type { Envelope } from "@/server/sources/batch";
@@ -17,6 +17,7 @@ export interface Copy {
   file: Placed<FactOf<"message-file">> | undefined;
   rows: Placed<FactOf<"message-row">>[];
   claimRows: Placed<FactOf<"claim-row">>[];
+  flagRows: Placed<FactOf<"flag-row">>[];
   owner: string;
   /** See `nameOf`. It is the row's where there is one, since rows often come before their files. */
   name: string;
@@ -24,8 +25,12 @@ export interface Copy {
   fingerprint: string;
 }
 
+/** Its flags are not among its slot's facts, and are left for the caller to add. */
 export function loadCopy({ sql, aliases }: Derivation, slot: string): Copy | null {
-  const facts = factsAt(sql, slot);
+  return copyOf(slot, factsAt(sql, slot), aliases);
+}
+
+export function copyOf(slot: string, facts: Placed[], aliases: Aliases): Copy | null {
   const [file] = only("message-file", facts);
   const rows = only("message-row", facts);
   const envelope = file?.fact.file ?? rows[0]?.fact.envelope;
@@ -43,6 +48,7 @@ export function loadCopy({ sql, aliases }: Derivation, slot: string): Copy | nul
     file,
     rows,
     claimRows: only("claim-row", facts),
+    flagRows: only("flag-row", facts),
     owner,
     name: nameOf(rows[0]?.fact.envelope ?? envelope),
     fingerprint: `${envelope.at?.slice(2, 13) ?? ""} ${contentKeyOf(envelope, aliases)}`,

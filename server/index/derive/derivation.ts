@@ -1,4 +1,5 @@
 import type { Aliases } from "@/lib/names";
+import type { CompactMessages } from "@/server/index/compact";
 import type { Replace } from "@/server/index/records";
 import type { Sql } from "@/server/sql";
 
@@ -7,6 +8,7 @@ export interface Derivation {
   sql: Sql;
   aliases: Aliases;
   replace: Replace;
+  expand: CompactMessages["expand"];
   /** Every source has been read once. */
   filled: boolean;
   /** Brings the rollups up to date with what has been replaced. */
@@ -14,10 +16,14 @@ export interface Derivation {
 }
 
 export function distinct<T>(values: T[]): T[] {
-  return [...new Set(values)];
+  return values.length > 1 ? [...new Set(values)] : values;
 }
 
 /** The first value that any of the items has. */
 export function firstOf<T, V>(items: T[], valueOf: (item: T) => V | null | undefined): V | null {
-  return items.map(valueOf).find((value) => value !== null && value !== undefined) ?? null;
+  for (const item of items) {
+    const value = valueOf(item);
+    if (value !== null && value !== undefined) return value;
+  }
+  return null;
 }

@@ -2,20 +2,20 @@ import { isKind } from "@/lib/catalogue";
 import { HUMAN } from "@/lib/names";
 import { COORDINATION_SESSION, OPERATOR_SESSION } from "@/lib/sessions";
 import { sessionAnchor } from "@/server/index/anchor";
-import { currentId } from "@/server/index/other-ids";
+import { currentId, hasId } from "@/server/index/other-ids";
 import { tablesOf } from "@/server/index/schema";
 import { select } from "@/server/index/select";
 import { deriveApprovals } from "./approvals";
 import { type Copy, loadCopy, placeCopy } from "./copies";
 import type { Derivation } from "./derivation";
-import { homeFlags } from "./flag-homes";
+import { flagRowsAt, homeFlags } from "./flag-homes";
 import { deriveMessages } from "./messages";
 import { derivePlainRecord } from "./plain-record";
 import { deriveTransportSession } from "./transport-sessions";
 
 /** Brings up to date every record that rests on these anchors. Each step feeds the next. */
 export function derive(derivation: Derivation, anchors: Set<string>, now: number): void {
-  const { sql } = derivation;
+  const { sql, expand } = derivation;
   const ofSort = (sort: string): string[] =>
     [...anchors].filter((anchor) => anchor.startsWith(`${sort}:`));
   const fingerprints = new Set<string>();
@@ -33,15 +33,19 @@ export function derive(derivation: Derivation, anchors: Set<string>, now: number
     }
   }
 
+  for (const anchor of ofSort("compact")) expand("_n = ?", anchor.split(":")[1]);
   for (const anchor of ofSort("overlay")) {
     const [, kind = "", id = ""] = anchor.split(":");
     if (!isKind(kind)) continue;
-    const group = `SELECT _group FROM ${tablesOf(kind).records} WHERE id = ?`;
-    const found = sql.get<{ _group: string }>(group, currentId(sql, kind, id));
-    if (!found) continue;
-    // A record's group is the anchor of its facts, or else its message's fingerprint.
-    if (/^(record|flag):/.test(found._group)) anchors.add(found._group);
-    else fingerprints.add(found._group);
+    const group = sql.value<string | number>(
+      `SELECT _group FROM ${tablesOf(kind).records} WHERE ${hasId(kind)}`,
+      { id: currentId(sql, kind, id) },
+    );
+    // A record's group is the anchor of its facts, or else the row number of its message.
+    if (typeof group === "string") anchors.add(group);
+    if (typeof group !== "number") continue;
+    expand("_n = ?", group);
+    fingerprints.add(sql.value("SELECT _group FROM messages WHERE _n = ?", group) ?? "");
   }
 
   const gatedSessions = new Set<string>();
@@ -56,8 +60,11 @@ export function derive(derivation: Derivation, anchors: Set<string>, now: number
     noteGate();
   }
 
-  for (const slot of ofSort("slot")) {
+  // A compact message that turns out to have another copy adds its anchors during this loop.
+  for (const slot of anchors) {
+    if (!slot.startsWith("slot:")) continue;
     const copy = loadCopy(derivation, slot);
+    if (copy) expand("_group = ? OR id = ?", copy.fingerprint, copy.name);
     loaded.set(slot, copy);
     touch(slot);
     for (const flag of placeCopy(sql, slot, copy)) anchors.add(flag);
@@ -73,7 +80,8 @@ export function derive(derivation: Derivation, anchors: Set<string>, now: number
       .all<{ slot: string }>("SELECT slot FROM copies WHERE fingerprint = ?", fingerprint)
       .flatMap(({ slot }) => loaded.get(slot) ?? loadCopy(derivation, slot) ?? [])
       // One that a new alias has moved comes back when its own anchor's turn comes.
-      .filter((copy) => copy.fingerprint === fingerprint);
+      .filter((copy) => copy.fingerprint === fingerprint)
+      .map((copy) => ({ ...copy, flagRows: flagRowsAt(sql, copy.slot) }));
     if (copies.length > 0) deriveMessages(derivation, fingerprint, copies);
     else emptied.push(fingerprint);
   }

@@ -1,5 +1,5 @@
 import { canonicalName, UNKNOWN } from "@/lib/names";
-import { idOf } from "@/server/index/id";
+import { idOf, messageIdOf } from "@/server/index/id";
 import type { Envelope } from "@/server/sources/batch";
 import type { Copy } from "./copies";
 import { type Derivation, distinct } from "./derivation";
@@ -9,7 +9,7 @@ const NO_ALIASES = new Map<string, string>();
 /** Names a copy by what no setting and no edit of its words can change. */
 export function nameOf({ session, filename, fromAsWritten, turn }: Envelope): string {
   const sender = canonicalName(fromAsWritten ?? UNKNOWN, NO_ALIASES);
-  return idOf("message", session.normalize(), filename.normalize(), sender, turn);
+  return messageIdOf("message", session.normalize(), filename.normalize(), sender, turn);
 }
 
 /** Equal for copies of one message. Release 0.1.0 gave this as the message's id. */
@@ -62,6 +62,12 @@ function namesOf({ sql }: Derivation, { name, slot }: Copy, copies: Copy[]): str
   const place = namesakes
     .filter((each) => each.owner === owner)
     .findIndex((each) => each.slot === slot);
-  const variant = idOf(name, owner, place);
+  const variant = messageIdOf(name, owner, place);
   return copies.some((copy) => copy.slot === namesakes[0]?.slot) ? [name, variant] : [variant];
+}
+
+/** What `idsOf` gives for a row that has no file and no other copy. */
+export function idsOfLoneRow(copy: Copy, aliases: Derivation["aliases"]): string[] {
+  const ids = [copy.name, copy.fingerprint.slice(copy.fingerprint.indexOf(" ") + 1)];
+  return aliases.size > 0 ? distinct([...ids, contentKeyOf(copy.envelope, NO_ALIASES)]) : ids;
 }

@@ -5,6 +5,7 @@ import { type Aliases, canonicalName, HUMAN, UNKNOWN } from "@/lib/names";
 import { hiddenTextIn } from "@/lib/text/hidden";
 import { strictest } from "@/lib/tier";
 import { originsOf } from "@/server/index/facts";
+import type { Entry } from "@/server/index/records";
 import type { Envelope, MessageFile } from "@/server/sources/batch";
 import { claimsOf, flagsOf } from "./claims-and-flags";
 import { clustersOf } from "./clusters";
@@ -15,33 +16,30 @@ import { idsOf } from "./message-ids";
 
 /** The messages that copies with one fingerprint make, with their claims and flags. */
 export function deriveMessages(derivation: Derivation, fingerprint: string, copies: Copy[]): void {
-  const { sql, aliases, replace } = derivation;
-  const derived = clustersOf(copies).map((cluster, place) => {
-    const [id = "", ...otherIds] = idsOf(derivation, cluster, place);
-    const message = messageOf(id, cluster, aliases);
-    const claims = claimsOf({ message, otherIds }, cluster);
-    const flags = flagsOf(sql, { message, otherIds }, cluster);
-    const read = firstOf(cluster, (copy) => copy.file)?.fact.file;
-    const body = read?.body ?? null;
-    const { subject, fromAsWritten, toAsWritten, type, thread, session, filename } = message;
-    const written = [subject, fromAsWritten, toAsWritten, type, thread, session, filename];
-    const record = {
-      ...message,
-      hiddenText: hiddenTextIn([written, read?.text === undefined ? read : null], read?.text),
-      excerpt: excerptOf(body),
-      asks: askingOf(message),
-      claimCount: claims.length,
-      flagCount: flags.length,
-    };
-    return { record, body, otherIds, claims, flags };
-  });
-  replace("messages", fingerprint, derived);
-  for (const kind of ["claims", "flags"] as const)
-    replace(
-      kind,
-      fingerprint,
-      derived.flatMap((each) => each[kind]),
-    );
+  const entries = clustersOf(copies).map((cluster, place) =>
+    messageEntryOf(idsOf(derivation, cluster, place), cluster, derivation.aliases),
+  );
+  derivation.replace("messages", fingerprint, entries);
+}
+
+export function messageEntryOf(
+  [id = "", ...otherIds]: string[],
+  copies: [Copy, ...Copy[]],
+  aliases: Aliases,
+): Entry<Message> {
+  const message = messageOf(id, copies, aliases);
+  const claims = claimsOf({ message, otherIds }, copies);
+  const flags = flagsOf({ message, otherIds }, copies);
+  const read = firstOf(copies, (copy) => copy.file)?.fact.file;
+  const body = read?.body ?? null;
+  const { subject, fromAsWritten, toAsWritten, type, thread, session, filename } = message;
+  const written = [subject, fromAsWritten, toAsWritten, type, thread, session, filename];
+  message.hiddenText = hiddenTextIn([written, read?.text === undefined ? read : null], read?.text);
+  message.excerpt = excerptOf(body);
+  message.asks = askingOf(message);
+  message.claimCount = claims.length;
+  message.flagCount = flags.length;
+  return { record: message, body, otherIds, claims, flags };
 }
 
 function messageOf(id: string, copies: [Copy, ...Copy[]], aliases: Aliases): Message {

@@ -6,28 +6,45 @@ import type { Entry, Replace } from "@/server/index/records";
 import type { Overlay } from "@/server/sources/batch";
 import type { Sql } from "@/server/sql";
 
+export interface Overlays {
+  /** Call it with each anchor that a fact is stored under. */
+  note: (anchor: string) => void;
+  /** It stays true for a record whose overlay has been taken back. */
+  isOverlaid: (entry: Entry) => boolean;
+  before: (replace: Replace) => Replace;
+}
+
 /**
  * Lays what an operator did over what the sources say. It is written to the agent's database too
  * where there is a row, but a rebuild wipes that, and the journal remembers.
  */
-export function withOverlays(sql: Sql, replace: Replace): Replace {
-  let overlaid: Set<string> | undefined;
+export function overlaysIn(sql: Sql): Overlays {
+  const known = new Set(anchorsStarting(sql, "overlay:"));
 
-  function withItsOverlays(entry: Entry): Entry {
-    overlaid ??= new Set(anchorsStarting(sql, "overlay:"));
-    const { record, otherIds = [] } = entry;
-    const laid = [record.id, ...otherIds]
-      .map((id) => overlayAnchor(record.kind, id))
-      .filter((anchor) => overlaid?.has(anchor))
-      .flatMap((anchor) => only("overlay", factsAt(sql, anchor)).map(({ fact }) => fact.overlay));
-    // Only the last one counts, under whichever of its ids that was recorded.
-    const last = laid.sort((a, b) => a.at.localeCompare(b.at)).at(-1);
-    return last ? { ...entry, record: overlay(record, last) } : entry;
+  function anchorsOf({ record, otherIds = [] }: Entry): string[] {
+    const ids = known.size > 0 ? [record.id, ...otherIds] : [];
+    return ids.map((id) => overlayAnchor(record.kind, id)).filter((anchor) => known.has(anchor));
   }
 
-  return (kind, group, entries) => {
-    const applies = kind === "flags" || kind === "claims" || kind === "budgets";
-    replace(kind, group, applies ? entries.map(withItsOverlays) : entries);
+  function layOver(entry: Entry): void {
+    entry.claims?.forEach(layOver);
+    entry.flags?.forEach(layOver);
+    const laid = anchorsOf(entry).flatMap((anchor) => only("overlay", factsAt(sql, anchor)));
+    // Only the last one counts, under whichever of its ids that was recorded.
+    const last = laid
+      .map(({ fact }) => fact.overlay)
+      .sort((a, b) => a.at.localeCompare(b.at))
+      .at(-1);
+    if (last) entry.record = overlay(entry.record, last);
+  }
+
+  return {
+    note: (anchor) => void (anchor.startsWith("overlay:") && known.add(anchor)),
+    isOverlaid: (entry) => anchorsOf(entry).length > 0,
+    before: (replace) => (kind, group, entries) => {
+      if (known.size > 0) entries.forEach(layOver);
+      replace(kind, group, entries);
+    },
   };
 }
 

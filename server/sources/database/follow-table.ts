@@ -1,9 +1,9 @@
 import type { Progress } from "@/lib/model/source";
+import { hashOf } from "@/lib/text/hash";
 import type { Fact, Part, SourceContext } from "@/server/sources/batch";
 import { amendment, distinguisher, replacement } from "@/server/sources/diff";
 import type { Access } from "./access";
 import { beginCensus, type Census } from "./census";
-import { hashOf } from "./key-tally";
 import type { Table } from "./layout";
 import { factOf, fitting, type RawRow } from "./rows";
 import { digester, extentOf, readOpenRows, readRuns, rowidOf } from "./runs";
@@ -20,8 +20,8 @@ export interface TableFollower {
   /** Reads what is new and what was open, and owes a sweep of the rest. */
   refresh: (table: Table) => Promise<void>;
   owesSweep: () => boolean;
-  /** One step of a sweep. A census reads about so many rows. */
-  sweep: (rows: number) => Promise<void>;
+  /** One step of a sweep. */
+  sweep: () => Promise<void>;
   /** How far a census has come, in rowids. Null when none is under way. */
   progress: () => Progress | null;
   readOnce: () => boolean;
@@ -177,9 +177,9 @@ export function followTable(part: Part, access: Access, context: SourceContext):
   return {
     refresh,
     owesSweep: () => owesCensus || census !== null || owesComparing || comparing !== null,
-    async sweep(rows) {
+    async sweep() {
       if (!table) return;
-      await (census || owesCensus ? count(table, () => rows) : compare(table));
+      await (census || owesCensus ? count(table, () => SMALL) : compare(table));
     },
     progress() {
       if (!census) return null;

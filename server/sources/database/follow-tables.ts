@@ -4,14 +4,9 @@ import type { Part, SourceContext } from "@/server/sources/batch";
 import { replacement, trouble, withdrawal } from "@/server/sources/diff";
 import { skippedFact } from "@/server/sources/notices";
 import type { Access } from "./access";
+import { beginBulkRead, type BulkRead } from "./bulk-read";
 import { followTable, type TableFollower } from "./follow-table";
 import { describe, type Layout, type Table } from "./layout";
-import { RUN_ROWS } from "./runs";
-
-/** A census takes about this many steps, within the bounds on a step's rows. */
-const STEPS = 300;
-const STEP_ROWS = { least: 150, most: 2000 };
-const MESSAGES = "transport_messages";
 
 export interface TablesFollower extends Pick<TableFollower, "owesSweep" | "readOnce"> {
   refresh: () => Promise<Layout>;
@@ -25,7 +20,10 @@ export interface TablesFollower extends Pick<TableFollower, "owesSweep" | "readO
 export function followTables(whole: Part, access: Access, context: SourceContext): TablesFollower {
   const { ledger, emit } = context;
   const followers = new Map<string, TableFollower>();
-  const all = (): TableFollower[] => [...followers.values()];
+  /** Undefined until the database has been looked at. */
+  let bulk: BulkRead | null | undefined;
+  /** These were read in bulk, so their first census only looks for changes. */
+  let alreadyRead: string[] = [];
   let expected: number | null = null;
 
   async function refreshTable(table: Table): Promise<void> {
@@ -41,20 +39,24 @@ export function followTables(whole: Part, access: Access, context: SourceContext
     await follower.refresh(table);
   }
 
-  /**
-   * A message that is read after its claims and flags is derived once, and otherwise three times.
-   * They are written together, so their tables stay within a few square roots of each other.
-   */
-  function waitsForOthers(messages: Progress | null): boolean {
-    if (!messages || followers.get(MESSAGES)?.readOnce()) return false;
-    const ahead = (messages.done + 3 * Math.sqrt(messages.total)) / messages.total;
-    return [...followers].some(([name, follower]) => {
-      const progress = name === MESSAGES || follower.readOnce() ? null : follower.progress();
-      return progress !== null && progress.done / progress.total < ahead;
-    });
+  /** How far the first reading of each unread table has come. */
+  function unread(): Progress[] {
+    const reading = [...followers].flatMap(([name, follower]) =>
+      follower.readOnce() || alreadyRead.includes(name)
+        ? []
+        : (follower.progress() ?? { done: 0, total: 0 }),
+    );
+    return bulk ? [...reading, bulk.progress()] : reading;
   }
 
-  const countingTotal = (): number => sumOf(all(), (each) => each.progress()?.total ?? 0);
+  async function stepInBulk(reading: BulkRead): Promise<void> {
+    const outcome = await reading.step();
+    if (outcome === "unfinished") return;
+    bulk = null;
+    if (outcome === "changed") alreadyRead = reading.tables.map(({ name }) => name);
+    // Otherwise nothing need be known of these tables until the database changes.
+    if (outcome !== "complete") for (const table of reading.tables) await refreshTable(table);
+  }
 
   return {
     async refresh() {
@@ -62,7 +64,10 @@ export function followTables(whole: Part, access: Access, context: SourceContext
       const { tables, unknownTables } = layout;
       if (tables.length + unknownTables.length === 0) throw new Error("it has no tables");
 
-      for (const table of tables) await refreshTable(table);
+      if (bulk === undefined) bulk = await beginBulkRead(whole, tables, access, context);
+      else if (bulk && !(await bulk.refresh(tables))) bulk = null;
+      const inBulk = bulk?.tables.map(({ name }) => name) ?? [];
+      for (const table of tables) if (!inBulk.includes(table.name)) await refreshTable(table);
       const batches = unknownTables.map((table) => {
         const part = { ...whole, table };
         return replacement(ledger, part, [skippedFact(part, "Not a table that is shown")]);
@@ -75,25 +80,18 @@ export function followTables(whole: Part, access: Access, context: SourceContext
         batches.push(withdrawal(ledger, part));
       }
       emit(batches);
-      expected ??= countingTotal();
+      expected ??= sumOf(unread(), ({ total }) => total);
       return layout;
     },
-    /** Each table gives the same share of its rows, so that all go back through time together. */
     async sweep() {
-      const total = countingTotal();
-      const step = Math.min(Math.max(total / STEPS, STEP_ROWS.least), STEP_ROWS.most);
-      for (const [name, follower] of followers) {
-        const progress = follower.progress();
-        if (!follower.owesSweep() || (name === MESSAGES && waitsForOthers(progress))) continue;
-        await follower.sweep(progress ? Math.ceil((step * progress.total) / total) + 1 : RUN_ROWS);
-      }
+      for (const follower of followers.values()) if (follower.owesSweep()) await follower.sweep();
+      if (bulk) await stepInBulk(bulk);
     },
     progress() {
-      const unread = all().flatMap((each) => (each.readOnce() ? [] : (each.progress() ?? [])));
-      const left = sumOf(unread, ({ done, total }) => total - done);
+      const left = sumOf(unread(), ({ done, total }) => total - done);
       return expected ? { done: Math.max(0, expected - left), total: expected } : null;
     },
-    owesSweep: () => all().some((follower) => follower.owesSweep()),
-    readOnce: () => all().every((follower) => follower.readOnce()),
+    owesSweep: () => Boolean(bulk) || [...followers.values()].some((each) => each.owesSweep()),
+    readOnce: () => unread().length === 0,
   };
 }

@@ -22,6 +22,8 @@ export interface Table {
   lacks: string[];
   /** `SELECT … FROM name t`, with `_rowid` if it has rowids. */
   select: string;
+  /** The names of what `select` selects. */
+  columns: string[];
   /** All that `select` selects, as one text. */
   rowText: string;
   hasRowids: boolean;
@@ -61,13 +63,15 @@ export function describe(db: Sqlite): Layout {
         const { open } = mapping;
         const lacks = mapping.needs.filter((column) => !has(name, column));
         const select = `SELECT ${selected.join(", ")} FROM ${quote(name)} t`;
+        const given = lacks.length > 0 ? [] : db.prepare(`SELECT * FROM (${select})`).columns();
         return {
           name,
           mapping,
           tier: tiers.get(name) ?? "private",
           lacks,
           select,
-          rowText: lacks.length > 0 ? "" : rowTextOf(db, select),
+          columns: given.map((column) => column.name.toLowerCase()),
+          rowText: `concat_ws(',', ${given.map((column) => `quote(${quote(column.name)})`).join()})`,
           hasRowids,
           open: open && has(name, open.column) ? `t.${open.column} = ${open.is}` : null,
         };
@@ -84,11 +88,6 @@ export function describe(db: Sqlite): Layout {
       .filter((name) => !SUPPORTING.test(name) && !tables.some((table) => table.name === name)),
     schemaVersion: typeof version === "number" ? version : null,
   };
-}
-
-function rowTextOf(db: Sqlite, select: string): string {
-  const columns = db.prepare(`SELECT * FROM (${select})`).columns();
-  return `concat_ws(',', ${columns.map(({ name }) => `quote(${quote(name)})`).join()})`;
 }
 
 /** A table with no tier, or with one that we do not know, is private. Of two, the stricter holds. */

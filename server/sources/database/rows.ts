@@ -12,11 +12,10 @@ export function fitting(rows: number, tries: number): number {
 
 export function factOf(raw: RawRow, table: Table, part: Part, timezone: string): Fact {
   const fields = fieldsOf(raw, timezone);
-  const facets = [...new Set(fields.text("_facets")?.split("\n"))].sort();
-  const fact = {
-    ...table.mapping.read({ ...fields, owner: part.owner, facets }),
-    tier: table.tier,
-  };
+  const listed = fields.text("_facets");
+  const facets = listed === null ? [] : [...new Set(listed.split("\n"))].sort();
+  const fact = table.mapping.read(Object.assign(fields, { owner: part.owner, facets }));
+  fact.tier = table.tier;
   if (fact.type !== "record") return fact;
   const atHome = (basename(part.path) === "state.local.db") === (table.mapping.home !== undefined);
   return { ...fact, rank: (atHome ? 0 : 2) + table.mapping.names.indexOf(table.name) };

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
+import { hashOf } from "@/lib/text/hash";
 import { quote } from "@/server/sql";
 import type { Sqlite } from "@/server/sqlite";
-import { hashOf } from "./key-tally";
 import type { Table } from "./layout";
 import type { RawRow } from "./rows";
 

@@ -31,8 +31,9 @@ const claims: Mapping = {
         )
       : [],
   read(row) {
-    const stated = readClaim(row, "claim");
-    const claim = { ...stated, verified: row.flag("verified") ?? false, senderSaysVerified: null };
+    const claim = readClaim(row, "claim");
+    claim.verified = row.flag("verified") ?? false;
+    claim.senderSaysVerified = null;
     const session = row.text("_session_name") ?? "";
     const filename = row.text("_filename");
     const { facets } = row;

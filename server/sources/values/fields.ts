@@ -36,10 +36,12 @@ export function fieldsOf(source: unknown, timezone: string): Fields {
 
   function find(names: string[]): { name: string; value: unknown } | null {
     for (const name of names) {
-      const found = name.split(".").reduce(member, source);
-      const value = Buffer.isBuffer(found) ? found.toString() : found;
-      const blank = value === undefined || value === null || (isText(value) && !value.trim());
-      if (!blank) return { name, value };
+      const found = name.includes(".")
+        ? name.split(".").reduce(member, source)
+        : member(source, name);
+      if (found === undefined || found === null) continue;
+      const value = found instanceof Buffer ? found.toString() : found;
+      if (!isText(value) || value.trim()) return { name, value };
     }
     return null;
   }
@@ -83,8 +85,9 @@ const TRUTHS = new Map([
 function member(parent: unknown, name: string): unknown {
   if (!isObject(parent)) return undefined;
   if (Object.hasOwn(parent, name)) return parent[name];
-  const key = Object.keys(parent).find((each) => each.toLowerCase() === name);
-  return key === undefined ? undefined : parent[key];
+  for (const key in parent)
+    if (key.length === name.length && key.toLowerCase() === name) return parent[key];
+  return undefined;
 }
 
 function isText(value: unknown): value is string {

@@ -11,6 +11,9 @@ const ZONE_NAMES = new Map(Object.entries({
 
 const YEAR_FIRST =
   /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(.*))?$/i;
+/** Most times have this form, which needs no calendar: a day of 29 or more takes the longer way. */
+const USUAL =
+  /^2\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3})?(Z|[+-][01]\d:[0-5]\d)$/;
 const SQLITE_OWN = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d{3})?$/;
 const OFFSET = /^(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?(?: [A-Z]+|\[.+\])?$/i;
 const SPELLED_DATES = ["MMMM d, yyyy", "MMM d, yyyy", "d MMMM yyyy", "d MMM yyyy", "yyyyMMdd"];
@@ -31,6 +34,7 @@ const WEEKDAY_FIRST = [
  */
 export function parseMoment(value: string | number, timezone: string): Moment | null {
   const text = String(value).trim();
+  if (USUAL.test(text)) return /\.\d{3}Z/.test(text) ? text : new Date(text).toISOString();
   if (/^\d{10}(\.\d+)?$/.test(text)) return instant(DateTime.fromSeconds(Number(text)));
   if (/^\d{13}$/.test(text)) return instant(DateTime.fromMillis(Number(text)));
 

@@ -2,9 +2,9 @@ import type { Json } from "@/lib/model/base";
 import type { MeshRecord } from "@/lib/model/record";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import { MASKED_CAVEAT } from "@/lib/text/mask";
-import { maskJson, maskSecrets } from "@/server/secrets/mask";
 import { isObject } from "@/server/sources/values/fields";
 import { stored } from "@/server/sql";
+import { maskJson, maskSecrets } from "./mask";
 
 const MOST_ITEMS = 100;
 
@@ -36,11 +36,43 @@ function limitOf(kind: MeshRecord["kind"], field: string): number {
   return PROSE.has(field) && kind !== "agents" ? LONGEST.prose : LONGEST.line;
 }
 
+const maskedFields = new Map<string, boolean>();
+
+function isMasked(field: string): boolean {
+  let masked = maskedFields.get(field);
+  if (masked === undefined) maskedFields.set(field, (masked = !UNMASKED.test(field)));
+  return masked;
+}
+
+function isShownAsItIs(kind: MeshRecord["kind"], field: string, value: unknown): boolean {
+  if (typeof value === "string") {
+    const fits = value.length <= LONGEST.name || value.length <= limitOf(kind, field);
+    return fits && (!isMasked(field) || maskSecrets(value) === value);
+  }
+  if (Array.isArray(value))
+    return value.length <= MOST_ITEMS && value.every((item) => isShownAsItIs(kind, field, item));
+  if (!isObject(value)) return true;
+  for (const name in value) {
+    const isKept = field === "" && (name === "id" || name === "origins");
+    if (!isKept && !isShownAsItIs(kind, name, value[name])) return false;
+  }
+  return true;
+}
+
+/** A quick test, which copies nothing. If it fails, the record may still have nothing to mask or cut. */
+export function isPlain(kind: MeshRecord["kind"], fields: object): boolean {
+  return isShownAsItIs(kind, "", fields);
+}
+
 /**
  * Masks a record's secrets and, unless the whole is asked for, cuts its long fields, with a caveat
  * for each. Returns null if there is nothing to mask or cut, as for nearly every record.
  */
 export function shownForm(original: Shown, { whole = false } = {}): Shown | null {
+  const body = JSON.stringify(original.body);
+  const maskedBody = maskJson(body);
+  if (maskedBody === body && isPlain(original.record.kind, original.record)) return null;
+
   const { id, origins, ...fields } = original.record;
   const caveats = new Set<string>();
 
@@ -50,7 +82,7 @@ export function shownForm(original: Shown, { whole = false } = {}): Shown | null
   }
 
   function showText(field: string, text: string): string {
-    const masked = UNMASKED.test(field) ? text : maskSecrets(text);
+    const masked = isMasked(field) ? maskSecrets(text) : text;
     if (masked !== text) caveats.add(MASKED_CAVEAT);
     const limit = limitOf(fields.kind, field);
     if (whole || masked.length <= limit) return masked;
@@ -72,8 +104,6 @@ export function shownForm(original: Shown, { whole = false } = {}): Shown | null
   }
 
   const shown = show("", fields);
-  const body = JSON.stringify(original.body);
-  const maskedBody = maskJson(body);
   if (maskedBody !== body) caveats.add(MASKED_CAVEAT);
   if (caveats.size === 0) return null;
 

@@ -48,7 +48,11 @@ describe("secrets", () => {
     const told = JSON.stringify([
       records.map(({ kind, id }) => [recordDetail(reader, kind, id), wholeOf(reader, kind, id)]),
       mesh.summary(),
-      await exportList((query) => mesh.engine.views.full.ask("list", query), "records", new URLSearchParams()).text(),
+      await exportList(
+        (query) => mesh.engine.views.full.ask("list", query),
+        "records",
+        new URLSearchParams(),
+      ).text(),
     ]);
     expect(told).toContain(`postgres://app:${MASK}@db.example/app`);
     expect(told).not.toContain(SECRET.slice(0, 5));

@@ -1,0 +1,10 @@
+/** A text as a whole number from 1 to 2^52. Quick, and not meant to withstand an adversary. */
+export function hashOf(text: string): number {
+  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  for (let place = 0; place < text.length; place++) {
+    const code = text.charCodeAt(place);
+    low = Math.imul(low ^ code, 0x01000193);
+    high = Math.imul(high + code, 0x2c1b3c6d) ^ (high >>> 15);
+  }
+  return (high >>> 12) * 2 ** 32 + ((low ^ (low >>> 16)) >>> 0) + 1;
+}

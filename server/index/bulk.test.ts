@@ -1,0 +1,239 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { FEWEST_IN_BULK } from "@/server/sources/database/bulk-read";
+import { AGENT_SCHEMA, createAgent } from "@/server/testing/agent-folder";
+import { runningOn } from "@/server/testing/serving";
+import { scratchFolder, watching } from "@/server/testing/watching";
+import { discardIndex, indexFileIn } from "./file";
+import { idOf } from "./id";
+import { rollupsOf } from "./rollups";
+import { byId } from "./select";
+
+const SCHEMA = `${AGENT_SCHEMA} ALTER TABLE claims ADD confidence_basis TEXT;`;
+const KINDS = ["messages", "claims", "flags", "transport-sessions"];
+const SECRET = `glpat-${"a1B2".repeat(5)}`;
+const MESSAGES = 2 * FEWEST_IN_BULK;
+
+const mostly = (usual, ...odd) =>
+  fc.oneof(
+    { arbitrary: fc.constantFrom(...usual), weight: 24 },
+    { arbitrary: fc.constantFrom(...odd), weight: 1 },
+  );
+const text = mostly(
+  ["Low water", "By eye", "fetchTide failed: twice", "Ebb — 潮汐", "Slack tide", "Neap", "Spring"],
+  ...[null, "", " padded ", 7, `Use ${SECRET}`, "x ".repeat(11_000), "two\nlines", "[a](b)"],
+);
+const time = mostly(
+  ["2026-05-04T10:00:00Z", "2026-05-04T10:00:30", "2026-05-31 09:00:00", "2026-05-03"],
+  ...["", "soon", 1777888800],
+);
+const doneAt = fc.option(time, { freq: 2 });
+const done = mostly([0, 0, 1, null], "yes", 2, 0.5);
+const message = fc.record({
+  row: fc.record({
+    session_name: mostly(["tides", "reeds"], "e\u0301bb", "a\nb"),
+    filename: mostly([null], "from-heron-001.json", "to-ibis-001.json"),
+    turn: fc.oneof(fc.nat(400), mostly([1], "3b")),
+    from_agent: mostly(["heron", "ibis", "Wader (north)"], "human", "unknown"),
+    to_agent: mostly(["ibis", "human", "heron, ibis", "all-agents"], "unknown"),
+    message_type: mostly(["ack", "Request", null], "halt"),
+    thread_id: fc.constantFrom(null, "tides", "tides/neap"),
+    setl: mostly([null, 0.05], "5%", 9),
+    ...{ timestamp: time, subject: text, processed: done, processed_at: doneAt },
+  }),
+  claims: fc.array(
+    fc.record({
+      claim_id: mostly([undefined], "c0", null, 3),
+      confidence: mostly([0, 0.9, 1, null], "85%", 85),
+      ...{ claim_text: text, confidence_basis: text, verified: done, verified_at: doneAt },
+    }),
+    { maxLength: 2 },
+  ),
+  flags: fc.array(
+    fc.record({
+      source: mostly([undefined], "notes.md", null, "from-heron-001.json"),
+      ...{ flag_text: text, resolved: done, resolved_at: doneAt },
+    }),
+    { maxLength: 2 },
+  ),
+});
+const messages = fc.array(message, { minLength: MESSAGES, maxLength: MESSAGES });
+
+/** Writes each message's rows together, as agents do. A repeated filename takes the earlier row's place. */
+function fill(agent, all) {
+  const values = (row) =>
+    Object.values(row).map((value) =>
+      typeof value === "string" ? `'${value}'` : String(value ?? "NULL"),
+    );
+  const insert = (table, row) =>
+    `REPLACE INTO ${table} (${Object.keys(row).join()}) VALUES (${values(row).join()});`;
+  const statements = all.flatMap(({ row, claims, flags }, place) => {
+    const [id, filename] = [place + 1, row.filename ?? `from-${agent.id}-${place}.json`];
+    return [
+      insert("transport_messages", { ...row, id, filename }),
+      ...claims.map(({ claim_id = `c${place}`, ...claim }, n) =>
+        insert("claims", {
+          ...claim,
+          transport_msg: id,
+          claim_id: claim_id === `c${place}` ? `c${n}` : claim_id,
+        }),
+      ),
+      ...flags.map(({ source = filename, ...flag }) =>
+        insert("epistemic_flags", { ...flag, source }),
+      ),
+    ];
+  });
+  agent.exec(`BEGIN; ${statements.join("\n")} COMMIT`);
+}
+
+function held({ all, engine }) {
+  const { reader } = engine.views.full;
+  const found = (kind, query, audience) => all(kind, query, audience).map(({ id }) => id);
+  return KINDS.map((kind) => ({
+    records: all(kind),
+    open: all(kind, "", "open"),
+    found: ["tide", "潮汐", '"low water"', "heron", "json"].map((q) => found(kind, `q=${q}`)),
+    ofIbis: found(kind, "agent=ibis"),
+    counts: rollupsOf(kind).map(({ table }) =>
+      reader.rows(`SELECT * FROM ${table}`).map(String).sort(),
+    ),
+  }));
+}
+
+const compactIn = ({ engine }) =>
+  engine.views.full.reader.value("SELECT count(_part) FROM messages");
+
+function pair() {
+  const mesh = scratchFolder();
+  return { mesh, agents: ["heron", "ibis"].map((name) => createAgent(mesh, name, SCHEMA)) };
+}
+
+test.each(fc.sample(fc.tuple(messages, messages), { seed: 13, numRuns: 4 }))(
+  "rows that are read in bulk give what they give one by one (%#)",
+  async (...given) => {
+    const { mesh, agents } = pair();
+    const oneByOne = await watching(mesh);
+    agents.forEach((agent, place) => fill(agent, given[place]));
+    const inBulk = await watching(mesh);
+
+    await expect.poll(() => held(oneByOne), { interval: 300 }).toEqual(held(inBulk));
+    expect(compactIn(oneByOne)).toBe(0);
+    expect(compactIn(inBulk)).toBeGreaterThan(MESSAGES / 2);
+  },
+);
+
+const EDITS = {
+  processed: (agent, id) =>
+    agent.exec(`UPDATE transport_messages SET processed = 1 WHERE id = ${id}`),
+  subject: (agent, id) =>
+    agent.exec(`UPDATE transport_messages SET subject = 'Amended' WHERE id = ${id}`),
+  time: (agent, id) =>
+    agent.exec(`UPDATE transport_messages SET timestamp = '2026-06-01' WHERE id = ${id}`),
+  deletion: (agent, id) => agent.exec(`DELETE FROM transport_messages WHERE id = ${id}`),
+  "no claim": (agent, id) => agent.exec(`DELETE FROM claims WHERE id = ${id}`),
+  "no flag": (agent, id) => agent.exec(`DELETE FROM epistemic_flags WHERE id = ${id}`),
+  resolution: (agent, id) => agent.exec(`UPDATE epistemic_flags SET resolved = 1 WHERE id = ${id}`),
+  claim: (agent, id) => agent.insert("claims", { transport_msg: id, claim_id: "c0" }),
+  flag: (agent, id) =>
+    agent.insert("epistemic_flags", { source: `from-${agent.id}-${id}.json`, flag_text: "By eye" }),
+  namesake: (agent, id) =>
+    agent.exec(`REPLACE INTO transport_messages (session_name, filename, timestamp)
+      VALUES ('mud', 'from-${agent.id}-${id}.json', '2026-05-05')`),
+  file: (agent, id) =>
+    agent.message("tides", `from-${agent.id}-${id}.json`, { epistemic_flags: ["By eye"] }),
+  copy(agent, id, other) {
+    for (const row of other.query(`SELECT * FROM transport_messages WHERE id = ${id}`)) {
+      const filename = `to-${agent.id}-${id}.json`;
+      agent.exec(`DELETE FROM transport_messages WHERE filename = '${filename}'`);
+      agent.insert("transport_messages", { ...row, id: null, filename });
+    }
+  },
+  alias: (agent) =>
+    agent.write("transport/agent-registry.json", {
+      agents: { ibis: { legacy_prefixes: ["from-wader-"] } },
+    }),
+};
+const edits = fc.array(
+  fc.tuple(fc.constantFrom(...Object.keys(EDITS)), fc.nat(1), fc.nat(MESSAGES)),
+  { minLength: 40, maxLength: 40 },
+);
+
+test.each(fc.sample(fc.tuple(messages, messages, edits), { seed: 14, numRuns: 4 }))(
+  "after any edits, an index that was read in bulk equals a fresh read (%#)",
+  async (first, second, changes) => {
+    const { mesh, agents } = pair();
+    agents.forEach((agent, place) => fill(agent, [first, second][place]));
+    // Half of the edits come before the first reading is over.
+    const starting = watching(mesh);
+    for (const [place, [name, which, id]] of changes.entries()) {
+      await (place === changes.length / 2 ? starting : new Promise(setImmediate));
+      EDITS[name](agents[which], id, agents[1 - which]);
+    }
+
+    const [live, fresh] = [await starting, await watching(mesh)];
+    await expect.poll(() => held(live), { interval: 300 }).toEqual(held(fresh));
+    expect(compactIn(live)).toBeGreaterThan(0);
+  },
+);
+
+function usual() {
+  const agent = createAgent(scratchFolder(), "heron", SCHEMA);
+  const row = { session_name: "tides", from_agent: "heron", timestamp: "2026-05-04T10:00:00Z" };
+  const all = Array.from({ length: MESSAGES }, (_, turn) => ({
+    row: { ...row, turn },
+    claims: [{ claim_text: "It is out" }],
+    flags: [{ flag_text: "By eye" }],
+  }));
+  fill(agent, all);
+  return agent;
+}
+
+test("usual rows are stored once, and comparing them after a change leaves them so", async () => {
+  const agent = usual();
+  const live = await watching(agent.folder);
+  const stored = `SELECT count(*) FROM facts WHERE fact ->> 'type' LIKE '%-row'`;
+  expect([compactIn(live), live.engine.views.full.reader.value(stored)]).toEqual([MESSAGES, 0]);
+
+  agent.exec("DELETE FROM epistemic_flags WHERE id = 1");
+  await expect.poll(() => live.total("flags")).toBe(MESSAGES - 1);
+  expect(compactIn(live)).toBe(MESSAGES - 1);
+});
+
+test("an agent that is no longer given takes its compact messages with it", async () => {
+  const agent = usual();
+  const first = await watching(agent.folder);
+  first.stop();
+  rmSync(join(agent.folder, "state.db"));
+  const other = createAgent(scratchFolder(), "ibis");
+  const { total } = await watching(other.folder, { dataDir: first.settings.dataDir });
+  expect(KINDS.map((kind) => total(kind))).toEqual([0, 0, 0, 0]);
+});
+
+test("a compact record opens by the first release's id, and keeps what an operator recorded", async () => {
+  const agent = usual();
+  const first = await watching(agent.folder);
+  const messageId = idOf("tides", "heron", 7, "2026-05-04T10:00:00.000Z", null);
+  const [flagId, claimId] = [
+    idOf("flags", messageId, "0 By eye"),
+    idOf("claims", messageId, "0 c0"),
+  ];
+  const { reader } = first.engine.views.full;
+  const { id } = byId(reader, "messages", messageId);
+  expect(first.all("messages", "turn=7")).toMatchObject([{ id }]);
+  expect(byId(reader, "claims", claimId)).toMatchObject({ messageId: id });
+
+  const { desk } = runningOn(first.engine);
+  await desk.resolveFlag("ana", flagId, "Measured");
+  await desk.finish();
+  const resolved = [{ messageId: id, note: "Measured (ana)" }];
+  expect(first.all("flags", "resolved=true")).toMatchObject(resolved);
+  first.stop();
+
+  agent.exec("UPDATE epistemic_flags SET resolved = 0, resolved_at = NULL");
+  discardIndex(indexFileIn(first.settings.dataDir));
+  const again = await watching(agent.folder, first.settings);
+  expect(again.all("flags", "resolved=true")).toMatchObject(resolved);
+  expect(compactIn(again)).toBe(MESSAGES - 1);
+});

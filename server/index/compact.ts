@@ -1,0 +1,228 @@
+import type { Message } from "@/lib/model/transport";
+import { momentOf } from "@/lib/moment";
+import type { ChangeBatch, Fact, Ledger, Part } from "@/server/sources/batch";
+import { type Sql, stored } from "@/server/sql";
+import type { FactOf, Placed } from "./facts";
+import type { Entry } from "./records";
+import { ORIGINS } from "./row";
+import { select } from "./select";
+
+/**
+ * A message is compact if it is one row in one database, under a filename that its folder has only
+ * once, and has nothing to mask. Its records then say all that its facts did, so the facts are not
+ * stored: they are worked out from the records when they are needed.
+ */
+
+type RowFact = FactOf<"message-row" | "claim-row" | "flag-row">;
+
+const TABLE_OF: Record<RowFact["type"], string> = {
+  "message-row": "transport_messages",
+  "claim-row": "claims",
+  "flag-row": "epistemic_flags",
+};
+
+export function factsOf({
+  record,
+  lacksThread,
+  claims = [],
+  flags = [],
+}: Entry<Message>): RowFact[] {
+  const { session, filename, fromAsWritten, toAsWritten, type, subject, turn, urgency } = record;
+  const { parentThread, setl, ackRequired, expiresAt, taskState, caveats } = record;
+  const { processed, processedAt, facets, tier } = record;
+  const [at, thread] = [momentOf(record), lacksThread ? null : record.thread];
+  // prettier-ignore
+  const envelope = {
+    session, filename, at, fromAsWritten, toAsWritten, type, subject, turn, thread, parentThread,
+    urgency, setl, ackRequired, expiresAt, taskState, statedCid: record.cid, caveats,
+  };
+  const place = `${session}\n${filename}`;
+  const facts: RowFact[] = [
+    { type: "message-row", key: place, envelope, processed, processedAt, facets, tier },
+  ];
+  for (const { record: each } of claims) {
+    const { key, text, confidence, basis, verified, senderSaysVerified, verifiedAt, note } = each;
+    const { caveats, facets, tier } = each;
+    // prettier-ignore
+    const claim = { key, text, confidence, basis, verified, senderSaysVerified, verifiedAt, note, caveats };
+    facts.push({
+      type: "claim-row",
+      key: `${place}\n${key}`,
+      session,
+      filename,
+      claim,
+      facets,
+      tier,
+    });
+  }
+  for (const { record: each } of flags) {
+    const { text, resolved, resolvedAt, facets, tier } = each;
+    const key = `${filename}\n${text}`;
+    facts.push({
+      type: "flag-row",
+      key,
+      source: filename,
+      text,
+      resolved,
+      resolvedAt,
+      facets,
+      tier,
+    });
+  }
+  return facts;
+}
+
+interface Compact {
+  n: number;
+  rows: Placed<RowFact>[];
+}
+
+export const MESSAGE_TABLES = `parts INDEXED BY message_tables WHERE tbl = 'transport_messages' AND root = ?`;
+
+/** The compact message that has a filename in a folder, with its facts. */
+function compactNamed(sql: Sql, root: string, filename: string): Compact | null {
+  const found = sql.get<{ n: number; part: number; lacksThread: number | null }>(
+    `SELECT _n n, _part part, _lacks_thread lacksThread FROM messages
+     WHERE _part IN (SELECT id FROM ${MESSAGE_TABLES}) AND filename = ?`,
+    root,
+    filename,
+  );
+  if (!found) return null;
+  const { n } = found;
+  const [record] = select(sql, "messages", "WHERE _n = ?", n);
+  const site = sql.get<Part>(
+    "SELECT root, folder, owner, path FROM parts WHERE id = ?",
+    found.part,
+  );
+  if (!record || !site) return null;
+  const facts = factsOf({
+    record,
+    lacksThread: found.lacksThread === 1,
+    claims: select(sql, "claims", "WHERE _group = ?", n).map((each) => ({ record: each })),
+    flags: select(sql, "flags", "WHERE _group = ?", n).map((each) => ({ record: each })),
+  });
+  const rows = facts.map((fact) => ({ part: { ...site, table: TABLE_OF[fact.type] }, fact }));
+  return { n, rows };
+}
+
+/** For each table: how many of its facts one compact message `m` stands for, and their keys. */
+const HELD: Record<string, { count: string; keys: string } | undefined> = {
+  transport_messages: { count: "1", keys: "SELECT m.session || char(10) || m.filename key" },
+  claims: {
+    count: "claimCount",
+    keys: "SELECT concat_ws(char(10), m.session, m.filename, key) key FROM claims WHERE _group = m._n",
+  },
+  epistemic_flags: {
+    count: "flagCount",
+    keys: "SELECT m.filename || char(10) || text key FROM flags WHERE _group = m._n",
+  },
+};
+
+const OF_DATABASE = `messages m WHERE _part = (SELECT id FROM ${MESSAGE_TABLES} AND path = ?)`;
+
+function countCompact(sql: Sql, { root, path, table }: Part): number {
+  const held = HELD[table ?? ""];
+  return (
+    (held && sql.value<number>(`SELECT total(${held.count}) FROM ${OF_DATABASE}`, root, path)) ?? 0
+  );
+}
+
+function* compactKeys(sql: Sql, { root, path, table }: Part): Generator<string> {
+  const held = HELD[table ?? ""];
+  if (!held) return;
+  const next = `SELECT filename, (SELECT json_group_array(key) FROM (${held.keys}))
+    FROM ${OF_DATABASE} AND filename > ? ORDER BY filename LIMIT 1000`;
+  for (let after: string | undefined = ""; after !== undefined;) {
+    const messages: [string, string][] = sql.rows(next, root, path, after);
+    for (const [, keys] of messages) yield* stored<string[]>(keys);
+    after = messages.at(-1)?.[0];
+  }
+}
+
+/** The key of a flag begins with its filename, and those of a message and a claim with the session. */
+function filenameInKey({ table }: Part, key: string): string | undefined {
+  return HELD[table ?? ""] && key.split("\n", 2)[table === "epistemic_flags" ? 0 : 1];
+}
+
+function filenameOf(fact: Fact): string | undefined {
+  if (fact.type === "message-row") return fact.envelope.filename;
+  if (fact.type === "message-file") return fact.file.filename;
+  if (fact.type === "claim-row") return fact.filename;
+  return fact.type === "flag-row" ? fact.source : undefined;
+}
+
+export interface CompactMessages {
+  /** It knows the facts of the compact messages too. */
+  ledger: Ledger;
+  /** Stores the facts of the compact messages that meet a condition, which then are compact no more. */
+  expand: (condition: string, ...params: unknown[]) => void;
+  /** Expands those that a batch bears on, before it is stored. */
+  expandFor: (batch: ChangeBatch) => void;
+}
+
+export function compactMessages(
+  sql: Sql,
+  facts: Ledger,
+  store: (batch: ChangeBatch) => void,
+): CompactMessages {
+  /** A table's rows are looked up in order, so the next one often has the same message. */
+  let last: { root: string; filename: string; compact: Compact } | null = null;
+
+  function expandNamed(root: string, filename: string): void {
+    const compact = compactNamed(sql, root, filename);
+    if (!compact) return;
+    last = null;
+    for (const [table, column] of Object.entries({
+      messages: "_n",
+      claims: "_group",
+      flags: "_group",
+    })) {
+      const ordinary = `origins = ${ORIGINS}, _part = NULL, _others = NULL`;
+      sql.run(`UPDATE ${table} SET ${ordinary} WHERE ${column} = ?`, compact.n);
+    }
+    for (const { part, fact } of compact.rows) store({ part, upserts: [fact], removals: [] });
+  }
+
+  function factOf(part: Part, key: string): Fact | null {
+    const [{ root }, filename] = [part, filenameInKey(part, key)];
+    if (filename !== undefined && (last?.filename !== filename || last.root !== root)) {
+      const compact = compactNamed(sql, root, filename);
+      last = compact && { root, filename, compact };
+    }
+    const row = last?.compact.rows.find(
+      (each) => each.fact.key === key && each.part.table === part.table,
+    );
+    return row?.part.path === part.path && row.part.root === root
+      ? row.fact
+      : facts.factOf(part, key);
+  }
+
+  return {
+    ledger: {
+      ...facts,
+      factOf,
+      *eachKey(part) {
+        yield* compactKeys(sql, part);
+        yield* facts.eachKey(part);
+      },
+      countFacts: (part) => countCompact(sql, part) + facts.countFacts(part),
+    },
+    expand(condition, ...params) {
+      const named = `SELECT (SELECT root FROM parts WHERE id = _part), filename FROM messages`;
+      for (const name of sql.rows<[string, string]>(
+        `${named} WHERE +_part AND (${condition})`,
+        ...params,
+      ))
+        expandNamed(...name);
+    },
+    expandFor({ part, upserts, removals }) {
+      const keys = [...removals, ...upserts.map(({ key }) => key)];
+      const filenames = [
+        ...keys.map((key) => filenameInKey(part, key)),
+        ...upserts.map(filenameOf),
+      ];
+      for (const filename of new Set(filenames))
+        if (filename !== undefined) expandNamed(part.root, filename.normalize());
+    },
+  };
+}

@@ -1,0 +1,113 @@
+import { z } from "zod";
+import { KINDS } from "@/lib/catalogue";
+import { Tier } from "@/lib/model/base";
+import { type Kind, MeshRecord } from "@/lib/model/record";
+import { levelOf } from "@/lib/tier";
+import { quote, stored } from "@/server/sql";
+import { type Cell, indexedColumnsOf, isList, scalarColumnsOf } from "./columns";
+
+/**
+ * A record is one row, with a column for each field and for each value that lists filter by. Where
+ * a column cannot hold its field exactly, as `turn` cannot hold text, the field is in `_exact` too.
+ */
+export interface StoredColumn {
+  name: string;
+  /** An empty list is stored as null. */
+  type: "text" | "number" | "boolean" | "object" | "list";
+  /** What the field is where the cell is null. `none` means that it is no field of the record. */
+  field: "null" | "absent" | "none";
+  /** Gives the value, where lists filter by the column. */
+  of: ((record: MeshRecord) => unknown) | undefined;
+}
+
+function typeOf(schema: z.core.$ZodType | undefined): StoredColumn["type"] {
+  if (schema instanceof z.ZodArray) return "list";
+  if (schema instanceof z.ZodObject || schema instanceof z.ZodRecord) return "object";
+  if (schema instanceof z.ZodNumber) return "number";
+  if (schema instanceof z.ZodBoolean) return "boolean";
+  if (!(schema instanceof z.ZodNullable || schema instanceof z.ZodOptional)) return "text";
+  const inner = typeOf(schema.unwrap());
+  return inner === "list" ? "object" : inner;
+}
+
+function columnsFor(kind: Kind): StoredColumn[] {
+  const shape: Record<string, z.ZodType> =
+    MeshRecord.options.find((each) => each.shape.kind.value === kind)?.shape ?? {};
+  const fields = Object.keys(shape).filter((name) => name !== "kind" && name !== "tier");
+  return [...new Set([...fields, ...scalarColumnsOf(kind)])].map((name) => {
+    const schema = shape[name];
+    const indexed = isList(kind, name) ? undefined : indexedColumnsOf(kind).get(name);
+    const type = schema || !indexed ? typeOf(schema) : indexed.type;
+    const field = !schema ? "none" : schema instanceof z.ZodOptional ? "absent" : "null";
+    return { name, type, field, of: indexed?.of };
+  });
+}
+
+const COLUMNS = new Map(KINDS.map((kind) => [kind, columnsFor(kind)]));
+
+export function storedColumnsOf(kind: Kind): StoredColumn[] {
+  return COLUMNS.get(kind) ?? [];
+}
+
+export function cellOf(value: unknown, type: StoredColumn["type"]): Cell {
+  if (typeof value === "string" || typeof value === "number") return value;
+  if (typeof value === "boolean") return Number(value);
+  if (!value || (type === "list" && Array.isArray(value) && value.length === 0)) return null;
+  return JSON.stringify(value);
+}
+
+function valueOf(cell: Cell, { type, field }: StoredColumn): unknown {
+  if (type === "list" || type === "object") {
+    if (typeof cell === "string") return stored(cell);
+    if (type === "list") return [];
+  } else if (cell !== null) return type === "boolean" ? cell === 1 : cell;
+  return field === "absent" ? undefined : null;
+}
+
+/** The cells of the stored columns, then `_exact` and `_tier`. */
+export function rowOf(record: MeshRecord): Cell[] {
+  const fields: Record<string, unknown> = record;
+  const row: Cell[] = [];
+  let exact: Record<string, unknown> | undefined;
+  for (const column of storedColumnsOf(record.kind)) {
+    const value = fields[column.name];
+    const cell = cellOf(column.of ? column.of(record) : value, column.type);
+    row.push(cell);
+    if (column.field === "none" || column.type === "list") continue;
+    if (column.type === "object" && typeof cell === "string") continue;
+    // UTF-8 has no way to write half of a surrogate pair, and JSON has.
+    if (valueOf(cell, column) !== value || (typeof value === "string" && !value.isWellFormed()))
+      (exact ??= {})[column.name] = value;
+  }
+  row.push(exact ? JSON.stringify(exact) : null, levelOf(record.tier));
+  return row;
+}
+
+/** The record of a row that begins with what `selectionOf` selects. */
+export function recordOf<R extends MeshRecord>(kind: R["kind"], row: Cell[]): R {
+  const columns = storedColumnsOf(kind);
+  const record: Record<string, unknown> = { kind };
+  columns.forEach((column, place) => {
+    if (column.name === "origins") record.tier = Tier.options[Number(row[columns.length + 1])];
+    const value = column.field === "none" ? undefined : valueOf(row[place] ?? null, column);
+    if (value !== undefined) record[column.name] = value;
+  });
+  const exact = row[columns.length];
+  // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- `rowOf` made the row
+  return Object.assign(record, typeof exact === "string" ? stored(exact) : null) as R;
+}
+
+/** A compact record names the table that it came from by its number, in `_part`. */
+export const ORIGINS = `coalesce(origins, (SELECT
+  json_array(json_object('folder', folder, 'path', path, 'table', tbl)) FROM main.parts WHERE id = _part))`;
+
+const SELECTIONS = new Map(
+  [...COLUMNS].map(([kind, columns]) => {
+    const values = columns.map(({ name }) => (name === "origins" ? ORIGINS : quote(name)));
+    return [kind, `${values.join()}, _exact, _tier`];
+  }),
+);
+
+export function selectionOf(kind: Kind): string {
+  return SELECTIONS.get(kind) ?? "";
+}
