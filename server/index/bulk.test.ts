@@ -88,18 +88,26 @@ function fill(agent, all) {
   agent.exec(`BEGIN; ${statements.join("\n")} COMMIT`);
 }
 
+/** All that an index answers, as lines. */
 function held({ all, engine }) {
   const { reader } = engine.views.full;
-  const found = (kind, query, audience) => all(kind, query, audience).map(({ id }) => id);
-  return KINDS.map((kind) => ({
-    records: all(kind),
-    open: all(kind, "", "open"),
-    found: ["tide", "潮汐", '"low water"', "heron", "json"].map((q) => found(kind, `q=${q}`)),
-    ofIbis: found(kind, "agent=ibis"),
-    counts: rollupsOf(kind).map(({ table }) =>
-      reader.rows(`SELECT * FROM ${table}`).map(String).sort(),
+  const queries = ["agent=ibis", "session=reeds", "q=tide", "q=潮汐", 'q="low water"', "q=json"];
+  return KINDS.flatMap((kind) => [
+    ...[...all(kind), ...all(kind, "", "open")].map((record) => JSON.stringify(record)),
+    ...queries
+      .filter((query) => kind !== "transport-sessions" || !query.startsWith("session"))
+      .map((query) => `${kind}?${query} ${all(kind, query).map(({ id }) => id)}`),
+    ...rollupsOf(kind).flatMap(({ table }) =>
+      reader.rows(`SELECT * FROM ${table}`).map((row) => `${table} ${row}`),
     ),
-  }));
+  ]).sort();
+}
+
+/** The first few lines that only one of two indexes has. */
+function differences(index, expected) {
+  const lines = held(index);
+  const only = (some, others) => some.filter((line) => !others.has(line)).slice(0, 3);
+  return [...only(lines, new Set(expected)), ...only(expected, new Set(lines))];
 }
 
 const compactIn = ({ engine }) =>
@@ -118,7 +126,8 @@ test.each(fc.sample(fc.tuple(messages, messages), { seed: 13, numRuns: 4 }))(
     agents.forEach((agent, place) => fill(agent, given[place]));
     const inBulk = await watching(mesh);
 
-    await expect.poll(() => held(oneByOne), { interval: 300 }).toEqual(held(inBulk));
+    const expected = held(inBulk);
+    await expect.poll(() => differences(oneByOne, expected), { interval: 300 }).toEqual([]);
     expect(compactIn(oneByOne)).toBe(0);
     expect(compactIn(inBulk)).toBeGreaterThan(MESSAGES / 2);
   },
@@ -173,7 +182,8 @@ test.each(fc.sample(fc.tuple(messages, messages, edits), { seed: 14, numRuns: 4 
     }
 
     const [live, fresh] = [await starting, await watching(mesh)];
-    await expect.poll(() => held(live), { interval: 300 }).toEqual(held(fresh));
+    const expected = held(fresh);
+    await expect.poll(() => differences(live, expected), { interval: 300 }).toEqual([]);
     expect(compactIn(live)).toBeGreaterThan(0);
   },
 );

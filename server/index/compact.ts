@@ -2,6 +2,7 @@ import type { Message } from "@/lib/model/transport";
 import { momentOf } from "@/lib/moment";
 import type { ChangeBatch, Fact, Ledger, Part } from "@/server/sources/batch";
 import { type Sql, stored } from "@/server/sql";
+import { sessionAnchor } from "./anchor";
 import type { FactOf, Placed } from "./facts";
 import type { Entry } from "./records";
 import { ORIGINS } from "./row";
@@ -74,6 +75,8 @@ export function factsOf({
 
 interface Compact {
   n: number;
+  group: string;
+  session: string;
   rows: Placed<RowFact>[];
 }
 
@@ -81,8 +84,8 @@ export const MESSAGE_TABLES = `parts INDEXED BY message_tables WHERE tbl = 'tran
 
 /** The compact message that has a filename in a folder, with its facts. */
 function compactNamed(sql: Sql, root: string, filename: string): Compact | null {
-  const found = sql.get<{ n: number; part: number; lacksThread: number | null }>(
-    `SELECT _n n, _part part, _lacks_thread lacksThread FROM messages
+  const found = sql.get<{ n: number; group: string; part: number; lacksThread: number | null }>(
+    `SELECT _n n, _group "group", _part part, _lacks_thread lacksThread FROM messages
      WHERE _part IN (SELECT id FROM ${MESSAGE_TABLES}) AND filename = ?`,
     root,
     filename,
@@ -102,7 +105,7 @@ function compactNamed(sql: Sql, root: string, filename: string): Compact | null 
     flags: select(sql, "flags", "WHERE _group = ?", n).map((each) => ({ record: each })),
   });
   const rows = facts.map((fact) => ({ part: { ...site, table: TABLE_OF[fact.type] }, fact }));
-  return { n, rows };
+  return { n, group: found.group, session: record.session, rows };
 }
 
 /** For each table: how many of its facts one compact message `m` stands for, and their keys. */
@@ -164,6 +167,7 @@ export function compactMessages(
   sql: Sql,
   facts: Ledger,
   store: (batch: ChangeBatch) => void,
+  touched: Set<string>,
 ): CompactMessages {
   /** A table's rows are looked up in order, so the next one often has the same message. */
   let last: { root: string; filename: string; compact: Compact } | null = null;
@@ -172,6 +176,8 @@ export function compactMessages(
     const compact = compactNamed(sql, root, filename);
     if (!compact) return;
     last = null;
+    // Its rows may be gone before they are derived, and then nothing else leads to its records.
+    touched.add(`group:${compact.group}`).add(sessionAnchor(compact.session));
     for (const [table, column] of Object.entries({
       messages: "_n",
       claims: "_group",

@@ -59,13 +59,13 @@ export function openIndexWriter(
   db.pragma("wal_autocheckpoint = 2000");
   db.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
   const sql = sqlOn(db, onFailure);
-  const { ledger, expand, expandFor } = compactMessages(sql, ledgerOn(sql), store);
+  const touched = new Set<string>();
+  const { ledger, expand, expandFor } = compactMessages(sql, ledgerOn(sql), store, touched);
   const overlays = overlaysIn(sql);
   const meta = sql.get<{ aliases: string; filled: number }>("SELECT aliases, filled FROM meta");
   let aliases: Aliases = new Map(stored<[string, string][]>(meta?.aliases ?? "[]"));
   let filled = Boolean(meta?.filled);
   let keep = filled;
-  const touched = new Set<string>();
   const loads: Load[] = [];
   const derivePsychometrics = psychometer();
   const owners = new Set<string | null>();

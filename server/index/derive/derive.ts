@@ -73,6 +73,8 @@ export function derive(derivation: Derivation, anchors: Set<string>, now: number
 
   for (const flag of ofSort("flag")) homeFlags(derivation, flag).forEach(touch);
 
+  for (const anchor of ofSort("group")) fingerprints.add(anchor.slice("group:".length));
+
   // In the order of time, which is the order of the tables.
   const emptied: string[] = [];
   for (const fingerprint of [...fingerprints].sort()) {
