@@ -34,7 +34,7 @@ test("an MCP client's request is approved in the browser, and gets its answer", 
     name: "request_approval",
     arguments: { subject: "Prune the hedge", details: "Nesting is **over**." },
   });
-  await expect(page.getByText("Nesting is over.").first()).toBeVisible();
+  await expect(page.getByText("Nesting is **over**.").first()).toBeVisible();
   await expect(page.getByText("Makes a signed answer for wren")).toBeVisible();
   await button(page, "Approve").click();
   await button(page, "Confirm approval").click();

@@ -35,7 +35,9 @@ test("an operator's pause and verdict take effect on all three runtimes", async 
 
   for (const { id } of agents) {
     await visit(page, `${compositor.url}/operations/inbox`);
-    await page.getByRole("link", { name: `Move ${id}` }).click();
+    await panel(page, "Waiting")
+      .getByRole("link", { name: `Move ${id}` })
+      .click();
     await expect(page.getByText(`${id} is paused, so it reads nothing`)).toBeVisible();
     await page.getByRole("button", { name: "Approve", exact: true }).click();
     await page.getByRole("button", { name: "Confirm approval", disabled: false }).click();

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { createAgent } from "@/server/testing/agent-folder";
 import { ask } from "@/server/testing/asking";
@@ -80,4 +81,23 @@ test("a huge subject is cut, and the whole is a click away", async ({ page, serv
   await page.getByRole("button", { name: "Show the whole" }).click();
   await page.getByRole("button", { name: "Show more" }).click();
   await expect(panel(page, "The request")).toContainText("Then sell the boat.");
+});
+
+test("a name with an invisible character is told apart on cards, in the topology and in the breaker", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const mesh = join(scratch, "mesh");
+  createAgent(mesh, "heron").heartbeat();
+  const double = createAgent(mesh, "he\u200bron");
+  double.message("survey", "from-heron-001.json", { to: "heron" });
+  const { url } = await serve({ paths: [mesh] });
+  await visit(page, url);
+
+  const shown = "he⟦U+200B⟧ron";
+  await expect(page.getByRole("article").getByRole("link", { name: shown })).toBeVisible();
+  await expect(panel(page, "Topology").getByRole("link", { name: shown })).toBeVisible();
+  await visit(page, `${url}/?breaker=mesh`);
+  await expect(page.getByRole("dialog", { name: "Breaker" })).toContainText(shown);
 });

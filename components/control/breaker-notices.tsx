@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/lcars/notice";
 import { useSummary } from "@/components/live/provider";
+import { Text } from "@/components/record/text";
 import { unstoppedAmong } from "@/lib/attention";
 import type { BreakerState } from "@/lib/commands";
 
@@ -39,7 +40,10 @@ export function Unstopped({ agent }: { agent: string | null }): ReactNode {
     <Notice title="Not known to have stopped" tone="warn">
       {agents.slice(0, MOST_NAMED).map(({ id, reason }) => (
         <p key={id}>
-          <span className="text-ink">{id}.</span> {reason}
+          <span className="text-ink">
+            <Text text={id} />.
+          </span>{" "}
+          <Text text={reason} />
         </p>
       ))}
       <More of={agents.length} />

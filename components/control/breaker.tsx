@@ -8,9 +8,11 @@ import { Pill } from "@/components/lcars/pill";
 import { Sheet } from "@/components/lcars/sheet";
 import { useSummary } from "@/components/live/provider";
 import { useCommand } from "@/components/live/use-command";
+import { Text } from "@/components/record/text";
 import { Time } from "@/components/record/time";
 import type { BreakerState } from "@/lib/commands";
 import type { Pause } from "@/lib/model/approval";
+import { revealInvisible } from "@/lib/text/invisible";
 import { BreakerProblems, Unstopped } from "./breaker-notices";
 import { Changed, Confirm } from "./confirm";
 import { HostList, useBreakerState } from "./hosts";
@@ -48,14 +50,14 @@ function isSamePause(a: Pause, b: Pause): boolean {
 
 function Paused({ pause: { agent, by, reason, until } }: { pause: Pause }): ReactNode {
   return (
-    <Notice title={`${agent ?? "The mesh"} is paused`} tone="warn">
+    <Notice title={`${revealInvisible(agent ?? "The mesh")} is paused`} tone="warn">
       {by ? `By ${by}. ` : "By a file that was made by hand. "}
       {until ? (
         <>
           It lifts <Time at={until} form="relative" />.{" "}
         </>
       ) : null}
-      {reason}
+      <Text text={reason ?? ""} />
     </Notice>
   );
 }
@@ -99,7 +101,7 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
   ]);
   const targets = [
     ["The whole mesh", null] as const,
-    ...[...names].map((name) => [name, name] as const),
+    ...[...names].map((name) => [revealInvisible(name), name] as const),
   ];
 
   async function set(paused: boolean): Promise<void> {
@@ -118,7 +120,7 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
     <div className="py-3">
       <Confirm
         command={command}
-        label={`${resuming ? "Resume" : "Pause"} ${agent ?? "the mesh"}`}
+        label={`${resuming ? "Resume" : "Pause"} ${revealInvisible(agent ?? "the mesh")}`}
         tone={resuming ? "good" : "warn"}
         disabled={unreadPause !== null}
         onConfirm={() => set(!resuming)}

@@ -18,7 +18,9 @@ export function Votes({ round }: { round: Round }): ReactNode {
   const openHref = useOpenHref();
   return (
     <div className="flex flex-col gap-2">
-      <p>{round.reason}</p>
+      <p>
+        <Text text={round.reason} />
+      </p>
       <dl
         aria-label="Votes"
         className="grid grid-cols-[fit-content(60%)_fit-content(40%)] gap-x-3 gap-y-1"

@@ -8,6 +8,7 @@ import { editsFor } from "@/components/list/params";
 import { useList } from "@/components/list/use-list";
 import { Unread } from "@/components/live/unread";
 import { openHref } from "@/components/record/hrefs";
+import { Text } from "@/components/record/text";
 import { counted } from "@/components/record/words";
 import { inTreeOrder } from "./threads";
 
@@ -59,7 +60,7 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
               >
                 <span>
                   {depth > 0 ? <span className="sr-only">Sub-thread </span> : null}
-                  {id}
+                  <Text text={id} />
                 </span>
                 <span className="caps flex-none font-normal tracking-wider text-muted">
                   {counted(messages, "message")}

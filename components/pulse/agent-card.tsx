@@ -9,11 +9,13 @@ import { CardLine } from "@/components/psychometrics/card-line";
 import { BudgetReading } from "@/components/record/budget-reading";
 import { agentHref, listHref } from "@/components/record/hrefs";
 import { Term } from "@/components/record/term";
+import { Text } from "@/components/record/text";
 import { Time } from "@/components/record/time";
 import { stateTone } from "@/components/record/tones";
 import { formatNumber } from "@/components/record/words";
 import { ON_TIME } from "@/lib/health";
 import type { Agent } from "@/lib/model/agent";
+import { revealInvisible } from "@/lib/text/invisible";
 
 function Reading({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -33,10 +35,21 @@ function Reason({ agent }: { agent: Agent }): ReactNode {
   const warning = useSummary("attention").find(
     (item) => item.agent === agent.id && item.severity !== "info",
   );
-  if (agent.status !== "nominal" || agent.pauseEffect) return <p>{agent.reason}</p>;
+  if (agent.status !== "nominal" || agent.pauseEffect) {
+    return (
+      <p>
+        <Text text={agent.reason} />
+      </p>
+    );
+  }
   return (
     <p className="line-clamp-3">
-      {ON_TIME} {warning ? <span className="text-warn">See Attention: {warning.title}</span> : null}
+      {ON_TIME}{" "}
+      {warning ? (
+        <span className="text-warn">
+          See Attention: <Text text={warning.title} />
+        </span>
+      ) : null}
     </p>
   );
 }
@@ -54,10 +67,10 @@ export function AgentCard({ agent }: { agent: Agent }): ReactNode {
         <h3 className="-ml-px flex h-(--bar) min-w-0 flex-1 gap-1">
           <Anchor
             href={agentHref(agent.id)}
-            title={agent.id}
+            title={revealInvisible(agent.id)}
             className="key caps min-w-0 flex-1 truncate pr-2 text-label leading-7"
           >
-            {agent.id}
+            <Text text={agent.id} />
           </Anchor>
           <Segment tone={stateTone(agent.status)} className="rounded-r-full">
             {agent.status}

@@ -10,8 +10,10 @@ import { useSummary } from "@/components/live/provider";
 import { WithProfiles } from "@/components/psychometrics/card-line";
 import { guideOf } from "@/components/record/guide";
 import { agentHref, listHref } from "@/components/record/hrefs";
+import { Text } from "@/components/record/text";
 import { stateTone } from "@/components/record/tones";
 import type { Agent, AgentStatus } from "@/lib/model/agent";
+import { revealInvisible } from "@/lib/text/invisible";
 import { AgentCard } from "./agent-card";
 
 /** Two rows of a desktop. A larger mesh is shown by status. */
@@ -26,11 +28,11 @@ const Name = memo(function Name({ agent: { id, colour, reason } }: { agent: Agen
   return (
     <Anchor
       href={agentHref(id)}
-      title={reason}
+      title={revealInvisible(reason)}
       data-tone={seriesTone(colour)}
       className="caps bg-well px-2 py-0.5 font-normal tracking-wider text-tone hover:underline"
     >
-      {id}
+      <Text text={id} />
     </Anchor>
   );
 });

@@ -10,9 +10,11 @@ import { Notice } from "@/components/lcars/notice";
 import { Panel } from "@/components/lcars/panel";
 import { useSummary } from "@/components/live/provider";
 import { agentHref, listHref } from "@/components/record/hrefs";
+import { Text } from "@/components/record/text";
 import { agentTone } from "@/components/record/tones";
 import { counted } from "@/components/record/words";
 import type { Link } from "@/lib/summary";
+import { revealInvisible } from "@/lib/text/invisible";
 import { Packets } from "./packets";
 import { layOut, pathOf, type Station } from "./topology-layout";
 
@@ -29,6 +31,10 @@ interface TopologyProps {
 
 function hrefOf({ from, to }: Link, within: TopologyProps["within"]): string {
   return listHref("messages", { ...within, from, to });
+}
+
+function routeName({ from, to }: Link): string {
+  return revealInvisible(`${from} to ${to}`);
 }
 
 /** The whole mesh, or the routes to and from one agent. */
@@ -71,7 +77,7 @@ export function TopologyPanel({ controls, ...props }: TopologyProps): ReactNode 
 
 function Routes({ links, within }: Pick<TopologyProps, "links" | "within">): ReactNode {
   const rows = links.map((link) => ({
-    label: `${link.from} to ${link.to}`,
+    label: routeName(link),
     href: hrefOf(link, within),
     count: link.messages,
   }));
@@ -138,7 +144,7 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
                     singled === null ? "opacity-85" : !lit && "opacity-10",
                   )}
                 >
-                  <title>{`${link.from} to ${link.to}: ${counted(link.messages, "message")}`}</title>
+                  <title>{`${routeName(link)}: ${counted(link.messages, "message")}`}</title>
                 </path>
               );
             })}
@@ -148,7 +154,7 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
           <Anchor
             key={name}
             href={known.includes(name) ? agentHref(name) : listHref("messages", { agent: name })}
-            title={name}
+            title={revealInvisible(name)}
             data-tone={frame && !active.has(name) ? "slate" : agentTone(agents, name)}
             onPointerEnter={() => setSingled(name)}
             onPointerLeave={() => setSingled(null)}
@@ -160,7 +166,9 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
               x < 50 ? "ml-5 -translate-x-full" : "-ml-5",
             )}
           >
-            <span className="line-clamp-2">{name}</span>
+            <span className="line-clamp-2">
+              <Text text={name} />
+            </span>
           </Anchor>
         ))}
       </div>

@@ -40,7 +40,7 @@ export function innerWordsOf(text: string): string[] {
   });
 }
 
-/** Every word of a search costs time in which the server answers nobody else. */
+/** Every word of a search costs time on one of the few query threads, which all users share. */
 export function assertSearchable(typed: string): void {
   if (typed.length > LONGEST_SEARCH) {
     throw new Refusal(400, `A search may have up to ${LONGEST_SEARCH} characters. Shorten it.`);
