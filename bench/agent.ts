@@ -1,30 +1,42 @@
 import { join } from "node:path";
-import { openSqlite } from "@/server/sqlite";
+import { openSqlite, type Sqlite } from "@/server/sqlite";
 import { agentNamed } from "./traffic";
 
 export const SESSION = "benchmark";
 
 /** Writes as the mesh's agents do: open, commit, close, with no patience for a lock. */
-export function commit(mesh: string, sql: string, ...params: unknown[]): void {
-  const db = openSqlite(join(mesh, agentNamed(0), "state.db"), { timeout: 0 });
+export function asAgent<T>(mesh: string, place: number, work: (db: Sqlite) => T): T {
+  const db = openSqlite(join(mesh, agentNamed(place), "state.db"), { timeout: 0 });
   try {
-    db.prepare(sql).run(...params);
+    return work(db);
   } finally {
     db.close();
   }
 }
 
 /** Commits so many unprocessed messages. Their subjects begin with the mark. */
-export function send(mesh: string, mark: string, count = 1): void {
-  commit(
-    mesh,
-    `WITH RECURSIVE each (n) AS (SELECT 1 UNION SELECT n + 1 FROM each WHERE n < :count)
-     INSERT INTO transport_messages (session_name, filename, from_agent, to_agent, timestamp, subject)
-     SELECT '${SESSION}', :mark || n || '.json', :from, :to, :at, :mark || n FROM each`,
-    { mark, count, from: agentNamed(0), to: agentNamed(1), at: new Date().toISOString() },
+export function send(mesh: string, mark: string, { count = 1, place = 0 } = {}): void {
+  const [from, to, at] = [agentNamed(place), agentNamed(place + 1), new Date().toISOString()];
+  const insert = `WITH RECURSIVE each (n) AS (SELECT 1 UNION SELECT n + 1 FROM each WHERE n < :count)
+    INSERT INTO transport_messages (session_name, filename, from_agent, to_agent, timestamp, subject)
+    SELECT '${SESSION}', :mark || n || '.json', :from, :to, :at, :mark || n FROM each`;
+  asAgent(mesh, place, (db) => db.prepare(insert).run({ mark, count, from, to, at }));
+}
+
+export function unsend(mesh: string, place = 0): void {
+  asAgent(mesh, place, (db) =>
+    db.exec(`DELETE FROM transport_messages WHERE session_name = '${SESSION}'`),
   );
 }
 
-export function unsend(mesh: string): void {
-  commit(mesh, `DELETE FROM transport_messages WHERE session_name = '${SESSION}'`);
+/** Deletes one of an agent's oldest messages. Returns the function that puts it back. */
+export function deleteOldMessage(mesh: string, place: number): () => void {
+  const row = asAgent(mesh, place, (db) => {
+    db.pragma("foreign_keys = OFF");
+    const deletion = `DELETE FROM transport_messages
+      WHERE id = (SELECT id FROM transport_messages ORDER BY id LIMIT 1 OFFSET 10) RETURNING *`;
+    return db.prepare<[], unknown[]>(deletion).raw().all().flat();
+  });
+  const insert = `INSERT INTO transport_messages VALUES (${row.map(() => "?").join()})`;
+  return () => void asAgent(mesh, place, (db) => db.prepare(insert).run(row));
 }

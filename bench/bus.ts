@@ -10,7 +10,7 @@ import { NATS_SERVER, startNats } from "@/server/testing/nats";
 import { send, unsend } from "./agent";
 import { compare, percentile, rounded, state, timed } from "./figures";
 import { generateMesh } from "./mesh";
-import { ask, launch, type Program, serve } from "./server";
+import { ask, command, launch, type Program, serve } from "./server";
 import { agentNamed } from "./traffic";
 
 const MESSAGES = 20_000;
@@ -18,7 +18,6 @@ const ROUNDS = 100;
 const CROWD = { hosts: 10, agentsEach: 100 };
 const IDLE_MS = 20_000;
 const PATIENCE_MS = 600_000;
-const TOKEN = "the benchmark's own";
 
 interface Cluster {
   replica: () => Promise<Program>;
@@ -56,9 +55,6 @@ async function withCluster(
     return program;
   }
 
-  process.env.COMPOSITOR_TOKEN = TOKEN;
-  // Each program that is started waits for this one to exit.
-  process.setMaxListeners(0);
   try {
     await work({
       replica: () => start(["serve", "--port", "0"]),
@@ -100,7 +96,7 @@ async function delaysTo({ url }: Program, mesh: string): Promise<number[]> {
 }
 
 async function measureOneHost(folder: string, cluster: Cluster): Promise<void> {
-  const mesh = generateMesh(folder, { messages: MESSAGES, kept: "rows" });
+  const mesh = await generateMesh(folder, { messages: MESSAGES, kept: "rows" });
   const dataDir = mkdtempSync(join(folder, "direct-"));
   const direct = await serve(mesh, dataDir);
   const lists = ["messages", "claims", "flags"];
@@ -174,9 +170,8 @@ async function measureCrowd(folder: string, cluster: Cluster): Promise<void> {
     `${median ?? ""} and ${worst ?? ""} ms`,
   );
   const pauseMs = await timed(async () => {
-    const headers = { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" };
     const url = `${replica.url}/api/v1/breaker`;
-    await fetch(url, { method: "POST", headers, body: '{"paused": true}' });
+    await command(replica, "breaker", { paused: true });
     await until(async () => (await ask<BreakerState>(url)).hosts.every(({ paused }) => paused));
   });
   state(`A mesh-wide pause, until all have confirmed, with ${of}`, `${rounded(pauseMs)} ms`);

@@ -38,6 +38,12 @@ function verdictOn(ratio: number, target: Comparison["target"]): string {
   return `${words}: ${met ? "met" : "**missed**"}`;
 }
 
+/** Prints a figure whose target is a limit of its own, and not a ratio. */
+export function limit(what: string, measured: number, most: number, unit: string): void {
+  const verdict = `≤ ${most} ${unit}: ${measured <= most ? "met" : "**missed**"}`;
+  console.log(`| ${what} | ${rounded(measured)} ${unit} | | | ${verdict} |`);
+}
+
 export function state(what: string, figure: string): void {
   console.log(`| ${what} | ${figure} | | | |`);
 }

@@ -1,118 +1,150 @@
-import { mkdirSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, Option } from "commander";
 import { parseCount } from "@/server/cli/options";
-import { measureArrival, measureFlood, withBrowser } from "./browser";
+import { measureArrival } from "./arrival";
+import { withBrowser } from "./browser";
 import { measureBus } from "./bus";
-import { measureIdling, measureWriter } from "./disturbance";
-import { compare, HEADING, rounded, state, timed } from "./figures";
-import { generateMesh, type Shape } from "./mesh";
+import { compare, HEADING, limit, rounded } from "./figures";
+import { measureFlood } from "./flood";
+import { measureHoldUps } from "./hold-up";
+import { measureIdling } from "./idle";
+import { measureIndexing, MOST_MEGABYTES } from "./indexing";
+import { generateMesh } from "./mesh";
 import { measurePause } from "./pause";
-import { plainCopy } from "./plain-copy";
 import { measureQueries } from "./queries";
-import { serve, type Served } from "./server";
+import { restart, serve, type Served, settled } from "./server";
+import { nameOf, type Shape } from "./traffic";
 import { measureVerdicts } from "./verdicts";
 import { measureViewers } from "./viewers";
+import { measureWriter } from "./writer";
 
 const SMALL = 10_000;
-const PARTS = [
+const ON_THE_LARGEST = [
   "indexing",
-  "queries",
   "idle",
+  "queries",
+  "hold-up",
   "arrival",
-  "writer",
   "viewers",
+  "writer",
   "flood",
   "pause",
-  "verdicts",
-  "bus",
 ] as const;
+const USUAL = [...ON_THE_LARGEST, "files", "verdicts"] as const;
+const PARTS = [...USUAL, "bus"] as const;
+type Part = (typeof PARTS)[number];
 
 const options = new Command("npm run bench --")
   .option("--largest <messages>", "the size to hold against 10,000", parseCount, 1_000_000)
   .option("--keep <folder>", "keep meshes and indexes here, and use those that are there")
-  .addOption(new Option("--only <parts...>", "what to measure").choices(PARTS).default(PARTS))
+  .addOption(new Option("--only <parts...>", "what to measure").choices(PARTS).default(USUAL))
   .parse()
-  .opts<{ largest: number; keep?: string; only: (typeof PARTS)[number][] }>();
+  .opts<{ largest: number; keep?: string; only: Part[] }>();
 
 const folder = options.keep ?? mkdtempSync(join(tmpdir(), "compositor-bench-"));
 mkdirSync(folder, { recursive: true });
+// Each program that is started waits for this one to exit.
+process.setMaxListeners(0);
 if (!options.keep) process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
 process.once("SIGINT", () => process.exit(130));
 
-const wanted = (part: (typeof PARTS)[number]): boolean => options.only.includes(part);
-const nameOf = ({ messages, kept }: Shape): string => `${messages.toLocaleString("en")} ${kept}`;
-const dataDirOf = ({ messages, kept }: Shape): string => join(folder, `data-${messages}-${kept}`);
-
-async function indexed(shape: Shape): Promise<Served> {
-  const [mesh, dataDir, name] = [generateMesh(folder, shape), dataDirOf(shape), nameOf(shape)];
-  if (!wanted("indexing")) return serve(mesh, dataDir);
-
-  rmSync(dataDir, { recursive: true, force: true });
-  const copyMs =
-    shape.kept === "rows" && (await timed(() => plainCopy(mesh, join(folder, "copy.db"))));
-  const server = await serve(mesh, dataDir);
-  const [what, measured] = [`First indexing of ${name}`, server.readyMs / 1000];
-  if (copyMs === false) state(what, `${rounded(measured)} s`);
-  else {
-    const against = copyMs / 1000;
-    compare({
-      what: `${what}, against a plain copy`,
-      unit: "s",
-      measured,
-      against,
-      target: { most: 4 },
-    });
-  }
-  state(`First messages on show, of ${name}`, `${rounded(server.usableMs / 1000)} s`);
-  state(`Index of ${name}`, `${rounded(statSync(join(dataDir, "index.db")).size / 2 ** 30)} GB`);
-  return server;
-}
-
-async function restarted(server: Served, shape: Shape): Promise<Served> {
-  await server.stop();
-  const again = await serve(server.mesh, dataDirOf(shape));
-  const [measured, against] = [again.readyMs / 1000, server.readyMs / 1000];
-  const what = `Restart on ${nameOf(shape)}, against first indexing`;
-  compare({ what, unit: "s", measured, against, target: { most: 0.05 } });
-  return again;
-}
-
-const shapes = {
+const SHAPES = {
   small: { messages: SMALL, kept: "rows" },
   middle: { messages: options.largest / 10, kept: "rows" },
   large: { messages: options.largest, kept: "rows" },
   files: { messages: options.largest / 10, kept: "files" },
 } satisfies Record<string, Shape>;
 
-async function measureOneHost(): Promise<void> {
-  const idling: Record<string, Served> = {};
-  let large = await indexed(shapes.large);
-  if (wanted("indexing")) {
-    const middle = await indexed(shapes.middle);
-    const what = `Peak memory through first indexing, ${nameOf(shapes.large)} against a tenth`;
-    const [measured, against] = [large.peakMegabytes(), middle.peakMegabytes()];
-    compare({ what, unit: "MB", measured, against, target: { most: 1.5 } });
-    await middle.stop();
-    large = await restarted(large, shapes.large);
-    idling[nameOf(shapes.files)] = await restarted(await indexed(shapes.files), shapes.files);
-  }
-  if (wanted("idle")) await measureIdling({ [nameOf(shapes.large)]: large, ...idling });
-  for (const server of Object.values(idling)) await server.stop();
+const wanted = (part: Part): boolean => options.only.includes(part);
+const durations = new Map<string, number>();
 
-  const small = await serve(generateMesh(folder, shapes.small), dataDirOf(shapes.small));
-  if (wanted("queries")) await measureQueries(small, large);
-  if (wanted("arrival")) await withBrowser((browser) => measureArrival(browser, small, large));
-  await small.stop();
-  if (wanted("viewers")) await measureViewers(large);
-  if (wanted("writer")) await measureWriter(large, folder);
-  if (wanted("flood")) await withBrowser((browser) => measureFlood(browser, large));
-  if (wanted("pause")) await measurePause(large);
-  await large.stop();
+async function clocked<T>(name: string, work: () => Promise<T>): Promise<T> {
+  const began = performance.now();
+  const result = await work();
+  durations.set(name, (durations.get(name) ?? 0) + performance.now() - began);
+  return result;
+}
+
+async function part(name: Part, work: () => Promise<unknown>): Promise<void> {
+  if (wanted(name)) await clocked(name, work);
+}
+
+/** Generates a mesh, and passes it to `start` with a data directory. */
+async function on<T>(
+  shape: Shape,
+  name: string,
+  start: (mesh: string, dataDir: string) => Promise<T>,
+): Promise<T> {
+  const mesh = await clocked("generating", () => generateMesh(folder, shape));
+  return clocked(name, () => start(mesh, join(folder, `data-${shape.messages}-${shape.kept}`)));
+}
+
+async function startLargest(): Promise<Served> {
+  if (!wanted("indexing")) return on(SHAPES.large, "starting", serve);
+  const against = await on(SHAPES.middle, "indexing", async (...places) => {
+    const server = await serve(places[0], mkdtempSync(`${places[1]}-`));
+    const megabytes = server.peakMegabytes();
+    await server.stop();
+    rmSync(server.dataDir, { recursive: true });
+    return megabytes;
+  });
+  const { server, peakMegabytes: measured } = await on(SHAPES.large, "indexing", (...places) =>
+    measureIndexing(SHAPES.large, ...places),
+  );
+  const what = `Peak memory through first indexing, ${nameOf(SHAPES.large)} against a tenth`;
+  compare({ what, unit: "MB", measured, against, target: { most: 1.5 } });
+  return server;
+}
+
+/** Returns the large server, which may have been restarted. */
+async function measureServing(first: Served): Promise<Served> {
+  let large = first;
+  const paired = wanted("queries") || wanted("arrival");
+  const small = paired ? await on(SHAPES.small, "starting", serve) : null;
+  if (small) await part("queries", () => measureQueries(small, large));
+  await part("hold-up", () => measureHoldUps(large));
+  if (wanted("queries") || wanted("hold-up"))
+    limit("Peak memory through queries and exports", large.peakMegabytes(), MOST_MEGABYTES, "MB");
+  await small?.stop();
+
+  if (small) {
+    await part("arrival", async () => {
+      const [restarted, alongside] = await Promise.all([restart(large), restart(small)]);
+      large = restarted;
+      await withBrowser((browser) => measureArrival(browser, alongside, large));
+      await alongside.stop();
+    });
+  }
+  for (const [name, measure] of [
+    ["viewers", () => measureViewers(large)],
+    ["writer", () => measureWriter(large, folder)],
+    ["flood", () => withBrowser((browser) => measureFlood(browser, large))],
+    ["pause", () => measurePause(large)],
+  ] as const) {
+    await part(name, () => settled(large).then(measure));
+  }
+  return large;
 }
 
 console.log(HEADING);
-if (options.only.some((part) => part !== "bus" && part !== "verdicts")) await measureOneHost();
-if (wanted("verdicts")) await measureVerdicts(folder);
-if (wanted("bus")) await measureBus(folder);
+const idling: Record<string, Served> = {};
+const largest = ON_THE_LARGEST.some(wanted) ? await startLargest() : null;
+if (largest) idling[nameOf(SHAPES.large)] = largest;
+const files = wanted("files")
+  ? await on(SHAPES.files, "files", (...places) => measureIndexing(SHAPES.files, ...places))
+  : null;
+if (files) idling[nameOf(SHAPES.files)] = files.server;
+
+// An idle server's processor time does not depend on other work, so the verdicts fill the wait.
+await Promise.all([
+  part("idle", () => measureIdling(idling)),
+  part("verdicts", () => measureVerdicts(folder)),
+]);
+await files?.server.stop();
+if (largest) await (await measureServing(largest)).stop();
+await part("bus", () => measureBus(folder));
+
+const times = [...durations].map(([name, ms]) => `${name} ${rounded(ms / 1000)} s`);
+console.log(`\nIt took ${rounded(performance.now() / 60_000)} minutes: ${times.join(", ")}.`);

@@ -1,107 +1,42 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { seededRandom } from "@/server/demo/random";
-import { type Sql, sqlOn } from "@/server/sql";
-import { openSqlite } from "@/server/sqlite";
-import { AGENT_SCHEMA, type AgentFolder, createAgent } from "@/server/testing/agent-folder";
+import { Piscina } from "piscina";
 import { unsend } from "./agent";
-import { prose, wordOf } from "./prose";
-import { agentNamed, AGENTS, messagesOf, type Sent } from "./traffic";
+import type { AgentOrder } from "./agent-files";
+import { AGENTS, type Shape } from "./traffic";
 
-const SCHEMA = `${AGENT_SCHEMA}
-  ALTER TABLE claims ADD confidence_basis TEXT;
-  CREATE INDEX unprocessed ON transport_messages (processed) WHERE processed = FALSE;`;
-
-const DECISIONS = 10;
-
-export interface Shape {
-  messages: number;
-  /** Where the messages are: in rows of the agents' databases, or in files. */
-  kept: "rows" | "files";
-}
-
-export function decisionKey(agent: number, place: number): string {
-  return `${wordOf(6000 + agent)}-${wordOf(7000 + place)}`;
-}
+/** It is written last, and holds the time of the mesh's newest message. */
+const DONE = ".newest";
 
 /** Makes a mesh in a folder of its own, unless it is there already, and returns the folder. */
-export function generateMesh(parent: string, { messages, kept }: Shape): string {
-  const folder = join(parent, `${messages}-${kept}`);
-  const done = join(folder, ".generated");
-  if (existsSync(done)) {
+export async function generateMesh(parent: string, shape: Shape): Promise<string> {
+  const folder = join(parent, `${shape.messages}-${shape.kept}`);
+  if (existsSync(join(folder, DONE))) {
     // A run that was interrupted leaves its messages.
-    unsend(folder);
+    for (let place = 0; place < AGENTS; place++) unsend(folder, place);
     return folder;
   }
 
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
+  const threads = new Piscina<AgentOrder, string>({
+    filename: new URL("agent-files.js", import.meta.url).href,
+    maxThreads: availableParallelism(),
+  });
   const end = Date.now();
-  for (let place = 0; place < AGENTS; place++) {
-    const agent = createAgent(folder, agentNamed(place), SCHEMA);
-    const sent = [...messagesOf(place, messages, end)];
-    const sql = sqlOn(openSqlite(agent.database));
-    sql.atomically(() => {
-      for (const message of sent) {
-        if (kept === "rows") insertMessage(sql, message);
-        else writeMessage(agent, message);
-      }
-      insertDecisions(sql, place, sent);
-      sql.run("INSERT INTO autonomy_budget VALUES (?, 20, ?, 0, NULL, NULL)", agent.id, place % 20);
-    });
-    sql.close();
-    agent.heartbeat();
-  }
-  writeFileSync(done, "");
+  const newest = await Promise.all(
+    Array.from({ length: AGENTS }, (_, place) => threads.run({ ...shape, folder, place, end })),
+  );
+  await threads.destroy();
+  // Otherwise the disk would still be writing the mesh during the first measurement.
+  execFileSync("sync", ["--file-system", folder]);
+  writeFileSync(join(folder, DONE), newest.sort().at(-1) ?? "");
   return folder;
 }
 
-function insertMessage(sql: Sql, message: Sent): void {
-  const { claims, flags, processed, ...fields } = message;
-  const id = sql.run(
-    `INSERT INTO transport_messages (session_name, thread_id, filename, turn, message_type, from_agent,
-       to_agent, timestamp, subject, setl, urgency, processed, processed_at)
-     VALUES (:session, :session, :filename, :turn, :type, :from, :to, :at, :subject, :setl, :urgency,
-       :processed, iif(:processed, :at, NULL))`,
-    { ...fields, processed: Number(processed) },
-  );
-  claims.forEach(({ text, confidence, basis, verified }, place) => {
-    sql.run(
-      `INSERT INTO claims (transport_msg, claim_id, claim_text, confidence, confidence_basis, verified)
-       VALUES (?, ?, ?, ?, ?, ?)`,
-      [id, `c${place + 1}`, text, confidence, basis, Number(verified)],
-    );
-  });
-  for (const text of flags) {
-    sql.run("INSERT INTO epistemic_flags (source, flag_text) VALUES (?, ?)", fields.filename, text);
-  }
-}
-
-function writeMessage(agent: AgentFolder, message: Sent): void {
-  const { session, filename, turn, type, to, at, subject, setl, urgency, claims, flags } = message;
-  agent.message(session, filename, {
-    ...{ turn, message_type: type, to: { agent_id: to }, timestamp: at, subject, setl, urgency },
-    payload: { summary: prose(seededRandom(Date.parse(at)), 1500) },
-    claims: claims.map(({ text, confidence, basis }) => ({ text, confidence, basis })),
-    epistemic_flags: flags,
-  });
-}
-
-/** A chain, in which each decision cites a session and names the one before it. */
-function insertDecisions(sql: Sql, agent: number, sent: Sent[]): void {
-  const random = seededRandom(agent);
-  const cited = sent.filter(({ session }) => session !== "local-coordination");
-  for (let place = 0; place < DECISIONS; place++) {
-    const { session, at } = random.pick(cited);
-    const parent = place > 0 ? ` Derives from: ${decisionKey(agent, place - 1)}.` : "";
-    sql.run(
-      "INSERT INTO decision_chain (decision_key, decision_text, evidence_source, decided_date) VALUES (?, ?, ?, ?)",
-      [
-        decisionKey(agent, place),
-        `${prose(random, 300)}.${parent}`,
-        `See ${session}.`,
-        at.slice(0, 10),
-      ],
-    );
-  }
+/** The time of the newest message of a generated mesh, and "" for any other folder. */
+export function newestIn(mesh: string): string {
+  return existsSync(join(mesh, DONE)) ? readFileSync(join(mesh, DONE), "utf8") : "";
 }

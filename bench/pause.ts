@@ -1,24 +1,27 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Snapshot } from "@/lib/events";
+import type { Page } from "@/lib/list/query";
 import { standIn } from "@/server/testing/runtimes";
 import { compare, percentile, timed } from "./figures";
 import { wordOf } from "./prose";
-import { command, type Served } from "./server";
+import { ask, command, type Served, settled } from "./server";
 
-const SAMPLES = 20;
-const REST_MS = 100;
+/** The p95 of these is the fourth slowest. */
+const SAMPLES = 60;
+const REST_MS = 40;
 const LONG_SESSION = 20_000;
 
 /** The time until each pause is answered, by when its file and its `sleep_mode` are both written. */
-async function timePauses(server: Served, undo: () => unknown): Promise<number> {
+async function timePauses(server: Served, prepareNext: () => unknown): Promise<number> {
   const samples: number[] = [];
   for (let n = -1; n < SAMPLES; n++) {
     const ms = await timed(() => command(server, "breaker", { paused: true }));
     if (!existsSync(join(server.runDir, "mesh-pause"))) throw new Error("It did not pause.");
     if (n >= 0) samples.push(ms);
-    await undo();
+    await prepareNext();
     await sleep(REST_MS);
   }
   return percentile(samples, 0.95);
@@ -26,10 +29,12 @@ async function timePauses(server: Served, undo: () => unknown): Promise<number> 
 
 /** Times a pause while nothing else happens, and then under each load that could hold it up. */
 export async function measurePause(server: Served): Promise<void> {
+  // A run that was interrupted leaves this agent.
+  rmSync(join(server.mesh, "sleeper"), { recursive: true, force: true });
   const agent = standIn("agentd", server.mesh, "sleeper", server.runDir);
-  while (!(await fetch(`${server.url}/api/v1/budgets?agent=sleeper`).then(hasItems)))
-    await sleep(500);
+  while ((await totalOf(server, "budgets?agent=sleeper")) === 0) await sleep(200);
   const resume = (): Promise<unknown> => command(server, "breaker", { paused: false });
+  await settled(server);
   const against = await timePauses(server, resume);
   function report(load: string, measured: number): void {
     const what = `A pause ${load}, against idle, p95`;
@@ -51,14 +56,24 @@ export async function measurePause(server: Served): Promise<void> {
   limitFiles("unlimited");
   await resume();
 
-  writeLongSession(agent.folder);
-  await sleep(1000);
-  report("while a long session with votes is indexed", await timePauses(server, resume));
+  // Whenever a session has been indexed, another arrives, so that every pause meets the load.
+  let sessions = 0;
+  async function keepIndexing(): Promise<void> {
+    await resume();
+    const indexed = await totalOf(server, `messages?session=assembly-${sessions}`);
+    if (sessions > 0 && indexed < LONG_SESSION) return;
+    addLongSession(agent.folder, `assembly-${++sessions}`);
+  }
+  // An index that could not be written is tried again after some seconds.
+  while ((await ask<Snapshot>(`${server.url}/api/v1/summary`)).summary.mesh.stalled !== null)
+    await sleep(200);
+  await keepIndexing();
+  report("while a long session with votes is indexed", await timePauses(server, keepIndexing));
   rmSync(agent.folder, { recursive: true });
 }
 
-async function hasItems(response: Response): Promise<boolean> {
-  return !(await response.text()).includes('"items":[]');
+async function totalOf({ url }: Served, list: string): Promise<number> {
+  return (await ask<Page>(`${url}/api/v1/${list}&limit=1`)).total;
 }
 
 /** The exact total of a short prefix of the commonest words is the slowest search that there is. */
@@ -71,8 +86,9 @@ async function searchUntil({ url }: Served, signal: AbortSignal): Promise<void> 
   }
 }
 
-function writeLongSession(folder: string): void {
-  const session = join(folder, "transport/sessions/assembly");
+/** The files reach the disk first, or the pause's own sync would have to wait for them. */
+function addLongSession(folder: string, name: string): void {
+  const session = join(folder, "draft");
   mkdirSync(session, { recursive: true });
   for (let turn = 0; turn < LONG_SESSION; turn++) {
     const part =
@@ -81,4 +97,6 @@ function writeLongSession(folder: string): void {
     const message = { turn, timestamp, from: `voter-${turn % 7}`, to: "all", ...part };
     writeFileSync(join(session, `from-voter-${turn}.json`), JSON.stringify(message));
   }
+  execFileSync("sync", ["--file-system", session]);
+  renameSync(session, join(folder, "transport/sessions", name));
 }

@@ -18,11 +18,16 @@ export function wordOf(rank: number): string {
   return words[rank - 1] ?? "";
 }
 
-/** About so many characters of made-up words, as unevenly used as a language's (Zipf's law). */
+/** Each word has as many places in this list as its share of a text, by Zipf's law. */
+const DRAWS = Array.from(
+  { length: 2 ** 19 },
+  (_, place) => `${wordOf(Math.floor(VOCABULARY ** (place / 2 ** 19)))} `,
+);
+
+/** About so many characters of made-up words, as unevenly used as a language's. */
 export function prose(random: Random, characters: number): string {
-  const wanted = characters * random.decimal(0.5, 1.5);
+  const wanted = random.int(Math.ceil(characters / 2), Math.floor(characters * 1.5));
   let text = "";
-  while (text.length < wanted)
-    text += `${wordOf(Math.floor(VOCABULARY ** random.decimal(0, 1, 6)))} `;
+  while (text.length < wanted) text += random.pick(DRAWS);
   return text.trimEnd();
 }

@@ -2,12 +2,12 @@ import type { Page } from "@/lib/list/query";
 import type { Message } from "@/lib/model/transport";
 import { DAY } from "@/lib/moment";
 import { compare, percentile, timed } from "./figures";
-import { decisionKey } from "./mesh";
 import { wordOf } from "./prose";
 import { ask, type Served } from "./server";
-import { agentNamed } from "./traffic";
+import { agentNamed, decisionKey } from "./traffic";
 
-const SAMPLES = 100;
+/** The p95 of these is the fourth slowest. */
+const SAMPLES = 60;
 
 interface Landmarks {
   /** A cursor nine tenths of the way down the messages. */
@@ -46,9 +46,9 @@ const QUESTIONS: Record<string, Question> = {
   "Deep cursor": api((_, { deep }) => `messages?cursor=${deep}`),
   "One record": api((n, { recent }) => `messages/${recent[n]?.id ?? ""}`),
   "List search, rare words": api((n) => `messages?q=${wordOf(2000 + 100 * n)}`),
-  "List search, the 100 commonest": api((n) => `messages?q=${wordOf(1 + n)}`),
+  "List search, the commonest words": api((n) => `messages?q=${wordOf(1 + n)}`),
   "Search of all kinds, rare words": api((n) => `search?q=${wordOf(2000 + 100 * n)}`),
-  "Search of all kinds, the 100 commonest": api((n) => `search?q=${wordOf(1 + n)}`),
+  "Search of all kinds, the commonest words": api((n) => `search?q=${wordOf(1 + n)}`),
   Debt: api(() => "debt"),
   Lineage: api((n) => `lineage?decision=${decisionKey(n, 5)}`),
 };

@@ -5,10 +5,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Page } from "@/lib/list/query";
 import { stored } from "@/server/sql";
+import { newestIn } from "./mesh";
 
 /** Linux counts processor time in hundredths of a second. */
 const TICK_MS = 10;
+const SETTLING = { stepMs: 400, mostMs: 15_000 };
 
 export interface Program {
   url: string;
@@ -20,13 +23,15 @@ export interface Program {
 
 export interface Served extends Program {
   mesh: string;
+  dataDir: string;
   runDir: string;
-  /** From the start of the process. */
-  usableMs: number;
+  /** From the start of the process, until the mesh's newest message heads the list. */
+  newestMs: number;
   readyMs: number;
 }
 
 const TOKEN = randomUUID();
+export const AS_OPERATOR = { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" };
 const ADDRESS = /http:\/\/127\.0\.0\.1:\d+/;
 
 /** Starts a program, and resolves when it prints its address, or another sign of life. */
@@ -68,8 +73,11 @@ export async function launch(
 
 /** Gives an operator's command. */
 export function command({ url }: Program, path: string, body: object): Promise<unknown> {
-  const headers = { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" };
-  return ask(`${url}/api/v1/${path}`, { method: "POST", headers, body: JSON.stringify(body) });
+  return ask(`${url}/api/v1/${path}`, {
+    method: "POST",
+    headers: AS_OPERATOR,
+    body: JSON.stringify(body),
+  });
 }
 
 export async function ask<T>(url: string, request?: RequestInit): Promise<T> {
@@ -85,14 +93,31 @@ export async function serve(mesh: string, dataDir: string): Promise<Served> {
   const runDir = join(dataDir, "run");
   const places = ["--data-dir", dataDir, "--run-dir", runDir];
   const program = await launch("dist/cli.js", [mesh, "--port", "0", ...places]);
-  async function until(
-    path: string,
-    holds: (answer: Record<string, unknown>) => boolean,
-  ): Promise<number> {
-    while (!holds(await ask(program.url + path))) await sleep(100);
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the path decides it
+  async function until<T>(path: string, holds: (answer: T) => boolean): Promise<number> {
+    while (!holds(await ask<T>(program.url + path))) await sleep(100);
     return performance.now() - began;
   }
-  const usableMs = await until("/api/v1/messages", ({ total }) => total !== 0);
-  const readyMs = await until("/api/health", ({ ready }) => ready === true);
-  return { ...program, mesh, runDir, usableMs, readyMs };
+  const newest = newestIn(mesh);
+  const newestMs = await until<Page>("/api/v1/messages?limit=1", ({ items }) =>
+    items.some(({ at }) => (at ?? "") >= newest),
+  );
+  const readyMs = await until<{ ready: boolean }>("/api/health", ({ ready }) => ready);
+  return { ...program, mesh, dataDir, runDir, newestMs, readyMs };
+}
+
+/** Stops a server, and starts another on the same mesh and index. */
+export async function restart(server: Served): Promise<Served> {
+  await server.stop();
+  return serve(server.mesh, server.dataDir);
+}
+
+/** Resolves once a server uses under a tenth of a core, so that earlier work is not measured. */
+export async function settled(server: Program): Promise<void> {
+  const end = performance.now() + SETTLING.mostMs;
+  for (let before = -Infinity; performance.now() < end; await sleep(SETTLING.stepMs)) {
+    const now = server.processorMs();
+    if (now - before < SETTLING.stepMs / 10) return;
+    before = now;
+  }
 }

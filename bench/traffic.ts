@@ -15,6 +15,20 @@ export function agentNamed(place: number): string {
   return `agent-${String(place % AGENTS).padStart(3, "0")}`;
 }
 
+export function decisionKey(agent: number, place: number): string {
+  return `${wordOf(6000 + agent)}-${wordOf(7000 + place)}`;
+}
+
+export interface Shape {
+  messages: number;
+  /** Where the messages are: in rows of the agents' databases, or in files. */
+  kept: "rows" | "files";
+}
+
+export function nameOf({ messages, kept }: Shape): string {
+  return `${messages.toLocaleString("en")} ${kept}`;
+}
+
 export interface Sent {
   session: string;
   filename: string;

@@ -7,8 +7,10 @@ import { launch, type Served } from "./server";
 
 const VIEWERS = 5000;
 const JOINING_AT_ONCE = 100;
-const ROUNDS = 30;
-const PAUSE_MS = 1500;
+/** One slow round is then a hundredth of the delays, and so does not decide their p99. */
+const ROUNDS = 100;
+/** Long enough for the summary that follows a message to reach all viewers too. */
+const SUMMARY_MS = 350;
 /** About the size of the event that one new message makes. */
 const FRAME_BYTES = 4000;
 
@@ -65,18 +67,22 @@ export async function measureViewers({ url, mesh }: Served): Promise<void> {
   const post = (mark: string): unknown =>
     fetch(bare.url, { method: "POST", body: `data: ${mark.padEnd(FRAME_BYTES)}\n\n` });
   const sides = [
-    { audience: await gather(url), tell: (mark: string): unknown => send(mesh, mark) },
-    { audience: await gather(bare.url), tell: post },
+    {
+      audience: await gather(url),
+      tell: (mark: string): unknown => send(mesh, mark),
+      restMs: SUMMARY_MS,
+    },
+    { audience: await gather(bare.url), tell: post, restMs: 20 },
   ].map((side) => ({ ...side, delays: new Array<number>(), spreads: new Array<number>() }));
 
   for (let round = -2; round < ROUNDS; round++) {
-    for (const { audience, tell, delays, spreads } of sides) {
-      await sleep(PAUSE_MS);
+    for (const { audience, tell, restMs, delays, spreads } of sides) {
       const mark = `to all viewers ${round} `;
       const heard = audience.hears(mark);
       void tell(mark);
       const began = performance.now();
       const times = await heard;
+      await sleep(restMs);
       if (round < 0) continue;
       const first = Math.min(...times);
       delays.push(...times.map((time) => time - began));

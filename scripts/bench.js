@@ -18,7 +18,7 @@ try {
   const esbuild = await import("esbuild");
   await esbuild.build({
     absWorkingDir: root,
-    entryPoints: ["bench/main.ts", "bench/bare-broadcaster.ts"],
+    entryPoints: ["bench/main.ts", "bench/bare-broadcaster.ts", "bench/agent-files.ts"],
     outdir,
     bundle: true,
     format: "esm",

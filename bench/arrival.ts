@@ -1,0 +1,109 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Browser, Page } from "@playwright/test";
+import { asAgent, deleteOldMessage, send, SESSION, unsend } from "./agent";
+import { open } from "./browser";
+import { compare, percentile } from "./figures";
+import { type Served, settled } from "./server";
+
+/** The p95 of these is the fourth slowest. */
+const SAMPLES = 60;
+const WARM_UPS = 3;
+const REST_MS = 50;
+
+interface Side {
+  mesh: string;
+  page: Page;
+}
+
+/** From the end of a write to the moment that its text is in the page. */
+async function delayOf(page: Page, mark: string, write: () => void): Promise<number> {
+  const watch = await page.evaluateHandle((text) => {
+    const seen = new Promise<number>((resolve, reject) => {
+      setTimeout(reject, 20_000, new Error(`"${text}" never showed.`));
+      new MutationObserver((_, observer) => {
+        if (!document.body.textContent.includes(text)) return;
+        observer.disconnect();
+        resolve(Date.now());
+      }).observe(document.body, { subtree: true, childList: true, characterData: true });
+    });
+    return { seen };
+  }, mark);
+  write();
+  const written = Date.now();
+  return (await watch.evaluate(({ seen }) => seen)) - written;
+}
+
+/** Takes samples on the large mesh and the small one in turn. */
+async function measure(
+  { name, most }: { name: string; most: number },
+  sides: Side[],
+  sample: (side: Side, n: number) => Promise<number>,
+): Promise<void> {
+  const samples = sides.map((): number[] => []);
+  for (let n = 0; n < WARM_UPS + SAMPLES; n++) {
+    for (const [place, side] of sides.entries()) {
+      await sleep(REST_MS);
+      const ms = await sample(side, n);
+      if (n >= WARM_UPS) samples[place]?.push(ms);
+    }
+  }
+  const [measured = NaN, against = NaN] = samples.map((each) => percentile(each, 0.95));
+  const what = `From commit to page, ${name}, p95`;
+  compare({ what, unit: "ms", measured, against, target: { most } });
+}
+
+function arrivalOf({ mesh, page }: Side, mark: string, place: number): Promise<number> {
+  return delayOf(page, mark, () => send(mesh, mark, { place }));
+}
+
+/** Both servers must have just been restarted, and have read no commit since. */
+export async function measureArrival(
+  browser: Browser,
+  small: Served,
+  large: Served,
+): Promise<void> {
+  const servers = [large, small];
+  const sides: Side[] = [];
+  for (const { url, mesh } of servers) sides.push({ mesh, page: await open(browser, url) });
+  const rest = (): Promise<unknown> => Promise.all(servers.map(settled));
+
+  // Each sample is another agent's, and so the first commit to its database.
+  await measure({ name: "the first after a restart", most: 2 }, sides, (side, n) =>
+    arrivalOf(side, `restarted ${n} `, n),
+  );
+
+  await rest();
+  const restorations: (() => void)[] = [];
+  await measure({ name: "the first after a deletion", most: 2 }, sides, async (side, n) => {
+    restorations.push(deleteOldMessage(side.mesh, n));
+    await sleep(REST_MS);
+    return arrivalOf(side, `deleted ${n} `, n);
+  });
+
+  await rest();
+  await measure({ name: "a new row", most: 1.5 }, sides, (side, n) =>
+    arrivalOf(side, `arrived ${n} `, 0),
+  );
+
+  for (const [place, { page, mesh }] of sides.entries()) {
+    // It stays open, and so is not among the newest rows when it changes.
+    send(mesh, "open ");
+    send(mesh, "later ", { count: 500 });
+    await page.goto(`${servers[place]?.url ?? ""}/meta?messages.filenames=open 1.json`);
+    await page.getByText("open 1", { exact: true }).first().waitFor();
+  }
+  await rest();
+  const update = `UPDATE transport_messages SET message_type = ?
+    WHERE id = (SELECT max(id) - 500 FROM transport_messages) AND session_name = '${SESSION}'`;
+  await measure({ name: "a change to an open row", most: 1.5 }, sides, ({ mesh, page }, n) =>
+    delayOf(page, `changed${n}x`, () =>
+      asAgent(mesh, 0, (db) => db.prepare(update).run(`changed${n}x`)),
+    ),
+  );
+
+  for (const { mesh, page } of sides) {
+    await page.close();
+    for (let place = 0; place < WARM_UPS + SAMPLES; place++) unsend(mesh, place);
+  }
+  for (const restore of restorations) restore();
+}

@@ -1,0 +1,43 @@
+import { cpSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { send, unsend } from "./agent";
+import { compare, limit, percentile } from "./figures";
+import { type Served, settled } from "./server";
+import { agentNamed } from "./traffic";
+
+const ROUNDS = 5;
+const ROUND_MS = 2000;
+
+/** An agent commits as fast as it can: to its watched database, and in turn to a copy of it. */
+export async function measureWriter(server: Served, scratch: string): Promise<void> {
+  const copy = join(scratch, "unwatched");
+  cpSync(join(server.mesh, agentNamed(0)), join(copy, agentNamed(0)), { recursive: true });
+  let [tried, failed] = [0, 0];
+
+  function commitsASecond(folder: string): number {
+    const [end, before] = [performance.now() + ROUND_MS, tried - failed];
+    while (performance.now() < end) {
+      try {
+        send(folder, `writer ${tried++} `);
+      } catch {
+        failed++;
+      }
+    }
+    return (1000 * (tried - failed - before)) / ROUND_MS;
+  }
+
+  const [watched, unwatched] = [new Array<number>(), new Array<number>()];
+  for (let round = 0; round < ROUNDS; round++) {
+    unwatched.push(commitsASecond(copy));
+    watched.push(commitsASecond(server.mesh));
+    // The server must finish reading, or it would slow the unwatched round too.
+    await settled(server);
+  }
+  unsend(server.mesh);
+  rmSync(copy, { recursive: true });
+
+  const [measured, against] = [percentile(watched, 0.5), percentile(unwatched, 0.5)];
+  const what = "An agent's commits, watched against unwatched";
+  compare({ what, unit: "a second", measured, against, target: { least: 0.95 } });
+  limit(`Commits that failed, of ${tried.toLocaleString("en")}`, failed, 0, "commits");
+}
