@@ -1,6 +1,11 @@
-import { type FSWatcher, watch } from "node:fs";
+import { watch } from "node:fs";
 import { codeOf } from "@/server/failure";
+import { pollBusyFolder } from "./busy-folder";
 import { stampOf } from "./stamp";
+
+/** Each commit makes several events for a database's log, and each costs the agent a little time. */
+const DATABASE_LOG = /-(wal|shm|journal)$/;
+const BUSY = { events: 100, withinMs: 100 };
 
 export interface FolderWatch {
   /** Starts to watch a folder, or starts again if it was replaced. */
@@ -13,15 +18,16 @@ export interface FolderWatch {
 
 /**
  * One watcher for each folder and none for files, since a mesh can hold more files than the
- * system has watchers. Events only hasten a read: the poll behind them finds what they miss.
+ * system has watchers. Events only hasten a read: the poll behind them finds what they miss. A
+ * folder whose database is very busy is polled in place of being watched, until it is quiet again.
  */
 export function watchFolders(onEvent: (folder: string, name: string | null) => void): FolderWatch {
-  const watchers = new Map<string, { identity: string; watcher: FSWatcher }>();
+  const watchers = new Map<string, { identity: string; stop: () => void }>();
   const refused = new Set<string>();
   let closed = false;
 
   function remove(folder: string): void {
-    watchers.get(folder)?.watcher.close();
+    watchers.get(folder)?.stop();
     watchers.delete(folder);
     refused.delete(folder);
   }
@@ -32,17 +38,34 @@ export function watchFolders(onEvent: (folder: string, name: string | null) => v
       if (closed || (identity && watchers.get(folder)?.identity === identity)) return;
       remove(folder);
       if (!identity) return;
+      const isBusy = eventCounter();
       const watcher = watch(folder, (_, name) => {
+        if (DATABASE_LOG.test(name ?? "") && isBusy()) pollInstead(folder, identity);
         onEvent(folder, name);
       });
       watcher.on("error", () => {
         remove(folder);
       });
-      watchers.set(folder, { identity, watcher });
+      watchers.set(folder, { identity, stop: () => watcher.close() });
     } catch (error) {
       // Any other cause stops the folder from being read too, and is reported there.
       if (["ENOSPC", "EMFILE"].includes(codeOf(error))) refused.add(folder);
     }
+  }
+
+  function pollInstead(folder: string, identity: string): void {
+    const stop = pollBusyFolder(folder, {
+      onChange: (name) => onEvent(folder, name),
+      onEnd() {
+        remove(folder);
+        add(folder);
+      },
+    });
+    if (!stop) return;
+    remove(folder);
+    watchers.set(folder, { identity, stop });
+    // The events that were queued for the watcher are lost.
+    onEvent(folder, null);
   }
 
   return {
@@ -53,5 +76,14 @@ export function watchFolders(onEvent: (folder: string, name: string | null) => v
       closed = true;
       [...watchers.keys()].forEach(remove);
     },
+  };
+}
+
+/** Returns the function that counts an event, and says whether the folder has just become busy. */
+function eventCounter(): () => boolean {
+  let [since, events] = [0, 0];
+  return () => {
+    if (performance.now() - since > BUSY.withinMs) [since, events] = [performance.now(), 0];
+    return ++events === BUSY.events;
   };
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { codeOf } from "@/server/failure";
-import { type Stamp, stampOf } from "@/server/sources/stamp";
+import { changedWithin, type Stamp, stampOf } from "@/server/sources/stamp";
 import { openSqlite, type Sqlite } from "@/server/sqlite";
 
 /** Up to this size a copy takes milliseconds, and is the way round a log that stays. */
@@ -14,6 +14,10 @@ export const COPY_LIMIT_BYTES = 32 * 2 ** 20;
 const COPY_AFTER_MS = 20;
 const SHARE_AFTER_MS = 500;
 const GIVE_UP_MS = 10_000;
+/** After a copy or a spoiled read, the next waits so many times as long as that one took. */
+const REST = { times: 9, afterCopyMs: 1000, afterReadMs: 100 };
+/** A copy is begun only once the file has not changed for a millisecond for each so many bytes. */
+const BYTES_A_QUIET_MS = 2 * 2 ** 20;
 
 /** A database with its write-ahead log or rollback journal, if that has content. */
 export interface DatabaseState {
@@ -62,6 +66,7 @@ export function accessTo(
   let copy: { folder: string; db?: Sqlite } | null = null;
   let stayingLog: string | null = null;
 
+  let nextCopyAt = 0;
   let kept: { state: string; db: Sqlite } | null = null;
 
   function closeImmutable(): void {
@@ -87,6 +92,7 @@ export function accessTo(
 
   /** Null if a writer got in the way. The log may grow meanwhile: SQLite ignores a torn tail. */
   function makeCopy(file: string, { main, log }: DatabaseState): Sqlite | null {
+    const began = performance.now();
     copy = { folder: join(scratchDir, randomUUID()) };
     try {
       mkdirSync(copy.folder, { recursive: true, mode: 0o700 });
@@ -103,6 +109,7 @@ export function accessTo(
       if (codeOf(error) !== "ENOENT") throw error;
     } finally {
       if (!copy.db) release();
+      nextCopyAt = performance.now() + restAfter(began, REST.afterCopyMs);
     }
     return openCopy();
   }
@@ -123,24 +130,29 @@ export function accessTo(
       const file = realpathSync(path);
       const state = stateOf(file);
       const small = state.main.size + (state.log?.size ?? 0) <= copyLimit;
+      const began = performance.now();
+      const mayCopy =
+        began >= nextCopyAt && !changedWithin(state.main, state.main.size / BYTES_A_QUIET_MS);
+      let waitMs = 1;
 
       if (!state.log) {
         lastWithoutLog = performance.now();
-        if (small && (copyFirst || tries % 3 === 2)) {
-          if (makeCopy(file, state)) continue;
+        if (small && (copyFirst || (mayCopy && tries % 3 === 2))) {
+          if (mayCopy && makeCopy(file, state)) continue;
         } else {
           const outcome = heldBack(() => query(immutable(file, state), tries));
           if (stateOf(file).text === state.text) return outcome();
           closeImmutable();
         }
-        tries++;
+        // One spoiled read is chance, and is repeated at once. More of them mean a busy agent.
+        if (tries++ > 0) waitMs += restAfter(began, REST.afterReadMs);
       } else if (
         state.log.identity === stayingLog ||
         performance.now() - lastWithoutLog > (small ? COPY_AFTER_MS : SHARE_AFTER_MS)
       ) {
         // Sharing a log that has no `-shm` would create one, and sharing a journal blocks writers.
         if (small || state.log.suffix !== "-wal" || !stampOf(`${file}-shm`)) {
-          if (makeCopy(file, state)) continue;
+          if (mayCopy && makeCopy(file, state)) continue;
         } else {
           stayingLog = state.log.identity;
           try {
@@ -150,12 +162,16 @@ export function accessTo(
           }
         }
       }
-      await sleep(1);
+      await sleep(waitMs);
     }
     throw new Error("it stays locked, or changes too often to be read without disturbing it");
   }
 
   return { read, release };
+}
+
+function restAfter(began: number, mostMs: number): number {
+  return Math.min(REST.times * (performance.now() - began), mostMs);
 }
 
 function connect(file: string, parameters: string): Sqlite {

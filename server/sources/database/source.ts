@@ -28,6 +28,10 @@ const GRACE_MS = 1500;
 const RETRY_MS = 5000;
 /** Resting keeps a busy writer from losing time to us. */
 const LONGEST_REST_MS = 250;
+/** While an agent writes without a break, older rows are compared one step at a time this far apart. */
+const BUSY_STEP_MS = 2000;
+/** A comparison of all rows begins no sooner than this many times as long as the last one took. */
+const SWEEP_REST = { times: 10, mostMs: 5000 };
 
 const GONE = "gone";
 
@@ -47,6 +51,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   let identity: string | null = null;
   let failure: { began: number; tried: number; reportedOn: string | null } | null = null;
   let writingSince: number | null = null;
+  let nextSweepAt = 0;
   let stopped = false;
   let markRead = (): void => undefined;
   const firstRead = new Promise<void>((resolve) => (markRead = resolve));
@@ -151,12 +156,26 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   }
 
   const sweep = coalesce(async () => {
-    do {
-      // While the agent writes without a break, each step would read all that is new once more.
-      if (tables.readOnce() && writingSince !== null) await sleep(restMs());
+    const isFirst = !tables.readOnce();
+    let workMs = 0;
+    for (let goesOn = owesSweep(); goesOn;) {
+      await timeToSweep();
       await backgroundTurn({ eager: !tables.readOnce() });
-    } while ((await attempt(true)) && owesSweep());
+      const began = performance.now();
+      goesOn = (await attempt(true)) && owesSweep();
+      workMs += performance.now() - began;
+    }
+    if (!isFirst)
+      nextSweepAt = performance.now() + Math.min(SWEEP_REST.times * workMs, SWEEP_REST.mostMs);
   });
+
+  /** Resolves when it is time for a step of the sweep. A first reading never waits. */
+  async function timeToSweep(): Promise<void> {
+    const latest = Math.max(performance.now() + BUSY_STEP_MS, nextSweepAt);
+    const isTooSoon = (): boolean =>
+      performance.now() < (writingSince === null ? nextSweepAt : latest);
+    while (!stopped && tables.readOnce() && isTooSoon()) await sleep(TICK_MS);
+  }
 
   /** A lone change is read at once. The longer changes keep coming, the more are read together. */
   function restMs(): number {

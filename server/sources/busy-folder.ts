@@ -1,0 +1,70 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { changedWithin, stampOf, TICK_MS } from "./stamp";
+
+const LOOK_MS = 100;
+/** Looking at more entries than this would cost more than the events that it saves. */
+const MOST_ENTRIES = 200;
+
+/** Each entry's stamp. Null stands for one that is so new that a further write might not show. */
+type Stamps = Map<string, string | null>;
+
+function stampsIn(folder: string): Stamps | null {
+  try {
+    const names = readdirSync(folder);
+    if (names.length > MOST_ENTRIES) return null;
+    return new Map(
+      names.map((name) => {
+        const stamp = stampOf(join(folder, name));
+        return [name, stamp && !changedWithin(stamp, TICK_MS) ? stamp.text : null];
+      }),
+    );
+  } catch {
+    return null;
+  }
+}
+
+function changedBetween(before: Stamps, now: Stamps): string[] {
+  const names = new Set([...before.keys(), ...now.keys()]);
+  return [...names].filter((name) => !before.get(name) || before.get(name) !== now.get(name));
+}
+
+export interface BusyFolderListeners {
+  /** Null says that anything in the folder may have changed. */
+  onChange: (name: string | null) => void;
+  /** Called once, when the folder has become quiet, too large or unreadable. */
+  onEnd: () => void;
+}
+
+/**
+ * Looks at a folder ten times a second, for as long as it keeps changing. Returns the function that
+ * stops this, or null if the folder cannot be followed in this way.
+ */
+export function pollBusyFolder(
+  folder: string,
+  { onChange, onEnd }: BusyFolderListeners,
+): (() => void) | null {
+  const first = stampsIn(folder);
+  if (!first) return null;
+  let known = first;
+
+  function look(): (string | null)[] {
+    const now = stampsIn(folder);
+    if (!now) return [null];
+    const changed = changedBetween(known, now);
+    known = now;
+    return changed;
+  }
+
+  const timer = setInterval(() => {
+    const changed = look();
+    if (changed.length === 0 || changed.includes(null)) {
+      clearInterval(timer);
+      onEnd();
+      // A change just before the watcher took over again would otherwise be lost.
+      changed.push(...look());
+    }
+    changed.forEach(onChange);
+  }, LOOK_MS);
+  return () => clearInterval(timer);
+}
