@@ -32,6 +32,10 @@ export function serveEvents(
     [request.headers["last-event-id"], query.get("after")].flat().find(Boolean) ?? null;
   const opening = channel.catchUp(resumeFrom);
 
+  if (!once) {
+    // A body that ends with its connection needs no chunks, so all viewers get the same bytes.
+    response.setHeader("connection", "close").removeHeader("transfer-encoding");
+  }
   response.writeHead(200, HEADERS).write(PREAMBLE);
   for (const event of opening) {
     // A resumed stream's hello would repeat the id that the viewer has just sent.
@@ -46,7 +50,8 @@ export function serveEvents(
     if (response.writableEnded) return;
     if (response.writableLength > MOST_UNSENT_BYTES) response.destroy();
     else if (once) response.end(frame);
-    else response.write(frame);
+    // The response would hold each write back until all viewers had been gone through.
+    else (response.socket ?? response).write(frame);
   }
 
   const leave = channel.listen(send);
