@@ -197,6 +197,7 @@ test("the OpenAPI document is valid, has every route, and fits real answers", as
   );
   expect(unchecked.sort()).toEqual([
     "POST /api/v1/deliveries/{id}/abandonment",
+    "POST /api/v1/deliveries/{id}/retry",
     "POST /api/v1/psq-scoring",
   ]);
 });
