@@ -1,8 +1,8 @@
 import { fileNameOf, ROW_FORMATS } from "@/lib/export/formats";
 import type { SignedReview } from "@/lib/lineage/model";
 import type { SqlRequest, SqlResult, SqlTable, SqlTarget } from "@/lib/sql/model";
+import type { Ask } from "@/server/engine/queries";
 import { download, formatAmong } from "@/server/export/download";
-import { wholeGraph } from "@/server/lineage/lineage";
 import type { Reader } from "@/server/queries/reader";
 import { stored } from "@/server/sql";
 import { databaseOf } from "./databases";
@@ -14,6 +14,7 @@ import type { Runner } from "./runner";
 export interface Asker {
   run: Runner;
   reader: Reader;
+  ask: Ask;
   reviews: SignedReview[];
   signal?: AbortSignal;
   /** The name of the caller's key, by which the queue is shared. */
@@ -27,13 +28,16 @@ const SCHEMA = `
   WHERE schema = 'main' AND type IN ('table', 'view') AND ncol > 0 AND name NOT GLOB 'sqlite_*'
   ORDER BY name`;
 
-function placeOf({ reader, reviews }: Asker, { sql, agent, database }: SqlRequest): Place {
+async function placeOf(
+  { reader, ask, reviews }: Asker,
+  { sql, agent, database }: SqlRequest,
+): Promise<Place> {
   if (agent) return { database: databaseOf(reader, agent, database) };
-  return { views: meshViews(/lineage/i.test(sql) ? wholeGraph(reader, reviews).edges : []) };
+  return { views: meshViews(/lineage/i.test(sql) ? await ask("lineageEdges", reviews) : []) };
 }
 
 export async function runSql(asker: Asker, request: SqlRequest): Promise<SqlResult> {
-  const job = { ...request, place: placeOf(asker, request), limits: CONSOLE_LIMITS };
+  const job = { ...request, place: await placeOf(asker, request), limits: CONSOLE_LIMITS };
   return (await asker.run({ ...job, format: null }, asker.signal, asker.user)).result;
 }
 
@@ -42,7 +46,7 @@ export async function exportSql(
   request: SqlRequest & { format: string },
 ): Promise<Response> {
   const format = formatAmong(ROW_FORMATS, request.format);
-  const job = { ...request, place: placeOf(asker, request), limits: EXPORT_LIMITS, format };
+  const job = { ...request, place: await placeOf(asker, request), limits: EXPORT_LIMITS, format };
   const { file } = await asker.run(job, asker.signal, asker.user);
   return download(file ?? "", ROW_FORMATS[format], fileNameOf(["query", request.agent], format));
 }

@@ -13,7 +13,7 @@ import type { View } from "@/server/engine/engine";
 import { select } from "@/server/index/select";
 import type { Reader } from "@/server/queries/reader";
 import type { Place } from "./inspection";
-import { livenessOf, subsystemChecks } from "./subsystems";
+import { livenessOf } from "./subsystems";
 
 function placesIn(reader: Reader): { local: Place[]; remote: string[] } {
   const sources = select(
@@ -40,20 +40,17 @@ function placesIn(reader: Reader): { local: Place[]; remote: string[] } {
 
 /** Levels 5 to 3 ask the index. `inspect` reads the agents' own files, for levels 2 and 1. */
 export async function diagnose(
-  { reader, channel }: View,
+  { reader, ask, channel }: Omit<View, "askJson">,
   { level, subsystem }: Scope,
   inspect: (job: { places: Place[]; thorough: boolean }) => Promise<Diagnosis[]>,
 ): Promise<Report> {
   const now = Date.now();
   const { agents, counts } = channel.snapshot().summary;
   const subsystems = level === 5 ? [] : level === 4 ? [subsystem] : Subsystem.options;
-  const findings = [
-    ...livenessOf(agents),
-    ...subsystems.flatMap((each) => subsystemChecks(reader, each, now)),
-  ];
+  const findings = [...livenessOf(agents), ...(await ask("subsystemChecks", subsystems, now))];
   if (!subsystems.includes("sources")) {
     // Counts mean nothing if a whole source is unread.
-    findings.push(...subsystemChecks(reader, "sources", now).slice(0, 1));
+    findings.push(...(await ask("subsystemChecks", ["sources"], now)).slice(0, 1));
   }
   if (level <= 2) {
     const { local, remote } = placesIn(reader);

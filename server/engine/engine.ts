@@ -14,7 +14,7 @@ import { pausesOnDisk } from "@/server/queries/pauses-on-disk";
 import type { Reader } from "@/server/queries/reader";
 import { startIndexing } from "./indexing";
 import type { IngestNews, StartIngest } from "./ingest";
-import { type Ask, type QueryName, runQuery } from "./queries";
+import { type Ask, type AskJson, type QueryCall, runQuery } from "./queries";
 import type { QueryThreads } from "./query-threads";
 import type { Settings } from "./settings";
 
@@ -27,6 +27,7 @@ export interface View {
   /** For quick lookups. Whatever can be slow goes through `ask`. */
   reader: Reader;
   ask: Ask;
+  askJson: AskJson;
   channel: Channel;
 }
 
@@ -79,10 +80,10 @@ export function startEngine(
       : select(reader, "pauses", "ORDER BY agent");
   }
 
-  async function run(audience: Audience, name: QueryName, args: unknown[]): Promise<unknown> {
+  async function run(audience: Audience, call: QueryCall): Promise<unknown> {
     const databases = { reader: indexing.readers[audience], journal: journal.sql };
-    if (!queryThreads) return runQuery(databases, name, args);
-    const task = { dataDir, generation: indexing.generation(), audience, name, args };
+    if (!queryThreads) return runQuery(databases, call);
+    const task = { dataDir, generation: indexing.generation(), audience, ...call };
     return queryThreads.run(task).catch((error: unknown) => {
       indexing.refuseIfDamaged(error);
       throw error;
@@ -92,10 +93,15 @@ export function startEngine(
   function viewFor(audience: Audience): View {
     const reader = indexing.readers[audience];
     // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- the name decides it
-    const ask = ((name, ...args) => run(audience, name, args)) as Ask;
+    const ask = ((name, ...args) => run(audience, { name, args, asJson: false })) as Ask;
+    const askJson: AskJson = async (name, ...args) => {
+      const json = String(await run(audience, { name, args, asJson: true }));
+      return new Response(json, { headers: { "content-type": "application/json" } });
+    };
     return {
       reader,
       ask,
+      askJson,
       channel: openChannel(reader, () => ({ mesh: mesh(), pauses: pauses(reader) })),
     };
   }

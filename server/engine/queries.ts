@@ -1,13 +1,16 @@
+import type { Subsystem } from "@/lib/diagnostics/model";
 import type { Watch } from "@/lib/history/model";
 import type { SignedReview } from "@/lib/lineage/model";
 import { type ListQuery, MAX_LIMIT, parseLimit, parseListQuery } from "@/lib/list/query";
 import { judgePredictions } from "@/lib/statistics/predictions";
+import { subsystemChecks } from "@/server/diagnostics/subsystems";
+import { lineageFile } from "@/server/export/lineage";
 import { meshAsOf } from "@/server/history/as-of";
 import { digestSince } from "@/server/history/digest";
 import { transitions } from "@/server/history/transitions";
 import { verifyChain } from "@/server/journal/chain";
 import { linksAfter } from "@/server/journal/entry";
-import { exposureRanking, lineageOf } from "@/server/lineage/lineage";
+import { exposureRanking, lineageOf, wholeGraph } from "@/server/lineage/lineage";
 import { behaviourOf } from "@/server/queries/behaviour";
 import { breakdown } from "@/server/queries/breakdown";
 import { epistemicDebt } from "@/server/queries/debt";
@@ -15,7 +18,7 @@ import { horizonOf } from "@/server/queries/horizon";
 import { listRecords } from "@/server/queries/list";
 import { kindNamed, listNamed } from "@/server/queries/names";
 import type { Reader } from "@/server/queries/reader";
-import { recordDetail } from "@/server/queries/record";
+import { recordDetail, wholeOf } from "@/server/queries/record";
 import { countsOverTime, traffic } from "@/server/queries/series";
 import { calibrationByAgent, debtOverTime } from "@/server/queries/statistics";
 import { predictionRecord } from "@/server/queries/tallies";
@@ -50,6 +53,7 @@ export const QUERIES = {
   list: ({ reader }: Databases, query: ListQuery) => listRecords(reader, query),
   record: ({ reader }: Databases, kind: string, id: string) =>
     recordDetail(reader, kindNamed(kind), id),
+  whole: ({ reader }: Databases, kind: string, id: string) => wholeOf(reader, kindNamed(kind), id),
   search: ({ reader }: Databases, query: string) =>
     search(reader, new URLSearchParams(query), Date.now()),
   breakdown: ({ reader }: Databases, query: string) => {
@@ -72,6 +76,14 @@ export const QUERIES = {
   behaviour: ({ reader }: Databases) => behaviourOf(reader, Date.now()),
   lineage: ({ reader }: Databases, reviews: SignedReview[], query: string) =>
     lineageOf(reader, reviews, new URLSearchParams(query)),
+  lineageFile: ({ reader }: Databases, reviews: SignedReview[], query: string, origin: string) => {
+    const params = new URLSearchParams(query);
+    return lineageFile(lineageOf(reader, reviews, params), params, origin);
+  },
+  lineageEdges: ({ reader }: Databases, reviews: SignedReview[]) =>
+    wholeGraph(reader, reviews).edges,
+  subsystemChecks: ({ reader }: Databases, subsystems: readonly Subsystem[], now: number) =>
+    subsystems.flatMap((subsystem) => subsystemChecks(reader, subsystem, now)),
   exposureRanking: ({ reader }: Databases, reviews: SignedReview[]) => ({
     items: exposureRanking(reader, reviews),
   }),
@@ -96,6 +108,20 @@ export type Ask = <Name extends QueryName>(
   ...args: ArgumentsOf<Name>
 ) => Promise<ReturnType<(typeof QUERIES)[Name]>>;
 
-export function runQuery(databases: Databases, name: QueryName, args: unknown[]): unknown {
-  return Reflect.apply(QUERIES[name], undefined, [databases, ...args]);
+/** The same, for an answer that is only passed on. A large one is slow to copy between threads. */
+export type AskJson = <Name extends QueryName>(
+  name: Name,
+  ...args: ArgumentsOf<Name>
+) => Promise<Response>;
+
+export interface QueryCall {
+  name: QueryName;
+  args: unknown[];
+  /** Whether the answer is wanted as JSON text. */
+  asJson: boolean;
+}
+
+export function runQuery(databases: Databases, { name, args, asJson }: QueryCall): unknown {
+  const answer: unknown = Reflect.apply(QUERIES[name], undefined, [databases, ...args]);
+  return asJson ? JSON.stringify(answer) : answer;
 }

@@ -1,19 +1,17 @@
 import { Piscina } from "piscina";
 import { Refusal } from "@/lib/refusal";
 import type { Audience } from "@/lib/tier";
-import type { QueryName } from "./queries";
+import type { QueryCall } from "./queries";
 
-/** With more than one, a slow query does not hold up the others either. */
-const MOST_THREADS = 3;
+/** Starting a thread takes a while, so a second is kept for whatever comes during a slow query. */
+const THREADS = { kept: 2, most: 3 };
 const IDLE_MS = 60_000;
 
-export interface QueryTask {
+export interface QueryTask extends QueryCall {
   dataDir: string;
   /** Rises when the index is replaced, so that a thread opens the new file. */
   generation: number;
   audience: Audience;
-  name: QueryName;
-  args: unknown[];
 }
 
 /** An error loses its members when it is thrown across threads, so it is returned instead. */
@@ -30,8 +28,8 @@ export interface QueryThreads {
 export function startQueryThreads(script: URL): QueryThreads {
   const pool = new Piscina<QueryTask, QueryResult>({
     filename: script.href,
-    minThreads: 1,
-    maxThreads: MOST_THREADS,
+    minThreads: THREADS.kept,
+    maxThreads: THREADS.most,
     idleTimeout: IDLE_MS,
     recordTiming: false,
   });

@@ -23,7 +23,7 @@ function databasesFor({ dataDir, generation, audience }: QueryTask): Databases {
 
 export default function answer(task: QueryTask): QueryResult {
   try {
-    return { answer: runQuery(databasesFor(task), task.name, task.args) };
+    return { answer: runQuery(databasesFor(task), task) };
   } catch (error) {
     if (isRefusal(error)) return { refusal: [error.status, error.message, error.extensions] };
     const stack = error instanceof Error ? error.stack : undefined;

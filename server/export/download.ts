@@ -1,4 +1,10 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { Refusal } from "@/lib/refusal";
+
+type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string>;
+
+/** So many rows make one chunk of a download, which takes a few milliseconds to encode. */
+const CHUNK_ROWS = 40;
 
 export function formatAmong<Name extends string>(
   formats: Record<Name, unknown>,
@@ -13,11 +19,7 @@ export function formatAmong<Name extends string>(
 }
 
 /** `name` comes from `fileNameOf`. A stream that is abandoned is closed, and so can clean up. */
-export function download(
-  content: string | AsyncIterable<string | Uint8Array>,
-  type: string,
-  name: string,
-): Response {
+export function download(content: string | Chunks, type: string, name: string): Response {
   return new Response(typeof content === "string" ? content : streamOf(content), {
     headers: {
       "content-type": `${type}; charset=utf-8`,
@@ -27,10 +29,27 @@ export function download(
   });
 }
 
-function streamOf(content: AsyncIterable<string | Uint8Array>): ReadableStream<Uint8Array> {
-  const chunks = content[Symbol.asyncIterator]();
+/** Encodes rows only as their chunk is asked for. */
+export function* inChunks<Row>(
+  rows: Iterable<Row>,
+  encode: (row: Row) => string,
+): Generator<string> {
+  let chunk: string[] = [];
+  for (const row of rows) {
+    if (chunk.push(encode(row)) < CHUNK_ROWS) continue;
+    yield chunk.join("");
+    chunk = [];
+  }
+  yield chunk.join("");
+}
+
+function streamOf(content: Chunks): ReadableStream<Uint8Array> {
+  const chunks =
+    Symbol.asyncIterator in content ? content[Symbol.asyncIterator]() : content[Symbol.iterator]();
   return new ReadableStream({
     async pull(stream) {
+      // A fast reader would otherwise be served chunk after chunk, and no other request meanwhile.
+      await nextTurn();
       const next = await chunks.next();
       if (next.done) stream.close();
       else stream.enqueue(typeof next.value === "string" ? Buffer.from(next.value) : next.value);

@@ -2,7 +2,7 @@ import { fieldsOf } from "@/lib/export/fields";
 import { fileNameOf, ROW_FORMATS, type RowFormat } from "@/lib/export/formats";
 import { kindsOf, type ListName } from "@/lib/list/name";
 import { type ListQuery, MAX_LIMIT, type Page, parseListQuery } from "@/lib/list/query";
-import { download, formatAmong } from "./download";
+import { download, formatAmong, inChunks } from "./download";
 import { encoderFor } from "./encoder";
 
 type ReadPage = (query: ListQuery) => Promise<Page>;
@@ -38,9 +38,9 @@ async function* pagesOf(
   do {
     const page: Page = await readPage({ ...query, cursor });
     cursor = page.nextCursor;
-    yield page.items
-      .map((record: Record<string, unknown>) => encoder.row(columns.map((name) => record[name])))
-      .join("");
+    yield* inChunks(page.items, (record: Record<string, unknown>) =>
+      encoder.row(columns.map((name) => record[name])),
+    );
   } while (cursor !== null);
   yield encoder.closing;
 }

@@ -6,10 +6,10 @@ export function consulting(
   answer: (asker: Asker, asked: Asked<unknown>) => unknown,
 ): Handler<unknown> {
   return readingAll((asked) => {
-    const { bench, reader, request, caller } = asked;
+    const { bench, reader, ask, request, caller } = asked;
     const reviews = bench.reviews.list("full");
     return answer(
-      { run: bench.run, reader, reviews, signal: request.signal, user: caller.name },
+      { run: bench.run, reader, ask, reviews, signal: request.signal, user: caller.name },
       asked,
     );
   });

@@ -28,5 +28,6 @@ export function querying({ engine, settings }: Watching): Asker & { copies: stri
   });
   const copies = join(settings.dataDir, "copies");
   const run = queryRunner(pathToFileURL(outfile), indexFileIn(settings.dataDir), copies);
-  return { run, reader: engine.views.full.reader, reviews: [], copies };
+  const { reader, ask } = engine.views.full;
+  return { run, reader, ask, reviews: [], copies };
 }

@@ -2,6 +2,6 @@ import { parseListQuery } from "@/lib/list/query";
 import { reading } from "@/server/http/route";
 import { listNamed } from "@/server/queries/names";
 
-export const GET = reading<{ list: string }>(({ ask, params, query }) =>
-  ask("list", parseListQuery(listNamed(params.list), query)),
+export const GET = reading<{ list: string }>(({ askJson, params, query }) =>
+  askJson("list", parseListQuery(listNamed(params.list), query)),
 );

@@ -1,3 +1,3 @@
 import { reading } from "@/server/http/route";
 
-export const GET = reading(({ ask }) => ask("behaviour"));
+export const GET = reading(({ askJson }) => askJson("behaviour"));

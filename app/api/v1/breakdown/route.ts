@@ -1,3 +1,3 @@
 import { reading } from "@/server/http/route";
 
-export const GET = reading(({ ask, query }) => ask("breakdown", query.toString()));
+export const GET = reading(({ askJson, query }) => askJson("breakdown", query.toString()));

@@ -1,3 +1,3 @@
 import { reading } from "@/server/http/route";
 
-export const GET = reading(({ ask, query }) => ask("debt", query.get("limit") || "1000"));
+export const GET = reading(({ askJson, query }) => askJson("debt", query.get("limit") || "1000"));

@@ -1,5 +1,5 @@
 import { reading } from "@/server/http/route";
 
-export const GET = reading(({ ask, bench, caller, query }) =>
-  ask("lineage", bench.reviews.list(caller.audience), query.toString()),
+export const GET = reading(({ askJson, bench, caller, query }) =>
+  askJson("lineage", bench.reviews.list(caller.audience), query.toString()),
 );

@@ -1,5 +1,5 @@
 import { reading } from "@/server/http/route";
 
-export const GET = reading<{ list: string; id: string }>(({ ask, params }) =>
-  ask("record", params.list, params.id),
+export const GET = reading<{ list: string; id: string }>(({ askJson, params }) =>
+  askJson("record", params.list, params.id),
 );

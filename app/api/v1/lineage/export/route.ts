@@ -1,12 +1,10 @@
-import { exportLineage } from "@/server/export/lineage";
+import { download } from "@/server/export/download";
 import { reading } from "@/server/http/route";
 
 export const GET = reading(async ({ ask, bench, caller, query, header }) => {
-  const lineage = await ask("lineage", bench.reviews.list(caller.audience), query.toString());
   const scheme = header("x-forwarded-proto") === "https" ? "https" : "http";
-  return exportLineage(
-    lineage,
-    query,
-    new URL(`${scheme}://${header("host") ?? "localhost"}`).origin,
-  );
+  const { origin } = new URL(`${scheme}://${header("host") ?? "localhost"}`);
+  const reviews = bench.reviews.list(caller.audience);
+  const { content, type, name } = await ask("lineageFile", reviews, query.toString(), origin);
+  return download(content, type, name);
 });

@@ -1,5 +1,5 @@
 import { reading } from "@/server/http/route";
 
-export const GET = reading(({ ask, bench, caller }) =>
-  ask("exposureRanking", bench.reviews.list(caller.audience)),
+export const GET = reading(({ askJson, bench, caller }) =>
+  askJson("exposureRanking", bench.reviews.list(caller.audience)),
 );

@@ -1,7 +1,5 @@
-import { kindNamed } from "@/server/queries/names";
 import { reading } from "@/server/http/route";
-import { wholeOf } from "@/server/queries/record";
 
-export const GET = reading<{ list: string; id: string }>(({ reader, params }) =>
-  wholeOf(reader, kindNamed(params.list), params.id),
+export const GET = reading<{ list: string; id: string }>(({ askJson, params }) =>
+  askJson("whole", params.list, params.id),
 );
