@@ -115,9 +115,10 @@ export async function restart(server: Served): Promise<Served> {
 /** Resolves once a server uses under a tenth of a core, so that earlier work is not measured. */
 export async function settled(server: Program): Promise<void> {
   const end = performance.now() + SETTLING.mostMs;
-  for (let before = -Infinity; performance.now() < end; await sleep(SETTLING.stepMs)) {
+  for (let before = -Infinity; performance.now() < end;) {
     const now = server.processorMs();
     if (now - before < SETTLING.stepMs / 10) return;
     before = now;
+    await sleep(SETTLING.stepMs);
   }
 }

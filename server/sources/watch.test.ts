@@ -21,7 +21,7 @@ function watched() {
 }
 
 test("a burst is heard as few events, and nothing written after it is missed", async () => {
-  const { folder, heard, write, burst } = watched();
+  const { heard, write, burst } = watched();
   burst();
   await expect.poll(() => heard).toContain(null);
   expect(heard.length).toBeLessThan(BURST / 2);
