@@ -16,6 +16,8 @@ const ORDINARY = [
 ].join("|");
 
 const ANY_INVISIBLE = new RegExp(INVISIBLE, "u");
+/** Most text is printable ASCII, which is many times quicker to recognise. */
+const BEYOND_ASCII = /[^ -~]/;
 const EACH_RUN = new RegExp(`${ORDINARY}|((?:${INVISIBLE}){1,1000})`, "gu");
 
 function asTags(text: string): string {
@@ -24,7 +26,7 @@ function asTags(text: string): string {
 
 /** Each run of invisible characters in a text. */
 export function invisibleRunsIn(text: string): string[] {
-  if (!ANY_INVISIBLE.test(text)) return [];
+  if (!BEYOND_ASCII.test(text) || !ANY_INVISIBLE.test(text)) return [];
   return [...text.matchAll(EACH_RUN)].flatMap(([, run]) => run ?? []);
 }
 
@@ -36,7 +38,7 @@ export const REVEALED = /(⟦(?:U\+[\dA-FU+ ]+|hidden: [ -~]+)⟧)/;
  * are an invisible copy of ASCII that language models can read, so they are given as words.
  */
 export function revealInvisible(text: string): string {
-  if (!ANY_INVISIBLE.test(text)) return text;
+  if (!BEYOND_ASCII.test(text) || !ANY_INVISIBLE.test(text)) return text;
   return text.replace(EACH_RUN, (match, run?: string) => (run ? spelledOut(run) : match));
 }
 

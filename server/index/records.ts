@@ -164,6 +164,7 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
     }));
     insert(kind, all);
     for (const { n, record } of all) words.add(kind, n, wordsOf(record, null));
+    words.flush();
     return all.map(({ n }) => n);
   }
 

@@ -51,6 +51,25 @@ export function hasIndex(kind: Kind, column: string): boolean {
   return SELDOM[kind]?.[column] !== false;
 }
 
+function indexOf(kind: Kind, name: string): string[] {
+  const held = SELDOM[kind]?.[name];
+  const index = `${quote(`${kind}:by ${name}`)} ON ${tablesOf(kind).records} (${quote(name)})`;
+  const where = held ? `WHERE ${quote(name)} ${held}` : "";
+  const unique = name === "id" ? "UNIQUE" : "";
+  return held === false ? [] : [`CREATE ${unique} INDEX IF NOT EXISTS ${index} ${where};`];
+}
+
+/** Only lists use these indexes, and they are built several times faster once all rows are there. */
+const LATE: Partial<Record<Kind, string[]>> = {
+  messages: ["thread", "type", "urgency", "taskState", "processed", "processedAt", "setl", "turn"],
+  claims: ["agent", "confidence", "verified"],
+  flags: ["agent", "resolved"],
+};
+
+export const LATE_INDEXES = KINDS.flatMap((kind) =>
+  (LATE[kind] ?? []).flatMap((name) => indexOf(kind, name)),
+);
+
 function ddlOf(kind: Kind): string {
   const { records, tags, words, vocabulary } = tablesOf(kind);
   const columns = storedColumnsOf(kind);
@@ -59,12 +78,9 @@ function ddlOf(kind: Kind): string {
     const type = indexedColumnsOf(kind).get(name) ?? columns.find((each) => each.name === name);
     return /number|boolean/.test(type?.type ?? "") ? `${quote(name)} NUMERIC` : quote(name);
   }
-  const indexes = ["_group", ...scalarColumnsOf(kind)].flatMap((name) => {
-    const held = SELDOM[kind]?.[name];
-    const index = `INDEX ${quote(`${kind}:by ${name}`)} ON ${records} (${quote(name)})`;
-    const where = held ? `WHERE ${quote(name)} ${held}` : "";
-    return held === false ? [] : `CREATE ${name === "id" ? "UNIQUE" : ""} ${index} ${where};`;
-  });
+  const indexes = ["_group", ...scalarColumnsOf(kind)]
+    .filter((name) => !LATE[kind]?.includes(name))
+    .flatMap((name) => indexOf(kind, name));
   const turn = kind === "messages" ? "printf('%06d', turn)" : "'000000'";
   const rollups = rollupsOf(kind).map(
     ({ table, columns: names }, place) => `

@@ -42,6 +42,7 @@ export function wordQueue(sql: Sql): WordQueue {
           );
         }
       }
+      queues.clear();
     },
   };
 }

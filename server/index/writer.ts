@@ -16,6 +16,7 @@ import { overlaysIn } from "./derive/overlay";
 import { psychometer } from "./derive/psychometrics";
 import { factsAt, ledgerOn, only, reanchor, sitesIn, storeBatch } from "./facts";
 import { recordWriter } from "./records";
+import { LATE_INDEXES } from "./schema";
 import { wordQueue } from "./word-queue";
 
 const POSTPONED_AT_ONCE = 3000;
@@ -122,8 +123,8 @@ export function openIndexWriter(
     // A source may have been withdrawn while it waited.
     const due = loads.splice(0).filter(({ part }) => ledger.find(part)?.owner === part.owner);
     const loaded = loadInBulk({ sql, aliases, insertAll, isOverlaid: overlays.isOverlaid }, due);
-    for (const { session } of loaded) touched.add(sessionAnchor(session));
-    if (loaded.length > 0) log.onBulk(["messages", "claims", "flags"]);
+    for (const session of loaded) touched.add(sessionAnchor(session));
+    if (loaded.size > 0) log.onBulk(["messages", "claims", "flags"]);
 
     const derivation = {
       sql,
@@ -174,6 +175,10 @@ export function openIndexWriter(
     markFilled() {
       if (filled) return;
       commit();
+      // An index is sorted in temporary storage, and may be larger than the memory that we allow.
+      db.pragma("temp_store = FILE");
+      for (const index of LATE_INDEXES) db.exec(index);
+      db.pragma("temp_store = MEMORY");
       begin();
       postponeHomelessFlags(sql);
       sql.run("UPDATE meta SET filled = 1");
