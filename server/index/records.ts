@@ -135,8 +135,10 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
   function insert(kind: Kind, all: Held[]): void {
     const statement = statementsOf(kind).insert;
     const rows = all.map(({ record }) => rowOf(record));
+    let shelf = 0;
     all.forEach((each, place) => {
-      const shelf = shelfOf(tieBreakOf(each.record));
+      const { at } = each.record;
+      if (at === null || at !== all[place - 1]?.record.at) shelf = shelfOf(tieBreakOf(each.record));
       const kept = shelfHolding(each.n) === shelf && each.n >= 0 ? each.n : null;
       each.n = sql.run(
         statement,

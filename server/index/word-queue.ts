@@ -31,16 +31,11 @@ export function wordQueue(sql: Sql): WordQueue {
     flush() {
       for (const [kind, { removed, added }] of queues) {
         const { words } = tablesOf(kind);
-        for (const n of [...removed].sort((a, b) => a - b)) {
-          sql.run(`DELETE FROM ${words} WHERE rowid = ?`, BigInt(n));
-        }
-        for (const [n, texts] of [...added].sort(([a], [b]) => a - b)) {
-          sql.run(
-            `INSERT INTO ${words} (rowid, open_title, open, guarded_title, guarded) VALUES (?, ?, ?, ?, ?)`,
-            BigInt(n),
-            ...texts,
-          );
-        }
+        const remove = `DELETE FROM ${words} WHERE rowid = ?`;
+        const add = `INSERT INTO ${words} (rowid, open_title, open, guarded_title, guarded)
+          VALUES (CAST(? AS INTEGER), ?, ?, ?, ?)`;
+        for (const n of [...removed].sort((a, b) => a - b)) sql.run(remove, BigInt(n));
+        for (const [n, texts] of [...added].sort((a, b) => a[0] - b[0])) sql.run(add, n, ...texts);
       }
       queues.clear();
     },
