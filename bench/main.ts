@@ -14,6 +14,7 @@ import { measureIndexing, MOST_MEGABYTES } from "./indexing";
 import { generateMesh } from "./mesh";
 import { measurePause } from "./pause";
 import { measureQueries } from "./queries";
+import { measureRequests } from "./requests";
 import { restart, serve, type Served, settled } from "./server";
 import { nameOf, type Shape } from "./traffic";
 import { measureVerdicts } from "./verdicts";
@@ -32,7 +33,7 @@ const ON_THE_LARGEST = [
   "flood",
   "pause",
 ] as const;
-const USUAL = [...ON_THE_LARGEST, "files", "verdicts"] as const;
+const USUAL = [...ON_THE_LARGEST, "files", "verdicts", "requests"] as const;
 const PARTS = [...USUAL, "bus"] as const;
 type Part = (typeof PARTS)[number];
 
@@ -144,6 +145,7 @@ await Promise.all([
 ]);
 await files?.server.stop();
 if (largest) await (await measureServing(largest)).stop();
+await part("requests", () => measureRequests(folder));
 await part("bus", () => measureBus(folder));
 
 const times = [...durations].map(([name, ms]) => `${name} ${rounded(ms / 1000)} s`);

@@ -1,9 +1,8 @@
-import type { Approval, Outcome, Round } from "@/lib/model/approval";
+import type { Approval, Outcome } from "@/lib/model/approval";
 import type { Message } from "@/lib/model/transport";
 import { isDateOnly } from "@/lib/moment";
 import { ALL } from "@/lib/names";
 import { awaitsPerson } from "./asking";
-import type { Named } from "./identity";
 import {
   isAccountedFor,
   isLater,
@@ -14,8 +13,8 @@ import {
   timedOut,
 } from "./outcome";
 import type { Request } from "./requests";
-import { isOnRound } from "./rounds";
-import type { GivenVerdict, HaltHistory, SessionSituation } from "./situation";
+import { verdictsOnRound } from "./rounds";
+import type { GivenVerdict, SessionSituation } from "./situation";
 
 /** What ended a request. It ends the repeats up to `through` as well. */
 export interface Closing {
@@ -34,9 +33,9 @@ const STATUS = {
 export function closingBy(
   verdict: GivenVerdict,
   request: Request,
-  { fromHuman }: SessionSituation,
+  situation: SessionSituation,
 ): Closing {
-  const outcome = outcomeOfVerdict(verdict, fromHuman, request.gate);
+  const outcome = outcomeOfVerdict(verdict, situation, request.gate);
   return { status: STATUS[verdict.verdict], outcome, through: verdict.through };
 }
 
@@ -55,15 +54,17 @@ function coversRepeat({ agent, covers, through }: GivenVerdict, request: Request
   );
 }
 
-/** The verdicts that were given on this request, or on an earlier version of its file. */
-export function verdictsOn(request: Request, verdicts: GivenVerdict[]): GivenVerdict[] {
-  return verdicts.filter((verdict) => {
-    if (request.round) return isOnRound(verdict, request.round);
-    if (request.cids.includes(verdict.cid)) return true;
-    return (
-      request.type !== "gate" && (isOnFile(verdict, request) || coversRepeat(verdict, request))
+/** The verdicts that were given on this request, or on an earlier version of its file. Some may have lapsed. */
+export function verdictsOn(request: Request, situation: SessionSituation): GivenVerdict[] {
+  const { round, type, agent, cids, filenames, keys } = request;
+  if (round)
+    return verdictsOnRound([round.record.id, ...round.otherIds], request.subject, situation);
+  const repeated = type === "halt" ? { haltsOf: [agent] } : { covers: keys };
+  return situation
+    .verdictsWith(type === "gate" ? { cid: cids } : { cid: cids, filename: filenames, ...repeated })
+    .filter(
+      (each) => cids.includes(each.cid) || isOnFile(each, request) || coversRepeat(each, request),
     );
-  });
 }
 
 /**
@@ -77,12 +78,13 @@ export function stillHolds(verdict: GivenVerdict, request: Request): boolean {
 
 /** An answer by a human: a verdict given here, or a later message that names the request. */
 export function answerTo(request: Request, situation: SessionSituation): Closing | null {
-  const verdict = verdictsOn(request, situation.verdicts).find(
-    (each) => each.verdict !== "defer" && stillHolds(each, request),
+  const verdict = verdictsOn(request, situation).find(
+    (each) => !each.lapsed && each.verdict !== "defer" && stillHolds(each, request),
   );
   if (verdict) return closingBy(verdict, request, situation);
 
-  for (const message of situation.fromHuman) {
+  const decidesIn = request.round !== null || request.type === "review" ? [request.thread] : [];
+  for (const message of situation.fromHumanWith({ answers: request.filenames, decidesIn })) {
     if (!isLater(message, request) || !answers(message, request)) continue;
     if (isAccountedFor(message, situation)) continue;
     const through = message.at;
@@ -110,13 +112,8 @@ function answers(message: Message, request: Request): boolean {
   return (request.round !== null || implied) && decides && message.thread === request.thread;
 }
 
-/** An end without an answer: the agent moved on, or time ran out. */
-export function lapseOf(
-  request: Request,
-  repeats: Request[],
-  rounds: Named<Round>[],
-  situation: SessionSituation,
-): Closing | null {
+/** An end without an answer: the agent moved on, or time ran out. Halts end together, in `episodes.ts`. */
+export function lapseOf(request: Request, { hasPassed }: SessionSituation): Closing | null {
   const { gate, round } = request;
   const closed = (status: Closing["status"], summary: string, at: string | null): Closing => ({
     status,
@@ -124,17 +121,8 @@ export function lapseOf(
     through: at,
   });
 
-  if (request.type === "halt") {
-    const restart = restartAfter(request, repeats, situation);
-    if (restart) return closed("answered", restart.summary, restart.at);
-    return situation.haltOf(request.agent ?? "").halted
-      ? null
-      : { ...closed("answered", "The agent has resumed since", null), through: "9" };
-  }
-  const next =
-    round &&
-    rounds.slice(rounds.indexOf(round) + 1).find(({ record }) => record.thread === request.thread);
-  if (next) return closed("answered", "A further round was called", next.record.at);
+  if (request.type === "halt") return null;
+  if (round?.poll.next) return closed("answered", "A further round was called", round.poll.next.at);
   if (gate && timedOut(gate))
     return closed("expired", "Its gate timed out", gate.resolvedAt ?? gate.timeoutAt);
   if (gate && gate.status !== "waiting")
@@ -144,21 +132,9 @@ export function lapseOf(
     return closed("expired", "The agent withdrew it", null);
   }
   const deadline = deadlineOf(request);
-  return deadline !== null && Date.parse(deadline) <= situation.now
+  return deadline !== null && hasPassed(deadline)
     ? closed("expired", "Its deadline passed", deadline)
     : null;
-}
-
-/** The first sign after a halt that the agent ran again. Any later halt is then a new one. */
-function restartAfter(
-  { agent, at }: Request,
-  repeats: Request[],
-  { haltOf, actedBetween }: SessionSituation,
-): HaltHistory["restarts"][number] | undefined {
-  if (agent === null || at === null) return undefined;
-  const restart = haltOf(agent).restarts.find((each) => each.at > at);
-  const actedAt = actedBetween(agent, at, restart?.at ?? repeats.at(-1)?.at ?? at);
-  return actedAt === null ? restart : { at: actedAt, summary: "The agent has resumed since" };
 }
 
 /** A date alone lasts until its end. */

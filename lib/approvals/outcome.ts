@@ -64,17 +64,20 @@ function carries(message: Message, { verdictId, sent }: GivenVerdict): boolean {
 
 /** Whether the journal has the verdict that a message carries, and so the last word on it. */
 export function isAccountedFor(message: Message, situation: SessionSituation): boolean {
-  const { verdicts, lapsedVerdicts } = situation;
-  return [...verdicts, ...lapsedVerdicts].some((verdict) => carries(message, verdict));
+  return situation
+    .verdictsWith({ verdictId: [message.verdictId], sentAt: [message.at] })
+    .some((verdict) => carries(message, verdict));
 }
 
 export function outcomeOfVerdict(
   given: GivenVerdict,
-  fromHuman: Message[],
+  situation: SessionSituation,
   gate: Gate | null,
 ): Outcome {
   const { verdict, reason, by, at, destinations, error, givenUp } = given;
-  const letter = fromHuman.find((message) => carries(message, given));
+  const letter = situation
+    .fromHumanWith({ verdictId: [given.verdictId], sentAt: [given.sent?.at] })
+    .find((message) => carries(message, given));
   const unreached = given.recipients.filter(
     (name) => !destinations.some(({ agent }) => agent === name),
   );

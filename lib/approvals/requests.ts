@@ -1,5 +1,6 @@
 import { titleOf } from "@/lib/catalogue";
-import type { Approval, Round, Severity } from "@/lib/model/approval";
+import { tieBreakOf } from "@/lib/list/match";
+import type { Approval, Severity } from "@/lib/model/approval";
 import type { Gate } from "@/lib/model/operations";
 import type { Message } from "@/lib/model/transport";
 import { isOnFile } from "./closing";
@@ -8,10 +9,10 @@ import {
   contentKeysOf,
   type Ids,
   idsFrom,
-  type Named,
   namesAtGate,
   senderAsWritten,
 } from "./identity";
+import type { HeldRound } from "./rounds";
 import type { SessionSituation } from "./situation";
 
 type Shared =
@@ -37,52 +38,45 @@ export interface Request extends Pick<Approval, Shared> {
   keys: string[];
   /** Equal for requests that repeat one another. */
   repeats: string;
+  /** Sorts requests by time, and is different for each. */
+  place: string;
   turn: Message["turn"];
   message: Message | null;
   gate: Gate | null;
-  round: Named<Round> | null;
+  round: HeldRound | null;
 }
 
-export function requestsOf(situation: SessionSituation, rounds: Named<Round>[]): Request[] {
-  const { messages, gates, verdicts } = situation;
-  const deadlocked = rounds.filter(({ record }) => record.consensusTier === "C3");
-
-  /** A further gate on one file, or one that opened after its verdict, asks anew. */
-  function gateOf({ from: agent, filenames }: Message): Gate | null {
-    const decidedAt = verdicts.find(
-      (each) => each.verdict !== "defer" && isOnFile(each, { agent, filenames }),
+/** A further gate on one file, or one that opened after its verdict, asks anew. */
+export function gateOf(
+  { from: agent, filenames }: Message,
+  situation: SessionSituation,
+): Gate | null {
+  const gates = situation.gatesOn(filenames);
+  if (gates.length === 0) return null;
+  const decidedAt = situation
+    .verdictsWith({ filename: filenames })
+    .find(
+      (each) => !each.lapsed && each.verdict !== "defer" && isOnFile(each, { agent, filenames }),
     )?.at;
-    const onFile = gates.filter(
-      ({ filename, at }) => filenames.includes(filename ?? "") && (at ?? "") <= (decidedAt ?? "9"),
-    );
-    return (
-      onFile.find((gate) => gate.agent === agent) ??
-      onFile.find((gate) => !ownFileOf(gate, messages)) ??
-      null
-    );
-  }
-
-  const asked = messages
-    .filter((message) => message.asks !== null || gateOf(message))
-    .filter(({ id }) => !deadlocked.some(({ record }) => record.messageId === id))
-    .map((message) => ofMessage(situation, message, gateOf(message)));
-  return [
-    ...asked,
-    ...gates
-      .filter((gate) => !asked.some((request) => request.gate === gate))
-      .map((gate) => ofGate(situation, gate)),
-    ...deadlocked.map((round) => ofRound(situation, round)),
-  ];
-}
-
-function ownFileOf({ agent, filename }: Gate, messages: Message[]): Message | null {
+  const onFile = gates.filter(({ at }) => (at ?? "") <= (decidedAt ?? "9"));
   return (
-    messages.find(({ from, filenames }) => from === agent && filenames.includes(filename ?? "")) ??
+    onFile.find((gate) => gate.agent === agent) ??
+    onFile.find((gate) => !ownFileOf(gate, situation)) ??
     null
   );
 }
 
-function ofMessage(situation: SessionSituation, message: Message, gate: Gate | null): Request {
+function ownFileOf({ agent, filename }: Gate, { messagesNamed }: SessionSituation): Message | null {
+  return filename === null
+    ? null
+    : (messagesNamed([filename]).find(({ from }) => from === agent) ?? null);
+}
+
+export function requestOfMessage(
+  message: Message,
+  gate: Gate | null,
+  situation: SessionSituation,
+): Request {
   const { session, wordsOf, idOf, namesOf } = situation;
   const { from, at, dateOnly, origins, thread, filenames, turn, category, subject } = message;
   const type = message.asks ?? "request";
@@ -125,7 +119,8 @@ function ofMessage(situation: SessionSituation, message: Message, gate: Gate | n
     wording,
     subject: type === "halt" && subject === null ? `${from} has halted` : titleOf(message),
     severity: severityOf(message),
-    repeats: JSON.stringify([from, type, ...likeness]),
+    repeats: idOf(from, type, ...likeness),
+    place: tieBreakOf(message),
   };
 }
 
@@ -135,8 +130,8 @@ function severityOf({ asks, severity, urgency }: Message): Severity {
   return urgency === "low" ? "info" : "warning";
 }
 
-function ofGate(situation: SessionSituation, gate: Gate): Request {
-  const { session, messages, idOf, timesOf } = situation;
+export function requestOfGate(gate: Gate, situation: SessionSituation): Request {
+  const { session, idOf, timesOf } = situation;
   const { agent, at, dateOnly, origins, key, filename, fallback, blocksUntil } = gate;
   const names = namesAtGate(gate, situation);
   const [written = null] = names;
@@ -148,7 +143,7 @@ function ofGate(situation: SessionSituation, gate: Gate): Request {
     dateOnly,
     origins,
     gate,
-    message: ownFileOf(gate, messages),
+    message: ownFileOf(gate, situation),
     round: null,
     turn: null,
     category: null,
@@ -168,17 +163,18 @@ function ofGate(situation: SessionSituation, gate: Gate): Request {
     thread: session,
     filenames: filename === null ? [] : [filename],
     repeats: gate.id,
+    place: tieBreakOf(gate),
   };
 }
 
 /** It began to ask with its last vote. */
-function ofRound(situation: SessionSituation, named: Named<Round>): Request {
-  const { session, messages, idOf, namesOf } = situation;
-  const { record: round, otherIds } = named;
+export function requestOfRound(held: HeldRound, situation: SessionSituation): Request {
+  const { session, idOf, namesOf } = situation;
+  const { record: round, otherIds, poll } = held;
   const { agent, origins, cid, thread, filenames } = round;
-  const last = messages.findLast(
-    ({ id }) => id === round.messageId || round.votes.some((vote) => vote.messageId === id),
-  );
+  const last = poll.ballots
+    .filter(({ id }) => round.votes.some((vote) => vote.messageId === id))
+    .reduce((latest, vote) => (tieBreakOf(vote) > tieBreakOf(latest) ? vote : latest), poll.opener);
   return {
     agent,
     origins,
@@ -193,17 +189,18 @@ function ofRound(situation: SessionSituation, named: Named<Round>): Request {
     keys: [],
     thread,
     filenames,
-    round: named,
+    round: held,
     gate: null,
-    message: messages.find(({ id }) => id === round.messageId) ?? null,
-    at: last?.at ?? null,
-    dateOnly: last?.dateOnly ?? false,
-    turn: last?.turn ?? null,
+    message: poll.opener,
+    at: last.at,
+    dateOnly: last.dateOnly,
+    turn: last.turn,
     type: "consensus",
     wording: cid,
     subject: round.subject,
     severity: "warning",
     category: "consensus-deadlock",
     repeats: round.id,
+    place: tieBreakOf(round),
   };
 }

@@ -61,24 +61,39 @@ export interface Naming {
   subjectOf: (message: Message) => string | null;
 }
 
-/** All that one session's approvals and rounds are judged from. */
-export interface SessionSituation extends Naming {
+/** What is asked of the index about one session, as it is needed. */
+export interface SessionStore extends Omit<Naming, "timesOf"> {
   session: string;
-  /** At least those that ask, vote, are from `human` or have a gate, oldest first. */
-  messages: Message[];
+  /** Those that have any of these names in one of their lists, oldest first. */
+  messagesWith: (column: "filenames" | "inResponseTo", filenames: string[]) => Message[];
+  /** In the order of their first messages, each with the tie-break of that. */
+  senders: () => { name: string; first: string }[];
   /** As JSON text. */
   bodyOf: (message: Message) => string;
   /** Its text with nothing masked or cut, by which repeats are told apart. */
   wordsOf: (message: Message) => string;
-  /** The gates that await `human`. */
-  gates: Gate[];
-  /** The messages from `human` that can answer its requests. They can be in another session. */
-  fromHuman: Message[];
-  /** Those that count, oldest first. */
-  verdicts: GivenVerdict[];
-  lapsedVerdicts: GivenVerdict[];
   haltOf: (agent: string) => HaltHistory;
   /** When an agent first acted between two moments, if it did. */
   actedBetween: (agent: string, after: string, before: string) => string | null;
-  now: number;
+}
+
+/** Whatever has any one of these values is found. */
+type AnyOf<Key extends string> = Partial<Record<Key, (string | null | undefined)[]>>;
+
+/** All that one session's approvals and rounds are judged from. Lists are oldest first. */
+export interface SessionSituation extends Naming, Omit<SessionStore, "messagesWith" | "senders"> {
+  messagesNamed: (filenames: string[]) => Message[];
+  repliesTo: (filenames: string[]) => Message[];
+  senders: () => string[];
+  /** The gates that await `human` on any of these files. */
+  gatesOn: (filenames: string[]) => readonly Gate[];
+  /** The messages from `human` that can answer its requests. They can be in another session. */
+  fromHumanWith: (
+    values: AnyOf<"answers" | "decidesIn" | "verdictId" | "sentAt">,
+  ) => readonly Message[];
+  /** Those that have lapsed too. */
+  verdictsWith: (
+    values: AnyOf<"about" | "cid" | "filename" | "covers" | "haltsOf" | "verdictId" | "sentAt">,
+  ) => readonly GivenVerdict[];
+  hasPassed: (at: string) => boolean;
 }

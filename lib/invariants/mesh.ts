@@ -1,5 +1,7 @@
+import type { Episode } from "@/lib/approvals/episodes";
 import type { Named } from "@/lib/approvals/identity";
 import { timedOut } from "@/lib/approvals/outcome";
+import type { HeldRound } from "@/lib/approvals/rounds";
 import type { SessionSituation } from "@/lib/approvals/situation";
 import type { Approval, Outcome, Round } from "@/lib/model/approval";
 import type { Proposal, TraceEvent } from "@/lib/model/proposal";
@@ -55,12 +57,9 @@ function humanEvents(outcome: Outcome | null): TraceEvent[] {
   return event(type, HUMAN, outcome.at, { messageId: outcome.messageId });
 }
 
-function replies({ filenames }: Approval | Round, messages: Message[]): TraceEvent[] {
-  return messages
-    .filter(
-      ({ from, inResponseTo }) =>
-        from !== HUMAN && inResponseTo.some((name) => filenames.includes(name)),
-    )
+function replies({ filenames }: Approval | Round, { repliesTo }: SessionSituation): TraceEvent[] {
+  return repliesTo(filenames)
+    .filter(({ from }) => from !== HUMAN)
     .flatMap((message) => {
       const type = message.type ?? "";
       return sent(
@@ -85,11 +84,15 @@ function following(
   return Number.isFinite(instant) ? event(type, actor, new Date(instant).toISOString()) : [];
 }
 
-function roundEvents(round: Round, { messages }: SessionSituation): TraceEvent[] {
-  const byId = (id: string): Message | undefined => messages.find((message) => message.id === id);
+function roundEvents(
+  { record: round, poll }: HeldRound,
+  situation: SessionSituation,
+): TraceEvent[] {
+  const byId = (id: string): Message | undefined =>
+    poll.ballots.find((message) => message.id === id);
   const atC3 = round.consensusTier === "C3";
   const voting = [
-    ...sent("PROPOSE", byId(round.messageId), atC3 ? 2 : 1),
+    ...sent("PROPOSE", poll.opener, atC3 ? 2 : 1),
     ...round.votes.flatMap(({ vote, messageId }) => sent(vote && VOTES[vote], byId(messageId))),
   ];
   const human = humanEvents(round.outcome);
@@ -97,73 +100,71 @@ function roundEvents(round: Round, { messages }: SessionSituation): TraceEvent[]
   const decided = round.status === "carried" || round.outcome?.verdict === "approve";
   return [
     ...voting,
-    ...replies(round, messages),
+    ...replies(round, situation),
     ...(deadlocked ? following(voting, "ESCALATE", round.agent) : []),
     ...human,
     ...(decided ? following([...voting, ...human], "COMMIT", round.agent) : []),
   ];
 }
 
-function requestEvents(approval: Approval, { messages, gates }: SessionSituation): TraceEvent[] {
-  const { agent, at, lastAt, type, messageId, repeats, outcome } = approval;
+function requestEvents(
+  approval: Approval,
+  { lead: { gate }, requests }: Episode,
+  situation: SessionSituation,
+): TraceEvent[] {
+  const { agent, at, type, messageId, outcome } = approval;
   const asking = type === "halt" || type === "escalation" ? "ESCALATE" : "PROPOSE";
-  const isRepeat = (message: Message): boolean =>
-    type === "halt"
-      ? message.asks === "halt" &&
-        message.from === agent &&
-        message.id !== messageId &&
-        (message.at ?? "") >= (at ?? "") &&
-        Date.parse(message.at ?? "") <= Date.parse(lastAt ?? "")
-      : repeats.includes(message.id);
   const human = humanEvents(outcome);
-  const gate = gates.find(({ id }) => id === approval.gateId);
   const wentOn = gate && timedOut(gate) && /^(continue|proceed)/i.test(gate.fallback ?? "");
   const released = outcome?.verdict === "approve" && outcome.progress?.gateReleased;
   return [
     ...event(asking, agent, at, { messageId, riskTier: 2 }),
-    ...messages
-      .filter(isRepeat)
-      .slice(0, MOST_REPEATS_SHOWN)
-      .flatMap((message) => sent(asking, message)),
-    ...replies(approval, messages),
+    ...requests
+      .slice(1, MOST_REPEATS_SHOWN + 1)
+      .flatMap(({ message }) => sent(asking, message ?? undefined)),
+    ...replies(approval, situation),
     ...human,
     ...(wentOn ? event("COMMIT", agent, gate.resolvedAt ?? gate.timeoutAt) : []),
     ...(released ? following(human, "COMMIT", agent, gate?.resolvedAt) : []),
   ];
 }
 
-/** A session's consensus rounds and requests as proposals. docs/invariants.md has the mapping. */
-export function proposalsOf(
+export function proposalOfRound(round: HeldRound, situation: SessionSituation): Named<Proposal> {
+  return proposalOf(round, roundEvents(round, situation), situation);
+}
+
+export function proposalOfRequest(
+  approval: Named<Approval>,
+  episode: Episode,
   situation: SessionSituation,
-  rounds: Named<Round>[],
-  approvals: Named<Approval>[],
-): Named<Proposal>[] {
-  const mapped = [
-    ...rounds.map((round) => [round, roundEvents(round.record, situation)] as const),
-    ...approvals
-      .filter(({ record }) => record.roundId === null)
-      .map((each) => [each, requestEvents(each.record, situation)] as const),
-  ];
-  return mapped.map(([{ record: about, otherIds }, unordered]) => {
-    const { id, agent, origins, subject, session, filenames } = about;
-    const { events, checks } = checked(unordered);
-    const last = events.at(-1);
-    const record: Proposal = {
-      kind: "proposals",
-      id: situation.idOf("proposals", id),
-      agent,
-      at: last ? new Date(last.instant).toISOString() : null,
-      dateOnly: false,
-      tier: "private",
-      origins,
-      facets: [],
-      caveats: last ? [] : ["None of its records has a time, so there was nothing to check."],
-      key: [session, ...filenames.slice(0, 1)].join("/"),
-      subject,
-      source: "mesh",
-      events,
-      checks,
-    };
-    return { record, otherIds: otherIds.map((each) => situation.idOf("proposals", each)) };
-  });
+): Named<Proposal> {
+  return proposalOf(approval, requestEvents(approval.record, episode, situation), situation);
+}
+
+/** docs/invariants.md says how a consensus round or a request maps to a proposal. */
+function proposalOf(
+  { record: about, otherIds }: Named<Approval | Round>,
+  unordered: TraceEvent[],
+  situation: SessionSituation,
+): Named<Proposal> {
+  const { id, agent, origins, subject, session, filenames } = about;
+  const { events, checks } = checked(unordered);
+  const last = events.at(-1);
+  const record: Proposal = {
+    kind: "proposals",
+    id: situation.idOf("proposals", id),
+    agent,
+    at: last ? new Date(last.instant).toISOString() : null,
+    dateOnly: false,
+    tier: "private",
+    origins,
+    facets: [],
+    caveats: last ? [] : ["None of its records has a time, so there was nothing to check."],
+    key: [session, ...filenames.slice(0, 1)].join("/"),
+    subject,
+    source: "mesh",
+    events,
+    checks,
+  };
+  return { record, otherIds: otherIds.map((each) => situation.idOf("proposals", each)) };
 }

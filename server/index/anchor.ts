@@ -1,5 +1,4 @@
 import { type Aliases, canonicalName } from "@/lib/names";
-import { COORDINATION_SESSION } from "@/lib/sessions";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import type { Fact, Part } from "@/server/sources/batch";
 import { idOf } from "./id";
@@ -25,10 +24,9 @@ export function anchorOf(part: Part, fact: Fact, aliases: Aliases): string {
     case "flag-row":
       return flagAnchor(flagSource(part.root, fact.source), fact.text);
     case "manifest":
-    case "verdict":
       return sessionAnchor(fact.session);
-    case "restart":
-      return sessionAnchor(COORDINATION_SESSION);
+    case "verdict":
+      return requestsAnchor(fact.session);
     case "overlay":
       return overlayAnchor(fact.overlay.kind, fact.id);
     default:
@@ -65,6 +63,10 @@ function tagOf(root: string): string {
 export function sessionAnchor(session: string): string {
   // Records hold a long name in its cut form, and are looked up by the name in the anchor.
   return `session:${cutTo(session.normalize(), LONGEST.line)}`;
+}
+
+export function requestsAnchor(session: string): string {
+  return sessionAnchor(session).replace("session", "requests");
 }
 
 export function overlayAnchor(kind: string, id: string): string {

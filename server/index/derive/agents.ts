@@ -1,32 +1,119 @@
-import { assessHealth } from "@/lib/health";
+import { haltHistoryOf } from "@/lib/approvals/halts";
+import type { HaltHistory } from "@/lib/approvals/situation";
+import { assessHealth, type Vitals } from "@/lib/health";
 import { tieBreakOf } from "@/lib/list/match";
 import type { Agent } from "@/lib/model/agent";
-import { timeFields } from "@/lib/moment";
+import type { MeshRecord } from "@/lib/model/record";
+import { MINUTE, timeFields } from "@/lib/moment";
+import type { Aliases } from "@/lib/names";
 import { judgePause } from "@/lib/pause";
+import { JUDGED_FROM, type Touched, touchedBy } from "@/lib/touched-agents";
 import { only, originsOf } from "@/server/index/facts";
 import { outermost, select } from "@/server/index/select";
-import { type Derivation, firstOf } from "./derivation";
+import { type Sql, stored } from "@/server/sql";
+import { type Derivation, firstOf, perIndex } from "./derivation";
 import { type Member, rosterOf } from "./roster";
 import { reportsOf, vitalsOf } from "./vitals";
 
-export function deriveAgents(derivation: Derivation, now: number): void {
-  const { sql, replace } = derivation;
-  function firstMessage({ id }: Member): string {
-    const [first] = outermost(sql, "messages", "first", 1, `"from" = ?`, id);
-    return first ? tieBreakOf(first) : `9 ${id}`;
-  }
-
-  const entries = rosterOf(derivation)
-    .map((member) => ({ member, since: firstMessage(member) }))
-    .sort((a, b) => (a.since < b.since ? -1 : 1))
-    .map(({ member }, colour) => ({ record: agentOf(derivation, member, colour, now) }));
-  replace("agents", "roster", entries);
+/** All that was read about an agent. It is a new object whenever the agent is read again. */
+interface Judged {
+  member: Member;
+  vitals: Vitals;
+  readAt: number;
+  /** The tie-break of its first message. */
+  since: string;
+  /** It is a new object whenever its halts may have ended differently. */
+  halts: HaltHistory;
+  /** Its record, but for what the clock and the other agents decide. */
+  known: Omit<Agent, "status" | "reason" | "colour" | "paused" | "pauseEffect">;
+  /** The rest, as it was last written. */
+  shown?: string;
 }
 
-function agentOf({ sql, aliases }: Derivation, member: Member, colour: number, now: number): Agent {
+const memoryOf = perIndex<{
+  judged: Map<string, Judged>;
+  seq: number;
+  at: number;
+  under?: Aliases;
+}>(() => ({ judged: new Map(), seq: -1, at: 0 }));
+
+export function judgedAgents(sql: Sql): ReadonlyMap<string, Judged> {
+  return memoryOf(sql).judged;
+}
+
+/** Whom the change log and the clock have touched. Null if the log does not reach back far enough. */
+function touchedSince(sql: Sql, seq: number, times: number[]): Touched | null {
+  if (sql.value("SELECT 1 FROM meta WHERE floor > ?", seq)) return null;
+  const changes = `SELECT before, after FROM changes WHERE seq > ? AND kind IN ('${JUDGED_FROM.join("', '")}')`;
+  const records = sql.rows<(string | null)[]>(changes, seq).flat();
+  const [from, to] = times.sort((a, b) => a - b).map((time) => new Date(time).toISOString());
+  return touchedBy([
+    ...records.flatMap((json) => (json === null ? [] : stored<MeshRecord>(json))),
+    ...select(sql, "gates", "WHERE timeoutAt BETWEEN ? AND ? AND +status = 'waiting'", from, to),
+  ]);
+}
+
+/** Reads again the agents that a change touches, and judges all of them by the clock. */
+export function deriveAgents(derivation: Derivation, now: number): void {
+  const { sql, aliases, replace } = derivation;
+  const memory = memoryOf(sql);
+  const touched = memory.under === aliases ? touchedSince(sql, memory.seq, [memory.at, now]) : null;
+  // Not all that is read is a record, so each pass also takes one agent that was read long ago.
+  const [overdue] =
+    [...memory.judged].find(([, { readAt }]) => Math.abs(now - readAt) > MINUTE) ?? [];
+
+  function judge(member: Member): Judged {
+    const { id, watched, facts, restarts } = member;
+    const before = memory.judged.get(id);
+    const isTouched = !touched || touched.all || touched.agents.has(id) || id === overdue;
+    if (!isTouched && before?.member.facts === facts && before.member.watched === watched)
+      return before;
+    const vitals = vitalsOf(sql, member, now);
+    const [first] = outermost(sql, "messages", "first", 1, `"from" = ?`, id);
+    const halts = haltHistoryOf(vitals, restarts);
+    const actedAt = touched ? touched.agents.get(id) : "";
+    // Work that came before its last halt or restart can have ended an earlier halt.
+    const isLateNews =
+      typeof actedAt === "string" &&
+      [vitals.lastHaltAt, halts.restarts.at(-1)?.at].some((at) => actedAt < (at ?? ""));
+    const stand = before && !isLateNews && JSON.stringify(before.halts) === JSON.stringify(halts);
+    return {
+      ...{ member, vitals, readAt: now, since: first ? tieBreakOf(first) : `9 ${id}` },
+      ...{ halts: stand ? before.halts : halts, known: agentOf(derivation, member, vitals) },
+    };
+  }
+
+  const roster = rosterOf(derivation)
+    .map(judge)
+    .sort((a, b) => (a.since < b.since ? -1 : 1));
+  const judged = new Map(roster.map((each) => [each.member.id, each]));
+  Object.assign(memory, {
+    judged,
+    seq: sql.value("SELECT seq FROM meta"),
+    at: now,
+    under: aliases,
+  });
+  roster.forEach((each, colour) => {
+    const pauseEffect = judgePause(each.vitals, now)?.effect ?? null;
+    const rest = {
+      ...assessHealth(each.vitals, now),
+      colour,
+      paused: pauseEffect === "stopped",
+      pauseEffect,
+    };
+    const shown = JSON.stringify(rest);
+    if (shown !== each.shown)
+      replace("agents", each.member.id, [{ record: { ...each.known, ...rest } }]);
+    each.shown = shown;
+  });
+  for (const [id] of sql.rows<[string]>("SELECT id FROM agents")) {
+    if (!judged.has(id))
+      for (const kind of ["agents", "psychometrics"] as const) replace(kind, id, []);
+  }
+}
+
+function agentOf({ sql, aliases }: Derivation, member: Member, vitals: Vitals): Judged["known"] {
   const { id, watched, facts } = member;
-  const vitals = vitalsOf(sql, member, now);
-  const pauseEffect = judgePause(vitals, now)?.effect ?? null;
   const reports = reportsOf(member);
   const peers = only("peer", facts).map(({ fact }) => fact.peer);
   const card = firstOf(only("card", facts), ({ fact }) => fact.card);
@@ -49,8 +136,6 @@ function agentOf({ sql, aliases }: Derivation, member: Member, colour: number, n
     origins: originsOf(facts),
     facets: [],
     caveats: reports.flatMap(({ caveats }) => caveats),
-    ...assessHealth(vitals, now),
-    colour,
     aliases: [...aliases].flatMap(([alias, name]) =>
       name === id && alias !== id.toLowerCase() ? alias : [],
     ),
@@ -62,8 +147,6 @@ function agentOf({ sql, aliases }: Derivation, member: Member, colour: number, n
     autonomous: vitals.autonomous,
     watched,
     runtime: vitals.runtime,
-    paused: pauseEffect === "stopped",
-    pauseEffect,
     asleep: vitals.runtime === "script" ? false : vitals.sleepMode,
     haltedBy: budget?.held?.by ?? null,
     budget: budget ? { id: budget.id, spent: budget.spent, cutoff: budget.cutoff } : null,

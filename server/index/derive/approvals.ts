@@ -1,105 +1,158 @@
-import { approvalsOf } from "@/lib/approvals/inbox";
-import { namesUnder, timesUnder } from "@/lib/approvals/earlier-settings";
-import { roundsOf } from "@/lib/approvals/rounds";
-import type { GivenVerdict, SessionSituation } from "@/lib/approvals/situation";
-import { proposalsOf } from "@/lib/invariants/mesh";
-import { canonicalName, HUMAN } from "@/lib/names";
+import { type JudgedSession, judgedSession } from "@/lib/approvals/session";
+import type { Aliases } from "@/lib/names";
+import { HUMAN } from "@/lib/names";
 import { sessionToAnswerIn } from "@/lib/sessions";
-import { sessionAnchor } from "@/server/index/anchor";
-import { factsAt, only } from "@/server/index/facts";
+import { requestsAnchor } from "@/server/index/anchor";
 import { idOf } from "@/server/index/id";
 import { NOTABLE } from "@/server/index/schema";
 import { select } from "@/server/index/select";
-import { firstActBetween } from "./acts";
-import type { Derivation } from "./derivation";
-import { haltsKnownTo } from "./halts";
+import type { Sql } from "@/server/sql";
+import { judgedAgents } from "./agents";
+import { type Derivation, perIndex } from "./derivation";
+import { storeOf, verdictsIn } from "./session-store";
 
-/** Two requests that differ only in what is masked or cut must not be taken for repeats. */
-const TRUE_WORDS = `
-  SELECT coalesce(
-    (SELECT concat(record ->> 'subject', body) FROM originals WHERE kind = 'messages' AND id = :id),
-    (SELECT _body FROM messages WHERE id = :id))`;
+/** About how many messages and gates are kept in memory, over all sessions. */
+const MOST_HELD = 30_000;
+/** A session with more messages than this waits until every source has been read once. */
+const LONG_SESSION = 1000;
+const KINDS = ["rounds", "approvals", "proposals"] as const;
 
-const TRUE_SUBJECT =
-  "SELECT record ->> 'subject' FROM originals WHERE kind = 'messages' AND id = ?";
+/** Notes the messages and gates that change in the sessions that are held, however they are written. */
+const NOTE_CHANGES = [
+  "CREATE TEMP TABLE held (session TEXT, of_session TEXT, PRIMARY KEY (of_session, session))",
+  "CREATE TEMP TABLE unjudged (session TEXT, kind TEXT, id TEXT, PRIMARY KEY (session, kind, id))",
+  ...["messages", "gates"].flatMap((kind) =>
+    Object.entries({ INSERT: "new", UPDATE: "new", DELETE: "old" }).map(
+      ([change, row]) => `
+        CREATE TEMP TRIGGER "${kind} ${change}" AFTER ${change} ON ${kind} BEGIN
+          INSERT INTO unjudged SELECT session, '${kind}', ${row}.id FROM held
+          WHERE of_session = coalesce(${row}.session, '') ON CONFLICT DO NOTHING;
+        END`,
+    ),
+  ),
+];
 
-/** The approvals and consensus rounds of one session, and how they stand against the invariants. */
-export function deriveApprovals(derivation: Derivation, session: string, now: number): void {
-  const { sql, replace } = derivation;
-  const gates = select(
-    sql,
-    "gates",
-    "WHERE session IS ? AND +awaiting = ? ORDER BY _tie",
-    session || null,
-    HUMAN,
-  );
-  const notable = select(
-    sql,
-    "messages",
-    `INDEXED BY notable_messages WHERE session = ? AND ${NOTABLE} ORDER BY _tie`,
-    session,
-  );
-  // A vote or a gate can refer to any message of the session.
-  const messages =
-    gates.length > 0 || notable.some(({ consensus }) => consensus !== null)
-      ? select(sql, "messages", "WHERE session = ? ORDER BY _tie", session)
-      : notable;
-  const answeredIn = sessionToAnswerIn(session);
-  const elsewhere = `INDEXED BY notable_messages WHERE session = ? AND ${NOTABLE} AND "from" = ?`;
-  const verdicts = verdictsIn(derivation, session);
-  const situation: SessionSituation = {
-    session,
-    messages,
-    gates,
-    fromHuman: [
-      ...notable.filter(({ from }) => from === HUMAN),
-      ...(answeredIn === session ? [] : select(sql, "messages", elsewhere, answeredIn, HUMAN)),
-    ],
-    verdicts: verdicts.filter(({ lapsed }) => !lapsed),
-    lapsedVerdicts: verdicts.filter(({ lapsed }) => lapsed),
-    actedBetween: (agent, after, before) => firstActBetween(sql, agent, after, before),
-    bodyOf: ({ id }) =>
-      sql.get<{ _body: string | null }>("SELECT _body FROM messages WHERE id = ?", id)?._body ?? "",
-    wordsOf: ({ id }) => sql.value<string | null>(TRUE_WORDS, { id }) ?? "",
-    haltOf: haltsKnownTo(derivation, now),
-    idOf,
-    namesOf: namesUnder(derivation.aliases),
-    timesOf: timesUnder(verdicts),
-    subjectOf: ({ id, subject, caveats }) =>
-      (caveats.length > 0 ? sql.value<string | null>(TRUE_SUBJECT, id) : null) ?? subject,
-    now,
-  };
-  const rounds = roundsOf(situation);
-  const approvals = approvalsOf(situation, rounds);
-  const derived = { rounds, approvals, proposals: proposalsOf(situation, rounds, approvals) };
-  for (const kind of ["rounds", "approvals", "proposals"] as const) {
-    replace(kind, sessionAnchor(session), derived[kind]);
-  }
+interface Held {
+  judged: JudgedSession;
+  aliases: Aliases;
 }
 
-/** Oldest first, with every agent under its canonical name. */
-function verdictsIn({ sql, aliases }: Derivation, session: string): GivenVerdict[] {
-  const named = (name: string): string => canonicalName(name, aliases);
-  return only("verdict", factsAt(sql, sessionAnchor(session)))
-    .map(({ fact: { given } }) => ({
-      ...given,
-      agent: given.agent && named(given.agent),
-      recipients: given.recipients.map(named),
-      destinations: given.destinations.map((each) => ({ ...each, agent: named(each.agent) })),
-    }))
-    .sort((a, b) => a.at.localeCompare(b.at));
+const memoryOf = perIndex(() => ({
+  /** The session that changed last comes last. */
+  held: new Map<string, Held>(),
+  isNoting: false,
+  reviewedAt: "",
+  reviewed: new WeakSet<object>(),
+}));
+
+function release(sql: Sql, session: string): void {
+  if (!memoryOf(sql).held.delete(session)) return;
+  for (const table of ["held", "unjudged"])
+    sql.run(`DELETE FROM ${table} WHERE session = ?`, session);
+}
+
+function hold(sql: Sql, session: string, entry: Held): void {
+  const memory = memoryOf(sql);
+  if (!memory.isNoting) for (const statement of NOTE_CHANGES) sql.run(statement);
+  memory.isNoting = true;
+  if (!memory.held.delete(session)) {
+    const watch = "INSERT OR IGNORE INTO held VALUES (:session, :session), (:session, :answeredIn)";
+    sql.run(watch, { session, answeredIn: sessionToAnswerIn(session) });
+  }
+  let room = MOST_HELD - entry.judged.size();
+  for (const [name, { judged }] of [...memory.held].reverse()) {
+    room -= judged.size() + 100;
+    if (room < 0) release(sql, name);
+  }
+  memory.held.set(session, entry);
+}
+
+/** The records that changed since the session was last judged, or else all that bear on its requests. */
+function newsOf(sql: Sql, session: string, isHeld: boolean) {
+  const gated = `session IS :gated AND +awaiting = '${HUMAN}'`;
+  const names = { session, gated: session || null, answeredIn: sessionToAnswerIn(session) };
+  if (!isHeld) {
+    const notable = `INDEXED BY notable_messages WHERE session IN (:session, :answeredIn) AND ${NOTABLE}`;
+    const byId = <R extends { id: string }>(records: R[]): Map<string, R> =>
+      new Map(records.map((record) => [record.id, record]));
+    return {
+      messages: byId(select(sql, "messages", `${notable} ORDER BY _tie`, names)),
+      gates: byId(select(sql, "gates", `WHERE ${gated} ORDER BY _tie`, names)),
+    };
+  }
+  const changed = <K extends "messages" | "gates">(kind: K, test: string) =>
+    new Map(
+      sql
+        .rows<[string]>(
+          "DELETE FROM unjudged WHERE session = ? AND kind = ? RETURNING id",
+          session,
+          kind,
+        )
+        .map(([id]) => [id, select(sql, kind, `WHERE id = :id AND ${test}`, { ...names, id })[0]]),
+    );
+  return { messages: changed("messages", "1"), gates: changed("gates", `+${gated}`) };
+}
+
+/**
+ * The approvals and consensus rounds of one session, and how they stand against the invariants.
+ * The session is read once and then held, so that a change costs only what it touches.
+ */
+export function deriveApprovals(
+  derivation: Derivation,
+  session: string,
+  {
+    now,
+    hasNewVerdicts = false,
+    halted = [],
+  }: { now: number; hasNewVerdicts?: boolean; halted?: string[] },
+): void {
+  const { sql, replace, aliases, filled } = derivation;
+  const isLong = `SELECT 1 FROM messages WHERE session = ? LIMIT 1 OFFSET ${LONG_SESSION}`;
+  if (!filled && sql.value(isLong, session)) {
+    sql.run("INSERT OR IGNORE INTO postponed VALUES (?)", requestsAnchor(session));
+    return;
+  }
+  const { held } = memoryOf(sql);
+  if (held.get(session)?.aliases !== aliases) release(sql, session);
+  const known = held.get(session)?.judged;
+  const news = newsOf(sql, session, known !== undefined);
+  const prefix = `${idOf(session)} `;
+  const groupsIn = (kind: string): [string][] =>
+    sql.rows(`SELECT id FROM ${kind} WHERE _group > ? AND _group < ?`, prefix, `${prefix}~`);
+  const old = known ? [] : KINDS.flatMap((kind) => groupsIn(kind).map(([id]) => ({ kind, id })));
+  if (!known && news.messages.size + news.gates.size + old.length === 0) return;
+
+  const judged = known ?? judgedSession(storeOf(derivation, session));
+  const verdicts = hasNewVerdicts || !known ? verdictsIn(derivation, session) : null;
+  const { written, removed } = judged.update({ ...news, verdicts, halted, now });
+  const kept = new Set(written.map(({ record }) => record.id));
+  for (const entry of written) replace(entry.record.kind, prefix + entry.record.id, [entry]);
+  for (const { kind, id } of [...old, ...removed])
+    if (!kept.has(id)) replace(kind, prefix + id, []);
+  if (filled) hold(sql, session, { judged, aliases });
 }
 
 /** Approvals also change with no change in their session: as time passes, and as agents resume. */
 export function reviewApprovals(derivation: Derivation, now: number): void {
-  const { sql } = derivation;
-  const haltOf = haltsKnownTo(derivation, now);
-  const due = (at: string | null): boolean => at !== null && Date.parse(at) <= now;
-  const open = select(sql, "approvals", "WHERE status IN ('pending', 'deferred')").filter(
-    ({ deadline, deferredUntil, type, agent }) =>
-      due(deadline) || due(deferredUntil) || (type === "halt" && !haltOf(agent ?? "").halted),
-  );
-  for (const session of new Set(open.map((approval) => approval.session))) {
-    deriveApprovals(derivation, session, now);
+  const { sql, filled } = derivation;
+  if (!filled) return;
+  const memory = memoryOf(sql);
+  const times = { since: memory.reviewedAt, now: new Date(now).toISOString() };
+  memory.reviewedAt = times.now;
+  const expired = "deadline > :since AND deadline <= :now AND +status IN ('pending', 'deferred')";
+  const due = [
+    ...select(sql, "approvals", `WHERE ${expired}`, times),
+    ...select(sql, "approvals", "WHERE status = 'deferred'").filter(
+      ({ deferredUntil }) => Date.parse(deferredUntil ?? "") <= now,
+    ),
+  ];
+  const sessions = new Map(due.map(({ session }): [string, string[]] => [session, []]));
+  for (const [agent, { halts }] of judgedAgents(sql)) {
+    if (memory.reviewed.has(halts)) continue;
+    memory.reviewed.add(halts);
+    const halted = "SELECT DISTINCT session FROM approvals WHERE agent = ? AND +type = 'halt'";
+    for (const [session] of sql.rows<[string]>(halted, agent))
+      sessions.set(session, [...(sessions.get(session) ?? []), agent]);
   }
+  for (const [session, halted] of sessions) deriveApprovals(derivation, session, { now, halted });
 }

@@ -15,6 +15,16 @@ export interface Derivation {
   recount: () => void;
 }
 
+/** Keeps a value for each connection to an index. A writer that fails is opened afresh, and so is this. */
+export function perIndex<T>(create: () => T): (sql: Sql) => T {
+  const values = new WeakMap<Sql, T>();
+  return (sql) => {
+    const value = values.get(sql) ?? create();
+    values.set(sql, value);
+    return value;
+  };
+}
+
 export function distinct<T>(values: T[]): T[] {
   return values.length > 1 ? [...new Set(values)] : values;
 }

@@ -1,7 +1,7 @@
 import { isKind } from "@/lib/catalogue";
 import { HUMAN } from "@/lib/names";
 import { COORDINATION_SESSION, OPERATOR_SESSION } from "@/lib/sessions";
-import { sessionAnchor } from "@/server/index/anchor";
+import { PRESENCE, sessionAnchor } from "@/server/index/anchor";
 import { currentId, hasId } from "@/server/index/other-ids";
 import { tablesOf } from "@/server/index/schema";
 import { select } from "@/server/index/select";
@@ -11,6 +11,7 @@ import type { Derivation } from "./derivation";
 import { flagRowsAt, homeFlags } from "./flag-homes";
 import { deriveMessages } from "./messages";
 import { derivePlainRecord } from "./plain-record";
+import { forgetPresence } from "./roster";
 import { deriveTransportSession } from "./transport-sessions";
 
 /** Brings up to date every record that rests on these anchors. Each step feeds the next. */
@@ -94,6 +95,8 @@ export function derive(derivation: Derivation, anchors: Set<string>, now: number
   derivation.recount();
   for (const session of sessions) deriveTransportSession(derivation, session);
   const answered = sessions.includes(OPERATOR_SESSION) ? [COORDINATION_SESSION] : [];
-  for (const session of new Set([...sessions, ...gatedSessions, ...answered]))
-    deriveApprovals(derivation, session, now);
+  const decided = new Set(ofSort("requests").map((anchor) => anchor.slice("requests:".length)));
+  if (anchors.has(PRESENCE)) forgetPresence(sql);
+  for (const session of new Set([...sessions, ...gatedSessions, ...answered, ...decided]))
+    deriveApprovals(derivation, session, { now, hasNewVerdicts: decided.has(session) });
 }

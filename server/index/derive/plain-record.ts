@@ -35,8 +35,8 @@ export function derivePlainRecord({ sql, aliases, replace }: Derivation, anchor:
 }
 
 /** The first depends on no setting, since its name and time are as written. Release 0.1.0 gave the second. */
-function idsOfFact({ draft, key, writtenKey = key }: FactOf<"record">): string[] {
+function idsOfFact({ draft, key, writtenKey }: FactOf<"record">): string[] {
   const agent = draft.agent && canonicalName(draft.agent, new Map());
-  const keys = draft.kind === "budgets" ? [""] : [...new Set([writtenKey, key])];
+  const keys = draft.kind === "budgets" ? [""] : [...new Set([writtenKey ?? key, key])];
   return keys.map((each) => idOf(draft.kind, agent, each));
 }

@@ -6,12 +6,13 @@ import { contradictionsIn, readingsOf } from "@/lib/psychometrics/readings";
 import { concernOf, extendTrail, snapshotPoints } from "@/lib/psychometrics/trail";
 import { outermost, select } from "@/server/index/select";
 import { type Sql, stored } from "@/server/sql";
+import { judgedAgents } from "./agents";
 import type { Derivation } from "./derivation";
 import { inputsOf } from "./psychometric-inputs";
 
 const RECENT_SNAPSHOTS = 12;
-/** A pass is followed by a rest of this many times its length, so it takes 0.5% of a core. */
-const REST = 200;
+/** Agents beyond this many wait for the next pass, unless their readings are two minutes old. */
+const AT_ONCE = 5;
 
 /** One agent's readings as the index stands, and its trail with them. */
 export function psychometricsOf(
@@ -56,18 +57,22 @@ export function psychometricsOf(
   };
 }
 
-/** Returns a step that renews every agent's readings, when the index has changed or a minute has passed. */
+/** Returns a step that renews the readings of agents that have changed, and any that are a minute old. */
 export function psychometer(): (derivation: Derivation, now: number) => void {
-  let last = { seq: -1, at: -Infinity, took: 0, restsUntil: 0 };
+  const last = new Map<string, { from: object; at: number }>();
   return ({ sql, replace, filled }, now) => {
-    const began = performance.now();
-    if (!filled || began < last.restsUntil) return;
-    const seq = sql.get<{ seq: number }>("SELECT seq FROM meta")?.seq ?? 0;
-    if (seq === last.seq && now - last.at < MINUTE) return;
-    const entries = select(sql, "agents").map((agent) => psychometricsOf(sql, agent, now));
-    replace("psychometrics", "roster", entries);
-    const took = performance.now() - began;
-    // One slow pass, as on a cold start, says nothing about the next.
-    last = { seq, at: now, took, restsUntil: began + REST * Math.min(took, last.took) };
+    if (!filled) return;
+    const due = [...judgedAgents(sql)]
+      .map(([id, from]) => ({ id, from, age: Math.abs(now - (last.get(id)?.at ?? 0)) }))
+      .filter(({ id, from, age }) => from !== last.get(id)?.from || age >= MINUTE)
+      .sort((a, b) => b.age - a.age)
+      .filter(({ age }, place) => place < AT_ONCE || age >= 2 * MINUTE);
+    for (const { id, from } of due) {
+      const entries = select(sql, "agents", "WHERE id = ?", id).map((agent) =>
+        psychometricsOf(sql, agent, now),
+      );
+      replace("psychometrics", id, entries);
+      last.set(id, { from, at: now });
+    }
   };
 }

@@ -1,25 +1,61 @@
-import { canonicalName, isAgentName } from "@/lib/names";
+import type { BudgetRestart } from "@/lib/approvals/situation";
+import { type Aliases, canonicalName, isAgentName } from "@/lib/names";
 import { PRESENCE } from "@/server/index/anchor";
-import { factsAt, type Placed, sitesIn } from "@/server/index/facts";
-import type { Derivation } from "./derivation";
+import { factsAt, only, type Placed, sitesIn } from "@/server/index/facts";
+import type { Sql } from "@/server/sql";
+import { type Derivation, perIndex } from "./derivation";
 
 /** One agent, with the presence facts about it. Those from its own folder come first. */
 export interface Member {
   id: string;
   watched: boolean;
   facts: Placed[];
+  restarts: BudgetRestart[];
+}
+
+type Names = Pick<Derivation, "sql" | "aliases">;
+type Presence = Pick<Member, "facts" | "restarts"> & { text: string };
+
+const NONE: Presence = { facts: [], restarts: [], text: "" };
+const memoryOf = perIndex<{ about: Map<string, Presence>; under?: Aliases }>(() => ({
+  about: new Map(),
+}));
+
+export function forgetPresence(sql: Sql): void {
+  delete memoryOf(sql).under;
+}
+
+/** The lists of an agent whose facts have not changed stay the same objects. */
+function presenceIn({ sql, aliases }: Names): Map<string, Presence> {
+  const memory = memoryOf(sql);
+  if (memory.under === aliases) return memory.about;
+  const named = (name: string | null): string => canonicalName(name ?? "", aliases);
+  const found = new Map<string, Placed[]>();
+  for (const placed of factsAt(sql, PRESENCE)) {
+    const id = named(subjectOf(placed));
+    found.set(id, [...(found.get(id) ?? []), placed]);
+  }
+  const about = [...found].map(([id, all]): [string, Presence] => {
+    const isOwn = ({ part }: Placed): number => Number(named(part.owner) === id);
+    const text = JSON.stringify(all.sort((a, b) => isOwn(b) - isOwn(a)));
+    const before = memory.about.get(id);
+    const facts = all.filter(({ fact }) => fact.type !== "restart");
+    const restarts = only("restart", all).map(({ fact }) => fact.restart);
+    return [id, before?.text === text ? before : { facts, restarts, text }];
+  });
+  return Object.assign(memory, { about: new Map(about), under: aliases }).about;
+}
+
+export function memberOf(names: Names, id: string, watched = false): Member {
+  const { facts, restarts } = presenceIn(names).get(id) ?? NONE;
+  return { id, watched, facts, restarts };
 }
 
 /** Every agent that has a folder, is registered, reports, holds a budget, or is in a message. */
-export function rosterOf({ sql, aliases }: Derivation): Member[] {
-  const named = (name: string | null): string => canonicalName(name ?? "", aliases);
-  const owners = new Set(sitesIn(sql).map(({ owner }) => named(owner)));
-  const facts = factsAt(sql, PRESENCE);
-  const about = new Map<string, Placed[]>();
-  for (const placed of facts) {
-    const id = named(subjectOf(placed));
-    about.set(id, [...(about.get(id) ?? []), placed]);
-  }
+export function rosterOf(names: Names): Member[] {
+  const { sql, aliases } = names;
+  const owners = new Set(sitesIn(sql).map(({ owner }) => canonicalName(owner ?? "", aliases)));
+  const present = [...presenceIn(names)].flatMap(([id, { facts }]) => (facts.length > 0 ? id : []));
   const mentioned = sql.all<{ name: string | null }>(`
     WITH RECURSIVE parties (party) AS (
       SELECT min(value) FROM "messages:tags" WHERE name = 'agent'
@@ -27,18 +63,13 @@ export function rosterOf({ sql, aliases }: Derivation): Member[] {
     )
     SELECT party name FROM parties UNION SELECT agent FROM budgets`);
 
-  return [...new Set([...owners, ...about.keys(), ...mentioned.map(({ name }) => name ?? "")])]
+  return [...new Set([...owners, ...present, ...mentioned.map(({ name }) => name ?? "")])]
     .filter((id) => id !== "" && isAgentName(id))
-    .map((id) => ({
-      id,
-      watched: owners.has(id),
-      facts: (about.get(id) ?? []).sort(
-        (a, b) => Number(named(b.part.owner) === id) - Number(named(a.part.owner) === id),
-      ),
-    }));
+    .map((id) => memberOf(names, id, owners.has(id)));
 }
 
 function subjectOf({ part, fact }: Placed): string | null {
+  if (fact.type === "restart") return fact.restart.agent;
   if (fact.type === "peer") return fact.peer.name;
   return fact.type === "report" ? fact.report.name : part.owner;
 }

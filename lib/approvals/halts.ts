@@ -1,0 +1,20 @@
+import { isHalted, type Vitals } from "@/lib/health";
+import type { BudgetRestart, HaltHistory } from "./situation";
+
+const RESTARTS = {
+  reset: "Its budget was reset",
+  release: "It was released",
+  cutoff: "Its cutoff was raised",
+};
+
+/** A sender that is no agent has no vitals, and nothing can show that it has resumed. */
+export function haltHistoryOf(vitals: Vitals | null, byOperators: BudgetRestart[]): HaltHistory {
+  const lastAudit = vitals?.budget?.lastAudit;
+  const restarts = byOperators.map(({ change, by, at }) => ({
+    at,
+    summary: `${RESTARTS[change]} by ${by}`,
+  }));
+  if (lastAudit) restarts.push({ at: lastAudit, summary: RESTARTS.reset });
+  restarts.sort((a, b) => a.at.localeCompare(b.at));
+  return { halted: !vitals || isHalted(vitals), restarts };
+}

@@ -1,0 +1,196 @@
+import { tieBreakOf } from "@/lib/list/match";
+import type { Gate } from "@/lib/model/operations";
+import type { Message } from "@/lib/model/transport";
+import { HUMAN } from "@/lib/names";
+import { timesUnder } from "./earlier-settings";
+import type { GivenVerdict, SessionSituation, SessionStore } from "./situation";
+import { isSameList, type Tracking } from "./tracking";
+
+/** What has changed since a session was last judged. A record that is gone is undefined. */
+export interface SessionChanges {
+  /** By id. Those from `human` can be in the session that this one is answered in. */
+  messages: Map<string, Message | undefined>;
+  /** By id, those that await `human`. */
+  gates: Map<string, Gate | undefined>;
+  /** All of them, oldest first, if any may have changed. */
+  verdicts: GivenVerdict[] | null;
+  /** The agents whose halts may have ended, or not ended after all. */
+  halted: string[];
+  now: number;
+}
+
+export interface SessionInputs {
+  situation: SessionSituation;
+  /** One that asks, votes or is from `human`. */
+  notable: (id: string) => Message | undefined;
+  gate: (id: string) => Gate | undefined;
+  apply: (changes: SessionChanges) => void;
+  /** How many messages and gates it holds. */
+  size: () => number;
+}
+
+function keysFrom(values: Record<string, (string | null | undefined)[]>): string[] {
+  return Object.entries(values).flatMap(([sort, list]) =>
+    list.flatMap((value) => (value ? `${sort} ${value}` : [])),
+  );
+}
+
+function keysOfVerdict(given: GivenVerdict): string[] {
+  const { about, cid, filenames, covers, agent, through, verdictId, sent } = given;
+  return keysFrom({
+    ...{ about: [about], cid: [cid], filename: filenames, covers },
+    ...{ haltsOf: [through && agent], verdictId: [verdictId], sentAt: [sent?.at] },
+  });
+}
+
+function keysOfAnswer(message: Message): string[] {
+  const { inResponseTo, type, consensus, thread, verdictId, at } = message;
+  const decidesIn = type === "decision" || consensus?.overrides ? [thread] : [];
+  return keysFrom({ answers: inResponseTo, decidesIn, verdictId: [verdictId], sentAt: [at] });
+}
+
+/**
+ * What the rules know of one session, with a note of what each of them has read. The messages that
+ * can make or close a request are held here, and the others are asked of the store.
+ */
+export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking): SessionInputs {
+  const { session } = store;
+  const [messages, gates] = [new Map<string, Message>(), new Map<string, Gate>()];
+  const stored = signal();
+  const inConsensus = new Set<string>();
+  const gatesByFile = lookup<Gate>(({ filename }) => [filename ?? ""], tieBreakOf);
+  const fromHuman = lookup<Message>(
+    (message) => (message.from === HUMAN ? keysOfAnswer(message) : []),
+    (message) => `${Number(message.session !== session)}${tieBreakOf(message)}`,
+  );
+  const verdicts = lookup<GivenVerdict>(keysOfVerdict, (each) => each.at + each.verdictId);
+  let verdictsByText = new Map<string, GivenVerdict>();
+  let zones = "";
+  let timesOf = timesUnder([]);
+  const histories = new Map<string, ReturnType<SessionStore["haltOf"]>>();
+  let senders: { name: string; first: string }[] | null = null;
+  let hasVotesOrGates = false;
+  const awaited = new Set<number>();
+  let now = -Infinity;
+
+  /** Reads messages of the store. One that is held is given as the object that is held. */
+  function storedWith(column: "filenames" | "inResponseTo", filenames: string[]): Message[] {
+    for (const name of filenames) stored.read(`${column} ${name}`);
+    return store.messagesWith(column, filenames).map((message) => {
+      stored.read(`id ${message.id}`);
+      return messages.get(message.id) ?? message;
+    });
+  }
+
+  const situation: SessionSituation = {
+    ...store,
+    timesOf(at) {
+      stored.read("zones");
+      return timesOf(at);
+    },
+    messagesNamed: (filenames) => storedWith("filenames", filenames),
+    repliesTo(filenames) {
+      stored.read("votes or gates");
+      const replies = storedWith("inResponseTo", filenames);
+      return hasVotesOrGates ? replies : replies.filter(({ id }) => messages.has(id));
+    },
+    senders() {
+      stored.read("senders");
+      senders ??= store.senders();
+      return senders.map(({ name }) => name);
+    },
+    gatesOn: (filenames) => gatesByFile.get(...filenames),
+    fromHumanWith: (values) => fromHuman.get(...keysFrom(values)),
+    verdictsWith: (values) => verdicts.get(...keysFrom(values)),
+    haltOf(agent) {
+      stored.read(`halts ${agent}`);
+      const [before, history] = [histories.get(agent), store.haltOf(agent)];
+      if (before && JSON.stringify(before) === JSON.stringify(history)) return before;
+      histories.set(agent, history);
+      return history;
+    },
+    hasPassed(at) {
+      const time = Date.parse(at);
+      if (time > now) awaited.add(time);
+      stored.read(`time ${time}`);
+      return time <= now;
+    },
+  };
+
+  function applyMessage(id: string, message: Message | undefined): void {
+    const isOwn = message?.session === session;
+    const asks = isOwn && (message.asks !== null || message.consensus !== null);
+    const [before, after] = [
+      messages.get(id),
+      asks || message?.from === HUMAN ? message : undefined,
+    ];
+    if (after) messages.set(id, after);
+    else messages.delete(id);
+    if (isOwn && message.consensus) inConsensus.add(id);
+    else inConsensus.delete(id);
+    fromHuman.swap(before, after);
+    stored.change(`id ${id}`);
+    if (!isOwn) return;
+    const { filenames, inResponseTo } = message;
+    keysFrom({ filenames, inResponseTo }).forEach(stored.change);
+  }
+
+  function applySenders(changed: SessionChanges["messages"]): void {
+    const before = senders;
+    if (!before) return;
+    const mayDiffer = [...changed].some(([id, message]) => {
+      if (before.some(({ first }) => first.endsWith(id))) return true;
+      const first = before.find(({ name }) => name === message?.from)?.first;
+      return message?.session === session && (first === undefined || tieBreakOf(message) < first);
+    });
+    if (!mayDiffer) return;
+    senders = store.senders();
+    const [was = [], is = []] = [before, senders].map((list) => list.map(({ name }) => name));
+    if (!isSameList(was, is)) stored.change("senders");
+  }
+
+  function applyVerdicts(all: GivenVerdict[]): void {
+    const before = verdictsByText;
+    verdictsByText = new Map(all.map((each) => [JSON.stringify(each), each]));
+    for (const [text, each] of before) {
+      if (verdictsByText.has(text)) verdictsByText.set(text, each);
+      else verdicts.swap(each, undefined);
+    }
+    for (const [text, each] of verdictsByText)
+      if (!before.has(text)) verdicts.swap(undefined, each);
+    const others = [...new Set(all.flatMap((each) => each.zones?.then ?? []))].join();
+    if (others === zones) return;
+    [zones, timesOf] = [others, timesUnder(all)];
+    stored.change("zones");
+  }
+
+  return {
+    situation,
+    notable(id) {
+      const message = messages.get(id);
+      return message?.session === session ? message : undefined;
+    },
+    gate: (id) => gates.get(id),
+    size: () => messages.size + gates.size,
+    apply(changes) {
+      for (const [id, message] of changes.messages) applyMessage(id, message);
+      applySenders(changes.messages);
+      for (const [id, gate] of changes.gates) {
+        gatesByFile.swap(gates.get(id), gate);
+        if (gate) gates.set(id, gate);
+        else gates.delete(id);
+      }
+      if (changes.verdicts) applyVerdicts(changes.verdicts);
+      for (const agent of changes.halted) {
+        histories.delete(agent);
+        stored.change(`halts ${agent}`);
+      }
+      now = changes.now;
+      for (const time of awaited)
+        if (time <= now && awaited.delete(time)) stored.change(`time ${time}`);
+      const had = hasVotesOrGates;
+      hasVotesOrGates = gates.size > 0 || inConsensus.size > 0;
+      if (had !== hasVotesOrGates) stored.change("votes or gates");
+    },
+  };
+}

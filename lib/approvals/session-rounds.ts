@@ -1,0 +1,141 @@
+import { tieBreakOf } from "@/lib/list/match";
+import type { Message } from "@/lib/model/transport";
+import { isVote, pollsOf } from "./ballots";
+import { senderAsWritten } from "./identity";
+import { type HeldRound, type PlacedPoll, roundOf } from "./rounds";
+import type { SessionSituation } from "./situation";
+import { isSameList, type Tracking } from "./tracking";
+
+export interface SessionRounds {
+  /** Takes a message that asks, votes or is from `human`, as it was and as it is. */
+  swap: (before: Message | undefined, after: Message | undefined) => void;
+  refresh: () => void;
+}
+
+function isSamePoll(a: PlacedPoll, b: PlacedPoll): boolean {
+  return (
+    a.opener === b.opener &&
+    a.next === b.next &&
+    a.earlier === b.earlier &&
+    a.earlierFailures === b.earlierFailures &&
+    a.hasNamesake === b.hasNamesake &&
+    isSameList(a.ballots, b.ballots) &&
+    isSameList(a.twins, b.twins)
+  );
+}
+
+/**
+ * Keeps a session's rounds up to date. Any vote or call has all votes sorted into polls again, which
+ * is one pass in memory. Only the rounds whose polls come out differently are worked out again.
+ */
+export function sessionRounds(
+  situation: SessionSituation,
+  { lookup, stage }: Tracking,
+  onChange: (before: HeldRound | undefined, after: HeldRound | undefined) => void,
+): SessionRounds {
+  // A message is in here once for each reason: it says that it votes or calls, or a vote names it.
+  const members = lookup<Message>(
+    () => [""],
+    tieBreakOf,
+    () => (isStale = true),
+  );
+  const votesNaming = lookup<Message>(
+    (message) => (isVote(message) ? message.inResponseTo : []),
+    tieBreakOf,
+    (filename) => named.markStale(filename),
+  );
+  const polls = new Map<string, PlacedPoll>();
+  const results = new Map<string, HeldRound>();
+  const names = new WeakMap<Message, string>();
+  let isStale = false;
+
+  const named = stage<Message[]>(
+    (filename, before) => {
+      if (votesNaming.get(filename).length === 0) return undefined;
+      const calls = situation.messagesNamed([filename]).filter((each) => !isMember(each));
+      return JSON.stringify(calls) === JSON.stringify(before) ? before : calls;
+    },
+    (before = [], after = []) => {
+      for (const call of before) members.swap(call, undefined);
+      for (const call of after) members.swap(undefined, call);
+    },
+  );
+
+  const rounds = stage<HeldRound>(
+    (id) => {
+      const poll = polls.get(id);
+      return poll && roundOf(poll, situation);
+    },
+    (before, after, id) => {
+      if (after) results.set(id, after);
+      else results.delete(id);
+      // The rounds after it count its failure.
+      if ((before?.record.status === "failed") !== (after?.record.status === "failed"))
+        isStale = true;
+      onChange(before, after);
+    },
+  );
+
+  function nameOf(opener: Message): string {
+    const name =
+      names.get(opener) ?? JSON.stringify([senderAsWritten(opener), opener.filename, opener.turn]);
+    names.set(opener, name);
+    return name;
+  }
+
+  function placePolls(): void {
+    const found = pollsOf(
+      members.get("").filter((each, place, all) => each.id !== all[place - 1]?.id),
+    );
+    const nextOf = new Map<Message, Message>();
+    const latest = new Map<string, Message>();
+    for (const { opener } of found) {
+      const previous = latest.get(opener.thread);
+      if (previous) nextOf.set(previous, opener);
+      latest.set(opener.thread, opener);
+    }
+    const threads = new Map<string, { rounds: number; failures: number }>();
+    const taken = new Set<string>();
+    const gone = new Set(polls.keys());
+    for (const { opener, twins, ballots } of found) {
+      const { id, thread } = opener;
+      const { rounds: earlier = 0, failures: earlierFailures = 0 } = threads.get(thread) ?? {};
+      const hasNamesake = taken.has(nameOf(opener));
+      const next = nextOf.get(opener) ?? null;
+      const poll = { opener, twins, ballots, earlier, earlierFailures, hasNamesake, next };
+      const before = polls.get(id);
+      if (!before || !isSamePoll(before, poll)) {
+        polls.set(id, poll);
+        rounds.markStale(id);
+        rounds.refresh();
+      }
+      const hasFailed = results.get(id)?.record.status === "failed";
+      threads.set(thread, { rounds: earlier + 1, failures: hasFailed ? earlierFailures + 1 : 0 });
+      taken.add(nameOf(opener));
+      gone.delete(id);
+    }
+    for (const id of gone) {
+      polls.delete(id);
+      rounds.markStale(id);
+    }
+    rounds.refresh();
+    isStale = false;
+  }
+
+  return {
+    swap(...pair) {
+      const [before, after] = pair.map((each) => (each && isMember(each) ? each : undefined));
+      members.swap(before, after);
+      votesNaming.swap(before, after);
+    },
+    refresh() {
+      named.refresh();
+      rounds.refresh();
+      if (isStale) placePolls();
+    },
+  };
+}
+
+function isMember(message: Message): boolean {
+  return isVote(message) || message.consensus?.opens === true;
+}

@@ -1,0 +1,163 @@
+import { proposalOfRequest, proposalOfRound } from "@/lib/invariants/mesh";
+import { tieBreakOf } from "@/lib/list/match";
+import type { Approval, Round } from "@/lib/model/approval";
+import type { Proposal } from "@/lib/model/proposal";
+import type { Message } from "@/lib/model/transport";
+import { answerTo, lapseOf } from "./closing";
+import { type Episode, type Episodes, episodesOf, type JudgedRequest } from "./episodes";
+import type { Named } from "./identity";
+import { approvalOf } from "./inbox";
+import { gateOf, type Request, requestOfGate, requestOfMessage, requestOfRound } from "./requests";
+import type { HeldRound } from "./rounds";
+import { type SessionChanges, sessionInputs } from "./session-inputs";
+import { sessionRounds } from "./session-rounds";
+import type { SessionStore } from "./situation";
+import { tracking } from "./tracking";
+
+type Result = Named<Approval | Round | Proposal>;
+
+export interface Judgement {
+  /** The records that are new, or may have changed. */
+  written: Result[];
+  removed: Result["record"][];
+}
+
+export interface JudgedSession {
+  /** The first call is given all the session's gates and verdicts, and its notable messages. */
+  update: (changes: SessionChanges) => Judgement;
+  size: () => number;
+}
+
+/** Keeps one session's rounds, approvals and proposals up to date, at the cost of what has changed. */
+export function judgedSession(store: SessionStore): JudgedSession {
+  const tracker = tracking();
+  const { lookup, stage } = tracker;
+  const inputs = sessionInputs(store, tracker);
+  const { situation } = inputs;
+  const [written, removed] = [new Set<Result>(), new Set<Result>()];
+
+  function publish(before: Result[] = [], after: Result[] = []): void {
+    for (const result of before) if (!written.delete(result)) removed.add(result);
+    for (const result of after) written.add(result);
+  }
+
+  const roundsByCall = lookup<HeldRound>(
+    ({ record }) => [record.messageId],
+    ({ record }) => record.id,
+  );
+  const rounds = sessionRounds(situation, tracker, (before, after) => {
+    roundsByCall.swap(before, after);
+    const id = (before ?? after)?.record.messageId ?? "";
+    ofRounds.markStale(id);
+    ofMessages.markStale(id);
+  });
+  const ofRounds = stage<Result[]>((id) => {
+    const [round] = roundsByCall.get(id);
+    return round && [round, proposalOfRound(round, situation)];
+  }, publish);
+
+  const repeats = lookup<JudgedRequest>(
+    (request) => [request.repeats],
+    ({ place }) => place,
+    (key) => episodes.markStale(key),
+  );
+  const byIdOrGate = lookup<JudgedRequest>(
+    ({ ids, gate, type }) => (gate && type !== "gate" ? [ids[0], gate.id] : [ids[0]]),
+    ({ place }) => place,
+  );
+  function judged(request: Request | undefined): JudgedRequest | undefined {
+    if (!request) return undefined;
+    return { ...request, answer: answerTo(request, situation), lapse: lapseOf(request, situation) };
+  }
+  function swapRequest(before?: JudgedRequest, after?: JudgedRequest): void {
+    repeats.swap(before, after);
+    byIdOrGate.swap(before, after);
+  }
+
+  // A gate makes a request of the message that it waits on, whatever that says.
+  const gated = lookup<Message>(
+    ({ id }) => [id],
+    tieBreakOf,
+    (id) => ofMessages.markStale(id),
+  );
+  const onGates = stage<Message[]>(
+    (id) => {
+      const filename = inputs.gate(id)?.filename;
+      return filename ? situation.messagesNamed([filename]) : undefined;
+    },
+    (before = [], after = []) => {
+      for (const message of before) gated.swap(message, undefined);
+      for (const message of after) gated.swap(undefined, message);
+    },
+  );
+  const ofMessages = stage<JudgedRequest>((id) => {
+    const [round] = roundsByCall.get(id);
+    if (round?.record.consensusTier === "C3") return judged(requestOfRound(round, situation));
+    const message = inputs.notable(id) ?? gated.get(id)[0];
+    const gate = message ? gateOf(message, situation) : null;
+    return judged(
+      message && (message.asks ?? gate) ? requestOfMessage(message, gate, situation) : undefined,
+    );
+  }, swapRequest);
+  const ofGates = stage<JudgedRequest>((id) => {
+    const gate = inputs.gate(id);
+    return judged(
+      gate && byIdOrGate.get(id).length === 0 ? requestOfGate(gate, situation) : undefined,
+    );
+  }, swapRequest);
+
+  const byLead = lookup<Episode>(
+    ({ lead }) => [lead.place],
+    () => "",
+    (key) => ofEpisodes.markStale(key),
+  );
+  const episodes = stage<Episodes>(
+    (key, before) => {
+      const requests = repeats.get(key);
+      return requests.length > 0 ? episodesOf(requests, situation, before) : undefined;
+    },
+    (before, after) => {
+      const [was, is] = [new Set(before?.episodes), new Set(after?.episodes)];
+      for (const episode of was) if (!is.has(episode)) byLead.swap(episode, undefined);
+      for (const episode of is) if (!was.has(episode)) byLead.swap(undefined, episode);
+    },
+  );
+  const ofEpisodes = stage<Result[]>((key) => {
+    const [episode] = byLead.get(key);
+    if (!episode) return undefined;
+    const hasNamesake = byIdOrGate.get(episode.lead.ids[0])[0] !== episode.lead;
+    const approval = approvalOf(episode, hasNamesake, situation);
+    return episode.lead.round
+      ? [approval]
+      : [approval, proposalOfRequest(approval, episode, situation)];
+  }, publish);
+
+  return {
+    size: inputs.size,
+    update(changes) {
+      const before = [...changes.messages.keys()].map((id) => [id, inputs.notable(id)] as const);
+      inputs.apply(changes);
+      for (const [id, was] of before) {
+        const message = inputs.notable(id);
+        if (message === was) continue;
+        rounds.swap(was, message);
+        ofMessages.markStale(id);
+      }
+      for (const id of changes.gates.keys()) {
+        onGates.markStale(id);
+        ofGates.markStale(id);
+      }
+      for (const each of [rounds, ofRounds, onGates, ofMessages, ofGates, episodes, ofEpisodes])
+        each.refresh();
+
+      const kept = new Set([...written].map(({ record }) => record.id));
+      const judgement = {
+        written: [...written].map(({ record, otherIds }) => ({ record, otherIds })),
+        removed: [...removed].map(({ record }) => record).filter(({ id }) => !kept.has(id)),
+      };
+      written.clear();
+      removed.clear();
+      return judgement;
+    },
+  };
+}

@@ -1,0 +1,131 @@
+/**
+ * Values that are worked out again only when something that they read has changed. A stage notes
+ * what each of its values reads. Its owner refreshes the stages in order, each after its inputs.
+ */
+
+interface Reader {
+  markStale: () => void;
+  /** Each takes it off one list of readers. */
+  forget: (() => void)[];
+}
+
+/** Stands for values that are kept elsewhere, one for each key. */
+export interface Signal {
+  read: (key: string) => void;
+  change: (key: string) => void;
+}
+
+/** Items in order, filed under any number of keys each. */
+export interface Lookup<T> {
+  /** The items that have any of these keys. The list is valid until the next `swap`. */
+  get: (...keys: string[]) => readonly T[];
+  swap: (before: T | undefined, after: T | undefined) => void;
+}
+
+export interface Stage {
+  markStale: (key: string) => void;
+  refresh: () => void;
+}
+
+export interface Tracking {
+  signal: () => Signal;
+  /** `onChange` hears of each key whose items have changed. */
+  lookup: <T>(
+    keysOf: (item: T) => string[],
+    placeOf: (item: T) => string,
+    onChange?: (key: string) => void,
+  ) => Lookup<T>;
+  stage: <V>(
+    compute: (key: string, before: V | undefined) => V | undefined,
+    onChange: (before: V | undefined, after: V | undefined, key: string) => void,
+  ) => Stage;
+}
+
+export function tracking(): Tracking {
+  let reading: Reader | null = null;
+
+  function signal(): Signal {
+    const readers = new Map<string, Set<Reader>>();
+    return {
+      read(key) {
+        const reader = reading;
+        const known = readers.get(key) ?? new Set();
+        if (!reader || known.has(reader)) return;
+        readers.set(key, known.add(reader));
+        reader.forget.push(() => known.delete(reader) && known.size === 0 && readers.delete(key));
+      },
+      change(key) {
+        for (const reader of readers.get(key) ?? []) reader.markStale();
+      },
+    };
+  }
+
+  const lookup: Tracking["lookup"] = (keysOf, placeOf, onChange) => {
+    const lists = new Map<string, Parameters<typeof keysOf>[0][]>();
+    const { read, change } = signal();
+    return {
+      get(...keys) {
+        keys.forEach(read);
+        const [first = [], ...rest] = keys.map((key) => lists.get(key) ?? []);
+        if (rest.every((list) => list.length === 0)) return first;
+        const items = [...new Set(first.concat(...rest))];
+        return items.sort((a, b) => (placeOf(a) < placeOf(b) ? -1 : 1));
+      },
+      swap(before, after) {
+        [before, after].forEach((item, isAdded) => {
+          if (item === undefined) return;
+          for (const key of new Set(keysOf(item))) {
+            const list = lists.get(key) ?? [];
+            const place = placeAmong(list, placeOf(item), placeOf);
+            if (isAdded) list.splice(place, 0, item);
+            else list.splice(list.indexOf(item, place), 1);
+            if (list.length > 0) lists.set(key, list);
+            else lists.delete(key);
+            change(key);
+            onChange?.(key);
+          }
+        });
+      },
+    };
+  };
+
+  const stage: Tracking["stage"] = (compute, onChange) => {
+    const stale = new Set<string>();
+    const known = new Map<string, { reader: Reader; value: ReturnType<typeof compute> }>();
+    return {
+      markStale: (key) => stale.add(key),
+      refresh() {
+        for (const key of stale) {
+          const before = known.get(key);
+          for (const forget of before?.reader.forget ?? []) forget();
+          const reader: Reader = { markStale: () => stale.add(key), forget: [] };
+          reading = reader;
+          const value = compute(key, before?.value);
+          reading = null;
+          if (value === undefined && reader.forget.length === 0) known.delete(key);
+          else known.set(key, { reader, value });
+          stale.delete(key);
+          if (value !== before?.value) onChange(before?.value, value, key);
+        }
+      },
+    };
+  };
+
+  return { signal, lookup, stage };
+}
+
+/** The index of the first item that does not come before a place. */
+function placeAmong<T>(items: T[], place: string, placeOf: (item: T) => string): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    const item = items[middle];
+    if (item !== undefined && placeOf(item) < place) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function isSameList<T>(a: readonly T[], b: readonly T[]): boolean {
+  return a.length === b.length && a.every((item, place) => item === b[place]);
+}

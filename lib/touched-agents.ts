@@ -1,0 +1,40 @@
+import type { Kind, MeshRecord } from "@/lib/model/record";
+
+/** The kinds of record that an agent's health and readings are judged from. */
+export const JUDGED_FROM: readonly Kind[] = [
+  ...([
+    "messages",
+    "budgets",
+    "runs",
+    "actions",
+    "gates",
+    "problems",
+    "sources",
+    "pauses",
+  ] as const),
+  ...(["sensors", "observations", "triggers", "incidents"] as const),
+];
+
+export interface Touched {
+  /** Each agent, with the time of the earliest of its runs and actions that changed. */
+  agents: Map<string, string | null>;
+  /** A pause of the mesh, or a host, bears on any agent. */
+  all: boolean;
+}
+
+/** The agents that have to be judged again, now that these records have come or gone. */
+export function touchedBy(records: MeshRecord[]): Touched {
+  const agents = new Map<string, string | null>();
+  let all = false;
+  for (const record of records) {
+    const { kind, agent, at } = record;
+    all ||= kind === "pauses" ? agent === null : kind === "sources" && record.type === "collector";
+    const others = kind === "messages" ? [...record.to, ...record.unprocessedBy] : [];
+    for (const name of [agent ?? [], others].flat()) {
+      const earliest = agents.get(name) ?? null;
+      const isAct = (kind === "runs" || kind === "actions") && at !== null;
+      agents.set(name, isAct && (earliest === null || at < earliest) ? at : earliest);
+    }
+  }
+  return { agents, all };
+}

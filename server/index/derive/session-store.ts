@@ -1,0 +1,59 @@
+import { namesUnder } from "@/lib/approvals/earlier-settings";
+import type { GivenVerdict, SessionStore } from "@/lib/approvals/situation";
+import { canonicalName, isAgentName } from "@/lib/names";
+import { haltHistoryOf } from "@/lib/approvals/halts";
+import { requestsAnchor } from "@/server/index/anchor";
+import { factsAt, only } from "@/server/index/facts";
+import { idOf } from "@/server/index/id";
+import { select } from "@/server/index/select";
+import { firstActBetween } from "./acts";
+import type { Derivation } from "./derivation";
+import { memberOf } from "./roster";
+import { vitalsOf } from "./vitals";
+
+const ORIGINAL = "FROM originals WHERE kind = 'messages' AND id = :id";
+const BODY = "SELECT _body FROM messages WHERE id = :id";
+/** Two requests that differ only in what is masked or cut must not be taken for repeats. */
+const TRUE_WORDS = `SELECT coalesce((SELECT concat(record ->> 'subject', body) ${ORIGINAL}), (${BODY}))`;
+/** Filenames recur among sessions, so only the row numbers that this one spans are looked at. */
+const TAGGED = `
+  WHERE +session = :session AND _n IN (
+    SELECT n FROM "messages:tags" WHERE name = :column AND value IN (SELECT value FROM json_each(:names))
+      AND n >= (SELECT min(_n) FROM messages WHERE session = :session)
+      AND n <= (SELECT max(_n) FROM messages WHERE session = :session)
+  ) ORDER BY _tie`;
+const SENDERS = `SELECT "from" name, min(_tie) first FROM messages WHERE session = ? GROUP BY +"from" ORDER BY 2`;
+
+export function storeOf({ sql, aliases }: Derivation, session: string): SessionStore {
+  return {
+    session,
+    idOf,
+    namesOf: namesUnder(aliases),
+    messagesWith: (column, filenames) =>
+      select(sql, "messages", TAGGED, { session, column, names: JSON.stringify(filenames) }),
+    senders: () => sql.all(SENDERS, session),
+    subjectOf: ({ id, subject, caveats }) =>
+      (caveats.length > 0
+        ? sql.value<string | null>(`SELECT record ->> 'subject' ${ORIGINAL}`, { id })
+        : null) ?? subject,
+    bodyOf: ({ id }) => sql.value<string | null>(BODY, { id }) ?? "",
+    wordsOf: ({ id }) => sql.value<string | null>(TRUE_WORDS, { id }) ?? "",
+    actedBetween: (agent, after, before) => firstActBetween(sql, agent, after, before),
+    haltOf(agent) {
+      const member = memberOf({ sql, aliases }, agent);
+      const vitals = isAgentName(agent) ? vitalsOf(sql, member, Date.now()) : null;
+      return haltHistoryOf(vitals, member.restarts);
+    },
+  };
+}
+
+/** With every agent under its canonical name. */
+export function verdictsIn({ sql, aliases }: Derivation, session: string): GivenVerdict[] {
+  const named = (name: string): string => canonicalName(name, aliases);
+  return only("verdict", factsAt(sql, requestsAnchor(session))).map(({ fact: { given } }) => ({
+    ...given,
+    agent: given.agent && named(given.agent),
+    recipients: given.recipients.map(named),
+    destinations: given.destinations.map((each) => ({ ...each, agent: named(each.agent) })),
+  }));
+}
