@@ -1,35 +1,62 @@
-import { readFileSync, statSync } from "node:fs";
 import { causeOf } from "@/server/failure";
-import { decode, parseJson } from "./files/json-file";
+import { parseJson } from "./files/json-file";
+import { type Bookmark, linesAfter } from "./growing-file";
 import { type Fields, fieldsOf } from "./values/fields";
-
-const MAX_BYTES = 128 * 2 ** 20;
 
 export interface SkippedLine {
   line: number;
   reason: string;
 }
 
-/** Gives `take` each line. One that is broken or that it refuses, such as a half-written last one, is skipped and named. */
-export function readJsonLines(
+/** What the lines of a file add up to. */
+export interface Fold<State> {
+  start: () => State;
+  /** Throws, before it changes anything, to refuse a line. */
+  take: (state: State, fields: Fields) => void;
+}
+
+export interface Folded<State> {
+  state: State;
+  skipped: SkippedLine[];
+  /** The file was read from its start, so the state is a new one. */
+  isAfresh: boolean;
+}
+
+/**
+ * Returns a function that reads on from where it left off. A line that is broken or refused is
+ * skipped and named. If that is the last and has no end yet, it is tried again at the next reading.
+ */
+export function jsonLinesReader<State>(
   path: string,
   timezone: string,
-  take: (fields: Fields) => void,
-): SkippedLine[] {
-  const stat = statSync(path);
-  if (!stat.isFile()) throw new Error("it is not a file");
-  if (stat.size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / 2 ** 20} MB`);
-
-  return decode(readFileSync(path))
-    .split(/\r\n?|\n/)
-    .flatMap((line, place) => {
+  { start, take }: Fold<State>,
+): () => Folded<State> {
+  let last: { bookmark: Bookmark | null; state: State; skipped: SkippedLine[] } | null = null;
+  return () => {
+    const before = last;
+    last = null;
+    const { lines, firstLine, isAfresh, bookmarkAfter } = linesAfter(
+      path,
+      before?.bookmark ?? null,
+    );
+    const { state, skipped } = before && !isAfresh ? before : { state: start(), skipped: [] };
+    let unended: SkippedLine | null = null;
+    for (const [place, line] of lines.entries()) {
       try {
-        if (line.trim() !== "") take(fieldsOf(parseJson(line).value, timezone));
-        return [];
+        if (line.trim() !== "") take(state, fieldsOf(parseJson(line).value, timezone));
       } catch (error) {
-        return { line: place + 1, reason: causeOf(error).replace("at line 1, ", "at ") };
+        const fault = {
+          line: firstLine + place,
+          reason: causeOf(error).replace("at line 1, ", "at "),
+        };
+        if (place === lines.length - 1) unended = fault;
+        else skipped.push(fault);
       }
-    });
+    }
+    const isTaken = !unended && lines.at(-1)?.trim() !== "";
+    last = { bookmark: bookmarkAfter(isTaken ? "all" : "ended lines"), state, skipped };
+    return { state, skipped: unended ? [...skipped, unended] : skipped, isAfresh };
+  };
 }
 
 export function needed<T>(fields: Fields, value: T | null, name: string): T {

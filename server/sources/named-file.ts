@@ -3,17 +3,26 @@ import { coalesce } from "@/server/coalesce";
 import { causeOf } from "@/server/failure";
 import type { Fact, Part, RunningSource, SourceContext } from "./batch";
 import { amendment, replacement, trouble } from "./diff";
-import { sourceFact } from "./notices";
+import { noticeKey, skippedFact, sourceFact } from "./notices";
 import { changedWithin, stampOf, TICK_MS } from "./stamp";
 import { watchFolders } from "./watch";
 
 const GATHER_MS = 100;
 
-/** Follows a file that was named on the command line. It is read whole at each change, so it may also be cut or replaced. */
+/** What one reading of a file has found. */
+export interface FileNews {
+  facts: Fact[];
+  /** The facts are all that the file holds, and not only those that have changed. */
+  isWhole: boolean;
+  /** What in the file was skipped, in words. */
+  note: string | null;
+}
+
+/** Follows a file that was named on the command line. */
 export function followNamedFile(
   root: string,
   file: string,
-  read: (part: Part) => Fact[],
+  read: (part: Part) => FileNews,
   { ledger, emit }: SourceContext,
 ): RunningSource {
   const part: Part = {
@@ -36,13 +45,22 @@ export function followNamedFile(
       const stamp = stampOf(file);
       if (stamp && stamp.text === ledger.find(part)?.stamp) return;
       const settled = stamp && !changedWithin(stamp, TICK_MS) ? stamp.text : "";
-      const facts = read(part);
-      emit([
-        {
-          ...replacement(ledger, part, [...facts, status("current", stamp?.modified ?? null)]),
-          stamp: settled,
-        },
-      ]);
+      const { facts, isWhole, note } = read(part);
+      const notices = [
+        status("current", stamp?.modified ?? null),
+        ...(note === null ? [] : [skippedFact(part, note)]),
+      ];
+      const over = [
+        noticeKey(part, "problems"),
+        ...(note === null ? [noticeKey(part, "skipped")] : []),
+      ];
+      const batch = isWhole
+        ? replacement(ledger, part, [...facts, ...notices])
+        : {
+            ...amendment(ledger, part, [...facts, ...notices]),
+            removals: over.filter((key) => ledger.factOf(part, key)),
+          };
+      emit([{ ...batch, stamp: settled }]);
     } catch (error) {
       const problem = trouble(ledger, part, "source", `Unreadable: ${causeOf(error)}.`);
       emit([

@@ -8,10 +8,9 @@ import {
 import type { BehaviourEvent } from "@/lib/model/companions";
 import { timeFields } from "@/lib/moment";
 import { canonicalName } from "@/lib/names";
-import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
-import { needed, readJsonLines, skippedInWords } from "@/server/sources/json-lines";
-import { followNamedFile } from "@/server/sources/named-file";
-import { skippedFact } from "@/server/sources/notices";
+import type { Part, RunningSource, SourceContext } from "@/server/sources/batch";
+import { jsonLinesReader, needed, skippedInWords } from "@/server/sources/json-lines";
+import { type FileNews, followNamedFile } from "@/server/sources/named-file";
 import { keyOf, recordFact } from "@/server/sources/values/draft";
 import type { Fields } from "@/server/sources/values/fields";
 
@@ -85,14 +84,19 @@ function unjudgedInWords(events: BehaviourEvent[]): string {
 
 /** Follows a file of DigitalPsychology events. */
 export function followEvents(file: string, context: SourceContext): RunningSource {
-  function read(part: Part): Fact[] {
-    const events = new Map<string, PlacedEvent>();
-    const skipped = readJsonLines(file, context.timezone, (fields) => {
+  const readOn = jsonLinesReader(file, context.timezone, {
+    start: () => new Map<string, PlacedEvent>(),
+    take(events, fields) {
       const event = eventOf(fields);
       const key = keyOf(event.task, event.key);
       if (events.has(key)) throw new Error("its event_id was used before in its task");
       events.set(key, event);
-    });
+    },
+  });
+
+  /** An event can contradict one of any other task, so all episodes are made again. */
+  function read(part: Part): FileNews {
+    const { state: events, skipped } = readOn();
     const facts = episodesOf([...events.values()]).map((episode) =>
       recordFact(keyOf(part.root, episode.task, episode.events[0]?.key ?? null), {
         kind: "episodes",
@@ -110,7 +114,7 @@ export function followEvents(file: string, context: SourceContext): RunningSourc
       ...(skipped.length > 0 ? [skippedInWords({ skipped })] : []),
       ...(unjudged.length > 0 ? [unjudgedInWords(unjudged)] : []),
     ];
-    return notes.length > 0 ? [...facts, skippedFact(part, notes.join(" "))] : facts;
+    return { facts, isWhole: true, note: notes.length > 0 ? notes.join(" ") : null };
   }
   return followNamedFile(eventsRoot(file), file, read, context);
 }

@@ -1,18 +1,31 @@
 import type { Trace } from "@/lib/invariants/scorecard";
 import { EventType, type TraceEvent } from "@/lib/model/proposal";
-import { needed, readJsonLines } from "@/server/sources/json-lines";
+import { type Folded, jsonLinesReader, needed } from "@/server/sources/json-lines";
 import type { Fields } from "@/server/sources/values/fields";
 
-export function readTrace(path: string, timezone: string): Trace {
-  const proposals: Trace["proposals"] = new Map();
-  const skipped = readJsonLines(path, timezone, (fields) => {
-    const id = needed(fields, fields.text("proposal_id"), "proposal_id");
-    const event = eventOf(fields);
-    const events = proposals.get(id) ?? [];
-    proposals.set(id, events);
-    events.push(event);
+interface Proposals {
+  all: Trace["proposals"];
+  /** Those that have gained an event. The caller may clear it. */
+  changed: Set<string>;
+}
+
+export function traceReader(path: string, timezone: string): () => Folded<Proposals> {
+  return jsonLinesReader<Proposals>(path, timezone, {
+    start: () => ({ all: new Map(), changed: new Set() }),
+    take({ all, changed }, fields) {
+      const id = needed(fields, fields.text("proposal_id"), "proposal_id");
+      const event = eventOf(fields);
+      const events = all.get(id) ?? [];
+      all.set(id, events);
+      events.push(event);
+      changed.add(id);
+    },
   });
-  return { proposals, skipped };
+}
+
+export function readTrace(path: string, timezone: string): Trace {
+  const { state, skipped } = traceReader(path, timezone)();
+  return { proposals: state.all, skipped };
 }
 
 function eventOf(fields: Fields): TraceEvent {

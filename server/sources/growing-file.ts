@@ -1,0 +1,106 @@
+import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
+import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
+import { decode } from "./files/json-file";
+
+const MAX_BYTES = 128 * 2 ** 20;
+/** This much at each end of what was read is compared, to notice a file that was written anew. */
+const COMPARED_BYTES = 256 * 2 ** 10;
+const [LF, CR] = [10, 13];
+
+/** How far a file has been read. It lies at the end of a line's text, before its line break. */
+export interface Bookmark {
+  offset: number;
+  /** The number of that line, or 0 at the start of the file. */
+  line: number;
+  digest: string;
+  identity: string;
+  size: number;
+  modified: bigint;
+}
+
+export interface Lines {
+  /** The last has no line break yet, and may be empty. */
+  lines: string[];
+  firstLine: number;
+  isAfresh: boolean;
+  /** Null for a file that is not UTF-8, which is read whole each time. */
+  bookmarkAfter: (taken: "all" | "ended lines") => Bookmark | null;
+}
+
+function bytesOf(file: number, from: number, to: number): Buffer {
+  const bytes = Buffer.allocUnsafe(to - from);
+  return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, from));
+}
+
+function digestOf(file: number, end: number): string {
+  return createHash("sha1")
+    .update(bytesOf(file, 0, Math.min(end, COMPARED_BYTES)))
+    .update(bytesOf(file, Math.max(end - COMPARED_BYTES, 0), end))
+    .digest("hex");
+}
+
+/** Where the last line break begins, or 0 if there is none. */
+function lastBreakIn(bytes: Buffer): number {
+  const last = Math.max(bytes.lastIndexOf(LF), bytes.lastIndexOf(CR), 0);
+  return bytes[last] === LF && bytes[last - 1] === CR ? last - 1 : last;
+}
+
+function read(file: number, from: Bookmark | null): Lines {
+  const stat = fstatSync(file, { bigint: true });
+  if (!stat.isFile()) throw new Error("it is not a file");
+  if (stat.size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / 2 ** 20} MB`);
+  const now = {
+    identity: `${stat.ino}:${stat.birthtimeNs}`,
+    size: Number(stat.size),
+    modified: stat.mtimeNs,
+  };
+  if (from) {
+    const onlyGrew =
+      now.size > from.size || (now.size === from.size && now.modified === from.modified);
+    if (!onlyGrew || now.identity !== from.identity || digestOf(file, from.offset) !== from.digest)
+      return read(file, null);
+  }
+
+  const { offset = 0, line = 0 } = from ?? {};
+  const bytes = bytesOf(file, offset, now.size);
+  const ended = lastBreakIn(bytes);
+  const isPlain = isUtf8(bytes.subarray(0, ended)) && !bytes.includes(0);
+  // The last line may end in half a character, which says nothing of the others' encoding.
+  const text = isPlain
+    ? decode(bytes.subarray(0, ended)) + decode(bytes.subarray(ended))
+    : decode(bytes);
+  const lines = text.split(/\r\n?|\n/);
+  // What comes first is the rest of the line that was read last.
+  const goesOn = line > 0 && lines[0]?.trim() !== "";
+  if (from && (goesOn || !isPlain)) return read(file, null);
+
+  const firstLine = Math.max(line, 1);
+  const markAt = (length: number, count: number): Bookmark => ({
+    ...now,
+    offset: offset + length,
+    line: offset + length > 0 ? firstLine + Math.max(count - 1, 0) : 0,
+    digest: digestOf(file, offset + length),
+  });
+  const marks = {
+    all: markAt(bytes.length, lines.length),
+    "ended lines": markAt(ended, lines.length - 1),
+  };
+  return {
+    lines,
+    firstLine,
+    isAfresh: !from,
+    bookmarkAfter: (taken) => (isPlain ? marks[taken] : null),
+  };
+}
+
+/** The lines after a bookmark, or all of them if the file has since been cut, replaced or rewritten. */
+export function linesAfter(path: string, bookmark: Bookmark | null): Lines {
+  // Opening a named pipe would otherwise wait for its writer.
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  try {
+    return read(file, bookmark);
+  } finally {
+    closeSync(file);
+  }
+}
