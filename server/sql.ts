@@ -19,7 +19,8 @@ export interface Sql {
   changes: (sql: string, ...params: unknown[]) => number;
   /** Returns the rowid of the last insert. */
   run: (sql: string, ...params: unknown[]) => number;
-  atomically: <T>(work: () => T) => T;
+  /** Work that reads before it writes must be `immediate`, if another connection writes too. */
+  atomically: <T>(work: () => T, begin?: "deferred" | "immediate") => T;
   close: () => void;
 }
 
@@ -68,7 +69,8 @@ export function sqlOn(db: Sqlite, onFailure: (error: unknown) => void = () => un
       tried(() => prepared<Value>(sql, "pluck").get(...params)),
     changes: (sql, ...params) => tried(() => prepared(sql).run(...params).changes),
     run: (sql, ...params) => tried(() => Number(prepared(sql).run(...params).lastInsertRowid)),
-    atomically: (work) => (db.inTransaction ? work() : db.transaction(work)()),
+    atomically: (work, begin = "deferred") =>
+      db.inTransaction ? work() : db.transaction(work)[begin](),
     close: () => db.close(),
   };
 }

@@ -61,7 +61,7 @@ export async function shareEntries(
         tip = link;
       }
       return { ...read, position, tip };
-    });
+    }, "immediate");
     mirror.sync();
     onNews();
   }

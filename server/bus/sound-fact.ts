@@ -59,7 +59,10 @@ function statement<Type extends string, Shape extends z.ZodRawShape>(
   return z.object({ type: z.literal(type), ...shape });
 }
 
-type FromAgents = Exclude<Statement, { type: "record" | "verdict" | "restart" | "overlay" }>;
+type FromAgents = Exclude<
+  Statement,
+  { type: "record" | "verdict" | "restart" | "trail" | "overlay" }
+>;
 
 const FromAgents = z.discriminatedUnion("type", [
   statement("message-row", {

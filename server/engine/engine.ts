@@ -4,7 +4,7 @@ import type { Summary } from "@/lib/summary";
 import type { Audience } from "@/lib/tier";
 import { version } from "@/package.json";
 import { coalesce } from "@/server/coalesce";
-import { openRecorder, type Recorder } from "@/server/history/recorder";
+import { ageOut, openRecorder, type Recorder } from "@/server/history/recorder";
 import { select } from "@/server/index/select";
 import { journalFileIn } from "@/server/journal/file";
 import { type Journal, openJournal } from "@/server/journal/journal";
@@ -65,6 +65,12 @@ export function startEngine(
   const { demo, readOnly, dataDir } = settings;
   const signer = signerOf(journal);
   const { publicKey } = signer;
+  try {
+    // A new index takes peers' rows and trails from the journal, and must not get those that are too old.
+    ageOut(journal.sql, settings.historyDays, Date.now());
+  } catch {
+    // The recorder tries again, and says why it cannot.
+  }
   const indexing = startIndexing({ ...settings, publicKey }, startIngest, hear);
 
   let ready = false;

@@ -2,6 +2,7 @@ import { hostOf, isReported } from "@/lib/place";
 import { BUS_ROOT, type BusSettings } from "@/server/bus/settings";
 import { followStandingPauses } from "@/server/bus/standing-pauses";
 import { journalFileIn } from "@/server/journal/file";
+import { openRowKeeper } from "@/server/peers/row-keeper";
 import { followPeer } from "@/server/peers/source";
 import { followReports } from "@/server/reporting/source";
 import type { RunningSource, SourceContext } from "@/server/sources/batch";
@@ -23,7 +24,7 @@ function followBus(bus: BusSettings, context: SourceContext): RunningSource {
 
 /** Everything that the index is made from. */
 export function followFeeds(settings: Settings, context: SourceContext): RunningMesh {
-  const { bus, peers = [] } = settings;
+  const { bus, peers = [], historyDays } = settings;
   const journalFile = journalFileIn(settings.dataDir);
   const isElsewhere = (root: string): boolean =>
     isReported(root) ||
@@ -38,7 +39,9 @@ export function followFeeds(settings: Settings, context: SourceContext): Running
   const all = [
     mesh,
     ...own,
-    ...peers.map((peer) => followPeer(peer, context)),
+    ...peers.map((peer) =>
+      followPeer(peer, context, historyDays > 0 ? openRowKeeper(journalFile, peer.url) : null),
+    ),
     ...(bus ? [followBus(bus, context)] : []),
   ];
 

@@ -1,9 +1,10 @@
 import type { Watch } from "@/lib/history/model";
 import { DAY, MINUTE } from "@/lib/moment";
 import { causeOf } from "@/server/failure";
+import { keepTrail } from "@/server/journal/trails";
 import { changesBetween, currentPosition } from "@/server/queries/changes";
 import type { Reader } from "@/server/queries/reader";
-import type { Sql } from "@/server/sql";
+import { type Sql, stored } from "@/server/sql";
 import { type Notebook, openNotebook } from "./notebook";
 
 /** How often a quiet watch is extended on disk, and so the most that a crash takes off its end. */
@@ -41,6 +42,22 @@ interface Watching {
 
 const iso = (time: number): string => new Date(time).toISOString();
 
+export function ageOut(journal: Sql, retentionDays: number, now: number): void {
+  if (retentionDays === 0) {
+    for (const table of ["states", "watches", "peer_rows", "trails"])
+      journal.run(`DELETE FROM ${table}`);
+    return;
+  }
+  const oldest = iso(now - retentionDays * DAY);
+  journal.run("DELETE FROM states WHERE until <= ?", oldest);
+  // An older state that lasts is still needed, but no longer as a change.
+  journal.run("UPDATE states SET witnessed = 0, was = NULL WHERE at < ? AND witnessed", oldest);
+  for (const table of ["peer_rows", "trails"])
+    journal.run(`DELETE FROM ${table} WHERE seen <= ?`, oldest);
+  journal.run("DELETE FROM watches WHERE ended <= ?", oldest);
+  journal.run("UPDATE watches SET began = ? WHERE began < ?", oldest, oldest);
+}
+
 /** `index` is the full audience's. With a retention of 0 nothing is recorded, and nothing kept. */
 export function openRecorder(
   journal: Sql,
@@ -50,18 +67,13 @@ export function openRecorder(
 ): Recorder {
   let watch: Watching | null = null;
   let failing = false;
+  let trailsKeptAt = 0;
 
-  function forget(now: number): void {
-    if (retentionDays === 0) {
-      for (const table of ["states", "watches"]) journal.run(`DELETE FROM ${table}`);
-      return;
-    }
-    const oldest = iso(now - retentionDays * DAY);
-    journal.run("DELETE FROM states WHERE until <= ?", oldest);
-    // An older state that lasts is still needed, but no longer as a change.
-    journal.run("UPDATE states SET witnessed = 0, was = NULL WHERE at < ? AND witnessed", oldest);
-    journal.run("DELETE FROM watches WHERE ended <= ?", oldest);
-    journal.run("UPDATE watches SET began = ? WHERE began < ?", oldest, oldest);
+  /** A trail gains at most one point a minute. */
+  function keepTrails(now: number): void {
+    for (const [agent, body] of index.rows<[string, string]>("SELECT id, _body FROM psychometrics"))
+      keepTrail(journal, agent, stored(body), iso(now));
+    trailsKeptAt = now;
   }
 
   function write(current: Watching, always: boolean): void {
@@ -76,7 +88,8 @@ export function openRecorder(
       );
       journal.run("UPDATE watches SET ended = ? WHERE id = ?", iso(seenAt), current.id);
       notebook.write();
-      forget(seenAt);
+      if (always || Math.abs(seenAt - trailsKeptAt) >= EXTEND_MS) keepTrails(seenAt);
+      ageOut(journal, retentionDays, seenAt);
     });
     current.writtenAt = seenAt;
     failing = false;
@@ -122,7 +135,7 @@ export function openRecorder(
     if (watch) write(watch, false);
   }
 
-  safely(() => forget(clock()));
+  safely(() => ageOut(journal, retentionDays, clock()));
   return {
     notice: () => safely(notice),
     tick: () => safely(tick),

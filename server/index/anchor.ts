@@ -27,6 +27,8 @@ export function anchorOf(part: Part, fact: Fact, aliases: Aliases): string {
       return sessionAnchor(fact.session);
     case "verdict":
       return requestsAnchor(fact.session);
+    case "trail":
+      return `trail:${fact.agent}`;
     case "overlay":
       return overlayAnchor(fact.overlay.kind, fact.id);
     default:

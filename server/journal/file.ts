@@ -30,6 +30,17 @@ const MIGRATIONS = [
      UNIQUE (agent, sort, id)
    ) STRICT;
    CREATE INDEX reports_by_position ON reports (stream, position);`,
+  // Rows that peers listed, and psychometric readings. They are observed history, and age out with it.
+  `CREATE TABLE peer_rows (
+     seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, agent TEXT NOT NULL, list TEXT NOT NULL,
+     key TEXT NOT NULL, text TEXT NOT NULL, seen TEXT NOT NULL, UNIQUE (peer, list, key)
+   ) STRICT;
+   CREATE INDEX peer_rows_by_age ON peer_rows (seen);
+   CREATE TABLE trails (
+     agent TEXT NOT NULL, at INTEGER NOT NULL, valence REAL, activation REAL, load REAL, reserve REAL,
+     seen TEXT NOT NULL, PRIMARY KEY (agent, at)
+   ) STRICT;
+   CREATE INDEX trails_by_age ON trails (seen);`,
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;

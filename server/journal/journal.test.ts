@@ -9,8 +9,10 @@ import { auditLines, verifyAuditFile } from "./audit-file";
 import { verifyChain } from "./chain";
 import { FORMAT_VERSION, journalFileIn } from "./file";
 import { openJournal } from "./journal";
+import { keptRows } from "./peer-rows";
 import { reportsAfter } from "./reports";
 import { signerOf } from "./signature";
+import { keptTrails } from "./trails";
 
 function opened(file = journalFileIn(scratchFolder())) {
   const journal = openJournal(file);
@@ -45,6 +47,7 @@ test("a format 1 journal opens whole: its entries, its keys and its signing key"
 test.each([
   [2, []],
   [3, ["message", "heartbeat"]],
+  [4, ["message", "heartbeat"]],
 ])("a format %i journal opens, and takes reports beside those that it has", async (format, had) => {
   const file = journalFileIn(scratchFolder());
   openSqlite(file)
@@ -55,6 +58,14 @@ test.each([
   await journal.keep({ ...report, text: "1" });
   expect(await journal.keep({ ...report, text: "2" })).toMatchObject({ text: "1" });
   expect(reportsAfter(journal.sql, 0).map(({ sort }) => sort)).toEqual([...had, "receipt"]);
+  expect([...keptTrails(journal.sql).values()]).toEqual(
+    format < 4
+      ? []
+      : [[{ at: 1779271500000, valence: 0.25, activation: null, load: 40, reserve: 0.5 }]],
+  );
+  expect(keptRows(journal.sql, "http://coral.example").rows).toMatchObject(
+    format < 4 ? [] : [{ list: "recent_messages", row: { filename: "from-coral-1.json" } }],
+  );
 });
 
 test("a journal of a later format is refused, and left as it is", async () => {

@@ -2,6 +2,7 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
+import { discardIndex, indexFileIn } from "@/server/index/file";
 import { BreakerBody, DecisionBody } from "@/lib/commands";
 import { listen } from "@/server/http/listen";
 import { checkSignature } from "@/server/journal/signature";
@@ -90,6 +91,55 @@ test("a peer's status becomes an agent, a budget, a card and messages, and rows 
     .toEqual([null, true, false]);
   expect(mesh.all("gates")).toMatchObject([{ status: "waiting", awaiting: "tern" }]);
   expect(elsewhere.asked).toEqual([]);
+});
+
+/** A peer that has listed two messages and a run, and now lists only a third message. */
+async function movedOn() {
+  const peer = await meshd();
+  const { mesh, status, announce } = peer;
+  const run = { started_at: "2026-05-04T10:00:00", event_id: "e" };
+  Object.assign(status, {
+    recent_messages: [row(2, { processed: 1 })],
+    recent_deliberations: [run],
+  });
+  announce();
+  await expect.poll(() => mesh.total("runs")).toBe(1);
+  Object.assign(status, { recent_messages: [row(3)], recent_deliberations: [] });
+  announce();
+  await expect.poll(() => mesh.total("messages")).toBe(3);
+  const [messages, runs] = [mesh.all("messages", "sort=at"), mesh.all("runs")];
+  mesh.stop();
+  function rebuilt(settings = {}) {
+    discardIndex(indexFileIn(mesh.settings.dataDir));
+    return watching([], { ...mesh.settings, ...settings });
+  }
+  return { ...peer, messages, runs, rebuilt };
+}
+
+test("a rebuild keeps the rows that a peer no longer lists, in any time zone and while it is down", async () => {
+  const { messages, runs, rebuilt, state } = await movedOn();
+  const same = await rebuilt();
+  expect([same.all("messages", "sort=at"), same.all("runs")]).toEqual([messages, runs]);
+  same.stop();
+
+  state.instead = (response) => response.writeHead(500).end();
+  const { all } = await rebuilt({ timezone: "UTC" });
+  expect(all("messages", "sort=at")).toMatchObject(messages.map(({ id }) => ({ id })));
+  expect(all("runs")).toMatchObject([{ id: runs[0].id, at: "2026-05-04T10:00:00.000Z" }]);
+});
+
+test.each([
+  ["are older than the history", { historyDays: 1e-9 }, "coral"],
+  ["are not to be kept", { historyDays: 0 }, "coral"],
+  ["were another agent's", {}, "kelp"],
+])("a rebuild leaves out earlier rows that %s", async (_, settings, agent) => {
+  const { rebuilt, status } = await movedOn();
+  status.agent_id = agent;
+  const { all, engine } = await rebuilt(settings);
+  expect(all("messages")).toMatchObject([{ subject: "Request 3" }]);
+  expect(engine.journal.sql.all("SELECT key FROM peer_rows WHERE key NOT LIKE '%3.json'")).toEqual(
+    [],
+  );
 });
 
 test("verdicts go to its inbound route, signed, each with a turn of its own", async () => {

@@ -9,7 +9,8 @@ import { decode, parseJson } from "@/server/sources/files/json-file";
 import { skippedFact, sourceFact } from "@/server/sources/notices";
 import { type Fields, fieldsOf } from "@/server/sources/values/fields";
 import { bytesOf, callPeer, type PeerAddress } from "./request";
-import { readStatus, type Status } from "./status";
+import type { RowKeeper } from "./row-keeper";
+import { readRows, readStatus, type Status, TABLES } from "./status";
 
 const STATUS = "api/status";
 const EVERY_MS = 5000;
@@ -19,8 +20,17 @@ const LONGEST_RETRY_MS = MINUTE;
 const RARELY_MS = 5 * MINUTE;
 const GATHER_MS = 250;
 
+/** A row that is no longer among the latest stays, but whether it was processed is not known. */
+function asEarlier(fact: Fact): Fact {
+  return fact.type === "message-row" && !fact.processed ? { ...fact, processed: null } : fact;
+}
+
 /** Follows a meshd or a status server. Its events only say when to ask for its status early. */
-export function followPeer(peer: PeerAddress, context: SourceContext): RunningSource {
+export function followPeer(
+  peer: PeerAddress,
+  context: SourceContext,
+  keeper: RowKeeper | null,
+): RunningSource {
   const { ledger, timezone } = context;
   const stopping = new AbortController();
   let owner = ledger.partsOf(peer.url)[0]?.owner ?? null;
@@ -48,18 +58,38 @@ export function followPeer(peer: PeerAddress, context: SourceContext): RunningSo
     return sourceFact(partOf("."), null, { type: "peer", state, parts, schemaVersion });
   }
 
-  /** A row that is no longer among the latest stays, but whether it was processed is not known. */
   function withEarlierRows(part: Part, messages: Fact[]): Fact[] {
     const keys = new Set(messages.map(({ key }) => key));
     const passed = (listed ?? [...ledger.eachKey(part)]).flatMap((key) => {
       const fact = keys.has(key) ? null : ledger.factOf(part, key);
-      return fact?.type === "message-row" && !fact.processed ? { ...fact, processed: null } : [];
+      return fact ? asEarlier(fact) : [];
     });
     listed = [...keys];
     return [...messages, ...passed];
   }
 
-  function take({ agent, present, messages, runs, leftOut, schemaVersion }: Status): void {
+  /** Gives a new index the rows that earlier ones have seen, whether or not the peer answers. */
+  function restore({ agent, rows }: ReturnType<RowKeeper["kept"]>): void {
+    if (agent === null) return;
+    owner = agent;
+    const batches = Object.entries(TABLES).map(([list, table]) => {
+      const kept = rows.filter((each) => each.list === list).map(({ row }) => row);
+      const facts = readRows(fieldsOf(null, timezone), agent, table, kept).map(({ fact }) => fact);
+      return amendment(ledger, partOf(STATUS, list), facts.map(asEarlier));
+    });
+    emit(() => batches);
+  }
+
+  function take({
+    agent,
+    present,
+    messages,
+    runs,
+    rows: toKeep,
+    leftOut,
+    schemaVersion,
+  }: Status): void {
+    if (!stopping.signal.aborted) keeper?.keep(agent, toKeep);
     if (agent !== owner) {
       emit(() => ledger.partsOf(peer.url).map((part) => withdrawal(ledger, part)));
       owner = agent;
@@ -132,9 +162,13 @@ export function followPeer(peer: PeerAddress, context: SourceContext): RunningSo
     }
   }, GATHER_MS);
 
+  if (keeper && owner === null) restore(keeper.kept());
   return {
     firstRead: refresh(),
     poll: () => undefined,
-    stop: () => stopping.abort(),
+    stop() {
+      stopping.abort();
+      keeper?.close();
+    },
   };
 }

@@ -1,4 +1,5 @@
 import type { Runtime } from "@/lib/model/agent";
+import type { PeerRow } from "@/server/journal/peer-rows";
 import type { Fact } from "@/server/sources/batch";
 import { operationsTables } from "@/server/sources/database/operations-tables";
 import { transportTables } from "@/server/sources/database/transport-tables";
@@ -15,11 +16,42 @@ export interface Status {
   messages: Fact[];
   /** The latest model runs. */
   runs: Fact[];
+  /** The rows that those two were read from. */
+  rows: PeerRow[];
   /** Rows that lack what names them. */
   leftOut: number;
 }
 
 const HEALTHY = /^(ok|healthy|nominal|up|unknown)$/i;
+
+/** The table that the rows of each list are from. */
+export const TABLES = {
+  recent_messages: "transport_messages",
+  recent_deliberations: "deliberation_log",
+};
+
+interface Read {
+  fact: Fact;
+  row: PeerRow["row"];
+}
+
+/** Those that lack what names them are left out. `fields` lends its time zone. */
+export function readRows(fields: Fields, owner: string, table: string, rows: unknown[]): Read[] {
+  const mapping = [...transportTables, ...operationsTables].find(({ names }) => names[0] === table);
+  const distinguish = distinguisher();
+  return rows.filter(isObject).flatMap((row) => {
+    const values = { ...fields.of(row), owner, facets: [] };
+    if (!mapping?.needs.every((name) => values.raw(name) !== null)) return [];
+    return [mapping.read(values) ?? []].flat().map((fact) => ({ fact: distinguish(fact), row }));
+  });
+}
+
+function toKeep(list: PeerRow["list"], found: Read[]): PeerRow[] {
+  return found.map(({ fact, row }) => {
+    const key = (fact.type === "record" ? fact.writtenKey : undefined) ?? fact.key;
+    return { list, key, row };
+  });
+}
 
 /** What `GET /api/status` says. Its rows are those of the agent's tables, and are read as such. */
 export function readStatus(fields: Fields): Status {
@@ -28,17 +60,11 @@ export function readStatus(fields: Fields): Status {
   const runtime = runtimeOf(fields);
   let leftOut = 0;
 
-  function read(table: string, listed: unknown[]): Fact[] {
-    const mapping = [...transportTables, ...operationsTables].find(
-      (each) => each.names[0] === table,
-    );
+  function read(table: string, listed: unknown[]): Read[] {
     const candidates = listed.filter((row) => typeof row !== "number");
-    const rows = candidates
-      .filter(isObject)
-      .map((row) => ({ ...fields.of(row), owner: agent, facets: [] }))
-      .filter((row) => mapping?.needs.every((name) => row.raw(name) !== null));
-    leftOut += candidates.length - rows.length;
-    return rows.flatMap((row) => mapping?.read(row) ?? []).map(distinguisher());
+    const found = readRows(fields, agent ?? "", table, candidates);
+    leftOut += candidates.length - new Set(found.map(({ row }) => row)).size;
+    return found;
   }
 
   const unprocessed = unprocessedOf(fields);
@@ -55,18 +81,24 @@ export function readStatus(fields: Fields): Status {
   });
   // What meshd calls active gates are its unprocessed requests.
   const handoffs = runtime === "meshd" ? [] : fields.list("pending_handoffs", "active_gates");
-  const gates = read("pending_handoffs", handoffs).map((gate) =>
+  const gates = read("pending_handoffs", handoffs).map(({ fact: gate }) =>
     gate.type === "record" && gate.draft.kind === "gates"
       ? { ...gate, draft: { ...gate.draft, status: gate.draft.status ?? "waiting" } }
       : gate,
   );
   const known = { complaint: complaintOf(fields), ...(runtime && { runtime }) };
+  const messages = read(TABLES.recent_messages, messageRows(fields, unprocessed));
+  const runs = read(
+    TABLES.recent_deliberations,
+    fields.list("recent_deliberations", "recent_spawns"),
+  );
   return {
     agent,
     schemaVersion: fields.number("schema_version"),
     present: [...readPresence(presence, agent, known), ...gates].map(distinguisher()),
-    messages: read("transport_messages", messageRows(fields, unprocessed)),
-    runs: read("deliberation_log", fields.list("recent_deliberations", "recent_spawns")),
+    messages: messages.map(({ fact }) => fact),
+    runs: runs.map(({ fact }) => fact),
+    rows: [...toKeep("recent_messages", messages), ...toKeep("recent_deliberations", runs)],
     leftOut,
   };
 }

@@ -2,6 +2,7 @@ import type { BudgetRestart, GivenVerdict } from "@/lib/approvals/situation";
 import type { AgentCard, Runtime, Schedule } from "@/lib/model/agent";
 import type { Json, Moment, Origin, Tier } from "@/lib/model/base";
 import type { Budget } from "@/lib/model/operations";
+import type { TrailPoint } from "@/lib/model/psychometrics";
 import type { MeshRecord } from "@/lib/model/record";
 import type { Claim, Flag, Message } from "@/lib/model/transport";
 
@@ -134,6 +135,8 @@ export type Statement =
   | { type: "report"; report: Report }
   | { type: "verdict"; session: string; given: GivenVerdict }
   | { type: "restart"; restart: BudgetRestart }
+  /** The readings that were seen before this index was built. */
+  | { type: "trail"; agent: string; points: TrailPoint[] }
   | { type: "overlay"; id: string; overlay: Overlay };
 
 /** What an operator did to a record. */

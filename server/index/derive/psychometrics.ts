@@ -4,6 +4,7 @@ import { MINUTE, timeFields } from "@/lib/moment";
 import { numberIn } from "@/lib/psychometrics/constructs";
 import { contradictionsIn, readingsOf } from "@/lib/psychometrics/readings";
 import { concernOf, extendTrail, snapshotPoints } from "@/lib/psychometrics/trail";
+import { factsAt, only } from "@/server/index/facts";
 import { outermost, select } from "@/server/index/select";
 import { type Sql, stored } from "@/server/sql";
 import { judgedAgents } from "./agents";
@@ -13,6 +14,13 @@ import { inputsOf } from "./psychometric-inputs";
 const RECENT_SNAPSHOTS = 12;
 /** Agents beyond this many wait for the next pass, unless their readings are two minutes old. */
 const AT_ONCE = 5;
+
+/** The journal may have it under any of the agent's names. The one that goes on the longest counts. */
+function keptTrailOf(sql: Sql, { id, aliases }: Agent): TrailPoint[] {
+  const facts = [id, ...aliases].flatMap((name) => only("trail", factsAt(sql, `trail:${name}`)));
+  const trails = facts.map(({ fact }) => fact.points);
+  return trails.sort((a, b) => (b.at(-1)?.at ?? 0) - (a.at(-1)?.at ?? 0))[0] ?? [];
+}
 
 /** One agent's readings as the index stands, and its trail with them. */
 export function psychometricsOf(
@@ -27,7 +35,7 @@ export function psychometricsOf(
     "SELECT _body FROM psychometrics WHERE id = ?",
     id,
   );
-  const trail = stored<TrailPoint[]>(earlier?._body ?? "[]");
+  const trail = earlier ? stored<TrailPoint[]>(earlier._body ?? "[]") : keptTrailOf(sql, agent);
   const reported = Object.fromEntries(sensors.map((sensor) => [sensor.name, sensor]));
   const inputs = inputsOf(sql, { agent, sensors, snapshot: snapshots[0] }, now);
   const readings = readingsOf(inputs, reported);

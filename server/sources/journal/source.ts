@@ -2,6 +2,7 @@ import { basename, dirname } from "node:path";
 import { faultOf, type Link } from "@/server/journal/chain";
 import { entryOf, linksAfter } from "@/server/journal/entry";
 import { type Outbox, track } from "@/server/journal/outbox";
+import { keptTrails } from "@/server/journal/trails";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { amendment, replacement } from "@/server/sources/diff";
 import { problemFact } from "@/server/sources/notices";
@@ -54,7 +55,16 @@ export function followJournal(
     return [...new Map(facts.map((fact) => [fact.key, fact])).values()];
   }
 
-  emit([replacement(ledger, part, readOn())]);
+  const trails = [...keptTrails(sql)].map(([agent, points]): Fact => ({
+    type: "trail",
+    key: agent,
+    agent,
+    points,
+  }));
+  emit([
+    replacement(ledger, part, readOn()),
+    replacement(ledger, { ...part, table: "trails" }, trails),
+  ]);
   return {
     firstRead: Promise.resolve(),
     poll: () => emit([amendment(ledger, part, readOn())]),

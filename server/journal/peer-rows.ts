@@ -1,0 +1,39 @@
+import { type Sql, stored } from "@/server/sql";
+
+/** A row as a peer listed it. It is kept as written, so that it can be read under any settings. */
+export interface PeerRow {
+  list: "recent_messages" | "recent_deliberations";
+  /** Unique within the list, and the same in every time zone. */
+  key: string;
+  row: Record<string, unknown>;
+}
+
+/** In the order in which they were first seen, with the agent that the peer said it was. */
+export function keptRows(journal: Sql, peer: string): { agent: string | null; rows: PeerRow[] } {
+  const kept = journal.all<Omit<PeerRow, "row"> & { agent: string; text: string }>(
+    "SELECT agent, list, key, text FROM peer_rows WHERE peer = ? ORDER BY seq",
+    peer,
+  );
+  const rows = kept.map(({ list, key, text }) => ({
+    list,
+    key,
+    row: stored<PeerRow["row"]>(text),
+  }));
+  return { agent: kept[0]?.agent ?? null, rows };
+}
+
+export function keepRows(journal: Sql, peer: string, agent: string, rows: PeerRow[]): void {
+  const seen = new Date().toISOString();
+  for (const { list, key, row } of rows) {
+    journal.run(
+      `INSERT INTO peer_rows VALUES (NULL, :peer, :agent, :list, :key, :text, :seen)
+       ON CONFLICT DO UPDATE SET text = :text, seen = :seen`,
+      { peer, agent, list, key, text: JSON.stringify(row), seen },
+    );
+  }
+}
+
+/** When another agent answers at a peer's address, the rows of the one before it go. */
+export function forgetOtherAgents(journal: Sql, peer: string, agent: string): void {
+  journal.run("DELETE FROM peer_rows WHERE peer = ? AND agent <> ?", peer, agent);
+}

@@ -1,0 +1,26 @@
+import type { TrailPoint } from "@/lib/model/psychometrics";
+import { TRAIL_LENGTH } from "@/lib/psychometrics/trail";
+import type { Sql } from "@/server/sql";
+
+/** Each agent's psychometric readings, oldest first. */
+export function keptTrails(journal: Sql): Map<string, TrailPoint[]> {
+  const trails = new Map<string, TrailPoint[]>();
+  const query = "SELECT agent, at, valence, activation, load, reserve FROM trails ORDER BY at";
+  for (const { agent, ...point } of journal.all<TrailPoint & { agent: string }>(query))
+    trails.set(agent, [...(trails.get(agent) ?? []), point]);
+  return trails;
+}
+
+/** Adds the points that are later than those it has, and keeps no more than a trail shows. */
+export function keepTrail(journal: Sql, agent: string, points: TrailPoint[], seen: string): void {
+  const last = journal.value<number | null>("SELECT max(at) FROM trails WHERE agent = ?", agent);
+  for (const point of points.filter(({ at }) => at > (last ?? -Infinity))) {
+    const values = ":agent, :at, :valence, :activation, :load, :reserve, :seen";
+    journal.run(`INSERT INTO trails VALUES (${values})`, { ...point, agent, seen });
+  }
+  journal.run(
+    `DELETE FROM trails WHERE agent = :agent AND at <= (
+       SELECT at FROM trails WHERE agent = :agent ORDER BY at DESC LIMIT 1 OFFSET ${TRAIL_LENGTH})`,
+    { agent },
+  );
+}
