@@ -60,12 +60,12 @@ export function readStatus(fields: Fields): Status {
   const runtime = runtimeOf(fields);
   let leftOut = 0;
 
-  function read(table: string, listed: unknown[]): Read[] {
+  const read = (table: string, listed: unknown[]): Read[] => {
     const candidates = listed.filter((row) => typeof row !== "number");
-    const found = readRows(fields, agent ?? "", table, candidates);
+    const found = readRows(fields, agent, table, candidates);
     leftOut += candidates.length - new Set(found.map(({ row }) => row)).size;
     return found;
-  }
+  };
 
   const unprocessed = unprocessedOf(fields);
   const presence = fields.of({

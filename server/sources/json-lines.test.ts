@@ -9,8 +9,9 @@ function readerOf(file, taken = []) {
   const read = jsonLinesReader(file, "utc", {
     start: () => [],
     take(words, fields) {
-      words.push(needed(fields, fields.text("word"), "word"));
-      taken.push(words.at(-1));
+      const word = needed(fields, fields.text("word"), "word");
+      words.push(word);
+      taken.push(word);
     },
   });
   return () => {

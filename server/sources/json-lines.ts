@@ -39,7 +39,12 @@ export function jsonLinesReader<State>(
       path,
       before?.bookmark ?? null,
     );
-    const { state, skipped } = before && !isAfresh ? before : { state: start(), skipped: [] };
+    const {
+      state,
+      skipped,
+    }: Omit<Folded<State>, "isAfresh"> = before && !isAfresh
+      ? before
+      : { state: start(), skipped: [] };
     let unended: SkippedLine | null = null;
     for (const [place, line] of lines.entries()) {
       try {

@@ -1,6 +1,7 @@
 import { type JudgedSession, judgedSession } from "@/lib/approvals/session";
-import type { Aliases } from "@/lib/names";
-import { HUMAN } from "@/lib/names";
+import type { SessionChanges } from "@/lib/approvals/session-inputs";
+import type { RecordOf } from "@/lib/model/record";
+import { type Aliases, HUMAN } from "@/lib/names";
 import { sessionToAnswerIn } from "@/lib/sessions";
 import { requestsAnchor } from "@/server/index/anchor";
 import { idOf } from "@/server/index/id";
@@ -68,7 +69,11 @@ function hold(sql: Sql, session: string, entry: Held): void {
 }
 
 /** The records that changed since the session was last judged, or else all that bear on its requests. */
-function newsOf(sql: Sql, session: string, isHeld: boolean) {
+function newsOf(
+  sql: Sql,
+  session: string,
+  isHeld: boolean,
+): Pick<SessionChanges, "messages" | "gates"> {
   const gated = `session IS :gated AND +awaiting = '${HUMAN}'`;
   const names = { session, gated: session || null, answeredIn: sessionToAnswerIn(session) };
   if (!isHeld) {
@@ -80,7 +85,10 @@ function newsOf(sql: Sql, session: string, isHeld: boolean) {
       gates: byId(select(sql, "gates", `WHERE ${gated} ORDER BY _tie`, names)),
     };
   }
-  const changed = <K extends "messages" | "gates">(kind: K, test: string) =>
+  const changed = <K extends "messages" | "gates">(
+    kind: K,
+    test: string,
+  ): Map<string, RecordOf<K> | undefined> =>
     new Map(
       sql
         .rows<[string]>(
