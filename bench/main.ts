@@ -6,7 +6,7 @@ import { parseCount } from "@/server/cli/options";
 import { measureArrival } from "./arrival";
 import { withBrowser } from "./browser";
 import { measureBus } from "./bus";
-import { compare, HEADING, limit, rounded } from "./figures";
+import { compare, HEADING, limit, rounded, timed } from "./figures";
 import { measureFlood } from "./flood";
 import { measureHoldUps } from "./hold-up";
 import { measureIdling } from "./idle";
@@ -145,7 +145,7 @@ await Promise.all([
 ]);
 await files?.server.stop();
 if (largest) await (await measureServing(largest)).stop();
-await part("requests", () => measureRequests(folder));
+await part("requests", () => timed(() => measureRequests(folder)));
 await part("bus", () => measureBus(folder));
 
 const times = [...durations].map(([name, ms]) => `${name} ${rounded(ms / 1000)} s`);

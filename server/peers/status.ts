@@ -42,7 +42,7 @@ export function readRows(fields: Fields, owner: string, table: string, rows: unk
   return rows.filter(isObject).flatMap((row) => {
     const values = { ...fields.of(row), owner, facets: [] };
     if (!mapping?.needs.every((name) => values.raw(name) !== null)) return [];
-    return [mapping.read(values) ?? []].flat().map((fact) => ({ fact: distinguish(fact), row }));
+    return [mapping.read(values)].flat().map((fact) => ({ fact: distinguish(fact), row }));
   });
 }
 

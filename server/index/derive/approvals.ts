@@ -18,7 +18,10 @@ const MOST_HELD = 30_000;
 const LONG_SESSION = 1000;
 const KINDS = ["rounds", "approvals", "proposals"] as const;
 
-/** Notes the messages and gates that change in the sessions that are held, however they are written. */
+/**
+ * Notes the messages and gates that change in the sessions that are held, however they are written.
+ * A change of `temp_store` would drop these, so they are made only after first indexing.
+ */
 const NOTE_CHANGES = [
   "CREATE TEMP TABLE held (session TEXT, of_session TEXT, PRIMARY KEY (of_session, session))",
   "CREATE TEMP TABLE unjudged (session TEXT, kind TEXT, id TEXT, PRIMARY KEY (session, kind, id))",

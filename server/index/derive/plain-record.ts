@@ -19,7 +19,7 @@ export function derivePlainRecord({ sql, aliases, replace }: Derivation, anchor:
       a.fact.rank - b.fact.rank ||
       (b.fact.draft.at ?? "").localeCompare(a.fact.draft.at ?? ""),
   );
-  const [id = "", ...otherIds] = [...rivals.flatMap(({ fact }) => idsOfFact(fact)), underAliases];
+  const [id = "", ...otherIds] = rivals.flatMap(({ fact }) => idsOfFact(fact)).concat(underAliases);
   const entries = rivals.slice(0, 1).map(({ fact: { draft, tier } }) => {
     const identity = {
       id,
