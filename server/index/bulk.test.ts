@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { FEWEST_IN_BULK } from "@/server/sources/database/bulk-read";
+import { openSqlite } from "@/server/sqlite";
 import { AGENT_SCHEMA, createAgent } from "@/server/testing/agent-folder";
 import { runningOn } from "@/server/testing/serving";
 import { scratchFolder, watching } from "@/server/testing/watching";
@@ -209,6 +210,25 @@ test("usual rows are stored once, and comparing them after a change leaves them 
   agent.exec("DELETE FROM epistemic_flags WHERE id = 1");
   await expect.poll(() => live.total("flags")).toBe(MESSAGES - 1);
   expect(compactIn(live)).toBe(MESSAGES - 1);
+});
+
+test("a restart compares a changed database by its digests, and reads only what differs", async () => {
+  const agent = usual();
+  const first = await watching(agent.folder);
+  const stamp = "SELECT stamp FROM parts WHERE path = 'state.db' AND tbl = ''";
+  await expect.poll(() => first.engine.views.full.reader.value(stamp)).toBeTruthy();
+  first.stop();
+
+  // Only reading the flag's row again would put this right.
+  const index = openSqlite(indexFileIn(first.settings.dataDir));
+  index.exec(
+    "UPDATE flags SET resolvedAt = '2020-01-01T00:00:00.000Z' WHERE source LIKE '%-3.json'",
+  );
+  index.close();
+  agent.exec("UPDATE transport_messages SET subject = 'Amended' WHERE turn = 1");
+  const { all } = await watching(agent.folder, first.settings);
+  expect(all("messages", "q=amended")).toMatchObject([{ turn: 1 }]);
+  expect(all("flags").filter(({ resolvedAt }) => resolvedAt)).toHaveLength(1);
 });
 
 test("an agent that is no longer given takes its compact messages with it", async () => {

@@ -138,7 +138,7 @@ export const SCHEMA = `
 
   -- See other-ids.ts.
   CREATE TABLE other_ids (key INTEGER, n INTEGER, PRIMARY KEY (key, n)) WITHOUT ROWID;
-  -- The few records that were masked or cut, as they were before. See shown.ts.
+  -- The few records that were masked or cut, as they were before. See secrets/shown.ts.
   CREATE TABLE originals (kind TEXT, id TEXT, tier INTEGER, record TEXT, body TEXT, PRIMARY KEY (kind, id));
 
   -- A slot is one session and filename in one folder. See derive/copies.ts and derive/flag-homes.ts.

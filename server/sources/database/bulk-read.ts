@@ -1,8 +1,10 @@
 import type { Progress } from "@/lib/model/source";
-import type { BulkMessage, Part, SourceContext } from "@/server/sources/batch";
+import { sumOf } from "@/lib/statistics/rate";
+import type { Part, SourceContext } from "@/server/sources/batch";
 import { amendment } from "@/server/sources/diff";
 import type { Access } from "./access";
-import { readSlice, type Slice, type TransportTables, transportTablesAmong } from "./bulk-slice";
+import { readSlice, transportTablesAmong, type Unread } from "./bulk-slice";
+import type { TableFollower } from "./follow-table";
 import type { Table } from "./layout";
 import { factOf, fitting, type RawRow } from "./rows";
 import { extentOf } from "./runs";
@@ -11,7 +13,7 @@ import { extentOf } from "./runs";
 export const FEWEST_IN_BULK = 50;
 /** Every agent gives the same share of its messages in a step, so all go back through time together. */
 const STEPS = 100;
-const STEP_ROWS = { first: 10, least: 100, most: 2000 };
+const STEP_ROWS = { first: 5, least: 100, most: 1000 };
 
 /**
  * The first reading of a database's messages, claims and flags, newest first. The index takes the
@@ -19,10 +21,8 @@ const STEP_ROWS = { first: 10, least: 100, most: 2000 };
  */
 export interface BulkRead {
   tables: Table[];
-  /** Reads the rows that were added at the top. False if the tables are no longer the same. */
-  refresh: (tables: Table[]) => Promise<boolean>;
-  /** After `changed` the ledger may be out of date, and after `repeats` it lacks a repeated key. */
-  step: () => Promise<"unfinished" | "complete" | "changed" | "repeats">;
+  /** Tells each table's follower what it has read. False when it has read all. */
+  step: (followers: ReadonlyMap<string, TableFollower>) => Promise<boolean>;
   progress: () => Progress;
 }
 
@@ -34,78 +34,58 @@ export async function beginBulkRead(
   { ledger, emit, load, timezone }: SourceContext,
 ): Promise<BulkRead | null> {
   const partOf = ({ name }: Table): Part => ({ ...whole, table: name });
-  const found = transportTablesAmong(all);
-  const tables = Object.values<Table | undefined>({ ...found }).filter(
-    (table) => table !== undefined,
+  const transport = transportTablesAmong(all);
+  if (!load || !transport) return null;
+  const tables = [transport.messages, transport.claims ?? [], transport.flags ?? []].flat();
+  if (tables.some((table) => ledger.find(partOf(table)))) return null;
+  const extents = await access.read((db) =>
+    tables.map((table) => ({ table, ...extentOf(db, table) })),
   );
-  if (!load || !found || tables.some((table) => ledger.find(partOf(table)))) return null;
-  const transport: TransportTables = found;
-  const extents = await access.read((db) => tables.map((table) => extentOf(db, table)));
-  const [{ from: oldest, below: newest } = { from: 0, below: 0 }] = extents;
-  if (newest - oldest < FEWEST_IN_BULK) return null;
+  const [messages = 0] = extents.map(({ from, below }) => below - from);
+  if (messages < FEWEST_IN_BULK) return null;
 
-  /** For each table, the rowid below which it is unread. */
-  let unread: Slice["unread"] = new Map(
-    tables.map((table, place) => [table, extents[place]?.below ?? 0]),
-  );
-  const share = Math.min(Math.max((newest - oldest) / STEPS, STEP_ROWS.least), STEP_ROWS.most);
-  let [rows, changed, repeats] = [STEP_ROWS.first, false, false];
+  const unread: Unread = new Map(tables.map((table) => [table, Infinity]));
+  const share = Math.min(Math.max(messages / STEPS, STEP_ROWS.least), STEP_ROWS.most);
+  let limit = STEP_ROWS.first;
   emit(tables.map((table) => ({ part: partOf(table), upserts: [], removals: [] })));
 
-  async function sendAsFacts(table: Table, condition: string, isNew: boolean): Promise<void> {
-    const part = partOf(table);
-    const raw = await access.read((db) =>
-      db.prepare<[], RawRow>(`${table.select} WHERE ${condition}`).all(),
-    );
-    const facts = raw.map((row) => factOf(row, table, part, timezone));
-    const keys = new Set(facts.map(({ key }) => key));
-    repeats ||=
-      isNew && (keys.size < facts.length || [...keys].some((key) => ledger.factOf(part, key)));
+  /** Says whether a key is repeated, which only a census can number. */
+  async function sendAsFacts(table: Table, rowids: number[]): Promise<boolean> {
+    const [part, query] = [partOf(table), `${table.select} WHERE t.rowid IN (${rowids.join()})`];
+    const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());
+    const facts = rows.map((row) => factOf(row, table, part, timezone));
+    const news = new Set(facts.map(({ key }) => key).filter((key) => !ledger.factOf(part, key)));
     emit([amendment(ledger, part, facts)]);
+    return news.size < facts.length;
   }
 
   return {
     tables,
-    async refresh(now) {
-      changed = true;
-      const same = (table: Table): boolean =>
-        now.some(
-          (each) =>
-            each.select === table.select &&
-            each.rowText === table.rowText &&
-            each.tier === table.tier,
-        );
-      if (!tables.every(same)) return false;
-      for (const [place, table] of tables.entries()) {
-        const added = `t.rowid >= ${extents[place]?.below ?? 0} ORDER BY t.rowid DESC LIMIT ${STEP_ROWS.least}`;
-        await sendAsFacts(table, added, false);
-      }
-      return true;
-    },
-    async step() {
+    async step(followers) {
       const slice = await access.read((db, tries) =>
-        readSlice(db, transport, unread, { limit: fitting(rows, tries), whole, timezone }),
+        readSlice(db, transport, unread, { limit: fitting(limit, tries), whole, timezone }),
       );
-      [unread, rows] = [slice.unread, Math.ceil(Math.min(3 * rows, share))];
-      const refused: BulkMessage[] = await load(partOf(transport.messages), slice.messages);
-      const rowidsIn = {
-        messages: refused,
-        claims: refused.flatMap(({ claims }) => claims),
-        flags: refused.flatMap(({ flags }) => flags),
-      };
-      for (const name of ["messages", "claims", "flags"] as const) {
-        const [table, left] = [
-          transport[name],
-          [...slice.left[name], ...rowidsIn[name].map(({ rowid }) => rowid)],
-        ];
-        if (table && left.length > 0) await sendAsFacts(table, `t.rowid IN (${left.join()})`, true);
+      limit = Math.ceil(Math.min(4 * limit, share));
+      const refused = await load(partOf(transport.messages), slice.messages);
+      for (const { name, table, run, left } of slice.runs) {
+        if (run.from === -Infinity) unread.delete(table);
+        else unread.set(table, run.from);
+        const follower = followers.get(table.name);
+        follower?.adopt(run);
+        const rows =
+          name === "messages"
+            ? refused
+            : refused.flatMap((each): { rowid: number }[] => each[name]);
+        const rowids = [...left, ...rows.map(({ rowid }) => rowid)];
+        if (rowids.length > 0 && (await sendAsFacts(table, rowids))) follower?.recount();
       }
-      if (unread.size > 0) return "unfinished";
-      return repeats ? "repeats" : changed ? "changed" : "complete";
+      return unread.size > 0;
     },
     progress: () => ({
-      done: newest - (unread.get(transport.messages) ?? oldest),
-      total: newest - oldest,
+      done: sumOf(extents, ({ table, from, below }) =>
+        Math.max(0, below - (unread.get(table) ?? from)),
+      ),
+      total: sumOf(extents, ({ from, below }) => below - from),
     }),
   };
 }

@@ -1,9 +1,11 @@
 import type { Moment, Tier } from "@/lib/model/base";
 import type { BulkMessage, Part } from "@/server/sources/batch";
+import { keyOf } from "@/server/sources/values/draft";
 import { parseMoment } from "@/server/sources/values/moment";
 import type { Sqlite } from "@/server/sqlite";
 import type { Table } from "./layout";
 import { factOf, type RawRow } from "./rows";
+import { digester, type Known, rowidOf, withKey } from "./runs";
 
 /**
  * Claims and flags are too many to pass through their mappings, so those with the usual columns and
@@ -34,12 +36,20 @@ export function transportTablesAmong(tables: Table[]): TransportTables | null {
   return messages && isUsual ? { messages, claims, flags } : null;
 }
 
+/** For each table that has more rows, the rowid below which it is unread. */
+export type Unread = Map<Table, number>;
+
+/** What was read of one table. `left` has the rowids that are unusual, or belong to other messages. */
+interface Read {
+  name: keyof TransportTables;
+  table: Table;
+  run: Known;
+  left: number[];
+}
+
 export interface Slice {
   messages: BulkMessage[];
-  /** The rowids of claims and flags that are unusual, or belong to none of these messages. */
-  left: Record<keyof TransportTables, number[]>;
-  /** For each table that has more, the rowid below which it is unread. */
-  unread: Map<Table, number>;
+  runs: Read[];
 }
 
 /** What claims and flags have in common: `done` is verified or resolved, and `at` is when. */
@@ -54,100 +64,110 @@ function isText(value: unknown): value is string | null {
   return value === null || (typeof value === "string" && value !== "" && value.trim() === value);
 }
 
+/** Gives a row to its message and returns its key, or null if its values are unusual. */
+type Attach = (message: BulkMessage, base: Base, row: unknown[]) => string | null;
+
+const attachClaim: Attach = ({ fact, claims }, { rowid, tier, done, at }, row) => {
+  const [key, text, basis, note, confidence] = row.slice(5);
+  const isFraction =
+    confidence === null || (typeof confidence === "number" && confidence >= 0 && confidence <= 1);
+  if (!(isText(key) && isText(text) && isText(basis) && isText(note) && isFraction)) return null;
+  if (key === null || claims.some((claim) => claim.key === key)) return null;
+  claims.push({ rowid, tier, key, text, confidence, basis, verified: done, verifiedAt: at, note });
+  return keyOf(fact.key, key);
+};
+
+const attachFlag: Attach = ({ fact, flags }, { rowid, tier, done, at }, row) => {
+  const text = row[5];
+  if (text === null || !isText(text) || flags.some((flag) => flag.text === text)) return null;
+  flags.push({ rowid, tier, text, resolved: done, resolvedAt: at });
+  return keyOf(fact.envelope.filename, text);
+};
+
+const NEWEST = "WHERE _rowid < ? ORDER BY _rowid DESC";
+
 /** Reads the newest unread messages, and the claims and flags that were written along with them. */
 export function readSlice(
   db: Sqlite,
   tables: TransportTables,
-  before: Slice["unread"],
+  unread: Unread,
   { limit, whole, timezone }: { limit: number; whole: Part; timezone: string },
 ): Slice {
-  const slice: Slice = {
-    messages: [],
-    left: { messages: [], claims: [], flags: [] },
-    unread: new Map(before),
-  };
+  const slice: Slice = { messages: [], runs: [] };
   const byKey = { claims: new Map<unknown, BulkMessage>(), flags: new Map<unknown, BulkMessage>() };
-  const newest = "WHERE _rowid < ? ORDER BY _rowid DESC";
 
-  const rows = db
-    .prepare<[number], RawRow>(`SELECT * FROM (${tables.messages.select}) ${newest} LIMIT ${limit}`)
-    .all(before.get(tables.messages) ?? -Infinity);
-  for (const row of rows) {
-    const fact = factOf(row, tables.messages, whole, timezone);
-    if (fact.type !== "message-row") continue;
-    const message = { rowid: row._rowid ?? 0, fact, claims: [], flags: [] };
-    slice.messages.push(message);
-    byKey.claims.set(row.id ?? NaN, message);
-    byKey.flags.set(fact.envelope.filename, message);
-    slice.unread.set(tables.messages, message.rowid);
-  }
-  if (rows.length < limit) slice.unread.delete(tables.messages);
-
-  /** `add` gives a row to its message, unless its values are unusual. */
-  function readChildren(
-    name: "claims" | "flags",
-    columns: string,
-    add: (message: BulkMessage, base: Base, row: unknown[]) => boolean,
-  ): void {
+  function begin(name: Read["name"]): Read | null {
     const table = tables[name];
-    if (!table || !before.has(table)) return;
+    const below = table && unread.get(table);
+    if (!table || below === undefined) return null;
+    const run = { from: below, below, digest: "", last: -Infinity, keys: 0, repeats: false };
+    return { name, table, run, left: [] };
+  }
+
+  /** A row that is left has no key here, so a change to its run has the table counted afresh. */
+  function take({ run, left }: Read, rowid: number, key: string | null): void {
+    [run.from, run.last] = [rowid, Math.max(run.last, rowid)];
+    if (key === null) left.push(rowid);
+    run.keys = key === null || left.length > 0 ? -1 : withKey(run.keys, key);
+  }
+
+  function readMessages(read: Read): void {
+    const query = `SELECT * FROM (${read.table.select}) ${NEWEST} LIMIT ${limit}`;
+    const rows = db.prepare<[number], RawRow>(query).all(read.run.below);
+    for (const row of rows) {
+      const fact = factOf(row, read.table, whole, timezone);
+      if (fact.type !== "message-row") continue;
+      const message = { rowid: rowidOf(row), fact, claims: [], flags: [] };
+      slice.messages.push(message);
+      byKey.claims.set(row.id ?? NaN, message);
+      byKey.flags.set(fact.envelope.filename, message);
+      take(read, message.rowid, fact.key);
+    }
+    if (rows.length < limit) read.run.from = -Infinity;
+  }
+
+  function readChildren(read: Read, name: "claims" | "flags", isLast: boolean): void {
+    const { table, run } = read;
+    const [columns, attach] = name === "claims" ? [CLAIM, attachClaim] : [FLAG, attachFlag];
     const selected = `_rowid _facets ${columns}`
       .split(" ")
       .map((each) => (table.columns.includes(each) ? each : "NULL"));
     const query = db.prepare<[number], unknown[]>(
-      `SELECT ${selected.join()} FROM (${table.select}) ${newest}`,
+      `SELECT ${selected.join()} FROM (${table.select}) ${NEWEST}`,
     );
-    let [passed, found]: [number[], boolean] = [[], false];
-    for (const row of query.raw().iterate(before.get(table) ?? 0)) {
+    /** Rows of other messages are taken only once it is clear that those are not yet to come. */
+    const passed: number[] = [];
+    const takePassed = (): void => passed.splice(0).forEach((rowid) => take(read, rowid, null));
+    for (const row of query.raw().iterate(run.below)) {
       const [rowid, facets, key, done, doneAt] = [Number(row[0]), row[1], row[2], row[3], row[4]];
       const message = byKey[name].get(key);
       if (!message) {
-        if (passed.push(rowid) < LOOKAHEAD[found ? "next" : "first"]) continue;
-        // Their messages may be yet to come.
-        if (slice.unread.has(tables.messages)) return;
+        if (passed.push(rowid) < LOOKAHEAD[run.from < run.below ? "next" : "first"]) continue;
+        if (isLast) takePassed();
+        return;
       }
+      if (passed.length > 0) takePassed();
       const at = typeof doneAt === "string" ? parseMoment(doneAt, timezone) : null;
       const isUsual =
         facets === null && (done ?? 0) === Number(done === 1) && (at !== null || doneAt === null);
-      if (
-        message &&
-        !(isUsual && add(message, { rowid, tier: table.tier, done: done === 1, at }, row))
-      )
-        passed.push(rowid);
-      slice.left[name].push(...passed);
-      slice.unread.set(table, rowid);
-      if (!message) return;
-      [passed, found] = [[], true];
+      const base = { rowid, tier: table.tier, done: done === 1, at };
+      take(read, rowid, isUsual ? attach(message, base, row) : null);
     }
-    if (passed.length > 0 && slice.unread.has(tables.messages)) return;
-    slice.left[name].push(...passed);
-    slice.unread.delete(table);
+    if (passed.length > 0 && !isLast) return;
+    takePassed();
+    run.from = -Infinity;
   }
 
-  readChildren("claims", CLAIM, ({ claims }, { rowid, tier, done, at }, row) => {
-    const [key, text, basis, note, confidence] = row.slice(5);
-    const isFraction =
-      confidence === null || (typeof confidence === "number" && confidence >= 0 && confidence <= 1);
-    if (!(isText(key) && isText(text) && isText(basis) && isText(note) && isFraction)) return false;
-    if (key === null || claims.some((claim) => claim.key === key)) return false;
-    return (
-      claims.push({
-        rowid,
-        tier,
-        key,
-        text,
-        confidence,
-        basis,
-        verified: done,
-        verifiedAt: at,
-        note,
-      }) > 0
-    );
-  });
-  readChildren("flags", FLAG, ({ flags }, { rowid, tier, done, at }, row) => {
-    const text = row[5];
-    if (text === null || !isText(text) || flags.some((flag) => flag.text === text)) return false;
-    return flags.push({ rowid, tier, text, resolved: done, resolvedAt: at }) > 0;
-  });
+  let isLast = true;
+  for (const name of ["messages", "claims", "flags"] as const) {
+    const read = begin(name);
+    if (!read) continue;
+    if (name === "messages") readMessages(read);
+    else readChildren(read, name, isLast);
+    if (name === "messages") isLast = read.run.from === -Infinity;
+    if (read.run.from === read.run.below) continue;
+    read.run.digest = digester(db, read.table)(read.run);
+    slice.runs.push(read);
+  }
   return slice;
 }

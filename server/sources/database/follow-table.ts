@@ -1,17 +1,16 @@
 import type { Progress } from "@/lib/model/source";
-import { hashOf } from "@/lib/text/hash";
-import type { Fact, Part, SourceContext } from "@/server/sources/batch";
+import type { ChangeBatch, Fact, Part, SourceContext } from "@/server/sources/batch";
 import { amendment, distinguisher, replacement } from "@/server/sources/diff";
 import type { Access } from "./access";
 import { beginCensus, type Census } from "./census";
 import type { Table } from "./layout";
 import { factOf, fitting, type RawRow } from "./rows";
 import { digester, extentOf, readOpenRows, readRuns, rowidOf } from "./runs";
-import { type Run, RUN_ROWS, type Stretch } from "./runs";
+import { type Known, type Run, RUN_ROWS, runsAsText, type Stretch, withKey } from "./runs";
 
 /** How many rows one step reads at most, and how many runs it compares. */
 export const SLICE_ROWS = 1000;
-const RUNS_COMPARED = 16;
+const RUNS_COMPARED = 8;
 const SMALL = 2 * RUN_ROWS;
 const FIRST_ROWS = 16;
 const EVERY_ROW: Stretch = { from: -Infinity, below: Infinity };
@@ -25,15 +24,12 @@ export interface TableFollower {
   /** How far a census has come, in rowids. Null when none is under way. */
   progress: () => Progress | null;
   readOnce: () => boolean;
-}
-
-/** A run without its rows: enough to tell whether they have changed, and whether their keys have. */
-interface Known extends Stretch {
-  digest: string;
-  last: number;
-  keys: number;
-  /** A key of it was numbered, which only a census can do again. */
-  repeats: boolean;
+  /** Takes the next run down as read, during a reading in bulk. */
+  adopt: (run: Known) => void;
+  /** Has the whole table counted afresh, before it is called read. */
+  recount: () => void;
+  /** The batch that keeps its runs. It is right only while no sweep is owed. */
+  saved: () => ChangeBatch;
 }
 
 /**
@@ -41,18 +37,27 @@ interface Known extends Stretch {
  * known by the digests of its runs. A run that changed is read again, and only when keys may have
  * gone or doubled is the whole table counted afresh.
  */
-export function followTable(part: Part, access: Access, context: SourceContext): TableFollower {
+export function followTable(
+  part: Part,
+  access: Access,
+  context: SourceContext,
+  /** The runs that the ledger is known to hold, of the table as it is first described. */
+  held: Known[] | null,
+): TableFollower {
   const { ledger, timezone, emit } = context;
   let table: Table | null = null;
   /** The highest first. During a census, those that it has reached. */
-  let runs: Known[] = [];
-  let open = new Map<number, number>();
+  let runs = held ?? [];
+  let open: Map<number, number> | null = null;
   let census: Census | null = null;
-  let owesCensus = true;
+  let owesCensus = held === null;
   /** Runs below this are yet to be compared in this round. */
   let comparing: number | null = null;
   let owesComparing = false;
   let readOnce = false;
+
+  const owesSweep = (): boolean =>
+    owesCensus || census !== null || owesComparing || comparing !== null;
 
   const factsOf = (described: Table, rows: RawRow[]): Fact[] =>
     rows.map((row) => factOf(row, described, part, timezone));
@@ -99,6 +104,7 @@ export function followTable(part: Part, access: Access, context: SourceContext):
   async function rereadOpen(described: Table): Promise<void> {
     const [before, now] = [open, await access.read((db) => readOpenRows(db, described))];
     open = now;
+    if (!before) return;
     const changed = [...before.keys(), ...now.keys()].filter(
       (id) => before.get(id) !== now.get(id),
     );
@@ -156,8 +162,8 @@ export function followTable(part: Part, access: Access, context: SourceContext):
   }
 
   async function refresh(described: Table): Promise<void> {
-    const same = table?.rowText === described.rowText && table.select === described.select;
-    if (!same || table?.tier !== described.tier) [runs, census, owesCensus] = [[], null, true];
+    if (table && table.signature !== described.signature)
+      [runs, census, owesCensus] = [[], null, true];
     table = described;
 
     if (!described.hasRowids) {
@@ -176,7 +182,7 @@ export function followTable(part: Part, access: Access, context: SourceContext):
 
   return {
     refresh,
-    owesSweep: () => owesCensus || census !== null || owesComparing || comparing !== null,
+    owesSweep,
     async sweep() {
       if (!table) return;
       await (census || owesCensus ? count(table, () => SMALL) : compare(table));
@@ -187,11 +193,13 @@ export function followTable(part: Part, access: Access, context: SourceContext):
       const reached = Math.max(from, Math.min(below, runs.at(-1)?.from ?? below));
       return { done: below - reached, total: below - from };
     },
-    readOnce: () => readOnce,
+    readOnce: () => (readOnce ||= !owesSweep()),
+    adopt: (run) => runs.push(run),
+    recount: () => void ([owesCensus, readOnce] = [true, false]),
+    saved: () => ({ part, upserts: [], removals: [], stamp: table ? runsAsText(table, runs) : "" }),
   };
 }
 
-/** The same for the same keys in the same order. */
 function keysOf(facts: Fact[]): number {
-  return facts.length === 0 ? 0 : hashOf(facts.map(({ key }) => key).join("\0"));
+  return facts.reduce((keys, { key }) => withKey(keys, key), 0);
 }

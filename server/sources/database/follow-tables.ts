@@ -1,17 +1,19 @@
 import type { Progress } from "@/lib/model/source";
 import { sumOf } from "@/lib/statistics/rate";
-import type { Part, SourceContext } from "@/server/sources/batch";
+import type { ChangeBatch, Part, SourceContext } from "@/server/sources/batch";
 import { replacement, trouble, withdrawal } from "@/server/sources/diff";
 import { skippedFact } from "@/server/sources/notices";
 import type { Access } from "./access";
 import { beginBulkRead, type BulkRead } from "./bulk-read";
 import { followTable, type TableFollower } from "./follow-table";
 import { describe, type Layout, type Table } from "./layout";
+import { type Known, runsIn } from "./runs";
 
 export interface TablesFollower extends Pick<TableFollower, "owesSweep" | "readOnce"> {
   refresh: () => Promise<Layout>;
   /** One step for each table that owes a sweep. */
   sweep: () => Promise<void>;
+  saved: () => ChangeBatch[];
   /** Of the first reading. Null if that needed no sweep. */
   progress: () => Progress | null;
 }
@@ -22,40 +24,36 @@ export function followTables(whole: Part, access: Access, context: SourceContext
   const followers = new Map<string, TableFollower>();
   /** Undefined until the database has been looked at. */
   let bulk: BulkRead | null | undefined;
-  /** These were read in bulk, so their first census only looks for changes. */
-  let alreadyRead: string[] = [];
   let expected: number | null = null;
 
-  async function refreshTable(table: Table): Promise<void> {
+  /** The runs that the ledger holds of a table: none yet if it is read in bulk, or else those saved. */
+  function heldOf(table: Table, part: Part, isCurrent: boolean): Known[] | null {
+    if (bulk?.tables.includes(table)) return [];
+    const text = isCurrent && table.hasRowids && ledger.find(part)?.stamp;
+    return text ? runsIn(text, table) : null;
+  }
+
+  async function refreshTable(table: Table, isCurrent: boolean): Promise<void> {
     const part = { ...whole, table: table.name };
     if (table.lacks.length > 0) {
       followers.delete(table.name);
       const message = `Table ${table.name} has no column ${table.lacks.join(" or ")}.`;
-      emit([trouble(ledger, part, "part", message)]);
+      emit([{ ...trouble(ledger, part, "part", message), stamp: "" }]);
       return;
     }
-    const follower = followers.get(table.name) ?? followTable(part, access, context);
+    const follower =
+      followers.get(table.name) ??
+      followTable(part, access, context, heldOf(table, part, isCurrent));
     followers.set(table.name, follower);
     await follower.refresh(table);
   }
 
   /** How far the first reading of each unread table has come. */
   function unread(): Progress[] {
-    const reading = [...followers].flatMap(([name, follower]) =>
-      follower.readOnce() || alreadyRead.includes(name)
-        ? []
-        : (follower.progress() ?? { done: 0, total: 0 }),
+    const reading = [...followers.values()].filter((follower) => !follower.readOnce());
+    return [...reading, ...(bulk ? [bulk] : [])].map(
+      (each) => each.progress() ?? { done: 0, total: 0 },
     );
-    return bulk ? [...reading, bulk.progress()] : reading;
-  }
-
-  async function stepInBulk(reading: BulkRead): Promise<void> {
-    const outcome = await reading.step();
-    if (outcome === "unfinished") return;
-    bulk = null;
-    if (outcome === "changed") alreadyRead = reading.tables.map(({ name }) => name);
-    // Otherwise nothing need be known of these tables until the database changes.
-    if (outcome !== "complete") for (const table of reading.tables) await refreshTable(table);
   }
 
   return {
@@ -64,10 +62,16 @@ export function followTables(whole: Part, access: Access, context: SourceContext
       const { tables, unknownTables } = layout;
       if (tables.length + unknownTables.length === 0) throw new Error("it has no tables");
 
+      // The database's stamp is taken away with the first change that the saved runs do not have.
+      const isCurrent = bulk === undefined && Boolean(ledger.find(whole)?.stamp);
       if (bulk === undefined) bulk = await beginBulkRead(whole, tables, access, context);
-      else if (bulk && !(await bulk.refresh(tables))) bulk = null;
-      const inBulk = bulk?.tables.map(({ name }) => name) ?? [];
-      for (const table of tables) if (!inBulk.includes(table.name)) await refreshTable(table);
+      const isThere = ({ signature }: Table): boolean =>
+        tables.some((table) => table.signature === signature);
+      if (bulk && !bulk.tables.every(isThere)) {
+        for (const { name } of bulk.tables) followers.get(name)?.recount();
+        bulk = null;
+      }
+      for (const table of tables) await refreshTable(table, isCurrent);
       const batches = unknownTables.map((table) => {
         const part = { ...whole, table };
         return replacement(ledger, part, [skippedFact(part, "Not a table that is shown")]);
@@ -84,9 +88,13 @@ export function followTables(whole: Part, access: Access, context: SourceContext
       return layout;
     },
     async sweep() {
-      for (const follower of followers.values()) if (follower.owesSweep()) await follower.sweep();
-      if (bulk) await stepInBulk(bulk);
+      for (const [name, follower] of followers) {
+        const isInBulk = bulk?.tables.some((table) => table.name === name);
+        if (!isInBulk && follower.owesSweep()) await follower.sweep();
+      }
+      if (bulk && !(await bulk.step(followers))) bulk = null;
     },
+    saved: () => [...followers.values()].map((follower) => follower.saved()),
     progress() {
       const left = sumOf(unread(), ({ done, total }) => total - done);
       return expected ? { done: Math.max(0, expected - left), total: expected } : null;

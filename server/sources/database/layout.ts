@@ -1,4 +1,5 @@
 import { Tier } from "@/lib/model/base";
+import { hashOf } from "@/lib/text/hash";
 import { strictest } from "@/lib/tier";
 import { quote } from "@/server/sql";
 import type { Sqlite } from "@/server/sqlite";
@@ -26,6 +27,8 @@ export interface Table {
   columns: string[];
   /** All that `select` selects, as one text. */
   rowText: string;
+  /** It changes when the columns or the tier do. */
+  signature: number;
   hasRowids: boolean;
   /** A condition for the rows that are likely to be updated. */
   open: string | null;
@@ -64,14 +67,17 @@ export function describe(db: Sqlite): Layout {
         const lacks = mapping.needs.filter((column) => !has(name, column));
         const select = `SELECT ${selected.join(", ")} FROM ${quote(name)} t`;
         const given = lacks.length > 0 ? [] : db.prepare(`SELECT * FROM (${select})`).columns();
+        const selection = given.map((column) => column.name);
+        const tier = tiers.get(name) ?? "private";
         return {
           name,
           mapping,
-          tier: tiers.get(name) ?? "private",
+          tier,
           lacks,
           select,
-          columns: given.map((column) => column.name.toLowerCase()),
-          rowText: `concat_ws(',', ${given.map((column) => `quote(${quote(column.name)})`).join()})`,
+          columns: selection.map((column) => column.toLowerCase()),
+          rowText: `concat_ws(',', ${selection.map((column) => `quote(${quote(column)})`).join()})`,
+          signature: hashOf([tier, select, selection].join()),
           hasRowids,
           open: open && has(name, open.column) ? `t.${open.column} = ${open.is}` : null,
         };

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { hashOf } from "@/lib/text/hash";
-import { quote } from "@/server/sql";
+import { quote, stored } from "@/server/sql";
 import type { Sqlite } from "@/server/sqlite";
 import type { Table } from "./layout";
 import type { RawRow } from "./rows";
@@ -21,6 +21,40 @@ export interface Stretch {
 export interface Run extends Stretch {
   digest: string;
   rows: RawRow[];
+}
+
+/** A run without its rows: enough to tell whether they have changed, and whether their keys have. */
+export interface Known extends Stretch {
+  digest: string;
+  last: number;
+  /** See `withKey`. It is -1 where the keys are not known. */
+  keys: number;
+  /** A key of it was numbered, which only a census can do again. */
+  repeats: boolean;
+}
+
+/** Adds a key to a number that is the same for the same keys. That of no keys is 0. */
+export function withKey(keys: number, key: string): number {
+  return (keys + hashOf(key)) % 2 ** 52;
+}
+
+/** Runs as a text that the ledger keeps, so that a restart need not read their rows again. */
+export function runsAsText({ signature }: Table, runs: Known[]): string {
+  return JSON.stringify([signature, runs], (_, value: unknown) =>
+    value === Infinity || value === -Infinity ? String(value) : value,
+  );
+}
+
+/** Null if the text is of another shape of the table. */
+export function runsIn(text: string, { signature }: Table): Known[] | null {
+  const [saved, runs] = stored<[number, Known[]]>(text);
+  const numbers = (run: Known): Known => ({
+    ...run,
+    from: Number(run.from),
+    below: Number(run.below),
+    last: Number(run.last),
+  });
+  return saved === signature ? runs.map(numbers) : null;
 }
 
 export const rowidOf = (row: RawRow): number => row._rowid ?? 0;

@@ -109,7 +109,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     const current = tables.readOnce();
     const facts = status(current ? "current" : "reading", latest.modified);
     const stamp = tables.owesSweep() ? "" : (seen ?? "");
-    emit([{ ...replacement(ledger, whole, facts), stamp }]);
+    emit([...(stamp ? tables.saved() : []), { ...replacement(ledger, whole, facts), stamp }]);
     stamped = stamp !== "";
     failure = null;
     return true;
