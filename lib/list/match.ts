@@ -32,8 +32,9 @@ function passes(record: MeshRecord, condition: Condition): boolean {
 
 /** Orders records that sort alike: by time, then by turn, then arbitrarily but always the same way. */
 export function tieBreakOf(record: MeshRecord): string {
-  const turn = record.kind === "messages" && typeof record.turn === "number" ? record.turn : 0;
-  return `${record.at ?? ""} ${String(turn).padStart(6, "0")} ${record.id}`;
+  if (record.kind !== "messages") return `${record.at ?? ""} 000000 ${record.id}`;
+  const turn = typeof record.turn === "number" ? record.turn : 0;
+  return `${record.at ?? ""} ${String(turn).padStart(6, "0")} ${record.legacyId}`;
 }
 
 export function sortValueOf(record: MeshRecord, column: string): Scalar {

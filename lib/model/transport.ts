@@ -55,6 +55,8 @@ export const Message = Base.extend({
   hiddenText: z.array(HiddenText),
   claimCount: z.number(),
   flagCount: z.number(),
+  /** Its id as release 0.1.0 makes it. This decides the order of messages with one time and turn. */
+  legacyId: z.string(),
 });
 export type Message = z.infer<typeof Message>;
 

@@ -81,7 +81,7 @@ function ddlOf(kind: Kind): string {
   const indexes = ["_group", ...scalarColumnsOf(kind)]
     .filter((name) => !LATE[kind]?.includes(name))
     .flatMap((name) => indexOf(kind, name));
-  const turn = kind === "messages" ? "printf('%06d', turn)" : "'000000'";
+  const tie = kind === "messages" ? "printf(' %06d ', turn), legacyId" : "' 000000 ', id";
   const rollups = rollupsOf(kind).map(
     ({ table, columns: names }, place) => `
       CREATE TABLE ${table} (${names.map(defined).join()}, _tier INTEGER, count INTEGER);
@@ -92,7 +92,7 @@ function ddlOf(kind: Kind): string {
       _n INTEGER PRIMARY KEY, _group ${belongsToMessage(kind) ? "INTEGER" : "TEXT"} NOT NULL,
       _tier INTEGER NOT NULL, _part INTEGER, _others TEXT, _lacks_thread INTEGER,
       ${columns.map(({ name }) => defined(name)).join(", ")}, _exact TEXT, _body TEXT,
-      _tie AS (concat(at, ' ', ${turn}, ' ', id))
+      _tie AS (concat(at, ${tie}))
     );
     ${[...indexes, ...rollups].join("\n")}
     CREATE TABLE ${tags} (name TEXT, value TEXT, n INTEGER, PRIMARY KEY (name, value, n)) WITHOUT ROWID;

@@ -27,7 +27,7 @@ export function messageEntryOf(
   copies: [Copy, ...Copy[]],
   aliases: Aliases,
 ): Entry<Message> {
-  const message = messageOf(id, copies, aliases);
+  const message = messageOf(id, otherIds[0] ?? id, copies, aliases);
   const claims = claimsOf({ message, otherIds }, copies);
   const flags = flagsOf({ message, otherIds }, copies);
   const read = firstOf(copies, (copy) => copy.file)?.fact.file;
@@ -42,7 +42,12 @@ export function messageEntryOf(
   return { record: message, body, otherIds, claims, flags };
 }
 
-function messageOf(id: string, copies: [Copy, ...Copy[]], aliases: Aliases): Message {
+function messageOf(
+  id: string,
+  legacyId: string,
+  copies: [Copy, ...Copy[]],
+  aliases: Aliases,
+): Message {
   const [{ envelope }] = copies;
   const files = copies.flatMap(({ file }) => file ?? []);
   const rows = copies.flatMap((copy) => copy.rows);
@@ -110,6 +115,7 @@ function messageOf(id: string, copies: [Copy, ...Copy[]], aliases: Aliases): Mes
     hiddenText: [],
     claimCount: 0,
     flagCount: 0,
+    legacyId,
   };
 }
 
