@@ -61,7 +61,7 @@ function indexOf(kind: Kind, name: string): string[] {
 
 /** Only lists use these indexes, and they are built several times faster once all rows are there. */
 const LATE: Partial<Record<Kind, string[]>> = {
-  messages: ["thread", "type", "urgency", "taskState", "processed", "processedAt", "setl", "turn"],
+  messages: ["type", "urgency", "taskState", "processed", "processedAt", "setl", "turn"],
   claims: ["agent", "confidence", "verified"],
   flags: ["agent", "resolved"],
 };
