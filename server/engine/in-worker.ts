@@ -4,6 +4,8 @@ import { isDamage } from "@/server/index/file";
 import type { IngestNews, StartIngest } from "./ingest";
 
 const RESTART_MS = 5000;
+/** Under a limit this low, V8 lets the heap grow by half between collections, and not fourfold. */
+const HEAP = { maxOldGenerationSizeMb: 768 };
 
 /**
  * Ingests on a thread of its own, so that no amount of reading delays a request. A thread that
@@ -16,7 +18,7 @@ export function ingestInWorker(script: URL): StartIngest {
     let restart: NodeJS.Timeout | undefined;
 
     function start(): void {
-      worker = new Worker(script, { workerData: settings, stderr: true });
+      worker = new Worker(script, { workerData: settings, stderr: true, resourceLimits: HEAP });
       // Through this thread's console, which knows the log's format.
       worker.stderr.on("data", (text: Buffer) => console.error(text.toString().trimEnd()));
       worker.on("message", (news: IngestNews | "caught up") => {

@@ -120,6 +120,7 @@ export function keepUp(
    * back. Each commit then covers its own stretch of time, and fills pages that no later one splits.
    */
   async function commitInBulk(): Promise<void> {
+    await backgroundTurn({ eager: true });
     for (let dueAt = 0; phase === "indexing";) {
       const before = gathered;
       await backgroundTurn({ eager: true });

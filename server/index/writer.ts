@@ -23,7 +23,7 @@ const POSTPONED_AT_ONCE = 3000;
 const POSTPONE_MESSAGES_OF = `
   INSERT OR IGNORE INTO postponed SELECT 'compact:' || n FROM "messages:tags"
   WHERE name IN ('agent', 'unprocessedBy') AND value IN (SELECT value FROM json_each(?))`;
-const CACHE_KIB = 48 * 1024;
+const CACHE_KIB = 24 * 1024;
 
 /** After any of these has thrown, what was gathered is lost: close it, and start afresh. */
 export interface IndexWriter {
