@@ -25,7 +25,7 @@ export interface Entry<R extends MeshRecord = MeshRecord> {
   /** Those of a message. They come and go with it. */
   claims?: Entry<Claim>[];
   flags?: Entry<Flag>[];
-  /** The number of the table that a compact record came from. See compact.ts. */
+  /** The number of the table that a compact record came from. See compact/records.ts. */
   part?: number | undefined;
   /** A compact message's row names no thread. */
   lacksThread?: boolean;

@@ -156,7 +156,7 @@ export const SCHEMA = `
 
   ${KINDS.map(ddlOf).join("\n")}
   ${KINDS.map(searchSettingsOf).join("\n")}
-  -- See compact.ts.
+  -- See compact/records.ts.
   CREATE INDEX message_tables ON parts (root) WHERE tbl = 'transport_messages';
   CREATE INDEX compact_messages ON messages (_part, filename, claimCount, flagCount) WHERE _part NOT NULL;
   CREATE INDEX unattached_claims ON claims (id) WHERE messageId IS NULL;

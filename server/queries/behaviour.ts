@@ -69,7 +69,7 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
     const letters = select(
       reader,
       "messages",
-      `WHERE "from" = ? ORDER BY _n DESC LIMIT ${MOST.few}`,
+      `WHERE "from" = ? ORDER BY _tie DESC LIMIT ${MOST.few}`,
       HUMAN,
     )
       .filter(({ verdictId }) => verdictId === null)

@@ -1,5 +1,5 @@
 import type { Aliases } from "@/lib/names";
-import type { CompactMessages } from "@/server/index/compact";
+import type { CompactMessages } from "@/server/index/compact/store";
 import type { Replace } from "@/server/index/records";
 import type { Sql } from "@/server/sql";
 

@@ -9,7 +9,7 @@ import { digester, type Known, rowidOf, withKey } from "./runs";
 
 /**
  * Claims and flags are too many to pass through their mappings, so those with the usual columns and
- * values are read here. `bulk.test.ts` holds the two ways equal.
+ * values are read here. `server/index/compact/load.test.ts` holds the two ways equal.
  */
 const CLAIM =
   "transport_msg verified verified_at claim_id claim_text confidence_basis verification_note confidence";

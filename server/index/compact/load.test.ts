@@ -7,10 +7,10 @@ import { openSqlite } from "@/server/sqlite";
 import { AGENT_SCHEMA, createAgent } from "@/server/testing/agent-folder";
 import { runningOn } from "@/server/testing/serving";
 import { scratchFolder, watching } from "@/server/testing/watching";
-import { discardIndex, indexFileIn } from "./file";
-import { idOf } from "./id";
-import { rollupsOf } from "./rollups";
-import { byId } from "./select";
+import { discardIndex, indexFileIn } from "@/server/index/file";
+import { idOf } from "@/server/index/id";
+import { rollupsOf } from "@/server/index/rollups";
+import { byId } from "@/server/index/select";
 
 const SCHEMA = `${AGENT_SCHEMA} ALTER TABLE claims ADD confidence_basis TEXT;`;
 const KINDS = ["messages", "claims", "flags", "transport-sessions"];

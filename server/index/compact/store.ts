@@ -1,77 +1,16 @@
-import type { Message } from "@/lib/model/transport";
-import { momentOf } from "@/lib/moment";
+import { sessionAnchor } from "@/server/index/anchor";
+import type { Placed } from "@/server/index/facts";
+import { ORIGINS } from "@/server/index/row";
+import { select } from "@/server/index/select";
 import type { ChangeBatch, Fact, Ledger, Part } from "@/server/sources/batch";
 import { type Sql, stored } from "@/server/sql";
-import { sessionAnchor } from "./anchor";
-import type { FactOf, Placed } from "./facts";
-import type { Entry } from "./records";
-import { ORIGINS } from "./row";
-import { select } from "./select";
+import { factsOf, type RowFact } from "./records";
 
-/**
- * A message is compact if it is one row in one database, under a filename that its folder has only
- * once, and has nothing to mask. Its records then say all that its facts did, so the facts are not
- * stored: they are worked out from the records when they are needed.
- */
-
-type RowFact = FactOf<"message-row" | "claim-row" | "flag-row">;
-
-const TABLE_OF: Record<RowFact["type"], string> = {
+export const TABLE_OF: Record<RowFact["type"], string> = {
   "message-row": "transport_messages",
   "claim-row": "claims",
   "flag-row": "epistemic_flags",
 };
-
-export function factsOf({
-  record,
-  lacksThread,
-  claims = [],
-  flags = [],
-}: Entry<Message>): RowFact[] {
-  const { session, filename, fromAsWritten, toAsWritten, type, subject, turn, urgency } = record;
-  const { parentThread, setl, ackRequired, expiresAt, taskState, caveats } = record;
-  const { processed, processedAt, facets, tier } = record;
-  const [at, thread] = [momentOf(record), lacksThread ? null : record.thread];
-  // prettier-ignore
-  const envelope = {
-    session, filename, at, fromAsWritten, toAsWritten, type, subject, turn, thread, parentThread,
-    urgency, setl, ackRequired, expiresAt, taskState, statedCid: record.cid, caveats,
-  };
-  const place = `${session}\n${filename}`;
-  const facts: RowFact[] = [
-    { type: "message-row", key: place, envelope, processed, processedAt, facets, tier },
-  ];
-  for (const { record: each } of claims) {
-    const { key, text, confidence, basis, verified, senderSaysVerified, verifiedAt, note } = each;
-    const { caveats, facets, tier } = each;
-    // prettier-ignore
-    const claim = { key, text, confidence, basis, verified, senderSaysVerified, verifiedAt, note, caveats };
-    facts.push({
-      type: "claim-row",
-      key: `${place}\n${key}`,
-      session,
-      filename,
-      claim,
-      facets,
-      tier,
-    });
-  }
-  for (const { record: each } of flags) {
-    const { text, resolved, resolvedAt, facets, tier } = each;
-    const key = `${filename}\n${text}`;
-    facts.push({
-      type: "flag-row",
-      key,
-      source: filename,
-      text,
-      resolved,
-      resolvedAt,
-      facets,
-      tier,
-    });
-  }
-  return facts;
-}
 
 interface Compact {
   n: number;
@@ -163,6 +102,7 @@ export interface CompactMessages {
   expandFor: (batch: ChangeBatch) => void;
 }
 
+/** Stands in front of the table of facts. The anchors that expanding touches are added to `touched`. */
 export function compactMessages(
   sql: Sql,
   facts: Ledger,

@@ -1,0 +1,108 @@
+import type { Aliases } from "@/lib/names";
+import { flagSource, slotsNamed } from "@/server/index/anchor";
+import { hasFactsUnder, numberOf } from "@/server/index/facts";
+import type { Entry, InsertAll } from "@/server/index/records";
+import type { BulkMessage, Part } from "@/server/sources/batch";
+import type { Sql } from "@/server/sql";
+import { type CompactEntry, compactEntryOf, type Tables } from "./records";
+import { MESSAGE_TABLES, TABLE_OF } from "./store";
+
+/** Messages of one table. Those that cannot be compact are added to `refused`. */
+export interface Load {
+  part: Part;
+  messages: BulkMessage[];
+  refused: BulkMessage[];
+}
+
+export interface Loader {
+  sql: Sql;
+  aliases: Aliases;
+  insertAll: InsertAll;
+  isOverlaid: (entry: Entry) => boolean;
+}
+
+interface Offer {
+  load: Load;
+  tables: Tables;
+  given: BulkMessage;
+  at: string;
+}
+
+/** The records of this many messages are held in memory at once. */
+const CHUNK = 250;
+
+/** A message that might be merged with this one, or that has its filename in its folder. */
+const HAS_RIVAL = `
+  SELECT 1 FROM copies WHERE fingerprint = ? OR name = ?
+  UNION ALL SELECT 1 FROM messages WHERE _group = ? OR id = ?
+  UNION ALL SELECT 1 FROM messages WHERE _part IN (SELECT id FROM ${MESSAGE_TABLES}) AND filename = ?`;
+
+/** Each step is taken for all the messages before the next, which is about twice as fast. */
+function loadChunk(
+  { sql, aliases, insertAll, isOverlaid }: Loader,
+  offers: Offer[],
+): CompactEntry[] {
+  const seen = new Set<string>();
+
+  function standsAlone(
+    { record: { id, filename }, group, claims, flags }: CompactEntry,
+    root: string,
+  ): boolean {
+    const slots = slotsNamed(root, filename);
+    const isFirstOfChunk = !seen.has(id) && !seen.has(group) && !seen.has(slots);
+    seen.add(id).add(group).add(slots);
+    return (
+      isFirstOfChunk &&
+      !claims.some(isOverlaid) &&
+      !flags.some(isOverlaid) &&
+      !hasFactsUnder(sql, slots, flagSource(root, filename)) &&
+      sql.value(HAS_RIVAL, group, id, group, id, root, filename) === undefined
+    );
+  }
+
+  const entries = offers.map(({ given, tables }) => compactEntryOf(given, tables, aliases));
+  const accepted: CompactEntry[] = [];
+  offers.forEach(({ load, given }, place) => {
+    const entry = entries[place];
+    if (entry && standsAlone(entry, load.part.root)) accepted.push(entry);
+    else load.refused.push(given);
+  });
+
+  const numbers = insertAll(
+    "messages",
+    accepted,
+    accepted.map(({ group }) => group),
+  );
+  for (const kind of ["claims", "flags"] as const) {
+    const children = accepted.flatMap((message): Entry[] => message[kind]);
+    const groups = accepted.flatMap((message, place) =>
+      message[kind].map(() => numbers[place] ?? 0),
+    );
+    insertAll(kind, children, groups);
+  }
+  return accepted;
+}
+
+/** Writes messages as compact ones, and returns their sessions. */
+export function loadInBulk(loader: Loader, loads: Load[]): Set<string> {
+  const offers = loads.flatMap((load): Offer[] => {
+    const [messages, claims, flags] = Object.values(TABLE_OF).map((table) =>
+      numberOf(loader.sql, { ...load.part, table }),
+    );
+    const tables = { part: load.part, numbers: { messages, claims, flags } };
+    return load.messages.map((given) => ({
+      load,
+      tables,
+      given,
+      at: given.fact.envelope.at ?? "",
+    }));
+  });
+  // In the order of time, which is the order of the tables.
+  offers.sort((a, b) => (a.at < b.at ? -1 : Number(a.at > b.at)));
+  const sessions = new Set<string>();
+  for (let start = 0; start < offers.length; start += CHUNK) {
+    for (const { record } of loadChunk(loader, offers.slice(start, start + CHUNK)))
+      sessions.add(record.session);
+  }
+  return sessions;
+}

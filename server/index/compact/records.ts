@@ -1,0 +1,135 @@
+import { isSameJson } from "@/lib/json";
+import type { Claim, Flag, Message } from "@/lib/model/transport";
+import { momentOf } from "@/lib/moment";
+import type { Aliases } from "@/lib/names";
+import { copyOf } from "@/server/index/derive/copies";
+import { idsOfLoneRow } from "@/server/index/derive/message-ids";
+import { messageEntryOf } from "@/server/index/derive/messages";
+import type { FactOf } from "@/server/index/facts";
+import { childIdOf } from "@/server/index/id";
+import type { Entry } from "@/server/index/records";
+import { isPlain } from "@/server/secrets/shown";
+import type { BulkMessage, Part } from "@/server/sources/batch";
+
+/**
+ * A message is compact if it is one row in one database, under a filename that its folder has only
+ * once, and has nothing to mask. Its records then say all that its facts would, so the facts are not
+ * stored. This file turns its rows into records, and the records back into facts.
+ */
+
+export type RowFact = FactOf<"message-row" | "claim-row" | "flag-row">;
+
+export interface CompactEntry extends Entry<Message> {
+  group: string;
+  claims: Entry<Claim>[];
+  flags: Entry<Flag>[];
+}
+
+/** A database's table of messages, with the numbers that the index has for its three tables. */
+export interface Tables {
+  part: Part;
+  numbers: Record<"messages" | "claims" | "flags", number | undefined>;
+}
+
+/** Null if the records would not give the rows back as they are. */
+export function compactEntryOf(
+  given: BulkMessage,
+  { part, numbers }: Tables,
+  aliases: Aliases,
+): CompactEntry | null {
+  const { fact } = given;
+  const copy = copyOf("", [{ part, fact }], aliases);
+  if (!copy) return null;
+  const { record, otherIds = [] } = messageEntryOf(idsOfLoneRow(copy, aliases), [copy], aliases);
+  const lacksThread = fact.envelope.thread === null;
+  const { id: messageId, agent, at, dateOnly, session, filename: source } = record;
+  const isKeptWhole =
+    isSameJson(factsOf({ record, lacksThread })[0], fact) &&
+    // A key must lead to the filename. See `filenameInKey` in store.ts.
+    fact.key.split("\n")[1] === source &&
+    source === source.normalize() &&
+    isPlain("messages", record) &&
+    isPlain("claims", given.claims) &&
+    isPlain("flags", { source, flags: given.flags });
+  if (!isKeptWhole) return null;
+
+  // These are written out, since copying fields from another object takes several times as long.
+  const claims = given.claims.map((row): Entry<Claim> => {
+    const { tier, key, text, confidence, basis, verified, verifiedAt, note } = row;
+    const [id = "", ...others] = [messageId, ...otherIds].map((each) =>
+      childIdOf("claims", each, `0 ${key}`),
+    );
+    // prettier-ignore
+    const claim: Claim = {
+      kind: "claims", id, agent, at, dateOnly, tier, origins: [], facets: [], caveats: [], key, text,
+      confidence, basis, verified, senderSaysVerified: null, verifiedAt, note, messageId, session,
+    };
+    return { record: claim, otherIds: others, part: numbers.claims };
+  });
+  const flags = given.flags.map(({ tier, text, resolved, resolvedAt }): Entry<Flag> => {
+    const [id = "", ...others] = [messageId, ...otherIds].map((each) =>
+      childIdOf("flags", each, `0 ${text}`),
+    );
+    // prettier-ignore
+    const flag: Flag = {
+      kind: "flags", id, agent, at, dateOnly, tier, origins: [], facets: [], caveats: [], text,
+      source, resolved, resolvedAt, note: null, messageId, session,
+    };
+    return { record: flag, otherIds: others, part: numbers.flags };
+  });
+  [record.origins, record.claimCount, record.flagCount] = [[], claims.length, flags.length];
+  const group = copy.fingerprint;
+  return { record, otherIds, lacksThread, part: numbers.messages, group, claims, flags };
+}
+
+/** The message's own fact comes first. */
+export function factsOf({
+  record,
+  lacksThread,
+  claims = [],
+  flags = [],
+}: Entry<Message>): RowFact[] {
+  const { session, filename, fromAsWritten, toAsWritten, type, subject, turn, urgency } = record;
+  const { parentThread, setl, ackRequired, expiresAt, taskState, caveats } = record;
+  const { processed, processedAt, facets, tier } = record;
+  const [at, thread] = [momentOf(record), lacksThread ? null : record.thread];
+  // prettier-ignore
+  const envelope = {
+    session, filename, at, fromAsWritten, toAsWritten, type, subject, turn, thread, parentThread,
+    urgency, setl, ackRequired, expiresAt, taskState, statedCid: record.cid, caveats,
+  };
+  const place = `${session}\n${filename}`;
+  const facts: RowFact[] = [
+    { type: "message-row", key: place, envelope, processed, processedAt, facets, tier },
+  ];
+  for (const { record: each } of claims) {
+    const { key, text, confidence, basis, verified, senderSaysVerified, verifiedAt, note } = each;
+    const { caveats, facets, tier } = each;
+    // prettier-ignore
+    const claim = { key, text, confidence, basis, verified, senderSaysVerified, verifiedAt, note, caveats };
+    facts.push({
+      type: "claim-row",
+      key: `${place}\n${key}`,
+      session,
+      filename,
+      claim,
+      facets,
+      tier,
+    });
+  }
+  for (const { record: each } of flags) {
+    const { text, resolved, resolvedAt, facets, tier } = each;
+    const key = `${filename}\n${text}`;
+    facts.push({
+      type: "flag-row",
+      key,
+      source: filename,
+      text,
+      resolved,
+      resolvedAt,
+      facets,
+      tier,
+    });
+  }
+  return facts;
+}
