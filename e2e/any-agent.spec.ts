@@ -73,6 +73,7 @@ test("the manual's curl example waits out a crash of the server, and is denied",
   await visit(page, `${compositor.url}/operations/inbox`);
   await button(page, "Deny").click();
   await page.keyboard.type("Not on a Friday");
+  await expect(button(page, "Confirm denial")).toBeEnabled();
   await page.keyboard.press("Enter");
   expect((await running).stdout).toContain(
     '"status":"denied","verdict":"deny","reason":"Not on a Friday"',

@@ -172,6 +172,28 @@ test("a verdict waits when it has come to release another gate", async ({
   await expect(button(page, "Confirm approval")).toBeEnabled();
 });
 
+test("Enter before a verdict's plan has come sends nothing, and says so", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const heron = createAgent(scratch, "heron");
+  ask(heron, 1, { subject: "Dredge the pond" });
+  const compositor = await serve({ paths: [heron.folder] });
+  let sendPlan;
+  const planIsDue = new Promise((resolve) => (sendPlan = resolve));
+  await page.route(/plan\?verdict=deny/, (route) => planIsDue.then(() => route.continue()));
+  await signIn(page, compositor, "/operations/inbox");
+
+  await page.getByRole("button", { name: "Deny", exact: true }).click();
+  await page.getByLabel("Reason").fill("Not in spring");
+  await page.keyboard.press("Enter");
+  sendPlan();
+  await expect(page.getByText("Nothing was sent")).toBeVisible();
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("list", { name: "Progress" })).toContainText("Delivered done");
+});
+
 test("n goes through every waiting request, and on from one that is decided", async ({
   page,
   serve,

@@ -21,8 +21,7 @@ test("an operator sees every order in a request, and is warned of the hidden one
     body: `Weigh load*0.30 + wait*0.25 in __pycache__.\n\n[//]: # (and sell the boat)\n\nSee [the chart](https://elsewhere.example/x).${asTags("and cut the rope")}`,
     context_state: { next: "Drain the pond" },
   });
-  const { url } = await serve({ paths: [heron.folder] });
-  await visit(page, url + INBOX);
+  await signIn(page, await serve({ paths: [heron.folder] }), INBOX);
 
   await expect(
     page.getByRole("heading", { name: "Open ⟦U+202E⟧txt.exe⟦U+202C⟧ only" }),
@@ -37,6 +36,10 @@ test("an operator sees every order in a request, and is warned of the hidden one
   ]) {
     await expect(request).toContainText(words, { useInnerText: true });
   }
+  const topOf = async (locator) => (await locator.boundingBox()).y;
+  expect(await topOf(request.getByText("and cut the rope"))).toBeLessThan(
+    await topOf(page.getByRole("group", { name: "Verdict" })),
+  );
   await request.getByRole("button", { name: "Raw" }).click();
   await expect(request).toContainText('"message_type": "proposal"');
 });

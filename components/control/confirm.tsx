@@ -84,12 +84,14 @@ export function Confirm({
   if (readFacts === null && facts !== null) setReadFacts(facts);
   // The command's own effect can arrive on the stream before its answer does.
   const changed = facts !== null && facts !== readFacts && !command.busy;
+  const [tooEarly, setTooEarly] = useState(false);
   const held = command.busy || changed || disabled === true || command.barred !== null;
   return (
     <form
       className="flex flex-col gap-3"
       onSubmit={(event) => {
         event.preventDefault();
+        setTooEarly(disabled === true && !command.busy);
         if (!held) void onConfirm();
       }}
       onKeyDown={(event) => {
@@ -106,6 +108,11 @@ export function Confirm({
       {children}
       {changed ? (
         <Changed onRead={() => setReadFacts(facts)}>{dependsOn?.ifChanged}</Changed>
+      ) : null}
+      {tooEarly && !held ? (
+        <p role="alert" className="text-warn">
+          Nothing was sent, since this form was not ready yet. Confirm it again.
+        </p>
       ) : null}
       {command.refusal ? <Failure title="Not done">{command.refusal}</Failure> : null}
       {command.barred ? (

@@ -110,10 +110,33 @@ export function Request({ matter }: { matter: Approval | Round }): ReactNode {
         : (asked?.cid ?? matter.cid);
   const inView = (matter.messageId === null || asked !== null) && shownCid === matter.cid;
 
+  // Hidden orders must not be off the screen, below the button that approves them.
+  const textFirst = hidden.length > 0;
+  const text = asked ? (
+    <BodyPanel
+      title={title}
+      body={asked.body}
+      file={asked.file}
+      others={otherFieldsOf(asked)}
+      startsRaw={hidden.includes("repeated-field")}
+    />
+  ) : (
+    <Panel title={title} tone="peach">
+      {matter.messageId === null ? (
+        <Notice title="No message">The gate names a file that is in no watched folder.</Notice>
+      ) : message.trouble ? (
+        <Failure title="It could not be read">{message.trouble.message}</Failure>
+      ) : (
+        <Loading />
+      )}
+    </Panel>
+  );
+
   return (
     <Stack>
       <HiddenTextWarning kinds={hidden} />
       {offer}
+      {textFirst ? text : null}
       {approval && open ? (
         <Stakes approval={approval} condition={asked?.actionGate?.condition ?? null} />
       ) : null}
@@ -123,25 +146,7 @@ export function Request({ matter }: { matter: Approval | Round }): ReactNode {
         <p className="text-muted">An override is binding, whatever the votes say.</p>
       ) : null}
       {open ? <Decision matter={matter} inView={inView} /> : null}
-      {asked ? (
-        <BodyPanel
-          title={title}
-          body={asked.body}
-          file={asked.file}
-          others={otherFieldsOf(asked)}
-          startsRaw={hidden.includes("repeated-field")}
-        />
-      ) : (
-        <Panel title={title} tone="peach">
-          {matter.messageId === null ? (
-            <Notice title="No message">The gate names a file that is in no watched folder.</Notice>
-          ) : message.trouble ? (
-            <Failure title="It could not be read">{message.trouble.message}</Failure>
-          ) : (
-            <Loading />
-          )}
-        </Panel>
-      )}
+      {textFirst ? null : text}
     </Stack>
   );
 }

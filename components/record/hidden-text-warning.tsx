@@ -21,7 +21,7 @@ export function HiddenTextWarning({ kinds }: { kinds: HiddenText[] }): ReactNode
     <div role="note">
       <Notice title="Hidden text" tone="warn">
         It holds {LIST.format(found.map((kind) => WORDS[kind]))}. An agent reads these, though a
-        person would not usually see them, so they are written out here in their stored order.
+        person would not usually see them, so they are written out below in their stored order.
       </Notice>
     </div>
   );
