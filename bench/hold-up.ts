@@ -81,10 +81,11 @@ async function longestDuring(url: string, load: Load): Promise<number> {
 /** Runs each of the slowest queries and exports, and times small requests beside it. */
 export async function measureHoldUps(server: Served): Promise<void> {
   for (let n = 0; n < 50; n++) await Promise.all(PROBES.map((path) => ask(server.url + path)));
-  await settled(server);
   for (const [name, loads] of Object.entries(LOADS)) {
     let worst = { ms: 0, path: "" };
     for (const load of loads) {
+      // The server may still be reading a page of a download that was abandoned.
+      await settled(server);
       const ms = await longestDuring(server.url, load);
       if (ms > worst.ms) worst = { ms, path: load[0] };
     }

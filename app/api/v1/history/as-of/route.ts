@@ -5,5 +5,5 @@ export const GET = reading((asked) => {
   // Taken first, so that it falls within the watch. A browser's clock can run ahead of it.
   const now = Date.now();
   const at = Math.min(now, Date.parse(momentIn(asked.query, now)));
-  return asked.ask("asOf", watchesFor(asked), new Date(at).toISOString());
+  return asked.askJson("asOf", watchesFor(asked), new Date(at).toISOString());
 });

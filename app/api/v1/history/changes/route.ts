@@ -1,5 +1,5 @@
 import { readingAll } from "@/server/http/route";
 
-export const GET = readingAll(({ ask, engine, query }) =>
-  ask("transitions", engine.history.observed().watches, query.toString()),
+export const GET = readingAll(({ askJson, engine, query }) =>
+  askJson("transitions", engine.history.observed().watches, query.toString()),
 );

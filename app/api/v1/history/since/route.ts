@@ -2,5 +2,5 @@ import { momentIn, watchesFor } from "@/server/http/history-routes";
 import { reading } from "@/server/http/route";
 
 export const GET = reading((asked) =>
-  asked.ask("since", watchesFor(asked), momentIn(asked.query, Date.now())),
+  asked.askJson("since", watchesFor(asked), momentIn(asked.query, Date.now())),
 );
