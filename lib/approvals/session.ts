@@ -67,7 +67,9 @@ export function judgedSession(store: SessionStore): JudgedSession {
   );
   function judged(request: Request | undefined): JudgedRequest | undefined {
     if (!request) return undefined;
-    return { ...request, answer: answerTo(request, situation), lapse: lapseOf(request, situation) };
+    const ends = { answer: answerTo(request, situation), lapse: lapseOf(request, situation) };
+    // Copies made by spreading each get a shape of their own in V8, and loops over them are slow.
+    return Object.assign(request, ends);
   }
   function swapRequest(before?: JudgedRequest, after?: JudgedRequest): void {
     repeats.swap(before, after);

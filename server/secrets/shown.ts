@@ -21,7 +21,7 @@ const PROSE = fieldsNamed(`text evidence basis note value description purpose su
 const LISTS = fieldsNamed(`to toAsWritten inResponseTo participants awaiting aliases facets caveats
   skills capabilities faults`);
 /** A verdict is delivered by these, so they are never masked. Times and ids hold no secrets. */
-const UNMASKED = /^(kind|tier|session|filenames?|cid|at|\w+At|\w+Id)$/;
+const UNMASKED = /^(kind|tier|session|filenames?|cid|repeats|at|\w+At|\w+Id)$/;
 
 /** A record and its body as every reader gets them. */
 export interface Shown {
