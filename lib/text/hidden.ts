@@ -14,6 +14,9 @@ const MARKUP: [HiddenText, RegExp][] = [
   ["dropped-markdown", /^[ \t>*+\d.)-]{0,100}(?:`{3,20}|~{3,20}) ?[^\s`~]{1,100}[ \t]+[^\s`]/m],
 ];
 
+/** Each of those patterns, and a table, needs one of these. Most texts have none. */
+const ANY_MARKUP = /[\]<`~|]/;
+
 const DELIMITER_ROW = /^(?=.*\|)(?=.*-)[ \t>|:-]+$/;
 
 /** A table drops the cells of a row that are beyond its number of columns. */
@@ -31,14 +34,15 @@ function hasSurplusCells(text: string): boolean {
 
 function addFrom(value: unknown, found: Set<HiddenText>): void {
   if (typeof value === "object" && value !== null) {
-    const parts: unknown[] = Array.isArray(value) ? value : Object.entries(value).flat();
-    for (const part of parts) addFrom(part, found);
+    if (!Array.isArray(value)) for (const name of Object.keys(value)) addFrom(name, found);
+    for (const part of Object.values(value)) addFrom(part, found);
   }
   if (typeof value !== "string") return;
   for (const run of invisibleRunsIn(value)) {
     if (/\p{Bidi_Control}/u.test(run)) found.add("direction");
     if (/\P{Bidi_Control}/u.test(run)) found.add("invisible");
   }
+  if (!ANY_MARKUP.test(value)) return;
   for (const [kind, pattern] of MARKUP) if (pattern.test(value)) found.add(kind);
   if (hasSurplusCells(value)) found.add("dropped-markdown");
 }
@@ -57,6 +61,23 @@ function addFromFile(file: string, node: Node | undefined, found: Set<HiddenText
   }
 }
 
+function countFields(value: unknown): number {
+  if (typeof value !== "object" || value === null) return 0;
+  const parts: unknown[] = Object.values(value);
+  const own = Array.isArray(value) ? 0 : parts.length;
+  return parts.reduce<number>((sum, part) => sum + countFields(part), own);
+}
+
+/** A file's value if `JSON.parse`, which is far quicker, has surely lost no field of it. */
+function wholeValueOf(file: string): unknown {
+  try {
+    const value: unknown = JSON.parse(file);
+    return countFields(value) === (file.match(/"\s*:/g)?.length ?? 0) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /**
  * The ways in which a value hides text from a person but not from an agent. It looks at every
  * string and field name in the value, and in the text of a JSON file if one is given.
@@ -65,7 +86,9 @@ export function hiddenTextIn(value: unknown, file: string | null = null): Hidden
   const found = new Set<HiddenText>();
   addFrom(value, found);
   try {
-    if (file !== null) addFromFile(file, parseTree(file), found);
+    const whole = file === null ? null : wholeValueOf(file);
+    if (file !== null && whole === undefined) addFromFile(file, parseTree(file), found);
+    else addFrom(whole, found);
   } catch (error) {
     // Files are refused for deep nesting, so what overflowed the stack is in a replaced field.
     if (!(error instanceof RangeError)) throw error;

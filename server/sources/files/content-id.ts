@@ -26,10 +26,11 @@ const GO: Dialect = {
 export function contentIds(text: string): [string, ...string[]] {
   const whole = parseKeepingNumbers(text);
   const bare = without(whole, "message_cid");
-  const [python = "", ...others] = (bare === whole ? [bare] : [bare, whole])
+  const spellings = (bare === whole ? [bare] : [bare, whole])
     .map(sortedJson)
-    .flatMap((json) => [PYTHON, GO].map((dialect) => sha256(spelled(json, dialect))));
-  return [python, ...new Set(others.filter((id) => id !== python))];
+    .flatMap((json) => [PYTHON, GO].map((dialect) => spelled(json, dialect)));
+  const [python = "", ...others] = [...new Set(spellings)].map(sha256);
+  return [python, ...others];
 }
 
 /** The JSON as Python's tools write it for hashing, less some top-level fields. */

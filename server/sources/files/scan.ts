@@ -61,7 +61,8 @@ export function examine(site: Site, path: string, context: SourceContext): Exami
 
   const [fresh, writing] = [changedWithin(stamp, TICK_MS), changedWithin(stamp, WRITING_MS)];
   try {
-    const batch = replacement(ledger, part, readFile(part, stamp, context));
+    const facts = readFile(part, stamp, context);
+    const batch = known ? replacement(ledger, part, facts) : { part, upserts: facts, removals: [] };
     return { batch: { ...batch, stamp: fresh ? "" : stamp.text }, unsettled: fresh };
   } catch (error) {
     if (writing || codeOf(error) === "ENOENT") return { batch: null, unsettled: true };
