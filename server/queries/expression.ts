@@ -18,15 +18,22 @@ const SHORTEST_PREFIX = 3;
  * and what is in quotes must stand as it is. Null when nothing but quotes was typed.
  */
 export function expressionFor(reader: Reader, kind: Kind, typed: string): string | null {
-  return /"[^"]+"|[^\s"]/.test(typed) ? (LAST.get(kind) ?? spell)(reader, kind, typed) : null;
+  if (!/"[^"]+"|[^\s"]/.test(typed)) return null;
+  // Words in quotes cost nothing to spell, and must not displace the search that is remembered.
+  const remembering = termsOf(typed).some(({ prefix }) => prefix) ? LAST.get(kind) : undefined;
+  return (remembering ?? spell)(reader, kind, typed);
 }
 
 /** A search needs its expression to count, to plan and to rank. */
 const LAST = new Map(KINDS.map((kind) => [kind, remembered([kind], spell)]));
 
+export function isLarge(sql: Sql, kind: Kind): boolean {
+  const size = sql.value<number>(`SELECT sum(count) FROM ${rollupsOf(kind)[0]?.table ?? ""}`);
+  return (size ?? 0) > LARGE;
+}
+
 function spell(sql: Sql, kind: Kind, typed: string): string {
-  const large =
-    (sql.value<number>(`SELECT sum(count) FROM ${rollupsOf(kind)[0]?.table ?? ""}`) ?? 0) > LARGE;
+  const large = isLarge(sql, kind);
   const phrases = termsOf(typed).map(({ words, prefix }) => {
     const endings = prefix ? wordsBeginning(sql, kind, words.at(-1) ?? "", large) : null;
     if (!endings?.length) return `"${words.join(" ")}"${prefix && !endings ? "*" : ""}`;

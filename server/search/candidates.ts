@@ -1,21 +1,25 @@
 import { columnsOf } from "@/lib/catalogue";
-import type { ListQuery } from "@/lib/list/query";
+import { type ListQuery, type Total } from "@/lib/list/query";
 import type { Json } from "@/lib/model/base";
 import type { Kind, MeshRecord } from "@/lib/model/record";
+import { termsOf } from "@/lib/search/terms";
 import { hasId } from "@/server/index/other-ids";
 import { tablesOf } from "@/server/index/schema";
 import { selectWithBodies } from "@/server/index/select";
-import { expressionFor } from "@/server/queries/expression";
+import { shelfHolding } from "@/server/index/shelf";
+import { expressionFor, isLarge } from "@/server/queries/expression";
 import { allOf, type Clause, testsOf } from "@/server/queries/filter";
 import { pageOf } from "@/server/queries/page";
 import { planOf } from "@/server/queries/plan";
 import type { Reader } from "@/server/queries/reader";
+import { listTotalOf } from "@/server/queries/total";
 import { stored } from "@/server/sql";
 
 /** How many matches of one kind are ranked. The kind's own list has the rest. */
 export const RANKED_PER_KIND = 50;
 /** Weighing more matches than this would hold up the server, so the newest are taken. */
 const MOST_WEIGHED = 500;
+const SPARE = 25;
 
 export interface Match {
   record: MeshRecord;
@@ -49,20 +53,57 @@ export function namedBy(reader: Reader, kind: Kind, query: ListQuery): Match[] {
   );
 }
 
+function newestOf(reader: Reader, kind: Kind, query: ListQuery, total: number): Match[] {
+  const plan = planOf(reader, kind, query);
+  const chosen = (numbers: number[]): Match[] =>
+    selectWithBodies(
+      reader,
+      kind,
+      `WHERE _n IN (SELECT _n FROM ${tablesOf(kind).records} WHERE _n IN (SELECT value FROM json_each(?))
+         ORDER BY _tie DESC LIMIT ${RANKED_PER_KIND})`,
+      JSON.stringify(numbers),
+    );
+  if (query.conditions.length === 0 && plan.leader?.lead?.by === "numbers" && reader.seesAll) {
+    // Row numbers are in the order of time only from one shelf to the next, so some more are taken.
+    const { sql, params } = plan.leader.lead.select;
+    const numbers = reader
+      .rows<[number]>(`${sql} ORDER BY _m DESC LIMIT ${RANKED_PER_KIND + SPARE}`, ...params)
+      .flat();
+    const [last = 0, spare] = [numbers[RANKED_PER_KIND - 1], numbers[RANKED_PER_KIND + SPARE - 1]];
+    if (spare === undefined || shelfHolding(spare) < shelfHolding(last)) return chosen(numbers);
+  }
+  const wanted = {
+    sort: { column: "at", descending: true },
+    limit: RANKED_PER_KIND,
+    cursor: null,
+    total,
+  };
+  const bodyOf = `SELECT _body FROM ${tablesOf(kind).records} WHERE ${hasId(kind)}`;
+  return pageOf(reader, plan, wanted).map((record) => ({
+    record,
+    body: stored(reader.value(bodyOf, { id: record.id }) ?? "null"),
+  }));
+}
+
+/** How many of a kind match, up to the most that are counted. */
+export function matchesIn(reader: Reader, kind: Kind, query: ListQuery): Total {
+  const [term, ...others] = termsOf(query.search);
+  const beginsOthers = /"\*| OR /.test(expressionFor(reader, kind, query.search) ?? "");
+  if (term && others.length === 0 && beginsOthers && isLarge(reader, kind)) {
+    // A whole word is counted many times faster than all the words that it begins.
+    const whole = listTotalOf(reader, kind, { ...query, search: `"${term.words.join(" ")}"` });
+    if (!whole.totalIsExact) return whole;
+  }
+  return listTotalOf(reader, kind, query);
+}
+
 /** The most promising of a kind's `total` matches. */
 export function candidatesOf(reader: Reader, kind: Kind, query: ListQuery, total: number): Match[] {
   const { records, words } = tablesOf(kind);
   const expression = expressionFor(reader, kind, query.search);
   const choice = total > RANKED_PER_KIND && total <= MOST_WEIGHED;
-  if (!choice || expression === null || !reader.seesAll) {
-    const sort = { column: "at", descending: true };
-    const wanted = { sort, limit: RANKED_PER_KIND, cursor: null, total };
-    const bodyOf = `SELECT _body FROM ${records} WHERE ${hasId(kind)}`;
-    return pageOf(reader, planOf(reader, kind, query), wanted).map((record) => ({
-      record,
-      body: stored(reader.value(bodyOf, { id: record.id }) ?? "null"),
-    }));
-  }
+  if (!choice || expression === null || !reader.seesAll)
+    return newestOf(reader, kind, query, total);
   const { sql, params } = checksOf(reader, kind, query);
   const best = `
     SELECT _row FROM (SELECT rowid _row, bm25(${words}, 8, 1, 8, 1) _weight FROM ${words} WHERE ${words} MATCH ?)

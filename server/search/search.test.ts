@@ -166,3 +166,20 @@ test.each([
   expect(() => searcher(mesh)(q)).toThrow(limit);
   expect(() => mesh.total("messages", `q=${q}`)).toThrow(limit);
 });
+
+test.each([1, 40, 600])(
+  "of many matches, %i to a minute, the newest are ranked",
+  async (perMinute) => {
+    const agent = createAgent(scratchFolder(), "heron");
+    // They arrive out of order, as the rows of one minute may.
+    const rows = Array.from({ length: 600 }, (_, n) => (n * 7) % 600).map((n) => ({
+      ...{ session_name: "tides", filename: `${n}.json`, subject: "Low water" },
+      timestamp: new Date(Date.UTC(2026, 4, 4) + (n * 60_000) / perMinute).toISOString(),
+    }));
+    agent.insert("transport_messages", ...rows);
+    const { engine, page } = await watching(agent.folder);
+    const asked = new URLSearchParams("q=water kind:message&limit=100");
+    const { items } = search(engine.views.full.reader, asked, 0);
+    expect(items.map(({ record }) => record)).toEqual(page("messages", "limit=50").items);
+  },
+);
