@@ -1,6 +1,6 @@
 import { request } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { limit, timed } from "./figures";
+import { limit, rounded, state, timed } from "./figures";
 import { wordOf } from "./prose";
 import { AS_OPERATOR, ask, type Served, settled } from "./server";
 import { agentNamed } from "./traffic";
@@ -66,7 +66,7 @@ function drain(url: string, [path, body]: Load): Promise<void> {
 }
 
 /** The longest that a small request took while the load ran. */
-async function longestDuring(url: string, load: Load): Promise<number> {
+async function longestDuring(url: string, load: Promise<unknown>): Promise<number> {
   const progress = { done: false, longestMs: 0 };
   async function probe(path: string): Promise<void> {
     do {
@@ -74,19 +74,22 @@ async function longestDuring(url: string, load: Load): Promise<number> {
       await sleep(5);
     } while (!progress.done);
   }
-  await Promise.all([drain(url, load).finally(() => (progress.done = true)), ...PROBES.map(probe)]);
+  await Promise.all([load.finally(() => (progress.done = true)), ...PROBES.map(probe)]);
   return progress.longestMs;
 }
 
 /** Runs each of the slowest queries and exports, and times small requests beside it. */
 export async function measureHoldUps(server: Served): Promise<void> {
   for (let n = 0; n < 50; n++) await Promise.all(PROBES.map((path) => ask(server.url + path)));
+  await settled(server);
+  const idleMs = await longestDuring(server.url, sleep(LONGEST_MS));
+  state("The longest that a small request takes with no load", `${rounded(idleMs)} ms`);
   for (const [name, loads] of Object.entries(LOADS)) {
     let worst = { ms: 0, path: "" };
     for (const load of loads) {
       // The server may still be reading a page of a download that was abandoned.
       await settled(server);
-      const ms = await longestDuring(server.url, load);
+      const ms = await longestDuring(server.url, drain(server.url, load));
       if (ms > worst.ms) worst = { ms, path: load[0] };
     }
     limit(`The longest hold-up by ${name} (\`${worst.path}\`)`, worst.ms, MOST_MS, "ms");

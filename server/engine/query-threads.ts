@@ -31,6 +31,8 @@ export function startQueryThreads(script: URL): QueryThreads {
     minThreads: THREADS.kept,
     maxThreads: THREADS.most,
     idleTimeout: IDLE_MS,
+    // Left to its defaults, each thread keeps far more garbage than any answer needs room for.
+    resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1024 },
     recordTiming: false,
   });
   return {
