@@ -124,6 +124,6 @@ describe.skipIf(!NATS_SERVER)("NATS", () => {
     expect(
       await replica.desk.setBreaker("ana", { paused: true, agent: "heron", reason: null }),
     ).toEqual({ failure: null });
-    expect(replica.all("agents")).toMatchObject([{ status: "paused" }]);
+    await expect.poll(() => replica.all("agents")).toMatchObject([{ status: "paused" }]);
   });
 });

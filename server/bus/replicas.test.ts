@@ -80,7 +80,9 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
     expect(sessions.filter(Boolean)).toHaveLength(1);
 
     const asked = { id: "r1", subject: "Prune the hedge" };
-    const [wrenAtA, wrenAtB] = [a, b].map(({ engine }) => reporterFor(engine, "wren"));
+    const [wrenAtA, wrenAtB] = [a, b].map(({ engine }) =>
+      reporterFor(engine, "wren", () => undefined),
+    );
     await Promise.all([wrenAtA.ask(asked), wrenAtB.ask(asked)]);
     const waiting = wrenAtA.awaitVerdict("r1", 30, new AbortController().signal);
     const [{ id, cid }, ...others] = b.all("approvals");
