@@ -1,5 +1,6 @@
 import type { Message } from "@/lib/model/transport";
 import { HUMAN } from "@/lib/names";
+import { senderAsWritten } from "./identity";
 
 /** A call to vote and the votes on it. A vote that follows no call opens a round itself. */
 export interface Poll {
@@ -9,69 +10,99 @@ export interface Poll {
   ballots: Message[];
 }
 
+interface FoundPoll extends Poll {
+  call: Member;
+  /** Where its opener stands among the members. */
+  place: number;
+}
+
 export function isVote({ consensus, from }: Message): boolean {
   return Boolean(consensus?.vote) && from !== HUMAN;
 }
 
+/** What sorting a vote or a call into its poll needs. Thousands of these are far quicker to read than messages. */
+export interface Member extends Pick<
+  Message,
+  "id" | "turn" | "thread" | "filenames" | "inResponseTo"
+> {
+  message: Message;
+  votes: boolean;
+  /** Equal for a call's twins. */
+  twinKey: string;
+  /** Equal for calls that would give their rounds one id. */
+  name: string;
+}
+
+export function memberOf(message: Message): Member {
+  const { id, from, turn, thread, filename, filenames, inResponseTo } = message;
+  const twinKey = turn === null ? id : JSON.stringify([from, turn, thread]);
+  const name = JSON.stringify([senderAsWritten(message), filename, turn]);
+  return {
+    id,
+    turn,
+    thread,
+    filenames,
+    inResponseTo,
+    message,
+    votes: isVote(message),
+    twinKey,
+    name,
+  };
+}
+
 /**
  * A vote belongs to the message that it answers, or else to the latest call to vote before it.
- * `messages` are a session's votes and calls, oldest first. A call is any message that a vote names.
+ * `members` are a session's votes and calls, oldest first. A call is any message that a vote names.
  */
-export function pollsOf(messages: readonly Message[]): Poll[] {
-  const byTurn = messages.toSorted((a, b) =>
+export function pollsOf(members: readonly Member[]): FoundPoll[] {
+  const byTurn = members.toSorted((a, b) =>
     typeof a.turn === "number" && typeof b.turn === "number" ? a.turn - b.turn : 0,
   );
-  const polls: Poll[] = [];
-  const places = new Map<Poll, number>();
-  const atTurn = new Map<string, Poll>();
-  const byFilename = new Map<string, Poll[]>();
-  const latestInThread = new Map<string, Poll>();
-  const votes: { vote: Message; place: number; inThread?: Poll; latest?: Poll }[] = [];
-
-  byTurn.forEach((message, place) => {
-    const { from, turn, thread, filenames } = message;
-    if (isVote(message)) {
-      votes.push({
-        vote: message,
-        place,
-        inThread: latestInThread.get(thread),
-        latest: polls.at(-1),
-      });
-      return;
-    }
-    const key = turn === null ? message.id : `${from}\n${typeof turn} ${turn}\n${thread}`;
-    let poll = atTurn.get(key);
-    if (poll) poll.twins.push(message);
+  const polls: FoundPoll[] = [];
+  const byTwinKey = new Map<string, FoundPoll>();
+  const byFilename = new Map<string, FoundPoll[]>();
+  byTurn.forEach((call, place) => {
+    if (call.votes) return;
+    let poll = byTwinKey.get(call.twinKey);
+    if (poll) poll.twins.push(call.message);
     else {
-      poll = { opener: message, twins: [], ballots: [] };
+      poll = { opener: call.message, twins: [], ballots: [], call, place };
       polls.push(poll);
-      places.set(poll, place);
-      atTurn.set(key, poll);
-      latestInThread.set(thread, poll);
+      byTwinKey.set(call.twinKey, poll);
     }
-    for (const name of filenames) byFilename.set(name, [...(byFilename.get(name) ?? []), poll]);
+    for (const name of call.filenames)
+      byFilename.set(name, [...(byFilename.get(name) ?? []), poll]);
   });
 
   /** Of the calls that a vote names, the last before it, or else the first. */
-  function namedBy({ inResponseTo }: Message, place: number): Poll | undefined {
-    if (inResponseTo.length === 0) return undefined;
-    const [only] = inResponseTo.length === 1 ? inResponseTo : [];
-    const known = only === undefined ? undefined : byFilename.get(only);
-    if (known?.length === 1) return known[0];
-    const placeOf = (poll: Poll): number => places.get(poll) ?? 0;
-    const named = inResponseTo
-      .flatMap((name) => byFilename.get(name) ?? [])
-      .sort((a, b) => placeOf(a) - placeOf(b));
-    return named.findLast((poll) => placeOf(poll) < place) ?? named[0];
+  function namedBy({ inResponseTo }: Member, place: number): FoundPoll | undefined {
+    let [before, first]: (FoundPoll | undefined)[] = [];
+    for (const name of inResponseTo) {
+      for (const poll of byFilename.get(name) ?? []) {
+        if (poll.place < place && poll.place > (before?.place ?? -1)) before = poll;
+        if (poll.place < (first?.place ?? Infinity)) first = poll;
+      }
+    }
+    return before ?? first;
   }
 
-  let uncalled: Poll | undefined;
-  for (const { vote, place, inThread, latest } of votes) {
-    const poll =
-      namedBy(vote, place) ??
-      (uncalled?.opener.thread === vote.thread ? uncalled : (inThread ?? uncalled ?? latest)) ??
-      (uncalled = { opener: vote, twins: [], ballots: [] });
-    poll.ballots.push(vote);
+  const latestInThread = new Map<string, FoundPoll>();
+  let [called, uncalled]: [number, FoundPoll | undefined] = [0, undefined];
+  for (const [place, member] of byTurn.entries()) {
+    const { votes, thread, message } = member;
+    const next = polls[called];
+    if (next?.call === member) {
+      latestInThread.set(thread, next);
+      called++;
+    }
+    if (!votes) continue;
+    const poll: FoundPoll =
+      namedBy(member, place) ??
+      (uncalled?.call.thread === thread ? uncalled : latestInThread.get(thread)) ??
+      uncalled ??
+      polls[called - 1] ??
+      (uncalled = { opener: message, twins: [], ballots: [], call: member, place });
+    poll.ballots.push(message);
   }
   return uncalled ? [...polls, uncalled] : polls;
 }

@@ -120,7 +120,7 @@ export function requestOfMessage(
     subject: type === "halt" && subject === null ? `${from} has halted` : titleOf(message),
     severity: severityOf(message),
     repeats: idOf(from, type, ...likeness),
-    place: tieBreakOf(message),
+    place: `${tieBreakOf(message)} ${message.id}`,
   };
 }
 

@@ -68,7 +68,7 @@ export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking)
   let zones = "";
   let timesOf = timesUnder([]);
   const histories = new Map<string, ReturnType<SessionStore["haltOf"]>>();
-  let senders: { name: string; first: string }[] | null = null;
+  let senders: ReturnType<SessionStore["senders"]> | null = null;
   let hasVotesOrGates = false;
   const awaited = new Set<number>();
   let now = -Infinity;
@@ -139,7 +139,7 @@ export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking)
     const before = senders;
     if (!before) return;
     const mayDiffer = [...changed].some(([id, message]) => {
-      if (before.some(({ first }) => first.endsWith(id))) return true;
+      if (before.some((sender) => sender.id === id)) return true;
       const first = before.find(({ name }) => name === message?.from)?.first;
       return message?.session === session && (first === undefined || tieBreakOf(message) < first);
     });

@@ -1,7 +1,6 @@
 import { tieBreakOf } from "@/lib/list/match";
 import type { Message } from "@/lib/model/transport";
-import { isVote, pollsOf } from "./ballots";
-import { senderAsWritten } from "./identity";
+import { isVote, type Member, memberOf, pollsOf } from "./ballots";
 import { type HeldRound, type PlacedPoll, roundOf } from "./rounds";
 import type { SessionSituation } from "./situation";
 import { isSameList, type Tracking } from "./tracking";
@@ -34,11 +33,19 @@ export function sessionRounds(
   onChange: (before: HeldRound | undefined, after: HeldRound | undefined) => void,
 ): SessionRounds {
   // A message is in here once for each reason: it says that it votes or calls, or a vote names it.
-  const members = lookup<Message>(
+  const members = lookup<Member>(
     () => [""],
-    tieBreakOf,
+    ({ message }) => tieBreakOf(message) + message.id,
     () => (isStale = true),
   );
+  const known = new WeakMap<Message, Member>();
+  function swapMember(...pair: (Message | undefined)[]): void {
+    const [before, after] = pair.map((message) => {
+      if (message && !known.has(message)) known.set(message, memberOf(message));
+      return message && known.get(message);
+    });
+    members.swap(before, after);
+  }
   const votesNaming = lookup<Message>(
     (message) => (isVote(message) ? message.inResponseTo : []),
     tieBreakOf,
@@ -46,7 +53,6 @@ export function sessionRounds(
   );
   const polls = new Map<string, PlacedPoll>();
   const results = new Map<string, HeldRound>();
-  const names = new WeakMap<Message, string>();
   let isStale = false;
 
   const named = stage<Message[]>(
@@ -56,8 +62,8 @@ export function sessionRounds(
       return JSON.stringify(calls) === JSON.stringify(before) ? before : calls;
     },
     (before = [], after = []) => {
-      for (const call of before) members.swap(call, undefined);
-      for (const call of after) members.swap(undefined, call);
+      for (const call of before) swapMember(call, undefined);
+      for (const call of after) swapMember(undefined, call);
     },
   );
 
@@ -76,31 +82,24 @@ export function sessionRounds(
     },
   );
 
-  function nameOf(opener: Message): string {
-    const name =
-      names.get(opener) ?? JSON.stringify([senderAsWritten(opener), opener.filename, opener.turn]);
-    names.set(opener, name);
-    return name;
-  }
-
   function placePolls(): void {
     const found = pollsOf(
       members.get("").filter((each, place, all) => each.id !== all[place - 1]?.id),
     );
     const nextOf = new Map<Message, Message>();
     const latest = new Map<string, Message>();
-    for (const { opener } of found) {
-      const previous = latest.get(opener.thread);
+    for (const { opener, call } of found) {
+      const previous = latest.get(call.thread);
       if (previous) nextOf.set(previous, opener);
-      latest.set(opener.thread, opener);
+      latest.set(call.thread, opener);
     }
     const threads = new Map<string, { rounds: number; failures: number }>();
     const taken = new Set<string>();
     const gone = new Set(polls.keys());
-    for (const { opener, twins, ballots } of found) {
-      const { id, thread } = opener;
+    for (const { opener, twins, ballots, call } of found) {
+      const { id, thread, name } = call;
       const { rounds: earlier = 0, failures: earlierFailures = 0 } = threads.get(thread) ?? {};
-      const hasNamesake = taken.has(nameOf(opener));
+      const hasNamesake = taken.has(name);
       const next = nextOf.get(opener) ?? null;
       const poll = { opener, twins, ballots, earlier, earlierFailures, hasNamesake, next };
       const before = polls.get(id);
@@ -111,7 +110,7 @@ export function sessionRounds(
       }
       const hasFailed = results.get(id)?.record.status === "failed";
       threads.set(thread, { rounds: earlier + 1, failures: hasFailed ? earlierFailures + 1 : 0 });
-      taken.add(nameOf(opener));
+      taken.add(name);
       gone.delete(id);
     }
     for (const id of gone) {
@@ -125,7 +124,7 @@ export function sessionRounds(
   return {
     swap(...pair) {
       const [before, after] = pair.map((each) => (each && isMember(each) ? each : undefined));
-      members.swap(before, after);
+      swapMember(before, after);
       votesNaming.swap(before, after);
     },
     refresh() {

@@ -66,8 +66,8 @@ export interface SessionStore extends Omit<Naming, "timesOf"> {
   session: string;
   /** Those that have any of these names in one of their lists, oldest first. */
   messagesWith: (column: "filenames" | "inResponseTo", filenames: string[]) => Message[];
-  /** In the order of their first messages, each with the tie-break of that. */
-  senders: () => { name: string; first: string }[];
+  /** In the order of their first messages, each with the tie-break and the id of that. */
+  senders: () => { name: string; first: string; id: string }[];
   /** As JSON text. */
   bodyOf: (message: Message) => string;
   /** Its text with nothing masked or cut, by which repeats are told apart. */

@@ -22,7 +22,7 @@ const TAGGED = `
       AND n >= (SELECT min(_n) FROM messages WHERE session = :session)
       AND n <= (SELECT max(_n) FROM messages WHERE session = :session)
   ) ORDER BY _tie`;
-const SENDERS = `SELECT "from" name, min(_tie) first FROM messages WHERE session = ? GROUP BY +"from" ORDER BY 2`;
+const SENDERS = `SELECT "from" name, min(_tie) first, id FROM messages WHERE session = ? GROUP BY +"from" ORDER BY 2`;
 
 export function storeOf({ sql, aliases }: Derivation, session: string): SessionStore {
   return {
