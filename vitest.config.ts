@@ -6,6 +6,7 @@ export default defineConfig({
     include: ["{lib,server,components,scripts,faults}/**/*.test.{ts,tsx}"],
     env: { SQLITE_USE_URI: "1", COMPOSITOR_SETTINGS: "" },
     testTimeout: 60_000,
+    hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 25 } },
   },
 });

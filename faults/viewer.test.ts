@@ -27,10 +27,15 @@ test("a viewer that never reads is cut off, and delays nobody", async () => {
       .splice(0)
       .some((event) => event.changes?.some(({ after }) => after?.title === title));
 
-  agent.insert("lessons", { title: "Long", lesson_text: "-".repeat(2 ** 20) });
+  // A long field is cut, so it takes many lessons to make a megabyte.
+  const lesson_text = "ebb ".repeat(5000);
+  agent.insert(
+    "lessons",
+    ...Array.from({ length: 52 }, (_, id) => ({ id, title: id, lesson_text })),
+  );
   for (let n = 0; n < 30; n++) {
-    agent.exec(`UPDATE lessons SET title = 'Long ${n}'`);
-    await expect.poll(() => heard(`Long ${n}`)).toBe(true);
+    agent.exec(`UPDATE lessons SET title = 'Long ${n} ' || id`);
+    await expect.poll(() => heard(`Long ${n} 51`)).toBe(true);
   }
 
   await once(stuck.resume(), "close");

@@ -17,6 +17,8 @@ test.each([
   ["curl -H 'Authorization: Bearer @@' x", "abcdEFGH1234abcdEFGH"],
   ["export PGPASSWORD=@@; psql", "swordfish"],
   ["api_key: '@@'", "k3y-of-the-boat"],
+  ["@@", `xoxb-${"12345678-".repeat(2)}${"ab1".repeat(5)}`],
+  ["@@", `glpat-${"abcde12345-".repeat(2)}z`],
   ["Signed in with @@", `cmp_${"a".repeat(43)}`],
 ])("only the secret is masked in %s", (text, secret) => {
   const masked = maskSecrets(text.replace("@@", secret));

@@ -66,7 +66,7 @@ const messages = fc.array(message, { minLength: MESSAGES, maxLength: MESSAGES })
 function fill(agent, all) {
   const values = (row) =>
     Object.values(row).map((value) =>
-      typeof value === "string" ? `'${value}'` : String(value ?? "NULL"),
+      typeof value === "string" ? `'${value}'` : JSON.stringify(value ?? null),
     );
   const insert = (table, row) =>
     `REPLACE INTO ${table} (${Object.keys(row).join()}) VALUES (${values(row).join()});`;

@@ -39,7 +39,9 @@ export function overlaysIn(sql: Sql): Overlays {
   }
 
   return {
-    note: (anchor) => void (anchor.startsWith("overlay:") && known.add(anchor)),
+    note(anchor) {
+      if (anchor.startsWith("overlay:")) known.add(anchor);
+    },
     isOverlaid: (entry) => anchorsOf(entry).length > 0,
     before: (replace) => (kind, group, entries) => {
       if (known.size > 0) entries.forEach(layOver);

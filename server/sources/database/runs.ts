@@ -47,14 +47,11 @@ export function runsAsText({ signature }: Table, runs: Known[]): string {
 
 /** Null if the text is of another shape of the table. */
 export function runsIn(text: string, { signature }: Table): Known[] | null {
-  const [saved, runs] = stored<[number, Known[]]>(text);
-  const numbers = (run: Known): Known => ({
-    ...run,
-    from: Number(run.from),
-    below: Number(run.below),
-    last: Number(run.last),
-  });
-  return saved === signature ? runs.map(numbers) : null;
+  // JSON has no word for infinity, but reads a number that is too large as that.
+  const [saved, runs] = stored<[number, Known[]]>(
+    text.replace(/"(-?)Infinity"/g, (_, sign: string) => `${sign}1e999`),
+  );
+  return saved === signature ? runs : null;
 }
 
 export const rowidOf = (row: RawRow): number => row._rowid ?? 0;
