@@ -103,10 +103,10 @@ function ddlOf(kind: Kind): string {
     CREATE VIRTUAL TABLE ${vocabulary} USING fts5vocab(${words}, instance);`;
 }
 
-/** A large transaction then writes one segment, and far less is merged while the index fills. */
+/** A large transaction then writes one segment, so less is merged while the index fills. */
 function searchSettingsOf(kind: Kind): string {
   const { words } = tablesOf(kind);
-  return `INSERT INTO ${words} (${words}, rank) VALUES ('hashsize', ${16 * 2 ** 20}), ('automerge', 8);`;
+  return `INSERT INTO ${words} (${words}, rank) VALUES ('hashsize', ${16 * 2 ** 20});`;
 }
 
 /** The messages that can make or close a request. Most of a long session's cannot. */

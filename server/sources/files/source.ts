@@ -20,6 +20,7 @@ import { FIXED_FILES, SESSIONS } from "./read-file";
 import { examine, isTransient, namesIn, newestFirst, WRITING_MS } from "./scan";
 
 const FILES_PER_BATCH = 50;
+const FIRST_FILES = 3;
 const LOOK_AGAIN_MS = 100;
 /** Every file is examined this often, or more rarely where that would take over 1% of the time. */
 const FULL_SCAN_MS = 10_000;
@@ -92,8 +93,11 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
     const paths = [...due];
     due.clear();
     let changed = false;
-    for (let start = 0; start < paths.length && !stopped; start += FILES_PER_BATCH) {
-      const batches = paths.slice(start, start + FILES_PER_BATCH).flatMap((path) => {
+    // A first reading begins with few files, so that every agent's newest are soon on show.
+    let size = readOnce ? FILES_PER_BATCH : FIXED_FILES.size + FIRST_FILES;
+    for (let start = 0; start < paths.length && !stopped;) {
+      const done = start + size;
+      const batches = paths.slice(start, done).flatMap((path) => {
         const { batch, unsettled } = examine(site, path, context);
         if (unsettled) due.add(path);
         return batch ?? [];
@@ -101,7 +105,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
       assertPresent();
       emit(batches);
       changed ||= batches.some(({ upserts, removals }) => upserts.length + removals.length > 0);
-      const done = start + FILES_PER_BATCH;
+      [start, size] = [done, Math.min(2 * size, FILES_PER_BATCH)];
       if (!readOnce && paths.length > FILES_PER_BATCH)
         progress = { done: Math.min(done, paths.length), total: paths.length };
       if (done >= paths.length) break;
