@@ -27,7 +27,15 @@ export function expressionFor(reader: Reader, kind: Kind, typed: string): string
 /** A search needs its expression to count, to plan and to rank. */
 const LAST = new Map(KINDS.map((kind) => [kind, remembered([kind], spell)]));
 
-export function isLarge(sql: Sql, kind: Kind): boolean {
+/** In a large kind, the search for a single term that begins other words, with that term in quotes. */
+export function wholeWordOf(reader: Reader, kind: Kind, typed: string): string | null {
+  const [term, ...others] = termsOf(typed);
+  if (!term || others.length > 0 || !isLarge(reader, kind)) return null;
+  const beginsOthers = /"\*| OR /.test(expressionFor(reader, kind, typed) ?? "");
+  return beginsOthers ? `"${term.words.join(" ")}"` : null;
+}
+
+function isLarge(sql: Sql, kind: Kind): boolean {
   const size = sql.value<number>(`SELECT sum(count) FROM ${rollupsOf(kind)[0]?.table ?? ""}`);
   return (size ?? 0) > LARGE;
 }

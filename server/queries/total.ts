@@ -6,6 +6,7 @@ import {
   type Total,
 } from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
+import { wholeWordOf } from "./expression";
 import { type Filter, withAliases } from "./filter";
 import { numbersOf, planOf } from "./plan";
 import type { Reader } from "./reader";
@@ -31,7 +32,11 @@ export function totalOf(reader: Reader, kind: Kind, filter: Filter, most = -1): 
 export function listTotalOf(reader: Reader, kind: Kind, query: ListQuery): Total {
   if (query.exact || query.search === "")
     return { total: totalOf(reader, kind, query), totalIsExact: true };
-  const found = totalOf(reader, kind, query, MOST_COUNTED + 1);
+  const counted = (search: string): number =>
+    totalOf(reader, kind, { ...query, search }, MOST_COUNTED + 1);
+  // A whole word is counted many times faster than all the words that it begins.
+  const whole = wholeWordOf(reader, kind, query.search);
+  const found = whole && counted(whole) > MOST_COUNTED ? Infinity : counted(query.search);
   return { total: Math.min(found, MOST_COUNTED), totalIsExact: found <= MOST_COUNTED };
 }
 

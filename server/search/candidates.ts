@@ -1,18 +1,16 @@
 import { columnsOf } from "@/lib/catalogue";
-import { type ListQuery, type Total } from "@/lib/list/query";
+import type { ListQuery } from "@/lib/list/query";
 import type { Json } from "@/lib/model/base";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import { termsOf } from "@/lib/search/terms";
 import { hasId } from "@/server/index/other-ids";
 import { tablesOf } from "@/server/index/schema";
 import { selectWithBodies } from "@/server/index/select";
 import { shelfHolding } from "@/server/index/shelf";
-import { expressionFor, isLarge } from "@/server/queries/expression";
+import { expressionFor } from "@/server/queries/expression";
 import { allOf, type Clause, testsOf } from "@/server/queries/filter";
 import { pageOf } from "@/server/queries/page";
 import { planOf } from "@/server/queries/plan";
 import type { Reader } from "@/server/queries/reader";
-import { listTotalOf } from "@/server/queries/total";
 import { stored } from "@/server/sql";
 
 /** How many matches of one kind are ranked. The kind's own list has the rest. */
@@ -83,18 +81,6 @@ function newestOf(reader: Reader, kind: Kind, query: ListQuery, total: number): 
     record,
     body: stored(reader.value(bodyOf, { id: record.id }) ?? "null"),
   }));
-}
-
-/** How many of a kind match, up to the most that are counted. */
-export function matchesIn(reader: Reader, kind: Kind, query: ListQuery): Total {
-  const [term, ...others] = termsOf(query.search);
-  const beginsOthers = /"\*| OR /.test(expressionFor(reader, kind, query.search) ?? "");
-  if (term && others.length === 0 && beginsOthers && isLarge(reader, kind)) {
-    // A whole word is counted many times faster than all the words that it begins.
-    const whole = listTotalOf(reader, kind, { ...query, search: `"${term.words.join(" ")}"` });
-    if (!whole.totalIsExact) return whole;
-  }
-  return listTotalOf(reader, kind, query);
 }
 
 /** The most promising of a kind's `total` matches. */

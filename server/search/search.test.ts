@@ -121,8 +121,8 @@ test("pages neither repeat nor skip, and the best of many matches is found", asy
 test("private text changes nothing in an anonymous reader's results", async () => {
   const one = searcher(await watching(heron("Kingfisher").folder), "open");
   const other = searcher(await watching(heron("Tide survey heron").folder), "open");
-  // A message's id is a hash of, among other things, its subject.
-  const shown = (found) => JSON.stringify(found).replace(/"id":"\w+"/g, "");
+  // A message's legacy id is a hash of, among other things, its subject.
+  const shown = (found) => JSON.stringify(found).replace(/"(id|legacyId)":"\w+"/g, "");
   for (const typed of ["kingfisher", "tide", "survey", "heron", "from:heron", "kind:lesson"]) {
     expect(shown(one(typed))).toBe(shown(other(typed)));
   }

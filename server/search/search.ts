@@ -9,7 +9,8 @@ import { parseSearch } from "@/lib/search/syntax";
 import { assertSearchable, termsOf } from "@/lib/search/terms";
 import { searchedTextsOf } from "@/server/index/words";
 import type { Reader } from "@/server/queries/reader";
-import { candidatesOf, type Match, matchesIn, namedBy } from "./candidates";
+import { listTotalOf } from "@/server/queries/total";
+import { candidatesOf, type Match, namedBy } from "./candidates";
 import { scopeOf } from "./scope";
 
 /** All of a search must match, but ranking looks at no more terms and characters than these. */
@@ -34,7 +35,7 @@ export function search(reader: Reader, params: URLSearchParams, now: number): Fo
     const { lists, notes } = scopeOf(reader, typed, now);
     const kinds = lists.map(({ kind, params: filters }) => {
       const query = parseListQuery(kind, filters);
-      const { total: count, totalIsExact } = matchesIn(reader, kind, query);
+      const { total: count, totalIsExact } = listTotalOf(reader, kind, query);
       const named = namedBy(reader, kind, query);
       const ids = new Set(named.map(({ record }) => record.id));
       const others = count > 0 ? candidatesOf(reader, kind, query, count) : [];

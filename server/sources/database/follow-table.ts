@@ -102,9 +102,11 @@ export function followTable(
 
   /** Closing is the change that matters, so rows that were open count as well as those that are. */
   async function rereadOpen(described: Table): Promise<void> {
-    const [before, now] = [open, await access.read((db) => readOpenRows(db, described))];
-    open = now;
-    if (!before) return;
+    // This read is too long to fit between a busy agent's commits. The comparison finds the same later.
+    const now = await access.read((db, tries) => (tries > 1 ? null : readOpenRows(db, described)));
+    const before = open;
+    open = now ?? before;
+    if (!before || !now) return;
     const changed = [...before.keys(), ...now.keys()].filter(
       (id) => before.get(id) !== now.get(id),
     );
