@@ -12,7 +12,7 @@ test("sources that fail to start leave the index free for the next try", () => {
   const file = indexFileIn(scratchFolder());
   prepareIndex(file, []);
   const part = { root: "heron", folder: "heron", owner: "heron", path: "a.json", table: null };
-  const follow = (emit) => {
+  const follow = ({ emit }) => {
     emit([{ part, upserts: [], removals: [] }]);
     throw new Error("No more files can be opened");
   };

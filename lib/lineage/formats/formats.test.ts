@@ -61,7 +61,7 @@ test("in PROV-JSON every relation joins things that are declared", () => {
       "compositor:basis": "stated",
     },
   ]);
-  expect(prov.entity["mesh:decisions/1"]["prov:label"]).toBe(AWKWARD);
+  expect(prov.entity["mesh:decisions/1"]["prov:label"]).toBe(AWKWARD.replace("\u0001", "⟦U+0001⟧"));
   expect(Object.keys(prov.agent)).toEqual(["mesh:agents/a%20b%3Ac"]);
   expect(prov.wasAttributedTo["_:by0"]["prov:agent"]).toBe("mesh:agents/a%20b%3Ac");
 });
