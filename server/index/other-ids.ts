@@ -24,17 +24,40 @@ export function hasId(kind: Kind): string {
 
 /** The id under which a record is shown now. An id that opens nothing is returned as it is. */
 export function currentId(sql: Sql, kind: Kind, id: string): string {
+  return currentIds(sql, kind, [id])[0] ?? id;
+}
+
+export function currentIds(sql: Sql, kind: Kind, ids: string[]): string[] {
+  const indexed = ids.map((id) => indexedId(sql, kind, id));
+  const missing = ids.filter((id, place) => indexed[place] === undefined && isReleasedForm(id));
+  const scanned = compactIds(sql, kind, missing);
+  return ids.map((id, place) => indexed[place] ?? scanned.get(id) ?? id);
+}
+
+function indexedId(sql: Sql, kind: Kind, id: string): string | undefined {
   const found = (where: string): string | undefined =>
     sql.value(`SELECT id FROM ${tablesOf(kind).records} WHERE ${where}`, { id, key: hashOf(id) });
   if (found(hasId(kind))) return id;
   if (kind === "agents" || kind === "psychometrics") return canonicalName(id, aliasesIn(sql));
   const listed = "instr(' ' || _others || ' ', ' ' || :id || ' ')";
-  // An index of the compact records' old ids would be larger than all their others, so they are scanned.
-  const mayBeCompact = (kind === "messages" || belongsToMessage(kind)) && isReleasedForm(id);
-  return (
-    found(`_n IN (SELECT n FROM other_ids WHERE key = :key) AND ${listed} ORDER BY +id`) ??
-    (mayBeCompact ? found("instr(_others, :id) AND +_part ORDER BY _n DESC") : undefined) ??
-    id
+  return found(`_n IN (SELECT n FROM other_ids WHERE key = :key) AND ${listed} ORDER BY +id`);
+}
+
+/**
+ * An index of the compact records' old ids would be larger than all their others, so their table is
+ * read once for all that are asked for. Each has one such id, or two if its sender has an alias.
+ */
+function compactIds(sql: Sql, kind: Kind, ids: string[]): Map<string, string> {
+  if (ids.length === 0 || !(kind === "messages" || belongsToMessage(kind))) return new Map();
+  const rows = sql.rows<[id: string, others: string]>(
+    `WITH asked AS (SELECT value FROM json_each(?)) SELECT id, _others FROM ${kind}
+     WHERE (substr(_others, 1, 20) IN asked OR substr(_others, 22) IN asked) AND +_part
+     ORDER BY _n DESC LIMIT ?`,
+    JSON.stringify(ids),
+    ids.length,
+  );
+  return new Map(
+    rows.flatMap(([id, others]) => others.split(" ").map((other) => [other, id] as const)),
   );
 }
 

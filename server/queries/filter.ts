@@ -3,7 +3,7 @@ import type { Kind } from "@/lib/model/record";
 import { canonicalName } from "@/lib/names";
 import { isList } from "@/server/index/columns";
 import { MESSAGE_ID_LENGTH } from "@/server/index/id";
-import { aliasesIn, currentId } from "@/server/index/other-ids";
+import { aliasesIn, currentIds } from "@/server/index/other-ids";
 import { hasIndex, tablesOf } from "@/server/index/schema";
 import { FIRST_DATED, SHELF_SIZE, shelfAt } from "@/server/index/shelf";
 import { quote, type Sql } from "@/server/sql";
@@ -63,16 +63,17 @@ export function testsOf(reader: Reader, kind: Kind, { conditions, search }: Filt
 
 /** An agent can be asked for by any of its names, and a record by any of its ids. */
 export function withAliases(sql: Sql, kind: Kind, conditions: Condition[]): Condition[] {
-  function currentOf(column: string, value: string): string {
-    if (column === "id") return currentId(sql, kind, value);
-    if (column === "messageId") return currentId(sql, "messages", value);
-    return canonicalName(value, aliasesIn(sql));
+  function currentOf(column: string, values: string[]): string[] {
+    if (column === "id") return currentIds(sql, kind, values);
+    if (column === "messageId") return currentIds(sql, "messages", values);
+    const aliases = aliasesIn(sql);
+    return values.map((name) => canonicalName(name, aliases));
   }
   return conditions.map((condition) => {
     const { test, column } = condition;
     if (test !== "oneOf" || !["agent", "from", "to", "id", "messageId"].includes(column))
       return condition;
-    const values = condition.values.map((value) => currentOf(column, String(value)));
+    const values = currentOf(column, condition.values.map(String));
     return { ...condition, values: [...new Set(values)] };
   });
 }

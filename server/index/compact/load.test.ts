@@ -189,10 +189,10 @@ test.each(fc.sample(fc.tuple(messages, messages, edits), { seed: 14, numRuns: 4 
   },
 );
 
-function usual() {
+function usual(length = MESSAGES) {
   const agent = createAgent(scratchFolder(), "heron", SCHEMA);
   const row = { session_name: "tides", from_agent: "heron", timestamp: "2026-05-04T10:00:00Z" };
-  const all = Array.from({ length: MESSAGES }, (_, turn) => ({
+  const all = Array.from({ length }, (_, turn) => ({
     row: { ...row, turn },
     claims: [{ claim_text: "It is out" }],
     flags: [{ flag_text: "By eye" }],
@@ -211,6 +211,44 @@ test("usual rows are stored once, and comparing them after a change leaves them 
   await expect.poll(() => live.total("flags")).toBe(MESSAGES - 1);
   expect(compactIn(live)).toBe(MESSAGES - 1);
 });
+
+/** Each is written once so many of 1,000 messages are in the index. */
+const WRITES_DURING_THE_READ = {
+  "a deletion among the newest": { 25: "DELETE FROM transport_messages WHERE id = 999" },
+  "a new flag above an unusual one": {
+    0: "INSERT INTO epistemic_flags (source, flag_text) VALUES ('notes.md', 'Odd'), ('from-heron-999.json', 'Neap')",
+    25: "INSERT INTO epistemic_flags (source, flag_text) VALUES ('from-heron-999.json', 'Spring')",
+  },
+  "the closing and then the deletion of a row that is yet to be read": {
+    25: "UPDATE transport_messages SET subject = 'Amended' WHERE id = 1000",
+    300: "UPDATE transport_messages SET processed = 1 WHERE id = 10",
+    600: "DELETE FROM transport_messages WHERE id = 10",
+  },
+  "the deletion of a row that has no filename": {
+    0: "UPDATE transport_messages SET filename = '' WHERE id = 900",
+    300: "DELETE FROM transport_messages WHERE id = 900",
+  },
+};
+
+test.each(Object.entries(WRITES_DURING_THE_READ))(
+  "a first reading ends with what the database holds, after %s",
+  async (_, { 0: before = "", ...later }) => {
+    const [agent, dataDir] = [usual(1000), scratchFolder()];
+    agent.exec(before);
+    const starting = watching(agent.folder, { dataDir });
+    const index = openSqlite(indexFileIn(dataDir), { readonly: true });
+    const loaded = index.prepare("SELECT count(*) FROM messages").pluck();
+    for (const [count, statement] of Object.entries(later)) {
+      while (loaded.get() < Number(count)) await new Promise(setImmediate);
+      expect(loaded.get()).toBeLessThan(900);
+      agent.exec(statement);
+    }
+    index.close();
+
+    const [live, expected] = [await starting, held(await watching(agent.folder))];
+    await expect.poll(() => differences(live, expected), { interval: 300 }).toEqual([]);
+  },
+);
 
 test("a restart compares a changed database by its digests, and reads only what differs", async () => {
   const agent = usual();
@@ -253,6 +291,11 @@ test("a compact record opens by the first release's id, and keeps what an operat
   const { id } = byId(reader, "messages", messageId);
   expect(first.all("messages", "turn=7")).toMatchObject([{ id }]);
   expect(byId(reader, "claims", claimId)).toMatchObject({ messageId: id });
+
+  const other = idOf("tides", "heron", 8, "2026-05-04T10:00:00.000Z", null);
+  expect(
+    first.total("claims", `messageId=${messageId}&messageId=${other}&messageId=${flagId}`),
+  ).toBe(2);
 
   const { desk } = runningOn(first.engine);
   await desk.resolveFlag("ana", flagId, "Measured");

@@ -47,6 +47,7 @@ export function compactEntryOf(
     isSameJson(factsOf({ record, lacksThread })[0], fact) &&
     // A key must lead to the filename. See `filenameInKey` in store.ts.
     fact.key.split("\n")[1] === source &&
+    source !== "" &&
     source === source.normalize() &&
     isPlain("messages", record) &&
     isPlain("claims", given.claims) &&

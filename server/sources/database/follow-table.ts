@@ -16,8 +16,8 @@ const FIRST_ROWS = 16;
 const EVERY_ROW: Stretch = { from: -Infinity, below: Infinity };
 
 export interface TableFollower {
-  /** Reads what is new and what was open, and owes a sweep of the rest. */
-  refresh: (table: Table) => Promise<void>;
+  /** Reads what is new and what was open, and owes a sweep. A census waits for a reading in bulk. */
+  refresh: (table: Table, isInBulk: boolean) => Promise<void>;
   owesSweep: () => boolean;
   /** One step of a sweep. */
   sweep: () => Promise<void>;
@@ -114,7 +114,8 @@ export function followTable(
     for (const run of new Set(holders)) if (run) await reread(described, run);
 
     const ahead = changed.filter((_, place) => !holders[place]).slice(0, SLICE_ROWS);
-    if (ahead.length === 0) return;
+    // Only a census would notice if such a row were deleted before it is reached.
+    if (ahead.length === 0 || !census) return;
     const query = `${described.select} WHERE t.rowid IN (${ahead.join()})`;
     const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());
     emit([amendment(ledger, part, factsOf(described, rows))]);
@@ -163,7 +164,7 @@ export function followTable(
     comparing = reached === EVERY_ROW.from ? null : reached;
   }
 
-  async function refresh(described: Table): Promise<void> {
+  async function refresh(described: Table, isInBulk: boolean): Promise<void> {
     if (table && table.signature !== described.signature)
       [runs, census, owesCensus] = [[], null, true];
     table = described;
@@ -178,7 +179,7 @@ export function followTable(
       owesComparing ||= !whole || runs.length > 1;
     }
     // A small table is counted at once, and of a large one the newest rows are.
-    if (owesCensus && !census && runs.length <= 2)
+    if (!isInBulk && owesCensus && !census && runs.length <= 2)
       await count(described, (extent) => (extent.below - extent.from > SMALL ? FIRST_ROWS : SMALL));
   }
 

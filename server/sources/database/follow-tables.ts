@@ -26,9 +26,12 @@ export function followTables(whole: Part, access: Access, context: SourceContext
   let bulk: BulkRead | null | undefined;
   let expected: number | null = null;
 
+  const isInBulk = (name: string): boolean =>
+    bulk?.tables.some((table) => table.name === name) ?? false;
+
   /** The runs that the ledger holds of a table: none yet if it is read in bulk, or else those saved. */
   function heldOf(table: Table, part: Part, isCurrent: boolean): Known[] | null {
-    if (bulk?.tables.includes(table)) return [];
+    if (isInBulk(table.name)) return [];
     const text = isCurrent && table.hasRowids && ledger.find(part)?.stamp;
     return text ? runsIn(text, table) : null;
   }
@@ -45,7 +48,7 @@ export function followTables(whole: Part, access: Access, context: SourceContext
       followers.get(table.name) ??
       followTable(part, access, context, heldOf(table, part, isCurrent));
     followers.set(table.name, follower);
-    await follower.refresh(table);
+    await follower.refresh(table, isInBulk(table.name));
   }
 
   /** How far the first reading of each unread table has come. */
@@ -88,10 +91,8 @@ export function followTables(whole: Part, access: Access, context: SourceContext
       return layout;
     },
     async sweep() {
-      for (const [name, follower] of followers) {
-        const isInBulk = bulk?.tables.some((table) => table.name === name);
-        if (!isInBulk && follower.owesSweep()) await follower.sweep();
-      }
+      for (const [name, follower] of followers)
+        if (!isInBulk(name) && follower.owesSweep()) await follower.sweep();
       if (bulk && !(await bulk.step(followers))) bulk = null;
     },
     saved: () => [...followers.values()].map((follower) => follower.saved()),
