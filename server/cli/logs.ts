@@ -17,6 +17,9 @@ export function logFormatOption(): Option {
 
 /** In JSON, all that this process prints goes through one logger, its libraries' words included. */
 export async function startLogs(logFormat: LogFormat): Promise<Logger | null> {
+  // A log on a full disk must not stop the server, and reporting its error would only cause another.
+  const dropLine = (): void => undefined;
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", dropLine);
   if (logFormat === "text") return null;
   const { default: pino } = await import("pino");
   const logger = pino(
@@ -24,7 +27,7 @@ export async function startLogs(logFormat: LogFormat): Promise<Logger | null> {
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (level) => ({ level }) },
     },
-    pino.destination({ sync: true }),
+    pino.destination({ sync: true }).on("error", dropLine),
   );
   const levels = { log: "info", info: "info", warn: "warn", error: "error" } as const;
   for (const method of ["log", "info", "warn", "error"] as const) {
