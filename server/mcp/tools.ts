@@ -83,7 +83,11 @@ function addReading(server: McpServer, { engine, bench }: Running, { audience }:
     },
     async ({ decision }) => {
       const params = new URLSearchParams(decision ? { decision } : {});
-      const { nodes, edges } = await ask("lineage", bench.reviews.list(audience), params.toString());
+      const { nodes, edges } = await ask(
+        "lineage",
+        bench.reviews.list(audience),
+        params.toString(),
+      );
       return {
         nodes: nodes.map(({ id, key, agent, at, text }) => ({ id, key, agent, at, text })),
         edges: edges.map(({ child, parent, basis }) => ({ child, parent, basis })),

@@ -35,11 +35,28 @@ export function agentsOnDisk(paths: string[], agent: string | null): Addressee[]
 /** The writes that put one agent to sleep, or every agent that has a `sleep_mode`. */
 export function sleepDeliveries(office: Office, agent: string | null): SleepDelivery[] {
   const { reader, settings } = office;
-  if (!office.isIndexed() && !settings.bus)
-    return agentsOnDisk(settings.paths, agent).flatMap(sleepInFolder);
+  if (!office.isIndexed() && !settings.bus) {
+    const passedOver = databasesWithoutSleep(office);
+    return agentsOnDisk(settings.paths, agent)
+      .filter(({ database }) => !passedOver.has(database))
+      .flatMap(sleepInFolder);
+  }
   return select(reader, "budgets", "WHERE ? IS NULL OR agent = ?", agent, agent).flatMap((budget) =>
     sleepDeliveryOf(office, budget),
   );
+}
+
+/** Those whose budgets the index has already read, however far behind it is. It may be damaged. */
+function databasesWithoutSleep({ reader }: Office): Set<string | null> {
+  const databasesOf = (budgets: Budget[]): string[] =>
+    budgets.flatMap(({ origins }) => origins.map(({ folder, path }) => join(folder, path)));
+  try {
+    const budgets = select(reader, "budgets");
+    const able = new Set(databasesOf(budgets.filter(({ sleepMode }) => sleepMode !== null)));
+    return new Set(databasesOf(budgets).filter((database) => !able.has(database)));
+  } catch {
+    return new Set();
+  }
 }
 
 /** For an agent whose budget has not been read. The write does nothing if it has no `sleep_mode`. */
