@@ -164,8 +164,16 @@ export function followTable(
     comparing = reached === EVERY_ROW.from ? null : reached;
   }
 
+  /** New rows are read oldest first, so a census shows the newest of very many sooner. */
+  async function hasGrownMuch(described: Table): Promise<boolean> {
+    const [top] = runs;
+    if (!top) return false;
+    const { from, below } = await access.read((db) => extentOf(db, described));
+    return below - Math.max(from, top.last) > SLICE_ROWS;
+  }
+
   async function refresh(described: Table, isInBulk: boolean): Promise<void> {
-    if (table && table.signature !== described.signature)
+    if (table ? table.signature !== described.signature : await hasGrownMuch(described))
       [runs, census, owesCensus] = [[], null, true];
     table = described;
 
