@@ -1,19 +1,15 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, existsSync, openSync } from "node:fs";
-import { createServer } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { createAgent } from "@/server/testing/agent-folder";
+import { freePorts } from "@/server/testing/nats";
 import { scratchFolder } from "@/server/testing/watching";
 
 test.skipIf(!existsSync("/dev/full")).each(["text", "json"])(
   "a server whose %s log cannot be written still answers",
   async (format) => {
-    const free = createServer().listen(0, "127.0.0.1");
-    await once(free, "listening");
-    const { port } = free.address();
-    await once(free.close(), "close");
-
+    const [port] = await freePorts(1);
     const full = openSync("/dev/full", "w");
     const { folder } = createAgent(scratchFolder(), "heron");
     const places = ["--data-dir", scratchFolder(), "--run-dir", scratchFolder()];

@@ -120,6 +120,7 @@ export function keepUp(
    * back. Each commit then covers its own stretch of time, and fills pages that no later one splits.
    */
   async function commitInBulk(): Promise<void> {
+    // The first turn comes before any source has read a slice, so there is nothing to show yet.
     await backgroundTurn({ eager: true });
     for (let dueAt = 0; phase === "indexing";) {
       const before = gathered;

@@ -10,6 +10,7 @@ import { childIdOf } from "@/server/index/id";
 import type { Entry } from "@/server/index/records";
 import { isPlain } from "@/server/secrets/shown";
 import type { BulkMessage, Part } from "@/server/sources/batch";
+import { keyOf } from "@/server/sources/values/draft";
 
 /**
  * A message is compact if it is one row in one database, under a filename that its folder has only
@@ -99,7 +100,7 @@ export function factsOf({
     session, filename, at, fromAsWritten, toAsWritten, type, subject, turn, thread, parentThread,
     urgency, setl, ackRequired, expiresAt, taskState, statedCid: record.cid, caveats,
   };
-  const place = `${session}\n${filename}`;
+  const place = keyOf(session, filename);
   const facts: RowFact[] = [
     { type: "message-row", key: place, envelope, processed, processedAt, facets, tier },
   ];
@@ -110,7 +111,7 @@ export function factsOf({
     const claim = { key, text, confidence, basis, verified, senderSaysVerified, verifiedAt, note, caveats };
     facts.push({
       type: "claim-row",
-      key: `${place}\n${key}`,
+      key: keyOf(place, key),
       session,
       filename,
       claim,
@@ -120,7 +121,7 @@ export function factsOf({
   }
   for (const { record: each } of flags) {
     const { text, resolved, resolvedAt, facets, tier } = each;
-    const key = `${filename}\n${text}`;
+    const key = keyOf(filename, text);
     facts.push({
       type: "flag-row",
       key,

@@ -162,9 +162,10 @@ export function readSlice(
   for (const name of ["messages", "claims", "flags"] as const) {
     const read = begin(name);
     if (!read) continue;
-    if (name === "messages") readMessages(read);
-    else readChildren(read, name, isLast);
-    if (name === "messages") isLast = read.run.from === -Infinity;
+    if (name === "messages") {
+      readMessages(read);
+      isLast = read.run.from === -Infinity;
+    } else readChildren(read, name, isLast);
     if (read.run.from === read.run.below) continue;
     read.run.digest = digester(db, read.table)(read.run);
     slice.runs.push(read);
