@@ -62,6 +62,17 @@ test("a flowing list holds still while it is read, and catches up afterwards", a
   expect(seen.ids).toEqual([3, 2, 1]);
 });
 
+test("a row whose time changes moves once the list flows, though nothing else arrives", async () => {
+  const { follower, publish, answer, seen } = follow();
+  const { items } = page(1, [3, 2, 1]);
+  await answer(page(1, [3, 2, 1]));
+  const before = items[2]!;
+  publish(changes({ seq: 2, before, after: { ...before, at: "2999-01-01T00:00:00.000Z" } }));
+  expect(seen.ids).toEqual([3, 2, 1]);
+  follower.setPace("flowing");
+  expect(seen.ids).toEqual([1, 3, 2]);
+});
+
 test("a reset reads the list again, and an answer from before it is dropped", async () => {
   const { publish, answer, seen, requests } = follow();
   publish({ type: "reset" });

@@ -5,6 +5,7 @@ import { passesFilters } from "@/lib/list/match";
 import { DEFAULT_LIMIT, type ListQuery, MAX_LIMIT, type Page } from "@/lib/list/query";
 import {
   fromPage,
+  isInOrder,
   revealed,
   type Rows,
   withChanges,
@@ -47,7 +48,7 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
 
   function show(next: Rows): void {
     let settled = pace === "held" ? next : withoutGone(next);
-    if (pace === "flowing" && settled.waiting.length > 0) {
+    if (pace === "flowing" && (settled.waiting.length > 0 || !isInOrder(settled, query))) {
       settled = revealed(
         settled,
         query,

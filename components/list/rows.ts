@@ -158,6 +158,12 @@ export function withoutGone(rows: Rows): Rows {
   return shown.length === rows.shown.length ? rows : { ...rows, shown };
 }
 
+/** A shown row keeps its place when it changes, even if the change is to the sorted column. */
+export function isInOrder({ shown }: Rows, query: ListQuery): boolean {
+  const order = compareBy(query.sort);
+  return shown.every(({ record }, place) => order(shown[place - 1]?.record ?? record, record) <= 0);
+}
+
 /** Lets the waiting rows in, and puts every row in its place. */
 export function revealed(rows: Rows, query: ListQuery, state: Row["state"] = "arrived"): Rows {
   const order = compareBy(query.sort);
