@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { Failure } from "@/components/lcars/notice";
+import { Failure } from "@/components/ui/notice";
 
 export default function ViewFailure({
   error,

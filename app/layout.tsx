@@ -1,13 +1,13 @@
 import type { Viewport } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
-import { CONTRAST_COOKIE, contrastIn } from "@/components/display/contrast";
-import { Document } from "@/components/display/document";
-import { VisitKeeper } from "@/components/history/last-visit";
-import { LiveProvider } from "@/components/live/provider";
-import { Doorstep } from "@/components/shell/doorstep";
-import { Shell } from "@/components/shell/shell";
-import { currentVisit } from "@/server/http/page";
+import { LiveProvider } from "@/components/records/live/provider";
+import { VisitKeeper } from "@/components/tabs/pulse/history/last-visit";
+import { Shell } from "@/components/tabs/shell/shell";
+import { Doorstep } from "@/components/tabs/shell/sign-in-page";
+import { CONTRAST_COOKIE, contrastIn } from "@/components/ui/display/contrast";
+import { Document } from "@/components/ui/display/document";
+import { currentVisit } from "@/server/api/http/page";
 import { FONTS } from "./fonts";
 import "./globals.css";
 

@@ -1,1 +1,1 @@
-export { Overview as default } from "@/components/pulse/overview";
+export { Overview as default } from "@/components/tabs/pulse/overview";

@@ -1,7 +1,7 @@
-import { seededRandom } from "@/server/demo/random";
-import { type Sql, sqlOn } from "@/server/sql";
-import { openSqlite } from "@/server/sqlite";
-import { AGENT_SCHEMA, type AgentFolder, createAgent } from "@/server/testing/agent-folder";
+import { seededRandom } from "@/demo/random";
+import { type Sql, sqlOn } from "@/server/platform/sql";
+import { openSqlite } from "@/server/platform/sqlite";
+import { AGENT_SCHEMA, type AgentFolder, createAgent } from "@/testing/agent-folder";
 import { prose } from "./prose";
 import { agentNamed, decisionKey, messagesOf, type Sent, type Shape } from "./traffic";
 

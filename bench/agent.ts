@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { openSqlite, type Sqlite } from "@/server/sqlite";
+import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
 import { agentNamed } from "./traffic";
 
 export const SESSION = "benchmark";

@@ -1,12 +1,12 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { BreakerState } from "@/lib/commands";
+import type { BreakerState } from "@/lib/api/commands";
 import type { Page } from "@/lib/list/query";
-import { connectBus } from "@/server/bus/connect";
-import { FACTS } from "@/server/bus/streams";
-import { createAgent } from "@/server/testing/agent-folder";
-import { NATS_SERVER, startNats } from "@/server/testing/nats";
+import { connectBus } from "@/server/cluster/nats/connect";
+import { FACTS } from "@/server/cluster/nats/streams";
+import { createAgent } from "@/testing/agent-folder";
+import { NATS_SERVER, startNats } from "@/testing/nats";
 import { send, unsend } from "./agent";
 import { compare, percentile, rounded, state, timed } from "./figures";
 import { generateMesh } from "./mesh";

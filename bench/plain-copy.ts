@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { openSqlite } from "@/server/sqlite";
+import { openSqlite } from "@/server/platform/sqlite";
 import { agentNamed, AGENTS } from "./traffic";
 
 const TEXTS = {

@@ -1,4 +1,4 @@
-import { type Random, seededRandom } from "@/server/demo/random";
+import { type Random, seededRandom } from "@/demo/random";
 
 const SYLLABLES = "ba ce di fo gu ha je ki lo mu na pe qui ro su ta ve wi xo zu".split(" ");
 const VOCABULARY = 20_000;

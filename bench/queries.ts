@@ -1,6 +1,6 @@
 import type { Page } from "@/lib/list/query";
 import type { Message } from "@/lib/model/transport";
-import { DAY } from "@/lib/moment";
+import { DAY } from "@/lib/time/moment";
 import { compare, percentile, timed } from "./figures";
 import { wordOf } from "./prose";
 import { ask, type Served } from "./server";

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Json } from "@/lib/model/base";
 import type { ChangeBatch } from "@/server/sources/batch";
-import { type DirectIndex, directIndex, messageBatch } from "@/server/testing/direct-index";
+import { type DirectIndex, directIndex, messageBatch } from "@/testing/direct-index";
 import { compare, percentile, rounded, state } from "./figures";
 
 const SAMPLES = 60;

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "@/lib/list/query";
-import { stored } from "@/server/sql";
+import { stored } from "@/server/platform/sql";
 import { newestIn } from "./mesh";
 
 /** Linux counts processor time in hundredths of a second. */

@@ -1,5 +1,5 @@
-import { DAY } from "@/lib/moment";
-import { type Random, seededRandom } from "@/server/demo/random";
+import { type Random, seededRandom } from "@/demo/random";
+import { DAY } from "@/lib/time/moment";
 import { prose, wordOf } from "./prose";
 
 export const AGENTS = 100;

@@ -3,10 +3,10 @@ import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { seededRandom } from "@/demo/random";
 import type { Page } from "@/lib/list/query";
 import type { Approval } from "@/lib/model/approval";
-import { seededRandom } from "@/server/demo/random";
-import { createAgent } from "@/server/testing/agent-folder";
+import { createAgent } from "@/testing/agent-folder";
 import { compare } from "./figures";
 import { ask, command, serve } from "./server";
 

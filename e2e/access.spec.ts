@@ -1,10 +1,10 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "@playwright/test";
-import { KINDS } from "@/lib/catalogue";
-import { PER_MINUTE } from "@/server/auth/limits";
-import { createAgent } from "@/server/testing/agent-folder";
-import { ask, lettersTo } from "@/server/testing/asking";
+import { KINDS } from "@/lib/records/catalogue";
+import { PER_MINUTE } from "@/server/api/auth/limits";
+import { createAgent } from "@/testing/agent-folder";
+import { ask, lettersTo } from "@/testing/asking";
 import { test } from "./support/fixtures";
 import { command, connectionOf, panel, signIn, visit } from "./support/operator";
 import { ROUTES } from "./support/routes";

@@ -2,10 +2,10 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "@playwright/test";
-import { connectBus } from "@/server/bus/connect";
-import { FACTS, JOURNAL } from "@/server/bus/streams";
-import { createAgent } from "@/server/testing/agent-folder";
-import { ask, lettersTo, rowsFromHuman } from "@/server/testing/asking";
+import { connectBus } from "@/server/cluster/nats/connect";
+import { FACTS, JOURNAL } from "@/server/cluster/nats/streams";
+import { createAgent } from "@/testing/agent-folder";
+import { ask, lettersTo, rowsFromHuman } from "@/testing/asking";
 import { test } from "./support/cluster";
 import { command, panel, visit } from "./support/operator";
 

@@ -1,5 +1,5 @@
 import { expect, type Page } from "@playwright/test";
-import { createAgent } from "@/server/testing/agent-folder";
+import { createAgent } from "@/testing/agent-folder";
 import { test } from "./support/fixtures";
 import { connectionOf, panel, report, rowsOf, totalOf, visit } from "./support/operator";
 import { startProxy } from "./support/proxy";

@@ -6,14 +6,14 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect } from "@playwright/test";
 import { Validator } from "@seriousme/openapi-schema-validator";
-import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import { PER_MINUTE } from "@/server/auth/limits";
+import Ajv from "ajv/dist/2020.js";
 import { findProgram } from "@/scripts/find-program.js";
 import { root } from "@/scripts/root.js";
-import { createAgent } from "@/server/testing/agent-folder";
-import { makeCertificate, OPENSSL } from "@/server/testing/certificate";
-import { freePorts } from "@/server/testing/nats";
+import { PER_MINUTE } from "@/server/api/auth/limits";
+import { createAgent } from "@/testing/agent-folder";
+import { makeCertificate, OPENSSL } from "@/testing/certificate";
+import { freePorts } from "@/testing/nats";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
 import { command } from "./support/operator";
@@ -125,7 +125,7 @@ test("the OpenAPI document is valid, has every route, and fits real answers", as
   );
   expect(
     served.filter((route) => !documented.includes(route)),
-    "Routes that server/openapi/routes.ts lacks",
+    "Routes that server/api/openapi/routes.ts lacks",
   ).toEqual([]);
 
   const first = async (list, query = "") => (await call(`GET ${list}`, { query })).items[0];

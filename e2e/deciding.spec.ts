@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { createAgent } from "@/server/testing/agent-folder";
-import { ask, lettersTo, rowsFromHuman, SESSION } from "@/server/testing/asking";
+import { createAgent } from "@/testing/agent-folder";
+import { ask, lettersTo, rowsFromHuman, SESSION } from "@/testing/asking";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
 import { command, panel, rowsOf, shell, signIn, totalOf, visit } from "./support/operator";

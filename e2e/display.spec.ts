@@ -1,6 +1,6 @@
 import { expect, type Page } from "@playwright/test";
-import { createAgent } from "@/server/testing/agent-folder";
-import { ask } from "@/server/testing/asking";
+import { createAgent } from "@/testing/agent-folder";
+import { ask } from "@/testing/asking";
 import { test } from "./support/fixtures";
 import { panel, report, rowsOf, visit } from "./support/operator";
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, type Locator, type Page } from "@playwright/test";
-import { DAY, HOUR } from "@/lib/moment";
-import { type AgentFolder, createAgent } from "@/server/testing/agent-folder";
-import { ask, lettersTo } from "@/server/testing/asking";
+import { DAY, HOUR } from "@/lib/time/moment";
+import { type AgentFolder, createAgent } from "@/testing/agent-folder";
+import { ask, lettersTo } from "@/testing/asking";
 import { test } from "./support/fixtures";
 import { panel, report, rowsOf, shell, signIn, totalOf, visit } from "./support/operator";
 

@@ -5,7 +5,7 @@ import { expect } from "@playwright/test";
 import { messagesSql } from "@/faults/messages";
 import { findProgram } from "@/scripts/find-program.js";
 import { root } from "@/scripts/root.js";
-import { createAgent } from "@/server/testing/agent-folder";
+import { createAgent } from "@/testing/agent-folder";
 import { test } from "./support/fixtures";
 import { command, visit } from "./support/operator";
 

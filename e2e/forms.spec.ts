@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Locator, type Page } from "@playwright/test";
-import { type AgentFolder, createAgent } from "@/server/testing/agent-folder";
-import { ask, lettersTo } from "@/server/testing/asking";
+import { type AgentFolder, createAgent } from "@/testing/agent-folder";
+import { ask, lettersTo } from "@/testing/asking";
 import type { Compositor } from "./support/compositor";
 import { test } from "./support/fixtures";
 import { panel, rowsOf, shell, signIn, visit } from "./support/operator";

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { createAgent } from "@/server/testing/agent-folder";
+import { createAgent } from "@/testing/agent-folder";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
 import { panel, report, rowsOf, shell, totalOf, visit } from "./support/operator";

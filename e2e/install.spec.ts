@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { expect } from "@playwright/test";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { root } from "@/scripts/root.js";
-import { createAgent } from "@/server/testing/agent-folder";
+import { createAgent } from "@/testing/agent-folder";
 import { test } from "./support/fixtures";
 import { visit } from "./support/operator";
 import { launchServer } from "./support/server-process";

@@ -3,7 +3,7 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { root } from "@/scripts/root.js";
-import { createAgent } from "@/server/testing/agent-folder";
+import { createAgent } from "@/testing/agent-folder";
 import { test } from "./support/fixtures";
 import { panel, rowsOf, visit } from "./support/operator";
 

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { type AgentFolder, createAgent } from "@/server/testing/agent-folder";
+import { type AgentFolder, createAgent } from "@/testing/agent-folder";
 import { test } from "./support/fixtures";
 import { connectionOf, panel, report, rowsOf, shell, totalOf, visit } from "./support/operator";
 

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { root } from "@/scripts/root.js";
-import { type AgentFolder, createAgent } from "@/server/testing/agent-folder";
+import { type AgentFolder, createAgent } from "@/testing/agent-folder";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
 import { panel, report, rowsOf, shell, visit } from "./support/operator";

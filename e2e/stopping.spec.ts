@@ -3,9 +3,9 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { findProgram } from "@/scripts/find-program.js";
-import { openSqlite } from "@/server/sqlite";
-import { ask } from "@/server/testing/asking";
-import { standIn } from "@/server/testing/runtimes";
+import { openSqlite } from "@/server/platform/sqlite";
+import { ask } from "@/testing/asking";
+import { standIn } from "@/testing/runtimes";
 import { test } from "./support/fixtures";
 import { panel, signIn, visit } from "./support/operator";
 

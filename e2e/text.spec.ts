@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { createAgent } from "@/server/testing/agent-folder";
-import { ask } from "@/server/testing/asking";
+import { createAgent } from "@/testing/agent-folder";
+import { ask } from "@/testing/asking";
 import { test } from "./support/fixtures";
 import { panel, signIn, visit } from "./support/operator";
 

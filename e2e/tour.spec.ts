@@ -1,5 +1,5 @@
 import { expect, type Page } from "@playwright/test";
-import { TABS } from "@/components/shell/tabs";
+import { TABS } from "@/components/tabs/shell/tabs";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
 import { panel, rowsOf, totalOf, visit } from "./support/operator";

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { createAgent } from "@/server/testing/agent-folder";
+import { createAgent } from "@/testing/agent-folder";
 import { test } from "./support/fixtures";
 import { panel, report, rowsOf, shell, totalOf, visit } from "./support/operator";
 

@@ -1,6 +1,6 @@
 import { Settings } from "luxon";
 import { afterEach, expect, test, vi } from "vitest";
-import { DAY } from "@/lib/moment";
+import { DAY } from "@/lib/time/moment";
 import { messagesSql } from "./messages";
 import { rig } from "./rig";
 

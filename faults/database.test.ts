@@ -1,9 +1,9 @@
 import { chmodSync, copyFileSync, readFileSync, renameSync, truncateSync } from "node:fs";
 import { writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { createAgent } from "@/server/testing/agent-folder";
-import { holdOpen, SQLITE_SHELL } from "@/server/testing/programs";
-import { scratchFolder } from "@/server/testing/watching";
+import { createAgent } from "@/testing/agent-folder";
+import { holdOpen, SQLITE_SHELL } from "@/testing/programs";
+import { scratchFolder } from "@/testing/watching";
 import { messagesSql } from "./messages";
 import { rig } from "./rig";
 

@@ -1,8 +1,8 @@
 import { closeSync, openSync, statSync, writeSync } from "node:fs";
 import { expect, test } from "vitest";
 import { indexFileIn } from "@/server/index/file";
-import { openSqlite } from "@/server/sqlite";
-import { runningOn, serving, view } from "@/server/testing/serving";
+import { openSqlite } from "@/server/platform/sqlite";
+import { runningOn, serving, view } from "@/testing/serving";
 import { messagesSql } from "./messages";
 import { rig } from "./rig";
 

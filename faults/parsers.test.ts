@@ -1,21 +1,21 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { isRefusal } from "@/lib/errors/refusal";
 import { filenamesIn, logEntriesIn } from "@/lib/lineage/citations";
 import { referencesIn } from "@/lib/lineage/references";
 import { parseListQuery } from "@/lib/list/query";
-import { isRefusal } from "@/lib/refusal";
 import { instantOf, parseSearch } from "@/lib/search/syntax";
 import { termsOf } from "@/lib/search/terms";
 import { assertQuery, parametersIn } from "@/lib/sql/statement";
+import { canonicalJson } from "@/server/platform/content-id";
+import { fieldsOf } from "@/server/platform/fields";
+import { decode, parseJson } from "@/server/platform/json-file";
 import { cursorOf } from "@/server/queries/cursor";
 import { readLearnings, readStep } from "@/server/sources/caii/markdown";
-import { canonicalJson } from "@/server/sources/files/content-id";
-import { decode, parseJson } from "@/server/sources/files/json-file";
 import { readMessageFile } from "@/server/sources/files/message-file";
-import { fieldsOf } from "@/server/sources/values/fields";
 import { parseMoment } from "@/server/sources/values/moment";
-import { createAgent } from "@/server/testing/agent-folder";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { createAgent } from "@/testing/agent-folder";
+import { scratchFolder, watching } from "@/testing/watching";
 
 const SEEDED = { seed: 5, numRuns: 1500 };
 const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;

@@ -1,10 +1,10 @@
 import { expect } from "vitest";
-import { BreakerBody } from "@/lib/commands";
+import { BreakerBody } from "@/lib/api/commands";
 import type { MeshRecord } from "@/lib/model/record";
 import { verifyChain } from "@/server/journal/chain";
-import { type AgentFolder, createAgent } from "@/server/testing/agent-folder";
-import { runningOn } from "@/server/testing/serving";
-import { scratchFolder, watching, type Watching } from "@/server/testing/watching";
+import { type AgentFolder, createAgent } from "@/testing/agent-folder";
+import { runningOn } from "@/testing/serving";
+import { scratchFolder, watching, type Watching } from "@/testing/watching";
 import { messagesSql } from "./messages";
 
 const COMPARED = ["messages", "claims", "flags", "transport-sessions", "problems"] as const;

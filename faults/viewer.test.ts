@@ -3,13 +3,13 @@ import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { followList } from "@/components/list/follow";
-import { createFeed } from "@/components/live/feed";
-import { createReceiver } from "@/components/live/receiver";
+import { followList } from "@/components/records/list/follow";
+import { createFeed } from "@/components/records/live/feed";
+import { createReceiver } from "@/components/records/live/receiver";
 import { parseListQuery } from "@/lib/list/query";
 import { listRecords } from "@/server/queries/list";
-import { runningOn, serving, view } from "@/server/testing/serving";
-import { watching } from "@/server/testing/watching";
+import { runningOn, serving, view } from "@/testing/serving";
+import { watching } from "@/testing/watching";
 import { messagesSql } from "./messages";
 import { rig } from "./rig";
 

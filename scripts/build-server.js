@@ -10,12 +10,12 @@ import { unlessStamped } from "./stamp.js";
 /** @type {Bundle[]} */
 const BUNDLES = [
   { entry: "server/cli/main.ts", output: "dist/cli.js", executable: true },
-  { entry: "server/engine/worker.ts", output: "dist/worker.js" },
-  { entry: "server/engine/query-worker.ts", output: "dist/query-worker.js" },
-  { entry: "server/delivery/scribe-main.ts", output: "dist/scribe.js" },
-  { entry: "server/demo/main.ts", output: "dist/demo.js" },
-  { entry: "server/console/child/main.ts", output: "dist/query.js" },
-  { entry: "server/diagnostics/main.ts", output: "dist/inspect.js" },
+  { entry: "server/cli/ingest-worker.ts", output: "dist/worker.js" },
+  { entry: "server/queries/threads/main.ts", output: "dist/query-worker.js" },
+  { entry: "server/commands/delivery/database-writer-main.ts", output: "dist/scribe.js" },
+  { entry: "demo/main.ts", output: "dist/demo.js" },
+  { entry: "server/research/sql/child/main.ts", output: "dist/query.js" },
+  { entry: "server/research/diagnostics/main.ts", output: "dist/inspect.js" },
 ];
 
 const INPUTS = [

@@ -1,1 +1,1 @@
-export { ActivityView as default } from "@/components/pulse/activity-view";
+export { ActivityView as default } from "@/components/tabs/pulse/activity-view";

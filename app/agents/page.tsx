@@ -1,1 +1,1 @@
-export { AgentsView as default } from "@/components/pulse/agents-view";
+export { AgentsView as default } from "@/components/tabs/pulse/agents-view";

@@ -1,1 +1,1 @@
-export { ChangesView as default } from "@/components/history/changes-view";
+export { ChangesView as default } from "@/components/tabs/pulse/history/changes-view";

@@ -1,1 +1,1 @@
-export { AsOfView as default } from "@/components/history/as-of-view";
+export { AsOfView as default } from "@/components/tabs/pulse/history/as-of-view";

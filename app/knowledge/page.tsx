@@ -1,1 +1,1 @@
-export { DecisionsView as default } from "@/components/knowledge/decisions-view";
+export { DecisionsView as default } from "@/components/tabs/knowledge/decisions-view";

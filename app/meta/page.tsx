@@ -1,1 +1,1 @@
-export { MessagesView as default } from "@/components/meta/messages-view";
+export { MessagesView as default } from "@/components/tabs/meta/messages-view";

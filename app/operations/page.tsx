@@ -1,1 +1,1 @@
-export { Overview as default } from "@/components/operations/overview";
+export { Overview as default } from "@/components/tabs/operations/overview";

@@ -1,1 +1,1 @@
-export { ResultsView as default } from "@/components/search/results-view";
+export { ResultsView as default } from "@/components/tabs/shell/search/results-view";

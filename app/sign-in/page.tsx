@@ -1,1 +1,1 @@
-export { SignIn as default } from "@/components/control/sign-in";
+export { SignIn as default } from "@/components/records/controls/sign-in";

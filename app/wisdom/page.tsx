@@ -1,1 +1,1 @@
-export { LessonsView as default } from "@/components/wisdom/lessons-view";
+export { LessonsView as default } from "@/components/tabs/wisdom/lessons-view";

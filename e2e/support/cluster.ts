@@ -4,7 +4,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { root } from "@/scripts/root.js";
-import { type Nats, NATS_SERVER, startNats } from "@/server/testing/nats";
+import { type Nats, NATS_SERVER, startNats } from "@/testing/nats";
 import { test as base } from "./fixtures";
 
 export interface CollectorProcess {

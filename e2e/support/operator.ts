@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { root } from "@/scripts/root.js";
-import type { AgentFolder } from "@/server/testing/agent-folder";
+import type { AgentFolder } from "@/testing/agent-folder";
 import type { Compositor } from "./compositor";
 
 export function connectionOf(page: Page): Locator {

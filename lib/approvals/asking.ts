@@ -1,6 +1,6 @@
+import { HUMAN } from "@/lib/agents/names";
 import type { Asking } from "@/lib/model/approval";
 import type { Message } from "@/lib/model/transport";
-import { HUMAN } from "@/lib/names";
 
 type Envelope = Pick<
   Message,

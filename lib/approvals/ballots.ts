@@ -1,5 +1,5 @@
+import { HUMAN } from "@/lib/agents/names";
 import type { Message } from "@/lib/model/transport";
-import { HUMAN } from "@/lib/names";
 import { senderAsWritten } from "./identity";
 
 /** A call to vote and the votes on it. A vote that follows no call opens a round itself. */

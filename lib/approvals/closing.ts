@@ -1,7 +1,7 @@
+import { ALL } from "@/lib/agents/names";
 import type { Approval, Outcome } from "@/lib/model/approval";
 import type { Message } from "@/lib/model/transport";
-import { isDateOnly } from "@/lib/moment";
-import { ALL } from "@/lib/names";
+import { isDateOnly } from "@/lib/time/moment";
 import { awaitsPerson } from "./asking";
 import {
   isAccountedFor,

@@ -1,6 +1,6 @@
 import { DateTime } from "luxon";
-import { isDateOnly } from "@/lib/moment";
-import type { Aliases } from "@/lib/names";
+import type { Aliases } from "@/lib/agents/names";
+import { isDateOnly } from "@/lib/time/moment";
 import type { GivenVerdict, Naming } from "./situation";
 
 /** Any of an agent's names may have been the canonical one when a verdict was given. */

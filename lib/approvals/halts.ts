@@ -1,4 +1,4 @@
-import { isHalted, type Vitals } from "@/lib/health";
+import { isHalted, type Vitals } from "@/lib/agents/health";
 import type { BudgetRestart, HaltHistory } from "./situation";
 
 const RESTARTS = {

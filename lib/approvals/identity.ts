@@ -1,7 +1,7 @@
+import { canonicalName, UNKNOWN } from "@/lib/agents/names";
 import type { Gate } from "@/lib/model/operations";
 import type { Message } from "@/lib/model/transport";
-import { momentOf } from "@/lib/moment";
-import { canonicalName, UNKNOWN } from "@/lib/names";
+import { momentOf } from "@/lib/time/moment";
 import type { Naming } from "./situation";
 
 /**

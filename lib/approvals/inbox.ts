@@ -1,8 +1,8 @@
+import { returnBefore } from "@/lib/live/deferral";
 import type { Approval } from "@/lib/model/approval";
 import type { HiddenText } from "@/lib/model/base";
-import { momentOf } from "@/lib/moment";
+import { momentOf } from "@/lib/time/moment";
 import { closingBy, deadlineOf, stillHolds, verdictsOn } from "./closing";
-import { returnBefore } from "./deferral";
 import type { Episode } from "./episodes";
 import type { Named } from "./identity";
 import { verdictInWords } from "./outcome";

@@ -3,7 +3,7 @@ import type { Outcome, Progress, Verdict } from "@/lib/model/approval";
 import type { Base } from "@/lib/model/base";
 import type { Gate } from "@/lib/model/operations";
 import type { Message } from "@/lib/model/transport";
-import { momentOf } from "@/lib/moment";
+import { momentOf } from "@/lib/time/moment";
 import type { GivenVerdict, SessionSituation } from "./situation";
 
 export const VERDICT_WORDS = {

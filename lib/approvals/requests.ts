@@ -1,8 +1,8 @@
-import { titleOf } from "@/lib/catalogue";
 import { tieBreakOf } from "@/lib/list/match";
 import type { Approval, Severity } from "@/lib/model/approval";
 import type { Gate } from "@/lib/model/operations";
 import type { Message } from "@/lib/model/transport";
+import { titleOf } from "@/lib/records/catalogue";
 import { isOnFile } from "./closing";
 import {
   contentKeyOf,

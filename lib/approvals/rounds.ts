@@ -1,7 +1,7 @@
-import { titleOf } from "@/lib/catalogue";
+import { isAgentName } from "@/lib/agents/names";
 import type { Round } from "@/lib/model/approval";
 import type { Message } from "@/lib/model/transport";
-import { isAgentName } from "@/lib/names";
+import { titleOf } from "@/lib/records/catalogue";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import type { Poll } from "./ballots";
 import {

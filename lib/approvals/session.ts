@@ -1,4 +1,3 @@
-import { proposalOfRequest, proposalOfRound } from "@/lib/invariants/mesh";
 import { tieBreakOf } from "@/lib/list/match";
 import type { Approval, Round } from "@/lib/model/approval";
 import type { Proposal } from "@/lib/model/proposal";
@@ -7,6 +6,7 @@ import { answerTo, lapseOf } from "./closing";
 import { type Episode, type Episodes, episodesOf, type JudgedRequest } from "./episodes";
 import type { Named } from "./identity";
 import { approvalOf } from "./inbox";
+import { proposalOfRequest, proposalOfRound } from "./proposals";
 import { gateOf, type Request, requestOfGate, requestOfMessage, requestOfRound } from "./requests";
 import type { HeldRound } from "./rounds";
 import { type SessionChanges, sessionInputs } from "./session-inputs";

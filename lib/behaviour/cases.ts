@@ -1,9 +1,9 @@
-import { groupsOf } from "@/lib/groups";
+import { HUMAN } from "@/lib/agents/names";
+import { groupsOf } from "@/lib/data/groups";
 import type { Round } from "@/lib/model/approval";
 import type { Episode } from "@/lib/model/companions";
 import type { Claim } from "@/lib/model/transport";
-import { DAY, HOUR } from "@/lib/moment";
-import { HUMAN } from "@/lib/names";
+import { DAY, HOUR } from "@/lib/time/moment";
 import type { Assertion, Case } from "./model";
 
 /** An agent's work with no pause this long is one trajectory. */

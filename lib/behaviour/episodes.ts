@@ -1,4 +1,4 @@
-import { groupsOf } from "@/lib/groups";
+import { groupsOf } from "@/lib/data/groups";
 import type { BehaviourEvent, Episode } from "@/lib/model/companions";
 
 export const CATEGORIES =

@@ -1,4 +1,4 @@
-import { groupsOf } from "@/lib/groups";
+import { groupsOf } from "@/lib/data/groups";
 import { type Estimate, type Rate, rateOf } from "@/lib/statistics/rate";
 import type {
   Agreement,

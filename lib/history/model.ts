@@ -1,5 +1,5 @@
+import type { Link } from "@/lib/live/summary";
 import type { Kind } from "@/lib/model/record";
-import type { Link } from "@/lib/summary";
 
 export const DEFAULT_RETENTION_DAYS = 90;
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MINUTE } from "@/lib/moment";
+import { MINUTE } from "@/lib/time/moment";
 
 /** An absence shorter than this, such as a reload or a glance elsewhere, does not end a visit. */
 export const ABSENCE_MS = 10 * MINUTE;

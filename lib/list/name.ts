@@ -1,5 +1,5 @@
-import { isKind, KINDS } from "@/lib/catalogue";
 import type { Kind, MeshRecord, RecordOf } from "@/lib/model/record";
+import { isKind, KINDS } from "@/lib/records/catalogue";
 
 /** Lists that mix kinds. They filter and sort by the common columns only. */
 const MIXED = {

@@ -1,8 +1,8 @@
-import { columnsOf, commonColumns, entryOf, isKind } from "@/lib/catalogue";
+import { Refusal } from "@/lib/errors/refusal";
 import type { MeshRecord } from "@/lib/model/record";
-import { Refusal } from "@/lib/refusal";
+import { columnsOf, commonColumns, entryOf, isKind } from "@/lib/records/catalogue";
+import { type Column, isTime } from "@/lib/records/column";
 import { assertSearchable } from "@/lib/search/terms";
-import { type Column, isTime } from "./column";
 import type { ListName } from "./name";
 
 export const DEFAULT_LIMIT = 50;

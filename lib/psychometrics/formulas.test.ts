@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { HOUR, MINUTE } from "@/lib/moment";
+import { HOUR, MINUTE } from "@/lib/time/moment";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { calibrationOf } from "./calibration";
 import { headlineOf } from "./constructs";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Observation } from "@/lib/model/operations";
 import type { Psychometrics, TrailPoint } from "@/lib/model/psychometrics";
-import { HOUR, MINUTE } from "@/lib/moment";
+import { HOUR, MINUTE } from "@/lib/time/moment";
 import { numberIn } from "./constructs";
 import type { Readings } from "./readings";
 

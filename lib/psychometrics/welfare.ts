@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from "@/lib/moment";
+import { HOUR, MINUTE } from "@/lib/time/moment";
 
 const BREAK_MS = 10 * MINUTE;
 const LONG_MS = 3 * HOUR;

@@ -1,6 +1,6 @@
-import { entryOf, KINDS } from "@/lib/catalogue";
 import type { Kind } from "@/lib/model/record";
-import { DAY, HOUR } from "@/lib/moment";
+import { entryOf, KINDS } from "@/lib/records/catalogue";
+import { DAY, HOUR } from "@/lib/time/moment";
 
 export const FILTERS = ["from", "to", "agent", "kind", "session", "before", "after"] as const;
 export type Filter = (typeof FILTERS)[number];

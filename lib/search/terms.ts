@@ -1,4 +1,4 @@
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/errors/refusal";
 
 const LONGEST_SEARCH = 500;
 const MOST_WORDS = 64;

@@ -1,4 +1,4 @@
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/errors/refusal";
 
 /** Comments, then strings and quoted names, then words and parameters, then any other mark. */
 const TOKEN =

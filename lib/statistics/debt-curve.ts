@@ -1,4 +1,4 @@
-import { DAY } from "@/lib/moment";
+import { DAY } from "@/lib/time/moment";
 import { sumOf } from "./rate";
 
 const MOST_POINTS = 60;

@@ -1,4 +1,4 @@
-import type { Summary } from "@/lib/summary";
+import type { Summary } from "@/lib/live/summary";
 import { type Rate, rateOf, sumOf } from "./rate";
 
 /** The outcomes that mean a prediction was put to the test. */

@@ -1,12 +1,12 @@
 import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
-import { HOST_NAME, isPeer } from "@/lib/place";
-import { scribeProcess } from "@/server/delivery/scribe-process";
-import { claimDataDir } from "@/server/engine/lock";
-import { type Profile, PROFILES } from "@/server/export/plan";
-import { causeOf } from "@/server/failure";
+import { HOST_NAME, isPeer } from "@/lib/agents/place";
+import { scribeProcess } from "@/server/commands/delivery/database-writer-process";
 import { idOf } from "@/server/index/id";
+import { claimDataDir } from "@/server/platform/data-dir-lock";
+import { causeOf } from "@/server/platform/errors";
+import { type Profile, PROFILES } from "@/server/research/export/plan";
 import { discover, NO_AGENT } from "@/server/sources/discover";
 import { readPublicKey } from "./audit";
 import { buildId, bundled } from "./bundles";
@@ -107,7 +107,7 @@ async function run(typed: string[], options: CollectOptions): Promise<void> {
 
   let stop = (): Promise<void> => Promise.resolve();
   onShutdown(() => stop().then(release));
-  const { startCollector } = await import("@/server/collector/collector");
+  const { startCollector } = await import("@/server/cluster/collector/collector");
   ({ stop } = await startCollector(settings, scribeProcess(bundled("scribe.js")), (error) => {
     console.error(`The collector stopped, since it cannot write to ${dataDir}: ${causeOf(error)}.`);
     process.exit(1);
@@ -120,7 +120,7 @@ export function retireCommand(): Command {
     .description("take a host that is gone for good, and its records, out of a cluster")
     .argument("<host>", "its collector's name", parseHost);
   return withBusOptions(command).action(async (host: string, options: BusOptions) => {
-    const { retireHost } = await import("@/server/bus/retire");
+    const { retireHost } = await import("@/server/cluster/nats/retire");
     await retireHost(neededBusOf(options), host);
     console.log(`Retired ${host}. It returns if its collector is started again.`);
   });

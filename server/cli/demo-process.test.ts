@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { scratchFolder } from "@/server/testing/watching";
+import { scratchFolder } from "@/testing/watching";
 import { clearDemoFolder } from "./demo-process";
 
 test("the demo empties its own folder, and refuses anyone else's", () => {

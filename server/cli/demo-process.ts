@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { EVENTS_FILE } from "@/server/demo/seed/behaviour";
+import { EVENTS_FILE } from "@/demo/seed/behaviour";
 
 export interface DemoPlaces {
   paths: string[];

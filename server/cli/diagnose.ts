@@ -2,16 +2,16 @@ import { createPublicKey } from "node:crypto";
 import { existsSync } from "node:fs";
 import { Command, Option } from "commander";
 import { type Report, Scope, Subsystem } from "@/lib/diagnostics/model";
-import { diagnose } from "@/server/diagnostics/diagnose";
-import { inspect } from "@/server/diagnostics/inspect";
 import { journalFileIn } from "@/server/journal/file";
 import { keptSecret } from "@/server/journal/journal";
 import { SIGNING_KEY_NAME } from "@/server/journal/signature";
-import { sqlOn } from "@/server/sql";
-import { openSqlite } from "@/server/sqlite";
-import { glance, type GlanceOptions, printLines, withGlanceOptions } from "./glance";
+import { sqlOn } from "@/server/platform/sql";
+import { openSqlite } from "@/server/platform/sqlite";
+import { diagnose } from "@/server/research/diagnostics/diagnose";
+import { inspect } from "@/server/research/diagnostics/inspect";
 import { journalFolderIn } from "./journal-folder";
 import { dataDirOption } from "./options";
+import { glance, type GlanceOptions, printLines, withGlanceOptions } from "./read-once";
 
 interface Options extends GlanceOptions {
   level: string;

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { type Scorecard, scorecardOf, type Trace } from "@/lib/invariants/scorecard";
-import { causeOf } from "@/server/failure";
+import { causeOf } from "@/server/platform/errors";
 import { skippedInWords } from "@/server/sources/json-lines";
 import { readTrace } from "@/server/sources/trace/read";
 import { timezoneOption } from "./options";

@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
-import { exportDatabase } from "@/server/export/database";
-import { databaseAt, safeOutput } from "@/server/export/places";
-import { type Profile, PROFILES, type TablePlan } from "@/server/export/plan";
+import { exportDatabase } from "@/server/research/export/database";
+import { databaseAt, safeOutput } from "@/server/research/export/places";
+import { type Profile, PROFILES, type TablePlan } from "@/server/research/export/plan";
 import { existingPath } from "./options";
 
 interface ExportOptions {

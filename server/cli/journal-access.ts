@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { userInfo } from "node:os";
-import type { Replica } from "@/server/bus/replica";
-import type { BusSettings } from "@/server/bus/settings";
+import type { Replica } from "@/server/cluster/nats/replica";
 import { journalFileIn } from "@/server/journal/file";
 import { type Journal, openJournal } from "@/server/journal/journal";
 import { assertNotMirror } from "@/server/journal/mirror";
+import type { BusSettings } from "@/server/platform/nats-settings";
 
 /** The actor in the audit log for what is done at the command line. No key can have this name. */
 export function terminalUser(): string {
@@ -25,7 +25,7 @@ export async function joinJournal(
     assertNotMirror(journal);
     return { journal, replica: null };
   }
-  const { joinCluster } = await import("@/server/bus/replica");
+  const { joinCluster } = await import("@/server/cluster/nats/replica");
   const replica = await joinCluster(bus, journal, process.env.COMPOSITOR_CLUSTER_SECRET || null);
   return { journal: replica.journal, replica };
 }

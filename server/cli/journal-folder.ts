@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { isDataDirInUse } from "@/server/engine/lock";
 import { journalFileIn } from "@/server/journal/file";
+import { isDataDirInUse } from "@/server/platform/data-dir-lock";
 import { demoFolderIn, isDemoFolder } from "./demo-process";
 
 function hasJournal(folder: string): boolean {

@@ -1,7 +1,7 @@
 import { Command, Option } from "commander";
-import { type Role, ROLES } from "@/lib/access";
-import { type Keyring, openKeyring } from "@/server/auth/keyring";
-import { signInLink } from "@/server/http/sign-in-link";
+import { type Role, ROLES } from "@/lib/api/access";
+import { type Keyring, openKeyring } from "@/server/api/auth/keyring";
+import { signInLink } from "@/server/api/http/sign-in-link";
 import { busOf, type BusOptions, withBusOptions } from "./bus-options";
 import { joinJournal, terminalUser } from "./journal-access";
 import { journalFolderIn } from "./journal-folder";

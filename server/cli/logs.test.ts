@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, existsSync, openSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { createAgent } from "@/server/testing/agent-folder";
-import { freePorts } from "@/server/testing/nats";
-import { scratchFolder } from "@/server/testing/watching";
+import { createAgent } from "@/testing/agent-folder";
+import { freePorts } from "@/testing/nats";
+import { scratchFolder } from "@/testing/watching";
 
 test.skipIf(!existsSync("/dev/full")).each(["text", "json"])(
   "a server whose %s log cannot be written still answers",

@@ -2,8 +2,8 @@ import type { Server } from "node:http";
 import { format } from "node:util";
 import type { Option } from "commander";
 import type { Logger } from "pino";
-import { addressOf } from "@/server/http/admit";
-import type { Running } from "@/server/http/running";
+import { addressOf } from "@/server/api/http/admit";
+import type { Running } from "@/server/api/running";
 import { describeEvent } from "@/server/journal/describe";
 import { setting } from "./options";
 

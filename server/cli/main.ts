@@ -1,4 +1,4 @@
-import { causeOf } from "@/server/failure";
+import { causeOf } from "@/server/platform/errors";
 import { compositorProgram } from "./program";
 
 compositorProgram()

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { scratchFolder } from "@/server/testing/watching";
+import { scratchFolder } from "@/testing/watching";
 import { compositorProgram } from "./program";
 
 afterEach(() => void vi.unstubAllEnvs());

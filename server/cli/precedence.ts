@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Command, Option } from "commander";
 import envPaths from "env-paths";
-import { causeOf } from "@/server/failure";
+import { causeOf } from "@/server/platform/errors";
 import { setting } from "./options";
 import { type FileSettings, keyOf, readSettingsFile } from "./settings-file";
 

@@ -1,6 +1,6 @@
+import { isRefusal } from "@/lib/errors/refusal";
 import type { Progress } from "@/lib/model/source";
-import { isRefusal } from "@/lib/refusal";
-import type { Engine } from "@/server/engine/engine";
+import type { Engine } from "@/server/queries/engine";
 import { progressOf } from "@/server/queries/progress";
 
 const EVERY_MS = 1000;

@@ -1,18 +1,18 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { Construct, Input, type Psychometrics } from "@/lib/model/psychometrics";
-import { spanInWords } from "@/lib/moment";
 import { calibrationOf } from "@/lib/psychometrics/calibration";
 import { CONSTRUCTS, headlineOf, perConstruct } from "@/lib/psychometrics/constructs";
 import { contradictionsIn, type Inputs, readingsOf } from "@/lib/psychometrics/readings";
 import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
-import { causeOf } from "@/server/failure";
+import { spanInWords } from "@/lib/time/moment";
 import { psychometricsOf } from "@/server/index/derive/psychometrics";
 import { select } from "@/server/index/select";
-import { decode, parseJson } from "@/server/sources/files/json-file";
-import { fieldsOf, isObject } from "@/server/sources/values/fields";
-import { glance, type GlanceOptions, printLines, withGlanceOptions } from "./glance";
+import { causeOf } from "@/server/platform/errors";
+import { fieldsOf, isObject } from "@/server/platform/fields";
+import { decode, parseJson } from "@/server/platform/json-file";
 import { parseCount, setting } from "./options";
+import { glance, type GlanceOptions, printLines, withGlanceOptions } from "./read-once";
 
 interface Options extends GlanceOptions {
   metrics?: string;

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { DEFAULT_RETENTION_DAYS } from "@/lib/history/model";
 import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
-import { DEFAULT_TTL_MINUTES } from "@/server/delivery/staleness";
+import { DEFAULT_TTL_MINUTES } from "@/server/commands/delivery/staleness";
 import { copiesOption, withBusOptions } from "./bus-options";
 import { logFormatOption } from "./logs";
 import {

@@ -3,10 +3,10 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { Option } from "commander";
 import { stripComments } from "jsonc-parser";
-import { isPeer } from "@/lib/place";
-import { causeOf } from "@/server/failure";
-import { parseJson, readTextFile } from "@/server/sources/files/json-file";
-import { isObject } from "@/server/sources/values/fields";
+import { isPeer } from "@/lib/agents/place";
+import { causeOf } from "@/server/platform/errors";
+import { isObject } from "@/server/platform/fields";
+import { parseJson, readTextFile } from "@/server/platform/json-file";
 
 /** What a file gives each setting, by its flag's name, as texts that could follow the flag. */
 export type FileSettings = Map<string, string[]>;

@@ -1,4 +1,4 @@
-import { causeOf } from "@/server/failure";
+import { causeOf } from "@/server/platform/errors";
 
 /** Within the ten seconds that Docker waits. */
 const DEADLINE_MS = 9000;

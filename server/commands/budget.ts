@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import type { BudgetBody } from "@/lib/commands";
+import type { BudgetBody } from "@/lib/api/commands";
+import { Refusal } from "@/lib/errors/refusal";
 import type { Budget } from "@/lib/model/operations";
-import { Refusal } from "@/lib/refusal";
 import type { DatabaseWrite } from "@/server/journal/delivery";
 import type { Entry } from "@/server/journal/entry";
 import { namesOf } from "./addressees";
-import { agentsTime, existing, type Office } from "./office";
+import { agentsTime, existing, type Office } from "./context";
 
 type Change = Extract<DatabaseWrite, { type: "budget" }>["change"];
 

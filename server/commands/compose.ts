@@ -1,17 +1,17 @@
+import { HUMAN } from "@/lib/agents/names";
+import { hostOf, isPeer } from "@/lib/agents/place";
+import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import type { Verdict } from "@/lib/model/approval";
 import type { Message } from "@/lib/model/transport";
-import { HUMAN } from "@/lib/names";
-import { hostOf, isPeer } from "@/lib/place";
-import { sessionToAnswerIn } from "@/lib/sessions";
-import { letterNumber } from "@/server/delivery/letter";
-import { isPlainName } from "@/server/delivery/safe-files";
 import { select } from "@/server/index/select";
 import type { Letter } from "@/server/journal/delivery";
-import { PEER_SESSION } from "@/server/peers/inbound";
+import { isPlainName } from "@/server/platform/safe-files";
 import { hostsOf } from "@/server/queries/hosts";
 import { addresseesOf, agentNamed, foldersOf } from "./addressees";
-import type { Matter } from "./matter";
-import type { Office } from "./office";
+import type { Office } from "./context";
+import { letterNumber } from "./delivery/operator-message";
+import { PEER_SESSION } from "./delivery/to-peer";
+import type { Matter } from "./verdict-target";
 
 export interface Wording {
   verdictId: string;

@@ -1,12 +1,12 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { BreakerBody } from "@/lib/commands";
-import { writeToDatabase } from "@/server/delivery/database-write";
-import { AGENT_SCHEMA, createAgent } from "@/server/testing/agent-folder";
-import { runningOn } from "@/server/testing/serving";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { BreakerBody } from "@/lib/api/commands";
+import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
+import { runningOn } from "@/testing/serving";
+import { scratchFolder, watching } from "@/testing/watching";
 import { leaseKeeper } from "./breaker/leases";
+import { writeToDatabase } from "./delivery/database-write";
 
 async function setUp(sql = "", id = "heron") {
   const agent = createAgent(scratchFolder(), id, AGENT_SCHEMA + sql);

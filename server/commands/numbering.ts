@@ -1,4 +1,4 @@
-import { isPeer } from "@/lib/place";
+import { isPeer } from "@/lib/agents/place";
 import type { Journal } from "@/server/journal/journal";
 
 /**

@@ -1,17 +1,17 @@
 import { join } from "node:path";
-import type { Plan } from "@/lib/commands";
+import { HUMAN } from "@/lib/agents/names";
+import { isPeer, isReported } from "@/lib/agents/place";
+import type { Plan } from "@/lib/api/commands";
+import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import type { Agent } from "@/lib/model/agent";
 import { Json } from "@/lib/model/base";
-import { HUMAN } from "@/lib/names";
-import { isPeer, isReported } from "@/lib/place";
-import { sessionToAnswerIn } from "@/lib/sessions";
-import { letterName, wakeName } from "@/server/delivery/letter";
 import { select } from "@/server/index/select";
 import type { Letter } from "@/server/journal/delivery";
 import { foldersOf } from "./addressees";
 import { lettersFor, obstacleTo, type Wording } from "./compose";
-import type { Matter } from "./matter";
-import type { Office } from "./office";
+import type { Office } from "./context";
+import { letterName, wakeName } from "./delivery/operator-message";
+import type { Matter } from "./verdict-target";
 
 /** What a verdict would write, and what else an operator should know before giving it. */
 export function planFor(office: Office, matter: Matter, wording: Wording): Plan {

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DecisionBody } from "@/lib/commands";
-import { contentIds } from "@/server/sources/files/content-id";
-import { createAgent } from "@/server/testing/agent-folder";
-import { ask, SESSION } from "@/server/testing/asking";
-import { runningOn } from "@/server/testing/serving";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { DecisionBody } from "@/lib/api/commands";
+import { contentIds } from "@/server/platform/content-id";
+import { createAgent } from "@/testing/agent-folder";
+import { ask, SESSION } from "@/testing/asking";
+import { runningOn } from "@/testing/serving";
+import { scratchFolder, watching } from "@/testing/watching";
 
 const PROPOSAL = { to: "human", message_type: "proposal", subject: "Move" };
 const escalation = (context, fields = {}) => ({

@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { titleOf } from "@/lib/catalogue";
+import { Refusal } from "@/lib/errors/refusal";
 import type { Claim, Flag } from "@/lib/model/transport";
-import { Refusal } from "@/lib/refusal";
+import { titleOf } from "@/lib/records/catalogue";
 import { otherIdsOf } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
 import type { DatabaseWrite, Delivery } from "@/server/journal/delivery";
 import type { Entry } from "@/server/journal/entry";
-import { agentsTime, existing, type Office } from "./office";
+import { agentsTime, existing, type Office } from "./context";
 
 export function resolveFlag(
   office: Office,

@@ -2,12 +2,12 @@ import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { BreakerBody, DecisionBody } from "@/lib/commands";
-import { createAgent } from "@/server/testing/agent-folder";
-import { ask, lettersTo, rowsFromHuman } from "@/server/testing/asking";
-import { standIn } from "@/server/testing/runtimes";
-import { runningOn } from "@/server/testing/serving";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { BreakerBody, DecisionBody } from "@/lib/api/commands";
+import { createAgent } from "@/testing/agent-folder";
+import { ask, lettersTo, rowsFromHuman } from "@/testing/asking";
+import { standIn } from "@/testing/runtimes";
+import { runningOn } from "@/testing/serving";
+import { scratchFolder, watching } from "@/testing/watching";
 
 const PROPOSAL = { to: "human", message_type: "proposal" };
 const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000);

@@ -9,12 +9,12 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DecisionBody } from "@/lib/commands";
-import { openSqlite } from "@/server/sqlite";
-import { createAgent } from "@/server/testing/agent-folder";
-import { ask, lettersTo, rowsFromHuman, SESSION } from "@/server/testing/asking";
-import { runningOn } from "@/server/testing/serving";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { DecisionBody } from "@/lib/api/commands";
+import { openSqlite } from "@/server/platform/sqlite";
+import { createAgent } from "@/testing/agent-folder";
+import { ask, lettersTo, rowsFromHuman, SESSION } from "@/testing/asking";
+import { runningOn } from "@/testing/serving";
+import { scratchFolder, watching } from "@/testing/watching";
 
 async function setUp(prepare = (agent) => void ask(agent)) {
   const agent = createAgent(scratchFolder(), "heron");

@@ -1,15 +1,15 @@
 import { randomUUID } from "node:crypto";
+import type { DecisionBody } from "@/lib/api/commands";
 import { verdictInWords } from "@/lib/approvals/outcome";
-import type { DecisionBody } from "@/lib/commands";
-import { HOUR } from "@/lib/moment";
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/errors/refusal";
+import { HOUR } from "@/lib/time/moment";
 import type { Entry } from "@/server/journal/entry";
 import type { EventOf } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
 import { hasLapsed, type Outbox } from "@/server/journal/outbox";
 import { lettersFor, obstacleTo } from "./compose";
-import { isAsIndexed, type Matter } from "./matter";
-import type { Office } from "./office";
+import type { Office } from "./context";
+import { isAsIndexed, type Matter } from "./verdict-target";
 
 type Given = Entry<EventOf<"verdict.given">>;
 

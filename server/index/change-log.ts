@@ -1,6 +1,6 @@
 import type { Kind } from "@/lib/model/record";
-import { levelOf } from "@/lib/tier";
-import type { Sql } from "@/server/sql";
+import { levelOf } from "@/lib/model/tier";
+import type { Sql } from "@/server/platform/sql";
 import type { OnChange } from "./records";
 
 /** A viewer that is further behind than this is told to reload. */

@@ -1,7 +1,7 @@
-import { columnsOf, KINDS, titleOf } from "@/lib/catalogue";
 import { plainWords } from "@/lib/lineage/words";
-import type { Column } from "@/lib/list/column";
 import type { Kind, MeshRecord } from "@/lib/model/record";
+import { columnsOf, KINDS, titleOf } from "@/lib/records/catalogue";
+import type { Column } from "@/lib/records/column";
 
 export function linkOf(from: string, to: string): string {
   return JSON.stringify([from, to]);

@@ -1,5 +1,5 @@
 import type { Kind } from "@/lib/model/record";
-import { quote, type Sql } from "@/server/sql";
+import { quote, type Sql } from "@/server/platform/sql";
 import type { Cell } from "./columns";
 import { dayOf, type Rollup, rollupsOf } from "./rollups";
 

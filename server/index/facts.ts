@@ -1,8 +1,8 @@
+import type { Aliases } from "@/lib/agents/names";
 import type { Origin } from "@/lib/model/base";
-import type { Aliases } from "@/lib/names";
+import { type Sql, stored } from "@/server/platform/sql";
 import type { ChangeBatch, Fact, KnownPart, Ledger, Part, Site } from "@/server/sources/batch";
-import { type Sql, stored } from "@/server/sql";
-import { anchorOf } from "./anchor";
+import { anchorOf } from "./group-key";
 import { idOf } from "./id";
 
 export interface Placed<F = Fact> {

@@ -1,8 +1,8 @@
 import { createHash, randomBytes } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf } from "@/server/failure";
-import { openSqlite } from "@/server/sqlite";
+import { codeOf } from "@/server/platform/errors";
+import { openSqlite } from "@/server/platform/sqlite";
 import { SCHEMA } from "./schema";
 
 export function indexFileIn(dataDir: string): string {

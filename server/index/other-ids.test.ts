@@ -1,12 +1,12 @@
-import { cpSync, rmSync } from "node:fs";
 import { createHash } from "node:crypto";
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DecisionBody } from "@/lib/commands";
+import { DecisionBody } from "@/lib/api/commands";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
-import { createAgent } from "@/server/testing/agent-folder";
-import { runningOn } from "@/server/testing/serving";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { createAgent } from "@/testing/agent-folder";
+import { runningOn } from "@/testing/serving";
+import { scratchFolder, watching } from "@/testing/watching";
 import { discardIndex, indexFileIn } from "./file";
 import { byId } from "./select";
 

@@ -1,7 +1,7 @@
+import { canonicalName } from "@/lib/agents/names";
 import type { Kind } from "@/lib/model/record";
-import { canonicalName } from "@/lib/names";
 import { hashOf } from "@/lib/text/hash";
-import { type Sql, stored } from "@/server/sql";
+import { type Sql, stored } from "@/server/platform/sql";
 import { isReleasedForm, MESSAGE_ID_LENGTH } from "./id";
 import { belongsToMessage, tablesOf } from "./schema";
 

@@ -1,18 +1,18 @@
-import { KINDS } from "@/lib/catalogue";
-import { isSameJson } from "@/lib/json";
+import { isSameJson } from "@/lib/data/json";
 import { tieBreakOf } from "@/lib/list/match";
 import type { Json } from "@/lib/model/base";
 import type { Kind, MeshRecord } from "@/lib/model/record";
+import { levelOf } from "@/lib/model/tier";
 import type { Claim, Flag } from "@/lib/model/transport";
+import { KINDS } from "@/lib/records/catalogue";
 import { hashOf } from "@/lib/text/hash";
-import { levelOf } from "@/lib/tier";
-import { shownForm } from "@/server/secrets/shown";
-import { quote, type Sql, stored } from "@/server/sql";
+import { quote, type Sql, stored } from "@/server/platform/sql";
 import { type Cell, listsOf } from "./columns";
 import type { Counters } from "./counters";
+import { SHELF_SIZE, shelfHolding, shelfOf } from "./minute-bucket";
 import { recordOf, rowOf, selectionOf, storedColumnsOf } from "./row";
 import { belongsToMessage, tablesOf } from "./schema";
-import { SHELF_SIZE, shelfHolding, shelfOf } from "./shelf";
+import { shownForm } from "./shown-form";
 import type { WordQueue } from "./word-queue";
 import { wordsOf } from "./words";
 

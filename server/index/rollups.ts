@@ -1,7 +1,7 @@
-import { KINDS } from "@/lib/catalogue";
-import { isTime } from "@/lib/list/column";
 import type { Kind } from "@/lib/model/record";
-import { quote } from "@/server/sql";
+import { KINDS } from "@/lib/records/catalogue";
+import { isTime } from "@/lib/records/column";
+import { quote } from "@/server/platform/sql";
 import { indexedColumnsOf, isList } from "./columns";
 import { storedColumnsOf } from "./row";
 

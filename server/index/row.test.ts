@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { createAgent } from "@/server/testing/agent-folder";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { createAgent } from "@/testing/agent-folder";
+import { scratchFolder, watching } from "@/testing/watching";
 
 test("a field that its column cannot hold is given back exactly, to those who may see it", async () => {
   const agent = createAgent(scratchFolder(), "heron");

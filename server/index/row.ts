@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { KINDS } from "@/lib/catalogue";
 import { Tier } from "@/lib/model/base";
 import { type Kind, MeshRecord } from "@/lib/model/record";
-import { levelOf } from "@/lib/tier";
-import { quote, stored } from "@/server/sql";
+import { levelOf } from "@/lib/model/tier";
+import { KINDS } from "@/lib/records/catalogue";
+import { quote, stored } from "@/server/platform/sql";
 import { type Cell, indexedColumnsOf, isList, scalarColumnsOf } from "./columns";
 
 /**

@@ -1,6 +1,6 @@
-import { KINDS } from "@/lib/catalogue";
 import type { Kind } from "@/lib/model/record";
-import { quote } from "@/server/sql";
+import { KINDS } from "@/lib/records/catalogue";
+import { quote } from "@/server/platform/sql";
 import { indexedColumnsOf, scalarColumnsOf } from "./columns";
 import { rollupsOf } from "./rollups";
 import { storedColumnsOf } from "./row";

@@ -1,11 +1,11 @@
 import type { Json } from "@/lib/model/base";
 import type { Kind, RecordOf } from "@/lib/model/record";
-import { type Sql, stored } from "@/server/sql";
+import { type Sql, stored } from "@/server/platform/sql";
 import type { Cell } from "./columns";
+import { SHELF_SIZE, shelfHolding } from "./minute-bucket";
 import { currentId, hasId } from "./other-ids";
 import { recordOf, selectionOf } from "./row";
 import { tablesOf } from "./schema";
-import { SHELF_SIZE, shelfHolding } from "./shelf";
 
 /** The records of a kind that a clause picks: `WHERE …`, `ORDER BY …` or both. */
 export function select<K extends Kind>(

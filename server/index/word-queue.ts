@@ -1,5 +1,5 @@
 import type { Kind } from "@/lib/model/record";
-import type { Sql } from "@/server/sql";
+import type { Sql } from "@/server/platform/sql";
 import { tablesOf } from "./schema";
 
 export interface WordQueue {

@@ -1,6 +1,6 @@
-import { guardedFieldsOf, KINDS, titleOf } from "@/lib/catalogue";
 import type { Json } from "@/lib/model/base";
 import type { MeshRecord } from "@/lib/model/record";
+import { guardedFieldsOf, KINDS, titleOf } from "@/lib/records/catalogue";
 import { innerWordsOf, spaced } from "@/lib/search/terms";
 import { storedColumnsOf } from "./row";
 

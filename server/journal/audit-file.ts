@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Verification } from "@/lib/audit";
-import { parseJson } from "@/server/sources/files/json-file";
+import type { Verification } from "@/lib/api/audit";
+import { parseJson } from "@/server/platform/json-file";
 import { Link, verifyChain } from "./chain";
 import { checkSignature, type Signer, withSignature } from "./signature";
 

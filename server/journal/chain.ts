@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import type { Verification } from "@/lib/audit";
+import type { Verification } from "@/lib/api/audit";
 
 /** A row of the journal, and a line of its export. `event` is JSON text, hashed as it stands. */
 export const Link = z.object({

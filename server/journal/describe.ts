@@ -1,5 +1,5 @@
+import { isPeer, isReported } from "@/lib/agents/place";
 import { VERDICT_WORDS } from "@/lib/approvals/outcome";
-import { isPeer, isReported } from "@/lib/place";
 import type { Delivery } from "./delivery";
 import type { EventOf, JournalEvent } from "./event";
 

@@ -1,4 +1,4 @@
-import type { Sql } from "@/server/sql";
+import type { Sql } from "@/server/platform/sql";
 import type { Link } from "./chain";
 import { JournalEvent } from "./event";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ROLES } from "@/lib/access";
+import { ROLES } from "@/lib/api/access";
 import { Review } from "@/lib/lineage/model";
 import { Verdict } from "@/lib/model/approval";
 import { SqlRequest } from "@/lib/sql/model";

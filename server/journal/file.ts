@@ -1,7 +1,7 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { causeOf } from "@/server/failure";
-import { openSqlite, type Sqlite } from "@/server/sqlite";
+import { causeOf } from "@/server/platform/errors";
+import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
 
 /** Each step takes the file from the format version of its place to the next. Only ever add one. */
 const MIGRATIONS = [

@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { openKeyring } from "@/server/auth/keyring";
-import { openSqlite } from "@/server/sqlite";
-import { createAgent } from "@/server/testing/agent-folder";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { openKeyring } from "@/server/api/auth/keyring";
+import { openSqlite } from "@/server/platform/sqlite";
+import { createAgent } from "@/testing/agent-folder";
+import { scratchFolder, watching } from "@/testing/watching";
 import { auditLines, verifyAuditFile } from "./audit-file";
 import { verifyChain } from "./chain";
 import { FORMAT_VERSION, journalFileIn } from "./file";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Refusal } from "@/lib/refusal";
-import { causeOf, codeOf } from "@/server/failure";
-import { type Sql, sqlOn } from "@/server/sql";
+import { Refusal } from "@/lib/errors/refusal";
+import { causeOf, codeOf } from "@/server/platform/errors";
+import { type Sql, sqlOn } from "@/server/platform/sql";
 import { type Link, linkAfter } from "./chain";
 import { type Entry, entryOf, linksAfter } from "./entry";
 import { JournalEvent } from "./event";

@@ -1,4 +1,4 @@
-import { type Sql, stored } from "@/server/sql";
+import { type Sql, stored } from "@/server/platform/sql";
 
 /** A row as a peer listed it. It is kept as written, so that it can be read under any settings. */
 export interface PeerRow {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Sql } from "@/server/sql";
+import type { Sql } from "@/server/platform/sql";
 
 /** What an agent with no folder sent or was sent, as the file that it would have been in one. */
 export const Report = z.object({

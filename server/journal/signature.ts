@@ -7,9 +7,9 @@ import {
   verify,
 } from "node:crypto";
 import type { Message } from "@/lib/model/transport";
-import { canonicalJson } from "@/server/sources/files/content-id";
-import type { JsonFile } from "@/server/sources/files/json-file";
-import { fieldsOf } from "@/server/sources/values/fields";
+import { canonicalJson } from "@/server/platform/content-id";
+import { fieldsOf } from "@/server/platform/fields";
+import type { JsonFile } from "@/server/platform/json-file";
 import type { Journal } from "./journal";
 
 export interface Signer {

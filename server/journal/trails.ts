@@ -1,6 +1,6 @@
 import type { TrailPoint } from "@/lib/model/psychometrics";
 import { TRAIL_LENGTH } from "@/lib/psychometrics/trail";
-import type { Sql } from "@/server/sql";
+import type { Sql } from "@/server/platform/sql";
 
 /** Each agent's psychometric readings, oldest first. */
 export function keptTrails(journal: Sql): Map<string, TrailPoint[]> {

@@ -1,6 +1,6 @@
-import { attentionFor } from "@/lib/attention";
+import { attentionFor } from "@/lib/live/attention";
+import type { AttentionItem } from "@/lib/live/summary";
 import type { Kind } from "@/lib/model/record";
-import type { AttentionItem } from "@/lib/summary";
 import { count, select } from "@/server/index/select";
 import type { Reader } from "./reader";
 import { remembered } from "./remembered";

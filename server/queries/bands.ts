@@ -1,6 +1,6 @@
+import type { Band } from "@/lib/live/summary";
 import type { Kind } from "@/lib/model/record";
-import { DAY } from "@/lib/moment";
-import type { Band } from "@/lib/summary";
+import { DAY } from "@/lib/time/moment";
 import type { Reader } from "./reader";
 import { countOf } from "./total";
 

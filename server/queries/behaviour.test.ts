@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { differenceOf, independentAmong } from "@/lib/behaviour/findings";
 import { rateOf } from "@/lib/statistics/rate";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
-import { createAgent } from "@/server/testing/agent-folder";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { createAgent } from "@/testing/agent-folder";
+import { scratchFolder, watching } from "@/testing/watching";
 import { behaviourOf } from "./behaviour";
 
 const NOW = Date.parse("2026-06-01T00:00:00Z");

@@ -1,3 +1,4 @@
+import { ALL, HUMAN } from "@/lib/agents/names";
 import {
   actionCases,
   assertionsIn,
@@ -12,10 +13,9 @@ import { agreementsIn, findingsIn, trajectoriesIn } from "@/lib/behaviour/findin
 import type { Behaviour, Intervention } from "@/lib/behaviour/model";
 import type { Run } from "@/lib/model/operations";
 import type { Kind, RecordOf } from "@/lib/model/record";
-import { DAY, MINUTE } from "@/lib/moment";
-import { ALL, HUMAN } from "@/lib/names";
+import { DAY, MINUTE } from "@/lib/time/moment";
+import { SHELF_SIZE, shelfAt } from "@/server/index/minute-bucket";
 import { select } from "@/server/index/select";
-import { SHELF_SIZE, shelfAt } from "@/server/index/shelf";
 import { inMessages } from "./filter";
 import type { Reader } from "./reader";
 

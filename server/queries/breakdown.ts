@@ -1,10 +1,10 @@
-import { isTime } from "@/lib/list/column";
 import { kindsOf } from "@/lib/list/name";
 import { columnOf, type ListQuery, type Share } from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
+import { isTime } from "@/lib/records/column";
 import { type Cell, isList } from "@/server/index/columns";
 import { tablesOf } from "@/server/index/schema";
-import { quote } from "@/server/sql";
+import { quote } from "@/server/platform/sql";
 import { type Filter, withAliases } from "./filter";
 import { planOf, scanOf } from "./plan";
 import type { Reader } from "./reader";

@@ -1,6 +1,6 @@
-import { type Change, parsePosition } from "@/lib/events";
+import { type Change, parsePosition } from "@/lib/live/events";
 import type { MeshRecord } from "@/lib/model/record";
-import { stored } from "@/server/sql";
+import { stored } from "@/server/platform/sql";
 import type { Reader } from "./reader";
 
 export function currentPosition(reader: Reader): string {

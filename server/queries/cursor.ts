@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { Refusal } from "@/lib/errors/refusal";
 import { sortValueOf, tieBreakOf } from "@/lib/list/match";
 import type { ListQuery } from "@/lib/list/query";
 import type { MeshRecord } from "@/lib/model/record";
-import { Refusal } from "@/lib/refusal";
 
 /** Where the last page ended. It names values and no offset, so arrivals shift nothing. */
 const Cursor = z.object({

@@ -1,4 +1,4 @@
-import { type Debt, OTHER_SESSIONS, UNATTRIBUTED } from "@/lib/summary";
+import { type Debt, OTHER_SESSIONS, UNATTRIBUTED } from "@/lib/live/summary";
 import { ageBands } from "./bands";
 import type { Reader } from "./reader";
 import { countOf } from "./total";

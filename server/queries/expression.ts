@@ -1,9 +1,9 @@
-import { KINDS } from "@/lib/catalogue";
 import type { Kind } from "@/lib/model/record";
+import { KINDS } from "@/lib/records/catalogue";
 import { termsOf } from "@/lib/search/terms";
 import { rollupsOf } from "@/server/index/rollups";
 import { tablesOf } from "@/server/index/schema";
-import type { Sql } from "@/server/sql";
+import type { Sql } from "@/server/platform/sql";
 import type { Reader } from "./reader";
 import { remembered } from "./remembered";
 

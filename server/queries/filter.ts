@@ -1,12 +1,12 @@
+import { canonicalName } from "@/lib/agents/names";
 import type { Condition, ListQuery, Value } from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
-import { canonicalName } from "@/lib/names";
 import { isList } from "@/server/index/columns";
 import { MESSAGE_ID_LENGTH } from "@/server/index/id";
+import { FIRST_DATED, SHELF_SIZE, shelfAt } from "@/server/index/minute-bucket";
 import { aliasesIn, currentIds } from "@/server/index/other-ids";
 import { hasIndex, tablesOf } from "@/server/index/schema";
-import { FIRST_DATED, SHELF_SIZE, shelfAt } from "@/server/index/shelf";
-import { quote, type Sql } from "@/server/sql";
+import { quote, type Sql } from "@/server/platform/sql";
 import { expressionFor } from "./expression";
 import type { Reader } from "./reader";
 

@@ -1,7 +1,7 @@
-import { DAY, HOUR } from "@/lib/moment";
-import type { Summary } from "@/lib/summary";
+import type { Summary } from "@/lib/live/summary";
+import { DAY, HOUR } from "@/lib/time/moment";
+import { SHELF_SIZE, shelfAt } from "@/server/index/minute-bucket";
 import { outermost } from "@/server/index/select";
-import { SHELF_SIZE, shelfAt } from "@/server/index/shelf";
 import type { Reader } from "./reader";
 
 export function horizonOf(reader: Reader, now: number): Summary["horizon"] {

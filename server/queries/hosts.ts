@@ -1,8 +1,8 @@
-import type { Host } from "@/lib/commands";
+import { hostOf } from "@/lib/agents/place";
+import type { Host } from "@/lib/api/commands";
 import type { Origin } from "@/lib/model/base";
-import { hostOf } from "@/lib/place";
 import { select } from "@/server/index/select";
-import type { Sql } from "@/server/sql";
+import type { Sql } from "@/server/platform/sql";
 
 export function hostsAmong(origins: Origin[]): Set<string | null> {
   return new Set(origins.map(({ folder }) => hostOf(folder)));

@@ -1,8 +1,8 @@
+import type { Link } from "@/lib/live/summary";
 import type { MeshRecord } from "@/lib/model/record";
-import type { Link } from "@/lib/summary";
 import { linkOf } from "@/server/index/columns";
-import { FIRST_DATED, SHELF_SIZE, shelfAt, shelfHolding } from "@/server/index/shelf";
-import { stored } from "@/server/sql";
+import { FIRST_DATED, SHELF_SIZE, shelfAt, shelfHolding } from "@/server/index/minute-bucket";
+import { stored } from "@/server/platform/sql";
 import { EVERY_ROW } from "./filter";
 import type { Reader } from "./reader";
 import { rolledUp } from "./rolled-up";

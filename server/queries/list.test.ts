@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { compareBy, passesFilters } from "@/lib/list/match";
 import { MOST_COUNTED, parseListQuery } from "@/lib/list/query";
-import { createAgent } from "@/server/testing/agent-folder";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { createAgent } from "@/testing/agent-folder";
+import { scratchFolder, watching } from "@/testing/watching";
 import { breakdown } from "./breakdown";
 import { epistemicDebt } from "./debt";
 

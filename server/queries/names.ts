@@ -1,7 +1,7 @@
-import { isKind, KINDS } from "@/lib/catalogue";
+import { Refusal } from "@/lib/errors/refusal";
 import { isListName, type ListName } from "@/lib/list/name";
 import type { Kind } from "@/lib/model/record";
-import { Refusal } from "@/lib/refusal";
+import { isKind, KINDS } from "@/lib/records/catalogue";
 
 export function kindNamed(name: string): Kind {
   if (isKind(name)) return name;

@@ -1,9 +1,9 @@
 import type { ListQuery } from "@/lib/list/query";
 import type { MeshRecord } from "@/lib/model/record";
+import { FIRST_DATED, SHELF_SIZE, shelfHolding, shelfOf } from "@/server/index/minute-bucket";
 import { hasIndex } from "@/server/index/schema";
 import { select } from "@/server/index/select";
-import { FIRST_DATED, SHELF_SIZE, shelfHolding, shelfOf } from "@/server/index/shelf";
-import { quote } from "@/server/sql";
+import { quote } from "@/server/platform/sql";
 import type { Cursor } from "./cursor";
 import { bound, type Clause, EVERY_ROW, type Span } from "./filter";
 import { type Plan, reachOf, scanOf } from "./plan";

@@ -1,9 +1,9 @@
+import { canonicalName } from "@/lib/agents/names";
 import type { Pause } from "@/lib/model/approval";
-import { canonicalName } from "@/lib/names";
 import { idOf } from "@/server/index/id";
 import { aliasesIn } from "@/server/index/other-ids";
+import type { Sql } from "@/server/platform/sql";
 import { readPauses } from "@/server/sources/run-dir";
-import type { Sql } from "@/server/sql";
 
 /** The pauses of a run directory as the index would give them, for while the index is behind. */
 export function pausesOnDisk(index: Sql, runDir: string): Pause[] {

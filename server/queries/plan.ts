@@ -1,7 +1,7 @@
 import type { Kind } from "@/lib/model/record";
-import { DAY, MINUTE } from "@/lib/moment";
+import { DAY, MINUTE } from "@/lib/time/moment";
+import { SHELF_SIZE } from "@/server/index/minute-bucket";
 import { tablesOf } from "@/server/index/schema";
-import { SHELF_SIZE } from "@/server/index/shelf";
 import { allOf, type Clause, EVERY_ROW, type Filter, type Lead, type Span } from "./filter";
 import { spanOf, type Test, testsOf } from "./filter";
 import type { Reader } from "./reader";

@@ -1,7 +1,7 @@
 import type { Progress } from "@/lib/model/source";
 import { sumOf } from "@/lib/statistics/rate";
 import { select } from "@/server/index/select";
-import type { Sql } from "@/server/sql";
+import type { Sql } from "@/server/platform/sql";
 
 /** How far the first reading of all sources has come. Null when none says that it is being read. */
 export function progressOf(sql: Sql): Progress | null {

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { columnsOf, KINDS } from "@/lib/catalogue";
 import { parseListQuery } from "@/lib/list/query";
-import { createAgent } from "@/server/testing/agent-folder";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { columnsOf, KINDS } from "@/lib/records/catalogue";
+import { createAgent } from "@/testing/agent-folder";
+import { scratchFolder, watching } from "@/testing/watching";
 import { breakdown } from "./breakdown";
 import { changesBetween, currentPosition } from "./changes";
 import { recordDetail } from "./record";

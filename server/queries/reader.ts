@@ -1,12 +1,12 @@
-import { guardedFieldsOf, KINDS } from "@/lib/catalogue";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import { type Audience, levelOf } from "@/lib/tier";
+import { type Audience, levelOf } from "@/lib/model/tier";
+import { guardedFieldsOf, KINDS } from "@/lib/records/catalogue";
 import { indexedColumnsOf, isList } from "@/server/index/columns";
 import { rollupsOf } from "@/server/index/rollups";
 import { cellOf, storedColumnsOf } from "@/server/index/row";
 import { tablesOf } from "@/server/index/schema";
-import { quote, type Sql, sqlOn, stored } from "@/server/sql";
-import { openSqlite } from "@/server/sqlite";
+import { quote, type Sql, sqlOn, stored } from "@/server/platform/sql";
+import { openSqlite } from "@/server/platform/sqlite";
 
 /** The index as one audience sees it. */
 export interface Reader extends Sql {

@@ -1,11 +1,11 @@
 import type { Json } from "@/lib/model/base";
 import type { Kind, MeshRecord, RecordText, WholeRecord } from "@/lib/model/record";
-import { type Shown, shownForm } from "@/server/secrets/shown";
-import { maskJson } from "@/server/secrets/mask";
+import { type Shown, shownForm } from "@/server/index/shown-form";
+import { parseJson } from "@/server/platform/json-file";
+import { maskJson } from "@/server/platform/secrets/mask";
+import { stored } from "@/server/platform/sql";
 import type { Fact } from "@/server/sources/batch";
-import { parseJson } from "@/server/sources/files/json-file";
 import { envelopeOf } from "@/server/sources/files/message-file";
-import { stored } from "@/server/sql";
 import type { Reader } from "./reader";
 
 /** A longer file is sent only when the whole is asked for. */

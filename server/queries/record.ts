@@ -1,11 +1,11 @@
-import { entryOf } from "@/lib/catalogue";
-import { relationsOf } from "@/lib/links";
+import { Refusal } from "@/lib/errors/refusal";
 import { parseListQuery } from "@/lib/list/query";
 import type { Kind, RecordDetail, WholeRecord } from "@/lib/model/record";
-import { Refusal } from "@/lib/refusal";
+import { entryOf } from "@/lib/records/catalogue";
+import { relationsOf } from "@/lib/records/links";
 import { currentId, hasId } from "@/server/index/other-ids";
 import { selectWithBodies } from "@/server/index/select";
-import type { Shown } from "@/server/secrets/shown";
+import type { Shown } from "@/server/index/shown-form";
 import { listRecords } from "./list";
 import type { Reader } from "./reader";
 import { recordText, wholeRecord } from "./record-text";

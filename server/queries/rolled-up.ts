@@ -1,9 +1,9 @@
-import { isTime } from "@/lib/list/column";
 import type { Condition } from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
+import { isTime } from "@/lib/records/column";
 import { isList } from "@/server/index/columns";
 import { dayOf, rollupOver } from "@/server/index/rollups";
-import { quote, type Sql } from "@/server/sql";
+import { quote, type Sql } from "@/server/platform/sql";
 import { allOf, comparison } from "./filter";
 
 /** Conditions cut in two: the whole days that a rollup can count, and what is left at each end. */

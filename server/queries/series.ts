@@ -1,9 +1,9 @@
-import { columnsOf } from "@/lib/catalogue";
+import { UNKNOWN } from "@/lib/agents/names";
 import { type Condition, type ListQuery, parseListQuery, type Share } from "@/lib/list/query";
+import type { Range, Series } from "@/lib/live/summary";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import { DAY, HOUR } from "@/lib/moment";
-import { UNKNOWN } from "@/lib/names";
-import type { Range, Series } from "@/lib/summary";
+import { columnsOf } from "@/lib/records/catalogue";
+import { DAY, HOUR } from "@/lib/time/moment";
 import { sharesOf } from "./breakdown";
 import { pageOf } from "./page";
 import { planOf, scanOf } from "./plan";

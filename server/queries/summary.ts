@@ -1,7 +1,7 @@
-import { KINDS } from "@/lib/catalogue";
 import { parseListQuery } from "@/lib/list/query";
+import type { Summary } from "@/lib/live/summary";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import type { Summary } from "@/lib/summary";
+import { KINDS } from "@/lib/records/catalogue";
 import { count, select } from "@/server/index/select";
 import { attention } from "./attention";
 import { ageBands } from "./bands";
@@ -12,7 +12,7 @@ import { links } from "./links";
 import { progressOf } from "./progress";
 import type { Reader } from "./reader";
 import { cost, type EarlierRanges, traffic } from "./series";
-import { confidenceBands, setlBands } from "./soundness";
+import { confidenceBands, setlBands } from "./setl-and-confidence";
 import { actionResults, predictionRecord, promotionScan, runsByAgent } from "./tallies";
 import { countOf } from "./total";
 

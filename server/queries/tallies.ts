@@ -1,4 +1,4 @@
-import type { Pattern, Summary } from "@/lib/summary";
+import type { Pattern, Summary } from "@/lib/live/summary";
 import type { Reader } from "./reader";
 import { rolledUp } from "./rolled-up";
 

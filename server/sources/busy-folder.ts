@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { changedWithin, stampOf, TICK_MS } from "./stamp";
+import { changedWithin, stampOf, TICK_MS } from "@/server/platform/file-stamp";
 
 const LOOK_MS = 100;
 /** Looking at more entries than this would cost more than the events that it saves. */

@@ -1,4 +1,4 @@
-import { isSameJson } from "@/lib/json";
+import { isSameJson } from "@/lib/data/json";
 import type { Problem } from "@/lib/model/source";
 import type { ChangeBatch, Fact, Ledger, Part } from "./batch";
 import { noticeKey, problemFact } from "./notices";

@@ -1,13 +1,13 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, parse } from "node:path";
+import { fieldsOf } from "@/server/platform/fields";
+import { stampOf } from "@/server/platform/file-stamp";
+import { readJsonFile } from "@/server/platform/json-file";
 import type { Site } from "./batch";
 import { CAII_FOLDERS } from "./caii/source";
 import { CARD, IDENTITY, REGISTRY } from "./files/identity-files";
-import { readJsonFile } from "./files/json-file";
 import { SESSIONS } from "./files/read-file";
 import { namesIn } from "./files/scan";
-import { stampOf } from "./stamp";
-import { fieldsOf } from "./values/fields";
 
 export const DATABASES = ["state.db", "state.local.db"];
 const MARKERS = [...DATABASES, IDENTITY, CARD, REGISTRY, SESSIONS];

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
-import { decode } from "./files/json-file";
+import { decode } from "@/server/platform/json-file";
 
 const MAX_BYTES = 128 * 2 ** 20;
 /** This much at each end of what was read is compared, to notice a file that was written anew. */

@@ -2,7 +2,7 @@ import { appendFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { scratchFolder } from "@/server/testing/watching";
+import { scratchFolder } from "@/testing/watching";
 import { jsonLinesReader, needed } from "./json-lines";
 
 function readerOf(file, taken = []) {

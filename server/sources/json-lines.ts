@@ -1,7 +1,7 @@
-import { causeOf } from "@/server/failure";
-import { parseJson } from "./files/json-file";
+import { causeOf } from "@/server/platform/errors";
+import { type Fields, fieldsOf } from "@/server/platform/fields";
+import { parseJson } from "@/server/platform/json-file";
 import { type Bookmark, linesAfter } from "./growing-file";
-import { type Fields, fieldsOf } from "./values/fields";
 
 export interface SkippedLine {
   line: number;

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { currentPosition } from "@/server/queries/changes";
-import { createAgent } from "@/server/testing/agent-folder";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { createAgent } from "@/testing/agent-folder";
+import { scratchFolder, watching } from "@/testing/watching";
 
 test("says what it looked for in an empty folder, then finds the agent that appears there", async () => {
   const mesh = scratchFolder();

@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import { basename } from "node:path";
-import { causeOf } from "@/server/failure";
+import { causeOf } from "@/server/platform/errors";
 import type { Part, RunningSource, Site, SourceContext } from "./batch";
 import { eventsRoot, followEvents } from "./behaviour/source";
 import { followCaii } from "./caii/source";

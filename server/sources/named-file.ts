@@ -1,10 +1,10 @@
 import { basename, dirname } from "node:path";
-import { coalesce } from "@/server/coalesce";
-import { causeOf } from "@/server/failure";
+import { coalesce } from "@/server/platform/coalesce";
+import { causeOf } from "@/server/platform/errors";
+import { changedWithin, stampOf, TICK_MS } from "@/server/platform/file-stamp";
 import type { Fact, Part, RunningSource, SourceContext } from "./batch";
 import { amendment, replacement, trouble } from "./diff";
 import { noticeKey, skippedFact, sourceFact } from "./notices";
-import { changedWithin, stampOf, TICK_MS } from "./stamp";
 import { watchFolders } from "./watch";
 
 const GATHER_MS = 100;

@@ -1,6 +1,6 @@
 import { basename, posix } from "node:path";
-import { timeFields } from "@/lib/moment";
 import type { Problem, Source } from "@/lib/model/source";
+import { timeFields } from "@/lib/time/moment";
 import type { Draft, Fact, Part } from "./batch";
 
 type Notice = Extract<Draft, { kind: "problems" | "skipped" | "sources" }>;

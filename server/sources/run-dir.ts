@@ -1,14 +1,14 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { timeFields } from "@/lib/moment";
-import { coalesce } from "@/server/coalesce";
-import { causeOf, codeOf } from "@/server/failure";
+import { timeFields } from "@/lib/time/moment";
+import { coalesce } from "@/server/platform/coalesce";
+import { causeOf, codeOf } from "@/server/platform/errors";
+import { type Fields, fieldsOf } from "@/server/platform/fields";
+import { stampOf } from "@/server/platform/file-stamp";
+import { type JsonFile, readJsonFile } from "@/server/platform/json-file";
 import type { Draft, Fact, Part, RunningSource, SourceContext } from "./batch";
 import { replacement, trouble, withdrawal } from "./diff";
-import { type JsonFile, readJsonFile } from "./files/json-file";
-import { stampOf } from "./stamp";
 import { recordFact } from "./values/draft";
-import { type Fields, fieldsOf } from "./values/fields";
 import { watchFolders } from "./watch";
 
 export const MESH_PAUSE = "mesh-pause";

@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { causeOf } from "@/server/failure";
+import { causeOf } from "@/server/platform/errors";
+import { fieldsOf } from "@/server/platform/fields";
+import { changedWithin, type Stamp, stampOf, TICK_MS } from "@/server/platform/file-stamp";
+import { readTextFile } from "@/server/platform/json-file";
 import type { Fact, Part, RunningSource, Site, SourceContext } from "./batch";
 import { replacement, trouble, withdrawal } from "./diff";
-import { readTextFile } from "./files/json-file";
 import { namesIn } from "./files/scan";
-import { changedWithin, type Stamp, stampOf, TICK_MS } from "./stamp";
-import { fieldsOf } from "./values/fields";
 import { sensorFact } from "./values/psychometrics";
 
 type Read = (text: string, timezone: string) => number;

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { scratchFolder } from "@/server/testing/watching";
+import { scratchFolder } from "@/testing/watching";
 import { watchFolders } from "./watch";
 
 const BURST = 2000;

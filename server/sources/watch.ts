@@ -1,7 +1,7 @@
 import { watch } from "node:fs";
-import { codeOf } from "@/server/failure";
+import { codeOf } from "@/server/platform/errors";
+import { stampOf } from "@/server/platform/file-stamp";
 import { pollBusyFolder } from "./busy-folder";
-import { stampOf } from "./stamp";
 
 /** Each commit makes several events for a database's log, and each costs the agent a little time. */
 const DATABASE_LOG = /-(wal|shm|journal)$/;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { AgentView } from "@/components/pulse/agent-view";
+import { AgentView } from "@/components/tabs/pulse/agent-view";
 
 export default async function AgentPage(props: {
   params: Promise<{ id: string }>;

@@ -1,4 +1,4 @@
-import { unguarded } from "@/server/http/route";
+import { unguarded } from "@/server/api/http/route";
 
 export const GET = unguarded(({ engine }) => {
   const { ready, version } = engine.mesh();

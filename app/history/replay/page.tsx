@@ -1,1 +1,1 @@
-export { ReplayView as default } from "@/components/history/replay-view";
+export { ReplayView as default } from "@/components/tabs/pulse/history/replay-view";

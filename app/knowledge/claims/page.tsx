@@ -1,1 +1,1 @@
-export { ClaimsView as default } from "@/components/knowledge/claims-view";
+export { ClaimsView as default } from "@/components/tabs/knowledge/claims-view";

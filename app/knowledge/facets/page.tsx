@@ -1,1 +1,1 @@
-export { FacetsView as default } from "@/components/knowledge/facets-view";
+export { FacetsView as default } from "@/components/tabs/knowledge/facets-view";

@@ -1,1 +1,1 @@
-export { LineageView as default } from "@/components/knowledge/lineage/lineage-view";
+export { LineageView as default } from "@/components/tabs/knowledge/lineage/lineage-view";

@@ -1,1 +1,1 @@
-export { MemoryView as default } from "@/components/knowledge/memory-view";
+export { MemoryView as default } from "@/components/tabs/knowledge/memory-view";

@@ -1,1 +1,1 @@
-export { PsqView as default } from "@/components/knowledge/psq-view";
+export { PsqView as default } from "@/components/tabs/knowledge/psq-view";

@@ -1,1 +1,1 @@
-export { SqlView as default } from "@/components/knowledge/sql/sql-view";
+export { SqlView as default } from "@/components/tabs/knowledge/sql/sql-view";

@@ -1,1 +1,1 @@
-export { TriggersView as default } from "@/components/knowledge/triggers-view";
+export { TriggersView as default } from "@/components/tabs/knowledge/triggers-view";

@@ -1,1 +1,1 @@
-export { BehaviourView as default } from "@/components/behaviour/behaviour-view";
+export { BehaviourView as default } from "@/components/tabs/meta/behaviour/behaviour-view";

@@ -1,1 +1,1 @@
-export { CalibrationView as default } from "@/components/statistics/calibration-view";
+export { CalibrationView as default } from "@/components/tabs/meta/calibration-view";

@@ -1,1 +1,1 @@
-export { DebtView as default } from "@/components/meta/debt-view";
+export { DebtView as default } from "@/components/tabs/meta/debt-view";

@@ -1,1 +1,1 @@
-export { PsychometricsView as default } from "@/components/psychometrics/psychometrics-view";
+export { PsychometricsView as default } from "@/components/tabs/meta/psychometrics-view";

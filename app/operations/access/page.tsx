@@ -1,1 +1,1 @@
-export { AccessView as default } from "@/components/operations/access-view";
+export { AccessView as default } from "@/components/tabs/operations/access-view";

@@ -1,1 +1,1 @@
-export { ActionsView as default } from "@/components/operations/actions-view";
+export { ActionsView as default } from "@/components/tabs/operations/actions-view";

@@ -1,1 +1,1 @@
-export { AuditView as default } from "@/components/operations/audit-view";
+export { AuditView as default } from "@/components/tabs/operations/audit-view";

@@ -1,1 +1,1 @@
-export { BudgetsView as default } from "@/components/operations/budgets-view";
+export { BudgetsView as default } from "@/components/tabs/operations/budgets-view";

@@ -1,1 +1,1 @@
-export { CaveatsView as default } from "@/components/operations/caveats-view";
+export { CaveatsView as default } from "@/components/tabs/operations/caveats-view";

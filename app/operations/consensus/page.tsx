@@ -1,1 +1,1 @@
-export { ConsensusView as default } from "@/components/operations/consensus-view";
+export { ConsensusView as default } from "@/components/tabs/operations/consensus-view";

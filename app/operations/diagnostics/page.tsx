@@ -1,1 +1,1 @@
-export { DiagnosticsView as default } from "@/components/operations/diagnostics-view";
+export { DiagnosticsView as default } from "@/components/tabs/operations/diagnostics-view";

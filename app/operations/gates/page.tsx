@@ -1,1 +1,1 @@
-export { GatesView as default } from "@/components/operations/gates-view";
+export { GatesView as default } from "@/components/tabs/operations/gates-view";

@@ -1,1 +1,1 @@
-export { InvariantsView as default } from "@/components/operations/invariants-view";
+export { InvariantsView as default } from "@/components/tabs/operations/invariants-view";

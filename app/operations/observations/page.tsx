@@ -1,1 +1,1 @@
-export { ObservationsView as default } from "@/components/operations/observations-view";
+export { ObservationsView as default } from "@/components/tabs/operations/observations-view";

@@ -1,1 +1,1 @@
-export { PublishView as default } from "@/components/operations/publish-view";
+export { PublishView as default } from "@/components/tabs/operations/publish-view";

@@ -1,1 +1,1 @@
-export { RunsView as default } from "@/components/operations/runs-view";
+export { RunsView as default } from "@/components/tabs/operations/runs-view";

@@ -1,1 +1,1 @@
-export { SourcesView as default } from "@/components/operations/sources-view";
+export { SourcesView as default } from "@/components/tabs/operations/sources-view";

@@ -1,1 +1,1 @@
-export { CarryoverView as default } from "@/components/wisdom/carryover-view";
+export { CarryoverView as default } from "@/components/tabs/wisdom/carryover-view";

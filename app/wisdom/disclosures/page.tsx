@@ -1,1 +1,1 @@
-export { DisclosuresView as default } from "@/components/wisdom/disclosures-view";
+export { DisclosuresView as default } from "@/components/tabs/wisdom/disclosures-view";

@@ -1,1 +1,1 @@
-export { GeneratorsView as default } from "@/components/wisdom/generators-view";
+export { GeneratorsView as default } from "@/components/tabs/wisdom/generators-view";

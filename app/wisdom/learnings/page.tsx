@@ -1,1 +1,1 @@
-export { LearningsView as default } from "@/components/caii/learnings-view";
+export { LearningsView as default } from "@/components/tabs/wisdom/learnings-view";

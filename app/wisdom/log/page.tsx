@@ -1,1 +1,1 @@
-export { LogView as default } from "@/components/wisdom/log-view";
+export { LogView as default } from "@/components/tabs/wisdom/log-view";

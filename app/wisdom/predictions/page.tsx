@@ -1,1 +1,1 @@
-export { PredictionsView as default } from "@/components/wisdom/predictions-view";
+export { PredictionsView as default } from "@/components/tabs/wisdom/predictions-view";

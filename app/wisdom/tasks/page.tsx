@@ -1,1 +1,1 @@
-export { TasksView as default } from "@/components/caii/tasks-view";
+export { TasksView as default } from "@/components/tabs/wisdom/tasks-view";

@@ -1,10 +1,10 @@
-import { titleOf } from "@/lib/catalogue";
 import type { Edge, Evidence, Lineage, Sample, Trace } from "@/lib/lineage/model";
 import { KNOCK_ON_ORDERS } from "@/lib/lineage/walk";
 import { counted, groundsOf, standingOf } from "@/lib/lineage/wording";
 import { verificationInWords, whyUnresolved } from "@/lib/lineage/wording";
 import type { MeshRecord } from "@/lib/model/record";
-import { momentOf } from "@/lib/moment";
+import { titleOf } from "@/lib/records/catalogue";
+import { momentOf } from "@/lib/time/moment";
 
 /** On one line, and with nothing that a renderer would take for markup, HTML or a link. */
 function escaped(text: string): string {

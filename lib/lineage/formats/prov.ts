@@ -1,6 +1,6 @@
-import { titleOf } from "@/lib/catalogue";
 import type { Lineage } from "@/lib/lineage/model";
 import type { MeshRecord } from "@/lib/model/record";
+import { titleOf } from "@/lib/records/catalogue";
 
 type Attributes = Record<string, unknown>;
 

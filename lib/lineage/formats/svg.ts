@@ -1,8 +1,8 @@
+import { Refusal } from "@/lib/errors/refusal";
 import { BOX } from "@/lib/lineage/layers";
 import { drawingOf, linkedPart, MOST_DRAWN } from "@/lib/lineage/layout";
 import type { Lineage } from "@/lib/lineage/model";
 import { groundsOf, isSettled } from "@/lib/lineage/wording";
-import { Refusal } from "@/lib/refusal";
 
 const LEGEND = "Arrows run from parent to child. Dashed: inferred, and not yet confirmed.";
 

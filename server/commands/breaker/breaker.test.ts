@@ -1,13 +1,13 @@
 import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { BreakerBody } from "@/lib/commands";
-import { startEngine } from "@/server/engine/engine";
+import { BreakerBody } from "@/lib/api/commands";
 import { journalFileIn } from "@/server/journal/file";
-import { openSqlite } from "@/server/sqlite";
-import { standIn } from "@/server/testing/runtimes";
-import { runningOn } from "@/server/testing/serving";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { openSqlite } from "@/server/platform/sqlite";
+import { startEngine } from "@/server/queries/engine";
+import { standIn } from "@/testing/runtimes";
+import { runningOn } from "@/testing/serving";
+import { scratchFolder, watching } from "@/testing/watching";
 
 /** Long enough to need a page that the journal does not have. */
 const REASON = "No room. ".repeat(1000).trim();

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { hostOf } from "@/lib/place";
-import { isLeased } from "@/server/delivery/on-site";
+import { hostOf } from "@/lib/agents/place";
+import { isLeased } from "@/server/commands/delivery/local";
 import type { Delivery } from "@/server/journal/delivery";
 import type { EventOf } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
-import { recordUnless } from "@/server/journal/moot";
+import { recordUnless } from "@/server/journal/record-unless";
 
 /**
  * Returns the function that lifts pauses whose lease has run out, also while Compositor was down.

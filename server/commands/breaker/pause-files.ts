@@ -1,9 +1,9 @@
-import { hostOf, isPeer } from "@/lib/place";
-import { isRefusal, Refusal } from "@/lib/refusal";
+import { hostOf, isPeer } from "@/lib/agents/place";
+import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { foldersOf, namesOf } from "@/server/commands/addressees";
-import { existing, type Office } from "@/server/commands/office";
-import { isPlainName } from "@/server/delivery/safe-files";
+import { existing, type Office } from "@/server/commands/context";
 import type { Delivery } from "@/server/journal/delivery";
+import { isPlainName } from "@/server/platform/safe-files";
 import { hostsOf } from "@/server/queries/hosts";
 import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
 import { agentsOnDisk, sleepDeliveries, sleepInFolder } from "./sleep";

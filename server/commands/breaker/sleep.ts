@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
+import { isPeer } from "@/lib/agents/place";
 import type { Budget } from "@/lib/model/operations";
-import { isPeer } from "@/lib/place";
 import { type Addressee, namesOf } from "@/server/commands/addressees";
-import type { Office } from "@/server/commands/office";
-import { PUT_TO_SLEEP } from "@/server/delivery/write-statements";
+import type { Office } from "@/server/commands/context";
+import { PUT_TO_SLEEP } from "@/server/commands/delivery/write-statements";
 import { select } from "@/server/index/select";
 import type { DatabaseWrite, Delivery } from "@/server/journal/delivery";
 import type { Journal } from "@/server/journal/journal";

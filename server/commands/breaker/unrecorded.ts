@@ -1,12 +1,12 @@
-import { coalesce } from "@/server/coalesce";
-import type { Carry } from "@/server/delivery/carry";
-import { laneOf } from "@/server/delivery/lanes";
-import { Stale } from "@/server/delivery/staleness";
-import { causeOf } from "@/server/failure";
+import { laneOf } from "@/server/commands/delivery/lanes";
+import type { Carry } from "@/server/commands/delivery/router";
+import { Stale } from "@/server/commands/delivery/staleness";
 import type { Entry } from "@/server/journal/entry";
 import type { EventOf } from "@/server/journal/event";
 import { type Journal, lastLink } from "@/server/journal/journal";
 import { track } from "@/server/journal/outbox";
+import { coalesce } from "@/server/platform/coalesce";
+import { causeOf } from "@/server/platform/errors";
 
 export type PauseEvent = EventOf<"breaker.set"> & { commandId: string; givenAt: string };
 

@@ -1,9 +1,9 @@
-import type { Aliases } from "@/lib/names";
-import { flagSource, slotsNamed } from "@/server/index/anchor";
+import type { Aliases } from "@/lib/agents/names";
 import { hasFactsUnder, numberOf } from "@/server/index/facts";
+import { flagSource, slotsNamed } from "@/server/index/group-key";
 import type { Entry, InsertAll } from "@/server/index/records";
+import type { Sql } from "@/server/platform/sql";
 import type { BulkMessage, Part } from "@/server/sources/batch";
-import type { Sql } from "@/server/sql";
 import { type CompactEntry, compactEntryOf, type Tables } from "./records";
 import { MESSAGE_TABLES, TABLE_OF } from "./store";
 

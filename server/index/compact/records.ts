@@ -1,14 +1,14 @@
-import { isSameJson } from "@/lib/json";
+import type { Aliases } from "@/lib/agents/names";
+import { isSameJson } from "@/lib/data/json";
 import type { Claim, Flag, Message } from "@/lib/model/transport";
-import { momentOf } from "@/lib/moment";
-import type { Aliases } from "@/lib/names";
+import { momentOf } from "@/lib/time/moment";
 import { copyOf } from "@/server/index/derive/copies";
 import { idsOfLoneRow } from "@/server/index/derive/message-ids";
 import { messageEntryOf } from "@/server/index/derive/messages";
 import type { FactOf } from "@/server/index/facts";
 import { childIdOf } from "@/server/index/id";
 import type { Entry } from "@/server/index/records";
-import { isPlain } from "@/server/secrets/shown";
+import { isPlain } from "@/server/index/shown-form";
 import type { BulkMessage, Part } from "@/server/sources/batch";
 import { keyOf } from "@/server/sources/values/draft";
 

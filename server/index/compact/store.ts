@@ -1,9 +1,9 @@
-import { sessionAnchor } from "@/server/index/anchor";
 import type { Placed } from "@/server/index/facts";
+import { sessionAnchor } from "@/server/index/group-key";
 import { ORIGINS } from "@/server/index/row";
 import { select } from "@/server/index/select";
+import { type Sql, stored } from "@/server/platform/sql";
 import type { ChangeBatch, Fact, Ledger, Part } from "@/server/sources/batch";
-import { type Sql, stored } from "@/server/sql";
 import { factsOf, type RowFact } from "./records";
 
 export const TABLE_OF: Record<RowFact["type"], string> = {

@@ -1,6 +1,6 @@
-import type { Act } from "@/lib/pause";
-import { SHELF_SIZE, shelfAt } from "@/server/index/shelf";
-import type { Sql } from "@/server/sql";
+import type { Act } from "@/lib/agents/pause";
+import { SHELF_SIZE, shelfAt } from "@/server/index/minute-bucket";
+import type { Sql } from "@/server/platform/sql";
 
 /** The records that show an agent at work: their table, the test for one agent's, and the words. */
 const WORK = [

@@ -1,19 +1,19 @@
+import { assessHealth, type Vitals } from "@/lib/agents/health";
+import type { Aliases } from "@/lib/agents/names";
+import { judgePause } from "@/lib/agents/pause";
+import { JUDGED_FROM, type Touched, touchedBy } from "@/lib/agents/touched-agents";
 import { haltHistoryOf } from "@/lib/approvals/halts";
 import type { HaltHistory } from "@/lib/approvals/situation";
-import { assessHealth, type Vitals } from "@/lib/health";
 import { tieBreakOf } from "@/lib/list/match";
 import type { Agent } from "@/lib/model/agent";
 import type { MeshRecord } from "@/lib/model/record";
-import { MINUTE, timeFields } from "@/lib/moment";
-import type { Aliases } from "@/lib/names";
-import { judgePause } from "@/lib/pause";
-import { JUDGED_FROM, type Touched, touchedBy } from "@/lib/touched-agents";
+import { MINUTE, timeFields } from "@/lib/time/moment";
 import { only, originsOf } from "@/server/index/facts";
 import { outermost, select } from "@/server/index/select";
-import { type Sql, stored } from "@/server/sql";
+import { type Sql, stored } from "@/server/platform/sql";
 import { type Derivation, firstOf, perIndex } from "./derivation";
+import { reportsOf, vitalsOf } from "./health-inputs";
 import { type Member, rosterOf } from "./roster";
-import { reportsOf, vitalsOf } from "./vitals";
 
 /** All that was read about an agent. It is a new object whenever the agent is read again. */
 interface Judged {

@@ -3,8 +3,8 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { contentKeyOf } from "@/lib/approvals/identity";
 import { idOf } from "@/server/index/id";
 import { select } from "@/server/index/select";
-import { batchOf, directIndex, messageBatch } from "@/server/testing/direct-index";
-import { scratchFolder } from "@/server/testing/watching";
+import { batchOf, directIndex, messageBatch } from "@/testing/direct-index";
+import { scratchFolder } from "@/testing/watching";
 
 const START = Date.UTC(2026, 4, 4);
 const timeAt = (minute) => new Date(START + minute * 60_000).toISOString();

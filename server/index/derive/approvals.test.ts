@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { createAgent } from "@/server/testing/agent-folder";
-import { ask, SESSION } from "@/server/testing/asking";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { createAgent } from "@/testing/agent-folder";
+import { ask, SESSION } from "@/testing/asking";
+import { scratchFolder, watching } from "@/testing/watching";
 
 const heron = () => createAgent(scratchFolder(), "heron");
 const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000).toISOString();

@@ -1,13 +1,13 @@
+import { type Aliases, HUMAN } from "@/lib/agents/names";
 import { type JudgedSession, judgedSession } from "@/lib/approvals/session";
 import type { SessionChanges } from "@/lib/approvals/session-inputs";
+import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import type { RecordOf } from "@/lib/model/record";
-import { type Aliases, HUMAN } from "@/lib/names";
-import { sessionToAnswerIn } from "@/lib/sessions";
-import { requestsAnchor } from "@/server/index/anchor";
+import { requestsAnchor } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
 import { NOTABLE } from "@/server/index/schema";
 import { select } from "@/server/index/select";
-import type { Sql } from "@/server/sql";
+import type { Sql } from "@/server/platform/sql";
 import { judgedAgents } from "./agents";
 import { type Derivation, perIndex } from "./derivation";
 import { storeOf, verdictsIn } from "./session-store";

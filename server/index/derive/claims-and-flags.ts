@@ -1,12 +1,12 @@
 import type { Base, Origin, Tier } from "@/lib/model/base";
+import { strictest } from "@/lib/model/tier";
 import type { Claim, Flag, Message } from "@/lib/model/transport";
-import { strictest } from "@/lib/tier";
 import { originsOf } from "@/server/index/facts";
 import { childIdOf } from "@/server/index/id";
 import type { Entry } from "@/server/index/records";
 import type { Copy } from "./copies";
 import { distinct, firstOf } from "./derivation";
-import { unattributedId } from "./flag-homes";
+import { unattributedId } from "./flag-messages";
 
 /** One row's or file's version of a claim or a flag. */
 interface Version<T> {

@@ -1,8 +1,8 @@
-import { type Aliases, canonicalName, UNKNOWN } from "@/lib/names";
-import { flagAnchor, flagSource } from "@/server/index/anchor";
+import { type Aliases, canonicalName, UNKNOWN } from "@/lib/agents/names";
 import { anchorsStarting, type FactOf, factsAt, only, type Placed } from "@/server/index/facts";
+import { flagAnchor, flagSource } from "@/server/index/group-key";
+import type { Sql } from "@/server/platform/sql";
 import type { Envelope } from "@/server/sources/batch";
-import type { Sql } from "@/server/sql";
 import type { Derivation } from "./derivation";
 import { contentKeyOf, nameOf } from "./message-ids";
 

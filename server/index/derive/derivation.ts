@@ -1,7 +1,7 @@
-import type { Aliases } from "@/lib/names";
+import type { Aliases } from "@/lib/agents/names";
 import type { CompactMessages } from "@/server/index/compact/store";
 import type { Replace } from "@/server/index/records";
-import type { Sql } from "@/server/sql";
+import type { Sql } from "@/server/platform/sql";
 
 /** What turning facts into records needs. */
 export interface Derivation {

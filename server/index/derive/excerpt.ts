@@ -1,8 +1,8 @@
 import type { Json } from "@/lib/model/base";
 import { textsIn } from "@/server/index/words";
-import { maskJson } from "@/server/secrets/mask";
-import { isObject } from "@/server/sources/values/fields";
-import { stored } from "@/server/sql";
+import { isObject } from "@/server/platform/fields";
+import { maskJson } from "@/server/platform/secrets/mask";
+import { stored } from "@/server/platform/sql";
 
 const LENGTH = 240;
 const LEADS = ["summary", "text", "message", "description", "context", "action", "reason"];

@@ -1,4 +1,4 @@
-import { canonicalName, UNKNOWN } from "@/lib/names";
+import { canonicalName, UNKNOWN } from "@/lib/agents/names";
 import { idOf, messageIdOf } from "@/server/index/id";
 import type { Envelope } from "@/server/sources/batch";
 import type { Copy } from "./copies";

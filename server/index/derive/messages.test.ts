@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { createAgent } from "@/server/testing/agent-folder";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { createAgent } from "@/testing/agent-folder";
+import { scratchFolder, watching } from "@/testing/watching";
 
 const SAID = {
   from: "heron",

@@ -1,9 +1,9 @@
+import { type Aliases, canonicalName, HUMAN, UNKNOWN } from "@/lib/agents/names";
 import { askingOf } from "@/lib/approvals/asking";
-import { timeFields } from "@/lib/moment";
+import { strictest } from "@/lib/model/tier";
 import type { Message } from "@/lib/model/transport";
-import { type Aliases, canonicalName, HUMAN, UNKNOWN } from "@/lib/names";
 import { hiddenTextIn } from "@/lib/text/hidden";
-import { strictest } from "@/lib/tier";
+import { timeFields } from "@/lib/time/moment";
 import { originsOf } from "@/server/index/facts";
 import type { Entry } from "@/server/index/records";
 import type { Envelope, MessageFile } from "@/server/sources/batch";

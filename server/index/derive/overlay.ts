@@ -1,10 +1,10 @@
-import { LONGEST_CYCLE_MS } from "@/lib/pause";
+import { LONGEST_CYCLE_MS } from "@/lib/agents/pause";
 import type { MeshRecord } from "@/lib/model/record";
-import { overlayAnchor } from "@/server/index/anchor";
 import { anchorsStarting, factsAt, only } from "@/server/index/facts";
+import { overlayAnchor } from "@/server/index/group-key";
 import type { Entry, Replace } from "@/server/index/records";
+import type { Sql } from "@/server/platform/sql";
 import type { Overlay } from "@/server/sources/batch";
-import type { Sql } from "@/server/sql";
 
 export interface Overlays {
   /** Call it with each anchor that a fact is stored under. */

@@ -1,6 +1,6 @@
-import { isKind } from "@/lib/catalogue";
-import { canonicalName } from "@/lib/names";
-import { strictest } from "@/lib/tier";
+import { canonicalName } from "@/lib/agents/names";
+import { strictest } from "@/lib/model/tier";
+import { isKind } from "@/lib/records/catalogue";
 import { type FactOf, factsAt, only, originsOf, type Placed } from "@/server/index/facts";
 import { idOf } from "@/server/index/id";
 import type { Derivation } from "./derivation";

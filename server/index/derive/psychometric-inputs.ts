@@ -1,12 +1,12 @@
 import type { Agent } from "@/lib/model/agent";
 import type { Observation } from "@/lib/model/operations";
 import type { Input, Sensor } from "@/lib/model/psychometrics";
-import { HOUR, MINUTE } from "@/lib/moment";
 import { numberIn } from "@/lib/psychometrics/constructs";
 import type { Inputs } from "@/lib/psychometrics/readings";
 import { snapshotValues } from "@/lib/psychometrics/trail";
+import { HOUR, MINUTE } from "@/lib/time/moment";
 import { select } from "@/server/index/select";
-import type { Sql } from "@/server/sql";
+import type { Sql } from "@/server/platform/sql";
 
 /** The formulas ask only whether there is any message, and stop counting events well below this. */
 const MOST_COUNTED = 100;

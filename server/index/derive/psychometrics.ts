@@ -1,12 +1,12 @@
 import type { Agent } from "@/lib/model/agent";
 import type { Psychometrics, TrailPoint } from "@/lib/model/psychometrics";
-import { MINUTE, timeFields } from "@/lib/moment";
 import { numberIn } from "@/lib/psychometrics/constructs";
 import { contradictionsIn, readingsOf } from "@/lib/psychometrics/readings";
 import { concernOf, extendTrail, snapshotPoints } from "@/lib/psychometrics/trail";
+import { MINUTE, timeFields } from "@/lib/time/moment";
 import { factsAt, only } from "@/server/index/facts";
 import { outermost, select } from "@/server/index/select";
-import { type Sql, stored } from "@/server/sql";
+import { type Sql, stored } from "@/server/platform/sql";
 import { judgedAgents } from "./agents";
 import type { Derivation } from "./derivation";
 import { inputsOf } from "./psychometric-inputs";

@@ -1,8 +1,8 @@
+import { type Aliases, canonicalName, isAgentName } from "@/lib/agents/names";
 import type { BudgetRestart } from "@/lib/approvals/situation";
-import { type Aliases, canonicalName, isAgentName } from "@/lib/names";
-import { PRESENCE } from "@/server/index/anchor";
 import { factsAt, only, type Placed, sitesIn } from "@/server/index/facts";
-import type { Sql } from "@/server/sql";
+import { PRESENCE } from "@/server/index/group-key";
+import type { Sql } from "@/server/platform/sql";
 import { type Derivation, perIndex } from "./derivation";
 
 /** One agent, with the presence facts about it. Those from its own folder come first. */

@@ -1,15 +1,15 @@
+import { canonicalName, isAgentName } from "@/lib/agents/names";
 import { namesUnder } from "@/lib/approvals/earlier-settings";
-import type { GivenVerdict, SessionStore } from "@/lib/approvals/situation";
-import { canonicalName, isAgentName } from "@/lib/names";
 import { haltHistoryOf } from "@/lib/approvals/halts";
-import { requestsAnchor } from "@/server/index/anchor";
+import type { GivenVerdict, SessionStore } from "@/lib/approvals/situation";
 import { factsAt, only } from "@/server/index/facts";
+import { requestsAnchor } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
 import { select } from "@/server/index/select";
 import { firstActBetween } from "./acts";
 import type { Derivation } from "./derivation";
+import { vitalsOf } from "./health-inputs";
 import { memberOf } from "./roster";
-import { vitalsOf } from "./vitals";
 
 const ORIGINAL = "FROM originals WHERE kind = 'messages' AND id = :id";
 const BODY = "SELECT _body FROM messages WHERE id = :id";

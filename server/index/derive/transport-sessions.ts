@@ -1,12 +1,12 @@
+import { ALL, UNKNOWN } from "@/lib/agents/names";
 import { tieBreakOf } from "@/lib/list/match";
 import { Tier } from "@/lib/model/base";
 import type { TransportSession } from "@/lib/model/transport";
-import { ALL, UNKNOWN } from "@/lib/names";
-import { sessionAnchor } from "@/server/index/anchor";
 import { factsAt, only, originsOf } from "@/server/index/facts";
+import { sessionAnchor } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
 import { outermost } from "@/server/index/select";
-import type { Sql } from "@/server/sql";
+import type { Sql } from "@/server/platform/sql";
 import { type Derivation, firstOf } from "./derivation";
 
 const BY_THREAD = `"messages:count by session, thread, parentThread, processed" WHERE session = :name`;

@@ -1,3 +1,4 @@
+import { canonicalName } from "@/lib/agents/names";
 import {
   CATEGORIES,
   episodesOf,
@@ -6,13 +7,12 @@ import {
   type PlacedEvent,
 } from "@/lib/behaviour/episodes";
 import type { BehaviourEvent } from "@/lib/model/companions";
-import { timeFields } from "@/lib/moment";
-import { canonicalName } from "@/lib/names";
+import { timeFields } from "@/lib/time/moment";
+import type { Fields } from "@/server/platform/fields";
 import type { Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { jsonLinesReader, needed, skippedInWords } from "@/server/sources/json-lines";
 import { type FileNews, followNamedFile } from "@/server/sources/named-file";
 import { keyOf, recordFact } from "@/server/sources/values/draft";
-import type { Fields } from "@/server/sources/values/fields";
 
 export function eventsRoot(file: string): string {
   return `events:${file}`;

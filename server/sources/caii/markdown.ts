@@ -1,4 +1,4 @@
-import { SECTIONS } from "@/lib/caii";
+import { SECTIONS } from "@/lib/companions/caii";
 import {
   GateDecision,
   Impasse,
@@ -7,8 +7,8 @@ import {
   type Stage,
   type Step,
 } from "@/lib/model/companions";
-import { parseJson } from "@/server/sources/files/json-file";
-import { type Fields, fieldsOf } from "@/server/sources/values/fields";
+import { type Fields, fieldsOf } from "@/server/platform/fields";
+import { parseJson } from "@/server/platform/json-file";
 
 interface Section {
   title: string;

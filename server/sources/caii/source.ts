@@ -1,8 +1,10 @@
 import { basename, join } from "node:path";
 import { Stage, type Step } from "@/lib/model/companions";
-import { timeFields } from "@/lib/moment";
-import { coalesce } from "@/server/coalesce";
-import { causeOf } from "@/server/failure";
+import { timeFields } from "@/lib/time/moment";
+import { coalesce } from "@/server/platform/coalesce";
+import { causeOf } from "@/server/platform/errors";
+import { changedWithin, type Stamp, stampOf, TICK_MS } from "@/server/platform/file-stamp";
+import { readTextFile } from "@/server/platform/json-file";
 import type {
   ChangeBatch,
   Fact,
@@ -12,10 +14,8 @@ import type {
   SourceContext,
 } from "@/server/sources/batch";
 import { distinguisher, replacement, trouble, withdrawal } from "@/server/sources/diff";
-import { readTextFile } from "@/server/sources/files/json-file";
 import { namesIn } from "@/server/sources/files/scan";
 import { skippedFact } from "@/server/sources/notices";
-import { changedWithin, type Stamp, stampOf, TICK_MS } from "@/server/sources/stamp";
 import { type Common, keyOf, recordFact } from "@/server/sources/values/draft";
 import { watchFolders } from "@/server/sources/watch";
 import { stepNamed } from "./file-name";

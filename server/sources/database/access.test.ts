@@ -2,9 +2,9 @@ import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync } from "node
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { AGENT_SCHEMA, createAgent } from "@/server/testing/agent-folder";
-import { holdOpen, inShell, SQLITE_SHELL } from "@/server/testing/programs";
-import { scratchFolder } from "@/server/testing/watching";
+import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
+import { holdOpen, inShell, SQLITE_SHELL } from "@/testing/programs";
+import { scratchFolder } from "@/testing/watching";
 import { accessTo, COPY_LIMIT_BYTES } from "./access";
 
 const WRITES = 150;

@@ -4,9 +4,9 @@ import { chmodSync, readSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { codeOf } from "@/server/failure";
-import { changedWithin, type Stamp, stampOf } from "@/server/sources/stamp";
-import { openSqlite, type Sqlite } from "@/server/sqlite";
+import { codeOf } from "@/server/platform/errors";
+import { changedWithin, type Stamp, stampOf } from "@/server/platform/file-stamp";
+import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
 
 /** Up to this size a copy takes milliseconds, and is the way round a log that stays. */
 export const COPY_LIMIT_BYTES = 32 * 2 ** 20;

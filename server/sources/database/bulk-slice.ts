@@ -1,8 +1,8 @@
 import type { Moment, Tier } from "@/lib/model/base";
+import type { Sqlite } from "@/server/platform/sqlite";
 import type { BulkMessage, Part } from "@/server/sources/batch";
 import { keyOf } from "@/server/sources/values/draft";
 import { parseMoment } from "@/server/sources/values/moment";
-import type { Sqlite } from "@/server/sqlite";
 import type { Table } from "./layout";
 import { factOf, type RawRow } from "./rows";
 import { digester, type Known, rowidOf, withKey } from "./runs";

@@ -2,7 +2,7 @@ import type { Progress } from "@/lib/model/source";
 import type { ChangeBatch, Fact, Part, SourceContext } from "@/server/sources/batch";
 import { amendment, distinguisher, replacement } from "@/server/sources/diff";
 import type { Access } from "./access";
-import { beginCensus, type Census } from "./census";
+import { beginCensus, type Census } from "./full-scan";
 import type { Table } from "./layout";
 import { factOf, fitting, type RawRow } from "./rows";
 import { digester, extentOf, readOpenRows, readRuns, rowidOf } from "./runs";

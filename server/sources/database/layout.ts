@@ -1,8 +1,8 @@
 import { Tier } from "@/lib/model/base";
+import { strictest } from "@/lib/model/tier";
 import { hashOf } from "@/lib/text/hash";
-import { strictest } from "@/lib/tier";
-import { quote } from "@/server/sql";
-import type { Sqlite } from "@/server/sqlite";
+import { quote } from "@/server/platform/sql";
+import type { Sqlite } from "@/server/platform/sqlite";
 import { knowledgeTables } from "./knowledge-tables";
 import { operationsTables } from "./operations-tables";
 import type { Has, Mapping } from "./table";

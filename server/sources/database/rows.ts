@@ -1,6 +1,6 @@
 import { basename } from "node:path";
+import { fieldsOf } from "@/server/platform/fields";
 import type { Fact, Part } from "@/server/sources/batch";
-import { fieldsOf } from "@/server/sources/values/fields";
 import type { Table } from "./layout";
 
 export type RawRow = Record<string, unknown> & { _rowid?: number };

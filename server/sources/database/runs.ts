@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { hashOf } from "@/lib/text/hash";
-import { quote, stored } from "@/server/sql";
-import type { Sqlite } from "@/server/sqlite";
+import { quote, stored } from "@/server/platform/sql";
+import type { Sqlite } from "@/server/platform/sqlite";
 import type { Table } from "./layout";
 import type { RawRow } from "./rows";
 

@@ -1,8 +1,8 @@
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { AGENT_SCHEMA, createAgent } from "@/server/testing/agent-folder";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
+import { scratchFolder, watching } from "@/testing/watching";
 import { SLICE_ROWS } from "./follow-table";
 
 const row = (n, fields = {}) => ({

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
-import { coalesce } from "@/server/coalesce";
-import { causeOf } from "@/server/failure";
+import { coalesce } from "@/server/platform/coalesce";
+import { causeOf } from "@/server/platform/errors";
+import { changedWithin, stampOf, TICK_MS } from "@/server/platform/file-stamp";
 import { backgroundTurn } from "@/server/sources/background";
 import type {
   ChangeBatch,
@@ -14,7 +15,6 @@ import type {
 } from "@/server/sources/batch";
 import { amendment, replacement, trouble } from "@/server/sources/diff";
 import { sourceFact } from "@/server/sources/notices";
-import { changedWithin, stampOf, TICK_MS } from "@/server/sources/stamp";
 import { watchFolders } from "@/server/sources/watch";
 import { accessTo, stateOf } from "./access";
 import { followTables, type TablesFollower } from "./follow-tables";

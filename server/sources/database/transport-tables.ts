@@ -1,4 +1,4 @@
-import { timeFields } from "@/lib/moment";
+import { timeFields } from "@/lib/time/moment";
 import { keyOf, recordFact } from "@/server/sources/values/draft";
 import { readClaim, readEnvelope } from "@/server/sources/values/envelope";
 import type { Mapping } from "./table";

@@ -1,5 +1,5 @@
 import type { AgentCard } from "@/lib/model/agent";
-import { type Fields, isObject } from "@/server/sources/values/fields";
+import { type Fields, isObject } from "@/server/platform/fields";
 import { cardFaults } from "./card-faults";
 
 /** An A2A card. Its addresses are shown, and never contacted. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fieldsOf } from "@/server/sources/values/fields";
+import { fieldsOf } from "@/server/platform/fields";
 import { cardOf } from "./agent-card";
 import { cardFaults } from "./card-faults";
 

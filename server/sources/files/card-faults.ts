@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Fields, isObject } from "@/server/sources/values/fields";
+import { type Fields, isObject } from "@/server/platform/fields";
 
 const MOST_FAULTS = 50;
 const TRANSPORTS = ["JSONRPC", "GRPC", "HTTP+JSON"];

@@ -1,6 +1,6 @@
+import { type Fields, isObject } from "@/server/platform/fields";
 import type { Fact, Peer } from "@/server/sources/batch";
 import { distinguisher } from "@/server/sources/diff";
-import { type Fields, isObject } from "@/server/sources/values/fields";
 import { readTraits } from "@/server/sources/values/psychometrics";
 import { cardOf } from "./agent-card";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { fieldsOf } from "@/server/sources/values/fields";
-import { parseJson } from "./json-file";
+import { fieldsOf } from "@/server/platform/fields";
+import { parseJson } from "@/server/platform/json-file";
 import { readMessageFile } from "./message-file";
 
 function read(fields) {

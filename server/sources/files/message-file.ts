@@ -1,11 +1,11 @@
 import type { Json } from "@/lib/model/base";
 import type { Message } from "@/lib/model/transport";
 import { checkSignature } from "@/server/journal/signature";
+import { contentIds } from "@/server/platform/content-id";
+import { type Fields, isObject } from "@/server/platform/fields";
+import type { JsonFile } from "@/server/platform/json-file";
 import type { MessageFile } from "@/server/sources/batch";
 import { readClaim, readEnvelope } from "@/server/sources/values/envelope";
-import { type Fields, isObject } from "@/server/sources/values/fields";
-import { contentIds } from "./content-id";
-import type { JsonFile } from "./json-file";
 
 const BODY_FIELDS = new Set(["payload", "content", "body"]);
 

@@ -1,10 +1,10 @@
 import type { Runtime } from "@/lib/model/agent";
+import { type Fields, isObject } from "@/server/platform/fields";
 import type { Fact, Report } from "@/server/sources/batch";
 import { distinguisher } from "@/server/sources/diff";
 import { readAction, readBudget } from "@/server/sources/values/autonomy";
 import type { Row } from "@/server/sources/values/draft";
 import { partiesIn } from "@/server/sources/values/envelope";
-import { type Fields, isObject } from "@/server/sources/values/fields";
 import { readReportedBlocks } from "@/server/sources/values/psychometrics";
 
 /** What an agent publishes about itself counts for less than its database. */

@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { COORDINATION_SESSION } from "@/lib/sessions";
+import { COORDINATION_SESSION } from "@/lib/approvals/session-names";
+import { type Fields, fieldsOf, isObject } from "@/server/platform/fields";
+import type { Stamp } from "@/server/platform/file-stamp";
+import { readJsonFile } from "@/server/platform/json-file";
 import type { Fact, Part, SourceContext } from "@/server/sources/batch";
 import { skippedFact } from "@/server/sources/notices";
-import type { Stamp } from "@/server/sources/stamp";
-import { type Fields, fieldsOf, isObject } from "@/server/sources/values/fields";
 import { psqFacts } from "@/server/sources/values/psq";
 import { CARD, IDENTITY, readCard, readIdentity, readRegistry, REGISTRY } from "./identity-files";
-import { readJsonFile } from "./json-file";
 import { isMessage, readMessageFile } from "./message-file";
 import { readPresence } from "./presence-files";
 

@@ -1,9 +1,9 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { causeOf, codeOf } from "@/server/failure";
+import { causeOf, codeOf } from "@/server/platform/errors";
+import { changedWithin, stampOf, TICK_MS } from "@/server/platform/file-stamp";
 import type { ChangeBatch, Site, SourceContext } from "@/server/sources/batch";
 import { replacement, trouble, withdrawal } from "@/server/sources/diff";
-import { changedWithin, stampOf, TICK_MS } from "@/server/sources/stamp";
 import { readFile } from "./read-file";
 
 /** A file that does not parse may only be half written. It has this long to become whole. */

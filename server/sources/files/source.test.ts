@@ -1,8 +1,8 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { createAgent } from "@/server/testing/agent-folder";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { createAgent } from "@/testing/agent-folder";
+import { scratchFolder, watching } from "@/testing/watching";
 
 const filesOnly = () => createAgent(scratchFolder(), "heron", null);
 

@@ -1,8 +1,9 @@
 import { join, relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Progress, Source } from "@/lib/model/source";
-import { coalesce } from "@/server/coalesce";
-import { causeOf } from "@/server/failure";
+import { coalesce } from "@/server/platform/coalesce";
+import { causeOf } from "@/server/platform/errors";
+import { stampOf } from "@/server/platform/file-stamp";
 import { backgroundTurn } from "@/server/sources/background";
 import type {
   ChangeBatch,
@@ -14,7 +15,6 @@ import type {
 } from "@/server/sources/batch";
 import { amendment, replacement, trouble, withdrawal } from "@/server/sources/diff";
 import { problemFact, sourceFact } from "@/server/sources/notices";
-import { stampOf } from "@/server/sources/stamp";
 import { watchFolders } from "@/server/sources/watch";
 import { FIXED_FILES, SESSIONS } from "./read-file";
 import { examine, isTransient, namesIn, newestFirst, WRITING_MS } from "./scan";

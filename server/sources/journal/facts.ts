@@ -1,14 +1,14 @@
 import type { GivenVerdict } from "@/lib/approvals/situation";
-import { timeFields } from "@/lib/moment";
+import { timeFields } from "@/lib/time/moment";
 import type { Link } from "@/server/journal/chain";
 import { describeEvent, describeTarget } from "@/server/journal/describe";
 import type { Entry } from "@/server/journal/entry";
 import type { EventOf } from "@/server/journal/event";
 import { hasLapsed, isResendable, type Outbox, type Tracked } from "@/server/journal/outbox";
+import { fieldsOf } from "@/server/platform/fields";
 import type { Fact, Overlay } from "@/server/sources/batch";
 import { type Common, recordFact } from "@/server/sources/values/draft";
 import { partiesIn } from "@/server/sources/values/envelope";
-import { fieldsOf } from "@/server/sources/values/fields";
 
 function about(agent: string | null, at: string): Common {
   return {

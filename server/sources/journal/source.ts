@@ -3,11 +3,11 @@ import { faultOf, type Link } from "@/server/journal/chain";
 import { entryOf, linksAfter } from "@/server/journal/entry";
 import { type Outbox, track } from "@/server/journal/outbox";
 import { keptTrails } from "@/server/journal/trails";
+import { sqlOn } from "@/server/platform/sql";
+import { openSqlite } from "@/server/platform/sqlite";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { amendment, replacement } from "@/server/sources/diff";
 import { problemFact } from "@/server/sources/notices";
-import { sqlOn } from "@/server/sql";
-import { openSqlite } from "@/server/sqlite";
 import { auditFact, deliveryFacts, effectsOf } from "./facts";
 
 export const JOURNAL_ROOT = "journal";

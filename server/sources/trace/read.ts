@@ -1,7 +1,7 @@
 import type { Trace } from "@/lib/invariants/scorecard";
 import { EventType, type TraceEvent } from "@/lib/model/proposal";
+import type { Fields } from "@/server/platform/fields";
 import { type Folded, jsonLinesReader, needed } from "@/server/sources/json-lines";
-import type { Fields } from "@/server/sources/values/fields";
 
 interface Proposals {
   all: Trace["proposals"];

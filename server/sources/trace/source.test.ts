@@ -1,13 +1,13 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DecisionBody } from "@/lib/commands";
+import { DecisionBody } from "@/lib/api/commands";
 import { scorecardOf } from "@/lib/invariants/scorecard";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
-import { createAgent } from "@/server/testing/agent-folder";
-import { ask, SESSION } from "@/server/testing/asking";
-import { runningOn } from "@/server/testing/serving";
-import { scratchFolder, watching } from "@/server/testing/watching";
+import { createAgent } from "@/testing/agent-folder";
+import { ask, SESSION } from "@/testing/asking";
+import { runningOn } from "@/testing/serving";
+import { scratchFolder, watching } from "@/testing/watching";
 import { readTrace } from "./read";
 
 const line = (type, actor, seconds, more = {}) =>

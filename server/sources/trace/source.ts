@@ -1,6 +1,6 @@
 import { checked } from "@/lib/invariants/rules";
 import type { TraceEvent } from "@/lib/model/proposal";
-import { timeFields } from "@/lib/moment";
+import { timeFields } from "@/lib/time/moment";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { skippedInWords } from "@/server/sources/json-lines";
 import { type FileNews, followNamedFile } from "@/server/sources/named-file";

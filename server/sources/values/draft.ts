@@ -1,7 +1,7 @@
-import { timeFields } from "@/lib/moment";
 import type { Base, Moment } from "@/lib/model/base";
+import { timeFields } from "@/lib/time/moment";
+import type { Fields } from "@/server/platform/fields";
 import type { Draft, Fact } from "@/server/sources/batch";
-import type { Fields } from "./fields";
 
 /** One row, or one object in a file, with the agent whose folder it is in. */
 export interface Row extends Fields {

@@ -1,5 +1,5 @@
+import { type Fields, isObject, quoted } from "@/server/platform/fields";
 import type { Envelope, StatedClaim } from "@/server/sources/batch";
-import { type Fields, isObject, quoted } from "./fields";
 
 /** The envelope of a message, from its file or its row: they differ only in a few names. */
 export function readEnvelope(fields: Fields, session: string, filename: string): Envelope {

@@ -1,9 +1,9 @@
+import { PSQ_DIMENSIONS, PSQ_TOP } from "@/lib/companions/psq";
 import type { PsqProfile } from "@/lib/model/companions";
-import { timeFields } from "@/lib/moment";
-import { PSQ_DIMENSIONS, PSQ_TOP } from "@/lib/psq/dimensions";
+import { timeFields } from "@/lib/time/moment";
+import { type Fields, fieldsOf, isObject } from "@/server/platform/fields";
 import type { Envelope, Fact } from "@/server/sources/batch";
 import { keyOf, recordFact } from "./draft";
-import { type Fields, fieldsOf, isObject } from "./fields";
 
 const DIMENSIONS = ["dimensions", "scores.dimensions", "notable_dimensions"];
 const LIMITATIONS = ["limitations", "limitations_disclosure.limitations", "limitations_disclosure"];

@@ -1,9 +1,9 @@
 import { type Block, Construct } from "@/lib/model/psychometrics";
-import { timeFields } from "@/lib/moment";
 import { computeBlocks } from "@/lib/psychometrics/formulas";
+import { timeFields } from "@/lib/time/moment";
+import { type Fields, isObject } from "@/server/platform/fields";
 import type { Fact } from "@/server/sources/batch";
 import { keyOf, recordFact } from "./draft";
-import { type Fields, isObject } from "./fields";
 
 /** Each construct's fields, with a value of the right sort where it is not a number. */
 const SHAPES = computeBlocks({

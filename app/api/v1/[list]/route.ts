@@ -1,5 +1,5 @@
 import { parseListQuery } from "@/lib/list/query";
-import { reading } from "@/server/http/route";
+import { reading } from "@/server/api/http/route";
 import { listNamed } from "@/server/queries/names";
 
 export const GET = reading<{ list: string }>(({ askJson, params, query }) =>

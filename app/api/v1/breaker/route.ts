@@ -1,5 +1,5 @@
-import { BreakerBody } from "@/lib/commands";
-import { authorised, reading, readingAll } from "@/server/http/route";
+import { BreakerBody } from "@/lib/api/commands";
+import { authorised, reading, readingAll } from "@/server/api/http/route";
 
 export const GET = readingAll(({ desk, query }) => desk.breakerState(query.get("agent") || null));
 

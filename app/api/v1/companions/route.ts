@@ -1,5 +1,5 @@
 import type { CompanionSettings } from "@/lib/model/companions";
-import { reading } from "@/server/http/route";
+import { reading } from "@/server/api/http/route";
 
 export const GET = reading(({ engine: { settings } }): CompanionSettings => ({
   tokensPerCall: settings.tokensPerCall,

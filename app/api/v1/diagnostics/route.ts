@@ -1,7 +1,7 @@
 import { Scope } from "@/lib/diagnostics/model";
-import { Refusal } from "@/lib/refusal";
-import { diagnose } from "@/server/diagnostics/diagnose";
-import { readingAll } from "@/server/http/route";
+import { Refusal } from "@/lib/errors/refusal";
+import { readingAll } from "@/server/api/http/route";
+import { diagnose } from "@/server/research/diagnostics/diagnose";
 
 export const GET = readingAll(({ reader, ask, channel, engine, bench, query, request }) => {
   const { data: scope, error } = Scope.safeParse(Object.fromEntries(query));

@@ -1,6 +1,6 @@
 import type { Coverage } from "@/lib/history/model";
-import { watchesFor } from "@/server/http/history-routes";
-import { reading } from "@/server/http/route";
+import { watchesFor } from "@/server/api/http/history-routes";
+import { reading } from "@/server/api/http/route";
 
 export const GET = reading((asked): Coverage => ({
   retentionDays: asked.engine.settings.historyDays,

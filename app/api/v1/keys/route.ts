@@ -1,7 +1,7 @@
-import { hasRole } from "@/lib/access";
-import { KeyBody } from "@/lib/commands";
-import { Refusal } from "@/lib/refusal";
-import { acting, reading } from "@/server/http/route";
+import { hasRole } from "@/lib/api/access";
+import { KeyBody } from "@/lib/api/commands";
+import { Refusal } from "@/lib/errors/refusal";
+import { acting, reading } from "@/server/api/http/route";
 
 export const GET = reading(({ gatekeeper, caller }) => {
   if (hasRole(caller, "operator")) return { items: gatekeeper.keyring.list() };

@@ -1,4 +1,4 @@
-import { reading } from "@/server/http/route";
-import { openApiDocument } from "@/server/openapi/document";
+import { reading } from "@/server/api/http/route";
+import { openApiDocument } from "@/server/api/openapi/document";
 
 export const GET = reading(({ engine }) => openApiDocument(engine.mesh().version));

@@ -1,5 +1,5 @@
-import { acting } from "@/server/http/route";
-import { scoreText, ScoringBody, textToScore } from "@/server/psq-service";
+import { acting } from "@/server/api/http/route";
+import { scoreText, ScoringBody, textToScore } from "@/server/research/psq-service";
 
 export const POST = acting("operator", ScoringBody, ({ engine, reader, body }) =>
   scoreText(engine.settings.psqUrl, textToScore(reader, body)),

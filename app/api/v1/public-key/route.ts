@@ -1,4 +1,4 @@
-import { reading } from "@/server/http/route";
+import { reading } from "@/server/api/http/route";
 
 export const GET = reading(({ engine: { signer } }) => ({
   algorithm: "ed25519",

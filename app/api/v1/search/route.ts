@@ -1,3 +1,3 @@
-import { reading } from "@/server/http/route";
+import { reading } from "@/server/api/http/route";
 
 export const GET = reading(({ askJson, query }) => askJson("search", query.toString()));

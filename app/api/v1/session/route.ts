@@ -1,8 +1,8 @@
-import { SignInBody } from "@/lib/commands";
-import { Refusal } from "@/lib/refusal";
-import { countWrongKey } from "@/server/http/admit";
-import { bodyOf } from "@/server/http/body";
-import { reading, unguarded } from "@/server/http/route";
+import { SignInBody } from "@/lib/api/commands";
+import { Refusal } from "@/lib/errors/refusal";
+import { countWrongKey } from "@/server/api/http/admit";
+import { bodyOf } from "@/server/api/http/body";
+import { reading, unguarded } from "@/server/api/http/route";
 
 export const GET = reading(({ caller }) => caller);
 

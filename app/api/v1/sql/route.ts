@@ -1,7 +1,7 @@
 import { SqlRequest } from "@/lib/sql/model";
-import { runSql } from "@/server/console/console";
-import { bodyOf } from "@/server/http/body";
-import { consulting } from "@/server/http/sql-routes";
+import { bodyOf } from "@/server/api/http/body";
+import { consulting } from "@/server/api/http/sql-routes";
+import { runSql } from "@/server/research/sql/console";
 
 export const POST = consulting(async (asker, { request }) =>
   runSql(asker, await bodyOf(request, SqlRequest)),

@@ -1,1 +1,1 @@
-export { ScoresView as default } from "@/components/psq/scores-view";
+export { ScoresView as default } from "@/components/tabs/knowledge/psq-scores-view";

@@ -1,4 +1,4 @@
-import { reading } from "@/server/http/route";
+import { reading } from "@/server/api/http/route";
 
 export const GET = reading<{ list: string; id: string }>(({ askJson, params }) =>
   askJson("record", params.list, params.id),

@@ -1,7 +1,7 @@
-import { ROW_FORMATS } from "@/lib/export/formats";
-import { download, inChunks } from "@/server/export/download";
-import { readingAll } from "@/server/http/route";
+import { ROW_FORMATS } from "@/lib/api/row-formats";
+import { readingAll } from "@/server/api/http/route";
 import { auditLines } from "@/server/journal/audit-file";
+import { download, inChunks } from "@/server/research/export/download";
 
 export const GET = readingAll(({ engine }) => {
   const lines = auditLines(engine.journal.links(), engine.signer);

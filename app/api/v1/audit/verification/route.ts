@@ -1,3 +1,3 @@
-import { readingAll } from "@/server/http/route";
+import { readingAll } from "@/server/api/http/route";
 
 export const GET = readingAll(({ ask }) => ask("auditChain"));

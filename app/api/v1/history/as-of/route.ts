@@ -1,5 +1,5 @@
-import { momentIn, watchesFor } from "@/server/http/history-routes";
-import { reading } from "@/server/http/route";
+import { momentIn, watchesFor } from "@/server/api/http/history-routes";
+import { reading } from "@/server/api/http/route";
 
 export const GET = reading((asked) => {
   // Taken first, so that it falls within the watch. A browser's clock can run ahead of it.

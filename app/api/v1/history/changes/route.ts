@@ -1,4 +1,4 @@
-import { readingAll } from "@/server/http/route";
+import { readingAll } from "@/server/api/http/route";
 
 export const GET = readingAll(({ askJson, engine, query }) =>
   askJson("transitions", engine.history.observed().watches, query.toString()),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { acting } from "@/server/http/route";
+import { acting } from "@/server/api/http/route";
 
 export const DELETE = acting<undefined, { name: string }>(
   "operator",

@@ -1,5 +1,5 @@
-import { download } from "@/server/export/download";
-import { reading } from "@/server/http/route";
+import { reading } from "@/server/api/http/route";
+import { download } from "@/server/research/export/download";
 
 export const GET = reading(async ({ ask, bench, caller, query, header }) => {
   const scheme = header("x-forwarded-proto") === "https" ? "https" : "http";

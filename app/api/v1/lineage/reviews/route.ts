@@ -1,5 +1,5 @@
 import { Review } from "@/lib/lineage/model";
-import { acting } from "@/server/http/route";
+import { acting } from "@/server/api/http/route";
 
 export const POST = acting<Review, unknown>(
   "researcher",

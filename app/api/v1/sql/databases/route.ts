@@ -1,4 +1,4 @@
-import { watchedDatabases } from "@/server/console/databases";
-import { readingAll } from "@/server/http/route";
+import { readingAll } from "@/server/api/http/route";
+import { watchedDatabases } from "@/server/research/sql/databases";
 
 export const GET = readingAll(({ reader }) => ({ items: watchedDatabases(reader) }));

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { SaveQueryBody } from "@/lib/sql/model";
-import { acting, readingAll } from "@/server/http/route";
+import { acting, readingAll } from "@/server/api/http/route";
 
 export const GET = readingAll(({ bench }) => ({ items: bench.saved.list() }));
 

@@ -1,7 +1,7 @@
-import { RevealBody } from "@/lib/commands";
+import { RevealBody } from "@/lib/api/commands";
+import { acting } from "@/server/api/http/route";
+import { revealSecrets } from "@/server/commands/reveal-secrets";
 import { kindNamed } from "@/server/queries/names";
-import { acting } from "@/server/http/route";
-import { revealSecrets } from "@/server/secrets/reveal";
 
 export const POST = acting<object, { list: string; id: string }>(
   "operator",

@@ -1,3 +1,3 @@
-import { reporting } from "@/server/http/agent-routes";
+import { reporting } from "@/server/api/http/agent-routes";
 
 export const GET = reporting<{ id: string }>(({ params, verdictOn }) => verdictOn(params.id));

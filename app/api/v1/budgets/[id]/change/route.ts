@@ -1,5 +1,5 @@
-import { BudgetBody } from "@/lib/commands";
-import { commanding } from "@/server/http/command-routes";
+import { BudgetBody } from "@/lib/api/commands";
+import { commanding } from "@/server/api/http/command-routes";
 
 export const POST = commanding("budgets", BudgetBody, (desk, actor, id, body) =>
   desk.changeBudget(actor, id, body),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { commanding } from "@/server/http/command-routes";
+import { commanding } from "@/server/api/http/command-routes";
 
 export const POST = commanding("deliveries", z.object({}), (desk, actor, id) =>
   desk.sendAgain(actor, id),

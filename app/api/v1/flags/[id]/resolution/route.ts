@@ -1,5 +1,5 @@
-import { NoteBody } from "@/lib/commands";
-import { commanding } from "@/server/http/command-routes";
+import { NoteBody } from "@/lib/api/commands";
+import { commanding } from "@/server/api/http/command-routes";
 
 export const POST = commanding("flags", NoteBody, (desk, actor, id, body) =>
   desk.resolveFlag(actor, id, body.note),

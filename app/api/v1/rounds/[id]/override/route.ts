@@ -1,5 +1,5 @@
-import { OverrideBody } from "@/lib/commands";
-import { commanding } from "@/server/http/command-routes";
+import { OverrideBody } from "@/lib/api/commands";
+import { commanding } from "@/server/api/http/command-routes";
 
 export const POST = commanding("rounds", OverrideBody, (desk, actor, id, body) =>
   desk.decide(actor, "rounds", id, body),

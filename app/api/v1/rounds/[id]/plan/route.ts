@@ -1,3 +1,3 @@
-import { planning } from "@/server/http/command-routes";
+import { planning } from "@/server/api/http/command-routes";
 
 export const GET = planning("rounds");

@@ -1,0 +1,68 @@
+import type { ReactNode } from "react";
+import { formatNumber } from "@/components/records/format/words";
+import { Anchor } from "@/components/ui/anchor";
+import { type Chart, totalOf } from "@/components/ui/charts/chart";
+
+const MAY_BREAK = "\u200b";
+
+/** Horizontal bars, each a link. */
+export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode {
+  const rows = chart.rows.slice(0, most);
+  const rest = chart.rows.slice(most);
+  const longest = Math.max(...rows.map(totalOf));
+  return (
+    <div data-rows className="grid grid-cols-[fit-content(50%)_minmax(0,1fr)_auto] gap-x-2">
+      {rows.map((row, index) => (
+        <Anchor
+          key={index}
+          data-row
+          href={row.href}
+          className="col-span-3 grid min-h-6 grid-cols-subgrid items-center hover:bg-well"
+        >
+          <span className="py-0.5">
+            {row.label.replaceAll(":", `:${MAY_BREAK}`)}
+            {row.remark ? (
+              <span data-tone={row.tone} className="caps block text-tone">
+                {row.remark}
+              </span>
+            ) : null}
+          </span>
+          <span className="flex h-full items-center border-l-2 border-rule">
+            <span
+              className="flex h-4 gap-0.5 overflow-clip rounded-r-full"
+              style={{
+                width: totalOf(row) > 0 ? `max(4px, ${(100 * totalOf(row)) / longest}%)` : 0,
+              }}
+            >
+              {chart.series.map(({ label, tone }, part) =>
+                row.values[part] ? (
+                  <span
+                    key={label}
+                    title={`${label}: ${formatNumber(row.values[part])}`}
+                    data-tone={row.tone ?? tone}
+                    className="bg-tone"
+                    style={{ flexGrow: (100 * row.values[part]) / totalOf(row) }}
+                  />
+                ) : null,
+              )}
+            </span>
+          </span>
+          <span className="caps pr-1 text-right text-label font-normal whitespace-nowrap tabular-nums">
+            {formatNumber(totalOf(row))}
+          </span>
+        </Anchor>
+      ))}
+      <div className="caps col-start-2 flex justify-between gap-2 border-t-2 border-rule pt-0.5 font-normal whitespace-nowrap text-muted">
+        <span>0</span>
+        <span>{chart.unit}</span>
+        <span>{formatNumber(longest)}</span>
+      </div>
+      {rest.length > 0 ? (
+        <p className="col-span-3 pt-1 text-muted">
+          The table has {rest.length} more, adding up to{" "}
+          {formatNumber(rest.reduce((sum, row) => sum + totalOf(row), 0))}.
+        </p>
+      ) : null}
+    </div>
+  );
+}

@@ -1,0 +1,108 @@
+import type { ReactNode } from "react";
+import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
+import { formatNumber } from "@/components/records/format/words";
+import { useGo } from "@/components/ui/anchor";
+import { type Chart, type ChartRow, totalOf } from "@/components/ui/charts/chart";
+import { colourOf } from "@/components/ui/tone";
+
+const TICK = { fill: colourOf("muted") };
+const RULE = "var(--color-rule)";
+const BRIEF = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
+/** With no more columns than this, each one is labelled. */
+const FEW = 7;
+
+function Reading({ chart, row }: { chart: Chart; row: ChartRow | undefined }): ReactNode {
+  if (!row) return null;
+  return (
+    <div className="caps border-l-8 border-sand bg-well px-3 py-2 text-label whitespace-nowrap">
+      <p>
+        {row.label}: {formatNumber(totalOf(row))} {chart.unit}
+      </p>
+      {chart.series.map(({ label, tone }, part) =>
+        chart.series.length > 1 && row.values[part] ? (
+          <p key={label} data-tone={tone} className="text-tone">
+            {label}: {formatNumber(row.values[part])}
+          </p>
+        ) : null,
+      )}
+    </div>
+  );
+}
+
+/** Columns along an ordered axis. By keyboard, the table behind it has the same links. */
+export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
+  const go = useGo();
+  const data = chart.rows.map((row, index) => ({ index, values: row.values }));
+  const tickOf = (index: number): string => {
+    const row = chart.rows[index];
+    return row?.tick ?? row?.label ?? "";
+  };
+  // Neighbours can share a tick, as the hours of one day do.
+  const ticks = [...chart.rows.keys()].filter((index) => tickOf(index) !== tickOf(index - 1));
+  return (
+    <BarChart
+      responsive
+      width="100%"
+      height="100%"
+      data={data}
+      accessibilityLayer={false}
+      barCategoryGap={chart.rows.length > 60 ? 0.5 : 2}
+      margin={{ top: 12, right: 8, bottom: 0, left: 0 }}
+      className="caps font-normal **:outline-none"
+    >
+      <CartesianGrid vertical={false} stroke={RULE} />
+      <XAxis
+        dataKey="index"
+        ticks={ticks}
+        tickFormatter={tickOf}
+        interval={chart.rows.length <= FEW ? 0 : "preserveEnd"}
+        minTickGap={16}
+        height={26}
+        tick={TICK}
+        tickLine={false}
+        axisLine={{ stroke: RULE, strokeWidth: 2 }}
+      />
+      <YAxis
+        width={56}
+        tickCount={3}
+        interval={0}
+        allowDecimals={chart.rows.some((row) => !Number.isInteger(totalOf(row)))}
+        tickFormatter={(value: number) =>
+          value < 1000 ? formatNumber(value) : BRIEF.format(value)
+        }
+        tick={TICK}
+        tickLine={false}
+        axisLine={false}
+        label={{
+          value: chart.unit,
+          angle: -90,
+          position: "insideLeft",
+          offset: 8,
+          textAnchor: "middle",
+          ...TICK,
+        }}
+      />
+      <Tooltip
+        isAnimationActive={false}
+        cursor={{ fill: "var(--color-well)" }}
+        content={({ label }) => <Reading chart={chart} row={chart.rows[Number(label)]} />}
+      />
+      {chart.series.map(({ label, tone }, part) => (
+        <Bar
+          key={label}
+          stackId="all"
+          dataKey={`values.${part}`}
+          fill={colourOf(tone)}
+          stroke="var(--color-black)"
+          strokeWidth={0.5}
+          isAnimationActive={false}
+          cursor="pointer"
+          onClick={({ originalDataIndex }) => {
+            const row = chart.rows[originalDataIndex];
+            if (row) go(row.href);
+          }}
+        />
+      ))}
+    </BarChart>
+  );
+}

@@ -1,0 +1,55 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useOpenHref } from "@/components/records/format/hrefs";
+import { agentTone } from "@/components/records/format/tones";
+import { useList } from "@/components/records/list/use-list";
+import { UnreadPanel } from "@/components/records/live/not-loaded";
+import { useSummary } from "@/components/records/live/provider";
+import { tally } from "@/components/ui/charts/chart";
+import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import type { Tone } from "@/components/ui/tone";
+import { sortValueOf } from "@/lib/list/match";
+import type { Kind } from "@/lib/model/record";
+import { entryOf, titleOf } from "@/lib/records/catalogue";
+
+const PLACES = 8;
+const LONGEST_LABEL = 48;
+
+interface RankingPanelProps {
+  kind: Kind;
+  /** A numeric column. */
+  by: string;
+  title: string;
+  unit: string;
+  tone: Tone;
+  empty: string;
+}
+
+/** Bars for the records that are highest in one column. Each bar opens its record. */
+export function RankingPanel({ kind, by, unit, ...panel }: RankingPanelProps): ReactNode {
+  const agents = useSummary("agents");
+  const openHref = useOpenHref();
+  const { rows, trouble } = useList(kind, `sort=-${by}&limit=${PLACES}`, "flowing");
+  if (!rows) {
+    return (
+      <UnreadPanel title={panel.title} tone={panel.tone} className="min-h-32" trouble={trouble} />
+    );
+  }
+  const bars = rows.shown
+    .map(({ record }) => {
+      const title = titleOf(record);
+      return {
+        label: title.length > LONGEST_LABEL ? `${title.slice(0, LONGEST_LABEL)}…` : title,
+        href: openHref(record),
+        tone: agentTone(agents, record.agent),
+        remark: record.agent ?? undefined,
+        count: Number(sortValueOf(record, by)),
+      };
+    })
+    .filter(({ count }) => count > 0)
+    .sort((a, b) => b.count - a.count)
+    .slice(0, PLACES);
+  const category = entryOf(kind).noun[0];
+  return <ChartPanel {...panel} chart={tally({ category, unit, tone: panel.tone }, bars)} />;
+}

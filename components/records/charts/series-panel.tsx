@@ -1,0 +1,84 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { listHref } from "@/components/records/format/hrefs";
+import { clockTime, dayAndMonth, fullDate } from "@/components/records/format/time-words";
+import { agentTone } from "@/components/records/format/tones";
+import { counted } from "@/components/records/format/words";
+import { useLive, useSummary } from "@/components/records/live/provider";
+import { useAddress } from "@/components/ui/address";
+import { ChartPanel, type ChartPanelProps } from "@/components/ui/charts/chart-panel";
+import { ParamSegments } from "@/components/ui/param-segments";
+import type { Range, Series } from "@/lib/live/summary";
+import type { Kind } from "@/lib/model/record";
+import { DAY, HOUR, spanInWords } from "@/lib/time/moment";
+
+const RANGES: Range[] = ["day", "week", "all"];
+/** More stacked colours than this cannot be told apart. */
+const MOST_AGENTS = 7;
+
+interface SeriesPanelProps extends Pick<ChartPanelProps, "title" | "tone" | "empty" | "className"> {
+  series: Record<Range, Series>;
+  unit: string;
+  /** The list that a column leads to, and filters to add to the column's times. */
+  kind: Kind;
+  base?: Record<string, string>;
+}
+
+function busiestAgents({ buckets }: Series): string[] {
+  const totals = new Map<string, number>();
+  for (const [agent, value] of buckets.flatMap(({ byAgent }) => Object.entries(byAgent))) {
+    totals.set(agent, (totals.get(agent) ?? 0) + value);
+  }
+  const ranked = [...totals].sort(([, a], [, b]) => b - a);
+  return ranked.slice(0, MOST_AGENTS).map(([agent]) => agent);
+}
+
+function stepInWords(ms: number): string {
+  return ms === HOUR ? "hour" : ms === DAY ? "day" : spanInWords(ms);
+}
+
+/** A quantity over time, by agent. A mesh that has fallen silent opens on its whole history. */
+export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelProps): ReactNode {
+  const { params } = useAddress();
+  const agents = useSummary("agents");
+  const horizon = useSummary("horizon");
+  const localZone = useLive((state) => state.zone);
+  const range =
+    RANGES.find((each) => each === params.get("range")) ?? (horizon.historic ? "all" : "week");
+  const { stepMs, buckets, undated } = series[range];
+  const daily = stepMs >= DAY;
+  // The server cuts days in UTC.
+  const zone = daily ? "UTC" : localZone;
+  const named = busiestAgents(series[range]);
+
+  const rows = buckets.map(({ at, total, byAgent }) => {
+    const values = named.map((agent) => byAgent[agent] ?? 0);
+    const others = total - values.reduce((sum, value) => sum + value, 0);
+    const end = new Date(Date.parse(at) + stepMs).toISOString();
+    const time = `${dayAndMonth(at, zone)} ${clockTime(at, zone)}`;
+    return {
+      label: daily ? fullDate(at, zone) : time,
+      tick: range === "day" ? clockTime(at, zone) : dayAndMonth(at, zone),
+      href: listHref(kind, { ...base, "at.from": at, "at.below": end }),
+      values: [...values, others > total * 1e-9 ? others : 0],
+    };
+  });
+  const parts = named.map((agent) => ({ label: agent, tone: agentTone(agents, agent) }));
+  const hasOthers = rows.some(({ values }) => values.at(-1));
+  const omitted = undated > 0 ? `, without ${counted(undated, "undated record")}` : "";
+
+  return (
+    <ChartPanel
+      {...panel}
+      form="columns"
+      chart={{
+        category: `per ${stepInWords(stepMs)}, ${daily ? "UTC" : "local time"}${omitted}`,
+        unit,
+        series: hasOthers ? [...parts, { label: "others", tone: "slate" }] : parts,
+        rows,
+      }}
+      controls={<ParamSegments name="range" values={RANGES} current={range} />}
+    />
+  );
+}

@@ -1,0 +1,56 @@
+import type { ReactNode } from "react";
+import { Text } from "@/components/records/format/text";
+import { useSummary } from "@/components/records/live/provider";
+import { Notice } from "@/components/ui/notice";
+import type { BreakerState } from "@/lib/api/commands";
+import { unstoppedAmong } from "@/lib/live/attention";
+
+const MOST_NAMED = 5;
+
+/** What a pause or a resume has yet to write. Each notice goes once that is done. */
+export function BreakerProblems({ state }: { state: BreakerState }): ReactNode {
+  const { failing, unrecorded } = state;
+  return (
+    <>
+      {failing.length > 0 ? (
+        <Notice title="Not in effect everywhere yet" tone="bad">
+          {failing.slice(0, MOST_NAMED).map(({ agent, error }, place) => (
+            <p key={place}>
+              For {agent ?? "the mesh"} it is being tried again: {error}.
+            </p>
+          ))}
+          <More of={failing.length} />
+        </Notice>
+      ) : null}
+      {unrecorded ? (
+        <Notice title="Paused, but not yet recorded" tone="warn">
+          The journal cannot take it, since {unrecorded}. It is recorded as soon as that is
+          possible, and nothing can be resumed before then.
+        </Notice>
+      ) : null}
+    </>
+  );
+}
+
+/** The agents that a pause names, and is not known to have stopped. */
+export function Unstopped({ agent }: { agent: string | null }): ReactNode {
+  const agents = unstoppedAmong(useSummary("agents")).filter(({ id }) => (agent ?? id) === id);
+  if (agents.length === 0) return null;
+  return (
+    <Notice title="Not known to have stopped" tone="warn">
+      {agents.slice(0, MOST_NAMED).map(({ id, reason }) => (
+        <p key={id}>
+          <span className="text-ink">
+            <Text text={id} />.
+          </span>{" "}
+          <Text text={reason} />
+        </p>
+      ))}
+      <More of={agents.length} />
+    </Notice>
+  );
+}
+
+function More({ of }: { of: number }): ReactNode {
+  return of > MOST_NAMED ? <p>And {of - MOST_NAMED} more.</p> : null;
+}

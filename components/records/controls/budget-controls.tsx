@@ -1,0 +1,148 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { BudgetReading } from "@/components/records/format/budget-reading";
+import { budgetInWords } from "@/components/records/format/words";
+import { RecordList } from "@/components/records/list/record-list";
+import { useCommand } from "@/components/records/live/use-command";
+import { TextField } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { Pill } from "@/components/ui/pill";
+import type { BudgetBody } from "@/lib/api/commands";
+import type { Budget } from "@/lib/model/operations";
+import { Barred, Confirm } from "./confirm";
+import { FailingWrites } from "./failing-writes";
+
+type Action = BudgetBody["action"];
+
+const NAMES: Record<Action, string> = {
+  reset: "Reset",
+  cutoff: "Change cutoff",
+  halt: "Halt",
+  release: "Release",
+};
+
+function effectOf(action: Action, { held, form }: Budget): string {
+  return {
+    reset: `Sets what is spent, and its count of blocked actions, to zero, and records an audit of the actions above.${held ? ` It also ends the halt by ${held.by}.` : ""}`,
+    cutoff:
+      form === "spent"
+        ? "It halts once it has spent this much. 0 is unlimited."
+        : "It halts once it has spent this much.",
+    halt: "Lowers its budget to what it has spent, so that it halts at its next cycle. Release restores the earlier figures.",
+    release: `Goes back to ${held ? budgetInWords(held) : "its earlier budget"}, so that it works again from its next cycle.`,
+  }[action];
+}
+
+export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
+  const { id, agent, held, exhausted, lastAudit, origins, form } = budget;
+  const command = useCommand();
+  const [action, setAction] = useState<Action | null>(null);
+  const [cutoff, setCutoff] = useState("");
+  const offered: Action[] = held
+    ? ["release", "reset"]
+    : exhausted
+      ? ["reset", "cutoff"]
+      : ["reset", "cutoff", "halt"];
+
+  function open(chosen: Action): void {
+    if (chosen === action) return;
+    command.clear();
+    setCutoff(String(budget.cutoff ?? 0));
+    setAction(chosen);
+  }
+
+  async function change(): Promise<void> {
+    const body = { action, cutoff: Number(cutoff) };
+    if (await command.send(`budgets/${id}/change`, body)) setAction(null);
+  }
+
+  if (!origins[0]?.table) {
+    return (
+      <Notice title="It cannot be changed from here">
+        It is known only from a mesh-state file. Watch the agent&apos;s database to control it.
+      </Notice>
+    );
+  }
+  return (
+    <div className="flex w-full flex-col gap-3">
+      <BudgetReading budget={budget} />
+      {held ? (
+        <Notice title={`Halted by ${held.by}`} tone="warn">
+          Before that it had spent {budgetInWords(held)}.
+        </Notice>
+      ) : null}
+      <FailingWrites agent={agent} database={`${origins[0].folder}/${origins[0].path}`} />
+      {command.barred ? (
+        <Barred reason={command.barred} />
+      ) : (
+        <div className="flex flex-wrap gap-1">
+          {offered.map((each) => (
+            <Pill
+              key={each}
+              tone={each === action ? "ink" : each === "halt" ? "warn" : "sand"}
+              aria-pressed={each === action}
+              onClick={() => open(each)}
+              className="min-w-28"
+            >
+              {NAMES[each]}
+            </Pill>
+          ))}
+        </div>
+      )}
+      {action === "reset" ? (
+        <RecordList
+          plain
+          list="actions"
+          name="unaudited"
+          title={lastAudit ? "Since the last audit" : "Never audited"}
+          tone="orange"
+          base={{ agent: agent ?? "", ...(lastAudit && { "at.from": lastAudit }) }}
+          empty={{ title: "No actions", text: "It has recorded none in that time." }}
+          className="[--list-height:35dvh] lg:h-80"
+        />
+      ) : null}
+      {action ? (
+        <Confirm
+          key={action}
+          command={command}
+          label={`Confirm ${action}`}
+          disabled={!offered.includes(action)}
+          // What is spent changes all the time, and a halt means the same whatever the figures are.
+          dependsOn={
+            action !== "halt" && offered.includes(action)
+              ? {
+                  facts: [held, budget.cutoff, lastAudit],
+                  ifChanged: "The budget above is as it stands now. You have changed nothing yet.",
+                }
+              : null
+          }
+          onConfirm={change}
+          onCancel={() => setAction(null)}
+        >
+          {action === "cutoff" ? (
+            <TextField
+              autoFocus
+              required
+              label="New cutoff"
+              type="number"
+              min={form === "spent" ? 0 : 1}
+              value={cutoff}
+              onChange={(event) => setCutoff(event.target.value)}
+              className="w-40"
+            />
+          ) : null}
+          {offered.includes(action) || command.busy ? (
+            <p className="text-muted">{effectOf(action, budget)}</p>
+          ) : (
+            <div role="alert">
+              <Notice title="This no longer applies" tone="warn">
+                It was {action === "release" ? "released" : "halted"} while this form was open.
+              </Notice>
+            </div>
+          )}
+        </Confirm>
+      ) : null}
+    </div>
+  );
+}

@@ -1,0 +1,143 @@
+"use client";
+
+import { usePathname, useSearchParams } from "next/navigation";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { useCaller, useSummary } from "@/components/records/live/provider";
+import type { Command } from "@/components/records/live/use-command";
+import { withEdits } from "@/components/ui/address";
+import { Failure, Notice } from "@/components/ui/notice";
+import { Pill, PillLink } from "@/components/ui/pill";
+import type { Tone } from "@/components/ui/tone";
+import { isTouchScreen } from "@/components/ui/touch";
+
+/** Stands in for controls that this reader may not use. */
+export function Barred({ reason }: { reason: string }): ReactNode {
+  const here = withEdits(usePathname(), useSearchParams(), {});
+  const { readOnly } = useSummary("mesh");
+  const { name } = useCaller();
+  return (
+    <div className="flex flex-wrap items-center gap-3">
+      {name === null && !readOnly ? (
+        <PillLink tone="sand" href={`/sign-in?next=${encodeURIComponent(here)}`}>
+          Sign in
+        </PillLink>
+      ) : null}
+      <p className="text-muted">{reason}</p>
+    </div>
+  );
+}
+
+interface ChangedProps {
+  onRead: () => void;
+  children: ReactNode;
+}
+
+/** Stops a command until the operator has read what changed since its form was opened. */
+export function Changed({ onRead, children }: ChangedProps): ReactNode {
+  return (
+    <div role="alert" className="flex flex-col items-start gap-3">
+      <Notice title="It changed while you were reading" tone="warn">
+        {children}
+      </Notice>
+      <Pill tone="sand" onClick={onRead}>
+        I have read it again
+      </Pill>
+    </div>
+  );
+}
+
+/** A phone has no Shift+Enter, so there Enter starts a new line and only the button confirms. */
+function confirmsInText({ shiftKey, ctrlKey, metaKey, nativeEvent }: KeyboardEvent): boolean {
+  if (shiftKey || nativeEvent.isComposing) return false;
+  return ctrlKey || metaKey || !isTouchScreen();
+}
+
+interface ConfirmProps {
+  command: Command;
+  /** What the button says: the very thing that will be done. */
+  label: string;
+  tone?: Tone;
+  disabled?: boolean;
+  /**
+   * The facts that the command's effect depends on, as any JSON value, and a sentence for when they
+   * change. Nothing is then sent until the operator has read that. Null until the facts are known.
+   */
+  dependsOn?: { facts: unknown; ifChanged: string } | null;
+  onConfirm: () => Promise<unknown>;
+  onCancel?: () => void;
+  children?: ReactNode;
+}
+
+/** The last step of every command. With a keyboard, Enter confirms, also in a text area. */
+export function Confirm({
+  command,
+  label,
+  tone = "sand",
+  disabled,
+  dependsOn,
+  onConfirm,
+  onCancel,
+  children,
+}: ConfirmProps): ReactNode {
+  const facts = dependsOn ? JSON.stringify(dependsOn.facts) : null;
+  const [readFacts, setReadFacts] = useState(facts);
+  if (readFacts === null && facts !== null) setReadFacts(facts);
+  // The command's own effect can arrive on the stream before its answer does.
+  const changed = facts !== null && facts !== readFacts && !command.busy;
+  const [tooEarly, setTooEarly] = useState(false);
+  const held = command.busy || changed || disabled === true || command.barred !== null;
+  return (
+    <form
+      className="flex flex-col gap-3"
+      onSubmit={(event) => {
+        event.preventDefault();
+        setTooEarly(disabled === true && !command.busy);
+        if (!held) void onConfirm();
+      }}
+      onKeyDown={(event) => {
+        if (event.key === "Escape") onCancel?.();
+        if (event.key !== "Enter") return;
+        // The key that opened this form may still be held down.
+        if (event.repeat) event.preventDefault();
+        else if (event.target instanceof HTMLTextAreaElement && confirmsInText(event)) {
+          event.preventDefault();
+          event.currentTarget.requestSubmit();
+        }
+      }}
+    >
+      {children}
+      {changed ? (
+        <Changed onRead={() => setReadFacts(facts)}>{dependsOn?.ifChanged}</Changed>
+      ) : null}
+      {tooEarly && !held ? (
+        <p role="alert" className="text-warn">
+          Nothing was sent, since this form was not ready yet. Confirm it again.
+        </p>
+      ) : null}
+      {command.refusal ? <Failure title="Not done">{command.refusal}</Failure> : null}
+      {command.barred ? (
+        <Barred reason={command.barred} />
+      ) : (
+        <div className="flex flex-wrap gap-1">
+          <Pill
+            type="submit"
+            tone={held ? "slate" : tone}
+            aria-disabled={held}
+            onClick={(event) => {
+              // The first half of a double click may have opened this form under the pointer.
+              if (event.detail > 1) event.preventDefault();
+            }}
+            className="h-10 min-w-36"
+          >
+            {label}
+          </Pill>
+          {onCancel ? (
+            <Pill tone="slate" onClick={onCancel} className="h-10">
+              Cancel
+            </Pill>
+          ) : null}
+        </div>
+      )}
+    </form>
+  );
+}

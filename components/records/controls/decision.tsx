@@ -1,0 +1,196 @@
+"use client";
+
+import { type ReactNode, useRef, useState } from "react";
+import { useLive } from "@/components/records/live/provider";
+import { useCommand } from "@/components/records/live/use-command";
+import { Choice, TextArea, TextField } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import type { Tone } from "@/components/ui/tone";
+import { useShortcuts } from "@/components/ui/use-shortcuts";
+import type { Approval, Round, Verdict } from "@/lib/model/approval";
+import { HOUR, MINUTE } from "@/lib/time/moment";
+import { Barred, Changed, Confirm } from "./confirm";
+import { GateWarning, PlannedWrites, usePlan } from "./plan";
+
+const VERDICTS: Record<
+  Verdict,
+  { name: string; key: string; tone: Tone; words: string; confirm: string }
+> = {
+  approve: {
+    name: "Approve",
+    key: "a",
+    tone: "good",
+    words: "A note, if you like",
+    confirm: "Confirm approval",
+  },
+  deny: { name: "Deny", key: "d", tone: "rose", words: "Reason", confirm: "Confirm denial" },
+  defer: {
+    name: "Defer",
+    key: "f",
+    tone: "blue",
+    words: "A note to yourself, if you like",
+    confirm: "Confirm deferral",
+  },
+  reply: { name: "Reply", key: "r", tone: "lilac", words: "Your reply", confirm: "Send reply" },
+};
+
+const DELAYS = [
+  ["15 min", 15 * MINUTE],
+  ["1 hour", HOUR],
+  ["4 hours", 4 * HOUR],
+  ["A day", 24 * HOUR],
+  ["Until…", null],
+] as const;
+
+interface DecisionProps {
+  matter: Approval | Round;
+  /** What is asked is on the screen, in the version that `matter` names. */
+  inView: boolean;
+}
+
+/** Choose a verdict, then confirm it. It is given on the content that was first shown, or not at all. */
+export function Decision({ matter, inView }: DecisionProps): ReactNode {
+  const command = useCommand();
+  const now = useLive((state) => state.now);
+  const [readCid, setReadCid] = useState(matter.cid);
+  const [verdict, setVerdict] = useState<Verdict | null>(null);
+  // Each verdict has its own text, so that a private note or a denial never goes out as an approval.
+  const [reasons, setReasons] = useState<Partial<Record<Verdict, string>>>({});
+  const reason = (verdict && reasons[verdict]) ?? "";
+  const [delay, setDelay] = useState<number | null>(HOUR);
+  const [until, setUntil] = useState("");
+  const plan = usePlan(matter, verdict ?? "approve");
+
+  const isRequest = matter.kind === "approvals";
+  const offered: Verdict[] = isRequest
+    ? ["approve", "deny", "defer", "reply"]
+    : ["approve", "deny"];
+
+  function choose(chosen: Verdict): void {
+    command.clear();
+    setVerdict(chosen);
+  }
+
+  const owner = useRef<HTMLDivElement>(null);
+  useShortcuts(
+    owner,
+    command.barred
+      ? {}
+      : Object.fromEntries(offered.map((each) => [VERDICTS[each].key, () => choose(each)])),
+  );
+
+  const deadline = isRequest ? Date.parse(matter.deadline ?? "") : NaN;
+  const outlasts =
+    verdict === "defer" && (delay === null ? Date.parse(until) : now + delay) >= deadline;
+  const current = plan.stale ? null : plan.data;
+
+  async function give(): Promise<void> {
+    const time = verdict === "defer" ? new Date(delay === null ? until : Date.now() + delay) : null;
+    const path = `${matter.kind}/${matter.id}/${isRequest ? "decision" : "override"}`;
+    if (!(await command.send(path, { verdict, reason, cid: readCid, until: time }))) return;
+    setVerdict(null);
+    setReasons({});
+  }
+
+  if (matter.cid !== readCid) {
+    return (
+      <Changed
+        onRead={() => {
+          setReadCid(matter.cid);
+          setVerdict(null);
+        }}
+      >
+        What is shown now is the new version. Nothing has been decided.
+      </Changed>
+    );
+  }
+
+  return (
+    <div ref={owner} className="flex flex-col gap-3">
+      {command.barred ? (
+        <Barred reason={command.barred} />
+      ) : (
+        <div role="group" aria-label="Verdict" className="flex gap-1">
+          {offered.map((each) => (
+            <button
+              key={each}
+              type="button"
+              data-tone={each === verdict ? "ink" : VERDICTS[each].tone}
+              aria-pressed={each === verdict}
+              aria-keyshortcuts={VERDICTS[each].key}
+              onClick={() => choose(each)}
+              className="key caps flex h-12 flex-auto items-end justify-between px-2 py-1.5 text-label first:rounded-l-full first:pl-5 last:rounded-r-full last:pr-5 max-md:justify-end md:text-title"
+            >
+              <span aria-hidden className="text-label max-md:hidden">
+                {VERDICTS[each].key}
+              </span>
+              {VERDICTS[each].name}
+            </button>
+          ))}
+        </div>
+      )}
+      {verdict ? (
+        <Confirm
+          key={verdict}
+          command={command}
+          label={VERDICTS[verdict].confirm}
+          tone={VERDICTS[verdict].tone}
+          // The warning about gates comes with the plan, so nothing is sent before the plan is here.
+          disabled={!inView || current === null || current.obstacle !== null}
+          dependsOn={
+            current && {
+              facts: [
+                current.releases.map(({ id }) => id),
+                current.letters.map(({ agent }) => agent),
+              ],
+              ifChanged:
+                "It now releases other gates, or goes to other agents, than when you chose it. Nothing has been decided.",
+            }
+          }
+          onConfirm={give}
+          onCancel={() => setVerdict(null)}
+        >
+          {verdict === "defer" ? (
+            <Choice label="For" options={DELAYS} value={delay} onChange={setDelay} />
+          ) : null}
+          {verdict === "defer" && delay === null ? (
+            <TextField
+              label="Until"
+              type="datetime-local"
+              required
+              value={until}
+              onChange={(event) => setUntil(event.target.value)}
+            />
+          ) : null}
+          <TextArea
+            autoFocus
+            label={VERDICTS[verdict].words}
+            required={verdict === "deny" || verdict === "reply"}
+            value={reason}
+            onChange={(event) => setReasons({ ...reasons, [verdict]: event.target.value })}
+          />
+          {outlasts ? (
+            <Notice title="That is past the deadline" tone="warn">
+              The agent is not told of a deferral, so the request comes back when its deadline is
+              near.
+            </Notice>
+          ) : null}
+          {current ? (
+            <GateWarning
+              plan={current}
+              verdict={verdict}
+              gateId={isRequest ? matter.gateId : null}
+            />
+          ) : null}
+        </Confirm>
+      ) : null}
+      {plan.data ? (
+        <PlannedWrites plan={plan.data} reason={reason} />
+      ) : (
+        <p className="text-muted">
+          {plan.trouble?.message ?? "Working out what would be written…"}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Time } from "@/components/records/format/time";
+import { counted } from "@/components/records/format/words";
+import { useCaller } from "@/components/records/live/provider";
+import { type Resource, useResource } from "@/components/records/live/use-resource";
+import type { Tone } from "@/components/ui/tone";
+import type { BreakerState, Host } from "@/lib/api/commands";
+
+/** Those that need attention come first, so the rest can be a count. */
+const MOST_SHOWN = 12;
+
+/** A new `commands` has it fetched again, since no event tells of a change while the index is stalled. */
+export function useBreakerState(agent: string | null, commands = 0): Resource<BreakerState> {
+  const path = `breaker?${new URLSearchParams({ agent: agent ?? "" }).toString()}#${commands}`;
+  return useResource<BreakerState>(useCaller().audience === "full" ? path : null, (change) => {
+    const record = change.after ?? change.before;
+    if (record?.kind === "sources") return record.type === "collector";
+    return record?.kind === "pauses" || record?.kind === "deliveries";
+  });
+}
+
+function stateOf({ paused, reachable }: Host, pausing: boolean): [word: string, tone: Tone] {
+  if (pausing) return paused ? ["confirmed", "good"] : ["not confirmed", "bad"];
+  if (paused) return ["still paused", "warn"];
+  return reachable ? ["connected", "good"] : ["unreachable", "bad"];
+}
+
+/** `pausing`: a pause is in force, and what matters is which hosts have it. */
+export function HostList({ hosts, pausing }: { hosts: Host[]; pausing: boolean }): ReactNode {
+  const isWell = (host: Host): number => Number(stateOf(host, pausing)[1] === "good");
+  const shown = hosts.toSorted((a, b) => isWell(a) - isWell(b)).slice(0, MOST_SHOWN);
+  const good = hosts.filter((host) => (pausing ? host.paused : host.reachable)).length;
+  return (
+    <div className="flex flex-col gap-2">
+      <p aria-live="polite">
+        {good} of {counted(hosts.length, "host")} {pausing ? "confirmed the pause" : "connected"}.
+      </p>
+      <ul aria-label="Hosts" className="flex flex-col gap-1">
+        {shown.map((host) => {
+          const [word, tone] = stateOf(host, pausing);
+          return (
+            <li key={host.name} data-tone={tone} className="flex items-center gap-3">
+              <span className="w-2 flex-none self-stretch bg-tone" />
+              <p className="min-w-0 flex-1 py-1">
+                <span className="font-medium">{host.name}</span>
+                <span className="caps block font-normal tracking-wider text-muted">
+                  {counted(host.agents, "agent")}
+                  {!host.reachable && host.since ? (
+                    <>
+                      , last heard <Time at={host.since} form="relative" />
+                    </>
+                  ) : null}
+                  {host.waiting > 0 ? `, ${counted(host.waiting, "command")} waiting` : null}
+                </span>
+              </p>
+              <span className="caps flex-none text-label text-tone">{word}</span>
+            </li>
+          );
+        })}
+      </ul>
+      {hosts.length > shown.length ? (
+        <p className="text-muted">And {hosts.length - shown.length} more, listed under Sources.</p>
+      ) : null}
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { useCommand } from "@/components/records/live/use-command";
+import { TextArea } from "@/components/ui/field";
+import { Pill } from "@/components/ui/pill";
+import { Confirm } from "./confirm";
+
+interface NotedActionProps {
+  name: string;
+  path: string;
+  /** What the note should say. */
+  asks: string;
+}
+
+/** A command that takes nothing but a note. */
+export function NotedAction({ name, path, asks }: NotedActionProps): ReactNode {
+  const command = useCommand();
+  const [note, setNote] = useState<string | null>(null);
+  if (note === null) {
+    return (
+      <Pill tone="sand" onClick={() => setNote("")} className="min-w-28 self-start">
+        {name}
+      </Pill>
+    );
+  }
+  return (
+    <Confirm
+      command={command}
+      label={name}
+      onConfirm={() => command.send(path, { note })}
+      onCancel={() => {
+        command.clear();
+        setNote(null);
+      }}
+    >
+      <TextArea
+        autoFocus
+        required
+        label={asks}
+        value={note}
+        onChange={(event) => setNote(event.target.value)}
+      />
+    </Confirm>
+  );
+}

@@ -1,0 +1,51 @@
+import { useEffect, useRef, useSyncExternalStore } from "react";
+import { useSummary } from "@/components/records/live/provider";
+
+const WANTED = "compositor.notifications";
+
+export type NotificationState = "on" | "off" | "blocked" | "unavailable";
+
+function currentState(): NotificationState {
+  if (!("Notification" in window) || !isSecureContext) return "unavailable";
+  if (Notification.permission === "denied") return "blocked";
+  return Notification.permission === "granted" && localStorage.getItem(WANTED) ? "on" : "off";
+}
+
+function subscribe(onChange: () => void): () => void {
+  addEventListener("storage", onChange);
+  return () => removeEventListener("storage", onChange);
+}
+
+export function useNotificationState(): NotificationState {
+  return useSyncExternalStore(subscribe, currentState, () => "off");
+}
+
+export async function wantNotifications(wanted: boolean): Promise<void> {
+  if (wanted && (await Notification.requestPermission()) === "granted")
+    localStorage.setItem(WANTED, "yes");
+  else localStorage.removeItem(WANTED);
+  // The browser tells only the other tabs.
+  dispatchEvent(new StorageEvent("storage"));
+}
+
+/** Announces each critical item that arises while the page is open. Its tag keeps tabs from repeating it. */
+export function useAlertNotifications(): void {
+  const attention = useSummary("attention");
+  const { ready } = useSummary("mesh");
+  const known = useRef<Set<string>>(null);
+
+  useEffect(() => {
+    if (!ready) return;
+    const critical = attention.filter(({ severity }) => severity === "critical");
+    const earlier = known.current;
+    known.current = new Set(critical.map(({ id }) => id));
+    if (!earlier || currentState() !== "on") return;
+    for (const { id, title, detail } of critical.filter((item) => !earlier.has(item.id))) {
+      try {
+        new Notification(title, { body: detail, tag: id }).onclick = (): void => focus();
+      } catch {
+        // Phones allow notifications only from a service worker. The red alert still shows.
+      }
+    }
+  }, [attention, ready]);
+}

@@ -1,0 +1,119 @@
+import type { ReactNode } from "react";
+import { type Resource, useResource } from "@/components/records/live/use-resource";
+import { Notice } from "@/components/ui/notice";
+import { isPeer, isReported } from "@/lib/agents/place";
+import type { Plan } from "@/lib/api/commands";
+import type { Approval, Round, Verdict } from "@/lib/model/approval";
+
+/** Stands in the plan for the words being typed, so that the plan need not be fetched for each. */
+const WORDS = "(your words)";
+
+export function usePlan({ kind, id, session }: Approval | Round, verdict: Verdict): Resource<Plan> {
+  return useResource<Plan>(
+    `${kind}/${id}/plan?verdict=${verdict}&reason=${encodeURIComponent(WORDS)}`,
+    ({ before, after }) =>
+      [before, after].some((record) => record && "session" in record && record.session === session),
+  );
+}
+
+/** An agent releases a gate on any message from the awaited party, whatever the message says. */
+export function GateWarning({
+  plan,
+  verdict,
+  gateId,
+}: {
+  plan: Plan;
+  verdict: Verdict;
+  gateId: string | null;
+}): ReactNode {
+  const others = plan.releases.filter(({ id }) => id !== gateId);
+  const own = verdict !== "approve" && others.length < plan.releases.length;
+  if (!own && others.length === 0) return null;
+  return (
+    <div role="alert">
+      <Notice title="This releases a gate" tone="warn">
+        {own ? (
+          <p>
+            Under the sync script, the agent stops waiting at any message from you, whatever it
+            says. To keep it waiting, defer.
+          </p>
+        ) : null}
+        {others.length > 0 ? (
+          <p>
+            It also releases {others.map(({ key }) => key).join(", ")}, which{" "}
+            {others.length === 1 ? "waits" : "wait"} in this session for another request.
+          </p>
+        ) : null}
+      </Notice>
+    </div>
+  );
+}
+
+export function PlannedWrites({ plan, reason }: { plan: Plan; reason: string }): ReactNode {
+  if (plan.obstacle)
+    return (
+      <Notice title="It cannot be delivered" tone="warn">
+        {plan.obstacle}
+      </Notice>
+    );
+  const [first] = plan.letters;
+  const asWritten = (message: unknown): string =>
+    JSON.stringify(
+      message,
+      (name, value: unknown) =>
+        value === WORDS && name !== "subject" ? reason.trim() || null : value,
+      2,
+    );
+  return (
+    <>
+      {plan.warnings.length > 0 ? (
+        <Notice title="It may not be read at once" tone="warn">
+          {plan.warnings.map((warning) => (
+            <p key={warning}>{warning}</p>
+          ))}
+        </Notice>
+      ) : null}
+      <details>
+        <summary className="cursor-pointer text-muted hover:text-ink">
+          {!first
+            ? "Writes nothing to the agent, which goes on waiting"
+            : `${first.wakeFile === null ? "Makes a signed answer" : `Writes ${first.file.split("/").at(-1) ?? ""}`} for ${plan.letters.map(({ agent }) => agent).join(", ")}: see exactly what and where`}
+        </summary>
+        {plan.letters.map(({ file, message, database, wakeFile }) => (
+          <ol key={file} className="mt-2 list-decimal space-y-2 pl-5 text-muted">
+            <li>
+              {isReported(file) ? (
+                "Keeps this for the agent to fetch"
+              ) : (
+                <>
+                  {isPeer(file) ? "Posts this to" : "Creates"}{" "}
+                  <span className="text-ink">{file}</span>
+                </>
+              )}
+              , with its signature added:
+              <pre className="mt-1 rounded-2xl bg-well p-3 whitespace-pre-wrap text-ink">
+                {asWritten(message)}
+              </pre>
+            </li>
+            {wakeFile === null ? null : (
+              <>
+                <li>
+                  {database ? (
+                    <>
+                      Adds its row, unprocessed, to <span className="text-ink">{database}</span>
+                    </>
+                  ) : (
+                    "Adds no row: this agent keeps no database here"
+                  )}
+                </li>
+                <li>
+                  Touches <span className="text-ink">{wakeFile}</span>
+                </li>
+              </>
+            )}
+          </ol>
+        ))}
+      </details>
+    </>
+  );
+}

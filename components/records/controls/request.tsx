@@ -1,0 +1,152 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { BodyPanel } from "@/components/records/drawer/body-panel";
+import { type DetailOf, useRecord } from "@/components/records/drawer/use-record";
+import { HiddenTextWarning } from "@/components/records/format/hidden-text-warning";
+import { useOpenHref } from "@/components/records/format/hrefs";
+import { Text } from "@/components/records/format/text";
+import { Time } from "@/components/records/format/time";
+import { useWhole } from "@/components/records/format/use-whole";
+import { useSummary } from "@/components/records/live/provider";
+import { Stack } from "@/components/ui/layout";
+import { Failure, Loading, Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { PillLink } from "@/components/ui/pill";
+import type { Approval, Round } from "@/lib/model/approval";
+import type { Json } from "@/lib/model/base";
+import { Decision } from "./decision";
+import { OutcomeReport } from "./progress";
+import { Votes } from "./votes";
+
+/** What is waiting on a request, and what happens if nobody answers. */
+function Stakes({
+  approval,
+  condition,
+}: {
+  approval: Approval;
+  condition: string | null;
+}): ReactNode {
+  const { type, agent, deadline, onTimeout, gateId, count, lastAt } = approval;
+  const { budget, haltedBy } = useSummary("agents").find(({ id }) => id === agent) ?? {};
+  const openHref = useOpenHref();
+  const blocked = gateId !== null || type === "halt";
+  return (
+    <Notice
+      title={blocked ? `${agent ?? "An agent"} is blocked on this` : "No gate is waiting on this"}
+      tone={blocked ? "warn" : "slate"}
+    >
+      {condition && condition !== "none" ? (
+        <p>
+          Its condition:{" "}
+          <span className="text-ink">
+            <Text text={condition} />
+          </span>
+        </p>
+      ) : null}
+      <p>
+        {deadline ? (
+          <>
+            The deadline is <Time at={deadline} form="relative" />.{" "}
+          </>
+        ) : (
+          "It has no deadline. "
+        )}
+        {onTimeout ? (
+          <>
+            On timeout it will{" "}
+            <span className="text-ink">
+              <Text text={onTimeout} />
+            </span>
+            .{" "}
+          </>
+        ) : null}
+        {count > 1 && lastAt ? (
+          <>
+            It has asked {count} times, last <Time at={lastAt} form="relative" />.{" "}
+          </>
+        ) : null}
+        {type === "halt"
+          ? "A verdict alone does not start it again: its budget must allow it."
+          : null}
+      </p>
+      {type === "halt" && budget ? (
+        <PillLink tone="sand" href={openHref({ kind: "budgets", id: budget.id })} className="mt-2">
+          {haltedBy ? `Release the halt by ${haltedBy}` : "Review and reset its budget"}
+        </PillLink>
+      ) : null}
+    </Notice>
+  );
+}
+
+/** All of a message beside its body: from its file, or else as far as its row tells. */
+function otherFieldsOf(message: DetailOf<"messages">): Json {
+  const { envelope, subject, fromAsWritten: from, toAsWritten, type, session, filename } = message;
+  // The subject is always among them, since a heading has room for only the start of a long one.
+  if (typeof envelope === "object" && envelope !== null && !Array.isArray(envelope)) {
+    return subject === null ? envelope : { subject, ...envelope };
+  }
+  return { subject, from, to: toAsWritten.join(", "), type, session, filename };
+}
+
+/** A request or a round, with what it asks and the means to answer it. */
+export function Request({ matter }: { matter: Approval | Round }): ReactNode {
+  const approval = matter.kind === "approvals" ? matter : null;
+  const message = useRecord("messages", matter.messageId);
+  const linkedRound = useRecord("rounds", approval?.roundId ?? null);
+  const round = matter.kind === "rounds" ? matter : linkedRound.data;
+  const { record: asked, offer } = useWhole(message.stale ? null : message.data);
+  const hidden = [...(approval?.hiddenText ?? []), ...(asked?.hiddenText ?? [])];
+  const title = round ? "The proposal" : "The request";
+  const open = approval
+    ? ["pending", "deferred"].includes(approval.status)
+    : matter.outcome === null;
+
+  const shownCid =
+    matter.kind === "rounds" || approval?.roundId
+      ? round?.cid
+      : approval?.type === "gate"
+        ? matter.cid
+        : (asked?.cid ?? matter.cid);
+  const inView = (matter.messageId === null || asked !== null) && shownCid === matter.cid;
+
+  // Hidden orders must not be off the screen, below the button that approves them.
+  const textFirst = hidden.length > 0;
+  const text = asked ? (
+    <BodyPanel
+      title={title}
+      body={asked.body}
+      file={asked.file}
+      others={otherFieldsOf(asked)}
+      startsRaw={hidden.includes("repeated-field")}
+    />
+  ) : (
+    <Panel title={title} tone="peach">
+      {matter.messageId === null ? (
+        <Notice title="No message">The gate names a file that is in no watched folder.</Notice>
+      ) : message.trouble ? (
+        <Failure title="It could not be read">{message.trouble.message}</Failure>
+      ) : (
+        <Loading />
+      )}
+    </Panel>
+  );
+
+  return (
+    <Stack>
+      <HiddenTextWarning kinds={hidden} />
+      {offer}
+      {textFirst ? text : null}
+      {approval && open ? (
+        <Stakes approval={approval} condition={asked?.actionGate?.condition ?? null} />
+      ) : null}
+      {round ? <Votes round={round} /> : null}
+      {matter.outcome ? <OutcomeReport outcome={matter.outcome} /> : null}
+      {open && !approval ? (
+        <p className="text-muted">An override is binding, whatever the votes say.</p>
+      ) : null}
+      {open ? <Decision matter={matter} inView={inView} /> : null}
+      {textFirst ? null : text}
+    </Stack>
+  );
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import { useOpenHref } from "@/components/records/format/hrefs";
+import { AgentName } from "@/components/records/format/tags";
+import { Text } from "@/components/records/format/text";
+import { Anchor } from "@/components/ui/anchor";
+import type { Tone } from "@/components/ui/tone";
+import type { Round, Vote } from "@/lib/model/approval";
+
+const TONES: Record<Vote, Tone> = {
+  agree: "good",
+  disagree: "rose",
+  abstain: "slate",
+  escalate: "warn",
+};
+const MARK = "caps block rounded-r-full px-3 py-0.5 text-label";
+
+export function Votes({ round }: { round: Round }): ReactNode {
+  const openHref = useOpenHref();
+  return (
+    <div className="flex flex-col gap-2">
+      <p>
+        <Text text={round.reason} />
+      </p>
+      <dl
+        aria-label="Votes"
+        className="grid grid-cols-[fit-content(60%)_fit-content(40%)] gap-x-3 gap-y-1"
+      >
+        {round.votes.map(({ agent, vote, asWritten, messageId }) => (
+          <div key={agent} className="contents">
+            <dt className="caps text-label">
+              <AgentName name={agent} />
+            </dt>
+            <dd>
+              <Anchor
+                href={openHref({ kind: "messages", id: messageId })}
+                data-tone={vote ? TONES[vote] : "muted"}
+                className={`key ${MARK}`}
+              >
+                <Text text={vote ? asWritten : `Not understood: ${asWritten.slice(0, 40)}`} />
+              </Anchor>
+            </dd>
+          </div>
+        ))}
+        {round.awaiting.map((agent) => (
+          <div key={agent} className="contents">
+            <dt className="caps text-label">
+              <AgentName name={agent} />
+            </dt>
+            <dd className={`${MARK} bg-well text-muted`}>No vote</dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}

@@ -1,0 +1,130 @@
+import { type ReactNode, useMemo } from "react";
+import { controlsOf } from "@/components/records/controls/record-controls";
+import { HiddenTextWarning } from "@/components/records/format/hidden-text-warning";
+import { agentHref, lineageHref } from "@/components/records/format/hrefs";
+import { Tags } from "@/components/records/format/tags";
+import { Text } from "@/components/records/format/text";
+import { useWhole } from "@/components/records/format/use-whole";
+import { labelOf } from "@/components/records/format/words";
+import { Stack } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { PillLink } from "@/components/ui/pill";
+import type { HiddenText } from "@/lib/model/base";
+import type { RecordDetail } from "@/lib/model/record";
+import { titleOf } from "@/lib/records/catalogue";
+import { cutTo, LONGEST } from "@/lib/text/cut";
+import { hiddenTextIn } from "@/lib/text/hidden";
+import { otherCaveats } from "@/lib/text/mask";
+import { momentOf } from "@/lib/time/moment";
+import { BodyPanel } from "./body-panel";
+import { type Field, Fields } from "./fields";
+import { particularsOf } from "./kind-details";
+import { Links } from "./links";
+import { MessageScorer } from "./psq-scorer";
+
+/** Shown in a place of their own, or of no use to a reader. */
+const UNLISTED = new Set(
+  "kind id at dateOnly origins caveats body file envelope masked cut hiddenText links excerpt colour messageId gateId roundId outcome votes held wording repeats events checks inputs readings contradictions steps marks dimensions limitations".split(
+    " ",
+  ),
+);
+const PROSE = new Set(
+  "text evidence basis note value description purpose summary artifacts epistemicFlags outcomeDetail lesson reason context prompt error detail message adversarialReason".split(
+    " ",
+  ),
+);
+
+/** A request and a round have their warning beside the verdict, and a message's covers its file. */
+function hiddenTextOf(record: RecordDetail): HiddenText[] {
+  if (record.kind === "approvals" || record.kind === "rounds") return [];
+  return record.kind === "messages" ? record.hiddenText : hiddenTextIn({ ...record, links: null });
+}
+
+/** All that is known of one record. */
+export function Detail({ record: served }: { record: RecordDetail }): ReactNode {
+  const { record, offer } = useWhole(served);
+  const hidden = useMemo(() => hiddenTextOf(record), [record]);
+  const caveats = otherCaveats(record.caveats);
+  const title = titleOf(record);
+  const cut = title.length > LONGEST.heading;
+  const prose: [string, string][] = [];
+  const fields: Field[] = [["at", momentOf(record)]];
+  for (const field of Object.entries<unknown>({ ...record })) {
+    const [name, value] = field;
+    if (UNLISTED.has(name) || (value === title && !cut)) continue;
+    if (PROSE.has(name) && typeof value === "string") prose.push([name, value]);
+    else fields.push(field);
+  }
+
+  return (
+    <Stack className="pr-2 pb-3">
+      <div className="flex flex-col items-start gap-2">
+        <h3 className="text-title leading-8 font-medium">
+          <Text text={cutTo(title, LONGEST.heading)} />
+        </h3>
+        <Tags record={record} />
+        {record.kind === "agents" ? (
+          <PillLink tone="sand" href={agentHref(record.id)}>
+            Agent page
+          </PillLink>
+        ) : null}
+        {record.kind === "decisions" ? (
+          <PillLink tone="sand" href={lineageHref(record)}>
+            Trace its lineage
+          </PillLink>
+        ) : null}
+      </div>
+      {caveats.length > 0 ? (
+        <Notice title="Caveats" tone="warn">
+          {caveats.map((caveat, index) => (
+            <p key={index}>
+              <Text text={caveat} />
+            </p>
+          ))}
+        </Notice>
+      ) : null}
+      <HiddenTextWarning kinds={hidden} />
+      {offer}
+      {controlsOf(record)}
+      {particularsOf(record)}
+      {(record.body !== null || record.file !== null) && record.kind !== "psychometrics" ? (
+        <BodyPanel
+          title="Body"
+          body={record.body}
+          file={record.file}
+          startsRaw={hidden.includes("repeated-field")}
+        />
+      ) : record.kind === "messages" ? (
+        <Notice title="No body">
+          Its file was not found, or holds no payload, content or body.
+        </Notice>
+      ) : null}
+      {record.kind === "messages" ? <MessageScorer messageId={record.id} /> : null}
+      {prose.map(([name, text]) => (
+        <BodyPanel key={name} title={labelOf(name)} body={text} />
+      ))}
+      <Panel title="Fields" tone="lilac">
+        <Fields kind={record.kind} fields={fields} />
+      </Panel>
+      {record.links
+        .filter((group) => group.total > 0)
+        .map((group) => (
+          <Links key={group.label} group={group} />
+        ))}
+      {record.origins.length > 0 ? (
+        <Panel title="Read from" tone="slate">
+          <ul className="space-y-2">
+            {record.origins.map(({ folder, path, table }, index) => (
+              <li key={index}>
+                <Text text={path} />
+                {table ? `, table ${table}` : null}
+                <span className="block text-muted">in {folder}</span>
+              </li>
+            ))}
+          </ul>
+        </Panel>
+      ) : null}
+    </Stack>
+  );
+}

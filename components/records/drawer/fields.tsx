@@ -1,0 +1,88 @@
+import type { ReactNode } from "react";
+import { listHref } from "@/components/records/format/hrefs";
+import { having } from "@/components/records/format/list-params";
+import { LongText } from "@/components/records/format/long-text";
+import { Term } from "@/components/records/format/term";
+import { Text } from "@/components/records/format/text";
+import { Time } from "@/components/records/format/time";
+import { isMoment } from "@/components/records/format/time-words";
+import { durationInWords, labelOf, valueInWords } from "@/components/records/format/words";
+import { filterColumns } from "@/components/records/list/choices";
+import { Anchor } from "@/components/ui/anchor";
+import type { Kind } from "@/lib/model/record";
+import { LONGEST } from "@/lib/text/cut";
+
+export type Field = [name: string, value: unknown];
+
+const MOST_LISTED = 20;
+
+function isEmpty(value: unknown): boolean {
+  return value === null || (Array.isArray(value) && value.length === 0);
+}
+
+function FieldValue({ kind, field }: { kind?: Kind; field: Field }): ReactNode {
+  const [name, value] = field;
+  if (Array.isArray(value)) {
+    if (value.length > MOST_LISTED && value.every((item) => typeof item === "string")) {
+      return <LongText text={value.join(", ")} />;
+    }
+    return value.map((item: unknown, index) => (
+      <div key={index}>
+        <FieldValue kind={kind} field={[name, item]} />
+      </div>
+    ));
+  }
+  if (typeof value === "object" && value !== null) {
+    return Object.entries(value)
+      .filter(([, part]) => !isEmpty(part))
+      .map((part: Field) => (
+        <div key={part[0]} className="flex gap-2">
+          <span className="flex-none text-muted">{labelOf(part[0])}</span>
+          <div className="min-w-0">
+            <FieldValue field={part} />
+          </div>
+        </div>
+      ));
+  }
+  if (typeof value === "number") return name === "durationMs" ? durationInWords(value) : value;
+  if (typeof value === "boolean") return valueInWords(value);
+  if (typeof value !== "string") return null;
+  if (isMoment(value)) return <Time at={value} form="full" />;
+  if (!kind || value.length > LONGEST.line || !filterColumns(kind).includes(name))
+    return <LongText text={value} />;
+  return (
+    <Anchor
+      href={listHref(name === "facets" ? "records" : kind, having(name, value))}
+      className="underline decoration-slate underline-offset-4 hover:text-sand"
+    >
+      <Text text={value} />
+    </Anchor>
+  );
+}
+
+/** Named values. One that a list can be filtered by leads to the records that share it. */
+export function Fields({ kind, fields }: { kind?: Kind; fields: Field[] }): ReactNode {
+  const absent = fields.filter(([, value]) => value === null).map(([name]) => labelOf(name));
+  return (
+    <dl className="grid grid-cols-[--spacing(28)_minmax(0,1fr)] gap-x-3 gap-y-1 md:grid-cols-[--spacing(36)_minmax(0,1fr)]">
+      {fields
+        .filter(([, value]) => !isEmpty(value))
+        .map((field) => (
+          <div key={field[0]} className="contents">
+            <dt className="caps text-label text-lilac">
+              <Term field={field[0]} />
+            </dt>
+            <dd>
+              <FieldValue kind={kind} field={field} />
+            </dd>
+          </div>
+        ))}
+      {absent.length > 0 ? (
+        <div className="contents">
+          <dt className="caps text-label text-slate">No data</dt>
+          <dd className="text-muted">Not in the source: {absent.join(", ")}</dd>
+        </div>
+      ) : null}
+    </dl>
+  );
+}

@@ -1,0 +1,35 @@
+import type { ReactNode } from "react";
+import { Restart } from "@/components/records/controls/restart";
+import { Profile } from "@/components/records/psychometrics/profile";
+import { Panel } from "@/components/ui/panel";
+import type { MeshRecord } from "@/lib/model/record";
+import { EpisodeEvents } from "./episode-events";
+import { ProfileOfScores } from "./psq-profile";
+import { TaskSteps } from "./task-steps";
+import { Timeline } from "./timeline";
+
+/** What a kind of record shows in a form of its own. */
+export function particularsOf(record: MeshRecord): ReactNode {
+  switch (record.kind) {
+    case "agents":
+      return <Restart agent={record.id} />;
+    case "approvals":
+      return record.type === "halt" ? <Restart agent={record.agent} /> : null;
+    case "proposals":
+      return <Timeline proposal={record} />;
+    case "psychometrics":
+      return <Profile key={record.id} profile={record} />;
+    case "episodes":
+      return <EpisodeEvents episode={record} />;
+    case "tasks":
+      return <TaskSteps task={record} />;
+    case "psq-scores":
+      return (
+        <Panel title="Profile" tone="lilac">
+          <ProfileOfScores profile={record} />
+        </Panel>
+      );
+    default:
+      return null;
+  }
+}

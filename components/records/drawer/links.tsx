@@ -1,0 +1,28 @@
+import type { ReactNode } from "react";
+import { listHref } from "@/components/records/format/hrefs";
+import { RecordRow } from "@/components/records/format/record-row";
+import { formatNumber } from "@/components/records/format/words";
+import { keyOf } from "@/components/records/list/rows";
+import { Panel } from "@/components/ui/panel";
+import { SegmentLink } from "@/components/ui/segment";
+import type { LinkGroup } from "@/lib/model/record";
+
+export function Links({ group }: { group: LinkGroup }): ReactNode {
+  return (
+    <Panel
+      title={group.label}
+      tone="blue"
+      controls={
+        <SegmentLink tone="sand" href={listHref(group.kind, group.query)}>
+          {group.total > group.items.length ? "All" : "List"} {formatNumber(group.total)}
+        </SegmentLink>
+      }
+    >
+      <div data-rows className="flex flex-col gap-1">
+        {group.items.map((item) => (
+          <RecordRow key={keyOf(item)} record={item} />
+        ))}
+      </div>
+    </Panel>
+  );
+}

@@ -1,0 +1,87 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { Barred } from "@/components/records/controls/confirm";
+import { useCommand } from "@/components/records/live/use-command";
+import { useResource } from "@/components/records/live/use-resource";
+import { TextArea } from "@/components/ui/field";
+import { Failure, Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { Pill } from "@/components/ui/pill";
+import type { CompanionSettings, PsqProfile } from "@/lib/model/companions";
+import { ProfileOfScores } from "./psq-profile";
+
+type Scored = PsqProfile & { caveats: string[] };
+
+function useConnected(): boolean | undefined {
+  return useResource<CompanionSettings>("companions", () => false).data?.psqConnected;
+}
+
+function Scoring({ body, label }: { body: object | null; label: string }): ReactNode {
+  const { send, barred, busy, refusal } = useCommand();
+  const [scored, setScored] = useState<Scored | null>(null);
+  if (barred !== null) return <Barred reason={barred} />;
+
+  async function score(): Promise<void> {
+    setScored(null);
+    setScored((await send<Scored>("psq-scoring", body))?.answer ?? null);
+  }
+  return (
+    <>
+      <Pill
+        tone="sand"
+        className="self-start"
+        disabled={busy || body === null}
+        onClick={() => void score()}
+      >
+        {busy ? "Scoring…" : label}
+      </Pill>
+      {refusal === null ? null : <Failure title="Not scored">{refusal}</Failure>}
+      {scored?.caveats.map((caveat) => (
+        <Notice key={caveat} title="Not understood" tone="warn">
+          {caveat}
+        </Notice>
+      ))}
+      {scored ? <ProfileOfScores profile={scored} /> : null}
+    </>
+  );
+}
+
+export function TextScorer(): ReactNode {
+  const connected = useConnected();
+  const [text, setText] = useState("");
+  return (
+    <Panel title="Score a text" tone="sand">
+      {connected === false ? (
+        <Notice title="No service is connected">
+          Start Compositor with --psq-url and the address of a PSQ scorer, which answers POST
+          /score. Compositor never makes up a score.
+        </Notice>
+      ) : null}
+      {connected ? (
+        <>
+          <TextArea
+            label="Text, which is sent to the service"
+            rows={4}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
+          <Scoring label="Score" body={text.trim() === "" ? null : { text }} />
+        </>
+      ) : null}
+    </Panel>
+  );
+}
+
+export function MessageScorer({ messageId }: { messageId: string }): ReactNode {
+  if (!useConnected()) return null;
+  return (
+    <Panel
+      title="Psychological safety"
+      tone="lilac"
+      note="This sends its subject and body to the PSQ service."
+    >
+      <Scoring key={messageId} label="Score this message" body={{ messageId }} />
+    </Panel>
+  );
+}

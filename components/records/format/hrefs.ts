@@ -1,0 +1,38 @@
+import { type Address, useAddress, withEdits } from "@/components/ui/address";
+import type { ListName } from "@/lib/list/name";
+import type { Decision } from "@/lib/model/knowledge";
+import type { RecordRef } from "@/lib/model/record";
+import { isKind } from "@/lib/records/catalogue";
+import { guideOf } from "./guide";
+import { editsFor, type Query } from "./list-params";
+
+/** The parameter that holds the drawer's record, as `kind:id`. */
+export const OPEN = "open";
+
+export function openHref(address: Address, { kind, id }: RecordRef): string {
+  return address.hrefWith({ [OPEN]: `${kind}:${id}` });
+}
+
+export function useOpenHref(): (record: RecordRef) => string {
+  const address = useAddress();
+  return (record) => openHref(address, record);
+}
+
+export function openRecordOf(params: URLSearchParams): RecordRef | null {
+  const [, kind, id] = /^([^:]+):(.+)$/s.exec(params.get(OPEN) ?? "") ?? [];
+  return kind !== undefined && id !== undefined && isKind(kind) ? { kind, id } : null;
+}
+
+/** The view that holds a list, narrowed by a query of the API. */
+export function listHref(list: ListName, query: Query = ""): string {
+  const none = new URLSearchParams();
+  return withEdits(guideOf(list).home, none, editsFor(list, none, query));
+}
+
+export function lineageHref({ key, agent }: Decision): string {
+  return withEdits("/knowledge/lineage", new URLSearchParams(), { decision: key, agent });
+}
+
+export function agentHref(id: string): string {
+  return `/agents/${encodeURIComponent(id)}`;
+}

@@ -1,0 +1,28 @@
+import type { Edits } from "@/components/ui/address";
+
+/** In a page's address, each list's parameters stand under its name: `flags.resolved=false`. */
+export function paramsOf(name: string, address: URLSearchParams): URLSearchParams {
+  const prefix = `${name}.`;
+  return new URLSearchParams(
+    [...address]
+      .filter(([key, value]) => key.startsWith(prefix) && value !== "")
+      .map(([key, value]) => [key.slice(prefix.length), value]),
+  );
+}
+
+/** The edits that make `query` a list's whole state, and leave the rest of the address alone. */
+export function editsFor(name: string, address: URLSearchParams, query: Query): Edits {
+  const wanted = new URLSearchParams(query);
+  const keys = [...paramsOf(name, address).keys(), ...wanted.keys()];
+  return Object.fromEntries(keys.map((key) => [`${name}.${key}`, wanted.getAll(key)]));
+}
+
+export type Query = string | Record<string, string>;
+
+/** The filter for records that have this value in a column, or that have none. */
+export function having(
+  column: string,
+  value: string | number | boolean | null,
+): Record<string, string> {
+  return value === null ? { [`${column}.missing`]: "true" } : { [column]: String(value) };
+}

@@ -1,0 +1,85 @@
+"use client";
+
+import clsx from "clsx";
+import { memo, type ReactNode } from "react";
+import { useLive } from "@/components/records/live/provider";
+import { useAddress } from "@/components/ui/address";
+import { Anchor } from "@/components/ui/anchor";
+import type { Tone } from "@/components/ui/tone";
+import type { MeshRecord } from "@/lib/model/record";
+import { titleOf } from "@/lib/records/catalogue";
+import { cutTo, LONGEST } from "@/lib/text/cut";
+import { momentOf } from "@/lib/time/moment";
+import { openHref } from "./hrefs";
+import { factsOf } from "./row-facts";
+import { Tags } from "./tags";
+import { Text } from "./text";
+import { Time } from "./time";
+import { agentTone } from "./tones";
+
+interface RowLinkProps {
+  href: string;
+  tone: Tone;
+  current?: boolean;
+  title: ReactNode;
+  /** At the right of the title. */
+  corner: ReactNode;
+  children: ReactNode;
+}
+
+/** The shape of every row. `j` and `k` move among the rows inside one `data-rows`. */
+export function RowLink({ href, tone, current, title, corner, children }: RowLinkProps): ReactNode {
+  return (
+    <Anchor
+      data-row
+      href={href}
+      aria-current={current || undefined}
+      className={clsx("flex gap-3 hover:bg-well focus-visible:bg-well", current && "bg-well")}
+    >
+      <span data-tone={current ? "ink" : tone} className="w-2 flex-none bg-tone" />
+      <span className="flex min-w-0 flex-1 flex-col gap-0.5 py-1.5 pr-2">
+        <span className="flex justify-between gap-3">
+          <span className="line-clamp-3 font-medium">{title}</span>
+          <span className="caps flex-none font-normal tracking-wider text-muted">{corner}</span>
+        </span>
+        {children}
+      </span>
+    </Anchor>
+  );
+}
+
+interface RecordRowProps {
+  record: MeshRecord;
+  showKind?: boolean;
+  brief?: boolean;
+  /** In place of the line that its kind shows under the title. */
+  detail?: string;
+  /** By default a row opens its record in the drawer. */
+  href?: string;
+  current?: boolean;
+}
+
+/** Memoised, since a list is drawn again with every change to its total. */
+export const RecordRow = memo(function RecordRow(props: RecordRowProps): ReactNode {
+  const { record, showKind, brief, href, current } = props;
+  const address = useAddress();
+  const at = momentOf(record);
+  const tone = useLive(({ summary }) => agentTone(summary.agents, record.agent));
+  const detail = props.detail ?? (brief ? null : factsOf(record.kind, record).detail);
+  return (
+    <RowLink
+      href={href ?? openHref(address, record)}
+      tone={tone}
+      current={current}
+      title={<Text text={cutTo(titleOf(record), LONGEST.line)} />}
+      corner={at ? <Time at={at} /> : null}
+    >
+      {detail ? (
+        <span className="line-clamp-2 text-muted">
+          <Text text={cutTo(detail, LONGEST.line)} />
+        </span>
+      ) : null}
+      <Tags record={record} showKind={showKind} brief={brief} />
+    </RowLink>
+  );
+});

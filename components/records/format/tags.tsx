@@ -1,0 +1,71 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useLive } from "@/components/records/live/provider";
+import type { MeshRecord } from "@/lib/model/record";
+import { entryOf } from "@/lib/records/catalogue";
+import { cutTo } from "@/lib/text/cut";
+import { factsOf } from "./row-facts";
+import { Text } from "./text";
+import { Time } from "./time";
+import { agentTone } from "./tones";
+
+const MOST_NAMED = 8;
+const LONGEST_TAG = 80;
+
+export function AgentName({ name }: { name: string }): ReactNode {
+  const tone = useLive(({ summary }) => agentTone(summary.agents, name));
+  return (
+    <span data-tone={tone} className="text-tone">
+      <Text text={cutTo(name, LONGEST_TAG)} />
+    </span>
+  );
+}
+
+function Parties({ record }: { record: MeshRecord }): ReactNode {
+  if (record.kind === "agents" || record.agent === null) return null;
+  const to = record.kind === "messages" ? record.to : [];
+  return (
+    <span>
+      <AgentName name={record.agent} />
+      {to.slice(0, MOST_NAMED).map((name, index) => (
+        <span key={name}>
+          {index === 0 ? " to " : ", "}
+          <AgentName name={name} />
+        </span>
+      ))}
+      {to.length > MOST_NAMED ? " and others" : null}
+    </span>
+  );
+}
+
+interface TagsProps {
+  record: MeshRecord;
+  showKind?: boolean;
+  /** Only the tags that have a colour, and so a state to tell. */
+  brief?: boolean;
+}
+
+/** Whose a record is, and its facts in a few words each. */
+export function Tags({ record, showKind, brief }: TagsProps): ReactNode {
+  const { tags } = factsOf(record.kind, record);
+  return (
+    <span className="caps flex flex-wrap gap-x-3 text-prose font-normal tracking-wider text-muted">
+      {showKind && record.kind !== "messages" ? (
+        <span className="text-ink">{entryOf(record.kind).noun[0]}</span>
+      ) : null}
+      <Parties record={record} />
+      {"hiddenText" in record && record.hiddenText.length > 0 ? (
+        <span className="text-warn">hidden text</span>
+      ) : null}
+      {tags.map((tag, index) =>
+        tag && (tag.tone || !brief) ? (
+          <span key={index} data-tone={tag.tone ?? "muted"} className="text-tone">
+            <Text text={cutTo(tag.text, LONGEST_TAG)} />{" "}
+            {tag.at ? <Time at={tag.at} form="relative" /> : null}
+          </span>
+        ) : null,
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,26 @@
+import type { ReactNode } from "react";
+import { Flyout } from "@/components/ui/flyout";
+import { definitionOf } from "./glossary";
+import { labelOf } from "./words";
+
+/** A field's label, which explains itself when it is jargon. */
+export function Term({ field }: { field: string }): ReactNode {
+  const label = labelOf(field);
+  const definition = definitionOf(field);
+  if (!definition) return label;
+  return (
+    <Flyout
+      label={label}
+      trigger={
+        <button
+          type="button"
+          className="caps cursor-help text-left underline decoration-slate decoration-dotted underline-offset-2"
+        >
+          {label}
+        </button>
+      }
+    >
+      {definition}
+    </Flyout>
+  );
+}

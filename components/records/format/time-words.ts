@@ -1,0 +1,61 @@
+import { DAY, HOUR, isDateOnly, MINUTE, spanInWords } from "@/lib/time/moment";
+
+export function isMoment(text: string): boolean {
+  return /^\d{4}-\d\d-\d\d(T[\d:.]+Z)?$/.test(text) && !Number.isNaN(Date.parse(text));
+}
+
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+/** Assembled from parts, because Node and browsers punctuate whole dates differently. */
+function partsOf(moment: string, zone: string): (part: Intl.DateTimeFormatPartTypes) => string {
+  const timeZone = isDateOnly(moment) ? "UTC" : zone;
+  const format =
+    formats.get(timeZone) ??
+    new Intl.DateTimeFormat("en-US", {
+      timeZone,
+      year: "numeric",
+      month: "short",
+      day: "numeric",
+      hour: "2-digit",
+      minute: "2-digit",
+      hourCycle: "h23",
+      timeZoneName: "short",
+    });
+  formats.set(timeZone, format);
+  const parts = format.formatToParts(new Date(moment));
+  return (type) => parts.find((part) => part.type === type)?.value ?? "";
+}
+
+export function dayAndMonth(moment: string, zone: string): string {
+  const part = partsOf(moment, zone);
+  return `${part("day")} ${part("month")}`;
+}
+
+export function clockTime(moment: string, zone: string): string {
+  const part = partsOf(moment, zone);
+  return `${part("hour")}:${part("minute")}`;
+}
+
+export function fullDate(moment: string, zone: string): string {
+  return `${dayAndMonth(moment, zone)} ${partsOf(moment, zone)("year")}`;
+}
+
+export function fullTime(moment: string, zone: string): string {
+  if (isDateOnly(moment)) return fullDate(moment, zone);
+  const name = partsOf(moment, zone)("timeZoneName");
+  return `${fullDate(moment, zone)}, ${clockTime(moment, zone)} ${name}`;
+}
+
+export function relativeTime(moment: string, now: number): string {
+  const age = now - Date.parse(moment);
+  const size = Math.abs(age);
+  if (size < MINUTE) return "now";
+  const span = size < 2 * HOUR ? `${Math.floor(size / MINUTE)} min` : spanInWords(size);
+  return age < 0 ? `in ${span}` : `${span} ago`;
+}
+
+/** Relative within a day, and a date beyond that. */
+export function shortTime(moment: string, now: number, zone: string): string {
+  const near = !isDateOnly(moment) && Math.abs(now - Date.parse(moment)) < DAY;
+  return near ? relativeTime(moment, now) : fullDate(moment, zone);
+}

@@ -1,0 +1,78 @@
+"use client";
+
+import { type ReactNode, useMemo, useState } from "react";
+import { getJson, troubleOf } from "@/components/records/live/api";
+import { useCommand } from "@/components/records/live/use-command";
+import { Notice } from "@/components/ui/notice";
+import { Pill } from "@/components/ui/pill";
+import type { WholeRecord } from "@/lib/model/record";
+
+interface Whole<R> {
+  /** The record, with whatever the reader has since asked to see of it. */
+  record: R;
+  /** Says what is masked or cut, and offers it. */
+  offer: ReactNode;
+}
+
+/** Lets the reader fetch what is cut from a record, and an operator what is masked. */
+export function useWhole<R extends WholeRecord | null>(served: R): Whole<R> {
+  const command = useCommand();
+  const [fetched, setFetched] = useState<{ version: string; whole: R } | null>(null);
+  const [failure, setFailure] = useState<string | null>(null);
+  // What was fetched is dropped when the record changes, but not when only its links do.
+  const version = useMemo(() => JSON.stringify({ ...served, links: null }), [served]);
+  const record = useMemo(
+    () => (served && fetched?.version === version ? { ...served, ...fetched.whole } : served),
+    [served, fetched, version],
+  );
+  if (!record) return { record, offer: null };
+  const path = `${record.kind}/${encodeURIComponent(record.id)}`;
+
+  async function showWhole(): Promise<void> {
+    try {
+      setFetched({ version, whole: await getJson<R>(`${path}/whole`) });
+    } catch (error) {
+      setFailure(troubleOf(error).message);
+    }
+  }
+
+  async function reveal(): Promise<void> {
+    const sent = await command.send<R>(`${path}/reveal`, {});
+    if (sent) setFetched({ version, whole: sent.answer });
+  }
+
+  const offer = (
+    <>
+      {record.cut ? (
+        <Notice title="Not all is shown" tone="warn">
+          <p>{failure ?? "Some of it is cut for its length. An agent reads all of it."}</p>
+          <Pill tone="sand" className="mt-2" onClick={() => void showWhole()}>
+            Show the whole
+          </Pill>
+        </Notice>
+      ) : null}
+      {record.masked ? (
+        <Notice title="A secret is masked" tone="warn">
+          <p>
+            An agent reads what is under the mask.{" "}
+            {command.refusal ??
+              (command.barred
+                ? `Only an operator can reveal it. ${command.barred}`
+                : "If you reveal it, the audit log records that you did.")}
+          </p>
+          {command.barred ? null : (
+            <Pill
+              tone="sand"
+              className="mt-2"
+              disabled={command.busy}
+              onClick={() => void reveal()}
+            >
+              Reveal
+            </Pill>
+          )}
+        </Notice>
+      ) : null}
+    </>
+  );
+  return { record, offer };
+}

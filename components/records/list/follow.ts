@@ -1,0 +1,145 @@
+import { RETRY_MS, type Trouble, troubleOf } from "@/components/records/live/api";
+import type { Feed, News } from "@/components/records/live/feed";
+import { passesFilters } from "@/lib/list/match";
+import { DEFAULT_LIMIT, type ListQuery, MAX_LIMIT, type Page } from "@/lib/list/query";
+import type { Change } from "@/lib/live/events";
+import {
+  fromPage,
+  isInOrder,
+  revealed,
+  type Rows,
+  withChanges,
+  withNextPage,
+  withoutGone,
+  withProbe,
+} from "./rows";
+
+/** To mark a screenful of arrivals says nothing, and repaints the list in every frame. */
+const MOST_MARKED = 5;
+const PROBE_MS = 2000;
+/** A list that flows for days would otherwise keep every row it ever showed. */
+const MOST_FLOWED = 500;
+
+/** `held`: someone is reading, so nothing moves. `idle`: rows may leave. `flowing`: and arrive. */
+export type Pace = "held" | "idle" | "flowing";
+
+export interface Follower {
+  loadMore: () => void;
+  reveal: () => void;
+  setPace: (pace: Pace) => void;
+  stop: () => void;
+}
+
+interface FollowOptions {
+  query: ListQuery;
+  feed: Feed;
+  fetchPage: (paging: { limit: number; cursor?: string }, signal: AbortSignal) => Promise<Page>;
+  onChange: (rows: Rows | null, trouble: Trouble | null) => void;
+}
+
+/** Fetches a list, and from then on keeps it true from the feed. One request is out at a time. */
+export function followList({ query, feed, fetchPage, onChange }: FollowOptions): Follower {
+  let rows: Rows | null = null;
+  let trouble: Trouble | null = null;
+  let pace: Pace = "held";
+  let flight: { abort: AbortController; news: News[] } | null = null;
+  let retry: ReturnType<typeof setTimeout> | undefined;
+  let probe: ReturnType<typeof setTimeout> | undefined;
+
+  function show(next: Rows): void {
+    let settled = pace === "held" ? next : withoutGone(next);
+    if (pace === "flowing" && (settled.waiting.length > 0 || !isInOrder(settled, query))) {
+      settled = revealed(
+        settled,
+        query,
+        settled.waiting.length > MOST_MARKED ? "loaded" : "arrived",
+      );
+    }
+    if (settled !== rows) onChange((rows = settled), trouble);
+    const overfull = settled.overflow > 0 || settled.shown.length > MOST_FLOWED;
+    if (pace === "flowing" && overfull && !flight && !trouble) load(query.limit);
+  }
+
+  function request(
+    paging: Parameters<typeof fetchPage>[0],
+    merge: (page: Page, meanwhile: Change[]) => Rows,
+  ): void {
+    clearTimeout(retry);
+    flight?.abort.abort();
+    const mine: NonNullable<typeof flight> = { abort: new AbortController(), news: [] };
+    flight = mine;
+    fetchPage(paging, mine.abort.signal).then(
+      (page) => {
+        if (flight !== mine) return;
+        flight = trouble = null;
+        const { epoch } = fromPage(page);
+        const meanwhile = mine.news.flatMap((news) =>
+          news.type === "changes" && news.epoch === epoch ? news.changes : [],
+        );
+        show(merge(page, meanwhile));
+      },
+      (error: unknown) => {
+        if (flight !== mine) return;
+        flight = null;
+        trouble = troubleOf(error);
+        onChange(rows, trouble);
+        if (trouble.passing) retry = setTimeout(() => request(paging, merge), RETRY_MS);
+      },
+    );
+  }
+
+  function load(limit: number): void {
+    request({ limit }, (page, meanwhile) =>
+      revealed(withChanges(fromPage(page), meanwhile, query), query),
+    );
+  }
+
+  function probeSoon(): void {
+    probe ??= setTimeout(() => {
+      probe = undefined;
+      if (flight || trouble) {
+        probeSoon();
+        return;
+      }
+      request({ limit: DEFAULT_LIMIT }, (page) => withProbe(rows ?? fromPage(page), page, query));
+    }, PROBE_MS);
+  }
+
+  const unsubscribe = feed.subscribe((news) => {
+    if (news.type === "reset") {
+      load(Math.min(MAX_LIMIT, Math.max(query.limit, rows?.shown.length ?? 0)));
+      return;
+    }
+    flight?.news.push(news);
+    if (rows?.epoch === news.epoch) show(withChanges(rows, news.changes, query));
+    const concerns = ({ before, after }: Change): boolean =>
+      [before, after].some((record) => record !== null && passesFilters(record, query));
+    if (query.search !== "" && news.changes.some(concerns)) probeSoon();
+  });
+
+  load(query.limit);
+
+  return {
+    loadMore: () => {
+      if (!rows?.next || flight || trouble) return;
+      request({ limit: query.limit, cursor: rows.next.cursor }, (page, meanwhile) =>
+        withNextPage(rows ?? fromPage(page), page, meanwhile, query),
+      );
+    },
+    reveal: () => {
+      if (rows?.overflow === 0) show(revealed(rows, query));
+      else load(query.limit);
+    },
+    setPace: (next) => {
+      pace = next;
+      if (rows) show(rows);
+    },
+    stop: () => {
+      unsubscribe();
+      clearTimeout(retry);
+      clearTimeout(probe);
+      flight?.abort.abort();
+      flight = null;
+    },
+  };
+}

@@ -1,0 +1,57 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { guideOf } from "@/components/records/format/guide";
+import { listHref } from "@/components/records/format/hrefs";
+import { Withheld } from "@/components/records/format/withheld";
+import { useSummary } from "@/components/records/live/provider";
+import { Bracket } from "@/components/ui/bracket";
+import { Figures } from "@/components/ui/figure";
+import { Aside, Screen, Split } from "@/components/ui/layout";
+import { PillLink } from "@/components/ui/pill";
+import type { Kind } from "@/lib/model/record";
+import { entryOf } from "@/lib/records/catalogue";
+import { RecordList, type RecordListProps } from "./record-list";
+
+interface KindViewProps extends Pick<RecordListProps, "title" | "tone" | "row"> {
+  kind: Kind;
+  figures?: ReactNode;
+  /** The panels beside the list. */
+  children: ReactNode;
+}
+
+/** The usual view: figures, the list of one kind, and charts that filter it. */
+export function KindView({ kind, figures, children, ...list }: KindViewProps): ReactNode {
+  if (!useSummary("counts")[kind]) return <Standby kind={kind} />;
+  return (
+    <Screen>
+      {figures ? <Figures>{figures}</Figures> : null}
+      <Split>
+        <RecordList primary list={kind} {...list} note={guideOf(kind).about} />
+        <Aside>{children}</Aside>
+      </Split>
+    </Screen>
+  );
+}
+
+function Standby({ kind }: { kind: Kind }): ReactNode {
+  const { ready } = useSummary("mesh");
+  const { about, fills } = guideOf(kind);
+  return (
+    <section data-tone="slate" className="grid h-full place-items-center">
+      <Bracket className="w-full max-w-3xl">
+        <div className="mx-auto flex max-w-lg flex-col items-center gap-3 py-6 text-center">
+          <h2 className="caps text-figure text-sand">
+            {ready ? `No ${entryOf(kind).noun[1]} on record` : "Still indexing"}
+          </h2>
+          <p>{about}</p>
+          <p className="text-muted">{fills}</p>
+          <Withheld />
+          <PillLink href={listHref("sources")} tone="lilac" className="mt-3">
+            See what is being read
+          </PillLink>
+        </div>
+      </Bracket>
+    </section>
+  );
+}

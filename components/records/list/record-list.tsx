@@ -1,0 +1,150 @@
+"use client";
+
+import clsx from "clsx";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { guideOf } from "@/components/records/format/guide";
+import { OPEN } from "@/components/records/format/hrefs";
+import { paramsOf } from "@/components/records/format/list-params";
+import { RecordRow } from "@/components/records/format/record-row";
+import { Withheld } from "@/components/records/format/withheld";
+import { formatNumber } from "@/components/records/format/words";
+import { editAddress, type Edits, useAddress } from "@/components/ui/address";
+import { useDisplay } from "@/components/ui/display/document";
+import { Failure, Loading, Notice } from "@/components/ui/notice";
+import { Panel, type PanelProps } from "@/components/ui/panel";
+import { Segment, SegmentButton } from "@/components/ui/segment";
+import type { ListName } from "@/lib/list/name";
+import type { MeshRecord } from "@/lib/model/record";
+import { isKind } from "@/lib/records/catalogue";
+import { Chips } from "./chips";
+import { ExportMenu, ROW_CHOICES } from "./export-menu";
+import { Scroller } from "./scroller";
+import { Toolbar } from "./toolbar";
+import { useList } from "./use-list";
+
+export interface RecordListProps extends Omit<PanelProps, "children"> {
+  list: ListName;
+  /** Its prefix in the address, where a page has two lists of one kind. */
+  name?: string;
+  /** A query that the address adds to. */
+  base?: Record<string, string>;
+  /** The list that `j` and `k` enter first. */
+  primary?: boolean;
+  /** Arrivals show by themselves while nobody is reading. */
+  flows?: boolean;
+  /** Without search, filters and sort. */
+  plain?: boolean;
+  /** What to say when `base` alone finds nothing. */
+  empty?: { title: string; text: string };
+  row?: (record: MeshRecord) => ReactNode;
+}
+
+/** Any list of the API, live, with its search, filters and order in the address. */
+export function RecordList(props: RecordListProps): ReactNode {
+  const { list, name = list, title } = props;
+  const address = useAddress();
+  const own = paramsOf(name, address.params);
+  const params = new URLSearchParams(props.base);
+  for (const key of own.keys()) params.delete(key);
+  for (const [key, value] of own) params.append(key, value);
+  const search = params.toString();
+
+  const body = useRef<HTMLDivElement>(null);
+  const scroller = useRef<HTMLDivElement>(null);
+  const [scrolled, setScrolled] = useState(false);
+  const [hovered, setHovered] = useState(false);
+  const [focused, setFocused] = useState(false);
+  const reading = scrolled || hovered || focused || address.params.has(OPEN);
+  const { wall } = useDisplay();
+  const pace = wall ? "flowing" : reading ? "held" : props.flows ? "flowing" : "idle";
+  const { rows, trouble, loadMore, reveal } = useList(list, search, pace);
+  const arrivals = rows ? rows.waiting.length + rows.overflow : 0;
+
+  // A chart's bar can filter a list that, on a phone, is out of sight.
+  const seen = useRef(search);
+  useEffect(() => {
+    if (seen.current === search) return;
+    seen.current = search;
+    scroller.current?.scrollTo({ top: 0 });
+    if (document.activeElement?.closest("input, [role=dialog]")) return;
+    body.current?.scrollIntoView({ block: "nearest" });
+  }, [search]);
+
+  function edit(edits: Edits, how?: "push" | "replace"): void {
+    const named = Object.entries(edits).map(([key, value]) => [`${name}.${key}`, value] as const);
+    editAddress(Object.fromEntries(named), how);
+  }
+
+  const narrowed = [...own.keys()].some((key) => key !== "sort");
+  const empty = narrowed
+    ? { title: "Nothing matches", text: "Change the search, or remove a filter." }
+    : (props.empty ?? { title: "No data", text: guideOf(list).fills });
+
+  return (
+    <Panel
+      title={title}
+      tone={props.tone}
+      note={props.note}
+      className={clsx("lg:min-h-0", props.className)}
+      controls={
+        <>
+          {arrivals > 0 ? (
+            <SegmentButton
+              tone="ink"
+              className="rounded-full"
+              onClick={() => {
+                reveal();
+                scroller.current?.scrollTo({ top: 0 });
+              }}
+            >
+              {formatNumber(arrivals)} new
+            </SegmentButton>
+          ) : null}
+          {rows ? (
+            <Segment data-total>
+              {formatNumber(rows.total)}
+              {rows.totalIsExact ? "" : "+"}
+            </Segment>
+          ) : null}
+          {props.controls}
+          {rows?.total ? (
+            <ExportMenu of={title} choices={ROW_CHOICES} path={`export/${list}`} params={params} />
+          ) : null}
+        </>
+      }
+    >
+      {props.plain ? null : <Toolbar list={list} title={title} params={params} onEdit={edit} />}
+      <Chips params={own} onEdit={edit} />
+      {trouble ? <Failure title="This list could not be read">{trouble.message}</Failure> : null}
+      <div
+        ref={body}
+        data-primary={props.primary || undefined}
+        className="relative flex min-h-12 flex-auto flex-col"
+        onPointerEnter={() => setHovered(true)}
+        onPointerLeave={() => setHovered(false)}
+      >
+        {rows?.shown.length === 0 ? (
+          <Notice title={empty.title}>
+            {empty.text}
+            <Withheld />
+          </Notice>
+        ) : null}
+        {!rows && !trouble ? <Loading /> : null}
+        <div className="contents" onFocus={() => setFocused(true)} onBlur={() => setFocused(false)}>
+          <Scroller
+            ref={scroller}
+            label={title}
+            rows={rows?.shown ?? []}
+            total={rows?.total ?? 0}
+            onScrolled={setScrolled}
+            onNearEnd={loadMore}
+          >
+            {({ record }) =>
+              props.row?.(record) ?? <RecordRow record={record} showKind={!isKind(list)} />
+            }
+          </Scroller>
+        </div>
+      </div>
+    </Panel>
+  );
+}

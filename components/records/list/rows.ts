@@ -1,0 +1,173 @@
+import { compareBy, passesFilters } from "@/lib/list/match";
+import type { ListQuery, Page } from "@/lib/list/query";
+import { type Change, parsePosition } from "@/lib/live/events";
+import type { MeshRecord, RecordRef } from "@/lib/model/record";
+
+/** Beyond this many, arrivals are only counted, and showing them takes a fresh page. */
+export const MOST_WAITING = 200;
+
+export interface Row {
+  key: string;
+  record: MeshRecord;
+  /** `gone` has left the list, but keeps its place until the reader looks away. */
+  state: "loaded" | "arrived" | "gone";
+}
+
+/** The part of a list that a browser holds. */
+export interface Rows {
+  shown: Row[];
+  /** Arrivals that would move a shown row. */
+  waiting: MeshRecord[];
+  overflow: number;
+  total: number;
+  totalIsExact: boolean;
+  /** Where the next page starts, and the record that it follows. Null when all is loaded. */
+  next: { cursor: string; after: MeshRecord } | null;
+  epoch: string;
+  /** The last change that `total` reflects. */
+  seq: number;
+}
+
+export function keyOf({ kind, id }: RecordRef): string {
+  return `${kind}:${id}`;
+}
+
+function rowOf(record: MeshRecord, state: Row["state"]): Row {
+  return { key: keyOf(record), record, state };
+}
+
+function nextOf({ nextCursor, items }: Page): Rows["next"] {
+  const after = items.at(-1);
+  return nextCursor !== null && after ? { cursor: nextCursor, after } : null;
+}
+
+export function fromPage(page: Page): Rows {
+  return {
+    shown: page.items.map((record) => rowOf(record, "loaded")),
+    waiting: [],
+    overflow: 0,
+    total: page.total,
+    totalIsExact: page.totalIsExact,
+    next: nextOf(page),
+    ...(parsePosition(page.position) ?? { epoch: "", seq: 0 }),
+  };
+}
+
+/** Applies the changes that the list has not seen. Under a text search, only a probe adds or counts. */
+export function withChanges(rows: Rows, changes: Change[], query: ListQuery): Rows {
+  const passes = (record: MeshRecord | null): number =>
+    Number(record !== null && passesFilters(record, query));
+  const unseen = changes.filter(
+    ({ seq, before, after }) => seq > rows.seq && passes(before) + passes(after) > 0,
+  );
+  const last = unseen.at(-1);
+  if (!last) return rows;
+  const gained = unseen.reduce((sum, { before, after }) => sum + passes(after) - passes(before), 0);
+  const total = query.search === "" ? rows.total + gained : rows.total;
+  return { ...place(rows, unseen, query), total, seq: last.seq };
+}
+
+function place(rows: Rows, changes: Change[], query: ListQuery): Rows {
+  const shown = new Map(rows.shown.map((row) => [row.key, row]));
+  const waiting = new Map(rows.waiting.map((record) => [keyOf(record), record]));
+  const order = compareBy(query.sort);
+  const isInReach = (record: MeshRecord | null): boolean =>
+    record !== null &&
+    passesFilters(record, query) &&
+    (rows.next === null || order(record, rows.next.after) <= 0);
+  let overflow = rows.overflow;
+
+  for (const { before, after } of changes) {
+    const record = after ?? before;
+    if (!record) continue;
+    const key = keyOf(record);
+    const row = shown.get(key);
+    if (row) {
+      const stays = after !== null && passesFilters(after, query);
+      const state = row.state === "gone" ? "arrived" : row.state;
+      shown.set(key, rowOf(record, stays ? state : "gone"));
+    } else if (waiting.has(key)) {
+      if (isInReach(after)) waiting.set(key, record);
+      else waiting.delete(key);
+    } else if (query.search === "") {
+      if (overflow === 0 && waiting.size < MOST_WAITING) {
+        if (isInReach(after)) waiting.set(key, record);
+      } else {
+        overflow = Math.max(0, overflow + Number(isInReach(after)) - Number(isInReach(before)));
+      }
+    }
+  }
+  return appendHarmless(
+    { ...rows, shown: [...shown.values()], waiting: [...waiting.values()], overflow },
+    query,
+  );
+}
+
+/** Arrivals that belong below the last row move nothing, so they need not wait. */
+function appendHarmless(rows: Rows, query: ListQuery): Rows {
+  const order = compareBy(query.sort);
+  const last = rows.shown.at(-1)?.record;
+  const isBelow = (record: MeshRecord): boolean => !last || order(record, last) > 0;
+  const below = rows.waiting.filter(isBelow).sort(order);
+  if (below.length === 0 || rows.overflow > 0) return rows;
+  return {
+    ...rows,
+    shown: [...rows.shown, ...below.map((record) => rowOf(record, "arrived"))],
+    waiting: rows.waiting.filter((record) => !isBelow(record)),
+  };
+}
+
+function unheld(rows: Rows, records: MeshRecord[]): MeshRecord[] {
+  const held = new Set([...rows.shown.map((row) => row.key), ...rows.waiting.map(keyOf)]);
+  return records.filter((record) => !held.has(keyOf(record)));
+}
+
+/** `meanwhile` are the changes that came while the page was in flight. They are already counted. */
+export function withNextPage(rows: Rows, page: Page, meanwhile: Change[], query: ListQuery): Rows {
+  const added = unheld(rows, page.items).map((record) => rowOf(record, "loaded"));
+  const { seq } = fromPage(page);
+  return place(
+    { ...rows, shown: [...rows.shown, ...added], next: nextOf(page) },
+    meanwhile.filter((change) => change.seq > seq),
+    query,
+  );
+}
+
+/** Takes the total and the arrivals of a searched list from a fresh first page. */
+export function withProbe(rows: Rows, page: Page, query: ListQuery): Rows {
+  const order = compareBy(query.sort);
+  const reach = nextOf(page);
+  const found = new Set(page.items.map(keyOf));
+  const isLost = (record: MeshRecord): boolean =>
+    !found.has(keyOf(record)) && (reach === null || order(record, reach.after) <= 0);
+  const arrivals = unheld(rows, page.items).filter(
+    (record) => rows.next === null || order(record, rows.next.after) <= 0,
+  );
+  const waiting = [...rows.waiting.filter((record) => !isLost(record)), ...arrivals];
+  const shown = rows.shown.map((row) => (isLost(row.record) ? rowOf(row.record, "gone") : row));
+  // When a probe's last record is itself new, more may have arrived than one page can tell.
+  const flooded = reach !== null && arrivals.includes(reach.after);
+  const uncounted = flooded ? Math.max(0, page.total - rows.total - arrivals.length) : 0;
+  const overflow = rows.overflow + uncounted;
+  const { total, totalIsExact } = page;
+  return appendHarmless({ ...rows, shown, waiting, overflow, total, totalIsExact }, query);
+}
+
+export function withoutGone(rows: Rows): Rows {
+  const shown = rows.shown.filter((row) => row.state !== "gone");
+  return shown.length === rows.shown.length ? rows : { ...rows, shown };
+}
+
+/** A shown row keeps its place when it changes, even if the change is to the sorted column. */
+export function isInOrder({ shown }: Rows, query: ListQuery): boolean {
+  const order = compareBy(query.sort);
+  return shown.every(({ record }, place) => order(shown[place - 1]?.record ?? record, record) <= 0);
+}
+
+/** Lets the waiting rows in, and puts every row in its place. */
+export function revealed(rows: Rows, query: ListQuery, state: Row["state"] = "arrived"): Rows {
+  const order = compareBy(query.sort);
+  const arrivals = rows.waiting.map((record) => rowOf(record, state));
+  const shown = [...withoutGone(rows).shown, ...arrivals].sort((a, b) => order(a.record, b.record));
+  return { ...rows, shown, waiting: [] };
+}

@@ -1,0 +1,21 @@
+import { type Resource, useResource } from "@/components/records/live/use-resource";
+import { passesFilters } from "@/lib/list/match";
+import type { ListName } from "@/lib/list/name";
+import { columnOf, parseListQuery, type Share } from "@/lib/list/query";
+import type { MeshRecord } from "@/lib/model/record";
+
+/** How the records of a list divide by one column. `filters` is a query string. */
+export function useBreakdown(
+  list: ListName,
+  by: string,
+  filters = "",
+): Resource<{ items: Share[] }> {
+  return useResource(`breakdown?list=${list}&by=${by}&${filters}`, ({ before, after }, data) => {
+    // Until there is an answer, the filters may be ones that cannot be parsed.
+    if (data === null) return true;
+    const query = parseListQuery(list, new URLSearchParams(filters));
+    const shareOf = (record: MeshRecord | null): string | null =>
+      record && passesFilters(record, query) ? JSON.stringify(columnOf(list, by).of(record)) : null;
+    return shareOf(before) !== shareOf(after);
+  });
+}

@@ -1,0 +1,58 @@
+import { useEffect, useMemo, useRef, useState } from "react";
+import { getJson, type Trouble, troubleOf } from "@/components/records/live/api";
+import { useFeed } from "@/components/records/live/provider";
+import type { ListName } from "@/lib/list/name";
+import { type ListQuery, type Page, parseListQuery } from "@/lib/list/query";
+import { type Follower, followList, type Pace } from "./follow";
+import type { Rows } from "./rows";
+
+export interface LiveList {
+  /** Null until the first answer. After a change of query, the old rows stay until the new come. */
+  rows: Rows | null;
+  trouble: Trouble | null;
+  loadMore: () => void;
+  reveal: () => void;
+}
+
+function parse(list: ListName, search: string): ListQuery | Trouble {
+  try {
+    return parseListQuery(list, new URLSearchParams(search));
+  } catch (error) {
+    return troubleOf(error);
+  }
+}
+
+/** `search` is the query string of `/api/v1/{list}`. */
+export function useList(list: ListName, search: string, pace: Pace): LiveList {
+  const feed = useFeed();
+  const query = useMemo(() => parse(list, search), [list, search]);
+  const follower = useRef<Follower>(null);
+  const [state, setState] = useState<Pick<LiveList, "rows" | "trouble">>({
+    rows: null,
+    trouble: null,
+  });
+
+  useEffect(() => {
+    if ("message" in query) return;
+    follower.current = followList({
+      query,
+      feed,
+      onChange: (rows, trouble) => setState({ rows, trouble }),
+      fetchPage: ({ limit, cursor }, signal) => {
+        const params = new URLSearchParams(search);
+        params.set("limit", String(limit));
+        params.set("cursor", cursor ?? "");
+        return getJson<Page>(`${query.list}?${params.toString()}`, signal);
+      },
+    });
+    return follower.current.stop;
+  }, [feed, query, search]);
+
+  useEffect(() => follower.current?.setPace(pace), [pace, query]);
+
+  return {
+    ...("message" in query ? { rows: null, trouble: query } : state),
+    loadMore: () => follower.current?.loadMore(),
+    reveal: () => follower.current?.reveal(),
+  };
+}

@@ -1,0 +1,89 @@
+import type { Caller } from "@/lib/api/access";
+import { isRefusal } from "@/lib/errors/refusal";
+import type { LiveEvent, Snapshot } from "@/lib/live/events";
+import type { Summary } from "@/lib/live/summary";
+import { getJson, leaveForSignIn } from "./api";
+import { batched } from "./batch";
+import { type Feed, joined, type News } from "./feed";
+import { createReceiver } from "./receiver";
+import { joinSharedStream } from "./shared-stream";
+import type { LiveStore } from "./store";
+
+const TICK_MS = 5000;
+
+/** Keeps a store and a feed current from a snapshot on, until the returned function is called. */
+export function connect(
+  store: LiveStore,
+  feed: Feed,
+  snapshot: Snapshot,
+  caller: Caller,
+): () => void {
+  const life = new AbortController();
+  const { signal } = life;
+  let heardAt = Date.now();
+
+  async function fetchSince(after: string): Promise<LiveEvent[]> {
+    const path = `changes?after=${encodeURIComponent(after)}`;
+    return (await getJson<{ events: LiveEvent[] }>(path, signal)).events;
+  }
+
+  function show(updates: (News | Summary)[]): void {
+    const summary = updates.findLast((update) => "mesh" in update);
+    const news = updates.filter((update) => "type" in update);
+    // What the first indexing found is not news, and should not wait behind a pill.
+    if (summary?.mesh.ready && !store.getState().summary.mesh.ready) news.push({ type: "reset" });
+    if (summary) store.setState({ summary });
+    joined(news).forEach(feed.publish);
+  }
+
+  const update = batched(show, signal);
+  const receiver = createReceiver({
+    snapshot,
+    fetchSince,
+    signal,
+    onNews: update,
+    onSummary: update,
+  });
+
+  /** A stream also ends when its key is revoked, and then the page must not go on showing its data. */
+  async function leaveIfSignedOut(): Promise<void> {
+    const current = await getJson<Caller>("session", signal).catch((error: unknown) =>
+      isRefusal(error) && error.status === 401 ? null : caller,
+    );
+    if (current?.name === caller.name) return;
+    if (current?.name) location.reload();
+    else leaveForSignIn();
+  }
+
+  function onState(up: boolean): void {
+    if (!up) void leaveIfSignedOut();
+    if (up) heardAt = Date.now();
+    if (store.getState().connection.state === (up ? "live" : "reconnecting")) return;
+    store.setState({ connection: up ? { state: "live" } : { state: "reconnecting", heardAt } });
+  }
+
+  const join = (): (() => void) => joinSharedStream({ caller, receiver, fetchSince, onState });
+  let leave: (() => void) | null = join();
+
+  // A tab that is frozen or put away must not keep the lead.
+  function sleep(): void {
+    leave?.();
+    leave = null;
+  }
+  function wake(): void {
+    leave ??= join();
+  }
+  addEventListener("pagehide", sleep, { signal });
+  addEventListener("pageshow", wake, { signal });
+  document.addEventListener("freeze", sleep, { signal });
+  document.addEventListener("resume", wake, { signal });
+
+  store.setState({ now: Date.now(), zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
+  const clock = setInterval(() => store.setState({ now: Date.now() }), TICK_MS);
+
+  return () => {
+    clearInterval(clock);
+    life.abort();
+    sleep();
+  };
+}

@@ -1,0 +1,27 @@
+import { createStore, type StoreApi } from "zustand";
+import type { Snapshot } from "@/lib/live/events";
+import type { Summary } from "@/lib/live/summary";
+
+export type Connection =
+  | { state: "connecting" | "live" }
+  /** `heardAt` is when the picture was last known to be current. */
+  | { state: "reconnecting"; heardAt: number };
+
+export interface LiveState {
+  summary: Summary;
+  connection: Connection;
+  /** The server's clock and UTC until the page has hydrated, then the browser's own. */
+  now: number;
+  zone: string;
+}
+
+export type LiveStore = StoreApi<LiveState>;
+
+export function createLiveStore({ summary }: Snapshot, now: number): LiveStore {
+  return createStore<LiveState>(() => ({
+    summary,
+    connection: { state: "connecting" },
+    now,
+    zone: "UTC",
+  }));
+}

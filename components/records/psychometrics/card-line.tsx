@@ -1,0 +1,37 @@
+"use client";
+
+import { createContext, type ReactNode, use } from "react";
+import { guideOf } from "@/components/records/format/guide";
+import { Anchor } from "@/components/ui/anchor";
+import type { Psychometrics } from "@/lib/model/psychometrics";
+import { headlineOf } from "@/lib/psychometrics/constructs";
+import { useProfiles } from "./use-profiles";
+
+const Profiles = createContext<Psychometrics[] | null>(null);
+
+/** Reads the profiles once for all the cards within. */
+export function WithProfiles({ children }: { children: ReactNode }): ReactNode {
+  return <Profiles value={useProfiles().data?.items ?? null}>{children}</Profiles>;
+}
+
+/** An agent's control, affect and load in one line, for its card. */
+export function CardLine({ agent }: { agent: string }): ReactNode {
+  const profiles = use(Profiles);
+  const profile = profiles?.find(({ id }) => id === agent);
+  if (!profile) return <span className="text-muted">{profiles ? "no data" : "…"}</span>;
+  const { readings, concern } = profile;
+  const control = headlineOf("supervisory_control", readings.supervisory_control);
+  const state = concern ?? headlineOf("emotional_state", readings.emotional_state);
+  const words = [control, state ?? (control ? "no data on affect" : "no data")]
+    .filter(Boolean)
+    .join(", ");
+  return (
+    <Anchor
+      href={`${guideOf("psychometrics").home}?agent=${encodeURIComponent(agent)}`}
+      title={words}
+      className={`truncate hover:underline ${concern ? "text-warn" : state ? "" : "text-muted"}`}
+    >
+      {words}
+    </Anchor>
+  );
+}

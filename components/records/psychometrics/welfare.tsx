@@ -1,0 +1,87 @@
+"use client";
+
+import { usePathname } from "next/navigation";
+import { type ReactNode, useEffect, useState } from "react";
+import { z } from "zod";
+import { guideOf } from "@/components/records/format/guide";
+import { openRecordOf } from "@/components/records/format/hrefs";
+import { useAddress } from "@/components/ui/address";
+import { Choice } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { Pill } from "@/components/ui/pill";
+import { readStored, store, useStored } from "@/components/ui/storage";
+import { afterActivity, type Stretch, welfareNote } from "@/lib/psychometrics/welfare";
+import { MINUTE } from "@/lib/time/moment";
+
+/** While welfare is off, nothing is stored under it. */
+const KEY = "compositor.welfare";
+
+function stretchIn(text: string | null | undefined): Stretch | null {
+  const [began, lastActive] =
+    z.tuple([z.coerce.number(), z.coerce.number()]).safeParse(text?.split(" ")).data ?? [];
+  return began === undefined || lastActive === undefined ? null : { began, lastActive };
+}
+
+function keep({ began, lastActive }: Stretch): void {
+  store(KEY, `${began} ${lastActive}`);
+}
+
+export function WelfarePanel(): ReactNode {
+  const on = stretchIn(useStored(KEY)) !== null;
+  return (
+    <Panel
+      title="Operator welfare"
+      tone="peach"
+      note="A quiet note after three hours without a break, or when you decide late at night. It stays in this browser, and nothing is sent."
+    >
+      <Choice
+        label="Notes"
+        options={[
+          ["Off", false],
+          ["On", true],
+        ]}
+        value={on}
+        onChange={(wanted) => (wanted ? keep(afterActivity(null, Date.now())) : store(KEY, null))}
+      />
+    </Panel>
+  );
+}
+
+export function WelfareNote(): ReactNode {
+  const stretch = stretchIn(useStored(KEY));
+  const [dismissed, setDismissed] = useState<string | null>(null);
+  const opened = openRecordOf(useAddress().params)?.kind;
+  const deciding =
+    usePathname() === guideOf("approvals").home || opened === "approvals" || opened === "rounds";
+
+  useEffect(() => {
+    const life = new AbortController();
+    function notice(): void {
+      const known = stretchIn(readStored(KEY));
+      if (known && Date.now() - known.lastActive >= MINUTE) keep(afterActivity(known, Date.now()));
+    }
+    notice();
+    for (const type of ["pointerdown", "keydown", "wheel"]) {
+      addEventListener(type, notice, { passive: true, signal: life.signal });
+    }
+    return () => life.abort();
+  }, []);
+
+  const note =
+    stretch && welfareNote(stretch, { hour: new Date(stretch.lastActive).getHours(), deciding });
+  if (note === null || note === dismissed) return null;
+  return (
+    <aside
+      role="status"
+      className="fixed top-2 left-2 z-40 flex max-w-[min(32rem,95vw)] items-center gap-3 bg-well p-3"
+    >
+      <Notice title="Welfare" tone="peach">
+        {note}
+      </Notice>
+      <Pill tone="peach" onClick={() => setDismissed(note)}>
+        Dismiss
+      </Pill>
+    </aside>
+  );
+}

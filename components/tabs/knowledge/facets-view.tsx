@@ -1,0 +1,42 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { guideOf } from "@/components/records/format/guide";
+import { listHref } from "@/components/records/format/hrefs";
+import { RecordList } from "@/components/records/list/record-list";
+import { useSummary } from "@/components/records/live/provider";
+import { tally } from "@/components/ui/charts/chart";
+import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import { Aside, Screen, Split } from "@/components/ui/layout";
+
+export function FacetsView(): ReactNode {
+  const rows = useSummary("facets").map(({ facet, count }) => ({
+    label: facet,
+    count,
+    href: listHref("records", { facets: facet }),
+  }));
+  return (
+    <Screen>
+      <Split className="lg:grid-cols-[minmax(0,4fr)_minmax(0,5fr)_minmax(0,3fr)]">
+        <Aside>
+          <ChartPanel
+            title="Facets in use"
+            tone="peach"
+            note="A facet is a label on a record. PSH is a library's subject headings."
+            most={18}
+            chart={tally({ category: "facet", unit: "records", tone: "peach" }, rows)}
+            empty={guideOf("records").fills}
+          />
+        </Aside>
+        <RecordList
+          primary
+          list="records"
+          title="Classified records"
+          tone="lilac"
+          base={{ "facets.missing": "false" }}
+        />
+        <RecordList list="facets" title="Vocabulary" tone="blue" />
+      </Split>
+    </Screen>
+  );
+}

@@ -1,0 +1,41 @@
+import type { ReactNode } from "react";
+import { RowLink } from "@/components/records/format/record-row";
+import { counted } from "@/components/records/format/words";
+import { Unread } from "@/components/records/live/not-loaded";
+import { useResource } from "@/components/records/live/use-resource";
+import { Few } from "@/components/ui/few";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import type { Exposure } from "@/lib/lineage/model";
+import { verificationInWords } from "@/lib/lineage/wording";
+import { touchesLineage, useFocusHref } from "./focus";
+
+export function Exposures(): ReactNode {
+  const { data, trouble } = useResource<{ items: Exposure[] }>("lineage/ranking", touchesLineage);
+  const focusHref = useFocusHref();
+  return (
+    <Panel
+      title="Most at stake"
+      tone="rose"
+      note="Where most rests on least verification: the decisions that depend on each, times the share of its evidence that is unverified."
+    >
+      <Unread trouble={trouble} answer={data} />
+      {data?.items.length === 0 ? (
+        <Notice title="No data">No decision rests on another.</Notice>
+      ) : null}
+      <Few most={6}>
+        {data?.items.map(({ decision, dependents, verification }) => (
+          <RowLink
+            key={decision.id}
+            href={focusHref(decision)}
+            tone="rose"
+            title={decision.key}
+            corner={counted(dependents, "dependent")}
+          >
+            <span className="text-muted">{verificationInWords(verification)}</span>
+          </RowLink>
+        ))}
+      </Few>
+    </Panel>
+  );
+}

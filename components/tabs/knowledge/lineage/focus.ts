@@ -1,0 +1,20 @@
+import { editAddress, useAddress } from "@/components/ui/address";
+import type { Change } from "@/lib/live/events";
+import type { Decision } from "@/lib/model/knowledge";
+
+export function useFocusHref(): (decision: Decision) => string {
+  const { hrefWith } = useAddress();
+  return ({ key, agent }) => hrefWith({ decision: key, agent });
+}
+
+export function focusOn({ key, agent }: Decision): void {
+  editAddress({ decision: key, agent });
+}
+
+/** Reviews arrive as audit entries. A message matters only when it is new. */
+export function touchesLineage({ before, after }: Change): boolean {
+  const kind = (after ?? before)?.kind ?? "";
+  return (
+    ["decisions", "audit", "claims", "flags"].includes(kind) || (kind === "messages" && !before)
+  );
+}

@@ -1,0 +1,118 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { counted } from "@/components/records/format/words";
+import { ExportMenu } from "@/components/records/list/export-menu";
+import { Unread } from "@/components/records/live/not-loaded";
+import { useResource } from "@/components/records/live/use-resource";
+import { useAddress } from "@/components/ui/address";
+import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { Pill, PillLink } from "@/components/ui/pill";
+import { SegmentLink } from "@/components/ui/segment";
+import type { Lineage } from "@/lib/lineage/model";
+import { Dossier } from "./decision-detail";
+import { DecisionPicker } from "./decision-picker";
+import { Diagram } from "./diagram";
+import { Exposures } from "./exposures";
+import { focusOn, touchesLineage } from "./focus";
+import { Outline } from "./outline";
+import { Reach } from "./reach";
+import { UnresolvedPanel } from "./unresolved";
+
+const FORMATS: [string, string][] = [
+  ["markdown", "Markdown report"],
+  ["svg", "SVG"],
+  ["mermaid", "Mermaid"],
+  ["prov", "PROV-JSON"],
+];
+
+export function LineageView(): ReactNode {
+  const { params, hrefWith } = useAddress();
+  const query = new URLSearchParams(
+    [...params].filter(([name]) => /^(decision|agent)$/.test(name)),
+  );
+  const asOutline = params.get("as") === "outline";
+  const { data, trouble, stale } = useResource<Lineage>(
+    `lineage?${query.toString()}`,
+    touchesLineage,
+  );
+  const lineage = trouble && !trouble.passing ? null : data;
+
+  return (
+    <Screen>
+      <Split className="lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
+        <Stack>
+          <Panel
+            className="lg:min-h-0 lg:flex-1"
+            title="Lineage"
+            tone="lilac"
+            controls={
+              <>
+                <SegmentLink
+                  tone="slate"
+                  current={asOutline}
+                  href={hrefWith({ as: asOutline ? null : "outline" })}
+                >
+                  Outline
+                </SegmentLink>
+                {lineage ? (
+                  <ExportMenu
+                    of="the lineage"
+                    choices={FORMATS}
+                    path="lineage/export"
+                    params={query}
+                  />
+                ) : null}
+              </>
+            }
+          >
+            <div className="flex flex-none flex-wrap items-center gap-x-1 gap-y-2">
+              <p className="min-w-64 flex-1 text-muted">{lineage ? summaryOf(lineage) : null}</p>
+              {query.has("decision") ? (
+                <PillLink tone="slate" href={hrefWith({ decision: null, agent: null })}>
+                  Whole graph
+                </PillLink>
+              ) : null}
+              <DecisionPicker
+                label="Find a decision"
+                trigger={<Pill tone="sand">Find a decision</Pill>}
+                onPick={focusOn}
+              />
+            </div>
+            <Unread trouble={trouble} answer={lineage} title="The lineage could not be read" />
+            {!lineage ? null : lineage.edges.length + lineage.traces.length === 0 ? (
+              <Notice title="No data">
+                No decision names another. Links come from the derives_from column, from the words
+                after “Derives from:” in a decision’s text, and from researchers.
+              </Notice>
+            ) : asOutline ? (
+              <Outline lineage={lineage} />
+            ) : (
+              <Diagram lineage={lineage} />
+            )}
+          </Panel>
+          {lineage?.traces.map((trace) => (
+            <Reach key={trace.id} lineage={lineage} trace={trace} />
+          ))}
+        </Stack>
+        <Aside key={lineage?.traces[0]?.id}>
+          {lineage?.traces.map((trace) => (
+            <Dossier key={trace.id} lineage={lineage} trace={trace} />
+          ))}
+          {lineage?.traces.length === 0 ? <Exposures /> : null}
+          {lineage?.traces.length === 0 && !stale ? <UnresolvedPanel lineage={lineage} /> : null}
+        </Aside>
+      </Split>
+    </Screen>
+  );
+}
+
+function summaryOf({ nodes, edges, traces }: Lineage): string {
+  const links = counted(edges.length, "link");
+  if (traces.length > 0)
+    return `${counted(nodes.length, "decision")} and ${links} in this line of descent.`;
+  const linked = new Set(edges.flatMap(({ childId, parentId }) => [childId, parentId])).size;
+  return `${links} among ${linked} of ${counted(nodes.length, "decision")}. Choose one to trace it.`;
+}

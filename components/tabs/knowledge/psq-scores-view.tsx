@@ -1,0 +1,46 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { ProfileOfScores } from "@/components/records/drawer/psq-profile";
+import { TextScorer } from "@/components/records/drawer/psq-scorer";
+import { guideOf } from "@/components/records/format/guide";
+import { RecordRow } from "@/components/records/format/record-row";
+import { RecordList } from "@/components/records/list/record-list";
+import { touching } from "@/components/records/live/touching";
+import { useResource } from "@/components/records/live/use-resource";
+import { Aside, Screen, Split } from "@/components/ui/layout";
+import { Panel } from "@/components/ui/panel";
+import type { Page } from "@/lib/list/query";
+import type { PsqScore } from "@/lib/model/companions";
+
+function Latest(): ReactNode {
+  const score = useResource<Page<PsqScore>>("psq-scores?limit=1", touching("psq-scores")).data
+    ?.items[0];
+  if (!score) return null;
+  return (
+    <Panel title="Latest profile" tone="lilac">
+      <RecordRow record={score} brief />
+      <ProfileOfScores profile={score} />
+    </Panel>
+  );
+}
+
+export function ScoresView(): ReactNode {
+  return (
+    <Screen>
+      <Split className="lg:grid-cols-2">
+        <RecordList
+          primary
+          list="psq-scores"
+          title="PSQ scores"
+          tone="lilac"
+          note={guideOf("psq-scores").about}
+        />
+        <Aside>
+          <TextScorer />
+          <Latest />
+        </Aside>
+      </Split>
+    </Screen>
+  );
+}

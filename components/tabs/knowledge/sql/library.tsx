@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+import { Panel } from "@/components/ui/panel";
+import { READY_MADE } from "@/lib/sql/ready-made";
+import { type Draft, draftOf } from "./query-address";
+import { QueryEntry, QueryGroup } from "./query-entry";
+import { SavedList } from "./saved-list";
+import { MESH, type Target } from "./targets";
+import type { Drafting } from "./use-draft";
+
+interface LibraryProps {
+  drafting: Drafting;
+  targets: Target[];
+  onOpen: (draft: Draft) => void;
+}
+
+/** Drafts, saved queries and ready-made ones. */
+export function Library({ drafting, targets, onOpen }: LibraryProps): ReactNode {
+  const { draft, others, resume } = drafting;
+  const own = draft.agent ? draft : targets.find(({ agent }) => agent !== null);
+
+  const readyMade = (
+    over: string,
+    { agent, database }: Pick<Target, "agent" | "database">,
+  ): ReactNode =>
+    READY_MADE.filter((each) => each.over === over).map(({ name, sql }) => (
+      <li key={name} className="flex">
+        <QueryEntry
+          name={name}
+          current={sql === draft.sql}
+          onOpen={() => onOpen(draftOf({ sql, agent, database }))}
+        />
+      </li>
+    ));
+
+  return (
+    <Panel title="Queries" tone="peach">
+      {others.length > 0 ? (
+        <QueryGroup title="Your drafts">
+          {others.map(({ id, draft: { sql } }) => (
+            <li key={id} className="flex">
+              <QueryEntry name={sql.slice(0, 200)} detail="Not run" onOpen={() => resume(id)} />
+            </li>
+          ))}
+        </QueryGroup>
+      ) : null}
+      <SavedList draft={draft} onOpen={onOpen} />
+      {own ? (
+        <QueryGroup title={`Over ${own.agent ?? ""}`}>{readyMade("agent", own)}</QueryGroup>
+      ) : null}
+      <QueryGroup title="Over the whole mesh">{readyMade("mesh", MESH)}</QueryGroup>
+    </Panel>
+  );
+}

@@ -1,0 +1,92 @@
+import dynamic from "next/dynamic";
+import type { ReactNode } from "react";
+import { Panel } from "@/components/ui/panel";
+import { usePinned } from "@/components/ui/permalink";
+import { Pill } from "@/components/ui/pill";
+import type { SqlTable } from "@/lib/sql/model";
+import { parametersIn } from "@/lib/sql/statement";
+import { Choice, FIELD_NAME } from "./choice";
+import { type Draft, editsOf, typedFor } from "./query-address";
+import { SaveMenu } from "./save-menu";
+import type { Target } from "./targets";
+
+const Editor = dynamic(async () => (await import("./editor")).Editor, { ssr: false });
+
+interface QueryPanelProps {
+  draft: Draft;
+  targets: Target[];
+  tables: SqlTable[] | undefined;
+  onEdit: (draft: Draft) => void;
+  onRun: () => void;
+  /** Null unless a query is running. */
+  onStop: (() => void) | null;
+}
+
+export function QueryPanel({
+  draft,
+  targets,
+  tables,
+  onEdit,
+  onRun,
+  onStop,
+}: QueryPanelProps): ReactNode {
+  usePinned(editsOf(draft));
+  const isChosen = ({ agent, database }: Target): boolean =>
+    agent === draft.agent && database === draft.database;
+  // A link can name an agent in a way that the list does not.
+  const offered = targets.some(isChosen)
+    ? targets
+    : [...targets, { ...draft, label: draft.agent ?? "" }];
+  return (
+    <Panel title="Query" tone="lilac" className="flex-none" controls={<SaveMenu draft={draft} />}>
+      <div className="h-44 resize-y overflow-hidden bg-well">
+        <Editor
+          text={draft.sql}
+          tables={tables}
+          onChange={(sql) => onEdit({ ...draft, sql })}
+          onRun={onRun}
+        />
+      </div>
+      <form
+        className="flex flex-wrap gap-2"
+        onSubmit={(event) => {
+          event.preventDefault();
+          onRun();
+        }}
+      >
+        <Choice
+          label="Database"
+          value={String(offered.findIndex(isChosen))}
+          options={offered.map(({ label }, place) => [String(place), label])}
+          onChange={(place) => {
+            const { agent = null, database = null } = offered[Number(place)] ?? {};
+            onEdit({ ...draft, agent, database });
+          }}
+        />
+        {parametersIn(draft.sql).map((name) => (
+          <label key={name} className="flex h-8 touch:h-11 max-w-full">
+            <span className={FIELD_NAME}>{name}</span>
+            <input
+              placeholder="NULL"
+              value={typedFor(draft, name)}
+              onChange={({ target }) =>
+                onEdit({ ...draft, typed: { ...draft.typed, [name]: target.value } })
+              }
+              className="w-48 min-w-0 bg-well px-2 placeholder:text-muted"
+            />
+          </label>
+        ))}
+        <span className="ml-auto flex gap-1">
+          {onStop ? (
+            <Pill tone="slate" onClick={onStop}>
+              Stop
+            </Pill>
+          ) : null}
+          <Pill type="submit" tone="orange" className="w-24">
+            Run
+          </Pill>
+        </span>
+      </form>
+    </Panel>
+  );
+}

@@ -1,0 +1,72 @@
+import { type ReactNode, useState } from "react";
+import { counted, durationInWords } from "@/components/records/format/words";
+import { ExportMenu, ROW_CHOICES } from "@/components/records/list/export-menu";
+import { saveAnswer, troubleOf } from "@/components/records/live/api";
+import { useAddress } from "@/components/ui/address";
+import { Failure, Loading, Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { SegmentLink } from "@/components/ui/segment";
+import type { SqlRequest } from "@/lib/sql/model";
+import { ResultChart } from "./result-chart";
+import { ResultTable } from "./result-table";
+import type { Run } from "./use-result";
+
+export function ResultPanel({ run, request }: { run: Run; request: SqlRequest }): ReactNode {
+  const { params, hrefWith } = useAddress();
+  const [exporting, setExporting] = useState<string | null>(null);
+  const asChart = params.get("as") === "chart";
+  const result = run.state === "done" ? run.result : null;
+
+  function download(format: string): void {
+    setExporting("Preparing the export…");
+    saveAnswer("sql/export", { ...request, format }).then(
+      () => setExporting(null),
+      (error: unknown) => setExporting(`Not exported. ${troubleOf(error).message}`),
+    );
+  }
+
+  return (
+    <Panel
+      title="Result"
+      tone="blue"
+      className="min-h-48 lg:flex-1 lg:basis-0"
+      controls={
+        result ? (
+          <>
+            <SegmentLink
+              tone="slate"
+              current={asChart}
+              href={hrefWith({ as: asChart ? null : "chart" })}
+            >
+              Chart
+            </SegmentLink>
+            <ExportMenu of="the result" choices={ROW_CHOICES} onExport={download} />
+          </>
+        ) : null
+      }
+    >
+      {run.state === "idle" ? (
+        <Notice title="No result yet">
+          Write a query and run it, or choose one under Queries. The console only reads, and never
+          locks an agent’s database.
+        </Notice>
+      ) : null}
+      {run.state === "running" ? <Loading /> : null}
+      {run.state === "failed" ? (
+        <Failure title="The query did not run">{run.message}</Failure>
+      ) : null}
+      {result ? (
+        <>
+          <p role="status" className="flex-none text-muted">
+            {counted(result.rows.length, "row")} in {durationInWords(result.elapsedMs)}.{" "}
+            {result.notice ? (
+              <span className="text-warn">{result.notice} An export holds more. </span>
+            ) : null}
+            <span className="text-ink">{exporting}</span>
+          </p>
+          {asChart ? <ResultChart result={result} /> : <ResultTable result={result} />}
+        </>
+      ) : null}
+    </Panel>
+  );
+}

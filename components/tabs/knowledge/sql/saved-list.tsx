@@ -1,0 +1,80 @@
+import { type ReactNode, useState } from "react";
+import { useCommand } from "@/components/records/live/use-command";
+import { useResource } from "@/components/records/live/use-resource";
+import { Failure } from "@/components/ui/notice";
+import { singleClick } from "@/components/ui/single-click";
+import type { ListedQuery } from "@/lib/sql/model";
+import { type Draft, draftOf } from "./query-address";
+import { QueryEntry, QueryGroup } from "./query-entry";
+
+interface SavedListProps {
+  draft: Draft;
+  onOpen: (draft: Draft) => void;
+}
+
+/** A query that is removed keeps its row, with Undo, so that no other row moves under the pointer. */
+export function SavedList({ draft, onOpen }: SavedListProps): ReactNode {
+  const saved = useResource<{ items: ListedQuery[] }>(
+    "sql/saved",
+    ({ after }) => after?.kind === "audit",
+  );
+  const { barred, busy, refusal, send } = useCommand("researcher");
+  const [removedHere, setRemovedHere] = useState<ListedQuery[]>([]);
+  const items = saved.data?.items ?? [];
+  // The list can take a second to lose a query. One that a later list has was saved again.
+  const isBack = (query: ListedQuery): boolean =>
+    items.some((each) => each !== query && each.name === query.name);
+  const rows = [...new Set([...items, ...removedHere.filter((query) => !isBack(query))])]
+    .map((query) => ({ query, removed: removedHere.includes(query) }))
+    .sort((a, b) => a.query.name.localeCompare(b.query.name));
+  const trouble = refusal ?? saved.trouble?.message;
+
+  async function setRemoved(query: ListedQuery, removed: boolean): Promise<void> {
+    const sent = removed
+      ? await send(`sql/saved?name=${encodeURIComponent(query.name)}`, undefined, "DELETE")
+      : await send("sql/saved", { ...query, replace: false });
+    if (!sent) return;
+    setRemovedHere((earlier) => [
+      ...earlier.filter(({ name }) => name !== query.name),
+      ...(removed ? [query] : []),
+    ]);
+  }
+
+  return (
+    <>
+      {trouble ? <Failure title="Saved queries">{trouble}</Failure> : null}
+      {rows.length === 0 ? null : (
+        <QueryGroup title="Saved">
+          {rows.map(({ query, removed }) => (
+            <li key={query.name} className="flex">
+              {removed ? (
+                <p role="status" className="flex-1 border-l-8 border-slate py-1 pl-3 text-muted">
+                  <s>{query.name}</s>
+                  <span className="block">Removed</span>
+                </p>
+              ) : (
+                <QueryEntry
+                  name={query.name}
+                  detail={`By ${query.by}`}
+                  current={query.sql === draft.sql}
+                  onOpen={() => onOpen(draftOf(query))}
+                />
+              )}
+              {barred ? null : (
+                <button
+                  type="button"
+                  aria-label={removed ? `Undo removing ${query.name}` : `Remove ${query.name}`}
+                  data-tone={removed ? "sand" : "slate"}
+                  className="key caps w-18 flex-none rounded-r-full px-3"
+                  onClick={singleClick(() => busy || setRemoved(query, !removed))}
+                >
+                  {removed ? "Undo" : "Remove"}
+                </button>
+              )}
+            </li>
+          ))}
+        </QueryGroup>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import { counted } from "@/components/records/format/words";
+import { Unread } from "@/components/records/live/not-loaded";
+import type { Resource } from "@/components/records/live/use-resource";
+import { Panel } from "@/components/ui/panel";
+import { PillLink } from "@/components/ui/pill";
+import { Segment } from "@/components/ui/segment";
+import type { SqlTable } from "@/lib/sql/model";
+import { type Draft, hrefOf } from "./query-address";
+
+interface SchemaBrowserProps {
+  schema: Resource<{ items: SqlTable[] }>;
+  draft: Draft;
+}
+
+export function SchemaBrowser({
+  schema: { data, trouble, stale },
+  draft,
+}: SchemaBrowserProps): ReactNode {
+  const tables = stale ? undefined : data?.items;
+  const sample = (name: string): string =>
+    hrefOf({ ...draft, sql: `SELECT * FROM "${name.replaceAll('"', '""')}" LIMIT 100` });
+  return (
+    <Panel
+      title={draft.agent ? "Tables" : "Views of the mesh"}
+      tone="blue"
+      controls={tables ? <Segment>{tables.length}</Segment> : null}
+    >
+      <Unread trouble={trouble} answer={tables} />
+      <div>
+        {tables?.map(({ name, columns }) => (
+          <details key={name} className="open:bg-well">
+            <summary className="cursor-pointer px-2 py-0.5 marker:text-tone hover:bg-well">
+              {name}
+              <span className="caps float-right font-normal tracking-wider text-muted">
+                {counted(columns.length, "column")}
+              </span>
+            </summary>
+            <dl className="grid grid-cols-[minmax(0,1fr)_auto] gap-x-3 pr-2 pl-6">
+              {columns.map((column) => (
+                <div key={column.name} className="contents">
+                  <dt className="text-sand">{column.name}</dt>
+                  <dd className="text-right text-muted">{column.type}</dd>
+                </div>
+              ))}
+            </dl>
+            <PillLink href={sample(name)} className="my-2 ml-6">
+              First 100 rows
+            </PillLink>
+          </details>
+        ))}
+      </div>
+    </Panel>
+  );
+}

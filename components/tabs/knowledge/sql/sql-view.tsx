@@ -1,0 +1,72 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useCaller } from "@/components/records/live/provider";
+import { useResource } from "@/components/records/live/use-resource";
+import { useAddress } from "@/components/ui/address";
+import { useGo } from "@/components/ui/anchor";
+import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import type { SqlTable, WatchedDatabase } from "@/lib/sql/model";
+import { Library } from "./library";
+import { type Draft, draftIn, hrefOf, requestOf } from "./query-address";
+import { QueryPanel } from "./query-panel";
+import { ResultPanel } from "./result-panel";
+import { SchemaBrowser } from "./schema-browser";
+import { targetsOf } from "./targets";
+import { useDraft } from "./use-draft";
+import { useResult } from "./use-result";
+
+export function SqlView(): ReactNode {
+  if (useCaller().audience === "full") return <Console />;
+  return (
+    <Notice title="Not open to you">
+      SQL reads every tier, so it takes the right to see private ones. Sign in as a researcher.
+    </Notice>
+  );
+}
+
+/** The address holds the query that was last run, and the form what has been typed since. */
+function Console(): ReactNode {
+  const go = useGo();
+  const ran = draftIn(useAddress().params);
+  const drafting = useDraft(ran);
+  const { draft } = drafting;
+  const { run, again, stop } = useResult(requestOf(ran));
+
+  const databases = useResource<{ items: WatchedDatabase[] }>(
+    "sql/databases",
+    ({ before, after }) => (before && after ? false : (before ?? after)?.kind === "sources"),
+  );
+  const targets = targetsOf(databases.data?.items ?? []);
+  const target = new URLSearchParams({ agent: draft.agent ?? "", database: draft.database ?? "" });
+  const schema = useResource<{ items: SqlTable[] }>(`sql/schema?${target.toString()}`, () => false);
+
+  function open(next: Draft): void {
+    drafting.setAside();
+    if (hrefOf(next) === hrefOf(ran)) again();
+    else go(hrefOf(next));
+  }
+
+  return (
+    <Screen>
+      <Split className="lg:grid-cols-[minmax(0,5fr)_minmax(0,2fr)]">
+        <Stack>
+          <QueryPanel
+            draft={draft}
+            targets={targets}
+            tables={schema.data?.items}
+            onEdit={drafting.edit}
+            onRun={() => (hrefOf(draft) === hrefOf(ran) ? again() : go(hrefOf(draft)))}
+            onStop={run.state === "running" ? stop : null}
+          />
+          <ResultPanel key={hrefOf(ran)} run={run} request={requestOf(ran)} />
+        </Stack>
+        <Aside>
+          <Library drafting={drafting} targets={targets} onOpen={open} />
+          <SchemaBrowser schema={schema} draft={draft} />
+        </Aside>
+      </Split>
+    </Screen>
+  );
+}

@@ -1,0 +1,102 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { guideOf } from "@/components/records/format/guide";
+import { Withheld } from "@/components/records/format/withheld";
+import { counted } from "@/components/records/format/words";
+import { RecordList } from "@/components/records/list/record-list";
+import { Unread } from "@/components/records/live/not-loaded";
+import { useLive } from "@/components/records/live/provider";
+import { type Resource, useResource } from "@/components/records/live/use-resource";
+import { useAddress } from "@/components/ui/address";
+import { Aside, Screen, Split } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { ParamSegments } from "@/components/ui/param-segments";
+import type { Behaviour } from "@/lib/behaviour/model";
+import { MINUTE } from "@/lib/time/moment";
+import { FindingPanels } from "./finding-panel";
+import { Agreements, Findings, Trajectories } from "./lists";
+
+const SHOWS = ["findings", "trajectories", "agreement", "episodes"] as const;
+
+const ABOUT = {
+  findings: [
+    "Three patterns, looked for in halts, runs, actions, claims and event files.",
+    "No pattern shows in them.",
+  ],
+  trajectories: [
+    "The trajectories in which a pattern shows. Each bar is an episode, and a tall one shows a pattern.",
+    "No pattern shows in them.",
+  ],
+  agreement: [
+    "Agreement is not verification when the agents share a source.",
+    "No two agents assert the same thing.",
+  ],
+} as const;
+
+/** The mesh's records change all the time, and patterns slowly, so they are read again once a minute. */
+function useBehaviour(): Resource<Behaviour> {
+  const minute = useLive(({ now }) => Math.floor(now / MINUTE));
+  return useResource<Behaviour>(`behaviour?minute=${minute}`, ({ before, after }) =>
+    ["episodes", "audit"].includes((after ?? before)?.kind ?? ""),
+  );
+}
+
+export function BehaviourView(): ReactNode {
+  const { params } = useAddress();
+  const { data, trouble } = useBehaviour();
+  const listing = [...params.keys()].some((name) => name.startsWith("episodes."));
+  const show =
+    SHOWS.find((each) => each === params.get("show")) ?? (listing ? "episodes" : "findings");
+  const chosen = data?.findings.find(({ id }) => id === params.get("finding")) ?? data?.findings[0];
+  const lists = data && {
+    findings: data.findings.length > 0 && <Findings findings={data.findings} chosen={chosen} />,
+    trajectories: data.trajectories.length > 0 && <Trajectories trajectories={data.trajectories} />,
+    agreement: data.agreements.length > 0 && <Agreements agreements={data.agreements} />,
+  };
+
+  return (
+    <Screen>
+      <nav aria-label="Behaviour" className="flex h-6 flex-none gap-1">
+        <ParamSegments name="show" values={SHOWS} current={show} tone="rose" />
+      </nav>
+      <Split className={show === "findings" ? "lg:grid-cols-2" : ""}>
+        {show === "episodes" ? (
+          <RecordList
+            primary
+            list="episodes"
+            title="Episodes"
+            tone="rose"
+            note={guideOf("episodes").about}
+          />
+        ) : (
+          <Panel
+            title={show}
+            tone="rose"
+            note={[ABOUT[show][0], ...(data?.bounds ?? [])].join(" ")}
+          >
+            <Unread trouble={trouble} answer={data} />
+            <div data-rows className="flex flex-col gap-1 overflow-y-auto max-lg:max-h-[50dvh]">
+              {lists?.[show] === false ? (
+                <Notice title={data?.cases ? "None found" : "No data"}>
+                  {data?.cases
+                    ? `${counted(data.cases, "case")} were examined. ${ABOUT[show][1]}`
+                    : `There are no halts, runs, actions or claims to examine. ${guideOf("episodes").fills}`}
+                  <Withheld />
+                </Notice>
+              ) : (
+                lists?.[show]
+              )}
+            </div>
+          </Panel>
+        )}
+        {show === "findings" && chosen ? (
+          <Aside>
+            <FindingPanels finding={chosen} />
+          </Aside>
+        ) : null}
+      </Split>
+    </Screen>
+  );
+}

@@ -1,0 +1,123 @@
+"use client";
+
+import dynamic from "next/dynamic";
+import type { ReactNode } from "react";
+import { RateRows } from "@/components/records/charts/rate-rows";
+import { listHref } from "@/components/records/format/hrefs";
+import { having } from "@/components/records/format/list-params";
+import { percent } from "@/components/records/format/rate-words";
+import { agentTone } from "@/components/records/format/tones";
+import { counted } from "@/components/records/format/words";
+import { Unread } from "@/components/records/live/not-loaded";
+import { useSummary } from "@/components/records/live/provider";
+import { touching } from "@/components/records/live/touching";
+import { useResource } from "@/components/records/live/use-resource";
+import { useAddress } from "@/components/ui/address";
+import { Aside, Screen, Split } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { SegmentLink } from "@/components/ui/segment";
+import { UNATTRIBUTED } from "@/lib/live/summary";
+import type { Calibration } from "@/lib/statistics/calibration";
+import { MIN_CASES } from "@/lib/statistics/rate";
+
+const Curve = dynamic(async () => (await import("./calibration-curve")).CalibrationCurve, {
+  ssr: false,
+});
+
+const nameOf = ({ agent }: Calibration): string => agent ?? UNATTRIBUTED;
+
+function Bands({ of }: { of: Calibration }): ReactNode {
+  const tone = agentTone(useSummary("agents"), of.agent);
+  const own = having("agent", of.agent);
+  const rows = of.bands.map(({ from, to, stated, verified }) => ({
+    label: `Stated ${from}–${to}`,
+    href: listHref("claims", {
+      ...own,
+      "confidence.from": String(from),
+      ...(to < 1 && { "confidence.below": String(to) }),
+    }),
+    tone,
+    rate: verified,
+    against: stated,
+  }));
+  return (
+    <Panel
+      title={nameOf(of)}
+      tone={tone}
+      note={
+        of.unstated > 0
+          ? `Left out: ${counted(of.unstated, "claim")} with no confidence from 0 to 1.`
+          : null
+      }
+      controls={
+        <SegmentLink tone="slate" href={listHref("claims", own)}>
+          Claims
+        </SegmentLink>
+      }
+    >
+      {of.noCurve === null ? (
+        <figure aria-label="Verified share by stated confidence" className="h-56 flex-none lg:h-80">
+          <Curve bands={of.bands} tone={tone} />
+        </figure>
+      ) : (
+        <Notice title="Too few cases for a curve">{of.noCurve}</Notice>
+      )}
+      <RateRows unit="verified" rows={rows} />
+    </Panel>
+  );
+}
+
+export function CalibrationView(): ReactNode {
+  const { params, hrefWith } = useAddress();
+  const agents = useSummary("agents");
+  const { data, trouble } = useResource<{ items: Calibration[] }>(
+    "statistics/calibration",
+    touching("claims"),
+  );
+  const items = data?.items.filter(({ stated }) => stated !== null) ?? [];
+  const chosen = items.find((each) => nameOf(each) === params.get("agent")) ?? items[0];
+  const rows = items.map((each) => ({
+    label: nameOf(each),
+    remark: `states ${percent(each.stated ?? 0)}`,
+    href: hrefWith({ agent: nameOf(each) }),
+    tone: agentTone(agents, each.agent),
+    rate: each.verified,
+    against: each.stated,
+  }));
+
+  return (
+    <Screen>
+      <Split className="lg:grid-cols-2">
+        <Aside>
+          <Panel
+            title="Stated and verified"
+            tone="rose"
+            note="The tick is an agent's mean confidence. The dot is the share of those claims with a recorded check. Choose an agent for its bands."
+          >
+            {!data ? (
+              <Unread trouble={trouble} />
+            ) : rows.length === 0 ? (
+              <Notice title="No data">This fills when claims state a confidence.</Notice>
+            ) : (
+              <RateRows unit="verified" rows={rows} />
+            )}
+          </Panel>
+          <Panel title="Unverified is not false" tone="lilac">
+            <p className="max-w-2xl text-muted">
+              The mesh records that a claim was checked and held, but never that one failed. So the
+              verified share is a floor under the share that is true. A gap below the stated
+              confidence shows how much rests on the agent&apos;s word, and not that it is
+              overconfident. A sender&apos;s own word that it verified a claim does not count.
+            </p>
+            <p className="max-w-2xl text-muted">
+              Intervals are Wilson&apos;s, from {MIN_CASES} cases up. They treat claims as
+              independent, and those of one message are not, so the real uncertainty is wider.
+            </p>
+          </Panel>
+        </Aside>
+        <Aside>{chosen ? <Bands of={chosen} /> : null}</Aside>
+      </Split>
+    </Screen>
+  );
+}

@@ -1,0 +1,83 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { guideOf } from "@/components/records/format/guide";
+import { editsFor, having, paramsOf } from "@/components/records/format/list-params";
+import { agentTone } from "@/components/records/format/tones";
+import { formatNumber } from "@/components/records/format/words";
+import { useBreakdown } from "@/components/records/list/use-breakdown";
+import { UnreadPanel } from "@/components/records/live/not-loaded";
+import { useSummary } from "@/components/records/live/provider";
+import { useAddress } from "@/components/ui/address";
+import { tally } from "@/components/ui/charts/chart";
+import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import { ParamSegments } from "@/components/ui/param-segments";
+import { UNATTRIBUTED } from "@/lib/live/summary";
+import { growing } from "@/lib/statistics/growth";
+import { DAY } from "@/lib/time/moment";
+
+const DAYS = { day: 1, week: 7, month: 30 };
+const SPANS = ["day", "week", "month"] as const;
+const SPAN = "growth";
+
+/**
+ * Whose open flags have risen, or in which sessions. A bar lists its new flags, and choosing an
+ * agent that way narrows the sessions to its own.
+ */
+export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
+  const { params, hrefWith } = useAddress();
+  const agents = useSummary("agents");
+  const horizon = useSummary("horizon");
+  const hasFlags = Boolean(useSummary("counts").flags);
+  const span = SPANS.find((each) => each === params.get(SPAN)) ?? "week";
+  const since = new Date(Date.parse(horizon.at) - DAYS[span] * DAY).toISOString();
+  const agent = by === "session" ? paramsOf("flags", params).get("agent") : null;
+
+  const own = agent === null ? {} : having("agent", agent);
+  const fresh = { ...own, resolved: "false", "at.from": since };
+  const settled = { ...own, resolved: "true", "resolvedAt.from": since, "at.below": since };
+  const added = useBreakdown("flags", by, new URLSearchParams(fresh).toString());
+  const cleared = useBreakdown("flags", by, new URLSearchParams(settled).toString());
+
+  const period = horizon.historic ? `the mesh's last active ${span}` : `the last ${span}`;
+  const panel =
+    by === "agent"
+      ? ({
+          title: "Growing",
+          tone: "orange",
+          note: `The rise in each agent's open flags over ${period}.`,
+          controls: <ParamSegments name={SPAN} values={SPANS} current={span} />,
+        } as const)
+      : ({
+          title: "Where it grows",
+          tone: "sand",
+          note:
+            agent === null
+              ? "By session. Choose an agent to see its own."
+              : `The sessions of ${agent}.`,
+        } as const);
+  const trouble = added.trouble ?? cleared.trouble;
+  if (!added.data || !cleared.data || trouble) return <UnreadPanel {...panel} trouble={trouble} />;
+
+  const rows = growing(added.data.items, cleared.data.items).map((growth) => ({
+    label: String(growth.value ?? UNATTRIBUTED),
+    count: growth.net,
+    tone: by === "agent" ? agentTone(agents, String(growth.value)) : undefined,
+    remark:
+      growth.cleared > 0
+        ? `${formatNumber(growth.added)} new, ${formatNumber(growth.cleared)} cleared`
+        : undefined,
+    href: hrefWith(editsFor("flags", params, { ...fresh, ...having(by, growth.value) })),
+  }));
+  return (
+    <ChartPanel
+      {...panel}
+      most={6}
+      chart={tally({ category: by, unit: "more open flags", tone: panel.tone }, rows)}
+      empty={
+        hasFlags ? `No ${by} has more open flags than a ${span} before.` : guideOf("flags").fills
+      }
+      emptyTitle={hasFlags ? "None" : undefined}
+    />
+  );
+}

@@ -1,0 +1,88 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { guideOf } from "@/components/records/format/guide";
+import { listHref } from "@/components/records/format/hrefs";
+import { having } from "@/components/records/format/list-params";
+import { agentTone } from "@/components/records/format/tones";
+import { CountFigure } from "@/components/records/list/count-figure";
+import { RecordList } from "@/components/records/list/record-list";
+import { useSummary } from "@/components/records/live/provider";
+import { tally } from "@/components/ui/charts/chart";
+import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import { Figures } from "@/components/ui/figure";
+import { Aside, Screen, Split } from "@/components/ui/layout";
+import { OTHER_SESSIONS, UNATTRIBUTED } from "@/lib/live/summary";
+import { DebtCurvePanel } from "./debt-curve-panel";
+import { DebtGrowth } from "./debt-growth";
+
+const NO_DEBT = "No flag is open.";
+
+function openFlagsOf(column: string, name: string): string {
+  const value = name === UNATTRIBUTED ? null : name;
+  return listHref("flags", { resolved: "false", ...having(column, value) });
+}
+
+export function DebtView(): ReactNode {
+  const debt = useSummary("debt");
+  const agents = useSummary("agents");
+  const { historic } = useSummary("horizon");
+  const unit = "open flags";
+  const byAge = debt.byAge.map((band) => ({ ...band, href: listHref("flags", band.query) }));
+  const byAgent = debt.byAgent.map(({ agent, open }) => ({
+    label: agent,
+    count: open,
+    tone: agentTone(agents, agent),
+    href: openFlagsOf("agent", agent),
+  }));
+  const bySession = debt.bySession.map(({ session, open }) => ({
+    label: session,
+    count: open,
+    href:
+      session === OTHER_SESSIONS
+        ? listHref("transport-sessions", { sort: "-openFlags" })
+        : openFlagsOf("session", session),
+  }));
+
+  return (
+    <Screen>
+      <Figures>
+        <CountFigure kind="flags" query="resolved=false" label="Open" tone="rose" />
+        <CountFigure kind="flags" query="resolved=true" label="Resolved" tone="good" />
+        <CountFigure kind="claims" query="verified=false" label="Unverified" tone="lilac" />
+        <CountFigure kind="sessions" query="flagged=true" label="Flagged" tone="peach" />
+      </Figures>
+      <Split className="lg:grid-cols-[minmax(0,9fr)_minmax(0,9fr)_minmax(0,7fr)]">
+        <RecordList primary list="flags" title="Flags" tone="rose" note={guideOf("flags").about} />
+        <Aside>
+          <DebtGrowth by="agent" />
+          <DebtGrowth by="session" />
+          <DebtCurvePanel />
+        </Aside>
+        <Aside>
+          <ChartPanel
+            title="By agent"
+            tone="blue"
+            most={5}
+            chart={tally({ category: "agent", unit, tone: "blue" }, byAgent)}
+            empty={NO_DEBT}
+          />
+          <ChartPanel
+            title="By session"
+            tone="lilac"
+            most={5}
+            chart={tally({ category: "session", unit, tone: "lilac" }, bySession)}
+            empty={NO_DEBT}
+          />
+          <ChartPanel
+            title="By age"
+            tone="peach"
+            note={`From the flag's message to ${historic ? "the mesh's last message" : "now"}.`}
+            chart={tally({ category: "age", unit, tone: "peach" }, byAge)}
+            empty={NO_DEBT}
+          />
+        </Aside>
+      </Split>
+    </Screen>
+  );
+}

@@ -1,0 +1,70 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
+import { GLOSSARY } from "@/components/records/format/glossary";
+import { listHref } from "@/components/records/format/hrefs";
+import { editsFor } from "@/components/records/format/list-params";
+import { RecordRow } from "@/components/records/format/record-row";
+import { RecordList } from "@/components/records/list/record-list";
+import { useSummary } from "@/components/records/live/provider";
+import { useAddress } from "@/components/ui/address";
+import { tally } from "@/components/ui/charts/chart";
+import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import { Aside, Screen, Split } from "@/components/ui/layout";
+import type { MeshRecord } from "@/lib/model/record";
+import { titleOf } from "@/lib/records/catalogue";
+import { SessionPanel } from "./session-panel";
+
+function SessionRow({ session }: { session: MeshRecord }): ReactNode {
+  const { params, hrefWith } = useAddress();
+  const name = titleOf(session);
+  const current = params.getAll("messages.session").includes(name);
+  const href = hrefWith(editsFor("messages", params, current ? "" : { session: name }));
+  return <RecordRow record={session} href={href} current={current} />;
+}
+
+function Setl(): ReactNode {
+  const rows = useSummary("setl").map((band) => ({
+    ...band,
+    href: listHref("messages", band.query),
+  }));
+  return (
+    <ChartPanel
+      title="SETL, whole mesh"
+      tone="rose"
+      note={GLOSSARY.setl}
+      chart={tally({ category: "SETL", unit: "messages", tone: "rose" }, rows)}
+      empty="This fills when messages state a SETL."
+    />
+  );
+}
+
+export function MessagesView(): ReactNode {
+  const session = useAddress().params.get("messages.session");
+  return (
+    <Screen>
+      <Split className="lg:grid-cols-[minmax(0,3fr)_minmax(0,5fr)_minmax(0,3fr)]">
+        <RecordList
+          list="transport-sessions"
+          title="Sessions"
+          tone="peach"
+          className="max-lg:[--list-height:30dvh]"
+          row={(record) => <SessionRow session={record} />}
+        />
+        <RecordList primary list="messages" title="Messages" tone="orange" />
+        <Aside>
+          {session ? <SessionPanel key={session} name={session} /> : null}
+          <Setl />
+          <BreakdownPanel
+            list="messages"
+            by="type"
+            tone="lilac"
+            most={session ? 6 : 10}
+            base={session ? { session } : undefined}
+          />
+        </Aside>
+      </Split>
+    </Screen>
+  );
+}

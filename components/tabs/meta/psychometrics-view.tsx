@@ -1,0 +1,92 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { guideOf } from "@/components/records/format/guide";
+import { AgentName } from "@/components/records/format/tags";
+import { Withheld } from "@/components/records/format/withheld";
+import { RecordList } from "@/components/records/list/record-list";
+import { Unread } from "@/components/records/live/not-loaded";
+import { Profile } from "@/components/records/psychometrics/profile";
+import { useProfiles } from "@/components/records/psychometrics/use-profiles";
+import { WelfarePanel } from "@/components/records/psychometrics/welfare";
+import { useAddress } from "@/components/ui/address";
+import { Anchor } from "@/components/ui/anchor";
+import { PlainTable } from "@/components/ui/charts/plain-table";
+import { Stack } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { Construct, type Psychometrics } from "@/lib/model/psychometrics";
+import { CONSTRUCTS, headlineOf } from "@/lib/psychometrics/constructs";
+
+/** The first of those with the most readings. */
+function richest(profiles: Psychometrics[]): Psychometrics | undefined {
+  const filled = ({ readings }: Psychometrics): number =>
+    Object.values(readings).filter(({ basis }) => basis !== null).length;
+  return profiles.toSorted((a, b) => filled(b) - filled(a))[0];
+}
+
+export function PsychometricsView(): ReactNode {
+  const { params, hrefWith } = useAddress();
+  const { data, trouble } = useProfiles();
+  const profiles = data?.items ?? [];
+  const wanted = params.get("agent") ?? params.get("psychometrics.agent");
+  const chosen = profiles.find(({ id }) => id === wanted) ?? richest(profiles);
+  const { about, fills } = guideOf("psychometrics");
+
+  const rows = profiles.map((profile) => [
+    <Anchor
+      key="name"
+      href={hrefWith({ agent: profile.id })}
+      aria-current={profile === chosen || undefined}
+      className="caps text-label whitespace-nowrap underline decoration-slate underline-offset-4"
+    >
+      {profile === chosen ? "▸ " : null}
+      <AgentName name={profile.id} />
+    </Anchor>,
+    ...Construct.options.map((name) => {
+      const headline = headlineOf(name, profile.readings[name]);
+      const reported = profile.readings[name].basis === "reported" && name !== "personality";
+      return (
+        headline && (
+          <span className="whitespace-nowrap">{reported ? `${headline}*` : headline}</span>
+        )
+      );
+    }),
+    <span key="concern" className="whitespace-nowrap text-warn">
+      {profile.concern}
+    </span>,
+  ]);
+
+  return (
+    <Stack>
+      <Panel
+        title="Agents side by side"
+        tone="rose"
+        note={`${about} A star marks what an agent reported; the rest is computed.`}
+      >
+        <Unread trouble={trouble} answer={data} />
+        {chosen ? (
+          <PlainTable
+            heads={["Agent", ...Construct.options.map((name) => CONSTRUCTS[name].title), "Concern"]}
+            rows={rows}
+          />
+        ) : data ? (
+          <Notice title="No data">
+            {fills}
+            <Withheld />
+          </Notice>
+        ) : null}
+      </Panel>
+      {chosen ? (
+        <h2 className="caps text-figure">
+          <AgentName name={chosen.id} />
+        </h2>
+      ) : null}
+      {chosen ? <Profile key={chosen.id} profile={chosen} /> : null}
+      {params.has("sensors.agent") ? (
+        <RecordList list="sensors" title="Sensors" tone="lilac" />
+      ) : null}
+      <WelfarePanel />
+    </Stack>
+  );
+}

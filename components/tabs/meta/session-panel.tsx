@@ -1,0 +1,75 @@
+import type { ReactNode } from "react";
+import { openHref } from "@/components/records/format/hrefs";
+import { editsFor } from "@/components/records/format/list-params";
+import { Text } from "@/components/records/format/text";
+import { counted } from "@/components/records/format/words";
+import { useList } from "@/components/records/list/use-list";
+import { Unread } from "@/components/records/live/not-loaded";
+import { useAddress } from "@/components/ui/address";
+import { Anchor } from "@/components/ui/anchor";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { SegmentLink } from "@/components/ui/segment";
+import { inTreeOrder } from "./threads";
+
+/** The chosen session: its purpose, and its threads with their sub-threads. */
+export function SessionPanel({ name }: { name: string }): ReactNode {
+  const address = useAddress();
+  const { rows, trouble } = useList(
+    "transport-sessions",
+    `name=${encodeURIComponent(name)}`,
+    "idle",
+  );
+  const session = rows?.shown[0]?.record;
+  if (session?.kind !== "transport-sessions") {
+    return (
+      <Panel title="Threads" tone="peach">
+        <Unread trouble={trouble} answer={rows} />
+        {rows ? <Notice title="No data">No session is named {name}.</Notice> : null}
+      </Panel>
+    );
+  }
+  return (
+    <Panel
+      title="Threads"
+      tone="peach"
+      note={session.purpose}
+      controls={
+        <>
+          <SegmentLink tone="slate" href={`/history/replay?session=${encodeURIComponent(name)}`}>
+            Replay
+          </SegmentLink>
+          <SegmentLink tone="slate" href={openHref(address, session)}>
+            Session
+          </SegmentLink>
+        </>
+      }
+    >
+      <ul data-rows className="relative max-h-64 space-y-1 overflow-y-auto">
+        {inTreeOrder(session.threads).map(({ id, depth, messages }) => {
+          const current = address.params.getAll("messages.thread").includes(id);
+          const query = { session: name, thread: id, sort: "turn" };
+          return (
+            <li key={id} style={{ marginLeft: `${Math.min(depth, 4) * 1.5}rem` }}>
+              <Anchor
+                href={address.hrefWith(editsFor("messages", address.params, query))}
+                data-row
+                aria-current={current || undefined}
+                data-tone={current ? "ink" : depth > 0 ? "lilac" : "sand"}
+                className="flex justify-between gap-3 border-l-8 border-tone py-1 pr-2 pl-3 hover:bg-well aria-[current]:bg-well"
+              >
+                <span>
+                  {depth > 0 ? <span className="sr-only">Sub-thread </span> : null}
+                  <Text text={id} />
+                </span>
+                <span className="caps flex-none font-normal tracking-wider text-muted">
+                  {counted(messages, "message")}
+                </span>
+              </Anchor>
+            </li>
+          );
+        })}
+      </ul>
+    </Panel>
+  );
+}

@@ -1,0 +1,75 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { guideOf } from "@/components/records/format/guide";
+import { counted } from "@/components/records/format/words";
+import { RecordList } from "@/components/records/list/record-list";
+import { SideList } from "@/components/records/list/side-list";
+import { useResource } from "@/components/records/live/use-resource";
+import { Aside, Screen, Split } from "@/components/ui/layout";
+import { Failure, Loading, Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import type { Verification } from "@/lib/api/audit";
+
+function Chain(): ReactNode {
+  const { data, trouble } = useResource<Verification>(
+    "audit/verification",
+    ({ after }) => after?.kind === "audit",
+  );
+  return (
+    <Panel
+      title="Hash chain"
+      tone="lilac"
+      controls={
+        data ? (
+          <a
+            href="/api/v1/audit/chain"
+            download
+            data-tone="sand"
+            className="key caps flex items-center px-3 text-label whitespace-nowrap"
+          >
+            Signed export
+          </a>
+        ) : null
+      }
+    >
+      {trouble ? (
+        <Notice title="Not checked">{trouble.message}</Notice>
+      ) : !data ? (
+        <Loading />
+      ) : data.intact ? (
+        <Notice title={`Intact: ${counted(data.entries, "entry", "entries")}`} tone="good">
+          It ends in <span className="text-ink">{data.head}</span>. Check an export with{" "}
+          <code className="whitespace-nowrap">compositor audit verify FILE</code>.
+        </Notice>
+      ) : (
+        <Failure title="Broken">{data.fault}</Failure>
+      )}
+    </Panel>
+  );
+}
+
+export function AuditView(): ReactNode {
+  return (
+    <Screen>
+      <Split>
+        <RecordList
+          primary
+          list="audit"
+          title="Audit log"
+          tone="blue"
+          note={guideOf("audit").about}
+        />
+        <Aside>
+          <Chain />
+          <SideList
+            list="deliveries"
+            title="Deliveries"
+            tone="orange"
+            note={guideOf("deliveries").about}
+          />
+        </Aside>
+      </Split>
+    </Screen>
+  );
+}

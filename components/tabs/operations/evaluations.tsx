@@ -1,0 +1,40 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { GLOSSARY } from "@/components/records/format/glossary";
+import { guideOf } from "@/components/records/format/guide";
+import { listHref } from "@/components/records/format/hrefs";
+import { having } from "@/components/records/format/list-params";
+import { stateTone } from "@/components/records/format/tones";
+import { valueInWords } from "@/components/records/format/words";
+import { useSummary } from "@/components/records/live/provider";
+import { crossTally } from "@/components/ui/charts/chart";
+import { ChartPanel } from "@/components/ui/charts/chart-panel";
+
+export function Evaluations(): ReactNode {
+  const { series, rows } = crossTally(
+    useSummary("actions"),
+    ({ evaluatorTier: tier }) => ({
+      label: `Tier ${valueInWords(tier)}`,
+      href: listHref("actions", having("evaluatorTier", tier)),
+    }),
+    ({ evaluatorResult: result }) => ({
+      label: valueInWords(result),
+      tone: stateTone(result) ?? "lilac",
+    }),
+  );
+  return (
+    <ChartPanel
+      title="Actions by tier"
+      tone="peach"
+      note={GLOSSARY.evaluatorTier}
+      chart={{
+        category: "evaluator tier",
+        unit: "actions",
+        series,
+        rows: rows.toSorted((a, b) => (a.label < b.label ? -1 : 1)),
+      }}
+      empty={guideOf("actions").fills}
+    />
+  );
+}

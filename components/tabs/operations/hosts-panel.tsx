@@ -1,0 +1,20 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { HostList, useBreakerState } from "@/components/records/controls/hosts";
+import { useSummary } from "@/components/records/live/provider";
+import { Failure } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+
+/** Nothing on one machine, which has no collectors. */
+export function HostsPanel(): ReactNode {
+  const { data, trouble } = useBreakerState(null);
+  const pausing = useSummary("pauses").some(({ agent }) => agent === null);
+  if (!data || data.hosts.length === 0) return null;
+  return (
+    <Panel title="Hosts" tone="blue">
+      {trouble ? <Failure title="This may be out of date">{trouble.message}</Failure> : null}
+      <HostList hosts={data.hosts} pausing={pausing} />
+    </Panel>
+  );
+}

@@ -1,0 +1,86 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
+import { listHref } from "@/components/records/format/hrefs";
+import { formatNumber } from "@/components/records/format/words";
+import { KindView } from "@/components/records/list/kind-view";
+import { SideList } from "@/components/records/list/side-list";
+import { useBreakdown } from "@/components/records/list/use-breakdown";
+import { useList } from "@/components/records/list/use-list";
+import { Unread } from "@/components/records/live/not-loaded";
+import { useAddress } from "@/components/ui/address";
+import { Panel } from "@/components/ui/panel";
+import { SegmentLink } from "@/components/ui/segment";
+import { INVARIANTS } from "@/lib/invariants/rules";
+
+const RESULTS = [
+  ["fail", "fail", "bad"],
+  ["pass", "pass", "good"],
+  ["n/a", "not applicable", "slate"],
+] as const;
+
+/** Follows the list's choice of source, so that a trace's figures can be had apart from the mesh's. */
+function Scorecard(): ReactNode {
+  const source = useAddress().params.get("proposals.source");
+  const within: Record<string, string> = source === null ? {} : { source };
+  const { data, trouble } = useBreakdown(
+    "proposals",
+    "results",
+    new URLSearchParams(within).toString(),
+  );
+  return (
+    <Panel
+      title="Scorecard"
+      tone="sand"
+      note={source === null ? "Of the mesh and every trace." : `Of ${source}.`}
+    >
+      <Unread trouble={trouble} answer={data} />
+      {!data
+        ? null
+        : INVARIANTS.map(({ code, says }) => (
+            <div key={code} role="group" aria-label={code} className="flex flex-col gap-1">
+              <p>
+                <span className="caps mr-2 text-label text-sand">{code}</span>
+                {says}
+              </p>
+              <div className="flex h-6 gap-1">
+                {RESULTS.map(([result, label, tone]) => {
+                  const results = `${code} ${result}`;
+                  const count = data.items.find(({ value }) => value === results)?.count ?? 0;
+                  return (
+                    <SegmentLink
+                      key={result}
+                      tone={count > 0 ? tone : "slate"}
+                      href={listHref("proposals", { ...within, results })}
+                      style={{ flexGrow: count }}
+                      className="justify-end last:rounded-r-full"
+                    >
+                      {formatNumber(count)} {label}
+                    </SegmentLink>
+                  );
+                })}
+              </div>
+            </div>
+          ))}
+    </Panel>
+  );
+}
+
+export function InvariantsView(): ReactNode {
+  const unread = useList("skipped", "agent.missing=true&limit=1", "held").rows?.total ?? 0;
+  return (
+    <KindView kind="proposals" title="Proposals" tone="blue">
+      <Scorecard />
+      <BreakdownPanel list="proposals" by="source" title="By source" tone="lilac" />
+      {unread > 0 ? (
+        <SideList
+          list="skipped"
+          title="Skipped lines"
+          tone="warn"
+          base={{ "agent.missing": "true" }}
+        />
+      ) : null}
+    </KindView>
+  );
+}

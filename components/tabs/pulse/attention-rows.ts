@@ -1,0 +1,40 @@
+import type { AttentionItem } from "@/lib/live/summary";
+import type { Agent, AgentStatus } from "@/lib/model/agent";
+
+/** Beyond this many, agents in the same trouble share a row, so that they bury no request. */
+const MOST_APART = 3;
+const MOST_NAMED = 6;
+
+/** A row that stands for many agents has their `status`. */
+export type AttentionRow = AttentionItem & { status?: AgentStatus };
+
+export function rowsFor(items: AttentionItem[], agents: Agent[]): AttentionRow[] {
+  const statuses = new Map(agents.map(({ id, status }) => [id, status]));
+  function statusIn({ id, agent }: AttentionItem): AgentStatus | undefined {
+    return id.startsWith("agents/") ? statuses.get(agent ?? "") : undefined;
+  }
+
+  return items.flatMap((item): AttentionRow[] => {
+    const status = statusIn(item);
+    if (!status) return [item];
+    const alike = items.filter(
+      (each) => each.severity === item.severity && statusIn(each) === status,
+    );
+    if (alike.length <= MOST_APART) return [item];
+    if (item !== alike[0]) return [];
+    const names = alike
+      .map(({ agent }) => agent)
+      .sort()
+      .slice(0, MOST_NAMED);
+    const rest = alike.length > MOST_NAMED ? ` and ${alike.length - MOST_NAMED} more` : "";
+    return [
+      {
+        ...item,
+        id: `${item.severity} ${status}`,
+        status,
+        title: `${alike.length} agents are ${status}`,
+        detail: `${names.join(", ")}${rest}.`,
+      },
+    ];
+  });
+}

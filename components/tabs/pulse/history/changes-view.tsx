@@ -1,0 +1,152 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { listHref } from "@/components/records/format/hrefs";
+import { Time } from "@/components/records/format/time";
+import { counted, formatNumber } from "@/components/records/format/words";
+import { Unread } from "@/components/records/live/not-loaded";
+import { useSummary } from "@/components/records/live/provider";
+import { useResource } from "@/components/records/live/use-resource";
+import { Attention } from "@/components/tabs/pulse/attention";
+import { editAddress, useAddress } from "@/components/ui/address";
+import { Figure } from "@/components/ui/figure";
+import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
+import { Loading, Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { usePinned } from "@/components/ui/permalink";
+import { Pill, PillLink } from "@/components/ui/pill";
+import { SegmentLink } from "@/components/ui/segment";
+import type { Digest } from "@/lib/history/model";
+import type { Kind } from "@/lib/model/record";
+import { entryOf } from "@/lib/records/catalogue";
+import { DAY, MINUTE, spanInWords } from "@/lib/time/moment";
+import { DatedActivity } from "./dated-activity";
+import { markSeen, useLastVisit } from "./last-visit";
+import { momentParam } from "./moment-param";
+import { OLDER, TransitionsPanel } from "./transitions-panel";
+
+const SPANS = { Day: DAY, Week: 7 * DAY };
+const TROUBLE: Kind[] = ["approvals", "runs", "incidents", "problems"];
+
+function coverageOf({ watchedMs, spanMs }: NonNullable<Digest["observed"]>): string {
+  if (spanMs - watchedMs < MINUTE) return "Compositor was watching all that time.";
+  return `Of ${spanInWords(spanMs)}, Compositor was watching for ${spanInWords(watchedMs)}. What changed outside that is not listed here.`;
+}
+
+function Dated({ dated }: Digest): ReactNode {
+  const counts = useSummary("counts");
+  const some = dated.filter(({ count }) => count > 0);
+  const none = dated.filter(({ count }) => count === 0).map(({ label }) => label.toLowerCase());
+  if (some.length === 0) {
+    return <Notice title="Nothing new">No record is dated after that.</Notice>;
+  }
+  return (
+    <>
+      <div className="grid grid-cols-2 gap-x-1 gap-y-3 pt-2">
+        {some.map(({ label, kind, query, count }) => (
+          <Figure
+            key={label}
+            label={label}
+            value={formatNumber(count)}
+            detail={`of ${counted(counts[kind] ?? count, ...entryOf(kind).noun)}`}
+            href={listHref(kind, query)}
+            tone={TROUBLE.includes(kind) ? "warn" : "blue"}
+          />
+        ))}
+      </div>
+      {none.length > 0 ? (
+        <p className="pt-2 text-muted">None on record: {none.join(", ")}.</p>
+      ) : null}
+    </>
+  );
+}
+
+export function ChangesView(): ReactNode {
+  const { params, hrefWith } = useAddress();
+  const horizon = useSummary("horizon");
+  const lastVisit = useLastVisit();
+  const before = (span: number): string => new Date(Date.parse(horizon.at) - span).toISOString();
+  const asked = momentParam(params, "since");
+  const since = asked ?? (lastVisit ? new Date(lastVisit).toISOString() : before(DAY));
+  const known = asked !== null || lastVisit !== undefined;
+  const { data, trouble } = useResource<Digest>(
+    known ? `history/since?at=${since}` : null,
+    () => true,
+  );
+  const kind = params.get("kind");
+  usePinned({ since });
+  if (!known) return <Loading />;
+
+  const first = `This browser has no earlier visit, so this is ${horizon.historic ? "the mesh's last active day" : "the last day"}.`;
+  return (
+    <Screen>
+      <Split className="lg:grid-cols-[minmax(0,5fr)_minmax(0,4fr)_minmax(0,4fr)]">
+        <Aside>
+          <Panel
+            title="What changed"
+            tone="sand"
+            note={
+              <>
+                {asked ? "Since " : lastVisit ? "You last looked on " : `${first} Since `}
+                <span className="text-ink">
+                  <Time at={since} form="full" />
+                </span>
+                . These figures go by the records&apos; own timestamps.
+              </>
+            }
+            controls={Object.entries(SPANS).map(([label, span]) => (
+              <SegmentLink
+                key={label}
+                tone="slate"
+                current={since === before(span)}
+                href={hrefWith({ since: before(span), [OLDER]: null })}
+              >
+                {label}
+              </SegmentLink>
+            ))}
+          >
+            <div className="flex flex-wrap gap-1">
+              <Pill
+                tone="orange"
+                onClick={() => {
+                  markSeen();
+                  editAddress({ since: null, kind: null, [OLDER]: null });
+                }}
+              >
+                Mark all as seen
+              </Pill>
+              <PillLink tone="lilac" href={`/history?at=${since}`}>
+                The mesh as it was then
+              </PillLink>
+            </div>
+            {data && !trouble ? <Dated {...data} /> : <Unread trouble={trouble} />}
+          </Panel>
+        </Aside>
+        <Stack>
+          <Attention className="max-lg:max-h-96 lg:max-h-3/5 lg:flex-none" />
+          <TransitionsPanel
+            filters={{ "at.from": since, kind: kind ?? "" }}
+            note={data?.observed ? coverageOf(data.observed) : null}
+          >
+            <div className="flex flex-none flex-wrap gap-1 empty:hidden">
+              {data?.observed?.changes.map((each) => (
+                <SegmentLink
+                  key={each.kind}
+                  tone="slate"
+                  current={each.kind === kind}
+                  href={hrefWith({ kind: each.kind === kind ? null : each.kind, [OLDER]: null })}
+                  className="h-8"
+                >
+                  {entryOf(each.kind).noun[1]} {formatNumber(each.count)}
+                </SegmentLink>
+              ))}
+            </div>
+          </TransitionsPanel>
+        </Stack>
+        <Stack>
+          <DatedActivity title="Activity" within={{ "at.from": since }} />
+        </Stack>
+      </Split>
+    </Screen>
+  );
+}

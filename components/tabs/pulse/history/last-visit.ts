@@ -1,0 +1,38 @@
+"use client";
+
+import { useEffect } from "react";
+import { readStored, store, useStored } from "@/components/ui/storage";
+import { afterLooking, type Visits, visitsIn } from "@/lib/history/visits";
+
+const KEY = "compositor.visits";
+const LOOK_MS = 30_000;
+
+function keep(visits: Visits): void {
+  store(KEY, JSON.stringify(visits));
+}
+
+export function markSeen(): void {
+  keep({ seenAt: Date.now(), leftAt: Date.now() });
+}
+
+/** When the visit before this one ended. Null on a first visit, and undefined until that is known. */
+export function useLastVisit(): number | null | undefined {
+  const stored = useStored(KEY);
+  return stored === undefined ? undefined : (visitsIn(stored)?.leftAt ?? null);
+}
+
+/** Keeps note of when any view was last in sight. */
+export function VisitKeeper(): null {
+  useEffect(() => {
+    const look = (): void => keep(afterLooking(visitsIn(readStored(KEY)), Date.now()));
+    const lookIfShown = (): void => (document.hidden ? undefined : look());
+    lookIfShown();
+    const timer = setInterval(lookIfShown, LOOK_MS);
+    document.addEventListener("visibilitychange", look);
+    return () => {
+      clearInterval(timer);
+      document.removeEventListener("visibilitychange", look);
+    };
+  }, []);
+  return null;
+}

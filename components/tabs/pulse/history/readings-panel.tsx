@@ -1,0 +1,54 @@
+import type { ReactNode } from "react";
+import { useOpenHref } from "@/components/records/format/hrefs";
+import { agentTone, stateTone } from "@/components/records/format/tones";
+import { formatNumber } from "@/components/records/format/words";
+import { useSummary } from "@/components/records/live/provider";
+import { Anchor } from "@/components/ui/anchor";
+import { Panel } from "@/components/ui/panel";
+import type { Part, Reading } from "@/lib/history/model";
+import { Basis } from "./basis";
+
+interface ReadingsPanelProps {
+  title: string;
+  part: Part<Reading[]>;
+  /** What to say when nothing stood. */
+  none: string;
+}
+
+export function ReadingsPanel({ title, part, none }: ReadingsPanelProps): ReactNode {
+  const openHref = useOpenHref();
+  const agents = useSummary("agents");
+  return (
+    <Panel title={title} tone="sand" className="gap-2!" controls={<Basis basis={part.basis} />}>
+      {part.basis === "none" ? (
+        <p className="text-muted first-letter:uppercase">{part.why}.</p>
+      ) : part.value.length === 0 ? (
+        <p className="text-muted">{none}</p>
+      ) : (
+        <ul data-rows className="flex flex-col gap-1">
+          {part.value.map((reading) => (
+            <li key={reading.id}>
+              <Anchor
+                data-row
+                href={openHref(reading)}
+                data-tone={agentTone(agents, reading.agent)}
+                className="flex justify-between gap-3 border-l-8 border-tone py-0.5 pl-3 hover:bg-well"
+              >
+                <span className="line-clamp-2">{reading.title}</span>
+                <span
+                  data-tone={stateTone(reading.state) ?? "ink"}
+                  className="caps flex-none font-normal tracking-wider text-tone"
+                >
+                  {reading.state}
+                </span>
+              </Anchor>
+            </li>
+          ))}
+        </ul>
+      )}
+      {part.basis === "reconstructed" && part.untimed > 0 ? (
+        <p className="text-muted">{formatNumber(part.untimed)} more closed at an unknown time.</p>
+      ) : null}
+    </Panel>
+  );
+}

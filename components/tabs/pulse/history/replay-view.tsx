@@ -1,0 +1,139 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { RecordRow } from "@/components/records/format/record-row";
+import { agentTone } from "@/components/records/format/tones";
+import { formatNumber } from "@/components/records/format/words";
+import { RecordList } from "@/components/records/list/record-list";
+import { Unread } from "@/components/records/live/not-loaded";
+import { useSummary } from "@/components/records/live/provider";
+import { touching } from "@/components/records/live/touching";
+import { useResource } from "@/components/records/live/use-resource";
+import { Packet } from "@/components/tabs/pulse/packets";
+import { TopologyPanel } from "@/components/tabs/pulse/topology";
+import { useAddress } from "@/components/ui/address";
+import { Screen, Split, Stack } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { linksOf } from "@/lib/history/replay";
+import { MAX_LIMIT, type Page } from "@/lib/list/query";
+import type { Message, TransportSession } from "@/lib/model/transport";
+import { BEAT_MS, Player } from "./player";
+
+const TRAIL = 30;
+/** The session of halts and heartbeats, which is no conversation. */
+const HOUSEKEEPING = "local-coordination";
+
+function Replay({ session, page }: { session: string; page: Page<Message> }): ReactNode {
+  const agents = useSummary("agents");
+  const { params } = useAddress();
+  const { items, total } = page;
+  const step = Math.min(items.length, Math.max(1, Math.trunc(Number(params.get("step"))) || 1));
+  const sent = items.slice(0, step);
+  const current = sent.at(-1);
+  if (!current) return <Notice title="No data">No message is on record in {session}.</Notice>;
+
+  return (
+    <Stack className="lg:min-h-0">
+      <Player key={session} session={session} messages={items} step={step} />
+      <Split className="lg:min-h-0! lg:grid-cols-[minmax(0,6fr)_minmax(0,5fr)]">
+        <TopologyPanel
+          links={linksOf(sent)}
+          frame={linksOf(items)}
+          within={{ session }}
+          traffic={(stations) =>
+            current.to.map((name) => {
+              const [from, to] = [stations.get(current.from), stations.get(name)];
+              const tone = agentTone(agents, current.from);
+              return from && to ? (
+                <Packet
+                  key={`${current.id} ${name}`}
+                  from={from}
+                  to={to}
+                  tone={tone}
+                  ms={BEAT_MS}
+                />
+              ) : null;
+            })
+          }
+        />
+        <Panel
+          title="So far"
+          tone="lilac"
+          className="lg:min-h-0"
+          note={
+            total > items.length
+              ? `The first ${formatNumber(items.length)} of ${formatNumber(total)} are replayed.`
+              : null
+          }
+        >
+          <ul
+            data-rows
+            className="relative flex min-h-0 flex-col gap-1 overflow-y-auto max-lg:max-h-96"
+          >
+            {sent
+              .slice(-TRAIL)
+              .toReversed()
+              .map((message) => (
+                <li key={message.id}>
+                  <RecordRow
+                    record={message}
+                    current={message === current}
+                    brief={message !== current}
+                  />
+                </li>
+              ))}
+          </ul>
+        </Panel>
+      </Split>
+    </Stack>
+  );
+}
+
+/** Opens on the conversation with the most messages. */
+export function ReplayView(): ReactNode {
+  const { params, hrefWith } = useAddress();
+  const busiest = useResource<Page<TransportSession>>(
+    "transport-sessions?sort=-messages&limit=2",
+    (change, page) => page?.total === 0 && touching("transport-sessions")(change),
+  );
+  const sessions = busiest.data?.items ?? [];
+  const session =
+    params.get("session") ||
+    (sessions.find(({ name }) => name !== HOUSEKEEPING) ?? sessions[0])?.name;
+  const { data, trouble, stale } = useResource<Page<Message>>(
+    session ? `messages?session=${encodeURIComponent(session)}&sort=at&limit=${MAX_LIMIT}` : null,
+    ({ before, after }) =>
+      before === null && after?.kind === "messages" && after.session === session,
+  );
+
+  return (
+    <Screen>
+      <Split className="lg:grid-cols-[minmax(0,11fr)_minmax(0,4fr)]">
+        {session && data && !stale ? (
+          <Replay session={session} page={data} />
+        ) : !session && busiest.data ? (
+          <Notice title="No data">A session can be replayed once it has a message.</Notice>
+        ) : (
+          <Unread trouble={trouble ?? busiest.trouble} />
+        )}
+        <RecordList
+          primary
+          list="transport-sessions"
+          title="Sessions"
+          tone="blue"
+          row={(record) =>
+            record.kind === "transport-sessions" ? (
+              <RecordRow
+                record={record}
+                detail=""
+                current={record.name === session}
+                href={hrefWith({ session: record.name, step: null })}
+              />
+            ) : null
+          }
+        />
+      </Split>
+    </Screen>
+  );
+}

@@ -1,0 +1,107 @@
+import type { ReactNode } from "react";
+import { OPEN, useOpenHref } from "@/components/records/format/hrefs";
+import { RowLink } from "@/components/records/format/record-row";
+import { Time } from "@/components/records/format/time";
+import { agentTone, stateTone } from "@/components/records/format/tones";
+import { formatNumber } from "@/components/records/format/words";
+import { Unread } from "@/components/records/live/not-loaded";
+import { useCaller, useSummary } from "@/components/records/live/provider";
+import { useResource } from "@/components/records/live/use-resource";
+import { useAddress } from "@/components/ui/address";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { PillLink } from "@/components/ui/pill";
+import { Segment } from "@/components/ui/segment";
+import type { Transition, Transitions } from "@/lib/history/model";
+import { entryOf } from "@/lib/records/catalogue";
+
+/** The parameter that holds the list's cursor. */
+export const OLDER = "older";
+
+function Row({ change }: { change: Transition }): ReactNode {
+  const openHref = useOpenHref();
+  const agents = useSummary("agents");
+  const { kind, title, agent, at, was, state } = change;
+  return (
+    <RowLink
+      href={openHref(change)}
+      tone={agentTone(agents, agent)}
+      title={title}
+      corner={<Time at={at} />}
+    >
+      <span className="caps font-normal tracking-wider text-muted">
+        <span className="pr-3 text-ink">{entryOf(kind).noun[0]}</span>
+        {was === null ? "new: " : `${was} → `}
+        <span data-tone={stateTone(state) ?? "sand"} className="text-tone">
+          {state}
+        </span>
+      </span>
+    </RowLink>
+  );
+}
+
+interface TransitionsPanelProps {
+  filters: Record<string, string>;
+  note?: ReactNode;
+  children?: ReactNode;
+}
+
+/** The changes that Compositor saw happen, the newest first. They hold still while being read. */
+export function TransitionsPanel({ filters, note, children }: TransitionsPanelProps): ReactNode {
+  const { params, hrefWith } = useAddress();
+  const allowed = useCaller().audience === "full";
+  const cursor = params.get(OLDER) ?? "";
+  const query = new URLSearchParams({ ...filters, cursor });
+  const { data, trouble } = useResource<Transitions>(
+    allowed ? `history/changes?${query.toString()}` : null,
+    () => !params.has(OPEN) && !document.querySelector("[data-changes]:is(:hover, :focus-within)"),
+  );
+  return (
+    <Panel
+      title="Observed changes"
+      tone="lilac"
+      note={note}
+      className="lg:min-h-0"
+      controls={data ? <Segment data-total>{formatNumber(data.total)}</Segment> : null}
+    >
+      {children}
+      {!allowed ? (
+        <Notice title="No data">What Compositor observed is private. Sign in to see it.</Notice>
+      ) : !data || trouble ? (
+        <Unread trouble={trouble} />
+      ) : data.items.length === 0 ? (
+        <Notice title="None observed">
+          A change of status, budget, gate, request or pause is listed here when it happens while
+          Compositor is running.
+        </Notice>
+      ) : (
+        <div
+          key={cursor}
+          data-changes
+          data-primary
+          className="relative min-h-0 overflow-y-auto max-lg:max-h-96"
+        >
+          <ul data-rows className="flex flex-col gap-1">
+            {data.items.map((change) => (
+              <li key={change.seq}>
+                <Row change={change} />
+              </li>
+            ))}
+          </ul>
+          <div className="mt-1 flex gap-1">
+            {cursor === "" ? null : (
+              <PillLink tone="sand" href={hrefWith({ [OLDER]: null })}>
+                Newest
+              </PillLink>
+            )}
+            {data.nextCursor === null ? null : (
+              <PillLink tone="sand" href={hrefWith({ [OLDER]: data.nextCursor })}>
+                Older
+              </PillLink>
+            )}
+          </div>
+        </div>
+      )}
+    </Panel>
+  );
+}

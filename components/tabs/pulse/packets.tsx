@@ -1,0 +1,94 @@
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { agentTone } from "@/components/records/format/tones";
+import { useFeed, useSummary } from "@/components/records/live/provider";
+import type { Tone } from "@/components/ui/tone";
+import { pathOf, type Point, pointAlong, type Station } from "./topology-layout";
+
+const FLIGHT_MS = 2200;
+const MOST_IN_FLIGHT = 8;
+const STEPS = 24;
+
+interface Flight {
+  key: string;
+  from: string;
+  to: string;
+}
+
+function useFlights(): Flight[] {
+  const feed = useFeed();
+  const [flights, setFlights] = useState<Flight[]>([]);
+  useEffect(
+    () =>
+      feed.subscribe((news) => {
+        if (news.type !== "changes" || document.hidden) return;
+        const launched = news.changes
+          .flatMap(({ seq, before, after }) =>
+            before === null && after?.kind === "messages"
+              ? after.to.map((to) => ({ key: `${seq} ${to}`, from: after.from, to }))
+              : [],
+          )
+          .slice(-MOST_IN_FLIGHT);
+        if (launched.length === 0) return;
+        setFlights((flying) => [...flying, ...launched].slice(0, MOST_IN_FLIGHT));
+        setTimeout(
+          () => setFlights((flying) => flying.filter((flight) => !launched.includes(flight))),
+          FLIGHT_MS,
+        );
+      }),
+    [feed],
+  );
+  return flights;
+}
+
+interface PacketProps {
+  from: Point;
+  to: Point;
+  tone: Tone;
+  ms?: number;
+}
+
+/** With reduced motion the route is lit and nothing moves. */
+export function Packet({ from, to, tone, ms = FLIGHT_MS }: PacketProps): ReactNode {
+  const dot = useRef<HTMLSpanElement>(null);
+  const [frames] = useState(() =>
+    Array.from({ length: STEPS + 1 }, (_, step) => {
+      const { x, y } = pointAlong(from, to, step / STEPS);
+      // A transform, so that the flight needs no layout or paint.
+      return { transform: `translate(${x}cqw, ${y}cqh)` };
+    }),
+  );
+  useEffect(() => {
+    dot.current?.animate(frames, { duration: ms, easing: "ease-in-out", fill: "both" });
+  }, [frames, ms]);
+  return (
+    <div
+      data-packet
+      data-tone={tone}
+      className="pointer-events-none absolute inset-0 [container-type:size]"
+    >
+      <svg viewBox="0 0 100 100" preserveAspectRatio="none" className="size-full overflow-visible">
+        <path
+          d={pathOf(from, to)}
+          vectorEffect="non-scaling-stroke"
+          className="fill-none stroke-tone stroke-4"
+        />
+      </svg>
+      <span
+        ref={dot}
+        className="absolute top-0 left-0 size-5 -translate-1/2 rounded-full border-4 border-tone bg-ink ring-2 ring-black motion-reduce:hidden"
+      />
+    </div>
+  );
+}
+
+/** Each message that arrives crosses from its sender to each of its recipients. */
+export function Packets({ stations }: { stations: Map<string, Station> }): ReactNode {
+  const agents = useSummary("agents");
+  return useFlights().map(({ key, ...flight }) => {
+    const from = stations.get(flight.from);
+    const to = stations.get(flight.to);
+    return from && to ? (
+      <Packet key={key} from={from} to={to} tone={agentTone(agents, flight.from)} />
+    ) : null;
+  });
+}

@@ -1,0 +1,94 @@
+"use client";
+
+import { memo, type ReactNode } from "react";
+import { guideOf } from "@/components/records/format/guide";
+import { agentHref, listHref } from "@/components/records/format/hrefs";
+import { Text } from "@/components/records/format/text";
+import { stateTone } from "@/components/records/format/tones";
+import { useSummary } from "@/components/records/live/provider";
+import { WithProfiles } from "@/components/records/psychometrics/card-line";
+import { Anchor } from "@/components/ui/anchor";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { SegmentLink } from "@/components/ui/segment";
+import { seriesTone } from "@/components/ui/tone";
+import type { Agent, AgentStatus } from "@/lib/model/agent";
+import { revealInvisible } from "@/lib/text/invisible";
+import { AgentCard } from "./agent-card";
+
+/** Two rows of a desktop. A larger mesh is shown by status. */
+const MOST_CARDS = 10;
+const WORST_FIRST: AgentStatus[] = ["halted", "stale", "degraded", "paused", "unknown", "nominal"];
+
+function isKnownFirstHand(agent: Agent): boolean {
+  return agent.watched || agent.at !== null;
+}
+
+const Name = memo(function Name({ agent: { id, colour, reason } }: { agent: Agent }): ReactNode {
+  return (
+    <Anchor
+      href={agentHref(id)}
+      title={revealInvisible(reason)}
+      data-tone={seriesTone(colour)}
+      className="caps bg-well px-2 py-0.5 font-normal tracking-wider text-tone hover:underline"
+    >
+      <Text text={id} />
+    </Anchor>
+  );
+});
+
+function Cards({ agents }: { agents: Agent[] }): ReactNode {
+  const heardOf = agents.filter((agent) => !isKnownFirstHand(agent));
+  return (
+    <>
+      <div className="grid grid-cols-[repeat(auto-fit,minmax(--spacing(54),1fr))] gap-x-6 gap-y-4">
+        <WithProfiles>
+          {agents.filter(isKnownFirstHand).map((agent) => (
+            <AgentCard key={agent.id} agent={agent} />
+          ))}
+        </WithProfiles>
+      </div>
+      {heardOf.length > 0 ? (
+        <div className="flex flex-wrap items-center gap-1">
+          <p className="mr-2 text-muted">Only heard of, so their status is unknown:</p>
+          {heardOf.map((agent) => (
+            <Name key={agent.id} agent={agent} />
+          ))}
+        </div>
+      ) : null}
+    </>
+  );
+}
+
+function ByStatus({ agents }: { agents: Agent[] }): ReactNode {
+  return WORST_FIRST.map((status) => {
+    const alike = agents.filter((agent) => agent.status === status);
+    return alike.length === 0 ? null : (
+      <div key={status} role="group" aria-label={status} className="flex gap-1 max-md:flex-col">
+        <SegmentLink
+          tone={stateTone(status)}
+          href={listHref("agents", { status })}
+          className="items-start justify-end rounded-l-xl py-0.5 md:w-28"
+        >
+          {alike.length} {status}
+        </SegmentLink>
+        <div className="flex flex-wrap gap-1">
+          {alike.map((agent) => (
+            <Name key={agent.id} agent={agent} />
+          ))}
+        </div>
+      </div>
+    );
+  });
+}
+
+export function Roster(): ReactNode {
+  const agents = useSummary("agents");
+  const many = agents.filter(isKnownFirstHand).length > MOST_CARDS;
+  return (
+    <Panel title="Agents" tone="blue">
+      {agents.length === 0 ? <Notice title="No data">{guideOf("agents").fills}</Notice> : null}
+      {many ? <ByStatus agents={agents} /> : <Cards agents={agents} />}
+    </Panel>
+  );
+}

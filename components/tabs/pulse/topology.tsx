@@ -1,0 +1,181 @@
+"use client";
+
+import clsx from "clsx";
+import { type ReactNode, useState } from "react";
+import { ChartTable } from "@/components/records/charts/chart-table";
+import { agentHref, listHref } from "@/components/records/format/hrefs";
+import { Text } from "@/components/records/format/text";
+import { agentTone } from "@/components/records/format/tones";
+import { counted } from "@/components/records/format/words";
+import { useSummary } from "@/components/records/live/provider";
+import { Anchor, useGo } from "@/components/ui/anchor";
+import { tally } from "@/components/ui/charts/chart";
+import { useTableToggle } from "@/components/ui/charts/table-toggle";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import type { Link } from "@/lib/live/summary";
+import { revealInvisible } from "@/lib/text/invisible";
+import { Packets } from "./packets";
+import { layOut, pathOf, type Station } from "./topology-layout";
+
+interface TopologyProps {
+  links: Link[];
+  /** The links that place the stations, which so keep still. One not yet in `links` is greyed. */
+  frame?: Link[];
+  /** Filters that the list behind a route adds to its own. */
+  within?: Record<string, string>;
+  controls?: ReactNode;
+  /** What moves over the routes. */
+  traffic: (stations: Map<string, Station>) => ReactNode;
+}
+
+function hrefOf({ from, to }: Link, within: TopologyProps["within"]): string {
+  return listHref("messages", { ...within, from, to });
+}
+
+function routeName({ from, to }: Link): string {
+  return revealInvisible(`${from} to ${to}`);
+}
+
+/** The whole mesh, or the routes to and from one agent. */
+export function Topology({ around }: { around?: string }): ReactNode {
+  const all = useSummary("links");
+  const own = around ? all.filter(({ from, to }) => from === around || to === around) : undefined;
+  return (
+    <TopologyPanel
+      links={own ?? all}
+      frame={own}
+      traffic={(stations) => <Packets stations={stations} />}
+    />
+  );
+}
+
+export function TopologyPanel({ controls, ...props }: TopologyProps): ReactNode {
+  const { links, frame = links, within } = props;
+  const [asTable, toggle] = useTableToggle("Topology");
+  return (
+    <Panel
+      title="Topology"
+      tone="orange"
+      controls={
+        <>
+          {controls}
+          {toggle}
+        </>
+      }
+    >
+      {frame.length === 0 ? (
+        <Notice title="No data">A route appears when one party writes to another.</Notice>
+      ) : asTable ? (
+        <Routes links={links} within={within} />
+      ) : (
+        <Diagram {...props} />
+      )}
+    </Panel>
+  );
+}
+
+function Routes({ links, within }: Pick<TopologyProps, "links" | "within">): ReactNode {
+  const rows = links.map((link) => ({
+    label: routeName(link),
+    href: hrefOf(link, within),
+    count: link.messages,
+  }));
+  return (
+    <ChartTable chart={tally({ category: "route", unit: "messages", tone: "orange" }, rows)} />
+  );
+}
+
+function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
+  const agents = useSummary("agents");
+  const go = useGo();
+  const [singled, setSingled] = useState<string | null>(null);
+  const known = agents.toSorted((a, b) => a.colour - b.colour).map(({ id }) => id);
+  const placed = known.filter(
+    (id) => frame?.some(({ from, to }) => id === from || id === to) ?? true,
+  );
+  const stations = new Map(
+    layOut(placed, frame ?? links).map((station) => [station.name, station]),
+  );
+  const active = new Set(links.flatMap(({ from, to }) => [from, to]));
+  const longest = Math.max(...[...stations.keys()].map((name) => name.length));
+  const drawn = links.filter(({ from, to }) => stations.has(from) && stations.has(to));
+  const parties = new Set([...placed, ...active]).size;
+  const heaviest = drawn.reduce((most, { messages }) => Math.max(most, messages), 0);
+
+  return (
+    <figure className="flex flex-1 flex-col gap-2">
+      <div
+        className="relative min-h-56 flex-1"
+        style={{
+          marginInline: `min(${longest * 0.45 + 0.5}rem, 6.5rem)`,
+        }}
+      >
+        <svg
+          aria-hidden
+          viewBox="0 0 100 100"
+          preserveAspectRatio="none"
+          className="absolute inset-0 size-full overflow-visible fill-none"
+        >
+          <circle
+            cx="50"
+            cy="50"
+            r="50"
+            vectorEffect="non-scaling-stroke"
+            className="stroke-rule stroke-2"
+          />
+          {drawn
+            .toSorted((a, b) => b.messages - a.messages)
+            .map((link) => {
+              const from = stations.get(link.from);
+              const to = stations.get(link.to);
+              if (!from || !to || from === to) return null;
+              const lit = singled === link.from || singled === link.to;
+              return (
+                <path
+                  key={`${link.from} ${link.to}`}
+                  d={pathOf(from, to)}
+                  data-tone={agentTone(agents, link.from)}
+                  vectorEffect="non-scaling-stroke"
+                  strokeWidth={(1 + (4 * link.messages) / heaviest).toFixed(1)}
+                  onClick={() => go(hrefOf(link, within))}
+                  className={clsx(
+                    "cursor-pointer stroke-tone hover:opacity-100",
+                    singled === null ? "opacity-85" : !lit && "opacity-10",
+                  )}
+                >
+                  <title>{`${routeName(link)}: ${counted(link.messages, "message")}`}</title>
+                </path>
+              );
+            })}
+        </svg>
+        {traffic(stations)}
+        {[...stations.values()].map(({ name, x, y }) => (
+          <Anchor
+            key={name}
+            href={known.includes(name) ? agentHref(name) : listHref("messages", { agent: name })}
+            title={revealInvisible(name)}
+            data-tone={frame && !active.has(name) ? "slate" : agentTone(agents, name)}
+            onPointerEnter={() => setSingled(name)}
+            onPointerLeave={() => setSingled(null)}
+            onFocus={() => setSingled(name)}
+            onBlur={() => setSingled(null)}
+            style={{ left: `${x}%`, top: `${y}%` }}
+            className={clsx(
+              "key caps absolute w-max max-w-33 min-w-16 -translate-y-1/2 rounded-full px-2.5 py-1 text-center leading-4 ring-4 ring-black",
+              x < 50 ? "ml-5 -translate-x-full" : "-ml-5",
+            )}
+          >
+            <span className="line-clamp-2">
+              <Text text={name} />
+            </span>
+          </Anchor>
+        ))}
+      </div>
+      <figcaption className="caps text-center font-normal tracking-wider text-muted">
+        {stations.size < parties ? `Busiest ${stations.size} of ${parties}. ` : null}
+        Colour: sender. Widest route: {counted(heaviest, "message")}
+      </figcaption>
+    </figure>
+  );
+}

@@ -1,0 +1,66 @@
+import type { ReactNode } from "react";
+import { listHref } from "@/components/records/format/hrefs";
+import { formatNumber } from "@/components/records/format/words";
+import { useSummary } from "@/components/records/live/provider";
+import { Anchor } from "@/components/ui/anchor";
+import type { Tone } from "@/components/ui/tone";
+
+interface VitalProps {
+  label: string;
+  value: number | null;
+  href: string;
+  tone: Tone;
+}
+
+function Vital({ label, value, href, tone }: VitalProps): ReactNode {
+  return (
+    <Anchor
+      href={href}
+      data-tone={tone}
+      className="caps whitespace-nowrap hover:text-ink text-tone"
+    >
+      <span className="block text-figure tabular-nums">
+        {value === null ? "–" : formatNumber(value)}
+      </span>
+      <span className="mt-1 block text-label">{value === null ? `${label}: no data` : label}</span>
+    </Anchor>
+  );
+}
+
+/** The figures of the whole mesh. Those that do not fit wrap out of sight. */
+export function Vitals(): ReactNode {
+  const attention = useSummary("attention");
+  const agents = useSummary("agents");
+  const { messages = 0, flags = 0, problems = 0 } = useSummary("counts");
+  const debt = useSummary("debt");
+  const worst = attention[0]?.severity;
+  return (
+    <div className="flex h-16 min-w-0 flex-1 flex-wrap gap-x-6 overflow-clip max-md:hidden lg:gap-x-8">
+      <Vital
+        label="Need attention"
+        value={attention.length}
+        href="/"
+        tone={worst === "critical" ? "bad" : worst === "warning" ? "warn" : "good"}
+      />
+      <Vital
+        label="Agents nominal"
+        value={agents.filter(({ status }) => status === "nominal").length}
+        href={listHref("agents", "status=nominal")}
+        tone="blue"
+      />
+      <Vital label="Messages" value={messages} href={listHref("messages")} tone="orange" />
+      <Vital
+        label="Open flags"
+        value={flags > 0 ? debt.open : null}
+        href={listHref("flags", "resolved=false")}
+        tone="rose"
+      />
+      <Vital
+        label="Read problems"
+        value={problems}
+        href={listHref("problems")}
+        tone={problems > 0 ? "warn" : "slate"}
+      />
+    </div>
+  );
+}

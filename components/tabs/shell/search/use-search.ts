@@ -1,0 +1,13 @@
+import { type Resource, useResource } from "@/components/records/live/use-resource";
+import { withEdits } from "@/components/ui/address";
+import type { Found } from "@/lib/search/model";
+
+export function searchHref(q: string): string {
+  return withEdits("/search", new URLSearchParams(), { q });
+}
+
+/** Results hold still while they are read: arrivals do not rank them again. */
+export function useSearch(q: string, limit: number, cursor = ""): Resource<Found> {
+  const query = new URLSearchParams({ q, limit: String(limit), cursor });
+  return useResource<Found>(q.trim() === "" ? null : `search?${query.toString()}`, () => false);
+}

@@ -1,0 +1,63 @@
+import { usePathname } from "next/navigation";
+import { BREAKER } from "@/components/records/controls/breaker";
+import { listHref, OPEN } from "@/components/records/format/hrefs";
+import { focusSearch, moveRow } from "@/components/records/list/row-focus";
+import { editAddress } from "@/components/ui/address";
+import { useGo } from "@/components/ui/anchor";
+import { useDisplay } from "@/components/ui/display/document";
+import { isBareKey, useKeyDown, useTypingGuard } from "@/components/ui/use-key-down";
+import { placeOf, TABS } from "./tabs";
+
+export type Dialog = "palette" | "options" | "link";
+
+export const KEYS: [keys: string, does: string][] = [
+  ["1 to 5", "Change tab"],
+  ["[ and ]", "Previous or next view"],
+  ["Ctrl K", "Search, or go to a view"],
+  ["/", "Search the list"],
+  ["J, K", "Next row, or previous"],
+  ["Enter", "Open the row"],
+  ["I", "Go to the inbox"],
+  ["A, D", "Approve or deny a request"],
+  ["F, R", "Defer it, or reply"],
+  ["N", "Next request"],
+  ["P", "Pause or resume"],
+  ["C", "Copy a link to this view"],
+  ["W", "Wall display"],
+  ["H", "High contrast"],
+  ["Esc", "Close what is open"],
+  ["?", "Show these keys"],
+];
+
+export function useKeys(open: (dialog: Dialog) => void): void {
+  useTypingGuard();
+  const go = useGo();
+  const { toggleWall, toggleContrast } = useDisplay();
+  const { tab, view } = placeOf(usePathname());
+
+  function moveView(by: 1 | -1): void {
+    const next = tab.views.at((tab.views.indexOf(view) + by) % tab.views.length);
+    if (next) go(next.href);
+  }
+
+  const actions = new Map<string, () => void>([
+    ...TABS.map(({ views }, index) => [String(index + 1), () => go(views[0].href)] as const),
+    ["[", () => moveView(-1)],
+    ["]", () => moveView(1)],
+    ["/", focusSearch],
+    ["j", () => moveRow(1)],
+    ["k", () => moveRow(-1)],
+    ["i", () => go(listHref("approvals"))],
+    ["p", () => editAddress({ [BREAKER]: "mesh", [OPEN]: null })],
+    ["c", () => open("link")],
+    ["w", toggleWall],
+    ["h", toggleContrast],
+    ["?", () => open("options")],
+  ]);
+
+  useKeyDown((event) => {
+    const { key, ctrlKey, metaKey } = event;
+    if ((ctrlKey || metaKey) && key.toLowerCase() === "k") return () => open("palette");
+    return isBareKey(event) ? actions.get(key) : null;
+  });
+}

@@ -1,0 +1,32 @@
+import { type ReactNode, useEffect } from "react";
+import { clockTime } from "@/components/records/format/time-words";
+import { useLive } from "@/components/records/live/provider";
+
+/** Browsers grant this only over HTTPS or on localhost, and take it back when the tab is hidden. */
+function useAwakeScreen(): void {
+  useEffect(() => {
+    if (!("wakeLock" in navigator)) return;
+    const request = (): Promise<WakeLockSentinel | null> =>
+      navigator.wakeLock.request().catch(() => null);
+    let lock = request();
+    function renew(): void {
+      if (!document.hidden) lock = request();
+    }
+    document.addEventListener("visibilitychange", renew);
+    return () => {
+      document.removeEventListener("visibilitychange", renew);
+      void lock.then((held) => held?.release());
+    };
+  }, []);
+}
+
+/** Shows from across a room that the display has not frozen, and keeps the screen from sleeping. */
+export function WallClock(): ReactNode {
+  const time = useLive(({ now, zone }) => clockTime(new Date(now).toISOString(), zone));
+  useAwakeScreen();
+  return (
+    <time className="caps flex-none text-figure text-sand tabular-nums md:text-display">
+      {time}
+    </time>
+  );
+}

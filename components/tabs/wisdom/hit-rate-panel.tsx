@@ -1,0 +1,43 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { type RateRow, RateRows } from "@/components/records/charts/rate-rows";
+import { listHref } from "@/components/records/format/hrefs";
+import { having } from "@/components/records/format/list-params";
+import { counted, valueInWords } from "@/components/records/format/words";
+import { useSummary } from "@/components/records/live/provider";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { judgePredictions, type Standing, TESTED } from "@/lib/statistics/predictions";
+
+function rowOf(label: string, standing: Standing, filter: Record<string, string>): RateRow {
+  const query = new URLSearchParams(filter);
+  for (const outcome of TESTED) query.append("outcome", outcome);
+  return {
+    label,
+    href: listHref("predictions", query.toString()),
+    tone: "good",
+    rate: standing.confirmed,
+    remark: standing.partly > 0 ? `(${standing.partly} partly)` : undefined,
+  };
+}
+
+export function HitRatePanel(): ReactNode {
+  const { overall, byDomain } = judgePredictions(useSummary("predictions"));
+  const rows = byDomain
+    .filter(({ confirmed }) => confirmed.cases > 0)
+    .map((each) => rowOf(valueInWords(each.domain), each, having("domain", each.domain)));
+  return (
+    <Panel
+      title="Hit rate"
+      tone="peach"
+      note={`Fully confirmed, of those tested. Left out, and not wrong: ${counted(overall.untested, "untested prediction")}.`}
+    >
+      {rows.length === 0 ? (
+        <Notice title="No data">No prediction has been tested yet.</Notice>
+      ) : (
+        <RateRows unit="confirmed" rows={[rowOf("All domains", overall, {}), ...rows]} />
+      )}
+    </Panel>
+  );
+}

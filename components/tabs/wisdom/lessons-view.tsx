@@ -1,0 +1,53 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
+import { listHref } from "@/components/records/format/hrefs";
+import { CountFigure } from "@/components/records/list/count-figure";
+import { KindView } from "@/components/records/list/kind-view";
+import { SideList } from "@/components/records/list/side-list";
+import { useSummary } from "@/components/records/live/provider";
+import { tally } from "@/components/ui/charts/chart";
+import { ChartPanel } from "@/components/ui/charts/chart-panel";
+
+function PromotionScan(): ReactNode {
+  const rows = useSummary("promotion").map(({ patternType, lessons, graduated, promotable }) => ({
+    label: patternType,
+    count: lessons,
+    href: listHref("lessons", { patternType }),
+    tone: promotable ? ("orange" as const) : ("slate" as const),
+    remark: promotable ? `Promotable${graduated > 0 ? `, ${graduated} graduated` : ""}` : undefined,
+  }));
+  return (
+    <ChartPanel
+      title="Promotion scan"
+      tone="orange"
+      note="A pattern seen three times or more is ready to become a rule."
+      chart={tally({ category: "pattern", unit: "lessons", tone: "orange" }, rows)}
+      empty="This fills when lessons name their pattern type."
+    />
+  );
+}
+
+export function LessonsView(): ReactNode {
+  const { learnings } = useSummary("counts");
+  return (
+    <KindView
+      kind="lessons"
+      title="Lessons"
+      tone="peach"
+      figures={
+        <>
+          <CountFigure kind="lessons" label="Lessons" detail="on record" tone="peach" />
+          <CountFigure kind="lessons" query="recurrence.from=2" label="Recurring" tone="orange" />
+          <CountFigure kind="predictions" query="outcome=confirmed" label="Confirmed" tone="good" />
+          <CountFigure kind="predictions" query="outcome=refuted" label="Refuted" tone="rose" />
+        </>
+      }
+    >
+      <PromotionScan />
+      <BreakdownPanel list="lessons" by="domain" tone="lilac" />
+      {learnings ? <SideList list="learnings" title="CAII’s learnings" tone="sand" /> : null}
+    </KindView>
+  );
+}

@@ -1,0 +1,50 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
+import { Way } from "@/components/records/drawer/task-steps";
+import { useOpenHref } from "@/components/records/format/hrefs";
+import { RowLink } from "@/components/records/format/record-row";
+import { Tags } from "@/components/records/format/tags";
+import { Time } from "@/components/records/format/time";
+import { KindView } from "@/components/records/list/kind-view";
+import { IMPASSES } from "@/lib/companions/caii";
+import type { Task } from "@/lib/model/companions";
+
+function TaskRow({ task }: { task: Task }): ReactNode {
+  const openHref = useOpenHref();
+  return (
+    <RowLink
+      href={openHref(task)}
+      tone="peach"
+      title={task.key}
+      corner={task.at ? <Time at={task.at} /> : null}
+    >
+      <Way task={task} />
+      {task.impasse ? (
+        <span className="text-muted">{Object.values(IMPASSES[task.impasse]).join(" ")}</span>
+      ) : null}
+      <Tags record={task} />
+    </RowLink>
+  );
+}
+
+export function TasksView(): ReactNode {
+  return (
+    <KindView
+      kind="tasks"
+      title="Tasks"
+      tone="peach"
+      row={(record) => (record.kind === "tasks" ? <TaskRow task={record} /> : null)}
+    >
+      <BreakdownPanel
+        list="tasks"
+        by="outcome"
+        tone="lilac"
+        note="How each task’s latest step ended."
+      />
+      <BreakdownPanel list="tasks" by="impasse" tone="rose" />
+      <BreakdownPanel list="tasks" by="incomplete" title="With missing sections" tone="sand" />
+    </KindView>
+  );
+}

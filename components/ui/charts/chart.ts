@@ -1,0 +1,64 @@
+import type { Tone } from "@/components/ui/tone";
+
+export interface ChartSeries {
+  label: string;
+  tone: Tone;
+}
+
+export interface ChartRow {
+  label: string;
+  /** A shorter label for an axis. */
+  tick?: string;
+  href: string;
+  /** One for each series. */
+  values: number[];
+  /** Overrides the tone of a chart's only series. */
+  tone?: Tone;
+  remark?: string;
+}
+
+/** What a chart shows, apart from how it is drawn. Several series are stacked. */
+export interface Chart {
+  /** What the rows are, and what the values count. */
+  category: string;
+  unit: string;
+  series: ChartSeries[];
+  rows: ChartRow[];
+}
+
+export function totalOf(row: ChartRow): number {
+  return row.values.reduce((sum, value) => sum + value, 0);
+}
+
+/** A chart of one series. */
+export function tally(
+  axes: { category: string; unit: string; tone: Tone },
+  rows: (Omit<ChartRow, "values"> & { count: number })[],
+): Chart {
+  return {
+    category: axes.category,
+    unit: axes.unit,
+    series: [{ label: axes.unit, tone: axes.tone }],
+    rows: rows.map(({ count, ...row }) => ({ ...row, values: [count] })),
+  };
+}
+
+/** A chart of counts by two keys: `rowOf` gives the rows, the largest first, and `partOf` the series. */
+export function crossTally<T extends { count: number }>(
+  cells: readonly T[],
+  rowOf: (cell: T) => Omit<ChartRow, "values">,
+  partOf: (cell: T) => ChartSeries,
+): Pick<Chart, "series" | "rows"> {
+  const series = [...new Map(cells.map(partOf).map((part) => [part.label, part])).values()];
+  const rows = new Map<string, ChartRow>();
+  for (const cell of cells) {
+    const head = rowOf(cell);
+    const values = series.map(
+      ({ label }, index) =>
+        (rows.get(head.label)?.values[index] ?? 0) +
+        (label === partOf(cell).label ? cell.count : 0),
+    );
+    rows.set(head.label, { ...head, values });
+  }
+  return { series, rows: [...rows.values()].sort((a, b) => totalOf(b) - totalOf(a)) };
+}

@@ -1,0 +1,81 @@
+import type { Random } from "@/demo/random";
+import type { Scene } from "@/demo/scene";
+import { AGENT_IDS } from "@/demo/story/agents";
+import { COUNCIL } from "@/demo/story/council";
+import { EPISODES } from "@/demo/story/episodes";
+import type { Script } from "@/demo/story/line";
+import { routineScripts } from "@/demo/story/routines";
+import { WORDING } from "@/demo/story/wording";
+import { DAY, HOUR, MINUTE } from "@/demo/time";
+import { type Conversation, speak } from "@/demo/work/conversation";
+import { readInbox } from "@/demo/work/inbox";
+import { writeLogbook } from "@/demo/work/logs";
+import { holdersOf } from "@/demo/work/send";
+import { settle } from "@/demo/work/settle";
+import { pastRequests } from "./past-requests";
+import { type Happening, playTimeline } from "./timeline";
+
+export const HISTORY = 35 * DAY;
+
+/** Conversations in each hour of the UTC day, on average. The station rests from 02:00 to 04:00. */
+const RHYTHM = [
+  0.2, 0.1, 0, 0, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 0.9, 0.7, 0.5, 0.6, 0.8, 0.9, 0.8, 0.6, 0.5, 0.4,
+  0.4, 0.3, 0.3, 0.2,
+];
+/** The last day is fuller, since it is what the charts open on. */
+const LAST_DAY_BUSYNESS = 4;
+const LONGEST_ROUTINE = 30 * MINUTE;
+
+export function seedHistory(scene: Scene): void {
+  const { now, random } = scene;
+  playTimeline(scene, [
+    ...routineStarts(now, random).flatMap((at) =>
+      conversationAt(at, random.pick(routineScripts(random)), random),
+    ),
+    ...[...EPISODES, ...COUNCIL, WORDING].flatMap((episode) =>
+      conversationAt(now - episode.daysAgo * DAY, episode, random),
+    ),
+    ...pastRequests(now),
+    ...logbookEntries(now, random),
+  ]);
+}
+
+function routineStarts(now: number, random: Random): number[] {
+  const starts = [];
+  const end = now - LONGEST_ROUTINE;
+  for (let hour = end - HISTORY; hour < end; hour += HOUR) {
+    const busyness = end - hour <= DAY ? LAST_DAY_BUSYNESS : 1;
+    const expected = (RHYTHM[new Date(hour).getUTCHours()] ?? 0) * busyness;
+    const count = Math.floor(expected + random.decimal(0, 0.99));
+    for (let made = 0; made < count; made++) starts.push(hour + random.int(0, HOUR));
+  }
+  return starts;
+}
+
+function conversationAt(start: number, script: Script, random: Random): Happening[] {
+  const conversation: Conversation = { script, sent: [] };
+  let at = start;
+  return script.lines.flatMap((line, index): Happening[] => {
+    at += random.int(2 * MINUTE, 7 * MINUTE);
+    return [
+      [at, (scene) => speak(scene, conversation, line)],
+      [at + MINUTE, (scene) => holdersOf(line).forEach((agent) => readInbox(scene, agent))],
+      [
+        at + random.int(HOUR, 3 * DAY),
+        (scene) => {
+          const sent = conversation.sent[index];
+          if (sent) settle(scene, sent);
+        },
+      ],
+    ];
+  });
+}
+
+function logbookEntries(now: number, random: Random): Happening[] {
+  return Array.from({ length: HISTORY / DAY }, (_, daysAgo) =>
+    AGENT_IDS.map((agent): Happening => [
+      now - daysAgo * DAY - random.int(5 * MINUTE, 2 * HOUR),
+      (scene) => writeLogbook(scene, agent),
+    ]),
+  ).flat();
+}

@@ -1,0 +1,15 @@
+import type { Random } from "@/demo/random";
+import { census } from "./census";
+import { diving } from "./diving";
+import { housekeeping } from "./housekeeping";
+import type { Script } from "./line";
+import { listening } from "./listening";
+
+const WORK = [listening, diving, census, housekeeping];
+
+export const ROUTINE_SESSIONS = WORK.map(({ session }) => session.name);
+
+/** One telling of every routine. */
+export function routineScripts(random: Random): Script[] {
+  return WORK.flatMap(({ routines }) => routines.map((routine) => routine(random)));
+}

@@ -1,0 +1,48 @@
+import type { Scene } from "@/demo/scene";
+import { AGENT_IDS, type AgentId, AGENTS } from "@/demo/story/agents";
+import type { Action } from "@/demo/story/line";
+import { sqliteTime } from "@/demo/time";
+import { readBudget, writeBudget } from "./budget";
+import { recordEvent } from "./logs";
+
+const COST = { 1: 1, 2: 3, 3: 5 };
+const PROCEDURES = ["consensus", "consensus", "parsimony", "pragmatism", "coherence"];
+const AUDIT_AT = 0.8;
+
+export function act(scene: Scene, agent: AgentId, action: Action): void {
+  const { now, random } = scene;
+  const { tier = 1, blockedFor = null } = action;
+  const folder = scene.folder(agent);
+  const { cutoff, blocks, ...budget } = readBudget(folder);
+  // Routine work would clear the count of blocks, and with it the demo's degraded agent.
+  if (blocks > 0 && tier === 1) return;
+
+  const cost = blockedFor === null ? COST[tier] : 0;
+  // A standing audit keeps an unattended demo running. A cutoff that an operator set is left to bite.
+  const audited = cutoff === AGENTS[agent].cutoff && budget.spent + cost > cutoff * AUDIT_AT;
+  if (audited) {
+    writeBudget(folder, now, { spent: 0, blocks }, "last_audit");
+    recordEvent(scene, agent, "budget-audit", `Standing audit cleared ${budget.spent} credits`);
+  }
+
+  const before = audited ? 0 : budget.spent;
+  const spent = before + cost;
+  const asStored = (used: number): number =>
+    folder.generation === "older" ? (cutoff ?? 0) - used : used;
+  writeBudget(folder, now, { spent, blocks: blockedFor === null ? 0 : blocks + 1 }, "last_action");
+  folder.local().insert("autonomous_actions", {
+    agent_id: agent,
+    action_type: action.type,
+    action_class: { 1: "reversible", 2: "moderate", 3: "irreversible" }[tier],
+    evaluator_tier: tier,
+    evaluator_result: blockedFor === null ? "approved" : "blocked",
+    knock_on_depth: random.int(tier * 3 - 2, tier * 3 + 1),
+    resolution_level: tier === 3 ? "escalation" : random.pick(PROCEDURES),
+    description: action.description,
+    adversarial_reason: blockedFor,
+    peer_reviewed_by: tier === 2 ? random.pick(AGENT_IDS.filter((peer) => peer !== agent)) : null,
+    budget_before: asStored(before),
+    budget_after: asStored(spent),
+    created_at: sqliteTime(now),
+  });
+}

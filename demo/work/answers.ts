@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { sessionFile } from "@/demo/folder/folder";
+import type { Scene } from "@/demo/scene";
+import type { AgentId } from "@/demo/story/agents";
+import { act } from "./actions";
+import type { Gate } from "./gates";
+import { closeSession } from "./manifest";
+import { requestIn } from "./requests";
+import { send } from "./send";
+
+export interface Inbound {
+  session_name: string;
+  filename: string;
+  from_agent: string;
+  thread_id: string | null;
+}
+
+const Verdict = z.object({ payload: z.object({ verdict: z.enum(["APPROVE", "DENY"]) }) });
+
+/** `gate` is the one that this message released. Without one, a verdict has come too late. */
+export function answerHuman(scene: Scene, agent: AgentId, inbound: Inbound, gate?: Gate): void {
+  const { session_name: session, filename } = inbound;
+  const folder = scene.folder(agent);
+  const verdict = Verdict.safeParse(folder.readJson(sessionFile(session, filename))).data?.payload
+    .verdict;
+  const request = gate && requestIn(agent, session);
+  const reply = (subject: string, body: string): void => {
+    const thread = inbound.thread_id ?? session;
+    send(scene, {
+      from: agent,
+      to: "human",
+      type: "ack",
+      session,
+      thread,
+      inResponseTo: filename,
+      subject,
+      body,
+    });
+  };
+
+  if (!request) {
+    reply(
+      "Noted, with thanks",
+      "Nothing here was waiting on an answer, so my plans are unchanged.",
+    );
+    return;
+  }
+  if (verdict === "APPROVE") {
+    const description = `Approved by a human: ${request.deed}`;
+    act(scene, agent, { type: request.session, description, tier: 3 });
+    reply(`Proceeding: ${request.deed}`, "Thank you. I am starting now, exactly as proposed.");
+  } else if (verdict === "DENY") {
+    reply(
+      `Standing down: ${request.deed}`,
+      "Understood. I have dropped the plan and changed nothing.",
+    );
+  } else {
+    reply(
+      `Noted: your reply on the plan to ${request.deed}`,
+      "It holds no approval, so I will not go ahead.",
+    );
+  }
+  closeSession(folder, session);
+}
+
+export function announceFallback(scene: Scene, agent: AgentId, gate: Gate): void {
+  const session = gate.session_name;
+  send(scene, {
+    from: agent,
+    to: "human",
+    type: "notification",
+    session,
+    thread: session,
+    inResponseTo: gate.outbound_filename,
+    subject: `No answer in time, so I will ${gate.fallback_action.replaceAll("-", " ")}`,
+    body: "The gate reached its deadline. I am taking the fallback that the request named.",
+  });
+  closeSession(scene.folder(agent), session);
+}

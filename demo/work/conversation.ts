@@ -1,0 +1,58 @@
+import type { Scene } from "@/demo/scene";
+import type { Line, Script } from "@/demo/story/line";
+import { act } from "./actions";
+import { openGate } from "./gates";
+import { fireTrigger } from "./logs";
+import { ensureManifest } from "./manifest";
+import { runModel } from "./runs";
+import { holdersOf, nextTurn, send, type Sent } from "./send";
+
+/** A script, and how far it has got. */
+export interface Conversation {
+  script: Script;
+  sent: Sent[];
+}
+
+const PEER_GATE = { timeoutMinutes: 60, fallback: "continue-without-response" };
+
+export function nextLine({ script, sent }: Conversation): Line | undefined {
+  return script.lines[sent.length];
+}
+
+export function speak(scene: Scene, conversation: Conversation, line: Line): Sent {
+  const { session, topic } = conversation.script;
+  const holders = holdersOf(line);
+  const [opening] = conversation.sent;
+  const main = opening?.message.thread ?? `${topic}-${nextTurn(scene, session.name, holders)}`;
+  const thread = line.aside === undefined ? main : `${main}-${line.aside}`;
+  const answered =
+    line.type === "consensus-vote"
+      ? opening
+      : (conversation.sent.findLast(({ message }) => message.thread === thread) ?? opening);
+
+  for (const agent of holders) ensureManifest(scene.folder(agent), session, scene.now);
+  if (line.type !== "ack") runModel(scene, line.from, `Draft ${line.type}: ${line.subject}`);
+  if (line.claims) fireTrigger(scene, line.from);
+  if (line.action) act(scene, line.from, line.action);
+
+  const sent = send(scene, {
+    ...line,
+    session: session.name,
+    thread,
+    parentThread: thread === main ? undefined : main,
+    inResponseTo: answered?.filename,
+    ackRequired: line.gated,
+  });
+  const sender = scene.folder(line.from);
+  sender.state().run(
+    `INSERT INTO universal_facets (entity_type, entity_id, facet_type, facet_value)
+     SELECT 'transport_messages', id, 'subject', ? FROM transport_messages
+     WHERE session_name = ? AND filename = ?`,
+    session.subject,
+    session.name,
+    sent.filename,
+  );
+  if (line.gated) openGate(sender, scene.now, sent, PEER_GATE);
+  conversation.sent.push(sent);
+  return sent;
+}

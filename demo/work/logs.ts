@@ -1,0 +1,64 @@
+import type { Scene } from "@/demo/scene";
+import type { AgentId } from "@/demo/story/agents";
+import { LOGBOOKS } from "@/demo/story/logbook";
+import { isoDate, isoTime, sqliteTime } from "@/demo/time";
+import { readBudget } from "./budget";
+
+export function recordEvent(scene: Scene, agent: AgentId, type: string, detail: string): void {
+  scene
+    .folder(agent)
+    .state()
+    .insert("mesh_events", {
+      event_type: type,
+      source: "sync",
+      priority: "normal",
+      agent_id: agent,
+      payload: detail,
+      created_at: sqliteTime(scene.now),
+    });
+}
+
+/** Ends a working session with an entry in the log and a health check. */
+export function writeLogbook({ now, random, folder }: Scene, agent: AgentId): void {
+  const { work, doubts } = LOGBOOKS[agent];
+  const first = random.pick(work);
+  const db = folder(agent).state();
+  db.insert("session_log", {
+    timestamp: isoTime(now),
+    summary: `${first} ${random.pick(work.filter((other) => other !== first))}`,
+    artifacts: `notes/${isoDate(now)}.md`,
+    epistemic_flags: random.chance(0.2) ? random.pick(doubts) : null,
+    created_at: sqliteTime(now),
+  });
+
+  const { blocks } = readBudget(folder(agent));
+  const check =
+    blocks > 0
+      ? {
+          check_type: "evaluator",
+          status: "degraded",
+          detail: `Blocked actions in a row: ${blocks}`,
+        }
+      : random.pick([
+          {
+            check_type: "shore-link",
+            status: "healthy",
+            detail: `Round trip ${random.int(4, 11)} ms`,
+          },
+          { check_type: "disk", status: "healthy", detail: `${random.int(31, 58)}% used` },
+        ]);
+  db.insert("health_observations", { ...check, agent_id: agent, observed_at: sqliteTime(now) });
+}
+
+/** Only the first two fire, so that some triggers have never fired. */
+export function fireTrigger({ now, random, folder }: Scene, agent: AgentId): void {
+  folder(agent)
+    .state()
+    .run(
+      `UPDATE trigger_state SET fire_count = fire_count + 1, last_fired = ?, updated_at = ?
+     WHERE rowid = ?`,
+      sqliteTime(now),
+      sqliteTime(now),
+      random.pick([1, 1, 2]),
+    );
+}

@@ -1,0 +1,59 @@
+import { sessionFile } from "@/demo/folder/folder";
+import { SCHEMA_VERSION } from "@/demo/folder/schema";
+import type { Scene } from "@/demo/scene";
+import { type AgentId, hostOf } from "@/demo/story/agents";
+import { isoTime, MINUTE } from "@/demo/time";
+import { waitingGates } from "./gates";
+import { reportedBlocks } from "./sensors";
+
+const SESSION = "local-coordination";
+
+export function reportPresence(scene: Scene, agent: AgentId): void {
+  const folder = scene.folder(agent);
+  const timestamp = isoTime(scene.now);
+  const count = (rows: string): number => folder.state().number(`SELECT count(*) FROM ${rows}`);
+
+  folder.writeJson(sessionFile(SESSION, `heartbeat-${agent}.json`), {
+    schema: "local-coordination/v1",
+    timestamp,
+    message_type: "heartbeat",
+    from: { agent_id: agent, hostname: hostOf(agent) },
+    payload: { status: "alive", sync_ready: true },
+  });
+  folder.writeJson(sessionFile(SESSION, `mesh-state-${agent}.json`), {
+    schema: "mesh-state/v1",
+    timestamp,
+    agent_id: agent,
+    autonomy_budget: folder.local().all(`SELECT * FROM ${folder.tables.budget}`)[0],
+    recent_actions: folder.local().all("SELECT * FROM autonomous_actions ORDER BY id DESC LIMIT 3"),
+    transport: {
+      total_messages: count("transport_messages"),
+      unprocessed: count("transport_messages WHERE processed = 0"),
+      active_gates: waitingGates(folder).length,
+    },
+    schedule: {
+      autonomous: true,
+      cron_interval_min: 1,
+      last_sync: timestamp,
+      next_expected: isoTime(scene.now + MINUTE),
+    },
+    schema_version: SCHEMA_VERSION[folder.generation],
+    epistemic_flags_unresolved: count("epistemic_flags WHERE resolved = 0"),
+    ...reportedBlocks(agent, scene.now),
+  });
+}
+
+export function reportHalt(scene: Scene, agent: AgentId): void {
+  const timestamp = isoTime(scene.now);
+  const filename = `halt-${agent}-${timestamp.slice(0, 19).replace(/[-:]/g, "")}.json`;
+  scene.folder(agent).writeJson(sessionFile(SESSION, filename), {
+    schema: "local-coordination/v1",
+    timestamp,
+    message_type: "halt",
+    from: { agent_id: agent },
+    payload: {
+      reason: "autonomy_budget_exhausted",
+      action: "My budget is spent. I will do nothing more until a human resets it.",
+    },
+  });
+}

@@ -1,0 +1,66 @@
+import type { Folder } from "@/demo/folder/folder";
+import type { Scene } from "@/demo/scene";
+import { type AgentId, AGENTS } from "@/demo/story/agents";
+import { type Request, REQUESTS } from "@/demo/story/requests";
+import { MINUTE, sqliteTime } from "@/demo/time";
+import { openGate } from "./gates";
+import { recordEvent } from "./logs";
+import { ensureManifest } from "./manifest";
+import { send, type Sent } from "./send";
+
+const REST_BETWEEN_REQUESTS = 4 * MINUTE;
+
+export function requestIn(agent: AgentId, session: string): Request | undefined {
+  return REQUESTS[agent]?.find((request) => session.startsWith(request.session));
+}
+
+export function isRequestDue(folder: Folder, now: number): boolean {
+  const openOrRecent = folder.local().number(
+    `SELECT count(*) FROM ${folder.tables.gates}
+     WHERE receiving_agent = 'human' AND (status = 'waiting' OR resolved_at > ?)`,
+    sqliteTime(now - REST_BETWEEN_REQUESTS),
+  );
+  return openOrRecent === 0;
+}
+
+/** Asks the human the agent's next question, if it is one that has any. */
+export function raiseRequest(scene: Scene, agent: AgentId): Sent | undefined {
+  const requests = REQUESTS[agent] ?? [];
+  const folder = scene.folder(agent);
+  const asked = folder
+    .local()
+    .number(`SELECT count(*) FROM ${folder.tables.gates} WHERE receiving_agent = 'human'`);
+  const request = requests[asked % requests.length];
+  if (!request) return undefined;
+
+  // Any answer releases every gate of its session, so no two requests share one.
+  const round = Math.floor(asked / requests.length) + 1;
+  const name = round === 1 ? request.session : `${request.session}-${round}`;
+  const purpose = `Decide whether to ${request.deed}.`;
+  ensureManifest(folder, { name, purpose, subject: AGENTS[agent].subject }, scene.now);
+
+  const sent = send(scene, {
+    from: agent,
+    to: "human",
+    session: name,
+    thread: name,
+    type: "proposal",
+    subject: `Approval needed: ${request.deed}`,
+    body: request.body,
+    claims: request.claims,
+    flags: request.flags,
+    ackRequired: true,
+    expiresAt: scene.now + request.timeoutMinutes * MINUTE,
+    envelope: {
+      action_gate: {
+        gate_status: "blocked — awaiting human review",
+        gate_condition: `A human approves the plan to ${request.deed}`,
+        timeout_minutes: request.timeoutMinutes,
+        fallback_action: request.fallback,
+      },
+    },
+  });
+  openGate(folder, scene.now, sent, request);
+  recordEvent(scene, agent, "gate-opened", `Waiting for a human in ${name}`);
+  return sent;
+}

@@ -1,0 +1,75 @@
+import { renameSync, statSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import type { Scene } from "@/demo/scene";
+import type { AgentId } from "@/demo/story/agents";
+import { HOUR, isoTime, MINUTE } from "@/demo/time";
+import { computeBlocks, type Metrics } from "@/lib/psychometrics/formulas";
+import { SNAPSHOT } from "@/lib/psychometrics/trail";
+
+/** Two agents report their readings, two have hooks that count for them, and the oldest has neither. */
+const REPORTING: AgentId[] = ["lantern", "echo"];
+const HOOKED: AgentId[] = ["nautilus", "coral"];
+const SNAPSHOTS = 24;
+
+/** Work comes in waves. Echo is deep in a long recording, with its context nearly full. */
+function metricsAt(
+  agent: AgentId,
+  now: number,
+): Required<Pick<Metrics, "context_pressure" | "tool_calls">> & Metrics {
+  const wave = (hours: number, phase = agent.length): number =>
+    (1 + Math.sin((2 * Math.PI * now) / (hours * HOUR) + phase)) / 2;
+  const context = agent === "echo" ? 0.82 + 0.08 * wave(5) : 0.2 + 0.15 * wave(5, 0);
+  return {
+    context_pressure: Math.round(100 * context) / 100,
+    tool_calls: Math.round(12 + 40 * wave(7)),
+    unprocessed_messages: Math.round((agent === "echo" ? 8 : 4) * wave(3)),
+    total_messages: 1,
+    errors_last_hour: 0,
+    deliverables_completed: 2,
+    session_duration_minutes: 95,
+    budget_spent: 4,
+    budget_cutoff: 60,
+  };
+}
+
+function blocksAt(agent: AgentId, now: number): object {
+  // Control follows the real budget, and personality is on the card.
+  const { supervisory_control, personality, ...blocks } = computeBlocks(metricsAt(agent, now));
+  return blocks;
+}
+
+/** What an agent adds to its mesh-state. */
+export function reportedBlocks(agent: AgentId, now: number): object {
+  return REPORTING.includes(agent) ? { ...blocksAt(agent, now), tokens_per_call: 6200 } : {};
+}
+
+export function writeSensors(runDir: string, agent: AgentId, startedAt: number, now: number): void {
+  if (!HOOKED.includes(agent)) return;
+  const metrics = metricsAt(agent, now);
+  const files = {
+    [`.claude-context-pct-${statSync(runDir).uid}`]: Math.round(100 * metrics.context_pressure),
+    [`${agent}-tool-calls`]: metrics.tool_calls,
+    [`${agent}-session-start`]: isoTime(startedAt - 95 * MINUTE),
+    [`${agent}-completed-tasks.jsonl`]: '{"task": "morning survey"}\n{"task": "data release"}',
+  };
+  for (const [name, content] of Object.entries(files)) {
+    const draft = path.join(runDir, ".sensor.tmp");
+    writeFileSync(draft, `${content}\n`);
+    renameSync(draft, path.join(runDir, name));
+  }
+}
+
+export function seedSnapshots({ now, folder }: Scene, agent: AgentId): void {
+  if (![...REPORTING, ...HOOKED].includes(agent)) return;
+  for (let step = SNAPSHOTS; step > 0; step--) {
+    const at = now - HOUR - step * 15 * MINUTE;
+    folder(agent)
+      .state()
+      .insert("event_log", {
+        timestamp: isoTime(at),
+        agent_id: agent,
+        event_type: SNAPSHOT,
+        payload: JSON.stringify(blocksAt(agent, at)),
+      });
+  }
+}

@@ -1,0 +1,197 @@
+import type { Agent } from "@/lib/model/agent";
+import type { Budget } from "@/lib/model/operations";
+import { MINUTE, spanInWords } from "@/lib/time/moment";
+import { judgePause, type StopVitals } from "./pause";
+import { MESHD_MESSAGE_COST } from "./runtime";
+
+/** The mesh's own limit for a heartbeat. */
+const STALE_AFTER_MS = 30 * MINUTE;
+const CLOCK_SLACK_MS = 5 * MINUTE;
+export const FAILED_RUNS = 3;
+const BLOCKED_ACTIONS = 2;
+const NEARLY_SPENT = 0.9;
+const LONG_BACKLOG = 25;
+
+export const ON_TIME = "It reports on time.";
+const ALL_WELL = `${ON_TIME} Its budget, runs, gates and backlog are in order, as far as they are known.`;
+
+/** All that an agent's status is judged from. Null is "no data". */
+export interface Vitals extends StopVitals {
+  /** The host or peer that it is behind, in words, while that is not heard from. */
+  unreachable: string | null;
+  watched: boolean;
+  autonomous: boolean | null;
+  reportedAt: string | null;
+  intervalMinutes: number | null;
+  budget: Pick<
+    Budget,
+    "at" | "spent" | "cutoff" | "exhausted" | "consecutiveBlocks" | "lastAudit" | "held"
+  > | null;
+  /** What a peer says is wrong with it, as a sentence. */
+  complaint: string | null;
+  lastHaltAt: string | null;
+  backlog: number | null;
+  overdueGates: number;
+  /** How many of its latest model runs failed in a row. */
+  failedRuns: number;
+  /** The paths of its databases or folders that cannot be read. */
+  unreadable: string[];
+}
+
+export type Health = Pick<Agent, "status" | "reason">;
+
+/** The first rule that applies gives the status. Only a fresh report can make an agent nominal. */
+export function assessHealth(vitals: Vitals, now: number): Health {
+  const unreachable = cutOff(vitals);
+  if (unreachable) return unreachable;
+  const pause = judgePause(vitals, now);
+  if (pause?.effect === "stopped") return { status: "paused", reason: pause.reason };
+  if (pause?.effect === "ignored") return { status: "degraded", reason: pause.reason };
+  const { status, reason } = halted(vitals, now) ??
+    stale(vitals, now) ??
+    degraded(vitals, now) ??
+    silent(vitals, now) ??
+    perhapsAsleep(vitals) ?? { status: "nominal", reason: pause ? ON_TIME : ALL_WELL };
+  return { status, reason: pause ? `${pause.reason} ${reason}` : reason };
+}
+
+/** meshd stops before the cutoff, at the first message that it cannot pay for. */
+function cannotPayForMessage({ budget }: Vitals): boolean {
+  return Boolean(budget?.cutoff && (budget.spent ?? 0) + MESHD_MESSAGE_COST > budget.cutoff);
+}
+
+/** Whether it has halted, and given no sign since of having been started again. */
+export function isHalted(vitals: Vitals): boolean {
+  const { budget, lastHaltAt, reportedAt, runtime } = vitals;
+  if (budget?.exhausted || (runtime === "meshd" && cannotPayForMessage(vitals))) return true;
+  if (lastHaltAt === null) return false;
+  const since = (at: string | null | undefined, margin: number): boolean =>
+    Date.parse(at ?? "") >= Date.parse(lastHaltAt) + margin;
+  if (budget && budget.at === null && budget.lastAudit === null) return false;
+  // Budgets are stamped to the second. A halted agent may go on sending heartbeats, but then it
+  // halts again each cycle too.
+  return !(
+    since(budget?.at, -999) ||
+    since(budget?.lastAudit, -999) ||
+    since(reportedAt, STALE_AFTER_MS)
+  );
+}
+
+/** Nothing else that is known of it can be vouched for, a pause included. */
+function cutOff({ unreachable }: Vitals): Health | null {
+  if (!unreachable) return null;
+  const reason = `Unreachable: ${unreachable} does not answer. What shows here may be out of date.`;
+  return { status: "stale", reason };
+}
+
+function halted(vitals: Vitals, now: number): Health | null {
+  return isHalted(vitals) ? { status: "halted", reason: whyHalted(vitals, now) } : null;
+}
+
+function whyHalted(vitals: Vitals, now: number): string {
+  const { budget, lastHaltAt, runtime } = vitals;
+  if (budget?.held) return `${budget.held.by} halted it. It runs again once it is released.`;
+  if (budget?.exhausted)
+    return `Its budget is spent${usage(budget)}, and it waits for a human to reset it.`;
+  if (budget && runtime === "meshd" && cannotPayForMessage(vitals))
+    return `Its budget${usage(budget)} cannot pay for a message, which costs ${MESHD_MESSAGE_COST} under meshd.`;
+  return `It halted ${ago(lastHaltAt, now)}, and nothing shows that it has resumed.`;
+}
+
+/**
+ * Whether an old report may mean only that the agent has had nothing to do. agentd reports only in
+ * a cycle, and starts none for a single message.
+ */
+export function mayBeIdle({
+  runtime,
+  intervalMinutes,
+  backlog,
+}: Pick<Vitals, "runtime" | "intervalMinutes" | "backlog">): boolean {
+  if (runtime === "agentd") return true;
+  return runtime !== "meshd" && intervalMinutes === null && backlog !== null && backlog <= 1;
+}
+
+function stale(vitals: Vitals, now: number): Health | null {
+  const { autonomous, reportedAt, intervalMinutes, runtime, backlog, complaint } = vitals;
+  if (autonomous === false || reportedAt === null || isFresh(vitals, now) || complaint) return null;
+  if (runtime === "agentd" && !backlog) return null;
+  const due = intervalMinutes === null ? "" : `, and one is due every ${intervalMinutes} min`;
+  const reasons = [
+    `Its last report was ${ago(reportedAt, now)}${due}.`,
+    runtime === "agentd"
+      ? "Work waits for it, but agentd has not started a cycle."
+      : mayBeIdle(vitals) && "It states no schedule, so it may only be idle.",
+    ...unreadable(vitals),
+  ];
+  return { status: "stale", reason: reasons.filter(Boolean).join(" ") };
+}
+
+function degraded(vitals: Vitals, now: number): Health | null {
+  const { complaint } = vitals;
+  const reasons = [
+    ...(complaint ? [complaint] : []),
+    ...unreadable(vitals),
+    ...(isFresh(vitals, now) ? troubles(vitals, now) : []),
+  ];
+  return reasons.length > 0 ? { status: "degraded", reason: reasons.join(" ") } : null;
+}
+
+function perhapsAsleep({ sleepMode, runtime }: Vitals): Health | null {
+  const reason =
+    "Its sleep_mode is on. That stops meshd and agentd but not the sync script, and its runtime is not known.";
+  return sleepMode && runtime === null ? { status: "unknown", reason } : null;
+}
+
+function silent(vitals: Vitals, now: number): Health | null {
+  if (isFresh(vitals, now)) return null;
+  const { autonomous, reportedAt, watched } = vitals;
+  const reasons = [
+    autonomous === false && "It is not autonomous, so it has no schedule to miss.",
+    vitals.runtime === "agentd" && "It seems to be idle: agentd reports only when it has work.",
+    reportedAt !== null && `Its last report was ${ago(reportedAt, now)}.`,
+    reportedAt === null && watched && "Its folder has no heartbeat or mesh-state file of its own.",
+    reportedAt === null && !watched && "Its folder is not watched, and no report of it was found.",
+    ...troubles(vitals, now),
+  ];
+  return { status: "unknown", reason: reasons.filter(Boolean).join(" ") };
+}
+
+function troubles(vitals: Vitals, now: number): string[] {
+  const { budget, backlog, overdueGates, failedRuns, reportedAt } = vitals;
+  const blocks = budget?.consecutiveBlocks ?? 0;
+  const gates = overdueGates === 1 ? "A gate is past its" : `${overdueGates} gates are past their`;
+  const share = budget?.cutoff ? (budget.spent ?? 0) / budget.cutoff : 0;
+  return [
+    blocks >= BLOCKED_ACTIONS && `Its last ${blocks} actions were blocked.`,
+    failedRuns >= FAILED_RUNS && `Its last ${failedRuns} model runs failed.`,
+    overdueGates > 0 && `${gates} deadline.`,
+    budget &&
+      (share >= NEARLY_SPENT || (vitals.runtime === null && cannotPayForMessage(vitals))) &&
+      `Its budget is nearly spent${usage(budget)}.`,
+    backlog !== null && backlog >= LONG_BACKLOG && `${backlog} messages are unprocessed.`,
+    reportedAt !== null &&
+      Date.parse(reportedAt) > now + CLOCK_SLACK_MS &&
+      "Its last report is dated in the future: check its clock, and --timezone.",
+  ].filter((reason) => typeof reason === "string");
+}
+
+/** How long a report stays fresh. An agent with a slow schedule is given two of its intervals. */
+export function freshForMs(intervalMinutes: number | null): number {
+  return Math.max(STALE_AFTER_MS, 2 * (intervalMinutes ?? 0) * MINUTE);
+}
+
+function isFresh({ reportedAt, intervalMinutes }: Vitals, now: number): boolean {
+  return reportedAt !== null && now - Date.parse(reportedAt) <= freshForMs(intervalMinutes);
+}
+
+function unreadable(vitals: Vitals): string[] {
+  return vitals.unreadable.map((path) => `${path} cannot be read.`);
+}
+
+function usage({ spent, cutoff }: Pick<Budget, "spent" | "cutoff">): string {
+  return spent === null || cutoff === null ? "" : ` (${spent} of ${cutoff})`;
+}
+
+function ago(at: string | null, now: number): string {
+  return `${spanInWords(now - Date.parse(at ?? ""))} ago`;
+}

@@ -1,0 +1,87 @@
+import type { PauseEffect, Runtime } from "@/lib/model/agent";
+import { MINUTE, spanInWords } from "@/lib/time/moment";
+import { isDaemon } from "./runtime";
+
+/** A cycle that is under way when a pause begins is taken to end within this long. */
+export const LONGEST_CYCLE_MS = 10 * MINUTE;
+
+/** Something that an agent did. `what` follows "It". */
+export interface Act {
+  what: string;
+  at: string;
+}
+
+/** The pauses that name one agent, or the whole mesh. */
+export interface PauseVitals {
+  /** The whole mesh is paused, and not only this agent. */
+  mesh: boolean;
+  /** When the last of them was set. */
+  at: string | null;
+  /** Why no pause file reaches it, as a clause. Null if one does. */
+  outOfReach: string | null;
+  /** A sentence on what was assumed in judging that a file reaches it. */
+  assumption: string | null;
+  /** The last thing that it did after `at`. */
+  lastAct: Act | null;
+}
+
+export interface StopVitals {
+  pause: PauseVitals | null;
+  runtime: Runtime | null;
+  /** Null if it has no budget row with a `sleep_mode`, without which neither daemon runs. */
+  sleepMode: boolean | null;
+}
+
+export interface PauseJudgement {
+  effect: PauseEffect;
+  reason: string;
+}
+
+/**
+ * Whether an agent has been stopped. The script obeys both pause files and ignores `sleep_mode`.
+ * meshd obeys `sleep_mode` and the mesh's file. agentd obeys only `sleep_mode`.
+ */
+export function judgePause(vitals: StopVitals, now: number): PauseJudgement | null {
+  const { pause, runtime, sleepMode } = vitals;
+  const asleep = sleepMode === true && isDaemon(runtime);
+  if (!pause) {
+    const reason = `It is asleep: its sleep_mode is on, so ${runtime ?? ""} starts no model run.`;
+    return asleep ? { effect: "stopped", reason } : null;
+  }
+
+  const lead = pause.mesh ? "The whole mesh is paused" : "This agent is paused";
+  const obstacle = asleep ? null : (pause.outOfReach ?? whyFileIsIgnored(vitals, pause));
+  const reason = stillActing(pause, obstacle, now);
+  if (reason !== null) return { effect: "ignored", reason };
+  if (obstacle !== null) {
+    const asked = pause.mesh ? "The mesh is paused" : "A pause names it";
+    return { effect: "unconfirmed", reason: `${asked}, but it may go on working: ${obstacle}.` };
+  }
+  const sentences = [`${lead}.`, "It starts nothing new.", asleep ? null : pause.assumption];
+  return { effect: "stopped", reason: sentences.filter(Boolean).join(" ") };
+}
+
+function whyFileIsIgnored(
+  { runtime, sleepMode }: StopVitals,
+  { mesh }: PauseVitals,
+): string | null {
+  if (sleepMode !== false || runtime === "script" || (runtime === "meshd" && mesh)) return null;
+  if (runtime !== null) return `${runtime} ignores this pause file, and its sleep_mode is off`;
+  const daemons = mesh ? "agentd ignores" : "meshd and agentd ignore";
+  return `its sleep_mode is off, ${daemons} this pause file, and its runtime is not known`;
+}
+
+/** An agent that only finished its cycle, and has been quiet since, has stopped after all. */
+function stillActing(
+  { at, lastAct }: PauseVitals,
+  obstacle: string | null,
+  now: number,
+): string | null {
+  if (at === null || lastAct === null) return null;
+  const delay = Date.parse(lastAct.at) - Date.parse(at);
+  const mayBeFinishing = obstacle === null && delay <= LONGEST_CYCLE_MS;
+  if (mayBeFinishing && now - Date.parse(lastAct.at) > LONGEST_CYCLE_MS) return null;
+  const lead = `It ${lastAct.what} ${spanInWords(delay)} after it was paused`;
+  if (obstacle !== null) return `${lead}: ${obstacle}.`;
+  return `${lead}. ${mayBeFinishing ? "It may be finishing work that was under way." : "Stop it on its host."}`;
+}

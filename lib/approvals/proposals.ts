@@ -1,0 +1,170 @@
+import { HUMAN, UNKNOWN } from "@/lib/agents/names";
+import { checked } from "@/lib/invariants/rules";
+import type { Approval, Outcome, Round } from "@/lib/model/approval";
+import type { Proposal, TraceEvent } from "@/lib/model/proposal";
+import type { Message } from "@/lib/model/transport";
+import type { Episode } from "./episodes";
+import type { Named } from "./identity";
+import { timedOut } from "./outcome";
+import type { HeldRound } from "./rounds";
+import type { SessionSituation } from "./situation";
+
+type Type = TraceEvent["type"];
+
+/** A halt repeats every cycle. This many show that it is a storm. */
+const MOST_REPEATS_SHOWN = 200;
+const VOTES = { agree: "ACCEPT", disagree: "REJECT", escalate: "ESCALATE", abstain: null } as const;
+const VERDICTS = {
+  approve: "HUMAN_APPROVED",
+  deny: "REJECT",
+  reply: "CLARIFY",
+  defer: null,
+} as const;
+
+/** Nothing without a time can be put in order, so it makes no event. */
+function event(
+  type: Type | null,
+  actor: string | null,
+  at: string | null | undefined,
+  more: Partial<TraceEvent> = {},
+): TraceEvent[] {
+  if (type === null || !at) return [];
+  return [
+    {
+      type,
+      actor: actor ?? UNKNOWN,
+      at,
+      instant: Date.parse(at),
+      riskTier: null,
+      messageId: null,
+      ...more,
+    },
+  ];
+}
+
+function sent(
+  type: Type | null,
+  message: Message | undefined,
+  riskTier: number | null = null,
+): TraceEvent[] {
+  return message ? event(type, message.from, message.at, { messageId: message.id, riskTier }) : [];
+}
+
+/** An answer by hand is in free words, so it is taken for neither an approval nor a denial. */
+function humanEvents(outcome: Outcome | null): TraceEvent[] {
+  if (!outcome) return [];
+  const type = outcome.verdict ? VERDICTS[outcome.verdict] : outcome.messageId ? "CLARIFY" : null;
+  return event(type, HUMAN, outcome.at, { messageId: outcome.messageId });
+}
+
+function replies({ filenames }: Approval | Round, { repliesTo }: SessionSituation): TraceEvent[] {
+  return repliesTo(filenames)
+    .filter(({ from }) => from !== HUMAN)
+    .flatMap((message) => {
+      const type = message.type ?? "";
+      return sent(
+        /review|verif|audit/.test(type)
+          ? "VERIFY"
+          : /amend|counter|revision/.test(type)
+            ? "COUNTER"
+            : null,
+        message,
+      );
+    });
+}
+
+/** Clocks and second-wide stamps can put an effect before its cause, so it follows the last event. */
+function following(
+  earlier: TraceEvent[],
+  type: Type,
+  actor: string | null,
+  at: string | null = null,
+): TraceEvent[] {
+  const instant = Math.max(...earlier.map((each) => each.instant), at ? Date.parse(at) : -Infinity);
+  return Number.isFinite(instant) ? event(type, actor, new Date(instant).toISOString()) : [];
+}
+
+function roundEvents(
+  { record: round, poll }: HeldRound,
+  situation: SessionSituation,
+): TraceEvent[] {
+  const byId = (id: string): Message | undefined =>
+    poll.ballots.find((message) => message.id === id);
+  const atC3 = round.consensusTier === "C3";
+  const voting = [
+    ...sent("PROPOSE", poll.opener, atC3 ? 2 : 1),
+    ...round.votes.flatMap(({ vote, messageId }) => sent(vote && VOTES[vote], byId(messageId))),
+  ];
+  const human = humanEvents(round.outcome);
+  const deadlocked = atC3 && !voting.some(({ type }) => type === "ESCALATE");
+  const decided = round.status === "carried" || round.outcome?.verdict === "approve";
+  return [
+    ...voting,
+    ...replies(round, situation),
+    ...(deadlocked ? following(voting, "ESCALATE", round.agent) : []),
+    ...human,
+    ...(decided ? following([...voting, ...human], "COMMIT", round.agent) : []),
+  ];
+}
+
+function requestEvents(
+  approval: Approval,
+  { lead: { gate }, requests }: Episode,
+  situation: SessionSituation,
+): TraceEvent[] {
+  const { agent, at, type, messageId, outcome } = approval;
+  const asking = type === "halt" || type === "escalation" ? "ESCALATE" : "PROPOSE";
+  const human = humanEvents(outcome);
+  const wentOn = gate && timedOut(gate) && /^(continue|proceed)/i.test(gate.fallback ?? "");
+  const released = outcome?.verdict === "approve" && outcome.progress?.gateReleased;
+  return [
+    ...event(asking, agent, at, { messageId, riskTier: 2 }),
+    ...requests
+      .slice(1, MOST_REPEATS_SHOWN + 1)
+      .flatMap(({ message }) => sent(asking, message ?? undefined)),
+    ...replies(approval, situation),
+    ...human,
+    ...(wentOn ? event("COMMIT", agent, gate.resolvedAt ?? gate.timeoutAt) : []),
+    ...(released ? following(human, "COMMIT", agent, gate?.resolvedAt) : []),
+  ];
+}
+
+export function proposalOfRound(round: HeldRound, situation: SessionSituation): Named<Proposal> {
+  return proposalOf(round, roundEvents(round, situation), situation);
+}
+
+export function proposalOfRequest(
+  approval: Named<Approval>,
+  episode: Episode,
+  situation: SessionSituation,
+): Named<Proposal> {
+  return proposalOf(approval, requestEvents(approval.record, episode, situation), situation);
+}
+
+/** docs/invariants.md says how a consensus round or a request maps to a proposal. */
+function proposalOf(
+  { record: about, otherIds }: Named<Approval | Round>,
+  unordered: TraceEvent[],
+  situation: SessionSituation,
+): Named<Proposal> {
+  const { id, agent, origins, subject, session, filenames } = about;
+  const { events, checks } = checked(unordered);
+  const last = events.at(-1);
+  const record: Proposal = {
+    kind: "proposals",
+    id: situation.idOf("proposals", id),
+    agent,
+    at: last ? new Date(last.instant).toISOString() : null,
+    dateOnly: false,
+    tier: "private",
+    origins,
+    facets: [],
+    caveats: last ? [] : ["None of its records has a time, so there was nothing to check."],
+    key: [session, ...filenames.slice(0, 1)].join("/"),
+    subject,
+    source: "mesh",
+    events,
+    checks,
+  };
+  return { record, otherIds: otherIds.map((each) => situation.idOf("proposals", each)) };
+}

@@ -1,0 +1,215 @@
+import { freshForMs, mayBeIdle } from "@/lib/agents/health";
+import { HUMAN } from "@/lib/agents/names";
+import type { Agent, AgentStatus } from "@/lib/model/agent";
+import type { Approval, DeliveryRecord } from "@/lib/model/approval";
+import type { Gate } from "@/lib/model/operations";
+import type { Psychometrics } from "@/lib/model/psychometrics";
+import type { MeshRecord } from "@/lib/model/record";
+import type { Problem } from "@/lib/model/source";
+import { HOUR, MINUTE, momentOf } from "@/lib/time/moment";
+import type { AttentionItem } from "./summary";
+
+type Severity = AttentionItem["severity"];
+
+/** A deadline is near from this long before it. Between agents, it must also be the last quarter. */
+export const DEADLINE_NEAR_MS = 15 * MINUTE;
+/** For this long an agent that has gone stale is an emergency. After that it is a known fact. */
+const NEWLY_STALE_MS = HOUR;
+/** Beyond this many, broken files are one item. */
+const LISTED_PROBLEMS = 3;
+
+export interface Situation {
+  agents: Agent[];
+  /** Those that are pending. */
+  approvals: Approval[];
+  failing: DeliveryRecord[];
+  waitingGates: Gate[];
+  /** The readings that have a concern. */
+  strained?: Psychometrics[];
+  /** The latest problems, of `problemCount` in all. */
+  problems: Problem[];
+  problemCount: number;
+}
+
+/** What needs an operator: the worst first, then the nearest deadline, then the latest. */
+export function attentionFor(situation: Situation, now: number): AttentionItem[] {
+  const order: Severity[] = ["critical", "warning", "info"];
+  return [
+    ...situation.agents.flatMap((agent) => aboutAgent(agent, situation.approvals, now)),
+    ...aboutUnconfirmedPauses(situation.agents),
+    ...situation.approvals.flatMap((approval) => aboutApproval(approval, situation.agents, now)),
+    ...situation.failing.map(aboutDelivery),
+    ...situation.waitingGates.flatMap((gate) => aboutGate(gate, now)),
+    ...(situation.strained ?? []).map(aboutStrain),
+    ...aboutProblems(situation),
+  ].sort(
+    (a, b) =>
+      order.indexOf(a.severity) - order.indexOf(b.severity) ||
+      (a.deadline ?? "9").localeCompare(b.deadline ?? "9") ||
+      (b.at ?? "").localeCompare(a.at ?? ""),
+  );
+}
+
+const AGENT_SEVERITY: Partial<Record<AgentStatus, Severity>> = {
+  halted: "critical",
+  stale: "warning",
+  degraded: "warning",
+  paused: "info",
+};
+
+function aboutAgent(agent: Agent, approvals: Approval[], now: number): AttentionItem[] {
+  const { id, status, reason: detail } = agent;
+  // An operator's own halt is no emergency.
+  const severity = status === "halted" && agent.haltedBy ? "info" : AGENT_SEVERITY[status];
+  if (!severity) return [];
+  const item = {
+    ...pointingAt(agent),
+    id: `agents/${id}/${status}`,
+    severity,
+    title: `${id} is ${status}`,
+    detail,
+  };
+  if (agent.pauseEffect === "ignored") {
+    const title = `${id} has acted while paused`;
+    return [{ ...item, id: `pauses/${id}/ignored`, severity: "critical", title, at: null }];
+  }
+  if (status === "stale") {
+    const intervalMinutes = agent.schedule?.intervalMinutes ?? null;
+    const newly =
+      now - Date.parse(agent.at ?? "") < freshForMs(intervalMinutes) + NEWLY_STALE_MS &&
+      !mayBeIdle({ ...agent, intervalMinutes });
+    return [
+      { ...item, id: `${item.id}/${agent.at ?? ""}`, severity: newly ? "critical" : severity },
+    ];
+  }
+  const halt =
+    status === "halted" &&
+    !agent.haltedBy &&
+    approvals.find((each) => each.type === "halt" && each.agent === id);
+  return [
+    halt
+      ? { ...pointingAt(halt), id: item.id, severity, title: item.title, detail }
+      : { ...item, at: null },
+  ];
+}
+
+/** Those that a pause is not known to have stopped, less those that have halted or are only heard of. */
+export function unstoppedAmong(agents: Agent[]): Agent[] {
+  return agents.filter(
+    ({ pauseEffect, status, watched, at }) =>
+      pauseEffect === "ignored" ||
+      (pauseEffect === "unconfirmed" && status !== "halted" && (watched || at !== null)),
+  );
+}
+
+function aboutUnconfirmedPauses(agents: Agent[]): AttentionItem[] {
+  const [first, ...others] = unstoppedAmong(agents).filter(
+    ({ pauseEffect }) => pauseEffect !== "ignored",
+  );
+  if (!first) return [];
+  const who = others.length === 0 ? first.id : `${first.id} or ${others.length} more`;
+  const title = `The pause may not stop ${who}`;
+  const item = { ...pointingAt(first), id: "pauses/unconfirmed", at: null };
+  return [{ ...item, severity: "warning", title, detail: first.reason }];
+}
+
+function aboutApproval(approval: Approval, agents: Agent[], now: number): AttentionItem[] {
+  const { agent, type, deadline, onTimeout, count, subject: title } = approval;
+  // The item of the halted agent leads here.
+  if (type === "halt" && agents.some(({ id, status }) => id === agent && status === "halted"))
+    return [];
+  const near = deadline !== null && Date.parse(deadline) - now < DEADLINE_NEAR_MS;
+  const detail = [
+    type === "consensus"
+      ? "The agents cannot agree, and wait for a human."
+      : `${agent ?? "An agent"} waits for a human.`,
+    count > 1 && `It has asked ${count} times.`,
+    onTimeout !== null && `On timeout: ${onTimeout}.`,
+  ];
+  const severity = near ? "critical" : approval.severity;
+  return [
+    {
+      ...pointingAt(approval),
+      severity,
+      title,
+      detail: detail.filter(Boolean).join(" "),
+      deadline,
+    },
+  ];
+}
+
+function aboutGate(gate: Gate, now: number): AttentionItem[] {
+  const end = Date.parse(gate.timeoutAt ?? "");
+  const span = gate.at === null ? Infinity : end - Date.parse(gate.at);
+  const overdue = end <= now;
+  // Until its deadline, a gate on the human is there as an approval.
+  const near = gate.awaiting !== HUMAN && end - now < Math.min(DEADLINE_NEAR_MS, span / 4);
+  if (!overdue && !near) return [];
+  const title = `${gate.agent ?? "An agent"} still waits for ${gate.awaiting ?? "an answer"}`;
+  const detail = [
+    `Gate ${gate.key} is ${overdue ? "past" : "near"} its deadline.`,
+    gate.fallback !== null && `On timeout: ${gate.fallback}.`,
+  ];
+  const severity = overdue ? "warning" : "critical";
+  return [
+    {
+      ...pointingAt(gate),
+      severity,
+      title,
+      detail: detail.filter(Boolean).join(" "),
+      deadline: gate.timeoutAt,
+    },
+  ];
+}
+
+function aboutStrain(readings: Psychometrics): AttentionItem {
+  const { id, concern, reason } = readings;
+  return {
+    ...pointingAt(readings),
+    id: `psychometrics/${id}/${concern ?? ""}`,
+    // Its readings are renewed all the time, which is not when the trouble began.
+    at: null,
+    severity: "warning",
+    title: `${id} is ${concern ?? "strained"}`,
+    detail: reason ?? "",
+  };
+}
+
+function aboutDelivery(delivery: DeliveryRecord): AttentionItem {
+  const detail = `It is recorded, and being tried again: ${delivery.note ?? ""}`;
+  return {
+    ...pointingAt(delivery),
+    severity: "warning",
+    title: `Not delivered. ${delivery.subject}`,
+    detail,
+  };
+}
+
+function aboutProblems({ problems, problemCount }: Situation): AttentionItem[] {
+  const items = problems.map((problem): AttentionItem => {
+    const severity = problem.scope === "source" ? "warning" : "info";
+    const name = problem.scope === "source" ? problem.path : problem.path.split("/").at(-1);
+    return {
+      ...pointingAt(problem),
+      severity,
+      title: `Problem with ${name ?? ""}`,
+      detail: problem.message,
+    };
+  });
+  const [first] = items.filter(({ severity }) => severity === "info");
+  const whole = items.filter(({ severity }) => severity !== "info");
+  const parts = problemCount - whole.length;
+  if (!first || parts <= LISTED_PROBLEMS) return items;
+  const title = `Problems with ${parts} files or tables`;
+  return [
+    ...whole,
+    { ...first, title, detail: `Operations lists them all. The latest: ${first.detail}` },
+  ];
+}
+
+function pointingAt(
+  record: MeshRecord,
+): Pick<AttentionItem, "id" | "agent" | "at" | "deadline" | "target"> {
+  const { kind, id, agent } = record;
+  return { id: `${kind}/${id}`, agent, at: momentOf(record), deadline: null, target: { kind, id } };
+}

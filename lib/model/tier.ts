@@ -1,0 +1,16 @@
+import type { Tier } from "./base";
+
+const LEVELS: Record<Tier, number> = { public: 0, shared: 1, commercial: 2, private: 3 };
+
+export function levelOf(tier: Tier): number {
+  return LEVELS[tier];
+}
+
+/** The most closed of the tiers that were declared. With none declared, private. */
+export function strictest(tiers: (Tier | undefined)[]): Tier {
+  const declared = tiers.filter((tier) => tier !== undefined);
+  return declared.sort((a, b) => levelOf(b) - levelOf(a))[0] ?? "private";
+}
+
+/** `full` sees everything. `open` sees the public and shared tiers, less the guarded fields. */
+export type Audience = "full" | "open";

@@ -1,0 +1,173 @@
+import { createHash, randomBytes } from "node:crypto";
+import { canonicalName, isAgentName } from "@/lib/agents/names";
+import type { KeyInfo, Role } from "@/lib/api/access";
+import { isRefusal, Refusal } from "@/lib/errors/refusal";
+import { DAY } from "@/lib/time/moment";
+import type { Entry } from "@/server/journal/entry";
+import type { Journal } from "@/server/journal/journal";
+
+const LINK_LIFE_MS = DAY;
+export const SESSION_LIFE_MS = 30 * DAY;
+const KEY_NAME = /^[\p{L}\p{N}][\p{L}\p{N} ._@-]{0,63}$/u;
+
+export interface Keyring {
+  list: () => KeyInfo[];
+  /** Returns the key's secret, which nothing keeps. */
+  create: (actor: string, name: string, role: Role) => Promise<string>;
+  /** Also ends the key's sessions and voids its links. */
+  revoke: (actor: string, name: string) => Promise<void>;
+  /** A secret for one sign-in as that name, which becomes an operator if it is new. */
+  issueLink: (actor: string, name: string) => Promise<string>;
+  /** Trades a key's or a link's secret for a session's. Null if it is neither. */
+  signIn: (secret: string) => Promise<string | null>;
+  signOut: (sessionSecret: string) => Promise<void>;
+  byKey: (secret: string) => KeyInfo | null;
+  bySession: (secret: string) => KeyInfo | null;
+  /** Whether some operator holds a key or a session, and so can let others in. */
+  hasOperator: () => boolean;
+}
+
+/** A secret is 256 random bits, which no guessing reaches, so a fast hash is enough to store. */
+export function digestOf(secret: string): string {
+  return createHash("sha256").update(secret).digest("hex");
+}
+
+/** Whether a text has the form of a secret that Compositor made, as a revoked key has. */
+export function looksLikeKey(text: string): boolean {
+  return /^cmp_[\w-]{43}$/.test(text);
+}
+
+function newSecret(): string {
+  return `cmp_${randomBytes(32).toString("base64url")}`;
+}
+
+/** A reporter's key gives its agent its name, and agents' names are compared in lower case. */
+function assertReporterName(name: string, keys: KeyInfo[]): void {
+  const folded = canonicalName(name, new Map());
+  if (!isAgentName(folded)) throw new Refusal(400, `"${name}" cannot be the name of an agent.`);
+  const twin = keys.find(
+    (key) => key.role === "reporter" && canonicalName(key.name, new Map()) === folded,
+  );
+  if (twin) throw new Refusal(409, `There is already a key named "${twin.name}".`);
+}
+
+interface Credential {
+  sort: "key" | "link" | "session";
+  key: KeyInfo;
+  expiresAt: number;
+}
+
+export function openKeyring(journal: Journal, now: () => number = Date.now): Keyring {
+  const keys = new Map<string, KeyInfo>();
+  const credentials = new Map<string, Credential>();
+
+  function grant(digest: string, sort: Credential["sort"], name: string, expiresAt?: string): void {
+    const key = keys.get(name);
+    if (key)
+      credentials.set(digest, {
+        sort,
+        key,
+        expiresAt: expiresAt ? Date.parse(expiresAt) : Infinity,
+      });
+  }
+
+  journal.follow(({ event, at, actor }: Entry) => {
+    if (event.action === "key.created") {
+      keys.set(event.name, { name: event.name, role: event.role, createdAt: at, createdBy: actor });
+      if (event.digest !== null) grant(event.digest, "key", event.name);
+    } else if (event.action === "key.revoked") {
+      keys.delete(event.name);
+    } else if (event.action === "link.issued") {
+      grant(event.digest, "link", event.name, event.expiresAt);
+    } else if (event.action === "session.opened") {
+      credentials.delete(event.link ?? "");
+      grant(event.digest, "session", event.name, event.expiresAt);
+    } else if (event.action === "session.closed") {
+      credentials.delete(event.digest);
+    }
+  });
+
+  /** By identity, so that a new key of a revoked key's name revives nothing. */
+  const isLive = ({ key, expiresAt }: Credential): boolean =>
+    keys.get(key.name) === key && expiresAt > now();
+
+  function holder(secret: string, sort: Credential["sort"]): KeyInfo | null {
+    journal.sync();
+    const credential = credentials.get(digestOf(secret));
+    return credential?.sort === sort && isLive(credential) ? credential.key : null;
+  }
+
+  async function add(
+    actor: string,
+    name: string,
+    role: Role,
+    digest: string | null,
+  ): Promise<void> {
+    if (!KEY_NAME.test(name)) {
+      throw new Refusal(400, "A key's name is up to 64 letters, digits, spaces and . _ @ -");
+    }
+    if (role === "reporter") assertReporterName(name, [...keys.values()]);
+    await journal.append(actor, () => {
+      if (keys.has(name)) throw new Refusal(409, `There is already a key named "${name}".`);
+      return { action: "key.created", name, role, digest };
+    });
+  }
+
+  const after = (ms: number): string => new Date(now() + ms).toISOString();
+
+  return {
+    list: () => [...keys.values()],
+    async create(actor, name, role) {
+      const secret = newSecret();
+      await add(actor, name, role, digestOf(secret));
+      return secret;
+    },
+    async revoke(actor, name) {
+      await journal.append(actor, () => {
+        if (!keys.has(name)) throw new Refusal(404, `There is no key named "${name}".`);
+        return { action: "key.revoked", name };
+      });
+    },
+    async issueLink(actor, name) {
+      if (!keys.has(name)) await add(actor, name, "operator", null);
+      const secret = newSecret();
+      await journal.append(actor, {
+        action: "link.issued",
+        name,
+        digest: digestOf(secret),
+        expiresAt: after(LINK_LIFE_MS),
+      });
+      return secret;
+    },
+    async signIn(secret) {
+      const linked = holder(secret, "link");
+      const { name } = linked ?? holder(secret, "key") ?? {};
+      if (name === undefined) return null;
+      const session = newSecret();
+      const link = linked && digestOf(secret);
+      try {
+        await journal.append(name, () => {
+          // Another browser, or another replica, may have spent the link meanwhile.
+          if (link !== null && !credentials.has(link)) throw new Refusal(401, "It is spent.");
+          const expiresAt = after(SESSION_LIFE_MS);
+          return { action: "session.opened", name, digest: digestOf(session), link, expiresAt };
+        });
+        return session;
+      } catch (error) {
+        if (isRefusal(error) && error.status === 401) return null;
+        throw error;
+      }
+    },
+    async signOut(secret) {
+      const key = holder(secret, "session");
+      if (key)
+        await journal.append(key.name, { action: "session.closed", digest: digestOf(secret) });
+    },
+    byKey: (secret) => holder(secret, "key"),
+    bySession: (secret) => holder(secret, "session"),
+    hasOperator: () =>
+      [...credentials.values()].some(
+        (each) => each.sort !== "link" && each.key.role === "operator" && isLive(each),
+      ),
+  };
+}

@@ -1,0 +1,51 @@
+import { RateLimiterMemory, RateLimiterRes } from "rate-limiter-flexible";
+import { Refusal } from "@/lib/errors/refusal";
+
+/** How many of each a minute: far above what people do, and far below what guessing needs. */
+export const PER_MINUTE = {
+  failures: 20,
+  tokenGuesses: 100,
+  actions: 300,
+  reports: 1200,
+  anonymousReads: 3000,
+};
+
+export type Limit = keyof typeof PER_MINUTE;
+
+export interface Limits {
+  /** Counts one, and refuses it if it is over the limit. */
+  spend: (limit: Limit, who: string) => Promise<void>;
+  /** Refuses if the limit has been passed, and counts nothing. */
+  check: (limit: Limit, who: string) => Promise<void>;
+}
+
+export function openLimits(): Limits {
+  const limiterOf = (limit: Limit): RateLimiterMemory =>
+    new RateLimiterMemory({ points: PER_MINUTE[limit], duration: 60 });
+  const limiters = {
+    failures: limiterOf("failures"),
+    tokenGuesses: limiterOf("tokenGuesses"),
+    actions: limiterOf("actions"),
+    reports: limiterOf("reports"),
+    anonymousReads: limiterOf("anonymousReads"),
+  };
+
+  function tooMany({ msBeforeNext }: RateLimiterRes): Refusal {
+    const retryAfter = Math.ceil(msBeforeNext / 1000);
+    return new Refusal(429, `Too many requests. Try again in ${retryAfter} seconds.`, {
+      retryAfter,
+    });
+  }
+
+  return {
+    async spend(limit, who) {
+      await limiters[limit].consume(who).catch((refusal: unknown) => {
+        throw refusal instanceof RateLimiterRes ? tooMany(refusal) : refusal;
+      });
+    },
+    async check(limit, who) {
+      const spent = await limiters[limit].get(who);
+      if (spent && spent.consumedPoints > PER_MINUTE[limit]) throw tooMany(spent);
+    },
+  };
+}

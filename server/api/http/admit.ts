@@ -1,0 +1,60 @@
+import type { IncomingMessage } from "node:http";
+import type { Caller } from "@/lib/api/access";
+import { bearerOf, type HeaderOf, type Policy, TOKEN_HOLDER } from "@/server/api/auth/authenticator";
+import { looksLikeKey } from "@/server/api/auth/keyring";
+import type { Limits } from "@/server/api/auth/limits";
+import type { Running } from "@/server/api/running";
+
+/** Routes cannot see the socket, so they read the caller's address here. What a caller sends is overwritten. */
+const ADDRESS_HEADER = "x-compositor-address";
+
+export function headersOf(request: IncomingMessage): HeaderOf {
+  return (name) => request.headers[name]?.toString() ?? null;
+}
+
+/** Of `X-Forwarded-For`, only the last entry is the proxy's own word. A caller can make up the rest. */
+export function addressOf({ proxied }: Policy, request: IncomingMessage): string {
+  const forwarded = proxied ? headersOf(request)("x-forwarded-for")?.split(",").at(-1) : null;
+  return forwarded?.trim() || (request.socket.remoteAddress ?? "");
+}
+
+/** Counts a wrong key or sign-in link. These cannot be guessed, so a right one is never held back. */
+export function countWrongKey(limits: Limits, header: HeaderOf): Promise<void> {
+  return limits.spend("failures", `key ${header(ADDRESS_HEADER) ?? ""}`);
+}
+
+/**
+ * Identifies a caller, within the limits on guessing and on anonymous reading.
+ *
+ * A token that a person chose can be guessed, so past the limit even the right one is refused. The
+ * limit also holds over all addresses together, since a local process can choose among millions.
+ * Sessions and keys are never refused for another's guesses, so that an operator can always pause.
+ */
+export async function admit(
+  { gatekeeper, limits }: Running,
+  request: IncomingMessage,
+): Promise<Caller | null> {
+  const { policy } = gatekeeper;
+  const address = addressOf(policy, request);
+  request.headers[ADDRESS_HEADER] = address;
+  const header = headersOf(request);
+  let caller: Caller | null;
+  try {
+    caller = gatekeeper.identify(header);
+  } catch (refusal) {
+    // An agent that keeps trying its revoked key is not guessing the token.
+    if (looksLikeKey(bearerOf(header) ?? "") && !looksLikeKey(policy.token ?? "")) {
+      await countWrongKey(limits, header);
+    } else {
+      await limits.spend("failures", `token ${address}`);
+      await limits.spend("tokenGuesses", "all");
+    }
+    throw refusal;
+  }
+  if (caller?.name === TOKEN_HOLDER) {
+    await limits.check("failures", `token ${address}`);
+    await limits.check("tokenGuesses", "all");
+  }
+  if (policy.exposed && !caller?.name) await limits.spend("anonymousReads", address);
+  return caller;
+}

@@ -1,0 +1,24 @@
+import { headers } from "next/headers";
+import type { Caller } from "@/lib/api/access";
+import type { Snapshot } from "@/lib/live/events";
+import { audienceWithoutKey, type HeaderOf } from "@/server/api/auth/authenticator";
+import { running } from "@/server/api/running";
+
+type Visit =
+  /** Who is looking, and the picture that their page is first painted with. */
+  | { caller: Caller; snapshot: Snapshot }
+  /** Someone who may see nothing until they sign in. */
+  | { caller: null; sessionEnded: boolean; readsWithoutKey: boolean };
+
+export async function currentVisit(): Promise<Visit> {
+  const sent = await headers();
+  const header: HeaderOf = (name) => sent.get(name);
+  const { engine, gatekeeper } = running();
+  const caller = gatekeeper.identify(header);
+  if (caller) return { caller, snapshot: engine.views[caller.audience].channel.snapshot() };
+  return {
+    caller,
+    sessionEnded: gatekeeper.sessionOf(header) !== null,
+    readsWithoutKey: audienceWithoutKey(gatekeeper.policy) !== null,
+  };
+}

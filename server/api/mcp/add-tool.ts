@@ -1,0 +1,38 @@
+import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import type { CallToolResult, ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
+import { parseOrRefuse } from "@/lib/errors/validation";
+import { problemOf } from "@/server/api/http/problem";
+
+interface Tool<Input> {
+  description: string;
+  inputSchema: z.ZodType<Input>;
+  outputSchema?: z.ZodObject;
+  annotations: ToolAnnotations;
+}
+
+/** Registers a tool that refuses as the HTTP routes do: with problem details, in plain words. */
+export function addTool<Input>(
+  server: McpServer,
+  name: string,
+  { inputSchema, ...tool }: Tool<Input>,
+  answer: (input: Input, signal: AbortSignal) => object | Promise<object>,
+): void {
+  // The SDK would refuse in the validator's words, so it gets a schema that only describes the input.
+  const described = z
+    .looseObject({})
+    .meta({ ...z.toJSONSchema(inputSchema, { io: "input", target: "draft-7" }) });
+  server.registerTool(
+    name,
+    { ...tool, inputSchema: described },
+    async (given, { signal }): Promise<CallToolResult> => {
+      try {
+        const result = { ...(await answer(parseOrRefuse(inputSchema, given), signal)) };
+        const text = JSON.stringify(result);
+        return { structuredContent: result, content: [{ type: "text", text }] };
+      } catch (error) {
+        return { isError: true, content: [{ type: "text", text: problemOf(error).body }] };
+      }
+    },
+  );
+}

@@ -1,0 +1,42 @@
+import { Readable } from "node:stream";
+import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import {
+  CallToolRequestSchema,
+  InitializeRequestSchema,
+  ListToolsRequestSchema,
+} from "@modelcontextprotocol/sdk/types.js";
+import { Refusal } from "@/lib/errors/refusal";
+import { parseOrRefuse } from "@/lib/errors/validation";
+import { admitReporter } from "@/server/api/auth/reporters";
+import { headersOf } from "@/server/api/http/admit";
+import { jsonOf } from "@/server/api/http/body";
+import type { Service } from "@/server/api/server";
+import { isObject } from "@/server/platform/fields";
+import { toolServer } from "./tools";
+
+const REQUESTS = [InitializeRequestSchema, ListToolsRequestSchema, CallToolRequestSchema];
+
+/** The SDK would answer a malformed request with the validator's raw report. */
+function assertWellFormed(message: unknown): void {
+  const method = isObject(message) ? message.method : null;
+  const schema = REQUESTS.find(({ shape }) => shape.method.value === method);
+  if (schema) parseOrRefuse<unknown>(schema, message);
+}
+
+/** MCP over Streamable HTTP. It keeps no sessions, so any replica can answer any call. */
+export const serveMcp: Service = async (running, { caller, request, response }) => {
+  if (request.method !== "POST") {
+    response.setHeader("allow", "POST");
+    throw new Refusal(405, "MCP is spoken here with POST alone, since no session is kept.");
+  }
+  const header = headersOf(request);
+  const reporter = caller.role === "reporter" ? await admitReporter(running, header) : null;
+  const call = await jsonOf(header, Readable.toWeb(request).getReader());
+  [call].flat().forEach(assertWellFormed);
+
+  const server = toolServer(running, caller, reporter);
+  const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
+  response.on("close", () => void server.close());
+  await server.connect(transport);
+  await transport.handleRequest(request, response, call);
+};

@@ -1,0 +1,202 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { Ajv } from "ajv";
+import { expect, onTestFinished, test } from "vitest";
+import { BreakerBody, DecisionBody } from "@/lib/api/commands";
+import { discardIndex, indexFileIn } from "@/server/index/file";
+import { createAgent } from "@/testing/agent-folder";
+import { runningOn, serving } from "@/testing/serving";
+import { scratchFolder, watching } from "@/testing/watching";
+
+async function setUp(overrides = {}) {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.insert("lessons", { title: "The tide is a private matter" });
+  agent.insert(
+    "decision_chain",
+    { decision_key: "watch-the-tide", decision_text: "We watch the tide" },
+    { decision_key: "moor-north", decision_text: "Derives from: watch the tide" },
+  );
+  agent.insert("epistemic_flags", { source: "x.json", flag_text: "By eye" });
+  const mesh = await watching(agent.folder, overrides);
+  const running = runningOn(mesh.engine, { policy: { exposed: true, public: false, token: null } });
+  const url = `${await serving(running)}/mcp`;
+
+  async function connect(name, role) {
+    const headers = {
+      authorization: `Bearer ${await running.gatekeeper.keyring.create("ana", name, role)}`,
+    };
+    const client = new Client({ name, version: "1" });
+    await client.connect(
+      new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }),
+    );
+    onTestFinished(() => client.close());
+    const tools = (await client.listTools()).tools.map((tool) => tool.name).sort();
+    async function call(tool, given = {}) {
+      const { isError, content, structuredContent } = await client.callTool({
+        name: tool,
+        arguments: given,
+      });
+      return isError ? { error: content[0].text } : structuredContent;
+    }
+    return { tools, call, headers };
+  }
+  function decide(subject, verdict, reason = null) {
+    const { id, cid } = mesh
+      .all("approvals", "sort=at")
+      .find((each) => each.subject === subject && each.status === "pending");
+    return running.desk.decide(
+      "ana",
+      "approvals",
+      id,
+      DecisionBody.parse({ verdict, cid, reason }),
+    );
+  }
+  return { mesh, running, url, connect, decide };
+}
+
+const READING = ["debt", "health", "lineage", "read_record", "search"];
+
+test("reading tools show each key its own tiers, and only a reporter has the rest", async () => {
+  const { connect, url } = await setUp();
+  const [wren, ana] = [await connect("wren", "reporter"), await connect("ana", "operator")];
+  expect(ana.tools).toEqual(READING);
+  expect(wren.tools).toEqual(
+    [...READING, "await_verdict", "heartbeat", "post_message", "request_approval"].sort(),
+  );
+
+  const { hits } = await ana.call("search", { query: "private" });
+  expect(hits).toMatchObject([{ kind: "lessons" }]);
+  expect(await ana.call("read_record", hits[0])).toMatchObject({
+    title: "The tide is a private matter",
+  });
+  expect(await wren.call("search", { query: "private" })).toMatchObject({ total: 0 });
+  expect((await wren.call("read_record", hits[0])).error).toContain("404");
+  expect(await wren.call("lineage", { decision: "moor-north" })).toMatchObject({
+    edges: [{ child: "moor-north", parent: "watch-the-tide", basis: "inferred" }],
+  });
+  expect(await ana.call("debt")).toMatchObject({ open: 1 });
+  expect(await ana.call("health")).toMatchObject({
+    ready: true,
+    agents: [{ id: "heron", status: "unknown" }],
+  });
+
+  const post = (headers, body = "{}") =>
+    fetch(url, {
+      method: "POST",
+      headers: { "content-type": "application/json", ...headers },
+      body,
+    });
+  const refused = [
+    await post({}),
+    await post(wren.headers, "{"),
+    await post(wren.headers, " ".repeat(300_000)),
+  ];
+  expect(refused.map(({ status }) => status)).toEqual([401, 400, 413]);
+});
+
+test("two requests in the same words are decided apart, and nobody fetches another's", async () => {
+  const { connect, decide, mesh } = await setUp();
+  const [wren, lark] = [await connect("Wren", "reporter"), await connect("lark", "reporter")];
+  const ask = (id, more = {}) =>
+    wren.call("request_approval", { id, subject: "Prune", waitSeconds: 0, ...more });
+  for (const id of ["one", "two", "one"])
+    expect(await ask(id)).toMatchObject({ id, status: "pending" });
+  expect(mesh.all("approvals")).toMatchObject([{ agent: "Wren", count: 1 }, { count: 1 }]);
+  expect((await ask("one", { subject: "Fell" })).error).toContain("409");
+  expect((await lark.call("await_verdict", { id: "one" })).error).toContain("404");
+
+  const waiting = wren.call("await_verdict", { id: "one" });
+  await decide("Prune", "reply", "Which hedge?");
+  expect(await waiting).toMatchObject({
+    status: "answered",
+    reason: "Which hedge?",
+    answer: { payload: { text: "Which hedge?" } },
+  });
+  await decide("Prune", "defer");
+  expect(await ask("two")).toMatchObject({ status: "deferred", answer: null });
+  expect(await ask("late", { expiresInSeconds: 0.2, waitSeconds: 30 })).toMatchObject({
+    status: "expired",
+    verdict: null,
+  });
+});
+
+test("what is reported outlasts the index, speaks only for its key, and learns of a pause", async () => {
+  const { connect, mesh, running } = await setUp();
+  const wren = await connect("wren", "reporter");
+  const claims = [{ text: "It is pruned", confidence: 0.9, basis: "Saw it" }];
+  const message = {
+    subject: "Done",
+    body: { from: "human" },
+    to: ["heron"],
+    claims,
+    flags: ["From afar"],
+    setl: 0.1,
+  };
+  expect(await wren.call("post_message", message)).toMatchObject({ paused: false });
+  expect((await wren.call("post_message", { ...message, from: "human" })).error).toContain("from");
+  expect((await wren.call("post_message", { ...message, session: "../up" })).error).toContain(
+    "letters",
+  );
+  await running.desk.setBreaker("ana", BreakerBody.parse({ paused: true, agent: "wren" }));
+  expect(await wren.call("heartbeat", { host: "hedge.example" })).toEqual({ paused: true });
+  for (const name of ["Human", "all", "WREN"])
+    await expect(running.gatekeeper.keyring.create("ana", name, "reporter")).rejects.toThrow(
+      /name/,
+    );
+
+  running.desk.stop();
+  mesh.stop();
+  discardIndex(indexFileIn(mesh.settings.dataDir));
+  const { all } = await watching([], { dataDir: mesh.settings.dataDir });
+  expect(all("messages")).toMatchObject([
+    { from: "wren", to: ["heron"], setl: 0.1, tier: "private", flagCount: 1 },
+  ]);
+  expect(all("claims")).toMatchObject(claims);
+  expect(all("agents", "id=wren")).toMatchObject([{ status: "nominal", host: "hedge.example" }]);
+});
+
+test("a read-only server takes no report", async () => {
+  const wren = await (await setUp({ readOnly: true })).connect("wren", "reporter");
+  expect((await wren.call("heartbeat")).error).toContain("--read-only");
+});
+
+test("a wrong call is refused in plain words, and each tool still describes its input", async () => {
+  const { connect, url } = await setUp();
+  const { call, headers } = await connect("wren", "reporter");
+  expect(JSON.parse((await call("post_message", { subject: " " })).error)).toMatchObject({
+    status: 400,
+    detail: '"subject" must not be blank.',
+  });
+
+  const accept = "application/json, text/event-stream";
+  const post = async (method, params) =>
+    (
+      await fetch(url, {
+        method: "POST",
+        headers: { ...headers, accept, "content-type": "application/json" },
+        body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
+      })
+    ).text();
+  expect(JSON.parse(await post("tools/call", {})).detail).toBe('"params.name" is missing.');
+  const { tools } = JSON.parse(/^data: (.*)/m.exec(await post("tools/list", {}))[1]).result;
+  const { inputSchema } = tools.find(({ name }) => name === "post_message");
+  expect(inputSchema).toMatchObject({
+    required: ["subject"],
+    additionalProperties: false,
+    properties: { subject: { type: "string", minLength: 1 } },
+  });
+  expect(new Ajv().validate(inputSchema, { subject: "a", body: { any: ["JSON"] } })).toBe(true);
+});
+
+test("no tool gives a secret, not even to an operator", async () => {
+  const { connect } = await setUp();
+  const [wren, ana] = [await connect("wren", "reporter"), await connect("ana", "operator")];
+  await wren.call("post_message", {
+    subject: "Deployed",
+    body: "to ftp://app:barnacle77@a.example",
+  });
+  const { hits } = await ana.call("search", { query: "Deployed" });
+  const told = JSON.stringify([hits, await ana.call("read_record", hits[0])]);
+  expect(told).toContain("ftp://app:[secret masked]@a.example");
+  expect(told).not.toContain("barnacle77");
+});

@@ -1,0 +1,62 @@
+import { hostOf, isReported } from "@/lib/agents/place";
+import { followStandingPauses } from "@/server/cluster/nats/standing-pauses";
+import { journalFileIn } from "@/server/journal/file";
+import { BUS_ROOT, type BusSettings } from "@/server/platform/nats-settings";
+import type { Settings } from "@/server/platform/settings";
+import type { RunningSource, SourceContext } from "@/server/sources/batch";
+import { followMesh, type RunningMesh } from "@/server/sources/mesh";
+import { openRowKeeper } from "@/server/sources/peers/row-keeper";
+import { followPeer } from "@/server/sources/peers/source";
+import { followReports } from "@/server/sources/reports";
+
+/** The NATS client is loaded only by a replica. */
+function followBus(bus: BusSettings, context: SourceContext): RunningSource {
+  let started: RunningSource | null = null;
+  const starting = import("@/server/cluster/nats/follow-hosts").then(
+    async ({ followHosts }) => (started = await followHosts(bus, context)),
+  );
+  return {
+    firstRead: starting.then(({ firstRead }) => firstRead),
+    poll: () => started?.poll(),
+    stop: () => (started ? started.stop() : void starting.then(({ stop }) => stop())),
+  };
+}
+
+/** Everything that the index is made from. */
+export function followFeeds(settings: Settings, context: SourceContext): RunningMesh {
+  const { bus, peers = [], historyDays } = settings;
+  const journalFile = journalFileIn(settings.dataDir);
+  const isElsewhere = (root: string): boolean =>
+    isReported(root) ||
+    peers.some(({ url }) => url === root) ||
+    (bus !== undefined && (root === BUS_ROOT || hostOf(root) !== null));
+
+  const mesh = followMesh({ ...settings, journalFile, isElsewhere }, context);
+  const own = [
+    followReports(journalFile, context),
+    ...(bus ? [followStandingPauses(journalFile, context)] : []),
+  ];
+  const all = [
+    mesh,
+    ...own,
+    ...peers.map((peer) =>
+      followPeer(peer, context, historyDays > 0 ? openRowKeeper(journalFile, peer.url) : null),
+    ),
+    ...(bus ? [followBus(bus, context)] : []),
+  ];
+
+  return {
+    ...mesh,
+    firstRead: Promise.all(all.map(({ firstRead }) => firstRead)).then(() => undefined),
+    pollOwn() {
+      mesh.pollOwn();
+      for (const source of own) source.poll();
+    },
+    poll() {
+      for (const source of all) source.poll();
+    },
+    stop() {
+      for (const source of all) source.stop();
+    },
+  };
+}

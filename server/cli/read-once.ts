@@ -1,0 +1,72 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import type { Command } from "commander";
+import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
+import { startIngest } from "@/server/index/ingest/ingest";
+import { startEngine, type View } from "@/server/queries/engine";
+import { discover, NO_AGENT } from "@/server/sources/discover";
+import { collectAliases, existingPath, runDirOption, setting, timezoneOption } from "./options";
+
+export interface GlanceOptions {
+  runDir: string;
+  timezone: string;
+  alias?: Record<string, string>;
+  json?: true;
+}
+
+export function withGlanceOptions(command: Command): Command {
+  return command
+    .option("--json", "print JSON")
+    .addOption(runDirOption())
+    .addOption(
+      setting("--alias <OLD=NEW>", "two names of one agent; repeatable").argParser(collectAliases),
+    )
+    .addOption(timezoneOption());
+}
+
+/** Reads the agents once, into an index in a temporary folder, which `look` may use too. */
+export async function glance<T>(
+  given: string[],
+  { runDir, timezone, alias: aliases = {} }: GlanceOptions,
+  look: (view: View, scratch: string) => T | Promise<T>,
+): Promise<T> {
+  const paths = given.map(existingPath);
+  for (const path of paths)
+    if (discover(path).length === 0) throw new Error(`${path}: ${NO_AGENT}`);
+  const dataDir = mkdtempSync(join(tmpdir(), "compositor-"));
+  const clear = (): void => rmSync(dataDir, { recursive: true, force: true });
+  // The folder holds private records, so it must not outlive an interruption.
+  process.once("exit", clear);
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(130));
+  const engine = startEngine(
+    {
+      paths,
+      traces: [],
+      events: [],
+      dataDir,
+      runDir: resolve(runDir),
+      timezone,
+      aliases,
+      build: "once",
+      demo: false,
+      readOnly: true,
+      historyDays: 0,
+      psqUrl: null,
+      tokensPerCall: DEFAULT_TOKENS_PER_CALL,
+    },
+    startIngest,
+  );
+  try {
+    await engine.ready;
+    return await look(engine.views.full, dataDir);
+  } finally {
+    engine.stop();
+    clear();
+  }
+}
+
+/** Agents' text must not steer the terminal. */
+export function printLines(lines: string[]): void {
+  console.log(lines.map((line) => line.replace(/\p{Cc}/gu, "?")).join("\n"));
+}

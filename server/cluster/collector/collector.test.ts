@@ -1,0 +1,404 @@
+import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { connect, createServer } from "node:net";
+import { join } from "node:path";
+import { pipeline } from "node:stream";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { BreakerBody, DecisionBody } from "@/lib/api/commands";
+import { KINDS } from "@/lib/records/catalogue";
+import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
+import { listen } from "@/server/api/http/listen";
+import { connectBus } from "@/server/cluster/nats/connect";
+import { retireHost } from "@/server/cluster/nats/retire";
+import { seal } from "@/server/cluster/nats/signed";
+import { FACTS, SUBJECTS } from "@/server/cluster/nats/streams";
+import { journalFileIn } from "@/server/journal/file";
+import { openJournal } from "@/server/journal/journal";
+import { signerOf } from "@/server/journal/signature";
+import { createAgent } from "@/testing/agent-folder";
+import { ask, lettersTo } from "@/testing/asking";
+import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
+import { NATS_SERVER } from "@/testing/nats";
+import { standIn } from "@/testing/runtimes";
+import { scratchFolder, watching } from "@/testing/watching";
+
+async function setUp({ nats = "", replica: overrides = {}, collector: more = {} } = {}) {
+  const { bus } = await natsForTest(nats);
+  const replica = await replicaOn(bus, overrides);
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.heartbeat();
+  const client = await connectBus(bus, { name: "test", patienceMs: 0 });
+  onTestFinished(() => client.nats.close());
+  const collect = () => collecting({ bus, paths: [agent.folder], ...more });
+  return { bus, replica, agent, client, collect };
+}
+
+const statusOf = ({ all }, id = "heron") => all("agents", `id=${id}`)[0]?.status;
+
+async function approve(replica, subject = "Move mooring 1") {
+  const find = () =>
+    replica.all("approvals").find((each) => each.subject === subject && each.gateId);
+  await expect.poll(find).toBeDefined();
+  const { id, cid } = find();
+  return replica.desk.decide(
+    "ana",
+    "approvals",
+    id,
+    DecisionBody.parse({ verdict: "approve", cid }),
+  );
+}
+
+describe.skipIf(!NATS_SERVER)("a collector", () => {
+  test.skipIf(!hasCorpus)(
+    "gives a replica the corpus as reading it in place does",
+    async () => {
+      const { bus } = await natsForTest();
+      const [direct, replica] = [await watching(corpusDir), await replicaOn(bus)];
+      await collecting({ bus, paths: [corpusDir] });
+      // The id of a flag that no message holds comes from its folder, which has another name here.
+      const recordsOf = ({ all }, kind) =>
+        all(kind)
+          .map((record) =>
+            JSON.stringify({ ...record, ...(record.messageId === null && { id: "" }) }),
+          )
+          .map((json) => json.replaceAll("@north:", ""))
+          .sort()
+          .join();
+      await expect
+        .poll(() => replica.total("messages"), { timeout: 50_000 })
+        .toBe(direct.total("messages"));
+      const ofThisMachine = ["agents", "audit", "sources", "problems", "sensors", "psychometrics"];
+      for (const kind of KINDS.filter((each) => !ofThisMachine.includes(each)))
+        await expect
+          .poll(() => recordsOf(replica, kind) === recordsOf(direct, kind), { message: kind })
+          .toBe(true);
+    },
+    120_000,
+  );
+
+  test("keeps within a small max_payload, with a file far over it", async () => {
+    const { replica, agent, collect } = await setUp({ nats: "max_payload: 4096" });
+    const body = "A long tide é. ".repeat(20_000);
+    agent.message("survey", "from-heron-001.json", { subject: "Large", body });
+    agent.insert("lessons", ...Array.from({ length: 300 }, (_, n) => ({ title: `Lesson ${n}` })));
+    await collect();
+    await expect
+      .poll(() => [replica.total("lessons"), replica.total("messages")])
+      .toEqual([300, 1]);
+    const { reader } = replica.engine.views.full;
+    expect(reader.get("SELECT _body FROM messages")).toEqual({ _body: JSON.stringify(body) });
+  });
+
+  test("bounds the stream, and replicas that were away or are new come out right", async () => {
+    const { bus, replica, agent, client, collect } = await setUp({
+      collector: { heartbeatMs: 100 },
+    });
+    agent.insert("lessons", { title: "Removed meanwhile" }, { title: "Rewritten" });
+    await collect();
+    const away = await replicaOn(bus);
+    await expect.poll(() => away.total("lessons")).toBe(2);
+    away.stop();
+
+    agent.exec("DELETE FROM lessons WHERE title = 'Removed meanwhile'");
+    const textOf = ({ all }) => all("lessons").map(({ text }) => text?.slice(0, 3).trim());
+    for (let n = 10; n < 40; n++) {
+      agent.exec(`UPDATE lessons SET lesson_text = '${n} ${"x".repeat(200_000)}'`);
+      await expect.poll(() => textOf(replica)).toEqual([String(n)]);
+    }
+    const stored = async () => (await client.manager.streams.info(FACTS.name)).state.bytes;
+    await expect.poll(stored).toBeLessThan(2_000_000);
+    for (const each of [await replicaOn(bus), await replicaOn(bus, away.settings)]) {
+      await expect.poll(() => textOf(each)).toEqual(["39"]);
+      expect(
+        each.all("problems").filter(({ message }) => !message.includes("unreachable")),
+      ).toEqual([]);
+    }
+  });
+
+  test("that is away is unreachable, and catches up with what was changed and ordered meanwhile", async () => {
+    const { replica, agent, collect } = await setUp();
+    ask(agent);
+    agent.insert("lessons", { title: "Old" });
+    const collector = await collect();
+    await expect.poll(() => statusOf(replica)).toBe("nominal");
+    await collector.stop();
+    await expect
+      .poll(() => replica.all("agents", "id=heron"))
+      .toMatchObject([
+        { status: "stale", reason: expect.stringContaining("Unreachable: its host north") },
+      ]);
+
+    agent.exec("UPDATE lessons SET title = 'New'");
+    expect(await approve(replica)).toEqual({
+      failure: expect.stringMatching(/^It waits for north, which is unreachable, until .* UTC$/),
+    });
+    expect(replica.summary().attention).toContainEqual(
+      expect.objectContaining({ title: "Not delivered. Approved: Move mooring 1" }),
+    );
+
+    await collecting(collector.settings);
+    await expect.poll(() => replica.all("deliveries")).toMatchObject([{ state: "done" }]);
+    await expect.poll(() => replica.all("lessons")).toMatchObject([{ title: "New" }]);
+    await expect.poll(() => statusOf(replica)).toBe("nominal");
+    expect(Object.keys(lettersTo(agent))).toEqual(["from-human-001.json"]);
+    expect(readdirSync(collector.settings.runDir)).toEqual(["sync-wake-heron"]);
+  });
+
+  test("whose link is cut falls silent, and catches up once it is mended", async () => {
+    const { bus, replica, agent } = await setUp();
+    const link = { up: true, sockets: [] };
+    const relay = createServer((near) => {
+      if (!link.up) return void near.destroy();
+      const far = connect(Number(new URL(bus.servers[0]).port), "127.0.0.1");
+      link.sockets.push(near);
+      pipeline(near, far, near, () => undefined);
+    });
+    onTestFinished(() => void relay.close());
+    const servers = [(await listen(relay, { host: "127.0.0.1", port: 0 })).replace("http", "nats")];
+    agent.insert("lessons", { title: "Kept" }, { title: "Removed" });
+    await collecting({ bus: { servers }, paths: [agent.folder], heartbeatMs: 300 });
+    await expect.poll(() => [statusOf(replica), replica.total("lessons")]).toEqual(["nominal", 2]);
+
+    link.up = false;
+    for (const socket of link.sockets) socket.destroy();
+    agent.exec(
+      "DELETE FROM lessons WHERE title = 'Removed'; INSERT INTO lessons (title) VALUES ('New')",
+    );
+    await expect.poll(() => statusOf(replica)).toBe("stale");
+    expect(replica.all("problems")).toMatchObject([
+      { message: expect.stringContaining("fallen silent") },
+    ]);
+
+    link.up = true;
+    await expect
+      .poll(() =>
+        replica
+          .all("lessons")
+          .map(({ title }) => title)
+          .sort(),
+      )
+      .toEqual(["Kept", "New"]);
+    await expect.poll(() => [statusOf(replica), replica.total("problems")]).toEqual(["nominal", 0]);
+  });
+
+  test.each([
+    [
+      "has waited too long",
+      { commandTtlMinutes: 0.05 },
+      /expired/,
+      { body: "The bank is eroding." },
+    ],
+    ["is on a request that has changed since", {}, /request changed/, { body: "Sell the boat." }],
+  ])(
+    "is not given a verdict that %s, and the request asks anew",
+    async (_, overrides, why, change) => {
+      const { replica, agent, collect } = await setUp({ replica: overrides });
+      ask(agent);
+      await (await collect()).stop().then(() => approve(replica));
+      ask(agent, 1, change);
+      const dropped = () =>
+        expect
+          .poll(() => replica.all("deliveries"))
+          .toMatchObject([{ state: "dropped", note: expect.stringMatching(why) }]);
+      if ("commandTtlMinutes" in overrides) await dropped();
+      await collect();
+      await dropped();
+      expect(lettersTo(agent)).toEqual({});
+
+      await expect.poll(() => replica.all("approvals")).toMatchObject([{ status: "pending" }]);
+      await expect.poll(() => statusOf(replica)).toBe("nominal");
+      await expect.poll(() => replica.all("messages")[0].excerpt).toBe(change.body);
+      await approve(replica);
+      // The verdict that was given up has used the first number.
+      await expect.poll(() => Object.keys(lettersTo(agent))).toEqual(["from-human-002.json"]);
+    },
+  );
+
+  test("confirms a mesh-wide pause for its own host, also one that it learns of late", async () => {
+    const { bus, replica, collect } = await setUp({ replica: { commandTtlMinutes: 0.001 } });
+    const tern = createAgent(scratchFolder(), "tern");
+    tern.heartbeat();
+    const [north, south] = [
+      await collect(),
+      await collecting({ bus, host: "south", paths: [tern.folder] }),
+    ];
+    await expect.poll(() => statusOf(replica, "tern")).toBe("nominal");
+    await south.stop();
+
+    const breaker = () => replica.desk.breakerState(null);
+    const set = (body) => replica.desk.setBreaker("ana", BreakerBody.parse(body));
+    expect((await set({ paused: true })).failure).toContain("south");
+    await expect.poll(breaker).toMatchObject({
+      paused: true,
+      hosts: [
+        { name: "north", paused: true, reachable: true, waiting: 0, agents: 1 },
+        { name: "south", paused: false, reachable: false, waiting: 1 },
+      ],
+    });
+    await collecting(south.settings);
+    await expect.poll(breaker).toMatchObject({ hosts: [{ paused: true }, { paused: true }] });
+
+    rmSync(join(north.settings.runDir, "mesh-pause"));
+    await expect
+      .poll(() => [statusOf(replica), statusOf(replica, "tern")])
+      .toEqual(["nominal", "paused"]);
+    await set({ paused: false });
+    expect(breaker()).toMatchObject({ paused: false, pauses: [] });
+
+    await set({ paused: true, agent: "tern", leaseMinutes: 0.02 });
+    expect([north, south].map(({ settings }) => readdirSync(settings.runDir))).toEqual([
+      [],
+      ["sync-pause-tern"],
+    ]);
+    await expect.poll(() => readdirSync(south.settings.runDir)).toEqual([]);
+  });
+
+  test("puts an agent to sleep for a pause, and wakes it", async () => {
+    const { bus, replica } = await setUp();
+    const agent = standIn("agentd", scratchFolder(), "tern", scratchFolder());
+    await collecting({ bus, paths: [agent.folder] });
+    await expect
+      .poll(() => [statusOf(replica, "tern"), replica.total("budgets")])
+      .toEqual(["nominal", 1]);
+    for (const paused of [true, false]) {
+      await replica.desk.setBreaker("ana", BreakerBody.parse({ paused, agent: "tern" }));
+      await expect.poll(() => statusOf(replica, "tern")).toBe(paused ? "paused" : "nominal");
+      await expect
+        .poll(() => agent.query("SELECT sleep_mode FROM autonomy_budget"))
+        .toEqual([{ sleep_mode: Number(paused) }]);
+    }
+  });
+
+  test("changes a budget and resolves a flag in the agent's own database", async () => {
+    const { replica, agent, collect } = await setUp();
+    agent.insert("autonomy_budget", { agent_id: "heron", budget_cutoff: 5, budget_spent: 5 });
+    agent.insert("epistemic_flags", { source: "x.json", flag_text: "By eye" });
+    await collect();
+    await expect.poll(() => [replica.total("budgets"), replica.total("flags")]).toEqual([1, 1]);
+    await replica.desk.changeBudget("ana", replica.all("budgets")[0].id, { action: "reset" });
+    await replica.desk.resolveFlag("ana", replica.all("flags")[0].id, "Measured");
+    expect(
+      agent.query("SELECT budget_spent, resolved FROM autonomy_budget, epistemic_flags"),
+    ).toEqual([{ budget_spent: 0, resolved: 1 }]);
+  });
+
+  test("obeys only its key, for its own host and folders, and each order once", async () => {
+    const { bus, replica, client, collect } = await setUp();
+    const { runDir } = (await collect()).settings;
+    const stranger = signerOf(openJournal(journalFileIn(scratchFolder())));
+    const pause = {
+      type: "pause",
+      agent: null,
+      runDir: "@north:/x",
+      filenames: ["mesh-pause"],
+      content: "",
+    };
+    const send = async (seq, delivery, signer = replica.engine.signer, host = "north") => {
+      const order = { id: `${seq}.0`, seq, at: `2026-05-0${seq}`, expiresAt: null, delivery };
+      return (
+        await client.nats.request(SUBJECTS.orders(host), seal(signer, "order", order))
+      ).json();
+    };
+    const refused = (words, result = "failed") => ({
+      result,
+      note: expect.stringContaining(words),
+    });
+
+    expect(await send(2, pause, stranger)).toEqual(refused("not signed"));
+    expect((await client.nats.request(SUBJECTS.orders("north"), "{}")).json()).toEqual(
+      refused("not signed"),
+    );
+    expect(await send(2, { ...pause, runDir: "@south:/x" })).toEqual(
+      refused("not meant for this host"),
+    );
+    expect(await send(2, { ...pause, filenames: ["other"] })).toEqual(refused("no pause file"));
+    const write = { type: "flag", sources: [], text: "", at: "" };
+    const database = `@north:${createAgent(scratchFolder(), "tern").database}`;
+    expect(await send(2, { type: "write", agent: null, database, write })).toEqual(
+      refused("does not watch"),
+    );
+    expect(readdirSync(runDir)).toEqual([]);
+
+    expect(await send(2, pause)).toMatchObject({ result: "done" });
+    expect(await send(1, { ...pause, content: null })).toEqual(refused("later command", "stale"));
+    rmSync(join(runDir, "mesh-pause"));
+    expect(await send(2, pause)).toMatchObject({ result: "done" });
+    expect(existsSync(join(runDir, "mesh-pause"))).toBe(false);
+
+    const dataDir = scratchFolder();
+    writeFileSync(join(dataDir, "trusted-key.pem"), stranger.publicKey);
+    await collecting({ bus, host: "pinned", paths: [], dataDir });
+    await collecting({ bus, host: "given", paths: [], trust: stranger.publicKey });
+    for (const host of ["pinned", "given"]) {
+      const own = { ...pause, runDir: `@${host}:/x` };
+      expect(await send(3, own, replica.engine.signer, host)).toEqual(refused("not signed"));
+      expect(await send(3, own, stranger, host)).toMatchObject({ result: "done" });
+    }
+  });
+
+  test("that keeps private tiers at home sends no word of them, even when they are removed", async () => {
+    const { replica, agent, client, collect } = await setUp({ collector: { shares: "shared" } });
+    let heard = "";
+    client.nats.subscribe("compositor.>", {
+      callback: (_, message) => void (heard += message.string()),
+    });
+    agent.message("canary-session", "from-heron-001.json", { body: "canary body" });
+    agent.write("transport/sessions/canary-session/broken.json", "{");
+    agent.insert("lessons", { title: "canary lesson" });
+    agent.insert("transport_messages", {
+      session_name: "survey",
+      filename: "a.json",
+      subject: "canary",
+    });
+    await collect();
+    await expect
+      .poll(() => replica.all("messages"))
+      .toMatchObject([{ session: "survey", subject: null }]);
+    agent.exec(
+      "DELETE FROM lessons; INSERT INTO decision_chain (decision_key) VALUES ('in-the-open')",
+    );
+    await expect.poll(() => replica.total("decisions")).toBe(1);
+
+    expect(heard).toContain("in-the-open");
+    expect(heard).not.toContain("canary");
+    await expect.poll(() => statusOf(replica)).toBe("nominal");
+    expect(replica.all("skipped", "path=north")).toMatchObject([
+      { reason: expect.stringContaining("at home") },
+    ]);
+  });
+
+  test("cannot speak for the journal, and what it sends amiss is named", async () => {
+    const { replica, client } = await setUp();
+    const part = { root: "/a", folder: "/a", owner: "heron", path: "x", table: null };
+    const send = (number, fact) =>
+      client.js.publish(
+        SUBJECTS.facts("odd"),
+        JSON.stringify({
+          ...{ ledger: "l", number, after: number - 1, mark: number === 1 ? "opens" : undefined },
+          ...{ runDir: "/r", heartbeatMs: 60_000, shares: "private" },
+          batches: [{ part, upserts: [fact], removals: [] }],
+        }),
+      );
+    await send(1, { type: "verdict", key: "v", session: "s", given: {} });
+    await send(2, { type: "message-row", key: "m" });
+    await client.js.publish(SUBJECTS.facts("odd"), "not JSON");
+    await send(3, { type: "manifest", key: "m", session: "sound", status: null, purpose: null });
+    await expect.poll(() => replica.all("transport-sessions")).toMatchObject([{ name: "sound" }]);
+    expect(replica.all("problems")).toMatchObject([
+      { message: expect.stringMatching(/^3 of its facts/) },
+    ]);
+  });
+
+  test("takes no name that is in use, and once retired leaves nothing behind", async () => {
+    const { bus, replica, collect } = await setUp();
+    const collector = await collect();
+    await expect.poll(() => statusOf(replica)).toBe("nominal");
+    await expect(collect()).rejects.toThrow('Another collector is running as "north"');
+    await expect(retireHost(bus, "north")).rejects.toThrow("Stop the collector");
+    await expect(retireHost(bus, "east")).rejects.toThrow("no host");
+    await collector.stop();
+    await retireHost(bus, "north");
+    await expect.poll(() => [replica.total("agents"), replica.total("sources")]).toEqual([0, 0]);
+    await collecting(collector.settings);
+    await expect.poll(() => statusOf(replica)).toBe("nominal");
+  });
+});

@@ -1,0 +1,134 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Msg, Subscription } from "@nats-io/transport-node";
+import type { Tier } from "@/lib/model/base";
+import { connectBus } from "@/server/cluster/nats/connect";
+import { isCollecting } from "@/server/cluster/nats/retire";
+import { SUBJECTS } from "@/server/cluster/nats/streams";
+import type { Scribe } from "@/server/commands/delivery/database-write";
+import { discardIndex, isDamage } from "@/server/index/file";
+import type { BusSettings } from "@/server/platform/nats-settings";
+import type { ChangeBatch } from "@/server/sources/batch";
+import { followMesh } from "@/server/sources/mesh";
+import { pollSparingly } from "@/server/sources/polling";
+import { openOrderly } from "./order-handler";
+import { startPublisher } from "./publisher";
+import { openStore } from "./store";
+import { pinnedKey } from "./trust";
+
+const FLUSH_MS = 1000;
+const GOODBYE_MS = 4000;
+
+/** Paths are absolute. */
+export interface CollectorSettings {
+  host: string;
+  paths: string[];
+  traces: string[];
+  events: string[];
+  bus: BusSettings;
+  /** The collector's own, whose lock the caller holds. */
+  dataDir: string;
+  runDir: string;
+  timezone: string;
+  heartbeatMs: number;
+  /** The most closed tier that may leave this host. */
+  shares: Tier;
+  readOnly: boolean;
+  /** The key whose commands it obeys, as PEM. With null, the first that it meets. */
+  trust: string | null;
+  /** Names the code that reads sources. */
+  build: string;
+}
+
+export interface Collector {
+  /** Resolves once every source has been read once. */
+  ready: Promise<void>;
+  stop: () => Promise<void>;
+}
+
+/**
+ * Runs the sources beside the agents, publishes what they say, and carries out signed orders.
+ * `onFailure` hears that the ledger cannot be written, after which only a new start helps.
+ */
+export async function startCollector(
+  settings: CollectorSettings,
+  scribe: Scribe,
+  onFailure: (error: unknown) => void,
+): Promise<Collector> {
+  const { host, dataDir, runDir, timezone, heartbeatMs, shares } = settings;
+  const bus = await connectBus(settings.bus, { name: `host.${host}`, patienceMs: Infinity });
+  if (await isCollecting(bus, host)) {
+    await bus.nats.close();
+    throw new Error(`Another collector is running as "${host}". Choose another --name.`);
+  }
+  const serve = (subject: string, answer: (request: Msg) => unknown): Subscription =>
+    bus.nats.subscribe(subject, {
+      callback: (error, request) => {
+        if (!error) answer(request);
+      },
+    });
+  serve(SUBJECTS.roll(host), (request) => request.respond());
+
+  const publicKey = settings.trust ?? (await pinnedKey(bus, join(dataDir, "trusted-key.pem")));
+  const identity = [settings.build, host, runDir, timezone, publicKey];
+  const file = join(dataDir, "ledger.db");
+  function fail(error: unknown): void {
+    if (isDamage(error)) discardIndex(file);
+    onFailure(error);
+  }
+  const store = openStore(file, shares, identity);
+  const publisher = startPublisher(bus, store, { host, runDir, heartbeatMs, shares }, fail);
+  const scratchDir = join(dataDir, "scratch");
+  rmSync(scratchDir, { recursive: true, force: true });
+
+  let stopped = false;
+  let busy = true;
+  function emit(batches: ChangeBatch[]): void {
+    try {
+      if (stopped || !store.apply(batches)) return;
+      busy = true;
+      publisher.wake();
+    } catch (error) {
+      fail(error);
+    }
+  }
+  const { ledger } = store;
+  const mesh = followMesh(
+    { ...settings, journalFile: null, isElsewhere: () => false },
+    { ledger, emit, timezone, publicKey, scratchDir },
+  );
+  const stopPolling = pollSparingly(() => {
+    const wasBusy = busy;
+    busy = false;
+    mesh.poll();
+    return wasBusy;
+  });
+
+  const post = { ...settings, publicKey, scribe, sites: ledger.sites };
+  const orderly = openOrderly(join(dataDir, "orders.db"), post);
+  const subscriptions = [
+    serve(SUBJECTS.resend(host), publisher.restate),
+    serve(SUBJECTS.orders(host), async (request) => {
+      const answer = await orderly.obey(request.string());
+      if (stopped) return;
+      // So that a pause is in the stream by the time that it is confirmed.
+      mesh.pollOwn();
+      await publisher.flushed(FLUSH_MS);
+      if (!bus.nats.isClosed()) request.respond(JSON.stringify(answer));
+    }),
+  ];
+
+  return {
+    ready: mesh.firstRead.then(publisher.settle),
+    async stop() {
+      for (const subscription of subscriptions) subscription.unsubscribe();
+      await orderly.close();
+      stopped = true;
+      stopPolling();
+      mesh.stop();
+      await publisher.stop(GOODBYE_MS);
+      await bus.nats.close();
+      store.close();
+    },
+  };
+}

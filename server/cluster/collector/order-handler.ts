@@ -1,0 +1,129 @@
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { hostOf, pathOf } from "@/lib/agents/place";
+import { type Answer, Order } from "@/server/cluster/nats/orders";
+import { unseal } from "@/server/cluster/nats/signed";
+import type { Scribe } from "@/server/commands/delivery/database-write";
+import { laneOf, placeOf } from "@/server/commands/delivery/lanes";
+import { type Errand, runErrand } from "@/server/commands/delivery/local";
+import { hasContent } from "@/server/commands/delivery/operator-message";
+import { isStale, Stale } from "@/server/commands/delivery/staleness";
+import { causeOf } from "@/server/platform/errors";
+import { sqlOn } from "@/server/platform/sql";
+import { openSqlite } from "@/server/platform/sqlite";
+import type { Site } from "@/server/sources/batch";
+import { DATABASES } from "@/server/sources/discover";
+import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
+
+export interface Post {
+  host: string;
+  runDir: string;
+  readOnly: boolean;
+  publicKey: string;
+  sites: () => Site[];
+  scribe: Scribe;
+}
+
+export interface Orderly {
+  obey: (sealed: string) => Promise<Answer>;
+  /** Resolves once the orders under way are done. */
+  close: () => Promise<void>;
+}
+
+/** Even a signed order reaches only the agents that this collector watches, and its own run directory. */
+function errandOf({ delivery }: Order, { host, runDir, sites }: Post): Errand {
+  if (delivery.type === "webhook" || hostOf(placeOf(delivery)) !== host)
+    throw new Error("it is not meant for this host");
+
+  function watched(folder: string, database?: string): string {
+    const isIt = (site: Site): boolean =>
+      site.owner !== null &&
+      site.folder === folder &&
+      (database === undefined || site.root === database || DATABASES.includes(basename(database)));
+    if (isAbsolute(folder) && sites().some(isIt)) return database ?? folder;
+    throw new Error(`its collector does not watch ${database ?? folder}`);
+  }
+  const database = (place: string): string => watched(dirname(pathOf(place)), pathOf(place));
+
+  switch (delivery.type) {
+    case "letter":
+      return {
+        ...delivery,
+        runDir,
+        folder: watched(pathOf(delivery.folder)),
+        database: delivery.database && database(delivery.database),
+      };
+    case "write":
+      return { ...delivery, database: database(delivery.database) };
+    case "pause": {
+      const isPause = (name: string): boolean =>
+        name === MESH_PAUSE || (name.startsWith(AGENT_PAUSE) && name === basename(name));
+      if (!delivery.filenames.every(isPause)) throw new Error("it names no pause file");
+      return { ...delivery, runDir };
+    }
+  }
+}
+
+/**
+ * Carries out signed orders, each once. Every replica may send one, and a recording of one may be
+ * played again, so what was done is kept in `file`, apart from the ledger, which is disposable.
+ */
+export function openOrderly(file: string, post: Post): Orderly {
+  const db = openSqlite(file);
+  db.exec(`
+    CREATE TABLE IF NOT EXISTS orders (
+      id TEXT, at TEXT, seq INTEGER NOT NULL, lane TEXT NOT NULL, outcome TEXT, PRIMARY KEY (id, at)
+    );
+    CREATE INDEX IF NOT EXISTS orders_by_lane ON orders (lane, seq);`);
+  const sql = sqlOn(db);
+  const lanes = new Map<string, Promise<unknown>>();
+
+  async function carryOut(order: Order, lane: string): Promise<string> {
+    const { id, at, seq, expiresAt } = order;
+    const begun = sql.get<{ outcome: string | null }>(
+      "SELECT outcome FROM orders WHERE id = ? AND at = ?",
+      [id, at],
+    );
+    if (begun?.outcome) return begun.outcome;
+    if (post.readOnly) throw new Error("its collector was started with --read-only");
+    if (expiresAt !== null && expiresAt < Date.now()) throw new Stale("it expired on its way");
+    // Both, since a journal that was restored from a backup uses its numbers again.
+    if (sql.get("SELECT 1 FROM orders WHERE lane = ? AND seq > ? AND at > ?", lane, seq, at))
+      throw new Stale("a later command replaced it");
+
+    const errand = errandOf(order, post);
+    const read = !begun && errand.type === "letter" && errand.answers;
+    if (read && !hasContent(join(errand.folder, read.path), read.cid))
+      throw new Stale("the request changed before the verdict reached its host");
+
+    sql.run("INSERT OR IGNORE INTO orders VALUES (?, ?, ?, ?, NULL)", id, at, seq, lane);
+    const signed = errand.type === "letter" ? errand.message : null;
+    const pen = { publicKey: post.publicKey, sign: <T>(message: T) => signed ?? message };
+    const outcome = await runErrand(errand, pen, post.scribe);
+    sql.run("UPDATE orders SET outcome = ? WHERE id = ? AND at = ?", outcome, id, at);
+    return outcome;
+  }
+
+  return {
+    obey(sealed) {
+      const order = unseal(post.publicKey, "order", sealed, Order);
+      if (!order) {
+        const note = "it is not signed with the key that this collector trusts";
+        return Promise.resolve({ result: "failed", note });
+      }
+      const lane = laneOf(order.id, order.delivery);
+      const answer = Promise.resolve(lanes.get(lane))
+        .then(() => carryOut(order, lane))
+        .then(
+          (note): Answer => ({ result: "done", note }),
+          (error: unknown): Answer => ({
+            result: isStale(error) ? "stale" : "failed",
+            note: causeOf(error),
+          }),
+        )
+        .finally(() => lanes.get(lane) === answer && lanes.delete(lane));
+      lanes.set(lane, answer);
+      return answer;
+    },
+    close: () => Promise.all(lanes.values()).then(sql.close),
+  };
+}

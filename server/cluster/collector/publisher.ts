@@ -1,0 +1,194 @@
+import { EventEmitter, once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Bus } from "@/server/cluster/nats/connect";
+import { messageLimitOf, type Parcel, piecesOf } from "@/server/cluster/nats/fact-batch";
+import { FACTS, SUBJECTS } from "@/server/cluster/nats/streams";
+import { causeOf } from "@/server/platform/errors";
+import type { Store } from "./store";
+
+const RETRY_MS = 250;
+/** A host with little to say restates it after this much. */
+const LEAST_BYTES_BETWEEN = 2 ** 20;
+/** A message costs its readers about as much as this many bytes, however short it is. */
+const LEAST_MESSAGE_BYTES = 1024;
+/** Replicas get this long to read what a restatement replaces. One that misses it starts afresh. */
+const GRACE_HEARTBEATS = 6;
+const BACKLOG = 500;
+
+export type Sender = Pick<Parcel, "runDir" | "heartbeatMs" | "shares"> & { host: string };
+
+export interface Publisher {
+  /** Says that the store has more. */
+  wake: () => void;
+  /** Says that every source has been read once, so the store holds all that there is. */
+  settle: () => void;
+  /** Publishes all that the store holds again. */
+  restate: () => void;
+  /** Resolves once the stream has all that waits now, or the time is up. */
+  flushed: (withinMs: number) => Promise<void>;
+  /** Says goodbye, if the stream can be reached in time. */
+  stop: (withinMs: number) => Promise<void>;
+}
+
+/**
+ * Publishes one parcel at a time, each until the stream confirms it. Once the changes outweigh the
+ * facts themselves, it restates those and purges all before them, which bounds the stream.
+ */
+export function startPublisher(
+  bus: Bus,
+  store: Store,
+  { host, ...sender }: Sender,
+  fail: (error: unknown) => void,
+): Publisher {
+  const subject = SUBJECTS.facts(host);
+  const signals = new EventEmitter().setMaxListeners(0);
+  const purges: { below: number; dueAt: number }[] = [];
+  let phase: "running" | "leaving" | "stopped" = "running";
+  let settled = false;
+  let restateAsked = false;
+  let markMore: (() => boolean) | null = null;
+  let complaint = "";
+
+  const signalled = (name: string, withinMs: number): Promise<unknown> =>
+    once(signals, name, { signal: AbortSignal.timeout(Math.ceil(Math.max(0, withinMs))) }).catch(
+      () => undefined,
+    );
+  const isStopped = (): boolean => phase === "stopped";
+
+  function complain(text: string): void {
+    if (text !== complaint && text !== "" && !isStopped()) console.warn(text);
+    complaint = text;
+  }
+
+  /** Resolves to where it begins in the stream. JetStream drops a piece that it already has. */
+  async function publish(parcel: Parcel): Promise<{ position: number; bytes: number }> {
+    const sent = { position: Infinity, bytes: 0 };
+    for (const [place, { data, headers }] of piecesOf(parcel, messageLimitOf(bus)).entries()) {
+      const isNews = parcel.number > parcel.after;
+      const msgID = isNews ? `${parcel.ledger}.${parcel.number}.${place}` : undefined;
+      for (let ack = null; ack === null;) {
+        if (isStopped()) throw new Error("It was stopped.");
+        ack = !bus.isUp()
+          ? null
+          : await bus.js.publish(subject, data, { msgID, headers }).catch((error: unknown) => {
+              complain(`Cannot publish for now, and will catch up: ${causeOf(error)}`);
+              return null;
+            });
+        if (ack) sent.position = Math.min(sent.position, ack.seq);
+        else await sleep(RETRY_MS);
+      }
+      sent.bytes += Math.max(data.length, LEAST_MESSAGE_BYTES);
+    }
+    complain("");
+    return sent;
+  }
+
+  async function sendNext(leaving: boolean): Promise<void> {
+    const { ledger, confirmed, openedAt, number: begun } = store.progress();
+    const opens = openedAt === null && !leaving;
+    const room = messageLimitOf(bus) - JSON.stringify(sender).length - LEAST_MESSAGE_BYTES / 4;
+    const load = leaving ? null : store.load(room);
+    const number = load || opens ? begun + 1 : confirmed;
+    if (number > begun) store.advance({ number });
+
+    const mark = leaving ? "leaves" : opens ? "opens" : undefined;
+    const batches = load?.batches ?? [];
+    const sent = await publish({ ...sender, ledger, number, after: confirmed, mark, batches });
+    const sentBytes = store.progress().sentBytes + sent.bytes;
+    const opened = opens && { openedAt: sent.position };
+    store.advance({ confirmed: number, sentBytes, ...opened }, load?.upTo);
+    signals.emit("sent");
+  }
+
+  function schedulePurge(): void {
+    const { openedAt: below, restatedBytes } = store.progress();
+    const dueAt = performance.now() + GRACE_HEARTBEATS * sender.heartbeatMs;
+    if (below !== null && restatedBytes !== null) purges.push({ below, dueAt });
+  }
+
+  function mindRestatement(): void {
+    const { marked, restatedBytes, restatingUpTo, sentBytes, openedAt } = store.progress();
+    const { first, last } = store.waiting();
+    if (restatedBytes !== null) {
+      if (!restateAsked && sentBytes < restatedBytes + Math.max(restatedBytes, LEAST_BYTES_BETWEEN))
+        return;
+      restateAsked = false;
+      store.advance({
+        marked: false,
+        openedAt: null,
+        restatingUpTo: null,
+        restatedBytes: null,
+        sentBytes: 0,
+      });
+    } else if (!marked) {
+      // A slice at a time, so that a fresh change never waits behind the whole of it.
+      if ((last ?? 0) - (first ?? 0) > BACKLOG || !(markMore ??= store.markEverything())()) return;
+      markMore = null;
+      store.advance({ marked: true });
+    } else if (restatingUpTo === null) {
+      if (settled) store.advance({ restatingUpTo: last ?? 0 });
+    } else if (openedAt !== null && (first ?? Infinity) > restatingUpTo) {
+      store.advance({ restatedBytes: sentBytes });
+      schedulePurge();
+    }
+  }
+
+  async function purgeWhatIsDue(): Promise<void> {
+    const due = purges.splice(0, purges.filter(({ dueAt }) => dueAt <= performance.now()).length);
+    const latest = due.at(-1);
+    if (!latest) return;
+    await bus.manager.streams
+      .purge(FACTS.name, { filter: subject, seq: latest.below })
+      .catch((error: unknown) => {
+        console.warn(`Cannot purge what has been restated: ${causeOf(error)}`);
+        if (purges.length === 0) schedulePurge();
+      });
+  }
+
+  async function run(): Promise<void> {
+    schedulePurge();
+    for (let heartbeatAt = 0; phase === "running";) {
+      mindRestatement();
+      const hasNews = store.waiting().first !== null || store.progress().openedAt === null;
+      if (hasNews || performance.now() >= heartbeatAt) {
+        await sendNext(false);
+        heartbeatAt = performance.now() + sender.heartbeatMs;
+        void purgeWhatIsDue();
+      } else if (store.progress().marked) await signalled("wake", heartbeatAt - performance.now());
+      else await sleep(0);
+    }
+    await sendNext(true);
+  }
+
+  async function flushed(withinMs: number): Promise<void> {
+    const [end, upTo] = [performance.now() + withinMs, store.waiting().last ?? 0];
+    while (!isStopped() && (store.waiting().first ?? Infinity) <= upTo && performance.now() < end)
+      await signalled("sent", end - performance.now());
+  }
+
+  const running = run().catch((error: unknown) => {
+    if (!isStopped()) fail(error);
+  });
+  const wake = (): void => void signals.emit("wake");
+
+  return {
+    wake,
+    settle() {
+      settled = true;
+      wake();
+    },
+    restate() {
+      // One that has yet to open will do. One that has opened may have lost its beginning.
+      restateAsked = store.progress().openedAt !== null;
+      wake();
+    },
+    flushed,
+    async stop(withinMs) {
+      await flushed(withinMs / 2);
+      phase = "leaving";
+      wake();
+      await Promise.race([running, sleep(withinMs / 2, undefined, { ref: false })]);
+      phase = "stopped";
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import type { Bus } from "@/server/cluster/nats/connect";
+import { persist } from "@/server/cluster/nats/persist";
+import { SUBJECTS } from "@/server/cluster/nats/streams";
+import { keyIdOf } from "@/server/journal/signature";
+import { causeOf } from "@/server/platform/errors";
+
+/** The key that was pinned in `file`. With none yet, it waits for a replica and pins that one's. */
+export async function pinnedKey(bus: Bus, file: string): Promise<string> {
+  if (existsSync(file)) {
+    const pinned = readFileSync(file, "utf8");
+    try {
+      keyIdOf(pinned);
+      return pinned;
+    } catch (error) {
+      throw new Error(`${file} holds no public key: ${causeOf(error)}.`, { cause: error });
+    }
+  }
+
+  async function ask(): Promise<{ key: string; id: string }> {
+    const key = (await bus.nats.request(SUBJECTS.publicKey)).string();
+    return { key, id: keyIdOf(key) };
+  }
+  const { key, id } = await ask().catch(() => {
+    console.warn("Waiting for a replica (`compositor serve --nats`), to learn its key.");
+    return persist(Infinity, ask);
+  });
+  writeFileSync(`${file}.tmp`, key, { flush: true });
+  renameSync(`${file}.tmp`, file);
+  console.log(`Pinned the key ${id}. No other key's commands are obeyed.`);
+  return key;
+}

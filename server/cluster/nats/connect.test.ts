@@ -1,0 +1,129 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { nkeys } from "@nats-io/transport-node";
+import { describe, expect, test } from "vitest";
+import { createAgent } from "@/testing/agent-folder";
+import { makeCertificate, OPENSSL } from "@/testing/certificate";
+import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
+import { NATS_SERVER } from "@/testing/nats";
+import { scratchFolder } from "@/testing/watching";
+import { connectBus } from "./connect";
+
+/** With patience, so that an error shows that waiting was rightly not tried. */
+const reach = (settings, patienceMs = Infinity) =>
+  connectBus(settings, { name: "test", patienceMs }).then(({ nats }) => nats.close());
+
+function fileWith(text) {
+  const file = join(scratchFolder(), "secret");
+  writeFileSync(file, text);
+  return file;
+}
+
+/** A JSON Web Token as NATS's own tools make it. */
+function jwtOf(issuer, subject, nats) {
+  const encoded = (value) => Buffer.from(value).toString("base64url");
+  const claims = {
+    iat: 1,
+    jti: "0",
+    iss: issuer.getPublicKey(),
+    sub: subject.getPublicKey(),
+    nats: { ...nats, version: 2 },
+  };
+  const body = [{ typ: "JWT", alg: "ed25519-nkey" }, claims]
+    .map((part) => encoded(JSON.stringify(part)))
+    .join(".");
+  return `${body}.${encoded(issuer.sign(Buffer.from(body)))}`;
+}
+
+describe.skipIf(!NATS_SERVER)("NATS", () => {
+  test.each([
+    ['user: ana, password: "p@ss"', "ana:p%40ss"],
+    ["token: sesame", "sesame"],
+  ])(
+    "takes a login from the address for { %s }, and never repeats a wrong one",
+    async (rule, login) => {
+      const [url] = (await natsForTest(`authorization { ${rule} }`)).urls;
+      await reach({ servers: [url.replace("//", `//${login}@`)] });
+      await expect(reach({ servers: [url.replace("//", "//ana:wrong@")] })).rejects.toThrow(
+        /^(?!.*wrong).*Authorization Violation/,
+      );
+    },
+  );
+
+  test("takes an NKey's seed, and names a file that is none", async () => {
+    const user = nkeys.createUser();
+    const { bus } = await natsForTest(
+      `authorization { users: [{ nkey: ${user.getPublicKey()} }] }`,
+    );
+    await reach({ ...bus, creds: fileWith(`${Buffer.from(user.getSeed()).toString()}\r\n`) });
+    await expect(reach({ ...bus, creds: fileWith("hello") })).rejects.toThrow("holds neither");
+    await expect(reach({ ...bus, creds: join(scratchFolder(), "absent") })).rejects.toThrow(
+      "does not exist",
+    );
+  });
+
+  test("takes a credentials file", async () => {
+    const [operator, system, account, user] = [
+      nkeys.createOperator(),
+      nkeys.createAccount(),
+      nkeys.createAccount(),
+      nkeys.createUser(),
+    ];
+    const unlimited = { subs: -1, data: -1, payload: -1 };
+    const limits = { ...unlimited, conn: -1 };
+    const accounts = [system, account].map(
+      (each) => `${each.getPublicKey()}: "${jwtOf(operator, each, { type: "account", limits })}"`,
+    );
+    const { bus } = await natsForTest(`
+      operator: "${jwtOf(operator, operator, { type: "operator" })}"
+      system_account: ${system.getPublicKey()}
+      resolver: MEMORY
+      resolver_preload { ${accounts.join("\n")} }`);
+    const block = (name, text) => `-----BEGIN ${name}-----\n${text}\n------END ${name}------\n`;
+    const creds =
+      block("NATS USER JWT", jwtOf(account, user, { type: "user", ...unlimited })) +
+      block("USER NKEY SEED", Buffer.from(user.getSeed()).toString());
+    for (const text of [creds, creds.replaceAll("\n", "\r\n")])
+      await reach({ ...bus, creds: fileWith(text) });
+    await expect(reach(bus)).rejects.toThrow("Authorization Violation");
+  });
+
+  test.skipIf(!OPENSSL)(
+    "speaks TLS both ways, and refuses a server that it cannot verify",
+    async () => {
+      const folder = scratchFolder();
+      const [server, client] = ["server", "client"].map((name) => makeCertificate(folder, name));
+      const files = `cert_file: "${server.cert}", key_file: "${server.key}", ca_file: "${client.cert}"`;
+      const { bus } = await natsForTest(`tls { ${files}, verify: true }`);
+      await reach({ ...bus, ca: server.cert, ...client });
+      await expect(reach({ ...bus, ca: client.cert, ...client })).rejects.toThrow(/certificate/);
+      await expect(reach({ ...bus, ca: server.cert }, 0)).rejects.toThrow("Cannot connect");
+
+      const [plain] = (await natsForTest()).urls;
+      await expect(reach({ servers: [plain.replace("nats:", "tls:")] })).rejects.toThrow(/tls/i);
+    },
+  );
+
+  test("lets a collector work with only the permissions that the manual gives it", async () => {
+    const publish = [
+      "compositor.facts.north",
+      "compositor.host.north.roll",
+      "compositor.public-key",
+      "$JS.API.STREAM.PURGE.COMPOSITOR_FACTS",
+    ];
+    const subscribe = ["compositor.host.north.*", "_INBOX.host.north.>"];
+    const permissions = JSON.stringify({ publish, subscribe, allow_responses: true });
+    const [url] = (
+      await natsForTest(`authorization { users: [
+      { user: replica, password: r }, { user: north, password: n, permissions: ${permissions} }] }`)
+    ).urls;
+    const as = (login) => ({ servers: [url.replace("//", `//${login}@`)] });
+    const replica = await replicaOn(as("replica:r"));
+    await collecting({ bus: as("north:n"), paths: [createAgent(scratchFolder(), "heron").folder] });
+    await expect.poll(() => replica.total("agents")).toBe(1);
+    expect(
+      await replica.desk.setBreaker("ana", { paused: true, agent: "heron", reason: null }),
+    ).toEqual({ failure: null });
+    await expect.poll(() => replica.all("agents")).toMatchObject([{ status: "paused" }]);
+  });
+});

@@ -1,0 +1,133 @@
+import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  jetstream,
+  type JetStreamClient,
+  jetstreamManager,
+  type JetStreamManager,
+} from "@nats-io/jetstream";
+import {
+  type Authenticator,
+  connect,
+  credsAuthenticator,
+  errors,
+  type NatsConnection,
+  nkeyAuthenticator,
+  type NodeConnectionOptions,
+} from "@nats-io/transport-node";
+import { causeOf, codeOf } from "@/server/platform/errors";
+import { decode } from "@/server/platform/json-file";
+import type { BusSettings } from "@/server/platform/nats-settings";
+
+const REQUEST_TIMEOUT_MS = 3000;
+const RETRY_MS = 250;
+
+export interface Bus {
+  nats: NatsConnection;
+  js: JetStreamClient;
+  manager: JetStreamManager;
+  /** How many servers keep a stream that is made now. */
+  copies: number;
+  isUp: () => boolean;
+}
+
+export interface Dialling {
+  /** Shown in the server's monitoring, and the last token of the subjects that answers come on. */
+  name: string;
+  /** How long to try at first. Once connected, it tries for ever. */
+  patienceMs: number;
+  quiet?: boolean;
+}
+
+function read(file: string): Buffer {
+  try {
+    return readFileSync(file);
+  } catch (error) {
+    throw new Error(`Cannot read ${file}: ${causeOf(error)}.`, { cause: error });
+  }
+}
+
+function authenticatorOf(file: string): Authenticator {
+  const text = `${decode(read(file)).replaceAll("\r", "")}\n`;
+  if (text.includes("USER JWT")) return credsAuthenticator(Buffer.from(text));
+  const seed = /\bSU[A-Z2-7]{56}\b/.exec(text)?.[0];
+  if (seed) return nkeyAuthenticator(Buffer.from(seed));
+  throw new Error(`${file} holds neither NATS credentials nor the seed of a user's NKey.`);
+}
+
+function optionsOf({ servers, creds, ca, cert, key }: BusSettings): NodeConnectionOptions {
+  const urls = servers.map((server) => new URL(server));
+  const login = urls.find(({ username }) => username !== "");
+  const [user, pass] = [login?.username, login?.password].map((part) =>
+    decodeURIComponent(part ?? ""),
+  );
+  const tls = Object.entries({ ca, cert, key }).flatMap(([name, file]): [string, string][] =>
+    file === undefined ? [] : [[name, read(file).toString()]],
+  );
+  const secure = tls.length > 0 || urls.some(({ protocol }) => protocol === "tls:");
+  return {
+    servers: urls.map(({ host }) => host),
+    ...(user && (pass ? { user, pass } : { token: user })),
+    ...(creds !== undefined && { authenticator: authenticatorOf(creds) }),
+    ...(secure && { tls: Object.fromEntries(tls) }),
+    // Only the addresses that the operator gave are ever contacted.
+    ignoreClusterUpdates: true,
+    ignoreAuthErrorAbort: true,
+    maxReconnectAttempts: -1,
+    reconnectTimeWait: RETRY_MS,
+    pingInterval: 3000,
+    timeout: 5000,
+  };
+}
+
+/** Waiting mends an absent server, but not a refused login or certificate. */
+function mayPass(error: unknown): boolean {
+  const cause = error instanceof Error ? error.cause : null;
+  if ([error, cause].some((each) => /CERT|TLS|SSL|SIGNATURE/.test(codeOf(each)))) return false;
+  return (
+    error instanceof errors.TimeoutError ||
+    (error instanceof errors.ConnectionError && !/\btls\b/i.test(error.message)) ||
+    /^(ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|ECONN)/.test(codeOf(error))
+  );
+}
+
+async function dial(
+  settings: BusSettings,
+  { name, patienceMs }: Dialling,
+): Promise<NatsConnection> {
+  const options = { ...optionsOf(settings), name, inboxPrefix: `_INBOX.${name}` };
+  const where = [options.servers].flat().join(", ");
+  const end = performance.now() + patienceMs;
+  for (let tries = 0; ; tries++) {
+    try {
+      return await connect(options);
+    } catch (error) {
+      const complaint = `Cannot connect to NATS at ${where}: ${causeOf(error).trim()}.`;
+      if (!mayPass(error) || performance.now() > end) throw new Error(complaint, { cause: error });
+      if (tries === 0) console.warn(`${complaint} Trying again.`);
+      await sleep(RETRY_MS);
+    }
+  }
+}
+
+export async function connectBus(settings: BusSettings, dialling: Dialling): Promise<Bus> {
+  const nats = await dial(settings, dialling);
+  let up = true;
+  void (async () => {
+    for await (const status of nats.status()) {
+      if (status.type === "error") console.warn(`NATS complains: ${status.error.message}`);
+      if (status.type !== "disconnect" && status.type !== "reconnect") continue;
+      up = status.type === "reconnect";
+      if (!dialling.quiet) console.warn(`${up ? "Reached" : "Lost"} NATS at ${status.server}.`);
+    }
+  })();
+
+  const options = { timeout: REQUEST_TIMEOUT_MS, checkAPI: false };
+  return {
+    nats,
+    js: jetstream(nats, options),
+    manager: await jetstreamManager(nats, options),
+    copies: settings.copies ?? (nats.info?.cluster ? 3 : 1),
+    isUp: () => up && !nats.isClosed(),
+  };
+}

@@ -1,0 +1,92 @@
+import { HOST_NAME } from "@/lib/agents/place";
+import { BUS_ROOT, type BusSettings } from "@/server/platform/nats-settings";
+import { stored } from "@/server/platform/sql";
+import type { Part, RunningSource, SourceContext } from "@/server/sources/batch";
+import { replacement, trouble } from "@/server/sources/diff";
+import { connectBus } from "./connect";
+import { openAssembler } from "./fact-batch";
+import { followStream } from "./follow-stream";
+import { openHostFeed } from "./host-feed";
+import type { StreamMessage } from "./read-next";
+import { FACTS, SUBJECTS } from "./streams";
+
+/** Reading again from an older position is harmless, so it is stored only this often. */
+const BOOKMARK_MS = 30_000;
+/** After a pause this long, silence says more about this thread than about the hosts. */
+const STALL_MS = 3000;
+const MIND_MS = 1000;
+
+const BUS: Part = { root: BUS_ROOT, folder: "NATS", owner: null, path: ".", table: null };
+
+/** Brings what every collector has published into the index. */
+export async function followHosts(
+  settings: BusSettings,
+  context: SourceContext,
+): Promise<RunningSource> {
+  const { ledger, emit } = context;
+  const bus = await connectBus(settings, { name: "replica", patienceMs: Infinity, quiet: true });
+  const feed = openHostFeed(context);
+  const assembler = openAssembler();
+  let read = stored<{ stream: string; position: number } | null>(ledger.find(BUS)?.stamp ?? "null");
+  let live = false;
+  let bookmarkedAt = -Infinity;
+  let mindedAt = performance.now();
+
+  function take(message: StreamMessage, stream: string): void {
+    const host = message.subject.split(".").at(-1) ?? "";
+    if (!HOST_NAME.test(host)) return;
+    // The server's clock may differ from this one, so it is used only for what was missed.
+    const at = live ? Date.now() : message.time.getTime();
+    const arrival = { host, stream, position: message.seq, at };
+    let parcel;
+    try {
+      parcel = assembler.add(host, message);
+    } catch {
+      feed.reject(host);
+    }
+    if (parcel && feed.take(arrival, parcel) && live) bus.nats.publish(SUBJECTS.resend(host));
+  }
+
+  const following = followStream(bus, FACTS, {
+    after(stream) {
+      if (read?.stream !== stream) read = { stream, position: 0 };
+      return read.position;
+    },
+    take(messages) {
+      const stream = read?.stream ?? "";
+      for (const message of messages) {
+        take(message, stream);
+        read = { stream, position: message.seq };
+      }
+    },
+  });
+
+  function mind(): void {
+    const now = performance.now();
+    if (live && now - mindedAt < STALL_MS) feed.judge(Date.now());
+    mindedAt = now;
+    const cutOff = "NATS cannot be reached. Hosts are not heard, and no command is taken.";
+    emit([bus.isUp() ? replacement(ledger, BUS, []) : trouble(ledger, BUS, "source", cutOff)]);
+    if (!read || now - bookmarkedAt < BOOKMARK_MS) return;
+    bookmarkedAt = now;
+    const position = Math.min(read.position, assembler.earliest() - 1);
+    const stamp = JSON.stringify({ ...read, position });
+    emit([...feed.stamps(), { part: BUS, upserts: [], removals: [], stamp }]);
+  }
+
+  // Not by `poll`, which a quiet mesh spaces out.
+  const minding = setInterval(mind, MIND_MS);
+
+  return {
+    firstRead: following.caughtUp.then(() => {
+      live = true;
+      feed.judge(Date.now());
+    }),
+    poll: () => undefined,
+    stop() {
+      clearInterval(minding);
+      following.stop();
+      void bus.nats.close();
+    },
+  };
+}

@@ -1,0 +1,126 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type ConsumerMessages, DeliverPolicy } from "@nats-io/jetstream";
+import { causeOf } from "@/server/platform/errors";
+import type { Bus } from "./connect";
+import { readNext, type StreamMessage } from "./read-next";
+import { ensureStream, identityOf, type Stream } from "./streams";
+
+const RETRY_MS = 250;
+const HEARTBEAT_MS = 1000;
+/** With messages of up to 128 KB, this stays under what a server buffers for one client. */
+const IN_FLIGHT = 256;
+
+export interface StreamReader {
+  /** The position to read on from, in the stream of this identity. */
+  after: (identity: string) => number;
+  /** Gets every later message in order, some at a time. If it throws, they come again. */
+  take: (messages: StreamMessage[]) => void;
+}
+
+export interface Following {
+  /** Resolves once all that the stream held at first has been taken, and rejects if `take` threw. */
+  caughtUp: Promise<void>;
+  stop: () => void;
+}
+
+/**
+ * Reads a stream through an ordered consumer. Such a consumer lives on one server, and its client
+ * is slow to give up on it, so at the first sign of trouble a new one is made. Until there is one,
+ * which can take as long as an election, messages are fetched one by one.
+ */
+export function followStream(bus: Bus, stream: Stream, reader: StreamReader): Following {
+  let current: ConsumerMessages | undefined;
+  let position: number | null = null;
+  let stopped = false;
+  let complaint = "";
+  let first: { resolve: () => void; reject: (error: unknown) => void };
+  const caughtUp = new Promise<void>((resolve, reject) => (first = { resolve, reject }));
+  const isOver = (): boolean => stopped || bus.nats.isClosed();
+
+  function take(messages: StreamMessage[]): void {
+    const unread = messages.filter(({ seq }) => seq > (position ?? 0));
+    try {
+      if (unread.length > 0) reader.take(unread);
+      position = unread.at(-1)?.seq ?? position;
+    } catch (error) {
+      first.reject(error);
+      throw error;
+    }
+  }
+
+  async function readWhileItLasts(): Promise<void> {
+    const info = await ensureStream(bus, stream);
+    position = reader.after(identityOf(info));
+    const consumer = await bus.js.consumers.get(stream.name, {
+      deliver_policy: DeliverPolicy.StartSequence,
+      opt_start_seq: position + 1,
+      inactive_threshold: 30_000,
+    });
+    if ((await consumer.info(true)).num_pending === 0) first.resolve();
+    const pace = { max_messages: IN_FLIGHT, expires: 10_000, idle_heartbeat: HEARTBEAT_MS };
+    const messages = (current = await consumer.consume(pace));
+    if (isOver()) messages.stop();
+    complaint = "";
+    // The client stops minding heartbeats when it loses its own server, so silence is timed here.
+    const silence = setTimeout(() => messages.stop(), 3 * HEARTBEAT_MS);
+    void (async () => {
+      for await (const { type } of messages.status()) {
+        if (type === "heartbeat") silence.refresh();
+        else if (/^(no_responders|reset|consumer_deleted|\w+_not_found)$/.test(type))
+          messages.stop();
+      }
+    })();
+
+    try {
+      const gathered: StreamMessage[] = [];
+      for await (const message of messages) {
+        if (isOver()) return;
+        gathered.push(message);
+        const isLastForNow = messages.getProcessed() >= messages.getReceived();
+        if (!isLastForNow && gathered.length < IN_FLIGHT) continue;
+        take(gathered.splice(0));
+        if (message.seq >= info.state.last_seq || message.info.pending === 0) first.resolve();
+        silence.refresh();
+      }
+    } finally {
+      clearTimeout(silence);
+      current = undefined;
+    }
+  }
+
+  void (async () => {
+    while (!isOver()) {
+      await readWhileItLasts().catch((error: unknown) => {
+        const said = complaint;
+        complaint = `Cannot read ${stream.name} for now: ${causeOf(error)}`;
+        if (said !== complaint && !isOver() && bus.isUp()) console.warn(complaint);
+      });
+      await sleep(RETRY_MS);
+    }
+  })();
+
+  async function readMeanwhile(): Promise<void> {
+    while (!isOver()) {
+      const next =
+        current || position === null || !bus.isUp()
+          ? null
+          : await readNext(bus, stream, position).catch(() => null);
+      try {
+        if (next && !isOver()) take([next]);
+        else await sleep(RETRY_MS);
+      } catch {
+        // The consumer meets the same message, and says what is wrong.
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+  void readMeanwhile();
+
+  return {
+    caughtUp,
+    stop() {
+      stopped = true;
+      current?.stop();
+    },
+  };
+}

@@ -1,0 +1,131 @@
+import { hostOf, onHost } from "@/lib/agents/place";
+import { stored } from "@/server/platform/sql";
+import type { ChangeBatch, Fact, SourceContext } from "@/server/sources/batch";
+import { amendment, replacement, withdrawal } from "@/server/sources/diff";
+import type { Parcel } from "./fact-batch";
+import { HOST_ROOT, hostFacts, hostPart, type HostState, isReachable } from "./host-state";
+import { isSoundFact } from "./valid-fact";
+
+export interface Arrival {
+  host: string;
+  stream: string;
+  position: number;
+  at: number;
+}
+
+/** The part of the index that collectors fill. */
+export interface HostFeed {
+  /** Says whether the host should be asked to restate everything. */
+  take: (arrival: Arrival, parcel: Parcel) => boolean;
+  /** Counts a message that is no parcel. */
+  reject: (host: string) => void;
+  /** Marks the hosts that have fallen silent. */
+  judge: (now: number) => void;
+  /** The batches that store what heartbeats have changed since the last call. */
+  stamps: () => ChangeBatch[];
+}
+
+export function openHostFeed({ ledger, emit }: SourceContext): HostFeed {
+  const hosts = new Map<string, HostState>();
+  const unstamped = new Set<string>();
+  for (const { root } of ledger.sites()) {
+    const name = hostOf(root);
+    const stamp = name && root === onHost(name, HOST_ROOT) && ledger.partsOf(root)[0]?.stamp;
+    if (name && stamp) hosts.set(name, stored<HostState>(stamp));
+  }
+
+  const stamped = (state: HostState): ChangeBatch => ({
+    ...replacement(ledger, hostPart(state), hostFacts(state)),
+    stamp: JSON.stringify(state),
+  });
+
+  /** The state is stored with the batches that it accounts for, or not at all. */
+  function store(state: HostState, batches: ChangeBatch[] = []): void {
+    emit([...batches, stamped(state)]);
+    hosts.set(state.name, state);
+    unstamped.delete(state.name);
+  }
+
+  function forget(host: string): void {
+    const roots = ledger.sites().filter(({ root }) => hostOf(root) === host);
+    emit(roots.flatMap(({ root }) => ledger.partsOf(root).map((part) => withdrawal(ledger, part))));
+    hosts.delete(host);
+  }
+
+  function placed(host: string, batch: Parcel["batches"][number], facts: Fact[]): ChangeBatch {
+    const { root, folder } = batch.part;
+    const part = { ...batch.part, root: onHost(host, root), folder: onHost(host, folder) };
+    if (batch.gone) return withdrawal(ledger, part);
+    return { ...batch, ...amendment(ledger, part, facts), removals: batch.removals };
+  }
+
+  function withRejected(state: HostState, count: number): HostState {
+    const { count: before = 0, at = Date.now() } = state.rejected ?? {};
+    return count === 0 ? state : { ...state, rejected: { count: before + count, at } };
+  }
+
+  function take({ host, stream, position, at }: Arrival, parcel: Parcel): boolean {
+    const { mark, runDir, heartbeatMs, shares, batches } = parcel;
+    const known = hosts.get(host);
+    if (known?.stream === stream && position <= known.position) return false;
+    const inStep = known?.ledger === parcel.ledger && parcel.after <= known.number;
+    if (inStep && parcel.number > parcel.after && parcel.number <= known.number) return false;
+
+    // What was missed may have held removals, so only starting afresh is sure to be right.
+    const afresh = mark === "opens" && !(inStep && known.whole);
+    if (known && (afresh || mark === "retired")) forget(host);
+    if (mark === "retired") return false;
+
+    const kept = hosts.get(host);
+    const agents = new Set(kept?.agents);
+    for (const { part, gone } of batches) {
+      if (part.owner === null || part.path !== ".") continue;
+      if (gone) agents.delete(part.owner);
+      else agents.add(part.owner);
+    }
+    const state: HostState = {
+      ...{ name: host, runDir, heartbeatMs, shares, stream, position },
+      ledger: parcel.ledger,
+      number: inStep ? Math.max(known.number, parcel.number) : parcel.number,
+      whole: mark === "opens" || (inStep && known.whole),
+      heardAt: at,
+      left: mark === "leaves",
+      upSince: mark === "leaves" ? null : (known?.upSince ?? at),
+      agents: [...agents],
+      rejected: mark === "opens" ? null : (kept?.rejected ?? null),
+    };
+
+    if (batches.length === 0 && kept?.upSince === state.upSince && kept.whole === state.whole) {
+      hosts.set(host, state);
+      unstamped.add(host);
+      return !state.whole;
+    }
+    let unsound = 0;
+    const sound = batches.flatMap((batch) => {
+      const mayBeIts = batch.part.root !== HOST_ROOT;
+      const facts = mayBeIts ? batch.upserts.filter(isSoundFact) : [];
+      unsound += batch.upserts.length - facts.length;
+      return mayBeIts ? placed(host, batch, facts) : [];
+    });
+    store(withRejected(state, unsound), sound);
+    return !state.whole;
+  }
+
+  return {
+    take,
+    reject(host) {
+      const known = hosts.get(host);
+      if (known) store(withRejected(known, 1));
+      else console.warn(`Passed over a message from ${host}, which is no parcel.`);
+    },
+    judge(now) {
+      for (const state of hosts.values())
+        if (state.upSince !== null && !isReachable(state, now)) store({ ...state, upSince: null });
+    },
+    stamps() {
+      const states = [...unstamped].flatMap((name) => hosts.get(name) ?? []);
+      unstamped.clear();
+      return states.map(stamped);
+    },
+  };
+}

@@ -1,0 +1,90 @@
+import { onHost } from "@/lib/agents/place";
+import type { Tier } from "@/lib/model/base";
+import { timeFields } from "@/lib/time/moment";
+import type { Fact, Part } from "@/server/sources/batch";
+import { type Common, recordFact } from "@/server/sources/values/draft";
+
+export const HOST_ROOT = "collector";
+const MISSED_HEARTBEATS = 3;
+
+/** What a replica knows of one collector. It is the stamp of the host's own part. */
+export interface HostState {
+  name: string;
+  runDir: string;
+  heartbeatMs: number;
+  shares: Tier;
+  ledger: string;
+  number: number;
+  /** Where its last parcel lay. */
+  stream: string;
+  position: number;
+  /** Nothing has been missed since it last restated everything. */
+  whole: boolean;
+  heardAt: number;
+  left: boolean;
+  /** Since when it has been reachable. Null while it is not. */
+  upSince: number | null;
+  agents: string[];
+  /** What could not be taken since it last restated everything, and when that began. */
+  rejected: { count: number; at: number } | null;
+}
+
+export function hostPart({ name, runDir }: HostState): Part {
+  const folder = onHost(name, runDir);
+  return { root: onHost(name, HOST_ROOT), folder, owner: null, path: ".", table: null };
+}
+
+export function isReachable({ left, heardAt, heartbeatMs }: HostState, now: number): boolean {
+  return !left && now - heardAt <= MISSED_HEARTBEATS * heartbeatMs;
+}
+
+/** A host is a source, and what is wrong with it is a problem. */
+export function hostFacts(state: HostState): Fact[] {
+  const { name, upSince, heardAt, left, whole, shares, rejected } = state;
+  const about = (at: number | null): Common & { path: string } => ({
+    agent: null,
+    ...timeFields(at === null ? null : new Date(at).toISOString()),
+    facets: [],
+    caveats: [],
+    path: name,
+  });
+  const problem = (key: string, at: number, message: string): Fact =>
+    recordFact(`${key} ${name}`, {
+      kind: "problems",
+      ...about(at),
+      message,
+      scope: "source",
+      lastGoodAt: key === "unreachable" ? new Date(at).toISOString() : null,
+    });
+
+  const facts = [
+    recordFact(`host ${name}`, {
+      kind: "sources",
+      ...about(upSince ?? heardAt),
+      type: "collector",
+      state: upSince === null ? "failing" : whole ? "current" : "reading",
+      parts: state.agents.length,
+      progress: null,
+      schemaVersion: null,
+    }),
+  ];
+  if (upSince === null) {
+    const why = left ? "its collector was stopped" : "its collector has fallen silent";
+    facts.push(problem("unreachable", heardAt, `This host is unreachable: ${why}.`));
+  }
+  if (!whole) {
+    const message = "The stream lacks some of what this host sent. It is asked to send all again.";
+    facts.push(problem("incomplete", upSince ?? heardAt, message));
+  }
+  if (rejected) {
+    const message = `${rejected.count} of its facts were left out as malformed. Is its collector of another release?`;
+    facts.push(problem("rejected", rejected.at, message));
+  }
+  if (shares !== "private") {
+    const reason = `Its collector keeps at home all files, all subjects, and tables above the ${shares} tier`;
+    facts.push(
+      recordFact(`kept ${name}`, { kind: "skipped", ...about(null), table: null, reason }),
+    );
+  }
+  return facts;
+}

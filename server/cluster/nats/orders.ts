@@ -1,0 +1,58 @@
+import { errors } from "@nats-io/transport-node";
+import { z } from "zod";
+import { hostOf } from "@/lib/agents/place";
+import { placeOf } from "@/server/commands/delivery/lanes";
+import type { Carry } from "@/server/commands/delivery/router";
+import { expiryOf, Stale } from "@/server/commands/delivery/staleness";
+import { Delivery } from "@/server/journal/delivery";
+import { type Signer, withSignature } from "@/server/journal/signature";
+import type { Bus } from "./connect";
+import { seal } from "./signed";
+import { SUBJECTS } from "./streams";
+
+const ANSWER_TIMEOUT_MS = 5000;
+
+/** A delivery for one host, which its places name. A letter's message comes signed. */
+export const Order = z.object({
+  id: z.string(),
+  /** Of the entry that ordered it. */
+  seq: z.number(),
+  at: z.string(),
+  expiresAt: z.number().nullable(),
+  delivery: Delivery,
+});
+export type Order = z.infer<typeof Order>;
+
+/** `failed` is worth another try, and `stale` is not. */
+export const Answer = z.object({ result: z.enum(["done", "failed", "stale"]), note: z.string() });
+export type Answer = z.infer<typeof Answer>;
+
+/** The journal is the queue: an order is one request, which the courier repeats until it is answered. */
+export function orderSender(bus: Bus, signer: Signer, ttlMs: number): Carry {
+  return async (tracked) => {
+    const { id, orderedBy, delivery } = tracked;
+    const host = hostOf(placeOf(delivery)) ?? "";
+    const order: Order = {
+      id,
+      seq: orderedBy.seq,
+      at: tracked.sentAt,
+      expiresAt: expiryOf(tracked, ttlMs)?.at ?? null,
+      delivery:
+        delivery.type === "letter"
+          ? { ...delivery, message: withSignature(delivery.message, signer) }
+          : delivery,
+    };
+    const reply = await bus.nats
+      .request(SUBJECTS.orders(host), seal(signer, "order", order), { timeout: ANSWER_TIMEOUT_MS })
+      .catch((error: unknown) => {
+        const absent = error instanceof errors.RequestError || error instanceof errors.TimeoutError;
+        const end =
+          order.expiresAt &&
+          `, until ${new Date(order.expiresAt).toISOString().replace(/T(.{5}).*/, " $1 UTC")}`;
+        throw absent ? new Error(`It waits for ${host}, which is unreachable${end || ""}`) : error;
+      });
+    const { result, note } = Answer.parse(reply.json());
+    if (result === "done") return `${host} ${note}`;
+    throw result === "stale" ? new Stale(note) : new Error(`On ${host}: ${note}`);
+  };
+}

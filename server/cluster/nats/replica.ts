@@ -1,0 +1,80 @@
+import type { Carry } from "@/server/commands/delivery/router";
+import type { Journal } from "@/server/journal/journal";
+import { markAsMirror } from "@/server/journal/mirror";
+import { signerOf } from "@/server/journal/signature";
+import { causeOf } from "@/server/platform/errors";
+import type { BusSettings } from "@/server/platform/nats-settings";
+import type { Engine } from "@/server/queries/engine";
+import { type Bus, connectBus } from "./connect";
+import { orderSender } from "./orders";
+import { ELECTION_MS, persist } from "./persist";
+import { shareEntries } from "./shared-entries";
+import { shareReports } from "./shared-reports";
+import { shareSigningKey } from "./signing-key";
+import { ensureStream, FACTS, JOURNAL, REPORTS, SIGNING_KEY, SUBJECTS } from "./streams";
+
+const CONNECT_PATIENCE_MS = 15_000;
+
+export interface Replica {
+  /** Closing it leaves the cluster. */
+  journal: Journal;
+  toHost: (ttlMs: number) => Carry;
+  /** Has an engine catch up whenever the mirror gains something. */
+  inform: (engine: Engine) => void;
+}
+
+async function ensureStreams(bus: Bus): Promise<void> {
+  if (!bus.nats.info?.jetstream)
+    throw new Error("That NATS server has JetStream turned off. Start it with --jetstream.");
+  const streams = [SIGNING_KEY, JOURNAL, REPORTS, FACTS];
+  await persist(ELECTION_MS, async () => {
+    for (const stream of streams) await ensureStream(bus, stream);
+  }).catch((error: unknown) => {
+    const what = `Cannot make streams that ${bus.copies} servers keep: ${causeOf(error)}.`;
+    throw new Error(`${what} If there are fewer servers, give --nats-copies.`, { cause: error });
+  });
+}
+
+/** Resolves once the journal's file mirrors the cluster's, and the cluster has all that the file had. */
+export async function joinCluster(
+  settings: BusSettings,
+  mirror: Journal,
+  passphrase: string | null,
+): Promise<Replica> {
+  const bus = await connectBus(settings, { name: "replica", patienceMs: CONNECT_PATIENCE_MS });
+  let informed: Engine | undefined;
+  function tell(urgent: boolean): void {
+    if (urgent) void informed?.catchUp();
+    else informed?.catchUpSoon();
+  }
+  try {
+    await ensureStreams(bus);
+    await shareSigningKey(bus, mirror.sql, passphrase);
+    const signer = signerOf(mirror);
+    const entries = await shareEntries(bus, mirror, signer, () => tell(true));
+    const reports = await shareReports(bus, mirror, signer, tell);
+    markAsMirror(mirror);
+    bus.nats.subscribe(SUBJECTS.publicKey, {
+      queue: "replicas",
+      callback: (error, request) => {
+        if (!error) request.respond(signer.publicKey);
+      },
+    });
+
+    function close(): void {
+      entries.stop();
+      reports.stop();
+      void bus.nats.close();
+      mirror.close();
+    }
+    const { append, isOwn } = entries;
+    return {
+      journal: { ...mirror, append, isOwn, keep: reports.keep, close },
+      toHost: (ttlMs) => orderSender(bus, signer, ttlMs),
+      inform: (engine) => (informed = engine),
+    };
+  } catch (error) {
+    await bus.nats.close();
+    throw error;
+  }
+}

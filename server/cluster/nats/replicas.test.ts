@@ -1,0 +1,198 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { DecisionBody } from "@/lib/api/commands";
+import { reporterFor } from "@/server/commands/reporter";
+import { verifyChain } from "@/server/journal/chain";
+import { journalFileIn } from "@/server/journal/file";
+import { nextLink, openJournal } from "@/server/journal/journal";
+import { assertNotMirror } from "@/server/journal/mirror";
+import { signerOf } from "@/server/journal/signature";
+import { openSqlite } from "@/server/platform/sqlite";
+import { createAgent } from "@/testing/agent-folder";
+import { ask, lettersTo, rowsFromHuman } from "@/testing/asking";
+import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
+import { NATS_SERVER } from "@/testing/nats";
+import { scratchFolder } from "@/testing/watching";
+import { connectBus } from "./connect";
+import { readNext } from "./read-next";
+import { seal } from "./signed";
+import { ensureStream, FACTS, SIGNING_KEY, SUBJECTS } from "./streams";
+
+function dataDirOf(format) {
+  const dataDir = scratchFolder();
+  const fixture = join(import.meta.dirname, `../journal/fixtures/format-${format}.sql`);
+  openSqlite(journalFileIn(dataDir)).exec(readFileSync(fixture, "utf8")).close();
+  return dataDir;
+}
+
+async function clientOf(settings) {
+  const bus = await connectBus(settings, { name: "test", patienceMs: 0 });
+  onTestFinished(() => bus.nats.close());
+  return bus;
+}
+
+const chainOf = ({ engine }) => verifyChain(engine.journal.links());
+
+describe.skipIf(!NATS_SERVER)("replicas", () => {
+  test("let one of ten rival verdicts through, and agree on which", async () => {
+    const { bus } = await natsForTest();
+    const replicas = await Promise.all([replicaOn(bus), replicaOn(bus)]);
+    const agent = createAgent(scratchFolder(), "heron");
+    ask(agent);
+    await collecting({ bus, paths: [agent.folder] });
+    for (const { all } of replicas)
+      await expect
+        .poll(() => all("approvals"))
+        .toMatchObject([{ gateId: expect.any(String), type: "proposal" }]);
+
+    const [{ id, cid }] = replicas[0].all("approvals");
+    const body = DecisionBody.parse({ verdict: "approve", cid });
+    const tries = await Promise.allSettled(
+      Array.from({ length: 10 }, (_, n) =>
+        replicas[n % 2].desk.decide(`op${n}`, "approvals", id, body),
+      ),
+    );
+    const winner = `op${tries.findIndex(({ status }) => status === "fulfilled")}`;
+    expect(tries.filter(({ status }) => status === "rejected")).toMatchObject(
+      Array(9).fill({ reason: { status: 409, extensions: { decidedBy: winner } } }),
+    );
+    for (const { all } of replicas) {
+      await expect
+        .poll(() => all("messages", "from=human"))
+        .toMatchObject([{ signature: "valid", processed: false }]);
+      await expect.poll(() => all("approvals")).toMatchObject([{ outcome: { by: winner } }]);
+    }
+    expect(Object.keys(lettersTo(agent))).toEqual(["from-human-001.json"]);
+    expect(rowsFromHuman(agent)).toHaveLength(1);
+    await expect.poll(() => chainOf(replicas[1])).toEqual(chainOf(replicas[0]));
+  });
+
+  test("share keys and reports, and spend a sign-in link once between them", async () => {
+    const { bus } = await natsForTest();
+    const [a, b] = await Promise.all([replicaOn(bus), replicaOn(bus)]);
+    const key = await a.gatekeeper.keyring.create("ana", "wren", "reporter");
+    await expect.poll(() => b.gatekeeper.keyring.byKey(key)).toMatchObject({ role: "reporter" });
+
+    const link = await a.gatekeeper.keyring.issueLink("ana", "bo");
+    await expect.poll(() => chainOf(b)).toEqual(chainOf(a));
+    const sessions = await Promise.all([a, b].map((each) => each.gatekeeper.keyring.signIn(link)));
+    expect(sessions.filter(Boolean)).toHaveLength(1);
+
+    const asked = { id: "r1", subject: "Prune the hedge" };
+    const [wrenAtA, wrenAtB] = [a, b].map(({ engine }) =>
+      reporterFor(engine, "wren", () => undefined),
+    );
+    await Promise.all([wrenAtA.ask(asked), wrenAtB.ask(asked)]);
+    const waiting = wrenAtA.awaitVerdict("r1", 30, new AbortController().signal);
+    const [{ id, cid }, ...others] = b.all("approvals");
+    expect(others).toEqual([]);
+    await b.desk.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+    expect(await waiting).toMatchObject({ status: "approved", by: "ana", paused: false });
+
+    await b.desk.setBreaker("ana", { paused: true, agent: null, reason: null });
+    await expect.poll(() => wrenAtA.heartbeat({})).toEqual({ paused: true });
+    const late = await replicaOn(bus);
+    expect(late.all("approvals")).toMatchObject([{ outcome: { progress: { processed: "yes" } } }]);
+  });
+
+  test("take in an existing journal, with its keys and its signing key, but not a second one", async () => {
+    const { bus } = await natsForTest();
+    const dataDir = dataDirOf(1);
+    const first = await replicaOn(bus, { dataDir, readOnly: true });
+    const second = await replicaOn(bus, { readOnly: true });
+    expect(chainOf(second)).toMatchObject({ intact: true, entries: 23 });
+    expect(second.engine.signer.keyId).toBe("59c6b20914528b4d");
+    expect(
+      second.gatekeeper.keyring.byKey("cmp_DsrvC3ZsTWE9KMGYC7K2mA0G5S-v1gvtdrQ-lAnU_nA"),
+    ).not.toBeNull();
+    expect(() => assertNotMirror(first.engine.journal)).toThrow("give its --nats");
+
+    const stranger = scratchFolder();
+    const own = openJournal(journalFileIn(stranger));
+    signerOf(own);
+    await own.append("cy", { action: "key.revoked", name: "x" });
+    await expect(replicaOn(bus, { dataDir: stranger })).rejects.toThrow("not the cluster's");
+
+    await second.engine.journal.append("ana", { action: "key.revoked", name: "here" });
+    const fork = dataDirOf(1);
+    await openJournal(journalFileIn(fork)).append("cy", { action: "key.revoked", name: "there" });
+    await expect(replicaOn(bus, { dataDir: fork })).rejects.toThrow("not the cluster's");
+
+    await replicaOn(bus, { dataDir: dataDirOf(3), readOnly: true });
+    await expect
+      .poll(() => second.all("approvals", "agent=wren"))
+      .toMatchObject([{ subject: "Prune the hedge" }]);
+  });
+
+  test("pass over an entry that another key signed, and go on", async () => {
+    const { bus } = await natsForTest();
+    const replica = await replicaOn(bus);
+    const other = openJournal(journalFileIn(scratchFolder()));
+    const event = {
+      action: "key.created",
+      name: "intruder",
+      role: "operator",
+      digest: "0",
+    } as const;
+    const { js } = await clientOf(bus);
+    await js.publish(
+      SUBJECTS.journal,
+      seal(signerOf(other), "entry", nextLink(other.sql, "x", event)),
+    );
+    await js.publish(SUBJECTS.journal, "no entry at all");
+
+    await replica.gatekeeper.keyring.create("ana", "wall", "viewer");
+    for (const { gatekeeper } of [replica, await replicaOn(bus)])
+      expect(gatekeeper.keyring.list()).toMatchObject([{ name: "wall" }]);
+  });
+
+  test("can read a stream without a consumer, across what was purged", async () => {
+    const bus = await clientOf((await natsForTest()).bus);
+    await ensureStream(bus, FACTS);
+    for (const host of ["north", "south", "east"]) await bus.js.publish(SUBJECTS.facts(host), host);
+    await bus.manager.streams.purge(FACTS.name, { filter: SUBJECTS.facts("south") });
+    const next = await readNext(bus, FACTS, 1);
+    expect([next.seq, next.subject, next.string()]).toEqual([3, SUBJECTS.facts("east"), "east"]);
+    expect(await readNext(bus, FACTS, 3)).toBeNull();
+  });
+
+  test("keep the signing key from NATS when they have a secret", async () => {
+    const { bus } = await natsForTest();
+    const { engine } = await replicaOn(bus, {}, "a long secret");
+    const { manager } = await clientOf(bus);
+    expect((await manager.streams.getMessage(SIGNING_KEY.name, { seq: 1 })).string()).toContain(
+      "ENCRYPTED",
+    );
+    await expect(replicaOn(bus)).rejects.toThrow("made with a COMPOSITOR_CLUSTER_SECRET");
+    await expect(replicaOn(bus, {}, "another")).rejects.toThrow("not this cluster's");
+    expect((await replicaOn(bus, {}, "a long secret")).engine.signer.keyId).toBe(
+      engine.signer.keyId,
+    );
+  });
+
+  test("refuse commands while NATS is away, and fill streams that were lost from their mirrors", async () => {
+    const { bus, servers } = await natsForTest();
+    const replica = await replicaOn(bus);
+    const { keyring } = replica.gatekeeper;
+    await keyring.create("ana", "before", "viewer");
+    const agent = createAgent(scratchFolder(), "heron");
+    agent.insert("lessons", { title: "Stand still" });
+    await collecting({ bus, paths: [agent.folder] });
+    await expect.poll(() => replica.total("lessons")).toBe(1);
+
+    await servers[0].kill();
+    await expect.poll(() => replica.all("problems", "path=NATS")).toHaveLength(1);
+    await expect(keyring.create("ana", "during", "viewer")).rejects.toMatchObject({ status: 503 });
+    await servers[0].start();
+    await expect.poll(() => replica.all("problems")).toEqual([]);
+
+    replica.stop();
+    const { manager } = await clientOf(bus);
+    for await (const name of manager.streams.names()) await manager.streams.delete(name);
+    await replicaOn(bus, { dataDir: replica.settings.dataDir });
+    const fresh = await replicaOn(bus);
+    expect(fresh.gatekeeper.keyring.list()).toMatchObject([{ name: "before" }]);
+    await expect.poll(() => fresh.total("lessons")).toBe(1);
+  });
+});

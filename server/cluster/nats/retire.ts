@@ -1,0 +1,30 @@
+import type { BusSettings } from "@/server/platform/nats-settings";
+import { type Bus, connectBus } from "./connect";
+import type { Parcel } from "./fact-batch";
+import { FACTS, SUBJECTS } from "./streams";
+
+export function isCollecting({ nats }: Bus, host: string): Promise<boolean> {
+  return nats.request(SUBJECTS.roll(host)).then(
+    () => true,
+    () => false,
+  );
+}
+
+/** Takes a host that is gone for good out of the stream, and so out of every replica. */
+export async function retireHost(settings: BusSettings, host: string): Promise<void> {
+  const bus = await connectBus(settings, { name: "replica", patienceMs: 0 });
+  try {
+    const subject = SUBJECTS.facts(host);
+    if (!(await bus.manager.streams.getMessage(FACTS.name, { last_by_subj: subject })))
+      throw new Error(`There is no host named "${host}".`);
+    if (await isCollecting(bus, host)) throw new Error(`Stop the collector of "${host}" first.`);
+    const farewell: Parcel = {
+      ...{ ledger: "", number: 0, after: 0, mark: "retired", batches: [] },
+      ...{ runDir: "", heartbeatMs: 1, shares: "private" },
+    };
+    const { seq } = await bus.js.publish(subject, JSON.stringify(farewell));
+    await bus.manager.streams.purge(FACTS.name, { filter: subject, seq });
+  } finally {
+    await bus.nats.close();
+  }
+}

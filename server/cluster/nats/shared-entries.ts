@@ -1,0 +1,138 @@
+import pLimit from "p-limit";
+import { Refusal } from "@/lib/errors/refusal";
+import { faultOf, Link } from "@/server/journal/chain";
+import { linksAfter } from "@/server/journal/entry";
+import { type Journal, nextLink, putLink } from "@/server/journal/journal";
+import type { Signer } from "@/server/journal/signature";
+import { causeOf } from "@/server/platform/errors";
+import type { Bus } from "./connect";
+import { followStream } from "./follow-stream";
+import { ELECTION_MS, persist } from "./persist";
+import { readNext, type StreamMessage } from "./read-next";
+import { seal, unseal } from "./signed";
+import { ANOTHER_JOURNAL } from "./signing-key";
+import { isOvertaken, JOURNAL, SUBJECTS } from "./streams";
+
+export type SharedEntries = Pick<Journal, "append" | "isOwn"> & { stop: () => void };
+
+/** Refuses at once what could only time out, or what the server would not take. */
+export function assertSendable(bus: Bus, text: string): void {
+  if (!bus.isUp())
+    throw new Refusal(503, "Nothing was recorded or sent, since NATS cannot be reached.");
+  if (Buffer.byteLength(text) + 512 > (bus.nats.info?.max_payload ?? Infinity))
+    throw new Refusal(413, "Nothing was recorded or sent: it is over the max_payload of NATS.");
+}
+
+export function unconfirmed(error: unknown): never {
+  const detail = `NATS has not confirmed it (${causeOf(error)}), so it may or may not be recorded.`;
+  throw new Refusal(503, `${detail} Look before you try again.`);
+}
+
+/**
+ * Makes the stream the journal, and the local file its mirror. An entry is published on condition
+ * that the stream still ends where this replica has read to, so JetStream decides between rivals.
+ */
+export async function shareEntries(
+  bus: Bus,
+  mirror: Journal,
+  signer: Signer,
+  onNews: () => void,
+): Promise<SharedEntries> {
+  const { sql } = mirror;
+  const inTurn = pLimit(1);
+  /** How far the stream has been read, and its last sound link. */
+  let read: { stream: string; position: number; tip?: Link } = { stream: "", position: 0 };
+  let offered: Link | undefined;
+
+  const hashAt = (seq: number): string | undefined =>
+    sql.get<{ hash: string }>("SELECT hash FROM entries WHERE seq = ?", seq)?.hash;
+
+  function take(messages: Pick<StreamMessage, "seq" | "string">[]): void {
+    read = sql.atomically(() => {
+      let { position, tip } = read;
+      for (const message of messages.filter(({ seq }) => seq > read.position)) {
+        position = message.seq;
+        const link = unseal(signer.publicKey, "entry", message.string(), Link);
+        if (!link) console.warn(`Passed over message ${position} of ${JOURNAL.name}: not signed.`);
+        // Around an election, JetStream 2.9 can let two rivals through. Then the first counts.
+        if (!link || faultOf(link, tip) !== null) continue;
+        if ((hashAt(link.seq) ?? link.hash) !== link.hash) throw new Error(ANOTHER_JOURNAL);
+        putLink(sql, link);
+        tip = link;
+      }
+      return { ...read, position, tip };
+    }, "immediate");
+    mirror.sync();
+    onNews();
+  }
+
+  async function readToEnd(): Promise<void> {
+    for (;;) {
+      const next = await readNext(bus, JOURNAL, read.position);
+      if (!next) return;
+      take([next]);
+    }
+  }
+
+  /** Resolves once the stream has moved on, to whether it did so with this link. */
+  async function offer(link: Link): Promise<boolean> {
+    const { position } = read;
+    const text = seal(signer, "entry", link);
+    assertSendable(bus, text);
+    await persist(ELECTION_MS, async () => {
+      if (read.position !== position) return;
+      const options = {
+        msgID: `${position}.${link.hash}`,
+        expect: { lastSubjectSequence: position },
+      };
+      const ack = await bus.js.publish(SUBJECTS.journal, text, options).catch((error: unknown) => {
+        if (!isOvertaken(error)) throw error;
+      });
+      if (ack?.seq === position + 1 && !ack.duplicate) take([{ seq: ack.seq, string: () => text }]);
+      else await readToEnd();
+      if (read.position === position) throw new Error("the stream ends elsewhere than it did");
+    }).catch(unconfirmed);
+    return hashAt(link.seq) === link.hash;
+  }
+
+  /** Publishes what only the mirror has: a journal that is moved in, or a stream that was lost. */
+  async function moveIn(): Promise<void> {
+    for (;;) {
+      const [link] = linksAfter(sql, read.tip?.seq ?? 0, 1);
+      if (!link) return;
+      const fault = faultOf(link, read.tip);
+      if (fault !== null) throw new Error(`A broken journal cannot be moved in. ${fault}`);
+      await offer(link);
+    }
+  }
+
+  const following = followStream(bus, JOURNAL, {
+    after(stream) {
+      if (stream !== read.stream) read = { stream, position: 0 };
+      return read.position;
+    },
+    take,
+  });
+  await following.caughtUp;
+  await moveIn();
+
+  return {
+    append(actor, given) {
+      const end = performance.now() + ELECTION_MS;
+      return inTurn(async () => {
+        for (;;) {
+          // Or a command that queued up during an outage would take effect long after it was given.
+          if (performance.now() > end)
+            throw new Refusal(503, "Nothing was recorded or sent, since NATS is not keeping up.");
+          await moveIn();
+          mirror.sync();
+          const event = typeof given === "function" ? given() : given;
+          const link = (offered = nextLink(sql, actor, event));
+          if (await offer(link)) return { seq: link.seq, at: link.at, actor, event };
+        }
+      });
+    },
+    isOwn: (seq) => offered?.seq === seq && hashAt(seq) === offered.hash,
+    stop: following.stop,
+  };
+}

@@ -1,0 +1,71 @@
+import { idOf } from "@/server/index/id";
+import type { Journal } from "@/server/journal/journal";
+import {
+  findReport,
+  isReplaceable,
+  lastPositionIn,
+  putReport,
+  Report,
+  reportsOutside,
+} from "@/server/journal/reports";
+import type { Signer } from "@/server/journal/signature";
+import { claim } from "./claim";
+import type { Bus } from "./connect";
+import { followStream } from "./follow-stream";
+import { ELECTION_MS, persist } from "./persist";
+import { assertSendable, unconfirmed } from "./shared-entries";
+import { seal, unseal } from "./signed";
+import { REPORTS, SUBJECTS } from "./streams";
+
+export type SharedReports = Pick<Journal, "keep"> & { stop: () => void };
+
+/** Keeps reports in a stream, and mirrors it in the journal's table of them. */
+export async function shareReports(
+  bus: Bus,
+  { sql }: Journal,
+  signer: Signer,
+  onNews: (urgent: boolean) => void,
+): Promise<SharedReports> {
+  let stream = "";
+  const opened = (text: string): Report | null => unseal(signer.publicKey, "report", text, Report);
+
+  async function publish(report: Report, replace: boolean): Promise<Report> {
+    const subject = SUBJECTS.report(idOf(report.agent, report.sort, report.id));
+    const text = seal(signer, "report", report);
+    assertSendable(bus, text);
+    const sending = replace
+      ? persist(ELECTION_MS, () => bus.js.publish(subject, text)).then(() => text)
+      : claim(bus, REPORTS, subject, text);
+    const kept = opened(await sending.catch(unconfirmed)) ?? report;
+    // With no position, since messages before it may still be on their way here.
+    putReport(sql, kept, { stream, position: null });
+    return kept;
+  }
+
+  const following = followStream(bus, REPORTS, {
+    after: (identity) => lastPositionIn(sql, (stream = identity)),
+    take(messages) {
+      let urgent = false;
+      sql.atomically(() => {
+        for (const message of messages) {
+          const report = opened(message.string());
+          urgent ||= report?.sort !== "heartbeat";
+          if (report) putReport(sql, report, { stream, position: message.seq });
+          else console.warn(`Passed over message ${message.seq} of ${REPORTS.name}: not signed.`);
+        }
+      });
+      onNews(urgent);
+    },
+  });
+  await following.caughtUp;
+  for (let page = reportsOutside(sql, stream); page.length > 0; page = reportsOutside(sql, stream))
+    await Promise.all(page.map((report) => publish(report, false)));
+
+  return {
+    keep: async (report) =>
+      isReplaceable(report)
+        ? publish(report, true)
+        : (findReport(sql, report) ?? publish(report, false)),
+    stop: following.stop,
+  };
+}

@@ -1,0 +1,44 @@
+import { createPrivateKey } from "node:crypto";
+import { keptSecret, lastLink } from "@/server/journal/journal";
+import { newSigningKey, SIGNING_KEY_NAME } from "@/server/journal/signature";
+import type { Sql } from "@/server/platform/sql";
+import { claim } from "./claim";
+import type { Bus } from "./connect";
+import { SIGNING_KEY, SUBJECTS } from "./streams";
+
+export const ANOTHER_JOURNAL =
+  "This data directory's journal is not the cluster's. A journal can be moved only into a " +
+  "cluster that has none yet. To join this cluster as it is, choose an empty --data-dir.";
+
+const PEM = { type: "pkcs8", format: "pem" } as const;
+
+function opened(shared: string, passphrase: string | null): string {
+  const encrypted = shared.includes("ENCRYPTED");
+  if (encrypted !== (passphrase !== null)) {
+    const made = encrypted ? "with" : "without";
+    throw new Error(`This cluster was made ${made} a COMPOSITOR_CLUSTER_SECRET. Start it so.`);
+  }
+  try {
+    return createPrivateKey({ key: shared, passphrase: passphrase ?? undefined })
+      .export(PEM)
+      .toString();
+  } catch (error) {
+    throw new Error("COMPOSITOR_CLUSTER_SECRET is not this cluster's.", { cause: error });
+  }
+}
+
+/** The first replica's key becomes the cluster's, and each later one puts it in its own journal. */
+export async function shareSigningKey(
+  bus: Bus,
+  sql: Sql,
+  passphrase: string | null,
+): Promise<void> {
+  const own = keptSecret(sql, SIGNING_KEY_NAME);
+  const lock = passphrase === null ? {} : { cipher: "aes-256-cbc", passphrase };
+  const offered = createPrivateKey(own ?? newSigningKey()).export({ ...PEM, ...lock });
+  const shared = await claim(bus, SIGNING_KEY, SUBJECTS.signingKey, offered.toString());
+  const key = opened(shared, passphrase);
+  if (key === own) return;
+  if (lastLink(sql)) throw new Error(ANOTHER_JOURNAL);
+  sql.run("INSERT OR REPLACE INTO secrets VALUES (?, ?)", SIGNING_KEY_NAME, key);
+}

@@ -1,0 +1,41 @@
+import { timeFields } from "@/lib/time/moment";
+import { entryOf, linksAfter } from "@/server/journal/entry";
+import { BUS_ROOT } from "@/server/platform/nats-settings";
+import { sqlOn } from "@/server/platform/sql";
+import { openSqlite } from "@/server/platform/sqlite";
+import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
+import { replacement } from "@/server/sources/diff";
+import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
+
+const PART: Part = { root: BUS_ROOT, folder: "NATS", owner: null, path: "breaker", table: null };
+
+/**
+ * A replica has no run directory, so the journal's last word stands in for its pause files. Each
+ * merges with the hosts' own, and holds for agents that have no host.
+ */
+export function followStandingPauses(
+  journalFile: string,
+  { ledger, emit }: SourceContext,
+): RunningSource {
+  const sql = sqlOn(openSqlite(journalFile, { readonly: true, fileMustExist: true }));
+  const pauses = new Map<string, Fact>();
+  let seq = 0;
+
+  function poll(): void {
+    for (const link of linksAfter(sql, seq)) {
+      seq = link.seq;
+      const event = entryOf(link)?.event;
+      if (event?.action !== "breaker.set") continue;
+      const { agent, paused, reason, until } = event;
+      const key = agent === null ? MESH_PAUSE : AGENT_PAUSE + agent;
+      const about = { agent, ...timeFields(event.givenAt ?? link.at), facets: [], caveats: [] };
+      const draft = { kind: "pauses", ...about, by: link.actor, reason, until } as const;
+      if (paused) pauses.set(key, { type: "record", key, draft, rank: -1 });
+      else pauses.delete(key);
+    }
+    emit([replacement(ledger, PART, [...pauses.values()])]);
+  }
+
+  poll();
+  return { firstRead: Promise.resolve(), poll, stop: sql.close };
+}

@@ -1,0 +1,123 @@
+import { z } from "zod";
+import { AgentCard, Runtime, Schedule } from "@/lib/model/agent";
+import { flag, moment, number, text, Tier } from "@/lib/model/base";
+import { type Kind, MeshRecord } from "@/lib/model/record";
+import { Claim, Message } from "@/lib/model/transport";
+import { isObject } from "@/server/platform/fields";
+import { parseJson } from "@/server/platform/json-file";
+import type { Fact, Statement } from "@/server/sources/batch";
+
+/** What only the journal, or the index itself, may say. */
+const RESERVED = new Set<Kind>([
+  "agents",
+  "messages",
+  "transport-sessions",
+  "approvals",
+  "rounds",
+  "audit",
+  "deliveries",
+]);
+
+const texts = z.array(z.string());
+
+const Envelope = Message.pick({
+  ...{ session: true, filename: true, fromAsWritten: true, toAsWritten: true, type: true },
+  ...{ subject: true, turn: true, parentThread: true, urgency: true, setl: true },
+  ...{ ackRequired: true, expiresAt: true, taskState: true, caveats: true },
+}).extend({ at: moment, thread: text, statedCid: text });
+
+const StatedClaim = Claim.pick({
+  ...{ key: true, text: true, confidence: true, basis: true, verified: true },
+  ...{ senderSaysVerified: true, verifiedAt: true, note: true, caveats: true },
+});
+
+function isJson(written: string): boolean {
+  try {
+    parseJson(written);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const MessageFile = Message.pick({
+  ...{ inResponseTo: true, actionGate: true, severity: true, category: true },
+  ...{ consensus: true, signature: true, verdictId: true },
+}).extend({
+  ...Envelope.shape,
+  body: z.json(),
+  text: z.string().refine(isJson).optional(),
+  claims: z.array(StatedClaim),
+  flags: texts,
+  cids: z.tuple([z.string()], z.string()),
+});
+
+function statement<Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape> {
+  return z.object({ type: z.literal(type), ...shape });
+}
+
+type FromAgents = Exclude<
+  Statement,
+  { type: "record" | "verdict" | "restart" | "trail" | "overlay" }
+>;
+
+const FromAgents = z.discriminatedUnion("type", [
+  statement("message-row", {
+    envelope: Envelope,
+    processed: flag,
+    processedAt: moment,
+    facets: texts,
+  }),
+  statement("message-file", { file: MessageFile }),
+  statement("claim-row", {
+    session: z.string(),
+    filename: z.string(),
+    claim: StatedClaim,
+    facets: texts,
+  }),
+  statement("flag-row", {
+    ...{ source: z.string(), text: z.string(), resolved: z.boolean(), resolvedAt: moment },
+    facets: texts,
+  }),
+  statement("manifest", { session: z.string(), status: text, purpose: text }),
+  statement("identity", { host: text }),
+  statement("card", { card: AgentCard }),
+  statement("peer", {
+    peer: z.object({
+      name: z.string(),
+      aliases: texts,
+      role: text,
+      description: text,
+      autonomous: flag,
+    }),
+  }),
+  statement("report", {
+    report: z.object({
+      ...{ name: z.string(), at: moment, host: text, autonomous: flag, caveats: texts },
+      ...{ schedule: Schedule.nullable(), backlog: number, schemaVersion: number },
+      ...{ runtime: Runtime.nullish(), complaint: text.optional() },
+    }),
+  }),
+]) satisfies z.ZodType<FromAgents>;
+
+const Keyed = z.object({
+  key: z.string(),
+  writtenKey: z.string().optional(),
+  tier: Tier.optional(),
+});
+
+/**
+ * Whether a collector may say this. The index trusts its facts, so one of another shape would stop
+ * every replica. It is only checked, and not parsed, since the ledger compares facts as text.
+ */
+export function isSoundFact(fact: unknown): fact is Fact {
+  if (!isObject(fact) || !Keyed.safeParse(fact).success) return false;
+  if (fact.type !== "record") return FromAgents.safeParse(fact).success;
+  if (!isObject(fact.draft) || typeof fact.rank !== "number") return false;
+  const record = MeshRecord.safeParse({ ...fact.draft, id: "", tier: "private", origins: [] }).data;
+  if (!record || RESERVED.has(record.kind)) return false;
+  return record.kind !== "sources" || record.type !== "collector";
+}

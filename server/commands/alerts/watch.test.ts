@@ -1,0 +1,111 @@
+import { createHmac, verify } from "node:crypto";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { Webhook } from "standardwebhooks";
+import { expect, onTestFinished, test } from "vitest";
+import { listen } from "@/server/api/http/listen";
+import { postWebhook } from "@/server/commands/delivery/webhook";
+import { createAgent } from "@/testing/agent-folder";
+import { runningOn, serving, view } from "@/testing/serving";
+import { scratchFolder, watching } from "@/testing/watching";
+
+/** A webhook's receiver that fails its first request. */
+async function receiver() {
+  const received = [];
+  const server = createServer((request, response) => {
+    void text(request).then((body) => {
+      received.push({ path: request.url, headers: request.headers, body });
+      response.writeHead(received.length === 1 ? 503 : 200).end();
+    });
+  });
+  onTestFinished(() => server.close().closeAllConnections());
+  return { received, url: await listen(server, { host: "127.0.0.1", port: 0 }) };
+}
+
+const escalate = (agent, subject) =>
+  agent.message("storm", `from-heron-${subject.length}.json`, {
+    to: "human",
+    message_type: "escalation",
+    content: { subject, severity: "critical" },
+  });
+
+test("a new incident is posted once, signed and retried, and history is not posted at all", async () => {
+  const { received, url } = await receiver();
+  const agent = createAgent(scratchFolder(), "heron");
+  escalate(agent, "Old news");
+  const { engine, all, summary } = await watching(agent.folder);
+  runningOn(engine, {
+    webhooks: { targets: [{ url: `${url}/secret-path`, shape: "json" }], secret: "shared" },
+  });
+  await engine.ready;
+
+  escalate(agent, "The mooring has parted");
+  await expect.poll(() => all("deliveries")).toMatchObject([{ state: "done" }]);
+  agent.insert("autonomy_budget", { agent_id: "heron", budget_cutoff: 1, budget_spent: 1 });
+  await expect.poll(() => all("deliveries", "state=done")).toHaveLength(2);
+
+  expect(received.map(({ body }) => JSON.parse(body).title)).toEqual([
+    "The mooring has parted",
+    "The mooring has parted",
+    "heron is halted",
+  ]);
+  expect(summary().attention.filter(({ severity }) => severity === "critical")).toHaveLength(3);
+  const [first, { headers, body }] = received;
+  const signed = `${headers["webhook-id"]}.${headers["webhook-timestamp"]}.${body}`;
+  const [ed25519, hmac] = headers["webhook-signature"].split(" ").map((each) => each.split(",")[1]);
+  expect(headers["webhook-id"]).toBe(first.headers["webhook-id"]);
+  expect(
+    verify(null, Buffer.from(signed), engine.signer.publicKey, Buffer.from(ed25519, "base64")),
+  ).toBe(true);
+  expect(hmac).toBe(createHmac("sha256", "shared").update(signed).digest("base64"));
+  expect(JSON.stringify([...engine.journal.links()])).not.toContain("secret-path");
+});
+
+test.each([
+  ["whsec_dGhlIHRpZGUgdHVybnMgYXQgbm9vbg==", undefined],
+  ["dGhlIHRpZGUgdHVybnMgYXQgbm9vbg==", undefined],
+  ["5f1c9a0b7d3e4f60a1b2c3d4e5f60718", undefined],
+  ["not base64, so raw!", { format: "raw" as const }],
+])("the standardwebhooks package verifies a post signed with %s", async (secret, options) => {
+  const { received, url } = await receiver();
+  const { engine } = await watching(createAgent(scratchFolder(), "heron").folder);
+  await expect(postWebhook(url, "one", '{"title":"Ebb é"}', engine.signer, secret)).rejects.toThrow(
+    "503",
+  );
+  const [{ headers, body }] = received;
+  expect(new Webhook(secret, options).verify(body, headers)).toEqual({ title: "Ebb é" });
+});
+
+test("Slack gets an agent's words as plain text", async () => {
+  const { received, url } = await receiver();
+  const agent = createAgent(scratchFolder(), "heron");
+  const { engine } = await watching(agent.folder);
+  runningOn(engine, { webhooks: { targets: [{ url, shape: "slack" }], secret: null } });
+  await engine.ready;
+
+  escalate(agent, "<!channel> look");
+  await expect.poll(() => received.length).toBeGreaterThan(0);
+  expect(JSON.parse(received[0].body)).toMatchObject({
+    text: "Red alert: &lt;!channel&gt; look",
+    blocks: [
+      { text: { type: "plain_text", text: "<!channel> look" } },
+      { text: { type: "plain_text" } },
+    ],
+  });
+});
+
+test("neither a webhook nor the event stream carries a secret", async () => {
+  const { received, url } = await receiver();
+  const agent = createAgent(scratchFolder(), "heron");
+  const { engine } = await watching(agent.folder);
+  const running = runningOn(engine, {
+    webhooks: { targets: [{ url, shape: "json" }], secret: null },
+  });
+  const viewer = view(`${await serving(running)}/api/v1/events`);
+  await expect.poll(() => viewer.events).not.toEqual([]);
+
+  escalate(agent, "Cannot reach ftp://app:barnacle77@a.example");
+  await expect.poll(() => JSON.stringify(received)).toContain("app:[secret masked]@");
+  await expect.poll(() => JSON.stringify(viewer.events)).toContain("app:[secret masked]@");
+  expect(JSON.stringify([received, viewer.events])).not.toContain("barnacle77");
+});

@@ -1,0 +1,50 @@
+import type { AttentionItem } from "@/lib/live/summary";
+import { MINUTE } from "@/lib/time/moment";
+import { targetOf, type Webhook } from "@/server/commands/delivery/webhook";
+import type { Journal } from "@/server/journal/journal";
+import { recordUnless } from "@/server/journal/record-unless";
+import { alertBody } from "./body";
+
+/** Trouble that returns sooner than this is the same incident, flickering. */
+const OVER_AFTER_MS = MINUTE;
+
+/**
+ * Returns the function to show each new attention list to. It raises one alert for each critical
+ * item that was not there before. The first list is history, and alerts nobody.
+ */
+export function alertWatch(
+  journal: Journal,
+  webhooks: Webhook[],
+): (items: AttentionItem[], now: number) => Promise<void> {
+  let lastSeen: Map<string, number> | null = null;
+  const raisedAt = new Map<string, number>();
+  journal.follow(({ event, at }) => {
+    if (event.action === "alert.raised") raisedAt.set(event.incident, Date.parse(at));
+  });
+
+  function raise(item: AttentionItem, now: number): Promise<void> {
+    const deliveries = webhooks.map((webhook) => ({
+      type: "webhook" as const,
+      target: targetOf(webhook),
+      host: new URL(webhook.url).host,
+      body: alertBody(webhook.shape, item, new Date(now).toISOString()),
+    }));
+    const isRaised = (): boolean => now - (raisedAt.get(item.id) ?? 0) <= OVER_AFTER_MS;
+    return recordUnless(journal, isRaised, {
+      action: "alert.raised",
+      incident: item.id,
+      title: item.title,
+      deliveries,
+    });
+  }
+
+  return async (items, now) => {
+    const critical = items.filter(({ severity }) => severity === "critical");
+    lastSeen ??= new Map(critical.map(({ id }) => [id, now]));
+    for (const item of critical) {
+      if (!lastSeen.has(item.id)) await raise(item, now);
+      lastSeen.set(item.id, now);
+    }
+    for (const [id, at] of lastSeen) if (now - at > OVER_AFTER_MS) lastSeen.delete(id);
+  };
+}

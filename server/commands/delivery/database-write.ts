@@ -1,0 +1,58 @@
+import { realpathSync, statSync } from "node:fs";
+import type { DatabaseWrite } from "@/server/journal/delivery";
+import { causeOf, codeOf } from "@/server/platform/errors";
+import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
+import { prepareWrite } from "./write-statements";
+
+/** Carries out a write, and resolves to what it did, in words. */
+export type Scribe = (database: string, write: DatabaseWrite) => Promise<string>;
+
+/** What one write did, or why it did nothing. */
+export type WriteResult = { outcome: string } | { error: string };
+
+export function isLocked(error: unknown): boolean {
+  return /^SQLITE_(BUSY|LOCKED|PROTOCOL)/.test(codeOf(error));
+}
+
+/**
+ * Makes the writes in one transaction, and closes the file again. It never creates a database, and
+ * throws at once if the database is locked. A write that fails does not undo the others.
+ *
+ * Agents write with no busy timeout, so any write of theirs fails while this holds the lock. Rows
+ * are therefore looked up before the lock is taken, and the disk is synced after it is released.
+ */
+export function writeToDatabase(file: string, writes: DatabaseWrite[]): WriteResult[] {
+  const db = openSqlite(file, { fileMustExist: true, timeout: 0 });
+  try {
+    db.pragma(`synchronous = ${syncModeOf(db, file)}`);
+    const steps = writes.map((write) => attempt(() => db.transaction(prepareWrite(db, write))));
+    const runAll = (): WriteResult[] =>
+      steps.map((step) => ("error" in step ? step : attempt(step.outcome)));
+    const results = db.transaction(runAll).immediate();
+    // A passive checkpoint syncs without blocking writers. Closing would sync under a lock.
+    db.pragma("synchronous = FULL");
+    db.pragma("wal_checkpoint(PASSIVE)");
+    return results;
+  } finally {
+    db.close();
+  }
+}
+
+/**
+ * How little the commit itself may sync, without a power cut being able to damage the database.
+ * A write-ahead log that is reused needs its new header synced. A new one has nothing to damage.
+ */
+function syncModeOf(db: Sqlite, file: string): "FULL" | "NORMAL" | "OFF" {
+  if (db.pragma("journal_mode", { simple: true }) !== "wal") return "FULL";
+  return statSync(`${realpathSync(file)}-wal`, { throwIfNoEntry: false })?.size ? "NORMAL" : "OFF";
+}
+
+function attempt<T>(work: () => T): { outcome: T } | { error: string } {
+  try {
+    return { outcome: work() };
+  } catch (error) {
+    // These errors end the whole transaction, and not only one statement.
+    if (isLocked(error) || /^SQLITE_(FULL|IOERR|NOMEM)/.test(codeOf(error))) throw error;
+    return { error: causeOf(error) };
+  }
+}

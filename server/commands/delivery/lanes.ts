@@ -1,0 +1,41 @@
+import { hostOf, isLocal } from "@/lib/agents/place";
+import type { Delivery } from "@/server/journal/delivery";
+
+/** The folder, database or webhook that a delivery goes to. */
+export function placeOf(delivery: Delivery): string {
+  switch (delivery.type) {
+    case "letter":
+      return delivery.folder;
+    case "write":
+      return delivery.database;
+    case "pause":
+      return delivery.runDir;
+    case "webhook":
+      return delivery.target;
+  }
+}
+
+/** Whether it pauses or resumes. Only the last of those for one place still matters. */
+export function isBreakers(delivery: Delivery): boolean {
+  return (
+    delivery.type === "pause" || (delivery.type === "write" && delivery.write.type === "sleep")
+  );
+}
+
+/** Deliveries in one lane go one at a time, in order. Lanes do not wait for one another. */
+export function laneOf(id: string, delivery: Delivery): string {
+  const place = placeOf(delivery);
+  switch (delivery.type) {
+    case "letter":
+      // Files on this machine are written in order anyway, and their rows can share a transaction.
+      return isLocal(place) ? id : `letter ${place} ${delivery.message.session_id}`;
+    case "write":
+      return ["budget", "sleep"].includes(delivery.write.type)
+        ? `${delivery.write.type} ${place}`
+        : id;
+    case "pause":
+      return `pause ${hostOf(place) ?? ""} ${delivery.agent ?? ""}`;
+    case "webhook":
+      return `webhook ${place}`;
+  }
+}

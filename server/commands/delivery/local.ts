@@ -1,0 +1,40 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Delivery } from "@/server/journal/delivery";
+import { putSignal } from "@/server/platform/safe-files";
+import { readPauseFile } from "@/server/sources/run-dir";
+import type { Scribe } from "./database-write";
+import { deliverLetter, type Pen } from "./operator-message";
+
+/** What is done on an agent's own machine: by the server, or by the collector there. */
+export type Errand = Exclude<Delivery, { type: "webhook" }>;
+
+export async function runErrand(errand: Errand, pen: Pen, scribe: Scribe): Promise<string> {
+  switch (errand.type) {
+    case "letter":
+      return deliverLetter(errand, pen, scribe);
+    case "write":
+      return scribe(errand.database, errand.write);
+    case "pause":
+      return setPause(errand);
+  }
+}
+
+/** Whether a pause file is gone or is still that lease's. One made by hand since is its maker's. */
+export function isLeased(file: string, until: string | null): boolean {
+  const { modified, note } = readPauseFile(file);
+  return modified === null || note.text("until") === until;
+}
+
+function setPause(errand: Extract<Errand, { type: "pause" }>): string {
+  const { runDir, content, lease } = errand;
+  const filenames = errand.filenames.filter(
+    (name) => lease === undefined || isLeased(join(runDir, name), lease),
+  );
+  if (filenames.length === 0) return "left alone a pause that was made by hand";
+  for (const name of filenames) {
+    if (content === null) rmSync(join(runDir, name), { force: true });
+    else putSignal(runDir, name, content);
+  }
+  return `${content === null ? "removed" : "created"} ${filenames.join(", ")}`;
+}

@@ -1,0 +1,135 @@
+import { hostOf } from "@/lib/agents/place";
+import type { EventOf } from "@/server/journal/event";
+import type { Journal } from "@/server/journal/journal";
+import { isOpen, type Outbox, track, type Tracked } from "@/server/journal/outbox";
+import { recordUnless } from "@/server/journal/record-unless";
+import { causeOf } from "@/server/platform/errors";
+import { isBreakers, laneOf, placeOf } from "./lanes";
+import type { Carry } from "./router";
+import { expiryOf, isStale } from "./staleness";
+
+const FIRST_RETRY_MS = 500;
+/** Asking for an absent collector costs next to nothing, and one that is back should not wait. */
+const LONGEST_RETRY_MS = { collector: 2000, other: 30_000 };
+/** How long another replica has its own entry to itself. A webhook would be posted twice. */
+const HEAD_START_MS = { webhook: 15_000, other: 3000 };
+
+type Result = EventOf<"delivery.done" | "delivery.failed" | "delivery.dropped">;
+
+export interface Courier {
+  outbox: Outbox;
+  /** Those that are neither done nor dropped. */
+  open: () => Tracked[];
+  /** Tries those that are due and picked, and resolves once those tries are over. */
+  dispatch: (picked: (tracked: Tracked) => boolean) => Promise<void>;
+  /** Starts no further try, and resolves once those under way are on record. */
+  finish: () => Promise<void>;
+  stop: () => void;
+}
+
+/**
+ * Carries out what the journal has recorded and not yet seen done, this run's and earlier runs'.
+ * A delivery may be tried twice, when the process dies before its success is recorded.
+ */
+export function startCourier(
+  journal: Journal,
+  carry: Carry,
+  ttlMs: number,
+  afterEach: () => void,
+): Courier {
+  const outbox: Outbox = new Map();
+  const lanes = new Map<string, Outbox>();
+  const retries = new Map<string, { tries: number; dueAt: number }>();
+  const busy = new Map<string, Promise<void>>();
+  let phase: "running" | "finishing" | "stopped" = "running";
+
+  journal.follow((entry) => {
+    for (const tracked of track(outbox, entry)) {
+      const { id, state, delivery } = tracked;
+      const lane = laneOf(id, delivery);
+      const queue = lanes.get(lane) ?? new Map<string, Tracked>();
+      lanes.set(lane, queue.set(id, tracked));
+      if (state === "waiting" && !journal.isOwn(entry.seq)) {
+        const wait = HEAD_START_MS[delivery.type === "webhook" ? "webhook" : "other"];
+        retries.set(id, { tries: 0, dueAt: performance.now() + wait });
+      }
+      if (isOpen(tracked)) continue;
+      queue.delete(id);
+      retries.delete(id);
+      if (queue.size === 0) lanes.delete(lane);
+    }
+  });
+
+  /** A success is news even of a delivery that was given up while it was under way. */
+  function record(result: Result): Promise<void> {
+    function isKnown(): boolean {
+      const tracked = outbox.get(result.delivery);
+      if (!tracked || result.action === "delivery.done") return tracked?.state === "done";
+      return !isOpen(tracked) || ("error" in result && result.error === tracked.note);
+    }
+    if (phase === "stopped" || isKnown()) return Promise.resolve();
+    return recordUnless(journal, isKnown, result).then(afterEach);
+  }
+
+  async function attempt(tracked: Tracked): Promise<void> {
+    const { id: delivery } = tracked;
+    const tries = retries.get(delivery)?.tries ?? 0;
+    const longest = LONGEST_RETRY_MS[hostOf(placeOf(tracked.delivery)) ? "collector" : "other"];
+    const result = await carry(tracked).then(
+      (outcome): Result => ({ action: "delivery.done", delivery, outcome }),
+      (error: unknown): Result =>
+        isStale(error)
+          ? { action: "delivery.dropped", delivery, reason: error.message }
+          : { action: "delivery.failed", delivery, error: causeOf(error) },
+    );
+    const dueAt = performance.now() + Math.min(FIRST_RETRY_MS * 2 ** tries, longest);
+    retries.set(delivery, { tries: tries + 1, dueAt });
+    await record(result);
+  }
+
+  function whyDrop(tracked: Tracked, isLast: boolean): string | null {
+    if (isBreakers(tracked.delivery) && !isLast) return "a later command replaced it";
+    const expiry = expiryOf(tracked, ttlMs);
+    return expiry && expiry.at <= Date.now() ? expiry.reason : null;
+  }
+
+  async function drain(lane: string): Promise<void> {
+    while (phase === "running") {
+      const [next, after] = lanes.get(lane)?.values() ?? [];
+      if (!next) return;
+      const reason = whyDrop(next, after === undefined);
+      if (reason !== null) await record({ action: "delivery.dropped", delivery: next.id, reason });
+      else if ((retries.get(next.id)?.dueAt ?? 0) > performance.now()) return;
+      else await attempt(next);
+    }
+  }
+
+  function run(lane: string): Promise<void> {
+    const running =
+      busy.get(lane) ??
+      drain(lane)
+        // The journal could not take the outcome. The delivery stays open, and is safe to repeat.
+        .catch((error: unknown) =>
+          console.error(`A delivery is not yet on record: ${causeOf(error)}`),
+        )
+        .finally(() => busy.delete(lane));
+    busy.set(lane, running);
+    return running;
+  }
+
+  async function runAll(some: (tracked: Tracked) => boolean): Promise<void> {
+    const picked = [...lanes].filter(([, queue]) => [...queue.values()].some(some));
+    await Promise.all(picked.map(([lane]) => run(lane)));
+  }
+
+  return {
+    outbox,
+    open: () => [...lanes.values()].flatMap((queue) => [...queue.values()]),
+    dispatch: runAll,
+    async finish() {
+      if (phase === "running") phase = "finishing";
+      await Promise.all(busy.values());
+    },
+    stop: () => (phase = "stopped"),
+  };
+}

@@ -1,0 +1,54 @@
+import { hostOf, isPeer, isReported } from "@/lib/agents/place";
+import type { Journal } from "@/server/journal/journal";
+import type { Tracked } from "@/server/journal/outbox";
+import { type Signer, withSignature } from "@/server/journal/signature";
+import type { PeerAddress } from "@/server/sources/peers/request";
+import type { Scribe } from "./database-write";
+import { placeOf } from "./lanes";
+import { runErrand } from "./local";
+import { Stale } from "./staleness";
+import { postToPeer } from "./to-peer";
+import { keepAnswer } from "./to-reporter";
+import { postWebhook, targetOf, type Webhooks } from "./webhook";
+
+/** Makes one try at a delivery. Resolves to what was done, or rejects with why it was not. */
+export type Carry = (tracked: Tracked) => Promise<string>;
+
+export interface Ways {
+  journal: Journal;
+  signer: Signer;
+  scribe: Scribe;
+  webhooks: Webhooks;
+  peers: PeerAddress[];
+  /** How a replica reaches collectors. Null on one machine. */
+  toHost: Carry | null;
+}
+
+export function carrier({ journal, signer, scribe, webhooks, peers, toHost }: Ways): Carry {
+  const sign = <T extends object>(message: T): T => withSignature(message, signer);
+
+  return async (tracked) => {
+    const { id, delivery } = tracked;
+    if (delivery.type === "webhook") {
+      const webhook = webhooks.targets.find((each) => targetOf(each) === delivery.target);
+      if (!webhook) throw new Error("This webhook is no longer in the settings");
+      const name = `${signer.keyId}-${id.replace(".", "-")}`;
+      return postWebhook(webhook.url, name, delivery.body, signer, webhooks.secret);
+    }
+
+    const place = placeOf(delivery);
+    if (delivery.type === "letter" && isReported(place))
+      return keepAnswer(journal, delivery.agent, sign(delivery.message));
+    if (delivery.type === "letter" && isPeer(place)) {
+      const peer = peers.find(({ url }) => url === place);
+      if (!peer) throw new Error("This peer is no longer in the settings");
+      return postToPeer(peer, { ...delivery, message: sign(delivery.message) });
+    }
+    if (hostOf(place) !== null) {
+      if (!toHost) throw new Error("It is for a collector, which takes --nats");
+      return toHost(tracked);
+    }
+    if (toHost) throw new Stale("it was for one machine's own folder, before the journal moved");
+    return runErrand(delivery, { publicKey: signer.publicKey, sign }, scribe);
+  };
+}

@@ -1,0 +1,40 @@
+import { HUMAN } from "@/lib/agents/names";
+import type { Letter } from "@/server/journal/delivery";
+import { causeOf } from "@/server/platform/errors";
+import { fieldsOf } from "@/server/platform/fields";
+import { bytesOf, callPeer, type PeerAddress } from "@/server/sources/peers/request";
+
+/** The only names of sessions that meshd takes. */
+export const PEER_SESSION = /^[\w-]{1,64}$/;
+
+/**
+ * meshd keeps only a few fields, so the whole signed message goes in `body`. It keeps one message
+ * for each sender and turn, which makes a second try harmless.
+ */
+export async function postToPeer(peer: PeerAddress, letter: Letter): Promise<string> {
+  const { agent, message, postedAs = message.message_type } = letter;
+  const { session_id, turn, timestamp, subject } = message;
+  const body = JSON.stringify({
+    ...{ protocol: "interagent/v1", type: postedAs, from: HUMAN, to: agent },
+    ...{ session_id, turn, timestamp, subject, ack_required: true },
+    body: JSON.stringify(message),
+  });
+  try {
+    const response = await callPeer(peer, "api/messages/inbound", { body });
+    if (await hasNoRow(response))
+      throw new Error("the peer wrote its file but no row, so its agent may never read it");
+    return `posted it as turn ${turn}, and it answered ${response.status}`;
+  } catch (error) {
+    throw new Error(`Posting to its inbound route failed: ${causeOf(error)}`, { cause: error });
+  }
+}
+
+/** meshd answers 201 even when it could not write to its database. Other servers send no JSON. */
+async function hasNoRow(response: Response): Promise<boolean> {
+  const text = (await bytesOf(response)).toString();
+  try {
+    return fieldsOf(JSON.parse(text), "utc").flag("indexed") === false;
+  } catch {
+    return false;
+  }
+}

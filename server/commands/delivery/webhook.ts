@@ -1,0 +1,68 @@
+import { createHash, createHmac } from "node:crypto";
+import type { Signer } from "@/server/journal/signature";
+import { causeOf } from "@/server/platform/errors";
+
+const TIMEOUT_MS = 10_000;
+const SECRET_PREFIX = "whsec_";
+const BASE64 = /^[A-Za-z0-9+/]{2,}={0,2}$/;
+
+export interface Webhook {
+  url: string;
+  shape: "json" | "slack";
+}
+
+export interface Webhooks {
+  targets: Webhook[];
+  /** Adds an HMAC beside the Ed25519 signature. */
+  secret: string | null;
+}
+
+export function targetOf({ url, shape }: Webhook): string {
+  return createHash("sha256").update(`${shape} ${url}`).digest("hex").slice(0, 16);
+}
+
+/**
+ * The keys that a receiver may take a secret for. Standard Webhooks libraries decode it as base64
+ * with or without its prefix, while other receivers use one without the prefix as it is written.
+ */
+function keysOf(secret: string): (string | Buffer)[] {
+  const trimmed = secret.trim();
+  if (trimmed.startsWith(SECRET_PREFIX))
+    return [Buffer.from(trimmed.slice(SECRET_PREFIX.length), "base64")];
+  return BASE64.test(trimmed) ? [secret, Buffer.from(trimmed, "base64")] : [secret];
+}
+
+/** Posts with the headers of the Standard Webhooks convention. `id` is the same on every try. */
+export async function postWebhook(
+  url: string,
+  id: string,
+  body: string,
+  signer: Signer,
+  secret: string | null,
+): Promise<string> {
+  const timestamp = String(Math.floor(Date.now() / 1000));
+  const signed = `${id}.${timestamp}.${body}`;
+  const signatures = [`v1a,${signer.sign(signed)}`];
+  for (const key of secret === null ? [] : keysOf(secret))
+    signatures.push(`v1,${createHmac("sha256", key).update(signed).digest("base64")}`);
+  const response = await fetch(url, {
+    method: "POST",
+    headers: {
+      "content-type": "application/json",
+      "webhook-id": id,
+      "webhook-timestamp": timestamp,
+      "webhook-signature": signatures.join(" "),
+    },
+    body,
+    // Only the address that the operator gave is ever contacted.
+    redirect: "manual",
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch((error: unknown) => {
+    throw new Error(
+      `It cannot be reached: ${causeOf(error instanceof Error ? (error.cause ?? error) : error)}`,
+    );
+  });
+  await response.body?.cancel();
+  if (!response.ok) throw new Error(`It answered ${response.status}`);
+  return `it answered ${response.status}`;
+}

@@ -1,0 +1,49 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { DatabaseWrite } from "@/server/journal/delivery";
+import { causeOf } from "@/server/platform/errors";
+import { stateOf } from "@/server/sources/database/access";
+import { isLocked, type Scribe, type WriteResult, writeToDatabase } from "./database-write";
+import { quietMoment } from "./quiet-moment";
+
+const LOCK_PATIENCE_MS = 2000;
+const LOCK_RETRY_MS = 10;
+
+interface Waiting {
+  write: DatabaseWrite;
+  settle: (result: WriteResult) => void;
+}
+
+/** Gathers the writes for each database until a quiet moment, and then makes them all together. */
+export function writeQueue(patienceMs = LOCK_PATIENCE_MS): Scribe {
+  const queues = new Map<string, Waiting[]>();
+  /** The state in which each idle agent's database was left. That change is no sign of the agent. */
+  const leftIdle = new Map<string, string>();
+
+  async function flush(file: string, queue: Waiting[]): Promise<void> {
+    const end = performance.now() + patienceMs;
+    let results: WriteResult[] | undefined;
+    while (!results) {
+      try {
+        const isBusy = leftIdle.get(file) !== stateOf(file).text && (await quietMoment(file));
+        const writes = queue.map(({ write }) => write);
+        results = writeToDatabase(file, writes);
+        if (!isBusy) leftIdle.set(file, stateOf(file).text);
+      } catch (error) {
+        if (isLocked(error) && performance.now() < end) await sleep(LOCK_RETRY_MS);
+        else results = queue.map(() => ({ error: causeOf(error) }));
+      }
+    }
+    queues.delete(file);
+    results.forEach((result, place) => queue[place]?.settle(result));
+  }
+
+  return async (file, write) => {
+    const result = await new Promise<WriteResult>((settle) => {
+      const queue = queues.get(file) ?? [];
+      queues.set(file, queue);
+      if (queue.push({ write, settle }) === 1) setImmediate(() => void flush(file, queue));
+    });
+    if ("error" in result) throw new Error(result.error);
+    return result.outcome;
+  };
+}

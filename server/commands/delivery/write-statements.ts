@@ -1,0 +1,167 @@
+import { cutTo, LONGEST } from "@/lib/text/cut";
+import type { DatabaseWrite } from "@/server/journal/delivery";
+import { codeOf } from "@/server/platform/errors";
+import { maskSecrets } from "@/server/platform/secrets/mask";
+import { quote } from "@/server/platform/sql";
+import type { Sqlite } from "@/server/platform/sqlite";
+
+/** The error of a row whose filename is in use. agentd's schema allows a name in one session only. */
+export const FILENAME_TAKEN = "another row has its filename";
+
+/** The outcome of a write that stopped an agent which was awake. */
+export const PUT_TO_SLEEP = "set its sleep_mode to 1";
+
+type Write<Type> = Extract<DatabaseWrite, { type: Type }>;
+
+/** Changes the database, and says what it did. */
+type Step = () => string;
+
+/** Does all the reading that a write needs, and returns the part that needs the lock. */
+export function prepareWrite(db: Sqlite, write: DatabaseWrite): Step {
+  switch (write.type) {
+    case "message":
+      return insertMessage(db, write);
+    case "budget":
+      return changeBudget(db, write);
+    case "sleep":
+      return setSleepMode(db, write);
+    case "flag": {
+      // The journal has the flag's text as it was shown, which may be masked or cut.
+      db.function("as_shown", (text: unknown) => cutTo(maskSecrets(String(text)), LONGEST.prose));
+      const where = `source IN (SELECT value FROM json_each(:sources))
+        AND :text IN (trim(flag_text), as_shown(trim(flag_text)))`;
+      const params = { ...write, sources: JSON.stringify(write.sources) };
+      return updateOne(db, "epistemic_flags", { resolved: "1", resolved_at: ":at" }, where, params);
+    }
+    case "claim": {
+      const set = { verified: "1", verified_at: ":at", verification_note: ":note" };
+      const where = `claim_id = :key AND transport_msg IN (
+        SELECT id FROM transport_messages
+        WHERE session_name = :session AND filename IN (SELECT value FROM json_each(:filenames)))`;
+      return updateOne(db, "claims", set, where, {
+        ...write,
+        filenames: JSON.stringify(write.filenames),
+      });
+    }
+  }
+}
+
+function columnsOf(db: Sqlite, table: string): unknown[] {
+  return db.prepare("SELECT lower(name) FROM pragma_table_info(?)").pluck().all(table);
+}
+
+/** Schemas differ, so only the columns that the table has are written. */
+function present<T>(db: Sqlite, table: string, values: Record<string, T>): [string, T][] {
+  const columns = columnsOf(db, table);
+  if (columns.length === 0) throw new Error(`it has no table ${table}`);
+  return Object.entries(values).filter(([name]) => columns.includes(name));
+}
+
+function insertMessage(db: Sqlite, { values }: Write<"message">): Step {
+  const row = present(db, "transport_messages", values);
+  const names = row.map(([name]) => name);
+  const insert = db.prepare(`
+    INSERT INTO transport_messages (${names.map(quote).join()})
+    SELECT ${names.map((name) => `:${name}`).join()} WHERE NOT EXISTS (
+      SELECT 1 FROM transport_messages WHERE session_name = :session_name AND filename = :filename)`);
+  return () => {
+    try {
+      return insert.run(values).changes > 0 ? "inserted its row" : "found its row";
+    } catch (error) {
+      const isTaken =
+        codeOf(error) === "SQLITE_CONSTRAINT_UNIQUE" && /filename/.test(String(error));
+      throw isTaken ? new Error(FILENAME_TAKEN) : error;
+    }
+  };
+}
+
+/** Returns the function that runs the update, and says whether it changed a row. */
+function prepareUpdate(
+  db: Sqlite,
+  table: string,
+  set: Record<string, string>,
+  where: string,
+): (params: object) => boolean {
+  const assignments = present(db, table, set).map(([name, value]) => `${quote(name)} = ${value}`);
+  const update = db.prepare(`UPDATE ${quote(table)} SET ${assignments.join()} WHERE ${where}`);
+  return (params) => update.run(params).changes > 0;
+}
+
+/** Where rows cannot be told apart, none is touched: the journal still has the operator's word. */
+function updateOne(
+  db: Sqlite,
+  table: string,
+  set: Record<string, string>,
+  where: string,
+  params: object,
+): Step {
+  const rows = db
+    .prepare(`SELECT rowid FROM ${quote(table)} WHERE ${where}`)
+    .pluck()
+    .all(params);
+  if (rows.length !== 1) return () => `left the database alone, since ${rows.length} rows match`;
+  const update = prepareUpdate(db, table, set, `rowid = :row AND ${where}`);
+  return () => {
+    if (update({ ...params, row: rows[0] })) return "updated its row";
+    throw new Error("its row changed meanwhile");
+  };
+}
+
+/** The condition that picks an agent's budget row by `:names`. Null if the table has no such row. */
+function budgetRowOf(db: Sqlite, table: string, names: string): string | null {
+  // A table with no `agent_id` holds only its own agent's budget.
+  const named = present(db, table, { agent_id: true }).length > 0;
+  const row = named ? "lower(agent_id) IN (SELECT lower(value) FROM json_each(:names))" : "1";
+  return db.prepare(`SELECT 1 FROM ${quote(table)} WHERE ${row}`).get({ names }) ? row : null;
+}
+
+/** `updated_at` stays as it is, since a later one would read as the end of a halt. */
+function setSleepMode(db: Sqlite, { agentNames, asleep }: Write<"sleep">): Step {
+  const [table, names] = ["autonomy_budget", JSON.stringify(agentNames)];
+  const row = columnsOf(db, table).includes("sleep_mode") && budgetRowOf(db, table, names);
+  if (!row) return () => "found no sleep_mode to set";
+  const value = Number(asleep);
+  const where = `${row} AND coalesce(sleep_mode, 0) != ${value}`;
+  const update = prepareUpdate(db, table, { sleep_mode: String(value) }, where);
+  return () => {
+    if (!update({ names })) return `found its sleep_mode at ${value} already`;
+    return asleep ? PUT_TO_SLEEP : "set its sleep_mode back to 0";
+  };
+}
+
+function changeBudget(db: Sqlite, write: Write<"budget">): Step {
+  const { table, change, at } = write;
+  const names = JSON.stringify(write.agentNames);
+  const row = budgetRowOf(db, table, names);
+  if (row === null) throw new Error(`its table ${table} has no row for this agent`);
+  // A reset that is repeated after a crash must not forgive what was spent in between.
+  const audited = columnsOf(db, table).includes("last_audit");
+  const once = change.action === "reset" && audited ? "last_audit IS NOT :at" : "1";
+  const set = { ...BUDGET_CHANGES[write.form][change.action], updated_at: ":at" };
+  const update = prepareUpdate(db, table, set, `${row} AND ${once}`);
+  return () => (update({ ...change, at, names }) ? "updated its budget" : "found it done");
+}
+
+const AUDITED = { consecutive_blocks: "0", last_audit: ":at" };
+
+/**
+ * A cutoff of 0 means unlimited, so an agent that has spent 0 cannot be halted by lowering its
+ * cutoff. A halt sets both to 1, and the release subtracts that 1 again.
+ */
+const BUDGET_CHANGES = {
+  spent: {
+    reset: { budget_spent: "0", budget_cutoff: "coalesce(:cutoff, budget_cutoff)", ...AUDITED },
+    cutoff: { budget_cutoff: ":cutoff" },
+    halt: { budget_spent: "max(budget_spent, 1)", budget_cutoff: "max(budget_spent, 1)" },
+    release: {
+      budget_cutoff: ":cutoff",
+      budget_spent: "iif(:spent = 0 AND budget_spent = 1, 0, budget_spent)",
+    },
+  },
+  remaining: {
+    reset: { budget_current: "budget_max", ...AUDITED },
+    cutoff: { budget_max: ":cutoff", budget_current: ":cutoff - (budget_max - budget_current)" },
+    halt: { budget_current: "0" },
+    release: { budget_current: "iif(budget_current > 0, budget_current, :cutoff - :spent)" },
+  },
+};

@@ -1,0 +1,62 @@
+import { expect, test } from "vitest";
+import { BreakerBody, DecisionBody } from "@/lib/api/commands";
+import { admitReporter } from "@/server/api/auth/reporters";
+import { runningOn } from "@/testing/serving";
+import { watching } from "@/testing/watching";
+
+async function setUp() {
+  const mesh = await watching([]);
+  const running = runningOn(mesh.engine);
+  const key = await running.gatekeeper.keyring.create("ana", "wren", "reporter");
+  const header = (name) => (name === "authorization" ? `Bearer ${key}` : null);
+  const reporter = await admitReporter(running, header);
+  return {
+    ...{ mesh, running, reporter },
+    wait: (id, seconds) => reporter.awaitVerdict(id, seconds, new AbortController().signal),
+    decide: ({ id, cid }, body, actor = "ana") =>
+      running.desk.decide(actor, "approvals", id, DecisionBody.parse({ cid, ...body })),
+  };
+}
+
+test("the note on a deferral is not given to the agent", async () => {
+  const { mesh, reporter, wait, decide } = await setUp();
+  const { id } = await reporter.ask({ subject: "Move" });
+  await decide(mesh.all("approvals")[0], { verdict: "defer", reason: "I distrust it" });
+  expect(await wait(id, 0)).toMatchObject({ status: "deferred", reason: null });
+});
+
+test("a wait that is open when its key is revoked gets no answer", async () => {
+  const { mesh, running, reporter, wait, decide } = await setUp();
+  const { id } = await reporter.ask({ subject: "Move" });
+  const waiting = wait(id, 60).catch((error: unknown) => error);
+  await running.gatekeeper.keyring.revoke("ana", "wren");
+  await decide(mesh.all("approvals")[0], { verdict: "approve" });
+  expect(await waiting).toMatchObject({ status: 401 });
+});
+
+test("while five operators decide, every agent that waits gets its own verdict", async () => {
+  const { mesh, reporter, wait, decide } = await setUp();
+  const numbers = Array.from({ length: 100 }, (_, n) => String(n));
+  await Promise.all(numbers.map((id) => reporter.ask({ id, subject: id })));
+  const waits = numbers.map((id) => wait(id, 50));
+  const verdictOn = (subject) => (Number(subject) % 2 ? "deny" : "approve");
+  const queue = mesh.all("approvals");
+  await Promise.all(
+    ["a", "b", "c", "d", "e"].map(async (actor) => {
+      for (let next = queue.pop(); next; next = queue.pop())
+        await decide(next, { verdict: verdictOn(next.subject), reason: "Mine" }, actor);
+    }),
+  );
+  expect((await Promise.all(waits)).map(({ status, verdict }) => [status, verdict])).toEqual(
+    numbers.map((id) => [Number(id) % 2 ? "denied" : "approved", verdictOn(id)]),
+  );
+});
+
+test("an agent reads paused only once it has been told", async () => {
+  const { mesh, running, reporter } = await setUp();
+  await reporter.heartbeat({});
+  await running.desk.setBreaker("ana", BreakerBody.parse({ paused: true }));
+  await expect.poll(() => mesh.all("agents")).toMatchObject([{ pauseEffect: "unconfirmed" }]);
+  expect(await reporter.heartbeat({})).toEqual({ paused: true });
+  await expect.poll(() => mesh.all("agents")).toMatchObject([{ status: "paused" }]);
+});

@@ -1,0 +1,84 @@
+import { join } from "node:path";
+import { isAgentName } from "@/lib/agents/names";
+import { isLocal } from "@/lib/agents/place";
+import { contentKeyOf } from "@/lib/approvals/identity";
+import type { Approval, Round } from "@/lib/model/approval";
+import { cutTo, LONGEST } from "@/lib/text/cut";
+import { idOf } from "@/server/index/id";
+import { select } from "@/server/index/select";
+import { existing, type Office } from "./context";
+import { hasContent } from "./delivery/operator-message";
+
+type Shared =
+  | "cid"
+  | "subject"
+  | "agent"
+  | "session"
+  | "thread"
+  | "filenames"
+  | "origins"
+  | "messageId"
+  | "outcome";
+
+/** What a verdict is given on: a request, or a consensus round. */
+export interface Matter extends Pick<Approval, Shared> {
+  about: string;
+  round: Round | null;
+  /** The agents that are to be told. */
+  parties: string[];
+  gateId: string | null;
+  wording: string;
+  /** The content keys of the messages that repeat it. */
+  repeats: string[];
+  /** For halts, the time of the last. */
+  through: string | null;
+  /** How it ended, if it has. */
+  closedAs: string | null;
+}
+
+export function matterOf(office: Office, kind: "approvals" | "rounds", id: string): Matter {
+  if (kind === "rounds") return ofRound(existing(office, "rounds", id));
+  const approval = existing(office, "approvals", id);
+  const { status, roundId, agent, lastAt, gateId } = approval;
+  const closedAs = status === "pending" || status === "deferred" ? null : status;
+  if (roundId !== null)
+    return { ...ofRound(existing(office, "rounds", roundId)), outcome: approval.outcome, closedAs };
+  const waiter = gateId === null ? null : existing(office, "gates", gateId).agent;
+  const parties = [waiter ?? agent ?? []].flat();
+  return {
+    ...approval,
+    subject: cutTo(approval.subject, LONGEST.heading),
+    about: approval.id,
+    round: null,
+    parties,
+    repeats: approval.repeats
+      .flatMap((repeat) => select(office.reader, "messages", "WHERE id = ?", repeat))
+      .map((message) => contentKeyOf(message, idOf)),
+    through: approval.type === "halt" && lastAt ? new Date(lastAt).toISOString() : null,
+    closedAs,
+  };
+}
+
+function ofRound(round: Round): Matter {
+  const parties = [round.agent ?? "", ...round.votes.map(({ agent }) => agent), ...round.awaiting];
+  return {
+    ...round,
+    subject: cutTo(round.subject, LONGEST.heading),
+    about: round.id,
+    round,
+    parties: parties.filter((name) => name !== "" && isAgentName(name)),
+    gateId: null,
+    wording: round.cid,
+    repeats: [],
+    through: null,
+    closedAs: round.outcome ? "overridden" : null,
+  };
+}
+
+/** Looks at the request's file itself, which the index can be a moment behind. On another host, the collector does. */
+export function isAsIndexed({ reader }: Office, { messageId }: Matter): boolean {
+  const [message] = select(reader, "messages", "WHERE id = ?", messageId);
+  const origin = message?.origins.find(({ table }) => table === null);
+  if (!message || !origin || !isLocal(origin.folder)) return true;
+  return hasContent(join(origin.folder, origin.path), message.cid ?? "");
+}

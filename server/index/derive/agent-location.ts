@@ -1,0 +1,99 @@
+import type { Vitals } from "@/lib/agents/health";
+import type { PauseVitals } from "@/lib/agents/pause";
+import { hostOf, isPeer, isReported } from "@/lib/agents/place";
+import type { Pause } from "@/lib/model/approval";
+import { select } from "@/server/index/select";
+import type { Sql } from "@/server/platform/sql";
+import { lastActBetween } from "./acts";
+
+/** Agents stamp their records to the second, and their clocks can run ahead. */
+const CLOCK_SLACK_MS = 60_000;
+
+export interface Whereabouts extends Pick<Vitals, "pause" | "unreachable"> {
+  /** Only its latest rows are known, so they do not give its backlog. */
+  onlyAsPeer: boolean;
+}
+
+/** What an agent's own files say. */
+export interface SelfReport {
+  id: string;
+  /** From its identity file, which stays on the machine that it works on. */
+  identityHost: string | null;
+  /** From its last report, which is also in every checkout of its repository. */
+  reportedHost: string | null;
+  reportedAt: string | null;
+}
+
+/** What depends on the machine that an agent is on. A pause file stops only its own host's agents. */
+export function whereaboutsOf(sql: Sql, agent: SelfReport, now: number): Whereabouts {
+  const sources = select(sql, "sources", "WHERE agent = ?", agent.id);
+  const folders = sources.flatMap(({ origins }) => origins.map(({ folder }) => folder));
+  const hosts = new Set(folders.filter((folder) => !isPeer(folder)).map(hostOf));
+  const onlyAsPeer = folders.length > 0 && hosts.size === 0;
+  const ways = onlyAsPeer
+    ? sources
+    : [...hosts].map(
+        (host) => select(sql, "sources", "WHERE path = ? AND +type = 'collector'", host)[0],
+      );
+  const [lost] = ways.every((way) => way?.state === "failing") ? ways : [];
+  return {
+    pause: pauseOf(sql, agent, folders, now),
+    unreachable: lost ? `its ${onlyAsPeer ? "peer" : "host"} ${lost.path}` : null,
+    onlyAsPeer,
+  };
+}
+
+function pauseOf(sql: Sql, agent: SelfReport, folders: string[], now: number): PauseVitals | null {
+  const naming = select(sql, "pauses", "WHERE agent IS NULL OR agent = ? ORDER BY at", agent.id);
+  const own = folders.filter((folder) => !isPeer(folder) && !isReported(folder));
+  const onItsHost = naming.filter(({ origins }) =>
+    origins.some(({ folder }) => own.map(hostOf).includes(hostOf(folder))),
+  );
+  const pauses = onItsHost.length > 0 ? onItsHost : naming;
+  const last = pauses.at(-1);
+  if (!last) return null;
+
+  const { at } = last;
+  const before = new Date(now + CLOCK_SLACK_MS).toISOString();
+  return {
+    mesh: pauses.some((pause) => pause.agent === null),
+    at,
+    lastAct: at === null ? null : lastActBetween(sql, agent.id, at, before),
+    ...(onItsHost.length > 0
+      ? reachOnMachine(agent, last)
+      : { outOfReach: whyNoFileReaches(agent, last, folders), assumption: null }),
+  };
+}
+
+function whyNoFileReaches(agent: SelfReport, { at }: Pause, folders: string[]): string | null {
+  if (folders.some(isReported)) {
+    const isTold = (agent.reportedAt ?? "") > (at ?? "");
+    return isTold ? null : "it has sent no heartbeat since, in whose answer it would be told";
+  }
+  if (folders.length === 0) return "its folder is not watched, so it may be on another machine";
+  return folders.every(isPeer)
+    ? "it is followed as a peer, which no pause reaches"
+    : "its host does not have the pause file";
+}
+
+/** Names are compared without their domains, which a machine's own name may lack. */
+function isSameMachine(a: string, b: string | null): boolean {
+  return a.toLowerCase().split(".")[0] === b?.toLowerCase().split(".")[0];
+}
+
+/**
+ * A folder that has the identity file of the host that reports from it is the agent's working
+ * folder. Its host's name may still differ from this machine's, as it does inside a container.
+ */
+function reachOnMachine(
+  { identityHost, reportedHost }: SelfReport,
+  { machine, origins }: Pause,
+): Pick<PauseVitals, "outOfReach" | "assumption"> {
+  const host = reportedHost ?? identityHost;
+  const isBesideIt = origins.some(({ folder }) => hostOf(folder) !== null);
+  if (isBesideIt || machine === undefined || host === null || isSameMachine(host, machine))
+    return { outOfReach: null, assumption: null };
+  return isSameMachine(host, identityHost)
+    ? { outOfReach: null, assumption: `That holds only if its host, ${host}, is this machine.` }
+    : { outOfReach: `it reports from ${host}, and the pause is on ${machine}`, assumption: null };
+}

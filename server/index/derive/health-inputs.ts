@@ -1,0 +1,89 @@
+import { join } from "node:path";
+import { FAILED_RUNS, type Vitals } from "@/lib/agents/health";
+import { runtimeFrom, type RuntimeSign } from "@/lib/agents/runtime";
+import type { Runtime } from "@/lib/model/agent";
+import { only } from "@/server/index/facts";
+import { count, outermost, select } from "@/server/index/select";
+import type { Sql } from "@/server/platform/sql";
+import type { Report } from "@/server/sources/batch";
+import { whereaboutsOf } from "./agent-location";
+import { firstOf } from "./derivation";
+import type { Member } from "./roster";
+
+/** The latest first. */
+export function reportsOf({ facts }: Member): Report[] {
+  return only("report", facts)
+    .map(({ fact }) => fact.report)
+    .sort((a, b) => (b.at ?? "").localeCompare(a.at ?? ""));
+}
+
+export function vitalsOf(sql: Sql, member: Member, now: number): Vitals {
+  const { id, watched, facts } = member;
+  const reports = reportsOf(member);
+  const reportedAt = firstOf(reports, ({ at }) => at);
+  const identityHost = firstOf(only("identity", facts), ({ fact }) => fact.host);
+  const reportedHost = firstOf(reports, ({ host }) => host);
+  const selfReport = { id, identityHost, reportedHost, reportedAt };
+  const { onlyAsPeer, ...whereabouts } = whereaboutsOf(sql, selfReport, now);
+  const [budget = null] = select(sql, "budgets", "WHERE agent = ?", id);
+  const runs = outermost(sql, "runs", "last", FAILED_RUNS, "agent = ?", id);
+  const halt = sql.get<{ at: string | null }>(
+    `SELECT max(at) at FROM messages INDEXED BY halts WHERE type = 'halt' AND "from" = ?`,
+    id,
+  );
+  const overdue = "WHERE status = 'waiting' AND +agent = ? AND +timeoutAt < ?";
+
+  return {
+    ...whereabouts,
+    watched,
+    autonomous:
+      firstOf(reports, ({ autonomous }) => autonomous) ??
+      firstOf(only("peer", facts), ({ fact }) => fact.peer.autonomous),
+    runtime: runtimeOf(reports, runs[0]?.at ?? null),
+    // The older form calls it `shadow_mode`, which no daemon reads.
+    sleepMode: budget?.form === "spent" ? budget.sleepMode : null,
+    complaint: firstOf(reports, ({ complaint }) => complaint),
+    reportedAt,
+    intervalMinutes: firstOf(reports, ({ schedule }) => schedule?.intervalMinutes),
+    budget,
+    lastHaltAt: halt?.at ?? null,
+    backlog:
+      (onlyAsPeer ? null : backlogInDatabase(sql, id)) ??
+      firstOf(reports, ({ backlog }) => backlog),
+    overdueGates: count(sql, "gates", overdue, id, new Date(now).toISOString()),
+    failedRuns: [...runs, { failed: false }].findIndex(({ failed }) => !failed),
+    unreadable: select(
+      sql,
+      "problems",
+      "WHERE agent = ? AND scope = 'source' ORDER BY path",
+      id,
+    ).map(({ path }) => path),
+  };
+}
+
+/** Only meshd keeps a table of model runs. */
+function runtimeOf(reports: Report[], lastRunAt: string | null): Runtime | null {
+  const signs = reports.flatMap(({ runtime, at, schedule }): RuntimeSign[] =>
+    runtime && at ? [{ runtime, at, scheduled: Boolean(schedule?.intervalMinutes) }] : [],
+  );
+  if (lastRunAt !== null) signs.push({ runtime: "meshd", at: lastRunAt, scheduled: false });
+  return runtimeFrom(signs);
+}
+
+/** Null when the agent has no table of messages here, since none unprocessed would prove nothing. */
+function backlogInDatabase(sql: Sql, id: string): number | null {
+  const unprocessed = sql.get<{ total: number }>(
+    `SELECT sum(count) total FROM "messages:count by unprocessedBy" WHERE unprocessedBy = ?`,
+    id,
+  );
+  if (unprocessed?.total) return unprocessed.total;
+  const readsRows = select(sql, "sources", "WHERE agent = ? AND type = 'database'", id)
+    .flatMap(({ origins }) => origins)
+    .some(({ folder, path }) =>
+      sql.get(
+        "SELECT 1 FROM parts WHERE root IN (:folder, :file) AND path = :path AND tbl = 'transport_messages'",
+        { folder, path, file: join(folder, path) },
+      ),
+    );
+  return readsRows ? 0 : null;
+}

@@ -1,0 +1,76 @@
+import { type Aliases, canonicalName } from "@/lib/agents/names";
+import { cutTo, LONGEST } from "@/lib/text/cut";
+import type { Fact, Part } from "@/server/sources/batch";
+import { idOf } from "./id";
+
+/** An anchor is `SORT:REST`. Facts that share one are derived together. */
+
+export const PRESENCE = "presence:";
+
+export function anchorOf(part: Part, fact: Fact, aliases: Aliases): string {
+  switch (fact.type) {
+    case "record": {
+      const { kind, agent } = fact.draft;
+      // An agent has one budget, under whichever of its names it is kept.
+      const key = kind === "budgets" ? "" : fact.key;
+      return `record:${kind}:${idOf(kind, agent && canonicalName(agent, aliases), key)}`;
+    }
+    case "message-row":
+      return slotAnchor(part, fact.envelope);
+    case "message-file":
+      return slotAnchor(part, fact.file);
+    case "claim-row":
+      return slotAnchor(part, fact);
+    case "flag-row":
+      return flagAnchor(flagSource(part.root, fact.source), fact.text);
+    case "manifest":
+      return sessionAnchor(fact.session);
+    case "verdict":
+      return requestsAnchor(fact.session);
+    case "trail":
+      return `trail:${fact.agent}`;
+    case "overlay":
+      return overlayAnchor(fact.overlay.kind, fact.id);
+    default:
+      return PRESENCE;
+  }
+}
+
+function slotAnchor(part: Part, place: { session: string; filename: string }): string {
+  return slotsNamed(part.root, place.filename) + place.session.normalize();
+}
+
+/** The start of the anchor of every message with this filename in this folder. */
+export function slotsNamed(root: string, filename: string): string {
+  return `slot:${tagOf(root)}${filename.normalize()}\n`;
+}
+
+/** The start of the anchor of every flag row that names this filename in this folder. */
+export function flagSource(root: string, filename: string): string {
+  return `flag:${tagOf(root)}${filename.normalize()}\n:`;
+}
+
+export function flagAnchor(source: string, text: string): string {
+  return source + idOf(text);
+}
+
+const tags = new Map<string, string>();
+
+function tagOf(root: string): string {
+  const tag = tags.get(root) ?? idOf(root).slice(0, 12);
+  tags.set(root, tag);
+  return tag;
+}
+
+export function sessionAnchor(session: string): string {
+  // Records hold a long name in its cut form, and are looked up by the name in the anchor.
+  return `session:${cutTo(session.normalize(), LONGEST.line)}`;
+}
+
+export function requestsAnchor(session: string): string {
+  return sessionAnchor(session).replace("session", "requests");
+}
+
+export function overlayAnchor(kind: string, id: string): string {
+  return `overlay:${kind}:${id}`;
+}

@@ -1,0 +1,32 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test, vi } from "vitest";
+import { prepareIndex } from "@/server/index/file";
+import { indexFileIn } from "@/server/index/file";
+import { openIndexWriter } from "@/server/index/writer";
+import { openSqlite } from "@/server/platform/sqlite";
+import { scratchFolder } from "@/testing/watching";
+import { startIngest } from "./ingest";
+import { keepUp } from "./scheduler";
+
+test("sources that fail to start leave the index free for the next try", () => {
+  const file = indexFileIn(scratchFolder());
+  prepareIndex(file, []);
+  const part = { root: "heron", folder: "heron", owner: "heron", path: "a.json", table: null };
+  const follow = ({ emit }) => {
+    emit([{ part, upserts: [], removals: [] }]);
+    throw new Error("No more files can be opened");
+  };
+  const index = openIndexWriter(file, {}, vi.fn());
+  expect(() => keepUp(index, follow, { tell: vi.fn(), fail: vi.fn() })).toThrow("No more files");
+
+  const next = openSqlite(file, { timeout: 0 });
+  expect(() => next.exec("BEGIN IMMEDIATE")).not.toThrow();
+  next.close();
+});
+
+test("one that is stopped just after a failed start does not try again", async () => {
+  const tell = vi.fn();
+  startIngest({ dataDir: scratchFolder(), aliases: {} }, tell).stop();
+  await sleep(5);
+  expect(tell).not.toHaveBeenCalled();
+});

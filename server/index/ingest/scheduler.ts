@@ -1,0 +1,187 @@
+import { setImmediate as yieldTurn, setTimeout as sleep } from "node:timers/promises";
+import type { IndexWriter } from "@/server/index/writer";
+import { backgroundTurn } from "@/server/sources/background";
+import type { BulkMessage, ChangeBatch, Part, SourceContext } from "@/server/sources/batch";
+import type { RunningMesh } from "@/server/sources/mesh";
+import { pollSparingly } from "@/server/sources/polling";
+
+/** While the index fills, it commits when so many facts have gathered, or when this long has passed. */
+const BULK = { facts: 10_000, ms: 2000 };
+/** More facts, or more messages in bulk, are committed without waiting, to bound memory. */
+const MOST_GATHERED = 20_000;
+const MOST_LOADED = 12_000;
+const IDLE_MS = 10;
+/** Judging the agents' health waits at least this many times as long as it last took. */
+const ASSESSMENT_REST = 10;
+
+export interface Upkeep {
+  /** Takes in what a command has just changed. */
+  catchUp: () => void;
+  abort: (error: unknown) => void;
+  stop: () => void;
+}
+
+interface Listeners {
+  tell: (news: "changed" | "ready") => void;
+  /** Called once, and never in the middle of a source's work. */
+  fail: (error: unknown) => void;
+}
+
+/** Decides when what the sources say is committed, judged and announced. It closes the index. */
+export function keepUp(
+  index: IndexWriter,
+  follow: (writing: Pick<SourceContext, "emit" | "load">) => RunningMesh,
+  { tell, fail }: Listeners,
+): Upkeep {
+  let phase: "indexing" | "live" | "failed" | "stopped" = "indexing";
+  let settling: NodeJS.Timeout | undefined;
+  let assessing: NodeJS.Timeout | undefined;
+  let restedAt = 0;
+  let busy = false;
+  /** Null while there is nothing to commit. */
+  let gathered: number | null = null;
+  let loaded = 0;
+  const waitingForCommit: (() => void)[] = [];
+
+  const isOver = (): boolean => phase === "failed" || phase === "stopped";
+
+  function abort(error: unknown): void {
+    if (isOver()) return;
+    phase = "failed";
+    setImmediate(() => {
+      if (phase === "failed") fail(error);
+    });
+  }
+
+  function guarded(work: () => void): void {
+    try {
+      if (!isOver()) work();
+    } catch (error) {
+      abort(error);
+    }
+  }
+
+  function settleSoon(): void {
+    if (phase === "live") settling ??= setTimeout(guarded, 1, settle);
+  }
+
+  function settle(): void {
+    clearTimeout(settling);
+    settling = undefined;
+    [gathered, loaded] = [null, 0];
+    if (index.settle()) tell("changed");
+    for (const resume of waitingForCommit.splice(0)) resume();
+    if (phase === "live")
+      assessing ??= setTimeout(guarded, Math.max(restedAt - performance.now(), 0), assess);
+    else if (performance.now() > restedAt) assess();
+    if (index.isBehind()) settleSoon();
+  }
+
+  function assess(): void {
+    clearTimeout(assessing);
+    assessing = undefined;
+    const settled = index.settle();
+    const began = performance.now();
+    if (index.assess(Date.now()) || settled) tell("changed");
+    restedAt = performance.now() + ASSESSMENT_REST * (performance.now() - began);
+  }
+
+  function emit(batches: ChangeBatch[]): void {
+    guarded(() => {
+      const waiting = index.gather(batches);
+      if (waiting === null) return;
+      [busy, gathered] = [true, waiting];
+      if (gathered > MOST_GATHERED) settle();
+      else settleSoon();
+    });
+  }
+
+  async function load(part: Part, messages: BulkMessage[]): Promise<BulkMessage[]> {
+    const refused: BulkMessage[] = [];
+    index.load({ part, messages, refused });
+    loaded += messages.length;
+    await new Promise<void>((resume) => {
+      waitingForCommit.push(resume);
+      if (loaded > MOST_LOADED) guarded(settle);
+      else settleSoon();
+    });
+    return refused;
+  }
+
+  function close(): void {
+    phase = "stopped";
+    clearTimeout(settling);
+    clearTimeout(assessing);
+    index.close();
+  }
+
+  /**
+   * It takes the first place in the sources' turns, and so commits when each has read equally far
+   * back. Each commit then covers its own stretch of time, and fills pages that no later one splits.
+   */
+  async function commitInBulk(): Promise<void> {
+    // The first turn comes before any source has read a slice, so there is nothing to show yet.
+    await backgroundTurn({ eager: true });
+    for (let dueAt = 0; phase === "indexing";) {
+      const before = gathered;
+      await backgroundTurn({ eager: true });
+      const isDue = gathered !== null && (gathered > BULK.facts || performance.now() > dueAt);
+      if (isDue || waitingForCommit.length > 0) {
+        guarded(settle);
+        dueAt = performance.now() + BULK.ms;
+      } else if (gathered === before) await sleep(IDLE_MS);
+    }
+  }
+
+  void commitInBulk();
+  let mesh: RunningMesh;
+  try {
+    mesh = follow({ emit, load });
+  } catch (error) {
+    // Left open, its transaction would lock out the writer of the next try.
+    close();
+    throw error;
+  }
+  const stopPolling = pollSparingly(() => {
+    const wasBusy = busy || phase !== "live";
+    busy = false;
+    guarded(() => {
+      mesh.poll();
+      if (phase === "live") assess();
+    });
+    return wasBusy;
+  });
+
+  async function becomeReady(): Promise<void> {
+    await mesh.firstRead;
+    guarded(index.markFilled);
+    while (!isOver() && index.isBehind()) {
+      guarded(settle);
+      await yieldTurn();
+    }
+    guarded(() => {
+      assess();
+      index.beginLogging();
+      phase = "live";
+      settleSoon();
+      tell("ready");
+    });
+  }
+  becomeReady().catch(abort);
+
+  return {
+    abort,
+    catchUp() {
+      guarded(() => {
+        mesh.pollOwn();
+        assess();
+      });
+    },
+    stop() {
+      phase = "stopped";
+      stopPolling();
+      mesh.stop();
+      close();
+    },
+  };
+}

@@ -1,0 +1,58 @@
+import { Worker } from "node:worker_threads";
+import { isDamage } from "@/server/index/file";
+import { causeOf } from "@/server/platform/errors";
+import type { IngestNews, StartIngest } from "./ingest";
+
+const RESTART_MS = 5000;
+/** Under a limit this low, V8 lets the heap grow by half between collections, and not fourfold. */
+const HEAP = { maxOldGenerationSizeMb: 768 };
+
+/**
+ * Ingests on a thread of its own, so that no amount of reading delays a request. A thread that
+ * fails is started again, and meanwhile the last picture stays on show.
+ */
+export function ingestInWorker(script: URL): StartIngest {
+  return (settings, tell) => {
+    const waiting: (() => void)[] = [];
+    let worker: Worker | null = null;
+    let restart: NodeJS.Timeout | undefined;
+
+    function start(): void {
+      worker = new Worker(script, { workerData: settings, stderr: true, resourceLimits: HEAP });
+      // Through this thread's console, which knows the log's format.
+      worker.stderr.on("data", (text: Buffer) => console.error(text.toString().trimEnd()));
+      worker.on("message", (news: IngestNews | "caught up") => {
+        if (news === "caught up") waiting.shift()?.();
+        else tell(news);
+      });
+      worker.on("error", (error) => {
+        worker = null;
+        for (const resolve of waiting.splice(0)) resolve();
+        const damaged = isDamage(error);
+        if (!damaged) {
+          console.error("Reading has stopped, and is tried again shortly:", error);
+          restart = setTimeout(start, RESTART_MS);
+        }
+        tell({ stalled: causeOf(error), damaged });
+      });
+    }
+
+    start();
+    return {
+      catchUp: () =>
+        new Promise((resolve) => {
+          if (worker) waiting.push(resolve);
+          else resolve();
+          worker?.postMessage("catch up");
+        }),
+      stop() {
+        clearTimeout(restart);
+        for (const resolve of waiting.splice(0)) resolve();
+        void worker
+          ?.removeAllListeners()
+          .on("error", () => undefined)
+          .terminate();
+      },
+    };
+  };
+}

@@ -1,0 +1,113 @@
+import type { Json } from "@/lib/model/base";
+import type { MeshRecord } from "@/lib/model/record";
+import { cutTo, LONGEST } from "@/lib/text/cut";
+import { MASKED_CAVEAT } from "@/lib/text/mask";
+import { isObject } from "@/server/platform/fields";
+import { maskJson, maskSecrets } from "@/server/platform/secrets/mask";
+import { stored } from "@/server/platform/sql";
+
+const MOST_ITEMS = 100;
+
+function fieldsNamed(names: string): Set<string> {
+  return new Set(names.split(/\s+/));
+}
+
+const NAMES = fieldsNamed(`agent from to fromAsWritten toAsWritten type urgency taskState turn
+  severity category host version facets`);
+const PROSE = fieldsNamed(`text evidence basis note value description purpose summary artifacts
+  epistemicFlags outcomeDetail lesson reason context prompt error detail message adversarialReason
+  condition overview directives open hidden blind unknown limitations`);
+/** The lists that an agent can make as long as it likes. The others list records. */
+const LISTS = fieldsNamed(`to toAsWritten inResponseTo participants awaiting aliases facets caveats
+  skills capabilities faults`);
+/** A verdict is delivered by these, so they are never masked. Times and ids hold no secrets. */
+const UNMASKED = /^(kind|tier|session|filenames?|cid|repeats|at|\w+At|\w+Id)$/;
+
+/** A record and its body as every reader gets them. */
+export interface Shown {
+  record: MeshRecord;
+  body: Json;
+}
+
+function limitOf(kind: MeshRecord["kind"], field: string): number {
+  // An audit entry's event is what was hashed, and agents go whole into every summary.
+  if (kind === "audit" && field === "event") return Infinity;
+  if (NAMES.has(field)) return LONGEST.name;
+  return PROSE.has(field) && kind !== "agents" ? LONGEST.prose : LONGEST.line;
+}
+
+const maskedFields = new Map<string, boolean>();
+
+function isMasked(field: string): boolean {
+  let masked = maskedFields.get(field);
+  if (masked === undefined) maskedFields.set(field, (masked = !UNMASKED.test(field)));
+  return masked;
+}
+
+function isShownAsItIs(kind: MeshRecord["kind"], field: string, value: unknown): boolean {
+  if (typeof value === "string") {
+    const fits = value.length <= LONGEST.name || value.length <= limitOf(kind, field);
+    return fits && (!isMasked(field) || maskSecrets(value) === value);
+  }
+  if (Array.isArray(value))
+    return value.length <= MOST_ITEMS && value.every((item) => isShownAsItIs(kind, field, item));
+  if (!isObject(value)) return true;
+  for (const name in value) {
+    const isKept = field === "" && (name === "id" || name === "origins");
+    if (!isKept && !isShownAsItIs(kind, name, value[name])) return false;
+  }
+  return true;
+}
+
+/** A quick test, which copies nothing. If it fails, the record may still have nothing to mask or cut. */
+export function isPlain(kind: MeshRecord["kind"], fields: object): boolean {
+  return isShownAsItIs(kind, "", fields);
+}
+
+/**
+ * Masks a record's secrets and, unless the whole is asked for, cuts its long fields, with a caveat
+ * for each. Returns null if there is nothing to mask or cut, as for nearly every record.
+ */
+export function shownForm(original: Shown, { whole = false } = {}): Shown | null {
+  const body = JSON.stringify(original.body);
+  const maskedBody = maskJson(body);
+  if (maskedBody === body && isPlain(original.record.kind, original.record)) return null;
+
+  const { id, origins, ...fields } = original.record;
+  const caveats = new Set<string>();
+
+  function noteCut(field: string, size: number, limit: number, unit: string): void {
+    const [all, kept] = [size, limit].map((count) => count.toLocaleString("en"));
+    caveats.add(`The field "${field}" is cut to ${kept ?? ""} of its ${all ?? ""} ${unit}.`);
+  }
+
+  function showText(field: string, text: string): string {
+    const masked = isMasked(field) ? maskSecrets(text) : text;
+    if (masked !== text) caveats.add(MASKED_CAVEAT);
+    const limit = limitOf(fields.kind, field);
+    if (whole || masked.length <= limit) return masked;
+    noteCut(field, masked.length, limit, "characters");
+    return cutTo(masked, limit);
+  }
+
+  function show(field: string, value: unknown): unknown {
+    if (typeof value === "string") return showText(field, value);
+    if (Array.isArray(value)) {
+      const cut = !whole && value.length > MOST_ITEMS && LISTS.has(field);
+      if (cut) noteCut(field, value.length, MOST_ITEMS, "entries");
+      return (cut ? value.slice(0, MOST_ITEMS) : value).map((item) => show(field, item));
+    }
+    if (!isObject(value)) return value;
+    const shown: Record<string, unknown> = {};
+    for (const name in value) shown[name] = show(name, value[name]);
+    return shown;
+  }
+
+  const shown = show("", fields);
+  if (maskedBody !== body) caveats.add(MASKED_CAVEAT);
+  if (caveats.size === 0) return null;
+
+  const record = { ...stored<MeshRecord>(JSON.stringify(shown)), id, origins };
+  record.caveats = [...new Set([...record.caveats, ...caveats])];
+  return { record, body: stored<Json>(maskedBody) };
+}

@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { causeOf } from "./errors";
+
+test.each([
+  [Object.assign(new Error("EACCES: open"), { code: "EACCES" }), "permission denied"],
+  [{ code: "SQLITE_FULL" }, "the disk is full"],
+  [{ code: "SQLITE_IOERR" }, "SQLITE_IOERR"],
+  [new Error("it is empty"), "it is empty"],
+])("gives the cause of %j in words", (error, cause) => {
+  expect(causeOf(error)).toBe(cause);
+});
+
+test("a validator's error is put in plain words", () => {
+  const { error } = z.object({ result: z.enum(["done", "stale"]) }).safeParse({ result: 1 });
+  expect(causeOf(error)).toBe('"result" must be one of: done, stale');
+});

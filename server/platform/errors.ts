@@ -1,0 +1,32 @@
+import { issueInWords, issuesOf } from "@/lib/errors/validation";
+
+/** The `code` of a system or SQLite error, such as `ENOENT` or `SQLITE_BUSY`. */
+export function codeOf(error: unknown): string {
+  // Thrown across threads, a SQLite error arrives as a bare object with nothing but its code.
+  return typeof error === "object" && error !== null && "code" in error ? String(error.code) : "";
+}
+
+const PLAIN: Record<string, string> = {
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  ENOENT: "it does not exist",
+  ENOTDIR: "a part of its path is not a folder",
+  EISDIR: "it is a folder",
+  ELOOP: "its symbolic links form a loop",
+  ENOSPC: "the disk is full",
+  EROFS: "the file system is read-only",
+  SQLITE_FULL: "the disk is full",
+  SQLITE_BUSY: "the database is locked",
+  SQLITE_NOTADB: "it is not a SQLite database",
+  SQLITE_CORRUPT: "the database is damaged or cut short",
+};
+
+/** Why something failed, as a clause to put after a colon. */
+export function causeOf(error: unknown): string {
+  const [issue] = issuesOf(error);
+  if (issue) return issueInWords(issue, "it");
+  return (
+    PLAIN[codeOf(error)] ??
+    (error instanceof Error ? error.message : codeOf(error) || String(error))
+  );
+}

@@ -1,0 +1,38 @@
+import { statSync } from "node:fs";
+import { codeOf } from "./errors";
+
+/** The state of a file. If `text` is unchanged, so is the file, unless the stamp was fresh. */
+export interface Stamp {
+  text: string;
+  /** Differs for a file that was deleted and made again. */
+  identity: string;
+  size: number;
+  modified: Date;
+  changed: Date;
+  type: "file" | "folder" | "other";
+}
+
+export function stampOf(path: string): Stamp | null {
+  try {
+    const stat = statSync(path, { bigint: true, throwIfNoEntry: false });
+    if (!stat) return null;
+    return {
+      text: `${stat.ino}:${stat.size}:${stat.mtimeNs}:${stat.ctimeNs}`,
+      identity: `${stat.ino}:${stat.birthtimeNs}`,
+      size: Number(stat.size),
+      modified: stat.mtime,
+      changed: stat.ctime,
+      type: stat.isFile() ? "file" : stat.isDirectory() ? "folder" : "other",
+    };
+  } catch (error) {
+    if (codeOf(error) === "ENOTDIR") return null;
+    throw error;
+  }
+}
+
+/** File times tick coarsely: a second write within this long of the first may leave them alone. */
+export const TICK_MS = 25;
+
+export function changedWithin(stamp: Stamp, ms: number): boolean {
+  return Math.abs(Date.now() - stamp.changed.getTime()) < ms;
+}

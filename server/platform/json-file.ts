@@ -1,0 +1,100 @@
+import { readFileSync } from "node:fs";
+import { parse, type ParseError } from "jsonc-parser";
+import type { Json } from "@/lib/model/base";
+import { stored } from "./sql";
+
+export const MAX_FILE_BYTES = 8 * 2 ** 20;
+const MAX_NESTING = 100;
+
+export interface JsonFile {
+  text: string;
+  value: Json;
+}
+
+/** Throws an error whose message names the cause, for a file that is not sound JSON. */
+export function readJsonFile(path: string, size: number): JsonFile {
+  return parseJson(readTextFile(path, size));
+}
+
+export function readTextFile(path: string, size: number, name = "it"): string {
+  if (size > MAX_FILE_BYTES)
+    throw new Error(`${name} is larger than ${MAX_FILE_BYTES / 2 ** 20} MB`);
+  return decode(readFileSync(path));
+}
+
+/**
+ * Python writes `NaN`, `Infinity` and `-Infinity`, which JSON lacks. They are read as those words,
+ * so a field that needs a number has no value and a caveat.
+ */
+export function parseJson(text: string): JsonFile {
+  if (text.trim() === "") throw new Error("it is empty");
+  let value: Json;
+  try {
+    value = stored<Json>(replaceNonFinite(text, (word) => `"${word}"`));
+  } catch (error) {
+    throw new Error(whyNotJson(replaceNonFinite(text, (word) => "1".repeat(word.length))), {
+      cause: error,
+    });
+  }
+  if (nestsDeeperThan(value, MAX_NESTING)) {
+    throw new Error(`it nests deeper than ${MAX_NESTING} levels`);
+  }
+  return { text, value };
+}
+
+function replaceNonFinite(text: string, replacement: (word: string) => string): string {
+  if (!/NaN|Infinity/.test(text)) return text;
+  return text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"?|(?:NaN|-?Infinity)(?!\s*:)/g, (token) =>
+    token.startsWith('"') ? token : replacement(token),
+  );
+}
+
+/** UTF-8, or what Windows tools write: a byte order mark, UTF-16, or else Windows-1252. */
+export function decode(bytes: Buffer): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) {
+    return new TextDecoder("utf-16le").decode(bytes);
+  }
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) {
+    return new TextDecoder("utf-16be").decode(bytes);
+  }
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    // Streaming avoids a shortcut in some Node releases that reads Windows-1252 as Latin-1.
+    return new TextDecoder("windows-1252").decode(bytes, { stream: true });
+  }
+}
+
+const SLIPS: [RegExp, string][] = [
+  [/^```/, "a Markdown fence"],
+  [/^(\/[/*]|#)/, "a comment"],
+  [/^\+/, "a plus sign before a number"],
+  [/^['“”‘’]/, "quotes of another sort"],
+  [/^[\]}]/, "a closing bracket out of place, as after a trailing comma,"],
+];
+
+/** `JSON.parse` does not always say where the fault is, so a second parser is asked. */
+function whyNotJson(text: string): string {
+  if (/^<{7} /m.test(text)) return "it is not valid JSON: it holds a merge conflict";
+  const errors: ParseError[] = [];
+  try {
+    parse(text, errors, { disallowComments: true });
+  } catch {
+    return `it is not valid JSON, and nests deeper than ${MAX_NESTING} levels`;
+  }
+  const { offset = 0, length = 0 } = errors[0] ?? {};
+  const end = text.trimEnd().length;
+  const cutInText = offset + length >= end && text[offset] === '"' && text[end - 1] !== '"';
+  if (offset >= end || cutInText) return "it is not valid JSON: it ends too early";
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  const place = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+  const [, slip = "something unexpected"] =
+    SLIPS.find(([sign]) => sign.test(text.slice(offset, offset + 10))) ?? [];
+  return `it is not valid JSON: it has ${slip} at ${place}`;
+}
+
+function nestsDeeperThan(value: Json, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => nestsDeeperThan(child, levels - 1));
+}

@@ -1,0 +1,173 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Summary } from "@/lib/live/summary";
+import type { Pause } from "@/lib/model/approval";
+import type { Audience } from "@/lib/model/tier";
+import { version } from "@/package.json";
+import type { IngestNews, StartIngest } from "@/server/index/ingest/ingest";
+import { select } from "@/server/index/select";
+import { journalFileIn } from "@/server/journal/file";
+import { type Journal, openJournal } from "@/server/journal/journal";
+import { type Signer, signerOf } from "@/server/journal/signature";
+import { coalesce } from "@/server/platform/coalesce";
+import type { Settings } from "@/server/platform/settings";
+import { ageOut, openRecorder, type Recorder } from "./history/recorder";
+import { type Channel, openChannel } from "./live/channel";
+import { startIndexing } from "./open-index";
+import { pausesOnDisk } from "./pauses-on-disk";
+import type { Reader } from "./reader";
+import type { QueryThreads } from "./threads/pool";
+import { type Ask, type AskJson, type QueryCall, runQuery } from "./threads/queries";
+
+const TICK_MS = 5000;
+const SOON_MS = 1000;
+const READ_WAIT_MS = 500;
+
+/** What one audience can ask of the engine. */
+export interface View {
+  /** For quick lookups. Whatever can be slow goes through `ask`. */
+  reader: Reader;
+  ask: Ask;
+  askJson: AskJson;
+  channel: Channel;
+}
+
+export interface Engine {
+  settings: Settings;
+  journal: Journal;
+  signer: Signer;
+  history: Pick<Recorder, "observed">;
+  views: Record<Audience, View>;
+  mesh: () => Summary["mesh"];
+  /** Resolves once every source has been read once. */
+  ready: Promise<void>;
+  /** Resolves once queries reflect all that is in the journal. */
+  catchUp: () => Promise<void>;
+  /** The same in a while, for what nobody waits on. Each catching up judges every agent anew. */
+  catchUpSoon: () => void;
+  /** The same for a command that must not wait. Reads then wait in its place, but only briefly. */
+  catchUpLater: () => void;
+  readyToRead: () => Promise<unknown>;
+  /** What is paused now, even while the index is behind or cannot be written. */
+  pauses: () => Pause[];
+  stop: () => void;
+}
+
+/**
+ * The caller holds the data directory's lock. The engine closes the journal and the query threads.
+ * Without those threads, queries run on this one.
+ */
+export function startEngine(
+  settings: Settings,
+  startIngest: StartIngest,
+  journal = openJournal(journalFileIn(settings.dataDir)),
+  queryThreads: QueryThreads | null = null,
+): Engine {
+  const { demo, readOnly, dataDir } = settings;
+  const signer = signerOf(journal);
+  const { publicKey } = signer;
+  try {
+    // A new index takes peers' rows and trails from the journal, and must not get those that are too old.
+    ageOut(journal.sql, settings.historyDays, Date.now());
+  } catch {
+    // The recorder tries again, and says why it cannot.
+  }
+  const indexing = startIndexing({ ...settings, publicKey }, startIngest, hear);
+
+  let ready = false;
+  let stalled: string | null = null;
+  const mesh = (): Summary["mesh"] => ({ demo, ready, version, readOnly, stalled });
+  let commandsAhead = 0;
+  let readable: Promise<unknown> = Promise.resolve();
+
+  function pauses(reader = indexing.readers.full): Pause[] {
+    const isBehind = commandsAhead > 0 || !following();
+    return isBehind && reader.seesAll && !settings.bus
+      ? pausesOnDisk(reader, settings.runDir)
+      : select(reader, "pauses", "ORDER BY agent");
+  }
+
+  async function run(audience: Audience, call: QueryCall): Promise<unknown> {
+    const databases = { reader: indexing.readers[audience], journal: journal.sql };
+    if (!queryThreads) return runQuery(databases, call);
+    const task = { dataDir, generation: indexing.generation(), audience, ...call };
+    return queryThreads.run(task).catch((error: unknown) => {
+      indexing.refuseIfDamaged(error);
+      throw error;
+    });
+  }
+
+  function viewFor(audience: Audience): View {
+    const reader = indexing.readers[audience];
+    // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- the name decides it
+    const ask = ((name, ...args) => run(audience, { name, args, asJson: false })) as Ask;
+    const askJson: AskJson = async (name, ...args) => {
+      const json = String(await run(audience, { name, args, asJson: true }));
+      return new Response(json, { headers: { "content-type": "application/json" } });
+    };
+    return {
+      reader,
+      ask,
+      askJson,
+      channel: openChannel(reader, () => ({ mesh: mesh(), pauses: pauses(reader) })),
+    };
+  }
+
+  const views = { full: viewFor("full"), open: viewFor("open") };
+  const channels = Object.values(views).map(({ channel }) => channel);
+  const history = openRecorder(journal.sql, views.full.reader, settings.historyDays);
+  const following = (): boolean => ready && stalled === null;
+
+  function tick(): void {
+    if (following()) history.tick();
+    else history.rest();
+    for (const channel of channels) channel.tick();
+  }
+
+  let markReady = (): void => undefined;
+  const ticks = setInterval(tick, TICK_MS);
+
+  function hear(news: IngestNews | "rebuilding"): void {
+    if (news === "rebuilding") [ready, stalled] = [false, null];
+    for (const channel of channels) channel.advance();
+    if (following()) history.notice();
+    if (news === "changed") return;
+    stalled = typeof news === "string" ? null : news.stalled;
+    ready ||= news === "ready";
+    tick();
+    if (ready) markReady();
+  }
+
+  const catchUp = coalesce(indexing.catchUp);
+  const inAWhile = coalesce(indexing.catchUp, SOON_MS);
+  return {
+    settings,
+    journal,
+    signer,
+    history,
+    catchUp,
+    catchUpSoon: () => void inAWhile(),
+    catchUpLater() {
+      commandsAhead++;
+      const caughtUp = catchUp().finally(() => commandsAhead--);
+      readable = Promise.race([caughtUp, sleep(READ_WAIT_MS, null, { ref: false })]);
+      for (const channel of channels) channel.tick();
+    },
+    readyToRead: () => readable,
+    pauses: () => pauses(),
+    views,
+    mesh,
+    ready: new Promise((resolve) => (markReady = resolve)),
+    stop() {
+      clearInterval(ticks);
+      indexing.stop();
+      queryThreads?.stop();
+      if (following()) history.notice();
+      history.rest();
+      journal.close();
+      for (const { channel, reader } of Object.values(views)) {
+        channel.close();
+        reader.close();
+      }
+    },
+  };
+}

@@ -1,0 +1,135 @@
+import { TOTALS } from "@/lib/history/model";
+import { isStandingKind, STANDING_KINDS, stands, stateOf } from "@/lib/history/states";
+import type { Change } from "@/lib/live/events";
+import type { Kind, MeshRecord } from "@/lib/model/record";
+import { titleOf } from "@/lib/records/catalogue";
+import { select } from "@/server/index/select";
+import type { Sql } from "@/server/platform/sql";
+import type { Reader } from "@/server/queries/reader";
+import { countOf } from "@/server/queries/total";
+import { OUTSTANDING } from "./totals";
+
+const LONGEST_TITLE = 160;
+
+interface Subject {
+  kind: Kind | "totals";
+  id: string;
+  agent: string | null;
+  title: string;
+  state: string;
+}
+
+interface Note extends Subject {
+  at: string;
+  was: string | null;
+  /** Null while the state lasts. A state that is only a passing fact ends as it begins. */
+  until: string | null;
+  witnessed: 0 | 1;
+}
+
+/** States as they are noticed, held in memory until they are written together. */
+export interface Notebook {
+  witness: (changes: Change[], at: string) => void;
+  /** Notes how things stand, without claiming to have seen them change. */
+  takeStock: (at: string) => void;
+  countTotals: (at: string) => void;
+  isEmpty: () => boolean;
+  /** Call it in a transaction, and use a new notebook if that fails. */
+  write: () => void;
+}
+
+const keyOf = ({ kind, id }: Pick<Subject, "kind" | "id">): string => `${kind} ${id}`;
+
+function subjectOf(record: MeshRecord, state: string): Subject {
+  const { kind, id, agent } = record;
+  const title = Array.from(titleOf(record).slice(0, 2 * LONGEST_TITLE)).slice(0, LONGEST_TITLE);
+  return { kind, id, agent, title: title.join(""), state };
+}
+
+/** A record that is taken out and put back in one batch has changed once, or not at all. */
+function netOf(changes: Change[]): Change[] {
+  const net = new Map<string, Change>();
+  for (const change of changes) {
+    const record = change.after ?? change.before;
+    if (!record) continue;
+    const { before } = net.get(keyOf(record)) ?? change;
+    net.set(keyOf(record), { ...change, before });
+  }
+  return [...net.values()];
+}
+
+export function openNotebook(journal: Sql, index: Reader): Notebook {
+  const lasting = journal.all<Subject>(
+    "SELECT kind, id, agent, title, state FROM states WHERE until IS NULL",
+  );
+  const standing = new Map(lasting.map((subject) => [keyOf(subject), subject]));
+  const notes: Note[] = [];
+
+  function note(subject: Subject, lasts: boolean, at: string, witnessed: 0 | 1): void {
+    const was = standing.get(keyOf(subject))?.state ?? null;
+    if (was === subject.state || (was === null && !lasts)) return;
+    if (lasts) standing.set(keyOf(subject), subject);
+    else standing.delete(keyOf(subject));
+    notes.push({ ...subject, at, was, until: lasts ? null : at, witnessed });
+  }
+
+  function noteRecord(record: MeshRecord, at: string, witnessed: 0 | 1): void {
+    note(subjectOf(record, stateOf(record) ?? ""), stands(record), at, witnessed);
+  }
+
+  function noteGone(subject: Subject, at: string, witnessed: 0 | 1): void {
+    note(
+      { ...subject, state: subject.kind === "pauses" ? "resumed" : "gone" },
+      false,
+      at,
+      witnessed,
+    );
+  }
+
+  function countTotals(at: string): void {
+    for (const id of TOTALS) {
+      const { kind, done } = OUTSTANDING[id];
+      const state = String(countOf(index, kind, `${done}=false`));
+      note({ kind: "totals", id, agent: null, title: "", state }, true, at, 0);
+    }
+  }
+
+  return {
+    witness(changes, at) {
+      for (const { before, after } of netOf(changes)) {
+        const [was, state] = [before && stateOf(before), after && stateOf(after)];
+        if (after && isStandingKind(after.kind)) noteRecord(after, at, 1);
+        else if (before && isStandingKind(before.kind)) noteGone(subjectOf(before, ""), at, 1);
+        else if (after && was !== null && state !== null && was !== state) {
+          notes.push({ ...subjectOf(after, state), at, was, until: at, witnessed: 1 });
+        }
+      }
+    },
+    takeStock(at) {
+      const records = STANDING_KINDS.flatMap((kind) => select(index, kind));
+      const present = new Set(records.map(keyOf));
+      for (const record of records) noteRecord(record, at, 0);
+      for (const [key, subject] of [...standing]) {
+        if (subject.kind !== "totals" && !present.has(key)) noteGone(subject, at, 0);
+      }
+      countTotals(at);
+    },
+    countTotals,
+    isEmpty: () => notes.length === 0,
+    write() {
+      for (const each of notes.splice(0)) {
+        journal.run(
+          "UPDATE states SET until = ? WHERE kind = ? AND id = ? AND until IS NULL",
+          each.at,
+          each.kind,
+          each.id,
+        );
+        journal.run(
+          `INSERT INTO states (at, until, kind, id, agent, title, was, state, witnessed)
+           VALUES (:at, :until, :kind, :id, :agent, :title, :was, :state, :witnessed)`,
+          each,
+        );
+      }
+    },
+  };
+}

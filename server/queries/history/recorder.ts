@@ -1,0 +1,153 @@
+import type { Watch } from "@/lib/history/model";
+import { DAY, MINUTE } from "@/lib/time/moment";
+import { keepTrail } from "@/server/journal/trails";
+import { causeOf } from "@/server/platform/errors";
+import { type Sql, stored } from "@/server/platform/sql";
+import { changesBetween, currentPosition } from "@/server/queries/changes";
+import type { Reader } from "@/server/queries/reader";
+import { type Notebook, openNotebook } from "./observations";
+
+/** How often a quiet watch is extended on disk, and so the most that a crash takes off its end. */
+const EXTEND_MS = MINUTE;
+/** Silence from the engine's ticks for this long means that the machine slept. */
+const LAPSE_MS = MINUTE;
+
+/** What Compositor observed, as the queries of the past need it. */
+export interface Observed {
+  journal: Sql;
+  watches: Watch[];
+}
+
+export interface Recorder {
+  /** Notes what the index has gained. Call it only while the index follows the mesh. */
+  notice: () => void;
+  /** As `notice`, and writes the notes down. Call it every few seconds. */
+  tick: () => void;
+  /** Ends the watch. The next `notice` begins another. */
+  rest: () => void;
+  /** All that has been noticed, up to this moment. */
+  observed: () => Observed;
+}
+
+interface Watching {
+  notebook: Notebook;
+  /** Null until the watch is first written. */
+  id: number | null;
+  began: number;
+  seenAt: number;
+  writtenAt: number;
+  position: string;
+  countedAt: string;
+}
+
+const iso = (time: number): string => new Date(time).toISOString();
+
+export function ageOut(journal: Sql, retentionDays: number, now: number): void {
+  if (retentionDays === 0) {
+    for (const table of ["states", "watches", "peer_rows", "trails"])
+      journal.run(`DELETE FROM ${table}`);
+    return;
+  }
+  const oldest = iso(now - retentionDays * DAY);
+  journal.run("DELETE FROM states WHERE until <= ?", oldest);
+  // An older state that lasts is still needed, but no longer as a change.
+  journal.run("UPDATE states SET witnessed = 0, was = NULL WHERE at < ? AND witnessed", oldest);
+  for (const table of ["peer_rows", "trails"])
+    journal.run(`DELETE FROM ${table} WHERE seen <= ?`, oldest);
+  journal.run("DELETE FROM watches WHERE ended <= ?", oldest);
+  journal.run("UPDATE watches SET began = ? WHERE began < ?", oldest, oldest);
+}
+
+/** `index` is the full audience's. With a retention of 0 nothing is recorded, and nothing kept. */
+export function openRecorder(
+  journal: Sql,
+  index: Reader,
+  retentionDays: number,
+  clock: () => number = Date.now,
+): Recorder {
+  let watch: Watching | null = null;
+  let failing = false;
+  let trailsKeptAt = 0;
+
+  /** A trail gains at most one point a minute. */
+  function keepTrails(now: number): void {
+    for (const [agent, body] of index.rows<[string, string]>("SELECT id, _body FROM psychometrics"))
+      keepTrail(journal, agent, stored(body), iso(now));
+    trailsKeptAt = now;
+  }
+
+  function write(current: Watching, always: boolean): void {
+    const { notebook, seenAt, position } = current;
+    if (current.countedAt !== position) notebook.countTotals(iso(seenAt));
+    current.countedAt = position;
+    if (!always && notebook.isEmpty() && seenAt - current.writtenAt < EXTEND_MS) return;
+    journal.atomically(() => {
+      current.id ??= journal.run(
+        "INSERT INTO watches (began, ended) VALUES (?, '')",
+        iso(current.began),
+      );
+      journal.run("UPDATE watches SET ended = ? WHERE id = ?", iso(seenAt), current.id);
+      notebook.write();
+      if (always || Math.abs(seenAt - trailsKeptAt) >= EXTEND_MS) keepTrails(seenAt);
+      ageOut(journal, retentionDays, seenAt);
+    });
+    current.writtenAt = seenAt;
+    failing = false;
+  }
+
+  function rest(): void {
+    if (watch) write(watch, true);
+    watch = null;
+  }
+
+  function notice(): void {
+    if (retentionDays === 0) return;
+    const now = clock();
+    const position = currentPosition(index);
+    const changes = watch && changesBetween(index, watch.position, position);
+    if (watch && changes && Math.abs(now - watch.seenAt) <= LAPSE_MS) {
+      watch.seenAt = Math.max(now, watch.seenAt);
+      watch.position = position;
+      watch.notebook.witness(changes, iso(watch.seenAt));
+      return;
+    }
+    rest();
+    const notebook = openNotebook(journal, index);
+    notebook.takeStock(iso(now));
+    const times = { began: now, seenAt: now, writtenAt: now };
+    watch = { notebook, id: null, ...times, position, countedAt: position };
+    write(watch, true);
+  }
+
+  /** A journal that cannot be written, as on a full disk, costs a gap in history and no more. */
+  function safely(work: () => void): void {
+    try {
+      index.atomically(work);
+    } catch (error) {
+      if (!failing) console.error(`History is not being kept, since ${causeOf(error)}.`);
+      failing = true;
+      watch = null;
+    }
+  }
+
+  function tick(): void {
+    notice();
+    if (watch) write(watch, false);
+  }
+
+  safely(() => ageOut(journal, retentionDays, clock()));
+  return {
+    notice: () => safely(notice),
+    tick: () => safely(tick),
+    rest: () => safely(rest),
+    observed() {
+      if (watch) safely(tick);
+      const watches = journal.all<Watch>(
+        "SELECT began, iif(id = ?, ?, ended) ended FROM watches ORDER BY id",
+        watch?.id ?? null,
+        iso(watch?.seenAt ?? 0),
+      );
+      return { journal, watches };
+    },
+  };
+}

@@ -1,0 +1,93 @@
+import { Refusal } from "@/lib/errors/refusal";
+import { mostExposed } from "@/lib/lineage/exposure";
+import type { Exposure, Graph, Lineage, SignedReview, Unresolved } from "@/lib/lineage/model";
+import { recoverGraph } from "@/lib/lineage/recover";
+import { partReached, reachOf } from "@/lib/lineage/walk";
+import { undoubled } from "@/lib/lineage/words";
+import type { Decision } from "@/lib/model/knowledge";
+import { currentId } from "@/server/index/other-ids";
+import { select } from "@/server/index/select";
+import type { Reader } from "@/server/queries/reader";
+import { remembered } from "@/server/queries/remembered";
+import { sessionsCited } from "./cited-sessions";
+import { evidenceOf, logEntriesOf, verificationOf } from "./evidence";
+import { footingOf } from "./footing";
+
+const RANKED = 25;
+
+/** Recovered from what this reader may see, so that a hidden decision is never a link's end. */
+export const wholeGraph = remembered(["decisions"], (reader, reviews: SignedReview[]): Graph => {
+  const current = reviews.map((review) => ({
+    ...review,
+    childId: currentId(reader, "decisions", review.childId),
+    parentId: currentId(reader, "decisions", review.parentId),
+  }));
+  return recoverGraph(select(reader, "decisions", "ORDER BY at, key, agent"), current);
+});
+
+/** Says which sessions are named by the references that name no decision. */
+function withSessions(reader: Reader, graph: Graph): Graph {
+  const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
+  function sessionsOf({ words, childId }: Unresolved): Unresolved["sessions"] {
+    const child = nodes.get(childId);
+    if (!child) return [];
+    const { sql, params } = logEntriesOf(words, child);
+    return [
+      ...sessionsCited(reader, words)
+        .flatMap(({ name }) => select(reader, "transport-sessions", "WHERE name = ?", name))
+        .map(({ kind, id, name }) => ({ kind, id, title: name })),
+      ...select(reader, "sessions", `WHERE ${sql} ORDER BY number`, ...params).map(
+        ({ kind, id, number }) => ({ kind, id, title: `Session ${number ?? ""}` }),
+      ),
+    ];
+  }
+  const unresolved = graph.unresolved.map((each) => ({ ...each, sessions: sessionsOf(each) }));
+  return { ...graph, unresolved };
+}
+
+/** The whole graph, or with `decision` its part. `agent` picks among decisions of one key. */
+export function lineageOf(
+  reader: Reader,
+  reviews: SignedReview[],
+  query: URLSearchParams,
+): Lineage {
+  return reader.atomically(() => {
+    const graph = wholeGraph(reader, reviews);
+    const key = query.get("decision");
+    if (!key) return { ...withSessions(reader, graph), traces: [] };
+    const agent = agentNamed(reader, query.get("agent"));
+    const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
+    const traces = decisionsNamed(graph.nodes, key, agent).map((decision) => {
+      const reach = reachOf(decision.id, graph.edges);
+      const ancestors = reach.ancestors.flat().flatMap((id) => nodes.get(id) ?? []);
+      const footing = footingOf(reader, [decision, ...ancestors]);
+      return { ...reach, evidence: evidenceOf(reader, decision), footing };
+    });
+    return { ...withSessions(reader, partReached(graph, traces)), traces };
+  });
+}
+
+function agentNamed(reader: Reader, name: string | null): string | null {
+  if (!name) return null;
+  const agents = select(reader, "agents");
+  if (agents.some(({ id }) => id === name)) return name;
+  return agents.find(({ aliases }) => aliases.includes(name))?.id ?? name;
+}
+
+function decisionsNamed(nodes: Decision[], key: string, agent: string | null): Decision[] {
+  const own = nodes.filter((node) => !agent || node.agent === agent);
+  const exact = own.filter((node) => node.key === key);
+  const found = exact.length > 0 ? exact : own.filter((node) => undoubled(node.key) === key);
+  if (found.length > 0) return found;
+  throw new Refusal(
+    404,
+    `There is no decision "${key}"${agent ? ` of the agent "${agent}"` : ""}.`,
+  );
+}
+
+export function exposureRanking(reader: Reader, reviews: SignedReview[]): Exposure[] {
+  return reader.atomically(() => {
+    const graph = wholeGraph(reader, reviews);
+    return mostExposed(graph, (decision) => verificationOf(reader, decision), RANKED);
+  });
+}

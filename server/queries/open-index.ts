@@ -1,0 +1,89 @@
+import { Refusal } from "@/lib/errors/refusal";
+import type { Audience } from "@/lib/model/tier";
+import { discardIndex, indexFileIn, isDamage, prepareIndex } from "@/server/index/file";
+import type { Ingest, IngestNews, IngestSettings, StartIngest } from "@/server/index/ingest/ingest";
+import { causeOf } from "@/server/platform/errors";
+import { openReader, type Reader } from "./reader";
+
+/** A disk that damages every index gets this long between two tries. */
+const AGAIN_MS = 5000;
+
+export interface Indexing extends Ingest {
+  /** They stay the same objects when the index is replaced. */
+  readers: Record<Audience, Reader>;
+  /** How many times the index has been replaced. */
+  generation: () => number;
+  /** If an error shows that the index is damaged, this has it rebuilt and throws a refusal. */
+  refuseIfDamaged: (error: unknown) => void;
+}
+
+/**
+ * An index, what writes it and what reads it. It holds nothing of its own, so when either finds it
+ * damaged it is replaced by an empty one, `tell` hears `"rebuilding"`, and all is read again.
+ */
+export function startIndexing(
+  settings: IngestSettings,
+  startIngest: StartIngest,
+  tell: (news: IngestNews | "rebuilding") => void,
+): Indexing {
+  const { dataDir, build, timezone, aliases, publicKey } = settings;
+  const file = indexFileIn(dataDir);
+  let rebuilding: NodeJS.Timeout | undefined;
+  let restedAt = 0;
+  let generation = 0;
+
+  function open(): Indexing["readers"] {
+    prepareIndex(file, [build, timezone, aliases, publicKey]);
+    return { full: openReader(file, "full", refuse), open: openReader(file, "open", refuse) };
+  }
+
+  function refuse(error: unknown): void {
+    if (!isDamage(error)) return;
+    rebuildSoon();
+    throw new Refusal(503, "The index is damaged, and is being built again. Nothing is lost.");
+  }
+
+  function rebuildSoon(): void {
+    rebuilding ??= setTimeout(rebuild, Math.max(0, restedAt - performance.now()));
+  }
+
+  function rebuild(): void {
+    rebuilding = undefined;
+    restedAt = performance.now() + AGAIN_MS;
+    console.error("The index is damaged, and is being built again from the sources.");
+    ingest.stop();
+    try {
+      discardIndex(file);
+      const fresh = open();
+      generation++;
+      for (const audience of ["full", "open"] as const) {
+        readers[audience].close();
+        Object.assign(readers[audience], fresh[audience]);
+      }
+    } catch (error) {
+      rebuildSoon();
+      tell({ stalled: causeOf(error) });
+      return;
+    }
+    ingest = startIngest(settings, hear);
+    tell("rebuilding");
+  }
+
+  function hear(news: IngestNews): void {
+    if (typeof news === "object" && news.damaged) rebuildSoon();
+    else tell(news);
+  }
+
+  const readers = open();
+  let ingest = startIngest(settings, hear);
+  return {
+    readers,
+    generation: () => generation,
+    refuseIfDamaged: refuse,
+    catchUp: () => ingest.catchUp(),
+    stop() {
+      clearTimeout(rebuilding);
+      ingest.stop();
+    },
+  };
+}

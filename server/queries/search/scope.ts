@@ -1,0 +1,85 @@
+import { ALL, HUMAN } from "@/lib/agents/names";
+import { plainWords } from "@/lib/lineage/words";
+import type { Kind } from "@/lib/model/record";
+import { columnsOf, KINDS } from "@/lib/records/catalogue";
+import { type Filter, instantOf, kindsNamed, named, type Search } from "@/lib/search/syntax";
+import { select } from "@/server/index/select";
+import type { Reader } from "@/server/queries/reader";
+
+export interface Scope {
+  /** For each kind that can match, the query of its list that says the same as the search. */
+  lists: { kind: Kind; params: URLSearchParams }[];
+  notes: string[];
+}
+
+const MOST_SESSIONS = 500;
+
+const COLUMNS: Record<Exclude<Filter, "kind">, (kind: Kind) => string> = {
+  from: () => "from",
+  to: () => "to",
+  agent: () => "agent",
+  session: (kind) => (kind === "transport-sessions" ? "name" : "session"),
+  before: () => "at.below",
+  after: () => "at.from",
+};
+
+/** Turns a search's filters into lists' own. A kind that lacks a filter's column cannot match. */
+export function scopeOf(reader: Reader, { text, filters }: Search, now: number): Scope {
+  const notes: string[] = [];
+
+  function parties(typed: string): string[] {
+    const others = [HUMAN, ALL].map((id) => ({ id, aliases: [] }));
+    const known = [...select(reader, "agents"), ...others];
+    const ids = named(typed, known, ({ id, aliases }) => [id, ...aliases]).map(({ id }) => id);
+    return [...new Set([...ids, typed.toLowerCase()])];
+  }
+
+  function sessions(typed: string): string[] {
+    const known = reader.all<{ name: string }>(
+      `SELECT name FROM "transport-sessions" WHERE plainName BETWEEN :start AND :start || char(0x10ffff)
+       ORDER BY plainName LIMIT ${MOST_SESSIONS + 1}`,
+      { start: plainWords(typed).join(" ") },
+    );
+    const names = named(typed, known, ({ name }) => [name]).map(({ name }) => name);
+    if (names.length > MOST_SESSIONS)
+      notes.push(
+        `Only the first ${MOST_SESSIONS} sessions that begin with "${typed}" are searched.`,
+      );
+    return names.length > 0 ? names.slice(0, MOST_SESSIONS) : [typed];
+  }
+
+  function instants(typed: string): string[] {
+    const instant = instantOf(typed, now);
+    if (instant === null)
+      notes.push(`"${typed}" is not a date such as 2026-03-15, so it is left out.`);
+    return instant === null ? [] : [instant];
+  }
+
+  function kinds(typed: string): Kind[] {
+    const found = kindsNamed(typed);
+    if (found.length === 0) notes.push(`No kind of record is called "${typed}".`);
+    return found;
+  }
+
+  const wanted = filters.kind.length > 0 ? new Set(filters.kind.flatMap(kinds)) : new Set(KINDS);
+  const conditions = [
+    { columnOf: COLUMNS.from, values: filters.from.flatMap(parties) },
+    { columnOf: COLUMNS.to, values: filters.to.flatMap(parties) },
+    { columnOf: COLUMNS.agent, values: filters.agent.flatMap(parties) },
+    { columnOf: COLUMNS.session, values: filters.session.flatMap(sessions) },
+    { columnOf: COLUMNS.before, values: filters.before.flatMap(instants).sort().slice(0, 1) },
+    { columnOf: COLUMNS.after, values: filters.after.flatMap(instants).sort().slice(-1) },
+  ].filter(({ values }) => values.length > 0);
+
+  const narrowed = conditions.length > 0 || filters.kind.length > 0;
+  if (!narrowed && /^["\s]*$/.test(text)) return { lists: [], notes };
+
+  const lists = [...wanted].flatMap((kind) => {
+    const pairs = conditions.flatMap(({ columnOf, values }) =>
+      values.map((value): [string, string] => [columnOf(kind), value]),
+    );
+    if (!pairs.every(([name]) => columnsOf(kind).has(name.replace(/\..*/, "")))) return [];
+    return { kind, params: new URLSearchParams(text === "" ? pairs : [["q", text], ...pairs]) };
+  });
+  return { lists, notes };
+}

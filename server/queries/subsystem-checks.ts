@@ -1,0 +1,189 @@
+import type { Diagnosis, Subsystem } from "@/lib/diagnostics/model";
+import { type Check, verdictsOn } from "@/lib/diagnostics/verdicts";
+import type { Agent, AgentStatus } from "@/lib/model/agent";
+import type { Kind, MeshRecord } from "@/lib/model/record";
+import { titleOf } from "@/lib/records/catalogue";
+import { DAY } from "@/lib/time/moment";
+import { shelfAt } from "@/server/index/minute-bucket";
+import { tablesOf } from "@/server/index/schema";
+import { select } from "@/server/index/select";
+import type { Reader } from "./reader";
+
+const LIVENESS: Record<AgentStatus, Pick<Diagnosis, "result" | "remedy">> = {
+  nominal: { result: "pass", remedy: null },
+  degraded: { result: "warn", remedy: "Open the agent's page, and deal with the reason given." },
+  paused: { result: "warn", remedy: "Resume it when the reason for the pause has passed." },
+  halted: { result: "fail", remedy: "Review its actions, then reset its budget." },
+  stale: {
+    result: "fail",
+    remedy:
+      "Check that its schedule runs on its host, and that this copy of its folder is current.",
+  },
+  unknown: { result: "no data", remedy: "Have it write a heartbeat, and watch its whole folder." },
+};
+
+export function livenessOf(agents: Agent[]): Diagnosis[] {
+  return agents
+    .filter(({ watched, at }) => watched || at !== null)
+    .map(({ kind, id, status, reason }) => ({
+      area: "liveness",
+      check: "Liveness",
+      agent: id,
+      detail: `It is ${status}. ${reason}`,
+      ...LIVENESS[status],
+      record: { kind, id },
+    }));
+}
+
+interface Probe extends Check {
+  check: string;
+  kind: Kind;
+  /** A condition that an index answers. `:now` is a time, and `:dayAgo` a row number. */
+  where: string;
+  /** What there must be for the check to mean anything, if not records of its own kind. */
+  given?: Kind;
+}
+
+/** No check counts further, so that none grows with the mesh. */
+const MOST = 10_000;
+
+const PROBES: Record<Subsystem, Probe[]> = {
+  sources: [
+    {
+      check: "Readable sources",
+      kind: "problems",
+      given: "sources",
+      where: "scope = 'source'",
+      severity: "fail",
+      found: "unreadable databases or folders",
+      remedy: "Restore it from a backup, or mend its permissions.",
+    },
+    {
+      check: "Readable files",
+      kind: "problems",
+      given: "sources",
+      where: "scope = 'part'",
+      severity: "fail",
+      found: "broken files or tables",
+      remedy:
+        "Mend the file, or have its sender write it again. Operations › Sources gives the cause.",
+    },
+  ],
+  transport: [
+    {
+      check: "Backlog",
+      kind: "messages",
+      where: "processed = 0 AND _n < :dayAgo",
+      severity: "warn",
+      found: "messages unprocessed for over a day",
+      remedy: "Wake the recipient, and check that its sync runs.",
+    },
+    {
+      check: "Understood messages",
+      kind: "messages",
+      where: "caveated = 1",
+      severity: "warn",
+      found: "messages with a value that was not understood",
+      remedy: "See Operations › Caveats, and correct the tool that writes them.",
+    },
+  ],
+  autonomy: [
+    {
+      check: "Budgets",
+      kind: "budgets",
+      where: "exhausted = 1",
+      severity: "fail",
+      found: "exhausted budgets",
+      remedy: "Review the agent's actions, then reset its budget.",
+    },
+    {
+      check: "Gates",
+      kind: "gates",
+      where: "status = 'waiting' AND +timeoutAt < :now",
+      severity: "fail",
+      found: "gates waiting past their deadline",
+      remedy: "Answer the gate, or wake its agent so that its fallback runs.",
+    },
+    {
+      check: "Model runs",
+      kind: "runs",
+      where: "failed = 1 AND _n >= :dayAgo",
+      severity: "warn",
+      found: "failed runs in the last day",
+      remedy: "Read their errors in Operations › Runs.",
+    },
+  ],
+  knowledge: [
+    {
+      check: "Epistemic debt",
+      kind: "flags",
+      where: "resolved = 0",
+      severity: "warn",
+      found: "open flags",
+      remedy: "Resolve the oldest in Meta › Epistemic debt.",
+    },
+    {
+      check: "Claims",
+      kind: "claims",
+      where: "verified = 0",
+      severity: "warn",
+      found: "unverified claims",
+      remedy: "Verify those that decisions rest on, in Knowledge › Claims.",
+    },
+  ],
+  oversight: [
+    {
+      check: "Requests",
+      kind: "approvals",
+      given: "messages",
+      where: "status = 'pending'",
+      severity: "warn",
+      found: "requests waiting for a human",
+      remedy: "Decide them in Operations › Inbox.",
+    },
+    {
+      check: "Deliveries",
+      kind: "deliveries",
+      where: "state = 'failing'",
+      severity: "fail",
+      found: "commands that cannot be delivered",
+      remedy: "Mend the cause that the delivery names, or abandon it.",
+    },
+    {
+      check: "Invariants",
+      kind: "proposals",
+      where: "failures > 0",
+      severity: "warn",
+      found: "proposals that break an invariant",
+      remedy: "Open their timelines in Operations › Invariants.",
+    },
+  ],
+};
+
+function nameOf(record: MeshRecord): string {
+  const title = titleOf(record);
+  return title.length > 100 ? `${title.slice(0, 100)}…` : title;
+}
+
+export function subsystemChecks(reader: Reader, subsystem: Subsystem, now: number): Diagnosis[] {
+  const { none, noData } = verdictsOn(subsystem, null);
+  const times = {
+    now: new Date(now).toISOString(),
+    dayAgo: shelfAt(new Date(now - DAY).toISOString()),
+  };
+  return PROBES[subsystem].map(({ check, kind, where, given = kind, ...about }) => {
+    if (select(reader, given, "LIMIT 1").length === 0) {
+      return noData(
+        check,
+        `There are no ${given} on record.`,
+        "If there should be, check that every agent's whole folder is watched.",
+      );
+    }
+    const some = select(reader, kind, `WHERE ${where} LIMIT 3`, times);
+    const counting = `SELECT count(*) n FROM (SELECT 1 FROM ${tablesOf(kind).records} WHERE ${where} LIMIT ${MOST})`;
+    const total = reader.get<{ n: number }>(counting, times)?.n ?? 0;
+    const found = total === MOST ? `${about.found}, counted no further` : about.found;
+    const record = some[0] && { kind, id: some[0].id };
+    return { ...none(check, some.map(nameOf), { ...about, found }, total), record };
+  });
+}

@@ -1,0 +1,127 @@
+import type { Subsystem } from "@/lib/diagnostics/model";
+import type { Watch } from "@/lib/history/model";
+import type { SignedReview } from "@/lib/lineage/model";
+import { type ListQuery, MAX_LIMIT, parseLimit, parseListQuery } from "@/lib/list/query";
+import { judgePredictions } from "@/lib/statistics/predictions";
+import { verifyChain } from "@/server/journal/chain";
+import { linksAfter } from "@/server/journal/entry";
+import type { Sql } from "@/server/platform/sql";
+import { behaviourOf } from "@/server/queries/behaviour";
+import { breakdown } from "@/server/queries/breakdown";
+import { epistemicDebt } from "@/server/queries/debt";
+import { meshAsOf } from "@/server/queries/history/as-of";
+import { digestSince } from "@/server/queries/history/digest";
+import { transitions } from "@/server/queries/history/transitions";
+import { horizonOf } from "@/server/queries/horizon";
+import { lineageFile } from "@/server/queries/lineage/export";
+import { exposureRanking, lineageOf, wholeGraph } from "@/server/queries/lineage/lineage";
+import { listRecords } from "@/server/queries/list";
+import { kindNamed, listNamed } from "@/server/queries/names";
+import type { Reader } from "@/server/queries/reader";
+import { recordDetail, wholeOf } from "@/server/queries/record";
+import { search } from "@/server/queries/search/search";
+import { countsOverTime, traffic } from "@/server/queries/series";
+import { calibrationByAgent, debtOverTime } from "@/server/queries/statistics";
+import { subsystemChecks } from "@/server/queries/subsystem-checks";
+import { predictionRecord } from "@/server/queries/tallies";
+
+/** The files that a query reads. */
+export interface Databases {
+  reader: Reader;
+  journal: Sql;
+}
+
+function horizon(reader: Reader): string {
+  return horizonOf(reader, Date.now()).at;
+}
+
+function without(search: string, ...names: string[]): URLSearchParams {
+  return new URLSearchParams(
+    [...new URLSearchParams(search)].filter(([name]) => !names.includes(name)),
+  );
+}
+
+function param(search: string, name: string): string {
+  return new URLSearchParams(search).get(name) ?? "";
+}
+
+/**
+ * Every query whose time can grow with the mesh. They run on threads of their own, so that none
+ * delays a command. Arguments and answers cross threads, so a query string is passed as text.
+ */
+export const QUERIES = {
+  list: ({ reader }: Databases, query: ListQuery) => listRecords(reader, query),
+  record: ({ reader }: Databases, kind: string, id: string) =>
+    recordDetail(reader, kindNamed(kind), id),
+  whole: ({ reader }: Databases, kind: string, id: string) => wholeOf(reader, kindNamed(kind), id),
+  search: ({ reader }: Databases, query: string) =>
+    search(reader, new URLSearchParams(query), Date.now()),
+  breakdown: ({ reader }: Databases, query: string) => {
+    const list = parseListQuery(listNamed(param(query, "list")), without(query, "list", "by"));
+    return { items: breakdown(reader, list, param(query, "by")).slice(0, MAX_LIMIT) };
+  },
+  series: ({ reader }: Databases, query: string) =>
+    countsOverTime(
+      reader,
+      horizon(reader),
+      kindNamed(param(query, "list")),
+      without(query, "list"),
+    ),
+  traffic: ({ reader }: Databases, agent: string) => traffic(reader, horizon(reader), agent),
+  debt: ({ reader }: Databases, limit: string) =>
+    epistemicDebt(reader, horizon(reader), limit === "all" ? -1 : parseLimit(limit)),
+  debtOverTime: ({ reader }: Databases) => debtOverTime(reader, horizon(reader)),
+  calibration: ({ reader }: Databases) => ({ items: calibrationByAgent(reader) }),
+  predictions: ({ reader }: Databases) => judgePredictions(predictionRecord(reader)),
+  behaviour: ({ reader }: Databases) => behaviourOf(reader, Date.now()),
+  lineage: ({ reader }: Databases, reviews: SignedReview[], query: string) =>
+    lineageOf(reader, reviews, new URLSearchParams(query)),
+  lineageFile: ({ reader }: Databases, reviews: SignedReview[], query: string, origin: string) => {
+    const params = new URLSearchParams(query);
+    return lineageFile(lineageOf(reader, reviews, params), params, origin);
+  },
+  lineageEdges: ({ reader }: Databases, reviews: SignedReview[]) =>
+    wholeGraph(reader, reviews).edges,
+  subsystemChecks: ({ reader }: Databases, subsystems: readonly Subsystem[], now: number) =>
+    subsystems.flatMap((subsystem) => subsystemChecks(reader, subsystem, now)),
+  exposureRanking: ({ reader }: Databases, reviews: SignedReview[]) => ({
+    items: exposureRanking(reader, reviews),
+  }),
+  /** `watches` is null for a caller who may not see observed history. */
+  asOf: ({ reader, journal }: Databases, watches: Watch[] | null, at: string) =>
+    meshAsOf(reader, watches && { journal, watches }, at),
+  since: ({ reader, journal }: Databases, watches: Watch[] | null, at: string) =>
+    digestSince(reader, watches && { journal, watches }, at, Date.now()),
+  transitions: ({ journal }: Databases, watches: Watch[], query: string) =>
+    transitions({ journal, watches }, new URLSearchParams(query)),
+  auditChain: ({ journal }: Databases) => verifyChain(linksAfter(journal, 0)),
+};
+
+export type QueryName = keyof typeof QUERIES;
+
+export type ArgumentsOf<Name extends QueryName> =
+  Parameters<(typeof QUERIES)[Name]> extends [Databases, ...infer Rest] ? Rest : never;
+
+/** Runs a query for one audience. */
+export type Ask = <Name extends QueryName>(
+  name: Name,
+  ...args: ArgumentsOf<Name>
+) => Promise<ReturnType<(typeof QUERIES)[Name]>>;
+
+/** The same, for an answer that is only passed on. A large one is slow to copy between threads. */
+export type AskJson = <Name extends QueryName>(
+  name: Name,
+  ...args: ArgumentsOf<Name>
+) => Promise<Response>;
+
+export interface QueryCall {
+  name: QueryName;
+  args: unknown[];
+  /** Whether the answer is wanted as JSON text. */
+  asJson: boolean;
+}
+
+export function runQuery(databases: Databases, { name, args, asJson }: QueryCall): unknown {
+  const answer: unknown = Reflect.apply(QUERIES[name], undefined, [databases, ...args]);
+  return asJson ? JSON.stringify(answer) : answer;
+}

@@ -1,0 +1,111 @@
+import { closeSync, openSync, readdirSync, statSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Scope } from "@/lib/diagnostics/model";
+import { withSignature } from "@/server/journal/signature";
+import { createAgent } from "@/testing/agent-folder";
+import { scratchFolder, watching } from "@/testing/watching";
+import { diagnose } from "./diagnose";
+import { inspect } from "./inspect";
+
+function sound() {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.heartbeat();
+  agent.message("s", "from-heron-001.json");
+  agent.insert("transport_messages", {
+    session_name: "s",
+    filename: "from-heron-001.json",
+    processed: 1,
+  });
+  return agent;
+}
+
+function run({ engine }, scope) {
+  const { publicKey } = engine.signer;
+  return diagnose(engine.views.full, Scope.parse(scope), (job) =>
+    inspect({ ...job, publicKey, scratch: scratchFolder() }),
+  );
+}
+
+const troubles = ({ findings }) =>
+  Object.fromEntries(
+    findings
+      .filter(({ result }) => result === "fail" || result === "warn")
+      .map(({ check, examples }) => [check, examples]),
+  );
+const filesOf = ({ folder }) =>
+  readdirSync(folder, { recursive: true, encoding: "utf8" }).map((name) => [
+    name,
+    statSync(join(folder, name)).mtimeMs,
+  ]);
+
+test("a sound agent passes level 1 untouched, and every other result has a remedy", async () => {
+  const agent = sound();
+  const before = filesOf(agent);
+  const report = await run(await watching(agent.folder), { level: 1 });
+  expect([report.ok, troubles(report), report.counts.messages]).toEqual([true, {}, 1]);
+  expect(
+    report.findings.filter(({ result, remedy }) => (result === "pass") !== (remedy === null)),
+  ).toEqual([]);
+  expect(report.findings.find(({ check }) => check === "Budgets").result).toBe("no data");
+  expect(filesOf(agent)).toEqual(before);
+});
+
+test("each level adds its own findings", async () => {
+  const agent = sound();
+  agent.write("transport/sessions/s/broken.json", "{");
+  agent.write("transport/sessions/s/MANIFEST.json", {
+    messages: [{ filename: "from-heron-001.json" }, "lost.json"],
+  });
+  agent.write("transport/sessions/local-coordination/mesh-state-heron.json", {
+    timestamp: new Date(),
+    transport: { total_messages: 9, unprocessed: 0 },
+  });
+  agent.insert("transport_messages", { session_name: "s", filename: "gone.json", processed: 1 });
+  agent.exec("UPDATE transport_messages SET message_cid = 'abc' WHERE id = 1");
+  agent.insert("claims", { transport_msg: 99, claim_text: "Lost", verified: 1 });
+  const mesh = await watching(agent.folder);
+  const verdict = withSignature(
+    { session_id: "s", from: "human", body: "APPROVE" },
+    mesh.engine.signer,
+  );
+  agent.write("transport/sessions/s/from-human-002.json", { ...verdict, body: "DENY" });
+
+  expect(await run(mesh, { level: 5 })).toMatchObject({ ok: true });
+  expect(troubles(await run(mesh, { level: 4, subsystem: "transport" }))).toEqual({});
+  const third = await run(mesh, { level: 3 });
+  expect([third.ok, troubles(third)]).toEqual([
+    false,
+    { "Readable files": ["heron/transport/sessions/s/broken.json"] },
+  ]);
+  const second = troubles(await run(mesh, { level: 2 }));
+  expect(second).toEqual({
+    ...troubles(third),
+    "Files without rows": ["s/from-human-002.json"],
+    "Rows without files": ["s/gone.json"],
+    "Listed files": ["s/lost.json"],
+    "Unlisted files": ["s/from-human-002.json"],
+    "Mesh-state": ["total_messages is 9, against 2"],
+  });
+  expect(troubles(await run(mesh, { level: 1 }))).toEqual({
+    ...second,
+    Signatures: ["s/from-human-002.json"],
+    "Content ids": ["s/from-heron-001.json"],
+    "Orphans in state.db": ["claims row 1 has no transport_messages row"],
+  });
+});
+
+test("level 1 finds damage in a page that no list reads", async () => {
+  const agent = sound();
+  agent.exec("CREATE TABLE spare (x); INSERT INTO spare VALUES (1)");
+  const [{ rootpage }] = agent.query("SELECT rootpage FROM sqlite_schema WHERE name = 'spare'");
+  const file = openSync(agent.database, "r+");
+  writeSync(file, Buffer.alloc(64, 0xff), 0, 64, 4096 * (Number(rootpage) - 1));
+  closeSync(file);
+  const mesh = await watching(agent.folder);
+  expect((await run(mesh, { level: 3 })).ok).toBe(true);
+  expect((await run(mesh, { level: 1 })).findings[0]).toMatchObject({
+    check: "Integrity of state.db",
+    result: "fail",
+  });
+});

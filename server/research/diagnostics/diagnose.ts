@@ -1,0 +1,76 @@
+import { join } from "node:path";
+import { isLocal } from "@/lib/agents/place";
+import { groupsOf } from "@/lib/data/groups";
+import {
+  type Diagnosis,
+  type Report,
+  RESULTS,
+  type Scope,
+  Subsystem,
+} from "@/lib/diagnostics/model";
+import { verdictsOn } from "@/lib/diagnostics/verdicts";
+import { select } from "@/server/index/select";
+import type { View } from "@/server/queries/engine";
+import type { Reader } from "@/server/queries/reader";
+import { livenessOf } from "@/server/queries/subsystem-checks";
+import type { Place } from "./inspection";
+
+function placesIn(reader: Reader): { local: Place[]; remote: string[] } {
+  const sources = select(
+    reader,
+    "sources",
+    "WHERE type IN ('database', 'files') ORDER BY agent, path",
+  ).flatMap(({ agent, type, origins }) =>
+    agent === null ? [] : origins.map((origin) => ({ agent, type, ...origin })),
+  );
+  const groups = groupsOf(sources, ({ agent, folder }) => JSON.stringify([agent, folder]));
+  return {
+    remote: groups.flatMap(([{ agent, folder }]) => (isLocal(folder) ? [] : agent)),
+    local: groups
+      .filter(([{ folder }]) => isLocal(folder))
+      .map((own) => ({
+        agent: own[0].agent,
+        folder: own.find(({ type }) => type === "files")?.folder ?? null,
+        databases: own.flatMap(({ type, folder, path }) =>
+          type === "database" ? join(folder, path) : [],
+        ),
+      })),
+  };
+}
+
+/** Levels 5 to 3 ask the index. `inspect` reads the agents' own files, for levels 2 and 1. */
+export async function diagnose(
+  { reader, ask, channel }: Omit<View, "askJson">,
+  { level, subsystem }: Scope,
+  inspect: (job: { places: Place[]; thorough: boolean }) => Promise<Diagnosis[]>,
+): Promise<Report> {
+  const now = Date.now();
+  const { agents, counts } = channel.snapshot().summary;
+  const subsystems = level === 5 ? [] : level === 4 ? [subsystem] : Subsystem.options;
+  const findings = [...livenessOf(agents), ...(await ask("subsystemChecks", subsystems, now))];
+  if (!subsystems.includes("sources")) {
+    // Counts mean nothing if a whole source is unread.
+    findings.push(...(await ask("subsystemChecks", ["sources"], now)).slice(0, 1));
+  }
+  if (level <= 2) {
+    const { local, remote } = placesIn(reader);
+    findings.push(
+      ...(await inspect({ places: local, thorough: level === 1 })),
+      ...remote.map((agent) =>
+        verdictsOn("drift", agent).noData(
+          "Drift",
+          "Its folder is on another machine.",
+          "Run compositor diagnose there.",
+        ),
+      ),
+    );
+  }
+  return {
+    level,
+    subsystem: level === 4 ? subsystem : null,
+    at: new Date(now).toISOString(),
+    ok: findings.every(({ result }) => result !== "fail"),
+    counts,
+    findings: findings.sort((a, b) => RESULTS.indexOf(a.result) - RESULTS.indexOf(b.result)),
+  };
+}

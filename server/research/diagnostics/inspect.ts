@@ -1,0 +1,64 @@
+import { basename } from "node:path";
+import type { Diagnosis } from "@/lib/diagnostics/model";
+import { verdictsOn } from "@/lib/diagnostics/verdicts";
+import { causeOf } from "@/server/platform/errors";
+import { authenticityOf } from "./authenticity";
+import { driftOf, REINDEX } from "./drift";
+import type { Inspection, Place } from "./inspection";
+import { type Holdings, holdingsOf } from "./inventory";
+import { survey } from "./survey";
+
+async function inspectPlace(place: Place, inspection: Inspection): Promise<Diagnosis[]> {
+  const { none } = verdictsOn("integrity", place.agent);
+  const findings: Diagnosis[] = [];
+  let rows: Holdings["messages"] = null;
+  for (const file of place.databases) {
+    const { messages, soundness } = await holdingsOf(
+      file,
+      inspection.scratch,
+      inspection.thorough,
+    ).catch((error: unknown): Holdings => ({
+      messages: null,
+      soundness: { faults: [causeOf(error)], orphans: [] },
+    }));
+    rows ??= messages;
+    if (!soundness) continue;
+    const name = basename(file);
+    findings.push(
+      none(`Integrity of ${name}`, soundness.faults, {
+        severity: "fail",
+        found: "faults",
+        remedy:
+          "Stop the agent, keep a copy of the file, and restore it from a backup or rebuild it.",
+      }),
+    );
+    if (soundness.faults.length > 0) continue;
+    findings.push(
+      none(`Orphans in ${name}`, soundness.orphans, {
+        severity: "warn",
+        found: "rows whose parent is missing",
+        remedy: REINDEX,
+      }),
+    );
+  }
+  const files = survey(place, rows, inspection);
+  const authenticity =
+    inspection.thorough && place.folder !== null ? authenticityOf(place.agent, files) : [];
+  return [...driftOf(place, rows, files), ...findings, ...authenticity];
+}
+
+/** Levels 2 and 1. It reads every file, so a server has another process do it. */
+export async function inspect(inspection: Inspection): Promise<Diagnosis[]> {
+  const findings: Diagnosis[] = [];
+  for (const place of inspection.places) {
+    const own = await inspectPlace(place, inspection).catch((error: unknown) => [
+      verdictsOn("drift", place.agent).none("Readable folder", [causeOf(error)], {
+        severity: "fail",
+        found: "errors while reading it",
+        remedy: "Mend its permissions.",
+      }),
+    ]);
+    findings.push(...own);
+  }
+  return findings;
+}

@@ -1,0 +1,107 @@
+import { join } from "node:path";
+import { type Fields, fieldsOf } from "@/server/platform/fields";
+import { stampOf } from "@/server/platform/file-stamp";
+import { readJsonFile, type JsonFile } from "@/server/platform/json-file";
+import type { Sqlite } from "@/server/platform/sqlite";
+import { accessTo } from "@/server/sources/database/access";
+import { SESSIONS } from "@/server/sources/files/read-file";
+import { namesIn } from "@/server/sources/files/scan";
+
+/** What one database holds, as far as diagnostics compare it. Null stands for a table that it lacks. */
+export interface Holdings {
+  messages: { path: string; processed: boolean | null; cid: string | null }[] | null;
+  /** Level 1 only. */
+  soundness: { faults: string[]; orphans: string[] } | null;
+}
+
+function rowsOf(db: Sqlite, table: string, wanted: string[]): Fields[] | null {
+  const columns = db
+    .prepare<[string], string>("SELECT lower(name) FROM pragma_table_xinfo(?)")
+    .pluck()
+    .all(table);
+  const present = wanted.filter((name) => columns.includes(name));
+  if (present.length === 0) return null;
+  return db
+    .prepare(`SELECT ${present.join()} FROM ${table}`)
+    .all()
+    .map((row) => fieldsOf(row, "utc"));
+}
+
+function orphansIn(db: Sqlite, messages: Fields[]): string[] {
+  const ids = new Set(messages.map((row) => row.text("id")));
+  const claims = (rowsOf(db, "claims", ["id", "transport_msg"]) ?? [])
+    .filter((row) => row.text("transport_msg") !== null && !ids.has(row.text("transport_msg")))
+    .map((row) => `claims row ${row.text("id") ?? "?"} has no transport_messages row`);
+  const declared = db
+    .prepare<[], { table: string; rowid: number | null; parent: string }>(
+      "PRAGMA foreign_key_check",
+    )
+    .all()
+    .map(({ table, rowid, parent }) => `${table} row ${rowid ?? "?"} has no ${parent} row`);
+  return [...new Set([...claims, ...declared])];
+}
+
+/** A check can outlast any pause between an agent's writes, so it runs on a private copy, however large. */
+export async function holdingsOf(
+  file: string,
+  scratch: string,
+  thorough: boolean,
+): Promise<Holdings> {
+  const access = accessTo(file, scratch, Infinity, true);
+  try {
+    return await access.read((db) => {
+      const faults = thorough
+        ? db
+            .prepare<[], string>("PRAGMA integrity_check(20)")
+            .pluck()
+            .all()
+            .filter((line) => line !== "ok")
+        : [];
+      if (faults.length > 0) return { messages: null, soundness: { faults, orphans: [] } };
+      const rows = rowsOf(db, "transport_messages", [
+        "id",
+        "session_name",
+        "filename",
+        "processed",
+        "message_cid",
+      ]);
+      const messages = rows?.map((row) => ({
+        path: `${row.text("session_name") ?? ""}/${row.text("filename") ?? ""}`.normalize(),
+        processed: row.flag("processed"),
+        cid: row.text("message_cid"),
+      }));
+      return {
+        messages: messages ?? null,
+        soundness: thorough ? { faults, orphans: orphansIn(db, rows ?? []) } : null,
+      };
+    });
+  } finally {
+    access.release();
+  }
+}
+
+export interface SessionFile {
+  /** `SESSION/FILENAME`. */
+  path: string;
+  session: string;
+  name: string;
+  /** Null when it is broken, which the sources' check reports. */
+  json: JsonFile | null;
+}
+
+/** One at a time, so that a large folder is never all in memory. */
+export function* sessionFiles(folder: string): Generator<SessionFile> {
+  for (const session of namesIn(join(folder, SESSIONS))) {
+    for (const name of namesIn(join(folder, SESSIONS, session))) {
+      const file = join(folder, SESSIONS, session, name);
+      let json = null;
+      try {
+        const stamp = stampOf(file);
+        if (stamp?.type === "file" && /\.json$/i.test(name)) json = readJsonFile(file, stamp.size);
+      } catch {
+        // It still counts as present.
+      }
+      yield { path: `${session}/${name}`.normalize(), session, name, json };
+    }
+  }
+}

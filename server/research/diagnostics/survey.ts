@@ -1,0 +1,85 @@
+import { basename } from "node:path";
+import { canonicalName, HUMAN } from "@/lib/agents/names";
+import { checkSignature } from "@/server/journal/signature";
+import { contentIds } from "@/server/platform/content-id";
+import { type Fields, fieldsOf } from "@/server/platform/fields";
+import { isMessage } from "@/server/sources/files/message-file";
+import { partiesIn } from "@/server/sources/values/envelope";
+import type { Inspection, Place } from "./inspection";
+import { type Holdings, sessionFiles } from "./inventory";
+
+type Standing = "valid" | "invalid" | "unsigned" | "unchecked";
+
+export interface Survey {
+  present: Set<string>;
+  messages: string[];
+  manifests: Map<string, Set<string>>;
+  state: Fields | null;
+  ids: { stated: number; unverified: string[] };
+  signatures: Record<Standing, string[]>;
+}
+
+/** One pass over the files of a folder. */
+export function survey(
+  { agent, folder }: Place,
+  rows: Holdings["messages"],
+  { thorough, publicKey }: Inspection,
+): Survey {
+  const rowIds = new Map(rows?.map(({ path, cid }) => [path, cid]));
+  const found: Survey = {
+    present: new Set(),
+    messages: [],
+    manifests: new Map(),
+    state: null,
+    ids: { stated: 0, unverified: [] },
+    signatures: { valid: [], invalid: [], unsigned: [], unchecked: [] },
+  };
+  for (const { path, session, name, json } of folder === null ? [] : sessionFiles(folder)) {
+    found.present.add(path);
+    if (!json) continue;
+    const fields = fieldsOf(json.value, "utc");
+    if (/^manifest\.json$/i.test(name)) {
+      const listed = listedIn(fields).map((each) => `${session}/${basename(each)}`.normalize());
+      if (listed.length > 0) found.manifests.set(session.normalize(), new Set(listed));
+    } else if (session === "local-coordination" && /^(heartbeat|mesh-state)-/i.test(name)) {
+      if (name === `mesh-state-${agent}.json`) found.state = fields;
+    } else if (isMessage(fields)) {
+      // Agents do not index their halts and escalations.
+      if (session !== "local-coordination") found.messages.push(path);
+      if (!thorough) continue;
+      const stated = (fields.text("message_cid") ?? rowIds.get(path))
+        ?.replace(/^sha256:/, "")
+        .toLowerCase();
+      if (stated) found.ids.stated++;
+      if (stated && !contentIds(json.text).includes(stated)) found.ids.unverified.push(path);
+      if (isFromHuman(fields))
+        found.signatures[standingOf(json, fields, session, publicKey)].push(path);
+    }
+  }
+  return found;
+}
+
+function listedIn(manifest: Fields): string[] {
+  return manifest
+    .list("messages")
+    .flatMap((each) =>
+      typeof each === "string" ? each : (manifest.of(each).text("filename", "file") ?? []),
+    );
+}
+
+function isFromHuman(message: Fields): boolean {
+  return canonicalName(partiesIn(message, "from", "from_agent")[0] ?? "", new Map()) === HUMAN;
+}
+
+/** A verdict that was moved to another session does not hold there. */
+function standingOf(
+  json: Parameters<typeof checkSignature>[0],
+  message: Fields,
+  session: string,
+  publicKey: string | null,
+): Standing {
+  if (message.raw("signature.value") === null) return "unsigned";
+  if (publicKey === null) return "unchecked";
+  const checked = checkSignature(json, publicKey);
+  return checked === "valid" && message.raw("session_id") !== session ? "invalid" : checked;
+}

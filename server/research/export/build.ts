@@ -1,0 +1,112 @@
+import { quote } from "@/server/platform/sql";
+import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
+import { addMasking, type Profile, type TablePlan } from "./plan";
+
+interface Definition {
+  type: string;
+  name: string;
+  owner: string;
+  sql: string;
+}
+
+/**
+ * Fills an empty file with what the plan takes. Nothing else is ever written to it, so nothing
+ * can linger in a free page. `source` is a private copy, and may be attached.
+ */
+export function buildExport(
+  source: Sqlite,
+  plan: TablePlan[],
+  profile: Profile,
+  file: string,
+): void {
+  const kept = plan.filter(({ omitted }) => omitted === null);
+  const definitions = source
+    .prepare<[], Definition>(
+      "SELECT type, name, tbl_name owner, sql FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY rowid",
+    )
+    .all();
+  const db = openSqlite(file);
+  try {
+    for (const name of ["encoding", "user_version"]) {
+      db.pragma(`${name} = '${String(source.pragma(name, { simple: true }))}'`);
+    }
+    db.pragma("foreign_keys = OFF");
+    db.pragma("ignore_check_constraints = ON");
+    addMasking(db);
+    db.prepare("ATTACH ? AS source").run(source.name);
+    db.transaction(() => {
+      for (const table of kept) copyTable(db, table, definitions);
+      if (!kept.some(({ name }) => name.toLowerCase() === "table_visibility"))
+        declareTiers(db, kept);
+      if (profile === "full") copyMachinery(db, plan, definitions);
+    })();
+  } finally {
+    db.close();
+  }
+}
+
+function copyTable(
+  db: Sqlite,
+  { name, columns, where, guarded }: TablePlan,
+  all: Definition[],
+): void {
+  const own = all.filter(({ owner }) => owner.toLowerCase() === name.toLowerCase());
+  const create = (wanted: string): void => {
+    for (const { type, sql } of own)
+      if (type === wanted) db.prepare(withPlainStrings(db, sql)).run();
+  };
+  create("table");
+  // A table's own ON CONFLICT would silently drop rows that blanking has made alike.
+  db.exec(
+    `INSERT OR ABORT INTO main.${quote(name)} (${columns.map(([column]) => column).join()})
+     SELECT ${columns.map(([, value]) => value).join()} FROM source.${quote(name)} WHERE ${where}`,
+  );
+  for (const column of guarded) {
+    if (db.prepare(`SELECT 1 FROM main.${quote(name)} WHERE ${quote(column)} <> ''`).get()) {
+      throw new Error(
+        `${name}.${column} is private, and is generated from columns that this profile keeps`,
+      );
+    }
+  }
+  create("index");
+}
+
+/** The agents' shell takes "text" in double quotes for a string. This build of SQLite does not. */
+function withPlainStrings(db: Sqlite, sql: string): string {
+  try {
+    db.prepare(sql);
+    return sql;
+  } catch (error) {
+    const text = /no such column: "(.*)" - should this be a string/.exec(String(error))?.[1];
+    if (text === undefined || !sql.includes(quote(text))) throw error;
+    const literal = `'${text.replaceAll("'", "''")}'`;
+    return withPlainStrings(db, sql.split(quote(text)).join(literal));
+  }
+}
+
+/** Without this, whoever reads the export would take all of it for private. */
+function declareTiers(db: Sqlite, kept: TablePlan[]): void {
+  db.exec(`CREATE TABLE table_visibility (
+    table_name TEXT PRIMARY KEY, default_visibility TEXT NOT NULL DEFAULT 'private', description TEXT
+  )`);
+  const insert = db.prepare("INSERT INTO main.table_visibility VALUES (?, ?, NULL)");
+  for (const { name, tier } of kept) insert.run(name, tier);
+}
+
+/** Views and triggers can quote any table, so only `full` has them: all but the search tables'. */
+function copyMachinery(db: Sqlite, plan: TablePlan[], definitions: Definition[]): void {
+  const missing = new Set(
+    plan.filter(({ omitted }) => omitted).map(({ name }) => name.toLowerCase()),
+  );
+  for (const { type, sql } of definitions) {
+    const words = sql.toLowerCase().split(/\W+/);
+    if (["view", "trigger"].includes(type) && !words.some((word) => missing.has(word))) {
+      db.prepare(sql).run();
+    }
+  }
+  if (db.prepare("SELECT 1 FROM main.sqlite_schema WHERE name = 'sqlite_sequence'").get()) {
+    db.exec(`DELETE FROM main.sqlite_sequence;
+      INSERT INTO main.sqlite_sequence SELECT * FROM source.sqlite_sequence
+      WHERE name IN (SELECT name FROM main.sqlite_schema)`);
+  }
+}

@@ -1,0 +1,61 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Refusal } from "@/lib/errors/refusal";
+
+type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string>;
+
+/** So many rows make one chunk of a download, which takes a few milliseconds to encode. */
+const CHUNK_ROWS = 40;
+
+export function formatAmong<Name extends string>(
+  formats: Record<Name, unknown>,
+  name: string,
+): Name {
+  const known = (given: string): given is Name => Object.hasOwn(formats, given);
+  if (known(name)) return name;
+  throw new Refusal(
+    400,
+    `There is no format "${name}". There are: ${Object.keys(formats).join(", ")}.`,
+  );
+}
+
+/** `name` comes from `fileNameOf`. A stream that is abandoned is closed, and so can clean up. */
+export function download(content: string | Chunks, type: string, name: string): Response {
+  return new Response(typeof content === "string" ? content : streamOf(content), {
+    headers: {
+      "content-type": `${type}; charset=utf-8`,
+      "content-disposition": `attachment; filename="${name}"`,
+      "cache-control": "no-store",
+    },
+  });
+}
+
+/** Encodes rows only as their chunk is asked for. */
+export function* inChunks<Row>(
+  rows: Iterable<Row>,
+  encode: (row: Row) => string,
+): Generator<string> {
+  let chunk: string[] = [];
+  for (const row of rows) {
+    if (chunk.push(encode(row)) < CHUNK_ROWS) continue;
+    yield chunk.join("");
+    chunk = [];
+  }
+  yield chunk.join("");
+}
+
+function streamOf(content: Chunks): ReadableStream<Uint8Array> {
+  const chunks =
+    Symbol.asyncIterator in content ? content[Symbol.asyncIterator]() : content[Symbol.iterator]();
+  return new ReadableStream({
+    async pull(stream) {
+      // A fast reader would otherwise be served chunk after chunk, and no other request meanwhile.
+      await nextTurn();
+      const next = await chunks.next();
+      if (next.done) stream.close();
+      else stream.enqueue(typeof next.value === "string" ? Buffer.from(next.value) : next.value);
+    },
+    async cancel() {
+      await chunks.return?.();
+    },
+  });
+}

@@ -1,0 +1,46 @@
+import { fileNameOf, ROW_FORMATS, type RowFormat } from "@/lib/api/row-formats";
+import { kindsOf, type ListName } from "@/lib/list/name";
+import { type ListQuery, MAX_LIMIT, type Page, parseListQuery } from "@/lib/list/query";
+import { fieldsOf } from "@/lib/records/fields";
+import { download, formatAmong, inChunks } from "./download";
+import { encoderFor } from "./encoder";
+
+type ReadPage = (query: ListQuery) => Promise<Page>;
+
+/** Every page of a list. It takes the list's own query string, and `format`. */
+export function exportList(readPage: ReadPage, list: ListName, params: URLSearchParams): Response {
+  const format = formatAmong(ROW_FORMATS, params.get("format") ?? "csv");
+  const filters = new URLSearchParams([...params].filter(([name]) => name !== "format"));
+  const query = { ...parseListQuery(list, filters), limit: MAX_LIMIT, cursor: null };
+  return download(
+    pagesOf(readPage, query, format),
+    ROW_FORMATS[format],
+    fileNameOf([list], format),
+  );
+}
+
+/** No transaction spans the pages: a slow download must not keep the index's log from shrinking. */
+async function* pagesOf(
+  readPage: ReadPage,
+  query: ListQuery,
+  format: RowFormat,
+): AsyncGenerator<string> {
+  const columns = [
+    ...new Set(
+      kindsOf(query.list)
+        .flatMap(fieldsOf)
+        .map(([name]) => name),
+    ),
+  ];
+  const encoder = encoderFor(format, columns);
+  yield encoder.opening;
+  let cursor: string | null = null;
+  do {
+    const page: Page = await readPage({ ...query, cursor });
+    cursor = page.nextCursor;
+    yield* inChunks(page.items, (record: Record<string, unknown>) =>
+      encoder.row(columns.map((name) => record[name])),
+    );
+  } while (cursor !== null);
+  yield encoder.closing;
+}

@@ -1,0 +1,54 @@
+import { appendFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { RowFormat } from "@/lib/api/row-formats";
+import { Refusal } from "@/lib/errors/refusal";
+import type { Cell, SqlResult } from "@/lib/sql/model";
+import { encoderFor } from "@/server/research/export/encoder";
+import { type Job, type Limits, MIB, SPOOL } from "@/server/research/sql/job";
+
+type Taken = Pick<SqlResult, "rows" | "truncated" | "notice">;
+
+const CHUNK = 2 ** 16;
+
+/** The limit that a result of this size passes, if any. */
+function limitPassed(rows: number, bytes: number, limits: Limits): string | null {
+  if (rows > limits.rows) return `${limits.rows.toLocaleString("en")} rows`;
+  return bytes > limits.resultBytes ? `${limits.resultBytes / MIB} MiB` : null;
+}
+
+export function collect(found: Iterable<Cell[]>, limits: Limits): Taken {
+  const rows: Cell[][] = [];
+  let bytes = 0;
+  for (const row of found) {
+    bytes += Buffer.byteLength(JSON.stringify(row));
+    const limit = limitPassed(rows.length + 1, bytes, limits);
+    if (limit) return { rows, truncated: true, notice: `Cut short at the limit of ${limit}.` };
+    rows.push(row);
+  }
+  return { rows, truncated: false, notice: null };
+}
+
+/** An export is whole or refused: a file that was cut short would not show it. */
+export function spool(
+  found: Iterable<Cell[]>,
+  columns: string[],
+  format: RowFormat,
+  job: Job,
+): Taken {
+  const file = join(job.scratch, SPOOL);
+  const encoder = encoderFor(format, columns);
+  writeFileSync(file, encoder.opening);
+  let [rows, bytes, unwritten] = [0, 0, ""];
+  for (const row of found) {
+    const text = encoder.row(row);
+    bytes += Buffer.byteLength(text);
+    const limit = limitPassed(++rows, bytes, job.limits);
+    if (limit) throw new Refusal(400, `An export holds up to ${limit}, and this result has more.`);
+    unwritten += text;
+    if (unwritten.length < CHUNK) continue;
+    appendFileSync(file, unwritten);
+    unwritten = "";
+  }
+  appendFileSync(file, unwritten + encoder.closing);
+  return { rows: [], truncated: false, notice: null };
+}

@@ -1,0 +1,34 @@
+import { Refusal } from "@/lib/errors/refusal";
+import { queryIn } from "@/lib/sql/statement";
+import type { Sqlite } from "@/server/platform/sqlite";
+
+/** The index's tables that hold agents' text as it was written, secrets included. */
+const UNMASKED = ["facts", "originals"];
+
+interface Step {
+  opcode: string;
+  p2: number;
+  p3: number;
+}
+
+/**
+ * Refuses a query of the index that would read one of those tables. The driver has no authorizer,
+ * so this looks at which tables and indexes the compiled query opens.
+ */
+export function assertOnlyMasked(db: Sqlite, sql: string, bindings: unknown): void {
+  const query = queryIn(sql);
+  if (query === null) return;
+  const pages = db
+    .prepare(
+      "SELECT rootpage FROM main.sqlite_schema WHERE tbl_name IN (SELECT value FROM json_each(?))",
+    )
+    .pluck()
+    .all(JSON.stringify(UNMASKED));
+  const steps = db.prepare<unknown[], Step>(`EXPLAIN ${query}`).all(bindings);
+  const opens = ({ opcode, p2, p3 }: Step): boolean =>
+    /^(OpenRead|ReopenIdx)$/.test(opcode) && p3 === 0 && pages.includes(p2);
+  if (steps.some(opens)) {
+    const names = UNMASKED.join(" and ");
+    throw new Refusal(403, `The tables ${names} can hold secrets. Query the mesh's views instead.`);
+  }
+}

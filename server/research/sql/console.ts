@@ -1,0 +1,62 @@
+import { fileNameOf, ROW_FORMATS } from "@/lib/api/row-formats";
+import type { SignedReview } from "@/lib/lineage/model";
+import type { SqlRequest, SqlResult, SqlTable, SqlTarget } from "@/lib/sql/model";
+import { stored } from "@/server/platform/sql";
+import type { Reader } from "@/server/queries/reader";
+import type { Ask } from "@/server/queries/threads/queries";
+import { download, formatAmong } from "@/server/research/export/download";
+import { databaseOf } from "./databases";
+import { CONSOLE_LIMITS, EXPORT_LIMITS, type Place } from "./job";
+import { meshSchema, meshViews } from "./mesh-views";
+import type { Runner } from "./runner";
+
+/** Tiers do not apply to SQL, so this is only ever made for a caller who may see them all. */
+export interface Asker {
+  run: Runner;
+  reader: Reader;
+  ask: Ask;
+  reviews: SignedReview[];
+  signal?: AbortSignal;
+  /** The name of the caller's key, by which the queue is shared. */
+  user?: string | null;
+}
+
+const SCHEMA = `
+  SELECT name, (SELECT json_group_array(json_object('name', c.name, 'type', lower(c.type)))
+                FROM pragma_table_xinfo(t.name) c)
+  FROM pragma_table_list t
+  WHERE schema = 'main' AND type IN ('table', 'view') AND ncol > 0 AND name NOT GLOB 'sqlite_*'
+  ORDER BY name`;
+
+async function placeOf(
+  { reader, ask, reviews }: Asker,
+  { sql, agent, database }: SqlRequest,
+): Promise<Place> {
+  if (agent) return { database: databaseOf(reader, agent, database) };
+  return { views: meshViews(/lineage/i.test(sql) ? await ask("lineageEdges", reviews) : []) };
+}
+
+export async function runSql(asker: Asker, request: SqlRequest): Promise<SqlResult> {
+  const job = { ...request, place: await placeOf(asker, request), limits: CONSOLE_LIMITS };
+  return (await asker.run({ ...job, format: null }, asker.signal, asker.user)).result;
+}
+
+export async function exportSql(
+  asker: Asker,
+  request: SqlRequest & { format: string },
+): Promise<Response> {
+  const format = formatAmong(ROW_FORMATS, request.format);
+  const job = { ...request, place: await placeOf(asker, request), limits: EXPORT_LIMITS, format };
+  const { file } = await asker.run(job, asker.signal, asker.user);
+  return download(file ?? "", ROW_FORMATS[format], fileNameOf(["query", request.agent], format));
+}
+
+export async function schemaOf(asker: Asker, target: SqlTarget): Promise<SqlTable[]> {
+  if (!target.agent) return meshSchema();
+  const { rows } = await runSql(asker, { ...target, sql: SCHEMA });
+  return rows.flatMap(([name, columns]) =>
+    typeof name === "string" && typeof columns === "string"
+      ? [{ name, columns: stored<SqlTable["columns"]>(columns) }]
+      : [],
+  );
+}

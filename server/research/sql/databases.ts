@@ -1,0 +1,44 @@
+import { basename, dirname, join } from "node:path";
+import { isLocal } from "@/lib/agents/place";
+import { Refusal } from "@/lib/errors/refusal";
+import type { WatchedDatabase } from "@/lib/sql/model";
+import { select } from "@/server/index/select";
+import type { Reader } from "@/server/queries/reader";
+
+/** Those on this machine. A collector's cannot be opened from here. */
+export function watchedDatabases(reader: Reader): WatchedDatabase[] {
+  return select(reader, "sources", "WHERE type = 'database' ORDER BY agent, path").flatMap(
+    ({ agent, origins }) =>
+      agent === null
+        ? []
+        : origins
+            .filter(({ folder }) => isLocal(folder))
+            .map(({ folder, path }) => ({ agent, path: join(folder, path) })),
+  );
+}
+
+/** An agent goes by its name, failing that by an alias, and failing that by its folder's name. */
+export function databaseOf(reader: Reader, name: string, file?: string | null): string {
+  const all = watchedDatabases(reader);
+  const aliased = select(reader, "agents").filter(({ aliases }) => aliases.includes(name));
+  const own = [
+    all.filter(({ agent }) => agent === name),
+    all.filter(({ agent }) => aliased.some(({ id }) => id === agent)),
+    all.filter(({ path }) => basename(dirname(path)) === name),
+  ].find((found) => found.length > 0);
+  if (!own) {
+    const choices = [...new Set(all.map(({ agent }) => agent))];
+    const known =
+      choices.length > 0 ? `It watches those of: ${choices.join(", ")}.` : "It watches none.";
+    throw new Refusal(404, `Compositor watches no database of "${name}". ${known}`, { choices });
+  }
+
+  const choices = own.map(({ path }) => path);
+  const shared = choices.filter((path) => basename(path) !== "state.local.db");
+  const named = choices.filter((path) => path === file || basename(path) === file);
+  const [only, ...others] = file ? named : shared.length > 0 ? shared : choices;
+  if (only !== undefined && others.length === 0) return only;
+  const trouble = only === undefined ? `has no database "${file ?? ""}"` : "has several databases";
+  const detail = `"${name}" ${trouble}. Set "database" to one of: ${choices.join(", ")}.`;
+  throw new Refusal(only === undefined ? 404 : 400, detail, { choices });
+}

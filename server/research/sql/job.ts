@@ -1,0 +1,45 @@
+import type { RowFormat } from "@/lib/api/row-formats";
+import type { SqlRequest, SqlResult } from "@/lib/sql/model";
+
+export interface Limits {
+  seconds: number;
+  rows: number;
+  resultBytes: number;
+  /** Of the whole process. */
+  memoryBytes: number;
+}
+
+export const MIB = 2 ** 20;
+
+export const CONSOLE_LIMITS: Limits = {
+  seconds: 5,
+  rows: 5000,
+  resultBytes: 8 * MIB,
+  memoryBytes: 512 * MIB,
+};
+
+export const EXPORT_LIMITS: Limits = {
+  ...CONSOLE_LIMITS,
+  seconds: 30,
+  rows: 1_000_000,
+  resultBytes: 512 * MIB,
+};
+
+/** An agent's database, or the statements that put the mesh's views before the index. */
+export type Place = { database: string } | { views: string };
+
+/** All that the child process is told. With a format it writes the rows to `SPOOL` in `scratch`. */
+export interface Job extends Pick<SqlRequest, "sql" | "params"> {
+  place: Place;
+  limits: Limits;
+  format: RowFormat | null;
+  index: string;
+  scratch: string;
+}
+
+export const SPOOL = "rows";
+
+export type Outcome = { result: SqlResult } | { status: number; detail: string };
+
+/** What the watchdog prints before it kills its process. */
+export const OUT_OF_MEMORY = "out of memory";

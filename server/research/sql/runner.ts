@@ -1,0 +1,91 @@
+import { fork } from "node:child_process";
+import { rmSync } from "node:fs";
+import { mkdir, mkdtemp, open, rm } from "node:fs/promises";
+import { constants, setPriority } from "node:os";
+import { join } from "node:path";
+import { Refusal } from "@/lib/errors/refusal";
+import type { SqlResult } from "@/lib/sql/model";
+import { assertQuery } from "@/lib/sql/statement";
+import { type Job, MIB, OUT_OF_MEMORY, type Outcome, SPOOL } from "./job";
+import { fairQueue } from "./queue";
+
+export interface Ran {
+  result: SqlResult;
+  /** The rows in the job's format, if it named one. */
+  file: AsyncIterable<Uint8Array> | null;
+}
+
+/** Aborting kills the query, or takes it out of the queue. Callers with no name count as one user. */
+export type Runner = (
+  job: Omit<Job, "index" | "scratch">,
+  signal?: AbortSignal,
+  user?: string | null,
+) => Promise<Ran>;
+
+/** Runs each query in a process of its own. `folder` is emptied: it holds their private copies. */
+export function queryRunner(script: URL, index: string, folder: string): Runner {
+  rmSync(folder, { recursive: true, force: true });
+  const inTurn = fairQueue();
+
+  return async (job, signal, user) => {
+    assertQuery(job.sql);
+    return inTurn(user ?? "", async () => {
+      await mkdir(folder, { recursive: true, mode: 0o700 });
+      const scratch = await mkdtemp(join(folder, "query-"));
+      try {
+        const outcome = await inChild(script, { ...job, index, scratch }, signal);
+        if ("status" in outcome) throw new Refusal(outcome.status, outcome.detail);
+        // An open file outlives its name, so it needs no clearing away after the download.
+        const file = job.format ? (await open(join(scratch, SPOOL))).createReadStream() : null;
+        return { result: outcome.result, file };
+      } finally {
+        await rm(scratch, { recursive: true, force: true });
+      }
+    });
+  };
+}
+
+/** Resolves only when the process is gone, so that the number of them is truly bounded. */
+function inChild(script: URL, job: Job, signal?: AbortSignal): Promise<Outcome> {
+  const cancelled = { status: 400, detail: "The query was cancelled." };
+  if (signal?.aborted) return Promise.resolve(cancelled);
+  const { seconds, memoryBytes } = job.limits;
+  const child = fork(script, { execArgv: [], stdio: ["ignore", "ignore", "pipe", "ipc"] });
+  let outcome: Outcome | undefined;
+  let complaints = "";
+
+  function end(first: Outcome): void {
+    outcome ??= first;
+    child.kill("SIGKILL");
+  }
+  const cancel = (): void => end(cancelled);
+  const timer = setTimeout(() => {
+    end({ status: 400, detail: `The query was stopped at the time limit of ${seconds} seconds.` });
+  }, seconds * 1000);
+  signal?.addEventListener("abort", cancel);
+  child.stderr?.on("data", (text: Buffer) => (complaints += text.toString()));
+  child.once("message", end).once("spawn", () => {
+    if (child.pid !== undefined) yieldProcessor(child.pid);
+    child.send(job, () => undefined);
+  });
+
+  return new Promise<Outcome>((resolve, reject) => {
+    child.on("error", reject).once("close", () => {
+      const detail = `The query was stopped at the memory limit of ${memoryBytes / MIB} MiB.`;
+      if (outcome) resolve(outcome);
+      else if (complaints.includes(OUT_OF_MEMORY)) resolve({ status: 400, detail });
+      else reject(new Error(`A query's process ended without an answer. ${complaints}`));
+    });
+  }).finally(() => {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", cancel);
+  });
+}
+
+function yieldProcessor(pid: number): void {
+  try {
+    setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  } catch {
+    // The server already runs at a lower priority, which the child has inherited.
+  }
+}

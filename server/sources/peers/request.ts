@@ -1,0 +1,64 @@
+import { causeOf } from "@/server/platform/errors";
+
+const TIMEOUT_MS = 10_000;
+export const MOST_PEER_BYTES = 4 * 2 ** 20;
+
+/** A meshd or a status server that the operator named. */
+export interface PeerAddress {
+  /** With no slash at its end. */
+  url: string;
+  token: string | null;
+}
+
+export interface PeerCall {
+  body?: string;
+  /** In place of the usual timeout. */
+  signal?: AbortSignal;
+}
+
+function inWords(error: unknown): Error {
+  const timedOut = error instanceof Error && error.name === "TimeoutError";
+  const cause = causeOf(error instanceof Error ? (error.cause ?? error) : error);
+  return new Error(timedOut ? `it took over ${TIMEOUT_MS / 1000} s to answer` : cause);
+}
+
+/** Every call to a peer goes through here, and so only to the address that was given. */
+export async function callPeer(
+  { url, token }: PeerAddress,
+  route: string,
+  { body, signal = AbortSignal.timeout(TIMEOUT_MS) }: PeerCall = {},
+): Promise<Response> {
+  const response = await fetch(`${url}/${route}`, {
+    method: body === undefined ? "GET" : "POST",
+    headers: {
+      ...(body !== undefined && { "content-type": "application/json" }),
+      ...(token !== null && { authorization: `Bearer ${token}` }),
+    },
+    body,
+    redirect: "manual",
+    signal,
+  }).catch((error: unknown) => {
+    throw inWords(error);
+  });
+  if (response.ok) return response;
+  await response.body?.cancel();
+  const { status } = response;
+  const moved = status >= 300 && status < 400 ? ", a redirect, which is never followed" : "";
+  throw Object.assign(new Error(`it answered ${status}${moved}`), { code: `HTTP_${status}` });
+}
+
+/** The limit applies after decompression. */
+export async function bytesOf({ body }: Response): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  const write = (chunk: Uint8Array): void => {
+    size += chunk.length;
+    if (size > MOST_PEER_BYTES)
+      throw new Error(`its answer is larger than ${MOST_PEER_BYTES / 2 ** 20} MB`);
+    chunks.push(chunk);
+  };
+  await body?.pipeTo(new WritableStream({ write })).catch((error: unknown) => {
+    throw inWords(error);
+  });
+  return Buffer.concat(chunks);
+}

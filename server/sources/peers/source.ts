@@ -1,0 +1,174 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { MINUTE } from "@/lib/time/moment";
+import { coalesce } from "@/server/platform/coalesce";
+import { causeOf, codeOf } from "@/server/platform/errors";
+import { type Fields, fieldsOf } from "@/server/platform/fields";
+import { decode, parseJson } from "@/server/platform/json-file";
+import type { ChangeBatch, Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
+import { amendment, replacement, trouble, withdrawal } from "@/server/sources/diff";
+import { CARD, readCard } from "@/server/sources/files/identity-files";
+import { skippedFact, sourceFact } from "@/server/sources/notices";
+import { bytesOf, callPeer, type PeerAddress } from "./request";
+import type { RowKeeper } from "./row-keeper";
+import { readRows, readStatus, type Status, TABLES } from "./status";
+
+const STATUS = "api/status";
+const EVERY_MS = 5000;
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = MINUTE;
+/** For the card, and for the event stream of a server that has none. */
+const RARELY_MS = 5 * MINUTE;
+const GATHER_MS = 250;
+
+/** A row that is no longer among the latest stays, but whether it was processed is not known. */
+function asEarlier(fact: Fact): Fact {
+  return fact.type === "message-row" && !fact.processed ? { ...fact, processed: null } : fact;
+}
+
+/** Follows a meshd or a status server. Its events only say when to ask for its status early. */
+export function followPeer(
+  peer: PeerAddress,
+  context: SourceContext,
+  keeper: RowKeeper | null,
+): RunningSource {
+  const { ledger, timezone } = context;
+  const stopping = new AbortController();
+  let owner = ledger.partsOf(peer.url)[0]?.owner ?? null;
+  /** The keys of the rows that it listed last time. */
+  let listed: string[] | null = null;
+  let failures = 0;
+  let next: NodeJS.Timeout | undefined;
+  const dueAt = { card: 0, events: 0 };
+
+  function partOf(path: string, table: string | null = null): Part {
+    return { root: peer.url, folder: peer.url, owner, path, table };
+  }
+
+  function emit(batches: () => ChangeBatch[]): void {
+    if (!stopping.signal.aborted) context.emit(batches());
+  }
+
+  async function get(route: string): Promise<Fields> {
+    const bytes = await bytesOf(await callPeer(peer, route));
+    return fieldsOf(parseJson(decode(bytes)).value, timezone);
+  }
+
+  function asSource(state: "current" | "failing", schemaVersion: number | null): Fact {
+    const parts = ledger.find(partOf(CARD)) ? 2 : 1;
+    return sourceFact(partOf("."), null, { type: "peer", state, parts, schemaVersion });
+  }
+
+  function withEarlierRows(part: Part, messages: Fact[]): Fact[] {
+    const keys = new Set(messages.map(({ key }) => key));
+    const passed = (listed ?? [...ledger.eachKey(part)]).flatMap((key) => {
+      const fact = keys.has(key) ? null : ledger.factOf(part, key);
+      return fact ? asEarlier(fact) : [];
+    });
+    listed = [...keys];
+    return [...messages, ...passed];
+  }
+
+  /** Gives a new index the rows that earlier ones have seen, whether or not the peer answers. */
+  function restore({ agent, rows }: ReturnType<RowKeeper["kept"]>): void {
+    if (agent === null) return;
+    owner = agent;
+    const batches = Object.entries(TABLES).map(([list, table]) => {
+      const kept = rows.filter((each) => each.list === list).map(({ row }) => row);
+      const facts = readRows(fieldsOf(null, timezone), agent, table, kept).map(({ fact }) => fact);
+      return amendment(ledger, partOf(STATUS, list), facts.map(asEarlier));
+    });
+    emit(() => batches);
+  }
+
+  function take({
+    agent,
+    present,
+    messages,
+    runs,
+    rows: toKeep,
+    leftOut,
+    schemaVersion,
+  }: Status): void {
+    if (!stopping.signal.aborted) keeper?.keep(agent, toKeep);
+    if (agent !== owner) {
+      emit(() => ledger.partsOf(peer.url).map((part) => withdrawal(ledger, part)));
+      owner = agent;
+      dueAt.card = 0;
+    }
+    const [status, rows] = [partOf(STATUS), partOf(STATUS, "recent_messages")];
+    const skipped = leftOut > 0 ? [skippedFact(status, `${leftOut} rows that nothing names`)] : [];
+    emit(() => [
+      replacement(ledger, status, [...present, ...skipped]),
+      amendment(ledger, rows, withEarlierRows(rows, messages)),
+      amendment(ledger, partOf(STATUS, "recent_deliberations"), runs),
+      replacement(ledger, partOf("."), [asSource("current", schemaVersion)]),
+    ]);
+  }
+
+  async function readItsCard(): Promise<void> {
+    dueAt.card = performance.now() + RARELY_MS;
+    const part = partOf(CARD);
+    try {
+      const facts = readCard(await get(CARD), owner);
+      emit(() => [replacement(ledger, part, facts)]);
+    } catch (error) {
+      const message = `Its card cannot be read: ${causeOf(error)}.`;
+      const hasNone = codeOf(error) === "HTTP_404";
+      emit(() => [hasNone ? withdrawal(ledger, part) : trouble(ledger, part, "part", message)]);
+    }
+  }
+
+  async function listen(): Promise<void> {
+    dueAt.events = Infinity;
+    // Ending it now and then bounds how long a dead connection can go unnoticed.
+    const signal = AbortSignal.any([stopping.signal, AbortSignal.timeout(RARELY_MS)]);
+    let wait = EVERY_MS;
+    try {
+      const { body, headers } = await callPeer(peer, "events", { signal });
+      if (headers.get("content-type")?.startsWith("text/event-stream")) {
+        const write = async (): Promise<void> => {
+          if (failures === 0) void refresh();
+          await sleep(GATHER_MS / 10);
+        };
+        await body?.pipeTo(new WritableStream({ write }));
+      } else {
+        wait = RARELY_MS;
+        await body?.cancel();
+      }
+    } catch (error) {
+      if (codeOf(error).startsWith("HTTP_")) wait = RARELY_MS;
+    }
+    dueAt.events = performance.now() + wait;
+  }
+
+  const refresh = coalesce(async () => {
+    if (stopping.signal.aborted) return;
+    clearTimeout(next);
+    try {
+      take(readStatus(await get(STATUS)));
+      failures = 0;
+      if (performance.now() >= dueAt.events) void listen();
+      if (performance.now() >= dueAt.card) await readItsCard();
+    } catch (error) {
+      failures++;
+      const whole = partOf(".");
+      emit(() => [
+        trouble(ledger, whole, "source", `This peer is unreachable: ${causeOf(error)}.`),
+        { ...amendment(ledger, whole, [asSource("failing", null)]), failed: true },
+      ]);
+    } finally {
+      const retry = Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS);
+      next = setTimeout(() => void refresh(), failures === 0 ? EVERY_MS : retry).unref();
+    }
+  }, GATHER_MS);
+
+  if (keeper && owner === null) restore(keeper.kept());
+  return {
+    firstRead: refresh(),
+    poll: () => undefined,
+    stop() {
+      stopping.abort();
+      keeper?.close();
+    },
+  };
+}

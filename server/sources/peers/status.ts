@@ -1,0 +1,140 @@
+import type { Runtime } from "@/lib/model/agent";
+import type { PeerRow } from "@/server/journal/peer-rows";
+import { type Fields, isObject } from "@/server/platform/fields";
+import type { Fact } from "@/server/sources/batch";
+import { operationsTables } from "@/server/sources/database/operations-tables";
+import { transportTables } from "@/server/sources/database/transport-tables";
+import { distinguisher } from "@/server/sources/diff";
+import { readPresence } from "@/server/sources/files/presence-files";
+
+export interface Status {
+  agent: string;
+  schemaVersion: number | null;
+  /** How things are now: its report, its budget and its waiting gates. */
+  present: Fact[];
+  /** The latest rows, and the unprocessed ones. */
+  messages: Fact[];
+  /** The latest model runs. */
+  runs: Fact[];
+  /** The rows that those two were read from. */
+  rows: PeerRow[];
+  /** Rows that lack what names them. */
+  leftOut: number;
+}
+
+const HEALTHY = /^(ok|healthy|nominal|up|unknown)$/i;
+
+/** The table that the rows of each list are from. */
+export const TABLES = {
+  recent_messages: "transport_messages",
+  recent_deliberations: "deliberation_log",
+};
+
+interface Read {
+  fact: Fact;
+  row: PeerRow["row"];
+}
+
+/** Those that lack what names them are left out. `fields` lends its time zone. */
+export function readRows(fields: Fields, owner: string, table: string, rows: unknown[]): Read[] {
+  const mapping = [...transportTables, ...operationsTables].find(({ names }) => names[0] === table);
+  const distinguish = distinguisher();
+  return rows.filter(isObject).flatMap((row) => {
+    const values = { ...fields.of(row), owner, facets: [] };
+    if (!mapping?.needs.every((name) => values.raw(name) !== null)) return [];
+    return [mapping.read(values)].flat().map((fact) => ({ fact: distinguish(fact), row }));
+  });
+}
+
+function toKeep(list: PeerRow["list"], found: Read[]): PeerRow[] {
+  return found.map(({ fact, row }) => {
+    const key = (fact.type === "record" ? fact.writtenKey : undefined) ?? fact.key;
+    return { list, key, row };
+  });
+}
+
+/** What `GET /api/status` says. Its rows are those of the agent's tables, and are read as such. */
+export function readStatus(fields: Fields): Status {
+  const agent = fields.text("agent_id");
+  if (agent === null) throw new Error("its answer has no agent_id, so it is no agent's status");
+  const runtime = runtimeOf(fields);
+  let leftOut = 0;
+
+  const read = (table: string, listed: unknown[]): Read[] => {
+    const candidates = listed.filter((row) => typeof row !== "number");
+    const found = readRows(fields, agent, table, candidates);
+    leftOut += candidates.length - new Set(found.map(({ row }) => row)).size;
+    return found;
+  };
+
+  const unprocessed = unprocessedOf(fields);
+  const presence = fields.of({
+    agent_id: agent,
+    // A daemon goes on answering after its agent has stopped, so the heartbeat comes first.
+    timestamp: fields.raw("heartbeat.timestamp", "collected_at"),
+    hostname: fields.raw("heartbeat.from.hostname", "heartbeat.hostname"),
+    schedule: fields.raw("schedule"),
+    schema_version: fields.raw("schema_version"),
+    transport: { unprocessed: fields.raw("totals.unprocessed") ?? unprocessed?.length },
+    autonomy_budget: fields.raw("autonomy_budget", "trust_budget"),
+    recent_actions: fields.raw("recent_actions"),
+  });
+  // What meshd calls active gates are its unprocessed requests.
+  const handoffs = runtime === "meshd" ? [] : fields.list("pending_handoffs", "active_gates");
+  const gates = read("pending_handoffs", handoffs).map(({ fact: gate }) =>
+    gate.type === "record" && gate.draft.kind === "gates"
+      ? { ...gate, draft: { ...gate.draft, status: gate.draft.status ?? "waiting" } }
+      : gate,
+  );
+  const known = { complaint: complaintOf(fields), ...(runtime && { runtime }) };
+  const messages = read(TABLES.recent_messages, messageRows(fields, unprocessed));
+  const runs = read(
+    TABLES.recent_deliberations,
+    fields.list("recent_deliberations", "recent_spawns"),
+  );
+  return {
+    agent,
+    schemaVersion: fields.number("schema_version"),
+    present: [...readPresence(presence, agent, known), ...gates].map(distinguisher()),
+    messages: messages.map(({ fact }) => fact),
+    runs: runs.map(({ fact }) => fact),
+    rows: [...toKeep("recent_messages", messages), ...toKeep("recent_deliberations", runs)],
+    leftOut,
+  };
+}
+
+/** The Python status server answers as agentd does, but without `entity_type`. */
+function runtimeOf(fields: Fields): Runtime | null {
+  if (fields.raw("entity_type") !== null) return "agentd";
+  const isMeshd = fields.raw("totals") === null && fields.raw("health", "db_available") !== null;
+  return isMeshd ? "meshd" : null;
+}
+
+function complaintOf(fields: Fields): string | null {
+  const health = fields.text("health");
+  if (health !== null && !HEALTHY.test(health)) return `It reports its health as "${health}".`;
+  return hasDatabase(fields) ? null : "It reports that it cannot read its database.";
+}
+
+function hasDatabase(fields: Fields): boolean {
+  return fields.flag("db_available", "db_exists") !== false;
+}
+
+/** Null if the peer does not list them. An empty list proves nothing without a database. */
+function unprocessedOf(fields: Fields): unknown[] | null {
+  // Go writes an empty list as null.
+  const isListed = runtimeOf(fields) === "meshd" || fields.raw("unprocessed_messages") !== null;
+  return isListed && hasDatabase(fields) ? fields.list("unprocessed_messages") : null;
+}
+
+/** meshd leaves `processed` out of its recent rows, and lists every unprocessed row apart. */
+function messageRows(fields: Fields, unprocessed: unknown[] | null): unknown[] {
+  const recent = fields.list("recent_messages");
+  if (unprocessed === null) return recent;
+  const keyOf = (row: unknown): string =>
+    JSON.stringify(isObject(row) ? [row.session_name, row.filename] : row);
+  const [waiting, shown] = [new Set(unprocessed.map(keyOf)), new Set(recent.map(keyOf))];
+  return [...recent, ...unprocessed.filter((row) => !shown.has(keyOf(row)))].map((row) =>
+    isObject(row) ? { processed: !waiting.has(keyOf(row)), ...row } : row,
+  );
+}

@@ -1,0 +1,93 @@
+import { isReported, reportedBy } from "@/lib/agents/place";
+import type { Json } from "@/lib/model/base";
+import { timeFields } from "@/lib/time/moment";
+import { type Report, reportsAfter } from "@/server/journal/reports";
+import { fieldsOf } from "@/server/platform/fields";
+import { sqlOn, stored } from "@/server/platform/sql";
+import { openSqlite } from "@/server/platform/sqlite";
+import type { ChangeBatch, Fact, Part, RunningSource, SourceContext } from "./batch";
+import { amendment, replacement, withdrawal } from "./diff";
+import { readMessageFile } from "./files/message-file";
+import { readPresence } from "./files/presence-files";
+import { SESSIONS } from "./files/read-file";
+import { noticeKey } from "./notices";
+import { recordFact } from "./values/draft";
+import { readEnvelope } from "./values/envelope";
+
+/** Its stamp is the last report that was read. No key has an empty name. */
+const BOOKMARK = partOf("", ".");
+
+function partOf(agent: string, path: string, table: string | null = null): Part {
+  const place = reportedBy(agent);
+  return { root: place, folder: place, owner: agent || null, path, table };
+}
+
+function factsOf(report: Report, publicKey: string): Fact[] {
+  const { agent, sort, session, filename } = report;
+  const file = { text: report.text, value: stored<Json>(report.text) };
+  const fields = fieldsOf(file.value, "utc");
+  if (sort === "heartbeat") return readPresence(fields, agent, { runtime: null });
+  if (sort !== "receipt")
+    return [
+      {
+        type: "message-file",
+        key: "message",
+        file: readMessageFile(file, fields, report, publicKey),
+      },
+    ];
+  const envelope = readEnvelope(fields, session, filename);
+  const processed = { processed: true, processedAt: fields.moment("fetched_at") };
+  return [{ type: "message-row", key: "receipt", envelope, ...processed, facets: [] }];
+}
+
+/** Brings what agents have reported into the index, as if each had a folder of those files. */
+export function followReports(journalFile: string, context: SourceContext): RunningSource {
+  const { ledger, emit, publicKey } = context;
+  const sql = sqlOn(openSqlite(journalFile, { readonly: true, fileMustExist: true }));
+  let seq = Number(ledger.find(BOOKMARK)?.stamp ?? 0);
+
+  const latest = sql.get<{ seq: number | null }>("SELECT max(seq) seq FROM reports")?.seq ?? 0;
+  if (latest < seq) {
+    // The journal was restored from a backup.
+    const sites = ledger.sites().filter(({ root }) => isReported(root));
+    emit(sites.flatMap(({ root }) => ledger.partsOf(root).map((part) => withdrawal(ledger, part))));
+    seq = 0;
+  }
+
+  function tally(agent: string, added: number): ChangeBatch {
+    const whole = partOf(agent, ".");
+    const key = noticeKey(whole, "sources");
+    const earlier = ledger.factOf(whole, key);
+    const had = earlier?.type === "record" && earlier.draft.kind === "sources" && earlier.draft;
+    const source = recordFact(key, {
+      ...{ kind: "sources", agent, path: agent, facets: [], caveats: [], schemaVersion: null },
+      ...timeFields(new Date().toISOString()),
+      type: "reports",
+      state: "current",
+      progress: null,
+      parts: (had ? had.parts : 0) + added,
+    });
+    return amendment(ledger, whole, had && added === 0 ? [] : [source]);
+  }
+
+  function poll(): void {
+    for (let page = reportsAfter(sql, seq); page.length > 0; page = reportsAfter(sql, seq)) {
+      const added = new Map<string, number>();
+      const batches = page.map((report) => {
+        const { agent, sort, session, filename } = report;
+        const path = `${SESSIONS}/${session}/${filename}`;
+        const part = partOf(agent, path, sort === "receipt" ? "receipts" : null);
+        const isNew = (sort === "message" || sort === "heartbeat") && !ledger.find(part);
+        added.set(agent, (added.get(agent) ?? 0) + Number(isNew));
+        return replacement(ledger, part, factsOf(report, publicKey));
+      });
+      const stamp = String(page.at(-1)?.seq);
+      const tallies = [...added].map(([agent, count]) => tally(agent, count));
+      emit([...batches, ...tallies, { part: BOOKMARK, upserts: [], removals: [], stamp }]);
+      seq = Number(stamp);
+    }
+  }
+
+  poll();
+  return { firstRead: Promise.resolve(), poll, stop: sql.close };
+}
