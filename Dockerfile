@@ -7,7 +7,7 @@ RUN npm ci --no-audit --no-fund && npm prune --omit=dev \
 
 FROM node:22-bookworm-slim
 WORKDIR /opt/compositor
-COPY --from=build /opt/compositor/package.json /opt/compositor/next.config.js ./
+COPY --from=build /opt/compositor/package.json ./
 COPY --from=build /opt/compositor/node_modules node_modules
 COPY --from=build /opt/compositor/public public
 COPY --from=build /opt/compositor/.next .next

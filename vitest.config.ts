@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    include: ["{lib,server,components,scripts,faults}/**/*.test.{ts,tsx}"],
+    include: ["{lib,server,components,scripts,faults,demo,testing}/**/*.test.{ts,tsx}"],
     env: { SQLITE_USE_URI: "1", COMPOSITOR_SETTINGS: "" },
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { LiveProvider } from "@/components/records/live/provider";
 import { VisitKeeper } from "@/components/tabs/pulse/history/last-visit";
 import { Shell } from "@/components/tabs/shell/shell";
-import { Doorstep } from "@/components/tabs/shell/sign-in-page";
+import { SignInPage } from "@/components/tabs/shell/sign-in-page";
 import { CONTRAST_COOKIE, contrastIn } from "@/components/ui/display/contrast";
 import { Document } from "@/components/ui/display/document";
 import { currentVisit } from "@/server/api/http/page";
@@ -33,7 +33,7 @@ export default async function RootLayout({
             <VisitKeeper />
           </LiveProvider>
         ) : (
-          <Doorstep {...visit} />
+          <SignInPage {...visit} />
         )}
       </body>
     </Document>

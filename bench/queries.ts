@@ -1,5 +1,5 @@
 import type { Page } from "@/lib/list/query";
-import type { Message } from "@/lib/model/transport";
+import type { Message } from "@/lib/model/kinds/messages";
 import { DAY } from "@/lib/time/moment";
 import { compare, percentile, timed } from "./figures";
 import { wordOf } from "./prose";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { seededRandom } from "@/demo/random";
 import type { Page } from "@/lib/list/query";
-import type { Approval } from "@/lib/model/approval";
+import type { Approval } from "@/lib/model/kinds/approvals";
 import { createAgent } from "@/testing/agent-folder";
 import { compare } from "./figures";
 import { ask, command, serve } from "./server";

@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import { z } from "zod";
 import { beat, rouse } from "./beat";
 import { createDemo, type Demo } from "./demo";
 import { seededRandom } from "./random";
+import { EVENTS_FILE } from "./seed/behaviour";
 
 const WAKE_POLL_MS = 100;
 const SEED = 2900;
@@ -27,8 +29,9 @@ function start(): void {
   repeat(demo, beat, () => demo.random.decimal((pace * 2) / 3, (pace * 4) / 3));
 
   process.on("disconnect", () => process.exit());
+  // The message says that the mesh is ready, and names its event file.
   // The parent may have gone while the history was being written.
-  process.send?.("ready", (error: Error | null) => {
+  process.send?.(join(meshDir, EVENTS_FILE), (error: Error | null) => {
     if (error) process.exit();
   });
 }

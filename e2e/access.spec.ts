@@ -1,13 +1,13 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "@playwright/test";
-import { KINDS } from "@/lib/records/catalogue";
+import { KINDS } from "@/lib/model/record";
 import { PER_MINUTE } from "@/server/api/auth/limits";
 import { createAgent } from "@/testing/agent-folder";
-import { ask, lettersTo } from "@/testing/asking";
+import { ask, messagesSentTo } from "@/testing/asking";
 import { test } from "./support/fixtures";
 import { command, connectionOf, panel, signIn, visit } from "./support/operator";
-import { ROUTES } from "./support/routes";
+import { ADDRESSES } from "./support/routes";
 
 const TOKEN = "an-operator's-token";
 const SECRET = /canarysecret/i;
@@ -69,18 +69,18 @@ test("tiers hold in every route, page and event, and only an operator can act", 
   );
 
   function filled(path) {
-    const lists = path.includes("[list]")
+    const lists = path.includes("{list}")
       ? [...KINDS, "records", "activity"]
       : [/^\/api\/v1\/([\w-]+)/.exec(path)?.[1] ?? "agents"];
     return lists.flatMap((list) => {
-      const ids = path.includes("[id]")
+      const ids = path.includes("{id}")
         ? records.filter(({ kind }) => kind === list).map(({ id }) => id)
         : [];
       return (ids.length > 0 ? ids : ["x"]).map((id) =>
         path
-          .replace("[list]", list)
-          .replace("[id]", id)
-          .replace(/\[.+?\]/g, "x"),
+          .replace("{list}", list)
+          .replace("{id}", id)
+          .replace(/\{.+?\}/g, "x"),
       );
     });
   }
@@ -97,14 +97,14 @@ test("tiers hold in every route, page and event, and only an operator can act", 
     ...["id", "agent"].map((by) => `list=records&by=${by}`),
     "list=lessons&by=patternType",
   ];
-  const gets = ROUTES.filter(({ methods }) => methods.includes("GET")).flatMap(({ path }) =>
+  const gets = ADDRESSES.filter(([method]) => method === "GET").flatMap(([, path]) =>
     filled(path).flatMap((each) =>
-      (each.startsWith("/api") && !path.includes("[id]") ? queries : [""]).map(
+      (each.startsWith("/api") && !path.includes("{id}") ? queries : [""]).map(
         (query) => `${each}?${query}`,
       ),
     ),
   );
-  gets.push("/metrics", `/api/v1/events?after=${position}&once=true`);
+  gets.push(`/api/v1/events?after=${position}&once=true`);
 
   async function revealing(key) {
     const found = [];
@@ -132,8 +132,8 @@ test("tiers hold in every route, page and event, and only an operator can act", 
   expect(await revealing(reporter)).toEqual([]);
 
   const researcher = command(compositor, "keys", "add", "lab", "--role", "researcher").output;
-  for (const { path, methods } of ROUTES.filter((route) => !/session|unknown/.test(route.path))) {
-    for (const method of methods.filter((each) => each !== "GET")) {
+  for (const [method, path] of ADDRESSES) {
+    if (method !== "GET" && !path.endsWith("/session")) {
       const status = async (key) =>
         (await send(url + filled(path)[0], key, method, { sql: "SELECT 1" })).status;
       expect([await status(null), await status(viewer)], `${method} ${path}`).toEqual([401, 403]);
@@ -184,7 +184,7 @@ test("on loopback anyone reads, and a script decides with the token alone", asyn
     status: 409,
     decidedBy: "(token)",
   });
-  expect(Object.keys(lettersTo(agent))).toEqual(["from-human-001.json"]);
+  expect(Object.keys(messagesSentTo(agent))).toEqual(["from-human-001.json"]);
 });
 
 test("read-only refuses even an operator, and says so", async ({ page, serve, scratch }) => {

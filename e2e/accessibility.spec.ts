@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
 import { TABS } from "@/components/tabs/shell/tabs";
-import { KINDS } from "@/lib/records/catalogue";
+import { KINDS } from "@/lib/model/record";
 import { test } from "./support/fixtures";
 import { signIn, visit } from "./support/operator";
 

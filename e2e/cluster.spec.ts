@@ -5,7 +5,7 @@ import { expect } from "@playwright/test";
 import { connectBus } from "@/server/cluster/nats/connect";
 import { FACTS, JOURNAL } from "@/server/cluster/nats/streams";
 import { createAgent } from "@/testing/agent-folder";
-import { ask, lettersTo, rowsFromHuman } from "@/testing/asking";
+import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
 import { test } from "./support/cluster";
 import { command, panel, visit } from "./support/operator";
 
@@ -53,8 +53,8 @@ test("a request from behind a collector is approved on one replica, and its outc
   heron.exec(`UPDATE transport_messages SET processed = 1, processed_at = datetime('now');
               UPDATE pending_handoffs SET status = 'resolved'`);
   await expect(steps).toHaveText(Array(4).fill(/done$/));
-  const letter = join(heron.folder, "transport/sessions/mooring/from-human-001.json");
-  expect(command(second, "verify", letter).output).toBe("Valid: it is as ana gave it.");
+  const sentMessage = join(heron.folder, "transport/sessions/mooring/from-human-001.json");
+  expect(command(second, "verify", sentMessage).output).toBe("Valid: it is as ana gave it.");
   expect(command(second, "keys", "add", "x", "--role", "viewer").output).toContain(
     "give its --nats",
   );
@@ -191,7 +191,9 @@ test("no record and no verdict is lost or doubled as servers, collectors and rep
     .toBe(1);
   expect((await heads())[0].intact).toBe(true);
   for (const agent of agents) {
-    const answered = Object.values(lettersTo(agent)).map((letter) => letter.in_response_to);
+    const answered = Object.values(messagesSentTo(agent)).map(
+      (sentMessage) => sentMessage.in_response_to,
+    );
     expect([answered.length, new Set(answered).size, rowsFromHuman(agent).length]).toEqual(
       Array(3).fill(asked / 2),
     );

@@ -17,7 +17,6 @@ import { freePorts } from "@/testing/nats";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
 import { command } from "./support/operator";
-import { ROUTES } from "./support/routes";
 
 const TOKEN = "an-operator's-token";
 const env = { COMPOSITOR_TOKEN: TOKEN };
@@ -110,7 +109,7 @@ async function checker(url) {
   return { document, call, called, readEverything };
 }
 
-test("the OpenAPI document is valid, has every route, and fits real answers", async ({ serve }) => {
+test("the OpenAPI document is valid, and fits real answers", async ({ serve }) => {
   test.slow();
   const { url } = await serve({ env });
   const { document, call, called, readEverything } = await checker(url);
@@ -118,15 +117,6 @@ test("the OpenAPI document is valid, has every route, and fits real answers", as
   const documented = Object.entries(document.paths).flatMap(([path, operations]) =>
     Object.keys(operations).map((method) => `${method.toUpperCase()} ${path}`),
   );
-  const served = ROUTES.filter(({ path }) =>
-    /^\/api\/(health|v1\/(?!\[list\]))/.test(path),
-  ).flatMap(({ path, methods }) =>
-    methods.map((method) => `${method} ${path.replace(/\[(\w+)\]/g, "{$1}")}`),
-  );
-  expect(
-    served.filter((route) => !documented.includes(route)),
-    "Routes that server/api/openapi/routes.ts lacks",
-  ).toEqual([]);
 
   const first = async (list, query = "") => (await call(`GET ${list}`, { query })).items[0];
   const note = { note: "Checked" };

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { createAgent } from "@/testing/agent-folder";
-import { ask, lettersTo, rowsFromHuman, SESSION } from "@/testing/asking";
+import { ask, messagesSentTo, rowsFromHuman, SESSION } from "@/testing/asking";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
 import { command, panel, rowsOf, shell, signIn, totalOf, visit } from "./support/operator";
@@ -44,16 +44,16 @@ test("approves one request and denies another by keyboard, and the agents act on
   await expect(page).toHaveTitle(/^Operations/);
 
   const session = join(demo.dataDir, "mesh/coral/transport/sessions/nursery-release");
-  const letter = join(
+  const sentMessage = join(
     session,
     readdirSync(session).find((name) => name.startsWith("from-human")),
   );
-  expect(command(demo, "verify", letter)).toEqual({
+  expect(command(demo, "verify", sentMessage)).toEqual({
     status: 0,
     output: "Valid: it is as operator gave it.",
   });
-  writeFileSync(letter, readFileSync(letter, "utf8").replace("DENY", "APPROVE"));
-  expect(command(demo, "verify", letter)).toMatchObject({
+  writeFileSync(sentMessage, readFileSync(sentMessage, "utf8").replace("DENY", "APPROVE"));
+  expect(command(demo, "verify", sentMessage)).toMatchObject({
     status: 1,
     output: expect.stringMatching(/^Invalid/),
   });
@@ -107,7 +107,7 @@ test("on a phone, defers a request, is told when it changes, and then replies", 
   await expect(page.getByText("That is past the deadline")).toBeVisible();
   await button(page, "Confirm deferral").click();
   await expect(page.getByRole("link", { name: "Inbox 0" })).toBeVisible();
-  expect(lettersTo(agent)).toEqual({});
+  expect(messagesSentTo(agent)).toEqual({});
 
   ask(agent, 1, { body: "Sell the boat." });
   await expect(page.getByText("It changed while you were reading")).toBeVisible();

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { DAY, HOUR } from "@/lib/time/moment";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
-import { ask, lettersTo } from "@/testing/asking";
+import { ask, messagesSentTo } from "@/testing/asking";
 import { test } from "./support/fixtures";
 import { panel, report, rowsOf, shell, signIn, totalOf, visit } from "./support/operator";
 
@@ -121,7 +121,7 @@ test("decide a request on a phone", async ({ page, serve, scratch }) => {
   await expect(button(page, "Confirm denial")).toBeEnabled();
   await choose(button(page, "Confirm denial"));
   await expect
-    .poll(() => lettersTo(heron)["from-human-001.json"]?.payload)
+    .poll(() => messagesSentTo(heron)["from-human-001.json"]?.payload)
     .toMatchObject({ verdict: "DENY" });
 });
 

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
-import { ask, lettersTo } from "@/testing/asking";
+import { ask, messagesSentTo } from "@/testing/asking";
 import type { Compositor } from "./support/compositor";
 import { test } from "./support/fixtures";
 import { panel, rowsOf, shell, signIn, visit } from "./support/operator";
@@ -150,8 +150,8 @@ test("the text of one verdict never goes out with another", async ({ page, serve
   await button(page, "Approve").click();
   await expect(page.getByLabel("A note, if you like")).toHaveValue("");
   await button(page, "Confirm approval").click();
-  await expect.poll(() => JSON.stringify(lettersTo(agent))).toContain("APPROVE");
-  expect(JSON.stringify(lettersTo(agent))).not.toMatch(/doubt|costly/);
+  await expect.poll(() => JSON.stringify(messagesSentTo(agent))).toContain("APPROVE");
+  expect(JSON.stringify(messagesSentTo(agent))).not.toMatch(/doubt|costly/);
 });
 
 test("a verdict waits when it has come to release another gate", async ({
@@ -372,6 +372,6 @@ test.describe("on a phone", () => {
     await page.keyboard.type("Not now.\nAsk in spring.");
     await expect(page.getByLabel("Reason")).toHaveValue("Not now.\nAsk in spring.");
     await button(page, "Confirm denial").tap();
-    await expect.poll(() => JSON.stringify(lettersTo(agent))).toContain("Ask in spring.");
+    await expect.poll(() => JSON.stringify(messagesSentTo(agent))).toContain("Ask in spring.");
   });
 });

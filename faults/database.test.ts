@@ -1,5 +1,11 @@
-import { chmodSync, copyFileSync, readFileSync, renameSync, truncateSync } from "node:fs";
-import { writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  readFileSync,
+  renameSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { createAgent } from "@/testing/agent-folder";
 import { holdOpen, SQLITE_SHELL } from "@/testing/programs";

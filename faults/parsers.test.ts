@@ -10,10 +10,10 @@ import { assertQuery, parametersIn } from "@/lib/sql/statement";
 import { canonicalJson } from "@/server/platform/content-id";
 import { fieldsOf } from "@/server/platform/fields";
 import { decode, parseJson } from "@/server/platform/json-file";
+import { parseMoment } from "@/server/platform/parse-moment";
 import { cursorOf } from "@/server/queries/cursor";
 import { readLearnings, readStep } from "@/server/sources/caii/markdown";
 import { readMessageFile } from "@/server/sources/files/message-file";
-import { parseMoment } from "@/server/sources/values/moment";
 import { createAgent } from "@/testing/agent-folder";
 import { scratchFolder, watching } from "@/testing/watching";
 
@@ -66,7 +66,7 @@ test("any bytes are JSON, or an error that says why not", () => {
       try {
         parseJson(decode(Buffer.from(given)));
       } catch (error) {
-        expect(error.message).toMatch(/^it (is empty|is not valid JSON|nests)/);
+        expect(error.message).toMatch(/^it (is empty|is not UTF-8|is not valid JSON|nests)/);
       }
     }),
     SEEDED,

@@ -62,7 +62,7 @@ function viewerOf({ engine }, url) {
     snapshot,
     signal: life.signal,
     fetchSince: (position) => asSent(channel.catchUp(position)),
-    onNews: feed.publish,
+    onFeedEvent: feed.publish,
     onSummary: (summary) => (held.summary = summary),
   });
   const followers = LISTS.map(([list, search], place) => {

@@ -11,7 +11,7 @@ const INPUTS = [
   "lib",
   "public",
   "server",
-  "next.config.js",
+  "next.config.ts",
   "postcss.config.js",
   "package.json",
   "package-lock.json",

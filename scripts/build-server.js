@@ -12,13 +12,14 @@ const BUNDLES = [
   { entry: "server/cli/main.ts", output: "dist/cli.js", executable: true },
   { entry: "server/cli/ingest-worker.ts", output: "dist/worker.js" },
   { entry: "server/queries/threads/main.ts", output: "dist/query-worker.js" },
-  { entry: "server/commands/delivery/database-writer-main.ts", output: "dist/scribe.js" },
+  { entry: "server/commands/delivery/database-writer-main.ts", output: "dist/database-writer.js" },
   { entry: "demo/main.ts", output: "dist/demo.js" },
   { entry: "server/research/sql/child/main.ts", output: "dist/query.js" },
   { entry: "server/research/diagnostics/main.ts", output: "dist/inspect.js" },
 ];
 
 const INPUTS = [
+  "demo",
   "lib",
   "server",
   "package.json",

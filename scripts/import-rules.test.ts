@@ -21,11 +21,17 @@ describe("the project's lint configuration", () => {
     ["lib/a.ts", "react"],
     ["server/a.ts", "@/components/b"],
     ["server/a.ts", "@/app/b"],
-    ["components/shell/a.tsx", "@/server/b"],
-    ["components/shell/a.tsx", "@/app/b"],
-    ["components/lcars/a.tsx", "@/lib/b"],
-    ["components/lcars/a.tsx", "@/components/shell/b"],
-    ["components/pulse/a.tsx", "@/components/meta/b"],
+    ["components/tabs/shell/a.tsx", "@/server/b"],
+    ["components/tabs/shell/a.tsx", "@/app/b"],
+    ["components/ui/a.tsx", "@/lib/b"],
+    ["components/ui/a.tsx", "@/components/tabs/shell/b"],
+    ["components/tabs/pulse/a.tsx", "@/components/tabs/meta/b"],
+    ["components/records/list/a.tsx", "@/components/records/drawer/b"],
+    ["server/index/a.ts", "@/server/queries/b"],
+    ["server/index/derive/a.ts", "@/server/index/compact/b"],
+    ["server/unlisted/a.ts", "@/server/platform/b"],
+    ["server/cli/a.ts", "@/demo/b"],
+    ["lib/model/a.ts", "@/lib/list/b"],
     ["server/index/a.ts", "../b"],
     ["lib/a.ts", "@/lib/../server/b"],
   ])("rejects %s importing %s", async (file, specifier) => {
@@ -33,14 +39,15 @@ describe("the project's lint configuration", () => {
   });
 
   it.each([
-    ["app/a.tsx", "@/components/pulse/b"],
+    ["app/a.tsx", "@/components/tabs/pulse/b"],
     ["app/a.tsx", "@/server/b"],
     ["server/a.ts", "@/lib/b"],
     ["server/a.ts", "node:fs"],
+    ["server/queries/search/a.ts", "@/server/index/b"],
     ["lib/a.ts", "zod"],
-    ["components/pulse/a.tsx", "@/components/lcars/b"],
-    ["components/pulse/a.tsx", "@/lib/b"],
-    ["components/lcars/a.tsx", "./b"],
+    ["components/tabs/pulse/a.tsx", "@/components/ui/b"],
+    ["components/tabs/pulse/a.tsx", "@/lib/b"],
+    ["components/ui/a.tsx", "./b"],
   ])("accepts %s importing %s", async (file, specifier) => {
     expect(await violations(file, `import "${specifier}";`)).toEqual([]);
   });

@@ -24,7 +24,7 @@ export function ask(agent: AgentFolder, number = 1, fields: Record<string, unkno
 }
 
 /** Every file in the session that the agent did not write, drafts included. */
-export function lettersTo(
+export function messagesSentTo(
   agent: AgentFolder,
   session = SESSION,
 ): Record<string, Record<string, unknown>> {

@@ -5,10 +5,9 @@ import { joinCluster } from "@/server/cluster/nats/replica";
 import { ttlOf } from "@/server/commands/delivery/staleness";
 import { journalFileIn } from "@/server/journal/file";
 import { openJournal } from "@/server/journal/journal";
-import type { BusSettings } from "@/server/platform/nats-settings";
-import type { Settings } from "@/server/platform/settings";
+import type { BusSettings, Settings } from "@/server/platform/settings";
 import { type Nats, startNats } from "./nats";
-import { directScribe, runningOn } from "./serving";
+import { directDatabaseWriter, runningOn } from "./serving";
 import { scratchFolder, watching, type Watching } from "./watching";
 
 /** One real server, stopped when the test ends. */
@@ -18,14 +17,14 @@ export async function natsForTest(extra = ""): Promise<Nats & { bus: BusSettings
   return { ...nats, bus: { servers: nats.urls } };
 }
 
-export type Replica = Watching & Running;
+export type TestReplica = Watching & Running;
 
 /** A replica in this process, ready. */
 export async function replicaOn(
   bus: BusSettings,
   { dataDir = scratchFolder(), ...overrides }: Partial<Settings> = {},
   passphrase: string | null = null,
-): Promise<Replica> {
+): Promise<TestReplica> {
   const joined = await joinCluster(bus, openJournal(journalFileIn(dataDir)), passphrase);
   const mesh = await watching([], { bus, dataDir, ...overrides }, joined.journal);
   joined.inform(mesh.engine);
@@ -34,7 +33,7 @@ export async function replicaOn(
     ...mesh,
     ...running,
     stop() {
-      running.desk.stop();
+      running.commands.stop();
       mesh.stop();
     },
   };
@@ -56,7 +55,7 @@ export async function collecting(
     runDir: scratchFolder(),
     ...given,
   };
-  const collector = await startCollector(settings, directScribe, (error) => {
+  const collector = await startCollector(settings, directDatabaseWriter, (error) => {
     throw error;
   });
   let stopping: Promise<void> | undefined;

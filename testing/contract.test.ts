@@ -2,8 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { EVENT_TYPES } from "@/lib/live/events";
-import { columnsOf, KINDS } from "@/lib/records/catalogue";
-import { openApiDocument } from "@/server/api/openapi/document";
+import { columnsOf } from "@/lib/model/catalogue";
+import { KINDS } from "@/lib/model/record";
+import { openApiDocument } from "@/server/api/openapi";
 import { commandsOf } from "@/server/cli/precedence";
 import { compositorProgram } from "@/server/cli/program";
 import { meshSchema } from "@/server/research/sql/mesh-views";
@@ -61,6 +62,6 @@ test("every name that programs depend on is still there, and each new one is pin
     pinned.filter((line) => !promises.has(line)),
     "These promises are broken",
   ).toEqual([]);
-  // To pin additions: npx vitest run server/contract --update
+  // To pin additions: npx vitest run testing/contract --update
   await expect(`${[...promises].sort().join("\n")}\n`).toMatchFileSnapshot(PINNED);
 });

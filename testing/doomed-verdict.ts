@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { DecisionBody } from "@/lib/api/commands";
-import { openDesk } from "@/server/commands/commands";
-import { type Scribe, writeToDatabase } from "@/server/commands/delivery/database-write";
-import { startIngest } from "@/server/index/ingest/ingest";
+import { startIngest } from "@/server/cli/all-sources";
+import { openCommands } from "@/server/commands/commands";
+import { type DatabaseWriter, writeToDatabase } from "@/server/commands/delivery/database-write";
 import { select } from "@/server/index/select";
 import type { Settings } from "@/server/platform/settings";
 import { stored } from "@/server/platform/sql";
@@ -40,12 +40,12 @@ syncBuiltinESMExports();
 const engine = startEngine(stored<Settings>(settings), startIngest);
 await engine.ready;
 engine.journal.follow(mayDie);
-const scribe: Scribe = (database, write) =>
+const databaseWriter: DatabaseWriter = (database, write) =>
   Promise.resolve(JSON.stringify(mortal(writeToDatabase)(database, [write])));
-const desk = openDesk(engine, scribe, { targets: [], secret: null });
+const commands = openCommands(engine, databaseWriter, { targets: [], secret: null });
 
 left = Number(moment);
 for (const { id, cid } of select(engine.views.full.reader, "approvals")) {
-  await desk.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+  await commands.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
 }
 process.exit(0);

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { COORDINATION_SESSION } from "@/lib/approvals/session-names";
-import type { Runtime } from "@/lib/model/agent";
+import type { Runtime } from "@/lib/model/kinds/agents";
 import { stored } from "@/server/platform/sql";
 import { AGENT_SCHEMA, type AgentFolder, createAgent } from "./agent-folder";
 

@@ -5,24 +5,24 @@ import { listen } from "@/server/api/http/listen";
 import type { Running } from "@/server/api/running";
 import { createHttpServer } from "@/server/api/server";
 import { assemble, type Assembly } from "@/server/cli/assemble";
-import type { Scribe } from "@/server/commands/delivery/database-write";
+import type { DatabaseWriter } from "@/server/commands/delivery/database-write";
 import { writeQueue } from "@/server/commands/delivery/write-queue";
 import { stored } from "@/server/platform/sql";
 import type { Engine } from "@/server/queries/engine";
 
 /** Writes from this process, and does not wait for a lock. */
-export const directScribe: Scribe = writeQueue(0);
+export const directDatabaseWriter: DatabaseWriter = writeQueue(0);
 
 /** An engine with its desk and gatekeeper. */
 export function runningOn(engine: Engine, overrides: Partial<Assembly> = {}): Running {
   const running = assemble(engine, {
     policy: { exposed: false, public: false, token: null },
-    scribe: directScribe,
+    databaseWriter: directDatabaseWriter,
     webhooks: { targets: [], secret: null },
-    queryScript: new URL("../../dist/query.js", import.meta.url),
+    queryScript: new URL("../dist/query.js", import.meta.url),
     ...overrides,
   });
-  onTestFinished(running.desk.stop);
+  onTestFinished(running.commands.stop);
   return running;
 }
 

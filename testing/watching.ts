@@ -8,7 +8,7 @@ import { MAX_LIMIT, type Page, parseListQuery } from "@/lib/list/query";
 import type { Summary } from "@/lib/live/summary";
 import type { Audience } from "@/lib/model/tier";
 import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
-import { startIngest } from "@/server/index/ingest/ingest";
+import { startIngest } from "@/server/cli/all-sources";
 import type { Journal } from "@/server/journal/journal";
 import type { Settings } from "@/server/platform/settings";
 import { type Engine, startEngine } from "@/server/queries/engine";

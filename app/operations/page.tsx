@@ -1,1 +1,1 @@
-export { Overview as default } from "@/components/tabs/operations/overview";
+export { OperationsOverview as default } from "@/components/tabs/operations/overview";

@@ -3,8 +3,8 @@ import path from "node:path";
 import type { Scene } from "@/demo/scene";
 import type { AgentId } from "@/demo/story/agents";
 import { HOUR, isoTime, MINUTE } from "@/demo/time";
+import { SNAPSHOT } from "@/lib/model/kinds/observations";
 import { computeBlocks, type Metrics } from "@/lib/psychometrics/formulas";
-import { SNAPSHOT } from "@/lib/psychometrics/trail";
 
 /** Two agents report their readings, two have hooks that count for them, and the oldest has neither. */
 const REPORTING: AgentId[] = ["lantern", "echo"];

@@ -78,8 +78,8 @@ test.each([
     "degraded",
     "heron/state.db cannot be read",
   ],
-])("%j is %s", (vitals, status, reason) => {
-  expect(assessHealth({ ...WELL, ...vitals }, NOW)).toEqual({
+])("%j is %s", (inputs, status, reason) => {
+  expect(assessHealth({ ...WELL, ...inputs }, NOW)).toEqual({
     status,
     reason: expect.stringContaining(reason),
   });

@@ -1,7 +1,7 @@
-import type { Agent } from "@/lib/model/agent";
-import type { Budget } from "@/lib/model/operations";
+import type { Agent } from "@/lib/model/kinds/agents";
+import type { Budget } from "@/lib/model/kinds/budgets";
 import { MINUTE, spanInWords } from "@/lib/time/moment";
-import { judgePause, type StopVitals } from "./pause";
+import { judgePause, type StopInputs } from "./pause";
 import { MESHD_MESSAGE_COST } from "./runtime";
 
 /** The mesh's own limit for a heartbeat. */
@@ -16,7 +16,7 @@ export const ON_TIME = "It reports on time.";
 const ALL_WELL = `${ON_TIME} Its budget, runs, gates and backlog are in order, as far as they are known.`;
 
 /** All that an agent's status is judged from. Null is "no data". */
-export interface Vitals extends StopVitals {
+export interface HealthInputs extends StopInputs {
   /** The host or peer that it is behind, in words, while that is not heard from. */
   unreachable: string | null;
   watched: boolean;
@@ -41,29 +41,29 @@ export interface Vitals extends StopVitals {
 export type Health = Pick<Agent, "status" | "reason">;
 
 /** The first rule that applies gives the status. Only a fresh report can make an agent nominal. */
-export function assessHealth(vitals: Vitals, now: number): Health {
-  const unreachable = cutOff(vitals);
+export function assessHealth(inputs: HealthInputs, now: number): Health {
+  const unreachable = cutOff(inputs);
   if (unreachable) return unreachable;
-  const pause = judgePause(vitals, now);
+  const pause = judgePause(inputs, now);
   if (pause?.effect === "stopped") return { status: "paused", reason: pause.reason };
   if (pause?.effect === "ignored") return { status: "degraded", reason: pause.reason };
-  const { status, reason } = halted(vitals, now) ??
-    stale(vitals, now) ??
-    degraded(vitals, now) ??
-    silent(vitals, now) ??
-    perhapsAsleep(vitals) ?? { status: "nominal", reason: pause ? ON_TIME : ALL_WELL };
+  const { status, reason } = halted(inputs, now) ??
+    stale(inputs, now) ??
+    degraded(inputs, now) ??
+    silent(inputs, now) ??
+    perhapsAsleep(inputs) ?? { status: "nominal", reason: pause ? ON_TIME : ALL_WELL };
   return { status, reason: pause ? `${pause.reason} ${reason}` : reason };
 }
 
 /** meshd stops before the cutoff, at the first message that it cannot pay for. */
-function cannotPayForMessage({ budget }: Vitals): boolean {
+function cannotPayForMessage({ budget }: HealthInputs): boolean {
   return Boolean(budget?.cutoff && (budget.spent ?? 0) + MESHD_MESSAGE_COST > budget.cutoff);
 }
 
 /** Whether it has halted, and given no sign since of having been started again. */
-export function isHalted(vitals: Vitals): boolean {
-  const { budget, lastHaltAt, reportedAt, runtime } = vitals;
-  if (budget?.exhausted || (runtime === "meshd" && cannotPayForMessage(vitals))) return true;
+export function isHalted(inputs: HealthInputs): boolean {
+  const { budget, lastHaltAt, reportedAt, runtime } = inputs;
+  if (budget?.exhausted || (runtime === "meshd" && cannotPayForMessage(inputs))) return true;
   if (lastHaltAt === null) return false;
   const since = (at: string | null | undefined, margin: number): boolean =>
     Date.parse(at ?? "") >= Date.parse(lastHaltAt) + margin;
@@ -78,22 +78,22 @@ export function isHalted(vitals: Vitals): boolean {
 }
 
 /** Nothing else that is known of it can be vouched for, a pause included. */
-function cutOff({ unreachable }: Vitals): Health | null {
+function cutOff({ unreachable }: HealthInputs): Health | null {
   if (!unreachable) return null;
   const reason = `Unreachable: ${unreachable} does not answer. What shows here may be out of date.`;
   return { status: "stale", reason };
 }
 
-function halted(vitals: Vitals, now: number): Health | null {
-  return isHalted(vitals) ? { status: "halted", reason: whyHalted(vitals, now) } : null;
+function halted(inputs: HealthInputs, now: number): Health | null {
+  return isHalted(inputs) ? { status: "halted", reason: whyHalted(inputs, now) } : null;
 }
 
-function whyHalted(vitals: Vitals, now: number): string {
-  const { budget, lastHaltAt, runtime } = vitals;
+function whyHalted(inputs: HealthInputs, now: number): string {
+  const { budget, lastHaltAt, runtime } = inputs;
   if (budget?.held) return `${budget.held.by} halted it. It runs again once it is released.`;
   if (budget?.exhausted)
     return `Its budget is spent${usage(budget)}, and it waits for a human to reset it.`;
-  if (budget && runtime === "meshd" && cannotPayForMessage(vitals))
+  if (budget && runtime === "meshd" && cannotPayForMessage(inputs))
     return `Its budget${usage(budget)} cannot pay for a message, which costs ${MESHD_MESSAGE_COST} under meshd.`;
   return `It halted ${ago(lastHaltAt, now)}, and nothing shows that it has resumed.`;
 }
@@ -106,58 +106,58 @@ export function mayBeIdle({
   runtime,
   intervalMinutes,
   backlog,
-}: Pick<Vitals, "runtime" | "intervalMinutes" | "backlog">): boolean {
+}: Pick<HealthInputs, "runtime" | "intervalMinutes" | "backlog">): boolean {
   if (runtime === "agentd") return true;
   return runtime !== "meshd" && intervalMinutes === null && backlog !== null && backlog <= 1;
 }
 
-function stale(vitals: Vitals, now: number): Health | null {
-  const { autonomous, reportedAt, intervalMinutes, runtime, backlog, complaint } = vitals;
-  if (autonomous === false || reportedAt === null || isFresh(vitals, now) || complaint) return null;
+function stale(inputs: HealthInputs, now: number): Health | null {
+  const { autonomous, reportedAt, intervalMinutes, runtime, backlog, complaint } = inputs;
+  if (autonomous === false || reportedAt === null || isFresh(inputs, now) || complaint) return null;
   if (runtime === "agentd" && !backlog) return null;
   const due = intervalMinutes === null ? "" : `, and one is due every ${intervalMinutes} min`;
   const reasons = [
     `Its last report was ${ago(reportedAt, now)}${due}.`,
     runtime === "agentd"
       ? "Work waits for it, but agentd has not started a cycle."
-      : mayBeIdle(vitals) && "It states no schedule, so it may only be idle.",
-    ...unreadable(vitals),
+      : mayBeIdle(inputs) && "It states no schedule, so it may only be idle.",
+    ...unreadable(inputs),
   ];
   return { status: "stale", reason: reasons.filter(Boolean).join(" ") };
 }
 
-function degraded(vitals: Vitals, now: number): Health | null {
-  const { complaint } = vitals;
+function degraded(inputs: HealthInputs, now: number): Health | null {
+  const { complaint } = inputs;
   const reasons = [
     ...(complaint ? [complaint] : []),
-    ...unreadable(vitals),
-    ...(isFresh(vitals, now) ? troubles(vitals, now) : []),
+    ...unreadable(inputs),
+    ...(isFresh(inputs, now) ? problems(inputs, now) : []),
   ];
   return reasons.length > 0 ? { status: "degraded", reason: reasons.join(" ") } : null;
 }
 
-function perhapsAsleep({ sleepMode, runtime }: Vitals): Health | null {
+function perhapsAsleep({ sleepMode, runtime }: HealthInputs): Health | null {
   const reason =
     "Its sleep_mode is on. That stops meshd and agentd but not the sync script, and its runtime is not known.";
   return sleepMode && runtime === null ? { status: "unknown", reason } : null;
 }
 
-function silent(vitals: Vitals, now: number): Health | null {
-  if (isFresh(vitals, now)) return null;
-  const { autonomous, reportedAt, watched } = vitals;
+function silent(inputs: HealthInputs, now: number): Health | null {
+  if (isFresh(inputs, now)) return null;
+  const { autonomous, reportedAt, watched } = inputs;
   const reasons = [
     autonomous === false && "It is not autonomous, so it has no schedule to miss.",
-    vitals.runtime === "agentd" && "It seems to be idle: agentd reports only when it has work.",
+    inputs.runtime === "agentd" && "It seems to be idle: agentd reports only when it has work.",
     reportedAt !== null && `Its last report was ${ago(reportedAt, now)}.`,
     reportedAt === null && watched && "Its folder has no heartbeat or mesh-state file of its own.",
     reportedAt === null && !watched && "Its folder is not watched, and no report of it was found.",
-    ...troubles(vitals, now),
+    ...problems(inputs, now),
   ];
   return { status: "unknown", reason: reasons.filter(Boolean).join(" ") };
 }
 
-function troubles(vitals: Vitals, now: number): string[] {
-  const { budget, backlog, overdueGates, failedRuns, reportedAt } = vitals;
+function problems(inputs: HealthInputs, now: number): string[] {
+  const { budget, backlog, overdueGates, failedRuns, reportedAt } = inputs;
   const blocks = budget?.consecutiveBlocks ?? 0;
   const gates = overdueGates === 1 ? "A gate is past its" : `${overdueGates} gates are past their`;
   const share = budget?.cutoff ? (budget.spent ?? 0) / budget.cutoff : 0;
@@ -166,7 +166,7 @@ function troubles(vitals: Vitals, now: number): string[] {
     failedRuns >= FAILED_RUNS && `Its last ${failedRuns} model runs failed.`,
     overdueGates > 0 && `${gates} deadline.`,
     budget &&
-      (share >= NEARLY_SPENT || (vitals.runtime === null && cannotPayForMessage(vitals))) &&
+      (share >= NEARLY_SPENT || (inputs.runtime === null && cannotPayForMessage(inputs))) &&
       `Its budget is nearly spent${usage(budget)}.`,
     backlog !== null && backlog >= LONG_BACKLOG && `${backlog} messages are unprocessed.`,
     reportedAt !== null &&
@@ -180,12 +180,12 @@ export function freshForMs(intervalMinutes: number | null): number {
   return Math.max(STALE_AFTER_MS, 2 * (intervalMinutes ?? 0) * MINUTE);
 }
 
-function isFresh({ reportedAt, intervalMinutes }: Vitals, now: number): boolean {
+function isFresh({ reportedAt, intervalMinutes }: HealthInputs, now: number): boolean {
   return reportedAt !== null && now - Date.parse(reportedAt) <= freshForMs(intervalMinutes);
 }
 
-function unreadable(vitals: Vitals): string[] {
-  return vitals.unreadable.map((path) => `${path} cannot be read.`);
+function unreadable(inputs: HealthInputs): string[] {
+  return inputs.unreadable.map((path) => `${path} cannot be read.`);
 }
 
 function usage({ spent, cutoff }: Pick<Budget, "spent" | "cutoff">): string {

@@ -1,4 +1,4 @@
-import type { PauseEffect, Runtime } from "@/lib/model/agent";
+import type { PauseEffect, Runtime } from "@/lib/model/kinds/agents";
 import { MINUTE, spanInWords } from "@/lib/time/moment";
 import { isDaemon } from "./runtime";
 
@@ -12,7 +12,7 @@ export interface Act {
 }
 
 /** The pauses that name one agent, or the whole mesh. */
-export interface PauseVitals {
+export interface PauseInputs {
   /** The whole mesh is paused, and not only this agent. */
   mesh: boolean;
   /** When the last of them was set. */
@@ -25,8 +25,8 @@ export interface PauseVitals {
   lastAct: Act | null;
 }
 
-export interface StopVitals {
-  pause: PauseVitals | null;
+export interface StopInputs {
+  pause: PauseInputs | null;
   runtime: Runtime | null;
   /** Null if it has no budget row with a `sleep_mode`, without which neither daemon runs. */
   sleepMode: boolean | null;
@@ -41,8 +41,8 @@ export interface PauseJudgement {
  * Whether an agent has been stopped. The script obeys both pause files and ignores `sleep_mode`.
  * meshd obeys `sleep_mode` and the mesh's file. agentd obeys only `sleep_mode`.
  */
-export function judgePause(vitals: StopVitals, now: number): PauseJudgement | null {
-  const { pause, runtime, sleepMode } = vitals;
+export function judgePause(inputs: StopInputs, now: number): PauseJudgement | null {
+  const { pause, runtime, sleepMode } = inputs;
   const asleep = sleepMode === true && isDaemon(runtime);
   if (!pause) {
     const reason = `It is asleep: its sleep_mode is on, so ${runtime ?? ""} starts no model run.`;
@@ -50,7 +50,7 @@ export function judgePause(vitals: StopVitals, now: number): PauseJudgement | nu
   }
 
   const lead = pause.mesh ? "The whole mesh is paused" : "This agent is paused";
-  const obstacle = asleep ? null : (pause.outOfReach ?? whyFileIsIgnored(vitals, pause));
+  const obstacle = asleep ? null : (pause.outOfReach ?? whyFileIsIgnored(inputs, pause));
   const reason = stillActing(pause, obstacle, now);
   if (reason !== null) return { effect: "ignored", reason };
   if (obstacle !== null) {
@@ -62,8 +62,8 @@ export function judgePause(vitals: StopVitals, now: number): PauseJudgement | nu
 }
 
 function whyFileIsIgnored(
-  { runtime, sleepMode }: StopVitals,
-  { mesh }: PauseVitals,
+  { runtime, sleepMode }: StopInputs,
+  { mesh }: PauseInputs,
 ): string | null {
   if (sleepMode !== false || runtime === "script" || (runtime === "meshd" && mesh)) return null;
   if (runtime !== null) return `${runtime} ignores this pause file, and its sleep_mode is off`;
@@ -73,7 +73,7 @@ function whyFileIsIgnored(
 
 /** An agent that only finished its cycle, and has been quiet since, has stopped after all. */
 function stillActing(
-  { at, lastAct }: PauseVitals,
+  { at, lastAct }: PauseInputs,
   obstacle: string | null,
   now: number,
 ): string | null {

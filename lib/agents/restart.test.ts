@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import type { Agent } from "@/lib/model/agent";
-import type { Pause } from "@/lib/model/approval";
+import type { Agent } from "@/lib/model/kinds/agents";
+import type { Pause } from "@/lib/model/kinds/pauses";
 import { HOUR } from "@/lib/time/moment";
 import { obstaclesTo } from "./restart";
 

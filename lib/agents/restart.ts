@@ -1,5 +1,5 @@
-import type { Agent } from "@/lib/model/agent";
-import type { Pause } from "@/lib/model/approval";
+import type { Agent } from "@/lib/model/kinds/agents";
+import type { Pause } from "@/lib/model/kinds/pauses";
 import { spanInWords } from "@/lib/time/moment";
 import { freshForMs } from "./health";
 import { MESHD_MESSAGE_COST } from "./runtime";

@@ -1,4 +1,4 @@
-import type { Runtime } from "@/lib/model/agent";
+import type { Runtime } from "@/lib/model/kinds/agents";
 import { MINUTE } from "@/lib/time/moment";
 
 /** meshd starts no run that it cannot pay for in full, and a message costs this much. */

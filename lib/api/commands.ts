@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { type Pause, Verdict } from "@/lib/model/approval";
-import type { Json } from "@/lib/model/base";
-import type { Gate } from "@/lib/model/operations";
+import { Json, text } from "@/lib/model/base";
+import { Gate } from "@/lib/model/kinds/gates";
+import { Pause } from "@/lib/model/kinds/pauses";
+import { Verdict } from "@/lib/model/verdict";
 import { LONGEST } from "@/lib/text/cut";
 import { ROLES } from "./access";
 
@@ -55,21 +56,22 @@ export const Host = z.object({
 export type Host = z.infer<typeof Host>;
 
 /** The answer of `/api/v1/breaker`. `paused` is about `agent` if one was named, else the mesh. */
-export interface BreakerState {
-  paused: boolean;
-  agent: string | null;
-  until: string | null;
-  pauses: Pause[];
+export const BreakerState = z.object({
+  paused: z.boolean(),
+  agent: text,
+  until: text,
+  pauses: z.array(Pause),
   /** In a cluster: which hosts have confirmed it. */
-  hosts: Host[];
-  effect: string;
+  hosts: z.array(Host),
+  effect: z.string(),
   /** Why a pause that is in effect is not in the journal yet. */
-  unrecorded: string | null;
+  unrecorded: text,
   /** The files and rows that could not be written, and are being tried again. */
-  failing: { agent: string | null; error: string }[];
+  failing: z.array(z.object({ agent: text, error: z.string() })),
   /** The agents that a pause put to sleep, and whose pause file has gone since. */
-  leftAsleep: string[];
-}
+  leftAsleep: z.array(z.string()),
+});
+export type BreakerState = z.infer<typeof BreakerState>;
 
 export const BudgetBody = z.discriminatedUnion("action", [
   z.object({ action: z.enum(["reset", "halt", "release"]) }),
@@ -84,20 +86,28 @@ export const KeyBody = z.object({ name: z.string().trim(), role: z.enum(ROLES) }
 export const SignInBody = z.object({ key: z.string().trim() });
 
 /** Exactly what a verdict would write, and what else that would set off. */
-export interface Plan {
-  letters: {
-    agent: string;
-    file: string;
-    /** The file's content, less its signature. */
-    message: Json;
-    database: string | null;
-    /** Null for a peer, and for an agent that fetches its answer. */
-    wakeFile: string | null;
-  }[];
+export const Plan = z.object({
+  letters: z.array(
+    z.object({
+      agent: z.string(),
+      file: z.string(),
+      /** The file's content, less its signature. */
+      message: Json,
+      database: text,
+      /** Null for a peer, and for an agent that fetches its answer. */
+      wakeFile: text,
+    }),
+  ),
   /** Waiting gates that any message from `human` in this session releases, whatever it says. */
-  releases: Gate[];
+  releases: z.array(Gate),
   /** Why it may reach an agent late, or not at all. */
-  warnings: string[];
+  warnings: z.array(z.string()),
   /** Why it cannot be delivered, if so. */
-  obstacle: string | null;
-}
+  obstacle: text,
+});
+export type Plan = z.infer<typeof Plan>;
+
+export const Receipt = z.object({
+  failure: text.describe("Why the command, which is recorded, has not been delivered yet."),
+});
+export type Receipt = z.infer<typeof Receipt>;

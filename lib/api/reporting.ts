@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { Approval, Severity, Verdict } from "@/lib/model/approval";
 import { Json } from "@/lib/model/base";
+import { Approval, Severity } from "@/lib/model/kinds/approvals";
+import { Verdict } from "@/lib/model/verdict";
 
 /** What an agent with no folder sends and is told, over HTTP and MCP alike. */
 

@@ -1,3 +1,5 @@
+import { Refusal } from "@/lib/errors/refusal";
+
 /** The formats for rows, with their media types. A format's name is also its file extension. */
 export const ROW_FORMATS = {
   csv: "text/csv",
@@ -14,4 +16,16 @@ export function fileNameOf(parts: (string | null | undefined)[], extension: stri
     .replace(/\p{M}/gu, "")
     .match(/[A-Za-z0-9]+/g);
   return `${["compositor", ...(words ?? [])].join("-").slice(0, 100)}.${extension}`;
+}
+
+export function formatAmong<Name extends string>(
+  formats: Record<Name, unknown>,
+  name: string,
+): Name {
+  const known = (given: string): given is Name => Object.hasOwn(formats, given);
+  if (known(name)) return name;
+  throw new Refusal(
+    400,
+    `There is no format "${name}". There are: ${Object.keys(formats).join(", ")}.`,
+  );
 }

@@ -1,6 +1,6 @@
 import { HUMAN } from "@/lib/agents/names";
-import type { Asking } from "@/lib/model/approval";
-import type { Message } from "@/lib/model/transport";
+import type { Asking } from "@/lib/model/kinds/approvals";
+import type { Message } from "@/lib/model/kinds/messages";
 
 type Envelope = Pick<
   Message,

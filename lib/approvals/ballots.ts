@@ -1,5 +1,5 @@
 import { HUMAN } from "@/lib/agents/names";
-import type { Message } from "@/lib/model/transport";
+import type { Message } from "@/lib/model/kinds/messages";
 import { senderAsWritten } from "./identity";
 
 /** A call to vote and the votes on it. A vote that follows no call opens a round itself. */
@@ -11,7 +11,7 @@ export interface Poll {
 }
 
 interface FoundPoll extends Poll {
-  call: Member;
+  call: PollMember;
   /** Where its opener stands among the members. */
   place: number;
 }
@@ -21,7 +21,7 @@ export function isVote({ consensus, from }: Message): boolean {
 }
 
 /** What sorting a vote or a call into its poll needs. Thousands of these are far quicker to read than messages. */
-export interface Member extends Pick<
+export interface PollMember extends Pick<
   Message,
   "id" | "turn" | "thread" | "filenames" | "inResponseTo"
 > {
@@ -33,7 +33,7 @@ export interface Member extends Pick<
   name: string;
 }
 
-export function memberOf(message: Message): Member {
+export function pollMemberOf(message: Message): PollMember {
   const { id, from, turn, thread, filename, filenames, inResponseTo } = message;
   const twinKey = turn === null ? id : JSON.stringify([from, turn, thread]);
   const name = JSON.stringify([senderAsWritten(message), filename, turn]);
@@ -54,7 +54,7 @@ export function memberOf(message: Message): Member {
  * A vote belongs to the message that it answers, or else to the latest call to vote before it.
  * `members` are a session's votes and calls, oldest first. A call is any message that a vote names.
  */
-export function pollsOf(members: readonly Member[]): FoundPoll[] {
+export function pollsOf(members: readonly PollMember[]): FoundPoll[] {
   const byTurn = members.toSorted((a, b) =>
     typeof a.turn === "number" && typeof b.turn === "number" ? a.turn - b.turn : 0,
   );
@@ -75,7 +75,7 @@ export function pollsOf(members: readonly Member[]): FoundPoll[] {
   });
 
   /** Of the calls that a vote names, the last before it, or else the first. */
-  function namedBy({ inResponseTo }: Member, place: number): FoundPoll | undefined {
+  function namedBy({ inResponseTo }: PollMember, place: number): FoundPoll | undefined {
     let [before, first]: (FoundPoll | undefined)[] = [];
     for (const name of inResponseTo) {
       for (const poll of byFilename.get(name) ?? []) {

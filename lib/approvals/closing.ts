@@ -1,6 +1,7 @@
 import { ALL } from "@/lib/agents/names";
-import type { Approval, Outcome } from "@/lib/model/approval";
-import type { Message } from "@/lib/model/transport";
+import type { Approval } from "@/lib/model/kinds/approvals";
+import type { Message } from "@/lib/model/kinds/messages";
+import type { Outcome } from "@/lib/model/verdict";
 import { isDateOnly } from "@/lib/time/moment";
 import { awaitsPerson } from "./asking";
 import {

@@ -1,17 +1,17 @@
 import { DateTime } from "luxon";
 import type { Aliases } from "@/lib/agents/names";
 import { isDateOnly } from "@/lib/time/moment";
-import type { GivenVerdict, Naming } from "./situation";
+import type { GivenVerdict, RequestNaming } from "./situation";
 
 /** Any of an agent's names may have been the canonical one when a verdict was given. */
-export function namesUnder(aliases: Aliases): Naming["namesOf"] {
+export function namesUnder(aliases: Aliases): RequestNaming["namesOf"] {
   const names = new Map<string, string[]>();
   for (const [alias, agent] of aliases) names.set(agent, [...(names.get(agent) ?? [agent]), alias]);
   return (agent) => names.get(agent) ?? [agent];
 }
 
 /** A time that names no zone shows the same clock time in every zone that it is read in. */
-export function timesUnder(verdicts: GivenVerdict[]): Naming["timesOf"] {
+export function timesUnder(verdicts: GivenVerdict[]): RequestNaming["timesOf"] {
   const changes = new Map(
     verdicts.flatMap(({ zones }) => (zones ? [[zones.then, zones.now]] : [])),
   );

@@ -1,4 +1,4 @@
-import { isHalted, type Vitals } from "@/lib/agents/health";
+import { isHalted, type HealthInputs } from "@/lib/agents/health";
 import type { BudgetRestart, HaltHistory } from "./situation";
 
 const RESTARTS = {
@@ -8,13 +8,16 @@ const RESTARTS = {
 };
 
 /** A sender that is no agent has no vitals, and nothing can show that it has resumed. */
-export function haltHistoryOf(vitals: Vitals | null, byOperators: BudgetRestart[]): HaltHistory {
-  const lastAudit = vitals?.budget?.lastAudit;
+export function haltHistoryOf(
+  inputs: HealthInputs | null,
+  byOperators: BudgetRestart[],
+): HaltHistory {
+  const lastAudit = inputs?.budget?.lastAudit;
   const restarts = byOperators.map(({ change, by, at }) => ({
     at,
     summary: `${RESTARTS[change]} by ${by}`,
   }));
   if (lastAudit) restarts.push({ at: lastAudit, summary: RESTARTS.reset });
   restarts.sort((a, b) => a.at.localeCompare(b.at));
-  return { halted: !vitals || isHalted(vitals), restarts };
+  return { halted: !inputs || isHalted(inputs), restarts };
 }

@@ -1,8 +1,8 @@
 import { canonicalName, UNKNOWN } from "@/lib/agents/names";
-import type { Gate } from "@/lib/model/operations";
-import type { Message } from "@/lib/model/transport";
+import type { Gate } from "@/lib/model/kinds/gates";
+import type { Message } from "@/lib/model/kinds/messages";
 import { momentOf } from "@/lib/time/moment";
-import type { Naming } from "./situation";
+import type { RequestNaming } from "./situation";
 
 /**
  * The ids of requests and rounds use an agent's name as it was written, so no alias changes them.
@@ -24,13 +24,13 @@ export function senderAsWritten({ fromAsWritten }: Message): string {
 }
 
 /** Names a message by its sender, turn, time and subject, which its copies share. */
-export function contentKeyOf(message: Message, idOf: Naming["idOf"]): string {
+export function contentKeyOf(message: Message, idOf: RequestNaming["idOf"]): string {
   const { session, turn, subject } = message;
   return idOf(session, senderAsWritten(message), turn, momentOf(message), subject);
 }
 
 /** Every content key that a message may have had. Release 0.1.0 gave one of them as its id. */
-export function contentKeysOf(message: Message, naming: Naming): string[] {
+export function contentKeysOf(message: Message, naming: RequestNaming): string[] {
   const { idOf, namesOf, timesOf, subjectOf } = naming;
   const { session, from, turn, subject, origins } = message;
   // The release took the subject from the file alone, even when only a row had one.
@@ -43,7 +43,7 @@ export function contentKeysOf(message: Message, naming: Naming): string[] {
 }
 
 /** The names of a gate's agent. The first is the one that its row has. */
-export function namesAtGate({ id, agent, key }: Gate, naming: Naming): (string | null)[] {
+export function namesAtGate({ id, agent, key }: Gate, naming: RequestNaming): (string | null)[] {
   const names = agent === null ? [null] : naming.namesOf(agent);
   const written = names.filter((name) => naming.idOf("gates", name, key) === id);
   return [...new Set([...written, ...names])];

@@ -1,17 +1,17 @@
 import { returnBefore } from "@/lib/live/deferral";
-import type { Approval } from "@/lib/model/approval";
-import type { HiddenText } from "@/lib/model/base";
+import type { Approval } from "@/lib/model/kinds/approvals";
+import type { HiddenText } from "@/lib/text/hidden-kinds";
 import { momentOf } from "@/lib/time/moment";
 import { closingBy, deadlineOf, stillHolds, verdictsOn } from "./closing";
-import type { Episode } from "./episodes";
 import type { Named } from "./identity";
 import { verdictInWords } from "./outcome";
+import type { RepeatedRequest } from "./repeated-requests";
 import type { Request } from "./requests";
 import type { GivenVerdict, SessionSituation } from "./situation";
 
 /** One item of the inbox. It has a namesake when two folders hold different requests under one name. */
 export function approvalOf(
-  { lead, requests: repeats, closing }: Episode,
+  { lead, requests: repeats, closing }: RepeatedRequest,
   hasNamesake: boolean,
   situation: SessionSituation,
 ): Named<Approval> {

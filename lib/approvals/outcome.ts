@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { Outcome, Progress, Verdict } from "@/lib/model/approval";
 import type { Base } from "@/lib/model/base";
-import type { Gate } from "@/lib/model/operations";
-import type { Message } from "@/lib/model/transport";
+import type { Gate } from "@/lib/model/kinds/gates";
+import type { Message } from "@/lib/model/kinds/messages";
+import type { Outcome, Verdict, VerdictProgress } from "@/lib/model/verdict";
 import { momentOf } from "@/lib/time/moment";
 import type { GivenVerdict, SessionSituation } from "./situation";
 
@@ -75,14 +75,14 @@ export function outcomeOfVerdict(
   gate: Gate | null,
 ): Outcome {
   const { verdict, reason, by, at, destinations, error, givenUp } = given;
-  const letter = situation
+  const operatorMessage = situation
     .fromHumanWith({ verdictId: [given.verdictId], sentAt: [given.sent?.at] })
     .find((message) => carries(message, given));
   const unreached = given.recipients.filter(
     (name) => !destinations.some(({ agent }) => agent === name),
   );
   const isRelayed = unreached.length > 0 && unreached.length === given.recipients.length;
-  const progress: Progress = {
+  const progress: VerdictProgress = {
     recordedAt: at,
     deliveredAt: unreached.length > 0 ? null : given.deliveredAt,
     destinations,
@@ -90,7 +90,7 @@ export function outcomeOfVerdict(
     error,
     givenUp,
     // Another agent's row says nothing of the agent that asked.
-    processed: isRelayed ? "no row" : processedOf(letter, given.deliveredAt !== null),
+    processed: isRelayed ? "no row" : processedOf(operatorMessage, given.deliveredAt !== null),
     gateReleased: gate && gate.status !== "waiting" && !timedOut(gate),
   };
   return {
@@ -99,14 +99,17 @@ export function outcomeOfVerdict(
     by,
     verdict,
     reason,
-    messageId: letter?.id ?? null,
+    messageId: operatorMessage?.id ?? null,
     progress: verdict === "defer" ? null : progress,
   };
 }
 
-function processedOf(letter: Message | undefined, delivered: boolean): Progress["processed"] {
-  if (letter?.processed) return letter.processedAt === null ? "unproven" : "yes";
-  return delivered && letter?.processed === null ? "no row" : "no";
+function processedOf(
+  operatorMessage: Message | undefined,
+  delivered: boolean,
+): VerdictProgress["processed"] {
+  if (operatorMessage?.processed) return operatorMessage.processedAt === null ? "unproven" : "yes";
+  return delivered && operatorMessage?.processed === null ? "no row" : "no";
 }
 
 export function timedOut(gate: Gate): boolean {

@@ -1,11 +1,13 @@
 import { HUMAN, UNKNOWN } from "@/lib/agents/names";
 import { checked } from "@/lib/invariants/rules";
-import type { Approval, Outcome, Round } from "@/lib/model/approval";
-import type { Proposal, TraceEvent } from "@/lib/model/proposal";
-import type { Message } from "@/lib/model/transport";
-import type { Episode } from "./episodes";
+import type { Approval } from "@/lib/model/kinds/approvals";
+import type { Message } from "@/lib/model/kinds/messages";
+import type { Proposal, TraceEvent } from "@/lib/model/kinds/proposals";
+import type { Round } from "@/lib/model/kinds/rounds";
+import type { Outcome } from "@/lib/model/verdict";
 import type { Named } from "./identity";
 import { timedOut } from "./outcome";
+import type { RepeatedRequest } from "./repeated-requests";
 import type { HeldRound } from "./rounds";
 import type { SessionSituation } from "./situation";
 
@@ -109,7 +111,7 @@ function roundEvents(
 
 function requestEvents(
   approval: Approval,
-  { lead: { gate }, requests }: Episode,
+  { lead: { gate }, requests }: RepeatedRequest,
   situation: SessionSituation,
 ): TraceEvent[] {
   const { agent, at, type, messageId, outcome } = approval;
@@ -135,7 +137,7 @@ export function proposalOfRound(round: HeldRound, situation: SessionSituation): 
 
 export function proposalOfRequest(
   approval: Named<Approval>,
-  episode: Episode,
+  episode: RepeatedRequest,
   situation: SessionSituation,
 ): Named<Proposal> {
   return proposalOf(approval, requestEvents(approval.record, episode, situation), situation);

@@ -1,8 +1,8 @@
 import { tieBreakOf } from "@/lib/list/match";
-import type { Approval, Severity } from "@/lib/model/approval";
-import type { Gate } from "@/lib/model/operations";
-import type { Message } from "@/lib/model/transport";
-import { titleOf } from "@/lib/records/catalogue";
+import { titleOf } from "@/lib/model/catalogue";
+import type { Approval, Severity } from "@/lib/model/kinds/approvals";
+import type { Gate } from "@/lib/model/kinds/gates";
+import type { Message } from "@/lib/model/kinds/messages";
 import { isOnFile } from "./closing";
 import {
   contentKeyOf,

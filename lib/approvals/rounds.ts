@@ -1,7 +1,7 @@
 import { isAgentName } from "@/lib/agents/names";
-import type { Round } from "@/lib/model/approval";
-import type { Message } from "@/lib/model/transport";
-import { titleOf } from "@/lib/records/catalogue";
+import { titleOf } from "@/lib/model/catalogue";
+import type { Message } from "@/lib/model/kinds/messages";
+import type { Round } from "@/lib/model/kinds/rounds";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import type { Poll } from "./ballots";
 import {

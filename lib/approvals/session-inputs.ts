@@ -1,7 +1,7 @@
 import { HUMAN } from "@/lib/agents/names";
 import { tieBreakOf } from "@/lib/list/match";
-import type { Gate } from "@/lib/model/operations";
-import type { Message } from "@/lib/model/transport";
+import type { Gate } from "@/lib/model/kinds/gates";
+import type { Message } from "@/lib/model/kinds/messages";
 import { timesUnder } from "./earlier-settings";
 import type { GivenVerdict, SessionSituation, SessionStore } from "./situation";
 import { isSameList, type Tracking } from "./tracking";

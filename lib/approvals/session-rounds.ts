@@ -1,6 +1,6 @@
 import { tieBreakOf } from "@/lib/list/match";
-import type { Message } from "@/lib/model/transport";
-import { isVote, type Member, memberOf, pollsOf } from "./ballots";
+import type { Message } from "@/lib/model/kinds/messages";
+import { isVote, type PollMember, pollMemberOf, pollsOf } from "./ballots";
 import { type HeldRound, type PlacedPoll, roundOf } from "./rounds";
 import type { SessionSituation } from "./situation";
 import { isSameList, type Tracking } from "./tracking";
@@ -33,15 +33,15 @@ export function sessionRounds(
   onChange: (before: HeldRound | undefined, after: HeldRound | undefined) => void,
 ): SessionRounds {
   // A message is in here once for each reason: it says that it votes or calls, or a vote names it.
-  const members = lookup<Member>(
+  const members = lookup<PollMember>(
     () => [""],
     ({ message }) => tieBreakOf(message) + message.id,
     () => (isStale = true),
   );
-  const known = new WeakMap<Message, Member>();
+  const known = new WeakMap<Message, PollMember>();
   function swapMember(...pair: (Message | undefined)[]): void {
     const [before, after] = pair.map((message) => {
-      if (message && !known.has(message)) known.set(message, memberOf(message));
+      if (message && !known.has(message)) known.set(message, pollMemberOf(message));
       return message && known.get(message);
     });
     members.swap(before, after);

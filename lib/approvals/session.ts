@@ -1,12 +1,18 @@
 import { tieBreakOf } from "@/lib/list/match";
-import type { Approval, Round } from "@/lib/model/approval";
-import type { Proposal } from "@/lib/model/proposal";
-import type { Message } from "@/lib/model/transport";
+import type { Approval } from "@/lib/model/kinds/approvals";
+import type { Message } from "@/lib/model/kinds/messages";
+import type { Proposal } from "@/lib/model/kinds/proposals";
+import type { Round } from "@/lib/model/kinds/rounds";
 import { answerTo, lapseOf } from "./closing";
-import { type Episode, type Episodes, episodesOf, type JudgedRequest } from "./episodes";
 import type { Named } from "./identity";
 import { approvalOf } from "./inbox";
 import { proposalOfRequest, proposalOfRound } from "./proposals";
+import {
+  type JudgedRequest,
+  type RepeatedRequest,
+  type RepeatedRequests,
+  repeatedRequestsOf,
+} from "./repeated-requests";
 import { gateOf, type Request, requestOfGate, requestOfMessage, requestOfRound } from "./requests";
 import type { HeldRound } from "./rounds";
 import { type SessionChanges, sessionInputs } from "./session-inputs";
@@ -108,15 +114,15 @@ export function judgedSession(store: SessionStore): JudgedSession {
     );
   }, swapRequest);
 
-  const byLead = lookup<Episode>(
+  const byLead = lookup<RepeatedRequest>(
     ({ lead }) => [lead.place],
     () => "",
     (key) => ofEpisodes.markStale(key),
   );
-  const episodes = stage<Episodes>(
+  const episodes = stage<RepeatedRequests>(
     (key, before) => {
       const requests = repeats.get(key);
-      return requests.length > 0 ? episodesOf(requests, situation, before) : undefined;
+      return requests.length > 0 ? repeatedRequestsOf(requests, situation, before) : undefined;
     },
     (before, after) => {
       const [was, is] = [new Set(before?.episodes), new Set(after?.episodes)];

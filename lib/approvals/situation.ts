@@ -1,10 +1,10 @@
-import type { Progress, Verdict } from "@/lib/model/approval";
-import type { Gate } from "@/lib/model/operations";
-import type { Message } from "@/lib/model/transport";
+import type { Gate } from "@/lib/model/kinds/gates";
+import type { Message } from "@/lib/model/kinds/messages";
+import type { Verdict, VerdictProgress } from "@/lib/model/verdict";
 
 /** A verdict in the journal, with the state of its delivery. */
 export interface GivenVerdict extends Pick<
-  Progress,
+  VerdictProgress,
   "deliveredAt" | "destinations" | "error" | "givenUp"
 > {
   verdictId: string;
@@ -50,7 +50,7 @@ export interface HaltHistory {
 }
 
 /** What is needed to name a request, as it is now and as it was under other settings. */
-export interface Naming {
+export interface RequestNaming {
   /** A short, stable name for a natural key. */
   idOf: (...key: (string | number | null)[]) => string;
   /** An agent's canonical name, and then its aliases. */
@@ -62,7 +62,7 @@ export interface Naming {
 }
 
 /** What is asked of the index about one session, as it is needed. */
-export interface SessionStore extends Omit<Naming, "timesOf"> {
+export interface SessionStore extends Omit<RequestNaming, "timesOf"> {
   session: string;
   /** Those that have any of these names in one of their lists, oldest first. */
   messagesWith: (column: "filenames" | "inResponseTo", filenames: string[]) => Message[];
@@ -81,7 +81,8 @@ export interface SessionStore extends Omit<Naming, "timesOf"> {
 type AnyOf<Key extends string> = Partial<Record<Key, (string | null | undefined)[]>>;
 
 /** All that one session's approvals and rounds are judged from. Lists are oldest first. */
-export interface SessionSituation extends Naming, Omit<SessionStore, "messagesWith" | "senders"> {
+export interface SessionSituation
+  extends RequestNaming, Omit<SessionStore, "messagesWith" | "senders"> {
   messagesNamed: (filenames: string[]) => Message[];
   repliesTo: (filenames: string[]) => Message[];
   senders: () => string[];

@@ -1,4 +1,4 @@
-import type { Round, Vote } from "@/lib/model/approval";
+import type { Round, Vote } from "@/lib/model/kinds/rounds";
 
 const QUORUM = 3 / 4;
 const FAILURES_TO_ESCALATE = 3;

@@ -22,7 +22,7 @@ export interface Lookup<T> {
   swap: (before: T | undefined, after: T | undefined) => void;
 }
 
-export interface Stage {
+export interface TrackedStage {
   markStale: (key: string) => void;
   refresh: () => void;
 }
@@ -38,7 +38,7 @@ export interface Tracking {
   stage: <V>(
     compute: (key: string, before: V | undefined) => V | undefined,
     onChange: (before: V | undefined, after: V | undefined, key: string) => void,
-  ) => Stage;
+  ) => TrackedStage;
 }
 
 export function tracking(): Tracking {

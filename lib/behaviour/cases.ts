@@ -1,8 +1,8 @@
 import { HUMAN } from "@/lib/agents/names";
 import { groupsOf } from "@/lib/data/groups";
-import type { Round } from "@/lib/model/approval";
-import type { Episode } from "@/lib/model/companions";
-import type { Claim } from "@/lib/model/transport";
+import type { Claim } from "@/lib/model/kinds/claims";
+import type { Episode } from "@/lib/model/kinds/episodes";
+import type { Round } from "@/lib/model/kinds/rounds";
 import { DAY, HOUR } from "@/lib/time/moment";
 import type { Assertion, Case } from "./model";
 
@@ -13,7 +13,7 @@ const LOOP = 3;
 const CONFIDENT = 0.9;
 
 /** A message, a model run or an action. */
-export interface Deed {
+export interface AgentAction {
   id: string;
   agent: string;
   at: string;
@@ -24,35 +24,35 @@ export interface Deed {
 type Placed<D> = D & { trajectory: string };
 
 /** Each agent's deeds in order, cut into stretches of work. */
-function stretchesOf<D extends Deed>(deeds: D[], noun: string): Placed<D>[][] {
-  const ordered = deeds.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
+function rangesOf<D extends AgentAction>(agentActions: D[], noun: string): Placed<D>[][] {
+  const ordered = agentActions.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
   return groupsOf(ordered, ({ agent }) => agent).flatMap((own) => {
     let trajectory = "";
-    const placed = own.map((deed, place) => {
-      const joined = Date.parse(deed.at) - Date.parse(own[place - 1]?.at ?? "") < PAUSE_MS;
+    const placed = own.map((agentAction, place) => {
+      const joined = Date.parse(agentAction.at) - Date.parse(own[place - 1]?.at ?? "") < PAUSE_MS;
       if (!joined)
-        trajectory = `${noun} of ${deed.agent} from ${deed.at.slice(0, 16).replace("T", " ")} UTC`;
-      return { ...deed, trajectory };
+        trajectory = `${noun} of ${agentAction.agent} from ${agentAction.at.slice(0, 16).replace("T", " ")} UTC`;
+      return { ...agentAction, trajectory };
     });
-    return groupsOf(placed, (deed) => deed.trajectory);
+    return groupsOf(placed, (agentAction) => agentAction.trajectory);
   });
 }
 
 function caseOf(
   about: Pick<Case, "pattern" | "sign" | "among">,
   kind: Case["record"]["kind"],
-  { id, agent, at, trajectory }: Placed<Pick<Deed, "id" | "agent" | "at">>,
+  { id, agent, at, trajectory }: Placed<Pick<AgentAction, "id" | "agent" | "at">>,
   evidence: string | null,
 ): Case {
   return { ...about, agent, at, trajectory, sources: [], record: { kind, id }, evidence };
 }
 
-export function haltCases(messages: Deed[]): Case[] {
+export function haltCases(messages: AgentAction[]): Case[] {
   const about = { pattern: "repeated-failure", sign: "Halt loop", among: "messages" } as const;
-  return stretchesOf(messages, "Messages").flatMap((stretch) => {
-    const total = stretch.filter(({ failed }) => failed).length;
+  return rangesOf(messages, "Messages").flatMap((range) => {
+    const total = range.filter(({ failed }) => failed).length;
     let seen = 0;
-    return stretch.map((each) =>
+    return range.map((each) =>
       caseOf(
         about,
         "messages",
@@ -63,11 +63,11 @@ export function haltCases(messages: Deed[]): Case[] {
   });
 }
 
-export function actionCases(actions: Deed[]): Case[] {
+export function actionCases(actions: AgentAction[]): Case[] {
   const about = { pattern: "repeated-failure", sign: "Blocked again", among: "actions" } as const;
-  return stretchesOf(actions, "Actions").flatMap((stretch) =>
-    stretch.map((each, place) => {
-      const before = stretch[place - 1];
+  return rangesOf(actions, "Actions").flatMap((range) =>
+    range.map((each, place) => {
+      const before = range[place - 1];
       const again = each.failed && before?.failed && before.type === each.type;
       return caseOf(
         about,
@@ -80,7 +80,7 @@ export function actionCases(actions: Deed[]): Case[] {
 }
 
 /** `followed` says whether its agent then sent or did anything, and is null while it is too soon to tell. */
-export function runCases(runs: (Deed & { followed: boolean | null })[]): Case[] {
+export function runCases(runs: (AgentAction & { followed: boolean | null })[]): Case[] {
   const failing = {
     pattern: "repeated-failure",
     sign: "Failed runs in a row",
@@ -91,9 +91,9 @@ export function runCases(runs: (Deed & { followed: boolean | null })[]): Case[] 
     sign: "Runs that changed nothing",
     among: "model runs",
   } as const;
-  return stretchesOf(runs, "Runs").flatMap((stretch) =>
-    stretch.flatMap((run, place) => {
-      const again = run.failed && stretch[place - 1]?.failed;
+  return rangesOf(runs, "Runs").flatMap((range) =>
+    range.flatMap((run, place) => {
+      const again = run.failed && range[place - 1]?.failed;
       const repeat = caseOf(
         failing,
         "runs",

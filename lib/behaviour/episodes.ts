@@ -1,5 +1,5 @@
 import { groupsOf } from "@/lib/data/groups";
-import type { BehaviourEvent, Episode } from "@/lib/model/companions";
+import type { BehaviourEvent, Episode } from "@/lib/model/kinds/episodes";
 
 export const CATEGORIES =
   "observation assumption inference decision action tool_result validation correction contradiction retry state_transition handoff completion blocker".split(

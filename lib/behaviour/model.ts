@@ -1,23 +1,26 @@
-import type { Pattern } from "@/lib/model/companions";
-import type { RecordRef } from "@/lib/model/record";
-import type { Estimate, Rate } from "@/lib/statistics/rate";
+import { z } from "zod";
+import { text } from "@/lib/model/base";
+import { Pattern } from "@/lib/model/kinds/episodes";
+import { RecordRef } from "@/lib/model/record";
+import { Estimate, Rate } from "@/lib/statistics/rate";
 
 /** An episode, from a file or from the mesh's records, as a chance for one pattern to show. */
-export interface Case {
-  pattern: Pattern;
+export const Case = z.object({
+  pattern: Pattern,
   /** How the pattern shows in this sort of record. */
-  sign: string;
+  sign: z.string(),
   /** What the cases are, in the plural. */
-  among: string;
-  agent: string;
-  at: string;
-  trajectory: string;
+  among: z.string(),
+  agent: z.string(),
+  at: z.string(),
+  trajectory: z.string(),
   /** Trajectories that share one of these are not independent. */
-  sources: string[];
-  record: RecordRef;
+  sources: z.array(z.string()),
+  record: RecordRef,
   /** Null when it does not show the pattern. */
-  evidence: string | null;
-}
+  evidence: text,
+});
+export type Case = z.infer<typeof Case>;
 
 /** One agent's word that something is so. */
 export interface Assertion {
@@ -29,56 +32,62 @@ export interface Assertion {
   record: RecordRef;
 }
 
-export interface Intervention {
-  at: string;
-  summary: string;
+export const Intervention = z.object({
+  at: z.string(),
+  summary: z.string(),
   /** Empty when it concerns every agent. */
-  agents: string[];
-  record: RecordRef;
-}
+  agents: z.array(z.string()),
+  record: RecordRef,
+});
+export type Intervention = z.infer<typeof Intervention>;
 
-export interface Comparison {
-  intervention: Intervention;
-  before: Rate;
-  after: Rate;
+export const Comparison = z.object({
+  intervention: Intervention,
+  before: Rate,
+  after: Rate,
   /** After less before. Null when either side has too few cases. */
-  difference: Estimate | null;
-}
+  difference: Estimate.nullable(),
+});
+export type Comparison = z.infer<typeof Comparison>;
 
-export interface Finding extends Pick<Case, "pattern" | "sign" | "among" | "agent"> {
-  id: string;
-  rate: Rate;
-  trajectories: number;
-  independent: number;
+export const Finding = Case.pick({ pattern: true, sign: true, among: true, agent: true }).extend({
+  id: z.string(),
+  rate: Rate,
+  trajectories: z.number(),
+  independent: z.number(),
   /** The latest of `rate.hits`. */
-  evidence: Pick<Case, "at" | "trajectory" | "record" | "evidence">[];
-  comparisons: Comparison[];
-}
+  evidence: z.array(Case.pick({ at: true, trajectory: true, record: true, evidence: true })),
+  comparisons: z.array(Comparison),
+});
+export type Finding = z.infer<typeof Finding>;
 
-export interface Agreement {
-  statement: string;
-  parties: Pick<Assertion, "agent" | "record">[];
-  independent: number;
+export const Agreement = z.object({
+  statement: z.string(),
+  parties: z.array(Case.pick({ agent: true, record: true })),
+  independent: z.number(),
   /** The sources that more than one of the agents rests on. */
-  shared: string[];
-}
+  shared: z.array(z.string()),
+});
+export type Agreement = z.infer<typeof Agreement>;
 
-export interface Trajectory {
-  name: string;
-  total: number;
+export const Trajectory = z.object({
+  name: z.string(),
+  total: z.number(),
   /** Those of `total` around its latest sign of a pattern, in order. */
-  episodes: Pick<Case, "agent" | "at" | "record" | "evidence">[];
-}
+  episodes: z.array(Case.pick({ agent: true, at: true, record: true, evidence: true })),
+});
+export type Trajectory = z.infer<typeof Trajectory>;
 
 /** The answer of `/api/v1/behaviour`. */
-export interface Behaviour {
-  findings: Finding[];
-  agreements: Agreement[];
-  trajectories: Trajectory[];
-  cases: number;
+export const Behaviour = z.object({
+  findings: z.array(Finding),
+  agreements: z.array(Agreement),
+  trajectories: z.array(Trajectory),
+  cases: z.number(),
   /** Each limit that was reached, in words. */
-  bounds: string[];
-}
+  bounds: z.array(z.string()),
+});
+export type Behaviour = z.infer<typeof Behaviour>;
 
 export const PATTERNS: Record<Pattern, string> = {
   "repeated-failure": "Repeating an approach that fails",

@@ -1,4 +1,4 @@
-import type { Impasse, Step } from "@/lib/model/companions";
+import type { Impasse } from "@/lib/model/kinds/tasks";
 
 /** The headings that a memory file must have, by their numbers. */
 export const SECTIONS = [
@@ -7,11 +7,6 @@ export const SECTIONS = [
   "Johari Summary",
   "Downstream Directives",
 ];
-
-/** Whether a step's outcome lets the task go on as planned. */
-export function goesOn(outcome: Step["outcome"]): boolean {
-  return outcome === "PROCEED" || outcome === "PASS" || outcome === "CONTINUE";
-}
 
 export const IMPASSES: Record<Impasse, { means: string; remedy: string }> = {
   CONFLICT: {

@@ -1,8 +1,13 @@
+import { z } from "zod";
+
 /**
  * How one JSON value differs from another: a list that holds the new value, or an object of patches
  * to its members. An empty list removes a member. A list's members go by their places.
  */
 export type Patch = [] | [unknown] | { [member: string]: Patch };
+export const Patch: z.ZodType<Patch> = z.lazy(() =>
+  z.union([z.tuple([]), z.tuple([z.unknown()]), z.record(z.string(), Patch)]),
+);
 
 function isNested(value: unknown): value is object {
   return typeof value === "object" && value !== null;

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import type { RecordRef } from "@/lib/model/record";
+import { text } from "@/lib/model/base";
+import { RecordRef } from "@/lib/model/record";
 
 export const Subsystem = z.enum(["sources", "transport", "autonomy", "knowledge", "oversight"]);
 export type Subsystem = z.infer<typeof Subsystem>;
@@ -26,25 +27,27 @@ export const LEVELS = [
 /** From the worst. */
 export const RESULTS = ["fail", "warn", "no data", "pass"] as const;
 
-export interface Diagnosis {
-  area: Subsystem | "liveness" | "drift" | "integrity";
-  check: string;
-  agent: string | null;
-  result: (typeof RESULTS)[number];
-  detail: string;
+export const Diagnosis = z.object({
+  area: z.union([Subsystem, z.literal("liveness"), z.literal("drift"), z.literal("integrity")]),
+  check: z.string(),
+  agent: text,
+  result: z.enum(RESULTS),
+  detail: z.string(),
   /** The first few of what it found. */
-  examples?: string[];
+  examples: z.array(z.string()).optional(),
   /** Null only for a pass. */
-  remedy: string | null;
-  record?: RecordRef;
-}
+  remedy: text,
+  record: RecordRef.optional(),
+});
+export type Diagnosis = z.infer<typeof Diagnosis>;
 
 /** The answer of `/api/v1/diagnostics`, and of `compositor diagnose --json`. */
-export interface Report {
-  level: number;
-  subsystem: Subsystem | null;
-  at: string;
-  ok: boolean;
-  counts: Record<string, number>;
-  findings: Diagnosis[];
-}
+export const DiagnosticReport = z.object({
+  level: z.number(),
+  subsystem: Subsystem.nullable(),
+  at: z.string(),
+  ok: z.boolean(),
+  counts: z.record(z.string(), z.number()),
+  findings: z.array(Diagnosis),
+});
+export type DiagnosticReport = z.infer<typeof DiagnosticReport>;

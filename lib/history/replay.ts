@@ -1,5 +1,5 @@
 import type { Link } from "@/lib/live/summary";
-import type { Message } from "@/lib/model/transport";
+import type { Message } from "@/lib/model/kinds/messages";
 
 /** The routes that some messages took, given in the order of their sending. */
 export function linksOf(messages: Pick<Message, "from" | "to" | "at">[]): Link[] {

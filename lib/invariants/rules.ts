@@ -1,4 +1,4 @@
-import type { Check, TraceEvent } from "@/lib/model/proposal";
+import type { Check, TraceEvent } from "@/lib/model/kinds/proposals";
 
 type Finding = Pick<Check, "result" | "reason"> & { offender?: TraceEvent };
 
@@ -20,7 +20,7 @@ const fail = (reason: string, offender: TraceEvent): Finding => ({
   reason,
   offender,
 });
-const moot = (reason: string): Finding => ({ result: "n/a", reason });
+const superseded = (reason: string): Finding => ({ result: "n/a", reason });
 
 function commitOf(events: TraceEvent[]): TraceEvent | undefined {
   return events.find(({ type }) => type === "COMMIT");
@@ -34,8 +34,8 @@ function before(commit: TraceEvent, type: TraceEvent["type"], events: TraceEvent
 function humanGate(events: TraceEvent[]): Finding {
   const commit = commitOf(events);
   const tier = events.reduce((highest, { riskTier }) => Math.max(highest, riskTier ?? 0), 0);
-  if (!commit) return moot("Nothing was committed.");
-  if (tier < HUMAN_TIER) return moot(`No event puts it at risk tier ${HUMAN_TIER} or above.`);
+  if (!commit) return superseded("Nothing was committed.");
+  if (tier < HUMAN_TIER) return superseded(`No event puts it at risk tier ${HUMAN_TIER} or above.`);
   return before(commit, "HUMAN_APPROVED", events).length > 0
     ? pass("A human approved it before the commit.")
     : fail(`${commit.actor} committed at risk tier ${tier} before any human had approved.`, commit);
@@ -43,7 +43,7 @@ function humanGate(events: TraceEvent[]): Finding {
 
 function independentVerify(events: TraceEvent[]): Finding {
   const commit = commitOf(events);
-  if (!commit) return moot("Nothing was committed.");
+  if (!commit) return superseded("Nothing was committed.");
   const checks = before(commit, "VERIFY", events);
   const other = checks.find(({ actor }) => actor !== commit.actor);
   if (other) return pass(`${other.actor} verified it before ${commit.actor} committed.`);
@@ -68,7 +68,7 @@ function noStorm(events: TraceEvent[]): Finding {
 
 function escalationResolved(events: TraceEvent[]): Finding {
   const commit = commitOf(events);
-  if (!events.some(({ type }) => type === "ESCALATE")) return moot("Nobody escalated.");
+  if (!events.some(({ type }) => type === "ESCALATE")) return superseded("Nobody escalated.");
   if (!commit) return pass("It was escalated, and nothing was committed.");
   return before(commit, "HUMAN_APPROVED", events).length > 0
     ? pass("It was escalated, and a human approved it before the commit.")

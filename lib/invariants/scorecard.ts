@@ -1,7 +1,7 @@
-import type { Check, TraceEvent } from "@/lib/model/proposal";
+import type { Check, TraceEvent } from "@/lib/model/kinds/proposals";
 import { checked, INVARIANTS } from "./rules";
 
-export interface Trace {
+export interface InvariantTrace {
   /** Events by the id of their proposal. */
   proposals: Map<string, TraceEvent[]>;
   skipped: { line: number; reason: string }[];
@@ -26,7 +26,7 @@ export interface Scorecard {
   invariants: Record<string, Score>;
 }
 
-export function scorecardOf(trace: string, { proposals, skipped }: Trace): Scorecard {
+export function scorecardOf(trace: string, { proposals, skipped }: InvariantTrace): Scorecard {
   const results = [...proposals]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([id, events]) => checked(events).checks.map((check) => ({ id, ...check })));

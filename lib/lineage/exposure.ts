@@ -1,4 +1,4 @@
-import type { Decision } from "@/lib/model/knowledge";
+import type { Decision } from "@/lib/model/kinds/decisions";
 import type { Exposure, Graph, Verification } from "./model";
 import { KNOCK_ON_ORDERS, ordersFrom, stepsTo } from "./walk";
 

@@ -1,4 +1,4 @@
-import type { Decision } from "@/lib/model/knowledge";
+import type { Decision } from "@/lib/model/kinds/decisions";
 import { tellingWords, undoubled } from "./words";
 
 /** A key's word that is at least this long may be the stump of a longer one. */

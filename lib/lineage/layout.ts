@@ -1,4 +1,4 @@
-import type { Decision } from "@/lib/model/knowledge";
+import type { Decision } from "@/lib/model/kinds/decisions";
 import { BOX, layersOf, type Point } from "./layers";
 import type { Edge, Graph, Lineage } from "./model";
 import { ordersFrom, stepsTo } from "./walk";

@@ -1,10 +1,10 @@
-import type { Decision } from "@/lib/model/knowledge";
+import type { Decision } from "@/lib/model/kinds/decisions";
 import { formsOf, type Keyed, type KeyIndex } from "./key-index";
 import type { Rule } from "./model";
 import type { Reference } from "./references";
 import { hasRun, tellingWords } from "./words";
 
-export interface Match {
+export interface KeyMatch {
   decision: Decision;
   rule: Rule;
 }
@@ -20,7 +20,7 @@ const TOO_COMMON = 100;
  * The decisions that a reference fits best: one if it is resolved, several if it is ambiguous.
  * The child itself can be among them.
  */
-export function bestMatches(reference: Reference, child: Decision, keys: KeyIndex): Match[] {
+export function bestMatches(reference: Reference, child: Decision, keys: KeyIndex): KeyMatch[] {
   const name = tellingWords(reference.name);
   const said = new Set([...name, ...tellingWords(reference.remark)].flatMap(formsOf));
   const own = ({ decision }: Keyed): boolean => decision.agent === child.agent;

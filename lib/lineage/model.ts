@@ -1,14 +1,19 @@
 import { z } from "zod";
-import type { Decision } from "@/lib/model/knowledge";
-import type { MeshRecord, RecordRef } from "@/lib/model/record";
-import type { Claim, Flag, Message } from "@/lib/model/transport";
-import type { Session } from "@/lib/model/wisdom";
+import { text } from "@/lib/model/base";
+import { Claim } from "@/lib/model/kinds/claims";
+import { Decision } from "@/lib/model/kinds/decisions";
+import { Flag } from "@/lib/model/kinds/flags";
+import { Message } from "@/lib/model/kinds/messages";
+import { Session } from "@/lib/model/kinds/sessions";
+import { type MeshRecord, RecordRef } from "@/lib/model/record";
 
 /** `stated` in the `derives_from` column, `inferred` from the prose, or `added` by a researcher. */
-export type Basis = "stated" | "inferred" | "added";
+export const Basis = z.enum(["stated", "inferred", "added"]);
+export type Basis = z.infer<typeof Basis>;
 
 /** How a name in the prose was matched to a key. See `match.ts`. */
-export type Rule = "key" | "phrase" | "words" | "initials" | "overlap";
+export const Rule = z.enum(["key", "phrase", "words", "initials", "overlap"]);
+export type Rule = z.infer<typeof Rule>;
 
 /** What a researcher says of the link between two decisions, by their ids. */
 export const Review = z.object({
@@ -21,40 +26,44 @@ export const Review = z.object({
 export type Review = z.infer<typeof Review>;
 
 /** Readers of the open tiers are told neither who reviewed nor why. */
-export type SignedReview = Review & { by: string | null; at: string };
+export const SignedReview = Review.extend({ by: text, at: z.string() });
+export type SignedReview = z.infer<typeof SignedReview>;
 
-export interface Edge {
+export const Edge = z.object({
   /** Keys, which are unique within one agent only. */
-  child: string;
-  parent: string;
-  childId: string;
-  parentId: string;
-  basis: Basis;
-  rule: Rule | null;
+  child: z.string(),
+  parent: z.string(),
+  childId: z.string(),
+  parentId: z.string(),
+  basis: Basis,
+  rule: Rule.nullable(),
   /** The words of the child's text that name the parent. */
-  words: string | null;
-  review: SignedReview | null;
-}
+  words: text,
+  review: SignedReview.nullable(),
+});
+export type Edge = z.infer<typeof Edge>;
 
 /** A name after "Derives from" that is no other decision's. */
-export interface Unresolved {
-  child: string;
-  childId: string;
-  words: string;
-  why: "unknown" | "ambiguous" | "itself";
+export const Unresolved = z.object({
+  child: z.string(),
+  childId: z.string(),
+  words: z.string(),
+  why: z.enum(["unknown", "ambiguous", "itself"]),
   /** The keys that fit equally well. */
-  candidates: string[];
+  candidates: z.array(z.string()),
   /** The transport sessions and session log entries that it names. */
-  sessions: (RecordRef & { title: string })[];
-}
+  sessions: z.array(RecordRef.extend({ title: z.string() })),
+});
+export type Unresolved = z.infer<typeof Unresolved>;
 
-export interface Graph {
-  nodes: Decision[];
-  edges: Edge[];
+export const Graph = z.object({
+  nodes: z.array(Decision),
+  edges: z.array(Edge),
   /** Links that a researcher rejected. Nothing is traced along them. */
-  rejected: Edge[];
-  unresolved: Unresolved[];
-}
+  rejected: z.array(Edge),
+  unresolved: z.array(Unresolved),
+});
+export type Graph = z.infer<typeof Graph>;
 
 /** The first few records, and how many there are. */
 export interface Sample<R extends MeshRecord> {
@@ -62,56 +71,64 @@ export interface Sample<R extends MeshRecord> {
   total: number;
 }
 
-export interface Verification {
-  messages: number;
-  claims: number;
-  verified: number;
-  openFlags: number;
+function sampleOf<R extends MeshRecord>(record: z.ZodType<R>): z.ZodType<Sample<R>> {
+  return z.object({ items: z.array(record), total: z.number() });
 }
 
-export interface Evidence {
+export const Verification = z.object({
+  messages: z.number(),
+  claims: z.number(),
+  verified: z.number(),
+  openFlags: z.number(),
+});
+export type Verification = z.infer<typeof Verification>;
+
+export const Evidence = z.object({
   /** Messages that the decision cites by file, session or turn. */
-  cited: Sample<Message>;
+  cited: sampleOf(Message),
   /** Other messages in which its key stands as a phrase. */
-  mentioning: Sample<Message>;
-  claims: Sample<Claim>;
-  openFlags: Sample<Flag>;
-  log: Sample<Session>;
-  verification: Verification;
-}
+  mentioning: sampleOf(Message),
+  claims: sampleOf(Claim),
+  openFlags: sampleOf(Flag),
+  log: sampleOf(Session),
+  verification: Verification,
+});
+export type Evidence = z.infer<typeof Evidence>;
 
 /** The unverified claims in the messages that are tied to a decision, or to one of its ancestors. */
-export interface Footing {
+export const Footing = z.object({
   /** The first of `total`. `through` is the id of the nearest decision that rests on the claim. */
-  unverified: { claim: Claim; through: string }[];
-  total: number;
-  messages: number;
+  unverified: z.array(z.object({ claim: Claim, through: z.string() })),
+  total: z.number(),
+  messages: z.number(),
   /** Ancestors too far back to have been looked at. */
-  unexamined: number;
-}
+  unexamined: z.number(),
+});
+export type Footing = z.infer<typeof Footing>;
 
 /** Why one decision was made, and what rests on it. Each order is a list of ids. */
-export interface Trace {
-  id: string;
-  ancestors: string[][];
-  knockOn: string[][];
+export const Trace = z.object({
+  id: z.string(),
+  ancestors: z.array(z.array(z.string())),
+  knockOn: z.array(z.array(z.string())),
   /** Dependents past the last order that is shown. */
-  beyond: number;
+  beyond: z.number(),
   /** It is among its own ancestors. */
-  circular: boolean;
-  evidence: Evidence;
-  footing: Footing;
-}
+  circular: z.boolean(),
+  evidence: Evidence,
+  footing: Footing,
+});
+export type Trace = z.infer<typeof Trace>;
 
 /** The answer of `/api/v1/lineage`. A key that several agents use has a trace for each. */
-export interface Lineage extends Graph {
-  traces: Trace[];
-}
+export const Lineage = Graph.extend({ traces: z.array(Trace) });
+export type Lineage = z.infer<typeof Lineage>;
 
 /** One row of `/api/v1/lineage/ranking`. */
-export interface Exposure {
-  decision: Decision;
-  dependents: number;
-  verification: Verification;
-  score: number;
-}
+export const Exposure = z.object({
+  decision: Decision,
+  dependents: z.number(),
+  verification: Verification,
+  score: z.number(),
+});
+export type Exposure = z.infer<typeof Exposure>;

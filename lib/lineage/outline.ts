@@ -1,4 +1,4 @@
-import type { Decision } from "@/lib/model/knowledge";
+import type { Decision } from "@/lib/model/kinds/decisions";
 import type { Edge, Graph } from "./model";
 import { type Direction, KNOCK_ON_ORDERS, ordersFrom, stepsTo } from "./walk";
 

@@ -1,6 +1,6 @@
-import type { Decision } from "@/lib/model/knowledge";
+import type { Decision } from "@/lib/model/kinds/decisions";
 import { indexKeys } from "./key-index";
-import { bestMatches, type Match } from "./match";
+import { bestMatches, type KeyMatch } from "./match";
 import type { Basis, Edge, Graph, SignedReview, Unresolved } from "./model";
 import { halvesOf, keysWithin, type Reference, referencesIn } from "./references";
 
@@ -84,7 +84,7 @@ export function recoverGraph(nodes: Decision[], reviews: SignedReview[] = []): G
   };
 }
 
-function isSure(matches: Match[]): boolean {
+function isSure(matches: KeyMatch[]): boolean {
   return matches.length === 1 && matches[0]?.rule !== "overlap";
 }
 

@@ -1,4 +1,4 @@
-import type { Decision } from "@/lib/model/knowledge";
+import type { Decision } from "@/lib/model/kinds/decisions";
 
 /** Its id is its key, unless `more` says otherwise. */
 export function decision(key: string, text = "", more: Partial<Decision> = {}): Decision {

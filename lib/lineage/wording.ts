@@ -1,3 +1,4 @@
+import { counted } from "@/lib/text/words";
 import type { Edge, Rule, Unresolved, Verification } from "./model";
 
 const RULES: Record<Rule, string> = {
@@ -30,10 +31,6 @@ export function whyUnresolved({ why, candidates, sessions }: Unresolved): string
   if (why === "itself") return "Names this same decision.";
   if (why === "ambiguous") return `Fits several decisions: ${candidates.join(", ")}.`;
   return sessions.length > 0 ? "Names a session, and no decision." : "Matches no decision.";
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function verificationInWords({

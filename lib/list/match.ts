@@ -1,6 +1,6 @@
+import { columnsOf } from "@/lib/model/catalogue";
+import type { Scalar } from "@/lib/model/column";
 import type { MeshRecord } from "@/lib/model/record";
-import { columnsOf } from "@/lib/records/catalogue";
-import type { Scalar } from "@/lib/records/column";
 import { kindsOf } from "./name";
 import type { Condition, ListQuery } from "./query";
 

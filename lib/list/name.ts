@@ -1,5 +1,4 @@
-import type { Kind, MeshRecord, RecordOf } from "@/lib/model/record";
-import { isKind, KINDS } from "@/lib/records/catalogue";
+import { isKind, type Kind, KINDS, type MeshRecord, type RecordOf } from "@/lib/model/record";
 
 /** Lists that mix kinds. They filter and sort by the common columns only. */
 const MIXED = {
@@ -9,6 +8,8 @@ const MIXED = {
 
 export type ListName = Kind | keyof typeof MIXED;
 export type ItemOf<L extends ListName> = L extends Kind ? RecordOf<L> : MeshRecord;
+
+export const LIST_NAMES: ListName[] = [...KINDS, "activity", "records"];
 
 export function isListName(name: string): name is ListName {
   return isKind(name) || Object.hasOwn(MIXED, name);

@@ -1,7 +1,8 @@
+import { z } from "zod";
 import { Refusal } from "@/lib/errors/refusal";
-import type { MeshRecord } from "@/lib/model/record";
-import { columnsOf, commonColumns, entryOf, isKind } from "@/lib/records/catalogue";
-import { type Column, isTime } from "@/lib/records/column";
+import { columnsOf, commonColumns, kindInfoOf } from "@/lib/model/catalogue";
+import { type Column, isTime } from "@/lib/model/column";
+import { isKind, type MeshRecord } from "@/lib/model/record";
 import { assertSearchable } from "@/lib/search/terms";
 import type { ListName } from "./name";
 
@@ -11,7 +12,8 @@ export const MAX_LIMIT = 1000;
 /** The matches of a text search are counted this far, unless a list is asked with `exact=true`. */
 export const MOST_COUNTED = 10_000;
 
-export type Value = string | number | boolean;
+export const Value = z.union([z.string(), z.number(), z.boolean()]);
+export type Value = z.infer<typeof Value>;
 
 export type Condition = { column: string } & (
   | { test: "oneOf"; values: Value[] }
@@ -44,10 +46,8 @@ export interface Page<R = MeshRecord> extends Total {
 }
 
 /** One row of `/api/v1/breakdown`: how many records of a list have one value in a column. */
-export interface Share {
-  value: Value | null;
-  count: number;
-}
+export const Share = z.object({ value: Value.nullable(), count: z.number() });
+export type Share = z.infer<typeof Share>;
 
 const RESERVED = new Set(["q", "sort", "limit", "cursor", "exact"]);
 
@@ -67,7 +67,7 @@ export function parseListQuery(list: ListName, params: URLSearchParams): ListQue
     list,
     search,
     conditions: filters.map((name) => parseCondition(list, name, given(name))),
-    sort: parseSort(list, given("sort")[0] ?? (isKind(list) ? entryOf(list).sort : "-at")),
+    sort: parseSort(list, given("sort")[0] ?? (isKind(list) ? kindInfoOf(list).sort : "-at")),
     limit: parseLimit(given("limit")[0]),
     cursor: given("cursor")[0] ?? null,
     exact: parseValue("exact", "boolean", given("exact")[0] ?? "false") === true,

@@ -1,11 +1,12 @@
 import { freshForMs, mayBeIdle } from "@/lib/agents/health";
 import { HUMAN } from "@/lib/agents/names";
-import type { Agent, AgentStatus } from "@/lib/model/agent";
-import type { Approval, DeliveryRecord } from "@/lib/model/approval";
-import type { Gate } from "@/lib/model/operations";
-import type { Psychometrics } from "@/lib/model/psychometrics";
+import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
+import type { Approval } from "@/lib/model/kinds/approvals";
+import type { DeliveryRecord } from "@/lib/model/kinds/deliveries";
+import type { Gate } from "@/lib/model/kinds/gates";
+import type { Problem } from "@/lib/model/kinds/problems";
+import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 import type { MeshRecord } from "@/lib/model/record";
-import type { Problem } from "@/lib/model/source";
 import { HOUR, MINUTE, momentOf } from "@/lib/time/moment";
 import type { AttentionItem } from "./summary";
 

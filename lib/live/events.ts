@@ -1,37 +1,47 @@
-import type { Patch } from "@/lib/data/patch";
-import type { MeshRecord } from "@/lib/model/record";
-import type { Summary } from "./summary";
+import { z } from "zod";
+import { Patch } from "@/lib/data/patch";
+import { MeshRecord } from "@/lib/model/record";
+import { Summary } from "./summary";
 
 /** A record's arrival (no `before`), removal (no `after`) or update. */
-export interface Change {
+export const Change = z.object({
   /** Rises with every change in one index. A viewer does not see those above its tier. */
-  seq: number;
-  before: MeshRecord | null;
-  after: MeshRecord | null;
-}
+  seq: z.number(),
+  before: MeshRecord.nullable(),
+  after: MeshRecord.nullable(),
+});
+export type Change = z.infer<typeof Change>;
 
 /** A whole picture: the answer of `/api/v1/summary`. */
-export interface Snapshot {
-  position: string;
-  summary: Summary;
+export const Snapshot = z.object({
+  position: z.string(),
+  summary: Summary,
   /** Names this state of the summary. */
-  revision: string;
-}
+  revision: z.string(),
+});
+export type Snapshot = z.infer<typeof Snapshot>;
 
 /** The data of each event of `/api/v1/events`. `type` is also the event's name. */
-export type LiveEvent =
+export const LiveEvent = z.union([
   /** First on every stream that is not a `reset`. `position` is where the stream continues from. */
-  | { type: "hello"; position: string }
+  z.object({ type: z.literal("hello"), position: z.string() }),
   /** Every change after `from`, up to and including `position`. */
-  | { type: "changes"; from: string; position: string; changes: Change[] }
+  z.object({
+    type: z.literal("changes"),
+    from: z.string(),
+    position: z.string(),
+    changes: z.array(Change),
+  }),
   /** The whole summary. Every stream has one near its start. */
-  | ({ type: "summary" } & Omit<Snapshot, "position">)
+  z.object({ type: z.literal("summary") }).extend(Snapshot.omit({ position: true }).shape),
   /** How the summary has changed since the revision `from`. */
-  | { type: "patch"; from: string; revision: string; patch: Patch }
+  z.object({ type: z.literal("patch"), from: z.string(), revision: z.string(), patch: Patch }),
   /** The changes since the viewer's position are not kept: reload lists and go on from here. */
-  | ({ type: "reset" } & Snapshot)
+  z.object({ type: z.literal("reset") }).extend(Snapshot.shape),
   /** Sent every `PING_MS`, so that both ends notice a dead connection. */
-  | { type: "ping" };
+  z.object({ type: z.literal("ping") }),
+]);
+export type LiveEvent = z.infer<typeof LiveEvent>;
 
 export const EVENT_TYPES = ["hello", "changes", "summary", "patch", "reset", "ping"] as const;
 export const PING_MS = 15_000;

@@ -1,46 +1,53 @@
-import type { Agent } from "@/lib/model/agent";
-import type { Pause } from "@/lib/model/approval";
-import type { Kind, RecordRef } from "@/lib/model/record";
-import type { Progress } from "@/lib/model/source";
+import { z } from "zod";
+import { number, text } from "@/lib/model/base";
+import { Agent } from "@/lib/model/kinds/agents";
+import { Pause } from "@/lib/model/kinds/pauses";
+import { Progress } from "@/lib/model/kinds/sources";
+import { Kind, RecordRef } from "@/lib/model/record";
 
 /** Something that needs an operator. */
-export interface AttentionItem {
+export const AttentionItem = z.object({
   /** Names the incident: the same trouble keeps it, and its return gets another. */
-  id: string;
-  severity: "critical" | "warning" | "info";
-  title: string;
-  detail: string;
-  agent: string | null;
+  id: z.string(),
+  severity: z.enum(["critical", "warning", "info"]),
+  title: z.string(),
+  detail: z.string(),
+  agent: text,
   /** Since when, or until when for a deadline. */
-  at: string | null;
-  deadline: string | null;
-  target: RecordRef;
-}
+  at: text,
+  deadline: text,
+  target: RecordRef,
+});
+export type AttentionItem = z.infer<typeof AttentionItem>;
 
 /** Messages from one party to another. Besides agents, a party can be `human` or `all`. */
-export interface Link {
-  from: string;
-  to: string;
-  messages: number;
-  lastAt: string | null;
-}
+export const Link = z.object({
+  from: z.string(),
+  to: z.string(),
+  messages: z.number(),
+  lastAt: text,
+});
+export type Link = z.infer<typeof Link>;
 
-export type Range = "day" | "week" | "all";
+export const Range = z.enum(["day", "week", "all"]);
+export type Range = z.infer<typeof Range>;
 
 /** A quantity over time. A bucket runs from its `at` for `stepMs`, and empty ones are present. */
-export interface Series {
-  stepMs: number;
-  buckets: { at: string; total: number; byAgent: Record<string, number> }[];
+export const Series = z.object({
+  stepMs: z.number(),
+  buckets: z.array(
+    z.object({ at: z.string(), total: z.number(), byAgent: z.record(z.string(), z.number()) }),
+  ),
   /** Records that have no time, and so are in no bucket. */
-  undated: number;
-}
+  undated: z.number(),
+});
+export type Series = z.infer<typeof Series>;
+
+export const Ranges = z.object({ day: Series, week: Series, all: Series });
 
 /** A band of a histogram. `query` filters the kind's list down to the band's records. */
-export interface Band {
-  label: string;
-  query: string;
-  count: number;
-}
+export const Band = z.object({ label: z.string(), query: z.string(), count: z.number() });
+export type Band = z.infer<typeof Band>;
 
 /** The name under which debt is filed when its message cannot be found. */
 export const UNATTRIBUTED = "unattributed";
@@ -49,64 +56,67 @@ export const UNATTRIBUTED = "unattributed";
 export const OTHER_SESSIONS = "all other sessions";
 
 /** `bySession`, `byAgent` and `byAge` each add up to `open`. */
-export interface Debt {
-  open: number;
-  resolved: number;
-  bySession: { session: string; open: number }[];
-  byAgent: { agent: string; open: number }[];
-  byAge: Band[];
+export const Debt = z.object({
+  open: z.number(),
+  resolved: z.number(),
+  bySession: z.array(z.object({ session: z.string(), open: z.number() })),
+  byAgent: z.array(z.object({ agent: z.string(), open: z.number() })),
+  byAge: z.array(Band),
   /** These two stand beside the open flags, and are no part of `open`. */
-  unverifiedClaims: number;
-  flaggedSessions: number;
-}
+  unverifiedClaims: z.number(),
+  flaggedSessions: z.number(),
+});
+export type Debt = z.infer<typeof Debt>;
 
 /** A pattern type, and whether it has been seen often enough to become a rule. */
-export interface Pattern {
-  patternType: string;
-  lessons: number;
-  graduated: number;
-  promotable: boolean;
-}
+export const LessonPattern = z.object({
+  patternType: z.string(),
+  lessons: z.number(),
+  graduated: z.number(),
+  promotable: z.boolean(),
+});
+export type LessonPattern = z.infer<typeof LessonPattern>;
 
 /** Everything that panels show besides lists. What changes in it is pushed as a patch. */
-export interface Summary {
+export const Summary = z.object({
   /** `ready` once every source has been read once. */
-  mesh: {
-    demo: boolean;
-    ready: boolean;
-    version: string;
-    readOnly: boolean;
+  mesh: z.object({
+    demo: z.boolean(),
+    ready: z.boolean(),
+    version: z.string(),
+    readOnly: z.boolean(),
     /** Why the index is not being kept up to date, if so. */
-    stalled: string | null;
-  };
+    stalled: text,
+  }),
   /**
    * The moment that ranges end at and ages are counted from, to the hour: the present, or, once
    * the mesh has been silent for a day, its last message (`historic`).
    */
-  horizon: { at: string; historic: boolean };
+  horizon: z.object({ at: z.string(), historic: z.boolean() }),
   /** Of the sources that are being read for the first time. Null once all are. */
-  progress: Progress | null;
-  counts: Partial<Record<Kind, number>>;
-  agents: Agent[];
+  progress: Progress.nullable(),
+  counts: z.partialRecord(Kind, z.number()),
+  agents: z.array(Agent),
   /** Worst first. */
-  attention: AttentionItem[];
-  pendingApprovals: number;
-  pauses: Pause[];
-  links: Link[];
+  attention: z.array(AttentionItem),
+  pendingApprovals: z.number(),
+  pauses: z.array(Pause),
+  links: z.array(Link),
   /** Messages, by sender. */
-  traffic: Record<Range, Series>;
-  setl: Band[];
-  debt: Debt;
+  traffic: Ranges,
+  setl: z.array(Band),
+  debt: Debt,
   /** Claims by stated confidence. `count` includes `verified`. */
-  confidence: (Band & { verified: number })[];
+  confidence: z.array(Band.extend({ verified: z.number() })),
   /** Memories by the time since they were last confirmed. */
-  staleness: Band[];
+  staleness: z.array(Band),
   /** Records by facet, the commonest first. */
-  facets: { facet: string; count: number }[];
-  promotion: Pattern[];
-  predictions: { domain: string | null; outcome: string | null; count: number }[];
-  actions: { evaluatorTier: number | null; evaluatorResult: string | null; count: number }[];
+  facets: z.array(z.object({ facet: z.string(), count: z.number() })),
+  promotion: z.array(LessonPattern),
+  predictions: z.array(z.object({ domain: text, outcome: text, count: z.number() })),
+  actions: z.array(z.object({ evaluatorTier: number, evaluatorResult: text, count: z.number() })),
   /** The cost of model runs. */
-  cost: Record<Range, Series>;
-  runs: { agent: string | null; runs: number; failed: number; cost: number | null }[];
-}
+  cost: Ranges,
+  runs: z.array(z.object({ agent: text, runs: z.number(), failed: z.number(), cost: number })),
+});
+export type Summary = z.infer<typeof Summary>;

@@ -1,12 +1,9 @@
 import { z } from "zod";
+import { Moment } from "@/lib/time/moment";
 
 /** Visibility tiers, from the most open to the most closed. */
 export const Tier = z.enum(["public", "shared", "commercial", "private"]);
 export type Tier = z.infer<typeof Tier>;
-
-/** An instant in UTC, or `YYYY-MM-DD` where the source gave a date alone. */
-export const Moment = z.union([z.iso.datetime(), z.iso.date()]);
-export type Moment = z.infer<typeof Moment>;
 
 /** A file, or a table in a database file, that a record was read from. */
 export const Origin = z.object({
@@ -19,18 +16,6 @@ export type Origin = z.infer<typeof Origin>;
 
 export const Json = z.json();
 export type Json = z.infer<typeof Json>;
-
-/** The ways in which text can be hidden from a person while an agent still reads it. */
-export const HiddenText = z.enum([
-  "direction",
-  "invisible",
-  "link-target",
-  "link-definition",
-  "html",
-  "dropped-markdown",
-  "repeated-field",
-]);
-export type HiddenText = z.infer<typeof HiddenText>;
 
 /** Throughout the model, null means "no data". It never stands for zero, false or empty. */
 export const text = z.string().nullable();

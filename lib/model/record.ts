@@ -1,87 +1,124 @@
 import { z } from "zod";
-import { Agent } from "./agent";
-import { Approval, AuditEntry, DeliveryRecord, Pause, Round } from "./approval";
-import type { Json } from "./base";
-import { Episode, Learning, PsqScore, Task } from "./companions";
-import { Decision, Facet, Memory, PsqEntry, Trigger } from "./knowledge";
-import { Action, Budget, Gate, Incident, Observation, Run } from "./operations";
-import { Proposal } from "./proposal";
-import { Psychometrics, Sensor } from "./psychometrics";
-import { Problem, Skipped, Source } from "./source";
-import { Claim, Flag, Message, TransportSession } from "./transport";
-import { Carryover, Disclosure, Generator, Lesson, Prediction, Session } from "./wisdom";
+import { text } from "@/lib/model/base";
+import { Json } from "./base";
+import { actionsKind } from "./kinds/actions";
+import { agentsKind } from "./kinds/agents";
+import { approvalsKind } from "./kinds/approvals";
+import { auditKind } from "./kinds/audit";
+import { budgetsKind } from "./kinds/budgets";
+import { carryoverKind } from "./kinds/carryover";
+import { claimsKind } from "./kinds/claims";
+import { decisionsKind } from "./kinds/decisions";
+import { deliveriesKind } from "./kinds/deliveries";
+import { disclosuresKind } from "./kinds/disclosures";
+import { episodesKind } from "./kinds/episodes";
+import { facetsKind } from "./kinds/facets";
+import { flagsKind } from "./kinds/flags";
+import { gatesKind } from "./kinds/gates";
+import { generatorsKind } from "./kinds/generators";
+import { incidentsKind } from "./kinds/incidents";
+import { learningsKind } from "./kinds/learnings";
+import { lessonsKind } from "./kinds/lessons";
+import { memoriesKind } from "./kinds/memories";
+import { messagesKind } from "./kinds/messages";
+import { observationsKind } from "./kinds/observations";
+import { pausesKind } from "./kinds/pauses";
+import { predictionsKind } from "./kinds/predictions";
+import { problemsKind } from "./kinds/problems";
+import { proposalsKind } from "./kinds/proposals";
+import { psqKind } from "./kinds/psq";
+import { psqScoresKind } from "./kinds/psq-scores";
+import { psychometricsKind } from "./kinds/psychometrics";
+import { roundsKind } from "./kinds/rounds";
+import { runsKind } from "./kinds/runs";
+import { sensorsKind } from "./kinds/sensors";
+import { sessionsKind } from "./kinds/sessions";
+import { skippedKind } from "./kinds/skipped";
+import { sourcesKind } from "./kinds/sources";
+import { tasksKind } from "./kinds/tasks";
+import { transportSessionsKind } from "./kinds/transport-sessions";
+import { triggersKind } from "./kinds/triggers";
+/** Every kind of record. To add one, write its file in `kinds/`, and list it here. */
+export const KIND_DEFINITIONS = {
+  agents: agentsKind,
+  messages: messagesKind,
+  claims: claimsKind,
+  flags: flagsKind,
+  "transport-sessions": transportSessionsKind,
+  decisions: decisionsKind,
+  triggers: triggersKind,
+  memories: memoriesKind,
+  facets: facetsKind,
+  psq: psqKind,
+  lessons: lessonsKind,
+  predictions: predictionsKind,
+  sessions: sessionsKind,
+  carryover: carryoverKind,
+  disclosures: disclosuresKind,
+  generators: generatorsKind,
+  budgets: budgetsKind,
+  gates: gatesKind,
+  actions: actionsKind,
+  runs: runsKind,
+  incidents: incidentsKind,
+  observations: observationsKind,
+  approvals: approvalsKind,
+  rounds: roundsKind,
+  proposals: proposalsKind,
+  psychometrics: psychometricsKind,
+  sensors: sensorsKind,
+  episodes: episodesKind,
+  tasks: tasksKind,
+  learnings: learningsKind,
+  "psq-scores": psqScoresKind,
+  pauses: pausesKind,
+  deliveries: deliveriesKind,
+  audit: auditKind,
+  sources: sourcesKind,
+  problems: problemsKind,
+  skipped: skippedKind,
+};
 
-export const MeshRecord = z.discriminatedUnion("kind", [
-  Agent,
-  Message,
-  Claim,
-  Flag,
-  TransportSession,
-  Decision,
-  Trigger,
-  Memory,
-  Facet,
-  PsqEntry,
-  Lesson,
-  Prediction,
-  Session,
-  Carryover,
-  Disclosure,
-  Generator,
-  Budget,
-  Gate,
-  Action,
-  Run,
-  Incident,
-  Observation,
-  Approval,
-  Round,
-  Proposal,
-  Psychometrics,
-  Sensor,
-  Episode,
-  Task,
-  Learning,
-  PsqScore,
-  Pause,
-  DeliveryRecord,
-  AuditEntry,
-  Source,
-  Problem,
-  Skipped,
-]);
-export type MeshRecord = z.infer<typeof MeshRecord>;
-
-export type Kind = MeshRecord["kind"];
-export type Records = { [R in MeshRecord as R["kind"]]: R };
+export type Kind = keyof typeof KIND_DEFINITIONS;
+export type Records = { [K in Kind]: z.infer<(typeof KIND_DEFINITIONS)[K]["schema"]> };
 export type RecordOf<K extends Kind> = Records[K];
 
-export interface RecordRef {
-  kind: Kind;
-  id: string;
+export function isKind(name: string): name is Kind {
+  return Object.hasOwn(KIND_DEFINITIONS, name);
 }
+
+export const KINDS: readonly Kind[] = Object.keys(KIND_DEFINITIONS).filter(isKind);
+export const Kind = z.enum(KINDS);
+
+export const MeshRecord = z.union(Object.values(KIND_DEFINITIONS).map(({ schema }) => schema));
+export type MeshRecord = Records[Kind];
+
+export const RecordRef = z.object({ kind: Kind, id: z.string() });
+export type RecordRef = z.infer<typeof RecordRef>;
 
 /** Records related to one record: the first few, and the list that holds them all. */
-export interface LinkGroup {
-  label: string;
-  kind: Kind;
+export const LinkGroup = z.object({
+  label: z.string(),
+  kind: Kind,
   /** The query string of `/api/v1/{kind}` that lists them. */
-  query: string;
-  total: number;
-  items: MeshRecord[];
-}
+  query: z.string(),
+  total: z.number(),
+  items: z.array(MeshRecord),
+});
+export type LinkGroup = z.infer<typeof LinkGroup>;
 
 /** What is served with a single record beside its body. */
-export interface RecordText {
+export const RecordText = z.object({
   /** The text of a message's file. */
-  file: string | null;
+  file: text,
   /** The fields of that file that are not in the body, as they were written. */
-  envelope: Json;
+  envelope: Json,
   /** It holds a secret, which an operator can reveal. */
-  masked: boolean;
+  masked: z.boolean(),
   /** Some of it is left out for its length, and `/api/v1/{kind}/{id}/whole` has all. */
-  cut: boolean;
-}
+  cut: z.boolean(),
+});
+export type RecordText = z.infer<typeof RecordText>;
 
 export type WholeRecord = MeshRecord & RecordText & { body: Json };
 

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Tier } from "./base";
 
 const LEVELS: Record<Tier, number> = { public: 0, shared: 1, commercial: 2, private: 3 };
@@ -13,4 +14,5 @@ export function strictest(tiers: (Tier | undefined)[]): Tier {
 }
 
 /** `full` sees everything. `open` sees the public and shared tiers, less the guarded fields. */
-export type Audience = "full" | "open";
+export const Audience = z.enum(["full", "open"]);
+export type Audience = z.infer<typeof Audience>;

@@ -1,5 +1,5 @@
-import { Construct, type Psychometrics } from "@/lib/model/psychometrics";
-import { CONSTRUCTS } from "./constructs";
+import { Construct, CONSTRUCTS } from "@/lib/model/constructs";
+import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 
 export interface CalibrationCheck {
   name: string;

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { headlineOf } from "@/lib/model/constructs";
 import { HOUR, MINUTE } from "@/lib/time/moment";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { calibrationOf } from "./calibration";
-import { headlineOf } from "./constructs";
 import { computeBlocks } from "./formulas";
 import { contradictionsIn, readingsOf } from "./readings";
 import { concernOf } from "./trail";

@@ -1,4 +1,4 @@
-import type { Block, Construct, Input } from "@/lib/model/psychometrics";
+import { type Block, type Construct, type Input, LEVEL_NAMES } from "@/lib/model/constructs";
 
 /** An input that is absent is missing, which is not 0. */
 export type Metrics = Partial<Record<Input, number>>;
@@ -9,8 +9,6 @@ export const ZONES = [
   { name: "pressured", from: 0.6, to: 0.8 },
   { name: "overwhelmed", from: 0.8, to: 1 },
 ] as const;
-
-export const LEVELS = { inLoop: 5, autonomous: 7, halted: 10 } as const;
 
 const sat = (value: number): number => Math.min(1, value);
 const capped = (value: number): number => Math.min(100, value);
@@ -61,7 +59,7 @@ export function computeBlocks(metrics: Metrics): Record<Construct, Block> {
   const context = has("context_pressure");
   const calls = has("tool_calls");
   const budget = has("budget_spent", "budget_cutoff");
-  const troubles = has("errors_last_hour") || has("consecutive_blocks");
+  const problems = has("errors_last_hour") || has("consecutive_blocks");
   const sensed = context && calls;
 
   const B = cutoff > 0 ? Math.max(0, 1 - spent / cutoff) : 1;
@@ -93,7 +91,7 @@ export function computeBlocks(metrics: Metrics): Record<Construct, Block> {
   // Level 7 is autonomy under a budget. Autonomy alone could be any level above it.
   const governed = budget || inLoop;
   const halted = budget && B === 0;
-  const level = halted ? LEVELS.halted : inLoop ? LEVELS.inLoop : LEVELS.autonomous;
+  const level = halted ? LEVEL_NAMES.halted : inLoop ? LEVEL_NAMES.inLoop : LEVEL_NAMES.autonomous;
 
   return {
     supervisory_control: {
@@ -112,14 +110,14 @@ export function computeBlocks(metrics: Metrics): Record<Construct, Block> {
       time_pressure: given(context, rounded(pressure, 1)),
       self_efficacy: given(calls, efficacy),
       mobilized_effort: given(calls, effort),
-      regulatory_fatigue: given(troubles, fatigue),
+      regulatory_fatigue: given(problems, fatigue),
       computational_strain: given(context, rounded(strain, 1)),
       cognitive_load: given(sensed, load),
     },
     resource_model: {
       cognitive_reserve: given(sensed && budget, reserve),
       self_regulatory_resource: given(budget, rounded(B)),
-      allostatic_load: given(troubles, rounded(sat(0.9 * previous + Math.min(0.3, (E + K) / 10)))),
+      allostatic_load: given(problems, rounded(sat(0.9 * previous + Math.min(0.3, (E + K) / 10)))),
     },
     working_memory: {
       capacity_load: given(context, rounded(C)),

@@ -1,11 +1,13 @@
 import {
   type Block,
   type Construct,
+  CONSTRUCTS,
   Input,
-  type Psychometrics,
+  numberIn,
+  perConstruct,
   type Reading,
-} from "@/lib/model/psychometrics";
-import { CONSTRUCTS, numberIn, perConstruct } from "./constructs";
+} from "@/lib/model/constructs";
+import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 import { computeBlocks, type Metrics, rounded } from "./formulas";
 
 export type Inputs = Psychometrics["inputs"];

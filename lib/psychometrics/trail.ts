@@ -1,11 +1,10 @@
 import { z } from "zod";
-import type { Observation } from "@/lib/model/operations";
-import type { Psychometrics, TrailPoint } from "@/lib/model/psychometrics";
+import { numberIn } from "@/lib/model/constructs";
+import type { Observation } from "@/lib/model/kinds/observations";
+import type { Psychometrics, TrailPoint } from "@/lib/model/kinds/psychometrics";
 import { HOUR, MINUTE } from "@/lib/time/moment";
-import { numberIn } from "./constructs";
 import type { Readings } from "./readings";
 
-export const SNAPSHOT = "psychometric_snapshot";
 export const TRAIL_LENGTH = 120;
 const TRAIL_STEP_MS = MINUTE;
 

@@ -4,19 +4,19 @@ const BREAK_MS = 10 * MINUTE;
 const LONG_MS = 3 * HOUR;
 
 /** A stretch of the operator's work without a break, in milliseconds since 1970. */
-export interface Stretch {
+export interface TimeRange {
   began: number;
   lastActive: number;
 }
 
-export function afterActivity(stretch: Stretch | null, now: number): Stretch {
-  const rested = stretch === null || now - stretch.lastActive >= BREAK_MS;
-  return { began: rested ? now : stretch.began, lastActive: now };
+export function afterActivity(range: TimeRange | null, now: number): TimeRange {
+  const rested = range === null || now - range.lastActive >= BREAK_MS;
+  return { began: rested ? now : range.began, lastActive: now };
 }
 
 /** `hour` is of the operator's own clock. */
 export function welfareNote(
-  { began, lastActive }: Stretch,
+  { began, lastActive }: TimeRange,
   { hour, deciding }: { hour: number; deciding: boolean },
 ): string | null {
   if (deciding && (hour >= 23 || hour < 5)) {

@@ -1,6 +1,6 @@
 import { revealInvisible } from "@/lib/text/invisible";
 import type { Mark, Marked } from "./model";
-import { INNER_WORD_START, LETTERS, type Term, UNSPACED } from "./terms";
+import { INNER_WORD_START, LETTERS, type SearchTerm, UNSPACED } from "./terms";
 
 const LETTER = `(?:(?!${UNSPACED})[${LETTERS}])`;
 const IS_UNSPACED = new RegExp(UNSPACED, "u");
@@ -22,7 +22,7 @@ function unaccented(text: string): string {
   });
 }
 
-function patternOf({ words, prefix }: Term): RegExp {
+function patternOf({ words, prefix }: SearchTerm): RegExp {
   const phrase = words.map(unaccented).map((word, place) => {
     if (place === 0) return word;
     const mayTouch = IS_UNSPACED.test(word) || IS_UNSPACED.test(words[place - 1] ?? "");
@@ -50,7 +50,7 @@ function marksOf(text: string, pattern: RegExp): Mark[] {
 }
 
 /** The search tables keep no text, so matches are found again by the same rules. */
-export function finderOf(terms: Term[]): Finder {
+export function finderOf(terms: SearchTerm[]): Finder {
   const patterns = terms.map(patternOf);
   return (text) => {
     const plain = unaccented(text);

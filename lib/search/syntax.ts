@@ -1,14 +1,14 @@
-import type { Kind } from "@/lib/model/record";
-import { entryOf, KINDS } from "@/lib/records/catalogue";
+import { kindInfoOf } from "@/lib/model/catalogue";
+import { type Kind, KINDS } from "@/lib/model/record";
 import { DAY, HOUR } from "@/lib/time/moment";
 
 export const FILTERS = ["from", "to", "agent", "kind", "session", "before", "after"] as const;
-export type Filter = (typeof FILTERS)[number];
+export type SearchFilter = (typeof FILTERS)[number];
 
 export interface Search {
   /** What is left once the filters are taken out. */
   text: string;
-  filters: Record<Filter, string[]>;
+  filters: Record<SearchFilter, string[]>;
 }
 
 const PIECE = new RegExp(
@@ -51,7 +51,7 @@ export function named<T>(
 }
 
 export function kindsNamed(typed: string): Kind[] {
-  return named(typed, KINDS, (kind) => [kind, ...entryOf(kind).noun]);
+  return named(typed, KINDS, (kind) => [kind, ...kindInfoOf(kind).noun]);
 }
 
 const AGES: Record<string, number> = { h: HOUR, d: DAY, w: 7 * DAY };

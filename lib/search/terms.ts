@@ -12,7 +12,7 @@ const EACH_UNSPACED = new RegExp(UNSPACED, "gu");
 const EACH_WORD = new RegExp(`[${LETTERS}]+`, "gu");
 
 /** Words that must stand in a row. The last may go on, unless they were in quotes. */
-export interface Term {
+export interface SearchTerm {
   words: string[];
   prefix: boolean;
 }
@@ -51,7 +51,7 @@ export function assertSearchable(typed: string): void {
 }
 
 /** A term that is typed twice counts once. */
-export function termsOf(typed: string): Term[] {
+export function termsOf(typed: string): SearchTerm[] {
   const terms = [...typed.matchAll(/"([^"]*)"|[^\s"]+/g)].flatMap(([term, quoted]) => {
     const words = spaced(term).match(EACH_WORD);
     return words ? { words: [...words], prefix: quoted === undefined } : [];

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { text } from "@/lib/model/base";
 
 const Parameter = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 export type Parameter = z.infer<typeof Parameter>;
@@ -21,27 +22,28 @@ export type SqlRequest = z.infer<typeof SqlRequest>;
 export const SqlExportRequest = SqlRequest.extend({ format: z.string().default("csv") });
 
 /** An integer that a double cannot hold is its digits as text, and an infinity is `Inf` or `-Inf`. */
-export type Cell = string | number | null | { base64: string };
+export const Cell = z.union([z.string(), z.number(), z.object({ base64: z.string() })]).nullable();
+export type Cell = z.infer<typeof Cell>;
 
-export interface SqlResult {
-  columns: string[];
-  rows: Cell[][];
-  truncated: boolean;
+export const SqlResult = z.object({
+  columns: z.array(z.string()),
+  rows: z.array(z.array(Cell)),
+  truncated: z.boolean(),
   /** Which limit cut it short, as a sentence. */
-  notice: string | null;
-  elapsedMs: number;
-}
+  notice: text,
+  elapsedMs: z.number(),
+});
+export type SqlResult = z.infer<typeof SqlResult>;
 
-export interface SqlTable {
-  name: string;
-  columns: { name: string; type: string }[];
-}
+export const SqlTable = z.object({
+  name: z.string(),
+  columns: z.array(z.object({ name: z.string(), type: z.string() })),
+});
+export type SqlTable = z.infer<typeof SqlTable>;
 
 /** A database that Compositor watches. */
-export interface WatchedDatabase {
-  agent: string;
-  path: string;
-}
+export const WatchedDatabase = z.object({ agent: z.string(), path: z.string() });
+export type WatchedDatabase = z.infer<typeof WatchedDatabase>;
 
 export const SavedQuery = SqlRequest.extend({ name: z.string().trim().min(1).max(100) });
 export type SavedQuery = z.infer<typeof SavedQuery>;

@@ -1,4 +1,6 @@
-import { MIN_CASES, type Rate, rateOf, sumOf } from "./rate";
+import { z } from "zod";
+import { number, text } from "@/lib/model/base";
+import { MIN_CASES, Rate, rateOf, sumOf } from "./rate";
 
 /** Where each band of confidence begins. Real values crowd at the top, so bands are narrower there. */
 export const CONFIDENCE_STARTS = [0, 0.5, 0.7, 0.8, 0.9, 0.95];
@@ -13,26 +15,28 @@ export interface ClaimTally {
   verified: number;
 }
 
-export interface ConfidenceBand {
-  from: number;
-  to: number;
+export const ConfidenceBand = z.object({
+  from: z.number(),
+  to: z.number(),
   /** The mean of the stated confidences. */
-  stated: number;
-  verified: Rate;
-}
+  stated: z.number(),
+  verified: Rate,
+});
+export type ConfidenceBand = z.infer<typeof ConfidenceBand>;
 
-export interface Calibration {
-  agent: string | null;
+export const Calibration = z.object({
+  agent: text,
   /** Null when no claim states a confidence. */
-  stated: number | null;
+  stated: number,
   /** Claims with a recorded check, of those that state a confidence. */
-  verified: Rate;
+  verified: Rate,
   /** Claims with no confidence from 0 to 1, which are in no other figure. */
-  unstated: number;
-  bands: ConfidenceBand[];
+  unstated: z.number(),
+  bands: z.array(ConfidenceBand),
   /** Why no curve may be drawn through the bands. Null when one may. */
-  noCurve: string | null;
-}
+  noCurve: text,
+});
+export type Calibration = z.infer<typeof Calibration>;
 
 function pooled(tallies: ClaimTally[]): { stated: number | null; verified: Rate } {
   const cases = sumOf(tallies, ({ claims }) => claims);

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { DAY } from "@/lib/time/moment";
 import { sumOf } from "./rate";
 
@@ -12,16 +13,19 @@ export interface FlagTally {
 }
 
 /** The answer of `/api/v1/statistics/debt`. The last point's `open` and `undated` add up to `open`. */
-export interface DebtCurve {
-  stepMs: number;
+export const DebtCurve = z.object({
+  stepMs: z.number(),
   /** `open` is the dated flags that were open at the end of the step that begins `at`. */
-  points: { at: string; raised: number; resolved: number; open: number }[];
+  points: z.array(
+    z.object({ at: z.string(), raised: z.number(), resolved: z.number(), open: z.number() }),
+  ),
   /** Open flags with no date. */
-  undated: number;
+  undated: z.number(),
   /** Resolved flags that lack either date, and so are in no point. */
-  untimed: number;
-  open: number;
-}
+  untimed: z.number(),
+  open: z.number(),
+});
+export type DebtCurve = z.infer<typeof DebtCurve>;
 
 /** The curve runs to `horizon` at least. */
 export function debtCurve(tallies: FlagTally[], horizon: string): DebtCurve {

@@ -1,26 +1,30 @@
+import { z } from "zod";
 import type { Summary } from "@/lib/live/summary";
-import { type Rate, rateOf, sumOf } from "./rate";
+import { text } from "@/lib/model/base";
+import { Rate, rateOf, sumOf } from "./rate";
 
 /** The outcomes that mean a prediction was put to the test. */
 export const TESTED = ["confirmed", "partially-confirmed", "refuted"];
 
-export interface Standing {
+export const PredictionStanding = z.object({
   /** Fully confirmed, of those tested. */
-  confirmed: Rate;
-  partly: number;
-  refuted: number;
+  confirmed: Rate,
+  partly: z.number(),
+  refuted: z.number(),
   /** Untested, or with an outcome that is none of the mesh's. These count neither way. */
-  untested: number;
-}
+  untested: z.number(),
+});
+export type PredictionStanding = z.infer<typeof PredictionStanding>;
 
 /** The answer of `/api/v1/statistics/predictions`. */
-export interface PredictionRecord {
-  overall: Standing;
+export const PredictionRecord = z.object({
+  overall: PredictionStanding,
   /** The most tested first. */
-  byDomain: (Standing & { domain: string | null })[];
-}
+  byDomain: z.array(PredictionStanding.extend({ domain: text })),
+});
+export type PredictionRecord = z.infer<typeof PredictionRecord>;
 
-function standingOf(cells: Summary["predictions"]): Standing {
+function standingOf(cells: Summary["predictions"]): PredictionStanding {
   const [confirmed = 0, partly = 0, refuted = 0] = TESTED.map((wanted) =>
     sumOf(cells, ({ outcome, count }) => (outcome === wanted ? count : 0)),
   );

@@ -1,20 +1,19 @@
+import { z } from "zod";
 /** With fewer cases than this a 95% interval can span well over half the scale, so no rate is given. */
 export const MIN_CASES = 10;
 
 const Z = 1.959964;
 
-export interface Estimate {
-  share: number;
-  low: number;
-  high: number;
-}
+export const Estimate = z.object({ share: z.number(), low: z.number(), high: z.number() });
+export type Estimate = z.infer<typeof Estimate>;
 
-export interface Rate {
-  hits: number;
-  cases: number;
+export const Rate = z.object({
+  hits: z.number(),
+  cases: z.number(),
   /** Null with too few cases. */
-  estimate: Estimate | null;
-}
+  estimate: Estimate.nullable(),
+});
+export type Rate = z.infer<typeof Rate>;
 
 /** Wilson's 95% score interval, which stays sound near 0 and 1. */
 export function wilson(hits: number, cases: number): Estimate {

@@ -1,5 +1,5 @@
 import { type Node, parseTree } from "jsonc-parser";
-import { HiddenText } from "@/lib/model/base";
+import { HiddenText } from "./hidden-kinds";
 import { invisibleRunsIn } from "./invisible";
 
 /**

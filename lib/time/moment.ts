@@ -1,4 +1,14 @@
-import type { Base, Moment } from "@/lib/model/base";
+import { z } from "zod";
+
+/** An instant in UTC, or `YYYY-MM-DD` where the source gave a date alone. */
+export const Moment = z.union([z.iso.datetime(), z.iso.date()]);
+export type Moment = z.infer<typeof Moment>;
+
+/** The fields in which a record keeps its time. */
+interface TimeFields {
+  at: string | null;
+  dateOnly: boolean;
+}
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
@@ -9,14 +19,14 @@ export function isDateOnly(moment: Moment): boolean {
 }
 
 /** A record's `at` and `dateOnly`. */
-export function timeFields(moment: Moment | null): Pick<Base, "at" | "dateOnly"> {
+export function timeFields(moment: Moment | null): TimeFields {
   if (moment === null) return { at: null, dateOnly: false };
   const isWhole = moment.length === "YYYY-MM-DDTHH:MM:SS.sssZ".length;
   return { at: isWhole ? moment : new Date(moment).toISOString(), dateOnly: isDateOnly(moment) };
 }
 
 /** A record's time as its source gave it: a date alone stays a date. */
-export function momentOf({ at, dateOnly }: Pick<Base, "at" | "dateOnly">): Moment | null {
+export function momentOf({ at, dateOnly }: TimeFields): Moment | null {
   return at !== null && dateOnly ? at.slice(0, 10) : at;
 }
 

@@ -1,16 +1,16 @@
-import type { Desk } from "@/server/commands/commands";
+import type { Commands } from "@/server/commands/commands";
 import type { Engine } from "@/server/queries/engine";
-import type { Bench } from "@/server/research/tools";
-import type { Gatekeeper } from "./auth/authenticator";
-import type { Limits } from "./auth/limits";
+import type { ResearchTools } from "@/server/research/tools";
+import type { Authenticator } from "./auth/authenticator";
+import type { RateLimits } from "./auth/limits";
 
 /** All that answers requests. */
 export interface Running {
   engine: Engine;
-  desk: Desk;
-  bench: Bench;
-  gatekeeper: Gatekeeper;
-  limits: Limits;
+  commands: Commands;
+  research: ResearchTools;
+  authenticator: Authenticator;
+  limits: RateLimits;
   /** Aborted when the server begins to stop, which ends streams and waits. */
   closing: AbortController;
 }
@@ -19,7 +19,7 @@ declare global {
   var compositor: Running | undefined;
 }
 
-/** Next bundles its routes apart from the server, so they reach it through a global. */
+/** Next bundles its pages apart from the server, so they reach it through a global. */
 export function share(instance: Running): void {
   globalThis.compositor = instance;
 }

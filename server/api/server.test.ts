@@ -19,8 +19,8 @@ async function setUp(policy = {}) {
     mesh,
     url,
     get,
-    gatekeeper: running.gatekeeper,
-    keyring: running.gatekeeper.keyring,
+    authenticator: running.authenticator,
+    keyring: running.authenticator.keyring,
   };
 }
 
@@ -46,7 +46,7 @@ test("beyond loopback everything but the way in takes a credential", async () =>
 });
 
 test("a link signs in once, with a cookie that acts only along with its CSRF token", async () => {
-  const { get, keyring, gatekeeper } = await setUp();
+  const { get, keyring, authenticator } = await setUp();
   const link = `/sign-in?token=${await keyring.issueLink("ana", "bo")}`;
   expect(keyring.hasOperator()).toBe(false);
   const given = (await get(link)).headers.get("set-cookie");
@@ -58,14 +58,16 @@ test("a link signs in once, with a cookie that acts only along with its CSRF tok
     (extra = {}) =>
     (name) =>
       ({ cookie: given.split(";")[0], ...extra })[name] ?? null;
-  const { csrf } = gatekeeper.identify(sent());
-  expect(() => gatekeeper.authorise(sent(), "operator")).toThrow("CSRF");
-  expect(() => gatekeeper.authorise(sent({ [CSRF_HEADER]: "guess" }), "operator")).toThrow("CSRF");
-  expect(gatekeeper.authorise(sent({ [CSRF_HEADER]: csrf }), "operator")).toBe("bo");
+  const { csrf } = authenticator.identify(sent());
+  expect(() => authenticator.authorise(sent(), "operator")).toThrow("CSRF");
+  expect(() => authenticator.authorise(sent({ [CSRF_HEADER]: "guess" }), "operator")).toThrow(
+    "CSRF",
+  );
+  expect(authenticator.authorise(sent({ [CSRF_HEADER]: csrf }), "operator")).toBe("bo");
 
   await keyring.revoke("ana", "bo");
   await keyring.create("ana", "bo", "operator");
-  expect(gatekeeper.identify(sent())).toBeNull();
+  expect(authenticator.identify(sent())).toBeNull();
 });
 
 test("links and sessions run out", async () => {

@@ -1,8 +1,8 @@
 import { hostOf, isReported } from "@/lib/agents/place";
-import { followStandingPauses } from "@/server/cluster/nats/standing-pauses";
+import { BUS_ROOT, followStandingPauses } from "@/server/cluster/nats/standing-pauses";
+import { ingestSources, type StartIngest } from "@/server/index/ingest/ingest";
 import { journalFileIn } from "@/server/journal/file";
-import { BUS_ROOT, type BusSettings } from "@/server/platform/nats-settings";
-import type { Settings } from "@/server/platform/settings";
+import type { BusSettings, Settings } from "@/server/platform/settings";
 import type { RunningSource, SourceContext } from "@/server/sources/batch";
 import { followMesh, type RunningMesh } from "@/server/sources/mesh";
 import { openRowKeeper } from "@/server/sources/peers/row-keeper";
@@ -23,7 +23,7 @@ function followBus(bus: BusSettings, context: SourceContext): RunningSource {
 }
 
 /** Everything that the index is made from. */
-export function followFeeds(settings: Settings, context: SourceContext): RunningMesh {
+function followAllSources(settings: Settings, context: SourceContext): RunningMesh {
   const { bus, peers = [], historyDays } = settings;
   const journalFile = journalFileIn(settings.dataDir);
   const isElsewhere = (root: string): boolean =>
@@ -60,3 +60,7 @@ export function followFeeds(settings: Settings, context: SourceContext): Running
     },
   };
 }
+
+/** Keeps the index up to date on the calling thread. */
+export const startIngest: StartIngest = (settings, tell) =>
+  ingestSources(settings, followAllSources, tell);

@@ -2,11 +2,11 @@ import { hostname } from "node:os";
 import { join, resolve } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { HOST_NAME, isPeer } from "@/lib/agents/place";
-import { scribeProcess } from "@/server/commands/delivery/database-writer-process";
+import { databaseWriterProcess } from "@/server/commands/delivery/database-writer-process";
 import { idOf } from "@/server/index/id";
 import { claimDataDir } from "@/server/platform/data-dir-lock";
 import { causeOf } from "@/server/platform/errors";
-import { type Profile, PROFILES } from "@/server/research/export/plan";
+import { type ExportProfile, PROFILES } from "@/server/research/export/plan";
 import { discover, NO_AGENT } from "@/server/sources/discover";
 import { readPublicKey } from "./audit";
 import { buildId, bundled } from "./bundles";
@@ -32,7 +32,7 @@ interface CollectOptions extends BusOptions {
   timezone: string;
   trace?: string[];
   events?: string[];
-  profile: Profile;
+  profile: ExportProfile;
   trust?: string;
   heartbeat: number;
   readOnly?: boolean;
@@ -108,10 +108,16 @@ async function run(typed: string[], options: CollectOptions): Promise<void> {
   let stop = (): Promise<void> => Promise.resolve();
   onShutdown(() => stop().then(release));
   const { startCollector } = await import("@/server/cluster/collector/collector");
-  ({ stop } = await startCollector(settings, scribeProcess(bundled("scribe.js")), (error) => {
-    console.error(`The collector stopped, since it cannot write to ${dataDir}: ${causeOf(error)}.`);
-    process.exit(1);
-  }));
+  ({ stop } = await startCollector(
+    settings,
+    databaseWriterProcess(bundled("database-writer.js")),
+    (error) => {
+      console.error(
+        `The collector stopped, since it cannot write to ${dataDir}: ${causeOf(error)}.`,
+      );
+      process.exit(1);
+    },
+  ));
   console.log(`Compositor is collecting ${paths.join(", ")} as ${host}, for ${serversOf(bus)}`);
 }
 

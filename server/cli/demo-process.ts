@@ -1,7 +1,6 @@
 import { fork } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { EVENTS_FILE } from "@/demo/seed/behaviour";
 
 export interface DemoPlaces {
   paths: string[];
@@ -40,11 +39,11 @@ export async function startDemo(script: URL, folder: string): Promise<DemoPlaces
   for (const each of [meshDir, runDir]) mkdirSync(each);
 
   const child = fork(script, [meshDir, runDir]);
-  await new Promise((resolve, reject) => {
+  const eventsFile = await new Promise<string>((resolve, reject) => {
     child.once("message", resolve).once("error", reject);
     child.once("exit", () => {
       reject(new Error("The demo's agents stopped before they were ready."));
     });
   });
-  return { paths: [meshDir], runDir, events: [join(meshDir, EVENTS_FILE)] };
+  return { paths: [meshDir], runDir, events: [eventsFile] };
 }

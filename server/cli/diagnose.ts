@@ -1,7 +1,7 @@
 import { createPublicKey } from "node:crypto";
 import { existsSync } from "node:fs";
 import { Command, Option } from "commander";
-import { type Report, Scope, Subsystem } from "@/lib/diagnostics/model";
+import { type DiagnosticReport, Scope, Subsystem } from "@/lib/diagnostics/model";
 import { journalFileIn } from "@/server/journal/file";
 import { keptSecret } from "@/server/journal/journal";
 import { SIGNING_KEY_NAME } from "@/server/journal/signature";
@@ -11,16 +11,16 @@ import { diagnose } from "@/server/research/diagnostics/diagnose";
 import { inspect } from "@/server/research/diagnostics/inspect";
 import { journalFolderIn } from "./journal-folder";
 import { dataDirOption } from "./options";
-import { glance, type GlanceOptions, printLines, withGlanceOptions } from "./read-once";
+import { readOnce, type ReadOnceOptions, printLines, withReadOnceOptions } from "./read-once";
 
-interface Options extends GlanceOptions {
+interface Options extends ReadOnceOptions {
   level: string;
   subsystem?: string;
   dataDir: string;
 }
 
 export function diagnoseCommand(): Command {
-  return withGlanceOptions(new Command("diagnose"))
+  return withReadOnceOptions(new Command("diagnose"))
     .description("check agents' folders without changing them; exits with 1 on a failure")
     .argument("<PATH...>", "an agent's folder, a folder of those, or a database")
     .addOption(
@@ -53,7 +53,7 @@ async function run(paths: string[], options: Options): Promise<void> {
   const scope = Scope.parse(options);
   const publicKey =
     scope.level === 1 ? publicKeyIn(journalFileIn(journalFolderIn(options.dataDir, "read"))) : null;
-  const report = await glance(paths, options, (view, scratch) =>
+  const report = await readOnce(paths, options, (view, scratch) =>
     diagnose(view, scope, (job) => inspect({ ...job, publicKey, scratch })),
   );
   if (options.json) console.log(JSON.stringify(report, null, 2));
@@ -61,7 +61,7 @@ async function run(paths: string[], options: Options): Promise<void> {
   process.exitCode = report.ok ? 0 : 1;
 }
 
-function inWords({ level, counts, findings }: Report): string[] {
+function inWords({ level, counts, findings }: DiagnosticReport): string[] {
   const present = Object.entries(counts).filter(([, count]) => count > 0);
   const failures = findings.filter(({ result }) => result === "fail").length;
   return [

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { type Scorecard, scorecardOf, type Trace } from "@/lib/invariants/scorecard";
+import { type Scorecard, scorecardOf, type InvariantTrace } from "@/lib/invariants/scorecard";
 import { causeOf } from "@/server/platform/errors";
 import { skippedInWords } from "@/server/sources/json-lines";
 import { readTrace } from "@/server/sources/trace/read";
@@ -19,7 +19,7 @@ export function evalCommand(): Command {
 }
 
 function run(path: string, { json, timezone }: { json?: true; timezone: string }): void {
-  let trace: Trace;
+  let trace: InvariantTrace;
   try {
     trace = readTrace(path, timezone);
     if (trace.proposals.size === 0 && trace.skipped.length > 0) {

@@ -1,11 +1,11 @@
 import { Command, Option } from "commander";
 import { exportDatabase } from "@/server/research/export/database";
 import { databaseAt, safeOutput } from "@/server/research/export/places";
-import { type Profile, PROFILES, type TablePlan } from "@/server/research/export/plan";
+import { type ExportProfile, PROFILES, type TablePlan } from "@/server/research/export/plan";
 import { existingPath } from "./options";
 
 interface ExportOptions {
-  profile: Profile;
+  profile: ExportProfile;
   output?: string;
   dryRun?: true;
 }

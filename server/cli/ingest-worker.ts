@@ -1,5 +1,6 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { type IngestSettings, startIngest } from "@/server/index/ingest/ingest";
+import type { IngestSettings } from "@/server/index/ingest/ingest";
+import { startIngest } from "./all-sources";
 
 // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- sent by in-worker.ts
 const settings = workerData as IngestSettings;

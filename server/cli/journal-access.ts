@@ -4,7 +4,7 @@ import type { Replica } from "@/server/cluster/nats/replica";
 import { journalFileIn } from "@/server/journal/file";
 import { type Journal, openJournal } from "@/server/journal/journal";
 import { assertNotMirror } from "@/server/journal/mirror";
-import type { BusSettings } from "@/server/platform/nats-settings";
+import type { BusSettings } from "@/server/platform/settings";
 
 /** The actor in the audit log for what is done at the command line. No key can have this name. */
 export function terminalUser(): string {

@@ -45,7 +45,7 @@ export function logActivity(logger: Logger, server: Server, running: Running): v
   server.prependListener("request", (request, response) => {
     const began = performance.now();
     const { method, url = "" } = request;
-    const address = addressOf(running.gatekeeper.policy, request);
+    const address = addressOf(running.authenticator.policy, request);
     response.on("close", () => {
       const ms = Math.round(performance.now() - began);
       const path = url.split("?")[0];

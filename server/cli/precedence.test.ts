@@ -62,8 +62,6 @@ test("paths in the file start at the file, or at home", async () => {
 test.each([
   '{"historyDays": 7, "allowHost": ["é.example"]}',
   '\ufeff{\r\n  // a week\r\n  "history-days": "7",\r\n  "ALLOW_HOST": "é.example", "port": null\r\n}',
-  Buffer.from('\ufeff{"historyDays": 7, "allowHost": "é.example"}', "utf16le"),
-  Buffer.from('{"historyDays": 7, "allowHost": "é.example"}', "latin1"),
 ])("a file reads alike however it was saved (%#)", async (content) => {
   expect(await optionsFrom(fileOf(content))).toMatchObject({
     historyDays: 7,
@@ -82,6 +80,8 @@ test.each([
   ['{"trace": [["a"]]}', /trace holds a list/],
   ['{\n"port": 80,\n}', /trailing comma, at line 3/],
   ["[]", /not a JSON object/],
+  [Buffer.from('\ufeff{"port": 80}', "utf16le"), /not UTF-8/],
+  [Buffer.from('{"allowHost": "é.example"}', "latin1"), /not UTF-8/],
 ])("%s is refused in one line", async (content, message) => {
   const error = await optionsFrom(fileOf(content)).catch((thrown: unknown) => thrown);
   expect(error.message).toMatch(message);

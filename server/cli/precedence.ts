@@ -4,7 +4,7 @@ import type { Command, Option } from "commander";
 import envPaths from "env-paths";
 import { causeOf } from "@/server/platform/errors";
 import { setting } from "./options";
-import { type FileSettings, keyOf, readSettingsFile } from "./settings-file";
+import { type FileSettings, settingKeyOf, readSettingsFile } from "./settings-file";
 
 const USUAL_FILE = join(envPaths("compositor", { suffix: "" }).config, "settings.json");
 
@@ -30,7 +30,7 @@ export function withSettingsFile(program: Command): Command {
     }>();
     const given: FileSettings =
       file === "" ? new Map<string, string[]>() : readSettingsFile(resolve(file), known);
-    const where = (option: Option): string => `${keyOf(option)} in ${resolve(file)}`;
+    const where = (option: Option): string => `${settingKeyOf(option)} in ${resolve(file)}`;
 
     // One file serves every command, so a slip in it is named whichever is run.
     for (const option of known) valueOf(option, given.get(option.name()) ?? [], where(option));

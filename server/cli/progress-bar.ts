@@ -1,5 +1,5 @@
 import { isRefusal } from "@/lib/errors/refusal";
-import type { Progress } from "@/lib/model/source";
+import type { Progress } from "@/lib/model/kinds/sources";
 import type { Engine } from "@/server/queries/engine";
 import { progressOf } from "@/server/queries/progress";
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
-import { Construct, Input, type Psychometrics } from "@/lib/model/psychometrics";
+import { Construct, CONSTRUCTS, headlineOf, Input, perConstruct } from "@/lib/model/constructs";
+import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 import { calibrationOf } from "@/lib/psychometrics/calibration";
-import { CONSTRUCTS, headlineOf, perConstruct } from "@/lib/psychometrics/constructs";
 import { contradictionsIn, type Inputs, readingsOf } from "@/lib/psychometrics/readings";
 import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
 import { spanInWords } from "@/lib/time/moment";
@@ -12,9 +12,9 @@ import { causeOf } from "@/server/platform/errors";
 import { fieldsOf, isObject } from "@/server/platform/fields";
 import { decode, parseJson } from "@/server/platform/json-file";
 import { parseCount, setting } from "./options";
-import { glance, type GlanceOptions, printLines, withGlanceOptions } from "./read-once";
+import { printLines, readOnce, type ReadOnceOptions, withReadOnceOptions } from "./read-once";
 
-interface Options extends GlanceOptions {
+interface Options extends ReadOnceOptions {
   metrics?: string;
   tokensPerCall: number;
 }
@@ -25,7 +25,7 @@ type Profile = Pick<
 >;
 
 export function psychometricsCommand(): Command {
-  return withGlanceOptions(new Command("psychometrics"))
+  return withReadOnceOptions(new Command("psychometrics"))
     .description("print the eight constructs for each agent, or for a file of metrics")
     .argument("[PATH]", "an agent's folder, a folder of those, or a database")
     .option("--metrics <file>", "a JSON object of inputs, in place of PATH")
@@ -49,7 +49,7 @@ async function run(path: string | undefined, options: Options): Promise<void> {
   if (metrics !== undefined && path === undefined) {
     print([profileIn(metrics)], ([only]) => only);
   } else if (path !== undefined && metrics === undefined) {
-    const profiles = await glance([path], options, ({ reader }) =>
+    const profiles = await readOnce([path], options, ({ reader }) =>
       select(reader, "agents", "WHERE watched ORDER BY id").map(
         (agent) => psychometricsOf(reader, agent, Date.now()).record,
       ),

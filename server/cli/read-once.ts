@@ -3,19 +3,19 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
-import { startIngest } from "@/server/index/ingest/ingest";
 import { startEngine, type View } from "@/server/queries/engine";
 import { discover, NO_AGENT } from "@/server/sources/discover";
+import { startIngest } from "./all-sources";
 import { collectAliases, existingPath, runDirOption, setting, timezoneOption } from "./options";
 
-export interface GlanceOptions {
+export interface ReadOnceOptions {
   runDir: string;
   timezone: string;
   alias?: Record<string, string>;
   json?: true;
 }
 
-export function withGlanceOptions(command: Command): Command {
+export function withReadOnceOptions(command: Command): Command {
   return command
     .option("--json", "print JSON")
     .addOption(runDirOption())
@@ -26,9 +26,9 @@ export function withGlanceOptions(command: Command): Command {
 }
 
 /** Reads the agents once, into an index in a temporary folder, which `look` may use too. */
-export async function glance<T>(
+export async function readOnce<T>(
   given: string[],
-  { runDir, timezone, alias: aliases = {} }: GlanceOptions,
+  { runDir, timezone, alias: aliases = {} }: ReadOnceOptions,
   look: (view: View, scratch: string) => T | Promise<T>,
 ): Promise<T> {
   const paths = given.map(existingPath);

@@ -8,17 +8,16 @@ import { nextPages } from "@/server/api/http/next-pages";
 import { signInLink } from "@/server/api/http/sign-in-link";
 import { share } from "@/server/api/running";
 import { closeHttpServer, createHttpServer, type Pages } from "@/server/api/server";
-import { scribeProcess } from "@/server/commands/delivery/database-writer-process";
+import { databaseWriterProcess } from "@/server/commands/delivery/database-writer-process";
 import { ttlOf } from "@/server/commands/delivery/staleness";
 import { ingestInWorker } from "@/server/index/ingest/thread";
 import { SYSTEM } from "@/server/journal/event";
 import { claimDataDir } from "@/server/platform/data-dir-lock";
-import type { Settings } from "@/server/platform/settings";
+import type { PeerAddress, Settings } from "@/server/platform/settings";
 import { startEngine } from "@/server/queries/engine";
 import { startQueryThreads } from "@/server/queries/threads/pool";
 import { discover, isAgent, NO_AGENT } from "@/server/sources/discover";
 import { peerAddresses } from "@/server/sources/peers/addresses";
-import type { PeerAddress } from "@/server/sources/peers/request";
 import { assemble } from "./assemble";
 import { buildId, bundled } from "./bundles";
 import { busOf, type BusOptions, serversOf } from "./bus-options";
@@ -132,7 +131,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
       public: options.public ?? false,
       token: process.env.COMPOSITOR_TOKEN?.trim() || null,
     },
-    scribe: scribeProcess(bundled("scribe.js")),
+    databaseWriter: databaseWriterProcess(bundled("database-writer.js")),
     toHost: replica?.toHost(ttlOf(engine.settings)),
     queryScript: bundled("query.js"),
     webhooks: {
@@ -152,7 +151,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   const url = await listen(server, address);
   console.log(`Compositor is serving ${inWords} at ${url}`);
 
-  const { keyring, policy } = running.gatekeeper;
+  const { keyring, policy } = running.authenticator;
   const warning = tokenWarning(policy);
   if (warning !== null) console.error(warning);
   if (!keyring.hasOperator()) {
@@ -164,8 +163,8 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
 
   onShutdown(async () => {
     await closeHttpServer(server, running);
-    await running.desk.finish();
-    running.desk.stop();
+    await running.commands.finish();
+    running.commands.stop();
     engine.stop();
     release();
     logger?.info("Compositor has stopped.");

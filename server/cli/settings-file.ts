@@ -14,7 +14,7 @@ export type FileSettings = Map<string, string[]>;
 /** `dataDir`, `data-dir` and `DATA_DIR` are one name. */
 const plain = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, "");
 
-export function keyOf(option: Option): string {
+export function settingKeyOf(option: Option): string {
   return option.name().replace(/-(.)/g, (_, initial: string) => initial.toUpperCase());
 }
 
@@ -29,7 +29,7 @@ export function readSettingsFile(file: string, known: Option[]): FileSettings {
       const option = options.get(plain(key));
       if (!option)
         throw new Error(`${JSON.stringify(key)} is not a setting. See \`compositor serve --help\``);
-      if (settings.has(option.name())) throw new Error(`it gives ${keyOf(option)} twice`);
+      if (settings.has(option.name())) throw new Error(`it gives ${settingKeyOf(option)} twice`);
       const texts = textsOf(given, key);
       const isPath = /<(file|folder|paths)>/.test(option.flags);
       settings.set(option.name(), isPath ? texts.map((path) => placed(path, file)) : texts);

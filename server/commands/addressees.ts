@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { isPeer, isReported } from "@/lib/agents/place";
-import type { Agent } from "@/lib/model/agent";
 import type { Origin } from "@/lib/model/base";
+import type { Agent } from "@/lib/model/kinds/agents";
 import { sitesIn } from "@/server/index/facts";
 import { select } from "@/server/index/select";
 import type { Reader } from "@/server/queries/reader";

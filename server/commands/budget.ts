@@ -1,23 +1,23 @@
 import { join } from "node:path";
 import type { BudgetBody } from "@/lib/api/commands";
 import { Refusal } from "@/lib/errors/refusal";
-import type { Budget } from "@/lib/model/operations";
+import type { Budget } from "@/lib/model/kinds/budgets";
 import type { DatabaseWrite } from "@/server/journal/delivery";
-import type { Entry } from "@/server/journal/entry";
+import type { JournalEntry } from "@/server/journal/entry";
 import { namesOf } from "./addressees";
-import { agentsTime, existing, type Office } from "./context";
+import { agentsTime, type CommandContext, existing } from "./context";
 
 type Change = Extract<DatabaseWrite, { type: "budget" }>["change"];
 
 /** `isPending` says whether an earlier change to an agent's budget has yet to be written. */
 export function changeBudget(
-  office: Office,
+  context: CommandContext,
   actor: string,
   id: string,
   body: BudgetBody,
   isPending: (agent: string) => boolean,
-): Promise<Entry> {
-  const budget = existing(office, "budgets", id);
+): Promise<JournalEntry> {
+  const budget = existing(context, "budgets", id);
   const {
     agent,
     form,
@@ -42,12 +42,12 @@ export function changeBudget(
   const write: DatabaseWrite = {
     type: "budget",
     table: origin.table,
-    agentNames: namesOf(office.reader, agent),
+    agentNames: namesOf(context.reader, agent),
     form,
     change: changeOf(budget, body),
-    at: agentsTime(office),
+    at: agentsTime(context),
   };
-  return office.journal.append(actor, () => {
+  return context.journal.append(actor, () => {
     assertCurrent();
     return {
       action: "budget.changed",

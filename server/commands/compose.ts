@@ -1,17 +1,17 @@
 import { HUMAN } from "@/lib/agents/names";
 import { hostOf, isPeer } from "@/lib/agents/place";
 import { sessionToAnswerIn } from "@/lib/approvals/session-names";
-import type { Verdict } from "@/lib/model/approval";
-import type { Message } from "@/lib/model/transport";
+import type { Message } from "@/lib/model/kinds/messages";
+import type { Verdict } from "@/lib/model/verdict";
 import { select } from "@/server/index/select";
-import type { Letter } from "@/server/journal/delivery";
+import type { OperatorMessage } from "@/server/journal/delivery";
 import { isPlainName } from "@/server/platform/safe-files";
 import { hostsOf } from "@/server/queries/hosts";
 import { addresseesOf, agentNamed, foldersOf } from "./addressees";
-import type { Office } from "./context";
-import { letterNumber } from "./delivery/operator-message";
+import type { CommandContext } from "./context";
+import { operatorFileNumber } from "./delivery/operator-message";
 import { PEER_SESSION } from "./delivery/to-peer";
-import type { Matter } from "./verdict-target";
+import type { VerdictTarget } from "./verdict-target";
 
 export interface Wording {
   verdictId: string;
@@ -29,15 +29,19 @@ const WORDS = {
 };
 
 /** A deferral writes nothing, since any message from `human` would release a waiting gate. */
-export function lettersFor(office: Office, matter: Matter, wording: Wording): Letter[] {
+export function operatorMessagesFor(
+  context: CommandContext,
+  target: VerdictTarget,
+  wording: Wording,
+): OperatorMessage[] {
   if (wording.verdict === "defer") return [];
-  const { reader, numbering } = office;
-  const { round, parties, cid } = matter;
+  const { reader, numbering } = context;
+  const { round, parties, cid } = target;
   const { lead, verdict } = WORDS[wording.verdict];
-  const session = sessionToAnswerIn(matter.session);
-  const moved = session !== matter.session;
-  const subject = `${lead}: ${matter.subject}`;
-  const [request] = select(reader, "messages", "WHERE id = ?", matter.messageId);
+  const session = sessionToAnswerIn(target.session);
+  const moved = session !== target.session;
+  const subject = `${lead}: ${target.subject}`;
+  const [request] = select(reader, "messages", "WHERE id = ?", target.messageId);
   const lastTurn = reader.value<number | null>(
     "SELECT max(turn) FROM messages WHERE session = ? AND typeof(+turn) != 'text'",
     session,
@@ -50,10 +54,10 @@ export function lettersFor(office: Office, matter: Matter, wording: Wording): Le
   const overrides = round !== null && verdict !== null;
   const timestamp = new Date().toISOString().replace(/\.\d+Z$/, "Z");
 
-  return addresseesOf(reader, parties, matter.origins).map((addressee) => {
+  return addresseesOf(reader, parties, target.origins).map((addressee) => {
     const { folder } = addressee;
     const here = request?.origins.find((origin) => origin.folder === folder && !origin.table);
-    const filename = here?.path.split("/").at(-1) ?? matter.filenames[0] ?? null;
+    const filename = here?.path.split("/").at(-1) ?? target.filenames[0] ?? null;
     const number = Math.max(lastNumberIn(folder, fromHuman), numbering.lastNumber(folder)) + 1;
     const message = {
       schema: overrides ? "consensus-decision/v1" : "interagent/v1",
@@ -67,7 +71,7 @@ export function lettersFor(office: Office, matter: Matter, wording: Wording): Le
       from: { agent_id: HUMAN, role: "operator", instance: wording.actor },
       to: recipients.length === 1 ? recipients[0] : recipients,
       in_response_to: filename,
-      thread_id: matter.thread === matter.session ? session : matter.thread,
+      thread_id: target.thread === target.session ? session : target.thread,
       parent_thread_id: request?.parentThread ?? null,
       subject,
       urgency: "normal",
@@ -78,13 +82,13 @@ export function lettersFor(office: Office, matter: Matter, wording: Wording): Le
         ...(verdict === null ? { text: wording.reason } : { verdict, reason: wording.reason }),
         decided_by: wording.actor,
         request_cid: cid,
-        ...(moved && { request: { session_id: matter.session, filename } }),
+        ...(moved && { request: { session_id: target.session, filename } }),
         ...(wording.replaces && { replaces_verdict_id: wording.replaces }),
       },
       verdict_id: wording.verdictId,
     };
     const host = hostOf(folder);
-    const runDir = hosts.find(({ name }) => name === host)?.runDir ?? office.settings.runDir;
+    const runDir = hosts.find(({ name }) => name === host)?.runDir ?? context.settings.runDir;
     const read = request?.origins.find(({ table }) => table === null);
     const answers = host !== null &&
       here &&
@@ -101,16 +105,20 @@ export function lettersFor(office: Office, matter: Matter, wording: Wording): Le
 function lastNumberIn(folder: string, fromHuman: Message[]): number {
   return fromHuman
     .filter(({ origins }) => origins.some((origin) => origin.folder === folder))
-    .flatMap(({ filenames }) => filenames.map(letterNumber))
+    .flatMap(({ filenames }) => filenames.map(operatorFileNumber))
     .reduce((highest, number) => Math.max(highest, number), 0);
 }
 
-export function obstacleTo(matter: Matter, verdict: Verdict, letters: Letter[]): string | null {
+export function obstacleTo(
+  target: VerdictTarget,
+  verdict: Verdict,
+  letters: OperatorMessage[],
+): string | null {
   if (verdict === "defer") return null;
   if (letters.length === 0) return "No agent's folder is watched in which an answer could be left.";
-  if (letters.some(({ folder }) => isPeer(folder)) && !PEER_SESSION.test(matter.session))
-    return `A peer takes no session that is named ${JSON.stringify(matter.session)}.`;
-  const [odd] = [matter.session, ...letters.map(({ agent }) => agent)].filter(
+  if (letters.some(({ folder }) => isPeer(folder)) && !PEER_SESSION.test(target.session))
+    return `A peer takes no session that is named ${JSON.stringify(target.session)}.`;
+  const [odd] = [target.session, ...letters.map(({ agent }) => agent)].filter(
     (name) => !isPlainName(name),
   );
   return odd === undefined

@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
 import { Refusal } from "@/lib/errors/refusal";
+import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Kind, RecordOf } from "@/lib/model/record";
-import { entryOf } from "@/lib/records/catalogue";
 import { byId } from "@/server/index/select";
 import type { Journal } from "@/server/journal/journal";
 import type { Settings } from "@/server/platform/settings";
@@ -10,7 +10,7 @@ import type { Reader } from "@/server/queries/reader";
 import type { Numbering } from "./numbering";
 
 /** What a command works with. Except for a pause, it only records, and delivery comes afterwards. */
-export interface Office extends Pick<Engine, "pauses" | "catchUpLater"> {
+export interface CommandContext extends Pick<Engine, "pauses" | "catchUpLater"> {
   /** Of the full audience. */
   reader: Reader;
   journal: Journal;
@@ -21,17 +21,17 @@ export interface Office extends Pick<Engine, "pauses" | "catchUpLater"> {
 }
 
 export function existing<K extends Kind>(
-  { reader }: Pick<Office, "reader">,
+  { reader }: Pick<CommandContext, "reader">,
   kind: K,
   id: string,
 ): RecordOf<K> {
   const record = byId(reader, kind, id);
   if (record) return record;
-  throw new Refusal(404, `There is no ${entryOf(kind).noun[0]} with the id "${id}".`);
+  throw new Refusal(404, `There is no ${kindInfoOf(kind).noun[0]} with the id "${id}".`);
 }
 
 /** The present as agents write it in their tables, where they compare times as text. */
-export function agentsTime({ settings }: Office): string {
+export function agentsTime({ settings }: CommandContext): string {
   return DateTime.now()
     .setZone(settings.timezone)
     .toFormat("yyyy-MM-dd'T'HH:mm:ss", { locale: "en" });

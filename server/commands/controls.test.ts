@@ -12,14 +12,14 @@ async function setUp(sql = "", id = "heron") {
   const agent = createAgent(scratchFolder(), id, AGENT_SCHEMA + sql);
   agent.heartbeat();
   const mesh = await watching(agent.folder);
-  return { agent, mesh, desk: runningOn(mesh.engine).desk };
+  return { agent, mesh, commands: runningOn(mesh.engine).commands };
 }
 
 describe("the breaker", () => {
   test("pauses and resumes the mesh, or one agent under the name that it knows itself by", async () => {
-    const { mesh, desk } = await setUp("", "Heron");
+    const { mesh, commands } = await setUp("", "Heron");
     const set = async (body) => {
-      await desk.setBreaker("ana", BreakerBody.parse(body));
+      await commands.setBreaker("ana", BreakerBody.parse(body));
       await mesh.engine.catchUp();
       return [readdirSync(mesh.settings.runDir), mesh.all("agents")[0].status];
     };
@@ -32,9 +32,9 @@ describe("the breaker", () => {
   });
 
   test("lifts a lease that ran out while Compositor was down", async () => {
-    const { agent, mesh, desk } = await setUp();
-    await desk.setBreaker("ana", BreakerBody.parse({ paused: true, leaseMinutes: 0.02 }));
-    desk.stop();
+    const { agent, mesh, commands } = await setUp();
+    await commands.setBreaker("ana", BreakerBody.parse({ paused: true, leaseMinutes: 0.02 }));
+    commands.stop();
     mesh.stop();
     const restarted = await watching(agent.folder, mesh.settings);
     expect(restarted.total("pauses")).toBe(1);
@@ -46,18 +46,18 @@ describe("the breaker", () => {
   });
 
   test("puts no lease on a pause that has no end", async () => {
-    const { desk } = await setUp();
-    await desk.setBreaker("ana", BreakerBody.parse({ paused: true }));
+    const { commands } = await setUp();
+    await commands.setBreaker("ana", BreakerBody.parse({ paused: true }));
     await expect(
-      desk.setBreaker("bo", BreakerBody.parse({ paused: true, leaseMinutes: 5 })),
+      commands.setBreaker("bo", BreakerBody.parse({ paused: true, leaseMinutes: 5 })),
     ).rejects.toMatchObject({ status: 409 });
   });
 
   test("does not lift a pause that someone has since made by hand", async () => {
-    const { mesh, desk } = await setUp();
+    const { mesh, commands } = await setUp();
     const { journal, settings } = mesh.engine;
-    await desk.setBreaker("ana", BreakerBody.parse({ paused: true, leaseMinutes: 5 }));
-    await desk.finish();
+    await commands.setBreaker("ana", BreakerBody.parse({ paused: true, leaseMinutes: 5 }));
+    await commands.finish();
     writeFileSync(join(settings.runDir, "mesh-pause"), "");
     const entries = [...journal.links()].length;
     await leaseKeeper(journal, () => [])(Date.now() + 3_600_000);
@@ -72,13 +72,13 @@ describe("a budget", () => {
                  INSERT INTO trust_budget VALUES ('heron', 20, 15, 2, NULL);`;
 
   async function budgetOf(sql) {
-    const { agent, mesh, desk } = await setUp(sql);
+    const { agent, mesh, commands } = await setUp(sql);
     const [{ id }] = mesh.all("budgets");
     async function after(body, expected) {
-      expect(await desk.changeBudget("ana", id, body)).toEqual({ failure: null });
+      expect(await commands.changeBudget("ana", id, body)).toEqual({ failure: null });
       await expect.poll(() => mesh.all("budgets")[0]).toMatchObject(expected);
     }
-    return { agent, mesh, after, refused: (body) => desk.changeBudget("ana", id, body) };
+    return { agent, mesh, after, refused: (body) => commands.changeBudget("ana", id, body) };
   }
 
   test.each([
@@ -165,12 +165,12 @@ test("a resolved flag and a verified claim reach their rows, and outlast a rebui
     INSERT INTO transport_messages (session_name, filename, timestamp) VALUES ('tides', 'from-heron-001.json', '2026-05-04');
     INSERT INTO claims (transport_msg, claim_id, claim_text) VALUES (1, 'c1', 'It is out');
     INSERT INTO epistemic_flags (source, flag_text) VALUES ('from-heron-001.json', 'By eye'), ('notebook', 'Unplaced');`;
-  const { agent, mesh, desk } = await setUp(rows);
+  const { agent, mesh, commands } = await setUp(rows);
   agent.message("reeds", "from-heron-002.json", { epistemic_flags: ["Only in a file"] });
   await expect.poll(() => mesh.total("flags")).toBe(3);
 
-  for (const { id } of mesh.all("flags")) await desk.resolveFlag("ana", id, "Measured");
-  await desk.verifyClaim("ana", mesh.all("claims")[0].id, "Saw it");
+  for (const { id } of mesh.all("flags")) await commands.resolveFlag("ana", id, "Measured");
+  await commands.verifyClaim("ana", mesh.all("claims")[0].id, "Saw it");
   expect(mesh.summary().debt).toMatchObject({ open: 0, resolved: 3, unverifiedClaims: 0 });
   expect(agent.query("SELECT resolved FROM epistemic_flags")).toEqual([
     { resolved: 1 },
@@ -179,7 +179,7 @@ test("a resolved flag and a verified claim reach their rows, and outlast a rebui
   expect(agent.query("SELECT verified, verification_note FROM claims")).toEqual([
     { verified: 1, verification_note: "Saw it" },
   ]);
-  await expect(desk.resolveFlag("bo", mesh.all("flags")[0].id, "Again")).rejects.toMatchObject({
+  await expect(commands.resolveFlag("bo", mesh.all("flags")[0].id, "Again")).rejects.toMatchObject({
     status: 409,
   });
 

@@ -3,27 +3,27 @@ import { HUMAN } from "@/lib/agents/names";
 import { isPeer, isReported } from "@/lib/agents/place";
 import type { Plan } from "@/lib/api/commands";
 import { sessionToAnswerIn } from "@/lib/approvals/session-names";
-import type { Agent } from "@/lib/model/agent";
 import { Json } from "@/lib/model/base";
+import type { Agent } from "@/lib/model/kinds/agents";
 import { select } from "@/server/index/select";
-import type { Letter } from "@/server/journal/delivery";
+import type { OperatorMessage } from "@/server/journal/delivery";
 import { foldersOf } from "./addressees";
-import { lettersFor, obstacleTo, type Wording } from "./compose";
-import type { Office } from "./context";
-import { letterName, wakeName } from "./delivery/operator-message";
-import type { Matter } from "./verdict-target";
+import { obstacleTo, operatorMessagesFor, type Wording } from "./compose";
+import type { CommandContext } from "./context";
+import { operatorFileName, wakeName } from "./delivery/operator-message";
+import type { VerdictTarget } from "./verdict-target";
 
 /** What a verdict would write, and what else an operator should know before giving it. */
-export function planFor(office: Office, matter: Matter, wording: Wording): Plan {
-  const letters = lettersFor(office, matter, wording);
+export function planFor(context: CommandContext, target: VerdictTarget, wording: Wording): Plan {
+  const letters = operatorMessagesFor(context, target, wording);
   const inFolder = (folder: string): boolean => !isPeer(folder) && !isReported(folder);
   const waiting = "WHERE session = ? AND awaiting = ? AND status = 'waiting' ORDER BY _tie";
-  const gates = select(office.reader, "gates", waiting, sessionToAnswerIn(matter.session), HUMAN);
+  const gates = select(context.reader, "gates", waiting, sessionToAnswerIn(target.session), HUMAN);
   return {
     letters: letters.map(({ agent, folder, database, runDir, number, message }) => ({
       agent,
       file: inFolder(folder)
-        ? [folder, "transport/sessions", message.session_id, letterName(number)].join("/")
+        ? [folder, "transport/sessions", message.session_id, operatorFileName(number)].join("/")
         : folder,
       message: Json.parse(message),
       database,
@@ -32,12 +32,16 @@ export function planFor(office: Office, matter: Matter, wording: Wording): Plan 
     releases: gates.filter(({ origins }) =>
       origins.some((origin) => letters.some(({ folder }) => folder === origin.folder)),
     ),
-    warnings: letters.length === 0 ? [] : warningsAbout(office, matter, letters),
-    obstacle: obstacleTo(matter, wording.verdict, letters),
+    warnings: letters.length === 0 ? [] : warningsAbout(context, target, letters),
+    obstacle: obstacleTo(target, wording.verdict, letters),
   };
 }
 
-function warningsAbout({ reader }: Office, { parties }: Matter, letters: Letter[]): string[] {
+function warningsAbout(
+  { reader }: CommandContext,
+  { parties }: VerdictTarget,
+  letters: OperatorMessage[],
+): string[] {
   const holders = [...new Set(letters.map(({ agent }) => agent))].join(", ");
   return [...new Set(parties)].flatMap((party) => {
     if (foldersOf(reader, party).length > 0)

@@ -21,9 +21,9 @@ async function setUp(prepare) {
   const [heron, ibis] = [createAgent(folder, "heron"), createAgent(folder, "ibis")];
   const prepared = prepare(heron, ibis);
   const mesh = await watching(folder);
-  const { desk } = runningOn(mesh.engine);
+  const { commands } = runningOn(mesh.engine);
   const decide = ({ id, cid }, body = { verdict: "approve" }) =>
-    desk.decide("ana", "approvals", id, DecisionBody.parse({ cid, ...body }));
+    commands.decide("ana", "approvals", id, DecisionBody.parse({ cid, ...body }));
   const requests = (query = "") => mesh.all("approvals", `sort=at&${query}`);
   const statuses = () =>
     requests()

@@ -7,14 +7,14 @@ import { watching } from "@/testing/watching";
 async function setUp() {
   const mesh = await watching([]);
   const running = runningOn(mesh.engine);
-  const key = await running.gatekeeper.keyring.create("ana", "wren", "reporter");
+  const key = await running.authenticator.keyring.create("ana", "wren", "reporter");
   const header = (name) => (name === "authorization" ? `Bearer ${key}` : null);
   const reporter = await admitReporter(running, header);
   return {
     ...{ mesh, running, reporter },
     wait: (id, seconds) => reporter.awaitVerdict(id, seconds, new AbortController().signal),
     decide: ({ id, cid }, body, actor = "ana") =>
-      running.desk.decide(actor, "approvals", id, DecisionBody.parse({ cid, ...body })),
+      running.commands.decide(actor, "approvals", id, DecisionBody.parse({ cid, ...body })),
   };
 }
 
@@ -29,7 +29,7 @@ test("a wait that is open when its key is revoked gets no answer", async () => {
   const { mesh, running, reporter, wait, decide } = await setUp();
   const { id } = await reporter.ask({ subject: "Move" });
   const waiting = wait(id, 60).catch((error: unknown) => error);
-  await running.gatekeeper.keyring.revoke("ana", "wren");
+  await running.authenticator.keyring.revoke("ana", "wren");
   await decide(mesh.all("approvals")[0], { verdict: "approve" });
   expect(await waiting).toMatchObject({ status: 401 });
 });
@@ -55,7 +55,7 @@ test("while five operators decide, every agent that waits gets its own verdict",
 test("an agent reads paused only once it has been told", async () => {
   const { mesh, running, reporter } = await setUp();
   await reporter.heartbeat({});
-  await running.desk.setBreaker("ana", BreakerBody.parse({ paused: true }));
+  await running.commands.setBreaker("ana", BreakerBody.parse({ paused: true }));
   await expect.poll(() => mesh.all("agents")).toMatchObject([{ pauseEffect: "unconfirmed" }]);
   expect(await reporter.heartbeat({})).toEqual({ paused: true });
   await expect.poll(() => mesh.all("agents")).toMatchObject([{ status: "paused" }]);

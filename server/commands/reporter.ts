@@ -14,10 +14,10 @@ import type {
 import { COORDINATION_SESSION } from "@/lib/approvals/session-names";
 import { Refusal } from "@/lib/errors/refusal";
 import { parseListQuery } from "@/lib/list/query";
-import type { Approval } from "@/lib/model/approval";
 import type { Json } from "@/lib/model/base";
+import type { Approval } from "@/lib/model/kinds/approvals";
 import { select } from "@/server/index/select";
-import { findReport, type Report } from "@/server/journal/reports";
+import { type AgentReport, findReport } from "@/server/journal/reports";
 import { causeOf } from "@/server/platform/errors";
 import { stored } from "@/server/platform/sql";
 import type { Engine } from "@/server/queries/engine";
@@ -47,7 +47,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
     return { paused: engine.pauses().some((pause) => names.includes(pause.agent)) };
   }
 
-  async function keep(report: Omit<Report, "agent">): Promise<Report> {
+  async function keep(report: Omit<AgentReport, "agent">): Promise<AgentReport> {
     if (engine.settings.readOnly)
       throw new Refusal(403, "Compositor was started with --read-only.");
     const isRoutine = report.sort === "heartbeat" && findReport(journal.sql, { agent, ...report });
@@ -83,7 +83,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
     return { id, session: kept.session, ...standing() };
   }
 
-  function approvalOf({ session, filename }: Report): Approval | undefined {
+  function approvalOf({ session, filename }: AgentReport): Approval | undefined {
     const named = parseListQuery("messages", new URLSearchParams({ session, filenames: filename }));
     const message = listRecords(reader, named).items.find(({ origins }) =>
       origins.some(({ folder }) => folder === reportedBy(agent)),
@@ -93,8 +93,8 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
 
   /** Fetching an answer is, for such an agent, processing it. */
   async function fetchAnswer({ outcome }: Approval): Promise<Json> {
-    const [letter] = select(reader, "messages", "WHERE id = ?", outcome?.messageId ?? "");
-    const key = { agent, sort: "answer", id: letter?.verdictId ?? "" } as const;
+    const [operatorMessage] = select(reader, "messages", "WHERE id = ?", outcome?.messageId ?? "");
+    const key = { agent, sort: "answer", id: operatorMessage?.verdictId ?? "" } as const;
     const answer = findReport(journal.sql, key);
     if (!answer) return null;
     const text = JSON.stringify({ ...stored<object>(answer.text), fetched_at: new Date() });

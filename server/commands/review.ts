@@ -1,32 +1,33 @@
 import { join } from "node:path";
 import { Refusal } from "@/lib/errors/refusal";
-import type { Claim, Flag } from "@/lib/model/transport";
-import { titleOf } from "@/lib/records/catalogue";
+import { titleOf } from "@/lib/model/catalogue";
+import type { Claim } from "@/lib/model/kinds/claims";
+import type { Flag } from "@/lib/model/kinds/flags";
 import { otherIdsOf } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
 import type { DatabaseWrite, Delivery } from "@/server/journal/delivery";
-import type { Entry } from "@/server/journal/entry";
-import { agentsTime, existing, type Office } from "./context";
+import type { JournalEntry } from "@/server/journal/entry";
+import { agentsTime, type CommandContext, existing } from "./context";
 
 export function resolveFlag(
-  office: Office,
+  context: CommandContext,
   actor: string,
   id: string,
   note: string,
-): Promise<Entry> {
-  const flag = existing(office, "flags", id);
+): Promise<JournalEntry> {
+  const flag = existing(context, "flags", id);
   if (flag.resolved) throw new Refusal(409, "That flag is already resolved.");
-  const sources = [...filenamesOf(office, flag), flag.source ?? ""];
+  const sources = [...filenamesOf(context, flag), flag.source ?? ""];
   const deliveries = toRowsOf(flag, {
     type: "flag",
     sources,
     text: flag.text,
-    at: agentsTime(office),
+    at: agentsTime(context),
   });
-  return office.journal.append(actor, {
+  return context.journal.append(actor, {
     action: "flag.resolved",
     id: flag.id,
-    otherIds: otherIdsOf(office.reader, "flags", flag.id),
+    otherIds: otherIdsOf(context.reader, "flags", flag.id),
     text: flag.text,
     note,
     deliveries,
@@ -34,30 +35,30 @@ export function resolveFlag(
 }
 
 export function verifyClaim(
-  office: Office,
+  context: CommandContext,
   actor: string,
   id: string,
   note: string,
-): Promise<Entry> {
-  const claim = existing(office, "claims", id);
+): Promise<JournalEntry> {
+  const claim = existing(context, "claims", id);
   if (claim.verified) throw new Refusal(409, "That claim is already verified.");
   const row = {
     session: claim.session ?? "",
-    filenames: filenamesOf(office, claim),
+    filenames: filenamesOf(context, claim),
     key: claim.key,
   };
-  const deliveries = toRowsOf(claim, { type: "claim", ...row, note, at: agentsTime(office) });
-  return office.journal.append(actor, {
+  const deliveries = toRowsOf(claim, { type: "claim", ...row, note, at: agentsTime(context) });
+  return context.journal.append(actor, {
     action: "claim.verified",
     id: claim.id,
-    otherIds: otherIdsOf(office.reader, "claims", claim.id),
+    otherIds: otherIdsOf(context.reader, "claims", claim.id),
     text: titleOf(claim),
     note,
     deliveries,
   });
 }
 
-function filenamesOf({ reader }: Office, { messageId }: Claim | Flag): string[] {
+function filenamesOf({ reader }: CommandContext, { messageId }: Claim | Flag): string[] {
   return select(reader, "messages", "WHERE id = ?", messageId)[0]?.filenames ?? [];
 }
 

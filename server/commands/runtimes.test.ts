@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { BreakerBody, DecisionBody } from "@/lib/api/commands";
 import { createAgent } from "@/testing/agent-folder";
-import { ask, lettersTo, rowsFromHuman } from "@/testing/asking";
+import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
 import { standIn } from "@/testing/runtimes";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
@@ -17,15 +17,15 @@ async function setUp(runtime, prepare?) {
   const agent = standIn(runtime, folder, "heron", runDir);
   prepare?.(agent);
   const mesh = await watching(folder, { runDir });
-  const { desk } = runningOn(mesh.engine);
+  const { commands } = runningOn(mesh.engine);
   let sent = 0;
   return {
-    ...{ agent, mesh, desk, runDir },
+    ...{ agent, mesh, commands, runDir },
     card: () => mesh.all("agents", "id=heron")[0],
     alerts: () => mesh.summary().attention.filter(({ severity }) => severity === "critical"),
-    set: (body) => desk.setBreaker("ana", BreakerBody.parse(body)),
+    set: (body) => commands.setBreaker("ana", BreakerBody.parse(body)),
     approve: ({ id, cid }) =>
-      desk.decide("ana", "approvals", id, DecisionBody.parse({ cid, verdict: "approve" })),
+      commands.decide("ana", "approvals", id, DecisionBody.parse({ cid, verdict: "approve" })),
     sleepMode: () => agent.query("SELECT sleep_mode FROM autonomy_budget")[0].sleep_mode,
     /** Sends it work from a peer, and says whether its model ran. */
     works: () => {
@@ -64,7 +64,7 @@ describe.each(["script", "meshd", "agentd"])("under %s", (runtime) => {
     );
     await approve(mesh.all("approvals")[0]);
     expect(agent.cycle()).toEqual(["Approved: Stuck"]);
-    expect(lettersTo(agent, "operator-decisions")["from-human-001.json"]).toMatchObject({
+    expect(messagesSentTo(agent, "operator-decisions")["from-human-001.json"]).toMatchObject({
       ack_required: true,
       in_response_to: "escalation-heron-1.json",
       payload: { request: { session_id: "local-coordination" } },
@@ -146,12 +146,12 @@ test("an agent sleeps until the last of its pauses is lifted, by a lease too", a
 });
 
 test("an agent that a lost pause file leaves asleep is named, and woken after a restart", async () => {
-  const { agent, mesh, desk, set, sleepMode, runDir } = await setUp("agentd");
+  const { agent, mesh, commands, set, sleepMode, runDir } = await setUp("agentd");
   await set({ paused: true });
-  await desk.finish();
+  await commands.finish();
   mesh.stop();
   rmSync(join(runDir, "mesh-pause"));
-  const again = runningOn((await watching(agent.folder, mesh.settings)).engine).desk;
+  const again = runningOn((await watching(agent.folder, mesh.settings)).engine).commands;
   expect(again.breakerState(null)).toMatchObject({ paused: false, leftAsleep: ["heron"] });
   await again.setBreaker("bo", BreakerBody.parse({ paused: false }));
   expect([sleepMode(), again.breakerState(null).leftAsleep]).toEqual([0, []]);
@@ -198,17 +198,17 @@ test("a name that only an unread row has is passed over", async () => {
   const row = { session_name: "old", filename: "from-human-001.json", processed: 1 };
   agent.insert("transport_messages", row);
   expect(await approve(request)).toEqual({ failure: null });
-  expect(Object.keys(lettersTo(agent))).toEqual(["from-human-002.json"]);
+  expect(Object.keys(messagesSentTo(agent))).toEqual(["from-human-002.json"]);
   expect(agent.cycle()).toEqual(["Approved: Move mooring 1"]);
 });
 
 test("a verdict for an agent whose folder is not watched says where it went", async () => {
-  const { agent, mesh, desk, approve, runDir } = await setUp("script", (each) =>
+  const { agent, mesh, commands, approve, runDir } = await setUp("script", (each) =>
     each.message("survey", "from-ibis-001.json", { ...PROPOSAL, from: "ibis" }),
   );
   const [request] = mesh.all("approvals");
   const wording = { actor: "ana", verdict: "approve", reason: null };
-  expect(desk.plan("approvals", request.id, wording).warnings).toEqual([
+  expect(commands.plan("approvals", request.id, wording).warnings).toEqual([
     expect.stringContaining("The folder of ibis is not watched"),
   ]);
   await approve(request);

@@ -2,11 +2,12 @@ import { join } from "node:path";
 import { isAgentName } from "@/lib/agents/names";
 import { isLocal } from "@/lib/agents/place";
 import { contentKeyOf } from "@/lib/approvals/identity";
-import type { Approval, Round } from "@/lib/model/approval";
+import type { Approval } from "@/lib/model/kinds/approvals";
+import type { Round } from "@/lib/model/kinds/rounds";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import { idOf } from "@/server/index/id";
 import { select } from "@/server/index/select";
-import { existing, type Office } from "./context";
+import { type CommandContext, existing } from "./context";
 import { hasContent } from "./delivery/operator-message";
 
 type Shared =
@@ -21,7 +22,7 @@ type Shared =
   | "outcome";
 
 /** What a verdict is given on: a request, or a consensus round. */
-export interface Matter extends Pick<Approval, Shared> {
+export interface VerdictTarget extends Pick<Approval, Shared> {
   about: string;
   round: Round | null;
   /** The agents that are to be told. */
@@ -36,14 +37,22 @@ export interface Matter extends Pick<Approval, Shared> {
   closedAs: string | null;
 }
 
-export function matterOf(office: Office, kind: "approvals" | "rounds", id: string): Matter {
-  if (kind === "rounds") return ofRound(existing(office, "rounds", id));
-  const approval = existing(office, "approvals", id);
+export function verdictTargetOf(
+  context: CommandContext,
+  kind: "approvals" | "rounds",
+  id: string,
+): VerdictTarget {
+  if (kind === "rounds") return ofRound(existing(context, "rounds", id));
+  const approval = existing(context, "approvals", id);
   const { status, roundId, agent, lastAt, gateId } = approval;
   const closedAs = status === "pending" || status === "deferred" ? null : status;
   if (roundId !== null)
-    return { ...ofRound(existing(office, "rounds", roundId)), outcome: approval.outcome, closedAs };
-  const waiter = gateId === null ? null : existing(office, "gates", gateId).agent;
+    return {
+      ...ofRound(existing(context, "rounds", roundId)),
+      outcome: approval.outcome,
+      closedAs,
+    };
+  const waiter = gateId === null ? null : existing(context, "gates", gateId).agent;
   const parties = [waiter ?? agent ?? []].flat();
   return {
     ...approval,
@@ -52,14 +61,14 @@ export function matterOf(office: Office, kind: "approvals" | "rounds", id: strin
     round: null,
     parties,
     repeats: approval.repeats
-      .flatMap((repeat) => select(office.reader, "messages", "WHERE id = ?", repeat))
+      .flatMap((repeat) => select(context.reader, "messages", "WHERE id = ?", repeat))
       .map((message) => contentKeyOf(message, idOf)),
     through: approval.type === "halt" && lastAt ? new Date(lastAt).toISOString() : null,
     closedAs,
   };
 }
 
-function ofRound(round: Round): Matter {
+function ofRound(round: Round): VerdictTarget {
   const parties = [round.agent ?? "", ...round.votes.map(({ agent }) => agent), ...round.awaiting];
   return {
     ...round,
@@ -76,7 +85,7 @@ function ofRound(round: Round): Matter {
 }
 
 /** Looks at the request's file itself, which the index can be a moment behind. On another host, the collector does. */
-export function isAsIndexed({ reader }: Office, { messageId }: Matter): boolean {
+export function isAsIndexed({ reader }: CommandContext, { messageId }: VerdictTarget): boolean {
   const [message] = select(reader, "messages", "WHERE id = ?", messageId);
   const origin = message?.origins.find(({ table }) => table === null);
   if (!message || !origin || !isLocal(origin.folder)) return true;

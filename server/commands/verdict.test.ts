@@ -12,7 +12,7 @@ import { expect, test } from "vitest";
 import { DecisionBody } from "@/lib/api/commands";
 import { openSqlite } from "@/server/platform/sqlite";
 import { createAgent } from "@/testing/agent-folder";
-import { ask, lettersTo, rowsFromHuman, SESSION } from "@/testing/asking";
+import { ask, messagesSentTo, rowsFromHuman, SESSION } from "@/testing/asking";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 
@@ -20,17 +20,17 @@ async function setUp(prepare = (agent) => void ask(agent)) {
   const agent = createAgent(scratchFolder(), "heron");
   prepare(agent);
   const mesh = await watching(agent.folder);
-  const { desk } = runningOn(mesh.engine);
+  const { commands } = runningOn(mesh.engine);
   const [request] = mesh.all("approvals");
   const decide = (body, actor = "ana", { id, cid } = request) =>
-    desk.decide(actor, "approvals", id, DecisionBody.parse({ cid, ...body }));
+    commands.decide(actor, "approvals", id, DecisionBody.parse({ cid, ...body }));
   const now = () => mesh.all("approvals", `id=${request.id}`)[0];
-  return { agent, mesh, desk, request, decide, now };
+  return { agent, mesh, commands, request, decide, now };
 }
 
 test("an approval is a signed file, an unprocessed row and a wake file, as the plan said", async () => {
-  const { agent, mesh, desk, request, decide, now } = await setUp();
-  const plan = desk.plan("approvals", request.id, {
+  const { agent, mesh, commands, request, decide, now } = await setUp();
+  const plan = commands.plan("approvals", request.id, {
     actor: "ana",
     verdict: "approve",
     reason: "Go",
@@ -38,7 +38,7 @@ test("an approval is a signed file, an unprocessed row and a wake file, as the p
   expect(await decide({ verdict: "approve", reason: "Go" })).toEqual({ failure: null });
 
   const planned = plan.letters[0].message as object;
-  expect(lettersTo(agent)).toEqual({
+  expect(messagesSentTo(agent)).toEqual({
     "from-human-001.json": {
       ...planned,
       timestamp: expect.any(String),
@@ -89,7 +89,7 @@ test("of ten operators at once, one wins and nine are told who did", async () =>
   expect(
     results.map(({ reason }) => reason && [reason.status, reason.extensions.decidedBy]),
   ).toEqual([undefined, ...Array(9).fill([409, "operator 0"])]);
-  expect([Object.keys(lettersTo(agent)).length, rowsFromHuman(agent).length]).toEqual([1, 1]);
+  expect([Object.keys(messagesSentTo(agent)).length, rowsFromHuman(agent).length]).toEqual([1, 1]);
 });
 
 test("a request that changed is refused, before the index has noticed and after", async () => {
@@ -101,7 +101,7 @@ test("a request that changed is refused, before the index has noticed and after"
     status: 409,
     extensions: { cid: now().cid },
   });
-  expect(lettersTo(agent)).toEqual({});
+  expect(messagesSentTo(agent)).toEqual({});
 });
 
 test("an approval does not carry over to content that is put in its place", async () => {
@@ -123,7 +123,7 @@ test("a deferral writes nothing, and ends by itself", async () => {
   expect(now()).toMatchObject({ status: "deferred", deferredUntil: expect.any(String) });
   await decide({ verdict: "defer", until: new Date(Date.now() + 2000).toISOString() });
   await expect.poll(() => now().status).toBe("pending");
-  expect([lettersTo(agent), rowsFromHuman(agent), readdirSync(mesh.settings.runDir)]).toEqual([
+  expect([messagesSentTo(agent), rowsFromHuman(agent), readdirSync(mesh.settings.runDir)]).toEqual([
     {},
     [],
     [],
@@ -134,7 +134,7 @@ test("a denial needs a reason, and a reply carries words but no verdict", async 
   const { agent, decide, now } = await setUp();
   await expect(decide({ verdict: "deny", reason: " " })).rejects.toMatchObject({ status: 400 });
   await decide({ verdict: "reply", reason: "How far?" });
-  expect(lettersTo(agent)["from-human-001.json"].payload).toEqual({
+  expect(messagesSentTo(agent)["from-human-001.json"].payload).toEqual({
     subject: "Reply: Move mooring 1",
     text: "How far?",
     decided_by: "ana",
@@ -144,11 +144,11 @@ test("a denial needs a reason, and a reply carries words but no verdict", async 
 });
 
 test("two verdicts in one session get their own names and turns, over no other file", async () => {
-  const { agent, mesh, desk, request, decide } = await setUp((each) =>
+  const { agent, mesh, commands, request, decide } = await setUp((each) =>
     [1, 2].forEach((n) => ask(each, n)),
   );
   const releases = (verdict) =>
-    desk
+    commands
       .plan("approvals", request.id, { actor: "ana", verdict, reason: null })
       .releases.map(({ key }) => key)
       .sort();
@@ -158,7 +158,7 @@ test("two verdicts in one session get their own names and turns, over no other f
   await Promise.all(
     mesh.all("approvals").map((each) => decide({ verdict: "approve" }, "ana", each)),
   );
-  expect(lettersTo(agent)).toMatchObject({
+  expect(messagesSentTo(agent)).toMatchObject({
     "from-human-001.json": { note: "by hand" },
     "from-human-002.json": { turn: 3 },
     "from-human-003.json": { turn: 4 },
@@ -183,25 +183,25 @@ test("a locked database is named, and the row arrives once it is free", async ()
   await expect
     .poll(() => now().outcome.progress)
     .toMatchObject({ deliveredAt: expect.any(String), error: null });
-  expect([Object.keys(lettersTo(agent)).length, rowsFromHuman(agent).length]).toEqual([1, 1]);
+  expect([Object.keys(messagesSentTo(agent)).length, rowsFromHuman(agent).length]).toEqual([1, 1]);
 });
 
 test("a verdict that is given up leaves its request open, to be decided again", async () => {
-  const { agent, mesh, desk, decide, now } = await setUp();
+  const { agent, mesh, commands, decide, now } = await setUp();
   const holder = openSqlite(agent.database).exec("BEGIN IMMEDIATE");
   await decide({ verdict: "approve" });
   await expect.poll(() => mesh.total("messages", "from=human")).toBe(1);
   const [{ id }] = mesh.all("deliveries");
-  await desk.giveUp("ana", id, "It is stuck");
+  await commands.giveUp("ana", id, "It is stuck");
   holder.close();
   expect(now()).toMatchObject({
     status: "pending",
     caveats: [expect.stringContaining("Approved by ana before, but that was not delivered")],
   });
-  await expect(desk.sendAgain("ana", id)).rejects.toMatchObject({ status: 409 });
+  await expect(commands.sendAgain("ana", id)).rejects.toMatchObject({ status: 409 });
 
   expect(await decide({ verdict: "deny", reason: "Too late" }, "bo")).toEqual({ failure: null });
-  const letters = lettersTo(agent);
+  const letters = messagesSentTo(agent);
   expect(letters["from-human-002.json"].payload).toMatchObject({
     replaces_verdict_id: letters["from-human-001.json"].verdict_id,
   });
@@ -213,16 +213,16 @@ test("an override that was given up for one voter can be sent to it again", asyn
   const [heron, ibis] = [createAgent(folder, "heron"), createAgent(folder, "ibis")];
   heron.message(SESSION, "from-heron-001.json", { to: "ibis", consensus: { tier: "C3" } });
   const { all, engine } = await watching(folder);
-  const { desk } = runningOn(engine);
+  const { commands } = runningOn(engine);
   const holder = openSqlite(ibis.database).exec("BEGIN IMMEDIATE");
   const [{ id, cid }] = all("rounds");
-  await desk.decide("ana", "rounds", id, DecisionBody.parse({ verdict: "approve", cid }));
-  await desk.giveUp("ana", all("deliveries", "agent=ibis")[0].id, "It is stuck");
+  await commands.decide("ana", "rounds", id, DecisionBody.parse({ verdict: "approve", cid }));
+  await commands.giveUp("ana", all("deliveries", "agent=ibis")[0].id, "It is stuck");
   holder.close();
 
   const [dropped] = all("deliveries", "state=dropped");
   expect([dropped.resendable, all("rounds")[0].status]).toEqual([true, "overridden"]);
-  expect(await desk.sendAgain("bo", dropped.id)).toEqual({ failure: null });
+  expect(await commands.sendAgain("bo", dropped.id)).toEqual({ failure: null });
   expect([heron, ibis].map((agent) => rowsFromHuman(agent).length)).toEqual([1, 1]);
   expect(all("rounds")[0].outcome.progress).toMatchObject({ givenUp: false, error: null });
 });
@@ -259,7 +259,7 @@ test("a verdict repeats only the start of a huge subject", async () => {
     each.insert("transport_messages", { ...row, ...asked });
   });
   await decide({ verdict: "approve" });
-  expect(JSON.stringify(lettersTo(agent)).length).toBeLessThan(2000);
+  expect(JSON.stringify(messagesSentTo(agent)).length).toBeLessThan(2000);
 });
 
 test("a full disk under the journal refuses the verdict whole, and it can be given again", async () => {
@@ -271,7 +271,7 @@ test("a full disk under the journal refuses the verdict whole, and it can be giv
     status: 507,
     message: expect.stringContaining("Nothing was recorded"),
   });
-  expect([now().status, lettersTo(agent)]).toEqual(["pending", {}]);
+  expect([now().status, messagesSentTo(agent)]).toEqual(["pending", {}]);
 
   sql.get("PRAGMA max_page_count = 100000");
   expect(await decide(body)).toEqual({ failure: null });
@@ -339,11 +339,11 @@ test("links planted under the letter's name and the wake file's are not followed
 test("a letter that is altered, moved or made by hand is not marked as signed", async () => {
   const { agent, mesh, decide } = await setUp();
   await decide({ verdict: "deny", reason: "No" });
-  const letter = lettersTo(agent)["from-human-001.json"];
-  agent.write("transport/sessions/a-moved/from-human-001.json", letter);
+  const operatorMessage = messagesSentTo(agent)["from-human-001.json"];
+  agent.write("transport/sessions/a-moved/from-human-001.json", operatorMessage);
   agent.message("b-by-hand", "from-human-001.json", { from: "Human" });
   agent.write(`transport/sessions/${SESSION}/from-human-001.json`, {
-    ...letter,
+    ...operatorMessage,
     payload: { verdict: "APPROVE" },
   });
   await expect
@@ -370,17 +370,17 @@ test("a deadlocked round is a request, and its override goes to every watched vo
     });
   }
   const { all, engine } = await watching(folder);
-  const { desk } = runningOn(engine);
+  const { commands } = runningOn(engine);
   const [[round], [request]] = [all("rounds"), all("approvals")];
   expect(request).toMatchObject({ type: "consensus", status: "pending", cid: round.cid });
 
   const body = DecisionBody.parse({ verdict: "approve", cid: round.cid });
-  await desk.decide("ana", "rounds", round.id, body);
-  await expect(desk.decide("bo", "approvals", request.id, body)).rejects.toMatchObject({
+  await commands.decide("ana", "rounds", round.id, body);
+  await expect(commands.decide("bo", "approvals", request.id, body)).rejects.toMatchObject({
     status: 409,
   });
   for (const agent of [heron, ibis]) {
-    expect(lettersTo(agent)).toMatchObject({
+    expect(messagesSentTo(agent)).toMatchObject({
       "from-human-001.json": { schema: "consensus-decision/v1", authority: "human-ttp" },
     });
   }

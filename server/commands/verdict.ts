@@ -3,20 +3,20 @@ import type { DecisionBody } from "@/lib/api/commands";
 import { verdictInWords } from "@/lib/approvals/outcome";
 import { Refusal } from "@/lib/errors/refusal";
 import { HOUR } from "@/lib/time/moment";
-import type { Entry } from "@/server/journal/entry";
+import type { JournalEntry } from "@/server/journal/entry";
 import type { EventOf } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
 import { hasLapsed, type Outbox } from "@/server/journal/outbox";
-import { lettersFor, obstacleTo } from "./compose";
-import type { Office } from "./context";
-import { isAsIndexed, type Matter } from "./verdict-target";
+import { operatorMessagesFor, obstacleTo } from "./compose";
+import type { CommandContext } from "./context";
+import { isAsIndexed, type VerdictTarget } from "./verdict-target";
 
-type Given = Entry<EventOf<"verdict.given">>;
+type Given = JournalEntry<EventOf<"verdict.given">>;
 
 /** The last verdict on a matter, straight from the journal, which the index only follows. */
-export type Settled = (matter: Matter) => (Given & { lapsed: boolean }) | undefined;
+export type Settled = (target: VerdictTarget) => (Given & { lapsed: boolean }) | undefined;
 
-export function settledMatters(journal: Journal, outbox: Outbox): Settled {
+export function settledTargets(journal: Journal, outbox: Outbox): Settled {
   const settled = new Map<string, Given>();
   journal.follow(({ event, ...entry }) => {
     if (event.action !== "verdict.given" || event.verdict === "defer") return;
@@ -32,19 +32,19 @@ export function settledMatters(journal: Journal, outbox: Outbox): Settled {
 }
 
 export function giveVerdict(
-  office: Office,
+  context: CommandContext,
   settled: Settled,
   actor: string,
-  matter: Matter,
+  target: VerdictTarget,
   body: DecisionBody,
-): Promise<Entry> {
+): Promise<JournalEntry> {
   const { verdict, reason } = body;
-  const { about, cid, session, subject, agent, through, wording, repeats: covers } = matter;
+  const { about, cid, session, subject, agent, through, wording, repeats: covers } = target;
 
-  return office.journal.append(actor, () => {
-    const earlier = settled(matter);
-    assertUndecided(matter, earlier?.lapsed ? undefined : earlier);
-    if (body.cid !== cid || !isAsIndexed(office, matter)) {
+  return context.journal.append(actor, () => {
+    const earlier = settled(target);
+    assertUndecided(target, earlier?.lapsed ? undefined : earlier);
+    if (body.cid !== cid || !isAsIndexed(context, target)) {
       throw new Refusal(409, "The request has changed since you read it. Read it again.", { cid });
     }
     if (reason === null && (verdict === "deny" || verdict === "reply")) {
@@ -60,10 +60,16 @@ export function giveVerdict(
 
     const verdictId = randomUUID();
     const replaces = earlier?.event.verdictId;
-    const deliveries = lettersFor(office, matter, { verdictId, actor, verdict, reason, replaces });
-    const obstacle = obstacleTo(matter, verdict, deliveries);
+    const deliveries = operatorMessagesFor(context, target, {
+      verdictId,
+      actor,
+      verdict,
+      reason,
+      replaces,
+    });
+    const obstacle = obstacleTo(target, verdict, deliveries);
     if (obstacle !== null) throw new Refusal(422, obstacle);
-    const filenames = matter.round ? [] : matter.filenames;
+    const filenames = target.round ? [] : target.filenames;
     const event = {
       verdictId,
       about,
@@ -75,13 +81,13 @@ export function giveVerdict(
       through,
       wording,
       covers,
-      timezone: office.settings.timezone,
+      timezone: context.settings.timezone,
     };
     return { action: "verdict.given", ...event, verdict, reason, until, deliveries };
   });
 }
 
-function assertUndecided({ closedAs, outcome }: Matter, given: Given | undefined): void {
+function assertUndecided({ closedAs, outcome }: VerdictTarget, given: Given | undefined): void {
   if (given) {
     const {
       actor: by,

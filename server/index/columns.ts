@@ -1,7 +1,7 @@
 import { plainWords } from "@/lib/lineage/words";
-import type { Kind, MeshRecord } from "@/lib/model/record";
-import { columnsOf, KINDS, titleOf } from "@/lib/records/catalogue";
-import type { Column } from "@/lib/records/column";
+import { columnsOf, titleOf } from "@/lib/model/catalogue";
+import type { Column } from "@/lib/model/column";
+import { type Kind, KINDS, type MeshRecord } from "@/lib/model/record";
 
 export function linkOf(from: string, to: string): string {
   return JSON.stringify([from, to]);
@@ -53,4 +53,4 @@ export function listsOf(record: MeshRecord): Map<string, readonly string[]> {
 }
 
 /** A value as SQLite holds it. */
-export type Cell = string | number | null;
+export type ColumnValue = string | number | null;

@@ -1,19 +1,19 @@
 import type { Kind } from "@/lib/model/record";
 import { quote, type Sql } from "@/server/platform/sql";
-import type { Cell } from "./columns";
+import type { ColumnValue } from "./columns";
 import { dayOf, type Rollup, rollupsOf } from "./rollups";
 
 type Lists = ReadonlyMap<string, readonly string[]>;
 
 export interface Counters {
   /** Takes records as their rows of `rowOf`, and their lists. */
-  add: (kind: Kind, rows: Cell[][], lists: Lists[], amount: 1 | -1) => void;
+  add: (kind: Kind, rows: ColumnValue[][], lists: Lists[], amount: 1 | -1) => void;
   /** Call it before a rollup is read, and before the transaction ends. */
   flush: () => void;
 }
 
 interface Counted {
-  row: Cell[];
+  row: ColumnValue[];
   lists: Lists | undefined;
   amount: number;
 }
@@ -21,14 +21,14 @@ interface Counted {
 /** A level for the tier and for each column. The leaves hold the amounts. */
 interface Branch {
   amount: number;
-  next: Map<Cell, Branch> | null;
+  next: Map<ColumnValue, Branch> | null;
 }
 
 /** Gathers changes to the rollups, so that each of their rows is written once. */
 export function counters(sql: Sql): Counters {
   const pending = new Map<Rollup, Branch>();
 
-  function descend(branch: Branch, value: Cell): Branch {
+  function descend(branch: Branch, value: ColumnValue): Branch {
     branch.next ??= new Map();
     let child = branch.next.get(value);
     if (!child) branch.next.set(value, (child = { amount: 0, next: null }));
@@ -58,7 +58,7 @@ export function counters(sql: Sql): Counters {
       update: `UPDATE ${table} SET count = ? WHERE rowid = ?`,
       remove: `DELETE FROM ${table} WHERE rowid = ?`,
     };
-    (function visit({ amount, next }: Branch, values: Cell[]): void {
+    (function visit({ amount, next }: Branch, values: ColumnValue[]): void {
       const isDay = sources[values.length - 1]?.isTime;
       for (const [value, child] of next ?? [])
         visit(child, [...values, isDay && typeof value === "string" ? dayOf(value) : value]);

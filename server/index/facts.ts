@@ -1,8 +1,8 @@
 import type { Aliases } from "@/lib/agents/names";
 import type { Origin } from "@/lib/model/base";
 import { type Sql, stored } from "@/server/platform/sql";
-import type { ChangeBatch, Fact, KnownPart, Ledger, Part, Site } from "@/server/sources/batch";
-import { anchorOf } from "./group-key";
+import type { ChangeBatch, Fact, KnownPart, FactStore, Part, Site } from "@/server/sources/batch";
+import { groupKeyOf } from "./group-key";
 import { idOf } from "./id";
 
 export interface Placed<F = Fact> {
@@ -30,7 +30,7 @@ export function numberOf(sql: Sql, part: Part): number | undefined {
   return sql.value(`SELECT id FROM parts WHERE ${IS_PART}`, keyOf(part));
 }
 
-export function ledgerOn(sql: Sql): Ledger {
+export function factStoreOn(sql: Sql): FactStore {
   function* eachKey(part: Part): Generator<string> {
     const next = `SELECT key place, fact ->> 'key' whole FROM facts WHERE part = ? AND key >= ? ORDER BY 1 LIMIT ?`;
     const id = numberOf(sql, part);
@@ -96,40 +96,40 @@ export function storeBatch(sql: Sql, batch: ChangeBatch, aliases: Aliases, now?:
 
   const touched: string[] = [];
   function remove(key: string): void {
-    const old = sql.get<{ id: number; anchor: string }>(
-      "SELECT rowid id, anchor FROM facts WHERE part = ? AND key = ?",
+    const old = sql.get<{ id: number; groupKey: string }>(
+      "SELECT rowid id, group_key groupKey FROM facts WHERE part = ? AND key = ?",
       id,
       key,
     );
     if (!old) return;
     sql.run("DELETE FROM facts WHERE rowid = ?", old.id);
-    touched.push(old.anchor);
+    touched.push(old.groupKey);
   }
 
   for (const key of removals) remove(shortened(key));
   for (const fact of upserts) {
-    const [key, anchor] = [shortened(fact.key), anchorOf(part, fact, aliases)];
-    const row = [id, key, anchor, JSON.stringify(fact)];
+    const [key, groupKey] = [shortened(fact.key), groupKeyOf(part, fact, aliases)];
+    const row = [id, key, groupKey, JSON.stringify(fact)];
     if (sql.changes("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?)", row) === 0) {
       remove(key);
       sql.run("INSERT INTO facts VALUES (?, ?, ?, ?)", row);
     }
-    touched.push(anchor);
+    touched.push(groupKey);
   }
   if (gone) sql.run("DELETE FROM parts WHERE id = ?", id);
   return touched;
 }
 
 /** Anchors every fact afresh, and leaves all anchors, old and new, to be derived again. */
-export function reanchor(sql: Sql, aliases: Aliases): void {
+export function regroup(sql: Sql, aliases: Aliases): void {
   const postponeAll = (): number =>
-    sql.run("INSERT OR IGNORE INTO postponed SELECT anchor FROM facts");
+    sql.run("INSERT OR IGNORE INTO postponed SELECT group_key FROM facts");
   postponeAll();
-  for (const anchor of anchorsStarting(sql, "record:")) {
-    for (const { part, fact } of factsAt(sql, anchor)) {
-      const moved = anchorOf(part, fact, aliases);
+  for (const groupKey of groupKeysStarting(sql, "record:")) {
+    for (const { part, fact } of factsAt(sql, groupKey)) {
+      const moved = groupKeyOf(part, fact, aliases);
       sql.run(
-        `UPDATE facts SET anchor = ? WHERE part = (SELECT id FROM parts WHERE ${IS_PART}) AND key = ?`,
+        `UPDATE facts SET group_key = ? WHERE part = (SELECT id FROM parts WHERE ${IS_PART}) AND key = ?`,
         moved,
         ...keyOf(part),
         shortened(fact.key),
@@ -140,10 +140,10 @@ export function reanchor(sql: Sql, aliases: Aliases): void {
 }
 
 /** In an order that does not depend on when they were read. */
-export function factsAt(sql: Sql, anchor: string): Placed[] {
+export function factsAt(sql: Sql, groupKey: string): Placed[] {
   const rows = sql.rows<[part: string, fact: string]>(
-    `SELECT json_array(root, path, tbl, folder, owner), fact FROM facts JOIN parts ON id = part WHERE anchor = ?`,
-    anchor,
+    `SELECT json_array(root, path, tbl, folder, owner), fact FROM facts JOIN parts ON id = part WHERE group_key = ?`,
+    groupKey,
   );
   const placed = rows.map(([part, fact]) => ({ part: partOf(part), fact: stored<Fact>(fact) }));
   return placed.sort(
@@ -166,18 +166,18 @@ function compare(a: string, b: string): number {
 }
 
 export function hasFactsUnder(sql: Sql, first: string, second: string): boolean {
-  const either = "SELECT 1 FROM facts WHERE anchor BETWEEN ? AND ? OR anchor BETWEEN ? AND ?";
+  const either = "SELECT 1 FROM facts WHERE group_key BETWEEN ? AND ? OR group_key BETWEEN ? AND ?";
   return sql.value(either, first, first + END, second, second + END) !== undefined;
 }
 
-export function anchorsStarting(sql: Sql, prefix: string): string[] {
+export function groupKeysStarting(sql: Sql, prefix: string): string[] {
   return sql
-    .all<{ anchor: string }>(
-      "SELECT DISTINCT anchor FROM facts WHERE anchor BETWEEN ? AND ?",
+    .all<{ groupKey: string }>(
+      "SELECT DISTINCT group_key groupKey FROM facts WHERE group_key BETWEEN ? AND ?",
       prefix,
       prefix + END,
     )
-    .map(({ anchor }) => anchor);
+    .map(({ groupKey }) => groupKey);
 }
 
 export type FactOf<T extends Fact["type"]> = Extract<Fact, { type: T }>;

@@ -7,7 +7,7 @@ import { idOf } from "./id";
 
 export const PRESENCE = "presence:";
 
-export function anchorOf(part: Part, fact: Fact, aliases: Aliases): string {
+export function groupKeyOf(part: Part, fact: Fact, aliases: Aliases): string {
   switch (fact.type) {
     case "record": {
       const { kind, agent } = fact.draft;
@@ -16,33 +16,33 @@ export function anchorOf(part: Part, fact: Fact, aliases: Aliases): string {
       return `record:${kind}:${idOf(kind, agent && canonicalName(agent, aliases), key)}`;
     }
     case "message-row":
-      return slotAnchor(part, fact.envelope);
+      return locationGroupKey(part, fact.envelope);
     case "message-file":
-      return slotAnchor(part, fact.file);
+      return locationGroupKey(part, fact.file);
     case "claim-row":
-      return slotAnchor(part, fact);
+      return locationGroupKey(part, fact);
     case "flag-row":
-      return flagAnchor(flagSource(part.root, fact.source), fact.text);
+      return flagGroupKey(flagSource(part.root, fact.source), fact.text);
     case "manifest":
-      return sessionAnchor(fact.session);
+      return sessionGroupKey(fact.session);
     case "verdict":
-      return requestsAnchor(fact.session);
+      return requestsGroupKey(fact.session);
     case "trail":
       return `trail:${fact.agent}`;
     case "overlay":
-      return overlayAnchor(fact.overlay.kind, fact.id);
+      return overlayGroupKey(fact.overlay.kind, fact.id);
     default:
       return PRESENCE;
   }
 }
 
-function slotAnchor(part: Part, place: { session: string; filename: string }): string {
-  return slotsNamed(part.root, place.filename) + place.session.normalize();
+function locationGroupKey(part: Part, place: { session: string; filename: string }): string {
+  return locationsNamed(part.root, place.filename) + place.session.normalize();
 }
 
 /** The start of the anchor of every message with this filename in this folder. */
-export function slotsNamed(root: string, filename: string): string {
-  return `slot:${tagOf(root)}${filename.normalize()}\n`;
+export function locationsNamed(root: string, filename: string): string {
+  return `location:${tagOf(root)}${filename.normalize()}\n`;
 }
 
 /** The start of the anchor of every flag row that names this filename in this folder. */
@@ -50,7 +50,7 @@ export function flagSource(root: string, filename: string): string {
   return `flag:${tagOf(root)}${filename.normalize()}\n:`;
 }
 
-export function flagAnchor(source: string, text: string): string {
+export function flagGroupKey(source: string, text: string): string {
   return source + idOf(text);
 }
 
@@ -62,15 +62,15 @@ function tagOf(root: string): string {
   return tag;
 }
 
-export function sessionAnchor(session: string): string {
+export function sessionGroupKey(session: string): string {
   // Records hold a long name in its cut form, and are looked up by the name in the anchor.
   return `session:${cutTo(session.normalize(), LONGEST.line)}`;
 }
 
-export function requestsAnchor(session: string): string {
-  return sessionAnchor(session).replace("session", "requests");
+export function requestsGroupKey(session: string): string {
+  return sessionGroupKey(session).replace("session", "requests");
 }
 
-export function overlayAnchor(kind: string, id: string): string {
+export function overlayGroupKey(kind: string, id: string): string {
   return `overlay:${kind}:${id}`;
 }

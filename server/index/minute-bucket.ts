@@ -5,28 +5,28 @@ import { MINUTE } from "@/lib/time/moment";
  * numbers, filled in order of arrival. So every index, the search tables too, is in the order of
  * time without holding a time, and only the records of one shelf ever need sorting.
  */
-export const SHELF_SIZE = 2 ** 24;
+export const BUCKET_SIZE = 2 ** 24;
 
 /** Records without a time come first, spread by the first two characters of their ids. */
-const UNDATED_SHELVES = 128 * 128;
+const UNDATED_BUCKETS = 128 * 128;
 const LAST_MINUTE = 2 ** 28;
 
-export const FIRST_DATED = (UNDATED_SHELVES + 1) * SHELF_SIZE;
+export const FIRST_DATED = (UNDATED_BUCKETS + 1) * BUCKET_SIZE;
 
 /** The first row number of a time's shelf. */
-export function shelfAt(at: string): number {
+export function minuteBucketAt(at: string): number {
   const minute = Math.floor(Date.parse(at) / MINUTE) || 0;
-  return FIRST_DATED + Math.min(Math.max(minute, 0), LAST_MINUTE) * SHELF_SIZE;
+  return FIRST_DATED + Math.min(Math.max(minute, 0), LAST_MINUTE) * BUCKET_SIZE;
 }
 
 /** The shelf for a tie-break of `lib/list/match.ts`. A later tie-break is never on an earlier shelf. */
-export function shelfOf(tie: string): number {
-  if (!tie.startsWith(" ")) return shelfAt(tie.slice(0, tie.indexOf(" ")));
-  if (!tie.startsWith(" 000000 ")) return UNDATED_SHELVES * SHELF_SIZE;
+export function minuteBucketOf(tie: string): number {
+  if (!tie.startsWith(" ")) return minuteBucketAt(tie.slice(0, tie.indexOf(" ")));
+  if (!tie.startsWith(" 000000 ")) return UNDATED_BUCKETS * BUCKET_SIZE;
   const [first, second] = [tie.charCodeAt(8) || 0, tie.charCodeAt(9) || 0];
-  return Math.min(first * 128 + Math.min(second, 127), UNDATED_SHELVES - 1) * SHELF_SIZE;
+  return Math.min(first * 128 + Math.min(second, 127), UNDATED_BUCKETS - 1) * BUCKET_SIZE;
 }
 
-export function shelfHolding(n: number): number {
-  return n - (n % SHELF_SIZE);
+export function bucketHolding(n: number): number {
+  return n - (n % BUCKET_SIZE);
 }

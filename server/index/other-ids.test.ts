@@ -78,20 +78,25 @@ test.each(Object.entries(CHANGES))(
   async (name, { settings = {}, edit }) => {
     const agent = wader();
     const first = await watching(agent.folder);
-    const { desk, bench } = runningOn(first.engine);
+    const { commands, research } = runningOn(first.engine);
     const idsIn = ({ all }) => KINDS.map((kind) => all(kind, "sort=id").map(({ id }) => id));
     const one = (kind) => first.all(kind)[0].id;
     const [child, parent] = first.all("decisions");
-    await desk.resolveFlag("ana", one("flags"), "Measured");
-    await desk.verifyClaim("ana", one("claims"), "Seen");
-    await desk.changeBudget("ana", one("budgets"), { action: "halt" });
+    await commands.resolveFlag("ana", one("flags"), "Measured");
+    await commands.verifyClaim("ana", one("claims"), "Seen");
+    await commands.changeBudget("ana", one("budgets"), { action: "halt" });
     const review = { action: "add", childId: child.id, parentId: parent.id, note: "Plainly" };
-    await bench.reviews.give("ana", first.engine.views.full.reader, review);
+    await research.reviews.give("ana", first.engine.views.full.reader, review);
     for (const { id, cid } of first.all("approvals"))
-      await desk.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+      await commands.decide(
+        "ana",
+        "approvals",
+        id,
+        DecisionBody.parse({ verdict: "approve", cid }),
+      );
     await expect.poll(() => first.total("messages", "from=human")).toBe(3);
     const before = idsIn(first);
-    await desk.finish();
+    await commands.finish();
     first.stop();
 
     agent.exec("UPDATE epistemic_flags SET resolved = 0; UPDATE claims SET verified = 0");
@@ -104,7 +109,7 @@ test.each(Object.entries(CHANGES))(
     expect(again.all("flags")).toMatchObject([{ resolved: true, note: "Measured (ana)" }]);
     expect(again.all("claims")).toMatchObject([{ verified: true, note: "Seen (ana)" }]);
     expect(again.all("budgets")).toMatchObject([{ held: { by: "ana" } }]);
-    const reviews = runningOn(again.engine).bench.reviews.list("full");
+    const reviews = runningOn(again.engine).research.reviews.list("full");
     expect((await ask("lineage", reviews, "")).edges).toMatchObject([{ basis: "added" }]);
     // A verdict is on a request's words, so one whose words have changed is open again.
     expect(
@@ -119,10 +124,10 @@ test("a verdict covers the repeats that it was given on, until their words chang
   const again = { filename: "from-wader-003.json", timestamp: "2026-05-04T11:00:00" };
   agent.insert("transport_messages", { ...ROW, ...again });
   const first = await watching(agent.folder);
-  const { desk } = runningOn(first.engine);
+  const { commands } = runningOn(first.engine);
   const [{ id, cid }] = first.all("approvals", "session=tides");
-  await desk.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
-  await desk.finish();
+  await commands.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+  await commands.finish();
   first.stop();
 
   discardIndex(indexFileIn(first.settings.dataDir));
@@ -137,12 +142,17 @@ test("a verdict covers the repeats that it was given on, until their words chang
 test("a gate that opens again, and a round with another subject, need a new verdict", async () => {
   const agent = wader();
   const { all, engine } = await watching(agent.folder);
-  const { desk } = runningOn(engine);
+  const { commands } = runningOn(engine);
   const requests = () => all("approvals", "session=reeds&session=vote&sort=session");
   const approveAll = async () => {
     for (const { id, cid } of requests())
-      await desk.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
-    await desk.finish();
+      await commands.decide(
+        "ana",
+        "approvals",
+        id,
+        DecisionBody.parse({ verdict: "approve", cid }),
+      );
+    await commands.finish();
     await expect.poll(requests).toMatchObject([{ status: "approved" }, { status: "approved" }]);
   };
   const ids = requests().map(({ id }) => id);
@@ -198,7 +208,11 @@ test("the ids that the first release gave open their records, in lists and comma
     expect(total("claims", `messageId=${message}`)).toBe(1);
   }
   const message = releasedId("tides", "heron", 1, at, "Low water");
-  await runningOn(engine).desk.resolveFlag("ana", releasedId("flags", message, "0 By eye"), "Yes");
+  await runningOn(engine).commands.resolveFlag(
+    "ana",
+    releasedId("flags", message, "0 By eye"),
+    "Yes",
+  );
   expect(all("flags")).toMatchObject([{ resolved: true }]);
 });
 

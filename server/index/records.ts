@@ -1,15 +1,15 @@
 import { isSameJson } from "@/lib/data/json";
 import { tieBreakOf } from "@/lib/list/match";
 import type { Json } from "@/lib/model/base";
-import type { Kind, MeshRecord } from "@/lib/model/record";
+import type { Claim } from "@/lib/model/kinds/claims";
+import type { Flag } from "@/lib/model/kinds/flags";
+import { type Kind, KINDS, type MeshRecord } from "@/lib/model/record";
 import { levelOf } from "@/lib/model/tier";
-import type { Claim, Flag } from "@/lib/model/transport";
-import { KINDS } from "@/lib/records/catalogue";
 import { hashOf } from "@/lib/text/hash";
 import { quote, type Sql, stored } from "@/server/platform/sql";
-import { type Cell, listsOf } from "./columns";
+import { type ColumnValue, listsOf } from "./columns";
 import type { Counters } from "./counters";
-import { SHELF_SIZE, shelfHolding, shelfOf } from "./minute-bucket";
+import { BUCKET_SIZE, bucketHolding, minuteBucketOf } from "./minute-bucket";
 import { recordOf, rowOf, selectionOf, storedColumnsOf } from "./row";
 import { belongsToMessage, tablesOf } from "./schema";
 import { shownForm } from "./shown-form";
@@ -17,14 +17,14 @@ import type { WordQueue } from "./word-queue";
 import { wordsOf } from "./words";
 
 /** A record, with all that is stored beside it. */
-export interface Entry<R extends MeshRecord = MeshRecord> {
+export interface StoredRecord<R extends MeshRecord = MeshRecord> {
   record: R;
   body?: Json;
   /** Further ids that open it. */
   otherIds?: string[];
   /** Those of a message. They come and go with it. */
-  claims?: Entry<Claim>[];
-  flags?: Entry<Flag>[];
+  claims?: StoredRecord<Claim>[];
+  flags?: StoredRecord<Flag>[];
   /** The number of the table that a compact record came from. See compact/records.ts. */
   part?: number | undefined;
   /** A compact message's row names no thread. */
@@ -35,9 +35,9 @@ export interface Entry<R extends MeshRecord = MeshRecord> {
 type Extras = [
   body: string | null,
   others: string | null,
-  part: Cell,
-  lacksThread: Cell,
-  group: Cell,
+  part: ColumnValue,
+  lacksThread: ColumnValue,
+  group: ColumnValue,
 ];
 
 interface Held {
@@ -49,10 +49,10 @@ interface Held {
 export type OnChange = (before: MeshRecord | null, after: MeshRecord | null) => void;
 
 /** Makes these the only records of a kind that derive from one group of facts. */
-export type Replace = (kind: Kind, group: string, entries: Entry[]) => void;
+export type Replace = (kind: Kind, group: string, entries: StoredRecord[]) => void;
 
 /** Adds compact records, each to the group at its place, and returns their row numbers. */
-export type InsertAll = (kind: Kind, entries: Entry[], groups: Cell[]) => number[];
+export type InsertAll = (kind: Kind, entries: StoredRecord[], groups: ColumnValue[]) => number[];
 
 export interface RecordWriter {
   replace: Replace;
@@ -91,9 +91,9 @@ function jsonOf(body: Json): string | null {
 }
 
 function extrasOf(
-  { record, otherIds = [], part, lacksThread }: Entry,
+  { record, otherIds = [], part, lacksThread }: StoredRecord,
   body: Json,
-  group: Cell,
+  group: ColumnValue,
 ): Extras {
   const others = otherIds.filter((id, place) => id !== record.id && otherIds.indexOf(id) === place);
   return [jsonOf(body), others.join(" ") || null, part ?? null, lacksThread ? 1 : null, group];
@@ -109,17 +109,19 @@ export interface Followers {
 export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): RecordWriter {
   const statementsOf = (kind: Kind): Statements => STATEMENTS.get(kind) ?? statementsFor(kind);
 
-  function held(kind: Kind, by: "group" | "one", value: Cell): Held[] {
-    return sql.rows<[...Cell[], ...Extras, number]>(statementsOf(kind)[by], value).map((row) => ({
-      n: Number(row.at(-1)),
-      record: recordOf(kind, row),
-      // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- see `statementsFor`
-      extras: row.slice(-6, -1) as Extras,
-    }));
+  function held(kind: Kind, by: "group" | "one", value: ColumnValue): Held[] {
+    return sql
+      .rows<[...ColumnValue[], ...Extras, number]>(statementsOf(kind)[by], value)
+      .map((row) => ({
+        n: Number(row.at(-1)),
+        record: recordOf(kind, row),
+        // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- see `statementsFor`
+        extras: row.slice(-6, -1) as Extras,
+      }));
   }
 
   /** Adds rows to the tables that follow the records, or takes them out. */
-  function enter(kind: Kind, all: Held[], rows: Cell[][], amount: 1 | -1): void {
+  function enter(kind: Kind, all: Held[], rows: ColumnValue[][], amount: 1 | -1): void {
     const tag = statementsOf(kind)[amount > 0 ? "tag" : "untag"];
     const lists = all.map(({ record }) => listsOf(record));
     all.forEach(({ n, extras: [, others, part] }, place) => {
@@ -135,19 +137,20 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
   function insert(kind: Kind, all: Held[]): void {
     const statement = statementsOf(kind).insert;
     const rows = all.map(({ record }) => rowOf(record));
-    let shelf = 0;
+    let bucket = 0;
     all.forEach((each, place) => {
       const { at } = each.record;
-      if (at === null || at !== all[place - 1]?.record.at) shelf = shelfOf(tieBreakOf(each.record));
-      const kept = shelfHolding(each.n) === shelf && each.n >= 0 ? each.n : null;
+      if (at === null || at !== all[place - 1]?.record.at)
+        bucket = minuteBucketOf(tieBreakOf(each.record));
+      const kept = bucketHolding(each.n) === bucket && each.n >= 0 ? each.n : null;
       each.n = sql.run(
         statement,
         ...(rows[place] ?? []),
         ...each.extras,
         kept,
-        shelf,
-        shelf + SHELF_SIZE,
-        shelf,
+        bucket,
+        bucket + BUCKET_SIZE,
+        bucket,
       );
     });
     enter(kind, all, rows, 1);
@@ -158,7 +161,7 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
     enter(was.record.kind, [was], [rowOf(was.record)], -1);
   }
 
-  function insertAll(kind: Kind, entries: Entry[], groups: Cell[]): number[] {
+  function insertAll(kind: Kind, entries: StoredRecord[], groups: ColumnValue[]): number[] {
     const all = entries.map((entry, place) => ({
       n: -1,
       record: entry.record,
@@ -171,7 +174,7 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
   }
 
   /** Returns the record's row number. */
-  function write(entry: Entry, group: Cell, was: Held | undefined): number {
+  function write(entry: StoredRecord, group: ColumnValue, was: Held | undefined): number {
     const { kind, id, tier } = entry.record;
     const original = { record: entry.record, body: entry.body ?? null };
     const shown = shownForm(original);
@@ -203,12 +206,12 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
     return now.n;
   }
 
-  function replaceChildren(entry: Entry | null, n: number, was: Held | undefined): void {
+  function replaceChildren(entry: StoredRecord | null, n: number, was: Held | undefined): void {
     for (const kind of ["claims", "flags"] as const)
       replace(kind, n, entry?.[kind] ?? [], was ? held(kind, "group", was.n) : []);
   }
 
-  function replace(kind: Kind, group: Cell, entries: Entry[], old: Held[]): void {
+  function replace(kind: Kind, group: ColumnValue, entries: StoredRecord[], old: Held[]): void {
     const unmatched = new Map(old.map((was) => [was.record.id, was]));
     const matched = new Set<Held | undefined>();
     for (const entry of entries) {

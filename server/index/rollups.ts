@@ -1,6 +1,5 @@
-import type { Kind } from "@/lib/model/record";
-import { KINDS } from "@/lib/records/catalogue";
-import { isTime } from "@/lib/records/column";
+import { isTime } from "@/lib/model/column";
+import { type Kind, KINDS } from "@/lib/model/record";
 import { quote } from "@/server/platform/sql";
 import { indexedColumnsOf, isList } from "./columns";
 import { storedColumnsOf } from "./row";

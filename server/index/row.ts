@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { Tier } from "@/lib/model/base";
-import { type Kind, MeshRecord } from "@/lib/model/record";
+import { schemaOf } from "@/lib/model/catalogue";
+import { type Kind, KINDS, type MeshRecord } from "@/lib/model/record";
 import { levelOf } from "@/lib/model/tier";
-import { KINDS } from "@/lib/records/catalogue";
 import { quote, stored } from "@/server/platform/sql";
-import { type Cell, indexedColumnsOf, isList, scalarColumnsOf } from "./columns";
+import { type ColumnValue, indexedColumnsOf, isList, scalarColumnsOf } from "./columns";
 
 /**
  * A record is one row, with a column for each field and for each value that lists filter by. Where
@@ -31,8 +31,7 @@ function typeOf(schema: z.core.$ZodType | undefined): StoredColumn["type"] {
 }
 
 function columnsFor(kind: Kind): StoredColumn[] {
-  const shape: Record<string, z.ZodType> =
-    MeshRecord.options.find((each) => each.shape.kind.value === kind)?.shape ?? {};
+  const { shape } = schemaOf(kind);
   const fields = Object.keys(shape).filter((name) => name !== "kind" && name !== "tier");
   return [...new Set([...fields, ...scalarColumnsOf(kind)])].map((name) => {
     const schema = shape[name];
@@ -49,14 +48,14 @@ export function storedColumnsOf(kind: Kind): StoredColumn[] {
   return COLUMNS.get(kind) ?? [];
 }
 
-export function cellOf(value: unknown, type: StoredColumn["type"]): Cell {
+export function cellOf(value: unknown, type: StoredColumn["type"]): ColumnValue {
   if (typeof value === "string" || typeof value === "number") return value;
   if (typeof value === "boolean") return Number(value);
   if (!value || (type === "list" && Array.isArray(value) && value.length === 0)) return null;
   return JSON.stringify(value);
 }
 
-function valueOf(cell: Cell, { type, field }: StoredColumn): unknown {
+function valueOf(cell: ColumnValue, { type, field }: StoredColumn): unknown {
   if (type === "list" || type === "object") {
     if (typeof cell === "string") return stored(cell);
     if (type === "list") return [];
@@ -65,9 +64,9 @@ function valueOf(cell: Cell, { type, field }: StoredColumn): unknown {
 }
 
 /** The cells of the stored columns, then `_exact` and `_tier`. */
-export function rowOf(record: MeshRecord): Cell[] {
+export function rowOf(record: MeshRecord): ColumnValue[] {
   const fields: Record<string, unknown> = record;
-  const row: Cell[] = [];
+  const row: ColumnValue[] = [];
   let exact: Record<string, unknown> | undefined;
   for (const column of storedColumnsOf(record.kind)) {
     const value = fields[column.name];
@@ -84,7 +83,7 @@ export function rowOf(record: MeshRecord): Cell[] {
 }
 
 /** The record of a row that begins with what `selectionOf` selects. */
-export function recordOf<R extends MeshRecord>(kind: R["kind"], row: Cell[]): R {
+export function recordOf<R extends MeshRecord>(kind: R["kind"], row: ColumnValue[]): R {
   const columns = storedColumnsOf(kind);
   const record: Record<string, unknown> = { kind };
   columns.forEach((column, place) => {

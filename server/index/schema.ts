@@ -1,5 +1,4 @@
-import type { Kind } from "@/lib/model/record";
-import { KINDS } from "@/lib/records/catalogue";
+import { type Kind, KINDS } from "@/lib/model/record";
 import { quote } from "@/server/platform/sql";
 import { indexedColumnsOf, scalarColumnsOf } from "./columns";
 import { rollupsOf } from "./rollups";
@@ -129,12 +128,12 @@ export const SCHEMA = `
     folder TEXT NOT NULL, owner TEXT, stamp TEXT, read_at TEXT, UNIQUE (root, path, tbl)
   );
   CREATE TABLE facts (
-    part INTEGER NOT NULL, key TEXT NOT NULL, anchor TEXT NOT NULL, fact TEXT NOT NULL,
+    part INTEGER NOT NULL, key TEXT NOT NULL, group_key TEXT NOT NULL, fact TEXT NOT NULL,
     UNIQUE (part, key)
   );
-  CREATE INDEX facts_by_anchor ON facts (anchor);
+  CREATE INDEX facts_by_group_key ON facts (group_key);
   -- Anchors that are still to be derived, when there were too many for one transaction.
-  CREATE TABLE postponed (anchor TEXT PRIMARY KEY) WITHOUT ROWID;
+  CREATE TABLE postponed (group_key TEXT PRIMARY KEY) WITHOUT ROWID;
 
   -- See other-ids.ts.
   CREATE TABLE other_ids (key INTEGER, n INTEGER, PRIMARY KEY (key, n)) WITHOUT ROWID;
@@ -143,16 +142,16 @@ export const SCHEMA = `
 
   -- A slot is one session and filename in one folder. See derive/copies.ts and derive/flag-homes.ts.
   CREATE TABLE copies (
-    slot TEXT PRIMARY KEY, source TEXT NOT NULL, has_row INTEGER NOT NULL,
+    location TEXT PRIMARY KEY, source TEXT NOT NULL, has_row INTEGER NOT NULL,
     session TEXT NOT NULL, fingerprint TEXT NOT NULL, name TEXT NOT NULL, owner TEXT NOT NULL
   );
   CREATE INDEX copies_by_name ON copies (name);
   CREATE INDEX copies_by_fingerprint ON copies (fingerprint);
   CREATE INDEX copies_by_source ON copies (source, has_row);
-  CREATE TABLE mentions (flag TEXT, slot TEXT, PRIMARY KEY (flag, slot)) WITHOUT ROWID;
-  CREATE INDEX mentions_by_slot ON mentions (slot);
-  CREATE TABLE flag_homes (flag TEXT, place INTEGER, slot TEXT, PRIMARY KEY (flag, place)) WITHOUT ROWID;
-  CREATE INDEX flag_homes_by_slot ON flag_homes (slot);
+  CREATE TABLE mentions (flag TEXT, location TEXT, PRIMARY KEY (flag, location)) WITHOUT ROWID;
+  CREATE INDEX mentions_by_location ON mentions (location);
+  CREATE TABLE flag_messages (flag TEXT, place INTEGER, location TEXT, PRIMARY KEY (flag, place)) WITHOUT ROWID;
+  CREATE INDEX flag_messages_by_location ON flag_messages (location);
 
   ${KINDS.map(ddlOf).join("\n")}
   ${KINDS.map(searchSettingsOf).join("\n")}

@@ -1,8 +1,8 @@
 import type { Json } from "@/lib/model/base";
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { type Sql, stored } from "@/server/platform/sql";
-import type { Cell } from "./columns";
-import { SHELF_SIZE, shelfHolding } from "./minute-bucket";
+import type { ColumnValue } from "./columns";
+import { BUCKET_SIZE, bucketHolding } from "./minute-bucket";
 import { currentId, hasId } from "./other-ids";
 import { recordOf, selectionOf } from "./row";
 import { tablesOf } from "./schema";
@@ -15,7 +15,7 @@ export function select<K extends Kind>(
   ...params: unknown[]
 ): RecordOf<K>[] {
   const query = `SELECT ${selectionOf(kind)} FROM ${tablesOf(kind).records} ${clause}`;
-  return sql.rows<Cell[]>(query, ...params).map((row) => recordOf<RecordOf<K>>(kind, row));
+  return sql.rows<ColumnValue[]>(query, ...params).map((row) => recordOf<RecordOf<K>>(kind, row));
 }
 
 export function selectWithBodies<K extends Kind>(
@@ -26,7 +26,7 @@ export function selectWithBodies<K extends Kind>(
 ): { record: RecordOf<K>; body: Json }[] {
   const query = `SELECT ${selectionOf(kind)}, _body FROM ${tablesOf(kind).records} ${clause}`;
   return sql
-    .rows<Cell[]>(query, ...params)
+    .rows<ColumnValue[]>(query, ...params)
     .map((row) => ({ record: recordOf<RecordOf<K>>(kind, row), body: stored(String(row.at(-1))) }));
 }
 
@@ -57,8 +57,8 @@ export function outermost<K extends Kind>(
   );
   const farthest = edge.at(-1)?._n;
   if (farthest === undefined) return [];
-  const shelf = shelfHolding(farthest);
-  const [within, bound] = end === "first" ? ["<", shelf + SHELF_SIZE] : [">=", shelf];
+  const bucket = bucketHolding(farthest);
+  const [within, bound] = end === "first" ? ["<", bucket + BUCKET_SIZE] : [">=", bucket];
   const clause = `WHERE ${condition} AND _n ${within} ? ORDER BY _tie ${order} LIMIT ${limit}`;
   return select(sql, kind, clause, ...params, bound);
 }

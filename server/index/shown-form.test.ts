@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { KINDS } from "@/lib/records/catalogue";
+import { KINDS } from "@/lib/model/record";
 import { MASK } from "@/lib/text/mask";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { revealSecrets } from "@/server/commands/reveal-secrets";
@@ -12,7 +12,7 @@ import { exportDatabase } from "@/server/research/export/database";
 import { exportList } from "@/server/research/export/list";
 import { exportSql, runSql } from "@/server/research/sql/console";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
-import { ask, lettersTo } from "@/testing/asking";
+import { ask, messagesSentTo } from "@/testing/asking";
 import { querying } from "@/testing/querying";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
@@ -69,7 +69,7 @@ describe("secrets", () => {
     for (const sql of [
       "SELECT hex(fact) FROM main.facts",
       "; /* a */ WITH o AS (SELECT * FROM originals) SELECT (SELECT record FROM o)",
-      "SELECT anchor FROM facts ORDER BY anchor",
+      "SELECT group_key FROM facts ORDER BY group_key",
     ]) {
       await expect(runSql(asker, { sql }), sql).rejects.toMatchObject({ status: 403 });
     }
@@ -99,19 +99,19 @@ describe("secrets", () => {
 
   test("keep neither a verdict from naming the true file, nor a flag from its row", async () => {
     const { mesh, heron, file } = await leaky();
-    const { desk } = runningOn(mesh.engine);
+    const { commands } = runningOn(mesh.engine);
     const { id = "", cid = "" } = mesh.all("approvals")[0] ?? {};
-    await desk.decide("ada", "approvals", id, {
+    await commands.decide("ada", "approvals", id, {
       verdict: "approve",
       cid,
       reason: null,
       until: null,
     });
-    const [letter] = Object.values(lettersTo(heron));
-    expect(letter).toMatchObject({
+    const [operatorMessage] = Object.values(messagesSentTo(heron));
+    expect(operatorMessage).toMatchObject({
       payload: { request_cid: contentIds(readFileSync(file, "utf8"))[0] },
     });
-    await desk.resolveFlag("ada", mesh.all("flags")[0]?.id ?? "", "Rotated");
+    await commands.resolveFlag("ada", mesh.all("flags")[0]?.id ?? "", "Rotated");
     expect(heron.query("SELECT resolved FROM epistemic_flags")).toEqual([{ resolved: 1 }]);
     expect(JSON.stringify(mesh.engine.journal.sql.all("SELECT * FROM entries"))).not.toContain(
       SECRET,
@@ -202,13 +202,13 @@ test("a request that Python wrote with a NaN can be decided", async () => {
     { setl: null, caveats: [expect.stringContaining("NaN")] },
   ]);
   const { id = "", cid = "" } = mesh.all("approvals")[0] ?? {};
-  await runningOn(mesh.engine).desk.decide("ada", "approvals", id, {
+  await runningOn(mesh.engine).commands.decide("ada", "approvals", id, {
     verdict: "approve",
     cid,
     reason: null,
     until: null,
   });
-  expect(Object.keys(lettersTo(heron))).toHaveLength(1);
+  expect(Object.keys(messagesSentTo(heron))).toHaveLength(1);
 });
 
 test.skipIf(!hasCorpus)(

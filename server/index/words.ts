@@ -1,6 +1,6 @@
 import type { Json } from "@/lib/model/base";
-import type { MeshRecord } from "@/lib/model/record";
-import { guardedFieldsOf, KINDS, titleOf } from "@/lib/records/catalogue";
+import { guardedFieldsOf, titleOf } from "@/lib/model/catalogue";
+import { KINDS, type MeshRecord } from "@/lib/model/record";
 import { innerWordsOf, spaced } from "@/lib/search/terms";
 import { storedColumnsOf } from "./row";
 

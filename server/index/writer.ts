@@ -1,7 +1,7 @@
 import { type Aliases, canonicalName, resolveAliases } from "@/lib/agents/names";
 import { sqlOn, stored } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
-import type { ChangeBatch, Ledger } from "@/server/sources/batch";
+import type { ChangeBatch, FactStore } from "@/server/sources/batch";
 import { changeLog } from "./change-log";
 import { type Load, loadInBulk } from "./compact/load";
 import { compactMessages } from "./compact/store";
@@ -10,11 +10,11 @@ import { deriveAgents } from "./derive/agents";
 import { reviewApprovals } from "./derive/approvals";
 import type { Derivation } from "./derive/derivation";
 import { derive } from "./derive/derive";
-import { postponeHomelessFlags } from "./derive/flag-messages";
+import { postponeUnattachedFlags } from "./derive/flag-messages";
 import { overlaysIn } from "./derive/overlay";
-import { psychometer } from "./derive/psychometrics";
-import { factsAt, ledgerOn, only, reanchor, sitesIn, storeBatch } from "./facts";
-import { PRESENCE, sessionAnchor } from "./group-key";
+import { psychometricsDeriver } from "./derive/psychometrics";
+import { factsAt, factStoreOn, only, regroup, sitesIn, storeBatch } from "./facts";
+import { PRESENCE, sessionGroupKey } from "./group-key";
 import { recordWriter } from "./records";
 import { LATE_INDEXES } from "./schema";
 import { wordQueue } from "./word-queue";
@@ -27,7 +27,7 @@ const CACHE_KIB = 24 * 1024;
 
 /** After any of these has thrown, what was gathered is lost: close it, and start afresh. */
 export interface IndexWriter {
-  ledger: Ledger;
+  factStore: FactStore;
   /**
    * Stores batches, for the ledger to see at once. Returns how many anchors await `settle`,
    * or null if none of them was news.
@@ -61,14 +61,14 @@ export function openIndexWriter(
   db.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
   const sql = sqlOn(db, onFailure);
   const touched = new Set<string>();
-  const { ledger, expand, expandFor } = compactMessages(sql, ledgerOn(sql), store, touched);
+  const { factStore, expand, expandFor } = compactMessages(sql, factStoreOn(sql), store, touched);
   const overlays = overlaysIn(sql);
   const meta = sql.get<{ aliases: string; filled: number }>("SELECT aliases, filled FROM meta");
   let aliases: Aliases = new Map(stored<[string, string][]>(meta?.aliases ?? "[]"));
   let filled = Boolean(meta?.filled);
   let keep = filled;
   const loads: Load[] = [];
-  const derivePsychometrics = psychometer();
+  const derivePsychometrics = psychometricsDeriver();
   const owners = new Set<string | null>();
 
   function begin(): void {
@@ -76,9 +76,9 @@ export function openIndexWriter(
   }
 
   function store(batch: ChangeBatch, readAt?: Date): void {
-    for (const anchor of storeBatch(sql, batch, aliases, readAt)) {
-      touched.add(anchor);
-      overlays.note(anchor);
+    for (const groupKey of storeBatch(sql, batch, aliases, readAt)) {
+      touched.add(groupKey);
+      overlays.note(groupKey);
     }
   }
 
@@ -95,7 +95,7 @@ export function openIndexWriter(
     sql.run(POSTPONE_MESSAGES_OF, JSON.stringify(names));
     aliases = renewed;
     sql.run("UPDATE meta SET aliases = ?", JSON.stringify([...aliases]));
-    reanchor(sql, aliases);
+    regroup(sql, aliases);
   }
 
   /** Whether a batch might bring or take away a name. */
@@ -111,7 +111,7 @@ export function openIndexWriter(
   /** Polls mostly find nothing, and should then write nothing. */
   function isNews({ part, upserts, removals, stamp, gone }: ChangeBatch): boolean {
     if (upserts.length + removals.length > 0) return true;
-    const known = ledger.find(part);
+    const known = factStore.find(part);
     return gone ? known !== null : known === null || (stamp ?? known.stamp) !== known.stamp;
   }
 
@@ -121,9 +121,9 @@ export function openIndexWriter(
     const [log, words, counts] = [changeLog(sql), wordQueue(sql), counters(sql)];
     const { replace, insertAll } = recordWriter(sql, { words, counts, onChange: log.onChange });
     // A source may have been withdrawn while it waited.
-    const due = loads.splice(0).filter(({ part }) => ledger.find(part)?.owner === part.owner);
+    const due = loads.splice(0).filter(({ part }) => factStore.find(part)?.owner === part.owner);
     const loaded = loadInBulk({ sql, aliases, insertAll, isOverlaid: overlays.isOverlaid }, due);
-    for (const session of loaded) touched.add(sessionAnchor(session));
+    for (const session of loaded) touched.add(sessionGroupKey(session));
     if (loaded.size > 0) log.onBulk(["messages", "claims", "flags"]);
 
     const derivation = {
@@ -134,10 +134,10 @@ export function openIndexWriter(
       filled,
       recount: counts.flush,
     };
-    const share = `SELECT anchor FROM postponed LIMIT ${POSTPONED_AT_ONCE}`;
-    const resumed = sql.all<{ anchor: string }>(share);
-    for (const { anchor } of resumed) touched.add(anchor);
-    if (resumed.length > 0) sql.run(`DELETE FROM postponed WHERE anchor IN (${share})`);
+    const share = `SELECT group_key groupKey FROM postponed LIMIT ${POSTPONED_AT_ONCE}`;
+    const resumed = sql.all<{ groupKey: string }>(share);
+    for (const { groupKey } of resumed) touched.add(groupKey);
+    if (resumed.length > 0) sql.run(`DELETE FROM postponed WHERE group_key IN (${share})`);
 
     derive(derivation, touched, Date.now());
     touched.clear();
@@ -151,7 +151,7 @@ export function openIndexWriter(
   }
 
   return {
-    ledger,
+    factStore,
     gather(all) {
       const batches = all.filter(isNews);
       if (batches.length === 0) return null;
@@ -180,7 +180,7 @@ export function openIndexWriter(
       for (const index of LATE_INDEXES) db.exec(index);
       db.pragma("temp_store = MEMORY");
       begin();
-      postponeHomelessFlags(sql);
+      postponeUnattachedFlags(sql);
       sql.run("UPDATE meta SET filled = 1");
       filled = true;
     },

@@ -1,20 +1,20 @@
 import { z } from "zod";
-import type { Verification } from "@/lib/api/audit";
+import type { ChainVerification } from "@/lib/api/audit";
 import { parseJson } from "@/server/platform/json-file";
-import { Link, verifyChain } from "./chain";
+import { ChainLink, verifyChain } from "./chain";
 import { checkSignature, type Signer, withSignature } from "./signature";
 
 const Seal = z.object({ entries: z.number(), head: z.string() });
 
 /** The audit log as NDJSON. The last line signs the last hash, so that a cut-off end shows too. */
-export function* auditLines(links: Iterable<Link>, signer: Signer): Generator<string> {
-  let last: Link | undefined;
+export function* auditLines(links: Iterable<ChainLink>, signer: Signer): Generator<string> {
+  let last: ChainLink | undefined;
   for (last of links) yield `${JSON.stringify(last)}\n`;
   const seal = { entries: last?.seq ?? 0, head: last?.hash ?? verifyChain([]).head };
   yield `${JSON.stringify(withSignature(seal, signer))}\n`;
 }
 
-export function verifyAuditFile(text: string, publicKey: string): Verification {
+export function verifyAuditFile(text: string, publicKey: string): ChainVerification {
   const lines = text.split(/\r?\n/).filter((line) => line.trim() !== "");
   const parsed = lines.map((line, place) => {
     try {
@@ -23,7 +23,7 @@ export function verifyAuditFile(text: string, publicKey: string): Verification {
       throw new Error(`Line ${place + 1} is not an audit entry.`, { cause: error });
     }
   });
-  const links = parsed.flatMap(({ value }) => Link.safeParse(value).data ?? []);
+  const links = parsed.flatMap(({ value }) => ChainLink.safeParse(value).data ?? []);
   const chain = verifyChain(links);
   const ending = parsed.at(-1);
   const seal = Seal.safeParse(ending?.value).data;

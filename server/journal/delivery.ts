@@ -48,7 +48,7 @@ export const DatabaseWrite = z.discriminatedUnion("type", [
 export type DatabaseWrite = z.infer<typeof DatabaseWrite>;
 
 /** A message from `human`: a file, its row, and a wake file. */
-export const Letter = z.object({
+export const OperatorMessage = z.object({
   type: z.literal("letter"),
   agent: z.string(),
   folder: z.string(),
@@ -72,11 +72,11 @@ export const Letter = z.object({
     verdict_id: z.string(),
   }),
 });
-export type Letter = z.infer<typeof Letter>;
+export type OperatorMessage = z.infer<typeof OperatorMessage>;
 
 /** Something to be done outside the journal, once an entry has recorded it. */
 export const Delivery = z.discriminatedUnion("type", [
-  Letter,
+  OperatorMessage,
   z.object({
     type: z.literal("write"),
     agent: z.string().nullable(),

@@ -1,8 +1,8 @@
 import type { Sql } from "@/server/platform/sql";
-import type { Link } from "./chain";
+import type { ChainLink } from "./chain";
 import { JournalEvent } from "./event";
 
-export interface Entry<Event = JournalEvent> {
+export interface JournalEntry<Event = JournalEvent> {
   seq: number;
   at: string;
   actor: string;
@@ -12,9 +12,9 @@ export interface Entry<Event = JournalEvent> {
 const PAGE = 500;
 
 /** Reads a page at a time, so that the connection is free between one link and the next. */
-export function* linksAfter(sql: Sql, seq: number, size = PAGE): Generator<Link> {
+export function* linksAfter(sql: Sql, seq: number, size = PAGE): Generator<ChainLink> {
   for (let after = seq; ;) {
-    const page = sql.all<Link>(
+    const page = sql.all<ChainLink>(
       "SELECT * FROM entries WHERE seq > ? ORDER BY seq LIMIT ?",
       after,
       size,
@@ -26,7 +26,7 @@ export function* linksAfter(sql: Sql, seq: number, size = PAGE): Generator<Link>
 }
 
 /** Null for an event that this release does not know. It stays in the log, and has no effect. */
-export function entryOf({ seq, at, actor, event }: Link): Entry | null {
+export function entryOf({ seq, at, actor, event }: ChainLink): JournalEntry | null {
   try {
     return { seq, at, actor, event: JournalEvent.parse(JSON.parse(event)) };
   } catch {

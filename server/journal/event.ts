@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ROLES } from "@/lib/api/access";
 import { Review } from "@/lib/lineage/model";
-import { Verdict } from "@/lib/model/approval";
+import { Verdict } from "@/lib/model/verdict";
 import { SqlRequest } from "@/lib/sql/model";
 import { Delivery } from "./delivery";
 

@@ -2,18 +2,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal } from "@/lib/errors/refusal";
 import { causeOf, codeOf } from "@/server/platform/errors";
 import { type Sql, sqlOn } from "@/server/platform/sql";
-import { type Link, linkAfter } from "./chain";
-import { type Entry, entryOf, linksAfter } from "./entry";
+import { type ChainLink, linkAfter } from "./chain";
+import { type JournalEntry, entryOf, linksAfter } from "./entry";
 import { JournalEvent } from "./event";
 import { openJournalFile } from "./file";
-import { findReport, isReplaceable, putReport, type Report } from "./reports";
+import { findReport, isReplaceable, putReport, type AgentReport } from "./reports";
 
 const LOCK_PATIENCE_MS = 5000;
 const LOCK_RETRY_MS = 10;
 /** For the tables beside `entries`, whose writers cannot wait in the background. */
 const BLOCKING_WAIT_MS = 200;
 
-export type Follower = (entry: Entry) => void;
+export type Follower = (entry: JournalEntry) => void;
 
 /**
  * What exists nowhere else, as one hash-chained list of events. Keys, verdicts and undelivered
@@ -27,16 +27,16 @@ export interface Journal {
   append: <Event extends JournalEvent>(
     actor: string,
     event: Event | (() => Event),
-  ) => Promise<Entry<Event>>;
+  ) => Promise<JournalEntry<Event>>;
   /** Stores a report, outside the chain. Resolves to the one that now has its key. */
-  keep: (report: Report) => Promise<Report>;
+  keep: (report: AgentReport) => Promise<AgentReport>;
   /** Gives a follower every entry so far, then each new one. */
   follow: (follower: Follower) => void;
   /** Catches up with what other processes have appended. */
   sync: () => void;
   /** False for an entry that another replica appended. */
   isOwn: (seq: number) => boolean;
-  links: () => Iterable<Link>;
+  links: () => Iterable<ChainLink>;
   /** A secret that is made once and then kept. */
   secret: (name: string, make: () => string) => string;
   /** For the tables beside `entries`. */
@@ -45,17 +45,17 @@ export interface Journal {
   close: () => void;
 }
 
-export function lastLink(sql: Sql): Link | undefined {
+export function lastLink(sql: Sql): ChainLink | undefined {
   return sql.get("SELECT * FROM entries ORDER BY seq DESC LIMIT 1");
 }
 
 /** The link that an event would be, were it appended now. */
-export function nextLink(sql: Sql, actor: string, event: JournalEvent): Link {
+export function nextLink(sql: Sql, actor: string, event: JournalEvent): ChainLink {
   const at = new Date().toISOString();
   return linkAfter(lastLink(sql), { at, actor, event: JSON.stringify(JournalEvent.parse(event)) });
 }
 
-export function putLink(sql: Sql, link: Link): void {
+export function putLink(sql: Sql, link: ChainLink): void {
   sql.run(
     "INSERT OR IGNORE INTO entries VALUES (:seq, :at, :actor, :event, :previous, :hash)",
     link,

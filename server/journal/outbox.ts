@@ -1,10 +1,10 @@
 import type { Delivery } from "./delivery";
-import type { Entry } from "./entry";
+import type { JournalEntry } from "./entry";
 
 export interface Tracked {
   /** `SEQ.PLACE`: the entry that ordered it, and its place among that entry's deliveries. */
   id: string;
-  orderedBy: Entry;
+  orderedBy: JournalEntry;
   delivery: Delivery;
   state: "waiting" | "failing" | "done" | "dropped";
   /** The outcome, the latest error, or why it was dropped. */
@@ -21,7 +21,7 @@ export function isOpen({ state }: Tracked): boolean {
 }
 
 /** A verdict that reached nobody, and is no longer being tried, does not count. Its request is open again. */
-export function hasLapsed({ seq, event }: Entry, outbox: Outbox): boolean {
+export function hasLapsed({ seq, event }: JournalEntry, outbox: Outbox): boolean {
   if (event.action !== "verdict.given" || event.deliveries.length === 0) return false;
   return event.deliveries.every((_, place) => outbox.get(`${seq}.${place}`)?.state === "dropped");
 }
@@ -37,13 +37,13 @@ export function isResendable({ state, delivery, orderedBy }: Tracked, outbox: Ou
 }
 
 /** Folds an entry into the outbox, and returns the deliveries that it added or changed. */
-export function track(outbox: Outbox, entry: Entry): Tracked[] {
+export function track(outbox: Outbox, entry: JournalEntry): Tracked[] {
   const changed = changesOf(outbox, entry);
   for (const tracked of changed) outbox.set(tracked.id, tracked);
   return changed;
 }
 
-function changesOf(outbox: Outbox, entry: Entry): Tracked[] {
+function changesOf(outbox: Outbox, entry: JournalEntry): Tracked[] {
   const { event, at: changedAt } = entry;
   const times = { changedAt, sentAt: changedAt };
   if ("deliveries" in event) {

@@ -7,16 +7,16 @@ import type { Journal } from "./journal";
  */
 export async function recordUnless(
   journal: Journal,
-  isMoot: () => boolean,
+  isSuperseded: () => boolean,
   event: JournalEvent,
 ): Promise<void> {
-  const moot = new Error("Another replica came first.");
+  const superseded = new Error("Another replica came first.");
   await journal
     .append(SYSTEM, () => {
-      if (isMoot()) throw moot;
+      if (isSuperseded()) throw superseded;
       return event;
     })
     .catch((error: unknown) => {
-      if (error !== moot) throw error;
+      if (error !== superseded) throw error;
     });
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Sql } from "@/server/platform/sql";
 
 /** What an agent with no folder sent or was sent, as the file that it would have been in one. */
-export const Report = z.object({
+export const AgentReport = z.object({
   agent: z.string(),
   /** A receipt says that the agent has fetched the answer of the same id. */
   sort: z.enum(["message", "heartbeat", "answer", "receipt"]),
@@ -12,12 +12,12 @@ export const Report = z.object({
   /** JSON. */
   text: z.string(),
 });
-export type Report = z.infer<typeof Report>;
+export type AgentReport = z.infer<typeof AgentReport>;
 
-export type ReportKey = Pick<Report, "agent" | "sort" | "id">;
+export type ReportKey = Pick<AgentReport, "agent" | "sort" | "id">;
 
 /** Where a report lies in a cluster's stream. */
-export interface Shelf {
+export interface StreamPosition {
   stream: string | null;
   position: number | null;
 }
@@ -30,22 +30,22 @@ export function isReplaceable({ sort }: ReportKey): boolean {
   return sort === "heartbeat";
 }
 
-export function findReport(sql: Sql, { agent, sort, id }: ReportKey): Report | undefined {
+export function findReport(sql: Sql, { agent, sort, id }: ReportKey): AgentReport | undefined {
   const query = `SELECT ${FIELDS} FROM reports WHERE agent = ? AND sort = ? AND id = ?`;
   return sql.get(query, agent, sort, id);
 }
 
 /** A report that replaces another gets a new `seq`, so that whoever reads on by that meets it. */
-export function putReport(sql: Sql, report: Report, shelf: Shelf): void {
+export function putReport(sql: Sql, report: AgentReport, streamPosition: StreamPosition): void {
   sql.run(
     `INSERT OR REPLACE INTO reports (${FIELDS}, stream, position)
      VALUES (:agent, :sort, :id, :session, :filename, :text, :stream, :position)`,
-    { ...report, ...shelf },
+    { ...report, ...streamPosition },
   );
 }
 
 /** One page, in the order of arrival. */
-export function reportsAfter(sql: Sql, seq: number): (Report & { seq: number })[] {
+export function reportsAfter(sql: Sql, seq: number): (AgentReport & { seq: number })[] {
   return sql.all(
     `SELECT seq, ${FIELDS} FROM reports WHERE seq > ? ORDER BY seq LIMIT ${PAGE}`,
     seq,
@@ -53,7 +53,7 @@ export function reportsAfter(sql: Sql, seq: number): (Report & { seq: number })[
 }
 
 /** One page of those that are not known to be in this stream. */
-export function reportsOutside(sql: Sql, stream: string): Report[] {
+export function reportsOutside(sql: Sql, stream: string): AgentReport[] {
   return sql.all(
     `SELECT ${FIELDS} FROM reports WHERE stream IS NULL OR stream < :stream OR stream > :stream LIMIT ${PAGE}`,
     { stream },

@@ -6,7 +6,7 @@ import {
   sign,
   verify,
 } from "node:crypto";
-import type { Message } from "@/lib/model/transport";
+import type { Message } from "@/lib/model/kinds/messages";
 import { canonicalJson } from "@/server/platform/content-id";
 import { fieldsOf } from "@/server/platform/fields";
 import type { JsonFile } from "@/server/platform/json-file";

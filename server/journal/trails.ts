@@ -1,4 +1,4 @@
-import type { TrailPoint } from "@/lib/model/psychometrics";
+import type { TrailPoint } from "@/lib/model/kinds/psychometrics";
 import { TRAIL_LENGTH } from "@/lib/psychometrics/trail";
 import type { Sql } from "@/server/platform/sql";
 

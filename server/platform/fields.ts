@@ -1,5 +1,5 @@
-import type { Moment } from "@/lib/model/base";
-import { parseMoment } from "@/server/sources/values/moment";
+import type { Moment } from "@/lib/time/moment";
+import { parseMoment } from "./parse-moment";
 import { maskJson } from "./secrets/mask";
 
 /**

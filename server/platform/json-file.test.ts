@@ -6,12 +6,17 @@ const TEXT = '{"a": "café — “x”"}';
 test.each([
   ["UTF-8", Buffer.from(TEXT)],
   ["UTF-8 with a byte order mark", Buffer.from(`\ufeff${TEXT}`)],
-  ["UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
-  ["UTF-16 without a mark", Buffer.from(TEXT, "utf16le")],
-  ["big-endian UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16()],
-  ["Windows-1252", Buffer.from('{"a": "caf\xe9 \x97 \x93x\x94"}', "latin1")],
 ])("decodes %s", (_, bytes) => {
   expect(decode(bytes)).toBe(TEXT);
+});
+
+test.each([
+  ["UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
+  ["UTF-16 without a mark", Buffer.from('{"a": 1}', "utf16le")],
+  ["big-endian UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16()],
+  ["Windows-1252", Buffer.from('{"a": "caf\xe9"}', "latin1")],
+])("says that %s is not UTF-8", (_, bytes) => {
+  expect(() => parseJson(decode(bytes))).toThrow("not UTF-8");
 });
 
 test.each([

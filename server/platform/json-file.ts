@@ -49,24 +49,17 @@ function replaceNonFinite(text: string, replacement: (word: string) => string): 
   );
 }
 
-/** UTF-8, or what Windows tools write: a byte order mark, UTF-16, or else Windows-1252. */
-export function decode(bytes: Buffer): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) {
-    return new TextDecoder("utf-16le").decode(bytes);
-  }
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) {
-    return new TextDecoder("utf-16be").decode(bytes);
-  }
+/** A byte order mark is dropped. With `stream`, so is half a character at the end. */
+export function decode(bytes: Buffer, options?: { stream: boolean }): string {
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    // Streaming avoids a shortcut in some Node releases that reads Windows-1252 as Latin-1.
-    return new TextDecoder("windows-1252").decode(bytes, { stream: true });
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes, options);
+  } catch (error) {
+    throw new Error("it is not UTF-8 text", { cause: error });
   }
 }
 
 const SLIPS: [RegExp, string][] = [
+  [/\0/, "a zero byte, as in text that is not UTF-8,"],
   [/^```/, "a Markdown fence"],
   [/^(\/[/*]|#)/, "a comment"],
   [/^\+/, "a plus sign before a number"],

@@ -6,8 +6,11 @@ import {
   linkSync,
   lstatSync,
   mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
 } from "node:fs";
-import { openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "./errors";
 

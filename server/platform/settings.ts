@@ -1,5 +1,22 @@
-import type { PeerAddress } from "@/server/sources/peers/request";
-import type { BusSettings } from "./nats-settings";
+/** A meshd or a status server that the operator named. */
+export interface PeerAddress {
+  /** With no slash at its end. */
+  url: string;
+  token: string | null;
+}
+
+/** How to reach NATS. Plain data, so that it can be sent to a thread. Files are named by path. */
+export interface BusSettings {
+  /** A user and password, or a token, can be part of each. */
+  servers: string[];
+  /** A `.creds` file, or a file with an NKey's seed. */
+  creds?: string;
+  ca?: string;
+  cert?: string;
+  key?: string;
+  /** How many servers keep each stream. Three in a cluster, unless given. */
+  copies?: number;
+}
 
 /** What the engine needs to know. Paths are absolute. */
 export interface Settings {

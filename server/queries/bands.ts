@@ -5,12 +5,12 @@ import type { Reader } from "./reader";
 import { countOf } from "./total";
 
 /** Where a band begins. It ends where the next begins; the first and last are open-ended. */
-export type Edge = [label: string, from: string | number];
+export type BandEdge = [label: string, from: string | number];
 
 export interface Histogram {
   kind: Kind;
   column: string;
-  edges: Edge[];
+  edges: BandEdge[];
   /** The label of the last band, for records with no value. */
   missing: string;
   within?: Record<string, string>;
@@ -42,7 +42,7 @@ export function ageBands(
   histogram: Omit<Histogram, "edges" | "column">,
 ): Band[] {
   const ago = (days: number): string => new Date(Date.parse(horizon) - days * DAY).toISOString();
-  const edges: Edge[] = [
+  const edges: BandEdge[] = [
     ["Over 30 days", ""],
     ["14–30 days", ago(30)],
     ["7–14 days", ago(14)],

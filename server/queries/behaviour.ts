@@ -1,9 +1,9 @@
 import { ALL, HUMAN } from "@/lib/agents/names";
 import {
   actionCases,
+  type AgentAction,
   assertionsIn,
   claimCases,
-  type Deed,
   episodeCases,
   haltCases,
   runCases,
@@ -11,10 +11,10 @@ import {
 } from "@/lib/behaviour/cases";
 import { agreementsIn, findingsIn, trajectoriesIn } from "@/lib/behaviour/findings";
 import type { Behaviour, Intervention } from "@/lib/behaviour/model";
-import type { Run } from "@/lib/model/operations";
+import type { Run } from "@/lib/model/kinds/runs";
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { DAY, MINUTE } from "@/lib/time/moment";
-import { SHELF_SIZE, shelfAt } from "@/server/index/minute-bucket";
+import { BUCKET_SIZE, minuteBucketAt } from "@/server/index/minute-bucket";
 import { select } from "@/server/index/select";
 import { inMessages } from "./filter";
 import type { Reader } from "./reader";
@@ -43,8 +43,8 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
     return bounded(found, most, `the latest # ${noun} were examined`);
   }
 
-  function messagesOf(agent: string): Deed[] {
-    const rows = reader.all<Omit<Deed, "failed">>(
+  function messagesOf(agent: string): AgentAction[] {
+    const rows = reader.all<Omit<AgentAction, "failed">>(
       `SELECT id, "from" agent, at, type FROM messages WHERE "from" = ? AND +at IS NOT NULL ORDER BY _n DESC LIMIT ${MOST.records + 1}`,
       agent,
     );
@@ -55,7 +55,11 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
   function followed({ agent, at, durationMs }: Run): boolean | null {
     const end = Date.parse(at ?? "") + (durationMs ?? 0) + EFFECT_MS;
     if (!(end < now)) return null;
-    const span = [agent, shelfAt(at ?? ""), shelfAt(new Date(end).toISOString()) + SHELF_SIZE];
+    const span = [
+      agent,
+      minuteBucketAt(at ?? ""),
+      minuteBucketAt(new Date(end).toISOString()) + BUCKET_SIZE,
+    ];
     return [`messages WHERE "from" = ?`, "actions WHERE agent = ?"].some(
       (own) =>
         reader.get<object>(`SELECT 1 FROM ${own} AND _n >= ? AND _n < ?`, ...span) !== undefined,
@@ -130,7 +134,7 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
           "claims",
           MOST.records,
           "claims over a day old",
-          shelfAt(new Date(now - DAY).toISOString()),
+          minuteBucketAt(new Date(now - DAY).toISOString()),
         ),
         now,
       ),

@@ -1,8 +1,8 @@
 import { kindsOf } from "@/lib/list/name";
 import { columnOf, type ListQuery, type Share } from "@/lib/list/query";
+import { isTime } from "@/lib/model/column";
 import type { Kind } from "@/lib/model/record";
-import { isTime } from "@/lib/records/column";
-import { type Cell, isList } from "@/server/index/columns";
+import { type ColumnValue, isList } from "@/server/index/columns";
 import { tablesOf } from "@/server/index/schema";
 import { quote } from "@/server/platform/sql";
 import { type Filter, withAliases } from "./filter";
@@ -34,7 +34,7 @@ export function sharesOf(reader: Reader, kind: Kind, filter: Filter, column: str
 
   const { days, ends } = cutIntoDays(withAliases(reader, kind, filter.conditions));
   const plain = filter.search === "" && !isTime(column);
-  const whole = plain ? rolledUp<Record<string, Cell>>(reader, kind, days, [column]) : null;
+  const whole = plain ? rolledUp<Record<string, ColumnValue>>(reader, kind, days, [column]) : null;
   if (!whole) return oneByOne(filter.conditions);
   const shares = whole.map((row) => ({ value: row[column] ?? null, count: row.count }));
   return merged([...shares, ...ends.flatMap(oneByOne)]);

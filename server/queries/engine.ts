@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Summary } from "@/lib/live/summary";
-import type { Pause } from "@/lib/model/approval";
+import type { Pause } from "@/lib/model/kinds/pauses";
 import type { Audience } from "@/lib/model/tier";
 import { version } from "@/package.json";
-import type { IngestNews, StartIngest } from "@/server/index/ingest/ingest";
+import type { IngestStatus, StartIngest } from "@/server/index/ingest/ingest";
 import { select } from "@/server/index/select";
 import { journalFileIn } from "@/server/journal/file";
 import { type Journal, openJournal } from "@/server/journal/journal";
 import { type Signer, signerOf } from "@/server/journal/signature";
 import { coalesce } from "@/server/platform/coalesce";
+import { JsonText } from "@/server/platform/json-text";
 import type { Settings } from "@/server/platform/settings";
 import { ageOut, openRecorder, type Recorder } from "./history/recorder";
 import { type Channel, openChannel } from "./live/channel";
@@ -100,10 +101,8 @@ export function startEngine(
     const reader = indexing.readers[audience];
     // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- the name decides it
     const ask = ((name, ...args) => run(audience, { name, args, asJson: false })) as Ask;
-    const askJson: AskJson = async (name, ...args) => {
-      const json = String(await run(audience, { name, args, asJson: true }));
-      return new Response(json, { headers: { "content-type": "application/json" } });
-    };
+    const askJson: AskJson = async (name, ...args) =>
+      new JsonText(String(await run(audience, { name, args, asJson: true })));
     return {
       reader,
       ask,
@@ -126,7 +125,7 @@ export function startEngine(
   let markReady = (): void => undefined;
   const ticks = setInterval(tick, TICK_MS);
 
-  function hear(news: IngestNews | "rebuilding"): void {
+  function hear(news: IngestStatus | "rebuilding"): void {
     if (news === "rebuilding") [ready, stalled] = [false, null];
     for (const channel of channels) channel.advance();
     if (following()) history.notice();

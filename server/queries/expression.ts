@@ -1,5 +1,4 @@
-import type { Kind } from "@/lib/model/record";
-import { KINDS } from "@/lib/records/catalogue";
+import { type Kind, KINDS } from "@/lib/model/record";
 import { termsOf } from "@/lib/search/terms";
 import { rollupsOf } from "@/server/index/rollups";
 import { tablesOf } from "@/server/index/schema";

@@ -3,7 +3,7 @@ import type { Condition, ListQuery, Value } from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
 import { isList } from "@/server/index/columns";
 import { MESSAGE_ID_LENGTH } from "@/server/index/id";
-import { FIRST_DATED, SHELF_SIZE, shelfAt } from "@/server/index/minute-bucket";
+import { FIRST_DATED, BUCKET_SIZE, minuteBucketAt } from "@/server/index/minute-bucket";
 import { aliasesIn, currentIds } from "@/server/index/other-ids";
 import { hasIndex, tablesOf } from "@/server/index/schema";
 import { quote, type Sql } from "@/server/platform/sql";
@@ -166,15 +166,15 @@ export function spanOf(conditions: Condition[]): Span {
   for (const condition of conditions) {
     if (condition.column !== "at") continue;
     if (condition.test === "oneOf") {
-      const shelves = condition.values.map((at) => shelfAt(String(at)));
-      from = Math.max(from, Math.min(...shelves));
-      below = Math.min(below, Math.max(...shelves) + SHELF_SIZE);
+      const buckets = condition.values.map((at) => minuteBucketAt(String(at)));
+      from = Math.max(from, Math.min(...buckets));
+      below = Math.min(below, Math.max(...buckets) + BUCKET_SIZE);
       continue;
     }
     const { test, value } = condition;
     if (test === "missing" && value) below = Math.min(below, FIRST_DATED);
-    else from = Math.max(from, test === "from" ? shelfAt(String(value)) : FIRST_DATED);
-    if (test === "below") below = Math.min(below, shelfAt(String(value)) + SHELF_SIZE);
+    else from = Math.max(from, test === "from" ? minuteBucketAt(String(value)) : FIRST_DATED);
+    if (test === "below") below = Math.min(below, minuteBucketAt(String(value)) + BUCKET_SIZE);
   }
   return [from, below];
 }

@@ -1,12 +1,12 @@
 import type { Summary } from "@/lib/live/summary";
 import { DAY, HOUR } from "@/lib/time/moment";
-import { SHELF_SIZE, shelfAt } from "@/server/index/minute-bucket";
+import { BUCKET_SIZE, minuteBucketAt } from "@/server/index/minute-bucket";
 import { outermost } from "@/server/index/select";
 import type { Reader } from "./reader";
 
 export function horizonOf(reader: Reader, now: number): Summary["horizon"] {
   const present = new Date(now + HOUR).toISOString();
-  const below = shelfAt(present) + SHELF_SIZE;
+  const below = minuteBucketAt(present) + BUCKET_SIZE;
   const last = outermost(reader, "messages", "last", 1, "_n < ? AND at <= ?", below, present)[0]
     ?.at;
   const end = last && now - Date.parse(last) > DAY ? Date.parse(last) : now;

@@ -1,7 +1,12 @@
 import type { Link } from "@/lib/live/summary";
 import type { MeshRecord } from "@/lib/model/record";
 import { linkOf } from "@/server/index/columns";
-import { FIRST_DATED, SHELF_SIZE, shelfAt, shelfHolding } from "@/server/index/minute-bucket";
+import {
+  FIRST_DATED,
+  BUCKET_SIZE,
+  minuteBucketAt,
+  bucketHolding,
+} from "@/server/index/minute-bucket";
 import { stored } from "@/server/platform/sql";
 import { EVERY_ROW } from "./filter";
 import type { Reader } from "./reader";
@@ -25,23 +30,23 @@ export function links(reader: Reader, earlier: Link[] = [], changed: MeshRecord[
 
 /** The links of the messages that had been sent by a moment. */
 export function linksUntil(reader: Reader, until: string): Link[] {
-  const shelf = shelfAt(until);
+  const bucket = minuteBucketAt(until);
   return linksWith(reader, (link, all) => {
     // Moments are mostly recent, so what came later is the less to count.
     const others = reader.value<number>(
       `SELECT (SELECT count(*) ${OF_LINK} AND n < ?) + (SELECT count(*) ${OF_LINK} AND n >= ?)`,
-      [link, FIRST_DATED, link, shelf],
+      [link, FIRST_DATED, link, bucket],
     );
     const on = reader.get<{ count: number; at: string | null }>(
       `SELECT count(*) count, max(at) at ${WITH_TIMES} AND n >= ? AND n < ? AND +at <= ?`,
       link,
-      shelf,
-      shelf + SHELF_SIZE,
+      bucket,
+      bucket + BUCKET_SIZE,
       until,
     );
     return {
       messages: all - (others ?? 0) + (on?.count ?? 0),
-      lastAt: on?.at ?? lastAtBelow(reader, link, shelf),
+      lastAt: on?.at ?? lastAtBelow(reader, link, bucket),
     };
   }).filter(({ messages }) => messages > 0);
 }
@@ -63,5 +68,5 @@ function lastAtBelow(reader: Reader, link: string, below: number): string | null
   const n = reader.get<{ n: number }>(last, link, below)?.n;
   if (n === undefined) return null;
   const latest = `SELECT max(+at) at ${WITH_TIMES} AND n BETWEEN ? AND ?`;
-  return reader.get<{ at: string | null }>(latest, link, shelfHolding(n), n)?.at ?? null;
+  return reader.get<{ at: string | null }>(latest, link, bucketHolding(n), n)?.at ?? null;
 }

@@ -1,7 +1,6 @@
 import { Refusal } from "@/lib/errors/refusal";
 import { isListName, type ListName } from "@/lib/list/name";
-import type { Kind } from "@/lib/model/record";
-import { isKind, KINDS } from "@/lib/records/catalogue";
+import { isKind, type Kind, KINDS } from "@/lib/model/record";
 
 export function kindNamed(name: string): Kind {
   if (isKind(name)) return name;

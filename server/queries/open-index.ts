@@ -1,7 +1,12 @@
 import { Refusal } from "@/lib/errors/refusal";
 import type { Audience } from "@/lib/model/tier";
 import { discardIndex, indexFileIn, isDamage, prepareIndex } from "@/server/index/file";
-import type { Ingest, IngestNews, IngestSettings, StartIngest } from "@/server/index/ingest/ingest";
+import type {
+  Ingest,
+  IngestStatus,
+  IngestSettings,
+  StartIngest,
+} from "@/server/index/ingest/ingest";
 import { causeOf } from "@/server/platform/errors";
 import { openReader, type Reader } from "./reader";
 
@@ -24,7 +29,7 @@ export interface Indexing extends Ingest {
 export function startIndexing(
   settings: IngestSettings,
   startIngest: StartIngest,
-  tell: (news: IngestNews | "rebuilding") => void,
+  tell: (news: IngestStatus | "rebuilding") => void,
 ): Indexing {
   const { dataDir, build, timezone, aliases, publicKey } = settings;
   const file = indexFileIn(dataDir);
@@ -69,7 +74,7 @@ export function startIndexing(
     tell("rebuilding");
   }
 
-  function hear(news: IngestNews): void {
+  function hear(news: IngestStatus): void {
     if (typeof news === "object" && news.damaged) rebuildSoon();
     else tell(news);
   }

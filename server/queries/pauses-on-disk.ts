@@ -1,5 +1,5 @@
 import { canonicalName } from "@/lib/agents/names";
-import type { Pause } from "@/lib/model/approval";
+import type { Pause } from "@/lib/model/kinds/pauses";
 import { idOf } from "@/server/index/id";
 import { aliasesIn } from "@/server/index/other-ids";
 import type { Sql } from "@/server/platform/sql";

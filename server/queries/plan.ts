@@ -1,37 +1,46 @@
 import type { Kind } from "@/lib/model/record";
 import { DAY, MINUTE } from "@/lib/time/moment";
-import { SHELF_SIZE } from "@/server/index/minute-bucket";
+import { BUCKET_SIZE } from "@/server/index/minute-bucket";
 import { tablesOf } from "@/server/index/schema";
-import { allOf, type Clause, EVERY_ROW, type Filter, type Lead, type Span } from "./filter";
-import { spanOf, type Test, testsOf } from "./filter";
+import {
+  allOf,
+  type Clause,
+  EVERY_ROW,
+  type Filter,
+  type Lead,
+  type Span,
+  spanOf,
+  type Test,
+  testsOf,
+} from "./filter";
 import type { Reader } from "./reader";
 import { cutIntoDays, rolledUp } from "./rolled-up";
 
 /** A test that passes more records than this is not counted to the end. */
 const MANY = 5000;
-const BRIEF_SPAN = ((2 * DAY) / MINUTE) * SHELF_SIZE;
+const BRIEF_SPAN = ((2 * DAY) / MINUTE) * BUCKET_SIZE;
 
 /** How to find a filter's records: one test leads through its index, and the others check. */
-export interface Plan {
+export interface QueryPlan {
   kind: Kind;
   tests: Test[];
   leader: Test | null;
   span: Span;
 }
 
-export function planOf(reader: Reader, kind: Kind, filter: Filter): Plan {
+export function planOf(reader: Reader, kind: Kind, filter: Filter): QueryPlan {
   const tests = testsOf(reader, kind, filter);
   const plan = { kind, tests, leader: null, span: spanOf(filter.conditions) };
   // An index that is not in the order of time gains nothing from a short span.
   const brief = plan.span[1] - plan.span[0] <= BRIEF_SPAN;
   const able = tests.filter(({ lead }) => lead !== null && (lead.inOrder || !brief));
   if (able.length <= 1) return { ...plan, leader: able[0] ?? null };
-  const sized = able.map((leader) => ({ leader, size: reachOf(reader, { ...plan, leader }) }));
+  const sized = able.map((leader) => ({ leader, size: scanReachOf(reader, { ...plan, leader }) }));
   return { ...plan, leader: sized.sort((a, b) => a.size - b.size)[0]?.leader ?? null };
 }
 
 /** About how many records the leader passes by itself. */
-export function reachOf(reader: Reader, plan: Plan): number {
+export function scanReachOf(reader: Reader, plan: QueryPlan): number {
   const { kind, leader } = plan;
   const { days } = cutIntoDays(leader?.condition ? [leader.condition] : []);
   const counted = leader?.condition === null ? null : rolledUp(reader, kind, days, []);
@@ -47,7 +56,7 @@ export interface Scan extends Clause {
 }
 
 /** `FROM … WHERE …`, with the records' columns. */
-export function scanOf({ kind, tests, leader, span }: Plan, further: Clause[] = []): Scan {
+export function scanOf({ kind, tests, leader, span }: QueryPlan, further: Clause[] = []): Scan {
   const { records } = tablesOf(kind);
   const lead = leader?.lead;
   // Both ends of a range go to the leader's index.
@@ -75,7 +84,7 @@ export function scanOf({ kind, tests, leader, span }: Plan, further: Clause[] = 
 }
 
 /** As `scanOf`, but leaves the records alone where an index has all that a count needs. */
-export function numbersOf(plan: Plan, seesAll = true): Clause {
+export function numbersOf(plan: QueryPlan, seesAll = true): Clause {
   const lead: Lead | null = plan.leader?.lead ?? null;
   const alone = plan.tests.every((test) => test === plan.leader);
   return lead?.by === "numbers" && alone && seesAll

@@ -1,4 +1,4 @@
-import type { Progress } from "@/lib/model/source";
+import type { Progress } from "@/lib/model/kinds/sources";
 import { sumOf } from "@/lib/statistics/rate";
 import { select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";

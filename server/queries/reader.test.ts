@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { parseListQuery } from "@/lib/list/query";
-import { columnsOf, KINDS } from "@/lib/records/catalogue";
+import { columnsOf } from "@/lib/model/catalogue";
+import { KINDS } from "@/lib/model/record";
 import { createAgent } from "@/testing/agent-folder";
 import { scratchFolder, watching } from "@/testing/watching";
 import { breakdown } from "./breakdown";

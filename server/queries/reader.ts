@@ -1,6 +1,6 @@
-import type { Kind, MeshRecord } from "@/lib/model/record";
+import { guardedFieldsOf } from "@/lib/model/catalogue";
+import { type Kind, KINDS, type MeshRecord } from "@/lib/model/record";
 import { type Audience, levelOf } from "@/lib/model/tier";
-import { guardedFieldsOf, KINDS } from "@/lib/records/catalogue";
 import { indexedColumnsOf, isList } from "@/server/index/columns";
 import { rollupsOf } from "@/server/index/rollups";
 import { cellOf, storedColumnsOf } from "@/server/index/row";

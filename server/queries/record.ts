@@ -1,8 +1,7 @@
 import { Refusal } from "@/lib/errors/refusal";
 import { parseListQuery } from "@/lib/list/query";
+import { kindInfoOf, relationsOf } from "@/lib/model/catalogue";
 import type { Kind, RecordDetail, WholeRecord } from "@/lib/model/record";
-import { entryOf } from "@/lib/records/catalogue";
-import { relationsOf } from "@/lib/records/links";
 import { currentId, hasId } from "@/server/index/other-ids";
 import { selectWithBodies } from "@/server/index/select";
 import type { Shown } from "@/server/index/shown-form";
@@ -15,7 +14,8 @@ const LINKS_SHOWN = 20;
 function shownOf(reader: Reader, kind: Kind, id: string): Shown {
   const current = { id: currentId(reader, kind, id) };
   const [shown] = selectWithBodies(reader, kind, `WHERE ${hasId(kind)}`, current);
-  if (!shown) throw new Refusal(404, `There is no ${entryOf(kind).noun[0]} with the id "${id}".`);
+  if (!shown)
+    throw new Refusal(404, `There is no ${kindInfoOf(kind).noun[0]} with the id "${id}".`);
   return shown;
 }
 

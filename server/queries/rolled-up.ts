@@ -1,6 +1,6 @@
 import type { Condition } from "@/lib/list/query";
+import { isTime } from "@/lib/model/column";
 import type { Kind } from "@/lib/model/record";
-import { isTime } from "@/lib/records/column";
 import { isList } from "@/server/index/columns";
 import { dayOf, rollupOver } from "@/server/index/rollups";
 import { quote, type Sql } from "@/server/platform/sql";

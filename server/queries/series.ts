@@ -1,8 +1,8 @@
 import { UNKNOWN } from "@/lib/agents/names";
 import { type Condition, type ListQuery, parseListQuery, type Share } from "@/lib/list/query";
 import type { Range, Series } from "@/lib/live/summary";
+import { columnsOf } from "@/lib/model/catalogue";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import { columnsOf } from "@/lib/records/catalogue";
 import { DAY, HOUR } from "@/lib/time/moment";
 import { sharesOf } from "./breakdown";
 import { pageOf } from "./page";

@@ -1,11 +1,11 @@
 import type { Band, Summary } from "@/lib/live/summary";
 import { CONFIDENCE_STARTS } from "@/lib/statistics/calibration";
-import { bandsOf, type Edge } from "./bands";
+import { bandsOf, type BandEdge } from "./bands";
 import type { Reader } from "./reader";
 import { countOf } from "./total";
 
 /** Real values crowd at one end of the scale, so the bands are narrower there. */
-function edgesAt(starts: number[]): Edge[] {
+function edgesAt(starts: number[]): BandEdge[] {
   return starts.map((from, place) => [`${from}–${starts[place + 1] ?? 1}`, from]);
 }
 

@@ -1,10 +1,10 @@
 import type { Diagnosis, Subsystem } from "@/lib/diagnostics/model";
-import { type Check, verdictsOn } from "@/lib/diagnostics/verdicts";
-import type { Agent, AgentStatus } from "@/lib/model/agent";
+import { type DiagnosticCheck, resultsOf } from "@/lib/diagnostics/results";
+import { titleOf } from "@/lib/model/catalogue";
+import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import { titleOf } from "@/lib/records/catalogue";
 import { DAY } from "@/lib/time/moment";
-import { shelfAt } from "@/server/index/minute-bucket";
+import { minuteBucketAt } from "@/server/index/minute-bucket";
 import { tablesOf } from "@/server/index/schema";
 import { select } from "@/server/index/select";
 import type { Reader } from "./reader";
@@ -35,7 +35,7 @@ export function livenessOf(agents: Agent[]): Diagnosis[] {
     }));
 }
 
-interface Probe extends Check {
+interface Probe extends DiagnosticCheck {
   check: string;
   kind: Kind;
   /** A condition that an index answers. `:now` is a time, and `:dayAgo` a row number. */
@@ -166,10 +166,10 @@ function nameOf(record: MeshRecord): string {
 }
 
 export function subsystemChecks(reader: Reader, subsystem: Subsystem, now: number): Diagnosis[] {
-  const { none, noData } = verdictsOn(subsystem, null);
+  const { none, noData } = resultsOf(subsystem, null);
   const times = {
     now: new Date(now).toISOString(),
-    dayAgo: shelfAt(new Date(now - DAY).toISOString()),
+    dayAgo: minuteBucketAt(new Date(now - DAY).toISOString()),
   };
   return PROBES[subsystem].map(({ check, kind, where, given = kind, ...about }) => {
     if (select(reader, given, "LIMIT 1").length === 0) {

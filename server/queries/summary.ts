@@ -1,7 +1,6 @@
 import { parseListQuery } from "@/lib/list/query";
 import type { Summary } from "@/lib/live/summary";
-import type { Kind, MeshRecord } from "@/lib/model/record";
-import { KINDS } from "@/lib/records/catalogue";
+import { type Kind, KINDS, type MeshRecord } from "@/lib/model/record";
 import { count, select } from "@/server/index/select";
 import { attention } from "./attention";
 import { ageBands } from "./bands";

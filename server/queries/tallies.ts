@@ -1,13 +1,13 @@
-import type { Pattern, Summary } from "@/lib/live/summary";
+import type { LessonPattern, Summary } from "@/lib/live/summary";
 import type { Reader } from "./reader";
 import { rolledUp } from "./rolled-up";
 
 /** The mesh promotes a pattern to a rule once it has been seen this often. */
 const PROMOTE_AT = 3;
 
-export function promotionScan(reader: Reader): Pattern[] {
+export function promotionScan(reader: Reader): LessonPattern[] {
   return reader
-    .all<Omit<Pattern, "promotable">>(
+    .all<Omit<LessonPattern, "promotable">>(
       `SELECT patternType, count(*) lessons,
          count(*) FILTER (WHERE promotionStatus LIKE '%graduated') graduated
        FROM lessons WHERE patternType IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1`,

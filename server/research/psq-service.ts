@@ -1,7 +1,6 @@
-import { z } from "zod";
-import { LONGEST_PSQ_TEXT } from "@/lib/companions/psq";
+import { LONGEST_PSQ_TEXT, type ScoringBody } from "@/lib/companions/psq";
 import { Refusal } from "@/lib/errors/refusal";
-import type { PsqProfile } from "@/lib/model/companions";
+import type { PsqProfile } from "@/lib/model/kinds/psq-scores";
 import { textsIn } from "@/server/index/words";
 import { causeOf } from "@/server/platform/errors";
 import { fieldsOf } from "@/server/platform/fields";
@@ -13,12 +12,7 @@ import { readProfile } from "@/server/sources/values/psq";
 const TIMEOUT_MS = 15_000;
 const LONGEST_ANSWER = 2 ** 20;
 
-export const ScoringBody = z.union(
-  [z.object({ text: z.string().trim().min(1) }), z.object({ messageId: z.string() })],
-  "Give a text, or a messageId.",
-);
-
-export function textToScore(reader: Reader, body: z.infer<typeof ScoringBody>): string {
+export function textToScore(reader: Reader, body: ScoringBody): string {
   if ("text" in body) return body.text;
   const message = recordDetail(reader, "messages", body.messageId);
   const text = textsIn(["subject" in message ? message.subject : null, message.body]).join("\n");

@@ -7,14 +7,17 @@ import { queryRunner, type Runner } from "./sql/runner";
 import { openSavedQueries, type SavedQueries } from "./sql/saved";
 
 /** What researchers work with. */
-export interface Bench {
+export interface ResearchTools {
   run: Runner;
   saved: SavedQueries;
   reviews: Reviews;
   inspect: Inspector;
 }
 
-export function openBench({ journal, settings: { dataDir } }: Engine, queryScript: URL): Bench {
+export function openResearchTools(
+  { journal, settings: { dataDir } }: Engine,
+  queryScript: URL,
+): ResearchTools {
   return {
     run: queryRunner(queryScript, indexFileIn(dataDir), join(dataDir, "queries")),
     saved: openSavedQueries(journal),

@@ -1,10 +1,13 @@
 import type { BudgetRestart, GivenVerdict } from "@/lib/approvals/situation";
-import type { AgentCard, Runtime, Schedule } from "@/lib/model/agent";
-import type { Json, Moment, Origin, Tier } from "@/lib/model/base";
-import type { Budget } from "@/lib/model/operations";
-import type { TrailPoint } from "@/lib/model/psychometrics";
+import type { Json, Origin, Tier } from "@/lib/model/base";
+import type { AgentCard, Runtime, Schedule } from "@/lib/model/kinds/agents";
+import type { Budget } from "@/lib/model/kinds/budgets";
+import type { Claim } from "@/lib/model/kinds/claims";
+import type { Flag } from "@/lib/model/kinds/flags";
+import type { Message } from "@/lib/model/kinds/messages";
+import type { TrailPoint } from "@/lib/model/kinds/psychometrics";
 import type { MeshRecord } from "@/lib/model/record";
-import type { Claim, Flag, Message } from "@/lib/model/transport";
+import type { Moment } from "@/lib/time/moment";
 
 /** A place that is read as a whole: an agent's folder, a lone database, or the run directory. */
 export interface Site {
@@ -87,7 +90,7 @@ export interface Peer {
 }
 
 /** A heartbeat or a mesh-state file. */
-export interface Report {
+export interface StatusFile {
   name: string;
   at: Moment | null;
   host: string | null;
@@ -132,7 +135,7 @@ export type Statement =
   | { type: "identity"; host: string | null }
   | { type: "card"; card: AgentCard }
   | { type: "peer"; peer: Peer }
-  | { type: "report"; report: Report }
+  | { type: "report"; report: StatusFile }
   | { type: "verdict"; session: string; given: GivenVerdict }
   | { type: "restart"; restart: BudgetRestart }
   /** The readings that were seen before this index was built. */
@@ -161,7 +164,7 @@ export interface ChangeBatch {
 }
 
 /** What sources have sent so far, so that they can send only differences. */
-export interface Ledger {
+export interface FactStore {
   factOf: (part: Part, key: string) => Fact | null;
   eachKey: (part: Part) => Iterable<string>;
   countFacts: (part: Part) => number;
@@ -193,7 +196,7 @@ interface BulkRow {
 }
 
 export interface SourceContext {
-  ledger: Ledger;
+  factStore: FactStore;
   /**
    * Puts a table's messages straight into the index. Once they are there, it resolves to those that
    * have to be sent as facts instead. A collector has no index, and so lacks this.

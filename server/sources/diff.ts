@@ -1,23 +1,23 @@
 import { isSameJson } from "@/lib/data/json";
-import type { Problem } from "@/lib/model/source";
-import type { ChangeBatch, Fact, Ledger, Part } from "./batch";
+import type { Problem } from "@/lib/model/kinds/problems";
+import type { ChangeBatch, Fact, FactStore, Part } from "./batch";
 import { noticeKey, problemFact } from "./notices";
 
 /** The batch that adds or updates these facts, and leaves the part's others alone. */
-export function amendment(ledger: Ledger, part: Part, facts: Fact[]): ChangeBatch {
-  const upserts = facts.filter((fact) => !isSameJson(ledger.factOf(part, fact.key), fact));
+export function amendment(factStore: FactStore, part: Part, facts: Fact[]): ChangeBatch {
+  const upserts = facts.filter((fact) => !isSameJson(factStore.factOf(part, fact.key), fact));
   return { part, upserts, removals: [] };
 }
 
 /** The batch after which the part holds exactly these facts. */
-export function replacement(ledger: Ledger, part: Part, facts: Fact[]): ChangeBatch {
+export function replacement(factStore: FactStore, part: Part, facts: Fact[]): ChangeBatch {
   const kept = new Set(facts.map((fact) => fact.key));
-  const removals = [...ledger.eachKey(part)].filter((key) => !kept.has(key));
-  return { ...amendment(ledger, part, facts), removals };
+  const removals = [...factStore.eachKey(part)].filter((key) => !kept.has(key));
+  return { ...amendment(factStore, part, facts), removals };
 }
 
-export function withdrawal(ledger: Ledger, part: Part): ChangeBatch {
-  return { part, upserts: [], removals: [...ledger.eachKey(part)], gone: true };
+export function withdrawal(factStore: FactStore, part: Part): ChangeBatch {
+  return { part, upserts: [], removals: [...factStore.eachKey(part)], gone: true };
 }
 
 /** Returns a function that numbers repeated keys, so that two identical rows stay two records. */
@@ -41,19 +41,19 @@ export function numbered(fact: Fact, earlier: number): Fact {
  * The batch that says a part cannot be read. Its last good facts stay, and a problem that is
  * already known keeps the time at which it began.
  */
-export function trouble(
-  ledger: Ledger,
+export function problemBatch(
+  factStore: FactStore,
   part: Part,
   scope: Problem["scope"],
   message: string,
 ): ChangeBatch {
-  const known = ledger.factOf(part, noticeKey(part, "problems"));
+  const known = factStore.factOf(part, noticeKey(part, "problems"));
   const since = known?.type === "record" ? known.draft.at : null;
-  const lastGoodAt = ledger.find(part)?.readAt ?? null;
+  const lastGoodAt = factStore.find(part)?.readAt ?? null;
   const problem = problemFact(
     part,
     { message, scope, lastGoodAt },
     since ? new Date(since) : new Date(),
   );
-  return { ...amendment(ledger, part, [problem]), failed: true };
+  return { ...amendment(factStore, part, [problem]), failed: true };
 }

@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 import { decode } from "@/server/platform/json-file";
@@ -24,8 +23,7 @@ export interface Lines {
   lines: string[];
   firstLine: number;
   isAfresh: boolean;
-  /** Null for a file that is not UTF-8, which is read whole each time. */
-  bookmarkAfter: (taken: "all" | "ended lines") => Bookmark | null;
+  bookmarkAfter: (taken: "all" | "ended lines") => Bookmark;
 }
 
 function bytesOf(file: number, from: number, to: number): Buffer {
@@ -65,15 +63,11 @@ function read(file: number, from: Bookmark | null): Lines {
   const { offset = 0, line = 0 } = from ?? {};
   const bytes = bytesOf(file, offset, now.size);
   const ended = lastBreakIn(bytes);
-  const isPlain = isUtf8(bytes.subarray(0, ended)) && !bytes.includes(0);
-  // The last line may end in half a character, which says nothing of the others' encoding.
-  const text = isPlain
-    ? decode(bytes.subarray(0, ended)) + decode(bytes.subarray(ended))
-    : decode(bytes);
-  const lines = text.split(/\r\n?|\n/);
+  // The writer may be in the middle of a character.
+  const lines = decode(bytes, { stream: true }).split(/\r\n?|\n/);
   // What comes first is the rest of the line that was read last.
   const goesOn = line > 0 && lines[0]?.trim() !== "";
-  if (from && (goesOn || !isPlain)) return read(file, null);
+  if (from && goesOn) return read(file, null);
 
   const firstLine = Math.max(line, 1);
   const markAt = (length: number, count: number): Bookmark => ({
@@ -90,7 +84,7 @@ function read(file: number, from: Bookmark | null): Lines {
     lines,
     firstLine,
     isAfresh: !from,
-    bookmarkAfter: (taken) => (isPlain ? marks[taken] : null),
+    bookmarkAfter: (taken) => marks[taken],
   };
 }
 

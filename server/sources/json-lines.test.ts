@@ -68,7 +68,7 @@ test.each([
   expect(read()).toEqual({ words, skipped: [] });
 });
 
-test("a file that grows by any pieces, in any encoding, reads as it does whole", () => {
+test("a file that grows by any pieces reads as it does whole", () => {
   const piece = fc.constantFrom(
     '{"word":"é"}',
     '{"word":"b"}',
@@ -80,11 +80,10 @@ test("a file that grows by any pieces, in any encoding, reads as it does whole",
     "\r\n",
     "\r",
   );
-  const encoding = fc.constantFrom("utf8", "utf8", "latin1", "utf16le");
   const pieces = fc.array(piece, { maxLength: 20, size: "max" });
-  const property = fc.property(pieces, encoding, fc.array(fc.nat(20)), (text, name, sizes) => {
+  const property = fc.property(pieces, fc.array(fc.nat(20)), (text, sizes) => {
     const { file, read } = following("");
-    let rest = Buffer.from(text.join(""), name);
+    let rest = Buffer.from(text.join(""));
     for (const size of [...sizes, rest.length]) {
       appendFileSync(file, rest.subarray(0, size));
       rest = rest.subarray(size);

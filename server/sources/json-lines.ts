@@ -31,7 +31,7 @@ export function jsonLinesReader<State>(
   timezone: string,
   { start, take }: Fold<State>,
 ): () => Folded<State> {
-  let last: { bookmark: Bookmark | null; state: State; skipped: SkippedLine[] } | null = null;
+  let last: { bookmark: Bookmark; state: State; skipped: SkippedLine[] } | null = null;
   return () => {
     const before = last;
     last = null;

@@ -5,7 +5,7 @@ import type { Part, RunningSource, Site, SourceContext } from "./batch";
 import { eventsRoot, followEvents } from "./behaviour/source";
 import { followCaii } from "./caii/source";
 import { followDatabase } from "./database/source";
-import { trouble, withdrawal } from "./diff";
+import { problemBatch, withdrawal } from "./diff";
 import { DATABASES, discover, type FoundSite, NO_AGENT } from "./discover";
 import { followFiles } from "./files/source";
 import { followJournal, JOURNAL_ROOT } from "./journal/source";
@@ -39,7 +39,7 @@ export function followMesh(
   { paths, traces, events = [], runDir, demo, journalFile, isElsewhere }: MeshPlaces,
   context: SourceContext,
 ): RunningMesh {
-  const { ledger, emit } = context;
+  const { factStore, emit } = context;
   const following = new Map<string, { site: Site; sources: RunningSource[] }>();
 
   function forget(root: string): void {
@@ -47,12 +47,12 @@ export function followMesh(
       source.stop();
     });
     following.delete(root);
-    emit(ledger.partsOf(root).map((part) => withdrawal(ledger, part)));
+    emit(factStore.partsOf(root).map((part) => withdrawal(factStore, part)));
   }
 
   function follow({ guessed, ...site }: FoundSite): void {
     const known =
-      following.get(site.root)?.site ?? ledger.sites().find((s) => s.root === site.root);
+      following.get(site.root)?.site ?? factStore.sites().find((s) => s.root === site.root);
     if (known && guessed) site.owner = known.owner ?? site.owner;
     if (known && known.owner !== site.owner) forget(site.root);
     if (following.has(site.root)) return;
@@ -77,7 +77,9 @@ export function followMesh(
     } catch (error) {
       complaint = `Unreadable: ${causeOf(error)}.`;
     }
-    emit([complaint ? trouble(ledger, part, "source", complaint) : withdrawal(ledger, part)]);
+    emit([
+      complaint ? problemBatch(factStore, part, "source", complaint) : withdrawal(factStore, part),
+    ]);
   }
 
   paths.forEach(search);
@@ -90,7 +92,8 @@ export function followMesh(
     ...events.map(eventsRoot),
     ...paths.map((p) => `path:${p}`),
   ]);
-  for (const { root } of ledger.sites()) if (!wanted.has(root) && !isElsewhere(root)) forget(root);
+  for (const { root } of factStore.sites())
+    if (!wanted.has(root) && !isElsewhere(root)) forget(root);
 
   const own = [followRunDir(runDir, demo ? undefined : hostname(), context)];
   if (journalFile !== null) own.push(followJournal(journalFile, context));

@@ -3,7 +3,7 @@ import { coalesce } from "@/server/platform/coalesce";
 import { causeOf } from "@/server/platform/errors";
 import { changedWithin, stampOf, TICK_MS } from "@/server/platform/file-stamp";
 import type { Fact, Part, RunningSource, SourceContext } from "./batch";
-import { amendment, replacement, trouble } from "./diff";
+import { amendment, replacement, problemBatch } from "./diff";
 import { noticeKey, skippedFact, sourceFact } from "./notices";
 import { watchFolders } from "./watch";
 
@@ -23,7 +23,7 @@ export function followNamedFile(
   root: string,
   file: string,
   read: (part: Part) => FileNews,
-  { ledger, emit }: SourceContext,
+  { factStore, emit }: SourceContext,
 ): RunningSource {
   const part: Part = {
     root,
@@ -43,7 +43,7 @@ export function followNamedFile(
     watch.add(part.folder);
     try {
       const stamp = stampOf(file);
-      if (stamp && stamp.text === ledger.find(part)?.stamp) return;
+      if (stamp && stamp.text === factStore.find(part)?.stamp) return;
       const settled = stamp && !changedWithin(stamp, TICK_MS) ? stamp.text : "";
       const { facts, isWhole, note } = read(part);
       const notices = [
@@ -55,17 +55,17 @@ export function followNamedFile(
         ...(note === null ? [noticeKey(part, "skipped")] : []),
       ];
       const batch = isWhole
-        ? replacement(ledger, part, [...facts, ...notices])
+        ? replacement(factStore, part, [...facts, ...notices])
         : {
-            ...amendment(ledger, part, [...facts, ...notices]),
-            removals: over.filter((key) => ledger.factOf(part, key)),
+            ...amendment(factStore, part, [...facts, ...notices]),
+            removals: over.filter((key) => factStore.factOf(part, key)),
           };
       emit([{ ...batch, stamp: settled }]);
     } catch (error) {
-      const problem = trouble(ledger, part, "source", `Unreadable: ${causeOf(error)}.`);
+      const problem = problemBatch(factStore, part, "source", `Unreadable: ${causeOf(error)}.`);
       emit([
         problem,
-        { ...amendment(ledger, part, [status("failing", null)]), failed: true, stamp: "" },
+        { ...amendment(factStore, part, [status("failing", null)]), failed: true, stamp: "" },
       ]);
     }
   }, GATHER_MS);

@@ -1,5 +1,6 @@
 import { basename, posix } from "node:path";
-import type { Problem, Source } from "@/lib/model/source";
+import type { Problem } from "@/lib/model/kinds/problems";
+import type { Source } from "@/lib/model/kinds/sources";
 import { timeFields } from "@/lib/time/moment";
 import type { Draft, Fact, Part } from "./batch";
 

@@ -1,7 +1,7 @@
 import { isReported, reportedBy } from "@/lib/agents/place";
 import type { Json } from "@/lib/model/base";
 import { timeFields } from "@/lib/time/moment";
-import { type Report, reportsAfter } from "@/server/journal/reports";
+import { type AgentReport, reportsAfter } from "@/server/journal/reports";
 import { fieldsOf } from "@/server/platform/fields";
 import { sqlOn, stored } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
@@ -22,7 +22,7 @@ function partOf(agent: string, path: string, table: string | null = null): Part 
   return { root: place, folder: place, owner: agent || null, path, table };
 }
 
-function factsOf(report: Report, publicKey: string): Fact[] {
+function factsOf(report: AgentReport, publicKey: string): Fact[] {
   const { agent, sort, session, filename } = report;
   const file = { text: report.text, value: stored<Json>(report.text) };
   const fields = fieldsOf(file.value, "utc");
@@ -42,22 +42,26 @@ function factsOf(report: Report, publicKey: string): Fact[] {
 
 /** Brings what agents have reported into the index, as if each had a folder of those files. */
 export function followReports(journalFile: string, context: SourceContext): RunningSource {
-  const { ledger, emit, publicKey } = context;
+  const { factStore, emit, publicKey } = context;
   const sql = sqlOn(openSqlite(journalFile, { readonly: true, fileMustExist: true }));
-  let seq = Number(ledger.find(BOOKMARK)?.stamp ?? 0);
+  let seq = Number(factStore.find(BOOKMARK)?.stamp ?? 0);
 
   const latest = sql.get<{ seq: number | null }>("SELECT max(seq) seq FROM reports")?.seq ?? 0;
   if (latest < seq) {
     // The journal was restored from a backup.
-    const sites = ledger.sites().filter(({ root }) => isReported(root));
-    emit(sites.flatMap(({ root }) => ledger.partsOf(root).map((part) => withdrawal(ledger, part))));
+    const sites = factStore.sites().filter(({ root }) => isReported(root));
+    emit(
+      sites.flatMap(({ root }) =>
+        factStore.partsOf(root).map((part) => withdrawal(factStore, part)),
+      ),
+    );
     seq = 0;
   }
 
   function tally(agent: string, added: number): ChangeBatch {
     const whole = partOf(agent, ".");
     const key = noticeKey(whole, "sources");
-    const earlier = ledger.factOf(whole, key);
+    const earlier = factStore.factOf(whole, key);
     const had = earlier?.type === "record" && earlier.draft.kind === "sources" && earlier.draft;
     const source = recordFact(key, {
       ...{ kind: "sources", agent, path: agent, facets: [], caveats: [], schemaVersion: null },
@@ -67,7 +71,7 @@ export function followReports(journalFile: string, context: SourceContext): Runn
       progress: null,
       parts: (had ? had.parts : 0) + added,
     });
-    return amendment(ledger, whole, had && added === 0 ? [] : [source]);
+    return amendment(factStore, whole, had && added === 0 ? [] : [source]);
   }
 
   function poll(): void {
@@ -77,9 +81,9 @@ export function followReports(journalFile: string, context: SourceContext): Runn
         const { agent, sort, session, filename } = report;
         const path = `${SESSIONS}/${session}/${filename}`;
         const part = partOf(agent, path, sort === "receipt" ? "receipts" : null);
-        const isNew = (sort === "message" || sort === "heartbeat") && !ledger.find(part);
+        const isNew = (sort === "message" || sort === "heartbeat") && !factStore.find(part);
         added.set(agent, (added.get(agent) ?? 0) + Number(isNew));
-        return replacement(ledger, part, factsOf(report, publicKey));
+        return replacement(factStore, part, factsOf(report, publicKey));
       });
       const stamp = String(page.at(-1)?.seq);
       const tallies = [...added].map(([agent, count]) => tally(agent, count));

@@ -7,7 +7,7 @@ import { type Fields, fieldsOf } from "@/server/platform/fields";
 import { stampOf } from "@/server/platform/file-stamp";
 import { type JsonFile, readJsonFile } from "@/server/platform/json-file";
 import type { Draft, Fact, Part, RunningSource, SourceContext } from "./batch";
-import { replacement, trouble, withdrawal } from "./diff";
+import { replacement, problemBatch, withdrawal } from "./diff";
 import { recordFact } from "./values/draft";
 import { watchFolders } from "./watch";
 
@@ -48,7 +48,7 @@ export function readPauses(
 export function followRunDir(
   folder: string,
   machine: string | undefined,
-  { ledger, emit }: SourceContext,
+  { factStore, emit }: SourceContext,
 ): RunningSource {
   const part: Part = { root: `run:${folder}`, folder, owner: null, path: ".", table: null };
   let stopped = false;
@@ -62,10 +62,10 @@ export function followRunDir(
     } catch (error) {
       const message = `Pause files cannot be listed: ${causeOf(error)}.`;
       const absent = codeOf(error) === "ENOENT";
-      emit([absent ? withdrawal(ledger, part) : trouble(ledger, part, "part", message)]);
+      emit([absent ? withdrawal(factStore, part) : problemBatch(factStore, part, "part", message)]);
       return;
     }
-    emit([replacement(ledger, part, facts)]);
+    emit([replacement(factStore, part, facts)]);
   }
 
   const soon = coalesce(poll);

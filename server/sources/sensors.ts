@@ -5,7 +5,7 @@ import { fieldsOf } from "@/server/platform/fields";
 import { changedWithin, type Stamp, stampOf, TICK_MS } from "@/server/platform/file-stamp";
 import { readTextFile } from "@/server/platform/json-file";
 import type { Fact, Part, RunningSource, Site, SourceContext } from "./batch";
-import { replacement, trouble, withdrawal } from "./diff";
+import { replacement, problemBatch, withdrawal } from "./diff";
 import { namesIn } from "./files/scan";
 import { sensorFact } from "./values/psychometrics";
 
@@ -58,12 +58,12 @@ export function sensorRoot(runDir: string): string {
  */
 export function followSensors(
   { runDir, contextDirs, sites }: { runDir: string; contextDirs: string[]; sites: () => Site[] },
-  { ledger, emit, timezone }: SourceContext,
+  { factStore, emit, timezone }: SourceContext,
 ): RunningSource {
   const root = sensorRoot(runDir);
   const users = new Map<string, number | undefined>();
   /** The stamp that each file was last read at. */
-  const seen = new Map(ledger.partsOf(root).map(({ path }) => [path, ""]));
+  const seen = new Map(factStore.partsOf(root).map(({ path }) => [path, ""]));
 
   function userOf(folder: string): number | undefined {
     if (!users.has(folder)) users.set(folder, statSync(folder, { throwIfNoEntry: false })?.uid);
@@ -112,10 +112,10 @@ export function followSensors(
       const writing = stamp && stamp.size === 0 && changedWithin(stamp, 1000);
       if (!stamp || writing || state === seen.get(file.path)) return;
       seen.set(file.path, changedWithin(stamp, TICK_MS) ? "" : state);
-      emit([replacement(ledger, part, factsOf(file, stamp))]);
+      emit([replacement(factStore, part, factsOf(file, stamp))]);
     } catch (error) {
       if (!stamp) seen.set(file.path, "");
-      emit([trouble(ledger, part, "part", `Unreadable: ${causeOf(error)}.`)]);
+      emit([problemBatch(factStore, part, "part", `Unreadable: ${causeOf(error)}.`)]);
     }
   }
 
@@ -131,8 +131,8 @@ export function followSensors(
     const paths = new Set(files.map(({ path }) => path));
     for (const path of [...seen.keys()].filter((each) => !paths.has(each))) {
       seen.delete(path);
-      const gone = ledger.partsOf(root, path).filter((part) => part.path === path);
-      emit(gone.map((part) => withdrawal(ledger, part)));
+      const gone = factStore.partsOf(root, path).filter((part) => part.path === path);
+      emit(gone.map((part) => withdrawal(factStore, part)));
     }
   }
 

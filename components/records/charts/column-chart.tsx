@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
-import { formatNumber } from "@/components/records/format/words";
 import { useGo } from "@/components/ui/anchor";
-import { type Chart, type ChartRow, totalOf } from "@/components/ui/charts/chart";
+import { type Chart, type ChartRow, columnTotalOf } from "@/components/ui/charts/chart";
 import { colourOf } from "@/components/ui/tone";
+import { formatNumber } from "@/lib/text/words";
 
 const TICK = { fill: colourOf("muted") };
 const RULE = "var(--color-rule)";
@@ -16,7 +16,7 @@ function Reading({ chart, row }: { chart: Chart; row: ChartRow | undefined }): R
   return (
     <div className="caps border-l-8 border-sand bg-well px-3 py-2 text-label whitespace-nowrap">
       <p>
-        {row.label}: {formatNumber(totalOf(row))} {chart.unit}
+        {row.label}: {formatNumber(columnTotalOf(row))} {chart.unit}
       </p>
       {chart.series.map(({ label, tone }, part) =>
         chart.series.length > 1 && row.values[part] ? (
@@ -66,7 +66,7 @@ export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
         width={56}
         tickCount={3}
         interval={0}
-        allowDecimals={chart.rows.some((row) => !Number.isInteger(totalOf(row)))}
+        allowDecimals={chart.rows.some((row) => !Number.isInteger(columnTotalOf(row)))}
         tickFormatter={(value: number) =>
           value < 1000 ? formatNumber(value) : BRIEF.format(value)
         }

@@ -4,14 +4,14 @@ import type { ReactNode } from "react";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { agentTone } from "@/components/records/format/tones";
 import { useList } from "@/components/records/list/use-list";
-import { UnreadPanel } from "@/components/records/live/not-loaded";
+import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
-import { tally } from "@/components/ui/charts/chart";
-import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import { tallyColumns } from "@/components/ui/charts/chart";
 import type { Tone } from "@/components/ui/tone";
 import { sortValueOf } from "@/lib/list/match";
+import { kindInfoOf, titleOf } from "@/lib/model/catalogue";
 import type { Kind } from "@/lib/model/record";
-import { entryOf, titleOf } from "@/lib/records/catalogue";
+import { ChartPanel } from "./chart-panel";
 
 const PLACES = 8;
 const LONGEST_LABEL = 48;
@@ -30,10 +30,15 @@ interface RankingPanelProps {
 export function RankingPanel({ kind, by, unit, ...panel }: RankingPanelProps): ReactNode {
   const agents = useSummary("agents");
   const openHref = useOpenHref();
-  const { rows, trouble } = useList(kind, `sort=-${by}&limit=${PLACES}`, "flowing");
+  const { rows, problem } = useList(kind, `sort=-${by}&limit=${PLACES}`, "flowing");
   if (!rows) {
     return (
-      <UnreadPanel title={panel.title} tone={panel.tone} className="min-h-32" trouble={trouble} />
+      <NotLoadedPanel
+        title={panel.title}
+        tone={panel.tone}
+        className="min-h-32"
+        problem={problem}
+      />
     );
   }
   const bars = rows.shown
@@ -50,6 +55,6 @@ export function RankingPanel({ kind, by, unit, ...panel }: RankingPanelProps): R
     .filter(({ count }) => count > 0)
     .sort((a, b) => b.count - a.count)
     .slice(0, PLACES);
-  const category = entryOf(kind).noun[0];
-  return <ChartPanel {...panel} chart={tally({ category, unit, tone: panel.tone }, bars)} />;
+  const category = kindInfoOf(kind).noun[0];
+  return <ChartPanel {...panel} chart={tallyColumns({ category, unit, tone: panel.tone }, bars)} />;
 }

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { percent, rateInWords } from "@/components/records/format/rate-words";
-import { formatNumber } from "@/components/records/format/words";
 import { Anchor } from "@/components/ui/anchor";
 import type { Tone } from "@/components/ui/tone";
 import type { Rate } from "@/lib/statistics/rate";
+import { formatNumber } from "@/lib/text/words";
 
 export interface RateRow {
   label: string;

@@ -4,14 +4,14 @@ import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
 import { clockTime, dayAndMonth, fullDate } from "@/components/records/format/time-words";
 import { agentTone } from "@/components/records/format/tones";
-import { counted } from "@/components/records/format/words";
 import { useLive, useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
-import { ChartPanel, type ChartPanelProps } from "@/components/ui/charts/chart-panel";
 import { ParamSegments } from "@/components/ui/param-segments";
 import type { Range, Series } from "@/lib/live/summary";
 import type { Kind } from "@/lib/model/record";
+import { counted } from "@/lib/text/words";
 import { DAY, HOUR, spanInWords } from "@/lib/time/moment";
+import { ChartPanel, type ChartPanelProps } from "./chart-panel";
 
 const RANGES: Range[] = ["day", "week", "all"];
 /** More stacked colours than this cannot be told apart. */

@@ -5,7 +5,7 @@ import { OPEN, openHref } from "@/components/records/format/hrefs";
 import { useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
 import { PillLink } from "@/components/ui/pill";
-import type { Agent } from "@/lib/model/agent";
+import type { Agent } from "@/lib/model/kinds/agents";
 import { BREAKER } from "./breaker";
 
 export function AgentControls({ agent }: { agent: Agent }): ReactNode {

@@ -10,8 +10,8 @@ import { Choice, TextArea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
-import type { BreakerState } from "@/lib/api/commands";
-import type { Pause } from "@/lib/model/approval";
+import type { Pause } from "@/lib/model/kinds/pauses";
+import type { AnswerOf } from "@/lib/routes/all";
 import { revealInvisible } from "@/lib/text/invisible";
 import { BreakerProblems, Unstopped } from "./breaker-notices";
 import { Changed, Confirm } from "./confirm";
@@ -28,13 +28,13 @@ const LEASES = [
   ["A day", 1440],
 ] as const;
 
-type BreakerAnswer = BreakerState & { failure: string | null };
+type BreakerAnswer = AnswerOf<"POST breaker">;
 
 function close(): void {
   editAddress({ [BREAKER]: null });
 }
 
-export function Breaker(): ReactNode {
+export function BreakerControl(): ReactNode {
   const target = useAddress().params.get(BREAKER);
   if (target === null) return null;
   return (
@@ -105,11 +105,13 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
   ];
 
   async function set(paused: boolean): Promise<void> {
-    const sent = await command.send<BreakerAnswer>("breaker", {
-      paused,
-      agent,
-      leaseMinutes,
-      reason: reasons[paused ? "pause" : "resume"],
+    const sent = await command.send("POST breaker", {
+      body: {
+        paused,
+        agent,
+        leaseMinutes,
+        reason: reasons[paused ? "pause" : "resume"],
+      },
     });
     if (!sent) return;
     setCommands(commands + 1);

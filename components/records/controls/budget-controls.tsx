@@ -2,14 +2,14 @@
 
 import { type ReactNode, useState } from "react";
 import { BudgetReading } from "@/components/records/format/budget-reading";
-import { budgetInWords } from "@/components/records/format/words";
 import { RecordList } from "@/components/records/list/record-list";
 import { useCommand } from "@/components/records/live/use-command";
 import { TextField } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
 import type { BudgetBody } from "@/lib/api/commands";
-import type { Budget } from "@/lib/model/operations";
+import type { Budget } from "@/lib/model/kinds/budgets";
+import { budgetInWords } from "@/lib/text/words";
 import { Barred, Confirm } from "./confirm";
 import { FailingWrites } from "./failing-writes";
 
@@ -53,8 +53,9 @@ export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
   }
 
   async function change(): Promise<void> {
+    if (action === null) return;
     const body = { action, cutoff: Number(cutoff) };
-    if (await command.send(`budgets/${id}/change`, body)) setAction(null);
+    if (await command.send("POST budgets/{id}/change", { id, body })) setAction(null);
   }
 
   if (!origins[0]?.table) {

@@ -7,7 +7,9 @@ import { Choice, TextArea, TextField } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import type { Tone } from "@/components/ui/tone";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
-import type { Approval, Round, Verdict } from "@/lib/model/approval";
+import type { Approval } from "@/lib/model/kinds/approvals";
+import type { Round } from "@/lib/model/kinds/rounds";
+import type { Verdict } from "@/lib/model/verdict";
 import { HOUR, MINUTE } from "@/lib/time/moment";
 import { Barred, Changed, Confirm } from "./confirm";
 import { GateWarning, PlannedWrites, usePlan } from "./plan";
@@ -43,25 +45,25 @@ const DELAYS = [
 ] as const;
 
 interface DecisionProps {
-  matter: Approval | Round;
+  target: Approval | Round;
   /** What is asked is on the screen, in the version that `matter` names. */
   inView: boolean;
 }
 
 /** Choose a verdict, then confirm it. It is given on the content that was first shown, or not at all. */
-export function Decision({ matter, inView }: DecisionProps): ReactNode {
+export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
   const command = useCommand();
   const now = useLive((state) => state.now);
-  const [readCid, setReadCid] = useState(matter.cid);
+  const [readCid, setReadCid] = useState(target.cid);
   const [verdict, setVerdict] = useState<Verdict | null>(null);
   // Each verdict has its own text, so that a private note or a denial never goes out as an approval.
   const [reasons, setReasons] = useState<Partial<Record<Verdict, string>>>({});
   const reason = (verdict && reasons[verdict]) ?? "";
   const [delay, setDelay] = useState<number | null>(HOUR);
   const [until, setUntil] = useState("");
-  const plan = usePlan(matter, verdict ?? "approve");
+  const plan = usePlan(target, verdict ?? "approve");
 
-  const isRequest = matter.kind === "approvals";
+  const isRequest = target.kind === "approvals";
   const offered: Verdict[] = isRequest
     ? ["approve", "deny", "defer", "reply"]
     : ["approve", "deny"];
@@ -79,24 +81,30 @@ export function Decision({ matter, inView }: DecisionProps): ReactNode {
       : Object.fromEntries(offered.map((each) => [VERDICTS[each].key, () => choose(each)])),
   );
 
-  const deadline = isRequest ? Date.parse(matter.deadline ?? "") : NaN;
+  const deadline = isRequest ? Date.parse(target.deadline ?? "") : NaN;
   const outlasts =
     verdict === "defer" && (delay === null ? Date.parse(until) : now + delay) >= deadline;
   const current = plan.stale ? null : plan.data;
 
   async function give(): Promise<void> {
     const time = verdict === "defer" ? new Date(delay === null ? until : Date.now() + delay) : null;
-    const path = `${matter.kind}/${matter.id}/${isRequest ? "decision" : "override"}`;
-    if (!(await command.send(path, { verdict, reason, cid: readCid, until: time }))) return;
+    if (verdict === null) return;
+    const { id } = target;
+    const body = { reason, cid: readCid, until: time?.toJSON() };
+    const isOverride = !isRequest && (verdict === "approve" || verdict === "deny");
+    const sent = isOverride
+      ? await command.send("POST rounds/{id}/override", { id, body: { ...body, verdict } })
+      : await command.send("POST approvals/{id}/decision", { id, body: { ...body, verdict } });
+    if (!sent) return;
     setVerdict(null);
     setReasons({});
   }
 
-  if (matter.cid !== readCid) {
+  if (target.cid !== readCid) {
     return (
       <Changed
         onRead={() => {
-          setReadCid(matter.cid);
+          setReadCid(target.cid);
           setVerdict(null);
         }}
       >
@@ -179,7 +187,7 @@ export function Decision({ matter, inView }: DecisionProps): ReactNode {
             <GateWarning
               plan={current}
               verdict={verdict}
-              gateId={isRequest ? matter.gateId : null}
+              gateId={isRequest ? target.gateId : null}
             />
           ) : null}
         </Confirm>
@@ -188,7 +196,7 @@ export function Decision({ matter, inView }: DecisionProps): ReactNode {
         <PlannedWrites plan={plan.data} reason={reason} />
       ) : (
         <p className="text-muted">
-          {plan.trouble?.message ?? "Working out what would be written…"}
+          {plan.problem?.message ?? "Working out what would be written…"}
         </p>
       )}
     </div>

@@ -2,19 +2,19 @@
 
 import type { ReactNode } from "react";
 import { Time } from "@/components/records/format/time";
-import { counted } from "@/components/records/format/words";
 import { useCaller } from "@/components/records/live/provider";
 import { type Resource, useResource } from "@/components/records/live/use-resource";
 import type { Tone } from "@/components/ui/tone";
 import type { BreakerState, Host } from "@/lib/api/commands";
+import { counted } from "@/lib/text/words";
 
 /** Those that need attention come first, so the rest can be a count. */
 const MOST_SHOWN = 12;
 
 /** A new `commands` has it fetched again, since no event tells of a change while the index is stalled. */
 export function useBreakerState(agent: string | null, commands = 0): Resource<BreakerState> {
-  const path = `breaker?${new URLSearchParams({ agent: agent ?? "" }).toString()}#${commands}`;
-  return useResource<BreakerState>(useCaller().audience === "full" ? path : null, (change) => {
+  const input = { query: { agent: agent ?? "" }, version: commands };
+  return useResource("GET breaker", useCaller().audience === "full" ? input : null, (change) => {
     const record = change.after ?? change.before;
     if (record?.kind === "sources") return record.type === "collector";
     return record?.kind === "pauses" || record?.kind === "deliveries";

@@ -8,13 +8,17 @@ import { Confirm } from "./confirm";
 
 interface NotedActionProps {
   name: string;
-  path: string;
+  route:
+    | "POST flags/{id}/resolution"
+    | "POST claims/{id}/verification"
+    | "POST deliveries/{id}/abandonment";
+  id: string;
   /** What the note should say. */
   asks: string;
 }
 
 /** A command that takes nothing but a note. */
-export function NotedAction({ name, path, asks }: NotedActionProps): ReactNode {
+export function NotedAction({ name, route, id, asks }: NotedActionProps): ReactNode {
   const command = useCommand();
   const [note, setNote] = useState<string | null>(null);
   if (note === null) {
@@ -28,7 +32,7 @@ export function NotedAction({ name, path, asks }: NotedActionProps): ReactNode {
     <Confirm
       command={command}
       label={name}
-      onConfirm={() => command.send(path, { note })}
+      onConfirm={() => command.send(route, { id, body: { note } })}
       onCancel={() => {
         command.clear();
         setNote(null);

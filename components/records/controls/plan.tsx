@@ -3,14 +3,17 @@ import { type Resource, useResource } from "@/components/records/live/use-resour
 import { Notice } from "@/components/ui/notice";
 import { isPeer, isReported } from "@/lib/agents/place";
 import type { Plan } from "@/lib/api/commands";
-import type { Approval, Round, Verdict } from "@/lib/model/approval";
+import type { Approval } from "@/lib/model/kinds/approvals";
+import type { Round } from "@/lib/model/kinds/rounds";
+import type { Verdict } from "@/lib/model/verdict";
 
 /** Stands in the plan for the words being typed, so that the plan need not be fetched for each. */
 const WORDS = "(your words)";
 
 export function usePlan({ kind, id, session }: Approval | Round, verdict: Verdict): Resource<Plan> {
-  return useResource<Plan>(
-    `${kind}/${id}/plan?verdict=${verdict}&reason=${encodeURIComponent(WORDS)}`,
+  return useResource(
+    `GET ${kind}/{id}/plan`,
+    { id, query: { verdict, reason: WORDS } },
     ({ before, after }) =>
       [before, after].some((record) => record && "session" in record && record.session === session),
   );

@@ -4,7 +4,7 @@ import { Time } from "@/components/records/format/time";
 import { Failure, Notice } from "@/components/ui/notice";
 import { PillLink } from "@/components/ui/pill";
 import type { Tone } from "@/components/ui/tone";
-import type { Outcome, Progress } from "@/lib/model/approval";
+import type { Outcome, VerdictProgress } from "@/lib/model/verdict";
 
 const MARKS = {
   done: "good",
@@ -26,7 +26,7 @@ const PROCESSED = {
   "no row": "no data",
 } as const;
 
-function deliveryMark({ deliveredAt, error, unreached, processed }: Progress): Step[1] {
+function deliveryMark({ deliveredAt, error, unreached, processed }: VerdictProgress): Step[1] {
   if (deliveredAt) return "done";
   if (error) return "failing";
   if (unreached.length === 0) return "not yet";
@@ -41,7 +41,7 @@ const ABOUT_PROCESSING = {
   "no row": "This agent keeps no database here, so nothing shows whether it has read the file.",
 };
 
-function stepsOf(progress: Progress): Step[] {
+function stepsOf(progress: VerdictProgress): Step[] {
   const { processed, gateReleased } = progress;
   return [
     ["Recorded", "done"],
@@ -51,7 +51,7 @@ function stepsOf(progress: Progress): Step[] {
   ];
 }
 
-function Steps({ progress }: { progress: Progress }): ReactNode {
+function Steps({ progress }: { progress: VerdictProgress }): ReactNode {
   return (
     <>
       <ol aria-label="Progress" aria-live="polite" className="grid grid-cols-2 gap-1 md:flex">

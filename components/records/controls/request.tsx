@@ -1,21 +1,22 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { BodyPanel } from "@/components/records/drawer/body-panel";
-import { type DetailOf, useRecord } from "@/components/records/drawer/use-record";
 import { HiddenTextWarning } from "@/components/records/format/hidden-text-warning";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
 import { useWhole } from "@/components/records/format/use-whole";
+import { BodyPanel } from "@/components/records/list/body-panel";
+import { type DetailOf, useRecord } from "@/components/records/list/use-record";
 import { useSummary } from "@/components/records/live/provider";
 import { Stack } from "@/components/ui/layout";
 import { Failure, Loading, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { PillLink } from "@/components/ui/pill";
-import type { Approval, Round } from "@/lib/model/approval";
 import type { Json } from "@/lib/model/base";
-import { Decision } from "./decision";
+import type { Approval } from "@/lib/model/kinds/approvals";
+import type { Round } from "@/lib/model/kinds/rounds";
+import { DecisionForm } from "./decision";
 import { OutcomeReport } from "./progress";
 import { Votes } from "./votes";
 
@@ -90,25 +91,25 @@ function otherFieldsOf(message: DetailOf<"messages">): Json {
 }
 
 /** A request or a round, with what it asks and the means to answer it. */
-export function Request({ matter }: { matter: Approval | Round }): ReactNode {
-  const approval = matter.kind === "approvals" ? matter : null;
-  const message = useRecord("messages", matter.messageId);
+export function RequestPanel({ target }: { target: Approval | Round }): ReactNode {
+  const approval = target.kind === "approvals" ? target : null;
+  const message = useRecord("messages", target.messageId);
   const linkedRound = useRecord("rounds", approval?.roundId ?? null);
-  const round = matter.kind === "rounds" ? matter : linkedRound.data;
+  const round = target.kind === "rounds" ? target : linkedRound.data;
   const { record: asked, offer } = useWhole(message.stale ? null : message.data);
   const hidden = [...(approval?.hiddenText ?? []), ...(asked?.hiddenText ?? [])];
   const title = round ? "The proposal" : "The request";
   const open = approval
     ? ["pending", "deferred"].includes(approval.status)
-    : matter.outcome === null;
+    : target.outcome === null;
 
   const shownCid =
-    matter.kind === "rounds" || approval?.roundId
+    target.kind === "rounds" || approval?.roundId
       ? round?.cid
       : approval?.type === "gate"
-        ? matter.cid
-        : (asked?.cid ?? matter.cid);
-  const inView = (matter.messageId === null || asked !== null) && shownCid === matter.cid;
+        ? target.cid
+        : (asked?.cid ?? target.cid);
+  const inView = (target.messageId === null || asked !== null) && shownCid === target.cid;
 
   // Hidden orders must not be off the screen, below the button that approves them.
   const textFirst = hidden.length > 0;
@@ -122,10 +123,10 @@ export function Request({ matter }: { matter: Approval | Round }): ReactNode {
     />
   ) : (
     <Panel title={title} tone="peach">
-      {matter.messageId === null ? (
+      {target.messageId === null ? (
         <Notice title="No message">The gate names a file that is in no watched folder.</Notice>
-      ) : message.trouble ? (
-        <Failure title="It could not be read">{message.trouble.message}</Failure>
+      ) : message.problem ? (
+        <Failure title="It could not be read">{message.problem.message}</Failure>
       ) : (
         <Loading />
       )}
@@ -141,11 +142,11 @@ export function Request({ matter }: { matter: Approval | Round }): ReactNode {
         <Stakes approval={approval} condition={asked?.actionGate?.condition ?? null} />
       ) : null}
       {round ? <Votes round={round} /> : null}
-      {matter.outcome ? <OutcomeReport outcome={matter.outcome} /> : null}
+      {target.outcome ? <OutcomeReport outcome={target.outcome} /> : null}
       {open && !approval ? (
         <p className="text-muted">An override is binding, whatever the votes say.</p>
       ) : null}
-      {open ? <Decision matter={matter} inView={inView} /> : null}
+      {open ? <DecisionForm target={target} inView={inView} /> : null}
       {textFirst ? null : text}
     </Stack>
   );

@@ -11,7 +11,7 @@ export function SendAgain({ id }: { id: string }): ReactNode {
     <Confirm
       command={command}
       label="Send again"
-      onConfirm={() => command.send(`deliveries/${id}/retry`, {})}
+      onConfirm={() => command.send("POST deliveries/{id}/retry", { id, body: {} })}
     />
   );
 }

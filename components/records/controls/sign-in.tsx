@@ -2,7 +2,7 @@
 
 import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { sendJson, troubleOf } from "@/components/records/live/api";
+import { callApi, requestProblemOf } from "@/components/records/live/api";
 import { Bracket } from "@/components/ui/bracket";
 import { TextField } from "@/components/ui/field";
 import { Failure, Notice } from "@/components/ui/notice";
@@ -33,7 +33,7 @@ export function SignInForm({ sessionEnded, readsWithoutKey }: SignInFormProps): 
       const next = new URL(params.get("next") ?? "/", location.origin);
       location.assign(next.origin === location.origin ? next.href : "/");
     } catch (error) {
-      setRefusal(troubleOf(error).message);
+      setRefusal(requestProblemOf(error).message);
     }
   }
 
@@ -44,7 +44,9 @@ export function SignInForm({ sessionEnded, readsWithoutKey }: SignInFormProps): 
           className="mx-auto flex max-w-md flex-col gap-3 py-6"
           onSubmit={(event) => {
             event.preventDefault();
-            void enterAfter(sendJson("session", { key: key.replace(/^.*token=/, "") }));
+            void enterAfter(
+              callApi("POST session", { body: { key: key.replace(/^.*token=/, "") } }),
+            );
           }}
         >
           <h2 className="caps text-figure text-sand">Sign in</h2>
@@ -69,12 +71,7 @@ export function SignInForm({ sessionEnded, readsWithoutKey }: SignInFormProps): 
           {refusal ? <Failure title="Not signed in">{refusal}</Failure> : null}
           <div className="flex flex-wrap justify-end gap-1">
             {readsWithoutKey ? (
-              <Pill
-                tone="slate"
-                onClick={() =>
-                  void enterAfter(sendJson("session", undefined, { method: "DELETE" }))
-                }
-              >
+              <Pill tone="slate" onClick={() => void enterAfter(callApi("DELETE session", {}))}>
                 Read without a key
               </Pill>
             ) : null}

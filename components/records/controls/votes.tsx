@@ -4,7 +4,7 @@ import { AgentName } from "@/components/records/format/tags";
 import { Text } from "@/components/records/format/text";
 import { Anchor } from "@/components/ui/anchor";
 import type { Tone } from "@/components/ui/tone";
-import type { Round, Vote } from "@/lib/model/approval";
+import type { Round, Vote } from "@/lib/model/kinds/rounds";
 
 const TONES: Record<Vote, Tone> = {
   agree: "good",

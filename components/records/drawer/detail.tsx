@@ -5,21 +5,21 @@ import { agentHref, lineageHref } from "@/components/records/format/hrefs";
 import { Tags } from "@/components/records/format/tags";
 import { Text } from "@/components/records/format/text";
 import { useWhole } from "@/components/records/format/use-whole";
-import { labelOf } from "@/components/records/format/words";
+import { BodyPanel } from "@/components/records/list/body-panel";
 import { Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { PillLink } from "@/components/ui/pill";
-import type { HiddenText } from "@/lib/model/base";
+import { titleOf } from "@/lib/model/catalogue";
 import type { RecordDetail } from "@/lib/model/record";
-import { titleOf } from "@/lib/records/catalogue";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import { hiddenTextIn } from "@/lib/text/hidden";
+import type { HiddenText } from "@/lib/text/hidden-kinds";
 import { otherCaveats } from "@/lib/text/mask";
+import { labelOf } from "@/lib/text/words";
 import { momentOf } from "@/lib/time/moment";
-import { BodyPanel } from "./body-panel";
-import { type Field, Fields } from "./fields";
-import { particularsOf } from "./kind-details";
+import { type Field, FieldList } from "./fields";
+import { kindDetailsOf } from "./kind-details";
 import { Links } from "./links";
 import { MessageScorer } from "./psq-scorer";
 
@@ -87,7 +87,7 @@ export function Detail({ record: served }: { record: RecordDetail }): ReactNode 
       <HiddenTextWarning kinds={hidden} />
       {offer}
       {controlsOf(record)}
-      {particularsOf(record)}
+      {kindDetailsOf(record)}
       {(record.body !== null || record.file !== null) && record.kind !== "psychometrics" ? (
         <BodyPanel
           title="Body"
@@ -105,7 +105,7 @@ export function Detail({ record: served }: { record: RecordDetail }): ReactNode 
         <BodyPanel key={name} title={labelOf(name)} body={text} />
       ))}
       <Panel title="Fields" tone="lilac">
-        <Fields kind={record.kind} fields={fields} />
+        <FieldList kind={record.kind} fields={fields} />
       </Panel>
       {record.links
         .filter((group) => group.total > 0)

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Time } from "@/components/records/format/time";
-import { inWords } from "@/components/records/format/words";
 import { Panel } from "@/components/ui/panel";
-import type { Episode } from "@/lib/model/companions";
+import type { Episode } from "@/lib/model/kinds/episodes";
+import { inWords } from "@/lib/text/words";
 
 export function EpisodeEvents({ episode }: { episode: Episode }): ReactNode {
   return (

@@ -6,11 +6,11 @@ import { Term } from "@/components/records/format/term";
 import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
 import { isMoment } from "@/components/records/format/time-words";
-import { durationInWords, labelOf, valueInWords } from "@/components/records/format/words";
 import { filterColumns } from "@/components/records/list/choices";
 import { Anchor } from "@/components/ui/anchor";
 import type { Kind } from "@/lib/model/record";
 import { LONGEST } from "@/lib/text/cut";
+import { durationInWords, labelOf, valueInWords } from "@/lib/text/words";
 
 export type Field = [name: string, value: unknown];
 
@@ -61,7 +61,7 @@ function FieldValue({ kind, field }: { kind?: Kind; field: Field }): ReactNode {
 }
 
 /** Named values. One that a list can be filtered by leads to the records that share it. */
-export function Fields({ kind, fields }: { kind?: Kind; fields: Field[] }): ReactNode {
+export function FieldList({ kind, fields }: { kind?: Kind; fields: Field[] }): ReactNode {
   const absent = fields.filter(([, value]) => value === null).map(([name]) => labelOf(name));
   return (
     <dl className="grid grid-cols-[--spacing(28)_minmax(0,1fr)] gap-x-3 gap-y-1 md:grid-cols-[--spacing(36)_minmax(0,1fr)]">

@@ -9,7 +9,7 @@ import { TaskSteps } from "./task-steps";
 import { Timeline } from "./timeline";
 
 /** What a kind of record shows in a form of its own. */
-export function particularsOf(record: MeshRecord): ReactNode {
+export function kindDetailsOf(record: MeshRecord): ReactNode {
   switch (record.kind) {
     case "agents":
       return <Restart agent={record.id} />;

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
 import { RecordRow } from "@/components/records/format/record-row";
-import { formatNumber } from "@/components/records/format/words";
-import { keyOf } from "@/components/records/list/rows";
+import { recordKeyOf } from "@/components/records/list/rows";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
 import type { LinkGroup } from "@/lib/model/record";
+import { formatNumber } from "@/lib/text/words";
 
 export function Links({ group }: { group: LinkGroup }): ReactNode {
   return (
@@ -20,7 +20,7 @@ export function Links({ group }: { group: LinkGroup }): ReactNode {
     >
       <div data-rows className="flex flex-col gap-1">
         {group.items.map((item) => (
-          <RecordRow key={keyOf(item)} record={item} />
+          <RecordRow key={recordKeyOf(item)} record={item} />
         ))}
       </div>
     </Panel>

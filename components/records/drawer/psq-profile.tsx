@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import { formatNumber, inWords } from "@/components/records/format/words";
 import { Meter } from "@/components/ui/meter";
 import { Notice } from "@/components/ui/notice";
 import { PSQ_DIMENSIONS, PSQ_TOP } from "@/lib/companions/psq";
-import type { PsqProfile } from "@/lib/model/companions";
+import type { PsqProfile } from "@/lib/model/kinds/psq-scores";
+import { formatNumber, inWords } from "@/lib/text/words";
 
 function Composite({ composite, scale, status, usable }: PsqProfile): ReactNode {
   if (composite === null) return <p className="text-muted">No composite was given.</p>;

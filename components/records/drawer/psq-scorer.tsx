@@ -8,23 +8,23 @@ import { TextArea } from "@/components/ui/field";
 import { Failure, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
-import type { CompanionSettings, PsqProfile } from "@/lib/model/companions";
+import type { ScoringBody } from "@/lib/companions/psq";
+import type { AnswerOf } from "@/lib/routes/all";
 import { ProfileOfScores } from "./psq-profile";
 
-type Scored = PsqProfile & { caveats: string[] };
-
 function useConnected(): boolean | undefined {
-  return useResource<CompanionSettings>("companions", () => false).data?.psqConnected;
+  return useResource("GET companions", {}).data?.psqConnected;
 }
 
-function Scoring({ body, label }: { body: object | null; label: string }): ReactNode {
+function Scoring({ body, label }: { body: ScoringBody | null; label: string }): ReactNode {
   const { send, barred, busy, refusal } = useCommand();
-  const [scored, setScored] = useState<Scored | null>(null);
+  const [scored, setScored] = useState<AnswerOf<"POST psq-scoring"> | null>(null);
   if (barred !== null) return <Barred reason={barred} />;
 
   async function score(): Promise<void> {
+    if (!body) return;
     setScored(null);
-    setScored((await send<Scored>("psq-scoring", body))?.answer ?? null);
+    setScored((await send("POST psq-scoring", { body }))?.answer ?? null);
   }
   return (
     <>

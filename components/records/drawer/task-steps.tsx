@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { Markdown } from "@/components/records/format/markdown";
 import { Time } from "@/components/records/format/time";
-import { inWords } from "@/components/records/format/words";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import type { Tone } from "@/components/ui/tone";
-import { goesOn, IMPASSES } from "@/lib/companions/caii";
-import { Stage, type Step, type Task } from "@/lib/model/companions";
+import { IMPASSES } from "@/lib/companions/caii";
+import { goesOn, Stage, type Step, type Task } from "@/lib/model/kinds/tasks";
+import { inWords } from "@/lib/text/words";
 
 function stateOf(step: Step | undefined): [words: string, tone: Tone] {
   if (!step) return ["no file", "slate"];

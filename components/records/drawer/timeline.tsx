@@ -9,7 +9,7 @@ import { Anchor } from "@/components/ui/anchor";
 import { Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import type { Proposal } from "@/lib/model/proposal";
+import type { Proposal } from "@/lib/model/kinds/proposals";
 
 const RESULTS = {
   pass: ["holds", "good"],

@@ -1,9 +1,9 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import type { Json } from "@/lib/model/base";
+import { inWords, valueInWords } from "@/lib/text/words";
 import { Markdown } from "./markdown";
 import { Text } from "./text";
-import { inWords, valueInWords } from "./words";
 
 const DEEPEST = 6;
 const SHORT = 72;

@@ -3,9 +3,9 @@
 import type { ReactNode } from "react";
 import { Anchor } from "@/components/ui/anchor";
 import { Meter } from "@/components/ui/meter";
-import type { Agent } from "@/lib/model/agent";
+import type { Agent } from "@/lib/model/kinds/agents";
+import { budgetInWords } from "@/lib/text/words";
 import { useOpenHref } from "./hrefs";
-import { budgetInWords } from "./words";
 
 const NEARLY_SPENT = 0.8;
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
-import { HiddenText } from "@/lib/model/base";
+import { HiddenText } from "@/lib/text/hidden-kinds";
 
 const WORDS: Record<HiddenText, string> = {
   direction: "characters that change the direction of text",

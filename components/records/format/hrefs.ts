@@ -1,8 +1,7 @@
 import { type Address, useAddress, withEdits } from "@/components/ui/address";
 import type { ListName } from "@/lib/list/name";
-import type { Decision } from "@/lib/model/knowledge";
-import type { RecordRef } from "@/lib/model/record";
-import { isKind } from "@/lib/records/catalogue";
+import type { Decision } from "@/lib/model/kinds/decisions";
+import { isKind, type RecordRef } from "@/lib/model/record";
 import { guideOf } from "./guide";
 import { editsFor, type Query } from "./list-params";
 

@@ -3,8 +3,8 @@
 import { type ReactNode, useState } from "react";
 import { Pill } from "@/components/ui/pill";
 import { cutTo } from "@/lib/text/cut";
+import { formatNumber } from "@/lib/text/words";
 import { Text } from "./text";
-import { formatNumber } from "./words";
 
 /** A browser takes seconds to lay out megabytes, so this much is drawn at first. */
 export const LONGEST_DRAWN = 50_000;

@@ -6,12 +6,11 @@ import { useLive } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
 import type { Tone } from "@/components/ui/tone";
+import { kindInfoOf, titleOf } from "@/lib/model/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
-import { titleOf } from "@/lib/records/catalogue";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import { momentOf } from "@/lib/time/moment";
 import { openHref } from "./hrefs";
-import { factsOf } from "./row-facts";
 import { Tags } from "./tags";
 import { Text } from "./text";
 import { Time } from "./time";
@@ -65,7 +64,7 @@ export const RecordRow = memo(function RecordRow(props: RecordRowProps): ReactNo
   const address = useAddress();
   const at = momentOf(record);
   const tone = useLive(({ summary }) => agentTone(summary.agents, record.agent));
-  const detail = props.detail ?? (brief ? null : factsOf(record.kind, record).detail);
+  const detail = props.detail ?? (brief ? null : kindInfoOf(record.kind).row(record).detail);
   return (
     <RowLink
       href={href ?? openHref(address, record)}

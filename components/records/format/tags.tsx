@@ -2,10 +2,9 @@
 
 import type { ReactNode } from "react";
 import { useLive } from "@/components/records/live/provider";
+import { kindInfoOf } from "@/lib/model/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
-import { entryOf } from "@/lib/records/catalogue";
 import { cutTo } from "@/lib/text/cut";
-import { factsOf } from "./row-facts";
 import { Text } from "./text";
 import { Time } from "./time";
 import { agentTone } from "./tones";
@@ -48,11 +47,11 @@ interface TagsProps {
 
 /** Whose a record is, and its facts in a few words each. */
 export function Tags({ record, showKind, brief }: TagsProps): ReactNode {
-  const { tags } = factsOf(record.kind, record);
+  const { tags } = kindInfoOf(record.kind).row(record);
   return (
     <span className="caps flex flex-wrap gap-x-3 text-prose font-normal tracking-wider text-muted">
       {showKind && record.kind !== "messages" ? (
-        <span className="text-ink">{entryOf(record.kind).noun[0]}</span>
+        <span className="text-ink">{kindInfoOf(record.kind).noun[0]}</span>
       ) : null}
       <Parties record={record} />
       {"hiddenText" in record && record.hiddenText.length > 0 ? (

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Flyout } from "@/components/ui/flyout";
+import { labelOf } from "@/lib/text/words";
 import { definitionOf } from "./glossary";
-import { labelOf } from "./words";
 
 /** A field's label, which explains itself when it is jargon. */
 export function Term({ field }: { field: string }): ReactNode {

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useMemo, useState } from "react";
-import { getJson, troubleOf } from "@/components/records/live/api";
+import { callApi, requestProblemOf } from "@/components/records/live/api";
 import { useCommand } from "@/components/records/live/use-command";
 import { Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
@@ -17,7 +17,7 @@ interface Whole<R> {
 /** Lets the reader fetch what is cut from a record, and an operator what is masked. */
 export function useWhole<R extends WholeRecord | null>(served: R): Whole<R> {
   const command = useCommand();
-  const [fetched, setFetched] = useState<{ version: string; whole: R } | null>(null);
+  const [fetched, setFetched] = useState<{ version: string; whole: WholeRecord } | null>(null);
   const [failure, setFailure] = useState<string | null>(null);
   // What was fetched is dropped when the record changes, but not when only its links do.
   const version = useMemo(() => JSON.stringify({ ...served, links: null }), [served]);
@@ -26,18 +26,18 @@ export function useWhole<R extends WholeRecord | null>(served: R): Whole<R> {
     [served, fetched, version],
   );
   if (!record) return { record, offer: null };
-  const path = `${record.kind}/${encodeURIComponent(record.id)}`;
+  const address = { list: record.kind, id: record.id };
 
   async function showWhole(): Promise<void> {
     try {
-      setFetched({ version, whole: await getJson<R>(`${path}/whole`) });
+      setFetched({ version, whole: await callApi("GET {list}/{id}/whole", address) });
     } catch (error) {
-      setFailure(troubleOf(error).message);
+      setFailure(requestProblemOf(error).message);
     }
   }
 
   async function reveal(): Promise<void> {
-    const sent = await command.send<R>(`${path}/reveal`, {});
+    const sent = await command.send("POST {list}/{id}/reveal", { ...address, body: {} });
     if (sent) setFetched({ version, whole: sent.answer });
   }
 

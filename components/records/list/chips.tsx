@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { fullTime, isMoment } from "@/components/records/format/time-words";
-import { labelOf, valueInWords } from "@/components/records/format/words";
 import { useLive } from "@/components/records/live/provider";
 import type { Edits } from "@/components/ui/address";
 import { singleClick } from "@/components/ui/single-click";
+import { labelOf, valueInWords } from "@/lib/text/words";
 
 function filterInWords(name: string, value: string, zone: string): string {
   const [column = "", test] = name.split(".");

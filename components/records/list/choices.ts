@@ -1,6 +1,7 @@
-import { labelOf } from "@/components/records/format/words";
 import type { ListName } from "@/lib/list/name";
-import { columnsOf, entryOf, isKind } from "@/lib/records/catalogue";
+import { columnsOf, kindInfoOf } from "@/lib/model/catalogue";
+import { isKind } from "@/lib/model/record";
+import { labelOf } from "@/lib/text/words";
 
 /** Columns whose values are all but unique, or unreadable, make no menu. */
 const UNLISTED = new Set([
@@ -33,7 +34,7 @@ export function filterColumns(list: ListName): string[] {
 }
 
 export function defaultSort(list: ListName): string {
-  return isKind(list) ? entryOf(list).sort : "-at";
+  return isKind(list) ? kindInfoOf(list).sort : "-at";
 }
 
 export function sortChoices(list: ListName): string[] {

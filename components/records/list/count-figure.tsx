@@ -2,11 +2,11 @@
 
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
-import { formatNumber } from "@/components/records/format/words";
 import { useSummary } from "@/components/records/live/provider";
 import { Figure, type FigureProps } from "@/components/ui/figure";
+import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Kind } from "@/lib/model/record";
-import { entryOf } from "@/lib/records/catalogue";
+import { formatNumber } from "@/lib/text/words";
 import { useList } from "./use-list";
 
 interface CountFigureProps extends Pick<FigureProps, "label" | "tone"> {
@@ -21,11 +21,11 @@ interface CountFigureProps extends Pick<FigureProps, "label" | "tone"> {
 /** How many records of a kind pass a query. Where the kind has no records at all, that is no data. */
 export function CountFigure({ kind, query = "", alarm, ...figure }: CountFigureProps): ReactNode {
   const all = useSummary("counts")[kind] ?? 0;
-  const { rows, trouble } = useList(kind, `${query}&limit=1`, "held");
-  const [one, many] = entryOf(kind).noun;
+  const { rows, problem } = useList(kind, `${query}&limit=1`, "held");
+  const [one, many] = kindInfoOf(kind).noun;
   const href = listHref(kind, query);
   if (all === 0) return <Figure {...figure} href={href} value={null} detail="no records" />;
-  if (trouble && !rows) return <Figure {...figure} href={href} value={null} detail="not read" />;
+  if (problem && !rows) return <Figure {...figure} href={href} value={null} detail="not read" />;
   return (
     <Figure
       {...figure}

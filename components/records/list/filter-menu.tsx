@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
-import { formatNumber, labelOf, valueInWords } from "@/components/records/format/words";
 import type { Edits } from "@/components/ui/address";
 import { Failure, Loading } from "@/components/ui/notice";
 import type { ListName } from "@/lib/list/name";
 import type { Value } from "@/lib/list/query";
+import { formatNumber, labelOf, valueInWords } from "@/lib/text/words";
 import { filterColumns } from "./choices";
 import { useBreakdown } from "./use-breakdown";
 
@@ -45,8 +45,8 @@ function Values({ list, column, params, onEdit }: FilterMenuProps & { column: st
   const missing = `${column}.missing`;
   const others = new URLSearchParams(params);
   for (const name of [column, missing, "sort"]) others.delete(name);
-  const { data, trouble } = useBreakdown(list, column, others.toString());
-  if (trouble) return <Failure title="No values">{trouble.message}</Failure>;
+  const { data, problem } = useBreakdown(list, column, others.toString());
+  if (problem) return <Failure title="No values">{problem.message}</Failure>;
   if (!data) return <Loading />;
   if (data.items.length === 0) return <p className="text-muted">No record has a value here.</p>;
 

@@ -1,25 +1,25 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import type { Trouble } from "@/components/records/live/api";
-import { createFeed, type News } from "@/components/records/live/feed";
+import type { RequestProblem } from "@/components/records/live/api";
+import { createFeed, type FeedEvent } from "@/components/records/live/feed";
 import { Refusal } from "@/lib/errors/refusal";
 import { type Page, parseListQuery } from "@/lib/list/query";
 import type { Change } from "@/lib/live/events";
-import { type Follower, followList } from "./follow";
+import { type ListFollower, followList } from "./follow";
 import type { Rows } from "./rows";
 import { arrival, page } from "./test-records";
 
 interface Rig {
-  follower: Follower;
-  publish: (news: News) => void;
+  follower: ListFollower;
+  publish: (feedEvent: FeedEvent) => void;
   requests: ((answer: Page | Error) => void)[];
   answer: (answer: Page | Error) => Promise<unknown>;
-  seen: { ids: number[]; rows: Rows | null; trouble: Trouble | null };
+  seen: { ids: number[]; rows: Rows | null; problem: RequestProblem | null };
 }
 
 function follow(search = ""): Rig {
   const feed = createFeed();
   const requests: Rig["requests"] = [];
-  const seen: Rig["seen"] = { ids: [], rows: null, trouble: null };
+  const seen: Rig["seen"] = { ids: [], rows: null, problem: null };
   const follower = followList({
     query: parseListQuery("flags", new URLSearchParams(search)),
     feed,
@@ -27,8 +27,8 @@ function follow(search = ""): Rig {
       new Promise((resolve, reject) => {
         requests.push((answer) => (answer instanceof Error ? reject(answer) : resolve(answer)));
       }),
-    onChange: (rows, trouble) => {
-      Object.assign(seen, { rows, trouble, ids: rows?.shown.map((row) => Number(row.record.id)) });
+    onChange: (rows, problem) => {
+      Object.assign(seen, { rows, problem, ids: rows?.shown.map((row) => Number(row.record.id)) });
     },
   });
   const answer: Rig["answer"] = (given) => {
@@ -38,7 +38,7 @@ function follow(search = ""): Rig {
   return { follower, publish: feed.publish, requests, answer, seen };
 }
 
-const changes = (...list: Change[]): News => ({ type: "changes", epoch: "e", changes: list });
+const changes = (...list: Change[]): FeedEvent => ({ type: "changes", epoch: "e", changes: list });
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
@@ -96,5 +96,5 @@ test("an unreachable server is asked again, and a refused query is not", async (
   await vi.runOnlyPendingTimersAsync();
   await answer(new Refusal(400, "No such column."));
   await vi.runAllTimersAsync();
-  expect([requests.length, seen.trouble?.message]).toEqual([2, "No such column."]);
+  expect([requests.length, seen.problem?.message]).toEqual([2, "No such column."]);
 });

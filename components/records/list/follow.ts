@@ -1,5 +1,5 @@
-import { RETRY_MS, type Trouble, troubleOf } from "@/components/records/live/api";
-import type { Feed, News } from "@/components/records/live/feed";
+import { RETRY_MS, type RequestProblem, requestProblemOf } from "@/components/records/live/api";
+import type { Feed, FeedEvent } from "@/components/records/live/feed";
 import { passesFilters } from "@/lib/list/match";
 import { DEFAULT_LIMIT, type ListQuery, MAX_LIMIT, type Page } from "@/lib/list/query";
 import type { Change } from "@/lib/live/events";
@@ -23,7 +23,7 @@ const MOST_FLOWED = 500;
 /** `held`: someone is reading, so nothing moves. `idle`: rows may leave. `flowing`: and arrive. */
 export type Pace = "held" | "idle" | "flowing";
 
-export interface Follower {
+export interface ListFollower {
   loadMore: () => void;
   reveal: () => void;
   setPace: (pace: Pace) => void;
@@ -34,15 +34,15 @@ interface FollowOptions {
   query: ListQuery;
   feed: Feed;
   fetchPage: (paging: { limit: number; cursor?: string }, signal: AbortSignal) => Promise<Page>;
-  onChange: (rows: Rows | null, trouble: Trouble | null) => void;
+  onChange: (rows: Rows | null, problem: RequestProblem | null) => void;
 }
 
 /** Fetches a list, and from then on keeps it true from the feed. One request is out at a time. */
-export function followList({ query, feed, fetchPage, onChange }: FollowOptions): Follower {
+export function followList({ query, feed, fetchPage, onChange }: FollowOptions): ListFollower {
   let rows: Rows | null = null;
-  let trouble: Trouble | null = null;
+  let problem: RequestProblem | null = null;
   let pace: Pace = "held";
-  let flight: { abort: AbortController; news: News[] } | null = null;
+  let flight: { abort: AbortController; feedEvent: FeedEvent[] } | null = null;
   let retry: ReturnType<typeof setTimeout> | undefined;
   let probe: ReturnType<typeof setTimeout> | undefined;
 
@@ -55,9 +55,9 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
         settled.waiting.length > MOST_MARKED ? "loaded" : "arrived",
       );
     }
-    if (settled !== rows) onChange((rows = settled), trouble);
+    if (settled !== rows) onChange((rows = settled), problem);
     const overfull = settled.overflow > 0 || settled.shown.length > MOST_FLOWED;
-    if (pace === "flowing" && overfull && !flight && !trouble) load(query.limit);
+    if (pace === "flowing" && overfull && !flight && !problem) load(query.limit);
   }
 
   function request(
@@ -66,24 +66,24 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
   ): void {
     clearTimeout(retry);
     flight?.abort.abort();
-    const mine: NonNullable<typeof flight> = { abort: new AbortController(), news: [] };
+    const mine: NonNullable<typeof flight> = { abort: new AbortController(), feedEvent: [] };
     flight = mine;
     fetchPage(paging, mine.abort.signal).then(
       (page) => {
         if (flight !== mine) return;
-        flight = trouble = null;
+        flight = problem = null;
         const { epoch } = fromPage(page);
-        const meanwhile = mine.news.flatMap((news) =>
-          news.type === "changes" && news.epoch === epoch ? news.changes : [],
+        const meanwhile = mine.feedEvent.flatMap((feedEvent) =>
+          feedEvent.type === "changes" && feedEvent.epoch === epoch ? feedEvent.changes : [],
         );
         show(merge(page, meanwhile));
       },
       (error: unknown) => {
         if (flight !== mine) return;
         flight = null;
-        trouble = troubleOf(error);
-        onChange(rows, trouble);
-        if (trouble.passing) retry = setTimeout(() => request(paging, merge), RETRY_MS);
+        problem = requestProblemOf(error);
+        onChange(rows, problem);
+        if (problem.passing) retry = setTimeout(() => request(paging, merge), RETRY_MS);
       },
     );
   }
@@ -97,7 +97,7 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
   function probeSoon(): void {
     probe ??= setTimeout(() => {
       probe = undefined;
-      if (flight || trouble) {
+      if (flight || problem) {
         probeSoon();
         return;
       }
@@ -105,23 +105,23 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
     }, PROBE_MS);
   }
 
-  const unsubscribe = feed.subscribe((news) => {
-    if (news.type === "reset") {
+  const unsubscribe = feed.subscribe((feedEvent) => {
+    if (feedEvent.type === "reset") {
       load(Math.min(MAX_LIMIT, Math.max(query.limit, rows?.shown.length ?? 0)));
       return;
     }
-    flight?.news.push(news);
-    if (rows?.epoch === news.epoch) show(withChanges(rows, news.changes, query));
+    flight?.feedEvent.push(feedEvent);
+    if (rows?.epoch === feedEvent.epoch) show(withChanges(rows, feedEvent.changes, query));
     const concerns = ({ before, after }: Change): boolean =>
       [before, after].some((record) => record !== null && passesFilters(record, query));
-    if (query.search !== "" && news.changes.some(concerns)) probeSoon();
+    if (query.search !== "" && feedEvent.changes.some(concerns)) probeSoon();
   });
 
   load(query.limit);
 
   return {
     loadMore: () => {
-      if (!rows?.next || flight || trouble) return;
+      if (!rows?.next || flight || problem) return;
       request({ limit: query.limit, cursor: rows.next.cursor }, (page, meanwhile) =>
         withNextPage(rows ?? fromPage(page), page, meanwhile, query),
       );

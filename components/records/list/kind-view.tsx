@@ -9,8 +9,8 @@ import { Bracket } from "@/components/ui/bracket";
 import { Figures } from "@/components/ui/figure";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { PillLink } from "@/components/ui/pill";
+import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Kind } from "@/lib/model/record";
-import { entryOf } from "@/lib/records/catalogue";
 import { RecordList, type RecordListProps } from "./record-list";
 
 interface KindViewProps extends Pick<RecordListProps, "title" | "tone" | "row"> {
@@ -42,7 +42,7 @@ function Standby({ kind }: { kind: Kind }): ReactNode {
       <Bracket className="w-full max-w-3xl">
         <div className="mx-auto flex max-w-lg flex-col items-center gap-3 py-6 text-center">
           <h2 className="caps text-figure text-sand">
-            {ready ? `No ${entryOf(kind).noun[1]} on record` : "Still indexing"}
+            {ready ? `No ${kindInfoOf(kind).noun[1]} on record` : "Still indexing"}
           </h2>
           <p>{about}</p>
           <p className="text-muted">{fills}</p>

@@ -7,15 +7,14 @@ import { OPEN } from "@/components/records/format/hrefs";
 import { paramsOf } from "@/components/records/format/list-params";
 import { RecordRow } from "@/components/records/format/record-row";
 import { Withheld } from "@/components/records/format/withheld";
-import { formatNumber } from "@/components/records/format/words";
 import { editAddress, type Edits, useAddress } from "@/components/ui/address";
 import { useDisplay } from "@/components/ui/display/document";
 import { Failure, Loading, Notice } from "@/components/ui/notice";
 import { Panel, type PanelProps } from "@/components/ui/panel";
 import { Segment, SegmentButton } from "@/components/ui/segment";
 import type { ListName } from "@/lib/list/name";
-import type { MeshRecord } from "@/lib/model/record";
-import { isKind } from "@/lib/records/catalogue";
+import { isKind, type MeshRecord } from "@/lib/model/record";
+import { formatNumber } from "@/lib/text/words";
 import { Chips } from "./chips";
 import { ExportMenu, ROW_CHOICES } from "./export-menu";
 import { Scroller } from "./scroller";
@@ -57,7 +56,7 @@ export function RecordList(props: RecordListProps): ReactNode {
   const reading = scrolled || hovered || focused || address.params.has(OPEN);
   const { wall } = useDisplay();
   const pace = wall ? "flowing" : reading ? "held" : props.flows ? "flowing" : "idle";
-  const { rows, trouble, loadMore, reveal } = useList(list, search, pace);
+  const { rows, problem, loadMore, reveal } = useList(list, search, pace);
   const arrivals = rows ? rows.waiting.length + rows.overflow : 0;
 
   // A chart's bar can filter a list that, on a phone, is out of sight.
@@ -115,7 +114,7 @@ export function RecordList(props: RecordListProps): ReactNode {
     >
       {props.plain ? null : <Toolbar list={list} title={title} params={params} onEdit={edit} />}
       <Chips params={own} onEdit={edit} />
-      {trouble ? <Failure title="This list could not be read">{trouble.message}</Failure> : null}
+      {problem ? <Failure title="This list could not be read">{problem.message}</Failure> : null}
       <div
         ref={body}
         data-primary={props.primary || undefined}
@@ -129,7 +128,7 @@ export function RecordList(props: RecordListProps): ReactNode {
             <Withheld />
           </Notice>
         ) : null}
-        {!rows && !trouble ? <Loading /> : null}
+        {!rows && !problem ? <Loading /> : null}
         <div className="contents" onFocus={() => setFocused(true)} onBlur={() => setFocused(false)}>
           <Scroller
             ref={scroller}

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { compareBy, passesFilters } from "@/lib/list/match";
 import { parseListQuery } from "@/lib/list/query";
 import type { Change } from "@/lib/live/events";
-import type { Flag } from "@/lib/model/transport";
+import type { Flag } from "@/lib/model/kinds/flags";
 import {
   fromPage,
   MOST_WAITING,

@@ -6,7 +6,7 @@ import type { MeshRecord, RecordRef } from "@/lib/model/record";
 /** Beyond this many, arrivals are only counted, and showing them takes a fresh page. */
 export const MOST_WAITING = 200;
 
-export interface Row {
+export interface ListRow {
   key: string;
   record: MeshRecord;
   /** `gone` has left the list, but keeps its place until the reader looks away. */
@@ -15,7 +15,7 @@ export interface Row {
 
 /** The part of a list that a browser holds. */
 export interface Rows {
-  shown: Row[];
+  shown: ListRow[];
   /** Arrivals that would move a shown row. */
   waiting: MeshRecord[];
   overflow: number;
@@ -28,12 +28,12 @@ export interface Rows {
   seq: number;
 }
 
-export function keyOf({ kind, id }: RecordRef): string {
+export function recordKeyOf({ kind, id }: RecordRef): string {
   return `${kind}:${id}`;
 }
 
-function rowOf(record: MeshRecord, state: Row["state"]): Row {
-  return { key: keyOf(record), record, state };
+function rowOf(record: MeshRecord, state: ListRow["state"]): ListRow {
+  return { key: recordKeyOf(record), record, state };
 }
 
 function nextOf({ nextCursor, items }: Page): Rows["next"] {
@@ -69,7 +69,7 @@ export function withChanges(rows: Rows, changes: Change[], query: ListQuery): Ro
 
 function place(rows: Rows, changes: Change[], query: ListQuery): Rows {
   const shown = new Map(rows.shown.map((row) => [row.key, row]));
-  const waiting = new Map(rows.waiting.map((record) => [keyOf(record), record]));
+  const waiting = new Map(rows.waiting.map((record) => [recordKeyOf(record), record]));
   const order = compareBy(query.sort);
   const isInReach = (record: MeshRecord | null): boolean =>
     record !== null &&
@@ -80,7 +80,7 @@ function place(rows: Rows, changes: Change[], query: ListQuery): Rows {
   for (const { before, after } of changes) {
     const record = after ?? before;
     if (!record) continue;
-    const key = keyOf(record);
+    const key = recordKeyOf(record);
     const row = shown.get(key);
     if (row) {
       const stays = after !== null && passesFilters(after, query);
@@ -118,8 +118,8 @@ function appendHarmless(rows: Rows, query: ListQuery): Rows {
 }
 
 function unheld(rows: Rows, records: MeshRecord[]): MeshRecord[] {
-  const held = new Set([...rows.shown.map((row) => row.key), ...rows.waiting.map(keyOf)]);
-  return records.filter((record) => !held.has(keyOf(record)));
+  const held = new Set([...rows.shown.map((row) => row.key), ...rows.waiting.map(recordKeyOf)]);
+  return records.filter((record) => !held.has(recordKeyOf(record)));
 }
 
 /** `meanwhile` are the changes that came while the page was in flight. They are already counted. */
@@ -137,9 +137,9 @@ export function withNextPage(rows: Rows, page: Page, meanwhile: Change[], query:
 export function withProbe(rows: Rows, page: Page, query: ListQuery): Rows {
   const order = compareBy(query.sort);
   const reach = nextOf(page);
-  const found = new Set(page.items.map(keyOf));
+  const found = new Set(page.items.map(recordKeyOf));
   const isLost = (record: MeshRecord): boolean =>
-    !found.has(keyOf(record)) && (reach === null || order(record, reach.after) <= 0);
+    !found.has(recordKeyOf(record)) && (reach === null || order(record, reach.after) <= 0);
   const arrivals = unheld(rows, page.items).filter(
     (record) => rows.next === null || order(record, rows.next.after) <= 0,
   );
@@ -165,7 +165,7 @@ export function isInOrder({ shown }: Rows, query: ListQuery): boolean {
 }
 
 /** Lets the waiting rows in, and puts every row in its place. */
-export function revealed(rows: Rows, query: ListQuery, state: Row["state"] = "arrived"): Rows {
+export function revealed(rows: Rows, query: ListQuery, state: ListRow["state"] = "arrived"): Rows {
   const order = compareBy(query.sort);
   const arrivals = rows.waiting.map((record) => rowOf(record, state));
   const shown = [...withoutGone(rows).shown, ...arrivals].sort((a, b) => order(a.record, b.record));

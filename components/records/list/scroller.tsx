@@ -1,18 +1,18 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
 import { type ReactNode, type RefObject, useEffect } from "react";
-import type { Row } from "./rows";
+import type { ListRow } from "./rows";
 
 const LOAD_AHEAD = 10;
 
 interface ScrollerProps {
   ref: RefObject<HTMLDivElement | null>;
   label: string;
-  rows: Row[];
+  rows: ListRow[];
   total: number;
   onScrolled: (scrolled: boolean) => void;
   onNearEnd: () => void;
-  children: (row: Row) => ReactNode;
+  children: (row: ListRow) => ReactNode;
 }
 
 /** Renders only the rows in sight. */

@@ -1,6 +1,6 @@
 import type { Page } from "@/lib/list/query";
 import type { Change } from "@/lib/live/events";
-import type { Flag } from "@/lib/model/transport";
+import type { Flag } from "@/lib/model/kinds/flags";
 
 /** An open flag raised in the given minute, which also names it. */
 export function flag(minute: number, fields: Partial<Flag> = {}): Flag {

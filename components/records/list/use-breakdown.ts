@@ -10,7 +10,8 @@ export function useBreakdown(
   by: string,
   filters = "",
 ): Resource<{ items: Share[] }> {
-  return useResource(`breakdown?list=${list}&by=${by}&${filters}`, ({ before, after }, data) => {
+  const input = { query: `list=${list}&by=${by}&${filters}` };
+  return useResource("GET breakdown", input, ({ before, after }, data) => {
     // Until there is an answer, the filters may be ones that cannot be parsed.
     if (data === null) return true;
     const query = parseListQuery(list, new URLSearchParams(filters));

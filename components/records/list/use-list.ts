@@ -1,24 +1,24 @@
 import { useEffect, useMemo, useRef, useState } from "react";
-import { getJson, type Trouble, troubleOf } from "@/components/records/live/api";
+import { callApi, type RequestProblem, requestProblemOf } from "@/components/records/live/api";
 import { useFeed } from "@/components/records/live/provider";
 import type { ListName } from "@/lib/list/name";
-import { type ListQuery, type Page, parseListQuery } from "@/lib/list/query";
-import { type Follower, followList, type Pace } from "./follow";
+import { type ListQuery, parseListQuery } from "@/lib/list/query";
+import { followList, type ListFollower, type Pace } from "./follow";
 import type { Rows } from "./rows";
 
 export interface LiveList {
   /** Null until the first answer. After a change of query, the old rows stay until the new come. */
   rows: Rows | null;
-  trouble: Trouble | null;
+  problem: RequestProblem | null;
   loadMore: () => void;
   reveal: () => void;
 }
 
-function parse(list: ListName, search: string): ListQuery | Trouble {
+function parse(list: ListName, search: string): ListQuery | RequestProblem {
   try {
     return parseListQuery(list, new URLSearchParams(search));
   } catch (error) {
-    return troubleOf(error);
+    return requestProblemOf(error);
   }
 }
 
@@ -26,10 +26,10 @@ function parse(list: ListName, search: string): ListQuery | Trouble {
 export function useList(list: ListName, search: string, pace: Pace): LiveList {
   const feed = useFeed();
   const query = useMemo(() => parse(list, search), [list, search]);
-  const follower = useRef<Follower>(null);
-  const [state, setState] = useState<Pick<LiveList, "rows" | "trouble">>({
+  const follower = useRef<ListFollower>(null);
+  const [state, setState] = useState<Pick<LiveList, "rows" | "problem">>({
     rows: null,
-    trouble: null,
+    problem: null,
   });
 
   useEffect(() => {
@@ -37,12 +37,12 @@ export function useList(list: ListName, search: string, pace: Pace): LiveList {
     follower.current = followList({
       query,
       feed,
-      onChange: (rows, trouble) => setState({ rows, trouble }),
+      onChange: (rows, problem) => setState({ rows, problem }),
       fetchPage: ({ limit, cursor }, signal) => {
         const params = new URLSearchParams(search);
         params.set("limit", String(limit));
         params.set("cursor", cursor ?? "");
-        return getJson<Page>(`${query.list}?${params.toString()}`, signal);
+        return callApi("GET {list}", { list: query.list, query: params }, { signal });
       },
     });
     return follower.current.stop;
@@ -51,7 +51,7 @@ export function useList(list: ListName, search: string, pace: Pace): LiveList {
   useEffect(() => follower.current?.setPace(pace), [pace, query]);
 
   return {
-    ...("message" in query ? { rows: null, trouble: query } : state),
+    ...("message" in query ? { rows: null, problem: query } : state),
     loadMore: () => follower.current?.loadMore(),
     reveal: () => follower.current?.reveal(),
   };

@@ -1,5 +1,8 @@
+import type { z } from "zod";
 import { CSRF_HEADER } from "@/lib/api/access";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
+import type { AnswerOf, RouteName, RouteOf } from "@/lib/routes/all";
+import { methodAndPathOf, type ParamsOf } from "@/lib/routes/route";
 
 /** The one place where the server's JSON is taken on trust: it was validated when it was indexed. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller names the answer's type
@@ -10,30 +13,47 @@ export function trust<T>(json: string): T {
 
 const TIMEOUT_MS = 30_000;
 
-/** `path` is relative to the API's root. An answer other than a success throws a `Refusal`. */
-export function getJson<T>(path: string, signal = new AbortController().signal): Promise<T> {
-  return exchange(path, { signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]) });
-}
+type Query = string | URLSearchParams | Record<string, string>;
+type BodyOf<R> = R extends { body: infer Schema extends z.ZodType }
+  ? { body: z.input<Schema> }
+  : unknown;
 
-export interface Sending {
-  method?: "POST" | "DELETE";
+/** What a call of a route takes: the placeholders of its path, a query string, and its body. */
+export type CallInput<Name extends RouteName> = ParamsOf<Name> &
+  BodyOf<RouteOf<Name>> & { query?: Query };
+
+interface CallOptions {
   csrf?: string | null;
   signal?: AbortSignal;
 }
 
-export function sendJson<T>(
-  path: string,
-  body: unknown,
-  { method = "POST", csrf, signal }: Sending = {},
-): Promise<T> {
-  const headers = { "content-type": "application/json", ...(csrf && { [CSRF_HEADER]: csrf }) };
-  return exchange(path, { method, headers, body: JSON.stringify(body), signal });
+export function urlOf<Name extends RouteName>(
+  name: Name,
+  input: ParamsOf<Name> & { query?: Query },
+): string {
+  const values: Record<string, unknown> = input;
+  const path = methodAndPathOf(name)[1].replace(/\{(\w+)\}/g, (_, param: string) =>
+    encodeURIComponent(String(values[param])),
+  );
+  const query = new URLSearchParams(input.query).toString();
+  return query ? `${path}?${query}` : path;
 }
 
-/** Posts JSON, and hands the answer to the browser as a download. */
-export async function saveAnswer(path: string, body: unknown): Promise<void> {
-  const headers = { "content-type": "application/json" };
-  const response = await answerTo(path, { method: "POST", headers, body: JSON.stringify(body) });
+/** Calls a route. An answer other than a success throws a `Refusal`. */
+export async function callApi<Name extends RouteName>(
+  name: Name,
+  input: CallInput<Name>,
+  options?: CallOptions,
+): Promise<AnswerOf<Name>> {
+  return trust((await (await responseTo(name, input, options)).text()) || "null");
+}
+
+/** Calls a route, and hands its answer to the browser as a download. */
+export async function saveAnswer<Name extends RouteName>(
+  name: Name,
+  input: CallInput<Name>,
+): Promise<void> {
+  const response = await responseTo(name, input);
   const link = document.createElement("a");
   link.download = /"(.+)"/.exec(response.headers.get("content-disposition") ?? "")?.[1] ?? "";
   link.href = URL.createObjectURL(await response.blob());
@@ -41,12 +61,20 @@ export async function saveAnswer(path: string, body: unknown): Promise<void> {
   setTimeout(() => URL.revokeObjectURL(link.href), TIMEOUT_MS);
 }
 
-async function exchange<T>(path: string, init: RequestInit): Promise<T> {
-  return trust<T>((await (await answerTo(path, init)).text()) || "null");
-}
-
-async function answerTo(path: string, init: RequestInit): Promise<Response> {
-  const response = await fetch(`/api/v1/${path}`, { cache: "no-store", ...init });
+async function responseTo<Name extends RouteName>(
+  name: Name,
+  input: CallInput<Name>,
+  { csrf, signal }: CallOptions = {},
+): Promise<Response> {
+  const [method] = methodAndPathOf(name);
+  const timeout = method === "GET" ? AbortSignal.timeout(TIMEOUT_MS) : undefined;
+  const response = await fetch(urlOf(name, input), {
+    method,
+    cache: "no-store",
+    headers: { "content-type": "application/json", ...(csrf && { [CSRF_HEADER]: csrf }) },
+    body: "body" in input ? JSON.stringify(input.body) : undefined,
+    signal: AbortSignal.any([signal ?? [], timeout ?? []].flat()),
+  });
   if (response.ok) return response;
   const text = await response.text();
   const explained = response.headers.get("content-type")?.includes("json");
@@ -61,7 +89,7 @@ export function leaveForSignIn(): void {
   else location.replace(`/sign-in?next=${encodeURIComponent(here)}`);
 }
 
-export interface Trouble {
+export interface RequestProblem {
   message: string;
   /** Asking again may help: the request itself was not at fault. */
   passing: boolean;
@@ -69,7 +97,7 @@ export interface Trouble {
 
 export const RETRY_MS = 3000;
 
-export function troubleOf(error: unknown): Trouble {
+export function requestProblemOf(error: unknown): RequestProblem {
   if (!isRefusal(error)) return { message: "The server cannot be reached.", passing: true };
   return { message: error.message, passing: error.status >= 500 || error.status === 429 };
 }

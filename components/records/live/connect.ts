@@ -2,9 +2,9 @@ import type { Caller } from "@/lib/api/access";
 import { isRefusal } from "@/lib/errors/refusal";
 import type { LiveEvent, Snapshot } from "@/lib/live/events";
 import type { Summary } from "@/lib/live/summary";
-import { getJson, leaveForSignIn } from "./api";
+import { callApi, leaveForSignIn } from "./api";
 import { batched } from "./batch";
-import { type Feed, joined, type News } from "./feed";
+import { type Feed, type FeedEvent, joined } from "./feed";
 import { createReceiver } from "./receiver";
 import { joinSharedStream } from "./shared-stream";
 import type { LiveStore } from "./store";
@@ -23,17 +23,17 @@ export function connect(
   let heardAt = Date.now();
 
   async function fetchSince(after: string): Promise<LiveEvent[]> {
-    const path = `changes?after=${encodeURIComponent(after)}`;
-    return (await getJson<{ events: LiveEvent[] }>(path, signal)).events;
+    return (await callApi("GET changes", { query: { after } }, { signal })).events;
   }
 
-  function show(updates: (News | Summary)[]): void {
+  function show(updates: (FeedEvent | Summary)[]): void {
     const summary = updates.findLast((update) => "mesh" in update);
-    const news = updates.filter((update) => "type" in update);
+    const feedEvent = updates.filter((update) => "type" in update);
     // What the first indexing found is not news, and should not wait behind a pill.
-    if (summary?.mesh.ready && !store.getState().summary.mesh.ready) news.push({ type: "reset" });
+    if (summary?.mesh.ready && !store.getState().summary.mesh.ready)
+      feedEvent.push({ type: "reset" });
     if (summary) store.setState({ summary });
-    joined(news).forEach(feed.publish);
+    joined(feedEvent).forEach(feed.publish);
   }
 
   const update = batched(show, signal);
@@ -41,13 +41,13 @@ export function connect(
     snapshot,
     fetchSince,
     signal,
-    onNews: update,
+    onFeedEvent: update,
     onSummary: update,
   });
 
   /** A stream also ends when its key is revoked, and then the page must not go on showing its data. */
   async function leaveIfSignedOut(): Promise<void> {
-    const current = await getJson<Caller>("session", signal).catch((error: unknown) =>
+    const current = await callApi("GET session", {}, { signal }).catch((error: unknown) =>
       isRefusal(error) && error.status === 401 ? null : caller,
     );
     if (current?.name === caller.name) return;

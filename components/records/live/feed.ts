@@ -1,36 +1,40 @@
 import type { Change } from "@/lib/live/events";
 
 /** Changes come once each, in order. After a `reset`, whatever was fetched must be fetched again. */
-export type News = { type: "changes"; epoch: string; changes: Change[] } | { type: "reset" };
+export type FeedEvent = { type: "changes"; epoch: string; changes: Change[] } | { type: "reset" };
 
 /** The same news in as few pieces as possible. */
-export function joined(pieces: News[]): News[] {
-  const all: News[] = [];
-  for (const news of pieces) {
+export function joined(pieces: FeedEvent[]): FeedEvent[] {
+  const all: FeedEvent[] = [];
+  for (const feedEvent of pieces) {
     const last = all.at(-1);
-    if (news.type === "changes" && last?.type === "changes" && last.epoch === news.epoch) {
-      all[all.length - 1] = { ...last, changes: last.changes.concat(news.changes) };
+    if (
+      feedEvent.type === "changes" &&
+      last?.type === "changes" &&
+      last.epoch === feedEvent.epoch
+    ) {
+      all[all.length - 1] = { ...last, changes: last.changes.concat(feedEvent.changes) };
     } else {
-      all.push(news);
+      all.push(feedEvent);
     }
   }
   return all;
 }
 
 export interface Feed {
-  subscribe: (listener: (news: News) => void) => () => void;
-  publish: (news: News) => void;
+  subscribe: (listener: (feedEvent: FeedEvent) => void) => () => void;
+  publish: (feedEvent: FeedEvent) => void;
 }
 
 export function createFeed(): Feed {
-  const listeners = new Set<(news: News) => void>();
+  const listeners = new Set<(feedEvent: FeedEvent) => void>();
   return {
     subscribe: (listener) => {
       listeners.add(listener);
       return () => listeners.delete(listener);
     },
-    publish: (news) => {
-      for (const listener of [...listeners]) listener(news);
+    publish: (feedEvent) => {
+      for (const listener of [...listeners]) listener(feedEvent);
     },
   };
 }

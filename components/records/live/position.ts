@@ -1,18 +1,18 @@
 import { type LiveEvent, parsePosition } from "@/lib/live/events";
-import type { News } from "./feed";
+import type { FeedEvent } from "./feed";
 
-export interface Step {
+export interface PositionStep {
   position: string;
-  news: News | null;
+  feedEvent: FeedEvent | null;
   /** The stream is ahead of this tab, which must ask for what lies between. */
   gap: boolean;
 }
 
 /** What an event means to a tab at `position`. Tabs share a stream, so it may overlap or skip. */
-export function advance(position: string, event: LiveEvent): Step {
-  const stay = { position, news: null, gap: false };
+export function advance(position: string, event: LiveEvent): PositionStep {
+  const stay = { position, feedEvent: null, gap: false };
   if (event.type === "reset") {
-    return { position: event.position, news: { type: "reset" }, gap: false };
+    return { position: event.position, feedEvent: { type: "reset" }, gap: false };
   }
   if (event.type !== "hello" && event.type !== "changes") return stay;
 
@@ -27,7 +27,7 @@ export function advance(position: string, event: LiveEvent): Step {
   const changes = event.changes.filter((change) => change.seq > here.seq);
   return {
     position: event.position,
-    news: { type: "changes", epoch: here.epoch, changes },
+    feedEvent: { type: "changes", epoch: here.epoch, changes },
     gap: false,
   };
 }

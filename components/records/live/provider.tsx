@@ -1,5 +1,6 @@
 "use client";
 
+import { QueryClientProvider } from "@tanstack/react-query";
 import { createContext, type ReactNode, use, useEffect, useState } from "react";
 import { useStore } from "zustand";
 import type { Caller } from "@/lib/api/access";
@@ -7,6 +8,7 @@ import type { Snapshot } from "@/lib/live/events";
 import type { Summary } from "@/lib/live/summary";
 import { connect } from "./connect";
 import { createFeed, type Feed } from "./feed";
+import { createQueryClient } from "./query-client";
 import { createLiveStore, type LiveState, type LiveStore } from "./store";
 
 interface Live {
@@ -32,8 +34,13 @@ export function LiveProvider({ snapshot, caller, now, children }: LiveProviderPr
     start: snapshot,
     caller,
   }));
+  const [client] = useState(createQueryClient);
   useEffect(() => connect(live.store, live.feed, live.start, live.caller), [live]);
-  return <LiveContext value={live}>{children}</LiveContext>;
+  return (
+    <LiveContext value={live}>
+      <QueryClientProvider client={client}>{children}</QueryClientProvider>
+    </LiveContext>
+  );
 }
 
 function useLiveContext(): Live {

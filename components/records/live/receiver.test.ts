@@ -36,8 +36,8 @@ function startAt(position: string): Rig {
       asked.push(since);
       return new Promise((resolve) => pending.push(resolve));
     },
-    onNews: (news) =>
-      seqs.push(...(news.type === "changes" ? news.changes.map(({ seq }) => seq) : [])),
+    onFeedEvent: (feedEvent) =>
+      seqs.push(...(feedEvent.type === "changes" ? feedEvent.changes.map(({ seq }) => seq) : [])),
     onSummary: (parts) => Object.assign(summary, parts),
   });
   const answer: Rig["answer"] = (...events) => Promise.resolve(pending.shift()?.(events));

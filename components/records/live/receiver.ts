@@ -2,7 +2,7 @@ import { patchBetween, patched } from "@/lib/data/patch";
 import { type LiveEvent, parsePosition, type Snapshot } from "@/lib/live/events";
 import type { Summary } from "@/lib/live/summary";
 import { RETRY_MS } from "./api";
-import type { News } from "./feed";
+import type { FeedEvent } from "./feed";
 import { advance } from "./position";
 
 export interface Receiver {
@@ -15,7 +15,7 @@ export interface Receiver {
 interface ReceiverOptions {
   snapshot: Snapshot;
   fetchSince: (position: string) => Promise<LiveEvent[]>;
-  onNews: (news: News) => void;
+  onFeedEvent: (feedEvent: FeedEvent) => void;
   onSummary: (summary: Summary) => void;
   signal: AbortSignal;
 }
@@ -43,7 +43,7 @@ export function createReceiver(options: ReceiverOptions): Receiver {
     position = step.position;
     const revised = revise(event);
     if (!revised) overtaking?.push(event);
-    if (step.news) options.onNews(step.news);
+    if (step.feedEvent) options.onFeedEvent(step.feedEvent);
     if (step.gap || (!revised && overtaking === null)) catchUp();
   }
 

@@ -1,73 +1,89 @@
-import { useEffect, useEffectEvent, useState } from "react";
+import { keepPreviousData, skipToken, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useEffect, useEffectEvent } from "react";
+import type { Page } from "@/lib/list/query";
 import type { Change } from "@/lib/live/events";
-import { getJson, RETRY_MS, type Trouble, troubleOf } from "./api";
+import type { Kind, RecordOf } from "@/lib/model/record";
+import type { AnswerOf, RouteName } from "@/lib/routes/all";
+import { callApi, type CallInput, type RequestProblem, requestProblemOf, urlOf } from "./api";
 import { useFeed } from "./provider";
 
 const THROTTLE_MS = 1000;
-/** An answer that is slow to come is asked for less often. */
+/** After a fetch, the next waits at least this many times as long as it took. */
 const REST_PER_WAIT = 3;
 
 export interface Resource<T> {
-  /** The last good answer. While `stale`, it is that of an earlier path. */
+  /** The last good answer. While `stale`, it is the answer to an earlier input. */
   data: T | null;
-  trouble: Trouble | null;
+  problem: RequestProblem | null;
   stale: boolean;
 }
 
-/** An answer that events cannot keep current. It is fetched again when a change `touches` it. */
-export function useResource<T>(
-  path: string | null,
-  touches: (change: Change, data: T | null) => boolean,
-): Resource<T> {
+/** Whether a change to a record makes an answer out of date. */
+export type Outdates<T> = (change: Change, data: T | null) => boolean;
+
+/**
+ * The answer of a route that events cannot keep current. It is fetched again when a change
+ * `outdates` it, or when the input has a new `version`. With a null input, nothing is fetched.
+ */
+export function useResource<Name extends RouteName>(
+  name: Name,
+  input: (CallInput<Name> & { version?: number }) | null,
+  outdates?: Outdates<AnswerOf<Name>>,
+): Resource<AnswerOf<Name>> {
   const feed = useFeed();
-  const [answer, setAnswer] = useState<{ path: string; data: T } | null>(null);
-  const [failure, setFailure] = useState<{ path: string; trouble: Trouble } | null>(null);
-  const isTouched = useEffectEvent((change: Change) => touches(change, answer?.data ?? null));
+  const client = useQueryClient();
+  const key = input && `${urlOf(name, input)}#${input.version ?? ""}`;
+  const { data, failureReason, isPlaceholderData } = useQuery({
+    queryKey: [key],
+    queryFn: input
+      ? async ({ signal }) => ({ answer: await callApi(name, input, { signal }) })
+      : skipToken,
+    placeholderData: keepPreviousData,
+  });
+  const answer = data?.answer ?? null;
+  const isOutdatedBy = useEffectEvent((change: Change) => outdates?.(change, answer) ?? false);
 
   useEffect(() => {
-    if (path === null) return;
-    const life = new AbortController();
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    let busy = false;
-    let dirty = false;
+    if (key === null) return;
+    const filters = { queryKey: [key] };
+    let [outdated, refreshing] = [false, false];
 
-    const load = async (): Promise<void> => {
-      busy = true;
-      dirty = false;
-      const began = performance.now();
-      let rest: number;
-      try {
-        setAnswer({ path, data: await getJson<T>(path, life.signal) });
-        setFailure(null);
-        rest = Math.max(THROTTLE_MS, REST_PER_WAIT * (performance.now() - began));
-      } catch (error) {
-        if (life.signal.aborted) return;
-        const trouble = troubleOf(error);
-        setFailure({ path, trouble });
-        dirty ||= trouble.passing;
-        rest = RETRY_MS;
+    async function refresh(): Promise<void> {
+      refreshing = true;
+      while (outdated) {
+        // A fetch that is under way may have been answered before the change, so it must end first.
+        if (client.isFetching(filters))
+          await client.refetchQueries(filters, { cancelRefetch: false });
+        outdated = false;
+        const began = performance.now();
+        await client.refetchQueries(filters, { cancelRefetch: false });
+        const restMs = Math.max(THROTTLE_MS, REST_PER_WAIT * (performance.now() - began));
+        await new Promise((resolve) => setTimeout(resolve, restMs));
       }
-      timer = setTimeout(() => {
-        busy = false;
-        if (dirty && !life.signal.aborted) void load();
-      }, rest);
-    };
+      refreshing = false;
+    }
 
-    void load();
-    const unsubscribe = feed.subscribe((news) => {
-      dirty ||= news.type === "reset" || news.changes.some((change) => isTouched(change));
-      if (dirty && !busy) void load();
+    return feed.subscribe((event) => {
+      outdated ||= event.type === "reset" || event.changes.some((change) => isOutdatedBy(change));
+      if (!refreshing) void refresh();
     });
-    return () => {
-      unsubscribe();
-      life.abort();
-      clearTimeout(timer);
-    };
-  }, [feed, path]);
+  }, [feed, client, key]);
 
   return {
-    data: answer?.data ?? null,
-    trouble: failure?.path === path ? failure.trouble : null,
-    stale: answer?.path !== path,
+    data: answer,
+    problem: failureReason && requestProblemOf(failureReason),
+    stale: !data || isPlaceholderData,
   };
+}
+
+/** One page of a list. For a list that follows the event stream row by row, see `useList`. */
+export function usePage<K extends Kind>(
+  list: K,
+  query: Record<string, string> | null,
+  outdates?: Outdates<Page>,
+): Resource<Page<RecordOf<K>>> {
+  // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- a kind's list holds that kind
+  return useResource("GET {list}", query && { list, query }, outdates) as Resource<
+    Page<RecordOf<K>>
+  >;
 }

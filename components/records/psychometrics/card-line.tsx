@@ -3,8 +3,8 @@
 import { createContext, type ReactNode, use } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { Anchor } from "@/components/ui/anchor";
-import type { Psychometrics } from "@/lib/model/psychometrics";
-import { headlineOf } from "@/lib/psychometrics/constructs";
+import { headlineOf } from "@/lib/model/constructs";
+import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 import { useProfiles } from "./use-profiles";
 
 const Profiles = createContext<Psychometrics[] | null>(null);

@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import type { Block, TrailPoint } from "@/lib/model/psychometrics";
-import { numberIn } from "@/lib/psychometrics/constructs";
-import { LEVELS, ZONES } from "@/lib/psychometrics/formulas";
+import { type Block, LEVEL_NAMES, numberIn } from "@/lib/model/constructs";
+import type { TrailPoint } from "@/lib/model/kinds/psychometrics";
+import { ZONES } from "@/lib/psychometrics/formulas";
 
 const LABEL = "caps fill-muted font-normal";
 const within = (value: number, low: number): number => Math.max(low, Math.min(1, value));
@@ -23,7 +23,7 @@ const RUNGS = [
 /** The mesh reports an exhausted budget as level 10, which is no rung: the agent does nothing. */
 export function Ladder({ values }: { values: Block }): ReactNode {
   const level = numberIn(values, "level_of_automation");
-  const halted = level === LEVELS.halted;
+  const halted = level === LEVEL_NAMES.halted;
   return (
     <div className="flex flex-col gap-1">
       <ol className="flex flex-col-reverse gap-0.5">

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { formatNumber, inWords } from "@/components/records/format/words";
 import { Meter } from "@/components/ui/meter";
-import type { Block } from "@/lib/model/psychometrics";
+import type { Block } from "@/lib/model/constructs";
+import { formatNumber, inWords } from "@/lib/text/words";
 
 /** Each number of a block as a bar from 0 to `top`. */
 export function Gauges({ values, top = 1 }: { values: Block; top?: number }): ReactNode {

@@ -3,7 +3,7 @@ import { CartesianGrid, Legend, Line, LineChart, XAxis, YAxis } from "recharts";
 import { shortTime } from "@/components/records/format/time-words";
 import { useLive } from "@/components/records/live/provider";
 import { colourOf } from "@/components/ui/tone";
-import type { TrailPoint } from "@/lib/model/psychometrics";
+import type { TrailPoint } from "@/lib/model/kinds/psychometrics";
 
 const RULE = "var(--color-rule)";
 const AXIS = { tick: { fill: colourOf("muted") }, tickLine: false, stroke: RULE } as const;

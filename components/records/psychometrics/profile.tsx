@@ -3,16 +3,16 @@
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Time } from "@/components/records/format/time";
-import { formatNumber, inWords } from "@/components/records/format/words";
 import { useResource } from "@/components/records/live/use-resource";
 import { PlainTable } from "@/components/ui/charts/plain-table";
 import { useTableToggle } from "@/components/ui/charts/table-toggle";
 import { Columns, Stack } from "@/components/ui/layout";
 import { Loading, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import type { CompanionSettings } from "@/lib/model/companions";
-import { Construct, Input, type Psychometrics, type TrailPoint } from "@/lib/model/psychometrics";
+import { Construct, Input } from "@/lib/model/constructs";
+import type { Psychometrics, TrailPoint } from "@/lib/model/kinds/psychometrics";
 import { calibrationOf } from "@/lib/psychometrics/calibration";
+import { formatNumber, inWords } from "@/lib/text/words";
 import { ReadingPanel } from "./reading-panel";
 import { useTrail } from "./use-profiles";
 
@@ -53,7 +53,7 @@ function History({ trail }: { trail: TrailPoint[] }): ReactNode {
 }
 
 function Calibration({ profile }: { profile: Psychometrics }): ReactNode {
-  const { data } = useResource<CompanionSettings>("companions", () => false);
+  const { data } = useResource("GET companions", {});
   return (
     <Panel title="Calibration checks" tone="sand">
       {data ? (

@@ -1,18 +1,18 @@
 import type { ReactNode } from "react";
 import { Time } from "@/components/records/format/time";
-import { formatNumber, inWords, valueInWords } from "@/components/records/format/words";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Segment } from "@/components/ui/segment";
 import type { Tone } from "@/components/ui/tone";
-import type {
-  Block,
-  Construct,
-  Psychometrics,
-  Reading,
-  TrailPoint,
-} from "@/lib/model/psychometrics";
-import { CONSTRUCTS, headlineOf } from "@/lib/psychometrics/constructs";
+import {
+  type Block,
+  type Construct,
+  CONSTRUCTS,
+  headlineOf,
+  type Reading,
+} from "@/lib/model/constructs";
+import type { Psychometrics, TrailPoint } from "@/lib/model/kinds/psychometrics";
+import { formatNumber, inWords, valueInWords } from "@/lib/text/words";
 import { AffectPlane, BigFive, Ladder, YerkesDodson } from "./drawings";
 import { Gauges } from "./gauges";
 

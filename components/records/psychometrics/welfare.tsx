@@ -11,24 +11,24 @@ import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import { readStored, store, useStored } from "@/components/ui/storage";
-import { afterActivity, type Stretch, welfareNote } from "@/lib/psychometrics/welfare";
+import { afterActivity, type TimeRange, welfareNote } from "@/lib/psychometrics/welfare";
 import { MINUTE } from "@/lib/time/moment";
 
 /** While welfare is off, nothing is stored under it. */
 const KEY = "compositor.welfare";
 
-function stretchIn(text: string | null | undefined): Stretch | null {
+function rangeIn(text: string | null | undefined): TimeRange | null {
   const [began, lastActive] =
     z.tuple([z.coerce.number(), z.coerce.number()]).safeParse(text?.split(" ")).data ?? [];
   return began === undefined || lastActive === undefined ? null : { began, lastActive };
 }
 
-function keep({ began, lastActive }: Stretch): void {
+function keep({ began, lastActive }: TimeRange): void {
   store(KEY, `${began} ${lastActive}`);
 }
 
 export function WelfarePanel(): ReactNode {
-  const on = stretchIn(useStored(KEY)) !== null;
+  const on = rangeIn(useStored(KEY)) !== null;
   return (
     <Panel
       title="Operator welfare"
@@ -49,7 +49,7 @@ export function WelfarePanel(): ReactNode {
 }
 
 export function WelfareNote(): ReactNode {
-  const stretch = stretchIn(useStored(KEY));
+  const range = rangeIn(useStored(KEY));
   const [dismissed, setDismissed] = useState<string | null>(null);
   const opened = openRecordOf(useAddress().params)?.kind;
   const deciding =
@@ -58,7 +58,7 @@ export function WelfareNote(): ReactNode {
   useEffect(() => {
     const life = new AbortController();
     function notice(): void {
-      const known = stretchIn(readStored(KEY));
+      const known = rangeIn(readStored(KEY));
       if (known && Date.now() - known.lastActive >= MINUTE) keep(afterActivity(known, Date.now()));
     }
     notice();
@@ -69,7 +69,7 @@ export function WelfareNote(): ReactNode {
   }, []);
 
   const note =
-    stretch && welfareNote(stretch, { hour: new Date(stretch.lastActive).getHours(), deciding });
+    range && welfareNote(range, { hour: new Date(range.lastActive).getHours(), deciding });
   if (note === null || note === dismissed) return null;
   return (
     <aside

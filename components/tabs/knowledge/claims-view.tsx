@@ -2,11 +2,11 @@
 
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
+import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { listHref } from "@/components/records/format/hrefs";
 import { CountFigure } from "@/components/records/list/count-figure";
 import { KindView } from "@/components/records/list/kind-view";
 import { useSummary } from "@/components/records/live/provider";
-import { ChartPanel } from "@/components/ui/charts/chart-panel";
 
 function Confidence(): ReactNode {
   const rows = useSummary("confidence").map(({ label, query, count, verified }) => ({

@@ -1,12 +1,12 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { guideOf } from "@/components/records/format/guide";
 import { listHref } from "@/components/records/format/hrefs";
 import { RecordList } from "@/components/records/list/record-list";
 import { useSummary } from "@/components/records/live/provider";
-import { tally } from "@/components/ui/charts/chart";
-import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import { tallyColumns } from "@/components/ui/charts/chart";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 
 export function FacetsView(): ReactNode {
@@ -24,7 +24,7 @@ export function FacetsView(): ReactNode {
             tone="peach"
             note="A facet is a label on a record. PSH is a library's subject headings."
             most={18}
-            chart={tally({ category: "facet", unit: "records", tone: "peach" }, rows)}
+            chart={tallyColumns({ category: "facet", unit: "records", tone: "peach" }, rows)}
             empty={guideOf("records").fills}
           />
         </Aside>

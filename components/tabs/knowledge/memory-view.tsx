@@ -2,11 +2,11 @@
 
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
+import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { listHref } from "@/components/records/format/hrefs";
 import { KindView } from "@/components/records/list/kind-view";
 import { useSummary } from "@/components/records/live/provider";
-import { tally } from "@/components/ui/charts/chart";
-import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import { tallyColumns } from "@/components/ui/charts/chart";
 
 export function MemoryView(): ReactNode {
   const { historic } = useSummary("horizon");
@@ -20,7 +20,7 @@ export function MemoryView(): ReactNode {
         title="Staleness"
         tone="peach"
         note={`From the last confirmation to ${historic ? "the mesh's last message" : "now"}.`}
-        chart={tally({ category: "age", unit: "memories", tone: "peach" }, bands)}
+        chart={tallyColumns({ category: "age", unit: "memories", tone: "peach" }, bands)}
         empty="This fills when memories say when they were confirmed."
       />
       <BreakdownPanel list="memories" by="topic" tone="blue" />

@@ -7,15 +7,12 @@ import { guideOf } from "@/components/records/format/guide";
 import { RecordRow } from "@/components/records/format/record-row";
 import { RecordList } from "@/components/records/list/record-list";
 import { touching } from "@/components/records/live/touching";
-import { useResource } from "@/components/records/live/use-resource";
+import { usePage } from "@/components/records/live/use-resource";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
-import type { Page } from "@/lib/list/query";
-import type { PsqScore } from "@/lib/model/companions";
 
 function Latest(): ReactNode {
-  const score = useResource<Page<PsqScore>>("psq-scores?limit=1", touching("psq-scores")).data
-    ?.items[0];
+  const score = usePage("psq-scores", { limit: "1" }, touching("psq-scores")).data?.items[0];
   if (!score) return null;
   return (
     <Panel title="Latest profile" tone="lilac">

@@ -7,8 +7,7 @@ import { listHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
 import { percent } from "@/components/records/format/rate-words";
 import { agentTone } from "@/components/records/format/tones";
-import { counted } from "@/components/records/format/words";
-import { Unread } from "@/components/records/live/not-loaded";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { touching } from "@/components/records/live/touching";
 import { useResource } from "@/components/records/live/use-resource";
@@ -20,6 +19,7 @@ import { SegmentLink } from "@/components/ui/segment";
 import { UNATTRIBUTED } from "@/lib/live/summary";
 import type { Calibration } from "@/lib/statistics/calibration";
 import { MIN_CASES } from "@/lib/statistics/rate";
+import { counted } from "@/lib/text/words";
 
 const Curve = dynamic(async () => (await import("./calibration-curve")).CalibrationCurve, {
   ssr: false,
@@ -71,10 +71,7 @@ function Bands({ of }: { of: Calibration }): ReactNode {
 export function CalibrationView(): ReactNode {
   const { params, hrefWith } = useAddress();
   const agents = useSummary("agents");
-  const { data, trouble } = useResource<{ items: Calibration[] }>(
-    "statistics/calibration",
-    touching("claims"),
-  );
+  const { data, problem } = useResource("GET statistics/calibration", {}, touching("claims"));
   const items = data?.items.filter(({ stated }) => stated !== null) ?? [];
   const chosen = items.find((each) => nameOf(each) === params.get("agent")) ?? items[0];
   const rows = items.map((each) => ({
@@ -96,7 +93,7 @@ export function CalibrationView(): ReactNode {
             note="The tick is an agent's mean confidence. The dot is the share of those claims with a recorded check. Choose an agent for its bands."
           >
             {!data ? (
-              <Unread trouble={trouble} />
+              <NotLoaded problem={problem} />
             ) : rows.length === 0 ? (
               <Notice title="No data">This fills when claims state a confidence.</Notice>
             ) : (

@@ -1,14 +1,14 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { listHref } from "@/components/records/format/hrefs";
 import { dayAndMonth, fullDate } from "@/components/records/format/time-words";
-import { counted, formatNumber } from "@/components/records/format/words";
-import { UnreadPanel } from "@/components/records/live/not-loaded";
+import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { touching } from "@/components/records/live/touching";
 import { useResource } from "@/components/records/live/use-resource";
-import { ChartPanel } from "@/components/ui/charts/chart-panel";
 import type { DebtCurve } from "@/lib/statistics/debt-curve";
+import { counted, formatNumber } from "@/lib/text/words";
 import { DAY } from "@/lib/time/moment";
 
 const PANEL = { title: "Over time", tone: "rose", className: "min-h-64" } as const;
@@ -22,9 +22,9 @@ function noteOn({ open, undated, untimed }: DebtCurve): string {
 }
 
 export function DebtCurvePanel(): ReactNode {
-  const { data, trouble } = useResource<DebtCurve>("statistics/debt", touching("flags"));
+  const { data, problem } = useResource("GET statistics/debt", {}, touching("flags"));
   if (!data) {
-    return <UnreadPanel {...PANEL} trouble={trouble} />;
+    return <NotLoadedPanel {...PANEL} problem={problem} />;
   }
   const { stepMs, points, undated } = data;
   const dated = { label: "dated", tone: "rose" } as const;

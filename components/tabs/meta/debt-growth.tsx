@@ -1,19 +1,19 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { guideOf } from "@/components/records/format/guide";
 import { editsFor, having, paramsOf } from "@/components/records/format/list-params";
 import { agentTone } from "@/components/records/format/tones";
-import { formatNumber } from "@/components/records/format/words";
 import { useBreakdown } from "@/components/records/list/use-breakdown";
-import { UnreadPanel } from "@/components/records/live/not-loaded";
+import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
-import { tally } from "@/components/ui/charts/chart";
-import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import { tallyColumns } from "@/components/ui/charts/chart";
 import { ParamSegments } from "@/components/ui/param-segments";
 import { UNATTRIBUTED } from "@/lib/live/summary";
 import { growing } from "@/lib/statistics/growth";
+import { formatNumber } from "@/lib/text/words";
 import { DAY } from "@/lib/time/moment";
 
 const DAYS = { day: 1, week: 7, month: 30 };
@@ -56,8 +56,9 @@ export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
               ? "By session. Choose an agent to see its own."
               : `The sessions of ${agent}.`,
         } as const);
-  const trouble = added.trouble ?? cleared.trouble;
-  if (!added.data || !cleared.data || trouble) return <UnreadPanel {...panel} trouble={trouble} />;
+  const problem = added.problem ?? cleared.problem;
+  if (!added.data || !cleared.data || problem)
+    return <NotLoadedPanel {...panel} problem={problem} />;
 
   const rows = growing(added.data.items, cleared.data.items).map((growth) => ({
     label: String(growth.value ?? UNATTRIBUTED),
@@ -73,7 +74,7 @@ export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
     <ChartPanel
       {...panel}
       most={6}
-      chart={tally({ category: by, unit: "more open flags", tone: panel.tone }, rows)}
+      chart={tallyColumns({ category: by, unit: "more open flags", tone: panel.tone }, rows)}
       empty={
         hasFlags ? `No ${by} has more open flags than a ${span} before.` : guideOf("flags").fills
       }

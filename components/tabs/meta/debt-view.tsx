@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { guideOf } from "@/components/records/format/guide";
 import { listHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
@@ -8,8 +9,7 @@ import { agentTone } from "@/components/records/format/tones";
 import { CountFigure } from "@/components/records/list/count-figure";
 import { RecordList } from "@/components/records/list/record-list";
 import { useSummary } from "@/components/records/live/provider";
-import { tally } from "@/components/ui/charts/chart";
-import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import { tallyColumns } from "@/components/ui/charts/chart";
 import { Figures } from "@/components/ui/figure";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { OTHER_SESSIONS, UNATTRIBUTED } from "@/lib/live/summary";
@@ -64,21 +64,21 @@ export function DebtView(): ReactNode {
             title="By agent"
             tone="blue"
             most={5}
-            chart={tally({ category: "agent", unit, tone: "blue" }, byAgent)}
+            chart={tallyColumns({ category: "agent", unit, tone: "blue" }, byAgent)}
             empty={NO_DEBT}
           />
           <ChartPanel
             title="By session"
             tone="lilac"
             most={5}
-            chart={tally({ category: "session", unit, tone: "lilac" }, bySession)}
+            chart={tallyColumns({ category: "session", unit, tone: "lilac" }, bySession)}
             empty={NO_DEBT}
           />
           <ChartPanel
             title="By age"
             tone="peach"
             note={`From the flag's message to ${historic ? "the mesh's last message" : "now"}.`}
-            chart={tally({ category: "age", unit, tone: "peach" }, byAge)}
+            chart={tallyColumns({ category: "age", unit, tone: "peach" }, byAge)}
             empty={NO_DEBT}
           />
         </Aside>

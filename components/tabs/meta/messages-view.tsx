@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
+import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { GLOSSARY } from "@/components/records/format/glossary";
 import { listHref } from "@/components/records/format/hrefs";
 import { editsFor } from "@/components/records/format/list-params";
@@ -9,11 +10,10 @@ import { RecordRow } from "@/components/records/format/record-row";
 import { RecordList } from "@/components/records/list/record-list";
 import { useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
-import { tally } from "@/components/ui/charts/chart";
-import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import { tallyColumns } from "@/components/ui/charts/chart";
 import { Aside, Screen, Split } from "@/components/ui/layout";
+import { titleOf } from "@/lib/model/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
-import { titleOf } from "@/lib/records/catalogue";
 import { SessionPanel } from "./session-panel";
 
 function SessionRow({ session }: { session: MeshRecord }): ReactNode {
@@ -34,7 +34,7 @@ function Setl(): ReactNode {
       title="SETL, whole mesh"
       tone="rose"
       note={GLOSSARY.setl}
-      chart={tally({ category: "SETL", unit: "messages", tone: "rose" }, rows)}
+      chart={tallyColumns({ category: "SETL", unit: "messages", tone: "rose" }, rows)}
       empty="This fills when messages state a SETL."
     />
   );

@@ -5,7 +5,7 @@ import { guideOf } from "@/components/records/format/guide";
 import { AgentName } from "@/components/records/format/tags";
 import { Withheld } from "@/components/records/format/withheld";
 import { RecordList } from "@/components/records/list/record-list";
-import { Unread } from "@/components/records/live/not-loaded";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { Profile } from "@/components/records/psychometrics/profile";
 import { useProfiles } from "@/components/records/psychometrics/use-profiles";
 import { WelfarePanel } from "@/components/records/psychometrics/welfare";
@@ -15,8 +15,8 @@ import { PlainTable } from "@/components/ui/charts/plain-table";
 import { Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import { Construct, type Psychometrics } from "@/lib/model/psychometrics";
-import { CONSTRUCTS, headlineOf } from "@/lib/psychometrics/constructs";
+import { Construct, CONSTRUCTS, headlineOf } from "@/lib/model/constructs";
+import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 
 /** The first of those with the most readings. */
 function richest(profiles: Psychometrics[]): Psychometrics | undefined {
@@ -27,7 +27,7 @@ function richest(profiles: Psychometrics[]): Psychometrics | undefined {
 
 export function PsychometricsView(): ReactNode {
   const { params, hrefWith } = useAddress();
-  const { data, trouble } = useProfiles();
+  const { data, problem } = useProfiles();
   const profiles = data?.items ?? [];
   const wanted = params.get("agent") ?? params.get("psychometrics.agent");
   const chosen = profiles.find(({ id }) => id === wanted) ?? richest(profiles);
@@ -64,7 +64,7 @@ export function PsychometricsView(): ReactNode {
         tone="rose"
         note={`${about} A star marks what an agent reported; the rest is computed.`}
       >
-        <Unread trouble={trouble} answer={data} />
+        <NotLoaded problem={problem} answer={data} />
         {chosen ? (
           <PlainTable
             heads={["Agent", ...Construct.options.map((name) => CONSTRUCTS[name].title), "Concern"]}

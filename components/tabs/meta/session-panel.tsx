@@ -2,20 +2,20 @@ import type { ReactNode } from "react";
 import { openHref } from "@/components/records/format/hrefs";
 import { editsFor } from "@/components/records/format/list-params";
 import { Text } from "@/components/records/format/text";
-import { counted } from "@/components/records/format/words";
 import { useList } from "@/components/records/list/use-list";
-import { Unread } from "@/components/records/live/not-loaded";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
+import { counted } from "@/lib/text/words";
 import { inTreeOrder } from "./threads";
 
 /** The chosen session: its purpose, and its threads with their sub-threads. */
 export function SessionPanel({ name }: { name: string }): ReactNode {
   const address = useAddress();
-  const { rows, trouble } = useList(
+  const { rows, problem } = useList(
     "transport-sessions",
     `name=${encodeURIComponent(name)}`,
     "idle",
@@ -24,7 +24,7 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
   if (session?.kind !== "transport-sessions") {
     return (
       <Panel title="Threads" tone="peach">
-        <Unread trouble={trouble} answer={rows} />
+        <NotLoaded problem={problem} answer={rows} />
         {rows ? <Notice title="No data">No session is named {name}.</Notice> : null}
       </Panel>
     );

@@ -1,4 +1,4 @@
-import type { Thread } from "@/lib/model/transport";
+import type { Thread } from "@/lib/model/kinds/transport-sessions";
 
 /** Each thread after its parent, with its depth. One whose parent is absent or circular is a root. */
 export function inTreeOrder(threads: readonly Thread[]): (Thread & { depth: number })[] {

@@ -7,7 +7,7 @@ import {
   useNotificationState,
   wantNotifications,
 } from "@/components/records/controls/notifications";
-import { leaveForSignIn, sendJson, troubleOf } from "@/components/records/live/api";
+import { callApi, leaveForSignIn, requestProblemOf } from "@/components/records/live/api";
 import { useCaller } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { Columns, Stack } from "@/components/ui/layout";
@@ -22,9 +22,8 @@ function You(): ReactNode {
   const sees = audience === "full" ? "You see every tier." : "You see the public and shared tiers.";
 
   function signOut(): void {
-    sendJson("session", undefined, { method: "DELETE", csrf }).then(
-      leaveForSignIn,
-      (error: unknown) => setRefusal(troubleOf(error).message),
+    callApi("DELETE session", {}, { csrf }).then(leaveForSignIn, (error: unknown) =>
+      setRefusal(requestProblemOf(error).message),
     );
   }
 
@@ -77,7 +76,7 @@ function Alerts(): ReactNode {
 }
 
 function SigningKey(): ReactNode {
-  const { data, trouble } = useResource<{ publicKey: string }>("public-key", () => false);
+  const { data, problem } = useResource("GET public-key", {});
   return (
     <Panel
       title="Signing key"
@@ -85,7 +84,7 @@ function SigningKey(): ReactNode {
       note="Verdicts, webhooks and audit exports are signed with Ed25519. This is the public half."
     >
       <pre className="rounded-2xl bg-well p-3 whitespace-pre-wrap select-all">
-        {data?.publicKey ?? trouble?.message}
+        {data?.publicKey ?? problem?.message}
       </pre>
     </Panel>
   );

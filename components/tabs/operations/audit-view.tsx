@@ -2,18 +2,19 @@
 
 import type { ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
-import { counted } from "@/components/records/format/words";
 import { RecordList } from "@/components/records/list/record-list";
 import { SideList } from "@/components/records/list/side-list";
+import { urlOf } from "@/components/records/live/api";
 import { useResource } from "@/components/records/live/use-resource";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Failure, Loading, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import type { Verification } from "@/lib/api/audit";
+import { counted } from "@/lib/text/words";
 
 function Chain(): ReactNode {
-  const { data, trouble } = useResource<Verification>(
-    "audit/verification",
+  const { data, problem } = useResource(
+    "GET audit/verification",
+    {},
     ({ after }) => after?.kind === "audit",
   );
   return (
@@ -23,7 +24,7 @@ function Chain(): ReactNode {
       controls={
         data ? (
           <a
-            href="/api/v1/audit/chain"
+            href={urlOf("GET audit/chain", {})}
             download
             data-tone="sand"
             className="key caps flex items-center px-3 text-label whitespace-nowrap"
@@ -33,8 +34,8 @@ function Chain(): ReactNode {
         ) : null
       }
     >
-      {trouble ? (
-        <Notice title="Not checked">{trouble.message}</Notice>
+      {problem ? (
+        <Notice title="Not checked">{problem.message}</Notice>
       ) : !data ? (
         <Loading />
       ) : data.intact ? (

@@ -4,7 +4,6 @@ import { type ReactNode, useState } from "react";
 import { listHref, useOpenHref } from "@/components/records/format/hrefs";
 import { AgentName } from "@/components/records/format/tags";
 import { Time } from "@/components/records/format/time";
-import { formatNumber, inWords } from "@/components/records/format/words";
 import { useCaller } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { editAddress, useAddress } from "@/components/ui/address";
@@ -17,13 +16,15 @@ import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import {
   type Diagnosis,
+  type DiagnosticReport,
   LEVELS,
-  type Report,
   RESULTS,
   Scope,
   Subsystem,
 } from "@/lib/diagnostics/model";
-import { entryOf, KINDS } from "@/lib/records/catalogue";
+import { kindInfoOf } from "@/lib/model/catalogue";
+import { KINDS } from "@/lib/model/record";
+import { formatNumber, inWords } from "@/lib/text/words";
 
 const TONES = { fail: "bad", warn: "warn", "no data": "slate", pass: "good" };
 const LINK = "underline decoration-slate underline-offset-4";
@@ -73,13 +74,17 @@ function Finding({
   );
 }
 
-function Results({ report: { findings, counts, at, ok } }: { report: Report }): ReactNode {
+function Results({
+  report: { findings, counts, at, ok },
+}: {
+  report: DiagnosticReport;
+}): ReactNode {
   const tally = RESULTS.map(
     (result) => `${findings.filter((each) => each.result === result).length} ${result}`,
   );
   const rows = KINDS.filter((kind) => counts[kind]).map((kind) => [
     <Anchor key="kind" href={listHref(kind)} className={LINK}>
-      {inWords(entryOf(kind).noun[1])}
+      {inWords(kindInfoOf(kind).noun[1])}
     </Anchor>,
     formatNumber(counts[kind] ?? 0),
   ]);
@@ -112,8 +117,8 @@ export function DiagnosticsView(): ReactNode {
   const { level, subsystem } = Scope.safeParse(Object.fromEntries(params)).data ?? Scope.parse({});
   const [run, setRun] = useState(0);
   const allowed = useCaller().audience === "full";
-  const path = `diagnostics?level=${level}&subsystem=${subsystem}&run=${run}`;
-  const { data, trouble, stale } = useResource<Report>(allowed ? path : null, () => false);
+  const input = { query: { level: String(level), subsystem }, version: run };
+  const { data, problem, stale } = useResource("GET diagnostics", allowed ? input : null);
   return (
     <Stack>
       <Panel
@@ -147,8 +152,8 @@ export function DiagnosticsView(): ReactNode {
           </Notice>
         )}
       </Panel>
-      {trouble ? (
-        <Failure title="They could not be run">{trouble.message}</Failure>
+      {problem ? (
+        <Failure title="They could not be run">{problem.message}</Failure>
       ) : data && !stale ? (
         <Results report={data} />
       ) : allowed ? (

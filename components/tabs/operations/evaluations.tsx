@@ -1,15 +1,15 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { GLOSSARY } from "@/components/records/format/glossary";
 import { guideOf } from "@/components/records/format/guide";
 import { listHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
-import { stateTone } from "@/components/records/format/tones";
-import { valueInWords } from "@/components/records/format/words";
 import { useSummary } from "@/components/records/live/provider";
 import { crossTally } from "@/components/ui/charts/chart";
-import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import { stateTone } from "@/lib/model/tags";
+import { valueInWords } from "@/lib/text/words";
 
 export function Evaluations(): ReactNode {
   const { series, rows } = crossTally(

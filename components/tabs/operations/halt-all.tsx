@@ -7,7 +7,7 @@ import { useCommand } from "@/components/records/live/use-command";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import { MAX_LIMIT } from "@/lib/list/query";
-import type { Budget } from "@/lib/model/operations";
+import type { Budget } from "@/lib/model/kinds/budgets";
 
 type Action = "halt" | "release";
 
@@ -46,8 +46,10 @@ export function HaltAll(): ReactNode {
     // One budget that cannot be changed must not leave the agents after it running.
     const failed: Budget[] = [];
     for (const budget of named) {
-      const path = `budgets/${budget.id}/change`;
-      const sent = await command.send<{ failure: string | null }>(path, { action });
+      const sent = await command.send("POST budgets/{id}/change", {
+        id: budget.id,
+        body: { action },
+      });
       if (!sent || sent.answer.failure) failed.push(budget);
     }
     setFailures(failed);

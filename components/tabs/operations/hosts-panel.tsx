@@ -8,12 +8,12 @@ import { Panel } from "@/components/ui/panel";
 
 /** Nothing on one machine, which has no collectors. */
 export function HostsPanel(): ReactNode {
-  const { data, trouble } = useBreakerState(null);
+  const { data, problem } = useBreakerState(null);
   const pausing = useSummary("pauses").some(({ agent }) => agent === null);
   if (!data || data.hosts.length === 0) return null;
   return (
     <Panel title="Hosts" tone="blue">
-      {trouble ? <Failure title="This may be out of date">{trouble.message}</Failure> : null}
+      {problem ? <Failure title="This may be out of date">{problem.message}</Failure> : null}
       <HostList hosts={data.hosts} pausing={pausing} />
     </Panel>
   );

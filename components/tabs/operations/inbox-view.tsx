@@ -2,15 +2,15 @@
 
 import clsx from "clsx";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { Request } from "@/components/records/controls/request";
+import { RequestPanel } from "@/components/records/controls/request";
 import { Links } from "@/components/records/drawer/links";
-import { useRecord } from "@/components/records/drawer/use-record";
 import { paramsOf } from "@/components/records/format/list-params";
 import { RecordRow } from "@/components/records/format/record-row";
 import { Tags } from "@/components/records/format/tags";
 import { Text } from "@/components/records/format/text";
 import { RecordList } from "@/components/records/list/record-list";
 import { useList } from "@/components/records/list/use-list";
+import { useRecord } from "@/components/records/list/use-record";
 import { editAddress, useAddress } from "@/components/ui/address";
 import { Columns, Screen, Split, Stack } from "@/components/ui/layout";
 import { Failure, Loading, Notice } from "@/components/ui/notice";
@@ -109,7 +109,7 @@ export function InboxView(): ReactNode {
 
 function Chosen({ id, next }: { id: string; next: string | undefined }): ReactNode {
   const address = useAddress();
-  const { data: approval, trouble } = useRecord("approvals", id);
+  const { data: approval, problem } = useRecord("approvals", id);
   const owner = useRef<HTMLDivElement>(null);
   const goOn = next === undefined ? undefined : (): void => editAddress({ [REQUEST]: next });
   useShortcuts(owner, { n: goOn });
@@ -131,9 +131,9 @@ function Chosen({ id, next }: { id: string; next: string | undefined }): ReactNo
           </Pill>
         ) : null}
       </div>
-      {trouble ? (
+      {problem ? (
         <Failure title={approval ? "This is an earlier reading" : "This request could not be read"}>
-          {trouble.message}
+          {problem.message}
         </Failure>
       ) : null}
       {approval ? (
@@ -160,7 +160,7 @@ function Chosen({ id, next }: { id: string; next: string | undefined }): ReactNo
                 </Pill>
               ) : null}
             </div>
-            <Request matter={approval} />
+            <RequestPanel target={approval} />
           </Stack>
           <Stack>
             {Object.entries(BESIDE).map(([label, none]) => {
@@ -175,7 +175,7 @@ function Chosen({ id, next }: { id: string; next: string | undefined }): ReactNo
             })}
           </Stack>
         </Columns>
-      ) : trouble ? null : (
+      ) : problem ? null : (
         <Loading />
       )}
     </div>

@@ -3,16 +3,16 @@
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
 import { listHref } from "@/components/records/format/hrefs";
-import { formatNumber } from "@/components/records/format/words";
 import { KindView } from "@/components/records/list/kind-view";
 import { SideList } from "@/components/records/list/side-list";
 import { useBreakdown } from "@/components/records/list/use-breakdown";
 import { useList } from "@/components/records/list/use-list";
-import { Unread } from "@/components/records/live/not-loaded";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useAddress } from "@/components/ui/address";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
 import { INVARIANTS } from "@/lib/invariants/rules";
+import { formatNumber } from "@/lib/text/words";
 
 const RESULTS = [
   ["fail", "fail", "bad"],
@@ -24,7 +24,7 @@ const RESULTS = [
 function Scorecard(): ReactNode {
   const source = useAddress().params.get("proposals.source");
   const within: Record<string, string> = source === null ? {} : { source };
-  const { data, trouble } = useBreakdown(
+  const { data, problem } = useBreakdown(
     "proposals",
     "results",
     new URLSearchParams(within).toString(),
@@ -35,7 +35,7 @@ function Scorecard(): ReactNode {
       tone="sand"
       note={source === null ? "Of the mesh and every trace." : `Of ${source}.`}
     >
-      <Unread trouble={trouble} answer={data} />
+      <NotLoaded problem={problem} answer={data} />
       {!data
         ? null
         : INVARIANTS.map(({ code, says }) => (

@@ -33,8 +33,7 @@ function KeyRow({ info }: { info: KeyInfo }): ReactNode {
   const own = useCaller().name === info.name;
 
   async function revoke(): Promise<void> {
-    if ((await command.send(`keys/${encodeURIComponent(info.name)}`, undefined, "DELETE")) && own)
-      leaveForSignIn();
+    if ((await command.send("DELETE keys/{name}", { name: info.name })) && own) leaveForSignIn();
   }
 
   return (
@@ -77,8 +76,9 @@ function KeyRow({ info }: { info: KeyInfo }): ReactNode {
 
 export function KeysPanel(): ReactNode {
   const allowed = hasRole(useCaller(), "operator");
-  const { data, trouble } = useResource<{ items: KeyInfo[] }>(
-    allowed ? "keys" : null,
+  const { data, problem } = useResource(
+    "GET keys",
+    allowed ? {} : null,
     ({ after }) => after?.kind === "audit",
   );
   return (
@@ -88,7 +88,7 @@ export function KeysPanel(): ReactNode {
       note="Only a hash of each key is kept. Send one as a bearer token, or sign in with it."
     >
       {allowed ? null : <Barred reason="Keys are listed for operators only." />}
-      {trouble ? <Failure title="The keys could not be read">{trouble.message}</Failure> : null}
+      {problem ? <Failure title="The keys could not be read">{problem.message}</Failure> : null}
       <ul className="flex flex-col gap-1">
         {data?.items.map((info) => (
           <KeyRow key={`${info.name} ${info.createdAt}`} info={info} />
@@ -106,7 +106,7 @@ export function NewKeyPanel(): ReactNode {
   const [made, setMade] = useState<{ name: string; key: string } | null>(null);
 
   async function make(): Promise<void> {
-    const sent = await command.send<{ name: string; key: string }>("keys", { name, role });
+    const sent = await command.send("POST keys", { body: { name, role } });
     if (!sent) return;
     setMade(sent.answer);
     setName("");

@@ -10,8 +10,8 @@ import { Anchor } from "@/components/ui/anchor";
 import { Figures } from "@/components/ui/figure";
 import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
+import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Kind } from "@/lib/model/record";
-import { entryOf } from "@/lib/records/catalogue";
 import { BudgetMeters } from "./budget-meters";
 import { Cost } from "./cost";
 import { Evaluations } from "./evaluations";
@@ -35,7 +35,7 @@ function Unreported({ kinds }: { kinds: Kind[] }): ReactNode {
                   href={home}
                   className="key caps flex flex-1 items-end justify-end px-2 py-1 text-label"
                 >
-                  {entryOf(kind).noun[1]}
+                  {kindInfoOf(kind).noun[1]}
                 </Anchor>
               </dt>
               <dd className="py-1 text-muted">{fills}</dd>
@@ -47,7 +47,7 @@ function Unreported({ kinds }: { kinds: Kind[] }): ReactNode {
   );
 }
 
-export function Overview(): ReactNode {
+export function OperationsOverview(): ReactNode {
   const counts = useSummary("counts");
   const pending = useSummary("pendingApprovals");
   // Healthy sources give way to what needs the room.

@@ -2,24 +2,24 @@
 
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
-import { formatNumber, inWords } from "@/components/records/format/words";
 import { ROW_CHOICES } from "@/components/records/list/export-menu";
-import { Unread } from "@/components/records/live/not-loaded";
+import { urlOf } from "@/components/records/live/api";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useCaller, useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { Anchor } from "@/components/ui/anchor";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import type { Snapshot } from "@/lib/live/events";
-import type { Kind } from "@/lib/model/record";
-import { entryOf, KINDS } from "@/lib/records/catalogue";
+import { kindInfoOf } from "@/lib/model/catalogue";
+import { type Kind, KINDS } from "@/lib/model/record";
+import { formatNumber, inWords } from "@/lib/text/words";
 
 /** Asks the API for what the public would get, whoever is asking. */
 const AS_PUBLIC = "audience=open";
 
 function Row({ kind, open, all }: { kind: Kind; open: number; all: number | null }): ReactNode {
-  const name = entryOf(kind).noun[1];
+  const name = kindInfoOf(kind).noun[1];
   return (
     <tr className="border-b border-rule *:py-1">
       <th scope="row" className="text-left font-normal wrap-normal">
@@ -38,7 +38,10 @@ function Row({ kind, open, all }: { kind: Kind; open: number; all: number | null
               key={format}
               download
               data-row={place === 0 || undefined}
-              href={`/api/v1/export/${kind}?${AS_PUBLIC}&format=${format}`}
+              href={urlOf("GET export/{list}", {
+                list: kind,
+                query: `${AS_PUBLIC}&format=${format}`,
+              })}
               aria-label={`${label} of ${name}`}
               className="key caps px-2 py-0.5 text-label whitespace-nowrap first:rounded-l-full last:rounded-r-full max-sm:rounded-full md:px-3"
             >
@@ -54,8 +57,9 @@ function Row({ kind, open, all }: { kind: Kind; open: number; all: number | null
 function Downloads(): ReactNode {
   const counts = useSummary("counts");
   const seesAll = useCaller().audience === "full";
-  const { data, trouble } = useResource<Snapshot>(
-    `summary?${AS_PUBLIC}`,
+  const { data, problem } = useResource(
+    "GET summary",
+    { query: AS_PUBLIC },
     ({ before, after }) => before?.tier !== after?.tier,
   );
   const open = data?.summary.counts ?? {};
@@ -67,7 +71,7 @@ function Downloads(): ReactNode {
       tone="blue"
       note="The public and shared tiers only, whatever your own role. Messages go without their subjects and bodies, and nothing goes with a path, a facet or a note."
     >
-      <Unread trouble={trouble} answer={data} />
+      <NotLoaded problem={problem} answer={data} />
       {published.length > 0 ? (
         <table data-primary className="w-full text-right tabular-nums">
           <thead className="caps text-label whitespace-nowrap text-muted *:*:font-normal">
@@ -96,7 +100,7 @@ function Downloads(): ReactNode {
       ) : null}
       {data && withheld.length > 0 ? (
         <Notice title="Withheld entirely">
-          {inWords(withheld.map((kind) => entryOf(kind).noun[1]).join(", "))}.
+          {inWords(withheld.map((kind) => kindInfoOf(kind).noun[1]).join(", "))}.
         </Notice>
       ) : null}
     </Panel>

@@ -1,14 +1,14 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { listHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
 import { agentTone } from "@/components/records/format/tones";
-import { valueInWords } from "@/components/records/format/words";
 import { KindView } from "@/components/records/list/kind-view";
 import { useSummary } from "@/components/records/live/provider";
-import { tally } from "@/components/ui/charts/chart";
-import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import { tallyColumns } from "@/components/ui/charts/chart";
+import { valueInWords } from "@/lib/text/words";
 import { Cost } from "./cost";
 
 export function RunsView(): ReactNode {
@@ -27,7 +27,7 @@ export function RunsView(): ReactNode {
       <ChartPanel
         title="Cost by agent"
         tone="peach"
-        chart={tally({ category: "agent", unit: "cost, own units", tone: "peach" }, costs)}
+        chart={tallyColumns({ category: "agent", unit: "cost, own units", tone: "peach" }, costs)}
         empty="No model run states a cost."
       />
       <ChartPanel

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import { type Field, Fields } from "@/components/records/drawer/fields";
-import { counted } from "@/components/records/format/words";
+import { type Field, FieldList } from "@/components/records/drawer/fields";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import type { Agent } from "@/lib/model/agent";
+import type { Agent } from "@/lib/model/kinds/agents";
+import { counted } from "@/lib/text/words";
 
 export function A2aCard({ agent: { card, watched } }: { agent: Agent }): ReactNode {
   if (!card) {
@@ -43,7 +43,7 @@ export function A2aCard({ agent: { card, watched } }: { agent: Agent }): ReactNo
           </ul>
         </Notice>
       )}
-      <Fields fields={fields} />
+      <FieldList fields={fields} />
     </Panel>
   );
 }

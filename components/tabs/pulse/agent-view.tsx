@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { AgentControls } from "@/components/records/controls/agent-controls";
 import { Restart } from "@/components/records/controls/restart";
-import { type Field, Fields } from "@/components/records/drawer/fields";
+import { type Field, FieldList } from "@/components/records/drawer/fields";
 import { guideOf } from "@/components/records/format/guide";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { CountFigure } from "@/components/records/list/count-figure";
@@ -15,9 +15,9 @@ import { Aside, Columns, Screen, Split, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
-import type { Agent } from "@/lib/model/agent";
+import type { Agent } from "@/lib/model/kinds/agents";
 import { A2aCard } from "./a2a-card";
-import { AgentCard } from "./agent-card";
+import { AgentTile } from "./agent-tile";
 import { Topology } from "./topology";
 import { AgentTraffic } from "./traffic";
 
@@ -44,7 +44,7 @@ function Profile({ agent }: { agent: Agent }): ReactNode {
       }
     >
       {description ? <p>{description}</p> : null}
-      <Fields fields={fields} />
+      <FieldList fields={fields} />
     </Panel>
   );
 }
@@ -71,7 +71,7 @@ export function AgentView({ id }: { id: string }): ReactNode {
       <Split className="lg:grid-cols-[minmax(0,3fr)_minmax(0,7fr)]">
         <Aside>
           <WithProfiles>
-            <AgentCard agent={agent} />
+            <AgentTile agent={agent} />
           </WithProfiles>
           <Restart agent={agent.id} />
           <AgentControls agent={agent} />

@@ -1,5 +1,5 @@
 import type { AttentionItem } from "@/lib/live/summary";
-import type { Agent, AgentStatus } from "@/lib/model/agent";
+import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
 
 /** Beyond this many, agents in the same trouble share a row, so that they bury no request. */
 const MOST_APART = 3;

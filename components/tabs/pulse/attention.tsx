@@ -5,13 +5,13 @@ import { listHref, useOpenHref } from "@/components/records/format/hrefs";
 import { RowLink } from "@/components/records/format/record-row";
 import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
-import { stateTone } from "@/components/records/format/tones";
 import { Withheld } from "@/components/records/format/withheld";
 import { useSummary } from "@/components/records/live/provider";
 import { useDisplay } from "@/components/ui/display/document";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Segment } from "@/components/ui/segment";
+import { stateTone } from "@/lib/model/tags";
 import { rowsFor } from "./attention-rows";
 
 export function Attention({ className }: { className?: string }): ReactNode {

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { agentTone } from "@/components/records/format/tones";
 import { useFeed, useSummary } from "@/components/records/live/provider";
 import type { Tone } from "@/components/ui/tone";
-import { pathOf, type Point, pointAlong, type Station } from "./topology-layout";
+import { svgPathOf, type TopologyPoint, pointAlong, type Station } from "./topology-layout";
 
 const FLIGHT_MS = 2200;
 const MOST_IN_FLIGHT = 8;
@@ -19,9 +19,9 @@ function useFlights(): Flight[] {
   const [flights, setFlights] = useState<Flight[]>([]);
   useEffect(
     () =>
-      feed.subscribe((news) => {
-        if (news.type !== "changes" || document.hidden) return;
-        const launched = news.changes
+      feed.subscribe((feedEvent) => {
+        if (feedEvent.type !== "changes" || document.hidden) return;
+        const launched = feedEvent.changes
           .flatMap(({ seq, before, after }) =>
             before === null && after?.kind === "messages"
               ? after.to.map((to) => ({ key: `${seq} ${to}`, from: after.from, to }))
@@ -41,8 +41,8 @@ function useFlights(): Flight[] {
 }
 
 interface PacketProps {
-  from: Point;
-  to: Point;
+  from: TopologyPoint;
+  to: TopologyPoint;
   tone: Tone;
   ms?: number;
 }
@@ -68,7 +68,7 @@ export function Packet({ from, to, tone, ms = FLIGHT_MS }: PacketProps): ReactNo
     >
       <svg viewBox="0 0 100 100" preserveAspectRatio="none" className="size-full overflow-visible">
         <path
-          d={pathOf(from, to)}
+          d={svgPathOf(from, to)}
           vectorEffect="non-scaling-stroke"
           className="fill-none stroke-tone stroke-4"
         />

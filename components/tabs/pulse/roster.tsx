@@ -4,7 +4,6 @@ import { memo, type ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { agentHref, listHref } from "@/components/records/format/hrefs";
 import { Text } from "@/components/records/format/text";
-import { stateTone } from "@/components/records/format/tones";
 import { useSummary } from "@/components/records/live/provider";
 import { WithProfiles } from "@/components/records/psychometrics/card-line";
 import { Anchor } from "@/components/ui/anchor";
@@ -12,9 +11,10 @@ import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
 import { seriesTone } from "@/components/ui/tone";
-import type { Agent, AgentStatus } from "@/lib/model/agent";
+import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
+import { stateTone } from "@/lib/model/tags";
 import { revealInvisible } from "@/lib/text/invisible";
-import { AgentCard } from "./agent-card";
+import { AgentTile } from "./agent-tile";
 
 /** Two rows of a desktop. A larger mesh is shown by status. */
 const MOST_CARDS = 10;
@@ -44,7 +44,7 @@ function Cards({ agents }: { agents: Agent[] }): ReactNode {
       <div className="grid grid-cols-[repeat(auto-fit,minmax(--spacing(54),1fr))] gap-x-6 gap-y-4">
         <WithProfiles>
           {agents.filter(isKnownFirstHand).map((agent) => (
-            <AgentCard key={agent.id} agent={agent} />
+            <AgentTile key={agent.id} agent={agent} />
           ))}
         </WithProfiles>
       </div>

@@ -1,12 +1,12 @@
 import type { Link } from "@/lib/live/summary";
 
 /** In hundredths of the drawing's width and height. */
-export interface Point {
+export interface TopologyPoint {
   x: number;
   y: number;
 }
 
-export interface Station extends Point {
+export interface Station extends TopologyPoint {
   name: string;
 }
 
@@ -42,19 +42,19 @@ function round(value: number): number {
 }
 
 /** Routes bend towards the centre, clear of other stations, and each direction keeps to its side. */
-function controlOf(from: Point, to: Point): Point {
+function controlOf(from: TopologyPoint, to: TopologyPoint): TopologyPoint {
   return {
     x: 35 + (from.x + to.x) * 0.15 + (to.y - from.y) * 0.05,
     y: 25 + (from.y + to.y) * 0.25 - (to.x - from.x) * 0.05,
   };
 }
 
-export function pathOf(from: Point, to: Point): string {
+export function svgPathOf(from: TopologyPoint, to: TopologyPoint): string {
   const control = controlOf(from, to);
   return `M${from.x} ${from.y}Q${round(control.x)} ${round(control.y)} ${to.x} ${to.y}`;
 }
 
-export function pointAlong(from: Point, to: Point, t: number): Point {
+export function pointAlong(from: TopologyPoint, to: TopologyPoint, t: number): TopologyPoint {
   const control = controlOf(from, to);
   const mix = (axis: "x" | "y"): number =>
     (1 - t) ** 2 * from[axis] + 2 * t * (1 - t) * control[axis] + t ** 2 * to[axis];

@@ -6,17 +6,17 @@ import { ChartTable } from "@/components/records/charts/chart-table";
 import { agentHref, listHref } from "@/components/records/format/hrefs";
 import { Text } from "@/components/records/format/text";
 import { agentTone } from "@/components/records/format/tones";
-import { counted } from "@/components/records/format/words";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor, useGo } from "@/components/ui/anchor";
-import { tally } from "@/components/ui/charts/chart";
+import { tallyColumns } from "@/components/ui/charts/chart";
 import { useTableToggle } from "@/components/ui/charts/table-toggle";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import type { Link } from "@/lib/live/summary";
 import { revealInvisible } from "@/lib/text/invisible";
+import { counted } from "@/lib/text/words";
 import { Packets } from "./packets";
-import { layOut, pathOf, type Station } from "./topology-layout";
+import { layOut, type Station, svgPathOf } from "./topology-layout";
 
 interface TopologyProps {
   links: Link[];
@@ -82,7 +82,9 @@ function Routes({ links, within }: Pick<TopologyProps, "links" | "within">): Rea
     count: link.messages,
   }));
   return (
-    <ChartTable chart={tally({ category: "route", unit: "messages", tone: "orange" }, rows)} />
+    <ChartTable
+      chart={tallyColumns({ category: "route", unit: "messages", tone: "orange" }, rows)}
+    />
   );
 }
 
@@ -134,7 +136,7 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
               return (
                 <path
                   key={`${link.from} ${link.to}`}
-                  d={pathOf(from, to)}
+                  d={svgPathOf(from, to)}
                   data-tone={agentTone(agents, link.from)}
                   vectorEffect="non-scaling-stroke"
                   strokeWidth={(1 + (4 * link.messages) / heaviest).toFixed(1)}

@@ -2,10 +2,9 @@
 
 import type { ReactNode } from "react";
 import { SeriesPanel } from "@/components/records/charts/series-panel";
-import { UnreadPanel } from "@/components/records/live/not-loaded";
+import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
-import type { Summary } from "@/lib/live/summary";
 
 const TRAFFIC = {
   title: "Traffic",
@@ -20,8 +19,9 @@ export function Traffic({ className }: { className?: string }): ReactNode {
 }
 
 export function AgentTraffic({ agent }: { agent: string }): ReactNode {
-  const { data, trouble } = useResource<Summary["traffic"]>(
-    `traffic?agent=${encodeURIComponent(agent)}`,
+  const { data, problem } = useResource(
+    "GET traffic",
+    { query: { agent } },
     ({ before, after }) => {
       const record = after ?? before;
       return record?.kind === "messages" && [record.from, ...record.to].includes(agent);
@@ -29,6 +29,11 @@ export function AgentTraffic({ agent }: { agent: string }): ReactNode {
   );
   if (data) return <SeriesPanel {...TRAFFIC} series={data} base={{ agent }} />;
   return (
-    <UnreadPanel title={TRAFFIC.title} tone={TRAFFIC.tone} className="min-h-56" trouble={trouble} />
+    <NotLoadedPanel
+      title={TRAFFIC.title}
+      tone={TRAFFIC.tone}
+      className="min-h-56"
+      problem={problem}
+    />
   );
 }

@@ -5,14 +5,14 @@ import { useCaller, useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
 import { useDisplay } from "@/components/ui/display/document";
 import { Pill, PillLink } from "@/components/ui/pill";
-import { Vitals } from "./mesh-figures";
-import type { Tab, View } from "./tabs";
+import { MeshFigures } from "./mesh-figures";
+import type { Tab, TabView } from "./tabs";
 import type { Dialog } from "./use-keys";
 import { WallClock } from "./wall-clock";
 
 interface HeaderProps {
   tab: Tab;
-  view: View;
+  view: TabView;
   onOpen: (dialog: Dialog) => void;
 }
 
@@ -20,7 +20,7 @@ export function Header({ tab, view, onOpen }: HeaderProps): ReactNode {
   const { wall } = useDisplay();
   return (
     <div className="flex items-center gap-3 pb-2 md:gap-6 md:pb-3">
-      <Vitals />
+      <MeshFigures />
       <div className="flex flex-none flex-col gap-1 max-md:flex-1 md:items-end">
         <h1 className="caps text-figure whitespace-nowrap text-orange lg:text-display wall:text-figure">
           {tab.label}

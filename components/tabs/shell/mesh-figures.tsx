@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
-import { formatNumber } from "@/components/records/format/words";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
 import type { Tone } from "@/components/ui/tone";
+import { formatNumber } from "@/lib/text/words";
 
 interface VitalProps {
   label: string;
@@ -28,7 +28,7 @@ function Vital({ label, value, href, tone }: VitalProps): ReactNode {
 }
 
 /** The figures of the whole mesh. Those that do not fit wrap out of sight. */
-export function Vitals(): ReactNode {
+export function MeshFigures(): ReactNode {
   const attention = useSummary("attention");
   const agents = useSummary("agents");
   const { messages = 0, flags = 0, problems = 0 } = useSummary("counts");

@@ -1,16 +1,16 @@
 import { Command } from "cmdk";
 import { type ReactNode, useEffect, useState } from "react";
 import { agentHref, useOpenHref } from "@/components/records/format/hrefs";
-import { counted } from "@/components/records/format/words";
-import { keyOf } from "@/components/records/list/rows";
+import { recordKeyOf } from "@/components/records/list/rows";
 import { useSummary } from "@/components/records/live/provider";
 import { useGo } from "@/components/ui/anchor";
 import { useDisplay } from "@/components/ui/display/document";
 import { PillLink } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
-import { entryOf } from "@/lib/records/catalogue";
+import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Marked } from "@/lib/search/model";
 import { FILTERS } from "@/lib/search/syntax";
+import { counted } from "@/lib/text/words";
 import { MarkedText } from "./search/marked-text";
 import { searchHref, useSearch } from "./search/use-search";
 import { TABS } from "./tabs";
@@ -71,7 +71,7 @@ export function Palette({ onCopyLink, onClose }: PaletteProps): ReactNode {
   const [picked, setPicked] = useState("");
   const typed = text.trim();
   const search = usePaused(typed);
-  const { data, trouble, stale } = useSearch(search, MOST_RECORDS);
+  const { data, problem, stale } = useSearch(search, MOST_RECORDS);
 
   const words = typed.toLowerCase().split(/\s+/);
   const commands = useCommands(onCopyLink).filter(({ kind, label }) =>
@@ -79,8 +79,8 @@ export function Palette({ onCopyLink, onClose }: PaletteProps): ReactNode {
   );
   const found = typed !== "" && search === typed && !stale ? data : null;
   const records = (found?.items ?? []).map(({ record, title, snippet }) => ({
-    key: keyOf(record),
-    kind: entryOf(record.kind).noun[0],
+    key: recordKeyOf(record),
+    kind: kindInfoOf(record.kind).noun[0],
     label: title.text,
     marks: title.marks,
     snippet,
@@ -138,7 +138,7 @@ export function Palette({ onCopyLink, onClose }: PaletteProps): ReactNode {
               ? `Takes "a phrase", and the filters ${FILTERS.map((name) => `${name}:`).join(" ")}`
               : found
                 ? [`${counted(found.total, "record")} found${shown}.`, ...found.notes].join(" ")
-                : (trouble?.message ?? "Searching…")}
+                : (problem?.message ?? "Searching…")}
           </p>
           {records.length > 0 ? (
             <PillLink

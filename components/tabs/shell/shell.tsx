@@ -2,7 +2,7 @@
 
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { Breaker } from "@/components/records/controls/breaker";
+import { BreakerControl } from "@/components/records/controls/breaker";
 import { useAlertNotifications } from "@/components/records/controls/notifications";
 import { Drawer } from "@/components/records/drawer/drawer";
 import { useSummary } from "@/components/records/live/provider";
@@ -17,13 +17,13 @@ import { LinkSheet } from "./link-sheet";
 import { OptionsSheet } from "./options-sheet";
 import { Palette } from "./palette";
 import { StatusBar } from "./status-bar";
-import { placeOf, TABS } from "./tabs";
+import { tabAndViewOf, TABS } from "./tabs";
 import { type Dialog, useKeys } from "./use-keys";
 import { ViewBar } from "./view-bar";
 
 /** All that stands around every page. */
 export function Shell({ children }: { children: ReactNode }): ReactNode {
-  const { tab, view } = placeOf(usePathname());
+  const { tab, view } = tabAndViewOf(usePathname());
   const { version } = useSummary("mesh");
   const critical = useSummary("attention").filter((item) => item.severity === "critical").length;
   const pending = useSummary("pendingApprovals");
@@ -78,7 +78,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
           </SegmentButton>
         }
       />
-      <Breaker />
+      <BreakerControl />
       <WelfareNote />
       {dialog === "palette" ? <Palette onCopyLink={copyLink} onClose={close} /> : null}
       {dialog === "options" ? <OptionsSheet onCopyLink={copyLink} onClose={close} /> : null}

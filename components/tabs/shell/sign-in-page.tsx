@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
 import { SignInForm } from "@/components/records/controls/sign-in";
 
-interface DoorstepProps {
+interface SignInPageProps {
   sessionEnded: boolean;
   readsWithoutKey: boolean;
 }
 
 /** The whole page, for someone who may see nothing yet. */
-export function Doorstep({ sessionEnded, readsWithoutKey }: DoorstepProps): ReactNode {
+export function SignInPage({ sessionEnded, readsWithoutKey }: SignInPageProps): ReactNode {
   return (
     <main className="flex h-dvh flex-col justify-center gap-6 p-3">
       <title>Sign in · Compositor</title>

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { guideOf } from "@/components/records/format/guide";
-import { KINDS } from "@/lib/records/catalogue";
-import { placeOf, TABS } from "./tabs";
+import { KINDS } from "@/lib/model/record";
+import { tabAndViewOf, TABS } from "./tabs";
 
 const hrefs = TABS.flatMap(({ views }) => views.map(({ href }) => href));
 
@@ -13,7 +13,7 @@ test("every view has a page, and every kind has a view", () => {
 
 test("a path belongs to the nearest view above it", () => {
   const labels = ["/", "/agents/scout", "/meta/debt", "/metal"].map(
-    (path) => placeOf(path).view.label,
+    (path) => tabAndViewOf(path).view.label,
   );
   expect(labels).toEqual(["Overview", "Agents", "Epistemic debt", "Overview"]);
 });

@@ -1,7 +1,7 @@
 import type { Tone } from "@/components/ui/tone";
 import type { Kind } from "@/lib/model/record";
 
-export interface View {
+export interface TabView {
   label: string;
   href: string;
   /** The kind whose count stands beside the label. */
@@ -15,7 +15,7 @@ export interface Tab {
   question: string;
   tone: Tone;
   /** The first is where the tab opens. */
-  views: [View, ...View[]];
+  views: [TabView, ...TabView[]];
 }
 
 const PULSE: Tab = {
@@ -104,7 +104,7 @@ export const TABS: readonly Tab[] = [
 ];
 
 /** The view that a path is, or lies under. */
-export function placeOf(path: string): { tab: Tab; view: View } {
+export function tabAndViewOf(path: string): { tab: Tab; view: TabView } {
   const places = TABS.flatMap((tab) => tab.views.map((view) => ({ tab, view })));
   const within = places.findLast(({ view }) => `${path}/`.startsWith(`${view.href}/`));
   return within ?? { tab: PULSE, view: PULSE.views[0] };

@@ -6,7 +6,7 @@ import { editAddress } from "@/components/ui/address";
 import { useGo } from "@/components/ui/anchor";
 import { useDisplay } from "@/components/ui/display/document";
 import { isBareKey, useKeyDown, useTypingGuard } from "@/components/ui/use-key-down";
-import { placeOf, TABS } from "./tabs";
+import { tabAndViewOf, TABS } from "./tabs";
 
 export type Dialog = "palette" | "options" | "link";
 
@@ -33,7 +33,7 @@ export function useKeys(open: (dialog: Dialog) => void): void {
   useTypingGuard();
   const go = useGo();
   const { toggleWall, toggleContrast } = useDisplay();
-  const { tab, view } = placeOf(usePathname());
+  const { tab, view } = tabAndViewOf(usePathname());
 
   function moveView(by: 1 | -1): void {
     const next = tab.views.at((tab.views.indexOf(view) + by) % tab.views.length);

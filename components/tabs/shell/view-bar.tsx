@@ -1,11 +1,11 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { formatNumber } from "@/components/records/format/words";
 import { useSummary } from "@/components/records/live/provider";
 import { Flyout, FlyoutClose } from "@/components/ui/flyout";
 import { PillLink } from "@/components/ui/pill";
 import { Cap, SegmentButton, SegmentLink } from "@/components/ui/segment";
-import type { Tab, View } from "./tabs";
+import { formatNumber } from "@/lib/text/words";
+import type { Tab, TabView } from "./tabs";
 
 /** Up to this many views fit a desktop with their counts. */
 const ROOMY = 9;
@@ -23,13 +23,13 @@ function Run({ className, children }: { className: string; children: ReactNode }
 }
 
 /** A tab's views, as the segments of the lower bar, and all of them in a menu. An empty one is grey. */
-export function ViewBar({ tab, current }: { tab: Tab; current: View }): ReactNode {
+export function ViewBar({ tab, current }: { tab: Tab; current: TabView }): ReactNode {
   const counts = useSummary("counts");
   const crowded = tab.views.length > ROOMY;
   const views = tab.views.filter((view) => !view.tucked || view === current);
   const place = views.indexOf(current);
 
-  function segmentOf(view: View): ReactNode {
+  function segmentOf(view: TabView): ReactNode {
     const count = view.counts && counts[view.counts];
     return (
       <SegmentLink

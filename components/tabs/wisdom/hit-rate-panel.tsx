@@ -4,13 +4,17 @@ import type { ReactNode } from "react";
 import { type RateRow, RateRows } from "@/components/records/charts/rate-rows";
 import { listHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
-import { counted, valueInWords } from "@/components/records/format/words";
 import { useSummary } from "@/components/records/live/provider";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import { judgePredictions, type Standing, TESTED } from "@/lib/statistics/predictions";
+import { judgePredictions, type PredictionStanding, TESTED } from "@/lib/statistics/predictions";
+import { counted, valueInWords } from "@/lib/text/words";
 
-function rowOf(label: string, standing: Standing, filter: Record<string, string>): RateRow {
+function rowOf(
+  label: string,
+  standing: PredictionStanding,
+  filter: Record<string, string>,
+): RateRow {
   const query = new URLSearchParams(filter);
   for (const outcome of TESTED) query.append("outcome", outcome);
   return {

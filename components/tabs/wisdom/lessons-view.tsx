@@ -2,13 +2,13 @@
 
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
+import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { listHref } from "@/components/records/format/hrefs";
 import { CountFigure } from "@/components/records/list/count-figure";
 import { KindView } from "@/components/records/list/kind-view";
 import { SideList } from "@/components/records/list/side-list";
 import { useSummary } from "@/components/records/live/provider";
-import { tally } from "@/components/ui/charts/chart";
-import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import { tallyColumns } from "@/components/ui/charts/chart";
 
 function PromotionScan(): ReactNode {
   const rows = useSummary("promotion").map(({ patternType, lessons, graduated, promotable }) => ({
@@ -23,7 +23,7 @@ function PromotionScan(): ReactNode {
       title="Promotion scan"
       tone="orange"
       note="A pattern seen three times or more is ready to become a rule."
-      chart={tally({ category: "pattern", unit: "lessons", tone: "orange" }, rows)}
+      chart={tallyColumns({ category: "pattern", unit: "lessons", tone: "orange" }, rows)}
       empty="This fills when lessons name their pattern type."
     />
   );

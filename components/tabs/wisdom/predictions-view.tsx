@@ -2,16 +2,16 @@
 
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
+import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { guideOf } from "@/components/records/format/guide";
 import { listHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
-import { stateTone } from "@/components/records/format/tones";
-import { inWords, valueInWords } from "@/components/records/format/words";
 import { CountFigure } from "@/components/records/list/count-figure";
 import { KindView } from "@/components/records/list/kind-view";
 import { useSummary } from "@/components/records/live/provider";
 import { crossTally } from "@/components/ui/charts/chart";
-import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import { stateTone } from "@/lib/model/tags";
+import { inWords, valueInWords } from "@/lib/text/words";
 import { HitRatePanel } from "./hit-rate-panel";
 
 const OUTCOMES = ["confirmed", "partially-confirmed", "refuted", "untested"];

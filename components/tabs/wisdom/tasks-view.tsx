@@ -9,7 +9,7 @@ import { Tags } from "@/components/records/format/tags";
 import { Time } from "@/components/records/format/time";
 import { KindView } from "@/components/records/list/kind-view";
 import { IMPASSES } from "@/lib/companions/caii";
-import type { Task } from "@/lib/model/companions";
+import type { Task } from "@/lib/model/kinds/tasks";
 
 function TaskRow({ task }: { task: Task }): ReactNode {
   const openHref = useOpenHref();

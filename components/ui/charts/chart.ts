@@ -26,12 +26,12 @@ export interface Chart {
   rows: ChartRow[];
 }
 
-export function totalOf(row: ChartRow): number {
+export function columnTotalOf(row: ChartRow): number {
   return row.values.reduce((sum, value) => sum + value, 0);
 }
 
 /** A chart of one series. */
-export function tally(
+export function tallyColumns(
   axes: { category: string; unit: string; tone: Tone },
   rows: (Omit<ChartRow, "values"> & { count: number })[],
 ): Chart {
@@ -60,5 +60,5 @@ export function crossTally<T extends { count: number }>(
     );
     rows.set(head.label, { ...head, values });
   }
-  return { series, rows: [...rows.values()].sort((a, b) => totalOf(b) - totalOf(a)) };
+  return { series, rows: [...rows.values()].sort((a, b) => columnTotalOf(b) - columnTotalOf(a)) };
 }

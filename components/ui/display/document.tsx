@@ -2,14 +2,13 @@
 
 import { createContext, type ReactNode, use, useState, useSyncExternalStore } from "react";
 import { editAddress, useAddress } from "@/components/ui/address";
-import { DAY } from "@/lib/time/moment";
 import { type Contrast, CONTRAST_COOKIE, contrastIn } from "./contrast";
 
 const WALL = "wall";
 const CONTRAST = "contrast";
 
 const MORE_CONTRAST = "(prefers-contrast: more)";
-const REMEMBERED_S = (365 * DAY) / 1000;
+const REMEMBERED_S = 365 * 24 * 60 * 60;
 
 interface Display {
   /** Nobody is at the keyboard: the view fills the screen, and nothing waits to be pressed. */

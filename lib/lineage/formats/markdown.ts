@@ -1,9 +1,9 @@
 import type { Edge, Evidence, Lineage, Sample, Trace } from "@/lib/lineage/model";
 import { KNOCK_ON_ORDERS } from "@/lib/lineage/walk";
-import { counted, groundsOf, standingOf } from "@/lib/lineage/wording";
-import { verificationInWords, whyUnresolved } from "@/lib/lineage/wording";
+import { groundsOf, standingOf, verificationInWords, whyUnresolved } from "@/lib/lineage/wording";
+import { titleOf } from "@/lib/model/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
-import { titleOf } from "@/lib/records/catalogue";
+import { counted } from "@/lib/text/words";
 import { momentOf } from "@/lib/time/moment";
 
 /** On one line, and with nothing that a renderer would take for markup, HTML or a link. */

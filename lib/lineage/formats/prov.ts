@@ -1,6 +1,6 @@
 import type { Lineage } from "@/lib/lineage/model";
+import { titleOf } from "@/lib/model/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
-import { titleOf } from "@/lib/records/catalogue";
 
 type Attributes = Record<string, unknown>;
 

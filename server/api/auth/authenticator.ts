@@ -19,7 +19,7 @@ export interface Policy {
 /** Reads a request's header. */
 export type HeaderOf = (name: string) => string | null;
 
-export interface Gatekeeper {
+export interface Authenticator {
   keyring: Keyring;
   policy: Policy;
   /**
@@ -63,7 +63,7 @@ function same(a: string, b: string): boolean {
 }
 
 /** Cookies are shared across a host's ports, so `instance` keeps two Compositors' apart. */
-export function gatekeeperOf(keyring: Keyring, policy: Policy, instance: string): Gatekeeper {
+export function authenticatorOf(keyring: Keyring, policy: Policy, instance: string): Authenticator {
   const cookieName = `compositor-${instance}`;
   const sessionOf = (header: HeaderOf): string | null =>
     parse(header("cookie") ?? "")[cookieName] || null;

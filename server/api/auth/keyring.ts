@@ -3,7 +3,7 @@ import { canonicalName, isAgentName } from "@/lib/agents/names";
 import type { KeyInfo, Role } from "@/lib/api/access";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { DAY } from "@/lib/time/moment";
-import type { Entry } from "@/server/journal/entry";
+import type { JournalEntry } from "@/server/journal/entry";
 import type { Journal } from "@/server/journal/journal";
 
 const LINK_LIFE_MS = DAY;
@@ -71,7 +71,7 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
       });
   }
 
-  journal.follow(({ event, at, actor }: Entry) => {
+  journal.follow(({ event, at, actor }: JournalEntry) => {
     if (event.action === "key.created") {
       keys.set(event.name, { name: event.name, role: event.role, createdAt: at, createdBy: actor });
       if (event.digest !== null) grant(event.digest, "key", event.name);

@@ -12,14 +12,14 @@ export const PER_MINUTE = {
 
 export type Limit = keyof typeof PER_MINUTE;
 
-export interface Limits {
+export interface RateLimits {
   /** Counts one, and refuses it if it is over the limit. */
   spend: (limit: Limit, who: string) => Promise<void>;
   /** Refuses if the limit has been passed, and counts nothing. */
   check: (limit: Limit, who: string) => Promise<void>;
 }
 
-export function openLimits(): Limits {
+export function openLimits(): RateLimits {
   const limiterOf = (limit: Limit): RateLimiterMemory =>
     new RateLimiterMemory({ points: PER_MINUTE[limit], duration: 60 });
   const limiters = {

@@ -5,12 +5,12 @@ import type { HeaderOf } from "./authenticator";
 
 /** The caller as an agent. A key that could also decide is turned away, lest an agent hold one. */
 export async function admitReporter(running: Running, header: HeaderOf): Promise<Reporter> {
-  const { gatekeeper, limits, engine } = running;
-  const agent = gatekeeper.authorise(header, "reporter");
-  if (gatekeeper.identify(header)?.role !== "reporter") {
+  const { authenticator, limits, engine } = running;
+  const agent = authenticator.authorise(header, "reporter");
+  if (authenticator.identify(header)?.role !== "reporter") {
     const how = "Make one with `compositor keys add NAME --role reporter`.";
     throw new Refusal(403, `Only a reporter's key speaks as an agent. ${how}`);
   }
   await limits.spend("reports", agent);
-  return reporterFor(engine, agent, () => gatekeeper.authorise(header, "reporter"));
+  return reporterFor(engine, agent, () => authenticator.authorise(header, "reporter"));
 }

@@ -1,8 +1,13 @@
 import type { IncomingMessage } from "node:http";
 import type { Caller } from "@/lib/api/access";
-import { bearerOf, type HeaderOf, type Policy, TOKEN_HOLDER } from "@/server/api/auth/authenticator";
+import {
+  bearerOf,
+  type HeaderOf,
+  type Policy,
+  TOKEN_HOLDER,
+} from "@/server/api/auth/authenticator";
 import { looksLikeKey } from "@/server/api/auth/keyring";
-import type { Limits } from "@/server/api/auth/limits";
+import type { RateLimits } from "@/server/api/auth/limits";
 import type { Running } from "@/server/api/running";
 
 /** Routes cannot see the socket, so they read the caller's address here. What a caller sends is overwritten. */
@@ -19,7 +24,7 @@ export function addressOf({ proxied }: Policy, request: IncomingMessage): string
 }
 
 /** Counts a wrong key or sign-in link. These cannot be guessed, so a right one is never held back. */
-export function countWrongKey(limits: Limits, header: HeaderOf): Promise<void> {
+export function countWrongKey(limits: RateLimits, header: HeaderOf): Promise<void> {
   return limits.spend("failures", `key ${header(ADDRESS_HEADER) ?? ""}`);
 }
 
@@ -31,16 +36,16 @@ export function countWrongKey(limits: Limits, header: HeaderOf): Promise<void> {
  * Sessions and keys are never refused for another's guesses, so that an operator can always pause.
  */
 export async function admit(
-  { gatekeeper, limits }: Running,
+  { authenticator, limits }: Running,
   request: IncomingMessage,
 ): Promise<Caller | null> {
-  const { policy } = gatekeeper;
+  const { policy } = authenticator;
   const address = addressOf(policy, request);
   request.headers[ADDRESS_HEADER] = address;
   const header = headersOf(request);
   let caller: Caller | null;
   try {
-    caller = gatekeeper.identify(header);
+    caller = authenticator.identify(header);
   } catch (refusal) {
     // An agent that keeps trying its revoked key is not guessing the token.
     if (looksLikeKey(bearerOf(header) ?? "") && !looksLikeKey(policy.token ?? "")) {

@@ -1,12 +1,11 @@
 import type { Server } from "node:http";
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { Refusal } from "@/lib/errors/refusal";
-import { AgentStatus } from "@/lib/model/agent";
-import { Severity } from "@/lib/model/approval";
-import type { Service } from "@/server/api/server";
+import { AgentStatus } from "@/lib/model/kinds/agents";
+import { Severity } from "@/lib/model/kinds/approvals";
 import { count, select } from "@/server/index/select";
 import type { Engine } from "@/server/queries/engine";
 import { hostsOf } from "@/server/queries/hosts";
+import type { Asked } from "./handler";
 
 /** A sample with no value is left out, since "no data" is not 0. */
 type Sample = [value: number | boolean | null | undefined, labels?: Record<string, string>];
@@ -126,15 +125,12 @@ function meshMetrics({ views: { full } }: Engine): Registry {
   return registry;
 }
 
-/** Prometheus's text format. It counts every tier, so it takes the right to see them all. */
-export const serveMetrics: Service = async ({ engine }, { server, caller, request, response }) => {
-  if (request.method !== "GET") throw new Refusal(405, "Metrics are read with GET.");
-  if (caller.audience !== "full")
-    throw new Refusal(caller.name ? 403 : 401, "This takes the right to see private tiers.");
+/** Prometheus's text format. */
+export async function serveMetrics({ engine, server, response }: Asked): Promise<undefined> {
   const ofProcess = processes.get(server) ?? processMetrics(server);
   processes.set(server, ofProcess);
   const registry = Registry.merge([meshMetrics(engine), ofProcess]);
   const text = await registry.metrics();
-  response.writeHead(200, { "content-type": registry.contentType, "cache-control": "no-store" });
+  response.writeHead(200, { "content-type": registry.contentType });
   response.end(text);
-};
+}

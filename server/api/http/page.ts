@@ -13,12 +13,12 @@ type Visit =
 export async function currentVisit(): Promise<Visit> {
   const sent = await headers();
   const header: HeaderOf = (name) => sent.get(name);
-  const { engine, gatekeeper } = running();
-  const caller = gatekeeper.identify(header);
+  const { engine, authenticator } = running();
+  const caller = authenticator.identify(header);
   if (caller) return { caller, snapshot: engine.views[caller.audience].channel.snapshot() };
   return {
     caller,
-    sessionEnded: gatekeeper.sessionOf(header) !== null,
-    readsWithoutKey: audienceWithoutKey(gatekeeper.policy) !== null,
+    sessionEnded: authenticator.sessionOf(header) !== null,
+    readsWithoutKey: audienceWithoutKey(authenticator.policy) !== null,
   };
 }

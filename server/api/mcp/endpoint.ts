@@ -1,16 +1,17 @@
-import { Readable } from "node:stream";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import {
   CallToolRequestSchema,
   InitializeRequestSchema,
   ListToolsRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
+import type { Caller } from "@/lib/api/access";
 import { Refusal } from "@/lib/errors/refusal";
 import { parseOrRefuse } from "@/lib/errors/validation";
 import { admitReporter } from "@/server/api/auth/reporters";
 import { headersOf } from "@/server/api/http/admit";
 import { jsonOf } from "@/server/api/http/body";
-import type { Service } from "@/server/api/server";
+import type { Running } from "@/server/api/running";
 import { isObject } from "@/server/platform/fields";
 import { toolServer } from "./tools";
 
@@ -24,14 +25,19 @@ function assertWellFormed(message: unknown): void {
 }
 
 /** MCP over Streamable HTTP. It keeps no sessions, so any replica can answer any call. */
-export const serveMcp: Service = async (running, { caller, request, response }) => {
+export async function serveMcp(
+  running: Running,
+  caller: Caller,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
   if (request.method !== "POST") {
     response.setHeader("allow", "POST");
     throw new Refusal(405, "MCP is spoken here with POST alone, since no session is kept.");
   }
   const header = headersOf(request);
   const reporter = caller.role === "reporter" ? await admitReporter(running, header) : null;
-  const call = await jsonOf(header, Readable.toWeb(request).getReader());
+  const call = await jsonOf(request);
   [call].flat().forEach(assertWellFormed);
 
   const server = toolServer(running, caller, reporter);
@@ -39,4 +45,4 @@ export const serveMcp: Service = async (running, { caller, request, response }) 
   response.on("close", () => void server.close());
   await server.connect(transport);
   await transport.handleRequest(request, response, call);
-};
+}

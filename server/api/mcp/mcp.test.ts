@@ -23,7 +23,7 @@ async function setUp(overrides = {}) {
 
   async function connect(name, role) {
     const headers = {
-      authorization: `Bearer ${await running.gatekeeper.keyring.create("ana", name, role)}`,
+      authorization: `Bearer ${await running.authenticator.keyring.create("ana", name, role)}`,
     };
     const client = new Client({ name, version: "1" });
     await client.connect(
@@ -44,7 +44,7 @@ async function setUp(overrides = {}) {
     const { id, cid } = mesh
       .all("approvals", "sort=at")
       .find((each) => each.subject === subject && each.status === "pending");
-    return running.desk.decide(
+    return running.commands.decide(
       "ana",
       "approvals",
       id,
@@ -137,14 +137,14 @@ test("what is reported outlasts the index, speaks only for its key, and learns o
   expect((await wren.call("post_message", { ...message, session: "../up" })).error).toContain(
     "letters",
   );
-  await running.desk.setBreaker("ana", BreakerBody.parse({ paused: true, agent: "wren" }));
+  await running.commands.setBreaker("ana", BreakerBody.parse({ paused: true, agent: "wren" }));
   expect(await wren.call("heartbeat", { host: "hedge.example" })).toEqual({ paused: true });
   for (const name of ["Human", "all", "WREN"])
-    await expect(running.gatekeeper.keyring.create("ana", name, "reporter")).rejects.toThrow(
+    await expect(running.authenticator.keyring.create("ana", name, "reporter")).rejects.toThrow(
       /name/,
     );
 
-  running.desk.stop();
+  running.commands.stop();
   mesh.stop();
   discardIndex(indexFileIn(mesh.settings.dataDir));
   const { all } = await watching([], { dataDir: mesh.settings.dataDir });

@@ -10,7 +10,7 @@ import {
   RequestState,
   Standing,
 } from "@/lib/api/reporting";
-import { titleOf } from "@/lib/records/catalogue";
+import { titleOf } from "@/lib/model/catalogue";
 import type { Running } from "@/server/api/running";
 import type { Reporter } from "@/server/commands/reporter";
 import { addTool } from "./add-tool";
@@ -26,7 +26,7 @@ const REPORTS = { destructiveHint: false, openWorldHint: false };
 /** Clients commonly give up on a call after a minute. */
 const waitSeconds = z.number().min(0).max(LONGEST_WAIT_SECONDS).default(45);
 
-function addReading(server: McpServer, { engine, bench }: Running, { audience }: Caller): void {
+function addReading(server: McpServer, { engine, research }: Running, { audience }: Caller): void {
   const { ask, channel } = engine.views[audience];
 
   addTool(
@@ -85,7 +85,7 @@ function addReading(server: McpServer, { engine, bench }: Running, { audience }:
       const params = new URLSearchParams(decision ? { decision } : {});
       const { nodes, edges } = await ask(
         "lineage",
-        bench.reviews.list(audience),
+        research.reviews.list(audience),
         params.toString(),
       );
       return {

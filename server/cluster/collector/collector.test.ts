@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { BreakerBody, DecisionBody } from "@/lib/api/commands";
-import { KINDS } from "@/lib/records/catalogue";
+import { KINDS } from "@/lib/model/record";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { listen } from "@/server/api/http/listen";
 import { connectBus } from "@/server/cluster/nats/connect";
@@ -15,7 +15,7 @@ import { journalFileIn } from "@/server/journal/file";
 import { openJournal } from "@/server/journal/journal";
 import { signerOf } from "@/server/journal/signature";
 import { createAgent } from "@/testing/agent-folder";
-import { ask, lettersTo } from "@/testing/asking";
+import { ask, messagesSentTo } from "@/testing/asking";
 import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
 import { NATS_SERVER } from "@/testing/nats";
 import { standIn } from "@/testing/runtimes";
@@ -39,7 +39,7 @@ async function approve(replica, subject = "Move mooring 1") {
     replica.all("approvals").find((each) => each.subject === subject && each.gateId);
   await expect.poll(find).toBeDefined();
   const { id, cid } = find();
-  return replica.desk.decide(
+  return replica.commands.decide(
     "ana",
     "approvals",
     id,
@@ -139,7 +139,7 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     await expect.poll(() => replica.all("deliveries")).toMatchObject([{ state: "done" }]);
     await expect.poll(() => replica.all("lessons")).toMatchObject([{ title: "New" }]);
     await expect.poll(() => statusOf(replica)).toBe("nominal");
-    expect(Object.keys(lettersTo(agent))).toEqual(["from-human-001.json"]);
+    expect(Object.keys(messagesSentTo(agent))).toEqual(["from-human-001.json"]);
     expect(readdirSync(collector.settings.runDir)).toEqual(["sync-wake-heron"]);
   });
 
@@ -202,14 +202,14 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
       if ("commandTtlMinutes" in overrides) await dropped();
       await collect();
       await dropped();
-      expect(lettersTo(agent)).toEqual({});
+      expect(messagesSentTo(agent)).toEqual({});
 
       await expect.poll(() => replica.all("approvals")).toMatchObject([{ status: "pending" }]);
       await expect.poll(() => statusOf(replica)).toBe("nominal");
       await expect.poll(() => replica.all("messages")[0].excerpt).toBe(change.body);
       await approve(replica);
       // The verdict that was given up has used the first number.
-      await expect.poll(() => Object.keys(lettersTo(agent))).toEqual(["from-human-002.json"]);
+      await expect.poll(() => Object.keys(messagesSentTo(agent))).toEqual(["from-human-002.json"]);
     },
   );
 
@@ -224,8 +224,8 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     await expect.poll(() => statusOf(replica, "tern")).toBe("nominal");
     await south.stop();
 
-    const breaker = () => replica.desk.breakerState(null);
-    const set = (body) => replica.desk.setBreaker("ana", BreakerBody.parse(body));
+    const breaker = () => replica.commands.breakerState(null);
+    const set = (body) => replica.commands.setBreaker("ana", BreakerBody.parse(body));
     expect((await set({ paused: true })).failure).toContain("south");
     await expect.poll(breaker).toMatchObject({
       paused: true,
@@ -260,7 +260,7 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
       .poll(() => [statusOf(replica, "tern"), replica.total("budgets")])
       .toEqual(["nominal", 1]);
     for (const paused of [true, false]) {
-      await replica.desk.setBreaker("ana", BreakerBody.parse({ paused, agent: "tern" }));
+      await replica.commands.setBreaker("ana", BreakerBody.parse({ paused, agent: "tern" }));
       await expect.poll(() => statusOf(replica, "tern")).toBe(paused ? "paused" : "nominal");
       await expect
         .poll(() => agent.query("SELECT sleep_mode FROM autonomy_budget"))
@@ -274,8 +274,8 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     agent.insert("epistemic_flags", { source: "x.json", flag_text: "By eye" });
     await collect();
     await expect.poll(() => [replica.total("budgets"), replica.total("flags")]).toEqual([1, 1]);
-    await replica.desk.changeBudget("ana", replica.all("budgets")[0].id, { action: "reset" });
-    await replica.desk.resolveFlag("ana", replica.all("flags")[0].id, "Measured");
+    await replica.commands.changeBudget("ana", replica.all("budgets")[0].id, { action: "reset" });
+    await replica.commands.resolveFlag("ana", replica.all("flags")[0].id, "Measured");
     expect(
       agent.query("SELECT budget_spent, resolved FROM autonomy_budget, epistemic_flags"),
     ).toEqual([{ budget_spent: 0, resolved: 1 }]);

@@ -5,13 +5,13 @@ import type { Tier } from "@/lib/model/base";
 import { connectBus } from "@/server/cluster/nats/connect";
 import { isCollecting } from "@/server/cluster/nats/retire";
 import { SUBJECTS } from "@/server/cluster/nats/streams";
-import type { Scribe } from "@/server/commands/delivery/database-write";
+import type { DatabaseWriter } from "@/server/commands/delivery/database-write";
 import { discardIndex, isDamage } from "@/server/index/file";
-import type { BusSettings } from "@/server/platform/nats-settings";
+import type { BusSettings } from "@/server/platform/settings";
 import type { ChangeBatch } from "@/server/sources/batch";
 import { followMesh } from "@/server/sources/mesh";
 import { pollSparingly } from "@/server/sources/polling";
-import { openOrderly } from "./order-handler";
+import { openOrderHandler } from "./order-handler";
 import { startPublisher } from "./publisher";
 import { openStore } from "./store";
 import { pinnedKey } from "./trust";
@@ -52,7 +52,7 @@ export interface Collector {
  */
 export async function startCollector(
   settings: CollectorSettings,
-  scribe: Scribe,
+  databaseWriter: DatabaseWriter,
   onFailure: (error: unknown) => void,
 ): Promise<Collector> {
   const { host, dataDir, runDir, timezone, heartbeatMs, shares } = settings;
@@ -92,10 +92,10 @@ export async function startCollector(
       fail(error);
     }
   }
-  const { ledger } = store;
+  const { factStore } = store;
   const mesh = followMesh(
     { ...settings, journalFile: null, isElsewhere: () => false },
-    { ledger, emit, timezone, publicKey, scratchDir },
+    { factStore, emit, timezone, publicKey, scratchDir },
   );
   const stopPolling = pollSparingly(() => {
     const wasBusy = busy;
@@ -104,12 +104,12 @@ export async function startCollector(
     return wasBusy;
   });
 
-  const post = { ...settings, publicKey, scribe, sites: ledger.sites };
-  const orderly = openOrderly(join(dataDir, "orders.db"), post);
+  const post = { ...settings, publicKey, databaseWriter, sites: factStore.sites };
+  const orderHandler = openOrderHandler(join(dataDir, "orders.db"), post);
   const subscriptions = [
-    serve(SUBJECTS.resend(host), publisher.restate),
+    serve(SUBJECTS.resend(host), publisher.sendSnapshot),
     serve(SUBJECTS.orders(host), async (request) => {
-      const answer = await orderly.obey(request.string());
+      const answer = await orderHandler.obey(request.string());
       if (stopped) return;
       // So that a pause is in the stream by the time that it is confirmed.
       mesh.pollOwn();
@@ -122,7 +122,7 @@ export async function startCollector(
     ready: mesh.firstRead.then(publisher.settle),
     async stop() {
       for (const subscription of subscriptions) subscription.unsubscribe();
-      await orderly.close();
+      await orderHandler.close();
       stopped = true;
       stopPolling();
       mesh.stop();

@@ -2,9 +2,9 @@ import { basename, dirname, isAbsolute, join } from "node:path";
 import { hostOf, pathOf } from "@/lib/agents/place";
 import { type Answer, Order } from "@/server/cluster/nats/orders";
 import { unseal } from "@/server/cluster/nats/signed";
-import type { Scribe } from "@/server/commands/delivery/database-write";
+import type { DatabaseWriter } from "@/server/commands/delivery/database-write";
 import { laneOf, placeOf } from "@/server/commands/delivery/lanes";
-import { type Errand, runErrand } from "@/server/commands/delivery/local";
+import { type LocalDelivery, deliverLocally } from "@/server/commands/delivery/local";
 import { hasContent } from "@/server/commands/delivery/operator-message";
 import { isStale, Stale } from "@/server/commands/delivery/staleness";
 import { causeOf } from "@/server/platform/errors";
@@ -14,23 +14,26 @@ import type { Site } from "@/server/sources/batch";
 import { DATABASES } from "@/server/sources/discover";
 import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
 
-export interface Post {
+export interface OrderContext {
   host: string;
   runDir: string;
   readOnly: boolean;
   publicKey: string;
   sites: () => Site[];
-  scribe: Scribe;
+  databaseWriter: DatabaseWriter;
 }
 
-export interface Orderly {
+export interface OrderHandler {
   obey: (sealed: string) => Promise<Answer>;
   /** Resolves once the orders under way are done. */
   close: () => Promise<void>;
 }
 
 /** Even a signed order reaches only the agents that this collector watches, and its own run directory. */
-function errandOf({ delivery }: Order, { host, runDir, sites }: Post): Errand {
+function localDeliveryOf(
+  { delivery }: Order,
+  { host, runDir, sites }: OrderContext,
+): LocalDelivery {
   if (delivery.type === "webhook" || hostOf(placeOf(delivery)) !== host)
     throw new Error("it is not meant for this host");
 
@@ -67,7 +70,7 @@ function errandOf({ delivery }: Order, { host, runDir, sites }: Post): Errand {
  * Carries out signed orders, each once. Every replica may send one, and a recording of one may be
  * played again, so what was done is kept in `file`, apart from the ledger, which is disposable.
  */
-export function openOrderly(file: string, post: Post): Orderly {
+export function openOrderHandler(file: string, context: OrderContext): OrderHandler {
   const db = openSqlite(file);
   db.exec(`
     CREATE TABLE IF NOT EXISTS orders (
@@ -84,28 +87,31 @@ export function openOrderly(file: string, post: Post): Orderly {
       [id, at],
     );
     if (begun?.outcome) return begun.outcome;
-    if (post.readOnly) throw new Error("its collector was started with --read-only");
+    if (context.readOnly) throw new Error("its collector was started with --read-only");
     if (expiresAt !== null && expiresAt < Date.now()) throw new Stale("it expired on its way");
     // Both, since a journal that was restored from a backup uses its numbers again.
     if (sql.get("SELECT 1 FROM orders WHERE lane = ? AND seq > ? AND at > ?", lane, seq, at))
       throw new Stale("a later command replaced it");
 
-    const errand = errandOf(order, post);
-    const read = !begun && errand.type === "letter" && errand.answers;
-    if (read && !hasContent(join(errand.folder, read.path), read.cid))
+    const localDelivery = localDeliveryOf(order, context);
+    const read = !begun && localDelivery.type === "letter" && localDelivery.answers;
+    if (read && !hasContent(join(localDelivery.folder, read.path), read.cid))
       throw new Stale("the request changed before the verdict reached its host");
 
     sql.run("INSERT OR IGNORE INTO orders VALUES (?, ?, ?, ?, NULL)", id, at, seq, lane);
-    const signed = errand.type === "letter" ? errand.message : null;
-    const pen = { publicKey: post.publicKey, sign: <T>(message: T) => signed ?? message };
-    const outcome = await runErrand(errand, pen, post.scribe);
+    const signed = localDelivery.type === "letter" ? localDelivery.message : null;
+    const messageSigner = {
+      publicKey: context.publicKey,
+      sign: <T>(message: T) => signed ?? message,
+    };
+    const outcome = await deliverLocally(localDelivery, messageSigner, context.databaseWriter);
     sql.run("UPDATE orders SET outcome = ? WHERE id = ? AND at = ?", outcome, id, at);
     return outcome;
   }
 
   return {
     obey(sealed) {
-      const order = unseal(post.publicKey, "order", sealed, Order);
+      const order = unseal(context.publicKey, "order", sealed, Order);
       if (!order) {
         const note = "it is not signed with the key that this collector trusts";
         return Promise.resolve({ result: "failed", note });

@@ -1,10 +1,10 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Bus } from "@/server/cluster/nats/connect";
-import { messageLimitOf, type Parcel, piecesOf } from "@/server/cluster/nats/fact-batch";
+import { messageLimitOf, type FactBatch, piecesOf } from "@/server/cluster/nats/fact-batch";
 import { FACTS, SUBJECTS } from "@/server/cluster/nats/streams";
 import { causeOf } from "@/server/platform/errors";
-import type { Store } from "./store";
+import type { CollectorStore } from "./store";
 
 const RETRY_MS = 250;
 /** A host with little to say restates it after this much. */
@@ -15,7 +15,7 @@ const LEAST_MESSAGE_BYTES = 1024;
 const GRACE_HEARTBEATS = 6;
 const BACKLOG = 500;
 
-export type Sender = Pick<Parcel, "runDir" | "heartbeatMs" | "shares"> & { host: string };
+export type Sender = Pick<FactBatch, "runDir" | "heartbeatMs" | "shares"> & { host: string };
 
 export interface Publisher {
   /** Says that the store has more. */
@@ -23,7 +23,7 @@ export interface Publisher {
   /** Says that every source has been read once, so the store holds all that there is. */
   settle: () => void;
   /** Publishes all that the store holds again. */
-  restate: () => void;
+  sendSnapshot: () => void;
   /** Resolves once the stream has all that waits now, or the time is up. */
   flushed: (withinMs: number) => Promise<void>;
   /** Says goodbye, if the stream can be reached in time. */
@@ -36,7 +36,7 @@ export interface Publisher {
  */
 export function startPublisher(
   bus: Bus,
-  store: Store,
+  store: CollectorStore,
   { host, ...sender }: Sender,
   fail: (error: unknown) => void,
 ): Publisher {
@@ -45,7 +45,7 @@ export function startPublisher(
   const purges: { below: number; dueAt: number }[] = [];
   let phase: "running" | "leaving" | "stopped" = "running";
   let settled = false;
-  let restateAsked = false;
+  let snapshotAsked = false;
   let markMore: (() => boolean) | null = null;
   let complaint = "";
 
@@ -61,11 +61,11 @@ export function startPublisher(
   }
 
   /** Resolves to where it begins in the stream. JetStream drops a piece that it already has. */
-  async function publish(parcel: Parcel): Promise<{ position: number; bytes: number }> {
+  async function publish(factBatch: FactBatch): Promise<{ position: number; bytes: number }> {
     const sent = { position: Infinity, bytes: 0 };
-    for (const [place, { data, headers }] of piecesOf(parcel, messageLimitOf(bus)).entries()) {
-      const isNews = parcel.number > parcel.after;
-      const msgID = isNews ? `${parcel.ledger}.${parcel.number}.${place}` : undefined;
+    for (const [place, { data, headers }] of piecesOf(factBatch, messageLimitOf(bus)).entries()) {
+      const isNews = factBatch.number > factBatch.after;
+      const msgID = isNews ? `${factBatch.ledger}.${factBatch.number}.${place}` : undefined;
       for (let ack = null; ack === null;) {
         if (isStopped()) throw new Error("It was stopped.");
         ack = !bus.isUp()
@@ -101,23 +101,26 @@ export function startPublisher(
   }
 
   function schedulePurge(): void {
-    const { openedAt: below, restatedBytes } = store.progress();
+    const { openedAt: below, snapshotBytes } = store.progress();
     const dueAt = performance.now() + GRACE_HEARTBEATS * sender.heartbeatMs;
-    if (below !== null && restatedBytes !== null) purges.push({ below, dueAt });
+    if (below !== null && snapshotBytes !== null) purges.push({ below, dueAt });
   }
 
-  function mindRestatement(): void {
-    const { marked, restatedBytes, restatingUpTo, sentBytes, openedAt } = store.progress();
+  function trackSnapshot(): void {
+    const { marked, snapshotBytes, snapshotUpTo, sentBytes, openedAt } = store.progress();
     const { first, last } = store.waiting();
-    if (restatedBytes !== null) {
-      if (!restateAsked && sentBytes < restatedBytes + Math.max(restatedBytes, LEAST_BYTES_BETWEEN))
+    if (snapshotBytes !== null) {
+      if (
+        !snapshotAsked &&
+        sentBytes < snapshotBytes + Math.max(snapshotBytes, LEAST_BYTES_BETWEEN)
+      )
         return;
-      restateAsked = false;
+      snapshotAsked = false;
       store.advance({
         marked: false,
         openedAt: null,
-        restatingUpTo: null,
-        restatedBytes: null,
+        snapshotUpTo: null,
+        snapshotBytes: null,
         sentBytes: 0,
       });
     } else if (!marked) {
@@ -125,10 +128,10 @@ export function startPublisher(
       if ((last ?? 0) - (first ?? 0) > BACKLOG || !(markMore ??= store.markEverything())()) return;
       markMore = null;
       store.advance({ marked: true });
-    } else if (restatingUpTo === null) {
-      if (settled) store.advance({ restatingUpTo: last ?? 0 });
-    } else if (openedAt !== null && (first ?? Infinity) > restatingUpTo) {
-      store.advance({ restatedBytes: sentBytes });
+    } else if (snapshotUpTo === null) {
+      if (settled) store.advance({ snapshotUpTo: last ?? 0 });
+    } else if (openedAt !== null && (first ?? Infinity) > snapshotUpTo) {
+      store.advance({ snapshotBytes: sentBytes });
       schedulePurge();
     }
   }
@@ -148,7 +151,7 @@ export function startPublisher(
   async function run(): Promise<void> {
     schedulePurge();
     for (let heartbeatAt = 0; phase === "running";) {
-      mindRestatement();
+      trackSnapshot();
       const hasNews = store.waiting().first !== null || store.progress().openedAt === null;
       if (hasNews || performance.now() >= heartbeatAt) {
         await sendNext(false);
@@ -177,9 +180,9 @@ export function startPublisher(
       settled = true;
       wake();
     },
-    restate() {
+    sendSnapshot() {
       // One that has yet to open will do. One that has opened may have lost its beginning.
-      restateAsked = store.progress().openedAt !== null;
+      snapshotAsked = store.progress().openedAt !== null;
       wake();
     },
     flushed,

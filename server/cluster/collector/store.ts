@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { Tier } from "@/lib/model/base";
-import { ledgerOn, storeBatch } from "@/server/index/facts";
+import { factStoreOn, storeBatch } from "@/server/index/facts";
 import { prepareIndex } from "@/server/index/file";
 import { sqlOn, stored } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
-import type { ChangeBatch, Fact, Ledger, Part } from "@/server/sources/batch";
+import type { ChangeBatch, Fact, FactStore, Part } from "@/server/sources/batch";
 import { asShared, mayNamePart } from "./sharing";
 
 /** `key` is JSON, and null stands for the part itself. */
@@ -19,7 +19,7 @@ const MOST_ROWS = 1000;
 const BATCH_OVERHEAD = 60;
 
 /** How far publishing has got. It changes in the same transaction as `unsent`. */
-export interface Progress {
+export interface PublishProgress {
   ledger: string;
   /** The last parcel that was begun, and the last that the stream confirmed. */
   number: number;
@@ -29,14 +29,14 @@ export interface Progress {
   /** Every fact has been put in `unsent` for it. */
   marked: boolean;
   /** The restatement is over once `unsent` has nothing up to this. */
-  restatingUpTo: number | null;
+  snapshotUpTo: number | null;
   /** What the latest restatement came to. Null while it is under way. */
-  restatedBytes: number | null;
+  snapshotBytes: number | null;
   /** All that was published since it began. */
   sentBytes: number;
 }
 
-export interface Load {
+export interface UnsentFacts {
   batches: ChangeBatch[];
   upTo: number;
 }
@@ -45,18 +45,18 @@ export interface Load {
  * A collector's ledger, and which of its facts the stream has yet to hear of. Only their keys wait,
  * so however long the host is cut off, no more waits than there are facts.
  */
-export interface Store {
-  ledger: Ledger;
+export interface CollectorStore {
+  factStore: FactStore;
   /** Says whether there is more to publish. */
   apply: (batches: ChangeBatch[]) => boolean;
   /** The facts that have waited longest, as they are now. A single one may be over the limit. */
-  load: (limit: number) => Load | null;
+  load: (limit: number) => UnsentFacts | null;
   /** The first and last of what waits. */
   waiting: () => { first: number | null; last: number | null };
   /** Each call of the function that it returns marks some more as unsent, and says if that was all. */
   markEverything: () => () => boolean;
-  progress: () => Progress;
-  advance: (change: Partial<Progress>, sentUpTo?: number) => void;
+  progress: () => PublishProgress;
+  advance: (change: Partial<PublishProgress>, sentUpTo?: number) => void;
   close: () => void;
 }
 
@@ -65,26 +65,26 @@ function nameOf({ root, folder, owner, path, table }: Part): string {
 }
 
 /** A change of `settings` starts a new ledger. */
-export function openStore(file: string, shares: Tier, settings: unknown): Store {
+export function openStore(file: string, shares: Tier, settings: unknown): CollectorStore {
   prepareIndex(file, [shares, settings]);
   const db = openSqlite(file, { fileMustExist: true });
   // Were a parcel's number forgotten in a power cut, the next with that number would be passed over.
   db.pragma("synchronous = FULL");
   db.exec(TABLES);
   const sql = sqlOn(db);
-  const ledger = ledgerOn(sql);
-  const fresh: Progress = {
+  const factStore = factStoreOn(sql);
+  const fresh: PublishProgress = {
     ledger: randomUUID(),
     ...{ number: 0, confirmed: 0, sentBytes: 0, marked: true },
-    ...{ openedAt: null, restatingUpTo: null, restatedBytes: null },
+    ...{ openedAt: null, snapshotUpTo: null, snapshotBytes: null },
   };
   sql.run("INSERT OR IGNORE INTO progress VALUES (1, ?)", JSON.stringify(fresh));
-  let progress = stored<Progress>(
+  let progress = stored<PublishProgress>(
     sql.get<{ progress: string }>("SELECT progress FROM progress")?.progress ?? "",
   );
 
   function sharedFact(part: Part, key: string): Fact | null {
-    const fact = ledger.factOf(part, key);
+    const fact = factStore.factOf(part, key);
     return fact && asShared(fact, shares);
   }
 
@@ -102,7 +102,7 @@ export function openStore(file: string, shares: Tier, settings: unknown): Store 
 
   function applyOne(batch: ChangeBatch): boolean {
     const { part, upserts, removals, stamp, gone } = batch;
-    const known = ledger.find(part);
+    const known = factStore.find(part);
     const keys = [...removals, ...upserts.map(({ key }) => key)];
     const changed = keys.length > 0 || (known === null) !== Boolean(gone);
     if (!changed && (!known || (stamp ?? known.stamp) === known.stamp)) return false;
@@ -113,13 +113,13 @@ export function openStore(file: string, shares: Tier, settings: unknown): Store 
   }
 
   function emptyBatch(part: Part): ChangeBatch {
-    const known = ledger.find(part);
+    const known = factStore.find(part);
     const batch = { part, upserts: [], removals: [] };
     if (known?.owner !== part.owner) return { ...batch, gone: true };
     return known.readAt === null ? { ...batch, failed: true } : batch;
   }
 
-  function load(limit: number): Load | null {
+  function load(limit: number): UnsentFacts | null {
     const rows = sql.all<{ n: number; part: string; key: string }>(
       `SELECT n, part, key FROM unsent ORDER BY n LIMIT ${MOST_ROWS}`,
     );
@@ -141,16 +141,16 @@ export function openStore(file: string, shares: Tier, settings: unknown): Store 
   }
 
   function* everything(): Generator<[Part, string[]], undefined> {
-    for (const { root } of ledger.sites()) {
-      for (const part of ledger.partsOf(root)) {
+    for (const { root } of factStore.sites()) {
+      for (const part of factStore.partsOf(root)) {
         yield [part, []];
-        for (const key of ledger.eachKey(part)) yield [part, sharedKeys(part, [key])];
+        for (const key of factStore.eachKey(part)) yield [part, sharedKeys(part, [key])];
       }
     }
   }
 
   return {
-    ledger,
+    factStore,
     apply: (batches) => sql.atomically(() => batches.filter(applyOne).length > 0),
     load,
     waiting: () =>

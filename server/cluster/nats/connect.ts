@@ -17,7 +17,7 @@ import {
 } from "@nats-io/transport-node";
 import { causeOf, codeOf } from "@/server/platform/errors";
 import { decode } from "@/server/platform/json-file";
-import type { BusSettings } from "@/server/platform/nats-settings";
+import type { BusSettings } from "@/server/platform/settings";
 
 const REQUEST_TIMEOUT_MS = 3000;
 const RETRY_MS = 250;
@@ -31,7 +31,7 @@ export interface Bus {
   isUp: () => boolean;
 }
 
-export interface Dialling {
+export interface ConnectOptions {
   /** Shown in the server's monitoring, and the last token of the subjects that answers come on. */
   name: string;
   /** How long to try at first. Once connected, it tries for ever. */
@@ -93,7 +93,7 @@ function mayPass(error: unknown): boolean {
 
 async function dial(
   settings: BusSettings,
-  { name, patienceMs }: Dialling,
+  { name, patienceMs }: ConnectOptions,
 ): Promise<NatsConnection> {
   const options = { ...optionsOf(settings), name, inboxPrefix: `_INBOX.${name}` };
   const where = [options.servers].flat().join(", ");
@@ -110,15 +110,19 @@ async function dial(
   }
 }
 
-export async function connectBus(settings: BusSettings, dialling: Dialling): Promise<Bus> {
-  const nats = await dial(settings, dialling);
+export async function connectBus(
+  settings: BusSettings,
+  connectOptions: ConnectOptions,
+): Promise<Bus> {
+  const nats = await dial(settings, connectOptions);
   let up = true;
   void (async () => {
     for await (const status of nats.status()) {
       if (status.type === "error") console.warn(`NATS complains: ${status.error.message}`);
       if (status.type !== "disconnect" && status.type !== "reconnect") continue;
       up = status.type === "reconnect";
-      if (!dialling.quiet) console.warn(`${up ? "Reached" : "Lost"} NATS at ${status.server}.`);
+      if (!connectOptions.quiet)
+        console.warn(`${up ? "Reached" : "Lost"} NATS at ${status.server}.`);
     }
   })();
 

@@ -12,7 +12,7 @@ const PIECE = "Compositor-Piece";
  * What a collector publishes. It states how things are, so taking it twice does no harm. One with
  * no batches is a heartbeat.
  */
-export const Parcel = z.object({
+export const FactBatch = z.object({
   /** Names the collector's ledger. A new one starts from nothing. */
   ledger: z.string(),
   /** Rises with each parcel that has news, and may skip. */
@@ -35,7 +35,7 @@ export const Parcel = z.object({
     }),
   ),
 });
-export type Parcel = z.infer<typeof Parcel>;
+export type FactBatch = z.infer<typeof FactBatch>;
 
 export function messageLimitOf({ nats }: Bus): number {
   return Math.min(LARGEST_MESSAGE, (nats.info?.max_payload ?? Infinity) - ROOM_FOR_HEADERS);
@@ -47,28 +47,28 @@ export interface Piece {
 }
 
 /** One message, unless a single fact is over the limit. */
-export function piecesOf(parcel: Parcel, limit: number): Piece[] {
-  const bytes = Buffer.from(JSON.stringify(parcel));
+export function piecesOf(factBatch: FactBatch, limit: number): Piece[] {
+  const bytes = Buffer.from(JSON.stringify(factBatch));
   const total = Math.ceil(bytes.length / limit);
   if (total === 1) return [{ data: bytes }];
   return Array.from({ length: total }, (_, place) => {
     const labels = headers();
-    labels.set(PIECE, `${parcel.ledger}.${parcel.number} ${place} ${total}`);
+    labels.set(PIECE, `${factBatch.ledger}.${factBatch.number} ${place} ${total}`);
     return { data: bytes.subarray(place * limit, (place + 1) * limit), headers: labels };
   });
 }
 
 export interface Assembler {
   /** The parcel that this message ends, or null. Throws if that is no parcel. */
-  add: (host: string, message: Piece & { seq: number }) => Parcel | null;
+  add: (host: string, message: Piece & { seq: number }) => FactBatch | null;
   /** Where the earliest unfinished parcel begins. */
   earliest: () => number;
 }
 
 export function openAssembler(): Assembler {
   const unfinished = new Map<string, { name: string; seq: number; pieces: Uint8Array[] }>();
-  const parse = (pieces: Uint8Array[]): Parcel =>
-    Parcel.parse(JSON.parse(Buffer.concat(pieces).toString()));
+  const parse = (pieces: Uint8Array[]): FactBatch =>
+    FactBatch.parse(JSON.parse(Buffer.concat(pieces).toString()));
 
   return {
     add(host, { data, headers: labels, seq }) {
@@ -76,10 +76,10 @@ export function openAssembler(): Assembler {
       const earlier = unfinished.get(host);
       unfinished.delete(host);
       if (name === "") return parse([data]);
-      const parcel = earlier?.name === name ? earlier : { name, seq, pieces: [] };
-      if (Number(place) === parcel.pieces.length) parcel.pieces.push(data);
-      if (parcel.pieces.length === Number(total)) return parse(parcel.pieces);
-      if (parcel.pieces.length < MOST_PIECES) unfinished.set(host, parcel);
+      const factBatch = earlier?.name === name ? earlier : { name, seq, pieces: [] };
+      if (Number(place) === factBatch.pieces.length) factBatch.pieces.push(data);
+      if (factBatch.pieces.length === Number(total)) return parse(factBatch.pieces);
+      if (factBatch.pieces.length < MOST_PIECES) unfinished.set(host, factBatch);
       return null;
     },
     earliest: () => Math.min(...[...unfinished.values()].map(({ seq }) => seq)),

@@ -1,13 +1,14 @@
 import { HOST_NAME } from "@/lib/agents/place";
-import { BUS_ROOT, type BusSettings } from "@/server/platform/nats-settings";
+import type { BusSettings } from "@/server/platform/settings";
 import { stored } from "@/server/platform/sql";
 import type { Part, RunningSource, SourceContext } from "@/server/sources/batch";
-import { replacement, trouble } from "@/server/sources/diff";
+import { problemBatch, replacement } from "@/server/sources/diff";
 import { connectBus } from "./connect";
 import { openAssembler } from "./fact-batch";
 import { followStream } from "./follow-stream";
 import { openHostFeed } from "./host-feed";
 import type { StreamMessage } from "./read-next";
+import { BUS_ROOT } from "./standing-pauses";
 import { FACTS, SUBJECTS } from "./streams";
 
 /** Reading again from an older position is harmless, so it is stored only this often. */
@@ -23,11 +24,13 @@ export async function followHosts(
   settings: BusSettings,
   context: SourceContext,
 ): Promise<RunningSource> {
-  const { ledger, emit } = context;
+  const { factStore, emit } = context;
   const bus = await connectBus(settings, { name: "replica", patienceMs: Infinity, quiet: true });
   const feed = openHostFeed(context);
   const assembler = openAssembler();
-  let read = stored<{ stream: string; position: number } | null>(ledger.find(BUS)?.stamp ?? "null");
+  let read = stored<{ stream: string; position: number } | null>(
+    factStore.find(BUS)?.stamp ?? "null",
+  );
   let live = false;
   let bookmarkedAt = -Infinity;
   let mindedAt = performance.now();
@@ -38,13 +41,13 @@ export async function followHosts(
     // The server's clock may differ from this one, so it is used only for what was missed.
     const at = live ? Date.now() : message.time.getTime();
     const arrival = { host, stream, position: message.seq, at };
-    let parcel;
+    let factBatch;
     try {
-      parcel = assembler.add(host, message);
+      factBatch = assembler.add(host, message);
     } catch {
       feed.reject(host);
     }
-    if (parcel && feed.take(arrival, parcel) && live) bus.nats.publish(SUBJECTS.resend(host));
+    if (factBatch && feed.take(arrival, factBatch) && live) bus.nats.publish(SUBJECTS.resend(host));
   }
 
   const following = followStream(bus, FACTS, {
@@ -66,7 +69,9 @@ export async function followHosts(
     if (live && now - mindedAt < STALL_MS) feed.judge(Date.now());
     mindedAt = now;
     const cutOff = "NATS cannot be reached. Hosts are not heard, and no command is taken.";
-    emit([bus.isUp() ? replacement(ledger, BUS, []) : trouble(ledger, BUS, "source", cutOff)]);
+    emit([
+      bus.isUp() ? replacement(factStore, BUS, []) : problemBatch(factStore, BUS, "source", cutOff),
+    ]);
     if (!read || now - bookmarkedAt < BOOKMARK_MS) return;
     bookmarkedAt = now;
     const position = Math.min(read.position, assembler.earliest() - 1);
@@ -75,7 +80,7 @@ export async function followHosts(
   }
 
   // Not by `poll`, which a quiet mesh spaces out.
-  const minding = setInterval(mind, MIND_MS);
+  const checking = setInterval(mind, MIND_MS);
 
   return {
     firstRead: following.caughtUp.then(() => {
@@ -84,7 +89,7 @@ export async function followHosts(
     }),
     poll: () => undefined,
     stop() {
-      clearInterval(minding);
+      clearInterval(checking);
       following.stop();
       void bus.nats.close();
     },

@@ -2,9 +2,9 @@ import { hostOf, onHost } from "@/lib/agents/place";
 import { stored } from "@/server/platform/sql";
 import type { ChangeBatch, Fact, SourceContext } from "@/server/sources/batch";
 import { amendment, replacement, withdrawal } from "@/server/sources/diff";
-import type { Parcel } from "./fact-batch";
+import type { FactBatch } from "./fact-batch";
 import { HOST_ROOT, hostFacts, hostPart, type HostState, isReachable } from "./host-state";
-import { isSoundFact } from "./valid-fact";
+import { isValidFact } from "./valid-fact";
 
 export interface Arrival {
   host: string;
@@ -16,7 +16,7 @@ export interface Arrival {
 /** The part of the index that collectors fill. */
 export interface HostFeed {
   /** Says whether the host should be asked to restate everything. */
-  take: (arrival: Arrival, parcel: Parcel) => boolean;
+  take: (arrival: Arrival, factBatch: FactBatch) => boolean;
   /** Counts a message that is no parcel. */
   reject: (host: string) => void;
   /** Marks the hosts that have fallen silent. */
@@ -25,17 +25,17 @@ export interface HostFeed {
   stamps: () => ChangeBatch[];
 }
 
-export function openHostFeed({ ledger, emit }: SourceContext): HostFeed {
+export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
   const hosts = new Map<string, HostState>();
   const unstamped = new Set<string>();
-  for (const { root } of ledger.sites()) {
+  for (const { root } of factStore.sites()) {
     const name = hostOf(root);
-    const stamp = name && root === onHost(name, HOST_ROOT) && ledger.partsOf(root)[0]?.stamp;
+    const stamp = name && root === onHost(name, HOST_ROOT) && factStore.partsOf(root)[0]?.stamp;
     if (name && stamp) hosts.set(name, stored<HostState>(stamp));
   }
 
   const stamped = (state: HostState): ChangeBatch => ({
-    ...replacement(ledger, hostPart(state), hostFacts(state)),
+    ...replacement(factStore, hostPart(state), hostFacts(state)),
     stamp: JSON.stringify(state),
   });
 
@@ -47,16 +47,20 @@ export function openHostFeed({ ledger, emit }: SourceContext): HostFeed {
   }
 
   function forget(host: string): void {
-    const roots = ledger.sites().filter(({ root }) => hostOf(root) === host);
-    emit(roots.flatMap(({ root }) => ledger.partsOf(root).map((part) => withdrawal(ledger, part))));
+    const roots = factStore.sites().filter(({ root }) => hostOf(root) === host);
+    emit(
+      roots.flatMap(({ root }) =>
+        factStore.partsOf(root).map((part) => withdrawal(factStore, part)),
+      ),
+    );
     hosts.delete(host);
   }
 
-  function placed(host: string, batch: Parcel["batches"][number], facts: Fact[]): ChangeBatch {
+  function placed(host: string, batch: FactBatch["batches"][number], facts: Fact[]): ChangeBatch {
     const { root, folder } = batch.part;
     const part = { ...batch.part, root: onHost(host, root), folder: onHost(host, folder) };
-    if (batch.gone) return withdrawal(ledger, part);
-    return { ...batch, ...amendment(ledger, part, facts), removals: batch.removals };
+    if (batch.gone) return withdrawal(factStore, part);
+    return { ...batch, ...amendment(factStore, part, facts), removals: batch.removals };
   }
 
   function withRejected(state: HostState, count: number): HostState {
@@ -64,12 +68,13 @@ export function openHostFeed({ ledger, emit }: SourceContext): HostFeed {
     return count === 0 ? state : { ...state, rejected: { count: before + count, at } };
   }
 
-  function take({ host, stream, position, at }: Arrival, parcel: Parcel): boolean {
-    const { mark, runDir, heartbeatMs, shares, batches } = parcel;
+  function take({ host, stream, position, at }: Arrival, factBatch: FactBatch): boolean {
+    const { mark, runDir, heartbeatMs, shares, batches } = factBatch;
     const known = hosts.get(host);
     if (known?.stream === stream && position <= known.position) return false;
-    const inStep = known?.ledger === parcel.ledger && parcel.after <= known.number;
-    if (inStep && parcel.number > parcel.after && parcel.number <= known.number) return false;
+    const inStep = known?.ledger === factBatch.ledger && factBatch.after <= known.number;
+    if (inStep && factBatch.number > factBatch.after && factBatch.number <= known.number)
+      return false;
 
     // What was missed may have held removals, so only starting afresh is sure to be right.
     const afresh = mark === "opens" && !(inStep && known.whole);
@@ -85,8 +90,8 @@ export function openHostFeed({ ledger, emit }: SourceContext): HostFeed {
     }
     const state: HostState = {
       ...{ name: host, runDir, heartbeatMs, shares, stream, position },
-      ledger: parcel.ledger,
-      number: inStep ? Math.max(known.number, parcel.number) : parcel.number,
+      ledger: factBatch.ledger,
+      number: inStep ? Math.max(known.number, factBatch.number) : factBatch.number,
       whole: mark === "opens" || (inStep && known.whole),
       heardAt: at,
       left: mark === "leaves",
@@ -103,7 +108,7 @@ export function openHostFeed({ ledger, emit }: SourceContext): HostFeed {
     let unsound = 0;
     const sound = batches.flatMap((batch) => {
       const mayBeIts = batch.part.root !== HOST_ROOT;
-      const facts = mayBeIts ? batch.upserts.filter(isSoundFact) : [];
+      const facts = mayBeIts ? batch.upserts.filter(isValidFact) : [];
       unsound += batch.upserts.length - facts.length;
       return mayBeIts ? placed(host, batch, facts) : [];
     });

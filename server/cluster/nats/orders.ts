@@ -2,7 +2,7 @@ import { errors } from "@nats-io/transport-node";
 import { z } from "zod";
 import { hostOf } from "@/lib/agents/place";
 import { placeOf } from "@/server/commands/delivery/lanes";
-import type { Carry } from "@/server/commands/delivery/router";
+import type { Deliver } from "@/server/commands/delivery/router";
 import { expiryOf, Stale } from "@/server/commands/delivery/staleness";
 import { Delivery } from "@/server/journal/delivery";
 import { type Signer, withSignature } from "@/server/journal/signature";
@@ -28,7 +28,7 @@ export const Answer = z.object({ result: z.enum(["done", "failed", "stale"]), no
 export type Answer = z.infer<typeof Answer>;
 
 /** The journal is the queue: an order is one request, which the courier repeats until it is answered. */
-export function orderSender(bus: Bus, signer: Signer, ttlMs: number): Carry {
+export function orderSender(bus: Bus, signer: Signer, ttlMs: number): Deliver {
   return async (tracked) => {
     const { id, orderedBy, delivery } = tracked;
     const host = hostOf(placeOf(delivery)) ?? "";

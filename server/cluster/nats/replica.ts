@@ -1,9 +1,9 @@
-import type { Carry } from "@/server/commands/delivery/router";
+import type { Deliver } from "@/server/commands/delivery/router";
 import type { Journal } from "@/server/journal/journal";
 import { markAsMirror } from "@/server/journal/mirror";
 import { signerOf } from "@/server/journal/signature";
 import { causeOf } from "@/server/platform/errors";
-import type { BusSettings } from "@/server/platform/nats-settings";
+import type { BusSettings } from "@/server/platform/settings";
 import type { Engine } from "@/server/queries/engine";
 import { type Bus, connectBus } from "./connect";
 import { orderSender } from "./orders";
@@ -18,7 +18,7 @@ const CONNECT_PATIENCE_MS = 15_000;
 export interface Replica {
   /** Closing it leaves the cluster. */
   journal: Journal;
-  toHost: (ttlMs: number) => Carry;
+  toHost: (ttlMs: number) => Deliver;
   /** Has an engine catch up whenever the mirror gains something. */
   inform: (engine: Engine) => void;
 }

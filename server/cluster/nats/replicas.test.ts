@@ -10,7 +10,7 @@ import { assertNotMirror } from "@/server/journal/mirror";
 import { signerOf } from "@/server/journal/signature";
 import { openSqlite } from "@/server/platform/sqlite";
 import { createAgent } from "@/testing/agent-folder";
-import { ask, lettersTo, rowsFromHuman } from "@/testing/asking";
+import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
 import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
 import { NATS_SERVER } from "@/testing/nats";
 import { scratchFolder } from "@/testing/watching";
@@ -21,7 +21,7 @@ import { ensureStream, FACTS, SIGNING_KEY, SUBJECTS } from "./streams";
 
 function dataDirOf(format) {
   const dataDir = scratchFolder();
-  const fixture = join(import.meta.dirname, `../journal/fixtures/format-${format}.sql`);
+  const fixture = join(import.meta.dirname, `../../journal/fixtures/format-${format}.sql`);
   openSqlite(journalFileIn(dataDir)).exec(readFileSync(fixture, "utf8")).close();
   return dataDir;
 }
@@ -50,7 +50,7 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
     const body = DecisionBody.parse({ verdict: "approve", cid });
     const tries = await Promise.allSettled(
       Array.from({ length: 10 }, (_, n) =>
-        replicas[n % 2].desk.decide(`op${n}`, "approvals", id, body),
+        replicas[n % 2].commands.decide(`op${n}`, "approvals", id, body),
       ),
     );
     const winner = `op${tries.findIndex(({ status }) => status === "fulfilled")}`;
@@ -63,7 +63,7 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
         .toMatchObject([{ signature: "valid", processed: false }]);
       await expect.poll(() => all("approvals")).toMatchObject([{ outcome: { by: winner } }]);
     }
-    expect(Object.keys(lettersTo(agent))).toEqual(["from-human-001.json"]);
+    expect(Object.keys(messagesSentTo(agent))).toEqual(["from-human-001.json"]);
     expect(rowsFromHuman(agent)).toHaveLength(1);
     await expect.poll(() => chainOf(replicas[1])).toEqual(chainOf(replicas[0]));
   });
@@ -71,12 +71,14 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
   test("share keys and reports, and spend a sign-in link once between them", async () => {
     const { bus } = await natsForTest();
     const [a, b] = await Promise.all([replicaOn(bus), replicaOn(bus)]);
-    const key = await a.gatekeeper.keyring.create("ana", "wren", "reporter");
-    await expect.poll(() => b.gatekeeper.keyring.byKey(key)).toMatchObject({ role: "reporter" });
+    const key = await a.authenticator.keyring.create("ana", "wren", "reporter");
+    await expect.poll(() => b.authenticator.keyring.byKey(key)).toMatchObject({ role: "reporter" });
 
-    const link = await a.gatekeeper.keyring.issueLink("ana", "bo");
+    const link = await a.authenticator.keyring.issueLink("ana", "bo");
     await expect.poll(() => chainOf(b)).toEqual(chainOf(a));
-    const sessions = await Promise.all([a, b].map((each) => each.gatekeeper.keyring.signIn(link)));
+    const sessions = await Promise.all(
+      [a, b].map((each) => each.authenticator.keyring.signIn(link)),
+    );
     expect(sessions.filter(Boolean)).toHaveLength(1);
 
     const asked = { id: "r1", subject: "Prune the hedge" };
@@ -87,10 +89,15 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
     const waiting = wrenAtA.awaitVerdict("r1", 30, new AbortController().signal);
     const [{ id, cid }, ...others] = b.all("approvals");
     expect(others).toEqual([]);
-    await b.desk.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+    await b.commands.decide(
+      "ana",
+      "approvals",
+      id,
+      DecisionBody.parse({ verdict: "approve", cid }),
+    );
     expect(await waiting).toMatchObject({ status: "approved", by: "ana", paused: false });
 
-    await b.desk.setBreaker("ana", { paused: true, agent: null, reason: null });
+    await b.commands.setBreaker("ana", { paused: true, agent: null, reason: null });
     await expect.poll(() => wrenAtA.heartbeat({})).toEqual({ paused: true });
     const late = await replicaOn(bus);
     expect(late.all("approvals")).toMatchObject([{ outcome: { progress: { processed: "yes" } } }]);
@@ -104,7 +111,7 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
     expect(chainOf(second)).toMatchObject({ intact: true, entries: 23 });
     expect(second.engine.signer.keyId).toBe("59c6b20914528b4d");
     expect(
-      second.gatekeeper.keyring.byKey("cmp_DsrvC3ZsTWE9KMGYC7K2mA0G5S-v1gvtdrQ-lAnU_nA"),
+      second.authenticator.keyring.byKey("cmp_DsrvC3ZsTWE9KMGYC7K2mA0G5S-v1gvtdrQ-lAnU_nA"),
     ).not.toBeNull();
     expect(() => assertNotMirror(first.engine.journal)).toThrow("give its --nats");
 
@@ -142,9 +149,9 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
     );
     await js.publish(SUBJECTS.journal, "no entry at all");
 
-    await replica.gatekeeper.keyring.create("ana", "wall", "viewer");
-    for (const { gatekeeper } of [replica, await replicaOn(bus)])
-      expect(gatekeeper.keyring.list()).toMatchObject([{ name: "wall" }]);
+    await replica.authenticator.keyring.create("ana", "wall", "viewer");
+    for (const { authenticator } of [replica, await replicaOn(bus)])
+      expect(authenticator.keyring.list()).toMatchObject([{ name: "wall" }]);
   });
 
   test("can read a stream without a consumer, across what was purged", async () => {
@@ -174,7 +181,7 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
   test("refuse commands while NATS is away, and fill streams that were lost from their mirrors", async () => {
     const { bus, servers } = await natsForTest();
     const replica = await replicaOn(bus);
-    const { keyring } = replica.gatekeeper;
+    const { keyring } = replica.authenticator;
     await keyring.create("ana", "before", "viewer");
     const agent = createAgent(scratchFolder(), "heron");
     agent.insert("lessons", { title: "Stand still" });
@@ -192,7 +199,7 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
     for await (const name of manager.streams.names()) await manager.streams.delete(name);
     await replicaOn(bus, { dataDir: replica.settings.dataDir });
     const fresh = await replicaOn(bus);
-    expect(fresh.gatekeeper.keyring.list()).toMatchObject([{ name: "before" }]);
+    expect(fresh.authenticator.keyring.list()).toMatchObject([{ name: "before" }]);
     await expect.poll(() => fresh.total("lessons")).toBe(1);
   });
 });

@@ -1,6 +1,6 @@
-import type { BusSettings } from "@/server/platform/nats-settings";
+import type { BusSettings } from "@/server/platform/settings";
 import { type Bus, connectBus } from "./connect";
-import type { Parcel } from "./fact-batch";
+import type { FactBatch } from "./fact-batch";
 import { FACTS, SUBJECTS } from "./streams";
 
 export function isCollecting({ nats }: Bus, host: string): Promise<boolean> {
@@ -18,7 +18,7 @@ export async function retireHost(settings: BusSettings, host: string): Promise<v
     if (!(await bus.manager.streams.getMessage(FACTS.name, { last_by_subj: subject })))
       throw new Error(`There is no host named "${host}".`);
     if (await isCollecting(bus, host)) throw new Error(`Stop the collector of "${host}" first.`);
-    const farewell: Parcel = {
+    const farewell: FactBatch = {
       ...{ ledger: "", number: 0, after: 0, mark: "retired", batches: [] },
       ...{ runDir: "", heartbeatMs: 1, shares: "private" },
     };

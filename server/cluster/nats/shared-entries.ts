@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { Refusal } from "@/lib/errors/refusal";
-import { faultOf, Link } from "@/server/journal/chain";
+import { faultOf, ChainLink } from "@/server/journal/chain";
 import { linksAfter } from "@/server/journal/entry";
 import { type Journal, nextLink, putLink } from "@/server/journal/journal";
 import type { Signer } from "@/server/journal/signature";
@@ -41,8 +41,8 @@ export async function shareEntries(
   const { sql } = mirror;
   const inTurn = pLimit(1);
   /** How far the stream has been read, and its last sound link. */
-  let read: { stream: string; position: number; tip?: Link } = { stream: "", position: 0 };
-  let offered: Link | undefined;
+  let read: { stream: string; position: number; tip?: ChainLink } = { stream: "", position: 0 };
+  let offered: ChainLink | undefined;
 
   const hashAt = (seq: number): string | undefined =>
     sql.get<{ hash: string }>("SELECT hash FROM entries WHERE seq = ?", seq)?.hash;
@@ -52,7 +52,7 @@ export async function shareEntries(
       let { position, tip } = read;
       for (const message of messages.filter(({ seq }) => seq > read.position)) {
         position = message.seq;
-        const link = unseal(signer.publicKey, "entry", message.string(), Link);
+        const link = unseal(signer.publicKey, "entry", message.string(), ChainLink);
         if (!link) console.warn(`Passed over message ${position} of ${JOURNAL.name}: not signed.`);
         // Around an election, JetStream 2.9 can let two rivals through. Then the first counts.
         if (!link || faultOf(link, tip) !== null) continue;
@@ -75,7 +75,7 @@ export async function shareEntries(
   }
 
   /** Resolves once the stream has moved on, to whether it did so with this link. */
-  async function offer(link: Link): Promise<boolean> {
+  async function offer(link: ChainLink): Promise<boolean> {
     const { position } = read;
     const text = seal(signer, "entry", link);
     assertSendable(bus, text);

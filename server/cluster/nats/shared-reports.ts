@@ -5,7 +5,7 @@ import {
   isReplaceable,
   lastPositionIn,
   putReport,
-  Report,
+  AgentReport,
   reportsOutside,
 } from "@/server/journal/reports";
 import type { Signer } from "@/server/journal/signature";
@@ -27,9 +27,10 @@ export async function shareReports(
   onNews: (urgent: boolean) => void,
 ): Promise<SharedReports> {
   let stream = "";
-  const opened = (text: string): Report | null => unseal(signer.publicKey, "report", text, Report);
+  const opened = (text: string): AgentReport | null =>
+    unseal(signer.publicKey, "report", text, AgentReport);
 
-  async function publish(report: Report, replace: boolean): Promise<Report> {
+  async function publish(report: AgentReport, replace: boolean): Promise<AgentReport> {
     const subject = SUBJECTS.report(idOf(report.agent, report.sort, report.id));
     const text = seal(signer, "report", report);
     assertSendable(bus, text);

@@ -1,11 +1,13 @@
 import { timeFields } from "@/lib/time/moment";
 import { entryOf, linksAfter } from "@/server/journal/entry";
-import { BUS_ROOT } from "@/server/platform/nats-settings";
 import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { replacement } from "@/server/sources/diff";
 import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
+
+/** The root under which a replica's index keeps how far it has read the stream. */
+export const BUS_ROOT = "nats";
 
 const PART: Part = { root: BUS_ROOT, folder: "NATS", owner: null, path: "breaker", table: null };
 
@@ -15,7 +17,7 @@ const PART: Part = { root: BUS_ROOT, folder: "NATS", owner: null, path: "breaker
  */
 export function followStandingPauses(
   journalFile: string,
-  { ledger, emit }: SourceContext,
+  { factStore, emit }: SourceContext,
 ): RunningSource {
   const sql = sqlOn(openSqlite(journalFile, { readonly: true, fileMustExist: true }));
   const pauses = new Map<string, Fact>();
@@ -33,7 +35,7 @@ export function followStandingPauses(
       if (paused) pauses.set(key, { type: "record", key, draft, rank: -1 });
       else pauses.delete(key);
     }
-    emit([replacement(ledger, PART, [...pauses.values()])]);
+    emit([replacement(factStore, PART, [...pauses.values()])]);
   }
 
   poll();

@@ -1,8 +1,10 @@
 import { z } from "zod";
-import { AgentCard, Runtime, Schedule } from "@/lib/model/agent";
 import { flag, moment, number, text, Tier } from "@/lib/model/base";
-import { type Kind, MeshRecord } from "@/lib/model/record";
-import { Claim, Message } from "@/lib/model/transport";
+import { schemaOf } from "@/lib/model/catalogue";
+import { AgentCard, Runtime, Schedule } from "@/lib/model/kinds/agents";
+import { Claim } from "@/lib/model/kinds/claims";
+import { Message } from "@/lib/model/kinds/messages";
+import { isKind, type Kind } from "@/lib/model/record";
 import { isObject } from "@/server/platform/fields";
 import { parseJson } from "@/server/platform/json-file";
 import type { Fact, Statement } from "@/server/sources/batch";
@@ -113,11 +115,18 @@ const Keyed = z.object({
  * Whether a collector may say this. The index trusts its facts, so one of another shape would stop
  * every replica. It is only checked, and not parsed, since the ledger compares facts as text.
  */
-export function isSoundFact(fact: unknown): fact is Fact {
+export function isValidFact(fact: unknown): fact is Fact {
   if (!isObject(fact) || !Keyed.safeParse(fact).success) return false;
   if (fact.type !== "record") return FromAgents.safeParse(fact).success;
   if (!isObject(fact.draft) || typeof fact.rank !== "number") return false;
-  const record = MeshRecord.safeParse({ ...fact.draft, id: "", tier: "private", origins: [] }).data;
-  if (!record || RESERVED.has(record.kind)) return false;
+  const { kind } = fact.draft;
+  if (typeof kind !== "string" || !isKind(kind) || RESERVED.has(kind)) return false;
+  const record = schemaOf(kind).safeParse({
+    ...fact.draft,
+    id: "",
+    tier: "private",
+    origins: [],
+  }).data;
+  if (!record) return false;
   return record.kind !== "sources" || record.type !== "collector";
 }

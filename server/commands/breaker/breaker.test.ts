@@ -20,32 +20,35 @@ async function setUp() {
   return { agent, mesh, runDir, isAsleep };
 }
 
-const set = (desk, body) => desk.setBreaker("ana", BreakerBody.parse(body));
+const set = (commands, body) => commands.setBreaker("ana", BreakerBody.parse(body));
 
 test("on a full disk a pause takes effect, says that it is not recorded, and is recorded later", async () => {
   const { mesh, runDir, isAsleep } = await setUp();
-  const { desk } = runningOn(mesh.engine);
+  const { commands } = runningOn(mesh.engine);
   const { sql } = mesh.engine.journal;
   sql.get("PRAGMA max_page_count = 1");
-  expect(await set(desk, { paused: true, reason: REASON })).toEqual({ failure: null });
+  expect(await set(commands, { paused: true, reason: REASON })).toEqual({ failure: null });
   expect([readdirSync(runDir), isAsleep()]).toEqual([["mesh-pause"], true]);
-  expect(desk.breakerState(null)).toMatchObject({ paused: true, unrecorded: "the disk is full" });
-  await expect(set(desk, { paused: false })).rejects.toMatchObject({ status: 507 });
+  expect(commands.breakerState(null)).toMatchObject({
+    paused: true,
+    unrecorded: "the disk is full",
+  });
+  await expect(set(commands, { paused: false })).rejects.toMatchObject({ status: 507 });
 
   sql.get("PRAGMA max_page_count = 100000");
   await expect.poll(() => mesh.total("deliveries", "state=done")).toBe(2);
   expect(mesh.all("audit", "action=breaker.set")).toMatchObject([{ actor: "ana" }]);
-  expect(desk.breakerState(null).unrecorded).toBeNull();
-  await set(desk, { paused: false });
+  expect(commands.breakerState(null).unrecorded).toBeNull();
+  await set(commands, { paused: false });
   expect([readdirSync(runDir), isAsleep()]).toEqual([[], false]);
 });
 
 test("a pause does not wait for a journal that another process has locked", async () => {
   const { mesh, runDir } = await setUp();
-  const { desk } = runningOn(mesh.engine);
+  const { commands } = runningOn(mesh.engine);
   const holder = openSqlite(journalFileIn(mesh.settings.dataDir)).exec("BEGIN IMMEDIATE");
-  await set(desk, { paused: true });
-  expect([readdirSync(runDir), desk.breakerState(null).unrecorded]).toEqual([
+  await set(commands, { paused: true });
+  expect([readdirSync(runDir), commands.breakerState(null).unrecorded]).toEqual([
     ["mesh-pause"],
     "the journal is busy",
   ]);
@@ -55,10 +58,10 @@ test("a pause does not wait for a journal that another process has locked", asyn
 
 test("a pause that was never recorded is recorded at the next start, and a forged one is not", async () => {
   const { agent, mesh, runDir } = await setUp();
-  const { desk } = runningOn(mesh.engine);
+  const { commands } = runningOn(mesh.engine);
   mesh.engine.journal.sql.get("PRAGMA max_page_count = 1");
-  await set(desk, { paused: true, reason: REASON });
-  desk.stop();
+  await set(commands, { paused: true, reason: REASON });
+  commands.stop();
   mesh.stop();
   const note = { by: "bo", agent: "heron", reason: null, until: null, commandId: "x", givenAt: "" };
   writeFileSync(join(runDir, "sync-pause-heron"), JSON.stringify(note));
@@ -81,24 +84,24 @@ test.each([null, "heron"])(
     });
     const engine = startEngine({ ...mesh.settings, dataDir: scratchFolder() }, neverCatchesUp);
     onTestFinished(engine.stop);
-    const { desk } = runningOn(engine);
+    const { commands } = runningOn(engine);
     const shown = () => engine.views.full.channel.snapshot().summary.pauses;
 
-    await set(desk, { paused: true, agent: target });
+    await set(commands, { paused: true, agent: target });
     expect([readdirSync(runDir).length, isAsleep()]).toEqual([1, true]);
     expect(shown()).toMatchObject([{ agent: target, by: "ana" }]);
-    await set(desk, { paused: false, agent: target });
+    await set(commands, { paused: false, agent: target });
     expect([readdirSync(runDir), isAsleep(), shown()]).toEqual([[], false, []]);
   },
 );
 
 test("a locked database does not hold the file back, and is named until it is written", async () => {
   const { agent, mesh, runDir, isAsleep } = await setUp();
-  const { desk } = runningOn(mesh.engine);
+  const { commands } = runningOn(mesh.engine);
   const holder = openSqlite(agent.database).exec("BEGIN IMMEDIATE");
-  expect(await set(desk, { paused: true })).toEqual({ failure: "the database is locked" });
+  expect(await set(commands, { paused: true })).toEqual({ failure: "the database is locked" });
   expect(existsSync(join(runDir, "mesh-pause"))).toBe(true);
-  const failing = () => desk.breakerState(null).failing;
+  const failing = () => commands.breakerState(null).failing;
   await expect.poll(failing).toEqual([{ agent: "heron", error: "the database is locked" }]);
   await expect.poll(() => mesh.all("agents")).toMatchObject([{ pauseEffect: "unconfirmed" }]);
 

@@ -8,9 +8,9 @@ import type { BreakerBody, BreakerState } from "@/lib/api/commands";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { MINUTE } from "@/lib/time/moment";
 import { agentNamed } from "@/server/commands/addressees";
-import type { Office } from "@/server/commands/context";
+import type { CommandContext } from "@/server/commands/context";
 import { isBreakers } from "@/server/commands/delivery/lanes";
-import type { Courier } from "@/server/commands/delivery/queue";
+import type { DeliveryQueue } from "@/server/commands/delivery/queue";
 import { select } from "@/server/index/select";
 import type { Delivery } from "@/server/journal/delivery";
 import type { Tracked } from "@/server/journal/outbox";
@@ -46,23 +46,23 @@ export interface Breaker {
   set: (actor: string, body: BreakerBody) => Promise<{ failure: string | null }>;
   state: (agent: string | null) => BreakerState;
   /** Records and retries what could not be before, and lifts leases that have run out. */
-  keepUp: () => Promise<void>;
+  liftExpiredAndRecord: () => Promise<void>;
 }
 
 export function openBreaker(
-  office: Office,
+  context: CommandContext,
   signer: Signer,
-  courier: Courier,
+  deliveryQueue: DeliveryQueue,
   unrecorded: UnrecordedPauses,
 ): Breaker {
-  const { journal, reader, settings } = office;
-  const sleepers = followSleepers(journal, courier.outbox);
+  const { journal, reader, settings } = context;
+  const sleepers = followSleepers(journal, deliveryQueue.outbox);
   const liftLeases = leaseKeeper(journal, wakesFor);
   let isRecovered = false;
 
   /** Whether an agent stays paused once one pause, of that agent or of the mesh, is lifted. */
   function staysPaused(agent: string | null, lifted: string | null): boolean {
-    return office
+    return context
       .pauses()
       .some((pause) => pause.agent !== lifted && (pause.agent ?? agent) === agent);
   }
@@ -81,21 +81,21 @@ export function openBreaker(
   function pause(note: PauseNote): Promise<string | null> {
     const { by, ...command } = note;
     const content = `${JSON.stringify(withSignature(note, signer))}\n`;
-    const deliveries = pauseDeliveries(office, note.agent, content);
+    const deliveries = pauseDeliveries(context, note.agent, content);
     return unrecorded.carryOut(by, { action: "breaker.set", paused: true, ...command, deliveries });
   }
 
   async function pauseNow(by: string, body: BreakerBody): Promise<string | null> {
     const { agent, reason, leaseMinutes } = body;
     const until = leaseMinutes ? new Date(Date.now() + leaseMinutes * MINUTE).toISOString() : null;
-    if (until !== null && office.pauses().find((each) => each.agent === agent)?.until === null) {
+    if (until !== null && context.pauses().find((each) => each.agent === agent)?.until === null) {
       const why = "It is already paused with no end, which a lease would lift. Resume it first.";
       throw new Refusal(409, why);
     }
     const givenAt = new Date().toISOString();
     const tried = pause({ by, agent, reason, until, commandId: randomUUID(), givenAt });
     const recording = unrecorded.record().then(
-      () => void courier.dispatch(({ delivery }) => isBreakers(delivery)),
+      () => void deliveryQueue.dispatch(({ delivery }) => isBreakers(delivery)),
       () => undefined,
     );
     const [failure] = await Promise.all([
@@ -109,19 +109,19 @@ export function openBreaker(
   async function resume(actor: string, { agent, reason }: BreakerBody): Promise<string | null> {
     await unrecorded.record();
     // Only once those writes are on record is it known which agents the pause put to sleep.
-    await courier.dispatch(({ delivery }) => isSleepDelivery(delivery));
+    await deliveryQueue.dispatch(({ delivery }) => isSleepDelivery(delivery));
     const isOnlyAsleep =
-      agent !== null && !office.pauses().some((each) => (each.agent ?? agent) === agent);
+      agent !== null && !context.pauses().some((each) => (each.agent ?? agent) === agent);
     const wakes =
       isOnlyAsleep && agentNamed(reader, agent)?.asleep
-        ? sleepDeliveries(office, agent).map(wakeDeliveryOf)
+        ? sleepDeliveries(context, agent).map(wakeDeliveryOf)
         : wakesFor(agent);
-    const deliveries = [...pauseFileDeliveries(office, agent, null), ...wakes];
+    const deliveries = [...pauseFileDeliveries(context, agent, null), ...wakes];
     const event = { agent, paused: false, until: null, reason, deliveries };
     const { seq } = await journal.append(actor, { action: "breaker.set", ...event });
     const isOwn = ({ orderedBy }: Tracked): boolean => orderedBy.seq === seq;
-    await within(DELIVERY_WAIT_MS, courier.dispatch(isOwn));
-    const open = courier.open().find(isOwn);
+    await within(DELIVERY_WAIT_MS, deliveryQueue.dispatch(isOwn));
+    const open = deliveryQueue.open().find(isOwn);
     return open ? (open.note ?? "It is still being written") : null;
   }
 
@@ -138,7 +138,7 @@ export function openBreaker(
 
   /** A host's word that its file has changed comes by the stream, a moment after its answer. */
   async function confirmedByHosts({ agent, paused }: BreakerBody): Promise<void> {
-    const hosts = runDirsFor(office, agent, paused).map(hostOf);
+    const hosts = runDirsFor(context, agent, paused).map(hostOf);
     function isShown(): boolean {
       const pauses = select(reader, "pauses", "WHERE agent IS ?", agent);
       const having = hostsAmong(pauses.flatMap(({ origins }) => origins));
@@ -150,15 +150,15 @@ export function openBreaker(
   return {
     async set(actor, body) {
       const failure = await (body.paused ? pauseNow(actor, body) : resume(actor, body));
-      office.catchUpLater();
+      context.catchUpLater();
       if (settings.bus && failure === null) await confirmedByHosts(body);
       return { failure };
     },
     state(agent) {
-      const pauses = office.pauses();
+      const pauses = context.pauses();
       const pause =
         pauses.find((each) => each.agent === agent) ?? pauses.find((each) => each.agent === null);
-      const failing = courier
+      const failing = deliveryQueue
         .open()
         .filter(({ delivery, state }) => isBreakers(delivery) && state === "failing");
       return {
@@ -175,7 +175,7 @@ export function openBreaker(
           .filter((name) => !pauses.some((each) => (each.agent ?? name) === name)),
       };
     },
-    async keepUp() {
+    async liftExpiredAndRecord() {
       if (!isRecovered) {
         isRecovered = true;
         recover();

@@ -1,7 +1,7 @@
 import { hostOf, isPeer } from "@/lib/agents/place";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { foldersOf, namesOf } from "@/server/commands/addressees";
-import { existing, type Office } from "@/server/commands/context";
+import { existing, type CommandContext } from "@/server/commands/context";
 import type { Delivery } from "@/server/journal/delivery";
 import { isPlainName } from "@/server/platform/safe-files";
 import { hostsOf } from "@/server/queries/hosts";
@@ -9,13 +9,17 @@ import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
 import { agentsOnDisk, sleepDeliveries, sleepInFolder } from "./sleep";
 
 /** All that a pause does. If the index is damaged, the agents are found without it. */
-export function pauseDeliveries(office: Office, agent: string | null, content: string): Delivery[] {
+export function pauseDeliveries(
+  context: CommandContext,
+  agent: string | null,
+  content: string,
+): Delivery[] {
   try {
-    return [...pauseFileDeliveries(office, agent, content), ...sleepDeliveries(office, agent)];
+    return [...pauseFileDeliveries(context, agent, content), ...sleepDeliveries(context, agent)];
   } catch (error) {
-    if (!isRefusal(error) || error.status !== 503 || office.settings.bus) throw error;
-    const { runDir } = office.settings;
-    const found = agentsOnDisk(office.settings.paths, agent);
+    if (!isRefusal(error) || error.status !== 503 || context.settings.bus) throw error;
+    const { runDir } = context.settings;
+    const found = agentsOnDisk(context.settings.paths, agent);
     const filenames = agent === null ? [MESH_PAUSE] : [AGENT_PAUSE + (found[0]?.agent ?? agent)];
     return [{ type: "pause", agent, runDir, filenames, content }, ...found.flatMap(sleepInFolder)];
   }
@@ -23,13 +27,13 @@ export function pauseDeliveries(office: Office, agent: string | null, content: s
 
 /** The deliveries that create pause files with this content or, with null, remove them. */
 export function pauseFileDeliveries(
-  office: Office,
+  context: CommandContext,
   agent: string | null,
   content: string | null,
 ): Delivery[] {
   const paused = content !== null;
-  const filenames = agent === null ? [MESH_PAUSE] : pauseFilesOf(office, agent, paused);
-  return runDirsFor(office, agent, paused).map((runDir) => ({
+  const filenames = agent === null ? [MESH_PAUSE] : pauseFilesOf(context, agent, paused);
+  return runDirsFor(context, agent, paused).map((runDir) => ({
     type: "pause",
     agent,
     runDir,
@@ -39,12 +43,12 @@ export function pauseFileDeliveries(
 }
 
 /** An agent looks for the name that it knows itself by. Resuming clears every name that it has. */
-function pauseFilesOf(office: Office, agent: string, paused: boolean): string[] {
-  const { reader } = office;
-  const unindexed = office.isIndexed() ? [] : agentsOnDisk(office.settings.paths, agent);
+function pauseFilesOf(context: CommandContext, agent: string, paused: boolean): string[] {
+  const { reader } = context;
+  const unindexed = context.isIndexed() ? [] : agentsOnDisk(context.settings.paths, agent);
   const own = [...foldersOf(reader, agent), ...unindexed].map((folder) => folder.agent);
-  const hasPause = office.pauses().some((pause) => pause.agent === agent);
-  if (own.length === 0 && (paused || !hasPause)) existing(office, "agents", agent);
+  const hasPause = context.pauses().some((pause) => pause.agent === agent);
+  if (own.length === 0 && (paused || !hasPause)) existing(context, "agents", agent);
   const names = paused && own.length > 0 ? own : [...own, ...namesOf(reader, agent)];
   if (!names.every(isPlainName))
     throw new Refusal(422, `"${agent}" is not safe as the name of a file.`);
@@ -53,7 +57,7 @@ function pauseFilesOf(office: Office, agent: string, paused: boolean): string[] 
 
 /** In a cluster: those of an agent's own hosts, and of every host if its own is not known. */
 export function runDirsFor(
-  { reader, settings }: Office,
+  { reader, settings }: CommandContext,
   agent: string | null,
   paused: boolean,
 ): string[] {

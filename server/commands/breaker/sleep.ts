@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isPeer } from "@/lib/agents/place";
-import type { Budget } from "@/lib/model/operations";
+import type { Budget } from "@/lib/model/kinds/budgets";
 import { type Addressee, namesOf } from "@/server/commands/addressees";
-import type { Office } from "@/server/commands/context";
+import type { CommandContext } from "@/server/commands/context";
 import { PUT_TO_SLEEP } from "@/server/commands/delivery/write-statements";
 import { select } from "@/server/index/select";
 import type { DatabaseWrite, Delivery } from "@/server/journal/delivery";
@@ -33,21 +33,21 @@ export function agentsOnDisk(paths: string[], agent: string | null): Addressee[]
 }
 
 /** The writes that put one agent to sleep, or every agent that has a `sleep_mode`. */
-export function sleepDeliveries(office: Office, agent: string | null): SleepDelivery[] {
-  const { reader, settings } = office;
-  if (!office.isIndexed() && !settings.bus) {
-    const passedOver = databasesWithoutSleep(office);
+export function sleepDeliveries(context: CommandContext, agent: string | null): SleepDelivery[] {
+  const { reader, settings } = context;
+  if (!context.isIndexed() && !settings.bus) {
+    const passedOver = databasesWithoutSleep(context);
     return agentsOnDisk(settings.paths, agent)
       .filter(({ database }) => !passedOver.has(database))
       .flatMap(sleepInFolder);
   }
   return select(reader, "budgets", "WHERE ? IS NULL OR agent = ?", agent, agent).flatMap((budget) =>
-    sleepDeliveryOf(office, budget),
+    sleepDeliveryOf(context, budget),
   );
 }
 
 /** Those whose budgets the index has already read, however far behind it is. It may be damaged. */
-function databasesWithoutSleep({ reader }: Office): Set<string | null> {
+function databasesWithoutSleep({ reader }: CommandContext): Set<string | null> {
   const databasesOf = (budgets: Budget[]): string[] =>
     budgets.flatMap(({ origins }) => origins.map(({ folder, path }) => join(folder, path)));
   try {
@@ -66,7 +66,7 @@ export function sleepInFolder({ agent, database }: Addressee): SleepDelivery[] {
 }
 
 /** Nothing for a budget of the older form, or for one that is not a row of a live database. */
-function sleepDeliveryOf({ reader }: Office, budget: Budget): SleepDelivery[] {
+function sleepDeliveryOf({ reader }: CommandContext, budget: Budget): SleepDelivery[] {
   const { agent, form, sleepMode, origins } = budget;
   const [origin] = origins;
   if (agent === null || form !== "spent" || sleepMode === null) return [];

@@ -1,7 +1,7 @@
 import { laneOf } from "@/server/commands/delivery/lanes";
-import type { Carry } from "@/server/commands/delivery/router";
+import type { Deliver } from "@/server/commands/delivery/router";
 import { Stale } from "@/server/commands/delivery/staleness";
-import type { Entry } from "@/server/journal/entry";
+import type { JournalEntry } from "@/server/journal/entry";
 import type { EventOf } from "@/server/journal/event";
 import { type Journal, lastLink } from "@/server/journal/journal";
 import { track } from "@/server/journal/outbox";
@@ -23,11 +23,11 @@ export interface UnrecordedPauses {
   /** Whether a pause is in the journal, or is waiting here to be. */
   isKnown: (commandId: string) => boolean;
   /** For the courier. It gets the result of a delivery that was made here, and does not repeat it. */
-  carry: Carry;
+  send: Deliver;
 }
 
-export function unrecordedPauses(journal: Journal, carry: Carry): UnrecordedPauses {
-  const waiting: Entry<PauseEvent>[] = [];
+export function unrecordedPauses(journal: Journal, send: Deliver): UnrecordedPauses {
+  const waiting: JournalEntry<PauseEvent>[] = [];
   const tries = new Map<string, Promise<string>>();
   const recorded = new Set<string | undefined>();
   let problem: string | null = null;
@@ -36,10 +36,10 @@ export function unrecordedPauses(journal: Journal, carry: Carry): UnrecordedPaus
     if (event.action === "breaker.set") recorded.add(event.commandId);
   });
 
-  function tryAll(entry: Entry<PauseEvent>): Promise<PromiseSettledResult<string>[]> {
+  function tryAll(entry: JournalEntry<PauseEvent>): Promise<PromiseSettledResult<string>[]> {
     const started = track(new Map(), entry).map((tracked, place) => {
       const id = `${entry.event.commandId}.${place}`;
-      const attempt = (): Promise<string> => carry({ ...tracked, id });
+      const attempt = (): Promise<string> => send({ ...tracked, id });
       const outcome = tries.get(id)?.catch(attempt) ?? attempt();
       tries.set(id, outcome);
       return outcome;
@@ -76,9 +76,9 @@ export function unrecordedPauses(journal: Journal, carry: Carry): UnrecordedPaus
     retry: () => Promise.all(waiting.map(tryAll)),
     problem: () => (waiting.length > 0 ? (problem ?? "the journal is busy") : null),
     isKnown: (id) => recorded.has(id) || waiting.some(({ event }) => event.commandId === id),
-    async carry(tracked) {
+    async send(tracked) {
       const { id, delivery, orderedBy } = tracked;
-      if (orderedBy.event.action !== "breaker.set") return carry(tracked);
+      if (orderedBy.event.action !== "breaker.set") return send(tracked);
       const key = id.replace(/^\d+/, orderedBy.event.commandId ?? "");
       const earlier = tries.get(key);
       tries.delete(key);
@@ -87,7 +87,7 @@ export function unrecordedPauses(journal: Journal, carry: Carry): UnrecordedPaus
         .flatMap(({ event }) => event.deliveries)
         .some((each) => laneOf(id, each) === laneOf(id, delivery));
       if (isReplaced) throw new Stale("a later command replaced it");
-      return carry(tracked);
+      return send(tracked);
     },
   };
 }

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { root } from "@/scripts/root.js";
 import { verifyChain } from "@/server/journal/chain";
 import { createAgent } from "@/testing/agent-folder";
-import { ask, lettersTo, rowsFromHuman } from "@/testing/asking";
+import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 
@@ -38,7 +38,7 @@ test(
       );
       killed = failure !== null;
       if (killed) expect(failure).toMatchObject({ signal: "SIGKILL" });
-      const files = Object.keys(lettersTo(agent)).map((name) =>
+      const files = Object.keys(messagesSentTo(agent)).map((name) =>
         name.startsWith(".") ? "draft" : "file",
       );
       leftBehind.add(
@@ -50,14 +50,14 @@ test(
       );
 
       const { engine, all, stop: stopAgain } = await watching(agent.folder, settings);
-      const { desk } = runningOn(engine);
+      const { commands } = runningOn(engine);
       await expect.poll(() => all("deliveries")).toMatchObject([{ state: "done" }]);
-      expect(Object.keys(lettersTo(agent))).toEqual(["from-human-001.json"]);
+      expect(Object.keys(messagesSentTo(agent))).toEqual(["from-human-001.json"]);
       expect(rowsFromHuman(agent)).toHaveLength(1);
       expect(existsSync(wakeFile)).toBe(true);
       expect(all("approvals")).toMatchObject([{ status: "approved" }]);
       expect(verifyChain(engine.journal.links())).toMatchObject({ intact: true, entries: 2 });
-      desk.stop();
+      commands.stop();
       stopAgain();
     }
     expect([...leftBehind]).toEqual([

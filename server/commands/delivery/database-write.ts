@@ -5,7 +5,7 @@ import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
 import { prepareWrite } from "./write-statements";
 
 /** Carries out a write, and resolves to what it did, in words. */
-export type Scribe = (database: string, write: DatabaseWrite) => Promise<string>;
+export type DatabaseWriter = (database: string, write: DatabaseWrite) => Promise<string>;
 
 /** What one write did, or why it did nothing. */
 export type WriteResult = { outcome: string } | { error: string };

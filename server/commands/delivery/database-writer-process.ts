@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import type { DatabaseWrite } from "@/server/journal/delivery";
-import type { Scribe, WriteResult } from "./database-write";
+import type { DatabaseWriter, WriteResult } from "./database-write";
 
 const TIMEOUT_MS = 30_000;
 /** The process ends after this long with nothing to write. */
@@ -16,7 +16,7 @@ export interface WriteRequest {
  * Writes from a process of its own. A process that closes any descriptor of a file loses all its
  * locks on it, and this one copies agents' databases: a write from here could lose its lock midway.
  */
-export function scribeProcess(script: URL): Scribe {
+export function databaseWriterProcess(script: URL): DatabaseWriter {
   const waiting = new Map<number, (result: WriteResult) => void>();
   let child: ChildProcess | null = null;
   let idle: NodeJS.Timeout | undefined;

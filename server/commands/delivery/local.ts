@@ -3,20 +3,24 @@ import { join } from "node:path";
 import type { Delivery } from "@/server/journal/delivery";
 import { putSignal } from "@/server/platform/safe-files";
 import { readPauseFile } from "@/server/sources/run-dir";
-import type { Scribe } from "./database-write";
-import { deliverLetter, type Pen } from "./operator-message";
+import type { DatabaseWriter } from "./database-write";
+import { writeOperatorMessage, type MessageSigner } from "./operator-message";
 
 /** What is done on an agent's own machine: by the server, or by the collector there. */
-export type Errand = Exclude<Delivery, { type: "webhook" }>;
+export type LocalDelivery = Exclude<Delivery, { type: "webhook" }>;
 
-export async function runErrand(errand: Errand, pen: Pen, scribe: Scribe): Promise<string> {
-  switch (errand.type) {
+export async function deliverLocally(
+  localDelivery: LocalDelivery,
+  messageSigner: MessageSigner,
+  databaseWriter: DatabaseWriter,
+): Promise<string> {
+  switch (localDelivery.type) {
     case "letter":
-      return deliverLetter(errand, pen, scribe);
+      return writeOperatorMessage(localDelivery, messageSigner, databaseWriter);
     case "write":
-      return scribe(errand.database, errand.write);
+      return databaseWriter(localDelivery.database, localDelivery.write);
     case "pause":
-      return setPause(errand);
+      return setPause(localDelivery);
   }
 }
 
@@ -26,9 +30,9 @@ export function isLeased(file: string, until: string | null): boolean {
   return modified === null || note.text("until") === until;
 }
 
-function setPause(errand: Extract<Errand, { type: "pause" }>): string {
-  const { runDir, content, lease } = errand;
-  const filenames = errand.filenames.filter(
+function setPause(localDelivery: Extract<LocalDelivery, { type: "pause" }>): string {
+  const { runDir, content, lease } = localDelivery;
+  const filenames = localDelivery.filenames.filter(
     (name) => lease === undefined || isLeased(join(runDir, name), lease),
   );
   if (filenames.length === 0) return "left alone a pause that was made by hand";

@@ -5,7 +5,7 @@ import { isOpen, type Outbox, track, type Tracked } from "@/server/journal/outbo
 import { recordUnless } from "@/server/journal/record-unless";
 import { causeOf } from "@/server/platform/errors";
 import { isBreakers, laneOf, placeOf } from "./lanes";
-import type { Carry } from "./router";
+import type { Deliver } from "./router";
 import { expiryOf, isStale } from "./staleness";
 
 const FIRST_RETRY_MS = 500;
@@ -16,7 +16,7 @@ const HEAD_START_MS = { webhook: 15_000, other: 3000 };
 
 type Result = EventOf<"delivery.done" | "delivery.failed" | "delivery.dropped">;
 
-export interface Courier {
+export interface DeliveryQueue {
   outbox: Outbox;
   /** Those that are neither done nor dropped. */
   open: () => Tracked[];
@@ -31,12 +31,12 @@ export interface Courier {
  * Carries out what the journal has recorded and not yet seen done, this run's and earlier runs'.
  * A delivery may be tried twice, when the process dies before its success is recorded.
  */
-export function startCourier(
+export function startDeliveryQueue(
   journal: Journal,
-  carry: Carry,
+  send: Deliver,
   ttlMs: number,
   afterEach: () => void,
-): Courier {
+): DeliveryQueue {
   const outbox: Outbox = new Map();
   const lanes = new Map<string, Outbox>();
   const retries = new Map<string, { tries: number; dueAt: number }>();
@@ -75,7 +75,7 @@ export function startCourier(
     const { id: delivery } = tracked;
     const tries = retries.get(delivery)?.tries ?? 0;
     const longest = LONGEST_RETRY_MS[hostOf(placeOf(tracked.delivery)) ? "collector" : "other"];
-    const result = await carry(tracked).then(
+    const result = await send(tracked).then(
       (outcome): Result => ({ action: "delivery.done", delivery, outcome }),
       (error: unknown): Result =>
         isStale(error)

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type DatabaseState, stateOf } from "@/server/sources/database/access";
+import { type DatabaseState, databaseStateOf } from "@/server/sources/database/access";
 
 /** An agent that has not written for this long is taken to be idle. */
 const IDLE_MS = 1000;
@@ -17,7 +17,7 @@ function writtenAt({ main, log }: DatabaseState): number {
  * its next write. Says whether the agent was seen to write.
  */
 export async function quietMoment(file: string): Promise<boolean> {
-  let state = stateOf(file);
+  let state = databaseStateOf(file);
   if (Date.now() - writtenAt(state) > IDLE_MS) return false;
 
   const end = performance.now() + LONGEST_WAIT_MS;
@@ -25,7 +25,7 @@ export async function quietMoment(file: string): Promise<boolean> {
   while (performance.now() < end) {
     await sleep(1);
     const previous = state;
-    state = stateOf(file);
+    state = databaseStateOf(file);
     if (state.text !== previous.text) changedAt = performance.now();
     else if (changedAt !== null && performance.now() - changedAt >= (state.log ? LOG_RESTS_MS : 0))
       break;

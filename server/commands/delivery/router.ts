@@ -2,29 +2,36 @@ import { hostOf, isPeer, isReported } from "@/lib/agents/place";
 import type { Journal } from "@/server/journal/journal";
 import type { Tracked } from "@/server/journal/outbox";
 import { type Signer, withSignature } from "@/server/journal/signature";
-import type { PeerAddress } from "@/server/sources/peers/request";
-import type { Scribe } from "./database-write";
+import type { PeerAddress } from "@/server/platform/settings";
+import type { DatabaseWriter } from "./database-write";
 import { placeOf } from "./lanes";
-import { runErrand } from "./local";
+import { deliverLocally } from "./local";
 import { Stale } from "./staleness";
 import { postToPeer } from "./to-peer";
 import { keepAnswer } from "./to-reporter";
 import { postWebhook, targetOf, type Webhooks } from "./webhook";
 
 /** Makes one try at a delivery. Resolves to what was done, or rejects with why it was not. */
-export type Carry = (tracked: Tracked) => Promise<string>;
+export type Deliver = (tracked: Tracked) => Promise<string>;
 
-export interface Ways {
+export interface Transports {
   journal: Journal;
   signer: Signer;
-  scribe: Scribe;
+  databaseWriter: DatabaseWriter;
   webhooks: Webhooks;
   peers: PeerAddress[];
   /** How a replica reaches collectors. Null on one machine. */
-  toHost: Carry | null;
+  toHost: Deliver | null;
 }
 
-export function carrier({ journal, signer, scribe, webhooks, peers, toHost }: Ways): Carry {
+export function deliveryRouter({
+  journal,
+  signer,
+  databaseWriter,
+  webhooks,
+  peers,
+  toHost,
+}: Transports): Deliver {
   const sign = <T extends object>(message: T): T => withSignature(message, signer);
 
   return async (tracked) => {
@@ -49,6 +56,6 @@ export function carrier({ journal, signer, scribe, webhooks, peers, toHost }: Wa
       return toHost(tracked);
     }
     if (toHost) throw new Stale("it was for one machine's own folder, before the journal moved");
-    return runErrand(delivery, { publicKey: signer.publicKey, sign }, scribe);
+    return deliverLocally(delivery, { publicKey: signer.publicKey, sign }, databaseWriter);
   };
 }

@@ -1,8 +1,9 @@
 import { HUMAN } from "@/lib/agents/names";
-import type { Letter } from "@/server/journal/delivery";
+import type { OperatorMessage } from "@/server/journal/delivery";
 import { causeOf } from "@/server/platform/errors";
 import { fieldsOf } from "@/server/platform/fields";
-import { bytesOf, callPeer, type PeerAddress } from "@/server/sources/peers/request";
+import type { PeerAddress } from "@/server/platform/settings";
+import { bytesOf, callPeer } from "@/server/sources/peers/request";
 
 /** The only names of sessions that meshd takes. */
 export const PEER_SESSION = /^[\w-]{1,64}$/;
@@ -11,8 +12,11 @@ export const PEER_SESSION = /^[\w-]{1,64}$/;
  * meshd keeps only a few fields, so the whole signed message goes in `body`. It keeps one message
  * for each sender and turn, which makes a second try harmless.
  */
-export async function postToPeer(peer: PeerAddress, letter: Letter): Promise<string> {
-  const { agent, message, postedAs = message.message_type } = letter;
+export async function postToPeer(
+  peer: PeerAddress,
+  operatorMessage: OperatorMessage,
+): Promise<string> {
+  const { agent, message, postedAs = message.message_type } = operatorMessage;
   const { session_id, turn, timestamp, subject } = message;
   const body = JSON.stringify({
     ...{ protocol: "interagent/v1", type: postedAs, from: HUMAN, to: agent },

@@ -1,11 +1,11 @@
-import type { Letter } from "@/server/journal/delivery";
+import type { OperatorMessage } from "@/server/journal/delivery";
 import type { Journal } from "@/server/journal/journal";
 
 /** An agent with no folder comes to fetch its answer, so delivering it is keeping it ready. */
 export async function keepAnswer(
   journal: Journal,
   agent: string,
-  message: Letter["message"],
+  message: OperatorMessage["message"],
 ): Promise<string> {
   const { verdict_id: id, session_id: session } = message;
   const filename = `from-human-${id}.json`;

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { openSqlite } from "@/server/platform/sqlite";
 import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
 import { scratchFolder } from "@/testing/watching";
-import { scribeProcess } from "./database-writer-process";
+import { databaseWriterProcess } from "./database-writer-process";
 import { writeQueue } from "./write-queue";
 
 const message = (filename, more = {}) => ({
@@ -36,7 +36,7 @@ test("writes that wait together are one transaction, which one bad write does no
 
 test("the writing process waits for a lock, and meanwhile writes to other databases", async () => {
   const [heron, ibis] = ["heron", "ibis"].map((id) => createAgent(scratchFolder(), id));
-  const write = scribeProcess(new URL("../../dist/scribe.js", import.meta.url));
+  const write = databaseWriterProcess(new URL("../../../dist/database-writer.js", import.meta.url));
   const holder = openSqlite(heron.database).exec("BEGIN IMMEDIATE");
   const waiting = write(heron.database, message("a"));
   expect(await write(ibis.database, message("a"))).toBe("inserted its row");

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DatabaseWrite } from "@/server/journal/delivery";
 import { causeOf } from "@/server/platform/errors";
-import { stateOf } from "@/server/sources/database/access";
-import { isLocked, type Scribe, type WriteResult, writeToDatabase } from "./database-write";
+import { databaseStateOf } from "@/server/sources/database/access";
+import { isLocked, type DatabaseWriter, type WriteResult, writeToDatabase } from "./database-write";
 import { quietMoment } from "./quiet-moment";
 
 const LOCK_PATIENCE_MS = 2000;
@@ -14,7 +14,7 @@ interface Waiting {
 }
 
 /** Gathers the writes for each database until a quiet moment, and then makes them all together. */
-export function writeQueue(patienceMs = LOCK_PATIENCE_MS): Scribe {
+export function writeQueue(patienceMs = LOCK_PATIENCE_MS): DatabaseWriter {
   const queues = new Map<string, Waiting[]>();
   /** The state in which each idle agent's database was left. That change is no sign of the agent. */
   const leftIdle = new Map<string, string>();
@@ -24,10 +24,11 @@ export function writeQueue(patienceMs = LOCK_PATIENCE_MS): Scribe {
     let results: WriteResult[] | undefined;
     while (!results) {
       try {
-        const isBusy = leftIdle.get(file) !== stateOf(file).text && (await quietMoment(file));
+        const isBusy =
+          leftIdle.get(file) !== databaseStateOf(file).text && (await quietMoment(file));
         const writes = queue.map(({ write }) => write);
         results = writeToDatabase(file, writes);
-        if (!isBusy) leftIdle.set(file, stateOf(file).text);
+        if (!isBusy) leftIdle.set(file, databaseStateOf(file).text);
       } catch (error) {
         if (isLocked(error) && performance.now() < end) await sleep(LOCK_RETRY_MS);
         else results = queue.map(() => ({ error: causeOf(error) }));

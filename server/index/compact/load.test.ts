@@ -297,9 +297,9 @@ test("a compact record opens by the first release's id, and keeps what an operat
     first.total("claims", `messageId=${messageId}&messageId=${other}&messageId=${flagId}`),
   ).toBe(2);
 
-  const { desk } = runningOn(first.engine);
-  await desk.resolveFlag("ana", flagId, "Measured");
-  await desk.finish();
+  const { commands } = runningOn(first.engine);
+  await commands.resolveFlag("ana", flagId, "Measured");
+  await commands.finish();
   const resolved = [{ messageId: id, note: "Measured (ana)" }];
   expect(first.all("flags", "resolved=true")).toMatchObject(resolved);
   first.stop();

@@ -1,10 +1,10 @@
 import type { Aliases } from "@/lib/agents/names";
 import { hasFactsUnder, numberOf } from "@/server/index/facts";
-import { flagSource, slotsNamed } from "@/server/index/group-key";
-import type { Entry, InsertAll } from "@/server/index/records";
+import { flagSource, locationsNamed } from "@/server/index/group-key";
+import type { StoredRecord, InsertAll } from "@/server/index/records";
 import type { Sql } from "@/server/platform/sql";
 import type { BulkMessage, Part } from "@/server/sources/batch";
-import { type CompactEntry, compactEntryOf, type Tables } from "./records";
+import { type CompactEntry, compactEntryOf, type SourceTables } from "./records";
 import { MESSAGE_TABLES, TABLE_OF } from "./store";
 
 /** Messages of one table. Those that cannot be compact are added to `refused`. */
@@ -18,12 +18,12 @@ export interface Loader {
   sql: Sql;
   aliases: Aliases;
   insertAll: InsertAll;
-  isOverlaid: (entry: Entry) => boolean;
+  isOverlaid: (entry: StoredRecord) => boolean;
 }
 
 interface Offer {
   load: Load;
-  tables: Tables;
+  tables: SourceTables;
   given: BulkMessage;
   at: string;
 }
@@ -48,14 +48,14 @@ function loadChunk(
     { record: { id, filename }, group, claims, flags }: CompactEntry,
     root: string,
   ): boolean {
-    const slots = slotsNamed(root, filename);
-    const isFirstOfChunk = !seen.has(id) && !seen.has(group) && !seen.has(slots);
-    seen.add(id).add(group).add(slots);
+    const locations = locationsNamed(root, filename);
+    const isFirstOfChunk = !seen.has(id) && !seen.has(group) && !seen.has(locations);
+    seen.add(id).add(group).add(locations);
     return (
       isFirstOfChunk &&
       !claims.some(isOverlaid) &&
       !flags.some(isOverlaid) &&
-      !hasFactsUnder(sql, slots, flagSource(root, filename)) &&
+      !hasFactsUnder(sql, locations, flagSource(root, filename)) &&
       sql.value(HAS_RIVAL, group, id, group, id, root, filename) === undefined
     );
   }
@@ -74,7 +74,7 @@ function loadChunk(
     accepted.map(({ group }) => group),
   );
   for (const kind of ["claims", "flags"] as const) {
-    const children = accepted.flatMap((message): Entry[] => message[kind]);
+    const children = accepted.flatMap((message): StoredRecord[] => message[kind]);
     const groups = accepted.flatMap((message, place) =>
       message[kind].map(() => numbers[place] ?? 0),
     );

@@ -1,13 +1,15 @@
 import type { Aliases } from "@/lib/agents/names";
 import { isSameJson } from "@/lib/data/json";
-import type { Claim, Flag, Message } from "@/lib/model/transport";
+import type { Claim } from "@/lib/model/kinds/claims";
+import type { Flag } from "@/lib/model/kinds/flags";
+import type { Message } from "@/lib/model/kinds/messages";
 import { momentOf } from "@/lib/time/moment";
 import { copyOf } from "@/server/index/derive/copies";
 import { idsOfLoneRow } from "@/server/index/derive/message-ids";
 import { messageEntryOf } from "@/server/index/derive/messages";
 import type { FactOf } from "@/server/index/facts";
 import { childIdOf } from "@/server/index/id";
-import type { Entry } from "@/server/index/records";
+import type { StoredRecord } from "@/server/index/records";
 import { isPlain } from "@/server/index/shown-form";
 import type { BulkMessage, Part } from "@/server/sources/batch";
 import { keyOf } from "@/server/sources/values/draft";
@@ -20,14 +22,14 @@ import { keyOf } from "@/server/sources/values/draft";
 
 export type RowFact = FactOf<"message-row" | "claim-row" | "flag-row">;
 
-export interface CompactEntry extends Entry<Message> {
+export interface CompactEntry extends StoredRecord<Message> {
   group: string;
-  claims: Entry<Claim>[];
-  flags: Entry<Flag>[];
+  claims: StoredRecord<Claim>[];
+  flags: StoredRecord<Flag>[];
 }
 
 /** A database's table of messages, with the numbers that the index has for its three tables. */
-export interface Tables {
+export interface SourceTables {
   part: Part;
   numbers: Record<"messages" | "claims" | "flags", number | undefined>;
 }
@@ -35,7 +37,7 @@ export interface Tables {
 /** Null if the records would not give the rows back as they are. */
 export function compactEntryOf(
   given: BulkMessage,
-  { part, numbers }: Tables,
+  { part, numbers }: SourceTables,
   aliases: Aliases,
 ): CompactEntry | null {
   const { fact } = given;
@@ -56,7 +58,7 @@ export function compactEntryOf(
   if (!isKeptWhole) return null;
 
   // These are written out, since copying fields from another object takes several times as long.
-  const claims = given.claims.map((row): Entry<Claim> => {
+  const claims = given.claims.map((row): StoredRecord<Claim> => {
     const { tier, key, text, confidence, basis, verified, verifiedAt, note } = row;
     const [id = "", ...others] = [messageId, ...otherIds].map((each) =>
       childIdOf("claims", each, `0 ${key}`),
@@ -68,7 +70,7 @@ export function compactEntryOf(
     };
     return { record: claim, otherIds: others, part: numbers.claims };
   });
-  const flags = given.flags.map(({ tier, text, resolved, resolvedAt }): Entry<Flag> => {
+  const flags = given.flags.map(({ tier, text, resolved, resolvedAt }): StoredRecord<Flag> => {
     const [id = "", ...others] = [messageId, ...otherIds].map((each) =>
       childIdOf("flags", each, `0 ${text}`),
     );
@@ -90,7 +92,7 @@ export function factsOf({
   lacksThread,
   claims = [],
   flags = [],
-}: Entry<Message>): RowFact[] {
+}: StoredRecord<Message>): RowFact[] {
   const { session, filename, fromAsWritten, toAsWritten, type, subject, turn, urgency } = record;
   const { parentThread, setl, ackRequired, expiresAt, taskState, caveats } = record;
   const { processed, processedAt, facets, tier } = record;

@@ -1,9 +1,9 @@
 import type { Placed } from "@/server/index/facts";
-import { sessionAnchor } from "@/server/index/group-key";
+import { sessionGroupKey } from "@/server/index/group-key";
 import { ORIGINS } from "@/server/index/row";
 import { select } from "@/server/index/select";
 import { type Sql, stored } from "@/server/platform/sql";
-import type { ChangeBatch, Fact, Ledger, Part } from "@/server/sources/batch";
+import type { ChangeBatch, Fact, FactStore, Part } from "@/server/sources/batch";
 import { factsOf, type RowFact } from "./records";
 
 export const TABLE_OF: Record<RowFact["type"], string> = {
@@ -95,7 +95,7 @@ function filenameOf(fact: Fact): string | undefined {
 
 export interface CompactMessages {
   /** It knows the facts of the compact messages too. */
-  ledger: Ledger;
+  factStore: FactStore;
   /** Stores the facts of the compact messages that meet a condition, which then are compact no more. */
   expand: (condition: string, ...params: unknown[]) => void;
   /** Expands those that a batch bears on, before it is stored. */
@@ -105,7 +105,7 @@ export interface CompactMessages {
 /** Stands in front of the table of facts. The anchors that expanding touches are added to `touched`. */
 export function compactMessages(
   sql: Sql,
-  facts: Ledger,
+  facts: FactStore,
   store: (batch: ChangeBatch) => void,
   touched: Set<string>,
 ): CompactMessages {
@@ -117,7 +117,7 @@ export function compactMessages(
     if (!compact) return;
     last = null;
     // Its rows may be gone before they are derived, and then nothing else leads to its records.
-    touched.add(`group:${compact.group}`).add(sessionAnchor(compact.session));
+    touched.add(`group:${compact.group}`).add(sessionGroupKey(compact.session));
     for (const [table, column] of Object.entries({
       messages: "_n",
       claims: "_group",
@@ -144,7 +144,7 @@ export function compactMessages(
   }
 
   return {
-    ledger: {
+    factStore: {
       ...facts,
       factOf,
       *eachKey(part) {

@@ -1,5 +1,5 @@
 import type { Act } from "@/lib/agents/pause";
-import { SHELF_SIZE, shelfAt } from "@/server/index/minute-bucket";
+import { BUCKET_SIZE, minuteBucketAt } from "@/server/index/minute-bucket";
 import type { Sql } from "@/server/platform/sql";
 
 /** The records that show an agent at work: their table, the test for one agent's, and the words. */
@@ -23,7 +23,10 @@ function actsBetween(
   end: "min" | "max",
   range: { agent: string; after: string; before: string },
 ): Act[] {
-  const rows = { from: shelfAt(range.after), to: shelfAt(range.before) + SHELF_SIZE };
+  const rows = {
+    from: minuteBucketAt(range.after),
+    to: minuteBucketAt(range.before) + BUCKET_SIZE,
+  };
   return signs
     .flatMap(([table, isAgents, what]) => {
       const at = sql.value<string | null>(

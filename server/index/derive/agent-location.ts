@@ -1,7 +1,7 @@
-import type { Vitals } from "@/lib/agents/health";
-import type { PauseVitals } from "@/lib/agents/pause";
+import type { HealthInputs } from "@/lib/agents/health";
+import type { PauseInputs } from "@/lib/agents/pause";
 import { hostOf, isPeer, isReported } from "@/lib/agents/place";
-import type { Pause } from "@/lib/model/approval";
+import type { Pause } from "@/lib/model/kinds/pauses";
 import { select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
 import { lastActBetween } from "./acts";
@@ -9,7 +9,7 @@ import { lastActBetween } from "./acts";
 /** Agents stamp their records to the second, and their clocks can run ahead. */
 const CLOCK_SLACK_MS = 60_000;
 
-export interface Whereabouts extends Pick<Vitals, "pause" | "unreachable"> {
+export interface AgentLocation extends Pick<HealthInputs, "pause" | "unreachable"> {
   /** Only its latest rows are known, so they do not give its backlog. */
   onlyAsPeer: boolean;
 }
@@ -25,7 +25,7 @@ export interface SelfReport {
 }
 
 /** What depends on the machine that an agent is on. A pause file stops only its own host's agents. */
-export function whereaboutsOf(sql: Sql, agent: SelfReport, now: number): Whereabouts {
+export function agentLocationOf(sql: Sql, agent: SelfReport, now: number): AgentLocation {
   const sources = select(sql, "sources", "WHERE agent = ?", agent.id);
   const folders = sources.flatMap(({ origins }) => origins.map(({ folder }) => folder));
   const hosts = new Set(folders.filter((folder) => !isPeer(folder)).map(hostOf));
@@ -43,7 +43,7 @@ export function whereaboutsOf(sql: Sql, agent: SelfReport, now: number): Whereab
   };
 }
 
-function pauseOf(sql: Sql, agent: SelfReport, folders: string[], now: number): PauseVitals | null {
+function pauseOf(sql: Sql, agent: SelfReport, folders: string[], now: number): PauseInputs | null {
   const naming = select(sql, "pauses", "WHERE agent IS NULL OR agent = ? ORDER BY at", agent.id);
   const own = folders.filter((folder) => !isPeer(folder) && !isReported(folder));
   const onItsHost = naming.filter(({ origins }) =>
@@ -88,7 +88,7 @@ function isSameMachine(a: string, b: string | null): boolean {
 function reachOnMachine(
   { identityHost, reportedHost }: SelfReport,
   { machine, origins }: Pause,
-): Pick<PauseVitals, "outOfReach" | "assumption"> {
+): Pick<PauseInputs, "outOfReach" | "assumption"> {
   const host = reportedHost ?? identityHost;
   const isBesideIt = origins.some(({ folder }) => hostOf(folder) !== null);
   if (isBesideIt || machine === undefined || host === null || isSameMachine(host, machine))

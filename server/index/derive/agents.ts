@@ -1,24 +1,24 @@
-import { assessHealth, type Vitals } from "@/lib/agents/health";
+import { assessHealth, type HealthInputs } from "@/lib/agents/health";
 import type { Aliases } from "@/lib/agents/names";
 import { judgePause } from "@/lib/agents/pause";
 import { JUDGED_FROM, type Touched, touchedBy } from "@/lib/agents/touched-agents";
 import { haltHistoryOf } from "@/lib/approvals/halts";
 import type { HaltHistory } from "@/lib/approvals/situation";
 import { tieBreakOf } from "@/lib/list/match";
-import type { Agent } from "@/lib/model/agent";
+import type { Agent } from "@/lib/model/kinds/agents";
 import type { MeshRecord } from "@/lib/model/record";
 import { MINUTE, timeFields } from "@/lib/time/moment";
 import { only, originsOf } from "@/server/index/facts";
 import { outermost, select } from "@/server/index/select";
 import { type Sql, stored } from "@/server/platform/sql";
 import { type Derivation, firstOf, perIndex } from "./derivation";
-import { reportsOf, vitalsOf } from "./health-inputs";
+import { healthInputsOf, reportsOf } from "./health-inputs";
 import { type Member, rosterOf } from "./roster";
 
 /** All that was read about an agent. It is a new object whenever the agent is read again. */
 interface Judged {
   member: Member;
-  vitals: Vitals;
+  inputs: HealthInputs;
   readAt: number;
   /** The tie-break of its first message. */
   since: string;
@@ -68,18 +68,18 @@ export function deriveAgents(derivation: Derivation, now: number): void {
     const isTouched = !touched || touched.all || touched.agents.has(id) || id === overdue;
     if (!isTouched && before?.member.facts === facts && before.member.watched === watched)
       return before;
-    const vitals = vitalsOf(sql, member, now);
+    const inputs = healthInputsOf(sql, member, now);
     const [first] = outermost(sql, "messages", "first", 1, `"from" = ?`, id);
-    const halts = haltHistoryOf(vitals, restarts);
+    const halts = haltHistoryOf(inputs, restarts);
     const actedAt = touched ? touched.agents.get(id) : "";
     // Work that came before its last halt or restart can have ended an earlier halt.
     const isLateNews =
       typeof actedAt === "string" &&
-      [vitals.lastHaltAt, halts.restarts.at(-1)?.at].some((at) => actedAt < (at ?? ""));
+      [inputs.lastHaltAt, halts.restarts.at(-1)?.at].some((at) => actedAt < (at ?? ""));
     const stand = before && !isLateNews && JSON.stringify(before.halts) === JSON.stringify(halts);
     return {
-      ...{ member, vitals, readAt: now, since: first ? tieBreakOf(first) : `9 ${id}` },
-      ...{ halts: stand ? before.halts : halts, known: agentOf(derivation, member, vitals) },
+      ...{ member, inputs, readAt: now, since: first ? tieBreakOf(first) : `9 ${id}` },
+      ...{ halts: stand ? before.halts : halts, known: agentOf(derivation, member, inputs) },
     };
   }
 
@@ -94,9 +94,9 @@ export function deriveAgents(derivation: Derivation, now: number): void {
     under: aliases,
   });
   roster.forEach((each, colour) => {
-    const pauseEffect = judgePause(each.vitals, now)?.effect ?? null;
+    const pauseEffect = judgePause(each.inputs, now)?.effect ?? null;
     const rest = {
-      ...assessHealth(each.vitals, now),
+      ...assessHealth(each.inputs, now),
       colour,
       paused: pauseEffect === "stopped",
       pauseEffect,
@@ -112,7 +112,11 @@ export function deriveAgents(derivation: Derivation, now: number): void {
   }
 }
 
-function agentOf({ sql, aliases }: Derivation, member: Member, vitals: Vitals): Judged["known"] {
+function agentOf(
+  { sql, aliases }: Derivation,
+  member: Member,
+  inputs: HealthInputs,
+): Judged["known"] {
   const { id, watched, facts } = member;
   const reports = reportsOf(member);
   const peers = only("peer", facts).map(({ fact }) => fact.peer);
@@ -130,7 +134,7 @@ function agentOf({ sql, aliases }: Derivation, member: Member, vitals: Vitals): 
     kind: "agents",
     id,
     agent: id,
-    ...timeFields(vitals.reportedAt),
+    ...timeFields(inputs.reportedAt),
     // Files have no tier. An agent's existence is as open as the messages that give it away.
     tier: sql.get(inShared, id) ? "shared" : "private",
     origins: originsOf(facts),
@@ -144,13 +148,13 @@ function agentOf({ sql, aliases }: Derivation, member: Member, vitals: Vitals): 
     host:
       firstOf(only("identity", facts), ({ fact }) => fact.host) ??
       firstOf(reports, ({ host }) => host),
-    autonomous: vitals.autonomous,
+    autonomous: inputs.autonomous,
     watched,
-    runtime: vitals.runtime,
-    asleep: vitals.runtime === "script" ? false : vitals.sleepMode,
+    runtime: inputs.runtime,
+    asleep: inputs.runtime === "script" ? false : inputs.sleepMode,
     haltedBy: budget?.held?.by ?? null,
     budget: budget ? { id: budget.id, spent: budget.spent, cutoff: budget.cutoff } : null,
-    backlog: vitals.backlog,
+    backlog: inputs.backlog,
     schedule: firstOf(reports, ({ schedule }) => schedule),
     schemaVersion:
       firstOf(databases, ({ schemaVersion }) => schemaVersion) ??

@@ -3,7 +3,7 @@ import { type JudgedSession, judgedSession } from "@/lib/approvals/session";
 import type { SessionChanges } from "@/lib/approvals/session-inputs";
 import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import type { RecordOf } from "@/lib/model/record";
-import { requestsAnchor } from "@/server/index/group-key";
+import { requestsGroupKey } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
 import { NOTABLE } from "@/server/index/schema";
 import { select } from "@/server/index/select";
@@ -120,7 +120,7 @@ export function deriveApprovals(
   const { sql, replace, aliases, filled } = derivation;
   const isLong = `SELECT 1 FROM messages WHERE session = ? LIMIT 1 OFFSET ${LONG_SESSION}`;
   if (!filled && sql.value(isLong, session)) {
-    sql.run("INSERT OR IGNORE INTO postponed VALUES (?)", requestsAnchor(session));
+    sql.run("INSERT OR IGNORE INTO postponed VALUES (?)", requestsGroupKey(session));
     return;
   }
   const { held } = memoryOf(sql);

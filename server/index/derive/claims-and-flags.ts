@@ -1,9 +1,11 @@
 import type { Base, Origin, Tier } from "@/lib/model/base";
+import type { Claim } from "@/lib/model/kinds/claims";
+import type { Flag } from "@/lib/model/kinds/flags";
+import type { Message } from "@/lib/model/kinds/messages";
 import { strictest } from "@/lib/model/tier";
-import type { Claim, Flag, Message } from "@/lib/model/transport";
 import { originsOf } from "@/server/index/facts";
 import { childIdOf } from "@/server/index/id";
-import type { Entry } from "@/server/index/records";
+import type { StoredRecord } from "@/server/index/records";
 import type { Copy } from "./copies";
 import { distinct, firstOf } from "./derivation";
 import { unattributedId } from "./flag-messages";
@@ -24,7 +26,7 @@ interface Parent {
 }
 
 /** A row's word comes before a file's, since verification and resolution are recorded in rows. */
-export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): Entry<Claim>[] {
+export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): StoredRecord<Claim>[] {
   const inRows = copies.map(({ claimRows }) =>
     claimRows.map(({ part, fact }) => ({
       ...fact,
@@ -62,7 +64,7 @@ export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): Entry<C
   });
 }
 
-export function flagsOf({ message, otherIds }: Parent, copies: Copy[]): Entry<Flag>[] {
+export function flagsOf({ message, otherIds }: Parent, copies: Copy[]): StoredRecord<Flag>[] {
   type Stated = Pick<Flag, "text" | "resolved" | "resolvedAt">;
   const inRows = copies.map(({ flagRows, file }): Version<Stated>[] =>
     flagRows.map((row) => ({

@@ -1,14 +1,14 @@
 import { type Aliases, canonicalName, UNKNOWN } from "@/lib/agents/names";
-import { anchorsStarting, type FactOf, factsAt, only, type Placed } from "@/server/index/facts";
-import { flagAnchor, flagSource } from "@/server/index/group-key";
+import { groupKeysStarting, type FactOf, factsAt, only, type Placed } from "@/server/index/facts";
+import { flagGroupKey, flagSource } from "@/server/index/group-key";
 import type { Sql } from "@/server/platform/sql";
 import type { Envelope } from "@/server/sources/batch";
 import type { Derivation } from "./derivation";
-import { contentKeyOf, nameOf } from "./message-ids";
+import { copyContentKeyOf, nameOf } from "./message-ids";
 
 /** A message as one folder has it: a file, a row, or both, under one session and filename. */
 export interface Copy {
-  slot: string;
+  location: string;
   root: string;
   /** It is in its sender's own folder. */
   own: boolean;
@@ -26,11 +26,11 @@ export interface Copy {
 }
 
 /** Its flags are not among its slot's facts, and are left for the caller to add. */
-export function loadCopy({ sql, aliases }: Derivation, slot: string): Copy | null {
-  return copyOf(slot, factsAt(sql, slot), aliases);
+export function loadCopy({ sql, aliases }: Derivation, location: string): Copy | null {
+  return copyOf(location, factsAt(sql, location), aliases);
 }
 
-export function copyOf(slot: string, facts: Placed[], aliases: Aliases): Copy | null {
+export function copyOf(location: string, facts: Placed[], aliases: Aliases): Copy | null {
   const [file] = only("message-file", facts);
   const rows = only("message-row", facts);
   const envelope = file?.fact.file ?? rows[0]?.fact.envelope;
@@ -41,7 +41,7 @@ export function copyOf(slot: string, facts: Placed[], aliases: Aliases): Copy | 
   const own =
     canonicalName(owner, aliases) === canonicalName(envelope.fromAsWritten ?? UNKNOWN, aliases);
   return {
-    slot,
+    location,
     root,
     own,
     envelope,
@@ -51,23 +51,23 @@ export function copyOf(slot: string, facts: Placed[], aliases: Aliases): Copy | 
     flagRows: only("flag-row", facts),
     owner,
     name: nameOf(rows[0]?.fact.envelope ?? envelope),
-    fingerprint: `${envelope.at?.slice(2, 13) ?? ""} ${contentKeyOf(envelope, aliases)}`,
+    fingerprint: `${envelope.at?.slice(2, 13) ?? ""} ${copyContentKeyOf(envelope, aliases)}`,
   };
 }
 
 /** Notes where a copy now belongs, and returns the flag anchors whose attribution that may change. */
-export function placeCopy(sql: Sql, slot: string, copy: Copy | null): string[] {
+export function placeCopy(sql: Sql, location: string, copy: Copy | null): string[] {
   const old = sql.get<{ source: string; has_row: number }>(
-    "SELECT source, has_row FROM copies WHERE slot = ?",
-    slot,
+    "SELECT source, has_row FROM copies WHERE location = ?",
+    location,
   );
   const mentioned = old
-    ? sql.all<{ flag: string }>("SELECT flag FROM mentions WHERE slot = ?", slot)
+    ? sql.all<{ flag: string }>("SELECT flag FROM mentions WHERE location = ?", location)
     : [];
   const flags = mentioned.map(({ flag }) => flag);
   if (old)
     for (const table of ["copies", "mentions"])
-      sql.run(`DELETE FROM ${table} WHERE slot = ?`, slot);
+      sql.run(`DELETE FROM ${table} WHERE location = ?`, location);
   const source = copy ? flagSource(copy.root, copy.envelope.filename) : old?.source;
   const hasRow = copy ? Number(copy.rows.length > 0) : undefined;
   if (source === undefined) return flags;
@@ -75,7 +75,7 @@ export function placeCopy(sql: Sql, slot: string, copy: Copy | null): string[] {
     const session = copy.envelope.session.normalize();
     sql.run(
       "INSERT INTO copies VALUES (?, ?, ?, ?, ?, ?, ?)",
-      slot,
+      location,
       source,
       hasRow,
       session,
@@ -84,8 +84,8 @@ export function placeCopy(sql: Sql, slot: string, copy: Copy | null): string[] {
       copy.owner,
     );
     for (const text of copy.file?.fact.file.flags ?? []) {
-      flags.push(flagAnchor(source, text));
-      sql.run("INSERT OR IGNORE INTO mentions VALUES (?, ?)", flagAnchor(source, text), slot);
+      flags.push(flagGroupKey(source, text));
+      sql.run("INSERT OR IGNORE INTO mentions VALUES (?, ?)", flagGroupKey(source, text), location);
     }
   }
 
@@ -94,5 +94,5 @@ export function placeCopy(sql: Sql, slot: string, copy: Copy | null): string[] {
     "SELECT 1 FROM copies WHERE source = ? AND has_row LIMIT 1 OFFSET 2",
     source,
   );
-  return old?.has_row !== hasRow && fewRows ? flags.concat(anchorsStarting(sql, source)) : flags;
+  return old?.has_row !== hasRow && fewRows ? flags.concat(groupKeysStarting(sql, source)) : flags;
 }

@@ -1,5 +1,4 @@
 import type { Aliases } from "@/lib/agents/names";
-import type { CompactMessages } from "@/server/index/compact/store";
 import type { Replace } from "@/server/index/records";
 import type { Sql } from "@/server/platform/sql";
 
@@ -8,7 +7,8 @@ export interface Derivation {
   sql: Sql;
   aliases: Aliases;
   replace: Replace;
-  expand: CompactMessages["expand"];
+  /** Stores the facts of the compact messages that meet an SQL condition. */
+  expand: (condition: string, ...params: unknown[]) => void;
   /** Every source has been read once. */
   filled: boolean;
   /** Brings the rollups up to date with what has been replaced. */

@@ -1,30 +1,30 @@
 import { join } from "node:path";
-import { FAILED_RUNS, type Vitals } from "@/lib/agents/health";
+import { FAILED_RUNS, type HealthInputs } from "@/lib/agents/health";
 import { runtimeFrom, type RuntimeSign } from "@/lib/agents/runtime";
-import type { Runtime } from "@/lib/model/agent";
+import type { Runtime } from "@/lib/model/kinds/agents";
 import { only } from "@/server/index/facts";
 import { count, outermost, select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
-import type { Report } from "@/server/sources/batch";
-import { whereaboutsOf } from "./agent-location";
+import type { StatusFile } from "@/server/sources/batch";
+import { agentLocationOf } from "./agent-location";
 import { firstOf } from "./derivation";
 import type { Member } from "./roster";
 
 /** The latest first. */
-export function reportsOf({ facts }: Member): Report[] {
+export function reportsOf({ facts }: Member): StatusFile[] {
   return only("report", facts)
     .map(({ fact }) => fact.report)
     .sort((a, b) => (b.at ?? "").localeCompare(a.at ?? ""));
 }
 
-export function vitalsOf(sql: Sql, member: Member, now: number): Vitals {
+export function healthInputsOf(sql: Sql, member: Member, now: number): HealthInputs {
   const { id, watched, facts } = member;
   const reports = reportsOf(member);
   const reportedAt = firstOf(reports, ({ at }) => at);
   const identityHost = firstOf(only("identity", facts), ({ fact }) => fact.host);
   const reportedHost = firstOf(reports, ({ host }) => host);
   const selfReport = { id, identityHost, reportedHost, reportedAt };
-  const { onlyAsPeer, ...whereabouts } = whereaboutsOf(sql, selfReport, now);
+  const { onlyAsPeer, ...agentLocation } = agentLocationOf(sql, selfReport, now);
   const [budget = null] = select(sql, "budgets", "WHERE agent = ?", id);
   const runs = outermost(sql, "runs", "last", FAILED_RUNS, "agent = ?", id);
   const halt = sql.get<{ at: string | null }>(
@@ -34,7 +34,7 @@ export function vitalsOf(sql: Sql, member: Member, now: number): Vitals {
   const overdue = "WHERE status = 'waiting' AND +agent = ? AND +timeoutAt < ?";
 
   return {
-    ...whereabouts,
+    ...agentLocation,
     watched,
     autonomous:
       firstOf(reports, ({ autonomous }) => autonomous) ??
@@ -62,7 +62,7 @@ export function vitalsOf(sql: Sql, member: Member, now: number): Vitals {
 }
 
 /** Only meshd keeps a table of model runs. */
-function runtimeOf(reports: Report[], lastRunAt: string | null): Runtime | null {
+function runtimeOf(reports: StatusFile[], lastRunAt: string | null): Runtime | null {
   const signs = reports.flatMap(({ runtime, at, schedule }): RuntimeSign[] =>
     runtime && at ? [{ runtime, at, scheduled: Boolean(schedule?.intervalMinutes) }] : [],
   );

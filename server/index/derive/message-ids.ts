@@ -13,7 +13,7 @@ export function nameOf({ session, filename, fromAsWritten, turn }: Envelope): st
 }
 
 /** Equal for copies of one message. Release 0.1.0 gave this as the message's id. */
-export function contentKeyOf(
+export function copyContentKeyOf(
   { session, fromAsWritten, turn, at, subject }: Envelope,
   aliases: Derivation["aliases"],
 ): string {
@@ -29,15 +29,15 @@ export function contentKeyOf(
 export function idsOf(derivation: Derivation, copies: [Copy, ...Copy[]], place: number): string[] {
   const { aliases } = derivation;
   const [{ envelope: best }] = copies;
-  const shared = contentKeyOf(best, aliases);
+  const shared = copyContentKeyOf(best, aliases);
   const envelopes = copies.flatMap(({ file, rows }) => [
     ...(file ? [file.fact.file] : []),
     ...rows.map(({ fact }) => fact.envelope),
   ]);
   const [shown = "", ...names] = copies.flatMap((copy) => namesOf(derivation, copy, copies));
   const keys = envelopes.flatMap((each) => [
-    contentKeyOf(each, aliases),
-    contentKeyOf(each, NO_ALIASES),
+    copyContentKeyOf(each, aliases),
+    copyContentKeyOf(each, NO_ALIASES),
   ]);
   return distinct([
     shown,
@@ -52,22 +52,24 @@ export function idsOf(derivation: Derivation, copies: [Copy, ...Copy[]], place: 
  * Copies in several folders can have one name and still be different messages, as when only one of
  * them has the subject. The message with the first of them gets the name, and the others a variant.
  */
-function namesOf({ sql }: Derivation, { name, slot }: Copy, copies: Copy[]): string[] {
-  const namesakes = sql.all<{ slot: string; owner: string }>(
-    "SELECT slot, owner FROM copies WHERE name = ? ORDER BY owner, slot",
+function namesOf({ sql }: Derivation, { name, location }: Copy, copies: Copy[]): string[] {
+  const namesakes = sql.all<{ location: string; owner: string }>(
+    "SELECT location, owner FROM copies WHERE name = ? ORDER BY owner, location",
     name,
   );
   if (namesakes.length < 2) return [name];
-  const { owner = "" } = namesakes.find((each) => each.slot === slot) ?? {};
+  const { owner = "" } = namesakes.find((each) => each.location === location) ?? {};
   const place = namesakes
     .filter((each) => each.owner === owner)
-    .findIndex((each) => each.slot === slot);
+    .findIndex((each) => each.location === location);
   const variant = messageIdOf(name, owner, place);
-  return copies.some((copy) => copy.slot === namesakes[0]?.slot) ? [name, variant] : [variant];
+  return copies.some((copy) => copy.location === namesakes[0]?.location)
+    ? [name, variant]
+    : [variant];
 }
 
 /** What `idsOf` gives for a row that has no file and no other copy. */
 export function idsOfLoneRow(copy: Copy, aliases: Derivation["aliases"]): string[] {
   const ids = [copy.name, copy.fingerprint.slice(copy.fingerprint.indexOf(" ") + 1)];
-  return aliases.size > 0 ? distinct([...ids, contentKeyOf(copy.envelope, NO_ALIASES)]) : ids;
+  return aliases.size > 0 ? distinct([...ids, copyContentKeyOf(copy.envelope, NO_ALIASES)]) : ids;
 }

@@ -1,11 +1,11 @@
 import { type Aliases, canonicalName, HUMAN, UNKNOWN } from "@/lib/agents/names";
 import { askingOf } from "@/lib/approvals/asking";
+import type { Message } from "@/lib/model/kinds/messages";
 import { strictest } from "@/lib/model/tier";
-import type { Message } from "@/lib/model/transport";
 import { hiddenTextIn } from "@/lib/text/hidden";
 import { timeFields } from "@/lib/time/moment";
 import { originsOf } from "@/server/index/facts";
-import type { Entry } from "@/server/index/records";
+import type { StoredRecord } from "@/server/index/records";
 import type { Envelope, MessageFile } from "@/server/sources/batch";
 import { claimsOf, flagsOf } from "./claims-and-flags";
 import { clustersOf } from "./clusters";
@@ -26,7 +26,7 @@ export function messageEntryOf(
   [id = "", ...otherIds]: string[],
   copies: [Copy, ...Copy[]],
   aliases: Aliases,
-): Entry<Message> {
+): StoredRecord<Message> {
   const message = messageOf(id, otherIds[0] ?? id, copies, aliases);
   const claims = claimsOf({ message, otherIds }, copies);
   const flags = flagsOf({ message, otherIds }, copies);

@@ -1,16 +1,16 @@
 import { LONGEST_CYCLE_MS } from "@/lib/agents/pause";
 import type { MeshRecord } from "@/lib/model/record";
-import { anchorsStarting, factsAt, only } from "@/server/index/facts";
-import { overlayAnchor } from "@/server/index/group-key";
-import type { Entry, Replace } from "@/server/index/records";
+import { groupKeysStarting, factsAt, only } from "@/server/index/facts";
+import { overlayGroupKey } from "@/server/index/group-key";
+import type { StoredRecord, Replace } from "@/server/index/records";
 import type { Sql } from "@/server/platform/sql";
 import type { Overlay } from "@/server/sources/batch";
 
 export interface Overlays {
   /** Call it with each anchor that a fact is stored under. */
-  note: (anchor: string) => void;
+  note: (groupKey: string) => void;
   /** It stays true for a record whose overlay has been taken back. */
-  isOverlaid: (entry: Entry) => boolean;
+  isOverlaid: (entry: StoredRecord) => boolean;
   before: (replace: Replace) => Replace;
 }
 
@@ -19,17 +19,19 @@ export interface Overlays {
  * where there is a row, but a rebuild wipes that, and the journal remembers.
  */
 export function overlaysIn(sql: Sql): Overlays {
-  const known = new Set(anchorsStarting(sql, "overlay:"));
+  const known = new Set(groupKeysStarting(sql, "overlay:"));
 
-  function anchorsOf({ record, otherIds = [] }: Entry): string[] {
+  function groupKeysOf({ record, otherIds = [] }: StoredRecord): string[] {
     const ids = known.size > 0 ? [record.id, ...otherIds] : [];
-    return ids.map((id) => overlayAnchor(record.kind, id)).filter((anchor) => known.has(anchor));
+    return ids
+      .map((id) => overlayGroupKey(record.kind, id))
+      .filter((groupKey) => known.has(groupKey));
   }
 
-  function layOver(entry: Entry): void {
+  function layOver(entry: StoredRecord): void {
     entry.claims?.forEach(layOver);
     entry.flags?.forEach(layOver);
-    const laid = anchorsOf(entry).flatMap((anchor) => only("overlay", factsAt(sql, anchor)));
+    const laid = groupKeysOf(entry).flatMap((groupKey) => only("overlay", factsAt(sql, groupKey)));
     // Only the last one counts, under whichever of its ids that was recorded.
     const last = laid
       .map(({ fact }) => fact.overlay)
@@ -39,10 +41,10 @@ export function overlaysIn(sql: Sql): Overlays {
   }
 
   return {
-    note(anchor) {
-      if (anchor.startsWith("overlay:")) known.add(anchor);
+    note(groupKey) {
+      if (groupKey.startsWith("overlay:")) known.add(groupKey);
     },
-    isOverlaid: (entry) => anchorsOf(entry).length > 0,
+    isOverlaid: (entry) => groupKeysOf(entry).length > 0,
     before: (replace) => (kind, group, entries) => {
       if (known.size > 0) entries.forEach(layOver);
       replace(kind, group, entries);

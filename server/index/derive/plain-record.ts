@@ -1,19 +1,19 @@
 import { canonicalName } from "@/lib/agents/names";
+import { isKind } from "@/lib/model/record";
 import { strictest } from "@/lib/model/tier";
-import { isKind } from "@/lib/records/catalogue";
 import { type FactOf, factsAt, only, originsOf, type Placed } from "@/server/index/facts";
 import { idOf } from "@/server/index/id";
 import type { Derivation } from "./derivation";
 
 /** A record that one draft gives whole. Of rivals, the agent's own wins, then the best ranked, then the latest. */
-export function derivePlainRecord({ sql, aliases, replace }: Derivation, anchor: string): void {
-  const [, kind = "", underAliases = ""] = anchor.split(":");
+export function derivePlainRecord({ sql, aliases, replace }: Derivation, groupKey: string): void {
+  const [, kind = "", underAliases = ""] = groupKey.split(":");
   if (!isKind(kind)) return;
   const named = (name: string | null): string | null => name && canonicalName(name, aliases);
   const hearsay = ({ part, fact }: Placed<FactOf<"record">>): number =>
     Number(named(part.owner) !== named(fact.draft.agent));
 
-  const rivals = only("record", factsAt(sql, anchor)).sort(
+  const rivals = only("record", factsAt(sql, groupKey)).sort(
     (a, b) =>
       hearsay(a) - hearsay(b) ||
       a.fact.rank - b.fact.rank ||
@@ -31,7 +31,7 @@ export function derivePlainRecord({ sql, aliases, replace }: Derivation, anchor:
     if (record.kind === "gates") record.awaiting = named(record.awaiting);
     return { record, otherIds };
   });
-  replace(kind, anchor, entries);
+  replace(kind, groupKey, entries);
 }
 
 /** The first depends on no setting, since its name and time are as written. Release 0.1.0 gave the second. */

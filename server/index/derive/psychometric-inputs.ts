@@ -1,7 +1,7 @@
-import type { Agent } from "@/lib/model/agent";
-import type { Observation } from "@/lib/model/operations";
-import type { Input, Sensor } from "@/lib/model/psychometrics";
-import { numberIn } from "@/lib/psychometrics/constructs";
+import { type Input, numberIn } from "@/lib/model/constructs";
+import type { Agent } from "@/lib/model/kinds/agents";
+import type { Observation } from "@/lib/model/kinds/observations";
+import type { Sensor } from "@/lib/model/kinds/sensors";
 import type { Inputs } from "@/lib/psychometrics/readings";
 import { snapshotValues } from "@/lib/psychometrics/trail";
 import { HOUR, MINUTE } from "@/lib/time/moment";

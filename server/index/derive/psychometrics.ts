@@ -1,6 +1,6 @@
-import type { Agent } from "@/lib/model/agent";
-import type { Psychometrics, TrailPoint } from "@/lib/model/psychometrics";
-import { numberIn } from "@/lib/psychometrics/constructs";
+import { numberIn } from "@/lib/model/constructs";
+import type { Agent } from "@/lib/model/kinds/agents";
+import type { Psychometrics, TrailPoint } from "@/lib/model/kinds/psychometrics";
 import { contradictionsIn, readingsOf } from "@/lib/psychometrics/readings";
 import { concernOf, extendTrail, snapshotPoints } from "@/lib/psychometrics/trail";
 import { MINUTE, timeFields } from "@/lib/time/moment";
@@ -66,7 +66,7 @@ export function psychometricsOf(
 }
 
 /** Returns a step that renews the readings of agents that have changed, and any that are a minute old. */
-export function psychometer(): (derivation: Derivation, now: number) => void {
+export function psychometricsDeriver(): (derivation: Derivation, now: number) => void {
   const last = new Map<string, { from: object; at: number }>();
   return ({ sql, replace, filled }, now) => {
     if (!filled) return;

@@ -3,12 +3,12 @@ import { namesUnder } from "@/lib/approvals/earlier-settings";
 import { haltHistoryOf } from "@/lib/approvals/halts";
 import type { GivenVerdict, SessionStore } from "@/lib/approvals/situation";
 import { factsAt, only } from "@/server/index/facts";
-import { requestsAnchor } from "@/server/index/group-key";
+import { requestsGroupKey } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
 import { select } from "@/server/index/select";
 import { firstActBetween } from "./acts";
 import type { Derivation } from "./derivation";
-import { vitalsOf } from "./health-inputs";
+import { healthInputsOf } from "./health-inputs";
 import { memberOf } from "./roster";
 
 const ORIGINAL = "FROM originals WHERE kind = 'messages' AND id = :id";
@@ -41,8 +41,8 @@ export function storeOf({ sql, aliases }: Derivation, session: string): SessionS
     actedBetween: (agent, after, before) => firstActBetween(sql, agent, after, before),
     haltOf(agent) {
       const member = memberOf({ sql, aliases }, agent);
-      const vitals = isAgentName(agent) ? vitalsOf(sql, member, Date.now()) : null;
-      return haltHistoryOf(vitals, member.restarts);
+      const inputs = isAgentName(agent) ? healthInputsOf(sql, member, Date.now()) : null;
+      return haltHistoryOf(inputs, member.restarts);
     },
   };
 }
@@ -50,7 +50,7 @@ export function storeOf({ sql, aliases }: Derivation, session: string): SessionS
 /** With every agent under its canonical name. */
 export function verdictsIn({ sql, aliases }: Derivation, session: string): GivenVerdict[] {
   const named = (name: string): string => canonicalName(name, aliases);
-  return only("verdict", factsAt(sql, requestsAnchor(session))).map(({ fact: { given } }) => ({
+  return only("verdict", factsAt(sql, requestsGroupKey(session))).map(({ fact: { given } }) => ({
     ...given,
     agent: given.agent && named(given.agent),
     recipients: given.recipients.map(named),

@@ -1,9 +1,9 @@
 import { ALL, UNKNOWN } from "@/lib/agents/names";
 import { tieBreakOf } from "@/lib/list/match";
 import { Tier } from "@/lib/model/base";
-import type { TransportSession } from "@/lib/model/transport";
+import type { TransportSession } from "@/lib/model/kinds/transport-sessions";
 import { factsAt, only, originsOf } from "@/server/index/facts";
-import { sessionAnchor } from "@/server/index/group-key";
+import { sessionGroupKey } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
 import { outermost } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
@@ -19,7 +19,7 @@ const FLAGS = `"flags:count by session, resolved" WHERE session = :name`;
  */
 export function deriveTransportSession({ sql, replace }: Derivation, name: string): void {
   const id = idOf("transport-sessions", name);
-  const manifests = only("manifest", factsAt(sql, sessionAnchor(name)));
+  const manifests = only("manifest", factsAt(sql, sessionGroupKey(name)));
   const [latest] = outermost(sql, "messages", "last", 1, "session = ?", name);
   if (!latest && manifests.length === 0) {
     replace("transport-sessions", id, []);

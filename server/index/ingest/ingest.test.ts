@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
-import { prepareIndex } from "@/server/index/file";
-import { indexFileIn } from "@/server/index/file";
+import { startIngest } from "@/server/cli/all-sources";
+import { indexFileIn, prepareIndex } from "@/server/index/file";
 import { openIndexWriter } from "@/server/index/writer";
 import { openSqlite } from "@/server/platform/sqlite";
 import { scratchFolder } from "@/testing/watching";
-import { startIngest } from "./ingest";
-import { keepUp } from "./scheduler";
+import { startScheduler } from "./scheduler";
 
 test("sources that fail to start leave the index free for the next try", () => {
   const file = indexFileIn(scratchFolder());
@@ -17,7 +16,9 @@ test("sources that fail to start leave the index free for the next try", () => {
     throw new Error("No more files can be opened");
   };
   const index = openIndexWriter(file, {}, vi.fn());
-  expect(() => keepUp(index, follow, { tell: vi.fn(), fail: vi.fn() })).toThrow("No more files");
+  expect(() => startScheduler(index, follow, { tell: vi.fn(), fail: vi.fn() })).toThrow(
+    "No more files",
+  );
 
   const next = openSqlite(file, { timeout: 0 });
   expect(() => next.exec("BEGIN IMMEDIATE")).not.toThrow();

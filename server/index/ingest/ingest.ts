@@ -1,11 +1,12 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { followFeeds } from "@/server/cli/all-sources";
 import { indexFileIn, isDamage } from "@/server/index/file";
 import { openIndexWriter } from "@/server/index/writer";
 import { causeOf } from "@/server/platform/errors";
 import type { Settings } from "@/server/platform/settings";
-import { keepUp, type Upkeep } from "./scheduler";
+import type { SourceContext } from "@/server/sources/batch";
+import type { RunningMesh } from "@/server/sources/mesh";
+import { type Scheduler, startScheduler } from "./scheduler";
 
 const RETRY_MS = 5000;
 
@@ -13,7 +14,7 @@ const RETRY_MS = 5000;
  * `stalled` says why the index cannot be written for now, and a later `ready` ends that. One that
  * is `damaged` is not tried again: it has to be replaced.
  */
-export type IngestNews = "changed" | "ready" | { stalled: string; damaged?: boolean };
+export type IngestStatus = "changed" | "ready" | { stalled: string; damaged?: boolean };
 
 export interface IngestSettings extends Settings {
   publicKey: string;
@@ -25,22 +26,28 @@ export interface Ingest {
   stop: () => void;
 }
 
-export type StartIngest = (settings: IngestSettings, tell: (news: IngestNews) => void) => Ingest;
+export type StartIngest = (settings: IngestSettings, tell: (news: IngestStatus) => void) => Ingest;
+
+type FollowSources = (settings: Settings, context: SourceContext) => RunningMesh;
 
 /**
  * Runs the sources into the index. This is all the writing that the index ever gets. When that
  * fails, as on a full disk, all begins again from what the index holds, and meanwhile the last
  * picture stays on show.
  */
-export const startIngest: StartIngest = (settings, tell) => {
+export function ingestSources(
+  settings: IngestSettings,
+  followSources: FollowSources,
+  tell: (news: IngestStatus) => void,
+): Ingest {
   const { dataDir, aliases, timezone, publicKey } = settings;
   const scratchDir = join(dataDir, "scratch");
-  let upkeep: Upkeep | null = null;
+  let scheduler: Scheduler | null = null;
   let retry: NodeJS.Timeout | undefined;
 
   function fail(error: unknown): void {
-    upkeep?.stop();
-    upkeep = null;
+    scheduler?.stop();
+    scheduler = null;
     const damaged = isDamage(error);
     if (!damaged) {
       console.error("The index cannot be written, and is tried again shortly:", error);
@@ -51,17 +58,21 @@ export const startIngest: StartIngest = (settings, tell) => {
 
   function start(): void {
     // A straggler of this try must not stop a later one.
-    let own: Upkeep | null = null;
+    let own: Scheduler | null = null;
     try {
       rmSync(scratchDir, { recursive: true, force: true });
       // A source that cannot read the ledger would blame its agent, so it is stopped first.
       const index = openIndexWriter(indexFileIn(dataDir), aliases, (error) => own?.abort(error));
-      const context = { ledger: index.ledger, timezone, publicKey, scratchDir };
-      own = keepUp(index, (writing) => followFeeds(settings, { ...context, ...writing }), {
-        tell,
-        fail,
-      });
-      upkeep = own;
+      const context = { factStore: index.factStore, timezone, publicKey, scratchDir };
+      own = startScheduler(
+        index,
+        (writing) => followSources(settings, { ...context, ...writing }),
+        {
+          tell,
+          fail,
+        },
+      );
+      scheduler = own;
     } catch (error) {
       retry = setTimeout(fail, 0, error);
     }
@@ -70,13 +81,13 @@ export const startIngest: StartIngest = (settings, tell) => {
   start();
   return {
     catchUp() {
-      upkeep?.catchUp();
+      scheduler?.catchUp();
       return Promise.resolve();
     },
     stop() {
       clearTimeout(retry);
-      upkeep?.stop();
-      upkeep = null;
+      scheduler?.stop();
+      scheduler = null;
     },
   };
-};
+}

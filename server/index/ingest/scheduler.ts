@@ -14,7 +14,7 @@ const IDLE_MS = 10;
 /** Judging the agents' health waits at least this many times as long as it last took. */
 const ASSESSMENT_REST = 10;
 
-export interface Upkeep {
+export interface Scheduler {
   /** Takes in what a command has just changed. */
   catchUp: () => void;
   abort: (error: unknown) => void;
@@ -28,11 +28,11 @@ interface Listeners {
 }
 
 /** Decides when what the sources say is committed, judged and announced. It closes the index. */
-export function keepUp(
+export function startScheduler(
   index: IndexWriter,
   follow: (writing: Pick<SourceContext, "emit" | "load">) => RunningMesh,
   { tell, fail }: Listeners,
-): Upkeep {
+): Scheduler {
   let phase: "indexing" | "live" | "failed" | "stopped" = "indexing";
   let settling: NodeJS.Timeout | undefined;
   let assessing: NodeJS.Timeout | undefined;

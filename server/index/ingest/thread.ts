@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { isDamage } from "@/server/index/file";
 import { causeOf } from "@/server/platform/errors";
-import type { IngestNews, StartIngest } from "./ingest";
+import type { IngestStatus, StartIngest } from "./ingest";
 
 const RESTART_MS = 5000;
 /** Under a limit this low, V8 lets the heap grow by half between collections, and not fourfold. */
@@ -21,7 +21,7 @@ export function ingestInWorker(script: URL): StartIngest {
       worker = new Worker(script, { workerData: settings, stderr: true, resourceLimits: HEAP });
       // Through this thread's console, which knows the log's format.
       worker.stderr.on("data", (text: Buffer) => console.error(text.toString().trimEnd()));
-      worker.on("message", (news: IngestNews | "caught up") => {
+      worker.on("message", (news: IngestStatus | "caught up") => {
         if (news === "caught up") waiting.shift()?.();
         else tell(news);
       });

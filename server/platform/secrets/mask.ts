@@ -1,6 +1,6 @@
 import { MASK } from "@/lib/text/mask";
 import { stored } from "@/server/platform/sql";
-import { isPlaceholder, type Range, SECRET_FIELD, secretRangesIn } from "./rules";
+import { isPlaceholder, type TextRange, SECRET_FIELD, secretRangesIn } from "./rules";
 
 /** The text with each secret replaced by a mask. Masking it again changes nothing. */
 export function maskSecrets(text: string): string {
@@ -40,7 +40,7 @@ export function maskJson(json: string): string {
 }
 
 /** A pattern would overflow the stack on a string with millions of escapes. */
-function* stringsIn(json: string): Generator<Range> {
+function* stringsIn(json: string): Generator<TextRange> {
   for (let start = json.indexOf('"'); start !== -1;) {
     let end = start + 1;
     while (end < json.length && json[end] !== '"') end += json[end] === "\\" ? 2 : 1;

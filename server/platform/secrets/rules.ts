@@ -1,7 +1,7 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import type { SecretLintRuleContext, SecretLintSourceCode } from "@secretlint/types";
 
-export type Range = readonly [start: number, end: number];
+export type TextRange = readonly [start: number, end: number];
 
 /**
  * The first of these would let an agent turn the rules off with a comment. The others report a
@@ -35,7 +35,7 @@ export const SECRET_FIELD = /pass(?:word|wd|phrase)$/i;
 /** A name such as `from-heron-001.json`. Only tokens of Slack and GitLab can have its shape. */
 const PLAIN_NAME = /^(?!.*(?:xox|xapp|glpat))[a-z\d]{1,16}(?:[-.][a-z\d]{1,16}){1,16}$/;
 
-let reported: Range[] = [];
+let reported: TextRange[] = [];
 
 const context: SecretLintRuleContext = {
   sharedOptions: {},
@@ -75,7 +75,7 @@ export function isPlaceholder(value: string): boolean {
 }
 
 /** Where a text holds secrets, in no order. Ranges may overlap. */
-export function secretRangesIn(text: string): Range[] {
+export function secretRangesIn(text: string): TextRange[] {
   // Most text has neither a long word nor a name with a value, and every rule needs one of them.
   if (!/[:=]|(?:^|\s)\S{20}/.test(text) || PLAIN_NAME.test(text)) return [];
   reported = [];

@@ -1,11 +1,11 @@
-import type { AsOf, Part, Reading, Total } from "@/lib/history/model";
+import type { AsOf, HistoryPart, ObservedState, TotalName } from "@/lib/history/model";
 import type { StandingKind } from "@/lib/history/states";
 import { linksUntil } from "@/server/queries/links";
 import type { Reader } from "@/server/queries/reader";
 import { arrivedBy, outstandingAt, waitingAt } from "./reconstruct";
 import type { Observed } from "./recorder";
 
-type State = Omit<Reading, "kind"> & { kind: StandingKind | "totals" };
+type State = Omit<ObservedState, "kind"> & { kind: StandingKind | "totals" };
 
 /** The mesh at a moment. Without `observed`, which is private, all of it is reconstructed. */
 export function meshAsOf(reader: Reader, observed: Observed | null, at: string): AsOf {
@@ -18,20 +18,20 @@ export function meshAsOf(reader: Reader, observed: Observed | null, at: string):
       at,
       at,
     );
-  const unseen: Part<never> = {
+  const unseen: HistoryPart<never> = {
     basis: "none",
     why: observed
       ? "Compositor was not watching then, and agents keep no record of it"
       : "what Compositor observed is private",
   };
 
-  function seen(kind: StandingKind): Part<Reading[]> | null {
+  function seen(kind: StandingKind): HistoryPart<ObservedState[]> | null {
     if (!states) return null;
     const value = states.flatMap((state) => (state.kind === kind ? { ...state, kind } : []));
     return { basis: "observed", value };
   }
 
-  function total(id: Total): Part<number> {
+  function total(id: TotalName): HistoryPart<number> {
     const state = states?.find((each) => each.kind === "totals" && each.id === id);
     return state
       ? { basis: "observed", value: Number(state.state) }

@@ -229,7 +229,7 @@ test("each figure of a digest is the total of the list that it leads to", async 
 
 test("a format 2 journal keeps its history", async () => {
   const file = journalFileIn(scratchFolder());
-  const fixture = join(import.meta.dirname, "../journal/fixtures/format-2.sql");
+  const fixture = join(import.meta.dirname, "../../journal/fixtures/format-2.sql");
   openSqlite(file).exec(readFileSync(fixture, "utf8")).close();
   const { recorder, asOf } = recording(await watching(heron().folder), 90, file);
   expect(changesIn(recorder.observed())).toEqual([

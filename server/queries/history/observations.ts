@@ -1,8 +1,8 @@
 import { TOTALS } from "@/lib/history/model";
 import { isStandingKind, STANDING_KINDS, stands, stateOf } from "@/lib/history/states";
 import type { Change } from "@/lib/live/events";
+import { titleOf } from "@/lib/model/catalogue";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import { titleOf } from "@/lib/records/catalogue";
 import { select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
 import type { Reader } from "@/server/queries/reader";
@@ -28,10 +28,10 @@ interface Note extends Subject {
 }
 
 /** States as they are noticed, held in memory until they are written together. */
-export interface Notebook {
-  witness: (changes: Change[], at: string) => void;
+export interface Observations {
+  noteChanges: (changes: Change[], at: string) => void;
   /** Notes how things stand, without claiming to have seen them change. */
-  takeStock: (at: string) => void;
+  noteStates: (at: string) => void;
   countTotals: (at: string) => void;
   isEmpty: () => boolean;
   /** Call it in a transaction, and use a new notebook if that fails. */
@@ -58,7 +58,7 @@ function netOf(changes: Change[]): Change[] {
   return [...net.values()];
 }
 
-export function openNotebook(journal: Sql, index: Reader): Notebook {
+export function openObservations(journal: Sql, index: Reader): Observations {
   const lasting = journal.all<Subject>(
     "SELECT kind, id, agent, title, state FROM states WHERE until IS NULL",
   );
@@ -95,7 +95,7 @@ export function openNotebook(journal: Sql, index: Reader): Notebook {
   }
 
   return {
-    witness(changes, at) {
+    noteChanges(changes, at) {
       for (const { before, after } of netOf(changes)) {
         const [was, state] = [before && stateOf(before), after && stateOf(after)];
         if (after && isStandingKind(after.kind)) noteRecord(after, at, 1);
@@ -105,7 +105,7 @@ export function openNotebook(journal: Sql, index: Reader): Notebook {
         }
       }
     },
-    takeStock(at) {
+    noteStates(at) {
       const records = STANDING_KINDS.flatMap((kind) => select(index, kind));
       const present = new Set(records.map(keyOf));
       for (const record of records) noteRecord(record, at, 0);

@@ -1,13 +1,13 @@
-import type { Part, Reading, Total } from "@/lib/history/model";
+import type { HistoryPart, ObservedState, TotalName } from "@/lib/history/model";
 import { stands } from "@/lib/history/states";
+import { titleOf } from "@/lib/model/catalogue";
 import type { Kind, RecordOf } from "@/lib/model/record";
-import { titleOf } from "@/lib/records/catalogue";
 import { select } from "@/server/index/select";
 import type { Reader } from "@/server/queries/reader";
 import { countOf } from "@/server/queries/total";
 import { OUTSTANDING } from "./totals";
 
-function nothingOf(reader: Reader, kind: Kind): Part<never> | null {
+function nothingOf(reader: Reader, kind: Kind): HistoryPart<never> | null {
   const any = reader.get(`SELECT 1 FROM ${kind} LIMIT 1`);
   return any ? null : { basis: "none", why: "none is on record" };
 }
@@ -17,13 +17,13 @@ function justAfter(at: string): string {
   return new Date(Date.parse(at) + 1).toISOString();
 }
 
-export function arrivedBy(reader: Reader, kind: Kind, at: string): Part<number> {
+export function arrivedBy(reader: Reader, kind: Kind, at: string): HistoryPart<number> {
   const value = countOf(reader, kind, `at.below=${justAfter(at)}`);
   const untimed = countOf(reader, kind, "at.missing=true");
   return nothingOf(reader, kind) ?? { basis: "reconstructed", value, untimed };
 }
 
-export function outstandingAt(reader: Reader, total: Total, at: string): Part<number> {
+export function outstandingAt(reader: Reader, total: TotalName, at: string): HistoryPart<number> {
   const { kind, done, doneAt } = OUTSTANDING[total];
   const where = (...tests: string[]): number => countOf(reader, kind, tests.join("&"));
   const [begun, open] = [`at.below=${justAfter(at)}`, `${done}=false`];
@@ -52,7 +52,7 @@ export function waitingAt(
   reader: Reader,
   kind: "gates" | "approvals",
   at: string,
-): Part<Reading[]> {
+): HistoryPart<ObservedState[]> {
   const begun = select(reader, kind, "WHERE at <= ? ORDER BY at", at);
   const value = begun
     .filter((record) => stands(record) || (closedAt(record) ?? "") > at)

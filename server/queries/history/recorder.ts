@@ -5,7 +5,7 @@ import { causeOf } from "@/server/platform/errors";
 import { type Sql, stored } from "@/server/platform/sql";
 import { changesBetween, currentPosition } from "@/server/queries/changes";
 import type { Reader } from "@/server/queries/reader";
-import { type Notebook, openNotebook } from "./observations";
+import { type Observations, openObservations } from "./observations";
 
 /** How often a quiet watch is extended on disk, and so the most that a crash takes off its end. */
 const EXTEND_MS = MINUTE;
@@ -30,7 +30,7 @@ export interface Recorder {
 }
 
 interface Watching {
-  notebook: Notebook;
+  observations: Observations;
   /** Null until the watch is first written. */
   id: number | null;
   began: number;
@@ -77,17 +77,17 @@ export function openRecorder(
   }
 
   function write(current: Watching, always: boolean): void {
-    const { notebook, seenAt, position } = current;
-    if (current.countedAt !== position) notebook.countTotals(iso(seenAt));
+    const { observations, seenAt, position } = current;
+    if (current.countedAt !== position) observations.countTotals(iso(seenAt));
     current.countedAt = position;
-    if (!always && notebook.isEmpty() && seenAt - current.writtenAt < EXTEND_MS) return;
+    if (!always && observations.isEmpty() && seenAt - current.writtenAt < EXTEND_MS) return;
     journal.atomically(() => {
       current.id ??= journal.run(
         "INSERT INTO watches (began, ended) VALUES (?, '')",
         iso(current.began),
       );
       journal.run("UPDATE watches SET ended = ? WHERE id = ?", iso(seenAt), current.id);
-      notebook.write();
+      observations.write();
       if (always || Math.abs(seenAt - trailsKeptAt) >= EXTEND_MS) keepTrails(seenAt);
       ageOut(journal, retentionDays, seenAt);
     });
@@ -108,14 +108,14 @@ export function openRecorder(
     if (watch && changes && Math.abs(now - watch.seenAt) <= LAPSE_MS) {
       watch.seenAt = Math.max(now, watch.seenAt);
       watch.position = position;
-      watch.notebook.witness(changes, iso(watch.seenAt));
+      watch.observations.noteChanges(changes, iso(watch.seenAt));
       return;
     }
     rest();
-    const notebook = openNotebook(journal, index);
-    notebook.takeStock(iso(now));
+    const observations = openObservations(journal, index);
+    observations.noteStates(iso(now));
     const times = { began: now, seenAt: now, writtenAt: now };
-    watch = { notebook, id: null, ...times, position, countedAt: position };
+    watch = { observations, id: null, ...times, position, countedAt: position };
     write(watch, true);
   }
 

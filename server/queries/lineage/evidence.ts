@@ -2,7 +2,7 @@ import { filenamesIn, logEntriesIn } from "@/lib/lineage/citations";
 import type { Evidence, Sample, Verification } from "@/lib/lineage/model";
 import { plainWords, undoubled } from "@/lib/lineage/words";
 import { parseListQuery } from "@/lib/list/query";
-import type { Decision } from "@/lib/model/knowledge";
+import type { Decision } from "@/lib/model/kinds/decisions";
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { count, select } from "@/server/index/select";
 import { allOf, type Clause, inMessages } from "@/server/queries/filter";

@@ -1,7 +1,6 @@
-import { fileNameOf } from "@/lib/api/row-formats";
+import { fileNameOf, formatAmong } from "@/lib/api/row-formats";
 import { LINEAGE_FORMATS } from "@/lib/lineage/formats/formats";
 import type { Lineage } from "@/lib/lineage/model";
-import { formatAmong } from "@/server/research/export/download";
 
 export interface LineageFile {
   content: string;

@@ -1,5 +1,5 @@
 import type { Footing } from "@/lib/lineage/model";
-import type { Decision } from "@/lib/model/knowledge";
+import type { Decision } from "@/lib/model/kinds/decisions";
 import { count, select } from "@/server/index/select";
 import { inMessages } from "@/server/queries/filter";
 import type { Reader } from "@/server/queries/reader";

@@ -4,7 +4,7 @@ import type { Exposure, Graph, Lineage, SignedReview, Unresolved } from "@/lib/l
 import { recoverGraph } from "@/lib/lineage/recover";
 import { partReached, reachOf } from "@/lib/lineage/walk";
 import { undoubled } from "@/lib/lineage/words";
-import type { Decision } from "@/lib/model/knowledge";
+import type { Decision } from "@/lib/model/kinds/decisions";
 import { currentId } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
 import type { Reader } from "@/server/queries/reader";

@@ -1,8 +1,8 @@
 import type { ListQuery } from "@/lib/list/query";
 import type { Json } from "@/lib/model/base";
+import { columnsOf } from "@/lib/model/catalogue";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import { columnsOf } from "@/lib/records/catalogue";
-import { shelfHolding } from "@/server/index/minute-bucket";
+import { bucketHolding } from "@/server/index/minute-bucket";
 import { hasId } from "@/server/index/other-ids";
 import { tablesOf } from "@/server/index/schema";
 import { selectWithBodies } from "@/server/index/select";
@@ -19,7 +19,7 @@ export const RANKED_PER_KIND = 50;
 const MOST_WEIGHED = 500;
 const SPARE = 25;
 
-export interface Match {
+export interface SearchMatch {
   record: MeshRecord;
   body: Json;
 }
@@ -29,7 +29,7 @@ function checksOf(reader: Reader, kind: Kind, query: ListQuery): Clause {
 }
 
 /** The records whose key, name or id is the search itself. */
-export function namedBy(reader: Reader, kind: Kind, query: ListQuery): Match[] {
+export function namedBy(reader: Reader, kind: Kind, query: ListQuery): SearchMatch[] {
   const name = query.search.replace(/^"(.*)"$/, "$1");
   const names = [...new Set([name, name.toLowerCase()])];
   const found = ["id", "key", "name"]
@@ -51,9 +51,9 @@ export function namedBy(reader: Reader, kind: Kind, query: ListQuery): Match[] {
   );
 }
 
-function newestOf(reader: Reader, kind: Kind, query: ListQuery, total: number): Match[] {
+function newestOf(reader: Reader, kind: Kind, query: ListQuery, total: number): SearchMatch[] {
   const plan = planOf(reader, kind, query);
-  const chosen = (numbers: number[]): Match[] =>
+  const chosen = (numbers: number[]): SearchMatch[] =>
     selectWithBodies(
       reader,
       kind,
@@ -68,7 +68,7 @@ function newestOf(reader: Reader, kind: Kind, query: ListQuery, total: number): 
       .rows<[number]>(`${sql} ORDER BY _m DESC LIMIT ${RANKED_PER_KIND + SPARE}`, ...params)
       .flat();
     const [last = 0, spare] = [numbers[RANKED_PER_KIND - 1], numbers[RANKED_PER_KIND + SPARE - 1]];
-    if (spare === undefined || shelfHolding(spare) < shelfHolding(last)) return chosen(numbers);
+    if (spare === undefined || bucketHolding(spare) < bucketHolding(last)) return chosen(numbers);
   }
   const wanted = {
     sort: { column: "at", descending: true },
@@ -84,7 +84,12 @@ function newestOf(reader: Reader, kind: Kind, query: ListQuery, total: number): 
 }
 
 /** The most promising of a kind's `total` matches. */
-export function candidatesOf(reader: Reader, kind: Kind, query: ListQuery, total: number): Match[] {
+export function candidatesOf(
+  reader: Reader,
+  kind: Kind,
+  query: ListQuery,
+  total: number,
+): SearchMatch[] {
   const { records, words } = tablesOf(kind);
   const expression = expressionFor(reader, kind, query.search);
   const choice = total > RANKED_PER_KIND && total <= MOST_WEIGHED;

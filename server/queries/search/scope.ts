@@ -1,12 +1,12 @@
 import { ALL, HUMAN } from "@/lib/agents/names";
 import { plainWords } from "@/lib/lineage/words";
-import type { Kind } from "@/lib/model/record";
-import { columnsOf, KINDS } from "@/lib/records/catalogue";
-import { type Filter, instantOf, kindsNamed, named, type Search } from "@/lib/search/syntax";
+import { columnsOf } from "@/lib/model/catalogue";
+import { type Kind, KINDS } from "@/lib/model/record";
+import { instantOf, kindsNamed, named, type Search, type SearchFilter } from "@/lib/search/syntax";
 import { select } from "@/server/index/select";
 import type { Reader } from "@/server/queries/reader";
 
-export interface Scope {
+export interface SearchScope {
   /** For each kind that can match, the query of its list that says the same as the search. */
   lists: { kind: Kind; params: URLSearchParams }[];
   notes: string[];
@@ -14,7 +14,7 @@ export interface Scope {
 
 const MOST_SESSIONS = 500;
 
-const COLUMNS: Record<Exclude<Filter, "kind">, (kind: Kind) => string> = {
+const COLUMNS: Record<Exclude<SearchFilter, "kind">, (kind: Kind) => string> = {
   from: () => "from",
   to: () => "to",
   agent: () => "agent",
@@ -24,7 +24,7 @@ const COLUMNS: Record<Exclude<Filter, "kind">, (kind: Kind) => string> = {
 };
 
 /** Turns a search's filters into lists' own. A kind that lacks a filter's column cannot match. */
-export function scopeOf(reader: Reader, { text, filters }: Search, now: number): Scope {
+export function scopeOf(reader: Reader, { text, filters }: Search, now: number): SearchScope {
   const notes: string[] = [];
 
   function parties(typed: string): string[] {

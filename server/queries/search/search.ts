@@ -1,7 +1,7 @@
 import { Refusal } from "@/lib/errors/refusal";
 import { tieBreakOf } from "@/lib/list/match";
 import { MOST_COUNTED, parseLimit, parseListQuery } from "@/lib/list/query";
-import { titleOf } from "@/lib/records/catalogue";
+import { titleOf } from "@/lib/model/catalogue";
 import { type Finder, finderOf, oneLine, passageOf } from "@/lib/search/marks";
 import type { Found, Hit } from "@/lib/search/model";
 import { relevanceOf } from "@/lib/search/relevance";
@@ -10,7 +10,7 @@ import { assertSearchable, termsOf } from "@/lib/search/terms";
 import { searchedTextsOf } from "@/server/index/words";
 import type { Reader } from "@/server/queries/reader";
 import { listTotalOf } from "@/server/queries/total";
-import { candidatesOf, type Match, namedBy } from "./candidates";
+import { candidatesOf, type SearchMatch, namedBy } from "./candidates";
 import { scopeOf } from "./scope";
 
 /** All of a search must match, but ranking looks at no more terms and characters than these. */
@@ -71,7 +71,7 @@ export function search(reader: Reader, params: URLSearchParams, now: number): Fo
   });
 }
 
-function scoreOf({ record, body }: Match, named: boolean, find: Finder): number {
+function scoreOf({ record, body }: SearchMatch, named: boolean, find: Finder): number {
   const text = searchedTextsOf(record, body).join("\n").slice(0, MOST_TEXT).normalize();
   return relevanceOf({ record, title: oneLine(titleOf(record)), text, named }, find);
 }
@@ -88,7 +88,7 @@ function firstCharacters(texts: string[], most: number): string[] {
   });
 }
 
-function hitOf({ record, body }: Match, find: Finder): Hit {
+function hitOf({ record, body }: SearchMatch, find: Finder): Hit {
   const title = titleOf(record);
   const titleSuffices = find(oneLine(title)).every(({ length }) => length > 0);
   const [best] = firstCharacters(searchedTextsOf(record, body), MOST_QUOTABLE)

@@ -5,6 +5,7 @@ import { type ListQuery, MAX_LIMIT, parseLimit, parseListQuery } from "@/lib/lis
 import { judgePredictions } from "@/lib/statistics/predictions";
 import { verifyChain } from "@/server/journal/chain";
 import { linksAfter } from "@/server/journal/entry";
+import type { JsonText } from "@/server/platform/json-text";
 import type { Sql } from "@/server/platform/sql";
 import { behaviourOf } from "@/server/queries/behaviour";
 import { breakdown } from "@/server/queries/breakdown";
@@ -112,7 +113,7 @@ export type Ask = <Name extends QueryName>(
 export type AskJson = <Name extends QueryName>(
   name: Name,
   ...args: ArgumentsOf<Name>
-) => Promise<Response>;
+) => Promise<JsonText<ReturnType<(typeof QUERIES)[Name]>>>;
 
 export interface QueryCall {
   name: QueryName;

@@ -1,10 +1,10 @@
 import type { Diagnosis } from "@/lib/diagnostics/model";
-import { verdictsOn } from "@/lib/diagnostics/verdicts";
+import { resultsOf } from "@/lib/diagnostics/results";
 import type { Survey } from "./survey";
 
 /** Whether messages are what their content ids and signatures say. */
 export function authenticityOf(agent: string, { ids, signatures }: Survey): Diagnosis[] {
-  const { none, noData } = verdictsOn("integrity", agent);
+  const { none, noData } = resultsOf("integrity", agent);
   const { valid, invalid, unsigned, unchecked } = signatures;
   const content =
     ids.stated === 0

@@ -27,7 +27,7 @@ function run({ engine }, scope) {
   );
 }
 
-const troubles = ({ findings }) =>
+const problems = ({ findings }) =>
   Object.fromEntries(
     findings
       .filter(({ result }) => result === "fail" || result === "warn")
@@ -43,7 +43,7 @@ test("a sound agent passes level 1 untouched, and every other result has a remed
   const agent = sound();
   const before = filesOf(agent);
   const report = await run(await watching(agent.folder), { level: 1 });
-  expect([report.ok, troubles(report), report.counts.messages]).toEqual([true, {}, 1]);
+  expect([report.ok, problems(report), report.counts.messages]).toEqual([true, {}, 1]);
   expect(
     report.findings.filter(({ result, remedy }) => (result === "pass") !== (remedy === null)),
   ).toEqual([]);
@@ -72,22 +72,22 @@ test("each level adds its own findings", async () => {
   agent.write("transport/sessions/s/from-human-002.json", { ...verdict, body: "DENY" });
 
   expect(await run(mesh, { level: 5 })).toMatchObject({ ok: true });
-  expect(troubles(await run(mesh, { level: 4, subsystem: "transport" }))).toEqual({});
+  expect(problems(await run(mesh, { level: 4, subsystem: "transport" }))).toEqual({});
   const third = await run(mesh, { level: 3 });
-  expect([third.ok, troubles(third)]).toEqual([
+  expect([third.ok, problems(third)]).toEqual([
     false,
     { "Readable files": ["heron/transport/sessions/s/broken.json"] },
   ]);
-  const second = troubles(await run(mesh, { level: 2 }));
+  const second = problems(await run(mesh, { level: 2 }));
   expect(second).toEqual({
-    ...troubles(third),
+    ...problems(third),
     "Files without rows": ["s/from-human-002.json"],
     "Rows without files": ["s/gone.json"],
     "Listed files": ["s/lost.json"],
     "Unlisted files": ["s/from-human-002.json"],
     "Mesh-state": ["total_messages is 9, against 2"],
   });
-  expect(troubles(await run(mesh, { level: 1 }))).toEqual({
+  expect(problems(await run(mesh, { level: 1 }))).toEqual({
     ...second,
     Signatures: ["s/from-human-002.json"],
     "Content ids": ["s/from-heron-001.json"],

@@ -3,19 +3,19 @@ import { isLocal } from "@/lib/agents/place";
 import { groupsOf } from "@/lib/data/groups";
 import {
   type Diagnosis,
-  type Report,
+  type DiagnosticReport,
   RESULTS,
   type Scope,
   Subsystem,
 } from "@/lib/diagnostics/model";
-import { verdictsOn } from "@/lib/diagnostics/verdicts";
+import { resultsOf } from "@/lib/diagnostics/results";
 import { select } from "@/server/index/select";
 import type { View } from "@/server/queries/engine";
 import type { Reader } from "@/server/queries/reader";
 import { livenessOf } from "@/server/queries/subsystem-checks";
-import type { Place } from "./inspection";
+import type { InspectedFolder } from "./inspection";
 
-function placesIn(reader: Reader): { local: Place[]; remote: string[] } {
+function placesIn(reader: Reader): { local: InspectedFolder[]; remote: string[] } {
   const sources = select(
     reader,
     "sources",
@@ -42,8 +42,8 @@ function placesIn(reader: Reader): { local: Place[]; remote: string[] } {
 export async function diagnose(
   { reader, ask, channel }: Omit<View, "askJson">,
   { level, subsystem }: Scope,
-  inspect: (job: { places: Place[]; thorough: boolean }) => Promise<Diagnosis[]>,
-): Promise<Report> {
+  inspect: (job: { places: InspectedFolder[]; thorough: boolean }) => Promise<Diagnosis[]>,
+): Promise<DiagnosticReport> {
   const now = Date.now();
   const { agents, counts } = channel.snapshot().summary;
   const subsystems = level === 5 ? [] : level === 4 ? [subsystem] : Subsystem.options;
@@ -57,7 +57,7 @@ export async function diagnose(
     findings.push(
       ...(await inspect({ places: local, thorough: level === 1 })),
       ...remote.map((agent) =>
-        verdictsOn("drift", agent).noData(
+        resultsOf("drift", agent).noData(
           "Drift",
           "Its folder is on another machine.",
           "Run compositor diagnose there.",

@@ -1,18 +1,18 @@
 import type { Diagnosis } from "@/lib/diagnostics/model";
-import { verdictsOn } from "@/lib/diagnostics/verdicts";
-import type { Place } from "./inspection";
-import type { Holdings } from "./inventory";
+import { resultsOf } from "@/lib/diagnostics/results";
+import type { InspectedFolder } from "./inspection";
+import type { Inventory } from "./inventory";
 import type { Survey } from "./survey";
 
 export const REINDEX = "Have the agent rebuild its database from its files.";
 
 /** Where an agent's files, rows, manifests and mesh-state disagree. */
 export function driftOf(
-  place: Place,
-  rows: Holdings["messages"],
+  place: InspectedFolder,
+  rows: Inventory["messages"],
   { present, messages, manifests, state }: Survey,
 ): Diagnosis[] {
-  const { none, noData } = verdictsOn("drift", place.agent);
+  const { none, noData } = resultsOf("drift", place.agent);
   if (place.folder === null)
     return [noData("Drift", "Only its database is watched.", "Give its whole folder.")];
   const indexed = new Set(rows?.map(({ path }) => path));

@@ -1,23 +1,23 @@
 import { basename } from "node:path";
 import type { Diagnosis } from "@/lib/diagnostics/model";
-import { verdictsOn } from "@/lib/diagnostics/verdicts";
+import { resultsOf } from "@/lib/diagnostics/results";
 import { causeOf } from "@/server/platform/errors";
 import { authenticityOf } from "./authenticity";
 import { driftOf, REINDEX } from "./drift";
-import type { Inspection, Place } from "./inspection";
-import { type Holdings, holdingsOf } from "./inventory";
+import type { Inspection, InspectedFolder } from "./inspection";
+import { type Inventory, inventoryOf } from "./inventory";
 import { survey } from "./survey";
 
-async function inspectPlace(place: Place, inspection: Inspection): Promise<Diagnosis[]> {
-  const { none } = verdictsOn("integrity", place.agent);
+async function inspectPlace(place: InspectedFolder, inspection: Inspection): Promise<Diagnosis[]> {
+  const { none } = resultsOf("integrity", place.agent);
   const findings: Diagnosis[] = [];
-  let rows: Holdings["messages"] = null;
+  let rows: Inventory["messages"] = null;
   for (const file of place.databases) {
-    const { messages, soundness } = await holdingsOf(
+    const { messages, soundness } = await inventoryOf(
       file,
       inspection.scratch,
       inspection.thorough,
-    ).catch((error: unknown): Holdings => ({
+    ).catch((error: unknown): Inventory => ({
       messages: null,
       soundness: { faults: [causeOf(error)], orphans: [] },
     }));
@@ -52,7 +52,7 @@ export async function inspect(inspection: Inspection): Promise<Diagnosis[]> {
   const findings: Diagnosis[] = [];
   for (const place of inspection.places) {
     const own = await inspectPlace(place, inspection).catch((error: unknown) => [
-      verdictsOn("drift", place.agent).none("Readable folder", [causeOf(error)], {
+      resultsOf("drift", place.agent).none("Readable folder", [causeOf(error)], {
         severity: "fail",
         found: "errors while reading it",
         remedy: "Mend its permissions.",

@@ -1,15 +1,15 @@
 import { z } from "zod";
 
 /** One agent's folder, or a lone database. */
-export const Place = z.object({
+export const InspectedFolder = z.object({
   agent: z.string(),
   folder: z.string().nullable(),
   databases: z.array(z.string()),
 });
-export type Place = z.infer<typeof Place>;
+export type InspectedFolder = z.infer<typeof InspectedFolder>;
 
 export const Inspection = z.object({
-  places: z.array(Place),
+  places: z.array(InspectedFolder),
   /** Level 1, and not 2. */
   thorough: z.boolean(),
   publicKey: z.string().nullable(),

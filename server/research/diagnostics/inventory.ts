@@ -8,7 +8,7 @@ import { SESSIONS } from "@/server/sources/files/read-file";
 import { namesIn } from "@/server/sources/files/scan";
 
 /** What one database holds, as far as diagnostics compare it. Null stands for a table that it lacks. */
-export interface Holdings {
+export interface Inventory {
   messages: { path: string; processed: boolean | null; cid: string | null }[] | null;
   /** Level 1 only. */
   soundness: { faults: string[]; orphans: string[] } | null;
@@ -42,11 +42,11 @@ function orphansIn(db: Sqlite, messages: Fields[]): string[] {
 }
 
 /** A check can outlast any pause between an agent's writes, so it runs on a private copy, however large. */
-export async function holdingsOf(
+export async function inventoryOf(
   file: string,
   scratch: string,
   thorough: boolean,
-): Promise<Holdings> {
+): Promise<Inventory> {
   const access = accessTo(file, scratch, Infinity, true);
   try {
     return await access.read((db) => {

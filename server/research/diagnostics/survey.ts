@@ -5,8 +5,8 @@ import { contentIds } from "@/server/platform/content-id";
 import { type Fields, fieldsOf } from "@/server/platform/fields";
 import { isMessage } from "@/server/sources/files/message-file";
 import { partiesIn } from "@/server/sources/values/envelope";
-import type { Inspection, Place } from "./inspection";
-import { type Holdings, sessionFiles } from "./inventory";
+import type { Inspection, InspectedFolder } from "./inspection";
+import { type Inventory, sessionFiles } from "./inventory";
 
 type Standing = "valid" | "invalid" | "unsigned" | "unchecked";
 
@@ -21,8 +21,8 @@ export interface Survey {
 
 /** One pass over the files of a folder. */
 export function survey(
-  { agent, folder }: Place,
-  rows: Holdings["messages"],
+  { agent, folder }: InspectedFolder,
+  rows: Inventory["messages"],
   { thorough, publicKey }: Inspection,
 ): Survey {
   const rowIds = new Map(rows?.map(({ path, cid }) => [path, cid]));

@@ -1,6 +1,6 @@
 import { quote } from "@/server/platform/sql";
 import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
-import { addMasking, type Profile, type TablePlan } from "./plan";
+import { addMasking, type ExportProfile, type TablePlan } from "./plan";
 
 interface Definition {
   type: string;
@@ -16,7 +16,7 @@ interface Definition {
 export function buildExport(
   source: Sqlite,
   plan: TablePlan[],
-  profile: Profile,
+  profile: ExportProfile,
   file: string,
 ): void {
   const kept = plan.filter(({ omitted }) => omitted === null);

@@ -6,7 +6,7 @@ import { createAgent } from "@/testing/agent-folder";
 import { scratchFolder } from "@/testing/watching";
 import { exportDatabase } from "./database";
 import { databaseAt, safeOutput } from "./places";
-import type { Profile } from "./plan";
+import type { ExportProfile } from "./plan";
 
 /** Each word in capitals is named for the first profile that may hold it. */
 function marked() {
@@ -73,7 +73,7 @@ describe("exporting a database", () => {
     expect(query(output, "SELECT count(subject) FROM transport_messages")).toEqual([[2]]);
   });
 
-  test.each<[Profile, RegExp]>([
+  test.each<[ExportProfile, RegExp]>([
     ["seed", /^SEED/],
     ["release", /^(SEED|RELEASE)/],
     ["licensed", /^(SEED|RELEASE|LICENSED)/],

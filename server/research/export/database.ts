@@ -5,12 +5,12 @@ import { join } from "node:path";
 import { causeOf } from "@/server/platform/errors";
 import { accessTo } from "@/server/sources/database/access";
 import { buildExport } from "./build";
-import { planExport, type Profile, type TablePlan } from "./plan";
+import { planExport, type ExportProfile, type TablePlan } from "./plan";
 
 /** Writes a profile of a database, whole or not at all. With no output it only plans. */
 export async function exportDatabase(
   database: string,
-  profile: Profile,
+  profile: ExportProfile,
   output: string | null,
 ): Promise<TablePlan[]> {
   const scratch = mkdtempSync(join(tmpdir(), "compositor-export-"));

@@ -1,22 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { Refusal } from "@/lib/errors/refusal";
 
 type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string>;
 
 /** So many rows make one chunk of a download, which takes a few milliseconds to encode. */
 const CHUNK_ROWS = 40;
-
-export function formatAmong<Name extends string>(
-  formats: Record<Name, unknown>,
-  name: string,
-): Name {
-  const known = (given: string): given is Name => Object.hasOwn(formats, given);
-  if (known(name)) return name;
-  throw new Refusal(
-    400,
-    `There is no format "${name}". There are: ${Object.keys(formats).join(", ")}.`,
-  );
-}
 
 /** `name` comes from `fileNameOf`. A stream that is abandoned is closed, and so can clean up. */
 export function download(content: string | Chunks, type: string, name: string): Response {

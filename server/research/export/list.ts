@@ -1,8 +1,8 @@
-import { fileNameOf, ROW_FORMATS, type RowFormat } from "@/lib/api/row-formats";
+import { fileNameOf, formatAmong, ROW_FORMATS, type RowFormat } from "@/lib/api/row-formats";
 import { kindsOf, type ListName } from "@/lib/list/name";
 import { type ListQuery, MAX_LIMIT, type Page, parseListQuery } from "@/lib/list/query";
-import { fieldsOf } from "@/lib/records/fields";
-import { download, formatAmong, inChunks } from "./download";
+import { fieldNamesOf } from "@/lib/model/catalogue";
+import { download, inChunks } from "./download";
 import { encoderFor } from "./encoder";
 
 type ReadPage = (query: ListQuery) => Promise<Page>;
@@ -28,7 +28,7 @@ async function* pagesOf(
   const columns = [
     ...new Set(
       kindsOf(query.list)
-        .flatMap(fieldsOf)
+        .flatMap(fieldNamesOf)
         .map(([name]) => name),
     ),
   ];

@@ -12,7 +12,7 @@ export const PROFILES = {
   licensed: "commercial",
   full: "private",
 } as const satisfies Record<string, Tier>;
-export type Profile = keyof typeof PROFILES;
+export type ExportProfile = keyof typeof PROFILES;
 
 /** Below `full`. A facet's `keyword_hits` are words picked out of a message's subject. */
 const BLANKED: Record<string, Record<string, string>> = {
@@ -62,7 +62,7 @@ function literal(text: string): string {
 }
 
 /** What a profile takes of a database, table by table. */
-export function planExport(db: Sqlite, profile: Profile): TablePlan[] {
+export function planExport(db: Sqlite, profile: ExportProfile): TablePlan[] {
   addMasking(db);
   // Unlike `table_xinfo`, this leaves out generated columns, which cannot be inserted.
   const described = db.prepare<[string], Column>("SELECT * FROM pragma_table_info(?)");

@@ -1,20 +1,20 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { KINDS } from "@/lib/records/catalogue";
+import { KINDS } from "@/lib/model/record";
 import { READY_MADE } from "@/lib/sql/ready-made";
 import { COPY_LIMIT_BYTES } from "@/server/sources/database/access";
 import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
 import { holdOpen, inShell, SQLITE_SHELL } from "@/testing/programs";
 import { querying } from "@/testing/querying";
 import { scratchFolder, watching } from "@/testing/watching";
-import { exportSql, runSql, schemaOf } from "./console";
+import { exportSql, runSql, sqlSchemaOf } from "./console";
 import { CONSOLE_LIMITS } from "./job";
 
 const COUNTING = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
 const ENDLESS = `${COUNTING} SELECT count(*) FROM n, decision_chain`;
 
-async function bench() {
+async function research() {
   const scout = createAgent(scratchFolder(), "scout");
   scout.insert(
     "decision_chain",
@@ -37,7 +37,7 @@ async function bench() {
 
 describe("the SQL console", { timeout: 60_000 }, () => {
   test("blobs, big integers, infinities and repeated column names survive", async () => {
-    const { ask } = await bench();
+    const { ask } = await research();
     expect(
       await ask(
         "SELECT x'00ff' a, 9007199254740993 a, -7 b, 1.5 c, NULL d, -1e999 e, '深' f; -- end",
@@ -50,7 +50,7 @@ describe("the SQL console", { timeout: 60_000 }, () => {
   });
 
   test("parameters bind by name or in order, and a missing one is named", async () => {
-    const { ask } = await bench();
+    const { ask } = await research();
     const params = { n: 7, s: "'; --", b: true };
     expect((await ask("SELECT typeof(:n), @s, $b", { params })).rows).toEqual([
       ["integer", "'; --", 1],
@@ -61,7 +61,7 @@ describe("the SQL console", { timeout: 60_000 }, () => {
   });
 
   test.each(["scout", null])("nothing writes, with agent %s", async (agent) => {
-    const { scout, ask } = await bench();
+    const { scout, ask } = await research();
     const before = readFileSync(scout.database);
     const outside = join(scratchFolder(), "out.db");
     const table = agent ? "claims" : "main.facts";
@@ -87,14 +87,14 @@ describe("the SQL console", { timeout: 60_000 }, () => {
   });
 
   test("what only looks like a write is run", async () => {
-    const { ask } = await bench();
+    const { ask } = await research();
     expect((await ask(`SELECT 'a; DROP' AS "ATTACH;"`)).rows).toEqual([["a; DROP"]]);
     expect((await ask("pragma table_info(lessons)")).rows).toHaveLength(5);
     expect((await ask("EXPLAIN QUERY PLAN SELECT * FROM lessons")).columns).toContain("detail");
   });
 
   test("what the shell runs is run", async () => {
-    const { ask } = await bench();
+    const { ask } = await research();
     expect((await ask("; SELECT ?2, ?1, ?1", { params: [1, "b"] })).rows).toEqual([["b", 1, 1]]);
     expect((await ask(`PRAGMA "table_info"(lessons)`)).rows).toHaveLength(5);
     await expect(ask(`; PRAGMA "user_version" = 9`)).rejects.toThrow("only reads");
@@ -107,7 +107,7 @@ describe("the SQL console", { timeout: 60_000 }, () => {
   });
 
   test("each limit says that it was the one", async () => {
-    const { ask, limited, asker } = await bench();
+    const { ask, limited, asker } = await research();
     const many = await ask(`${COUNTING} SELECT i FROM n`);
     expect(many).toMatchObject({ truncated: true, notice: expect.stringContaining("5,000 rows") });
     expect(many.rows).toHaveLength(5000);
@@ -121,7 +121,7 @@ describe("the SQL console", { timeout: 60_000 }, () => {
   });
 
   test.skipIf(!SQLITE_SHELL)("an agent writes and rebuilds during a runaway query", async () => {
-    const { scout, asker, ask, limited } = await bench();
+    const { scout, asker, ask, limited } = await research();
     const life = new AbortController();
     const runaway = limited(ENDLESS, { seconds: 50 }, life.signal);
     await expect
@@ -137,13 +137,13 @@ describe("the SQL console", { timeout: 60_000 }, () => {
   });
 
   test.skipIf(!SQLITE_SHELL)("it sees what is still in a daemon's log", async () => {
-    const { scout, ask } = await bench();
+    const { scout, ask } = await research();
     await holdOpen(scout.database).run("INSERT INTO lessons (title) VALUES ('fresh')");
     expect((await ask("SELECT title FROM lessons")).rows).toEqual([["fresh"]]);
   });
 
   test("a database too large to copy is read in place, and nothing is left beside it", async () => {
-    const { scout, ask } = await bench();
+    const { scout, ask } = await research();
     scout.exec(`CREATE TABLE scans AS SELECT zeroblob(${COPY_LIMIT_BYTES}) image`);
     const before = readdirSync(scout.folder);
     const { rows } = await ask(
@@ -155,7 +155,7 @@ describe("the SQL console", { timeout: 60_000 }, () => {
   });
 
   test("a crowd of queries is turned away once the queue is full", async () => {
-    const { limited } = await bench();
+    const { limited } = await research();
     const life = new AbortController();
     const crowd = Array.from({ length: 19 }, () => limited(ENDLESS, {}, life.signal));
     const settled = Promise.allSettled(crowd);
@@ -166,7 +166,7 @@ describe("the SQL console", { timeout: 60_000 }, () => {
   });
 
   test("one user's queries neither delay nor crowd out another's", async () => {
-    const { asker } = await bench();
+    const { asker } = await research();
     const life = new AbortController();
     const greedy = { ...asker, user: "ada", signal: life.signal };
     const crowd = Array.from({ length: 18 }, () =>
@@ -179,7 +179,7 @@ describe("the SQL console", { timeout: 60_000 }, () => {
   });
 
   test("an unknown or ambiguous agent is answered with the choices", async () => {
-    const { ask } = await bench();
+    const { ask } = await research();
     await expect(ask("SELECT 1", { agent: "pilot" })).rejects.toThrow("those of: scout.");
     expect((await ask("SELECT * FROM notes", { database: "state.local.db" })).rows).toEqual([
       ["local"],
@@ -196,9 +196,9 @@ describe("the SQL console", { timeout: 60_000 }, () => {
   });
 
   test("the mesh's views are as its schema describes them", async () => {
-    const { asker, ask } = await bench();
+    const { asker, ask } = await research();
     const mesh = (sql: string) => ask(sql, { agent: null });
-    const schema = await schemaOf(asker, {});
+    const schema = await sqlSchemaOf(asker, {});
     expect(schema).toHaveLength(KINDS.length + 1);
     const { rows } = await mesh(
       `SELECT t.name || '.' || c.name FROM sqlite_temp_schema t, pragma_table_info(t.name) c`,
@@ -221,9 +221,9 @@ describe("the SQL console", { timeout: 60_000 }, () => {
   });
 
   test("an agent's schema is listed even when one of its views is broken", async () => {
-    const { scout, asker } = await bench();
+    const { scout, asker } = await research();
     scout.exec("CREATE VIEW broken AS SELECT * FROM gone");
-    expect(await schemaOf(asker, { agent: "scout" })).toContainEqual({
+    expect(await sqlSchemaOf(asker, { agent: "scout" })).toContainEqual({
       name: "table_visibility",
       columns: [
         { name: "table_name", type: "text" },
@@ -233,7 +233,7 @@ describe("the SQL console", { timeout: 60_000 }, () => {
   });
 
   test("an export is not held to the console's limit on rows, and leaves nothing behind", async () => {
-    const { asker } = await bench();
+    const { asker } = await research();
     const sql = `${COUNTING} SELECT i, -i AS i FROM n LIMIT 20000`;
     const response = await exportSql(asker, { sql, format: "json" });
     const rows = await response.json();

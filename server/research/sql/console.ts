@@ -1,12 +1,12 @@
-import { fileNameOf, ROW_FORMATS } from "@/lib/api/row-formats";
+import { fileNameOf, formatAmong, ROW_FORMATS } from "@/lib/api/row-formats";
 import type { SignedReview } from "@/lib/lineage/model";
 import type { SqlRequest, SqlResult, SqlTable, SqlTarget } from "@/lib/sql/model";
 import { stored } from "@/server/platform/sql";
 import type { Reader } from "@/server/queries/reader";
 import type { Ask } from "@/server/queries/threads/queries";
-import { download, formatAmong } from "@/server/research/export/download";
+import { download } from "@/server/research/export/download";
 import { databaseOf } from "./databases";
-import { CONSOLE_LIMITS, EXPORT_LIMITS, type Place } from "./job";
+import { CONSOLE_LIMITS, EXPORT_LIMITS, type QueryDatabase } from "./job";
 import { meshSchema, meshViews } from "./mesh-views";
 import type { Runner } from "./runner";
 
@@ -31,7 +31,7 @@ const SCHEMA = `
 async function placeOf(
   { reader, ask, reviews }: Asker,
   { sql, agent, database }: SqlRequest,
-): Promise<Place> {
+): Promise<QueryDatabase> {
   if (agent) return { database: databaseOf(reader, agent, database) };
   return { views: meshViews(/lineage/i.test(sql) ? await ask("lineageEdges", reviews) : []) };
 }
@@ -51,7 +51,7 @@ export async function exportSql(
   return download(file ?? "", ROW_FORMATS[format], fileNameOf(["query", request.agent], format));
 }
 
-export async function schemaOf(asker: Asker, target: SqlTarget): Promise<SqlTable[]> {
+export async function sqlSchemaOf(asker: Asker, target: SqlTarget): Promise<SqlTable[]> {
   if (!target.agent) return meshSchema();
   const { rows } = await runSql(asker, { ...target, sql: SCHEMA });
   return rows.flatMap(([name, columns]) =>

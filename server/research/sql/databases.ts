@@ -38,7 +38,7 @@ export function databaseOf(reader: Reader, name: string, file?: string | null): 
   const named = choices.filter((path) => path === file || basename(path) === file);
   const [only, ...others] = file ? named : shared.length > 0 ? shared : choices;
   if (only !== undefined && others.length === 0) return only;
-  const trouble = only === undefined ? `has no database "${file ?? ""}"` : "has several databases";
-  const detail = `"${name}" ${trouble}. Set "database" to one of: ${choices.join(", ")}.`;
+  const problem = only === undefined ? `has no database "${file ?? ""}"` : "has several databases";
+  const detail = `"${name}" ${problem}. Set "database" to one of: ${choices.join(", ")}.`;
   throw new Refusal(only === undefined ? 404 : 400, detail, { choices });
 }

@@ -1,7 +1,7 @@
 import type { RowFormat } from "@/lib/api/row-formats";
 import type { SqlRequest, SqlResult } from "@/lib/sql/model";
 
-export interface Limits {
+export interface QueryLimits {
   seconds: number;
   rows: number;
   resultBytes: number;
@@ -11,14 +11,14 @@ export interface Limits {
 
 export const MIB = 2 ** 20;
 
-export const CONSOLE_LIMITS: Limits = {
+export const CONSOLE_LIMITS: QueryLimits = {
   seconds: 5,
   rows: 5000,
   resultBytes: 8 * MIB,
   memoryBytes: 512 * MIB,
 };
 
-export const EXPORT_LIMITS: Limits = {
+export const EXPORT_LIMITS: QueryLimits = {
   ...CONSOLE_LIMITS,
   seconds: 30,
   rows: 1_000_000,
@@ -26,12 +26,12 @@ export const EXPORT_LIMITS: Limits = {
 };
 
 /** An agent's database, or the statements that put the mesh's views before the index. */
-export type Place = { database: string } | { views: string };
+export type QueryDatabase = { database: string } | { views: string };
 
 /** All that the child process is told. With a format it writes the rows to `SPOOL` in `scratch`. */
 export interface Job extends Pick<SqlRequest, "sql" | "params"> {
-  place: Place;
-  limits: Limits;
+  place: QueryDatabase;
+  limits: QueryLimits;
   format: RowFormat | null;
   index: string;
   scratch: string;
@@ -39,7 +39,7 @@ export interface Job extends Pick<SqlRequest, "sql" | "params"> {
 
 export const SPOOL = "rows";
 
-export type Outcome = { result: SqlResult } | { status: number; detail: string };
+export type QueryOutcome = { result: SqlResult } | { status: number; detail: string };
 
 /** What the watchdog prints before it kills its process. */
 export const OUT_OF_MEMORY = "out of memory";

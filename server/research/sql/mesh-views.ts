@@ -1,10 +1,9 @@
 import { z } from "zod";
 import type { Edge } from "@/lib/lineage/model";
 import { Tier } from "@/lib/model/base";
-import type { Kind } from "@/lib/model/record";
-import { KINDS } from "@/lib/records/catalogue";
-import { isTime } from "@/lib/records/column";
-import { fieldsOf } from "@/lib/records/fields";
+import { fieldNamesOf } from "@/lib/model/catalogue";
+import { isTime } from "@/lib/model/column";
+import { type Kind, KINDS } from "@/lib/model/record";
 import type { SqlTable } from "@/lib/sql/model";
 import { ORIGINS, storedColumnsOf } from "@/server/index/row";
 import { tablesOf } from "@/server/index/schema";
@@ -43,7 +42,7 @@ function valueOf(kind: Kind, name: string): string {
 }
 
 function viewOf(kind: Kind): View {
-  const columns = fieldsOf(kind)
+  const columns = fieldNamesOf(kind)
     .filter(([name]) => name !== "kind")
     .map(([name, schema]) => ({
       name: sqlName(name),

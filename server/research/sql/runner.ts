@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { Refusal } from "@/lib/errors/refusal";
 import type { SqlResult } from "@/lib/sql/model";
 import { assertQuery } from "@/lib/sql/statement";
-import { type Job, MIB, OUT_OF_MEMORY, type Outcome, SPOOL } from "./job";
+import { type Job, MIB, OUT_OF_MEMORY, type QueryOutcome, SPOOL } from "./job";
 import { fairQueue } from "./queue";
 
 export interface Ran {
@@ -46,15 +46,15 @@ export function queryRunner(script: URL, index: string, folder: string): Runner 
 }
 
 /** Resolves only when the process is gone, so that the number of them is truly bounded. */
-function inChild(script: URL, job: Job, signal?: AbortSignal): Promise<Outcome> {
+function inChild(script: URL, job: Job, signal?: AbortSignal): Promise<QueryOutcome> {
   const cancelled = { status: 400, detail: "The query was cancelled." };
   if (signal?.aborted) return Promise.resolve(cancelled);
   const { seconds, memoryBytes } = job.limits;
   const child = fork(script, { execArgv: [], stdio: ["ignore", "ignore", "pipe", "ipc"] });
-  let outcome: Outcome | undefined;
+  let outcome: QueryOutcome | undefined;
   let complaints = "";
 
-  function end(first: Outcome): void {
+  function end(first: QueryOutcome): void {
     outcome ??= first;
     child.kill("SIGKILL");
   }
@@ -69,7 +69,7 @@ function inChild(script: URL, job: Job, signal?: AbortSignal): Promise<Outcome> 
     child.send(job, () => undefined);
   });
 
-  return new Promise<Outcome>((resolve, reject) => {
+  return new Promise<QueryOutcome>((resolve, reject) => {
     child.on("error", reject).once("close", () => {
       const detail = `The query was stopped at the memory limit of ${memoryBytes / MIB} MiB.`;
       if (outcome) resolve(outcome);

@@ -6,7 +6,7 @@ import {
   outcomeIn,
   type PlacedEvent,
 } from "@/lib/behaviour/episodes";
-import type { BehaviourEvent } from "@/lib/model/companions";
+import type { BehaviourEvent } from "@/lib/model/kinds/episodes";
 import { timeFields } from "@/lib/time/moment";
 import type { Fields } from "@/server/platform/fields";
 import type { Part, RunningSource, SourceContext } from "@/server/sources/batch";

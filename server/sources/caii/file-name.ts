@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { Stage, type Step } from "@/lib/model/companions";
+import { Stage, type Step } from "@/lib/model/kinds/tasks";
 
 export interface StepName extends Pick<Step, "stage" | "transition"> {
   task: string;

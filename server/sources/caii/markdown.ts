@@ -6,7 +6,7 @@ import {
   Reasoning,
   type Stage,
   type Step,
-} from "@/lib/model/companions";
+} from "@/lib/model/kinds/tasks";
 import { type Fields, fieldsOf } from "@/server/platform/fields";
 import { parseJson } from "@/server/platform/json-file";
 

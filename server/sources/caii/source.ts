@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { Stage, type Step } from "@/lib/model/companions";
+import { Stage, type Step } from "@/lib/model/kinds/tasks";
 import { timeFields } from "@/lib/time/moment";
 import { coalesce } from "@/server/platform/coalesce";
 import { causeOf } from "@/server/platform/errors";
@@ -13,7 +13,7 @@ import type {
   Site,
   SourceContext,
 } from "@/server/sources/batch";
-import { distinguisher, replacement, trouble, withdrawal } from "@/server/sources/diff";
+import { distinguisher, problemBatch, replacement, withdrawal } from "@/server/sources/diff";
 import { namesIn } from "@/server/sources/files/scan";
 import { skippedFact } from "@/server/sources/notices";
 import { type Common, keyOf, recordFact } from "@/server/sources/values/draft";
@@ -35,7 +35,7 @@ interface File {
 }
 
 /** Follows CAII's memory and learnings. The files of one task are one part. */
-export function followCaii(site: Site, { ledger, emit }: SourceContext): RunningSource {
+export function followCaii(site: Site, { factStore, emit }: SourceContext): RunningSource {
   const whole: Part = { ...site, path: `${HOME}/`, table: null };
   let scanAt = 0;
   let stopped = false;
@@ -116,12 +116,14 @@ export function followCaii(site: Site, { ledger, emit }: SourceContext): Running
   function examine(path: string, files: [File, ...File[]]): ChangeBatch[] {
     const part = { ...whole, path };
     const state = files.map(({ stamp }) => stamp.text).join();
-    if (state === ledger.find(part)?.stamp) return [];
+    if (state === factStore.find(part)?.stamp) return [];
     const fresh = files.some(({ stamp }) => changedWithin(stamp, TICK_MS));
     try {
-      return [{ ...replacement(ledger, part, factsOf(part, files)), stamp: fresh ? "" : state }];
+      return [{ ...replacement(factStore, part, factsOf(part, files)), stamp: fresh ? "" : state }];
     } catch (error) {
-      return [{ ...trouble(ledger, part, "part", `Unreadable: ${causeOf(error)}.`), stamp: "" }];
+      return [
+        { ...problemBatch(factStore, part, "part", `Unreadable: ${causeOf(error)}.`), stamp: "" },
+      ];
     }
   }
 
@@ -137,13 +139,13 @@ export function followCaii(site: Site, { ledger, emit }: SourceContext): Running
         const path = task ? `${MEMORY}/${task}-*-memory.md` : file.path;
         parts.set(path, [file, ...(parts.get(path) ?? [])]);
       }
-      const gone = ledger.partsOf(site.root, whole.path).filter(({ path }) => !parts.has(path));
+      const gone = factStore.partsOf(site.root, whole.path).filter(({ path }) => !parts.has(path));
       emit([
         ...[...parts].flatMap(([path, files]) => examine(path, files)),
-        ...gone.map((part) => withdrawal(ledger, part)),
+        ...gone.map((part) => withdrawal(factStore, part)),
       ]);
     } catch (error) {
-      emit([trouble(ledger, whole, "part", `Unreadable: ${causeOf(error)}.`)]);
+      emit([problemBatch(factStore, whole, "part", `Unreadable: ${causeOf(error)}.`)]);
     }
     scanAt = began + Math.max(SCAN_MS, 100 * (performance.now() - began));
   }, 50);

@@ -1,6 +1,15 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, constants, copyFileSync, mkdirSync, openSync } from "node:fs";
-import { chmodSync, readSync, realpathSync, rmSync } from "node:fs";
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  copyFileSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  realpathSync,
+  rmSync,
+} from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
@@ -26,7 +35,7 @@ export interface DatabaseState {
   log: (Stamp & { suffix: string }) | null;
 }
 
-export function stateOf(path: string): DatabaseState {
+export function databaseStateOf(path: string): DatabaseState {
   const file = realpathSync(path);
   const [log = null] = ["-wal", "-journal"].flatMap((suffix) => {
     const stamp = stampOf(file + suffix);
@@ -102,7 +111,9 @@ export function accessTo(
         copyFileSync(file + suffix, target + suffix, constants.COPYFILE_FICLONE);
         chmodSync(target + suffix, 0o600);
       }
-      const whole = log ? headerOf(file + log.suffix) === header : stateOf(file).log === null;
+      const whole = log
+        ? headerOf(file + log.suffix) === header
+        : databaseStateOf(file).log === null;
       if (whole && stampOf(file)?.text === main.text) copy.db = openSqlite(target);
       copy.db?.pragma("cache_size = -512");
     } catch (error) {
@@ -128,7 +139,7 @@ export function accessTo(
       if (copied) return query(copied, 0);
 
       const file = realpathSync(path);
-      const state = stateOf(file);
+      const state = databaseStateOf(file);
       const small = state.main.size + (state.log?.size ?? 0) <= copyLimit;
       const began = performance.now();
       const mayCopy =
@@ -141,7 +152,7 @@ export function accessTo(
           if (mayCopy && makeCopy(file, state)) continue;
         } else {
           const outcome = heldBack(() => query(immutable(file, state), tries));
-          if (stateOf(file).text === state.text) return outcome();
+          if (databaseStateOf(file).text === state.text) return outcome();
           closeImmutable();
         }
         // One spoiled read is chance, and is repeated at once. More of them mean a busy agent.

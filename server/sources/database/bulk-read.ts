@@ -1,13 +1,13 @@
-import type { Progress } from "@/lib/model/source";
+import type { Progress } from "@/lib/model/kinds/sources";
 import { sumOf } from "@/lib/statistics/rate";
 import type { Part, SourceContext } from "@/server/sources/batch";
 import { amendment } from "@/server/sources/diff";
 import type { Access } from "./access";
-import { readSlice, transportTablesAmong, type Unread } from "./bulk-slice";
+import { extentOf } from "./blocks";
+import { readSlice, transportTablesAmong, type UnreadRows } from "./bulk-slice";
 import type { TableFollower } from "./follow-table";
 import type { Table } from "./layout";
 import { factOf, fitting, type RawRow } from "./rows";
-import { extentOf } from "./runs";
 
 /** Fewer messages than this are read soon enough one by one. */
 export const FEWEST_IN_BULK = 50;
@@ -31,20 +31,20 @@ export async function beginBulkRead(
   whole: Part,
   all: Table[],
   access: Access,
-  { ledger, emit, load, timezone }: SourceContext,
+  { factStore, emit, load, timezone }: SourceContext,
 ): Promise<BulkRead | null> {
   const partOf = ({ name }: Table): Part => ({ ...whole, table: name });
   const transport = transportTablesAmong(all);
   if (!load || !transport) return null;
   const tables = [transport.messages, transport.claims ?? [], transport.flags ?? []].flat();
-  if (tables.some((table) => ledger.find(partOf(table)))) return null;
+  if (tables.some((table) => factStore.find(partOf(table)))) return null;
   const extents = await access.read((db) =>
     tables.map((table) => ({ table, ...extentOf(db, table) })),
   );
   const [messages = 0] = extents.map(({ from, below }) => below - from);
   if (messages < FEWEST_IN_BULK) return null;
 
-  const unread: Unread = new Map(tables.map((table) => [table, Infinity]));
+  const unread: UnreadRows = new Map(tables.map((table) => [table, Infinity]));
   const share = Math.min(Math.max(messages / STEPS, STEP_ROWS.least), STEP_ROWS.most);
   let limit = STEP_ROWS.first;
   emit(tables.map((table) => ({ part: partOf(table), upserts: [], removals: [] })));
@@ -54,8 +54,8 @@ export async function beginBulkRead(
     const [part, query] = [partOf(table), `${table.select} WHERE t.rowid IN (${rowids.join()})`];
     const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());
     const facts = rows.map((row) => factOf(row, table, part, timezone));
-    const news = new Set(facts.map(({ key }) => key).filter((key) => !ledger.factOf(part, key)));
-    emit([amendment(ledger, part, facts)]);
+    const news = new Set(facts.map(({ key }) => key).filter((key) => !factStore.factOf(part, key)));
+    emit([amendment(factStore, part, facts)]);
     return news.size < facts.length;
   }
 
@@ -67,11 +67,11 @@ export async function beginBulkRead(
       );
       limit = Math.ceil(Math.min(4 * limit, share));
       const refused = await load(partOf(transport.messages), slice.messages);
-      for (const { name, table, run, left } of slice.runs) {
-        if (run.from === -Infinity) unread.delete(table);
-        else unread.set(table, run.from);
+      for (const { name, table, block, left } of slice.blocks) {
+        if (block.from === -Infinity) unread.delete(table);
+        else unread.set(table, block.from);
         const follower = followers.get(table.name);
-        follower?.adopt(run);
+        follower?.adopt(block);
         const rows =
           name === "messages"
             ? refused

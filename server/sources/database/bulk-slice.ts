@@ -1,11 +1,12 @@
-import type { Moment, Tier } from "@/lib/model/base";
+import type { Tier } from "@/lib/model/base";
+import type { Moment } from "@/lib/time/moment";
+import { parseMoment } from "@/server/platform/parse-moment";
 import type { Sqlite } from "@/server/platform/sqlite";
 import type { BulkMessage, Part } from "@/server/sources/batch";
 import { keyOf } from "@/server/sources/values/draft";
-import { parseMoment } from "@/server/sources/values/moment";
+import { digester, type KnownBlock, rowidOf, withKey } from "./blocks";
 import type { Table } from "./layout";
 import { factOf, type RawRow } from "./rows";
-import { digester, type Known, rowidOf, withKey } from "./runs";
 
 /**
  * Claims and flags are too many to pass through their mappings, so those with the usual columns and
@@ -37,19 +38,19 @@ export function transportTablesAmong(tables: Table[]): TransportTables | null {
 }
 
 /** For each table that has more rows, the rowid below which it is unread. */
-export type Unread = Map<Table, number>;
+export type UnreadRows = Map<Table, number>;
 
 /** What was read of one table. `left` has the rowids that are unusual, or belong to other messages. */
 interface Read {
   name: keyof TransportTables;
   table: Table;
-  run: Known;
+  block: KnownBlock;
   left: number[];
 }
 
 export interface Slice {
   messages: BulkMessage[];
-  runs: Read[];
+  blocks: Read[];
 }
 
 /** What claims and flags have in common: `done` is verified or resolved, and `at` is when. */
@@ -90,30 +91,30 @@ const NEWEST = "WHERE _rowid < ? ORDER BY _rowid DESC";
 export function readSlice(
   db: Sqlite,
   tables: TransportTables,
-  unread: Unread,
+  unread: UnreadRows,
   { limit, whole, timezone }: { limit: number; whole: Part; timezone: string },
 ): Slice {
-  const slice: Slice = { messages: [], runs: [] };
+  const slice: Slice = { messages: [], blocks: [] };
   const byKey = { claims: new Map<unknown, BulkMessage>(), flags: new Map<unknown, BulkMessage>() };
 
   function begin(name: Read["name"]): Read | null {
     const table = tables[name];
     const below = table && unread.get(table);
     if (!table || below === undefined) return null;
-    const run = { from: below, below, digest: "", last: -Infinity, keys: 0, repeats: false };
-    return { name, table, run, left: [] };
+    const block = { from: below, below, digest: "", last: -Infinity, keys: 0, repeats: false };
+    return { name, table, block, left: [] };
   }
 
   /** A row that is left has no key here, so a change to its run has the table counted afresh. */
-  function take({ run, left }: Read, rowid: number, key: string | null): void {
-    [run.from, run.last] = [rowid, Math.max(run.last, rowid)];
+  function take({ block, left }: Read, rowid: number, key: string | null): void {
+    [block.from, block.last] = [rowid, Math.max(block.last, rowid)];
     if (key === null) left.push(rowid);
-    run.keys = key === null || left.length > 0 ? -1 : withKey(run.keys, key);
+    block.keys = key === null || left.length > 0 ? -1 : withKey(block.keys, key);
   }
 
   function readMessages(read: Read): void {
     const query = `SELECT * FROM (${read.table.select}) ${NEWEST} LIMIT ${limit}`;
-    const rows = db.prepare<[number], RawRow>(query).all(read.run.below);
+    const rows = db.prepare<[number], RawRow>(query).all(read.block.below);
     for (const row of rows) {
       const fact = factOf(row, read.table, whole, timezone);
       if (fact.type !== "message-row") continue;
@@ -123,11 +124,11 @@ export function readSlice(
       byKey.flags.set(fact.envelope.filename, message);
       take(read, message.rowid, fact.key);
     }
-    if (rows.length < limit) read.run.from = -Infinity;
+    if (rows.length < limit) read.block.from = -Infinity;
   }
 
   function readChildren(read: Read, name: "claims" | "flags", isLast: boolean): void {
-    const { table, run } = read;
+    const { table, block } = read;
     const [columns, attach] = name === "claims" ? [CLAIM, attachClaim] : [FLAG, attachFlag];
     const selected = `_rowid _facets ${columns}`
       .split(" ")
@@ -138,11 +139,11 @@ export function readSlice(
     /** Rows of other messages are taken only once it is clear that those are not yet to come. */
     const passed: number[] = [];
     const takePassed = (): void => passed.splice(0).forEach((rowid) => take(read, rowid, null));
-    for (const row of query.raw().iterate(run.below)) {
+    for (const row of query.raw().iterate(block.below)) {
       const [rowid, facets, key, done, doneAt] = [Number(row[0]), row[1], row[2], row[3], row[4]];
       const message = byKey[name].get(key);
       if (!message) {
-        if (passed.push(rowid) < LOOKAHEAD[run.from < run.below ? "next" : "first"]) continue;
+        if (passed.push(rowid) < LOOKAHEAD[block.from < block.below ? "next" : "first"]) continue;
         if (isLast) takePassed();
         return;
       }
@@ -155,7 +156,7 @@ export function readSlice(
     }
     if (passed.length > 0 && !isLast) return;
     takePassed();
-    run.from = -Infinity;
+    block.from = -Infinity;
   }
 
   let isLast = true;
@@ -164,11 +165,11 @@ export function readSlice(
     if (!read) continue;
     if (name === "messages") {
       readMessages(read);
-      isLast = read.run.from === -Infinity;
+      isLast = read.block.from === -Infinity;
     } else readChildren(read, name, isLast);
-    if (read.run.from === read.run.below) continue;
-    read.run.digest = digester(db, read.table)(read.run);
-    slice.runs.push(read);
+    if (read.block.from === read.block.below) continue;
+    read.block.digest = digester(db, read.table)(read.block);
+    slice.blocks.push(read);
   }
   return slice;
 }

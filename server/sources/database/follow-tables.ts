@@ -1,13 +1,13 @@
-import type { Progress } from "@/lib/model/source";
+import type { Progress } from "@/lib/model/kinds/sources";
 import { sumOf } from "@/lib/statistics/rate";
 import type { ChangeBatch, Part, SourceContext } from "@/server/sources/batch";
-import { replacement, trouble, withdrawal } from "@/server/sources/diff";
+import { problemBatch, replacement, withdrawal } from "@/server/sources/diff";
 import { skippedFact } from "@/server/sources/notices";
 import type { Access } from "./access";
+import { blocksIn, type KnownBlock } from "./blocks";
 import { beginBulkRead, type BulkRead } from "./bulk-read";
 import { followTable, type TableFollower } from "./follow-table";
 import { describe, type Layout, type Table } from "./layout";
-import { type Known, runsIn } from "./runs";
 
 export interface TablesFollower extends Pick<TableFollower, "owesSweep" | "readOnce"> {
   refresh: () => Promise<Layout>;
@@ -20,7 +20,7 @@ export interface TablesFollower extends Pick<TableFollower, "owesSweep" | "readO
 
 /** Follows every table of a database, as tables come, go and change their columns. */
 export function followTables(whole: Part, access: Access, context: SourceContext): TablesFollower {
-  const { ledger, emit } = context;
+  const { factStore, emit } = context;
   const followers = new Map<string, TableFollower>();
   /** Undefined until the database has been looked at. */
   let bulk: BulkRead | null | undefined;
@@ -30,10 +30,10 @@ export function followTables(whole: Part, access: Access, context: SourceContext
     bulk?.tables.some((table) => table.name === name) ?? false;
 
   /** The runs that the ledger holds of a table: none yet if it is read in bulk, or else those saved. */
-  function heldOf(table: Table, part: Part, isCurrent: boolean): Known[] | null {
+  function heldOf(table: Table, part: Part, isCurrent: boolean): KnownBlock[] | null {
     if (isInBulk(table.name)) return [];
-    const text = isCurrent && table.hasRowids && ledger.find(part)?.stamp;
-    return text ? runsIn(text, table) : null;
+    const text = isCurrent && table.hasRowids && factStore.find(part)?.stamp;
+    return text ? blocksIn(text, table) : null;
   }
 
   async function refreshTable(table: Table, isCurrent: boolean): Promise<void> {
@@ -41,7 +41,7 @@ export function followTables(whole: Part, access: Access, context: SourceContext
     if (table.lacks.length > 0) {
       followers.delete(table.name);
       const message = `Table ${table.name} has no column ${table.lacks.join(" or ")}.`;
-      emit([{ ...trouble(ledger, part, "part", message), stamp: "" }]);
+      emit([{ ...problemBatch(factStore, part, "part", message), stamp: "" }]);
       return;
     }
     const follower =
@@ -66,7 +66,7 @@ export function followTables(whole: Part, access: Access, context: SourceContext
       if (tables.length + unknownTables.length === 0) throw new Error("it has no tables");
 
       // The database's stamp is taken away with the first change that the saved runs do not have.
-      const isCurrent = bulk === undefined && Boolean(ledger.find(whole)?.stamp);
+      const isCurrent = bulk === undefined && Boolean(factStore.find(whole)?.stamp);
       if (bulk === undefined) bulk = await beginBulkRead(whole, tables, access, context);
       const isThere = ({ signature }: Table): boolean =>
         tables.some((table) => table.signature === signature);
@@ -77,14 +77,14 @@ export function followTables(whole: Part, access: Access, context: SourceContext
       for (const table of tables) await refreshTable(table, isCurrent);
       const batches = unknownTables.map((table) => {
         const part = { ...whole, table };
-        return replacement(ledger, part, [skippedFact(part, "Not a table that is shown")]);
+        return replacement(factStore, part, [skippedFact(part, "Not a table that is shown")]);
       });
 
       const present = new Set([...unknownTables, ...tables.map(({ name }) => name)]);
-      for (const part of ledger.partsOf(whole.root, whole.path)) {
+      for (const part of factStore.partsOf(whole.root, whole.path)) {
         if (part.path !== whole.path || part.table === null || present.has(part.table)) continue;
         followers.delete(part.table);
-        batches.push(withdrawal(ledger, part));
+        batches.push(withdrawal(factStore, part));
       }
       emit(batches);
       expected ??= sumOf(unread(), ({ total }) => total);

@@ -1,19 +1,19 @@
-import type { ChangeBatch, Fact, Ledger, Part } from "@/server/sources/batch";
+import type { ChangeBatch, Fact, FactStore, Part } from "@/server/sources/batch";
 import { numbered } from "@/server/sources/diff";
+import type { RowRange } from "./blocks";
 import { keyTally } from "./key-tally";
-import type { Stretch } from "./runs";
 
 /** One reading of a whole table, from its newest row down. It alone tells which keys repeat or are gone. */
-export interface Census {
+export interface FullScan {
   /** The table's rowids when it began. */
-  extent: Stretch;
+  extent: RowRange;
   /** Numbers a repeated key, so that two identical rows stay two records. */
   count: (fact: Fact) => Fact;
   /** The batch that removes what was not counted. */
   close: () => ChangeBatch;
 }
 
-export function beginCensus(ledger: Ledger, part: Part, extent: Stretch): Census {
+export function beginFullScan(factStore: FactStore, part: Part, extent: RowRange): FullScan {
   const keys = keyTally();
   return {
     extent,
@@ -25,8 +25,8 @@ export function beginCensus(ledger: Ledger, part: Part, extent: Stretch): Census
     close() {
       const removals: string[] = [];
       // All that was counted is in the ledger by now, so equal numbers mean equal sets.
-      if (ledger.countFacts(part) !== keys.size()) {
-        for (const key of ledger.eachKey(part)) if (!keys.has(key)) removals.push(key);
+      if (factStore.countFacts(part) !== keys.size()) {
+        for (const key of factStore.eachKey(part)) if (!keys.has(key)) removals.push(key);
       }
       return { part, upserts: [], removals };
     },

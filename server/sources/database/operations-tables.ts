@@ -1,4 +1,4 @@
-import type { Observation } from "@/lib/model/operations";
+import type { Observation } from "@/lib/model/kinds/observations";
 import { readAction, readBudget } from "@/server/sources/values/autonomy";
 import { common, keyOf, recordFact, timedFact, timeOf } from "@/server/sources/values/draft";
 import type { Mapping } from "./table";

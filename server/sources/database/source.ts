@@ -13,10 +13,10 @@ import type {
   Site,
   SourceContext,
 } from "@/server/sources/batch";
-import { amendment, replacement, trouble } from "@/server/sources/diff";
+import { amendment, replacement, problemBatch } from "@/server/sources/diff";
 import { sourceFact } from "@/server/sources/notices";
 import { watchFolders } from "@/server/sources/watch";
-import { accessTo, stateOf } from "./access";
+import { accessTo, databaseStateOf } from "./access";
 import { followTables, type TablesFollower } from "./follow-tables";
 import type { Layout } from "./layout";
 
@@ -37,7 +37,7 @@ const GONE = "gone";
 
 /** Follows one database of a site. It need not exist yet. */
 export function followDatabase(site: Site, path: string, context: SourceContext): RunningSource {
-  const { ledger } = context;
+  const { factStore } = context;
   const file = join(site.folder, path);
   const whole: Part = { ...site, path, table: null };
   const access = accessTo(file, context.scratchDir);
@@ -46,7 +46,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   const alone = pLimit(1);
   let tables = followAnew();
   let layout: Layout | null = null;
-  let seen = ledger.find(whole)?.stamp ?? null;
+  let seen = factStore.find(whole)?.stamp ?? null;
   let stamped = Boolean(seen);
   let identity: string | null = null;
   let failure: { began: number; tried: number; reportedOn: string | null } | null = null;
@@ -76,7 +76,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   /** A text that changes whenever the outcome of reading might. */
   function look(): string {
     try {
-      return stampOf(file) ? stateOf(file).text : GONE;
+      return stampOf(file) ? databaseStateOf(file).text : GONE;
     } catch (error) {
       return causeOf(error);
     }
@@ -92,8 +92,8 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
 
   /** What is new comes first, then a step of the sweep if asked. False when there was nothing to do. */
   async function turn(sweeping: boolean): Promise<boolean> {
-    if (identity !== null && stateOf(file).main.identity !== identity) await awaitRebuild();
-    const state = stateOf(file);
+    if (identity !== null && databaseStateOf(file).main.identity !== identity) await awaitRebuild();
+    const state = databaseStateOf(file);
     const latest = state.log ?? state.main;
     identity = state.main.identity;
     if (state.text === seen && !sweeping) return false;
@@ -109,7 +109,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     const current = tables.readOnce();
     const facts = status(current ? "current" : "reading", latest.modified);
     const stamp = tables.owesSweep() ? "" : (seen ?? "");
-    emit([...(stamp ? tables.saved() : []), { ...replacement(ledger, whole, facts), stamp }]);
+    emit([...(stamp ? tables.saved() : []), { ...replacement(factStore, whole, facts), stamp }]);
     stamped = stamp !== "";
     failure = null;
     return true;
@@ -118,7 +118,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   function fail(error: unknown): void {
     const now = performance.now();
     const began = failure?.began ?? now;
-    const patient = identity !== null && ledger.find(whole)?.readAt && now - began < GRACE_MS;
+    const patient = identity !== null && factStore.find(whole)?.readAt && now - began < GRACE_MS;
     const state = look();
     failure = { began, tried: now, reportedOn: patient ? null : state };
     seen = null;
@@ -127,15 +127,15 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
 
     const message = state === GONE ? "The database is gone." : `Unreadable: ${causeOf(error)}.`;
     const upserts = [
-      ...trouble(ledger, whole, "source", message).upserts,
-      ...amendment(ledger, whole, status("failing", null)).upserts,
+      ...problemBatch(factStore, whole, "source", message).upserts,
+      ...amendment(factStore, whole, status("failing", null)).upserts,
     ];
     emit([{ part: whole, upserts, removals: [], stamp: "", failed: true }]);
   }
 
   function worthReading(): boolean {
     const state = look();
-    if (stopped || (state === GONE && !ledger.find(whole))) return false;
+    if (stopped || (state === GONE && !factStore.find(whole))) return false;
     return failure?.reportedOn !== state || performance.now() - failure.tried > RETRY_MS;
   }
 

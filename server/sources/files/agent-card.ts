@@ -1,4 +1,4 @@
-import type { AgentCard } from "@/lib/model/agent";
+import type { AgentCard } from "@/lib/model/kinds/agents";
 import { type Fields, isObject } from "@/server/platform/fields";
 import { cardFaults } from "./card-faults";
 

@@ -1,5 +1,5 @@
 import type { Json } from "@/lib/model/base";
-import type { Message } from "@/lib/model/transport";
+import type { Message } from "@/lib/model/kinds/messages";
 import { checkSignature } from "@/server/journal/signature";
 import { contentIds } from "@/server/platform/content-id";
 import { type Fields, isObject } from "@/server/platform/fields";

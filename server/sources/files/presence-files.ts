@@ -1,6 +1,6 @@
-import type { Runtime } from "@/lib/model/agent";
+import type { Runtime } from "@/lib/model/kinds/agents";
 import { type Fields, isObject } from "@/server/platform/fields";
-import type { Fact, Report } from "@/server/sources/batch";
+import type { Fact, StatusFile } from "@/server/sources/batch";
 import { distinguisher } from "@/server/sources/diff";
 import { readAction, readBudget } from "@/server/sources/values/autonomy";
 import type { Row } from "@/server/sources/values/draft";
@@ -24,7 +24,7 @@ function runtimeThatWrites(fields: Fields): Runtime | null {
 export function readPresence(
   fields: Fields,
   nameInFilename: string,
-  known: Pick<Report, "runtime" | "complaint"> = {},
+  known: Pick<StatusFile, "runtime" | "complaint"> = {},
 ): Fact[] {
   const name = partiesIn(fields, "agent_id", "from")[0] ?? nameInFilename;
   const at = fields.moment("timestamp");
@@ -35,7 +35,7 @@ export function readPresence(
     lastSync: fields.moment("schedule.last_sync", "last_sync"),
     nextExpected: fields.moment("schedule.next_expected"),
   };
-  const report: Report = {
+  const report: StatusFile = {
     name,
     at,
     host: fields.text("from.hostname", "hostname"),

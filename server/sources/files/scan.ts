@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { causeOf, codeOf } from "@/server/platform/errors";
 import { changedWithin, stampOf, TICK_MS } from "@/server/platform/file-stamp";
 import type { ChangeBatch, Site, SourceContext } from "@/server/sources/batch";
-import { replacement, trouble, withdrawal } from "@/server/sources/diff";
+import { replacement, problemBatch, withdrawal } from "@/server/sources/diff";
 import { readFile } from "./read-file";
 
 /** A file that does not parse may only be half written. It has this long to become whole. */
@@ -44,11 +44,11 @@ export interface Examined {
 
 /** Reads a file if it differs from the ledger's stamp. */
 export function examine(site: Site, path: string, context: SourceContext): Examined {
-  const { ledger } = context;
+  const { factStore } = context;
   const part = { ...site, path, table: null };
-  const known = ledger.find(part);
+  const known = factStore.find(part);
   const broken = (error: unknown): ChangeBatch =>
-    trouble(ledger, part, "part", `Unreadable: ${causeOf(error)}.`);
+    problemBatch(factStore, part, "part", `Unreadable: ${causeOf(error)}.`);
 
   let stamp;
   try {
@@ -56,13 +56,15 @@ export function examine(site: Site, path: string, context: SourceContext): Exami
   } catch (error) {
     return { batch: { ...broken(error), stamp: "" }, unsettled: false };
   }
-  if (!stamp) return { batch: known && withdrawal(ledger, part), unsettled: false };
+  if (!stamp) return { batch: known && withdrawal(factStore, part), unsettled: false };
   if (stamp.text === known?.stamp) return { batch: null, unsettled: false };
 
   const [fresh, writing] = [changedWithin(stamp, TICK_MS), changedWithin(stamp, WRITING_MS)];
   try {
     const facts = readFile(part, stamp, context);
-    const batch = known ? replacement(ledger, part, facts) : { part, upserts: facts, removals: [] };
+    const batch = known
+      ? replacement(factStore, part, facts)
+      : { part, upserts: facts, removals: [] };
     return { batch: { ...batch, stamp: fresh ? "" : stamp.text }, unsettled: fresh };
   } catch (error) {
     if (writing || codeOf(error) === "ENOENT") return { batch: null, unsettled: true };

@@ -1,6 +1,6 @@
 import { join, relative, sep } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Progress, Source } from "@/lib/model/source";
+import type { Progress, Source } from "@/lib/model/kinds/sources";
 import { coalesce } from "@/server/platform/coalesce";
 import { causeOf } from "@/server/platform/errors";
 import { stampOf } from "@/server/platform/file-stamp";
@@ -13,7 +13,7 @@ import type {
   Site,
   SourceContext,
 } from "@/server/sources/batch";
-import { amendment, replacement, trouble, withdrawal } from "@/server/sources/diff";
+import { amendment, problemBatch, replacement, withdrawal } from "@/server/sources/diff";
 import { problemFact, sourceFact } from "@/server/sources/notices";
 import { watchFolders } from "@/server/sources/watch";
 import { FIXED_FILES, SESSIONS } from "./read-file";
@@ -31,7 +31,7 @@ const STRUCTURE = ["", ".well-known", "transport", SESSIONS];
 
 /** Follows the JSON files of an agent's folder. */
 export function followFiles(site: Site, context: SourceContext): RunningSource {
-  const { ledger } = context;
+  const { factStore } = context;
   const whole: Part = { ...site, path: ".", table: null };
   /** Each session folder's stamp when it was last listed. */
   const listed = new Map<string, string>();
@@ -40,7 +40,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
   let fullScanAt = 0;
   let lastChange: Date | null = null;
   let watchersRanOut: Date | null = null;
-  let readOnce = ledger.find(whole)?.stamp === READ;
+  let readOnce = factStore.find(whole)?.stamp === READ;
   let progress: Progress | null = null;
   let stopped = false;
 
@@ -49,7 +49,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
   }
 
   const knownPaths = (prefix: string): string[] =>
-    ledger.partsOf(site.root, prefix).map(({ path }) => path);
+    factStore.partsOf(site.root, prefix).map(({ path }) => path);
 
   /** Finds the files to examine in session folders that have changed, come or gone. */
   function listSessions(everything: boolean): void {
@@ -68,9 +68,9 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
         else due.add(path);
         const files = namesIn(folder).map((file) => `${path}/${file}`);
         for (const file of [...files, ...knownPaths(`${path}/`)]) due.add(file);
-        if (stamp?.type === "folder" && ledger.find(part)) emit([withdrawal(ledger, part)]);
+        if (stamp?.type === "folder" && factStore.find(part)) emit([withdrawal(factStore, part)]);
       } catch (error) {
-        emit([trouble(ledger, part, "part", `Unreadable: ${causeOf(error)}.`)]);
+        emit([problemBatch(factStore, part, "part", `Unreadable: ${causeOf(error)}.`)]);
       }
     }
     const gone = [...listed.keys()].filter((path) => !present.has(path));
@@ -109,14 +109,14 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
       if (!readOnce && paths.length > FILES_PER_BATCH)
         progress = { done: Math.min(done, paths.length), total: paths.length };
       if (done >= paths.length) break;
-      if (!readOnce) emit([amendment(ledger, whole, [status("reading")])]);
+      if (!readOnce) emit([amendment(factStore, whole, [status("reading")])]);
       await backgroundTurn({ eager: changed || fullScanAt === 0 });
     }
     return changed;
   }
 
   function status(state: Source["state"]): Fact {
-    const parts = state === "reading" ? (progress?.done ?? 0) : ledger.countFiles(site.root);
+    const parts = state === "reading" ? (progress?.done ?? 0) : factStore.countFiles(site.root);
     return sourceFact(
       whole,
       lastChange,
@@ -130,7 +130,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
     const message = "The system has no file watchers left, so changes show some seconds late.";
     const problem = { message, scope: "part", lastGoodAt: null } as const;
     const problems = watchersRanOut ? [problemFact(whole, problem, watchersRanOut)] : [];
-    emit([{ ...replacement(ledger, whole, [status("current"), ...problems]), stamp: READ }]);
+    emit([{ ...replacement(factStore, whole, [status("current"), ...problems]), stamp: READ }]);
     readOnce = true;
   }
 
@@ -155,8 +155,8 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
       if (due.size > 0 && !stopped) setTimeout(() => void sync(), LOOK_AGAIN_MS).unref();
     } catch (error) {
       fullScanAt = 0;
-      const problem = trouble(ledger, whole, "source", `Unreadable: ${causeOf(error)}.`);
-      emit([problem, { ...amendment(ledger, whole, [status("failing")]), failed: true }]);
+      const problem = problemBatch(factStore, whole, "source", `Unreadable: ${causeOf(error)}.`);
+      emit([problem, { ...amendment(factStore, whole, [status("failing")]), failed: true }]);
     }
   }, 10);
 

@@ -1,8 +1,8 @@
 import type { GivenVerdict } from "@/lib/approvals/situation";
 import { timeFields } from "@/lib/time/moment";
-import type { Link } from "@/server/journal/chain";
+import type { ChainLink } from "@/server/journal/chain";
 import { describeEvent, describeTarget } from "@/server/journal/describe";
-import type { Entry } from "@/server/journal/entry";
+import type { JournalEntry } from "@/server/journal/entry";
 import type { EventOf } from "@/server/journal/event";
 import { hasLapsed, isResendable, type Outbox, type Tracked } from "@/server/journal/outbox";
 import { fieldsOf } from "@/server/platform/fields";
@@ -19,7 +19,7 @@ function about(agent: string | null, at: string): Common {
   };
 }
 
-export function auditFact({ at, ...link }: Link, entry: Entry | null): Fact {
+export function auditFact({ at, ...link }: ChainLink, entry: JournalEntry | null): Fact {
   const event = entry?.event;
   return recordFact(`audit ${link.seq}`, {
     kind: "audit",
@@ -30,12 +30,12 @@ export function auditFact({ at, ...link }: Link, entry: Entry | null): Fact {
   });
 }
 
-function deliveriesOf({ seq, event }: Entry, outbox: Outbox): Tracked[] {
+function deliveriesOf({ seq, event }: JournalEntry, outbox: Outbox): Tracked[] {
   const deliveries = "deliveries" in event ? event.deliveries : [];
   return deliveries.flatMap((_, place) => outbox.get(`${seq}.${place}`) ?? []);
 }
 
-export function deliveryFacts(entry: Entry, outbox: Outbox): Fact[] {
+export function deliveryFacts(entry: JournalEntry, outbox: Outbox): Fact[] {
   return deliveriesOf(entry, outbox).map((tracked) => {
     const { id, delivery, state, note, changedAt } = tracked;
     return recordFact(`delivery ${id}`, {
@@ -52,7 +52,7 @@ export function deliveryFacts(entry: Entry, outbox: Outbox): Fact[] {
 }
 
 function givenVerdict(
-  entry: Entry<EventOf<"verdict.given">>,
+  entry: JournalEntry<EventOf<"verdict.given">>,
   outbox: Outbox,
   zone: string,
 ): GivenVerdict {
@@ -73,7 +73,10 @@ function givenVerdict(
       ? { at: new Date(message.timestamp).toISOString(), subject: message.subject }
       : null,
     recipients: partiesIn(fieldsOf(message ?? null, "utc"), "to"),
-    destinations: letters.map((letter) => ({ agent: letter.agent, place: describeTarget(letter) })),
+    destinations: letters.map((operatorMessage) => ({
+      agent: operatorMessage.agent,
+      place: describeTarget(operatorMessage),
+    })),
     deliveredAt: tracked.every(({ state }) => state === "done") ? (times.at(-1) ?? null) : null,
     error: tracked.find(({ state }) => state === "failing" || state === "dropped")?.note ?? null,
     givenUp: tracked.some(({ state }) => state === "dropped"),
@@ -82,7 +85,7 @@ function givenVerdict(
 }
 
 /** What an entry means for other records, given how far its deliveries have got. */
-export function effectsOf(entry: Entry, outbox: Outbox, timezone: string): Fact[] {
+export function effectsOf(entry: JournalEntry, outbox: Outbox, timezone: string): Fact[] {
   const { seq, at, actor, event } = entry;
   const overlay = (id: string, laid: Overlay): Fact[] => [
     { type: "overlay", key: `overlay ${laid.kind} ${id}`, id, overlay: laid },

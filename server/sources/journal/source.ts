@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { faultOf, type Link } from "@/server/journal/chain";
+import { faultOf, type ChainLink } from "@/server/journal/chain";
 import { entryOf, linksAfter } from "@/server/journal/entry";
 import { type Outbox, track } from "@/server/journal/outbox";
 import { keptTrails } from "@/server/journal/trails";
@@ -15,7 +15,7 @@ export const JOURNAL_ROOT = "journal";
 /** Brings Compositor's own journal into the index, and checks its chain on the way. */
 export function followJournal(
   file: string,
-  { ledger, emit, timezone }: SourceContext,
+  { factStore, emit, timezone }: SourceContext,
 ): RunningSource {
   const part: Part = {
     root: JOURNAL_ROOT,
@@ -26,9 +26,9 @@ export function followJournal(
   };
   const sql = sqlOn(openSqlite(file, { readonly: true, fileMustExist: true }));
   const outbox: Outbox = new Map();
-  let last: Link | undefined;
+  let last: ChainLink | undefined;
 
-  function factsOf(link: Link): Fact[] {
+  function factsOf(link: ChainLink): Fact[] {
     const entry = entryOf(link);
     const changed = entry ? track(outbox, entry) : [];
     const affected = new Set([entry ?? [], changed.map(({ orderedBy }) => orderedBy)].flat());
@@ -62,12 +62,12 @@ export function followJournal(
     points,
   }));
   emit([
-    replacement(ledger, part, readOn()),
-    replacement(ledger, { ...part, table: "trails" }, trails),
+    replacement(factStore, part, readOn()),
+    replacement(factStore, { ...part, table: "trails" }, trails),
   ]);
   return {
     firstRead: Promise.resolve(),
-    poll: () => emit([amendment(ledger, part, readOn())]),
+    poll: () => emit([amendment(factStore, part, readOn())]),
     stop: sql.close,
   };
 }

@@ -1,4 +1,4 @@
-import type { PeerAddress } from "./request";
+import type { PeerAddress } from "@/server/platform/settings";
 
 /** A status route's own address is taken for its server's. */
 function baseOf(given: string): string {

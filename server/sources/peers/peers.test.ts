@@ -144,12 +144,18 @@ test.each([
 
 test("verdicts go to its inbound route, signed, each with a turn of its own", async () => {
   const { mesh, asked, state } = await meshd();
-  const { desk } = runningOn(mesh.engine);
+  const { commands } = runningOn(mesh.engine);
   state.instead = (response) => response.writeHead(503).end();
   for (const { id, cid } of mesh.all("approvals", "sort=at"))
     expect(
-      (await desk.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid })))
-        .failure,
+      (
+        await commands.decide(
+          "ana",
+          "approvals",
+          id,
+          DecisionBody.parse({ verdict: "approve", cid }),
+        )
+      ).failure,
     ).not.toBeNull();
   state.instead = null;
   await expect.poll(() => mesh.total("deliveries", "state=done")).toBe(2);
@@ -169,9 +175,9 @@ test("verdicts go to its inbound route, signed, each with a turn of its own", as
   expect(posts[0].authorization).toBe("Bearer its-token");
   expect(checkSignature(parseJson(bodies[0].body), mesh.engine.signer.publicKey)).toBe("valid");
   await expect(
-    desk.setBreaker("ana", BreakerBody.parse({ paused: true, agent: "coral" })),
+    commands.setBreaker("ana", BreakerBody.parse({ paused: true, agent: "coral" })),
   ).rejects.toMatchObject({ status: 422 });
-  await desk.setBreaker("ana", BreakerBody.parse({ paused: true }));
+  await commands.setBreaker("ana", BreakerBody.parse({ paused: true }));
   expect(mesh.all("agents", "id=coral")).toMatchObject([{ paused: false }]);
 });
 
@@ -230,9 +236,9 @@ async function failedMeshd(indexed = () => true) {
     else response.writeHead(201).end(JSON.stringify({ indexed: indexed() }));
   });
   const mesh = await watching([], { peers: [{ url: server.url, token: null }] });
-  const { desk } = runningOn(mesh.engine);
+  const { commands } = runningOn(mesh.engine);
   const approve = ({ id, cid }) =>
-    desk.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+    commands.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
   return { ...server, mesh, approve };
 }
 
@@ -279,7 +285,7 @@ test("agentd is sent a type that it never skips, and its row shows the verdict's
   await expect.poll(() => mesh.all("agents")[0].runtime).toBe("agentd");
   const [{ id, cid }] = mesh.all("approvals");
   const body = DecisionBody.parse({ verdict: "approve", cid });
-  await runningOn(mesh.engine).desk.decide("ana", "approvals", id, body);
+  await runningOn(mesh.engine).commands.decide("ana", "approvals", id, body);
   const posted = JSON.parse(asked.find(({ path }) => path === "/api/messages/inbound").body);
   expect([posted.type, JSON.parse(posted.body).message_type]).toEqual(["review", "decision"]);
 

@@ -1,14 +1,8 @@
 import { causeOf } from "@/server/platform/errors";
+import type { PeerAddress } from "@/server/platform/settings";
 
 const TIMEOUT_MS = 10_000;
 export const MOST_PEER_BYTES = 4 * 2 ** 20;
-
-/** A meshd or a status server that the operator named. */
-export interface PeerAddress {
-  /** With no slash at its end. */
-  url: string;
-  token: string | null;
-}
 
 export interface PeerCall {
   body?: string;

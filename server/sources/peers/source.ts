@@ -4,11 +4,12 @@ import { coalesce } from "@/server/platform/coalesce";
 import { causeOf, codeOf } from "@/server/platform/errors";
 import { type Fields, fieldsOf } from "@/server/platform/fields";
 import { decode, parseJson } from "@/server/platform/json-file";
+import type { PeerAddress } from "@/server/platform/settings";
 import type { ChangeBatch, Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
-import { amendment, replacement, trouble, withdrawal } from "@/server/sources/diff";
+import { amendment, problemBatch, replacement, withdrawal } from "@/server/sources/diff";
 import { CARD, readCard } from "@/server/sources/files/identity-files";
 import { skippedFact, sourceFact } from "@/server/sources/notices";
-import { bytesOf, callPeer, type PeerAddress } from "./request";
+import { bytesOf, callPeer } from "./request";
 import type { RowKeeper } from "./row-keeper";
 import { readRows, readStatus, type Status, TABLES } from "./status";
 
@@ -31,9 +32,9 @@ export function followPeer(
   context: SourceContext,
   keeper: RowKeeper | null,
 ): RunningSource {
-  const { ledger, timezone } = context;
+  const { factStore, timezone } = context;
   const stopping = new AbortController();
-  let owner = ledger.partsOf(peer.url)[0]?.owner ?? null;
+  let owner = factStore.partsOf(peer.url)[0]?.owner ?? null;
   /** The keys of the rows that it listed last time. */
   let listed: string[] | null = null;
   let failures = 0;
@@ -54,14 +55,14 @@ export function followPeer(
   }
 
   function asSource(state: "current" | "failing", schemaVersion: number | null): Fact {
-    const parts = ledger.find(partOf(CARD)) ? 2 : 1;
+    const parts = factStore.find(partOf(CARD)) ? 2 : 1;
     return sourceFact(partOf("."), null, { type: "peer", state, parts, schemaVersion });
   }
 
   function withEarlierRows(part: Part, messages: Fact[]): Fact[] {
     const keys = new Set(messages.map(({ key }) => key));
-    const passed = (listed ?? [...ledger.eachKey(part)]).flatMap((key) => {
-      const fact = keys.has(key) ? null : ledger.factOf(part, key);
+    const passed = (listed ?? [...factStore.eachKey(part)]).flatMap((key) => {
+      const fact = keys.has(key) ? null : factStore.factOf(part, key);
       return fact ? asEarlier(fact) : [];
     });
     listed = [...keys];
@@ -75,7 +76,7 @@ export function followPeer(
     const batches = Object.entries(TABLES).map(([list, table]) => {
       const kept = rows.filter((each) => each.list === list).map(({ row }) => row);
       const facts = readRows(fieldsOf(null, timezone), agent, table, kept).map(({ fact }) => fact);
-      return amendment(ledger, partOf(STATUS, list), facts.map(asEarlier));
+      return amendment(factStore, partOf(STATUS, list), facts.map(asEarlier));
     });
     emit(() => batches);
   }
@@ -91,17 +92,17 @@ export function followPeer(
   }: Status): void {
     if (!stopping.signal.aborted) keeper?.keep(agent, toKeep);
     if (agent !== owner) {
-      emit(() => ledger.partsOf(peer.url).map((part) => withdrawal(ledger, part)));
+      emit(() => factStore.partsOf(peer.url).map((part) => withdrawal(factStore, part)));
       owner = agent;
       dueAt.card = 0;
     }
     const [status, rows] = [partOf(STATUS), partOf(STATUS, "recent_messages")];
     const skipped = leftOut > 0 ? [skippedFact(status, `${leftOut} rows that nothing names`)] : [];
     emit(() => [
-      replacement(ledger, status, [...present, ...skipped]),
-      amendment(ledger, rows, withEarlierRows(rows, messages)),
-      amendment(ledger, partOf(STATUS, "recent_deliberations"), runs),
-      replacement(ledger, partOf("."), [asSource("current", schemaVersion)]),
+      replacement(factStore, status, [...present, ...skipped]),
+      amendment(factStore, rows, withEarlierRows(rows, messages)),
+      amendment(factStore, partOf(STATUS, "recent_deliberations"), runs),
+      replacement(factStore, partOf("."), [asSource("current", schemaVersion)]),
     ]);
   }
 
@@ -110,11 +111,13 @@ export function followPeer(
     const part = partOf(CARD);
     try {
       const facts = readCard(await get(CARD), owner);
-      emit(() => [replacement(ledger, part, facts)]);
+      emit(() => [replacement(factStore, part, facts)]);
     } catch (error) {
       const message = `Its card cannot be read: ${causeOf(error)}.`;
       const hasNone = codeOf(error) === "HTTP_404";
-      emit(() => [hasNone ? withdrawal(ledger, part) : trouble(ledger, part, "part", message)]);
+      emit(() => [
+        hasNone ? withdrawal(factStore, part) : problemBatch(factStore, part, "part", message),
+      ]);
     }
   }
 
@@ -153,8 +156,8 @@ export function followPeer(
       failures++;
       const whole = partOf(".");
       emit(() => [
-        trouble(ledger, whole, "source", `This peer is unreachable: ${causeOf(error)}.`),
-        { ...amendment(ledger, whole, [asSource("failing", null)]), failed: true },
+        problemBatch(factStore, whole, "source", `This peer is unreachable: ${causeOf(error)}.`),
+        { ...amendment(factStore, whole, [asSource("failing", null)]), failed: true },
       ]);
     } finally {
       const retry = Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS);

@@ -1,4 +1,4 @@
-import type { Runtime } from "@/lib/model/agent";
+import type { Runtime } from "@/lib/model/kinds/agents";
 import type { PeerRow } from "@/server/journal/peer-rows";
 import { type Fields, isObject } from "@/server/platform/fields";
 import type { Fact } from "@/server/sources/batch";

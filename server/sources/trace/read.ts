@@ -1,10 +1,10 @@
-import type { Trace } from "@/lib/invariants/scorecard";
-import { EventType, type TraceEvent } from "@/lib/model/proposal";
+import type { InvariantTrace } from "@/lib/invariants/scorecard";
+import { EventType, type TraceEvent } from "@/lib/model/kinds/proposals";
 import type { Fields } from "@/server/platform/fields";
 import { type Folded, jsonLinesReader, needed } from "@/server/sources/json-lines";
 
 interface Proposals {
-  all: Trace["proposals"];
+  all: InvariantTrace["proposals"];
   /** Those that have gained an event. The caller may clear it. */
   changed: Set<string>;
 }
@@ -23,7 +23,7 @@ export function traceReader(path: string, timezone: string): () => Folded<Propos
   });
 }
 
-export function readTrace(path: string, timezone: string): Trace {
+export function readTrace(path: string, timezone: string): InvariantTrace {
   const { state, skipped } = traceReader(path, timezone)();
   return { proposals: state.all, skipped };
 }

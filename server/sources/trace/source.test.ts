@@ -101,7 +101,7 @@ test("maps the mesh's own requests, reviews, verdicts, timeouts, votes and halts
   }
   const { all, engine } = await watching(agent.folder);
   const [{ id, cid }] = all("approvals").filter(({ subject }) => subject === "Move mooring 1");
-  await runningOn(engine).desk.decide(
+  await runningOn(engine).commands.decide(
     "ana",
     "approvals",
     id,

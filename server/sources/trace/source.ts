@@ -1,5 +1,5 @@
 import { checked } from "@/lib/invariants/rules";
-import type { TraceEvent } from "@/lib/model/proposal";
+import type { TraceEvent } from "@/lib/model/kinds/proposals";
 import { timeFields } from "@/lib/time/moment";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { skippedInWords } from "@/server/sources/json-lines";

@@ -1,5 +1,5 @@
-import type { Base, Moment } from "@/lib/model/base";
-import { timeFields } from "@/lib/time/moment";
+import type { Base } from "@/lib/model/base";
+import { type Moment, timeFields } from "@/lib/time/moment";
 import type { Fields } from "@/server/platform/fields";
 import type { Draft, Fact } from "@/server/sources/batch";
 

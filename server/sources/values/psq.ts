@@ -1,5 +1,5 @@
 import { PSQ_DIMENSIONS, PSQ_TOP } from "@/lib/companions/psq";
-import type { PsqProfile } from "@/lib/model/companions";
+import type { PsqProfile } from "@/lib/model/kinds/psq-scores";
 import { timeFields } from "@/lib/time/moment";
 import { type Fields, fieldsOf, isObject } from "@/server/platform/fields";
 import type { Envelope, Fact } from "@/server/sources/batch";

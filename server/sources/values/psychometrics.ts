@@ -1,4 +1,4 @@
-import { type Block, Construct } from "@/lib/model/psychometrics";
+import { type Block, Construct } from "@/lib/model/constructs";
 import { computeBlocks } from "@/lib/psychometrics/formulas";
 import { timeFields } from "@/lib/time/moment";
 import { type Fields, isObject } from "@/server/platform/fields";

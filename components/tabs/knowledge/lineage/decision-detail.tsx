@@ -11,7 +11,7 @@ import { FootingPanel } from "./footing";
 import { Parents } from "./parents";
 
 /** Why one decision was made, and on what evidence. */
-export function Dossier({ lineage, trace }: { lineage: Lineage; trace: Trace }): ReactNode {
+export function DecisionDetail({ lineage, trace }: { lineage: Lineage; trace: Trace }): ReactNode {
   const openHref = useOpenHref();
   const decision = lineage.nodes.find(({ id }) => id === trace.id);
   if (!decision) return null;

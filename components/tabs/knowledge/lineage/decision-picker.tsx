@@ -1,10 +1,9 @@
 import { type ReactElement, type ReactNode, useState } from "react";
 import { AgentName } from "@/components/records/format/tags";
 import { SearchBox } from "@/components/records/list/search-box";
-import { useResource } from "@/components/records/live/use-resource";
+import { usePage } from "@/components/records/live/use-resource";
 import { Flyout, FlyoutClose } from "@/components/ui/flyout";
-import type { Page } from "@/lib/list/query";
-import type { Decision } from "@/lib/model/knowledge";
+import type { Decision } from "@/lib/model/kinds/decisions";
 
 const SHOWN = 30;
 
@@ -26,8 +25,8 @@ export function DecisionPicker({ trigger, ...props }: DecisionPickerProps): Reac
 
 function Choices({ label, except = [], onPick }: Omit<DecisionPickerProps, "trigger">): ReactNode {
   const [search, setSearch] = useState("");
-  const path = `decisions?sort=key&limit=${SHOWN}&q=${encodeURIComponent(search)}`;
-  const { data, trouble } = useResource<Page<Decision>>(path, () => false);
+
+  const { data, problem } = usePage("decisions", { sort: "key", limit: String(SHOWN), q: search });
   const inKey = ({ key }: Decision): number =>
     Number(key.includes(search.toLowerCase().replaceAll(" ", "-")));
   const found = data?.items
@@ -53,7 +52,7 @@ function Choices({ label, except = [], onPick }: Omit<DecisionPickerProps, "trig
           </FlyoutClose>
         ))}
         <p role="status" className="px-2 text-muted">
-          {trouble?.message ?? (found?.length === 0 ? "No decision matches." : null)}
+          {problem?.message ?? (found?.length === 0 ? "No decision matches." : null)}
           {data?.nextCursor ? `The first ${SHOWN} of ${data.total}. Type to narrow them.` : null}
         </p>
       </div>

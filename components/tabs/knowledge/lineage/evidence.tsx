@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { RecordRow } from "@/components/records/format/record-row";
-import { formatNumber } from "@/components/records/format/words";
 import { Few } from "@/components/ui/few";
 import { Panel } from "@/components/ui/panel";
 import type { Evidence, Sample } from "@/lib/lineage/model";
 import { verificationInWords } from "@/lib/lineage/wording";
 import type { MeshRecord } from "@/lib/model/record";
+import { formatNumber } from "@/lib/text/words";
 
 const TIES =
   "A decision can cite messages by file, session or turn, and a message can name its key.";

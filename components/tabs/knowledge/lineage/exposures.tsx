@@ -1,17 +1,16 @@
 import type { ReactNode } from "react";
 import { RowLink } from "@/components/records/format/record-row";
-import { counted } from "@/components/records/format/words";
-import { Unread } from "@/components/records/live/not-loaded";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
 import { Few } from "@/components/ui/few";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import type { Exposure } from "@/lib/lineage/model";
 import { verificationInWords } from "@/lib/lineage/wording";
+import { counted } from "@/lib/text/words";
 import { touchesLineage, useFocusHref } from "./focus";
 
 export function Exposures(): ReactNode {
-  const { data, trouble } = useResource<{ items: Exposure[] }>("lineage/ranking", touchesLineage);
+  const { data, problem } = useResource("GET lineage/ranking", {}, touchesLineage);
   const focusHref = useFocusHref();
   return (
     <Panel
@@ -19,7 +18,7 @@ export function Exposures(): ReactNode {
       tone="rose"
       note="Where most rests on least verification: the decisions that depend on each, times the share of its evidence that is unverified."
     >
-      <Unread trouble={trouble} answer={data} />
+      <NotLoaded problem={problem} answer={data} />
       {data?.items.length === 0 ? (
         <Notice title="No data">No decision rests on another.</Notice>
       ) : null}

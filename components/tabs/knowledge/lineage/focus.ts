@@ -1,6 +1,6 @@
 import { editAddress, useAddress } from "@/components/ui/address";
 import type { Change } from "@/lib/live/events";
-import type { Decision } from "@/lib/model/knowledge";
+import type { Decision } from "@/lib/model/kinds/decisions";
 
 export function useFocusHref(): (decision: Decision) => string {
   const { hrefWith } = useAddress();

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { RecordRow } from "@/components/records/format/record-row";
-import { counted, formatNumber } from "@/components/records/format/words";
 import { Few } from "@/components/ui/few";
 import { Panel } from "@/components/ui/panel";
 import { Segment } from "@/components/ui/segment";
 import type { Footing, Lineage, Trace } from "@/lib/lineage/model";
+import { counted, formatNumber } from "@/lib/text/words";
 
 function noteOn({ unverified, total, messages, unexamined }: Footing): string {
   const tied = `the ${counted(messages, "message")} tied to it or its ancestors`;

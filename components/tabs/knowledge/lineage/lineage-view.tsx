@@ -1,9 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { counted } from "@/components/records/format/words";
 import { ExportMenu } from "@/components/records/list/export-menu";
-import { Unread } from "@/components/records/live/not-loaded";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
 import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
@@ -12,13 +11,14 @@ import { Panel } from "@/components/ui/panel";
 import { Pill, PillLink } from "@/components/ui/pill";
 import { SegmentLink } from "@/components/ui/segment";
 import type { Lineage } from "@/lib/lineage/model";
-import { Dossier } from "./decision-detail";
+import { counted } from "@/lib/text/words";
+import { DecisionDetail } from "./decision-detail";
 import { DecisionPicker } from "./decision-picker";
 import { Diagram } from "./diagram";
 import { Exposures } from "./exposures";
 import { focusOn, touchesLineage } from "./focus";
 import { Outline } from "./outline";
-import { Reach } from "./reach";
+import { ReachPanel } from "./reach";
 import { UnresolvedPanel } from "./unresolved";
 
 const FORMATS: [string, string][] = [
@@ -34,11 +34,8 @@ export function LineageView(): ReactNode {
     [...params].filter(([name]) => /^(decision|agent)$/.test(name)),
   );
   const asOutline = params.get("as") === "outline";
-  const { data, trouble, stale } = useResource<Lineage>(
-    `lineage?${query.toString()}`,
-    touchesLineage,
-  );
-  const lineage = trouble && !trouble.passing ? null : data;
+  const { data, problem, stale } = useResource("GET lineage", { query }, touchesLineage);
+  const lineage = problem && !problem.passing ? null : data;
 
   return (
     <Screen>
@@ -81,7 +78,7 @@ export function LineageView(): ReactNode {
                 onPick={focusOn}
               />
             </div>
-            <Unread trouble={trouble} answer={lineage} title="The lineage could not be read" />
+            <NotLoaded problem={problem} answer={lineage} title="The lineage could not be read" />
             {!lineage ? null : lineage.edges.length + lineage.traces.length === 0 ? (
               <Notice title="No data">
                 No decision names another. Links come from the derives_from column, from the words
@@ -94,12 +91,12 @@ export function LineageView(): ReactNode {
             )}
           </Panel>
           {lineage?.traces.map((trace) => (
-            <Reach key={trace.id} lineage={lineage} trace={trace} />
+            <ReachPanel key={trace.id} lineage={lineage} trace={trace} />
           ))}
         </Stack>
         <Aside key={lineage?.traces[0]?.id}>
           {lineage?.traces.map((trace) => (
-            <Dossier key={trace.id} lineage={lineage} trace={trace} />
+            <DecisionDetail key={trace.id} lineage={lineage} trace={trace} />
           ))}
           {lineage?.traces.length === 0 ? <Exposures /> : null}
           {lineage?.traces.length === 0 && !stale ? <UnresolvedPanel lineage={lineage} /> : null}

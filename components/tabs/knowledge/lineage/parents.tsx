@@ -8,7 +8,7 @@ import { Pill } from "@/components/ui/pill";
 import { singleClick } from "@/components/ui/single-click";
 import type { Edge, Lineage, Review } from "@/lib/lineage/model";
 import { groundsOf, isSettled, standingOf } from "@/lib/lineage/wording";
-import type { Decision } from "@/lib/model/knowledge";
+import type { Decision } from "@/lib/model/kinds/decisions";
 import { DecisionPicker } from "./decision-picker";
 import { useFocusHref } from "./focus";
 import { UnresolvedRow } from "./unresolved";
@@ -31,7 +31,9 @@ export function Parents({
   const unresolved = lineage.unresolved.filter(own);
 
   async function review(parentId: string, action: Review["action"]): Promise<void> {
-    if (await send("lineage/reviews", { childId: decision.id, parentId, action, note }))
+    if (
+      await send("POST lineage/reviews", { body: { childId: decision.id, parentId, action, note } })
+    )
       setNote("");
   }
 

@@ -1,16 +1,16 @@
 import type { ReactNode } from "react";
-import { counted } from "@/components/records/format/words";
 import { Anchor } from "@/components/ui/anchor";
 import { Columns } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
 import { Segment } from "@/components/ui/segment";
 import type { Lineage, Trace } from "@/lib/lineage/model";
 import { KNOCK_ON_ORDERS } from "@/lib/lineage/walk";
-import type { Decision } from "@/lib/model/knowledge";
+import type { Decision } from "@/lib/model/kinds/decisions";
+import { counted } from "@/lib/text/words";
 import { useFocusHref } from "./focus";
 
 /** What a decision rests on, and what falls with it, order by order. */
-export function Reach({ lineage, trace }: { lineage: Lineage; trace: Trace }): ReactNode {
+export function ReachPanel({ lineage, trace }: { lineage: Lineage; trace: Trace }): ReactNode {
   const nodes = new Map(lineage.nodes.map((node) => [node.id, node]));
   const named = (orders: string[][]): Decision[][] =>
     orders.map((ids) => ids.flatMap((id) => nodes.get(id) ?? []));

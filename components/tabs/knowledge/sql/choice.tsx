@@ -10,7 +10,7 @@ interface ChoiceProps {
   onChange: (value: string) => void;
 }
 
-export function Choice({ label, value, options, onChange }: ChoiceProps): ReactNode {
+export function SqlChoice({ label, value, options, onChange }: ChoiceProps): ReactNode {
   return (
     <label className="flex h-8 touch:h-11 max-w-full min-w-0">
       <span className={FIELD_NAME}>{label}</span>

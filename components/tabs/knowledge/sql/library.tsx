@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Panel } from "@/components/ui/panel";
 import { READY_MADE } from "@/lib/sql/ready-made";
-import { type Draft, draftOf } from "./query-address";
+import { type QueryDraft, draftOf } from "./query-address";
 import { QueryEntry, QueryGroup } from "./query-entry";
 import { SavedList } from "./saved-list";
 import { MESH, type Target } from "./targets";
@@ -10,7 +10,7 @@ import type { Drafting } from "./use-draft";
 interface LibraryProps {
   drafting: Drafting;
   targets: Target[];
-  onOpen: (draft: Draft) => void;
+  onOpen: (draft: QueryDraft) => void;
 }
 
 /** Drafts, saved queries and ready-made ones. */

@@ -3,7 +3,7 @@ import type { Parameter, SqlRequest } from "@/lib/sql/model";
 import { parametersIn } from "@/lib/sql/statement";
 
 /** A query as it stands in the form, and so in the address. */
-export interface Draft {
+export interface QueryDraft {
   sql: string;
   agent: string | null;
   database: string | null;
@@ -11,7 +11,7 @@ export interface Draft {
   typed: Record<string, string>;
 }
 
-export function draftIn(address: URLSearchParams): Draft {
+export function draftIn(address: URLSearchParams): QueryDraft {
   const typed = [...address].flatMap(([name, text]): [string, string][] =>
     name.startsWith("p.") ? [[name.slice(2), text]] : [],
   );
@@ -23,11 +23,11 @@ export function draftIn(address: URLSearchParams): Draft {
   };
 }
 
-export function typedFor({ typed }: Draft, name: string): string {
+export function typedFor({ typed }: QueryDraft, name: string): string {
   return Object.hasOwn(typed, name) ? (typed[name] ?? "") : "";
 }
 
-export function editsOf(draft: Draft): Edits {
+export function editsOf(draft: QueryDraft): Edits {
   const { sql, agent, database } = draft;
   const typed = parametersIn(sql).map((name): [string, string | null] => [
     `p.${name}`,
@@ -36,7 +36,7 @@ export function editsOf(draft: Draft): Edits {
   return { agent, database, sql: sql || null, ...Object.fromEntries(typed) };
 }
 
-export function hrefOf(draft: Draft): string {
+export function hrefOf(draft: QueryDraft): string {
   return withEdits("/knowledge/sql", new URLSearchParams(), editsOf(draft));
 }
 
@@ -52,7 +52,7 @@ function typedFrom(value: Parameter): string {
   return typeof value === "string" && valueOf(text) !== value ? `'${text}'` : text;
 }
 
-export function requestOf(draft: Draft): SqlRequest {
+export function requestOf(draft: QueryDraft): SqlRequest {
   const { sql, agent, database } = draft;
   const params = parametersIn(sql).map((name): [string, Parameter] => [
     name,
@@ -61,7 +61,7 @@ export function requestOf(draft: Draft): SqlRequest {
   return { sql, agent, database, params: Object.fromEntries(params) };
 }
 
-export function draftOf({ sql, agent = null, database = null, params }: SqlRequest): Draft {
+export function draftOf({ sql, agent = null, database = null, params }: SqlRequest): QueryDraft {
   const typed = Object.entries(params ?? {}).map(([name, value]): [string, string] => [
     name,
     typedFrom(value),

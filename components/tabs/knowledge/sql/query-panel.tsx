@@ -5,18 +5,18 @@ import { usePinned } from "@/components/ui/permalink";
 import { Pill } from "@/components/ui/pill";
 import type { SqlTable } from "@/lib/sql/model";
 import { parametersIn } from "@/lib/sql/statement";
-import { Choice, FIELD_NAME } from "./choice";
-import { type Draft, editsOf, typedFor } from "./query-address";
+import { SqlChoice, FIELD_NAME } from "./choice";
+import { type QueryDraft, editsOf, typedFor } from "./query-address";
 import { SaveMenu } from "./save-menu";
 import type { Target } from "./targets";
 
 const Editor = dynamic(async () => (await import("./editor")).Editor, { ssr: false });
 
 interface QueryPanelProps {
-  draft: Draft;
+  draft: QueryDraft;
   targets: Target[];
   tables: SqlTable[] | undefined;
-  onEdit: (draft: Draft) => void;
+  onEdit: (draft: QueryDraft) => void;
   onRun: () => void;
   /** Null unless a query is running. */
   onStop: (() => void) | null;
@@ -54,7 +54,7 @@ export function QueryPanel({
           onRun();
         }}
       >
-        <Choice
+        <SqlChoice
           label="Database"
           value={String(offered.findIndex(isChosen))}
           options={offered.map(({ label }, place) => [String(place), label])}

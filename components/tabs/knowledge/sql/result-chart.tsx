@@ -2,10 +2,10 @@ import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Bars } from "@/components/records/charts/bars";
 import { editAddress, useAddress } from "@/components/ui/address";
-import { tally } from "@/components/ui/charts/chart";
+import { tallyColumns } from "@/components/ui/charts/chart";
 import { Notice } from "@/components/ui/notice";
 import type { Cell, SqlResult } from "@/lib/sql/model";
-import { Choice } from "./choice";
+import { SqlChoice } from "./choice";
 
 const ColumnChart = dynamic(
   async () => (await import("@/components/records/charts/column-chart")).ColumnChart,
@@ -38,7 +38,10 @@ export function ResultChart({ result: { columns, rows } }: { result: SqlResult }
       return typeof count === "number" ? [{ label: labelOf(row[x]), href, count }] : [];
     })
     .slice(0, MOST_COLUMNS);
-  const chart = tally({ category: columns[x] ?? "", unit: columns[y] ?? "", tone: "blue" }, points);
+  const chart = tallyColumns(
+    { category: columns[x] ?? "", unit: columns[y] ?? "", tone: "blue" },
+    points,
+  );
   const asBars =
     points.length <= MOST_BARS && !numeric.includes(x) && points.every(({ count }) => count >= 0);
   const options = (among: number[]): [string, string][] =>
@@ -50,13 +53,13 @@ export function ResultChart({ result: { columns, rows } }: { result: SqlResult }
       className="flex min-h-0 flex-auto flex-col gap-2"
     >
       <figcaption className="flex flex-wrap items-center gap-2">
-        <Choice
+        <SqlChoice
           label="Show"
           value={String(y)}
           options={options(numeric)}
           onChange={(place) => editAddress({ y: place })}
         />
-        <Choice
+        <SqlChoice
           label="By"
           value={String(x)}
           options={options(places)}

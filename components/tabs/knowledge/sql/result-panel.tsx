@@ -1,17 +1,17 @@
 import { type ReactNode, useState } from "react";
-import { counted, durationInWords } from "@/components/records/format/words";
 import { ExportMenu, ROW_CHOICES } from "@/components/records/list/export-menu";
-import { saveAnswer, troubleOf } from "@/components/records/live/api";
+import { requestProblemOf, saveAnswer } from "@/components/records/live/api";
 import { useAddress } from "@/components/ui/address";
 import { Failure, Loading, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
 import type { SqlRequest } from "@/lib/sql/model";
+import { counted, durationInWords } from "@/lib/text/words";
 import { ResultChart } from "./result-chart";
 import { ResultTable } from "./result-table";
-import type { Run } from "./use-result";
+import type { QueryRun } from "./use-result";
 
-export function ResultPanel({ run, request }: { run: Run; request: SqlRequest }): ReactNode {
+export function ResultPanel({ run, request }: { run: QueryRun; request: SqlRequest }): ReactNode {
   const { params, hrefWith } = useAddress();
   const [exporting, setExporting] = useState<string | null>(null);
   const asChart = params.get("as") === "chart";
@@ -19,9 +19,9 @@ export function ResultPanel({ run, request }: { run: Run; request: SqlRequest })
 
   function download(format: string): void {
     setExporting("Preparing the export…");
-    saveAnswer("sql/export", { ...request, format }).then(
+    saveAnswer("POST sql/export", { body: { ...request, format } }).then(
       () => setExporting(null),
-      (error: unknown) => setExporting(`Not exported. ${troubleOf(error).message}`),
+      (error: unknown) => setExporting(`Not exported. ${requestProblemOf(error).message}`),
     );
   }
 

@@ -3,9 +3,9 @@ import { useCommand } from "@/components/records/live/use-command";
 import { Flyout } from "@/components/ui/flyout";
 import { Pill } from "@/components/ui/pill";
 import { SegmentButton } from "@/components/ui/segment";
-import { type Draft, requestOf } from "./query-address";
+import { type QueryDraft, requestOf } from "./query-address";
 
-export function SaveMenu({ draft }: { draft: Draft }): ReactNode {
+export function SaveMenu({ draft }: { draft: QueryDraft }): ReactNode {
   return (
     <Flyout label="Save the query" trigger={<SegmentButton>Save</SegmentButton>}>
       <SaveForm draft={draft} />
@@ -13,13 +13,15 @@ export function SaveMenu({ draft }: { draft: Draft }): ReactNode {
   );
 }
 
-function SaveForm({ draft }: { draft: Draft }): ReactNode {
+function SaveForm({ draft }: { draft: QueryDraft }): ReactNode {
   const { barred, busy, refusal, conflict, clear, send } = useCommand("researcher");
   const [name, setName] = useState("");
   const [saved, setSaved] = useState(false);
 
   async function save(replace: boolean): Promise<void> {
-    setSaved((await send("sql/saved", { ...requestOf(draft), name, replace })) !== null);
+    setSaved(
+      (await send("POST sql/saved", { body: { ...requestOf(draft), name, replace } })) !== null,
+    );
   }
 
   if (barred) return <p>{barred}</p>;

@@ -4,20 +4,17 @@ import { useResource } from "@/components/records/live/use-resource";
 import { Failure } from "@/components/ui/notice";
 import { singleClick } from "@/components/ui/single-click";
 import type { ListedQuery } from "@/lib/sql/model";
-import { type Draft, draftOf } from "./query-address";
+import { type QueryDraft, draftOf } from "./query-address";
 import { QueryEntry, QueryGroup } from "./query-entry";
 
 interface SavedListProps {
-  draft: Draft;
-  onOpen: (draft: Draft) => void;
+  draft: QueryDraft;
+  onOpen: (draft: QueryDraft) => void;
 }
 
 /** A query that is removed keeps its row, with Undo, so that no other row moves under the pointer. */
 export function SavedList({ draft, onOpen }: SavedListProps): ReactNode {
-  const saved = useResource<{ items: ListedQuery[] }>(
-    "sql/saved",
-    ({ after }) => after?.kind === "audit",
-  );
+  const saved = useResource("GET sql/saved", {}, ({ after }) => after?.kind === "audit");
   const { barred, busy, refusal, send } = useCommand("researcher");
   const [removedHere, setRemovedHere] = useState<ListedQuery[]>([]);
   const items = saved.data?.items ?? [];
@@ -27,12 +24,12 @@ export function SavedList({ draft, onOpen }: SavedListProps): ReactNode {
   const rows = [...new Set([...items, ...removedHere.filter((query) => !isBack(query))])]
     .map((query) => ({ query, removed: removedHere.includes(query) }))
     .sort((a, b) => a.query.name.localeCompare(b.query.name));
-  const trouble = refusal ?? saved.trouble?.message;
+  const problem = refusal ?? saved.problem?.message;
 
   async function setRemoved(query: ListedQuery, removed: boolean): Promise<void> {
     const sent = removed
-      ? await send(`sql/saved?name=${encodeURIComponent(query.name)}`, undefined, "DELETE")
-      : await send("sql/saved", { ...query, replace: false });
+      ? await send("DELETE sql/saved", { query: { name: query.name } })
+      : await send("POST sql/saved", { body: { ...query, replace: false } });
     if (!sent) return;
     setRemovedHere((earlier) => [
       ...earlier.filter(({ name }) => name !== query.name),
@@ -42,7 +39,7 @@ export function SavedList({ draft, onOpen }: SavedListProps): ReactNode {
 
   return (
     <>
-      {trouble ? <Failure title="Saved queries">{trouble}</Failure> : null}
+      {problem ? <Failure title="Saved queries">{problem}</Failure> : null}
       {rows.length === 0 ? null : (
         <QueryGroup title="Saved">
           {rows.map(({ query, removed }) => (

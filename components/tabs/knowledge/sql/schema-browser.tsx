@@ -1,20 +1,20 @@
 import type { ReactNode } from "react";
-import { counted } from "@/components/records/format/words";
-import { Unread } from "@/components/records/live/not-loaded";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import type { Resource } from "@/components/records/live/use-resource";
 import { Panel } from "@/components/ui/panel";
 import { PillLink } from "@/components/ui/pill";
 import { Segment } from "@/components/ui/segment";
 import type { SqlTable } from "@/lib/sql/model";
-import { type Draft, hrefOf } from "./query-address";
+import { counted } from "@/lib/text/words";
+import { hrefOf, type QueryDraft } from "./query-address";
 
 interface SchemaBrowserProps {
   schema: Resource<{ items: SqlTable[] }>;
-  draft: Draft;
+  draft: QueryDraft;
 }
 
 export function SchemaBrowser({
-  schema: { data, trouble, stale },
+  schema: { data, problem, stale },
   draft,
 }: SchemaBrowserProps): ReactNode {
   const tables = stale ? undefined : data?.items;
@@ -26,7 +26,7 @@ export function SchemaBrowser({
       tone="blue"
       controls={tables ? <Segment>{tables.length}</Segment> : null}
     >
-      <Unread trouble={trouble} answer={tables} />
+      <NotLoaded problem={problem} answer={tables} />
       <div>
         {tables?.map(({ name, columns }) => (
           <details key={name} className="open:bg-well">

@@ -7,9 +7,8 @@ import { useAddress } from "@/components/ui/address";
 import { useGo } from "@/components/ui/anchor";
 import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import type { SqlTable, WatchedDatabase } from "@/lib/sql/model";
 import { Library } from "./library";
-import { type Draft, draftIn, hrefOf, requestOf } from "./query-address";
+import { draftIn, hrefOf, type QueryDraft, requestOf } from "./query-address";
 import { QueryPanel } from "./query-panel";
 import { ResultPanel } from "./result-panel";
 import { SchemaBrowser } from "./schema-browser";
@@ -34,15 +33,14 @@ function Console(): ReactNode {
   const { draft } = drafting;
   const { run, again, stop } = useResult(requestOf(ran));
 
-  const databases = useResource<{ items: WatchedDatabase[] }>(
-    "sql/databases",
-    ({ before, after }) => (before && after ? false : (before ?? after)?.kind === "sources"),
+  const databases = useResource("GET sql/databases", {}, ({ before, after }) =>
+    before && after ? false : (before ?? after)?.kind === "sources",
   );
   const targets = targetsOf(databases.data?.items ?? []);
   const target = new URLSearchParams({ agent: draft.agent ?? "", database: draft.database ?? "" });
-  const schema = useResource<{ items: SqlTable[] }>(`sql/schema?${target.toString()}`, () => false);
+  const schema = useResource("GET sql/schema", { query: target });
 
-  function open(next: Draft): void {
+  function open(next: QueryDraft): void {
     drafting.setAside();
     if (hrefOf(next) === hrefOf(ran)) again();
     else go(hrefOf(next));

@@ -1,18 +1,18 @@
 import { useEffect, useState } from "react";
 import { create } from "zustand";
-import { type Draft, hrefOf } from "./query-address";
+import { type QueryDraft, hrefOf } from "./query-address";
 
 /** A query that was typed and has not been run. */
 export interface KeptDraft {
   id: number;
-  draft: Draft;
+  draft: QueryDraft;
 }
 
 /** Outside any component, so that drafts outlast a visit to another view. */
 const useKept = create<{ drafts: KeptDraft[] }>(() => ({ drafts: [] }));
 let lastId = 0;
 
-function keep(id: number, draft: Draft | null): void {
+function keep(id: number, draft: QueryDraft | null): void {
   useKept.setState(({ drafts }) => ({
     drafts: [...(draft ? [{ id, draft }] : []), ...drafts.filter((each) => each.id !== id)],
   }));
@@ -20,10 +20,10 @@ function keep(id: number, draft: Draft | null): void {
 
 export interface Drafting {
   /** What the form shows. */
-  draft: Draft;
+  draft: QueryDraft;
   /** The drafts that were left for another query, the latest first. */
   others: KeptDraft[];
-  edit: (draft: Draft) => void;
+  edit: (draft: QueryDraft) => void;
   /** Puts one of the others back in the form. */
   resume: (id: number) => void;
   /** Shows the address's query again, and keeps the draft among the others. */
@@ -31,7 +31,7 @@ export interface Drafting {
 }
 
 /** The form's query, which is `ran` until it is edited. Opening another query loses no draft. */
-export function useDraft(ran: Draft): Drafting {
+export function useDraft(ran: QueryDraft): Drafting {
   const address = hrefOf(ran);
   const drafts = useKept((state) => state.drafts);
   const [editing, setEditing] = useState<{ id: number; address: string } | null>(null);

@@ -1,42 +1,38 @@
-import { useEffect, useState } from "react";
-import { sendJson, trust, troubleOf } from "@/components/records/live/api";
+import { skipToken, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { callApi, requestProblemOf } from "@/components/records/live/api";
 import type { SqlRequest, SqlResult } from "@/lib/sql/model";
 
-export type Run =
+export type QueryRun =
   | { state: "idle" | "running" }
   | { state: "done"; result: SqlResult }
   | { state: "failed"; message: string };
 
-export interface Running {
-  run: Run;
+export interface RunningQuery {
+  run: QueryRun;
   again: () => void;
   stop: () => void;
 }
 
 /** Runs a query whenever it changes. Leaving, or stopping, ends it on the server too. */
-export function useResult(request: SqlRequest): Running {
+export function useResult(request: SqlRequest): RunningQuery {
   const [round, setRound] = useState(0);
-  const [ended, setEnded] = useState<{ key: string; run: Run } | null>(null);
-  const body = request.sql.trim() === "" ? null : JSON.stringify(request);
-  const key = `${round} ${body ?? ""}`;
-  const waiting = body !== null && ended?.key !== key;
+  const [stopped, setStopped] = useState<string | null>(null);
+  const key = `${round} ${JSON.stringify(request)}`;
+  const isWanted = request.sql.trim() !== "" && stopped !== key;
+  const { data, error } = useQuery({
+    queryKey: ["sql", isWanted && key],
+    queryFn: isWanted
+      ? ({ signal }) => callApi("POST sql", { body: request }, { signal })
+      : skipToken,
+    retry: false,
+  });
 
-  useEffect(() => {
-    if (!waiting) return;
-    const life = new AbortController();
-    sendJson<SqlResult>("sql", trust(body), { signal: life.signal }).then(
-      (result) => setEnded({ key, run: { state: "done", result } }),
-      (error: unknown) => {
-        if (!life.signal.aborted)
-          setEnded({ key, run: { state: "failed", message: troubleOf(error).message } });
-      },
-    );
-    return () => life.abort();
-  }, [waiting, body, key]);
+  function stateOfRun(): QueryRun {
+    if (data) return { state: "done", result: data };
+    if (error) return { state: "failed", message: requestProblemOf(error).message };
+    return { state: isWanted ? "running" : "idle" };
+  }
 
-  return {
-    run: ended?.key === key ? ended.run : { state: waiting ? "running" : "idle" },
-    again: () => setRound(round + 1),
-    stop: () => setEnded({ key, run: { state: "idle" } }),
-  };
+  return { run: stateOfRun(), again: () => setRound(round + 1), stop: () => setStopped(key) };
 }

@@ -3,9 +3,8 @@
 import type { ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { Withheld } from "@/components/records/format/withheld";
-import { counted } from "@/components/records/format/words";
 import { RecordList } from "@/components/records/list/record-list";
-import { Unread } from "@/components/records/live/not-loaded";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useLive } from "@/components/records/live/provider";
 import { type Resource, useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
@@ -14,6 +13,7 @@ import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { ParamSegments } from "@/components/ui/param-segments";
 import type { Behaviour } from "@/lib/behaviour/model";
+import { counted } from "@/lib/text/words";
 import { MINUTE } from "@/lib/time/moment";
 import { FindingPanels } from "./finding-panel";
 import { Agreements, Findings, Trajectories } from "./lists";
@@ -38,14 +38,14 @@ const ABOUT = {
 /** The mesh's records change all the time, and patterns slowly, so they are read again once a minute. */
 function useBehaviour(): Resource<Behaviour> {
   const minute = useLive(({ now }) => Math.floor(now / MINUTE));
-  return useResource<Behaviour>(`behaviour?minute=${minute}`, ({ before, after }) =>
+  return useResource("GET behaviour", { version: minute }, ({ before, after }) =>
     ["episodes", "audit"].includes((after ?? before)?.kind ?? ""),
   );
 }
 
 export function BehaviourView(): ReactNode {
   const { params } = useAddress();
-  const { data, trouble } = useBehaviour();
+  const { data, problem } = useBehaviour();
   const listing = [...params.keys()].some((name) => name.startsWith("episodes."));
   const show =
     SHOWS.find((each) => each === params.get("show")) ?? (listing ? "episodes" : "findings");
@@ -76,7 +76,7 @@ export function BehaviourView(): ReactNode {
             tone="rose"
             note={[ABOUT[show][0], ...(data?.bounds ?? [])].join(" ")}
           >
-            <Unread trouble={trouble} answer={data} />
+            <NotLoaded problem={problem} answer={data} />
             <div data-rows className="flex flex-col gap-1 overflow-y-auto max-lg:max-h-[50dvh]">
               {lists?.[show] === false ? (
                 <Notice title={data?.cases ? "None found" : "No data"}>

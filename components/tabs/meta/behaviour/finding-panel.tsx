@@ -4,11 +4,11 @@ import { useOpenHref } from "@/components/records/format/hrefs";
 import { RowLink } from "@/components/records/format/record-row";
 import { AgentName } from "@/components/records/format/tags";
 import { Time } from "@/components/records/format/time";
-import { counted } from "@/components/records/format/words";
 import { Anchor } from "@/components/ui/anchor";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { type Comparison, type Finding, PATTERNS } from "@/lib/behaviour/model";
+import { counted } from "@/lib/text/words";
 
 export function standingOf({ independent }: Finding): string {
   return independent === 1

@@ -2,11 +2,11 @@ import type { ReactNode } from "react";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { RowLink } from "@/components/records/format/record-row";
 import { AgentName } from "@/components/records/format/tags";
-import { counted } from "@/components/records/format/words";
 import { useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
 import { Notice } from "@/components/ui/notice";
 import { type Agreement, type Finding, PATTERNS, type Trajectory } from "@/lib/behaviour/model";
+import { counted } from "@/lib/text/words";
 import { standingOf } from "./finding-panel";
 
 export function Findings({

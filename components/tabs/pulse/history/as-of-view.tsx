@@ -2,16 +2,16 @@
 
 import { type ReactNode, useState } from "react";
 import { listHref } from "@/components/records/format/hrefs";
-import { formatNumber } from "@/components/records/format/words";
-import { Unread } from "@/components/records/live/not-loaded";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useLive, useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { TopologyPanel } from "@/components/tabs/pulse/topology";
 import { useAddress } from "@/components/ui/address";
 import { Figure, Figures } from "@/components/ui/figure";
 import { Aside, Screen, Split } from "@/components/ui/layout";
-import type { AsOf, Coverage, Part } from "@/lib/history/model";
-import { Basis, BASIS_TONES } from "./basis";
+import type { AsOf, HistoryPart } from "@/lib/history/model";
+import { formatNumber } from "@/lib/text/words";
+import { BASIS_TONES, BasisTag } from "./basis";
 import { DatedActivity } from "./dated-activity";
 import { momentParam } from "./moment-param";
 import { ReadingsPanel } from "./readings-panel";
@@ -26,7 +26,7 @@ const FIGURES = [
   ["decisions", "Decisions", "decisions"],
 ] as const;
 
-function detailOf(part: Part<number>): string {
+function detailOf(part: HistoryPart<number>): string {
   if (part.basis === "none") return part.why;
   if (part.basis === "observed") return "Observed";
   return `Reconstructed${part.untimed > 0 ? `; up to ${formatNumber(part.untimed)} more lack a time` : ""}`;
@@ -64,7 +64,7 @@ function Picture({ then }: { then: AsOf }): ReactNode {
           links={then.links}
           frame={ever}
           within={by}
-          controls={<Basis basis="reconstructed" />}
+          controls={<BasisTag basis="reconstructed" />}
           traffic={() => null}
         />
         {then.watch ? (
@@ -84,16 +84,16 @@ export function AsOfView(): ReactNode {
   const [opened] = useState(useLive(({ now }) => now));
   const at =
     momentParam(params, "at") ?? (horizon.historic ? horizon.at : new Date(opened).toISOString());
-  const coverage = useResource<Coverage>("history", () => true);
-  const { data, trouble } = useResource<AsOf>(`history/as-of?at=${at}`, () => false);
+  const coverage = useResource("GET history", {}, () => true);
+  const { data, problem } = useResource("GET history/as-of", { query: { at } });
   return (
     <Screen>
       {coverage.data ? (
         <Scrubber at={at} coverage={coverage.data} />
       ) : (
-        <Unread trouble={coverage.trouble} />
+        <NotLoaded problem={coverage.problem} />
       )}
-      {data && !trouble ? <Picture then={data} /> : <Unread trouble={trouble} />}
+      {data && !problem ? <Picture then={data} /> : <NotLoaded problem={problem} />}
     </Screen>
   );
 }

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { Segment } from "@/components/ui/segment";
-import type { Part } from "@/lib/history/model";
+import type { HistoryPart } from "@/lib/history/model";
 
 export const BASIS_TONES = { observed: "good", reconstructed: "blue", none: "slate" } as const;
 
 /** How a part of a past picture is known. */
-export function Basis({ basis }: Pick<Part<unknown>, "basis">): ReactNode {
+export function BasisTag({ basis }: Pick<HistoryPart<unknown>, "basis">): ReactNode {
   return <Segment tone={BASIS_TONES[basis]}>{basis === "none" ? "No data" : basis}</Segment>;
 }

@@ -3,8 +3,7 @@
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
 import { Time } from "@/components/records/format/time";
-import { counted, formatNumber } from "@/components/records/format/words";
-import { Unread } from "@/components/records/live/not-loaded";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { Attention } from "@/components/tabs/pulse/attention";
@@ -17,8 +16,9 @@ import { usePinned } from "@/components/ui/permalink";
 import { Pill, PillLink } from "@/components/ui/pill";
 import { SegmentLink } from "@/components/ui/segment";
 import type { Digest } from "@/lib/history/model";
+import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Kind } from "@/lib/model/record";
-import { entryOf } from "@/lib/records/catalogue";
+import { counted, formatNumber } from "@/lib/text/words";
 import { DAY, MINUTE, spanInWords } from "@/lib/time/moment";
 import { DatedActivity } from "./dated-activity";
 import { markSeen, useLastVisit } from "./last-visit";
@@ -26,7 +26,7 @@ import { momentParam } from "./moment-param";
 import { OLDER, TransitionsPanel } from "./transitions-panel";
 
 const SPANS = { Day: DAY, Week: 7 * DAY };
-const TROUBLE: Kind[] = ["approvals", "runs", "incidents", "problems"];
+const PROBLEM: Kind[] = ["approvals", "runs", "incidents", "problems"];
 
 function coverageOf({ watchedMs, spanMs }: NonNullable<Digest["observed"]>): string {
   if (spanMs - watchedMs < MINUTE) return "Compositor was watching all that time.";
@@ -48,9 +48,9 @@ function Dated({ dated }: Digest): ReactNode {
             key={label}
             label={label}
             value={formatNumber(count)}
-            detail={`of ${counted(counts[kind] ?? count, ...entryOf(kind).noun)}`}
+            detail={`of ${counted(counts[kind] ?? count, ...kindInfoOf(kind).noun)}`}
             href={listHref(kind, query)}
-            tone={TROUBLE.includes(kind) ? "warn" : "blue"}
+            tone={PROBLEM.includes(kind) ? "warn" : "blue"}
           />
         ))}
       </div>
@@ -69,8 +69,9 @@ export function ChangesView(): ReactNode {
   const asked = momentParam(params, "since");
   const since = asked ?? (lastVisit ? new Date(lastVisit).toISOString() : before(DAY));
   const known = asked !== null || lastVisit !== undefined;
-  const { data, trouble } = useResource<Digest>(
-    known ? `history/since?at=${since}` : null,
+  const { data, problem } = useResource(
+    "GET history/since",
+    known ? { query: { at: since } } : null,
     () => true,
   );
   const kind = params.get("kind");
@@ -119,7 +120,7 @@ export function ChangesView(): ReactNode {
                 The mesh as it was then
               </PillLink>
             </div>
-            {data && !trouble ? <Dated {...data} /> : <Unread trouble={trouble} />}
+            {data && !problem ? <Dated {...data} /> : <NotLoaded problem={problem} />}
           </Panel>
         </Aside>
         <Stack>
@@ -137,7 +138,7 @@ export function ChangesView(): ReactNode {
                   href={hrefWith({ kind: each.kind === kind ? null : each.kind, [OLDER]: null })}
                   className="h-8"
                 >
-                  {entryOf(each.kind).noun[1]} {formatNumber(each.count)}
+                  {kindInfoOf(each.kind).noun[1]} {formatNumber(each.count)}
                 </SegmentLink>
               ))}
             </div>

@@ -6,9 +6,9 @@ import { useSummary } from "@/components/records/live/provider";
 import { editAddress, useAddress } from "@/components/ui/address";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
-import type { Message } from "@/lib/model/transport";
+import type { Message } from "@/lib/model/kinds/messages";
 import { momentOf } from "@/lib/time/moment";
-import { Basis } from "./basis";
+import { BasisTag } from "./basis";
 import { Slider } from "./slider";
 
 export const BEAT_MS = 1500;
@@ -50,7 +50,7 @@ export function Player({ session, messages, step }: PlayerProps): ReactNode {
       title={session}
       tone="peach"
       className="flex-none"
-      controls={<Basis basis="reconstructed" />}
+      controls={<BasisTag basis="reconstructed" />}
     >
       <div className="flex flex-wrap items-center gap-1">
         <Pill

@@ -1,16 +1,17 @@
 import type { ReactNode } from "react";
 import { useOpenHref } from "@/components/records/format/hrefs";
-import { agentTone, stateTone } from "@/components/records/format/tones";
-import { formatNumber } from "@/components/records/format/words";
+import { agentTone } from "@/components/records/format/tones";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
 import { Panel } from "@/components/ui/panel";
-import type { Part, Reading } from "@/lib/history/model";
-import { Basis } from "./basis";
+import type { HistoryPart, ObservedState } from "@/lib/history/model";
+import { stateTone } from "@/lib/model/tags";
+import { formatNumber } from "@/lib/text/words";
+import { BasisTag } from "./basis";
 
 interface ReadingsPanelProps {
   title: string;
-  part: Part<Reading[]>;
+  part: HistoryPart<ObservedState[]>;
   /** What to say when nothing stood. */
   none: string;
 }
@@ -19,7 +20,7 @@ export function ReadingsPanel({ title, part, none }: ReadingsPanelProps): ReactN
   const openHref = useOpenHref();
   const agents = useSummary("agents");
   return (
-    <Panel title={title} tone="sand" className="gap-2!" controls={<Basis basis={part.basis} />}>
+    <Panel title={title} tone="sand" className="gap-2!" controls={<BasisTag basis={part.basis} />}>
       {part.basis === "none" ? (
         <p className="text-muted first-letter:uppercase">{part.why}.</p>
       ) : part.value.length === 0 ? (

@@ -3,12 +3,11 @@
 import type { ReactNode } from "react";
 import { RecordRow } from "@/components/records/format/record-row";
 import { agentTone } from "@/components/records/format/tones";
-import { formatNumber } from "@/components/records/format/words";
 import { RecordList } from "@/components/records/list/record-list";
-import { Unread } from "@/components/records/live/not-loaded";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { touching } from "@/components/records/live/touching";
-import { useResource } from "@/components/records/live/use-resource";
+import { usePage } from "@/components/records/live/use-resource";
 import { Packet } from "@/components/tabs/pulse/packets";
 import { TopologyPanel } from "@/components/tabs/pulse/topology";
 import { useAddress } from "@/components/ui/address";
@@ -17,7 +16,8 @@ import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { linksOf } from "@/lib/history/replay";
 import { MAX_LIMIT, type Page } from "@/lib/list/query";
-import type { Message, TransportSession } from "@/lib/model/transport";
+import type { Message } from "@/lib/model/kinds/messages";
+import { formatNumber } from "@/lib/text/words";
 import { BEAT_MS, Player } from "./player";
 
 const TRAIL = 30;
@@ -93,16 +93,18 @@ function Replay({ session, page }: { session: string; page: Page<Message> }): Re
 /** Opens on the conversation with the most messages. */
 export function ReplayView(): ReactNode {
   const { params, hrefWith } = useAddress();
-  const busiest = useResource<Page<TransportSession>>(
-    "transport-sessions?sort=-messages&limit=2",
+  const busiest = usePage(
+    "transport-sessions",
+    { sort: "-messages", limit: "2" },
     (change, page) => page?.total === 0 && touching("transport-sessions")(change),
   );
   const sessions = busiest.data?.items ?? [];
   const session =
     params.get("session") ||
     (sessions.find(({ name }) => name !== HOUSEKEEPING) ?? sessions[0])?.name;
-  const { data, trouble, stale } = useResource<Page<Message>>(
-    session ? `messages?session=${encodeURIComponent(session)}&sort=at&limit=${MAX_LIMIT}` : null,
+  const { data, problem, stale } = usePage(
+    "messages",
+    session ? { session, sort: "at", limit: String(MAX_LIMIT) } : null,
     ({ before, after }) =>
       before === null && after?.kind === "messages" && after.session === session,
   );
@@ -115,7 +117,7 @@ export function ReplayView(): ReactNode {
         ) : !session && busiest.data ? (
           <Notice title="No data">A session can be replayed once it has a message.</Notice>
         ) : (
-          <Unread trouble={trouble ?? busiest.trouble} />
+          <NotLoaded problem={problem ?? busiest.problem} />
         )}
         <RecordList
           primary

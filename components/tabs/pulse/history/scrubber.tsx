@@ -1,11 +1,11 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { fullTime } from "@/components/records/format/time-words";
-import { counted } from "@/components/records/format/words";
 import { useLive, useSummary } from "@/components/records/live/provider";
 import { editAddress, useAddress } from "@/components/ui/address";
 import { Panel } from "@/components/ui/panel";
 import { ParamSegments } from "@/components/ui/param-segments";
 import type { Coverage } from "@/lib/history/model";
+import { counted } from "@/lib/text/words";
 import { DAY, HOUR, MINUTE } from "@/lib/time/moment";
 import { Slider } from "./slider";
 import { OLDER } from "./transitions-panel";

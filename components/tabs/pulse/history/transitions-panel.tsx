@@ -2,9 +2,8 @@ import type { ReactNode } from "react";
 import { OPEN, useOpenHref } from "@/components/records/format/hrefs";
 import { RowLink } from "@/components/records/format/record-row";
 import { Time } from "@/components/records/format/time";
-import { agentTone, stateTone } from "@/components/records/format/tones";
-import { formatNumber } from "@/components/records/format/words";
-import { Unread } from "@/components/records/live/not-loaded";
+import { agentTone } from "@/components/records/format/tones";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useCaller, useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
@@ -12,8 +11,10 @@ import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { PillLink } from "@/components/ui/pill";
 import { Segment } from "@/components/ui/segment";
-import type { Transition, Transitions } from "@/lib/history/model";
-import { entryOf } from "@/lib/records/catalogue";
+import type { Transition } from "@/lib/history/model";
+import { kindInfoOf } from "@/lib/model/catalogue";
+import { stateTone } from "@/lib/model/tags";
+import { formatNumber } from "@/lib/text/words";
 
 /** The parameter that holds the list's cursor. */
 export const OLDER = "older";
@@ -30,7 +31,7 @@ function Row({ change }: { change: Transition }): ReactNode {
       corner={<Time at={at} />}
     >
       <span className="caps font-normal tracking-wider text-muted">
-        <span className="pr-3 text-ink">{entryOf(kind).noun[0]}</span>
+        <span className="pr-3 text-ink">{kindInfoOf(kind).noun[0]}</span>
         {was === null ? "new: " : `${was} → `}
         <span data-tone={stateTone(state) ?? "sand"} className="text-tone">
           {state}
@@ -52,8 +53,9 @@ export function TransitionsPanel({ filters, note, children }: TransitionsPanelPr
   const allowed = useCaller().audience === "full";
   const cursor = params.get(OLDER) ?? "";
   const query = new URLSearchParams({ ...filters, cursor });
-  const { data, trouble } = useResource<Transitions>(
-    allowed ? `history/changes?${query.toString()}` : null,
+  const { data, problem } = useResource(
+    "GET history/changes",
+    allowed ? { query } : null,
     () => !params.has(OPEN) && !document.querySelector("[data-changes]:is(:hover, :focus-within)"),
   );
   return (
@@ -67,8 +69,8 @@ export function TransitionsPanel({ filters, note, children }: TransitionsPanelPr
       {children}
       {!allowed ? (
         <Notice title="No data">What Compositor observed is private. Sign in to see it.</Notice>
-      ) : !data || trouble ? (
-        <Unread trouble={trouble} />
+      ) : !data || problem ? (
+        <NotLoaded problem={problem} />
       ) : data.items.length === 0 ? (
         <Notice title="None observed">
           A change of status, budget, gate, request or pause is listed here when it happens while

@@ -1,21 +1,21 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { listHref } from "@/components/records/format/hrefs";
-import { formatNumber } from "@/components/records/format/words";
-import { keyOf } from "@/components/records/list/rows";
+import { recordKeyOf } from "@/components/records/list/rows";
 import { SearchBox } from "@/components/records/list/search-box";
-import { Unread } from "@/components/records/live/not-loaded";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { editAddress, useAddress } from "@/components/ui/address";
-import { tally } from "@/components/ui/charts/chart";
-import { ChartPanel } from "@/components/ui/charts/chart-panel";
+import { tallyColumns } from "@/components/ui/charts/chart";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { PillLink } from "@/components/ui/pill";
 import { Cap, Segment } from "@/components/ui/segment";
-import { entryOf } from "@/lib/records/catalogue";
+import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Found } from "@/lib/search/model";
+import { formatNumber } from "@/lib/text/words";
 import { HitRow } from "./hit-row";
 import { SyntaxPanel } from "./syntax-panel";
 import { useSearch } from "./use-search";
@@ -33,7 +33,7 @@ function Hits({ found, skipped }: { found: Found; skipped: number }): ReactNode 
       <div key={skipped} data-primary className="relative min-h-0 overflow-y-auto">
         <ul data-rows className="flex flex-col gap-1">
           {items.map((hit) => (
-            <li key={keyOf(hit.record)}>
+            <li key={recordKeyOf(hit.record)}>
               <HitRow {...hit} />
             </li>
           ))}
@@ -63,11 +63,11 @@ export function ResultsView(): ReactNode {
   const { params } = useAddress();
   const q = params.get("q") ?? "";
   const skipped = Math.max(0, Math.trunc(Number(params.get("skip"))) || 0);
-  const { data, trouble } = useSearch(q, PAGE, String(skipped));
+  const { data, problem } = useSearch(q, PAGE, String(skipped));
   const blank = q.trim() === "";
-  const found = blank || trouble ? null : data;
+  const found = blank || problem ? null : data;
   const kinds = (found?.kinds ?? []).map(({ kind, count, query }) => ({
-    label: entryOf(kind).noun[1],
+    label: kindInfoOf(kind).noun[1],
     href: listHref(kind, query),
     count,
   }));
@@ -102,7 +102,7 @@ export function ResultsView(): ReactNode {
               first. Ctrl+K does the same from any view.
             </Notice>
           ) : (
-            <Unread trouble={trouble} />
+            <NotLoaded problem={problem} />
           )}
         </Panel>
         <Aside>
@@ -111,7 +111,7 @@ export function ResultsView(): ReactNode {
               title="By kind"
               tone="peach"
               most={12}
-              chart={tally({ category: "kind", unit: "matches", tone: "peach" }, kinds)}
+              chart={tallyColumns({ category: "kind", unit: "matches", tone: "peach" }, kinds)}
               empty="Nothing matches."
             />
           ) : null}

@@ -9,5 +9,5 @@ export function searchHref(q: string): string {
 /** Results hold still while they are read: arrivals do not rank them again. */
 export function useSearch(q: string, limit: number, cursor = ""): Resource<Found> {
   const query = new URLSearchParams({ q, limit: String(limit), cursor });
-  return useResource<Found>(q.trim() === "" ? null : `search?${query.toString()}`, () => false);
+  return useResource("GET search", q.trim() === "" ? null : { query });
 }

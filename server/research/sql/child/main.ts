@@ -2,11 +2,11 @@ import { once } from "node:events";
 import { isMainThread, parentPort, Worker } from "node:worker_threads";
 import { isRefusal } from "@/lib/errors/refusal";
 import { causeOf } from "@/server/platform/errors";
-import type { Job, Outcome } from "@/server/research/sql/job";
+import type { Job, QueryOutcome } from "@/server/research/sql/job";
 import { runJob } from "./run";
 import { watch } from "./watchdog";
 
-async function answer(job: Job): Promise<Outcome> {
+async function answer(job: Job): Promise<QueryOutcome> {
   try {
     const watchdog = new Worker(new URL(import.meta.url));
     watchdog.postMessage(job.limits);

@@ -4,19 +4,19 @@ import type { RowFormat } from "@/lib/api/row-formats";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Cell, SqlResult } from "@/lib/sql/model";
 import { encoderFor } from "@/server/research/export/encoder";
-import { type Job, type Limits, MIB, SPOOL } from "@/server/research/sql/job";
+import { type Job, type QueryLimits, MIB, SPOOL } from "@/server/research/sql/job";
 
 type Taken = Pick<SqlResult, "rows" | "truncated" | "notice">;
 
 const CHUNK = 2 ** 16;
 
 /** The limit that a result of this size passes, if any. */
-function limitPassed(rows: number, bytes: number, limits: Limits): string | null {
+function limitPassed(rows: number, bytes: number, limits: QueryLimits): string | null {
   if (rows > limits.rows) return `${limits.rows.toLocaleString("en")} rows`;
   return bytes > limits.resultBytes ? `${limits.resultBytes / MIB} MiB` : null;
 }
 
-export function collect(found: Iterable<Cell[]>, limits: Limits): Taken {
+export function collectRows(found: Iterable<Cell[]>, limits: QueryLimits): Taken {
   const rows: Cell[][] = [];
   let bytes = 0;
   for (const row of found) {

@@ -5,8 +5,8 @@ import { causeOf, codeOf } from "@/server/platform/errors";
 import { maskCell } from "@/server/platform/secrets/mask";
 import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
 import type { Job } from "@/server/research/sql/job";
-import { accessTo, COPY_LIMIT_BYTES, stateOf } from "@/server/sources/database/access";
-import { collect, spool } from "./results";
+import { accessTo, COPY_LIMIT_BYTES, databaseStateOf } from "@/server/sources/database/access";
+import { collectRows, spool } from "./results";
 import { addShellFunctions } from "./shell-functions";
 import { assertOnlyMasked } from "./unmasked-tables";
 
@@ -17,7 +17,7 @@ export async function runJob(job: Job): Promise<SqlResult> {
     return query(db, job, place.views);
   }
   // With no limit on copies, the agent's file is never shared: a long query would hold up its log.
-  const small = stateOf(place.database).main.size <= COPY_LIMIT_BYTES;
+  const small = databaseStateOf(place.database).main.size <= COPY_LIMIT_BYTES;
   return accessTo(place.database, job.scratch, Infinity, small).read((db) => query(db, job));
 }
 
@@ -35,7 +35,9 @@ function query(db: Sqlite, job: Job, views = ""): SqlResult {
     const found = statement.raw().safeIntegers().iterate(bindingsOf(job));
     // The index is masked already, but an agent's own database is not.
     const rows = "views" in job.place ? cellsOf(found) : cellsOf(masked(found, columns));
-    const taken = job.format ? spool(rows, columns, job.format, job) : collect(rows, job.limits);
+    const taken = job.format
+      ? spool(rows, columns, job.format, job)
+      : collectRows(rows, job.limits);
     return { columns, ...taken, elapsedMs: Math.round(performance.now() - started) };
   } catch (error) {
     const mistake = /^SQLITE_(ERROR|TOOBIG|RANGE|MISMATCH|READONLY)/.test(codeOf(error));

@@ -1,5 +1,0 @@
-import { reading } from "@/server/api/http/route";
-
-export const GET = reading<{ list: string; id: string }>(({ askJson, params }) =>
-  askJson("record", params.list, params.id),
-);

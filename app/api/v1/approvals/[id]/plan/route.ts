@@ -1,3 +1,0 @@
-import { planning } from "@/server/api/http/command-routes";
-
-export const GET = planning("approvals");

@@ -1,3 +1,0 @@
-import { readingAll } from "@/server/api/http/route";
-
-export const GET = readingAll(({ ask }) => ask("auditChain"));

@@ -1,3 +1,0 @@
-import { reading } from "@/server/api/http/route";
-
-export const GET = reading(({ channel }) => channel.snapshot());

@@ -1,3 +1,0 @@
-import { reading } from "@/server/api/http/route";
-
-export const GET = reading(({ ask, query }) => ask("traffic", query.get("agent") ?? ""));

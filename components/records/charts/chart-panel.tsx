@@ -1,0 +1,88 @@
+"use client";
+
+import dynamic from "next/dynamic";
+import type { ReactNode } from "react";
+import { type Chart, columnTotalOf } from "@/components/ui/charts/chart";
+import { useTableToggle } from "@/components/ui/charts/table-toggle";
+import { Notice } from "@/components/ui/notice";
+import { Panel, type PanelProps } from "@/components/ui/panel";
+import { Bars } from "./bars";
+import { ChartTable } from "./chart-table";
+
+const ColumnChart = dynamic(async () => (await import("./column-chart")).ColumnChart, {
+  ssr: false,
+});
+
+export interface ChartPanelProps extends Omit<PanelProps, "children"> {
+  chart: Chart;
+  form?: "bars" | "columns";
+  /** How many bars are drawn. The table has them all. */
+  most?: number;
+  /** Why there is nothing to draw, or what would fill the chart. */
+  empty: string;
+  /** Where an empty chart is an answer, and not a lack of data. */
+  emptyTitle?: string;
+}
+
+export function ChartPanel(props: ChartPanelProps): ReactNode {
+  const {
+    chart,
+    form = "bars",
+    most = 8,
+    empty,
+    emptyTitle = "No data",
+    controls,
+    ...panel
+  } = props;
+  const [asTable, toggle] = useTableToggle(panel.title);
+  const filled = chart.rows.some((row) => columnTotalOf(row) > 0);
+  return (
+    <Panel
+      {...panel}
+      controls={
+        <>
+          {controls}
+          {filled ? toggle : null}
+        </>
+      }
+    >
+      {!filled ? (
+        <Notice title={emptyTitle}>{empty}</Notice>
+      ) : asTable ? (
+        <ChartTable chart={chart} />
+      ) : (
+        <figure
+          aria-label={`${chart.unit} by ${chart.category}`}
+          className="flex flex-auto flex-col gap-1"
+        >
+          {form === "bars" ? (
+            <Bars chart={chart} most={most} />
+          ) : (
+            <div className="relative min-h-[var(--chart-height,9rem)] flex-auto">
+              <div className="absolute inset-0">
+                <ColumnChart chart={chart} />
+              </div>
+            </div>
+          )}
+          <Legend chart={chart} axis={form === "columns"} />
+        </figure>
+      )}
+    </Panel>
+  );
+}
+
+function Legend({ chart, axis }: { chart: Chart; axis: boolean }): ReactNode {
+  const series = chart.series.filter(({ label }) => label !== chart.unit);
+  if (series.length === 0 && !axis) return null;
+  return (
+    <figcaption className="caps flex flex-wrap gap-x-4 font-normal tracking-wider">
+      {series.map(({ label, tone }) => (
+        <span key={label} data-tone={tone} className="flex items-center gap-1 text-tone">
+          <span className="h-2 w-4 rounded-full bg-tone" />
+          {label}
+        </span>
+      ))}
+      {axis ? <span className="ml-auto pr-2 text-muted">{chart.category}</span> : null}
+    </figcaption>
+  );
+}

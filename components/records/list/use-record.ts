@@ -1,0 +1,27 @@
+import { type Resource, useResource } from "@/components/records/live/use-resource";
+import { passesFilters } from "@/lib/list/match";
+import { parseListQuery } from "@/lib/list/query";
+import type { Kind, MeshRecord, RecordDetail, RecordOf, RecordText } from "@/lib/model/record";
+import { recordKeyOf } from "./rows";
+
+export type DetailOf<K extends Kind> = RecordOf<K> &
+  RecordText &
+  Pick<RecordDetail, "body" | "links">;
+
+/** One record with its body and links, read again when it or anything linked to it changes. */
+export function useRecord<K extends Kind>(kind: K, id: string | null): Resource<DetailOf<K>> {
+  const resource: Resource<unknown> = useResource(
+    "GET {list}/{id}",
+    id === null ? null : { list: kind, id },
+    ({ before, after }, detail) => {
+      const concerns = (record: MeshRecord): boolean =>
+        recordKeyOf(record) === recordKeyOf({ kind, id: detail?.id ?? id ?? "" }) ||
+        (detail?.links ?? []).some((group) =>
+          passesFilters(record, parseListQuery(group.kind, new URLSearchParams(group.query))),
+        );
+      return [before, after].some((record) => record !== null && concerns(record));
+    },
+  );
+  // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- a kind's list holds that kind
+  return resource as Resource<DetailOf<K>>;
+}

@@ -1,0 +1,20 @@
+import { QueryClient } from "@tanstack/react-query";
+import { requestProblemOf, RETRY_MS } from "./api";
+
+export function createQueryClient(): QueryClient {
+  return new QueryClient({
+    defaultOptions: {
+      queries: {
+        // The server may be on this machine, so being offline says nothing about reaching it.
+        networkMode: "always",
+        retry: (_, error) => requestProblemOf(error).passing,
+        retryDelay: RETRY_MS,
+        // The event stream says when an answer is out of date, but only while a panel shows it.
+        refetchOnWindowFocus: false,
+        gcTime: 0,
+        structuralSharing: false,
+      },
+      mutations: { networkMode: "always" },
+    },
+  });
+}

@@ -1,0 +1,115 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { BudgetReading } from "@/components/records/format/budget-reading";
+import { agentHref, listHref } from "@/components/records/format/hrefs";
+import { Term } from "@/components/records/format/term";
+import { Text } from "@/components/records/format/text";
+import { Time } from "@/components/records/format/time";
+import { useSummary } from "@/components/records/live/provider";
+import { CardLine } from "@/components/records/psychometrics/card-line";
+import { Anchor } from "@/components/ui/anchor";
+import { Segment } from "@/components/ui/segment";
+import { seriesTone } from "@/components/ui/tone";
+import { ON_TIME } from "@/lib/agents/health";
+import type { Agent } from "@/lib/model/kinds/agents";
+import { stateTone } from "@/lib/model/tags";
+import { revealInvisible } from "@/lib/text/invisible";
+import { formatNumber } from "@/lib/text/words";
+
+function Reading({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <div className="flex min-h-6 items-center gap-2">
+      <dt className="caps flex-none font-normal tracking-wider text-muted">{label}</dt>
+      <dd className="flex min-w-0 flex-1 justify-end text-right">{children}</dd>
+    </div>
+  );
+}
+
+function Absent({ why }: { why: string }): ReactNode {
+  return <span className="text-muted">{why}</span>;
+}
+
+/** The whole reason for being nominal would fill the card, and is in its record. */
+function Reason({ agent }: { agent: Agent }): ReactNode {
+  const warning = useSummary("attention").find(
+    (item) => item.agent === agent.id && item.severity !== "info",
+  );
+  if (agent.status !== "nominal" || agent.pauseEffect) {
+    return (
+      <p>
+        <Text text={agent.reason} />
+      </p>
+    );
+  }
+  return (
+    <p className="line-clamp-3">
+      {ON_TIME}{" "}
+      {warning ? (
+        <span className="text-warn">
+          See Attention: <Text text={warning.title} />
+        </span>
+      ) : null}
+    </p>
+  );
+}
+
+export function AgentTile({ agent }: { agent: Agent }): ReactNode {
+  const unread = agent.watched ? "no message table" : "not reported";
+  return (
+    <article
+      aria-label={agent.id}
+      data-tone={seriesTone(agent.colour)}
+      className="flex max-w-2xl min-w-0 flex-col [--bar:--spacing(7)] [--inner:--spacing(2)] [--outer:--spacing(5)] [--rail:--spacing(2)]"
+    >
+      <div className="flex">
+        <div data-turn="down" className="elbow -mb-2 h-9" />
+        <h3 className="-ml-px flex h-(--bar) min-w-0 flex-1 gap-1">
+          <Anchor
+            href={agentHref(agent.id)}
+            title={revealInvisible(agent.id)}
+            className="key caps min-w-0 flex-1 truncate pr-2 text-label leading-7"
+          >
+            <Text text={agent.id} />
+          </Anchor>
+          <Segment tone={stateTone(agent.status)} className="rounded-r-full">
+            {agent.status}
+          </Segment>
+        </h3>
+      </div>
+      <div className="relative mt-1 flex flex-1 flex-col justify-between border-l-(length:--rail) border-tone pr-1 pl-3">
+        <Reason agent={agent} />
+        <dl>
+          <Reading label="Reported">
+            {agent.at ? <Time at={agent.at} form="relative" /> : <Absent why="never" />}
+          </Reading>
+          <Reading label={<Term field="budget" />}>
+            {agent.budget ? (
+              <BudgetReading budget={agent.budget} />
+            ) : (
+              <Absent why="none recorded" />
+            )}
+          </Reading>
+          <Reading label={<Term field="backlog" />}>
+            {agent.backlog === null ? (
+              <Absent why={unread} />
+            ) : (
+              <Anchor
+                href={listHref(
+                  "messages",
+                  agent.watched ? { unprocessedBy: agent.id } : { to: agent.id },
+                )}
+                className="tabular-nums hover:underline"
+              >
+                {formatNumber(agent.backlog)} unprocessed
+              </Anchor>
+            )}
+          </Reading>
+          <Reading label="State">
+            <CardLine agent={agent.id} />
+          </Reading>
+        </dl>
+      </div>
+    </article>
+  );
+}

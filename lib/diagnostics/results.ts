@@ -1,0 +1,36 @@
+import type { Diagnosis } from "./model";
+
+const NAMED = 3;
+
+export interface DiagnosticCheck {
+  /** How bad it is to find anything. */
+  severity: "fail" | "warn";
+  /** What is looked for, in the plural. */
+  found: string;
+  remedy: string;
+}
+
+export interface DiagnosticResults {
+  /** Passes when there are no `offenders`, and otherwise counts them and names the first few. */
+  none: (check: string, offenders: string[], about: DiagnosticCheck, total?: number) => Diagnosis;
+  noData: (check: string, why: string, remedy: string) => Diagnosis;
+}
+
+export function resultsOf(area: Diagnosis["area"], agent: string | null): DiagnosticResults {
+  return {
+    none(check, offenders, { severity, found, remedy }, total = offenders.length) {
+      const about = { area, check, agent };
+      if (total === 0) return { ...about, result: "pass", detail: `No ${found}.`, remedy: null };
+      const detail = `${found.charAt(0).toUpperCase()}${found.slice(1)}: ${total}.`;
+      return { ...about, result: severity, detail, examples: offenders.slice(0, NAMED), remedy };
+    },
+    noData: (check, why, remedy) => ({
+      area,
+      check,
+      agent,
+      result: "no data",
+      detail: why,
+      remedy,
+    }),
+  };
+}

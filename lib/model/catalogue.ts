@@ -1,0 +1,62 @@
+import type { z } from "zod";
+import { revealInvisible } from "@/lib/text/invisible";
+import type { Base } from "./base";
+import { type Column, fields } from "./column";
+import { type KindInfo, type Relation, relation } from "./definition";
+import {
+  type Kind,
+  KIND_DEFINITIONS,
+  KINDS,
+  type MeshRecord,
+  type RecordOf,
+  type Records,
+} from "./record";
+
+const catalogue: { [K in Kind]: KindInfo<Records[K]> } = KIND_DEFINITIONS;
+
+/** The columns of every kind, and so of lists that mix kinds. */
+export const commonColumns: Record<string, Column<Base>> = {
+  ...fields<Base>({ text: ["id", "agent", "at"], list: ["facets"] }),
+  caveated: { type: "boolean", tellsOf: "caveats", of: (record) => record.caveats.length > 0 },
+};
+
+export function kindInfoOf<K extends Kind>(kind: K): KindInfo<RecordOf<K>> {
+  return catalogue[kind];
+}
+
+const columnsByKind = new Map(
+  KINDS.map((kind) => [
+    kind,
+    new Map(Object.entries({ ...commonColumns, ...kindInfoOf(kind).columns })),
+  ]),
+);
+
+export function columnsOf(kind: Kind): ReadonlyMap<string, Column<MeshRecord>> {
+  return columnsByKind.get(kind) ?? new Map();
+}
+
+/** Invisible characters are written out, since a title goes into pages, alerts and verdicts. */
+export function titleOf(record: MeshRecord): string {
+  return revealInvisible(kindInfoOf(record.kind).title(record));
+}
+
+/** Every field that anonymous readers never get, with its stand-in. */
+export function guardedFieldsOf(kind: Kind): Record<string, unknown> {
+  return { origins: [], facets: [], caveats: [], ...kindInfoOf(kind).guarded };
+}
+
+export function schemaOf(kind: Kind): z.ZodObject<Record<string, z.ZodType>> {
+  return KIND_DEFINITIONS[kind].schema;
+}
+
+/** A kind's fields with their schemas: those that name a record, its own, then the other common ones. */
+export function fieldNamesOf(kind: Kind): [name: string, schema: z.ZodType][] {
+  const rank = (name: string): number =>
+    Number(/^(dateOnly|tier|origins|facets|caveats)$/.test(name));
+  return Object.entries(schemaOf(kind).shape).sort(([a], [b]) => rank(a) - rank(b));
+}
+
+export function relationsOf(record: MeshRecord): Relation[] {
+  const owner = record.kind === "agents" ? [] : relation("Agent", "agents", { id: record.agent });
+  return [...(kindInfoOf(record.kind).related?.(record) ?? []), ...owner];
+}

@@ -1,0 +1,111 @@
+import { z } from "zod";
+import { Base, flag, moment, number, text } from "@/lib/model/base";
+import { fields } from "@/lib/model/column";
+import { type KindDefinition, relation } from "@/lib/model/definition";
+import { plainTag, stateTag, tagIf } from "@/lib/model/tags";
+
+export const AgentStatus = z.enum(["nominal", "degraded", "halted", "paused", "stale", "unknown"]);
+export type AgentStatus = z.infer<typeof AgentStatus>;
+
+/** What drives an agent: the mesh's sync script, or one of its two daemons. */
+export const Runtime = z.enum(["script", "meshd", "agentd"]);
+export type Runtime = z.infer<typeof Runtime>;
+
+/** `unconfirmed`: nothing shows that the pause stops it. `ignored`: it has acted since. */
+export const PauseEffect = z.enum(["stopped", "unconfirmed", "ignored"]);
+export type PauseEffect = z.infer<typeof PauseEffect>;
+
+export const Schedule = z.object({
+  intervalMinutes: number,
+  lastSync: moment,
+  nextExpected: moment,
+});
+export type Schedule = z.infer<typeof Schedule>;
+
+export const AgentCard = z.object({
+  name: text,
+  description: text,
+  version: text,
+  url: text,
+  skills: z.array(z.string()),
+  protocolVersion: text,
+  transport: text,
+  provider: text,
+  /** Those that it turns on. */
+  capabilities: z.array(z.string()),
+  /** Where it departs from A2A. */
+  faults: z.array(z.string()),
+});
+export type AgentCard = z.infer<typeof AgentCard>;
+
+/** `at` is the agent's last report: a heartbeat or a mesh-state file. */
+export const Agent = Base.extend({
+  kind: z.literal("agents"),
+  status: AgentStatus,
+  reason: z.string(),
+  /** Its place in the palette. Agents are numbered in the order of their first message. */
+  colour: z.number(),
+  aliases: z.array(z.string()),
+  role: text,
+  description: text,
+  host: text,
+  autonomous: flag,
+  /** Compositor reads this agent's own folder, and does not merely hear of it from others. */
+  watched: z.boolean(),
+  /** As far as its files show. */
+  runtime: Runtime.nullable(),
+  /** A pause, or its own `sleep_mode`, has stopped it. */
+  paused: z.boolean(),
+  /** Null when it is neither paused nor named by a pause. */
+  pauseEffect: PauseEffect.nullable(),
+  /** Its `sleep_mode` is on, and its runtime is not known to ignore that. */
+  asleep: flag,
+  /** The operator who halted it by its budget. */
+  haltedBy: text,
+  /** A null cutoff is unlimited. */
+  budget: z.object({ id: z.string(), spent: number, cutoff: number }).nullable(),
+  /** Unprocessed messages. */
+  backlog: number,
+  schedule: Schedule.nullable(),
+  schemaVersion: number,
+  card: AgentCard.nullable(),
+});
+export type Agent = z.infer<typeof Agent>;
+
+export const agentsKind: KindDefinition<typeof Agent> = {
+  schema: Agent,
+  home: "/agents",
+  about: "Every agent that is watched, has reported, or is named in a message.",
+  fills: "An agent appears when its folder is watched, or when a message or registry names it.",
+  noun: ["agent", "agents"],
+  title: (agent) => agent.id,
+  columns: {
+    ...fields({ text: ["status", "role"], number: ["backlog"], boolean: ["watched", "paused"] }),
+    scheduled: { type: "boolean", tellsOf: "schedule", of: (agent) => agent.schedule !== null },
+  },
+  sort: "id",
+  guarded: {
+    reason: "Sign in to see why.",
+    role: null,
+    description: null,
+    host: null,
+    runtime: null,
+    asleep: null,
+    haltedBy: null,
+    budget: null,
+    backlog: null,
+    schedule: null,
+    card: null,
+  },
+  row: (agent) => ({
+    detail: agent.reason,
+    tags: [stateTag(agent.status), tagIf(agent.watched, "watched", "muted"), plainTag(agent.role)],
+  }),
+  related: ({ agent }) => [
+    ...relation("Budget", "budgets", { agent }),
+    ...relation("Waiting gates", "gates", { agent, status: "waiting" }),
+    ...relation("Problems", "problems", { agent }),
+    ...relation("Messages", "messages", { agent }),
+    ...relation("Sources", "sources", { agent }),
+  ],
+};

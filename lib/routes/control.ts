@@ -1,0 +1,90 @@
+import { z } from "zod";
+import {
+  BreakerBody,
+  BreakerState,
+  BudgetBody,
+  DecisionBody,
+  Host,
+  NoteBody,
+  OverrideBody,
+  Plan,
+  Receipt,
+} from "@/lib/api/commands";
+import { Approval } from "@/lib/model/kinds/approvals";
+import { Budget } from "@/lib/model/kinds/budgets";
+import { Claim } from "@/lib/model/kinds/claims";
+import { DeliveryRecord } from "@/lib/model/kinds/deliveries";
+import { Flag } from "@/lib/model/kinds/flags";
+import { Round } from "@/lib/model/kinds/rounds";
+import { itemsOf, type Routes } from "./route";
+
+export const CONTROL_ROUTES = {
+  "GET approvals/{id}/plan": {
+    summary: "What a verdict would write",
+    access: "private",
+    query: ["verdict", "reason"],
+    answer: Plan,
+  },
+  "GET rounds/{id}/plan": {
+    summary: "What an override would write",
+    access: "private",
+    query: ["verdict", "reason"],
+    answer: Plan,
+  },
+  "POST approvals/{id}/decision": {
+    summary: "Give a verdict",
+    access: "operator",
+    body: DecisionBody,
+    answer: Approval.and(Receipt),
+  },
+  "POST rounds/{id}/override": {
+    summary: "Override a consensus round",
+    access: "operator",
+    body: OverrideBody,
+    answer: Round.and(Receipt),
+  },
+  "POST budgets/{id}/change": {
+    summary: "Change a budget",
+    access: "operator",
+    body: BudgetBody,
+    answer: Budget.and(Receipt),
+  },
+  "POST flags/{id}/resolution": {
+    summary: "Resolve a flag",
+    access: "operator",
+    body: NoteBody,
+    answer: Flag.and(Receipt),
+  },
+  "POST claims/{id}/verification": {
+    summary: "Verify a claim",
+    access: "operator",
+    body: NoteBody,
+    answer: Claim.and(Receipt),
+  },
+  "POST deliveries/{id}/abandonment": {
+    summary: "Give up a delivery",
+    access: "operator",
+    body: NoteBody,
+    answer: DeliveryRecord.and(Receipt),
+  },
+  "POST deliveries/{id}/retry": {
+    summary: "Send a delivery again that was given up",
+    access: "operator",
+    body: z.object({}),
+    answer: DeliveryRecord.and(Receipt),
+  },
+  "GET breaker": {
+    summary: "What is paused",
+    access: "private",
+    query: ["agent"],
+    answer: BreakerState,
+  },
+  "POST breaker": {
+    summary: "Pause or resume",
+    access: "operator",
+    urgent: true,
+    body: BreakerBody,
+    answer: BreakerState.and(Receipt),
+  },
+  "GET hosts": { summary: "The hosts of a cluster", access: "private", answer: itemsOf(Host) },
+} satisfies Routes;

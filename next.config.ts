@@ -1,0 +1,17 @@
+import type { NextConfig } from "next";
+
+/** Only the build and the development server read this file. The build saves it as JSON. */
+const config: NextConfig = {
+  distDir: process.env.COMPOSITOR_NEXT_DIR ?? ".next",
+  poweredByHeader: false,
+  agentRules: false,
+  devIndicators: false,
+  // The address that Compositor prints. In development Next accepts only `localhost` by itself.
+  allowedDevOrigins: ["127.0.0.1"],
+  images: { unoptimized: true },
+  serverExternalPackages: ["better-sqlite3"],
+  // `npm test` checks the types. Next rewrites any tsconfig that does not extend another.
+  typescript: { ignoreBuildErrors: true, tsconfigPath: "tsconfig.next.json" },
+};
+
+export default config;

@@ -1,0 +1,29 @@
+import { LONGEST_WAIT_SECONDS, type RequestState } from "@/lib/api/reporting";
+import { Refusal } from "@/lib/errors/refusal";
+import type { AGENT_ROUTES } from "@/lib/routes/agents";
+import type { Handlers, Received } from "@/server/api/http/handler";
+import type { Reporter } from "@/server/commands/reporter";
+
+/** Checks `?wait=`, and returns a function that waits up to that many seconds for a request's verdict. */
+function waiterFor({
+  reporter,
+  query,
+  signal,
+  closing,
+}: Received & { reporter: Reporter }): (id: string) => Promise<RequestState> {
+  const seconds = Number(query.get("wait") ?? 0);
+  if (!(seconds >= 0 && seconds <= LONGEST_WAIT_SECONDS))
+    throw new Refusal(400, `"wait" is a number of seconds, up to ${LONGEST_WAIT_SECONDS}.`);
+  return (id) => reporter.awaitVerdict(id, seconds, AbortSignal.any([signal, closing.signal]));
+}
+
+export const agentHandlers: Handlers<typeof AGENT_ROUTES> = {
+  "POST agent/messages": ({ reporter, body }) => reporter.post(body),
+  "POST agent/heartbeat": ({ reporter, body }) => reporter.heartbeat(body),
+  "POST agent/requests": async (asked) => {
+    const waitFor = waiterFor(asked);
+    const { id } = await asked.reporter.ask(asked.body);
+    return waitFor(id);
+  },
+  "GET agent/requests/{id}": (asked) => waiterFor(asked)(asked.params.id),
+};

@@ -1,0 +1,66 @@
+import type { Plan, Receipt } from "@/lib/api/commands";
+import { Refusal } from "@/lib/errors/refusal";
+import type { Kind, RecordOf } from "@/lib/model/record";
+import { Verdict } from "@/lib/model/verdict";
+import type { CONTROL_ROUTES } from "@/lib/routes/control";
+import type { Asked, Handlers } from "@/server/api/http/handler";
+import type { Commands } from "@/server/commands/commands";
+import { existing } from "@/server/commands/context";
+import { byId } from "@/server/index/select";
+import { hostsOf } from "@/server/queries/hosts";
+
+interface OnRecord extends Asked {
+  params: { id: string };
+}
+
+/** A command on one record answers with that record, and with why its delivery fails if it does. */
+function command<K extends Kind, Body>(
+  kind: K,
+  give: (commands: Commands, actor: string, id: string, body: Body) => Promise<Receipt>,
+): (asked: OnRecord & { actor: string; body: Body }) => Promise<RecordOf<K> & Receipt> {
+  return async ({ commands, reader, actor, params: { id }, body }) => {
+    const before = existing({ reader }, kind, id);
+    const receipt = await give(commands, actor, id, body);
+    return { ...(byId(reader, kind, id) ?? before), ...receipt };
+  };
+}
+
+/** What `?verdict=&reason=` would write, without writing it. */
+function plan(kind: "approvals" | "rounds", { commands, caller, params, query }: OnRecord): Plan {
+  const verdict = Verdict.safeParse(query.get("verdict") ?? "approve").data;
+  if (!verdict) throw new Refusal(400, `"verdict" is one of: ${Verdict.options.join(", ")}.`);
+  const actor = caller.name ?? "(your key's name)";
+  return commands.plan(kind, params.id, { actor, verdict, reason: query.get("reason") || null });
+}
+
+export const controlHandlers: Handlers<typeof CONTROL_ROUTES> = {
+  "GET approvals/{id}/plan": (asked) => plan("approvals", asked),
+  "GET rounds/{id}/plan": (asked) => plan("rounds", asked),
+  "POST approvals/{id}/decision": command("approvals", (commands, actor, id, body) =>
+    commands.decide(actor, "approvals", id, body),
+  ),
+  "POST rounds/{id}/override": command("rounds", (commands, actor, id, body) =>
+    commands.decide(actor, "rounds", id, body),
+  ),
+  "POST budgets/{id}/change": command("budgets", (commands, actor, id, body) =>
+    commands.changeBudget(actor, id, body),
+  ),
+  "POST flags/{id}/resolution": command("flags", (commands, actor, id, { note }) =>
+    commands.resolveFlag(actor, id, note),
+  ),
+  "POST claims/{id}/verification": command("claims", (commands, actor, id, { note }) =>
+    commands.verifyClaim(actor, id, note),
+  ),
+  "POST deliveries/{id}/abandonment": command("deliveries", (commands, actor, id, { note }) =>
+    commands.giveUp(actor, id, note),
+  ),
+  "POST deliveries/{id}/retry": command("deliveries", (commands, actor, id) =>
+    commands.sendAgain(actor, id),
+  ),
+  "GET breaker": ({ commands, query }) => commands.breakerState(query.get("agent") || null),
+  "POST breaker": async ({ commands, actor, body }) => ({
+    ...(await commands.setBreaker(actor, body)),
+    ...commands.breakerState(body.agent),
+  }),
+  "GET hosts": ({ reader }) => ({ items: hostsOf(reader) }),
+};

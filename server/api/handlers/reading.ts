@@ -1,0 +1,70 @@
+import { Scope } from "@/lib/diagnostics/model";
+import { Refusal } from "@/lib/errors/refusal";
+import type { Watch } from "@/lib/history/model";
+import { parseTime } from "@/lib/list/query";
+import type { READING_ROUTES } from "@/lib/routes/reading";
+import type { Asked, Handlers } from "@/server/api/http/handler";
+import { openApiDocument } from "@/server/api/openapi";
+import { diagnose } from "@/server/research/diagnostics/diagnose";
+
+/** Observed history lies outside the index and its tiers, so it is all private. */
+function watchesFor({ caller, engine }: Asked): Watch[] | null {
+  return caller.audience === "full" ? engine.history.observed().watches : null;
+}
+
+/** The moment that a request names, or the present. */
+function momentIn(query: URLSearchParams, now: number): string {
+  const at = query.get("at");
+  return at ? parseTime("at", at) : new Date(now).toISOString();
+}
+
+export const readingHandlers: Handlers<typeof READING_ROUTES> = {
+  "GET /api/health": ({ engine }) => ({
+    ready: engine.mesh().ready,
+    version: engine.mesh().version,
+  }),
+  // The metrics library is loaded only on a server that is scraped.
+  "GET /metrics": async (asked) => (await import("@/server/api/http/metrics")).serveMetrics(asked),
+  "GET openapi.json": ({ engine }) => openApiDocument(engine.mesh().version),
+  "GET summary": ({ channel }) => channel.snapshot(),
+  "GET events": (asked) => void asked.streams.open(asked),
+  "GET changes": ({ channel, query }) => ({
+    events: channel.catchUp(query.get("after")).filter(({ type }) => type !== "hello"),
+  }),
+  "GET search": ({ askJson, query }) => askJson("search", query.toString()),
+  "GET debt": ({ askJson, query }) => askJson("debt", query.get("limit") || "1000"),
+  "GET breakdown": ({ askJson, query }) => askJson("breakdown", query.toString()),
+  "GET series": ({ askJson, query }) => askJson("series", query.toString()),
+  "GET traffic": ({ askJson, query }) => askJson("traffic", query.get("agent") ?? ""),
+  "GET history": (asked) => ({
+    retentionDays: asked.engine.settings.historyDays,
+    watches: watchesFor(asked) ?? [],
+  }),
+  "GET history/as-of": (asked) => {
+    // The present is taken before the watches, so that it falls within the latest of them.
+    const now = Date.now();
+    // A browser's clock can run ahead of the server's.
+    const at = Math.min(now, Date.parse(momentIn(asked.query, now)));
+    return asked.askJson("asOf", watchesFor(asked), new Date(at).toISOString());
+  },
+  "GET history/since": (asked) =>
+    asked.askJson("since", watchesFor(asked), momentIn(asked.query, Date.now())),
+  "GET history/changes": ({ askJson, engine, query }) =>
+    askJson("transitions", engine.history.observed().watches, query.toString()),
+  "GET statistics/calibration": ({ askJson }) => askJson("calibration"),
+  "GET statistics/debt": ({ askJson }) => askJson("debtOverTime"),
+  "GET statistics/predictions": ({ askJson }) => askJson("predictions"),
+  "GET behaviour": ({ askJson }) => askJson("behaviour"),
+  "GET companions": ({ engine: { settings } }) => ({
+    tokensPerCall: settings.tokensPerCall,
+    psqConnected: settings.psqUrl !== null,
+  }),
+  "GET diagnostics": ({ reader, ask, channel, engine, research, query, signal }) => {
+    const { data: scope, error } = Scope.safeParse(Object.fromEntries(query));
+    if (!scope) throw new Refusal(400, error.issues[0]?.message ?? error.message);
+    const { publicKey } = engine.signer;
+    return diagnose({ reader, ask, channel }, scope, (job) =>
+      research.inspect({ ...job, publicKey }, signal),
+    );
+  },
+};

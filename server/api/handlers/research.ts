@@ -1,0 +1,44 @@
+import type { RESEARCH_ROUTES } from "@/lib/routes/research";
+import type { Asked, Handlers } from "@/server/api/http/handler";
+import { download } from "@/server/research/export/download";
+import { scoreText, textToScore } from "@/server/research/psq-service";
+import { type Asker, exportSql, runSql, sqlSchemaOf } from "@/server/research/sql/console";
+import { watchedDatabases } from "@/server/research/sql/databases";
+
+/** A query is stopped when its caller hangs up. */
+function askerOf({ research, reader, ask, signal, caller }: Asked): Asker {
+  const reviews = research.reviews.list("full");
+  return { run: research.run, reader, ask, reviews, signal, user: caller.name };
+}
+
+export const researchHandlers: Handlers<typeof RESEARCH_ROUTES> = {
+  "GET lineage": ({ askJson, research, caller, query }) =>
+    askJson("lineage", research.reviews.list(caller.audience), query.toString()),
+  "GET lineage/ranking": ({ askJson, research, caller }) =>
+    askJson("exposureRanking", research.reviews.list(caller.audience)),
+  "GET lineage/export": async ({ ask, research, caller, query, header }) => {
+    const scheme = header("x-forwarded-proto") === "https" ? "https" : "http";
+    const { origin } = new URL(`${scheme}://${header("host") ?? "localhost"}`);
+    const reviews = research.reviews.list(caller.audience);
+    const { content, type, name } = await ask("lineageFile", reviews, query.toString(), origin);
+    return download(content, type, name);
+  },
+  "POST lineage/reviews": ({ research, actor, reader, body }) =>
+    research.reviews.give(actor, reader, body),
+  "POST sql": (asked) => runSql(askerOf(asked), asked.body),
+  "POST sql/export": (asked) => exportSql(askerOf(asked), asked.body),
+  "GET sql/databases": ({ reader }) => ({ items: watchedDatabases(reader) }),
+  "GET sql/schema": async (asked) => {
+    const target = { agent: asked.query.get("agent"), database: asked.query.get("database") };
+    return { items: await sqlSchemaOf(askerOf(asked), target) };
+  },
+  "GET sql/saved": ({ research }) => ({ items: research.saved.list() }),
+  "POST sql/saved": async ({ research, actor, body: { replace, ...query } }) => {
+    await research.saved.save(actor, query, replace);
+    return query;
+  },
+  "DELETE sql/saved": ({ research, actor, query }) =>
+    research.saved.remove(actor, query.get("name") ?? ""),
+  "POST psq-scoring": ({ engine, reader, body }) =>
+    scoreText(engine.settings.psqUrl, textToScore(reader, body)),
+};

@@ -1,0 +1,51 @@
+import type { IncomingMessage, Server, ServerResponse } from "node:http";
+import type { z } from "zod";
+import type { Caller } from "@/lib/api/access";
+import type { ParamsOf, Routes } from "@/lib/routes/route";
+import type { HeaderOf } from "@/server/api/auth/authenticator";
+import type { Running } from "@/server/api/running";
+import type { Reporter } from "@/server/commands/reporter";
+import type { JsonText } from "@/server/platform/json-text";
+import type { View } from "@/server/queries/engine";
+import type { OpenStreams } from "./open-streams";
+
+/** What every handler gets. */
+export interface Received extends Running {
+  request: IncomingMessage;
+  response: ServerResponse;
+  header: HeaderOf;
+  query: URLSearchParams;
+  server: Server;
+  streams: OpenStreams;
+  /** Aborted when the caller hangs up. */
+  signal: AbortSignal;
+}
+
+/** What a handler gets once the caller is known. The view shows only what the caller may see. */
+export interface Asked extends Received, View {
+  caller: Caller;
+}
+
+type AdmittedTo<R> = R extends { access: "anyone" }
+  ? Received
+  : R extends { access: "reporter" }
+    ? Received & { reporter: Reporter }
+    : R extends { access: "researcher" | "operator" }
+      ? Asked & { actor: string }
+      : Asked;
+
+type BodyOf<R> = R extends { body: z.ZodType<infer Body> } ? Body : undefined;
+
+/** A route with a media type gives a download, or nothing if it has written the response itself. */
+type ResultOf<R> = R extends { answer: z.ZodType<infer Value> }
+  ? Value | JsonText<Value>
+  : R extends { answer: null }
+    ? unknown
+    : Response | undefined;
+
+/** A handler for each of some routes, typed by the route's declaration. */
+export type Handlers<Group extends Routes> = {
+  [Name in keyof Group]: (
+    asked: AdmittedTo<Group[Name]> & { params: ParamsOf<Name>; body: BodyOf<Group[Name]> },
+  ) => ResultOf<Group[Name]> | Promise<ResultOf<Group[Name]>>;
+};

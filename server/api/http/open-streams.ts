@@ -1,0 +1,47 @@
+import type { ServerResponse } from "node:http";
+import { Refusal } from "@/lib/errors/refusal";
+import type { Running } from "@/server/api/running";
+import { serveEvents } from "./event-stream";
+import type { Asked } from "./handler";
+
+/** A session also runs out by itself, with no entry in the journal. */
+const RECHECK_MS = 60_000;
+
+export interface OpenStreams {
+  /** Serves the event stream until the caller leaves, loses their credential, or the server stops. */
+  open: (asked: Asked) => void;
+}
+
+export function trackStreams({ engine, authenticator, closing }: Running): OpenStreams {
+  /** Each stream, with a test of whether its credential still holds. */
+  const streams = new Map<ServerResponse, () => boolean>();
+
+  function endRevoked(): void {
+    for (const [response, isStillIn] of streams) {
+      try {
+        if (!isStillIn()) response.destroy();
+      } catch {
+        response.destroy();
+      }
+    }
+  }
+
+  engine.journal.follow(({ event }) => {
+    if (event.action === "key.revoked" || event.action === "session.closed") endRevoked();
+  });
+  const expiries = setInterval(endRevoked, RECHECK_MS).unref();
+  closing.signal.addEventListener("abort", () => {
+    clearInterval(expiries);
+    for (const response of streams.keys()) response.end();
+  });
+
+  return {
+    open({ channel, request, response, header, query, caller: { name } }) {
+      if (request.method !== "GET") throw new Refusal(405, "The event stream is read with GET.");
+      if (response.destroyed) return;
+      serveEvents(channel, request, response, query);
+      streams.set(response, () => name === null || authenticator.identify(header)?.name === name);
+      response.on("close", () => streams.delete(response));
+    },
+  };
+}

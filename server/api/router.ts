@@ -1,0 +1,77 @@
+import type { IncomingMessage } from "node:http";
+import type { z } from "zod";
+import { Refusal } from "@/lib/errors/refusal";
+import { parseOrRefuse } from "@/lib/errors/validation";
+import { type RouteName, ROUTES } from "@/lib/routes/all";
+import { methodAndPathOf, statusOf } from "@/lib/routes/route";
+import { accessHandlers } from "./handlers/access";
+import { agentHandlers } from "./handlers/agents";
+import { controlHandlers } from "./handlers/control";
+import { readingHandlers } from "./handlers/reading";
+import { recordHandlers } from "./handlers/records";
+import { researchHandlers } from "./handlers/research";
+import { admitTo } from "./http/access";
+import { jsonOf } from "./http/body";
+import type { Received } from "./http/handler";
+import { sendResult } from "./http/send";
+
+type Handler = (asked: never) => unknown;
+
+const HANDLERS: Record<string, Handler | undefined> = {
+  ...recordHandlers,
+  ...readingHandlers,
+  ...researchHandlers,
+  ...controlHandlers,
+  ...accessHandlers,
+  ...agentHandlers,
+} satisfies Record<RouteName, Handler>;
+
+/** Where two routes fit one path, the first has a fixed word where the second has a placeholder. */
+const MATCHERS = ROUTES.map(([name, route]) => {
+  const [method, path] = methodAndPathOf(name);
+  const pattern = path.replaceAll(".", "\\.").replace(/\{(\w+)\}/g, "(?<$1>[^/]+)");
+  return { name, route, method, path, pattern: new RegExp(`^${pattern}/?$`) };
+}).sort((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)));
+
+/** Whether the router answers a path. Next answers all others. */
+export function isApiPath(pathname: string): boolean {
+  return pathname.startsWith("/api/") || pathname === "/metrics";
+}
+
+function match({ request, response }: Received, pathname: string): (typeof MATCHERS)[number] {
+  const path = MATCHERS.find(({ pattern }) => pattern.test(pathname))?.path;
+  const routes = MATCHERS.filter((each) => each.path === path);
+  const method = request.method === "HEAD" ? "GET" : request.method;
+  const found = routes.find((each) => each.method === method);
+  if (found) return found;
+  if (routes.length === 0) throw new Refusal(404, "There is no such route.");
+  const allowed = routes.map((each) => each.method).join(", ");
+  response.setHeader("allow", allowed);
+  throw new Refusal(405, `This route takes ${allowed}.`);
+}
+
+/** A request with no content type has no body, which a schema with a default accepts. */
+async function bodyOf(request: IncomingMessage, schema: z.ZodType): Promise<unknown> {
+  const absent = request.headers["content-type"] === undefined ? schema.safeParse(undefined) : null;
+  return absent?.success ? absent.data : parseOrRefuse(schema, await jsonOf(request));
+}
+
+/** Checks a request against its route's declaration, runs the handler, and sends what it returns. */
+export async function serveApi(received: Received, pathname: string): Promise<void> {
+  const { engine, limits, request, response } = received;
+  const { name, route, method, pattern } = match(received, pathname);
+  const groups = Object.entries(pattern.exec(pathname)?.groups ?? {});
+  const params = Object.fromEntries(groups.map(([key, value]) => [key, decodeURIComponent(value)]));
+  response.setHeader("cache-control", "no-store");
+
+  const admitted = await admitTo(route, method, received);
+  const body = route.body && (await bodyOf(request, route.body));
+  const actor = method !== "GET" && !route.urgent && "actor" in admitted ? admitted.actor : null;
+  if (actor !== null) await limits.spend("actions", actor);
+  const handler = HANDLERS[name];
+  const result: unknown = await (handler &&
+    Reflect.apply(handler, undefined, [{ ...admitted, params, body }]));
+  // By the time a command is answered, queries reflect what it put in the journal.
+  if (actor !== null) await engine.catchUp();
+  if (!response.headersSent) await sendResult(received, statusOf(route), result);
+}
