@@ -8,13 +8,16 @@ export const KEPT_CHANGES = 5000;
 
 export interface ChangeLog {
   onChange: OnChange;
-  /** Counts records that were added in bulk. Viewers are told to reload. */
+  /** Notes that records of these kinds were loaded in bulk, which makes viewers reload. */
   onBulk: (kinds: Kind[]) => void;
-  /** Writes what was gathered, in the transaction that made the changes. Says if there was any. */
+  /**
+   * Writes the gathered changes, and returns whether there were any. Call it in the transaction
+   * that made them.
+   */
   flush: (options: { keep: boolean }) => boolean;
 }
 
-/** The log lets a viewer resume, across restarts too. First indexing counts changes but keeps none. */
+/** The log lets a viewer resume, also after a restart. First indexing only counts its changes. */
 export function changeLog(sql: Sql): ChangeLog {
   const gathered: Parameters<OnChange>[] = [];
   const kinds = new Set<Kind | undefined>();

@@ -6,7 +6,7 @@ import { dayOf, type Rollup, rollupsOf } from "./rollups";
 type Lists = ReadonlyMap<string, readonly string[]>;
 
 export interface Counters {
-  /** Takes records as their rows of `rowOf`, and their lists. */
+  /** Counts records in or out, given their rows from `rowOf` and their lists from `listsOf`. */
   add: (kind: Kind, rows: ColumnValue[][], lists: Lists[], amount: 1 | -1) => void;
   /** Call it before a rollup is read, and before the transaction ends. */
   flush: () => void;
@@ -18,7 +18,9 @@ interface Counted {
   amount: number;
 }
 
-/** A level for the tier and for each column. The leaves hold the amounts. */
+/**
+ * A tree of pending counts, with a level for the tier and for each column. Leaves hold the amounts.
+ */
 interface Branch {
   amount: number;
   next: Map<ColumnValue, Branch> | null;

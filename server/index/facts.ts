@@ -21,7 +21,7 @@ function keyOf(part: Part): [string, string, string] {
   return [part.root, part.path, part.table ?? ""];
 }
 
-/** A flag's key holds its whole text, which an index need not. */
+/** Shortens a long key with a hash, to keep the index small. A flag's key holds its whole text. */
 function shortened(key: string): string {
   return key.length > 96 ? key.slice(0, 56) + idOf(key) : key;
 }
@@ -68,7 +68,7 @@ export function factStoreOn(sql: Sql): FactStore {
   };
 }
 
-/** Hops from root to root along the index, where DISTINCT would visit every file. */
+/** Lists the sites by seeking from one root to the next, since DISTINCT would visit every file. */
 export function sitesIn(sql: Sql): Site[] {
   return sql.all(`
     WITH RECURSIVE roots (root) AS (
@@ -79,7 +79,7 @@ export function sitesIn(sql: Sql): Site[] {
     JOIN parts ON id = (SELECT id FROM parts WHERE root = roots.root LIMIT 1)`);
 }
 
-/** Stores a batch that was read just now, or else earlier, and returns the anchors that it touched. */
+/** Stores a batch, and returns the group keys that it touched. Pass `now` if it was just read. */
 export function storeBatch(sql: Sql, batch: ChangeBatch, aliases: Aliases, now?: Date): string[] {
   const { part, upserts, removals, stamp = null, failed, gone } = batch;
   const id = sql.get<{ id: number }>(
@@ -120,7 +120,10 @@ export function storeBatch(sql: Sql, batch: ChangeBatch, aliases: Aliases, now?:
   return touched;
 }
 
-/** Anchors every fact afresh, and leaves all anchors, old and new, to be derived again. */
+/**
+ * Recomputes group keys after aliases change, and queues all keys, old and new, to be derived
+ * again.
+ */
 export function regroup(sql: Sql, aliases: Aliases): void {
   const postponeAll = (): number =>
     sql.run("INSERT OR IGNORE INTO postponed SELECT group_key FROM facts");
@@ -139,7 +142,7 @@ export function regroup(sql: Sql, aliases: Aliases): void {
   postponeAll();
 }
 
-/** In an order that does not depend on when they were read. */
+/** Returns the facts with a group key, in an order that does not depend on when they were read. */
 export function factsAt(sql: Sql, groupKey: string): Placed[] {
   const rows = sql.rows<[part: string, fact: string]>(
     `SELECT json_array(root, path, tbl, folder, owner), fact FROM facts JOIN parts ON id = part WHERE group_key = ?`,

@@ -10,8 +10,8 @@ export function indexFileIn(dataDir: string): string {
 }
 
 /**
- * Makes sure that there is an index that this release built with these settings. The index holds
- * nothing of its own, so any other is deleted. Says whether it is new.
+ * Makes sure that the index was built with this schema and these settings. Any other index is
+ * deleted, which is safe since it can be rebuilt. Returns whether a new index was created.
  */
 export function prepareIndex(file: string, settings: unknown): boolean {
   const signature = createHash("sha256")

@@ -3,7 +3,10 @@ import { cutTo, LONGEST } from "@/lib/text/cut";
 import type { Fact, Part } from "@/server/sources/batch";
 import { idOf } from "./id";
 
-/** An anchor is `SORT:REST`. Facts that share one are derived together. */
+/**
+ * A group key has the form `TYPE:REST`, and facts that share one are derived together. This key
+ * holds all presence facts: identities, cards, registry entries, status reports and restarts.
+ */
 
 export const PRESENCE = "presence:";
 
@@ -40,12 +43,12 @@ function locationGroupKey(part: Part, place: { session: string; filename: string
   return locationsNamed(part.root, place.filename) + place.session.normalize();
 }
 
-/** The start of the anchor of every message with this filename in this folder. */
+/** The prefix of the group key of every message with this filename in this folder. */
 export function locationsNamed(root: string, filename: string): string {
   return `location:${tagOf(root)}${filename.normalize()}\n`;
 }
 
-/** The start of the anchor of every flag row that names this filename in this folder. */
+/** The prefix of the group key of every flag row that names this filename in this folder. */
 export function flagSource(root: string, filename: string): string {
   return `flag:${tagOf(root)}${filename.normalize()}\n:`;
 }
@@ -63,7 +66,7 @@ function tagOf(root: string): string {
 }
 
 export function sessionGroupKey(session: string): string {
-  // Records hold a long name in its cut form, and are looked up by the name in the anchor.
+  // Records store a long session name cut short, so the group key must cut it too to find them.
   return `session:${cutTo(session.normalize(), LONGEST.line)}`;
 }
 

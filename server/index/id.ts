@@ -12,7 +12,9 @@ export function idOf(...key: (string | number | null)[]): string {
   return sha256(JSON.stringify(key)).slice(0, 20);
 }
 
-/** The last letter tells a message's id from one of release 0.1.0, which is slower to look up. */
+/**
+ * The final `m` marks a current message id. Ids from release 0.1.0 lack it, and are slower to find.
+ */
 export function messageIdOf(...key: (string | number | null)[]): string {
   return `${idOf(...key)}m`;
 }

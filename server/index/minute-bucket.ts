@@ -1,9 +1,10 @@
 import { MINUTE } from "@/lib/time/moment";
 
 /**
- * A record's row number, `_n`, says roughly where it stands in time: each minute has a shelf of
- * numbers, filled in order of arrival. So every index, the search tables too, is in the order of
- * time without holding a time, and only the records of one shelf ever need sorting.
+ * How many row numbers one minute has. A record's row number, `_n`, comes from the bucket of
+ * numbers for its minute, which fills in order of arrival. So every index, including the search
+ * tables, is in time order without storing a time, and only the records within a bucket need
+ * sorting.
  */
 export const BUCKET_SIZE = 2 ** 24;
 
@@ -13,13 +14,15 @@ const LAST_MINUTE = 2 ** 28;
 
 export const FIRST_DATED = (UNDATED_BUCKETS + 1) * BUCKET_SIZE;
 
-/** The first row number of a time's shelf. */
+/** The first row number of a time's minute bucket. */
 export function minuteBucketAt(at: string): number {
   const minute = Math.floor(Date.parse(at) / MINUTE) || 0;
   return FIRST_DATED + Math.min(Math.max(minute, 0), LAST_MINUTE) * BUCKET_SIZE;
 }
 
-/** The shelf for a tie-break of `lib/list/match.ts`. A later tie-break is never on an earlier shelf. */
+/**
+ * The bucket for a tie-break from `lib/list/match.ts`. A later tie-break never gets an earlier one.
+ */
 export function minuteBucketOf(tie: string): number {
   if (!tie.startsWith(" ")) return minuteBucketAt(tie.slice(0, tie.indexOf(" ")));
   if (!tie.startsWith(" 000000 ")) return UNDATED_BUCKETS * BUCKET_SIZE;

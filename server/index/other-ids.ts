@@ -5,10 +5,7 @@ import { type Sql, stored } from "@/server/platform/sql";
 import { isReleasedForm, MESSAGE_ID_LENGTH } from "./id";
 import { belongsToMessage, tablesOf } from "./schema";
 
-/**
- * Beside the id that it shows, a record answers to the ids of its other copies and to those that
- * release 0.1.0 gave it. They are in its `_others` column, and `other_ids` is their index.
- */
+/** Returns the agents' aliases, as the index last resolved them. */
 
 export function aliasesIn(sql: Sql): Map<string, string> {
   return new Map(stored<[string, string][]>(sql.value("SELECT aliases FROM meta") ?? "[]"));
@@ -22,7 +19,11 @@ export function hasId(kind: Kind): string {
     : "id = :id";
 }
 
-/** The id under which a record is shown now. An id that opens nothing is returned as it is. */
+/**
+ * Returns the id that a record is shown under now, or `id` itself if it opens no record. A record
+ * can also be opened by the ids of its other copies and by the id that release 0.1.0 gave it. Those
+ * ids are in its `_others` column, and `other_ids` indexes them.
+ */
 export function currentId(sql: Sql, kind: Kind, id: string): string {
   return currentIds(sql, kind, [id])[0] ?? id;
 }
@@ -44,8 +45,9 @@ function indexedId(sql: Sql, kind: Kind, id: string): string | undefined {
 }
 
 /**
- * An index of the compact records' old ids would be larger than all their others, so their table is
- * read once for all that are asked for. Each has one such id, or two if its sender has an alias.
+ * Finds compact records by their ids from release 0.1.0. An index of those ids would be larger than
+ * all the other indexes, so this scans the table once for all of `ids`. Each record has one such
+ * id, or two if its sender has an alias.
  */
 function compactIds(sql: Sql, kind: Kind, ids: string[]): Map<string, string> {
   if (ids.length === 0 || !(kind === "messages" || belongsToMessage(kind))) return new Map();

@@ -20,14 +20,14 @@ import { wordsOf } from "./words";
 export interface StoredRecord<R extends MeshRecord = MeshRecord> {
   record: R;
   body?: Json;
-  /** Further ids that open it. */
+  /** Other ids that open the record. */
   otherIds?: string[];
-  /** Those of a message. They come and go with it. */
+  /** A message's claims and flags, which are written and removed with it. */
   claims?: StoredRecord<Claim>[];
   flags?: StoredRecord<Flag>[];
-  /** The number of the table that a compact record came from. See compact/records.ts. */
+  /** For a compact record, the `parts.id` of its source table. See compact/records.ts. */
   part?: number | undefined;
-  /** A compact message's row names no thread. */
+  /** True if a compact message's source row names no thread. */
   lacksThread?: boolean;
 }
 
@@ -40,7 +40,7 @@ type Extras = [
   group: ColumnValue,
 ];
 
-interface Held {
+interface IndexedRow {
   n: number;
   record: MeshRecord;
   extras: Extras;
@@ -48,10 +48,12 @@ interface Held {
 
 export type OnChange = (before: MeshRecord | null, after: MeshRecord | null) => void;
 
-/** Makes these the only records of a kind that derive from one group of facts. */
+/** Replaces all records of a kind that derive from one group of facts. */
 export type Replace = (kind: Kind, group: string, entries: StoredRecord[]) => void;
 
-/** Adds compact records, each to the group at its place, and returns their row numbers. */
+/**
+ * Adds compact records, where `groups[i]` is the group of `entries[i]`. Returns their row numbers.
+ */
 export type InsertAll = (kind: Kind, entries: StoredRecord[], groups: ColumnValue[]) => number[];
 
 export interface RecordWriter {
@@ -109,7 +111,7 @@ export interface Followers {
 export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): RecordWriter {
   const statementsOf = (kind: Kind): Statements => STATEMENTS.get(kind) ?? statementsFor(kind);
 
-  function held(kind: Kind, by: "group" | "one", value: ColumnValue): Held[] {
+  function held(kind: Kind, by: "group" | "one", value: ColumnValue): IndexedRow[] {
     return sql
       .rows<[...ColumnValue[], ...Extras, number]>(statementsOf(kind)[by], value)
       .map((row) => ({
@@ -120,8 +122,13 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
       }));
   }
 
-  /** Adds rows to the tables that follow the records, or takes them out. */
-  function enter(kind: Kind, all: Held[], rows: ColumnValue[][], amount: 1 | -1): void {
+  /** Adds records to the tags, `other_ids` and the rollups or, with -1, takes them out. */
+  function updateSideTables(
+    kind: Kind,
+    all: IndexedRow[],
+    rows: ColumnValue[][],
+    amount: 1 | -1,
+  ): void {
     const tag = statementsOf(kind)[amount > 0 ? "tag" : "untag"];
     const lists = all.map(({ record }) => listsOf(record));
     all.forEach(({ n, extras: [, others, part] }, place) => {
@@ -133,8 +140,11 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
     counts.add(kind, rows, lists, amount);
   }
 
-  /** Gives each a row number, unless it has one that suits its time. */
-  function insert(kind: Kind, all: Held[]): void {
+  /**
+   * Inserts records. Each keeps its row number if that is in the right bucket, or else gets a new
+   * one.
+   */
+  function insert(kind: Kind, all: IndexedRow[]): void {
     const statement = statementsOf(kind).insert;
     const rows = all.map(({ record }) => rowOf(record));
     let bucket = 0;
@@ -153,12 +163,12 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
         bucket,
       );
     });
-    enter(kind, all, rows, 1);
+    updateSideTables(kind, all, rows, 1);
   }
 
-  function remove(was: Held): void {
+  function remove(was: IndexedRow): void {
     sql.run(statementsOf(was.record.kind).remove, was.n);
-    enter(was.record.kind, [was], [rowOf(was.record)], -1);
+    updateSideTables(was.record.kind, [was], [rowOf(was.record)], -1);
   }
 
   function insertAll(kind: Kind, entries: StoredRecord[], groups: ColumnValue[]): number[] {
@@ -174,7 +184,7 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
   }
 
   /** Returns the record's row number. */
-  function write(entry: StoredRecord, group: ColumnValue, was: Held | undefined): number {
+  function write(entry: StoredRecord, group: ColumnValue, was: IndexedRow | undefined): number {
     const { kind, id, tier } = entry.record;
     const original = { record: entry.record, body: entry.body ?? null };
     const shown = shownForm(original);
@@ -206,14 +216,23 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
     return now.n;
   }
 
-  function replaceChildren(entry: StoredRecord | null, n: number, was: Held | undefined): void {
+  function replaceChildren(
+    entry: StoredRecord | null,
+    n: number,
+    was: IndexedRow | undefined,
+  ): void {
     for (const kind of ["claims", "flags"] as const)
       replace(kind, n, entry?.[kind] ?? [], was ? held(kind, "group", was.n) : []);
   }
 
-  function replace(kind: Kind, group: ColumnValue, entries: StoredRecord[], old: Held[]): void {
+  function replace(
+    kind: Kind,
+    group: ColumnValue,
+    entries: StoredRecord[],
+    old: IndexedRow[],
+  ): void {
     const unmatched = new Map(old.map((was) => [was.record.id, was]));
-    const matched = new Set<Held | undefined>();
+    const matched = new Set<IndexedRow | undefined>();
     for (const entry of entries) {
       const { id } = entry.record;
       // A record keeps its id when an edit or an alias moves it to another group.

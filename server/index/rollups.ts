@@ -5,9 +5,9 @@ import { indexedColumnsOf, isList } from "./columns";
 import { storedColumnsOf } from "./row";
 
 /**
- * A table of how many records have each combination of some columns' values, in each tier. It has
- * the same column names as the records, so a filter's SQL runs on either. A time is held as the
- * start of its day, and a record is counted once for each value of a list.
+ * A table that counts records by tier and by each combination of some columns' values. It has the
+ * same column names as the records, so a filter's SQL runs on either. A time is stored as the start
+ * of its day, and a record is counted once for each value of a list.
  */
 export interface Rollup {
   table: string;
@@ -16,7 +16,7 @@ export interface Rollup {
   sources: { place: number; isTime: boolean; list: string | undefined }[];
 }
 
-/** What is counted too often to be counted afresh. The smallest come first. */
+/** The column sets that are counted often enough to need a rollup. List the smallest first. */
 const DECLARED: Partial<Record<Kind, string[][]>> = {
   messages: [
     ["processed", "urgency", "taskState", "asks", "signature", "consensus", "caveated"],
@@ -74,7 +74,9 @@ export function rollupsOf(kind: Kind): Rollup[] {
   return ROLLUPS.get(kind) ?? [];
 }
 
-/** The smallest rollup that has these columns, and no list besides, which would count twice. */
+/**
+ * Finds the smallest rollup with these columns and no other list column, which would count twice.
+ */
 export function rollupOver(kind: Kind, columns: string[]): Rollup | undefined {
   return rollupsOf(kind).find(
     (rollup) =>

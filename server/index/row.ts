@@ -14,9 +14,11 @@ export interface StoredColumn {
   name: string;
   /** An empty list is stored as null. */
   type: "text" | "number" | "boolean" | "object" | "list";
-  /** What the field is where the cell is null. `none` means that it is no field of the record. */
+  /**
+   * What a null cell means in the record. `none` is for a column that is not a field of the record.
+   */
   field: "null" | "absent" | "none";
-  /** Gives the value, where lists filter by the column. */
+  /** Computes the cell's value, for a column that lists filter by. */
   of: ((record: MeshRecord) => unknown) | undefined;
 }
 
@@ -74,7 +76,8 @@ export function rowOf(record: MeshRecord): ColumnValue[] {
     row.push(cell);
     if (column.field === "none" || column.type === "list") continue;
     if (column.type === "object" && typeof cell === "string") continue;
-    // UTF-8 has no way to write half of a surrogate pair, and JSON has.
+    // A string with half a surrogate pair also goes in `_exact`: JSON can store it, but UTF-8
+    // cannot.
     if (valueOf(cell, column) !== value || (typeof value === "string" && !value.isWellFormed()))
       (exact ??= {})[column.name] = value;
   }
@@ -96,7 +99,9 @@ export function recordOf<R extends MeshRecord>(kind: R["kind"], row: ColumnValue
   return Object.assign(record, typeof exact === "string" ? stored(exact) : null) as R;
 }
 
-/** A compact record names the table that it came from by its number, in `_part`. */
+/**
+ * Selects a record's origins. A compact record stores only the id of its source table, in `_part`.
+ */
 export const ORIGINS = `coalesce(origins, (SELECT
   json_array(json_object('folder', folder, 'path', path, 'table', tbl)) FROM main.parts WHERE id = _part))`;
 

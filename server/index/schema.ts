@@ -6,7 +6,7 @@ import { storedColumnsOf } from "./row";
 
 export interface Tables {
   records: string;
-  /** The values of their list columns. */
+  /** The table of the values in the records' list columns. */
   tags: string;
   words: string;
   vocabulary: string;
@@ -34,10 +34,12 @@ const [SET, TRUE] = ["IS NOT NULL", "= 1"];
 const BY_MESSAGE = { id: false, messageId: false, session: false, at: false } as const;
 
 /**
- * Every column has an index, but each slows the kinds that come in millions. Theirs hold only the
- * rare values, since the usual one is soon found without. Row numbers stand in for `at`.
+ * Exceptions to the rule that every column has a full index, for kinds with millions of rows. A
+ * condition gives a partial index of the rare values, since the common value is found quickly
+ * without one. `false` means no index: row numbers replace `at`, and the message's indexes replace
+ * the rest.
  */
-const SELDOM: Partial<Record<Kind, Record<string, string | false>>> = {
+const INDEX_EXCEPTIONS: Partial<Record<Kind, Record<string, string | false>>> = {
   messages: {
     ...{ at: false, parentThread: SET, asks: SET, signature: SET },
     ...{ consensus: TRUE, caveated: TRUE },
@@ -47,11 +49,11 @@ const SELDOM: Partial<Record<Kind, Record<string, string | false>>> = {
 };
 
 export function hasIndex(kind: Kind, column: string): boolean {
-  return SELDOM[kind]?.[column] !== false;
+  return INDEX_EXCEPTIONS[kind]?.[column] !== false;
 }
 
 function indexOf(kind: Kind, name: string): string[] {
-  const held = SELDOM[kind]?.[name];
+  const held = INDEX_EXCEPTIONS[kind]?.[name];
   const index = `${quote(`${kind}:by ${name}`)} ON ${tablesOf(kind).records} (${quote(name)})`;
   const where = held ? `WHERE ${quote(name)} ${held}` : "";
   const unique = name === "id" ? "UNIQUE" : "";
@@ -102,13 +104,16 @@ function ddlOf(kind: Kind): string {
     CREATE VIRTUAL TABLE ${vocabulary} USING fts5vocab(${words}, instance);`;
 }
 
-/** A large transaction then writes one segment, so less is merged while the index fills. */
+/**
+ * Enlarges FTS5's buffer, so that a large transaction writes one segment and less merging is
+ * needed.
+ */
 function searchSettingsOf(kind: Kind): string {
   const { words } = tablesOf(kind);
   return `INSERT INTO ${words} (${words}, rank) VALUES ('hashsize', ${16 * 2 ** 20});`;
 }
 
-/** The messages that can make or close a request. Most of a long session's cannot. */
+/** Matches the messages that can open or close a request, which are few in a long session. */
 export const NOTABLE = `(asks IS NOT NULL OR consensus = 1 OR "from" = 'human')`;
 
 export const SCHEMA = `
@@ -122,7 +127,7 @@ export const SCHEMA = `
     before_tier INTEGER, after_tier INTEGER, before TEXT, after TEXT
   );
 
-  -- What each source said. Facts with one anchor are derived together.
+  -- What each source said. Facts with the same group key are derived together.
   CREATE TABLE parts (
     id INTEGER PRIMARY KEY, root TEXT NOT NULL, path TEXT NOT NULL, tbl TEXT NOT NULL,
     folder TEXT NOT NULL, owner TEXT, stamp TEXT, read_at TEXT, UNIQUE (root, path, tbl)
@@ -132,15 +137,16 @@ export const SCHEMA = `
     UNIQUE (part, key)
   );
   CREATE INDEX facts_by_group_key ON facts (group_key);
-  -- Anchors that are still to be derived, when there were too many for one transaction.
+  -- Group keys that are still to be derived, because there were too many for one transaction.
   CREATE TABLE postponed (group_key TEXT PRIMARY KEY) WITHOUT ROWID;
 
   -- See other-ids.ts.
   CREATE TABLE other_ids (key INTEGER, n INTEGER, PRIMARY KEY (key, n)) WITHOUT ROWID;
-  -- The few records that were masked or cut, as they were before. See secrets/shown.ts.
+  -- The few records that were masked or cut, as they were before. See shown-form.ts.
   CREATE TABLE originals (kind TEXT, id TEXT, tier INTEGER, record TEXT, body TEXT, PRIMARY KEY (kind, id));
 
-  -- A slot is one session and filename in one folder. See derive/copies.ts and derive/flag-homes.ts.
+  -- A location is one session and filename in one folder. See derive/copies.ts and
+  -- derive/flag-messages.ts.
   CREATE TABLE copies (
     location TEXT PRIMARY KEY, source TEXT NOT NULL, has_row INTEGER NOT NULL,
     session TEXT NOT NULL, fingerprint TEXT NOT NULL, name TEXT NOT NULL, owner TEXT NOT NULL

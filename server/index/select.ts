@@ -35,13 +35,17 @@ export function byId<K extends Kind>(sql: Sql, kind: K, id: string): RecordOf<K>
   return select(sql, kind, `WHERE ${hasId(kind)}`, { id: currentId(sql, kind, id) })[0];
 }
 
-/** Counts one by one. For what may be many, `server/queries/total.ts` has the rollups. */
+/**
+ * Counts by scanning rows. For large counts use `server/queries/total.ts`, which reads the rollups.
+ */
 export function count(sql: Sql, kind: Kind, clause = "", ...params: unknown[]): number {
   const query = `SELECT count(*) total FROM ${tablesOf(kind).records} ${clause}`;
   return sql.get<{ total: number }>(query, ...params)?.total ?? 0;
 }
 
-/** The first or last records in time that meet a condition. It sorts only the shelves that they are on. */
+/**
+ * Returns the earliest or latest records that meet a condition, sorting only their minute buckets.
+ */
 export function outermost<K extends Kind>(
   sql: Sql,
   kind: K,

@@ -17,10 +17,12 @@ const NAMES = fieldsNamed(`agent from to fromAsWritten toAsWritten type urgency 
 const PROSE = fieldsNamed(`text evidence basis note value description purpose summary artifacts
   epistemicFlags outcomeDetail lesson reason context prompt error detail message adversarialReason
   condition overview directives open hidden blind unknown limitations`);
-/** The lists that an agent can make as long as it likes. The others list records. */
+/** The lists that are cut to `MOST_ITEMS`, since an agent can make them any length. */
 const LISTS = fieldsNamed(`to toAsWritten inResponseTo participants awaiting aliases facets caveats
   skills capabilities faults`);
-/** A verdict is delivered by these, so they are never masked. Times and ids hold no secrets. */
+/**
+ * Fields that are never masked. Delivering a verdict needs them exact, or they are times and ids.
+ */
 const UNMASKED = /^(kind|tier|session|filenames?|cid|repeats|at|\w+At|\w+Id)$/;
 
 /** A record and its body as every reader gets them. */
@@ -30,7 +32,7 @@ export interface Shown {
 }
 
 function limitOf(kind: MeshRecord["kind"], field: string): number {
-  // An audit entry's event is what was hashed, and agents go whole into every summary.
+  // An audit event must stay as it was hashed. Agents' prose is cut short, as every summary has it.
   if (kind === "audit" && field === "event") return Infinity;
   if (NAMES.has(field)) return LONGEST.name;
   return PROSE.has(field) && kind !== "agents" ? LONGEST.prose : LONGEST.line;
@@ -59,7 +61,9 @@ function isShownAsItIs(kind: MeshRecord["kind"], field: string, value: unknown):
   return true;
 }
 
-/** A quick test, which copies nothing. If it fails, the record may still have nothing to mask or cut. */
+/**
+ * A quick check that there is nothing to mask or cut. False means only that there may be something.
+ */
 export function isPlain(kind: MeshRecord["kind"], fields: object): boolean {
   return isShownAsItIs(kind, "", fields);
 }

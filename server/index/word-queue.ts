@@ -10,8 +10,8 @@ export interface WordQueue {
 }
 
 /**
- * Holds back writes to the search tables. FTS5 writes a segment whenever rowids stop rising or
- * another statement comes between, so one sorted run at the end is several times faster.
+ * Buffers writes to the search tables. FTS5 writes a segment whenever rowids stop rising or another
+ * statement intervenes, so writing them all in order at the end is several times faster.
  */
 export function wordQueue(sql: Sql): WordQueue {
   const queues = new Map<Kind, { removed: Set<number>; added: Map<number, (string | null)[]> }>();

@@ -18,15 +18,16 @@ const SEARCHED = new Map(
   ]),
 );
 
-/** Each text that a search can match in a record, as far as the record and body were given. */
+/** Returns each text in a record and its body that a search can match. */
 export function searchedTextsOf(record: MeshRecord, body: Json): string[] {
   const fields: Record<string, unknown> = record;
   return textsIn([SEARCHED.get(record.kind)?.map(({ name }) => fields[name]), body]);
 }
 
 /**
- * A record's text for the search table: title and rest for everyone, then the same for those who
- * see guarded fields. A title is open only where it is an open field, which is then not repeated.
+ * Returns a record's four search columns: the title and the other text that everyone may search,
+ * then the same two for readers who may see guarded fields. The title goes in the open column only
+ * if it equals an open field, and that field is then not repeated.
  */
 export function wordsOf(record: MeshRecord, body: Json): (string | null)[] {
   const fields: Record<string, unknown> = record;

@@ -25,19 +25,19 @@ const POSTPONE_MESSAGES_OF = `
   WHERE name IN ('agent', 'unprocessedBy') AND value IN (SELECT value FROM json_each(?))`;
 const CACHE_KIB = 24 * 1024;
 
-/** After any of these has thrown, what was gathered is lost: close it, and start afresh. */
+/** If any method throws, the uncommitted work is lost: close the writer and open a new one. */
 export interface IndexWriter {
   factStore: FactStore;
   /**
-   * Stores batches, for the ledger to see at once. Returns how many anchors await `settle`,
-   * or null if none of them was news.
+   * Stores batches, which the fact store reflects at once. Returns how many group keys await
+   * `settle`, or null if the batches changed nothing.
    */
   gather: (batches: ChangeBatch[]) => number | null;
-  /** Has the next commit write messages in bulk. It fills in `refused` as it does. */
+  /** Queues messages for the next commit to write in bulk. That commit fills in `load.refused`. */
   load: (load: Load) => void;
   /** Derives the records that the gathered batches touch, and commits. Says whether any changed. */
   settle: () => boolean;
-  /** Whether there is work that was too much for one `settle`. Each further one does a share. */
+  /** Whether postponed work remains. Each call of `settle` does part of it. */
   isBehind: () => boolean;
   /** Derives what depends on the clock and on many records at once. Says whether any changed. */
   assess: (now: number) => boolean;
@@ -98,8 +98,8 @@ export function openIndexWriter(
     regroup(sql, aliases);
   }
 
-  /** Whether a batch might bring or take away a name. */
-  function bearsOnNames({ part, upserts, removals }: ChangeBatch): boolean {
+  /** Whether a batch might add or remove an agent's name, and so change the aliases. */
+  function mayChangeAliases({ part, upserts, removals }: ChangeBatch): boolean {
     const newOwner = !owners.has(part.owner);
     owners.add(part.owner);
     const registry = part.table === null && !part.path.startsWith("transport/sessions/");
@@ -108,19 +108,19 @@ export function openIndexWriter(
     );
   }
 
-  /** Polls mostly find nothing, and should then write nothing. */
-  function isNews({ part, upserts, removals, stamp, gone }: ChangeBatch): boolean {
+  /** Whether a batch changes anything. Most polls find nothing, and must not cause a write. */
+  function changesAnything({ part, upserts, removals, stamp, gone }: ChangeBatch): boolean {
     if (upserts.length + removals.length > 0) return true;
     const known = factStore.find(part);
     return gone ? known !== null : known === null || (stamp ?? known.stamp) !== known.stamp;
   }
 
-  /** Derives what was gathered, then whatever else there is to do, and commits. */
+  /** Derives the gathered changes and some postponed ones, runs `further`, and commits. */
   function commit(further?: (derivation: Derivation) => void): boolean {
     begin();
     const [log, words, counts] = [changeLog(sql), wordQueue(sql), counters(sql)];
     const { replace, insertAll } = recordWriter(sql, { words, counts, onChange: log.onChange });
-    // A source may have been withdrawn while it waited.
+    // Skip a load whose source was removed while the load waited.
     const due = loads.splice(0).filter(({ part }) => factStore.find(part)?.owner === part.owner);
     const loaded = loadInBulk({ sql, aliases, insertAll, isOverlaid: overlays.isOverlaid }, due);
     for (const session of loaded) touched.add(sessionGroupKey(session));
@@ -153,14 +153,14 @@ export function openIndexWriter(
   return {
     factStore,
     gather(all) {
-      const batches = all.filter(isNews);
+      const batches = all.filter(changesAnything);
       if (batches.length === 0) return null;
       begin();
       for (const batch of batches) {
         expandFor(batch);
         store(batch, new Date());
       }
-      if (batches.filter(bearsOnNames).length > 0) renewAliases();
+      if (batches.filter(mayChangeAliases).length > 0) renewAliases();
       return touched.size;
     },
     load: (load) => loads.push(load),
@@ -175,7 +175,8 @@ export function openIndexWriter(
     markFilled() {
       if (filled) return;
       commit();
-      // An index is sorted in temporary storage, and may be larger than the memory that we allow.
+      // Building an index sorts in temporary storage, which may not fit in the memory that we
+      // allow.
       db.pragma("temp_store = FILE");
       for (const index of LATE_INDEXES) db.exec(index);
       db.pragma("temp_store = MEMORY");

@@ -6,7 +6,10 @@ import { checkSignature, type Signer, withSignature } from "./signature";
 
 const Seal = z.object({ entries: z.number(), head: z.string() });
 
-/** The audit log as NDJSON. The last line signs the last hash, so that a cut-off end shows too. */
+/**
+ * Writes the audit log as NDJSON. The last line signs the last hash, so that a truncated file can
+ * be detected.
+ */
 export function* auditLines(links: Iterable<ChainLink>, signer: Signer): Generator<string> {
   let last: ChainLink | undefined;
   for (last of links) yield `${JSON.stringify(last)}\n`;

@@ -2,7 +2,9 @@ import { createHash } from "node:crypto";
 import { z } from "zod";
 import type { ChainVerification } from "@/lib/api/audit";
 
-/** A row of the journal, and a line of its export. `event` is JSON text, hashed as it stands. */
+/**
+ * A row of the journal, and a line of its export. `event` is JSON text, hashed exactly as stored.
+ */
 export const ChainLink = z.object({
   seq: z.number(),
   at: z.string(),

@@ -13,21 +13,23 @@ export const DatabaseWrite = z.discriminatedUnion("type", [
     agentNames: z.array(z.string()),
     form: z.enum(["spent", "remaining"]),
     change: z.discriminatedUnion("action", [
-      /** `cutoff` is the one to go back to, when a halt had replaced it. */
+      /** `cutoff` is the cutoff to restore if a halt had replaced it, and otherwise null. */
       z.object({ action: z.literal("reset"), cutoff: z.number().nullable() }),
       z.object({ action: z.literal("cutoff"), cutoff: z.number() }),
       z.object({ action: z.literal("halt") }),
-      /** Goes back to the figures from before a halt. A cutoff of 0 is unlimited. */
+      /** Restores the figures from before a halt. A cutoff of 0 means unlimited. */
       z.object({ action: z.literal("release"), cutoff: z.number(), spent: z.number() }),
     ]),
     at: z.string(),
   }),
-  /** Sets `sleep_mode`, which stops meshd and agentd, where the agent's budget has it. */
+  /**
+   * Sets `sleep_mode`, which stops meshd and agentd, if the agent's budget table has the column.
+   */
   z.object({
     type: z.literal("sleep"),
     agentNames: z.array(z.string()),
     asleep: z.boolean(),
-    /** What the index said before the write. */
+    /** Whether the index showed the agent as awake when the command was given. */
     wasAwake: z.boolean().optional(),
   }),
   z.object({
@@ -47,7 +49,10 @@ export const DatabaseWrite = z.discriminatedUnion("type", [
 ]);
 export type DatabaseWrite = z.infer<typeof DatabaseWrite>;
 
-/** A message from `human`: a file, its row, and a wake file. */
+/**
+ * A message from `human` to an agent, delivered as a file, a database row and a wake file. The
+ * journal stores this type of delivery under the name "letter".
+ */
 export const OperatorMessage = z.object({
   type: z.literal("letter"),
   agent: z.string(),
@@ -55,13 +60,18 @@ export const OperatorMessage = z.object({
   /** Null for an agent that keeps only files. */
   database: z.string().nullable(),
   runDir: z.string(),
-  /** The NNN of `from-human-NNN.json`. It rises if any session has that name at delivery. */
+  /**
+   * The NNN of `from-human-NNN.json`. Delivery takes a higher number if any session has that name.
+   */
   number: z.number(),
-  /** The request as it was read, for a host whose files cannot be looked at from here. */
+  /**
+   * The request file that the operator read, when it is on another host. The collector there checks
+   * that the file is unchanged before it delivers the verdict.
+   */
   answers: z.object({ path: z.string(), cid: z.string() }).optional(),
-  /** The type that a peer is told, where that must differ from the message's own. */
+  /** The message type to send to a peer, if that must differ from the message's own type. */
   postedAs: z.string().optional(),
-  /** Signed when it is written, since its turn may have to rise too. */
+  /** The message is signed only at delivery, since its turn may have to be raised then. */
   message: z.looseObject({
     session_id: z.string(),
     turn: z.number(),
@@ -88,12 +98,14 @@ export const Delivery = z.discriminatedUnion("type", [
     agent: z.string().nullable(),
     runDir: z.string(),
     filenames: z.array(z.string()),
-    /** What the pause file is to hold. Null removes it. */
+    /** The text to write in the pause files. Null removes the files. */
     content: z.string().nullable(),
-    /** Removes only the files of the lease that ended then. */
+    /**
+     * The end time of an expired lease. If set, only files that still state that time are removed.
+     */
     lease: z.string().optional(),
   }),
-  /** A webhook's address can be a secret, so only its digest and its host are kept. */
+  /** A webhook's address can be a secret, so only its digest (`target`) and its host are stored. */
   z.object({ type: z.literal("webhook"), target: z.string(), host: z.string(), body: z.string() }),
 ]);
 export type Delivery = z.infer<typeof Delivery>;

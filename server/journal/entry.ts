@@ -11,7 +11,7 @@ export interface JournalEntry<Event = JournalEvent> {
 
 const PAGE = 500;
 
-/** Reads a page at a time, so that the connection is free between one link and the next. */
+/** Reads the entries after `seq` in pages, so that the caller can use the connection meanwhile. */
 export function* linksAfter(sql: Sql, seq: number, size = PAGE): Generator<ChainLink> {
   for (let after = seq; ;) {
     const page = sql.all<ChainLink>(
@@ -25,7 +25,7 @@ export function* linksAfter(sql: Sql, seq: number, size = PAGE): Generator<Chain
   }
 }
 
-/** Null for an event that this release does not know. It stays in the log, and has no effect. */
+/** Returns null for an event that this release does not know. Such an entry is kept but ignored. */
 export function entryOf({ seq, at, actor, event }: ChainLink): JournalEntry | null {
   try {
     return { seq, at, actor, event: JournalEvent.parse(JSON.parse(event)) };

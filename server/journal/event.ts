@@ -7,7 +7,7 @@ import { Delivery } from "./delivery";
 
 const text = z.string();
 const role = z.enum(ROLES);
-/** The ids of a record's other copies, so that a command holds for as long as any of them exists. */
+/** The record's other ids, so that the command still applies as long as any copy of it exists. */
 const otherIds = z.array(text).optional();
 const deliveries = z.array(Delivery);
 
@@ -19,8 +19,8 @@ function event<Action extends string, Shape extends z.ZodRawShape>(
 }
 
 /**
- * All that the journal can hold. These are stored data: add members and optional fields freely,
- * but never change or remove one.
+ * Every event that the journal can hold. Events are stored data: add events and optional fields
+ * freely, but never change or remove one.
  */
 export const JournalEvent = z.discriminatedUnion("action", [
   event("key.created", { name: text, role, digest: text.nullable() }),
@@ -31,7 +31,7 @@ export const JournalEvent = z.discriminatedUnion("action", [
 
   event("verdict.given", {
     verdictId: text,
-    /** An approval's id, or a consensus round's when it is overridden. */
+    /** The id of the approval, or of the consensus round that is overridden. */
     about: text,
     cid: text,
     session: text,
@@ -42,11 +42,13 @@ export const JournalEvent = z.discriminatedUnion("action", [
     reason: text.nullable(),
     until: text.nullable(),
     wording: text.optional(),
-    /** The zone in which times that name none were read. The content id can depend on it. */
+    /**
+     * The zone in which times without a zone were read. The request's content id can depend on it.
+     */
     timezone: text.optional(),
-    /** The content keys of the repeated messages that it covers. */
+    /** The content keys of the repeats of the request that the verdict also decides. */
     covers: z.array(text).optional(),
-    /** For halts: the time of the last that it covers. */
+    /** For a verdict on halts: the time of the last halt that it covers. */
     through: text.nullable(),
     agent: text.nullable(),
     deliveries,
@@ -56,7 +58,9 @@ export const JournalEvent = z.discriminatedUnion("action", [
     paused: z.boolean(),
     until: text.nullable(),
     reason: text.nullable(),
-    /** A pause takes effect before it is recorded. These name it, and say when that was. */
+    /**
+     * Only for a pause, which takes effect before it is recorded: its id, and when it was given.
+     */
     commandId: text.optional(),
     givenAt: text.optional(),
     deliveries,
@@ -103,5 +107,5 @@ export type EventOf<Action extends JournalEvent["action"]> = Extract<
   { action: Action }
 >;
 
-/** The actor of what Compositor does by itself. No key can have this name. */
+/** The actor that is recorded when Compositor acts by itself. No key can have this name. */
 export const SYSTEM = "(compositor)";

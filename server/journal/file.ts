@@ -3,7 +3,9 @@ import { dirname, join } from "node:path";
 import { causeOf } from "@/server/platform/errors";
 import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
 
-/** Each step takes the file from the format version of its place to the next. Only ever add one. */
+/**
+ * Migration N takes the file from format version N to N + 1. Append new ones; never edit old ones.
+ */
 const MIGRATIONS = [
   `CREATE TABLE entries (
      seq INTEGER PRIMARY KEY, at TEXT NOT NULL, actor TEXT NOT NULL, event TEXT NOT NULL,
@@ -23,7 +25,8 @@ const MIGRATIONS = [
    CREATE INDEX states_by_start ON states (at);
    CREATE INDEX states_by_end ON states (until);
    CREATE UNIQUE INDEX states_lasting ON states (kind, id) WHERE until IS NULL;`,
-  // What agents with no folder report. It is outside the hash chain, since heartbeats are replaced.
+  // Reports from agents with no folder. They are outside the hash chain, since each heartbeat
+  // replaces the one before it.
   `CREATE TABLE reports (
      seq INTEGER PRIMARY KEY AUTOINCREMENT, agent TEXT NOT NULL, sort TEXT NOT NULL, id TEXT NOT NULL,
      session TEXT NOT NULL, filename TEXT NOT NULL, text TEXT NOT NULL, stream TEXT, position INTEGER,

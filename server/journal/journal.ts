@@ -10,25 +10,27 @@ import { findReport, isReplaceable, putReport, type AgentReport } from "./report
 
 const LOCK_PATIENCE_MS = 5000;
 const LOCK_RETRY_MS = 10;
-/** For the tables beside `entries`, whose writers cannot wait in the background. */
+/**
+ * The busy timeout for tables other than `entries`. Their writers block the thread as they wait.
+ */
 const BLOCKING_WAIT_MS = 200;
 
 export type Follower = (entry: JournalEntry) => void;
 
 /**
- * What exists nowhere else, as one hash-chained list of events. Keys, verdicts and undelivered
- * commands are all folds over it, and the audit log is the list itself.
+ * Holds the data that exists nowhere else, as one hash-chained list of events. Keys, verdicts and
+ * undelivered commands are rebuilt by replaying the list, and the audit log is the list itself.
  */
 export interface Journal {
   /**
-   * Resolves once the entry is stored. Given a function, it calls that with every follower up to
-   * date, and again if a rival gets in first: throwing there refuses the entry.
+   * Resolves once the entry is stored. If `event` is a function, it is called once every follower
+   * is up to date, and again if another replica appends first. It can throw to refuse the entry.
    */
   append: <Event extends JournalEvent>(
     actor: string,
     event: Event | (() => Event),
   ) => Promise<JournalEntry<Event>>;
-  /** Stores a report, outside the chain. Resolves to the one that now has its key. */
+  /** Stores a report outside the chain, and resolves to the report that is stored under its key. */
   keep: (report: AgentReport) => Promise<AgentReport>;
   /** Gives a follower every entry so far, then each new one. */
   follow: (follower: Follower) => void;
@@ -37,9 +39,9 @@ export interface Journal {
   /** False for an entry that another replica appended. */
   isOwn: (seq: number) => boolean;
   links: () => Iterable<ChainLink>;
-  /** A secret that is made once and then kept. */
+  /** Returns the stored secret of this name, creating it with `make` on first use. */
   secret: (name: string, make: () => string) => string;
-  /** For the tables beside `entries`. */
+  /** The connection, for reading the journal and for writing tables other than `entries`. */
   sql: Sql;
   backup: (file: string) => Promise<unknown>;
   close: () => void;
@@ -49,7 +51,7 @@ export function lastLink(sql: Sql): ChainLink | undefined {
   return sql.get("SELECT * FROM entries ORDER BY seq DESC LIMIT 1");
 }
 
-/** The link that an event would be, were it appended now. */
+/** Builds the link that an event would become if it were appended now. */
 export function nextLink(sql: Sql, actor: string, event: JournalEvent): ChainLink {
   const at = new Date().toISOString();
   return linkAfter(lastLink(sql), { at, actor, event: JSON.stringify(JournalEvent.parse(event)) });
@@ -87,7 +89,10 @@ export function openJournal(file: string): Journal {
     }
   }
 
-  /** Waits for another process's lock without blocking this thread, which a pause may need. */
+  /**
+   * Writes in a transaction. It waits for another process's lock asynchronously, so that this
+   * thread stays free to carry out a pause.
+   */
   async function underLock<T>(write: () => T): Promise<T> {
     for (const end = performance.now() + LOCK_PATIENCE_MS; ;) {
       try {

@@ -2,7 +2,10 @@ import { type Journal, keptSecret } from "./journal";
 
 const MARK = "mirror";
 
-/** A replica's journal mirrors the cluster's. An entry added to it alone would fork the chain. */
+/**
+ * Marks a replica's journal as a mirror of the cluster's, so that nothing appends to it without
+ * NATS. Such an entry would fork the chain.
+ */
 export function markAsMirror(journal: Journal): void {
   journal.secret(MARK, () => new Date().toISOString());
 }

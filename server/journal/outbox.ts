@@ -2,7 +2,7 @@ import type { Delivery } from "./delivery";
 import type { JournalEntry } from "./entry";
 
 export interface Tracked {
-  /** `SEQ.PLACE`: the entry that ordered it, and its place among that entry's deliveries. */
+  /** `SEQ.INDEX`: the entry that ordered the delivery, and its index in that entry's deliveries. */
   id: string;
   orderedBy: JournalEntry;
   delivery: Delivery;
@@ -10,7 +10,7 @@ export interface Tracked {
   /** The outcome, the latest error, or why it was dropped. */
   note: string | null;
   changedAt: string;
-  /** When it was ordered, or when an operator last sent it again. */
+  /** When the delivery was ordered, or when an operator last sent it again. */
   sentAt: string;
 }
 
@@ -20,15 +20,18 @@ export function isOpen({ state }: Tracked): boolean {
   return state === "waiting" || state === "failing";
 }
 
-/** A verdict that reached nobody, and is no longer being tried, does not count. Its request is open again. */
+/**
+ * Whether every delivery of a verdict was dropped. Such a verdict reached nobody, so it does not
+ * count and its request is open again.
+ */
 export function hasLapsed({ seq, event }: JournalEntry, outbox: Outbox): boolean {
   if (event.action !== "verdict.given" || event.deliveries.length === 0) return false;
   return event.deliveries.every((_, place) => outbox.get(`${seq}.${place}`)?.state === "dropped");
 }
 
 /**
- * Whether an operator may send it again as it is. Any other command is given anew, because what it
- * was decided on may have changed since.
+ * Whether an operator may send a dropped delivery again unchanged. Budget changes, pauses and
+ * lapsed verdicts must be given again as new commands, since the situation may have changed.
  */
 export function isResendable({ state, delivery, orderedBy }: Tracked, outbox: Outbox): boolean {
   if (state !== "dropped") return false;
@@ -36,7 +39,7 @@ export function isResendable({ state, delivery, orderedBy }: Tracked, outbox: Ou
   return delivery.type === "write" && ["flag", "claim"].includes(delivery.write.type);
 }
 
-/** Folds an entry into the outbox, and returns the deliveries that it added or changed. */
+/** Applies an entry to the outbox, and returns the deliveries that it added or changed. */
 export function track(outbox: Outbox, entry: JournalEntry): Tracked[] {
   const changed = changesOf(outbox, entry);
   for (const tracked of changed) outbox.set(tracked.id, tracked);

@@ -1,6 +1,6 @@
 import { type Sql, stored } from "@/server/platform/sql";
 
-/** A row as a peer listed it. It is kept as written, so that it can be read under any settings. */
+/** A row as a peer listed it. It is stored unparsed, so that it can be read under any settings. */
 export interface PeerRow {
   list: "recent_messages" | "recent_deliberations";
   /** Unique within the list, and the same in every time zone. */
@@ -8,7 +8,7 @@ export interface PeerRow {
   row: Record<string, unknown>;
 }
 
-/** In the order in which they were first seen, with the agent that the peer said it was. */
+/** Returns a peer's stored rows in the order first seen, and the agent name that the peer gave. */
 export function keptRows(journal: Sql, peer: string): { agent: string | null; rows: PeerRow[] } {
   const kept = journal.all<Omit<PeerRow, "row"> & { agent: string; text: string }>(
     "SELECT agent, list, key, text FROM peer_rows WHERE peer = ? ORDER BY seq",
@@ -33,7 +33,7 @@ export function keepRows(journal: Sql, peer: string, agent: string, rows: PeerRo
   }
 }
 
-/** When another agent answers at a peer's address, the rows of the one before it go. */
+/** Deletes the rows of any other agent that used to answer at this peer's address. */
 export function forgetOtherAgents(journal: Sql, peer: string, agent: string): void {
   journal.run("DELETE FROM peer_rows WHERE peer = ? AND agent <> ?", peer, agent);
 }

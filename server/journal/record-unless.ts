@@ -2,8 +2,8 @@ import { type JournalEvent, SYSTEM } from "./event";
 import type { Journal } from "./journal";
 
 /**
- * Records what Compositor does by itself, unless that has become moot by the time of writing.
- * Every replica of a cluster sees the same cause, and only one of them is to act on it.
+ * Records an event that Compositor causes by itself, unless it is superseded by the time of
+ * writing. Every replica of a cluster sees the same cause, and only one of them must act on it.
  */
 export async function recordUnless(
   journal: Journal,

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import type { Sql } from "@/server/platform/sql";
 
-/** What an agent with no folder sent or was sent, as the file that it would have been in one. */
+/**
+ * Something that an agent with no folder sent or was sent, stored as the file it would have been.
+ */
 export const AgentReport = z.object({
   agent: z.string(),
   /** A receipt says that the agent has fetched the answer of the same id. */
@@ -9,7 +11,7 @@ export const AgentReport = z.object({
   id: z.string(),
   session: z.string(),
   filename: z.string(),
-  /** JSON. */
+  /** The content, as JSON. */
   text: z.string(),
 });
 export type AgentReport = z.infer<typeof AgentReport>;
@@ -25,7 +27,7 @@ export interface StreamPosition {
 const FIELDS = "agent, sort, id, session, filename, text";
 const PAGE = 500;
 
-/** Only a heartbeat gives way to a later one. Of anything else the first stays. */
+/** A heartbeat replaces the one before it. Any other report is kept as it was first stored. */
 export function isReplaceable({ sort }: ReportKey): boolean {
   return sort === "heartbeat";
 }
@@ -35,7 +37,7 @@ export function findReport(sql: Sql, { agent, sort, id }: ReportKey): AgentRepor
   return sql.get(query, agent, sort, id);
 }
 
-/** A report that replaces another gets a new `seq`, so that whoever reads on by that meets it. */
+/** A report that replaces another gets a new `seq`, so that `reportsAfter` returns it again. */
 export function putReport(sql: Sql, report: AgentReport, streamPosition: StreamPosition): void {
   sql.run(
     `INSERT OR REPLACE INTO reports (${FIELDS}, stream, position)
@@ -44,7 +46,7 @@ export function putReport(sql: Sql, report: AgentReport, streamPosition: StreamP
   );
 }
 
-/** One page, in the order of arrival. */
+/** Returns one page of the reports after `seq`, in order of arrival. */
 export function reportsAfter(sql: Sql, seq: number): (AgentReport & { seq: number })[] {
   return sql.all(
     `SELECT seq, ${FIELDS} FROM reports WHERE seq > ? ORDER BY seq LIMIT ${PAGE}`,
@@ -52,7 +54,7 @@ export function reportsAfter(sql: Sql, seq: number): (AgentReport & { seq: numbe
   );
 }
 
-/** One page of those that are not known to be in this stream. */
+/** Returns one page of the reports that are not known to be in this stream. */
 export function reportsOutside(sql: Sql, stream: string): AgentReport[] {
   return sql.all(
     `SELECT ${FIELDS} FROM reports WHERE stream IS NULL OR stream < :stream OR stream > :stream LIMIT ${PAGE}`,

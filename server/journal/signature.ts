@@ -13,7 +13,7 @@ import type { JsonFile } from "@/server/platform/json-file";
 import type { Journal } from "./journal";
 
 export interface Signer {
-  /** PEM. */
+  /** In PEM format. */
   publicKey: string;
   keyId: string;
   /** The Ed25519 signature of a text, in base64. */
@@ -27,7 +27,7 @@ export function newSigningKey(): string {
   return privateKey.export({ type: "pkcs8", format: "pem" }).toString();
 }
 
-/** Throws unless it is an Ed25519 key. */
+/** Returns a short id for a public key. Throws unless the key is Ed25519. */
 export function keyIdOf(publicKey: string): string {
   const key = createPublicKey(publicKey);
   if (key.asymmetricKeyType !== "ed25519") throw new Error("it is not an Ed25519 key");
@@ -46,7 +46,10 @@ export function signerOf(journal: Journal): Signer {
   };
 }
 
-/** The agents' tools may add a content id, or lay the file out anew: neither breaks the signature. */
+/**
+ * The text that a signature covers. Agents' tools may add a content id or reformat the file, and
+ * neither must break the signature.
+ */
 function signedPart(text: string): string {
   return canonicalJson(text, "signature", "message_cid");
 }

@@ -11,7 +11,7 @@ export function keptTrails(journal: Sql): Map<string, TrailPoint[]> {
   return trails;
 }
 
-/** Adds the points that are later than those it has, and keeps no more than a trail shows. */
+/** Stores the points that are newer than the stored ones, and keeps the last `TRAIL_LENGTH`. */
 export function keepTrail(journal: Sql, agent: string, points: TrailPoint[], seen: string): void {
   const last = journal.value<number | null>("SELECT max(at) FROM trails WHERE agent = ?", agent);
   for (const point of points.filter(({ at }) => at > (last ?? -Infinity))) {

@@ -19,26 +19,32 @@ const GO: Dialect = {
 };
 
 /**
- * The content ids that the mesh's tools could give a message: the SHA-256 of its JSON with sorted
- * keys and no spaces, as Python and as Go write it. An id inside the file is computed without that
- * field, and an id in a row sometimes with it. The first is Python's, without.
+ * Returns every content id that the mesh's tools could give a message. An id is the SHA-256 of the
+ * message's JSON with sorted keys and no spaces, which Python and Go write differently. An id
+ * inside a file leaves out `message_cid`, but an id in a database row sometimes includes it. The
+ * first id returned is Python's, without `message_cid`.
  */
 export function contentIds(text: string): [string, ...string[]] {
   const whole = parseKeepingNumbers(text);
   const bare = without(whole, "message_cid");
   const spellings = (bare === whole ? [bare] : [bare, whole])
     .map(sortedJson)
-    .flatMap((json) => [PYTHON, GO].map((dialect) => spelled(json, dialect)));
+    .flatMap((json) => [PYTHON, GO].map((dialect) => inDialect(json, dialect)));
   const [python = "", ...others] = [...new Set(spellings)].map(sha256);
   return [python, ...others];
 }
 
-/** The JSON as Python's tools write it for hashing, less some top-level fields. */
+/**
+ * Returns the JSON as Python's tools write it for hashing, without the top-level `leftOut` fields.
+ */
 export function canonicalJson(text: string, ...leftOut: string[]): string {
-  return spelled(sortedJson(leftOut.reduce(without, parseKeepingNumbers(text))), PYTHON);
+  return inDialect(sortedJson(leftOut.reduce(without, parseKeepingNumbers(text))), PYTHON);
 }
 
-/** `JSON.parse` cannot tell `1.0` from `1`. So strings get the prefix `s`, and numbers become `n…`. */
+/**
+ * Parses JSON but keeps each number as it was written, since `JSON.parse` cannot tell `1.0` from
+ * `1`. Numbers become strings with the prefix `n`, and real strings get the prefix `s`.
+ */
 function parseKeepingNumbers(text: string): Json {
   const tagged = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|NaN|-?Infinity/g, (token) =>
     token.startsWith('"') ? `"s${token.slice(1)}` : `"n${token}"`,
@@ -51,7 +57,10 @@ function without(tagged: Json, field: string): Json {
   return Object.fromEntries(Object.entries(tagged).filter(([key]) => key !== `s${field}`));
 }
 
-/** Numbers are left between tabs, which JSON never holds raw, for a dialect to spell. */
+/**
+ * Writes JSON with sorted keys. Each number is put between tabs, which JSON never contains
+ * unescaped, so that `inDialect` can find and format it.
+ */
 function sortedJson(tagged: Json): string {
   if (typeof tagged === "string") {
     return tagged.startsWith("n") ? `\t${tagged.slice(1)}\t` : JSON.stringify(tagged.slice(1));
@@ -64,7 +73,7 @@ function sortedJson(tagged: Json): string {
   return `{${members.join()}}`;
 }
 
-function spelled(json: string, dialect: Dialect): string {
+function inDialect(json: string, dialect: Dialect): string {
   return json
     .replace(/\t([^\t]+)\t/g, (_, written: string) => dialect.number(written))
     .replace(dialect.escaped, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);

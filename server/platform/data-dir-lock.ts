@@ -4,8 +4,8 @@ import { causeOf, codeOf } from "./errors";
 import { openSqlite } from "./sqlite";
 
 /**
- * Claims a data directory, and returns the function that gives it up. The lock is SQLite's, and so
- * the system's: it ends with the process, however that ends.
+ * Locks a data directory, and returns the function that unlocks it. SQLite takes the lock from the
+ * operating system, so it is released even if the process crashes.
  */
 export function claimDataDir(dataDir: string): () => void {
   try {

@@ -2,11 +2,11 @@ import { issueInWords, issuesOf } from "@/lib/errors/validation";
 
 /** The `code` of a system or SQLite error, such as `ENOENT` or `SQLITE_BUSY`. */
 export function codeOf(error: unknown): string {
-  // Thrown across threads, a SQLite error arrives as a bare object with nothing but its code.
+  // A SQLite error that was thrown on another thread arrives as a plain object with only a code.
   return typeof error === "object" && error !== null && "code" in error ? String(error.code) : "";
 }
 
-const PLAIN: Record<string, string> = {
+const CAUSE_BY_CODE: Record<string, string> = {
   EACCES: "permission denied",
   EPERM: "permission denied",
   ENOENT: "it does not exist",
@@ -26,7 +26,7 @@ export function causeOf(error: unknown): string {
   const [issue] = issuesOf(error);
   if (issue) return issueInWords(issue, "it");
   return (
-    PLAIN[codeOf(error)] ??
+    CAUSE_BY_CODE[codeOf(error)] ??
     (error instanceof Error ? error.message : codeOf(error) || String(error))
   );
 }

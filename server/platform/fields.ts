@@ -3,9 +3,9 @@ import { parseMoment } from "./parse-moment";
 import { maskJson } from "./secrets/mask";
 
 /**
- * Reads typed values from a row or a JSON object. Each reader takes the names that a field goes
- * by, dotted where nested and in any letter case, and uses the first that has a value. A value
- * of the wrong sort gives null and a caveat.
+ * Reads typed values from a row or a JSON object. Each reader takes the field's possible names, and
+ * uses the first that has a value. Give names in lower case, with dots for nested fields; they
+ * match keys in any case. A value of the wrong type gives null and adds a caveat.
  */
 export interface Fields {
   raw: (...names: string[]) => unknown;
@@ -15,9 +15,9 @@ export interface Fields {
   fraction: (...names: string[]) => number | null;
   flag: (...names: string[]) => boolean | null;
   moment: (...names: string[]) => Moment | null;
-  /** A single value is a list of one. */
+  /** Reads a list. A single value is read as a list of one. */
   list: (...names: string[]) => unknown[];
-  /** The fields of another object, in the same time zone, with caveats of its own. */
+  /** Returns a reader for another object, with the same time zone and its own list of caveats. */
   of: (value: unknown) => Fields;
   caveats: string[];
 }
@@ -26,7 +26,10 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** The start of a value, for a caveat. It is masked first, since half a secret would pass. */
+/**
+ * Returns the start of a value, to quote in a caveat. Secrets are masked before the text is cut,
+ * since half a secret would not be recognised.
+ */
 export function quoted(value: unknown): string {
   return maskJson(JSON.stringify(value)).slice(0, 80);
 }

@@ -1,10 +1,13 @@
 import { statSync } from "node:fs";
 import { codeOf } from "./errors";
 
-/** The state of a file. If `text` is unchanged, so is the file, unless the stamp was fresh. */
+/**
+ * The state of a file. An unchanged `text` means an unchanged file, unless the stamp was taken
+ * within `TICK_MS` of the last write.
+ */
 export interface Stamp {
   text: string;
-  /** Differs for a file that was deleted and made again. */
+  /** Changes when the file is deleted and created again. */
   identity: string;
   size: number;
   modified: Date;
@@ -30,7 +33,7 @@ export function stampOf(path: string): Stamp | null {
   }
 }
 
-/** File times tick coarsely: a second write within this long of the first may leave them alone. */
+/** File times are coarse: a second write within this long of the first may not change them. */
 export const TICK_MS = 25;
 
 export function changedWithin(stamp: Stamp, ms: number): boolean {

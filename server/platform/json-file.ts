@@ -11,7 +11,7 @@ export interface JsonFile {
   value: Json;
 }
 
-/** Throws an error whose message names the cause, for a file that is not sound JSON. */
+/** Reads a JSON file. If the file is not valid JSON, the error's message says why. */
 export function readJsonFile(path: string, size: number): JsonFile {
   return parseJson(readTextFile(path, size));
 }
@@ -23,8 +23,8 @@ export function readTextFile(path: string, size: number, name = "it"): string {
 }
 
 /**
- * Python writes `NaN`, `Infinity` and `-Infinity`, which JSON lacks. They are read as those words,
- * so a field that needs a number has no value and a caveat.
+ * Parses JSON, and also accepts `NaN`, `Infinity` and `-Infinity`, which Python writes. They become
+ * strings, so a field that needs a number gets null and a caveat.
  */
 export function parseJson(text: string): JsonFile {
   if (text.trim() === "") throw new Error("it is empty");
@@ -49,7 +49,10 @@ function replaceNonFinite(text: string, replacement: (word: string) => string): 
   );
 }
 
-/** A byte order mark is dropped. With `stream`, so is half a character at the end. */
+/**
+ * Decodes UTF-8, dropping any byte order mark. With `stream`, an incomplete character at the end is
+ * dropped too.
+ */
 export function decode(bytes: Buffer, options?: { stream: boolean }): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes, options);
@@ -58,7 +61,7 @@ export function decode(bytes: Buffer, options?: { stream: boolean }): string {
   }
 }
 
-const SLIPS: [RegExp, string][] = [
+const COMMON_MISTAKES: [RegExp, string][] = [
   [/\0/, "a zero byte, as in text that is not UTF-8,"],
   [/^```/, "a Markdown fence"],
   [/^(\/[/*]|#)/, "a comment"],
@@ -82,9 +85,9 @@ function whyNotJson(text: string): string {
   if (offset >= end || cutInText) return "it is not valid JSON: it ends too early";
   const lines = text.slice(0, offset).split(/\r\n?|\n/);
   const place = `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
-  const [, slip = "something unexpected"] =
-    SLIPS.find(([sign]) => sign.test(text.slice(offset, offset + 10))) ?? [];
-  return `it is not valid JSON: it has ${slip} at ${place}`;
+  const [, mistake = "something unexpected"] =
+    COMMON_MISTAKES.find(([sign]) => sign.test(text.slice(offset, offset + 10))) ?? [];
+  return `it is not valid JSON: it has ${mistake} at ${place}`;
 }
 
 function nestsDeeperThan(value: Json, levels: number): boolean {

@@ -1,7 +1,10 @@
 import { DateTime, FixedOffsetZone, IANAZone, type Zone } from "luxon";
 import type { Moment } from "@/lib/time/moment";
 
-/** Hours from UTC. `CST` is the American one; names as evenly contested as `IST` are left out. */
+/**
+ * Each zone's offset from UTC, in hours. `CST` is the American zone. Abbreviations with no dominant
+ * meaning, such as `IST`, are left out.
+ */
 // prettier-ignore
 const ZONE_NAMES = new Map(Object.entries({
   Z: 0, UT: 0, UTC: 0, GMT: 0, WET: 0, WEST: 1, BST: 1, CET: 1, CEST: 2, EET: 2, EEST: 3, MSK: 3,
@@ -11,7 +14,10 @@ const ZONE_NAMES = new Map(Object.entries({
 
 const YEAR_FIRST =
   /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(.*))?$/i;
-/** Most times have this form, which needs no calendar: a day of 29 or more takes the longer way. */
+/**
+ * Most times have this form, and skip the slower parsing by Luxon. Days from 29 on are excluded,
+ * since they must be checked against the calendar.
+ */
 const USUAL =
   /^2\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3})?(Z|[+-][01]\d:[0-5]\d)$/;
 const SQLITE_OWN = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d{3})?$/;
@@ -21,7 +27,7 @@ const SPELLED_DATES = ["MMMM d, yyyy", "MMM d, yyyy", "d MMMM yyyy", "d MMM yyyy
 const DAY_AND_MONTH = String.raw`(?<date>[a-z]{3} \d\d?|\d\d? [a-z]{3})`;
 const CLOCK = String.raw`(?<clock>\d\d?:\d\d:\d\d(?: [AP]M)?)`;
 const ZONE = String.raw`(?: (?<zone>[a-z+-]\S*))?`;
-/** As `date` prints a time in the English locales, and as C, git and JavaScript do. */
+/** The formats of `date` in the English locales, and of C, git and JavaScript. */
 const WEEKDAY_FIRST = [
   String.raw`${CLOCK}${ZONE} (?<year>\d{4})`,
   String.raw`${CLOCK} (?<year>\d{4})${ZONE}`,
@@ -29,8 +35,9 @@ const WEEKDAY_FIRST = [
 ].map((rest) => new RegExp(`^(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun) ${DAY_AND_MONTH} ${rest}$`, "i"));
 
 /**
- * Reads a time in any spelling that agents use. One without a zone is in `timezone`, except for
- * SQLite's own form, which is UTC. Null for anything else, `03/04/2026` included: it is ambiguous.
+ * Reads a time in any format that agents use. A time without a zone is read in `timezone`, except
+ * for SQLite's own format, which is UTC. Returns null for anything else, including the ambiguous
+ * `03/04/2026`.
  */
 export function parseMoment(value: string | number, timezone: string): Moment | null {
   const text = String(value).trim();
@@ -39,7 +46,7 @@ export function parseMoment(value: string | number, timezone: string): Moment | 
   if (/^\d{13}$/.test(text)) return instant(DateTime.fromMillis(Number(text)));
 
   const match = YEAR_FIRST.exec(text);
-  if (!match) return parseRarely(text, timezone);
+  if (!match) return parseRareFormats(text, timezone);
 
   const [year, month, day, hour, minute, second] = match.slice(1, 7).map(Number);
   if (match[4] === undefined) return DateTime.fromObject({ year, month, day }).toISODate();
@@ -48,24 +55,24 @@ export function parseMoment(value: string | number, timezone: string): Moment | 
   if (zone === null) return null;
   const millisecond = Number((match[7] ?? "").padEnd(3, "0").slice(0, 3));
   const time = { year, month, day, hour, minute, second: second || 0, millisecond };
-  return instant(firstOf(DateTime.fromObject(time, { zone })));
+  return instant(earlierIfAmbiguous(DateTime.fromObject(time, { zone })));
 }
 
 /**
- * When summer time ends, a local hour comes twice, and nothing says which is meant. Luxon would
+ * Picks the earlier instant for a local time that occurs twice when summer time ends. Luxon would
  * choose by today's season, and a message's id would then change twice a year.
  */
-function firstOf(time: DateTime): DateTime {
+function earlierIfAmbiguous(time: DateTime): DateTime {
   return !time.isValid || time.zone.isUniversal
     ? time
     : (DateTime.min(...time.getPossibleOffsets()) ?? time);
 }
 
-function parseRarely(text: string, zone: string): Moment | null {
+function parseRareFormats(text: string, zone: string): Moment | null {
   const date = SPELLED_DATES.map((format) => DateTime.fromFormat(text, format, { locale: "en" }));
   return (
     date.find((each) => each.isValid)?.toISODate() ??
-    (/^\d{8}T/.test(text) ? instant(firstOf(DateTime.fromISO(text, { zone }))) : null) ??
+    (/^\d{8}T/.test(text) ? instant(earlierIfAmbiguous(DateTime.fromISO(text, { zone }))) : null) ??
     parseWeekdayFirst(text.replace(/\s+/g, " "), zone) ??
     instant(DateTime.fromRFC2822(text))
   );
@@ -79,7 +86,7 @@ function parseWeekdayFirst(text: string, timezone: string): Moment | null {
   if (zone === null) return null;
   const format = `yyyy ${/^\d/.test(date) ? "d MMM" : "MMM d"} ${/M$/i.test(clock) ? "h:mm:ss a" : "H:mm:ss"}`;
   const time = DateTime.fromFormat(`${year} ${date} ${clock}`, format, { zone, locale: "en" });
-  return instant(firstOf(time));
+  return instant(earlierIfAmbiguous(time));
 }
 
 function zoneNamed(name: string): Zone | null {
@@ -93,7 +100,7 @@ function zoneNamed(name: string): Zone | null {
   return name.includes("/") && IANAZone.isValidZone(name) ? IANAZone.create(name) : null;
 }
 
-/** Go writes a time that was never set as the year 1. */
+/** Returns null for years before 1970, since Go writes an unset time as the year 1. */
 function instant(time: DateTime): Moment | null {
   const utc = time.toUTC();
   return time.isValid && utc.year >= 1970 && utc.year <= 9999 ? utc.toISO() : null;

@@ -14,16 +14,16 @@ import {
 import { join } from "node:path";
 import { codeOf } from "./errors";
 
-/** Whether a name from an agent's data can be one step of a path, and no more than one. */
+/** Whether a name from an agent's data is safe to use as a single path segment. */
 export function isPlainName(name: string): boolean {
   // eslint-disable-next-line no-control-regex -- control characters are what it looks for
   return !/^\.{0,2}$|[/\\\u0000-\u001f]/.test(name) && Buffer.byteLength(name) <= 200;
 }
 
 /**
- * Runs work inside a folder below `root`, made if need be, following no symbolic link on the way.
- * On Linux each step goes through the descriptor of the one before, so that a link swapped in
- * meanwhile leads nowhere either.
+ * Runs work inside a folder below `root`, creating the folder if needed and following no symbolic
+ * link. On Linux each folder is opened through its parent's file descriptor, so that a link which
+ * is swapped in after the check is not followed either.
  */
 export function insideFolder<T>(root: string, steps: string[], work: (folder: string) => T): T {
   const pinned = existsSync("/proc/self/fd");
@@ -50,7 +50,9 @@ export function insideFolder<T>(root: string, steps: string[], work: (folder: st
   }
 }
 
-/** Writes a new file through to the disk. Whatever had its name is removed, not followed. */
+/**
+ * Writes a new file and syncs it to disk. An existing file or link of that name is removed first.
+ */
 function writeAfresh(file: string, text: string): void {
   rmSync(file, { force: true });
   const descriptor = openSync(file, "wx");
@@ -62,7 +64,10 @@ function writeAfresh(file: string, text: string): void {
   }
 }
 
-/** Makes a file appear whole, by way of a draft. False if its name is taken: nothing is replaced. */
+/**
+ * Creates a file atomically, by writing `draft` and linking it into place. Returns false, and
+ * replaces nothing, if the file already exists.
+ */
 export function createWhole(file: string, draft: string, text: string): boolean {
   try {
     writeAfresh(draft, text);
@@ -85,7 +90,10 @@ function publish(draft: string, file: string): boolean {
   return true;
 }
 
-/** Puts a file in the run directory. That is often shared, so a link by its name is replaced, not followed. */
+/**
+ * Writes a pause or wake file in the run directory. Other users can often write there, so a
+ * symbolic link with the file's name is replaced, not followed.
+ */
 export function putSignal(runDir: string, name: string, text: string): void {
   if (!isPlainName(name)) throw new Error(`${JSON.stringify(name)} cannot be a file's name`);
   mkdirSync(runDir, { recursive: true });
@@ -94,7 +102,8 @@ export function putSignal(runDir: string, name: string, text: string): void {
     writeAfresh(draft, text);
     renameSync(draft, file);
   } catch (error) {
-    // Another user's file cannot be replaced, and a full disk takes no text. Existing is what counts.
+    // Agents check only that the file exists. So it is enough if another user's file is there, or
+    // if a full disk allows only an empty one.
     if (existsSync(file)) return;
     if (!["ENOSPC", "EDQUOT", "EFBIG"].includes(codeOf(error))) throw error;
     closeSync(openSync(file, "wx"));

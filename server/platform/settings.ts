@@ -1,20 +1,20 @@
 /** A meshd or a status server that the operator named. */
 export interface PeerAddress {
-  /** With no slash at its end. */
+  /** Has no trailing slash. */
   url: string;
   token: string | null;
 }
 
 /** How to reach NATS. Plain data, so that it can be sent to a thread. Files are named by path. */
 export interface BusSettings {
-  /** A user and password, or a token, can be part of each. */
+  /** The servers' URLs. Each may include a user and password, or a token. */
   servers: string[];
   /** A `.creds` file, or a file with an NKey's seed. */
   creds?: string;
   ca?: string;
   cert?: string;
   key?: string;
-  /** How many servers keep each stream. Three in a cluster, unless given. */
+  /** How many servers keep each stream. The default is 3 in a NATS cluster, and otherwise 1. */
   copies?: number;
 }
 
@@ -27,20 +27,20 @@ export interface Settings {
   dataDir: string;
   runDir: string;
   timezone: string;
-  /** An agent's other name, and the name that it should go under. */
+  /** Maps an agent's other name to the name that it is shown under. */
   aliases: Record<string, string>;
-  /** Names the code that reads sources. An index that other code built is rebuilt. */
+  /** A hash of the code that reads sources. The index is rebuilt when this changes. */
   build: string;
   demo: boolean;
   readOnly: boolean;
-  /** How long observed history is kept. With 0, none is. */
+  /** How long observed history is kept. With 0, none is kept. */
   historyDays: number;
   /** The service that scores texts for psychological safety. */
   psqUrl: string | null;
-  /** What a tool call is taken to cost, for the calibration check. */
+  /** The assumed cost of one tool call, for the calibration check. */
   tokensPerCall: number;
   peers?: PeerAddress[];
-  /** Makes it a replica, whose agents are behind collectors. */
+  /** The NATS connection. If set, this server is a replica, and collectors read its agents. */
   bus?: BusSettings;
   /** How long a command waits for a collector or a peer. */
   commandTtlMinutes?: number;

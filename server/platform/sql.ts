@@ -5,12 +5,14 @@ export function quote(identifier: string): string {
   return `"${identifier.replaceAll('"', '""')}"`;
 }
 
-/** A connection to one of Compositor's own files, whose rows have the shapes that we gave them. */
+/**
+ * A connection to one of Compositor's own databases, whose rows can be trusted to have their type.
+ */
 export interface Sql {
   all: <Row>(sql: string, ...params: unknown[]) => Row[];
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the SQL decides it
   get: <Row>(sql: string, ...params: unknown[]) => Row | undefined;
-  /** As `all`, with each row as a list, which is quicker. */
+  /** Like `all`, but returns each row as an array, which is faster. */
   rows: <Row extends unknown[]>(sql: string, ...params: unknown[]) => Row[];
   /** The first column of the first row. */
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- as above
@@ -19,14 +21,19 @@ export interface Sql {
   changes: (sql: string, ...params: unknown[]) => number;
   /** Returns the rowid of the last insert. */
   run: (sql: string, ...params: unknown[]) => number;
-  /** Work that reads before it writes must be `immediate`, if another connection writes too. */
+  /**
+   * Runs work in a transaction. Use `immediate` if the work reads before it writes and another
+   * connection also writes.
+   */
   atomically: <T>(work: () => T, begin?: "deferred" | "immediate") => T;
   close: () => void;
 }
 
 const KEPT_STATEMENTS = 500;
 
-/** `onFailure` hears of each error before the caller does, and may throw another in its place. */
+/**
+ * `onFailure` is called with each error before the caller sees it, and may throw a different one.
+ */
 export function sqlOn(db: Sqlite, onFailure: (error: unknown) => void = () => undefined): Sql {
   const shapes = {
     plain: new Map<string, Statement>(),

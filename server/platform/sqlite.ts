@@ -1,7 +1,7 @@
 import Database from "better-sqlite3";
 
-// The addon reads this once, when the first connection of the process loads it. Without it a
-// `file:…?immutable=1` address would be taken for a file's name.
+// better-sqlite3 reads this variable once, when the process opens its first connection. Without it,
+// a `file:…?immutable=1` URI would be treated as a plain file name.
 process.env.SQLITE_USE_URI = "1";
 
 export type Sqlite = Database.Database;

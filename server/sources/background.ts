@@ -1,4 +1,7 @@
-/** Once a source has been read, its background work rests this many times as long as it ran. */
+/**
+ * After a source's first read, each slice of background work is followed by a rest this many times
+ * as long as the slice took.
+ */
 const REST = 2;
 const LONGEST_REST_MS = 250;
 
@@ -18,8 +21,9 @@ function serveNext(): void {
 }
 
 /**
- * Resolves when it is the caller's turn for one slice of long work. The sources of a thread take
- * turns, so that a fresh change waits for one slice at most, and all are read newest first together.
+ * Resolves when it is the caller's turn to do one slice of long work. The sources of a thread take
+ * turns, so that a new change waits for one slice at most, and the newest rows of every source are
+ * read first. With `eager`, no rest follows the slice.
  */
 export function backgroundTurn({ eager }: { eager: boolean }): Promise<void> {
   return new Promise((begin) => {

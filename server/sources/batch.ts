@@ -14,7 +14,7 @@ export interface Site {
   /** The folder, or the lone database. */
   root: string;
   folder: string;
-  /** The agent that it belongs to. */
+  /** The agent that the site belongs to. */
   owner: string | null;
 }
 
@@ -26,7 +26,9 @@ type Without<R, F extends PropertyKey> = R extends unknown ? Omit<R, F> : never;
 /** A record as one source sees it, before the index names it and merges its copies. */
 export type Draft = Without<MeshRecord, "id" | "tier" | "origins">;
 
-/** What a row or a file says about a message. Names are as written. */
+/**
+ * What a row or a file says about a message. Agents' names are as written, with no alias applied.
+ */
 export type Envelope = Pick<
   Message,
   | "session"
@@ -72,7 +74,7 @@ export interface MessageFile
       | "verdictId"
     > {
   body: Json;
-  /** The whole file. A collector of an older release sends none. */
+  /** The text of the whole file. A collector of an older release does not send it. */
   text?: string;
   claims: StatedClaim[];
   flags: string[];
@@ -100,18 +102,18 @@ export interface StatusFile {
   schemaVersion: number | null;
   /** The runtime that writes reports of this shape. Older collectors leave it out. */
   runtime?: Runtime | null;
-  /** What a peer says is wrong with it, as a sentence. */
+  /** A sentence in which a peer reports a problem of its own. */
   complaint?: string | null;
   caveats: string[];
 }
 
 export type Statement =
-  /** Of several drafts of one record, that with the lowest `rank` is shown. */
+  /** When several drafts describe one record, the draft with the lowest `rank` is shown. */
   | {
       type: "record";
       draft: Draft;
       rank: number;
-      /** Where the key holds a time: the key with that time as it was written, for the record's id. */
+      /** For a key that holds a time: the key with the time as written. The record's id uses it. */
       writtenKey?: string;
     }
   | {
@@ -138,7 +140,7 @@ export type Statement =
   | { type: "report"; report: StatusFile }
   | { type: "verdict"; session: string; given: GivenVerdict }
   | { type: "restart"; restart: BudgetRestart }
-  /** The readings that were seen before this index was built. */
+  /** An agent's psychometric readings from before this index was built. */
   | { type: "trail"; agent: string; points: TrailPoint[] }
   | { type: "overlay"; id: string; overlay: Overlay };
 
@@ -147,7 +149,10 @@ export type Overlay =
   | { kind: "flags" | "claims"; at: string; note: string }
   | ({ kind: "budgets"; at: string } & Pick<Budget, "held" | "lastAudit">);
 
-/** One thing that a part says. `key` is natural, never a rowid, and unique within the part. */
+/**
+ * One thing that a part says. `key` is made from the content, never a rowid, and is unique in its
+ * part.
+ */
 export type Fact = Statement & { key: string; tier?: Tier };
 
 /** What changed in one part. Plain JSON, so that it can cross a thread or a network. */
@@ -155,21 +160,23 @@ export interface ChangeBatch {
   part: Part;
   upserts: Fact[];
   removals: string[];
-  /** The state of the file that is now fully read, which spares reading it again after a restart. */
+  /**
+   * The state of the file, once it is fully read. If it still matches, a restart skips the file.
+   */
   stamp?: string;
-  /** The part could not be read: the batch only says so. */
+  /** The part could not be read, and the batch only reports that. */
   failed?: true;
   /** The part no longer exists. */
   gone?: true;
 }
 
-/** What sources have sent so far, so that they can send only differences. */
+/** Holds the facts that sources have sent so far, so that they can send only differences. */
 export interface FactStore {
   factOf: (part: Part, key: string) => Fact | null;
   eachKey: (part: Part) => Iterable<string>;
   countFacts: (part: Part) => number;
   find: (part: Part) => KnownPart | null;
-  /** The parts of a site whose path starts so. */
+  /** Returns the parts of a site whose path starts with `pathPrefix`. */
   partsOf: (root: string, pathPrefix?: string) => KnownPart[];
   /** How many JSON files of a site have been read. */
   countFiles: (root: string) => number;
@@ -178,7 +185,7 @@ export interface FactStore {
 
 export interface KnownPart extends Part {
   stamp: string | null;
-  /** When it was last read without failing. */
+  /** When the part was last read successfully. */
   readAt: string | null;
 }
 
@@ -198,13 +205,13 @@ interface BulkRow {
 export interface SourceContext {
   factStore: FactStore;
   /**
-   * Puts a table's messages straight into the index. Once they are there, it resolves to those that
-   * have to be sent as facts instead. A collector has no index, and so lacks this.
+   * Writes a table's messages straight into the index, and resolves to the messages that must be
+   * sent as facts instead. A collector has no index, and so does not provide this.
    */
   load?: (part: Part, messages: BulkMessage[]) => Promise<BulkMessage[]>;
-  /** The ledger reflects the batches as soon as this returns. */
+  /** Stores batches. The fact store reflects them as soon as this returns. */
   emit: (batches: ChangeBatch[]) => void;
-  /** The zone of times that name none. */
+  /** The zone in which to read times that have no zone. */
   timezone: string;
   /** The key that a message from `human` must be signed with, as PEM. */
   publicKey: string;
@@ -213,7 +220,7 @@ export interface SourceContext {
 }
 
 export interface RunningSource {
-  /** Resolves when all that was there has been read once, or reported as a problem. */
+  /** Resolves once everything that existed at the start has been read, or reported as a problem. */
   firstRead: Promise<void>;
   /** Looks for changes that no watcher announced. */
   poll: () => void;

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { changedWithin, stampOf, TICK_MS } from "@/server/platform/file-stamp";
 
 const LOOK_MS = 100;
-/** Looking at more entries than this would cost more than the events that it saves. */
+/** A folder with more entries than this costs more to poll than to watch. */
 const MOST_ENTRIES = 200;
 
-/** Each entry's stamp. Null stands for one that is so new that a further write might not show. */
+/** Each entry's stamp, or null if the entry is so new that another write might not change it. */
 type Stamps = Map<string, string | null>;
 
 function stampsIn(folder: string): Stamps | null {
@@ -37,8 +37,8 @@ export interface BusyFolderListeners {
 }
 
 /**
- * Looks at a folder ten times a second, for as long as it keeps changing. Returns the function that
- * stops this, or null if the folder cannot be followed in this way.
+ * Polls a folder ten times a second, for as long as it keeps changing. Returns the function that
+ * stops polling, or null if the folder is too large or unreadable.
  */
 export function pollBusyFolder(
   folder: string,
@@ -61,7 +61,7 @@ export function pollBusyFolder(
     if (changed.length === 0 || changed.includes(null)) {
       clearInterval(timer);
       onEnd();
-      // A change just before the watcher took over again would otherwise be lost.
+      // Look once more, to catch a change made just before the watcher took over again.
       changed.push(...look());
     }
     changed.forEach(onChange);

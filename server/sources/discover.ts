@@ -18,7 +18,7 @@ export const NO_AGENT =
 
 export interface FoundSite extends Site {
   owner: string;
-  /** The owner's name is only a guess, because its identity file cannot be read just now. */
+  /** True if `owner` is only a guess, because the identity file or card cannot be read just now. */
   guessed: boolean;
 }
 
@@ -53,7 +53,7 @@ export function isAgent(folder: string): boolean {
   return MARKERS.some((marker) => existsSync(join(folder, marker)));
 }
 
-/** The identity file names an agent; failing that its card does, and failing that its folder. */
+/** Takes the agent's name from its identity file, or else its card, or else its folder's name. */
 function ownerOf(folder: string): Pick<FoundSite, "owner" | "guessed"> {
   let guessed = false;
   for (const [file, field] of [
@@ -65,7 +65,7 @@ function ownerOf(folder: string): Pick<FoundSite, "owner" | "guessed"> {
       const stamp = stampOf(path);
       if (stamp?.type !== "file") continue;
       const owner = fieldsOf(readJsonFile(path, stamp.size).value, "utc").text(field);
-      // A card's name may be a title for people, by which no message would know the agent.
+      // A card's name with spaces is a display title, and not the name that messages use.
       if (owner !== null && (file === IDENTITY || !/\s/.test(owner))) return { owner, guessed };
     } catch {
       guessed = true;

@@ -3,11 +3,11 @@ import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 import { decode } from "@/server/platform/json-file";
 
 const MAX_BYTES = 128 * 2 ** 20;
-/** This much at each end of what was read is compared, to notice a file that was written anew. */
+/** This many bytes at each end of the part already read are hashed, to detect a rewritten file. */
 const COMPARED_BYTES = 256 * 2 ** 10;
 const [LF, CR] = [10, 13];
 
-/** How far a file has been read. It lies at the end of a line's text, before its line break. */
+/** How far a file has been read. The offset is at the end of a line, before its line break. */
 export interface Bookmark {
   offset: number;
   /** The number of that line, or 0 at the start of the file. */
@@ -19,7 +19,7 @@ export interface Bookmark {
 }
 
 export interface Lines {
-  /** The last has no line break yet, and may be empty. */
+  /** The last line has no line break yet, and may be empty. */
   lines: string[];
   firstLine: number;
   isAfresh: boolean;
@@ -65,7 +65,7 @@ function read(file: number, from: Bookmark | null): Lines {
   const ended = lastBreakIn(bytes);
   // The writer may be in the middle of a character.
   const lines = decode(bytes, { stream: true }).split(/\r\n?|\n/);
-  // What comes first is the rest of the line that was read last.
+  // The first item is the rest of the line read last. If that line has grown, read from the start.
   const goesOn = line > 0 && lines[0]?.trim() !== "";
   if (from && goesOn) return read(file, null);
 

@@ -8,10 +8,10 @@ export interface SkippedLine {
   reason: string;
 }
 
-/** What the lines of a file add up to. */
+/** Builds up a state from the lines of a file. */
 export interface Fold<State> {
   start: () => State;
-  /** Throws, before it changes anything, to refuse a line. */
+  /** Adds one line to the state. To refuse the line, throw before changing anything. */
   take: (state: State, fields: Fields) => void;
 }
 
@@ -23,8 +23,9 @@ export interface Folded<State> {
 }
 
 /**
- * Returns a function that reads on from where it left off. A line that is broken or refused is
- * skipped and named. If that is the last and has no end yet, it is tried again at the next reading.
+ * Returns a function that reads the lines added since its last call. A broken or refused line is
+ * skipped and reported. If that line is the last and has no line break yet, the next call tries it
+ * again.
  */
 export function jsonLinesReader<State>(
   path: string,
@@ -69,7 +70,7 @@ export function needed<T>(fields: Fields, value: T | null, name: string): T {
   return value;
 }
 
-/** A few of the skipped lines, in words. */
+/** Describes the first few skipped lines in a sentence. */
 export function skippedInWords({ skipped }: { skipped: SkippedLine[] }): string {
   const some = skipped.slice(0, 3).map(({ line, reason }) => `line ${line} (${reason})`);
   const more = skipped.length > some.length ? ", and more" : "";

@@ -18,11 +18,15 @@ export interface MeshPlaces {
   traces: string[];
   events?: string[];
   runDir: string;
-  /** The demo's agents are on fictional machines, so nothing about this one applies to them. */
+  /**
+   * The demo's agents are on fictional machines, so this machine's name and sensors do not apply.
+   */
   demo?: boolean;
-  /** A collector has none. */
+  /** Null in a collector, which has no journal. */
   journalFile: string | null;
-  /** Whether a site of the ledger is another feed's, and so not to be forgotten here. */
+  /**
+   * Whether another source owns this site in the fact store, so that it must not be removed here.
+   */
   isElsewhere: (root: string) => boolean;
 }
 
@@ -32,8 +36,8 @@ export interface RunningMesh extends RunningSource {
 }
 
 /**
- * Follows every agent at the given paths, and those that appear later. One that vanishes is kept,
- * as a problem over its last good data, until the next start.
+ * Follows every agent at the given paths, including those that appear later. An agent that vanishes
+ * keeps its last good data, and is shown with a problem, until the next start.
  */
 export function followMesh(
   { paths, traces, events = [], runDir, demo, journalFile, isElsewhere }: MeshPlaces,

@@ -12,9 +12,9 @@ const GATHER_MS = 100;
 /** What one reading of a file has found. */
 export interface FileNews {
   facts: Fact[];
-  /** The facts are all that the file holds, and not only those that have changed. */
+  /** True if `facts` is everything in the file, and false if it is only what has changed. */
   isWhole: boolean;
-  /** What in the file was skipped, in words. */
+  /** A sentence about what was skipped in the file, if anything. */
   note: string | null;
 }
 

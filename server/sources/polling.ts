@@ -2,13 +2,14 @@ import { performance } from "node:perf_hooks";
 
 const LEAST_MS = 2000;
 const MOST_MS = 60_000;
-/** Of one core. */
+/** The share of one core that polling may use. */
 const SHARE = 0.007;
 
 /**
- * Polls every two seconds, or more rarely where a quiet mesh would otherwise cost more than its
- * share. Watchers bring the news: polls only find what those miss. `poll` says whether the thread
- * has had other work since the last one, which then tells nothing of a poll's cost.
+ * Polls every two seconds, or less often if polling would use more than `SHARE` of a core. File
+ * watchers report most changes, and polls only find what they miss. `poll` returns whether the
+ * thread did other work since the last poll. If so, the measured time is not the cost of polling,
+ * and the interval stays as it is.
  */
 export function pollSparingly(poll: () => boolean): () => void {
   let since = performance.eventLoopUtilization();

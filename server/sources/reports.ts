@@ -14,7 +14,7 @@ import { noticeKey } from "./notices";
 import { recordFact } from "./values/draft";
 import { readEnvelope } from "./values/envelope";
 
-/** Its stamp is the last report that was read. No key has an empty name. */
+/** A part whose stamp is the `seq` of the last report read. No agent has the empty name. */
 const BOOKMARK = partOf("", ".");
 
 function partOf(agent: string, path: string, table: string | null = null): Part {

@@ -20,7 +20,9 @@ function isPause(filename: string): boolean {
   return filename === MESH_PAUSE || (filename.startsWith(AGENT_PAUSE) && filename !== AGENT_PAUSE);
 }
 
-/** A record of each pause file in a run directory. `machine` is the name of the one that has it. */
+/**
+ * Returns a record for each pause file in a run directory. `machine` is that directory's host name.
+ */
 export function readPauses(
   folder: string,
   machine?: string,
@@ -44,7 +46,7 @@ export function readPauses(
     });
 }
 
-/** Follows the pause files, which are also made and removed by hand. Its poll reads at once. */
+/** Follows the pause files, which people also create and remove by hand. `poll` is synchronous. */
 export function followRunDir(
   folder: string,
   machine: string | undefined,
@@ -83,7 +85,10 @@ export function followRunDir(
   };
 }
 
-/** Agents look only at whether it exists. Compositor's own say who paused, and until when. */
+/**
+ * Reads a pause file. Agents check only that it exists, but the files that Compositor writes also
+ * say who paused and until when.
+ */
 export function readPauseFile(path: string): {
   modified: Date | null;
   file: JsonFile | null;
@@ -96,7 +101,7 @@ export function readPauseFile(path: string): {
     modified = stamp?.modified ?? null;
     if (stamp?.type === "file") file = readJsonFile(path, stamp.size);
   } catch {
-    // One that was made by hand is empty, or holds anything at all.
+    // A pause file that was made by hand may be empty, or not JSON.
   }
   return { modified, file, note: fieldsOf(file?.value, "utc") };
 }

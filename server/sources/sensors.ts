@@ -32,8 +32,8 @@ function instant(text: string, timezone: string): number {
 
 const lines: Read = (text) => text.split(/\r\n?|\n/).filter((line) => line.trim()).length;
 
-/** By what follows the agent's name. */
-const OWN: [suffix: string, name: string, read: Read][] = [
+/** Each agent's own sensor files, which are named by the agent's name plus a suffix. */
+const AGENT_SENSORS: [suffix: string, name: string, read: Read][] = [
   ["-tool-calls", "tool_calls", amount],
   ["-consecutive-failures", "consecutive_failures", amount],
   ["-completed-tasks.jsonl", "deliverables_completed", lines],
@@ -77,11 +77,12 @@ export function followSensors(
     const sharers = new Map<number | undefined, string[]>();
     for (const { owner, folder } of watched) {
       if (owner === null) continue;
-      const own = OWN.filter(([suffix]) => names.has(owner + suffix));
+      const own = AGENT_SENSORS.filter(([suffix]) => names.has(owner + suffix));
       for (const [suffix, name, read] of own) {
         files.push({ folder: runDir, path: owner + suffix, name, read, agents: [owner] });
       }
-      // The context sensor is one for each user. An agent with no hooks did not write it.
+      // Each Unix user has one context sensor. Among several agents, one with no hooks did not
+      // write it.
       if (own.length === 0 && watched.length > 1) continue;
       sharers.set(userOf(folder), [...(sharers.get(userOf(folder)) ?? []), owner]);
     }
@@ -124,7 +125,7 @@ export function followSensors(
     try {
       files = present();
     } catch {
-      // The source of the pause files reports a run directory that cannot be listed.
+      // run-dir.ts already reports a run directory that cannot be listed.
       return;
     }
     files.forEach(examine);

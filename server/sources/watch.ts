@@ -3,7 +3,7 @@ import { codeOf } from "@/server/platform/errors";
 import { stampOf } from "@/server/platform/file-stamp";
 import { pollBusyFolder } from "./busy-folder";
 
-/** Each commit makes several events for a database's log, and each costs the agent a little time. */
+/** Each commit causes several watcher events for these files, and each slows the agent a little. */
 const DATABASE_LOG = /-(wal|shm|journal)$/;
 const BUSY = { events: 100, withinMs: 100 };
 
@@ -17,9 +17,9 @@ export interface FolderWatch {
 }
 
 /**
- * One watcher for each folder and none for files, since a mesh can hold more files than the
- * system has watchers. Events only hasten a read: the poll behind them finds what they miss. A
- * folder whose database is very busy is polled in place of being watched, until it is quiet again.
+ * Watches folders but not single files, since a mesh can hold more files than the system has
+ * watchers. Events only make a read happen sooner, and polling finds what they miss. A folder whose
+ * database is very busy is polled instead of watched, until it is quiet again.
  */
 export function watchFolders(onEvent: (folder: string, name: string | null) => void): FolderWatch {
   const watchers = new Map<string, { identity: string; stop: () => void }>();
@@ -48,7 +48,7 @@ export function watchFolders(onEvent: (folder: string, name: string | null) => v
       });
       watchers.set(folder, { identity, stop: () => watcher.close() });
     } catch (error) {
-      // Any other cause stops the folder from being read too, and is reported there.
+      // Any other error also stops the folder from being read, and the source reports that.
       if (["ENOSPC", "EMFILE"].includes(codeOf(error))) refused.add(folder);
     }
   }
@@ -64,7 +64,7 @@ export function watchFolders(onEvent: (folder: string, name: string | null) => v
     if (!stop) return;
     remove(folder);
     watchers.set(folder, { identity, stop });
-    // The events that were queued for the watcher are lost.
+    // Closing the watcher dropped its queued events, so say that anything may have changed.
     onEvent(folder, null);
   }
 

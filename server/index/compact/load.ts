@@ -7,7 +7,9 @@ import type { BulkMessage, Part } from "@/server/sources/batch";
 import { type CompactEntry, compactEntryOf, type SourceTables } from "./records";
 import { MESSAGE_TABLES, TABLE_OF } from "./store";
 
-/** Messages of one table. Those that cannot be compact are added to `refused`. */
+/**
+ * Messages of one table, to be loaded in bulk. Those that cannot be compact are added to `refused`.
+ */
 export interface Load {
   part: Part;
   messages: BulkMessage[];
@@ -31,13 +33,15 @@ interface Offer {
 /** The records of this many messages are held in memory at once. */
 const CHUNK = 250;
 
-/** A message that might be merged with this one, or that has its filename in its folder. */
-const HAS_RIVAL = `
+/**
+ * Finds a message that might merge with this one, or that has the same filename in the same folder.
+ */
+const HAS_CONFLICT = `
   SELECT 1 FROM copies WHERE fingerprint = ? OR name = ?
   UNION ALL SELECT 1 FROM messages WHERE _group = ? OR id = ?
   UNION ALL SELECT 1 FROM messages WHERE _part IN (SELECT id FROM ${MESSAGE_TABLES}) AND filename = ?`;
 
-/** Each step is taken for all the messages before the next, which is about twice as fast. */
+/** Runs each step for the whole chunk before the next step, which is about twice as fast. */
 function loadChunk(
   { sql, aliases, insertAll, isOverlaid }: Loader,
   offers: Offer[],
@@ -56,7 +60,7 @@ function loadChunk(
       !claims.some(isOverlaid) &&
       !flags.some(isOverlaid) &&
       !hasFactsUnder(sql, locations, flagSource(root, filename)) &&
-      sql.value(HAS_RIVAL, group, id, group, id, root, filename) === undefined
+      sql.value(HAS_CONFLICT, group, id, group, id, root, filename) === undefined
     );
   }
 
@@ -97,7 +101,7 @@ export function loadInBulk(loader: Loader, loads: Load[]): Set<string> {
       at: given.fact.envelope.at ?? "",
     }));
   });
-  // In the order of time, which is the order of the tables.
+  // Sort by time, since the tables are stored in that order.
   offers.sort((a, b) => (a.at < b.at ? -1 : Number(a.at > b.at)));
   const sessions = new Set<string>();
   for (let start = 0; start < offers.length; start += CHUNK) {

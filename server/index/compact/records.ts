@@ -34,7 +34,7 @@ export interface SourceTables {
   numbers: Record<"messages" | "claims" | "flags", number | undefined>;
 }
 
-/** Null if the records would not give the rows back as they are. */
+/** Builds a compact message's records. Returns null if its facts could not be rebuilt from them. */
 export function compactEntryOf(
   given: BulkMessage,
   { part, numbers }: SourceTables,
@@ -48,7 +48,7 @@ export function compactEntryOf(
   const { id: messageId, agent, at, dateOnly, session, filename: source } = record;
   const isKeptWhole =
     isSameJson(factsOf({ record, lacksThread })[0], fact) &&
-    // A key must lead to the filename. See `filenameInKey` in store.ts.
+    // The filename must be recoverable from the key. See `filenameInKey` in store.ts.
     fact.key.split("\n")[1] === source &&
     source !== "" &&
     source === source.normalize() &&
@@ -57,7 +57,7 @@ export function compactEntryOf(
     isPlain("flags", { source, flags: given.flags });
   if (!isKeptWhole) return null;
 
-  // These are written out, since copying fields from another object takes several times as long.
+  // The fields are listed one by one, since spreading an object is several times slower.
   const claims = given.claims.map((row): StoredRecord<Claim> => {
     const { tier, key, text, confidence, basis, verified, verifiedAt, note } = row;
     const [id = "", ...others] = [messageId, ...otherIds].map((each) =>
@@ -86,7 +86,7 @@ export function compactEntryOf(
   return { record, otherIds, lacksThread, part: numbers.messages, group, claims, flags };
 }
 
-/** The message's own fact comes first. */
+/** Rebuilds the facts of a compact message. The message's own fact comes first. */
 export function factsOf({
   record,
   lacksThread,

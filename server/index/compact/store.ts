@@ -47,8 +47,8 @@ function compactNamed(sql: Sql, root: string, filename: string): Compact | null 
   return { n, group: found.group, session: record.session, rows };
 }
 
-/** For each table: how many of its facts one compact message `m` stands for, and their keys. */
-const HELD: Record<string, { count: string; keys: string } | undefined> = {
+/** SQL for each source table: how many facts the compact message `m` stands for, and their keys. */
+const COMPACT_FACTS: Record<string, { count: string; keys: string } | undefined> = {
   transport_messages: { count: "1", keys: "SELECT m.session || char(10) || m.filename key" },
   claims: {
     count: "claimCount",
@@ -63,14 +63,14 @@ const HELD: Record<string, { count: string; keys: string } | undefined> = {
 const OF_DATABASE = `messages m WHERE _part = (SELECT id FROM ${MESSAGE_TABLES} AND path = ?)`;
 
 function countCompact(sql: Sql, { root, path, table }: Part): number {
-  const held = HELD[table ?? ""];
+  const held = COMPACT_FACTS[table ?? ""];
   return (
     (held && sql.value<number>(`SELECT total(${held.count}) FROM ${OF_DATABASE}`, root, path)) ?? 0
   );
 }
 
 function* compactKeys(sql: Sql, { root, path, table }: Part): Generator<string> {
-  const held = HELD[table ?? ""];
+  const held = COMPACT_FACTS[table ?? ""];
   if (!held) return;
   const next = `SELECT filename, (SELECT json_group_array(key) FROM (${held.keys}))
     FROM ${OF_DATABASE} AND filename > ? ORDER BY filename LIMIT 1000`;
@@ -81,9 +81,12 @@ function* compactKeys(sql: Sql, { root, path, table }: Part): Generator<string> 
   }
 }
 
-/** The key of a flag begins with its filename, and those of a message and a claim with the session. */
+/**
+ * A flag's key begins with its filename. A message's or claim's key has it second, after the
+ * session.
+ */
 function filenameInKey({ table }: Part, key: string): string | undefined {
-  return HELD[table ?? ""] && key.split("\n", 2)[table === "epistemic_flags" ? 0 : 1];
+  return COMPACT_FACTS[table ?? ""] && key.split("\n", 2)[table === "epistemic_flags" ? 0 : 1];
 }
 
 function filenameOf(fact: Fact): string | undefined {
@@ -94,29 +97,34 @@ function filenameOf(fact: Fact): string | undefined {
 }
 
 export interface CompactMessages {
-  /** It knows the facts of the compact messages too. */
+  /** A fact store that also returns the facts of compact messages, rebuilt from their records. */
   factStore: FactStore;
-  /** Stores the facts of the compact messages that meet a condition, which then are compact no more. */
+  /**
+   * Stores the facts of the compact messages that meet a condition, making them ordinary messages.
+   */
   expand: (condition: string, ...params: unknown[]) => void;
-  /** Expands those that a batch bears on, before it is stored. */
+  /** Expands the compact messages that a batch affects. Call it before the batch is stored. */
   expandFor: (batch: ChangeBatch) => void;
 }
 
-/** Stands in front of the table of facts. The anchors that expanding touches are added to `touched`. */
+/**
+ * Wraps the fact store so that it covers compact messages. Expanding adds group keys to `touched`.
+ */
 export function compactMessages(
   sql: Sql,
   facts: FactStore,
   store: (batch: ChangeBatch) => void,
   touched: Set<string>,
 ): CompactMessages {
-  /** A table's rows are looked up in order, so the next one often has the same message. */
+  /** Caches the last message, since rows are looked up in order and neighbours often share one. */
   let last: { root: string; filename: string; compact: Compact } | null = null;
 
   function expandNamed(root: string, filename: string): void {
     const compact = compactNamed(sql, root, filename);
     if (!compact) return;
     last = null;
-    // Its rows may be gone before they are derived, and then nothing else leads to its records.
+    // Mark the group itself: if the message's facts are removed before the next commit, no other
+    // key leads to its records.
     touched.add(`group:${compact.group}`).add(sessionGroupKey(compact.session));
     for (const [table, column] of Object.entries({
       messages: "_n",

@@ -2,7 +2,9 @@ import type { Act } from "@/lib/agents/pause";
 import { BUCKET_SIZE, minuteBucketAt } from "@/server/index/minute-bucket";
 import type { Sql } from "@/server/platform/sql";
 
-/** The records that show an agent at work: their table, the test for one agent's, and the words. */
+/**
+ * Records that show an agent at work: the table, the condition for one agent, and a description.
+ */
 const WORK = [
   ["runs", "agent = :agent", "started a model run"],
   ["actions", "agent = :agent", "recorded an action"],
@@ -16,7 +18,7 @@ const MESSAGES = [
 
 type Sign = (typeof WORK)[number] | typeof MESSAGES;
 
-/** For each sign, the first or the last time that it was given between two moments. Oldest first. */
+/** Returns the first or last time of each kind of activity between two moments, oldest first. */
 function actsBetween(
   sql: Sql,
   signs: readonly Sign[],

@@ -6,25 +6,32 @@ import { select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
 import { lastActBetween } from "./acts";
 
-/** Agents stamp their records to the second, and their clocks can run ahead. */
+/**
+ * How far in the future an agent's record may be dated and still count, since clocks can run ahead.
+ */
 const CLOCK_SLACK_MS = 60_000;
 
 export interface AgentLocation extends Pick<HealthInputs, "pause" | "unreachable"> {
-  /** Only its latest rows are known, so they do not give its backlog. */
+  /** The agent is known only as a peer. Only its latest rows are known, so they give no backlog. */
   onlyAsPeer: boolean;
 }
 
 /** What an agent's own files say. */
 export interface SelfReport {
   id: string;
-  /** From its identity file, which stays on the machine that it works on. */
+  /**
+   * The host in the agent's identity file, which exists only on the machine that the agent runs on.
+   */
   identityHost: string | null;
-  /** From its last report, which is also in every checkout of its repository. */
+  /** The host in the agent's last report, which is also in every checkout of its repository. */
   reportedHost: string | null;
   reportedAt: string | null;
 }
 
-/** What depends on the machine that an agent is on. A pause file stops only its own host's agents. */
+/**
+ * Works out whether an agent's host is reachable and whether a pause applies there. A pause file
+ * stops only the agents on its own host.
+ */
 export function agentLocationOf(sql: Sql, agent: SelfReport, now: number): AgentLocation {
   const sources = select(sql, "sources", "WHERE agent = ?", agent.id);
   const folders = sources.flatMap(({ origins }) => origins.map(({ folder }) => folder));
@@ -82,16 +89,17 @@ function isSameMachine(a: string, b: string | null): boolean {
 }
 
 /**
- * A folder that has the identity file of the host that reports from it is the agent's working
- * folder. Its host's name may still differ from this machine's, as it does inside a container.
+ * Decides whether a pause file on this machine reaches the agent. If the identity file names the
+ * host that the agent reports from, this is its working folder. The pause is then assumed to work
+ * even if the host's name differs from this machine's, as it does inside a container.
  */
 function reachOnMachine(
   { identityHost, reportedHost }: SelfReport,
   { machine, origins }: Pause,
 ): Pick<PauseInputs, "outOfReach" | "assumption"> {
   const host = reportedHost ?? identityHost;
-  const isBesideIt = origins.some(({ folder }) => hostOf(folder) !== null);
-  if (isBesideIt || machine === undefined || host === null || isSameMachine(host, machine))
+  const isOnCollectorHost = origins.some(({ folder }) => hostOf(folder) !== null);
+  if (isOnCollectorHost || machine === undefined || host === null || isSameMachine(host, machine))
     return { outOfReach: null, assumption: null };
   return isSameMachine(host, identityHost)
     ? { outOfReach: null, assumption: `That holds only if its host, ${host}, is this machine.` }

@@ -15,18 +15,23 @@ import { type Derivation, firstOf, perIndex } from "./derivation";
 import { healthInputsOf, reportsOf } from "./health-inputs";
 import { type Member, rosterOf } from "./roster";
 
-/** All that was read about an agent. It is a new object whenever the agent is read again. */
+/**
+ * Everything that was read about an agent. A new object is made whenever the agent is read again.
+ */
 interface Judged {
   member: Member;
   inputs: HealthInputs;
   readAt: number;
-  /** The tie-break of its first message. */
+  /** The tie-break of the agent's first message. Agents get their colours in this order. */
   since: string;
-  /** It is a new object whenever its halts may have ended differently. */
+  /**
+   * Replaced whenever the agent's halts may have changed. `reviewApprovals` compares it by
+   * identity.
+   */
   halts: HaltHistory;
-  /** Its record, but for what the clock and the other agents decide. */
+  /** The agent's record, without the fields that depend on the clock or on other agents. */
   known: Omit<Agent, "status" | "reason" | "colour" | "paused" | "pauseEffect">;
-  /** The rest, as it was last written. */
+  /** Those other fields as JSON, as last written to the index. */
   shown?: string;
 }
 
@@ -41,7 +46,10 @@ export function judgedAgents(sql: Sql): ReadonlyMap<string, Judged> {
   return memoryOf(sql).judged;
 }
 
-/** Whom the change log and the clock have touched. Null if the log does not reach back far enough. */
+/**
+ * Returns the agents affected by logged changes or by gates that timed out between `times`. Returns
+ * null if the change log does not reach back to `seq`.
+ */
 function touchedSince(sql: Sql, seq: number, times: number[]): Touched | null {
   if (sql.value("SELECT 1 FROM meta WHERE floor > ?", seq)) return null;
   const changes = `SELECT before, after FROM changes WHERE seq > ? AND kind IN ('${JUDGED_FROM.join("', '")}')`;
@@ -53,12 +61,12 @@ function touchedSince(sql: Sql, seq: number, times: number[]): Touched | null {
   ]);
 }
 
-/** Reads again the agents that a change touches, and judges all of them by the clock. */
+/** Rereads the agents that have changed, and reassesses every agent's health at `now`. */
 export function deriveAgents(derivation: Derivation, now: number): void {
   const { sql, aliases, replace } = derivation;
   const memory = memoryOf(sql);
   const touched = memory.under === aliases ? touchedSince(sql, memory.seq, [memory.at, now]) : null;
-  // Not all that is read is a record, so each pass also takes one agent that was read long ago.
+  // Some inputs are not in the change log, so each pass also rereads one agent over a minute old.
   const [overdue] =
     [...memory.judged].find(([, { readAt }]) => Math.abs(now - readAt) > MINUTE) ?? [];
 
@@ -72,14 +80,18 @@ export function deriveAgents(derivation: Derivation, now: number): void {
     const [first] = outermost(sql, "messages", "first", 1, `"from" = ?`, id);
     const halts = haltHistoryOf(inputs, restarts);
     const actedAt = touched ? touched.agents.get(id) : "";
-    // Work that came before its last halt or restart can have ended an earlier halt.
+    // Newly seen work from before the last halt or restart may have ended an earlier halt.
     const isLateNews =
       typeof actedAt === "string" &&
       [inputs.lastHaltAt, halts.restarts.at(-1)?.at].some((at) => actedAt < (at ?? ""));
-    const stand = before && !isLateNews && JSON.stringify(before.halts) === JSON.stringify(halts);
+    const haltsUnchanged =
+      before && !isLateNews && JSON.stringify(before.halts) === JSON.stringify(halts);
     return {
       ...{ member, inputs, readAt: now, since: first ? tieBreakOf(first) : `9 ${id}` },
-      ...{ halts: stand ? before.halts : halts, known: agentOf(derivation, member, inputs) },
+      ...{
+        halts: haltsUnchanged ? before.halts : halts,
+        known: agentOf(derivation, member, inputs),
+      },
     };
   }
 
@@ -135,7 +147,7 @@ function agentOf(
     id,
     agent: id,
     ...timeFields(inputs.reportedAt),
-    // Files have no tier. An agent's existence is as open as the messages that give it away.
+    // Files have no tier, so an agent is shared if it sent any public or shared message.
     tier: sql.get(inShared, id) ? "shared" : "private",
     origins: originsOf(facts),
     facets: [],

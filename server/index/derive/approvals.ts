@@ -13,14 +13,15 @@ import { type Derivation, perIndex } from "./derivation";
 import { storeOf, verdictsIn } from "./session-store";
 
 /** About how many messages and gates are kept in memory, over all sessions. */
-const MOST_HELD = 30_000;
+const MOST_CACHED = 30_000;
 /** A session with more messages than this waits until every source has been read once. */
 const LONG_SESSION = 1000;
 const KINDS = ["rounds", "approvals", "proposals"] as const;
 
 /**
- * Notes the messages and gates that change in the sessions that are held, however they are written.
- * A change of `temp_store` would drop these, so they are made only after first indexing.
+ * Temporary triggers that record changed messages and gates in `unjudged`, for the sessions that
+ * are cached in memory. Changing `temp_store` would drop them, so they are created only after first
+ * indexing.
  */
 const NOTE_CHANGES = [
   "CREATE TEMP TABLE held (session TEXT, of_session TEXT, PRIMARY KEY (of_session, session))",
@@ -36,14 +37,14 @@ const NOTE_CHANGES = [
   ),
 ];
 
-interface Held {
+interface CachedSession {
   judged: JudgedSession;
   aliases: Aliases;
 }
 
 const memoryOf = perIndex(() => ({
-  /** The session that changed last comes last. */
-  held: new Map<string, Held>(),
+  /** The cached sessions, with the most recently changed last. */
+  held: new Map<string, CachedSession>(),
   isNoting: false,
   reviewedAt: "",
   reviewed: new WeakSet<object>(),
@@ -55,7 +56,7 @@ function release(sql: Sql, session: string): void {
     sql.run(`DELETE FROM ${table} WHERE session = ?`, session);
 }
 
-function hold(sql: Sql, session: string, entry: Held): void {
+function hold(sql: Sql, session: string, entry: CachedSession): void {
   const memory = memoryOf(sql);
   if (!memory.isNoting) for (const statement of NOTE_CHANGES) sql.run(statement);
   memory.isNoting = true;
@@ -63,7 +64,7 @@ function hold(sql: Sql, session: string, entry: Held): void {
     const watch = "INSERT OR IGNORE INTO held VALUES (:session, :session), (:session, :answeredIn)";
     sql.run(watch, { session, answeredIn: sessionToAnswerIn(session) });
   }
-  let room = MOST_HELD - entry.judged.size();
+  let room = MOST_CACHED - entry.judged.size();
   for (const [name, { judged }] of [...memory.held].reverse()) {
     room -= judged.size() + 100;
     if (room < 0) release(sql, name);
@@ -71,8 +72,8 @@ function hold(sql: Sql, session: string, entry: Held): void {
   memory.held.set(session, entry);
 }
 
-/** The records that changed since the session was last judged, or else all that bear on its requests. */
-function newsOf(
+/** Returns a cached session's changed records, or all relevant records of an uncached session. */
+function changesIn(
   sql: Sql,
   session: string,
   isHeld: boolean,
@@ -105,8 +106,9 @@ function newsOf(
 }
 
 /**
- * The approvals and consensus rounds of one session, and how they stand against the invariants.
- * The session is read once and then held, so that a change costs only what it touches.
+ * Derives the approvals and consensus rounds of one session, and checks them against the
+ * invariants. The session is read once and then cached, so that a change costs only what it
+ * touches.
  */
 export function deriveApprovals(
   derivation: Derivation,
@@ -126,7 +128,7 @@ export function deriveApprovals(
   const { held } = memoryOf(sql);
   if (held.get(session)?.aliases !== aliases) release(sql, session);
   const known = held.get(session)?.judged;
-  const news = newsOf(sql, session, known !== undefined);
+  const news = changesIn(sql, session, known !== undefined);
   const prefix = `${idOf(session)} `;
   const groupsIn = (kind: string): [string][] =>
     sql.rows(`SELECT id FROM ${kind} WHERE _group > ? AND _group < ?`, prefix, `${prefix}~`);

@@ -25,7 +25,9 @@ interface Parent {
   otherIds: string[];
 }
 
-/** A row's word comes before a file's, since verification and resolution are recorded in rows. */
+/**
+ * Merges a message's claims. Rows take priority over files, since verification is recorded in rows.
+ */
 export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): StoredRecord<Claim>[] {
   const inRows = copies.map(({ claimRows }) =>
     claimRows.map(({ part, fact }) => ({
@@ -37,7 +39,7 @@ export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): StoredR
   );
   const inFiles = copies.map(({ file }) =>
     (file?.fact.file.claims ?? []).flatMap((stated) => {
-      // Some indexers number claims their own way: the same words are still the same claim.
+      // Some indexers renumber claims, so a row with the same text counts as the same claim.
       const rows = inRows.flat();
       const twin = rows.some(({ name }) => name === stated.key)
         ? undefined
@@ -72,7 +74,7 @@ export function flagsOf({ message, otherIds }: Parent, copies: Copy[]): StoredRe
       name: row.fact.text,
       stated: row.fact,
       part: row.part,
-      // It may have been unattributed until the file came.
+      // The flag may have been shown as unattributed, under this id, before its file arrived.
       earlierId: file && unattributedId(row),
     })),
   );
@@ -103,7 +105,10 @@ export function flagsOf({ message, otherIds }: Parent, copies: Copy[]): StoredRe
   }));
 }
 
-/** Brings together the versions of each item. A name repeated within one list is another item. */
+/**
+ * Groups the versions of each claim or flag by name. A name repeated in one list is a separate
+ * item.
+ */
 function gather<T>(lists: Version<T>[][]): [key: string, versions: Version<T>[]][] {
   const items = new Map<string, Version<T>[]>();
   for (const list of lists) {
@@ -118,7 +123,10 @@ function gather<T>(lists: Version<T>[][]): [key: string, versions: Version<T>[]]
   return [...items];
 }
 
-/** `created_at` is only the time of the last rebuild, so the age comes from the message. */
+/**
+ * The fields that a claim or flag takes from its message. These include the time, since the row's
+ * own `created_at` is only the time of the last rebuild.
+ */
 function inherited(
   kind: "claims" | "flags",
   key: string,

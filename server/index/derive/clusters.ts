@@ -6,8 +6,8 @@ function isAddressed(copy: Copy): boolean {
 }
 
 /**
- * Sorts copies with one fingerprint into messages. They are all one message, except that two
- * originals in one folder are never merged. The first copy of each cluster is its best.
+ * Groups copies with one fingerprint into messages. They all form one message, except that two
+ * originals in the same folder are never merged. Each cluster starts with its best copy.
  */
 export function clustersOf(copies: Copy[]): [Copy, ...Copy[]][] {
   const ordered = copies.toSorted(

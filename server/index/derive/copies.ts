@@ -10,22 +10,26 @@ import { copyContentKeyOf, nameOf } from "./message-ids";
 export interface Copy {
   location: string;
   root: string;
-  /** It is in its sender's own folder. */
+  /** Whether the copy is in its sender's own folder. */
   own: boolean;
-  /** The file's where there is one, since rows are made from files and lose things on the way. */
+  /** Taken from the file if there is one, since rows are made from files and lose detail. */
   envelope: Envelope;
   file: Placed<FactOf<"message-file">> | undefined;
   rows: Placed<FactOf<"message-row">>[];
   claimRows: Placed<FactOf<"claim-row">>[];
   flagRows: Placed<FactOf<"flag-row">>[];
   owner: string;
-  /** See `nameOf`. It is the row's where there is one, since rows often come before their files. */
+  /**
+   * See `nameOf`. Taken from the row if there is one, since rows often arrive before their files.
+   */
   name: string;
-  /** Its content key after its hour, so that messages which arrive together are stored together. */
+  /**
+   * The message's hour, then its content key. The hour keeps messages of one time stored together.
+   */
   fingerprint: string;
 }
 
-/** Its flags are not among its slot's facts, and are left for the caller to add. */
+/** Loads the copy at a location. Flag rows have other group keys, so the caller must add them. */
 export function loadCopy({ sql, aliases }: Derivation, location: string): Copy | null {
   return copyOf(location, factsAt(sql, location), aliases);
 }
@@ -55,7 +59,10 @@ export function copyOf(location: string, facts: Placed[], aliases: Aliases): Cop
   };
 }
 
-/** Notes where a copy now belongs, and returns the flag anchors whose attribution that may change. */
+/**
+ * Updates the `copies` and `mentions` tables for one location. Returns the group keys of the flags
+ * that may now belong to a different message.
+ */
 export function placeCopy(sql: Sql, location: string, copy: Copy | null): string[] {
   const old = sql.get<{ source: string; has_row: number }>(
     "SELECT source, has_row FROM copies WHERE location = ?",
@@ -89,7 +96,8 @@ export function placeCopy(sql: Sql, location: string, copy: Copy | null): string
     }
   }
 
-  // Only near a count of one can a filename turn from telling to ambiguous, or back.
+  // A flag is matched by filename alone only when one copy has that name. With three or more rows,
+  // this change cannot affect that.
   const fewRows = !sql.get(
     "SELECT 1 FROM copies WHERE source = ? AND has_row LIMIT 1 OFFSET 2",
     source,

@@ -2,7 +2,7 @@ import type { Aliases } from "@/lib/agents/names";
 import type { Replace } from "@/server/index/records";
 import type { Sql } from "@/server/platform/sql";
 
-/** What turning facts into records needs. */
+/** The context for turning facts into records. */
 export interface Derivation {
   sql: Sql;
   aliases: Aliases;
@@ -15,7 +15,9 @@ export interface Derivation {
   recount: () => void;
 }
 
-/** Keeps a value for each connection to an index. A writer that fails is opened afresh, and so is this. */
+/**
+ * Keeps one value for each index connection. A failed writer reconnects, which resets the value.
+ */
 export function perIndex<T>(create: () => T): (sql: Sql) => T {
   const values = new WeakMap<Sql, T>();
   return (sql) => {
@@ -29,7 +31,7 @@ export function distinct<T>(values: T[]): T[] {
   return values.length > 1 ? [...new Set(values)] : values;
 }
 
-/** The first value that any of the items has. */
+/** Returns the first result of `valueOf` that is neither null nor undefined. */
 export function firstOf<T, V>(items: T[], valueOf: (item: T) => V | null | undefined): V | null {
   for (const item of items) {
     const value = valueOf(item);

@@ -14,7 +14,9 @@ import { derivePlainRecord } from "./plain-record";
 import { forgetPresence } from "./roster";
 import { deriveTransportSession } from "./transport-sessions";
 
-/** Brings up to date every record that rests on these anchors. Each step feeds the next. */
+/**
+ * Updates every record that depends on these group keys. Each step adds work for the later ones.
+ */
 export function derive(derivation: Derivation, groupKeys: Set<string>, now: number): void {
   const { sql, expand } = derivation;
   const ofSort = (sort: string): string[] =>
@@ -22,7 +24,10 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
   const fingerprints = new Set<string>();
   const loaded = new Map<string, Copy | null>();
 
-  /** A copy's namesakes are derived with it, since their ids depend on one another. */
+  /**
+   * Marks a copy for deriving, with all copies of the same name, since their ids depend on each
+   * other.
+   */
   function touch(location: string): void {
     const placed = sql.all<{ fingerprint: string; session: string }>(
       "SELECT fingerprint, session FROM copies WHERE name = (SELECT name FROM copies WHERE location = ?)",
@@ -42,7 +47,8 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
       `SELECT _group FROM ${tablesOf(kind).records} WHERE ${hasId(kind)}`,
       { id: currentId(sql, kind, id) },
     );
-    // A record's group is the anchor of its facts, or else the row number of its message.
+    // `_group` is the group key of a record's facts or, for a claim or flag, its message's row
+    // number.
     if (typeof group === "string") groupKeys.add(group);
     if (typeof group !== "number") continue;
     expand("_n = ?", group);
@@ -62,7 +68,7 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
     noteGate();
   }
 
-  // A compact message that turns out to have another copy adds its anchors during this loop.
+  // Expanding a compact message that has gained another copy adds to `groupKeys` during this loop.
   for (const location of groupKeys) {
     if (!location.startsWith("location:")) continue;
     const copy = loadCopy(derivation, location);
@@ -77,19 +83,19 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
 
   for (const groupKey of ofSort("group")) fingerprints.add(groupKey.slice("group:".length));
 
-  // In the order of time, which is the order of the tables.
+  // Fingerprints sort by time, which is the order in which the tables are stored.
   const emptied: string[] = [];
   for (const fingerprint of [...fingerprints].sort()) {
     const copies = sql
       .all<{ location: string }>("SELECT location FROM copies WHERE fingerprint = ?", fingerprint)
       .flatMap(({ location }) => loaded.get(location) ?? loadCopy(derivation, location) ?? [])
-      // One that a new alias has moved comes back when its own anchor's turn comes.
+      // Skip a copy whose fingerprint a new alias has changed. Its own group key derives it later.
       .filter((copy) => copy.fingerprint === fingerprint)
       .map((copy) => ({ ...copy, flagRows: flagRowsAt(sql, copy.location) }));
     if (copies.length > 0) deriveMessages(derivation, fingerprint, copies);
     else emptied.push(fingerprint);
   }
-  // These come last, so that a message which was edited is seen to change, and not to go and come.
+  // Remove emptied groups last, so that an edited message shows as changed, not removed and added.
   for (const fingerprint of emptied) deriveMessages(derivation, fingerprint, []);
 
   const sessions = ofSort("session").map((groupKey) => groupKey.slice("session:".length));

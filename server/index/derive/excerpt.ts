@@ -10,7 +10,7 @@ const LEADS = ["summary", "text", "message", "description", "context", "action",
 /** The body's summary, or else its first text that reads like a sentence, on one line. */
 export function excerptOf(written: Json): string | null {
   if (written === null) return null;
-  // A secret that is cut in half, or parted from its field's name, would no longer be recognised.
+  // Mask first: a secret that is cut in half or separated from its field name is not recognised.
   const body = stored<Json>(maskJson(JSON.stringify(written)));
   const leads = isObject(body) ? LEADS.map((name) => body[name]) : [];
   const texts = [...textsIn(leads), ...textsIn(body)];

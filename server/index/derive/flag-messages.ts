@@ -10,8 +10,8 @@ export type FlagRow = Placed<FactOf<"flag-row">>;
 
 /**
  * Finds the message of each flag row with one source and text. The source is a bare filename that
- * many sessions may share, so the text is looked for in those files. A row that cannot be placed
- * becomes an unattributed flag here. Returns the slots that lost or gained a row.
+ * many sessions may share, so the text is looked for in those files. A row with no message becomes
+ * an unattributed flag. Returns the locations that lost or gained a row.
  */
 export function attachFlags({ sql, replace, filled }: Derivation, groupKey: string): string[] {
   const left = sql.all<{ location: string }>(
@@ -20,7 +20,7 @@ export function attachFlags({ sql, replace, filled }: Derivation, groupKey: stri
   );
   if (left.length > 0) sql.run("DELETE FROM flag_messages WHERE flag = ?", groupKey);
   const locations = candidates(sql, groupKey);
-  // Its message may be yet to come. See `postponeHomelessFlags`.
+  // During first indexing the message may not have been read yet. See `postponeUnattachedFlags`.
   if (!filled && locations.length === 0) return left.map(({ location }) => location);
 
   const rows = only("flag-row", factsAt(sql, groupKey));
@@ -33,7 +33,9 @@ export function attachFlags({ sql, replace, filled }: Derivation, groupKey: stri
   return [...left.map(({ location }) => location), ...attachments];
 }
 
-/** Once the index is filled, a flag that has found no message is shown as unattributed. */
+/**
+ * Queues the flags that have no message after first indexing, so that they show as unattributed.
+ */
 export function postponeUnattachedFlags(sql: Sql): void {
   sql.run(`
     INSERT OR IGNORE INTO postponed SELECT group_key FROM facts WHERE group_key BETWEEN 'flag:' AND 'flag;'

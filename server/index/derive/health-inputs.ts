@@ -10,7 +10,7 @@ import { agentLocationOf } from "./agent-location";
 import { firstOf } from "./derivation";
 import type { Member } from "./roster";
 
-/** The latest first. */
+/** Returns an agent's status reports, the latest first. */
 export function reportsOf({ facts }: Member): StatusFile[] {
   return only("report", facts)
     .map(({ fact }) => fact.report)
@@ -40,7 +40,7 @@ export function healthInputsOf(sql: Sql, member: Member, now: number): HealthInp
       firstOf(reports, ({ autonomous }) => autonomous) ??
       firstOf(only("peer", facts), ({ fact }) => fact.peer.autonomous),
     runtime: runtimeOf(reports, runs[0]?.at ?? null),
-    // The older form calls it `shadow_mode`, which no daemon reads.
+    // The older budget form has `shadow_mode` instead, which no daemon obeys.
     sleepMode: budget?.form === "spent" ? budget.sleepMode : null,
     complaint: firstOf(reports, ({ complaint }) => complaint),
     reportedAt,
@@ -61,7 +61,7 @@ export function healthInputsOf(sql: Sql, member: Member, now: number): HealthInp
   };
 }
 
-/** Only meshd keeps a table of model runs. */
+/** Infers the agent's runtime. A model run is a sign of meshd, since only meshd records them. */
 function runtimeOf(reports: StatusFile[], lastRunAt: string | null): Runtime | null {
   const signs = reports.flatMap(({ runtime, at, schedule }): RuntimeSign[] =>
     runtime && at ? [{ runtime, at, scheduled: Boolean(schedule?.intervalMinutes) }] : [],
@@ -70,7 +70,9 @@ function runtimeOf(reports: StatusFile[], lastRunAt: string | null): Runtime | n
   return runtimeFrom(signs);
 }
 
-/** Null when the agent has no table of messages here, since none unprocessed would prove nothing. */
+/**
+ * Counts unprocessed messages. Returns null, not 0, if no table of the agent's messages is read.
+ */
 function backlogInDatabase(sql: Sql, id: string): number | null {
   const unprocessed = sql.get<{ total: number }>(
     `SELECT sum(count) total FROM "messages:count by unprocessedBy" WHERE unprocessedBy = ?`,

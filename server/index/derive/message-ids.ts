@@ -6,7 +6,9 @@ import { type Derivation, distinct } from "./derivation";
 
 const NO_ALIASES = new Map<string, string>();
 
-/** Names a copy by what no setting and no edit of its words can change. */
+/**
+ * Returns a copy's id, made only from fields that no setting and no edit of its text can change.
+ */
 export function nameOf({ session, filename, fromAsWritten, turn }: Envelope): string {
   const sender = canonicalName(fromAsWritten ?? UNKNOWN, NO_ALIASES);
   return messageIdOf("message", session.normalize(), filename.normalize(), sender, turn);
@@ -22,9 +24,9 @@ export function copyContentKeyOf(
 }
 
 /**
- * Every id that opens a message. The first is the one that is shown, and the second is its content
- * key. The rest are those that it would have if only one of its files or rows had been read.
- * `place` counts the messages before it that have the same content key.
+ * Returns every id that opens a message. The first is the one shown, and the second is its content
+ * key. The rest are the ids it would have if only one of its files or rows had been read. `place`
+ * counts the earlier messages with the same content key.
  */
 export function idsOf(derivation: Derivation, copies: [Copy, ...Copy[]], place: number): string[] {
   const { aliases } = derivation;
@@ -49,8 +51,9 @@ export function idsOf(derivation: Derivation, copies: [Copy, ...Copy[]], place: 
 }
 
 /**
- * Copies in several folders can have one name and still be different messages, as when only one of
- * them has the subject. The message with the first of them gets the name, and the others a variant.
+ * Copies in different folders can share a name and still be different messages, as when only one
+ * has a subject. The message that holds the first such copy gets the name as its id, and the others
+ * get a variant of it.
  */
 function namesOf({ sql }: Derivation, { name, location }: Copy, copies: Copy[]): string[] {
   const namesakes = sql.all<{ location: string; owner: string }>(

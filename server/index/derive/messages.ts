@@ -14,7 +14,7 @@ import { type Derivation, distinct, firstOf } from "./derivation";
 import { excerptOf } from "./excerpt";
 import { idsOf } from "./message-ids";
 
-/** The messages that copies with one fingerprint make, with their claims and flags. */
+/** Derives the messages, with their claims and flags, from the copies that share a fingerprint. */
 export function deriveMessages(derivation: Derivation, fingerprint: string, copies: Copy[]): void {
   const entries = clustersOf(copies).map((cluster, place) =>
     messageEntryOf(idsOf(derivation, cluster, place), cluster, derivation.aliases),
@@ -91,7 +91,7 @@ function messageOf(
     parentThread: first("parentThread"),
     inResponseTo: distinct(files.flatMap(({ fact }) => fact.file.inResponseTo)),
     urgency: first("urgency"),
-    // The mesh's indexer writes 0 for a SETL that it cannot read, so the file has the last word.
+    // The mesh's indexer writes 0 for a SETL that it cannot read, so the file's value is preferred.
     setl: file ? file.setl : first("setl"),
     ackRequired: first("ackRequired"),
     expiresAt: first("expiresAt"),
@@ -119,7 +119,7 @@ function messageOf(
   };
 }
 
-/** Every copy lends the message something, so a forged one must not borrow a signed one's standing. */
+/** Every copy contributes fields, so a message counts as signed only if all of its files are. */
 function weakestSignature(files: MessageFile[]): Message["signature"] {
   const signatures = files.map(({ signature }) => signature);
   if (signatures.includes("invalid")) return "invalid";

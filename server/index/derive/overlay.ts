@@ -7,16 +7,19 @@ import type { Sql } from "@/server/platform/sql";
 import type { Overlay } from "@/server/sources/batch";
 
 export interface Overlays {
-  /** Call it with each anchor that a fact is stored under. */
+  /** Call it with the group key of each fact that is stored. */
   note: (groupKey: string) => void;
-  /** It stays true for a record whose overlay has been taken back. */
+  /**
+   * Whether an operator has acted on a record. It stays true even if the overlay is removed later.
+   */
   isOverlaid: (entry: StoredRecord) => boolean;
   before: (replace: Replace) => Replace;
 }
 
 /**
- * Lays what an operator did over what the sources say. It is written to the agent's database too
- * where there is a row, but a rebuild wipes that, and the journal remembers.
+ * Applies operators' changes from the journal on top of what the sources say. A change is also
+ * written to the agent's database if the record has a row, but the agent's next rebuild erases
+ * that.
  */
 export function overlaysIn(sql: Sql): Overlays {
   const known = new Set(groupKeysStarting(sql, "overlay:"));
@@ -32,7 +35,7 @@ export function overlaysIn(sql: Sql): Overlays {
     entry.claims?.forEach(layOver);
     entry.flags?.forEach(layOver);
     const laid = groupKeysOf(entry).flatMap((groupKey) => only("overlay", factsAt(sql, groupKey)));
-    // Only the last one counts, under whichever of its ids that was recorded.
+    // Only the latest overlay counts, whichever of the record's ids it was recorded under.
     const last = laid
       .map(({ fact }) => fact.overlay)
       .sort((a, b) => a.at.localeCompare(b.at))
@@ -54,7 +57,7 @@ export function overlaysIn(sql: Sql): Overlays {
 
 function overlay(record: MeshRecord, laid: Overlay): MeshRecord {
   if (record.kind === "budgets" && laid.kind === "budgets") {
-    // An agent that has worked since was released by hand, and has now spent its budget itself.
+    // An agent that worked after the halt was released by hand, and then spent its budget itself.
     const hasWorked = Date.parse(record.lastAction ?? "") > Date.parse(laid.at) + LONGEST_CYCLE_MS;
     const stillHeld = record.exhausted && record.lastAudit === laid.lastAudit && !hasWorked;
     return stillHeld ? { ...record, held: laid.held } : record;

@@ -8,7 +8,9 @@ import { HOUR, MINUTE } from "@/lib/time/moment";
 import { select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
 
-/** The formulas ask only whether there is any message, and stop counting events well below this. */
+/**
+ * Counting stops here. The formulas only ask whether any message exists, and cap events far lower.
+ */
 const MOST_COUNTED = 100;
 
 interface Known {
@@ -17,7 +19,7 @@ interface Known {
   snapshot: Observation | undefined;
 }
 
-/** An input is missing unless the agent has records of its sort: an empty table proves nothing. */
+/** Gathers an agent's inputs. With no records of a kind, that input is missing rather than 0. */
 export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: number): Inputs {
   const { id } = agent;
   const inputs: Inputs = {};

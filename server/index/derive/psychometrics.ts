@@ -12,17 +12,19 @@ import type { Derivation } from "./derivation";
 import { inputsOf } from "./psychometric-inputs";
 
 const RECENT_SNAPSHOTS = 12;
-/** Agents beyond this many wait for the next pass, unless their readings are two minutes old. */
+/** How many agents one pass updates. The rest wait, unless their readings are two minutes old. */
 const AT_ONCE = 5;
 
-/** The journal may have it under any of the agent's names. The one that goes on the longest counts. */
+/**
+ * Returns an agent's trail from the journal. If several of its names have one, the latest is used.
+ */
 function keptTrailOf(sql: Sql, { id, aliases }: Agent): TrailPoint[] {
   const facts = [id, ...aliases].flatMap((name) => only("trail", factsAt(sql, `trail:${name}`)));
   const trails = facts.map(({ fact }) => fact.points);
   return trails.sort((a, b) => (b.at(-1)?.at ?? 0) - (a.at(-1)?.at ?? 0))[0] ?? [];
 }
 
-/** One agent's readings as the index stands, and its trail with them. */
+/** Computes an agent's current readings, and returns them with its extended trail. */
 export function psychometricsOf(
   sql: Sql,
   agent: Agent,
@@ -65,7 +67,7 @@ export function psychometricsOf(
   };
 }
 
-/** Returns a step that renews the readings of agents that have changed, and any that are a minute old. */
+/** Returns a function that recomputes readings whose agent has changed or that are a minute old. */
 export function psychometricsDeriver(): (derivation: Derivation, now: number) => void {
   const last = new Map<string, { from: object; at: number }>();
   return ({ sql, replace, filled }, now) => {

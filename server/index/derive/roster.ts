@@ -5,7 +5,7 @@ import { PRESENCE } from "@/server/index/group-key";
 import type { Sql } from "@/server/platform/sql";
 import { type Derivation, perIndex } from "./derivation";
 
-/** One agent, with the presence facts about it. Those from its own folder come first. */
+/** One agent, with the presence facts about it. Facts from its own folder come first. */
 export interface Member {
   id: string;
   watched: boolean;
@@ -25,7 +25,9 @@ export function forgetPresence(sql: Sql): void {
   delete memoryOf(sql).under;
 }
 
-/** The lists of an agent whose facts have not changed stay the same objects. */
+/**
+ * Groups presence facts by agent. Unchanged arrays are reused, so callers can compare by identity.
+ */
 function presenceIn({ sql, aliases }: Names): Map<string, Presence> {
   const memory = memoryOf(sql);
   if (memory.under === aliases) return memory.about;

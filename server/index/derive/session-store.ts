@@ -13,9 +13,12 @@ import { memberOf } from "./roster";
 
 const ORIGINAL = "FROM originals WHERE kind = 'messages' AND id = :id";
 const BODY = "SELECT _body FROM messages WHERE id = :id";
-/** Two requests that differ only in what is masked or cut must not be taken for repeats. */
-const TRUE_WORDS = `SELECT coalesce((SELECT concat(record ->> 'subject', body) ${ORIGINAL}), (${BODY}))`;
-/** Filenames recur among sessions, so only the row numbers that this one spans are looked at. */
+/**
+ * Reads a message's original text, so that requests which differ only in a masked or cut part are
+ * not taken for repeats.
+ */
+const ORIGINAL_TEXT = `SELECT coalesce((SELECT concat(record ->> 'subject', body) ${ORIGINAL}), (${BODY}))`;
+/** Filenames recur across sessions, so the lookup is limited to this session's row numbers. */
 const TAGGED = `
   WHERE +session = :session AND _n IN (
     SELECT n FROM "messages:tags" WHERE name = :column AND value IN (SELECT value FROM json_each(:names))
@@ -37,7 +40,7 @@ export function storeOf({ sql, aliases }: Derivation, session: string): SessionS
         ? sql.value<string | null>(`SELECT record ->> 'subject' ${ORIGINAL}`, { id })
         : null) ?? subject,
     bodyOf: ({ id }) => sql.value<string | null>(BODY, { id }) ?? "",
-    wordsOf: ({ id }) => sql.value<string | null>(TRUE_WORDS, { id }) ?? "",
+    wordsOf: ({ id }) => sql.value<string | null>(ORIGINAL_TEXT, { id }) ?? "",
     actedBetween: (agent, after, before) => firstActBetween(sql, agent, after, before),
     haltOf(agent) {
       const member = memberOf({ sql, aliases }, agent);
@@ -47,7 +50,7 @@ export function storeOf({ sql, aliases }: Derivation, session: string): SessionS
   };
 }
 
-/** With every agent under its canonical name. */
+/** Returns a session's verdicts, with every agent under its canonical name. */
 export function verdictsIn({ sql, aliases }: Derivation, session: string): GivenVerdict[] {
   const named = (name: string): string => canonicalName(name, aliases);
   return only("verdict", factsAt(sql, requestsGroupKey(session))).map(({ fact: { given } }) => ({

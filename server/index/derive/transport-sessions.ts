@@ -14,8 +14,9 @@ const BY_AGENT = `"messages:count by session, agent" WHERE session = :name`;
 const FLAGS = `"flags:count by session, resolved" WHERE session = :name`;
 
 /**
- * A session's figures take in all its messages and flags, so it has the tier of the most closed.
- * They come from the rollups, since one session can hold years of messages.
+ * Derives a session's record. Its figures cover all its messages and flags, so it gets the
+ * strictest of their tiers. The figures come from the rollups, since one session can hold years of
+ * messages.
  */
 export function deriveTransportSession({ sql, replace }: Derivation, name: string): void {
   const id = idOf("transport-sessions", name);

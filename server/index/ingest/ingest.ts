@@ -11,8 +11,8 @@ import { type Scheduler, startScheduler } from "./scheduler";
 const RETRY_MS = 5000;
 
 /**
- * `stalled` says why the index cannot be written for now, and a later `ready` ends that. One that
- * is `damaged` is not tried again: it has to be replaced.
+ * `stalled` says why the index cannot be written for now, and lasts until a later `ready`. A
+ * `damaged` index is not retried, and has to be replaced.
  */
 export type IngestStatus = "changed" | "ready" | { stalled: string; damaged?: boolean };
 
@@ -31,9 +31,9 @@ export type StartIngest = (settings: IngestSettings, tell: (news: IngestStatus) 
 type FollowSources = (settings: Settings, context: SourceContext) => RunningMesh;
 
 /**
- * Runs the sources into the index. This is all the writing that the index ever gets. When that
- * fails, as on a full disk, all begins again from what the index holds, and meanwhile the last
- * picture stays on show.
+ * Runs the sources and writes their facts to the index. Nothing else writes the index. After a
+ * failure, such as a full disk, reading restarts from what the index holds, and queries go on
+ * showing the last committed data.
  */
 export function ingestSources(
   settings: IngestSettings,
@@ -57,11 +57,11 @@ export function ingestSources(
   }
 
   function start(): void {
-    // A straggler of this try must not stop a later one.
+    // Kept for each attempt, so that a late error from this attempt cannot abort a later one.
     let own: Scheduler | null = null;
     try {
       rmSync(scratchDir, { recursive: true, force: true });
-      // A source that cannot read the ledger would blame its agent, so it is stopped first.
+      // Abort on any index error, before a source can report it as a problem with its agent.
       const index = openIndexWriter(indexFileIn(dataDir), aliases, (error) => own?.abort(error));
       const context = { factStore: index.factStore, timezone, publicKey, scratchDir };
       own = startScheduler(

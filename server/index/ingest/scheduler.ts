@@ -7,7 +7,7 @@ import { pollSparingly } from "@/server/sources/polling";
 
 /** While the index fills, it commits when so many facts have gathered, or when this long has passed. */
 const BULK = { facts: 10_000, ms: 2000 };
-/** More facts, or more messages in bulk, are committed without waiting, to bound memory. */
+/** With more facts or bulk messages waiting than these limits, commit at once to bound memory. */
 const MOST_GATHERED = 20_000;
 const MOST_LOADED = 12_000;
 const IDLE_MS = 10;
@@ -23,11 +23,14 @@ export interface Scheduler {
 
 interface Listeners {
   tell: (news: "changed" | "ready") => void;
-  /** Called once, and never in the middle of a source's work. */
+  /** Called at most once, and never in the middle of a source's work. */
   fail: (error: unknown) => void;
 }
 
-/** Decides when what the sources say is committed, judged and announced. It closes the index. */
+/**
+ * Decides when to commit the sources' facts, assess the agents' health and announce changes.
+ * Stopping the scheduler closes the index.
+ */
 export function startScheduler(
   index: IndexWriter,
   follow: (writing: Pick<SourceContext, "emit" | "load">) => RunningMesh,
@@ -38,7 +41,7 @@ export function startScheduler(
   let assessing: NodeJS.Timeout | undefined;
   let restedAt = 0;
   let busy = false;
-  /** Null while there is nothing to commit. */
+  /** How many group keys await the next commit. Null while there is nothing to commit. */
   let gathered: number | null = null;
   let loaded = 0;
   const waitingForCommit: (() => void)[] = [];
@@ -116,8 +119,9 @@ export function startScheduler(
   }
 
   /**
-   * It takes the first place in the sources' turns, and so commits when each has read equally far
-   * back. Each commit then covers its own stretch of time, and fills pages that no later one splits.
+   * Commits during first indexing. This loop takes the first place in each round of background
+   * turns, so it commits when every source has read equally far back. Each commit then covers its
+   * own range of time, and later commits need not split the pages that it fills.
    */
   async function commitInBulk(): Promise<void> {
     // The first turn comes before any source has read a slice, so there is nothing to show yet.
@@ -138,7 +142,7 @@ export function startScheduler(
   try {
     mesh = follow({ emit, load });
   } catch (error) {
-    // Left open, its transaction would lock out the writer of the next try.
+    // An open transaction would lock out the writer of the next attempt.
     close();
     throw error;
   }

@@ -8,8 +8,8 @@ const RESTART_MS = 5000;
 const HEAP = { maxOldGenerationSizeMb: 768 };
 
 /**
- * Ingests on a thread of its own, so that no amount of reading delays a request. A thread that
- * fails is started again, and meanwhile the last picture stays on show.
+ * Ingests on a worker thread, so that reading never delays a request. A thread that fails is
+ * restarted, and meanwhile queries show the last committed data.
  */
 export function ingestInWorker(script: URL): StartIngest {
   return (settings, tell) => {
@@ -19,7 +19,7 @@ export function ingestInWorker(script: URL): StartIngest {
 
     function start(): void {
       worker = new Worker(script, { workerData: settings, stderr: true, resourceLimits: HEAP });
-      // Through this thread's console, which knows the log's format.
+      // Print through the main thread's console, which applies the log format.
       worker.stderr.on("data", (text: Buffer) => console.error(text.toString().trimEnd()));
       worker.on("message", (news: IngestStatus | "caught up") => {
         if (news === "caught up") waiting.shift()?.();

@@ -17,7 +17,7 @@ function maskField(name: string, value: string): string {
   return maskRanges(name) === name ? MASK : masked;
 }
 
-/** Masks a value from SQLite, where text may also be stored as a blob. Others are returned as they are. */
+/** Masks text from SQLite, which may be stored as a blob. Other values are returned unchanged. */
 export function maskCell(column: string, value: unknown): unknown {
   if (typeof value === "string") return maskField(column, value);
   if (!Buffer.isBuffer(value)) return value;
@@ -26,7 +26,10 @@ export function maskCell(column: string, value: unknown): unknown {
   return masked === text ? value : Buffer.from(masked, "latin1");
 }
 
-/** Masks sound JSON string by string, so that escapes hide nothing and the layout is kept. */
+/**
+ * Masks each string of valid JSON separately, so that escapes cannot hide a secret and the layout
+ * is kept.
+ */
 export function maskJson(json: string): string {
   let [result, done, previous] = ["", 0, ""];
   for (const [start, end] of stringsIn(json)) {
@@ -39,7 +42,9 @@ export function maskJson(json: string): string {
   return result + json.slice(done);
 }
 
-/** A pattern would overflow the stack on a string with millions of escapes. */
+/**
+ * Finds the string literals. A regular expression would overflow the stack on millions of escapes.
+ */
 function* stringsIn(json: string): Generator<TextRange> {
   for (let start = json.indexOf('"'); start !== -1;) {
     let end = start + 1;

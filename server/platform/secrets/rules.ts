@@ -4,21 +4,23 @@ import type { SecretLintRuleContext, SecretLintSourceCode } from "@secretlint/ty
 export type TextRange = readonly [start: number, end: number];
 
 /**
- * The first of these would let an agent turn the rules off with a comment. The others report a
- * whole URL, which would hide its host from the operator: `PATTERNS` masks only the password.
+ * The secretlint rules that are not used. `filter-comments` would let an agent turn the rules off
+ * with a comment. The other two would mask a whole URL and hide its host from the operator, so
+ * `PATTERNS` masks only the password.
  */
 const LEFT_OUT = /-(filter-comments|basicauth|database-connection-string)$/;
 
 const SECRET_NAME = String.raw`(?:pass(?:word|wd|phrase)|secret|token|(?:api|access|secret|private)[_-]?key)`;
 
-/** What secretlint has no rule for. The secret is the first group, at the end of the match. */
+/** Secrets that secretlint has no rule for. The secret is group 1, and must end the match. */
 const PATTERNS = [
   /:\/\/[^\s:/@"]{0,256}:([^\s/"]{1,256})(?=@[\w[])/g,
   /\b(?:Bearer|Authorization: Basic) ((?=[\w.~+/-]{0,100}[\d=])[\w.~+/-]{16,4096}=*)/gi,
   /(?<![\w-])(eyJ[\w-]{8,4096}\.eyJ[\w-]{8,8192}\.[\w-]{8,4096})/g,
   // Compositor's own keys, webhook secrets, and the keys of Stripe, GitLab and Google.
   /\b(cmp_[\w-]{43}|whsec_[\w+/]{24,100}=*|[rs]k_live_\w{20,200}|glpat-[\w-]{20,100}|AIza[\w-]{35})/g,
-  // A value under a telling name. It needs a digit, since prose such as "token: expired" has none.
+  // A value after a name such as `token`. It must contain a digit, so that prose such as "token:
+  // expired" is not masked.
   new RegExp(
     String.raw`${SECRET_NAME}["']? ?[:=] ?["']?((?=[^\s"',;&]{0,100}\d)(?=[^\s"',;&]{0,100}[a-z])[^\s"',;&\\\x60]{8,512})`,
     "gi",
@@ -32,7 +34,10 @@ const PLACEHOLDER = /^(?:\$[{(]|\$[A-Z_\d]+$|[{<[]|%\w+%$|[*x.…]+$)/;
 /** The name of a JSON field whose whole value is a secret. */
 export const SECRET_FIELD = /pass(?:word|wd|phrase)$/i;
 
-/** A name such as `from-heron-001.json`. Only tokens of Slack and GitLab can have its shape. */
+/**
+ * Matches names such as `from-heron-001.json`, which need no scan. Only Slack and GitLab tokens can
+ * have the same shape, so their prefixes are excluded.
+ */
 const PLAIN_NAME = /^(?!.*(?:xox|xapp|glpat))[a-z\d]{1,16}(?:[-.][a-z\d]{1,16}){1,16}$/;
 
 let reported: TextRange[] = [];
@@ -44,7 +49,7 @@ const context: SecretLintRuleContext = {
   ignore: () => undefined,
 };
 
-// The rules are called directly, since secretlint's own runner is asynchronous and the index is not.
+// The rules are called directly, since secretlint's runner is asynchronous and indexing is not.
 const scanners = rules
   .filter(({ meta }) => !LEFT_OUT.test(meta.id))
   .map((rule) => rule.create(context, {}));
@@ -74,9 +79,9 @@ export function isPlaceholder(value: string): boolean {
   return PLACEHOLDER.test(value);
 }
 
-/** Where a text holds secrets, in no order. Ranges may overlap. */
+/** Returns the ranges of a text that hold secrets. They are unsorted and may overlap. */
 export function secretRangesIn(text: string): TextRange[] {
-  // Most text has neither a long word nor a name with a value, and every rule needs one of them.
+  // Every rule needs a long word, a colon or an equals sign. Most text has none, and is skipped.
   if (!/[:=]|(?:^|\s)\S{20}/.test(text) || PLAIN_NAME.test(text)) return [];
   reported = [];
   const source = sourceOf(text);

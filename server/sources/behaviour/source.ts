@@ -18,7 +18,7 @@ export function eventsRoot(file: string): string {
   return `events:${file}`;
 }
 
-/** Events are matched by their words, so one word must have one spelling. */
+/** Normalises Unicode and white space, since events are matched by comparing their text. */
 function plain(text: string): string {
   return text
     .normalize("NFKC")
@@ -36,7 +36,7 @@ const RESULT_FIELDS = [
   ...["result.status", "result.outcome", "result.success", "result"],
 ];
 
-/** The first result that is understood, or else the first that is given. */
+/** Returns the first result that names a known outcome, or else the first result that is given. */
 function resultOf(fields: Fields): string | null {
   const given = RESULT_FIELDS.flatMap((name) => {
     const value = fields.raw(name);
@@ -94,7 +94,7 @@ export function followEvents(file: string, context: SourceContext): RunningSourc
     },
   });
 
-  /** An event can contradict one of any other task, so all episodes are made again. */
+  /** Rebuilds every episode, since a new event can contradict an event of any other task. */
   function read(part: Part): FileNews {
     const { state: events, skipped } = readOn();
     const facts = episodesOf([...events.values()]).map((episode) =>

@@ -8,7 +8,10 @@ export interface StepName extends Pick<Step, "stage" | "transition"> {
 const STAGE = Stage.options.join("|");
 const STEP = new RegExp(`^(.+)-(${STAGE})(?:-agent)?-memory\\.md$`, "i");
 const REPORT = /^(.+)-memory-(.+)-memory\.md$/i;
-/** A report's name can end like a step's, and a task's own name can hold `-memory-`. */
+/**
+ * Decides a file name that fits both patterns: it is a report only if its transition matches this.
+ * A report's name can end like a step's, and a task's name can contain `-memory-`.
+ */
 const SURE_TRANSITION = new RegExp(`^(phase-.+|${STAGE})-to-`, "i");
 
 /** Reads `TASK-AGENT-memory.md`, and `TASK-memory-TRANSITION-memory.md` for a report between phases. */

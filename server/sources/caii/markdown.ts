@@ -15,8 +15,11 @@ interface Section {
   text: string;
 }
 
-/** Cuts a text at the lines that `start` matches, whose first group is the title. Fenced code is never cut. */
-function cut(text: string, start: RegExp): { lead: string; sections: Section[] } {
+/**
+ * Splits a text into sections at the lines that match `start`, whose first group is the title.
+ * Fenced code is never split.
+ */
+function splitSections(text: string, start: RegExp): { lead: string; sections: Section[] } {
   const lead = { title: "", text: "" };
   const sections: Section[] = [];
   let fenced = false;
@@ -35,7 +38,7 @@ function cut(text: string, start: RegExp): { lead: string; sections: Section[] }
 const QUADRANT =
   /^\s*(?:#+ |[-*] )?\**(open|hidden|blind|unknown)\b(?: ?\([^)]*\))?(?:\**:\**|\**\s*$|(?<=^#.*) .*$)(.*)/i;
 
-/** The JSON object in a section. It has no fields if the section is prose. */
+/** Reads the JSON object in a section. A section of prose gives a reader with no fields. */
 function jsonIn(text: string): Fields {
   try {
     return fieldsOf(
@@ -49,7 +52,7 @@ function jsonIn(text: string): Fields {
 
 /** The quadrants are headings, labelled lines, or the members of a JSON object. */
 function readJohari(text: string): Step["johari"] {
-  const { sections } = cut(text, QUADRANT);
+  const { sections } = splitSections(text, QUADRANT);
   const json = jsonIn(text);
   const quadrant = (name: string): string | null =>
     sections.find(({ title }) => title.toLowerCase() === name)?.text ||
@@ -66,7 +69,10 @@ function readJohari(text: string): Step["johari"] {
   };
 }
 
-/** The last of `words` that a line states after a label, or alone. Prose and lists of choices state none. */
+/**
+ * Returns the last of `words` that follows a label on a line or, with `mayStandAlone`, fills a
+ * line. A word in prose or in a list of choices such as `PASS | FAIL` does not count.
+ */
 function stated<W extends string>(
   text: string,
   label: string,
@@ -92,7 +98,8 @@ function stated<W extends string>(
 
 function outcomeIn(text: string, stage: Stage): Step["outcome"] {
   const labels = "outcome|decision|result|status|verdict|action|recommendation";
-  // Other agents write PASS and "continue" about lesser things, such as one check of a list.
+  // Only the validation and memory stages state these outcomes. Other stages write PASS and
+  // "continue" about lesser things, such as one item of a checklist.
   const gate = (label: string): Step["outcome"] =>
     stage === "validation" ? stated(text, label, GateDecision.options) : null;
   const action = stage === "memory" ? stated(text, "action", PhaseAction.options) : null;
@@ -110,7 +117,7 @@ const OTHER_IMPASSE_NAMES = new Map<string, Impasse>([
   ["CONSTRAINT_CONFLICT", "CONFLICT"],
 ]);
 
-/** Whether a report says in so many words that there is an impasse. Null if it does not say. */
+/** Whether a report's "impasse detected" line says yes. Null if it has no such line. */
 export function detectsImpasse(text: string): boolean | null {
   const answer = stated(text, "impasse[ _]detected", ["YES", "TRUE", "NO", "FALSE"]);
   return answer && (answer === "YES" || answer === "TRUE");
@@ -132,14 +139,16 @@ const LIST_ITEM = /^(?:[-*]|\d+\.)\s+(?:\[.\]\s+)?(.+)/;
 function readQuestions(text: string): string[] {
   const json = jsonIn(text);
   if (json.raw("questions") === null)
-    return cut(text, LIST_ITEM).sections.flatMap(({ title }) => (title.includes("?") ? title : []));
+    return splitSections(text, LIST_ITEM).sections.flatMap(({ title }) =>
+      title.includes("?") ? title : [],
+    );
   return json
     .list("questions")
     .flatMap((each) => (typeof each === "string" ? each : (json.of(each).text("question") ?? [])));
 }
 
 export function readStep(text: string, stage: Stage): Omit<Step, "stage" | "transition" | "at"> {
-  const { sections } = cut(text, /^ {0,3}##\s+(Section\s+\d.*)/i);
+  const { sections } = splitSections(text, /^ {0,3}##\s+(Section\s+\d.*)/i);
   const section = (number: number): string | undefined =>
     sections.find(({ title }) => /\d+/.exec(title)?.[0] === String(number))?.text;
   return {
@@ -155,22 +164,26 @@ export function readStep(text: string, stage: Stage): Omit<Step, "stage" | "tran
   };
 }
 
-/** Fenced code, a comment or a rule. A comment holds no other, which keeps unclosed ones cheap to pass. */
+/**
+ * Matches fenced code, an HTML comment or a horizontal rule. A comment may not contain `<!--`, so
+ * that many unclosed comments do not take quadratic time.
+ */
 const FENCE_OR_FILLER = /(^ {0,3}(```|~~~)[^]*?^ {0,3}\2)|<!--(?:(?!<!--)[^])*?-->|^-{3,}[ \t]*$/gm;
-/** The index, with its own headings, runs to a rule or to the next heading of its level. */
+/** Matches the Index section, up to a horizontal rule, the next `##` heading or the end. */
 const INDEX = /^## +index\b(?: *\(.*\))?[ \t]*$[^]*?(?=^-{3,}[ \t]*$|^## |(?![^]))/im;
 
 /**
- * A file's entries: what is under its headings, else its list's items, else all of it under `name`.
- * Its index only repeats the entries, and a comment only stands in for them.
+ * Splits a learnings file into entries: by heading, or else by list item, or else as one entry
+ * called `name`. The Index section only repeats the entries and HTML comments are placeholders, so
+ * both are dropped.
  */
 export function readLearnings(file: string, name: string): Section[] {
   const text = file.replace(INDEX, "").replace(FENCE_OR_FILLER, "$1");
-  const headed = cut(text, /^#{2,3}\s+(.+)/);
+  const headed = splitSections(text, /^#{2,3}\s+(.+)/);
   const untitled = (lead: string): string => lead.replace(/^# .*/, "").trim();
-  const { lead, sections } = headed.sections.length > 0 ? headed : cut(text, LIST_ITEM);
+  const { lead, sections } = headed.sections.length > 0 ? headed : splitSections(text, LIST_ITEM);
   const entries = sections.filter((each) => each.text !== "" || headed.sections.length === 0);
   const opening = { title: /^# (.+)/.exec(lead)?.[1] ?? name, text: untitled(lead) };
-  // What stands above an index describes the file.
+  // Text above an Index section describes the file, and is not an entry.
   return opening.text === "" || INDEX.test(file) ? entries : [opening, ...entries];
 }

@@ -26,7 +26,9 @@ const MEMORY = `${HOME}/memory`;
 const LEARNINGS = `${HOME}/learnings`;
 export const CAII_FOLDERS = [MEMORY, LEARNINGS];
 
-/** Behind the watcher, every file is looked at this often, or more rarely where that is slow. */
+/**
+ * Every file is checked this often, in case the watcher missed a change. Slow scans run less often.
+ */
 const SCAN_MS = 10_000;
 
 interface File {
@@ -78,7 +80,8 @@ export function followCaii(site: Site, { factStore, emit }: SourceContext): Runn
           Stage.options.indexOf(a.stage) - Stage.options.indexOf(b.stage) ||
           (a.transition ?? "").localeCompare(b.transition ?? "", "en", { numeric: true }),
       );
-    // A checkout writes all files within moments, in the order of their names.
+    // A git checkout writes all files at once, in name order. So among the files written within a
+    // second of the newest, the one with the latest stage counts as the last step.
     const newest = Math.max(...steps.map(({ at }) => Date.parse(at)));
     const last = steps.findLast(({ at }) => newest - Date.parse(at) < 1000);
     if (!last) return [];

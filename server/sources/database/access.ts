@@ -17,15 +17,20 @@ import { codeOf } from "@/server/platform/errors";
 import { changedWithin, type Stamp, stampOf } from "@/server/platform/file-stamp";
 import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
 
-/** Up to this size a copy takes milliseconds, and is the way round a log that stays. */
+/** A database up to this size is copied in milliseconds, so a copy is read while it has a log. */
 export const COPY_LIMIT_BYTES = 32 * 2 ** 20;
-/** How long a log must stay before we stop waiting for its writer to finish. */
+/**
+ * How long to wait for a log to go away, before copying the database or sharing it with the agent.
+ */
 const COPY_AFTER_MS = 20;
 const SHARE_AFTER_MS = 500;
 const GIVE_UP_MS = 10_000;
-/** After a copy or a spoiled read, the next waits so many times as long as that one took. */
+/**
+ * After a copy, or a read that a write spoiled, the next try waits `times` as long as that one
+ * took, up to these limits.
+ */
 const REST = { times: 9, afterCopyMs: 1000, afterReadMs: 100 };
-/** A copy is begun only once the file has not changed for a millisecond for each so many bytes. */
+/** A copy starts only once the file has been unchanged for 1 ms for every this many bytes. */
 const BYTES_A_QUIET_MS = 2 * 2 ** 20;
 
 /** A database with its write-ahead log or rollback journal, if that has content. */
@@ -48,11 +53,11 @@ export function databaseStateOf(path: string): DatabaseState {
 
 export interface Access {
   /**
-   * Runs a query on a consistent picture. It may run several times, and is told how many tries
-   * went before, so that it can ask for less.
+   * Runs a query on a consistent state of the database. The query may run several times, and is
+   * told how many tries have failed, so that it can read fewer rows.
    */
   read: <T>(query: (db: Sqlite, tries: number) => T) => Promise<T>;
-  /** Drops the private copy, if one was made. Until then, reads keep to it. */
+  /** Deletes the private copy, if one was made. Until then, every read uses that copy. */
   release: () => void;
 }
 
@@ -83,7 +88,7 @@ export function accessTo(
     kept = null;
   }
 
-  /** Opening parses the whole schema, so reads that follow each other at once share a connection. */
+  /** Opening a database parses its whole schema, so reads in the same tick share a connection. */
   function immutable(file: string, state: DatabaseState): Sqlite {
     if (kept?.state === state.text) return kept.db;
     closeImmutable();
@@ -99,7 +104,10 @@ export function accessTo(
     copy = null;
   }
 
-  /** Null if a writer got in the way. The log may grow meanwhile: SQLite ignores a torn tail. */
+  /**
+   * Copies and opens the database, or returns null if a writer interfered. The log may grow during
+   * the copy, since SQLite ignores an incomplete frame at its end.
+   */
   function makeCopy(file: string, { main, log }: DatabaseState): Sqlite | null {
     const began = performance.now();
     copy = { folder: join(scratchDir, randomUUID()) };
@@ -151,17 +159,18 @@ export function accessTo(
         if (small && (copyFirst || (mayCopy && tries % 3 === 2))) {
           if (mayCopy && makeCopy(file, state)) continue;
         } else {
-          const outcome = heldBack(() => query(immutable(file, state), tries));
+          const outcome = deferOutcome(() => query(immutable(file, state), tries));
           if (databaseStateOf(file).text === state.text) return outcome();
           closeImmutable();
         }
-        // One spoiled read is chance, and is repeated at once. More of them mean a busy agent.
+        // Repeat the first spoiled read at once. Further ones mean that the agent is busy, so wait.
         if (tries++ > 0) waitMs += restAfter(began, REST.afterReadMs);
       } else if (
         state.log.identity === stayingLog ||
         performance.now() - lastWithoutLog > (small ? COPY_AFTER_MS : SHARE_AFTER_MS)
       ) {
-        // Sharing a log that has no `-shm` would create one, and sharing a journal blocks writers.
+        // Copy rather than share if there is no `-shm` file, since sharing would create one, or if
+        // the log is a rollback journal, since sharing would block writers.
         if (small || state.log.suffix !== "-wal" || !stampOf(`${file}-shm`)) {
           if (mayCopy && makeCopy(file, state)) continue;
         } else {
@@ -198,8 +207,11 @@ function shared<T>(file: string, query: (db: Sqlite) => T): T {
   }
 }
 
-/** Holds back the result or the error: neither means anything if the file changed meanwhile. */
-function heldBack<T>(query: () => T): () => T {
+/**
+ * Runs a query, and returns a function that gives its result or throws its error. The caller first
+ * checks that the file did not change, since otherwise neither can be trusted.
+ */
+function deferOutcome<T>(query: () => T): () => T {
   try {
     const result = query();
     return () => result;
@@ -210,7 +222,7 @@ function heldBack<T>(query: () => T): () => T {
   }
 }
 
-/** The first bytes of a log change whenever it is started afresh. */
+/** Reads a log's header, which changes whenever SQLite restarts the log. */
 function headerOf(log: string): string {
   const descriptor = openSync(log, "r");
   try {

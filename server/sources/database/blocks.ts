@@ -7,47 +7,54 @@ import type { RawRow } from "./rows";
 
 /** How many rows share a digest. */
 export const BLOCK_ROWS = 64;
-/** Open rows are watched closely up to this many, and among this many of the newest. */
+/**
+ * An open row is one that is likely to be updated, such as an unprocessed message. At most
+ * `MOST_OPEN` of them are checked on each change, among the newest `OPEN_AMONG` rowids.
+ */
 const MOST_OPEN = 2000;
 const OPEN_AMONG = 100_000;
 
-/** Rowids from the first up to, but not including, the second. The outermost are endless. */
+/** Rowids from `from` up to, but not including, `below`. Either end can be infinite. */
 export interface RowRange {
   from: number;
   below: number;
 }
 
-/** A stretch of a table, as it was when read. */
+/** A range of a table's rows, as they were when read. */
 export interface RowBlock extends RowRange {
   digest: string;
   rows: RawRow[];
 }
 
-/** A run without its rows: enough to tell whether they have changed, and whether their keys have. */
+/**
+ * A block without its rows. It holds enough to tell whether the rows or their keys have changed.
+ */
 export interface KnownBlock extends RowRange {
   digest: string;
   last: number;
-  /** See `withKey`. It is -1 where the keys are not known. */
+  /** A checksum of the rows' keys, made by `withKey`, or -1 if the keys are not known. */
   keys: number;
-  /** A key of it was numbered, which only a census can do again. */
+  /** Whether a key in the block was numbered as a duplicate. Only a full scan can renumber it. */
   repeats: boolean;
 }
 
-/** Adds a key to a number that is the same for the same keys. That of no keys is 0. */
+/** Adds a key to a checksum of keys, which starts at 0 and does not depend on their order. */
 export function withKey(keys: number, key: string): number {
   return (keys + hashOf(key)) % 2 ** 52;
 }
 
-/** Runs as a text that the ledger keeps, so that a restart need not read their rows again. */
+/**
+ * Serialises blocks for the fact store to keep, so that a restart need not read their rows again.
+ */
 export function blocksAsText({ signature }: Table, blocks: KnownBlock[]): string {
   return JSON.stringify([signature, blocks], (_, value: unknown) =>
     value === Infinity || value === -Infinity ? String(value) : value,
   );
 }
 
-/** Null if the text is of another shape of the table. */
+/** Parses the text of `blocksAsText`. Returns null if the table's columns or tier have changed. */
 export function blocksIn(text: string, { signature }: Table): KnownBlock[] | null {
-  // JSON has no word for infinity, but reads a number that is too large as that.
+  // JSON has no infinity, but `JSON.parse` reads 1e999 as infinity.
   const [saved, blocks] = stored<[number, KnownBlock[]]>(
     text.replace(/"(-?)Infinity"/g, (_, sign: string) => `${sign}1e999`),
   );
@@ -58,7 +65,9 @@ export const rowidOf = (row: RawRow): number => row._rowid ?? 0;
 
 const WITHIN = "t.rowid >= ? AND t.rowid < ?";
 
-/** Returns a function that says, several times faster than reading it, whether a stretch has changed. */
+/**
+ * Returns a function that hashes a range of rows, which is several times faster than reading them.
+ */
 export function digester(db: Sqlite, table: Table): (range: RowRange) => string {
   const text = db
     .prepare<[number, number], Buffer | null>(
@@ -71,7 +80,7 @@ export function digester(db: Sqlite, table: Table): (range: RowRange) => string 
       .digest("base64");
 }
 
-/** Reads up to `limit` rows from one end of a stretch. The runs, highest first, cover what was read. */
+/** Reads up to `limit` rows from one end of a range, and returns them as blocks, highest first. */
 export function readBlocks(
   db: Sqlite,
   table: Table,
@@ -91,7 +100,8 @@ export function readBlocks(
   if (beyond && end === "highest") from = rowidOf(beyond) + 1;
   if (beyond && end === "lowest") below = rowidOf(beyond);
 
-  // Counted from the bottom, so that the run to which rows are added is the short one.
+  // Blocks are filled from the lowest rowid, so that the short block is the one that gains new
+  // rows.
   const digestOf = digester(db, table);
   const blocks: RowBlock[] = [];
   for (let stop = rows.length; blocks.length === 0 || stop > 0; stop -= BLOCK_ROWS) {

@@ -9,24 +9,27 @@ import type { TableFollower } from "./follow-table";
 import type { Table } from "./layout";
 import { factOf, fitting, type RawRow } from "./rows";
 
-/** Fewer messages than this are read soon enough one by one. */
+/** A database with fewer messages than this is read row by row, which is fast enough. */
 export const FEWEST_IN_BULK = 50;
-/** Every agent gives the same share of its messages in a step, so all go back through time together. */
+/**
+ * Each step reads about 1/STEPS of a database's messages, so that all agents are read back through
+ * time at about the same pace.
+ */
 const STEPS = 100;
 const STEP_ROWS = { first: 5, least: 100, most: 1000 };
 
 /**
- * The first reading of a database's messages, claims and flags, newest first. The index takes the
- * usual rows as they are, and every other row is sent as a fact.
+ * The first reading of a database's messages, claims and flags, newest first. Ordinary rows go
+ * straight into the index, and every other row is sent as a fact.
  */
 export interface BulkRead {
   tables: Table[];
-  /** Tells each table's follower what it has read. False when it has read all. */
+  /** Reads one slice, and hands its blocks to the tables' followers. Returns false when done. */
   step: (followers: ReadonlyMap<string, TableFollower>) => Promise<boolean>;
   progress: () => Progress;
 }
 
-/** Null where the tables are small or unusual, or have been read before. */
+/** Returns null if the tables are small, have unusual columns, or have been read before. */
 export async function beginBulkRead(
   whole: Part,
   all: Table[],
@@ -49,7 +52,9 @@ export async function beginBulkRead(
   let limit = STEP_ROWS.first;
   emit(tables.map((table) => ({ part: partOf(table), upserts: [], removals: [] })));
 
-  /** Says whether a key is repeated, which only a census can number. */
+  /**
+   * Sends rows as facts. Returns whether a key is repeated, which needs a full scan to number it.
+   */
   async function sendAsFacts(table: Table, rowids: number[]): Promise<boolean> {
     const [part, query] = [partOf(table), `${table.select} WHERE t.rowid IN (${rowids.join()})`];
     const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());

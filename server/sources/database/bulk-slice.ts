@@ -10,14 +10,18 @@ import { factOf, type RawRow } from "./rows";
 
 /**
  * Claims and flags are too many to pass through their mappings, so those with the usual columns and
- * values are read here. `server/index/compact/load.test.ts` holds the two ways equal.
+ * values are read here. `server/index/compact/load.test.ts` checks that both ways give the same
+ * records.
  */
 const CLAIM =
   "transport_msg verified verified_at claim_id claim_text confidence_basis verification_note confidence";
 const FLAG = "source resolved resolved_at flag_text";
 const OTHER_CLAIM_COLUMNS = ["text", "claim", "basis", "independently_verified"];
 
-/** How far to look for a row of the slice's messages: before the first, and after the last so far. */
+/**
+ * How many claims or flags of other messages to pass before giving up: `first` until one of this
+ * slice's messages is found, and `next` after that.
+ */
 const LOOKAHEAD = { first: 1000, next: 8 };
 
 export interface TransportTables {
@@ -40,8 +44,11 @@ export function transportTablesAmong(tables: Table[]): TransportTables | null {
 /** For each table that has more rows, the rowid below which it is unread. */
 export type UnreadRows = Map<Table, number>;
 
-/** What was read of one table. `left` has the rowids that are unusual, or belong to other messages. */
-interface Read {
+/**
+ * What was read of one table. `left` lists the rowids that must be sent as facts, because their
+ * values are unusual or their messages are not in this slice.
+ */
+interface TableRead {
   name: keyof TransportTables;
   table: Table;
   block: KnownBlock;
@@ -50,7 +57,7 @@ interface Read {
 
 export interface Slice {
   messages: BulkMessage[];
-  blocks: Read[];
+  blocks: TableRead[];
 }
 
 /** What claims and flags have in common: `done` is verified or resolved, and `at` is when. */
@@ -65,7 +72,7 @@ function isText(value: unknown): value is string | null {
   return value === null || (typeof value === "string" && value !== "" && value.trim() === value);
 }
 
-/** Gives a row to its message and returns its key, or null if its values are unusual. */
+/** Adds a claim or flag row to its message. Returns the row's key, or null if it is unusual. */
 type Attach = (message: BulkMessage, base: Base, row: unknown[]) => string | null;
 
 const attachClaim: Attach = ({ fact, claims }, { rowid, tier, done, at }, row) => {
@@ -97,7 +104,7 @@ export function readSlice(
   const slice: Slice = { messages: [], blocks: [] };
   const byKey = { claims: new Map<unknown, BulkMessage>(), flags: new Map<unknown, BulkMessage>() };
 
-  function begin(name: Read["name"]): Read | null {
+  function begin(name: TableRead["name"]): TableRead | null {
     const table = tables[name];
     const below = table && unread.get(table);
     if (!table || below === undefined) return null;
@@ -105,14 +112,17 @@ export function readSlice(
     return { name, table, block, left: [] };
   }
 
-  /** A row that is left has no key here, so a change to its run has the table counted afresh. */
-  function take({ block, left }: Read, rowid: number, key: string | null): void {
+  /**
+   * Adds a row to its block. A row that is left for later has no key yet, so the block's keys
+   * become unknown, and a change to that block causes a full scan.
+   */
+  function take({ block, left }: TableRead, rowid: number, key: string | null): void {
     [block.from, block.last] = [rowid, Math.max(block.last, rowid)];
     if (key === null) left.push(rowid);
     block.keys = key === null || left.length > 0 ? -1 : withKey(block.keys, key);
   }
 
-  function readMessages(read: Read): void {
+  function readMessages(read: TableRead): void {
     const query = `SELECT * FROM (${read.table.select}) ${NEWEST} LIMIT ${limit}`;
     const rows = db.prepare<[number], RawRow>(query).all(read.block.below);
     for (const row of rows) {
@@ -127,7 +137,7 @@ export function readSlice(
     if (rows.length < limit) read.block.from = -Infinity;
   }
 
-  function readChildren(read: Read, name: "claims" | "flags", isLast: boolean): void {
+  function readChildren(read: TableRead, name: "claims" | "flags", isLast: boolean): void {
     const { table, block } = read;
     const [columns, attach] = name === "claims" ? [CLAIM, attachClaim] : [FLAG, attachFlag];
     const selected = `_rowid _facets ${columns}`
@@ -136,7 +146,10 @@ export function readSlice(
     const query = db.prepare<[number], unknown[]>(
       `SELECT ${selected.join()} FROM (${table.select}) ${NEWEST}`,
     );
-    /** Rows of other messages are taken only once it is clear that those are not yet to come. */
+    /**
+     * Rows whose messages are not in this slice. They are taken only once it is clear that no later
+     * slice has their messages.
+     */
     const passed: number[] = [];
     const takePassed = (): void => passed.splice(0).forEach((rowid) => take(read, rowid, null));
     for (const row of query.raw().iterate(block.below)) {

@@ -19,7 +19,7 @@ import { beginFullScan, type FullScan } from "./full-scan";
 import type { Table } from "./layout";
 import { factOf, fitting, type RawRow } from "./rows";
 
-/** How many rows one step reads at most, and how many runs it compares. */
+/** The most rows that one step reads, and how many blocks one step compares. */
 export const SLICE_ROWS = 1000;
 const BLOCKS_COMPARED = 8;
 const SMALL = 2 * BLOCK_ROWS;
@@ -27,42 +27,46 @@ const FIRST_ROWS = 16;
 const EVERY_ROW: RowRange = { from: -Infinity, below: Infinity };
 
 export interface TableFollower {
-  /** Reads what is new and what was open, and owes a sweep. A census waits for a reading in bulk. */
+  /**
+   * Reads new and open rows, and marks a sweep as due. A sweep checks the rest of the table in the
+   * background. No full scan starts while `isInBulk` is true.
+   */
   refresh: (table: Table, isInBulk: boolean) => Promise<void>;
   owesSweep: () => boolean;
   /** One step of a sweep. */
   sweep: () => Promise<void>;
-  /** How far a census has come, in rowids. Null when none is under way. */
+  /** How far the full scan has come, in rowids. Null when none is under way. */
   progress: () => Progress | null;
   readOnce: () => boolean;
-  /** Takes the next run down as read, during a reading in bulk. */
+  /** Records a block that the bulk read has loaded. Blocks must come highest first. */
   adopt: (block: KnownBlock) => void;
-  /** Has the whole table counted afresh, before it is called read. */
+  /** Requires a full scan before the table counts as read. */
   recount: () => void;
-  /** The batch that keeps its runs. It is right only while no sweep is owed. */
+  /** Returns the batch that saves the table's blocks. It is correct only while no sweep is due. */
   saved: () => ChangeBatch;
 }
 
 /**
- * A table has no change log: rows are updated in place, replaced, deleted and renumbered. So it is
- * known by the digests of its runs. A run that changed is read again, and only when keys may have
- * gone or doubled is the whole table counted afresh.
+ * Follows one table. Tables have no change log, and their rows are updated in place, replaced,
+ * deleted and renumbered. So this keeps a digest of each block of rows, and reads a block again
+ * when its digest changes. It scans the whole table only when a key may have been removed or
+ * duplicated.
  */
 export function followTable(
   part: Part,
   access: Access,
   context: SourceContext,
-  /** The runs that the ledger is known to hold, of the table as it is first described. */
+  /** The blocks whose rows the fact store already holds, or null to begin with a full scan. */
   held: KnownBlock[] | null,
 ): TableFollower {
   const { factStore, timezone, emit } = context;
   let table: Table | null = null;
-  /** The highest first. During a census, those that it has reached. */
+  /** The known blocks, highest first. During a full scan, only those that it has reached. */
   let blocks = held ?? [];
   let open: Map<number, number> | null = null;
   let fullScan: FullScan | null = null;
   let owesFullScan = held === null;
-  /** Runs below this are yet to be compared in this round. */
+  /** Blocks below this rowid have yet to be compared in this sweep. Null between sweeps. */
   let comparing: number | null = null;
   let owesComparing = false;
   let readOnce = false;
@@ -79,7 +83,9 @@ export function followTable(
     return { ...block, last, keys: keysOf(plain), repeats };
   }
 
-  /** Reads a run again. Returns false if rows above it are still unread. */
+  /**
+   * Reads a block again if it has changed. Returns false if some of its new rows are still unread.
+   */
   async function reread(described: Table, was: KnownBlock): Promise<boolean> {
     const read = await access.read((db, tries) =>
       digester(db, described)(was) === was.digest
@@ -117,9 +123,13 @@ export function followTable(
     return rest.length === 0;
   }
 
-  /** Closing is the change that matters, so rows that were open count as well as those that are. */
+  /**
+   * Reads the blocks whose open rows have changed. Rows that were open last time are checked too,
+   * since the usual change is that a row closes, as when a message is processed.
+   */
   async function rereadOpen(described: Table): Promise<void> {
-    // This read is too long to fit between a busy agent's commits. The comparison finds the same later.
+    // Give up after two tries: this read may not fit between a busy agent's commits, and the sweep
+    // finds the same changes later.
     const now = await access.read((db, tries) => (tries > 1 ? null : readOpenRows(db, described)));
     const before = open;
     open = now ?? before;
@@ -131,7 +141,8 @@ export function followTable(
     for (const block of new Set(holders)) if (block) await reread(described, block);
 
     const ahead = changed.filter((_, place) => !holders[place]).slice(0, SLICE_ROWS);
-    // Only a census would notice if such a row were deleted before it is reached.
+    // Rows outside the known blocks are sent early only during a full scan. Nothing else would
+    // notice if one were deleted before its block is read.
     if (ahead.length === 0 || !fullScan) return;
     const query = `${described.select} WHERE t.rowid IN (${ahead.join()})`;
     const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());
@@ -161,7 +172,8 @@ export function followTable(
     emit([amendment(factStore, part, counted)]);
     if (blocks.at(-1)?.from !== EVERY_ROW.from) return;
 
-    // A row that was replaced meanwhile is now at the top, and is not gone.
+    // A row that was replaced during the scan now has the highest rowid. Read the top block again,
+    // so that the row is not taken for deleted.
     while (range.below < Infinity && blocks[0] && !(await reread(described, blocks[0])));
     emit([current.close()]);
     [fullScan, readOnce] = [null, true];
@@ -181,7 +193,10 @@ export function followTable(
     comparing = reached === EVERY_ROW.from ? null : reached;
   }
 
-  /** New rows are read oldest first, so a census shows the newest of very many sooner. */
+  /**
+   * Whether so many rows were added that a full scan is better. A full scan reads the newest rows
+   * first, while `reread` reads the oldest first.
+   */
   async function hasGrownMuch(described: Table): Promise<boolean> {
     const [top] = blocks;
     if (!top) return false;
@@ -203,7 +218,7 @@ export function followTable(
       await rereadOpen(described);
       owesComparing ||= !whole || blocks.length > 1;
     }
-    // A small table is counted at once, and of a large one the newest rows are.
+    // Start the full scan now: read all of a small table, or the newest rows of a large one.
     if (!isInBulk && owesFullScan && !fullScan && blocks.length <= 2)
       await count(described, (extent) => (extent.below - extent.from > SMALL ? FIRST_ROWS : SMALL));
   }

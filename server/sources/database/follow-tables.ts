@@ -11,10 +11,10 @@ import { describe, type Layout, type Table } from "./layout";
 
 export interface TablesFollower extends Pick<TableFollower, "owesSweep" | "readOnce"> {
   refresh: () => Promise<Layout>;
-  /** One step for each table that owes a sweep. */
+  /** Does one step of the sweep for each table that has one due. */
   sweep: () => Promise<void>;
   saved: () => ChangeBatch[];
-  /** Of the first reading. Null if that needed no sweep. */
+  /** The progress of the first reading. Null if that finished in one step. */
   progress: () => Progress | null;
 }
 
@@ -22,15 +22,18 @@ export interface TablesFollower extends Pick<TableFollower, "owesSweep" | "readO
 export function followTables(whole: Part, access: Access, context: SourceContext): TablesFollower {
   const { factStore, emit } = context;
   const followers = new Map<string, TableFollower>();
-  /** Undefined until the database has been looked at. */
+  /** Undefined before the first refresh, and null when no bulk read is under way. */
   let bulk: BulkRead | null | undefined;
   let expected: number | null = null;
 
   const isInBulk = (name: string): boolean =>
     bulk?.tables.some((table) => table.name === name) ?? false;
 
-  /** The runs that the ledger holds of a table: none yet if it is read in bulk, or else those saved. */
-  function heldOf(table: Table, part: Part, isCurrent: boolean): KnownBlock[] | null {
+  /**
+   * Returns the blocks that a table's follower starts with: none during a bulk read, or else the
+   * saved blocks if they are still valid, or else null.
+   */
+  function startingBlocksOf(table: Table, part: Part, isCurrent: boolean): KnownBlock[] | null {
     if (isInBulk(table.name)) return [];
     const text = isCurrent && table.hasRowids && factStore.find(part)?.stamp;
     return text ? blocksIn(text, table) : null;
@@ -46,7 +49,7 @@ export function followTables(whole: Part, access: Access, context: SourceContext
     }
     const follower =
       followers.get(table.name) ??
-      followTable(part, access, context, heldOf(table, part, isCurrent));
+      followTable(part, access, context, startingBlocksOf(table, part, isCurrent));
     followers.set(table.name, follower);
     await follower.refresh(table, isInBulk(table.name));
   }
@@ -65,7 +68,8 @@ export function followTables(whole: Part, access: Access, context: SourceContext
       const { tables, unknownTables } = layout;
       if (tables.length + unknownTables.length === 0) throw new Error("it has no tables");
 
-      // The database's stamp is taken away with the first change that the saved runs do not have.
+      // The saved blocks are valid only if the database still has its stamp. The stamp is cleared
+      // by the first change after they were saved.
       const isCurrent = bulk === undefined && Boolean(factStore.find(whole)?.stamp);
       if (bulk === undefined) bulk = await beginBulkRead(whole, tables, access, context);
       const isThere = ({ signature }: Table): boolean =>

@@ -3,13 +3,16 @@ import { numbered } from "@/server/sources/diff";
 import type { RowRange } from "./blocks";
 import { keyTally } from "./key-tally";
 
-/** One reading of a whole table, from its newest row down. It alone tells which keys repeat or are gone. */
+/**
+ * One reading of a whole table, newest row first. Only a full scan can tell which keys are
+ * duplicated or gone.
+ */
 export interface FullScan {
-  /** The table's rowids when it began. */
+  /** The table's range of rowids when the scan began. */
   extent: RowRange;
   /** Numbers a repeated key, so that two identical rows stay two records. */
   count: (fact: Fact) => Fact;
-  /** The batch that removes what was not counted. */
+  /** Returns the batch that removes the facts whose keys the scan did not meet. */
   close: () => ChangeBatch;
 }
 
@@ -24,7 +27,7 @@ export function beginFullScan(factStore: FactStore, part: Part, extent: RowRange
     },
     close() {
       const removals: string[] = [];
-      // All that was counted is in the ledger by now, so equal numbers mean equal sets.
+      // Every scanned key is in the fact store by now, so equal counts mean nothing was removed.
       if (factStore.countFacts(part) !== keys.size()) {
         for (const key of factStore.eachKey(part)) if (!keys.has(key)) removals.push(key);
       }

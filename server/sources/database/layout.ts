@@ -11,7 +11,9 @@ import { wisdomTables } from "./wisdom-tables";
 
 const MAPPINGS = [...transportTables, ...operationsTables, ...knowledgeTables, ...wisdomTables];
 
-/** Read for the sake of other tables, or the agent's own machinery: not worth listing as skipped. */
+/**
+ * Tables that are not reported as skipped: those read to support others, and the agent's internals.
+ */
 const SUPPORTING = /^(fts_|sqlite_|(universal|entry)_facets$|table_visibility$|schema_version$)/;
 
 /** One table of one database, ready to be read. */
@@ -19,15 +21,15 @@ export interface Table {
   name: string;
   mapping: Mapping;
   tier: Tier;
-  /** Needed columns that it lacks. */
+  /** The required columns that the table lacks. */
   lacks: string[];
-  /** `SELECT … FROM name t`, with `_rowid` if it has rowids. */
+  /** `SELECT … FROM name t`, with `_rowid` if the table has rowids. */
   select: string;
   /** The names of what `select` selects. */
   columns: string[];
-  /** All that `select` selects, as one text. */
+  /** An SQL expression that joins all selected columns into one text, for hashing. */
   rowText: string;
-  /** It changes when the columns or the tier do. */
+  /** A hash that changes when the columns or the tier do. */
   signature: number;
   hasRowids: boolean;
   /** A condition for the rows that are likely to be updated. */
@@ -96,7 +98,10 @@ export function describe(db: Sqlite): Layout {
   };
 }
 
-/** A table with no tier, or with one that we do not know, is private. Of two, the stricter holds. */
+/**
+ * Reads each table's tier from `table_visibility`. An unknown tier counts as private, and a table
+ * that is listed twice gets the stricter tier. Callers treat an unlisted table as private.
+ */
 export function declaredTiers(db: Sqlite, has: Has): Map<string, Tier> {
   if (!has("table_visibility", "table_name", "default_visibility")) return new Map();
   const rows = db

@@ -5,7 +5,9 @@ import type { Table } from "./layout";
 
 export type RawRow = Record<string, unknown> & { _rowid?: number };
 
-/** Each failed try halves a read, until it fits between two of the agent's writes. */
+/**
+ * Halves the number of rows for each failed try, so that the read fits between the agent's writes.
+ */
 export function fitting(rows: number, tries: number): number {
   return Math.max(Math.min(rows, 16), rows >> Math.min(tries, 10));
 }

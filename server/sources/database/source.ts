@@ -20,17 +20,19 @@ import { accessTo, databaseStateOf } from "./access";
 import { followTables, type TablesFollower } from "./follow-tables";
 import type { Layout } from "./layout";
 
-/** A rebuild deletes the file and fills a new one. This much quiet is taken for its end. */
+/**
+ * An agent rebuilds by deleting the file and filling a new one. This long with no write ends that.
+ */
 const REBUILD_QUIET_MS = 300;
 const REBUILD_WAITS = 15;
 /** A database that was readable gets this long to come back before it is called a problem. */
 const GRACE_MS = 1500;
 const RETRY_MS = 5000;
-/** Resting keeps a busy writer from losing time to us. */
+/** The longest wait between reads while an agent keeps writing. Waiting leaves it the processor. */
 const LONGEST_REST_MS = 250;
 /** While an agent writes without a break, older rows are compared one step at a time this far apart. */
 const BUSY_STEP_MS = 2000;
-/** A comparison of all rows begins no sooner than this many times as long as the last one took. */
+/** The next sweep waits `times` as long as the last one took, up to `mostMs`. */
 const SWEEP_REST = { times: 10, mostMs: 5000 };
 
 const GONE = "gone";
@@ -56,7 +58,10 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   let markRead = (): void => undefined;
   const firstRead = new Promise<void>((resolve) => (markRead = resolve));
 
-  /** With the first change goes the stamp, which would spare a restart from reading the rest. */
+  /**
+   * Sends batches, and clears the database's stamp with the first change. Otherwise a restart in
+   * the middle of a read would take the database for fully read.
+   */
   function emit(batches: ChangeBatch[]): void {
     if (stopped) return;
     const news = batches.some(({ upserts, removals }) => upserts.length + removals.length > 0);
@@ -73,8 +78,8 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     ];
   }
 
-  /** A text that changes whenever the outcome of reading might. */
-  function look(): string {
+  /** Returns a text that changes whenever reading the database might give a different result. */
+  function currentState(): string {
     try {
       return stampOf(file) ? databaseStateOf(file).text : GONE;
     } catch (error) {
@@ -83,14 +88,17 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   }
 
   async function awaitRebuild(): Promise<void> {
-    for (let waits = 0, last = ""; waits < REBUILD_WAITS && last !== look(); waits++) {
-      last = look();
+    for (let waits = 0, last = ""; waits < REBUILD_WAITS && last !== currentState(); waits++) {
+      last = currentState();
       await sleep(REBUILD_QUIET_MS);
     }
     tables = followAnew();
   }
 
-  /** What is new comes first, then a step of the sweep if asked. False when there was nothing to do. */
+  /**
+   * Reads any new changes, then does a step of the sweep if asked. Returns false if there was no
+   * work.
+   */
   async function turn(sweeping: boolean): Promise<boolean> {
     if (identity !== null && databaseStateOf(file).main.identity !== identity) await awaitRebuild();
     const state = databaseStateOf(file);
@@ -119,7 +127,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     const now = performance.now();
     const began = failure?.began ?? now;
     const patient = identity !== null && factStore.find(whole)?.readAt && now - began < GRACE_MS;
-    const state = look();
+    const state = currentState();
     failure = { began, tried: now, reportedOn: patient ? null : state };
     seen = null;
     tables = followAnew();
@@ -134,7 +142,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   }
 
   function worthReading(): boolean {
-    const state = look();
+    const state = currentState();
     if (stopped || (state === GONE && !factStore.find(whole))) return false;
     return failure?.reportedOn !== state || performance.now() - failure.tried > RETRY_MS;
   }
@@ -177,7 +185,10 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     while (!stopped && tables.readOnce() && isTooSoon()) await sleep(TICK_MS);
   }
 
-  /** A lone change is read at once. The longer changes keep coming, the more are read together. */
+  /**
+   * How long to wait before the next read. The wait grows while an agent keeps writing, so that
+   * more changes are read together.
+   */
   function restMs(): number {
     const writingMs = performance.now() - (writingSince ?? Infinity);
     return Math.min(Math.max(writingMs / 2, TICK_MS), LONGEST_REST_MS);

@@ -6,15 +6,17 @@ export type Has = (table: string, ...columns: string[]) => boolean;
 
 /** How the rows of one table become facts. Any column that is not in `needs` may be absent. */
 export interface Mapping {
-  /** The table's names, the newest first. */
+  /** The table's name, followed by the names that older schemas gave it. */
   names: string[];
-  /** Without these columns the table is a problem. */
+  /** The required columns. A table that lacks one is reported as a problem, and is not read. */
   needs: string[];
-  /** Further expressions to select. They look up by rowid, so that no fact has to hold one. */
+  /**
+   * Extra expressions to select. They resolve references by rowid, so that no fact holds a rowid.
+   */
   lookups?: (has: Has) => string[];
-  /** Rows that are likely to be updated, which a large table reads ahead of the rest. */
+  /** Picks the rows that are likely to be updated. They are checked on every change. */
   open?: { column: string; is: string };
-  /** The file whose rows count when both have the record. `state.db` unless given. */
+  /** The file whose row is shown when both databases have the record. The default is `state.db`. */
   home?: "state.local.db";
   read: (row: Row) => Fact;
 }

@@ -2,7 +2,7 @@ import type { AgentCard } from "@/lib/model/kinds/agents";
 import { type Fields, isObject } from "@/server/platform/fields";
 import { cardFaults } from "./card-faults";
 
-/** An A2A card. Its addresses are shown, and never contacted. */
+/** Reads an A2A agent card. Its addresses are shown, and never contacted. */
 export function cardOf(fields: Fields): AgentCard {
   const capabilities = fields.raw("capabilities");
   // From version 1.0 a card lists its interfaces, and the first is the one that it prefers.

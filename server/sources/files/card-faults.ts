@@ -8,7 +8,7 @@ const text = z.string().trim().min(1);
 const texts = z.array(z.string());
 const address = z.url({ protocol: /^(https?|grpcs?)$/ });
 
-/** The members that every version of A2A defines, as far as a client leans on them. */
+/** The members that every version of A2A defines, limited to those that clients rely on. */
 const Common = z.object({
   name: text,
   description: text,
@@ -75,7 +75,7 @@ function inWords(issue: z.core.$ZodIssue): string {
     : `is not ${SORTS[issue.expected] ?? "as defined"}`;
 }
 
-/** The same fault in many items of a list is one line, which names them. */
+/** Checks a card against a schema. A fault that recurs in a list's items is reported once. */
 function shapeFaults(schema: z.ZodObject, fields: Fields): string[] {
   const card = Object.fromEntries(
     Object.keys(schema.shape).map((name) => [name, fields.raw(name) ?? undefined]),
@@ -136,7 +136,7 @@ function faultsInV1(card: Fields): string[] {
     ...interfaces.flatMap((each, place) => {
       const name = `The url of interface ${place + 1}`;
       const url = each.text("url");
-      // gRPC is addressed by host and port, and a binding of the agent's own in any way it likes.
+      // Only HTTP bindings need a URL. gRPC uses a host and port, and a custom binding any form.
       const overHttp = ["JSONRPC", "HTTP+JSON"].includes(each.text("protocolBinding") ?? "");
       return url !== null && overHttp && !address.safeParse(url).success
         ? `${name} is not an absolute address.`
@@ -161,9 +161,9 @@ function isV1(card: Fields): boolean {
   return card.raw("supportedInterfaces") !== null || /^1(\.|$)/.test(version);
 }
 
-/** What would trip an A2A client, each in a sentence. */
+/** Returns a sentence for each fault in a card that could break an A2A client. */
 export function cardFaults(fields: Fields): string[] {
-  // Read afresh, so that a value of the wrong type is a fault here and not also a caveat.
+  // Use a separate reader, so that a value of the wrong type is a fault and not also a caveat.
   const names = [...Object.keys(CardV03.shape), ...Object.keys(CardV1.shape)];
   const card = fields.of(Object.fromEntries(names.map((name) => [name, fields.raw(name)])));
   const ids = card.list("skills").flatMap((skill) => card.of(skill).text("id") ?? []);

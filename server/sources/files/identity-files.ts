@@ -16,7 +16,7 @@ export function readCard(fields: Fields, owner: string | null): Fact[] {
   return [{ type: "card", key: "card", card: cardOf(fields) }, ...readTraits(fields, owner)];
 }
 
-/** Peers are an object by name, or a list of objects that each have one. */
+/** Reads the registry, which lists agents either as an object keyed by name or as an array. */
 export function readRegistry(fields: Fields): Fact[] {
   const agents = fields.raw("agents", "peers");
   if (typeof agents !== "object") throw new Error("its agents are neither an object nor a list");
@@ -36,7 +36,7 @@ function peer(name: string, entry: Fields): Peer {
   const aliases = [
     ...prefixes.map((prefix) => /^from-(.+?)-?$/.exec(String(prefix))?.[1]),
     ...entry.list("aliases").map(String),
-    // An agent that was renamed often keeps its old name as its host's.
+    // A renamed agent often keeps its old name as the first label of its host name.
     /^https?:\/\/([\w-]+-agent)\./.exec(entry.text("discovery_url") ?? "")?.[1],
   ];
   return {

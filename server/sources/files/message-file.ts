@@ -9,7 +9,9 @@ import { readClaim, readEnvelope } from "@/server/sources/values/envelope";
 
 const BODY_FIELDS = new Set(["payload", "content", "body"]);
 
-/** Shown as fields of the message, or of use only to its transport. The rest is its body. */
+/**
+ * Fields that are shown as the message's own, or that only transport uses. The rest is the body.
+ */
 const ENVELOPE_FIELDS = new Set(
   `schema protocol session_id turn timestamp message_type type from to in_response_to thread_id
    parent_thread_id urgency priority ack_required expires_at setl claims epistemic_flags action_gate
@@ -18,12 +20,15 @@ const ENVELOPE_FIELDS = new Set(
   ),
 );
 
-/** Anything with a sender is a message: real ones name several schemas, or none. */
+/** Any object with a sender is a message. `schema` is no guide, since it varies or is missing. */
 export function isMessage(fields: Fields): boolean {
   return fields.raw("from", "from_agent") !== null;
 }
 
-/** The session is the folder's name. Some files give another `session_id`, which rows ignore too. */
+/**
+ * The session is the name of the file's folder. Some files state a different `session_id`, which
+ * the agents' own rows ignore too.
+ */
 export function readMessageFile(
   file: JsonFile,
   fields: Fields,
@@ -33,10 +38,10 @@ export function readMessageFile(
   const { text, value } = file;
   const envelope = readEnvelope(fields, session, filename);
   const checked = checkSignature(file, publicKey);
-  // A signed message that was moved to another session is not what was signed.
+  // A signed message that was moved to another session's folder counts as invalid.
   const signature =
     checked === "valid" && fields.raw("session_id") !== session ? "invalid" : checked;
-  // These names also occur in bodies with other meanings, which is no cause for a caveat.
+  // Bodies also use the names below with other meanings, so this reader's caveats are discarded.
   const loosely = fields.of(value);
   return {
     ...envelope,
@@ -104,14 +109,17 @@ function isInEnvelope([name, value]: [string, Json]): boolean {
   return value === null || ENVELOPE_FIELDS.has(name.toLowerCase());
 }
 
-/** All of a message that is not in its body. */
+/** Returns the fields of a message that are not part of its body. */
 export function envelopeOf(message: Json): Json {
   return isObject(message)
     ? Object.fromEntries(Object.entries(message).filter(isInEnvelope))
     : null;
 }
 
-/** Older messages have no body field, and say what they have to say beside the envelope. */
+/**
+ * Returns a message's body. Older messages have no body field, and put their content at the top
+ * level.
+ */
 function bodyOf(message: Json, subject: string | null): Json {
   if (!isObject(message)) return null;
   const rest = Object.entries(message).filter((field) => !isInEnvelope(field));

@@ -7,20 +7,26 @@ import type { Row } from "@/server/sources/values/draft";
 import { partiesIn } from "@/server/sources/values/envelope";
 import { readReportedBlocks } from "@/server/sources/values/psychometrics";
 
-/** What an agent publishes about itself counts for less than its database. */
+/**
+ * Ranks a budget or an action from a status file below the same record from the agent's database.
+ */
 const PUBLISHED_RANK = 5;
 
-/** No report names its runtime, but each runtime writes its own shape. */
+/** Infers the runtime from a report's shape, since no report names its runtime. */
 function runtimeThatWrites(fields: Fields): Runtime | null {
   if (fields.raw("activation") !== null) return "meshd";
   if (fields.raw("schedule.cron_interval_min") !== null) return "script";
   if (fields.raw("payload.sync_ready") === null) return null;
-  // Both write this heartbeat. agentd's lists no capabilities, and its time has an offset like -0500.
+  // agentd and the script both write this heartbeat, but agentd's lists no capabilities and has a
+  // time offset such as -0500.
   const hasOffset = /[+-]\d{4}$/.test(fields.text("timestamp") ?? "");
   return hasOffset && fields.list("from.capabilities").length === 0 ? "agentd" : "script";
 }
 
-/** A heartbeat or a mesh-state file. Both are judged by the time inside: a checkout resets mtimes. */
+/**
+ * Reads a heartbeat or a mesh-state file. Its age comes from the timestamp inside, since a git
+ * checkout resets the file's mtime.
+ */
 export function readPresence(
   fields: Fields,
   nameInFilename: string,

@@ -18,7 +18,7 @@ export const FIXED_FILES = new Map<string, (fields: Fields, owner: string | null
   [REGISTRY, readRegistry],
 ]);
 
-/** All that one file of an agent's folder says. Throws, naming the cause, if it is broken. */
+/** Reads one file of an agent's folder into facts. Throws with the cause if the file is broken. */
 export function readFile(part: Part, stamp: Stamp, { timezone, publicKey }: SourceContext): Fact[] {
   const skip = (reason: string): Fact[] => [skippedFact(part, reason)];
   const fixed = FIXED_FILES.get(part.path);

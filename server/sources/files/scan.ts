@@ -6,7 +6,9 @@ import type { ChangeBatch, Site, SourceContext } from "@/server/sources/batch";
 import { replacement, problemBatch, withdrawal } from "@/server/sources/diff";
 import { readFile } from "./read-file";
 
-/** A file that does not parse may only be half written. It has this long to become whole. */
+/**
+ * A file that does not parse may be half written. It is reported only after this long unchanged.
+ */
 export const WRITING_MS = 400;
 
 /** Hidden files and the usual names of files being written, which come and go. */
@@ -38,11 +40,11 @@ export function newestFirst(folder: string, names: string[]): string[] {
 
 export interface Examined {
   batch: ChangeBatch | null;
-  /** It may still be changing: look again shortly. */
+  /** The file may still be changing, so the caller should examine it again shortly. */
   unsettled: boolean;
 }
 
-/** Reads a file if it differs from the ledger's stamp. */
+/** Reads a file, unless its stamp matches the one in the fact store. */
 export function examine(site: Site, path: string, context: SourceContext): Examined {
   const { factStore } = context;
   const part = { ...site, path, table: null };
@@ -68,7 +70,7 @@ export function examine(site: Site, path: string, context: SourceContext): Exami
     return { batch: { ...batch, stamp: fresh ? "" : stamp.text }, unsettled: fresh };
   } catch (error) {
     if (writing || codeOf(error) === "ENOENT") return { batch: null, unsettled: true };
-    // A system error can pass while the file stays as it is, so that is tried again.
+    // A system error can clear up without the file changing, so store no stamp and try again later.
     return {
       batch: { ...broken(error), stamp: codeOf(error) ? "" : stamp.text },
       unsettled: false,

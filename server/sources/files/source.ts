@@ -88,12 +88,12 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
     if (stampOf(site.folder)?.type !== "folder") throw new Error("the folder is gone");
   }
 
-  /** Says whether anything changed. */
+  /** Reads the files that are due, and returns whether anything changed. */
   async function examineDue(): Promise<boolean> {
     const paths = [...due];
     due.clear();
     let changed = false;
-    // A first reading begins with few files, so that every agent's newest are soon on show.
+    // A first reading begins with small batches, so that every agent's newest files show early.
     let size = readOnce ? FILES_PER_BATCH : FIXED_FILES.size + FIRST_FILES;
     for (let start = 0; start < paths.length && !stopped;) {
       const done = start + size;
@@ -171,7 +171,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
   return {
     firstRead: sync().then(async () => {
       if (due.size === 0) return;
-      // By then a file that was caught half written is whole, or is a problem.
+      // After this wait, a half-written file is either complete or reported as a problem.
       await sleep(WRITING_MS);
       await sync();
     }),

@@ -84,7 +84,7 @@ function givenVerdict(
   };
 }
 
-/** What an entry means for other records, given how far its deliveries have got. */
+/** Returns the facts that an entry adds to other records, given the state of its deliveries. */
 export function effectsOf(entry: JournalEntry, outbox: Outbox, timezone: string): Fact[] {
   const { seq, at, actor, event } = entry;
   const overlay = (id: string, laid: Overlay): Fact[] => [
@@ -105,7 +105,7 @@ export function effectsOf(entry: JournalEntry, outbox: Outbox, timezone: string)
     }
     case "budget.changed": {
       const { lastAudit, spent, cutoff } = event.before;
-      // A hold ends when the change that lifts it has reached the agent, and not before.
+      // A change that lifts a halt is shown only once it has been written to the agent's database.
       if (event.change !== "halt" && outbox.get(`${seq}.0`)?.state !== "done") return [];
       const held = event.change === "halt" ? { by: actor, spent, cutoff } : null;
       const laid = overlay(event.budgetId, { kind: "budgets", at, lastAudit, held });

@@ -49,7 +49,7 @@ export function followJournal(
     ];
   }
 
-  /** The latest version of each fact. */
+  /** Reads the new entries, and returns the latest version of each fact that they affect. */
   function readOn(): Fact[] {
     const facts = [...linksAfter(sql, last?.seq ?? 0)].flatMap(factsOf);
     return [...new Map(facts.map((fact) => [fact.key, fact])).values()];

@@ -1,6 +1,6 @@
 import type { PeerAddress } from "@/server/platform/settings";
 
-/** A status route's own address is taken for its server's. */
+/** Returns a peer's base URL. The address may be given with `/api/status` at its end. */
 function baseOf(given: string): string {
   if (!URL.canParse(given)) throw new Error(`${given} is not a well-formed address.`);
   const { origin, pathname, username, password, search } = new URL(given);
@@ -11,7 +11,7 @@ function baseOf(given: string): string {
   return origin + pathname.replace(/(\/api\/status)?\/*$/, "");
 }
 
-/** `tokens` holds `URL=TOKEN` for one peer, or a bare token for the rest, parted by spaces. */
+/** `tokens` is a space-separated list: `URL=TOKEN` for one peer, or a bare token for all others. */
 export function peerAddresses(urls: string[], tokens = ""): PeerAddress[] {
   const byUrl = new Map(
     tokens

@@ -6,7 +6,7 @@ export const MOST_PEER_BYTES = 4 * 2 ** 20;
 
 export interface PeerCall {
   body?: string;
-  /** In place of the usual timeout. */
+  /** Replaces the default timeout. */
   signal?: AbortSignal;
 }
 
@@ -16,7 +16,9 @@ function inWords(error: unknown): Error {
   return new Error(timedOut ? `it took over ${TIMEOUT_MS / 1000} s to answer` : cause);
 }
 
-/** Every call to a peer goes through here, and so only to the address that was given. */
+/**
+ * Every call to a peer goes through here. Redirects are refused, so only the given host is called.
+ */
 export async function callPeer(
   { url, token }: PeerAddress,
   route: string,
@@ -41,7 +43,7 @@ export async function callPeer(
   throw Object.assign(new Error(`it answered ${status}${moved}`), { code: `HTTP_${status}` });
 }
 
-/** The limit applies after decompression. */
+/** Reads a response's body, up to `MOST_PEER_BYTES` after decompression. */
 export async function bytesOf({ body }: Response): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;

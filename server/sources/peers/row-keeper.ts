@@ -3,17 +3,18 @@ import { causeOf } from "@/server/platform/errors";
 import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 
-/** Holds in the journal the rows that a peer has listed, since it lists only its latest. */
+/** Stores a peer's rows in the journal, since the peer itself lists only its latest rows. */
 export interface RowKeeper {
   kept: () => ReturnType<typeof keptRows>;
-  /** Takes all that the peer lists now, and writes only what differs from the last time. */
+  /** Takes every row that the peer lists now, and writes those that changed since the last call. */
   keep: (agent: string, rows: PeerRow[]) => void;
   close: () => void;
 }
 
 export function openRowKeeper(journalFile: string, peer: string): RowKeeper {
   const db = openSqlite(journalFile, { fileMustExist: true });
-  // A command must not wait for these to reach the disk, and the peer still lists them.
+  // Commands must not wait for these rows to be synced. After a power cut the peer lists them
+  // again.
   db.pragma("synchronous = NORMAL");
   const journal = sqlOn(db);
   let last: { agent: string; texts: Set<string> } | null = null;

@@ -17,16 +17,18 @@ const STATUS = "api/status";
 const EVERY_MS = 5000;
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = MINUTE;
-/** For the card, and for the event stream of a server that has none. */
+/** How often to read the card, and to retry the event stream of a server that has none. */
 const RARELY_MS = 5 * MINUTE;
 const GATHER_MS = 250;
 
-/** A row that is no longer among the latest stays, but whether it was processed is not known. */
-function asEarlier(fact: Fact): Fact {
+/**
+ * Marks an unprocessed message as unknown once the peer no longer lists it. It may be processed.
+ */
+function asNoLongerListed(fact: Fact): Fact {
   return fact.type === "message-row" && !fact.processed ? { ...fact, processed: null } : fact;
 }
 
-/** Follows a meshd or a status server. Its events only say when to ask for its status early. */
+/** Follows a meshd or a status server by polling. The peer's events only trigger an early poll. */
 export function followPeer(
   peer: PeerAddress,
   context: SourceContext,
@@ -35,7 +37,7 @@ export function followPeer(
   const { factStore, timezone } = context;
   const stopping = new AbortController();
   let owner = factStore.partsOf(peer.url)[0]?.owner ?? null;
-  /** The keys of the rows that it listed last time. */
+  /** The keys of the messages that the peer listed last time. */
   let listed: string[] | null = null;
   let failures = 0;
   let next: NodeJS.Timeout | undefined;
@@ -63,20 +65,20 @@ export function followPeer(
     const keys = new Set(messages.map(({ key }) => key));
     const passed = (listed ?? [...factStore.eachKey(part)]).flatMap((key) => {
       const fact = keys.has(key) ? null : factStore.factOf(part, key);
-      return fact ? asEarlier(fact) : [];
+      return fact ? asNoLongerListed(fact) : [];
     });
     listed = [...keys];
     return [...messages, ...passed];
   }
 
-  /** Gives a new index the rows that earlier ones have seen, whether or not the peer answers. */
+  /** Loads the journal's stored rows into a new index, whether or not the peer answers. */
   function restore({ agent, rows }: ReturnType<RowKeeper["kept"]>): void {
     if (agent === null) return;
     owner = agent;
     const batches = Object.entries(TABLES).map(([list, table]) => {
       const kept = rows.filter((each) => each.list === list).map(({ row }) => row);
       const facts = readRows(fieldsOf(null, timezone), agent, table, kept).map(({ fact }) => fact);
-      return amendment(factStore, partOf(STATUS, list), facts.map(asEarlier));
+      return amendment(factStore, partOf(STATUS, list), facts.map(asNoLongerListed));
     });
     emit(() => batches);
   }
@@ -123,7 +125,7 @@ export function followPeer(
 
   async function listen(): Promise<void> {
     dueAt.events = Infinity;
-    // Ending it now and then bounds how long a dead connection can go unnoticed.
+    // Reconnect now and then, so that a dead connection does not go unnoticed for long.
     const signal = AbortSignal.any([stopping.signal, AbortSignal.timeout(RARELY_MS)]);
     let wait = EVERY_MS;
     try {

@@ -10,15 +10,15 @@ import { readPresence } from "@/server/sources/files/presence-files";
 export interface Status {
   agent: string;
   schemaVersion: number | null;
-  /** How things are now: its report, its budget and its waiting gates. */
+  /** The agent's current state: its report, its budget and its waiting gates. */
   present: Fact[];
-  /** The latest rows, and the unprocessed ones. */
+  /** The latest messages, and the unprocessed ones. */
   messages: Fact[];
   /** The latest model runs. */
   runs: Fact[];
-  /** The rows that those two were read from. */
+  /** The raw rows behind `messages` and `runs`, for the journal to store. */
   rows: PeerRow[];
-  /** Rows that lack what names them. */
+  /** How many rows were skipped because they lack the columns that identify them. */
   leftOut: number;
 }
 
@@ -35,7 +35,7 @@ interface Read {
   row: PeerRow["row"];
 }
 
-/** Those that lack what names them are left out. `fields` lends its time zone. */
+/** Reads a peer's rows, skipping any that lack a required column. `fields` gives the time zone. */
 export function readRows(fields: Fields, owner: string, table: string, rows: unknown[]): Read[] {
   const mapping = [...transportTables, ...operationsTables].find(({ names }) => names[0] === table);
   const distinguish = distinguisher();
@@ -53,7 +53,9 @@ function toKeep(list: PeerRow["list"], found: Read[]): PeerRow[] {
   });
 }
 
-/** What `GET /api/status` says. Its rows are those of the agent's tables, and are read as such. */
+/**
+ * Reads the answer of `GET /api/status`. Its rows go through the same mappings as database rows.
+ */
 export function readStatus(fields: Fields): Status {
   const agent = fields.text("agent_id");
   if (agent === null) throw new Error("its answer has no agent_id, so it is no agent's status");
@@ -70,7 +72,7 @@ export function readStatus(fields: Fields): Status {
   const unprocessed = unprocessedOf(fields);
   const presence = fields.of({
     agent_id: agent,
-    // A daemon goes on answering after its agent has stopped, so the heartbeat comes first.
+    // Prefer the heartbeat's time, since a daemon goes on answering after its agent has stopped.
     timestamp: fields.raw("heartbeat.timestamp", "collected_at"),
     hostname: fields.raw("heartbeat.from.hostname", "heartbeat.hostname"),
     schedule: fields.raw("schedule"),
@@ -79,7 +81,7 @@ export function readStatus(fields: Fields): Status {
     autonomy_budget: fields.raw("autonomy_budget", "trust_budget"),
     recent_actions: fields.raw("recent_actions"),
   });
-  // What meshd calls active gates are its unprocessed requests.
+  // meshd's `active_gates` are really its unprocessed requests, so they are not read as gates.
   const handoffs = runtime === "meshd" ? [] : fields.list("pending_handoffs", "active_gates");
   const gates = read("pending_handoffs", handoffs).map(({ fact: gate }) =>
     gate.type === "record" && gate.draft.kind === "gates"
@@ -120,14 +122,14 @@ function hasDatabase(fields: Fields): boolean {
   return fields.flag("db_available", "db_exists") !== false;
 }
 
-/** Null if the peer does not list them. An empty list proves nothing without a database. */
+/** Returns the unprocessed messages, or null if the peer does not list them or has no database. */
 function unprocessedOf(fields: Fields): unknown[] | null {
   // Go writes an empty list as null.
   const isListed = runtimeOf(fields) === "meshd" || fields.raw("unprocessed_messages") !== null;
   return isListed && hasDatabase(fields) ? fields.list("unprocessed_messages") : null;
 }
 
-/** meshd leaves `processed` out of its recent rows, and lists every unprocessed row apart. */
+/** Merges the recent and unprocessed rows, and fills in `processed`, which meshd leaves out. */
 function messageRows(fields: Fields, unprocessed: unknown[] | null): unknown[] {
   const recent = fields.list("recent_messages");
   if (unprocessed === null) return recent;

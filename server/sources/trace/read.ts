@@ -5,7 +5,7 @@ import { type Folded, jsonLinesReader, needed } from "@/server/sources/json-line
 
 interface Proposals {
   all: InvariantTrace["proposals"];
-  /** Those that have gained an event. The caller may clear it. */
+  /** The ids of the proposals that have gained an event. The caller may clear the set. */
   changed: Set<string>;
 }
 
@@ -35,7 +35,7 @@ function eventOf(fields: Fields): TraceEvent {
   const actor = needed(fields, fields.text("actor"), "actor");
   const at = needed(fields, fields.moment("ts"), "ts");
   const riskTier = fields.number("risk_tier");
-  // A tier that cannot be read could hide a commit that needed a human.
+  // Refuse an unreadable risk tier, since it could hide a commit that needed a human's approval.
   if (fields.caveats.length > 0) throw new Error(fields.caveats[0]);
   const finer = /:\d\d[.,]\d{3}(\d+)/.exec(fields.text("ts") ?? "")?.[1] ?? "0";
   return {

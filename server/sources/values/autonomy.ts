@@ -1,7 +1,7 @@
 import type { Fact } from "@/server/sources/batch";
 import { common, keyOf, recordFact, type Row, timedFact, timeOf } from "./draft";
 
-/** A budget in either form, from a table or a mesh-state file. */
+/** Reads a budget from a table or a mesh-state file. It states what is spent or what remains. */
 export function readBudget(row: Row, at = row.moment("updated_at")): Fact {
   const used = row.number("budget_spent");
   const left = used === null ? row.number("budget_current") : null;
@@ -23,7 +23,9 @@ export function readBudget(row: Row, at = row.moment("updated_at")): Fact {
   });
 }
 
-/** A mesh-state file repeats recent rows with fewer fields, so the key uses only those it has. */
+/**
+ * A mesh-state file repeats recent actions with fewer fields, so the key uses only those fields.
+ */
 export function readAction(row: Row): Fact {
   const time = timeOf(row, "created_at");
   const type = row.text("action_type");

@@ -11,7 +11,9 @@ export interface Row extends Fields {
 
 export type Common = Pick<Base, "agent" | "at" | "dateOnly" | "facets" | "caveats">;
 
-/** The fields of every draft. A row that names no agent is its folder's. */
+/**
+ * Returns the fields that every draft has. A row that names no agent belongs to its folder's agent.
+ */
 export function common(row: Row, at: Moment | null, agent = row.text("agent_id")): Common {
   return { agent: agent ?? row.owner, ...timeFields(at), facets: row.facets, caveats: row.caveats };
 }
@@ -20,7 +22,10 @@ export function keyOf(...values: (string | number | null)[]): string {
   return values.join("\n");
 }
 
-/** For a record that is told apart by its time, whose instant can depend on `--timezone`. */
+/**
+ * Makes the fact for a record whose key holds a time. The parsed time can depend on `--timezone`,
+ * so the fact also gets a key with the time as written, from which its id is made.
+ */
 export function timedFact(
   keyWith: (time: string | null) => string,
   time: { at: Moment | null; written: string | null },

@@ -1,7 +1,7 @@
 import { type Fields, isObject, quoted } from "@/server/platform/fields";
 import type { Envelope, StatedClaim } from "@/server/sources/batch";
 
-/** The envelope of a message, from its file or its row: they differ only in a few names. */
+/** Reads a message's envelope from its file or its row, which differ only in a few field names. */
 export function readEnvelope(fields: Fields, session: string, filename: string): Envelope {
   const turn = fields.text("turn");
   return {
@@ -25,7 +25,7 @@ export function readEnvelope(fields: Fields, session: string, filename: string):
   };
 }
 
-/** A party is a name, or an object that has one. */
+/** Reads senders or recipients, each of which is a name or an object that holds one. */
 export function partiesIn(fields: Fields, ...names: string[]): string[] {
   return fields.list(...names).flatMap((party) => {
     const name = isObject(party) ? fields.of(party).text("agent_id", "id", "name") : party;
@@ -35,13 +35,15 @@ export function partiesIn(fields: Fields, ...names: string[]): string[] {
   });
 }
 
-/** A row can hold several recipients in one text. Commas inside a bracketed remark part nothing. */
+/** Splits a row's list of recipients at its commas, except for commas inside parentheses. */
 function splitNames(written: string): string[] {
   const names = written.replace(/^\[(.*)\]$/s, "$1").match(/(?:[^,(]|\([^)]*\)?)+/g) ?? [];
   return names.map((name) => name.trim().replace(/^["']|["']$/g, "")).filter(Boolean);
 }
 
-/** A claim without an id is `c1`, `c2`… by its place, as the mesh's own indexer names it. */
+/**
+ * A claim without an id gets `fallbackKey`: in a file `c1`, `c2`…, as the mesh's indexer names it.
+ */
 export function readClaim(fields: Fields, fallbackKey: string): StatedClaim {
   return {
     key: fields.text("claim_id") ?? fallbackKey,

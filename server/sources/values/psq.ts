@@ -9,7 +9,9 @@ const DIMENSIONS = ["dimensions", "scores.dimensions", "notable_dimensions"];
 const LIMITATIONS = ["limitations", "limitations_disclosure.limitations", "limitations_disclosure"];
 const MOST_IN_A_MESSAGE = 200;
 
-/** Dimensions are a list of objects that name themselves, or an object by name. */
+/**
+ * Dimensions come either as a list of objects with a `dimension`, or as an object keyed by name.
+ */
 function readDimensions(fields: Fields): PsqProfile["dimensions"] {
   const listed = fields.raw(...DIMENSIONS);
   const entries = isObject(listed)
@@ -67,7 +69,9 @@ function profilesIn(value: unknown): { fields: Fields; profile: PsqProfile }[] {
   return profile ? [{ fields, profile }] : Object.values(value).flatMap(profilesIn);
 }
 
-/** The profiles anywhere in a message. Its copies give the same keys, and so the same records. */
+/**
+ * Finds the PSQ profiles anywhere in a message. Copies of a message give the same keys, and merge.
+ */
 export function psqFacts(message: unknown, envelope: Envelope): Fact[] {
   const { session, filename, at, turn, subject, fromAsWritten: agent } = envelope;
   const found = profilesIn(message);

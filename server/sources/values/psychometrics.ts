@@ -5,7 +5,7 @@ import { type Fields, isObject } from "@/server/platform/fields";
 import type { Fact } from "@/server/sources/batch";
 import { keyOf, recordFact } from "./draft";
 
-/** Each construct's fields, with a value of the right sort where it is not a number. */
+/** A sample of each construct, which gives the names and types of its fields. */
 const SHAPES = computeBlocks({
   budget_spent: 0,
   budget_cutoff: 0,
@@ -38,7 +38,7 @@ function readBlock(name: Construct, block: Fields): Block | null {
   return stated.length > 0 ? Object.fromEntries(stated) : null;
 }
 
-/** The blocks in a mesh-state file. Personality is left to the agent's card. */
+/** Reads the constructs in a mesh-state file, except personality, which comes from the card. */
 export function readReportedBlocks(fields: Fields, agent: string, at: string): Fact[] {
   const places = (name: string): string[] => [name, `psychometrics.${name}`];
   const blocks = Construct.options
@@ -56,7 +56,10 @@ export function readReportedBlocks(fields: Fields, agent: string, at: string): F
   return value === null ? blocks : [...blocks, sensorFact(agent, "tokens_per_call", at, { value })];
 }
 
-/** A card does not say whose it is by a name that can be relied on, so the fact is its folder's. */
+/**
+ * Reads personality from a card. It is credited to the folder's agent, as a card's name is
+ * unreliable.
+ */
 export function readTraits(card: Fields, owner: string | null): Fact[] {
   const block = card.of(card.raw("personality.big_five"));
   const values = readBlock("personality", block);
