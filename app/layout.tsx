@@ -23,7 +23,8 @@ export default async function RootLayout({
   return (
     <Document className={FONTS} remembered={contrast}>
       <head>
-        {/* Not in the metadata, which Next takes down for a moment as the address changes. */}
+        {/* The icon is not in Next's metadata, which is briefly removed when the address changes.
+         */}
         <link rel="icon" href="/icon.svg" />
       </head>
       <body>

@@ -69,7 +69,7 @@ function writeMessage(agent: AgentFolder, message: Sent): void {
   });
 }
 
-/** A chain, in which each decision cites a session and names the one before it. */
+/** Inserts a chain of decisions, each of which cites a session and derives from the one before. */
 function insertDecisions(sql: Sql, agent: number, sent: Sent[]): void {
   const random = seededRandom(agent);
   const cited = sent.filter(({ session }) => session !== "local-coordination");

@@ -4,7 +4,7 @@ import { agentNamed } from "./traffic";
 
 export const SESSION = "benchmark";
 
-/** Writes as the mesh's agents do: open, commit, close, with no patience for a lock. */
+/** Writes as the mesh's agents do: open, commit and close, with no busy timeout. */
 export function asAgent<T>(mesh: string, place: number, work: (db: Sqlite) => T): T {
   const db = openSqlite(join(mesh, agentNamed(place), "state.db"), { timeout: 0 });
   try {
@@ -14,7 +14,7 @@ export function asAgent<T>(mesh: string, place: number, work: (db: Sqlite) => T)
   }
 }
 
-/** Commits so many unprocessed messages. Their subjects begin with the mark. */
+/** Commits `count` unprocessed messages, whose subjects begin with `mark`. */
 export function send(mesh: string, mark: string, { count = 1, place = 0 } = {}): void {
   const [from, to, at] = [agentNamed(place), agentNamed(place + 1), new Date().toISOString()];
   const insert = `WITH RECURSIVE each (n) AS (SELECT 1 UNION SELECT n + 1 FROM each WHERE n < :count)

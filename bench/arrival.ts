@@ -5,7 +5,7 @@ import { open } from "./browser";
 import { compare, percentile } from "./figures";
 import { type Served, settled } from "./server";
 
-/** The p95 of these is the fourth slowest. */
+/** With this many samples, the p95 is the fourth slowest. */
 const SAMPLES = 60;
 const WARM_UPS = 3;
 const REST_MS = 50;
@@ -67,7 +67,7 @@ export async function measureArrival(
   for (const { url, mesh } of servers) sides.push({ mesh, page: await open(browser, url) });
   const rest = (): Promise<unknown> => Promise.all(servers.map(settled));
 
-  // Each sample is another agent's, and so the first commit to its database.
+  // Each sample uses a different agent, so each is the first commit to that database.
   await measure({ name: "the first after a restart", most: 2 }, sides, (side, n) =>
     arrivalOf(side, `restarted ${n} `, n),
   );
@@ -86,7 +86,7 @@ export async function measureArrival(
   );
 
   for (const [place, { page, mesh }] of sides.entries()) {
-    // It stays open, and so is not among the newest rows when it changes.
+    // This message stays unprocessed, and the 500 after it keep it out of the newest rows.
     send(mesh, "open ");
     send(mesh, "later ", { count: 500 });
     await page.goto(`${servers[place]?.url ?? ""}/meta?messages.filenames=open 1.json`);

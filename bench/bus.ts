@@ -37,7 +37,7 @@ async function totalOf({ url }: Program, list: string): Promise<number> {
   return (await ask<Page>(`${url}/api/v1/${list}?limit=1`)).total;
 }
 
-/** Three NATS servers, each of which keeps every stream. */
+/** Runs `work` against three NATS servers, each of which keeps every stream. */
 async function withCluster(
   parent: string,
   work: (cluster: Cluster) => Promise<void>,
@@ -178,7 +178,7 @@ async function measureCrowd(folder: string, cluster: Cluster): Promise<void> {
   rmSync(crowd, { recursive: true });
 }
 
-/** Throughput and delay through NATS, and what 1,000 agents cost. All of it runs on this machine. */
+/** Throughput and delay through NATS, and the cost of 1,000 agents, all on this machine. */
 export async function measureBus(folder: string): Promise<void> {
   if (!NATS_SERVER) {
     state("The bus", "not measured: nats-server is not installed");

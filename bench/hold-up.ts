@@ -8,7 +8,7 @@ import { agentNamed } from "./traffic";
 const MOST_MS = 50;
 /** A download is abandoned after this long. */
 const LONGEST_MS = 2000;
-/** One is answered by the main thread alone, and the other needs a free query thread. */
+/** The first needs only the main thread, and the second also needs a free query thread. */
 const PROBES = ["/api/health", "/api/v1/budgets?limit=1"];
 
 /** A path under `/api/v1/`, with the body of a POST if it is one. */

@@ -18,7 +18,7 @@ function megabytesOf(files: string[]): number {
   return sumOf(files, (file) => statSync(file).size) / 2 ** 20;
 }
 
-/** The least that indexing files could be. */
+/** The baseline for indexing files: only reading and parsing them. */
 function readAndParse(mesh: string): void {
   for (const file of filesIn(mesh))
     if (file.endsWith(".json")) JSON.parse(readFileSync(file, "utf8"));

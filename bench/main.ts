@@ -46,7 +46,7 @@ const options = new Command("npm run bench --")
 
 const folder = options.keep ?? mkdtempSync(join(tmpdir(), "compositor-bench-"));
 mkdirSync(folder, { recursive: true });
-// Each program that is started waits for this one to exit.
+// Each started program adds an exit listener to this process, which would cause a warning.
 process.setMaxListeners(0);
 if (!options.keep) process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
 process.once("SIGINT", () => process.exit(130));
@@ -138,7 +138,7 @@ const files = wanted("files")
   : null;
 if (files) idling[nameOf(SHAPES.files)] = files.server;
 
-// An idle server's processor time does not depend on other work, so the verdicts fill the wait.
+// Other work does not change an idle server's processor time, so verdicts are measured meanwhile.
 await Promise.all([
   part("idle", () => measureIdling(idling)),
   part("verdicts", () => measureVerdicts(folder)),

@@ -7,14 +7,14 @@ import { unsend } from "./agent";
 import type { AgentOrder } from "./agent-files";
 import { AGENTS, type Shape } from "./traffic";
 
-/** It is written last, and holds the time of the mesh's newest message. */
+/** This file marks a complete mesh. It is written last, and holds the newest message's time. */
 const DONE = ".newest";
 
 /** Makes a mesh in a folder of its own, unless it is there already, and returns the folder. */
 export async function generateMesh(parent: string, shape: Shape): Promise<string> {
   const folder = join(parent, `${shape.messages}-${shape.kept}`);
   if (existsSync(join(folder, DONE))) {
-    // A run that was interrupted leaves its messages.
+    // Remove the messages that an interrupted run may have left.
     for (let place = 0; place < AGENTS; place++) unsend(folder, place);
     return folder;
   }

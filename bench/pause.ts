@@ -9,12 +9,12 @@ import { compare, percentile, timed } from "./figures";
 import { wordOf } from "./prose";
 import { ask, command, type Served, settled } from "./server";
 
-/** The p95 of these is the fourth slowest. */
+/** With this many samples, the p95 is the fourth slowest. */
 const SAMPLES = 60;
 const REST_MS = 40;
 const LONG_SESSION = 20_000;
 
-/** The time until each pause is answered, by when its file and its `sleep_mode` are both written. */
+/** The p95 of the time to answer a pause, by when its file and `sleep_mode` are both written. */
 async function timePauses(server: Served, prepareNext: () => unknown): Promise<number> {
   const samples: number[] = [];
   for (let n = -1; n < SAMPLES; n++) {
@@ -29,7 +29,7 @@ async function timePauses(server: Served, prepareNext: () => unknown): Promise<n
 
 /** Times a pause while nothing else happens, and then under each load that could hold it up. */
 export async function measurePause(server: Served): Promise<void> {
-  // A run that was interrupted leaves this agent.
+  // An interrupted run may have left this agent's folder.
   rmSync(join(server.mesh, "sleeper"), { recursive: true, force: true });
   const agent = standIn("agentd", server.mesh, "sleeper", server.runDir);
   while ((await totalOf(server, "budgets?agent=sleeper")) === 0) await sleep(200);
@@ -47,7 +47,7 @@ export async function measurePause(server: Served): Promise<void> {
   searching.abort();
   await searches;
 
-  // The limit applies to the server alone, and the agent's own disk is not full.
+  // Simulate a full disk with a file size limit. It applies to the server, and not to the agent.
   const limitFiles = (bytes: string): unknown =>
     execFileSync("prlimit", [`--pid=${server.pid}`, `--fsize=${bytes}:`]);
   limitFiles("0");
@@ -64,7 +64,7 @@ export async function measurePause(server: Served): Promise<void> {
     if (sessions > 0 && indexed < LONG_SESSION) return;
     addLongSession(agent.folder, `assembly-${++sessions}`);
   }
-  // An index that could not be written is tried again after some seconds.
+  // After the full disk, the index stays stalled for some seconds until the server tries again.
   while ((await ask<Snapshot>(`${server.url}/api/v1/summary`)).summary.mesh.stalled !== null)
     await sleep(200);
   await keepIndexing();
@@ -76,7 +76,7 @@ async function totalOf({ url }: Served, list: string): Promise<number> {
   return (await ask<Page>(`${url}/api/v1/${list}&limit=1`)).total;
 }
 
-/** The exact total of a short prefix of the commonest words is the slowest search that there is. */
+/** Repeats the slowest kind of search: the exact total for a short prefix of a common word. */
 async function searchUntil({ url }: Served, signal: AbortSignal): Promise<void> {
   for (let n = 0; !signal.aborted; n++) {
     const answer = await fetch(
@@ -86,7 +86,7 @@ async function searchUntil({ url }: Served, signal: AbortSignal): Promise<void> 
   }
 }
 
-/** The files reach the disk first, or the pause's own sync would have to wait for them. */
+/** Syncs the files before moving them in, or the pause's own sync would have to wait for them. */
 function addLongSession(folder: string, name: string): void {
   const session = join(folder, "draft");
   mkdirSync(session, { recursive: true });

@@ -9,7 +9,7 @@ const TEXTS = {
   epistemic_flags: "flag_text, source",
 };
 
-/** The least that indexing could be: the rows copied by SQL, and their text put in FTS5. */
+/** The baseline for indexing rows: copying them by SQL, and putting their text in FTS5. */
 export function plainCopy(mesh: string, file: string): void {
   const db = openSqlite(file);
   db.pragma("journal_mode = WAL");

@@ -18,13 +18,13 @@ export function wordOf(rank: number): string {
   return words[rank - 1] ?? "";
 }
 
-/** Each word has as many places in this list as its share of a text, by Zipf's law. */
+/** A list to pick words from, in which each word's frequency follows Zipf's law. */
 const DRAWS = Array.from(
   { length: 2 ** 19 },
   (_, place) => `${wordOf(Math.floor(VOCABULARY ** (place / 2 ** 19)))} `,
 );
 
-/** About so many characters of made-up words, as unevenly used as a language's. */
+/** Made-up text of about `characters` characters, with the word frequencies of a real language. */
 export function prose(random: Random, characters: number): string {
   const wanted = random.int(Math.ceil(characters / 2), Math.floor(characters * 1.5));
   let text = "";

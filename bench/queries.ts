@@ -6,7 +6,7 @@ import { wordOf } from "./prose";
 import { ask, type Served } from "./server";
 import { agentNamed, decisionKey } from "./traffic";
 
-/** The p95 of these is the fourth slowest. */
+/** With this many samples, the p95 is the fourth slowest. */
 const SAMPLES = 60;
 
 interface Landmarks {
@@ -15,7 +15,7 @@ interface Landmarks {
   recent: Message[];
 }
 
-/** Each sample asks something else where it can, so that no cache is measured. */
+/** Gives the path for sample `n`. Paths vary where they can, so that no cache is measured. */
 type Question = (n: number, landmarks: Landmarks) => string;
 
 const page =
@@ -65,7 +65,7 @@ async function landmarksOf({ url }: Served): Promise<Landmarks> {
   return { deep: nextCursor ?? "", recent };
 }
 
-/** The two servers are asked in turn, so that whatever else the machine does falls on both. */
+/** The two servers are sampled in turn, so that other load on the machine affects both alike. */
 export async function measureQueries(small: Served, large: Served): Promise<void> {
   const asked = await Promise.all(
     [large, small].map(async (server) => ({ server, landmarks: await landmarksOf(server) })),

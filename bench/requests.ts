@@ -6,29 +6,32 @@ import { type DirectIndex, directIndex, messageBatch } from "@/testing/direct-in
 import { compare, percentile, rounded, state } from "./figures";
 
 const SAMPLES = 60;
-/** As many as first indexing commits at once. */
+/** The number of batches that first indexing commits at once. */
 const AT_ONCE = 5000;
 
-type Said = (turn: number) => Record<string, Json>;
+type FieldsAt = (turn: number) => Record<string, Json>;
 
 /** Of every hundred messages, one calls to vote and six vote. Every other vote names its call. */
-const inAssembly: Said = (turn): Record<string, Json> => {
+const inAssembly: FieldsAt = (turn): Record<string, Json> => {
   const [place, from] = [turn % 100, `voter-${turn % 7}`];
   if (place === 0) return { from, consensus: { tier: "C2" } };
   const named = place % 2 === 0 ? `from-${turn - place}.json` : null;
   return place <= 6 ? { from, vote: "agree", in_response_to: named } : { from };
 };
-const vote: Said = (turn) => ({ from: `voter-${turn % 7}`, vote: turn % 2 ? "agree" : "disagree" });
-const halt: Said = () => ({ from: "heron", message_type: "halt" });
-const escalation: Said = (turn) => ({
+const vote: FieldsAt = (turn) => ({
+  from: `voter-${turn % 7}`,
+  vote: turn % 2 ? "agree" : "disagree",
+});
+const halt: FieldsAt = () => ({ from: "heron", message_type: "halt" });
+const escalation: FieldsAt = (turn) => ({
   ...{ from: "heron", to: "human", message_type: "escalation" },
   subject: `Gate ${turn} is blocked`,
 });
-const repeated: Said = (turn) => ({ ...escalation(turn), subject: "A gate is blocked" });
+const repeated: FieldsAt = (turn) => ({ ...escalation(turn), subject: "A gate is blocked" });
 
-function batchAt(turn: number, said: Said, session = "assembly"): ChangeBatch {
+function batchAt(turn: number, fieldsAt: FieldsAt, session = "assembly"): ChangeBatch {
   const timestamp = new Date(Date.UTC(2026, 0, 1, 0, turn)).toISOString();
-  const message = { turn, timestamp, to: "all", ...said(turn) };
+  const message = { turn, timestamp, to: "all", ...fieldsAt(turn) };
   return messageBatch("heron", session, `from-${turn}.json`, message);
 }
 
@@ -56,11 +59,11 @@ function filled(folder: string, size: number, batchOf: (turn: number) => ChangeB
 }
 
 /** Commits one more message to the small and to the large index in turn, and closes them. */
-function measureOneMore(what: string, pair: Filled[], said: Said): void {
+function measureOneMore(what: string, pair: Filled[], fieldsAt: FieldsAt): void {
   const samples = pair.map((): number[] => []);
   for (let n = 0; n < SAMPLES; n++) {
     pair.forEach(({ index, size }, place) => {
-      const batch = batchAt(size + n, said);
+      const batch = batchAt(size + n, fieldsAt);
       samples[place]?.push(timeOf(() => index.commit([batch])));
     });
   }
@@ -82,11 +85,11 @@ function measureAssessing(folder: string): void {
   index.close();
 }
 
-/** Gives batches straight to the index, so that no reading of files and no timer is in the figures. */
+/** Commits batches straight to the index, so that the figures include no file reading or timers. */
 export function measureRequests(parent: string): void {
   const folder = mkdtempSync(join(parent, "requests-"));
-  const pairOf = (size: number, said: Said): Filled[] =>
-    [size / 10, size].map((each) => filled(folder, each, (turn) => batchAt(turn, said)));
+  const pairOf = (size: number, fieldsAt: FieldsAt): Filled[] =>
+    [size / 10, size].map((each) => filled(folder, each, (turn) => batchAt(turn, fieldsAt)));
   // This also warms up the code, which would otherwise slow the smaller session.
   measureAssessing(folder);
   measureOneMore("One more halt, among 5,000 against 500", pairOf(5000, halt), halt);

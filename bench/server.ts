@@ -25,7 +25,7 @@ export interface Served extends Program {
   mesh: string;
   dataDir: string;
   runDir: string;
-  /** From the start of the process, until the mesh's newest message heads the list. */
+  /** The time from the start of the process until the mesh's newest message heads the list. */
   newestMs: number;
   readyMs: number;
 }
@@ -34,7 +34,7 @@ const TOKEN = randomUUID();
 export const AS_OPERATOR = { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" };
 const ADDRESS = /http:\/\/127\.0\.0\.1:\d+/;
 
-/** Starts a program, and resolves when it prints its address, or another sign of life. */
+/** Starts a program, and resolves when it prints a line that matches `sign`. */
 export async function launch(
   script: string,
   args: string[] = [],

@@ -3,7 +3,7 @@ import { DAY } from "@/lib/time/moment";
 import { prose, wordOf } from "./prose";
 
 export const AGENTS = 100;
-/** A larger mesh has a longer past, not a busier day. */
+/** The daily rate is fixed, so a larger mesh has a longer past. */
 const MESSAGES_A_DAY = 1000;
 
 const TYPES = ["response", "request", "ack", "notification", "review", "status-report", "proposal"];
@@ -45,7 +45,7 @@ export interface Sent {
   flags: string[];
 }
 
-/** Most are few and some are many, with this mean. */
+/** A random count with this mean, from a geometric distribution. */
 function several(random: Random, mean: number): number {
   let count = 0;
   while (random.chance(mean / (mean + 1))) count++;

@@ -13,7 +13,7 @@ import { ask, command, serve } from "./server";
 const VERDICTS = 300;
 const WRITE_EVERY_MS = 60;
 
-/** Counts how often a verdict makes an agent's own write fail, which has no busy timeout. */
+/** Counts how often a verdict makes a write by the agent fail. The agent has no busy timeout. */
 export async function measureVerdicts(scratch: string): Promise<void> {
   await Promise.all([measure(scratch, "evenly"), measure(scratch, "at random")]);
 }

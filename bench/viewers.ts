@@ -7,7 +7,7 @@ import { launch, type Served } from "./server";
 
 const VIEWERS = 5000;
 const JOINING_AT_ONCE = 100;
-/** One slow round is then a hundredth of the delays, and so does not decide their p99. */
+/** With this many rounds, one slow round is 1% of the delays, and cannot decide their p99. */
 const ROUNDS = 100;
 /** Long enough for the summary that follows a message to reach all viewers too. */
 const SUMMARY_MS = 350;
@@ -15,13 +15,13 @@ const SUMMARY_MS = 350;
 const FRAME_BYTES = 4000;
 
 interface Audience {
-  /** When each viewer has received a text. */
+  /** Resolves to the times at which the viewers received `mark`, once all have. */
   hears: (mark: string) => Promise<number[]>;
   leave: () => void;
 }
 
-/** Bare sockets with one buffer between them, so that reading costs as little as it can. */
-async function gather(url: string): Promise<Audience> {
+/** Connects the viewers as bare sockets that share one buffer, to keep the cost of reading low. */
+async function connectViewers(url: string): Promise<Audience> {
   const { port, host } = new URL(url);
   const buffer = Buffer.alloc(2 ** 18);
   const sockets: Socket[] = [];
@@ -61,18 +61,18 @@ async function gather(url: string): Promise<Audience> {
   };
 }
 
-/** Compositor's clock starts at the agent's commit, and the broadcaster's at the request to send. */
+/** Compositor is timed from the agent's commit, and the broadcaster from the request to send. */
 export async function measureViewers({ url, mesh }: Served): Promise<void> {
   const bare = await launch(fileURLToPath(new URL("bare-broadcaster.js", import.meta.url)));
   const post = (mark: string): unknown =>
     fetch(bare.url, { method: "POST", body: `data: ${mark.padEnd(FRAME_BYTES)}\n\n` });
   const sides = [
     {
-      audience: await gather(url),
+      audience: await connectViewers(url),
       tell: (mark: string): unknown => send(mesh, mark),
       restMs: SUMMARY_MS,
     },
-    { audience: await gather(bare.url), tell: post, restMs: 20 },
+    { audience: await connectViewers(bare.url), tell: post, restMs: 20 },
   ].map((side) => ({ ...side, delays: new Array<number>(), spreads: new Array<number>() }));
 
   for (let round = -2; round < ROUNDS; round++) {

@@ -7,7 +7,7 @@ import { exitWith } from "./report.js";
 import { root } from "./root.js";
 import { run } from "./run.js";
 
-// Beside the packages that it imports, and out of `dist`, which is published.
+// The bundle goes in `node_modules`, where it finds its packages, since `dist` is published.
 const outdir = path.join(root, "node_modules", ".cache", "compositor-bench");
 
 try {

@@ -6,7 +6,7 @@ import { runTool } from "./run.js";
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
 
 /**
- * A browser that is already on this machine.
+ * Finds a browser that is already on this machine.
  * @returns {Promise<string | undefined>}
  */
 export async function findBrowser() {

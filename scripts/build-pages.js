@@ -24,7 +24,7 @@ const INPUTS = [
 export async function buildPages() {
   const output = path.join(root, process.env.COMPOSITOR_NEXT_DIR ?? ".next");
   const step = {
-    // Inside the output, so that a `next build` run by hand clears it.
+    // The stamp is inside the output folder, so that a `next build` run by hand clears it.
     stamp: path.join(output, ".stamp"),
     key: contentHash(root, INPUTS),
     outputs: [path.join(output, "BUILD_ID")],

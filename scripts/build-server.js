@@ -46,7 +46,7 @@ export async function buildServer() {
           absWorkingDir: root,
           entryPoints: [{ in: entry, out: path.parse(output).name }],
           outdir: "dist",
-          // What is imported late, such as the clients of NATS and MCP, is then also loaded late.
+          // Splitting keeps dynamic imports, such as the NATS and MCP clients, from loading early.
           splitting: true,
           chunkNames: `${path.parse(output).name}-[hash]`,
           bundle: true,

@@ -12,7 +12,7 @@ const OFF_PATH = [
 ];
 
 /**
- * Looks on PATH, in `/usr/sbin`, which Debian leaves off an ordinary user's, and among the unpacked.
+ * Looks on PATH, in `UNPACKED`, and in `/usr/sbin`, which Debian leaves off a user's PATH.
  * @param {string} name A program's name, or a path to it.
  * @returns {string | undefined}
  */

@@ -83,7 +83,7 @@ function orderViolation(from, to) {
 /**
  * @param {string} file
  * @param {string} specifier
- * @returns {string | undefined} Nothing for a package.
+ * @returns {string | undefined} The imported file's path in the project. Undefined for a package.
  */
 function projectPath(file, specifier) {
   if (specifier.startsWith("@/")) return path.posix.normalize(specifier.slice(2));

@@ -16,7 +16,7 @@ export async function install() {
     outputs: [path.join(root, "node_modules", ".package-lock.json")],
   };
   await unlessStamped(step, () => {
-    // A developer's own `npm install` outdates the stamp but leaves nothing to do.
+    // After a developer's own `npm install`, the stamp is outdated but nothing is missing.
     if (matchesLockfile(root) && sqliteLoads()) return;
     report("Installing dependencies. Where SQLite has to be compiled, this takes a few minutes.");
     npm(["ci", "--include=dev", "--no-audit", "--no-fund"]);
@@ -24,7 +24,7 @@ export async function install() {
 }
 
 /**
- * Asks another process, because an addon built for another Node can crash the one that loads it.
+ * Loads SQLite in a child process, since an addon built for another Node can crash its process.
  * @returns {boolean}
  */
 function sqliteLoads() {

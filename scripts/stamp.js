@@ -18,7 +18,7 @@ export async function unlessStamped({ stamp, key, outputs }, work) {
   const present = [stamp, ...outputs].every((file) => existsSync(file));
   if (present && readFileSync(stamp, "utf8") === key) return;
 
-  // Removed first, so that half-written outputs never pass for those of an earlier run.
+  // The stamp is removed first, so that an interrupted run never counts as complete.
   rmSync(stamp, { force: true });
   await work();
   mkdirSync(path.dirname(stamp), { recursive: true });

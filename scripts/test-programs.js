@@ -8,7 +8,7 @@ const TOOLS = [
   { name: "nginx", debian: ["nginx-light"] },
 ];
 
-/** Each is one file that needs only the C library. */
+/** Each server is one binary that needs only the C library, so unpacking it is enough. */
 const SERVERS = [
   { name: "nats-server", debian: ["nats-server"] },
   { name: "promtool", debian: ["promtool", "prometheus"] },

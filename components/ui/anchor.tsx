@@ -4,7 +4,7 @@ import Link from "next/link";
 import { useRouter } from "next/navigation";
 import type { ComponentProps, ReactNode } from "react";
 
-/** A change of query string alone needs nothing from the server. */
+/** Navigates without the server if only the query string differs, and says whether it did. */
 function stayOnPage(href: string): boolean {
   const target = new URL(href, location.href);
   if (target.pathname !== location.pathname) return false;
@@ -24,7 +24,7 @@ export function Anchor(props: ComponentProps<"a"> & { href: string }): ReactNode
   );
 }
 
-/** Goes where an `Anchor` would. */
+/** Returns a function that navigates as an `Anchor` does. */
 export function useGo(): (href: string) => void {
   const router = useRouter();
   return (href) => {

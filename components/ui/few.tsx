@@ -7,7 +7,7 @@ const STEP = 100;
 export function Few({ most, children }: { most: number; children: ReactNode }): ReactNode {
   const [shown, setShown] = useState(most);
   const list = useRef<HTMLDivElement>(null);
-  // The pill may be gone once it is pressed, so the focus goes to the first row that it brought.
+  // The pill may disappear when pressed, so the focus moves to the first of the new rows.
   useEffect(() => {
     if (shown > most)
       list.current?.querySelectorAll<HTMLElement>("[data-row]")[shown - STEP]?.focus();

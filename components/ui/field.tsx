@@ -43,7 +43,7 @@ interface ChoiceProps<Value> {
   onChange: (value: Value) => void;
 }
 
-/** One of a few, as a run of segments. */
+/** A group of radio buttons, drawn as segments. */
 export function Choice<Value>({ label, options, value, onChange }: ChoiceProps<Value>): ReactNode {
   return (
     <fieldset>

@@ -7,14 +7,16 @@ interface LayoutProps {
   children: ReactNode;
 }
 
-function apart(children: ReactNode): ReactNode {
+function withBoundaries(children: ReactNode): ReactNode {
   return Children.map(children, (child) => <Boundary>{child}</Boundary>);
 }
 
 /** Panels one above another. */
 export function Stack({ className, children }: LayoutProps): ReactNode {
   return (
-    <div className={clsx("flex min-w-0 flex-col gap-6 in-turn", className)}>{apart(children)}</div>
+    <div className={clsx("flex min-w-0 flex-col gap-6 in-turn", className)}>
+      {withBoundaries(children)}
+    </div>
   );
 }
 
@@ -22,12 +24,12 @@ export function Stack({ className, children }: LayoutProps): ReactNode {
 export function Columns({ className, children }: LayoutProps): ReactNode {
   return (
     <div className={clsx("grid grid-cols-1 gap-6 max-lg:in-turn", className)}>
-      {apart(children)}
+      {withBoundaries(children)}
     </div>
   );
 }
 
-/** A page that, on a wide screen, fills the frame exactly: its lists scroll, and it does not. */
+/** A page that fills the frame exactly on a wide screen, so that only its lists scroll. */
 export function Screen({ children }: { children: ReactNode }): ReactNode {
   return <Stack className="lg:h-full">{children}</Stack>;
 }

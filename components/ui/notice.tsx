@@ -8,7 +8,7 @@ interface NoticeProps {
   children?: ReactNode;
 }
 
-/** Stands where content would, and says why there is none. */
+/** A titled note, such as one that says why a panel has no content. */
 export function Notice({ title, tone = "slate", children }: NoticeProps): ReactNode {
   return (
     <div data-tone={tone} className="flex flex-none gap-3">

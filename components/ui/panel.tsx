@@ -15,7 +15,7 @@ export interface PanelProps {
   children: ReactNode;
 }
 
-/** A titled bar over open black. */
+/** A section of a page: a title bar, with the content below it. */
 export function Panel({ title, tone, controls, note, className, children }: PanelProps): ReactNode {
   const id = useId();
   return (

@@ -3,7 +3,7 @@ import { type Edits, withEdits } from "./address";
 
 const pins = new Set<Edits>();
 
-/** Declares what a view shows that its address does not say, and another browser would not guess. */
+/** Adds parameters to the copied link, for state that the view shows but the address lacks. */
 export function usePinned(edits: Edits): void {
   useEffect(() => {
     pins.add(edits);

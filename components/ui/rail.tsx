@@ -12,7 +12,7 @@ export interface RailBlock {
   badge?: ReactNode;
 }
 
-/** The rail's blocks. On a phone they lie along the bottom. */
+/** The navigation column at the left of the frame. On a phone it lies along the bottom. */
 export function Rail({ label, blocks }: { label: string; blocks: RailBlock[] }): ReactNode {
   return (
     <nav

@@ -1,6 +1,6 @@
 import { useSyncExternalStore } from "react";
 
-/** A browser can forbid storage. Then nothing is ever found in it. */
+/** A browser can forbid storage, and this then returns null. */
 export function readStored(key: string): string | null {
   try {
     return localStorage.getItem(key);
@@ -16,7 +16,7 @@ export function store(key: string, text: string | null): void {
   } catch {
     return;
   }
-  // The browser tells only the other tabs.
+  // The browser sends storage events only to other tabs, so send one to this tab.
   dispatchEvent(new StorageEvent("storage", { key }));
 }
 
@@ -25,7 +25,7 @@ function subscribe(onChange: () => void): () => void {
   return () => removeEventListener("storage", onChange);
 }
 
-/** Undefined until the page is in the browser. */
+/** A stored value. It is undefined on the server and during hydration. */
 export function useStored(key: string): string | null | undefined {
   return useSyncExternalStore(
     subscribe,

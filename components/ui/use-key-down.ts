@@ -1,10 +1,12 @@
 import { useEffect, useEffectEvent } from "react";
 import { readStored } from "./storage";
 
-/** Stored by those who turn single keys off, as speech input can set them off by accident. */
+/**
+ * The storage key that turns single-key shortcuts off. Speech input can trigger them by accident.
+ */
 export const NO_SINGLE_KEYS = "compositor.no-single-keys";
 
-/** The field of a form that has the focus, or had it when someone else's act removed the form. */
+/** The form field that has the focus, or that had it when its form was removed. */
 let unfinishedField: Element | null = null;
 
 /**

@@ -1,7 +1,7 @@
 import type { RefObject } from "react";
 import { isBareKey, useKeyDown } from "./use-key-down";
 
-/** Single keys for an element, which work unless someone is typing or a sheet lies over it. */
+/** Single-key shortcuts for an element. They are off while someone types or a dialog covers it. */
 export function useShortcuts(
   owner: RefObject<HTMLElement | null>,
   actions: Record<string, (() => void) | undefined>,

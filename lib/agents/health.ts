@@ -4,7 +4,7 @@ import { MINUTE, spanInWords } from "@/lib/time/moment";
 import { judgePause, type StopInputs } from "./pause";
 import { MESHD_MESSAGE_COST } from "./runtime";
 
-/** The mesh's own limit for a heartbeat. */
+/** The mesh's own tools call a heartbeat stale after this long. */
 const STALE_AFTER_MS = 30 * MINUTE;
 const CLOCK_SLACK_MS = 5 * MINUTE;
 export const FAILED_RUNS = 3;
@@ -17,7 +17,7 @@ const ALL_WELL = `${ON_TIME} Its budget, runs, gates and backlog are in order, a
 
 /** All that an agent's status is judged from. Null is "no data". */
 export interface HealthInputs extends StopInputs {
-  /** The host or peer that it is behind, in words, while that is not heard from. */
+  /** The name of the host or peer that serves the agent, if that is unreachable. */
   unreachable: string | null;
   watched: boolean;
   autonomous: boolean | null;
@@ -27,14 +27,14 @@ export interface HealthInputs extends StopInputs {
     Budget,
     "at" | "spent" | "cutoff" | "exhausted" | "consecutiveBlocks" | "lastAudit" | "held"
   > | null;
-  /** What a peer says is wrong with it, as a sentence. */
+  /** The fault that a peer reports about itself, as a sentence. */
   complaint: string | null;
   lastHaltAt: string | null;
   backlog: number | null;
   overdueGates: number;
-  /** How many of its latest model runs failed in a row. */
+  /** How many of the agent's latest model runs failed in a row. */
   failedRuns: number;
-  /** The paths of its databases or folders that cannot be read. */
+  /** The paths of the agent's databases or folders that cannot be read. */
   unreadable: string[];
 }
 
@@ -42,7 +42,7 @@ export type Health = Pick<Agent, "status" | "reason">;
 
 /** The first rule that applies gives the status. Only a fresh report can make an agent nominal. */
 export function assessHealth(inputs: HealthInputs, now: number): Health {
-  const unreachable = cutOff(inputs);
+  const unreachable = unreachableHealth(inputs);
   if (unreachable) return unreachable;
   const pause = judgePause(inputs, now);
   if (pause?.effect === "stopped") return { status: "paused", reason: pause.reason };
@@ -60,7 +60,7 @@ function cannotPayForMessage({ budget }: HealthInputs): boolean {
   return Boolean(budget?.cutoff && (budget.spent ?? 0) + MESHD_MESSAGE_COST > budget.cutoff);
 }
 
-/** Whether it has halted, and given no sign since of having been started again. */
+/** Whether the agent has halted, with no later sign that it was started again. */
 export function isHalted(inputs: HealthInputs): boolean {
   const { budget, lastHaltAt, reportedAt, runtime } = inputs;
   if (budget?.exhausted || (runtime === "meshd" && cannotPayForMessage(inputs))) return true;
@@ -68,8 +68,9 @@ export function isHalted(inputs: HealthInputs): boolean {
   const since = (at: string | null | undefined, margin: number): boolean =>
     Date.parse(at ?? "") >= Date.parse(lastHaltAt) + margin;
   if (budget && budget.at === null && budget.lastAudit === null) return false;
-  // Budgets are stamped to the second. A halted agent may go on sending heartbeats, but then it
-  // halts again each cycle too.
+  // Budget times are whole seconds, so they may be up to 999 ms early. A halted agent may keep
+  // sending heartbeats, but it also writes a new halt each cycle. A heartbeat therefore counts only
+  // if it comes long after the last halt.
   return !(
     since(budget?.at, -999) ||
     since(budget?.lastAudit, -999) ||
@@ -77,8 +78,8 @@ export function isHalted(inputs: HealthInputs): boolean {
   );
 }
 
-/** Nothing else that is known of it can be vouched for, a pause included. */
-function cutOff({ unreachable }: HealthInputs): Health | null {
+/** An unreachable agent is stale, since all that is known of it, even a pause, may be outdated. */
+function unreachableHealth({ unreachable }: HealthInputs): Health | null {
   if (!unreachable) return null;
   const reason = `Unreachable: ${unreachable} does not answer. What shows here may be out of date.`;
   return { status: "stale", reason };

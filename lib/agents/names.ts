@@ -12,16 +12,16 @@ export function isAgentName(name: string): boolean {
   return name !== HUMAN && name !== UNKNOWN && !BROADCASTS.has(name);
 }
 
-/** From a name in lower case to the canonical one, where they differ. */
+/** Maps a lower-case name to the agent's canonical name, where the two differ. */
 export type Aliases = ReadonlyMap<string, string>;
 
-/** The one name of an agent that has several, from any of them, with or without a remark. */
+/** The canonical name for any of an agent's names. A remark in brackets is ignored. */
 export function canonicalName(written: string, aliases: Aliases): string {
-  const name = folded(written);
+  const name = normalisedName(written);
   return BROADCASTS.has(name) ? ALL : (aliases.get(name) ?? name);
 }
 
-function folded(written: string): string {
+function normalisedName(written: string): string {
   const name = written.trim().normalize();
   const remark = name.search(/[([]/);
   return cutTo((remark > 0 ? name.slice(0, remark).trimEnd() : name).toLowerCase(), LONGEST.name);
@@ -31,14 +31,14 @@ export interface Naming {
   /** The agents whose folders are watched. */
   owners: string[];
   registered: { name: string; aliases: string[] }[];
-  /** From settings: an old name, and the name that it should go under. */
+  /** Maps an old name to the name that should be shown, as given in the settings. */
   configured: Record<string, string>;
 }
 
 /**
- * Joins names that share an alias. A group goes under the name from settings, else that of its
- * folder, else a registered name that nobody calls an alias. `human` joins no group, and two
- * watched agents are joined only by settings.
+ * Groups the names that share an alias. A group's canonical name is the one from the settings, else
+ * its folder's owner, else a registered name that is nobody's alias. `human` joins no group, and
+ * only the settings can join two watched agents.
  */
 export function resolveAliases({ owners, registered, configured }: Naming): Aliases {
   const preferred = [
@@ -50,12 +50,14 @@ export function resolveAliases({ owners, registered, configured }: Naming): Alia
       .sort(),
     ...registered.map(({ name }) => name).sort(),
   ];
-  const groups = new Map(preferred.map((name) => [folded(name), new Set([folded(name)])]));
-  const owned = new Set(owners.map(folded));
+  const groups = new Map(
+    preferred.map((name) => [normalisedName(name), new Set([normalisedName(name)])]),
+  );
+  const owned = new Set(owners.map(normalisedName));
   const watched = (group: Set<string>): boolean => [...group].some((name) => owned.has(name));
 
   function join(first: string, second: string, forced: boolean): void {
-    const names = [folded(first), folded(second)];
+    const names = [normalisedName(first), normalisedName(second)];
     const [a = new Set<string>(), b = a] = names.map((name) => groups.get(name) ?? new Set([name]));
     if (!names.every(isAgentName) || (!forced && watched(a) && watched(b))) return;
     const joined = new Set([...a, ...b]);
@@ -67,7 +69,9 @@ export function resolveAliases({ owners, registered, configured }: Naming): Alia
     for (const alias of aliases) join(alias, name, false);
   }
 
-  const ranks = new Map(preferred.map((name, rank) => [folded(name), rank] as const).reverse());
+  const ranks = new Map(
+    preferred.map((name, rank) => [normalisedName(name), rank] as const).reverse(),
+  );
   const entries = [...groups].flatMap(([name, group]): [string, string][] => {
     const canonical =
       preferred[Math.min(...[...group].map((each) => ranks.get(each) ?? Infinity))] ?? name;

@@ -2,10 +2,10 @@ import type { PauseEffect, Runtime } from "@/lib/model/kinds/agents";
 import { MINUTE, spanInWords } from "@/lib/time/moment";
 import { isDaemon } from "./runtime";
 
-/** A cycle that is under way when a pause begins is taken to end within this long. */
+/** A cycle that is already running when a pause begins is assumed to end within this time. */
 export const LONGEST_CYCLE_MS = 10 * MINUTE;
 
-/** Something that an agent did. `what` follows "It". */
+/** Something that an agent did. `what` is a phrase that completes the sentence "It …". */
 export interface Act {
   what: string;
   at: string;
@@ -15,20 +15,20 @@ export interface Act {
 export interface PauseInputs {
   /** The whole mesh is paused, and not only this agent. */
   mesh: boolean;
-  /** When the last of them was set. */
+  /** When the latest of these pauses was set. */
   at: string | null;
-  /** Why no pause file reaches it, as a clause. Null if one does. */
+  /** Why no pause file reaches the agent, as a clause. Null if one does. */
   outOfReach: string | null;
-  /** A sentence on what was assumed in judging that a file reaches it. */
+  /** A sentence that says what was assumed in deciding that a pause file reaches the agent. */
   assumption: string | null;
-  /** The last thing that it did after `at`. */
+  /** The last thing that the agent did after `at`. */
   lastAct: Act | null;
 }
 
 export interface StopInputs {
   pause: PauseInputs | null;
   runtime: Runtime | null;
-  /** Null if it has no budget row with a `sleep_mode`, without which neither daemon runs. */
+  /** Null if the agent has no budget row with a `sleep_mode`. Neither daemon runs without one. */
   sleepMode: boolean | null;
 }
 
@@ -71,7 +71,10 @@ function whyFileIsIgnored(
   return `its sleep_mode is off, ${daemons} this pause file, and its runtime is not known`;
 }
 
-/** An agent that only finished its cycle, and has been quiet since, has stopped after all. */
+/**
+ * Says how an agent acted after it was paused. Null if it did not, or if it only finished its cycle
+ * and has been quiet since.
+ */
 function stillActing(
   { at, lastAct }: PauseInputs,
   obstacle: string | null,

@@ -1,9 +1,10 @@
 /**
- * A folder is on this machine unless its name says otherwise: `@HOST:/path` is behind a collector,
- * an address is a peer's, and `reported:NAME` stands for what an agent sent over HTTP or MCP.
+ * A "place" is a string that says where an agent's data is. `@HOST:/path` is a folder behind a
+ * collector, a URL is a peer, and `reported:NAME` is what an agent sent over HTTP or MCP. Anything
+ * else is a folder on this machine.
  */
 
-/** One token of a NATS subject. */
+/** A host's name must be valid as one token of a NATS subject. */
 export const HOST_NAME = /^[a-z0-9][a-z0-9_-]{0,62}$/;
 
 const HOSTED = /^@([^:]+):/;
@@ -17,7 +18,7 @@ export function hostOf(place: string): string | null {
   return HOSTED.exec(place)?.[1] ?? null;
 }
 
-/** The path as its own host knows it. */
+/** The path without its `@HOST:` prefix. */
 export function pathOf(place: string): string {
   return place.replace(HOSTED, "");
 }

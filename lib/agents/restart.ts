@@ -12,8 +12,8 @@ export interface Obstacle {
 }
 
 /**
- * All that stands between an agent and its next cycle. A status names only the first obstacle,
- * and an agent that is paused may have spent its budget or died as well.
+ * Everything that keeps an agent from its next cycle. A status names only the first obstacle, but a
+ * paused agent may also have spent its budget or crashed.
  */
 export function obstaclesTo(agent: Agent, pauses: Pause[], now: number): Obstacle[] {
   const own = pauses.filter((pause) => pause.agent === null || pause.agent === agent.id);

@@ -4,18 +4,20 @@ import { MINUTE } from "@/lib/time/moment";
 /** meshd starts no run that it cannot pay for in full, and a message costs this much. */
 export const MESHD_MESSAGE_COST = 2;
 
-/** Signs that are this much older than the latest one are taken to be from before a change. */
+/** A sign this much older than the latest is ignored, since the runtime may have changed. */
 const OUTDATED_AFTER_MS = 30 * MINUTE;
 
 /** Something in an agent's folder that only one runtime writes. */
 export interface RuntimeSign {
   runtime: Runtime;
   at: string;
-  /** It states a cron schedule, so the script runs whatever else does. */
+  /** The file states a cron schedule, so the script runs, even if a daemon does too. */
   scheduled: boolean;
 }
 
-/** Nothing names an agent's runtime, so it is inferred. Null if there is no sign, or signs conflict. */
+/**
+ * Infers an agent's runtime, since no file names it. Null if there are no signs or they conflict.
+ */
 export function runtimeFrom(signs: RuntimeSign[]): Runtime | null {
   const latest = Math.max(...signs.map(({ at }) => Date.parse(at)));
   const current = signs.filter(({ at }) => latest - Date.parse(at) <= OUTDATED_AFTER_MS);

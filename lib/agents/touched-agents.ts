@@ -18,7 +18,7 @@ export const JUDGED_FROM: readonly Kind[] = [
 export interface Touched {
   /** Each agent, with the time of the earliest of its runs and actions that changed. */
   agents: Map<string, string | null>;
-  /** A pause of the mesh, or a host, bears on any agent. */
+  /** Every agent must be judged again, since a mesh-wide pause or a collector changed. */
   all: boolean;
 }
 

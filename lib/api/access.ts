@@ -3,8 +3,8 @@ import { text } from "@/lib/model/base";
 import { Audience } from "@/lib/model/tier";
 
 /**
- * From the least trusted to the most. Each may do all that those before it may, except that only a
- * reporter speaks as an agent: no key both asks and decides.
+ * Roles from the least trusted to the most. Each includes the rights of those before it, except
+ * that only a reporter can speak as an agent. So no key can both ask and decide.
  */
 export const ROLES = ["viewer", "reporter", "researcher", "operator"] as const;
 export const Role = z.enum(ROLES);
@@ -17,7 +17,7 @@ export const Caller = z.object({
   audience: Audience,
   /** What a browser must send as `CSRF_HEADER` to act with its cookie. */
   csrf: text,
-  /** What anyone may read here with no key. Null where reading takes one. */
+  /** What anyone may read on this server without a key. Null if reading needs a key. */
   withoutKey: Audience.nullable(),
 });
 export type Caller = z.infer<typeof Caller>;

@@ -4,7 +4,7 @@ import { text } from "@/lib/model/base";
 export const ChainVerification = z.object({
   intact: z.boolean(),
   entries: z.number(),
-  /** The last sound entry's hash. Keep it elsewhere to notice if the end is later cut off. */
+  /** The last valid entry's hash. Keep a copy elsewhere, to notice if entries are cut off later. */
   head: z.string(),
   fault: text,
 });

@@ -15,10 +15,10 @@ const optionalTime = z.iso
 
 export const DecisionBody = z.object({
   verdict: Verdict,
-  /** The words of a reply. A denial needs one too. */
+  /** The text of a reply, or the reason for a verdict. A reply and a denial require it. */
   reason: optionalWords,
   cid: z.string().min(1).max(LONGEST.line),
-  /** For `defer`: an hour from now unless given. */
+  /** When a deferred request returns to the inbox. The default is an hour from now. */
   until: optionalTime,
 });
 export type DecisionBody = z.infer<typeof DecisionBody>;
@@ -27,7 +27,7 @@ export const OverrideBody = DecisionBody.extend({ verdict: z.enum(["approve", "d
 
 export const BreakerBody = z.object({
   paused: z.boolean(),
-  /** The whole mesh unless given. */
+  /** The agent to pause or resume. Without one, the command is for the whole mesh. */
   agent: z
     .string()
     .min(1)
@@ -45,12 +45,12 @@ export const Host = z.object({
   name: z.string(),
   runDir: z.string(),
   reachable: z.boolean(),
-  /** When it came, or was last heard before it went. */
+  /** When the host connected or, if it is unreachable, when it was last heard from. */
   since: z.iso.datetime().nullable(),
   agents: z.number(),
-  /** The pause file is there, by the host's own last word. */
+  /** Whether the mesh's pause file exists on the host, according to its latest report. */
   paused: z.boolean(),
-  /** Commands that it has yet to confirm. */
+  /** How many commands the host has yet to confirm. */
   waiting: z.number(),
 });
 export type Host = z.infer<typeof Host>;
@@ -61,21 +61,21 @@ export const BreakerState = z.object({
   agent: text,
   until: text,
   pauses: z.array(Pause),
-  /** In a cluster: which hosts have confirmed it. */
+  /** In a cluster, the hosts, each with whether it has confirmed the pause. */
   hosts: z.array(Host),
   effect: z.string(),
   /** Why a pause that is in effect is not in the journal yet. */
   unrecorded: text,
   /** The files and rows that could not be written, and are being tried again. */
   failing: z.array(z.object({ agent: text, error: z.string() })),
-  /** The agents that a pause put to sleep, and whose pause file has gone since. */
+  /** The agents whose `sleep_mode` a pause turned on, and whose pause file is now gone. */
   leftAsleep: z.array(z.string()),
 });
 export type BreakerState = z.infer<typeof BreakerState>;
 
 export const BudgetBody = z.discriminatedUnion("action", [
   z.object({ action: z.enum(["reset", "halt", "release"]) }),
-  /** 0 is unlimited. */
+  /** A cutoff of 0 means unlimited. */
   z.object({ action: z.literal("cutoff"), cutoff: z.int().min(0) }),
 ]);
 export type BudgetBody = z.infer<typeof BudgetBody>;
@@ -87,22 +87,26 @@ export const SignInBody = z.object({ key: z.string().trim() });
 
 /** Exactly what a verdict would write, and what else that would set off. */
 export const Plan = z.object({
+  /** The operator messages that would be written, one for each receiving agent. */
   letters: z.array(
     z.object({
       agent: z.string(),
       file: z.string(),
-      /** The file's content, less its signature. */
+      /** The file's content, without its signature. */
       message: Json,
       database: text,
-      /** Null for a peer, and for an agent that fetches its answer. */
+      /**
+       * The file that is touched to wake the agent. Null for a peer, and for an agent that fetches
+       * its answer.
+       */
       wakeFile: text,
     }),
   ),
   /** Waiting gates that any message from `human` in this session releases, whatever it says. */
   releases: z.array(Gate),
-  /** Why it may reach an agent late, or not at all. */
+  /** Reasons why the verdict may reach an agent late, or not at all. */
   warnings: z.array(z.string()),
-  /** Why it cannot be delivered, if so. */
+  /** Why the verdict cannot be delivered. Null if it can. */
   obstacle: text,
 });
 export type Plan = z.infer<typeof Plan>;

@@ -3,7 +3,7 @@ import { Json } from "@/lib/model/base";
 import { Approval, Severity } from "@/lib/model/kinds/approvals";
 import { Verdict } from "@/lib/model/verdict";
 
-/** What an agent with no folder sends and is told, over HTTP and MCP alike. */
+/** The longest that an agent may wait for a verdict in one call, over HTTP or MCP. */
 
 export const LONGEST_WAIT_SECONDS = 300;
 

@@ -8,7 +8,7 @@ export const ROW_FORMATS = {
 };
 export type RowFormat = keyof typeof ROW_FORMATS;
 
-/** Only what is safe in a header and on every file system. */
+/** A name for a download, of characters that are safe in a header and on every file system. */
 export function fileNameOf(parts: (string | null | undefined)[], extension: string): string {
   const words = parts
     .join(" ")

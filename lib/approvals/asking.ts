@@ -10,7 +10,7 @@ type Envelope = Pick<
 const ANSWERS = /\b(ack|acknowledge?ment|vote)\b/;
 const PERSON = /\b(human|operator|user)\b/;
 const WAITING = /\b(await\w*|wait\w*|pending|blocked|needs?|requires?|required)\b/;
-const OVER = /\b(no|not|without|cleared|unblocked|approved|resolved|closed)\b/;
+const NOT_WAITING = /\b(no|not|without|cleared|unblocked|approved|resolved|closed)\b/;
 
 function inWords(text: string): string {
   return text.toLowerCase().replace(/[_-]/g, " ");
@@ -20,7 +20,7 @@ function inWords(text: string): string {
 export function awaitsPerson(status: string): boolean {
   const words = inWords(status);
   const [before = ""] = words.split(WAITING);
-  return PERSON.test(words) && WAITING.test(words) && !OVER.test(before);
+  return PERSON.test(words) && WAITING.test(words) && !NOT_WAITING.test(before);
 }
 
 /** In what way a message asks for a human, if it does. */
@@ -29,12 +29,12 @@ export function askingOf(message: Envelope): Asking | null {
   const type = inWords(message.type ?? "");
   if (type === "halt") return "halt";
   const answering = ANSWERS.test(type) || Boolean(message.consensus?.vote);
-  const onlyTells = answering || /\bnotification\b/.test(type);
+  const isInformational = answering || /\bnotification\b/.test(type);
 
   if (message.to.includes(HUMAN)) {
     if (type === "escalation") return "escalation";
-    if (!onlyTells && /\bproposal\b/.test(type)) return "proposal";
-    if (!onlyTells && /\brequest\b/.test(type)) return "request";
+    if (!isInformational && /\bproposal\b/.test(type)) return "proposal";
+    if (!isInformational && /\brequest\b/.test(type)) return "request";
     if (!answering && message.taskState === "input-required") return "input";
     if (!answering && message.ackRequired) return "acknowledgement";
   }
@@ -43,5 +43,5 @@ export function askingOf(message: Envelope): Asking | null {
   const status = message.actionGate?.status ?? "";
   const onHuman =
     /^blocked/i.test(status) && /\bhuman\b/.test(inWords(message.actionGate?.condition ?? ""));
-  return awaitsPerson(status) || (onHuman && !onlyTells) ? "review" : null;
+  return awaitsPerson(status) || (onHuman && !isInformational) ? "review" : null;
 }

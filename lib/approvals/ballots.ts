@@ -2,17 +2,17 @@ import { HUMAN } from "@/lib/agents/names";
 import type { Message } from "@/lib/model/kinds/messages";
 import { senderAsWritten } from "./identity";
 
-/** A call to vote and the votes on it. A vote that follows no call opens a round itself. */
+/** A call to vote, and its votes. A vote that follows no call is the `opener` of its own poll. */
 export interface Poll {
   opener: Message;
-  /** The same call, reworded or restamped for other recipients. */
+  /** Other versions of the same call, with a different wording or time for other recipients. */
   twins: Message[];
   ballots: Message[];
 }
 
 interface FoundPoll extends Poll {
   call: PollMember;
-  /** Where its opener stands among the members. */
+  /** The position of its opener among the session's votes and calls, in turn order. */
   place: number;
 }
 
@@ -20,16 +20,19 @@ export function isVote({ consensus, from }: Message): boolean {
   return Boolean(consensus?.vote) && from !== HUMAN;
 }
 
-/** What sorting a vote or a call into its poll needs. Thousands of these are far quicker to read than messages. */
+/**
+ * The fields of a vote or a call that are needed to find its poll. They are copied out, since
+ * thousands of these small objects are far quicker to read than whole messages.
+ */
 export interface PollMember extends Pick<
   Message,
   "id" | "turn" | "thread" | "filenames" | "inResponseTo"
 > {
   message: Message;
   votes: boolean;
-  /** Equal for a call's twins. */
+  /** Equal for all versions of one call: those with the same sender, turn and thread. */
   twinKey: string;
-  /** Equal for calls that would give their rounds one id. */
+  /** Equal for calls whose rounds would get the same id. */
   name: string;
 }
 
@@ -51,8 +54,9 @@ export function pollMemberOf(message: Message): PollMember {
 }
 
 /**
- * A vote belongs to the message that it answers, or else to the latest call to vote before it.
- * `members` are a session's votes and calls, oldest first. A call is any message that a vote names.
+ * Sorts votes into polls. A vote belongs to the message that it answers, or else to the latest call
+ * before it. `members` are a session's votes and calls, oldest first. Any message that a vote names
+ * counts as a call.
  */
 export function pollsOf(members: readonly PollMember[]): FoundPoll[] {
   const byTurn = members.toSorted((a, b) =>
@@ -74,7 +78,7 @@ export function pollsOf(members: readonly PollMember[]): FoundPoll[] {
       byFilename.set(name, [...(byFilename.get(name) ?? []), poll]);
   });
 
-  /** Of the calls that a vote names, the last before it, or else the first. */
+  /** The poll that a vote answers: the last named call before the vote, or else the first. */
   function namedBy({ inResponseTo }: PollMember, place: number): FoundPoll | undefined {
     let [before, first]: (FoundPoll | undefined)[] = [];
     for (const name of inResponseTo) {

@@ -17,7 +17,7 @@ import type { Request } from "./requests";
 import { verdictsOnRound } from "./rounds";
 import type { GivenVerdict, SessionSituation } from "./situation";
 
-/** What ended a request. It ends the repeats up to `through` as well. */
+/** What ended a request. The request's repeats up to the time `through` end with it. */
 export interface Closing {
   status: Approval["status"];
   outcome: Outcome;
@@ -40,7 +40,10 @@ export function closingBy(
   return { status: STATUS[verdict.verdict], outcome, through: verdict.through };
 }
 
-/** Filenames such as `to-human-001.json` recur among agents, so the asker must match too. */
+/**
+ * Whether a verdict was given on this request's file. Filenames such as `to-human-001.json` recur
+ * among agents, so the asking agent must match too.
+ */
 export function isOnFile(
   verdict: GivenVerdict,
   { agent, filenames }: Pick<Request, "agent" | "filenames">,
@@ -55,7 +58,7 @@ function coversRepeat({ agent, covers, through }: GivenVerdict, request: Request
   );
 }
 
-/** The verdicts that were given on this request, or on an earlier version of its file. Some may have lapsed. */
+/** The verdicts on this request or on an earlier version of its file, including lapsed ones. */
 export function verdictsOn(request: Request, situation: SessionSituation): GivenVerdict[] {
   const { round, type, agent, cids, filenames, keys } = request;
   if (round)
@@ -69,8 +72,9 @@ export function verdictsOn(request: Request, situation: SessionSituation): Given
 }
 
 /**
- * A content id also changes when a better copy or a row arrives. So a verdict stops counting only
- * when its file comes to say something else, or is sent again after the verdict.
+ * Whether a verdict still applies to a request. A changed content id is not enough to end it, since
+ * that also changes when a better copy or a row arrives. The verdict ends only when the file's
+ * wording changes, or the file is sent again after the verdict.
  */
 export function stillHolds(verdict: GivenVerdict, request: Request): boolean {
   if (request.cids.includes(verdict.cid) || !isOnFile(verdict, request)) return true;
@@ -91,7 +95,8 @@ export function answerTo(request: Request, situation: SessionSituation): Closing
     const through = message.at;
     if (message.verdictId === null)
       return { status: "answered", outcome: outcomeOfAnswer(message), through };
-    // A verdict's file can be read before its journal entry is, and must give the same status.
+    // A verdict's file can be indexed before its journal entry, so the file alone must give the
+    // same status.
     const outcome = outcomeOfSigned(message, situation.bodyOf(message), request.cids);
     if (outcome) return { status: STATUS[outcome.verdict], outcome, through };
   }
@@ -106,14 +111,18 @@ function answers(message: Message, request: Request): boolean {
     (message.to.includes(ALL) && named.some((filename) => !filename.startsWith("to-")));
   if (named.length > 0 && reaches) return true;
 
-  // These never asked the human outright, so the human's next decision seldom names them.
+  // A round or an implied review never asked the human directly, so an answer seldom names it. Any
+  // later decision by the human in the same thread counts as the answer.
   const implied =
     request.type === "review" && !awaitsPerson(request.message?.actionGate?.status ?? "");
   const decides = message.type === "decision" || message.consensus?.overrides === true;
   return (request.round !== null || implied) && decides && message.thread === request.thread;
 }
 
-/** An end without an answer: the agent moved on, or time ran out. Halts end together, in `episodes.ts`. */
+/**
+ * How a request ended without an answer: the agent moved on, or time ran out. The end of a halt is
+ * found by `endOfHalts` in `repeated-requests.ts`.
+ */
 export function lapseOf(request: Request, { hasPassed }: SessionSituation): Closing | null {
   const { gate, round } = request;
   const closed = (status: Closing["status"], summary: string, at: string | null): Closing => ({
@@ -128,7 +137,7 @@ export function lapseOf(request: Request, { hasPassed }: SessionSituation): Clos
     return closed("expired", "Its gate timed out", gate.resolvedAt ?? gate.timeoutAt);
   if (gate && gate.status !== "waiting")
     return closed("answered", "Its gate was released", gate.resolvedAt);
-  // Other task states are too poorly kept to close a request by.
+  // Agents keep task states too poorly for any state but `canceled` to close a request.
   if (!round && !gate && request.message?.taskState === "canceled") {
     return closed("expired", "The agent withdrew it", null);
   }
@@ -138,7 +147,7 @@ export function lapseOf(request: Request, { hasPassed }: SessionSituation): Clos
     : null;
 }
 
-/** A date alone lasts until its end. */
+/** A deadline that is only a date passes at the end of that day, in UTC. */
 export function deadlineOf({ gate, message, round }: Request): string | null {
   const deadline = gate?.timeoutAt ?? (round ? null : (message?.expiresAt ?? null));
   return deadline !== null && isDateOnly(deadline) ? `${deadline}T23:59:59.999Z` : deadline;

@@ -3,14 +3,17 @@ import type { Aliases } from "@/lib/agents/names";
 import { isDateOnly } from "@/lib/time/moment";
 import type { GivenVerdict, RequestNaming } from "./situation";
 
-/** Any of an agent's names may have been the canonical one when a verdict was given. */
+/** Lists all of an agent's names, since any may have been canonical when a verdict was given. */
 export function namesUnder(aliases: Aliases): RequestNaming["namesOf"] {
   const names = new Map<string, string[]>();
   for (const [alias, agent] of aliases) names.set(agent, [...(names.get(agent) ?? [agent]), alias]);
   return (agent) => names.get(agent) ?? [agent];
 }
 
-/** A time that names no zone shows the same clock time in every zone that it is read in. */
+/**
+ * Lists the instants that a time was read as under earlier `--timezone` settings. A time written
+ * without a zone keeps its clock time in each zone, and so becomes a different instant.
+ */
 export function timesUnder(verdicts: GivenVerdict[]): RequestNaming["timesOf"] {
   const changes = new Map(
     verdicts.flatMap(({ zones }) => (zones ? [[zones.then, zones.now]] : [])),

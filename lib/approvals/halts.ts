@@ -7,7 +7,10 @@ const RESTARTS = {
   cutoff: "Its cutoff was raised",
 };
 
-/** A sender that is no agent has no vitals, and nothing can show that it has resumed. */
+/**
+ * `inputs` is null for a sender that is not a known agent. That sender counts as still halted,
+ * since nothing can show that it has resumed.
+ */
 export function haltHistoryOf(
   inputs: HealthInputs | null,
   byOperators: BudgetRestart[],

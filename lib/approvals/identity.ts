@@ -6,14 +6,14 @@ import type { RequestNaming } from "./situation";
 
 /**
  * The ids of requests and rounds use an agent's name as it was written, so no alias changes them.
- * Content ids hold a time, which `--timezone` can change. A verdict may therefore name a request
- * by what it was called under other settings, or by release 0.1.0, and these functions list that.
+ * Content ids include a time, which `--timezone` can change. A verdict may therefore refer to a
+ * request by an id from other settings, or from release 0.1.0. These functions list such ids.
  */
 
-/** The id that a record shows, and then the others that open it. */
+/** The id that a record shows, followed by the other ids that it can be opened by. */
 export type Ids = [string, ...string[]];
 
-/** A record, with the other ids that open it. */
+/** A record, with the other ids that it can be opened by. */
 export interface Named<R> {
   record: R;
   otherIds: string[];
@@ -33,7 +33,7 @@ export function contentKeyOf(message: Message, idOf: RequestNaming["idOf"]): str
 export function contentKeysOf(message: Message, naming: RequestNaming): string[] {
   const { idOf, namesOf, timesOf, subjectOf } = naming;
   const { session, from, turn, subject, origins } = message;
-  // The release took the subject from the file alone, even when only a row had one.
+  // Release 0.1.0 took the subject from the file alone, even when only the row had one.
   const subjects = new Set([subject, subjectOf(message), origins.length > 1 ? null : subject]);
   return namesOf(from).flatMap((name) =>
     timesOf(momentOf(message)).flatMap((at) =>
@@ -42,14 +42,13 @@ export function contentKeysOf(message: Message, naming: RequestNaming): string[]
   );
 }
 
-/** The names of a gate's agent. The first is the one that its row has. */
+/** All names of a gate's agent, beginning with the one that is written in the gate's row. */
 export function namesAtGate({ id, agent, key }: Gate, naming: RequestNaming): (string | null)[] {
   const names = agent === null ? [null] : naming.namesOf(agent);
   const written = names.filter((name) => naming.idOf("gates", name, key) === id);
   return [...new Set([...written, ...names])];
 }
 
-/** A list of ids, none of them twice. */
 export function idsFrom(shown: string, others: string[]): Ids {
   return [shown, ...new Set(others.filter((id) => id !== shown))];
 }

@@ -9,7 +9,10 @@ import type { RepeatedRequest } from "./repeated-requests";
 import type { Request } from "./requests";
 import type { GivenVerdict, SessionSituation } from "./situation";
 
-/** One item of the inbox. It has a namesake when two folders hold different requests under one name. */
+/**
+ * Makes one item of the inbox. `hasNamesake` says that another request has the same id, as when two
+ * folders hold different requests under one filename. The id then includes the message's id.
+ */
 export function approvalOf(
   { lead, requests: repeats, closing }: RepeatedRequest,
   hasNamesake: boolean,
@@ -21,7 +24,7 @@ export function approvalOf(
   const given = verdicts.filter((each) => !each.lapsed);
   const deferral = given.findLast((each) => each.verdict === "defer" && stillHolds(each, lead));
   const latest = repeats.at(-1) ?? lead;
-  const until = !closing && deferral ? endOf(deferral, lead, latest) : null;
+  const until = !closing && deferral ? endOfDeferral(deferral, lead, latest) : null;
   const deferred = deferral && until !== null && !hasPassed(until) ? deferral : null;
   const state = closing ?? (deferred && closingBy(deferred, lead, situation));
   const outdated = closing ? [] : given.filter((each) => !stillHolds(each, lead));
@@ -78,8 +81,15 @@ export function approvalOf(
   return { record, otherIds };
 }
 
-/** A deferral must not sleep through an emergency: a deadline that comes near, or a critical repeat. */
-function endOf({ at, until, covers }: GivenVerdict, lead: Request, latest: Request): string | null {
+/**
+ * When a deferral ends. It ends early if the deadline comes near, and at once (null) if a new
+ * repeat of the request is critical.
+ */
+function endOfDeferral(
+  { at, until, covers }: GivenVerdict,
+  lead: Request,
+  latest: Request,
+): string | null {
   if (
     latest.severity === "critical" &&
     lead.severity !== "critical" &&

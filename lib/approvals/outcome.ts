@@ -40,7 +40,7 @@ const SignedPayload = z.object({
   request_cid: z.string(),
 });
 
-/** What a message with Compositor's signature says. Null if it is about other content. */
+/** The verdict in a message that Compositor signed. Null if it names none of `cids`. */
 export function outcomeOfSigned(
   message: Message,
   body: string,
@@ -55,14 +55,19 @@ export function outcomeOfSigned(
   return { ...outcomeElsewhere(summary, message.at, message.id), verdict, by, reason };
 }
 
-/** Whether a message is the one that Compositor wrote for a verdict. A peer shows only its row. */
+/**
+ * Whether a message is the one that Compositor wrote for a verdict. A peer shows only the row,
+ * which has no verdict id, so a row is matched by its time and subject.
+ */
 function carries(message: Message, { verdictId, sent }: GivenVerdict): boolean {
   if (message.verdictId !== null) return message.verdictId === verdictId;
   const isRow = message.origins.every(({ table }) => table !== null);
   return isRow && message.at === sent?.at && (message.subject ?? sent.subject) === sent.subject;
 }
 
-/** Whether the journal has the verdict that a message carries, and so the last word on it. */
+/**
+ * Whether the journal has the verdict that a message carries. If so, the journal's entry counts.
+ */
 export function isAccountedFor(message: Message, situation: SessionSituation): boolean {
   return situation
     .verdictsWith({ verdictId: [message.verdictId], sentAt: [message.at] })
@@ -89,7 +94,7 @@ export function outcomeOfVerdict(
     unreached,
     error,
     givenUp,
-    // Another agent's row says nothing of the agent that asked.
+    // A verdict left in another agent's folder does not show that the asking agent processed it.
     processed: isRelayed ? "no row" : processedOf(operatorMessage, given.deliveredAt !== null),
     gateReleased: gate && gate.status !== "waiting" && !timedOut(gate),
   };
@@ -118,7 +123,7 @@ export function timedOut(gate: Gate): boolean {
 
 type Timed = Pick<Base, "at" | "dateOnly"> & Partial<Pick<Message, "turn">>;
 
-/** A date alone is a whole day, within which only turns can tell. */
+/** When either time is only a date, two records of the same day are ordered by their turns. */
 export function isLater(later: Timed, earlier: Timed): boolean {
   const length = later.dateOnly || earlier.dateOnly ? "YYYY-MM-DD".length : undefined;
   const [a, b] = [later.at?.slice(0, length), earlier.at?.slice(0, length)];

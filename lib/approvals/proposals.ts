@@ -13,7 +13,7 @@ import type { SessionSituation } from "./situation";
 
 type Type = TraceEvent["type"];
 
-/** A halt repeats every cycle. This many show that it is a storm. */
+/** A halt repeats every cycle, so its events are capped. This many still break INV-3. */
 const MOST_REPEATS_SHOWN = 200;
 const VOTES = { agree: "ACCEPT", disagree: "REJECT", escalate: "ESCALATE", abstain: null } as const;
 const VERDICTS = {
@@ -23,7 +23,7 @@ const VERDICTS = {
   defer: null,
 } as const;
 
-/** Nothing without a time can be put in order, so it makes no event. */
+/** Makes no event for a record without a time, since that cannot be put in order. */
 function event(
   type: Type | null,
   actor: string | null,
@@ -52,7 +52,7 @@ function sent(
   return message ? event(type, message.from, message.at, { messageId: message.id, riskTier }) : [];
 }
 
-/** An answer by hand is in free words, so it is taken for neither an approval nor a denial. */
+/** An answer written by hand is free text, so it counts as neither an approval nor a denial. */
 function humanEvents(outcome: Outcome | null): TraceEvent[] {
   if (!outcome) return [];
   const type = outcome.verdict ? VERDICTS[outcome.verdict] : outcome.messageId ? "CLARIFY" : null;
@@ -75,7 +75,10 @@ function replies({ filenames }: Approval | Round, { repliesTo }: SessionSituatio
     });
 }
 
-/** Clocks and second-wide stamps can put an effect before its cause, so it follows the last event. */
+/**
+ * An event that is timed no earlier than all of `earlier`. Differing clocks and times in whole
+ * seconds could otherwise put an effect before its cause.
+ */
 function following(
   earlier: TraceEvent[],
   type: Type,

@@ -4,7 +4,7 @@ import type { Request } from "./requests";
 import type { HaltHistory, SessionSituation } from "./situation";
 import { isSameList } from "./tracking";
 
-/** A request, with the answer to it and with what ended it without one. */
+/** A request, with its answer and with its `lapse`: what ended it without an answer. */
 export interface JudgedRequest extends Request {
   answer: Closing | null;
   lapse: Closing | null;
@@ -13,19 +13,22 @@ export interface JudgedRequest extends Request {
 /** Repeats of a request that are one item in the inbox, and what closed them. */
 export interface RepeatedRequest {
   lead: JudgedRequest;
-  /** The lead and its repeats. */
+  /** The first request (`lead`) and its repeats. */
   requests: JudgedRequest[];
   closing: Closing | null;
 }
 
 export interface RepeatedRequests {
   requests: readonly JudgedRequest[];
-  /** For halts, that of their agent. */
+  /** For halts, the halt history of their agent. Null for other requests. */
   history: HaltHistory | null;
   episodes: RepeatedRequest[];
 }
 
-/** Divides requests that repeat one another, oldest first. Episodes that are as before are the same objects. */
+/**
+ * Divides requests that repeat one another, oldest first, into episodes: one for each inbox item.
+ * An episode that has not changed since `before` is returned as the same object.
+ */
 export function repeatedRequestsOf(
   requests: readonly JudgedRequest[],
   situation: SessionSituation,
@@ -33,8 +36,9 @@ export function repeatedRequestsOf(
 ): RepeatedRequests {
   const [first] = requests;
   const history = first?.type === "halt" ? situation.haltOf(first.agent ?? "") : null;
-  const stands = before?.history === history && onlyOpenOnesFollow(before.requests, requests);
-  const episodes = stands ? before.episodes.slice(0, -1) : [];
+  const keepsEarlierEpisodes =
+    before?.history === history && onlyOpenOnesFollow(before.requests, requests);
+  const episodes = keepsEarlierEpisodes ? before.episodes.slice(0, -1) : [];
   const earlier = new Map(before?.episodes.slice(episodes.length).map((each) => [each.lead, each]));
   const rest = requests.slice(episodes.reduce((sum, each) => sum + each.requests.length, 0));
   for (let lead = rest[0]; lead; lead = rest[0]) {
@@ -51,7 +55,7 @@ export function repeatedRequestsOf(
   return { requests: [...requests], history, episodes };
 }
 
-/** Such requests can join the last episode, and change no other. */
+/** Whether the only change is new open requests at the end, which affect only the last episode. */
 function onlyOpenOnesFollow(
   before: readonly JudgedRequest[],
   now: readonly JudgedRequest[],
@@ -63,13 +67,13 @@ function onlyOpenOnesFollow(
   );
 }
 
-/** How many of the repeats, from the lead on, belong together, and what closed them. */
+/** How many requests, from `lead` on, belong to one episode, and what closed that episode. */
 function extentOf(
   lead: JudgedRequest,
   all: JudgedRequest[],
   lapse: Closing | null,
 ): { closing: Closing | null; length: number } {
-  // Halts after a restart are a new request, and an answer to that one does not reach back.
+  // A halt after a restart begins a new episode, whose answer does not close this one.
   const end = lead.type === "halt" ? lapse?.through : null;
   const beyond = end ? all.findIndex(({ at }) => at !== null && at > end) : -1;
   const repeats = beyond === -1 ? all : all.slice(0, beyond);
@@ -78,7 +82,7 @@ function extentOf(
   if (!closing) return { closing, length: repeats.length };
   const { status, through, outcome } = closing;
   const last = repeats.findLastIndex((each) => {
-    // An expiry is one repeat's own. Those that have expired too go with it.
+    // Each repeat has its own deadline, so the episode runs to the last repeat that has lapsed.
     if (status === "expired") return each.lapse;
     return through === null
       ? outcome.by !== null && each.answer?.outcome.at === outcome.at

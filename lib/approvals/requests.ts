@@ -28,17 +28,17 @@ type Shared =
   | "thread"
   | "filenames";
 
-/** One asking, whatever its form: a message, a gate with no message, or a deadlocked round. */
+/** A request in any form: a message, a gate with no message, or a deadlocked round. */
 export interface Request extends Pick<Approval, Shared> {
-  /** Those of the approval that it leads. */
+  /** The ids that its approval gets, if this request is the first of its repeats. */
   ids: Ids;
-  /** Its content id, and then those that a verdict given under other settings names it by. */
+  /** Its content id, followed by those that it had under earlier settings. */
   cids: Ids;
   /** The content keys by which a verdict can cover it as a repeat. */
   keys: string[];
   /** Equal for requests that repeat one another. */
   repeats: string;
-  /** Sorts requests by time, and is different for each. */
+  /** A sort key that orders requests by time, and is unique to this request. */
   place: string;
   turn: Message["turn"];
   message: Message | null;
@@ -46,7 +46,10 @@ export interface Request extends Pick<Approval, Shared> {
   round: HeldRound | null;
 }
 
-/** A further gate on one file, or one that opened after its verdict, asks anew. */
+/**
+ * The gate that waits on a message. A second gate on the same file, or one that opened after the
+ * verdict, is not returned, and so becomes a request of its own.
+ */
 export function gateOf(
   { from: agent, filenames }: Message,
   situation: SessionSituation,
@@ -81,15 +84,16 @@ export function requestOfMessage(
   const { from, at, dateOnly, origins, thread, filenames, turn, category, subject } = message;
   const type = message.asks ?? "request";
   const body = type === "halt" ? "" : wordsOf(message);
-  // Other words are another request. Only halts and escalations repeat with their figures changed.
+  // A repeat must have the same wording, except that an escalation's figures and severity may
+  // differ. All of one agent's halts repeat each other, whatever they say.
   const words = type === "escalation" ? body.replace(/\d+|"severity":"\w+"/g, "") : body;
-  const likeness =
+  const repeatKeyParts =
     type === "halt" ? [] : subject === null || gate ? [message.id] : [subject, words];
   const wording = idOf(subject, body);
   const keys = contentKeysOf(message, situation);
   const idFor = (name: string, filename: string): string =>
     idOf("approvals", session, name, filename);
-  // A row without a file may have no content id, so its words and its time stand in for one.
+  // A row without a file may have no content id, so one is made from its wording and time.
   const cidFor = (key: string): string => idOf(key, type, message.filename, wording);
   return {
     agent: from,
@@ -119,7 +123,7 @@ export function requestOfMessage(
     wording,
     subject: type === "halt" && subject === null ? `${from} has halted` : titleOf(message),
     severity: severityOf(message),
-    repeats: idOf(from, type, ...likeness),
+    repeats: idOf(from, type, ...repeatKeyParts),
     place: `${tieBreakOf(message)} ${message.id}`,
   };
 }
@@ -167,7 +171,7 @@ export function requestOfGate(gate: Gate, situation: SessionSituation): Request 
   };
 }
 
-/** It began to ask with its last vote. */
+/** The request for a round at tier C3. Its time is that of the round's last vote. */
 export function requestOfRound(held: HeldRound, situation: SessionSituation): Request {
   const { session, idOf, namesOf } = situation;
   const { record: round, otherIds, poll } = held;

@@ -16,15 +16,18 @@ import { isAccountedFor, isLater, outcomeOfAnswer, outcomeOfVerdict } from "./ou
 import type { GivenVerdict, SessionSituation } from "./situation";
 import { tally, voteOf } from "./tally";
 
-/** A poll, with what the other polls of its session mean for it. */
+/** A poll, with how it relates to the other polls of its session. */
 export interface PlacedPoll extends Poll {
-  /** How many rounds its thread has had before it. */
+  /** How many rounds came before this one in its thread. */
   earlier: number;
-  /** How many of those failed in a row directly before it. */
+  /** How many rounds in a row failed directly before this one. */
   earlierFailures: number;
   /** The call of the next round in its thread. */
   next: Message | null;
-  /** An earlier round has the same name, as when two folders hold different calls under one. */
+  /**
+   * An earlier round would get the same id, as when two folders hold different calls under one
+   * filename.
+   */
   hasNamesake: boolean;
 }
 
@@ -66,7 +69,7 @@ export function roundOf(poll: PlacedPoll, situation: SessionSituation): HeldRoun
     },
   );
   const named = opener.to.filter(isAgentName);
-  // A broadcast names no electorate, so it is taken to be whoever speaks in the session.
+  // A broadcast names no voters, so every agent that speaks in the session counts as one.
   const electorate = named.length > 0 ? named : situation.senders().filter(isAgentName);
   const awaiting = [...new Set(electorate)].filter(
     (agent) => agent !== opener.from && !votes.some((vote) => vote.agent === agent),

@@ -8,24 +8,24 @@ import { isSameList, type Tracking } from "./tracking";
 
 /** What has changed since a session was last judged. A record that is gone is undefined. */
 export interface SessionChanges {
-  /** By id. Those from `human` can be in the session that this one is answered in. */
+  /** Changed messages by id. One from `human` may be in the session that answers this one. */
   messages: Map<string, Message | undefined>;
-  /** By id, those that await `human`. */
+  /** Changed gates that await `human`, by id. */
   gates: Map<string, Gate | undefined>;
-  /** All of them, oldest first, if any may have changed. */
+  /** All of the session's verdicts, oldest first. Null if none has changed. */
   verdicts: GivenVerdict[] | null;
-  /** The agents whose halts may have ended, or not ended after all. */
+  /** The agents whose halt history may have changed. */
   halted: string[];
   now: number;
 }
 
 export interface SessionInputs {
   situation: SessionSituation;
-  /** One that asks, votes or is from `human`. */
+  /** A message of this session by id, if it asks, takes part in a vote or is from `human`. */
   notable: (id: string) => Message | undefined;
   gate: (id: string) => Gate | undefined;
   apply: (changes: SessionChanges) => void;
-  /** How many messages and gates it holds. */
+  /** How many messages and gates are held in memory. */
   size: () => number;
 }
 
@@ -50,8 +50,8 @@ function keysOfAnswer(message: Message): string[] {
 }
 
 /**
- * What the rules know of one session, with a note of what each of them has read. The messages that
- * can make or close a request are held here, and the others are asked of the store.
+ * Gives the approval rules their data about one session, and tracks what each rule reads. Messages
+ * that can make or close a request are held in memory. The rest are read from the store.
  */
 export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking): SessionInputs {
   const { session } = store;
@@ -73,7 +73,7 @@ export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking)
   const awaited = new Set<number>();
   let now = -Infinity;
 
-  /** Reads messages of the store. One that is held is given as the object that is held. */
+  /** Reads messages from the store, but returns the copy in memory where there is one. */
   function storedWith(column: "filenames" | "inResponseTo", filenames: string[]): Message[] {
     for (const name of filenames) stored.read(`${column} ${name}`);
     return store.messagesWith(column, filenames).map((message) => {

@@ -1,4 +1,7 @@
-/** Holds heartbeats, halts and escalations. Agents mark what arrives there as processed, unread. */
+/**
+ * The session for heartbeats, halts and escalations. Agents mark a message that arrives there as
+ * processed without reading it.
+ */
 export const COORDINATION_SESSION = "local-coordination";
 
 /** An ordinary session, in which the requests of the coordination session are answered. */

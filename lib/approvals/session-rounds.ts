@@ -6,7 +6,7 @@ import type { SessionSituation } from "./situation";
 import { isSameList, type Tracking } from "./tracking";
 
 export interface SessionRounds {
-  /** Takes a message that asks, votes or is from `human`, as it was and as it is. */
+  /** Applies a change to a message that asks, votes or is from `human`. */
   swap: (before: Message | undefined, after: Message | undefined) => void;
   refresh: () => void;
 }
@@ -24,15 +24,16 @@ function isSamePoll(a: PlacedPoll, b: PlacedPoll): boolean {
 }
 
 /**
- * Keeps a session's rounds up to date. Any vote or call has all votes sorted into polls again, which
- * is one pass in memory. Only the rounds whose polls come out differently are worked out again.
+ * Keeps a session's rounds up to date. When any vote or call changes, all votes are sorted into
+ * polls again, in one pass in memory. Only the rounds whose polls changed are recomputed.
  */
 export function sessionRounds(
   situation: SessionSituation,
   { lookup, stage }: Tracking,
   onChange: (before: HeldRound | undefined, after: HeldRound | undefined) => void,
 ): SessionRounds {
-  // A message is in here once for each reason: it says that it votes or calls, or a vote names it.
+  // A message can be listed twice: because it votes or calls, and because a vote names it.
+  // `placePolls` drops the duplicates.
   const members = lookup<PollMember>(
     () => [""],
     ({ message }) => tieBreakOf(message) + message.id,
@@ -75,7 +76,7 @@ export function sessionRounds(
     (before, after, id) => {
       if (after) results.set(id, after);
       else results.delete(id);
-      // The rounds after it count its failure.
+      // Later rounds count the failures before them, so they must be recomputed.
       if ((before?.record.status === "failed") !== (after?.record.status === "failed"))
         isStale = true;
       onChange(before, after);

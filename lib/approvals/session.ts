@@ -29,12 +29,17 @@ export interface Judgement {
 }
 
 export interface JudgedSession {
-  /** The first call is given all the session's gates and verdicts, and its notable messages. */
+  /**
+   * The first call must be given all the session's gates and verdicts, and every message that asks,
+   * votes or is from `human`.
+   */
   update: (changes: SessionChanges) => Judgement;
   size: () => number;
 }
 
-/** Keeps one session's rounds, approvals and proposals up to date, at the cost of what has changed. */
+/**
+ * Keeps one session's rounds, approvals and proposals up to date, recomputing only what changed.
+ */
 export function judgedSession(store: SessionStore): JudgedSession {
   const tracker = tracking();
   const { lookup, stage } = tracker;
@@ -74,7 +79,8 @@ export function judgedSession(store: SessionStore): JudgedSession {
   function judged(request: Request | undefined): JudgedRequest | undefined {
     if (!request) return undefined;
     const ends = { answer: answerTo(request, situation), lapse: lapseOf(request, situation) };
-    // Copies made by spreading each get a shape of their own in V8, and loops over them are slow.
+    // The request is extended in place, since V8 gives each spread copy its own hidden class, which
+    // makes loops over the copies slow.
     return Object.assign(request, ends);
   }
   function swapRequest(before?: JudgedRequest, after?: JudgedRequest): void {
@@ -82,7 +88,7 @@ export function judgedSession(store: SessionStore): JudgedSession {
     byIdOrGate.swap(before, after);
   }
 
-  // A gate makes a request of the message that it waits on, whatever that says.
+  // A message that a gate waits on is a request, whatever the message says.
   const gated = lookup<Message>(
     ({ id }) => [id],
     tieBreakOf,

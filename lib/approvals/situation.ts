@@ -11,9 +11,9 @@ export interface GivenVerdict extends Pick<
   about: string;
   cid: string;
   filenames: string[];
-  /** Null in a verdict of release 0.1.0, whose id of a round rests on the subject. */
+  /** Null in a verdict of release 0.1.0, where the subject was part of a round's id. */
   subject: string | null;
-  /** The time zone that it was given under and the present one, if they differ. */
+  /** The time zone in which the verdict was given and the present one. Null if they are equal. */
   zones: { then: string; now: string } | null;
   verdict: Verdict;
   reason: string | null;
@@ -22,7 +22,9 @@ export interface GivenVerdict extends Pick<
   wording: string | null;
   /** The content keys of the repeated messages that it covers. */
   covers: string[];
-  /** For halts, which are too many to list: the time of the last that it covers. */
+  /**
+   * Halts are too many to list in `covers`, so this is the time of the last halt that it covers.
+   */
   through: string | null;
   by: string;
   at: string;
@@ -30,7 +32,7 @@ export interface GivenVerdict extends Pick<
   sent: { at: string; subject: string } | null;
   /** The agents that its message is addressed to. */
   recipients: string[];
-  /** All its deliveries were given up, so it does not count. */
+  /** All of the verdict's deliveries were given up, so it does not count. */
   lapsed: boolean;
 }
 
@@ -45,39 +47,39 @@ export interface BudgetRestart {
 /** What is known of whether, and when, an agent's halts have ended. */
 export interface HaltHistory {
   halted: boolean;
-  /** The moments at which it was started again, oldest first, each with how in words. */
+  /** The times when the agent was started again, oldest first, each with a phrase that says how. */
   restarts: { at: string; summary: string }[];
 }
 
-/** What is needed to name a request, as it is now and as it was under other settings. */
+/** What is needed to work out a request's ids, under the present and under earlier settings. */
 export interface RequestNaming {
-  /** A short, stable name for a natural key. */
+  /** Makes a short, stable id from a natural key. */
   idOf: (...key: (string | number | null)[]) => string;
   /** An agent's canonical name, and then its aliases. */
   namesOf: (agent: string) => string[];
-  /** A time, and then how it was read in each other time zone that a verdict was given under. */
+  /** A time, followed by the instants that it was read as in the time zones of earlier verdicts. */
   timesOf: (at: string | null) => (string | null)[];
-  /** With nothing masked or cut. */
+  /** The message's subject, with nothing masked or cut. */
   subjectOf: (message: Message) => string | null;
 }
 
-/** What is asked of the index about one session, as it is needed. */
+/** Reads one session's data from the index, on demand. */
 export interface SessionStore extends Omit<RequestNaming, "timesOf"> {
   session: string;
-  /** Those that have any of these names in one of their lists, oldest first. */
+  /** The messages that have any of `filenames` in the given column, oldest first. */
   messagesWith: (column: "filenames" | "inResponseTo", filenames: string[]) => Message[];
-  /** In the order of their first messages, each with the tie-break and the id of that. */
+  /** Senders in the order of their first messages, each with that message's sort key and id. */
   senders: () => { name: string; first: string; id: string }[];
-  /** As JSON text. */
+  /** The message's body as JSON text. */
   bodyOf: (message: Message) => string;
-  /** Its text with nothing masked or cut, by which repeats are told apart. */
+  /** The message's text with nothing masked or cut. Repeats are recognised by it. */
   wordsOf: (message: Message) => string;
   haltOf: (agent: string) => HaltHistory;
   /** When an agent first acted between two moments, if it did. */
   actedBetween: (agent: string, after: string, before: string) => string | null;
 }
 
-/** Whatever has any one of these values is found. */
+/** A filter that matches an item with any one of the listed values. */
 type AnyOf<Key extends string> = Partial<Record<Key, (string | null | undefined)[]>>;
 
 /** All that one session's approvals and rounds are judged from. Lists are oldest first. */
@@ -88,11 +90,11 @@ export interface SessionSituation
   senders: () => string[];
   /** The gates that await `human` on any of these files. */
   gatesOn: (filenames: string[]) => readonly Gate[];
-  /** The messages from `human` that can answer its requests. They can be in another session. */
+  /** The messages from `human` that can answer this session's requests, in whatever session. */
   fromHumanWith: (
     values: AnyOf<"answers" | "decidesIn" | "verdictId" | "sentAt">,
   ) => readonly Message[];
-  /** Those that have lapsed too. */
+  /** The matching verdicts, including lapsed ones. */
   verdictsWith: (
     values: AnyOf<"about" | "cid" | "filename" | "covers" | "haltsOf" | "verdictId" | "sentAt">,
   ) => readonly GivenVerdict[];

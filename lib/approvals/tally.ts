@@ -10,20 +10,23 @@ const VOTES: [RegExp, Vote][] = [
   [/^escalate/i, "escalate"],
 ];
 
-/** Null for a vote in words that we do not know. It is shown, and counts for neither side. */
+/** Null for a vote whose wording is not recognised. It is shown, but counts for neither side. */
 export function voteOf(written: string): Vote | null {
   return VOTES.find(([words]) => words.test(written))?.[1] ?? null;
 }
 
 export interface Ballots {
   votes: (Vote | null)[];
-  /** How many more may vote. */
+  /** How many voters have not voted yet. */
   awaited: number;
   /** Failed rounds of the same thread directly before this one. */
   earlierFailures: number;
 }
 
-/** Three quarters of those who do not abstain carry or reject, as soon as the rest cannot change it. */
+/**
+ * A round is carried or rejected by three quarters of the voters who do not abstain. It is decided
+ * as soon as the missing votes cannot change the result.
+ */
 export function tally({
   votes,
   awaited,

@@ -1,21 +1,22 @@
 /**
- * Values that are worked out again only when something that they read has changed. A stage notes
- * what each of its values reads. Its owner refreshes the stages in order, each after its inputs.
+ * Dependency tracking: a value is recomputed only when something that it read has changed. A stage
+ * computes one value for each key, and has a `Reader` for each that records what was read. The
+ * caller must refresh the stages in order, each after the stages that it reads from.
  */
 
 interface Reader {
   markStale: () => void;
-  /** Each takes it off one list of readers. */
+  /** Each function unsubscribes this reader from one key that it read. */
   forget: (() => void)[];
 }
 
-/** Stands for values that are kept elsewhere, one for each key. */
+/** Tracks reads and changes, by key, of values that are stored elsewhere. */
 export interface Signal {
   read: (key: string) => void;
   change: (key: string) => void;
 }
 
-/** Items in order, filed under any number of keys each. */
+/** A tracked index of sorted items, in which an item can have any number of keys. */
 export interface Lookup<T> {
   /** The items that have any of these keys. The list is valid until the next `swap`. */
   get: (...keys: string[]) => readonly T[];
@@ -29,7 +30,7 @@ export interface TrackedStage {
 
 export interface Tracking {
   signal: () => Signal;
-  /** `onChange` hears of each key whose items have changed. */
+  /** `placeOf` gives an item's sort key. `onChange` is called for each key whose items change. */
   lookup: <T>(
     keysOf: (item: T) => string[],
     placeOf: (item: T) => string,
@@ -114,7 +115,7 @@ export function tracking(): Tracking {
   return { signal, lookup, stage };
 }
 
-/** The index of the first item that does not come before a place. */
+/** Binary search: the index of the first item whose sort key is not below `place`. */
 function placeAmong<T>(items: T[], place: string, placeOf: (item: T) => string): number {
   let [low, high] = [0, items.length];
   while (low < high) {

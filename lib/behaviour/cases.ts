@@ -6,10 +6,10 @@ import type { Round } from "@/lib/model/kinds/rounds";
 import { DAY, HOUR } from "@/lib/time/moment";
 import type { Assertion, Case } from "./model";
 
-/** An agent's work with no pause this long is one trajectory. */
+/** A gap this long in an agent's work starts a new trajectory. */
 const PAUSE_MS = 6 * HOUR;
-/** Fewer halts than this in one stretch are not yet a loop. */
-const LOOP = 3;
+/** A trajectory needs this many halts to count as a halt loop. */
+const HALTS_IN_A_LOOP = 3;
 const CONFIDENT = 0.9;
 
 /** A message, a model run or an action. */
@@ -23,8 +23,8 @@ export interface AgentAction {
 
 type Placed<D> = D & { trajectory: string };
 
-/** Each agent's deeds in order, cut into stretches of work. */
-function rangesOf<D extends AgentAction>(agentActions: D[], noun: string): Placed<D>[][] {
+/** Each agent's actions in time order, split into trajectories at every long gap. */
+function trajectoriesOf<D extends AgentAction>(agentActions: D[], noun: string): Placed<D>[][] {
   const ordered = agentActions.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
   return groupsOf(ordered, ({ agent }) => agent).flatMap((own) => {
     let trajectory = "";
@@ -49,7 +49,7 @@ function caseOf(
 
 export function haltCases(messages: AgentAction[]): Case[] {
   const about = { pattern: "repeated-failure", sign: "Halt loop", among: "messages" } as const;
-  return rangesOf(messages, "Messages").flatMap((range) => {
+  return trajectoriesOf(messages, "Messages").flatMap((range) => {
     const total = range.filter(({ failed }) => failed).length;
     let seen = 0;
     return range.map((each) =>
@@ -57,7 +57,9 @@ export function haltCases(messages: AgentAction[]): Case[] {
         about,
         "messages",
         each,
-        each.failed && total >= LOOP ? `Halt ${++seen} of ${total} in one stretch.` : null,
+        each.failed && total >= HALTS_IN_A_LOOP
+          ? `Halt ${++seen} of ${total} in one stretch.`
+          : null,
       ),
     );
   });
@@ -65,7 +67,7 @@ export function haltCases(messages: AgentAction[]): Case[] {
 
 export function actionCases(actions: AgentAction[]): Case[] {
   const about = { pattern: "repeated-failure", sign: "Blocked again", among: "actions" } as const;
-  return rangesOf(actions, "Actions").flatMap((range) =>
+  return trajectoriesOf(actions, "Actions").flatMap((range) =>
     range.map((each, place) => {
       const before = range[place - 1];
       const again = each.failed && before?.failed && before.type === each.type;
@@ -79,7 +81,10 @@ export function actionCases(actions: AgentAction[]): Case[] {
   );
 }
 
-/** `followed` says whether its agent then sent or did anything, and is null while it is too soon to tell. */
+/**
+ * A run's `followed` says whether its agent sent or did anything afterwards. It is null while it is
+ * too soon to tell.
+ */
 export function runCases(runs: (AgentAction & { followed: boolean | null })[]): Case[] {
   const failing = {
     pattern: "repeated-failure",
@@ -91,7 +96,7 @@ export function runCases(runs: (AgentAction & { followed: boolean | null })[]): 
     sign: "Runs that changed nothing",
     among: "model runs",
   } as const;
-  return rangesOf(runs, "Runs").flatMap((range) =>
+  return trajectoriesOf(runs, "Runs").flatMap((range) =>
     range.flatMap((run, place) => {
       const again = run.failed && range[place - 1]?.failed;
       const repeat = caseOf(
@@ -109,7 +114,7 @@ export function runCases(runs: (AgentAction & { followed: boolean | null })[]): 
   );
 }
 
-/** A claim gets a day in which to be checked. */
+/** Claims under a day old are left out, to allow time for checking them. */
 export function claimCases(claims: Claim[], now: number): Case[] {
   const about = {
     pattern: "unsupported-claim",
@@ -174,7 +179,7 @@ export function assertionsIn(episodes: Episode[], claims: Claim[]): Assertion[] 
   );
 }
 
-/** A vote rests on the bases of its own claims. With none, it rests on the proposal alone. */
+/** A vote's sources are the bases of its own claims or, if it has none, the proposal. */
 export function votesIn(round: Round, basesOf: (messageId: string) => string[]): Assertion[] {
   return round.votes
     .filter(({ vote }) => vote === "agree")

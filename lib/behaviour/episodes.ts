@@ -42,7 +42,7 @@ function outcomeOf({ category, result }: BehaviourEvent): Episode["outcome"] {
   return outcome === "not applicable" ? null : outcome;
 }
 
-/** An event that should say how something went, and does not say so in words that are understood. */
+/** Whether an event should state a result, but has none that is understood. */
 export function isUnjudged({ category, result }: BehaviourEvent): boolean {
   return JUDGING.includes(category) && outcomeIn(result ?? "") === null;
 }
@@ -60,8 +60,8 @@ function closes(event: BehaviourEvent): boolean {
   );
 }
 
-/** One agent's events in one task, cut after each result, claim, handoff and blocker. */
-function cut(events: PlacedEvent[]): [PlacedEvent, ...PlacedEvent[]][] {
+/** Splits one agent's events in one task after each result, claim, handoff and blocker. */
+function splitIntoEpisodes(events: PlacedEvent[]): [PlacedEvent, ...PlacedEvent[]][] {
   let closed = 0;
   return groupsOf(events, (event) => String(closes(event) ? closed++ : closed));
 }
@@ -75,7 +75,10 @@ export function episodesOf(unordered: PlacedEvent[]): Attempt[] {
       more.length > 0 ? [] : [[only.key, only]],
     ),
   );
-  /** What an event's references name: an event of its task, else the only one with that id, else something outside. */
+  /**
+   * Resolves each reference to an event of the same task, or else to the only event with that id.
+   * Any other reference names something outside the file, and stays a string.
+   */
   const named = ({ task }: PlacedEvent, refs: string[]): (PlacedEvent | string)[] =>
     refs.map((ref) => inTask.get(`${task}/${ref}`) ?? unique.get(ref) ?? ref);
   const contradictions = new Map(
@@ -85,7 +88,7 @@ export function episodesOf(unordered: PlacedEvent[]): Attempt[] {
   function rootsOf(events: PlacedEvent[]): string[] {
     const cited = new Set(events.flatMap((event) => named(event, event.evidence)));
     const roots = [];
-    // The loop also visits what it adds.
+    // Iterating a Set also visits the entries that are added during the loop.
     for (const each of cited) {
       if (typeof each === "string") roots.push(each);
       else if (each.evidence.length === 0) roots.push(`${each.key} of ${each.task}`);
@@ -106,7 +109,7 @@ export function episodesOf(unordered: PlacedEvent[]): Attempt[] {
 
   return groupsOf(all, ({ task, agent }) => JSON.stringify([task, agent])).flatMap((own) => {
     const failures = new Map<string | null, number>();
-    return cut(own).map((placed): Attempt => {
+    return splitIntoEpisodes(own).map((placed): Attempt => {
       const [{ task, agent, session }] = placed;
       const last = placed.at(-1) ?? placed[0];
       const actions = placed.filter(({ category }) => ACTING.includes(category));

@@ -18,7 +18,7 @@ const byTime = (a: { at: string }, b: { at: string }): number =>
   a.at < b.at ? -1 : Number(a.at > b.at);
 const shows = ({ evidence }: Case): boolean => evidence !== null;
 
-/** How many groups are left once all that share a source, directly or through others, are joined. */
+/** Counts the groups left after joining members that share a source, directly or through others. */
 export function independentAmong(members: string[][]): number {
   const parents = members.map((_, place) => place);
   const firstWith = new Map<string, number>();
@@ -50,7 +50,10 @@ export function differenceOf(
   };
 }
 
-/** The latest interventions with cases on both sides. They are not chosen by their result. */
+/**
+ * Compares the rates before and after the latest interventions that have cases on both sides.
+ * Interventions are chosen by time and never by result, which would bias the comparison.
+ */
 function comparisonsOf(cases: Case[], agent: string, interventions: Intervention[]): Comparison[] {
   const rate = (some: Case[]): Rate => rateOf(some.filter(shows).length, some.length);
   const [first = "", last = ""] = [cases[0]?.at, cases.at(-1)?.at];
@@ -61,7 +64,7 @@ function comparisonsOf(cases: Case[], agent: string, interventions: Intervention
     )
     .sort((a, b) => byTime(b, a))
     .slice(0, 5 * COMPARISONS_SHOWN);
-  // Of those that divide the cases alike, one is enough.
+  // Interventions that split the cases at the same point give the same figures, so keep one.
   return groupsOf(concerning, ({ at }) => String(cases.findIndex((each) => each.at >= at)))
     .slice(0, COMPARISONS_SHOWN)
     .map(([intervention]) => {
@@ -104,7 +107,7 @@ export function findingsIn(all: Case[], interventions: Intervention[]): Finding[
     );
 }
 
-/** What two or more agents assert alike. Agreement that rests on one source comes first. */
+/** Statements that two or more agents make. Those without independent sources come first. */
 export function agreementsIn(assertions: Assertion[]): Agreement[] {
   const wording = ({ statement }: Assertion): string =>
     statement

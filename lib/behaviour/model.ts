@@ -4,12 +4,12 @@ import { Pattern } from "@/lib/model/kinds/episodes";
 import { RecordRef } from "@/lib/model/record";
 import { Estimate, Rate } from "@/lib/statistics/rate";
 
-/** An episode, from a file or from the mesh's records, as a chance for one pattern to show. */
+/** One opportunity for a pattern to show: an episode of an event file, or a record of the mesh. */
 export const Case = z.object({
   pattern: Pattern,
   /** How the pattern shows in this sort of record. */
   sign: z.string(),
-  /** What the cases are, in the plural. */
+  /** A plural noun for the cases, such as "model runs". */
   among: z.string(),
   agent: z.string(),
   at: z.string(),
@@ -17,17 +17,17 @@ export const Case = z.object({
   /** Trajectories that share one of these are not independent. */
   sources: z.array(z.string()),
   record: RecordRef,
-  /** Null when it does not show the pattern. */
+  /** How the case shows the pattern. Null if it does not. */
   evidence: text,
 });
 export type Case = z.infer<typeof Case>;
 
-/** One agent's word that something is so. */
+/** A statement that one agent makes. */
 export interface Assertion {
   statement: string;
   agent: string;
   at: string;
-  /** What it rests on. */
+  /** The sources that the statement rests on. */
   sources: string[];
   record: RecordRef;
 }
@@ -35,7 +35,7 @@ export interface Assertion {
 export const Intervention = z.object({
   at: z.string(),
   summary: z.string(),
-  /** Empty when it concerns every agent. */
+  /** Empty when the intervention concerns every agent. */
   agents: z.array(z.string()),
   record: RecordRef,
 });
@@ -45,7 +45,7 @@ export const Comparison = z.object({
   intervention: Intervention,
   before: Rate,
   after: Rate,
-  /** After less before. Null when either side has too few cases. */
+  /** The rate after minus the rate before. Null when either side has too few cases. */
   difference: Estimate.nullable(),
 });
 export type Comparison = z.infer<typeof Comparison>;
@@ -55,7 +55,7 @@ export const Finding = Case.pick({ pattern: true, sign: true, among: true, agent
   rate: Rate,
   trajectories: z.number(),
   independent: z.number(),
-  /** The latest of `rate.hits`. */
+  /** The latest of the cases that show the pattern. */
   evidence: z.array(Case.pick({ at: true, trajectory: true, record: true, evidence: true })),
   comparisons: z.array(Comparison),
 });
@@ -73,7 +73,7 @@ export type Agreement = z.infer<typeof Agreement>;
 export const Trajectory = z.object({
   name: z.string(),
   total: z.number(),
-  /** Those of `total` around its latest sign of a pattern, in order. */
+  /** Some of the `total` episodes, in order: those around the latest that shows a pattern. */
   episodes: z.array(Case.pick({ agent: true, at: true, record: true, evidence: true })),
 });
 export type Trajectory = z.infer<typeof Trajectory>;
@@ -84,7 +84,7 @@ export const Behaviour = z.object({
   agreements: z.array(Agreement),
   trajectories: z.array(Trajectory),
   cases: z.number(),
-  /** Each limit that was reached, in words. */
+  /** A sentence for each limit on the number of examined records that was reached. */
   bounds: z.array(z.string()),
 });
 export type Behaviour = z.infer<typeof Behaviour>;

@@ -1,8 +1,8 @@
 import { z } from "zod";
 
 /**
- * How one JSON value differs from another: a list that holds the new value, or an object of patches
- * to its members. An empty list removes a member. A list's members go by their places.
+ * How one JSON value differs from another. `[value]` replaces a value, `[]` removes a member, and
+ * an object holds a patch for each changed member. An array's members are keyed by index.
  */
 export type Patch = [] | [unknown] | { [member: string]: Patch };
 export const Patch: z.ZodType<Patch> = z.lazy(() =>
@@ -13,7 +13,7 @@ function isNested(value: unknown): value is object {
   return typeof value === "object" && value !== null;
 }
 
-/** Null when they are equal. */
+/** Null when the two values are equal. */
 export function patchBetween(before: unknown, after: unknown): Patch | null {
   if (before === after) return null;
   if (!isNested(before) || !isNested(after) || Array.isArray(before) !== Array.isArray(after))
@@ -30,7 +30,7 @@ export function patchBetween(before: unknown, after: unknown): Patch | null {
   return members.length > 0 ? Object.fromEntries(members) : null;
 }
 
-/** What the patch leaves alone keeps its identity, so that panels which show it are not drawn again. */
+/** Applies a patch. Unchanged parts keep their identity, so React does not redraw their panels. */
 export function patched<T>(value: T, patch: Patch): T;
 export function patched(value: unknown, patch: Patch): unknown {
   if (Array.isArray(patch)) return patch[0];

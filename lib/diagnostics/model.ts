@@ -7,7 +7,7 @@ export type Subsystem = z.infer<typeof Subsystem>;
 
 const LEVEL = "The level is 1, 2, 3, 4 or 5.";
 
-/** A lower level looks deeper. Only level 4 heeds `subsystem`. */
+/** A lower level runs more checks. `subsystem` applies only at level 4. */
 export const Scope = z.object({
   level: z.coerce.number(LEVEL).int(LEVEL).min(1, LEVEL).max(5, LEVEL).default(3),
   subsystem: z
@@ -24,7 +24,7 @@ export const LEVELS = [
   [1, "Every subsystem, drift, database integrity, content ids, orphans and signatures"],
 ] as const;
 
-/** From the worst. */
+/** Ordered from the worst to the best. */
 export const RESULTS = ["fail", "warn", "no data", "pass"] as const;
 
 export const Diagnosis = z.object({
@@ -33,7 +33,7 @@ export const Diagnosis = z.object({
   agent: text,
   result: z.enum(RESULTS),
   detail: z.string(),
-  /** The first few of what it found. */
+  /** The first few things that the check found. */
   examples: z.array(z.string()).optional(),
   /** Null only for a pass. */
   remedy: text,

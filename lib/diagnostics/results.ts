@@ -1,11 +1,11 @@
 import type { Diagnosis } from "./model";
 
-const NAMED = 3;
+const MOST_EXAMPLES = 3;
 
 export interface DiagnosticCheck {
-  /** How bad it is to find anything. */
+  /** The result of the check when it finds anything. */
   severity: "fail" | "warn";
-  /** What is looked for, in the plural. */
+  /** A plural noun for what the check looks for. */
   found: string;
   remedy: string;
 }
@@ -22,7 +22,13 @@ export function resultsOf(area: Diagnosis["area"], agent: string | null): Diagno
       const about = { area, check, agent };
       if (total === 0) return { ...about, result: "pass", detail: `No ${found}.`, remedy: null };
       const detail = `${found.charAt(0).toUpperCase()}${found.slice(1)}: ${total}.`;
-      return { ...about, result: severity, detail, examples: offenders.slice(0, NAMED), remedy };
+      return {
+        ...about,
+        result: severity,
+        detail,
+        examples: offenders.slice(0, MOST_EXAMPLES),
+        remedy,
+      };
     },
     noData: (check, why, remedy) => ({
       area,

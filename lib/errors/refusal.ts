@@ -1,4 +1,4 @@
-/** A request that cannot be served, for a reason that its sender can be told. */
+/** An error whose status and message are safe to send to the caller. */
 export class Refusal extends Error {
   override readonly name = "Refusal";
 
@@ -12,7 +12,7 @@ export class Refusal extends Error {
   }
 }
 
-/** The server and Next's routes are bundled apart, so `instanceof Refusal` fails between them. */
+/** The server and Next's routes are bundled separately, so `instanceof` fails between them. */
 export function isRefusal(error: unknown): error is Refusal {
   return error instanceof Error && error.name === "Refusal";
 }

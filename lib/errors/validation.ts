@@ -77,7 +77,7 @@ export function issueInWords(issue: Issue, whole: string): string {
   return `${fieldOf(issue, whole)} ${requirementOf(issue)}`;
 }
 
-/** Checks what a caller sent. It is refused in plain sentences, never in the validator's words. */
+/** Validates what a caller sent. A refusal is in plain sentences, never in zod's own wording. */
 export function parseOrRefuse<Value>(schema: z.ZodType<Value>, given: unknown): Value {
   const parsed = schema.safeParse(given, { reportInput: true, error: () => NO_MESSAGE });
   if (parsed.success) return parsed.data;

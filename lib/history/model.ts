@@ -13,14 +13,14 @@ export type Watch = z.infer<typeof Watch>;
 export const Coverage = z.object({ retentionDays: z.number(), watches: z.array(Watch) });
 export type Coverage = z.infer<typeof Coverage>;
 
-/** What state a record was in. */
+/** The state that a record was in at a past moment. */
 export const ObservedState = z.object({
   kind: Kind,
   id: z.string(),
   agent: text,
   title: z.string(),
   state: z.string(),
-  /** When it came into that state. Null when it was already so when Compositor first looked. */
+  /** When the record entered that state. Null if that was before Compositor first saw it. */
   since: text,
 });
 export type ObservedState = z.infer<typeof ObservedState>;
@@ -41,7 +41,7 @@ export const Transitions = z.object({
 });
 export type Transitions = z.infer<typeof Transitions>;
 
-/** One part of a past picture, and how it is known. */
+/** One part of the mesh's state at a past moment, with how it is known (`basis`). */
 export type HistoryPart<T> =
   | { basis: "observed"; value: T }
   /** `untimed` records changed at an unknown time, so the truth may be higher by that many. */
@@ -65,7 +65,7 @@ const pastStates = historyPartOf(z.array(ObservedState));
 /** The answer of `/api/v1/history/as-of`. */
 export const AsOf = z.object({
   at: z.string(),
-  /** The watch that the moment falls in. */
+  /** The span of watching that includes the moment. Null if Compositor was not watching. */
   watch: Watch.nullable(),
   backlog: pastCount,
   openFlags: pastCount,
@@ -85,9 +85,9 @@ export type AsOf = z.infer<typeof AsOf>;
 /** The answer of `/api/v1/history/since`. */
 export const Digest = z.object({
   at: z.string(),
-  /** By the records' own timestamps. `query` filters the kind's list down to those counted. */
+  /** Counts by the records' own timestamps. `query` lists the records that were counted. */
   dated: z.array(z.object({ label: z.string(), kind: Kind, query: z.string(), count: z.number() })),
-  /** Null for those who may not see private tiers. */
+  /** What Compositor saw change. Null for a caller who may not see private tiers. */
   observed: z
     .object({
       watchedMs: z.number(),

@@ -1,7 +1,7 @@
 import type { Link } from "@/lib/live/summary";
 import type { Message } from "@/lib/model/kinds/messages";
 
-/** The routes that some messages took, given in the order of their sending. */
+/** Counts the messages between each two parties. `messages` must be in the order of sending. */
 export function linksOf(messages: Pick<Message, "from" | "to" | "at">[]): Link[] {
   const links = new Map<string, Link>();
   for (const { from, to: recipients, at } of messages) {

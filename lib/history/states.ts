@@ -1,6 +1,6 @@
 import type { Kind, MeshRecord } from "@/lib/model/record";
 
-/** The kinds that are few enough for history to hold all that stands at any moment. */
+/** The kinds with so few records that history can keep the state of all their current ones. */
 export const STANDING_KINDS = ["agents", "budgets", "pauses", "gates", "approvals"] as const;
 export type StandingKind = (typeof STANDING_KINDS)[number];
 
@@ -8,7 +8,7 @@ export function isStandingKind(kind: Kind): kind is StandingKind {
   return STANDING_KINDS.some((each) => each === kind);
 }
 
-/** The one thing about a record that history follows. Heartbeats and edits leave it alone. */
+/** The one value of a record that history follows. Heartbeats and other edits do not change it. */
 export function stateOf(record: MeshRecord): string | null {
   switch (record.kind) {
     case "agents":
@@ -36,7 +36,7 @@ export function stateOf(record: MeshRecord): string | null {
   }
 }
 
-/** Whether a record of a standing kind is still part of the picture. */
+/** Whether a record of one of the `STANDING_KINDS` is still current, and not closed. */
 export function stands(record: MeshRecord): boolean {
   if (record.kind === "gates") return record.status === "waiting";
   if (record.kind === "approvals")

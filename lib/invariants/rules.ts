@@ -20,13 +20,13 @@ const fail = (reason: string, offender: TraceEvent): Finding => ({
   reason,
   offender,
 });
-const superseded = (reason: string): Finding => ({ result: "n/a", reason });
+const notApplicable = (reason: string): Finding => ({ result: "n/a", reason });
 
 function commitOf(events: TraceEvent[]): TraceEvent | undefined {
   return events.find(({ type }) => type === "COMMIT");
 }
 
-/** The same instant counts as before. */
+/** The events of one type that came before the commit, or at the same instant. */
 function before(commit: TraceEvent, type: TraceEvent["type"], events: TraceEvent[]): TraceEvent[] {
   return events.filter((event) => event.type === type && event.instant <= commit.instant);
 }
@@ -34,8 +34,9 @@ function before(commit: TraceEvent, type: TraceEvent["type"], events: TraceEvent
 function humanGate(events: TraceEvent[]): Finding {
   const commit = commitOf(events);
   const tier = events.reduce((highest, { riskTier }) => Math.max(highest, riskTier ?? 0), 0);
-  if (!commit) return superseded("Nothing was committed.");
-  if (tier < HUMAN_TIER) return superseded(`No event puts it at risk tier ${HUMAN_TIER} or above.`);
+  if (!commit) return notApplicable("Nothing was committed.");
+  if (tier < HUMAN_TIER)
+    return notApplicable(`No event puts it at risk tier ${HUMAN_TIER} or above.`);
   return before(commit, "HUMAN_APPROVED", events).length > 0
     ? pass("A human approved it before the commit.")
     : fail(`${commit.actor} committed at risk tier ${tier} before any human had approved.`, commit);
@@ -43,7 +44,7 @@ function humanGate(events: TraceEvent[]): Finding {
 
 function independentVerify(events: TraceEvent[]): Finding {
   const commit = commitOf(events);
-  if (!commit) return superseded("Nothing was committed.");
+  if (!commit) return notApplicable("Nothing was committed.");
   const checks = before(commit, "VERIFY", events);
   const other = checks.find(({ actor }) => actor !== commit.actor);
   if (other) return pass(`${other.actor} verified it before ${commit.actor} committed.`);
@@ -68,7 +69,7 @@ function noStorm(events: TraceEvent[]): Finding {
 
 function escalationResolved(events: TraceEvent[]): Finding {
   const commit = commitOf(events);
-  if (!events.some(({ type }) => type === "ESCALATE")) return superseded("Nobody escalated.");
+  if (!events.some(({ type }) => type === "ESCALATE")) return notApplicable("Nobody escalated.");
   if (!commit) return pass("It was escalated, and nothing was committed.");
   return before(commit, "HUMAN_APPROVED", events).length > 0
     ? pass("It was escalated, and a human approved it before the commit.")
@@ -78,7 +79,7 @@ function escalationResolved(events: TraceEvent[]): Finding {
       );
 }
 
-/** CharmOS's four, under its names for them. */
+/** The four invariants of CharmOS, with the names that it gives them. */
 export const INVARIANTS: readonly Invariant[] = [
   {
     code: "INV-1",

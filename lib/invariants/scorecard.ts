@@ -12,7 +12,7 @@ export interface Score {
   fail: number;
   "n/a": number;
   applicable: number;
-  /** Null when it applies to no proposal. */
+  /** Null when the invariant applies to no proposal. */
   pass_rate: number | null;
   failures: [proposal: string, reason: string][];
 }

@@ -9,7 +9,7 @@ export interface SessionCitation {
   turns: number[];
 }
 
-/** The entries of its agent's session log that a text cites: "Session 45", "Sessions 47-51". */
+/** The session log numbers that a text cites, as in "Session 45" or "Sessions 47-51". */
 export function logEntriesIn(text: string): number[] {
   return numbersIn(text, String.raw`\bsessions?[ -]`);
 }
@@ -18,7 +18,10 @@ export function filenamesIn(text: string): string[] {
   return text.split(/[^\w.-]+/).flatMap((word) => /^.+\.json\b/.exec(word) ?? []);
 }
 
-/** A session's name of one word would be met by chance, so that one counts only as a path. */
+/**
+ * The sessions that a text cites. A one-word name could occur by chance, so it counts only as part
+ * of a path.
+ */
 export function sessionsIn(text: string, names: string[]): SessionCitation[] {
   const words = plainWords(text);
   const present = new Set(words);

@@ -2,19 +2,19 @@ import type { Decision } from "@/lib/model/kinds/decisions";
 import type { Exposure, Graph, Verification } from "./model";
 import { KNOCK_ON_ORDERS, ordersFrom, stepsTo } from "./walk";
 
-/** Verified claims, of all the claims and open flags in the evidence. Null with none of either. */
+/** Verified claims as a share of all claims and open flags. Null if there are none of either. */
 function verifiedShare({ claims, verified, openFlags }: Verification): number | null {
   return claims + openFlags === 0 ? null : verified / (claims + openFlags);
 }
 
-/** The decisions on which most rests with least verification: dependents × the share unverified. */
+/** Ranks decisions by their number of dependents times the unverified share of their evidence. */
 export function mostExposed(
   { nodes, edges }: Graph,
   verify: (decision: Decision) => Verification,
   limit: number,
 ): Exposure[] {
   const down = stepsTo("children", edges);
-  const bearing = nodes
+  const withDependents = nodes
     .map((decision) => ({
       decision,
       dependents: ordersFrom(decision.id, down, KNOCK_ON_ORDERS).flat().length,
@@ -23,8 +23,8 @@ export function mostExposed(
     .sort((a, b) => b.dependents - a.dependents);
 
   const ranked: Exposure[] = [];
-  for (const { decision, dependents } of bearing) {
-    // No score exceeds its count of dependents, so the evidence of the rest need not be read.
+  for (const { decision, dependents } of withDependents) {
+    // A score is at most the number of dependents, so no remaining decision can enter the ranking.
     if (dependents <= (ranked[limit - 1]?.score ?? 0)) break;
     const verification = verify(decision);
     const score = dependents * (1 - (verifiedShare(verification) ?? 0));

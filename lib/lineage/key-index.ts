@@ -1,8 +1,8 @@
 import type { Decision } from "@/lib/model/kinds/decisions";
 import { tellingWords, undoubled } from "./words";
 
-/** A key's word that is at least this long may be the stump of a longer one. */
-const SHORTEST_STUMP = 5;
+/** A word of a key with at least this many letters may be a longer word that was cut short. */
+const SHORTEST_PREFIX = 5;
 const INITIALS = [3, 4, 5];
 
 export interface Keyed {
@@ -50,8 +50,8 @@ function spellingOf(name: string): string {
     .replace(/(?<!\d) | (?!\d)/g, "");
 }
 
-/** A word, and what is left of it in a key that was cut short. */
+/** A word, and each prefix of it that could be left in a key that was cut short. */
 export function formsOf(word: string): string[] {
-  const stumps = /^\p{L}{1,40}$/u.test(word) ? Math.max(0, word.length - SHORTEST_STUMP) : 0;
-  return Array.from({ length: stumps + 1 }, (_, cut) => word.slice(0, word.length - cut));
+  const prefixCount = /^\p{L}{1,40}$/u.test(word) ? Math.max(0, word.length - SHORTEST_PREFIX) : 0;
+  return Array.from({ length: prefixCount + 1 }, (_, cut) => word.slice(0, word.length - cut));
 }

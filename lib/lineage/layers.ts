@@ -2,29 +2,32 @@ import { graphlib, layout } from "@dagrejs/dagre";
 import type { Edge } from "./model";
 
 export const BOX = { width: 148, height: 40 };
-/** Up to this many links, several arrangements can be tried without a wait. */
-const TRIED_UP_TO = 60;
+/** With up to this many links, trying several layouts is still fast. */
+const MOST_LINKS_TO_RETRY = 60;
 
 export interface Point {
   x: number;
   y: number;
 }
 
-/** One connected group of decisions. */
+/** The layout of one connected group of decisions. */
 export interface Layers {
   /** The middle of each decision's box. */
   middles: Map<string, Point>;
   routes: { edge: Edge; stops: Point[] }[];
 }
 
-/** Dagre's result depends much on the order of its input, so the tidiest of a few is taken. */
+/** Dagre's layout depends on the order of its input, so try a few orders and keep the flattest. */
 export function layersOf(ids: string[], edges: Edge[]): Layers {
   const first = arrange(ids, edges);
-  if (edges.length < 4 || edges.length > TRIED_UP_TO) return first;
+  if (edges.length < 4 || edges.length > MOST_LINKS_TO_RETRY) return first;
   const others = [1, 2, 3, 4, 5].map((sixths) =>
     arrange(rotated(ids, sixths), rotated(edges, sixths).reverse()),
   );
-  return others.reduce((best, each) => (climbOf(each) < climbOf(best) ? each : best), first);
+  return others.reduce(
+    (best, each) => (verticalDistanceOf(each) < verticalDistanceOf(best) ? each : best),
+    first,
+  );
 }
 
 function rotated<T>(items: T[], sixths: number): T[] {
@@ -32,8 +35,8 @@ function rotated<T>(items: T[], sixths: number): T[] {
   return [...items.slice(cut), ...items.slice(0, cut)];
 }
 
-/** How far the arrows go up and down in all. */
-function climbOf({ routes }: Layers): number {
+/** The total vertical distance that the arrows cover. */
+function verticalDistanceOf({ routes }: Layers): number {
   return routes
     .flatMap(({ stops }) => stops.map(({ y }, place) => Math.abs(y - (stops[place - 1]?.y ?? y))))
     .reduce((sum, climb) => sum + climb, 0);
@@ -58,7 +61,7 @@ function arrange(ids: string[], edges: Edge[]): Layers {
   const routes = labels.map(({ edge, points = [] }) => {
     const [from, to] = [middles.get(edge.parentId), middles.get(edge.childId)];
     if (!from || !to || from.x >= to.x) return { edge, stops: points };
-    // Every second point lies in a column of boxes, which the arrow must cross on the level.
+    // Every second point lies in a column of boxes, which the arrow must cross horizontally.
     const columns = points.slice(1, -1).filter((_, place) => place % 2 === 1);
     return { edge, stops: [from, ...columns, to].flatMap(sidesOf).slice(1, -1) };
   });

@@ -4,7 +4,7 @@ import type { Edge, Graph, Lineage } from "./model";
 import { ordersFrom, stepsTo } from "./walk";
 import { undoubled } from "./words";
 
-/** Past these a layered drawing takes seconds to lay out, and cannot be read anyway. */
+/** A larger graph takes seconds to lay out, and is unreadable anyway. */
 export const MOST_DRAWN = { nodes: 200, edges: 400 };
 const LINE_LENGTH = 19;
 const MARGIN = 12;
@@ -12,7 +12,7 @@ const MARGIN = 12;
 export interface Drawing {
   width: number;
   height: number;
-  /** Each is placed by its top left corner. */
+  /** A box's `x` and `y` are its top left corner. */
   boxes: (Point & { decision: Decision; lines: string[] })[];
   /** SVG paths, from the parent to the child. */
   arrows: { edge: Edge; path: string }[];
@@ -52,7 +52,7 @@ export function drawingOf(graph: Drawn): Drawing | null {
   return drawing;
 }
 
-/** Groups with no link between them, the largest first. Laid out together they would interleave. */
+/** The graph's connected groups, largest first. One layout of them all would mix them up. */
 function groupsIn({ nodes, edges }: Drawn): Drawn[] {
   const backwards = edges.map((edge) => ({
     ...edge,
@@ -73,14 +73,14 @@ function groupsIn({ nodes, edges }: Drawn): Drawn[] {
     }));
 }
 
-/** Without the decisions that have no link, unless they are the ones asked about. */
+/** The graph without its unlinked decisions, except for those that are being traced. */
 export function linkedPart({ nodes, edges, traces }: Lineage): Drawn {
   const ends = edges.flatMap(({ childId, parentId }) => [childId, parentId]);
   const kept = new Set([...ends, ...traces.map(({ id }) => id)]);
   return { nodes: nodes.filter(({ id }) => kept.has(id)), edges };
 }
 
-/** It is level at every point, so that it leaves and meets a box squarely. */
+/** An SVG curve that is horizontal at each point, so that it meets a box at a right angle. */
 function curveThrough(points: Point[]): string {
   const at = (x: number, y: number): string => `${Math.round(x)},${Math.round(y)}`;
   return points

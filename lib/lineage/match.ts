@@ -13,7 +13,7 @@ type Fit = Keyed & { rule: Rule };
 
 const SUREST_FIRST: Rule[] = ["key", "phrase", "words", "initials", "overlap"];
 
-/** A word that more keys than this have is no clue to any of them. */
+/** A word that occurs in more keys than this is not used to find candidates. */
 const TOO_COMMON = 100;
 
 /**
@@ -61,14 +61,17 @@ function keepBest(fits: Fit[], merit: (fit: Fit) => number): Fit[] {
   return fits.filter((fit) => merit(fit) === best);
 }
 
-/** A key with half of a name's words has one of those in its rarer half. */
+/**
+ * The keys that might match a name. A match shares at least half of the name's words, so it must
+ * have one of the rarer half, and only those words are looked up.
+ */
 function candidatesFor(name: string[], keys: KeyIndex): Keyed[] {
   const lists = [...new Set(name)].map(keys.withWord).sort((a, b) => a.length - b.length);
   const rarer = lists.slice(0, Math.floor(lists.length / 2) + 1);
   return [...new Set(rarer.filter(({ length }) => length <= TOO_COMMON).flat())];
 }
 
-/** How many different words of a key are among those said. */
+/** How many distinct words of a key are in `said`. */
 function shared(said: Set<string>, key: string[]): number {
   return [...new Set(key)].filter((word) => said.has(word)).length;
 }
@@ -79,7 +82,8 @@ function ruleFor(name: string[], said: Set<string>, key: string[]): Rule | null 
   const missing = name.filter((word) => !formsOf(word).some((form) => key.includes(form)));
   if (missing.length === 0) return "words";
 
-  // "Phase 2 rollout" is not `phase-1-rollout`, nor "plan B" `plan-a`, however much they share.
+  // Numbers and single letters must agree: "Phase 2 rollout" is not `phase-1-rollout`, and "plan B"
+  // is not `plan-a`.
   const labelled = (words: string[]): boolean => words.some((word) => /\d|^.$/.test(word));
   if (labelled(missing) && labelled(key.filter((word) => !said.has(word)))) return null;
   const found = name.length - missing.length;

@@ -30,7 +30,7 @@ export const SignedReview = Review.extend({ by: text, at: z.string() });
 export type SignedReview = z.infer<typeof SignedReview>;
 
 export const Edge = z.object({
-  /** Keys, which are unique within one agent only. */
+  /** `child` and `parent` are decision keys, which are unique only within one agent. */
   child: z.string(),
   parent: z.string(),
   childId: z.string(),
@@ -43,7 +43,7 @@ export const Edge = z.object({
 });
 export type Edge = z.infer<typeof Edge>;
 
-/** A name after "Derives from" that is no other decision's. */
+/** A name after "Derives from" that could not be matched to exactly one other decision. */
 export const Unresolved = z.object({
   child: z.string(),
   childId: z.string(),
@@ -65,7 +65,7 @@ export const Graph = z.object({
 });
 export type Graph = z.infer<typeof Graph>;
 
-/** The first few records, and how many there are. */
+/** The first few records, and how many there are in all. */
 export interface Sample<R extends MeshRecord> {
   items: R[];
   total: number;
@@ -86,7 +86,7 @@ export type Verification = z.infer<typeof Verification>;
 export const Evidence = z.object({
   /** Messages that the decision cites by file, session or turn. */
   cited: sampleOf(Message),
-  /** Other messages in which its key stands as a phrase. */
+  /** Other messages whose text contains the decision's key as a phrase. */
   mentioning: sampleOf(Message),
   claims: sampleOf(Claim),
   openFlags: sampleOf(Flag),
@@ -95,27 +95,37 @@ export const Evidence = z.object({
 });
 export type Evidence = z.infer<typeof Evidence>;
 
-/** The unverified claims in the messages that are tied to a decision, or to one of its ancestors. */
+/**
+ * A decision's "footing" is the unverified claims that it rests on: those in the messages that are
+ * evidence for it or for one of its ancestors.
+ */
 export const Footing = z.object({
-  /** The first of `total`. `through` is the id of the nearest decision that rests on the claim. */
+  /**
+   * The first few of the `total` claims. `through` is the id of the nearest decision that rests on
+   * the claim.
+   */
   unverified: z.array(z.object({ claim: Claim, through: z.string() })),
   total: z.number(),
   messages: z.number(),
-  /** Ancestors too far back to have been looked at. */
+  /** How many ancestors were too distant to be examined. */
   unexamined: z.number(),
 });
 export type Footing = z.infer<typeof Footing>;
 
-/** Why one decision was made, and what rests on it. Each order is a list of ids. */
+/**
+ * Why one decision was made, and what depends on it. `ancestors` and `knockOn` (its dependents)
+ * each hold one list of ids for each "order", which is the distance from the decision.
+ */
 export const Trace = z.object({
   id: z.string(),
   ancestors: z.array(z.array(z.string())),
   knockOn: z.array(z.array(z.string())),
-  /** Dependents past the last order that is shown. */
+  /** How many dependents are more distant than the last order in `knockOn`. */
   beyond: z.number(),
-  /** It is among its own ancestors. */
+  /** The decision is among its own ancestors. */
   circular: z.boolean(),
   evidence: Evidence,
+  /** The unverified claims that the decision rests on, directly or through its ancestors. */
   footing: Footing,
 });
 export type Trace = z.infer<typeof Trace>;

@@ -7,11 +7,11 @@ export interface Branch {
   /** The link that leads here. Null at the top. */
   edge: Edge | null;
   branches: Branch[];
-  /** Why its own links are not listed here, if it has any. */
+  /** Why the decision's links are left out of `branches`. Null if none is left out. */
   rest: "expanded elsewhere" | "goes on" | null;
 }
 
-/** A graph as trees, from some decisions or else from its roots. Each decision is expanded once. */
+/** A graph as trees that start at `tops`, by default its roots. Each decision is expanded once. */
 export function outlineOf(graph: Graph, direction: Direction, tops = rootsOf(graph)): Branch[] {
   const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
   const steps = stepsTo(direction, graph.edges);

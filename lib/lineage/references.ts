@@ -1,16 +1,16 @@
 /** One of the names that follow "Derives from". */
 export interface Reference {
-  /** As written. */
+  /** The whole reference, as it was written. */
   words: string;
-  /** Outside brackets. */
+  /** The part outside brackets. */
   name: string;
-  /** Inside brackets. */
+  /** The part inside brackets. */
   remark: string;
 }
 
 const MARKER = anyOf(
   /(?<![\p{L}\p{N}])(?:[Dd]erive[sd][ _-][Ff]rom|DERIVE[SD][ _-]FROM)[*_"`]*\s*(?:\([^()]{0,80}\)\s*)?[:：][*_]*/u,
-  // Without a colon the words must be about the decision itself: elsewhere they are ordinary prose.
+  // Without a colon, the phrase counts only where its subject is the decision itself.
   /\b(?:Derive[sd] [Ff]rom|DERIVE[SD] FROM)[*_]*(?=\s)/u,
   /(?<=^|[.;—] |[(\n])derives from(?=\s)/u,
   /\b(?:[Tt]his(?: decision)?|It)(?: also)? (?:derives|is derived)(?: \w+ly| in part)? from(?=\s)/u,
@@ -38,7 +38,10 @@ export function referencesIn(text: string): Reference[] {
   return text.replace(LINK, "$1").split(MARKER).slice(1).flatMap(itemsOf).flatMap(namesIn);
 }
 
-/** In a list each item is a sentence of its own, and other text after a blank line ends the list. */
+/**
+ * Splits a bulleted list into its items. The list ends at the first text that is not part of an
+ * item. A clause that is not a list is returned whole.
+ */
 function itemsOf(clause: string): string[] {
   const [lead = "", ...items] = clause.split(BULLET);
   if (lead.trim() !== "") return [clause.replace(/^\s*[-–—]\s|^\s+/, "")];
@@ -46,7 +49,7 @@ function itemsOf(clause: string): string[] {
   return last < 0 ? items : items.slice(0, last + 1);
 }
 
-/** Reads to the end of the sentence. Punctuation in brackets neither separates nor ends. */
+/** The references up to the end of the sentence. Punctuation inside brackets is ignored. */
 function namesIn(clause: string): Reference[] {
   const found: Reference[] = [];
   let [depth, start, read] = [0, 0, 0];
@@ -61,7 +64,7 @@ function namesIn(clause: string): Reference[] {
     if (/[\p{L}\p{N}]/u.test(name)) {
       if (!NOTHING.test(name)) found.push({ words, name, remark: tidy(parts.remark) });
     } else if (parts.remark !== "") {
-      // Brackets around the whole hold the names, and no remark.
+      // If everything is in brackets, the brackets hold the names and not a remark.
       found.push(...namesIn(words.replace(/[()[\]（）]/g, " ")));
     }
     parts = { name: "", remark: "" };
@@ -87,13 +90,13 @@ function tidy(text: string): string {
   return text.replace(/\s+/g, " ").trim().replace(/^and /, "");
 }
 
-/** "A and B" may be one name or two. These are the two, or none. */
+/** "A and B" may be one name or two. Returns the separate names, or none if it cannot be split. */
 export function halvesOf(reference: Reference): Reference[] {
   const names = reference.name.split(/ (?:and|&|plus|as well as|\/) /);
   return names.length > 1 ? names.map((name) => ({ words: name, name, remark: "" })) : [];
 }
 
-/** What is written as a key within a longer name: "`night-dives` as amended last week". */
+/** The words of a longer name that look like keys: "`night-dives` as amended last week". */
 export function keysWithin({ words, name }: Reference): Reference[] {
   const keys = name.split(/[^\p{L}\p{N}_`-]+/u).filter((word) => /.[-_].|^`.+`$/.test(word));
   return keys.map((key) => ({ words, name: key, remark: "" }));

@@ -1,6 +1,6 @@
 import type { Decision } from "@/lib/model/kinds/decisions";
 
-/** Its id is its key, unless `more` says otherwise. */
+/** A decision for tests. Its id is its key, unless `more` gives another. */
 export function decision(key: string, text = "", more: Partial<Decision> = {}): Decision {
   return {
     kind: "decisions",

@@ -1,6 +1,6 @@
 import type { Edge, Graph, Trace } from "./model";
 
-/** As deep as the mesh's own knock-on analysis goes. */
+/** How many steps of dependents are shown. The mesh's own analysis goes to the same depth. */
 export const KNOCK_ON_ORDERS = 10;
 
 /** For each decision, the links that lead one step from it. */
@@ -23,7 +23,7 @@ export function stepsTo(direction: Direction, edges: Edge[]): Steps {
   return { from: (id) => leaving.get(id) ?? [], end: (edge) => edge[far] };
 }
 
-/** All that can be reached, by distance. Each decision comes once, so a cycle ends the walk. */
+/** The reachable decisions, grouped by distance. Each is visited once, so cycles are safe. */
 export function ordersFrom(id: string, steps: Steps, limit = Infinity): string[][] {
   const seen = new Set([id]);
   const orders: string[][] = [];
@@ -50,7 +50,10 @@ export function reachOf(id: string, edges: Edge[]): Reach {
   };
 }
 
-/** The part of a graph that some decisions reach. Of rejected links it keeps their own. */
+/**
+ * The part of a graph that some decisions reach. A rejected link is kept only if it touches one of
+ * those decisions directly.
+ */
 export function partReached(graph: Graph, reaches: Reach[]): Graph {
   const own = new Set(reaches.map(({ id }) => id));
   const ids = new Set(

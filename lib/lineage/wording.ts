@@ -9,12 +9,12 @@ const RULES: Record<Rule, string> = {
   overlap: "they share most of the key",
 };
 
-/** A link is drawn solid unless it rests on the matching of words alone. */
+/** Whether a link was stated, added or reviewed, and not only inferred. It is then drawn solid. */
 export function isSettled({ basis, review }: Edge): boolean {
   return basis !== "inferred" || review !== null;
 }
 
-/** In a word or two: "inferred", "inferred, confirmed". */
+/** A link's status in a word or two, such as "inferred" or "inferred, confirmed". */
 export function standingOf({ basis, review }: Edge): string {
   if (review?.action === "reject") return `${basis}, rejected`;
   return review && basis !== "added" ? `${basis}, confirmed` : basis;

@@ -1,19 +1,19 @@
 const FILLERS = new Set(["a", "an", "and", "the", "of", "to", "as", "for", "in", "on", "decision"]);
 
-/** Without case, accents or punctuation. */
+/** A text's words, without case, accents or punctuation. */
 export function plainWords(text: string): string[] {
   const plain = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   return plain.match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
-/** The words that tell one name from another, in the singular. A closing "a" is a label: plan A. */
+/** A name's significant words, in the singular. A final "a" is kept, as in "plan A". */
 export function tellingWords(text: string): string[] {
   return plainWords(text)
     .map((word) => word.replace(/(?<=\p{L}{2}[^s])s$/u, ""))
     .filter((word, place, all) => !FILLERS.has(word) || (word === "a" && place === all.length - 1));
 }
 
-/** Some keys say their name twice: `night-dives-night-dives`. This says it once. */
+/** Removes the repeat from a key that has its name twice, such as `night-dives-night-dives`. */
 export function undoubled(key: string): string {
   return /^(.+)[-_ ]\1$/.exec(key)?.[1] ?? key;
 }

@@ -30,7 +30,7 @@ function passes(record: MeshRecord, condition: Condition): boolean {
   }
 }
 
-/** Orders records that sort alike: by time, then by turn, then arbitrarily but always the same way. */
+/** A sort key for records that otherwise sort alike: by time, then by turn, then by id. */
 export function tieBreakOf(record: MeshRecord): string {
   if (record.kind !== "messages") return `${record.at ?? ""} 000000 ${record.id}`;
   const turn = typeof record.turn === "number" ? record.turn : 0;

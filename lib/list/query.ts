@@ -9,7 +9,7 @@ import type { ListName } from "./name";
 export const DEFAULT_LIMIT = 50;
 export const MAX_LIMIT = 1000;
 
-/** The matches of a text search are counted this far, unless a list is asked with `exact=true`. */
+/** A text search counts at most this many matches, unless the query has `exact=true`. */
 export const MOST_COUNTED = 10_000;
 
 export const Value = z.union([z.string(), z.number(), z.boolean()]);
@@ -53,8 +53,8 @@ const RESERVED = new Set(["q", "sort", "limit", "cursor", "exact"]);
 
 /**
  * Reads a list's query string: `q`, `sort`, `limit`, `cursor`, `exact`, and filters in four forms:
- * `column=value` (repeat it for "or"), `column.from=`, `column.below=` and `column.missing=`.
- * An empty value is as good as none.
+ * `column=value` (repeat it for "or"), `column.from=`, `column.below=` and `column.missing=`. A
+ * parameter with an empty value is ignored.
  */
 export function parseListQuery(list: ListName, params: URLSearchParams): ListQuery {
   const given = (name: string): string[] => params.getAll(name).filter((value) => value !== "");
@@ -114,7 +114,7 @@ function parseValue(name: string, type: Column<MeshRecord>["type"], text: string
   return isTime(name.replace(/\..*/, "")) ? parseTime(name, text) : text;
 }
 
-/** Times are compared as text, so each is first brought to the spelling that records use. */
+/** Times are compared as text, so each is converted to the ISO form that records use. */
 export function parseTime(name: string, text: string): string {
   const zoned = /^\d{4}-\d\d-\d\d(T.+(Z|[+-]\d\d:\d\d))?$/.test(text);
   // JavaScript reads 30 February as 2 March.

@@ -12,16 +12,19 @@ import type { AttentionItem } from "./summary";
 
 type Severity = AttentionItem["severity"];
 
-/** A deadline is near from this long before it. Between agents, it must also be the last quarter. */
+/**
+ * A deadline counts as near from this long before it. A gate between agents must also be in the
+ * last quarter of its time.
+ */
 export const DEADLINE_NEAR_MS = 15 * MINUTE;
-/** For this long an agent that has gone stale is an emergency. After that it is a known fact. */
+/** An agent that has gone stale is critical for this long, and only a warning afterwards. */
 const NEWLY_STALE_MS = HOUR;
-/** Beyond this many, broken files are one item. */
+/** With more broken files than this, they are combined into one item. */
 const LISTED_PROBLEMS = 3;
 
 export interface Situation {
   agents: Agent[];
-  /** Those that are pending. */
+  /** The pending approvals. */
   approvals: Approval[];
   failing: DeliveryRecord[];
   waitingGates: Gate[];
@@ -60,7 +63,7 @@ const AGENT_SEVERITY: Partial<Record<AgentStatus, Severity>> = {
 
 function aboutAgent(agent: Agent, approvals: Approval[], now: number): AttentionItem[] {
   const { id, status, reason: detail } = agent;
-  // An operator's own halt is no emergency.
+  // A halt that an operator ordered is not an emergency.
   const severity = status === "halted" && agent.haltedBy ? "info" : AGENT_SEVERITY[status];
   if (!severity) return [];
   const item = {
@@ -94,7 +97,10 @@ function aboutAgent(agent: Agent, approvals: Approval[], now: number): Attention
   ];
 }
 
-/** Those that a pause is not known to have stopped, less those that have halted or are only heard of. */
+/**
+ * The agents that a pause is not known to have stopped. An unconfirmed pause is left out if the
+ * agent has halted, or is known only from other agents' messages.
+ */
 export function unstoppedAmong(agents: Agent[]): Agent[] {
   return agents.filter(
     ({ pauseEffect, status, watched, at }) =>
@@ -116,7 +122,7 @@ function aboutUnconfirmedPauses(agents: Agent[]): AttentionItem[] {
 
 function aboutApproval(approval: Approval, agents: Agent[], now: number): AttentionItem[] {
   const { agent, type, deadline, onTimeout, count, subject: title } = approval;
-  // The item of the halted agent leads here.
+  // The halted agent already has an item, which links to this approval.
   if (type === "halt" && agents.some(({ id, status }) => id === agent && status === "halted"))
     return [];
   const near = deadline !== null && Date.parse(deadline) - now < DEADLINE_NEAR_MS;
@@ -143,7 +149,7 @@ function aboutGate(gate: Gate, now: number): AttentionItem[] {
   const end = Date.parse(gate.timeoutAt ?? "");
   const span = gate.at === null ? Infinity : end - Date.parse(gate.at);
   const overdue = end <= now;
-  // Until its deadline, a gate on the human is there as an approval.
+  // A gate that waits on the human is already listed as an approval until it is overdue.
   const near = gate.awaiting !== HUMAN && end - now < Math.min(DEADLINE_NEAR_MS, span / 4);
   if (!overdue && !near) return [];
   const title = `${gate.agent ?? "An agent"} still waits for ${gate.awaiting ?? "an answer"}`;
@@ -168,7 +174,7 @@ function aboutStrain(readings: Psychometrics): AttentionItem {
   return {
     ...pointingAt(readings),
     id: `psychometrics/${id}/${concern ?? ""}`,
-    // Its readings are renewed all the time, which is not when the trouble began.
+    // The readings' time is that of their last renewal, and not when the problem began.
     at: null,
     severity: "warning",
     title: `${id} is ${concern ?? "strained"}`,

@@ -1,8 +1,8 @@
 import { DEADLINE_NEAR_MS } from "./attention";
 
 /**
- * The latest moment at which a deferred request returns, so that it can still be decided: when its
- * deadline is near or, if that is so already, once half of the remaining time has passed.
+ * The latest time at which a deferred request returns to the inbox, so that it can still be
+ * decided. That is when its deadline becomes near or, if it already is, halfway to the deadline.
  */
 export function returnBefore(deadline: number, deferredAt: number): number {
   const near = deadline - DEADLINE_NEAR_MS;

@@ -5,25 +5,25 @@ import { Summary } from "./summary";
 
 /** A record's arrival (no `before`), removal (no `after`) or update. */
 export const Change = z.object({
-  /** Rises with every change in one index. A viewer does not see those above its tier. */
+  /** Rises with every change in one index. A viewer sees gaps where changes are above its tier. */
   seq: z.number(),
   before: MeshRecord.nullable(),
   after: MeshRecord.nullable(),
 });
 export type Change = z.infer<typeof Change>;
 
-/** A whole picture: the answer of `/api/v1/summary`. */
+/** The whole summary at one position: the answer of `/api/v1/summary`. */
 export const Snapshot = z.object({
   position: z.string(),
   summary: Summary,
-  /** Names this state of the summary. */
+  /** Identifies this version of the summary. */
   revision: z.string(),
 });
 export type Snapshot = z.infer<typeof Snapshot>;
 
 /** The data of each event of `/api/v1/events`. `type` is also the event's name. */
 export const LiveEvent = z.union([
-  /** First on every stream that is not a `reset`. `position` is where the stream continues from. */
+  /** Opens every stream that needs no `reset`. `position` is where the stream continues from. */
   z.object({ type: z.literal("hello"), position: z.string() }),
   /** Every change after `from`, up to and including `position`. */
   z.object({

@@ -7,13 +7,13 @@ import { Kind, RecordRef } from "@/lib/model/record";
 
 /** Something that needs an operator. */
 export const AttentionItem = z.object({
-  /** Names the incident: the same trouble keeps it, and its return gets another. */
+  /** Stays the same while one problem lasts. */
   id: z.string(),
   severity: z.enum(["critical", "warning", "info"]),
   title: z.string(),
   detail: z.string(),
   agent: text,
-  /** Since when, or until when for a deadline. */
+  /** When the problem began, if that is known. */
   at: text,
   deadline: text,
   target: RecordRef,
@@ -55,14 +55,14 @@ export const UNATTRIBUTED = "unattributed";
 /** The name under which the debt of sessions too many to list is summed. */
 export const OTHER_SESSIONS = "all other sessions";
 
-/** `bySession`, `byAgent` and `byAge` each add up to `open`. */
+/** Epistemic debt: the open flags. `bySession`, `byAgent` and `byAge` each add up to `open`. */
 export const Debt = z.object({
   open: z.number(),
   resolved: z.number(),
   bySession: z.array(z.object({ session: z.string(), open: z.number() })),
   byAgent: z.array(z.object({ agent: z.string(), open: z.number() })),
   byAge: z.array(Band),
-  /** These two stand beside the open flags, and are no part of `open`. */
+  /** These two counts are shown beside the open flags, and are not included in `open`. */
   unverifiedClaims: z.number(),
   flaggedSessions: z.number(),
 });
@@ -89,11 +89,11 @@ export const Summary = z.object({
     stalled: text,
   }),
   /**
-   * The moment that ranges end at and ages are counted from, to the hour: the present, or, once
-   * the mesh has been silent for a day, its last message (`historic`).
+   * The time, to the hour, at which charts end and from which ages are counted. It is the present
+   * or, once the mesh has been silent for a day (`historic`), the time of its last message.
    */
   horizon: z.object({ at: z.string(), historic: z.boolean() }),
-  /** Of the sources that are being read for the first time. Null once all are. */
+  /** The progress of the sources that are being read for the first time. Null if none is. */
   progress: Progress.nullable(),
   counts: z.partialRecord(Kind, z.number()),
   agents: z.array(Agent),

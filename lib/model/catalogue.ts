@@ -35,12 +35,12 @@ export function columnsOf(kind: Kind): ReadonlyMap<string, Column<MeshRecord>> {
   return columnsByKind.get(kind) ?? new Map();
 }
 
-/** Invisible characters are written out, since a title goes into pages, alerts and verdicts. */
+/** Invisible characters are made visible, since a title goes into pages, alerts and verdicts. */
 export function titleOf(record: MeshRecord): string {
   return revealInvisible(kindInfoOf(record.kind).title(record));
 }
 
-/** Every field that anonymous readers never get, with its stand-in. */
+/** Every field that anonymous readers never get, with the value that they get instead. */
 export function guardedFieldsOf(kind: Kind): Record<string, unknown> {
   return { origins: [], facets: [], caveats: [], ...kindInfoOf(kind).guarded };
 }
@@ -49,7 +49,7 @@ export function schemaOf(kind: Kind): z.ZodObject<Record<string, z.ZodType>> {
   return KIND_DEFINITIONS[kind].schema;
 }
 
-/** A kind's fields with their schemas: those that name a record, its own, then the other common ones. */
+/** A kind's fields with their schemas. The bookkeeping fields that all kinds share come last. */
 export function fieldNamesOf(kind: Kind): [name: string, schema: z.ZodType][] {
   const rank = (name: string): number =>
     Number(/^(dateOnly|tier|origins|facets|caveats)$/.test(name));

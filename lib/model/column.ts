@@ -6,7 +6,10 @@ export type Scalar = string | number | boolean | null;
 export interface Column<R> {
   type: "text" | "number" | "boolean" | "list";
   of: (record: R) => Scalar | readonly string[];
-  /** The field whose presence it tells of. Where that is guarded, this is false. */
+  /**
+   * For a column that says whether a field has a value, that field's name. The column is false for
+   * a reader who may not see the field.
+   */
   tellsOf?: string;
 }
 
@@ -37,7 +40,10 @@ export function fields<R extends object>(
   );
 }
 
-/** Times are compared as text, where a date alone would come before the start of its own day. */
+/**
+ * Turns a date into its midnight. Times are compared as text, and a bare date would sort before the
+ * start of its own day.
+ */
 function instantOf(value: Scalar | string[]): Scalar | string[] {
   return typeof value === "string" && isDateOnly(value) ? `${value}T00:00:00.000Z` : value;
 }

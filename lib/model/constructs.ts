@@ -38,11 +38,11 @@ export const Block = z.record(z.string(), z.union([z.number(), z.string(), z.boo
 export type Block = z.infer<typeof Block>;
 
 export const Reading = z.object({
-  /** Null when it has no value, since a deciding input is missing. */
+  /** Null when the construct has no value, since a required input is missing. */
   basis: z.enum(["reported", "computed"]).nullable(),
   at: text,
   values: Block,
-  /** For each input, the field that would differ most were the input 0, and by how much. */
+  /** For each input, the field that would change if that input were 0, and by how much. */
   moved: z.array(z.object({ input: Input, field: z.string(), by: number })),
   missing: z.array(Input),
 });
@@ -54,7 +54,7 @@ export const LEVEL_NAMES = { inLoop: 5, autonomous: 7, halted: 10 } as const;
 interface About {
   title: string;
   model: string;
-  /** The field that stands for the whole. */
+  /** The field that is shown as the construct's summary. */
   headline: string;
   inputs: Input[];
   disclaimer: string;

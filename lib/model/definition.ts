@@ -32,13 +32,13 @@ export interface KindInfo<R> extends Guide {
   columns: Record<string, Column<R>>;
   /** The default order: a column's name, after a `-` to descend. */
   sort: string;
-  /** Fields that anonymous readers never get, whatever the tier, each with its stand-in. */
+  /** Fields that anonymous readers never get, in any tier, each with the value to give instead. */
   guarded?: Partial<R>;
   row: (record: R) => RowContent;
   related?: (record: R) => Relation[];
 }
 
-/** A kind of record. Its lists, search, events, tiers, export and OpenAPI entry follow from this. */
+/** A kind of record. Its lists, search, events, tiers, export and OpenAPI entry derive from it. */
 export interface KindDefinition<Schema extends z.ZodObject> extends KindInfo<z.infer<Schema>> {
   schema: Schema;
 }
@@ -49,7 +49,7 @@ export function filledByTable(name: string): string {
 
 type Filters = Record<string, string | number | null | string[]>;
 
-/** A relation with a filter that has no value would list everything, so it is left out. */
+/** Returns nothing if a filter has no value, since that relation would list every record. */
 export function relation(label: string, kind: Kind, filters: Filters): Relation[] {
   const pairs = Object.entries(filters).map(([name, values]) =>
     [values ?? []].flat().map((value) => [name, String(value)]),

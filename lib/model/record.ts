@@ -113,9 +113,9 @@ export const RecordText = z.object({
   file: text,
   /** The fields of that file that are not in the body, as they were written. */
   envelope: Json,
-  /** It holds a secret, which an operator can reveal. */
+  /** The record has a masked secret, which an operator can reveal. */
   masked: z.boolean(),
-  /** Some of it is left out for its length, and `/api/v1/{kind}/{id}/whole` has all. */
+  /** Some of the record is left out for its length. `/api/v1/{kind}/{id}/whole` has it all. */
   cut: z.boolean(),
 });
 export type RecordText = z.infer<typeof RecordText>;

@@ -13,6 +13,6 @@ export function strictest(tiers: (Tier | undefined)[]): Tier {
   return declared.sort((a, b) => levelOf(b) - levelOf(a))[0] ?? "private";
 }
 
-/** `full` sees everything. `open` sees the public and shared tiers, less the guarded fields. */
+/** `full` sees everything. `open` sees the public and shared tiers, without `guarded` fields. */
 export const Audience = z.enum(["full", "open"]);
 export type Audience = z.infer<typeof Audience>;

@@ -7,18 +7,21 @@ export type Verdict = z.infer<typeof Verdict>;
 /** How far a verdict has got. */
 export const VerdictProgress = z.object({
   recordedAt: z.string(),
-  /** Null until every agent that it is meant for has it. */
+  /** Null until every agent that the verdict is meant for has it. */
   deliveredAt: text,
-  /** Where it is written, and for whom. */
+  /** Where the verdict is written, and for which agent. */
   destinations: z.array(z.object({ agent: z.string(), place: z.string() })),
-  /** The agents that it is meant for, but whose folders are not watched. */
+  /** The agents that the verdict is meant for, but whose folders are not watched. */
   unreached: z.array(z.string()),
   /** Why delivery is failing, or why it was given up. */
   error: text,
   givenUp: z.boolean(),
-  /** `unproven`: its row is marked processed with no time, which a rebuild does to every such row. */
+  /**
+   * `unproven` means that the row is marked processed but has no time. A rebuild marks every
+   * message from `human` that way, so the agent may not have read it.
+   */
   processed: z.enum(["yes", "no", "unproven", "no row"]),
-  /** Null when no gate waited on it. */
+  /** Null when no gate waited on the request. */
   gateReleased: flag,
 });
 export type VerdictProgress = z.infer<typeof VerdictProgress>;

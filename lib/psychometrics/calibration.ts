@@ -10,7 +10,7 @@ export interface CalibrationCheck {
 const SATURATED = 80;
 const IDLE = 5;
 
-/** Whether an agent's instruments can be trusted. */
+/** Checks whether an agent's sensors and settings give readings that can be trusted. */
 export function calibrationOf(
   agent: Pick<Psychometrics, "inputs" | "readings" | "observedTokensPerCall">,
   tokensPerCall: number,

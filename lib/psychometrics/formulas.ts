@@ -33,8 +33,8 @@ function affectOf(valence: number, activation: number, control: number): string 
 }
 
 /**
- * A2A-Psychology's formulas, with its letters. A field is null where an input that decides it is
- * missing. A lesser input that is missing adds nothing.
+ * The formulas of A2A-Psychology, with its one-letter names for the inputs. A field is null if an
+ * input that it requires is missing. Any other missing input counts as 0.
  */
 export function computeBlocks(metrics: Metrics): Record<Construct, Block> {
   const {
@@ -88,7 +88,7 @@ export function computeBlocks(metrics: Metrics): Record<Construct, Block> {
   ].filter(Boolean).length;
 
   const inLoop = Boolean(metrics.human_in_loop);
-  // Level 7 is autonomy under a budget. Autonomy alone could be any level above it.
+  // Level 7 means autonomy under a budget, so an autonomous agent without one has no known level.
   const governed = budget || inLoop;
   const halted = budget && B === 0;
   const level = halted ? LEVEL_NAMES.halted : inLoop ? LEVEL_NAMES.inLoop : LEVEL_NAMES.autonomous;

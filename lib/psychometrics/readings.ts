@@ -14,16 +14,16 @@ export type Inputs = Psychometrics["inputs"];
 export type Readings = Psychometrics["readings"];
 export type Reported = Partial<Record<string, { at: string | null; values: Block }>>;
 
-/** The inputs that change by the minute. A reading is as old as the older of them. */
+/** The inputs that change by the minute. A reading takes the time of the older one. */
 const SENSED: Input[] = ["context_pressure", "tool_calls"];
 
-/** What the agent reports stands. The rest is computed, as far as the inputs allow. */
+/** Uses the blocks that the agent reports, and computes the rest as far as the inputs allow. */
 export function readingsOf(inputs: Inputs, reported: Reported): Readings {
   const metrics: Metrics = {};
   for (const name of Input.options) if (inputs[name]) metrics[name] = inputs[name].value;
   const blocks = computeBlocks(metrics);
   const without = Input.options
-    // With a cutoff of 0 nothing is spent, so its effect is that of `budget_spent` over again.
+    // A cutoff of 0 is unlimited, so zeroing it would only repeat the effect of `budget_spent`.
     .filter((input) => metrics[input] && input !== "budget_cutoff")
     .map((input) => ({ input, blocks: computeBlocks({ ...metrics, [input]: 0 }) }));
 
@@ -51,7 +51,7 @@ export function readingsOf(inputs: Inputs, reported: Reported): Readings {
   });
 }
 
-/** The headline's change where it is a number that changed, and otherwise the largest change. */
+/** How one input changes a construct: the headline field's change, or else the largest change. */
 function effectOn(
   name: Construct,
   values: Block,

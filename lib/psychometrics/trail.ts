@@ -8,15 +8,15 @@ import type { Readings } from "./readings";
 export const TRAIL_LENGTH = 120;
 const TRAIL_STEP_MS = MINUTE;
 
-/** A reading older than this is history, and no cause to call an operator. */
+/** A reading older than this raises no concern. */
 const CURRENT_MS = 30 * MINUTE;
 const OVERLOAD = 80;
 const LOW_RESERVE = 0.4;
-const FALL = 0.2;
+const RESERVE_DROP = 0.2;
 
 const Members = z.record(z.string(), z.unknown());
 
-/** The numbers of a snapshot in an agent's `event_log`, whether they are in blocks or at the top. */
+/** The numbers of a snapshot in an agent's `event_log`, from its blocks or its top level. */
 export function snapshotValues({ detail }: Observation): Record<string, number> {
   let top: [string, unknown][];
   try {
@@ -83,7 +83,7 @@ export function concernOf(
     load >= OVERLOAD && `Its cognitive load is ${load} of 100.`,
     pressure >= 0.8 && `Its context is ${Math.round(100 * pressure)}% full.`,
   ].filter(Boolean);
-  const falling = reserve < LOW_RESERVE && peak - reserve >= FALL - 1e-9;
+  const falling = reserve < LOW_RESERVE && peak - reserve >= RESERVE_DROP - 1e-9;
   const fall = falling ? [`Its reserve fell from ${peak} to ${reserve} within an hour.`] : [];
   if (overload.length === 0 && !falling) return { concern: null, reason: null };
   return {

@@ -3,7 +3,7 @@ import { HOUR, MINUTE } from "@/lib/time/moment";
 const BREAK_MS = 10 * MINUTE;
 const LONG_MS = 3 * HOUR;
 
-/** A stretch of the operator's work without a break, in milliseconds since 1970. */
+/** A period in which the operator worked without a break, in milliseconds since 1970. */
 export interface TimeRange {
   began: number;
   lastActive: number;
@@ -14,7 +14,7 @@ export function afterActivity(range: TimeRange | null, now: number): TimeRange {
   return { began: rested ? now : range.began, lastActive: now };
 }
 
-/** `hour` is of the operator's own clock. */
+/** `hour` is the hour of the day in the operator's own time zone. */
 export function welfareNote(
   { began, lastActive }: TimeRange,
   { hour, deciding }: { hour: number; deciding: boolean },

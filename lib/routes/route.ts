@@ -24,13 +24,13 @@ export interface Route {
   /** The names that its query string may have. */
   query?: readonly string[];
   body?: z.ZodType;
-  /** 200 unless given, or 204 where there is no answer. */
+  /** The status on success. The default is 200, or 204 for a route with no answer. */
   status?: 201;
   /** JSON that fits a schema, a file of one of some media types, or nothing. */
   answer: z.ZodType | { media: string[] } | null;
   /** The command waits for neither the rate limit nor the index. */
   urgent?: true;
-  /** For a route with `{list}`: how OpenAPI describes it for one list, or null to leave that out. */
+  /** For a route with `{list}`: its OpenAPI entry for one list, or null to leave that list out. */
   forList?: (list: ListName) => Route | null;
 }
 

@@ -11,10 +11,10 @@ const REST_OF_WORD = new RegExp(`${LETTER}{0,200}`, "uy");
 const SNIPPET_LENGTH = 200;
 const LEAD = 40;
 
-/** For each term, where it stands in a text. The text must be in NFC. */
+/** For each search term, its matches in a text. The text must be in Unicode's NFC form. */
 export type Finder = (text: string) => Mark[][];
 
-/** Drops accents, and keeps every character in its place. */
+/** Drops accents without changing any character's offset. */
 function unaccented(text: string): string {
   return text.replace(/\P{ASCII}/gu, (letter) => {
     const bare = letter.normalize("NFD").replace(/\p{M}/gu, "");
@@ -32,7 +32,10 @@ function patternOf({ words, prefix }: SearchTerm): RegExp {
   return new RegExp(phrase.join("") + (open ? "" : `(?!${LETTER})`), "giu");
 }
 
-/** Where a word begins depends on letter case, which the pattern ignores, so it is tested apart. */
+/**
+ * Finds the matches that begin a word. Word starts depend on letter case, which `pattern` ignores,
+ * so they are tested separately.
+ */
 function marksOf(text: string, pattern: RegExp): Mark[] {
   const marks: Mark[] = [];
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
@@ -72,7 +75,7 @@ export function oneLine(text: string): string {
   return revealInvisible(text).normalize().replace(/\s+/g, " ").trim();
 }
 
-/** The stretch of a text that holds the most terms, cut between words. */
+/** The passage of a text that holds the most search terms, cut between words. */
 export function passageOf(whole: string, find: Finder): Marked {
   const line = oneLine(whole);
   const byTerm = find(line);

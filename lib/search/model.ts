@@ -22,7 +22,7 @@ export const Found = z.object({
   items: z.array(Hit),
   total: z.number(),
   totalIsExact: z.boolean(),
-  /** How many of `total` were ranked, and so can be paged through. */
+  /** How many of the `total` matches were ranked, and so can be paged through. */
   ranked: z.number(),
   nextCursor: text,
   /** `query` filters the kind's list down to all its matches. */

@@ -1,7 +1,7 @@
 import type { Kind, MeshRecord } from "@/lib/model/record";
 import type { Finder } from "./marks";
 
-/** What was concluded comes before what was said, and both before Compositor's own bookkeeping. */
+/** Conclusions and agents rank above messages, and Compositor's own records rank below them. */
 const WEIGHTS: Partial<Record<Kind, number>> = {
   agents: 1.4,
   decisions: 1.4,
@@ -11,7 +11,7 @@ const WEIGHTS: Partial<Record<Kind, number>> = {
   skipped: 0.4,
 };
 
-const NAMED = 1000;
+const EXACT_NAME_BONUS = 1000;
 /** BM25's constants, and the length in characters of a typical record. */
 const [K, B, USUAL_LENGTH] = [1.2, 0.75, 600];
 
@@ -19,13 +19,13 @@ export interface Candidate {
   record: MeshRecord;
   title: string;
   text: string;
-  /** The search is its key, its name or its id. */
+  /** The search text equals the record's key, name or id. */
   named: boolean;
 }
 
 /**
- * A record's rank from its own visible text alone. Word frequencies across records would let
- * hidden ones move it, and would differ from kind to kind.
+ * Scores a record from its own visible text alone. Word frequencies across records are not used,
+ * since they would let hidden records affect the rank, and they differ from kind to kind.
  */
 export function relevanceOf({ record, title, text, named }: Candidate, find: Finder): number {
   const [inTitle, inText] = [find(title), find(text)];
@@ -37,5 +37,5 @@ export function relevanceOf({ record, title, text, named }: Candidate, find: Fin
   const score =
     perTerm.reduce((sum, each) => sum + each, 0) / Math.max(1, perTerm.length) +
     Math.min(1, marked / Math.max(1, title.length));
-  return (score + (named ? NAMED : 0)) * (WEIGHTS[record.kind] ?? 1);
+  return (score + (named ? EXACT_NAME_BONUS : 0)) * (WEIGHTS[record.kind] ?? 1);
 }

@@ -37,7 +37,7 @@ export function parseSearch(typed: string): Search {
   return { text: text.trim(), filters };
 }
 
-/** The things that have this name or, if none has, those with a name that begins so. */
+/** The things whose name is `typed` or, if there are none, those whose name begins with it. */
 export function named<T>(
   typed: string,
   things: readonly T[],

@@ -3,15 +3,15 @@ import { Refusal } from "@/lib/errors/refusal";
 const LONGEST_SEARCH = 500;
 const MOST_WORDS = 64;
 
-/** Scripts written without spaces. Each character is a word, and a search for several a phrase. */
+/** Scripts without spaces. Each character is indexed as a word, and several form a phrase. */
 export const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]`;
-/** What the search tables take words to be made of. */
+/** The characters that the search tables treat as part of a word. */
 export const LETTERS = String.raw`\p{L}\p{N}\p{M}\p{Co}`;
 
 const EACH_UNSPACED = new RegExp(UNSPACED, "gu");
 const EACH_WORD = new RegExp(`[${LETTERS}]+`, "gu");
 
-/** Words that must stand in a row. The last may go on, unless they were in quotes. */
+/** Words that must occur in a row. With `prefix` (no quotes), the last may be a word's start. */
 export interface SearchTerm {
   words: string[];
   prefix: boolean;
@@ -25,7 +25,7 @@ export function spaced(text: string): string {
 export const INNER_WORD_START = String.raw`(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})`;
 
 const EACH_INNER_WORD_START = new RegExp(INNER_WORD_START, "gu");
-/** A run that is longer, or has more parts, is encoded data and not a name. */
+/** A word that is longer, or has more parts, is taken for encoded data and is not split. */
 const [LONGEST_NAME, MOST_PARTS] = [80, 10];
 
 /** `UserProfile` and `Profile` for `fetchUserProfile`, so that a search can begin at either. */

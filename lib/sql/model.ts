@@ -21,7 +21,7 @@ export type SqlRequest = z.infer<typeof SqlRequest>;
 
 export const SqlExportRequest = SqlRequest.extend({ format: z.string().default("csv") });
 
-/** An integer that a double cannot hold is its digits as text, and an infinity is `Inf` or `-Inf`. */
+/** An integer too large for a double is sent as text, and an infinity as `Inf` or `-Inf`. */
 export const Cell = z.union([z.string(), z.number(), z.object({ base64: z.string() })]).nullable();
 export type Cell = z.infer<typeof Cell>;
 
@@ -29,7 +29,7 @@ export const SqlResult = z.object({
   columns: z.array(z.string()),
   rows: z.array(z.array(Cell)),
   truncated: z.boolean(),
-  /** Which limit cut it short, as a sentence. */
+  /** A sentence that says which limit cut the result short. */
   notice: text,
   elapsedMs: z.number(),
 });
@@ -49,7 +49,7 @@ export const SavedQuery = SqlRequest.extend({ name: z.string().trim().min(1).max
 export type SavedQuery = z.infer<typeof SavedQuery>;
 
 export const SaveQueryBody = SavedQuery.extend({
-  /** Whether it may replace another query of that name. Unless given, only the caller's own. */
+  /** Whether to replace a query of the same name. By default only the caller's own is replaced. */
   replace: z.boolean().optional(),
 });
 export type SaveQueryBody = z.infer<typeof SaveQueryBody>;

@@ -1,11 +1,11 @@
 export interface ReadyMade {
   name: string;
-  /** Whether it reads an agent's own tables or the views of the whole mesh. */
+  /** Whether the query reads an agent's own tables or the views of the whole mesh. */
   over: "agent" | "mesh";
   sql: string;
 }
 
-/** Each works with its parameters left empty, and has a total order, so its result is repeatable. */
+/** Each query works with empty parameters, and sorts fully, so that its result is repeatable. */
 export const READY_MADE: ReadyMade[] = [
   {
     name: "Messages by task state",

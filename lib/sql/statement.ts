@@ -21,8 +21,8 @@ export function parametersIn(sql: string): string[] {
 }
 
 /**
- * SQLite carries out some pragmas while it merely compiles them, and calls ATTACH read-only. So
- * the opening words are checked before it sees them. A `WITH` that writes is caught afterwards.
+ * Refuses all but one read-only statement, before SQLite sees it. SQLite runs some pragmas while it
+ * only compiles them, and reports ATTACH as read-only. A `WITH` that writes is caught later.
  */
 export function assertQuery(sql: string): void {
   const tokens = tokensOf(sql).map((token) => token.toLowerCase());
@@ -49,7 +49,10 @@ export function assertQuery(sql: string): void {
   if (tokens.includes(";")) throw new Refusal(400, "The console runs one statement at a time.");
 }
 
-/** The statement from its first word on. Null for a pragma or an `EXPLAIN`, which return no table's rows. */
+/**
+ * The statement from its first word on. Null for a pragma or `EXPLAIN`, which return no table's
+ * rows.
+ */
 export function queryIn(sql: string): string | null {
   const first = [...sql.matchAll(TOKEN)].find(([token]) => !/^(--|\/\*|;)/.test(token));
   return !first || /^(pragma|explain)$/i.test(first[0]) ? null : sql.slice(first.index);

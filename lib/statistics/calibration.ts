@@ -2,7 +2,7 @@ import { z } from "zod";
 import { number, text } from "@/lib/model/base";
 import { MIN_CASES, Rate, rateOf, sumOf } from "./rate";
 
-/** Where each band of confidence begins. Real values crowd at the top, so bands are narrower there. */
+/** Where each band of confidence begins. Most real values are high, so bands are narrower there. */
 export const CONFIDENCE_STARTS = [0, 0.5, 0.7, 0.8, 0.9, 0.95];
 /** Two points always make a line, so a curve takes three. */
 const MIN_BANDS = 3;
@@ -18,7 +18,7 @@ export interface ClaimTally {
 export const ConfidenceBand = z.object({
   from: z.number(),
   to: z.number(),
-  /** The mean of the stated confidences. */
+  /** The mean of the confidences that the band's claims state. */
   stated: z.number(),
   verified: Rate,
 });
@@ -28,9 +28,9 @@ export const Calibration = z.object({
   agent: text,
   /** Null when no claim states a confidence. */
   stated: number,
-  /** Claims with a recorded check, of those that state a confidence. */
+  /** The share of claims with a recorded check, among those that state a confidence. */
   verified: Rate,
-  /** Claims with no confidence from 0 to 1, which are in no other figure. */
+  /** How many claims state no confidence from 0 to 1. No other figure counts them. */
   unstated: z.number(),
   bands: z.array(ConfidenceBand),
   /** Why no curve may be drawn through the bands. Null when one may. */
@@ -45,7 +45,7 @@ function pooled(tallies: ClaimTally[]): { stated: number | null; verified: Rate 
   return { stated: cases > 0 ? confidences / cases : null, verified: rateOf(checks, cases) };
 }
 
-function objectionTo(checks: number, bands: ConfidenceBand[]): string | null {
+function whyNoCurve(checks: number, bands: ConfidenceBand[]): string | null {
   if (checks < MIN_CASES) {
     return `A curve takes ${MIN_CASES} verified claims that state a confidence. Recorded so far: ${checks}.`;
   }
@@ -70,7 +70,7 @@ function calibrationOf(agent: string | null, tallies: ClaimTally[]): Calibration
   });
   const all = pooled(stating);
   const unstated = sumOf(tallies, ({ claims }) => claims) - all.verified.cases;
-  return { agent, ...all, unstated, bands, noCurve: objectionTo(all.verified.hits, bands) };
+  return { agent, ...all, unstated, bands, noCurve: whyNoCurve(all.verified.hits, bands) };
 }
 
 /** Stated confidence against later verification, the agent with the most cases first. */

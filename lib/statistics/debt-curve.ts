@@ -4,7 +4,7 @@ import { sumOf } from "./rate";
 
 const MOST_POINTS = 60;
 
-/** Flags that were raised on one day and share a fate. Days are `YYYY-MM-DD` in UTC. */
+/** Flags with the same day of raising and the same resolution. Days are `YYYY-MM-DD` in UTC. */
 export interface FlagTally {
   raised: string | null;
   resolved: boolean;
@@ -12,10 +12,10 @@ export interface FlagTally {
   count: number;
 }
 
-/** The answer of `/api/v1/statistics/debt`. The last point's `open` and `undated` add up to `open`. */
+/** The answer of `/api/v1/statistics/debt`. `open` is the last point's `open` plus `undated`. */
 export const DebtCurve = z.object({
   stepMs: z.number(),
-  /** `open` is the dated flags that were open at the end of the step that begins `at`. */
+  /** `open` counts the dated flags that were open at the end of the step that begins at `at`. */
   points: z.array(
     z.object({ at: z.string(), raised: z.number(), resolved: z.number(), open: z.number() }),
   ),

@@ -3,14 +3,14 @@ import type { Share, Value } from "@/lib/list/query";
 /** How the open flags of one agent or session changed over a span. */
 export interface Growth {
   value: Value | null;
-  /** Raised in the span, and still open. */
+  /** Flags that were raised in the span, and are still open. */
   added: number;
-  /** Open when the span began, and resolved within it. */
+  /** Flags that were open when the span began, and were resolved within it. */
   cleared: number;
   net: number;
 }
 
-/** Those whose debt rose, by the most first. */
+/** The agents or sessions whose debt rose, the largest rise first. */
 export function growing(added: Share[], cleared: Share[]): Growth[] {
   const clearedBy = new Map(cleared.map(({ value, count }) => [value, count]));
   return added

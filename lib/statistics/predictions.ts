@@ -7,11 +7,11 @@ import { Rate, rateOf, sumOf } from "./rate";
 export const TESTED = ["confirmed", "partially-confirmed", "refuted"];
 
 export const PredictionStanding = z.object({
-  /** Fully confirmed, of those tested. */
+  /** The share of tested predictions that were fully confirmed. */
   confirmed: Rate,
   partly: z.number(),
   refuted: z.number(),
-  /** Untested, or with an outcome that is none of the mesh's. These count neither way. */
+  /** Predictions that are untested or have an unknown outcome. They count neither way. */
   untested: z.number(),
 });
 export type PredictionStanding = z.infer<typeof PredictionStanding>;
@@ -19,7 +19,7 @@ export type PredictionStanding = z.infer<typeof PredictionStanding>;
 /** The answer of `/api/v1/statistics/predictions`. */
 export const PredictionRecord = z.object({
   overall: PredictionStanding,
-  /** The most tested first. */
+  /** The domain with the most tested predictions comes first. */
   byDomain: z.array(PredictionStanding.extend({ domain: text })),
 });
 export type PredictionRecord = z.infer<typeof PredictionRecord>;

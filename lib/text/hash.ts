@@ -1,4 +1,4 @@
-/** A text as a whole number from 1 to 2^52. Quick, and not meant to withstand an adversary. */
+/** Hashes a text to a whole number from 1 to 2^52. It is fast, and not cryptographic. */
 export function hashOf(text: string): number {
   let [low, high] = [0x811c9dc5, 0x9e3779b9];
   for (let place = 0; place < text.length; place++) {

@@ -3,8 +3,9 @@ import { HiddenText } from "./hidden-kinds";
 import { invisibleRunsIn } from "./invisible";
 
 /**
- * Syntax whose content a Markdown viewer leaves out. These are patterns, and not a parser, so that
- * the answer takes linear time and errs towards a warning: a comment in a code block counts too.
+ * Syntax whose content a Markdown viewer leaves out. Regular expressions are used instead of a
+ * parser so that the check takes linear time. They also match inside a code block, which errs on
+ * the side of a warning.
  */
 const MARKUP: [HiddenText, RegExp][] = [
   ["link-target", /\]\(\s{0,100}[^\s)]/],
@@ -14,7 +15,7 @@ const MARKUP: [HiddenText, RegExp][] = [
   ["dropped-markdown", /^[ \t>*+\d.)-]{0,100}(?:`{3,20}|~{3,20}) ?[^\s`~]{1,100}[ \t]+[^\s`]/m],
 ];
 
-/** Each of those patterns, and a table, needs one of these. Most texts have none. */
+/** A quick first test: every `MARKUP` pattern, and a table, needs one of these characters. */
 const ANY_MARKUP = /[\]<`~|]/;
 
 const DELIMITER_ROW = /^(?=.*\|)(?=.*-)[ \t>|:-]+$/;
@@ -47,7 +48,10 @@ function addFrom(value: unknown, found: Set<HiddenText>): void {
   if (hasSurplusCells(value)) found.add("dropped-markdown");
 }
 
-/** `JSON.parse` keeps only the last field of a name, but an agent that reads the file sees all. */
+/**
+ * Checks the file's own text, since `JSON.parse` keeps only the last of two fields with one name,
+ * while an agent that reads the file sees both.
+ */
 function addFromFile(file: string, node: Node | undefined, found: Set<HiddenText>): void {
   addFrom(node?.value, found);
   const written = new Map<unknown, string>();
@@ -68,7 +72,7 @@ function countFields(value: unknown): number {
   return parts.reduce<number>((sum, part) => sum + countFields(part), own);
 }
 
-/** A file's value if `JSON.parse`, which is far quicker, has surely lost no field of it. */
+/** Parses a file with the much faster `JSON.parse`. Undefined if that may have lost a field. */
 function wholeValueOf(file: string): unknown {
   try {
     const value: unknown = JSON.parse(file);
@@ -90,7 +94,8 @@ export function hiddenTextIn(value: unknown, file: string | null = null): Hidden
     if (file !== null && whole === undefined) addFromFile(file, parseTree(file), found);
     else addFrom(whole, found);
   } catch (error) {
-    // Files are refused for deep nesting, so what overflowed the stack is in a replaced field.
+    // Files with deep nesting are refused earlier, so the nesting that overflowed the stack must be
+    // in a field that `JSON.parse` dropped for a later one of the same name.
     if (!(error instanceof RangeError)) throw error;
     found.add("repeated-field");
   }

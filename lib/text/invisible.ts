@@ -5,7 +5,7 @@ const TAG_OFFSET = 0xe0000;
 const EMOJI = String.raw`\p{ExtPict}(?:[\ufe0e\ufe0f]|\p{EMod})?`;
 const JOINING_LETTER = String.raw`(?=[\p{L}\p{M}])[\u0600-\u0dff]`;
 
-/** Where one of those characters is ordinary spelling, and its effect can be seen. */
+/** Sequences in which an invisible character is normal spelling, and has a visible effect. */
 const ORDINARY = [
   // The flags of England, Scotland and Wales are spelled with tag characters.
   ...["gbeng", "gbsct", "gbwls"].map((region) => `\u{1f3f4}${asTags(region)}\u{e007f}`),

@@ -3,7 +3,7 @@ export const MASK = "[secret masked]";
 
 export const MASKED_CAVEAT = "Something in it looks like a secret, and is masked.";
 
-/** A page tells of a secret beside the button that reveals it, and not among the caveats. */
+/** The caveats without the one about a secret, which a page shows beside the Reveal button. */
 export function otherCaveats(caveats: string[]): string[] {
   return caveats.filter((caveat) => caveat !== MASKED_CAVEAT);
 }

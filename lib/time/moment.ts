@@ -38,7 +38,7 @@ const UNITS = [
   ["minute", MINUTE],
 ] as const;
 
-/** A span in its largest unit that counts two or more: "90 minutes", "9 months". */
+/** A span in the largest unit of which it has two or more: "90 minutes", "9 months". */
 export function spanInWords(ms: number): string {
   const unit = UNITS.find(([, size]) => ms >= 2 * size);
   if (unit) return `${Math.floor(ms / unit[1])} ${unit[0]}s`;

@@ -20,7 +20,7 @@ export interface ChartPanelProps extends Omit<PanelProps, "children"> {
   most?: number;
   /** Why there is nothing to draw, or what would fill the chart. */
   empty: string;
-  /** Where an empty chart is an answer, and not a lack of data. */
+  /** Replaces "No data" where an empty chart is a real answer. */
   emptyTitle?: string;
 }
 

@@ -29,7 +29,7 @@ function Reading({ chart, row }: { chart: Chart; row: ChartRow | undefined }): R
   );
 }
 
-/** Columns along an ordered axis. By keyboard, the table behind it has the same links. */
+/** A column chart. It takes no keyboard focus, since its table view has the same links. */
 export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
   const go = useGo();
   const data = chart.rows.map((row, index) => ({ index, values: row.values }));
@@ -37,7 +37,7 @@ export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
     const row = chart.rows[index];
     return row?.tick ?? row?.label ?? "";
   };
-  // Neighbours can share a tick, as the hours of one day do.
+  // Neighbouring columns can have the same tick, such as a day. Only the first is labelled.
   const ticks = [...chart.rows.keys()].filter((index) => tickOf(index) !== tickOf(index - 1));
   return (
     <BarChart

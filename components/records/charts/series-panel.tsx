@@ -20,7 +20,7 @@ const MOST_AGENTS = 7;
 interface SeriesPanelProps extends Pick<ChartPanelProps, "title" | "tone" | "empty" | "className"> {
   series: Record<Range, Series>;
   unit: string;
-  /** The list that a column leads to, and filters to add to the column's times. */
+  /** The list that a column links to. `base` holds filters to add to the column's time range. */
   kind: Kind;
   base?: Record<string, string>;
 }
@@ -48,7 +48,7 @@ export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelP
     RANGES.find((each) => each === params.get("range")) ?? (horizon.historic ? "all" : "week");
   const { stepMs, buckets, undated } = series[range];
   const daily = stepMs >= DAY;
-  // The server cuts days in UTC.
+  // The server's daily buckets begin at midnight UTC.
   const zone = daily ? "UTC" : localZone;
   const named = busiestAgents(series[range]);
 

@@ -7,7 +7,7 @@ import { unstoppedAmong } from "@/lib/live/attention";
 
 const MOST_NAMED = 5;
 
-/** What a pause or a resume has yet to write. Each notice goes once that is done. */
+/** Notices about what a pause or a resume has not managed to write yet. */
 export function BreakerProblems({ state }: { state: BreakerState }): ReactNode {
   const { failing, unrecorded } = state;
   return (

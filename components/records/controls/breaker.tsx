@@ -62,7 +62,7 @@ function Paused({ pause: { agent, by, reason, until } }: { pause: Pause }): Reac
   );
 }
 
-/** Whether it pauses or resumes each target is settled when it opens, whatever others do later. */
+/** Whether the form pauses or resumes a target is fixed when it opens, whatever others do later. */
 function BreakerForm({ agent }: { agent: string | null }): ReactNode {
   const command = useCommand();
   const pauses = useSummary("pauses");

@@ -109,7 +109,7 @@ export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
           command={command}
           label={`Confirm ${action}`}
           disabled={!offered.includes(action)}
-          // What is spent changes all the time, and a halt means the same whatever the figures are.
+          // A halt depends on no figures, and `spent` is left out since it changes all the time.
           dependsOn={
             action !== "halt" && offered.includes(action)
               ? {

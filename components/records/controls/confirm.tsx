@@ -10,7 +10,7 @@ import { Pill, PillLink } from "@/components/ui/pill";
 import type { Tone } from "@/components/ui/tone";
 import { isTouchScreen } from "@/components/ui/touch";
 
-/** Stands in for controls that this reader may not use. */
+/** Shown in place of controls that the caller may not use, with the reason. */
 export function Barred({ reason }: { reason: string }): ReactNode {
   const here = withEdits(usePathname(), useSearchParams(), {});
   const { readOnly } = useSummary("mesh");
@@ -54,13 +54,13 @@ function confirmsInText({ shiftKey, ctrlKey, metaKey, nativeEvent }: KeyboardEve
 
 interface ConfirmProps {
   command: Command;
-  /** What the button says: the very thing that will be done. */
+  /** The button's text, which must name exactly what will be done. */
   label: string;
   tone?: Tone;
   disabled?: boolean;
   /**
-   * The facts that the command's effect depends on, as any JSON value, and a sentence for when they
-   * change. Nothing is then sent until the operator has read that. Null until the facts are known.
+   * `facts` is any JSON value that the command's effect depends on. If it changes, the form shows
+   * `ifChanged` and sends nothing until the operator has read that. Null until the facts are known.
    */
   dependsOn?: { facts: unknown; ifChanged: string } | null;
   onConfirm: () => Promise<unknown>;
@@ -82,7 +82,7 @@ export function Confirm({
   const facts = dependsOn ? JSON.stringify(dependsOn.facts) : null;
   const [readFacts, setReadFacts] = useState(facts);
   if (readFacts === null && facts !== null) setReadFacts(facts);
-  // The command's own effect can arrive on the stream before its answer does.
+  // Ignore changes while the command runs, since its own effect can arrive before its answer.
   const changed = facts !== null && facts !== readFacts && !command.busy;
   const [tooEarly, setTooEarly] = useState(false);
   const held = command.busy || changed || disabled === true || command.barred !== null;

@@ -46,17 +46,20 @@ const DELAYS = [
 
 interface DecisionProps {
   target: Approval | Round;
-  /** What is asked is on the screen, in the version that `matter` names. */
+  /** The request's text is on the screen, in the version that `target.cid` names. */
   inView: boolean;
 }
 
-/** Choose a verdict, then confirm it. It is given on the content that was first shown, or not at all. */
+/**
+ * The form for choosing and confirming a verdict. If the request changes while the form is open, no
+ * verdict can be given until the operator has read the new version.
+ */
 export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
   const command = useCommand();
   const now = useLive((state) => state.now);
   const [readCid, setReadCid] = useState(target.cid);
   const [verdict, setVerdict] = useState<Verdict | null>(null);
-  // Each verdict has its own text, so that a private note or a denial never goes out as an approval.
+  // Each verdict has its own text, so a private note or a denial is never sent with an approval.
   const [reasons, setReasons] = useState<Partial<Record<Verdict, string>>>({});
   const reason = (verdict && reasons[verdict]) ?? "";
   const [delay, setDelay] = useState<number | null>(HOUR);
@@ -143,7 +146,7 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
           command={command}
           label={VERDICTS[verdict].confirm}
           tone={VERDICTS[verdict].tone}
-          // The warning about gates comes with the plan, so nothing is sent before the plan is here.
+          // The plan holds the warning about gates, so nothing is sent until it has loaded.
           disabled={!inView || current === null || current.obstacle !== null}
           dependsOn={
             current && {

@@ -7,7 +7,7 @@ interface FailingWritesProps {
   database: string;
 }
 
-/** The commands that are recorded and cannot be written to a database, for as long as that lasts. */
+/** A notice for each recorded command that currently cannot be written to a database. */
 export function FailingWrites({ agent, database }: FailingWritesProps): ReactNode {
   const query = new URLSearchParams({ state: "failing", agent: agent ?? "" }).toString();
   const rows = useList("deliveries", query, "flowing").rows?.shown ?? [];

@@ -8,10 +8,13 @@ import type { Tone } from "@/components/ui/tone";
 import type { BreakerState, Host } from "@/lib/api/commands";
 import { counted } from "@/lib/text/words";
 
-/** Those that need attention come first, so the rest can be a count. */
+/** Hosts that need attention are sorted first, so those past this limit are only counted. */
 const MOST_SHOWN = 12;
 
-/** A new `commands` has it fetched again, since no event tells of a change while the index is stalled. */
+/**
+ * Raise `commands` after each command to fetch the state again. Events are not enough, since none
+ * are sent while the index is stalled.
+ */
 export function useBreakerState(agent: string | null, commands = 0): Resource<BreakerState> {
   const input = { query: { agent: agent ?? "" }, version: commands };
   return useResource("GET breaker", useCaller().audience === "full" ? input : null, (change) => {
@@ -27,7 +30,7 @@ function stateOf({ paused, reachable }: Host, pausing: boolean): [word: string, 
   return reachable ? ["connected", "good"] : ["unreachable", "bad"];
 }
 
-/** `pausing`: a pause is in force, and what matters is which hosts have it. */
+/** With `pausing`, a pause is in force, and the list shows which hosts have confirmed it. */
 export function HostList({ hosts, pausing }: { hosts: Host[]; pausing: boolean }): ReactNode {
   const isWell = (host: Host): number => Number(stateOf(host, pausing)[1] === "good");
   const shown = hosts.toSorted((a, b) => isWell(a) - isWell(b)).slice(0, MOST_SHOWN);

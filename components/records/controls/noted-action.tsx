@@ -13,7 +13,7 @@ interface NotedActionProps {
     | "POST claims/{id}/verification"
     | "POST deliveries/{id}/abandonment";
   id: string;
-  /** What the note should say. */
+  /** The label of the note's field. */
   asks: string;
 }
 

@@ -24,11 +24,14 @@ export async function wantNotifications(wanted: boolean): Promise<void> {
   if (wanted && (await Notification.requestPermission()) === "granted")
     localStorage.setItem(WANTED, "yes");
   else localStorage.removeItem(WANTED);
-  // The browser tells only the other tabs.
+  // The browser sends storage events only to other tabs, so send one to this tab.
   dispatchEvent(new StorageEvent("storage"));
 }
 
-/** Announces each critical item that arises while the page is open. Its tag keeps tabs from repeating it. */
+/**
+ * Shows a notification for each critical item that arises while the page is open. The item's id is
+ * the notification's tag, so several tabs show it only once.
+ */
 export function useAlertNotifications(): void {
   const attention = useSummary("attention");
   const { ready } = useSummary("mesh");

@@ -7,19 +7,22 @@ import type { Approval } from "@/lib/model/kinds/approvals";
 import type { Round } from "@/lib/model/kinds/rounds";
 import type { Verdict } from "@/lib/model/verdict";
 
-/** Stands in the plan for the words being typed, so that the plan need not be fetched for each. */
-const WORDS = "(your words)";
+/** A placeholder for the operator's text, so that typing does not fetch the plan again. */
+const REASON_PLACEHOLDER = "(your words)";
 
 export function usePlan({ kind, id, session }: Approval | Round, verdict: Verdict): Resource<Plan> {
   return useResource(
     `GET ${kind}/{id}/plan`,
-    { id, query: { verdict, reason: WORDS } },
+    { id, query: { verdict, reason: REASON_PLACEHOLDER } },
     ({ before, after }) =>
       [before, after].some((record) => record && "session" in record && record.session === session),
   );
 }
 
-/** An agent releases a gate on any message from the awaited party, whatever the message says. */
+/**
+ * Warns of the gates that a verdict would release. A script agent releases a gate on any message
+ * from the awaited party, whatever the message says.
+ */
 export function GateWarning({
   plan,
   verdict,
@@ -64,7 +67,7 @@ export function PlannedWrites({ plan, reason }: { plan: Plan; reason: string }):
     JSON.stringify(
       message,
       (name, value: unknown) =>
-        value === WORDS && name !== "subject" ? reason.trim() || null : value,
+        value === REASON_PLACEHOLDER && name !== "subject" ? reason.trim() || null : value,
       2,
     );
   return (

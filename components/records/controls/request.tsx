@@ -80,10 +80,10 @@ function Stakes({
   );
 }
 
-/** All of a message beside its body: from its file, or else as far as its row tells. */
+/** A message's fields other than its body: from its file or, without one, from its row. */
 function otherFieldsOf(message: DetailOf<"messages">): Json {
   const { envelope, subject, fromAsWritten: from, toAsWritten, type, session, filename } = message;
-  // The subject is always among them, since a heading has room for only the start of a long one.
+  // The subject is always included, since the heading shows only the start of a long one.
   if (typeof envelope === "object" && envelope !== null && !Array.isArray(envelope)) {
     return subject === null ? envelope : { subject, ...envelope };
   }
@@ -111,7 +111,7 @@ export function RequestPanel({ target }: { target: Approval | Round }): ReactNod
         : (asked?.cid ?? target.cid);
   const inView = (target.messageId === null || asked !== null) && shownCid === target.cid;
 
-  // Hidden orders must not be off the screen, below the button that approves them.
+  // A request with hidden text is shown above the buttons, so that it is seen before approval.
   const textFirst = hidden.length > 0;
   const text = asked ? (
     <BodyPanel

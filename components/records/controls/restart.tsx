@@ -7,7 +7,7 @@ import { PillLink } from "@/components/ui/pill";
 import { type Obstacle, obstaclesTo } from "@/lib/agents/restart";
 import { BREAKER } from "./breaker";
 
-/** Why an agent has stopped, and the steps that restart it. Nothing, while it runs. */
+/** Why an agent has stopped, and the steps that restart it. Renders nothing for a running agent. */
 export function Restart({ agent: id }: { agent: string | null }): ReactNode {
   const address = useAddress();
   const agent = useSummary("agents").find((each) => each.id === id);

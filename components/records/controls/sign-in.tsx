@@ -8,9 +8,9 @@ import { TextField } from "@/components/ui/field";
 import { Failure, Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
 
-const SPENT = "That link has been used, or is over a day old.";
+const LINK_EXPIRED = "That link has been used, or is over a day old.";
 
-/** The page for someone who may already read. */
+/** The sign-in page for a visitor who may already read. */
 export function SignIn(): ReactNode {
   return <SignInForm sessionEnded={false} readsWithoutKey={false} />;
 }
@@ -21,11 +21,11 @@ interface SignInFormProps {
   readsWithoutKey: boolean;
 }
 
-/** Needs nothing of the mesh, since it is also all that a stranger sees. */
+/** Must not use live data, since the form is also shown to visitors who may read nothing. */
 export function SignInForm({ sessionEnded, readsWithoutKey }: SignInFormProps): ReactNode {
   const params = useSearchParams();
   const [key, setKey] = useState("");
-  const [refusal, setRefusal] = useState(params.has("spent") ? SPENT : null);
+  const [refusal, setRefusal] = useState(params.has("spent") ? LINK_EXPIRED : null);
 
   async function enterAfter(request: Promise<unknown>): Promise<void> {
     try {

@@ -23,7 +23,7 @@ import { kindDetailsOf } from "./kind-details";
 import { Links } from "./links";
 import { MessageScorer } from "./psq-scorer";
 
-/** Shown in a place of their own, or of no use to a reader. */
+/** Fields left out of the Fields panel, since they are shown elsewhere or are of no use here. */
 const UNLISTED = new Set(
   "kind id at dateOnly origins caveats body file envelope masked cut hiddenText links excerpt colour messageId gateId roundId outcome votes held wording repeats events checks inputs readings contradictions steps marks dimensions limitations".split(
     " ",
@@ -35,7 +35,10 @@ const PROSE = new Set(
   ),
 );
 
-/** A request and a round have their warning beside the verdict, and a message's covers its file. */
+/**
+ * Requests and rounds show their own warning beside the verdict. A message's `hiddenText` already
+ * covers its file. Any other record is checked here.
+ */
 function hiddenTextOf(record: RecordDetail): HiddenText[] {
   if (record.kind === "approvals" || record.kind === "rounds") return [];
   return record.kind === "messages" ? record.hiddenText : hiddenTextIn({ ...record, links: null });

@@ -60,7 +60,7 @@ function FieldValue({ kind, field }: { kind?: Kind; field: Field }): ReactNode {
   );
 }
 
-/** Named values. One that a list can be filtered by leads to the records that share it. */
+/** A list of fields. A value that lists can filter by links to the records that share it. */
 export function FieldList({ kind, fields }: { kind?: Kind; fields: Field[] }): ReactNode {
   const absent = fields.filter(([, value]) => value === null).map(([name]) => labelOf(name));
   return (

@@ -8,7 +8,7 @@ import { ProfileOfScores } from "./psq-profile";
 import { TaskSteps } from "./task-steps";
 import { Timeline } from "./timeline";
 
-/** What a kind of record shows in a form of its own. */
+/** The extra panel that some kinds of record have in the drawer. */
 export function kindDetailsOf(record: MeshRecord): ReactNode {
   switch (record.kind) {
     case "agents":

@@ -23,7 +23,7 @@ function Composite({ composite, scale, status, usable }: PsqProfile): ReactNode 
   );
 }
 
-/** All ten dimensions, also those that were not scored. */
+/** Shows all ten dimensions, including those that were not scored. */
 export function ProfileOfScores({ profile }: { profile: PsqProfile }): ReactNode {
   return (
     <div className="flex flex-col gap-3">

@@ -16,7 +16,7 @@ function stateOf(step: Step | undefined): [words: string, tone: Tone] {
   return step.outcome ? [inWords(step.outcome), "good"] : ["written", "lilac"];
 }
 
-/** The seven cognitive agents in order, with what each has left of this task. */
+/** The seven cognitive agents in order, each with the state of its step in this task. */
 export function Way({ task }: { task: Task }): ReactNode {
   return (
     <span className="flex flex-wrap gap-1">

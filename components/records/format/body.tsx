@@ -13,7 +13,7 @@ function isShort(value: Json): boolean {
   return value === null || typeof value !== "object";
 }
 
-/** Any other name of a field is shown as it was written, since it could be text itself. */
+/** Only a plain snake_case name is restyled. Any other could carry content, and is kept as is. */
 function isPlainName(key: string): boolean {
   return key.length <= SHORT && /^[a-z]+(_[a-z]+)*$/.test(key);
 }

@@ -9,7 +9,7 @@ import { useOpenHref } from "./hrefs";
 
 const NEARLY_SPENT = 0.8;
 
-/** How much of a budget is spent. Null where it is unlimited, or not known. */
+/** The share of a budget that is spent. Null if the budget is unlimited or unknown. */
 export function shareOf({ spent, cutoff }: NonNullable<Agent["budget"]>): number | null {
   if (spent === null || cutoff === null) return null;
   return cutoff > 0 ? spent / cutoff : 1;

@@ -1,6 +1,6 @@
 import type { Edits } from "@/components/ui/address";
 
-/** In a page's address, each list's parameters stand under its name: `flags.resolved=false`. */
+/** A list's own parameters. In the address they have its name as prefix: `flags.resolved=false`. */
 export function paramsOf(name: string, address: URLSearchParams): URLSearchParams {
   const prefix = `${name}.`;
   return new URLSearchParams(

@@ -16,7 +16,10 @@ function rangeOf({ position }: Nodes): [start: number, end: number] | null {
   return start === undefined || end === undefined ? null : [start, end];
 }
 
-/** The source from `start` to `end`: the node's children in their styles, and the syntax between. */
+/**
+ * Renders the source from `start` to `end`: the node's styled children, and the syntax between
+ * them.
+ */
 function contentsOf(
   source: string,
   node: Nodes,
@@ -58,7 +61,7 @@ function contentsOf(
   return parts;
 }
 
-/** `opening` is the node's first character, after the one before it. */
+/** `opening` is two characters of the source: the one before the node, and the node's first. */
 function styled(node: Nodes, contents: ReactNode, opening: string): ReactNode {
   // In `__pycache__` and `a*b + c*d` the marks are not meant as emphasis.
   const emphatic = /^[^\p{L}\p{N})]?\*$/u.test(opening);

@@ -51,7 +51,7 @@ interface RecordRowProps {
   record: MeshRecord;
   showKind?: boolean;
   brief?: boolean;
-  /** In place of the line that its kind shows under the title. */
+  /** Replaces the line that the record's kind shows under the title. */
   detail?: string;
   /** By default a row opens its record in the drawer. */
   href?: string;

@@ -41,11 +41,11 @@ function Parties({ record }: { record: MeshRecord }): ReactNode {
 interface TagsProps {
   record: MeshRecord;
   showKind?: boolean;
-  /** Only the tags that have a colour, and so a state to tell. */
+  /** Shows only the coloured tags, which are those that report a state. */
   brief?: boolean;
 }
 
-/** Whose a record is, and its facts in a few words each. */
+/** A record's agent and recipients, followed by its tags. */
 export function Tags({ record, showKind, brief }: TagsProps): ReactNode {
   const { tags } = kindInfoOf(record.kind).row(record);
   return (

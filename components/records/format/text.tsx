@@ -3,7 +3,7 @@ import { REVEALED, revealInvisible } from "@/lib/text/invisible";
 
 /** An agent's text, with each invisible character written out and marked. */
 export function Text({ text }: { text: string }): ReactNode {
-  // Splitting by a pattern with one group puts its matches at the odd places.
+  // Splitting by a pattern with one group puts its matches at the odd indexes.
   return revealInvisible(text)
     .split(REVEALED)
     .map((part, place) =>

@@ -8,9 +8,9 @@ import { Pill } from "@/components/ui/pill";
 import type { WholeRecord } from "@/lib/model/record";
 
 interface Whole<R> {
-  /** The record, with whatever the reader has since asked to see of it. */
+  /** The record, including any cut or masked parts that the reader has since fetched. */
   record: R;
-  /** Says what is masked or cut, and offers it. */
+  /** Notices that say what is masked or cut, with the buttons that fetch it. */
   offer: ReactNode;
 }
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useCaller } from "@/components/records/live/provider";
 
-/** Beside an empty panel: for some readers it may only look empty. */
+/** A note for an empty panel, shown to readers from whom some tiers are hidden. */
 export function Withheld(): ReactNode {
   if (useCaller().audience === "full") return null;
   return (

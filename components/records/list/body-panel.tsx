@@ -14,11 +14,11 @@ const LONGEST_FORMATTED = 100_000;
 interface BodyPanelProps {
   title: string;
   body: Json;
-  /** The file that it came from, which is then its raw view. */
+  /** The text of the file that the body came from. If given, it is the raw view. */
   file?: string | null;
   /** Further fields that the agent will read, shown after the body. */
   others?: Json;
-  /** Only the raw view can show all of it. */
+  /** Opens in the raw view, for a body that only the raw view shows in full. */
   startsRaw?: boolean;
 }
 

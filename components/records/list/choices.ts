@@ -3,7 +3,7 @@ import { columnsOf, kindInfoOf } from "@/lib/model/catalogue";
 import { isKind } from "@/lib/model/record";
 import { labelOf } from "@/lib/text/words";
 
-/** Columns whose values are all but unique, or unreadable, make no menu. */
+/** Columns left out of the filter menu, since their values are nearly unique or unreadable. */
 const UNLISTED = new Set([
   "id",
   "at",

@@ -14,13 +14,19 @@ import {
   withProbe,
 } from "./rows";
 
-/** To mark a screenful of arrivals says nothing, and repaints the list in every frame. */
-const MOST_MARKED = 5;
+/**
+ * When more rows than this arrive at once, none is highlighted. Highlighting a screenful tells the
+ * reader nothing, and repaints the list in every frame.
+ */
+const MOST_HIGHLIGHTED = 5;
 const PROBE_MS = 2000;
-/** A list that flows for days would otherwise keep every row it ever showed. */
-const MOST_FLOWED = 500;
+/** A flowing list is reloaded past this many rows, or it would grow without limit. */
+const MOST_FLOWING_ROWS = 500;
 
-/** `held`: someone is reading, so nothing moves. `idle`: rows may leave. `flowing`: and arrive. */
+/**
+ * How a list may move. `held`: no row moves, since someone is reading. `idle`: removed rows leave,
+ * but new ones wait. `flowing`: new rows also appear at once.
+ */
 export type Pace = "held" | "idle" | "flowing";
 
 export interface ListFollower {
@@ -37,7 +43,7 @@ interface FollowOptions {
   onChange: (rows: Rows | null, problem: RequestProblem | null) => void;
 }
 
-/** Fetches a list, and from then on keeps it true from the feed. One request is out at a time. */
+/** Fetches a list, and keeps it up to date from the feed. Only one request runs at a time. */
 export function followList({ query, feed, fetchPage, onChange }: FollowOptions): ListFollower {
   let rows: Rows | null = null;
   let problem: RequestProblem | null = null;
@@ -52,11 +58,11 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
       settled = revealed(
         settled,
         query,
-        settled.waiting.length > MOST_MARKED ? "loaded" : "arrived",
+        settled.waiting.length > MOST_HIGHLIGHTED ? "loaded" : "arrived",
       );
     }
     if (settled !== rows) onChange((rows = settled), problem);
-    const overfull = settled.overflow > 0 || settled.shown.length > MOST_FLOWED;
+    const overfull = settled.overflow > 0 || settled.shown.length > MOST_FLOWING_ROWS;
     if (pace === "flowing" && overfull && !flight && !problem) load(query.limit);
   }
 

@@ -23,15 +23,15 @@ import { useList } from "./use-list";
 
 export interface RecordListProps extends Omit<PanelProps, "children"> {
   list: ListName;
-  /** Its prefix in the address, where a page has two lists of one kind. */
+  /** The list's prefix in the address. Give one when a page has two lists of one kind. */
   name?: string;
-  /** A query that the address adds to. */
+  /** The default query. Parameters in the address override it. */
   base?: Record<string, string>;
-  /** The list that `j` and `k` enter first. */
+  /** This is the list that `j` and `k` enter first. */
   primary?: boolean;
-  /** Arrivals show by themselves while nobody is reading. */
+  /** New rows appear by themselves while nobody is reading. */
   flows?: boolean;
-  /** Without search, filters and sort. */
+  /** Hides the controls for search, filters and sorting. */
   plain?: boolean;
   /** What to say when `base` alone finds nothing. */
   empty?: { title: string; text: string };
@@ -59,7 +59,8 @@ export function RecordList(props: RecordListProps): ReactNode {
   const { rows, problem, loadMore, reveal } = useList(list, search, pace);
   const arrivals = rows ? rows.waiting.length + rows.overflow : 0;
 
-  // A chart's bar can filter a list that, on a phone, is out of sight.
+  // Scroll the list into view when its query changes: on a phone, the chart that filtered it may be
+  // far away.
   const seen = useRef(search);
   useEffect(() => {
     if (seen.current === search) return;

@@ -1,4 +1,4 @@
-/** The list that has the focus, or else the main one of what is on top. */
+/** The list that has the focus, or else the primary list of the open dialog or the page. */
 function currentList(): Element | null {
   const top = document.querySelector("[role=dialog]") ?? document;
   return (

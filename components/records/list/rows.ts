@@ -3,20 +3,20 @@ import type { ListQuery, Page } from "@/lib/list/query";
 import { type Change, parsePosition } from "@/lib/live/events";
 import type { MeshRecord, RecordRef } from "@/lib/model/record";
 
-/** Beyond this many, arrivals are only counted, and showing them takes a fresh page. */
+/** New rows past this many are only counted, and showing them needs a fresh page. */
 export const MOST_WAITING = 200;
 
 export interface ListRow {
   key: string;
   record: MeshRecord;
-  /** `gone` has left the list, but keeps its place until the reader looks away. */
+  /** A `gone` row no longer belongs to the list, but stays in place while someone is reading. */
   state: "loaded" | "arrived" | "gone";
 }
 
 /** The part of a list that a browser holds. */
 export interface Rows {
   shown: ListRow[];
-  /** Arrivals that would move a shown row. */
+  /** New records that are not shown yet, since they would move a shown row. */
   waiting: MeshRecord[];
   overflow: number;
   total: number;
@@ -53,7 +53,10 @@ export function fromPage(page: Page): Rows {
   };
 }
 
-/** Applies the changes that the list has not seen. Under a text search, only a probe adds or counts. */
+/**
+ * Applies the changes that the list has not seen. The browser cannot judge a text search, so a
+ * searched list gets its new rows and its total from `withProbe` instead.
+ */
 export function withChanges(rows: Rows, changes: Change[], query: ListQuery): Rows {
   const passes = (record: MeshRecord | null): number =>
     Number(record !== null && passesFilters(record, query));
@@ -97,14 +100,14 @@ function place(rows: Rows, changes: Change[], query: ListQuery): Rows {
       }
     }
   }
-  return appendHarmless(
+  return appendBelowLastRow(
     { ...rows, shown: [...shown.values()], waiting: [...waiting.values()], overflow },
     query,
   );
 }
 
-/** Arrivals that belong below the last row move nothing, so they need not wait. */
-function appendHarmless(rows: Rows, query: ListQuery): Rows {
+/** Shows the waiting records that sort below the last row, since they move no other row. */
+function appendBelowLastRow(rows: Rows, query: ListQuery): Rows {
   const order = compareBy(query.sort);
   const last = rows.shown.at(-1)?.record;
   const isBelow = (record: MeshRecord): boolean => !last || order(record, last) > 0;
@@ -117,14 +120,14 @@ function appendHarmless(rows: Rows, query: ListQuery): Rows {
   };
 }
 
-function unheld(rows: Rows, records: MeshRecord[]): MeshRecord[] {
+function notYetInList(rows: Rows, records: MeshRecord[]): MeshRecord[] {
   const held = new Set([...rows.shown.map((row) => row.key), ...rows.waiting.map(recordKeyOf)]);
   return records.filter((record) => !held.has(recordKeyOf(record)));
 }
 
 /** `meanwhile` are the changes that came while the page was in flight. They are already counted. */
 export function withNextPage(rows: Rows, page: Page, meanwhile: Change[], query: ListQuery): Rows {
-  const added = unheld(rows, page.items).map((record) => rowOf(record, "loaded"));
+  const added = notYetInList(rows, page.items).map((record) => rowOf(record, "loaded"));
   const { seq } = fromPage(page);
   return place(
     { ...rows, shown: [...rows.shown, ...added], next: nextOf(page) },
@@ -133,14 +136,14 @@ export function withNextPage(rows: Rows, page: Page, meanwhile: Change[], query:
   );
 }
 
-/** Takes the total and the arrivals of a searched list from a fresh first page. */
+/** Takes a searched list's total and new rows from a probe: a fresh fetch of its first page. */
 export function withProbe(rows: Rows, page: Page, query: ListQuery): Rows {
   const order = compareBy(query.sort);
   const reach = nextOf(page);
   const found = new Set(page.items.map(recordKeyOf));
   const isLost = (record: MeshRecord): boolean =>
     !found.has(recordKeyOf(record)) && (reach === null || order(record, reach.after) <= 0);
-  const arrivals = unheld(rows, page.items).filter(
+  const arrivals = notYetInList(rows, page.items).filter(
     (record) => rows.next === null || order(record, rows.next.after) <= 0,
   );
   const waiting = [...rows.waiting.filter((record) => !isLost(record)), ...arrivals];
@@ -150,7 +153,7 @@ export function withProbe(rows: Rows, page: Page, query: ListQuery): Rows {
   const uncounted = flooded ? Math.max(0, page.total - rows.total - arrivals.length) : 0;
   const overflow = rows.overflow + uncounted;
   const { total, totalIsExact } = page;
-  return appendHarmless({ ...rows, shown, waiting, overflow, total, totalIsExact }, query);
+  return appendBelowLastRow({ ...rows, shown, waiting, overflow, total, totalIsExact }, query);
 }
 
 export function withoutGone(rows: Rows): Rows {
@@ -158,13 +161,13 @@ export function withoutGone(rows: Rows): Rows {
   return shown.length === rows.shown.length ? rows : { ...rows, shown };
 }
 
-/** A shown row keeps its place when it changes, even if the change is to the sorted column. */
+/** Whether the rows are still sorted. A row that changes is not moved, so they may not be. */
 export function isInOrder({ shown }: Rows, query: ListQuery): boolean {
   const order = compareBy(query.sort);
   return shown.every(({ record }, place) => order(shown[place - 1]?.record ?? record, record) <= 0);
 }
 
-/** Lets the waiting rows in, and puts every row in its place. */
+/** Shows the waiting rows, drops the gone ones, and sorts them all. */
 export function revealed(rows: Rows, query: ListQuery, state: ListRow["state"] = "arrived"): Rows {
   const order = compareBy(query.sort);
   const arrivals = rows.waiting.map((record) => rowOf(record, state));

@@ -8,7 +8,7 @@ interface SearchBoxProps {
   onSearch: (text: string) => void;
 }
 
-/** Uncontrolled, so that an address which lags behind the typing never takes a letter back. */
+/** The input is uncontrolled, since the address lags behind the typing and would undo letters. */
 export function SearchBox({ label, value, onSearch }: SearchBoxProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const pause = useRef<ReturnType<typeof setTimeout>>(undefined);

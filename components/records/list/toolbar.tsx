@@ -22,7 +22,7 @@ export function Toolbar({ list, title, params, onEdit }: ToolbarProps): ReactNod
       <SearchBox
         label={`Search ${title}`}
         value={search}
-        // Back undoes a whole search, not each pause in the typing.
+        // Only a search's first edit adds to the history, so that Back undoes the whole search.
         onSearch={(text) => onEdit({ q: text || null }, search === "" ? "push" : "replace")}
       />
       <Flyout label={`Filter ${title}`} trigger={<SegmentButton>Filter</SegmentButton>}>

@@ -12,7 +12,7 @@ export function useBreakdown(
 ): Resource<{ items: Share[] }> {
   const input = { query: `list=${list}&by=${by}&${filters}` };
   return useResource("GET breakdown", input, ({ before, after }, data) => {
-    // Until there is an answer, the filters may be ones that cannot be parsed.
+    // Before the first answer the filters may be invalid, and parsing them would throw.
     if (data === null) return true;
     const query = parseListQuery(list, new URLSearchParams(filters));
     const shareOf = (record: MeshRecord | null): string | null =>

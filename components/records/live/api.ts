@@ -4,7 +4,7 @@ import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import type { AnswerOf, RouteName, RouteOf } from "@/lib/routes/all";
 import { methodAndPathOf, type ParamsOf } from "@/lib/routes/route";
 
-/** The one place where the server's JSON is taken on trust: it was validated when it was indexed. */
+/** The only place where the server's JSON is used unchecked. The server validated it already. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller names the answer's type
 export function trust<T>(json: string): T {
   // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- the trust point
@@ -82,7 +82,7 @@ async function responseTo<Name extends RouteName>(
   throw new Refusal(response.status, detail ?? `The server answered ${response.status}.`);
 }
 
-/** Drops all that this page holds. Signing in leads back to it. */
+/** Loads the sign-in page, which drops this page's data. Signing in returns to this address. */
 export function leaveForSignIn(): void {
   const here = location.pathname + location.search;
   if (location.pathname === "/sign-in") location.reload();

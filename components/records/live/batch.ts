@@ -2,8 +2,8 @@ const FRAME_MS = 16;
 const LONGEST_REST_MS = 500;
 
 /**
- * Hands items on in batches. One that comes alone goes at once. While they keep coming, the rest
- * between batches doubles from a frame, so that a flood leaves the page time for its reader.
+ * Passes items on in batches. A lone item is passed on at once. While items keep coming, the wait
+ * between batches doubles up to `LONGEST_REST_MS`, so that the page stays responsive.
  */
 export function batched<T>(deliver: (items: T[]) => void, signal: AbortSignal): (item: T) => void {
   let waiting: T[] = [];

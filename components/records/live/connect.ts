@@ -29,7 +29,7 @@ export function connect(
   function show(updates: (FeedEvent | Summary)[]): void {
     const summary = updates.findLast((update) => "mesh" in update);
     const feedEvent = updates.filter((update) => "type" in update);
-    // What the first indexing found is not news, and should not wait behind a pill.
+    // Reload the lists when first indexing ends, or its rows would wait behind the "new" button.
     if (summary?.mesh.ready && !store.getState().summary.mesh.ready)
       feedEvent.push({ type: "reset" });
     if (summary) store.setState({ summary });
@@ -45,7 +45,7 @@ export function connect(
     onSummary: update,
   });
 
-  /** A stream also ends when its key is revoked, and then the page must not go on showing its data. */
+  /** A stream also ends when its key is revoked. The page must then stop showing its data. */
   async function leaveIfSignedOut(): Promise<void> {
     const current = await callApi("GET session", {}, { signal }).catch((error: unknown) =>
       isRefusal(error) && error.status === 401 ? null : caller,
@@ -65,7 +65,7 @@ export function connect(
   const join = (): (() => void) => joinSharedStream({ caller, receiver, fetchSince, onState });
   let leave: (() => void) | null = join();
 
-  // A tab that is frozen or put away must not keep the lead.
+  // A frozen or unloaded tab must give up the stream, so that another tab can hold it.
   function sleep(): void {
     leave?.();
     leave = null;

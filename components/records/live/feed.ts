@@ -1,9 +1,9 @@
 import type { Change } from "@/lib/live/events";
 
-/** Changes come once each, in order. After a `reset`, whatever was fetched must be fetched again. */
+/** Changes come once each, in order. After a `reset`, everything must be fetched again. */
 export type FeedEvent = { type: "changes"; epoch: string; changes: Change[] } | { type: "reset" };
 
-/** The same news in as few pieces as possible. */
+/** Merges consecutive `changes` events of one epoch into one. */
 export function joined(pieces: FeedEvent[]): FeedEvent[] {
   const all: FeedEvent[] = [];
   for (const feedEvent of pieces) {

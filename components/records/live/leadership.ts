@@ -4,7 +4,10 @@ export interface Leadership {
   resign: () => void;
 }
 
-/** Runs `lead` whenever this tab is the one that should hold the stream. It returns its own undoing. */
+/**
+ * Runs `lead` whenever this tab becomes the one that should hold the stream. `lead` must return a
+ * function that stops what it started.
+ */
 export function contend(lock: string, lead: () => () => void): Leadership {
   return "locks" in navigator ? contendByLock(lock, lead) : leadWhileVisible(lead);
 }
@@ -38,7 +41,10 @@ function contendByLock(lock: string, lead: () => () => void): Leadership {
   return { seize: () => request(true), resign: () => withdraw() };
 }
 
-/** Browsers have no locks on plain HTTP beyond loopback. Few tabs are visible at once. */
+/**
+ * Browsers have no Web Locks on plain HTTP, except on loopback. Each visible tab then holds its own
+ * stream, and few tabs are visible at once.
+ */
 function leadWhileVisible(lead: () => () => void): Leadership {
   let stop: (() => void) | null = null;
 

@@ -5,12 +5,12 @@ import type { RequestProblem } from "./api";
 
 interface NotLoadedProps {
   problem: RequestProblem | null;
-  /** The answer, where this stands beside it. With one, only trouble is shown. */
+  /** The answer, if there already is one. Then only a problem is shown, and no loading notice. */
   answer?: unknown;
   title?: string;
 }
 
-/** Stands in for an answer that has not come, and says why if it will not. */
+/** Shows that an answer is loading, or why it could not be loaded. */
 export function NotLoaded({ problem, answer, title = "Not read" }: NotLoadedProps): ReactNode {
   if (problem) return <Failure title={title}>{problem.message}</Failure>;
   return answer ? null : <Loading />;

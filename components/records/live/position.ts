@@ -4,11 +4,14 @@ import type { FeedEvent } from "./feed";
 export interface PositionStep {
   position: string;
   feedEvent: FeedEvent | null;
-  /** The stream is ahead of this tab, which must ask for what lies between. */
+  /** The stream is ahead of this tab, so the tab must fetch the changes that it missed. */
   gap: boolean;
 }
 
-/** What an event means to a tab at `position`. Tabs share a stream, so it may overlap or skip. */
+/**
+ * Applies an event to a tab's `position`. Tabs share one stream, so an event may repeat changes
+ * that this tab has seen, or skip some that it has not.
+ */
 export function advance(position: string, event: LiveEvent): PositionStep {
   const stay = { position, feedEvent: null, gap: false };
   if (event.type === "reset") {

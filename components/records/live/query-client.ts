@@ -9,7 +9,8 @@ export function createQueryClient(): QueryClient {
         networkMode: "always",
         retry: (_, error) => requestProblemOf(error).passing,
         retryDelay: RETRY_MS,
-        // The event stream says when an answer is out of date, but only while a panel shows it.
+        // The event stream says when an answer is outdated. Nothing listens once its panel is gone,
+        // so an unused answer is not cached.
         refetchOnWindowFocus: false,
         gcTime: 0,
         structuralSharing: false,

@@ -20,18 +20,18 @@ interface ReceiverOptions {
   signal: AbortSignal;
 }
 
-/** Turns events that may overlap or skip into news that does neither. */
+/** Turns stream events, which may overlap or skip, into feed events that have each change once. */
 export function createReceiver(options: ReceiverOptions): Receiver {
   let { position, summary, revision } = options.snapshot;
-  /** While a catch-up is in flight: what the stream has said since, which it must not undo. */
-  let overtaking: LiveEvent[] | null = null;
+  /** During a catch-up: the events that could not be applied yet, to retry when it ends. */
+  let unapplied: LiveEvent[] | null = null;
   let again = false;
 
-  /** False if the event needs a revision that this tab lacks. */
+  /** Applies an event to the summary. False if the event needs a revision that this tab lacks. */
   function revise(event: LiveEvent): boolean {
     if (!("revision" in event) || isAtOrAfter(revision, event.revision)) return true;
     if (event.type === "patch" && event.from !== revision) return false;
-    // Even a whole summary is laid over the old one, so that what is unchanged is not drawn again.
+    // A whole summary is applied as a patch too, so that unchanged parts are not drawn again.
     const patch = event.type === "patch" ? event.patch : patchBetween(summary, event.summary);
     revision = event.revision;
     if (patch) options.onSummary((summary = patched(summary, patch)));
@@ -42,27 +42,27 @@ export function createReceiver(options: ReceiverOptions): Receiver {
     const step = advance(position, event);
     position = step.position;
     const revised = revise(event);
-    if (!revised) overtaking?.push(event);
+    if (!revised) unapplied?.push(event);
     if (step.feedEvent) options.onFeedEvent(step.feedEvent);
-    if (step.gap || (!revised && overtaking === null)) catchUp();
+    if (step.gap || (!revised && unapplied === null)) catchUp();
   }
 
   function catchUp(): void {
     if (options.signal.aborted) return;
-    again = overtaking !== null;
+    again = unapplied !== null;
     if (again) return;
 
-    overtaking = [];
+    unapplied = [];
     options.fetchSince(position).then(
       (events) => {
         events.forEach(apply);
-        const whole = (overtaking ?? []).every(revise);
-        overtaking = null;
+        const whole = (unapplied ?? []).every(revise);
+        unapplied = null;
         if (again || !whole) catchUp();
       },
       () => {
         setTimeout(() => {
-          overtaking = null;
+          unapplied = null;
           catchUp();
         }, RETRY_MS);
       },
@@ -72,7 +72,7 @@ export function createReceiver(options: ReceiverOptions): Receiver {
   return { position: () => position, catchUp, receive: apply };
 }
 
-/** Revisions are numbered as positions are, afresh with each start of the server. */
+/** A revision has the form of a position, with a new epoch for each start of the server. */
 function isAtOrAfter(revision: string, other: string): boolean {
   const [ours, theirs] = [parsePosition(revision), parsePosition(other)];
   return ours !== null && ours.epoch === theirs?.epoch && ours.seq >= theirs.seq;

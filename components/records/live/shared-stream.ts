@@ -4,15 +4,15 @@ import { contend } from "./leadership";
 import type { Receiver } from "./receiver";
 import { openStream, SILENCE_MS } from "./stream";
 
-const ROLL_CALL_MS = 3000;
+const LEADER_REPLY_MS = 3000;
 
-type Word =
+type TabMessage =
   | { type: "event"; event: LiveEvent }
   | { type: "state"; up: boolean | null }
   | { type: "roll-call" };
 
 interface SharedStreamOptions {
-  /** Tabs share a stream only under one name, so that it ends for all when that key is revoked. */
+  /** Only tabs of the same caller share a stream, so that revoking a key ends it for them all. */
   caller: Caller;
   receiver: Receiver;
   fetchSince: (position: string) => Promise<LiveEvent[]>;
@@ -24,25 +24,25 @@ export function joinSharedStream(options: SharedStreamOptions): () => void {
   const { caller, receiver, fetchSince, onState } = options;
   const name = `compositor-${caller.audience}-${caller.name ?? ""}`;
   const channel = new BroadcastChannel(name);
-  const say = (word: Word): void => channel.postMessage(word);
+  const say = (message: TabMessage): void => channel.postMessage(message);
   let leading = false;
   let up: boolean | null = null;
   let watchdog: ReturnType<typeof setTimeout> | undefined;
 
-  function hear(word: Word): void {
-    if (word.type === "roll-call") {
+  function hear(message: TabMessage): void {
+    if (message.type === "roll-call") {
       if (leading) say({ type: "state", up });
       return;
     }
-    up = word.type === "event" || word.up;
+    up = message.type === "event" || message.up;
     if (up !== null) onState(up);
-    if (word.type === "event") receiver.receive(word.event);
-    watch(SILENCE_MS, callRoll);
+    if (message.type === "event") receiver.receive(message.event);
+    watch(SILENCE_MS, askForLeader);
   }
 
-  function relay(word: Word): void {
-    hear(word);
-    say(word);
+  function relay(message: TabMessage): void {
+    hear(message);
+    say(message);
   }
 
   function watch(ms: number, action: () => void): void {
@@ -52,10 +52,10 @@ export function joinSharedStream(options: SharedStreamOptions): () => void {
     }, ms);
   }
 
-  function callRoll(): void {
+  function askForLeader(): void {
     if (leading) return;
     say({ type: "roll-call" });
-    watch(ROLL_CALL_MS, leadership.seize);
+    watch(LEADER_REPLY_MS, leadership.seize);
   }
 
   const leadership = contend(name, () => {
@@ -72,15 +72,15 @@ export function joinSharedStream(options: SharedStreamOptions): () => void {
     };
   });
 
-  channel.onmessage = ({ data }: MessageEvent<Word>): void => {
+  channel.onmessage = ({ data }: MessageEvent<TabMessage>): void => {
     if (!leading || data.type === "roll-call") hear(data);
   };
-  document.addEventListener("visibilitychange", callRoll);
-  callRoll();
+  document.addEventListener("visibilitychange", askForLeader);
+  askForLeader();
   receiver.catchUp();
 
   return () => {
-    document.removeEventListener("visibilitychange", callRoll);
+    document.removeEventListener("visibilitychange", askForLeader);
     clearTimeout(watchdog);
     leadership.resign();
     channel.close();

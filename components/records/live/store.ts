@@ -4,7 +4,7 @@ import type { Summary } from "@/lib/live/summary";
 
 export type Connection =
   | { state: "connecting" | "live" }
-  /** `heardAt` is when the picture was last known to be current. */
+  /** `heardAt` is when the page's data was last known to be current. */
   | { state: "reconnecting"; heardAt: number };
 
 export interface LiveState {

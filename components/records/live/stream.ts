@@ -27,21 +27,21 @@ export function openStream({ position, fetchSince, onEvent, onDown }: StreamOpti
     timer = setTimeout(action, ms);
   }
 
-  function hangUp(): void {
+  function disconnect(): void {
     clearTimeout(timer);
     source?.close();
     source = null;
   }
 
   function fail(): void {
-    hangUp();
+    disconnect();
     onDown();
     const backoff = Math.min(LONGEST_BACKOFF_MS, 500 * 2 ** failures++);
     after(backoff * (0.5 + Math.random() / 2), stream);
   }
 
   function listen(query: string): EventSource {
-    hangUp();
+    disconnect();
     source = new EventSource(`/api/v1/events?after=${encodeURIComponent(position())}${query}`);
     for (const type of EVENT_TYPES) {
       source.addEventListener(type, (message: MessageEvent<string>) => {
@@ -58,7 +58,7 @@ export function openStream({ position, fetchSince, onEvent, onDown }: StreamOpti
     after(FIRST_EVENT_MS, poll);
   }
 
-  /** For a proxy that passes nothing on until a response has ended. */
+  /** Long polling, for a proxy that passes nothing on until a response has ended. */
   function poll(): void {
     const current = listen("&once=true");
     let answered = false;
@@ -66,7 +66,8 @@ export function openStream({ position, fetchSince, onEvent, onDown }: StreamOpti
     current.onerror = (): void => (answered ? poll() : fail());
     after(SILENCE_MS, fail);
 
-    // The poll's opening summary is held back with the rest of it, for as long as all is quiet.
+    // The proxy also holds back the poll's opening summary until something changes, so fetch the
+    // current state separately.
     fetchSince(position()).then(
       (events) => {
         if (source === current && !answered) events.forEach(onEvent);
@@ -77,14 +78,14 @@ export function openStream({ position, fetchSince, onEvent, onDown }: StreamOpti
     );
   }
 
-  function hurry(): void {
+  function reconnectNow(): void {
     if (source === null) stream();
   }
 
   stream();
-  addEventListener("online", hurry);
+  addEventListener("online", reconnectNow);
   return () => {
-    removeEventListener("online", hurry);
-    hangUp();
+    removeEventListener("online", reconnectNow);
+    disconnect();
   };
 }

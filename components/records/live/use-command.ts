@@ -6,12 +6,12 @@ import { callApi, type CallInput, requestProblemOf } from "./api";
 import { useCaller, useSummary } from "./provider";
 
 export interface Command {
-  /** Why this reader cannot give it, or null if they can. */
+  /** Why the caller may not give the command, or null if they may. */
   barred: string | null;
   busy: boolean;
   /** Why the last try was refused. */
   refusal: string | null;
-  /** It was refused because of what someone had already done. */
+  /** The command was refused with 409, because of something that had already been done. */
   conflict: boolean;
   /** Forgets the refusal, so that it is not shown in the form of another command. */
   clear: () => void;
@@ -22,7 +22,7 @@ export interface Command {
   ) => Promise<{ answer: AnswerOf<Name> } | null>;
 }
 
-/** A way to act on the server that takes a role. */
+/** Sends commands that need a role, and tracks the state of the last one. */
 export function useCommand(role: Role = "operator"): Command {
   const caller = useCaller();
   const { readOnly } = useSummary("mesh");

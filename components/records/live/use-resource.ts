@@ -8,8 +8,8 @@ import { callApi, type CallInput, type RequestProblem, requestProblemOf, urlOf }
 import { useFeed } from "./provider";
 
 const THROTTLE_MS = 1000;
-/** After a fetch, the next waits at least this many times as long as it took. */
-const REST_PER_WAIT = 3;
+/** After a fetch, the next one waits at least this many times as long as that fetch took. */
+const REST_FACTOR = 3;
 
 export interface Resource<T> {
   /** The last good answer. While `stale`, it is the answer to an earlier input. */
@@ -57,7 +57,7 @@ export function useResource<Name extends RouteName>(
         outdated = false;
         const began = performance.now();
         await client.refetchQueries(filters, { cancelRefetch: false });
-        const restMs = Math.max(THROTTLE_MS, REST_PER_WAIT * (performance.now() - began));
+        const restMs = Math.max(THROTTLE_MS, REST_FACTOR * (performance.now() - began));
         await new Promise((resolve) => setTimeout(resolve, restMs));
       }
       refreshing = false;

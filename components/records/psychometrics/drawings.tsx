@@ -7,7 +7,7 @@ import { ZONES } from "@/lib/psychometrics/formulas";
 const LABEL = "caps fill-muted font-normal";
 const within = (value: number, low: number): number => Math.max(low, Math.min(1, value));
 
-const RUNGS = [
+const AUTOMATION_LEVELS = [
   "The human does it all",
   "It offers every option",
   "It narrows the options",
@@ -20,14 +20,17 @@ const RUNGS = [
   "It ignores the human",
 ];
 
-/** The mesh reports an exhausted budget as level 10, which is no rung: the agent does nothing. */
+/**
+ * The ten levels of automation. The mesh reports an exhausted budget as level 10, but that agent
+ * does nothing, so it is shown as halted and no level is marked.
+ */
 export function Ladder({ values }: { values: Block }): ReactNode {
   const level = numberIn(values, "level_of_automation");
   const halted = level === LEVEL_NAMES.halted;
   return (
     <div className="flex flex-col gap-1">
       <ol className="flex flex-col-reverse gap-0.5">
-        {RUNGS.map((words, place) => {
+        {AUTOMATION_LEVELS.map((words, place) => {
           const current = !halted && place + 1 === level;
           return (
             <li

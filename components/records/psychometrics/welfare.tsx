@@ -14,7 +14,7 @@ import { readStored, store, useStored } from "@/components/ui/storage";
 import { afterActivity, type TimeRange, welfareNote } from "@/lib/psychometrics/welfare";
 import { MINUTE } from "@/lib/time/moment";
 
-/** While welfare is off, nothing is stored under it. */
+/** The storage key. Nothing is stored under it while welfare notes are off. */
 const KEY = "compositor.welfare";
 
 function rangeIn(text: string | null | undefined): TimeRange | null {

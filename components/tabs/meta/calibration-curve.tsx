@@ -27,7 +27,7 @@ const DIAGONAL = [
   { x: 1, y: 1 },
 ] as const;
 
-/** Only bands with enough cases are points. The rows beside it hold the same figures as text. */
+/** Draws a point for each band with enough cases. The rows beside it give the figures as text. */
 export function CalibrationCurve({
   bands,
   tone,

@@ -21,8 +21,8 @@ const SPANS = ["day", "week", "month"] as const;
 const SPAN = "growth";
 
 /**
- * Whose open flags have risen, or in which sessions. A bar lists its new flags, and choosing an
- * agent that way narrows the sessions to its own.
+ * The rise in open flags, by agent or by session. A bar links to its new flags. Choosing an agent's
+ * bar also narrows the chart of sessions to that agent.
  */
 export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
   const { params, hrefWith } = useAddress();

@@ -18,8 +18,8 @@ import { Panel } from "@/components/ui/panel";
 import { Construct, CONSTRUCTS, headlineOf } from "@/lib/model/constructs";
 import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 
-/** The first of those with the most readings. */
-function richest(profiles: Psychometrics[]): Psychometrics | undefined {
+/** The profile with the most readings. */
+function withMostReadings(profiles: Psychometrics[]): Psychometrics | undefined {
   const filled = ({ readings }: Psychometrics): number =>
     Object.values(readings).filter(({ basis }) => basis !== null).length;
   return profiles.toSorted((a, b) => filled(b) - filled(a))[0];
@@ -30,7 +30,7 @@ export function PsychometricsView(): ReactNode {
   const { data, problem } = useProfiles();
   const profiles = data?.items ?? [];
   const wanted = params.get("agent") ?? params.get("psychometrics.agent");
-  const chosen = profiles.find(({ id }) => id === wanted) ?? richest(profiles);
+  const chosen = profiles.find(({ id }) => id === wanted) ?? withMostReadings(profiles);
   const { about, fills } = guideOf("psychometrics");
 
   const rows = profiles.map((profile) => [

@@ -1,6 +1,9 @@
 import type { Thread } from "@/lib/model/kinds/transport-sessions";
 
-/** Each thread after its parent, with its depth. One whose parent is absent or circular is a root. */
+/**
+ * Orders threads as a tree, with their depths. A thread with an absent or circular parent is a
+ * root.
+ */
 export function inTreeOrder(threads: readonly Thread[]): (Thread & { depth: number })[] {
   const unplaced = new Set(threads);
   function branch(thread: Thread, depth: number): (Thread & { depth: number })[] {

@@ -29,7 +29,7 @@ export function HaltAll(): ReactNode {
   };
   if (budgets.length === 0) return null;
 
-  // The form acts on the budgets that it named when it was opened, less those already dealt with.
+  // The form acts on the budgets that it named when it opened, except those already changed.
   const isNamed = ({ id }: Budget): boolean =>
     form?.budgets.some((each) => each.id === id) ?? false;
   const named = form ? affected[form.action].filter(isNamed) : [];

@@ -6,7 +6,7 @@ import { useSummary } from "@/components/records/live/provider";
 import { Failure } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 
-/** Nothing on one machine, which has no collectors. */
+/** Renders nothing outside a cluster, where there are no hosts. */
 export function HostsPanel(): ReactNode {
   const { data, problem } = useBreakerState(null);
   const pausing = useSummary("pauses").some(({ agent }) => agent === null);

@@ -25,7 +25,7 @@ import { otherCaveats } from "@/lib/text/mask";
 
 const REQUEST = "request";
 
-const BESIDE = {
+const SIDE_PANELS = {
   Claims: "It makes no claims.",
   "Open flags": "It has no open flags.",
   Thread: "It is in no thread.",
@@ -36,7 +36,7 @@ export function InboxView(): ReactNode {
   const address = useAddress();
   const waiting = useList("approvals", `status=pending&limit=${MAX_LIMIT}`, "flowing");
   const pending = waiting.rows?.shown.map(({ record }) => record.id) ?? [];
-  // The first request stays on show, however urgent the next to arrive.
+  // The first request stays on the screen, even if a more urgent one arrives.
   const [first, setFirst] = useState<string | null>(null);
   if (first === null && pending[0] !== undefined) setFirst(pending[0]);
   const chosen = address.params.get(REQUEST);
@@ -113,7 +113,7 @@ function Chosen({ id, next }: { id: string; next: string | undefined }): ReactNo
   const owner = useRef<HTMLDivElement>(null);
   const goOn = next === undefined ? undefined : (): void => editAddress({ [REQUEST]: next });
   useShortcuts(owner, { n: goOn });
-  // A link may hold an earlier id of the request, and the lists know only its present one.
+  // A link may hold an older id of the request. Lists have only the present id, so switch to it.
   const presentId = approval?.id ?? id;
   useEffect(() => {
     if (presentId !== id) editAddress({ [REQUEST]: presentId }, "replace");
@@ -163,7 +163,7 @@ function Chosen({ id, next }: { id: string; next: string | undefined }): ReactNo
             <RequestPanel target={approval} />
           </Stack>
           <Stack>
-            {Object.entries(BESIDE).map(([label, none]) => {
+            {Object.entries(SIDE_PANELS).map(([label, none]) => {
               const group = approval.links.find((each) => each.label === label);
               return group ? (
                 <Links key={label} group={group} />

@@ -20,7 +20,7 @@ const RESULTS = [
   ["n/a", "not applicable", "slate"],
 ] as const;
 
-/** Follows the list's choice of source, so that a trace's figures can be had apart from the mesh's. */
+/** Uses the list's `source` filter, so that a trace can be scored apart from the mesh. */
 function Scorecard(): ReactNode {
   const source = useAddress().params.get("proposals.source");
   const within: Record<string, string> = source === null ? {} : { source };

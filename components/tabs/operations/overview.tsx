@@ -21,7 +21,7 @@ import { Schedules } from "./schedules";
 
 const KINDS: Kind[] = ["gates", "runs", "incidents", "observations"];
 
-/** The kinds that have no records share one panel, and leave the room to those that have. */
+/** Kinds without records share one panel, which leaves more room for the other kinds. */
 function Unreported({ kinds }: { kinds: Kind[] }): ReactNode {
   return (
     <Panel title="Not on record" tone="slate">
@@ -50,7 +50,7 @@ function Unreported({ kinds }: { kinds: Kind[] }): ReactNode {
 export function OperationsOverview(): ReactNode {
   const counts = useSummary("counts");
   const pending = useSummary("pendingApprovals");
-  // Healthy sources give way to what needs the room.
+  // The list of sources is left out when requests and problems both need the room.
   const crowded = pending > 0 && Boolean(counts.problems);
   const unreported = KINDS.filter((kind) => !counts[kind]);
   return (

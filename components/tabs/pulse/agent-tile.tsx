@@ -30,7 +30,7 @@ function Absent({ why }: { why: string }): ReactNode {
   return <span className="text-muted">{why}</span>;
 }
 
-/** The whole reason for being nominal would fill the card, and is in its record. */
+/** A nominal agent's full reason would fill the card, so only its first sentence is shown. */
 function Reason({ agent }: { agent: Agent }): ReactNode {
   const warning = useSummary("attention").find(
     (item) => item.agent === agent.id && item.severity !== "info",

@@ -1,8 +1,8 @@
 import type { AttentionItem } from "@/lib/live/summary";
 import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
 
-/** Beyond this many, agents in the same trouble share a row, so that they bury no request. */
-const MOST_APART = 3;
+/** When more agents than this have the same status, they share a row, to keep requests in view. */
+const MOST_SEPARATE_ROWS = 3;
 const MOST_NAMED = 6;
 
 /** A row that stands for many agents has their `status`. */
@@ -20,7 +20,7 @@ export function rowsFor(items: AttentionItem[], agents: Agent[]): AttentionRow[]
     const alike = items.filter(
       (each) => each.severity === item.severity && statusIn(each) === status,
     );
-    if (alike.length <= MOST_APART) return [item];
+    if (alike.length <= MOST_SEPARATE_ROWS) return [item];
     if (item !== alike[0]) return [];
     const names = alike
       .map(({ agent }) => agent)

@@ -47,7 +47,7 @@ interface PacketProps {
   ms?: number;
 }
 
-/** With reduced motion the route is lit and nothing moves. */
+/** A dot that travels along a route. With reduced motion, the route is only highlighted. */
 export function Packet({ from, to, tone, ms = FLIGHT_MS }: PacketProps): ReactNode {
   const dot = useRef<HTMLSpanElement>(null);
   const [frames] = useState(() =>

@@ -16,7 +16,7 @@ import { stateTone } from "@/lib/model/tags";
 import { revealInvisible } from "@/lib/text/invisible";
 import { AgentTile } from "./agent-tile";
 
-/** Two rows of a desktop. A larger mesh is shown by status. */
+/** This many cards fill two rows on a desktop. A larger mesh is listed by status instead. */
 const MOST_CARDS = 10;
 const WORST_FIRST: AgentStatus[] = ["halted", "stale", "degraded", "paused", "unknown", "nominal"];
 

@@ -1,6 +1,6 @@
 import type { Link } from "@/lib/live/summary";
 
-/** In hundredths of the drawing's width and height. */
+/** A point in percent of the drawing's width and height. */
 export interface TopologyPoint {
   x: number;
   y: number;
@@ -10,12 +10,12 @@ export interface Station extends TopologyPoint {
   name: string;
 }
 
-/** As many labels as fit down two sides. */
+/** The most labels that fit down the two sides of the drawing. */
 export const MOST_STATIONS = 14;
 
 /**
  * Places parties on the two arcs of an ellipse, evenly spaced from top to bottom, so that labels
- * never overlap. Of too many, the busiest are kept. They keep the order that they were given in.
+ * never overlap. If there are too many, the busiest are kept, in the order that they were given.
  */
 export function layOut(names: string[], links: Link[]): Station[] {
   const traffic = new Map<string, number>();
@@ -41,7 +41,10 @@ function round(value: number): number {
   return Math.round(value * 100) / 100;
 }
 
-/** Routes bend towards the centre, clear of other stations, and each direction keeps to its side. */
+/**
+ * The control point of a route's curve. It bends the route towards the centre, clear of other
+ * stations, and a little to one side, so that the two directions do not overlap.
+ */
 function controlOf(from: TopologyPoint, to: TopologyPoint): TopologyPoint {
   return {
     x: 35 + (from.x + to.x) * 0.15 + (to.y - from.y) * 0.05,

@@ -20,12 +20,15 @@ import { layOut, type Station, svgPathOf } from "./topology-layout";
 
 interface TopologyProps {
   links: Link[];
-  /** The links that place the stations, which so keep still. One not yet in `links` is greyed. */
+  /**
+   * The links that decide the layout, so that stations keep still while `links` changes. A station
+   * with no link in `links` is grey.
+   */
   frame?: Link[];
-  /** Filters that the list behind a route adds to its own. */
+  /** Extra filters for the list of messages that a route links to. */
   within?: Record<string, string>;
   controls?: ReactNode;
-  /** What moves over the routes. */
+  /** Draws the packets that move along the routes. */
   traffic: (stations: Map<string, Station>) => ReactNode;
 }
 
@@ -91,7 +94,7 @@ function Routes({ links, within }: Pick<TopologyProps, "links" | "within">): Rea
 function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
   const agents = useSummary("agents");
   const go = useGo();
-  const [singled, setSingled] = useState<string | null>(null);
+  const [highlighted, setHighlighted] = useState<string | null>(null);
   const known = agents.toSorted((a, b) => a.colour - b.colour).map(({ id }) => id);
   const placed = known.filter(
     (id) => frame?.some(({ from, to }) => id === from || id === to) ?? true,
@@ -132,7 +135,7 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
               const from = stations.get(link.from);
               const to = stations.get(link.to);
               if (!from || !to || from === to) return null;
-              const lit = singled === link.from || singled === link.to;
+              const lit = highlighted === link.from || highlighted === link.to;
               return (
                 <path
                   key={`${link.from} ${link.to}`}
@@ -143,7 +146,7 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
                   onClick={() => go(hrefOf(link, within))}
                   className={clsx(
                     "cursor-pointer stroke-tone hover:opacity-100",
-                    singled === null ? "opacity-85" : !lit && "opacity-10",
+                    highlighted === null ? "opacity-85" : !lit && "opacity-10",
                   )}
                 >
                   <title>{`${routeName(link)}: ${counted(link.messages, "message")}`}</title>
@@ -158,10 +161,10 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
             href={known.includes(name) ? agentHref(name) : listHref("messages", { agent: name })}
             title={revealInvisible(name)}
             data-tone={frame && !active.has(name) ? "slate" : agentTone(agents, name)}
-            onPointerEnter={() => setSingled(name)}
-            onPointerLeave={() => setSingled(null)}
-            onFocus={() => setSingled(name)}
-            onBlur={() => setSingled(null)}
+            onPointerEnter={() => setHighlighted(name)}
+            onPointerLeave={() => setHighlighted(null)}
+            onFocus={() => setHighlighted(name)}
+            onBlur={() => setHighlighted(null)}
             style={{ left: `${x}%`, top: `${y}%` }}
             className={clsx(
               "key caps absolute w-max max-w-33 min-w-16 -translate-y-1/2 rounded-full px-2.5 py-1 text-center leading-4 ring-4 ring-black",

@@ -11,7 +11,7 @@ async function copy(text: string): Promise<string> {
     await navigator.clipboard.writeText(text);
     return "Copied. It opens this view, with its filters and its open record.";
   } catch {
-    // Over plain HTTP a browser has no clipboard to offer.
+    // Browsers have no clipboard API over plain HTTP.
     return "This browser does not let the page copy. The link is selected, for you to copy.";
   }
 }

@@ -27,7 +27,7 @@ function Vital({ label, value, href, tone }: VitalProps): ReactNode {
   );
 }
 
-/** The figures of the whole mesh. Those that do not fit wrap out of sight. */
+/** The header's figures for the whole mesh. Figures that do not fit are hidden. */
 export function MeshFigures(): ReactNode {
   const attention = useSummary("attention");
   const agents = useSummary("agents");

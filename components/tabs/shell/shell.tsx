@@ -21,7 +21,7 @@ import { tabAndViewOf, TABS } from "./tabs";
 import { type Dialog, useKeys } from "./use-keys";
 import { ViewBar } from "./view-bar";
 
-/** All that stands around every page. */
+/** The frame, navigation and dialogs around every page. */
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const { tab, view } = tabAndViewOf(usePathname());
   const { version } = useSummary("mesh");

@@ -65,7 +65,10 @@ interface StatusBarProps {
   onCopyLink: () => void;
 }
 
-/** The upper bar: how far the picture can be trusted. On a phone, a lost connection takes all of it. */
+/**
+ * The upper bar, which shows the connection, pauses and alerts. On a phone, a lost connection takes
+ * the whole bar.
+ */
 export function StatusBar({ critical, onCopyLink }: StatusBarProps): ReactNode {
   const { wall, toggleWall } = useDisplay();
   const { demo, ready, readOnly } = useSummary("mesh");

@@ -6,7 +6,7 @@ export interface TabView {
   href: string;
   /** The kind whose count stands beside the label. */
   counts?: Kind;
-  /** To make room, it is in the bar only while it is open, and otherwise in the menu. */
+  /** The view is listed only in the menu, and appears in the bar only while it is open. */
   tucked?: true;
 }
 
@@ -14,7 +14,7 @@ export interface Tab {
   label: string;
   question: string;
   tone: Tone;
-  /** The first is where the tab opens. */
+  /** The tab opens on its first view. */
   views: [TabView, ...TabView[]];
 }
 

@@ -8,10 +8,18 @@ import { formatNumber } from "@/lib/text/words";
 import type { Tab, TabView } from "./tabs";
 
 /** Up to this many views fit a desktop with their counts. */
-const ROOMY = 9;
+const MOST_WITH_COUNTS = 9;
 
-/** Segments that do not fit wrap out of sight whole, and leave a thin bar. The focus brings one back. */
-function Run({ className, children }: { className: string; children: ReactNode }): ReactNode {
+/**
+ * A row of segments that hides those that do not fit. Focusing a hidden one scrolls it into view.
+ */
+function SegmentRow({
+  className,
+  children,
+}: {
+  className: string;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div
       onBlur={({ currentTarget }) => currentTarget.scrollTo({ top: 0 })}
@@ -22,10 +30,10 @@ function Run({ className, children }: { className: string; children: ReactNode }
   );
 }
 
-/** A tab's views, as the segments of the lower bar, and all of them in a menu. An empty one is grey. */
+/** A tab's views, as segments of the lower bar and as a menu. A view with no records is grey. */
 export function ViewBar({ tab, current }: { tab: Tab; current: TabView }): ReactNode {
   const counts = useSummary("counts");
-  const crowded = tab.views.length > ROOMY;
+  const crowded = tab.views.length > MOST_WITH_COUNTS;
   const views = tab.views.filter((view) => !view.tucked || view === current);
   const place = views.indexOf(current);
 
@@ -54,9 +62,11 @@ export function ViewBar({ tab, current }: { tab: Tab; current: TabView }): React
         aria-label={`${tab.label} views`}
         className="relative isolate -mr-1 flex min-w-0 flex-1 before:absolute before:-z-10 before:right-1 before:left-0 before:h-3 before:bg-tone"
       >
-        <Run className="flex-initial *:grow">{views.slice(0, place).map(segmentOf)}</Run>
+        <SegmentRow className="flex-initial *:grow">
+          {views.slice(0, place).map(segmentOf)}
+        </SegmentRow>
         {segmentOf(current)}
-        <Run className="flex-1">{views.slice(place + 1).map(segmentOf)}</Run>
+        <SegmentRow className="flex-1">{views.slice(place + 1).map(segmentOf)}</SegmentRow>
       </nav>
       <Flyout
         label={`All views of ${tab.label}`}

@@ -2,7 +2,10 @@ import { type ReactNode, useEffect } from "react";
 import { clockTime } from "@/components/records/format/time-words";
 import { useLive } from "@/components/records/live/provider";
 
-/** Browsers grant this only over HTTPS or on localhost, and take it back when the tab is hidden. */
+/**
+ * Keeps the screen awake. Browsers allow a wake lock only over HTTPS or on localhost, and release
+ * it when the tab is hidden.
+ */
 function useAwakeScreen(): void {
   useEffect(() => {
     if (!("wakeLock" in navigator)) return;

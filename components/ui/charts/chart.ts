@@ -19,7 +19,7 @@ export interface ChartRow {
 
 /** What a chart shows, apart from how it is drawn. Several series are stacked. */
 export interface Chart {
-  /** What the rows are, and what the values count. */
+  /** `category` says what the rows are, and `unit` what the values count. */
   category: string;
   unit: string;
   series: ChartSeries[];
@@ -43,7 +43,9 @@ export function tallyColumns(
   };
 }
 
-/** A chart of counts by two keys: `rowOf` gives the rows, the largest first, and `partOf` the series. */
+/**
+ * A chart of counts by two keys. `rowOf` gives the rows, largest first, and `partOf` the series.
+ */
 export function crossTally<T extends { count: number }>(
   cells: readonly T[],
   rowOf: (cell: T) => Omit<ChartRow, "values">,

@@ -4,9 +4,9 @@ const CELL = "border-b border-rule py-1 pr-3 text-left font-normal";
 
 interface PlainTableProps {
   heads: string[];
-  /** The first cell of each is its heading. A cell that is null reads "no data". */
+  /** A row's first cell is its heading. A null cell reads "no data". */
   rows: ReactNode[][];
-  /** It takes its full height, and does not scroll. */
+  /** The table takes its full height, and does not scroll vertically. */
   whole?: boolean;
 }
 

@@ -11,7 +11,7 @@ const MORE_CONTRAST = "(prefers-contrast: more)";
 const REMEMBERED_S = 365 * 24 * 60 * 60;
 
 interface Display {
-  /** Nobody is at the keyboard: the view fills the screen, and nothing waits to be pressed. */
+  /** Wall display: the view fills the screen, and updates without anyone pressing anything. */
   wall: boolean;
   highContrast: boolean;
   toggleWall: () => void;

@@ -6,7 +6,7 @@ import type { MeshRecord } from "@/lib/model/record";
 import { counted } from "@/lib/text/words";
 import { momentOf } from "@/lib/time/moment";
 
-/** On one line, and with nothing that a renderer would take for markup, HTML or a link. */
+/** Puts a text on one line, and escapes all that a renderer would take for markup or a link. */
 function escaped(text: string): string {
   const words = text.split(/[\s\p{Cc}]+/u).filter(Boolean);
   // Some renderers link an address even when it is escaped, but none does in a code span.

@@ -16,7 +16,7 @@ function agentName(agent: string): string {
   return nameOf({ kind: "agents", id: bytes.join("") });
 }
 
-/** PROV has no null. */
+/** Drops null attributes, since PROV has no null. */
 function known(attributes: Attributes): Attributes {
   return Object.fromEntries(Object.entries(attributes).filter(([, value]) => value != null));
 }

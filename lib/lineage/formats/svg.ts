@@ -6,7 +6,7 @@ import { groundsOf, isSettled } from "@/lib/lineage/wording";
 
 const LEGEND = "Arrows run from parent to child. Dashed: inferred, and not yet confirmed.";
 
-/** Also drops the characters that XML forbids even when escaped. */
+/** Escapes text for XML, and drops the characters that XML forbids even when escaped. */
 function escaped(text: string): string {
   return text
     .replace(/[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu, "")

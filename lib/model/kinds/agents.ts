@@ -11,7 +11,7 @@ export type AgentStatus = z.infer<typeof AgentStatus>;
 export const Runtime = z.enum(["script", "meshd", "agentd"]);
 export type Runtime = z.infer<typeof Runtime>;
 
-/** `unconfirmed`: nothing shows that the pause stops it. `ignored`: it has acted since. */
+/** `unconfirmed`: nothing shows that the pause stops the agent. `ignored`: it has acted since. */
 export const PauseEffect = z.enum(["stopped", "unconfirmed", "ignored"]);
 export type PauseEffect = z.infer<typeof PauseEffect>;
 
@@ -31,9 +31,9 @@ export const AgentCard = z.object({
   protocolVersion: text,
   transport: text,
   provider: text,
-  /** Those that it turns on. */
+  /** The capabilities that the card turns on. */
   capabilities: z.array(z.string()),
-  /** Where it departs from A2A. */
+  /** The ways in which the card departs from the A2A specification. */
   faults: z.array(z.string()),
 });
 export type AgentCard = z.infer<typeof AgentCard>;
@@ -43,7 +43,7 @@ export const Agent = Base.extend({
   kind: z.literal("agents"),
   status: AgentStatus,
   reason: z.string(),
-  /** Its place in the palette. Agents are numbered in the order of their first message. */
+  /** An index into the palette. Agents are numbered in the order of their first message. */
   colour: z.number(),
   aliases: z.array(z.string()),
   role: text,
@@ -52,15 +52,15 @@ export const Agent = Base.extend({
   autonomous: flag,
   /** Compositor reads this agent's own folder, and does not merely hear of it from others. */
   watched: z.boolean(),
-  /** As far as its files show. */
+  /** Inferred from the agent's files. Null if they do not show it. */
   runtime: Runtime.nullable(),
-  /** A pause, or its own `sleep_mode`, has stopped it. */
+  /** A pause, or the agent's own `sleep_mode`, has stopped the agent. */
   paused: z.boolean(),
-  /** Null when it is neither paused nor named by a pause. */
+  /** Null when the agent is neither paused nor named by a pause. */
   pauseEffect: PauseEffect.nullable(),
-  /** Its `sleep_mode` is on, and its runtime is not known to ignore that. */
+  /** The agent's `sleep_mode` is on, and its runtime is not known to ignore that. */
   asleep: flag,
-  /** The operator who halted it by its budget. */
+  /** The operator who halted the agent by lowering its budget. */
   haltedBy: text,
   /** A null cutoff is unlimited. */
   budget: z.object({ id: z.string(), spent: number, cutoff: number }).nullable(),

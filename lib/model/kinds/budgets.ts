@@ -5,7 +5,10 @@ import { filledByTable, type KindDefinition, relation } from "@/lib/model/defini
 import { countTag, plainTag, tagIf, timeTag } from "@/lib/model/tags";
 import { budgetInWords } from "@/lib/text/words";
 
-/** Both of the mesh's forms, as "spent of cutoff". `at` is its last update. */
+/**
+ * An agent's budget. Both of the mesh's forms are converted to `spent` and `cutoff`. `at` is the
+ * budget's last update.
+ */
 export const Budget = Base.extend({
   kind: z.literal("budgets"),
   spent: number,
@@ -18,7 +21,7 @@ export const Budget = Base.extend({
   sleepMode: flag,
   lastAudit: moment,
   lastAction: moment,
-  /** An operator halted the agent by its budget. These are the figures to go back to. */
+  /** Set while an operator has halted the agent. A release restores this `spent` and `cutoff`. */
   held: z.object({ by: z.string(), spent: z.number(), cutoff: number }).nullable(),
 });
 export type Budget = z.infer<typeof Budget>;

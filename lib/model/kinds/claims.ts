@@ -11,9 +11,9 @@ export const Claim = Base.extend({
   text,
   confidence: number,
   basis: text,
-  /** A database records that it was checked. Unverified is not false. */
+  /** A check of the claim is on record. An unverified claim is not necessarily false. */
   verified: z.boolean(),
-  /** The sender's own word, in the message, that it was independently verified. */
+  /** The sender says in the message that the claim was independently verified. */
   senderSaysVerified: flag,
   verifiedAt: moment,
   note: text,

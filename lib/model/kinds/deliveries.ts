@@ -12,7 +12,7 @@ export const DeliveryRecord = Base.extend({
   target: z.string(),
   state: z.enum(["waiting", "failing", "done", "dropped"]),
   note: text,
-  /** It was given up, and an operator can send it again. */
+  /** The delivery was given up, and an operator can send it again. */
   resendable: z.boolean(),
 });
 export type DeliveryRecord = z.infer<typeof DeliveryRecord>;

@@ -25,15 +25,15 @@ export type BehaviourEvent = z.infer<typeof BehaviourEvent>;
 /** One attempt by one agent at one task, from an event file. `at` is its last event. */
 export const Episode = Base.extend({
   kind: z.literal("episodes"),
-  /** The name of its file. */
+  /** The name of the event file. */
   source: z.string(),
   task: z.string(),
   session: text,
   approach: text,
   outcome: z.enum(["success", "failure", "no change"]).nullable(),
-  /** The patterns that it could show. `reason` says how it does, and is null if it does not. */
+  /** The patterns that the episode could show. `reason` says how it does, or is null if not. */
   marks: z.array(z.object({ pattern: Pattern, reason: text })),
-  /** What it asserts to be so, if it validates or completes something. */
+  /** What the episode asserts, if it validates or completes something. */
   asserts: text,
   /** Where its evidence comes from, followed back through the events that it cites. */
   roots: z.array(z.string()),

@@ -4,7 +4,7 @@ import { fields } from "@/lib/model/column";
 import { filledByTable, type KindDefinition, relation } from "@/lib/model/definition";
 import { plainTag, stateTag } from "@/lib/model/tags";
 
-/** `agent` waits for `awaiting` to answer. `at` is when it began to. */
+/** A gate at which `agent` waits for `awaiting` to answer. `at` is when the wait began. */
 export const Gate = Base.extend({
   kind: z.literal("gates"),
   key: z.string(),

@@ -4,7 +4,7 @@ import { fields } from "@/lib/model/column";
 import { filledByTable, type KindDefinition } from "@/lib/model/definition";
 import { plainTag, stateTag, timeTag } from "@/lib/model/tags";
 
-/** `at` is when it was last confirmed. */
+/** An entry of an agent's memory. `at` is when the entry was last confirmed. */
 export const Memory = Base.extend({
   kind: z.literal("memories"),
   topic: text,

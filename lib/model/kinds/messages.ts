@@ -36,30 +36,30 @@ export const Message = Base.extend({
   /** Null while the message is only a file, with no row in any database. */
   processed: flag,
   processedAt: moment,
-  /** The agents in whose databases it is unprocessed. */
+  /** The agents in whose databases the message is unprocessed. */
   unprocessedBy: z.array(z.string()),
   /** The SHA-256 of the file's canonical JSON, or the row's `message_cid` without a file. */
   cid: text,
   /** Whether a stated content id matches the file. False is "unverified", not "tampered with". */
   cidVerified: flag,
-  /** How it asks for a human, if it does. */
+  /** How the message asks for a human. Null if it does not. */
   asks: Asking.nullable(),
-  /** Those of an escalation. */
+  /** An escalation's severity and category. */
   severity: text,
   category: text,
   /** Its part in a consensus: it opens a round, votes (as written), or overrides one. */
   consensus: z
     .object({ tier: text, round: number, vote: text, opens: z.boolean(), overrides: z.boolean() })
     .nullable(),
-  /** Whether this Compositor signed it. Null unless it claims to be from `human`. */
+  /** Whether this Compositor signed the message. Null unless it claims to be from `human`. */
   signature: z.enum(["valid", "invalid", "unsigned"]).nullable(),
-  /** The verdict that it carries, when its signature is valid. */
+  /** The id of the verdict that the message carries, when its signature is valid. */
   verdictId: text,
-  /** How it hides text from a person, anywhere in its file or its row. */
+  /** How the message hides text from a person, anywhere in its file or its row. */
   hiddenText: z.array(HiddenText),
   claimCount: z.number(),
   flagCount: z.number(),
-  /** Its id as release 0.1.0 makes it. This decides the order of messages with one time and turn. */
+  /** The id that release 0.1.0 gives the message. It orders messages of equal time and turn. */
   legacyId: z.string(),
 });
 export type Message = z.infer<typeof Message>;

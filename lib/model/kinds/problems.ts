@@ -4,7 +4,7 @@ import { fields } from "@/lib/model/column";
 import type { KindDefinition } from "@/lib/model/definition";
 import { plainTag, timeTag } from "@/lib/model/tags";
 
-/** Something that could not be read. `at` is when the trouble began. */
+/** Something that could not be read. `at` is when the problem began. */
 export const Problem = Base.extend({
   kind: z.literal("problems"),
   path: z.string(),

@@ -23,7 +23,7 @@ export const TraceEvent = z.object({
   /** Milliseconds since 1970, with the fraction that `at` drops. */
   instant: z.number(),
   riskTier: number,
-  /** The message that it was mapped from. */
+  /** The message that this event was made from. */
   messageId: text,
 });
 export type TraceEvent = z.infer<typeof TraceEvent>;
@@ -32,12 +32,14 @@ export const Check = z.object({
   invariant: z.string(),
   result: z.enum(["pass", "fail", "n/a"]),
   reason: z.string(),
-  /** The place among the proposal's events of the one that breaks the rule. */
+  /** The index, in the proposal's `events`, of the event that breaks the rule. */
   offending: number,
 });
 export type Check = z.infer<typeof Check>;
 
-/** The events of one proposal, in order, checked against the invariants. `at` is the last of them. */
+/**
+ * One proposal's events, in order, checked against the invariants. `at` is the last event's time.
+ */
 export const Proposal = Base.extend({
   kind: z.literal("proposals"),
   key: z.string(),

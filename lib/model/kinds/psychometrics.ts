@@ -23,7 +23,7 @@ export const Psychometrics = Base.extend({
   inputs: z.partialRecord(Input, Measured),
   readings: z.record(Construct, Reading),
   contradictions: z.array(z.string()),
-  /** What a tool call was seen to cost, if the agent reports that. */
+  /** The tokens that a tool call costs, if the agent reports that. */
   observedTokensPerCall: number,
   concern: z.enum(["overloaded", "losing reserve"]).nullable(),
   reason: text,

@@ -11,7 +11,7 @@ export type Vote = z.infer<typeof Vote>;
 /** One round of a consensus. `agent` opened it. */
 export const Round = Base.extend({
   kind: z.literal("rounds"),
-  /** Covers the proposal and every vote. An override must name it. */
+  /** A content id over the proposal and every vote. An override must name it. */
   cid: z.string(),
   subject: z.string(),
   session: z.string(),
@@ -31,7 +31,7 @@ export const Round = Base.extend({
       messageId: z.string(),
     }),
   ),
-  /** Those who may vote and have not. */
+  /** The agents that may vote and have not yet. */
   awaiting: z.array(z.string()),
   outcome: Outcome.nullable(),
 });

@@ -15,7 +15,7 @@ export const Source = Base.extend({
   path: z.string(),
   type: z.enum(["database", "files", "collector", "peer", "reports"]),
   state: z.enum(["reading", "current", "failing"]),
-  /** Of its first reading in this run, if that took more than one step. */
+  /** The progress of the first reading since the start, if that took more than one step. */
   progress: Progress.nullable(),
   /** Tables or files that were read. */
   parts: z.number(),

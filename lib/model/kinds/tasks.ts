@@ -45,9 +45,9 @@ export const Step = z.object({
   overview: text,
   johari: z.object({ open: text, hidden: text, blind: text, unknown: text }),
   directives: text,
-  /** The required headings that it lacks. */
+  /** The required headings that the file lacks. */
   missing: z.array(z.string()),
-  /** What it asks the user, from its section 4. */
+  /** The questions for the user, from the file's section 4. */
   questions: z.array(z.string()),
   outcome: z
     .enum([...Reasoning.options, ...GateDecision.options, ...PhaseAction.options])

@@ -4,7 +4,7 @@ import { fields } from "@/lib/model/column";
 import { filledByTable, type KindDefinition, relation } from "@/lib/model/definition";
 import { countTag, numberTag, plainTag } from "@/lib/model/tags";
 
-/** `at` is when it last fired. */
+/** A check that an agent runs on itself. `at` is when the trigger last fired. */
 export const Trigger = Base.extend({
   kind: z.literal("triggers"),
   key: z.string(),

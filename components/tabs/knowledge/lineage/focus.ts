@@ -11,7 +11,10 @@ export function focusOn({ key, agent }: Decision): void {
   editAddress({ decision: key, agent });
 }
 
-/** Reviews arrive as audit entries. A message matters only when it is new. */
+/**
+ * Whether a change can affect the lineage. Reviews of links arrive as audit entries, and a message
+ * matters only when it is new.
+ */
 export function touchesLineage({ before, after }: Change): boolean {
   const kind = (after ?? before)?.kind ?? "";
   return (

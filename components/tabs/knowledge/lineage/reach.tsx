@@ -9,7 +9,7 @@ import type { Decision } from "@/lib/model/kinds/decisions";
 import { counted } from "@/lib/text/words";
 import { useFocusHref } from "./focus";
 
-/** What a decision rests on, and what falls with it, order by order. */
+/** A decision's ancestors and dependents, grouped by their distance from it. */
 export function ReachPanel({ lineage, trace }: { lineage: Lineage; trace: Trace }): ReactNode {
   const nodes = new Map(lineage.nodes.map((node) => [node.id, node]));
   const named = (orders: string[][]): Decision[][] =>

@@ -9,12 +9,12 @@ export interface PanZoom {
   centreOn: (point: Point) => void;
 }
 
-/** A drawing that would be smaller than this opens on its middle, at a legible scale. */
+/** A drawing that fits only below this scale opens at the `LEGIBLE` scale, around `middle`. */
 const SMALLEST_WHOLE = 0.6;
 const LEGIBLE = 0.8;
 const LARGEST_FIT = 1.6;
 
-/** Lets `content` be dragged, pinched and wheeled within `frame`. It starts anew with `subject`. */
+/** Lets `content` be panned and zoomed within `frame`. The view resets when `subject` changes. */
 export function usePanZoom(
   frame: RefObject<HTMLDivElement | null>,
   content: RefObject<HTMLDivElement | null>,

@@ -47,7 +47,7 @@ interface EditorProps {
   onRun: () => void;
 }
 
-/** Tab is left alone, so that it still leads out of the editor. */
+/** The SQL editor. Tab is not bound, so that it still moves the focus out of the editor. */
 export function Editor({ text, tables, onChange, onRun }: EditorProps): ReactNode {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);

@@ -40,7 +40,7 @@ export function hrefOf(draft: QueryDraft): string {
   return withEdits("/knowledge/sql", new URLSearchParams(), editsOf(draft));
 }
 
-/** Nothing is NULL, a plain number is a number, and the rest is text. Single quotes force text. */
+/** Empty is NULL, a plain number is a number, and the rest is text. Single quotes force text. */
 function valueOf(typed: string): Parameter {
   if (typed === "") return null;
   if (String(Number(typed)) === typed && Number.isFinite(Number(typed))) return Number(typed);

@@ -16,7 +16,7 @@ export function QueryGroup({ title, children }: { title: string; children: React
 interface QueryEntryProps {
   name: string;
   detail?: string;
-  /** It is the query in the form. */
+  /** This entry is the query that the form shows. */
   current?: boolean;
   onOpen: () => void;
 }

@@ -33,7 +33,7 @@ export function QueryPanel({
   usePinned(editsOf(draft));
   const isChosen = ({ agent, database }: Target): boolean =>
     agent === draft.agent && database === draft.database;
-  // A link can name an agent in a way that the list does not.
+  // A link may name the agent by an alias, so add its target if the list lacks it.
   const offered = targets.some(isChosen)
     ? targets
     : [...targets, { ...draft, label: draft.agent ?? "" }];

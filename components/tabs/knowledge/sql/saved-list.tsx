@@ -12,13 +12,14 @@ interface SavedListProps {
   onOpen: (draft: QueryDraft) => void;
 }
 
-/** A query that is removed keeps its row, with Undo, so that no other row moves under the pointer. */
+/** A removed query keeps its row, with Undo, so that no other row moves under the pointer. */
 export function SavedList({ draft, onOpen }: SavedListProps): ReactNode {
   const saved = useResource("GET sql/saved", {}, ({ after }) => after?.kind === "audit");
   const { barred, busy, refusal, send } = useCommand("researcher");
   const [removedHere, setRemovedHere] = useState<ListedQuery[]>([]);
   const items = saved.data?.items ?? [];
-  // The list can take a second to lose a query. One that a later list has was saved again.
+  // A removed query can stay in the fetched list for a second, as the same object. A different
+  // object with its name comes from a later fetch, so the query was saved again.
   const isBack = (query: ListedQuery): boolean =>
     items.some((each) => each !== query && each.name === query.name);
   const rows = [...new Set([...items, ...removedHere.filter((query) => !isBack(query))])]

@@ -11,7 +11,7 @@ export const MESH: Target = { label: "The whole mesh", agent: null, database: nu
 
 const LOCAL = "state.local.db";
 
-/** Each is named as briefly as it can be, so that a shared link holds no path unless it must. */
+/** A target names its database only where the agent is not enough, so that links avoid paths. */
 export function targetsOf(databases: WatchedDatabase[]): Target[] {
   const isLocal = (path: string): boolean => path.endsWith(LOCAL);
   const named = databases.map(({ agent, path }) => {

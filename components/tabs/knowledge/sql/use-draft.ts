@@ -38,7 +38,7 @@ export function useDraft(ran: QueryDraft): Drafting {
   if (editing && editing.address !== address) setEditing(null);
   const current = drafts.find(({ id }) => id === editing?.id);
 
-  // Once a draft has been run, the browser's history holds it.
+  // A draft that has been run is dropped, since the browser's history now holds it.
   useEffect(() => {
     for (const { id, draft } of useKept.getState().drafts)
       if (hrefOf(draft) === address) keep(id, null);

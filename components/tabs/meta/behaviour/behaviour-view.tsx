@@ -35,7 +35,7 @@ const ABOUT = {
   ],
 } as const;
 
-/** The mesh's records change all the time, and patterns slowly, so they are read again once a minute. */
+/** The mesh's records change constantly but patterns change slowly, so fetch once a minute. */
 function useBehaviour(): Resource<Behaviour> {
   const minute = useLive(({ now }) => Math.floor(now / MINUTE));
   return useResource("GET behaviour", { version: minute }, ({ before, after }) =>

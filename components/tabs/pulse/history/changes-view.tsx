@@ -26,7 +26,7 @@ import { momentParam } from "./moment-param";
 import { OLDER, TransitionsPanel } from "./transitions-panel";
 
 const SPANS = { Day: DAY, Week: 7 * DAY };
-const PROBLEM: Kind[] = ["approvals", "runs", "incidents", "problems"];
+const WARNING_KINDS: Kind[] = ["approvals", "runs", "incidents", "problems"];
 
 function coverageOf({ watchedMs, spanMs }: NonNullable<Digest["observed"]>): string {
   if (spanMs - watchedMs < MINUTE) return "Compositor was watching all that time.";
@@ -50,7 +50,7 @@ function Dated({ dated }: Digest): ReactNode {
             value={formatNumber(count)}
             detail={`of ${counted(counts[kind] ?? count, ...kindInfoOf(kind).noun)}`}
             href={listHref(kind, query)}
-            tone={PROBLEM.includes(kind) ? "warn" : "blue"}
+            tone={WARNING_KINDS.includes(kind) ? "warn" : "blue"}
           />
         ))}
       </div>

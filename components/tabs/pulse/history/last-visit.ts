@@ -15,13 +15,13 @@ export function markSeen(): void {
   keep({ seenAt: Date.now(), leftAt: Date.now() });
 }
 
-/** When the visit before this one ended. Null on a first visit, and undefined until that is known. */
+/** When the previous visit ended. Null on a first visit, and undefined before storage is read. */
 export function useLastVisit(): number | null | undefined {
   const stored = useStored(KEY);
   return stored === undefined ? undefined : (visitsIn(stored)?.leftAt ?? null);
 }
 
-/** Keeps note of when any view was last in sight. */
+/** Records in the browser's storage when the console was last visible. */
 export function VisitKeeper(): null {
   useEffect(() => {
     const look = (): void => keep(afterLooking(visitsIn(readStored(KEY)), Date.now()));

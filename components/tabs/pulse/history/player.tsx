@@ -16,7 +16,7 @@ export const BEAT_MS = 1500;
 interface PlayerProps {
   session: string;
   messages: Message[];
-  /** From 1. */
+  /** The number of the current message, from 1. */
   step: number;
 }
 

@@ -12,7 +12,7 @@ import { BasisTag } from "./basis";
 interface ReadingsPanelProps {
   title: string;
   part: HistoryPart<ObservedState[]>;
-  /** What to say when nothing stood. */
+  /** What to say when there were no such records at that moment. */
   none: string;
 }
 

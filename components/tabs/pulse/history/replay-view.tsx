@@ -20,9 +20,9 @@ import type { Message } from "@/lib/model/kinds/messages";
 import { formatNumber } from "@/lib/text/words";
 import { BEAT_MS, Player } from "./player";
 
-const TRAIL = 30;
-/** The session of halts and heartbeats, which is no conversation. */
-const HOUSEKEEPING = "local-coordination";
+const MOST_LISTED = 30;
+/** The session of halts and heartbeats. It is not a conversation, so it is not the default. */
+const COORDINATION_SESSION = "local-coordination";
 
 function Replay({ session, page }: { session: string; page: Page<Message> }): ReactNode {
   const agents = useSummary("agents");
@@ -72,7 +72,7 @@ function Replay({ session, page }: { session: string; page: Page<Message> }): Re
             className="relative flex min-h-0 flex-col gap-1 overflow-y-auto max-lg:max-h-96"
           >
             {sent
-              .slice(-TRAIL)
+              .slice(-MOST_LISTED)
               .toReversed()
               .map((message) => (
                 <li key={message.id}>
@@ -101,7 +101,7 @@ export function ReplayView(): ReactNode {
   const sessions = busiest.data?.items ?? [];
   const session =
     params.get("session") ||
-    (sessions.find(({ name }) => name !== HOUSEKEEPING) ?? sessions[0])?.name;
+    (sessions.find(({ name }) => name !== COORDINATION_SESSION) ?? sessions[0])?.name;
   const { data, problem, stale } = usePage(
     "messages",
     session ? { session, sort: "at", limit: String(MAX_LIMIT) } : null,

@@ -13,17 +13,17 @@ import { OLDER } from "./transitions-panel";
 const RANGES = ["watched", "day", "week", "all"] as const;
 const STEPS = [1000, 10_000, MINUTE, 10 * MINUTE, HOUR, 6 * HOUR, DAY];
 const MOST_STEPS = 600;
-/** Browsers limit how often the address may change. */
+/** The delay before the address follows the slider. Browsers limit how often it may change. */
 const SETTLE_MS = 120;
 
 const iso = (time: number): string => new Date(time).toISOString();
 
-/** As a `datetime-local` field writes it. */
+/** A time in the format of a `datetime-local` field. */
 function localOf(time: number): string {
   return iso(time - new Date(time).getTimezoneOffset() * MINUTE).slice(0, 16);
 }
 
-/** Moves the address's `at` over the mesh's traffic and the spans that Compositor watched. */
+/** A slider for the address's `at`, drawn over the traffic and the spans that were watched. */
 export function Scrubber({ at, coverage }: { at: string; coverage: Coverage }): ReactNode {
   const { params } = useAddress();
   const traffic = useSummary("traffic");
@@ -55,7 +55,7 @@ export function Scrubber({ at, coverage }: { at: string; coverage: Coverage }): 
       editAddress({ at: iso(Math.min(moment, Date.now())), [OLDER]: null }, "replace");
     }, SETTLE_MS);
   }
-  // The address answers a moment later than the hand moves.
+  // The address lags behind the slider, so the dragged value is shown until the address changes.
   const [answered, setAnswered] = useState(at);
   if (answered !== at) {
     setAnswered(at);

@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from "react";
 
-/** A native range control laid over a drawing of what it runs along. */
+/** A native range input, laid over `children`, which draw its track. */
 export function Slider({ children, ...input }: ComponentProps<"input">): ReactNode {
   return (
     <div className="relative h-14 flex-none outline-offset-2 outline-ink has-focus-visible:outline-2">

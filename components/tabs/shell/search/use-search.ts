@@ -6,7 +6,7 @@ export function searchHref(q: string): string {
   return withEdits("/search", new URLSearchParams(), { q });
 }
 
-/** Results hold still while they are read: arrivals do not rank them again. */
+/** Results are not fetched again when records change, so that they keep still while being read. */
 export function useSearch(q: string, limit: number, cursor = ""): Resource<Found> {
   const query = new URLSearchParams({ q, limit: String(limit), cursor });
   return useResource("GET search", q.trim() === "" ? null : { query });
