@@ -68,10 +68,10 @@ function translator(used: z.ZodType[]): { named: object; of: (schema: z.ZodType)
   const ids = new Map([...used.map((each, place) => [each, String(place)] as const), ...names]);
   const registry = z.registry<{ id: string }>();
   for (const [schema, id] of ids) registry.add(schema, { id });
-  // As input, an object may have further members, and one with a default may be left out.
+  // With `io: "input"`, objects allow extra members, and members with a default are optional.
   const { schemas } = z.toJSONSchema(registry, { io: "input", uri: pointerTo });
 
-  /** Those with no name are written out wherever they are used. */
+  /** Returns a schema with its unnamed subschemas written inline. */
   function written(id = ""): object {
     const { $id, $schema, ...schema } = schemas[id] ?? {};
     const inlined = JSON.stringify(schema, (_, value: unknown) => {

@@ -26,7 +26,9 @@ const HANDLERS: Record<string, Handler | undefined> = {
   ...agentHandlers,
 } satisfies Record<RouteName, Handler>;
 
-/** Where two routes fit one path, the first has a fixed word where the second has a placeholder. */
+/**
+ * Sorted by path, so that a route with a fixed word is tried before one with a placeholder there.
+ */
 const MATCHERS = ROUTES.map(([name, route]) => {
   const [method, path] = methodAndPathOf(name);
   const pattern = path.replaceAll(".", "\\.").replace(/\{(\w+)\}/g, "(?<$1>[^/]+)");
@@ -56,7 +58,9 @@ async function bodyOf(request: IncomingMessage, schema: z.ZodType): Promise<unkn
   return absent?.success ? absent.data : parseOrRefuse(schema, await jsonOf(request));
 }
 
-/** Checks a request against its route's declaration, runs the handler, and sends what it returns. */
+/**
+ * Checks a request against its route's declaration, runs the handler, and sends what it returns.
+ */
 export async function serveApi(received: Received, pathname: string): Promise<void> {
   const { engine, limits, request, response } = received;
   const { name, route, method, pattern } = match(received, pathname);
@@ -71,7 +75,7 @@ export async function serveApi(received: Received, pathname: string): Promise<vo
   const handler = HANDLERS[name];
   const result: unknown = await (handler &&
     Reflect.apply(handler, undefined, [{ ...admitted, params, body }]));
-  // By the time a command is answered, queries reflect what it put in the journal.
+  // Catch up before answering, so that the caller's next query reflects the command.
   if (actor !== null) await engine.catchUp();
   if (!response.headersSent) await sendResult(received, statusOf(route), result);
 }

@@ -4,7 +4,7 @@ import type { ResearchTools } from "@/server/research/tools";
 import type { Authenticator } from "./auth/authenticator";
 import type { RateLimits } from "./auth/limits";
 
-/** All that answers requests. */
+/** The services that handle requests. */
 export interface Running {
   engine: Engine;
   commands: Commands;

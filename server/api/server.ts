@@ -14,13 +14,13 @@ import type { Running } from "./running";
 export interface ListenAddress {
   host: string;
   port: number;
-  /** Further names that it may be reached by, as through a proxy. */
+  /** Other host names that the server answers to, such as a proxy's. */
   allowedHosts: string[];
 }
 
 export type Pages = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
-/** What needs no credential on any address: the way in, and whether it is up. */
+/** The paths that never need a credential: signing in, static files and the health check. */
 const OPEN_PATHS = /^\/(sign-in$|icon\.svg$|_next\/static\/|api\/health$|api\/v1\/session$)/;
 /** How long requests under way get to finish when the server stops. */
 const DRAIN_MS = 3000;
@@ -73,7 +73,7 @@ export function createHttpServer(running: Running, address: ListenAddress, pages
       else response.writeHead(status, headers).end(body);
     });
   });
-  // Longer than proxies keep an idle connection, or one would send a request as it closes.
+  // Outlast proxies' idle timeouts, or a proxy could send a request on a connection as it closes.
   server.keepAliveTimeout = 75_000;
   return server;
 }

@@ -18,7 +18,7 @@ export interface Assembly {
   toHost?: Deliver;
 }
 
-/** Puts around an engine what lets people in, and what lets them act. */
+/** Adds commands, research tools, authentication and rate limits to an engine. */
 export function assemble(
   engine: Engine,
   { policy, databaseWriter, webhooks, queryScript, toHost }: Assembly,

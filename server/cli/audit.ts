@@ -29,7 +29,7 @@ function readAs<T>(file: string, read: (text: string) => T): T {
   }
 }
 
-/** From PEM, or from what `/api/v1/public-key` gives. */
+/** Reads a public key from a file that holds PEM, or the JSON of `/api/v1/public-key`. */
 export function readPublicKey(file: string): string {
   return readAs(file, (text) => {
     const pem = text.trimStart().startsWith("{")
@@ -46,8 +46,8 @@ function publicKeyIn(folder: string): Promise<string> {
 }
 
 /**
- * The key to check a file with. The demo signs with a key of its own, so where there are two
- * journals it is the one whose key `fits`.
+ * Returns the key to check a file with: `--key`, or else a journal's key. The demo has its own
+ * journal and key, so the first key that `fits` is used.
  */
 async function publicKeyFor(
   { key, dataDir }: Options,

@@ -6,7 +6,10 @@ export function bundled(name: string): URL {
   return new URL(name, import.meta.url);
 }
 
-/** Names the code that reads sources. The worker's bundle names each of its parts by content. */
+/**
+ * A hash of the code that reads sources. Hashing worker.js is enough, since it imports its chunks
+ * by names that hold their content hashes.
+ */
 export function buildId(): string {
   return createHash("sha256")
     .update(readFileSync(bundled("worker.js")))

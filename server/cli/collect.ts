@@ -44,7 +44,10 @@ function parseHost(name: string): string {
   throw new InvalidArgumentError("Use up to 63 small letters, digits, _ and -");
 }
 
-/** Machines can share a name, and one machine can run several collectors. */
+/**
+ * The machine's name plus a hash, since machines can share a name and one can run several
+ * collectors.
+ */
 function defaultName(dataDir: string): string {
   const [machine = ""] = /[a-z0-9][a-z0-9_-]{0,50}/.exec(hostname().toLowerCase()) ?? ["host"];
   return `${machine}-${idOf(hostname(), dataDir).slice(0, 4)}`;

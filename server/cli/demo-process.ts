@@ -32,7 +32,7 @@ export function clearDemoFolder(folder: string): void {
   for (const name of contents) rmSync(join(folder, name), { recursive: true, force: true });
 }
 
-/** Starts the fictional mesh afresh in its folder. Like real agents, it is another process. */
+/** Starts the fictional mesh in an emptied folder. Like real agents, it runs in another process. */
 export async function startDemo(script: URL, folder: string): Promise<DemoPlaces> {
   clearDemoFolder(folder);
   const [meshDir, runDir] = [join(folder, "mesh"), join(folder, "run")];

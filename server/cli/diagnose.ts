@@ -37,7 +37,7 @@ export function diagnoseCommand(): Command {
     .action(run);
 }
 
-/** Opening the journal in the usual way could migrate it. */
+/** Reads the journal's public key read-only, since `openJournal` could migrate the file. */
 function publicKeyIn(journal: string): string | null {
   if (!existsSync(journal)) return null;
   const sql = sqlOn(openSqlite(journal, { readonly: true }));

@@ -5,7 +5,7 @@ import { skippedInWords } from "@/server/sources/json-lines";
 import { readTrace } from "@/server/sources/trace/read";
 import { timezoneOption } from "./options";
 
-/** An exit status is taken modulo 256, and those above this mean other things to a shell. */
+/** The highest exit status used as a count. Shells give other meanings to higher statuses. */
 const MOST_FAILURES = 125;
 const UNREADABLE = MOST_FAILURES + 1;
 

@@ -35,7 +35,7 @@ async function run(given: string, { profile, output, dryRun }: ExportOptions): P
   const width = Math.max(0, ...plan.map(({ name }) => name.length));
   for (const table of plan) {
     const name = table.name.replace(/\p{Cc}/gu, "?");
-    console.log(`${name.padEnd(width)}  ${table.tier.padEnd(10)}  ${fateOf(table)}`);
+    console.log(`${name.padEnd(width)}  ${table.tier.padEnd(10)}  ${describeTable(table)}`);
   }
   const kept = plan.filter(({ omitted }) => omitted === null);
   const rows = kept.reduce((sum, table) => sum + table.rows, 0);
@@ -43,7 +43,7 @@ async function run(given: string, { profile, output, dryRun }: ExportOptions): P
   console.log(dryRun ? `Dry run: would write ${what}.` : `Wrote ${what} to ${file ?? ""}.`);
 }
 
-function fateOf({ omitted, rows, where, blanked, masked }: TablePlan): string {
+function describeTable({ omitted, rows, where, blanked, masked }: TablePlan): string {
   if (omitted !== null) return `left out: ${omitted}`;
   return [
     `${rows} ${rows === 1 ? "row" : "rows"}`,

@@ -15,7 +15,9 @@ export function terminalUser(): string {
   }
 }
 
-/** The journal, to be written to. With a bus it is the cluster's, and the file is its mirror. */
+/**
+ * Opens the journal for writing. With NATS it is the cluster's journal, and the file is its mirror.
+ */
 export async function joinJournal(
   dataDir: string,
   bus: BusSettings | undefined,

@@ -12,15 +12,17 @@ export function journalFoldersIn(dataDir: string): string[] {
   return [dataDir, ...[demoFolderIn(dataDir)].filter(isDemoFolder)].filter(hasJournal);
 }
 
-/** Tells the person at the terminal when a command does not use the data directory's own journal. */
+/**
+ * Tells the person at the terminal when a command does not use the data directory's own journal.
+ */
 export function announced(folder: string): string {
   if (isDemoFolder(folder)) console.error(`Using the demo's journal, in ${folder}.`);
   return folder;
 }
 
 /**
- * The folder whose journal a command should use: that of the server that is running. A stopped
- * demo is only ever read, since its next start erases whatever was written.
+ * Returns the folder whose journal a command should use, preferring the running server's. A stopped
+ * demo's journal is used only for reading, since the demo's next start erases it.
  */
 export function journalFolderIn(dataDir: string, purpose: "read" | "write"): string {
   const demo = demoFolderIn(dataDir);

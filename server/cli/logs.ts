@@ -15,9 +15,12 @@ export function logFormatOption(): Option {
     .default("text");
 }
 
-/** In JSON, all that this process prints goes through one logger, its libraries' words included. */
+/**
+ * Sets up logging. In JSON format, all console output goes through one logger, even a library's.
+ */
 export async function startLogs(logFormat: LogFormat): Promise<Logger | null> {
-  // A log on a full disk must not stop the server, and reporting its error would only cause another.
+  // A log on a full disk must not stop the server, and reporting its error would only cause
+  // another.
   const dropLine = (): void => undefined;
   for (const stream of [process.stdout, process.stderr]) stream.on("error", dropLine);
   if (logFormat === "text") return null;
@@ -40,7 +43,9 @@ export async function startLogs(logFormat: LogFormat): Promise<Logger | null> {
   return logger;
 }
 
-/** A query can hold a sign-in token or an agent's words, so only the path is logged. */
+/**
+ * Logs requests and journal entries. Query strings are left out, as they can hold a sign-in token.
+ */
 export function logActivity(logger: Logger, server: Server, running: Running): void {
   server.prependListener("request", (request, response) => {
     const began = performance.now();

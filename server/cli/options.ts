@@ -10,7 +10,9 @@ export function setting(flags: string, description: string): Option {
   return option.env(`COMPOSITOR_${option.name().toUpperCase().replaceAll("-", "_")}`);
 }
 
-/** PATH, for the environment and the settings file. On the command line it needs no flag. */
+/**
+ * Lets PATH be set in the environment or the settings file. On the command line it needs no flag.
+ */
 export function pathsOption(): Option {
   const lines = (text: string, earlier: string[] = []): string[] => [
     ...earlier,

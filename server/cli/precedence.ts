@@ -15,7 +15,10 @@ export function commandsOf(command: Command): Command[] {
 const settingsOf = ({ options }: Command): Option[] =>
   options.filter((option) => option.envVar !== undefined && option.name() !== "settings");
 
-/** Lets every setting come from its flag, else its variable, else the settings file, else its default. */
+/**
+ * Lets every setting come from its flag, else its variable, else the settings file, else its
+ * default.
+ */
 export function withSettingsFile(program: Command): Command {
   const known = commandsOf(program).flatMap(settingsOf);
   for (const command of commandsOf(program).filter((each) => settingsOf(each).length > 0)) {
@@ -32,7 +35,7 @@ export function withSettingsFile(program: Command): Command {
       file === "" ? new Map<string, string[]>() : readSettingsFile(resolve(file), known);
     const where = (option: Option): string => `${settingKeyOf(option)} in ${resolve(file)}`;
 
-    // One file serves every command, so a slip in it is named whichever is run.
+    // Validate every setting, so that a mistake in the file is reported whichever command is run.
     for (const option of known) valueOf(option, given.get(option.name()) ?? [], where(option));
     for (const option of settingsOf(command)) {
       const [name, variable = ""] = [option.attributeName(), option.envVar];
@@ -49,7 +52,9 @@ export function withSettingsFile(program: Command): Command {
 
 const isSwitch = (option: Option): boolean => !option.required && !option.optional;
 
-/** Reads texts with the flag's own parser, so that all three places take the same values. */
+/**
+ * Parses values with the flag's own parser, so that flags, variables and the file accept the same.
+ */
 function valueOf(option: Option, texts: string[], where: string): unknown {
   try {
     const value = texts.reduce<unknown>((earlier, text) => {

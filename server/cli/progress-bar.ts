@@ -13,7 +13,7 @@ function barOf({ done, total }: Progress): string {
   return `Indexing, newest first ${bar} ${Math.floor((100 * done) / total)}% (${read ?? ""} of ${all ?? ""})`;
 }
 
-/** On a terminal it is one line that fills. In a log it is a line for each tenth. */
+/** Shows indexing progress: as a bar on a terminal, and otherwise as a line for every 10%. */
 export function showProgress({ views, ready }: Engine, output = process.stderr): void {
   let tenths: number | null = null;
 

@@ -100,7 +100,7 @@ function profileIn(file: string): Profile {
   }
 }
 
-/** The blocks go under the mesh's names, and what is known about each under `readings`. */
+/** Puts each construct's values under the mesh's name for it, and its metadata under `readings`. */
 function asJson(profile: Profile, tokensPerCall: number): object {
   const { agent, inputs, readings, contradictions, reason } = profile;
   return {

@@ -66,7 +66,9 @@ export async function readOnce<T>(
   }
 }
 
-/** Agents' text must not steer the terminal. */
+/**
+ * Prints lines with control characters replaced, so that agents' text cannot control the terminal.
+ */
 export function printLines(lines: string[]): void {
   console.log(lines.map((line) => line.replace(/\p{Cc}/gu, "?")).join("\n"));
 }

@@ -124,7 +124,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   replica?.inform(engine);
   const proxied = options.trustProxy ?? false;
   const running = assemble(engine, {
-    // A further host name means a proxy, through which strangers arrive on loopback.
+    // `--allow-host` implies a proxy, through which remote callers arrive on loopback.
     policy: {
       exposed: !isLoopback(host) || allowedHosts.length > 0 || proxied,
       proxied,

@@ -8,7 +8,10 @@ import { causeOf } from "@/server/platform/errors";
 import { isObject } from "@/server/platform/fields";
 import { parseJson, readTextFile } from "@/server/platform/json-file";
 
-/** What a file gives each setting, by its flag's name, as texts that could follow the flag. */
+/**
+ * The file's values for each setting, keyed by flag name, in the form that they take after the
+ * flag.
+ */
 export type FileSettings = Map<string, string[]>;
 
 /** `dataDir`, `data-dir` and `DATA_DIR` are one name. */
@@ -18,7 +21,9 @@ export function settingKeyOf(option: Option): string {
   return option.name().replace(/-(.)/g, (_, initial: string) => initial.toUpperCase());
 }
 
-/** Reads JSON, with comments. Throws one line for a file that is broken or names an unknown setting. */
+/**
+ * Reads JSON, with comments. Throws one line for a file that is broken or names an unknown setting.
+ */
 export function readSettingsFile(file: string, known: Option[]): FileSettings {
   const options = new Map(known.map((option) => [plain(option.name()), option]));
   const settings: FileSettings = new Map();
@@ -32,7 +37,7 @@ export function readSettingsFile(file: string, known: Option[]): FileSettings {
       if (settings.has(option.name())) throw new Error(`it gives ${settingKeyOf(option)} twice`);
       const texts = textsOf(given, key);
       const isPath = /<(file|folder|paths)>/.test(option.flags);
-      settings.set(option.name(), isPath ? texts.map((path) => placed(path, file)) : texts);
+      settings.set(option.name(), isPath ? texts.map((path) => resolvePath(path, file)) : texts);
     }
   } catch (error) {
     throw new Error(`Cannot use the settings in ${file}: ${causeOf(error)}.`, { cause: error });
@@ -40,7 +45,7 @@ export function readSettingsFile(file: string, known: Option[]): FileSettings {
   return settings;
 }
 
-/** A single value is a list of one, null is none, and an object is a list of `NAME=VALUE`. */
+/** Turns a JSON value into flag values. Null gives none, and an object gives `NAME=VALUE` pairs. */
 function textsOf(given: unknown, key: string): string[] {
   const values = isObject(given)
     ? Object.entries(given).map(([name, value]) => `${name}=${textsOf(value, key).join()}`)
@@ -53,8 +58,11 @@ function textsOf(given: unknown, key: string): string[] {
   });
 }
 
-/** No shell expands a file's `~`, and its paths must not depend on where Compositor is started. */
-function placed(path: string, file: string): string {
+/**
+ * Resolves a path from the settings file: expands `~`, and takes relative paths from the file's
+ * folder.
+ */
+function resolvePath(path: string, file: string): string {
   if (isPeer(path)) return path;
   return /^~($|[\\/])/.test(path) ? join(homedir(), path.slice(1)) : resolve(dirname(file), path);
 }

@@ -1,6 +1,6 @@
 import { causeOf } from "@/server/platform/errors";
 
-/** Within the ten seconds that Docker waits. */
+/** Shorter than the ten seconds that Docker waits before it kills a container. */
 const DEADLINE_MS = 9000;
 
 /** Winds down at the first signal, and exits at once at the second. */
@@ -8,7 +8,7 @@ export function onShutdown(windDown: () => Promise<void>): void {
   let begunAt: number | null = null;
 
   function begin(): void {
-    // npm passes on a Ctrl-C that the terminal has already sent to the whole group.
+    // Ignore a repeat within 500 ms: npm forwards a Ctrl-C that the terminal has already sent.
     if (begunAt !== null && performance.now() - begunAt > 500) process.exit(1);
     if (begunAt !== null) return;
     begunAt = performance.now();

@@ -20,7 +20,7 @@ function inOwnWords(message: string): string {
   );
 }
 
-/** Makes every command refuse a wrong command line in one plain line, as it refuses all else. */
+/** Makes every command report a usage error in one plain line, like its other errors. */
 export function withPlainUsageErrors(program: Command): Command {
   for (const command of commandsOf(program)) {
     command.configureOutput({

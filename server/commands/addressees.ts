@@ -15,7 +15,10 @@ export interface Addressee {
   database: string | null;
 }
 
-/** A database of another name is a copy or a backup, which no agent reads. */
+/**
+ * Lists the agents that can be written to. A database not named in `DATABASES` is skipped, since it
+ * is a copy or a backup that no agent reads.
+ */
 function watched(reader: Reader): Addressee[] {
   return sitesIn(reader).flatMap(({ root, folder, owner }) => {
     if (owner === null || (root !== folder && !DATABASES.includes(basename(root)))) return [];
@@ -26,7 +29,7 @@ function watched(reader: Reader): Addressee[] {
         name,
       ),
     );
-    // A database that has never been readable is still where the row must go.
+    // A `state.db` that has never been readable is still where the message's row must go.
     const unread = reader.get(
       "SELECT 1 FROM parts WHERE root = ? AND path = 'state.db' AND read_at IS NULL",
       root,
@@ -54,11 +57,14 @@ export function foldersOf(reader: Reader, agent: string): Addressee[] {
   return watched(reader).filter((each) => names.includes(each.agent.toLowerCase()));
 }
 
-/** The agents' own folders. Where none is watched, the folders in which the request was found. */
+/**
+ * Returns the agents' own folders or, if none is watched, the folders where the request was found.
+ */
 export function addresseesOf(reader: Reader, agents: string[], origins: Origin[]): Addressee[] {
   const own = agents.flatMap((agent) => {
     const places = foldersOf(reader, agent);
-    // A peer writes what it is sent into its folder, so an agent with both would be told twice.
+    // A peer writes what it receives into its folder, so using both would deliver the message
+    // twice.
     const direct = places.filter(({ folder }) => !isPeer(folder));
     return direct.some(({ folder }) => !isReported(folder)) ? direct : places;
   });

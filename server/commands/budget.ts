@@ -32,7 +32,8 @@ export function changeBudget(
       "This budget is not a row in a watched database, so it cannot be changed.",
     );
   }
-  // Each change starts from the figures on show, and those are out of date until the last is written.
+  // Each change is computed from the indexed figures, which are stale until the last one is
+  // written.
   const assertCurrent = (): void => {
     if (isPending(agent))
       throw new Refusal(409, "An earlier change to this budget is still being written.");

@@ -26,7 +26,9 @@ const ROUND_MS = 500;
 
 type Decidable = "approvals" | "rounds";
 
-/** Every command that an operator can give. A command is in the journal when its promise resolves. */
+/**
+ * Every command that an operator can give. A command is in the journal when its promise resolves.
+ */
 export interface Commands {
   plan: (kind: Decidable, id: string, wording: Omit<Wording, "verdictId">) => Plan;
   decide: (actor: string, kind: Decidable, id: string, body: DecisionBody) => Promise<Receipt>;
@@ -37,12 +39,12 @@ export interface Commands {
   verifyClaim: (actor: string, id: string, note: string) => Promise<Receipt>;
   giveUp: (actor: string, deliveryId: string, note: string) => Promise<Receipt>;
   sendAgain: (actor: string, deliveryId: string) => Promise<Receipt>;
-  /** Resolves once the deliveries under way are on record. It starts no more. */
+  /** Stops starting deliveries, and resolves once those under way are recorded. */
   finish: () => Promise<void>;
   stop: () => void;
 }
 
-/** Also does what nobody asks for: it retries deliveries, lifts leases and raises alerts. */
+/** Also starts the background work: retrying deliveries, lifting leases and raising alerts. */
 export function openCommands(
   engine: Engine,
   databaseWriter: DatabaseWriter,
@@ -135,7 +137,7 @@ export function openCommands(
     resolveFlag: async (actor, id, note) => carriedOut(resolveFlag(context, actor, id, note)),
     verifyClaim: async (actor, id, note) => carriedOut(verifyClaim(context, actor, id, note)),
     async giveUp(actor, id, reason) {
-      // A try that is under way may yet succeed.
+      // Wait for any try that is under way, since it may still succeed.
       await deliveryQueue.dispatch((tracked) => tracked.id === deliveryOf(id)?.id);
       const dropping = journal.append(actor, () => {
         const tracked = deliveryOf(id);

@@ -28,7 +28,10 @@ const WORDS = {
   reply: { lead: "Reply", verdict: null },
 };
 
-/** A deferral writes nothing, since any message from `human` would release a waiting gate. */
+/**
+ * Composes a verdict's message for each folder that should get it. A deferral has none, since any
+ * message from `human` would release a waiting gate.
+ */
 export function operatorMessagesFor(
   context: CommandContext,
   target: VerdictTarget,
@@ -61,7 +64,7 @@ export function operatorMessagesFor(
     const number = Math.max(lastNumberIn(folder, fromHuman), numbering.lastNumber(folder)) + 1;
     const message = {
       schema: overrides ? "consensus-decision/v1" : "interagent/v1",
-      // The folder's own spelling, which may be another normal form of the session's name.
+      // Use the folder's own name, which may be another Unicode normal form of the session's.
       session_id: moved ? session : (here?.path.split("/").at(-2) ?? session),
       // A peer names the file after the turn, so there the turn must be an unused number too.
       turn: isPeer(folder) ? Math.max(nextTurn, number) : nextTurn,
@@ -94,14 +97,17 @@ export function operatorMessagesFor(
       here &&
       here === read &&
       request?.cid && { path: here.path, cid: request.cid };
-    // agentd's inbound route drops `ack_required`, and a review is a type that it never skips.
+    // agentd's inbound route drops `ack_required`, so post as a review, which it never skips.
     const isAgentd = isPeer(folder) && agentNamed(reader, addressee.agent)?.runtime === "agentd";
     const optional = { ...(answers && { answers }), ...(isAgentd && { postedAs: "review" }) };
     return { type: "letter", ...addressee, runDir, number, ...optional, message };
   });
 }
 
-/** meshd and agentd both take a filename that any session has used for a duplicate. */
+/**
+ * Returns the highest `from-human` number in any session of a folder. meshd and agentd treat a
+ * filename as a duplicate even if another session used it.
+ */
 function lastNumberIn(folder: string, fromHuman: Message[]): number {
   return fromHuman
     .filter(({ origins }) => origins.some((origin) => origin.folder === folder))
@@ -112,13 +118,14 @@ function lastNumberIn(folder: string, fromHuman: Message[]): number {
 export function obstacleTo(
   target: VerdictTarget,
   verdict: Verdict,
-  letters: OperatorMessage[],
+  operatorMessages: OperatorMessage[],
 ): string | null {
   if (verdict === "defer") return null;
-  if (letters.length === 0) return "No agent's folder is watched in which an answer could be left.";
-  if (letters.some(({ folder }) => isPeer(folder)) && !PEER_SESSION.test(target.session))
+  if (operatorMessages.length === 0)
+    return "No agent's folder is watched in which an answer could be left.";
+  if (operatorMessages.some(({ folder }) => isPeer(folder)) && !PEER_SESSION.test(target.session))
     return `A peer takes no session that is named ${JSON.stringify(target.session)}.`;
-  const [odd] = [target.session, ...letters.map(({ agent }) => agent)].filter(
+  const [odd] = [target.session, ...operatorMessages.map(({ agent }) => agent)].filter(
     (name) => !isPlainName(name),
   );
   return odd === undefined

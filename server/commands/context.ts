@@ -9,9 +9,11 @@ import type { Engine } from "@/server/queries/engine";
 import type { Reader } from "@/server/queries/reader";
 import type { Numbering } from "./numbering";
 
-/** What a command works with. Except for a pause, it only records, and delivery comes afterwards. */
+/**
+ * What a command works with. A command only records its deliveries, except that a pause acts first.
+ */
 export interface CommandContext extends Pick<Engine, "pauses" | "catchUpLater"> {
-  /** Of the full audience. */
+  /** The full audience's reader. */
   reader: Reader;
   journal: Journal;
   settings: Settings;
@@ -30,7 +32,7 @@ export function existing<K extends Kind>(
   throw new Refusal(404, `There is no ${kindInfoOf(kind).noun[0]} with the id "${id}".`);
 }
 
-/** The present as agents write it in their tables, where they compare times as text. */
+/** The current time in the format of the agents' tables, where times are compared as text. */
 export function agentsTime({ settings }: CommandContext): string {
   return DateTime.now()
     .setZone(settings.timezone)

@@ -15,12 +15,12 @@ import type { VerdictTarget } from "./verdict-target";
 
 /** What a verdict would write, and what else an operator should know before giving it. */
 export function planFor(context: CommandContext, target: VerdictTarget, wording: Wording): Plan {
-  const letters = operatorMessagesFor(context, target, wording);
+  const operatorMessages = operatorMessagesFor(context, target, wording);
   const inFolder = (folder: string): boolean => !isPeer(folder) && !isReported(folder);
   const waiting = "WHERE session = ? AND awaiting = ? AND status = 'waiting' ORDER BY _tie";
   const gates = select(context.reader, "gates", waiting, sessionToAnswerIn(target.session), HUMAN);
   return {
-    letters: letters.map(({ agent, folder, database, runDir, number, message }) => ({
+    letters: operatorMessages.map(({ agent, folder, database, runDir, number, message }) => ({
       agent,
       file: inFolder(folder)
         ? [folder, "transport/sessions", message.session_id, operatorFileName(number)].join("/")
@@ -30,19 +30,19 @@ export function planFor(context: CommandContext, target: VerdictTarget, wording:
       wakeFile: inFolder(folder) ? join(runDir, wakeName(agent)) : null,
     })),
     releases: gates.filter(({ origins }) =>
-      origins.some((origin) => letters.some(({ folder }) => folder === origin.folder)),
+      origins.some((origin) => operatorMessages.some(({ folder }) => folder === origin.folder)),
     ),
-    warnings: letters.length === 0 ? [] : warningsAbout(context, target, letters),
-    obstacle: obstacleTo(target, wording.verdict, letters),
+    warnings: operatorMessages.length === 0 ? [] : warningsAbout(context, target, operatorMessages),
+    obstacle: obstacleTo(target, wording.verdict, operatorMessages),
   };
 }
 
 function warningsAbout(
   { reader }: CommandContext,
   { parties }: VerdictTarget,
-  letters: OperatorMessage[],
+  operatorMessages: OperatorMessage[],
 ): string[] {
-  const holders = [...new Set(letters.map(({ agent }) => agent))].join(", ");
+  const holders = [...new Set(operatorMessages.map(({ agent }) => agent))].join(", ");
   return [...new Set(parties)].flatMap((party) => {
     if (foldersOf(reader, party).length > 0)
       return select(reader, "agents", "WHERE id = ?", party).flatMap(delaysOf);

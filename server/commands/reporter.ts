@@ -34,13 +34,13 @@ export interface Reporter {
   awaitVerdict: (id: string, seconds: number, signal: AbortSignal) => Promise<RequestState>;
 }
 
-/** `assertAdmitted` throws once the caller's key no longer holds. */
+/** `assertAdmitted` must throw once the caller's key is no longer valid. */
 export function reporterFor(engine: Engine, agent: string, assertAdmitted: () => void): Reporter {
   const { journal } = engine;
   const { reader } = engine.views.full;
   const slug = agent.replace(/[^\w-]+/g, "-").slice(0, 50);
 
-  /** A pause can name it by its key, or by the name that the mesh knows it by. */
+  /** Whether the agent is paused. A pause can use its key's name or its name in the mesh. */
   function standing(): Standing {
     const [source] = select(reader, "sources", "WHERE path = ? AND +type = 'reports'", agent);
     const names = [null, agent, canonicalName(agent, new Map()), source?.agent];
@@ -74,11 +74,11 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
       text,
     });
 
-    const gist = (json: string): object => ({
+    const comparable = (json: string): object => ({
       ...stored<object>(json),
       ...{ timestamp: null, expires_at: null, session_id: null },
     });
-    if (!isDeepStrictEqual(gist(kept.text), gist(text)))
+    if (!isDeepStrictEqual(comparable(kept.text), comparable(text)))
       throw new Refusal(409, `You have already sent something else with the id "${id}".`);
     return { id, session: kept.session, ...standing() };
   }
@@ -91,7 +91,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
     return message && select(reader, "approvals", "WHERE messageId = ?", message.id)[0];
   }
 
-  /** Fetching an answer is, for such an agent, processing it. */
+  /** Returns the signed answer, and stores a receipt that marks the answer as processed. */
   async function fetchAnswer({ outcome }: Approval): Promise<Json> {
     const [operatorMessage] = select(reader, "messages", "WHERE id = ?", outcome?.messageId ?? "");
     const key = { agent, sort: "answer", id: operatorMessage?.verdictId ?? "" } as const;
@@ -126,7 +126,8 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
     ask({ id = randomBytes(8).toString("hex"), session, subject, expiresInSeconds, ...payload }) {
       const expiry = expiresInSeconds && new Date(Date.now() + expiresInSeconds * 1000);
       const asked = { message_type: "request", to: [HUMAN], subject, expires_at: expiry };
-      // With its id in its words, no request is taken for a repeat and decided along with another.
+      // The id makes the payload unique, so that the request is never merged with another as a
+      // repeat.
       return send({ id, session }, { ...asked, payload: { ...payload, request_id: id } });
     },
 
@@ -145,7 +146,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
           : approvalOf(request);
       }
       const { verdict = null, by = null } = approval?.outcome ?? {};
-      // The note on a deferral is the operator's own.
+      // The reason for a deferral is the operator's private note.
       const reason = verdict === "defer" ? null : (approval?.outcome?.reason ?? null);
       const answer = approval && !signal.aborted ? await fetchAnswer(approval) : null;
       const status = approval?.status ?? "pending";
@@ -154,7 +155,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
   };
 }
 
-/** A verdict is followed a moment later by the signed message that carries it. */
+/** Whether a request is closed and any signed answer, which follows a moment later, has arrived. */
 function isSettled(approval: Approval | undefined): boolean {
   if (!approval || approval.status === "pending" || approval.status === "deferred") return false;
   const { outcome } = approval;

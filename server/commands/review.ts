@@ -62,7 +62,7 @@ function filenamesOf({ reader }: CommandContext, { messageId }: Claim | Flag): s
   return select(reader, "messages", "WHERE id = ?", messageId)[0]?.filenames ?? [];
 }
 
-/** One that is only in a file has no row to write to, and lives in the journal alone. */
+/** Returns a write for each row of a claim or flag. One that is only in a file gets no write. */
 function toRowsOf({ origins, agent }: Claim | Flag, write: DatabaseWrite): Delivery[] {
   return origins
     .filter(({ table }) => table !== null)

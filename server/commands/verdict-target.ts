@@ -29,11 +29,11 @@ export interface VerdictTarget extends Pick<Approval, Shared> {
   parties: string[];
   gateId: string | null;
   wording: string;
-  /** The content keys of the messages that repeat it. */
+  /** The content keys of the messages that repeat the request. */
   repeats: string[];
-  /** For halts, the time of the last. */
+  /** For halts, the time of the last halt. */
   through: string | null;
-  /** How it ended, if it has. */
+  /** How the request or round ended, or null if it is still open. */
   closedAs: string | null;
 }
 
@@ -84,7 +84,10 @@ function ofRound(round: Round): VerdictTarget {
   };
 }
 
-/** Looks at the request's file itself, which the index can be a moment behind. On another host, the collector does. */
+/**
+ * Whether the request's file still matches the index, which can be a moment behind. For a file on
+ * another host, the collector checks this at delivery.
+ */
 export function isAsIndexed({ reader }: CommandContext, { messageId }: VerdictTarget): boolean {
   const [message] = select(reader, "messages", "WHERE id = ?", messageId);
   const origin = message?.origins.find(({ table }) => table === null);

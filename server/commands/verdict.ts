@@ -13,7 +13,7 @@ import { isAsIndexed, type VerdictTarget } from "./verdict-target";
 
 type Given = JournalEntry<EventOf<"verdict.given">>;
 
-/** The last verdict on a matter, straight from the journal, which the index only follows. */
+/** Finds the last verdict on a target. It reads the journal, since the index can be behind. */
 export type Settled = (target: VerdictTarget) => (Given & { lapsed: boolean }) | undefined;
 
 export function settledTargets(journal: Journal, outbox: Outbox): Settled {

@@ -107,7 +107,9 @@ export interface Followers {
   onChange: OnChange;
 }
 
-/** Every record passes through here, so this is where secrets are masked and long fields are cut. */
+/**
+ * Every record passes through here, so this is where secrets are masked and long fields are cut.
+ */
 export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): RecordWriter {
   const statementsOf = (kind: Kind): Statements => STATEMENTS.get(kind) ?? statementsFor(kind);
 

@@ -60,7 +60,9 @@ function indexOf(kind: Kind, name: string): string[] {
   return held === false ? [] : [`CREATE ${unique} INDEX IF NOT EXISTS ${index} ${where};`];
 }
 
-/** Only lists use these indexes, and they are built several times faster once all rows are there. */
+/**
+ * Only lists use these indexes, and they are built several times faster once all rows are there.
+ */
 const LATE: Partial<Record<Kind, string[]>> = {
   messages: ["type", "urgency", "taskState", "processed", "processedAt", "setl", "turn"],
   claims: ["agent", "confidence", "verified"],

@@ -33,7 +33,8 @@ const MIGRATIONS = [
      UNIQUE (agent, sort, id)
    ) STRICT;
    CREATE INDEX reports_by_position ON reports (stream, position);`,
-  // Rows that peers listed, and psychometric readings. They are observed history, and age out with it.
+  // Rows that peers listed, and psychometric readings. They are observed history, and age out with
+  // it.
   `CREATE TABLE peer_rows (
      seq INTEGER PRIMARY KEY, peer TEXT NOT NULL, agent TEXT NOT NULL, list TEXT NOT NULL,
      key TEXT NOT NULL, text TEXT NOT NULL, seen TEXT NOT NULL, UNIQUE (peer, list, key)

@@ -16,7 +16,10 @@ export interface Histogram {
   within?: Record<string, string>;
 }
 
-/** Bands that leave out no record. A band's figure is the total of the list that it opens. */
+/**
+ * Counts a histogram's bands, which cover every record. Each count equals the total of the band's
+ * list.
+ */
 export function bandsOf(
   reader: Reader,
   { kind, column, edges, missing, within }: Histogram,
@@ -35,7 +38,7 @@ export function bandsOf(
   return [...bands, band(missing, { [`${column}.missing`]: "true" })];
 }
 
-/** The youngest first. */
+/** Counts records by age, youngest band first. */
 export function ageBands(
   reader: Reader,
   horizon: string,

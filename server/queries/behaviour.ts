@@ -20,11 +20,13 @@ import { inMessages } from "./filter";
 import type { Reader } from "./reader";
 
 const MOST = { records: 2000, halting: 10, few: 200, shown: 100 };
-/** What a run brings about is sent or done within this long of its end. */
+/** A message or action within this long after a model run's end counts as an effect of that run. */
 const EFFECT_MS = 10 * MINUTE;
 const INTERVENING = ["verdict.given", "breaker.set", "budget.changed"];
 
-/** The patterns in the latest records of each sort. Every query runs along an index, to a limit. */
+/**
+ * Finds behaviour patterns in the latest records of each kind. Each query has an index and a limit.
+ */
 export function behaviourOf(reader: Reader, now: number): Behaviour {
   const bounds: string[] = [];
 
@@ -70,7 +72,7 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
     const commands = INTERVENING.flatMap((action) =>
       select(reader, "audit", `WHERE action = ? ORDER BY _n DESC LIMIT ${MOST.few}`, action),
     ).map((entry) => ({ ...entry, agents: entry.agent === null ? [] : [entry.agent] }));
-    const letters = select(
+    const humanMessages = select(
       reader,
       "messages",
       `WHERE "from" = ? ORDER BY _tie DESC LIMIT ${MOST.few}`,
@@ -82,7 +84,7 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
         summary: `The human wrote: ${message.subject ?? message.filename}`,
         agents: message.to.includes(ALL) ? [] : message.to,
       }));
-    return [...commands, ...letters].flatMap(({ kind, id, at, summary, agents }) =>
+    return [...commands, ...humanMessages].flatMap(({ kind, id, at, summary, agents }) =>
       at === null ? [] : { at, summary, agents, record: { kind, id } },
     );
   }

@@ -7,7 +7,7 @@ export function currentPosition(reader: Reader): string {
   return reader.get<{ at: string }>("SELECT epoch || '.' || seq at FROM meta")?.at ?? "";
 }
 
-/** Every change after one position, up to another. Null when they are not all kept. */
+/** Returns the changes between two positions, or null if the log no longer has them all. */
 export function changesBetween(reader: Reader, from: string, to: string): Change[] | null {
   const [start, end] = [parsePosition(from), parsePosition(to)];
   if (!start || start.epoch !== end?.epoch || start.seq > end.seq) return null;

@@ -4,7 +4,9 @@ import { sortValueOf, tieBreakOf } from "@/lib/list/match";
 import type { ListQuery } from "@/lib/list/query";
 import type { MeshRecord } from "@/lib/model/record";
 
-/** Where the last page ended. It names values and no offset, so arrivals shift nothing. */
+/**
+ * Where the last page ended. It holds values rather than an offset, so new records shift no page.
+ */
 const Cursor = z.object({
   order: z.string(),
   value: z.union([z.string(), z.number(), z.boolean(), z.null()]),

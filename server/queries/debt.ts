@@ -5,7 +5,7 @@ import { countOf } from "./total";
 
 const BY_SESSION = `"flags:count by session, resolved"`;
 
-/** Beyond the `named` sessions with the most debt, the rest are summed under one name. */
+/** Lists the `named` sessions with the most debt separately, and sums the rest under one name. */
 export function epistemicDebt(reader: Reader, horizon: string, named: number): Debt {
   return reader.atomically(() => {
     const open = countOf(reader, "flags", "resolved=false");

@@ -43,9 +43,15 @@ export interface Engine {
   ready: Promise<void>;
   /** Resolves once queries reflect all that is in the journal. */
   catchUp: () => Promise<void>;
-  /** The same in a while, for what nobody waits on. Each catching up judges every agent anew. */
+  /**
+   * Catches up after a short delay, for changes that nobody waits on. Each catch-up reassesses
+   * every agent, so calls are gathered.
+   */
   catchUpSoon: () => void;
-  /** The same for a command that must not wait. Reads then wait in its place, but only briefly. */
+  /**
+   * Starts a catch-up for a command that must not wait for it. Reads wait instead, through
+   * `readyToRead`, for up to `READ_WAIT_MS`.
+   */
   catchUpLater: () => void;
   readyToRead: () => Promise<unknown>;
   /** What is paused now, even while the index is behind or cannot be written. */
@@ -54,8 +60,8 @@ export interface Engine {
 }
 
 /**
- * The caller holds the data directory's lock. The engine closes the journal and the query threads.
- * Without those threads, queries run on this one.
+ * The caller must hold the data directory's lock. Stopping the engine closes the journal and the
+ * query threads. If `queryThreads` is null, queries run on the calling thread.
  */
 export function startEngine(
   settings: Settings,
@@ -67,12 +73,13 @@ export function startEngine(
   const signer = signerOf(journal);
   const { publicKey } = signer;
   try {
-    // A new index takes peers' rows and trails from the journal, and must not get those that are too old.
+    // Remove expired history first, since a new index loads peers' rows and trails from the
+    // journal.
     ageOut(journal.sql, settings.historyDays, Date.now());
   } catch {
-    // The recorder tries again, and says why it cannot.
+    // The recorder tries again, and logs the error if it fails too.
   }
-  const indexing = startIndexing({ ...settings, publicKey }, startIngest, hear);
+  const indexing = startIndexing({ ...settings, publicKey }, startIngest, onStatus);
 
   let ready = false;
   let stalled: string | null = null;
@@ -125,7 +132,7 @@ export function startEngine(
   let markReady = (): void => undefined;
   const ticks = setInterval(tick, TICK_MS);
 
-  function hear(news: IngestStatus | "rebuilding"): void {
+  function onStatus(news: IngestStatus | "rebuilding"): void {
     if (news === "rebuilding") [ready, stalled] = [false, null];
     for (const channel of channels) channel.advance();
     if (following()) history.notice();

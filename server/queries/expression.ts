@@ -9,24 +9,29 @@ import { remembered } from "./remembered";
 /** In a kind with more records than this, reading all the matches of a prefix takes too long. */
 const LARGE = 50_000;
 const MOST_SPELLED_OUT = { small: 4, large: 64 };
-/** In a large kind, a word that is shorter than this must stand whole. */
+/** In a large kind, a search word shorter than this matches only whole words, not prefixes. */
 const SHORTEST_PREFIX = 3;
 
 /**
- * Turns whatever was typed into an FTS5 expression: every word must begin a word of the record,
- * and what is in quotes must stand as it is. Null when nothing but quotes was typed.
+ * Turns a search into an FTS5 expression: each word matches as a prefix, and quoted text matches
+ * exactly. Returns null if the search holds nothing but quotes and spaces.
  */
 export function expressionFor(reader: Reader, kind: Kind, typed: string): string | null {
   if (!/"[^"]+"|[^\s"]/.test(typed)) return null;
-  // Words in quotes cost nothing to spell, and must not displace the search that is remembered.
-  const remembering = termsOf(typed).some(({ prefix }) => prefix) ? LAST.get(kind) : undefined;
-  return (remembering ?? spell)(reader, kind, typed);
+  // A search with no prefix is cheap to translate, so it must not evict the cached expression.
+  const cached = termsOf(typed).some(({ prefix }) => prefix)
+    ? CACHED_BUILDERS.get(kind)
+    : undefined;
+  return (cached ?? buildExpression)(reader, kind, typed);
 }
 
-/** A search needs its expression to count, to plan and to rank. */
-const LAST = new Map(KINDS.map((kind) => [kind, remembered([kind], spell)]));
+/** Caches each kind's last expression, since one search needs it to count, to plan and to rank. */
+const CACHED_BUILDERS = new Map(KINDS.map((kind) => [kind, remembered([kind], buildExpression)]));
 
-/** In a large kind, the search for a single term that begins other words, with that term in quotes. */
+/**
+ * Returns a search's term in quotes, so that it matches whole words only. Returns null unless the
+ * kind is large and the search is a single term that is a prefix of other words.
+ */
 export function wholeWordOf(reader: Reader, kind: Kind, typed: string): string | null {
   const [term, ...others] = termsOf(typed);
   if (!term || others.length > 0 || !isLarge(reader, kind)) return null;
@@ -39,7 +44,7 @@ function isLarge(sql: Sql, kind: Kind): boolean {
   return (size ?? 0) > LARGE;
 }
 
-function spell(sql: Sql, kind: Kind, typed: string): string {
+function buildExpression(sql: Sql, kind: Kind, typed: string): string {
   const large = isLarge(sql, kind);
   const phrases = termsOf(typed).map(({ words, prefix }) => {
     const endings = prefix ? wordsBeginning(sql, kind, words.at(-1) ?? "", large) : null;
@@ -51,8 +56,9 @@ function spell(sql: Sql, kind: Kind, typed: string): string {
 }
 
 /**
- * FTS5 reads all the matches of a prefix before it yields the first, but those of a whole word one
- * by one. Null where the words are many, or where the tokenizer might fold the letters.
+ * Lists the indexed words that begin with a prefix. FTS5 reads all matches of a prefix before it
+ * returns the first, but streams those of whole words. Returns null if there are too many words, or
+ * if the tokenizer might change the letters.
  */
 function wordsBeginning(sql: Sql, kind: Kind, typed: string, large: boolean): string[] | null {
   if (!/^[a-z0-9]+$/i.test(typed)) return null;

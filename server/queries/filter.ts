@@ -27,16 +27,18 @@ export function bound(value: Value): string | number {
   return typeof value === "boolean" ? Number(value) : value;
 }
 
-/** What a list asks of its records. `lib/list/match.ts` must judge every record alike. */
+/**
+ * A list's filter. `lib/list/match.ts` must accept exactly the records that the SQL here accepts.
+ */
 export type Filter = Pick<ListQuery, "conditions" | "search">;
 
-/** One demand of a filter, in each of the forms that a plan can use. */
+/** One condition of a filter, in each of the forms that a query plan can use. */
 export interface Test {
   /** Null for the text search. */
   condition: Condition | null;
   /** Checks a record that was found some other way. */
   check: Clause;
-  /** Finds the records through an index, if one can. */
+  /** Finds the records through an index. Null if no index can. */
   lead: Lead | null;
 }
 
@@ -81,7 +83,8 @@ export function withAliases(sql: Sql, kind: Kind, conditions: Condition[]): Cond
 export function comparison(condition: Condition, column = quote(condition.column)): Clause {
   switch (condition.test) {
     case "oneOf": {
-      // Spelled out, so that SQLite sees where an index of only the true ones will do.
+      // Use a literal 1, since SQLite cannot match a parameter to a partial index of the true
+      // values.
       if (condition.values.every((value) => value === true))
         return { sql: `${column} = 1`, params: [] };
       const params = condition.values.map(bound);
@@ -97,20 +100,22 @@ export function comparison(condition: Condition, column = quote(condition.column
 }
 
 function scalarTest(kind: Kind, condition: Condition): Test {
-  // The plus keeps SQLite from choosing this column's index. It cannot know which one is best.
+  // The plus stops SQLite from using this column's index, since plan.ts chooses the index itself.
   const check = comparison(condition, `+${quote(condition.column)}`);
   const inOrder =
     condition.test === "oneOf"
       ? condition.values.length === 1
       : condition.test === "missing" && condition.value;
-  // Any index is in the order of time, so a stretch of time narrows them all, and needs none.
+  // A time needs no index of its own: every index is in time order, and `spanOf` narrows it.
   if (condition.column === "at") return { condition, check, lead: null };
   if (!hasIndex(kind, condition.column))
     return { condition, check, lead: throughMessages(condition, check) };
   return { condition, check, lead: { by: "column", where: comparison(condition), inOrder } };
 }
 
-/** The condition that a claim or a flag belongs to one of some messages. It has an index. */
+/**
+ * The condition that a claim or flag belongs to a message that meets a clause. It uses an index.
+ */
 export function inMessages({ sql, params }: Clause): Clause {
   return { sql: `_group IN (SELECT _n FROM main.messages WHERE ${sql})`, params };
 }
@@ -122,7 +127,7 @@ function throughMessages(condition: Condition, check: Clause): Lead | null {
     where: allOf([where, check]),
     inOrder: false,
   });
-  // Those that have no message have a text for their group, and texts sort after numbers.
+  // Claims and flags with no message have text in `_group`, and text sorts after all numbers.
   if (condition.test === "missing" && condition.value)
     return lead({ sql: "_group >= ''", params: [] });
   if (condition.test !== "oneOf") return null;
@@ -160,7 +165,9 @@ export type Span = [from: number, below: number];
 
 export const EVERY_ROW: Span = [0, Number.MAX_SAFE_INTEGER];
 
-/** The shelves outside which no record meets the conditions on its time. */
+/**
+ * Returns the range of row numbers that can meet the conditions on `at`, in whole minute buckets.
+ */
 export function spanOf(conditions: Condition[]): Span {
   let [from, below] = EVERY_ROW;
   for (const condition of conditions) {

@@ -8,7 +8,10 @@ export function hostsAmong(origins: Origin[]): Set<string | null> {
   return new Set(origins.map(({ folder }) => hostOf(folder)));
 }
 
-/** Every host with a collector. `paused` is by its own files, for one agent or the whole mesh. */
+/**
+ * Lists every host with a collector. `paused` says whether the host has a pause file for the mesh
+ * or for `agent`.
+ */
 export function hostsOf(sql: Sql, agent: string | null = null): Host[] {
   const pauses = select(sql, "pauses", "WHERE agent IS NULL OR agent = ?", agent);
   const paused = hostsAmong(pauses.flatMap(({ origins }) => origins));

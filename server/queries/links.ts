@@ -15,7 +15,7 @@ import { rolledUp } from "./rolled-up";
 const OF_LINK = `FROM "messages:tags" t WHERE name = 'link' AND value = ?`;
 const WITH_TIMES = `FROM "messages:tags" CROSS JOIN messages ON _n = n WHERE name = 'link' AND value = ?`;
 
-/** Who has written to whom. Links that no changed record is on keep their earlier `lastAt`. */
+/** Who has written to whom. A link that no changed message affects reuses its earlier `lastAt`. */
 export function links(reader: Reader, earlier: Link[] = [], changed: MeshRecord[] = []): Link[] {
   const known = new Map(earlier.map((link) => [linkOf(link.from, link.to), link.lastAt]));
   for (const record of changed) {
@@ -32,7 +32,7 @@ export function links(reader: Reader, earlier: Link[] = [], changed: MeshRecord[
 export function linksUntil(reader: Reader, until: string): Link[] {
   const bucket = minuteBucketAt(until);
   return linksWith(reader, (link, all) => {
-    // Moments are mostly recent, so what came later is the less to count.
+    // The moment is usually recent, so it is faster to count later messages and subtract them.
     const others = reader.value<number>(
       `SELECT (SELECT count(*) ${OF_LINK} AND n < ?) + (SELECT count(*) ${OF_LINK} AND n >= ?)`,
       [link, FIRST_DATED, link, bucket],

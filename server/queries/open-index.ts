@@ -10,11 +10,11 @@ import type {
 import { causeOf } from "@/server/platform/errors";
 import { openReader, type Reader } from "./reader";
 
-/** A disk that damages every index gets this long between two tries. */
+/** The least time between two rebuilds, in case a faulty disk damages every new index. */
 const AGAIN_MS = 5000;
 
 export interface Indexing extends Ingest {
-  /** They stay the same objects when the index is replaced. */
+  /** The reader objects stay valid when the index is replaced. */
   readers: Record<Audience, Reader>;
   /** How many times the index has been replaced. */
   generation: () => number;
@@ -23,8 +23,8 @@ export interface Indexing extends Ingest {
 }
 
 /**
- * An index, what writes it and what reads it. It holds nothing of its own, so when either finds it
- * damaged it is replaced by an empty one, `tell` hears `"rebuilding"`, and all is read again.
+ * Opens the index with its writer and readers. If any of them finds it damaged, it is replaced by
+ * an empty one, `tell` gets `"rebuilding"`, and all sources are read again.
  */
 export function startIndexing(
   settings: IngestSettings,
@@ -70,17 +70,17 @@ export function startIndexing(
       tell({ stalled: causeOf(error) });
       return;
     }
-    ingest = startIngest(settings, hear);
+    ingest = startIngest(settings, onStatus);
     tell("rebuilding");
   }
 
-  function hear(news: IngestStatus): void {
+  function onStatus(news: IngestStatus): void {
     if (typeof news === "object" && news.damaged) rebuildSoon();
     else tell(news);
   }
 
   const readers = open();
-  let ingest = startIngest(settings, hear);
+  let ingest = startIngest(settings, onStatus);
   return {
     readers,
     generation: () => generation,

@@ -21,11 +21,11 @@ export interface Wanted extends Pick<ListQuery, "sort" | "limit"> {
   total: number;
 }
 
-/** A run of a list that one index has in order. */
-interface TimeRange {
+/** A part of a list that one index can return in order. */
+interface OrderedRange {
   where: Clause[];
   span: Span;
-  /** Whether the sorted column varies along it. If not, it is in the order of time. */
+  /** Whether the sort column varies within the range. If not, the range is in time order. */
   varies: boolean;
 }
 
@@ -33,12 +33,15 @@ interface TimeRange {
 export function pageOf(reader: Reader, planned: QueryPlan, wanted: Wanted): MeshRecord[] {
   const { sort, limit, total } = wanted;
   if (total === 0) return [];
-  const plan = leads(reader, planned, wanted) ? planned : { ...planned, leader: null };
+  const plan = isLeaderWorthUsing(reader, planned, wanted) ? planned : { ...planned, leader: null };
   const led = plan.leader !== null && plan.leader.condition?.column !== sort.column;
   const column = `${led ? "+" : ""}${quote(sort.column)}`;
   const direction = sort.descending ? "DESC" : "ASC";
 
-  function find({ where, span, varies }: TimeRange, most: number): { n: number; value: string }[] {
+  function find(
+    { where, span, varies }: OrderedRange,
+    most: number,
+  ): { n: number; value: string }[] {
     const narrowed: Span = [Math.max(span[0], plan.span[0]), Math.min(span[1], plan.span[1])];
     const { n, sql, params } = scanOf({ ...plan, span: narrowed }, where);
     const order = [...(varies ? [column] : []), n].map((each) => `${each} ${direction}`);
@@ -56,7 +59,7 @@ export function pageOf(reader: Reader, planned: QueryPlan, wanted: Wanted): Mesh
     const last = found.at(-1);
     if (!last) continue;
 
-    // A shelf is in order of arrival, so the one on which the page ends is taken whole.
+    // Rows within a minute bucket are in order of arrival, so read all of the page's last bucket.
     const bucket = bucketHolding(last.n);
     const equal = range.varies ? [{ sql: `${column} = ?`, params: [last.value] }] : [];
     const rest = find(
@@ -71,8 +74,15 @@ export function pageOf(reader: Reader, planned: QueryPlan, wanted: Wanted): Mesh
   return items;
 }
 
-/** A leader that does not give the order is worth it only if its records are few to sort. */
-function leads(reader: Reader, plan: QueryPlan, { sort, limit, total }: Wanted): boolean {
+/**
+ * Whether to use the plan's leading index. An index that does not give the sort order is worth
+ * using only if it finds few enough records to sort.
+ */
+function isLeaderWorthUsing(
+  reader: Reader,
+  plan: QueryPlan,
+  { sort, limit, total }: Wanted,
+): boolean {
   const { leader, kind } = plan;
   if (!leader?.lead) return false;
   const ordered =
@@ -80,26 +90,29 @@ function leads(reader: Reader, plan: QueryPlan, { sort, limit, total }: Wanted):
       ? leader.lead.inOrder
       : leader.condition?.column === sort.column && hasIndex(kind, sort.column);
   if (ordered) return true;
-  // If the records were spread evenly, which they seldom are.
+  // Estimate the rows read by walking in sort order. The 4 allows for unevenly spread matches.
   const walked = (4 * limit * countOf(reader, kind)) / total;
   return (plan.tests.length === 1 ? total : Math.max(total, scanReachOf(reader, plan))) < walked;
 }
 
-/** The rest of the cursor's own value, the values beyond it, and then the records with none. */
-function rangesOf(column: string, { sort, cursor }: Wanted): TimeRange[] {
+/**
+ * Returns the ranges after the cursor, in order: the remaining records with the cursor's value,
+ * then those with later values, then those with no value.
+ */
+function rangesOf(column: string, { sort, cursor }: Wanted): OrderedRange[] {
   const beyond = sort.descending ? "<" : ">";
   const is = (sql: string, ...params: (string | number)[]): Clause[] => [{ sql, params }];
   const timed = sort.column === "at";
-  const valueless: TimeRange = timed
+  const valueless: OrderedRange = timed
     ? { where: [], span: [0, FIRST_DATED], varies: false }
     : { where: is(`${column} IS NULL`), span: EVERY_ROW, varies: false };
-  const valued: TimeRange = timed
+  const valued: OrderedRange = timed
     ? { where: [], span: [FIRST_DATED, EVERY_ROW[1]], varies: false }
     : { where: is(`${column} IS NOT NULL`), span: EVERY_ROW, varies: true };
   if (cursor === null) return [valued, valueless];
 
   const bucket = minuteBucketOf(cursor.tie);
-  const resumed = ({ where, span: [from, below] }: TimeRange): TimeRange => ({
+  const resumed = ({ where, span: [from, below] }: OrderedRange): OrderedRange => ({
     where: [...where, ...is(`_tie ${beyond} ?`, cursor.tie)],
     span: sort.descending
       ? [from, Math.min(below, bucket + BUCKET_SIZE)]

@@ -5,7 +5,7 @@ import { aliasesIn } from "@/server/index/other-ids";
 import type { Sql } from "@/server/platform/sql";
 import { readPauses } from "@/server/sources/run-dir";
 
-/** The pauses of a run directory as the index would give them, for while the index is behind. */
+/** Reads the pauses straight from the run directory, for use while the index is behind. */
 export function pausesOnDisk(index: Sql, runDir: string): Pause[] {
   const aliases = new Map(orNone(() => [...aliasesIn(index)]));
   return orNone(() => readPauses(runDir))

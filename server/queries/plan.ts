@@ -16,11 +16,13 @@ import {
 import type { Reader } from "./reader";
 import { cutIntoDays, rolledUp } from "./rolled-up";
 
-/** A test that passes more records than this is not counted to the end. */
+/** When estimating how many records a test matches, counting stops here. */
 const MANY = 5000;
 const BRIEF_SPAN = ((2 * DAY) / MINUTE) * BUCKET_SIZE;
 
-/** How to find a filter's records: one test leads through its index, and the others check. */
+/**
+ * How to find a filter's records: the `leader` test uses its index, and the others check each row.
+ */
 export interface QueryPlan {
   kind: Kind;
   tests: Test[];
@@ -31,7 +33,7 @@ export interface QueryPlan {
 export function planOf(reader: Reader, kind: Kind, filter: Filter): QueryPlan {
   const tests = testsOf(reader, kind, filter);
   const plan = { kind, tests, leader: null, span: spanOf(filter.conditions) };
-  // An index that is not in the order of time gains nothing from a short span.
+  // For a short time span, use only indexes in time order, since only those can be narrowed to it.
   const brief = plan.span[1] - plan.span[0] <= BRIEF_SPAN;
   const able = tests.filter(({ lead }) => lead !== null && (lead.inOrder || !brief));
   if (able.length <= 1) return { ...plan, leader: able[0] ?? null };
@@ -39,7 +41,7 @@ export function planOf(reader: Reader, kind: Kind, filter: Filter): QueryPlan {
   return { ...plan, leader: sized.sort((a, b) => a.size - b.size)[0]?.leader ?? null };
 }
 
-/** About how many records the leader passes by itself. */
+/** Estimates how many records the leading test matches by itself. */
 export function scanReachOf(reader: Reader, plan: QueryPlan): number {
   const { kind, leader } = plan;
   const { days } = cutIntoDays(leader?.condition ? [leader.condition] : []);
@@ -51,15 +53,15 @@ export function scanReachOf(reader: Reader, plan: QueryPlan): number {
 }
 
 export interface Scan extends Clause {
-  /** What to call the row number, for the leading index to give the order. */
+  /** The name of the row number column. Ordering by it lets the leading index give the order. */
   n: string;
 }
 
-/** `FROM … WHERE …`, with the records' columns. */
+/** Returns a plan's `FROM … WHERE …` clause, from which the records' columns can be selected. */
 export function scanOf({ kind, tests, leader, span }: QueryPlan, further: Clause[] = []): Scan {
   const { records } = tablesOf(kind);
   const lead = leader?.lead;
-  // Both ends of a range go to the leader's index.
+  // Other conditions on the leader's column use its index too, such as the other end of a range.
   const clauseOf = (test: Test): Clause =>
     lead?.by === "column" &&
     test.lead?.by === "column" &&
@@ -83,7 +85,7 @@ export function scanOf({ kind, tests, leader, span }: QueryPlan, further: Clause
   };
 }
 
-/** As `scanOf`, but leaves the records alone where an index has all that a count needs. */
+/** Like `scanOf`, but for counting: it skips the table of records if the index alone is enough. */
 export function numbersOf(plan: QueryPlan, seesAll = true): Clause {
   const lead: Lead | null = plan.leader?.lead ?? null;
   const alone = plan.tests.every((test) => test === plan.leader);

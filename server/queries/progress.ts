@@ -3,7 +3,7 @@ import { sumOf } from "@/lib/statistics/rate";
 import { select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
 
-/** How far the first reading of all sources has come. Null when none says that it is being read. */
+/** How far the first reading of all sources has come. Null when no source is still being read. */
 export function progressOf(sql: Sql): Progress | null {
   const each = select(sql, "sources").flatMap(({ progress }) => progress ?? []);
   const total = sumOf(each, (progress) => progress.total);

@@ -12,15 +12,19 @@ import { openSqlite } from "@/server/platform/sqlite";
 export interface Reader extends Sql {
   /** Confines an FTS5 expression to the text that this audience may read. */
   confine: (expression: string) => string;
-  /** The search tables know no tiers, so only those who see all may count or weigh by them alone. */
+  /**
+   * Whether the reader sees every tier. The search tables have no tiers, so only such a reader may
+   * count or rank by them alone.
+   */
   seesAll: boolean;
 }
 
 const OPEN = levelOf("shared");
 
 /**
- * The one place where tiers apply. For the open audience, temporary views stand in front of the
- * index's tables under the same names, so that no query above has to remember them.
+ * Opens the index for one audience. This is the only place where tiers are enforced: for the open
+ * audience, temporary views shadow the tables under the same names, so no query has to filter by
+ * tier.
  */
 export function openReader(
   file: string,

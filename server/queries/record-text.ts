@@ -11,7 +11,9 @@ import type { Reader } from "./reader";
 /** A longer file is sent only when the whole is asked for. */
 const LONGEST_FILE = 500_000;
 
-/** The text of the file whose content id the message has. Anonymous readers get no origins. */
+/**
+ * Returns the text of a message's file. Null for the open audience, whose records have no origins.
+ */
 function fileOf(reader: Reader, record: MeshRecord): string | null {
   const origin = record.origins.find(({ table }) => table === null);
   if (record.kind !== "messages" || !origin) return null;
@@ -39,7 +41,9 @@ function originalOf(reader: Reader, kind: Kind, id: string): Shown | null {
   return row ? { record: stored(row.record), body: stored(row.body ?? "null") } : null;
 }
 
-/** A record's file, masked, and what is kept back of the record or the file. */
+/**
+ * Returns a record's file with secrets masked, and whether the record or file was masked or cut.
+ */
 export function recordText(reader: Reader, record: MeshRecord): RecordText {
   const file = fileOf(reader, record);
   const maskedFile = file && maskJson(file);
@@ -54,7 +58,9 @@ export function recordText(reader: Reader, record: MeshRecord): RecordText {
   };
 }
 
-/** Nothing is cut. With `reveal` nothing is masked either, so the caller must audit that. */
+/**
+ * Returns a record uncut. With `reveal` its secrets are unmasked too, which the caller must audit.
+ */
 export function wholeRecord(reader: Reader, shown: Shown, { reveal = false } = {}): WholeRecord {
   const original = originalOf(reader, shown.record.kind, shown.record.id) ?? shown;
   const file = fileOf(reader, shown.record);

@@ -2,8 +2,8 @@ import type { Kind } from "@/lib/model/record";
 import type { Reader } from "./reader";
 
 /**
- * Wraps a query so that each reader runs it again only when a record of these kinds has changed,
- * or when it is given other arguments. The answer is shared: leave it as it is.
+ * Caches a query's last answer for each reader, until a record of these kinds changes or the
+ * arguments differ. Callers share the answer, and must not modify it.
  */
 export function remembered<Args extends unknown[], Answer>(
   kinds: Kind[],

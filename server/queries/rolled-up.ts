@@ -6,14 +6,16 @@ import { dayOf, rollupOver } from "@/server/index/rollups";
 import { quote, type Sql } from "@/server/platform/sql";
 import { allOf, comparison } from "./filter";
 
-/** Conditions cut in two: the whole days that a rollup can count, and what is left at each end. */
+/**
+ * Conditions split into the whole days that a rollup can count, and the partial days at each end.
+ */
 export interface Cut {
   days: Condition[];
   ends: Condition[][];
 }
 
 export function cutIntoDays(conditions: Condition[]): Cut {
-  const ragged = (condition: Condition): condition is Condition & { test: "from" | "below" } =>
+  const splitsADay = (condition: Condition): condition is Condition & { test: "from" | "below" } =>
     isTime(condition.column) &&
     (condition.test === "from" || condition.test === "below") &&
     dayOf(String(condition.value)) !== condition.value;
@@ -21,10 +23,10 @@ export function cutIntoDays(conditions: Condition[]): Cut {
   const days = [...conditions];
   const ends: Condition[][] = [];
   conditions.forEach((condition, place) => {
-    if (!ragged(condition)) return;
+    if (!splitsADay(condition)) return;
     const { column, test } = condition;
     const start = dayOf(String(condition.value));
-    // The day's end, spelled so that it sorts right after the last day of 9999 too.
+    // Write the day's end as hour 24, which sorts correctly even on the last day of year 9999.
     const value = test === "from" ? start.replace("T00", "T24") : start;
     ends.push([...days, { column, test: test === "from" ? "below" : "from", value }]);
     days[place] = { column, test, value };
@@ -32,7 +34,7 @@ export function cutIntoDays(conditions: Condition[]): Cut {
   return { days, ends };
 }
 
-/** Counts from a rollup, or null if none can tell. Times must be whole days. */
+/** Counts from a rollup, or returns null if no rollup fits. Time conditions must be whole days. */
 export function rolledUp<Row extends object = object>(
   sql: Sql,
   kind: Kind,
@@ -41,12 +43,12 @@ export function rolledUp<Row extends object = object>(
 ): (Row & { count: number })[] | null {
   const lists = conditions.filter(({ column }) => isList(kind, column));
   const named: string[] = [...by, ...lists.map(({ column }) => column)];
-  const tellable =
+  const canUseRollup =
     new Set(named).size === named.length &&
     lists.every((each) => each.test === "oneOf" && each.values.length === 1) &&
     conditions.every(({ column, test }) => !isTime(column) || test !== "oneOf");
   const rollup = rollupOver(kind, [...by, ...conditions.map(({ column }) => column)]);
-  if (!rollup || !tellable) return null;
+  if (!rollup || !canUseRollup) return null;
 
   const { sql: where, params } = allOf(conditions.map((condition) => comparison(condition)));
   const columns = by.map(quote);

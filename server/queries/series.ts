@@ -15,7 +15,7 @@ const STEPS = [HOUR, 6 * HOUR, DAY, 7 * DAY, 30 * DAY, 365 * DAY];
 
 type Ranges = Record<Range, Series>;
 
-/** Series that were right until these records changed. Buckets that none of them is in are kept. */
+/** Earlier series and the records changed since. Buckets with no changed record are reused. */
 export interface EarlierRanges {
   ranges: Ranges;
   changed: MeshRecord[];
@@ -39,7 +39,7 @@ export function traffic(
   return countsOverTime(reader, horizon, "messages", new URLSearchParams({ agent }), earlier);
 }
 
-/** How many records of a kind's list fall in each stretch of time, by the agent that made them. */
+/** Counts a list's records in each period of time, by the agent that made them. */
 export function countsOverTime(
   reader: Reader,
   horizon: string,

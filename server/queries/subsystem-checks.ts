@@ -38,13 +38,13 @@ export function livenessOf(agents: Agent[]): Diagnosis[] {
 interface Probe extends DiagnosticCheck {
   check: string;
   kind: Kind;
-  /** A condition that an index answers. `:now` is a time, and `:dayAgo` a row number. */
+  /** An SQL condition that can use an index. `:now` is a time, and `:dayAgo` is a row number. */
   where: string;
-  /** What there must be for the check to mean anything, if not records of its own kind. */
+  /** The check reports "no data" unless records of this kind exist. The default is `kind`. */
   given?: Kind;
 }
 
-/** No check counts further, so that none grows with the mesh. */
+/** Each check stops counting here, so that its time does not grow with the mesh. */
 const MOST = 10_000;
 
 const PROBES: Record<Subsystem, Probe[]> = {

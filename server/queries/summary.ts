@@ -22,11 +22,11 @@ export type OutsideIndex = Pick<Summary, "mesh" | "pauses">;
 
 export interface Earlier {
   summary: Summary;
-  /** The records that have changed since, as they were and as they are. */
+  /** The records that have changed since that summary, in both their old and new versions. */
   changed: MeshRecord[];
 }
 
-/** The whole summary. Parts of an earlier one that no change could have touched are kept as they are. */
+/** Builds the summary, reusing the parts of an earlier one that no change could have affected. */
 export function summarise(
   reader: Reader,
   { mesh, pauses }: OutsideIndex,

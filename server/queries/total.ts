@@ -12,7 +12,7 @@ import { numbersOf, planOf } from "./plan";
 import type { Reader } from "./reader";
 import { cutIntoDays, rolledUp } from "./rolled-up";
 
-/** How many records pass a filter, exactly: from a rollup if one can tell, or else one by one. */
+/** Counts the records that pass a filter: from a rollup if one fits, or else by scanning. */
 export function totalOf(reader: Reader, kind: Kind, filter: Filter, most = -1): number {
   const { conditions, search } = filter;
   function oneByOne(tested: Condition[]): number {
@@ -28,13 +28,16 @@ export function totalOf(reader: Reader, kind: Kind, filter: Filter, most = -1): 
   return ends.reduce((sum, end) => sum + oneByOne(end), whole[0]?.count ?? 0);
 }
 
-/** As `totalOf`, but a word that is in millions of records is not counted to the end. */
+/**
+ * Like `totalOf`, but a text search stops counting at `MOST_COUNTED` unless the query is `exact`.
+ */
 export function listTotalOf(reader: Reader, kind: Kind, query: ListQuery): Total {
   if (query.exact || query.search === "")
     return { total: totalOf(reader, kind, query), totalIsExact: true };
   const counted = (search: string): number =>
     totalOf(reader, kind, { ...query, search }, MOST_COUNTED + 1);
-  // A whole word is counted many times faster than all the words that it begins.
+  // Count the whole word first, which is much faster than its prefix and may already pass the
+  // limit.
   const whole = wholeWordOf(reader, kind, query.search);
   const found = whole && counted(whole) > MOST_COUNTED ? Infinity : counted(query.search);
   return { total: Math.min(found, MOST_COUNTED), totalIsExact: found <= MOST_COUNTED };

@@ -7,7 +7,7 @@ import type { Journal } from "@/server/journal/journal";
 import { wholeGraph } from "@/server/queries/lineage/lineage";
 import type { Reader } from "@/server/queries/reader";
 
-/** The last word of researchers on each link. */
+/** The latest review of each lineage link. */
 export interface Reviews {
   list: (audience: Audience) => SignedReview[];
   give: (actor: string, reader: Reader, review: Review) => Promise<SignedReview>;
@@ -18,7 +18,8 @@ export function openReviews(journal: Journal): Reviews {
   journal.follow(({ event, actor: by, at }) => {
     if (event.action !== "lineage.reviewed") return;
     const { childId, parentId, review: action, note } = event;
-    // They stay in the order in which they were given, since one link can be under several ids.
+    // Delete first, to keep reviews in the order given. One link can have reviews under several
+    // ids.
     latest.delete(pairOf(event));
     latest.set(pairOf(event), { childId, parentId, action, note, by, at });
   });

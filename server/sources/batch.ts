@@ -189,7 +189,9 @@ export interface KnownPart extends Part {
   readAt: string | null;
 }
 
-/** A message's row, with those of its claims and flags, as the first reading of a database gives it. */
+/**
+ * A message's row, with those of its claims and flags, as the first reading of a database gives it.
+ */
 export interface BulkMessage {
   rowid: number;
   fact: Extract<Fact, { type: "message-row" }>;

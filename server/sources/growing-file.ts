@@ -88,7 +88,9 @@ function read(file: number, from: Bookmark | null): Lines {
   };
 }
 
-/** The lines after a bookmark, or all of them if the file has since been cut, replaced or rewritten. */
+/**
+ * The lines after a bookmark, or all of them if the file has since been cut, replaced or rewritten.
+ */
 export function linesAfter(path: string, bookmark: Bookmark | null): Lines {
   // Opening a named pipe would otherwise wait for its writer.
   const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);

@@ -6,7 +6,7 @@ import type { Audience } from "@/lib/model/tier";
 import { digestOf, type Keyring, SESSION_LIFE_MS } from "./keyring";
 
 export interface Policy {
-  /** It can be reached from beyond this machine: by its address, or through a proxy. */
+  /** The server can be reached from other machines, by its address or through a proxy. */
   exposed: boolean;
   /** Anyone may read the public and shared tiers. */
   public: boolean;
@@ -23,11 +23,14 @@ export interface Authenticator {
   keyring: Keyring;
   policy: Policy;
   /**
-   * Null when the caller may see nothing, which includes a browser whose session has ended. A bearer
-   * token that is wrong is refused outright.
+   * Null when the caller may see nothing, which includes a browser whose session has ended. A
+   * bearer token that is wrong is refused outright.
    */
   identify: (header: HeaderOf) => Caller | null;
-  /** The name of a caller who has the role and, if it uses a cookie, has proved that it means to. */
+  /**
+   * Returns the caller's name. Throws if the caller lacks the role, or has a cookie but no CSRF
+   * token.
+   */
   authorise: (header: HeaderOf, role: Role) => string;
   sessionOf: (header: HeaderOf) => string | null;
   /** The `Set-Cookie` value that starts a session, or with null ends it. */
@@ -62,7 +65,10 @@ function same(a: string, b: string): boolean {
   return timingSafeEqual(Buffer.from(digestOf(a)), Buffer.from(digestOf(b)));
 }
 
-/** Cookies are shared across a host's ports, so `instance` keeps two Compositors' apart. */
+/**
+ * Cookies are shared across a host's ports, so `instance` gives each Compositor its own cookie
+ * name.
+ */
 export function authenticatorOf(keyring: Keyring, policy: Policy, instance: string): Authenticator {
   const cookieName = `compositor-${instance}`;
   const sessionOf = (header: HeaderOf): string | null =>

@@ -12,13 +12,15 @@ const KEY_NAME = /^[\p{L}\p{N}][\p{L}\p{N} ._@-]{0,63}$/u;
 
 export interface Keyring {
   list: () => KeyInfo[];
-  /** Returns the key's secret, which nothing keeps. */
+  /** Returns the key's secret. Only its hash is stored. */
   create: (actor: string, name: string, role: Role) => Promise<string>;
   /** Also ends the key's sessions and voids its links. */
   revoke: (actor: string, name: string) => Promise<void>;
-  /** A secret for one sign-in as that name, which becomes an operator if it is new. */
+  /** Returns a secret for one sign-in under a name. A new name becomes an operator. */
   issueLink: (actor: string, name: string) => Promise<string>;
-  /** Trades a key's or a link's secret for a session's. Null if it is neither. */
+  /**
+   * Exchanges a key's or a link's secret for a session's. Returns null if the secret is not valid.
+   */
   signIn: (secret: string) => Promise<string | null>;
   signOut: (sessionSecret: string) => Promise<void>;
   byKey: (secret: string) => KeyInfo | null;
@@ -27,12 +29,12 @@ export interface Keyring {
   hasOperator: () => boolean;
 }
 
-/** A secret is 256 random bits, which no guessing reaches, so a fast hash is enough to store. */
+/** A secret is 256 random bits and cannot be guessed, so a fast hash is safe for storing it. */
 export function digestOf(secret: string): string {
   return createHash("sha256").update(secret).digest("hex");
 }
 
-/** Whether a text has the form of a secret that Compositor made, as a revoked key has. */
+/** Whether a text has the form of a Compositor secret, whether or not it is still valid. */
 export function looksLikeKey(text: string): boolean {
   return /^cmp_[\w-]{43}$/.test(text);
 }
@@ -87,7 +89,10 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
     }
   });
 
-  /** By identity, so that a new key of a revoked key's name revives nothing. */
+  /**
+   * Compares keys by identity, so that reusing a revoked key's name does not revive its
+   * credentials.
+   */
   const isLive = ({ key, expiresAt }: Credential): boolean =>
     keys.get(key.name) === key && expiresAt > now();
 

@@ -1,7 +1,7 @@
 import { RateLimiterMemory, RateLimiterRes } from "rate-limiter-flexible";
 import { Refusal } from "@/lib/errors/refusal";
 
-/** How many of each a minute: far above what people do, and far below what guessing needs. */
+/** The limits for each minute. They are far above normal use, and far below what guessing needs. */
 export const PER_MINUTE = {
   failures: 20,
   tokenGuesses: 100,

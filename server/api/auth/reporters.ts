@@ -3,7 +3,10 @@ import type { Running } from "@/server/api/running";
 import { type Reporter, reporterFor } from "@/server/commands/reporter";
 import type { HeaderOf } from "./authenticator";
 
-/** The caller as an agent. A key that could also decide is turned away, lest an agent hold one. */
+/**
+ * Admits the caller as an agent. Only a reporter's key is accepted, so that nobody gives an agent a
+ * key that could approve its own requests.
+ */
 export async function admitReporter(running: Running, header: HeaderOf): Promise<Reporter> {
   const { authenticator, limits, engine } = running;
   const agent = authenticator.authorise(header, "reporter");

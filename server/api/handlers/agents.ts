@@ -4,7 +4,10 @@ import type { AGENT_ROUTES } from "@/lib/routes/agents";
 import type { Handlers, Received } from "@/server/api/http/handler";
 import type { Reporter } from "@/server/commands/reporter";
 
-/** Checks `?wait=`, and returns a function that waits up to that many seconds for a request's verdict. */
+/**
+ * Checks `?wait=`, and returns a function that waits up to that many seconds for a request's
+ * verdict.
+ */
 function waiterFor({
   reporter,
   query,

@@ -13,7 +13,10 @@ interface OnRecord extends Asked {
   params: { id: string };
 }
 
-/** A command on one record answers with that record, and with why its delivery fails if it does. */
+/**
+ * Makes a handler that runs a command on one record, and returns the record and any delivery
+ * failure.
+ */
 function command<K extends Kind, Body>(
   kind: K,
   give: (commands: Commands, actor: string, id: string, body: Body) => Promise<Receipt>,

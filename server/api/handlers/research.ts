@@ -5,7 +5,7 @@ import { scoreText, textToScore } from "@/server/research/psq-service";
 import { type Asker, exportSql, runSql, sqlSchemaOf } from "@/server/research/sql/console";
 import { watchedDatabases } from "@/server/research/sql/databases";
 
-/** A query is stopped when its caller hangs up. */
+/** Passes on the request's signal, so that a query is stopped when its caller disconnects. */
 function askerOf({ research, reader, ask, signal, caller }: Asked): Asker {
   const reviews = research.reviews.list("full");
   return { run: research.run, reader, ask, reviews, signal, user: caller.name };

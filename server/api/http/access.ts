@@ -8,7 +8,9 @@ import type { Asked, Received } from "./handler";
 
 type Admitted = Received | (Received & { reporter: Reporter }) | (Asked & { actor: string });
 
-/** Refuses a caller who lacks a route's access, and adds what the handler may know of any other. */
+/**
+ * Refuses a caller who may not use a route. Otherwise returns the context for the route's handler.
+ */
 export async function admitTo(
   { access = "reader" }: Route,
   method: string,

@@ -10,20 +10,22 @@ import { looksLikeKey } from "@/server/api/auth/keyring";
 import type { RateLimits } from "@/server/api/auth/limits";
 import type { Running } from "@/server/api/running";
 
-/** Routes cannot see the socket, so they read the caller's address here. What a caller sends is overwritten. */
+/** Carries the caller's address to handlers. `admit` overwrites any value that the caller sent. */
 const ADDRESS_HEADER = "x-compositor-address";
 
 export function headersOf(request: IncomingMessage): HeaderOf {
   return (name) => request.headers[name]?.toString() ?? null;
 }
 
-/** Of `X-Forwarded-For`, only the last entry is the proxy's own word. A caller can make up the rest. */
+/** The proxy adds only the last entry of `X-Forwarded-For`. A caller can forge the earlier ones. */
 export function addressOf({ proxied }: Policy, request: IncomingMessage): string {
   const forwarded = proxied ? headersOf(request)("x-forwarded-for")?.split(",").at(-1) : null;
   return forwarded?.trim() || (request.socket.remoteAddress ?? "");
 }
 
-/** Counts a wrong key or sign-in link. These cannot be guessed, so a right one is never held back. */
+/**
+ * Counts a wrong key or sign-in link. These cannot be guessed, so a correct one is never limited.
+ */
 export function countWrongKey(limits: RateLimits, header: HeaderOf): Promise<void> {
   return limits.spend("failures", `key ${header(ADDRESS_HEADER) ?? ""}`);
 }

@@ -5,7 +5,7 @@ import { decode, parseJson } from "@/server/platform/json-file";
 
 const MAX_BODY_BYTES = 256 * 1024;
 
-/** A request's JSON, within the limit. A form on another site cannot send this type. */
+/** Reads a request's JSON body. Requiring the JSON content type keeps out forms on other sites. */
 export async function jsonOf(request: IncomingMessage): Promise<unknown> {
   if (!/^application\/json\b/i.test(request.headers["content-type"] ?? "")) {
     throw new Refusal(415, "Send JSON, with Content-Type: application/json.");
@@ -16,7 +16,7 @@ export async function jsonOf(request: IncomingMessage): Promise<unknown> {
 async function bytesOf(request: IncomingMessage): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
-  // The connection must outlive a refusal, or the caller would never read why.
+  // Keep the connection open after a refusal, so that the caller can read the error.
   const body: AsyncIterable<Buffer> = request.iterator({ destroyOnReturn: false });
   for await (const chunk of body) {
     size += chunk.length;

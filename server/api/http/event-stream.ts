@@ -18,8 +18,8 @@ const PREAMBLE = `:${" ".repeat(2048)}\nretry: 1000\n\n`;
 const PING = frameOf({ type: "ping" });
 
 /**
- * Serves `/api/v1/events`. With `once=true` the answer ends as soon as it has carried news, for
- * proxies that pass nothing on until the end.
+ * Serves `/api/v1/events`. With `once=true` the response ends after the first update or ping, for
+ * proxies that buffer a whole response.
  */
 export function serveEvents(
   channel: Channel,
@@ -50,7 +50,7 @@ export function serveEvents(
     if (response.writableEnded) return;
     if (response.writableLength > MOST_UNSENT_BYTES) response.destroy();
     else if (once) response.end(frame);
-    // The response would hold each write back until all viewers had been gone through.
+    // Write to the socket, since the response would buffer the frame until every viewer is served.
     else (response.socket ?? response).write(frame);
   }
 

@@ -10,7 +10,9 @@ import type { Asked } from "./handler";
 /** A sample with no value is left out, since "no data" is not 0. */
 type Sample = [value: number | boolean | null | undefined, labels?: Record<string, string>];
 
-/** Gauges, though their names end as only a counter's may. Each has a twin without the ending. */
+/**
+ * Gauges whose names end in `_total`, which only counters may. Each also exists without the suffix.
+ */
 const MISNAMED = ["handles", "requests", "resources"].map((what) => `nodejs_active_${what}_total`);
 
 const processes = new WeakMap<Server, Registry>();
@@ -21,7 +23,9 @@ function areaOf(path: string): string {
   return /^\/(api|mcp|metrics)\b/.exec(path)?.[1] ?? "pages";
 }
 
-/** Requests are counted from the first scrape on, so that a server that nobody scrapes pays nothing. */
+/**
+ * Requests are counted from the first scrape on, so that a server that nobody scrapes pays nothing.
+ */
 function processMetrics(server: Server): Registry {
   const register = new Registry();
   collectDefaultMetrics({ register });

@@ -4,7 +4,9 @@ import { join } from "node:path";
 import type { Pages } from "@/server/api/server";
 import { stored } from "@/server/platform/sql";
 
-/** The settings that the build saved, so that nothing has to compile `next.config.ts` at run time. */
+/**
+ * The settings that the build saved, so that nothing has to compile `next.config.ts` at run time.
+ */
 function builtConfig(root: string): string {
   const file = join(root, process.env.COMPOSITOR_NEXT_DIR ?? ".next", "required-server-files.json");
   return JSON.stringify(stored<{ config: unknown }>(readFileSync(file, "utf8")).config);

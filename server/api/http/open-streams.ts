@@ -4,11 +4,13 @@ import type { Running } from "@/server/api/running";
 import { serveEvents } from "./event-stream";
 import type { Asked } from "./handler";
 
-/** A session also runs out by itself, with no entry in the journal. */
+/** How often credentials are checked again, since a session can expire with no journal entry. */
 const RECHECK_MS = 60_000;
 
 export interface OpenStreams {
-  /** Serves the event stream until the caller leaves, loses their credential, or the server stops. */
+  /**
+   * Serves the event stream until the caller leaves, loses their credential, or the server stops.
+   */
   open: (asked: Asked) => void;
 }
 

@@ -5,7 +5,7 @@ import { audienceWithoutKey, type HeaderOf } from "@/server/api/auth/authenticat
 import { running } from "@/server/api/running";
 
 type Visit =
-  /** Who is looking, and the picture that their page is first painted with. */
+  /** The caller, and the snapshot that their page is first rendered with. */
   | { caller: Caller; snapshot: Snapshot }
   /** Someone who may see nothing until they sign in. */
   | { caller: null; sessionEnded: boolean; readsWithoutKey: boolean };

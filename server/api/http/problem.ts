@@ -7,7 +7,9 @@ export interface ProblemAnswer {
   body: string;
 }
 
-/** An error as RFC 9457 problem details. Only a refusal's words reach the caller. */
+/**
+ * Formats an error as RFC 9457 problem details. Only a `Refusal`'s message is shown to the caller.
+ */
 export function problemOf(error: unknown): ProblemAnswer {
   if (!isRefusal(error)) console.error(error);
   const { status, message, extensions } = isRefusal(error)

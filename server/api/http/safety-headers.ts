@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 
-/** Scripts run only by this response's nonce, and nothing loads from or goes to another site. */
+/** Allows only scripts with this response's nonce, and no request to another site. */
 function policyWith(nonce: string): string {
   const compiling = process.env.COMPOSITOR_DEV === "1" ? " 'unsafe-eval'" : "";
   return [

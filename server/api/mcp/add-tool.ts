@@ -18,7 +18,8 @@ export function addTool<Input>(
   { inputSchema, ...tool }: Tool<Input>,
   answer: (input: Input, signal: AbortSignal) => object | Promise<object>,
 ): void {
-  // The SDK would refuse in the validator's words, so it gets a schema that only describes the input.
+  // The SDK would report bad input in zod's words, so its schema describes the input but accepts
+  // any.
   const described = z
     .looseObject({})
     .meta({ ...z.toJSONSchema(inputSchema, { io: "input", target: "draft-7" }) });

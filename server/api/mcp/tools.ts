@@ -181,7 +181,7 @@ function addReporting(server: McpServer, { closing }: Running, reporter: Reporte
   );
 }
 
-/** The tools that one caller has. None of them decides anything, whatever the key. */
+/** Builds the MCP tools for one caller. No tool can give a verdict, whatever the caller's role. */
 export function toolServer(running: Running, caller: Caller, reporter: Reporter | null): McpServer {
   const { version } = running.engine.mesh();
   const server = new McpServer({ name: "compositor", version }, { instructions: INSTRUCTIONS });

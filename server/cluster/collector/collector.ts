@@ -26,17 +26,19 @@ export interface CollectorSettings {
   traces: string[];
   events: string[];
   bus: BusSettings;
-  /** The collector's own, whose lock the caller holds. */
+  /** The collector's own data directory. The caller must hold its lock. */
   dataDir: string;
   runDir: string;
   timezone: string;
   heartbeatMs: number;
-  /** The most closed tier that may leave this host. */
+  /** The strictest tier that may leave this host. */
   shares: Tier;
   readOnly: boolean;
-  /** The key whose commands it obeys, as PEM. With null, the first that it meets. */
+  /**
+   * The public key whose commands are obeyed, as PEM. With null, the first replica's key is pinned.
+   */
   trust: string | null;
-  /** Names the code that reads sources. */
+  /** A hash of the code that reads sources. The fact store is rebuilt when this changes. */
   build: string;
 }
 
@@ -47,8 +49,9 @@ export interface Collector {
 }
 
 /**
- * Runs the sources beside the agents, publishes what they say, and carries out signed orders.
- * `onFailure` hears that the ledger cannot be written, after which only a new start helps.
+ * Runs the sources beside the agents, publishes their facts, and carries out signed orders.
+ * `onFailure` is called if the fact store cannot be written, and the collector must then be
+ * restarted.
  */
 export async function startCollector(
   settings: CollectorSettings,
@@ -71,6 +74,7 @@ export async function startCollector(
 
   const publicKey = settings.trust ?? (await pinnedKey(bus, join(dataDir, "trusted-key.pem")));
   const identity = [settings.build, host, runDir, timezone, publicKey];
+  // `ledger.db` holds the collector's fact store.
   const file = join(dataDir, "ledger.db");
   function fail(error: unknown): void {
     if (isDamage(error)) discardIndex(file);
@@ -104,14 +108,14 @@ export async function startCollector(
     return wasBusy;
   });
 
-  const post = { ...settings, publicKey, databaseWriter, sites: factStore.sites };
-  const orderHandler = openOrderHandler(join(dataDir, "orders.db"), post);
+  const orderContext = { ...settings, publicKey, databaseWriter, sites: factStore.sites };
+  const orderHandler = openOrderHandler(join(dataDir, "orders.db"), orderContext);
   const subscriptions = [
     serve(SUBJECTS.resend(host), publisher.sendSnapshot),
     serve(SUBJECTS.orders(host), async (request) => {
       const answer = await orderHandler.obey(request.string());
       if (stopped) return;
-      // So that a pause is in the stream by the time that it is confirmed.
+      // Publish before answering, so that a pause is in the stream by the time it is confirmed.
       mesh.pollOwn();
       await publisher.flushed(FLUSH_MS);
       if (!bus.nats.isClosed()) request.respond(JSON.stringify(answer));

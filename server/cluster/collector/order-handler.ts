@@ -29,7 +29,10 @@ export interface OrderHandler {
   close: () => Promise<void>;
 }
 
-/** Even a signed order reaches only the agents that this collector watches, and its own run directory. */
+/**
+ * Turns an order into a local delivery. Even a signed order may touch only the agents that this
+ * collector watches and its own run directory.
+ */
 function localDeliveryOf(
   { delivery }: Order,
   { host, runDir, sites }: OrderContext,
@@ -67,8 +70,9 @@ function localDeliveryOf(
 }
 
 /**
- * Carries out signed orders, each once. Every replica may send one, and a recording of one may be
- * played again, so what was done is kept in `file`, apart from the ledger, which is disposable.
+ * Carries out each signed order once. Several replicas may send the same order, and an attacker may
+ * replay one. So finished orders are kept in `file`, apart from the fact store, which is
+ * disposable.
  */
 export function openOrderHandler(file: string, context: OrderContext): OrderHandler {
   const db = openSqlite(file);
@@ -89,7 +93,7 @@ export function openOrderHandler(file: string, context: OrderContext): OrderHand
     if (begun?.outcome) return begun.outcome;
     if (context.readOnly) throw new Error("its collector was started with --read-only");
     if (expiresAt !== null && expiresAt < Date.now()) throw new Stale("it expired on its way");
-    // Both, since a journal that was restored from a backup uses its numbers again.
+    // Compare both number and time, since a journal restored from a backup reuses its numbers.
     if (sql.get("SELECT 1 FROM orders WHERE lane = ? AND seq > ? AND at > ?", lane, seq, at))
       throw new Stale("a later command replaced it");
 

@@ -7,11 +7,14 @@ import { causeOf } from "@/server/platform/errors";
 import type { CollectorStore } from "./store";
 
 const RETRY_MS = 250;
-/** A host with little to say restates it after this much. */
+/** At least this many bytes of changes are published between two snapshots. */
 const LEAST_BYTES_BETWEEN = 2 ** 20;
-/** A message costs its readers about as much as this many bytes, however short it is. */
+/** A short message is counted as this many bytes, which is about what it costs replicas to read. */
 const LEAST_MESSAGE_BYTES = 1024;
-/** Replicas get this long to read what a restatement replaces. One that misses it starts afresh. */
+/**
+ * How many heartbeats replicas get to read the messages that a snapshot replaces, before those are
+ * purged. A replica that misses any reloads the host from the snapshot.
+ */
 const GRACE_HEARTBEATS = 6;
 const BACKLOG = 500;
 
@@ -22,17 +25,18 @@ export interface Publisher {
   wake: () => void;
   /** Says that every source has been read once, so the store holds all that there is. */
   settle: () => void;
-  /** Publishes all that the store holds again. */
+  /** Starts a snapshot, which publishes every fact in the store again. */
   sendSnapshot: () => void;
-  /** Resolves once the stream has all that waits now, or the time is up. */
+  /** Resolves once the stream has every fact that is unsent now, or the time is up. */
   flushed: (withinMs: number) => Promise<void>;
-  /** Says goodbye, if the stream can be reached in time. */
+  /** Stops, and tells replicas that the host is leaving if the stream can be reached in time. */
   stop: (withinMs: number) => Promise<void>;
 }
 
 /**
- * Publishes one parcel at a time, each until the stream confirms it. Once the changes outweigh the
- * facts themselves, it restates those and purges all before them, which bounds the stream.
+ * Publishes one fact batch at a time, retrying each until the stream confirms it. Once the changes
+ * since the last snapshot are larger than that snapshot, it publishes a new one and purges
+ * everything before it. That bounds the size of the stream.
  */
 export function startPublisher(
   bus: Bus,
@@ -60,7 +64,7 @@ export function startPublisher(
     complaint = text;
   }
 
-  /** Resolves to where it begins in the stream. JetStream drops a piece that it already has. */
+  /** Publishes a batch, and resolves to its position and size. JetStream drops duplicate pieces. */
   async function publish(factBatch: FactBatch): Promise<{ position: number; bytes: number }> {
     const sent = { position: Infinity, bytes: 0 };
     for (const [place, { data, headers }] of piecesOf(factBatch, messageLimitOf(bus)).entries()) {
@@ -124,7 +128,7 @@ export function startPublisher(
         sentBytes: 0,
       });
     } else if (!marked) {
-      // A slice at a time, so that a fresh change never waits behind the whole of it.
+      // Queue the snapshot in slices, so that a new change never waits behind all of it.
       if ((last ?? 0) - (first ?? 0) > BACKLOG || !(markMore ??= store.markEverything())()) return;
       markMore = null;
       store.advance({ marked: true });
@@ -181,7 +185,8 @@ export function startPublisher(
       wake();
     },
     sendSnapshot() {
-      // One that has yet to open will do. One that has opened may have lost its beginning.
+      // A snapshot that has not begun will serve. One that has begun may have lost its first
+      // batches.
       snapshotAsked = store.progress().openedAt !== null;
       wake();
     },

@@ -2,14 +2,16 @@ import type { Tier } from "@/lib/model/base";
 import { levelOf } from "@/lib/model/tier";
 import type { Fact, Part } from "@/server/sources/batch";
 
-/** A file's name can say much, such as which sessions there are. */
+/**
+ * Whether a part may be announced with no facts. File names are private, as they reveal sessions.
+ */
 export function mayNamePart({ table }: Part, shares: Tier): boolean {
   return shares === "private" || table !== null;
 }
 
 /**
- * A fact as it may leave the host, or null. Below `private` the rules are those of an export, but
- * for the bare signs that an operator needs: that an agent is alive, paused, or cannot be read.
+ * Returns a fact as it may leave the host, or null if it may not. Below `private`, the rules of an
+ * export apply, except that operators still learn whether an agent is alive, paused or unreadable.
  */
 export function asShared(fact: Fact, shares: Tier): Fact | null {
   if (shares === "private") return fact;

@@ -7,7 +7,7 @@ import { openSqlite } from "@/server/platform/sqlite";
 import type { ChangeBatch, Fact, FactStore, Part } from "@/server/sources/batch";
 import { asShared, mayNamePart } from "./sharing";
 
-/** `key` is JSON, and null stands for the part itself. */
+/** `unsent.key` is a fact's key as JSON, or JSON null to announce the part itself. */
 const TABLES = `
   CREATE TABLE IF NOT EXISTS unsent (
     n INTEGER PRIMARY KEY AUTOINCREMENT, part TEXT NOT NULL, key TEXT NOT NULL, UNIQUE (part, key)
@@ -15,24 +15,25 @@ const TABLES = `
   CREATE TABLE IF NOT EXISTS progress (id INTEGER PRIMARY KEY, progress TEXT NOT NULL);`;
 
 const MOST_ROWS = 1000;
-/** About what a batch, or a removal in one, adds to its part's and its key's own length. */
+/** About how many bytes of JSON a change batch takes, besides its part and its facts. */
 const BATCH_OVERHEAD = 60;
 
 /** How far publishing has got. It changes in the same transaction as `unsent`. */
 export interface PublishProgress {
+  /** The random id of this fact store, sent in every fact batch. */
   ledger: string;
-  /** The last parcel that was begun, and the last that the stream confirmed. */
+  /** The number of the last fact batch begun, and of the last that the stream confirmed. */
   number: number;
   confirmed: number;
-  /** Where the latest restatement begins in the stream. Null until its first parcel is there. */
+  /** Where the latest snapshot begins in the stream. Null until its first batch is there. */
   openedAt: number | null;
-  /** Every fact has been put in `unsent` for it. */
+  /** Whether every fact has been added to `unsent` for the latest snapshot. */
   marked: boolean;
-  /** The restatement is over once `unsent` has nothing up to this. */
+  /** The snapshot is complete once `unsent` has no row with `n` up to this. */
   snapshotUpTo: number | null;
-  /** What the latest restatement came to. Null while it is under way. */
+  /** The size of the latest snapshot. Null while it is under way. */
   snapshotBytes: number | null;
-  /** All that was published since it began. */
+  /** The bytes published since the latest snapshot began. */
   sentBytes: number;
 }
 
@@ -42,18 +43,20 @@ export interface UnsentFacts {
 }
 
 /**
- * A collector's ledger, and which of its facts the stream has yet to hear of. Only their keys wait,
- * so however long the host is cut off, no more waits than there are facts.
+ * A collector's fact store, with a queue of the facts that are not yet published. The queue holds
+ * each key once, so it stays bounded however long the host is cut off.
  */
 export interface CollectorStore {
   factStore: FactStore;
   /** Says whether there is more to publish. */
   apply: (batches: ChangeBatch[]) => boolean;
-  /** The facts that have waited longest, as they are now. A single one may be over the limit. */
+  /** Returns the oldest unsent facts, up to `limit` bytes. A single fact may exceed the limit. */
   load: (limit: number) => UnsentFacts | null;
-  /** The first and last of what waits. */
+  /** Returns the lowest and highest `n` in `unsent`. */
   waiting: () => { first: number | null; last: number | null };
-  /** Each call of the function that it returns marks some more as unsent, and says if that was all. */
+  /**
+   * Returns a function that marks one more slice of facts as unsent, and returns true when done.
+   */
   markEverything: () => () => boolean;
   progress: () => PublishProgress;
   advance: (change: Partial<PublishProgress>, sentUpTo?: number) => void;
@@ -64,11 +67,12 @@ function nameOf({ root, folder, owner, path, table }: Part): string {
   return JSON.stringify({ root, folder, owner, path, table });
 }
 
-/** A change of `settings` starts a new ledger. */
+/** Opens the fact store. If `shares` or `settings` have changed, it starts empty with a new id. */
 export function openStore(file: string, shares: Tier, settings: unknown): CollectorStore {
   prepareIndex(file, [shares, settings]);
   const db = openSqlite(file, { fileMustExist: true });
-  // Were a parcel's number forgotten in a power cut, the next with that number would be passed over.
+  // If a power cut lost a batch's number, the number would be reused and replicas would skip that
+  // batch.
   db.pragma("synchronous = FULL");
   db.exec(TABLES);
   const sql = sqlOn(db);
@@ -88,7 +92,10 @@ export function openStore(file: string, shares: Tier, settings: unknown): Collec
     return fact && asShared(fact, shares);
   }
 
-  /** A key that changes while it is being published gets a later number, and so stays. */
+  /**
+   * Queues keys. A key that changes while it is being published gets a higher `n`, and is sent
+   * again.
+   */
   function mark(part: Part, keys: string[]): void {
     const name = nameOf(part);
     const named = keys.length === 0 && mayNamePart(part, shares) ? [null] : keys;
@@ -96,7 +103,7 @@ export function openStore(file: string, shares: Tier, settings: unknown): Collec
       sql.run("INSERT OR REPLACE INTO unsent (part, key) VALUES (?, ?)", name, JSON.stringify(key));
   }
 
-  /** Not even the key of a fact that stays at home is sent, since keys hold agents' words. */
+  /** Leaves out the keys of facts that may not leave the host, since keys contain agents' text. */
   const sharedKeys = (part: Part, keys: string[]): string[] =>
     shares === "private" ? keys : keys.filter((key) => sharedFact(part, key));
 

@@ -5,7 +5,10 @@ import { SUBJECTS } from "@/server/cluster/nats/streams";
 import { keyIdOf } from "@/server/journal/signature";
 import { causeOf } from "@/server/platform/errors";
 
-/** The key that was pinned in `file`. With none yet, it waits for a replica and pins that one's. */
+/**
+ * Returns the public key pinned in `file`. If there is none, it waits for a replica and pins its
+ * key.
+ */
 export async function pinnedKey(bus: Bus, file: string): Promise<string> {
   if (existsSync(file)) {
     const pinned = readFileSync(file, "utf8");

@@ -2,7 +2,10 @@ import type { Bus } from "./connect";
 import { ELECTION_MS, persist } from "./persist";
 import { isOvertaken, type Stream } from "./streams";
 
-/** Publishes unless the subject already has a message. Resolves to the one that it has then. */
+/**
+ * Publishes unless the subject already has a message. Resolves to the message that the subject
+ * holds.
+ */
 export function claim(bus: Bus, stream: Stream, subject: string, text: string): Promise<string> {
   return persist(ELECTION_MS, async () => {
     try {

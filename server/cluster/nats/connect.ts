@@ -26,15 +26,15 @@ export interface Bus {
   nats: NatsConnection;
   js: JetStreamClient;
   manager: JetStreamManager;
-  /** How many servers keep a stream that is made now. */
+  /** How many servers keep each newly created stream. */
   copies: number;
   isUp: () => boolean;
 }
 
 export interface ConnectOptions {
-  /** Shown in the server's monitoring, and the last token of the subjects that answers come on. */
+  /** The client's name in the server's monitoring. Replies arrive under `_INBOX.NAME`. */
   name: string;
-  /** How long to try at first. Once connected, it tries for ever. */
+  /** How long to retry the first connection. After that, the client reconnects without limit. */
   patienceMs: number;
   quiet?: boolean;
 }
@@ -80,8 +80,11 @@ function optionsOf({ servers, creds, ca, cert, key }: BusSettings): NodeConnecti
   };
 }
 
-/** Waiting mends an absent server, but not a refused login or certificate. */
-function mayPass(error: unknown): boolean {
+/**
+ * Whether a retry may help. It does for an absent server, but not for a refused login or
+ * certificate.
+ */
+function isTransient(error: unknown): boolean {
   const cause = error instanceof Error ? error.cause : null;
   if ([error, cause].some((each) => /CERT|TLS|SSL|SIGNATURE/.test(codeOf(each)))) return false;
   return (
@@ -103,7 +106,8 @@ async function dial(
       return await connect(options);
     } catch (error) {
       const complaint = `Cannot connect to NATS at ${where}: ${causeOf(error).trim()}.`;
-      if (!mayPass(error) || performance.now() > end) throw new Error(complaint, { cause: error });
+      if (!isTransient(error) || performance.now() > end)
+        throw new Error(complaint, { cause: error });
       if (tries === 0) console.warn(`${complaint} Trying again.`);
       await sleep(RETRY_MS);
     }

@@ -9,21 +9,26 @@ const MOST_PIECES = 100_000;
 const PIECE = "Compositor-Piece";
 
 /**
- * What a collector publishes. It states how things are, so taking it twice does no harm. One with
- * no batches is a heartbeat.
+ * What a collector publishes. It holds current facts, so applying it twice does no harm. A fact
+ * batch with no `batches` is a heartbeat.
  */
 export const FactBatch = z.object({
-  /** Names the collector's ledger. A new one starts from nothing. */
+  /** The random id of the collector's fact store. It changes when the store is created anew. */
   ledger: z.string(),
-  /** Rises with each parcel that has news, and may skip. */
+  /** Rises with each fact batch that is not just a heartbeat, and may skip numbers. */
   number: z.number(),
-  /** The last that the stream is known to have. A reader that lacks it has missed something. */
+  /**
+   * The last number that the stream confirmed. A reader that has not seen it has missed a batch.
+   */
   after: z.number(),
-  /** `opens`: all that the host has is restated from here on. `retired`: forget the host. */
+  /**
+   * `opens`: a snapshot of all the host's facts begins here. `leaves`: the collector is stopping.
+   * `retired`: forget the host.
+   */
   mark: z.enum(["opens", "leaves", "retired"]).optional(),
   runDir: z.string(),
   heartbeatMs: z.number().positive(),
-  /** The most closed tier that leaves the host. */
+  /** The strictest tier that leaves the host. */
   shares: Tier,
   batches: z.array(
     z.object({
@@ -46,7 +51,9 @@ export interface Piece {
   headers?: MsgHdrs;
 }
 
-/** One message, unless a single fact is over the limit. */
+/**
+ * Splits a fact batch into NATS messages. It needs several only if a single fact is over the limit.
+ */
 export function piecesOf(factBatch: FactBatch, limit: number): Piece[] {
   const bytes = Buffer.from(JSON.stringify(factBatch));
   const total = Math.ceil(bytes.length / limit);
@@ -59,9 +66,11 @@ export function piecesOf(factBatch: FactBatch, limit: number): Piece[] {
 }
 
 export interface Assembler {
-  /** The parcel that this message ends, or null. Throws if that is no parcel. */
+  /**
+   * Returns the fact batch that this message completes, or null. Throws if the batch is malformed.
+   */
   add: (host: string, message: Piece & { seq: number }) => FactBatch | null;
-  /** Where the earliest unfinished parcel begins. */
+  /** The stream position at which the earliest incomplete fact batch begins. */
   earliest: () => number;
 }
 

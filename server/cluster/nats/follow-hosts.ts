@@ -13,9 +13,12 @@ import { FACTS, SUBJECTS } from "./streams";
 
 /** Reading again from an older position is harmless, so it is stored only this often. */
 const BOOKMARK_MS = 30_000;
-/** After a pause this long, silence says more about this thread than about the hosts. */
+/**
+ * If this thread stalls for this long, hosts are not judged silent, since their messages may be
+ * unread.
+ */
 const STALL_MS = 3000;
-const MIND_MS = 1000;
+const CHECK_MS = 1000;
 
 const BUS: Part = { root: BUS_ROOT, folder: "NATS", owner: null, path: ".", table: null };
 
@@ -33,12 +36,12 @@ export async function followHosts(
   );
   let live = false;
   let bookmarkedAt = -Infinity;
-  let mindedAt = performance.now();
+  let checkedAt = performance.now();
 
   function take(message: StreamMessage, stream: string): void {
     const host = message.subject.split(".").at(-1) ?? "";
     if (!HOST_NAME.test(host)) return;
-    // The server's clock may differ from this one, so it is used only for what was missed.
+    // The NATS server's clock may differ from ours, so it is used only while catching up.
     const at = live ? Date.now() : message.time.getTime();
     const arrival = { host, stream, position: message.seq, at };
     let factBatch;
@@ -64,10 +67,10 @@ export async function followHosts(
     },
   });
 
-  function mind(): void {
+  function checkHosts(): void {
     const now = performance.now();
-    if (live && now - mindedAt < STALL_MS) feed.judge(Date.now());
-    mindedAt = now;
+    if (live && now - checkedAt < STALL_MS) feed.judge(Date.now());
+    checkedAt = now;
     const cutOff = "NATS cannot be reached. Hosts are not heard, and no command is taken.";
     emit([
       bus.isUp() ? replacement(factStore, BUS, []) : problemBatch(factStore, BUS, "source", cutOff),
@@ -79,8 +82,8 @@ export async function followHosts(
     emit([...feed.stamps(), { part: BUS, upserts: [], removals: [], stamp }]);
   }
 
-  // Not by `poll`, which a quiet mesh spaces out.
-  const checking = setInterval(mind, MIND_MS);
+  // Use a timer rather than `poll`, which runs rarely when the mesh is quiet.
+  const checking = setInterval(checkHosts, CHECK_MS);
 
   return {
     firstRead: following.caughtUp.then(() => {

@@ -11,22 +11,24 @@ const HEARTBEAT_MS = 1000;
 const IN_FLIGHT = 256;
 
 export interface StreamReader {
-  /** The position to read on from, in the stream of this identity. */
+  /** Returns the last position that was read in the stream with this identity. */
   after: (identity: string) => number;
-  /** Gets every later message in order, some at a time. If it throws, they come again. */
+  /** Receives the later messages in order, in groups. If it throws, they are delivered again. */
   take: (messages: StreamMessage[]) => void;
 }
 
 export interface Following {
-  /** Resolves once all that the stream held at first has been taken, and rejects if `take` threw. */
+  /**
+   * Resolves once all that the stream held at first has been taken, and rejects if `take` threw.
+   */
   caughtUp: Promise<void>;
   stop: () => void;
 }
 
 /**
- * Reads a stream through an ordered consumer. Such a consumer lives on one server, and its client
- * is slow to give up on it, so at the first sign of trouble a new one is made. Until there is one,
- * which can take as long as an election, messages are fetched one by one.
+ * Reads a stream through an ordered consumer. Such a consumer lives on one server, and the client
+ * is slow to notice its loss, so a new one is created at the first sign of a problem. That can take
+ * as long as an election, and meanwhile messages are fetched one by one.
  */
 export function followStream(bus: Bus, stream: Stream, reader: StreamReader): Following {
   let current: ConsumerMessages | undefined;
@@ -61,7 +63,7 @@ export function followStream(bus: Bus, stream: Stream, reader: StreamReader): Fo
     const messages = (current = await consumer.consume(pace));
     if (isOver()) messages.stop();
     complaint = "";
-    // The client stops minding heartbeats when it loses its own server, so silence is timed here.
+    // The client stops checking heartbeats when it loses its own server, so they are timed here.
     const silence = setTimeout(() => messages.stop(), 3 * HEARTBEAT_MS);
     void (async () => {
       for await (const { type } of messages.status()) {
@@ -109,7 +111,7 @@ export function followStream(bus: Bus, stream: Stream, reader: StreamReader): Fo
         if (next && !isOver()) take([next]);
         else await sleep(RETRY_MS);
       } catch {
-        // The consumer meets the same message, and says what is wrong.
+        // The consumer will fail on the same message, and log the error.
         await sleep(RETRY_MS);
       }
     }

@@ -13,11 +13,11 @@ export interface Arrival {
   at: number;
 }
 
-/** The part of the index that collectors fill. */
+/** Applies the collectors' fact batches to the index, and tracks the state of each host. */
 export interface HostFeed {
-  /** Says whether the host should be asked to restate everything. */
+  /** Applies a fact batch, and returns whether the host should be asked for a snapshot. */
   take: (arrival: Arrival, factBatch: FactBatch) => boolean;
-  /** Counts a message that is no parcel. */
+  /** Counts a message that is not a valid fact batch. */
   reject: (host: string) => void;
   /** Marks the hosts that have fallen silent. */
   judge: (now: number) => void;
@@ -39,7 +39,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
     stamp: JSON.stringify(state),
   });
 
-  /** The state is stored with the batches that it accounts for, or not at all. */
+  /** Stores a host's state in the same transaction as the batches that led to it. */
   function store(state: HostState, batches: ChangeBatch[] = []): void {
     emit([...batches, stamped(state)]);
     hosts.set(state.name, state);
@@ -76,7 +76,8 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
     if (inStep && factBatch.number > factBatch.after && factBatch.number <= known.number)
       return false;
 
-    // What was missed may have held removals, so only starting afresh is sure to be right.
+    // Missed batches may have held removals, so drop the host's facts when its next snapshot
+    // begins.
     const afresh = mark === "opens" && !(inStep && known.whole);
     if (known && (afresh || mark === "retired")) forget(host);
     if (mark === "retired") return false;

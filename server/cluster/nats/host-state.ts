@@ -7,25 +7,26 @@ import { type Common, recordFact } from "@/server/sources/values/draft";
 export const HOST_ROOT = "collector";
 const MISSED_HEARTBEATS = 3;
 
-/** What a replica knows of one collector. It is the stamp of the host's own part. */
+/** What a replica knows of one collector. It is stored as JSON in the stamp of `hostPart`. */
 export interface HostState {
   name: string;
   runDir: string;
   heartbeatMs: number;
   shares: Tier;
+  /** The id of the collector's fact store, and the highest batch number received from it. */
   ledger: string;
   number: number;
-  /** Where its last parcel lay. */
+  /** The stream and position of the host's last fact batch. */
   stream: string;
   position: number;
-  /** Nothing has been missed since it last restated everything. */
+  /** True if no fact batch has been missed since the host's last snapshot began. */
   whole: boolean;
   heardAt: number;
   left: boolean;
-  /** Since when it has been reachable. Null while it is not. */
+  /** When the host became reachable. Null while it is unreachable. */
   upSince: number | null;
   agents: string[];
-  /** What could not be taken since it last restated everything, and when that began. */
+  /** How many facts or messages were malformed since the last snapshot, and when the first came. */
   rejected: { count: number; at: number } | null;
 }
 
@@ -38,7 +39,7 @@ export function isReachable({ left, heardAt, heartbeatMs }: HostState, now: numb
   return !left && now - heardAt <= MISSED_HEARTBEATS * heartbeatMs;
 }
 
-/** A host is a source, and what is wrong with it is a problem. */
+/** Returns a host's source record, and a record for each of its problems. */
 export function hostFacts(state: HostState): Fact[] {
   const { name, upSince, heardAt, left, whole, shares, rejected } = state;
   const about = (at: number | null): Common & { path: string } => ({

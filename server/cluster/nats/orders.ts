@@ -12,10 +12,12 @@ import { SUBJECTS } from "./streams";
 
 const ANSWER_TIMEOUT_MS = 5000;
 
-/** A delivery for one host, which its places name. A letter's message comes signed. */
+/**
+ * A delivery sent to one host, which its paths name. An operator message in it is already signed.
+ */
 export const Order = z.object({
   id: z.string(),
-  /** Of the entry that ordered it. */
+  /** The sequence number of the journal entry that ordered the delivery. */
   seq: z.number(),
   at: z.string(),
   expiresAt: z.number().nullable(),
@@ -27,7 +29,9 @@ export type Order = z.infer<typeof Order>;
 export const Answer = z.object({ result: z.enum(["done", "failed", "stale"]), note: z.string() });
 export type Answer = z.infer<typeof Answer>;
 
-/** The journal is the queue: an order is one request, which the courier repeats until it is answered. */
+/**
+ * Sends each order as one NATS request. NATS stores nothing: the delivery queue does the retrying.
+ */
 export function orderSender(bus: Bus, signer: Signer, ttlMs: number): Deliver {
   return async (tracked) => {
     const { id, orderedBy, delivery } = tracked;

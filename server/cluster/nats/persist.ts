@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const RETRY_MS = 250;
 
-/** An election among the servers is over well within this. */
+/** A leader election among the NATS servers takes well under this long. */
 export const ELECTION_MS = 20_000;
 
 /** Repeats work that is safe to repeat, until it succeeds or the time is up. */

@@ -13,8 +13,8 @@ export interface StreamMessage {
 }
 
 /**
- * The first message after a position, or null. Any server that keeps the stream answers this, also
- * while the cluster has no leader of its own, when no consumer can be made.
+ * Returns the first message after a position, or null. Any server that keeps the stream can answer,
+ * even while the cluster has no leader and so cannot create a consumer.
  */
 export async function readNext(
   { manager }: Bus,

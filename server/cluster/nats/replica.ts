@@ -16,10 +16,10 @@ import { ensureStream, FACTS, JOURNAL, REPORTS, SIGNING_KEY, SUBJECTS } from "./
 const CONNECT_PATIENCE_MS = 15_000;
 
 export interface Replica {
-  /** Closing it leaves the cluster. */
+  /** The cluster's journal. Closing it also disconnects from NATS. */
   journal: Journal;
   toHost: (ttlMs: number) => Deliver;
-  /** Has an engine catch up whenever the mirror gains something. */
+  /** Registers the engine that must catch up whenever the mirrored journal changes. */
   inform: (engine: Engine) => void;
 }
 
@@ -35,7 +35,10 @@ async function ensureStreams(bus: Bus): Promise<void> {
   });
 }
 
-/** Resolves once the journal's file mirrors the cluster's, and the cluster has all that the file had. */
+/**
+ * Resolves once the journal's file mirrors the cluster's, and the cluster has all that the file
+ * had.
+ */
 export async function joinCluster(
   settings: BusSettings,
   mirror: Journal,

@@ -15,7 +15,7 @@ import { isOvertaken, JOURNAL, SUBJECTS } from "./streams";
 
 export type SharedEntries = Pick<Journal, "append" | "isOwn"> & { stop: () => void };
 
-/** Refuses at once what could only time out, or what the server would not take. */
+/** Refuses at once if NATS is unreachable, or if the text is over the server's size limit. */
 export function assertSendable(bus: Bus, text: string): void {
   if (!bus.isUp())
     throw new Refusal(503, "Nothing was recorded or sent, since NATS cannot be reached.");
@@ -29,8 +29,9 @@ export function unconfirmed(error: unknown): never {
 }
 
 /**
- * Makes the stream the journal, and the local file its mirror. An entry is published on condition
- * that the stream still ends where this replica has read to, so JetStream decides between rivals.
+ * Keeps the journal in a stream, with the local file as its mirror. An entry is published only if
+ * the stream still ends where this replica last read, so JetStream decides between concurrent
+ * appends.
  */
 export async function shareEntries(
   bus: Bus,
@@ -40,7 +41,7 @@ export async function shareEntries(
 ): Promise<SharedEntries> {
   const { sql } = mirror;
   const inTurn = pLimit(1);
-  /** How far the stream has been read, and its last sound link. */
+  /** How far the stream has been read, and its last valid link. */
   let read: { stream: string; position: number; tip?: ChainLink } = { stream: "", position: 0 };
   let offered: ChainLink | undefined;
 
@@ -54,7 +55,7 @@ export async function shareEntries(
         position = message.seq;
         const link = unseal(signer.publicKey, "entry", message.string(), ChainLink);
         if (!link) console.warn(`Passed over message ${position} of ${JOURNAL.name}: not signed.`);
-        // Around an election, JetStream 2.9 can let two rivals through. Then the first counts.
+        // Around an election, JetStream 2.9 can accept two competing entries. The first one counts.
         if (!link || faultOf(link, tip) !== null) continue;
         if ((hashAt(link.seq) ?? link.hash) !== link.hash) throw new Error(ANOTHER_JOURNAL);
         putLink(sql, link);
@@ -74,7 +75,9 @@ export async function shareEntries(
     }
   }
 
-  /** Resolves once the stream has moved on, to whether it did so with this link. */
+  /**
+   * Publishes a link. Resolves to true if it was accepted, or false if another entry came first.
+   */
   async function offer(link: ChainLink): Promise<boolean> {
     const { position } = read;
     const text = seal(signer, "entry", link);
@@ -95,8 +98,10 @@ export async function shareEntries(
     return hashAt(link.seq) === link.hash;
   }
 
-  /** Publishes what only the mirror has: a journal that is moved in, or a stream that was lost. */
-  async function moveIn(): Promise<void> {
+  /**
+   * Publishes the entries that only the local file has, as when joining or after a stream was lost.
+   */
+  async function publishLocalEntries(): Promise<void> {
     for (;;) {
       const [link] = linksAfter(sql, read.tip?.seq ?? 0, 1);
       if (!link) return;
@@ -114,17 +119,18 @@ export async function shareEntries(
     take,
   });
   await following.caughtUp;
-  await moveIn();
+  await publishLocalEntries();
 
   return {
     append(actor, given) {
       const end = performance.now() + ELECTION_MS;
       return inTurn(async () => {
         for (;;) {
-          // Or a command that queued up during an outage would take effect long after it was given.
+          // Time out, or a command queued during an outage would take effect long after it was
+          // given.
           if (performance.now() > end)
             throw new Refusal(503, "Nothing was recorded or sent, since NATS is not keeping up.");
-          await moveIn();
+          await publishLocalEntries();
           mirror.sync();
           const event = typeof given === "function" ? given() : given;
           const link = (offered = nextLink(sql, actor, event));

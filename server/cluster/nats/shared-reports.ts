@@ -19,7 +19,7 @@ import { REPORTS, SUBJECTS } from "./streams";
 
 export type SharedReports = Pick<Journal, "keep"> & { stop: () => void };
 
-/** Keeps reports in a stream, and mirrors it in the journal's table of them. */
+/** Keeps agents' reports in a stream, and mirrors that stream in the journal's `reports` table. */
 export async function shareReports(
   bus: Bus,
   { sql }: Journal,
@@ -38,7 +38,7 @@ export async function shareReports(
       ? persist(ELECTION_MS, () => bus.js.publish(subject, text)).then(() => text)
       : claim(bus, REPORTS, subject, text);
     const kept = opened(await sending.catch(unconfirmed)) ?? report;
-    // With no position, since messages before it may still be on their way here.
+    // Store no position, or a restart would skip earlier messages that have not arrived yet.
     putReport(sql, kept, { stream, position: null });
     return kept;
   }

@@ -11,7 +11,9 @@ export function seal(signer: Signer, purpose: Purpose, value: unknown): string {
   return `${signer.sign(`compositor ${purpose}\n${text}`)}\n${text}`;
 }
 
-/** Null unless the holder of the key sealed it for this purpose, and it has this shape. */
+/**
+ * Returns the value, or null unless it was signed by this key for this purpose and fits the schema.
+ */
 export function unseal<T>(
   publicKey: string,
   purpose: Purpose,

@@ -12,7 +12,7 @@ export const ANOTHER_JOURNAL =
 
 const PEM = { type: "pkcs8", format: "pem" } as const;
 
-function opened(shared: string, passphrase: string | null): string {
+function decryptKey(shared: string, passphrase: string | null): string {
   const encrypted = shared.includes("ENCRYPTED");
   if (encrypted !== (passphrase !== null)) {
     const made = encrypted ? "with" : "without";
@@ -37,7 +37,7 @@ export async function shareSigningKey(
   const lock = passphrase === null ? {} : { cipher: "aes-256-cbc", passphrase };
   const offered = createPrivateKey(own ?? newSigningKey()).export({ ...PEM, ...lock });
   const shared = await claim(bus, SIGNING_KEY, SUBJECTS.signingKey, offered.toString());
-  const key = opened(shared, passphrase);
+  const key = decryptKey(shared, passphrase);
   if (key === own) return;
   if (lastLink(sql)) throw new Error(ANOTHER_JOURNAL);
   sql.run("INSERT OR REPLACE INTO secrets VALUES (?, ?)", SIGNING_KEY_NAME, key);

@@ -12,8 +12,8 @@ export const BUS_ROOT = "nats";
 const PART: Part = { root: BUS_ROOT, folder: "NATS", owner: null, path: "breaker", table: null };
 
 /**
- * A replica has no run directory, so the journal's last word stands in for its pause files. Each
- * merges with the hosts' own, and holds for agents that have no host.
+ * Derives pauses from the journal's latest breaker commands, since a replica has no pause files.
+ * They merge with the hosts' own pause files, and also apply to agents that have no host.
  */
 export function followStandingPauses(
   journalFile: string,

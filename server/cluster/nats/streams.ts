@@ -29,14 +29,14 @@ export const JOURNAL: Stream = {
 
 export const SIGNING_KEY: Stream = { name: "COMPOSITOR_KEY", subjects: [SUBJECTS.signingKey] };
 
-/** A subject is one report, so a heartbeat replaces the one before it. */
+/** Each report has its own subject, so a heartbeat replaces the one before it. */
 export const REPORTS: Stream = {
   name: "COMPOSITOR_REPORTS",
   subjects: [SUBJECTS.report("*")],
   max_msgs_per_subject: 1,
 };
 
-/** A subject is one host. Its collector purges what it has since restated. */
+/** Each host has its own subject. Its collector purges the messages before its latest snapshot. */
 export const FACTS: Stream = { name: "COMPOSITOR_FACTS", subjects: [SUBJECTS.facts("*")] };
 
 function isApiError(error: unknown, code: number): boolean {
@@ -47,7 +47,9 @@ export function isOvertaken(error: unknown): boolean {
   return isApiError(error, JetStreamApiCodes.StreamWrongLastSequence);
 }
 
-/** A stream that exists is left as it is, so its limits and placement are the operator's to change. */
+/**
+ * A stream that exists is left as it is, so its limits and placement are the operator's to change.
+ */
 export async function ensureStream({ manager, copies }: Bus, stream: Stream): Promise<StreamInfo> {
   try {
     return await manager.streams.info(stream.name);
@@ -62,7 +64,9 @@ export async function ensureStream({ manager, copies }: Bus, stream: Stream): Pr
   }
 }
 
-/** Tells a stream from an earlier one of its name, whose positions mean nothing in it. */
+/**
+ * Tells a stream apart from an earlier one of the same name, whose positions do not apply to it.
+ */
 export function identityOf({ config }: StreamInfo): string {
   return config.description ?? "";
 }

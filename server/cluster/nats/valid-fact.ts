@@ -9,7 +9,7 @@ import { isObject } from "@/server/platform/fields";
 import { parseJson } from "@/server/platform/json-file";
 import type { Fact, Statement } from "@/server/sources/batch";
 
-/** What only the journal, or the index itself, may say. */
+/** The kinds that only the journal or the index may create, and that a collector may not send. */
 const RESERVED = new Set<Kind>([
   "agents",
   "messages",
@@ -112,8 +112,9 @@ const Keyed = z.object({
 });
 
 /**
- * Whether a collector may say this. The index trusts its facts, so one of another shape would stop
- * every replica. It is only checked, and not parsed, since the ledger compares facts as text.
+ * Whether a collector may send this fact. The index trusts its facts, so a malformed one would stop
+ * every replica. The caller keeps the original rather than zod's output, since facts are stored and
+ * compared as they were sent.
  */
 export function isValidFact(fact: unknown): fact is Fact {
   if (!isObject(fact) || !Keyed.safeParse(fact).success) return false;

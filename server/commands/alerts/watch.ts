@@ -5,12 +5,12 @@ import type { Journal } from "@/server/journal/journal";
 import { recordUnless } from "@/server/journal/record-unless";
 import { alertBody } from "./body";
 
-/** Trouble that returns sooner than this is the same incident, flickering. */
+/** A problem that returns within this long counts as the same incident, and raises no new alert. */
 const OVER_AFTER_MS = MINUTE;
 
 /**
- * Returns the function to show each new attention list to. It raises one alert for each critical
- * item that was not there before. The first list is history, and alerts nobody.
+ * Returns a function to call with each new attention list. It raises one alert for each new
+ * critical item. Items in the first list predate this run, and raise no alert.
  */
 export function alertWatch(
   journal: Journal,

@@ -24,13 +24,13 @@ import type { UnrecordedPauses } from "./unrecorded";
 
 /** How long an answer waits for a locked database or a slow host. The deliveries go on after it. */
 const DELIVERY_WAIT_MS = 1000;
-/** How long it waits for a journal that another process has locked. */
+/** How long the answer to a pause waits for a journal that another process has locked. */
 const JOURNAL_WAIT_MS = 10;
 
 const EFFECT =
   "A change takes effect at each agent's next cycle. Work under way goes on until then.";
 
-/** What Compositor writes in a pause file. It is enough to record the pause from. */
+/** The content of a pause file. It is enough to record the pause in the journal after a crash. */
 const PauseNote = z.object({
   by: z.string(),
   agent: z.string().nullable(),
@@ -42,10 +42,12 @@ const PauseNote = z.object({
 type PauseNote = z.infer<typeof PauseNote>;
 
 export interface Breaker {
-  /** Neither waits for the index. A pause does not wait for the journal either. */
+  /**
+   * Pauses or resumes without waiting for the index. A pause takes effect before it is recorded.
+   */
   set: (actor: string, body: BreakerBody) => Promise<{ failure: string | null }>;
   state: (agent: string | null) => BreakerState;
-  /** Records and retries what could not be before, and lifts leases that have run out. */
+  /** Retries and records any unrecorded pauses, and lifts the pauses whose lease has expired. */
   liftExpiredAndRecord: () => Promise<void>;
 }
 
@@ -105,10 +107,12 @@ export function openBreaker(
     return failure === undefined ? "It is still being written" : failure;
   }
 
-  /** Agents must not start unrecorded, so unlike a pause this is recorded first. */
+  /**
+   * Unlike a pause, a resume is recorded first, since agents must not start without an audit entry.
+   */
   async function resume(actor: string, { agent, reason }: BreakerBody): Promise<string | null> {
     await unrecorded.record();
-    // Only once those writes are on record is it known which agents the pause put to sleep.
+    // Finish the pause's `sleep_mode` writes first, since their outcomes say which agents to wake.
     await deliveryQueue.dispatch(({ delivery }) => isSleepDelivery(delivery));
     const isOnlyAsleep =
       agent !== null && !context.pauses().some((each) => (each.agent ?? agent) === agent);
@@ -136,7 +140,10 @@ export function openBreaker(
     }
   }
 
-  /** A host's word that its file has changed comes by the stream, a moment after its answer. */
+  /**
+   * Waits up to a second for the index to show the hosts' pause files. A collector's facts arrive
+   * through the stream a moment after its answer.
+   */
   async function confirmedByHosts({ agent, paused }: BreakerBody): Promise<void> {
     const hosts = runDirsFor(context, agent, paused).map(hostOf);
     function isShown(): boolean {

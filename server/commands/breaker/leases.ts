@@ -7,8 +7,8 @@ import type { Journal } from "@/server/journal/journal";
 import { recordUnless } from "@/server/journal/record-unless";
 
 /**
- * Returns the function that lifts pauses whose lease has run out, also while Compositor was down.
- * `wakesFor` gives the writes that wake the agents of one pause.
+ * Returns a function that lifts pauses whose lease has expired, even if Compositor was down at the
+ * time. `wakesFor` gives the writes that wake the agents of one pause.
  */
 export function leaseKeeper(
   journal: Journal,

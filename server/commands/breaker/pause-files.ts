@@ -8,7 +8,7 @@ import { hostsOf } from "@/server/queries/hosts";
 import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
 import { agentsOnDisk, sleepDeliveries, sleepInFolder } from "./sleep";
 
-/** All that a pause does. If the index is damaged, the agents are found without it. */
+/** Returns every delivery of a pause. If the index is damaged, the agents are found on disk. */
 export function pauseDeliveries(
   context: CommandContext,
   agent: string | null,
@@ -42,7 +42,10 @@ export function pauseFileDeliveries(
   }));
 }
 
-/** An agent looks for the name that it knows itself by. Resuming clears every name that it has. */
+/**
+ * Names an agent's pause files. A pause uses the name that the agent knows itself by, and a resume
+ * clears the files of all its names.
+ */
 function pauseFilesOf(context: CommandContext, agent: string, paused: boolean): string[] {
   const { reader } = context;
   const unindexed = context.isIndexed() ? [] : agentsOnDisk(context.settings.paths, agent);
@@ -55,7 +58,10 @@ function pauseFilesOf(context: CommandContext, agent: string, paused: boolean): 
   return [...new Set(names)].map((name) => AGENT_PAUSE + name);
 }
 
-/** In a cluster: those of an agent's own hosts, and of every host if its own is not known. */
+/**
+ * Returns the run directories that a pause or resume goes to. In a cluster, these are on the
+ * agent's own hosts, or on every host if those are unknown. A resume also goes to any paused host.
+ */
 export function runDirsFor(
   { reader, settings }: CommandContext,
   agent: string | null,

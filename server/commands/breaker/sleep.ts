@@ -11,7 +11,10 @@ import type { Journal } from "@/server/journal/journal";
 import type { Outbox } from "@/server/journal/outbox";
 import { DATABASES, discover } from "@/server/sources/discover";
 
-/** agentd ignores pause files, and meshd ignores one agent's. Both obey `sleep_mode`. */
+/**
+ * A write of `sleep_mode`. A pause needs it because agentd ignores all pause files, and meshd
+ * ignores those for a single agent.
+ */
 export type SleepDelivery = Extract<Delivery, { type: "write" }> & {
   write: Extract<DatabaseWrite, { type: "sleep" }>;
 };
@@ -46,7 +49,10 @@ export function sleepDeliveries(context: CommandContext, agent: string | null): 
   );
 }
 
-/** Those whose budgets the index has already read, however far behind it is. It may be damaged. */
+/**
+ * Returns the databases whose budgets are known to have no `sleep_mode`. It uses the index even
+ * while that is behind, and returns none if the index is damaged.
+ */
 function databasesWithoutSleep({ reader }: CommandContext): Set<string | null> {
   const databasesOf = (budgets: Budget[]): string[] =>
     budgets.flatMap(({ origins }) => origins.map(({ folder, path }) => join(folder, path)));
@@ -59,13 +65,15 @@ function databasesWithoutSleep({ reader }: CommandContext): Set<string | null> {
   }
 }
 
-/** For an agent whose budget has not been read. The write does nothing if it has no `sleep_mode`. */
+/**
+ * For an agent whose budget has not been read. The write does nothing if it has no `sleep_mode`.
+ */
 export function sleepInFolder({ agent, database }: Addressee): SleepDelivery[] {
   const write = { type: "sleep" as const, agentNames: [agent], asleep: true };
   return database === null ? [] : [{ type: "write", agent, database, write }];
 }
 
-/** Nothing for a budget of the older form, or for one that is not a row of a live database. */
+/** Returns no write for a budget of the older form, or one that is not a row of a live database. */
 function sleepDeliveryOf({ reader }: CommandContext, budget: Budget): SleepDelivery[] {
   const { agent, form, sleepMode, origins } = budget;
   const [origin] = origins;
@@ -84,14 +92,14 @@ export function wakeDeliveryOf(delivery: SleepDelivery): SleepDelivery {
 }
 
 /**
- * Returns the function that lists the writes whose agents a pause has put to sleep, and nothing has
- * woken since. An agent that was asleep already is not among them, and so stays asleep on resume.
+ * Returns a function that lists the sleep writes of the agents that a pause put to sleep and that
+ * are not yet woken. An agent that was already asleep is not listed, so a resume leaves it asleep.
  */
 export function followSleepers(journal: Journal, outbox: Outbox): () => SleepDelivery[] {
   const sleepers = new Map<string, SleepDelivery>();
   const keyOf = ({ database, agent }: SleepDelivery): string => `${database}\n${agent ?? ""}`;
   journal.follow(({ event }) => {
-    // A write that is repeated after a crash finds its agent asleep, so what was seen before counts too.
+    // Also trust `wasAwake`, since a write that is repeated after a crash finds its agent asleep.
     if (event.action === "breaker.set") {
       for (const delivery of event.deliveries.filter(isSleepDelivery))
         if (delivery.write.wasAwake) sleepers.set(keyOf(delivery), delivery);

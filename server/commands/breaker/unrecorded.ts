@@ -14,15 +14,17 @@ export type PauseEvent = EventOf<"breaker.set"> & { commandId: string; givenAt: 
 export interface UnrecordedPauses {
   /** Starts every delivery now. Resolves, once each has been tried, to the first failure. */
   carryOut: (actor: string, event: PauseEvent) => Promise<string | null>;
-  /** Records those that are waiting, in order, or rejects with why it cannot. */
+  /** Records the waiting pauses in order, or rejects with the reason why it cannot. */
   record: () => Promise<void>;
-  /** Tries their failed deliveries again, which the courier does only for what is recorded. */
+  /**
+   * Retries the waiting pauses' failed deliveries. The delivery queue retries only recorded ones.
+   */
   retry: () => Promise<unknown>;
   /** Why a pause is in effect but not in the journal. Null if none is. */
   problem: () => string | null;
   /** Whether a pause is in the journal, or is waiting here to be. */
   isKnown: (commandId: string) => boolean;
-  /** For the courier. It gets the result of a delivery that was made here, and does not repeat it. */
+  /** The sender for the delivery queue. It reuses the result of a delivery already tried here. */
   send: Deliver;
 }
 
@@ -65,7 +67,7 @@ export function unrecordedPauses(journal: Journal, send: Deliver): UnrecordedPau
 
   return {
     async carryOut(actor, event) {
-      // A collector turns down an order that is numbered below one that it has had.
+      // Use the next sequence number, since a collector refuses an order older than one it has had.
       const seq = (lastLink(journal.sql)?.seq ?? 0) + 1;
       const entry = { seq, at: event.givenAt, actor, event };
       waiting.push(entry);

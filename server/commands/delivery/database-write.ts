@@ -39,8 +39,8 @@ export function writeToDatabase(file: string, writes: DatabaseWrite[]): WriteRes
 }
 
 /**
- * How little the commit itself may sync, without a power cut being able to damage the database.
- * A write-ahead log that is reused needs its new header synced. A new one has nothing to damage.
+ * Picks the least syncing with which a power cut cannot damage the database. A write-ahead log that
+ * is reused needs its new header synced, but a new log has no earlier content to damage.
  */
 function syncModeOf(db: Sqlite, file: string): "FULL" | "NORMAL" | "OFF" {
   if (db.pragma("journal_mode", { simple: true }) !== "wal") return "FULL";

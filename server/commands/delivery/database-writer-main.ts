@@ -5,7 +5,7 @@ import { writeQueue } from "./write-queue";
 
 const writeSoon = writeQueue();
 
-// Ctrl+C reaches the whole process group. This process ends when its parent has finished with it.
+// Ignore Ctrl+C, which reaches the whole process group, so that the parent can finish its writes.
 process.on("SIGINT", () => undefined);
 
 process.on("message", ({ id, database, write }: WriteRequest) => {

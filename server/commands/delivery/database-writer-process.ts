@@ -13,8 +13,9 @@ export interface WriteRequest {
 }
 
 /**
- * Writes from a process of its own. A process that closes any descriptor of a file loses all its
- * locks on it, and this one copies agents' databases: a write from here could lose its lock midway.
+ * Writes to agents' databases from a child process. A process loses all its locks on a file when it
+ * closes any descriptor of that file. The parent copies these databases, so a write of its own
+ * could lose its lock midway.
  */
 export function databaseWriterProcess(script: URL): DatabaseWriter {
   const waiting = new Map<number, (result: WriteResult) => void>();
@@ -33,7 +34,7 @@ export function databaseWriterProcess(script: URL): DatabaseWriter {
     const started = fork(script, { execArgv: [], stdio: ["ignore", "ignore", "inherit", "ipc"] });
     started.on("message", ([id, result]: [number, WriteResult]) => waiting.get(id)?.(result));
     started.on("error", () => end(started)).on("exit", () => end(started));
-    // The timeout of each write keeps this process alive for as long as it has to wait.
+    // Do not keep the parent alive for an idle child. A pending write's timeout keeps it alive.
     started.unref();
     started.channel?.unref();
     return started;

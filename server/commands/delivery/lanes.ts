@@ -15,7 +15,7 @@ export function placeOf(delivery: Delivery): string {
   }
 }
 
-/** Whether it pauses or resumes. Only the last of those for one place still matters. */
+/** Whether a delivery pauses or resumes. In each lane, only the last such delivery matters. */
 export function isBreakers(delivery: Delivery): boolean {
   return (
     delivery.type === "pause" || (delivery.type === "write" && delivery.write.type === "sleep")
@@ -27,7 +27,8 @@ export function laneOf(id: string, delivery: Delivery): string {
   const place = placeOf(delivery);
   switch (delivery.type) {
     case "letter":
-      // Files on this machine are written in order anyway, and their rows can share a transaction.
+      // Each local message gets its own lane: files are written in order anyway, and their rows can
+      // then share a transaction.
       return isLocal(place) ? id : `letter ${place} ${delivery.message.session_id}`;
     case "write":
       return ["budget", "sleep"].includes(delivery.write.type)

@@ -6,7 +6,7 @@ import { readPauseFile } from "@/server/sources/run-dir";
 import type { DatabaseWriter } from "./database-write";
 import { writeOperatorMessage, type MessageSigner } from "./operator-message";
 
-/** What is done on an agent's own machine: by the server, or by the collector there. */
+/** A delivery that is made on the agent's own machine, by the server or by the collector there. */
 export type LocalDelivery = Exclude<Delivery, { type: "webhook" }>;
 
 export async function deliverLocally(
@@ -24,7 +24,10 @@ export async function deliverLocally(
   }
 }
 
-/** Whether a pause file is gone or is still that lease's. One made by hand since is its maker's. */
+/**
+ * Whether a pause file is gone or still belongs to the lease that ends at `until`. A file that
+ * someone has since made by hand must not be removed.
+ */
 export function isLeased(file: string, until: string | null): boolean {
   const { modified, note } = readPauseFile(file);
   return modified === null || note.text("until") === until;

@@ -26,7 +26,10 @@ export function wakeName(agent: string): string {
   return `sync-wake-${agent}`;
 }
 
-/** A collector cannot sign, so its pen gives back the message as it was signed, turn and all. */
+/**
+ * Signs an operator message. A collector has no private key, so its `sign` returns the message as
+ * the replica signed it, with the turn unchanged.
+ */
 export interface MessageSigner {
   publicKey: string;
   sign: (message: OperatorMessage["message"]) => OperatorMessage["message"];
@@ -41,8 +44,9 @@ interface Written {
 }
 
 /**
- * A file, then its row, then the wake file: a file alone never reaches an agent. Each step first
- * looks whether it was already taken, so a delivery that was cut short anywhere can start over.
+ * Writes the message's file, then its database row, then the wake file. An agent never sees a file
+ * without a row. Each step first checks whether it was already done, so an interrupted delivery can
+ * safely start over.
  */
 export async function writeOperatorMessage(
   operatorMessage: OperatorMessage,
@@ -74,7 +78,7 @@ export async function writeOperatorMessage(
       );
       return `wrote ${written.filename}, ${row}, and touched the wake file of ${agent}`;
     }
-    // A row with no file has this name, so the message takes the next one.
+    // Another row already has this filename, so remove the file and try the next number.
     await inSession((folder) => rmSync(join(folder, written.filename)));
     number = operatorFileNumber(written.filename) + 1;
   }
@@ -120,7 +124,7 @@ function writeOnce(
   const sessions = readdirSync(join(operatorMessage.folder, SESSIONS));
   for (let next = number; ; next++) {
     const filename = operatorFileName(next);
-    // meshd and agentd take a filename that any session has used for a duplicate.
+    // meshd and agentd treat a filename as a duplicate even if another session used it.
     if (sessions.some((each) => existsSync(join(operatorMessage.folder, SESSIONS, each, filename))))
       continue;
     if (createWhole(join(folder, filename), draft, text))

@@ -9,18 +9,23 @@ import type { Deliver } from "./router";
 import { expiryOf, isStale } from "./staleness";
 
 const FIRST_RETRY_MS = 500;
-/** Asking for an absent collector costs next to nothing, and one that is back should not wait. */
+/** Collectors are retried more often: a try is cheap, and a returning host should not wait. */
 const LONGEST_RETRY_MS = { collector: 2000, other: 30_000 };
-/** How long another replica has its own entry to itself. A webhook would be posted twice. */
+/**
+ * How long to leave another replica's delivery to that replica. Webhooks get longer, since a second
+ * try would post the alert twice.
+ */
 const HEAD_START_MS = { webhook: 15_000, other: 3000 };
 
 type Result = EventOf<"delivery.done" | "delivery.failed" | "delivery.dropped">;
 
 export interface DeliveryQueue {
   outbox: Outbox;
-  /** Those that are neither done nor dropped. */
+  /** Returns the deliveries that are neither done nor dropped. */
   open: () => Tracked[];
-  /** Tries those that are due and picked, and resolves once those tries are over. */
+  /**
+   * Tries the due deliveries in each lane that has a picked one, and resolves when the tries end.
+   */
   dispatch: (picked: (tracked: Tracked) => boolean) => Promise<void>;
   /** Starts no further try, and resolves once those under way are on record. */
   finish: () => Promise<void>;
@@ -28,8 +33,8 @@ export interface DeliveryQueue {
 }
 
 /**
- * Carries out what the journal has recorded and not yet seen done, this run's and earlier runs'.
- * A delivery may be tried twice, when the process dies before its success is recorded.
+ * Carries out every delivery that the journal has recorded but not marked done, including those of
+ * earlier runs. A delivery is made twice if the process dies before its success is recorded.
  */
 export function startDeliveryQueue(
   journal: Journal,
@@ -60,7 +65,9 @@ export function startDeliveryQueue(
     }
   });
 
-  /** A success is news even of a delivery that was given up while it was under way. */
+  /**
+   * Records a result unless it is known. A success is recorded even if the delivery was dropped.
+   */
   function record(result: Result): Promise<void> {
     function isKnown(): boolean {
       const tracked = outbox.get(result.delivery);

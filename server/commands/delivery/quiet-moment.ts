@@ -5,7 +5,9 @@ import { type DatabaseState, databaseStateOf } from "@/server/sources/database/a
 const IDLE_MS = 1000;
 /** How long to wait for a busy agent's next write. */
 const LONGEST_WAIT_MS = 250;
-/** A daemon keeps its log open, so its write is taken to be over once the log rests this long. */
+/**
+ * A daemon keeps its log open, so its write counts as finished once the log is this long unchanged.
+ */
 const LOG_RESTS_MS = 15;
 
 function writtenAt({ main, log }: DatabaseState): number {

@@ -10,7 +10,7 @@ export function ttlOf({ commandTtlMinutes = DEFAULT_TTL_MINUTES }: Settings): nu
   return commandTtlMinutes * MINUTE;
 }
 
-/** A delivery that must never be made, however often it is tried. */
+/** Thrown for a delivery that is out of date. The queue drops it instead of trying again. */
 export class Stale extends Error {}
 
 export function isStale(error: unknown): error is Stale {
@@ -18,8 +18,8 @@ export function isStale(error: unknown): error is Stale {
 }
 
 /**
- * When a delivery is given up, if ever. The breaker's are not: a host that comes back must still
- * stop, or start again, and only a later use of the breaker replaces them.
+ * Returns when a delivery expires, or null if it never does. Pauses and resumes never expire, since
+ * a host that comes back must still stop or start. Only a later pause or resume replaces them.
  */
 export function expiryOf(
   { delivery, sentAt }: Tracked,

@@ -9,8 +9,8 @@ import { bytesOf, callPeer } from "@/server/sources/peers/request";
 export const PEER_SESSION = /^[\w-]{1,64}$/;
 
 /**
- * meshd keeps only a few fields, so the whole signed message goes in `body`. It keeps one message
- * for each sender and turn, which makes a second try harmless.
+ * Posts an operator message to a peer. meshd keeps only a few fields, so the whole signed message
+ * goes in `body`. A retry is harmless, since meshd keeps one message for each sender and turn.
  */
 export async function postToPeer(
   peer: PeerAddress,

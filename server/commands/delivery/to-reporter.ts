@@ -1,7 +1,7 @@
 import type { OperatorMessage } from "@/server/journal/delivery";
 import type { Journal } from "@/server/journal/journal";
 
-/** An agent with no folder comes to fetch its answer, so delivering it is keeping it ready. */
+/** Delivers to an agent with no folder, by storing the answer in the journal for it to fetch. */
 export async function keepAnswer(
   journal: Journal,
   agent: string,

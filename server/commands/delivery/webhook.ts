@@ -22,8 +22,9 @@ export function targetOf({ url, shape }: Webhook): string {
 }
 
 /**
- * The keys that a receiver may take a secret for. Standard Webhooks libraries decode it as base64
- * with or without its prefix, while other receivers use one without the prefix as it is written.
+ * Returns each HMAC key that a receiver might derive from the secret. Standard Webhooks libraries
+ * decode it as base64, with or without its prefix. Other receivers use an unprefixed secret as
+ * plain text.
  */
 function keysOf(secret: string): (string | Buffer)[] {
   const trimmed = secret.trim();

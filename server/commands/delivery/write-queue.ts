@@ -16,7 +16,9 @@ interface Waiting {
 /** Gathers the writes for each database until a quiet moment, and then makes them all together. */
 export function writeQueue(patienceMs = LOCK_PATIENCE_MS): DatabaseWriter {
   const queues = new Map<string, Waiting[]>();
-  /** The state in which each idle agent's database was left. That change is no sign of the agent. */
+  /**
+   * Each idle agent's database state after our last write, which must not be taken for the agent's.
+   */
   const leftIdle = new Map<string, string>();
 
   async function flush(file: string, queue: Waiting[]): Promise<void> {

@@ -5,7 +5,9 @@ import { maskSecrets } from "@/server/platform/secrets/mask";
 import { quote } from "@/server/platform/sql";
 import type { Sqlite } from "@/server/platform/sqlite";
 
-/** The error of a row whose filename is in use. agentd's schema allows a name in one session only. */
+/**
+ * The error of a row whose filename is in use. agentd's schema allows a name in one session only.
+ */
 export const FILENAME_TAKEN = "another row has its filename";
 
 /** The outcome of a write that stopped an agent which was awake. */
@@ -87,7 +89,10 @@ function prepareUpdate(
   return (params) => update.run(params).changes > 0;
 }
 
-/** Where rows cannot be told apart, none is touched: the journal still has the operator's word. */
+/**
+ * Updates the one row that matches. If none or several match, nothing is written, and the
+ * operator's change is kept only in the journal.
+ */
 function updateOne(
   db: Sqlite,
   table: string,
@@ -107,7 +112,9 @@ function updateOne(
   };
 }
 
-/** The condition that picks an agent's budget row by `:names`. Null if the table has no such row. */
+/**
+ * The condition that picks an agent's budget row by `:names`. Null if the table has no such row.
+ */
 function budgetRowOf(db: Sqlite, table: string, names: string): string | null {
   // A table with no `agent_id` holds only its own agent's budget.
   const named = present(db, table, { agent_id: true }).length > 0;
@@ -115,7 +122,7 @@ function budgetRowOf(db: Sqlite, table: string, names: string): string | null {
   return db.prepare(`SELECT 1 FROM ${quote(table)} WHERE ${row}`).get({ names }) ? row : null;
 }
 
-/** `updated_at` stays as it is, since a later one would read as the end of a halt. */
+/** Leaves `updated_at` unchanged, since a later time would be read as the end of a halt. */
 function setSleepMode(db: Sqlite, { agentNames, asleep }: Write<"sleep">): Step {
   const [table, names] = ["autonomy_budget", JSON.stringify(agentNames)];
   const row = columnsOf(db, table).includes("sleep_mode") && budgetRowOf(db, table, names);
@@ -134,7 +141,7 @@ function changeBudget(db: Sqlite, write: Write<"budget">): Step {
   const names = JSON.stringify(write.agentNames);
   const row = budgetRowOf(db, table, names);
   if (row === null) throw new Error(`its table ${table} has no row for this agent`);
-  // A reset that is repeated after a crash must not forgive what was spent in between.
+  // A reset that is repeated after a crash must not erase what the agent spent in between.
   const audited = columnsOf(db, table).includes("last_audit");
   const once = change.action === "reset" && audited ? "last_audit IS NOT :at" : "1";
   const set = { ...BUDGET_CHANGES[write.form][change.action], updated_at: ":at" };

@@ -16,8 +16,8 @@ import { keyOf } from "@/server/sources/values/draft";
 
 /**
  * A message is compact if it is one row in one database, under a filename that its folder has only
- * once, and has nothing to mask. Its records then say all that its facts would, so the facts are not
- * stored. This file turns its rows into records, and the records back into facts.
+ * once, and has nothing to mask. Its records then say all that its facts would, so the facts are
+ * not stored. This file turns its rows into records, and the records back into facts.
  */
 
 export type RowFact = FactOf<"message-row" | "claim-row" | "flag-row">;

@@ -5,7 +5,9 @@ import type { BulkMessage, ChangeBatch, Part, SourceContext } from "@/server/sou
 import type { RunningMesh } from "@/server/sources/mesh";
 import { pollSparingly } from "@/server/sources/polling";
 
-/** While the index fills, it commits when so many facts have gathered, or when this long has passed. */
+/**
+ * While the index fills, it commits when so many facts have gathered, or when this long has passed.
+ */
 const BULK = { facts: 10_000, ms: 2000 };
 /** With more facts or bulk messages waiting than these limits, commit at once to bound memory. */
 const MOST_GATHERED = 20_000;

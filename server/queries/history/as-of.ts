@@ -7,7 +7,10 @@ import type { Observed } from "./recorder";
 
 type State = Omit<ObservedState, "kind"> & { kind: StandingKind | "totals" };
 
-/** The mesh at a moment. Without `observed`, which is private, all of it is reconstructed. */
+/**
+ * Describes the mesh at a past moment. `observed` is null for callers who may not see private data,
+ * and then only what can be reconstructed from records is given.
+ */
 export function meshAsOf(reader: Reader, observed: Observed | null, at: string): AsOf {
   const watch = observed?.watches.find(({ began, ended }) => began <= at && at <= ended) ?? null;
   const states =

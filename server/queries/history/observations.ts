@@ -22,7 +22,7 @@ interface Subject {
 interface Note extends Subject {
   at: string;
   was: string | null;
-  /** Null while the state lasts. A state that is only a passing fact ends as it begins. */
+  /** Null while the state lasts. For a final state or a one-off change, it equals `at`. */
   until: string | null;
   witnessed: 0 | 1;
 }
@@ -30,11 +30,11 @@ interface Note extends Subject {
 /** States as they are noticed, held in memory until they are written together. */
 export interface Observations {
   noteChanges: (changes: Change[], at: string) => void;
-  /** Notes how things stand, without claiming to have seen them change. */
+  /** Notes every current state, marked as not witnessed, since the time it began is unknown. */
   noteStates: (at: string) => void;
   countTotals: (at: string) => void;
   isEmpty: () => boolean;
-  /** Call it in a transaction, and use a new notebook if that fails. */
+  /** Call it in a transaction. If that fails, discard this object and open a new one. */
   write: () => void;
 }
 
@@ -46,7 +46,7 @@ function subjectOf(record: MeshRecord, state: string): Subject {
   return { kind, id, agent, title: title.join(""), state };
 }
 
-/** A record that is taken out and put back in one batch has changed once, or not at all. */
+/** Reduces several changes of one record to a single change, from its first state to its last. */
 function netOf(changes: Change[]): Change[] {
   const net = new Map<string, Change>();
   for (const change of changes) {

@@ -12,7 +12,7 @@ function nothingOf(reader: Reader, kind: Kind): HistoryPart<never> | null {
   return any ? null : { basis: "none", why: "none is on record" };
 }
 
-/** Lists take a time to be below, and a millisecond is the finest that times have. */
+/** Adds a millisecond, the finest unit of stored times, so that `at.below` includes `at` itself. */
 function justAfter(at: string): string {
   return new Date(Date.parse(at) + 1).toISOString();
 }

@@ -7,9 +7,12 @@ import { changesBetween, currentPosition } from "@/server/queries/changes";
 import type { Reader } from "@/server/queries/reader";
 import { type Observations, openObservations } from "./observations";
 
-/** How often a quiet watch is extended on disk, and so the most that a crash takes off its end. */
+/**
+ * A watch is a period in which Compositor observed the mesh. Its end time is saved at least this
+ * often, so a crash loses no more than this.
+ */
 const EXTEND_MS = MINUTE;
-/** Silence from the engine's ticks for this long means that the machine slept. */
+/** A gap this long between the engine's ticks means that the machine slept, and ends the watch. */
 const LAPSE_MS = MINUTE;
 
 /** What Compositor observed, as the queries of the past need it. */
@@ -19,9 +22,9 @@ export interface Observed {
 }
 
 export interface Recorder {
-  /** Notes what the index has gained. Call it only while the index follows the mesh. */
+  /** Notes the index's new changes. Call it only while the index is up to date. */
   notice: () => void;
-  /** As `notice`, and writes the notes down. Call it every few seconds. */
+  /** Like `notice`, but also writes the notes to the journal. Call it every few seconds. */
   tick: () => void;
   /** Ends the watch. The next `notice` begins another. */
   rest: () => void;
@@ -50,7 +53,7 @@ export function ageOut(journal: Sql, retentionDays: number, now: number): void {
   }
   const oldest = iso(now - retentionDays * DAY);
   journal.run("DELETE FROM states WHERE until <= ?", oldest);
-  // An older state that lasts is still needed, but no longer as a change.
+  // An old state that still lasts is kept, but is no longer listed as a change.
   journal.run("UPDATE states SET witnessed = 0, was = NULL WHERE at < ? AND witnessed", oldest);
   for (const table of ["peer_rows", "trails"])
     journal.run(`DELETE FROM ${table} WHERE seen <= ?`, oldest);
@@ -58,7 +61,10 @@ export function ageOut(journal: Sql, retentionDays: number, now: number): void {
   journal.run("UPDATE watches SET began = ? WHERE began < ?", oldest, oldest);
 }
 
-/** `index` is the full audience's. With a retention of 0 nothing is recorded, and nothing kept. */
+/**
+ * `index` must be the full audience's reader. With a retention of 0, no history is recorded or
+ * kept.
+ */
 export function openRecorder(
   journal: Sql,
   index: Reader,
@@ -69,7 +75,7 @@ export function openRecorder(
   let failing = false;
   let trailsKeptAt = 0;
 
-  /** A trail gains at most one point a minute. */
+  /** Saves the trails. Once a minute is enough, since a trail gains at most one point a minute. */
   function keepTrails(now: number): void {
     for (const [agent, body] of index.rows<[string, string]>("SELECT id, _body FROM psychometrics"))
       keepTrail(journal, agent, stored(body), iso(now));
@@ -119,7 +125,7 @@ export function openRecorder(
     write(watch, true);
   }
 
-  /** A journal that cannot be written, as on a full disk, costs a gap in history and no more. */
+  /** Catches errors, so that a journal which cannot be written only leaves a gap in the history. */
   function safely(work: () => void): void {
     try {
       index.atomically(work);

@@ -2,7 +2,10 @@ import { type SessionCitation, sessionsIn } from "@/lib/lineage/citations";
 import { plainWords } from "@/lib/lineage/words";
 import type { Reader } from "@/server/queries/reader";
 
-/** Looks up each run of the text's words, for as long as some session's name begins with it. */
+/**
+ * Finds the sessions that a text names. From each word, it extends a phrase for as long as some
+ * session's name begins with that phrase.
+ */
 export function sessionsCited(reader: Reader, text: string): SessionCitation[] {
   const words = plainWords(text);
   const names = new Set<string>();

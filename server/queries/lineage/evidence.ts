@@ -44,7 +44,7 @@ export function messagesOf(reader: Reader, decision: Decision): [string[], strin
           ),
         ]
       : [];
-  // A filename recurs in many sessions, and cites a message only if it leaves no doubt which.
+  // A filename recurs in many sessions, so it counts as a citation only if one message matches.
   const files = filenamesIn(textOf(decision))
     .map((filenames) => ids(allOf([listed({ filenames }), ...within]), 2))
     .filter((found) => found.length === 1)
@@ -57,7 +57,7 @@ export function messagesOf(reader: Reader, decision: Decision): [string[], strin
   });
   const cited = new Set([...files, ...inSessions]);
 
-  // A key of one word, such as `model`, is in many messages by chance.
+  // Skip a key of one word, such as `model`, since many messages contain it by chance.
   const phrase = plainWords(undoubled(decision.key));
   const naming = ids(phrase.length > 1 ? listed({ q: `"${phrase.join(" ")}"` }) : NONE);
   return [[...cited], naming.filter((id) => !cited.has(id))];

@@ -9,7 +9,7 @@ import { among, messagesOf } from "./evidence";
 const MOST_DECISIONS = 50;
 const MOST_CLAIMS = 100;
 
-/** The unverified claims under a line of descent: a decision, then its ancestors, nearest first. */
+/** Finds the unverified claims behind `line`: a decision, then its ancestors, nearest first. */
 export function footingOf(reader: Reader, line: Decision[]): Footing {
   const examined = line.slice(0, MOST_DECISIONS);
   const seen = new Set<string>();

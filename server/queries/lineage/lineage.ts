@@ -15,7 +15,9 @@ import { footingOf } from "./footing";
 
 const RANKED = 25;
 
-/** Recovered from what this reader may see, so that a hidden decision is never a link's end. */
+/**
+ * Builds the lineage from the decisions that this reader may see, so no link reveals a hidden one.
+ */
 export const wholeGraph = remembered(["decisions"], (reader, reviews: SignedReview[]): Graph => {
   const current = reviews.map((review) => ({
     ...review,
@@ -25,7 +27,7 @@ export const wholeGraph = remembered(["decisions"], (reader, reviews: SignedRevi
   return recoverGraph(select(reader, "decisions", "ORDER BY at, key, agent"), current);
 });
 
-/** Says which sessions are named by the references that name no decision. */
+/** Adds the sessions that each unresolved reference names. */
 function withSessions(reader: Reader, graph: Graph): Graph {
   const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
   function sessionsOf({ words, childId }: Unresolved): Unresolved["sessions"] {
@@ -45,7 +47,10 @@ function withSessions(reader: Reader, graph: Graph): Graph {
   return { ...graph, unresolved };
 }
 
-/** The whole graph, or with `decision` its part. `agent` picks among decisions of one key. */
+/**
+ * Returns the whole graph or, with `decision`, the part that decision is linked to. `agent` picks
+ * among decisions with the same key.
+ */
 export function lineageOf(
   reader: Reader,
   reviews: SignedReview[],

@@ -8,17 +8,20 @@ import type { Reader } from "@/server/queries/reader";
 import { type OutsideIndex, summarise } from "@/server/queries/summary";
 import { frameOf } from "./frame";
 
-/** Summaries follow changes after this long, or after five times as long as the last one took. */
+/**
+ * A summary is pushed this long after a change, or five times the last one's cost if that is
+ * longer.
+ */
 const SUMMARY_DELAY_MS = 200;
 
-/** A summary that no change has outdated is reused for this long, though time passes. */
+/** If nothing has changed, a summary is reused for this long. */
 const FRESH_MS = 1000;
-/** Beyond this many changes, a summary is made afresh. */
+/** With more changed records than this, the summary is rebuilt without reusing the last one. */
 const MOST_CHANGED = 20_000;
 
 export type Listener = (frame: Buffer) => void;
 
-/** The live picture of one audience. Each event is serialised once, whoever listens. */
+/** The live events for one audience. Each event is serialised once for all listeners. */
 export interface Channel {
   /** Sends listeners whatever the index has gained since the last call. */
   advance: () => void;
@@ -27,7 +30,10 @@ export interface Channel {
   snapshot: () => Snapshot;
   /** The events that bring a viewer from a position to where listeners are. */
   catchUp: (from: string | null) => LiveEvent[];
-  /** Returns the function that ends it. Call it in the same turn as `catchUp`. */
+  /**
+   * Adds a listener, and returns the function that removes it. Call it in the same tick as
+   * `catchUp`, or events may be missed.
+   */
   listen: (listener: Listener) => () => void;
   close: () => void;
 }
@@ -73,7 +79,7 @@ export function openChannel(reader: Reader, outsideIndex: () => OutsideIndex): C
   function tick(): void {
     freshUntil = 0;
     if (listeners.size > 0)
-      timer ??= setTimeout(unasked(push), Math.max(SUMMARY_DELAY_MS, 5 * lastTookMs));
+      timer ??= setTimeout(ignoringRefusals(push), Math.max(SUMMARY_DELAY_MS, 5 * lastTookMs));
   }
 
   function push(): void {
@@ -107,7 +113,7 @@ export function openChannel(reader: Reader, outsideIndex: () => OutsideIndex): C
   }
 
   return {
-    advance: unasked(advance),
+    advance: ignoringRefusals(advance),
     tick,
     snapshot,
     catchUp(from) {
@@ -134,8 +140,11 @@ export function openChannel(reader: Reader, outsideIndex: () => OutsideIndex): C
   };
 }
 
-/** An index that refuses is being replaced, and the new one begins with a `reset`. */
-function unasked(work: () => void): () => void {
+/**
+ * Wraps background work so that it ignores refusals. The index refuses only while it is being
+ * replaced, and viewers then get a `reset`.
+ */
+function ignoringRefusals(work: () => void): () => void {
   return () => {
     try {
       work();

@@ -1,6 +1,6 @@
 import type { LiveEvent } from "@/lib/live/events";
 
-/** Every viewer that arrives is sent the same summary. */
+/** Caches the frame of a summary, since every new viewer is sent the same one. */
 const framed = new WeakMap<LiveEvent, Buffer>();
 
 /** An event as SSE. JSON has no raw line breaks, so no text in it can end the frame early. */

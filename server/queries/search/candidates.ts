@@ -15,7 +15,7 @@ import type { Reader } from "@/server/queries/reader";
 
 /** How many matches of one kind are ranked. The kind's own list has the rest. */
 export const RANKED_PER_KIND = 50;
-/** Weighing more matches than this would hold up the server, so the newest are taken. */
+/** Scoring more matches than this with BM25 is too slow, so the newest are taken instead. */
 const MOST_WEIGHED = 500;
 const SPARE = 25;
 
@@ -62,7 +62,8 @@ function newestOf(reader: Reader, kind: Kind, query: ListQuery, total: number): 
       JSON.stringify(numbers),
     );
   if (query.conditions.length === 0 && plan.leader?.lead?.by === "numbers" && reader.seesAll) {
-    // Row numbers are in the order of time only from one shelf to the next, so some more are taken.
+    // Row numbers are not in time order within a minute bucket, so fetch spare rows to cover the
+    // last.
     const { sql, params } = plan.leader.lead.select;
     const numbers = reader
       .rows<[number]>(`${sql} ORDER BY _m DESC LIMIT ${RANKED_PER_KIND + SPARE}`, ...params)

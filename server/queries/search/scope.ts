@@ -7,7 +7,7 @@ import { select } from "@/server/index/select";
 import type { Reader } from "@/server/queries/reader";
 
 export interface SearchScope {
-  /** For each kind that can match, the query of its list that says the same as the search. */
+  /** For each kind that can match, the list query that is equivalent to the search. */
   lists: { kind: Kind; params: URLSearchParams }[];
   notes: string[];
 }
@@ -23,7 +23,7 @@ const COLUMNS: Record<Exclude<SearchFilter, "kind">, (kind: Kind) => string> = {
   after: () => "at.from",
 };
 
-/** Turns a search's filters into lists' own. A kind that lacks a filter's column cannot match. */
+/** Turns a search's filters into list filters. A kind that lacks a filter's column cannot match. */
 export function scopeOf(reader: Reader, { text, filters }: Search, now: number): SearchScope {
   const notes: string[] = [];
 

@@ -13,7 +13,7 @@ import { listTotalOf } from "@/server/queries/total";
 import { candidatesOf, type SearchMatch, namedBy } from "./candidates";
 import { scopeOf } from "./scope";
 
-/** All of a search must match, but ranking looks at no more terms and characters than these. */
+/** Ranking looks at only this many terms and characters. Matching still uses every term. */
 const MOST_TERMS = 10;
 const MOST_TEXT = 20_000;
 /** A hit's passage is looked for in this much of its text. */
@@ -21,7 +21,9 @@ const MOST_QUOTABLE = 200_000;
 
 const UNCOUNTED = `The matches of a kind are counted up to ${MOST_COUNTED.toLocaleString("en")}.`;
 
-/** Every kind at once, the most relevant first. With filters and no words, the newest first. */
+/**
+ * Searches every kind, most relevant first. A search with filters but no words gives newest first.
+ */
 export function search(reader: Reader, params: URLSearchParams, now: number): Found {
   const asked = params.get("q") ?? "";
   assertSearchable(asked);
@@ -76,7 +78,9 @@ function scoreOf({ record, body }: SearchMatch, named: boolean, find: Finder): n
   return relevanceOf({ record, title: oneLine(titleOf(record)), text, named }, find);
 }
 
-/** A passage with more words than this says more than a name or a code does. */
+/**
+ * A text of four or more words counts as prose, which makes a better snippet than a name or code.
+ */
 const SENTENCE = /\S+(\s+\S+){3}/;
 
 function firstCharacters(texts: string[], most: number): string[] {

@@ -3,7 +3,7 @@ import { Refusal } from "@/lib/errors/refusal";
 import type { Audience } from "@/lib/model/tier";
 import type { QueryCall } from "./queries";
 
-/** Starting a thread takes a while, so a second is kept for whatever comes during a slow query. */
+/** Starting a thread is slow, so a second one stays ready for requests during a slow query. */
 const THREADS = { kept: 2, most: 3 };
 const IDLE_MS = 60_000;
 
@@ -31,7 +31,7 @@ export function startQueryThreads(script: URL): QueryThreads {
     minThreads: THREADS.kept,
     maxThreads: THREADS.most,
     idleTimeout: IDLE_MS,
-    // Left to its defaults, each thread keeps far more garbage than any answer needs room for.
+    // With V8's default limits, each thread's heap grows far beyond what any answer needs.
     resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1024 },
     recordTiming: false,
   });

@@ -109,7 +109,7 @@ export type Ask = <Name extends QueryName>(
   ...args: ArgumentsOf<Name>
 ) => Promise<ReturnType<(typeof QUERIES)[Name]>>;
 
-/** The same, for an answer that is only passed on. A large one is slow to copy between threads. */
+/** Like `Ask`, but returns JSON text, which crosses threads much faster than a large object. */
 export type AskJson = <Name extends QueryName>(
   name: Name,
   ...args: ArgumentsOf<Name>

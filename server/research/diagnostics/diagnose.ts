@@ -38,7 +38,9 @@ function placesIn(reader: Reader): { local: InspectedFolder[]; remote: string[] 
   };
 }
 
-/** Levels 5 to 3 ask the index. `inspect` reads the agents' own files, for levels 2 and 1. */
+/**
+ * Levels 5 to 3 query the index. For levels 2 and 1, `inspect` also reads the agents' own files.
+ */
 export async function diagnose(
   { reader, ask, channel }: Omit<View, "askJson">,
   { level, subsystem }: Scope,
@@ -49,7 +51,7 @@ export async function diagnose(
   const subsystems = level === 5 ? [] : level === 4 ? [subsystem] : Subsystem.options;
   const findings = [...livenessOf(agents), ...(await ask("subsystemChecks", subsystems, now))];
   if (!subsystems.includes("sources")) {
-    // Counts mean nothing if a whole source is unread.
+    // Always check that sources are readable, since the counts are wrong if one is not.
     findings.push(...(await ask("subsystemChecks", ["sources"], now)).slice(0, 1));
   }
   if (level <= 2) {

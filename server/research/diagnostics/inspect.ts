@@ -47,7 +47,10 @@ async function inspectPlace(place: InspectedFolder, inspection: Inspection): Pro
   return [...driftOf(place, rows, files), ...findings, ...authenticity];
 }
 
-/** Levels 2 and 1. It reads every file, so a server has another process do it. */
+/**
+ * Runs the checks of levels 2 and 1. They read every file, so a server runs them in another
+ * process.
+ */
 export async function inspect(inspection: Inspection): Promise<Diagnosis[]> {
   const findings: Diagnosis[] = [];
   for (const place of inspection.places) {

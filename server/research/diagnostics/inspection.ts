@@ -10,7 +10,7 @@ export type InspectedFolder = z.infer<typeof InspectedFolder>;
 
 export const Inspection = z.object({
   places: z.array(InspectedFolder),
-  /** Level 1, and not 2. */
+  /** True for level 1, and false for level 2. */
   thorough: z.boolean(),
   publicKey: z.string().nullable(),
   scratch: z.string(),

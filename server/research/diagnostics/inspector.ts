@@ -18,8 +18,8 @@ export type Inspector = (
 ) => Promise<Diagnosis[]>;
 
 /**
- * Inspects in a process of its own, one at a time, so that the server neither waits for the disk
- * nor drops its locks by copying a database. `scratch` is emptied after each.
+ * Runs inspections one at a time in a child process. The server then does not block on the disk, or
+ * lose its SQLite locks by copying a database. `scratch` is emptied after each inspection.
  */
 export function inspectorAt(script: URL, scratch: string): Inspector {
   const inTurn = pLimit(1);

@@ -7,7 +7,7 @@ import { accessTo } from "@/server/sources/database/access";
 import { SESSIONS } from "@/server/sources/files/read-file";
 import { namesIn } from "@/server/sources/files/scan";
 
-/** What one database holds, as far as diagnostics compare it. Null stands for a table that it lacks. */
+/** What diagnostics need from one database. `messages` is null if it has no table of messages. */
 export interface Inventory {
   messages: { path: string; processed: boolean | null; cid: string | null }[] | null;
   /** Level 1 only. */
@@ -41,7 +41,7 @@ function orphansIn(db: Sqlite, messages: Fields[]): string[] {
   return [...new Set([...claims, ...declared])];
 }
 
-/** A check can outlast any pause between an agent's writes, so it runs on a private copy, however large. */
+/** Reads a private copy of any size, since a check can take longer than the gaps between writes. */
 export async function inventoryOf(
   file: string,
   scratch: string,
@@ -85,11 +85,11 @@ export interface SessionFile {
   path: string;
   session: string;
   name: string;
-  /** Null when it is broken, which the sources' check reports. */
+  /** Null if the file is not valid JSON. The check of sources reports broken files. */
   json: JsonFile | null;
 }
 
-/** One at a time, so that a large folder is never all in memory. */
+/** Yields a folder's session files one at a time, so that a large folder is never all in memory. */
 export function* sessionFiles(folder: string): Generator<SessionFile> {
   for (const session of namesIn(join(folder, SESSIONS))) {
     for (const name of namesIn(join(folder, SESSIONS, session))) {
@@ -99,7 +99,7 @@ export function* sessionFiles(folder: string): Generator<SessionFile> {
         const stamp = stampOf(file);
         if (stamp?.type === "file" && /\.json$/i.test(name)) json = readJsonFile(file, stamp.size);
       } catch {
-        // It still counts as present.
+        // A broken file still counts as present.
       }
       yield { path: `${session}/${name}`.normalize(), session, name, json };
     }

@@ -3,7 +3,7 @@ import { json } from "node:stream/consumers";
 import { inspect } from "./inspect";
 import { Inspection } from "./inspection";
 
-// What a server runs for levels 2 and 1. It takes its job on standard input.
+// The child process that a server runs for levels 2 and 1. It reads its job from standard input.
 try {
   setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
 } catch {

@@ -8,7 +8,7 @@ import { partiesIn } from "@/server/sources/values/envelope";
 import type { Inspection, InspectedFolder } from "./inspection";
 import { type Inventory, sessionFiles } from "./inventory";
 
-type Standing = "valid" | "invalid" | "unsigned" | "unchecked";
+type SignatureStatus = "valid" | "invalid" | "unsigned" | "unchecked";
 
 export interface Survey {
   present: Set<string>;
@@ -16,7 +16,7 @@ export interface Survey {
   manifests: Map<string, Set<string>>;
   state: Fields | null;
   ids: { stated: number; unverified: string[] };
-  signatures: Record<Standing, string[]>;
+  signatures: Record<SignatureStatus, string[]>;
 }
 
 /** One pass over the files of a folder. */
@@ -53,7 +53,7 @@ export function survey(
       if (stated) found.ids.stated++;
       if (stated && !contentIds(json.text).includes(stated)) found.ids.unverified.push(path);
       if (isFromHuman(fields))
-        found.signatures[standingOf(json, fields, session, publicKey)].push(path);
+        found.signatures[signatureStatusOf(json, fields, session, publicKey)].push(path);
     }
   }
   return found;
@@ -71,13 +71,13 @@ function isFromHuman(message: Fields): boolean {
   return canonicalName(partiesIn(message, "from", "from_agent")[0] ?? "", new Map()) === HUMAN;
 }
 
-/** A verdict that was moved to another session does not hold there. */
-function standingOf(
+/** Checks a message's signature. A verdict that was moved to another session counts as invalid. */
+function signatureStatusOf(
   json: Parameters<typeof checkSignature>[0],
   message: Fields,
   session: string,
   publicKey: string | null,
-): Standing {
+): SignatureStatus {
   if (message.raw("signature.value") === null) return "unsigned";
   if (publicKey === null) return "unchecked";
   const checked = checkSignature(json, publicKey);

@@ -10,8 +10,8 @@ interface Definition {
 }
 
 /**
- * Fills an empty file with what the plan takes. Nothing else is ever written to it, so nothing
- * can linger in a free page. `source` is a private copy, and may be attached.
+ * Fills an empty file with the rows in the plan. Excluded data is never written, so none can remain
+ * in a free page. `source` must be a private copy, since its file is attached.
  */
 export function buildExport(
   source: Sqlite,
@@ -38,7 +38,7 @@ export function buildExport(
       for (const table of kept) copyTable(db, table, definitions);
       if (!kept.some(({ name }) => name.toLowerCase() === "table_visibility"))
         declareTiers(db, kept);
-      if (profile === "full") copyMachinery(db, plan, definitions);
+      if (profile === "full") copyViewsAndTriggers(db, plan, definitions);
     })();
   } finally {
     db.close();
@@ -71,7 +71,10 @@ function copyTable(
   create("index");
 }
 
-/** The agents' shell takes "text" in double quotes for a string. This build of SQLite does not. */
+/**
+ * Rewrites double-quoted strings with single quotes. The agents' `sqlite3` shell accepts them, but
+ * this build of SQLite does not.
+ */
 function withPlainStrings(db: Sqlite, sql: string): string {
   try {
     db.prepare(sql);
@@ -84,7 +87,7 @@ function withPlainStrings(db: Sqlite, sql: string): string {
   }
 }
 
-/** Without this, whoever reads the export would take all of it for private. */
+/** Writes `table_visibility`, without which a reader would treat the whole export as private. */
 function declareTiers(db: Sqlite, kept: TablePlan[]): void {
   db.exec(`CREATE TABLE table_visibility (
     table_name TEXT PRIMARY KEY, default_visibility TEXT NOT NULL DEFAULT 'private', description TEXT
@@ -93,8 +96,11 @@ function declareTiers(db: Sqlite, kept: TablePlan[]): void {
   for (const { name, tier } of kept) insert.run(name, tier);
 }
 
-/** Views and triggers can quote any table, so only `full` has them: all but the search tables'. */
-function copyMachinery(db: Sqlite, plan: TablePlan[], definitions: Definition[]): void {
+/**
+ * Copies views, triggers and AUTOINCREMENT counters. Views and triggers can quote private data, so
+ * only `full` gets them. Any that mention an omitted table are skipped.
+ */
+function copyViewsAndTriggers(db: Sqlite, plan: TablePlan[], definitions: Definition[]): void {
   const missing = new Set(
     plan.filter(({ omitted }) => omitted).map(({ name }) => name.toLowerCase()),
   );

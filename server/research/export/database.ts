@@ -7,7 +7,9 @@ import { accessTo } from "@/server/sources/database/access";
 import { buildExport } from "./build";
 import { planExport, type ExportProfile, type TablePlan } from "./plan";
 
-/** Writes a profile of a database, whole or not at all. With no output it only plans. */
+/**
+ * Exports a database under a profile, atomically. If `output` is null, it only returns the plan.
+ */
 export async function exportDatabase(
   database: string,
   profile: ExportProfile,

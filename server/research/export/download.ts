@@ -2,10 +2,12 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 
 type Chunks = AsyncIterable<string | Uint8Array> | Iterable<string>;
 
-/** So many rows make one chunk of a download, which takes a few milliseconds to encode. */
+/** How many rows make one chunk of a download. A chunk takes a few milliseconds to encode. */
 const CHUNK_ROWS = 40;
 
-/** `name` comes from `fileNameOf`. A stream that is abandoned is closed, and so can clean up. */
+/**
+ * `name` must come from `fileNameOf`. A cancelled download ends the iterator, so it can clean up.
+ */
 export function download(content: string | Chunks, type: string, name: string): Response {
   return new Response(typeof content === "string" ? content : streamOf(content), {
     headers: {
@@ -35,7 +37,7 @@ function streamOf(content: Chunks): ReadableStream<Uint8Array> {
     Symbol.asyncIterator in content ? content[Symbol.asyncIterator]() : content[Symbol.iterator]();
   return new ReadableStream({
     async pull(stream) {
-      // A fast reader would otherwise be served chunk after chunk, and no other request meanwhile.
+      // Yield to the event loop, or a fast client would block all other requests until it is done.
       await nextTurn();
       const next = await chunks.next();
       if (next.done) stream.close();

@@ -32,11 +32,16 @@ export function encoderFor(format: RowFormat, columns: string[]): Encoder {
 
 function csvRow(values: unknown[]): string {
   // Some locales split cells at a semicolon, which would let a formula start in mid-text.
-  return stringify([values.map(inert)], { record_delimiter: "\r\n", quoted_match: /[;\t\r\n]|^$/ });
+  return stringify([values.map(escapeFormula)], {
+    record_delimiter: "\r\n",
+    quoted_match: /[;\t\r\n]|^$/,
+  });
 }
 
-/** Text that a spreadsheet would run as a formula gets an apostrophe. Numbers stay numbers. */
-function inert(value: unknown): string | null {
+/**
+ * Prefixes an apostrophe to text that a spreadsheet would run as a formula. Numbers are unchanged.
+ */
+function escapeFormula(value: unknown): string | null {
   if (value === null || value === undefined) return null;
   const text = typeof value === "string" ? value : JSON.stringify(value);
   const number = /^-\d+(\.\d+)?(e[+-]?\d+)?$/.test(text);

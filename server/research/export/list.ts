@@ -7,7 +7,7 @@ import { encoderFor } from "./encoder";
 
 type ReadPage = (query: ListQuery) => Promise<Page>;
 
-/** Every page of a list. It takes the list's own query string, and `format`. */
+/** Downloads every page of a list. `params` is the list's query string, plus `format`. */
 export function exportList(readPage: ReadPage, list: ListName, params: URLSearchParams): Response {
   const format = formatAmong(ROW_FORMATS, params.get("format") ?? "csv");
   const filters = new URLSearchParams([...params].filter(([name]) => name !== "format"));

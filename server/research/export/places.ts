@@ -5,7 +5,7 @@ import { DATABASES, discover, isAgent } from "@/server/sources/discover";
 import { IDENTITY } from "@/server/sources/files/identity-files";
 import { SESSIONS } from "@/server/sources/files/read-file";
 
-/** The one database that a PATH stands for. `state.local.db` is taken only when it is named. */
+/** Finds the one database at a PATH. `state.local.db` is used only if PATH names it. */
 export function databaseAt(path: string): string {
   if (stampOf(path)?.type === "file") return path;
   const found = discover(path)
@@ -19,7 +19,7 @@ export function databaseAt(path: string): string {
   );
 }
 
-/** The output's real path, unless writing there could harm an agent. */
+/** Returns the output's real path, or throws if writing there could harm an agent. */
 export function safeOutput(output: string, path: string, database: string): string {
   const parent = dirname(resolve(output));
   if (stampOf(parent)?.type !== "folder") throw new Error(`The folder ${parent} does not exist.`);
@@ -33,12 +33,13 @@ export function safeOutput(output: string, path: string, database: string): stri
   const companion = ["-wal", "-shm", "-journal"].some((suffix) => file === source + suffix);
   if (companion || (existing && realpathSync(file) === source)) refuse("it is the source");
   const folder = realpathSync(dirname(database));
-  // A database that was named by itself may simply lie in a home or a downloads folder.
-  const inhabited =
+  // A database given by its own path may be in a home or downloads folder, which is safe to write
+  // in.
+  const isAgentFolder =
     path === database
       ? [IDENTITY, SESSIONS].some((marker) => existsSync(join(folder, marker)))
       : isAgent(folder);
-  if (inhabited && file.startsWith(folder + sep)) refuse("it is in the agent's folder");
+  if (isAgentFolder && file.startsWith(folder + sep)) refuse("it is in the agent's folder");
   if (existing && existing.type !== "file") refuse("it is not a plain file");
   if (existing && DATABASES.includes(basename(file))) refuse("it may be an agent's database");
   if (["-wal", "-journal"].some((suffix) => stampOf(file + suffix)?.size)) {

@@ -5,7 +5,7 @@ import { quote } from "@/server/platform/sql";
 import type { Sqlite } from "@/server/platform/sqlite";
 import { declaredTiers } from "@/server/sources/database/layout";
 
-/** The most closed tier that each profile takes. */
+/** The strictest tier that each profile includes. */
 export const PROFILES = {
   seed: "public",
   release: "shared",
@@ -14,7 +14,10 @@ export const PROFILES = {
 } as const satisfies Record<string, Tier>;
 export type ExportProfile = keyof typeof PROFILES;
 
-/** Below `full`. A facet's `keyword_hits` are words picked out of a message's subject. */
+/**
+ * The columns that every profile but `full` blanks, each with the condition for its rows. A facet's
+ * `keyword_hits` are included because they are words from a message's subject.
+ */
 const BLANKED: Record<string, Record<string, string>> = {
   transport_messages: { subject: "1", body: "1", payload: "1", content: "1" },
   universal_facets: { keyword_hits: "entity_type = 'transport_messages'" },
@@ -23,12 +26,12 @@ const BLANKED: Record<string, Record<string, string>> = {
 export interface TablePlan {
   name: string;
   tier: Tier;
-  /** Why it is left out, if it is. */
+  /** Why the table is left out, or null if it is exported. */
   omitted: string | null;
   rows: number;
   /** How many of those rows hold a secret, which is masked. */
   masked: number;
-  /** The condition for the rows that go. */
+  /** The condition for the rows that are exported. */
   where: string;
   /** Each column that is copied, with the expression that fills it. */
   columns: [name: string, value: string][];
@@ -49,7 +52,10 @@ interface Column {
   notnull: number;
 }
 
-/** `masked(column, value)` is null where there is no secret, so that SQLite copies the value itself. */
+/**
+ * Adds the SQL function `masked(column, value)`. It returns null if there is no secret, so that
+ * SQLite copies the original value with its exact type.
+ */
 export function addMasking(db: Sqlite): void {
   db.function("masked", { deterministic: true }, (column: string, value: unknown) => {
     const masked = maskCell(column, value);
@@ -115,7 +121,7 @@ export function planExport(db: Sqlite, profile: ExportProfile): TablePlan[] {
       rows: omitted ? 0 : Number(db.prepare(counting).pluck().get()),
       masked: omitted ? 0 : Number(db.prepare(`${counting} AND (${anyMasked})`).pluck().get()),
       where,
-      // Facets point at rowids, also in tables that have another key.
+      // Keep the rowids, since facets refer to rows by rowid even in tables with another key.
       columns: table.wr ? columns : [["_rowid_", "_rowid_"], ...columns],
       blanked: own.map((column) => column.name).filter((each) => blanks.has(each.toLowerCase())),
       guarded: (omitted ? [] : generated.all(name))
@@ -125,7 +131,7 @@ export function planExport(db: Sqlite, profile: ExportProfile): TablePlan[] {
   });
 }
 
-/** A row that describes another table has that table's tier too. */
+/** Returns the condition that drops rows which describe a table that is not exported. */
 function rowsAboutKept(table: string, columns: Column[], kept: string[]): string {
   const names = kept.map(literal).join();
   const has = (name: string): boolean => columns.some((each) => each.name.toLowerCase() === name);

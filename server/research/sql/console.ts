@@ -10,14 +10,17 @@ import { CONSOLE_LIMITS, EXPORT_LIMITS, type QueryDatabase } from "./job";
 import { meshSchema, meshViews } from "./mesh-views";
 import type { Runner } from "./runner";
 
-/** Tiers do not apply to SQL, so this is only ever made for a caller who may see them all. */
+/**
+ * The context of an SQL request. SQL ignores tiers, so create one only for a caller who sees them
+ * all.
+ */
 export interface Asker {
   run: Runner;
   reader: Reader;
   ask: Ask;
   reviews: SignedReview[];
   signal?: AbortSignal;
-  /** The name of the caller's key, by which the queue is shared. */
+  /** The name of the caller's key. The queue limits each name separately. */
   user?: string | null;
 }
 

@@ -5,7 +5,9 @@ import type { WatchedDatabase } from "@/lib/sql/model";
 import { select } from "@/server/index/select";
 import type { Reader } from "@/server/queries/reader";
 
-/** Those on this machine. A collector's cannot be opened from here. */
+/**
+ * Lists the watched databases on this machine. A collector's databases cannot be opened from here.
+ */
 export function watchedDatabases(reader: Reader): WatchedDatabase[] {
   return select(reader, "sources", "WHERE type = 'database' ORDER BY agent, path").flatMap(
     ({ agent, origins }) =>
@@ -17,7 +19,7 @@ export function watchedDatabases(reader: Reader): WatchedDatabase[] {
   );
 }
 
-/** An agent goes by its name, failing that by an alias, and failing that by its folder's name. */
+/** Finds an agent's database. `name` is tried as an agent, then an alias, then a folder's name. */
 export function databaseOf(reader: Reader, name: string, file?: string | null): string {
   const all = watchedDatabases(reader);
   const aliased = select(reader, "agents").filter(({ aliases }) => aliases.includes(name));

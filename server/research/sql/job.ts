@@ -5,7 +5,7 @@ export interface QueryLimits {
   seconds: number;
   rows: number;
   resultBytes: number;
-  /** Of the whole process. */
+  /** The limit on the memory of the whole child process. */
   memoryBytes: number;
 }
 
@@ -25,7 +25,7 @@ export const EXPORT_LIMITS: QueryLimits = {
   resultBytes: 512 * MIB,
 };
 
-/** An agent's database, or the statements that put the mesh's views before the index. */
+/** What to query: an agent's database, or the index with the SQL that creates the mesh's views. */
 export type QueryDatabase = { database: string } | { views: string };
 
 /** All that the child process is told. With a format it writes the rows to `SPOOL` in `scratch`. */

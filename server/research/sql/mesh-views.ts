@@ -14,7 +14,7 @@ interface View extends SqlTable {
   from: string;
 }
 
-/** These would have to be quoted in every query. */
+/** Fields whose names are SQL keywords, and would otherwise have to be quoted in every query. */
 const RENAMED: Record<string, string> = {
   from: "from_agent",
   to: "to_agents",
@@ -32,7 +32,10 @@ function typeOf(schema: z.core.$ZodType): string {
   return schema instanceof z.ZodArray || schema instanceof z.ZodObject ? "json" : "text";
 }
 
-/** The indexed `turn` leaves out turns that are text, and an indexed time is never a date alone. */
+/**
+ * Returns the SQL for a field's exact value. Some come from `_exact`, since the `turn` column
+ * leaves out text turns and time columns turn a bare date into a full time.
+ */
 function valueOf(kind: Kind, name: string): string {
   if (name === "tier") return `'${JSON.stringify(Tier.options)}' ->> _tier`;
   const { type, of } = storedColumnsOf(kind).find((column) => column.name === name) ?? {};
@@ -73,7 +76,9 @@ function viewsWith(edges: Edge[]): View[] {
   return [...KINDS.map(viewOf), lineage].sort((a, b) => a.name.localeCompare(b.name));
 }
 
-/** One view for each kind of record, with the API's fields in snake case, and one of the lineage. */
+/**
+ * One view for each kind of record, with the API's fields in snake case, and one of the lineage.
+ */
 export function meshViews(edges: Edge[]): string {
   return viewsWith(edges)
     .map(({ name, columns, from }) => {

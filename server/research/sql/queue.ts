@@ -1,7 +1,7 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { Refusal } from "@/lib/errors/refusal";
 
-/** One user cannot take every place, so another's query need not wait for theirs at all. */
+/** One user cannot fill every place, so that another user's query can start at once. */
 const AT_ONCE = { all: 3, perUser: 2 };
 const MOST_WAITING_PER_USER = 16;
 

@@ -15,14 +15,18 @@ export interface Ran {
   file: AsyncIterable<Uint8Array> | null;
 }
 
-/** Aborting kills the query, or takes it out of the queue. Callers with no name count as one user. */
+/**
+ * Aborting kills the query, or takes it out of the queue. Callers with no name count as one user.
+ */
 export type Runner = (
   job: Omit<Job, "index" | "scratch">,
   signal?: AbortSignal,
   user?: string | null,
 ) => Promise<Ran>;
 
-/** Runs each query in a process of its own. `folder` is emptied: it holds their private copies. */
+/**
+ * Runs each query in its own process. `folder` holds their private copies, and is emptied first.
+ */
 export function queryRunner(script: URL, index: string, folder: string): Runner {
   rmSync(folder, { recursive: true, force: true });
   const inTurn = fairQueue();
@@ -35,7 +39,8 @@ export function queryRunner(script: URL, index: string, folder: string): Runner 
       try {
         const outcome = await inChild(script, { ...job, index, scratch }, signal);
         if ("status" in outcome) throw new Refusal(outcome.status, outcome.detail);
-        // An open file outlives its name, so it needs no clearing away after the download.
+        // The open file stays readable after `scratch` is deleted, so the download needs no
+        // cleanup.
         const file = job.format ? (await open(join(scratch, SPOOL))).createReadStream() : null;
         return { result: outcome.result, file };
       } finally {
@@ -52,7 +57,7 @@ function inChild(script: URL, job: Job, signal?: AbortSignal): Promise<QueryOutc
   const { seconds, memoryBytes } = job.limits;
   const child = fork(script, { execArgv: [], stdio: ["ignore", "ignore", "pipe", "ipc"] });
   let outcome: QueryOutcome | undefined;
-  let complaints = "";
+  let stderrText = "";
 
   function end(first: QueryOutcome): void {
     outcome ??= first;
@@ -63,7 +68,7 @@ function inChild(script: URL, job: Job, signal?: AbortSignal): Promise<QueryOutc
     end({ status: 400, detail: `The query was stopped at the time limit of ${seconds} seconds.` });
   }, seconds * 1000);
   signal?.addEventListener("abort", cancel);
-  child.stderr?.on("data", (text: Buffer) => (complaints += text.toString()));
+  child.stderr?.on("data", (text: Buffer) => (stderrText += text.toString()));
   child.once("message", end).once("spawn", () => {
     if (child.pid !== undefined) yieldProcessor(child.pid);
     child.send(job, () => undefined);
@@ -73,8 +78,8 @@ function inChild(script: URL, job: Job, signal?: AbortSignal): Promise<QueryOutc
     child.on("error", reject).once("close", () => {
       const detail = `The query was stopped at the memory limit of ${memoryBytes / MIB} MiB.`;
       if (outcome) resolve(outcome);
-      else if (complaints.includes(OUT_OF_MEMORY)) resolve({ status: 400, detail });
-      else reject(new Error(`A query's process ended without an answer. ${complaints}`));
+      else if (stderrText.includes(OUT_OF_MEMORY)) resolve({ status: 400, detail });
+      else reject(new Error(`A query's process ended without an answer. ${stderrText}`));
     });
   }).finally(() => {
     clearTimeout(timer);

@@ -8,8 +8,8 @@ import type { Journal } from "@/server/journal/journal";
 export interface SavedQueries {
   list: () => ListedQuery[];
   /**
-   * `replace` says whether it may replace another query of that name. Unless it is given, only the
-   * actor's own may be. The journal keeps the earlier text.
+   * Saves a query. `replace` says whether it may overwrite a different query of that name; by
+   * default it may overwrite only the actor's own. The journal keeps the earlier text.
    */
   save: (actor: string, query: SavedQuery, replace?: boolean) => Promise<void>;
   remove: (actor: string, name: string) => Promise<void>;
@@ -25,7 +25,7 @@ function isSameQuery(a: SqlRequest, b: SqlRequest): boolean {
 
 export function openSavedQueries(journal: Journal): SavedQueries {
   const saved = new Map<string, ListedQuery>();
-  /** Removed ones too, so that a query which is put back unchanged keeps its author. */
+  /** Includes removed queries, so that one which is saved again unchanged keeps its author. */
   const lastSaved = new Map<string, ListedQuery>();
   journal.follow(({ event, actor }) => {
     if (event.action === "query.removed") saved.delete(event.name);

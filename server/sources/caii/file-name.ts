@@ -14,7 +14,9 @@ const REPORT = /^(.+)-memory-(.+)-memory\.md$/i;
  */
 const SURE_TRANSITION = new RegExp(`^(phase-.+|${STAGE})-to-`, "i");
 
-/** Reads `TASK-AGENT-memory.md`, and `TASK-memory-TRANSITION-memory.md` for a report between phases. */
+/**
+ * Reads `TASK-AGENT-memory.md`, and `TASK-memory-TRANSITION-memory.md` for a report between phases.
+ */
 export function stepNamed(path: string): StepName | null {
   const [, task, agent] = STEP.exec(basename(path)) ?? [];
   const [, reportTask, transition] = REPORT.exec(basename(path)) ?? [];

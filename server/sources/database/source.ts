@@ -30,7 +30,9 @@ const GRACE_MS = 1500;
 const RETRY_MS = 5000;
 /** The longest wait between reads while an agent keeps writing. Waiting leaves it the processor. */
 const LONGEST_REST_MS = 250;
-/** While an agent writes without a break, older rows are compared one step at a time this far apart. */
+/**
+ * While an agent writes without a break, older rows are compared one step at a time this far apart.
+ */
 const BUSY_STEP_MS = 2000;
 /** The next sweep waits `times` as long as the last one took, up to `mostMs`. */
 const SWEEP_REST = { times: 10, mostMs: 5000 };

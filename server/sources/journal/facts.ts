@@ -59,8 +59,8 @@ function givenVerdict(
   const { action, deliveries, session, timezone, wording, covers = [], ...verdict } = entry.event;
   const tracked = deliveriesOf(entry, outbox);
   const times = tracked.map(({ changedAt }) => changedAt).sort();
-  const letters = deliveries.filter((delivery) => delivery.type === "letter");
-  const message = letters[0]?.message;
+  const operatorMessages = deliveries.filter((delivery) => delivery.type === "letter");
+  const message = operatorMessages[0]?.message;
   return {
     ...verdict,
     subject: timezone === undefined ? null : verdict.subject,
@@ -73,7 +73,7 @@ function givenVerdict(
       ? { at: new Date(message.timestamp).toISOString(), subject: message.subject }
       : null,
     recipients: partiesIn(fieldsOf(message ?? null, "utc"), "to"),
-    destinations: letters.map((operatorMessage) => ({
+    destinations: operatorMessages.map((operatorMessage) => ({
       agent: operatorMessage.agent,
       place: describeTarget(operatorMessage),
     })),

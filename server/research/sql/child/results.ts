@@ -10,7 +10,7 @@ type Taken = Pick<SqlResult, "rows" | "truncated" | "notice">;
 
 const CHUNK = 2 ** 16;
 
-/** The limit that a result of this size passes, if any. */
+/** Names the limit that a result of this size exceeds, or returns null. */
 function limitPassed(rows: number, bytes: number, limits: QueryLimits): string | null {
   if (rows > limits.rows) return `${limits.rows.toLocaleString("en")} rows`;
   return bytes > limits.resultBytes ? `${limits.resultBytes / MIB} MiB` : null;
@@ -28,7 +28,9 @@ export function collectRows(found: Iterable<Cell[]>, limits: QueryLimits): Taken
   return { rows, truncated: false, notice: null };
 }
 
-/** An export is whole or refused: a file that was cut short would not show it. */
+/**
+ * Writes the rows to a file. A result over the limit is refused, since a cut file would look whole.
+ */
 export function spool(
   found: Iterable<Cell[]>,
   columns: string[],

@@ -16,7 +16,7 @@ export async function runJob(job: Job): Promise<SqlResult> {
     const db = openSqlite(job.index, { readonly: true, fileMustExist: true });
     return query(db, job, place.views);
   }
-  // With no limit on copies, the agent's file is never shared: a long query would hold up its log.
+  // Allow copies of any size, so that a long query never holds the agent's file and blocks its log.
   const small = databaseStateOf(place.database).main.size <= COPY_LIMIT_BYTES;
   return accessTo(place.database, job.scratch, Infinity, small).read((db) => query(db, job));
 }

@@ -1,6 +1,8 @@
 import type { Sqlite } from "@/server/platform/sqlite";
 
-/** The `sqlite3` shell has these built in, so queries that were written there count on them. */
+/**
+ * Adds `regexp` and `generate_series`, which queries written for the `sqlite3` shell may rely on.
+ */
 export function addShellFunctions(db: Sqlite): void {
   db.function("regexp", { deterministic: true, safeIntegers: true }, matches);
   db.table("generate_series", {

@@ -12,7 +12,7 @@ interface Step {
 }
 
 /**
- * Refuses a query of the index that would read one of those tables. The driver has no authorizer,
+ * Refuses a query of the index that would read a table in `UNMASKED`. The driver has no authorizer,
  * so this looks at which tables and indexes the compiled query opens.
  */
 export function assertOnlyMasked(db: Sqlite, sql: string, bindings: unknown): void {
