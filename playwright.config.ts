@@ -7,7 +7,8 @@ process.env.COMPOSITOR_SETTINGS = "";
 export default defineConfig({
   testDir: "e2e",
   testMatch: "*.spec.ts",
-  workers: 1,
+  workers: 2,
+  fullyParallel: true,
   forbidOnly: process.env.CI === "true",
   reporter: "list",
   timeout: 90_000,

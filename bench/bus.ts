@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BreakerState } from "@/lib/api/commands";
 import type { Page } from "@/lib/list/query";
-import { connectBus } from "@/server/cluster/nats/connect";
+import { connectNats } from "@/server/cluster/nats/connect";
 import { FACTS } from "@/server/cluster/nats/streams";
 import { createAgent } from "@/testing/agent-folder";
 import { NATS_SERVER, startNats } from "@/testing/nats";
@@ -60,7 +60,7 @@ async function withCluster(
       replica: () => start(["serve", "--port", "0"]),
       collector: (path) => start(["collect", path], /is collecting/),
       async storedBytes() {
-        const bus = await connectBus({ servers: nats.urls }, { name: "bench", patienceMs: 0 });
+        const bus = await connectNats({ servers: nats.urls }, { name: "bench", patienceMs: 0 });
         const { state: stream } = await bus.manager.streams.info(FACTS.name);
         await bus.nats.close();
         return stream.bytes;

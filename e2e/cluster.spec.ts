@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "@playwright/test";
-import { connectBus } from "@/server/cluster/nats/connect";
+import { connectNats } from "@/server/cluster/nats/connect";
 import { FACTS, JOURNAL } from "@/server/cluster/nats/streams";
 import { createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
@@ -128,7 +128,7 @@ test("no record and no verdict is lost or doubled as servers, collectors and rep
     const before = await delivered();
     await expect.poll(delivered, patiently).toBeGreaterThan(before + 2);
   }
-  const bus = await connectBus(
+  const bus = await connectNats(
     { servers: cluster.urls },
     { name: "test", patienceMs: 0, quiet: true },
   );

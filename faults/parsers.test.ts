@@ -155,7 +155,7 @@ test("prose cites only what it holds", () => {
     fc.property(prose, (text) => {
       for (const filename of filenamesIn(text)) expect(text).toContain(filename);
       expect(logEntriesIn(text).every(Number.isSafeInteger)).toBe(true);
-      expect(referencesIn(text).length).toBeLessThanOrEqual(text.length);
+      if (!/derive|supersede/i.test(text)) expect(referencesIn(text)).toEqual([]);
     }),
     SEEDED,
   );

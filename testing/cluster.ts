@@ -5,13 +5,13 @@ import { joinCluster } from "@/server/cluster/nats/replica";
 import { ttlOf } from "@/server/commands/delivery/staleness";
 import { journalFileIn } from "@/server/journal/file";
 import { openJournal } from "@/server/journal/journal";
-import type { BusSettings, Settings } from "@/server/platform/settings";
+import type { NatsSettings, Settings } from "@/server/platform/settings";
 import { type Nats, startNats } from "./nats";
 import { directDatabaseWriter, runningOn } from "./serving";
 import { scratchFolder, watching, type Watching } from "./watching";
 
 /** One real server, stopped when the test ends. */
-export async function natsForTest(extra = ""): Promise<Nats & { bus: BusSettings }> {
+export async function natsForTest(extra = ""): Promise<Nats & { bus: NatsSettings }> {
   const nats = await startNats(scratchFolder(), 1, extra);
   onTestFinished(nats.stop);
   return { ...nats, bus: { servers: nats.urls } };
@@ -21,7 +21,7 @@ export type TestReplica = Watching & Running;
 
 /** A replica in this process, ready. */
 export async function replicaOn(
-  bus: BusSettings,
+  bus: NatsSettings,
   { dataDir = scratchFolder(), ...overrides }: Partial<Settings> = {},
   passphrase: string | null = null,
 ): Promise<TestReplica> {

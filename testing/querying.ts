@@ -5,12 +5,12 @@ import { buildSync } from "esbuild";
 import { onTestFinished } from "vitest";
 import { root } from "@/scripts/root.js";
 import { indexFileIn } from "@/server/index/file";
-import type { Asker } from "@/server/research/sql/console";
+import type { SqlContext } from "@/server/research/sql/console";
 import { queryRunner } from "@/server/research/sql/runner";
 import type { Watching } from "./watching";
 
 /** The console of a running engine, with its child process bundled afresh. */
-export function querying({ engine, settings }: Watching): Asker & { copies: string } {
+export function querying({ engine, settings }: Watching): SqlContext & { copies: string } {
   // Within the project, or the bundle would not find its packages.
   const cache = join(root, "node_modules", ".cache");
   mkdirSync(cache, { recursive: true });

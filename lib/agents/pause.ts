@@ -6,7 +6,7 @@ import { isDaemon } from "./runtime";
 export const LONGEST_CYCLE_MS = 10 * MINUTE;
 
 /** Something that an agent did. `what` is a phrase that completes the sentence "It …". */
-export interface Act {
+export interface AgentActivity {
   what: string;
   at: string;
 }
@@ -22,7 +22,7 @@ export interface PauseInputs {
   /** A sentence that says what was assumed in deciding that a pause file reaches the agent. */
   assumption: string | null;
   /** The last thing that the agent did after `at`. */
-  lastAct: Act | null;
+  lastAct: AgentActivity | null;
 }
 
 export interface StopInputs {

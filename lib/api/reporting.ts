@@ -47,12 +47,12 @@ export const RequestBody = z.strictObject({
 });
 export type RequestBody = z.infer<typeof RequestBody>;
 
-export const Standing = z.object({
+export const PauseStatus = z.object({
   paused: z.boolean().describe("An operator has paused you or the whole mesh: stop working."),
 });
-export type Standing = z.infer<typeof Standing>;
+export type PauseStatus = z.infer<typeof PauseStatus>;
 
-export const Posted = Standing.extend({ id: z.string(), session: z.string() });
+export const Posted = PauseStatus.extend({ id: z.string(), session: z.string() });
 export type Posted = z.infer<typeof Posted>;
 
 export const RequestState = Posted.extend({

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { askingOf, awaitsPerson } from "./asking";
+import { requestTypeOf, awaitsPerson } from "./asking";
 
 test.each([
   ["blocked — awaiting human review", true],
@@ -19,5 +19,5 @@ test.each([
   ["consensus_vote", null],
   ["notification", "acknowledgement"],
 ])("a %s to the human that requires an ack asks: %s", (type, asks) => {
-  expect(askingOf({ from: "heron", to: ["human"], type, ackRequired: true })).toBe(asks);
+  expect(requestTypeOf({ from: "heron", to: ["human"], type, ackRequired: true })).toBe(asks);
 });

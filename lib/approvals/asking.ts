@@ -1,5 +1,5 @@
 import { HUMAN } from "@/lib/agents/names";
-import type { Asking } from "@/lib/model/kinds/approvals";
+import type { RequestType } from "@/lib/model/kinds/approvals";
 import type { Message } from "@/lib/model/kinds/messages";
 
 type Envelope = Pick<
@@ -24,7 +24,7 @@ export function awaitsPerson(status: string): boolean {
 }
 
 /** In what way a message asks for a human, if it does. */
-export function askingOf(message: Envelope): Asking | null {
+export function requestTypeOf(message: Envelope): RequestType | null {
   if (message.from === HUMAN) return null;
   const type = inWords(message.type ?? "");
   if (type === "halt") return "halt";

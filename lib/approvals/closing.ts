@@ -5,7 +5,7 @@ import type { Outcome } from "@/lib/model/verdict";
 import { isDateOnly } from "@/lib/time/moment";
 import { awaitsPerson } from "./asking";
 import {
-  isAccountedFor,
+  isInJournal,
   isLater,
   outcomeElsewhere,
   outcomeOfAnswer,
@@ -15,7 +15,7 @@ import {
 } from "./outcome";
 import type { Request } from "./requests";
 import { verdictsOnRound } from "./rounds";
-import type { GivenVerdict, SessionSituation } from "./situation";
+import type { GivenVerdict, SessionContext } from "./situation";
 
 /** What ended a request. The request's repeats up to the time `through` end with it. */
 export interface Closing {
@@ -34,7 +34,7 @@ const STATUS = {
 export function closingBy(
   verdict: GivenVerdict,
   request: Request,
-  situation: SessionSituation,
+  situation: SessionContext,
 ): Closing {
   const outcome = outcomeOfVerdict(verdict, situation, request.gate);
   return { status: STATUS[verdict.verdict], outcome, through: verdict.through };
@@ -44,7 +44,7 @@ export function closingBy(
  * Whether a verdict was given on this request's file. Filenames such as `to-human-001.json` recur
  * among agents, so the asking agent must match too.
  */
-export function isOnFile(
+export function isVerdictOnFile(
   verdict: GivenVerdict,
   { agent, filenames }: Pick<Request, "agent" | "filenames">,
 ): boolean {
@@ -59,7 +59,7 @@ function coversRepeat({ agent, covers, through }: GivenVerdict, request: Request
 }
 
 /** The verdicts on this request or on an earlier version of its file, including lapsed ones. */
-export function verdictsOn(request: Request, situation: SessionSituation): GivenVerdict[] {
+export function verdictsOn(request: Request, situation: SessionContext): GivenVerdict[] {
   const { round, type, agent, cids, filenames, keys } = request;
   if (round)
     return verdictsOnRound([round.record.id, ...round.otherIds], request.subject, situation);
@@ -67,7 +67,8 @@ export function verdictsOn(request: Request, situation: SessionSituation): Given
   return situation
     .verdictsWith(type === "gate" ? { cid: cids } : { cid: cids, filename: filenames, ...repeated })
     .filter(
-      (each) => cids.includes(each.cid) || isOnFile(each, request) || coversRepeat(each, request),
+      (each) =>
+        cids.includes(each.cid) || isVerdictOnFile(each, request) || coversRepeat(each, request),
     );
 }
 
@@ -77,12 +78,12 @@ export function verdictsOn(request: Request, situation: SessionSituation): Given
  * wording changes, or the file is sent again after the verdict.
  */
 export function stillHolds(verdict: GivenVerdict, request: Request): boolean {
-  if (request.cids.includes(verdict.cid) || !isOnFile(verdict, request)) return true;
+  if (request.cids.includes(verdict.cid) || !isVerdictOnFile(verdict, request)) return true;
   return verdict.wording === request.wording && (request.at ?? "") <= verdict.at;
 }
 
 /** An answer by a human: a verdict given here, or a later message that names the request. */
-export function answerTo(request: Request, situation: SessionSituation): Closing | null {
+export function answerTo(request: Request, situation: SessionContext): Closing | null {
   const verdict = verdictsOn(request, situation).find(
     (each) => !each.lapsed && each.verdict !== "defer" && stillHolds(each, request),
   );
@@ -91,7 +92,7 @@ export function answerTo(request: Request, situation: SessionSituation): Closing
   const decidesIn = request.round !== null || request.type === "review" ? [request.thread] : [];
   for (const message of situation.fromHumanWith({ answers: request.filenames, decidesIn })) {
     if (!isLater(message, request) || !answers(message, request)) continue;
-    if (isAccountedFor(message, situation)) continue;
+    if (isInJournal(message, situation)) continue;
     const through = message.at;
     if (message.verdictId === null)
       return { status: "answered", outcome: outcomeOfAnswer(message), through };
@@ -123,7 +124,7 @@ function answers(message: Message, request: Request): boolean {
  * How a request ended without an answer: the agent moved on, or time ran out. The end of a halt is
  * found by `endOfHalts` in `repeated-requests.ts`.
  */
-export function lapseOf(request: Request, { hasPassed }: SessionSituation): Closing | null {
+export function lapseOf(request: Request, { hasPassed }: SessionContext): Closing | null {
   const { gate, round } = request;
   const closed = (status: Closing["status"], summary: string, at: string | null): Closing => ({
     status,

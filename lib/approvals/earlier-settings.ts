@@ -4,7 +4,7 @@ import { isDateOnly } from "@/lib/time/moment";
 import type { GivenVerdict, RequestNaming } from "./situation";
 
 /** Lists all of an agent's names, since any may have been canonical when a verdict was given. */
-export function namesUnder(aliases: Aliases): RequestNaming["namesOf"] {
+export function namesWithAliases(aliases: Aliases): RequestNaming["namesOf"] {
   const names = new Map<string, string[]>();
   for (const [alias, agent] of aliases) names.set(agent, [...(names.get(agent) ?? [agent]), alias]);
   return (agent) => names.get(agent) ?? [agent];
@@ -14,7 +14,7 @@ export function namesUnder(aliases: Aliases): RequestNaming["namesOf"] {
  * Lists the instants that a time was read as under earlier `--timezone` settings. A time written
  * without a zone keeps its clock time in each zone, and so becomes a different instant.
  */
-export function timesUnder(verdicts: GivenVerdict[]): RequestNaming["timesOf"] {
+export function timesInEarlierZones(verdicts: GivenVerdict[]): RequestNaming["timesOf"] {
   const changes = new Map(
     verdicts.flatMap(({ zones }) => (zones ? [[zones.then, zones.now]] : [])),
   );

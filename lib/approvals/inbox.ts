@@ -1,4 +1,4 @@
-import { returnBefore } from "@/lib/live/deferral";
+import { latestDeferralEnd } from "@/lib/model/deferral";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import type { HiddenText } from "@/lib/text/hidden-kinds";
 import { momentOf } from "@/lib/time/moment";
@@ -7,7 +7,7 @@ import type { Named } from "./identity";
 import { verdictInWords } from "./outcome";
 import type { RepeatedRequest } from "./repeated-requests";
 import type { Request } from "./requests";
-import type { GivenVerdict, SessionSituation } from "./situation";
+import type { GivenVerdict, SessionContext } from "./situation";
 
 /**
  * Makes one item of the inbox. `hasNamesake` says that another request has the same id, as when two
@@ -16,7 +16,7 @@ import type { GivenVerdict, SessionSituation } from "./situation";
 export function approvalOf(
   { lead, requests: repeats, closing }: RepeatedRequest,
   hasNamesake: boolean,
-  situation: SessionSituation,
+  situation: SessionContext,
 ): Named<Approval> {
   const { agent, at, dateOnly, origins, subject, type, category, thread, filenames, gate } = lead;
   const { session, idOf, hasPassed } = situation;
@@ -96,6 +96,6 @@ function endOfDeferral(
     !latest.keys.some((key) => covers.includes(key))
   )
     return null;
-  const latestReturn = returnBefore(Date.parse(deadlineOf(lead) ?? ""), Date.parse(at));
+  const latestReturn = latestDeferralEnd(Date.parse(deadlineOf(lead) ?? ""), Date.parse(at));
   return latestReturn < Date.parse(until ?? "") ? new Date(latestReturn).toISOString() : until;
 }

@@ -4,7 +4,7 @@ import type { Gate } from "@/lib/model/kinds/gates";
 import type { Message } from "@/lib/model/kinds/messages";
 import type { Outcome, Verdict, VerdictProgress } from "@/lib/model/verdict";
 import { momentOf } from "@/lib/time/moment";
-import type { GivenVerdict, SessionSituation } from "./situation";
+import type { GivenVerdict, SessionContext } from "./situation";
 
 export const VERDICT_WORDS = {
   approve: "Approved",
@@ -68,7 +68,7 @@ function carries(message: Message, { verdictId, sent }: GivenVerdict): boolean {
 /**
  * Whether the journal has the verdict that a message carries. If so, the journal's entry counts.
  */
-export function isAccountedFor(message: Message, situation: SessionSituation): boolean {
+export function isInJournal(message: Message, situation: SessionContext): boolean {
   return situation
     .verdictsWith({ verdictId: [message.verdictId], sentAt: [message.at] })
     .some((verdict) => carries(message, verdict));
@@ -76,7 +76,7 @@ export function isAccountedFor(message: Message, situation: SessionSituation): b
 
 export function outcomeOfVerdict(
   given: GivenVerdict,
-  situation: SessionSituation,
+  situation: SessionContext,
   gate: Gate | null,
 ): Outcome {
   const { verdict, reason, by, at, destinations, error, givenUp } = given;

@@ -1,5 +1,5 @@
 import { HUMAN, UNKNOWN } from "@/lib/agents/names";
-import { checked } from "@/lib/invariants/rules";
+import { checkInvariants } from "@/lib/invariants/rules";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import type { Message } from "@/lib/model/kinds/messages";
 import type { Proposal, TraceEvent } from "@/lib/model/kinds/proposals";
@@ -9,7 +9,7 @@ import type { Named } from "./identity";
 import { timedOut } from "./outcome";
 import type { RepeatedRequest } from "./repeated-requests";
 import type { HeldRound } from "./rounds";
-import type { SessionSituation } from "./situation";
+import type { SessionContext } from "./situation";
 
 type Type = TraceEvent["type"];
 
@@ -59,7 +59,7 @@ function humanEvents(outcome: Outcome | null): TraceEvent[] {
   return event(type, HUMAN, outcome.at, { messageId: outcome.messageId });
 }
 
-function replies({ filenames }: Approval | Round, { repliesTo }: SessionSituation): TraceEvent[] {
+function replies({ filenames }: Approval | Round, { repliesTo }: SessionContext): TraceEvent[] {
   return repliesTo(filenames)
     .filter(({ from }) => from !== HUMAN)
     .flatMap((message) => {
@@ -89,10 +89,7 @@ function following(
   return Number.isFinite(instant) ? event(type, actor, new Date(instant).toISOString()) : [];
 }
 
-function roundEvents(
-  { record: round, poll }: HeldRound,
-  situation: SessionSituation,
-): TraceEvent[] {
+function roundEvents({ record: round, poll }: HeldRound, situation: SessionContext): TraceEvent[] {
   const byId = (id: string): Message | undefined =>
     poll.ballots.find((message) => message.id === id);
   const atC3 = round.consensusTier === "C3";
@@ -115,7 +112,7 @@ function roundEvents(
 function requestEvents(
   approval: Approval,
   { lead: { gate }, requests }: RepeatedRequest,
-  situation: SessionSituation,
+  situation: SessionContext,
 ): TraceEvent[] {
   const { agent, at, type, messageId, outcome } = approval;
   const asking = type === "halt" || type === "escalation" ? "ESCALATE" : "PROPOSE";
@@ -134,14 +131,14 @@ function requestEvents(
   ];
 }
 
-export function proposalOfRound(round: HeldRound, situation: SessionSituation): Named<Proposal> {
+export function proposalOfRound(round: HeldRound, situation: SessionContext): Named<Proposal> {
   return proposalOf(round, roundEvents(round, situation), situation);
 }
 
 export function proposalOfRequest(
   approval: Named<Approval>,
   episode: RepeatedRequest,
-  situation: SessionSituation,
+  situation: SessionContext,
 ): Named<Proposal> {
   return proposalOf(approval, requestEvents(approval.record, episode, situation), situation);
 }
@@ -150,10 +147,10 @@ export function proposalOfRequest(
 function proposalOf(
   { record: about, otherIds }: Named<Approval | Round>,
   unordered: TraceEvent[],
-  situation: SessionSituation,
+  situation: SessionContext,
 ): Named<Proposal> {
   const { id, agent, origins, subject, session, filenames } = about;
-  const { events, checks } = checked(unordered);
+  const { events, checks } = checkInvariants(unordered);
   const last = events.at(-1);
   const record: Proposal = {
     kind: "proposals",

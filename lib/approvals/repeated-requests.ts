@@ -1,7 +1,7 @@
 import type { Closing } from "./closing";
 import { outcomeElsewhere } from "./outcome";
 import type { Request } from "./requests";
-import type { HaltHistory, SessionSituation } from "./situation";
+import type { HaltHistory, SessionContext } from "./situation";
 import { isSameList } from "./tracking";
 
 /** A request, with its answer and with its `lapse`: what ended it without an answer. */
@@ -31,7 +31,7 @@ export interface RepeatedRequests {
  */
 export function repeatedRequestsOf(
   requests: readonly JudgedRequest[],
-  situation: SessionSituation,
+  situation: SessionContext,
   before: RepeatedRequests | undefined,
 ): RepeatedRequests {
   const [first] = requests;
@@ -96,7 +96,7 @@ function endOfHalts(
   { agent, at }: Request,
   repeats: Request[],
   { restarts, halted }: HaltHistory,
-  { actedBetween }: SessionSituation,
+  { actedBetween }: SessionContext,
 ): Closing | null {
   const resumed = "The agent has resumed since";
   const closed = (summary: string, when: string | null): Closing => ({

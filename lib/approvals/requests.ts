@@ -3,7 +3,7 @@ import { titleOf } from "@/lib/model/catalogue";
 import type { Approval, Severity } from "@/lib/model/kinds/approvals";
 import type { Gate } from "@/lib/model/kinds/gates";
 import type { Message } from "@/lib/model/kinds/messages";
-import { isOnFile } from "./closing";
+import { isVerdictOnFile } from "./closing";
 import {
   contentKeyOf,
   contentKeysOf,
@@ -13,7 +13,7 @@ import {
   senderAsWritten,
 } from "./identity";
 import type { HeldRound } from "./rounds";
-import type { SessionSituation } from "./situation";
+import type { SessionContext } from "./situation";
 
 type Shared =
   | "agent"
@@ -52,14 +52,15 @@ export interface Request extends Pick<Approval, Shared> {
  */
 export function gateOf(
   { from: agent, filenames }: Message,
-  situation: SessionSituation,
+  situation: SessionContext,
 ): Gate | null {
   const gates = situation.gatesOn(filenames);
   if (gates.length === 0) return null;
   const decidedAt = situation
     .verdictsWith({ filename: filenames })
     .find(
-      (each) => !each.lapsed && each.verdict !== "defer" && isOnFile(each, { agent, filenames }),
+      (each) =>
+        !each.lapsed && each.verdict !== "defer" && isVerdictOnFile(each, { agent, filenames }),
     )?.at;
   const onFile = gates.filter(({ at }) => (at ?? "") <= (decidedAt ?? "9"));
   return (
@@ -69,7 +70,7 @@ export function gateOf(
   );
 }
 
-function ownFileOf({ agent, filename }: Gate, { messagesNamed }: SessionSituation): Message | null {
+function ownFileOf({ agent, filename }: Gate, { messagesNamed }: SessionContext): Message | null {
   return filename === null
     ? null
     : (messagesNamed([filename]).find(({ from }) => from === agent) ?? null);
@@ -78,7 +79,7 @@ function ownFileOf({ agent, filename }: Gate, { messagesNamed }: SessionSituatio
 export function requestOfMessage(
   message: Message,
   gate: Gate | null,
-  situation: SessionSituation,
+  situation: SessionContext,
 ): Request {
   const { session, wordsOf, idOf, namesOf } = situation;
   const { from, at, dateOnly, origins, thread, filenames, turn, category, subject } = message;
@@ -134,7 +135,7 @@ function severityOf({ asks, severity, urgency }: Message): Severity {
   return urgency === "low" ? "info" : "warning";
 }
 
-export function requestOfGate(gate: Gate, situation: SessionSituation): Request {
+export function requestOfGate(gate: Gate, situation: SessionContext): Request {
   const { session, idOf, timesOf } = situation;
   const { agent, at, dateOnly, origins, key, filename, fallback, blocksUntil } = gate;
   const names = namesAtGate(gate, situation);
@@ -172,7 +173,7 @@ export function requestOfGate(gate: Gate, situation: SessionSituation): Request 
 }
 
 /** The request for a round at tier C3. Its time is that of the round's last vote. */
-export function requestOfRound(held: HeldRound, situation: SessionSituation): Request {
+export function requestOfRound(held: HeldRound, situation: SessionContext): Request {
   const { session, idOf, namesOf } = situation;
   const { record: round, otherIds, poll } = held;
   const { agent, origins, cid, thread, filenames } = round;

@@ -12,8 +12,8 @@ import {
   type Named,
   senderAsWritten,
 } from "./identity";
-import { isAccountedFor, isLater, outcomeOfAnswer, outcomeOfVerdict } from "./outcome";
-import type { GivenVerdict, SessionSituation } from "./situation";
+import { isInJournal, isLater, outcomeOfAnswer, outcomeOfVerdict } from "./outcome";
+import type { GivenVerdict, SessionContext } from "./situation";
 import { tally, voteOf } from "./tally";
 
 /** A poll, with how it relates to the other polls of its session. */
@@ -35,7 +35,7 @@ export interface HeldRound extends Named<Round> {
   poll: PlacedPoll;
 }
 
-function idsOfRound(situation: SessionSituation, { opener, twins, hasNamesake }: PlacedPoll): Ids {
+function idsOfRound(situation: SessionContext, { opener, twins, hasNamesake }: PlacedPoll): Ids {
   const { session, idOf, namesOf } = situation;
   const idFor = (name: string, filename: string): string =>
     idOf("rounds", session, name, filename, opener.turn);
@@ -52,14 +52,14 @@ function idsOfRound(situation: SessionSituation, { opener, twins, hasNamesake }:
 export function verdictsOnRound(
   ids: string[],
   subject: string,
-  situation: SessionSituation,
+  situation: SessionContext,
 ): GivenVerdict[] {
   return situation
     .verdictsWith({ about: ids })
     .filter((each) => each.subject === null || each.subject === cutTo(subject, LONGEST.heading));
 }
 
-export function roundOf(poll: PlacedPoll, situation: SessionSituation): HeldRound {
+export function roundOf(poll: PlacedPoll, situation: SessionContext): HeldRound {
   const { session, idOf } = situation;
   const { opener, ballots, earlier } = poll;
   const votes = [...new Map(ballots.map((ballot) => [ballot.from, ballot])).values()].map(
@@ -94,7 +94,7 @@ export function roundOf(poll: PlacedPoll, situation: SessionSituation): HeldRoun
     .find(
       (message) =>
         message.consensus?.overrides &&
-        !isAccountedFor(message, situation) &&
+        !isInJournal(message, situation) &&
         isLater(message, opener),
     );
   const outcome = given

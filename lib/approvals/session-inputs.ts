@@ -2,8 +2,8 @@ import { HUMAN } from "@/lib/agents/names";
 import { tieBreakOf } from "@/lib/list/match";
 import type { Gate } from "@/lib/model/kinds/gates";
 import type { Message } from "@/lib/model/kinds/messages";
-import { timesUnder } from "./earlier-settings";
-import type { GivenVerdict, SessionSituation, SessionStore } from "./situation";
+import { timesInEarlierZones } from "./earlier-settings";
+import type { GivenVerdict, SessionContext, SessionStore } from "./situation";
 import { isSameList, type Tracking } from "./tracking";
 
 /** What has changed since a session was last judged. A record that is gone is undefined. */
@@ -20,7 +20,7 @@ export interface SessionChanges {
 }
 
 export interface SessionInputs {
-  situation: SessionSituation;
+  situation: SessionContext;
   /** A message of this session by id, if it asks, takes part in a vote or is from `human`. */
   notable: (id: string) => Message | undefined;
   gate: (id: string) => Gate | undefined;
@@ -66,7 +66,7 @@ export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking)
   const verdicts = lookup<GivenVerdict>(keysOfVerdict, (each) => each.at + each.verdictId);
   let verdictsByText = new Map<string, GivenVerdict>();
   let zones = "";
-  let timesOf = timesUnder([]);
+  let timesOf = timesInEarlierZones([]);
   const histories = new Map<string, ReturnType<SessionStore["haltOf"]>>();
   let senders: ReturnType<SessionStore["senders"]> | null = null;
   let hasVotesOrGates = false;
@@ -82,7 +82,7 @@ export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking)
     });
   }
 
-  const situation: SessionSituation = {
+  const situation: SessionContext = {
     ...store,
     timesOf(at) {
       stored.read("zones");
@@ -160,7 +160,7 @@ export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking)
       if (!before.has(text)) verdicts.swap(undefined, each);
     const others = [...new Set(all.flatMap((each) => each.zones?.then ?? []))].join();
     if (others === zones) return;
-    [zones, timesOf] = [others, timesUnder(all)];
+    [zones, timesOf] = [others, timesInEarlierZones(all)];
     stored.change("zones");
   }
 

@@ -2,7 +2,7 @@ import { tieBreakOf } from "@/lib/list/match";
 import type { Message } from "@/lib/model/kinds/messages";
 import { isVote, type PollMember, pollMemberOf, pollsOf } from "./ballots";
 import { type HeldRound, type PlacedPoll, roundOf } from "./rounds";
-import type { SessionSituation } from "./situation";
+import type { SessionContext } from "./situation";
 import { isSameList, type Tracking } from "./tracking";
 
 export interface SessionRounds {
@@ -28,7 +28,7 @@ function isSamePoll(a: PlacedPoll, b: PlacedPoll): boolean {
  * polls again, in one pass in memory. Only the rounds whose polls changed are recomputed.
  */
 export function sessionRounds(
-  situation: SessionSituation,
+  situation: SessionContext,
   { lookup, stage }: Tracking,
   onChange: (before: HeldRound | undefined, after: HeldRound | undefined) => void,
 ): SessionRounds {

@@ -83,7 +83,7 @@ export interface SessionStore extends Omit<RequestNaming, "timesOf"> {
 type AnyOf<Key extends string> = Partial<Record<Key, (string | null | undefined)[]>>;
 
 /** All that one session's approvals and rounds are judged from. Lists are oldest first. */
-export interface SessionSituation
+export interface SessionContext
   extends RequestNaming, Omit<SessionStore, "messagesWith" | "senders"> {
   messagesNamed: (filenames: string[]) => Message[];
   repliesTo: (filenames: string[]) => Message[];

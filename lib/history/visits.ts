@@ -18,7 +18,7 @@ export function visitsIn(json: string | null): Visits | null {
   }
 }
 
-export function afterLooking(visits: Visits | null, now: number): Visits {
+export function recordVisit(visits: Visits | null, now: number): Visits {
   if (visits === null) return { seenAt: now, leftAt: null };
   return { seenAt: now, leftAt: now - visits.seenAt >= ABSENCE_MS ? visits.seenAt : visits.leftAt };
 }

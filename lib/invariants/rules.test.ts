@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checked } from "./rules";
+import { checkInvariants } from "./rules";
 
 /** Each word is `TYPE:actor@instant`, with `^tier` where it has one. */
 const eventsOf = (text) =>
@@ -19,14 +19,14 @@ test.each([
   [`${"ACCEPT:a@1 ".repeat(5)}ACCEPT:a@2`, "n/a n/a fail n/a"],
 ])("%s gives %s", (events, results) => {
   expect(
-    checked(eventsOf(events))
+    checkInvariants(eventsOf(events))
       .checks.map(({ result }) => result)
       .join(" "),
   ).toBe(results);
 });
 
 test("points at the first commit, and at the sixth repeat", () => {
-  const { checks } = checked(
+  const { checks } = checkInvariants(
     eventsOf(`COMMIT:a@9 COMMIT:a@2^2 ${"CLARIFY:b@3 ".repeat(7)}PROPOSE:a@1`),
   );
   expect(checks.map(({ offending }) => offending)).toEqual([1, 1, 7, null]);

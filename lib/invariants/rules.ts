@@ -108,7 +108,10 @@ export const INVARIANTS: readonly Invariant[] = [
 ];
 
 /** Puts a proposal's events in order, and applies every invariant. */
-export function checked(unordered: TraceEvent[]): { events: TraceEvent[]; checks: Check[] } {
+export function checkInvariants(unordered: TraceEvent[]): {
+  events: TraceEvent[];
+  checks: Check[];
+} {
   const events = unordered.toSorted((a, b) => a.instant - b.instant);
   const checks = INVARIANTS.map(({ code, check }) => {
     const { offender, ...finding } = check(events);

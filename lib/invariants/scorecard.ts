@@ -1,5 +1,5 @@
 import type { Check, TraceEvent } from "@/lib/model/kinds/proposals";
-import { checked, INVARIANTS } from "./rules";
+import { checkInvariants, INVARIANTS } from "./rules";
 
 export interface InvariantTrace {
   /** Events by the id of their proposal. */
@@ -29,7 +29,7 @@ export interface Scorecard {
 export function scorecardOf(trace: string, { proposals, skipped }: InvariantTrace): Scorecard {
   const results = [...proposals]
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .flatMap(([id, events]) => checked(events).checks.map((check) => ({ id, ...check })));
+    .flatMap(([id, events]) => checkInvariants(events).checks.map((check) => ({ id, ...check })));
 
   const scores = INVARIANTS.map(({ code, name }): [string, Score] => {
     const having = (result: Check["result"]): typeof results =>

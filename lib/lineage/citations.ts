@@ -1,4 +1,4 @@
-import { hasRun, plainWords } from "./words";
+import { hasPhrase, plainWords } from "./words";
 
 const LONGEST_RANGE = 100;
 const RANGE = String.raw`(\d{1,9})(?:\s?[-–]\s?(\d{1,9}))?`;
@@ -28,7 +28,7 @@ export function sessionsIn(text: string, names: string[]): SessionCitation[] {
   return names.flatMap((name) => {
     const run = plainWords(name);
     if (!run.every((word) => present.has(word))) return [];
-    if (run.length > 1 ? !hasRun(words, run) : !text.includes(`sessions/${name}/`)) return [];
+    if (run.length > 1 ? !hasPhrase(words, run) : !text.includes(`sessions/${name}/`)) return [];
     const turns = numbersIn(text, String.raw`${run.join(String.raw`[\W_]+`)}\W+turns? `);
     return [{ name, turns }];
   });

@@ -1,5 +1,5 @@
 import type { Decision } from "@/lib/model/kinds/decisions";
-import type { Exposure, Graph, Verification } from "./model";
+import type { DecisionRisk, Graph, Verification } from "./model";
 import { KNOCK_ON_ORDERS, ordersFrom, stepsTo } from "./walk";
 
 /** Verified claims as a share of all claims and open flags. Null if there are none of either. */
@@ -8,11 +8,11 @@ function verifiedShare({ claims, verified, openFlags }: Verification): number | 
 }
 
 /** Ranks decisions by their number of dependents times the unverified share of their evidence. */
-export function mostExposed(
+export function rankByRisk(
   { nodes, edges }: Graph,
   verify: (decision: Decision) => Verification,
   limit: number,
-): Exposure[] {
+): DecisionRisk[] {
   const down = stepsTo("children", edges);
   const withDependents = nodes
     .map((decision) => ({
@@ -22,7 +22,7 @@ export function mostExposed(
     .filter(({ dependents }) => dependents > 0)
     .sort((a, b) => b.dependents - a.dependents);
 
-  const ranked: Exposure[] = [];
+  const ranked: DecisionRisk[] = [];
   for (const { decision, dependents } of withDependents) {
     // A score is at most the number of dependents, so no remaining decision can enter the ranking.
     if (dependents <= (ranked[limit - 1]?.score ?? 0)) break;

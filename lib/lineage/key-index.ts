@@ -1,5 +1,5 @@
 import type { Decision } from "@/lib/model/kinds/decisions";
-import { tellingWords, undoubled } from "./words";
+import { significantWords, withoutRepeat } from "./words";
 
 /** A word of a key with at least this many letters may be a longer word that was cut short. */
 const SHORTEST_PREFIX = 5;
@@ -22,7 +22,7 @@ export function indexKeys(decisions: Decision[]): KeyIndex {
   const under = (heading: string): Keyed[] => entries.get(heading) ?? [];
 
   for (const decision of decisions) {
-    const words = tellingWords(undoubled(decision.key));
+    const words = significantWords(withoutRepeat(decision.key));
     const letters = words.map((word) => word.charAt(0)).join("");
     const headings = new Set([
       `=${spellingOf(decision.key)}`,
@@ -45,7 +45,7 @@ export function indexKeys(decisions: Decision[]): KeyIndex {
 
 /** `pre-flight` and `preflight` are spelled alike, but `v1-2` and `v12` are not. */
 function spellingOf(name: string): string {
-  return tellingWords(undoubled(name))
+  return significantWords(withoutRepeat(name))
     .join(" ")
     .replace(/(?<!\d) | (?!\d)/g, "");
 }

@@ -2,7 +2,7 @@ import type { Decision } from "@/lib/model/kinds/decisions";
 import { BOX, layersOf, type Point } from "./layers";
 import type { Edge, Graph, Lineage } from "./model";
 import { ordersFrom, stepsTo } from "./walk";
-import { undoubled } from "./words";
+import { withoutRepeat } from "./words";
 
 /** A larger graph takes seconds to lay out, and is unreadable anyway. */
 export const MOST_DRAWN = { nodes: 200, edges: 400 };
@@ -99,7 +99,7 @@ function linesOf(key: string): string[] {
     `.{1,${LINE_LENGTH}}$|.{1,${LINE_LENGTH - 1}}[-_ ]|.{${LINE_LENGTH}}`,
     "gsu",
   );
-  const [first = "", second, third] = undoubled(key).match(line) ?? [];
+  const [first = "", second, third] = withoutRepeat(key).match(line) ?? [];
   if (second === undefined) return [first];
   return [first, third === undefined ? second : `${second.replace(/.$/su, "")}…`];
 }

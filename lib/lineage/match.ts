@@ -2,7 +2,7 @@ import type { Decision } from "@/lib/model/kinds/decisions";
 import { formsOf, type Keyed, type KeyIndex } from "./key-index";
 import type { Rule } from "./model";
 import type { Reference } from "./references";
-import { hasRun, tellingWords } from "./words";
+import { hasPhrase, significantWords } from "./words";
 
 export interface KeyMatch {
   decision: Decision;
@@ -21,8 +21,8 @@ const TOO_COMMON = 100;
  * The child itself can be among them.
  */
 export function bestMatches(reference: Reference, child: Decision, keys: KeyIndex): KeyMatch[] {
-  const name = tellingWords(reference.name);
-  const said = new Set([...name, ...tellingWords(reference.remark)].flatMap(formsOf));
+  const name = significantWords(reference.name);
+  const said = new Set([...name, ...significantWords(reference.remark)].flatMap(formsOf));
   const own = ({ decision }: Keyed): boolean => decision.agent === child.agent;
   const later = ({ decision }: Keyed): boolean => dayOf(decision) > (dayOf(child) || "~");
   const as = (rule: Rule, keyed: Keyed[]): Fit[] => keyed.map((each) => ({ ...each, rule }));
@@ -78,7 +78,7 @@ function shared(said: Set<string>, key: string[]): number {
 
 function ruleFor(name: string[], said: Set<string>, key: string[]): Rule | null {
   if (name.length === 1) return key[0] === name[0] ? "phrase" : null;
-  if (hasRun(key, name)) return "phrase";
+  if (hasPhrase(key, name)) return "phrase";
   const missing = name.filter((word) => !formsOf(word).some((form) => key.includes(form)));
   if (missing.length === 0) return "words";
 

@@ -135,10 +135,10 @@ export const Lineage = Graph.extend({ traces: z.array(Trace) });
 export type Lineage = z.infer<typeof Lineage>;
 
 /** One row of `/api/v1/lineage/ranking`. */
-export const Exposure = z.object({
+export const DecisionRisk = z.object({
   decision: Decision,
   dependents: z.number(),
   verification: Verification,
   score: z.number(),
 });
-export type Exposure = z.infer<typeof Exposure>;
+export type DecisionRisk = z.infer<typeof DecisionRisk>;

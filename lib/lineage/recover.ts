@@ -2,7 +2,7 @@ import type { Decision } from "@/lib/model/kinds/decisions";
 import { indexKeys } from "./key-index";
 import { bestMatches, type KeyMatch } from "./match";
 import type { Basis, Edge, Graph, SignedReview, Unresolved } from "./model";
-import { halvesOf, keysWithin, type Reference, referencesIn } from "./references";
+import { splitAtAnd, keysWithin, type Reference, referencesIn } from "./references";
 
 const CANDIDATES_SHOWN = 10;
 
@@ -28,7 +28,7 @@ export function recoverGraph(nodes: Decision[], reviews: SignedReview[] = []): G
 
   function follow(child: Decision, reference: Reference): void {
     const matches = bestMatches(reference, child, keys);
-    const halves = isSure(matches) ? [] : halvesOf(reference);
+    const halves = isSure(matches) ? [] : splitAtAnd(reference);
     if (halves.some((half) => isSure(bestMatches(half, child, keys)))) {
       for (const half of halves) follow(child, half);
       return;

@@ -91,7 +91,7 @@ function tidy(text: string): string {
 }
 
 /** "A and B" may be one name or two. Returns the separate names, or none if it cannot be split. */
-export function halvesOf(reference: Reference): Reference[] {
+export function splitAtAnd(reference: Reference): Reference[] {
   const names = reference.name.split(/ (?:and|&|plus|as well as|\/) /);
   return names.length > 1 ? names.map((name) => ({ words: name, name, remark: "" })) : [];
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mostExposed } from "./exposure";
+import { rankByRisk } from "./exposure";
 import { drawingOf } from "./layout";
 import { type Branch, outlineOf } from "./outline";
 import { recoverGraph } from "./recover";
@@ -83,7 +83,7 @@ test("the ranking weighs what rests on a decision by the share that is unverifie
     openFlags: 1,
   });
   expect(
-    mostExposed(chain(4), verify, 5).map(({ decision, score }) => [decision.key, score]),
+    rankByRisk(chain(4), verify, 5).map(({ decision, score }) => [decision.key, score]),
   ).toEqual([
     ["step-1", 2],
     ["step-2", 1],

@@ -10,18 +10,18 @@ const RULES: Record<Rule, string> = {
 };
 
 /** Whether a link was stated, added or reviewed, and not only inferred. It is then drawn solid. */
-export function isSettled({ basis, review }: Edge): boolean {
+export function isConfirmedLink({ basis, review }: Edge): boolean {
   return basis !== "inferred" || review !== null;
 }
 
 /** A link's status in a word or two, such as "inferred" or "inferred, confirmed". */
-export function standingOf({ basis, review }: Edge): string {
+export function linkStatusOf({ basis, review }: Edge): string {
   if (review?.action === "reject") return `${basis}, rejected`;
   return review && basis !== "added" ? `${basis}, confirmed` : basis;
 }
 
 /** Where a link came from, as a sentence. */
-export function groundsOf({ basis, words, rule }: Edge): string {
+export function linkReasonOf({ basis, words, rule }: Edge): string {
   if (basis === "added") return "Added by a researcher.";
   if (basis === "inferred") return `From the words “${words ?? ""}”: ${RULES[rule ?? "key"]}.`;
   return `In the derives_from column${words === null ? "" : `, and in the words “${words}”`}.`;

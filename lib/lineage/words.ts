@@ -7,17 +7,17 @@ export function plainWords(text: string): string[] {
 }
 
 /** A name's significant words, in the singular. A final "a" is kept, as in "plan A". */
-export function tellingWords(text: string): string[] {
+export function significantWords(text: string): string[] {
   return plainWords(text)
     .map((word) => word.replace(/(?<=\p{L}{2}[^s])s$/u, ""))
     .filter((word, place, all) => !FILLERS.has(word) || (word === "a" && place === all.length - 1));
 }
 
 /** Removes the repeat from a key that has its name twice, such as `night-dives-night-dives`. */
-export function undoubled(key: string): string {
+export function withoutRepeat(key: string): string {
   return /^(.+)[-_ ]\1$/.exec(key)?.[1] ?? key;
 }
 
-export function hasRun(words: string[], run: string[]): boolean {
+export function hasPhrase(words: string[], run: string[]): boolean {
   return ` ${words.join(" ")} `.includes(` ${run.join(" ")} `);
 }

@@ -46,8 +46,8 @@ export interface Page<R = MeshRecord> extends Total {
 }
 
 /** One row of `/api/v1/breakdown`: how many records of a list have one value in a column. */
-export const Share = z.object({ value: Value.nullable(), count: z.number() });
-export type Share = z.infer<typeof Share>;
+export const ValueCount = z.object({ value: Value.nullable(), count: z.number() });
+export type ValueCount = z.infer<typeof ValueCount>;
 
 const RESERVED = new Set(["q", "sort", "limit", "cursor", "exact"]);
 

@@ -1,5 +1,6 @@
 import { freshForMs, mayBeIdle } from "@/lib/agents/health";
 import { HUMAN } from "@/lib/agents/names";
+import { DEADLINE_NEAR_MS } from "@/lib/model/deferral";
 import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import type { DeliveryRecord } from "@/lib/model/kinds/deliveries";
@@ -7,7 +8,7 @@ import type { Gate } from "@/lib/model/kinds/gates";
 import type { Problem } from "@/lib/model/kinds/problems";
 import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 import type { MeshRecord } from "@/lib/model/record";
-import { HOUR, MINUTE, momentOf } from "@/lib/time/moment";
+import { HOUR, momentOf } from "@/lib/time/moment";
 import type { AttentionItem } from "./summary";
 
 type Severity = AttentionItem["severity"];
@@ -16,13 +17,12 @@ type Severity = AttentionItem["severity"];
  * A deadline counts as near from this long before it. A gate between agents must also be in the
  * last quarter of its time.
  */
-export const DEADLINE_NEAR_MS = 15 * MINUTE;
 /** An agent that has gone stale is critical for this long, and only a warning afterwards. */
 const NEWLY_STALE_MS = HOUR;
 /** With more broken files than this, they are combined into one item. */
 const LISTED_PROBLEMS = 3;
 
-export interface Situation {
+export interface AttentionInputs {
   agents: Agent[];
   /** The pending approvals. */
   approvals: Approval[];
@@ -36,7 +36,7 @@ export interface Situation {
 }
 
 /** What needs an operator: the worst first, then the nearest deadline, then the latest. */
-export function attentionFor(situation: Situation, now: number): AttentionItem[] {
+export function attentionFor(situation: AttentionInputs, now: number): AttentionItem[] {
   const order: Severity[] = ["critical", "warning", "info"];
   return [
     ...situation.agents.flatMap((agent) => aboutAgent(agent, situation.approvals, now)),
@@ -192,7 +192,7 @@ function aboutDelivery(delivery: DeliveryRecord): AttentionItem {
   };
 }
 
-function aboutProblems({ problems, problemCount }: Situation): AttentionItem[] {
+function aboutProblems({ problems, problemCount }: AttentionInputs): AttentionItem[] {
   const items = problems.map((problem): AttentionItem => {
     const severity = problem.scope === "source" ? "warning" : "info";
     const name = problem.scope === "source" ? problem.path : problem.path.split("/").at(-1);

@@ -4,7 +4,7 @@ import {
   Posted,
   RequestBody,
   RequestState,
-  Standing,
+  PauseStatus,
 } from "@/lib/api/reporting";
 import type { Routes } from "./route";
 
@@ -20,7 +20,7 @@ export const AGENT_ROUTES = {
     summary: "Say that the agent is alive",
     access: "reporter",
     body: HeartbeatBody.prefault({}),
-    answer: Standing,
+    answer: PauseStatus,
   },
   "POST agent/requests": {
     summary: "Ask for approval",

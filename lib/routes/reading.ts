@@ -2,10 +2,10 @@ import { z } from "zod";
 import { Behaviour } from "@/lib/behaviour/model";
 import { DiagnosticReport } from "@/lib/diagnostics/model";
 import { AsOf, Coverage, Digest, Transitions } from "@/lib/history/model";
-import { Share } from "@/lib/list/query";
+import { ValueCount } from "@/lib/list/query";
 import { LiveEvent, Snapshot } from "@/lib/live/events";
 import { Debt, Ranges } from "@/lib/live/summary";
-import { Found } from "@/lib/search/model";
+import { SearchResults } from "@/lib/search/model";
 import { Calibration } from "@/lib/statistics/calibration";
 import { DebtCurve } from "@/lib/statistics/debt-curve";
 import { PredictionRecord } from "@/lib/statistics/predictions";
@@ -41,13 +41,13 @@ export const READING_ROUTES = {
   "GET search": {
     summary: "Search every kind of record",
     query: ["q", "limit", "cursor"],
-    answer: Found,
+    answer: SearchResults,
   },
   "GET debt": { summary: "Open epistemic debt", query: ["limit"], answer: Debt },
   "GET breakdown": {
     summary: "Count a list's records by a column",
     query: ["list", "by"],
-    answer: itemsOf(Share),
+    answer: itemsOf(ValueCount),
   },
   "GET series": { summary: "Count a list's records over time", query: ["list"], answer: Ranges },
   "GET traffic": { summary: "Messages over time", query: ["agent"], answer: Ranges },

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ScoringBody } from "@/lib/companions/psq";
 import { LINEAGE_FORMATS } from "@/lib/lineage/formats/formats";
-import { Exposure, Lineage, Review, SignedReview } from "@/lib/lineage/model";
+import { DecisionRisk, Lineage, Review, SignedReview } from "@/lib/lineage/model";
 import { PsqProfile } from "@/lib/model/kinds/psq-scores";
 import {
   ListedQuery,
@@ -23,7 +23,7 @@ export const RESEARCH_ROUTES = {
   },
   "GET lineage/ranking": {
     summary: "Decisions by how much rests on unverified ground",
-    answer: itemsOf(Exposure),
+    answer: itemsOf(DecisionRisk),
   },
   "GET lineage/export": {
     summary: "Download a lineage",

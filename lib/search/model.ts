@@ -18,7 +18,7 @@ export const Hit = z.object({
 export type Hit = z.infer<typeof Hit>;
 
 /** The answer of `/api/v1/search`. */
-export const Found = z.object({
+export const SearchResults = z.object({
   items: z.array(Hit),
   total: z.number(),
   totalIsExact: z.boolean(),
@@ -30,4 +30,4 @@ export const Found = z.object({
   /** What could not be understood in the filters. */
   notes: z.array(z.string()),
 });
-export type Found = z.infer<typeof Found>;
+export type SearchResults = z.infer<typeof SearchResults>;

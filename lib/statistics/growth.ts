@@ -1,4 +1,4 @@
-import type { Share, Value } from "@/lib/list/query";
+import type { ValueCount, Value } from "@/lib/list/query";
 
 /** How the open flags of one agent or session changed over a span. */
 export interface Growth {
@@ -11,7 +11,7 @@ export interface Growth {
 }
 
 /** The agents or sessions whose debt rose, the largest rise first. */
-export function growing(added: Share[], cleared: Share[]): Growth[] {
+export function growing(added: ValueCount[], cleared: ValueCount[]): Growth[] {
   const clearedBy = new Map(cleared.map(({ value, count }) => [value, count]));
   return added
     .map(({ value, count }) => {

@@ -6,7 +6,7 @@ import { Rate, rateOf, sumOf } from "./rate";
 /** The outcomes that mean a prediction was put to the test. */
 export const TESTED = ["confirmed", "partially-confirmed", "refuted"];
 
-export const PredictionStanding = z.object({
+export const PredictionCounts = z.object({
   /** The share of tested predictions that were fully confirmed. */
   confirmed: Rate,
   partly: z.number(),
@@ -14,17 +14,17 @@ export const PredictionStanding = z.object({
   /** Predictions that are untested or have an unknown outcome. They count neither way. */
   untested: z.number(),
 });
-export type PredictionStanding = z.infer<typeof PredictionStanding>;
+export type PredictionCounts = z.infer<typeof PredictionCounts>;
 
 /** The answer of `/api/v1/statistics/predictions`. */
 export const PredictionRecord = z.object({
-  overall: PredictionStanding,
+  overall: PredictionCounts,
   /** The domain with the most tested predictions comes first. */
-  byDomain: z.array(PredictionStanding.extend({ domain: text })),
+  byDomain: z.array(PredictionCounts.extend({ domain: text })),
 });
 export type PredictionRecord = z.infer<typeof PredictionRecord>;
 
-function standingOf(cells: Summary["predictions"]): PredictionStanding {
+function standingOf(cells: Summary["predictions"]): PredictionCounts {
   const [confirmed = 0, partly = 0, refuted = 0] = TESTED.map((wanted) =>
     sumOf(cells, ({ outcome, count }) => (outcome === wanted ? count : 0)),
   );

@@ -12,7 +12,7 @@ import { recordHandlers } from "./handlers/records";
 import { researchHandlers } from "./handlers/research";
 import { admitTo } from "./http/access";
 import { jsonOf } from "./http/body";
-import type { Received } from "./http/handler";
+import type { RequestContext } from "./http/handler";
 import { sendResult } from "./http/send";
 
 type Handler = (asked: never) => unknown;
@@ -40,7 +40,7 @@ export function isApiPath(pathname: string): boolean {
   return pathname.startsWith("/api/") || pathname === "/metrics";
 }
 
-function match({ request, response }: Received, pathname: string): (typeof MATCHERS)[number] {
+function match({ request, response }: RequestContext, pathname: string): (typeof MATCHERS)[number] {
   const path = MATCHERS.find(({ pattern }) => pattern.test(pathname))?.path;
   const routes = MATCHERS.filter((each) => each.path === path);
   const method = request.method === "HEAD" ? "GET" : request.method;
@@ -61,7 +61,7 @@ async function bodyOf(request: IncomingMessage, schema: z.ZodType): Promise<unkn
 /**
  * Checks a request against its route's declaration, runs the handler, and sends what it returns.
  */
-export async function serveApi(received: Received, pathname: string): Promise<void> {
+export async function serveApi(received: RequestContext, pathname: string): Promise<void> {
   const { engine, limits, request, response } = received;
   const { name, route, method, pattern } = match(received, pathname);
   const groups = Object.entries(pattern.exec(pathname)?.groups ?? {});

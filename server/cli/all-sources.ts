@@ -1,8 +1,8 @@
 import { hostOf, isReported } from "@/lib/agents/place";
-import { BUS_ROOT, followStandingPauses } from "@/server/cluster/nats/standing-pauses";
+import { NATS_ROOT, followJournalPauses } from "@/server/cluster/nats/journal-pauses";
 import { ingestSources, type StartIngest } from "@/server/index/ingest/ingest";
 import { journalFileIn } from "@/server/journal/file";
-import type { BusSettings, Settings } from "@/server/platform/settings";
+import type { NatsSettings, Settings } from "@/server/platform/settings";
 import type { RunningSource, SourceContext } from "@/server/sources/batch";
 import { followMesh, type RunningMesh } from "@/server/sources/mesh";
 import { openRowKeeper } from "@/server/sources/peers/row-keeper";
@@ -10,7 +10,7 @@ import { followPeer } from "@/server/sources/peers/source";
 import { followReports } from "@/server/sources/reports";
 
 /** The NATS client is loaded only by a replica. */
-function followBus(bus: BusSettings, context: SourceContext): RunningSource {
+function followBus(bus: NatsSettings, context: SourceContext): RunningSource {
   let started: RunningSource | null = null;
   const starting = import("@/server/cluster/nats/follow-hosts").then(
     async ({ followHosts }) => (started = await followHosts(bus, context)),
@@ -29,12 +29,12 @@ function followAllSources(settings: Settings, context: SourceContext): RunningMe
   const isElsewhere = (root: string): boolean =>
     isReported(root) ||
     peers.some(({ url }) => url === root) ||
-    (bus !== undefined && (root === BUS_ROOT || hostOf(root) !== null));
+    (bus !== undefined && (root === NATS_ROOT || hostOf(root) !== null));
 
   const mesh = followMesh({ ...settings, journalFile, isElsewhere }, context);
   const own = [
     followReports(journalFile, context),
-    ...(bus ? [followStandingPauses(journalFile, context)] : []),
+    ...(bus ? [followJournalPauses(journalFile, context)] : []),
   ];
   const all = [
     mesh,

@@ -10,8 +10,8 @@ import { type ExportProfile, PROFILES } from "@/server/research/export/plan";
 import { discover, NO_AGENT } from "@/server/sources/discover";
 import { readPublicKey } from "./audit";
 import { buildId, bundled } from "./bundles";
-import { type BusOptions, neededBusOf, serversOf, withBusOptions } from "./bus-options";
 import { type LogFormat, logFormatOption, startLogs } from "./logs";
+import { type NatsOptions, neededNatsSettingsOf, serversOf, withNatsOptions } from "./nats-options";
 import {
   collectPaths,
   dataDirOption,
@@ -24,7 +24,7 @@ import {
 } from "./options";
 import { onShutdown } from "./shutdown";
 
-interface CollectOptions extends BusOptions {
+interface CollectOptions extends NatsOptions {
   name?: string;
   paths?: string[];
   dataDir: string;
@@ -57,7 +57,7 @@ export function collectCommand(): Command {
   const command = new Command("collect")
     .description("publish this machine's agents to NATS, and carry out commands for them")
     .argument("[PATH...]", "an agent's folder, a folder of those, or a database");
-  return withBusOptions(command)
+  return withNatsOptions(command)
     .addOption(setting("--name <host>", "this host's name in the console").argParser(parseHost))
     .addOption(setting("--trust <file>", "the public key to obey; else the first that it meets"))
     .addOption(
@@ -90,7 +90,7 @@ async function run(typed: string[], options: CollectOptions): Promise<void> {
   if (given.length === 0) throw new Error("Name an agent's folder, or a folder of those.");
   await startLogs(options.logFormat);
   if (given.some(isPeer)) throw new Error("A collector reads folders. Give peers to `serve`.");
-  const bus = neededBusOf(options);
+  const bus = neededNatsSettingsOf(options);
   const paths = given.map(existingPath);
   for (const path of paths) if (discover(path).length === 0) console.error(`${path}: ${NO_AGENT}`);
 
@@ -128,9 +128,9 @@ export function retireCommand(): Command {
   const command = new Command("retire")
     .description("take a host that is gone for good, and its records, out of a cluster")
     .argument("<host>", "its collector's name", parseHost);
-  return withBusOptions(command).action(async (host: string, options: BusOptions) => {
+  return withNatsOptions(command).action(async (host: string, options: NatsOptions) => {
     const { retireHost } = await import("@/server/cluster/nats/retire");
-    await retireHost(neededBusOf(options), host);
+    await retireHost(neededNatsSettingsOf(options), host);
     console.log(`Retired ${host}. It returns if its collector is started again.`);
   });
 }

@@ -4,7 +4,7 @@ import type { Replica } from "@/server/cluster/nats/replica";
 import { journalFileIn } from "@/server/journal/file";
 import { type Journal, openJournal } from "@/server/journal/journal";
 import { assertNotMirror } from "@/server/journal/mirror";
-import type { BusSettings } from "@/server/platform/settings";
+import type { NatsSettings } from "@/server/platform/settings";
 
 /** The actor in the audit log for what is done at the command line. No key can have this name. */
 export function terminalUser(): string {
@@ -20,7 +20,7 @@ export function terminalUser(): string {
  */
 export async function joinJournal(
   dataDir: string,
-  bus: BusSettings | undefined,
+  bus: NatsSettings | undefined,
 ): Promise<{ journal: Journal; replica: Replica | null }> {
   const journal = openJournal(journalFileIn(dataDir));
   if (!bus) {

@@ -2,12 +2,12 @@ import { Command, Option } from "commander";
 import { type Role, ROLES } from "@/lib/api/access";
 import { type Keyring, openKeyring } from "@/server/api/auth/keyring";
 import { signInLink } from "@/server/api/http/sign-in-link";
-import { busOf, type BusOptions, withBusOptions } from "./bus-options";
 import { joinJournal, terminalUser } from "./journal-access";
 import { journalFolderIn } from "./journal-folder";
+import { natsSettingsOf, type NatsOptions, withNatsOptions } from "./nats-options";
 import { dataDirOption } from "./options";
 
-interface Options extends BusOptions {
+interface Options extends NatsOptions {
   dataDir: string;
 }
 
@@ -15,7 +15,7 @@ async function withKeyring(
   options: Options,
   work: (keyring: Keyring) => Promise<void> | void,
 ): Promise<void> {
-  const bus = busOf(options);
+  const bus = natsSettingsOf(options);
   const folder = bus ? options.dataDir : journalFolderIn(options.dataDir, "write");
   const { journal } = await joinJournal(folder, bus);
   try {
@@ -54,14 +54,14 @@ export function keysCommand(): Command {
     .action((name: string, options: Options) =>
       withKeyring(options, (keyring) => keyring.revoke(terminalUser(), name)),
     );
-  for (const command of keys.commands) withBusOptions(command);
+  for (const command of keys.commands) withNatsOptions(command);
   return keys;
 }
 
 export const FIRST_OPERATOR = "operator";
 
 export function signInCommand(): Command {
-  return withBusOptions(new Command("sign-in"))
+  return withNatsOptions(new Command("sign-in"))
     .description("print a link that signs one browser in")
     .argument("[name]", "a key's name; a new one becomes an operator", FIRST_OPERATOR)
     .option("--url <address>", "where the console is served", "http://127.0.0.1:3000")

@@ -2,8 +2,8 @@ import { Command } from "commander";
 import { DEFAULT_RETENTION_DAYS } from "@/lib/history/model";
 import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
 import { DEFAULT_TTL_MINUTES } from "@/server/commands/delivery/staleness";
-import { copiesOption, withBusOptions } from "./bus-options";
 import { logFormatOption } from "./logs";
+import { copiesOption, withNatsOptions } from "./nats-options";
 import {
   collect,
   collectAliases,
@@ -67,7 +67,7 @@ export function serveCommand(): Command {
     .addOption(setting("--trust-proxy", "take callers' addresses from X-Forwarded-For"))
     .addOption(setting("--no-demo", "with no PATH, serve only the agents that report"))
     .addOption(logFormatOption());
-  return withBusOptions(command)
+  return withNatsOptions(command)
     .addOption(copiesOption())
     .addOption(
       setting("--command-ttl <minutes>", "how long a command waits for a collector or a peer")

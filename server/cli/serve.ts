@@ -20,16 +20,16 @@ import { discover, isAgent, NO_AGENT } from "@/server/sources/discover";
 import { peerAddresses } from "@/server/sources/peers/addresses";
 import { assemble } from "./assemble";
 import { buildId, bundled } from "./bundles";
-import { busOf, type BusOptions, serversOf } from "./bus-options";
 import { demoFolderIn, isDemoFolder, startDemo } from "./demo-process";
 import { joinJournal } from "./journal-access";
 import { FIRST_OPERATOR } from "./keys";
 import { logActivity, type LogFormat, startLogs } from "./logs";
+import { natsSettingsOf, type NatsOptions, serversOf } from "./nats-options";
 import { existingPath } from "./options";
 import { showProgress } from "./progress-bar";
 import { onShutdown } from "./shutdown";
 
-interface ServeOptions extends BusOptions {
+interface ServeOptions extends NatsOptions {
   port: number;
   host: string;
   paths?: string[];
@@ -59,7 +59,7 @@ interface Watched extends Pick<Settings, "paths" | "bus" | "demo"> {
 }
 
 function watchedBy(given: string[], options: ServeOptions): Watched {
-  const bus = busOf(options);
+  const bus = natsSettingsOf(options);
   const peers = peerAddresses(given.filter(isPeer), process.env.COMPOSITOR_PEER_TOKEN);
   const folders = given.filter((path) => !isPeer(path));
   if (bus && folders.length > 0) {

@@ -5,7 +5,7 @@ import type { Budget } from "@/lib/model/kinds/budgets";
 import type { DatabaseWrite } from "@/server/journal/delivery";
 import type { JournalEntry } from "@/server/journal/entry";
 import { namesOf } from "./addressees";
-import { agentsTime, type CommandContext, existing } from "./context";
+import { agentsTime, type CommandContext, recordOr404 } from "./context";
 
 type Change = Extract<DatabaseWrite, { type: "budget" }>["change"];
 
@@ -17,7 +17,7 @@ export function changeBudget(
   body: BudgetBody,
   isPending: (agent: string) => boolean,
 ): Promise<JournalEntry> {
-  const budget = existing(context, "budgets", id);
+  const budget = recordOr404(context, "budgets", id);
   const {
     agent,
     form,

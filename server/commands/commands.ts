@@ -1,7 +1,7 @@
 import type { BudgetBody, DecisionBody, Plan, Receipt } from "@/lib/api/commands";
 import { Refusal } from "@/lib/errors/refusal";
 import type { JournalEntry } from "@/server/journal/entry";
-import { isOpen, isResendable, type Tracked } from "@/server/journal/outbox";
+import { isOpen, isResendable, type TrackedDelivery } from "@/server/journal/outbox";
 import { causeOf } from "@/server/platform/errors";
 import { attention } from "@/server/queries/attention";
 import type { Engine } from "@/server/queries/engine";
@@ -10,7 +10,7 @@ import { type Breaker, openBreaker } from "./breaker/breaker";
 import { unrecordedPauses } from "./breaker/unrecorded";
 import { changeBudget } from "./budget";
 import type { Wording } from "./compose";
-import { type CommandContext, existing } from "./context";
+import { type CommandContext, recordOr404 } from "./context";
 import type { DatabaseWriter } from "./delivery/database-write";
 import { startDeliveryQueue } from "./delivery/queue";
 import { type Deliver, deliveryRouter } from "./delivery/router";
@@ -19,7 +19,7 @@ import type { Webhooks } from "./delivery/webhook";
 import { followNumbering } from "./numbering";
 import { planFor } from "./plan";
 import { resolveFlag, verifyClaim } from "./review";
-import { giveVerdict, settledTargets } from "./verdict";
+import { giveVerdict, followVerdicts } from "./verdict";
 import { verdictTargetOf } from "./verdict-target";
 
 const ROUND_MS = 500;
@@ -73,7 +73,7 @@ export function openCommands(
     ttlOf(settings),
     () => void engine.catchUp(),
   );
-  const settled = settledTargets(journal, deliveryQueue.outbox);
+  const settled = followVerdicts(journal, deliveryQueue.outbox);
   const breaker = openBreaker(context, signer, deliveryQueue, unrecorded);
   const watchForAlerts = alertWatch(journal, webhooks.targets);
   let checking: Promise<void> | null = null;
@@ -96,7 +96,7 @@ export function openCommands(
     );
   }
 
-  async function deliver(isPicked: (tracked: Tracked) => boolean): Promise<Receipt> {
+  async function deliver(isPicked: (tracked: TrackedDelivery) => boolean): Promise<Receipt> {
     await deliveryQueue.dispatch(isPicked);
     await engine.catchUp();
     const stuck = deliveryQueue.open().find(isPicked);
@@ -108,8 +108,8 @@ export function openCommands(
     return deliver(({ orderedBy }) => orderedBy.seq === seq);
   }
 
-  function deliveryOf(id: string): Tracked | undefined {
-    return deliveryQueue.outbox.get(existing(context, "deliveries", id).key);
+  function deliveryOf(id: string): TrackedDelivery | undefined {
+    return deliveryQueue.outbox.get(recordOr404(context, "deliveries", id).key);
   }
 
   const budgetIsPending = (agent: string): boolean =>

@@ -22,7 +22,7 @@ export interface CommandContext extends Pick<Engine, "pauses" | "catchUpLater"> 
   isIndexed: () => boolean;
 }
 
-export function existing<K extends Kind>(
+export function recordOr404<K extends Kind>(
   { reader }: Pick<CommandContext, "reader">,
   kind: K,
   id: string,

@@ -9,7 +9,7 @@ import type {
   Posted,
   RequestBody,
   RequestState,
-  Standing,
+  PauseStatus,
 } from "@/lib/api/reporting";
 import { COORDINATION_SESSION } from "@/lib/approvals/session-names";
 import { Refusal } from "@/lib/errors/refusal";
@@ -28,7 +28,7 @@ const LOOK_AGAIN_MS = 200;
 /** All that an agent can do with a reporter's key. What resolves has been stored durably. */
 export interface Reporter {
   post: (body: MessageBody) => Promise<Posted>;
-  heartbeat: (body: HeartbeatBody) => Promise<Standing>;
+  heartbeat: (body: HeartbeatBody) => Promise<PauseStatus>;
   ask: (body: RequestBody) => Promise<Posted>;
   /** Resolves once the request is closed, the time is up, or `signal` ends the wait. */
   awaitVerdict: (id: string, seconds: number, signal: AbortSignal) => Promise<RequestState>;
@@ -41,7 +41,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
   const slug = agent.replace(/[^\w-]+/g, "-").slice(0, 50);
 
   /** Whether the agent is paused. A pause can use its key's name or its name in the mesh. */
-  function standing(): Standing {
+  function standing(): PauseStatus {
     const [source] = select(reader, "sources", "WHERE path = ? AND +type = 'reports'", agent);
     const names = [null, agent, canonicalName(agent, new Map()), source?.agent];
     return { paused: engine.pauses().some((pause) => names.includes(pause.agent)) };

@@ -7,7 +7,7 @@ import { otherIdsOf } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
 import type { DatabaseWrite, Delivery } from "@/server/journal/delivery";
 import type { JournalEntry } from "@/server/journal/entry";
-import { agentsTime, type CommandContext, existing } from "./context";
+import { agentsTime, type CommandContext, recordOr404 } from "./context";
 
 export function resolveFlag(
   context: CommandContext,
@@ -15,7 +15,7 @@ export function resolveFlag(
   id: string,
   note: string,
 ): Promise<JournalEntry> {
-  const flag = existing(context, "flags", id);
+  const flag = recordOr404(context, "flags", id);
   if (flag.resolved) throw new Refusal(409, "That flag is already resolved.");
   const sources = [...filenamesOf(context, flag), flag.source ?? ""];
   const deliveries = toRowsOf(flag, {
@@ -40,7 +40,7 @@ export function verifyClaim(
   id: string,
   note: string,
 ): Promise<JournalEntry> {
-  const claim = existing(context, "claims", id);
+  const claim = recordOr404(context, "claims", id);
   if (claim.verified) throw new Refusal(409, "That claim is already verified.");
   const row = {
     session: claim.session ?? "",

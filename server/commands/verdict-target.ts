@@ -7,7 +7,7 @@ import type { Round } from "@/lib/model/kinds/rounds";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import { idOf } from "@/server/index/id";
 import { select } from "@/server/index/select";
-import { type CommandContext, existing } from "./context";
+import { type CommandContext, recordOr404 } from "./context";
 import { hasContent } from "./delivery/operator-message";
 
 type Shared =
@@ -42,17 +42,17 @@ export function verdictTargetOf(
   kind: "approvals" | "rounds",
   id: string,
 ): VerdictTarget {
-  if (kind === "rounds") return ofRound(existing(context, "rounds", id));
-  const approval = existing(context, "approvals", id);
+  if (kind === "rounds") return ofRound(recordOr404(context, "rounds", id));
+  const approval = recordOr404(context, "approvals", id);
   const { status, roundId, agent, lastAt, gateId } = approval;
   const closedAs = status === "pending" || status === "deferred" ? null : status;
   if (roundId !== null)
     return {
-      ...ofRound(existing(context, "rounds", roundId)),
+      ...ofRound(recordOr404(context, "rounds", roundId)),
       outcome: approval.outcome,
       closedAs,
     };
-  const waiter = gateId === null ? null : existing(context, "gates", gateId).agent;
+  const waiter = gateId === null ? null : recordOr404(context, "gates", gateId).agent;
   const parties = [waiter ?? agent ?? []].flat();
   return {
     ...approval,

@@ -14,9 +14,9 @@ import { isAsIndexed, type VerdictTarget } from "./verdict-target";
 type Given = JournalEntry<EventOf<"verdict.given">>;
 
 /** Finds the last verdict on a target. It reads the journal, since the index can be behind. */
-export type Settled = (target: VerdictTarget) => (Given & { lapsed: boolean }) | undefined;
+export type LastVerdictOf = (target: VerdictTarget) => (Given & { lapsed: boolean }) | undefined;
 
-export function settledTargets(journal: Journal, outbox: Outbox): Settled {
+export function followVerdicts(journal: Journal, outbox: Outbox): LastVerdictOf {
   const settled = new Map<string, Given>();
   journal.follow(({ event, ...entry }) => {
     if (event.action !== "verdict.given" || event.verdict === "defer") return;
@@ -33,7 +33,7 @@ export function settledTargets(journal: Journal, outbox: Outbox): Settled {
 
 export function giveVerdict(
   context: CommandContext,
-  settled: Settled,
+  settled: LastVerdictOf,
   actor: string,
   target: VerdictTarget,
   body: DecisionBody,

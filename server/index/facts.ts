@@ -5,7 +5,7 @@ import type { ChangeBatch, Fact, KnownPart, FactStore, Part, Site } from "@/serv
 import { groupKeyOf } from "./group-key";
 import { idOf } from "./id";
 
-export interface Placed<F = Fact> {
+export interface FactWithPart<F = Fact> {
   part: Part;
   fact: F;
 }
@@ -26,14 +26,14 @@ function shortened(key: string): string {
   return key.length > 96 ? key.slice(0, 56) + idOf(key) : key;
 }
 
-export function numberOf(sql: Sql, part: Part): number | undefined {
+export function partIdOf(sql: Sql, part: Part): number | undefined {
   return sql.value(`SELECT id FROM parts WHERE ${IS_PART}`, keyOf(part));
 }
 
 export function factStoreOn(sql: Sql): FactStore {
   function* eachKey(part: Part): Generator<string> {
     const next = `SELECT key place, fact ->> 'key' whole FROM facts WHERE part = ? AND key >= ? ORDER BY 1 LIMIT ?`;
-    const id = numberOf(sql, part);
+    const id = partIdOf(sql, part);
     for (let from: string | undefined = ""; from !== undefined;) {
       const rows: { place: string; whole: string }[] = sql.all(next, id, from, KEYS_AT_ONCE + 1);
       for (const { whole } of rows.slice(0, KEYS_AT_ONCE)) yield whole;
@@ -48,7 +48,7 @@ export function factStoreOn(sql: Sql): FactStore {
     },
     eachKey,
     countFacts: (part) =>
-      sql.value<number>("SELECT count(*) FROM facts WHERE part = ?", numberOf(sql, part)) ?? 0,
+      sql.value<number>("SELECT count(*) FROM facts WHERE part = ?", partIdOf(sql, part)) ?? 0,
     find: (part) =>
       sql.get<KnownPart>(`SELECT ${KNOWN_PART} FROM parts WHERE ${IS_PART}`, ...keyOf(part)) ??
       null,
@@ -143,7 +143,7 @@ export function regroup(sql: Sql, aliases: Aliases): void {
 }
 
 /** Returns the facts with a group key, in an order that does not depend on when they were read. */
-export function factsAt(sql: Sql, groupKey: string): Placed[] {
+export function factsAt(sql: Sql, groupKey: string): FactWithPart[] {
   const rows = sql.rows<[part: string, fact: string]>(
     `SELECT json_array(root, path, tbl, folder, owner), fact FROM facts JOIN parts ON id = part WHERE group_key = ?`,
     groupKey,
@@ -185,8 +185,11 @@ export function groupKeysStarting(sql: Sql, prefix: string): string[] {
 
 export type FactOf<T extends Fact["type"]> = Extract<Fact, { type: T }>;
 
-export function only<T extends Fact["type"]>(type: T, placed: Placed[]): Placed<FactOf<T>>[] {
-  return placed.filter((each): each is Placed<FactOf<T>> => each.fact.type === type);
+export function factsOfType<T extends Fact["type"]>(
+  type: T,
+  placed: FactWithPart[],
+): FactWithPart<FactOf<T>>[] {
+  return placed.filter((each): each is FactWithPart<FactOf<T>> => each.fact.type === type);
 }
 
 export function originsOf(placed: { part: Origin }[]): Origin[] {

@@ -21,7 +21,7 @@ export function messageIdOf(...key: (string | number | null)[]): string {
 
 export const MESSAGE_ID_LENGTH = 21;
 
-export function isReleasedForm(id: string): boolean {
+export function isLegacyId(id: string): boolean {
   return /^[0-9a-f]{20}$/.test(id);
 }
 

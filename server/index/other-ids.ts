@@ -2,7 +2,7 @@ import { canonicalName } from "@/lib/agents/names";
 import type { Kind } from "@/lib/model/record";
 import { hashOf } from "@/lib/text/hash";
 import { type Sql, stored } from "@/server/platform/sql";
-import { isReleasedForm, MESSAGE_ID_LENGTH } from "./id";
+import { isLegacyId, MESSAGE_ID_LENGTH } from "./id";
 import { belongsToMessage, tablesOf } from "./schema";
 
 /** Returns the agents' aliases, as the index last resolved them. */
@@ -30,7 +30,7 @@ export function currentId(sql: Sql, kind: Kind, id: string): string {
 
 export function currentIds(sql: Sql, kind: Kind, ids: string[]): string[] {
   const indexed = ids.map((id) => indexedId(sql, kind, id));
-  const missing = ids.filter((id, place) => indexed[place] === undefined && isReleasedForm(id));
+  const missing = ids.filter((id, place) => indexed[place] === undefined && isLegacyId(id));
   const scanned = compactIds(sql, kind, missing);
   return ids.map((id, place) => indexed[place] ?? scanned.get(id) ?? id);
 }

@@ -116,7 +116,7 @@ function searchSettingsOf(kind: Kind): string {
 }
 
 /** Matches the messages that can open or close a request, which are few in a long session. */
-export const NOTABLE = `(asks IS NOT NULL OR consensus = 1 OR "from" = 'human')`;
+export const AFFECTS_REQUESTS = `(asks IS NOT NULL OR consensus = 1 OR "from" = 'human')`;
 
 export const SCHEMA = `
   -- "seq" counts changes. Those up to "floor" are no longer in the log.
@@ -168,7 +168,7 @@ export const SCHEMA = `
   CREATE INDEX compact_messages ON messages (_part, filename, claimCount, flagCount) WHERE _part NOT NULL;
   CREATE INDEX unattached_claims ON claims (id) WHERE messageId IS NULL;
   CREATE INDEX unattached_flags ON flags (id) WHERE messageId IS NULL;
-  CREATE INDEX notable_messages ON messages (session) WHERE ${NOTABLE};
+  CREATE INDEX notable_messages ON messages (session) WHERE ${AFFECTS_REQUESTS};
   CREATE INDEX halts ON messages ("from", at) WHERE type = 'halt';
   CREATE INDEX debt_by_size ON "flags:count by session, resolved" (resolved, count, session);
 `;

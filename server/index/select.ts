@@ -46,7 +46,7 @@ export function count(sql: Sql, kind: Kind, clause = "", ...params: unknown[]): 
 /**
  * Returns the earliest or latest records that meet a condition, sorting only their minute buckets.
  */
-export function outermost<K extends Kind>(
+export function firstOrLast<K extends Kind>(
   sql: Sql,
   kind: K,
   end: "first" | "last",

@@ -64,7 +64,7 @@ function isShownAsItIs(kind: MeshRecord["kind"], field: string, value: unknown):
 /**
  * A quick check that there is nothing to mask or cut. False means only that there may be something.
  */
-export function isPlain(kind: MeshRecord["kind"], fields: object): boolean {
+export function needsNoMaskOrCut(kind: MeshRecord["kind"], fields: object): boolean {
   return isShownAsItIs(kind, "", fields);
 }
 
@@ -75,7 +75,7 @@ export function isPlain(kind: MeshRecord["kind"], fields: object): boolean {
 export function shownForm(original: Shown, { whole = false } = {}): Shown | null {
   const body = JSON.stringify(original.body);
   const maskedBody = maskJson(body);
-  if (maskedBody === body && isPlain(original.record.kind, original.record)) return null;
+  if (maskedBody === body && needsNoMaskOrCut(original.record.kind, original.record)) return null;
 
   const { id, origins, ...fields } = original.record;
   const caveats = new Set<string>();

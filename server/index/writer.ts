@@ -13,7 +13,7 @@ import { derive } from "./derive/derive";
 import { postponeUnattachedFlags } from "./derive/flag-messages";
 import { overlaysIn } from "./derive/overlay";
 import { psychometricsDeriver } from "./derive/psychometrics";
-import { factsAt, factStoreOn, only, regroup, sitesIn, storeBatch } from "./facts";
+import { factsAt, factStoreOn, factsOfType, regroup, sitesIn, storeBatch } from "./facts";
 import { PRESENCE, sessionGroupKey } from "./group-key";
 import { recordWriter } from "./records";
 import { LATE_INDEXES } from "./schema";
@@ -85,7 +85,7 @@ export function openIndexWriter(
   function renewAliases(): void {
     const renewed = resolveAliases({
       owners: sitesIn(sql).flatMap(({ owner }) => owner ?? []),
-      registered: only("peer", factsAt(sql, PRESENCE)).map(({ fact }) => fact.peer),
+      registered: factsOfType("peer", factsAt(sql, PRESENCE)).map(({ fact }) => fact.peer),
       configured,
     });
     if (JSON.stringify([...renewed]) === JSON.stringify([...aliases])) return;

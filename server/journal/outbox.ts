@@ -1,7 +1,7 @@
 import type { Delivery } from "./delivery";
 import type { JournalEntry } from "./entry";
 
-export interface Tracked {
+export interface TrackedDelivery {
   /** `SEQ.INDEX`: the entry that ordered the delivery, and its index in that entry's deliveries. */
   id: string;
   orderedBy: JournalEntry;
@@ -14,9 +14,9 @@ export interface Tracked {
   sentAt: string;
 }
 
-export type Outbox = Map<string, Tracked>;
+export type Outbox = Map<string, TrackedDelivery>;
 
-export function isOpen({ state }: Tracked): boolean {
+export function isOpen({ state }: TrackedDelivery): boolean {
   return state === "waiting" || state === "failing";
 }
 
@@ -33,20 +33,23 @@ export function hasLapsed({ seq, event }: JournalEntry, outbox: Outbox): boolean
  * Whether an operator may send a dropped delivery again unchanged. Budget changes, pauses and
  * lapsed verdicts must be given again as new commands, since the situation may have changed.
  */
-export function isResendable({ state, delivery, orderedBy }: Tracked, outbox: Outbox): boolean {
+export function isResendable(
+  { state, delivery, orderedBy }: TrackedDelivery,
+  outbox: Outbox,
+): boolean {
   if (state !== "dropped") return false;
   if (delivery.type === "letter") return !hasLapsed(orderedBy, outbox);
   return delivery.type === "write" && ["flag", "claim"].includes(delivery.write.type);
 }
 
 /** Applies an entry to the outbox, and returns the deliveries that it added or changed. */
-export function track(outbox: Outbox, entry: JournalEntry): Tracked[] {
+export function track(outbox: Outbox, entry: JournalEntry): TrackedDelivery[] {
   const changed = changesOf(outbox, entry);
   for (const tracked of changed) outbox.set(tracked.id, tracked);
   return changed;
 }
 
-function changesOf(outbox: Outbox, entry: JournalEntry): Tracked[] {
+function changesOf(outbox: Outbox, entry: JournalEntry): TrackedDelivery[] {
   const { event, at: changedAt } = entry;
   const times = { changedAt, sentAt: changedAt };
   if ("deliveries" in event) {

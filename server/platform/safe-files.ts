@@ -68,7 +68,7 @@ function writeAfresh(file: string, text: string): void {
  * Creates a file atomically, by writing `draft` and linking it into place. Returns false, and
  * replaces nothing, if the file already exists.
  */
-export function createWhole(file: string, draft: string, text: string): boolean {
+export function createAtomically(file: string, draft: string, text: string): boolean {
   try {
     writeAfresh(draft, text);
     return publish(draft, file);
@@ -94,7 +94,7 @@ function publish(draft: string, file: string): boolean {
  * Writes a pause or wake file in the run directory. Other users can often write there, so a
  * symbolic link with the file's name is replaced, not followed.
  */
-export function putSignal(runDir: string, name: string, text: string): void {
+export function writeSignalFile(runDir: string, name: string, text: string): void {
   if (!isPlainName(name)) throw new Error(`${JSON.stringify(name)} cannot be a file's name`);
   mkdirSync(runDir, { recursive: true });
   const [file, draft] = [join(runDir, name), join(runDir, `.${name}.compositor`)];

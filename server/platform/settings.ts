@@ -6,7 +6,7 @@ export interface PeerAddress {
 }
 
 /** How to reach NATS. Plain data, so that it can be sent to a thread. Files are named by path. */
-export interface BusSettings {
+export interface NatsSettings {
   /** The servers' URLs. Each may include a user and password, or a token. */
   servers: string[];
   /** A `.creds` file, or a file with an NKey's seed. */
@@ -41,7 +41,7 @@ export interface Settings {
   tokensPerCall: number;
   peers?: PeerAddress[];
   /** The NATS connection. If set, this server is a replica, and collectors read its agents. */
-  bus?: BusSettings;
+  bus?: NatsSettings;
   /** How long a command waits for a collector or a peer. */
   commandTtlMinutes?: number;
 }

@@ -2,8 +2,8 @@ import { attentionFor } from "@/lib/live/attention";
 import type { AttentionItem } from "@/lib/live/summary";
 import type { Kind } from "@/lib/model/record";
 import { count, select } from "@/server/index/select";
+import { cachedQuery } from "./cached-query";
 import type { Reader } from "./reader";
-import { remembered } from "./remembered";
 
 const MOST_OF_A_KIND = 100;
 
@@ -13,7 +13,7 @@ export function attention(reader: Reader, now: number): AttentionItem[] {
   return attentionFor(situationOf(reader), now);
 }
 
-const situationOf = remembered(READ, (reader) => {
+const situationOf = cachedQuery(READ, (reader) => {
   const limit = `LIMIT ${MOST_OF_A_KIND}`;
   return {
     agents: select(reader, "agents", "ORDER BY id"),

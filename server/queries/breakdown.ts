@@ -1,5 +1,5 @@
 import { kindsOf } from "@/lib/list/name";
-import { columnOf, type ListQuery, type Share } from "@/lib/list/query";
+import { columnOf, type ListQuery, type ValueCount } from "@/lib/list/query";
 import { isTime } from "@/lib/model/column";
 import type { Kind } from "@/lib/model/record";
 import { type ColumnValue, isList } from "@/server/index/columns";
@@ -11,7 +11,7 @@ import type { Reader } from "./reader";
 import { cutIntoDays, rolledUp } from "./rolled-up";
 
 /** How many records of a list have each value of a column, the commonest first. */
-export function breakdown(reader: Reader, query: ListQuery, column: string): Share[] {
+export function breakdown(reader: Reader, query: ListQuery, column: string): ValueCount[] {
   const { type } = columnOf(query.list, column);
   const shares = kindsOf(query.list).flatMap((kind) => sharesOf(reader, kind, query, column));
   return merged(shares)
@@ -22,8 +22,8 @@ export function breakdown(reader: Reader, query: ListQuery, column: string): Sha
     .sort((a, b) => b.count - a.count);
 }
 
-export function sharesOf(reader: Reader, kind: Kind, filter: Filter, column: string): Share[] {
-  function oneByOne(conditions: Filter["conditions"]): Share[] {
+export function sharesOf(reader: Reader, kind: Kind, filter: Filter, column: string): ValueCount[] {
+  function oneByOne(conditions: Filter["conditions"]): ValueCount[] {
     const { sql, params } = scanOf(planOf(reader, kind, { ...filter, conditions }));
     const query = isList(kind, column)
       ? `SELECT value, count(*) count FROM ${tablesOf(kind).tags}
@@ -40,8 +40,8 @@ export function sharesOf(reader: Reader, kind: Kind, filter: Filter, column: str
   return merged([...shares, ...ends.flatMap(oneByOne)]);
 }
 
-function merged(shares: Share[]): Share[] {
-  const counts = new Map<Share["value"], number>();
+function merged(shares: ValueCount[]): ValueCount[] {
+  const counts = new Map<ValueCount["value"], number>();
   for (const { value, count } of shares) counts.set(value, (counts.get(value) ?? 0) + count);
   return [...counts].map(([value, count]) => ({ value, count }));
 }

@@ -3,8 +3,8 @@ import { termsOf } from "@/lib/search/terms";
 import { rollupsOf } from "@/server/index/rollups";
 import { tablesOf } from "@/server/index/schema";
 import type { Sql } from "@/server/platform/sql";
+import { cachedQuery } from "./cached-query";
 import type { Reader } from "./reader";
-import { remembered } from "./remembered";
 
 /** In a kind with more records than this, reading all the matches of a prefix takes too long. */
 const LARGE = 50_000;
@@ -26,7 +26,7 @@ export function expressionFor(reader: Reader, kind: Kind, typed: string): string
 }
 
 /** Caches each kind's last expression, since one search needs it to count, to plan and to rank. */
-const CACHED_BUILDERS = new Map(KINDS.map((kind) => [kind, remembered([kind], buildExpression)]));
+const CACHED_BUILDERS = new Map(KINDS.map((kind) => [kind, cachedQuery([kind], buildExpression)]));
 
 /**
  * Returns a search's term in quotes, so that it matches whole words only. Returns null unless the

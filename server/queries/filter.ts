@@ -33,21 +33,21 @@ export function bound(value: Value): string | number {
 export type Filter = Pick<ListQuery, "conditions" | "search">;
 
 /** One condition of a filter, in each of the forms that a query plan can use. */
-export interface Test {
+export interface FilterTest {
   /** Null for the text search. */
   condition: Condition | null;
   /** Checks a record that was found some other way. */
   check: Clause;
   /** Finds the records through an index. Null if no index can. */
-  lead: Lead | null;
+  lead: IndexLookup | null;
 }
 
-export type Lead =
+export type IndexLookup =
   | { by: "column"; where: Clause; inOrder: boolean }
   /** A query for row numbers, as `_m`. */
   | { by: "numbers"; select: Clause; inOrder: boolean };
 
-export function testsOf(reader: Reader, kind: Kind, { conditions, search }: Filter): Test[] {
+export function testsOf(reader: Reader, kind: Kind, { conditions, search }: Filter): FilterTest[] {
   const tests = withAliases(reader, kind, conditions).map((condition) =>
     isList(kind, condition.column) ? listTest(kind, condition) : scalarTest(kind, condition),
   );
@@ -99,7 +99,7 @@ export function comparison(condition: Condition, column = quote(condition.column
   }
 }
 
-function scalarTest(kind: Kind, condition: Condition): Test {
+function scalarTest(kind: Kind, condition: Condition): FilterTest {
   // The plus stops SQLite from using this column's index, since plan.ts chooses the index itself.
   const check = comparison(condition, `+${quote(condition.column)}`);
   const inOrder =
@@ -121,8 +121,8 @@ export function inMessages({ sql, params }: Clause): Clause {
 }
 
 /** Claims and flags are found by their id, their message or their session through the messages. */
-function throughMessages(condition: Condition, check: Clause): Lead | null {
-  const lead = (where: Clause): Lead => ({
+function throughMessages(condition: Condition, check: Clause): IndexLookup | null {
+  const lead = (where: Clause): IndexLookup => ({
     by: "column",
     where: allOf([where, check]),
     inOrder: false,
@@ -142,7 +142,7 @@ function throughMessages(condition: Condition, check: Clause): Lead | null {
   return lead({ sql, params: [...attached.params, ...own.params] });
 }
 
-function listTest(kind: Kind, condition: Condition): Test {
+function listTest(kind: Kind, condition: Condition): FilterTest {
   const { tags } = tablesOf(kind);
   const named = { sql: "name = ?", params: [condition.column] };
   if (condition.test !== "oneOf") {

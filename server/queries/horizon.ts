@@ -1,13 +1,13 @@
 import type { Summary } from "@/lib/live/summary";
 import { DAY, HOUR } from "@/lib/time/moment";
 import { BUCKET_SIZE, minuteBucketAt } from "@/server/index/minute-bucket";
-import { outermost } from "@/server/index/select";
+import { firstOrLast } from "@/server/index/select";
 import type { Reader } from "./reader";
 
 export function horizonOf(reader: Reader, now: number): Summary["horizon"] {
   const present = new Date(now + HOUR).toISOString();
   const below = minuteBucketAt(present) + BUCKET_SIZE;
-  const last = outermost(reader, "messages", "last", 1, "_n < ? AND at <= ?", below, present)[0]
+  const last = firstOrLast(reader, "messages", "last", 1, "_n < ? AND at <= ?", below, present)[0]
     ?.at;
   const end = last && now - Date.parse(last) > DAY ? Date.parse(last) : now;
   return { at: new Date((Math.floor(end / HOUR) + 1) * HOUR).toISOString(), historic: end !== now };

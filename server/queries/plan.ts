@@ -7,10 +7,10 @@ import {
   type Clause,
   EVERY_ROW,
   type Filter,
-  type Lead,
+  type IndexLookup,
   type Span,
   spanOf,
-  type Test,
+  type FilterTest,
   testsOf,
 } from "./filter";
 import type { Reader } from "./reader";
@@ -25,8 +25,8 @@ const BRIEF_SPAN = ((2 * DAY) / MINUTE) * BUCKET_SIZE;
  */
 export interface QueryPlan {
   kind: Kind;
-  tests: Test[];
-  leader: Test | null;
+  tests: FilterTest[];
+  leader: FilterTest | null;
   span: Span;
 }
 
@@ -62,7 +62,7 @@ export function scanOf({ kind, tests, leader, span }: QueryPlan, further: Clause
   const { records } = tablesOf(kind);
   const lead = leader?.lead;
   // Other conditions on the leader's column use its index too, such as the other end of a range.
-  const clauseOf = (test: Test): Clause =>
+  const clauseOf = (test: FilterTest): Clause =>
     lead?.by === "column" &&
     test.lead?.by === "column" &&
     test.condition?.column === leader?.condition?.column
@@ -87,7 +87,7 @@ export function scanOf({ kind, tests, leader, span }: QueryPlan, further: Clause
 
 /** Like `scanOf`, but for counting: it skips the table of records if the index alone is enough. */
 export function numbersOf(plan: QueryPlan, seesAll = true): Clause {
-  const lead: Lead | null = plan.leader?.lead ?? null;
+  const lead: IndexLookup | null = plan.leader?.lead ?? null;
   const alone = plan.tests.every((test) => test === plan.leader);
   return lead?.by === "numbers" && alone && seesAll
     ? { ...lead.select, sql: `FROM (${lead.select.sql})` }

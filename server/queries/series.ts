@@ -1,5 +1,5 @@
 import { UNKNOWN } from "@/lib/agents/names";
-import { type Condition, type ListQuery, parseListQuery, type Share } from "@/lib/list/query";
+import { type Condition, type ListQuery, parseListQuery, type ValueCount } from "@/lib/list/query";
 import type { Range, Series } from "@/lib/live/summary";
 import { columnsOf } from "@/lib/model/catalogue";
 import type { Kind, MeshRecord } from "@/lib/model/record";
@@ -25,7 +25,7 @@ interface Measure {
   kind: Kind;
   query: ListQuery;
   /** The amounts by agent of the records that meet these conditions. */
-  amounts: (conditions: Condition[]) => Share[];
+  amounts: (conditions: Condition[]) => ValueCount[];
   earlier: EarlierRanges | undefined;
 }
 
@@ -49,7 +49,7 @@ export function countsOverTime(
 ): Ranges {
   const query = parseListQuery(kind, filters);
   const by = ["from", "agent"].find((name) => columnsOf(kind).get(name)?.type === "text");
-  function amounts(conditions: Condition[]): Share[] {
+  function amounts(conditions: Condition[]): ValueCount[] {
     const filter = { ...query, conditions };
     if (by) return sharesOf(reader, kind, filter, by);
     return [{ value: null, count: totalOf(reader, kind, filter) }].filter(({ count }) => count > 0);
@@ -59,7 +59,7 @@ export function countsOverTime(
 
 export function cost(reader: Reader, horizon: string, earlier?: EarlierRanges): Ranges {
   const query = parseListQuery("runs", new URLSearchParams("cost.missing=false"));
-  function amounts(conditions: Condition[]): Share[] {
+  function amounts(conditions: Condition[]): ValueCount[] {
     const plan = planOf(reader, "runs", { ...query, conditions });
     const { sql, params } = scanOf({ ...plan, leader: null });
     return reader.all(`SELECT +agent value, sum(cost) count ${sql} GROUP BY 1`, ...params);

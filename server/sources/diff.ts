@@ -4,24 +4,24 @@ import type { ChangeBatch, Fact, FactStore, Part } from "./batch";
 import { noticeKey, problemFact } from "./notices";
 
 /** The batch that adds or updates these facts, and leaves the part's others alone. */
-export function amendment(factStore: FactStore, part: Part, facts: Fact[]): ChangeBatch {
+export function upsertBatch(factStore: FactStore, part: Part, facts: Fact[]): ChangeBatch {
   const upserts = facts.filter((fact) => !isSameJson(factStore.factOf(part, fact.key), fact));
   return { part, upserts, removals: [] };
 }
 
 /** The batch after which the part holds exactly these facts. */
-export function replacement(factStore: FactStore, part: Part, facts: Fact[]): ChangeBatch {
+export function replaceBatch(factStore: FactStore, part: Part, facts: Fact[]): ChangeBatch {
   const kept = new Set(facts.map((fact) => fact.key));
   const removals = [...factStore.eachKey(part)].filter((key) => !kept.has(key));
-  return { ...amendment(factStore, part, facts), removals };
+  return { ...upsertBatch(factStore, part, facts), removals };
 }
 
-export function withdrawal(factStore: FactStore, part: Part): ChangeBatch {
+export function removeBatch(factStore: FactStore, part: Part): ChangeBatch {
   return { part, upserts: [], removals: [...factStore.eachKey(part)], gone: true };
 }
 
 /** Returns a function that numbers repeated keys, so that two identical rows stay two records. */
-export function distinguisher(): (fact: Fact) => Fact {
+export function repeatedKeyNumberer(): (fact: Fact) => Fact {
   const seen = new Map<string, number>();
   return (fact) => {
     const earlier = seen.get(fact.key) ?? 0;
@@ -55,5 +55,5 @@ export function problemBatch(
     { message, scope, lastGoodAt },
     since ? new Date(since) : new Date(),
   );
-  return { ...amendment(factStore, part, [problem]), failed: true };
+  return { ...upsertBatch(factStore, part, [problem]), failed: true };
 }

@@ -5,7 +5,7 @@ import type { Part, RunningSource, Site, SourceContext } from "./batch";
 import { eventsRoot, followEvents } from "./behaviour/source";
 import { followCaii } from "./caii/source";
 import { followDatabase } from "./database/source";
-import { problemBatch, withdrawal } from "./diff";
+import { problemBatch, removeBatch } from "./diff";
 import { DATABASES, discover, type FoundSite, NO_AGENT } from "./discover";
 import { followFiles } from "./files/source";
 import { followJournal, JOURNAL_ROOT } from "./journal/source";
@@ -51,7 +51,7 @@ export function followMesh(
       source.stop();
     });
     following.delete(root);
-    emit(factStore.partsOf(root).map((part) => withdrawal(factStore, part)));
+    emit(factStore.partsOf(root).map((part) => removeBatch(factStore, part)));
   }
 
   function follow({ guessed, ...site }: FoundSite): void {
@@ -82,7 +82,7 @@ export function followMesh(
       complaint = `Unreadable: ${causeOf(error)}.`;
     }
     emit([
-      complaint ? problemBatch(factStore, part, "source", complaint) : withdrawal(factStore, part),
+      complaint ? problemBatch(factStore, part, "source", complaint) : removeBatch(factStore, part),
     ]);
   }
 

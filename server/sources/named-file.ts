@@ -3,14 +3,14 @@ import { coalesce } from "@/server/platform/coalesce";
 import { causeOf } from "@/server/platform/errors";
 import { changedWithin, stampOf, TICK_MS } from "@/server/platform/file-stamp";
 import type { Fact, Part, RunningSource, SourceContext } from "./batch";
-import { amendment, replacement, problemBatch } from "./diff";
+import { upsertBatch, replaceBatch, problemBatch } from "./diff";
 import { noticeKey, skippedFact, sourceFact } from "./notices";
 import { watchFolders } from "./watch";
 
 const GATHER_MS = 100;
 
 /** What one reading of a file has found. */
-export interface FileNews {
+export interface FileReading {
   facts: Fact[];
   /** True if `facts` is everything in the file, and false if it is only what has changed. */
   isWhole: boolean;
@@ -22,7 +22,7 @@ export interface FileNews {
 export function followNamedFile(
   root: string,
   file: string,
-  read: (part: Part) => FileNews,
+  read: (part: Part) => FileReading,
   { factStore, emit }: SourceContext,
 ): RunningSource {
   const part: Part = {
@@ -55,9 +55,9 @@ export function followNamedFile(
         ...(note === null ? [noticeKey(part, "skipped")] : []),
       ];
       const batch = isWhole
-        ? replacement(factStore, part, [...facts, ...notices])
+        ? replaceBatch(factStore, part, [...facts, ...notices])
         : {
-            ...amendment(factStore, part, [...facts, ...notices]),
+            ...upsertBatch(factStore, part, [...facts, ...notices]),
             removals: over.filter((key) => factStore.factOf(part, key)),
           };
       emit([{ ...batch, stamp: settled }]);
@@ -65,7 +65,7 @@ export function followNamedFile(
       const problem = problemBatch(factStore, part, "source", `Unreadable: ${causeOf(error)}.`);
       emit([
         problem,
-        { ...amendment(factStore, part, [status("failing", null)]), failed: true, stamp: "" },
+        { ...upsertBatch(factStore, part, [status("failing", null)]), failed: true, stamp: "" },
       ]);
     }
   }, GATHER_MS);

@@ -6,7 +6,7 @@ import { fieldsOf } from "@/server/platform/fields";
 import { sqlOn, stored } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import type { ChangeBatch, Fact, Part, RunningSource, SourceContext } from "./batch";
-import { amendment, replacement, withdrawal } from "./diff";
+import { upsertBatch, replaceBatch, removeBatch } from "./diff";
 import { readMessageFile } from "./files/message-file";
 import { readPresence } from "./files/presence-files";
 import { SESSIONS } from "./files/read-file";
@@ -52,7 +52,7 @@ export function followReports(journalFile: string, context: SourceContext): Runn
     const sites = factStore.sites().filter(({ root }) => isReported(root));
     emit(
       sites.flatMap(({ root }) =>
-        factStore.partsOf(root).map((part) => withdrawal(factStore, part)),
+        factStore.partsOf(root).map((part) => removeBatch(factStore, part)),
       ),
     );
     seq = 0;
@@ -71,7 +71,7 @@ export function followReports(journalFile: string, context: SourceContext): Runn
       progress: null,
       parts: (had ? had.parts : 0) + added,
     });
-    return amendment(factStore, whole, had && added === 0 ? [] : [source]);
+    return upsertBatch(factStore, whole, had && added === 0 ? [] : [source]);
   }
 
   function poll(): void {
@@ -83,7 +83,7 @@ export function followReports(journalFile: string, context: SourceContext): Runn
         const part = partOf(agent, path, sort === "receipt" ? "receipts" : null);
         const isNew = (sort === "message" || sort === "heartbeat") && !factStore.find(part);
         added.set(agent, (added.get(agent) ?? 0) + Number(isNew));
-        return replacement(factStore, part, factsOf(report, publicKey));
+        return replaceBatch(factStore, part, factsOf(report, publicKey));
       });
       const stamp = String(page.at(-1)?.seq);
       const tallies = [...added].map(([agent, count]) => tally(agent, count));

@@ -7,7 +7,7 @@ import { type Fields, fieldsOf } from "@/server/platform/fields";
 import { stampOf } from "@/server/platform/file-stamp";
 import { type JsonFile, readJsonFile } from "@/server/platform/json-file";
 import type { Draft, Fact, Part, RunningSource, SourceContext } from "./batch";
-import { replacement, problemBatch, withdrawal } from "./diff";
+import { replaceBatch, problemBatch, removeBatch } from "./diff";
 import { recordFact } from "./values/draft";
 import { watchFolders } from "./watch";
 
@@ -64,10 +64,12 @@ export function followRunDir(
     } catch (error) {
       const message = `Pause files cannot be listed: ${causeOf(error)}.`;
       const absent = codeOf(error) === "ENOENT";
-      emit([absent ? withdrawal(factStore, part) : problemBatch(factStore, part, "part", message)]);
+      emit([
+        absent ? removeBatch(factStore, part) : problemBatch(factStore, part, "part", message),
+      ]);
       return;
     }
-    emit([replacement(factStore, part, facts)]);
+    emit([replaceBatch(factStore, part, facts)]);
   }
 
   const soon = coalesce(poll);

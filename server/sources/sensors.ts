@@ -5,7 +5,7 @@ import { fieldsOf } from "@/server/platform/fields";
 import { changedWithin, type Stamp, stampOf, TICK_MS } from "@/server/platform/file-stamp";
 import { readTextFile } from "@/server/platform/json-file";
 import type { Fact, Part, RunningSource, Site, SourceContext } from "./batch";
-import { replacement, problemBatch, withdrawal } from "./diff";
+import { replaceBatch, problemBatch, removeBatch } from "./diff";
 import { namesIn } from "./files/scan";
 import { sensorFact } from "./values/psychometrics";
 
@@ -113,7 +113,7 @@ export function followSensors(
       const writing = stamp && stamp.size === 0 && changedWithin(stamp, 1000);
       if (!stamp || writing || state === seen.get(file.path)) return;
       seen.set(file.path, changedWithin(stamp, TICK_MS) ? "" : state);
-      emit([replacement(factStore, part, factsOf(file, stamp))]);
+      emit([replaceBatch(factStore, part, factsOf(file, stamp))]);
     } catch (error) {
       if (!stamp) seen.set(file.path, "");
       emit([problemBatch(factStore, part, "part", `Unreadable: ${causeOf(error)}.`)]);
@@ -133,7 +133,7 @@ export function followSensors(
     for (const path of [...seen.keys()].filter((each) => !paths.has(each))) {
       seen.delete(path);
       const gone = factStore.partsOf(root, path).filter((part) => part.path === path);
-      emit(gone.map((part) => withdrawal(factStore, part)));
+      emit(gone.map((part) => removeBatch(factStore, part)));
     }
   }
 

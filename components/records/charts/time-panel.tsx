@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
-import { touching } from "@/components/records/live/touching";
 import { useResource } from "@/components/records/live/use-resource";
 import type { Tone } from "@/components/ui/tone";
 import { kindInfoOf } from "@/lib/model/catalogue";
@@ -11,7 +11,7 @@ import { SeriesPanel } from "./series-panel";
 
 /** The records of one kind over time, by agent. */
 export function TimePanel({ kind, tone }: { kind: Kind; tone: Tone }): ReactNode {
-  const { data, problem } = useResource("GET series", { query: { list: kind } }, touching(kind));
+  const { data, problem } = useResource("GET series", { query: { list: kind } }, changesKind(kind));
   const unit = kindInfoOf(kind).noun[1];
   const panel = { title: "Over time", tone, className: "min-h-52" };
   return data ? (

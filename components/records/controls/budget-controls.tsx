@@ -10,7 +10,7 @@ import { Pill } from "@/components/ui/pill";
 import type { BudgetBody } from "@/lib/api/commands";
 import type { Budget } from "@/lib/model/kinds/budgets";
 import { budgetInWords } from "@/lib/text/words";
-import { Barred, Confirm } from "./confirm";
+import { NotAllowed, Confirm } from "./confirm";
 import { FailingWrites } from "./failing-writes";
 
 type Action = BudgetBody["action"];
@@ -75,7 +75,7 @@ export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
       ) : null}
       <FailingWrites agent={agent} database={`${origins[0].folder}/${origins[0].path}`} />
       {command.barred ? (
-        <Barred reason={command.barred} />
+        <NotAllowed reason={command.barred} />
       ) : (
         <div className="flex flex-wrap gap-1">
           {offered.map((each) => (

@@ -11,7 +11,7 @@ import type { Tone } from "@/components/ui/tone";
 import { isTouchScreen } from "@/components/ui/touch";
 
 /** Shown in place of controls that the caller may not use, with the reason. */
-export function Barred({ reason }: { reason: string }): ReactNode {
+export function NotAllowed({ reason }: { reason: string }): ReactNode {
   const here = withEdits(usePathname(), useSearchParams(), {});
   const { readOnly } = useSummary("mesh");
   const { name } = useCaller();
@@ -116,7 +116,7 @@ export function Confirm({
       ) : null}
       {command.refusal ? <Failure title="Not done">{command.refusal}</Failure> : null}
       {command.barred ? (
-        <Barred reason={command.barred} />
+        <NotAllowed reason={command.barred} />
       ) : (
         <div className="flex flex-wrap gap-1">
           <Pill

@@ -11,7 +11,7 @@ import type { Approval } from "@/lib/model/kinds/approvals";
 import type { Round } from "@/lib/model/kinds/rounds";
 import type { Verdict } from "@/lib/model/verdict";
 import { HOUR, MINUTE } from "@/lib/time/moment";
-import { Barred, Changed, Confirm } from "./confirm";
+import { NotAllowed, Changed, Confirm } from "./confirm";
 import { GateWarning, PlannedWrites, usePlan } from "./plan";
 
 const VERDICTS: Record<
@@ -119,7 +119,7 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
   return (
     <div ref={owner} className="flex flex-col gap-3">
       {command.barred ? (
-        <Barred reason={command.barred} />
+        <NotAllowed reason={command.barred} />
       ) : (
         <div role="group" aria-label="Verdict" className="flex gap-1">
           {offered.map((each) => (

@@ -5,7 +5,7 @@ import { HiddenTextWarning } from "@/components/records/format/hidden-text-warni
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
-import { useWhole } from "@/components/records/format/use-whole";
+import { useFullRecord } from "@/components/records/format/use-full-record";
 import { BodyPanel } from "@/components/records/list/body-panel";
 import { type DetailOf, useRecord } from "@/components/records/list/use-record";
 import { useSummary } from "@/components/records/live/provider";
@@ -96,7 +96,7 @@ export function RequestPanel({ target }: { target: Approval | Round }): ReactNod
   const message = useRecord("messages", target.messageId);
   const linkedRound = useRecord("rounds", approval?.roundId ?? null);
   const round = target.kind === "rounds" ? target : linkedRound.data;
-  const { record: asked, offer } = useWhole(message.stale ? null : message.data);
+  const { record: asked, offer } = useFullRecord(message.stale ? null : message.data);
   const hidden = [...(approval?.hiddenText ?? []), ...(asked?.hiddenText ?? [])];
   const title = round ? "The proposal" : "The request";
   const open = approval

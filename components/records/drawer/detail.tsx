@@ -4,7 +4,7 @@ import { HiddenTextWarning } from "@/components/records/format/hidden-text-warni
 import { agentHref, lineageHref } from "@/components/records/format/hrefs";
 import { Tags } from "@/components/records/format/tags";
 import { Text } from "@/components/records/format/text";
-import { useWhole } from "@/components/records/format/use-whole";
+import { useFullRecord } from "@/components/records/format/use-full-record";
 import { BodyPanel } from "@/components/records/list/body-panel";
 import { Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
@@ -46,7 +46,7 @@ function hiddenTextOf(record: RecordDetail): HiddenText[] {
 
 /** All that is known of one record. */
 export function Detail({ record: served }: { record: RecordDetail }): ReactNode {
-  const { record, offer } = useWhole(served);
+  const { record, offer } = useFullRecord(served);
   const hidden = useMemo(() => hiddenTextOf(record), [record]);
   const caveats = otherCaveats(record.caveats);
   const title = titleOf(record);

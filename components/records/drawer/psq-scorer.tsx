@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { Barred } from "@/components/records/controls/confirm";
+import { NotAllowed } from "@/components/records/controls/confirm";
 import { useCommand } from "@/components/records/live/use-command";
 import { useResource } from "@/components/records/live/use-resource";
 import { TextArea } from "@/components/ui/field";
@@ -19,7 +19,7 @@ function useConnected(): boolean | undefined {
 function Scoring({ body, label }: { body: ScoringBody | null; label: string }): ReactNode {
   const { send, barred, busy, refusal } = useCommand();
   const [scored, setScored] = useState<AnswerOf<"POST psq-scoring"> | null>(null);
-  if (barred !== null) return <Barred reason={barred} />;
+  if (barred !== null) return <NotAllowed reason={barred} />;
 
   async function score(): Promise<void> {
     if (!body) return;

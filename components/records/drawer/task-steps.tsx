@@ -5,19 +5,19 @@ import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import type { Tone } from "@/components/ui/tone";
 import { IMPASSES } from "@/lib/companions/caii";
-import { goesOn, Stage, type Step, type Task } from "@/lib/model/kinds/tasks";
+import { allowsProceeding, Stage, type Step, type Task } from "@/lib/model/kinds/tasks";
 import { inWords } from "@/lib/text/words";
 
 function stateOf(step: Step | undefined): [words: string, tone: Tone] {
   if (!step) return ["no file", "slate"];
   if (step.impasse) return ["impasse", "rose"];
-  if (step.outcome && !goesOn(step.outcome)) return [inWords(step.outcome), "warn"];
+  if (step.outcome && !allowsProceeding(step.outcome)) return [inWords(step.outcome), "warn"];
   if (step.missing.length > 0) return ["incomplete", "warn"];
   return step.outcome ? [inWords(step.outcome), "good"] : ["written", "lilac"];
 }
 
 /** The seven cognitive agents in order, each with the state of its step in this task. */
-export function Way({ task }: { task: Task }): ReactNode {
+export function StageStrip({ task }: { task: Task }): ReactNode {
   return (
     <span className="flex flex-wrap gap-1">
       {Stage.options.map((stage) => {
@@ -109,7 +109,7 @@ function StepPanel({ step }: { step: Step }): ReactNode {
 export function TaskSteps({ task }: { task: Task }): ReactNode {
   return (
     <>
-      <Way task={task} />
+      <StageStrip task={task} />
       {task.steps.map((step, place) => (
         <StepPanel key={place} step={step} />
       ))}

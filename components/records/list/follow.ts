@@ -48,7 +48,7 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
   let rows: Rows | null = null;
   let problem: RequestProblem | null = null;
   let pace: Pace = "held";
-  let flight: { abort: AbortController; feedEvent: FeedEvent[] } | null = null;
+  let flight: { abort: AbortController; feedEvents: FeedEvent[] } | null = null;
   let retry: ReturnType<typeof setTimeout> | undefined;
   let probe: ReturnType<typeof setTimeout> | undefined;
 
@@ -72,14 +72,14 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
   ): void {
     clearTimeout(retry);
     flight?.abort.abort();
-    const mine: NonNullable<typeof flight> = { abort: new AbortController(), feedEvent: [] };
+    const mine: NonNullable<typeof flight> = { abort: new AbortController(), feedEvents: [] };
     flight = mine;
     fetchPage(paging, mine.abort.signal).then(
       (page) => {
         if (flight !== mine) return;
         flight = problem = null;
         const { epoch } = fromPage(page);
-        const meanwhile = mine.feedEvent.flatMap((feedEvent) =>
+        const meanwhile = mine.feedEvents.flatMap((feedEvent) =>
           feedEvent.type === "changes" && feedEvent.epoch === epoch ? feedEvent.changes : [],
         );
         show(merge(page, meanwhile));
@@ -116,7 +116,7 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
       load(Math.min(MAX_LIMIT, Math.max(query.limit, rows?.shown.length ?? 0)));
       return;
     }
-    flight?.feedEvent.push(feedEvent);
+    flight?.feedEvents.push(feedEvent);
     if (rows?.epoch === feedEvent.epoch) show(withChanges(rows, feedEvent.changes, query));
     const concerns = ({ before, after }: Change): boolean =>
       [before, after].some((record) => record !== null && passesFilters(record, query));

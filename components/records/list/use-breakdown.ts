@@ -1,7 +1,7 @@
 import { type Resource, useResource } from "@/components/records/live/use-resource";
 import { passesFilters } from "@/lib/list/match";
 import type { ListName } from "@/lib/list/name";
-import { columnOf, parseListQuery, type Share } from "@/lib/list/query";
+import { columnOf, parseListQuery, type ValueCount } from "@/lib/list/query";
 import type { MeshRecord } from "@/lib/model/record";
 
 /** How the records of a list divide by one column. `filters` is a query string. */
@@ -9,7 +9,7 @@ export function useBreakdown(
   list: ListName,
   by: string,
   filters = "",
-): Resource<{ items: Share[] }> {
+): Resource<{ items: ValueCount[] }> {
   const input = { query: `list=${list}&by=${by}&${filters}` };
   return useResource("GET breakdown", input, ({ before, after }, data) => {
     // Before the first answer the filters may be invalid, and parsing them would throw.

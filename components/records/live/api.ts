@@ -6,7 +6,7 @@ import { methodAndPathOf, type ParamsOf } from "@/lib/routes/route";
 
 /** The only place where the server's JSON is used unchecked. The server validated it already. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller names the answer's type
-export function trust<T>(json: string): T {
+export function parseTrusted<T>(json: string): T {
   // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- the trust point
   return JSON.parse(json) as T;
 }
@@ -45,7 +45,7 @@ export async function callApi<Name extends RouteName>(
   input: CallInput<Name>,
   options?: CallOptions,
 ): Promise<AnswerOf<Name>> {
-  return trust((await (await responseTo(name, input, options)).text()) || "null");
+  return parseTrusted((await (await responseTo(name, input, options)).text()) || "null");
 }
 
 /** Calls a route, and hands its answer to the browser as a download. */
@@ -78,7 +78,7 @@ async function responseTo<Name extends RouteName>(
   if (response.ok) return response;
   const text = await response.text();
   const explained = response.headers.get("content-type")?.includes("json");
-  const detail = explained ? trust<{ detail?: string }>(text).detail : undefined;
+  const detail = explained ? parseTrusted<{ detail?: string }>(text).detail : undefined;
   throw new Refusal(response.status, detail ?? `The server answered ${response.status}.`);
 }
 

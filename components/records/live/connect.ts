@@ -4,7 +4,7 @@ import type { LiveEvent, Snapshot } from "@/lib/live/events";
 import type { Summary } from "@/lib/live/summary";
 import { callApi, leaveForSignIn } from "./api";
 import { batched } from "./batch";
-import { type Feed, type FeedEvent, joined } from "./feed";
+import { type Feed, type FeedEvent, mergeFeedEvents } from "./feed";
 import { createReceiver } from "./receiver";
 import { joinSharedStream } from "./shared-stream";
 import type { LiveStore } from "./store";
@@ -28,12 +28,12 @@ export function connect(
 
   function show(updates: (FeedEvent | Summary)[]): void {
     const summary = updates.findLast((update) => "mesh" in update);
-    const feedEvent = updates.filter((update) => "type" in update);
+    const feedEvents = updates.filter((update) => "type" in update);
     // Reload the lists when first indexing ends, or its rows would wait behind the "new" button.
     if (summary?.mesh.ready && !store.getState().summary.mesh.ready)
-      feedEvent.push({ type: "reset" });
+      feedEvents.push({ type: "reset" });
     if (summary) store.setState({ summary });
-    joined(feedEvent).forEach(feed.publish);
+    mergeFeedEvents(feedEvents).forEach(feed.publish);
   }
 
   const update = batched(show, signal);

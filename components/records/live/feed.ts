@@ -4,7 +4,7 @@ import type { Change } from "@/lib/live/events";
 export type FeedEvent = { type: "changes"; epoch: string; changes: Change[] } | { type: "reset" };
 
 /** Merges consecutive `changes` events of one epoch into one. */
-export function joined(pieces: FeedEvent[]): FeedEvent[] {
+export function mergeFeedEvents(pieces: FeedEvent[]): FeedEvent[] {
   const all: FeedEvent[] = [];
   for (const feedEvent of pieces) {
     const last = all.at(-1);

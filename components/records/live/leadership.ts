@@ -8,7 +8,7 @@ export interface Leadership {
  * Runs `lead` whenever this tab becomes the one that should hold the stream. `lead` must return a
  * function that stops what it started.
  */
-export function contend(lock: string, lead: () => () => void): Leadership {
+export function electLeader(lock: string, lead: () => () => void): Leadership {
   return "locks" in navigator ? contendByLock(lock, lead) : leadWhileVisible(lead);
 }
 

@@ -1,6 +1,6 @@
 import type { Caller } from "@/lib/api/access";
 import type { LiveEvent } from "@/lib/live/events";
-import { contend } from "./leadership";
+import { electLeader } from "./leadership";
 import type { Receiver } from "./receiver";
 import { openStream, SILENCE_MS } from "./stream";
 
@@ -58,7 +58,7 @@ export function joinSharedStream(options: SharedStreamOptions): () => void {
     watch(LEADER_REPLY_MS, leadership.seize);
   }
 
-  const leadership = contend(name, () => {
+  const leadership = electLeader(name, () => {
     leading = true;
     const close = openStream({
       position: receiver.position,

@@ -1,5 +1,5 @@
 import { EVENT_TYPES, type LiveEvent, PING_MS } from "@/lib/live/events";
-import { trust } from "./api";
+import { parseTrusted } from "./api";
 
 const FIRST_EVENT_MS = 4000;
 export const SILENCE_MS = 2.5 * PING_MS;
@@ -47,7 +47,7 @@ export function openStream({ position, fetchSince, onEvent, onDown }: StreamOpti
       source.addEventListener(type, (message: MessageEvent<string>) => {
         failures = 0;
         after(SILENCE_MS, fail);
-        onEvent(trust<LiveEvent>(message.data));
+        onEvent(parseTrusted<LiveEvent>(message.data));
       });
     }
     return source;

@@ -24,7 +24,7 @@ const AUTOMATION_LEVELS = [
  * The ten levels of automation. The mesh reports an exhausted budget as level 10, but that agent
  * does nothing, so it is shown as halted and no level is marked.
  */
-export function Ladder({ values }: { values: Block }): ReactNode {
+export function AutomationLevels({ values }: { values: Block }): ReactNode {
   const level = numberIn(values, "level_of_automation");
   const halted = level === LEVEL_NAMES.halted;
   return (

@@ -13,7 +13,7 @@ import {
 } from "@/lib/model/constructs";
 import type { Psychometrics, TrailPoint } from "@/lib/model/kinds/psychometrics";
 import { formatNumber, inWords, valueInWords } from "@/lib/text/words";
-import { AffectPlane, BigFive, Ladder, YerkesDodson } from "./drawings";
+import { AffectPlane, BigFive, AutomationLevels, YerkesDodson } from "./drawings";
 import { Gauges } from "./gauges";
 
 const lower = (name: string): string => inWords(name).toLowerCase();
@@ -22,7 +22,7 @@ const FORMS: Record<
   Construct,
   { tone: Tone; draw: (values: Block, trail: TrailPoint[]) => ReactNode }
 > = {
-  supervisory_control: { tone: "blue", draw: (values) => <Ladder values={values} /> },
+  supervisory_control: { tone: "blue", draw: (values) => <AutomationLevels values={values} /> },
   emotional_state: {
     tone: "rose",
     draw: (values, trail) => (

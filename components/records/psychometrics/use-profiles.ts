@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { touching } from "@/components/records/live/touching";
+import { changesKind } from "@/components/records/live/changes-kind";
 import { type Resource, usePage, useResource } from "@/components/records/live/use-resource";
 import type { Page } from "@/lib/list/query";
 import { SNAPSHOT } from "@/lib/model/kinds/observations";
@@ -7,7 +7,7 @@ import { type Psychometrics, TrailPoint } from "@/lib/model/kinds/psychometrics"
 import { presentPoints, snapshotPoints, TRAIL_LENGTH } from "@/lib/psychometrics/trail";
 
 export function useProfiles(): Resource<Page<Psychometrics>> {
-  return usePage("psychometrics", { limit: "1000" }, touching("psychometrics"));
+  return usePage("psychometrics", { limit: "1000" }, changesKind("psychometrics"));
 }
 
 /** The agent's own snapshots and what Compositor has seen, up to the present, in order. */

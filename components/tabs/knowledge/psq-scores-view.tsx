@@ -6,13 +6,13 @@ import { TextScorer } from "@/components/records/drawer/psq-scorer";
 import { guideOf } from "@/components/records/format/guide";
 import { RecordRow } from "@/components/records/format/record-row";
 import { RecordList } from "@/components/records/list/record-list";
-import { touching } from "@/components/records/live/touching";
+import { changesKind } from "@/components/records/live/changes-kind";
 import { usePage } from "@/components/records/live/use-resource";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
 
 function Latest(): ReactNode {
-  const score = usePage("psq-scores", { limit: "1" }, touching("psq-scores")).data?.items[0];
+  const score = usePage("psq-scores", { limit: "1" }, changesKind("psq-scores")).data?.items[0];
   if (!score) return null;
   return (
     <Panel title="Latest profile" tone="lilac">

@@ -7,9 +7,9 @@ import { listHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
 import { percent } from "@/components/records/format/rate-words";
 import { agentTone } from "@/components/records/format/tones";
+import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
-import { touching } from "@/components/records/live/touching";
 import { useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
 import { Aside, Screen, Split } from "@/components/ui/layout";
@@ -71,7 +71,7 @@ function Bands({ of }: { of: Calibration }): ReactNode {
 export function CalibrationView(): ReactNode {
   const { params, hrefWith } = useAddress();
   const agents = useSummary("agents");
-  const { data, problem } = useResource("GET statistics/calibration", {}, touching("claims"));
+  const { data, problem } = useResource("GET statistics/calibration", {}, changesKind("claims"));
   const items = data?.items.filter(({ stated }) => stated !== null) ?? [];
   const chosen = items.find((each) => nameOf(each) === params.get("agent")) ?? items[0];
   const rows = items.map((each) => ({

@@ -4,8 +4,8 @@ import type { ReactNode } from "react";
 import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { listHref } from "@/components/records/format/hrefs";
 import { dayAndMonth, fullDate } from "@/components/records/format/time-words";
+import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
-import { touching } from "@/components/records/live/touching";
 import { useResource } from "@/components/records/live/use-resource";
 import type { DebtCurve } from "@/lib/statistics/debt-curve";
 import { counted, formatNumber } from "@/lib/text/words";
@@ -22,7 +22,7 @@ function noteOn({ open, undated, untimed }: DebtCurve): string {
 }
 
 export function DebtCurvePanel(): ReactNode {
-  const { data, problem } = useResource("GET statistics/debt", {}, touching("flags"));
+  const { data, problem } = useResource("GET statistics/debt", {}, changesKind("flags"));
   if (!data) {
     return <NotLoadedPanel {...PANEL} problem={problem} />;
   }

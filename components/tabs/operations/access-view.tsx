@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { Barred } from "@/components/records/controls/confirm";
+import { NotAllowed } from "@/components/records/controls/confirm";
 import {
   type NotificationState,
   useNotificationState,
@@ -30,7 +30,7 @@ function You(): ReactNode {
   return (
     <Panel title="You" tone="sand">
       {name === null ? (
-        <Barred reason={`You are not signed in. ${sees}`} />
+        <NotAllowed reason={`You are not signed in. ${sees}`} />
       ) : (
         <>
           <p>

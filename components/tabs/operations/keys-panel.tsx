@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { Barred, Confirm } from "@/components/records/controls/confirm";
+import { NotAllowed, Confirm } from "@/components/records/controls/confirm";
 import { Time } from "@/components/records/format/time";
 import { leaveForSignIn } from "@/components/records/live/api";
 import { useCaller } from "@/components/records/live/provider";
@@ -87,7 +87,7 @@ export function KeysPanel(): ReactNode {
       tone="blue"
       note="Only a hash of each key is kept. Send one as a bearer token, or sign in with it."
     >
-      {allowed ? null : <Barred reason="Keys are listed for operators only." />}
+      {allowed ? null : <NotAllowed reason="Keys are listed for operators only." />}
       {problem ? <Failure title="The keys could not be read">{problem.message}</Failure> : null}
       <ul className="flex flex-col gap-1">
         {data?.items.map((info) => (

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { agentTone } from "@/components/records/format/tones";
 import { useFeed, useSummary } from "@/components/records/live/provider";
 import type { Tone } from "@/components/ui/tone";
-import { svgPathOf, type TopologyPoint, pointAlong, type Station } from "./topology-layout";
+import { svgPathOf, type TopologyPoint, pointAlong, type TopologyNode } from "./topology-layout";
 
 const FLIGHT_MS = 2200;
 const MOST_IN_FLIGHT = 8;
@@ -82,7 +82,7 @@ export function Packet({ from, to, tone, ms = FLIGHT_MS }: PacketProps): ReactNo
 }
 
 /** Each message that arrives crosses from its sender to each of its recipients. */
-export function Packets({ stations }: { stations: Map<string, Station> }): ReactNode {
+export function Packets({ stations }: { stations: Map<string, TopologyNode> }): ReactNode {
   const agents = useSummary("agents");
   return useFlights().map(({ key, ...flight }) => {
     const from = stations.get(flight.from);

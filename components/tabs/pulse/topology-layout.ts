@@ -6,7 +6,7 @@ export interface TopologyPoint {
   y: number;
 }
 
-export interface Station extends TopologyPoint {
+export interface TopologyNode extends TopologyPoint {
   name: string;
 }
 
@@ -17,7 +17,7 @@ export const MOST_STATIONS = 14;
  * Places parties on the two arcs of an ellipse, evenly spaced from top to bottom, so that labels
  * never overlap. If there are too many, the busiest are kept, in the order that they were given.
  */
-export function layOut(names: string[], links: Link[]): Station[] {
+export function layOut(names: string[], links: Link[]): TopologyNode[] {
   const traffic = new Map<string, number>();
   for (const { from, to, messages } of links) {
     for (const name of [from, to]) traffic.set(name, (traffic.get(name) ?? 0) + messages);

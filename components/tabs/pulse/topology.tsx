@@ -16,7 +16,7 @@ import type { Link } from "@/lib/live/summary";
 import { revealInvisible } from "@/lib/text/invisible";
 import { counted } from "@/lib/text/words";
 import { Packets } from "./packets";
-import { layOut, type Station, svgPathOf } from "./topology-layout";
+import { layOut, type TopologyNode, svgPathOf } from "./topology-layout";
 
 interface TopologyProps {
   links: Link[];
@@ -29,7 +29,7 @@ interface TopologyProps {
   within?: Record<string, string>;
   controls?: ReactNode;
   /** Draws the packets that move along the routes. */
-  traffic: (stations: Map<string, Station>) => ReactNode;
+  traffic: (stations: Map<string, TopologyNode>) => ReactNode;
 }
 
 function hrefOf({ from, to }: Link, within: TopologyProps["within"]): string {

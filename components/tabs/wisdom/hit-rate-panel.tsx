@@ -7,14 +7,10 @@ import { having } from "@/components/records/format/list-params";
 import { useSummary } from "@/components/records/live/provider";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import { judgePredictions, type PredictionStanding, TESTED } from "@/lib/statistics/predictions";
+import { judgePredictions, type PredictionCounts, TESTED } from "@/lib/statistics/predictions";
 import { counted, valueInWords } from "@/lib/text/words";
 
-function rowOf(
-  label: string,
-  standing: PredictionStanding,
-  filter: Record<string, string>,
-): RateRow {
+function rowOf(label: string, standing: PredictionCounts, filter: Record<string, string>): RateRow {
   const query = new URLSearchParams(filter);
   for (const outcome of TESTED) query.append("outcome", outcome);
   return {

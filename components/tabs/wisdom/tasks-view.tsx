@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
-import { Way } from "@/components/records/drawer/task-steps";
+import { StageStrip } from "@/components/records/drawer/task-steps";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { RowLink } from "@/components/records/format/record-row";
 import { Tags } from "@/components/records/format/tags";
@@ -20,7 +20,7 @@ function TaskRow({ task }: { task: Task }): ReactNode {
       title={task.key}
       corner={task.at ? <Time at={task.at} /> : null}
     >
-      <Way task={task} />
+      <StageStrip task={task} />
       {task.impasse ? (
         <span className="text-muted">{Object.values(IMPASSES[task.impasse]).join(" ")}</span>
       ) : null}

@@ -1,6 +1,11 @@
 import type { Edge, Evidence, Lineage, Sample, Trace } from "@/lib/lineage/model";
 import { KNOCK_ON_ORDERS } from "@/lib/lineage/walk";
-import { groundsOf, standingOf, verificationInWords, whyUnresolved } from "@/lib/lineage/wording";
+import {
+  linkReasonOf,
+  linkStatusOf,
+  verificationInWords,
+  whyUnresolved,
+} from "@/lib/lineage/wording";
 import { titleOf } from "@/lib/model/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
 import { counted } from "@/lib/text/words";
@@ -38,7 +43,7 @@ export function asMarkdown(lineage: Lineage, origin: string): string {
     const { review } = edge;
     const signed = review?.by ? ` Reviewed by ${review.by} at ${review.at}. ${review.note}` : "";
     const ends = `${named(edge.childId, edge.child)} derives from ${named(edge.parentId, edge.parent)}`;
-    return `- ${ends} (${standingOf(edge)}). ${escaped(groundsOf(edge) + signed)}`;
+    return `- ${ends} (${linkStatusOf(edge)}). ${escaped(linkReasonOf(edge) + signed)}`;
   }
 
   function orders(ids: string[][]): string[] {

@@ -1,5 +1,5 @@
 import type { Lineage } from "@/lib/lineage/model";
-import { isSettled, standingOf } from "@/lib/lineage/wording";
+import { isConfirmedLink, linkStatusOf } from "@/lib/lineage/wording";
 
 /** Whatever could be syntax, Markdown or HTML becomes one of Mermaid's entity codes. */
 function escaped(text: string): string {
@@ -16,8 +16,8 @@ export function asMermaid({ nodes, edges, traces }: Lineage): string {
       return `d${id}["${escaped(label) || " "}"]`;
     }),
     ...edges.map((edge) => {
-      const arrow = isSettled(edge) ? "-->" : "-.->";
-      return `d${edge.parentId} ${arrow}|"${standingOf(edge)}"| d${edge.childId}`;
+      const arrow = isConfirmedLink(edge) ? "-->" : "-.->";
+      return `d${edge.parentId} ${arrow}|"${linkStatusOf(edge)}"| d${edge.childId}`;
     }),
     ...traces.map(({ id }) => `style d${id} stroke-width:4px`),
   ];

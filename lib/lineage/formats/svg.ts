@@ -2,7 +2,7 @@ import { Refusal } from "@/lib/errors/refusal";
 import { BOX } from "@/lib/lineage/layers";
 import { drawingOf, linkedPart, MOST_DRAWN } from "@/lib/lineage/layout";
 import type { Lineage } from "@/lib/lineage/model";
-import { groundsOf, isSettled } from "@/lib/lineage/wording";
+import { linkReasonOf, isConfirmedLink } from "@/lib/lineage/wording";
 
 const LEGEND = "Arrows run from parent to child. Dashed: inferred, and not yet confirmed.";
 
@@ -24,8 +24,8 @@ export function asSvg(lineage: Lineage): string {
   }
   const [width, height] = [Math.max(drawing.width, 480), drawing.height + 28];
   const arrows = drawing.arrows.map(({ edge, path }) => {
-    const dashes = isSettled(edge) ? "" : ' stroke-dasharray="6 4"';
-    return `<path d="${path}"${dashes}><title>${escaped(groundsOf(edge))}</title></path>`;
+    const dashes = isConfirmedLink(edge) ? "" : ' stroke-dasharray="6 4"';
+    return `<path d="${path}"${dashes}><title>${escaped(linkReasonOf(edge))}</title></path>`;
   });
   const boxes = drawing.boxes.map(({ decision, x, y, lines }) => {
     const fill = lineage.traces.some(({ id }) => id === decision.id) ? "#ff9900" : "#cc99cc";

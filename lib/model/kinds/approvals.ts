@@ -10,7 +10,7 @@ export const Severity = z.enum(["critical", "warning", "info"]);
 export type Severity = z.infer<typeof Severity>;
 
 /** The ways in which a message can ask for a human. */
-export const Asking = z.enum([
+export const RequestType = z.enum([
   "escalation",
   "halt",
   "proposal",
@@ -19,7 +19,7 @@ export const Asking = z.enum([
   "acknowledgement",
   "review",
 ]);
-export type Asking = z.infer<typeof Asking>;
+export type RequestType = z.infer<typeof RequestType>;
 
 /** Something that waits for a human. Its repeats are counted, and `at` is the first of them. */
 export const Approval = Base.extend({
@@ -28,7 +28,7 @@ export const Approval = Base.extend({
   cid: z.string(),
   status: z.enum(["pending", "approved", "denied", "deferred", "answered", "expired"]),
   subject: z.string(),
-  type: z.enum([...Asking.options, "gate", "consensus"]),
+  type: z.enum([...RequestType.options, "gate", "consensus"]),
   severity: Severity,
   category: text,
   session: z.string(),

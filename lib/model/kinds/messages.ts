@@ -4,7 +4,7 @@ import { fields } from "@/lib/model/column";
 import { type KindDefinition, relation } from "@/lib/model/definition";
 import { countTag, numberTag, plainTag, stateTag, stateTone, tagIf } from "@/lib/model/tags";
 import { HiddenText } from "@/lib/text/hidden-kinds";
-import { Asking } from "./approvals";
+import { RequestType } from "./approvals";
 
 /** `agent` is the sender. The body is served with the single record, not in lists. */
 export const Message = Base.extend({
@@ -43,7 +43,7 @@ export const Message = Base.extend({
   /** Whether a stated content id matches the file. False is "unverified", not "tampered with". */
   cidVerified: flag,
   /** How the message asks for a human. Null if it does not. */
-  asks: Asking.nullable(),
+  asks: RequestType.nullable(),
   /** An escalation's severity and category. */
   severity: text,
   category: text,

@@ -67,7 +67,7 @@ export const Task = Base.extend({
 export type Task = z.infer<typeof Task>;
 
 /** Whether a step's outcome lets the task go on as planned. */
-export function goesOn(outcome: Step["outcome"]): boolean {
+export function allowsProceeding(outcome: Step["outcome"]): boolean {
   return outcome === "PROCEED" || outcome === "PASS" || outcome === "CONTINUE";
 }
 
@@ -90,7 +90,7 @@ export const tasksKind: KindDefinition<typeof Task> = {
     detail: steps.map(({ stage }) => stage).join(" → "),
     tags: [
       outcome
-        ? { text: inWords(outcome), tone: goesOn(outcome) ? "good" : "warn" }
+        ? { text: inWords(outcome), tone: allowsProceeding(outcome) ? "good" : "warn" }
         : plainTag("no outcome stated"),
       tagIf(impasse !== null, `impasse: ${impasse ?? ""}`, "rose"),
       countTag(steps.flatMap(({ missing }) => missing).length, "missing section", "warn"),

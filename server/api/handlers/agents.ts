@@ -1,7 +1,7 @@
 import { LONGEST_WAIT_SECONDS, type RequestState } from "@/lib/api/reporting";
 import { Refusal } from "@/lib/errors/refusal";
 import type { AGENT_ROUTES } from "@/lib/routes/agents";
-import type { Handlers, Received } from "@/server/api/http/handler";
+import type { Handlers, RequestContext } from "@/server/api/http/handler";
 import type { Reporter } from "@/server/commands/reporter";
 
 /**
@@ -13,7 +13,7 @@ function waiterFor({
   query,
   signal,
   closing,
-}: Received & { reporter: Reporter }): (id: string) => Promise<RequestState> {
+}: RequestContext & { reporter: Reporter }): (id: string) => Promise<RequestState> {
   const seconds = Number(query.get("wait") ?? 0);
   if (!(seconds >= 0 && seconds <= LONGEST_WAIT_SECONDS))
     throw new Refusal(400, `"wait" is a number of seconds, up to ${LONGEST_WAIT_SECONDS}.`);

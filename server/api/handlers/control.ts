@@ -3,13 +3,13 @@ import { Refusal } from "@/lib/errors/refusal";
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { Verdict } from "@/lib/model/verdict";
 import type { CONTROL_ROUTES } from "@/lib/routes/control";
-import type { Asked, Handlers } from "@/server/api/http/handler";
+import type { CallerContext, Handlers } from "@/server/api/http/handler";
 import type { Commands } from "@/server/commands/commands";
-import { existing } from "@/server/commands/context";
+import { recordOr404 } from "@/server/commands/context";
 import { byId } from "@/server/index/select";
 import { hostsOf } from "@/server/queries/hosts";
 
-interface OnRecord extends Asked {
+interface OnRecord extends CallerContext {
   params: { id: string };
 }
 
@@ -22,7 +22,7 @@ function command<K extends Kind, Body>(
   give: (commands: Commands, actor: string, id: string, body: Body) => Promise<Receipt>,
 ): (asked: OnRecord & { actor: string; body: Body }) => Promise<RecordOf<K> & Receipt> {
   return async ({ commands, reader, actor, params: { id }, body }) => {
-    const before = existing({ reader }, kind, id);
+    const before = recordOr404({ reader }, kind, id);
     const receipt = await give(commands, actor, id, body);
     return { ...(byId(reader, kind, id) ?? before), ...receipt };
   };

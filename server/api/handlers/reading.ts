@@ -3,12 +3,12 @@ import { Refusal } from "@/lib/errors/refusal";
 import type { Watch } from "@/lib/history/model";
 import { parseTime } from "@/lib/list/query";
 import type { READING_ROUTES } from "@/lib/routes/reading";
-import type { Asked, Handlers } from "@/server/api/http/handler";
+import type { CallerContext, Handlers } from "@/server/api/http/handler";
 import { openApiDocument } from "@/server/api/openapi";
 import { diagnose } from "@/server/research/diagnostics/diagnose";
 
 /** Observed history lies outside the index and its tiers, so it is all private. */
-function watchesFor({ caller, engine }: Asked): Watch[] | null {
+function watchesFor({ caller, engine }: CallerContext): Watch[] | null {
   return caller.audience === "full" ? engine.history.observed().watches : null;
 }
 

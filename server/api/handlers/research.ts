@@ -1,12 +1,12 @@
 import type { RESEARCH_ROUTES } from "@/lib/routes/research";
-import type { Asked, Handlers } from "@/server/api/http/handler";
+import type { CallerContext, Handlers } from "@/server/api/http/handler";
 import { download } from "@/server/research/export/download";
 import { scoreText, textToScore } from "@/server/research/psq-service";
-import { type Asker, exportSql, runSql, sqlSchemaOf } from "@/server/research/sql/console";
+import { type SqlContext, exportSql, runSql, sqlSchemaOf } from "@/server/research/sql/console";
 import { watchedDatabases } from "@/server/research/sql/databases";
 
 /** Passes on the request's signal, so that a query is stopped when its caller disconnects. */
-function askerOf({ research, reader, ask, signal, caller }: Asked): Asker {
+function askerOf({ research, reader, ask, signal, caller }: CallerContext): SqlContext {
   const reviews = research.reviews.list("full");
   return { run: research.run, reader, ask, reviews, signal, user: caller.name };
 }

@@ -4,9 +4,10 @@ import type { Route } from "@/lib/routes/route";
 import { SIGN_IN } from "@/server/api/auth/authenticator";
 import { admitReporter } from "@/server/api/auth/reporters";
 import type { Reporter } from "@/server/commands/reporter";
-import type { Asked, Received } from "./handler";
+import type { CallerContext, RequestContext } from "./handler";
 
-type Admitted = Received | (Received & { reporter: Reporter }) | (Asked & { actor: string });
+type Admitted =
+  RequestContext | (RequestContext & { reporter: Reporter }) | (CallerContext & { actor: string });
 
 /**
  * Refuses a caller who may not use a route. Otherwise returns the context for the route's handler.
@@ -14,7 +15,7 @@ type Admitted = Received | (Received & { reporter: Reporter }) | (Asked & { acto
 export async function admitTo(
   { access = "reader" }: Route,
   method: string,
-  received: Received,
+  received: RequestContext,
 ): Promise<Admitted> {
   const { engine, authenticator, header } = received;
   if (access === "anyone") return received;
@@ -38,7 +39,7 @@ export async function admitTo(
 }
 
 /** With `audience=open`, a caller who sees every tier fetches just what the public would get. */
-function withCallersView(received: Received): Asked {
+function withCallersView(received: RequestContext): CallerContext {
   const caller = received.authenticator.identify(received.header);
   if (!caller) throw new Refusal(401, SIGN_IN);
   const query = new URLSearchParams(received.query);

@@ -10,7 +10,7 @@ import type { View } from "@/server/queries/engine";
 import type { OpenStreams } from "./open-streams";
 
 /** What every handler gets. */
-export interface Received extends Running {
+export interface RequestContext extends Running {
   request: IncomingMessage;
   response: ServerResponse;
   header: HeaderOf;
@@ -22,17 +22,17 @@ export interface Received extends Running {
 }
 
 /** What a handler gets once the caller is known. The view shows only what the caller may see. */
-export interface Asked extends Received, View {
+export interface CallerContext extends RequestContext, View {
   caller: Caller;
 }
 
 type AdmittedTo<R> = R extends { access: "anyone" }
-  ? Received
+  ? RequestContext
   : R extends { access: "reporter" }
-    ? Received & { reporter: Reporter }
+    ? RequestContext & { reporter: Reporter }
     : R extends { access: "researcher" | "operator" }
-      ? Asked & { actor: string }
-      : Asked;
+      ? CallerContext & { actor: string }
+      : CallerContext;
 
 type BodyOf<R> = R extends { body: z.ZodType<infer Body> } ? Body : undefined;
 

@@ -5,7 +5,7 @@ import { Severity } from "@/lib/model/kinds/approvals";
 import { count, select } from "@/server/index/select";
 import type { Engine } from "@/server/queries/engine";
 import { hostsOf } from "@/server/queries/hosts";
-import type { Asked } from "./handler";
+import type { CallerContext } from "./handler";
 
 /** A sample with no value is left out, since "no data" is not 0. */
 type Sample = [value: number | boolean | null | undefined, labels?: Record<string, string>];
@@ -130,7 +130,11 @@ function meshMetrics({ views: { full } }: Engine): Registry {
 }
 
 /** Prometheus's text format. */
-export async function serveMetrics({ engine, server, response }: Asked): Promise<undefined> {
+export async function serveMetrics({
+  engine,
+  server,
+  response,
+}: CallerContext): Promise<undefined> {
   const ofProcess = processes.get(server) ?? processMetrics(server);
   processes.set(server, ofProcess);
   const registry = Registry.merge([meshMetrics(engine), ofProcess]);

@@ -2,7 +2,7 @@ import type { ServerResponse } from "node:http";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Running } from "@/server/api/running";
 import { serveEvents } from "./event-stream";
-import type { Asked } from "./handler";
+import type { CallerContext } from "./handler";
 
 /** How often credentials are checked again, since a session can expire with no journal entry. */
 const RECHECK_MS = 60_000;
@@ -11,7 +11,7 @@ export interface OpenStreams {
   /**
    * Serves the event stream until the caller leaves, loses their credential, or the server stops.
    */
-  open: (asked: Asked) => void;
+  open: (asked: CallerContext) => void;
 }
 
 export function trackStreams({ engine, authenticator, closing }: Running): OpenStreams {

@@ -2,14 +2,14 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { JsonText } from "@/server/platform/json-text";
-import type { Received } from "./handler";
+import type { RequestContext } from "./handler";
 
 /** Compressing fewer characters than this saves nothing. */
 const FEWEST_COMPRESSED = 1024;
 
 /** Sends what a handler returned: a download, JSON that is already text, or a value as JSON. */
 export async function sendResult(
-  { request, response }: Received,
+  { request, response }: RequestContext,
   status: number,
   result: unknown,
 ): Promise<void> {

@@ -8,7 +8,7 @@ import {
   Posted,
   RequestBody,
   RequestState,
-  Standing,
+  PauseStatus,
 } from "@/lib/api/reporting";
 import { titleOf } from "@/lib/model/catalogue";
 import type { Running } from "@/server/api/running";
@@ -174,7 +174,7 @@ function addReporting(server: McpServer, { closing }: Running, reporter: Reporte
     {
       description: "Say that you are alive, and learn whether an operator has paused you.",
       inputSchema: HeartbeatBody,
-      outputSchema: Standing,
+      outputSchema: PauseStatus,
       annotations: { ...REPORTS, idempotentHint: true },
     },
     (body) => reporter.heartbeat(body),

@@ -7,7 +7,7 @@ import { BreakerBody, DecisionBody } from "@/lib/api/commands";
 import { KINDS } from "@/lib/model/record";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { listen } from "@/server/api/http/listen";
-import { connectBus } from "@/server/cluster/nats/connect";
+import { connectNats } from "@/server/cluster/nats/connect";
 import { retireHost } from "@/server/cluster/nats/retire";
 import { seal } from "@/server/cluster/nats/signed";
 import { FACTS, SUBJECTS } from "@/server/cluster/nats/streams";
@@ -26,7 +26,7 @@ async function setUp({ nats = "", replica: overrides = {}, collector: more = {} 
   const replica = await replicaOn(bus, overrides);
   const agent = createAgent(scratchFolder(), "heron");
   agent.heartbeat();
-  const client = await connectBus(bus, { name: "test", patienceMs: 0 });
+  const client = await connectNats(bus, { name: "test", patienceMs: 0 });
   onTestFinished(() => client.nats.close());
   const collect = () => collecting({ bus, paths: [agent.folder], ...more });
   return { bus, replica, agent, client, collect };

@@ -2,12 +2,12 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Msg, Subscription } from "@nats-io/transport-node";
 import type { Tier } from "@/lib/model/base";
-import { connectBus } from "@/server/cluster/nats/connect";
+import { connectNats } from "@/server/cluster/nats/connect";
 import { isCollecting } from "@/server/cluster/nats/retire";
 import { SUBJECTS } from "@/server/cluster/nats/streams";
 import type { DatabaseWriter } from "@/server/commands/delivery/database-write";
 import { discardIndex, isDamage } from "@/server/index/file";
-import type { BusSettings } from "@/server/platform/settings";
+import type { NatsSettings } from "@/server/platform/settings";
 import type { ChangeBatch } from "@/server/sources/batch";
 import { followMesh } from "@/server/sources/mesh";
 import { pollSparingly } from "@/server/sources/polling";
@@ -25,7 +25,7 @@ export interface CollectorSettings {
   paths: string[];
   traces: string[];
   events: string[];
-  bus: BusSettings;
+  bus: NatsSettings;
   /** The collector's own data directory. The caller must hold its lock. */
   dataDir: string;
   runDir: string;
@@ -59,7 +59,7 @@ export async function startCollector(
   onFailure: (error: unknown) => void,
 ): Promise<Collector> {
   const { host, dataDir, runDir, timezone, heartbeatMs, shares } = settings;
-  const bus = await connectBus(settings.bus, { name: `host.${host}`, patienceMs: Infinity });
+  const bus = await connectNats(settings.bus, { name: `host.${host}`, patienceMs: Infinity });
   if (await isCollecting(bus, host)) {
     await bus.nats.close();
     throw new Error(`Another collector is running as "${host}". Choose another --name.`);

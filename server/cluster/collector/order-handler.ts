@@ -3,10 +3,10 @@ import { hostOf, pathOf } from "@/lib/agents/place";
 import { type Answer, Order } from "@/server/cluster/nats/orders";
 import { unseal } from "@/server/cluster/nats/signed";
 import type { DatabaseWriter } from "@/server/commands/delivery/database-write";
-import { laneOf, placeOf } from "@/server/commands/delivery/lanes";
+import { laneOf, destinationOf } from "@/server/commands/delivery/lanes";
 import { type LocalDelivery, deliverLocally } from "@/server/commands/delivery/local";
 import { hasContent } from "@/server/commands/delivery/operator-message";
-import { isStale, Stale } from "@/server/commands/delivery/staleness";
+import { isStale, StaleDeliveryError } from "@/server/commands/delivery/staleness";
 import { causeOf } from "@/server/platform/errors";
 import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
@@ -37,7 +37,7 @@ function localDeliveryOf(
   { delivery }: Order,
   { host, runDir, sites }: OrderContext,
 ): LocalDelivery {
-  if (delivery.type === "webhook" || hostOf(placeOf(delivery)) !== host)
+  if (delivery.type === "webhook" || hostOf(destinationOf(delivery)) !== host)
     throw new Error("it is not meant for this host");
 
   function watched(folder: string, database?: string): string {
@@ -92,15 +92,16 @@ export function openOrderHandler(file: string, context: OrderContext): OrderHand
     );
     if (begun?.outcome) return begun.outcome;
     if (context.readOnly) throw new Error("its collector was started with --read-only");
-    if (expiresAt !== null && expiresAt < Date.now()) throw new Stale("it expired on its way");
+    if (expiresAt !== null && expiresAt < Date.now())
+      throw new StaleDeliveryError("it expired on its way");
     // Compare both number and time, since a journal restored from a backup reuses its numbers.
     if (sql.get("SELECT 1 FROM orders WHERE lane = ? AND seq > ? AND at > ?", lane, seq, at))
-      throw new Stale("a later command replaced it");
+      throw new StaleDeliveryError("a later command replaced it");
 
     const localDelivery = localDeliveryOf(order, context);
     const read = !begun && localDelivery.type === "letter" && localDelivery.answers;
     if (read && !hasContent(join(localDelivery.folder, read.path), read.cid))
-      throw new Stale("the request changed before the verdict reached its host");
+      throw new StaleDeliveryError("the request changed before the verdict reached its host");
 
     sql.run("INSERT OR IGNORE INTO orders VALUES (?, ?, ?, ?, NULL)", id, at, seq, lane);
     const signed = localDelivery.type === "letter" ? localDelivery.message : null;

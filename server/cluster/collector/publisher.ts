@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Bus } from "@/server/cluster/nats/connect";
+import type { NatsConnection } from "@/server/cluster/nats/connect";
 import { messageLimitOf, type FactBatch, piecesOf } from "@/server/cluster/nats/fact-batch";
 import { FACTS, SUBJECTS } from "@/server/cluster/nats/streams";
 import { causeOf } from "@/server/platform/errors";
@@ -39,7 +39,7 @@ export interface Publisher {
  * everything before it. That bounds the size of the stream.
  */
 export function startPublisher(
-  bus: Bus,
+  bus: NatsConnection,
   store: CollectorStore,
   { host, ...sender }: Sender,
   fail: (error: unknown) => void,
@@ -147,7 +147,7 @@ export function startPublisher(
     await bus.manager.streams
       .purge(FACTS.name, { filter: subject, seq: latest.below })
       .catch((error: unknown) => {
-        console.warn(`Cannot purge what has been restated: ${causeOf(error)}`);
+        console.warn(`Cannot purge what a snapshot has replaced: ${causeOf(error)}`);
         if (purges.length === 0) schedulePurge();
       });
   }

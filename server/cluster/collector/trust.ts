@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import type { Bus } from "@/server/cluster/nats/connect";
-import { persist } from "@/server/cluster/nats/persist";
+import type { NatsConnection } from "@/server/cluster/nats/connect";
+import { retryFor } from "@/server/cluster/nats/retry";
 import { SUBJECTS } from "@/server/cluster/nats/streams";
 import { keyIdOf } from "@/server/journal/signature";
 import { causeOf } from "@/server/platform/errors";
@@ -9,7 +9,7 @@ import { causeOf } from "@/server/platform/errors";
  * Returns the public key pinned in `file`. If there is none, it waits for a replica and pins its
  * key.
  */
-export async function pinnedKey(bus: Bus, file: string): Promise<string> {
+export async function pinnedKey(bus: NatsConnection, file: string): Promise<string> {
   if (existsSync(file)) {
     const pinned = readFileSync(file, "utf8");
     try {
@@ -26,7 +26,7 @@ export async function pinnedKey(bus: Bus, file: string): Promise<string> {
   }
   const { key, id } = await ask().catch(() => {
     console.warn("Waiting for a replica (`compositor serve --nats`), to learn its key.");
-    return persist(Infinity, ask);
+    return retryFor(Infinity, ask);
   });
   writeFileSync(`${file}.tmp`, key, { flush: true });
   renameSync(`${file}.tmp`, file);

@@ -7,11 +7,11 @@ import { makeCertificate, OPENSSL } from "@/testing/certificate";
 import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
 import { NATS_SERVER } from "@/testing/nats";
 import { scratchFolder } from "@/testing/watching";
-import { connectBus } from "./connect";
+import { connectNats } from "./connect";
 
 /** With patience, so that an error shows that waiting was rightly not tried. */
 const reach = (settings, patienceMs = Infinity) =>
-  connectBus(settings, { name: "test", patienceMs }).then(({ nats }) => nats.close());
+  connectNats(settings, { name: "test", patienceMs }).then(({ nats }) => nats.close());
 
 function fileWith(text) {
   const file = join(scratchFolder(), "secret");

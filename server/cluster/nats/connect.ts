@@ -11,18 +11,17 @@ import {
   connect,
   credsAuthenticator,
   errors,
-  type NatsConnection,
   nkeyAuthenticator,
   type NodeConnectionOptions,
 } from "@nats-io/transport-node";
 import { causeOf, codeOf } from "@/server/platform/errors";
 import { decode } from "@/server/platform/json-file";
-import type { BusSettings } from "@/server/platform/settings";
+import type { NatsSettings } from "@/server/platform/settings";
 
 const REQUEST_TIMEOUT_MS = 3000;
 const RETRY_MS = 250;
 
-export interface Bus {
+export interface NatsConnection {
   nats: NatsConnection;
   js: JetStreamClient;
   manager: JetStreamManager;
@@ -55,7 +54,7 @@ function authenticatorOf(file: string): Authenticator {
   throw new Error(`${file} holds neither NATS credentials nor the seed of a user's NKey.`);
 }
 
-function optionsOf({ servers, creds, ca, cert, key }: BusSettings): NodeConnectionOptions {
+function optionsOf({ servers, creds, ca, cert, key }: NatsSettings): NodeConnectionOptions {
   const urls = servers.map((server) => new URL(server));
   const login = urls.find(({ username }) => username !== "");
   const [user, pass] = [login?.username, login?.password].map((part) =>
@@ -95,7 +94,7 @@ function isTransient(error: unknown): boolean {
 }
 
 async function dial(
-  settings: BusSettings,
+  settings: NatsSettings,
   { name, patienceMs }: ConnectOptions,
 ): Promise<NatsConnection> {
   const options = { ...optionsOf(settings), name, inboxPrefix: `_INBOX.${name}` };
@@ -114,10 +113,10 @@ async function dial(
   }
 }
 
-export async function connectBus(
-  settings: BusSettings,
+export async function connectNats(
+  settings: NatsSettings,
   connectOptions: ConnectOptions,
-): Promise<Bus> {
+): Promise<NatsConnection> {
   const nats = await dial(settings, connectOptions);
   let up = true;
   void (async () => {

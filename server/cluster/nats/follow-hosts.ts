@@ -1,14 +1,14 @@
 import { HOST_NAME } from "@/lib/agents/place";
-import type { BusSettings } from "@/server/platform/settings";
+import type { NatsSettings } from "@/server/platform/settings";
 import { stored } from "@/server/platform/sql";
 import type { Part, RunningSource, SourceContext } from "@/server/sources/batch";
-import { problemBatch, replacement } from "@/server/sources/diff";
-import { connectBus } from "./connect";
+import { problemBatch, replaceBatch } from "@/server/sources/diff";
+import { connectNats } from "./connect";
 import { openAssembler } from "./fact-batch";
 import { followStream } from "./follow-stream";
 import { openHostFeed } from "./host-feed";
+import { NATS_ROOT } from "./journal-pauses";
 import type { StreamMessage } from "./read-next";
-import { BUS_ROOT } from "./standing-pauses";
 import { FACTS, SUBJECTS } from "./streams";
 
 /** Reading again from an older position is harmless, so it is stored only this often. */
@@ -20,15 +20,15 @@ const BOOKMARK_MS = 30_000;
 const STALL_MS = 3000;
 const CHECK_MS = 1000;
 
-const BUS: Part = { root: BUS_ROOT, folder: "NATS", owner: null, path: ".", table: null };
+const BUS: Part = { root: NATS_ROOT, folder: "NATS", owner: null, path: ".", table: null };
 
 /** Brings what every collector has published into the index. */
 export async function followHosts(
-  settings: BusSettings,
+  settings: NatsSettings,
   context: SourceContext,
 ): Promise<RunningSource> {
   const { factStore, emit } = context;
-  const bus = await connectBus(settings, { name: "replica", patienceMs: Infinity, quiet: true });
+  const bus = await connectNats(settings, { name: "replica", patienceMs: Infinity, quiet: true });
   const feed = openHostFeed(context);
   const assembler = openAssembler();
   let read = stored<{ stream: string; position: number } | null>(
@@ -73,7 +73,9 @@ export async function followHosts(
     checkedAt = now;
     const cutOff = "NATS cannot be reached. Hosts are not heard, and no command is taken.";
     emit([
-      bus.isUp() ? replacement(factStore, BUS, []) : problemBatch(factStore, BUS, "source", cutOff),
+      bus.isUp()
+        ? replaceBatch(factStore, BUS, [])
+        : problemBatch(factStore, BUS, "source", cutOff),
     ]);
     if (!read || now - bookmarkedAt < BOOKMARK_MS) return;
     bookmarkedAt = now;

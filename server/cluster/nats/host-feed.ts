@@ -1,7 +1,7 @@
 import { hostOf, onHost } from "@/lib/agents/place";
 import { stored } from "@/server/platform/sql";
 import type { ChangeBatch, Fact, SourceContext } from "@/server/sources/batch";
-import { amendment, replacement, withdrawal } from "@/server/sources/diff";
+import { upsertBatch, replaceBatch, removeBatch } from "@/server/sources/diff";
 import type { FactBatch } from "./fact-batch";
 import { HOST_ROOT, hostFacts, hostPart, type HostState, isReachable } from "./host-state";
 import { isValidFact } from "./valid-fact";
@@ -35,7 +35,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
   }
 
   const stamped = (state: HostState): ChangeBatch => ({
-    ...replacement(factStore, hostPart(state), hostFacts(state)),
+    ...replaceBatch(factStore, hostPart(state), hostFacts(state)),
     stamp: JSON.stringify(state),
   });
 
@@ -50,7 +50,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
     const roots = factStore.sites().filter(({ root }) => hostOf(root) === host);
     emit(
       roots.flatMap(({ root }) =>
-        factStore.partsOf(root).map((part) => withdrawal(factStore, part)),
+        factStore.partsOf(root).map((part) => removeBatch(factStore, part)),
       ),
     );
     hosts.delete(host);
@@ -59,8 +59,8 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
   function placed(host: string, batch: FactBatch["batches"][number], facts: Fact[]): ChangeBatch {
     const { root, folder } = batch.part;
     const part = { ...batch.part, root: onHost(host, root), folder: onHost(host, folder) };
-    if (batch.gone) return withdrawal(factStore, part);
-    return { ...batch, ...amendment(factStore, part, facts), removals: batch.removals };
+    if (batch.gone) return removeBatch(factStore, part);
+    return { ...batch, ...upsertBatch(factStore, part, facts), removals: batch.removals };
   }
 
   function withRejected(state: HostState, count: number): HostState {
@@ -122,7 +122,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
     reject(host) {
       const known = hosts.get(host);
       if (known) store(withRejected(known, 1));
-      else console.warn(`Passed over a message from ${host}, which is no parcel.`);
+      else console.warn(`Passed over a message from ${host}, which is not a fact batch.`);
     },
     judge(now) {
       for (const state of hosts.values())

@@ -1,12 +1,12 @@
 import { errors } from "@nats-io/transport-node";
 import { z } from "zod";
 import { hostOf } from "@/lib/agents/place";
-import { placeOf } from "@/server/commands/delivery/lanes";
+import { destinationOf } from "@/server/commands/delivery/lanes";
 import type { Deliver } from "@/server/commands/delivery/router";
-import { expiryOf, Stale } from "@/server/commands/delivery/staleness";
+import { expiryOf, StaleDeliveryError } from "@/server/commands/delivery/staleness";
 import { Delivery } from "@/server/journal/delivery";
 import { type Signer, withSignature } from "@/server/journal/signature";
-import type { Bus } from "./connect";
+import type { NatsConnection } from "./connect";
 import { seal } from "./signed";
 import { SUBJECTS } from "./streams";
 
@@ -32,10 +32,10 @@ export type Answer = z.infer<typeof Answer>;
 /**
  * Sends each order as one NATS request. NATS stores nothing: the delivery queue does the retrying.
  */
-export function orderSender(bus: Bus, signer: Signer, ttlMs: number): Deliver {
+export function orderSender(bus: NatsConnection, signer: Signer, ttlMs: number): Deliver {
   return async (tracked) => {
     const { id, orderedBy, delivery } = tracked;
-    const host = hostOf(placeOf(delivery)) ?? "";
+    const host = hostOf(destinationOf(delivery)) ?? "";
     const order: Order = {
       id,
       seq: orderedBy.seq,
@@ -57,6 +57,6 @@ export function orderSender(bus: Bus, signer: Signer, ttlMs: number): Deliver {
       });
     const { result, note } = Answer.parse(reply.json());
     if (result === "done") return `${host} ${note}`;
-    throw result === "stale" ? new Stale(note) : new Error(`On ${host}: ${note}`);
+    throw result === "stale" ? new StaleDeliveryError(note) : new Error(`On ${host}: ${note}`);
   };
 }

@@ -3,11 +3,11 @@ import type { Journal } from "@/server/journal/journal";
 import { markAsMirror } from "@/server/journal/mirror";
 import { signerOf } from "@/server/journal/signature";
 import { causeOf } from "@/server/platform/errors";
-import type { BusSettings } from "@/server/platform/settings";
+import type { NatsSettings } from "@/server/platform/settings";
 import type { Engine } from "@/server/queries/engine";
-import { type Bus, connectBus } from "./connect";
+import { type NatsConnection, connectNats } from "./connect";
 import { orderSender } from "./orders";
-import { ELECTION_MS, persist } from "./persist";
+import { ELECTION_MS, retryFor } from "./retry";
 import { shareEntries } from "./shared-entries";
 import { shareReports } from "./shared-reports";
 import { shareSigningKey } from "./signing-key";
@@ -23,11 +23,11 @@ export interface Replica {
   inform: (engine: Engine) => void;
 }
 
-async function ensureStreams(bus: Bus): Promise<void> {
+async function ensureStreams(bus: NatsConnection): Promise<void> {
   if (!bus.nats.info?.jetstream)
     throw new Error("That NATS server has JetStream turned off. Start it with --jetstream.");
   const streams = [SIGNING_KEY, JOURNAL, REPORTS, FACTS];
-  await persist(ELECTION_MS, async () => {
+  await retryFor(ELECTION_MS, async () => {
     for (const stream of streams) await ensureStream(bus, stream);
   }).catch((error: unknown) => {
     const what = `Cannot make streams that ${bus.copies} servers keep: ${causeOf(error)}.`;
@@ -40,11 +40,11 @@ async function ensureStreams(bus: Bus): Promise<void> {
  * had.
  */
 export async function joinCluster(
-  settings: BusSettings,
+  settings: NatsSettings,
   mirror: Journal,
   passphrase: string | null,
 ): Promise<Replica> {
-  const bus = await connectBus(settings, { name: "replica", patienceMs: CONNECT_PATIENCE_MS });
+  const bus = await connectNats(settings, { name: "replica", patienceMs: CONNECT_PATIENCE_MS });
   let informed: Engine | undefined;
   function tell(urgent: boolean): void {
     if (urgent) void informed?.catchUp();

@@ -14,7 +14,7 @@ import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
 import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
 import { NATS_SERVER } from "@/testing/nats";
 import { scratchFolder } from "@/testing/watching";
-import { connectBus } from "./connect";
+import { connectNats } from "./connect";
 import { readNext } from "./read-next";
 import { seal } from "./signed";
 import { ensureStream, FACTS, SIGNING_KEY, SUBJECTS } from "./streams";
@@ -27,7 +27,7 @@ function dataDirOf(format) {
 }
 
 async function clientOf(settings) {
-  const bus = await connectBus(settings, { name: "test", patienceMs: 0 });
+  const bus = await connectNats(settings, { name: "test", patienceMs: 0 });
   onTestFinished(() => bus.nats.close());
   return bus;
 }

@@ -1,9 +1,9 @@
-import type { BusSettings } from "@/server/platform/settings";
-import { type Bus, connectBus } from "./connect";
+import type { NatsSettings } from "@/server/platform/settings";
+import { type NatsConnection, connectNats } from "./connect";
 import type { FactBatch } from "./fact-batch";
 import { FACTS, SUBJECTS } from "./streams";
 
-export function isCollecting({ nats }: Bus, host: string): Promise<boolean> {
+export function isCollecting({ nats }: NatsConnection, host: string): Promise<boolean> {
   return nats.request(SUBJECTS.roll(host)).then(
     () => true,
     () => false,
@@ -11,8 +11,8 @@ export function isCollecting({ nats }: Bus, host: string): Promise<boolean> {
 }
 
 /** Takes a host that is gone for good out of the stream, and so out of every replica. */
-export async function retireHost(settings: BusSettings, host: string): Promise<void> {
-  const bus = await connectBus(settings, { name: "replica", patienceMs: 0 });
+export async function retireHost(settings: NatsSettings, host: string): Promise<void> {
+  const bus = await connectNats(settings, { name: "replica", patienceMs: 0 });
   try {
     const subject = SUBJECTS.facts(host);
     if (!(await bus.manager.streams.getMessage(FACTS.name, { last_by_subj: subject })))

@@ -5,18 +5,18 @@ import { linksAfter } from "@/server/journal/entry";
 import { type Journal, nextLink, putLink } from "@/server/journal/journal";
 import type { Signer } from "@/server/journal/signature";
 import { causeOf } from "@/server/platform/errors";
-import type { Bus } from "./connect";
+import type { NatsConnection } from "./connect";
 import { followStream } from "./follow-stream";
-import { ELECTION_MS, persist } from "./persist";
 import { readNext, type StreamMessage } from "./read-next";
+import { ELECTION_MS, retryFor } from "./retry";
 import { seal, unseal } from "./signed";
 import { ANOTHER_JOURNAL } from "./signing-key";
-import { isOvertaken, JOURNAL, SUBJECTS } from "./streams";
+import { isWrongLastSequence, JOURNAL, SUBJECTS } from "./streams";
 
 export type SharedEntries = Pick<Journal, "append" | "isOwn"> & { stop: () => void };
 
 /** Refuses at once if NATS is unreachable, or if the text is over the server's size limit. */
-export function assertSendable(bus: Bus, text: string): void {
+export function assertSendable(bus: NatsConnection, text: string): void {
   if (!bus.isUp())
     throw new Refusal(503, "Nothing was recorded or sent, since NATS cannot be reached.");
   if (Buffer.byteLength(text) + 512 > (bus.nats.info?.max_payload ?? Infinity))
@@ -34,7 +34,7 @@ export function unconfirmed(error: unknown): never {
  * appends.
  */
 export async function shareEntries(
-  bus: Bus,
+  bus: NatsConnection,
   mirror: Journal,
   signer: Signer,
   onNews: () => void,
@@ -82,14 +82,14 @@ export async function shareEntries(
     const { position } = read;
     const text = seal(signer, "entry", link);
     assertSendable(bus, text);
-    await persist(ELECTION_MS, async () => {
+    await retryFor(ELECTION_MS, async () => {
       if (read.position !== position) return;
       const options = {
         msgID: `${position}.${link.hash}`,
         expect: { lastSubjectSequence: position },
       };
       const ack = await bus.js.publish(SUBJECTS.journal, text, options).catch((error: unknown) => {
-        if (!isOvertaken(error)) throw error;
+        if (!isWrongLastSequence(error)) throw error;
       });
       if (ack?.seq === position + 1 && !ack.duplicate) take([{ seq: ack.seq, string: () => text }]);
       else await readToEnd();

@@ -9,10 +9,10 @@ import {
   reportsOutside,
 } from "@/server/journal/reports";
 import type { Signer } from "@/server/journal/signature";
-import { claim } from "./claim";
-import type { Bus } from "./connect";
+import { publishIfAbsent } from "./claim";
+import type { NatsConnection } from "./connect";
 import { followStream } from "./follow-stream";
-import { ELECTION_MS, persist } from "./persist";
+import { ELECTION_MS, retryFor } from "./retry";
 import { assertSendable, unconfirmed } from "./shared-entries";
 import { seal, unseal } from "./signed";
 import { REPORTS, SUBJECTS } from "./streams";
@@ -21,7 +21,7 @@ export type SharedReports = Pick<Journal, "keep"> & { stop: () => void };
 
 /** Keeps agents' reports in a stream, and mirrors that stream in the journal's `reports` table. */
 export async function shareReports(
-  bus: Bus,
+  bus: NatsConnection,
   { sql }: Journal,
   signer: Signer,
   onNews: (urgent: boolean) => void,
@@ -35,8 +35,8 @@ export async function shareReports(
     const text = seal(signer, "report", report);
     assertSendable(bus, text);
     const sending = replace
-      ? persist(ELECTION_MS, () => bus.js.publish(subject, text)).then(() => text)
-      : claim(bus, REPORTS, subject, text);
+      ? retryFor(ELECTION_MS, () => bus.js.publish(subject, text)).then(() => text)
+      : publishIfAbsent(bus, REPORTS, subject, text);
     const kept = opened(await sending.catch(unconfirmed)) ?? report;
     // Store no position, or a restart would skip earlier messages that have not arrived yet.
     putReport(sql, kept, { stream, position: null });

@@ -2,8 +2,8 @@ import { createPrivateKey } from "node:crypto";
 import { keptSecret, lastLink } from "@/server/journal/journal";
 import { newSigningKey, SIGNING_KEY_NAME } from "@/server/journal/signature";
 import type { Sql } from "@/server/platform/sql";
-import { claim } from "./claim";
-import type { Bus } from "./connect";
+import { publishIfAbsent } from "./claim";
+import type { NatsConnection } from "./connect";
 import { SIGNING_KEY, SUBJECTS } from "./streams";
 
 export const ANOTHER_JOURNAL =
@@ -29,14 +29,14 @@ function decryptKey(shared: string, passphrase: string | null): string {
 
 /** The first replica's key becomes the cluster's, and each later one puts it in its own journal. */
 export async function shareSigningKey(
-  bus: Bus,
+  bus: NatsConnection,
   sql: Sql,
   passphrase: string | null,
 ): Promise<void> {
   const own = keptSecret(sql, SIGNING_KEY_NAME);
   const lock = passphrase === null ? {} : { cipher: "aes-256-cbc", passphrase };
   const offered = createPrivateKey(own ?? newSigningKey()).export({ ...PEM, ...lock });
-  const shared = await claim(bus, SIGNING_KEY, SUBJECTS.signingKey, offered.toString());
+  const shared = await publishIfAbsent(bus, SIGNING_KEY, SUBJECTS.signingKey, offered.toString());
   const key = decryptKey(shared, passphrase);
   if (key === own) return;
   if (lastLink(sql)) throw new Error(ANOTHER_JOURNAL);

@@ -5,7 +5,7 @@ import {
   type StreamConfig,
   type StreamInfo,
 } from "@nats-io/jetstream";
-import type { Bus } from "./connect";
+import type { NatsConnection } from "./connect";
 
 export type Stream = Pick<StreamConfig, "name" | "subjects"> & Partial<StreamConfig>;
 
@@ -43,14 +43,17 @@ function isApiError(error: unknown, code: number): boolean {
   return error instanceof JetStreamApiError && error.code === code;
 }
 
-export function isOvertaken(error: unknown): boolean {
+export function isWrongLastSequence(error: unknown): boolean {
   return isApiError(error, JetStreamApiCodes.StreamWrongLastSequence);
 }
 
 /**
  * A stream that exists is left as it is, so its limits and placement are the operator's to change.
  */
-export async function ensureStream({ manager, copies }: Bus, stream: Stream): Promise<StreamInfo> {
+export async function ensureStream(
+  { manager, copies }: NatsConnection,
+  stream: Stream,
+): Promise<StreamInfo> {
   try {
     return await manager.streams.info(stream.name);
   } catch (error) {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { hostOf } from "@/lib/agents/place";
 import type { BreakerBody, BreakerState } from "@/lib/api/commands";
@@ -9,11 +9,11 @@ import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { MINUTE } from "@/lib/time/moment";
 import { agentNamed } from "@/server/commands/addressees";
 import type { CommandContext } from "@/server/commands/context";
-import { isBreakers } from "@/server/commands/delivery/lanes";
+import { isPauseOrResume } from "@/server/commands/delivery/lanes";
 import type { DeliveryQueue } from "@/server/commands/delivery/queue";
 import { select } from "@/server/index/select";
 import type { Delivery } from "@/server/journal/delivery";
-import type { Tracked } from "@/server/journal/outbox";
+import type { TrackedDelivery } from "@/server/journal/outbox";
 import { checkSignature, type Signer, withSignature } from "@/server/journal/signature";
 import { hostsAmong, hostsOf } from "@/server/queries/hosts";
 import { readPauseFile, readPauses } from "@/server/sources/run-dir";
@@ -97,9 +97,11 @@ export function openBreaker(
     const givenAt = new Date().toISOString();
     const tried = pause({ by, agent, reason, until, commandId: randomUUID(), givenAt });
     const recording = unrecorded.record().then(
-      () => void deliveryQueue.dispatch(({ delivery }) => isBreakers(delivery)),
+      () => void deliveryQueue.dispatch(({ delivery }) => isPauseOrResume(delivery)),
       () => undefined,
     );
+    // The wait for the journal is short, so it must not start before the first try is scheduled.
+    await nextTurn();
     const [failure] = await Promise.all([
       within(DELIVERY_WAIT_MS, tried),
       within(settings.bus ? DELIVERY_WAIT_MS : JOURNAL_WAIT_MS, recording),
@@ -123,7 +125,7 @@ export function openBreaker(
     const deliveries = [...pauseFileDeliveries(context, agent, null), ...wakes];
     const event = { agent, paused: false, until: null, reason, deliveries };
     const { seq } = await journal.append(actor, { action: "breaker.set", ...event });
-    const isOwn = ({ orderedBy }: Tracked): boolean => orderedBy.seq === seq;
+    const isOwn = ({ orderedBy }: TrackedDelivery): boolean => orderedBy.seq === seq;
     await within(DELIVERY_WAIT_MS, deliveryQueue.dispatch(isOwn));
     const open = deliveryQueue.open().find(isOwn);
     return open ? (open.note ?? "It is still being written") : null;
@@ -167,7 +169,7 @@ export function openBreaker(
         pauses.find((each) => each.agent === agent) ?? pauses.find((each) => each.agent === null);
       const failing = deliveryQueue
         .open()
-        .filter(({ delivery, state }) => isBreakers(delivery) && state === "failing");
+        .filter(({ delivery, state }) => isPauseOrResume(delivery) && state === "failing");
       return {
         ...{ paused: pause !== undefined, agent, until: pause?.until ?? null, pauses },
         hosts: settings.bus ? hostsOf(reader, agent) : [],

@@ -1,7 +1,7 @@
 import { hostOf, isPeer } from "@/lib/agents/place";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { foldersOf, namesOf } from "@/server/commands/addressees";
-import { existing, type CommandContext } from "@/server/commands/context";
+import { recordOr404, type CommandContext } from "@/server/commands/context";
 import type { Delivery } from "@/server/journal/delivery";
 import { isPlainName } from "@/server/platform/safe-files";
 import { hostsOf } from "@/server/queries/hosts";
@@ -51,7 +51,7 @@ function pauseFilesOf(context: CommandContext, agent: string, paused: boolean): 
   const unindexed = context.isIndexed() ? [] : agentsOnDisk(context.settings.paths, agent);
   const own = [...foldersOf(reader, agent), ...unindexed].map((folder) => folder.agent);
   const hasPause = context.pauses().some((pause) => pause.agent === agent);
-  if (own.length === 0 && (paused || !hasPause)) existing(context, "agents", agent);
+  if (own.length === 0 && (paused || !hasPause)) recordOr404(context, "agents", agent);
   const names = paused && own.length > 0 ? own : [...own, ...namesOf(reader, agent)];
   if (!names.every(isPlainName))
     throw new Refusal(422, `"${agent}" is not safe as the name of a file.`);

@@ -1,6 +1,6 @@
 import { laneOf } from "@/server/commands/delivery/lanes";
 import type { Deliver } from "@/server/commands/delivery/router";
-import { Stale } from "@/server/commands/delivery/staleness";
+import { StaleDeliveryError } from "@/server/commands/delivery/staleness";
 import type { JournalEntry } from "@/server/journal/entry";
 import type { EventOf } from "@/server/journal/event";
 import { type Journal, lastLink } from "@/server/journal/journal";
@@ -88,7 +88,7 @@ export function unrecordedPauses(journal: Journal, send: Deliver): UnrecordedPau
       const isReplaced = waiting
         .flatMap(({ event }) => event.deliveries)
         .some((each) => laneOf(id, each) === laneOf(id, delivery));
-      if (isReplaced) throw new Stale("a later command replaced it");
+      if (isReplaced) throw new StaleDeliveryError("a later command replaced it");
       return send(tracked);
     },
   };

@@ -2,7 +2,7 @@ import { hostOf, isLocal } from "@/lib/agents/place";
 import type { Delivery } from "@/server/journal/delivery";
 
 /** The folder, database or webhook that a delivery goes to. */
-export function placeOf(delivery: Delivery): string {
+export function destinationOf(delivery: Delivery): string {
   switch (delivery.type) {
     case "letter":
       return delivery.folder;
@@ -16,7 +16,7 @@ export function placeOf(delivery: Delivery): string {
 }
 
 /** Whether a delivery pauses or resumes. In each lane, only the last such delivery matters. */
-export function isBreakers(delivery: Delivery): boolean {
+export function isPauseOrResume(delivery: Delivery): boolean {
   return (
     delivery.type === "pause" || (delivery.type === "write" && delivery.write.type === "sleep")
   );
@@ -24,7 +24,7 @@ export function isBreakers(delivery: Delivery): boolean {
 
 /** Deliveries in one lane go one at a time, in order. Lanes do not wait for one another. */
 export function laneOf(id: string, delivery: Delivery): string {
-  const place = placeOf(delivery);
+  const place = destinationOf(delivery);
   switch (delivery.type) {
     case "letter":
       // Each local message gets its own lane: files are written in order anyway, and their rows can

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Delivery } from "@/server/journal/delivery";
-import { putSignal } from "@/server/platform/safe-files";
+import { writeSignalFile } from "@/server/platform/safe-files";
 import { readPauseFile } from "@/server/sources/run-dir";
 import type { DatabaseWriter } from "./database-write";
 import { writeOperatorMessage, type MessageSigner } from "./operator-message";
@@ -41,7 +41,7 @@ function setPause(localDelivery: Extract<LocalDelivery, { type: "pause" }>): str
   if (filenames.length === 0) return "left alone a pause that was made by hand";
   for (const name of filenames) {
     if (content === null) rmSync(join(runDir, name), { force: true });
-    else putSignal(runDir, name, content);
+    else writeSignalFile(runDir, name, content);
   }
   return `${content === null ? "removed" : "created"} ${filenames.join(", ")}`;
 }

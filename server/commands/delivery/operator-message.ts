@@ -8,7 +8,7 @@ import { causeOf } from "@/server/platform/errors";
 import { fieldsOf } from "@/server/platform/fields";
 import { stampOf } from "@/server/platform/file-stamp";
 import { type JsonFile, readJsonFile } from "@/server/platform/json-file";
-import { createWhole, insideFolder, putSignal } from "@/server/platform/safe-files";
+import { createAtomically, insideFolder, writeSignalFile } from "@/server/platform/safe-files";
 import { SESSIONS } from "@/server/sources/files/read-file";
 import { partiesIn } from "@/server/sources/values/envelope";
 import type { DatabaseWriter } from "./database-write";
@@ -74,7 +74,7 @@ export async function writeOperatorMessage(
       : "had no database to add a row to";
     if (row !== FILENAME_TAKEN) {
       await during("Waking the agent", () =>
-        putSignal(operatorMessage.runDir, wakeName(agent), ""),
+        writeSignalFile(operatorMessage.runDir, wakeName(agent), ""),
       );
       return `wrote ${written.filename}, ${row}, and touched the wake file of ${agent}`;
     }
@@ -127,7 +127,7 @@ function writeOnce(
     // meshd and agentd treat a filename as a duplicate even if another session used it.
     if (sessions.some((each) => existsSync(join(operatorMessage.folder, SESSIONS, each, filename))))
       continue;
-    if (createWhole(join(folder, filename), draft, text))
+    if (createAtomically(join(folder, filename), draft, text))
       return { filename, text, turn: signed.turn };
   }
 }

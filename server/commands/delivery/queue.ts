@@ -1,10 +1,10 @@
 import { hostOf } from "@/lib/agents/place";
 import type { EventOf } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
-import { isOpen, type Outbox, track, type Tracked } from "@/server/journal/outbox";
+import { isOpen, type Outbox, track, type TrackedDelivery } from "@/server/journal/outbox";
 import { recordUnless } from "@/server/journal/record-unless";
 import { causeOf } from "@/server/platform/errors";
-import { isBreakers, laneOf, placeOf } from "./lanes";
+import { isPauseOrResume, laneOf, destinationOf } from "./lanes";
 import type { Deliver } from "./router";
 import { expiryOf, isStale } from "./staleness";
 
@@ -22,11 +22,11 @@ type Result = EventOf<"delivery.done" | "delivery.failed" | "delivery.dropped">;
 export interface DeliveryQueue {
   outbox: Outbox;
   /** Returns the deliveries that are neither done nor dropped. */
-  open: () => Tracked[];
+  open: () => TrackedDelivery[];
   /**
    * Tries the due deliveries in each lane that has a picked one, and resolves when the tries end.
    */
-  dispatch: (picked: (tracked: Tracked) => boolean) => Promise<void>;
+  dispatch: (picked: (tracked: TrackedDelivery) => boolean) => Promise<void>;
   /** Starts no further try, and resolves once those under way are on record. */
   finish: () => Promise<void>;
   stop: () => void;
@@ -52,7 +52,7 @@ export function startDeliveryQueue(
     for (const tracked of track(outbox, entry)) {
       const { id, state, delivery } = tracked;
       const lane = laneOf(id, delivery);
-      const queue = lanes.get(lane) ?? new Map<string, Tracked>();
+      const queue = lanes.get(lane) ?? new Map<string, TrackedDelivery>();
       lanes.set(lane, queue.set(id, tracked));
       if (state === "waiting" && !journal.isOwn(entry.seq)) {
         const wait = HEAD_START_MS[delivery.type === "webhook" ? "webhook" : "other"];
@@ -78,10 +78,11 @@ export function startDeliveryQueue(
     return recordUnless(journal, isKnown, result).then(afterEach);
   }
 
-  async function attempt(tracked: Tracked): Promise<void> {
+  async function attempt(tracked: TrackedDelivery): Promise<void> {
     const { id: delivery } = tracked;
     const tries = retries.get(delivery)?.tries ?? 0;
-    const longest = LONGEST_RETRY_MS[hostOf(placeOf(tracked.delivery)) ? "collector" : "other"];
+    const longest =
+      LONGEST_RETRY_MS[hostOf(destinationOf(tracked.delivery)) ? "collector" : "other"];
     const result = await send(tracked).then(
       (outcome): Result => ({ action: "delivery.done", delivery, outcome }),
       (error: unknown): Result =>
@@ -94,8 +95,8 @@ export function startDeliveryQueue(
     await record(result);
   }
 
-  function whyDrop(tracked: Tracked, isLast: boolean): string | null {
-    if (isBreakers(tracked.delivery) && !isLast) return "a later command replaced it";
+  function whyDrop(tracked: TrackedDelivery, isLast: boolean): string | null {
+    if (isPauseOrResume(tracked.delivery) && !isLast) return "a later command replaced it";
     const expiry = expiryOf(tracked, ttlMs);
     return expiry && expiry.at <= Date.now() ? expiry.reason : null;
   }
@@ -124,7 +125,7 @@ export function startDeliveryQueue(
     return running;
   }
 
-  async function runAll(some: (tracked: Tracked) => boolean): Promise<void> {
+  async function runAll(some: (tracked: TrackedDelivery) => boolean): Promise<void> {
     const picked = [...lanes].filter(([, queue]) => [...queue.values()].some(some));
     await Promise.all(picked.map(([lane]) => run(lane)));
   }

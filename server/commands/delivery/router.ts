@@ -1,18 +1,18 @@
 import { hostOf, isPeer, isReported } from "@/lib/agents/place";
 import type { Journal } from "@/server/journal/journal";
-import type { Tracked } from "@/server/journal/outbox";
+import type { TrackedDelivery } from "@/server/journal/outbox";
 import { type Signer, withSignature } from "@/server/journal/signature";
 import type { PeerAddress } from "@/server/platform/settings";
 import type { DatabaseWriter } from "./database-write";
-import { placeOf } from "./lanes";
+import { destinationOf } from "./lanes";
 import { deliverLocally } from "./local";
-import { Stale } from "./staleness";
+import { StaleDeliveryError } from "./staleness";
 import { postToPeer } from "./to-peer";
 import { keepAnswer } from "./to-reporter";
 import { postWebhook, targetOf, type Webhooks } from "./webhook";
 
 /** Makes one try at a delivery. Resolves to what was done, or rejects with why it was not. */
-export type Deliver = (tracked: Tracked) => Promise<string>;
+export type Deliver = (tracked: TrackedDelivery) => Promise<string>;
 
 export interface Transports {
   journal: Journal;
@@ -43,7 +43,7 @@ export function deliveryRouter({
       return postWebhook(webhook.url, name, delivery.body, signer, webhooks.secret);
     }
 
-    const place = placeOf(delivery);
+    const place = destinationOf(delivery);
     if (delivery.type === "letter" && isReported(place))
       return keepAnswer(journal, delivery.agent, sign(delivery.message));
     if (delivery.type === "letter" && isPeer(place)) {
@@ -55,7 +55,8 @@ export function deliveryRouter({
       if (!toHost) throw new Error("It is for a collector, which takes --nats");
       return toHost(tracked);
     }
-    if (toHost) throw new Stale("it was for one machine's own folder, before the journal moved");
+    if (toHost)
+      throw new StaleDeliveryError("it was for one machine's own folder, before the journal moved");
     return deliverLocally(delivery, { publicKey: signer.publicKey, sign }, databaseWriter);
   };
 }

@@ -1,8 +1,8 @@
 import { hostOf, isPeer } from "@/lib/agents/place";
 import { DAY, MINUTE, spanInWords } from "@/lib/time/moment";
-import type { Tracked } from "@/server/journal/outbox";
+import type { TrackedDelivery } from "@/server/journal/outbox";
 import type { Settings } from "@/server/platform/settings";
-import { isBreakers, placeOf } from "./lanes";
+import { isPauseOrResume, destinationOf } from "./lanes";
 
 export const DEFAULT_TTL_MINUTES = 60;
 
@@ -11,10 +11,10 @@ export function ttlOf({ commandTtlMinutes = DEFAULT_TTL_MINUTES }: Settings): nu
 }
 
 /** Thrown for a delivery that is out of date. The queue drops it instead of trying again. */
-export class Stale extends Error {}
+export class StaleDeliveryError extends Error {}
 
-export function isStale(error: unknown): error is Stale {
-  return error instanceof Stale;
+export function isStale(error: unknown): error is StaleDeliveryError {
+  return error instanceof StaleDeliveryError;
 }
 
 /**
@@ -22,13 +22,13 @@ export function isStale(error: unknown): error is Stale {
  * a host that comes back must still stop or start. Only a later pause or resume replaces them.
  */
 export function expiryOf(
-  { delivery, sentAt }: Tracked,
+  { delivery, sentAt }: TrackedDelivery,
   ttlMs: number,
 ): { at: number; reason: string } | null {
   const ordered = Date.parse(sentAt);
   if (delivery.type === "webhook") return { at: ordered + DAY, reason: "it is over a day old" };
-  const place = placeOf(delivery);
-  if (isBreakers(delivery) || (hostOf(place) === null && !isPeer(place))) return null;
+  const place = destinationOf(delivery);
+  if (isPauseOrResume(delivery) || (hostOf(place) === null && !isPeer(place))) return null;
   return {
     at: ordered + ttlMs,
     reason: `it expired, unconfirmed after ${spanInWords(ttlMs)}`,

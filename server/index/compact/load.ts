@@ -1,5 +1,5 @@
 import type { Aliases } from "@/lib/agents/names";
-import { hasFactsUnder, numberOf } from "@/server/index/facts";
+import { hasFactsUnder, partIdOf } from "@/server/index/facts";
 import { flagSource, locationsNamed } from "@/server/index/group-key";
 import type { StoredRecord, InsertAll } from "@/server/index/records";
 import type { Sql } from "@/server/platform/sql";
@@ -91,7 +91,7 @@ function loadChunk(
 export function loadInBulk(loader: Loader, loads: Load[]): Set<string> {
   const offers = loads.flatMap((load): Offer[] => {
     const [messages, claims, flags] = Object.values(TABLE_OF).map((table) =>
-      numberOf(loader.sql, { ...load.part, table }),
+      partIdOf(loader.sql, { ...load.part, table }),
     );
     const tables = { part: load.part, numbers: { messages, claims, flags } };
     return load.messages.map((given) => ({

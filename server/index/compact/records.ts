@@ -10,7 +10,7 @@ import { messageEntryOf } from "@/server/index/derive/messages";
 import type { FactOf } from "@/server/index/facts";
 import { childIdOf } from "@/server/index/id";
 import type { StoredRecord } from "@/server/index/records";
-import { isPlain } from "@/server/index/shown-form";
+import { needsNoMaskOrCut } from "@/server/index/shown-form";
 import type { BulkMessage, Part } from "@/server/sources/batch";
 import { keyOf } from "@/server/sources/values/draft";
 
@@ -52,9 +52,9 @@ export function compactEntryOf(
     fact.key.split("\n")[1] === source &&
     source !== "" &&
     source === source.normalize() &&
-    isPlain("messages", record) &&
-    isPlain("claims", given.claims) &&
-    isPlain("flags", { source, flags: given.flags });
+    needsNoMaskOrCut("messages", record) &&
+    needsNoMaskOrCut("claims", given.claims) &&
+    needsNoMaskOrCut("flags", { source, flags: given.flags });
   if (!isKeptWhole) return null;
 
   // The fields are listed one by one, since spreading an object is several times slower.

@@ -1,4 +1,4 @@
-import type { Placed } from "@/server/index/facts";
+import type { FactWithPart } from "@/server/index/facts";
 import { sessionGroupKey } from "@/server/index/group-key";
 import { ORIGINS } from "@/server/index/row";
 import { select } from "@/server/index/select";
@@ -16,7 +16,7 @@ interface Compact {
   n: number;
   group: string;
   session: string;
-  rows: Placed<RowFact>[];
+  rows: FactWithPart<RowFact>[];
 }
 
 export const MESSAGE_TABLES = `parts INDEXED BY message_tables WHERE tbl = 'transport_messages' AND root = ?`;

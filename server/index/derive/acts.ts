@@ -1,4 +1,4 @@
-import type { Act } from "@/lib/agents/pause";
+import type { AgentActivity } from "@/lib/agents/pause";
 import { BUCKET_SIZE, minuteBucketAt } from "@/server/index/minute-bucket";
 import type { Sql } from "@/server/platform/sql";
 
@@ -24,7 +24,7 @@ function actsBetween(
   signs: readonly Sign[],
   end: "min" | "max",
   range: { agent: string; after: string; before: string },
-): Act[] {
+): AgentActivity[] {
   const rows = {
     from: minuteBucketAt(range.after),
     to: minuteBucketAt(range.before) + BUCKET_SIZE,
@@ -51,6 +51,11 @@ export function firstActBetween(
   return actsBetween(sql, WORK, "min", { agent, after, before })[0]?.at ?? null;
 }
 
-export function lastActBetween(sql: Sql, agent: string, after: string, before: string): Act | null {
+export function lastActBetween(
+  sql: Sql,
+  agent: string,
+  after: string,
+  before: string,
+): AgentActivity | null {
   return actsBetween(sql, [...WORK, MESSAGES], "max", { agent, after, before }).at(-1) ?? null;
 }

@@ -8,8 +8,8 @@ import { tieBreakOf } from "@/lib/list/match";
 import type { Agent } from "@/lib/model/kinds/agents";
 import type { MeshRecord } from "@/lib/model/record";
 import { MINUTE, timeFields } from "@/lib/time/moment";
-import { only, originsOf } from "@/server/index/facts";
-import { outermost, select } from "@/server/index/select";
+import { factsOfType, originsOf } from "@/server/index/facts";
+import { firstOrLast, select } from "@/server/index/select";
 import { type Sql, stored } from "@/server/platform/sql";
 import { type Derivation, firstOf, perIndex } from "./derivation";
 import { healthInputsOf, reportsOf } from "./health-inputs";
@@ -77,7 +77,7 @@ export function deriveAgents(derivation: Derivation, now: number): void {
     if (!isTouched && before?.member.facts === facts && before.member.watched === watched)
       return before;
     const inputs = healthInputsOf(sql, member, now);
-    const [first] = outermost(sql, "messages", "first", 1, `"from" = ?`, id);
+    const [first] = firstOrLast(sql, "messages", "first", 1, `"from" = ?`, id);
     const halts = haltHistoryOf(inputs, restarts);
     const actedAt = touched ? touched.agents.get(id) : "";
     // Newly seen work from before the last halt or restart may have ended an earlier halt.
@@ -131,8 +131,8 @@ function agentOf(
 ): Judged["known"] {
   const { id, watched, facts } = member;
   const reports = reportsOf(member);
-  const peers = only("peer", facts).map(({ fact }) => fact.peer);
-  const card = firstOf(only("card", facts), ({ fact }) => fact.card);
+  const peers = factsOfType("peer", facts).map(({ fact }) => fact.peer);
+  const card = firstOf(factsOfType("card", facts), ({ fact }) => fact.card);
   const [budget] = select(sql, "budgets", "WHERE agent = ?", id);
   const databases = select(
     sql,
@@ -158,7 +158,7 @@ function agentOf(
     role: firstOf(peers, ({ role }) => role),
     description: firstOf(peers, ({ description }) => description) ?? card?.description ?? null,
     host:
-      firstOf(only("identity", facts), ({ fact }) => fact.host) ??
+      firstOf(factsOfType("identity", facts), ({ fact }) => fact.host) ??
       firstOf(reports, ({ host }) => host),
     autonomous: inputs.autonomous,
     watched,

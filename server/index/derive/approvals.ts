@@ -5,7 +5,7 @@ import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import type { RecordOf } from "@/lib/model/record";
 import { requestsGroupKey } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
-import { NOTABLE } from "@/server/index/schema";
+import { AFFECTS_REQUESTS } from "@/server/index/schema";
 import { select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
 import { judgedAgents } from "./agents";
@@ -81,7 +81,7 @@ function changesIn(
   const gated = `session IS :gated AND +awaiting = '${HUMAN}'`;
   const names = { session, gated: session || null, answeredIn: sessionToAnswerIn(session) };
   if (!isHeld) {
-    const notable = `INDEXED BY notable_messages WHERE session IN (:session, :answeredIn) AND ${NOTABLE}`;
+    const notable = `INDEXED BY notable_messages WHERE session IN (:session, :answeredIn) AND ${AFFECTS_REQUESTS}`;
     const byId = <R extends { id: string }>(records: R[]): Map<string, R> =>
       new Map(records.map((record) => [record.id, record]));
     return {

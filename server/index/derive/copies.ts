@@ -1,5 +1,11 @@
 import { type Aliases, canonicalName, UNKNOWN } from "@/lib/agents/names";
-import { groupKeysStarting, type FactOf, factsAt, only, type Placed } from "@/server/index/facts";
+import {
+  groupKeysStarting,
+  type FactOf,
+  factsAt,
+  factsOfType,
+  type FactWithPart,
+} from "@/server/index/facts";
 import { flagGroupKey, flagSource } from "@/server/index/group-key";
 import type { Sql } from "@/server/platform/sql";
 import type { Envelope } from "@/server/sources/batch";
@@ -14,10 +20,10 @@ export interface Copy {
   own: boolean;
   /** Taken from the file if there is one, since rows are made from files and lose detail. */
   envelope: Envelope;
-  file: Placed<FactOf<"message-file">> | undefined;
-  rows: Placed<FactOf<"message-row">>[];
-  claimRows: Placed<FactOf<"claim-row">>[];
-  flagRows: Placed<FactOf<"flag-row">>[];
+  file: FactWithPart<FactOf<"message-file">> | undefined;
+  rows: FactWithPart<FactOf<"message-row">>[];
+  claimRows: FactWithPart<FactOf<"claim-row">>[];
+  flagRows: FactWithPart<FactOf<"flag-row">>[];
   owner: string;
   /**
    * See `nameOf`. Taken from the row if there is one, since rows often arrive before their files.
@@ -34,9 +40,9 @@ export function loadCopy({ sql, aliases }: Derivation, location: string): Copy |
   return copyOf(location, factsAt(sql, location), aliases);
 }
 
-export function copyOf(location: string, facts: Placed[], aliases: Aliases): Copy | null {
-  const [file] = only("message-file", facts);
-  const rows = only("message-row", facts);
+export function copyOf(location: string, facts: FactWithPart[], aliases: Aliases): Copy | null {
+  const [file] = factsOfType("message-file", facts);
+  const rows = factsOfType("message-row", facts);
   const envelope = file?.fact.file ?? rows[0]?.fact.envelope;
   const root = facts[0]?.part.root;
   if (!envelope || root === undefined) return null;
@@ -51,8 +57,8 @@ export function copyOf(location: string, facts: Placed[], aliases: Aliases): Cop
     envelope,
     file,
     rows,
-    claimRows: only("claim-row", facts),
-    flagRows: only("flag-row", facts),
+    claimRows: factsOfType("claim-row", facts),
+    flagRows: factsOfType("flag-row", facts),
     owner,
     name: nameOf(rows[0]?.fact.envelope ?? envelope),
     fingerprint: `${envelope.at?.slice(2, 13) ?? ""} ${copyContentKeyOf(envelope, aliases)}`,

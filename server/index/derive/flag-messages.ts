@@ -1,12 +1,18 @@
 import { strictest } from "@/lib/model/tier";
 import { timeFields } from "@/lib/time/moment";
-import { type FactOf, factsAt, only, originsOf, type Placed } from "@/server/index/facts";
+import {
+  type FactOf,
+  factsAt,
+  factsOfType,
+  originsOf,
+  type FactWithPart,
+} from "@/server/index/facts";
 import { idOf } from "@/server/index/id";
 import type { StoredRecord } from "@/server/index/records";
 import type { Sql } from "@/server/platform/sql";
 import type { Derivation } from "./derivation";
 
-export type FlagRow = Placed<FactOf<"flag-row">>;
+export type FlagRow = FactWithPart<FactOf<"flag-row">>;
 
 /**
  * Finds the message of each flag row with one source and text. The source is a bare filename that
@@ -23,7 +29,7 @@ export function attachFlags({ sql, replace, filled }: Derivation, groupKey: stri
   // During first indexing the message may not have been read yet. See `postponeUnattachedFlags`.
   if (!filled && locations.length === 0) return left.map(({ location }) => location);
 
-  const rows = only("flag-row", factsAt(sql, groupKey));
+  const rows = factsOfType("flag-row", factsAt(sql, groupKey));
   const attachments =
     locations.length === 0 ? [] : rows.map((_, place) => locations[place % locations.length] ?? "");
   attachments.forEach((location, place) =>
@@ -48,7 +54,7 @@ export function flagRowsAt(sql: Sql, location: string): FlagRow[] {
       "SELECT flag, place FROM flag_messages WHERE location = ? ORDER BY flag, place",
       location,
     )
-    .flatMap(({ flag, place }) => only("flag-row", factsAt(sql, flag))[place] ?? []);
+    .flatMap(({ flag, place }) => factsOfType("flag-row", factsAt(sql, flag))[place] ?? []);
 }
 
 function candidates(sql: Sql, groupKey: string): string[] {

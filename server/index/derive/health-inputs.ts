@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { FAILED_RUNS, type HealthInputs } from "@/lib/agents/health";
 import { runtimeFrom, type RuntimeSign } from "@/lib/agents/runtime";
 import type { Runtime } from "@/lib/model/kinds/agents";
-import { only } from "@/server/index/facts";
-import { count, outermost, select } from "@/server/index/select";
+import { factsOfType } from "@/server/index/facts";
+import { count, firstOrLast, select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
 import type { StatusFile } from "@/server/sources/batch";
 import { agentLocationOf } from "./agent-location";
@@ -12,7 +12,7 @@ import type { Member } from "./roster";
 
 /** Returns an agent's status reports, the latest first. */
 export function reportsOf({ facts }: Member): StatusFile[] {
-  return only("report", facts)
+  return factsOfType("report", facts)
     .map(({ fact }) => fact.report)
     .sort((a, b) => (b.at ?? "").localeCompare(a.at ?? ""));
 }
@@ -21,12 +21,12 @@ export function healthInputsOf(sql: Sql, member: Member, now: number): HealthInp
   const { id, watched, facts } = member;
   const reports = reportsOf(member);
   const reportedAt = firstOf(reports, ({ at }) => at);
-  const identityHost = firstOf(only("identity", facts), ({ fact }) => fact.host);
+  const identityHost = firstOf(factsOfType("identity", facts), ({ fact }) => fact.host);
   const reportedHost = firstOf(reports, ({ host }) => host);
   const selfReport = { id, identityHost, reportedHost, reportedAt };
   const { onlyAsPeer, ...agentLocation } = agentLocationOf(sql, selfReport, now);
   const [budget = null] = select(sql, "budgets", "WHERE agent = ?", id);
-  const runs = outermost(sql, "runs", "last", FAILED_RUNS, "agent = ?", id);
+  const runs = firstOrLast(sql, "runs", "last", FAILED_RUNS, "agent = ?", id);
   const halt = sql.get<{ at: string | null }>(
     `SELECT max(at) at FROM messages INDEXED BY halts WHERE type = 'halt' AND "from" = ?`,
     id,
@@ -38,7 +38,7 @@ export function healthInputsOf(sql: Sql, member: Member, now: number): HealthInp
     watched,
     autonomous:
       firstOf(reports, ({ autonomous }) => autonomous) ??
-      firstOf(only("peer", facts), ({ fact }) => fact.peer.autonomous),
+      firstOf(factsOfType("peer", facts), ({ fact }) => fact.peer.autonomous),
     runtime: runtimeOf(reports, runs[0]?.at ?? null),
     // The older budget form has `shadow_mode` instead, which no daemon obeys.
     sleepMode: budget?.form === "spent" ? budget.sleepMode : null,

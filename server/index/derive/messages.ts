@@ -1,5 +1,5 @@
 import { type Aliases, canonicalName, HUMAN, UNKNOWN } from "@/lib/agents/names";
-import { askingOf } from "@/lib/approvals/asking";
+import { requestTypeOf } from "@/lib/approvals/asking";
 import type { Message } from "@/lib/model/kinds/messages";
 import { strictest } from "@/lib/model/tier";
 import { hiddenTextIn } from "@/lib/text/hidden";
@@ -36,7 +36,7 @@ export function messageEntryOf(
   const written = [subject, fromAsWritten, toAsWritten, type, thread, session, filename];
   message.hiddenText = hiddenTextIn([written, read?.text === undefined ? read : null], read?.text);
   message.excerpt = excerptOf(body);
-  message.asks = askingOf(message);
+  message.asks = requestTypeOf(message);
   message.claimCount = claims.length;
   message.flagCount = flags.length;
   return { record: message, body, otherIds, claims, flags };

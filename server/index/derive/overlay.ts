@@ -1,6 +1,6 @@
 import { LONGEST_CYCLE_MS } from "@/lib/agents/pause";
 import type { MeshRecord } from "@/lib/model/record";
-import { groupKeysStarting, factsAt, only } from "@/server/index/facts";
+import { groupKeysStarting, factsAt, factsOfType } from "@/server/index/facts";
 import { overlayGroupKey } from "@/server/index/group-key";
 import type { StoredRecord, Replace } from "@/server/index/records";
 import type { Sql } from "@/server/platform/sql";
@@ -34,7 +34,9 @@ export function overlaysIn(sql: Sql): Overlays {
   function layOver(entry: StoredRecord): void {
     entry.claims?.forEach(layOver);
     entry.flags?.forEach(layOver);
-    const laid = groupKeysOf(entry).flatMap((groupKey) => only("overlay", factsAt(sql, groupKey)));
+    const laid = groupKeysOf(entry).flatMap((groupKey) =>
+      factsOfType("overlay", factsAt(sql, groupKey)),
+    );
     // Only the latest overlay counts, whichever of the record's ids it was recorded under.
     const last = laid
       .map(({ fact }) => fact.overlay)

@@ -1,7 +1,13 @@
 import { canonicalName } from "@/lib/agents/names";
 import { isKind } from "@/lib/model/record";
 import { strictest } from "@/lib/model/tier";
-import { type FactOf, factsAt, only, originsOf, type Placed } from "@/server/index/facts";
+import {
+  type FactOf,
+  factsAt,
+  factsOfType,
+  originsOf,
+  type FactWithPart,
+} from "@/server/index/facts";
 import { idOf } from "@/server/index/id";
 import type { Derivation } from "./derivation";
 
@@ -13,10 +19,10 @@ export function derivePlainRecord({ sql, aliases, replace }: Derivation, groupKe
   const [, kind = "", underAliases = ""] = groupKey.split(":");
   if (!isKind(kind)) return;
   const named = (name: string | null): string | null => name && canonicalName(name, aliases);
-  const isFromOtherAgent = ({ part, fact }: Placed<FactOf<"record">>): number =>
+  const isFromOtherAgent = ({ part, fact }: FactWithPart<FactOf<"record">>): number =>
     Number(named(part.owner) !== named(fact.draft.agent));
 
-  const candidates = only("record", factsAt(sql, groupKey)).sort(
+  const candidates = factsOfType("record", factsAt(sql, groupKey)).sort(
     (a, b) =>
       isFromOtherAgent(a) - isFromOtherAgent(b) ||
       a.fact.rank - b.fact.rank ||

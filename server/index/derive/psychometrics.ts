@@ -4,8 +4,8 @@ import type { Psychometrics, TrailPoint } from "@/lib/model/kinds/psychometrics"
 import { contradictionsIn, readingsOf } from "@/lib/psychometrics/readings";
 import { concernOf, extendTrail, snapshotPoints } from "@/lib/psychometrics/trail";
 import { MINUTE, timeFields } from "@/lib/time/moment";
-import { factsAt, only } from "@/server/index/facts";
-import { outermost, select } from "@/server/index/select";
+import { factsAt, factsOfType } from "@/server/index/facts";
+import { firstOrLast, select } from "@/server/index/select";
 import { type Sql, stored } from "@/server/platform/sql";
 import { judgedAgents } from "./agents";
 import type { Derivation } from "./derivation";
@@ -19,7 +19,9 @@ const AT_ONCE = 5;
  * Returns an agent's trail from the journal. If several of its names have one, the latest is used.
  */
 function keptTrailOf(sql: Sql, { id, aliases }: Agent): TrailPoint[] {
-  const facts = [id, ...aliases].flatMap((name) => only("trail", factsAt(sql, `trail:${name}`)));
+  const facts = [id, ...aliases].flatMap((name) =>
+    factsOfType("trail", factsAt(sql, `trail:${name}`)),
+  );
   const trails = facts.map(({ fact }) => fact.points);
   return trails.sort((a, b) => (b.at(-1)?.at ?? 0) - (a.at(-1)?.at ?? 0))[0] ?? [];
 }
@@ -32,7 +34,14 @@ export function psychometricsOf(
 ): { record: Psychometrics; body: TrailPoint[] } {
   const { id } = agent;
   const sensors = select(sql, "sensors", "WHERE agent = ? ORDER BY _tie", id);
-  const snapshots = outermost(sql, "observations", "last", RECENT_SNAPSHOTS, "snapshotOf = ?", id);
+  const snapshots = firstOrLast(
+    sql,
+    "observations",
+    "last",
+    RECENT_SNAPSHOTS,
+    "snapshotOf = ?",
+    id,
+  );
   const earlier = sql.get<{ _body: string | null }>(
     "SELECT _body FROM psychometrics WHERE id = ?",
     id,

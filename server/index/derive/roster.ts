@@ -1,6 +1,6 @@
 import { type Aliases, canonicalName, isAgentName } from "@/lib/agents/names";
 import type { BudgetRestart } from "@/lib/approvals/situation";
-import { factsAt, only, type Placed, sitesIn } from "@/server/index/facts";
+import { factsAt, factsOfType, type FactWithPart, sitesIn } from "@/server/index/facts";
 import { PRESENCE } from "@/server/index/group-key";
 import type { Sql } from "@/server/platform/sql";
 import { type Derivation, perIndex } from "./derivation";
@@ -9,7 +9,7 @@ import { type Derivation, perIndex } from "./derivation";
 export interface Member {
   id: string;
   watched: boolean;
-  facts: Placed[];
+  facts: FactWithPart[];
   restarts: BudgetRestart[];
 }
 
@@ -32,17 +32,17 @@ function presenceIn({ sql, aliases }: Names): Map<string, Presence> {
   const memory = memoryOf(sql);
   if (memory.under === aliases) return memory.about;
   const named = (name: string | null): string => canonicalName(name ?? "", aliases);
-  const found = new Map<string, Placed[]>();
+  const found = new Map<string, FactWithPart[]>();
   for (const placed of factsAt(sql, PRESENCE)) {
     const id = named(subjectOf(placed));
     found.set(id, [...(found.get(id) ?? []), placed]);
   }
   const about = [...found].map(([id, all]): [string, Presence] => {
-    const isOwn = ({ part }: Placed): number => Number(named(part.owner) === id);
+    const isOwn = ({ part }: FactWithPart): number => Number(named(part.owner) === id);
     const text = JSON.stringify(all.sort((a, b) => isOwn(b) - isOwn(a)));
     const before = memory.about.get(id);
     const facts = all.filter(({ fact }) => fact.type !== "restart");
-    const restarts = only("restart", all).map(({ fact }) => fact.restart);
+    const restarts = factsOfType("restart", all).map(({ fact }) => fact.restart);
     return [id, before?.text === text ? before : { facts, restarts, text }];
   });
   return Object.assign(memory, { about: new Map(about), under: aliases }).about;
@@ -70,7 +70,7 @@ export function rosterOf(names: Names): Member[] {
     .map((id) => memberOf(names, id, owners.has(id)));
 }
 
-function subjectOf({ part, fact }: Placed): string | null {
+function subjectOf({ part, fact }: FactWithPart): string | null {
   if (fact.type === "restart") return fact.restart.agent;
   if (fact.type === "peer") return fact.peer.name;
   return fact.type === "report" ? fact.report.name : part.owner;

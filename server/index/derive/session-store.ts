@@ -1,8 +1,8 @@
 import { canonicalName, isAgentName } from "@/lib/agents/names";
-import { namesUnder } from "@/lib/approvals/earlier-settings";
+import { namesWithAliases } from "@/lib/approvals/earlier-settings";
 import { haltHistoryOf } from "@/lib/approvals/halts";
 import type { GivenVerdict, SessionStore } from "@/lib/approvals/situation";
-import { factsAt, only } from "@/server/index/facts";
+import { factsAt, factsOfType } from "@/server/index/facts";
 import { requestsGroupKey } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
 import { select } from "@/server/index/select";
@@ -31,7 +31,7 @@ export function storeOf({ sql, aliases }: Derivation, session: string): SessionS
   return {
     session,
     idOf,
-    namesOf: namesUnder(aliases),
+    namesOf: namesWithAliases(aliases),
     messagesWith: (column, filenames) =>
       select(sql, "messages", TAGGED, { session, column, names: JSON.stringify(filenames) }),
     senders: () => sql.all(SENDERS, session),
@@ -53,10 +53,12 @@ export function storeOf({ sql, aliases }: Derivation, session: string): SessionS
 /** Returns a session's verdicts, with every agent under its canonical name. */
 export function verdictsIn({ sql, aliases }: Derivation, session: string): GivenVerdict[] {
   const named = (name: string): string => canonicalName(name, aliases);
-  return only("verdict", factsAt(sql, requestsGroupKey(session))).map(({ fact: { given } }) => ({
-    ...given,
-    agent: given.agent && named(given.agent),
-    recipients: given.recipients.map(named),
-    destinations: given.destinations.map((each) => ({ ...each, agent: named(each.agent) })),
-  }));
+  return factsOfType("verdict", factsAt(sql, requestsGroupKey(session))).map(
+    ({ fact: { given } }) => ({
+      ...given,
+      agent: given.agent && named(given.agent),
+      recipients: given.recipients.map(named),
+      destinations: given.destinations.map((each) => ({ ...each, agent: named(each.agent) })),
+    }),
+  );
 }

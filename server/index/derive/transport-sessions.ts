@@ -2,10 +2,10 @@ import { ALL, UNKNOWN } from "@/lib/agents/names";
 import { tieBreakOf } from "@/lib/list/match";
 import { Tier } from "@/lib/model/base";
 import type { TransportSession } from "@/lib/model/kinds/transport-sessions";
-import { factsAt, only, originsOf } from "@/server/index/facts";
+import { factsAt, factsOfType, originsOf } from "@/server/index/facts";
 import { sessionGroupKey } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
-import { outermost } from "@/server/index/select";
+import { firstOrLast } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
 import { type Derivation, firstOf } from "./derivation";
 
@@ -20,8 +20,8 @@ const FLAGS = `"flags:count by session, resolved" WHERE session = :name`;
  */
 export function deriveTransportSession({ sql, replace }: Derivation, name: string): void {
   const id = idOf("transport-sessions", name);
-  const manifests = only("manifest", factsAt(sql, sessionGroupKey(name)));
-  const [latest] = outermost(sql, "messages", "last", 1, "session = ?", name);
+  const manifests = factsOfType("manifest", factsAt(sql, sessionGroupKey(name)));
+  const [latest] = firstOrLast(sql, "messages", "last", 1, "session = ?", name);
   if (!latest && manifests.length === 0) {
     replace("transport-sessions", id, []);
     return;
@@ -70,7 +70,7 @@ export function deriveTransportSession({ sql, replace }: Derivation, name: strin
 }
 
 function startOf(sql: Sql, session: string, thread: string): string {
-  const [first] = outermost(
+  const [first] = firstOrLast(
     sql,
     "messages",
     "first",

@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { startIngest } from "@/server/cli/all-sources";
 import { indexFileIn, prepareIndex } from "@/server/index/file";
 import { openIndexWriter } from "@/server/index/writer";
@@ -25,9 +24,13 @@ test("sources that fail to start leave the index free for the next try", () => {
   next.close();
 });
 
-test("one that is stopped just after a failed start does not try again", async () => {
+test("one that is stopped just after a failed start does not try again", () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
   const tell = vi.fn();
-  startIngest({ dataDir: scratchFolder(), aliases: {} }, tell).stop();
-  await sleep(5);
+  const ingest = startIngest({ dataDir: scratchFolder(), aliases: {} }, tell);
+  expect(vi.getTimerCount()).toBe(1);
+  ingest.stop();
+  expect(vi.getTimerCount()).toBe(0);
   expect(tell).not.toHaveBeenCalled();
 });

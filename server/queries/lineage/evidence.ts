@@ -1,6 +1,6 @@
 import { filenamesIn, logEntriesIn } from "@/lib/lineage/citations";
 import type { Evidence, Sample, Verification } from "@/lib/lineage/model";
-import { plainWords, undoubled } from "@/lib/lineage/words";
+import { plainWords, withoutRepeat } from "@/lib/lineage/words";
 import { parseListQuery } from "@/lib/list/query";
 import type { Decision } from "@/lib/model/kinds/decisions";
 import type { Kind, RecordOf } from "@/lib/model/record";
@@ -58,7 +58,7 @@ export function messagesOf(reader: Reader, decision: Decision): [string[], strin
   const cited = new Set([...files, ...inSessions]);
 
   // Skip a key of one word, such as `model`, since many messages contain it by chance.
-  const phrase = plainWords(undoubled(decision.key));
+  const phrase = plainWords(withoutRepeat(decision.key));
   const naming = ids(phrase.length > 1 ? listed({ q: `"${phrase.join(" ")}"` }) : NONE);
   return [[...cited], naming.filter((id) => !cited.has(id))];
 }

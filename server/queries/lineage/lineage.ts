@@ -1,14 +1,14 @@
 import { Refusal } from "@/lib/errors/refusal";
-import { mostExposed } from "@/lib/lineage/exposure";
-import type { Exposure, Graph, Lineage, SignedReview, Unresolved } from "@/lib/lineage/model";
+import { rankByRisk } from "@/lib/lineage/exposure";
+import type { DecisionRisk, Graph, Lineage, SignedReview, Unresolved } from "@/lib/lineage/model";
 import { recoverGraph } from "@/lib/lineage/recover";
 import { partReached, reachOf } from "@/lib/lineage/walk";
-import { undoubled } from "@/lib/lineage/words";
+import { withoutRepeat } from "@/lib/lineage/words";
 import type { Decision } from "@/lib/model/kinds/decisions";
 import { currentId } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
+import { cachedQuery } from "@/server/queries/cached-query";
 import type { Reader } from "@/server/queries/reader";
-import { remembered } from "@/server/queries/remembered";
 import { sessionsCited } from "./cited-sessions";
 import { evidenceOf, logEntriesOf, verificationOf } from "./evidence";
 import { footingOf } from "./footing";
@@ -18,7 +18,7 @@ const RANKED = 25;
 /**
  * Builds the lineage from the decisions that this reader may see, so no link reveals a hidden one.
  */
-export const wholeGraph = remembered(["decisions"], (reader, reviews: SignedReview[]): Graph => {
+export const wholeGraph = cachedQuery(["decisions"], (reader, reviews: SignedReview[]): Graph => {
   const current = reviews.map((review) => ({
     ...review,
     childId: currentId(reader, "decisions", review.childId),
@@ -82,7 +82,7 @@ function agentNamed(reader: Reader, name: string | null): string | null {
 function decisionsNamed(nodes: Decision[], key: string, agent: string | null): Decision[] {
   const own = nodes.filter((node) => !agent || node.agent === agent);
   const exact = own.filter((node) => node.key === key);
-  const found = exact.length > 0 ? exact : own.filter((node) => undoubled(node.key) === key);
+  const found = exact.length > 0 ? exact : own.filter((node) => withoutRepeat(node.key) === key);
   if (found.length > 0) return found;
   throw new Refusal(
     404,
@@ -90,9 +90,9 @@ function decisionsNamed(nodes: Decision[], key: string, agent: string | null): D
   );
 }
 
-export function exposureRanking(reader: Reader, reviews: SignedReview[]): Exposure[] {
+export function exposureRanking(reader: Reader, reviews: SignedReview[]): DecisionRisk[] {
   return reader.atomically(() => {
     const graph = wholeGraph(reader, reviews);
-    return mostExposed(graph, (decision) => verificationOf(reader, decision), RANKED);
+    return rankByRisk(graph, (decision) => verificationOf(reader, decision), RANKED);
   });
 }

@@ -3,7 +3,7 @@ import { tieBreakOf } from "@/lib/list/match";
 import { MOST_COUNTED, parseLimit, parseListQuery } from "@/lib/list/query";
 import { titleOf } from "@/lib/model/catalogue";
 import { type Finder, finderOf, oneLine, passageOf } from "@/lib/search/marks";
-import type { Found, Hit } from "@/lib/search/model";
+import type { SearchResults, Hit } from "@/lib/search/model";
 import { relevanceOf } from "@/lib/search/relevance";
 import { parseSearch } from "@/lib/search/syntax";
 import { assertSearchable, termsOf } from "@/lib/search/terms";
@@ -24,7 +24,7 @@ const UNCOUNTED = `The matches of a kind are counted up to ${MOST_COUNTED.toLoca
 /**
  * Searches every kind, most relevant first. A search with filters but no words gives newest first.
  */
-export function search(reader: Reader, params: URLSearchParams, now: number): Found {
+export function search(reader: Reader, params: URLSearchParams, now: number): SearchResults {
   const asked = params.get("q") ?? "";
   assertSearchable(asked);
   const typed = parseSearch(asked);

@@ -14,7 +14,7 @@ import type { Runner } from "./runner";
  * The context of an SQL request. SQL ignores tiers, so create one only for a caller who sees them
  * all.
  */
-export interface Asker {
+export interface SqlContext {
   run: Runner;
   reader: Reader;
   ask: Ask;
@@ -32,20 +32,20 @@ const SCHEMA = `
   ORDER BY name`;
 
 async function placeOf(
-  { reader, ask, reviews }: Asker,
+  { reader, ask, reviews }: SqlContext,
   { sql, agent, database }: SqlRequest,
 ): Promise<QueryDatabase> {
   if (agent) return { database: databaseOf(reader, agent, database) };
   return { views: meshViews(/lineage/i.test(sql) ? await ask("lineageEdges", reviews) : []) };
 }
 
-export async function runSql(asker: Asker, request: SqlRequest): Promise<SqlResult> {
+export async function runSql(asker: SqlContext, request: SqlRequest): Promise<SqlResult> {
   const job = { ...request, place: await placeOf(asker, request), limits: CONSOLE_LIMITS };
   return (await asker.run({ ...job, format: null }, asker.signal, asker.user)).result;
 }
 
 export async function exportSql(
-  asker: Asker,
+  asker: SqlContext,
   request: SqlRequest & { format: string },
 ): Promise<Response> {
   const format = formatAmong(ROW_FORMATS, request.format);
@@ -54,7 +54,7 @@ export async function exportSql(
   return download(file ?? "", ROW_FORMATS[format], fileNameOf(["query", request.agent], format));
 }
 
-export async function sqlSchemaOf(asker: Asker, target: SqlTarget): Promise<SqlTable[]> {
+export async function sqlSchemaOf(asker: SqlContext, target: SqlTarget): Promise<SqlTable[]> {
   if (!target.agent) return meshSchema();
   const { rows } = await runSql(asker, { ...target, sql: SCHEMA });
   return rows.flatMap(([name, columns]) =>

@@ -11,7 +11,7 @@ import { timeFields } from "@/lib/time/moment";
 import type { Fields } from "@/server/platform/fields";
 import type { Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { jsonLinesReader, needed, skippedInWords } from "@/server/sources/json-lines";
-import { type FileNews, followNamedFile } from "@/server/sources/named-file";
+import { type FileReading, followNamedFile } from "@/server/sources/named-file";
 import { keyOf, recordFact } from "@/server/sources/values/draft";
 
 export function eventsRoot(file: string): string {
@@ -95,7 +95,7 @@ export function followEvents(file: string, context: SourceContext): RunningSourc
   });
 
   /** Rebuilds every episode, since a new event can contradict an event of any other task. */
-  function read(part: Part): FileNews {
+  function read(part: Part): FileReading {
     const { state: events, skipped } = readOn();
     const facts = episodesOf([...events.values()]).map((episode) =>
       recordFact(keyOf(part.root, episode.task, episode.events[0]?.key ?? null), {

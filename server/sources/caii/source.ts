@@ -13,7 +13,12 @@ import type {
   Site,
   SourceContext,
 } from "@/server/sources/batch";
-import { distinguisher, problemBatch, replacement, withdrawal } from "@/server/sources/diff";
+import {
+  repeatedKeyNumberer,
+  problemBatch,
+  replaceBatch,
+  removeBatch,
+} from "@/server/sources/diff";
 import { namesIn } from "@/server/sources/files/scan";
 import { skippedFact } from "@/server/sources/notices";
 import { type Common, keyOf, recordFact } from "@/server/sources/values/draft";
@@ -113,7 +118,7 @@ export function followCaii(site: Site, { factStore, emit }: SourceContext): Runn
           type,
         }),
       )
-      .map(distinguisher());
+      .map(repeatedKeyNumberer());
   }
 
   function examine(path: string, files: [File, ...File[]]): ChangeBatch[] {
@@ -122,7 +127,9 @@ export function followCaii(site: Site, { factStore, emit }: SourceContext): Runn
     if (state === factStore.find(part)?.stamp) return [];
     const fresh = files.some(({ stamp }) => changedWithin(stamp, TICK_MS));
     try {
-      return [{ ...replacement(factStore, part, factsOf(part, files)), stamp: fresh ? "" : state }];
+      return [
+        { ...replaceBatch(factStore, part, factsOf(part, files)), stamp: fresh ? "" : state },
+      ];
     } catch (error) {
       return [
         { ...problemBatch(factStore, part, "part", `Unreadable: ${causeOf(error)}.`), stamp: "" },
@@ -145,7 +152,7 @@ export function followCaii(site: Site, { factStore, emit }: SourceContext): Runn
       const gone = factStore.partsOf(site.root, whole.path).filter(({ path }) => !parts.has(path));
       emit([
         ...[...parts].flatMap(([path, files]) => examine(path, files)),
-        ...gone.map((part) => withdrawal(factStore, part)),
+        ...gone.map((part) => removeBatch(factStore, part)),
       ]);
     } catch (error) {
       emit([problemBatch(factStore, whole, "part", `Unreadable: ${causeOf(error)}.`)]);

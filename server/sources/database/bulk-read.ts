@@ -1,13 +1,13 @@
 import type { Progress } from "@/lib/model/kinds/sources";
 import { sumOf } from "@/lib/statistics/rate";
 import type { Part, SourceContext } from "@/server/sources/batch";
-import { amendment } from "@/server/sources/diff";
+import { upsertBatch } from "@/server/sources/diff";
 import type { Access } from "./access";
 import { extentOf } from "./blocks";
 import { readSlice, transportTablesAmong, type UnreadRows } from "./bulk-slice";
 import type { TableFollower } from "./follow-table";
 import type { Table } from "./layout";
-import { factOf, fitting, type RawRow } from "./rows";
+import { factOf, rowLimitAfter, type RawRow } from "./rows";
 
 /** A database with fewer messages than this is read row by row, which is fast enough. */
 export const FEWEST_IN_BULK = 50;
@@ -60,7 +60,7 @@ export async function beginBulkRead(
     const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());
     const facts = rows.map((row) => factOf(row, table, part, timezone));
     const news = new Set(facts.map(({ key }) => key).filter((key) => !factStore.factOf(part, key)));
-    emit([amendment(factStore, part, facts)]);
+    emit([upsertBatch(factStore, part, facts)]);
     return news.size < facts.length;
   }
 
@@ -68,7 +68,7 @@ export async function beginBulkRead(
     tables,
     async step(followers) {
       const slice = await access.read((db, tries) =>
-        readSlice(db, transport, unread, { limit: fitting(limit, tries), whole, timezone }),
+        readSlice(db, transport, unread, { limit: rowLimitAfter(limit, tries), whole, timezone }),
       );
       limit = Math.ceil(Math.min(4 * limit, share));
       const refused = await load(partOf(transport.messages), slice.messages);

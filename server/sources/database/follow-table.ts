@@ -1,6 +1,6 @@
 import type { Progress } from "@/lib/model/kinds/sources";
 import type { ChangeBatch, Fact, Part, SourceContext } from "@/server/sources/batch";
-import { amendment, distinguisher, replacement } from "@/server/sources/diff";
+import { upsertBatch, repeatedKeyNumberer, replaceBatch } from "@/server/sources/diff";
 import type { Access } from "./access";
 import {
   BLOCK_ROWS,
@@ -17,7 +17,7 @@ import {
 } from "./blocks";
 import { beginFullScan, type FullScan } from "./full-scan";
 import type { Table } from "./layout";
-import { factOf, fitting, type RawRow } from "./rows";
+import { factOf, rowLimitAfter, type RawRow } from "./rows";
 
 /** The most rows that one step reads, and how many blocks one step compares. */
 export const SLICE_ROWS = 1000;
@@ -95,7 +95,7 @@ export function followTable(
             described,
             was,
             "lowest",
-            Math.max(BLOCK_ROWS, fitting(SLICE_ROWS, tries)),
+            Math.max(BLOCK_ROWS, rowLimitAfter(SLICE_ROWS, tries)),
           ),
     );
     if (!read) return true;
@@ -110,7 +110,7 @@ export function followTable(
     const sameKeys = keysOf(old) === was.keys && !was.repeats;
     owesFullScan ||= doubled || !sameKeys;
     for (const fact of fresh) fullScan?.count(fact);
-    emit([amendment(factStore, part, (was.repeats ? fresh : facts.flat()).toReversed())]);
+    emit([upsertBatch(factStore, part, (was.repeats ? fresh : facts.flat()).toReversed())]);
 
     const renewed = read.map((block, place) => ({
       ...known(block, facts[place] ?? [], []),
@@ -146,7 +146,7 @@ export function followTable(
     if (ahead.length === 0 || !fullScan) return;
     const query = `${described.select} WHERE t.rowid IN (${ahead.join()})`;
     const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());
-    emit([amendment(factStore, part, factsOf(described, rows))]);
+    emit([upsertBatch(factStore, part, factsOf(described, rows))]);
   }
 
   async function count(described: Table, limit: (extent: RowRange) => number): Promise<void> {
@@ -154,7 +154,7 @@ export function followTable(
     const { read, extent, opened } = await access.read((db, tries) => {
       const whole = fullScan?.extent ?? extentOf(db, described);
       return {
-        read: readBlocks(db, described, range, "highest", fitting(limit(whole), tries)),
+        read: readBlocks(db, described, range, "highest", rowLimitAfter(limit(whole), tries)),
         extent: whole,
         opened: fullScan ? open : readOpenRows(db, described),
       };
@@ -169,7 +169,7 @@ export function followTable(
       blocks.push(known(block, plain, kept));
       return kept;
     });
-    emit([amendment(factStore, part, counted)]);
+    emit([upsertBatch(factStore, part, counted)]);
     if (blocks.at(-1)?.from !== EVERY_ROW.from) return;
 
     // A row that was replaced during the scan now has the highest rowid. Read the top block again,
@@ -211,7 +211,7 @@ export function followTable(
 
     if (!described.hasRowids) {
       const rows = await access.read((db) => db.prepare<[], RawRow>(described.select).all());
-      emit([replacement(factStore, part, factsOf(described, rows).map(distinguisher()))]);
+      emit([replaceBatch(factStore, part, factsOf(described, rows).map(repeatedKeyNumberer()))]);
       [owesFullScan, readOnce] = [false, true];
     } else if (blocks[0]) {
       const whole = await reread(described, blocks[0]);

@@ -1,7 +1,7 @@
 import type { Progress } from "@/lib/model/kinds/sources";
 import { sumOf } from "@/lib/statistics/rate";
 import type { ChangeBatch, Part, SourceContext } from "@/server/sources/batch";
-import { problemBatch, replacement, withdrawal } from "@/server/sources/diff";
+import { problemBatch, replaceBatch, removeBatch } from "@/server/sources/diff";
 import { skippedFact } from "@/server/sources/notices";
 import type { Access } from "./access";
 import { blocksIn, type KnownBlock } from "./blocks";
@@ -81,14 +81,14 @@ export function followTables(whole: Part, access: Access, context: SourceContext
       for (const table of tables) await refreshTable(table, isCurrent);
       const batches = unknownTables.map((table) => {
         const part = { ...whole, table };
-        return replacement(factStore, part, [skippedFact(part, "Not a table that is shown")]);
+        return replaceBatch(factStore, part, [skippedFact(part, "Not a table that is shown")]);
       });
 
       const present = new Set([...unknownTables, ...tables.map(({ name }) => name)]);
       for (const part of factStore.partsOf(whole.root, whole.path)) {
         if (part.path !== whole.path || part.table === null || present.has(part.table)) continue;
         followers.delete(part.table);
-        batches.push(withdrawal(factStore, part));
+        batches.push(removeBatch(factStore, part));
       }
       emit(batches);
       expected ??= sumOf(unread(), ({ total }) => total);

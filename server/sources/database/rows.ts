@@ -8,7 +8,7 @@ export type RawRow = Record<string, unknown> & { _rowid?: number };
 /**
  * Halves the number of rows for each failed try, so that the read fits between the agent's writes.
  */
-export function fitting(rows: number, tries: number): number {
+export function rowLimitAfter(rows: number, tries: number): number {
   return Math.max(Math.min(rows, 16), rows >> Math.min(tries, 10));
 }
 

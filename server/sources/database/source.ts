@@ -13,7 +13,7 @@ import type {
   Site,
   SourceContext,
 } from "@/server/sources/batch";
-import { amendment, replacement, problemBatch } from "@/server/sources/diff";
+import { upsertBatch, replaceBatch, problemBatch } from "@/server/sources/diff";
 import { sourceFact } from "@/server/sources/notices";
 import { watchFolders } from "@/server/sources/watch";
 import { accessTo, databaseStateOf } from "./access";
@@ -119,7 +119,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     const current = tables.readOnce();
     const facts = status(current ? "current" : "reading", latest.modified);
     const stamp = tables.owesSweep() ? "" : (seen ?? "");
-    emit([...(stamp ? tables.saved() : []), { ...replacement(factStore, whole, facts), stamp }]);
+    emit([...(stamp ? tables.saved() : []), { ...replaceBatch(factStore, whole, facts), stamp }]);
     stamped = stamp !== "";
     failure = null;
     return true;
@@ -138,7 +138,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     const message = state === GONE ? "The database is gone." : `Unreadable: ${causeOf(error)}.`;
     const upserts = [
       ...problemBatch(factStore, whole, "source", message).upserts,
-      ...amendment(factStore, whole, status("failing", null)).upserts,
+      ...upsertBatch(factStore, whole, status("failing", null)).upserts,
     ];
     emit([{ part: whole, upserts, removals: [], stamp: "", failed: true }]);
   }

@@ -1,6 +1,6 @@
 import { type Fields, isObject } from "@/server/platform/fields";
 import type { Fact, Peer } from "@/server/sources/batch";
-import { distinguisher } from "@/server/sources/diff";
+import { repeatedKeyNumberer } from "@/server/sources/diff";
 import { readTraits } from "@/server/sources/values/psychometrics";
 import { cardOf } from "./agent-card";
 
@@ -28,7 +28,7 @@ export function readRegistry(fields: Fields): Fact[] {
   if (entries.some(([name]) => name === "")) throw new Error("one of its agents has no name");
   return entries
     .map(([name, entry]): Fact => ({ type: "peer", key: name, peer: peer(name, fields.of(entry)) }))
-    .map(distinguisher());
+    .map(repeatedKeyNumberer());
 }
 
 function peer(name: string, entry: Fields): Peer {

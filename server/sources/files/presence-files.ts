@@ -1,7 +1,7 @@
 import type { Runtime } from "@/lib/model/kinds/agents";
 import { type Fields, isObject } from "@/server/platform/fields";
 import type { Fact, StatusFile } from "@/server/sources/batch";
-import { distinguisher } from "@/server/sources/diff";
+import { repeatedKeyNumberer } from "@/server/sources/diff";
 import { readAction, readBudget } from "@/server/sources/values/autonomy";
 import type { Row } from "@/server/sources/values/draft";
 import { partiesIn } from "@/server/sources/values/envelope";
@@ -66,6 +66,6 @@ export function readPresence(
   return [
     { type: "report", key: "report", report },
     ...readReportedBlocks(fields, name, at),
-    ...published.map((fact) => ({ ...fact, rank: PUBLISHED_RANK })).map(distinguisher()),
+    ...published.map((fact) => ({ ...fact, rank: PUBLISHED_RANK })).map(repeatedKeyNumberer()),
   ];
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { causeOf, codeOf } from "@/server/platform/errors";
 import { changedWithin, stampOf, TICK_MS } from "@/server/platform/file-stamp";
 import type { ChangeBatch, Site, SourceContext } from "@/server/sources/batch";
-import { replacement, problemBatch, withdrawal } from "@/server/sources/diff";
+import { replaceBatch, problemBatch, removeBatch } from "@/server/sources/diff";
 import { readFile } from "./read-file";
 
 /**
@@ -58,14 +58,14 @@ export function examine(site: Site, path: string, context: SourceContext): Exami
   } catch (error) {
     return { batch: { ...broken(error), stamp: "" }, unsettled: false };
   }
-  if (!stamp) return { batch: known && withdrawal(factStore, part), unsettled: false };
+  if (!stamp) return { batch: known && removeBatch(factStore, part), unsettled: false };
   if (stamp.text === known?.stamp) return { batch: null, unsettled: false };
 
   const [fresh, writing] = [changedWithin(stamp, TICK_MS), changedWithin(stamp, WRITING_MS)];
   try {
     const facts = readFile(part, stamp, context);
     const batch = known
-      ? replacement(factStore, part, facts)
+      ? replaceBatch(factStore, part, facts)
       : { part, upserts: facts, removals: [] };
     return { batch: { ...batch, stamp: fresh ? "" : stamp.text }, unsettled: fresh };
   } catch (error) {

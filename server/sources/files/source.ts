@@ -13,7 +13,7 @@ import type {
   Site,
   SourceContext,
 } from "@/server/sources/batch";
-import { amendment, problemBatch, replacement, withdrawal } from "@/server/sources/diff";
+import { upsertBatch, problemBatch, replaceBatch, removeBatch } from "@/server/sources/diff";
 import { problemFact, sourceFact } from "@/server/sources/notices";
 import { watchFolders } from "@/server/sources/watch";
 import { FIXED_FILES, SESSIONS } from "./read-file";
@@ -68,7 +68,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
         else due.add(path);
         const files = namesIn(folder).map((file) => `${path}/${file}`);
         for (const file of [...files, ...knownPaths(`${path}/`)]) due.add(file);
-        if (stamp?.type === "folder" && factStore.find(part)) emit([withdrawal(factStore, part)]);
+        if (stamp?.type === "folder" && factStore.find(part)) emit([removeBatch(factStore, part)]);
       } catch (error) {
         emit([problemBatch(factStore, part, "part", `Unreadable: ${causeOf(error)}.`)]);
       }
@@ -109,7 +109,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
       if (!readOnce && paths.length > FILES_PER_BATCH)
         progress = { done: Math.min(done, paths.length), total: paths.length };
       if (done >= paths.length) break;
-      if (!readOnce) emit([amendment(factStore, whole, [status("reading")])]);
+      if (!readOnce) emit([upsertBatch(factStore, whole, [status("reading")])]);
       await backgroundTurn({ eager: changed || fullScanAt === 0 });
     }
     return changed;
@@ -130,7 +130,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
     const message = "The system has no file watchers left, so changes show some seconds late.";
     const problem = { message, scope: "part", lastGoodAt: null } as const;
     const problems = watchersRanOut ? [problemFact(whole, problem, watchersRanOut)] : [];
-    emit([{ ...replacement(factStore, whole, [status("current"), ...problems]), stamp: READ }]);
+    emit([{ ...replaceBatch(factStore, whole, [status("current"), ...problems]), stamp: READ }]);
     readOnce = true;
   }
 
@@ -156,7 +156,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
     } catch (error) {
       fullScanAt = 0;
       const problem = problemBatch(factStore, whole, "source", `Unreadable: ${causeOf(error)}.`);
-      emit([problem, { ...amendment(factStore, whole, [status("failing")]), failed: true }]);
+      emit([problem, { ...upsertBatch(factStore, whole, [status("failing")]), failed: true }]);
     }
   }, 10);
 

@@ -4,7 +4,12 @@ import type { ChainLink } from "@/server/journal/chain";
 import { describeEvent, describeTarget } from "@/server/journal/describe";
 import type { JournalEntry } from "@/server/journal/entry";
 import type { EventOf } from "@/server/journal/event";
-import { hasLapsed, isResendable, type Outbox, type Tracked } from "@/server/journal/outbox";
+import {
+  hasLapsed,
+  isResendable,
+  type Outbox,
+  type TrackedDelivery,
+} from "@/server/journal/outbox";
 import { fieldsOf } from "@/server/platform/fields";
 import type { Fact, Overlay } from "@/server/sources/batch";
 import { type Common, recordFact } from "@/server/sources/values/draft";
@@ -30,7 +35,7 @@ export function auditFact({ at, ...link }: ChainLink, entry: JournalEntry | null
   });
 }
 
-function deliveriesOf({ seq, event }: JournalEntry, outbox: Outbox): Tracked[] {
+function deliveriesOf({ seq, event }: JournalEntry, outbox: Outbox): TrackedDelivery[] {
   const deliveries = "deliveries" in event ? event.deliveries : [];
   return deliveries.flatMap((_, place) => outbox.get(`${seq}.${place}`) ?? []);
 }

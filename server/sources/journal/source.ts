@@ -6,7 +6,7 @@ import { keptTrails } from "@/server/journal/trails";
 import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
-import { amendment, replacement } from "@/server/sources/diff";
+import { upsertBatch, replaceBatch } from "@/server/sources/diff";
 import { problemFact } from "@/server/sources/notices";
 import { auditFact, deliveryFacts, effectsOf } from "./facts";
 
@@ -62,12 +62,12 @@ export function followJournal(
     points,
   }));
   emit([
-    replacement(factStore, part, readOn()),
-    replacement(factStore, { ...part, table: "trails" }, trails),
+    replaceBatch(factStore, part, readOn()),
+    replaceBatch(factStore, { ...part, table: "trails" }, trails),
   ]);
   return {
     firstRead: Promise.resolve(),
-    poll: () => emit([amendment(factStore, part, readOn())]),
+    poll: () => emit([upsertBatch(factStore, part, readOn())]),
     stop: sql.close,
   };
 }

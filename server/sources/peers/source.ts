@@ -6,7 +6,7 @@ import { type Fields, fieldsOf } from "@/server/platform/fields";
 import { decode, parseJson } from "@/server/platform/json-file";
 import type { PeerAddress } from "@/server/platform/settings";
 import type { ChangeBatch, Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
-import { amendment, problemBatch, replacement, withdrawal } from "@/server/sources/diff";
+import { upsertBatch, problemBatch, replaceBatch, removeBatch } from "@/server/sources/diff";
 import { CARD, readCard } from "@/server/sources/files/identity-files";
 import { skippedFact, sourceFact } from "@/server/sources/notices";
 import { bytesOf, callPeer } from "./request";
@@ -78,7 +78,7 @@ export function followPeer(
     const batches = Object.entries(TABLES).map(([list, table]) => {
       const kept = rows.filter((each) => each.list === list).map(({ row }) => row);
       const facts = readRows(fieldsOf(null, timezone), agent, table, kept).map(({ fact }) => fact);
-      return amendment(factStore, partOf(STATUS, list), facts.map(asNoLongerListed));
+      return upsertBatch(factStore, partOf(STATUS, list), facts.map(asNoLongerListed));
     });
     emit(() => batches);
   }
@@ -94,17 +94,17 @@ export function followPeer(
   }: Status): void {
     if (!stopping.signal.aborted) keeper?.keep(agent, toKeep);
     if (agent !== owner) {
-      emit(() => factStore.partsOf(peer.url).map((part) => withdrawal(factStore, part)));
+      emit(() => factStore.partsOf(peer.url).map((part) => removeBatch(factStore, part)));
       owner = agent;
       dueAt.card = 0;
     }
     const [status, rows] = [partOf(STATUS), partOf(STATUS, "recent_messages")];
     const skipped = leftOut > 0 ? [skippedFact(status, `${leftOut} rows that nothing names`)] : [];
     emit(() => [
-      replacement(factStore, status, [...present, ...skipped]),
-      amendment(factStore, rows, withEarlierRows(rows, messages)),
-      amendment(factStore, partOf(STATUS, "recent_deliberations"), runs),
-      replacement(factStore, partOf("."), [asSource("current", schemaVersion)]),
+      replaceBatch(factStore, status, [...present, ...skipped]),
+      upsertBatch(factStore, rows, withEarlierRows(rows, messages)),
+      upsertBatch(factStore, partOf(STATUS, "recent_deliberations"), runs),
+      replaceBatch(factStore, partOf("."), [asSource("current", schemaVersion)]),
     ]);
   }
 
@@ -113,12 +113,12 @@ export function followPeer(
     const part = partOf(CARD);
     try {
       const facts = readCard(await get(CARD), owner);
-      emit(() => [replacement(factStore, part, facts)]);
+      emit(() => [replaceBatch(factStore, part, facts)]);
     } catch (error) {
       const message = `Its card cannot be read: ${causeOf(error)}.`;
       const hasNone = codeOf(error) === "HTTP_404";
       emit(() => [
-        hasNone ? withdrawal(factStore, part) : problemBatch(factStore, part, "part", message),
+        hasNone ? removeBatch(factStore, part) : problemBatch(factStore, part, "part", message),
       ]);
     }
   }
@@ -159,7 +159,7 @@ export function followPeer(
       const whole = partOf(".");
       emit(() => [
         problemBatch(factStore, whole, "source", `This peer is unreachable: ${causeOf(error)}.`),
-        { ...amendment(factStore, whole, [asSource("failing", null)]), failed: true },
+        { ...upsertBatch(factStore, whole, [asSource("failing", null)]), failed: true },
       ]);
     } finally {
       const retry = Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS);

@@ -4,7 +4,7 @@ import { type Fields, isObject } from "@/server/platform/fields";
 import type { Fact } from "@/server/sources/batch";
 import { operationsTables } from "@/server/sources/database/operations-tables";
 import { transportTables } from "@/server/sources/database/transport-tables";
-import { distinguisher } from "@/server/sources/diff";
+import { repeatedKeyNumberer } from "@/server/sources/diff";
 import { readPresence } from "@/server/sources/files/presence-files";
 
 export interface Status {
@@ -38,7 +38,7 @@ interface Read {
 /** Reads a peer's rows, skipping any that lack a required column. `fields` gives the time zone. */
 export function readRows(fields: Fields, owner: string, table: string, rows: unknown[]): Read[] {
   const mapping = [...transportTables, ...operationsTables].find(({ names }) => names[0] === table);
-  const distinguish = distinguisher();
+  const distinguish = repeatedKeyNumberer();
   return rows.filter(isObject).flatMap((row) => {
     const values = { ...fields.of(row), owner, facets: [] };
     if (!mapping?.needs.every((name) => values.raw(name) !== null)) return [];
@@ -97,7 +97,7 @@ export function readStatus(fields: Fields): Status {
   return {
     agent,
     schemaVersion: fields.number("schema_version"),
-    present: [...readPresence(presence, agent, known), ...gates].map(distinguisher()),
+    present: [...readPresence(presence, agent, known), ...gates].map(repeatedKeyNumberer()),
     messages: messages.map(({ fact }) => fact),
     runs: runs.map(({ fact }) => fact),
     rows: [...toKeep("recent_messages", messages), ...toKeep("recent_deliberations", runs)],

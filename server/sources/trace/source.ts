@@ -1,9 +1,9 @@
-import { checked } from "@/lib/invariants/rules";
+import { checkInvariants } from "@/lib/invariants/rules";
 import type { TraceEvent } from "@/lib/model/kinds/proposals";
 import { timeFields } from "@/lib/time/moment";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { skippedInWords } from "@/server/sources/json-lines";
-import { type FileNews, followNamedFile } from "@/server/sources/named-file";
+import { type FileReading, followNamedFile } from "@/server/sources/named-file";
 import { keyOf, recordFact } from "@/server/sources/values/draft";
 import { traceReader } from "./read";
 
@@ -13,7 +13,7 @@ export function traceRoot(file: string): string {
 
 export function followTrace(file: string, context: SourceContext): RunningSource {
   const readOn = traceReader(file, context.timezone);
-  function read(part: Part): FileNews {
+  function read(part: Part): FileReading {
     const { state, skipped, isAfresh } = readOn();
     const facts = [...state.changed].map((key) => factOf(part, key, state.all.get(key) ?? []));
     state.changed.clear();
@@ -27,7 +27,7 @@ export function followTrace(file: string, context: SourceContext): RunningSource
 }
 
 function factOf(part: Part, key: string, unordered: TraceEvent[]): Fact {
-  const { events, checks } = checked(unordered);
+  const { events, checks } = checkInvariants(unordered);
   return recordFact(keyOf(part.root, key), {
     kind: "proposals",
     agent: null,

@@ -8,7 +8,7 @@ import { colourOf, type Tone } from "@/components/ui/tone";
 import { BOX, type Point } from "@/lib/lineage/layers";
 import type { Drawing } from "@/lib/lineage/layout";
 import type { Trace } from "@/lib/lineage/model";
-import { groundsOf, isSettled } from "@/lib/lineage/wording";
+import { linkReasonOf, isConfirmedLink } from "@/lib/lineage/wording";
 import { useFocusHref } from "./focus";
 import { usePanZoom } from "./use-pan-zoom";
 
@@ -65,10 +65,10 @@ export function Canvas({ drawing, traces }: { drawing: Drawing; traces: Trace[] 
                   d={path}
                   stroke={colourOf(lit ? "orange" : "slate")}
                   strokeWidth={lit ? 2.5 : 1.5}
-                  strokeDasharray={isSettled(edge) ? undefined : DASHES}
+                  strokeDasharray={isConfirmedLink(edge) ? undefined : DASHES}
                   markerEnd="url(#lineage-head)"
                 >
-                  <title>{groundsOf(edge)}</title>
+                  <title>{linkReasonOf(edge)}</title>
                 </path>
               );
             })}

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { RecordRow } from "@/components/records/format/record-row";
-import { Few } from "@/components/ui/few";
 import { Panel } from "@/components/ui/panel";
+import { ShowMoreList } from "@/components/ui/show-more-list";
 import type { Evidence, Sample } from "@/lib/lineage/model";
 import { verificationInWords } from "@/lib/lineage/wording";
 import type { MeshRecord } from "@/lib/model/record";
@@ -31,11 +31,11 @@ export function EvidencePanel({ evidence }: { evidence: Evidence }): ReactNode {
               {title}: {items.length < total ? `the first ${items.length} of ` : null}
               {formatNumber(total)}
             </h3>
-            <Few most={3}>
+            <ShowMoreList most={3}>
               {items.map((record) => (
                 <RecordRow key={record.id} record={record} brief />
               ))}
-            </Few>
+            </ShowMoreList>
           </section>
         ),
       )}

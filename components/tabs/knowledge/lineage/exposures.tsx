@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { RowLink } from "@/components/records/format/record-row";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
-import { Few } from "@/components/ui/few";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
+import { ShowMoreList } from "@/components/ui/show-more-list";
 import { verificationInWords } from "@/lib/lineage/wording";
 import { counted } from "@/lib/text/words";
 import { touchesLineage, useFocusHref } from "./focus";
@@ -22,7 +22,7 @@ export function Exposures(): ReactNode {
       {data?.items.length === 0 ? (
         <Notice title="No data">No decision rests on another.</Notice>
       ) : null}
-      <Few most={6}>
+      <ShowMoreList most={6}>
         {data?.items.map(({ decision, dependents, verification }) => (
           <RowLink
             key={decision.id}
@@ -34,7 +34,7 @@ export function Exposures(): ReactNode {
             <span className="text-muted">{verificationInWords(verification)}</span>
           </RowLink>
         ))}
-      </Few>
+      </ShowMoreList>
     </Panel>
   );
 }

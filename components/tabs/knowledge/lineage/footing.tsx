@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { RecordRow } from "@/components/records/format/record-row";
-import { Few } from "@/components/ui/few";
 import { Panel } from "@/components/ui/panel";
 import { Segment } from "@/components/ui/segment";
+import { ShowMoreList } from "@/components/ui/show-more-list";
 import type { Footing, Lineage, Trace } from "@/lib/lineage/model";
 import { counted, formatNumber } from "@/lib/text/words";
 
@@ -32,7 +32,7 @@ export function FootingPanel({ lineage, trace }: { lineage: Lineage; trace: Trac
       }
     >
       <div data-primary className="empty:hidden">
-        <Few most={3}>
+        <ShowMoreList most={3}>
           {footing.unverified.map(({ claim, through }) => (
             <RecordRow
               key={claim.id}
@@ -43,7 +43,7 @@ export function FootingPanel({ lineage, trace }: { lineage: Lineage; trace: Trac
               }
             />
           ))}
-        </Few>
+        </ShowMoreList>
       </div>
     </Panel>
   );

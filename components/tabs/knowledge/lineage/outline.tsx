@@ -3,7 +3,7 @@ import { Anchor } from "@/components/ui/anchor";
 import { Pill } from "@/components/ui/pill";
 import type { Lineage } from "@/lib/lineage/model";
 import { type Branch, outlineOf } from "@/lib/lineage/outline";
-import { groundsOf, standingOf } from "@/lib/lineage/wording";
+import { linkReasonOf, linkStatusOf } from "@/lib/lineage/wording";
 import { useFocusHref } from "./focus";
 
 const AT_A_TIME = 100;
@@ -55,9 +55,9 @@ function Branches({ branches }: { branches: Branch[] }): ReactNode {
           >
             <span className="font-medium text-lilac">{decision.key}</span>{" "}
             <span className="caps font-normal tracking-wider text-muted">
-              {[edge ? standingOf(edge) : decision.agent, rest].filter(Boolean).join(", ")}
+              {[edge ? linkStatusOf(edge) : decision.agent, rest].filter(Boolean).join(", ")}
             </span>
-            {edge ? <span className="block text-muted">{groundsOf(edge)}</span> : null}
+            {edge ? <span className="block text-muted">{linkReasonOf(edge)}</span> : null}
           </Anchor>
           <Branches branches={below} />
         </li>

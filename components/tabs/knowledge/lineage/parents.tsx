@@ -7,7 +7,7 @@ import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import { singleClick } from "@/components/ui/single-click";
 import type { Edge, Lineage, Review } from "@/lib/lineage/model";
-import { groundsOf, isSettled, standingOf } from "@/lib/lineage/wording";
+import { linkReasonOf, isConfirmedLink, linkStatusOf } from "@/lib/lineage/wording";
 import type { Decision } from "@/lib/model/kinds/decisions";
 import { DecisionPicker } from "./decision-picker";
 import { useFocusHref } from "./focus";
@@ -49,7 +49,7 @@ export function Parents({
           return (
             <li
               key={edge.parentId}
-              data-tone={rejected ? "slate" : isSettled(edge) ? "good" : "lilac"}
+              data-tone={rejected ? "slate" : isConfirmedLink(edge) ? "good" : "lilac"}
               className="border-l-8 border-tone py-1.5 pl-3"
             >
               {parent && !rejected ? (
@@ -65,7 +65,7 @@ export function Parents({
               <Grounds edge={edge} />
               <div className="mt-1 flex items-center gap-1">
                 <span className="caps flex-1 font-normal tracking-wider text-tone">
-                  {standingOf(edge)}
+                  {linkStatusOf(edge)}
                 </span>
                 {(barred
                   ? []
@@ -121,7 +121,7 @@ function Grounds({ edge }: { edge: Edge }): ReactNode {
   const { review } = edge;
   return (
     <>
-      <p className="text-muted">{groundsOf(edge)}</p>
+      <p className="text-muted">{linkReasonOf(edge)}</p>
       {review?.by ? (
         <p className="text-muted">
           Reviewed by {review.by}, <Time at={review.at} />

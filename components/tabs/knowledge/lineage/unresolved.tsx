@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { Anchor } from "@/components/ui/anchor";
-import { Few } from "@/components/ui/few";
 import { Panel } from "@/components/ui/panel";
 import { Segment } from "@/components/ui/segment";
+import { ShowMoreList } from "@/components/ui/show-more-list";
 import type { Lineage, Unresolved } from "@/lib/lineage/model";
 import { whyUnresolved } from "@/lib/lineage/wording";
 import { useFocusHref } from "./focus";
@@ -49,7 +49,7 @@ export function UnresolvedPanel({
       controls={<Segment>{unresolved.length}</Segment>}
       note="Names after “Derives from” that lead to no other decision."
     >
-      <Few most={5}>
+      <ShowMoreList most={5}>
         {unresolved.map((reference, place) => {
           const child = byId.get(reference.childId);
           return (
@@ -62,7 +62,7 @@ export function UnresolvedPanel({
             </UnresolvedRow>
           );
         })}
-      </Few>
+      </ShowMoreList>
     </Panel>
   );
 }

@@ -2,7 +2,7 @@
 
 import { useEffect } from "react";
 import { readStored, store, useStored } from "@/components/ui/storage";
-import { afterLooking, type Visits, visitsIn } from "@/lib/history/visits";
+import { recordVisit, type Visits, visitsIn } from "@/lib/history/visits";
 
 const KEY = "compositor.visits";
 const LOOK_MS = 30_000;
@@ -22,9 +22,9 @@ export function useLastVisit(): number | null | undefined {
 }
 
 /** Records in the browser's storage when the console was last visible. */
-export function VisitKeeper(): null {
+export function VisitRecorder(): null {
   useEffect(() => {
-    const look = (): void => keep(afterLooking(visitsIn(readStored(KEY)), Date.now()));
+    const look = (): void => keep(recordVisit(visitsIn(readStored(KEY)), Date.now()));
     const lookIfShown = (): void => (document.hidden ? undefined : look());
     lookIfShown();
     const timer = setInterval(lookIfShown, LOOK_MS);

@@ -4,9 +4,9 @@ import type { ReactNode } from "react";
 import { RecordRow } from "@/components/records/format/record-row";
 import { agentTone } from "@/components/records/format/tones";
 import { RecordList } from "@/components/records/list/record-list";
+import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
-import { touching } from "@/components/records/live/touching";
 import { usePage } from "@/components/records/live/use-resource";
 import { Packet } from "@/components/tabs/pulse/packets";
 import { TopologyPanel } from "@/components/tabs/pulse/topology";
@@ -14,6 +14,7 @@ import { useAddress } from "@/components/ui/address";
 import { Screen, Split, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
+import { COORDINATION_SESSION } from "@/lib/approvals/session-names";
 import { linksOf } from "@/lib/history/replay";
 import { MAX_LIMIT, type Page } from "@/lib/list/query";
 import type { Message } from "@/lib/model/kinds/messages";
@@ -22,7 +23,6 @@ import { BEAT_MS, Player } from "./player";
 
 const MOST_LISTED = 30;
 /** The session of halts and heartbeats. It is not a conversation, so it is not the default. */
-const COORDINATION_SESSION = "local-coordination";
 
 function Replay({ session, page }: { session: string; page: Page<Message> }): ReactNode {
   const agents = useSummary("agents");
@@ -96,7 +96,7 @@ export function ReplayView(): ReactNode {
   const busiest = usePage(
     "transport-sessions",
     { sort: "-messages", limit: "2" },
-    (change, page) => page?.total === 0 && touching("transport-sessions")(change),
+    (change, page) => page?.total === 0 && changesKind("transport-sessions")(change),
   );
   const sessions = busiest.data?.items ?? [];
   const session =

@@ -14,7 +14,7 @@ import { Panel } from "@/components/ui/panel";
 import { PillLink } from "@/components/ui/pill";
 import { Cap, Segment } from "@/components/ui/segment";
 import { kindInfoOf } from "@/lib/model/catalogue";
-import type { Found } from "@/lib/search/model";
+import type { SearchResults } from "@/lib/search/model";
 import { formatNumber } from "@/lib/text/words";
 import { HitRow } from "./hit-row";
 import { SyntaxPanel } from "./syntax-panel";
@@ -22,7 +22,7 @@ import { useSearch } from "./use-search";
 
 const PAGE = 50;
 
-function Hits({ found, skipped }: { found: Found; skipped: number }): ReactNode {
+function Hits({ found, skipped }: { found: SearchResults; skipped: number }): ReactNode {
   const { hrefWith } = useAddress();
   const { items, total, ranked, nextCursor } = found;
   if (items.length === 0) {

@@ -1,13 +1,13 @@
 import { type Resource, useResource } from "@/components/records/live/use-resource";
 import { withEdits } from "@/components/ui/address";
-import type { Found } from "@/lib/search/model";
+import type { SearchResults } from "@/lib/search/model";
 
 export function searchHref(q: string): string {
   return withEdits("/search", new URLSearchParams(), { q });
 }
 
 /** Results are not fetched again when records change, so that they keep still while being read. */
-export function useSearch(q: string, limit: number, cursor = ""): Resource<Found> {
+export function useSearch(q: string, limit: number, cursor = ""): Resource<SearchResults> {
   const query = new URLSearchParams({ q, limit: String(limit), cursor });
   return useResource("GET search", q.trim() === "" ? null : { query });
 }

@@ -3,19 +3,19 @@ import { entryOf, linksAfter } from "@/server/journal/entry";
 import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
-import { replacement } from "@/server/sources/diff";
+import { replaceBatch } from "@/server/sources/diff";
 import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
 
 /** The root under which a replica's index keeps how far it has read the stream. */
-export const BUS_ROOT = "nats";
+export const NATS_ROOT = "nats";
 
-const PART: Part = { root: BUS_ROOT, folder: "NATS", owner: null, path: "breaker", table: null };
+const PART: Part = { root: NATS_ROOT, folder: "NATS", owner: null, path: "breaker", table: null };
 
 /**
  * Derives pauses from the journal's latest breaker commands, since a replica has no pause files.
  * They merge with the hosts' own pause files, and also apply to agents that have no host.
  */
-export function followStandingPauses(
+export function followJournalPauses(
   journalFile: string,
   { factStore, emit }: SourceContext,
 ): RunningSource {
@@ -35,7 +35,7 @@ export function followStandingPauses(
       if (paused) pauses.set(key, { type: "record", key, draft, rank: -1 });
       else pauses.delete(key);
     }
-    emit([replacement(factStore, PART, [...pauses.values()])]);
+    emit([replaceBatch(factStore, PART, [...pauses.values()])]);
   }
 
   poll();

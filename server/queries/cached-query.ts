@@ -5,7 +5,7 @@ import type { Reader } from "./reader";
  * Caches a query's last answer for each reader, until a record of these kinds changes or the
  * arguments differ. Callers share the answer, and must not modify it.
  */
-export function remembered<Args extends unknown[], Answer>(
+export function cachedQuery<Args extends unknown[], Answer>(
   kinds: Kind[],
   query: (reader: Reader, ...args: Args) => Answer,
 ): (reader: Reader, ...args: Args) => Answer {

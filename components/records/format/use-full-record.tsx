@@ -15,7 +15,7 @@ interface Whole<R> {
 }
 
 /** Lets the reader fetch what is cut from a record, and an operator what is masked. */
-export function useWhole<R extends WholeRecord | null>(served: R): Whole<R> {
+export function useFullRecord<R extends WholeRecord | null>(served: R): Whole<R> {
   const command = useCommand();
   const [fetched, setFetched] = useState<{ version: string; whole: WholeRecord } | null>(null);
   const [failure, setFailure] = useState<string | null>(null);

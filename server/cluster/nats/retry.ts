@@ -6,7 +6,7 @@ const RETRY_MS = 250;
 export const ELECTION_MS = 20_000;
 
 /** Repeats work that is safe to repeat, until it succeeds or the time is up. */
-export async function persist<T>(patienceMs: number, work: () => Promise<T>): Promise<T> {
+export async function retryFor<T>(patienceMs: number, work: () => Promise<T>): Promise<T> {
   const end = performance.now() + patienceMs;
   for (;;) {
     try {

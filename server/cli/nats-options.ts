@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, type Option } from "commander";
-import type { BusSettings } from "@/server/platform/settings";
+import type { NatsSettings } from "@/server/platform/settings";
 import { collect, parseCount, setting } from "./options";
 
-export interface BusOptions {
+export interface NatsOptions {
   nats?: string[];
   natsCreds?: string;
   natsCa?: string;
@@ -21,7 +21,7 @@ function collectServers(text: string, earlier: string[] = []): string[] {
   throw new InvalidArgumentError("Use nats://HOST:PORT or tls://HOST:PORT.");
 }
 
-export function withBusOptions(command: Command): Command {
+export function withNatsOptions(command: Command): Command {
   const file = (flag: string, about: string): Option =>
     setting(`${flag} <file>`, about).argParser((path) => resolve(path));
   const servers = setting("--nats <url>", "a NATS server with JetStream; several with commas");
@@ -38,7 +38,7 @@ export function copiesOption(): Option {
   return setting("--nats-copies <number>", about).argParser(parseCount);
 }
 
-export function busOf(options: BusOptions): BusSettings | undefined {
+export function natsSettingsOf(options: NatsOptions): NatsSettings | undefined {
   const { nats: servers = [], natsCreds: creds, natsCa: ca, natsCopies: copies } = options;
   const { natsCert: cert, natsKey: key } = options;
   if ((cert === undefined) !== (key === undefined))
@@ -46,13 +46,13 @@ export function busOf(options: BusOptions): BusSettings | undefined {
   return servers.length > 0 ? { servers, creds, ca, cert, key, copies } : undefined;
 }
 
-export function neededBusOf(options: BusOptions): BusSettings {
-  const bus = busOf(options);
+export function neededNatsSettingsOf(options: NatsOptions): NatsSettings {
+  const bus = natsSettingsOf(options);
   if (!bus) throw new Error("Name a NATS server with --nats.");
   return bus;
 }
 
 /** The servers, without any login that their addresses hold. */
-export function serversOf({ servers }: BusSettings): string {
+export function serversOf({ servers }: NatsSettings): string {
   return servers.map((server) => new URL(server).host).join(", ");
 }

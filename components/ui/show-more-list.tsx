@@ -4,7 +4,7 @@ import { Pill } from "./pill";
 const STEP = 100;
 
 /** The first rows, and a pill that shows more. */
-export function Few({ most, children }: { most: number; children: ReactNode }): ReactNode {
+export function ShowMoreList({ most, children }: { most: number; children: ReactNode }): ReactNode {
   const [shown, setShown] = useState(most);
   const list = useRef<HTMLDivElement>(null);
   // The pill may disappear when pressed, so the focus moves to the first of the new rows.
