@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { NatsConnection } from "@/server/cluster/nats/connect";
+import type { NatsClients } from "@/server/cluster/nats/connect";
 import { messageLimitOf, type FactBatch, piecesOf } from "@/server/cluster/nats/fact-batch";
 import { FACTS, SUBJECTS } from "@/server/cluster/nats/streams";
 import { causeOf } from "@/server/platform/errors";
@@ -39,7 +39,7 @@ export interface Publisher {
  * everything before it. That bounds the size of the stream.
  */
 export function startPublisher(
-  bus: NatsConnection,
+  bus: NatsClients,
   store: CollectorStore,
   { host, ...sender }: Sender,
   fail: (error: unknown) => void,

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import type { NatsConnection } from "@/server/cluster/nats/connect";
+import type { NatsClients } from "@/server/cluster/nats/connect";
 import { retryFor } from "@/server/cluster/nats/retry";
 import { SUBJECTS } from "@/server/cluster/nats/streams";
 import { keyIdOf } from "@/server/journal/signature";
@@ -9,7 +9,7 @@ import { causeOf } from "@/server/platform/errors";
  * Returns the public key pinned in `file`. If there is none, it waits for a replica and pins its
  * key.
  */
-export async function pinnedKey(bus: NatsConnection, file: string): Promise<string> {
+export async function pinnedKey(bus: NatsClients, file: string): Promise<string> {
   if (existsSync(file)) {
     const pinned = readFileSync(file, "utf8");
     try {

@@ -1,4 +1,4 @@
-import type { NatsConnection } from "./connect";
+import type { NatsClients } from "./connect";
 import { ELECTION_MS, retryFor } from "./retry";
 import { isWrongLastSequence, type Stream } from "./streams";
 
@@ -7,7 +7,7 @@ import { isWrongLastSequence, type Stream } from "./streams";
  * holds.
  */
 export function publishIfAbsent(
-  bus: NatsConnection,
+  bus: NatsClients,
   stream: Stream,
   subject: string,
   text: string,

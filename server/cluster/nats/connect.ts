@@ -21,7 +21,7 @@ import type { NatsSettings } from "@/server/platform/settings";
 const REQUEST_TIMEOUT_MS = 3000;
 const RETRY_MS = 250;
 
-export interface NatsConnection {
+export interface NatsClients {
   nats: NatsConnection;
   js: JetStreamClient;
   manager: JetStreamManager;
@@ -96,7 +96,7 @@ function isTransient(error: unknown): boolean {
 async function dial(
   settings: NatsSettings,
   { name, patienceMs }: ConnectOptions,
-): Promise<NatsConnection> {
+): Promise<NatsClients> {
   const options = { ...optionsOf(settings), name, inboxPrefix: `_INBOX.${name}` };
   const where = [options.servers].flat().join(", ");
   const end = performance.now() + patienceMs;
@@ -116,7 +116,7 @@ async function dial(
 export async function connectNats(
   settings: NatsSettings,
   connectOptions: ConnectOptions,
-): Promise<NatsConnection> {
+): Promise<NatsClients> {
   const nats = await dial(settings, connectOptions);
   let up = true;
   void (async () => {

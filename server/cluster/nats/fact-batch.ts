@@ -1,7 +1,7 @@
 import { headers, type MsgHdrs } from "@nats-io/transport-node";
 import { z } from "zod";
 import { Origin, Tier } from "@/lib/model/base";
-import type { NatsConnection } from "./connect";
+import type { NatsClients } from "./connect";
 
 const LARGEST_MESSAGE = 128 * 1024;
 const ROOM_FOR_HEADERS = 512;
@@ -42,7 +42,7 @@ export const FactBatch = z.object({
 });
 export type FactBatch = z.infer<typeof FactBatch>;
 
-export function messageLimitOf({ nats }: NatsConnection): number {
+export function messageLimitOf({ nats }: NatsClients): number {
   return Math.min(LARGEST_MESSAGE, (nats.info?.max_payload ?? Infinity) - ROOM_FOR_HEADERS);
 }
 

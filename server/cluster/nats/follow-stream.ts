@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ConsumerMessages, DeliverPolicy } from "@nats-io/jetstream";
 import { causeOf } from "@/server/platform/errors";
-import type { NatsConnection } from "./connect";
+import type { NatsClients } from "./connect";
 import { readNext, type StreamMessage } from "./read-next";
 import { ensureStream, identityOf, type Stream } from "./streams";
 
@@ -30,7 +30,7 @@ export interface Following {
  * is slow to notice its loss, so a new one is created at the first sign of a problem. That can take
  * as long as an election, and meanwhile messages are fetched one by one.
  */
-export function followStream(bus: NatsConnection, stream: Stream, reader: StreamReader): Following {
+export function followStream(bus: NatsClients, stream: Stream, reader: StreamReader): Following {
   let current: ConsumerMessages | undefined;
   let position: number | null = null;
   let stopped = false;

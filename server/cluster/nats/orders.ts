@@ -6,7 +6,7 @@ import type { Deliver } from "@/server/commands/delivery/router";
 import { expiryOf, StaleDeliveryError } from "@/server/commands/delivery/staleness";
 import { Delivery } from "@/server/journal/delivery";
 import { type Signer, withSignature } from "@/server/journal/signature";
-import type { NatsConnection } from "./connect";
+import type { NatsClients } from "./connect";
 import { seal } from "./signed";
 import { SUBJECTS } from "./streams";
 
@@ -32,7 +32,7 @@ export type Answer = z.infer<typeof Answer>;
 /**
  * Sends each order as one NATS request. NATS stores nothing: the delivery queue does the retrying.
  */
-export function orderSender(bus: NatsConnection, signer: Signer, ttlMs: number): Deliver {
+export function orderSender(bus: NatsClients, signer: Signer, ttlMs: number): Deliver {
   return async (tracked) => {
     const { id, orderedBy, delivery } = tracked;
     const host = hostOf(destinationOf(delivery)) ?? "";

@@ -1,5 +1,5 @@
 import type { MsgHdrs } from "@nats-io/transport-node";
-import type { NatsConnection } from "./connect";
+import type { NatsClients } from "./connect";
 import type { Stream } from "./streams";
 
 export interface StreamMessage {
@@ -17,7 +17,7 @@ export interface StreamMessage {
  * even while the cluster has no leader and so cannot create a consumer.
  */
 export async function readNext(
-  { manager }: NatsConnection,
+  { manager }: NatsClients,
   { name, subjects: [subject = ">"] }: Stream,
   position: number,
 ): Promise<StreamMessage | null> {

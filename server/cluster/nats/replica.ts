@@ -5,7 +5,7 @@ import { signerOf } from "@/server/journal/signature";
 import { causeOf } from "@/server/platform/errors";
 import type { NatsSettings } from "@/server/platform/settings";
 import type { Engine } from "@/server/queries/engine";
-import { type NatsConnection, connectNats } from "./connect";
+import { type NatsClients, connectNats } from "./connect";
 import { orderSender } from "./orders";
 import { ELECTION_MS, retryFor } from "./retry";
 import { shareEntries } from "./shared-entries";
@@ -23,7 +23,7 @@ export interface Replica {
   inform: (engine: Engine) => void;
 }
 
-async function ensureStreams(bus: NatsConnection): Promise<void> {
+async function ensureStreams(bus: NatsClients): Promise<void> {
   if (!bus.nats.info?.jetstream)
     throw new Error("That NATS server has JetStream turned off. Start it with --jetstream.");
   const streams = [SIGNING_KEY, JOURNAL, REPORTS, FACTS];

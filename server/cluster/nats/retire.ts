@@ -1,9 +1,9 @@
 import type { NatsSettings } from "@/server/platform/settings";
-import { type NatsConnection, connectNats } from "./connect";
+import { type NatsClients, connectNats } from "./connect";
 import type { FactBatch } from "./fact-batch";
 import { FACTS, SUBJECTS } from "./streams";
 
-export function isCollecting({ nats }: NatsConnection, host: string): Promise<boolean> {
+export function isCollecting({ nats }: NatsClients, host: string): Promise<boolean> {
   return nats.request(SUBJECTS.roll(host)).then(
     () => true,
     () => false,

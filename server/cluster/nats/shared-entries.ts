@@ -5,7 +5,7 @@ import { linksAfter } from "@/server/journal/entry";
 import { type Journal, nextLink, putLink } from "@/server/journal/journal";
 import type { Signer } from "@/server/journal/signature";
 import { causeOf } from "@/server/platform/errors";
-import type { NatsConnection } from "./connect";
+import type { NatsClients } from "./connect";
 import { followStream } from "./follow-stream";
 import { readNext, type StreamMessage } from "./read-next";
 import { ELECTION_MS, retryFor } from "./retry";
@@ -16,7 +16,7 @@ import { isWrongLastSequence, JOURNAL, SUBJECTS } from "./streams";
 export type SharedEntries = Pick<Journal, "append" | "isOwn"> & { stop: () => void };
 
 /** Refuses at once if NATS is unreachable, or if the text is over the server's size limit. */
-export function assertSendable(bus: NatsConnection, text: string): void {
+export function assertSendable(bus: NatsClients, text: string): void {
   if (!bus.isUp())
     throw new Refusal(503, "Nothing was recorded or sent, since NATS cannot be reached.");
   if (Buffer.byteLength(text) + 512 > (bus.nats.info?.max_payload ?? Infinity))
@@ -34,7 +34,7 @@ export function unconfirmed(error: unknown): never {
  * appends.
  */
 export async function shareEntries(
-  bus: NatsConnection,
+  bus: NatsClients,
   mirror: Journal,
   signer: Signer,
   onNews: () => void,

@@ -10,7 +10,7 @@ import {
 } from "@/server/journal/reports";
 import type { Signer } from "@/server/journal/signature";
 import { publishIfAbsent } from "./claim";
-import type { NatsConnection } from "./connect";
+import type { NatsClients } from "./connect";
 import { followStream } from "./follow-stream";
 import { ELECTION_MS, retryFor } from "./retry";
 import { assertSendable, unconfirmed } from "./shared-entries";
@@ -21,7 +21,7 @@ export type SharedReports = Pick<Journal, "keep"> & { stop: () => void };
 
 /** Keeps agents' reports in a stream, and mirrors that stream in the journal's `reports` table. */
 export async function shareReports(
-  bus: NatsConnection,
+  bus: NatsClients,
   { sql }: Journal,
   signer: Signer,
   onNews: (urgent: boolean) => void,

@@ -3,7 +3,7 @@ import { keptSecret, lastLink } from "@/server/journal/journal";
 import { newSigningKey, SIGNING_KEY_NAME } from "@/server/journal/signature";
 import type { Sql } from "@/server/platform/sql";
 import { publishIfAbsent } from "./claim";
-import type { NatsConnection } from "./connect";
+import type { NatsClients } from "./connect";
 import { SIGNING_KEY, SUBJECTS } from "./streams";
 
 export const ANOTHER_JOURNAL =
@@ -29,7 +29,7 @@ function decryptKey(shared: string, passphrase: string | null): string {
 
 /** The first replica's key becomes the cluster's, and each later one puts it in its own journal. */
 export async function shareSigningKey(
-  bus: NatsConnection,
+  bus: NatsClients,
   sql: Sql,
   passphrase: string | null,
 ): Promise<void> {

@@ -5,7 +5,7 @@ import {
   type StreamConfig,
   type StreamInfo,
 } from "@nats-io/jetstream";
-import type { NatsConnection } from "./connect";
+import type { NatsClients } from "./connect";
 
 export type Stream = Pick<StreamConfig, "name" | "subjects"> & Partial<StreamConfig>;
 
@@ -51,7 +51,7 @@ export function isWrongLastSequence(error: unknown): boolean {
  * A stream that exists is left as it is, so its limits and placement are the operator's to change.
  */
 export async function ensureStream(
-  { manager, copies }: NatsConnection,
+  { manager, copies }: NatsClients,
   stream: Stream,
 ): Promise<StreamInfo> {
   try {

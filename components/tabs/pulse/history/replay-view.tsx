@@ -22,7 +22,6 @@ import { formatNumber } from "@/lib/text/words";
 import { BEAT_MS, Player } from "./player";
 
 const MOST_LISTED = 30;
-/** The session of halts and heartbeats. It is not a conversation, so it is not the default. */
 
 function Replay({ session, page }: { session: string; page: Page<Message> }): ReactNode {
   const agents = useSummary("agents");
