@@ -11,6 +11,7 @@ import {
   connect,
   credsAuthenticator,
   errors,
+  type NatsConnection,
   nkeyAuthenticator,
   type NodeConnectionOptions,
 } from "@nats-io/transport-node";
@@ -96,7 +97,7 @@ function isTransient(error: unknown): boolean {
 async function dial(
   settings: NatsSettings,
   { name, patienceMs }: ConnectOptions,
-): Promise<NatsClients> {
+): Promise<NatsConnection> {
   const options = { ...optionsOf(settings), name, inboxPrefix: `_INBOX.${name}` };
   const where = [options.servers].flat().join(", ");
   const end = performance.now() + patienceMs;
