@@ -1,4 +1,4 @@
-import { hasPhrase, plainWords } from "./words";
+import { hasPhrase, isTelling, plainWords } from "./words";
 
 const LONGEST_RANGE = 100;
 const RANGE = String.raw`(\d{1,9})(?:\s?[-–]\s?(\d{1,9}))?`;
@@ -18,20 +18,41 @@ export function filenamesIn(text: string): string[] {
   return text.split(/[^\w.-]+/).flatMap((word) => /^.+\.json\b/.exec(word) ?? []);
 }
 
+/** The clauses in which a text says what it rests on. */
+const SOURCE_CLAUSE = /\b(?:derive[sd][ _-]from|evidence:|sources?:|see ).*?(?=\.\s|$)/gims;
+
 /**
- * The sessions that a text cites. A one-word name could occur by chance, so it counts only as part
- * of a path.
+ * The sessions that a text cites as such: in a path, beside the word "session"
+ * or "turn", or in a clause that says what the text rests on. A name can occur
+ * elsewhere by chance or as that of a product, and a name of one word counts only in a path or before "turn".
  */
 export function sessionsIn(text: string, names: string[]): SessionCitation[] {
-  const words = plainWords(text);
-  const present = new Set(words);
+  const sources = (text.match(SOURCE_CLAUSE) ?? []).map(plainWords);
   return names.flatMap((name) => {
     const run = plainWords(name);
-    if (!run.every((word) => present.has(word))) return [];
-    if (run.length > 1 ? !hasPhrase(words, run) : !text.includes(`sessions/${name}/`)) return [];
-    const turns = numbersIn(text, String.raw`${run.join(String.raw`[\W_]+`)}\W+turns? `);
-    return [{ name, turns }];
+    const spelled = String.raw`\b${run.join(String.raw`[\W_]+`)}`;
+    const turns = numbersIn(text, String.raw`${spelled}(?:\W+session)?\W+(?:turns? |T(?=\d))`);
+    const asSession = new RegExp(
+      String.raw`${spelled}\W+(?:session|thread)\b|\bsession\W+${spelled}\b`,
+      "i",
+    );
+    const isNamed = asSession.test(text) || sources.some((words) => hasPhrase(words, run));
+    const isCited =
+      turns.length > 0 || text.includes(`sessions/${name}/`) || (run.length > 1 && isNamed);
+    return isCited ? [{ name, turns }] : [];
   });
+}
+
+/** The pairs of neighbouring words in a text that could tell its subject, each once. */
+export function phrasesIn(text: string): string[] {
+  const clauses = text.replace(SOURCE_CLAUSE, ".").split(/[.,;:](?:\s|$)|[()→—]/);
+  const pairs = clauses.map(plainWords).flatMap((words) =>
+    words.flatMap((word, place) => {
+      const before = words[place - 1];
+      return before && isTelling(before) && isTelling(word) ? `${before} ${word}` : [];
+    }),
+  );
+  return [...new Set(pairs)];
 }
 
 function numbersIn(text: string, lead: string): number[] {

@@ -7,7 +7,10 @@ function verifiedShare({ claims, verified, openFlags }: Verification): number | 
   return claims + openFlags === 0 ? null : verified / (claims + openFlags);
 }
 
-/** Ranks decisions by their number of dependents times the unverified share of their evidence. */
+/**
+ * Ranks decisions by their number of dependents times the unverified share of their evidence. With
+ * no claim or flag to go by, nothing is known to be unverified, so such decisions come last.
+ */
 export function rankByRisk(
   { nodes, edges }: Graph,
   verify: (decision: Decision) => Verification,
@@ -27,7 +30,7 @@ export function rankByRisk(
     // A score is at most the number of dependents, so no remaining decision can enter the ranking.
     if (dependents <= (ranked[limit - 1]?.score ?? 0)) break;
     const verification = verify(decision);
-    const score = dependents * (1 - (verifiedShare(verification) ?? 0));
+    const score = dependents * (1 - (verifiedShare(verification) ?? 1));
     ranked.push({ decision, dependents, verification, score });
     ranked.sort((a, b) => b.score - a.score);
   }

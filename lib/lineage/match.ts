@@ -1,4 +1,4 @@
-import type { Decision } from "@/lib/model/kinds/decisions";
+import { type Decision, holdersOf } from "@/lib/model/kinds/decisions";
 import { formsOf, type Keyed, type KeyIndex } from "./key-index";
 import type { Rule } from "./model";
 import type { Reference } from "./references";
@@ -23,7 +23,9 @@ const TOO_COMMON = 100;
 export function bestMatches(reference: Reference, child: Decision, keys: KeyIndex): KeyMatch[] {
   const name = significantWords(reference.name);
   const said = new Set([...name, ...significantWords(reference.remark)].flatMap(formsOf));
-  const own = ({ decision }: Keyed): boolean => decision.agent === child.agent;
+  const own = ({ decision }: Keyed): boolean =>
+    decision.agent === child.agent ||
+    holdersOf(decision).some((agent) => holdersOf(child).includes(agent));
   const later = ({ decision }: Keyed): boolean => dayOf(decision) > (dayOf(child) || "~");
   const as = (rule: Rule, keyed: Keyed[]): Fit[] => keyed.map((each) => ({ ...each, rule }));
 

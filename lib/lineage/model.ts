@@ -15,10 +15,12 @@ export type Basis = z.infer<typeof Basis>;
 export const Rule = z.enum(["key", "phrase", "words", "initials", "overlap"]);
 export type Rule = z.infer<typeof Rule>;
 
-/** What a researcher says of the link between two decisions, by their ids. */
+/** What a researcher says of a link between two decisions or of a tie to a message, by their ids. */
 export const Review = z.object({
   childId: z.string().min(1).max(100),
   parentId: z.string().min(1).max(100),
+  /** With `messages`, the parent is a message, and the review is of its tie to the decision. */
+  parentKind: z.enum(["decisions", "messages"]).optional(),
   /** `withdraw` takes back whatever was said before. */
   action: z.enum(["confirm", "reject", "add", "withdraw"]),
   note: z.string().trim().max(2000).default(""),
@@ -65,7 +67,7 @@ export const Graph = z.object({
 });
 export type Graph = z.infer<typeof Graph>;
 
-/** The first few records, and how many there are in all. */
+/** Some records, and how many they are. */
 export interface Sample<R extends MeshRecord> {
   items: R[];
   total: number;
@@ -83,10 +85,37 @@ export const Verification = z.object({
 });
 export type Verification = z.infer<typeof Verification>;
 
+/** Why a message counts as evidence for a decision. */
+export const Tie = z.object({
+  message: Message,
+  /**
+   * The decision cites its `file`, its `turn` or its whole `session`; its subject holds the
+   * decision's `name`; it shares the decision's `wording`; or a researcher `added` it.
+   */
+  basis: z.enum(["file", "turn", "session", "name", "wording", "added"]),
+  strength: z.enum(["explicit", "strong", "moderate", "weak"]),
+  /** The reference in the decision's text, or the phrases that the two share. */
+  words: z.array(z.string()),
+  /** False if the message may have come after the decision, as one of them has no time of day. */
+  isEarlier: z.boolean(),
+  review: SignedReview.nullable(),
+});
+export type Tie = z.infer<typeof Tie>;
+
 export const Evidence = z.object({
-  /** Messages that the decision cites by file, session or turn. */
+  /** Every message that is evidence for the decision, the surest first. */
+  ties: z.array(Tie),
+  /** Weak ties. One counts only once a researcher confirms it. */
+  suggested: z.array(Tie),
+  /** Ties that a researcher rejected. They count nowhere. */
+  rejected: z.array(Tie),
+  /** Messages and log entries that it cites, but that were written after it. They count nowhere. */
+  later: sampleOf(z.union([Message, Session])),
+  /** The sessions that it cites whole, of which only the latest messages are tied. */
+  shortened: z.array(z.string()),
+  /** The messages of the explicit ties. */
   cited: sampleOf(Message),
-  /** Other messages whose text contains the decision's key as a phrase. */
+  /** The messages of the other ties. */
   mentioning: sampleOf(Message),
   claims: sampleOf(Claim),
   openFlags: sampleOf(Flag),
@@ -100,10 +129,7 @@ export type Evidence = z.infer<typeof Evidence>;
  * evidence for it or for one of its ancestors.
  */
 export const Footing = z.object({
-  /**
-   * The first few of the `total` claims. `through` is the id of the nearest decision that rests on
-   * the claim.
-   */
+  /** `through` is the id of the nearest decision that rests on the claim. */
   unverified: z.array(z.object({ claim: Claim, through: z.string() })),
   total: z.number(),
   messages: z.number(),

@@ -157,6 +157,19 @@ describe("reviews", () => {
   });
 });
 
+test.each([
+  ["A gateway for core survey work.", false],
+  ["The core-survey robot is separate.", false],
+  ["Agreed in the core survey session.", true],
+  ["As in session `core-survey`.", true],
+  ["Derives from: core survey (three parties)", true],
+  ["Evidence: the second core survey. More.", true],
+  ["Evidence: none. The core survey is late.", false],
+  ["transport/sessions/core-survey/", true],
+])("%j cites a session as such: %s", (text, cites) => {
+  expect(sessionsIn(text, ["core-survey"])).toHaveLength(Number(cites));
+});
+
 test("a text cites log entries, files, sessions and turns", () => {
   const text =
     "Sessions 4-6 and session 9; Core Survey turns 2–3; see a/from-scout-001.json. Repairs.";

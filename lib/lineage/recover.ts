@@ -9,7 +9,9 @@ const CANDIDATES_SHOWN = 10;
 /** Every decision's parents: from the column, then the prose, then the reviews, oldest first. */
 export function recoverGraph(nodes: Decision[], reviews: SignedReview[] = []): Graph {
   const keys = indexKeys(nodes);
-  const byKey = new Map(nodes.map((node) => [JSON.stringify([node.agent, node.key]), node]));
+  const byKey = new Map(
+    nodes.flatMap((node) => heldAs(node, node.key).map((name) => [name, node])),
+  );
   const links = new Map<string, Edge>();
   const unresolved = new Map<string, Unresolved>();
 
@@ -60,7 +62,7 @@ export function recoverGraph(nodes: Decision[], reviews: SignedReview[] = []): G
   }
 
   for (const child of nodes) {
-    const stated = byKey.get(JSON.stringify([child.agent, child.derivesFrom]));
+    const stated = heldAs(child, child.derivesFrom).flatMap((name) => byKey.get(name) ?? [])[0];
     if (stated) link(child, stated, "stated");
     for (const text of [child.text, child.evidence]) {
       for (const reference of referencesIn(text ?? "")) follow(child, reference);
@@ -82,6 +84,11 @@ export function recoverGraph(nodes: Decision[], reviews: SignedReview[] = []): G
     rejected: all.filter(({ review }) => review?.action === "reject"),
     unresolved: [...unresolved.values()],
   };
+}
+
+/** A key as each agent that holds a decision would use it. */
+function heldAs({ agent, alsoHeldBy = [] }: Decision, key: string | null): string[] {
+  return [agent, ...alsoHeldBy].map((holder) => JSON.stringify([holder, key]));
 }
 
 function isSure(matches: KeyMatch[]): boolean {

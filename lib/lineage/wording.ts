@@ -1,5 +1,5 @@
 import { counted } from "@/lib/text/words";
-import type { Edge, Rule, Unresolved, Verification } from "./model";
+import type { Edge, Footing, Rule, Tie, Unresolved, Verification } from "./model";
 
 const RULES: Record<Rule, string> = {
   key: "they spell the key",
@@ -27,6 +27,48 @@ export function linkReasonOf({ basis, words, rule }: Edge): string {
   return `In the derives_from column${words === null ? "" : `, and in the words “${words}”`}.`;
 }
 
+/** A tie's status in a few words, such as "moderate" or "explicit, confirmed". */
+export function tieStatusOf({ basis, strength, review }: Tie): string {
+  const status = basis === "added" ? basis : strength;
+  if (review?.action === "reject") return `${status}, rejected`;
+  return review && basis !== "added" ? `${status}, confirmed` : status;
+}
+
+const PHRASES_QUOTED = 5;
+
+/** Where a tie came from, and whether its order is in doubt, in a sentence or two. */
+export function tieReasonOf({ basis, words, isEarlier }: Tie): string {
+  const quoted = words
+    .slice(0, PHRASES_QUOTED)
+    .map((each) => `“${each}”`)
+    .join(", ");
+  const reason = {
+    file: `The decision cites its file, ${quoted}.`,
+    turn: `The decision cites ${quoted}.`,
+    session: `The decision cites its session, ${quoted}.`,
+    name: `Its subject names the decision: ${quoted}.`,
+    wording: `They share ${counted(words.length, "rare phrase")}${words.length > PHRASES_QUOTED ? ", such as" : ":"} ${quoted}.`,
+    added: "Added by a researcher.",
+  }[basis];
+  return isEarlier ? reason : `${reason} The dates do not show which came first.`;
+}
+
+/** What is known of the unverified claims that a decision rests on. */
+export function footingInWords({ total, messages, unexamined }: Footing): string {
+  const tied = `the ${counted(messages, "message")} tied to it or its ancestors`;
+  return [
+    messages === 0 && "No data: no message is tied to it or its ancestors.",
+    messages > 0 && (total === 0 ? `None, in ${tied}.` : `From ${tied}. Unverified is not false.`),
+    unexamined > 0 && `Its ${counted(unexamined, "farthest ancestor")} went unexamined.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function shortenedInWords(session: string): string {
+  return `The session ${session} is long, so only its latest messages before the decision are tied.`;
+}
+
 export function whyUnresolved({ why, candidates, sessions }: Unresolved): string {
   if (why === "itself") return "Names this same decision.";
   if (why === "ambiguous") return `Fits several decisions: ${candidates.join(", ")}.`;
@@ -39,7 +81,7 @@ export function verificationInWords({
   verified,
   openFlags,
 }: Verification): string {
-  if (messages === 0) return "No data: no message is tied to it";
+  if (messages === 0) return "No data: no message is tied to the decision itself";
   if (claims + openFlags === 0)
     return `${counted(messages, "message")}, with no claim or open flag`;
   return `${verified} of ${counted(claims, "claim")} verified, ${counted(openFlags, "open flag")}`;

@@ -1,5 +1,17 @@
 const FILLERS = new Set(["a", "an", "and", "the", "of", "to", "as", "for", "in", "on", "decision"]);
 
+const COMMON = new Set(
+  `all also are at be been but by can does each from has have if is it its may more must no not now
+   only or over same than that their then these this via was were when which will with without`.split(
+    /\s+/,
+  ),
+);
+
+/** Whether a word says something of a text's subject. */
+export function isTelling(word: string): boolean {
+  return word.length > 1 && !FILLERS.has(word) && !COMMON.has(word);
+}
+
 /** A text's words, without case, accents or punctuation. */
 export function plainWords(text: string): string[] {
   const plain = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();

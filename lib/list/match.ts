@@ -38,7 +38,8 @@ export function tieBreakOf(record: MeshRecord): string {
 }
 
 export function sortValueOf(record: MeshRecord, column: string): Scalar {
-  const value = columnsOf(record.kind).get(column)?.of(record) ?? null;
+  const { of, sortsBy = of } = columnsOf(record.kind).get(column) ?? {};
+  const value = sortsBy?.(record) ?? null;
   return typeof value === "object" ? null : value;
 }
 

@@ -127,7 +127,8 @@ export function parseTime(name: string, text: string): string {
 function parseSort(list: ListName, text: string): ListQuery["sort"] {
   const column = text.replace(/^-/, "");
   const mixedAgents = column === "agent" && !isKind(list);
-  if (columnOf(list, column).type === "list" || mixedAgents) {
+  const { type, sortsBy } = columnOf(list, column);
+  if ((type === "list" && !sortsBy) || mixedAgents) {
     throw new Refusal(
       400,
       `"${column}" can hold several values, so a list cannot be sorted by it.`,

@@ -85,6 +85,8 @@ export const Summary = z.object({
     ready: z.boolean(),
     version: z.string(),
     readOnly: z.boolean(),
+    /** The agents' time zone, in which a date without a time is a whole day. */
+    timezone: z.string(),
     /** Why the index is not being kept up to date, if so. */
     stalled: text,
   }),

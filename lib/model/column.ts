@@ -11,6 +11,8 @@ export interface Column<R> {
    * a reader who may not see the field.
    */
   tellsOf?: string;
+  /** For a list that is named after a single-valued field, that field, by which it is sorted. */
+  sortsBy?: (record: R) => Scalar;
 }
 
 export function isTime(column: string): boolean {

@@ -23,6 +23,7 @@ export const RESEARCH_ROUTES = {
   },
   "GET lineage/ranking": {
     summary: "Decisions by how much rests on unverified ground",
+    query: ["limit"],
     answer: itemsOf(DecisionRisk),
   },
   "GET lineage/export": {
@@ -31,7 +32,7 @@ export const RESEARCH_ROUTES = {
     answer: { media: Object.values(LINEAGE_FORMATS).map(({ type }) => type) },
   },
   "POST lineage/reviews": {
-    summary: "Review a link",
+    summary: "Review a link, or a tie to a message",
     access: "researcher",
     body: Review,
     answer: SignedReview,

@@ -2,6 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "@/server/platform/errors";
+import type { Sql } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import { SCHEMA } from "./schema";
 
@@ -13,9 +14,9 @@ export function indexFileIn(dataDir: string): string {
  * Makes sure that the index was built with this schema and these settings. Any other index is
  * deleted, which is safe since it can be rebuilt. Returns whether a new index was created.
  */
-export function prepareIndex(file: string, settings: unknown): boolean {
+export function prepareIndex(file: string, settings: unknown, timezone = "UTC"): boolean {
   const signature = createHash("sha256")
-    .update(JSON.stringify([SCHEMA, settings]))
+    .update(JSON.stringify([SCHEMA, settings, timezone]))
     .digest("hex");
   if (signatureOf(file) === signature) return false;
 
@@ -26,15 +27,21 @@ export function prepareIndex(file: string, settings: unknown): boolean {
     db.pragma("journal_mode = WAL");
     db.transaction(() => {
       db.exec(SCHEMA);
-      db.prepare("INSERT INTO meta VALUES (?, ?, 0, 0, '[]', 0)").run(
+      db.prepare("INSERT INTO meta VALUES (?, ?, 0, 0, '[]', 0, ?)").run(
         signature,
         randomBytes(4).toString("hex"),
+        timezone,
       );
     })();
   } finally {
     db.close();
   }
   return true;
+}
+
+/** The agents' time zone, in which the index read their dates and times. */
+export function timezoneOf(sql: Sql): string {
+  return sql.value<string>("SELECT timezone FROM meta") ?? "UTC";
 }
 
 export function discardIndex(file: string): void {

@@ -14,6 +14,8 @@ export function groupKeyOf(part: Part, fact: Fact, aliases: Aliases): string {
   switch (fact.type) {
     case "record": {
       const { kind, agent } = fact.draft;
+      // Several agents can hold one decision, so all that have a key are derived together.
+      if (kind === "decisions") return `record:decisions:${idOf(fact.key)}`;
       // An agent has one budget, under whichever of its names it is kept.
       const key = kind === "budgets" ? "" : fact.key;
       return `record:${kind}:${idOf(kind, agent && canonicalName(agent, aliases), key)}`;

@@ -121,7 +121,10 @@ export const AFFECTS_REQUESTS = `(asks IS NOT NULL OR consensus = 1 OR "from" = 
 export const SCHEMA = `
   -- "seq" counts changes. Those up to "floor" are no longer in the log.
   -- "filled" is set once every source has been read once.
-  CREATE TABLE meta (signature TEXT, epoch TEXT, seq INTEGER, floor INTEGER, aliases TEXT, filled INTEGER);
+  CREATE TABLE meta (
+    signature TEXT, epoch TEXT, seq INTEGER, floor INTEGER, aliases TEXT, filled INTEGER,
+    timezone TEXT
+  );
   -- The "seq" by which each kind had last changed.
   CREATE TABLE versions (kind TEXT PRIMARY KEY, seq INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE changes (

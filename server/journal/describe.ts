@@ -36,7 +36,9 @@ export function describeEvent(event: JournalEvent): string {
     case "alert.raised":
       return `Raised an alert: ${event.title}`;
     case "lineage.reviewed":
-      return `${REVIEWS[event.review]} the link from ${event.child} to its parent ${event.parent}`;
+      return event.parentKind === "messages"
+        ? `${REVIEWS[event.review]} the tie of ${event.child} to the message ${event.parent}`
+        : `${REVIEWS[event.review]} the link from ${event.child} to its parent ${event.parent}`;
     case "query.saved":
       return `Saved the query: ${event.name}`;
     case "secret.revealed":

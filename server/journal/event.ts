@@ -86,6 +86,7 @@ export const JournalEvent = z.discriminatedUnion("action", [
     review: Review.shape.action,
     childId: text,
     parentId: text,
+    parentKind: Review.shape.parentKind,
     agent: text.nullable(),
     child: text,
     parent: text,

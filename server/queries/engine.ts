@@ -69,7 +69,7 @@ export function startEngine(
   journal = openJournal(journalFileIn(settings.dataDir)),
   queryThreads: QueryThreads | null = null,
 ): Engine {
-  const { demo, readOnly, dataDir } = settings;
+  const { demo, readOnly, dataDir, timezone } = settings;
   const signer = signerOf(journal);
   const { publicKey } = signer;
   try {
@@ -83,7 +83,7 @@ export function startEngine(
 
   let ready = false;
   let stalled: string | null = null;
-  const mesh = (): Summary["mesh"] => ({ demo, ready, version, readOnly, stalled });
+  const mesh = (): Summary["mesh"] => ({ demo, ready, version, readOnly, timezone, stalled });
   let commandsAhead = 0;
   let readable: Promise<unknown> = Promise.resolve();
 

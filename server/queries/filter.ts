@@ -22,6 +22,10 @@ export function allOf(clauses: Clause[]): Clause {
   };
 }
 
+export function among(column: string, values: (string | number)[]): Clause {
+  return { sql: `${column} IN (SELECT value FROM json_each(?))`, params: [JSON.stringify(values)] };
+}
+
 /** SQLite has no booleans. */
 export function bound(value: Value): string | number {
   return typeof value === "boolean" ? Number(value) : value;

@@ -38,7 +38,7 @@ export function startIndexing(
   let generation = 0;
 
   function open(): Indexing["readers"] {
-    prepareIndex(file, [build, timezone, aliases, publicKey]);
+    prepareIndex(file, [build, aliases, publicKey], timezone);
     return { full: openReader(file, "full", refuse), open: openReader(file, "open", refuse) };
   }
 

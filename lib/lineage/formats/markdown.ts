@@ -1,8 +1,12 @@
-import type { Edge, Evidence, Lineage, Sample, Trace } from "@/lib/lineage/model";
+import type { Edge, Evidence, Footing, Lineage, Sample, Tie, Trace } from "@/lib/lineage/model";
 import { KNOCK_ON_ORDERS } from "@/lib/lineage/walk";
 import {
+  footingInWords,
   linkReasonOf,
   linkStatusOf,
+  shortenedInWords,
+  tieReasonOf,
+  tieStatusOf,
   verificationInWords,
   whyUnresolved,
 } from "@/lib/lineage/wording";
@@ -40,10 +44,8 @@ export function asMarkdown(lineage: Lineage, origin: string): string {
   }
 
   function link(edge: Edge): string {
-    const { review } = edge;
-    const signed = review?.by ? ` Reviewed by ${review.by} at ${review.at}. ${review.note}` : "";
     const ends = `${named(edge.childId, edge.child)} derives from ${named(edge.parentId, edge.parent)}`;
-    return `- ${ends} (${linkStatusOf(edge)}). ${escaped(linkReasonOf(edge) + signed)}`;
+    return `- ${ends} (${linkStatusOf(edge)}). ${escaped(linkReasonOf(edge) + signatureOf(edge))}`;
   }
 
   function orders(ids: string[][]): string[] {
@@ -59,21 +61,43 @@ export function asMarkdown(lineage: Lineage, origin: string): string {
   ): string[] {
     if (total === 0) return [];
     const lines = items.map((record) => `- ${cite(record)}${remark(record)}`);
-    const part = items.length < total ? `the first ${items.length} of ${total}` : total;
-    return [`#### ${title} (${part})`, lines.join("\n")];
+    return [`#### ${title} (${total})`, lines.join("\n")];
+  }
+
+  function ties(title: string, some: Tie[]): string[] {
+    const lines = some.map(
+      (tie) =>
+        `- ${cite(tie.message)} (${tieStatusOf(tie)}). ${escaped(tieReasonOf(tie) + signatureOf(tie))}`,
+    );
+    return section(`#### ${title} (${some.length})`, lines);
+  }
+
+  function footing(id: string, found: Footing): string[] {
+    const lines = found.unverified.map(
+      ({ claim, through }) =>
+        `- ${cite(claim)}: ${through === id ? "directly" : `through ${named(through)}`}`,
+    );
+    return [
+      `### Unverified claims (${found.total})`,
+      footingInWords(found),
+      ...(lines.length > 0 ? [lines.join("\n")] : []),
+    ];
   }
 
   function evidence(found: Evidence): string[] {
     return [
       "### Evidence",
       `${verificationInWords(found.verification)}. Unverified is not false.`,
-      ...sample("Messages that it cites", found.cited),
-      ...sample("Messages that name it", found.mentioning),
+      ...found.shortened.map((session) => escaped(shortenedInWords(session))),
+      ...ties("Tied messages", found.ties),
       ...sample("Claims", found.claims, ({ verified }) =>
         verified ? ": verified" : ": unverified",
       ),
       ...sample("Open flags", found.openFlags),
       ...sample("Session log", found.log),
+      ...ties("Weak ties, not counted", found.suggested),
+      ...ties("Rejected ties", found.rejected),
+      ...sample("Cited, but written after it", found.later),
     ];
   }
 
@@ -89,6 +113,7 @@ export function asMarkdown(lineage: Lineage, origin: string): string {
         [...orders(knockOn), ...(beyond > 0 ? [further] : [])],
         "Nothing derives from it.",
       ),
+      ...footing(id, rest.footing),
       ...evidence(rest.evidence),
     ];
   }
@@ -110,6 +135,10 @@ export function asMarkdown(lineage: Lineage, origin: string): string {
     ({ place, record }) => `${place}. ${sourceOf(record, origin)}`,
   );
   return `${[...blocks, ...section("## Records", sources)].join("\n\n")}\n`;
+}
+
+function signatureOf({ review }: Edge | Tie): string {
+  return review?.by ? ` Reviewed by ${review.by} at ${review.at}. ${review.note}` : "";
 }
 
 function section(heading: string, lines: string[], otherwise?: string): string[] {

@@ -1,6 +1,7 @@
-import type { Lineage } from "@/lib/lineage/model";
+import type { Lineage, Trace } from "@/lib/lineage/model";
 import { titleOf } from "@/lib/model/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
+import { momentOf } from "@/lib/time/moment";
 
 type Attributes = Record<string, unknown>;
 
@@ -25,12 +26,44 @@ function numbered(prefix: string, relations: Attributes[]): Attributes {
   return Object.fromEntries(relations.map((each, place) => [`_:${prefix}${place}`, known(each)]));
 }
 
+interface Influence {
+  /** The id of the decision that the record bears on. */
+  id: string;
+  record: MeshRecord;
+  attributes?: Attributes;
+}
+
+/** All that the screen shows as a decision's evidence, and the claims behind its ancestors. */
+function influencesOf({ id, evidence, footing }: Trace): Influence[] {
+  const { ties, claims, openFlags, log } = evidence;
+  return [
+    ...ties.map(({ message, basis, strength, review }) => ({
+      id,
+      record: message,
+      attributes: {
+        "compositor:basis": basis,
+        "compositor:strength": strength,
+        "compositor:review": review?.action,
+      },
+    })),
+    ...[...claims.items, ...openFlags.items, ...log.items].map((record) => ({ id, record })),
+    ...footing.unverified.flatMap(({ claim, through }) =>
+      through === id ? [] : { id: through, record: claim },
+    ),
+  ];
+}
+
 /** W3C PROV-JSON. A record's qualified name expands to its address in the API at `origin`. */
 export function asProv({ nodes, edges, traces }: Lineage, origin: string): string {
-  const cited = traces.flatMap(({ id, evidence }) =>
-    [...evidence.cited.items, ...evidence.log.items].map((record) => ({ id, record })),
-  );
-  const records = [...nodes, ...new Set(cited.map(({ record }) => record))];
+  const influences = traces.flatMap(influencesOf);
+  const records = [
+    ...new Map(
+      [...nodes, ...influences.map(({ record }) => record)].map((record) => [
+        nameOf(record),
+        record,
+      ]),
+    ).values(),
+  ];
   const agents = [...new Set(records.flatMap(({ agent }) => agent ?? []))];
 
   const document = {
@@ -42,7 +75,11 @@ export function asProv({ nodes, edges, traces }: Lineage, origin: string): strin
           "prov:label": titleOf(record),
           "prov:value": record.kind === "decisions" ? record.text : null,
           "compositor:kind": record.kind,
-          "compositor:at": record.at && { $: record.at, type: "xsd:dateTime" },
+          "compositor:at": record.at && {
+            $: momentOf(record),
+            type: record.dateOnly ? "xsd:date" : "xsd:dateTime",
+          },
+          "compositor:verified": record.kind === "claims" ? record.verified : null,
         }),
       ]),
     ),
@@ -65,9 +102,10 @@ export function asProv({ nodes, edges, traces }: Lineage, origin: string): strin
     ),
     wasInfluencedBy: numbered(
       "cites",
-      cited.map(({ id, record }) => ({
+      influences.map(({ id, record, attributes }) => ({
         "prov:influencee": decision(id),
         "prov:influencer": nameOf(record),
+        ...attributes,
       })),
     ),
   };

@@ -14,8 +14,8 @@ function askerOf({ research, reader, ask, signal, caller }: CallerContext): SqlC
 export const researchHandlers: Handlers<typeof RESEARCH_ROUTES> = {
   "GET lineage": ({ askJson, research, caller, query }) =>
     askJson("lineage", research.reviews.list(caller.audience), query.toString()),
-  "GET lineage/ranking": ({ askJson, research, caller }) =>
-    askJson("exposureRanking", research.reviews.list(caller.audience)),
+  "GET lineage/ranking": ({ askJson, research, caller, query }) =>
+    askJson("exposureRanking", research.reviews.list(caller.audience), query.get("limit")),
   "GET lineage/export": async ({ ask, research, caller, query, header }) => {
     const scheme = header("x-forwarded-proto") === "https" ? "https" : "http";
     const { origin } = new URL(`${scheme}://${header("host") ?? "localhost"}`);

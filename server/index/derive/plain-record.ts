@@ -1,28 +1,48 @@
-import { canonicalName } from "@/lib/agents/names";
+import { type Aliases, canonicalName } from "@/lib/agents/names";
+import { groupsOf } from "@/lib/data/groups";
 import { isKind } from "@/lib/model/record";
 import { strictest } from "@/lib/model/tier";
 import {
   type FactOf,
   factsAt,
   factsOfType,
-  originsOf,
   type FactWithPart,
+  originsOf,
 } from "@/server/index/facts";
 import { idOf } from "@/server/index/id";
+import type { StoredRecord } from "@/server/index/records";
+import { mergeDecisions } from "./decisions";
 import type { Derivation } from "./derivation";
 
-/**
- * Derives a record that comes whole from one draft. Among several drafts, the one from the agent's
- * own folder wins, then the one with the lowest rank, then the latest.
- */
+type Candidate = FactWithPart<FactOf<"record">>;
+
+/** Derives the records of one group of drafts: one record, unless they are decisions that differ. */
 export function derivePlainRecord({ sql, aliases, replace }: Derivation, groupKey: string): void {
   const [, kind = "", underAliases = ""] = groupKey.split(":");
   if (!isKind(kind)) return;
+  const candidates = factsOfType("record", factsAt(sql, groupKey));
+  if (kind !== "decisions") {
+    replace(kind, groupKey, entryOf(candidates, underAliases, aliases));
+    return;
+  }
+  const holderOf = ({ fact }: Candidate): string | null =>
+    fact.draft.agent && canonicalName(fact.draft.agent, aliases);
+  const held = groupsOf(candidates, (each) => holderOf(each) ?? "").flatMap((own) =>
+    entryOf(own, idOf(kind, holderOf(own[0]), own[0].fact.key), aliases),
+  );
+  replace(kind, groupKey, mergeDecisions(held));
+}
+
+/**
+ * Makes a record that comes whole from one draft. Among several drafts, the one from the agent's
+ * own folder wins, then the one with the lowest rank, then the latest.
+ */
+function entryOf(drafts: Candidate[], underAliases: string, aliases: Aliases): StoredRecord[] {
   const named = (name: string | null): string | null => name && canonicalName(name, aliases);
-  const isFromOtherAgent = ({ part, fact }: FactWithPart<FactOf<"record">>): number =>
+  const isFromOtherAgent = ({ part, fact }: Candidate): number =>
     Number(named(part.owner) !== named(fact.draft.agent));
 
-  const candidates = factsOfType("record", factsAt(sql, groupKey)).sort(
+  const candidates = drafts.toSorted(
     (a, b) =>
       isFromOtherAgent(a) - isFromOtherAgent(b) ||
       a.fact.rank - b.fact.rank ||
@@ -31,7 +51,7 @@ export function derivePlainRecord({ sql, aliases, replace }: Derivation, groupKe
   const [id = "", ...otherIds] = candidates
     .flatMap(({ fact }) => idsOfFact(fact))
     .concat(underAliases);
-  const entries = candidates.slice(0, 1).map(({ fact: { draft, tier } }) => {
+  return candidates.slice(0, 1).map(({ fact: { draft, tier } }) => {
     const identity = {
       id,
       agent: named(draft.agent),
@@ -42,7 +62,6 @@ export function derivePlainRecord({ sql, aliases, replace }: Derivation, groupKe
     if (record.kind === "gates") record.awaiting = named(record.awaiting);
     return { record, otherIds };
   });
-  replace(kind, groupKey, entries);
 }
 
 /**

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { asMarkdown } from "@/lib/lineage/formats/markdown";
+import { asProv } from "@/lib/lineage/formats/prov";
 import type { Audience } from "@/lib/model/tier";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { createAgent } from "@/testing/agent-folder";
@@ -11,7 +13,11 @@ async function surveyed() {
   const [scout, pilot] = [createAgent(mesh, "scout"), createAgent(mesh, "pilot")];
   scout.insert(
     "decision_chain",
-    { decision_key: "keep-cores", decision_text: "Evidence: core survey turn 2." },
+    {
+      decision_key: "keep-cores",
+      decision_text: "Evidence: core survey turn 2.",
+      decided_date: "2026-05-05",
+    },
     {
       decision_key: "cold-store",
       decision_text: "Derives from: keep cores, core survey, hidden route",
@@ -44,8 +50,8 @@ describe("the lineage of a mesh", () => {
       verification: { messages: 2, claims: 1, verified: 0, openFlags: 1 },
     });
     expect(exposureRanking(engine.views.full.reader, [])).toMatchObject([
-      { score: 1 },
-      { score: 1 },
+      { decision: { key: "keep-cores" }, score: 1 },
+      { decision: { key: "hidden-route" }, score: 0 },
     ]);
   });
 
@@ -82,6 +88,14 @@ describe("the lineage of a mesh", () => {
       "calibration-success-criterion",
       "scorer-consistency-policy",
     ]);
+    for (const key of ["byzantine-fault-tolerance", "cloud-free-bounded-context"])
+      expect(ask(key).traces[0]?.evidence.ties, key).toEqual([]);
+    const gated = ask("gated-autonomous-chains");
+    const { unverified } = gated.traces[0]!.footing;
+    for (const write of [asMarkdown, asProv]) {
+      const file = write(gated, "http://localhost");
+      expect(unverified.filter(({ claim }) => !file.includes(claim.id))).toEqual([]);
+    }
     expect(parentsOf("lessons-to-db")).toEqual(["sl-2-dual-write-protocol"]);
     expect(ask("compositor-ownership")).toMatchObject({
       edges: [],

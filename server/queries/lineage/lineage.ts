@@ -1,29 +1,40 @@
 import { Refusal } from "@/lib/errors/refusal";
 import { rankByRisk } from "@/lib/lineage/exposure";
-import type { DecisionRisk, Graph, Lineage, SignedReview, Unresolved } from "@/lib/lineage/model";
+import type {
+  DecisionRisk,
+  Graph,
+  Lineage,
+  SignedReview,
+  Unresolved,
+  Verification,
+} from "@/lib/lineage/model";
 import { recoverGraph } from "@/lib/lineage/recover";
 import { partReached, reachOf } from "@/lib/lineage/walk";
 import { withoutRepeat } from "@/lib/lineage/words";
-import type { Decision } from "@/lib/model/kinds/decisions";
+import { type Decision, holdersOf } from "@/lib/model/kinds/decisions";
 import { currentId } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
 import { cachedQuery } from "@/server/queries/cached-query";
 import type { Reader } from "@/server/queries/reader";
 import { sessionsCited } from "./cited-sessions";
-import { evidenceOf, logEntriesOf, verificationOf } from "./evidence";
+import { evidenceOf, logEntriesOf, verificationOver } from "./evidence";
 import { footingOf } from "./footing";
+import { tiedMessageIds } from "./ties";
 
+/** Each decision costs searches of the messages, so the ranking ends here unless asked for more. */
 const RANKED = 25;
 
 /**
  * Builds the lineage from the decisions that this reader may see, so no link reveals a hidden one.
  */
 export const wholeGraph = cachedQuery(["decisions"], (reader, reviews: SignedReview[]): Graph => {
-  const current = reviews.map((review) => ({
-    ...review,
-    childId: currentId(reader, "decisions", review.childId),
-    parentId: currentId(reader, "decisions", review.parentId),
-  }));
+  const current = reviews
+    .filter(({ parentKind }) => parentKind !== "messages")
+    .map((review) => ({
+      ...review,
+      childId: currentId(reader, "decisions", review.childId),
+      parentId: currentId(reader, "decisions", review.parentId),
+    }));
   return recoverGraph(select(reader, "decisions", "ORDER BY at, key, agent"), current);
 });
 
@@ -35,7 +46,7 @@ function withSessions(reader: Reader, graph: Graph): Graph {
     if (!child) return [];
     const { sql, params } = logEntriesOf(words, child);
     return [
-      ...sessionsCited(reader, words)
+      ...sessionsCited(reader, `Derives from: ${words}`)
         .flatMap(({ name }) => select(reader, "transport-sessions", "WHERE name = ?", name))
         .map(({ kind, id, name }) => ({ kind, id, title: name })),
       ...select(reader, "sessions", `WHERE ${sql} ORDER BY number`, ...params).map(
@@ -65,8 +76,8 @@ export function lineageOf(
     const traces = decisionsNamed(graph.nodes, key, agent).map((decision) => {
       const reach = reachOf(decision.id, graph.edges);
       const ancestors = reach.ancestors.flat().flatMap((id) => nodes.get(id) ?? []);
-      const footing = footingOf(reader, [decision, ...ancestors]);
-      return { ...reach, evidence: evidenceOf(reader, decision), footing };
+      const footing = footingOf(reader, [decision, ...ancestors], reviews);
+      return { ...reach, evidence: evidenceOf(reader, decision, reviews), footing };
     });
     return { ...withSessions(reader, partReached(graph, traces)), traces };
   });
@@ -80,7 +91,7 @@ function agentNamed(reader: Reader, name: string | null): string | null {
 }
 
 function decisionsNamed(nodes: Decision[], key: string, agent: string | null): Decision[] {
-  const own = nodes.filter((node) => !agent || node.agent === agent);
+  const own = nodes.filter((node) => !agent || holdersOf(node).includes(agent));
   const exact = own.filter((node) => node.key === key);
   const found = exact.length > 0 ? exact : own.filter((node) => withoutRepeat(node.key) === key);
   if (found.length > 0) return found;
@@ -90,9 +101,15 @@ function decisionsNamed(nodes: Decision[], key: string, agent: string | null): D
   );
 }
 
-export function exposureRanking(reader: Reader, reviews: SignedReview[]): DecisionRisk[] {
+export function exposureRanking(
+  reader: Reader,
+  reviews: SignedReview[],
+  limit = RANKED,
+): DecisionRisk[] {
   return reader.atomically(() => {
     const graph = wholeGraph(reader, reviews);
-    return rankByRisk(graph, (decision) => verificationOf(reader, decision), RANKED);
+    const verify = (decision: Decision): Verification =>
+      verificationOver(reader, tiedMessageIds(reader, decision, reviews));
+    return rankByRisk(graph, verify, limit);
   });
 }

@@ -85,8 +85,8 @@ export const QUERIES = {
     wholeGraph(reader, reviews).edges,
   subsystemChecks: ({ reader }: Databases, subsystems: readonly Subsystem[], now: number) =>
     subsystems.flatMap((subsystem) => subsystemChecks(reader, subsystem, now)),
-  exposureRanking: ({ reader }: Databases, reviews: SignedReview[]) => ({
-    items: exposureRanking(reader, reviews),
+  exposureRanking: ({ reader }: Databases, reviews: SignedReview[], limit: string | null) => ({
+    items: exposureRanking(reader, reviews, limit ? parseLimit(limit) : undefined),
   }),
   /** `watches` is null for a caller who may not see observed history. */
   asOf: ({ reader, journal }: Databases, watches: Watch[] | null, at: string) =>

@@ -41,7 +41,7 @@ export function DecisionDetail({ lineage, trace }: { lineage: Lineage; trace: Tr
       </Panel>
       <FootingPanel lineage={lineage} trace={trace} />
       <Parents lineage={lineage} decision={decision} />
-      <EvidencePanel evidence={trace.evidence} />
+      <EvidencePanel decision={decision} evidence={trace.evidence} />
     </Stack>
   );
 }

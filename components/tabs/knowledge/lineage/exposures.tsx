@@ -1,22 +1,30 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { RowLink } from "@/components/records/format/record-row";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
+import { Pill } from "@/components/ui/pill";
 import { ShowMoreList } from "@/components/ui/show-more-list";
 import { verificationInWords } from "@/lib/lineage/wording";
 import { counted } from "@/lib/text/words";
 import { touchesLineage, useFocusHref } from "./focus";
 
+const STEP = 25;
+
 export function Exposures(): ReactNode {
-  const { data, problem } = useResource("GET lineage/ranking", {}, touchesLineage);
+  const [limit, setLimit] = useState(STEP);
+  const { data, problem } = useResource(
+    "GET lineage/ranking",
+    { query: { limit: String(limit) } },
+    touchesLineage,
+  );
   const focusHref = useFocusHref();
   return (
     <Panel
       title="Most at stake"
       tone="rose"
-      note="Where most rests on least verification: the decisions that depend on each, times the share of its evidence that is unverified."
+      note="Where most rests on least verification: the decisions that depend on each, times the share of its evidence that is unverified. Those with no claim or flag to go by come last."
     >
       <NotLoaded problem={problem} answer={data} />
       {data?.items.length === 0 ? (
@@ -35,6 +43,11 @@ export function Exposures(): ReactNode {
           </RowLink>
         ))}
       </ShowMoreList>
+      {data?.items.length === limit ? (
+        <Pill tone="slate" className="self-end" onClick={() => setLimit(limit + STEP)}>
+          Rank further
+        </Pill>
+      ) : null}
     </Panel>
   );
 }

@@ -3,20 +3,9 @@ import { RecordRow } from "@/components/records/format/record-row";
 import { Panel } from "@/components/ui/panel";
 import { Segment } from "@/components/ui/segment";
 import { ShowMoreList } from "@/components/ui/show-more-list";
-import type { Footing, Lineage, Trace } from "@/lib/lineage/model";
-import { counted, formatNumber } from "@/lib/text/words";
-
-function noteOn({ unverified, total, messages, unexamined }: Footing): string {
-  const tied = `the ${counted(messages, "message")} tied to it or its ancestors`;
-  return [
-    messages === 0 && "No data: no message is tied to it or its ancestors.",
-    messages > 0 && (total === 0 ? `None, in ${tied}.` : `From ${tied}. Unverified is not false.`),
-    unverified.length < total && `The nearest ${unverified.length} are listed.`,
-    unexamined > 0 && `Its ${counted(unexamined, "farthest ancestor")} went unexamined.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
-}
+import type { Lineage, Trace } from "@/lib/lineage/model";
+import { footingInWords } from "@/lib/lineage/wording";
+import { formatNumber } from "@/lib/text/words";
 
 /** The unverified claims that a decision rests on, itself or through its ancestors. */
 export function FootingPanel({ lineage, trace }: { lineage: Lineage; trace: Trace }): ReactNode {
@@ -26,7 +15,7 @@ export function FootingPanel({ lineage, trace }: { lineage: Lineage; trace: Trac
     <Panel
       title="Unverified claims"
       tone="peach"
-      note={noteOn(footing)}
+      note={footingInWords(footing)}
       controls={
         footing.messages > 0 ? <Segment data-total>{formatNumber(footing.total)}</Segment> : null
       }

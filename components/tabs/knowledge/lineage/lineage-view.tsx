@@ -13,12 +13,12 @@ import { SegmentLink } from "@/components/ui/segment";
 import type { Lineage } from "@/lib/lineage/model";
 import { counted } from "@/lib/text/words";
 import { DecisionDetail } from "./decision-detail";
-import { DecisionPicker } from "./decision-picker";
 import { Diagram } from "./diagram";
 import { Exposures } from "./exposures";
 import { focusOn, touchesLineage } from "./focus";
 import { Outline } from "./outline";
 import { ReachPanel } from "./reach";
+import { RecordPicker } from "./record-picker";
 import { UnresolvedPanel } from "./unresolved";
 
 const FORMATS: [string, string][] = [
@@ -72,7 +72,8 @@ export function LineageView(): ReactNode {
                   Whole graph
                 </PillLink>
               ) : null}
-              <DecisionPicker
+              <RecordPicker
+                kind="decisions"
                 label="Find a decision"
                 trigger={<Pill tone="sand">Find a decision</Pill>}
                 onPick={focusOn}

@@ -3,19 +3,28 @@ import { AgentName } from "@/components/records/format/tags";
 import { SearchBox } from "@/components/records/list/search-box";
 import { usePage } from "@/components/records/live/use-resource";
 import { Flyout, FlyoutClose } from "@/components/ui/flyout";
-import type { Decision } from "@/lib/model/kinds/decisions";
+import { plainWords } from "@/lib/lineage/words";
+import { kindInfoOf, titleOf } from "@/lib/model/catalogue";
+import type { MeshRecord, RecordOf } from "@/lib/model/record";
 
 const SHOWN = 30;
 
-interface DecisionPickerProps {
+type Pickable = "decisions" | "messages";
+
+interface ChoicesProps<K extends Pickable> {
+  kind: K;
   label: string;
-  trigger: ReactElement;
+  /** Filters that narrow the choice. */
+  within?: Record<string, string>;
   /** Ids that cannot be picked. */
   except?: string[];
-  onPick: (decision: Decision) => void;
+  onPick: (record: RecordOf<K>) => void;
 }
 
-export function DecisionPicker({ trigger, ...props }: DecisionPickerProps): ReactNode {
+export function RecordPicker<K extends Pickable>({
+  trigger,
+  ...props
+}: ChoicesProps<K> & { trigger: ReactElement }): ReactNode {
   return (
     <Flyout label={props.label} trigger={trigger}>
       <Choices {...props} />
@@ -23,36 +32,44 @@ export function DecisionPicker({ trigger, ...props }: DecisionPickerProps): Reac
   );
 }
 
-function Choices({ label, except = [], onPick }: Omit<DecisionPickerProps, "trigger">): ReactNode {
+function Choices<K extends Pickable>({
+  kind,
+  label,
+  within,
+  except = [],
+  onPick,
+}: ChoicesProps<K>): ReactNode {
   const [search, setSearch] = useState("");
 
-  const { data, problem } = usePage("decisions", { sort: "key", limit: String(SHOWN), q: search });
-  const inKey = ({ key }: Decision): number =>
-    Number(key.includes(search.toLowerCase().replaceAll(" ", "-")));
+  const sort = kind === "decisions" ? "key" : "-at";
+  const { data, problem } = usePage(kind, { ...within, sort, limit: String(SHOWN), q: search });
+  const inTitle = (record: MeshRecord): number =>
+    Number(plainWords(titleOf(record)).join(" ").includes(plainWords(search).join(" ")));
   const found = data?.items
     .filter(({ id }) => !except.includes(id))
-    .sort((a, b) => inKey(b) - inKey(a));
+    .sort((a, b) => inTitle(b) - inTitle(a));
   return (
     <div className="flex w-80 max-w-full flex-col gap-2">
       <div className="flex">
         <SearchBox label={label} value={search} onSearch={setSearch} />
       </div>
       <div data-rows className="flex h-64 flex-col overflow-y-auto">
-        {found?.map((decision) => (
+        {found?.map((record) => (
           <FlyoutClose
-            key={decision.id}
+            key={record.id}
             data-row
-            onClick={() => onPick(decision)}
+            onClick={() => onPick(record)}
             className="cursor-pointer px-2 py-1 text-left hover:bg-well focus-visible:bg-well"
           >
-            {decision.key}
+            {titleOf(record)}
             <span className="caps block font-normal tracking-wider">
-              {decision.agent ? <AgentName name={decision.agent} /> : null}
+              {record.agent ? <AgentName name={record.agent} /> : null}
             </span>
           </FlyoutClose>
         ))}
         <p role="status" className="px-2 text-muted">
-          {problem?.message ?? (found?.length === 0 ? "No decision matches." : null)}
+          {problem?.message ??
+            (found?.length === 0 ? `No ${kindInfoOf(kind).noun[0]} matches.` : null)}
           {data?.nextCursor ? `The first ${SHOWN} of ${data.total}. Type to narrow them.` : null}
         </p>
       </div>

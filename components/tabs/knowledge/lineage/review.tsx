@@ -1,0 +1,102 @@
+import { type ReactNode, useState } from "react";
+import { Time } from "@/components/records/format/time";
+import { useCommand } from "@/components/records/live/use-command";
+import { Failure } from "@/components/ui/notice";
+import { Pill } from "@/components/ui/pill";
+import { singleClick } from "@/components/ui/single-click";
+import type { Review, SignedReview } from "@/lib/lineage/model";
+
+const LABELS = { confirm: "Confirm", reject: "Reject", withdraw: "Undo" };
+
+export interface Reviewing extends Pick<
+  ReturnType<typeof useCommand>,
+  "barred" | "busy" | "refusal"
+> {
+  note: string;
+  setNote: (note: string) => void;
+  review: (parentId: string, action: Review["action"]) => Promise<void>;
+}
+
+/** Sends reviews of a decision's links to other decisions, or of its ties to messages. */
+export function useReviewing(childId: string, parentKind?: "messages"): Reviewing {
+  const { barred, busy, refusal, send } = useCommand("researcher");
+  const [note, setNote] = useState("");
+  async function review(parentId: string, action: Review["action"]): Promise<void> {
+    if (
+      await send("POST lineage/reviews", { body: { childId, parentId, parentKind, action, note } })
+    )
+      setNote("");
+  }
+  return { barred, busy, refusal, note, setNote, review };
+}
+
+interface GroundsProps {
+  parentId: string;
+  reason: string;
+  status: string;
+  review: SignedReview | null;
+  reviewing: Reviewing;
+}
+
+/** Why a link or a tie was made, who reviewed it, and the controls to review it. */
+export function Grounds({ parentId, reason, status, review, reviewing }: GroundsProps): ReactNode {
+  const actions = review ? (["withdraw"] as const) : (["confirm", "reject"] as const);
+  return (
+    <>
+      <p className="text-muted">{reason}</p>
+      {review?.by ? (
+        <p className="text-muted">
+          Reviewed by {review.by}, <Time at={review.at} />
+          {review.note ? `: ${review.note}` : null}
+        </p>
+      ) : null}
+      <div className="mt-1 flex items-center gap-1">
+        <span className="caps flex-1 font-normal tracking-wider text-tone">{status}</span>
+        {(reviewing.barred ? [] : actions).map((action) => (
+          <Pill
+            key={action}
+            tone={action === "confirm" ? "lilac" : "slate"}
+            disabled={reviewing.busy}
+            onClick={singleClick(() => reviewing.review(parentId, action))}
+          >
+            {LABELS[action]}
+          </Pill>
+        ))}
+      </div>
+    </>
+  );
+}
+
+interface ReviewBarProps {
+  /** What is reviewed, such as "Links". */
+  of: string;
+  reviewing: Reviewing;
+  /** The control that adds one. */
+  children: ReactNode;
+}
+
+export function ReviewBar({ of, reviewing, children }: ReviewBarProps): ReactNode {
+  const { barred, refusal, note, setNote } = reviewing;
+  if (barred)
+    return (
+      <p className="text-muted">
+        {of} can be confirmed, rejected or added. {barred}
+      </p>
+    );
+  return (
+    <>
+      {refusal ? <Failure title="Not recorded">{refusal}</Failure> : null}
+      <div className="flex gap-1">
+        <input
+          aria-label="Note for the next review"
+          placeholder="Note for the next review"
+          maxLength={2000}
+          value={note}
+          onChange={({ target }) => setNote(target.value)}
+          className="h-8 w-0 flex-1 rounded-full bg-well px-4 placeholder:text-muted"
+        />
+        {children}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,133 @@
+import { filenamesIn } from "@/lib/lineage/citations";
+import type { Evidence, SignedReview, Tie } from "@/lib/lineage/model";
+import { parseListQuery } from "@/lib/list/query";
+import type { Decision } from "@/lib/model/kinds/decisions";
+import type { Message } from "@/lib/model/kinds/messages";
+import { dayIn, isAfter, startOfDay } from "@/lib/time/days";
+import { momentOf } from "@/lib/time/moment";
+import { timezoneOf } from "@/server/index/file";
+import { minuteBucketAt } from "@/server/index/minute-bucket";
+import { currentId } from "@/server/index/other-ids";
+import { byId, firstOrLast, select } from "@/server/index/select";
+import { among, EVERY_ROW } from "@/server/queries/filter";
+import { filterOf } from "@/server/queries/plan";
+import type { Reader } from "@/server/queries/reader";
+import { sessionsCited } from "./cited-sessions";
+import { type Similar, similarMessages } from "./similar-messages";
+
+/** A session can hold years of messages. If it is cited whole, this many of its latest are tied. */
+const MOST_OF_A_SESSION = 200;
+
+export interface Ties extends Pick<Evidence, "ties" | "suggested" | "rejected" | "shortened"> {
+  later: Message[];
+}
+
+export function textOf({ text, evidence }: Decision): string {
+  // The evidence column is a reference as a whole.
+  return `${text ?? ""}\nEvidence: ${evidence ?? ""}`;
+}
+
+/** The messages that a decision cites by file, by turn or by session. */
+function citedMessages(
+  reader: Reader,
+  decision: Decision,
+  zone: string,
+): Pick<Ties, "shortened"> & { found: Similar[] } {
+  const tied = (basis: Tie["basis"], reference: string, messages: Message[]): Similar[] =>
+    messages.map((message) => ({ message, basis, strength: "explicit", words: [reference] }));
+  const sessions = sessionsCited(reader, textOf(decision));
+
+  // A filename recurs in many sessions, so it counts as a citation only if one message matches.
+  const found = filenamesIn(textOf(decision)).flatMap((filenames) => {
+    const query = new URLSearchParams({ filenames });
+    for (const { name } of sessions) query.append("session", name);
+    const { sql, params } = filterOf(reader, "messages", parseListQuery("messages", query));
+    const messages = select(reader, "messages", `WHERE ${sql} LIMIT 2`, ...params);
+    return messages.length === 1 ? tied("file", filenames, messages) : [];
+  });
+
+  const at = momentOf(decision);
+  // Messages with only a date are stored at its midnight in UTC, so one more day is read.
+  const end = at === null ? EVERY_ROW[1] : minuteBucketAt(startOfDay(dayIn(at, zone), zone, 2));
+  const shortened: string[] = [];
+  for (const { name, turns } of sessions) {
+    if (turns.length > 0) {
+      const { sql, params } = among("+turn", turns);
+      for (const message of select(
+        reader,
+        "messages",
+        `WHERE session = ? AND ${sql} ORDER BY +turn, _tie`,
+        name,
+        ...params,
+      ))
+        found.push(...tied("turn", `${name} turn ${message.turn ?? ""}`, [message]));
+    } else if (!found.some(({ message }) => message.session === name)) {
+      const latest = firstOrLast(
+        reader,
+        "messages",
+        "last",
+        MOST_OF_A_SESSION + 1,
+        "session = ? AND _n < ?",
+        name,
+        end,
+      );
+      if (latest.length > MOST_OF_A_SESSION) shortened.push(name);
+      found.push(...tied("session", name, latest.slice(0, MOST_OF_A_SESSION).reverse()));
+    }
+  }
+  return { found, shortened };
+}
+
+/**
+ * Ties messages to a decision: by its explicit references, then by text and time, then by the
+ * reviews, oldest first. A message that was written after the decision is never tied.
+ */
+export function tiesOf(reader: Reader, decision: Decision, reviews: SignedReview[]): Ties {
+  const zone = timezoneOf(reader);
+  const { found, shortened } = citedMessages(reader, decision, zone);
+  const ties = new Map<string, Tie>();
+  const later = new Map<string, Message>();
+
+  function tie(similar: Similar): Tie | undefined {
+    const { message, strength } = similar;
+    const after = isAfter(momentOf(message), momentOf(decision), zone);
+    if (after && strength === "explicit") later.set(message.id, message);
+    if (!after && !ties.has(message.id))
+      ties.set(message.id, { ...similar, isEarlier: after === false, review: null });
+    return ties.get(message.id);
+  }
+
+  [...found, ...similarMessages(reader, decision, zone)].forEach(tie);
+  const own = reviews
+    .filter(
+      ({ parentKind, childId }) =>
+        parentKind === "messages" && currentId(reader, "decisions", childId) === decision.id,
+    )
+    .map((review) => [currentId(reader, "messages", review.parentId), review] as const);
+  for (const [id, review] of new Map(own)) {
+    const message = review.action === "withdraw" ? undefined : byId(reader, "messages", id);
+    // A confirmed tie outlives the words that it came from, as one that was added.
+    const reviewed = message && tie({ message, basis: "added", strength: "explicit", words: [] });
+    if (reviewed) reviewed.review = review;
+  }
+
+  const isRejected = ({ review }: Tie): boolean => review?.action === "reject";
+  const isSuggested = ({ review, strength }: Tie): boolean => !review && strength === "weak";
+  const all = [...ties.values()];
+  return {
+    ties: all.filter((each) => !isRejected(each) && !isSuggested(each)),
+    suggested: all.filter(isSuggested),
+    rejected: all.filter(isRejected),
+    later: [...later.values()],
+    shortened,
+  };
+}
+
+/** The ids of the messages that are evidence for a decision. */
+export function tiedMessageIds(
+  reader: Reader,
+  decision: Decision,
+  reviews: SignedReview[],
+): string[] {
+  return tiesOf(reader, decision, reviews).ties.map(({ message }) => message.id);
+}
