@@ -97,7 +97,7 @@ async function checker(url) {
       events: "after=x.0&once=true",
     };
     for (const [path, { get }] of Object.entries(document.paths)) {
-      if (!get || path.includes("{") || (key !== TOKEN && get.description)) continue;
+      if (!get || /\{|\/agent\//.test(path) || (key !== TOKEN && get.description)) continue;
       const query =
         queries[path.split("/").at(-1)] ??
         (get.parameters.some(({ name }) => name === "sort") ? "limit=1000" : "");
@@ -136,6 +136,15 @@ test("the OpenAPI document is valid, and fits real answers", async ({ serve }) =
       refused: true,
     });
   }
+  const { agent: to } = await first("budgets");
+  await call("POST breaker", { body: { paused: true, agent: to } });
+  await call("POST directives", {
+    body: { to: [to], subject: "Report", about: [{ kind: "rounds", id: round.id }] },
+  });
+  await call("POST followups/{id}/closure", {
+    id: (await first("followups", "type=directive")).id,
+    body: note,
+  });
   await call("POST budgets/{id}/change", {
     id: (await first("budgets")).id,
     body: { action: "reset" },
@@ -173,6 +182,8 @@ test("the OpenAPI document is valid, and fits real answers", async ({ serve }) =
   });
   const { id } = await call("POST agent/requests", { key, body: { subject: "May I" } });
   await call("GET agent/requests/{id}", { key, id });
+  await call("POST directives", { body: { to: ["wren"], subject: "Report" } });
+  await call("GET agent/directives", { key });
   await call("POST session", { key: "", body: { key } });
   await readEverything();
   await readEverything(key);

@@ -43,6 +43,43 @@ interface ChoiceProps<Value> {
   onChange: (value: Value) => void;
 }
 
+interface ChecksProps {
+  label: string;
+  options: readonly string[];
+  values: readonly string[];
+  onToggle: (option: string, checked: boolean) => void;
+}
+
+const OPTION =
+  "key caps relative flex h-8 items-center px-3 text-label whitespace-nowrap -outline-offset-4 outline-black has-focus-visible:outline-2 touch:h-11 touch:min-w-11";
+const OVER_OPTION = "absolute inset-0 size-full cursor-pointer opacity-0";
+
+/** A group of checkboxes, drawn as segments. */
+export function Checks({ label, options, values, onToggle }: ChecksProps): ReactNode {
+  return (
+    <fieldset>
+      <legend className="caps mb-1 text-label text-lilac">{label}</legend>
+      <div className="flex flex-wrap gap-1">
+        {options.map((option) => (
+          <label
+            key={option}
+            data-tone={values.includes(option) ? "ink" : "slate"}
+            className={OPTION}
+          >
+            <input
+              type="checkbox"
+              className={OVER_OPTION}
+              checked={values.includes(option)}
+              onChange={({ target }) => onToggle(option, target.checked)}
+            />
+            {option}
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
 /** A group of radio buttons, drawn as segments. */
 export function Choice<Value>({ label, options, value, onChange }: ChoiceProps<Value>): ReactNode {
   return (
@@ -50,15 +87,11 @@ export function Choice<Value>({ label, options, value, onChange }: ChoiceProps<V
       <legend className="caps mb-1 text-label text-lilac">{label}</legend>
       <div className="flex flex-wrap gap-1">
         {options.map(([text, option]) => (
-          <label
-            key={text}
-            data-tone={option === value ? "ink" : "slate"}
-            className="key caps relative flex h-8 items-center px-3 text-label whitespace-nowrap -outline-offset-4 outline-black has-focus-visible:outline-2 touch:h-11 touch:min-w-11"
-          >
+          <label key={text} data-tone={option === value ? "ink" : "slate"} className={OPTION}>
             <input
               type="radio"
               name={label}
-              className="absolute inset-0 size-full cursor-pointer opacity-0"
+              className={OVER_OPTION}
               checked={option === value}
               onChange={() => onChange(option)}
             />

@@ -17,12 +17,21 @@ export interface Inbound {
 
 const Verdict = z.object({ payload: z.object({ verdict: z.enum(["APPROVE", "DENY"]) }) });
 
+const Directive = z.object({
+  subject: z.string(),
+  payload: z.object({
+    directive_id: z.string(),
+    about: z.array(z.object({ title: z.string() })).default([]),
+  }),
+});
+
 /** `gate` is the one that this message released. Without one, a verdict has come too late. */
 export function answerHuman(scene: Scene, agent: AgentId, inbound: Inbound, gate?: Gate): void {
   const { session_name: session, filename } = inbound;
   const folder = scene.folder(agent);
-  const verdict = Verdict.safeParse(folder.readJson(sessionFile(session, filename))).data?.payload
-    .verdict;
+  const message = folder.readJson(sessionFile(session, filename));
+  const verdict = Verdict.safeParse(message).data?.payload.verdict;
+  const directive = Directive.safeParse(message).data;
   const request = gate && requestIn(agent, session);
   const reply = (subject: string, body: string): void => {
     const thread = inbound.thread_id ?? session;
@@ -38,6 +47,17 @@ export function answerHuman(scene: Scene, agent: AgentId, inbound: Inbound, gate
     });
   };
 
+  if (directive) {
+    const { subject, payload } = directive;
+    act(scene, agent, {
+      type: "directive",
+      description: `Directed by a human: ${subject}`,
+      tier: 3,
+    });
+    const looked = payload.about.map(({ title }) => ` I have looked at "${title}".`).slice(0, 3);
+    reply(`Will do: ${subject}`, `I have put this first in my queue.${looked.join("")}`);
+    return;
+  }
   if (!request) {
     reply(
       "Noted, with thanks",

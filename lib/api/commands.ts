@@ -6,9 +6,9 @@ import { Verdict } from "@/lib/model/verdict";
 import { LONGEST } from "@/lib/text/cut";
 import { ROLES } from "./access";
 
-const words = z.string().trim().max(10_000);
-const optionalWords = words.nullish().transform((text) => text || null);
-const optionalTime = z.iso
+export const words = z.string().trim().max(10_000);
+export const optionalWords = words.nullish().transform((text) => text || null);
+export const optionalTime = z.iso
   .datetime({ offset: true })
   .nullish()
   .transform((time) => (time ? new Date(time).toISOString() : null));

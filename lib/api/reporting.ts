@@ -20,6 +20,7 @@ const posted = {
 export const MessageBody = z.strictObject({
   ...posted,
   body: Json.optional().describe("Markdown, or any JSON."),
+  replyTo: name.optional().describe("The id of the directive that this answers."),
   to: z.array(line).max(100).optional().describe("Agents, `human` or `all`."),
   type: name.optional().describe("Such as `status` or `finding`. By default, `notification`."),
   claims: z
@@ -49,8 +50,27 @@ export type RequestBody = z.infer<typeof RequestBody>;
 
 export const PauseStatus = z.object({
   paused: z.boolean().describe("An operator has paused you or the whole mesh: stop working."),
+  directives: z
+    .number()
+    .optional()
+    .describe("How many directives from an operator await your reply, if any do: fetch them."),
 });
 export type PauseStatus = z.infer<typeof PauseStatus>;
+
+export const Directives = z.object({
+  items: z.array(
+    z.object({
+      id: z.string().describe("Answer by posting a message with this as `replyTo`."),
+      subject: z.string(),
+      by: z.string(),
+      dueAt: z.string().nullable(),
+      message: Json.describe(
+        "The signed message. Its `payload` has the body and attached records.",
+      ),
+    }),
+  ),
+});
+export type Directives = z.infer<typeof Directives>;
 
 export const Posted = PauseStatus.extend({ id: z.string(), session: z.string() });
 export type Posted = z.infer<typeof Posted>;

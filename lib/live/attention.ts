@@ -4,10 +4,12 @@ import { DEADLINE_NEAR_MS } from "@/lib/model/deferral";
 import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import type { DeliveryRecord } from "@/lib/model/kinds/deliveries";
+import type { FollowUp } from "@/lib/model/kinds/followups";
 import type { Gate } from "@/lib/model/kinds/gates";
 import type { Problem } from "@/lib/model/kinds/problems";
 import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 import type { MeshRecord } from "@/lib/model/record";
+import { counted } from "@/lib/text/words";
 import { HOUR, momentOf } from "@/lib/time/moment";
 import type { AttentionItem } from "./summary";
 
@@ -30,6 +32,10 @@ export interface AttentionInputs {
   waitingGates: Gate[];
   /** The readings that have a concern. */
   strained?: Psychometrics[];
+  /** The follow-ups that are waited for and have a due time. */
+  due?: FollowUp[];
+  /** For each stale agent, the oldest of the follow-ups that it has not read, and their number. */
+  unread?: { first: FollowUp; count: number }[];
   /** The latest problems, of `problemCount` in all. */
   problems: Problem[];
   problemCount: number;
@@ -45,6 +51,8 @@ export function attentionFor(situation: AttentionInputs, now: number): Attention
     ...situation.failing.map(aboutDelivery),
     ...situation.waitingGates.flatMap((gate) => aboutGate(gate, now)),
     ...(situation.strained ?? []).map(aboutStrain),
+    ...(situation.due ?? []).flatMap((followUp) => aboutOverdue(followUp, now)),
+    ...(situation.unread ?? []).map(aboutUnread),
     ...aboutProblems(situation),
   ].sort(
     (a, b) =>
@@ -167,6 +175,25 @@ function aboutGate(gate: Gate, now: number): AttentionItem[] {
       deadline: gate.timeoutAt,
     },
   ];
+}
+
+function aboutOverdue(followUp: FollowUp, now: number): AttentionItem[] {
+  const { agent, subject, status, dueAt } = followUp;
+  if (!(Date.parse(dueAt ?? "") <= now)) return [];
+  const detail = `${agent ?? "The agent"} has not answered. Its status is "${status}".`;
+  const title = `Overdue: ${subject}`;
+  return [{ ...pointingAt(followUp), severity: "warning", title, detail, deadline: dueAt }];
+}
+
+function aboutUnread({ first, count }: { first: FollowUp; count: number }): AttentionItem {
+  const agent = first.agent ?? "An agent";
+  return {
+    ...pointingAt(first),
+    id: `followups/${agent}/unread`,
+    severity: "warning",
+    title: `${counted(count, "message")} from an operator ${count === 1 ? "sits" : "sit"} unread with ${agent}`,
+    detail: `The agent is stale. The oldest: ${first.subject}`,
+  };
 }
 
 function aboutStrain(readings: Psychometrics): AttentionItem {

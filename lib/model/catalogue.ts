@@ -3,6 +3,7 @@ import { revealInvisible } from "@/lib/text/invisible";
 import type { Base } from "./base";
 import { type Column, fields } from "./column";
 import { type KindInfo, type Relation, relation } from "./definition";
+import type { Directive } from "./kinds/directives";
 import {
   type Kind,
   KIND_DEFINITIONS,
@@ -58,5 +59,14 @@ export function fieldNamesOf(kind: Kind): [name: string, schema: z.ZodType][] {
 
 export function relationsOf(record: MeshRecord): Relation[] {
   const owner = record.kind === "agents" ? [] : relation("Agent", "agents", { id: record.agent });
-  return [...(kindInfoOf(record.kind).related?.(record) ?? []), ...owner];
+  const attached = record.kind === "directives" ? attachedTo(record) : [];
+  return [...(kindInfoOf(record.kind).related?.(record) ?? []), ...attached, ...owner];
+}
+
+function attachedTo({ about }: Directive): Relation[] {
+  return KINDS.flatMap((kind) =>
+    relation(`Attached ${kindInfoOf(kind).noun[1]}`, kind, {
+      id: about.flatMap((each) => (each.kind === kind ? each.id : [])),
+    }),
+  );
 }

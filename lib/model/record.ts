@@ -10,10 +10,12 @@ import { carryoverKind } from "./kinds/carryover";
 import { claimsKind } from "./kinds/claims";
 import { decisionsKind } from "./kinds/decisions";
 import { deliveriesKind } from "./kinds/deliveries";
+import { directivesKind } from "./kinds/directives";
 import { disclosuresKind } from "./kinds/disclosures";
 import { episodesKind } from "./kinds/episodes";
 import { facetsKind } from "./kinds/facets";
 import { flagsKind } from "./kinds/flags";
+import { followUpsKind } from "./kinds/followups";
 import { gatesKind } from "./kinds/gates";
 import { generatorsKind } from "./kinds/generators";
 import { incidentsKind } from "./kinds/incidents";
@@ -63,6 +65,8 @@ export const KIND_DEFINITIONS = {
   incidents: incidentsKind,
   observations: observationsKind,
   approvals: approvalsKind,
+  directives: directivesKind,
+  followups: followUpsKind,
   rounds: roundsKind,
   proposals: proposalsKind,
   psychometrics: psychometricsKind,

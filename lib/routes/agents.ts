@@ -1,10 +1,11 @@
 import {
+  Directives,
   HeartbeatBody,
   MessageBody,
+  PauseStatus,
   Posted,
   RequestBody,
   RequestState,
-  PauseStatus,
 } from "@/lib/api/reporting";
 import type { Routes } from "./route";
 
@@ -21,6 +22,11 @@ export const AGENT_ROUTES = {
     access: "reporter",
     body: HeartbeatBody.prefault({}),
     answer: PauseStatus,
+  },
+  "GET agent/directives": {
+    summary: "Fetch the directives that await a reply",
+    access: "reporter",
+    answer: Directives,
   },
   "POST agent/requests": {
     summary: "Ask for approval",

@@ -10,11 +10,14 @@ import {
   Plan,
   Receipt,
 } from "@/lib/api/commands";
+import { DirectiveBody } from "@/lib/api/directives";
 import { Approval } from "@/lib/model/kinds/approvals";
 import { Budget } from "@/lib/model/kinds/budgets";
 import { Claim } from "@/lib/model/kinds/claims";
 import { DeliveryRecord } from "@/lib/model/kinds/deliveries";
+import { Directive } from "@/lib/model/kinds/directives";
 import { Flag } from "@/lib/model/kinds/flags";
+import { FollowUp } from "@/lib/model/kinds/followups";
 import { Round } from "@/lib/model/kinds/rounds";
 import { itemsOf, type Routes } from "./route";
 
@@ -42,6 +45,25 @@ export const CONTROL_ROUTES = {
     access: "operator",
     body: OverrideBody,
     answer: Round.and(Receipt),
+  },
+  "GET directives/plan": {
+    summary: "What a directive would write",
+    access: "private",
+    query: ["to", "session"],
+    answer: Plan,
+  },
+  "POST directives": {
+    summary: "Send a directive",
+    access: "operator",
+    body: DirectiveBody,
+    status: 201,
+    answer: Directive.and(Receipt),
+  },
+  "POST followups/{id}/closure": {
+    summary: "Stop waiting for an agent",
+    access: "operator",
+    body: NoteBody,
+    answer: FollowUp.and(Receipt),
   },
   "POST budgets/{id}/change": {
     summary: "Change a budget",

@@ -2,6 +2,7 @@ import type { IncomingMessage } from "node:http";
 import type { z } from "zod";
 import { Refusal } from "@/lib/errors/refusal";
 import { parseOrRefuse } from "@/lib/errors/validation";
+import { isListName } from "@/lib/list/name";
 import { type RouteName, ROUTES } from "@/lib/routes/all";
 import { methodAndPathOf, statusOf } from "@/lib/routes/route";
 import { accessHandlers } from "./handlers/access";
@@ -42,7 +43,11 @@ export function isApiPath(pathname: string): boolean {
 
 function match({ request, response }: RequestContext, pathname: string): (typeof MATCHERS)[number] {
   const path = MATCHERS.find(({ pattern }) => pattern.test(pathname))?.path;
-  const routes = MATCHERS.filter((each) => each.path === path);
+  // A route that adds to a list, such as `POST directives`, leaves `GET {list}` to read it.
+  const isList = isListName(path?.replace("/api/v1/", "") ?? "");
+  const routes = MATCHERS.filter(
+    (each) => each.path === path || (isList && each.name === "GET {list}"),
+  );
   const method = request.method === "HEAD" ? "GET" : request.method;
   const found = routes.find((each) => each.method === method);
   if (found) return found;

@@ -1,4 +1,5 @@
 import type { BudgetBody, DecisionBody, Plan, Receipt } from "@/lib/api/commands";
+import type { DirectiveBody } from "@/lib/api/directives";
 import { Refusal } from "@/lib/errors/refusal";
 import type { JournalEntry } from "@/server/journal/entry";
 import { isOpen, isResendable, type TrackedDelivery } from "@/server/journal/outbox";
@@ -16,10 +17,11 @@ import { startDeliveryQueue } from "./delivery/queue";
 import { type Deliver, deliveryRouter } from "./delivery/router";
 import { ttlOf } from "./delivery/staleness";
 import type { Webhooks } from "./delivery/webhook";
+import { planDirective, sendDirective, stopWaiting } from "./directive";
 import { followNumbering } from "./numbering";
 import { planFor } from "./plan";
 import { resolveFlag, verifyClaim } from "./review";
-import { giveVerdict, followVerdicts } from "./verdict";
+import { followVerdicts, giveVerdict } from "./verdict";
 import { verdictTargetOf } from "./verdict-target";
 
 const ROUND_MS = 500;
@@ -32,6 +34,9 @@ type Decidable = "approvals" | "rounds";
 export interface Commands {
   plan: (kind: Decidable, id: string, wording: Omit<Wording, "verdictId">) => Plan;
   decide: (actor: string, kind: Decidable, id: string, body: DecisionBody) => Promise<Receipt>;
+  planDirective: (actor: string, given: Pick<DirectiveBody, "to" | "session">) => Plan;
+  direct: (actor: string, body: DirectiveBody) => Promise<Receipt & { id: string }>;
+  stopWaiting: (actor: string, id: string, note: string) => Promise<Receipt>;
   setBreaker: Breaker["set"];
   breakerState: Breaker["state"];
   changeBudget: (actor: string, id: string, body: BudgetBody) => Promise<Receipt>;
@@ -103,7 +108,7 @@ export function openCommands(
     return { failure: stuck ? (stuck.note ?? "An earlier delivery comes first") : null };
   }
 
-  async function carriedOut(recording: Promise<JournalEntry>): Promise<Receipt> {
+  async function carriedOut(recording: JournalEntry | Promise<JournalEntry>): Promise<Receipt> {
     const { seq } = await recording;
     return deliver(({ orderedBy }) => orderedBy.seq === seq);
   }
@@ -130,6 +135,12 @@ export function openCommands(
       }),
     decide: async (actor, kind, id, body) =>
       carriedOut(giveVerdict(context, settled, actor, verdictTargetOf(context, kind, id), body)),
+    planDirective: (actor, given) => planDirective(context, actor, given),
+    async direct(actor, body) {
+      const entry = await sendDirective(context, actor, body);
+      return { id: entry.event.id, ...(await carriedOut(entry)) };
+    },
+    stopWaiting: async (actor, id, note) => carriedOut(stopWaiting(context, actor, id, note)),
     setBreaker: breaker.set,
     breakerState: breaker.state,
     changeBudget: async (actor, id, body) =>

@@ -1,16 +1,12 @@
 import { HUMAN } from "@/lib/agents/names";
 import { hostOf, isPeer } from "@/lib/agents/place";
 import { sessionToAnswerIn } from "@/lib/approvals/session-names";
-import type { Message } from "@/lib/model/kinds/messages";
 import type { Verdict } from "@/lib/model/verdict";
 import { select } from "@/server/index/select";
 import type { OperatorMessage } from "@/server/journal/delivery";
-import { isPlainName } from "@/server/platform/safe-files";
-import { hostsOf } from "@/server/queries/hosts";
 import { addresseesOf, agentNamed, foldersOf } from "./addressees";
 import type { CommandContext } from "./context";
-import { operatorFileNumber } from "./delivery/operator-message";
-import { PEER_SESSION } from "./delivery/to-peer";
+import { addressesIn, messageTime, nextTurnIn, unsafeName } from "./envelope";
 import type { VerdictTarget } from "./verdict-target";
 
 export interface Wording {
@@ -38,36 +34,30 @@ export function operatorMessagesFor(
   wording: Wording,
 ): OperatorMessage[] {
   if (wording.verdict === "defer") return [];
-  const { reader, numbering } = context;
+  const { reader } = context;
   const { round, parties, cid } = target;
   const { lead, verdict } = WORDS[wording.verdict];
   const session = sessionToAnswerIn(target.session);
   const moved = session !== target.session;
   const subject = `${lead}: ${target.subject}`;
   const [request] = select(reader, "messages", "WHERE id = ?", target.messageId);
-  const lastTurn = reader.value<number | null>(
-    "SELECT max(turn) FROM messages WHERE session = ? AND typeof(+turn) != 'text'",
-    session,
-  );
-  const nextTurn = Math.floor(Math.max(lastTurn ?? 0, numbering.lastTurn(session))) + 1;
-  const fromHuman = select(reader, "messages", `WHERE "from" = ?`, HUMAN);
+  const nextTurn = nextTurnIn(context, session);
+  const addressOf = addressesIn(context);
   const names = new Set(parties.map((party) => foldersOf(reader, party)[0]?.agent ?? party));
   const recipients = [...names].map((name) => ({ agent_id: name }));
-  const hosts = hostsOf(reader);
   const overrides = round !== null && verdict !== null;
-  const timestamp = new Date().toISOString().replace(/\.\d+Z$/, "Z");
+  const timestamp = messageTime();
 
   return addresseesOf(reader, parties, target.origins).map((addressee) => {
     const { folder } = addressee;
     const here = request?.origins.find((origin) => origin.folder === folder && !origin.table);
     const filename = here?.path.split("/").at(-1) ?? target.filenames[0] ?? null;
-    const number = Math.max(lastNumberIn(folder, fromHuman), numbering.lastNumber(folder)) + 1;
+    const { turn, ...address } = addressOf(addressee, nextTurn);
     const message = {
       schema: overrides ? "consensus-decision/v1" : "interagent/v1",
       // Use the folder's own name, which may be another Unicode normal form of the session's.
       session_id: moved ? session : (here?.path.split("/").at(-2) ?? session),
-      // A peer names the file after the turn, so there the turn must be an unused number too.
-      turn: isPeer(folder) ? Math.max(nextTurn, number) : nextTurn,
+      turn,
       timestamp,
       message_type: verdict === null ? "response" : "decision",
       ...(overrides && { authority: "human-ttp" }),
@@ -90,29 +80,16 @@ export function operatorMessagesFor(
       },
       verdict_id: wording.verdictId,
     };
-    const host = hostOf(folder);
-    const runDir = hosts.find(({ name }) => name === host)?.runDir ?? context.settings.runDir;
     const read = request?.origins.find(({ table }) => table === null);
-    const answers = host !== null &&
+    const answers = hostOf(folder) !== null &&
       here &&
       here === read &&
       request?.cid && { path: here.path, cid: request.cid };
     // agentd's inbound route drops `ack_required`, so post as a review, which it never skips.
     const isAgentd = isPeer(folder) && agentNamed(reader, addressee.agent)?.runtime === "agentd";
     const optional = { ...(answers && { answers }), ...(isAgentd && { postedAs: "review" }) };
-    return { type: "letter", ...addressee, runDir, number, ...optional, message };
+    return { ...address, ...optional, message };
   });
-}
-
-/**
- * Returns the highest `from-human` number in any session of a folder. meshd and agentd treat a
- * filename as a duplicate even if another session used it.
- */
-function lastNumberIn(folder: string, fromHuman: Message[]): number {
-  return fromHuman
-    .filter(({ origins }) => origins.some((origin) => origin.folder === folder))
-    .flatMap(({ filenames }) => filenames.map(operatorFileNumber))
-    .reduce((highest, number) => Math.max(highest, number), 0);
 }
 
 export function obstacleTo(
@@ -123,12 +100,5 @@ export function obstacleTo(
   if (verdict === "defer") return null;
   if (operatorMessages.length === 0)
     return "No agent's folder is watched in which an answer could be left.";
-  if (operatorMessages.some(({ folder }) => isPeer(folder)) && !PEER_SESSION.test(target.session))
-    return `A peer takes no session that is named ${JSON.stringify(target.session)}.`;
-  const [odd] = [target.session, ...operatorMessages.map(({ agent }) => agent)].filter(
-    (name) => !isPlainName(name),
-  );
-  return odd === undefined
-    ? null
-    : `${JSON.stringify(odd)} is not safe as the name of a file or folder.`;
+  return unsafeName(target.session, operatorMessages);
 }

@@ -2,7 +2,7 @@ import { isPeer } from "@/lib/agents/place";
 import type { Journal } from "@/server/journal/journal";
 
 /**
- * The turns and file numbers that earlier verdicts have taken. They come from the journal, because
+ * The turns and file numbers that earlier messages have taken. They come from the journal, because
  * the index lacks the messages that are still on their way.
  */
 export interface Numbering {
@@ -18,7 +18,7 @@ export function followNumbering(journal: Journal): Numbering {
   }
 
   journal.follow(({ event }) => {
-    if (event.action !== "verdict.given") return;
+    if (!("deliveries" in event)) return;
     for (const delivery of event.deliveries) {
       if (delivery.type !== "letter") continue;
       const { folder, number, message } = delivery;

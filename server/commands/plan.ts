@@ -16,9 +16,22 @@ import type { VerdictTarget } from "./verdict-target";
 /** What a verdict would write, and what else an operator should know before giving it. */
 export function planFor(context: CommandContext, target: VerdictTarget, wording: Wording): Plan {
   const operatorMessages = operatorMessagesFor(context, target, wording);
+  return {
+    ...planOf(context, sessionToAnswerIn(target.session), target.parties, operatorMessages),
+    obstacle: obstacleTo(target, wording.verdict, operatorMessages),
+  };
+}
+
+/** What delivering these messages would write, and set off. `parties` are who they are meant for. */
+export function planOf(
+  context: CommandContext,
+  session: string,
+  parties: string[],
+  operatorMessages: OperatorMessage[],
+): Omit<Plan, "obstacle"> {
   const inFolder = (folder: string): boolean => !isPeer(folder) && !isReported(folder);
   const waiting = "WHERE session = ? AND awaiting = ? AND status = 'waiting' ORDER BY _tie";
-  const gates = select(context.reader, "gates", waiting, sessionToAnswerIn(target.session), HUMAN);
+  const gates = select(context.reader, "gates", waiting, session, HUMAN);
   return {
     letters: operatorMessages.map(({ agent, folder, database, runDir, number, message }) => ({
       agent,
@@ -32,14 +45,14 @@ export function planFor(context: CommandContext, target: VerdictTarget, wording:
     releases: gates.filter(({ origins }) =>
       origins.some((origin) => operatorMessages.some(({ folder }) => folder === origin.folder)),
     ),
-    warnings: operatorMessages.length === 0 ? [] : warningsAbout(context, target, operatorMessages),
-    obstacle: obstacleTo(target, wording.verdict, operatorMessages),
+    warnings:
+      operatorMessages.length === 0 ? [] : warningsAbout(context, parties, operatorMessages),
   };
 }
 
 function warningsAbout(
   { reader }: CommandContext,
-  { parties }: VerdictTarget,
+  parties: string[],
   operatorMessages: OperatorMessage[],
 ): string[] {
   const holders = [...new Set(operatorMessages.map(({ agent }) => agent))].join(", ");
@@ -59,6 +72,7 @@ function delaysOf({ id, status, runtime }: Agent): string[] {
     const dropped = runtime === "meshd" ? " Even then, meshd waits for a further message." : "";
     return [`${id} is ${status}, so it reads nothing until it runs again.${dropped}`];
   }
+  if (status === "stale") return [`${id} is stale, so it may not be running to read this.`];
   return runtime === "agentd"
     ? [`agentd starts no cycle for one message, so ${id} reads this when it next has other work.`]
     : [];

@@ -4,18 +4,20 @@ import { isDeepStrictEqual } from "node:util";
 import { canonicalName, HUMAN } from "@/lib/agents/names";
 import { reportedBy } from "@/lib/agents/place";
 import type {
+  Directives,
   HeartbeatBody,
   MessageBody,
+  PauseStatus,
   Posted,
   RequestBody,
   RequestState,
-  PauseStatus,
 } from "@/lib/api/reporting";
 import { COORDINATION_SESSION } from "@/lib/approvals/session-names";
 import { Refusal } from "@/lib/errors/refusal";
 import { parseListQuery } from "@/lib/list/query";
 import type { Json } from "@/lib/model/base";
 import type { Approval } from "@/lib/model/kinds/approvals";
+import type { FollowUp } from "@/lib/model/kinds/followups";
 import { select } from "@/server/index/select";
 import { type AgentReport, findReport } from "@/server/journal/reports";
 import { causeOf } from "@/server/platform/errors";
@@ -29,6 +31,8 @@ const LOOK_AGAIN_MS = 200;
 export interface Reporter {
   post: (body: MessageBody) => Promise<Posted>;
   heartbeat: (body: HeartbeatBody) => Promise<PauseStatus>;
+  /** The directives that await a reply. Fetching one shows it as taken. */
+  directives: () => Promise<Directives>;
   ask: (body: RequestBody) => Promise<Posted>;
   /** Resolves once the request is closed, the time is up, or `signal` ends the wait. */
   awaitVerdict: (id: string, seconds: number, signal: AbortSignal) => Promise<RequestState>;
@@ -40,11 +44,24 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
   const { reader } = engine.views.full;
   const slug = agent.replace(/[^\w-]+/g, "-").slice(0, 50);
 
-  /** Whether the agent is paused. A pause can use its key's name or its name in the mesh. */
+  const nameInMesh = (): string | null =>
+    select(reader, "sources", "WHERE path = ? AND +type = 'reports'", agent)[0]?.agent ?? null;
+  const leftFor = (id: string): AgentReport | undefined =>
+    findReport(journal.sql, { agent, sort: "answer", id });
+
+  function awaitingReply(): FollowUp[] {
+    const where = "INDEXED BY awaited WHERE waiting AND agent = ? AND type = 'directive'";
+    return select(reader, "followups", where, nameInMesh()).filter(({ key }) => leftFor(key));
+  }
+
+  /** A pause can use the agent's key's name or its name in the mesh. */
   function standing(): PauseStatus {
-    const [source] = select(reader, "sources", "WHERE path = ? AND +type = 'reports'", agent);
-    const names = [null, agent, canonicalName(agent, new Map()), source?.agent];
-    return { paused: engine.pauses().some((pause) => names.includes(pause.agent)) };
+    const names = [null, agent, canonicalName(agent, new Map()), nameInMesh()];
+    const directives = awaitingReply().length;
+    return {
+      paused: engine.pauses().some((pause) => names.includes(pause.agent)),
+      ...(directives > 0 && { directives }),
+    };
   }
 
   async function keep(report: Omit<AgentReport, "agent">): Promise<AgentReport> {
@@ -91,11 +108,20 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
     return message && select(reader, "approvals", "WHERE messageId = ?", message.id)[0];
   }
 
-  /** Returns the signed answer, and stores a receipt that marks the answer as processed. */
-  async function fetchAnswer({ outcome }: Approval): Promise<Json> {
-    const [operatorMessage] = select(reader, "messages", "WHERE id = ?", outcome?.messageId ?? "");
-    const key = { agent, sort: "answer", id: operatorMessage?.verdictId ?? "" } as const;
-    const answer = findReport(journal.sql, key);
+  function verdictIdOf({ outcome }: Approval): string {
+    return select(reader, "messages", "WHERE id = ?", outcome?.messageId ?? "")[0]?.verdictId ?? "";
+  }
+
+  /** The session and fields that make a message the reply to a directive. */
+  function replyingTo(id: string): { session: string; to: string[]; in_response_to: string } {
+    const answered = leftFor(id);
+    if (!answered) throw new Refusal(404, `You have had no directive with the id "${id}".`);
+    return { session: answered.session, to: [HUMAN], in_response_to: answered.filename };
+  }
+
+  /** Returns an operator's signed message, and stores a receipt that marks it as processed. */
+  async function fetchSigned(id: string): Promise<Json> {
+    const answer = leftFor(id);
     if (!answer) return null;
     const text = JSON.stringify({ ...stored<object>(answer.text), fetched_at: new Date() });
     const receipt = { ...answer, sort: "receipt", text } as const;
@@ -107,8 +133,20 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
   }
 
   return {
-    post: ({ id, session, type = "notification", flags, claims, ...rest }) =>
-      send({ id, session }, { message_type: type, ...rest, claims, epistemic_flags: flags }),
+    async post({ id, session: named, replyTo, type, flags, claims, ...rest }) {
+      const { session = named, ...reply } = replyTo === undefined ? {} : replyingTo(replyTo);
+      const message_type = type ?? (replyTo === undefined ? "notification" : "response");
+      const content = { message_type, ...reply, ...rest, claims, epistemic_flags: flags };
+      return send({ id, session }, content);
+    },
+
+    async directives() {
+      const items = awaitingReply().map(async ({ key: id, subject, by, dueAt }) => ({
+        ...{ id, subject, by, dueAt },
+        message: await fetchSigned(id),
+      }));
+      return { items: await Promise.all(items) };
+    },
 
     async heartbeat({ host, intervalMinutes, backlog }) {
       const text = JSON.stringify({
@@ -148,7 +186,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
       const { verdict = null, by = null } = approval?.outcome ?? {};
       // The reason for a deferral is the operator's private note.
       const reason = verdict === "defer" ? null : (approval?.outcome?.reason ?? null);
-      const answer = approval && !signal.aborted ? await fetchAnswer(approval) : null;
+      const answer = approval && !signal.aborted ? await fetchSigned(verdictIdOf(approval)) : null;
       const status = approval?.status ?? "pending";
       return { id, session: request.session, status, verdict, reason, by, answer, ...standing() };
     },

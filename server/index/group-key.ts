@@ -32,6 +32,10 @@ export function groupKeyOf(part: Part, fact: Fact, aliases: Aliases): string {
       return sessionGroupKey(fact.session);
     case "verdict":
       return requestsGroupKey(fact.session);
+    case "sent":
+      return sentGroupKey(fact.sent.id);
+    case "closure":
+      return sentGroupKey(fact.sentId);
     case "trail":
       return `trail:${fact.agent}`;
     case "overlay":
@@ -74,6 +78,10 @@ export function sessionGroupKey(session: string): string {
 
 export function requestsGroupKey(session: string): string {
   return sessionGroupKey(session).replace("session", "requests");
+}
+
+export function sentGroupKey(id: string): string {
+  return `sent:${id}`;
 }
 
 export function overlayGroupKey(kind: string, id: string): string {

@@ -172,6 +172,8 @@ export const SCHEMA = `
   CREATE INDEX unattached_claims ON claims (id) WHERE messageId IS NULL;
   CREATE INDEX unattached_flags ON flags (id) WHERE messageId IS NULL;
   CREATE INDEX notable_messages ON messages (session) WHERE ${AFFECTS_REQUESTS};
+  CREATE INDEX signed_messages ON messages (verdictId) WHERE verdictId NOT NULL;
+  CREATE INDEX awaited ON followups (agent) WHERE waiting;
   CREATE INDEX halts ON messages ("from", at) WHERE type = 'halt';
   CREATE INDEX debt_by_size ON "flags:count by session, resolved" (resolved, count, session);
 `;

@@ -11,9 +11,10 @@ import { reviewApprovals } from "./derive/approvals";
 import type { Derivation } from "./derive/derivation";
 import { derive } from "./derive/derive";
 import { postponeUnattachedFlags } from "./derive/flag-messages";
+import { reviewFollowUps } from "./derive/followups";
 import { overlaysIn } from "./derive/overlay";
 import { psychometricsDeriver } from "./derive/psychometrics";
-import { factsAt, factStoreOn, factsOfType, regroup, sitesIn, storeBatch } from "./facts";
+import { factsAt, factsOfType, factStoreOn, regroup, sitesIn, storeBatch } from "./facts";
 import { PRESENCE, sessionGroupKey } from "./group-key";
 import { recordWriter } from "./records";
 import { LATE_INDEXES } from "./schema";
@@ -171,6 +172,7 @@ export function openIndexWriter(
         deriveAgents(derivation, now);
         derivePsychometrics(derivation, now);
         reviewApprovals(derivation, now);
+        reviewFollowUps(derivation);
       }),
     markFilled() {
       if (filled) return;

@@ -79,6 +79,7 @@ export const OperatorMessage = z.object({
     message_type: z.string(),
     thread_id: z.string(),
     subject: z.string(),
+    /** The id of the verdict or directive. A repeated delivery finds its own file by it. */
     verdict_id: z.string(),
   }),
 });

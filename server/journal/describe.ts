@@ -25,6 +25,10 @@ export function describeEvent(event: JournalEvent): string {
       return "Signed out";
     case "verdict.given":
       return `${VERDICT_WORDS[event.verdict]}: ${event.subject}`;
+    case "directive.sent":
+      return `Sent a directive: ${event.subject}`;
+    case "followup.closed":
+      return `Stopped waiting for ${event.agent}: ${event.subject}`;
     case "breaker.set":
       return `${event.paused ? "Paused" : "Resumed"} ${event.agent ?? "the mesh"}`;
     case "budget.changed":

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ROLES } from "@/lib/api/access";
 import { Review } from "@/lib/lineage/model";
+import { Attachment } from "@/lib/model/kinds/directives";
 import { Verdict } from "@/lib/model/verdict";
 import { SqlRequest } from "@/lib/sql/model";
 import { Delivery } from "./delivery";
@@ -53,6 +54,17 @@ export const JournalEvent = z.discriminatedUnion("action", [
     agent: text.nullable(),
     deliveries,
   }),
+  event("directive.sent", {
+    id: text,
+    subject: text,
+    body: text.nullable(),
+    session: text,
+    dueAt: text.nullable(),
+    about: z.array(Attachment),
+    deliveries,
+  }),
+  /** `key` is the id of the directive or verdict that `agent` is no longer waited on for. */
+  event("followup.closed", { key: text, agent: text, subject: text, note: text }),
   event("breaker.set", {
     agent: text.nullable(),
     paused: z.boolean(),

@@ -7,7 +7,15 @@ import type { Reader } from "./reader";
 
 const MOST_OF_A_KIND = 100;
 
-const READ: Kind[] = ["agents", "gates", "approvals", "psychometrics", "deliveries", "problems"];
+const READ: Kind[] = [
+  "agents",
+  "gates",
+  "approvals",
+  "psychometrics",
+  "deliveries",
+  "problems",
+  "followups",
+];
 
 export function attention(reader: Reader, now: number): AttentionItem[] {
   return attentionFor(situationOf(reader), now);
@@ -29,6 +37,16 @@ const situationOf = cachedQuery(READ, (reader) => {
     ),
     strained: select(reader, "psychometrics", `WHERE concern > '' ${limit}`),
     failing: select(reader, "deliveries", `WHERE state = 'failing' ORDER BY _tie ${limit}`),
+    due: select(
+      reader,
+      "followups",
+      `WHERE waiting = 1 AND +dueAt NOT NULL ORDER BY dueAt ${limit}`,
+    ),
+    unread: select(reader, "agents", "WHERE status = 'stale'").flatMap(({ id }) => {
+      const where = "WHERE unread = 1 AND +agent = ?";
+      const oldest = select(reader, "followups", `${where} ORDER BY _n LIMIT 1`, id);
+      return oldest.map((first) => ({ first, count: count(reader, "followups", where, id) }));
+    }),
     problems: select(reader, "problems", `ORDER BY scope DESC, _tie DESC ${limit}`),
     problemCount: count(reader, "problems"),
   };

@@ -3,7 +3,10 @@ import type { Json, Origin, Tier } from "@/lib/model/base";
 import type { AgentCard, Runtime, Schedule } from "@/lib/model/kinds/agents";
 import type { Budget } from "@/lib/model/kinds/budgets";
 import type { Claim } from "@/lib/model/kinds/claims";
+import type { DeliveryRecord } from "@/lib/model/kinds/deliveries";
+import type { Attachment } from "@/lib/model/kinds/directives";
 import type { Flag } from "@/lib/model/kinds/flags";
+import type { FollowUp } from "@/lib/model/kinds/followups";
 import type { Message } from "@/lib/model/kinds/messages";
 import type { TrailPoint } from "@/lib/model/kinds/psychometrics";
 import type { MeshRecord } from "@/lib/model/record";
@@ -139,10 +142,26 @@ export type Statement =
   | { type: "peer"; peer: Peer }
   | { type: "report"; report: StatusFile }
   | { type: "verdict"; session: string; given: GivenVerdict }
+  | { type: "sent"; sent: SentMessage }
+  | { type: "closure"; sentId: string; agent: string; note: string }
   | { type: "restart"; restart: BudgetRestart }
   /** An agent's psychometric readings from before this index was built. */
   | { type: "trail"; agent: string; points: TrailPoint[] }
   | { type: "overlay"; id: string; overlay: Overlay };
+
+/** A directive or a verdict in the journal, with the state of its delivery to each folder. */
+export interface SentMessage extends Pick<
+  FollowUp,
+  "subject" | "by" | "session" | "dueAt" | "approvalId"
+> {
+  id: string;
+  at: string;
+  /** The time that is written in its message. */
+  timestamp: string;
+  to: string[];
+  directive: { body: string | null; about: Attachment[] } | null;
+  deliveries: (Pick<DeliveryRecord, "state" | "note"> & { agent: string; folder: string })[];
+}
 
 /** What an operator did to a record. */
 export type Overlay =

@@ -7,6 +7,7 @@ import { useAddress } from "@/components/ui/address";
 import { PillLink } from "@/components/ui/pill";
 import type { Agent } from "@/lib/model/kinds/agents";
 import { BREAKER } from "./breaker";
+import { DirectiveLink } from "./directive";
 
 export function AgentControls({ agent }: { agent: Agent }): ReactNode {
   const address = useAddress();
@@ -23,6 +24,7 @@ export function AgentControls({ agent }: { agent: Agent }): ReactNode {
       >
         {hasOwnPause || byMesh ? "Resume" : agent.paused ? "Wake" : "Pause"}
       </PillLink>
+      {agent.watched ? <DirectiveLink label="Direct" to={[agent.id]} /> : null}
       {agent.budget ? (
         <PillLink
           tone="sand"

@@ -11,6 +11,7 @@ interface NotedActionProps {
   route:
     | "POST flags/{id}/resolution"
     | "POST claims/{id}/verification"
+    | "POST followups/{id}/closure"
     | "POST deliveries/{id}/abandonment";
   id: string;
   /** The label of the note's field. */

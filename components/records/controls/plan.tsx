@@ -46,7 +46,8 @@ export function GateWarning({
         ) : null}
         {others.length > 0 ? (
           <p>
-            It also releases {others.map(({ key }) => key).join(", ")}, which{" "}
+            {gateId === null ? "It releases" : "It also releases"}{" "}
+            {others.map(({ key }) => key).join(", ")}, which{" "}
             {others.length === 1 ? "waits" : "wait"} in this session for another request.
           </p>
         ) : null}
@@ -55,13 +56,21 @@ export function GateWarning({
   );
 }
 
+/** Why a message cannot be delivered, or may be read late. */
+export function PlanWarnings({ plan: { obstacle, warnings } }: { plan: Plan }): ReactNode {
+  const texts = obstacle ? [obstacle] : warnings;
+  if (texts.length === 0) return null;
+  return (
+    <Notice title={obstacle ? "It cannot be delivered" : "It may not be read at once"} tone="warn">
+      {texts.map((text) => (
+        <p key={text}>{text}</p>
+      ))}
+    </Notice>
+  );
+}
+
 export function PlannedWrites({ plan, reason }: { plan: Plan; reason: string }): ReactNode {
-  if (plan.obstacle)
-    return (
-      <Notice title="It cannot be delivered" tone="warn">
-        {plan.obstacle}
-      </Notice>
-    );
+  if (plan.obstacle) return <PlanWarnings plan={plan} />;
   const [first] = plan.letters;
   const asWritten = (message: unknown): string =>
     JSON.stringify(
@@ -72,13 +81,7 @@ export function PlannedWrites({ plan, reason }: { plan: Plan; reason: string }):
     );
   return (
     <>
-      {plan.warnings.length > 0 ? (
-        <Notice title="It may not be read at once" tone="warn">
-          {plan.warnings.map((warning) => (
-            <p key={warning}>{warning}</p>
-          ))}
-        </Notice>
-      ) : null}
+      <PlanWarnings plan={plan} />
       <details>
         <summary className="cursor-pointer text-muted hover:text-ink">
           {!first

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { MeshRecord } from "@/lib/model/record";
 import { AgentControls } from "./agent-controls";
 import { BudgetControls } from "./budget-controls";
+import { FollowUpSteps } from "./follow-up";
 import { NotedAction } from "./noted-action";
 import { RequestPanel } from "./request";
 import { SendAgain } from "./send-again";
@@ -34,6 +35,20 @@ export function controlsOf(record: MeshRecord): ReactNode {
           id={id}
           asks="How you checked it"
         />
+      );
+    case "followups":
+      return (
+        <>
+          <FollowUpSteps followUp={record} />
+          {record.waiting ? (
+            <NotedAction
+              name="Stop waiting"
+              route="POST followups/{id}/closure"
+              id={id}
+              asks="Why no answer is needed"
+            />
+          ) : null}
+        </>
       );
     case "deliveries":
       if (record.resendable) return <SendAgain id={id} />;

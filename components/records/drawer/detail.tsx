@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo } from "react";
+import { DirectiveLink } from "@/components/records/controls/directive";
 import { controlsOf } from "@/components/records/controls/record-controls";
 import { HiddenTextWarning } from "@/components/records/format/hidden-text-warning";
 import { agentHref, lineageHref } from "@/components/records/format/hrefs";
@@ -25,7 +26,7 @@ import { MessageScorer } from "./psq-scorer";
 
 /** Fields left out of the Fields panel, since they are shown elsewhere or are of no use here. */
 const UNLISTED = new Set(
-  "kind id at dateOnly origins caveats body file envelope masked cut hiddenText links excerpt colour messageId gateId roundId outcome votes held wording repeats events checks inputs readings contradictions steps marks dimensions limitations".split(
+  "kind id at dateOnly origins caveats body file envelope masked cut hiddenText links excerpt colour messageId gateId roundId outcome votes held wording repeats events checks inputs readings contradictions steps marks dimensions limitations about approvalId replyId".split(
     " ",
   ),
 );
@@ -71,7 +72,13 @@ export function Detail({ record: served }: { record: RecordDetail }): ReactNode 
           <PillLink tone="sand" href={agentHref(record.id)}>
             Agent page
           </PillLink>
-        ) : null}
+        ) : (
+          <DirectiveLink
+            label="Write about this"
+            to={record.agent ? [record.agent] : []}
+            about={[record]}
+          />
+        )}
         {record.kind === "decisions" ? (
           <PillLink tone="sand" href={lineageHref(record)}>
             Trace its lineage

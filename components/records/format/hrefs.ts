@@ -1,4 +1,4 @@
-import { type Address, useAddress, withEdits } from "@/components/ui/address";
+import { type Address, type Edits, useAddress, withEdits } from "@/components/ui/address";
 import type { ListName } from "@/lib/list/name";
 import type { Decision } from "@/lib/model/kinds/decisions";
 import { isKind, type RecordRef } from "@/lib/model/record";
@@ -15,6 +15,28 @@ export function openHref(address: Address, { kind, id }: RecordRef): string {
 export function useOpenHref(): (record: RecordRef) => string {
   const address = useAddress();
   return (record) => openHref(address, record);
+}
+
+/** The parameter that opens the form of a directive. Its values are the recipients. */
+export const DIRECT = "direct";
+
+/** What the form of a directive starts with. */
+export interface DirectiveDraft {
+  to?: string[];
+  subject?: string;
+  session?: string;
+  about?: RecordRef[];
+}
+
+/** The edits of the address that open the form of a directive or, given null, close it. */
+export function directiveEdits(draft: DirectiveDraft | null): Edits {
+  return {
+    [OPEN]: null,
+    [DIRECT]: draft && (draft.to?.length ? draft.to : ""),
+    "direct.subject": draft?.subject ?? null,
+    "direct.session": draft?.session ?? null,
+    "direct.about": draft?.about?.map(({ kind, id }) => `${kind}:${id}`) ?? null,
+  };
 }
 
 export function openRecordOf(params: URLSearchParams): RecordRef | null {

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { DirectiveLink } from "@/components/records/controls/directive";
 import { openHref } from "@/components/records/format/hrefs";
 import { editsFor } from "@/components/records/format/list-params";
 import { Text } from "@/components/records/format/text";
@@ -45,6 +46,9 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
         </>
       }
     >
+      <div>
+        <DirectiveLink label="Write in this session" to={session.participants} session={name} />
+      </div>
       <ul data-rows className="relative max-h-64 space-y-1 overflow-y-auto">
         {inTreeOrder(session.threads).map(({ id, depth, messages }) => {
           const current = address.params.getAll("messages.thread").includes(id);

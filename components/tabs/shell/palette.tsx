@@ -1,12 +1,14 @@
 import { Command } from "cmdk";
 import { type ReactNode, useEffect, useState } from "react";
-import { agentHref, useOpenHref } from "@/components/records/format/hrefs";
+import { agentHref, directiveEdits, useOpenHref } from "@/components/records/format/hrefs";
 import { recordKeyOf } from "@/components/records/list/rows";
 import { useSummary } from "@/components/records/live/provider";
+import { editAddress } from "@/components/ui/address";
 import { useGo } from "@/components/ui/anchor";
 import { useDisplay } from "@/components/ui/display/document";
 import { PillLink } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
+import { ALL } from "@/lib/agents/names";
 import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Marked } from "@/lib/search/model";
 import { FILTERS } from "@/lib/search/syntax";
@@ -42,12 +44,19 @@ function useCommands(onCopyLink: () => void): Choice[] {
     const href = agentHref(id);
     return { key: href, kind: "Agent page", label: id, run: () => go(href) };
   });
+  const reachable = useSummary("agents").flatMap(({ id, watched }) => (watched ? id : []));
+  const directives = [ALL, ...reachable].map((name) => ({
+    key: `direct ${name}`,
+    kind: "Directive",
+    label: `Write to ${name === ALL ? "all agents" : name}`,
+    run: () => editAddress(directiveEdits({ to: [name] })),
+  }));
   const options = [
     { label: "Copy a link to this view", run: onCopyLink },
     { label: `Turn the wall display ${wall ? "off" : "on"}`, run: toggleWall },
     { label: `Turn high contrast ${highContrast ? "off" : "on"}`, run: toggleContrast },
   ].map((option) => ({ ...option, key: option.label, kind: "Command" }));
-  return [...views, ...options, ...agents];
+  return [...views, ...options, ...agents, ...directives];
 }
 
 function usePaused(text: string): string {

@@ -3,6 +3,7 @@
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { BreakerControl } from "@/components/records/controls/breaker";
+import { DirectiveControl } from "@/components/records/controls/directive";
 import { useAlertNotifications } from "@/components/records/controls/notifications";
 import { Drawer } from "@/components/records/drawer/drawer";
 import { useSummary } from "@/components/records/live/provider";
@@ -79,6 +80,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         }
       />
       <BreakerControl />
+      <DirectiveControl />
       <WelfareNote />
       {dialog === "palette" ? <Palette onCopyLink={copyLink} onClose={close} /> : null}
       {dialog === "options" ? <OptionsSheet onCopyLink={copyLink} onClose={close} /> : null}

@@ -23,6 +23,7 @@ function waiterFor({
 export const agentHandlers: Handlers<typeof AGENT_ROUTES> = {
   "POST agent/messages": ({ reporter, body }) => reporter.post(body),
   "POST agent/heartbeat": ({ reporter, body }) => reporter.heartbeat(body),
+  "GET agent/directives": ({ reporter }) => reporter.directives(),
   "POST agent/requests": async (asked) => {
     const waitFor = waiterFor(asked);
     const { id } = await asked.reporter.ask(asked.body);

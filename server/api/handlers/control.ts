@@ -9,6 +9,8 @@ import { recordOr404 } from "@/server/commands/context";
 import { byId } from "@/server/index/select";
 import { hostsOf } from "@/server/queries/hosts";
 
+const UNNAMED = "(your key's name)";
+
 interface OnRecord extends CallerContext {
   params: { id: string };
 }
@@ -32,7 +34,7 @@ function command<K extends Kind, Body>(
 function plan(kind: "approvals" | "rounds", { commands, caller, params, query }: OnRecord): Plan {
   const verdict = Verdict.safeParse(query.get("verdict") ?? "approve").data;
   if (!verdict) throw new Refusal(400, `"verdict" is one of: ${Verdict.options.join(", ")}.`);
-  const actor = caller.name ?? "(your key's name)";
+  const actor = caller.name ?? UNNAMED;
   return commands.plan(kind, params.id, { actor, verdict, reason: query.get("reason") || null });
 }
 
@@ -44,6 +46,23 @@ export const controlHandlers: Handlers<typeof CONTROL_ROUTES> = {
   ),
   "POST rounds/{id}/override": command("rounds", (commands, actor, id, body) =>
     commands.decide(actor, "rounds", id, body),
+  ),
+  "GET directives/plan": ({ commands, caller, query }) =>
+    commands.planDirective(caller.name ?? UNNAMED, {
+      to: query.getAll("to"),
+      session: query.get("session") || null,
+    }),
+  "POST directives": async ({ commands, reader, actor, body }) => {
+    const { id, failure } = await commands.direct(actor, body);
+    const directive = byId(reader, "directives", id);
+    if (directive) return { ...directive, failure };
+    throw new Refusal(
+      503,
+      `It is recorded as ${id}, but the index is behind. Do not send it again.`,
+    );
+  },
+  "POST followups/{id}/closure": command("followups", (commands, actor, id, { note }) =>
+    commands.stopWaiting(actor, id, note),
   ),
   "POST budgets/{id}/change": command("budgets", (commands, actor, id, body) =>
     commands.changeBudget(actor, id, body),

@@ -3,6 +3,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { Ajv } from "ajv";
 import { expect, onTestFinished, test } from "vitest";
 import { BreakerBody, DecisionBody } from "@/lib/api/commands";
+import { DirectiveBody } from "@/lib/api/directives";
 import { discardIndex, indexFileIn } from "@/server/index/file";
 import { createAgent } from "@/testing/agent-folder";
 import { runningOn, serving } from "@/testing/serving";
@@ -61,7 +62,14 @@ test("reading tools show each key its own tiers, and only a reporter has the res
   const [wren, ana] = [await connect("wren", "reporter"), await connect("ana", "operator")];
   expect(ana.tools).toEqual(READING);
   expect(wren.tools).toEqual(
-    [...READING, "await_verdict", "heartbeat", "post_message", "request_approval"].sort(),
+    [
+      ...READING,
+      "await_verdict",
+      "heartbeat",
+      "post_message",
+      "read_directives",
+      "request_approval",
+    ].sort(),
   );
 
   const { hits } = await ana.call("search", { query: "private" });
@@ -199,4 +207,26 @@ test("no tool gives a secret, not even to an operator", async () => {
   const told = JSON.stringify([hits, await ana.call("read_record", hits[0])]);
   expect(told).toContain("ftp://app:[secret masked]@a.example");
   expect(told).not.toContain("barnacle77");
+});
+
+test("an agent with no folder is told of a directive, fetches it and answers it", async () => {
+  const { connect, running, mesh } = await setUp();
+  const [wren, lark] = [await connect("Wren", "reporter"), await connect("lark", "reporter")];
+  await wren.call("heartbeat");
+  const body = DirectiveBody.parse({ to: ["wren"], subject: "Count the nests", body: "By noon" });
+  const { id } = await running.commands.direct("ana", body);
+  const status = () => mesh.all("followups")[0].status;
+  expect([await wren.call("heartbeat"), status()]).toEqual([
+    { paused: false, directives: 1 },
+    "delivered",
+  ]);
+  expect(await lark.call("read_directives")).toEqual({ items: [] });
+  expect((await lark.call("post_message", { replyTo: id, subject: "Me" })).error).toContain("404");
+
+  const { items } = await wren.call("read_directives");
+  expect(items).toMatchObject([{ id, by: "ana", message: { payload: { body: "By noon" } } }]);
+  await expect.poll(status).toBe("taken");
+  await wren.call("post_message", { replyTo: id, subject: "Twelve" });
+  expect(mesh.all("followups")).toMatchObject([{ status: "answered", reply: "Twelve" }]);
+  expect(await wren.call("read_directives")).toEqual({ items: [] });
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { BreakerBody, DecisionBody } from "@/lib/api/commands";
+import { DirectiveBody } from "@/lib/api/directives";
 import { KINDS } from "@/lib/model/record";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { listen } from "@/server/api/http/listen";
@@ -15,7 +16,7 @@ import { journalFileIn } from "@/server/journal/file";
 import { openJournal } from "@/server/journal/journal";
 import { signerOf } from "@/server/journal/signature";
 import { createAgent } from "@/testing/agent-folder";
-import { ask, messagesSentTo } from "@/testing/asking";
+import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
 import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
 import { NATS_SERVER } from "@/testing/nats";
 import { standIn } from "@/testing/runtimes";
@@ -74,6 +75,17 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     },
     120_000,
   );
+
+  test("delivers a directive, and brings its reply back", async () => {
+    const { replica, agent, collect } = await setUp();
+    await collect();
+    await expect.poll(() => statusOf(replica)).toBe("nominal");
+    const body = DirectiveBody.parse({ to: ["heron"], subject: "Sound the bay" });
+    const { id, failure } = await replica.commands.direct("ana", body);
+    expect([failure, rowsFromHuman(agent).length]).toEqual([null, 1]);
+    agent.message(id, "from-heron-001.json", { subject: "Nine fathoms" });
+    await expect.poll(() => replica.all("followups")).toMatchObject([{ reply: "Nine fathoms" }]);
+  });
 
   test("keeps within a small max_payload, with a file far over it", async () => {
     const { replica, agent, collect } = await setUp({ nats: "max_payload: 4096" });

@@ -16,6 +16,8 @@ const RESERVED = new Set<Kind>([
   "transport-sessions",
   "approvals",
   "rounds",
+  "directives",
+  "followups",
   "audit",
   "deliveries",
 ]);
@@ -63,7 +65,7 @@ function statement<Type extends string, Shape extends z.ZodRawShape>(
 
 type FromAgents = Exclude<
   Statement,
-  { type: "record" | "verdict" | "restart" | "trail" | "overlay" }
+  { type: "record" | "verdict" | "sent" | "closure" | "restart" | "trail" | "overlay" }
 >;
 
 const FromAgents = z.discriminatedUnion("type", [

@@ -9,6 +9,7 @@ import { deriveApprovals } from "./approvals";
 import { type Copy, loadCopy, placeCopy } from "./copies";
 import type { Derivation } from "./derivation";
 import { attachFlags, flagRowsAt } from "./flag-messages";
+import { deriveFollowUps } from "./followups";
 import { deriveMessages } from "./messages";
 import { derivePlainRecord } from "./plain-record";
 import { forgetPresence } from "./roster";
@@ -106,4 +107,5 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
   if (groupKeys.has(PRESENCE)) forgetPresence(sql);
   for (const session of new Set([...sessions, ...gatedSessions, ...answered, ...decided]))
     deriveApprovals(derivation, session, { now, hasNewVerdicts: decided.has(session) });
+  for (const groupKey of ofSort("sent")) deriveFollowUps(derivation, groupKey);
 }

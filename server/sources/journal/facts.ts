@@ -11,7 +11,7 @@ import {
   type TrackedDelivery,
 } from "@/server/journal/outbox";
 import { fieldsOf } from "@/server/platform/fields";
-import type { Fact, Overlay } from "@/server/sources/batch";
+import type { Fact, Overlay, SentMessage } from "@/server/sources/batch";
 import { type Common, recordFact } from "@/server/sources/values/draft";
 import { partiesIn } from "@/server/sources/values/envelope";
 
@@ -89,6 +89,27 @@ function givenVerdict(
   };
 }
 
+/** The fact by which a directive or a verdict is followed up. A deferral sends nothing to follow. */
+function sentFacts(
+  { at, actor: by }: JournalEntry,
+  tracked: TrackedDelivery[],
+  particulars: Partial<SentMessage>,
+): Fact[] {
+  const letters = tracked.flatMap(({ delivery, state, note }) =>
+    delivery.type === "letter" ? { ...delivery, state, note } : [],
+  );
+  if (!letters[0]) return [];
+  const { verdict_id: id, subject, session_id: session, timestamp } = letters[0].message;
+  const sent: SentMessage = {
+    ...{ id, subject, by, at, dueAt: null, approvalId: null, directive: null, ...particulars },
+    session: session.normalize(),
+    timestamp: new Date(timestamp).toISOString(),
+    to: [...new Set(letters.flatMap(({ message }) => partiesIn(fieldsOf(message, "utc"), "to")))],
+    deliveries: letters.map(({ agent, folder, state, note }) => ({ agent, folder, state, note })),
+  };
+  return [{ type: "sent", key: `sent ${id}`, sent }];
+}
+
 /** Returns the facts that an entry adds to other records, given the state of its deliveries. */
 export function effectsOf(entry: JournalEntry, outbox: Outbox, timezone: string): Fact[] {
   const { seq, at, actor, event } = entry;
@@ -100,7 +121,17 @@ export function effectsOf(entry: JournalEntry, outbox: Outbox, timezone: string)
       const given = givenVerdict({ ...entry, event }, outbox, timezone);
       return [
         { type: "verdict", key: `verdict ${given.verdictId}`, session: event.session, given },
+        ...sentFacts(entry, deliveriesOf(entry, outbox), { approvalId: event.about }),
       ];
+    }
+    case "directive.sent": {
+      const { dueAt, body, about } = event;
+      return sentFacts(entry, deliveriesOf(entry, outbox), { dueAt, directive: { body, about } });
+    }
+    case "followup.closed": {
+      const { key: sentId, agent } = event;
+      const note = `${actor} stopped waiting: ${event.note}`;
+      return [{ type: "closure", key: `closure ${seq}`, sentId, agent, note }];
     }
     case "flag.resolved":
     case "claim.verified": {

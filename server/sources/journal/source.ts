@@ -1,12 +1,12 @@
 import { basename, dirname } from "node:path";
-import { faultOf, type ChainLink } from "@/server/journal/chain";
-import { entryOf, linksAfter } from "@/server/journal/entry";
+import { type ChainLink, faultOf } from "@/server/journal/chain";
+import { entryOf, type JournalEntry, linksAfter } from "@/server/journal/entry";
 import { type Outbox, track } from "@/server/journal/outbox";
 import { keptTrails } from "@/server/journal/trails";
 import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
-import { upsertBatch, replaceBatch } from "@/server/sources/diff";
+import { replaceBatch, upsertBatch } from "@/server/sources/diff";
 import { problemFact } from "@/server/sources/notices";
 import { auditFact, deliveryFacts, effectsOf } from "./facts";
 
@@ -28,31 +28,28 @@ export function followJournal(
   const outbox: Outbox = new Map();
   let last: ChainLink | undefined;
 
-  function factsOf(link: ChainLink): Fact[] {
-    const entry = entryOf(link);
-    const changed = entry ? track(outbox, entry) : [];
-    const affected = new Set([entry ?? [], changed.map(({ orderedBy }) => orderedBy)].flat());
+  function problemsOf(link: ChainLink): Fact[] {
     const fault = faultOf(link, last);
-    last = link;
-    const problem = {
-      message: `The audit chain is broken. ${fault ?? ""}`,
-      scope: "source",
-      lastGoodAt: null,
-    } as const;
-    return [
-      auditFact(link, entry),
-      ...[...affected].flatMap((each) => [
-        ...deliveryFacts(each, outbox),
-        ...effectsOf(each, outbox, timezone),
-      ]),
-      ...(fault === null ? [] : [problemFact(part, problem, new Date())]),
-    ];
+    if (fault === null) return [];
+    const message = `The audit chain is broken. ${fault}`;
+    return [problemFact(part, { message, scope: "source", lastGoodAt: null }, new Date())];
   }
 
   /** Reads the new entries, and returns the latest version of each fact that they affect. */
   function readOn(): Fact[] {
-    const facts = [...linksAfter(sql, last?.seq ?? 0)].flatMap(factsOf);
-    return [...new Map(facts.map((fact) => [fact.key, fact])).values()];
+    const facts: Fact[][] = [];
+    const affected = new Set<JournalEntry>();
+    for (const link of linksAfter(sql, last?.seq ?? 0)) {
+      const entry = entryOf(link);
+      facts.push([auditFact(link, entry), ...problemsOf(link)]);
+      last = link;
+      if (!entry) continue;
+      affected.add(entry);
+      for (const { orderedBy } of track(outbox, entry)) affected.add(orderedBy);
+    }
+    for (const entry of [...affected].sort((a, b) => a.seq - b.seq))
+      facts.push(deliveryFacts(entry, outbox), effectsOf(entry, outbox, timezone));
+    return [...new Map(facts.flat().map((fact) => [fact.key, fact])).values()];
   }
 
   const trails = [...keptTrails(sql)].map(([agent, points]): Fact => ({

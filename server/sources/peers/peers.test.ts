@@ -3,6 +3,7 @@ import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { BreakerBody, DecisionBody } from "@/lib/api/commands";
+import { DirectiveBody } from "@/lib/api/directives";
 import { listen } from "@/server/api/http/listen";
 import { discardIndex, indexFileIn } from "@/server/index/file";
 import { checkSignature } from "@/server/journal/signature";
@@ -322,4 +323,28 @@ test("addresses are made uniform, and each gets its own token", () => {
   ]);
   expect(() => peerAddresses(["http://me:secret@a.example"])).toThrow(/^(?!.*secret@).*no login/);
   expect(() => peerAddresses(["http://"])).toThrow("well-formed");
+});
+
+test("a directive is posted to a peer, and followed by the rows of its status", async () => {
+  const { mesh, asked, status, announce } = await meshd();
+  const { commands } = runningOn(mesh.engine);
+  const { id } = await commands.direct(
+    "ana",
+    DirectiveBody.parse({ to: ["coral"], subject: "Dive" }),
+  );
+  const posted = JSON.parse(asked.find(({ path }) => path === "/api/messages/inbound").body);
+  expect(posted).toMatchObject({ type: "request", from: "human", session_id: id, subject: "Dive" });
+
+  const { timestamp, subject } = posted;
+  for (const [fields, expected] of [
+    [
+      { from_agent: "human", filename: "from-human-001.json", timestamp, subject, processed: 1 },
+      "taken",
+    ],
+    [{ message_type: "response", subject: "Surfaced" }, "answered"],
+  ]) {
+    status.recent_messages.push(row(5, { session_name: id, ...fields }));
+    announce();
+    await expect.poll(() => mesh.all("followups")[0].status).toBe(expected);
+  }
 });

@@ -1,0 +1,1 @@
+export { WaitingOnAgentsView as default } from "@/components/tabs/operations/waiting-on-agents-view";

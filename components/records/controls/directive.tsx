@@ -1,0 +1,173 @@
+"use client";
+
+import { Text } from "@/components/records/format/text";
+import { type ReactNode, useState } from "react";
+import {
+  DIRECT,
+  type DirectiveDraft,
+  directiveEdits,
+  listHref,
+} from "@/components/records/format/hrefs";
+import { useList } from "@/components/records/list/use-list";
+import { changesKind } from "@/components/records/live/changes-kind";
+import { NotLoaded } from "@/components/records/live/not-loaded";
+import { useSummary } from "@/components/records/live/provider";
+import { useCommand } from "@/components/records/live/use-command";
+import { useResource } from "@/components/records/live/use-resource";
+import { editAddress, useAddress } from "@/components/ui/address";
+import { Checks, Choice, TextArea, TextField } from "@/components/ui/field";
+import { PillLink } from "@/components/ui/pill";
+import { Sheet } from "@/components/ui/sheet";
+import { ALL } from "@/lib/agents/names";
+import { MAX_LIMIT } from "@/lib/list/query";
+import { LONGEST } from "@/lib/text/cut";
+import { counted } from "@/lib/text/words";
+import { DAY, HOUR } from "@/lib/time/moment";
+import { Confirm } from "./confirm";
+import { FollowUpRow } from "./follow-up";
+import { GateWarning, PlanWarnings } from "./plan";
+
+const DUE = [
+  ["No time", null],
+  ["1 hour", HOUR],
+  ["4 hours", 4 * HOUR],
+  ["A day", DAY],
+  ["A week", 7 * DAY],
+  ["At…", "at"],
+] as const;
+
+function close(): void {
+  editAddress(directiveEdits(null));
+}
+
+/** Shows the form of a directive over any page, while the address asks for it. */
+export function DirectiveControl(): ReactNode {
+  const { params } = useAddress();
+  if (!params.has(DIRECT)) return null;
+  return (
+    <Sheet title="Directive" tone="orange" place="centre" onClose={close}>
+      <DirectiveForm params={params} />
+    </Sheet>
+  );
+}
+
+export function DirectiveLink({ label, ...draft }: DirectiveDraft & { label: string }): ReactNode {
+  return (
+    <PillLink
+      tone="orange"
+      href={useAddress().hrefWith(directiveEdits(draft))}
+      className="min-w-28"
+    >
+      {label}
+    </PillLink>
+  );
+}
+
+function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
+  const command = useCommand();
+  const reachable = useSummary("agents").flatMap(({ id, watched }) => (watched ? id : []));
+  const [to, setTo] = useState(() =>
+    params.getAll(DIRECT).filter((name) => name === ALL || reachable.includes(name)),
+  );
+  const [subject, setSubject] = useState(params.get("direct.subject") ?? "");
+  const [body, setBody] = useState("");
+  const [due, setDue] = useState<(typeof DUE)[number][1]>(null);
+  const [dueAt, setDueAt] = useState("");
+  const [sentId, setSentId] = useState<string | null>(null);
+  const [session, about] = [params.get("direct.session"), params.getAll("direct.about")];
+  const query = new URLSearchParams([
+    ...to.map((name) => ["to", name]),
+    ["session", session ?? ""],
+  ]);
+  const plan = useResource("GET directives/plan", { query }, changesKind("gates"));
+  const current = plan.stale ? null : plan.data;
+
+  async function send(): Promise<void> {
+    const time = due === null ? null : new Date(due === "at" ? dueAt : Date.now() + due).toJSON();
+    const releaseGates = Boolean(current?.releases.length);
+    const sent = await command.send("POST directives", {
+      body: { to, subject, body, session, about, dueAt: time, releaseGates },
+    });
+    setSentId(sent?.answer.id ?? null);
+  }
+
+  if (sentId !== null) return <Sent id={sentId} />;
+  return (
+    <div className="py-3">
+      <Confirm
+        command={command}
+        label="Send directive"
+        tone="orange"
+        // In a session with gates, nothing is sent before their warning has loaded.
+        disabled={session !== null && current === null}
+        dependsOn={
+          session !== null && current
+            ? {
+                facts: current.releases.map(({ id }) => id),
+                ifChanged: "It now releases other gates than before. Nothing has been sent.",
+              }
+            : null
+        }
+        onConfirm={send}
+        onCancel={close}
+      >
+        <TextField
+          label="Subject"
+          required
+          maxLength={LONGEST.heading}
+          value={subject}
+          onChange={({ target }) => setSubject(target.value)}
+        />
+        <TextArea
+          label="Details, if you like"
+          rows={4}
+          value={body}
+          onChange={({ target }) => setBody(target.value)}
+        />
+        <Checks
+          label="To"
+          options={[ALL, ...reachable]}
+          values={to}
+          onToggle={(name, checked) => {
+            const others = to.filter((each) => each !== name && each !== ALL && name !== ALL);
+            setTo(checked ? [...others, name] : others);
+          }}
+        />
+        <Choice label="Reply due in" options={DUE} value={due} onChange={setDue} />
+        {due === "at" ? (
+          <TextField
+            label="Due at"
+            type="datetime-local"
+            required
+            value={dueAt}
+            onChange={({ target }) => setDueAt(target.value)}
+          />
+        ) : null}
+        <p className="text-muted">
+          It goes to{" "}
+          {session === null ? "a session of its own" : <Text text={`the session ${session}`} />}
+          {about.length > 0 ? `, with ${counted(about.length, "record")} attached.` : "."}
+        </p>
+        {current ? <GateWarning plan={current} verdict="reply" gateId={null} /> : null}
+        {current && to.length > 0 ? <PlanWarnings plan={current} /> : null}
+      </Confirm>
+    </div>
+  );
+}
+
+function Sent({ id }: { id: string }): ReactNode {
+  const { rows, problem } = useList("followups", `key=${id}&limit=${MAX_LIMIT}`, "flowing");
+  return (
+    <div role="status" className="flex flex-col items-start gap-3 py-3">
+      <NotLoaded problem={problem} answer={rows} />
+      <div data-rows className="w-full space-y-1">
+        {rows?.shown.map(({ record }) => (
+          <FollowUpRow key={record.id} record={record} />
+        ))}
+      </div>
+      <PillLink autoFocus tone="sand" href={listHref("followups")}>
+        Waiting on agents
+      </PillLink>
+    </div>
+  );
+}

@@ -1,0 +1,83 @@
+"use client";
+
+import { Text } from "@/components/records/format/text";
+import { clsx } from "clsx";
+import type { ReactNode } from "react";
+import { directiveEdits, OPEN } from "@/components/records/format/hrefs";
+import { RowLink } from "@/components/records/format/record-row";
+import { AgentName } from "@/components/records/format/tags";
+import { Time } from "@/components/records/format/time";
+import { agentTone } from "@/components/records/format/tones";
+import { useLive } from "@/components/records/live/provider";
+import { useAddress } from "@/components/ui/address";
+import { type FollowUp, FollowUpStatus, followUpTag } from "@/lib/model/kinds/followups";
+import type { MeshRecord } from "@/lib/model/record";
+
+const STEPS = ["delivered", "taken", "answered"] as const;
+
+/** The three steps of a directive or a verdict. A step that went wrong shows how. */
+export function FollowUpSteps({ followUp: { status } }: { followUp: FollowUp }): ReactNode {
+  const order = FollowUpStatus.options;
+  const stopped =
+    status === "unproven"
+      ? "taken"
+      : order.indexOf(status) < order.indexOf("recorded")
+        ? "delivered"
+        : null;
+  return (
+    <span className="flex gap-1">
+      {STEPS.map((step) => {
+        const done = order.indexOf(status) >= order.indexOf(step);
+        const tone = step === stopped ? followUpTag(status).tone : done ? "good" : "slate";
+        return (
+          <span
+            key={step}
+            data-tone={tone}
+            className={clsx(
+              "caps px-3 text-prose tracking-wider whitespace-nowrap first:rounded-l-full last:rounded-r-full",
+              done || step === stopped ? "bg-tone text-black" : "bg-well text-muted",
+            )}
+          >
+            {step === stopped ? status : done ? step : `not ${step}`}
+          </span>
+        );
+      })}
+    </span>
+  );
+}
+
+/** A directive or a verdict, with the agent's reply beside it. */
+export function FollowUpRow({ record }: { record: MeshRecord }): ReactNode {
+  const address = useAddress();
+  const tone = useLive(({ summary }) => agentTone(summary.agents, record.agent));
+  const now = useLive((state) => state.now);
+  if (record.kind !== "followups") return null;
+  const { agent, type, by, subject, reply, note, waiting, dueAt, at } = record;
+  return (
+    <RowLink
+      href={address.hrefWith({ ...directiveEdits(null), [OPEN]: `followups:${record.id}` })}
+      tone={tone}
+      title={<Text text={subject} />}
+      corner={at ? <Time at={at} /> : null}
+    >
+      <span className="@container">
+        <span className="grid gap-x-6 gap-y-1 @3xl:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+          <span className="flex flex-col gap-1">
+            <span className="caps text-prose font-normal tracking-wider text-muted">
+              {type} from {by} to <AgentName name={agent ?? ""} />
+              {waiting && dueAt ? (
+                <span className={clsx("ml-3", Date.parse(dueAt) <= now && "text-warn")}>
+                  due <Time at={dueAt} form="relative" />
+                </span>
+              ) : null}
+            </span>
+            <FollowUpSteps followUp={record} />
+          </span>
+          <span className={clsx("line-clamp-3", reply === null && "text-muted")}>
+            <Text text={reply ?? note ?? "No reply yet."} />
+          </span>
+        </span>
+      </span>
+    </RowLink>
+  );
+}

@@ -1,0 +1,141 @@
+import { randomBytes } from "node:crypto";
+import { ALL, canonicalName, HUMAN } from "@/lib/agents/names";
+import type { Plan } from "@/lib/api/commands";
+import type { DirectiveBody } from "@/lib/api/directives";
+import { sessionToAnswerIn } from "@/lib/approvals/session-names";
+import { Refusal } from "@/lib/errors/refusal";
+import { titleOf } from "@/lib/model/catalogue";
+import type { Attachment } from "@/lib/model/kinds/directives";
+import type { RecordRef } from "@/lib/model/record";
+import { select } from "@/server/index/select";
+import type { OperatorMessage } from "@/server/journal/delivery";
+import type { JournalEntry } from "@/server/journal/entry";
+import type { EventOf } from "@/server/journal/event";
+import type { Reader } from "@/server/queries/reader";
+import { addresseesOf, agentNamed, foldersOf } from "./addressees";
+import { type CommandContext, recordOr404 } from "./context";
+import { addressesIn, messageTime, nextTurnIn, unsafeName } from "./envelope";
+import { planOf } from "./plan";
+
+type Sent = EventOf<"directive.sent">;
+
+/** The id also names the directive's own session, so it must be a name that peers take. */
+function newId(): string {
+  return `directive-${messageTime().slice(0, 10)}-${randomBytes(4).toString("hex")}`;
+}
+
+/** The agents that names stand for, and why one of them cannot be written to, if so. */
+function recipientsOf(reader: Reader, names: string[]): { to: string[]; obstacle: string | null } {
+  const isReachable = (id: string): boolean => foldersOf(reader, id).length > 0;
+  const to = new Set<string>();
+  for (const name of names) {
+    if (canonicalName(name, new Map()) === ALL) {
+      for (const { id } of select(reader, "agents", "ORDER BY id")) if (isReachable(id)) to.add(id);
+      continue;
+    }
+    const agent = agentNamed(reader, name) ?? agentNamed(reader, name.toLowerCase());
+    if (!agent) return { to: [], obstacle: `There is no agent named ${JSON.stringify(name)}.` };
+    if (!isReachable(agent.id))
+      return { to: [], obstacle: `No folder of ${agent.id} is watched, so it cannot be told.` };
+    to.add(agent.id);
+  }
+  return { to: [...to], obstacle: to.size > 0 ? null : "It has no agent to go to." };
+}
+
+/** An agent cannot open a record by its id, so it is also told where the record is in its files. */
+function attach(context: CommandContext, { kind, id }: RecordRef): Attachment & object {
+  const record = recordOr404(context, kind, id);
+  const messageId = "messageId" in record ? record.messageId : record.id;
+  const [message] = select(context.reader, "messages", "WHERE id = ?", messageId);
+  const place = message && { session_id: message.session, filename: message.filename };
+  return { kind, id: record.id, title: titleOf(record), ...place };
+}
+
+/** Composes a directive, with a message for each agent, and says what sending it would do. */
+function compose(context: CommandContext, actor: string, given: DirectiveBody): [Sent, Plan] {
+  const { subject, body, dueAt } = given;
+  const [id, timestamp] = [newId(), messageTime()];
+  const session = sessionToAnswerIn(given.session ?? id);
+  const { to, obstacle } = recipientsOf(context.reader, given.to);
+  const about = given.about.map((ref) => attach(context, ref));
+  const [firstTurn, addressOf] = [nextTurnIn(context, session), addressesIn(context)];
+
+  // Each agent's message has a turn of its own, or the messages would be taken for copies of one.
+  const deliveries = to.flatMap((agent, place) =>
+    addresseesOf(context.reader, [agent], []).map((addressee): OperatorMessage => {
+      const { turn, ...address } = addressOf(addressee, firstTurn + place);
+      const message = {
+        schema: "interagent/v1",
+        session_id: session,
+        turn,
+        timestamp,
+        // agentd never skips a request. It does skip what has expired, so `expires_at` is not set.
+        message_type: "request",
+        from: { agent_id: HUMAN, role: "operator", instance: actor },
+        to: { agent_id: addressee.agent },
+        thread_id: session,
+        subject,
+        urgency: "normal",
+        ack_required: true,
+        payload: {
+          subject,
+          body,
+          directive_id: id,
+          directed_by: actor,
+          ...(dueAt !== null && { due_at: dueAt }),
+          ...(about.length > 0 && { about }),
+          ...(to.length > 1 && { also_sent_to: to.filter((other) => other !== agent) }),
+          how_to_reply: "Reply to human in this session, naming this file in in_response_to.",
+        },
+        verdict_id: id,
+      };
+      return { ...address, message };
+    }),
+  );
+  const plan = planOf(context, session, to, deliveries);
+  return [
+    { action: "directive.sent", id, subject, body, session, dueAt, about, deliveries },
+    { ...plan, obstacle: obstacle ?? unsafeName(session, deliveries) },
+  ];
+}
+
+export function planDirective(
+  context: CommandContext,
+  actor: string,
+  { to, session }: Pick<DirectiveBody, "to" | "session">,
+): Plan {
+  const words = { subject: "(your subject)", body: "(your words)", dueAt: null, about: [] };
+  return compose(context, actor, { to, session, ...words, releaseGates: false })[1];
+}
+
+export function sendDirective(
+  context: CommandContext,
+  actor: string,
+  given: DirectiveBody,
+): Promise<JournalEntry<Sent>> {
+  if (given.dueAt !== null && Date.parse(given.dueAt) <= Date.now())
+    throw new Refusal(400, "That due time has passed.");
+  if (!context.isIndexed() && given.to.includes(ALL))
+    throw new Refusal(503, "Not every agent has been read yet. Name the agents, or try again.");
+  return context.journal.append(actor, () => {
+    const [event, { obstacle, releases }] = compose(context, actor, given);
+    if (obstacle !== null) throw new Refusal(422, obstacle);
+    const gates = releases.map(({ key }) => key);
+    if (gates.length === 0 || given.releaseGates) return event;
+    const detail =
+      `Any message from you in this session releases ${gates.join(", ")}, whatever it says. ` +
+      `Leave "session" out, or set "releaseGates".`;
+    throw new Refusal(409, detail, { gates });
+  });
+}
+
+export function stopWaiting(
+  context: CommandContext,
+  actor: string,
+  id: string,
+  note: string,
+): Promise<JournalEntry> {
+  const { key, agent, subject, waiting } = recordOr404(context, "followups", id);
+  if (!waiting || agent === null) throw new Refusal(409, "Nobody waits for that any more.");
+  return context.journal.append(actor, { action: "followup.closed", key, agent, subject, note });
+}

@@ -1,0 +1,198 @@
+import { basename } from "node:path";
+import { canonicalName, HUMAN } from "@/lib/agents/names";
+import { isPeer, isReported } from "@/lib/agents/place";
+import type { Origin } from "@/lib/model/base";
+import { titleOf } from "@/lib/model/catalogue";
+import type { Directive } from "@/lib/model/kinds/directives";
+import { type FollowUp, FollowUpStatus } from "@/lib/model/kinds/followups";
+import type { Message } from "@/lib/model/kinds/messages";
+import { timeFields } from "@/lib/time/moment";
+import { factsAt, factsOfType, groupKeysStarting, originsOf } from "@/server/index/facts";
+import { sentGroupKey } from "@/server/index/group-key";
+import { idOf } from "@/server/index/id";
+import { select } from "@/server/index/select";
+import { type Sql, stored } from "@/server/platform/sql";
+import type { SentMessage } from "@/server/sources/batch";
+import { type Derivation, distinct, perIndex } from "./derivation";
+
+type Progress = Pick<FollowUp, "status" | "note">;
+
+const UNPROVEN =
+  "Its row is marked processed with no time. A rebuild does that too, so it may not have been read.";
+const NO_ROW = "The agent keeps no database here, so only a reply will show that it was read.";
+
+/** The copies of a sent message. A peer shows only a row, which is known by its time and subject. */
+function messagesOf(
+  sql: Sql,
+  { id, session, timestamp, subject, deliveries }: SentMessage,
+): Message[] {
+  const signed = select(sql, "messages", "WHERE verdictId = ?", id);
+  if (!deliveries.some(({ folder }) => isPeer(folder))) return signed;
+  const row = `WHERE session = ? AND +"from" = ? AND +at = ? AND coalesce(subject, ?) = ?`;
+  return [...signed, ...select(sql, "messages", row, session, HUMAN, timestamp, subject, subject)];
+}
+
+/**
+ * The agent's latest message that names the file. In a directive's own session any message of the
+ * agent counts, which is the only way to see a peer's reply, since a row names no file.
+ */
+function replyTo(
+  sql: Sql,
+  sent: SentMessage,
+  agent: string,
+  filenames: string[],
+): Message | undefined {
+  const naming = `_n IN (SELECT n FROM "messages:tags" WHERE name = 'inResponseTo'
+    AND value IN (SELECT value FROM json_each(:filenames))) AND (+session = :session OR +at >= :at)`;
+  const where = sent.session === sent.id ? `(session = :session OR ${naming})` : naming;
+  const params = {
+    agent,
+    session: sent.session,
+    at: sent.timestamp,
+    filenames: JSON.stringify(filenames),
+  };
+  return select(
+    sql,
+    "messages",
+    `WHERE ${where} AND +"from" = :agent ORDER BY _tie DESC LIMIT 1`,
+    params,
+  )[0];
+}
+
+/** How far a message has got, short of a reply. `deliveries` are those to the agent's own folders. */
+function progressOf(
+  agent: string,
+  deliveries: SentMessage["deliveries"],
+  message?: Message,
+): Progress {
+  const done = deliveries.find(({ state }) => state === "done");
+  const first = done ?? deliveries[0];
+  if (!first) {
+    const note = `No folder of ${agent} is watched, so it arrives only if the mesh passes it on.`;
+    return { status: "unreached", note };
+  }
+  const row = message?.origins.find(
+    ({ folder, table }) => table !== null && deliveries.some((each) => each.folder === folder),
+  );
+  if (message && row && !message.unprocessedBy.includes(agent) && message.processed !== null) {
+    // A peer's status never says when a message was processed.
+    const isProven = message.processedAt !== null || isPeer(row.folder);
+    return isProven ? { status: "taken", note: null } : { status: "unproven", note: UNPROVEN };
+  }
+  if (first.state === "waiting") return { status: "recorded", note: null };
+  if (first.state !== "done") return { status: first.state, note: first.note };
+  return {
+    status: "delivered",
+    note: message && !row && !isReported(first.folder) ? NO_ROW : null,
+  };
+}
+
+/** Derives the follow-ups of one directive or verdict, and a directive's own record. */
+export function deriveFollowUps({ sql, aliases, replace }: Derivation, groupKey: string): void {
+  const facts = factsAt(sql, groupKey);
+  const [placed] = factsOfType("sent", facts);
+  if (!placed) {
+    for (const kind of ["followups", "directives"] as const) replace(kind, groupKey, []);
+    return;
+  }
+  const { sent } = placed.fact;
+  const { id: key, subject, by, session, dueAt, approvalId, directive } = sent;
+  const named = (name: string): string => canonicalName(name, aliases);
+  const messages = messagesOf(sql, sent);
+  const shared = {
+    ...{ ...timeFields(sent.at), tier: "private" as const, origins: originsOf([placed]) },
+    ...{ facets: [], caveats: [], subject, by, session, dueAt },
+  };
+
+  const followUps = sent.to.map((written): FollowUp => {
+    const agent = named(written);
+    const own = sent.deliveries.filter((each) => named(each.agent) === agent);
+    const isThere = ({ folder }: Origin): boolean =>
+      (own.length > 0 ? own : sent.deliveries).some((each) => each.folder === folder);
+    const message = messages.find(({ origins }) => origins.some(isThere));
+    const paths = message?.origins.filter((origin) => isThere(origin) && !origin.table) ?? [];
+    const reply = replyTo(
+      sql,
+      sent,
+      agent,
+      paths.map(({ path }) => basename(path)),
+    );
+    const { status, note }: Progress = reply
+      ? { status: "answered", note: null }
+      : progressOf(agent, own, message);
+    const closure = factsOfType("closure", facts).find(({ fact }) => named(fact.agent) === agent);
+    const ends = ["answered", "unreached", ...(directive ? [] : ["taken", "dropped"])];
+    const waiting = !closure && !ends.includes(status);
+    return {
+      kind: "followups",
+      id: idOf("followups", key, written),
+      agent,
+      ...shared,
+      type: directive ? "directive" : "verdict",
+      ...{ key, status, waiting, unread: waiting && status !== "taken", approvalId },
+      note: closure?.fact.note ?? note,
+      messageId: message?.id ?? null,
+      replyId: reply?.id ?? null,
+      reply: reply
+        ? distinct([titleOf(reply), reply.excerpt])
+            .filter(Boolean)
+            .join(" — ")
+        : null,
+    };
+  });
+  replace(
+    "followups",
+    groupKey,
+    followUps.map((record) => ({ record })),
+  );
+  if (!directive) return;
+
+  const record: Directive = {
+    ...{ kind: "directives", id: key, agent: null, ...shared, about: directive.about },
+    to: distinct(sent.to.map(named)),
+    status:
+      FollowUpStatus.options.find((each) => followUps.some(({ status }) => status === each)) ??
+      "recorded",
+    waiting: followUps.some(({ waiting }) => waiting),
+    answeredBy: followUps.flatMap(({ agent, replyId }) => (replyId && agent) ?? []),
+  };
+  replace("directives", groupKey, [{ record, body: directive.body }]);
+}
+
+const memoryOf = perIndex(() => ({ seq: -1 }));
+
+/** The ids of the directives and verdicts that a message may carry, or be a reply to. */
+function concernedBy(sql: Sql, message: Message): string[] {
+  const { verdictId, from, session, inResponseTo } = message;
+  if (verdictId !== null) return [verdictId];
+  const answered = inResponseTo.filter((name) => name.startsWith("from-human-"));
+  const carriers = `SELECT verdictId FROM "messages:tags" JOIN messages ON _n = n
+    WHERE name = 'filenames' AND value = ? AND verdictId NOT NULL`;
+  const awaited = "SELECT key FROM followups WHERE session = ? AND +waiting";
+  return [
+    ...(sql.value("SELECT 1 FROM directives WHERE id = ?", session) ? [[session]] : []),
+    ...answered.flatMap((name) => sql.rows<[string]>(carriers, name)),
+    ...(from === HUMAN ? sql.rows<[string]>(awaited, session) : []),
+  ].flat();
+}
+
+/** Derives again the follow-ups that changed messages concern, or all if the log is too short. */
+export function reviewFollowUps(derivation: Derivation): void {
+  const { sql, filled } = derivation;
+  const memory = memoryOf(sql);
+  if (!filled) return;
+  const since = memory.seq;
+  memory.seq = sql.value("SELECT seq FROM meta") ?? 0;
+  if (!sql.value("SELECT 1 FROM followups")) return;
+  // The test of the text only saves parsing the many messages between agents.
+  const changes = `SELECT before, after FROM changes WHERE seq > ? AND +kind = 'messages'
+    AND (concat(before, after) GLOB '*human*' OR concat(before, after) GLOB '*"directive-*')`;
+  const groupKeys = sql.value("SELECT 1 FROM meta WHERE floor > ?", since)
+    ? groupKeysStarting(sql, sentGroupKey(""))
+    : sql
+        .rows<(string | null)[]>(changes, since)
+        .flat()
+        .flatMap((json) => (json === null ? [] : concernedBy(sql, stored<Message>(json))))
+        .map(sentGroupKey);
+  for (const groupKey of new Set(groupKeys)) deriveFollowUps(derivation, groupKey);
+}
