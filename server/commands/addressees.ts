@@ -44,7 +44,9 @@ export function agentNamed(reader: Reader, name: string): Agent | undefined {
   const folded = name.toLowerCase();
   return (
     select(reader, "agents", "WHERE id = ?", name)[0] ??
-    select(reader, "agents").find(({ aliases }) => aliases.includes(folded))
+    select(reader, "agents").find(({ id, aliases }) =>
+      [id.toLowerCase(), ...aliases].includes(folded),
+    )
   );
 }
 

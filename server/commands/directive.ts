@@ -33,7 +33,7 @@ function recipientsOf(reader: Reader, names: string[]): { to: string[]; obstacle
       for (const { id } of select(reader, "agents", "ORDER BY id")) if (isReachable(id)) to.add(id);
       continue;
     }
-    const agent = agentNamed(reader, name) ?? agentNamed(reader, name.toLowerCase());
+    const agent = agentNamed(reader, name);
     if (!agent) return { to: [], obstacle: `There is no agent named ${JSON.stringify(name)}.` };
     if (!isReachable(agent.id))
       return { to: [], obstacle: `No folder of ${agent.id} is watched, so it cannot be told.` };
