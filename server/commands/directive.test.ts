@@ -143,3 +143,15 @@ test("what is overdue, or unread with a stale agent, needs attention until it is
     { note: "bo stopped waiting: Done by hand" },
   ]);
 });
+
+test("an agent that signs with the name on its card is reached, and heard, under that name", async () => {
+  const { heron, direct, states } = await setUp((folder) => {
+    const agents = twoAgents(folder);
+    agents.heron.write(".well-known/agent-card.json", { name: "grey-heron" });
+    agents.heron.message("survey", "from-grey-heron-001.json", { from: "grey-heron" });
+    return agents;
+  });
+  const { id } = await direct({ to: ["grey-heron"] });
+  heron.message(id, "reply.json", { from: "grey-heron", turn: 2 });
+  await expect.poll(states).toEqual(["heron answered"]);
+});

@@ -5,6 +5,7 @@ import type { DirectiveBody } from "@/lib/api/directives";
 import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import { Refusal } from "@/lib/errors/refusal";
 import { titleOf } from "@/lib/model/catalogue";
+import { watchedAs } from "@/lib/model/kinds/agents";
 import type { Attachment } from "@/lib/model/kinds/directives";
 import type { RecordRef } from "@/lib/model/record";
 import { select } from "@/server/index/select";
@@ -27,17 +28,19 @@ function newId(): string {
 /** The agents that names stand for, and why one of them cannot be written to, if so. */
 function recipientsOf(reader: Reader, names: string[]): { to: string[]; obstacle: string | null } {
   const isReachable = (id: string): boolean => foldersOf(reader, id).length > 0;
+  const agents = select(reader, "agents", "ORDER BY id");
   const to = new Set<string>();
   for (const name of names) {
     if (canonicalName(name, new Map()) === ALL) {
-      for (const { id } of select(reader, "agents", "ORDER BY id")) if (isReachable(id)) to.add(id);
+      for (const { id } of agents) if (isReachable(id)) to.add(id);
       continue;
     }
     const agent = agentNamed(reader, name);
     if (!agent) return { to: [], obstacle: `There is no agent named ${JSON.stringify(name)}.` };
-    if (!isReachable(agent.id))
-      return { to: [], obstacle: `No folder of ${agent.id} is watched, so it cannot be told.` };
-    to.add(agent.id);
+    const { id } = watchedAs(agents, agent.id) ?? agent;
+    if (!isReachable(id))
+      return { to: [], obstacle: `No folder of ${id} is watched, so it cannot be told.` };
+    to.add(id);
   }
   return { to: [...to], obstacle: to.size > 0 ? null : "It has no agent to go to." };
 }

@@ -1,6 +1,5 @@
 "use client";
 
-import { Text } from "@/components/records/format/text";
 import { type ReactNode, useState } from "react";
 import {
   DIRECT,
@@ -8,6 +7,7 @@ import {
   directiveEdits,
   listHref,
 } from "@/components/records/format/hrefs";
+import { Text } from "@/components/records/format/text";
 import { useList } from "@/components/records/list/use-list";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
@@ -20,6 +20,7 @@ import { PillLink } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
 import { ALL } from "@/lib/agents/names";
 import { MAX_LIMIT } from "@/lib/list/query";
+import { watchedAs } from "@/lib/model/kinds/agents";
 import { LONGEST } from "@/lib/text/cut";
 import { counted } from "@/lib/text/words";
 import { DAY, HOUR } from "@/lib/time/moment";
@@ -35,6 +36,10 @@ const DUE = [
   ["A week", 7 * DAY],
   ["At…", "at"],
 ] as const;
+
+function dueTime(due: (typeof DUE)[number][1], typed: string): string | null {
+  return due === null ? null : new Date(due === "at" ? typed : Date.now() + due).toJSON();
+}
 
 function close(): void {
   editAddress(directiveEdits(null));
@@ -65,9 +70,12 @@ export function DirectiveLink({ label, ...draft }: DirectiveDraft & { label: str
 
 function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
   const command = useCommand();
-  const reachable = useSummary("agents").flatMap(({ id, watched }) => (watched ? id : []));
+  const agents = useSummary("agents");
+  const reachable = agents.flatMap(({ id, watched }) => (watched ? id : []));
   const [to, setTo] = useState(() =>
-    params.getAll(DIRECT).filter((name) => name === ALL || reachable.includes(name)),
+    params
+      .getAll(DIRECT)
+      .flatMap((name) => (name === ALL ? ALL : (watchedAs(agents, name)?.id ?? []))),
   );
   const [subject, setSubject] = useState(params.get("direct.subject") ?? "");
   const [body, setBody] = useState("");
@@ -83,10 +91,9 @@ function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
   const current = plan.stale ? null : plan.data;
 
   async function send(): Promise<void> {
-    const time = due === null ? null : new Date(due === "at" ? dueAt : Date.now() + due).toJSON();
     const releaseGates = Boolean(current?.releases.length);
     const sent = await command.send("POST directives", {
-      body: { to, subject, body, session, about, dueAt: time, releaseGates },
+      body: { to, subject, body, session, about, dueAt: dueTime(due, dueAt), releaseGates },
     });
     setSentId(sent?.answer.id ?? null);
   }

@@ -72,6 +72,16 @@ export const Agent = Base.extend({
 });
 export type Agent = z.infer<typeof Agent>;
 
+/**
+ * The watched agent that a name stands for. A folder's identity file and its card can give different
+ * names, and its messages may use either.
+ */
+export function watchedAs(agents: Agent[], name: string): Agent | undefined {
+  const watched = agents.filter((agent) => agent.watched);
+  const byCard = watched.filter(({ card }) => card?.name === name);
+  return watched.find(({ id }) => id === name) ?? (byCard.length === 1 ? byCard[0] : undefined);
+}
+
 export const agentsKind: KindDefinition<typeof Agent> = {
   schema: Agent,
   home: "/agents",

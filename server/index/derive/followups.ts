@@ -44,6 +44,8 @@ function replyTo(
 ): Message | undefined {
   const naming = `_n IN (SELECT n FROM "messages:tags" WHERE name = 'inResponseTo'
     AND value IN (SELECT value FROM json_each(:filenames))) AND (+session = :session OR +at >= :at)`;
+  // An agent may sign its messages with the name on its card.
+  const onCard = "(SELECT card ->> 'name' FROM agents WHERE id = :agent)";
   const where = sent.session === sent.id ? `(session = :session OR ${naming})` : naming;
   const params = {
     agent,
@@ -54,7 +56,7 @@ function replyTo(
   return select(
     sql,
     "messages",
-    `WHERE ${where} AND +"from" = :agent ORDER BY _tie DESC LIMIT 1`,
+    `WHERE ${where} AND +"from" IN (:agent, ${onCard}) ORDER BY _tie DESC LIMIT 1`,
     params,
   )[0];
 }
@@ -121,7 +123,7 @@ export function deriveFollowUps({ sql, aliases, replace }: Derivation, groupKey:
       ? { status: "answered", note: null }
       : progressOf(agent, own, message);
     const closure = factsOfType("closure", facts).find(({ fact }) => named(fact.agent) === agent);
-    const ends = ["answered", "unreached", ...(directive ? [] : ["taken", "dropped"])];
+    const ends = ["answered", ...(directive ? [] : ["taken", "dropped"])];
     const waiting = !closure && !ends.includes(status);
     return {
       kind: "followups",
