@@ -1,12 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import {
-  DIRECT,
-  type DirectiveDraft,
-  directiveEdits,
-  listHref,
-} from "@/components/records/format/hrefs";
+import { DIRECT, type DirectiveDraft, directiveEdits } from "@/components/records/format/hrefs";
 import { Text } from "@/components/records/format/text";
 import { useList } from "@/components/records/list/use-list";
 import { changesKind } from "@/components/records/live/changes-kind";
@@ -25,7 +20,7 @@ import { LONGEST } from "@/lib/text/cut";
 import { counted } from "@/lib/text/words";
 import { DAY, HOUR } from "@/lib/time/moment";
 import { Confirm } from "./confirm";
-import { FollowUpRow } from "./follow-up";
+import { FollowUpRow, ToFollowUps } from "./follow-up";
 import { GateWarning, PlanWarnings } from "./plan";
 
 const DUE = [
@@ -172,9 +167,7 @@ function Sent({ id }: { id: string }): ReactNode {
           <FollowUpRow key={record.id} record={record} />
         ))}
       </div>
-      <PillLink autoFocus tone="sand" href={listHref("followups")}>
-        Waiting on agents
-      </PillLink>
+      <ToFollowUps />
     </div>
   );
 }

@@ -1,15 +1,17 @@
 "use client";
 
-import { Text } from "@/components/records/format/text";
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
-import { directiveEdits, OPEN } from "@/components/records/format/hrefs";
+import { directiveEdits, listHref, OPEN } from "@/components/records/format/hrefs";
 import { RowLink } from "@/components/records/format/record-row";
 import { AgentName } from "@/components/records/format/tags";
+import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
 import { agentTone } from "@/components/records/format/tones";
 import { useLive } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
+import { useGo } from "@/components/ui/anchor";
+import { Pill } from "@/components/ui/pill";
 import { type FollowUp, FollowUpStatus, followUpTag } from "@/lib/model/kinds/followups";
 import type { MeshRecord } from "@/lib/model/record";
 
@@ -79,5 +81,15 @@ export function FollowUpRow({ record }: { record: MeshRecord }): ReactNode {
         </span>
       </span>
     </RowLink>
+  );
+}
+
+/** Takes the focus when it appears, so that after a command Enter leads to what was sent. */
+export function ToFollowUps(): ReactNode {
+  const go = useGo();
+  return (
+    <Pill autoFocus tone="sand" onClick={() => go(listHref("followups"))}>
+      Waiting on agents
+    </Pill>
   );
 }
