@@ -136,6 +136,10 @@ test("the OpenAPI document is valid, and fits real answers", async ({ serve }) =
       refused: true,
     });
   }
+  const last = await first("approvals", "status=pending&roundId.missing=true");
+  await call("POST approvals/batch", {
+    body: { verdict: "approve", conditions: "Gently", items: [{ id: last.id, cid: last.cid }] },
+  });
   const { agent: to } = await first("budgets");
   await call("POST breaker", { body: { paused: true, agent: to } });
   await call("POST directives", {
@@ -157,6 +161,9 @@ test("the OpenAPI document is valid, and fits real answers", async ({ serve }) =
     id: (await first("claims", "verified=false")).id,
     body: note,
   });
+  const ids = [(await first("claims", "verified=false")).id];
+  const { entry } = await call("POST triage", { body: { kind: "claims", ids, action: "refute" } });
+  await call("POST triage/{entry}/undo", { id: entry, body: {} });
   await call("POST deliveries/{id}/abandonment", {
     id: (await first("deliveries")).id,
     body: note,
@@ -184,6 +191,7 @@ test("the OpenAPI document is valid, and fits real answers", async ({ serve }) =
   await call("GET agent/requests/{id}", { key, id });
   await call("POST directives", { body: { to: ["wren"], subject: "Report" } });
   await call("GET agent/directives", { key });
+  await call("POST agents/{id}/naming", { id: "wren", body: { action: "retire" } });
   await call("POST session", { key: "", body: { key } });
   await readEverything();
   await readEverything(key);

@@ -1,9 +1,10 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
+import { createAgent } from "@/testing/agent-folder";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
-import { panel, rowsOf, signIn } from "./support/operator";
+import { panel, rowsOf, signIn, totalOf } from "./support/operator";
 
 async function sendDirective(page, to) {
   await page.keyboard.press("Control+k");
@@ -18,6 +19,87 @@ async function sendDirective(page, to) {
 test("the demo answers a directive", async ({ page, serve }) => {
   await signIn(page, await serve());
   await expect(await sendDirective(page, "coral")).toContainText("Will do: Report your backlog");
+});
+
+function askTenTimes(folder, from) {
+  mkdirSync(join(folder, "transport/sessions/posts"), { recursive: true });
+  for (let turn = 1; turn <= 10; turn++) {
+    const request = {
+      from,
+      to: "human",
+      turn,
+      message_type: "request",
+      subject: `Publish post ${turn}`,
+      body: `Draft ${turn} is ready.`,
+    };
+    writeFileSync(
+      join(folder, `transport/sessions/posts/to-human-${turn}.json`),
+      JSON.stringify(request),
+    );
+  }
+}
+
+async function decideTen(page) {
+  await page.keyboard.press("i");
+  await expect(page.getByRole("link", { name: /Decide 10: Publish post/ })).toBeVisible();
+  await page.keyboard.press("b");
+  await expect(
+    page.getByRole("list", { name: "Requests" }).getByText(/Draft \d+ is ready/),
+  ).toHaveCount(10);
+  await page.keyboard.press("a");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("10 requests decided")).toBeVisible();
+  await page.keyboard.press("Enter");
+  await expect(totalOf(panel(page, "Waiting on agents"))).toHaveText("10");
+}
+
+/** From any page: six keys to close the stale flags, and one to undo it. */
+async function closeStaleAndUndo(page, { url }, weightiest) {
+  const open = async () => (await (await fetch(`${url}/api/v1/debt`)).json()).open;
+  const [queue, before] = [panel(page, "Triage"), await open()];
+  const loaded = (name) =>
+    expect(
+      queue.locator(`:has(> [aria-busy=false]) [aria-current]`, { hasText: name }),
+    ).toBeVisible();
+  await page.keyboard.press("2");
+  await expect(page).toHaveTitle(/Messages/);
+  await page.keyboard.press("]");
+  await expect(rowsOf(queue).first()).toBeVisible();
+  await page.keyboard.press("e");
+  await loaded("flags");
+  await expect(rowsOf(queue).nth(9)).toContainText(weightiest);
+  await page.keyboard.press("t");
+  await loaded("stale");
+  await page.keyboard.press("a");
+  await page.keyboard.press("d");
+  await expect(queue.getByRole("status")).toHaveText(/^\d+ dismissed.$/);
+  expect(before - (await open())).toBeGreaterThanOrEqual(100);
+  await page.keyboard.press("u");
+  await expect(queue.getByRole("status")).toContainText("put back");
+  expect(await open()).toBe(before);
+}
+
+test("decides ten requests at once, and works the debt down row by row and all at once", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  askTenTimes(agent.folder, "heron");
+  const doubts = (count, word) => Array.from({ length: count }, (_, n) => `${word} ${n}`);
+  agent.message("old", "a.json", {
+    timestamp: "2026-01-01T00:00:00Z",
+    epistemic_flags: doubts(100, "Old"),
+  });
+  for (const session of ["new", "newer"])
+    agent.message(session, "a.json", { epistemic_flags: doubts(10, "New") });
+  const compositor = await serve({ paths: [agent.folder] });
+  await signIn(page, compositor);
+  await closeStaleAndUndo(page, compositor, "It was raised 2 times");
+  await expect(totalOf(panel(page, "Triage"))).toHaveText("100");
+  for (const key of "jrs") await page.keyboard.press(key);
+  await expect(totalOf(panel(page, "Triage"))).toHaveText("98");
+  await decideTen(page);
 });
 
 for (const width of [1440, 390]) {
@@ -41,6 +123,19 @@ for (const width of [1440, 390]) {
       await expect(rowsOf(panel(page, "Waiting on agents"))).toContainText(
         /delivered\s*taken\s*answered\s*Four messages wait/,
       );
+    });
+
+    test("finds the weightiest flags, closes a hundred stale ones and undoes it, and decides ten requests at once", async ({
+      page,
+      serve,
+      scratch,
+    }) => {
+      const corpus = copyCorpus(scratch);
+      askTenTimes(join(corpus, "unratified"), "unratified-agent");
+      const compositor = await serve({ paths: [corpus] });
+      await signIn(page, compositor);
+      await closeStaleAndUndo(page, compositor, /evidence for|waits for a verdict/);
+      await decideTen(page);
     });
   });
 }

@@ -21,7 +21,7 @@ const ORDER = {
   "server/cluster": "collector nats",
   "server/commands": "alerts|breaker delivery",
   "server/index": "ingest compact derive",
-  "server/queries": "threads history|lineage|live|search",
+  "server/queries": "threads triage history|lineage|live|search",
   "server/research": "diagnostics|sql export",
   "server/sources": "behaviour|caii|journal|peers|trace database|files values",
   components: "tabs records ui",

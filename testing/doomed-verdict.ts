@@ -1,17 +1,19 @@
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
-import { DecisionBody } from "@/lib/api/commands";
+import { BatchBody, DecisionBody } from "@/lib/api/commands";
+import { TriageBody } from "@/lib/api/triage";
 import { startIngest } from "@/server/cli/all-sources";
 import { openCommands } from "@/server/commands/commands";
 import { type DatabaseWriter, writeToDatabase } from "@/server/commands/delivery/database-write";
 import { select } from "@/server/index/select";
+import { lastLink } from "@/server/journal/journal";
 import type { Settings } from "@/server/platform/settings";
 import { stored } from "@/server/platform/sql";
 import { startEngine } from "@/server/queries/engine";
 
-// A process that approves the one request there is, and kills itself at the Nth moment around a
-// step that reaches the disk. It exits normally when there are fewer moments than that.
-const [settings = "", moment = ""] = process.argv.slice(2);
+// A process that approves every request or resolves every flag, and kills itself at the Nth moment
+// around a step that reaches the disk. It exits normally when there are fewer moments than that.
+const [settings = "", moment = "", command = "verdict"] = process.argv.slice(2);
 let left = Infinity;
 
 function mayDie(): void {
@@ -44,8 +46,25 @@ const databaseWriter: DatabaseWriter = (database, write) =>
   Promise.resolve(JSON.stringify(mortal(writeToDatabase)(database, [write])));
 const commands = openCommands(engine, databaseWriter, { targets: [], secret: null });
 
+const { reader } = engine.views.full;
+const items = select(reader, "approvals");
+if (command !== "verdict") {
+  // Also die inside the transaction that records the batch, before and after its entry is inserted.
+  const { run } = engine.journal.sql;
+  engine.journal.sql.run = (sql, ...params) =>
+    /INTO entries/.test(sql) && lastLink(engine.journal.sql) === undefined
+      ? mortal(run)(sql, ...params)
+      : run(sql, ...params);
+}
+
 left = Number(moment);
-for (const { id, cid } of select(engine.views.full.reader, "approvals")) {
-  await commands.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+if (command === "triage") {
+  const ids = select(reader, "flags").map(({ id }) => id);
+  await commands.triage("ana", TriageBody.parse({ kind: "flags", action: "resolve", ids }));
+} else if (command === "batch") {
+  await commands.decideBatch("ana", BatchBody.parse({ verdict: "approve", items }));
+} else {
+  for (const { id, cid } of items)
+    await commands.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
 }
 process.exit(0);

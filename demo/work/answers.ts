@@ -15,7 +15,9 @@ export interface Inbound {
   thread_id: string | null;
 }
 
-const Verdict = z.object({ payload: z.object({ verdict: z.enum(["APPROVE", "DENY"]) }) });
+const Verdict = z.object({
+  payload: z.object({ verdict: z.string(), conditions: z.array(z.string()).optional() }),
+});
 
 const Directive = z.object({
   subject: z.string(),
@@ -30,7 +32,7 @@ export function answerHuman(scene: Scene, agent: AgentId, inbound: Inbound, gate
   const { session_name: session, filename } = inbound;
   const folder = scene.folder(agent);
   const message = folder.readJson(sessionFile(session, filename));
-  const verdict = Verdict.safeParse(message).data?.payload.verdict;
+  const { verdict, conditions } = Verdict.safeParse(message).data?.payload ?? {};
   const directive = Directive.safeParse(message).data;
   const request = gate && requestIn(agent, session);
   const reply = (subject: string, body: string): void => {
@@ -65,10 +67,15 @@ export function answerHuman(scene: Scene, agent: AgentId, inbound: Inbound, gate
     );
     return;
   }
-  if (verdict === "APPROVE") {
+  if (verdict === "APPROVE" || conditions) {
     const description = `Approved by a human: ${request.deed}`;
     act(scene, agent, { type: request.session, description, tier: 3 });
-    reply(`Proceeding: ${request.deed}`, "Thank you. I am starting now, exactly as proposed.");
+    const terms =
+      conditions && `I accept your conditions, and will meet them first: ${conditions.join("; ")}`;
+    reply(
+      `Proceeding: ${request.deed}`,
+      terms ?? "Thank you. I am starting now, exactly as proposed.",
+    );
   } else if (verdict === "DENY") {
     reply(
       `Standing down: ${request.deed}`,

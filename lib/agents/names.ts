@@ -1,4 +1,5 @@
 import { cutTo, LONGEST } from "@/lib/text/cut";
+import type { OperatorNaming } from "./naming";
 
 export const HUMAN = "human";
 /** The recipient of a broadcast. */
@@ -33,15 +34,18 @@ export interface Naming {
   registered: { name: string; aliases: string[] }[];
   /** Maps an old name to the name that should be shown, as given in the settings. */
   configured: Record<string, string>;
+  byOperator?: Pick<OperatorNaming, "merged" | "separate">;
 }
 
 /**
- * Groups the names that share an alias. A group's canonical name is the one from the settings, else
- * its folder's owner, else a registered name that is nobody's alias. `human` joins no group, and
- * only the settings can join two watched agents.
+ * Groups the names that share an alias. A group's canonical name is the one that an operator merged
+ * it into, else the one from the settings, else its folder's owner, else a registered name that is nobody's alias. `human` joins no group, and
+ * only an operator or the settings can join two watched agents.
  */
-export function resolveAliases({ owners, registered, configured }: Naming): Aliases {
+export function resolveAliases({ owners, registered, configured, byOperator }: Naming): Aliases {
+  const merged = byOperator?.merged ?? new Map<string, string>();
   const preferred = [
+    ...[...merged.values()].filter((name) => !merged.has(normalisedName(name))),
     ...Object.values(configured),
     ...owners.toSorted(),
     ...registered
@@ -64,10 +68,15 @@ export function resolveAliases({ owners, registered, configured }: Naming): Alia
     for (const name of joined) groups.set(name, joined);
   }
 
-  for (const [old, name] of Object.entries(configured)) join(old, name, true);
+  const isSplit = (...names: string[]): boolean =>
+    names.some((name) => byOperator?.separate.has(normalisedName(name)));
+
+  for (const [old, name] of Object.entries(configured))
+    if (!isSplit(old, name)) join(old, name, true);
   for (const { name, aliases } of registered.toSorted((a, b) => a.name.localeCompare(b.name))) {
-    for (const alias of aliases) join(alias, name, false);
+    for (const alias of aliases) if (!isSplit(alias, name)) join(alias, name, false);
   }
+  for (const [old, name] of merged) join(old, name, true);
 
   const ranks = new Map(
     preferred.map((name, rank) => [normalisedName(name), rank] as const).reverse(),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Json, text } from "@/lib/model/base";
+import { Approval } from "@/lib/model/kinds/approvals";
 import { Gate } from "@/lib/model/kinds/gates";
 import { Pause } from "@/lib/model/kinds/pauses";
 import { Verdict } from "@/lib/model/verdict";
@@ -20,10 +21,34 @@ export const DecisionBody = z.object({
   cid: z.string().min(1).max(LONGEST.line),
   /** When a deferred request returns to the inbox. The default is an hour from now. */
   until: optionalTime,
+  conditions: z
+    .union([words, z.array(words).max(20)])
+    .nullish()
+    .transform((given) =>
+      [given ?? []]
+        .flat()
+        .flatMap((each) => each.split("\n"))
+        .map((line) => line.trim())
+        .filter(Boolean),
+    )
+    .describe(
+      "What an approval depends on: a list, or text with one to a line. The agent must acknowledge them.",
+    ),
 });
 export type DecisionBody = z.infer<typeof DecisionBody>;
 
 export const OverrideBody = DecisionBody.extend({ verdict: z.enum(["approve", "deny"]) });
+
+export const MOST_IN_BATCH = 100;
+
+export const BatchBody = DecisionBody.pick({ reason: true, conditions: true }).extend({
+  verdict: z.enum(["approve", "deny"]),
+  items: z
+    .array(DecisionBody.pick({ cid: true }).extend({ id: z.string() }))
+    .min(1)
+    .max(MOST_IN_BATCH),
+});
+export type BatchBody = z.infer<typeof BatchBody>;
 
 export const BreakerBody = z.object({
   paused: z.boolean(),
@@ -80,6 +105,15 @@ export const BudgetBody = z.discriminatedUnion("action", [
 ]);
 export type BudgetBody = z.infer<typeof BudgetBody>;
 
+const agentName = z.string().trim().min(1).max(LONGEST.name);
+
+export const NamingBody = z.discriminatedUnion("action", [
+  z.object({ action: z.enum(["retire", "restore"]) }),
+  /** `other` is the agent to merge into or to keep apart from, or the alias to split off. */
+  z.object({ action: z.enum(["merge", "split", "keep-apart"]), other: agentName }),
+]);
+export type NamingBody = z.infer<typeof NamingBody>;
+
 export const RevealBody = z.object({});
 export const NoteBody = z.object({ note: words.min(1) });
 export const KeyBody = z.object({ name: z.string().trim(), role: z.enum(ROLES) });
@@ -115,3 +149,20 @@ export const Receipt = z.object({
   failure: text.describe("Why the command, which is recorded, has not been delivered yet."),
 });
 export type Receipt = z.infer<typeof Receipt>;
+
+/** A request as the confirmation of a batch shows it. `body` is the content that its `cid` names. */
+export const BatchItem = z.object({
+  approval: Approval,
+  body: Json,
+  releases: z.array(Gate),
+  /** Why it cannot be decided in a batch. Null if it can. */
+  obstacle: text,
+});
+export type BatchItem = z.infer<typeof BatchItem>;
+
+export const BatchResult = Receipt.extend({
+  decided: z.array(z.string()),
+  /** The requests that got no verdict, such as those that changed since they were read. */
+  left: z.array(z.object({ id: z.string(), subject: text, reason: z.string() })),
+});
+export type BatchResult = z.infer<typeof BatchResult>;

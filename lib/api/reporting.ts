@@ -20,7 +20,11 @@ const posted = {
 export const MessageBody = z.strictObject({
   ...posted,
   body: Json.optional().describe("Markdown, or any JSON."),
-  replyTo: name.optional().describe("The id of the directive that this answers."),
+  replyTo: name
+    .optional()
+    .describe(
+      "The id of the directive that this answers, or of a request whose conditions you accept.",
+    ),
   to: z.array(line).max(100).optional().describe("Agents, `human` or `all`."),
   type: name.optional().describe("Such as `status` or `finding`. By default, `notification`."),
   claims: z
@@ -76,7 +80,13 @@ export const Posted = PauseStatus.extend({ id: z.string(), session: z.string() }
 export type Posted = z.infer<typeof Posted>;
 
 export const RequestState = Posted.extend({
-  status: Approval.shape.status.describe("Go ahead only if it is `approved`."),
+  status: z
+    .enum([...Approval.shape.status.options, "conditional"])
+    .describe(
+      "Go ahead only if it is `approved`. `conditional` becomes `approved` once you accept the " +
+        "conditions, by posting a message with this request's id as `replyTo`.",
+    ),
+  conditions: z.array(z.string()).optional().describe("What the approval depends on."),
   verdict: Verdict.nullable(),
   reason: z.string().nullable(),
   by: z.string().nullable(),

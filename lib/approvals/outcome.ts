@@ -13,8 +13,12 @@ export const VERDICT_WORDS = {
   reply: "Replied to",
 };
 
-export function verdictInWords({ verdict, by }: Pick<GivenVerdict, "verdict" | "by">): string {
-  return `${VERDICT_WORDS[verdict]} by ${by}`;
+export function verdictInWords({
+  verdict,
+  by,
+  conditions,
+}: Pick<GivenVerdict, "verdict" | "by" | "conditions">): string {
+  return `${VERDICT_WORDS[verdict]}${conditions ? " with conditions" : ""} by ${by}`;
 }
 
 export function outcomeElsewhere(
@@ -30,10 +34,15 @@ export function outcomeOfAnswer(answer: Message): Outcome {
   return outcomeElsewhere(`Answered by ${signed} message from human`, momentOf(answer), answer.id);
 }
 
-const SIGNED_VERDICTS = { APPROVE: "approve", DENY: "deny" } as const;
+const SIGNED_VERDICTS = {
+  APPROVE: "approve",
+  "APPROVE-WITH-CONDITIONS": "approve",
+  DENY: "deny",
+} as const;
 
 const SignedPayload = z.object({
-  verdict: z.enum(["APPROVE", "DENY"]).optional(),
+  verdict: z.enum(["APPROVE", "APPROVE-WITH-CONDITIONS", "DENY"]).optional(),
+  conditions: z.array(z.string()).optional(),
   reason: z.string().nullish(),
   text: z.string().nullish(),
   decided_by: z.string().optional(),
@@ -50,7 +59,11 @@ export function outcomeOfSigned(
   if (!payload || !cids.includes(payload.request_cid)) return null;
   const verdict = payload.verdict ? SIGNED_VERDICTS[payload.verdict] : "reply";
   const by = payload.decided_by ?? null;
-  const summary = verdictInWords({ verdict, by: by ?? "a signed message" });
+  const summary = verdictInWords({
+    verdict,
+    conditions: payload.conditions,
+    by: by ?? "a signed message",
+  });
   const reason = payload.reason ?? payload.text ?? null;
   return { ...outcomeElsewhere(summary, message.at, message.id), verdict, by, reason };
 }
@@ -104,6 +117,7 @@ export function outcomeOfVerdict(
     by,
     verdict,
     reason,
+    ...(given.conditions && { conditions: given.conditions }),
     messageId: operatorMessage?.id ?? null,
     progress: verdict === "defer" ? null : progress,
   };

@@ -17,6 +17,7 @@ export interface GivenVerdict extends Pick<
   zones: { then: string; now: string } | null;
   verdict: Verdict;
   reason: string | null;
+  conditions?: string[];
   until: string | null;
   agent: string | null;
   wording: string | null;

@@ -1,9 +1,16 @@
 /** `Map.groupBy`, which Node 20 lacks. Groups and their items keep their order. */
-export function groupsOf<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, ...T[]][] {
+export function groupBy<T>(
+  items: Iterable<T>,
+  keyOf: (item: T) => string,
+): Map<string, [T, ...T[]]> {
   const groups = new Map<string, [T, ...T[]]>();
   for (const item of items) {
     const key = keyOf(item);
     if (!groups.get(key)?.push(item)) groups.set(key, [item]);
   }
-  return [...groups.values()];
+  return groups;
+}
+
+export function groupsOf<T>(items: Iterable<T>, keyOf: (item: T) => string): [T, ...T[]][] {
+  return [...groupBy(items, keyOf).values()];
 }

@@ -34,6 +34,8 @@ export const Outcome = z.object({
   by: text,
   verdict: Verdict.nullable(),
   reason: text,
+  /** What an approval depends on. The agent must acknowledge them. */
+  conditions: z.array(z.string()).optional(),
   /** The message from `human` that carries the answer. */
   messageId: text,
   progress: VerdictProgress.nullable(),

@@ -1,16 +1,22 @@
 import { z } from "zod";
+import { MergeSuggestion } from "@/lib/agents/naming";
 import {
+  BatchBody,
+  BatchItem,
+  BatchResult,
   BreakerBody,
   BreakerState,
   BudgetBody,
   DecisionBody,
   Host,
+  NamingBody,
   NoteBody,
   OverrideBody,
   Plan,
   Receipt,
 } from "@/lib/api/commands";
 import { DirectiveBody } from "@/lib/api/directives";
+import { TriageBody, Triaged, TriageQueue, Undermined } from "@/lib/api/triage";
 import { Approval } from "@/lib/model/kinds/approvals";
 import { Budget } from "@/lib/model/kinds/budgets";
 import { Claim } from "@/lib/model/kinds/claims";
@@ -25,7 +31,7 @@ export const CONTROL_ROUTES = {
   "GET approvals/{id}/plan": {
     summary: "What a verdict would write",
     access: "private",
-    query: ["verdict", "reason"],
+    query: ["verdict", "reason", "conditions"],
     answer: Plan,
   },
   "GET rounds/{id}/plan": {
@@ -39,6 +45,18 @@ export const CONTROL_ROUTES = {
     access: "operator",
     body: DecisionBody,
     answer: Approval.and(Receipt),
+  },
+  "GET approvals/batch": {
+    summary: "Several requests, as the confirmation of a batch shows them",
+    access: "private",
+    query: ["id"],
+    answer: itemsOf(BatchItem),
+  },
+  "POST approvals/batch": {
+    summary: "Give one verdict on several requests",
+    access: "operator",
+    body: BatchBody,
+    answer: BatchResult,
   },
   "POST rounds/{id}/override": {
     summary: "Override a consensus round",
@@ -83,6 +101,28 @@ export const CONTROL_ROUTES = {
     body: NoteBody,
     answer: Claim.and(Receipt),
   },
+  "GET triage": {
+    summary: "Flags and unverified claims, ranked by what depends on them",
+    query: ["kind", "show", "q", "agent", "session", "limit"],
+    answer: TriageQueue,
+  },
+  "GET triage/undermined": {
+    summary: "The decisions that rest on refuted claims",
+    answer: itemsOf(Undermined),
+  },
+  "POST triage": {
+    summary: "Close, snooze or reopen flags and claims",
+    access: "operator",
+    body: TriageBody,
+    bodyBytes: 2 ** 20,
+    answer: Triaged,
+  },
+  "POST triage/{entry}/undo": {
+    summary: "Undo a triage",
+    access: "operator",
+    body: z.object({}).prefault({}),
+    answer: Triaged,
+  },
   "POST deliveries/{id}/abandonment": {
     summary: "Give up a delivery",
     access: "operator",
@@ -94,6 +134,17 @@ export const CONTROL_ROUTES = {
     access: "operator",
     body: z.object({}),
     answer: DeliveryRecord.and(Receipt),
+  },
+  "GET merge-suggestions": {
+    summary: "Names that may be one agent",
+    access: "private",
+    answer: itemsOf(MergeSuggestion),
+  },
+  "POST agents/{id}/naming": {
+    summary: "Merge, split, retire or restore an agent",
+    access: "operator",
+    body: NamingBody,
+    answer: Receipt,
   },
   "GET breaker": {
     summary: "What is paused",

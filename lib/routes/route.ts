@@ -24,6 +24,8 @@ export interface Route {
   /** The names that its query string may have. */
   query?: readonly string[];
   body?: z.ZodType;
+  /** The largest body that it takes, where that is more than the usual. */
+  bodyBytes?: number;
   /** The status on success. The default is 200, or 204 for a route with no answer. */
   status?: 201;
   /** JSON that fits a schema, a file of one of some media types, or nothing. */

@@ -13,6 +13,7 @@ export interface ClaimTally {
   confidence: number | null;
   claims: number;
   verified: number;
+  refuted?: number;
 }
 
 export const ConfidenceBand = z.object({
@@ -30,6 +31,10 @@ export const Calibration = z.object({
   stated: number,
   /** The share of claims with a recorded check, among those that state a confidence. */
   verified: Rate,
+  /** How many of those claims an operator has refuted. */
+  refuted: z.number(),
+  /** The share that held, among those that were either verified or refuted. */
+  held: Rate,
   /** How many claims state no confidence from 0 to 1. No other figure counts them. */
   unstated: z.number(),
   bands: z.array(ConfidenceBand),
@@ -70,7 +75,17 @@ function calibrationOf(agent: string | null, tallies: ClaimTally[]): Calibration
   });
   const all = pooled(stating);
   const unstated = sumOf(tallies, ({ claims }) => claims) - all.verified.cases;
-  return { agent, ...all, unstated, bands, noCurve: whyNoCurve(all.verified.hits, bands) };
+  const refuted = sumOf(stating, (tally) => tally.refuted ?? 0);
+  const held = rateOf(all.verified.hits, all.verified.hits + refuted);
+  return {
+    agent,
+    ...all,
+    refuted,
+    held,
+    unstated,
+    bands,
+    noCurve: whyNoCurve(all.verified.hits, bands),
+  };
 }
 
 /** Stated confidence against later verification, the agent with the most cases first. */

@@ -58,9 +58,13 @@ function match({ request, response }: RequestContext, pathname: string): (typeof
 }
 
 /** A request with no content type has no body, which a schema with a default accepts. */
-async function bodyOf(request: IncomingMessage, schema: z.ZodType): Promise<unknown> {
+async function bodyOf(
+  request: IncomingMessage,
+  schema: z.ZodType,
+  mostBytes?: number,
+): Promise<unknown> {
   const absent = request.headers["content-type"] === undefined ? schema.safeParse(undefined) : null;
-  return absent?.success ? absent.data : parseOrRefuse(schema, await jsonOf(request));
+  return absent?.success ? absent.data : parseOrRefuse(schema, await jsonOf(request, mostBytes));
 }
 
 /**
@@ -74,7 +78,7 @@ export async function serveApi(received: RequestContext, pathname: string): Prom
   response.setHeader("cache-control", "no-store");
 
   const admitted = await admitTo(route, method, received);
-  const body = route.body && (await bodyOf(request, route.body));
+  const body = route.body && (await bodyOf(request, route.body, route.bodyBytes));
   const actor = method !== "GET" && !route.urgent && "actor" in admitted ? admitted.actor : null;
   if (actor !== null) await limits.spend("actions", actor);
   const handler = HANDLERS[name];

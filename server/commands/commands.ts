@@ -1,5 +1,16 @@
-import type { BudgetBody, DecisionBody, Plan, Receipt } from "@/lib/api/commands";
+import pLimit from "p-limit";
+import type {
+  BatchBody,
+  BatchItem,
+  BatchResult,
+  BudgetBody,
+  DecisionBody,
+  NamingBody,
+  Plan,
+  Receipt,
+} from "@/lib/api/commands";
 import type { DirectiveBody } from "@/lib/api/directives";
+import type { TriageBody, Triaged } from "@/lib/api/triage";
 import { Refusal } from "@/lib/errors/refusal";
 import type { JournalEntry } from "@/server/journal/entry";
 import { isOpen, isResendable, type TrackedDelivery } from "@/server/journal/outbox";
@@ -7,6 +18,7 @@ import { causeOf } from "@/server/platform/errors";
 import { attention } from "@/server/queries/attention";
 import type { Engine } from "@/server/queries/engine";
 import { alertWatch } from "./alerts/watch";
+import { decideBatch, planBatch } from "./batch";
 import { type Breaker, openBreaker } from "./breaker/breaker";
 import { unrecordedPauses } from "./breaker/unrecorded";
 import { changeBudget } from "./budget";
@@ -18,10 +30,12 @@ import { type Deliver, deliveryRouter } from "./delivery/router";
 import { ttlOf } from "./delivery/staleness";
 import type { Webhooks } from "./delivery/webhook";
 import { planDirective, sendDirective, stopWaiting } from "./directive";
+import { nameAgent } from "./naming";
 import { followNumbering } from "./numbering";
 import { planFor } from "./plan";
 import { resolveFlag, verifyClaim } from "./review";
-import { followVerdicts, giveVerdict } from "./verdict";
+import { triage, undoTriage } from "./triage";
+import { followVerdicts, verdictEvent } from "./verdict";
 import { verdictTargetOf } from "./verdict-target";
 
 const ROUND_MS = 500;
@@ -34,6 +48,8 @@ type Decidable = "approvals" | "rounds";
 export interface Commands {
   plan: (kind: Decidable, id: string, wording: Omit<Wording, "verdictId">) => Plan;
   decide: (actor: string, kind: Decidable, id: string, body: DecisionBody) => Promise<Receipt>;
+  planBatch: (ids: string[]) => BatchItem[];
+  decideBatch: (actor: string, body: BatchBody) => Promise<BatchResult>;
   planDirective: (actor: string, given: Pick<DirectiveBody, "to" | "session">) => Plan;
   direct: (actor: string, body: DirectiveBody) => Promise<Receipt & { id: string }>;
   stopWaiting: (actor: string, id: string, note: string) => Promise<Receipt>;
@@ -42,6 +58,9 @@ export interface Commands {
   changeBudget: (actor: string, id: string, body: BudgetBody) => Promise<Receipt>;
   resolveFlag: (actor: string, id: string, note: string) => Promise<Receipt>;
   verifyClaim: (actor: string, id: string, note: string) => Promise<Receipt>;
+  triage: (actor: string, body: TriageBody) => Promise<Triaged>;
+  undoTriage: (actor: string, entry: number) => Promise<Triaged>;
+  nameAgent: (actor: string, id: string, body: NamingBody) => Promise<Receipt>;
   giveUp: (actor: string, deliveryId: string, note: string) => Promise<Receipt>;
   sendAgain: (actor: string, deliveryId: string) => Promise<Receipt>;
   /** Stops starting deliveries, and resolves once those under way are recorded. */
@@ -113,6 +132,18 @@ export function openCommands(
     return deliver(({ orderedBy }) => orderedBy.seq === seq);
   }
 
+  /** A triage reads the states that it replaces from the index, so it waits for the one before. */
+  const inTurn = pLimit(1);
+  async function triaged(record: () => ReturnType<typeof triage>): Promise<Triaged> {
+    const [entry, counts] = await inTurn(() =>
+      record().then(async (done) => {
+        await engine.catchUp();
+        return done;
+      }),
+    );
+    return { ...counts, ...(await carriedOut(entry)) };
+  }
+
   function deliveryOf(id: string): TrackedDelivery | undefined {
     return deliveryQueue.outbox.get(recordOr404(context, "deliveries", id).key);
   }
@@ -133,8 +164,17 @@ export function openCommands(
         ...wording,
         verdictId: "(given when recorded)",
       }),
-    decide: async (actor, kind, id, body) =>
-      carriedOut(giveVerdict(context, settled, actor, verdictTargetOf(context, kind, id), body)),
+    async decide(actor, kind, id, body) {
+      const target = verdictTargetOf(context, kind, id);
+      return carriedOut(
+        journal.append(actor, () => verdictEvent(context, settled, actor, target, body)),
+      );
+    },
+    planBatch: (ids) => planBatch(context, ids),
+    async decideBatch(actor, body) {
+      const [entry, result] = await decideBatch(context, settled, actor, body);
+      return { ...result, ...(await carriedOut(entry)) };
+    },
     planDirective: (actor, given) => planDirective(context, actor, given),
     async direct(actor, body) {
       const entry = await sendDirective(context, actor, body);
@@ -147,6 +187,9 @@ export function openCommands(
       carriedOut(changeBudget(context, actor, id, body, budgetIsPending)),
     resolveFlag: async (actor, id, note) => carriedOut(resolveFlag(context, actor, id, note)),
     verifyClaim: async (actor, id, note) => carriedOut(verifyClaim(context, actor, id, note)),
+    triage: (actor, body) => triaged(() => triage(context, actor, body)),
+    undoTriage: (actor, entry) => triaged(() => undoTriage(context, actor, entry)),
+    nameAgent: async (actor, id, body) => carriedOut(nameAgent(context, actor, id, body)),
     async giveUp(actor, id, reason) {
       // Wait for any try that is under way, since it may still succeed.
       await deliveryQueue.dispatch((tracked) => tracked.id === deliveryOf(id)?.id);

@@ -14,6 +14,7 @@ export interface Wording {
   actor: string;
   verdict: Verdict;
   reason: string | null;
+  conditions?: string[];
   /** The id of an earlier verdict on the same request, whose delivery was given up. */
   replaces?: string;
 }
@@ -23,6 +24,12 @@ const WORDS = {
   deny: { lead: "Denied", verdict: "DENY" },
   reply: { lead: "Reply", verdict: null },
 };
+
+/** Not a plain `APPROVE`, on which an agent that reads no further would go ahead. */
+const CONDITIONAL = { lead: "Approved with conditions", verdict: "APPROVE-WITH-CONDITIONS" };
+const ACKNOWLEDGE =
+  "Go ahead only if you can meet every condition. First reply to human, naming this file in " +
+  "in_response_to, and say that you accept them or why you cannot.";
 
 /**
  * Composes a verdict's message for each folder that should get it. A deferral has none, since any
@@ -36,7 +43,8 @@ export function operatorMessagesFor(
   if (wording.verdict === "defer") return [];
   const { reader } = context;
   const { round, parties, cid } = target;
-  const { lead, verdict } = WORDS[wording.verdict];
+  const { conditions = [] } = wording;
+  const { lead, verdict } = conditions.length > 0 ? CONDITIONAL : WORDS[wording.verdict];
   const session = sessionToAnswerIn(target.session);
   const moved = session !== target.session;
   const subject = `${lead}: ${target.subject}`;
@@ -73,6 +81,7 @@ export function operatorMessagesFor(
       payload: {
         subject,
         ...(verdict === null ? { text: wording.reason } : { verdict, reason: wording.reason }),
+        ...(conditions.length > 0 && { conditions, how_to_reply: ACKNOWLEDGE }),
         decided_by: wording.actor,
         request_cid: cid,
         ...(moved && { request: { session_id: target.session, filename } }),

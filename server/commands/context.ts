@@ -32,9 +32,9 @@ export function recordOr404<K extends Kind>(
   throw new Refusal(404, `There is no ${kindInfoOf(kind).noun[0]} with the id "${id}".`);
 }
 
-/** The current time in the format of the agents' tables, where times are compared as text. */
-export function agentsTime({ settings }: CommandContext): string {
-  return DateTime.now()
+/** A time, by default the present, in the format of the agents' tables, where times are compared as text. */
+export function agentsTime({ settings }: CommandContext, at = Date.now()): string {
+  return DateTime.fromMillis(at)
     .setZone(settings.timezone)
     .toFormat("yyyy-MM-dd'T'HH:mm:ss", { locale: "en" });
 }

@@ -32,7 +32,7 @@ function recipientsOf(reader: Reader, names: string[]): { to: string[]; obstacle
   const to = new Set<string>();
   for (const name of names) {
     if (canonicalName(name, new Map()) === ALL) {
-      for (const { id } of agents) if (isReachable(id)) to.add(id);
+      for (const { id, retired } of agents) if (!retired && isReachable(id)) to.add(id);
       continue;
     }
     const agent = agentNamed(reader, name);

@@ -1,4 +1,5 @@
 import { isPeer } from "@/lib/agents/place";
+import type { Delivery } from "@/server/journal/delivery";
 import type { Journal } from "@/server/journal/journal";
 
 /**
@@ -10,24 +11,32 @@ export interface Numbering {
   lastNumber: (folder: string) => number;
 }
 
-export function followNumbering(journal: Journal): Numbering {
+/** A numbering that is told of each delivery, and starts from another numbering if one is given. */
+export function numberingFrom(
+  earlier?: Numbering,
+): Numbering & { take: (delivery: Delivery) => void } {
   const turns = new Map<string, number>();
   const numbers = new Map<string, number>();
   function raise(highest: Map<string, number>, key: string, value: number): void {
     highest.set(key, Math.max(highest.get(key) ?? 0, value));
   }
 
-  journal.follow(({ event }) => {
-    if (!("deliveries" in event)) return;
-    for (const delivery of event.deliveries) {
-      if (delivery.type !== "letter") continue;
+  return {
+    take(delivery) {
+      if (delivery.type !== "letter") return;
       const { folder, number, message } = delivery;
       raise(turns, message.session_id.normalize(), message.turn);
       raise(numbers, folder, isPeer(folder) ? message.turn : number);
-    }
-  });
-  return {
-    lastTurn: (session) => turns.get(session) ?? 0,
-    lastNumber: (folder) => numbers.get(folder) ?? 0,
+    },
+    lastTurn: (session) => turns.get(session) ?? earlier?.lastTurn(session) ?? 0,
+    lastNumber: (folder) => numbers.get(folder) ?? earlier?.lastNumber(folder) ?? 0,
   };
+}
+
+export function followNumbering(journal: Journal): Numbering {
+  const numbering = numberingFrom();
+  journal.follow(({ event }) => {
+    if ("deliveries" in event) event.deliveries.forEach(numbering.take);
+  });
+  return numbering;
 }

@@ -18,7 +18,7 @@ import { parseListQuery } from "@/lib/list/query";
 import type { Json } from "@/lib/model/base";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import type { FollowUp } from "@/lib/model/kinds/followups";
-import { select } from "@/server/index/select";
+import { count, select } from "@/server/index/select";
 import { type AgentReport, findReport } from "@/server/journal/reports";
 import { causeOf } from "@/server/platform/errors";
 import { stored } from "@/server/platform/sql";
@@ -112,10 +112,13 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
     return select(reader, "messages", "WHERE id = ?", outcome?.messageId ?? "")[0]?.verdictId ?? "";
   }
 
-  /** The session and fields that make a message the reply to a directive. */
+  /** The session and fields that make a message the reply to a directive or a verdict. */
   function replyingTo(id: string): { session: string; to: string[]; in_response_to: string } {
-    const answered = leftFor(id);
-    if (!answered) throw new Refusal(404, `You have had no directive with the id "${id}".`);
+    const request = findReport(journal.sql, { agent, sort: "message", id });
+    const approval = request && approvalOf(request);
+    const answered = leftFor(approval ? verdictIdOf(approval) : id);
+    if (!answered)
+      throw new Refusal(404, `You have had no directive or verdict for the id "${id}".`);
     return { session: answered.session, to: [HUMAN], in_response_to: answered.filename };
   }
 
@@ -187,8 +190,22 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
       // The reason for a deferral is the operator's private note.
       const reason = verdict === "defer" ? null : (approval?.outcome?.reason ?? null);
       const answer = approval && !signal.aborted ? await fetchSigned(verdictIdOf(approval)) : null;
-      const status = approval?.status ?? "pending";
-      return { id, session: request.session, status, verdict, reason, by, answer, ...standing() };
+      const conditions = approval?.outcome?.conditions;
+      const acknowledged = "WHERE key = ? AND +status = 'answered'";
+      const isUnaccepted =
+        approval &&
+        conditions &&
+        count(reader, "followups", acknowledged, verdictIdOf(approval)) === 0;
+      const status = isUnaccepted ? "conditional" : (approval?.status ?? "pending");
+      const state = {
+        status,
+        verdict,
+        reason,
+        by,
+        answer,
+        ...(conditions && { conditions }),
+      } as const;
+      return { id, session: request.session, ...state, ...standing() };
     },
   };
 }

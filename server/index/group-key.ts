@@ -10,6 +10,9 @@ import { idOf } from "./id";
 
 export const PRESENCE = "presence:";
 
+/** The group key of what operators have said about agents' names. */
+export const NAMING = "naming:";
+
 export function groupKeyOf(part: Part, fact: Fact, aliases: Aliases): string {
   switch (fact.type) {
     case "record": {
@@ -36,6 +39,8 @@ export function groupKeyOf(part: Part, fact: Fact, aliases: Aliases): string {
       return sentGroupKey(fact.sent.id);
     case "closure":
       return sentGroupKey(fact.sentId);
+    case "naming":
+      return NAMING;
     case "trail":
       return `trail:${fact.agent}`;
     case "overlay":

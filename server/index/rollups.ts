@@ -33,8 +33,8 @@ const DECLARED: Partial<Record<Kind, string[][]>> = {
     ["session", "agent"],
   ],
   claims: [
-    ["verified", "confidence", "caveated"],
-    ["agent", "verified", "confidence"],
+    ["verified", "confidence", "caveated", "refuted", "closed"],
+    ["agent", "verified", "confidence", "refuted"],
     ["at", "verified", "verifiedAt"],
   ],
   flags: [

@@ -27,6 +27,7 @@ function typeOf(schema: z.core.$ZodType | undefined): StoredColumn["type"] {
   if (schema instanceof z.ZodObject || schema instanceof z.ZodRecord) return "object";
   if (schema instanceof z.ZodNumber) return "number";
   if (schema instanceof z.ZodBoolean) return "boolean";
+  if (schema instanceof z.ZodDefault) return typeOf(schema.unwrap());
   if (!(schema instanceof z.ZodNullable || schema instanceof z.ZodOptional)) return "text";
   const inner = typeOf(schema.unwrap());
   return inner === "list" ? "object" : inner;

@@ -44,7 +44,7 @@ const INDEX_EXCEPTIONS: Partial<Record<Kind, Record<string, string | false>>> = 
     ...{ at: false, parentThread: SET, asks: SET, signature: SET },
     ...{ consensus: TRUE, caveated: TRUE },
   },
-  claims: { ...BY_MESSAGE, verifiedAt: SET, caveated: TRUE },
+  claims: { ...BY_MESSAGE, verifiedAt: SET, caveated: TRUE, refuted: TRUE, closed: TRUE },
   flags: { ...BY_MESSAGE, resolvedAt: SET, caveated: TRUE },
 };
 
@@ -65,7 +65,7 @@ function indexOf(kind: Kind, name: string): string[] {
  */
 const LATE: Partial<Record<Kind, string[]>> = {
   messages: ["type", "urgency", "taskState", "processed", "processedAt", "setl", "turn"],
-  claims: ["agent", "confidence", "verified"],
+  claims: ["agent", "confidence", "verified", "closed"],
   flags: ["agent", "resolved"],
 };
 

@@ -14,6 +14,7 @@ import { postponeUnattachedFlags } from "./derive/flag-messages";
 import { reviewFollowUps } from "./derive/followups";
 import { overlaysIn } from "./derive/overlay";
 import { psychometricsDeriver } from "./derive/psychometrics";
+import { operatorNamingIn } from "./derive/roster";
 import { factsAt, factsOfType, factStoreOn, regroup, sitesIn, storeBatch } from "./facts";
 import { PRESENCE, sessionGroupKey } from "./group-key";
 import { recordWriter } from "./records";
@@ -88,6 +89,7 @@ export function openIndexWriter(
       owners: sitesIn(sql).flatMap(({ owner }) => owner ?? []),
       registered: factsOfType("peer", factsAt(sql, PRESENCE)).map(({ fact }) => fact.peer),
       configured,
+      byOperator: operatorNamingIn(sql),
     });
     if (JSON.stringify([...renewed]) === JSON.stringify([...aliases])) return;
     const names = [...aliases.keys(), ...renewed.keys()]
@@ -105,7 +107,9 @@ export function openIndexWriter(
     owners.add(part.owner);
     const registry = part.table === null && !part.path.startsWith("transport/sessions/");
     return (
-      newOwner || upserts.some(({ type }) => type === "peer") || (registry && removals.length > 0)
+      newOwner ||
+      upserts.some(({ type }) => type === "peer" || type === "naming") ||
+      (registry && removals.length > 0)
     );
   }
 

@@ -46,6 +46,20 @@ export const DatabaseWrite = z.discriminatedUnion("type", [
     note: z.string(),
     at: z.string(),
   }),
+  /** Marks many flags as resolved or open, or many claims as verified or not. */
+  z.object({
+    type: z.literal("triage"),
+    kind: z.enum(["flags", "claims"]),
+    changes: z.array(
+      z.object({
+        done: z.boolean(),
+        at: z.string().nullable(),
+        note: z.string().nullable(),
+        /** Each is a message's filename, and a digest of a flag's text or a claim's session and key. */
+        rows: z.array(z.tuple([z.string(), z.string()])),
+      }),
+    ),
+  }),
 ]);
 export type DatabaseWrite = z.infer<typeof DatabaseWrite>;
 

@@ -1,5 +1,7 @@
 import { isPeer, isReported } from "@/lib/agents/place";
 import { VERDICT_WORDS } from "@/lib/approvals/outcome";
+import { TRIAGE_WORDS } from "@/lib/model/triage";
+import { counted } from "@/lib/text/words";
 import type { Delivery } from "./delivery";
 import type { EventOf, JournalEvent } from "./event";
 
@@ -24,7 +26,9 @@ export function describeEvent(event: JournalEvent): string {
     case "session.closed":
       return "Signed out";
     case "verdict.given":
-      return `${VERDICT_WORDS[event.verdict]}: ${event.subject}`;
+      return `${VERDICT_WORDS[event.verdict]}${event.conditions ? " with conditions" : ""}: ${event.subject}`;
+    case "verdicts.given":
+      return `${VERDICT_WORDS[event.verdicts[0]?.verdict ?? "approve"]} ${counted(event.verdicts.length, "request")} at once`;
     case "directive.sent":
       return `Sent a directive: ${event.subject}`;
     case "followup.closed":
@@ -37,6 +41,12 @@ export function describeEvent(event: JournalEvent): string {
       return `Resolved the flag: ${event.text}`;
     case "claim.verified":
       return `Verified the claim: ${event.text}`;
+    case "debt.triaged":
+      return `Triage: ${countedItems(event.items)} ${TRIAGE_WORDS[event.triage]}`;
+    case "triage.undone":
+      return `Undid the triage of ${countedItems(event.items)} in entry ${event.entry}`;
+    case "agent.named":
+      return describeNaming(event);
     case "alert.raised":
       return `Raised an alert: ${event.title}`;
     case "lineage.reviewed":
@@ -58,6 +68,24 @@ export function describeEvent(event: JournalEvent): string {
     case "delivery.retried":
       return `Sent ${event.delivery} again`;
   }
+}
+
+function countedItems(items: EventOf<"debt.triaged">["items"]): string {
+  const flags = items.filter(({ kind }) => kind === "flags").length;
+  const claims = items.length - flags;
+  return [flags && counted(flags, "flag"), claims && counted(claims, "claim")]
+    .filter(Boolean)
+    .join(" and ");
+}
+
+function describeNaming({ change, agent, other }: EventOf<"agent.named">): string {
+  return {
+    merge: `Merged ${agent} into ${other ?? ""}`,
+    split: `Split ${other ?? ""} from ${agent}`,
+    "keep-apart": `Kept ${agent} apart from ${other ?? ""}`,
+    retire: `Retired ${agent}`,
+    restore: `Restored ${agent}`,
+  }[change];
 }
 
 function describeBudgetChange({ change, agent, cutoff }: EventOf<"budget.changed">): string {

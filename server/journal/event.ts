@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { NamingAction } from "@/lib/agents/naming";
 import { ROLES } from "@/lib/api/access";
 import { Review } from "@/lib/lineage/model";
 import { Attachment } from "@/lib/model/kinds/directives";
+import { TriageAction, TriageMark } from "@/lib/model/triage";
 import { Verdict } from "@/lib/model/verdict";
 import { SqlRequest } from "@/lib/sql/model";
 import { Delivery } from "./delivery";
@@ -11,6 +13,40 @@ const role = z.enum(ROLES);
 /** The record's other ids, so that the command still applies as long as any copy of it exists. */
 const otherIds = z.array(text).optional();
 const deliveries = z.array(Delivery);
+
+/** Flags or claims. Each has its ids, the present one first, and its earlier state if it had one. */
+const triaged = z.array(
+  z.object({
+    kind: z.enum(["flags", "claims"]),
+    ids: z.array(text),
+    was: TriageMark.extend({ note: text.nullable() }).optional(),
+  }),
+);
+
+const verdict = {
+  verdictId: text,
+  /** The id of the approval, or of the consensus round that is overridden. */
+  about: text,
+  cid: text,
+  session: text,
+  /** The names of the request's copies. */
+  filenames: z.array(text),
+  subject: text,
+  verdict: Verdict,
+  reason: text.nullable(),
+  conditions: z.array(text).optional(),
+  until: text.nullable(),
+  wording: text.optional(),
+  /**
+   * The zone in which times without a zone were read. The request's content id can depend on it.
+   */
+  timezone: text.optional(),
+  /** The content keys of the repeats of the request that the verdict also decides. */
+  covers: z.array(text).optional(),
+  /** For a verdict on halts: the time of the last halt that it covers. */
+  through: text.nullable(),
+  agent: text.nullable(),
+};
 
 function event<Action extends string, Shape extends z.ZodRawShape>(
   action: Action,
@@ -30,30 +66,9 @@ export const JournalEvent = z.discriminatedUnion("action", [
   event("session.opened", { name: text, digest: text, link: text.nullable(), expiresAt: text }),
   event("session.closed", { digest: text }),
 
-  event("verdict.given", {
-    verdictId: text,
-    /** The id of the approval, or of the consensus round that is overridden. */
-    about: text,
-    cid: text,
-    session: text,
-    /** The names of the request's copies. */
-    filenames: z.array(text),
-    subject: text,
-    verdict: Verdict,
-    reason: text.nullable(),
-    until: text.nullable(),
-    wording: text.optional(),
-    /**
-     * The zone in which times without a zone were read. The request's content id can depend on it.
-     */
-    timezone: text.optional(),
-    /** The content keys of the repeats of the request that the verdict also decides. */
-    covers: z.array(text).optional(),
-    /** For a verdict on halts: the time of the last halt that it covers. */
-    through: text.nullable(),
-    agent: text.nullable(),
-    deliveries,
-  }),
+  event("verdict.given", { ...verdict, deliveries }),
+  /** A batch, recorded whole or not at all. Each delivery's message names the verdict it carries. */
+  event("verdicts.given", { verdicts: z.array(z.object(verdict)), deliveries }),
   event("directive.sent", {
     id: text,
     subject: text,
@@ -92,6 +107,17 @@ export const JournalEvent = z.discriminatedUnion("action", [
   }),
   event("flag.resolved", { id: text, otherIds, text, note: text, deliveries }),
   event("claim.verified", { id: text, otherIds, text, note: text, deliveries }),
+  event("debt.triaged", {
+    triage: TriageAction,
+    note: text.nullable(),
+    until: text.nullable(),
+    duplicateOf: text.nullable(),
+    items: triaged,
+    deliveries,
+  }),
+  /** Puts each item back as it was before the entry numbered `entry`. */
+  event("triage.undone", { entry: z.number(), items: triaged, deliveries }),
+  event("agent.named", { change: NamingAction, agent: text, other: text.nullable() }),
   event("alert.raised", { incident: text, title: text, deliveries }),
 
   event("lineage.reviewed", {

@@ -1,5 +1,6 @@
 import type { Delivery } from "./delivery";
 import type { JournalEntry } from "./entry";
+import type { EventOf } from "./event";
 
 export interface TrackedDelivery {
   /** `SEQ.INDEX`: the entry that ordered the delivery, and its index in that entry's deliveries. */
@@ -20,13 +21,33 @@ export function isOpen({ state }: TrackedDelivery): boolean {
   return state === "waiting" || state === "failing";
 }
 
+/** One verdict, whether it was given by itself or in a batch. */
+export interface RecordedVerdict extends JournalEntry<EventOf<"verdict.given">> {
+  deliveryIds: string[];
+}
+
+export function verdictsOf({ event, ...entry }: JournalEntry): RecordedVerdict[] {
+  if (event.action !== "verdict.given" && event.action !== "verdicts.given") return [];
+  return (event.action === "verdict.given" ? [event] : event.verdicts).map((verdict) => {
+    const own = [...event.deliveries.entries()].filter(
+      ([, each]) =>
+        event.action === "verdict.given" ||
+        (each.type === "letter" && each.message.verdict_id === verdict.verdictId),
+    );
+    return {
+      ...entry,
+      event: { ...verdict, action: "verdict.given", deliveries: own.map(([, each]) => each) },
+      deliveryIds: own.map(([place]) => `${entry.seq}.${place}`),
+    };
+  });
+}
+
 /**
  * Whether every delivery of a verdict was dropped. Such a verdict reached nobody, so it does not
  * count and its request is open again.
  */
-export function hasLapsed({ seq, event }: JournalEntry, outbox: Outbox): boolean {
-  if (event.action !== "verdict.given" || event.deliveries.length === 0) return false;
-  return event.deliveries.every((_, place) => outbox.get(`${seq}.${place}`)?.state === "dropped");
+export function hasLapsed({ deliveryIds }: RecordedVerdict, outbox: Outbox): boolean {
+  return deliveryIds.length > 0 && deliveryIds.every((id) => outbox.get(id)?.state === "dropped");
 }
 
 /**
@@ -34,11 +55,14 @@ export function hasLapsed({ seq, event }: JournalEntry, outbox: Outbox): boolean
  * lapsed verdicts must be given again as new commands, since the situation may have changed.
  */
 export function isResendable(
-  { state, delivery, orderedBy }: TrackedDelivery,
+  { id, state, delivery, orderedBy }: TrackedDelivery,
   outbox: Outbox,
 ): boolean {
   if (state !== "dropped") return false;
-  if (delivery.type === "letter") return !hasLapsed(orderedBy, outbox);
+  if (delivery.type === "letter")
+    return !verdictsOf(orderedBy).some(
+      (given) => given.deliveryIds.includes(id) && hasLapsed(given, outbox),
+    );
   return delivery.type === "write" && ["flag", "claim"].includes(delivery.write.type);
 }
 

@@ -24,7 +24,7 @@ export function attention(reader: Reader, now: number): AttentionItem[] {
 const situationOf = cachedQuery(READ, (reader) => {
   const limit = `LIMIT ${MOST_OF_A_KIND}`;
   return {
-    agents: select(reader, "agents", "ORDER BY id"),
+    agents: select(reader, "agents", "WHERE NOT retired ORDER BY id"),
     waitingGates: select(
       reader,
       "gates",

@@ -22,7 +22,7 @@ import type { Reader } from "./reader";
 const MOST = { records: 2000, halting: 10, few: 200, shown: 100 };
 /** A message or action within this long after a model run's end counts as an effect of that run. */
 const EFFECT_MS = 10 * MINUTE;
-const INTERVENING = ["verdict.given", "breaker.set", "budget.changed"];
+const INTERVENING = ["verdict.given", "verdicts.given", "breaker.set", "budget.changed"];
 
 /**
  * Finds behaviour patterns in the latest records of each kind. Each query has an index and a limit.

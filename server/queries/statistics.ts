@@ -16,8 +16,9 @@ export function debtOverTime(reader: Reader, horizon: string): DebtCurve {
 export function calibrationByAgent(reader: Reader): Calibration[] {
   return calibrate(
     reader.all(
-      `SELECT agent, confidence, sum(count) claims, sum(count * verified) verified
-       FROM "claims:count by agent, verified, confidence" GROUP BY 1, 2`,
+      `SELECT agent, confidence, sum(count) claims, sum(count * verified) verified,
+         sum(count * refuted) refuted
+       FROM "claims:count by agent, verified, confidence, refuted" GROUP BY 1, 2`,
     ),
   );
 }

@@ -1,3 +1,4 @@
+import type { NamingChange } from "@/lib/agents/naming";
 import type { BudgetRestart, GivenVerdict } from "@/lib/approvals/situation";
 import type { Json, Origin, Tier } from "@/lib/model/base";
 import type { AgentCard, Runtime, Schedule } from "@/lib/model/kinds/agents";
@@ -10,6 +11,7 @@ import type { FollowUp } from "@/lib/model/kinds/followups";
 import type { Message } from "@/lib/model/kinds/messages";
 import type { TrailPoint } from "@/lib/model/kinds/psychometrics";
 import type { MeshRecord } from "@/lib/model/record";
+import type { TriageMark } from "@/lib/model/triage";
 import type { Moment } from "@/lib/time/moment";
 
 /** A place that is read as a whole: an agent's folder, a lone database, or the run directory. */
@@ -144,6 +146,7 @@ export type Statement =
   | { type: "verdict"; session: string; given: GivenVerdict }
   | { type: "sent"; sent: SentMessage }
   | { type: "closure"; sentId: string; agent: string; note: string }
+  | { type: "naming"; seq: number; naming: NamingChange }
   | { type: "restart"; restart: BudgetRestart }
   /** An agent's psychometric readings from before this index was built. */
   | { type: "trail"; agent: string; points: TrailPoint[] }
@@ -152,7 +155,7 @@ export type Statement =
 /** A directive or a verdict in the journal, with the state of its delivery to each folder. */
 export interface SentMessage extends Pick<
   FollowUp,
-  "subject" | "by" | "session" | "dueAt" | "approvalId"
+  "subject" | "by" | "session" | "dueAt" | "approvalId" | "conditions"
 > {
   id: string;
   at: string;
@@ -165,7 +168,8 @@ export interface SentMessage extends Pick<
 
 /** What an operator did to a record. */
 export type Overlay =
-  | { kind: "flags" | "claims"; at: string; note: string }
+  /** A null mark means that the record is open, as if it had never been triaged. */
+  | { kind: "flags" | "claims"; at: string; note: string | null; mark: TriageMark | null }
   | ({ kind: "budgets"; at: string } & Pick<Budget, "held" | "lastAudit">);
 
 /**

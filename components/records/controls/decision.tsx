@@ -11,7 +11,8 @@ import type { Approval } from "@/lib/model/kinds/approvals";
 import type { Round } from "@/lib/model/kinds/rounds";
 import type { Verdict } from "@/lib/model/verdict";
 import { HOUR, MINUTE } from "@/lib/time/moment";
-import { NotAllowed, Changed, Confirm } from "./confirm";
+import { ConditionsField } from "./conditions";
+import { Changed, Confirm, NotAllowed } from "./confirm";
 import { GateWarning, PlannedWrites, usePlan } from "./plan";
 
 const VERDICTS: Record<
@@ -64,7 +65,9 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
   const reason = (verdict && reasons[verdict]) ?? "";
   const [delay, setDelay] = useState<number | null>(HOUR);
   const [until, setUntil] = useState("");
-  const plan = usePlan(target, verdict ?? "approve");
+  const [conditions, setConditions] = useState<string | null>(null);
+  const isConditional = verdict === "approve" && Boolean(conditions?.trim());
+  const plan = usePlan(target, verdict ?? "approve", isConditional);
 
   const isRequest = target.kind === "approvals";
   const offered: Verdict[] = isRequest
@@ -93,7 +96,12 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
     const time = verdict === "defer" ? new Date(delay === null ? until : Date.now() + delay) : null;
     if (verdict === null) return;
     const { id } = target;
-    const body = { reason, cid: readCid, until: time?.toJSON() };
+    const body = {
+      reason,
+      cid: readCid,
+      until: time?.toJSON(),
+      conditions: isConditional ? conditions : null,
+    };
     const isOverride = !isRequest && (verdict === "approve" || verdict === "deny");
     const sent = isOverride
       ? await command.send("POST rounds/{id}/override", { id, body: { ...body, verdict } })
@@ -144,7 +152,7 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
         <Confirm
           key={verdict}
           command={command}
-          label={VERDICTS[verdict].confirm}
+          label={isConditional ? "Approve with conditions" : VERDICTS[verdict].confirm}
           tone={VERDICTS[verdict].tone}
           // The plan holds the warning about gates, so nothing is sent until it has loaded.
           disabled={!inView || current === null || current.obstacle !== null}
@@ -180,6 +188,9 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
             value={reason}
             onChange={(event) => setReasons({ ...reasons, [verdict]: event.target.value })}
           />
+          {verdict === "approve" && isRequest && target.roundId === null ? (
+            <ConditionsField value={conditions} onChange={setConditions} />
+          ) : null}
           {outlasts ? (
             <Notice title="That is past the deadline" tone="warn">
               The agent is not told of a deferral, so the request comes back when its deadline is

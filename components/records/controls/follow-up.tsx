@@ -54,7 +54,7 @@ export function FollowUpRow({ record }: { record: MeshRecord }): ReactNode {
   const tone = useLive(({ summary }) => agentTone(summary.agents, record.agent));
   const now = useLive((state) => state.now);
   if (record.kind !== "followups") return null;
-  const { agent, type, by, subject, reply, note, waiting, dueAt, at } = record;
+  const { agent, type, by, subject, reply, note, waiting, dueAt, conditions, at } = record;
   return (
     <RowLink
       href={address.hrefWith({ ...directiveEdits(null), [OPEN]: `followups:${record.id}` })}
@@ -76,7 +76,15 @@ export function FollowUpRow({ record }: { record: MeshRecord }): ReactNode {
             <FollowUpSteps followUp={record} />
           </span>
           <span className={clsx("line-clamp-3", reply === null && "text-muted")}>
-            <Text text={reply ?? note ?? "No reply yet."} />
+            <Text
+              text={
+                reply ??
+                note ??
+                (conditions.length > 0
+                  ? `Not acknowledged yet: ${conditions.join("; ")}`
+                  : "No reply yet.")
+              }
+            />
           </span>
         </span>
       </span>

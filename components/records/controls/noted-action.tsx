@@ -1,25 +1,20 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { useCommand } from "@/components/records/live/use-command";
+import { type Command, useCommand } from "@/components/records/live/use-command";
 import { TextArea } from "@/components/ui/field";
 import { Pill } from "@/components/ui/pill";
 import { Confirm } from "./confirm";
 
 interface NotedActionProps {
   name: string;
-  route:
-    | "POST flags/{id}/resolution"
-    | "POST claims/{id}/verification"
-    | "POST followups/{id}/closure"
-    | "POST deliveries/{id}/abandonment";
-  id: string;
+  send: (command: Command, note: string) => Promise<unknown>;
   /** The label of the note's field. */
   asks: string;
 }
 
 /** A command that takes nothing but a note. */
-export function NotedAction({ name, route, id, asks }: NotedActionProps): ReactNode {
+export function NotedAction({ name, send, asks }: NotedActionProps): ReactNode {
   const command = useCommand();
   const [note, setNote] = useState<string | null>(null);
   if (note === null) {
@@ -33,7 +28,7 @@ export function NotedAction({ name, route, id, asks }: NotedActionProps): ReactN
     <Confirm
       command={command}
       label={name}
-      onConfirm={() => command.send(route, { id, body: { note } })}
+      onConfirm={() => send(command, note)}
       onCancel={() => {
         command.clear();
         setNote(null);

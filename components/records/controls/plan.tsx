@@ -10,10 +10,21 @@ import type { Verdict } from "@/lib/model/verdict";
 /** A placeholder for the operator's text, so that typing does not fetch the plan again. */
 const REASON_PLACEHOLDER = "(your words)";
 
-export function usePlan({ kind, id, session }: Approval | Round, verdict: Verdict): Resource<Plan> {
+export function usePlan(
+  { kind, id, session }: Approval | Round,
+  verdict: Verdict,
+  isConditional = false,
+): Resource<Plan> {
   return useResource(
     `GET ${kind}/{id}/plan`,
-    { id, query: { verdict, reason: REASON_PLACEHOLDER } },
+    {
+      id,
+      query: {
+        verdict,
+        reason: REASON_PLACEHOLDER,
+        ...(isConditional && { conditions: "(your conditions)" }),
+      },
+    },
     ({ before, after }) =>
       [before, after].some((record) => record && "session" in record && record.session === session),
   );

@@ -103,7 +103,7 @@ function Steps({ progress }: { progress: VerdictProgress }): ReactNode {
 
 /** How a request ended and, for a verdict given here, how far that has got. */
 export function OutcomeReport({ outcome }: { outcome: Outcome }): ReactNode {
-  const { summary, at, reason, progress, verdict } = outcome;
+  const { summary, at, reason, progress, verdict, conditions = [] } = outcome;
   return (
     <div role="status" className="flex flex-col gap-3">
       <Notice
@@ -112,6 +112,11 @@ export function OutcomeReport({ outcome }: { outcome: Outcome }): ReactNode {
       >
         {at ? <Time at={at} form="full" /> : "No time is on record."}
         {reason ? <p className="whitespace-pre-wrap text-ink">{reason}</p> : null}
+        {conditions.map((condition) => (
+          <p key={condition} className="text-ink">
+            Only if: {condition}
+          </p>
+        ))}
       </Notice>
       {progress ? <Steps progress={progress} /> : null}
     </div>

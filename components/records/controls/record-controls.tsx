@@ -6,6 +6,7 @@ import { FollowUpSteps } from "./follow-up";
 import { NotedAction } from "./noted-action";
 import { RequestPanel } from "./request";
 import { SendAgain } from "./send-again";
+import { TriageControls, UndoTriage } from "./triage-controls";
 
 /** What an operator can do to a record, wherever it is opened. */
 export function controlsOf(record: MeshRecord): ReactNode {
@@ -19,23 +20,10 @@ export function controlsOf(record: MeshRecord): ReactNode {
     case "budgets":
       return <BudgetControls budget={record} />;
     case "flags":
-      return record.resolved ? null : (
-        <NotedAction
-          name="Resolve"
-          route="POST flags/{id}/resolution"
-          id={id}
-          asks="What settles it"
-        />
-      );
     case "claims":
-      return record.verified ? null : (
-        <NotedAction
-          name="Verify"
-          route="POST claims/{id}/verification"
-          id={id}
-          asks="How you checked it"
-        />
-      );
+      return <TriageControls record={record} />;
+    case "audit":
+      return record.action === "debt.triaged" ? <UndoTriage entry={record.seq} /> : null;
     case "followups":
       return (
         <>
@@ -43,8 +31,7 @@ export function controlsOf(record: MeshRecord): ReactNode {
           {record.waiting ? (
             <NotedAction
               name="Stop waiting"
-              route="POST followups/{id}/closure"
-              id={id}
+              send={({ send }, note) => send("POST followups/{id}/closure", { id, body: { note } })}
               asks="Why no answer is needed"
             />
           ) : null}
@@ -55,8 +42,9 @@ export function controlsOf(record: MeshRecord): ReactNode {
       return record.state === "failing" ? (
         <NotedAction
           name="Give up"
-          route="POST deliveries/{id}/abandonment"
-          id={id}
+          send={({ send }, note) =>
+            send("POST deliveries/{id}/abandonment", { id, body: { note } })
+          }
           asks="Why it need not be delivered"
         />
       ) : null;

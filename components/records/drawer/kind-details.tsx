@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Restart } from "@/components/records/controls/restart";
+import { RefutedGrounds } from "@/components/records/controls/undermined";
 import { Profile } from "@/components/records/psychometrics/profile";
 import { Panel } from "@/components/ui/panel";
 import type { MeshRecord } from "@/lib/model/record";
@@ -15,6 +16,8 @@ export function kindDetailsOf(record: MeshRecord): ReactNode {
       return <Restart agent={record.id} />;
     case "approvals":
       return record.type === "halt" ? <Restart agent={record.agent} /> : null;
+    case "decisions":
+      return <RefutedGrounds decisionId={record.id} />;
     case "proposals":
       return <Timeline proposal={record} />;
     case "psychometrics":

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
 import { TimePanel } from "@/components/records/charts/time-panel";
+import { UnderminedPanel } from "@/components/records/controls/undermined";
 import { CountFigure } from "@/components/records/list/count-figure";
 import { KindView } from "@/components/records/list/kind-view";
 
@@ -19,6 +20,7 @@ export function DecisionsView(): ReactNode {
         </>
       }
     >
+      <UnderminedPanel />
       <TimePanel kind="decisions" tone="orange" />
       <BreakdownPanel list="decisions" by="facets" tone="peach" most={12} />
       <BreakdownPanel list="decisions" by="agent" tone="blue" />

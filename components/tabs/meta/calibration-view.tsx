@@ -5,13 +5,14 @@ import type { ReactNode } from "react";
 import { RateRows } from "@/components/records/charts/rate-rows";
 import { listHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
-import { percent } from "@/components/records/format/rate-words";
+import { percent, rateInWords } from "@/components/records/format/rate-words";
 import { agentTone } from "@/components/records/format/tones";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
+import { Anchor } from "@/components/ui/anchor";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
@@ -19,7 +20,7 @@ import { SegmentLink } from "@/components/ui/segment";
 import { UNATTRIBUTED } from "@/lib/live/summary";
 import type { Calibration } from "@/lib/statistics/calibration";
 import { MIN_CASES } from "@/lib/statistics/rate";
-import { counted } from "@/lib/text/words";
+import { counted, formatNumber } from "@/lib/text/words";
 
 const Curve = dynamic(async () => (await import("./calibration-curve")).CalibrationCurve, {
   ssr: false,
@@ -64,6 +65,18 @@ function Bands({ of }: { of: Calibration }): ReactNode {
         <Notice title="Too few cases for a curve">{of.noCurve}</Notice>
       )}
       <RateRows unit="verified" rows={rows} />
+      {of.refuted > 0 ? (
+        <p>
+          <Anchor
+            href={listHref("claims", { ...own, refuted: "true", "confidence.from": "0" })}
+            className="underline"
+          >
+            {counted(of.refuted, "claim")} refuted
+          </Anchor>
+          . Of the {formatNumber(of.held.cases)} checked, {formatNumber(of.held.hits)} held:{" "}
+          {rateInWords(of.held)}.
+        </p>
+      ) : null}
     </Panel>
   );
 }
@@ -102,9 +115,9 @@ export function CalibrationView(): ReactNode {
           </Panel>
           <Panel title="Unverified is not false" tone="lilac">
             <p className="max-w-2xl text-muted">
-              The mesh records that a claim was checked and held, but never that one failed. So the
-              verified share is a floor under the share that is true. A gap below the stated
-              confidence shows how much rests on the agent&apos;s word, and not that it is
+              The mesh records that a claim was checked and held, and only an operator here that one
+              failed. So the verified share is a floor under the share that is true. A gap below the
+              stated confidence shows how much rests on the agent&apos;s word, and not that it is
               overconfident. A sender&apos;s own word that it verified a claim does not count.
             </p>
             <p className="max-w-2xl text-muted">

@@ -2,12 +2,10 @@
 
 import type { ReactNode } from "react";
 import { ChartPanel } from "@/components/records/charts/chart-panel";
-import { guideOf } from "@/components/records/format/guide";
 import { listHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
 import { agentTone } from "@/components/records/format/tones";
 import { CountFigure } from "@/components/records/list/count-figure";
-import { RecordList } from "@/components/records/list/record-list";
 import { useSummary } from "@/components/records/live/provider";
 import { tallyColumns } from "@/components/ui/charts/chart";
 import { Figures } from "@/components/ui/figure";
@@ -15,6 +13,8 @@ import { Aside, Screen, Split } from "@/components/ui/layout";
 import { OTHER_SESSIONS, UNATTRIBUTED } from "@/lib/live/summary";
 import { DebtCurvePanel } from "./debt-curve-panel";
 import { DebtGrowth } from "./debt-growth";
+import { BurnDownPanel } from "./triage/burn-down";
+import { DebtList } from "./triage/debt-list";
 
 const NO_DEBT = "No flag is open.";
 
@@ -48,18 +48,17 @@ export function DebtView(): ReactNode {
     <Screen>
       <Figures>
         <CountFigure kind="flags" query="resolved=false" label="Open" tone="rose" />
-        <CountFigure kind="flags" query="resolved=true" label="Resolved" tone="good" />
-        <CountFigure kind="claims" query="verified=false" label="Unverified" tone="lilac" />
+        <CountFigure kind="flags" query="resolved=true" label="Closed" tone="good" />
+        <CountFigure kind="claims" query="closed=false" label="Open claims" tone="lilac" />
         <CountFigure kind="sessions" query="flagged=true" label="Flagged" tone="peach" />
       </Figures>
-      <Split className="lg:grid-cols-[minmax(0,9fr)_minmax(0,9fr)_minmax(0,7fr)]">
-        <RecordList primary list="flags" title="Flags" tone="rose" note={guideOf("flags").about} />
+      <Split>
+        <DebtList />
         <Aside>
+          <BurnDownPanel />
           <DebtGrowth by="agent" />
           <DebtGrowth by="session" />
           <DebtCurvePanel />
-        </Aside>
-        <Aside>
           <ChartPanel
             title="By agent"
             tone="blue"

@@ -11,7 +11,13 @@ import { PillLink } from "@/components/ui/pill";
 import { formatNumber } from "@/lib/text/words";
 
 /** Switches between the two halves of the inbox: what waits on you, and what waits on agents. */
-export function InboxSwitch({ className }: { className?: string }): ReactNode {
+export function InboxSwitch({
+  className,
+  children,
+}: {
+  className?: string;
+  children?: ReactNode;
+}): ReactNode {
   const path = usePathname();
   const halves = [
     ["Waiting on you", listHref("approvals"), useSummary("pendingApprovals")],
@@ -34,6 +40,7 @@ export function InboxSwitch({ className }: { className?: string }): ReactNode {
         </PillLink>
       ))}
       <DirectiveLink label="Write a directive" />
+      {children}
     </div>
   );
 }

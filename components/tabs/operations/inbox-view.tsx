@@ -22,6 +22,7 @@ import { MAX_LIMIT } from "@/lib/list/query";
 import type { MeshRecord } from "@/lib/model/record";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import { otherCaveats } from "@/lib/text/mask";
+import { SimilarRequests } from "./batch";
 import { InboxSwitch } from "./inbox-switch";
 
 const REQUEST = "request";
@@ -62,7 +63,15 @@ export function InboxView(): ReactNode {
 
   return (
     <Screen>
-      <InboxSwitch className={clsx(chosen && "max-lg:hidden")} />
+      <InboxSwitch className={clsx(chosen && "max-lg:hidden")}>
+        <SimilarRequests
+          pending={
+            waiting.rows?.shown.flatMap(({ record }) =>
+              record.kind === "approvals" && record.status === "pending" ? record : [],
+            ) ?? []
+          }
+        />
+      </InboxSwitch>
       <Split className="lg:grid-cols-[minmax(0,3fr)_minmax(0,8fr)]">
         <Stack className={clsx(chosen && "max-lg:hidden")}>
           <RecordList

@@ -18,6 +18,7 @@ import { SegmentLink } from "@/components/ui/segment";
 import type { Agent } from "@/lib/model/kinds/agents";
 import { A2aCard } from "./a2a-card";
 import { AgentTile } from "./agent-tile";
+import { NamesPanel } from "./naming";
 import { Topology } from "./topology";
 import { AgentTraffic } from "./traffic";
 
@@ -76,6 +77,7 @@ export function AgentView({ id }: { id: string }): ReactNode {
           <Restart agent={agent.id} />
           <AgentControls agent={agent} />
           <Profile agent={agent} />
+          <NamesPanel agent={agent} />
           <A2aCard agent={agent} />
         </Aside>
         <Stack>

@@ -83,11 +83,22 @@ function ByStatus({ agents }: { agents: Agent[] }): ReactNode {
 }
 
 export function Roster(): ReactNode {
-  const agents = useSummary("agents");
+  const all = useSummary("agents");
+  const agents = all.filter(({ retired }) => !retired);
   const many = agents.filter(isKnownFirstHand).length > MOST_CARDS;
   return (
-    <Panel title="Agents" tone="blue">
-      {agents.length === 0 ? <Notice title="No data">{guideOf("agents").fills}</Notice> : null}
+    <Panel
+      title="Agents"
+      tone="blue"
+      controls={
+        all.length > agents.length ? (
+          <SegmentLink tone="slate" href={listHref("agents", { retired: "true" })}>
+            {all.length - agents.length} retired
+          </SegmentLink>
+        ) : null
+      }
+    >
+      {all.length === 0 ? <Notice title="No data">{guideOf("agents").fills}</Notice> : null}
       {many ? <ByStatus agents={agents} /> : <Cards agents={agents} />}
     </Panel>
   );

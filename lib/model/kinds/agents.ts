@@ -52,6 +52,8 @@ export const Agent = Base.extend({
   autonomous: flag,
   /** Compositor reads this agent's own folder, and does not merely hear of it from others. */
   watched: z.boolean(),
+  /** An operator has retired the agent, and it has shown no sign of life since. */
+  retired: z.boolean(),
   /** Inferred from the agent's files. Null if they do not show it. */
   runtime: Runtime.nullable(),
   /** A pause, or the agent's own `sleep_mode`, has stopped the agent. */
@@ -90,7 +92,11 @@ export const agentsKind: KindDefinition<typeof Agent> = {
   noun: ["agent", "agents"],
   title: (agent) => agent.id,
   columns: {
-    ...fields({ text: ["status", "role"], number: ["backlog"], boolean: ["watched", "paused"] }),
+    ...fields({
+      text: ["status", "role"],
+      number: ["backlog"],
+      boolean: ["watched", "paused", "retired"],
+    }),
     scheduled: { type: "boolean", tellsOf: "schedule", of: (agent) => agent.schedule !== null },
   },
   sort: "id",
@@ -109,7 +115,12 @@ export const agentsKind: KindDefinition<typeof Agent> = {
   },
   row: (agent) => ({
     detail: agent.reason,
-    tags: [stateTag(agent.status), tagIf(agent.watched, "watched", "muted"), plainTag(agent.role)],
+    tags: [
+      tagIf(agent.retired, "retired", "slate"),
+      stateTag(agent.status),
+      tagIf(agent.watched, "watched", "muted"),
+      plainTag(agent.role),
+    ],
   }),
   related: ({ agent }) => [
     ...relation("Budget", "budgets", { agent }),

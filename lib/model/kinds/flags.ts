@@ -2,7 +2,8 @@ import { z } from "zod";
 import { Base, moment, text } from "@/lib/model/base";
 import { fields } from "@/lib/model/column";
 import { type KindDefinition, relation } from "@/lib/model/definition";
-import { plainTag, stateTag } from "@/lib/model/tags";
+import { plainTag } from "@/lib/model/tags";
+import { snoozeTag, TRIAGE_WORDS, TriageMark } from "@/lib/model/triage";
 
 /** `agent`, `at` and `session` come from the flag's message, and are null when it is unattributed. */
 export const Flag = Base.extend({
@@ -15,6 +16,8 @@ export const Flag = Base.extend({
   note: text,
   messageId: text,
   session: text,
+  /** A dismissed or duplicate flag counts as resolved, and this tells them apart. */
+  triage: TriageMark.optional(),
 });
 export type Flag = z.infer<typeof Flag>;
 
@@ -30,11 +33,15 @@ export const flagsKind: KindDefinition<typeof Flag> = {
   guarded: { note: null },
   row: (flag) => ({
     tags: [
-      flag.resolved ? stateTag("resolved") : { text: "open", tone: "rose" },
+      flag.resolved
+        ? { text: TRIAGE_WORDS[flag.triage?.action ?? "resolve"], tone: "good" }
+        : { text: "open", tone: "rose" },
+      snoozeTag(flag.triage),
       plainTag(flag.session ?? "unattributed"),
     ],
   }),
-  related: ({ messageId, session }) => [
+  related: ({ messageId, session, triage }) => [
+    ...relation("Duplicate of", "flags", { id: triage?.duplicateOf ?? null }),
     ...relation("Message", "messages", { id: messageId }),
     ...relation("Session", "transport-sessions", { name: session }),
   ],

@@ -27,11 +27,13 @@ export const FollowUp = Base.extend({
   by: z.string(),
   session: z.string(),
   status: FollowUpStatus,
-  /** The operator still waits: for a reply to a directive, or for a verdict to be taken. */
+  /** The operator still waits: for a reply to a directive or to conditions, else for a verdict to be taken. */
   waiting: z.boolean(),
   /** It is waited for, and nothing shows that the agent has taken it off its queue. */
   unread: z.boolean(),
   dueAt: moment,
+  /** The conditions of an approval. */
+  conditions: z.array(z.string()),
   /** Why it has got no further, or why nobody waits for it any more. */
   note: text,
   approvalId: text,

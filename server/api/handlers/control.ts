@@ -35,7 +35,12 @@ function plan(kind: "approvals" | "rounds", { commands, caller, params, query }:
   const verdict = Verdict.safeParse(query.get("verdict") ?? "approve").data;
   if (!verdict) throw new Refusal(400, `"verdict" is one of: ${Verdict.options.join(", ")}.`);
   const actor = caller.name ?? UNNAMED;
-  return commands.plan(kind, params.id, { actor, verdict, reason: query.get("reason") || null });
+  return commands.plan(kind, params.id, {
+    actor,
+    verdict,
+    reason: query.get("reason") || null,
+    conditions: query.getAll("conditions"),
+  });
 }
 
 export const controlHandlers: Handlers<typeof CONTROL_ROUTES> = {
@@ -44,6 +49,10 @@ export const controlHandlers: Handlers<typeof CONTROL_ROUTES> = {
   "POST approvals/{id}/decision": command("approvals", (commands, actor, id, body) =>
     commands.decide(actor, "approvals", id, body),
   ),
+  "GET approvals/batch": ({ commands, query }) => ({
+    items: commands.planBatch(query.getAll("id")),
+  }),
+  "POST approvals/batch": ({ commands, actor, body }) => commands.decideBatch(actor, body),
   "POST rounds/{id}/override": command("rounds", (commands, actor, id, body) =>
     commands.decide(actor, "rounds", id, body),
   ),
@@ -73,12 +82,22 @@ export const controlHandlers: Handlers<typeof CONTROL_ROUTES> = {
   "POST claims/{id}/verification": command("claims", (commands, actor, id, { note }) =>
     commands.verifyClaim(actor, id, note),
   ),
+  "GET triage": ({ askJson, research, caller, query }) =>
+    askJson("triageQueue", research.reviews.list(caller.audience), query.toString()),
+  "GET triage/undermined": ({ askJson, research, caller }) =>
+    askJson("undermined", research.reviews.list(caller.audience)),
+  "POST triage": ({ commands, actor, body }) => commands.triage(actor, body),
+  "POST triage/{entry}/undo": ({ commands, actor, params }) =>
+    commands.undoTriage(actor, Number(params.entry)),
   "POST deliveries/{id}/abandonment": command("deliveries", (commands, actor, id, { note }) =>
     commands.giveUp(actor, id, note),
   ),
   "POST deliveries/{id}/retry": command("deliveries", (commands, actor, id) =>
     commands.sendAgain(actor, id),
   ),
+  "GET merge-suggestions": ({ askJson }) => askJson("mergeSuggestions"),
+  "POST agents/{id}/naming": ({ commands, actor, params, body }) =>
+    commands.nameAgent(actor, params.id, body),
   "GET breaker": ({ commands, query }) => commands.breakerState(query.get("agent") || null),
   "POST breaker": async ({ commands, actor, body }) => ({
     ...(await commands.setBreaker(actor, body)),

@@ -6,23 +6,26 @@ import { decode, parseJson } from "@/server/platform/json-file";
 const MAX_BODY_BYTES = 256 * 1024;
 
 /** Reads a request's JSON body. Requiring the JSON content type keeps out forms on other sites. */
-export async function jsonOf(request: IncomingMessage): Promise<unknown> {
+export async function jsonOf(
+  request: IncomingMessage,
+  mostBytes = MAX_BODY_BYTES,
+): Promise<unknown> {
   if (!/^application\/json\b/i.test(request.headers["content-type"] ?? "")) {
     throw new Refusal(415, "Send JSON, with Content-Type: application/json.");
   }
-  return parse(await bytesOf(request));
+  return parse(await bytesOf(request, mostBytes));
 }
 
-async function bytesOf(request: IncomingMessage): Promise<Buffer> {
+async function bytesOf(request: IncomingMessage, mostBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   // Keep the connection open after a refusal, so that the caller can read the error.
   const body: AsyncIterable<Buffer> = request.iterator({ destroyOnReturn: false });
   for await (const chunk of body) {
     size += chunk.length;
-    if (size > MAX_BODY_BYTES) {
+    if (size > mostBytes) {
       request.resume();
-      throw new Refusal(413, `A request may have ${MAX_BODY_BYTES / 1024} KB.`);
+      throw new Refusal(413, `A request may have ${mostBytes / 1024} KB.`);
     }
     chunks.push(chunk);
   }

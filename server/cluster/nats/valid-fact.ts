@@ -65,7 +65,7 @@ function statement<Type extends string, Shape extends z.ZodRawShape>(
 
 type FromAgents = Exclude<
   Statement,
-  { type: "record" | "verdict" | "sent" | "closure" | "restart" | "trail" | "overlay" }
+  { type: "record" | "verdict" | "sent" | "closure" | "naming" | "restart" | "trail" | "overlay" }
 >;
 
 const FromAgents = z.discriminatedUnion("type", [

@@ -10,22 +10,38 @@ import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 
+/** Builds the process that kills itself. The function that runs it resolves to whether it did. */
+async function doomed() {
+  const home = scratchFolder();
+  const outfile = join(home, "doomed.mjs");
+  symlinkSync(join(root, "node_modules"), join(home, "node_modules"));
+  await build({
+    entryPoints: [join(root, "testing/doomed-verdict.ts")],
+    outfile,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    packages: "external",
+  });
+
+  return async (settings, moment, command) => {
+    const failure = await new Promise((resolve) =>
+      execFile(
+        process.execPath,
+        [outfile, JSON.stringify(settings), String(moment), command],
+        resolve,
+      ),
+    );
+    if (failure !== null) expect(failure).toMatchObject({ signal: "SIGKILL" });
+    return failure !== null;
+  };
+}
+
 test(
   "a kill at any step of a verdict leaves one file and one row after a restart",
   { timeout: 240_000 },
   async () => {
-    const home = scratchFolder();
-    const outfile = join(home, "doomed.mjs");
-    symlinkSync(join(root, "node_modules"), join(home, "node_modules"));
-    await build({
-      entryPoints: [join(root, "testing/doomed-verdict.ts")],
-      outfile,
-      bundle: true,
-      format: "esm",
-      platform: "node",
-      packages: "external",
-    });
-
+    const runUntil = await doomed();
     const leftBehind = new Set<string>();
     for (let moment = 0, killed = true; killed; moment++) {
       const agent = createAgent(scratchFolder(), "heron");
@@ -33,11 +49,7 @@ test(
       const { settings, stop } = await watching(agent.folder);
       stop();
       const wakeFile = join(settings.runDir, "sync-wake-heron");
-      const failure = await new Promise((resolve) =>
-        execFile(process.execPath, [outfile, JSON.stringify(settings), String(moment)], resolve),
-      );
-      killed = failure !== null;
-      if (killed) expect(failure).toMatchObject({ signal: "SIGKILL" });
+      killed = await runUntil(settings, moment, "verdict");
       const files = Object.keys(messagesSentTo(agent)).map((name) =>
         name.startsWith(".") ? "draft" : "file",
       );
@@ -68,5 +80,47 @@ test(
       "file row",
       "file row wake",
     ]);
+  },
+);
+
+test.each(["batch", "triage"])(
+  "a kill at any step of a %s leaves it whole or absent",
+  { timeout: 480_000 },
+  async (command) => {
+    const runUntil = await doomed();
+    const outcomes = new Set();
+    for (let moment = 0, killed = true; killed; moment++) {
+      const agent = createAgent(scratchFolder(), "heron");
+      for (const number of [1, 2]) {
+        ask(agent, number, { epistemic_flags: ["By eye"] });
+        agent.insert("epistemic_flags", {
+          source: `from-heron-00${number}.json`,
+          flag_text: "By eye",
+        });
+      }
+      const { settings, stop } = await watching(agent.folder);
+      stop();
+      killed = await runUntil(settings, moment, command);
+
+      const { engine, total, stop: stopAgain } = await watching(agent.folder, settings);
+      const { commands } = runningOn(engine);
+      await expect.poll(() => total("deliveries") - total("deliveries", "state=done")).toBe(0);
+      const counts =
+        command === "batch"
+          ? [
+              total("approvals", "status=approved"),
+              rowsFromHuman(agent).length,
+              Object.keys(messagesSentTo(agent)).length,
+            ]
+          : [
+              total("flags", "resolved=true"),
+              agent.query("SELECT 1 FROM epistemic_flags WHERE resolved").length,
+            ];
+      outcomes.add([...new Set(counts)].join());
+      expect(verifyChain(engine.journal.links())).toMatchObject({ intact: true });
+      commands.stop();
+      stopAgain();
+    }
+    expect([...outcomes]).toEqual(["0", "2"]);
   },
 );

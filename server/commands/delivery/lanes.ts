@@ -31,7 +31,7 @@ export function laneOf(id: string, delivery: Delivery): string {
       // then share a transaction.
       return isLocal(place) ? id : `letter ${place} ${delivery.message.session_id}`;
     case "write":
-      return ["budget", "sleep"].includes(delivery.write.type)
+      return ["budget", "sleep", "triage"].includes(delivery.write.type)
         ? `${delivery.write.type} ${place}`
         : id;
     case "pause":

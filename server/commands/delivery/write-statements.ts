@@ -1,4 +1,7 @@
+import { groupBy } from "@/lib/data/groups";
 import { cutTo, LONGEST } from "@/lib/text/cut";
+import { counted } from "@/lib/text/words";
+import { idOf } from "@/server/index/id";
 import type { DatabaseWrite } from "@/server/journal/delivery";
 import { codeOf } from "@/server/platform/errors";
 import { maskSecrets } from "@/server/platform/secrets/mask";
@@ -27,6 +30,8 @@ export function prepareWrite(db: Sqlite, write: DatabaseWrite): Step {
       return changeBudget(db, write);
     case "sleep":
       return setSleepMode(db, write);
+    case "triage":
+      return prepareTriage(db, write);
     case "flag": {
       // The journal has the flag's text as it was shown, which may be masked or cut.
       db.function("as_shown", (text: unknown) => cutTo(maskSecrets(String(text)), LONGEST.prose));
@@ -50,6 +55,69 @@ export function prepareWrite(db: Sqlite, write: DatabaseWrite): Step {
 
 function columnsOf(db: Sqlite, table: string): unknown[] {
   return db.prepare("SELECT lower(name) FROM pragma_table_info(?)").pluck().all(table);
+}
+
+const TRIAGED = {
+  flags: {
+    table: "epistemic_flags",
+    set: { resolved: ":done", resolved_at: ":at" },
+    identity: "flag_text",
+    rows: `SELECT rowid row, source filename, flag_text identity, NULL session FROM epistemic_flags
+      WHERE source IN (SELECT value FROM json_each(?))`,
+  },
+  claims: {
+    table: "claims",
+    set: { verified: ":done", verified_at: ":at", verification_note: ":note" },
+    identity: "claim_id",
+    rows: `SELECT claims.rowid row, filename, claim_id identity, session_name session
+      FROM claims JOIN transport_messages m ON m.id = transport_msg
+      WHERE filename IN (SELECT value FROM json_each(?))`,
+  },
+};
+
+interface TriagedRow {
+  row: number;
+  filename: string;
+  identity: unknown;
+  session: unknown;
+}
+
+/** A short name for a flag's text, or for a claim's session and key. It keeps a large entry small. */
+export function rowDigest(...identity: string[]): string {
+  return idOf(...identity).slice(0, 10);
+}
+
+/** Rows that cannot be told apart are written only if the change is for every one of them. */
+function prepareTriage(db: Sqlite, { kind, changes }: Write<"triage">): Step {
+  const { table, set, identity, rows: query } = TRIAGED[kind];
+  const filenames = changes.flatMap(({ rows }) => rows.map(([filename]) => filename));
+  const found = groupBy(
+    db.prepare<[string], TriagedRow>(query).all(JSON.stringify(filenames)),
+    (row) => {
+      const text = String(row.identity).trim();
+      const digest =
+        kind === "flags"
+          ? rowDigest(cutTo(maskSecrets(text), LONGEST.prose))
+          : rowDigest(String(row.session), text);
+      return [row.filename, digest].join();
+    },
+  );
+  let ambiguous = 0;
+  const updates = changes.flatMap(({ done, at, note, rows }) =>
+    [...groupBy(rows, (row) => row.join())].flatMap(([key, asked]) => {
+      const matching = found.get(key) ?? [];
+      if (matching.length <= asked.length)
+        return matching.map((row) => ({ ...row, done: Number(done), at, note }));
+      ambiguous += matching.length;
+      return [];
+    }),
+  );
+  const update = prepareUpdate(db, table, set, `rowid = :row AND ${identity} IS :identity`);
+  const skipped = ambiguous > 0 ? `, and left alone ${ambiguous} that cannot be told apart` : "";
+  return () => {
+    if (!updates.every(update)) throw new Error("its rows changed meanwhile");
+    return `updated ${counted(updates.length, "row")}${skipped}`;
+  };
 }
 
 /** Schemas differ, so only the columns that the table has are written. */

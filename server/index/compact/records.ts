@@ -67,6 +67,7 @@ export function compactEntryOf(
     const claim: Claim = {
       kind: "claims", id, agent, at, dateOnly, tier, origins: [], facets: [], caveats: [], key, text,
       confidence, basis, verified, senderSaysVerified: null, verifiedAt, note, messageId, session,
+      refuted: false,
     };
     return { record: claim, otherIds: others, part: numbers.claims };
   });

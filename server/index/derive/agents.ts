@@ -11,9 +11,10 @@ import { MINUTE, timeFields } from "@/lib/time/moment";
 import { factsOfType, originsOf } from "@/server/index/facts";
 import { firstOrLast, select } from "@/server/index/select";
 import { type Sql, stored } from "@/server/platform/sql";
+import { lastActBetween } from "./acts";
 import { type Derivation, firstOf, perIndex } from "./derivation";
 import { healthInputsOf, reportsOf } from "./health-inputs";
-import { type Member, rosterOf } from "./roster";
+import { type Member, operatorNamingIn, rosterOf } from "./roster";
 
 /**
  * Everything that was read about an agent. A new object is made whenever the agent is read again.
@@ -30,7 +31,7 @@ interface Judged {
    */
   halts: HaltHistory;
   /** The agent's record, without the fields that depend on the clock or on other agents. */
-  known: Omit<Agent, "status" | "reason" | "colour" | "paused" | "pauseEffect">;
+  known: Omit<Agent, "status" | "reason" | "colour" | "retired" | "paused" | "pauseEffect">;
   /** Those other fields as JSON, as last written to the index. */
   shown?: string;
 }
@@ -105,11 +106,20 @@ export function deriveAgents(derivation: Derivation, now: number): void {
     at: now,
     under: aliases,
   });
+  const { retired } = operatorNamingIn(sql);
+  /** Any report or work after its retirement brings an agent back. */
+  function isRetired({ member: { id }, inputs }: Judged): boolean {
+    const since = retired.get(id.toLowerCase());
+    if (since === undefined || (inputs.reportedAt ?? "") > since) return false;
+    return lastActBetween(sql, id, since, new Date(now + MINUTE).toISOString()) === null;
+  }
+
   roster.forEach((each, colour) => {
     const pauseEffect = judgePause(each.inputs, now)?.effect ?? null;
     const rest = {
       ...assessHealth(each.inputs, now),
       colour,
+      retired: isRetired(each),
       paused: pauseEffect === "stopped",
       pauseEffect,
     };

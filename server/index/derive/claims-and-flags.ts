@@ -58,6 +58,7 @@ export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): StoredR
       confidence: firstOf(stated, ({ confidence }) => confidence),
       basis: firstOf(stated, ({ basis }) => basis),
       verified: stated.some(({ verified }) => verified),
+      refuted: false,
       senderSaysVerified: firstOf(stated, (claim) => claim.senderSaysVerified),
       verifiedAt: firstOf(stated, ({ verifiedAt }) => verifiedAt),
       note: firstOf(stated, ({ note }) => note),

@@ -98,7 +98,7 @@ export function deriveFollowUps({ sql, aliases, replace }: Derivation, groupKey:
     return;
   }
   const { sent } = placed.fact;
-  const { id: key, subject, by, session, dueAt, approvalId, directive } = sent;
+  const { id: key, subject, by, session, dueAt, approvalId, conditions, directive } = sent;
   const named = (name: string): string => canonicalName(name, aliases);
   const messages = messagesOf(sql, sent);
   const shared = {
@@ -123,7 +123,8 @@ export function deriveFollowUps({ sql, aliases, replace }: Derivation, groupKey:
       ? { status: "answered", note: null }
       : progressOf(agent, own, message);
     const closure = factsOfType("closure", facts).find(({ fact }) => named(fact.agent) === agent);
-    const ends = ["answered", ...(directive ? [] : ["taken", "dropped"])];
+    const ends = ["answered", ...(directive ? [] : ["dropped"])];
+    if (!directive && conditions.length === 0) ends.push("taken");
     const waiting = !closure && !ends.includes(status);
     return {
       kind: "followups",
@@ -131,7 +132,7 @@ export function deriveFollowUps({ sql, aliases, replace }: Derivation, groupKey:
       agent,
       ...shared,
       type: directive ? "directive" : "verdict",
-      ...{ key, status, waiting, unread: waiting && status !== "taken", approvalId },
+      ...{ key, status, waiting, unread: waiting && status !== "taken", approvalId, conditions },
       note: closure?.fact.note ?? note,
       messageId: message?.id ?? null,
       replyId: reply?.id ?? null,

@@ -1,8 +1,9 @@
 import { LONGEST_CYCLE_MS } from "@/lib/agents/pause";
 import type { MeshRecord } from "@/lib/model/record";
-import { groupKeysStarting, factsAt, factsOfType } from "@/server/index/facts";
+import { closes } from "@/lib/model/triage";
+import { factsAt, factsOfType, groupKeysStarting } from "@/server/index/facts";
 import { overlayGroupKey } from "@/server/index/group-key";
-import type { StoredRecord, Replace } from "@/server/index/records";
+import type { Replace, StoredRecord } from "@/server/index/records";
 import type { Sql } from "@/server/platform/sql";
 import type { Overlay } from "@/server/sources/batch";
 
@@ -64,11 +65,29 @@ function overlay(record: MeshRecord, laid: Overlay): MeshRecord {
     const stillHeld = record.exhausted && record.lastAudit === laid.lastAudit && !hasWorked;
     return stillHeld ? { ...record, held: laid.held } : record;
   }
-  if (record.kind === "flags" && laid.kind === "flags") {
-    return { ...record, resolved: true, resolvedAt: laid.at, note: laid.note };
+  if (laid.kind === "budgets" || (record.kind !== "flags" && record.kind !== "claims"))
+    return record;
+
+  const { mark, note } = laid;
+  const [isDone, doneAt] =
+    record.kind === "flags"
+      ? [record.resolved, record.resolvedAt]
+      : [record.verified, record.verifiedAt];
+  // An agent can still close by itself what an operator has put off or reopened.
+  const isOwnWork = isDone && (mark?.action === "snooze" || (doneAt ?? "") > laid.at);
+  if (isOwnWork && !closes(mark?.action)) return record;
+
+  const triaged = { note, ...(mark && { triage: mark }) };
+  if (record.kind === "flags") {
+    const resolved = closes(mark?.action);
+    return { ...record, ...triaged, resolved, resolvedAt: resolved ? (mark?.at ?? null) : null };
   }
-  if (record.kind === "claims" && laid.kind === "claims") {
-    return { ...record, verified: true, verifiedAt: laid.at, note: laid.note };
-  }
-  return record;
+  const [verified, refuted] = [mark?.action === "verify", mark?.action === "refute"];
+  return {
+    ...record,
+    ...triaged,
+    verified,
+    refuted,
+    verifiedAt: verified ? (mark?.at ?? null) : null,
+  };
 }

@@ -1,7 +1,8 @@
 import { type Aliases, canonicalName, isAgentName } from "@/lib/agents/names";
+import { namingAfter, type OperatorNaming } from "@/lib/agents/naming";
 import type { BudgetRestart } from "@/lib/approvals/situation";
 import { factsAt, factsOfType, type FactWithPart, sitesIn } from "@/server/index/facts";
-import { PRESENCE } from "@/server/index/group-key";
+import { NAMING, PRESENCE } from "@/server/index/group-key";
 import type { Sql } from "@/server/platform/sql";
 import { type Derivation, perIndex } from "./derivation";
 
@@ -46,6 +47,11 @@ function presenceIn({ sql, aliases }: Names): Map<string, Presence> {
     return [id, before?.text === text ? before : { facts, restarts, text }];
   });
   return Object.assign(memory, { about: new Map(about), under: aliases }).about;
+}
+
+export function operatorNamingIn(sql: Sql): OperatorNaming {
+  const facts = factsOfType("naming", factsAt(sql, NAMING)).map(({ fact }) => fact);
+  return namingAfter(facts.sort((a, b) => a.seq - b.seq).map(({ naming }) => naming));
 }
 
 export function memberOf(names: Names, id: string, watched = false): Member {

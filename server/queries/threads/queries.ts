@@ -17,6 +17,7 @@ import { horizonOf } from "@/server/queries/horizon";
 import { lineageFile } from "@/server/queries/lineage/export";
 import { exposureRanking, lineageOf, wholeGraph } from "@/server/queries/lineage/lineage";
 import { listRecords } from "@/server/queries/list";
+import { mergeSuggestions } from "@/server/queries/merge-suggestions";
 import { kindNamed, listNamed } from "@/server/queries/names";
 import type { Reader } from "@/server/queries/reader";
 import { recordDetail, wholeOf } from "@/server/queries/record";
@@ -25,6 +26,8 @@ import { countsOverTime, traffic } from "@/server/queries/series";
 import { calibrationByAgent, debtOverTime } from "@/server/queries/statistics";
 import { subsystemChecks } from "@/server/queries/subsystem-checks";
 import { predictionRecord } from "@/server/queries/tallies";
+import { underminedDecisions } from "@/server/queries/triage/dependents";
+import { triageQueue } from "@/server/queries/triage/queue";
 
 /** The files that a query reads. */
 export interface Databases {
@@ -73,6 +76,12 @@ export const QUERIES = {
     epistemicDebt(reader, horizon(reader), limit === "all" ? -1 : parseLimit(limit)),
   debtOverTime: ({ reader }: Databases) => debtOverTime(reader, horizon(reader)),
   calibration: ({ reader }: Databases) => ({ items: calibrationByAgent(reader) }),
+  triageQueue: ({ reader }: Databases, reviews: SignedReview[], query: string) =>
+    triageQueue(reader, reviews, new URLSearchParams(query), Date.now()),
+  undermined: ({ reader }: Databases, reviews: SignedReview[]) => ({
+    items: underminedDecisions(reader, reviews),
+  }),
+  mergeSuggestions: ({ reader }: Databases) => ({ items: mergeSuggestions(reader) }),
   predictions: ({ reader }: Databases) => judgePredictions(predictionRecord(reader)),
   behaviour: ({ reader }: Databases) => behaviourOf(reader, Date.now()),
   lineage: ({ reader }: Databases, reviews: SignedReview[], query: string) =>

@@ -43,7 +43,7 @@ const claims: Mapping = {
     }
     const unattached = { agent: null, ...timeFields(null), messageId: null, session: null };
     const key = keyOf(row.owner, claim.key, claim.text);
-    return recordFact(key, { kind: "claims", ...claim, ...unattached, facets });
+    return recordFact(key, { kind: "claims", ...claim, ...unattached, refuted: false, facets });
   },
 };
 

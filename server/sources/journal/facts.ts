@@ -1,14 +1,17 @@
 import type { GivenVerdict } from "@/lib/approvals/situation";
+import { TRIAGE_WORDS, TriageMark } from "@/lib/model/triage";
+import { inWords } from "@/lib/text/words";
 import { timeFields } from "@/lib/time/moment";
 import type { ChainLink } from "@/server/journal/chain";
 import { describeEvent, describeTarget } from "@/server/journal/describe";
 import type { JournalEntry } from "@/server/journal/entry";
-import type { EventOf } from "@/server/journal/event";
 import {
   hasLapsed,
   isResendable,
   type Outbox,
+  type RecordedVerdict,
   type TrackedDelivery,
+  verdictsOf,
 } from "@/server/journal/outbox";
 import { fieldsOf } from "@/server/platform/fields";
 import type { Fact, Overlay, SentMessage } from "@/server/sources/batch";
@@ -56,13 +59,9 @@ export function deliveryFacts(entry: JournalEntry, outbox: Outbox): Fact[] {
   });
 }
 
-function givenVerdict(
-  entry: JournalEntry<EventOf<"verdict.given">>,
-  outbox: Outbox,
-  zone: string,
-): GivenVerdict {
+function givenVerdict(entry: RecordedVerdict, outbox: Outbox, zone: string): GivenVerdict {
   const { action, deliveries, session, timezone, wording, covers = [], ...verdict } = entry.event;
-  const tracked = deliveriesOf(entry, outbox);
+  const tracked = entry.deliveryIds.flatMap((id) => outbox.get(id) ?? []);
   const times = tracked.map(({ changedAt }) => changedAt).sort();
   const operatorMessages = deliveries.filter((delivery) => delivery.type === "letter");
   const message = operatorMessages[0]?.message;
@@ -101,7 +100,17 @@ function sentFacts(
   if (!letters[0]) return [];
   const { verdict_id: id, subject, session_id: session, timestamp } = letters[0].message;
   const sent: SentMessage = {
-    ...{ id, subject, by, at, dueAt: null, approvalId: null, directive: null, ...particulars },
+    ...{
+      id,
+      subject,
+      by,
+      at,
+      dueAt: null,
+      conditions: [],
+      approvalId: null,
+      directive: null,
+      ...particulars,
+    },
     session: session.normalize(),
     timestamp: new Date(timestamp).toISOString(),
     to: [...new Set(letters.flatMap(({ message }) => partiesIn(fieldsOf(message, "utc"), "to")))],
@@ -117,13 +126,17 @@ export function effectsOf(entry: JournalEntry, outbox: Outbox, timezone: string)
     { type: "overlay", key: `overlay ${laid.kind} ${id}`, id, overlay: laid },
   ];
   switch (event.action) {
-    case "verdict.given": {
-      const given = givenVerdict({ ...entry, event }, outbox, timezone);
-      return [
-        { type: "verdict", key: `verdict ${given.verdictId}`, session: event.session, given },
-        ...sentFacts(entry, deliveriesOf(entry, outbox), { approvalId: event.about }),
-      ];
-    }
+    case "verdict.given":
+    case "verdicts.given":
+      return verdictsOf(entry).flatMap((recorded): Fact[] => {
+        const { verdictId, session, about: approvalId, conditions = [] } = recorded.event;
+        const tracked = recorded.deliveryIds.flatMap((id) => outbox.get(id) ?? []);
+        const given = givenVerdict(recorded, outbox, timezone);
+        return [
+          { type: "verdict", key: `verdict ${verdictId}`, session, given },
+          ...sentFacts(entry, tracked, { approvalId, conditions }),
+        ];
+      });
     case "directive.sent": {
       const { dueAt, body, about } = event;
       return sentFacts(entry, deliveriesOf(entry, outbox), { dueAt, directive: { body, about } });
@@ -136,8 +149,34 @@ export function effectsOf(entry: JournalEntry, outbox: Outbox, timezone: string)
     case "flag.resolved":
     case "claim.verified": {
       const kind = event.action === "flag.resolved" ? "flags" : "claims";
-      const laid = { kind, at, note: `${event.note} (${actor})` } as const;
+      const action = kind === "flags" ? "resolve" : "verify";
+      const mark = { action, at, entry: null, until: null, duplicateOf: null } as const;
+      const laid = { kind, at, note: `${event.note} (${actor})`, mark } as const;
       return [event.id, ...(event.otherIds ?? [])].flatMap((id) => overlay(id, laid));
+    }
+    case "debt.triaged": {
+      const { triage: action, until, duplicateOf, items } = event;
+      const note = event.note
+        ? `${event.note} (${actor})`
+        : `${inWords(TRIAGE_WORDS[action])} by ${actor}`;
+      const mark = { action, at, entry: seq, until, duplicateOf };
+      return items.flatMap(({ kind, ids }) =>
+        ids.flatMap((id) => overlay(id, { kind, at, note, mark })),
+      );
+    }
+    case "triage.undone":
+      return event.items.flatMap(({ kind, ids, was }) => {
+        const laid = {
+          kind,
+          at,
+          note: was?.note ?? null,
+          mark: was ? TriageMark.parse(was) : null,
+        };
+        return ids.flatMap((id) => overlay(id, laid));
+      });
+    case "agent.named": {
+      const { change, agent, other } = event;
+      return [{ type: "naming", key: `naming ${seq}`, seq, naming: { change, agent, other, at } }];
     }
     case "budget.changed": {
       const { lastAudit, spent, cutoff } = event.before;

@@ -38,17 +38,21 @@ export function followJournal(
   /** Reads the new entries, and returns the latest version of each fact that they affect. */
   function readOn(): Fact[] {
     const facts: Fact[][] = [];
-    const affected = new Set<JournalEntry>();
+    const [added, affected] = [new Set<JournalEntry>(), new Set<JournalEntry>()];
     for (const link of linksAfter(sql, last?.seq ?? 0)) {
       const entry = entryOf(link);
       facts.push([auditFact(link, entry), ...problemsOf(link)]);
       last = link;
       if (!entry) continue;
-      affected.add(entry);
+      added.add(entry);
       for (const { orderedBy } of track(outbox, entry)) affected.add(orderedBy);
     }
-    for (const entry of [...affected].sort((a, b) => a.seq - b.seq))
-      facts.push(deliveryFacts(entry, outbox), effectsOf(entry, outbox, timezone));
+    for (const entry of [...new Set([...added, ...affected])].sort((a, b) => a.seq - b.seq)) {
+      facts.push(deliveryFacts(entry, outbox));
+      // A late delivery must not lay an old change to a flag or a claim over a newer one.
+      if (added.has(entry) || !/^(debt|triage|flag|claim)\./.test(entry.event.action))
+        facts.push(effectsOf(entry, outbox, timezone));
+    }
     return [...new Map(facts.flat().map((fact) => [fact.key, fact])).values()];
   }
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { RefutedGrounds } from "@/components/records/controls/undermined";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { Tags } from "@/components/records/format/tags";
 import { Stack } from "@/components/ui/layout";
@@ -33,6 +34,7 @@ export function DecisionDetail({ lineage, trace }: { lineage: Lineage; trace: Tr
             {decision.text ?? "No data: it was recorded without its text."}
           </p>
         </div>
+        <RefutedGrounds decisionId={decision.id} />
         {trace.circular ? (
           <Notice title="Circular" tone="warn">
             This decision is among its own ancestors.

@@ -1,0 +1,56 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { useCommand } from "@/components/records/live/use-command";
+import type { Triaged } from "@/lib/api/triage";
+import { type Claim, isClosedClaim } from "@/lib/model/kinds/claims";
+import type { Flag } from "@/lib/model/kinds/flags";
+import { counted } from "@/lib/text/words";
+import { Confirm } from "./confirm";
+import { NotedAction } from "./noted-action";
+
+const ASKS = {
+  resolve: ["Resolve", "What settles it"],
+  verify: ["Verify", "How you checked it"],
+  refute: ["Refute", "What shows it to be false"],
+  reopen: ["Reopen", "Why it is open again"],
+} as const;
+
+function offeredFor(record: Flag | Claim): (keyof typeof ASKS)[] {
+  if (record.kind === "flags") return [record.resolved ? "reopen" : "resolve"];
+  return isClosedClaim(record) ? ["reopen"] : ["verify", "refute"];
+}
+
+/** Closes or reopens one flag or claim, with a note. */
+export function TriageControls({ record }: { record: Flag | Claim }): ReactNode {
+  const { kind, id } = record;
+  return (
+    <div className="flex flex-wrap gap-x-1 gap-y-3 *:[form]:w-full">
+      {offeredFor(record).map((action) => (
+        <NotedAction
+          key={action}
+          name={ASKS[action][0]}
+          asks={ASKS[action][1]}
+          send={({ send }, note) => {
+            if (action === "resolve")
+              return send("POST flags/{id}/resolution", { id, body: { note } });
+            if (action === "verify")
+              return send("POST claims/{id}/verification", { id, body: { note } });
+            return send("POST triage", { body: { kind, ids: [id], action, note } });
+          }}
+        />
+      ))}
+    </div>
+  );
+}
+
+export function UndoTriage({ entry }: { entry: number }): ReactNode {
+  const command = useCommand();
+  const [undone, setUndone] = useState<Triaged | null>(null);
+  if (undone) return <p role="status">{counted(undone.changed, "record")} put back.</p>;
+  async function undo(): Promise<void> {
+    const sent = await command.send("POST triage/{entry}/undo", { entry: String(entry), body: {} });
+    setUndone(sent?.answer ?? null);
+  }
+  return <Confirm command={command} label="Undo this triage" onConfirm={undo} />;
+}

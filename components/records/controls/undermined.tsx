@@ -1,0 +1,51 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { RecordRow } from "@/components/records/format/record-row";
+import { useResource } from "@/components/records/live/use-resource";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { ShowMoreList } from "@/components/ui/show-more-list";
+import type { Undermined } from "@/lib/api/triage";
+import { counted } from "@/lib/text/words";
+
+function useUndermined(): Undermined[] {
+  const { data } = useResource("GET triage/undermined", {}, ({ before, after }) =>
+    [before, after].some((record) => record?.kind === "claims" && record.refuted),
+  );
+  return data?.items ?? [];
+}
+
+function inBrief({ claims, direct }: Undermined): string {
+  return `It rests on ${counted(claims.length, "refuted claim")}${direct ? "" : ", through an ancestor"}`;
+}
+
+/** Marks a decision that rests on refuted claims, and lists them. */
+export function RefutedGrounds({ decisionId }: { decisionId: string }): ReactNode {
+  const found = useUndermined().find(({ decision }) => decision.id === decisionId);
+  return found ? (
+    <Notice title={inBrief(found)} tone="bad">
+      {found.claims.map((claim) => (
+        <RecordRow key={claim.id} record={claim} brief />
+      ))}
+    </Notice>
+  ) : null;
+}
+
+export function UnderminedPanel(): ReactNode {
+  const items = useUndermined();
+  return items.length > 0 ? (
+    <Panel title="On refuted claims" tone="bad">
+      <ShowMoreList most={5}>
+        {items.map((item) => (
+          <RecordRow
+            key={item.decision.id}
+            record={item.decision}
+            brief
+            detail={`${inBrief(item)}.`}
+          />
+        ))}
+      </ShowMoreList>
+    </Panel>
+  ) : null;
+}

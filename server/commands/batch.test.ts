@@ -1,0 +1,113 @@
+import { expect, test } from "vitest";
+import { BatchBody, DecisionBody } from "@/lib/api/commands";
+import { similarRequests } from "@/lib/approvals/groups";
+import { ask, messagesSentTo, rowsFromHuman, SESSION } from "@/testing/asking";
+import { standIn } from "@/testing/runtimes";
+import { runningOn } from "@/testing/serving";
+import { scratchFolder, watching } from "@/testing/watching";
+import { reporterFor } from "./reporter";
+
+async function setUp(count, runtime = "script") {
+  const [folder, runDir] = [scratchFolder(), scratchFolder()];
+  const agent = standIn(runtime, folder, "heron", runDir);
+  for (let number = 1; number <= count; number++) ask(agent, number);
+  const mesh = await watching(folder, { runDir });
+  const running = runningOn(mesh.engine);
+  const { commands } = running;
+  const requests = () => mesh.all("approvals").sort((a, b) => a.subject.localeCompare(b.subject));
+  const batch = (items, body = {}) =>
+    commands.decideBatch("ana", BatchBody.parse({ verdict: "approve", items, ...body }));
+  return { agent, mesh, running, commands, requests, batch };
+}
+
+test.each(["script", "meshd", "agentd"])(
+  "under %s the model reads each verdict of a batch",
+  async (runtime) => {
+    const { agent, mesh, requests, batch } = await setUp(5, runtime);
+    expect(similarRequests(requests())).toMatchObject([
+      { label: "Move mooring …", requests: { length: 5 } },
+    ]);
+    expect(await batch(requests())).toMatchObject({
+      decided: { length: 5 },
+      left: [],
+      failure: null,
+    });
+    expect(agent.cycle().sort()).toEqual([1, 2, 3, 4, 5].map((n) => `Approved: Move mooring ${n}`));
+    expect(new Set(rowsFromHuman(agent).map(({ turn }) => turn)).size).toBe(5);
+    expect(mesh.total("audit", "actor=ana")).toBe(1);
+    await expect.poll(() => mesh.total("followups", "status=taken")).toBe(5);
+  },
+);
+
+test("a batch leaves out, and names, what changed, what a colleague decided, and what hides text", async () => {
+  const { agent, mesh, commands, requests, batch } = await setUp(3);
+  ask(agent, 4, { body: "Move\u{e0041}\u{e0042} it" });
+  await expect.poll(() => mesh.total("approvals", "type=proposal")).toBe(4);
+  const read = requests();
+  ask(agent, 1, { body: "Sell the boat" });
+  await commands.decide(
+    "bo",
+    "approvals",
+    read[1].id,
+    DecisionBody.parse({ verdict: "deny", reason: "No", cid: read[1].cid }),
+  );
+  await expect(batch(read, { verdict: "deny" })).rejects.toMatchObject({ status: 400 });
+
+  const { decided, left } = await batch([...read, read[2]]);
+  expect(decided).toEqual([read[2].id]);
+  expect(left.map(({ subject, reason }) => `${subject}: ${reason}`)).toEqual([
+    expect.stringMatching(/^Move mooring 1: .*has changed/),
+    expect.stringMatching(/^Move mooring 2: Denied by bo/),
+    expect.stringMatching(/^Move mooring 4: .*hidden text/),
+  ]);
+  await expect(batch(read)).rejects.toMatchObject({ status: 409 });
+  expect(rowsFromHuman(agent)).toHaveLength(2);
+});
+
+test("conditions go out as no plain approval, and are waited on until the agent acknowledges them", async () => {
+  const { agent, mesh, commands, requests } = await setUp(1);
+  const [{ id, cid }] = requests();
+  const decide = (verdict) =>
+    commands.decide(
+      "ana",
+      "approvals",
+      id,
+      DecisionBody.parse({
+        verdict,
+        cid,
+        reason: "So",
+        conditions: "Back up first\r\n\nTell ibis",
+      }),
+    );
+  await expect(decide("deny")).rejects.toMatchObject({ status: 400 });
+  await decide("approve");
+  const conditions = ["Back up first", "Tell ibis"];
+  expect(messagesSentTo(agent)["from-human-001.json"].payload).toMatchObject({
+    verdict: "APPROVE-WITH-CONDITIONS",
+    conditions,
+  });
+  expect(requests()).toMatchObject([{ status: "approved", outcome: { conditions } }]);
+
+  agent.cycle();
+  await expect
+    .poll(() => mesh.all("followups"))
+    .toMatchObject([{ status: "taken", waiting: true }]);
+  agent.message(SESSION, "from-heron-009.json", {
+    in_response_to: "from-human-001.json",
+    subject: "Agreed",
+  });
+  await expect
+    .poll(() => mesh.all("followups"))
+    .toMatchObject([{ reply: "Agreed", waiting: false }]);
+});
+
+test("an agent over HTTP is not told `approved` until it accepts the conditions", async () => {
+  const { mesh, batch } = await setUp(0);
+  const reporter = reporterFor(mesh.engine, "wren", () => undefined);
+  const { id } = await reporter.ask({ subject: "Prune" });
+  await batch(mesh.all("approvals"), { conditions: ["Back up first"] });
+  const state = () => reporter.awaitVerdict(id, 5, new AbortController().signal);
+  expect(await state()).toMatchObject({ status: "conditional", conditions: ["Back up first"] });
+  await reporter.post({ replyTo: id, subject: "I will" });
+  expect(await state()).toMatchObject({ status: "approved" });
+});

@@ -1,0 +1,95 @@
+import {
+  type BatchBody,
+  type BatchItem,
+  type BatchResult,
+  MOST_IN_BATCH,
+} from "@/lib/api/commands";
+import { whyAlone } from "@/lib/approvals/groups";
+import { isRefusal, Refusal } from "@/lib/errors/refusal";
+import { byId } from "@/server/index/select";
+import type { JournalEntry } from "@/server/journal/entry";
+import type { EventOf } from "@/server/journal/event";
+import { recordDetail } from "@/server/queries/record";
+import { type CommandContext, recordOr404 } from "./context";
+import { numberingFrom } from "./numbering";
+import { planFor } from "./plan";
+import { type LastVerdictOf, verdictEvent } from "./verdict";
+import { verdictTargetOf } from "./verdict-target";
+
+export function planBatch(context: CommandContext, ids: string[]): BatchItem[] {
+  const { reader } = context;
+  if (ids.length > MOST_IN_BATCH)
+    throw new Refusal(400, `A batch has at most ${MOST_IN_BATCH} requests.`);
+  const wording = { verdictId: "", actor: "", verdict: "approve", reason: null } as const;
+  return reader.atomically(() =>
+    ids
+      .flatMap((id) => byId(reader, "approvals", id) ?? [])
+      .map((approval) => {
+        const target = verdictTargetOf(context, "approvals", approval.id);
+        const { releases, obstacle } = planFor(context, target, wording);
+        const message =
+          approval.messageId === null ? null : recordDetail(reader, "messages", approval.messageId);
+        const closed = target.closedAs && `It is already ${target.closedAs}.`;
+        const long = message?.cut
+          ? "It is too long to show here, so it is decided by itself."
+          : null;
+        return {
+          approval,
+          body: message?.body ?? null,
+          releases,
+          obstacle: closed ?? whyAlone(approval) ?? long ?? obstacle,
+        };
+      }),
+  );
+}
+
+/**
+ * Records one verdict on several requests as one entry. Each is checked as if it were decided by
+ * itself, and one that would be refused is left out and named.
+ */
+export async function decideBatch(
+  context: CommandContext,
+  settled: LastVerdictOf,
+  actor: string,
+  { items, ...wording }: BatchBody,
+): Promise<[JournalEntry, Omit<BatchResult, "failure">]> {
+  let left: BatchResult["left"] = [];
+  const entry = await context.journal.append(actor, () => {
+    const numbering = numberingFrom(context.numbering);
+    const events: EventOf<"verdict.given">[] = [];
+    left = [];
+    for (const { id, cid } of items) {
+      try {
+        const alone = whyAlone(recordOr404(context, "approvals", id));
+        if (alone !== null) throw new Refusal(409, alone);
+        const target = verdictTargetOf(context, "approvals", id);
+        if (events.some((each) => each.about === target.about)) continue;
+        const event = verdictEvent({ ...context, numbering }, settled, actor, target, {
+          ...wording,
+          cid,
+          until: null,
+        });
+        event.deliveries.forEach(numbering.take);
+        events.push(event);
+      } catch (error) {
+        // A 400 is about the verdict's own wording, and so about every request.
+        if (!isRefusal(error) || error.status === 400) throw error;
+        left.push({
+          id,
+          subject: byId(context.reader, "approvals", id)?.subject ?? null,
+          reason: error.message,
+        });
+      }
+    }
+    if (events.length === 0) {
+      const reasons = [...new Set(left.map(({ reason }) => reason))].slice(0, 3).join(" ");
+      throw new Refusal(409, `Nothing was decided. ${reasons}`, { left });
+    }
+    return {
+      action: "verdicts.given",
+      verdicts: events,
+      deliveries: events.flatMap(({ deliveries }) => deliveries),
+    };
+  });
+  return [entry, { decided: entry.event.verdicts.map(({ about }) => about), left }];
+}

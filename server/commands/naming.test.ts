@@ -1,0 +1,101 @@
+import { expect, test } from "vitest";
+import { DecisionBody, NamingBody } from "@/lib/api/commands";
+import { DirectiveBody } from "@/lib/api/directives";
+import { TriageBody } from "@/lib/api/triage";
+import { journalFileIn } from "@/server/journal/file";
+import { mergeSuggestions } from "@/server/queries/merge-suggestions";
+import { createAgent } from "@/testing/agent-folder";
+import { ask } from "@/testing/asking";
+import { runningOn } from "@/testing/serving";
+import { scratchFolder, watching } from "@/testing/watching";
+
+async function setUp(folder) {
+  const mesh = await watching(folder);
+  const { commands } = runningOn(mesh.engine);
+  return {
+    ...{ mesh, commands },
+    name: (id, action, other) => commands.nameAgent("ana", id, NamingBody.parse({ action, other })),
+    ids: () => mesh.all("agents").map(({ id }) => id),
+    suggested: () =>
+      mergeSuggestions(mesh.engine.views.full.reader).map(
+        ({ agent, into }) => `${agent} > ${into}`,
+      ),
+  };
+}
+
+test("a merge and a split lose nothing that was recorded under either name, after a rebuild too", async () => {
+  const agent = createAgent(scratchFolder(), "hrn");
+  agent.write(".well-known/agent-card.json", { name: "heron" });
+  ask(agent, 1, { from: "heron", epistemic_flags: ["By eye"] });
+  agent.insert("lessons", { title: "Mind the tide" });
+  const { mesh, commands, name, ids, suggested } = await setUp(agent.folder);
+  const [[request], [flag]] = [mesh.all("approvals"), mesh.all("flags")];
+  await commands.decide(
+    "ana",
+    "approvals",
+    request.id,
+    DecisionBody.parse({ ...request, verdict: "approve" }),
+  );
+  await commands.triage(
+    "ana",
+    TriageBody.parse({ kind: "flags", ids: [flag.id], action: "dismiss" }),
+  );
+  const recorded = ({ all }) => [
+    ...all("approvals").map(({ id, status }) => id + status),
+    ...all("flags").map(({ id, resolved }) => id + resolved),
+    ...[...all("lessons"), ...all("followups")].map(({ id }) => id),
+  ];
+  const before = recorded(mesh);
+  expect(suggested()).toEqual(["hrn > heron"]);
+
+  await name("hrn", "merge", "heron");
+  await expect.poll(ids).toEqual(["heron"]);
+  expect([mesh.all("agents")[0].watched, mesh.total("lessons", "agent=heron")]).toEqual([true, 1]);
+  expect(recorded(mesh)).toEqual(before);
+  const copy = scratchFolder();
+  await mesh.engine.journal.backup(journalFileIn(copy));
+  const rebuilt = await watching(agent.folder, { dataDir: copy });
+  expect([rebuilt.total("agents"), recorded(rebuilt)]).toEqual([1, before]);
+
+  await name("heron", "split", "hrn");
+  await expect.poll(ids).toEqual(["heron", "hrn"]);
+  expect([recorded(mesh), suggested()]).toEqual([before, []]);
+  await expect(name("heron", "split", "hrn")).rejects.toMatchObject({ status: 404 });
+  await expect(name("heron", "merge", "human")).rejects.toMatchObject({ status: 404 });
+});
+
+test("a retired agent needs no attention and gets no directive to all, until it reports again", async () => {
+  const folder = scratchFolder();
+  const [heron] = [createAgent(folder, "heron"), createAgent(folder, "ibis")];
+  heron.heartbeat(new Date("2026-01-01"));
+  const { mesh, commands, name } = await setUp(folder);
+  expect(mesh.summary().attention).toMatchObject([{ title: "heron is stale" }]);
+  await name("heron", "retire");
+  await expect.poll(() => mesh.summary().attention).toEqual([]);
+  await commands.direct("ana", DirectiveBody.parse({ to: ["all"], subject: "Report" }));
+  expect(mesh.all("directives")).toMatchObject([{ to: ["ibis"] }]);
+  heron.heartbeat(new Date(Date.now() + 1000));
+  await expect.poll(() => mesh.total("agents", "retired=true")).toBe(0);
+});
+
+test.skipIf(!hasCorpus)(
+  "the corpus's ten names become seven, and a registry's alias can be split off",
+  async () => {
+    const { name, ids, suggested } = await setUp(corpusDir);
+    expect(suggested()).toEqual([
+      "ops-session > operations-agent",
+      "ops-session-ghost > ops-session",
+      "psy-session > psychology-agent",
+    ]);
+    for (const pair of suggested().reverse())
+      await name(pair.split(" > ")[0], "merge", pair.split(" > ")[1]);
+    await expect.poll(ids, { timeout: 60_000 }).toHaveLength(7);
+    expect(ids()).toEqual(expect.arrayContaining(["operations-agent", "psychology-agent"]));
+    await name("safety-quotient-agent", "split", "psq-sub-agent");
+    await name("psychology-agent", "split", "psy-session");
+    await expect
+      .poll(ids, { timeout: 60_000 })
+      .toEqual(expect.arrayContaining(["psq-sub-agent", "psy-session"]));
+  },
+  180_000,
+);

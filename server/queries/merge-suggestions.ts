@@ -1,0 +1,59 @@
+import { canonicalName } from "@/lib/agents/names";
+import { type MergeSuggestion, pairOfNames } from "@/lib/agents/naming";
+import { operatorNamingIn } from "@/server/index/derive/roster";
+import { aliasesIn } from "@/server/index/other-ids";
+import { select } from "@/server/index/select";
+import { stored } from "@/server/platform/sql";
+import type { Reader } from "./reader";
+
+/** How many of each agent's latest messages are looked at. */
+const SAMPLE = 500;
+
+/** Suggests which names are one agent. Two watched folders are taken to be two agents. */
+export function mergeSuggestions(reader: Reader): MergeSuggestion[] {
+  const aliases = aliasesIn(reader);
+  const { apart } = operatorNamingIn(reader);
+  const latest = `SELECT filename, "to" FROM messages WHERE "from" = ? ORDER BY _n DESC LIMIT ${SAMPLE}`;
+  const agents = select(reader, "agents", "WHERE NOT retired ORDER BY id").map((agent) => {
+    const sent = reader.rows<[filename: string, to: string | null]>(latest, agent.id);
+    return {
+      ...agent,
+      sent: sent.length,
+      filedUnder: sent.map(([filename]) =>
+        canonicalName(/^from-(.+?)-\d+\.json$/.exec(filename)?.[1] ?? "", aliases),
+      ),
+      wroteTo: new Set(sent.flatMap(([, to]) => stored<string[]>(to ?? "[]"))),
+    };
+  });
+  type Named = (typeof agents)[number];
+
+  function evidenceOf({ id, card, filedUnder }: Named, { id: other }: Named): string[] {
+    const files = filedUnder.filter((name) => name === other).length;
+    return [
+      card?.name &&
+        canonicalName(card.name, aliases) === other &&
+        `The card in the folder of ${id} gives the name ${other}.`,
+      files > 1 && `${files} messages from ${id} are in files named from-${other}.`,
+      id.startsWith(`${other}-`) &&
+        !/\d$/.test(id) &&
+        `The name ${id} only adds to the name ${other}.`,
+    ].flatMap((sentence) => sentence || []);
+  }
+
+  return agents.flatMap((first, place) =>
+    agents.slice(place + 1).flatMap((second) => {
+      if ((first.watched && second.watched) || apart.has(pairOfNames(first.id, second.id)))
+        return [];
+      const evidence = [...evidenceOf(first, second), ...evidenceOf(second, first)];
+      if (evidence.length === 0) return [];
+      const [agent, into] = first.sent > second.sent ? [second, first] : [first, second];
+      const haveWritten = first.wroteTo.has(second.id) || second.wroteTo.has(first.id);
+      return {
+        agent: agent.id,
+        into: into.id,
+        evidence,
+        against: haveWritten ? ["One has written to the other."] : [],
+      };
+    }),
+  );
+}
