@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    include: ["{lib,server,components,scripts,faults,demo,testing}/**/*.test.{ts,tsx}"],
+    include: ["{lib,server,components,scripts,faults,demo,hook,testing}/**/*.test.{ts,tsx}"],
     env: { SQLITE_USE_URI: "1", COMPOSITOR_SETTINGS: "" },
     // Tests mostly wait for files and sockets, so there are more workers than cores.
     maxWorkers: availableParallelism() + 1,

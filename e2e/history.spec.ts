@@ -62,7 +62,9 @@ test("an operator comes back, sees what changed, and scrubs to before it", async
   await page.goBack();
   await page.getByRole("link", { name: "The mesh as it was then" }).click();
   await expect(panel(page, "Budgets")).toContainText(/observed.*1 of 5/);
-  await panel(page, "As of").getByRole("link", { name: "all" }).click();
+  const all = panel(page, "As of").getByRole("link", { name: "all" });
+  await all.click();
+  await expect(all).toHaveAttribute("aria-current");
   await page.getByRole("slider", { name: "Moment" }).press("Home");
   await expect(page).toHaveURL(/at=2026-05-0/);
   await expect(panel(page, "Budgets")).toContainText("was not watching");

@@ -18,8 +18,11 @@ const BUNDLES = [
   { entry: "server/research/diagnostics/main.ts", output: "dist/inspect.js" },
 ];
 
+const HOOK = { entry: "hook/main.ts", output: "dist/hook.cjs" };
+
 const INPUTS = [
   "demo",
+  "hook",
   "lib",
   "server",
   "package.json",
@@ -33,7 +36,7 @@ export async function buildServer() {
   const step = {
     stamp: path.join(root, "dist", ".stamp"),
     key: contentHash(root, INPUTS),
-    outputs: BUNDLES.map(({ output }) => path.join(root, output)),
+    outputs: [...BUNDLES, HOOK].map(({ output }) => path.join(root, output)),
   };
   await unlessStamped(step, async () => {
     report("Building the server.");
@@ -59,6 +62,18 @@ export async function buildServer() {
         });
         if (executable) chmodSync(path.join(root, output), 0o755);
       }
+      // The hook is copied into agents' folders, so it is one file. CommonJS starts sooner.
+      await esbuild.build({
+        absWorkingDir: root,
+        entryPoints: [HOOK.entry],
+        outfile: HOOK.output,
+        bundle: true,
+        minify: true,
+        format: "cjs",
+        platform: "node",
+        target: "node20",
+        supported: { "dynamic-import": false },
+      });
     } finally {
       // Otherwise esbuild's child process would live as long as the server that starts next.
       await esbuild.stop();

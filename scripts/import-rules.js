@@ -5,6 +5,7 @@ import path from "node:path";
 const MAY_IMPORT = {
   app: ["app", "components", "server", "lib"],
   components: ["components", "lib"],
+  hook: ["hook", "lib"],
   demo: ["demo", "server", "lib"],
   server: ["server", "lib"],
   lib: ["lib"],
@@ -17,17 +18,17 @@ const MAY_IMPORT = {
  */
 const ORDER = {
   server: "cli api cluster commands research queries index sources journal platform",
-  "server/api": "handlers mcp http auth",
+  "server/api": "handlers mcp|otlp http auth",
   "server/cluster": "collector nats",
   "server/commands": "alerts|breaker delivery",
   "server/index": "ingest compact derive",
-  "server/queries": "threads triage history|lineage|live|search",
+  "server/queries": "threads triage history|lineage|live|runs|search",
   "server/research": "diagnostics|sql export",
-  "server/sources": "behaviour|caii|journal|peers|trace database|files values",
+  "server/sources": "behaviour|caii|journal|peers|trace|transcripts database|files values",
   components: "tabs records ui",
   "components/tabs": "shell pulse|meta|knowledge|wisdom|operations",
-  "components/records": "drawer controls charts psychometrics list format live",
-  lib: "routes api history|behaviour statistics live approvals lineage|diagnostics|invariants|companions|sql list search agents psychometrics model text time data errors",
+  "components/records": "drawer controls charts psychometrics|runs list format live",
+  lib: "routes api history|behaviour|runs statistics live approvals lineage|diagnostics|invariants|rules|companions|sql list search agents psychometrics model text time data errors",
 };
 
 const IMPURE_PACKAGE = /^(react|react-dom|next|better-sqlite3)(\/|$)/;

@@ -1,5 +1,7 @@
 import type { Agent } from "@/lib/model/kinds/agents";
 import type { Budget } from "@/lib/model/kinds/budgets";
+import type { Run } from "@/lib/model/kinds/runs";
+import { counted } from "@/lib/text/words";
 import { MINUTE, spanInWords } from "@/lib/time/moment";
 import { judgePause, type StopInputs } from "./pause";
 import { MESHD_MESSAGE_COST } from "./runtime";
@@ -12,8 +14,9 @@ const BLOCKED_ACTIONS = 2;
 const NEARLY_SPENT = 0.9;
 const LONG_BACKLOG = 25;
 
-export const ON_TIME = "It reports on time.";
-const ALL_WELL = `${ON_TIME} Its budget, runs, gates and backlog are in order, as far as they are known.`;
+const ON_TIME = "It reports on time.";
+const AT_WORK = "Its transcript shows recent work.";
+const ALL_WELL = "Its budget, runs, gates and backlog are in order, as far as they are known.";
 
 /** All that an agent's status is judged from. Null is "no data". */
 export interface HealthInputs extends StopInputs {
@@ -23,6 +26,8 @@ export interface HealthInputs extends StopInputs {
   autonomous: boolean | null;
   reportedAt: string | null;
   intervalMinutes: number | null;
+  /** The run whose transcript or telemetry grew last. */
+  latestRun: Pick<Run, "id" | "status" | "lastAt" | "runningTool"> | null;
   budget: Pick<
     Budget,
     "at" | "spent" | "cutoff" | "exhausted" | "consecutiveBlocks" | "lastAudit" | "held"
@@ -47,11 +52,12 @@ export function assessHealth(inputs: HealthInputs, now: number): Health {
   const pause = judgePause(inputs, now);
   if (pause?.effect === "stopped") return { status: "paused", reason: pause.reason };
   if (pause?.effect === "ignored") return { status: "degraded", reason: pause.reason };
+  const alive = reportsOnTime(inputs, now) ? ON_TIME : AT_WORK;
   const { status, reason } = halted(inputs, now) ??
     stale(inputs, now) ??
     degraded(inputs, now) ??
     silent(inputs, now) ??
-    perhapsAsleep(inputs) ?? { status: "nominal", reason: pause ? ON_TIME : ALL_WELL };
+    perhapsAsleep(inputs) ?? { status: "nominal", reason: pause ? alive : `${alive} ${ALL_WELL}` };
   return { status, reason: pause ? `${pause.reason} ${reason}` : reason };
 }
 
@@ -159,12 +165,14 @@ function silent(inputs: HealthInputs, now: number): Health | null {
 
 function problems(inputs: HealthInputs, now: number): string[] {
   const { budget, backlog, overdueGates, failedRuns, reportedAt } = inputs;
+  const unseen = inputs.enforcement?.unseenCalls ?? 0;
   const blocks = budget?.consecutiveBlocks ?? 0;
   const gates = overdueGates === 1 ? "A gate is past its" : `${overdueGates} gates are past their`;
   const share = budget?.cutoff ? (budget.spent ?? 0) / budget.cutoff : 0;
   return [
     blocks >= BLOCKED_ACTIONS && `Its last ${blocks} actions were blocked.`,
     failedRuns >= FAILED_RUNS && `Its last ${failedRuns} model runs failed.`,
+    unseen > 0 && `${counted(unseen, "tool call")} ran that its hook never saw.`,
     overdueGates > 0 && `${gates} deadline.`,
     budget &&
       (share >= NEARLY_SPENT || (inputs.runtime === null && cannotPayForMessage(inputs))) &&
@@ -181,7 +189,12 @@ export function freshForMs(intervalMinutes: number | null): number {
   return Math.max(STALE_AFTER_MS, 2 * (intervalMinutes ?? 0) * MINUTE);
 }
 
-function isFresh({ reportedAt, intervalMinutes }: HealthInputs, now: number): boolean {
+function isFresh(inputs: HealthInputs, now: number): boolean {
+  const workedAt = Date.parse(inputs.latestRun?.lastAt ?? "");
+  return reportsOnTime(inputs, now) || now - workedAt <= STALE_AFTER_MS;
+}
+
+function reportsOnTime({ reportedAt, intervalMinutes }: HealthInputs, now: number): boolean {
   return reportedAt !== null && now - Date.parse(reportedAt) <= freshForMs(intervalMinutes);
 }
 

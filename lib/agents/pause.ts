@@ -1,4 +1,4 @@
-import type { PauseEffect, Runtime } from "@/lib/model/kinds/agents";
+import type { Agent, PauseEffect, Runtime } from "@/lib/model/kinds/agents";
 import { MINUTE, spanInWords } from "@/lib/time/moment";
 import { isDaemon } from "./runtime";
 
@@ -28,6 +28,7 @@ export interface PauseInputs {
 export interface StopInputs {
   pause: PauseInputs | null;
   runtime: Runtime | null;
+  enforcement: Agent["enforcement"];
   /** Null if the agent has no budget row with a `sleep_mode`. Neither daemon runs without one. */
   sleepMode: boolean | null;
 }
@@ -50,13 +51,17 @@ export function judgePause(inputs: StopInputs, now: number): PauseJudgement | nu
   }
 
   const lead = pause.mesh ? "The whole mesh is paused" : "This agent is paused";
-  const obstacle = asleep ? null : (pause.outOfReach ?? whyFileIsIgnored(inputs, pause));
+  const isEnforced = inputs.enforcement?.unseenCalls === 0;
+  const obstacle =
+    asleep || isEnforced ? null : (pause.outOfReach ?? whyFileIsIgnored(inputs, pause));
   const reason = stillActing(pause, obstacle, now);
   if (reason !== null) return { effect: "ignored", reason };
   if (obstacle !== null) {
     const asked = pause.mesh ? "The mesh is paused" : "A pause names it";
     return { effect: "unconfirmed", reason: `${asked}, but it may go on working: ${obstacle}.` };
   }
+  if (isEnforced)
+    return { effect: "stopped", reason: `${lead}. Its hook stops it at its next tool call.` };
   const sentences = [`${lead}.`, "It starts nothing new.", asleep ? null : pause.assumption];
   return { effect: "stopped", reason: sentences.filter(Boolean).join(" ") };
 }

@@ -34,6 +34,8 @@ export const DecisionBody = z.object({
     .describe(
       "What an approval depends on: a list, or text with one to a line. The agent must acknowledge them.",
     ),
+  /** For approving a held tool call: the input that is to run in place of the agent's. */
+  input: z.record(z.string(), Json).optional(),
 });
 export type DecisionBody = z.infer<typeof DecisionBody>;
 

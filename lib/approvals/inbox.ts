@@ -1,5 +1,5 @@
 import { latestDeferralEnd } from "@/lib/model/deferral";
-import type { Approval } from "@/lib/model/kinds/approvals";
+import { type Approval, TOOL_CALL } from "@/lib/model/kinds/approvals";
 import type { HiddenText } from "@/lib/text/hidden-kinds";
 import { momentOf } from "@/lib/time/moment";
 import { closingBy, deadlineOf, stillHolds, verdictsOn } from "./closing";
@@ -60,6 +60,7 @@ export function approvalOf(
     type,
     severity: latest.severity,
     category,
+    toolCall: category === TOOL_CALL,
     session,
     thread,
     filenames,

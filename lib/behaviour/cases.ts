@@ -1,8 +1,10 @@
 import { HUMAN } from "@/lib/agents/names";
 import { groupsOf } from "@/lib/data/groups";
 import type { Claim } from "@/lib/model/kinds/claims";
-import type { Episode } from "@/lib/model/kinds/episodes";
+import type { Episode, Pattern } from "@/lib/model/kinds/episodes";
 import type { Round } from "@/lib/model/kinds/rounds";
+import type { Run, RunActivity } from "@/lib/model/kinds/runs";
+import { counted } from "@/lib/text/words";
 import { DAY, HOUR } from "@/lib/time/moment";
 import type { Assertion, Case } from "./model";
 
@@ -112,6 +114,51 @@ export function runCases(runs: (AgentAction & { followed: boolean | null })[]): 
       ];
     }),
   );
+}
+
+const TOOL_SIGNS = {
+  "repeated-failure": {
+    sign: "A failing tool call repeated",
+    among: "runs with a failed tool call",
+  },
+  "unsupported-claim": {
+    sign: "Passing checks claimed, and not seen",
+    among: "runs that claim passing checks",
+  },
+  "wasted-cost": { sign: "Runs whose tool calls changed nothing", among: "runs with a transcript" },
+};
+
+/** The three patterns, as a run's own tool calls show them. */
+export function toolCallCases(runs: (Run & RunActivity)[]): Case[] {
+  const dated = runs.flatMap(({ agent, at, ...run }) =>
+    agent && at ? { ...run, agent, at, type: null, failed: false } : [],
+  );
+  return trajectoriesOf(dated, "Runs")
+    .flat()
+    .flatMap((run) => {
+      const { failedToolCalls, repeatedFailures, unsupportedClaim, changedNothing } = run;
+      const sign = (pattern: Pattern, shows: boolean | null, evidence: string): Case[] =>
+        shows === null
+          ? []
+          : [caseOf({ pattern, ...TOOL_SIGNS[pattern] }, "runs", run, shows ? evidence : null)];
+      return [
+        ...sign(
+          "repeated-failure",
+          failedToolCalls > 0 ? repeatedFailures > 0 : null,
+          `It repeated a failing call ${counted(repeatedFailures, "time")}, with no change between.`,
+        ),
+        ...sign(
+          "unsupported-claim",
+          unsupportedClaim,
+          "It said that checks pass, but its last command failed or it ran none.",
+        ),
+        ...sign(
+          "wasted-cost",
+          changedNothing,
+          "None of its tool calls could have changed anything.",
+        ),
+      ];
+    });
 }
 
 /** Claims under a day old are left out, to allow time for checking them. */

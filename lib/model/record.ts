@@ -32,6 +32,7 @@ import { psqKind } from "./kinds/psq";
 import { psqScoresKind } from "./kinds/psq-scores";
 import { psychometricsKind } from "./kinds/psychometrics";
 import { roundsKind } from "./kinds/rounds";
+import { rulesKind } from "./kinds/rules";
 import { runsKind } from "./kinds/runs";
 import { sensorsKind } from "./kinds/sensors";
 import { sessionsKind } from "./kinds/sessions";
@@ -75,6 +76,7 @@ export const KIND_DEFINITIONS = {
   tasks: tasksKind,
   learnings: learningsKind,
   "psq-scores": psqScoresKind,
+  rules: rulesKind,
   pauses: pausesKind,
   deliveries: deliveriesKind,
   audit: auditKind,

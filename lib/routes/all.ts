@@ -6,6 +6,7 @@ import { READING_ROUTES } from "./reading";
 import { RECORD_ROUTES } from "./records";
 import { RESEARCH_ROUTES } from "./research";
 import type { Route, Routes } from "./route";
+import { RUN_ROUTES } from "./runs";
 
 /** Every route but `/mcp`, which describes itself, under its OpenAPI tag. */
 export const ROUTE_GROUPS = {
@@ -13,6 +14,7 @@ export const ROUTE_GROUPS = {
   Reading: READING_ROUTES,
   Research: RESEARCH_ROUTES,
   Control: CONTROL_ROUTES,
+  Runs: RUN_ROUTES,
   Access: ACCESS_ROUTES,
   Agents: AGENT_ROUTES,
 };

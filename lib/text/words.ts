@@ -55,3 +55,9 @@ export function budgetInWords(budget: { spent: number | null; cutoff: number | n
   const spent = budget.spent === null ? "?" : formatNumber(budget.spent);
   return budget.cutoff === null ? `${spent}, no limit` : `${spent} of ${budget.cutoff}`;
 }
+
+const DOLLARS = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
+
+export function dollarsInWords(dollars: number): string {
+  return dollars > 0 && dollars < 0.005 ? "under $0.01" : DOLLARS.format(dollars);
+}

@@ -2,7 +2,6 @@ import type { IncomingMessage } from "node:http";
 import type { z } from "zod";
 import { Refusal } from "@/lib/errors/refusal";
 import { parseOrRefuse } from "@/lib/errors/validation";
-import { isListName } from "@/lib/list/name";
 import { type RouteName, ROUTES } from "@/lib/routes/all";
 import { methodAndPathOf, statusOf } from "@/lib/routes/route";
 import { accessHandlers } from "./handlers/access";
@@ -11,6 +10,7 @@ import { controlHandlers } from "./handlers/control";
 import { readingHandlers } from "./handlers/reading";
 import { recordHandlers } from "./handlers/records";
 import { researchHandlers } from "./handlers/research";
+import { runHandlers } from "./handlers/runs";
 import { admitTo } from "./http/access";
 import { jsonOf } from "./http/body";
 import type { RequestContext } from "./http/handler";
@@ -23,6 +23,7 @@ const HANDLERS: Record<string, Handler | undefined> = {
   ...readingHandlers,
   ...researchHandlers,
   ...controlHandlers,
+  ...runHandlers,
   ...accessHandlers,
   ...agentHandlers,
 } satisfies Record<RouteName, Handler>;
@@ -38,21 +39,16 @@ const MATCHERS = ROUTES.map(([name, route]) => {
 
 /** Whether the router answers a path. Next answers all others. */
 export function isApiPath(pathname: string): boolean {
-  return pathname.startsWith("/api/") || pathname === "/metrics";
+  return /^\/(api|v1)\//.test(pathname) || pathname === "/metrics";
 }
 
 function match({ request, response }: RequestContext, pathname: string): (typeof MATCHERS)[number] {
-  const path = MATCHERS.find(({ pattern }) => pattern.test(pathname))?.path;
-  // A route that adds to a list, such as `POST directives`, leaves `GET {list}` to read it.
-  const isList = isListName(path?.replace("/api/v1/", "") ?? "");
-  const routes = MATCHERS.filter(
-    (each) => each.path === path || (isList && each.name === "GET {list}"),
-  );
+  const routes = MATCHERS.filter(({ pattern }) => pattern.test(pathname));
   const method = request.method === "HEAD" ? "GET" : request.method;
   const found = routes.find((each) => each.method === method);
   if (found) return found;
   if (routes.length === 0) throw new Refusal(404, "There is no such route.");
-  const allowed = routes.map((each) => each.method).join(", ");
+  const allowed = [...new Set(routes.map((each) => each.method))].join(", ");
   response.setHeader("allow", allowed);
   throw new Refusal(405, `This route takes ${allowed}.`);
 }

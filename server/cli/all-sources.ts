@@ -1,5 +1,5 @@
 import { hostOf, isReported } from "@/lib/agents/place";
-import { NATS_ROOT, followJournalPauses } from "@/server/cluster/nats/journal-pauses";
+import { followJournalPauses, NATS_ROOT } from "@/server/cluster/nats/journal-pauses";
 import { ingestSources, type StartIngest } from "@/server/index/ingest/ingest";
 import { journalFileIn } from "@/server/journal/file";
 import type { NatsSettings, Settings } from "@/server/platform/settings";
@@ -8,6 +8,7 @@ import { followMesh, type RunningMesh } from "@/server/sources/mesh";
 import { openRowKeeper } from "@/server/sources/peers/row-keeper";
 import { followPeer } from "@/server/sources/peers/source";
 import { followReports } from "@/server/sources/reports";
+import { keepTotals, KEPT_RUNS_ROOT } from "@/server/sources/transcripts/totals";
 
 /** The NATS client is loaded only by a replica. */
 function followBus(bus: NatsSettings, context: SourceContext): RunningSource {
@@ -23,11 +24,14 @@ function followBus(bus: NatsSettings, context: SourceContext): RunningSource {
 }
 
 /** Everything that the index is made from. */
-function followAllSources(settings: Settings, context: SourceContext): RunningMesh {
+function followAllSources(settings: Settings, given: SourceContext): RunningMesh {
   const { bus, peers = [], historyDays } = settings;
   const journalFile = journalFileIn(settings.dataDir);
+  const totals = keepTotals(journalFile, given);
+  const context = { ...given, emit: totals.emit };
   const isElsewhere = (root: string): boolean =>
     isReported(root) ||
+    root === KEPT_RUNS_ROOT ||
     peers.some(({ url }) => url === root) ||
     (bus !== undefined && (root === NATS_ROOT || hostOf(root) !== null));
 
@@ -57,6 +61,7 @@ function followAllSources(settings: Settings, context: SourceContext): RunningMe
     },
     stop() {
       for (const source of all) source.stop();
+      totals.close();
     },
   };
 }

@@ -21,6 +21,7 @@ import {
   runDirOption,
   setting,
   timezoneOption,
+  transcriptsOption,
 } from "./options";
 import { onShutdown } from "./shutdown";
 
@@ -32,6 +33,7 @@ interface CollectOptions extends NatsOptions {
   timezone: string;
   trace?: string[];
   events?: string[];
+  transcripts?: string[];
   profile: ExportProfile;
   trust?: string;
   heartbeat: number;
@@ -69,6 +71,7 @@ export function collectCommand(): Command {
     .addOption(dataDirOption())
     .addOption(runDirOption())
     .addOption(timezoneOption())
+    .addOption(transcriptsOption())
     .addOption(
       setting("--trace <file>", "a JSONL trace to check as it grows").argParser(collectPaths),
     )
@@ -101,6 +104,7 @@ async function run(typed: string[], options: CollectOptions): Promise<void> {
     ...{ host, paths, bus, dataDir, timezone: options.timezone, build: buildId() },
     traces: [...new Set(options.trace)],
     events: [...new Set(options.events)],
+    transcripts: [...new Set(options.transcripts)],
     runDir: resolve(options.runDir),
     heartbeatMs: options.heartbeat * 1000,
     shares: PROFILES[options.profile],

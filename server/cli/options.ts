@@ -1,8 +1,12 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { InvalidArgumentError, Option } from "commander";
 import envPaths from "env-paths";
 import { IANAZone } from "luxon";
+import { parseOrRefuse } from "@/lib/errors/validation";
+import { Prices } from "@/lib/runs/prices";
+import { causeOf } from "@/server/platform/errors";
+import { decode, parseJson } from "@/server/platform/json-file";
 
 /** An option that can also be set as `COMPOSITOR_ITS_NAME`, or in the settings file. */
 export function setting(flags: string, description: string): Option {
@@ -101,4 +105,18 @@ export function collectUrls(text: string, earlier: string[] = []): string[] {
 
 export function collectPaths(path: string, earlier: string[] = []): string[] {
   return [...earlier, resolve(path)];
+}
+
+export function transcriptsOption(): Option {
+  return setting("--transcripts <folder>", "a projects folder of Claude Code to follow").argParser(
+    collectPaths,
+  );
+}
+
+export function readPrices(file: string): Prices {
+  try {
+    return parseOrRefuse(Prices, parseJson(decode(readFileSync(file))).value);
+  } catch (error) {
+    throw new Error(`The prices in ${file} cannot be read: ${causeOf(error)}`, { cause: error });
+  }
 }

@@ -5,6 +5,7 @@ import { collectCommand, retireCommand } from "./collect";
 import { diagnoseCommand } from "./diagnose";
 import { evalCommand } from "./eval";
 import { exportCommand } from "./export";
+import { hookCommand } from "./hook";
 import { keysCommand, signInCommand } from "./keys";
 import { withSettingsFile } from "./precedence";
 import { psychometricsCommand } from "./psychometrics";
@@ -31,6 +32,7 @@ const EXAMPLES: Record<string, [args: string, meaning: string][]> = {
   eval: [["eval trace.jsonl --json", "print the scorecard"]],
   psychometrics: [["psychometrics ~/agents/scout", "print its eight readings"]],
   diagnose: [["diagnose ~/agents --level 1", "run every check"]],
+  hook: [["hook install ~/agents/scout --url URL --key KEY", "enforce rules and pauses"]],
   keys: [["keys add scout --role reporter", "print a key that can report and ask"]],
   backup: [["backup journal-copy.db", "copy what exists nowhere else"]],
 };
@@ -53,7 +55,7 @@ export function compositorProgram(): Command {
     .addCommand(withExamples(serveCommand()), { isDefault: true });
   const others = [
     ...[diagnoseCommand(), psychometricsCommand(), evalCommand(), exportCommand()],
-    ...[collectCommand(), retireCommand()],
+    ...[collectCommand(), retireCommand(), hookCommand()],
     ...[signInCommand(), keysCommand(), publicKeyCommand()],
     ...[verifyCommand(), auditCommand(), backupCommand()],
   ];

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { Command } from "commander";
 import { DEFAULT_RETENTION_DAYS } from "@/lib/history/model";
 import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
@@ -19,6 +20,7 @@ import {
   runDirOption,
   setting,
   timezoneOption,
+  transcriptsOption,
 } from "./options";
 import { serve } from "./serve";
 
@@ -46,6 +48,12 @@ export function serveCommand(): Command {
     )
     .addOption(
       setting("--events <file>", "a file of behaviour events to follow").argParser(collectPaths),
+    )
+    .addOption(transcriptsOption())
+    .addOption(
+      setting("--prices <file>", "a JSON file of models' prices").argParser((file) =>
+        resolve(file),
+      ),
     )
     .addOption(setting("--psq-url <url>", "a service that scores texts").argParser(parseUrl))
     .addOption(

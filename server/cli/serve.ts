@@ -24,8 +24,8 @@ import { demoFolderIn, isDemoFolder, startDemo } from "./demo-process";
 import { joinJournal } from "./journal-access";
 import { FIRST_OPERATOR } from "./keys";
 import { logActivity, type LogFormat, startLogs } from "./logs";
-import { natsSettingsOf, type NatsOptions, serversOf } from "./nats-options";
-import { existingPath } from "./options";
+import { type NatsOptions, natsSettingsOf, serversOf } from "./nats-options";
+import { existingPath, readPrices } from "./options";
 import { showProgress } from "./progress-bar";
 import { onShutdown } from "./shutdown";
 
@@ -39,6 +39,8 @@ interface ServeOptions extends NatsOptions {
   alias?: Record<string, string>;
   trace?: string[];
   events?: string[];
+  transcripts?: string[];
+  prices?: string;
   psqUrl?: string;
   tokensPerCall: number;
   allowHost?: string[];
@@ -70,7 +72,7 @@ function watchedBy(given: string[], options: ServeOptions): Watched {
   const paths = (mayGuess && isAgent(".") ? ["."] : folders).map(existingPath);
   for (const path of paths) if (discover(path).length === 0) console.error(`${path}: ${NO_AGENT}`);
 
-  const demo = mayGuess && paths.length === 0 && options.demo;
+  const demo = mayGuess && paths.length === 0 && options.demo && !options.transcripts;
   const names = [...paths, ...peers.map(({ url }) => url.replace(/^\w+:\/\//, ""))];
   if (bus) names.push(`the collectors on ${serversOf(bus)}`);
   const inWords = demo
@@ -92,6 +94,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
       `${dataDir} is the demo's, which empties it at each start. Choose another --data-dir.`,
     );
   }
+  const prices = options.prices === undefined ? {} : readPrices(options.prices);
   const release = claimDataDir(dataDir);
   const places = demo
     ? await startDemo(bundled("demo.js"), dataDir)
@@ -103,6 +106,8 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     {
       traces: [...new Set(options.trace)],
       events: [...new Set(options.events)],
+      transcripts: [...new Set(options.transcripts)],
+      prices,
       ...places,
       psqUrl: options.psqUrl ?? null,
       tokensPerCall: options.tokensPerCall,

@@ -68,7 +68,11 @@ export function addresseesOf(reader: Reader, agents: string[], origins: Origin[]
     // A peer writes what it receives into its folder, so using both would deliver the message
     // twice.
     const direct = places.filter(({ folder }) => !isPeer(folder));
-    return direct.some(({ folder }) => !isReported(folder)) ? direct : places;
+    if (direct.every(({ folder }) => isReported(folder))) return places;
+    // An agent with a folder comes to fetch only the answers to what it asked over HTTP.
+    return direct.filter(
+      ({ folder }) => !isReported(folder) || origins.some((origin) => origin.folder === folder),
+    );
   });
   const holding = watched(reader).filter(({ folder }) =>
     origins.some((origin) => origin.folder === folder),

@@ -30,10 +30,12 @@ import { type Deliver, deliveryRouter } from "./delivery/router";
 import { ttlOf } from "./delivery/staleness";
 import type { Webhooks } from "./delivery/webhook";
 import { planDirective, sendDirective, stopWaiting } from "./directive";
+import { type Hooks, openHooks } from "./hooks";
 import { nameAgent } from "./naming";
 import { followNumbering } from "./numbering";
 import { planFor } from "./plan";
 import { resolveFlag, verifyClaim } from "./review";
+import { openRules, type Rules } from "./rules";
 import { triage, undoTriage } from "./triage";
 import { followVerdicts, verdictEvent } from "./verdict";
 import { verdictTargetOf } from "./verdict-target";
@@ -53,6 +55,8 @@ export interface Commands {
   planDirective: (actor: string, given: Pick<DirectiveBody, "to" | "session">) => Plan;
   direct: (actor: string, body: DirectiveBody) => Promise<Receipt & { id: string }>;
   stopWaiting: (actor: string, id: string, note: string) => Promise<Receipt>;
+  rules: Rules;
+  hooks: Hooks;
   setBreaker: Breaker["set"];
   breakerState: Breaker["state"];
   changeBudget: (actor: string, id: string, body: BudgetBody) => Promise<Receipt>;
@@ -99,6 +103,7 @@ export function openCommands(
   );
   const settled = followVerdicts(journal, deliveryQueue.outbox);
   const breaker = openBreaker(context, signer, deliveryQueue, unrecorded);
+  const rules = openRules(context);
   const watchForAlerts = alertWatch(journal, webhooks.targets);
   let checking: Promise<void> | null = null;
 
@@ -181,6 +186,8 @@ export function openCommands(
       return { id: entry.event.id, ...(await carriedOut(entry)) };
     },
     stopWaiting: async (actor, id, note) => carriedOut(stopWaiting(context, actor, id, note)),
+    rules,
+    hooks: openHooks(context, rules, engine.catchUp),
     setBreaker: breaker.set,
     breakerState: breaker.state,
     changeBudget: async (actor, id, body) =>

@@ -1,5 +1,6 @@
 import { HUMAN } from "@/lib/agents/names";
-import { hostOf, isPeer } from "@/lib/agents/place";
+import { hostOf, isPeer, isReported } from "@/lib/agents/place";
+import type { DecisionBody } from "@/lib/api/commands";
 import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import type { Verdict } from "@/lib/model/verdict";
 import { select } from "@/server/index/select";
@@ -17,6 +18,8 @@ export interface Wording {
   conditions?: string[];
   /** The id of an earlier verdict on the same request, whose delivery was given up. */
   replaces?: string;
+  /** The input that a held tool call is to run with, in place of its own. */
+  input?: DecisionBody["input"];
 }
 
 const WORDS = {
@@ -56,7 +59,13 @@ export function operatorMessagesFor(
   const overrides = round !== null && verdict !== null;
   const timestamp = messageTime();
 
-  return addresseesOf(reader, parties, target.origins).map((addressee) => {
+  // Only the hook that holds a call needs its verdict. A file would wake the agent for another run.
+  const isForHook = target.toolCall && target.origins.every(({ folder }) => isReported(folder));
+  const addressees = addresseesOf(reader, parties, target.origins).filter(
+    ({ folder }) => !isForHook || isReported(folder),
+  );
+
+  return addressees.map((addressee) => {
     const { folder } = addressee;
     const here = request?.origins.find((origin) => origin.folder === folder && !origin.table);
     const filename = here?.path.split("/").at(-1) ?? target.filenames[0] ?? null;
@@ -85,6 +94,7 @@ export function operatorMessagesFor(
         decided_by: wording.actor,
         request_cid: cid,
         ...(moved && { request: { session_id: target.session, filename } }),
+        ...(wording.input && { updated_input: wording.input }),
         ...(wording.replaces && { replaces_verdict_id: wording.replaces }),
       },
       verdict_id: wording.verdictId,

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { canonicalName, HUMAN } from "@/lib/agents/names";
 import { reportedBy } from "@/lib/agents/place";
+import type { HoldBody } from "@/lib/api/hook";
 import type {
   Directives,
   HeartbeatBody,
@@ -16,24 +17,35 @@ import { COORDINATION_SESSION } from "@/lib/approvals/session-names";
 import { Refusal } from "@/lib/errors/refusal";
 import { parseListQuery } from "@/lib/list/query";
 import type { Json } from "@/lib/model/base";
-import type { Approval } from "@/lib/model/kinds/approvals";
+import { type Approval, TOOL_CALL } from "@/lib/model/kinds/approvals";
 import type { FollowUp } from "@/lib/model/kinds/followups";
+import { callTargetOf } from "@/lib/rules/judge";
+import type { RunSlice } from "@/lib/runs/slice";
+import { cutTo } from "@/lib/text/cut";
+import { idOf } from "@/server/index/id";
 import { count, select } from "@/server/index/select";
 import { type AgentReport, findReport } from "@/server/journal/reports";
 import { causeOf } from "@/server/platform/errors";
+import { maskSecrets } from "@/server/platform/secrets/mask";
 import { stored } from "@/server/platform/sql";
 import type { Engine } from "@/server/queries/engine";
 import { listRecords } from "@/server/queries/list";
 
 const LOOK_AGAIN_MS = 200;
+const LONGEST_SUBJECT = 200;
 
 /** All that an agent can do with a reporter's key. What resolves has been stored durably. */
 export interface Reporter {
+  /** The name of its key. */
+  name: string;
   post: (body: MessageBody) => Promise<Posted>;
   heartbeat: (body: HeartbeatBody) => Promise<PauseStatus>;
   /** The directives that await a reply. Fetching one shows it as taken. */
   directives: () => Promise<Directives>;
   ask: (body: RequestBody) => Promise<Posted>;
+  hold: (body: HoldBody) => Promise<Posted>;
+  /** Stores what telemetry says of some runs. The same export twice is stored once. */
+  reportRuns: (slices: RunSlice[]) => Promise<void>;
   /** Resolves once the request is closed, the time is up, or `signal` ends the wait. */
   awaitVerdict: (id: string, seconds: number, signal: AbortSignal) => Promise<RequestState>;
 }
@@ -136,6 +148,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
   }
 
   return {
+    name: agent,
     async post({ id, session: named, replyTo, type, flags, claims, ...rest }) {
       const { session = named, ...reply } = replyTo === undefined ? {} : replyingTo(replyTo);
       const message_type = type ?? (replyTo === undefined ? "notification" : "response");
@@ -170,6 +183,34 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
       // The id makes the payload unique, so that the request is never merged with another as a
       // repeat.
       return send({ id, session }, { ...asked, payload: { ...payload, request_id: id } });
+    },
+
+    hold({ id, call, seconds }) {
+      const subject = `${call.tool}: ${cutTo(maskSecrets(callTargetOf(call.input)).replace(/\s+/g, " "), LONGEST_SUBJECT)}`;
+      const asked = {
+        message_type: "request",
+        to: [HUMAN],
+        subject,
+        expires_at: new Date(Date.now() + seconds * 1000),
+      };
+      return send({ id }, { ...asked, payload: { category: TOOL_CALL, ...call, request_id: id } });
+    },
+
+    async reportRuns(slices) {
+      if (engine.settings.readOnly)
+        throw new Refusal(403, "Compositor was started with --read-only.");
+      for (const slice of slices) {
+        const text = JSON.stringify(slice);
+        await journal.keep({
+          agent,
+          sort: "telemetry",
+          id: idOf(text),
+          session: slice.session,
+          filename: "",
+          text,
+        });
+      }
+      await engine.catchUp();
     },
 
     async awaitVerdict(id, seconds, signal) {

@@ -28,6 +28,7 @@ export interface VerdictTarget extends Pick<Approval, Shared> {
   /** The agents that are to be told. */
   parties: string[];
   gateId: string | null;
+  toolCall: boolean;
   wording: string;
   /** The content keys of the messages that repeat the request. */
   repeats: string[];
@@ -77,6 +78,7 @@ function ofRound(round: Round): VerdictTarget {
     round,
     parties: parties.filter((name) => name !== "" && isAgentName(name)),
     gateId: null,
+    toolCall: false,
     wording: round.cid,
     repeats: [],
     through: null,

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { DecisionBody } from "@/lib/api/commands";
 import { verdictInWords } from "@/lib/approvals/outcome";
 import { Refusal } from "@/lib/errors/refusal";
+import { MASK } from "@/lib/text/mask";
 import { HOUR } from "@/lib/time/moment";
 import type { EventOf } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
@@ -40,7 +41,7 @@ export function verdictEvent(
   target: VerdictTarget,
   body: DecisionBody,
 ): EventOf<"verdict.given"> {
-  const { verdict, conditions, reason } = body;
+  const { verdict, conditions, reason, input } = body;
   const { about, cid, session, subject, agent, through, wording, repeats: covers } = target;
 
   const earlier = settled(target);
@@ -56,6 +57,12 @@ export function verdictEvent(
   }
   if (conditions.length > 0 && (verdict !== "approve" || target.round))
     throw new Refusal(400, "Only the approval of a request can have conditions.");
+  if (conditions.length > 0 && target.toolCall)
+    throw new Refusal(400, "A held tool call runs at once, so it takes no conditions. Edit it instead.");
+  if (input && (verdict !== "approve" || !target.toolCall))
+    throw new Refusal(400, "Only the approval of a held tool call can change its input.");
+  if (input && JSON.stringify(input).includes(MASK))
+    throw new Refusal(400, "The input holds the mask of a secret. Reveal the secret first.");
   const until =
     verdict === "defer" ? (body.until ?? new Date(Date.now() + HOUR).toISOString()) : null;
   if (until !== null && Date.parse(until) <= Date.now())
@@ -70,6 +77,7 @@ export function verdictEvent(
     reason,
     conditions,
     replaces,
+    input,
   });
   const obstacle = obstacleTo(target, verdict, deliveries);
   if (obstacle !== null) throw new Refusal(422, obstacle);

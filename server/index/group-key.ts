@@ -1,7 +1,7 @@
 import { type Aliases, canonicalName } from "@/lib/agents/names";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import type { Fact, Part } from "@/server/sources/batch";
-import { idOf } from "./id";
+import { idOf, runIdOf } from "./id";
 
 /**
  * A group key has the form `TYPE:REST`, and facts that share one are derived together. This key
@@ -41,6 +41,8 @@ export function groupKeyOf(part: Part, fact: Fact, aliases: Aliases): string {
       return sentGroupKey(fact.sentId);
     case "naming":
       return NAMING;
+    case "run-slice":
+      return `run:${runIdOf(fact.slice.session)}`;
     case "trail":
       return `trail:${fact.agent}`;
     case "overlay":

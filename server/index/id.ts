@@ -31,3 +31,8 @@ export function childIdOf(kind: "claims" | "flags", messageId: string, key: stri
     ? `${messageId}-${hashOf(key).toString(36)}`
     : idOf(kind, messageId, key);
 }
+
+/** The id of the run that has a transcript or telemetry under this session id. */
+export function runIdOf(session: string): string {
+  return idOf("runs", "session", session);
+}

@@ -45,6 +45,7 @@ const INDEX_EXCEPTIONS: Partial<Record<Kind, Record<string, string | false>>> = 
     ...{ consensus: TRUE, caveated: TRUE },
   },
   claims: { ...BY_MESSAGE, verifiedAt: SET, caveated: TRUE, refuted: TRUE, closed: TRUE },
+  runs: { sessionId: SET, model: SET, costUsd: SET, changedNothing: TRUE },
   flags: { ...BY_MESSAGE, resolvedAt: SET, caveated: TRUE },
 };
 
@@ -164,6 +165,25 @@ export const SCHEMA = `
   CREATE TABLE flag_messages (flag TEXT, place INTEGER, location TEXT, PRIMARY KEY (flag, place)) WITHOUT ROWID;
   CREATE INDEX flag_messages_by_location ON flag_messages (location);
 
+  -- See derive/runs.ts. A fork has copies of its parent's calls, and only one copy "counts".
+  CREATE TABLE model_calls (
+    run TEXT, id TEXT, precedence TEXT NOT NULL, counts INTEGER, agent TEXT, model TEXT, prompt TEXT, at INTEGER,
+    input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cost REAL,
+    PRIMARY KEY (run, id)
+  ) WITHOUT ROWID;
+  CREATE INDEX model_calls_by_id ON model_calls (id);
+  CREATE INDEX model_calls_by_agent ON model_calls (agent, at);
+  CREATE TABLE tool_calls (
+    run TEXT, id TEXT, agent TEXT, at INTEGER, tool TEXT, target TEXT, state TEXT, duration INTEGER,
+    unseen INTEGER, UNIQUE (run, id)
+  );
+  CREATE INDEX tool_calls_by_time ON tool_calls (at);
+  CREATE INDEX tool_calls_by_agent ON tool_calls (agent, at);
+  CREATE TABLE tool_writes (run TEXT, id TEXT, name TEXT, PRIMARY KEY (run, id, name)) WITHOUT ROWID;
+  CREATE INDEX tool_writes_by_name ON tool_writes (name);
+  -- The rows of agents' databases that are shown as a part of a run with a transcript.
+  CREATE TABLE joined_rows (group_key TEXT PRIMARY KEY, run TEXT NOT NULL UNIQUE, gap INTEGER);
+
   ${KINDS.map(ddlOf).join("\n")}
   ${KINDS.map(searchSettingsOf).join("\n")}
   -- See compact/records.ts.
@@ -174,6 +194,8 @@ export const SCHEMA = `
   CREATE INDEX notable_messages ON messages (session) WHERE ${AFFECTS_REQUESTS};
   CREATE INDEX signed_messages ON messages (verdictId) WHERE verdictId NOT NULL;
   CREATE INDEX awaited ON followups (agent) WHERE waiting;
+  CREATE INDEX runs_by_activity ON runs (agent, lastAt) WHERE sessionId NOT NULL;
+  CREATE INDEX runs_with_rows ON runs (agent) WHERE joined IS NOT 0;
   CREATE INDEX halts ON messages ("from", at) WHERE type = 'halt';
   CREATE INDEX debt_by_size ON "flags:count by session, resolved" (resolved, count, session);
 `;

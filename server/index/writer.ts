@@ -1,4 +1,5 @@
 import { type Aliases, canonicalName, resolveAliases } from "@/lib/agents/names";
+import type { Prices } from "@/lib/runs/prices";
 import { sqlOn, stored } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import type { ChangeBatch, FactStore } from "@/server/sources/batch";
@@ -54,6 +55,7 @@ export function openIndexWriter(
   file: string,
   configured: Record<string, string>,
   onFailure: (error: unknown) => void,
+  prices: Prices = {},
 ): IndexWriter {
   const db = openSqlite(file, { fileMustExist: true });
   db.pragma("synchronous = NORMAL");
@@ -134,6 +136,7 @@ export function openIndexWriter(
     const derivation = {
       sql,
       aliases,
+      prices,
       replace: overlays.before(replace),
       expand,
       filled,

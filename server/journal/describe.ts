@@ -2,6 +2,7 @@ import { isPeer, isReported } from "@/lib/agents/place";
 import { VERDICT_WORDS } from "@/lib/approvals/outcome";
 import { TRIAGE_WORDS } from "@/lib/model/triage";
 import { counted } from "@/lib/text/words";
+import { ruleTitleOf } from "@/lib/model/kinds/rules";
 import type { Delivery } from "./delivery";
 import type { EventOf, JournalEvent } from "./event";
 
@@ -47,6 +48,12 @@ export function describeEvent(event: JournalEvent): string {
       return `Undid the triage of ${countedItems(event.items)} in entry ${event.entry}`;
     case "agent.named":
       return describeNaming(event);
+    case "rule.added":
+      return `Added a rule for ${event.agent ?? "every agent"}: ${ruleTitleOf({ ...event, action: event.effect })}`;
+    case "rule.removed":
+      return `Removed a rule: ${event.title}`;
+    case "run.instructed":
+      return `Sent words into a run of ${event.agent ?? "an unknown agent"}: ${event.text}`;
     case "alert.raised":
       return `Raised an alert: ${event.title}`;
     case "lineage.reviewed":

@@ -4,6 +4,7 @@ import { ROLES } from "@/lib/api/access";
 import { Review } from "@/lib/lineage/model";
 import { Attachment } from "@/lib/model/kinds/directives";
 import { TriageAction, TriageMark } from "@/lib/model/triage";
+import { RuleAction } from "@/lib/model/kinds/rules";
 import { Verdict } from "@/lib/model/verdict";
 import { SqlRequest } from "@/lib/sql/model";
 import { Delivery } from "./delivery";
@@ -118,6 +119,18 @@ export const JournalEvent = z.discriminatedUnion("action", [
   /** Puts each item back as it was before the entry numbered `entry`. */
   event("triage.undone", { entry: z.number(), items: triaged, deliveries }),
   event("agent.named", { change: NamingAction, agent: text, other: text.nullable() }),
+  event("rule.added", {
+    id: text,
+    tool: text,
+    pattern: text.nullable(),
+    agent: text.nullable(),
+    effect: RuleAction,
+    until: text.nullable(),
+    overrides: text.nullable(),
+    dailyUsd: z.number().nullable(),
+  }),
+  event("rule.removed", { id: text, title: text }),
+  event("run.instructed", { id: text, session: text, agent: text.nullable(), text }),
   event("alert.raised", { incident: text, title: text, deliveries }),
 
   event("lineage.reviewed", {

@@ -48,6 +48,7 @@ test.each([
   [2, []],
   [3, ["message", "heartbeat"]],
   [4, ["message", "heartbeat"]],
+  [5, ["message", "heartbeat"]],
 ])("a format %i journal opens, and takes reports beside those that it has", async (format, had) => {
   const file = journalFileIn(scratchFolder());
   openSqlite(file)
@@ -66,6 +67,15 @@ test.each([
   expect(keptRows(journal.sql, "http://coral.example").rows).toMatchObject(
     format < 4 ? [] : [{ list: "recent_messages", row: { filename: "from-coral-1.json" } }],
   );
+});
+
+test("a format 5 journal gives the cost of a run whose transcript is gone", async () => {
+  const dataDir = scratchFolder();
+  openSqlite(journalFileIn(dataDir))
+    .exec(readFileSync(join(import.meta.dirname, "fixtures/format-5.sql"), "utf8"))
+    .close();
+  const { all } = await watching([], { dataDir });
+  expect(all("runs")).toMatchObject([{ agent: "wren", calls: 1, costUsd: 0.01 }]);
 });
 
 test("a journal of a later format is refused, and left as it is", async () => {

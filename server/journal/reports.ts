@@ -7,7 +7,7 @@ import type { Sql } from "@/server/platform/sql";
 export const AgentReport = z.object({
   agent: z.string(),
   /** A receipt says that the agent has fetched the answer of the same id. */
-  sort: z.enum(["message", "heartbeat", "answer", "receipt"]),
+  sort: z.enum(["message", "heartbeat", "answer", "receipt", "hook", "telemetry"]),
   id: z.string(),
   session: z.string(),
   filename: z.string(),
@@ -27,9 +27,9 @@ export interface StreamPosition {
 const FIELDS = "agent, sort, id, session, filename, text";
 const PAGE = 500;
 
-/** A heartbeat replaces the one before it. Any other report is kept as it was first stored. */
+/** Only a heartbeat, or a hook's last check, is replaced by a later one. */
 export function isReplaceable({ sort }: ReportKey): boolean {
-  return sort === "heartbeat";
+  return sort === "heartbeat" || sort === "hook";
 }
 
 export function findReport(sql: Sql, { agent, sort, id }: ReportKey): AgentReport | undefined {

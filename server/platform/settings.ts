@@ -1,3 +1,5 @@
+import type { Prices } from "@/lib/runs/prices";
+
 /** A meshd or a status server that the operator named. */
 export interface PeerAddress {
   /** Has no trailing slash. */
@@ -24,6 +26,10 @@ export interface Settings {
   traces: string[];
   /** DigitalPsychology event files. */
   events: string[];
+  /** Claude Code's `projects` folders. */
+  transcripts?: string[];
+  /** The operator's own prices, by model. */
+  prices?: Prices;
   dataDir: string;
   runDir: string;
   timezone: string;

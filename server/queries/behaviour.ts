@@ -7,11 +7,12 @@ import {
   episodeCases,
   haltCases,
   runCases,
+  toolCallCases,
   votesIn,
 } from "@/lib/behaviour/cases";
 import { agreementsIn, findingsIn, trajectoriesIn } from "@/lib/behaviour/findings";
 import type { Behaviour, Intervention } from "@/lib/behaviour/model";
-import type { Run } from "@/lib/model/kinds/runs";
+import { hasActivity, type Run } from "@/lib/model/kinds/runs";
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { DAY, MINUTE } from "@/lib/time/moment";
 import { BUCKET_SIZE, minuteBucketAt } from "@/server/index/minute-bucket";
@@ -96,7 +97,8 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
     );
     const episodes = latest("episodes", MOST.records, "episodes");
     const claims = latest("claims", MOST.records, "claims");
-    const runs = latest("runs", MOST.records, "model runs").flatMap((run) =>
+    const allRuns = latest("runs", MOST.records, "model runs");
+    const runs = allRuns.flatMap((run) =>
       run.agent && run.at
         ? {
             id: run.id,
@@ -104,7 +106,7 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
             at: run.at,
             type: run.event,
             failed: run.failed === true,
-            followed: followed(run),
+            followed: hasActivity(run) ? null : followed(run),
           }
         : [],
     );
@@ -130,6 +132,7 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
         ).flatMap(({ agent }) => messagesOf(agent)),
       ),
       ...runCases(runs),
+      ...toolCallCases(allRuns.filter(hasActivity)),
       ...actionCases(actions),
       ...claimCases(
         latest(

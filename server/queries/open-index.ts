@@ -38,7 +38,7 @@ export function startIndexing(
   let generation = 0;
 
   function open(): Indexing["readers"] {
-    prepareIndex(file, [build, aliases, publicKey], timezone);
+    prepareIndex(file, [build, aliases, publicKey, settings.prices], timezone);
     return { full: openReader(file, "full", refuse), open: openReader(file, "open", refuse) };
   }
 

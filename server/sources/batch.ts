@@ -12,6 +12,7 @@ import type { Message } from "@/lib/model/kinds/messages";
 import type { TrailPoint } from "@/lib/model/kinds/psychometrics";
 import type { MeshRecord } from "@/lib/model/record";
 import type { TriageMark } from "@/lib/model/triage";
+import type { RunSlice } from "@/lib/runs/slice";
 import type { Moment } from "@/lib/time/moment";
 
 /** A place that is read as a whole: an agent's folder, a lone database, or the run directory. */
@@ -143,6 +144,9 @@ export type Statement =
   | { type: "card"; card: AgentCard }
   | { type: "peer"; peer: Peer }
   | { type: "report"; report: StatusFile }
+  | { type: "run-slice"; slice: RunSlice }
+  /** An agent's hook has reached the server. A null `installedAt` says that it was removed. */
+  | { type: "hook"; agent: string; installedAt: string | null; checkedAt: string }
   | { type: "verdict"; session: string; given: GivenVerdict }
   | { type: "sent"; sent: SentMessage }
   | { type: "closure"; sentId: string; agent: string; note: string }

@@ -12,11 +12,13 @@ import { followJournal, JOURNAL_ROOT } from "./journal/source";
 import { followRunDir } from "./run-dir";
 import { followSensors, sensorRoot } from "./sensors";
 import { followTrace, traceRoot } from "./trace/source";
+import { followTranscripts, transcriptsRoot } from "./transcripts/source";
 
 export interface MeshPlaces {
   paths: string[];
   traces: string[];
   events?: string[];
+  transcripts?: string[];
   runDir: string;
   /**
    * The demo's agents are on fictional machines, so this machine's name and sensors do not apply.
@@ -40,7 +42,16 @@ export interface RunningMesh extends RunningSource {
  * keeps its last good data, and is shown with a problem, until the next start.
  */
 export function followMesh(
-  { paths, traces, events = [], runDir, demo, journalFile, isElsewhere }: MeshPlaces,
+  {
+    paths,
+    traces,
+    events = [],
+    transcripts = [],
+    runDir,
+    demo,
+    journalFile,
+    isElsewhere,
+  }: MeshPlaces,
   context: SourceContext,
 ): RunningMesh {
   const { factStore, emit } = context;
@@ -94,6 +105,7 @@ export function followMesh(
     JOURNAL_ROOT,
     ...traces.map(traceRoot),
     ...events.map(eventsRoot),
+    ...transcripts.map(transcriptsRoot),
     ...paths.map((p) => `path:${p}`),
   ]);
   for (const { root } of factStore.sites())
@@ -109,10 +121,12 @@ export function followMesh(
   const contextDirs = runtimeDir ? [runtimeDir, runDir] : [runDir];
   const sites = (): Site[] => [...following.values()].map(({ site }) => site);
   const sensors = followSensors({ runDir, contextDirs, sites }, context);
+  const runs = transcripts.map((folder) => followTranscripts(folder, sites, context));
   const all = (): RunningSource[] => [
     ...own,
     ...traced,
     sensors,
+    ...runs,
     ...[...following.values()].flatMap((f) => f.sources),
   ];
 

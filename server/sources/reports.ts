@@ -40,6 +40,21 @@ function factsOf(report: AgentReport, publicKey: string): Fact[] {
   return [{ type: "message-row", key: "receipt", envelope, ...processed, facets: [] }];
 }
 
+/** These have a part with no owner, since they give no way of sending the agent a message. */
+function batchOfRuns({ agent, sort, id, text }: AgentReport): ChangeBatch {
+  const key = `${sort} ${agent} ${id}`;
+  const fact: Fact =
+    sort === "hook"
+      ? {
+          type: "hook",
+          key,
+          agent,
+          ...stored<{ installedAt: string | null; checkedAt: string }>(text),
+        }
+      : { type: "run-slice", key, slice: stored(text) };
+  return { part: partOf("", sort), upserts: [fact], removals: [] };
+}
+
 /** Brings what agents have reported into the index, as if each had a folder of those files. */
 export function followReports(journalFile: string, context: SourceContext): RunningSource {
   const { factStore, emit, publicKey } = context;
@@ -79,6 +94,7 @@ export function followReports(journalFile: string, context: SourceContext): Runn
       const added = new Map<string, number>();
       const batches = page.map((report) => {
         const { agent, sort, session, filename } = report;
+        if (sort === "hook" || sort === "telemetry") return batchOfRuns(report);
         const path = `${SESSIONS}/${session}/${filename}`;
         const part = partOf(agent, path, sort === "receipt" ? "receipts" : null);
         const isNew = (sort === "message" || sort === "heartbeat") && !factStore.find(part);

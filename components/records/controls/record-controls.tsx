@@ -4,6 +4,7 @@ import { AgentControls } from "./agent-controls";
 import { BudgetControls } from "./budget-controls";
 import { FollowUpSteps } from "./follow-up";
 import { NotedAction } from "./noted-action";
+import { RemoveRule } from "./remove-rule";
 import { RequestPanel } from "./request";
 import { SendAgain } from "./send-again";
 import { TriageControls, UndoTriage } from "./triage-controls";
@@ -17,6 +18,8 @@ export function controlsOf(record: MeshRecord): ReactNode {
       return <RequestPanel target={record} />;
     case "agents":
       return <AgentControls agent={record} />;
+    case "rules":
+      return record.removedBy === null ? <RemoveRule id={id} /> : null;
     case "budgets":
       return <BudgetControls budget={record} />;
     case "flags":

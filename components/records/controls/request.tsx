@@ -13,10 +13,12 @@ import { Stack } from "@/components/ui/layout";
 import { Failure, Loading, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { PillLink } from "@/components/ui/pill";
+import { HeldCall } from "@/lib/api/hook";
 import type { Json } from "@/lib/model/base";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import type { Round } from "@/lib/model/kinds/rounds";
 import { DecisionForm } from "./decision";
+import { HeldCallActions, HeldCallPanel, StepsBefore } from "./held-call";
 import { OutcomeReport } from "./progress";
 import { Votes } from "./votes";
 
@@ -31,7 +33,7 @@ function Stakes({
   const { type, agent, deadline, onTimeout, gateId, count, lastAt } = approval;
   const { budget, haltedBy } = useSummary("agents").find(({ id }) => id === agent) ?? {};
   const openHref = useOpenHref();
-  const blocked = gateId !== null || type === "halt";
+  const blocked = approval.toolCall || gateId !== null || type === "halt";
   return (
     <Notice
       title={blocked ? `${agent ?? "An agent"} is blocked on this` : "No gate is waiting on this"}
@@ -53,6 +55,7 @@ function Stakes({
         ) : (
           "It has no deadline. "
         )}
+        {approval.toolCall ? "The call is then refused. " : null}
         {onTimeout ? (
           <>
             On timeout it will{" "}
@@ -98,6 +101,7 @@ export function RequestPanel({ target }: { target: Approval | Round }): ReactNod
   const round = target.kind === "rounds" ? target : linkedRound.data;
   const { record: asked, offer } = useFullRecord(message.stale ? null : message.data);
   const hidden = [...(approval?.hiddenText ?? []), ...(asked?.hiddenText ?? [])];
+  const held = approval?.toolCall ? HeldCall.safeParse(asked?.body).data : undefined;
   const title = round ? "The proposal" : "The request";
   const open = approval
     ? ["pending", "deferred"].includes(approval.status)
@@ -137,6 +141,7 @@ export function RequestPanel({ target }: { target: Approval | Round }): ReactNod
     <Stack>
       <HiddenTextWarning kinds={hidden} />
       {offer}
+      {held ? <HeldCallPanel call={held} /> : null}
       {textFirst ? text : null}
       {approval && open ? (
         <Stakes approval={approval} condition={asked?.actionGate?.condition ?? null} />
@@ -147,7 +152,11 @@ export function RequestPanel({ target }: { target: Approval | Round }): ReactNod
         <p className="text-muted">An override is binding, whatever the votes say.</p>
       ) : null}
       {open ? <DecisionForm target={target} inView={inView} /> : null}
-      {textFirst ? null : text}
+      {open && inView && approval && held && !asked?.cut ? (
+        <HeldCallActions key={approval.cid} approval={approval} call={held} />
+      ) : null}
+      {held ? <StepsBefore call={held} /> : null}
+      {textFirst || held ? null : text}
     </Stack>
   );
 }

@@ -2,11 +2,12 @@ import { type ReactNode, useMemo } from "react";
 import { DirectiveLink } from "@/components/records/controls/directive";
 import { controlsOf } from "@/components/records/controls/record-controls";
 import { HiddenTextWarning } from "@/components/records/format/hidden-text-warning";
-import { agentHref, lineageHref } from "@/components/records/format/hrefs";
+import { agentHref, lineageHref, runHref } from "@/components/records/format/hrefs";
 import { Tags } from "@/components/records/format/tags";
 import { Text } from "@/components/records/format/text";
 import { useFullRecord } from "@/components/records/format/use-full-record";
 import { BodyPanel } from "@/components/records/list/body-panel";
+import { WritingCalls } from "@/components/records/runs/writing-calls";
 import { Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
@@ -26,7 +27,7 @@ import { MessageScorer } from "./psq-scorer";
 
 /** Fields left out of the Fields panel, since they are shown elsewhere or are of no use here. */
 const UNLISTED = new Set(
-  "kind id at dateOnly origins caveats body file envelope masked cut hiddenText links excerpt colour messageId gateId roundId outcome votes held wording repeats events checks inputs readings contradictions steps marks dimensions limitations about approvalId replyId".split(
+  "kind id at dateOnly origins caveats body file envelope masked cut hiddenText links excerpt colour messageId gateId roundId outcome votes held wording repeats events checks inputs readings contradictions steps marks dimensions limitations about approvalId replyId toolCall".split(
     " ",
   ),
 );
@@ -79,6 +80,14 @@ export function Detail({ record: served }: { record: RecordDetail }): ReactNode 
             about={[record]}
           />
         )}
+        {record.kind === "runs" && record.sessionId ? (
+          <PillLink tone="sand" href={runHref(record.id)}>
+            Open its timeline
+          </PillLink>
+        ) : null}
+        {["messages", "claims", "decisions"].includes(record.kind) ? (
+          <WritingCalls kind={record.kind} id={record.id} />
+        ) : null}
         {record.kind === "decisions" ? (
           <PillLink tone="sand" href={lineageHref(record)}>
             Trace its lineage

@@ -57,3 +57,8 @@ export function lineageHref({ key, agent }: Decision): string {
 export function agentHref(id: string): string {
   return `/agents/${encodeURIComponent(id)}`;
 }
+
+/** The page of a run, with one of its steps marked. */
+export function runHref(id: string, step: string | null = null): string {
+  return withEdits(`/operations/runs/${encodeURIComponent(id)}`, new URLSearchParams(), { step });
+}

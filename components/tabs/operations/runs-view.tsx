@@ -10,6 +10,7 @@ import { useSummary } from "@/components/records/live/provider";
 import { tallyColumns } from "@/components/ui/charts/chart";
 import { valueInWords } from "@/lib/text/words";
 import { Cost } from "./cost";
+import { Spending } from "./spending";
 
 export function RunsView(): ReactNode {
   const agents = useSummary("agents");
@@ -23,6 +24,7 @@ export function RunsView(): ReactNode {
   );
   return (
     <KindView kind="runs" title="Model runs" tone="blue">
+      <Spending />
       <Cost />
       <ChartPanel
         title="Cost by agent"

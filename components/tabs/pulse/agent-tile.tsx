@@ -2,20 +2,19 @@
 
 import type { ReactNode } from "react";
 import { BudgetReading } from "@/components/records/format/budget-reading";
-import { agentHref, listHref } from "@/components/records/format/hrefs";
+import { agentHref, listHref, runHref } from "@/components/records/format/hrefs";
 import { Term } from "@/components/records/format/term";
 import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
-import { useSummary } from "@/components/records/live/provider";
+import { useCaller, useSummary } from "@/components/records/live/provider";
 import { CardLine } from "@/components/records/psychometrics/card-line";
 import { Anchor } from "@/components/ui/anchor";
 import { Segment } from "@/components/ui/segment";
 import { seriesTone } from "@/components/ui/tone";
-import { ON_TIME } from "@/lib/agents/health";
 import type { Agent } from "@/lib/model/kinds/agents";
 import { stateTone } from "@/lib/model/tags";
 import { revealInvisible } from "@/lib/text/invisible";
-import { formatNumber } from "@/lib/text/words";
+import { counted, formatNumber } from "@/lib/text/words";
 
 function Reading({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -44,13 +43,24 @@ function Reason({ agent }: { agent: Agent }): ReactNode {
   }
   return (
     <p className="line-clamp-3">
-      {ON_TIME}{" "}
+      {agent.reason.split(". ")[0]}.{" "}
       {warning ? (
         <span className="text-warn">
           See Attention: <Text text={warning.title} />
         </span>
       ) : null}
     </p>
+  );
+}
+
+function Enforced({ agent: { enforcement } }: { agent: Agent }): ReactNode {
+  if (useCaller().audience !== "full") return <Absent why="withheld" />;
+  if (!enforcement) return <Absent why="not enforced" />;
+  const { unseenCalls } = enforcement;
+  return unseenCalls > 0 ? (
+    <span className="text-warn">its hook missed {counted(unseenCalls, "call")}</span>
+  ) : (
+    "enforced"
   );
 }
 
@@ -104,6 +114,19 @@ export function AgentTile({ agent }: { agent: Agent }): ReactNode {
                 {formatNumber(agent.backlog)} unprocessed
               </Anchor>
             )}
+          </Reading>
+          {agent.doing ? (
+            <Reading label="Now">
+              <Anchor href={runHref(agent.doing.runId)} className="truncate hover:underline">
+                <Text
+                  text={agent.doing.tool === null ? "thinking" : `calling ${agent.doing.tool}`}
+                />
+                , <Time at={agent.doing.since} form="relative" />
+              </Anchor>
+            </Reading>
+          ) : null}
+          <Reading label="Rules">
+            <Enforced agent={agent} />
           </Reading>
           <Reading label="State">
             <CardLine agent={agent.id} />

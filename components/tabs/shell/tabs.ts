@@ -91,6 +91,7 @@ export const TABS: readonly Tab[] = [
       { label: "Gates", href: "/operations/gates", counts: "gates" },
       { label: "Actions", href: "/operations/actions", counts: "actions" },
       { label: "Runs", href: "/operations/runs", counts: "runs" },
+      { label: "Rules", href: "/operations/rules" },
       { label: "Incidents", href: "/operations/incidents", counts: "incidents" },
       { label: "Logs", href: "/operations/observations", counts: "observations", tucked: true },
       { label: "Diagnostics", href: "/operations/diagnostics" },

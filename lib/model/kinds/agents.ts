@@ -38,6 +38,14 @@ export const AgentCard = z.object({
 });
 export type AgentCard = z.infer<typeof AgentCard>;
 
+const Enforcement = z.object({
+  installedAt: z.string(),
+  /** When the hook last reached the server, to the minute. */
+  checkedAt: z.string(),
+  /** How many tool calls of the last day ran without passing the hook. */
+  unseenCalls: z.number(),
+});
+
 /** `at` is the agent's last report: a heartbeat or a mesh-state file. */
 export const Agent = Base.extend({
   kind: z.literal("agents"),
@@ -71,6 +79,10 @@ export const Agent = Base.extend({
   schedule: Schedule.nullable(),
   schemaVersion: number,
   card: AgentCard.nullable(),
+  /** The run that its transcript shows it to be in, and the tool that it waits for. */
+  doing: z.object({ runId: z.string(), tool: text, since: z.string() }).nullable(),
+  /** Null unless a hook has checked in under its name. */
+  enforcement: Enforcement.nullable(),
 });
 export type Agent = z.infer<typeof Agent>;
 
@@ -112,6 +124,8 @@ export const agentsKind: KindDefinition<typeof Agent> = {
     backlog: null,
     schedule: null,
     card: null,
+    doing: null,
+    enforcement: null,
   },
   row: (agent) => ({
     detail: agent.reason,

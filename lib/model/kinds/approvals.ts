@@ -6,6 +6,9 @@ import { plainTag, stateTag, timeTag } from "@/lib/model/tags";
 import { Outcome } from "@/lib/model/verdict";
 import { HiddenText } from "@/lib/text/hidden-kinds";
 
+/** The category of a request for a held tool call. */
+export const TOOL_CALL = "tool-call";
+
 export const Severity = z.enum(["critical", "warning", "info"]);
 export type Severity = z.infer<typeof Severity>;
 
@@ -31,6 +34,8 @@ export const Approval = Base.extend({
   type: z.enum([...RequestType.options, "gate", "consensus"]),
   severity: Severity,
   category: text,
+  /** It is a tool call that an agent's hook holds until a person decides. */
+  toolCall: z.boolean(),
   session: z.string(),
   thread: z.string(),
   /** The names of the request's copies, its own first. */
@@ -71,6 +76,7 @@ export const approvalsKind: KindDefinition<typeof Approval> = {
   columns: {
     ...fields({
       text: ["status", "type", "severity", "session", "deadline", "messageId", "gateId", "roundId"],
+      boolean: ["toolCall"],
     }),
     urgency: { type: "text", of: urgencyOf },
   },
@@ -82,7 +88,7 @@ export const approvalsKind: KindDefinition<typeof Approval> = {
       approval.status === "pending" && approval.severity === "critical"
         ? stateTag("critical")
         : null,
-      plainTag(approval.type),
+      plainTag(approval.toolCall ? "held tool call" : approval.type),
       approval.count > 1 ? { text: `asked ${approval.count} times`, tone: "peach" } : null,
       approval.status === "pending" && approval.deadline
         ? { text: "deadline", at: approval.deadline, tone: "warn" }

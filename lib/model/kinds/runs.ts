@@ -2,10 +2,41 @@ import { z } from "zod";
 import { Base, flag, number, text } from "@/lib/model/base";
 import { fields } from "@/lib/model/column";
 import { filledByTable, type KindDefinition } from "@/lib/model/definition";
-import { numberTag, plainTag, stateTag } from "@/lib/model/tags";
-import { durationInWords } from "@/lib/text/words";
+import { countTag, numberTag, plainTag, stateTag, tagIf } from "@/lib/model/tags";
+import { dollarsInWords, durationInWords } from "@/lib/text/words";
+import { MINUTE } from "@/lib/time/moment";
 
-/** One model run. */
+/** What a run's transcript or telemetry adds to its record. */
+const RunActivity = z.object({
+  sessionId: z.string(),
+  /** The agent's own database has a row for this run too. */
+  joined: z.boolean(),
+  lastAt: z.string(),
+  model: text,
+  calls: z.number(),
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  cacheReadTokens: z.number(),
+  cacheWriteTokens: z.number(),
+  /** The cost of the calls whose price is known. */
+  costUsd: number,
+  unpricedCalls: z.number(),
+  contextTokens: number,
+  contextWindow: number,
+  toolCalls: z.number(),
+  failedToolCalls: z.number(),
+  /** The tool whose result it waited for, as of `lastAt`. */
+  runningTool: text,
+  /** It ended, and none of its tool calls could have changed anything. */
+  changedNothing: flag,
+  /** How often it repeated a failing tool call with no change in between. */
+  repeatedFailures: z.number(),
+  /** It ended by saying that checks pass, though its last command failed or it ran none. */
+  unsupportedClaim: flag,
+});
+export type RunActivity = z.infer<typeof RunActivity>;
+
+/** One model run: a row of the agent's database, a transcript, or both. */
 export const Run = Base.extend({
   kind: z.literal("runs"),
   event: text,
@@ -17,17 +48,39 @@ export const Run = Base.extend({
   durationMs: number,
   /** In the agent's own unit. */
   cost: number,
+  ...RunActivity.partial().shape,
 });
 export type Run = z.infer<typeof Run>;
+
+export function hasActivity(run: Run): run is Run & RunActivity {
+  return run.sessionId !== undefined;
+}
+
+/** An unfinished run that has written nothing for this long is no longer taken to be going on. */
+const LIVE_MS = 15 * MINUTE;
+
+export function isLive({ status, lastAt }: Pick<Run, "status" | "lastAt">, now: number): boolean {
+  return status !== "completed" && status !== "failed" && now - Date.parse(lastAt ?? "") < LIVE_MS;
+}
 
 export const runsKind: KindDefinition<typeof Run> = {
   schema: Run,
   home: "/operations/runs",
-  about: "Each time that an agent ran its model, with the cost in the agent's own unit.",
-  fills: filledByTable("deliberation_log or spawn_log"),
+  about:
+    "Each time that an agent ran its model. A run with a transcript has a timeline, and a cost in dollars.",
+  fills: `${filledByTable("deliberation_log or spawn_log")} Transcripts fill it too, with --transcripts.`,
   noun: ["model run", "model runs"],
-  title: (run) => run.prompt ?? run.event ?? "Model run",
-  columns: fields({ text: ["status"], number: ["cost", "durationMs"], boolean: ["failed"] }),
+  title: (run) =>
+    run.prompt ??
+    run.event ??
+    (run.sessionId ? `Session ${run.sessionId.slice(0, 8)}` : "Model run"),
+  columns: {
+    ...fields({ text: ["status"], number: ["cost", "durationMs"], boolean: ["failed"] }),
+    sessionId: { type: "text", of: (run) => run.sessionId ?? null },
+    model: { type: "text", of: (run) => run.model ?? null },
+    costUsd: { type: "number", of: (run) => run.costUsd ?? null },
+    changedNothing: { type: "boolean", of: (run) => run.changedNothing ?? null },
+  },
   sort: "-at",
   row: (run) => ({
     detail: run.error,
@@ -35,6 +88,9 @@ export const runsKind: KindDefinition<typeof Run> = {
       run.failed ? { text: run.status ?? "failed", tone: "bad" } : stateTag(run.status),
       plainTag(run.durationMs === null ? null : durationInWords(run.durationMs)),
       numberTag("cost", run.cost),
+      plainTag(typeof run.costUsd === "number" ? dollarsInWords(run.costUsd) : null),
+      countTag(run.toolCalls ?? null, "tool call", "lilac"),
+      tagIf(run.changedNothing ?? null, "changed nothing", "peach"),
     ],
   }),
 };

@@ -13,7 +13,7 @@ export type Progress = z.infer<typeof Progress>;
 export const Source = Base.extend({
   kind: z.literal("sources"),
   path: z.string(),
-  type: z.enum(["database", "files", "collector", "peer", "reports"]),
+  type: z.enum(["database", "files", "collector", "peer", "reports", "transcripts"]),
   state: z.enum(["reading", "current", "failing"]),
   /** The progress of the first reading since the start, if that took more than one step. */
   progress: Progress.nullable(),
@@ -30,6 +30,7 @@ const PARTS = {
   collector: "agent",
   peer: "route",
   reports: "report",
+  transcripts: "transcript",
 };
 
 export const sourcesKind: KindDefinition<typeof Source> = {

@@ -13,10 +13,10 @@ export async function jsonOf(
   if (!/^application\/json\b/i.test(request.headers["content-type"] ?? "")) {
     throw new Refusal(415, "Send JSON, with Content-Type: application/json.");
   }
-  return parse(await bytesOf(request, mostBytes));
+  return parse(await bodyBytesOf(request, mostBytes));
 }
 
-async function bytesOf(request: IncomingMessage, mostBytes: number): Promise<Buffer> {
+export async function bodyBytesOf(request: IncomingMessage, mostBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   // Keep the connection open after a refusal, so that the caller can read the error.

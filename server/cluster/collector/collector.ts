@@ -25,6 +25,7 @@ export interface CollectorSettings {
   paths: string[];
   traces: string[];
   events: string[];
+  transcripts?: string[];
   bus: NatsSettings;
   /** The collector's own data directory. The caller must hold its lock. */
   dataDir: string;

@@ -5,6 +5,7 @@ import { AgentCard, Runtime, Schedule } from "@/lib/model/kinds/agents";
 import { Claim } from "@/lib/model/kinds/claims";
 import { Message } from "@/lib/model/kinds/messages";
 import { isKind, type Kind } from "@/lib/model/record";
+import { RunSlice } from "@/lib/runs/slice";
 import { isObject } from "@/server/platform/fields";
 import { parseJson } from "@/server/platform/json-file";
 import type { Fact, Statement } from "@/server/sources/batch";
@@ -20,6 +21,7 @@ const RESERVED = new Set<Kind>([
   "followups",
   "audit",
   "deliveries",
+  "rules",
 ]);
 
 const texts = z.array(z.string());
@@ -65,7 +67,7 @@ function statement<Type extends string, Shape extends z.ZodRawShape>(
 
 type FromAgents = Exclude<
   Statement,
-  { type: "record" | "verdict" | "sent" | "closure" | "naming" | "restart" | "trail" | "overlay" }
+  { type: "record" | "verdict" | "sent" | "closure" | "naming" | "restart" | "trail" | "overlay" | "hook" }
 >;
 
 const FromAgents = z.discriminatedUnion("type", [
@@ -87,6 +89,7 @@ const FromAgents = z.discriminatedUnion("type", [
     facets: texts,
   }),
   statement("manifest", { session: z.string(), status: text, purpose: text }),
+  statement("run-slice", { slice: RunSlice }),
   statement("identity", { host: text }),
   statement("card", { card: AgentCard }),
   statement("peer", {

@@ -6,6 +6,7 @@ import { haltHistoryOf } from "@/lib/approvals/halts";
 import type { HaltHistory } from "@/lib/approvals/situation";
 import { tieBreakOf } from "@/lib/list/match";
 import type { Agent } from "@/lib/model/kinds/agents";
+import { isLive } from "@/lib/model/kinds/runs";
 import type { MeshRecord } from "@/lib/model/record";
 import { MINUTE, timeFields } from "@/lib/time/moment";
 import { factsOfType, originsOf } from "@/server/index/facts";
@@ -31,7 +32,7 @@ interface Judged {
    */
   halts: HaltHistory;
   /** The agent's record, without the fields that depend on the clock or on other agents. */
-  known: Omit<Agent, "status" | "reason" | "colour" | "retired" | "paused" | "pauseEffect">;
+  known: Omit<Agent, "status" | "reason" | "colour" | "retired" | "paused" | "pauseEffect" | "doing">;
   /** Those other fields as JSON, as last written to the index. */
   shown?: string;
 }
@@ -122,6 +123,7 @@ export function deriveAgents(derivation: Derivation, now: number): void {
       retired: isRetired(each),
       paused: pauseEffect === "stopped",
       pauseEffect,
+      doing: doingOf(each.inputs, now),
     };
     const shown = JSON.stringify(rest);
     if (shown !== each.shown)
@@ -132,6 +134,12 @@ export function deriveAgents(derivation: Derivation, now: number): void {
     if (!judged.has(id))
       for (const kind of ["agents", "psychometrics"] as const) replace(kind, id, []);
   }
+}
+
+function doingOf({ latestRun: run }: HealthInputs, now: number): Agent["doing"] {
+  return run?.lastAt && isLive(run, now)
+    ? { runId: run.id, tool: run.runningTool ?? null, since: run.lastAt }
+    : null;
 }
 
 function agentOf(
@@ -182,5 +190,6 @@ function agentOf(
       firstOf(databases, ({ schemaVersion }) => schemaVersion) ??
       firstOf(reports, ({ schemaVersion }) => schemaVersion),
     card,
+    enforcement: inputs.enforcement,
   };
 }

@@ -1,4 +1,5 @@
 import type { Aliases } from "@/lib/agents/names";
+import type { Prices } from "@/lib/runs/prices";
 import type { Replace } from "@/server/index/records";
 import type { Sql } from "@/server/platform/sql";
 
@@ -6,6 +7,7 @@ import type { Sql } from "@/server/platform/sql";
 export interface Derivation {
   sql: Sql;
   aliases: Aliases;
+  prices: Prices;
   replace: Replace;
   /** Stores the facts of the compact messages that meet an SQL condition. */
   expand: (condition: string, ...params: unknown[]) => void;

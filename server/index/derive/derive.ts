@@ -13,6 +13,7 @@ import { deriveFollowUps } from "./followups";
 import { deriveMessages } from "./messages";
 import { derivePlainRecord } from "./plain-record";
 import { forgetPresence } from "./roster";
+import { deriveRuns } from "./runs";
 import { deriveTransportSession } from "./transport-sessions";
 
 /**
@@ -57,7 +58,9 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
   }
 
   const gatedSessions = new Set<string>();
+  deriveRuns(derivation, ofSort("run"), ofSort("record:runs"));
   for (const groupKey of ofSort("record")) {
+    if (groupKey.startsWith("record:runs:")) continue;
     const noteGate = (): void => {
       const gate =
         groupKey.startsWith("record:gates:") &&

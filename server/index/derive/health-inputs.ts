@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { FAILED_RUNS, type HealthInputs } from "@/lib/agents/health";
 import { runtimeFrom, type RuntimeSign } from "@/lib/agents/runtime";
-import type { Runtime } from "@/lib/model/kinds/agents";
+import type { Agent, Runtime } from "@/lib/model/kinds/agents";
+import type { Run } from "@/lib/model/kinds/runs";
+import { DAY } from "@/lib/time/moment";
 import { factsOfType } from "@/server/index/facts";
 import { count, firstOrLast, select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
@@ -15,6 +17,27 @@ export function reportsOf({ facts }: Member): StatusFile[] {
   return factsOfType("report", facts)
     .map(({ fact }) => fact.report)
     .sort((a, b) => (b.at ?? "").localeCompare(a.at ?? ""));
+}
+
+const LAST_ROW_OF_RUNS =
+  "SELECT at FROM runs INDEXED BY runs_with_rows WHERE agent = ? AND joined IS NOT 0 ORDER BY _n DESC LIMIT 1";
+
+/** The agent's run whose transcript or telemetry grew last. */
+export function latestRunOf(sql: Sql, agent: string): Run | undefined {
+  const clause =
+    "INDEXED BY runs_by_activity WHERE agent = ? AND sessionId NOT NULL ORDER BY lastAt DESC LIMIT 1";
+  return select(sql, "runs", clause, agent)[0];
+}
+
+function enforcementOf(sql: Sql, { id, facts }: Member, now: number): Agent["enforcement"] {
+  const [hook] = factsOfType("hook", facts)
+    .map(({ fact }) => fact)
+    .sort((a, b) => b.checkedAt.localeCompare(a.checkedAt));
+  if (!hook?.installedAt) return null;
+  const { installedAt, checkedAt } = hook;
+  const since = Math.max(Date.parse(installedAt), now - DAY);
+  const unseen = "SELECT count(*) FROM tool_calls WHERE agent = ? AND at > ? AND unseen";
+  return { installedAt, checkedAt, unseenCalls: sql.value<number>(unseen, id, since) ?? 0 };
 }
 
 export function healthInputsOf(sql: Sql, member: Member, now: number): HealthInputs {
@@ -39,7 +62,9 @@ export function healthInputsOf(sql: Sql, member: Member, now: number): HealthInp
     autonomous:
       firstOf(reports, ({ autonomous }) => autonomous) ??
       firstOf(factsOfType("peer", facts), ({ fact }) => fact.peer.autonomous),
-    runtime: runtimeOf(reports, runs[0]?.at ?? null),
+    runtime: runtimeOf(reports, sql.value<string | null>(LAST_ROW_OF_RUNS, id) ?? null),
+    latestRun: latestRunOf(sql, id) ?? null,
+    enforcement: enforcementOf(sql, member, now),
     // The older budget form has `shadow_mode` instead, which no daemon obeys.
     sleepMode: budget?.form === "spent" ? budget.sleepMode : null,
     complaint: firstOf(reports, ({ complaint }) => complaint),

@@ -16,21 +16,22 @@ import type { Derivation } from "./derivation";
 
 type Candidate = FactWithPart<FactOf<"record">>;
 
-/** Derives the records of one group of drafts: one record, unless they are decisions that differ. */
-export function derivePlainRecord({ sql, aliases, replace }: Derivation, groupKey: string): void {
+export function derivePlainRecord(derivation: Derivation, groupKey: string): void {
+  const [, kind = ""] = groupKey.split(":");
+  if (isKind(kind)) derivation.replace(kind, groupKey, plainRecordsAt(derivation, groupKey));
+}
+
+/** Returns the records of one group of drafts: one record, unless they are decisions that differ. */
+export function plainRecordsAt({ sql, aliases }: Derivation, groupKey: string): StoredRecord[] {
   const [, kind = "", underAliases = ""] = groupKey.split(":");
-  if (!isKind(kind)) return;
   const candidates = factsOfType("record", factsAt(sql, groupKey));
-  if (kind !== "decisions") {
-    replace(kind, groupKey, entryOf(candidates, underAliases, aliases));
-    return;
-  }
+  if (kind !== "decisions") return entryOf(candidates, underAliases, aliases);
   const holderOf = ({ fact }: Candidate): string | null =>
     fact.draft.agent && canonicalName(fact.draft.agent, aliases);
   const held = groupsOf(candidates, (each) => holderOf(each) ?? "").flatMap((own) =>
     entryOf(own, idOf(kind, holderOf(own[0]), own[0].fact.key), aliases),
   );
-  replace(kind, groupKey, mergeDecisions(held));
+  return mergeDecisions(held);
 }
 
 /**
@@ -69,6 +70,7 @@ function entryOf(drafts: Candidate[], underAliases: string, aliases: Aliases): S
  * second, if there is one, is the id that release 0.1.0 gave.
  */
 function idsOfFact({ draft, key, writtenKey }: FactOf<"record">): string[] {
+  if (draft.kind === "rules") return [key];
   const agent = draft.agent && canonicalName(draft.agent, new Map());
   const keys = draft.kind === "budgets" ? [""] : [...new Set([writtenKey ?? key, key])];
   return keys.map((each) => idOf(draft.kind, agent, each));

@@ -1,12 +1,15 @@
 import { type Input, numberIn } from "@/lib/model/constructs";
 import type { Agent } from "@/lib/model/kinds/agents";
 import type { Observation } from "@/lib/model/kinds/observations";
+import { hasActivity } from "@/lib/model/kinds/runs";
 import type { Sensor } from "@/lib/model/kinds/sensors";
+import { rounded } from "@/lib/psychometrics/formulas";
 import type { Inputs } from "@/lib/psychometrics/readings";
 import { snapshotValues } from "@/lib/psychometrics/trail";
 import { HOUR, MINUTE } from "@/lib/time/moment";
 import { select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
+import { latestRunOf } from "./health-inputs";
 
 /**
  * Counting stops here. The formulas only ask whether any message exists, and cap events far lower.
@@ -95,5 +98,27 @@ export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: num
       put("session_duration_minutes", Math.max(0, Math.floor((now - value) / MINUTE)), from, at);
     }
   }
+
+  const run = latestRunOf(sql, id);
+  if (!run || !hasActivity(run)) return inputs;
+  const { toolCalls, contextTokens, contextWindow, durationMs, lastAt } = run;
+  const from = "its latest run's transcript";
+  const pressure =
+    contextTokens !== null && contextWindow ? Math.min(1, contextTokens / contextWindow) : null;
+  // A sensor file is the agent's own word, so the transcript gives only what no sensor does.
+  if (!inputs.tool_calls) put("tool_calls", toolCalls, from, lastAt);
+  if (!inputs.context_pressure)
+    put("context_pressure", pressure && rounded(pressure, 3), from, lastAt);
+  if (!inputs.session_duration_minutes)
+    put("session_duration_minutes", Math.floor((durationMs ?? 0) / MINUTE), from, lastAt);
+  const failures =
+    "SELECT count(*) n FROM tool_calls WHERE agent = ? AND at > ? AND state = 'failed'";
+  if (!sensors.some(({ name }) => name === "consecutive_failures"))
+    put(
+      "errors_last_hour",
+      figure(failures, id, now - HOUR),
+      "the failed tool calls in its transcripts",
+      lastAt,
+    );
   return inputs;
 }

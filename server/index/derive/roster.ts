@@ -78,6 +78,7 @@ export function rosterOf(names: Names): Member[] {
 
 function subjectOf({ part, fact }: FactWithPart): string | null {
   if (fact.type === "restart") return fact.restart.agent;
+  if (fact.type === "hook") return fact.agent;
   if (fact.type === "peer") return fact.peer.name;
   return fact.type === "report" ? fact.report.name : part.owner;
 }

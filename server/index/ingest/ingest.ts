@@ -62,7 +62,12 @@ export function ingestSources(
     try {
       rmSync(scratchDir, { recursive: true, force: true });
       // Abort on any index error, before a source can report it as a problem with its agent.
-      const index = openIndexWriter(indexFileIn(dataDir), aliases, (error) => own?.abort(error));
+      const index = openIndexWriter(
+        indexFileIn(dataDir),
+        aliases,
+        (error) => own?.abort(error),
+        settings.prices,
+      );
       const context = { factStore: index.factStore, timezone, publicKey, scratchDir };
       own = startScheduler(
         index,

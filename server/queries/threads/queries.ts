@@ -2,6 +2,7 @@ import type { Subsystem } from "@/lib/diagnostics/model";
 import type { Watch } from "@/lib/history/model";
 import type { SignedReview } from "@/lib/lineage/model";
 import { type ListQuery, MAX_LIMIT, parseLimit, parseListQuery } from "@/lib/list/query";
+import type { Run } from "@/lib/model/kinds/runs";
 import { judgePredictions } from "@/lib/statistics/predictions";
 import { verifyChain } from "@/server/journal/chain";
 import { linksAfter } from "@/server/journal/entry";
@@ -21,6 +22,9 @@ import { mergeSuggestions } from "@/server/queries/merge-suggestions";
 import { kindNamed, listNamed } from "@/server/queries/names";
 import type { Reader } from "@/server/queries/reader";
 import { recordDetail, wholeOf } from "@/server/queries/record";
+import { timelineOf } from "@/server/queries/runs/timeline";
+import { callsThatWrote, previewRule } from "@/server/queries/runs/tool-calls";
+import { usageOf } from "@/server/queries/runs/usage";
 import { search } from "@/server/queries/search/search";
 import { countsOverTime, traffic } from "@/server/queries/series";
 import { calibrationByAgent, debtOverTime } from "@/server/queries/statistics";
@@ -104,6 +108,15 @@ export const QUERIES = {
     digestSince(reader, watches && { journal, watches }, at, Date.now()),
   transitions: ({ journal }: Databases, watches: Watch[], query: string) =>
     transitions({ journal, watches }, new URLSearchParams(query)),
+  usage: ({ reader }: Databases, query: string, timezone: string) =>
+    usageOf(reader, new URLSearchParams(query), timezone),
+  runTimeline: ({ reader }: Databases, run: Run, sentWords: string[]) =>
+    timelineOf(reader, run, sentWords),
+  callsThatWrote: ({ reader }: Databases, kind: string, id: string) => ({
+    items: callsThatWrote(reader, kindNamed(kind), id),
+  }),
+  rulePreview: ({ reader }: Databases, query: string) =>
+    previewRule(reader, new URLSearchParams(query)),
   auditChain: ({ journal }: Databases) => verifyChain(linksAfter(journal, 0)),
 };
 

@@ -26,7 +26,8 @@ function sqlName(name: string): string {
 }
 
 function typeOf(schema: z.core.$ZodType): string {
-  if (schema instanceof z.ZodNullable) return typeOf(schema.unwrap());
+  if (schema instanceof z.ZodNullable || schema instanceof z.ZodOptional)
+    return typeOf(schema.unwrap());
   if (schema instanceof z.ZodNumber) return "number";
   if (schema instanceof z.ZodBoolean) return "0 or 1";
   return schema instanceof z.ZodArray || schema instanceof z.ZodObject ? "json" : "text";

@@ -13,6 +13,7 @@ import {
   type TrackedDelivery,
   verdictsOf,
 } from "@/server/journal/outbox";
+import type { StoredRule } from "@/server/journal/rules";
 import { fieldsOf } from "@/server/platform/fields";
 import type { Fact, Overlay, SentMessage } from "@/server/sources/batch";
 import { type Common, recordFact } from "@/server/sources/values/draft";
@@ -36,6 +37,11 @@ export function auditFact({ at, ...link }: ChainLink, entry: JournalEntry | null
     action: event?.action ?? null,
     summary: event ? describeEvent(event) : "An event that this release does not know",
   });
+}
+
+/** A rule's key is also its record's id, which the hook and other rules know it by. */
+export function ruleFact({ id, at, ...rule }: StoredRule): Fact {
+  return recordFact(id, { kind: "rules", ...about(rule.agent, at), ...rule });
 }
 
 function deliveriesOf({ seq, event }: JournalEntry, outbox: Outbox): TrackedDelivery[] {

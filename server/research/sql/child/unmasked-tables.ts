@@ -2,8 +2,8 @@ import { Refusal } from "@/lib/errors/refusal";
 import { queryIn } from "@/lib/sql/statement";
 import type { Sqlite } from "@/server/platform/sqlite";
 
-/** The index's tables that hold agents' text as it was written, secrets included. */
-const UNMASKED = ["facts", "originals"];
+/** The index's tables that hold agents' text as it was written, or text from transcripts. */
+const UNMASKED = ["facts", "originals", "model_calls", "tool_calls"];
 
 interface Step {
   opcode: string;
@@ -28,7 +28,10 @@ export function assertOnlyMasked(db: Sqlite, sql: string, bindings: unknown): vo
   const opens = ({ opcode, p2, p3 }: Step): boolean =>
     /^(OpenRead|ReopenIdx)$/.test(opcode) && p3 === 0 && pages.includes(p2);
   if (steps.some(opens)) {
-    const names = UNMASKED.join(" and ");
-    throw new Refusal(403, `The tables ${names} can hold secrets. Query the mesh's views instead.`);
+    const names = UNMASKED.join(", ");
+    throw new Refusal(
+      403,
+      `The tables ${names} can hold secrets, or text from transcripts. Query the mesh's views instead.`,
+    );
   }
 }

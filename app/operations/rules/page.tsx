@@ -1,0 +1,1 @@
+export { RulesView as default } from "@/components/tabs/operations/rules-view";

@@ -1,0 +1,103 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { guideOf } from "@/components/records/format/guide";
+import { Text } from "@/components/records/format/text";
+import { RecordList } from "@/components/records/list/record-list";
+import { changesKind } from "@/components/records/live/changes-kind";
+import { useSummary } from "@/components/records/live/provider";
+import { useCommand } from "@/components/records/live/use-command";
+import { usePage } from "@/components/records/live/use-resource";
+import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
+import { Failure, Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { Pill } from "@/components/ui/pill";
+import { MAX_LIMIT } from "@/lib/list/query";
+import { ruleTitleOf } from "@/lib/model/kinds/rules";
+import { STARTER_RULES } from "@/lib/rules/model";
+import { counted } from "@/lib/text/words";
+import { RuleEditor } from "./rule-editor";
+
+function StarterRules(): ReactNode {
+  const command = useCommand();
+  const { data } = usePage(
+    "rules",
+    { removed: "false", limit: String(MAX_LIMIT) },
+    changesKind("rules"),
+  );
+  const offered = STARTER_RULES.filter(
+    (starter) =>
+      !data?.items.some(
+        ({ tool, pattern, agent }) =>
+          tool === starter.tool && pattern === starter.pattern && agent === null,
+      ),
+  );
+  if (!data || offered.length === 0) return null;
+  return (
+    <Panel title="To start with" tone="lilac">
+      {command.refusal ? <Failure title="Not added">{command.refusal}</Failure> : null}
+      <ul className="flex flex-col gap-2">
+        {offered.map(({ why, ...rule }) => {
+          const title = ruleTitleOf({ ...rule, pattern: rule.pattern ?? null, dailyUsd: null });
+          return (
+            <li key={title} className="flex items-center justify-between gap-3">
+              <p className="min-w-0 wrap-anywhere">
+                {title} <span className="block text-muted">{why}</span>
+              </p>
+              {command.barred ? null : (
+                <Pill
+                  tone="sand"
+                  aria-label={`Add: ${title}`}
+                  disabled={command.busy}
+                  onClick={() => void command.send("POST rules", { body: rule })}
+                >
+                  Add
+                </Pill>
+              )}
+            </li>
+          );
+        })}
+      </ul>
+    </Panel>
+  );
+}
+
+function Enforcement(): ReactNode {
+  const agents = useSummary("agents");
+  const enforced = agents.filter(({ enforcement }) => enforcement !== null).map(({ id }) => id);
+  return (
+    <Notice
+      title={`${enforced.length} of ${counted(agents.length, "agent")} enforced`}
+      tone={enforced.length > 0 ? "good" : "warn"}
+    >
+      {enforced.length > 0 ? <Text text={`Rules bind ${enforced.join(", ")}. `} /> : null}A rule
+      binds only an agent with the hook:{" "}
+      <code className="font-mono text-ink">compositor hook install FOLDER --url URL --key KEY</code>
+    </Notice>
+  );
+}
+
+export function RulesView(): ReactNode {
+  return (
+    <Screen>
+      <Split className="lg:grid-cols-2">
+        <Stack>
+          <Enforcement />
+          <RecordList
+            primary
+            list="rules"
+            title="Rules"
+            tone="blue"
+            base={{ removed: "false" }}
+            note={guideOf("rules").about}
+            className="min-h-0 flex-1"
+          />
+        </Stack>
+        <Aside>
+          <RuleEditor />
+          <StarterRules />
+        </Aside>
+      </Split>
+    </Screen>
+  );
+}

@@ -1,0 +1,219 @@
+"use client";
+
+import { type ReactNode, useEffect, useState } from "react";
+import { ChartPanel } from "@/components/records/charts/chart-panel";
+import { Confirm, NotAllowed } from "@/components/records/controls/confirm";
+import { useOpenHref } from "@/components/records/format/hrefs";
+import { Text } from "@/components/records/format/text";
+import { useRecord } from "@/components/records/list/use-record";
+import { NotLoaded, NotLoadedPanel } from "@/components/records/live/not-loaded";
+import { useLive } from "@/components/records/live/provider";
+import { useCommand } from "@/components/records/live/use-command";
+import { StepList } from "@/components/records/runs/step-list";
+import { NEEDS_KEY, useTimeline } from "@/components/records/runs/use-timeline";
+import { useAddress } from "@/components/ui/address";
+import { tallyColumns } from "@/components/ui/charts/chart";
+import { TextArea, TextField } from "@/components/ui/field";
+import { Figure, Figures } from "@/components/ui/figure";
+import { Aside, Screen, Split } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { SegmentButton } from "@/components/ui/segment";
+import { hasActivity, isLive, type Run, type RunActivity } from "@/lib/model/kinds/runs";
+import { revealInvisible } from "@/lib/text/invisible";
+import { counted, dollarsInWords, durationInWords, formatNumber, inWords } from "@/lib/text/words";
+import { costInWords } from "./spending";
+
+const REPLAY_STEP_MS = 700;
+
+function RunFigures({ run }: { run: Run & RunActivity }): ReactNode {
+  const href = useOpenHref()(run);
+  const {
+    costUsd,
+    calls,
+    unpricedCalls,
+    toolCalls,
+    failedToolCalls,
+    contextTokens,
+    contextWindow,
+    durationMs,
+  } = run;
+  const now = useLive((state) => state.now);
+  const state = isLive(run, now) ? "going on" : (run.status ?? "its end is not known");
+  return (
+    <Figures>
+      <Figure
+        href={href}
+        tone={run.failed ? "bad" : "blue"}
+        label="Duration"
+        value={durationInWords(durationMs ?? 0)}
+        detail={run.error ?? inWords(state)}
+      />
+      <Figure
+        href={href}
+        tone="orange"
+        label="Cost"
+        value={costUsd === null ? null : dollarsInWords(costUsd)}
+        detail={costInWords({ calls, unpricedCalls })}
+      />
+      <Figure
+        href={href}
+        tone="lilac"
+        label="Tool calls"
+        value={formatNumber(toolCalls)}
+        detail={`${formatNumber(failedToolCalls)} failed`}
+      />
+      <Figure
+        href={href}
+        tone="peach"
+        label="Context"
+        value={contextTokens === null ? null : formatNumber(contextTokens)}
+        detail={
+          contextTokens === null
+            ? "it made no model call"
+            : contextWindow === null
+              ? "tokens"
+              : `of ${formatNumber(contextWindow)} tokens`
+        }
+      />
+    </Figures>
+  );
+}
+
+function WordsForm({ id, waiting }: { id: string; waiting: string[] }): ReactNode {
+  const command = useCommand();
+  const [text, setText] = useState("");
+  async function send(): Promise<void> {
+    if (await command.send("POST runs/{id}/words", { id, body: { text } })) setText("");
+  }
+  return (
+    <Panel
+      title="Say something"
+      tone="sand"
+      note="The agent's hook passes it on at the next tool call. It then appears among the steps."
+    >
+      <Confirm command={command} label="Send into the run" onConfirm={send}>
+        <TextArea
+          required
+          label="Your words"
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+        />
+      </Confirm>
+      <UnreadWords words={waiting} />
+    </Panel>
+  );
+}
+
+function UnreadWords({ words }: { words: string[] }): ReactNode {
+  return words.map((text, place) => (
+    <Notice key={place} title="Not passed on" tone="warn">
+      <Text text={text} />
+    </Notice>
+  ));
+}
+
+/** Returns how many steps a replay has reached, or null if none is playing, and its switch. */
+function useReplay(length: number): [reached: number | null, toggle: () => void] {
+  const [reached, setReached] = useState<number | null>(null);
+  useEffect(() => {
+    if (reached === null) return;
+    const timer = setTimeout(
+      () => setReached(reached < length ? reached + 1 : null),
+      REPLAY_STEP_MS,
+    );
+    return () => clearTimeout(timer);
+  }, [reached, length]);
+  return [reached, () => setReached(reached === null ? 1 : null)];
+}
+
+/** One run, step by step, as it happens. */
+export function RunView({ id }: { id: string }): ReactNode {
+  const { data: run, problem } = useRecord("runs", id);
+  const timeline = useTimeline(run?.id ?? null);
+  const { params, hrefWith } = useAddress();
+  const now = useLive((state) => state.now);
+  const all = timeline?.data?.steps ?? [];
+  const [reached, toggleReplay] = useReplay(all.length);
+  const [search, setSearch] = useState("");
+  if (!run) return <NotLoadedPanel title="Run" tone="blue" problem={problem} />;
+
+  const played = all.slice(0, reached ?? undefined);
+  const wanted = search.trim().toLowerCase();
+  const steps = played.filter(
+    ({ text, call }) =>
+      wanted === "" ||
+      [text, call?.tool, ...Object.values(call?.input ?? {})].some(
+        (value) => typeof value === "string" && value.toLowerCase().includes(wanted),
+      ),
+  );
+  const context = played.flatMap(({ id: step, depth, contextTokens, type }, place) =>
+    depth === 0 && contextTokens !== null && type !== "prompt"
+      ? { label: String(place + 1), href: hrefWith({ step }), count: contextTokens }
+      : [],
+  );
+  const waiting = timeline?.data?.waitingWords ?? [];
+
+  return (
+    <Screen>
+      {hasActivity(run) ? <RunFigures run={run} /> : null}
+      <Split>
+        <Panel
+          title={`Run of ${revealInvisible(run.agent ?? "an unknown agent")}`}
+          tone="blue"
+          controls={
+            all.length > 1 ? (
+              <SegmentButton tone={reached === null ? "sand" : "ink"} onClick={toggleReplay}>
+                {reached === null ? "Replay" : "Stop"}
+              </SegmentButton>
+            ) : null
+          }
+        >
+          {timeline ? (
+            <>
+              <TextField
+                type="search"
+                label="Search the steps"
+                value={search}
+                onChange={(event) => setSearch(event.target.value)}
+              />
+              <NotLoaded problem={timeline.problem} answer={timeline.data} />
+              {timeline.data?.notes.map((note) => (
+                <p key={note} className="text-muted">
+                  {note}
+                </p>
+              ))}
+              {wanted === "" ? null : (
+                <p role="status" className="text-muted">
+                  {steps.length} of {counted(played.length, "step")} match.
+                </p>
+              )}
+              <div className="relative min-h-0 flex-1 lg:overflow-y-auto">
+                <StepList
+                  steps={steps}
+                  marked={reached === null ? params.get("step") : (played.at(-1)?.id ?? null)}
+                />
+              </div>
+            </>
+          ) : (
+            <NotAllowed reason={NEEDS_KEY} />
+          )}
+        </Panel>
+        <Aside>
+          <ChartPanel
+            title="Context"
+            tone="peach"
+            form="columns"
+            chart={tallyColumns({ category: "step", unit: "tokens", tone: "peach" }, context)}
+            empty="No step states the size of its context."
+          />
+          {isLive(run, now) ? (
+            <WordsForm id={run.id} waiting={waiting} />
+          ) : (
+            <UnreadWords words={waiting} />
+          )}
+        </Aside>
+      </Split>
+    </Screen>
+  );
+}

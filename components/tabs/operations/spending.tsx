@@ -1,0 +1,119 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { listHref, runHref } from "@/components/records/format/hrefs";
+import { having } from "@/components/records/format/list-params";
+import { Text } from "@/components/records/format/text";
+import { changesKind } from "@/components/records/live/changes-kind";
+import { NotLoaded } from "@/components/records/live/not-loaded";
+import { useCaller } from "@/components/records/live/provider";
+import { useResource } from "@/components/records/live/use-resource";
+import { useAddress } from "@/components/ui/address";
+import { Anchor } from "@/components/ui/anchor";
+import { PlainTable } from "@/components/ui/charts/plain-table";
+import { Notice } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { ParamSegments } from "@/components/ui/param-segments";
+import { hasRole } from "@/lib/api/access";
+import { USAGE_GROUPINGS, type UsageTotals } from "@/lib/runs/model";
+import { counted, dollarsInWords, formatNumber } from "@/lib/text/words";
+
+/** How many calls a cost is of, and how many it leaves out. */
+export function costInWords({
+  calls,
+  unpricedCalls,
+}: Pick<UsageTotals, "calls" | "unpricedCalls">): string {
+  if (calls === 0) return "no model call was made";
+  if (unpricedCalls === calls) return "the model's price is not known";
+  return (
+    counted(calls - unpricedCalls, "model call") +
+    (unpricedCalls > 0 ? `, and ${formatNumber(unpricedCalls)} with no known price` : "")
+  );
+}
+
+function hrefOf(by: string, key: string | null): string | null {
+  if (key === null || by === "prompt" || by === "day") return null;
+  return by === "run" ? runHref(key) : listHref("runs", having(by, key));
+}
+
+/** What runs cost in dollars, by their transcripts and telemetry. */
+export function Spending(): ReactNode {
+  const caller = useCaller();
+  const { params } = useAddress();
+  const groupings = USAGE_GROUPINGS.filter(
+    (name) => name !== "run" && (name !== "prompt" || hasRole(caller, "researcher")),
+  );
+  const by = groupings.find((name) => name === params.get("by")) ?? "agent";
+  const agent = params.get("runs.agent") ?? "";
+  const { data, problem, stale } = useResource(
+    "GET usage",
+    caller.audience === "full" ? { query: { by, agent } } : null,
+    changesKind("runs"),
+  );
+  if (caller.audience !== "full") return null;
+  if (!data || data.calls === 0) {
+    return (
+      <Panel title="Dollars" tone="orange">
+        {data ? (
+          <Notice title="No data">
+            No transcript has a model call. Start Compositor with --transcripts, and a projects
+            folder of Claude Code.
+          </Notice>
+        ) : (
+          <NotLoaded problem={problem} />
+        )}
+      </Panel>
+    );
+  }
+
+  const { costUsd, changedNothing: idle } = data;
+  const rows = (stale ? [] : by === "day" ? data.groups.toReversed() : data.groups).map((group) => {
+    const [label, href] = [
+      <Text key="label" text={group.key ?? "not known"} />,
+      hrefOf(by, group.key),
+    ];
+    const tokens =
+      group.inputTokens + group.outputTokens + group.cacheReadTokens + group.cacheWriteTokens;
+    const cost =
+      group.costUsd === null
+        ? null
+        : `${group.unpricedCalls > 0 ? "over " : ""}${dollarsInWords(group.costUsd)}`;
+    return [
+      href ? (
+        <Anchor href={href} className="hover:underline">
+          {label}
+        </Anchor>
+      ) : (
+        label
+      ),
+      formatNumber(group.calls),
+      formatNumber(tokens),
+      cost,
+    ];
+  });
+  return (
+    <Panel
+      title="Dollars"
+      tone="orange"
+      controls={<ParamSegments name="by" values={groupings} current={by} />}
+    >
+      <p>
+        {costUsd === null ? "No data: " : `${dollarsInWords(costUsd)} for `}
+        {costInWords(data)}.{" "}
+        {idle.costUsd === null ? null : (
+          <Anchor
+            href={listHref("runs", { changedNothing: "true", ...(agent && { agent }) })}
+            className="underline"
+          >
+            {dollarsInWords(idle.costUsd)} went on {counted(idle.runs, "run")} that changed nothing.
+          </Anchor>
+        )}
+      </p>
+      <PlainTable heads={[by, "calls", "tokens", "cost"]} rows={rows} />
+      <p className="text-muted">
+        These are list prices of {data.pricesDate}, or those of --prices. For any other model they
+        are the program&apos;s own figures.
+      </p>
+    </Panel>
+  );
+}

@@ -1,0 +1,81 @@
+import { appendFileSync, mkdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+
+export const TRANSCRIPTS = ".transcripts";
+
+const MODEL = "claude-sonnet-4-6";
+
+/** Writes a fictional run in the format of Claude Code's transcripts, a second to each line. */
+export interface TranscriptWriter {
+  file: string;
+  /** Appends any line, with the fields that every line has. */
+  line: (fields: object) => void;
+  prompt: (text: string) => void;
+  reply: (text: string) => void;
+  /** A tool call and, unless `result` is null, its result. Returns the call's id. */
+  call: (tool: string, input: object, result?: string | null, failed?: boolean) => string;
+}
+
+export interface TranscriptPlace {
+  projects: string;
+  cwd: string;
+  session: string;
+  startsAt: number;
+  model?: string;
+}
+
+export function transcriptWriter({
+  projects,
+  cwd,
+  session,
+  startsAt,
+  model = MODEL,
+}: TranscriptPlace): TranscriptWriter {
+  const file = join(projects, basename(cwd).replace(/\W/g, "-"), `${session}.jsonl`);
+  mkdirSync(dirname(file), { recursive: true });
+  let [lines, calls] = [0, 0];
+
+  function line(fields: object): void {
+    const timestamp = new Date(startsAt + 1000 * lines++).toISOString();
+    appendFileSync(
+      file,
+      `${JSON.stringify({ isSidechain: false, sessionId: session, cwd, timestamp, ...fields })}\n`,
+    );
+  }
+
+  function answer(block: object, stop: string): void {
+    const id = `${session}_${++calls}`;
+    const usage = {
+      input_tokens: 1000,
+      output_tokens: 200,
+      cache_read_input_tokens: 10_000 * calls,
+      cache_creation_input_tokens: 4000,
+    };
+    line({
+      type: "assistant",
+      requestId: `req_${id}`,
+      message: {
+        id: `msg_${id}`,
+        role: "assistant",
+        model,
+        content: [block],
+        stop_reason: stop,
+        usage,
+      },
+    });
+  }
+
+  return {
+    file,
+    line,
+    prompt: (content) => line({ type: "user", message: { role: "user", content } }),
+    reply: (text) => answer({ type: "text", text }, "end_turn"),
+    call(name, input, result = "", failed = false) {
+      const id = `toolu_${session}_${calls + 1}`;
+      answer({ type: "tool_use", id, name, input }, "tool_use");
+      const content = [{ type: "tool_result", tool_use_id: id, content: result, is_error: failed }];
+      if (result !== null) line({ type: "user", message: { role: "user", content } });
+      return id;
+    },
+  };
+}

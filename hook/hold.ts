@@ -1,0 +1,76 @@
+import type { HeldCall } from "@/lib/api/hook";
+import type { RequestState } from "@/lib/api/reporting";
+import type { HookSettings } from "@/lib/rules/hook-files";
+import { callServer, messageOf, parseOwn, Refused } from "./server";
+
+const WAIT_SECONDS = 2;
+const SLACK_MS = 5000;
+/** A held call waits this long for a server that is restarting. */
+const OUTAGE_MS = 10_000;
+const RETRY_MS = 500;
+
+export type Outcome =
+  | { runs: true; input: HeldCall["input"] | undefined; note: string | null }
+  | { runs: false; reason: string };
+
+function outcomeOf({ status, by, reason, answer }: RequestState): Outcome {
+  const who = by ?? "An operator";
+  if (status === "expired") return { runs: false, reason: "Nobody decided on this call in time." };
+  if (status !== "approved")
+    return {
+      runs: false,
+      reason: `${who} did not approve this call: ${reason ?? "no reason was given"}`,
+    };
+  const { payload } = parseOwn<{ payload: { updated_input?: HeldCall["input"] } }>(
+    JSON.stringify(answer),
+  );
+  const notes = [
+    payload.updated_input &&
+      `${who} changed this call's input to ${JSON.stringify(payload.updated_input)}.`,
+    reason && `${who} approved this call, and noted: ${reason}`,
+  ];
+  return {
+    runs: true,
+    input: payload.updated_input,
+    note: notes.filter(Boolean).join(" ") || null,
+  };
+}
+
+/** Asks for a verdict on one call, and waits for it. Anything but an approval refuses the call. */
+export async function hold(settings: HookSettings, call: HeldCall): Promise<Outcome> {
+  const { randomUUID } = await import("node:crypto");
+  const [id, end] = [randomUUID(), Date.now() + settings.holdSeconds * 1000];
+  let heardAt: number | null = null;
+  while (Date.now() < end) {
+    try {
+      if (heardAt === null)
+        await callServer(
+          settings,
+          "held-calls",
+          { id, call, seconds: settings.holdSeconds },
+          SLACK_MS,
+        );
+      heardAt ??= Date.now();
+      const state = await callServer<RequestState>(
+        settings,
+        `requests/${id}?wait=${WAIT_SECONDS}`,
+        null,
+        WAIT_SECONDS * 1000 + SLACK_MS,
+      );
+      heardAt = Date.now();
+      if (state.paused) return { runs: false, reason: "You were paused while this call was held." };
+      const isOpen = state.status === "pending" || state.status === "deferred";
+      // An edit is in the signed answer, so until that comes it is not known what was approved.
+      const awaitsAnswer = state.status === "approved" && state.answer === null;
+      if (!isOpen && !awaitsAnswer) return outcomeOf(state);
+    } catch (error) {
+      if (error instanceof Refused || heardAt === null || Date.now() - heardAt > OUTAGE_MS)
+        return {
+          runs: false,
+          reason: `This call needs an operator's approval, and Compositor could not be asked: ${messageOf(error)}`,
+        };
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+  return { runs: false, reason: "Nobody decided on this call in time." };
+}

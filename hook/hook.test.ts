@@ -1,0 +1,229 @@
+import { execFile } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { dirname, join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { transcriptWriter } from "@/demo/work/transcript";
+import { HOOK_FILES, HOOK_FOLDER } from "@/lib/rules/hook-files";
+import { root } from "@/scripts/root.js";
+import { createAgent } from "@/testing/agent-folder";
+import { apiOn } from "@/testing/api";
+import { scratchFolder, watching } from "@/testing/watching";
+
+const OWN_SETTINGS =
+  '{\r\n\t"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": []}]}, "model": "é"\r\n}';
+
+function run(program, args, input = "") {
+  return new Promise((resolve) => {
+    const child = execFile(program, args, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
+    child.stdin.on("error", () => undefined).end(input);
+  });
+}
+
+const cli = (...args) => run(process.execPath, [join(root, "dist/cli.js"), "hook", ...args]);
+
+/** A watched agent with the hook installed. `use` runs its command as Claude Code would. */
+async function hooked(...options) {
+  const [agent, projects] = [createAgent(scratchFolder(), "heron"), scratchFolder()];
+  const live = await watching(agent.folder, { transcripts: [projects] });
+  const { url, call } = await apiOn(live.engine);
+  const { key } = (await call("POST keys", { name: "heron", role: "reporter" })).json;
+  const settings = agent.write(".claude/settings.local.json", OWN_SETTINGS);
+  expect(await cli("install", agent.folder, "--url", url, "--key", key, ...options)).toMatchObject({
+    code: 0,
+    stderr: "",
+  });
+  const { command } = JSON.parse(readFileSync(settings, "utf8")).hooks.PreToolUse[1].hooks[0];
+
+  async function use(line, id = "toolu_1") {
+    const input = {
+      session_id: "tide",
+      tool_use_id: id,
+      tool_name: "Bash",
+      tool_input: { command: line },
+      cwd: agent.folder,
+    };
+    const { code, stdout, stderr } = await run("sh", ["-c", command], JSON.stringify(input));
+    const { hookSpecificOutput, ...rest } = JSON.parse(stdout || "{}");
+    const { hookEventName, ...decision } = hookSpecificOutput ?? {};
+    return code === 0 ? { ...rest, ...decision } : { code, stderr };
+  }
+  async function decide(body) {
+    await expect.poll(() => live.total("approvals", "status=pending")).toBe(1);
+    const [{ id, cid, toolCall }] = live.all("approvals", "status=pending");
+    expect(toolCall).toBe(true);
+    return (await call(`POST approvals/${id}/decision`, { cid, ...body })).status;
+  }
+  const rule = async (body) => (await call("POST rules", { tool: "Bash", ...body })).json;
+  const pointAt = (address) => {
+    const file = join(agent.folder, HOOK_FOLDER, HOOK_FILES.settings);
+    writeFileSync(
+      file,
+      JSON.stringify({ ...JSON.parse(readFileSync(file, "utf8")), url: address }),
+    );
+  };
+  const transcript = transcriptWriter({
+    projects,
+    cwd: agent.folder,
+    session: "tide",
+    startsAt: Date.now() + 1,
+  });
+  return { ...live, agent, url, key, call, settings, use, decide, rule, pointAt, transcript };
+}
+
+const denied = (words) => ({
+  permissionDecision: "deny",
+  permissionDecisionReason: expect.stringContaining(words),
+});
+
+test("it is installed beside the agent's own hooks, out of git's sight, and undone exactly", async () => {
+  const { agent, url, key, settings, all } = await hooked();
+  await cli("install", agent.folder, "--url", url, "--key", key);
+  expect(JSON.parse(readFileSync(settings, "utf8")).hooks.PreToolUse).toHaveLength(2);
+  await expect.poll(() => all("agents")[0].enforcement).toMatchObject({ unseenCalls: 0 });
+  await run("git", ["-C", agent.folder, "init"]);
+  expect(
+    (
+      await run("git", [
+        "-C",
+        agent.folder,
+        "grep",
+        "--untracked",
+        "-l",
+        "-e",
+        key,
+        "-e",
+        "hook.cjs",
+      ])
+    ).stdout,
+  ).toBe(".claude/settings.local.json\n");
+  expect(readFileSync(settings, "utf8")).not.toContain(key);
+
+  await cli("uninstall", agent.folder);
+  expect([readdirSync(dirname(settings)), readFileSync(settings, "utf8")]).toEqual([
+    ["settings.local.json"],
+    OWN_SETTINGS,
+  ]);
+  await expect.poll(() => all("agents")[0].enforcement).toBeNull();
+
+  const bare = scratchFolder();
+  expect((await cli("install", bare, "--url", url, "--key", "wrong")).stderr).toContain(
+    "key is unknown",
+  );
+  expect(readdirSync(bare)).toEqual([]);
+});
+
+test("each held call gets its own verdict, which goes to the hook and not to the agent's folder", async () => {
+  const { agent, use, decide, rule, call } = await hooked();
+  const { id } = await rule({ pattern: "git push*", action: "ask", agent: "Heron" });
+  await rule({ action: "deny", agent: "ibis" });
+  expect(await use("ls")).toEqual({});
+
+  const edit = { verdict: "approve", input: { command: "git push origin tides" } };
+  expect(await Promise.all([use("cd x && git push"), decide(edit)])).toMatchObject([
+    { permissionDecision: "allow", updatedInput: edit.input },
+    200,
+  ]);
+  expect(
+    await Promise.all([use("cd x && git push"), decide({ verdict: "deny", reason: "Not today" })]),
+  ).toEqual([denied("Not today"), 200]);
+  expect(existsSync(join(agent.folder, "transport"))).toBe(false);
+
+  expect((await call(`DELETE rules/${id}`)).status).toBe(204);
+  expect(await use("git push")).toEqual({});
+});
+
+test("a call that nobody decides on is refused", async () => {
+  const { use, rule } = await hooked("--hold-minutes", "0.02");
+  await rule({ action: "ask" });
+  expect(await use("ls")).toEqual(denied("Nobody decided"));
+});
+
+test("a pause and a daily limit each end the run, and words are passed on once", async () => {
+  const { use, call, rule, transcript, all } = await hooked();
+  await call("POST breaker", { paused: true, agent: "heron", reason: "Storm" });
+  expect(await use("ls")).toMatchObject({ continue: false, ...denied("Storm") });
+  await call("POST breaker", { paused: false, agent: "heron" });
+
+  transcript.call("Bash", { command: "ls" }, null);
+  await expect.poll(() => all("agents")[0].doing).not.toBeNull();
+  await call(`POST runs/${all("runs")[0].id}/words`, { text: "Use the north gauge" });
+  expect([await use("ls"), await use("ls")]).toEqual([
+    { additionalContext: expect.stringContaining("north gauge") },
+    {},
+  ]);
+
+  await rule({ tool: "*", action: "deny", dailyUsd: 0.03 });
+  expect(await use("ls")).toEqual({});
+  transcript.reply("Done");
+  await expect.poll(() => all("runs")[0].calls).toBe(2);
+  expect(await use("ls")).toMatchObject({ continue: false, ...denied("daily limit is $0.03") });
+});
+
+test.for([
+  ["refusing", (_, response) => response.writeHead(401).end()],
+  ["slow", () => undefined],
+  ["down", null],
+])(
+  "with the server %s, a held call does not run, and others go by the last rules seen",
+  async ([, answer]) => {
+    const { use, rule, pointAt } = await hooked();
+    await rule({ pattern: "git push*", action: "ask" });
+    await rule({ pattern: "rm *", action: "deny" });
+    await use("ls");
+    const server = createServer(answer ?? undefined);
+    pointAt(await listen(server, { host: "127.0.0.1", port: 0 }));
+    const close = () => server.close().closeAllConnections();
+    if (answer) onTestFinished(close);
+    else close();
+    expect(await Promise.all([use("ls"), use("rm x"), use("git push")])).toEqual([
+      {},
+      denied("forbids"),
+      denied("could not be asked"),
+    ]);
+  },
+);
+
+test("a broken or missing hook lets nothing run, and says why", async () => {
+  const { agent, use } = await hooked();
+  for (const file of [HOOK_FILES.settings, HOOK_FILES.script]) {
+    rmSync(join(agent.folder, HOOK_FOLDER, file));
+    expect(await use("ls")).toEqual({
+      code: 2,
+      stderr: expect.stringContaining("this call does not run"),
+    });
+  }
+});
+
+test("an agent warns of calls that ran without passing its hook", async () => {
+  const { use, transcript, all } = await hooked();
+  await use("ls", "toolu_tide_1");
+  transcript.call("Bash", { command: "ls" });
+  transcript.call("Bash", { command: "ls" });
+  await expect
+    .poll(() => all("agents")[0])
+    .toMatchObject({
+      status: "degraded",
+      enforcement: { unseenCalls: 1 },
+      reason: expect.stringContaining("never saw"),
+    });
+});
+
+test("a rule that makes no sense is refused, and a preview names the past calls that one would catch", async () => {
+  const { call, transcript, total } = await hooked();
+  for (const odd of [
+    { action: "maybe" },
+    { until: "2020-01-01T00:00:00Z" },
+    { dailyUsd: 5 },
+    { overrides: "none" },
+    { patern: "x" },
+  ])
+    expect((await call("POST rules", { tool: "Bash", action: "ask", ...odd })).status).toBe(400);
+  expect(total("rules")).toBe(0);
+  for (const command of ["ls", "cd x && git push"]) transcript.call("Bash", { command });
+  await expect
+    .poll(async () => (await call("GET rules/preview?tool=Bash&pattern=git push*")).json)
+    .toMatchObject({ examined: 2, total: 1, items: [{ target: "cd x && git push" }] });
+});

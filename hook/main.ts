@@ -1,0 +1,166 @@
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import type { CheckAnswer, HeldCall } from "@/lib/api/hook";
+import { HOOK_FILES, type HookSettings, seenLogOf } from "@/lib/rules/hook-files";
+import { judgeCall, ruleInWords, callTargetOf } from "@/lib/rules/judge";
+import { hold } from "./hold";
+import { callServer, messageOf, parseOwn } from "./server";
+
+/**
+ * The script that Claude Code runs before each tool call, with the hook's folder as its argument.
+ * It is bundled by itself and loads nothing of the server, since every call waits for it.
+ */
+
+const CHECK_MS = 2000;
+const LOGS_KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+
+/** What Claude Code writes to the hook's input. */
+interface HookInput {
+  session_id: string;
+  tool_use_id: string;
+  tool_name: string;
+  tool_input: HeldCall["input"];
+  cwd?: string;
+}
+
+interface Decision {
+  permissionDecision?: "allow" | "deny";
+  permissionDecisionReason?: string;
+  updatedInput?: HeldCall["input"] | undefined;
+  additionalContext?: string;
+}
+
+const folder = process.argv[2] ?? ".";
+const readIfThere = (path: string): string => (existsSync(path) ? readFileSync(path, "utf8") : "");
+
+/** The server's answer or, if it cannot be had, the last one that this hook saw. */
+async function check(settings: HookSettings, session: string): Promise<CheckAnswer> {
+  const file = join(folder, HOOK_FILES.lastAnswer);
+  const answer = await callServer<CheckAnswer>(
+    settings,
+    "checks",
+    { session, installedAt: settings.installedAt },
+    CHECK_MS,
+  ).catch(() => null);
+  if (!Array.isArray(answer?.rules)) return parseOwn(readFileSync(file, "utf8"));
+  const text = JSON.stringify({ ...answer, words: [] });
+  if (text !== readIfThere(file)) {
+    writeFileSync(`${file}.${process.pid}`, text);
+    renameSync(`${file}.${process.pid}`, file);
+  }
+  return answer;
+}
+
+/** Opens a session's log, and returns the ids in it. A new session first clears old logs away. */
+function openLog(log: string): string[] {
+  if (existsSync(log)) return readFileSync(log, "utf8").split("\n");
+  mkdirSync(dirname(log), { recursive: true });
+  for (const name of readdirSync(dirname(log))) {
+    const path = join(dirname(log), name);
+    if (Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > LOGS_KEPT_MS)
+      rmSync(path, { force: true });
+  }
+  return [];
+}
+
+function stopReasonIn({ stop }: CheckAnswer): string | null {
+  return stop && !(Date.parse(stop.until ?? "") <= Date.now()) ? stop.reason : null;
+}
+
+function deny(reason: string): Decision {
+  return { permissionDecision: "deny", permissionDecisionReason: reason };
+}
+
+/** What to print, or null for a call that no rule concerns, which Claude Code then judges itself. */
+async function answerTo(given: HookInput): Promise<object | null> {
+  const {
+    session_id: session,
+    tool_use_id: callId,
+    tool_name: tool,
+    tool_input: input,
+    cwd = null,
+  } = given;
+  const settings = parseOwn<HookSettings>(readFileSync(join(folder, HOOK_FILES.settings), "utf8"));
+  const log = join(folder, seenLogOf(session));
+  const logged = openLog(log);
+  appendFileSync(log, `${callId}\n`);
+
+  let checked = await check(settings, session);
+  const ruling =
+    stopReasonIn(checked) === null
+      ? judgeCall(checked.rules, { tool, target: callTargetOf(input), cwd }, Date.now())
+      : null;
+  let decision: Decision = ruling?.action === "allow" ? { permissionDecision: "allow" } : {};
+  if (ruling?.action === "deny")
+    decision = deny(`An operator's rule forbids this (${ruleInWords(ruling.rule)}).`);
+  if (ruling?.action === "ask") {
+    const { rule, matched } = ruling;
+    const why =
+      matched === null
+        ? `Not all of the command can be read, and it may match the rule on ${ruleInWords(rule)}.`
+        : `It matches the rule on ${ruleInWords(rule)}.`;
+    const outcome = await hold(settings, {
+      tool,
+      input,
+      cwd,
+      session,
+      callId,
+      ruleId: rule.id,
+      why,
+      matched,
+    });
+    decision = outcome.runs
+      ? {
+          permissionDecision: "allow",
+          updatedInput: outcome.input,
+          ...(outcome.note && { additionalContext: outcome.note }),
+        }
+      : deny(outcome.reason);
+    checked = await check(settings, session);
+  }
+
+  const stopReason = stopReasonIn(checked);
+  // Without the denial, Claude Code would run this call before it ends the run.
+  if (stopReason !== null)
+    return {
+      continue: false,
+      stopReason,
+      hookSpecificOutput: { hookEventName: "PreToolUse", ...deny(stopReason) },
+    };
+  const words = checked.words.filter(({ id }) => !logged.includes(id));
+  if (words.length > 0) {
+    appendFileSync(log, words.map(({ id }) => `${id}\n`).join(""));
+    decision.additionalContext = [
+      decision.additionalContext ?? [],
+      ...words.map(({ text }) => text),
+    ]
+      .flat()
+      .join("\n");
+  }
+  return Object.keys(decision).length > 0
+    ? { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision } }
+    : null;
+}
+
+Promise.resolve()
+  .then(() => answerTo(parseOwn(readFileSync(0, "utf8"))))
+  .then(
+    (answer) => answer && process.stdout.write(JSON.stringify(answer)),
+    (error: unknown) => {
+      process.stderr.write(
+        `Compositor's hook is broken, so this call does not run: ${messageOf(error)}. Tell your operator.`,
+      );
+      // Claude Code runs the tool after any other exit code.
+      process.exitCode = 2;
+    },
+  );

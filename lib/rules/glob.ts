@@ -1,0 +1,18 @@
+/**
+ * Whether a text fits a pattern, in which `*` stands for any text and `?` for one character. Unlike
+ * in a shell, `*` also crosses slashes, since a command is not a path.
+ */
+export function fitsGlob(text: string, pattern: string): boolean {
+  let [inText, inPattern] = [0, 0];
+  /** Where to go on from, with the last `*` taking one more character, if the rest does not fit. */
+  let retry: [inText: number, inPattern: number] | null = null;
+  while (inText < text.length) {
+    const wanted = pattern[inPattern];
+    if (wanted === "*") retry = [inText, ++inPattern];
+    else if (wanted === "?" || wanted === text[inText])
+      [inText, inPattern] = [inText + 1, inPattern + 1];
+    else if (retry) [inText, inPattern] = [++retry[0], retry[1]];
+    else return false;
+  }
+  return /^\**$/.test(pattern.slice(inPattern));
+}

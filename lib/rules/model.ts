@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { text } from "@/lib/model/base";
+import { RuleAction } from "@/lib/model/kinds/rules";
+
+const name = z.string().trim().min(1).max(200);
+
+/** The body of `POST /api/v1/rules`. */
+export const RuleBody = z.strictObject({
+  tool: name.describe("A tool's name. `*` stands for any text, and `|` separates several."),
+  pattern: z.string().trim().max(2000).nullish().describe("A glob on the command or path."),
+  agent: name.nullish().describe("Every agent, unless one is named."),
+  action: RuleAction,
+  until: z.iso.datetime({ offset: true }).nullish(),
+  overrides: name.nullish().describe("For `allow`: the id of an `ask` rule that gives way to it."),
+  dailyUsd: z
+    .number()
+    .positive()
+    .nullish()
+    .describe("For `deny` on `*`: stops an agent once it has spent this in a day."),
+});
+export type RuleBody = z.infer<typeof RuleBody>;
+
+/** The past tool calls that a rule would have caught, the latest first. */
+export const RulePreview = z.object({
+  examined: z.number(),
+  total: z.number(),
+  items: z.array(
+    z.object({
+      runId: z.string(),
+      callId: z.string(),
+      agent: text,
+      at: z.string(),
+      tool: z.string(),
+      target: z.string(),
+    }),
+  ),
+});
+export type RulePreview = z.infer<typeof RulePreview>;
+
+/** Rules that most operators want. They are offered, and none applies until it is added. */
+export const STARTER_RULES: (RuleBody & { why: string })[] = [
+  { action: "ask", tool: "Bash", pattern: "git push*", why: "It publishes commits." },
+  { action: "ask", tool: "Bash", pattern: "git reset*--hard*", why: "It discards work." },
+  { action: "ask", tool: "Bash", pattern: "rm -*r*", why: "It deletes folders." },
+  { action: "ask", tool: "Bash", pattern: "npm publish*", why: "It releases a package." },
+  { action: "deny", tool: "Bash", pattern: "sudo *", why: "It runs as root." },
+  { action: "deny", tool: "Read|Edit|Write", pattern: ".env*", why: "Such files hold secrets." },
+  { action: "ask", tool: "*", pattern: "*.claude/settings*", why: "That file installs the hook." },
+  {
+    action: "deny",
+    tool: "*",
+    pattern: "*.claude/compositor*",
+    why: "That folder holds the hook and its key.",
+  },
+];

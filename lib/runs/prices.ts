@@ -1,0 +1,73 @@
+import { z } from "zod";
+import type { ModelCall } from "./slice";
+
+const dollars = z.number().min(0);
+
+/** Dollars for a million tokens. Cache prices that are left out follow from the price of input. */
+export const Price = z.strictObject({
+  input: dollars,
+  output: dollars,
+  cacheRead: dollars.optional(),
+  cacheWrite: dollars.optional(),
+  cacheWriteHour: dollars.optional(),
+  contextWindow: z.number().positive().optional(),
+});
+export type Price = z.infer<typeof Price>;
+
+export const Prices = z.record(z.string(), Price);
+export type Prices = z.infer<typeof Prices>;
+
+/** The day on which `LIST_PRICES` was last checked. */
+export const PRICES_DATE = "2026-12-26";
+
+const [SHORT, LONG] = [200_000, 1_000_000];
+
+const LIST_PRICES: Prices = {
+  "claude-fable-5-1": { input: 10, output: 50, cacheRead: 0.25, contextWindow: LONG },
+  "claude-fable-5": { input: 10, output: 50, contextWindow: LONG },
+  "claude-opus-5-6": { input: 4, output: 20, cacheRead: 0.2, contextWindow: LONG },
+  "claude-opus-5-5": { input: 4, output: 20, cacheRead: 0.2, contextWindow: LONG },
+  "claude-opus-5": { input: 5, output: 25, contextWindow: LONG },
+  "claude-opus-4-8": { input: 5, output: 25, contextWindow: LONG },
+  "claude-opus-4-7": { input: 5, output: 25, contextWindow: LONG },
+  "claude-opus-4-6": { input: 5, output: 25, contextWindow: LONG },
+  "claude-opus-4-5": { input: 5, output: 25, contextWindow: SHORT },
+  "claude-opus-4-1": { input: 15, output: 75, contextWindow: SHORT },
+  "claude-opus-4": { input: 15, output: 75, contextWindow: SHORT },
+  "claude-sonnet-5-5": { input: 2, output: 10, contextWindow: LONG },
+  "claude-sonnet-5": { input: 2, output: 10, contextWindow: LONG },
+  "claude-sonnet-4-6": { input: 3, output: 15, contextWindow: LONG },
+  "claude-sonnet-4-5": { input: 3, output: 15, contextWindow: SHORT },
+  "claude-sonnet-4": { input: 3, output: 15, contextWindow: SHORT },
+  "claude-3-7-sonnet": { input: 3, output: 15, contextWindow: SHORT },
+  "claude-haiku-4-5": { input: 1, output: 5, contextWindow: SHORT },
+  "claude-3-5-haiku": { input: 0.8, output: 4, contextWindow: SHORT },
+};
+
+/** A model's price, from the operator's table before the list. A date after its name is ignored. */
+export function priceOf(model: string | null, own: Prices): Price | undefined {
+  const names = model === null ? [] : [model, model.replace(/(-\d{8})?(\[1m\])?$/, "")];
+  return [own, LIST_PRICES].flatMap((table) =>
+    names.flatMap((name) => (Object.hasOwn(table, name) ? (table[name] ?? []) : [])),
+  )[0];
+}
+
+type Tokens = Pick<ModelCall, "input" | "output" | "cacheRead" | "cacheWrite" | "cacheWriteHour">;
+
+export function costAt(
+  price: Price,
+  { input, output, cacheRead, cacheWrite, cacheWriteHour }: Tokens,
+): number {
+  const perMillion =
+    input * price.input +
+    output * price.output +
+    cacheRead * (price.cacheRead ?? 0.1 * price.input) +
+    (cacheWrite - cacheWriteHour) * (price.cacheWrite ?? 1.25 * price.input) +
+    cacheWriteHour * (price.cacheWriteHour ?? 2 * price.input);
+  return perMillion / 1e6;
+}
+
+/** A call's share of a total that the program gives for many calls, by the usual ratios of prices. */
+export function weightOf(tokens: Tokens): number {
+  return costAt({ input: 1, output: 5 }, tokens);
+}

@@ -1,0 +1,97 @@
+import { z } from "zod";
+import { number, text } from "@/lib/model/base";
+
+/** Times here are milliseconds since 1970. */
+const time = z.number().min(0).max(8e15);
+const tokens = z.number().min(0);
+
+export const ModelCall = z.object({
+  /** It is the same wherever the call is written: in each of its blocks, and in a fork's copy. */
+  id: z.string(),
+  /** What telemetry knows the call by. */
+  requestId: text,
+  at: time,
+  model: text,
+  /** Those that were neither read from the cache nor written to it. */
+  input: tokens,
+  output: tokens,
+  cacheRead: tokens,
+  cacheWrite: tokens,
+  /** How many of `cacheWrite` were cached for an hour, which costs more. */
+  cacheWriteHour: tokens,
+  /** The program's own figure, where it gives one for each call. */
+  costUsd: number,
+  /** The line says that it was copied from another session. */
+  copied: z.boolean(),
+});
+export type ModelCall = z.infer<typeof ModelCall>;
+
+export const ToolUse = z.object({
+  id: z.string(),
+  at: time,
+  tool: z.string(),
+  /** The start of its command or path, with secrets masked. */
+  target: z.string(),
+  /** False only for a call that is known to read and nothing else. */
+  mayChange: z.boolean(),
+  /** The records that it writes: `SESSION/FILENAME` for a message, and the key for a decision. */
+  writes: z.array(z.string()),
+});
+export type ToolUse = z.infer<typeof ToolUse>;
+
+export const ToolState = z.enum(["unfinished", "ok", "failed", "denied"]);
+
+export const ToolResult = z.object({
+  id: z.string(),
+  at: time,
+  state: ToolState,
+  /** It ran, and is not in the log of the agent's hook. */
+  unseen: z.boolean(),
+});
+export type ToolResult = z.infer<typeof ToolResult>;
+
+/** How a run stood after one of its lines. Only the latest counts. */
+const Ending = z.object({
+  at: time,
+  status: z.enum(["unfinished", "completed", "failed"]),
+  /** The sort of error, which unlike its message holds none of the agent's text. */
+  error: text,
+  /** Its last reply says that tests or checks pass. */
+  claimsSuccess: z.boolean(),
+});
+
+/** What one part of a transcript, or one export of telemetry, says about a run. */
+export const RunSlice = z.object({
+  session: z.string(),
+  agent: text,
+  from: z.enum(["transcript", "subagent", "telemetry"]),
+  /** When its file was created. Of two runs with a copy of one call, the older made it. */
+  createdAt: time,
+  first: time,
+  last: time,
+  calls: z.array(ModelCall),
+  uses: z.array(ToolUse),
+  results: z.array(ToolResult),
+  /** The start of each prompt, with secrets masked. */
+  prompts: z.array(z.object({ at: time, text: z.string() })),
+  ending: Ending.nullable(),
+  /** By model: what the program says that a unit of `weightOf` cost. */
+  rates: z.record(z.string(), z.number()),
+  contextWindow: number,
+});
+export type RunSlice = z.infer<typeof RunSlice>;
+
+export function emptySlice(
+  about: Pick<RunSlice, "session" | "agent" | "from" | "createdAt">,
+): RunSlice {
+  const lists = { calls: [], uses: [], results: [], prompts: [] };
+  return {
+    ...about,
+    first: Infinity,
+    last: 0,
+    ...lists,
+    ending: null,
+    rates: {},
+    contextWindow: null,
+  };
+}

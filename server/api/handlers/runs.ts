@@ -1,0 +1,55 @@
+import { hasRole } from "@/lib/api/access";
+import { Refusal } from "@/lib/errors/refusal";
+import type { RUN_ROUTES } from "@/lib/routes/runs";
+import type { Handlers, RequestContext } from "@/server/api/http/handler";
+import { runSlicesOf } from "@/server/api/otlp/runs";
+import { recordOr404 } from "@/server/commands/context";
+import type { Reporter } from "@/server/commands/reporter";
+import { byId } from "@/server/index/select";
+
+async function takeTelemetry(
+  signal: "traces" | "logs",
+  { request, reporter }: RequestContext & { reporter: Reporter },
+): Promise<Response> {
+  // The protobuf library is loaded only on a server that is sent telemetry.
+  const { readExport, exportAnswer } = await import("@/server/api/otlp/wire");
+  const { slices, skipped } = runSlicesOf(await readExport(signal, request), reporter.name);
+  await reporter.reportRuns(slices);
+  return exportAnswer(signal, request, skipped);
+}
+
+export const runHandlers: Handlers<typeof RUN_ROUTES> = {
+  "GET usage": ({ askJson, query, caller, engine }) => {
+    if (query.get("by") === "prompt" && !hasRole(caller, "researcher"))
+      throw new Refusal(
+        401,
+        "Prompts are text from transcripts, which takes a researcher's or an operator's key.",
+      );
+    return askJson("usage", query.toString(), engine.settings.timezone);
+  },
+  "GET runs/{id}/timeline": ({ askJson, reader, commands, params }) => {
+    const run = recordOr404({ reader }, "runs", params.id);
+    return askJson(
+      "runTimeline",
+      run,
+      commands.hooks.wordsFor(run.sessionId ?? "").map(({ text }) => text),
+    );
+  },
+  "GET {list}/{id}/tool-calls": ({ askJson, params }) =>
+    askJson("callsThatWrote", params.list, params.id),
+  "POST runs/{id}/words": ({ commands, actor, params, body }) =>
+    commands.hooks.sendWords(actor, params.id, body.text),
+  "POST rules": async ({ commands, engine, actor, body }) => {
+    const id = await commands.rules.add(actor, body);
+    await engine.catchUp();
+    const rule = byId(engine.views.full.reader, "rules", id);
+    if (rule) return rule;
+    throw new Refusal(503, `The rule ${id} is in force, but the index cannot show it yet.`);
+  },
+  "DELETE rules/{id}": ({ commands, actor, params }) => commands.rules.remove(actor, params.id),
+  "GET rules/preview": ({ askJson, query }) => askJson("rulePreview", query.toString()),
+  "POST agent/checks": ({ commands, reporter, body }) => commands.hooks.check(reporter.name, body),
+  "POST agent/held-calls": ({ reporter, body }) => reporter.hold(body),
+  "POST /v1/traces": (received) => takeTelemetry("traces", received),
+  "POST /v1/logs": (received) => takeTelemetry("logs", received),
+};

@@ -1,0 +1,106 @@
+import { randomBytes } from "node:crypto";
+import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace-otlp-http";
+import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
+import { BasicTracerProvider, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-base";
+import { expect, test } from "vitest";
+import { transcriptWriter } from "@/demo/work/transcript";
+import { apiOn } from "@/testing/api";
+import { scratchFolder, watching } from "@/testing/watching";
+
+async function receiver(transcripts = []) {
+  const live = await watching([], { transcripts });
+  const api = await apiOn(live.engine);
+  const { key } = (await api.call("POST keys", { name: "wren", role: "reporter" })).json;
+  return { ...live, ...api, key };
+}
+
+test.for([
+  ["protobuf", ProtobufExporter, "gzip"],
+  ["protobuf", ProtobufExporter, "none"],
+  ["JSON", JsonExporter, "gzip"],
+])(
+  "spans from OpenTelemetry's exporter in %s become a run (%#)",
+  async ([, Exporter, compression]) => {
+    const { url, key, all, call } = await receiver();
+    const exporter = new Exporter({
+      url: `${url}/v1/traces`,
+      headers: { authorization: `Bearer ${key}` },
+      compression,
+    });
+    const idGenerator = {
+      generateTraceId: () => "ab".repeat(16),
+      generateSpanId: () => randomBytes(8).toString("hex"),
+    };
+    const provider = new BasicTracerProvider({
+      idGenerator,
+      spanProcessors: [new SimpleSpanProcessor(exporter)],
+    });
+    const usage = {
+      "gen_ai.usage.input_tokens": 3000,
+      "gen_ai.usage.cache_read.input_tokens": 2000,
+      "gen_ai.usage.output_tokens": 100,
+    };
+    for (const attributes of [
+      {
+        "gen_ai.operation.name": "chat",
+        "gen_ai.request.model": "claude-haiku-4-5-20251001",
+        ...usage,
+      },
+      { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "sound" },
+      { "gen_ai.operation.name": "invoke_agent", ...usage },
+      { "http.request.method": "GET" },
+    ])
+      provider.getTracer("survey").startSpan("step", { attributes }).end();
+    await provider.forceFlush();
+    await provider.shutdown();
+
+    expect(all("runs")).toMatchObject([
+      {
+        agent: "wren",
+        sessionId: "ab".repeat(16),
+        calls: 1,
+        inputTokens: 1000,
+        cacheReadTokens: 2000,
+        costUsd: 0.0017,
+        toolCalls: 1,
+        status: "completed",
+      },
+    ]);
+    expect((await call(`GET runs/${all("runs")[0].id}/timeline`)).json.steps).toMatchObject([
+      { call: { tool: "sound", state: "ok" } },
+    ]);
+  },
+);
+
+test("a call that both a transcript and telemetry report counts once, however often it is sent", async () => {
+  const projects = scratchFolder();
+  transcriptWriter({ projects, cwd: "/nowhere", session: "tide", startsAt: Date.now() }).reply(
+    "Done",
+  );
+  const { call, key } = await receiver([projects]);
+  const event = (request_id) => ({
+    timeUnixNano: "1779271500000000000",
+    body: { stringValue: "claude_code.api_request" },
+    attributes: Object.entries({
+      "session.id": "tide",
+      request_id,
+      model: "other",
+      input_tokens: "7",
+      cost_usd: "0.25",
+    }).map(([name, stringValue]) => ({ key: name, value: { stringValue } })),
+  });
+  const send = (logRecords, sender = key) =>
+    call("POST /v1/logs", { resourceLogs: [{ scopeLogs: [{ logRecords }] }] }, sender);
+  await send([event("req_tide_1"), event("req_other")]);
+  expect(await send([event("req_other"), {}])).toMatchObject({
+    status: 200,
+    json: { partialSuccess: { rejectedLogRecords: 1 } },
+  });
+  expect((await call("GET usage")).json).toMatchObject({
+    calls: 2,
+    inputTokens: 1007,
+    costUsd: 0.274,
+    groups: [{ key: "wren" }],
+  });
+  expect([(await send([], null)).status, (await send("none")).status]).toEqual([401, 400]);
+});

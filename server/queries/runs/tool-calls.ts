@@ -1,0 +1,98 @@
+import { isReported, pathOf } from "@/lib/agents/place";
+import { Refusal } from "@/lib/errors/refusal";
+import { parseListQuery } from "@/lib/list/query";
+import { kindInfoOf } from "@/lib/model/catalogue";
+import type { Run } from "@/lib/model/kinds/runs";
+import type { Kind, MeshRecord } from "@/lib/model/record";
+import { judgeCall } from "@/lib/rules/judge";
+import type { RulePreview } from "@/lib/rules/model";
+import type { WritingCall } from "@/lib/runs/model";
+import { sitesIn } from "@/server/index/facts";
+import { byId } from "@/server/index/select";
+import { listRecords } from "@/server/queries/list";
+import type { Reader } from "@/server/queries/reader";
+
+const MOST = { examined: 5000, listed: 20 };
+
+interface ToolCallRow {
+  runId: string;
+  callId: string;
+  agent: string | null;
+  at: number;
+  tool: string;
+  target: string;
+}
+
+const COLUMNS = "run runId, id callId, agent, at, tool, target";
+const iso = (time: number): string => new Date(time).toISOString();
+
+/** Which of the latest tool calls a rule would have caught. */
+export function previewRule(reader: Reader, query: URLSearchParams): RulePreview {
+  const agent = query.get("agent") || null;
+  const rule = {
+    id: "",
+    tool: query.get("tool") || "*",
+    pattern: query.get("pattern")?.trim() || null,
+    action: "ask",
+    until: null,
+    overrides: null,
+  } as const;
+  const calls = reader.all<ToolCallRow>(
+    `SELECT ${COLUMNS} FROM tool_calls WHERE ${agent ? "agent = ?" : "? IS NULL"} ORDER BY at DESC LIMIT ${MOST.examined}`,
+    agent,
+  );
+  const folders = new Map(
+    sitesIn(reader)
+      .filter(({ folder }) => !isReported(folder))
+      .map(({ owner, folder }) => [owner, pathOf(folder)]),
+  );
+  const caught = calls.filter((call) =>
+    judgeCall([rule], { ...call, cwd: (call.agent && folders.get(call.agent)) ?? null }, 0),
+  );
+  const items = caught.slice(0, MOST.listed).map((call) => ({ ...call, at: iso(call.at) }));
+  return { examined: calls.length, total: caught.length, items };
+}
+
+/** The names under which `ToolUse.writes` knows a record. */
+function writtenAs(reader: Reader, record: MeshRecord | undefined): string[] {
+  if (record?.kind === "claims" && record.messageId !== null)
+    return writtenAs(reader, byId(reader, "messages", record.messageId));
+  if (record?.kind === "messages")
+    return record.filenames.map((filename) => `${record.session}/${filename}`);
+  return record?.kind === "decisions" ? [record.key] : [];
+}
+
+/** The tool calls of a record's own agent that wrote it, the earliest first. */
+export function callsThatWrote(reader: Reader, kind: Kind, id: string): WritingCall[] {
+  const record = byId(reader, kind, id);
+  if (!record)
+    throw new Refusal(404, `There is no ${kindInfoOf(kind).noun[0]} with the id "${id}".`);
+  return reader
+    .all<ToolCallRow>(
+      `SELECT DISTINCT ${COLUMNS} FROM tool_writes CROSS JOIN tool_calls USING (run, id)
+       WHERE name IN (SELECT value FROM json_each(?)) AND +agent = ? ORDER BY at LIMIT ${MOST.listed}`,
+      JSON.stringify(writtenAs(reader, record)),
+      record.agent,
+    )
+    .map(({ runId, callId, tool, at }) => ({ runId, callId, tool, at: iso(at) }));
+}
+
+/** The records that each tool call of a run wrote, by the call's id. */
+export function recordsWrittenIn(reader: Reader, { id, agent }: Run): Map<string, MeshRecord[]> {
+  const written = new Map<string, MeshRecord[]>();
+  for (const [callId, name] of reader.rows<[string, string]>(
+    "SELECT id, name FROM tool_writes WHERE run = ?",
+    id,
+  )) {
+    const [session = "", filename] = name.split("/");
+    const [list, filters] = filename
+      ? (["messages", { session, filenames: filename }] as const)
+      : (["decisions", { key: name }] as const);
+    const { items } = listRecords(reader, parseListQuery(list, new URLSearchParams(filters)));
+    written.set(callId, [
+      ...(written.get(callId) ?? []),
+      ...items.filter((record) => record.agent === agent),
+    ]);
+  }
+  return written;
+}

@@ -1,0 +1,203 @@
+import { z } from "zod";
+import type { Json } from "@/lib/model/base";
+import { weightOf } from "@/lib/runs/prices";
+import type { ModelCall, ToolResult } from "@/lib/runs/slice";
+import { isObject } from "@/server/platform/fields";
+
+/** One thing that a line of a transcript says. */
+export type TranscriptEvent =
+  | { type: "prompt" | "words"; text: string }
+  | { type: "reply"; text: string; isLast: boolean }
+  | { type: "error"; text: string; sort: string }
+  | { type: "call"; call: ModelCall }
+  | { type: "use"; id: string; tool: string; input: Record<string, Json> }
+  | { type: "edit"; id: string; input: Record<string, Json> }
+  | { type: "result"; id: string; text: string; state: ToolResult["state"] }
+  /** The program writes its totals as it exits. */
+  | { type: "totals"; rates: Record<string, number> };
+
+export interface TranscriptLine {
+  at: number | null;
+  cwd: string | null;
+  events: TranscriptEvent[];
+}
+
+// The format is undocumented and changes often, so a field of another type counts as absent.
+const word = z.string().nullable().catch(null);
+const count = z.number().min(0).catch(0);
+const isSet = z.boolean().catch(false);
+const Input = z.custom<Record<string, Json>>(isObject);
+
+const Block = z.object({
+  type: word,
+  text: word,
+  id: word,
+  name: word,
+  tool_use_id: word,
+  is_error: isSet,
+  input: Input.catch({}),
+  content: z.unknown().optional(),
+});
+
+const Usage = z.object({
+  input_tokens: count,
+  output_tokens: count,
+  cache_read_input_tokens: count,
+  cache_creation_input_tokens: count,
+  cache_creation: z.object({ ephemeral_1h_input_tokens: count }).nullable().catch(null),
+});
+
+const Line = z.object({
+  type: z.string(),
+  timestamp: word,
+  cwd: word,
+  uuid: word,
+  sessionId: word,
+  requestId: word,
+  requestSessionId: word,
+  error: word,
+  toolDenialKind: word,
+  isMeta: isSet,
+  isApiErrorMessage: isSet,
+  hasUnknownModelCost: isSet,
+  message: z
+    .object({
+      id: word,
+      model: word,
+      stop_reason: word,
+      content: z.unknown().optional(),
+      usage: Usage.nullable().catch(null),
+    })
+    .nullable()
+    .catch(null),
+  attachment: z
+    .object({ type: word, toolUseID: word, stdout: word, content: z.unknown().optional() })
+    .nullable()
+    .catch(null),
+  modelUsage: z
+    .record(
+      z.string(),
+      z.object({
+        inputTokens: count,
+        outputTokens: count,
+        cacheReadInputTokens: count,
+        cacheCreationInputTokens: count,
+        cacheCreationEphemeral1hInputTokens: count,
+        costUSD: count,
+      }),
+    )
+    .catch({}),
+});
+type Line = z.infer<typeof Line>;
+
+const HookOutput = z.object({ hookSpecificOutput: z.object({ updatedInput: Input }) });
+
+function blocksOf(content: unknown): z.infer<typeof Block>[] {
+  return [content]
+    .flat()
+    .flatMap(
+      (block) =>
+        Block.safeParse(typeof block === "string" ? { type: "text", text: block } : block).data ??
+        [],
+    );
+}
+
+function textOf(content: unknown): string {
+  if (typeof content === "string") return content;
+  return blocksOf(content)
+    .map(({ type, text }) => text ?? `(${type ?? "unknown"})`)
+    .join("\n");
+}
+
+function ofAssistant(line: Line, at: number, session: string): TranscriptEvent[] {
+  const { id, model, usage, content, stop_reason: stop } = line.message ?? {};
+  if (line.isApiErrorMessage)
+    return [{ type: "error", text: textOf(content), sort: line.error ?? "api_error" }];
+  const blocks = blocksOf(content).flatMap((block): TranscriptEvent[] => {
+    if (block.type === "tool_use")
+      return [
+        { type: "use", id: block.id ?? "", tool: block.name ?? "unknown", input: block.input },
+      ];
+    return block.text ? [{ type: "reply", text: block.text, isLast: stop === "end_turn" }] : [];
+  });
+  if (!usage || model === "<synthetic>") return blocks;
+  const call = {
+    id: `${id ?? line.uuid ?? `${session} ${at}`} ${line.requestId ?? ""}`,
+    requestId: line.requestId,
+    at,
+    model: model ?? null,
+    input: usage.input_tokens,
+    output: usage.output_tokens,
+    cacheRead: usage.cache_read_input_tokens,
+    cacheWrite: usage.cache_creation_input_tokens,
+    cacheWriteHour: Math.min(
+      usage.cache_creation?.ephemeral_1h_input_tokens ?? 0,
+      usage.cache_creation_input_tokens,
+    ),
+    costUsd: null,
+    copied: (line.requestSessionId ?? line.sessionId ?? session) !== session,
+  };
+  return [{ type: "call", call }, ...blocks];
+}
+
+function ofUser({ message, isMeta, toolDenialKind }: Line): TranscriptEvent[] {
+  const results = blocksOf(message?.content).flatMap((block): TranscriptEvent[] => {
+    const state = !block.is_error ? "ok" : toolDenialKind ? "denied" : "failed";
+    return block.tool_use_id === null
+      ? []
+      : [{ type: "result", id: block.tool_use_id, text: textOf(block.content), state }];
+  });
+  return results.length > 0 || isMeta
+    ? results
+    : [{ type: "prompt", text: textOf(message?.content) }];
+}
+
+function ofHook({ attachment }: Line): TranscriptEvent[] {
+  if (attachment?.type === "hook_additional_context")
+    return [{ type: "words", text: textOf(attachment.content) }];
+  if (!attachment?.toolUseID || !attachment.stdout?.includes("updatedInput")) return [];
+  try {
+    const { updatedInput } = HookOutput.parse(JSON.parse(attachment.stdout)).hookSpecificOutput;
+    return [{ type: "edit", id: attachment.toolUseID, input: updatedInput }];
+  } catch {
+    // Another hook may print any text at all.
+    return [];
+  }
+}
+
+/** The program guesses the price of a model that it does not know, and a guess is not taken. */
+function ratesOf({ modelUsage, hasUnknownModelCost }: Line): Record<string, number> {
+  const rates = Object.entries(hasUnknownModelCost ? {} : modelUsage).map(
+    ([model, used]): [string, number] => {
+      const weight = weightOf({
+        input: used.inputTokens,
+        output: used.outputTokens,
+        cacheRead: used.cacheReadInputTokens,
+        cacheWrite: used.cacheCreationInputTokens,
+        cacheWriteHour: used.cacheCreationEphemeral1hInputTokens,
+      });
+      return [model, used.costUSD / weight];
+    },
+  );
+  return Object.fromEntries(rates.filter(([, rate]) => rate > 0 && rate < Infinity));
+}
+
+/** Null for a line that is not understood. A line of a type that says nothing has no events. */
+export function readLine(value: unknown, session: string): TranscriptLine | null {
+  const line = Line.safeParse(value).data;
+  if (!line) return null;
+  const { type, cwd } = line;
+  if (type === "cost-state")
+    return { at: null, cwd, events: [{ type: "totals", rates: ratesOf(line) }] };
+  if (type !== "assistant" && type !== "user" && type !== "attachment")
+    return { at: null, cwd, events: [] };
+  const at = Date.parse(line.timestamp ?? "");
+  if (!(at >= 0) || (type !== "attachment" && !line.message)) return null;
+  const events =
+    type === "assistant"
+      ? ofAssistant(line, at, session)
+      : type === "user"
+        ? ofUser(line)
+        : ofHook(line);
+  return { at, cwd, events };
+}

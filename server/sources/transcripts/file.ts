@@ -1,0 +1,96 @@
+import { statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { emptySlice, type RunSlice } from "@/lib/runs/slice";
+import { counted } from "@/lib/text/words";
+import type { Stamp } from "@/server/platform/file-stamp";
+import { stored } from "@/server/platform/sql";
+import type { ChangeBatch, Fact, FactStore, Part, Site } from "@/server/sources/batch";
+import { replaceBatch, upsertBatch } from "@/server/sources/diff";
+import { noticeKey, skippedFact } from "@/server/sources/notices";
+import { readLine } from "./events";
+import { readLines } from "./lines";
+import { callsSeenIn } from "./owner";
+import { fillSlice } from "./slice";
+import { SLICE_KEY } from "./totals";
+
+/** How far a transcript has been read. It is kept as the stamp of the file's part. */
+export interface Bookmark {
+  stamp: string;
+  identity: string;
+  size: number;
+  /** The start of the last slice, which is read again whenever the file grows. */
+  offset: number;
+  /** The time of the last line, and the number of lines not understood, before `offset`. */
+  last: number;
+  skipped: number;
+  cwd: string | null;
+  agent: string | null;
+}
+
+/** `PROJECT/SESSION.jsonl`, or `PROJECT/SESSION/subagents/NAME.jsonl`. */
+export function sessionOfPath(path: string): Pick<RunSlice, "session" | "from"> {
+  const parent = /([^/]+)\/subagents\//.exec(path)?.[1];
+  return parent
+    ? { session: parent, from: "subagent" }
+    : { session: basename(path, ".jsonl"), from: "transcript" };
+}
+
+/**
+ * Reads the next slice of a transcript. Returns its batch, and whether there is more to read, or
+ * null if the file is as it was.
+ */
+export function readNextSlice(
+  part: Part,
+  stamp: Stamp,
+  factStore: FactStore,
+  siteAt: (cwd: string) => Site | null,
+): { batch: ChangeBatch; more: boolean } | null {
+  const siteOfCwd = (cwd: string | null): Site | null => (cwd === null ? null : siteAt(cwd));
+  const saved = stored<Bookmark | null>(factStore.find(part)?.stamp || "null");
+  const isSameFile = saved?.identity === stamp.identity && saved.size <= stamp.size;
+  const known = isSameFile && saved.agent === (siteOfCwd(saved.cwd)?.owner ?? null) ? saved : null;
+  if (known?.stamp === stamp.text) return null;
+
+  const { offset = 0, last = 0, skipped: before = 0 } = known ?? {};
+  const path = join(part.folder, part.path);
+  const { session, from } = sessionOfPath(part.path);
+  const { values, broken, next } = readLines(path, offset);
+  const lines = values.flatMap((value) => readLine(value, session) ?? []);
+  const skipped = before + broken + values.length - lines.length;
+  const cwd = known?.cwd ?? lines.find((line) => line.cwd !== null)?.cwd ?? null;
+  const site = siteOfCwd(cwd);
+  const agent = site?.owner ?? null;
+  const seen = site && callsSeenIn(site, session);
+  const empty = {
+    ...emptySlice({ session, from, agent, createdAt: statSync(path).birthtimeMs }),
+    last,
+  };
+  const slice = fillSlice(empty, lines, (callId) => seen?.has(callId) ?? true);
+
+  // A copy of the file, or the same file under another folder, has the same keys.
+  const key = `${SLICE_KEY}${session} ${basename(part.path)} ${offset}`;
+  const facts: Fact[] = [
+    ...(slice.last > 0 ? [{ type: "run-slice", key, slice } as const] : []),
+    ...(skipped > 0
+      ? [
+          skippedFact(
+            part,
+            `${counted(skipped, "line")} of this transcript could not be understood`,
+          ),
+        ]
+      : []),
+  ];
+  const { identity, size } = stamp;
+  const bookmark: Bookmark =
+    next === null
+      ? { stamp: stamp.text, identity, size, offset, last, skipped: before, cwd, agent }
+      : { stamp: "", identity, size, offset: next, last: slice.last, skipped, cwd, agent };
+  const problem = noticeKey(part, "problems");
+  const batch = known
+    ? {
+        ...upsertBatch(factStore, part, facts),
+        removals: factStore.factOf(part, problem) ? [problem] : [],
+      }
+    : replaceBatch(factStore, part, facts);
+  return { batch: { ...batch, stamp: JSON.stringify(bookmark) }, more: next !== null };
+}

@@ -1,0 +1,337 @@
+import {
+  appendFileSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { transcriptWriter } from "@/demo/work/transcript";
+import { MASK } from "@/lib/text/mask";
+import { createAgent } from "@/testing/agent-folder";
+import { apiOn } from "@/testing/api";
+import { scratchFolder, watching } from "@/testing/watching";
+
+const START = Date.parse("2026-05-04T04:59:58Z");
+const SECRET = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+const RUNS_TABLE =
+  "CREATE TABLE deliberation_log (id INTEGER PRIMARY KEY, event_id, prompt, status, exit_code, error, cost, started_at)";
+
+function mesh() {
+  const [agent, projects] = [createAgent(scratchFolder(), "heron"), scratchFolder()];
+  const run = (session, more = {}) =>
+    transcriptWriter({ projects, cwd: agent.folder, session, startsAt: START, ...more });
+  async function watch(more = {}) {
+    const live = await watching(agent.folder, { transcripts: [projects], ...more });
+    const { call } = await apiOn(live.engine);
+    return {
+      ...live,
+      call,
+      usage: async (by = "agent") => (await call(`GET usage?by=${by}`)).json,
+    };
+  }
+  return { agent, projects, run, watch };
+}
+
+const linesOf = (file) =>
+  readFileSync(file, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+test("a model call counts once across its blocks, a fork and a subagent, and days are the agents'", async () => {
+  const { run, watch } = mesh();
+  const parent = run("tide");
+  parent.prompt("Read the gauge");
+  const starter = parent.call("Agent", { prompt: "Look" }, "Seen");
+  const [, first] = linesOf(parent.file);
+  parent.line({
+    ...first,
+    message: {
+      ...first.message,
+      content: [],
+      usage: { ...first.message.usage, output_tokens: 1200 },
+    },
+  });
+  parent.reply("Done");
+
+  const fork = run("fork", { startsAt: START + 3_600_000 });
+  for (const line of linesOf(parent.file)) fork.line({ ...line, sessionId: "fork" });
+  fork.prompt("Again");
+  fork.reply("Done again");
+
+  const helper = run("helper", { startsAt: START + 1500 });
+  helper.call("Bash", { command: "ls" }, "gauge.csv");
+  const subagents = parent.file.replace(".jsonl", "/subagents");
+  mkdirSync(subagents, { recursive: true });
+  renameSync(helper.file, join(subagents, "agent-1.jsonl"));
+  writeFileSync(join(subagents, "agent-1.meta.json"), JSON.stringify({ toolUseId: starter }));
+
+  const { usage, all, call } = await watch();
+  expect(await usage("day")).toMatchObject({
+    ...{
+      calls: 4,
+      inputTokens: 4000,
+      outputTokens: 1800,
+      cacheReadTokens: 50_000,
+      cacheWriteTokens: 16_000,
+      costUsd: 0.114,
+    },
+    groups: [
+      { key: "2026-05-03", calls: 2 },
+      { key: "2026-05-04", calls: 2 },
+    ],
+  });
+  expect((await usage("prompt")).groups).toMatchObject([
+    { key: "Read the gauge", calls: 3 },
+    { key: "Again", calls: 1 },
+  ]);
+  const runs = all("runs");
+  expect(runs).toMatchObject([
+    { sessionId: "fork", calls: 1, toolCalls: 0, at: "2026-05-04T06:00:03.000Z" },
+    {
+      sessionId: "tide",
+      agent: "heron",
+      calls: 3,
+      toolCalls: 2,
+      status: "completed",
+      changedNothing: true,
+    },
+  ]);
+  expect(
+    (await call(`GET runs/${runs[1].id}/timeline`)).json.steps.map(
+      ({ type, depth, call: tool }) => [tool?.tool ?? type, depth],
+    ),
+  ).toEqual([
+    ["prompt", 0],
+    ["Agent", 0],
+    ["Bash", 1],
+    ["reply", 0],
+  ]);
+});
+
+test("an unknown price is no data, unless a setting or the program gives one", async () => {
+  const { run, watch } = mesh();
+  const totals = (model, hasUnknownModelCost) => ({
+    type: "cost-state",
+    hasUnknownModelCost,
+    modelUsage: {
+      [model]: {
+        inputTokens: 1000,
+        outputTokens: 200,
+        cacheReadInputTokens: 10_000,
+        cacheCreationInputTokens: 4000,
+        costUSD: 0.5,
+      },
+    },
+  });
+  for (const model of ["guessed", "stated", "set"]) {
+    const writer = run(model, { model });
+    writer.reply("Done");
+    if (model !== "set") writer.line(totals(model, model === "guessed"));
+  }
+  const { usage } = await watch({
+    prices: { set: { input: 10, output: 0, cacheRead: 0, cacheWrite: 0 } },
+  });
+  expect(await usage("model")).toMatchObject({
+    costUsd: 0.51,
+    unpricedCalls: 1,
+    groups: [
+      { key: "stated", costUsd: 0.5 },
+      { key: "set", costUsd: 0.01 },
+      { key: "guessed", costUsd: null },
+    ],
+  });
+});
+
+test("a run is matched through a symlink, a subfolder and a worktree, and otherwise has no agent", async () => {
+  const { agent, run, watch } = mesh();
+  const [link, worktree] = [join(scratchFolder(), "link"), scratchFolder()];
+  symlinkSync(agent.folder, link);
+  writeFileSync(join(worktree, ".git"), `gitdir: ${agent.folder}/.git/worktrees/tides\n`);
+  const places = {
+    link,
+    below: join(agent.folder, "gone", "too"),
+    worktree,
+    other: `${agent.folder}-2`,
+  };
+  for (const [session, cwd] of Object.entries(places)) run(session, { cwd }).reply("Done");
+  const { all } = await watch();
+  expect(
+    Object.fromEntries(all("runs").map(({ sessionId, agent: name }) => [sessionId, name])),
+  ).toEqual({ link: "heron", below: "heron", worktree: "heron", other: null });
+});
+
+test("a transcript that grows, with broken lines and across slices, reads as it does whole", async () => {
+  const { run, watch } = mesh();
+  const live = await watch();
+  const writer = run("tide");
+  writer.prompt("Survey");
+  for (let n = 1; n <= 6; n++) {
+    writer.call("Bash", { command: `cat ${n}` }, "é".repeat(150_000));
+    if (n % 3 === 0) appendFileSync(writer.file, "{broken\r\n");
+    await expect.poll(() => live.all("runs")[0]?.toolCalls).toBe(n);
+  }
+  writer.reply("Done");
+  appendFileSync(writer.file, '{"type":"assistant","mess');
+  const fresh = await watch();
+  expect(fresh.all("runs")).toMatchObject([{ calls: 7, toolCalls: 6, status: "completed" }]);
+  await expect.poll(() => live.all("runs")).toEqual(fresh.all("runs"));
+  expect(live.all("skipped").map(({ reason }) => reason)).toContain(
+    "2 lines of this transcript could not be understood",
+  );
+});
+
+test("totals outlast the transcript's deletion, a restart and a new index", async () => {
+  const { run, watch } = mesh();
+  const writer = run("tide");
+  writer.call("Bash", { command: "ls" });
+  const first = await watch();
+  const before = await first.usage();
+  rmSync(writer.file);
+  await expect.poll(() => first.all("runs")[0]?.origins[0].table).toBe("run_totals");
+  expect(await first.usage()).toEqual(before);
+  first.stop();
+  const rebuilt = await watch({ dataDir: first.settings.dataDir, build: "another" });
+  expect(await rebuilt.usage()).toEqual({ ...before, calls: 1 });
+  expect(rebuilt.all("runs")).toMatchObject([{ calls: 1, changedNothing: null }]);
+});
+
+test.for([true, false])(
+  "a transcript joins the nearest row of its agent, whichever comes first (%s)",
+  async (rowsFirst) => {
+    const { agent, run, watch } = mesh();
+    agent.exec(RUNS_TABLE);
+    const row = (event_id, seconds, more = {}) => ({
+      event_id,
+      status: "completed",
+      cost: 2,
+      started_at: new Date(START + 1000 * seconds).toISOString(),
+      ...more,
+    });
+    const steps = [
+      () =>
+        agent.insert(
+          "deliberation_log",
+          row("a", -2, { status: "failed", exit_code: 1, error: "exit status 1" }),
+          row("b", 9),
+          row("c", 500),
+        ),
+      () => {
+        run("second", { startsAt: START + 10_000 }).reply("Done");
+        run("first").line({
+          type: "assistant",
+          isApiErrorMessage: true,
+          error: "billing_error",
+          message: { model: "<synthetic>", content: "No credit" },
+        });
+      },
+    ];
+    if (!rowsFirst) steps.reverse();
+    steps[0]();
+    const { all, call } = await watch();
+    const shownBefore = all("runs").map(({ id }) => id);
+    steps[1]();
+    await expect
+      .poll(() => all("runs").map(({ event, sessionId }) => [event, sessionId]))
+      .toEqual([
+        ["c", undefined],
+        ["b", "second"],
+        ["a", "first"],
+      ]);
+    expect(all("runs")[2]).toMatchObject({
+      failed: true,
+      error: "exit status 1: Billing error",
+      cost: 2,
+    });
+    for (const id of shownBefore) expect((await call(`GET runs/${id}`)).status).toBe(200);
+
+    agent.exec("DELETE FROM deliberation_log WHERE event_id = 'b'");
+    await expect
+      .poll(() => all("runs", "sessionId=second")[0])
+      .toMatchObject({ joined: false, event: null });
+  },
+);
+
+test("a transcript's text takes a key, on loopback too, and its secrets are masked", async () => {
+  const { run, watch } = mesh();
+  const writer = run("tide");
+  writer.prompt(`canary ${SECRET}`);
+  writer.call("Bash", { command: `echo canary ${SECRET}` }, `canary ${SECRET}`);
+  const { all, call, engine } = await watch();
+  const texts = [`runs/${all("runs")[0].id}/timeline`, "usage?by=prompt", "rules/preview"];
+  for (const path of texts) {
+    expect((await call(`GET ${path}`, undefined, null)).status, path).toBe(401);
+    expect(JSON.stringify((await call(`GET ${path}`)).json)).toContain(`canary ${MASK}`);
+  }
+  for (const table of ["tool_calls", "model_calls"])
+    expect((await call("POST sql", { sql: `SELECT * FROM ${table}` }, null)).status).toBe(403);
+  expect(
+    JSON.stringify([all("records"), engine.journal.sql.all("SELECT * FROM entries")]),
+  ).not.toContain("canary");
+  expect(JSON.stringify(engine.journal.sql.all("SELECT * FROM run_totals"))).not.toContain(SECRET);
+});
+
+test("a message, its claim and a decision lead to the call that wrote them, and back", async () => {
+  const { agent, run, watch } = mesh();
+  const file = agent.message("tides", "from-heron-001.json", {
+    subject: "Slack water",
+    claims: ["It is calm"],
+  });
+  agent.insert("decision_chain", { decision_key: "moor-north" });
+  const writer = run("tide");
+  writer.call("Bash", { command: `cat "${file}"` });
+  const wrote = writer.call("Write", { file_path: file, content: "{}" });
+  const decided = writer.call("Bash", {
+    command: `sqlite3 state.db "INSERT INTO decision_chain (decision_key) VALUES ('moor-north')"`,
+  });
+  const { all, call } = await watch();
+  for (const [kind, callId] of [
+    ["messages", wrote],
+    ["claims", wrote],
+    ["decisions", decided],
+  ])
+    expect((await call(`GET ${kind}/${all(kind)[0].id}/tool-calls`)).json.items).toMatchObject([
+      { callId },
+    ]);
+  const { steps } = (await call(`GET runs/${all("runs")[0].id}/timeline`)).json;
+  expect(steps.map((step) => step.call.wrote.map(({ title }) => title))).toEqual([
+    [],
+    ["Slack water"],
+    ["moor-north"],
+  ]);
+});
+
+test("a live run shows on its agent, keeps it from being stale, and feeds psychometrics and behaviour", async () => {
+  const { agent, run, watch } = mesh();
+  agent.heartbeat(new Date(START));
+  const ended = run("ended", { startsAt: Date.now() - 60_000 });
+  for (let n = 0; n < 2; n++) ended.call("Bash", { command: "npm test" }, "Exit code 1", true);
+  ended.reply("All tests pass.");
+  const going = run("going", { startsAt: Date.now() - 5000 });
+  going.call("Read", { file_path: "/a" }, null);
+  const { all, call } = await watch();
+  expect(all("agents")).toMatchObject([
+    {
+      status: "nominal",
+      runtime: null,
+      doing: { tool: "Read" },
+      reason: expect.stringMatching(/^Its transcript/),
+    },
+  ]);
+  const from = expect.stringContaining("transcript");
+  expect(all("psychometrics")[0].inputs).toMatchObject({
+    tool_calls: { value: 1, from },
+    context_pressure: { value: 0.015, from },
+    errors_last_hour: { value: 2, from },
+  });
+  expect((await call("GET behaviour")).json.findings.map(({ sign }) => sign)).toEqual(
+    expect.arrayContaining([
+      "A failing tool call repeated",
+      "Passing checks claimed, and not seen",
+    ]),
+  );
+});
