@@ -7,11 +7,11 @@ process.env.COMPOSITOR_SETTINGS = "";
 export default defineConfig({
   testDir: "e2e",
   testMatch: "*.spec.ts",
-  workers: 2,
-  fullyParallel: true,
+  // The product has time limits of its own, which a second browser on two cores can push it past.
+  workers: 1,
   forbidOnly: process.env.CI === "true",
   reporter: "list",
-  timeout: 90_000,
+  timeout: 180_000,
   expect: { timeout: 20_000 },
   use: {
     viewport: { width: 1440, height: 900 },

@@ -4,8 +4,11 @@ import { beat, rouse } from "./beat";
 import { createDemo, type Demo } from "./demo";
 import { seededRandom } from "./random";
 import { EVENTS_FILE } from "./seed/behaviour";
+import { startToolCalls } from "./work/tool-calls";
+import { TRANSCRIPTS } from "./work/transcript";
 
 const WAKE_POLL_MS = 100;
+const TOOL_CALL_MS = 5000;
 const SEED = 2900;
 const LIVE_ROWS_KEPT = 400;
 const Pace = z.coerce.number().min(1).max(1e9).default(3000);
@@ -25,13 +28,19 @@ function start(): void {
     random: seededRandom(SEED),
     liveRowsKept: LIVE_ROWS_KEPT,
   });
+  const toolCalls = startToolCalls(demo);
+  repeat(demo, toolCalls.step, () => TOOL_CALL_MS);
   repeat(demo, rouse, () => WAKE_POLL_MS);
   repeat(demo, beat, () => demo.random.decimal((pace * 2) / 3, (pace * 4) / 3));
 
   process.on("disconnect", () => process.exit());
-  // The message says that the mesh is ready, and names its event file.
+  // The message says that the mesh is ready, and says where its other files are.
   // The parent may have gone while the history was being written.
-  process.send?.(join(meshDir, EVENTS_FILE), (error: Error | null) => {
+  const places = {
+    events: [join(meshDir, EVENTS_FILE)],
+    transcripts: [join(meshDir, TRANSCRIPTS)],
+  };
+  process.send?.(places, (error: Error | null) => {
     if (error) process.exit();
   });
 }

@@ -137,7 +137,7 @@ test("tiers hold in every route, page and event, and only an operator can act", 
       const status = async (key) =>
         (await send(url + filled(path)[0], key, method, { sql: "SELECT 1" })).status;
       expect([await status(null), await status(viewer)], `${method} ${path}`).toEqual([401, 403]);
-      const [barred, who] = path.includes("/agent/")
+      const [barred, who] = /\/agent\/|^\/v1\//.test(path)
         ? [TOKEN, "an operator"]
         : [reporter, "a reporter"];
       expect(await status(barred), `${method} ${path} by ${who}`).toBe(403);

@@ -1,4 +1,5 @@
 import { spawn, spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:https";
@@ -62,7 +63,8 @@ async function checker(url) {
     const [method, written] = route.split(" ");
     const path = written.startsWith("/") ? written : `/api/v1/${written}`;
     const { requestBody, responses } = document.paths[path][method.toLowerCase()];
-    if (body && !refused) assertFits(requestBody.content["application/json"].schema, body, route);
+    if (body && requestBody && !refused)
+      assertFits(requestBody.content["application/json"].schema, body, route);
     const response = await fetch(
       `${url}${path.replace("{list}/", "messages/").replace(/\{\w+\}/, encodeURIComponent(id))}?${query}`,
       {
@@ -192,6 +194,23 @@ test("the OpenAPI document is valid, and fits real answers", async ({ serve }) =
   await call("POST directives", { body: { to: ["wren"], subject: "Report" } });
   await call("GET agent/directives", { key });
   await call("POST agents/{id}/naming", { id: "wren", body: { action: "retire" } });
+  await call("POST agent/checks", { key, body: { session: "tide", installedAt: null } });
+  const held = {
+    tool: "Bash",
+    input: {},
+    cwd: null,
+    session: "tide",
+    callId: "1",
+    ruleId: "1",
+    why: "",
+    matched: null,
+  };
+  await call("POST agent/held-calls", { key, body: { id: randomUUID(), call: held, seconds: 60 } });
+  for (const signal of ["traces", "logs"]) await call(`POST /v1/${signal}`, { key, body: {} });
+  const rule = await call("POST rules", { body: { tool: "Bash", action: "ask" } });
+  await call("DELETE rules/{id}", { id: rule.id });
+  await call("GET runs/{id}/timeline", { id: (await first("runs", "sessionId.missing=false")).id });
+  await call("GET {list}/{id}/tool-calls", { id: approval.messageId });
   await call("POST session", { key: "", body: { key } });
   await readEverything();
   await readEverything(key);
@@ -200,7 +219,7 @@ test("the OpenAPI document is valid, and fits real answers", async ({ serve }) =
   await call("DELETE keys/{name}", { id: "wren" });
   await call("GET agents", { key, refused: true });
 
-  // The rest need a failing delivery, an outside service, or a kind of record that the demo lacks.
+  // The rest need a failing delivery, a hook, an outside service, or a kind of record that the demo lacks.
   const unchecked = documented.filter(
     (route) => !called.has(route) && !/^GET \/api\/v1\/[\w-]+\/\{id\}$/.test(route),
   );
@@ -208,6 +227,7 @@ test("the OpenAPI document is valid, and fits real answers", async ({ serve }) =
     "POST /api/v1/deliveries/{id}/abandonment",
     "POST /api/v1/deliveries/{id}/retry",
     "POST /api/v1/psq-scoring",
+    "POST /api/v1/runs/{id}/words",
   ]);
 });
 

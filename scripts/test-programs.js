@@ -1,3 +1,4 @@
+import { installClaudeCode } from "./claude-code.js";
 import { installDebianPackages, unpackDebianPackages } from "./debian.js";
 import { findProgram } from "./find-program.js";
 
@@ -23,5 +24,6 @@ export function installTestPrograms() {
     programs.filter(({ name }) => !findProgram(name));
   installDebianPackages(missing(TOOLS).flatMap(({ debian }) => debian));
   unpackDebianPackages(missing(SERVERS).map(({ debian }) => debian));
-  return missing([...TOOLS, ...SERVERS]).map(({ name }) => name);
+  const names = missing([...TOOLS, ...SERVERS]).map(({ name }) => name);
+  return installClaudeCode() ? names : [...names, "Claude Code"];
 }

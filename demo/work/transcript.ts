@@ -5,13 +5,14 @@ export const TRANSCRIPTS = ".transcripts";
 
 const MODEL = "claude-sonnet-4-6";
 
-/** Writes a fictional run in the format of Claude Code's transcripts, a second to each line. */
+/** Writes a fictional run in the format of Claude Code's transcripts. */
 export interface TranscriptWriter {
   file: string;
   /** Appends any line, with the fields that every line has. */
   line: (fields: object) => void;
   prompt: (text: string) => void;
   reply: (text: string) => void;
+  result: (callId: string, text: string, failed?: boolean) => void;
   /** A tool call and, unless `result` is null, its result. Returns the call's id. */
   call: (tool: string, input: object, result?: string | null, failed?: boolean) => string;
 }
@@ -22,6 +23,8 @@ export interface TranscriptPlace {
   session: string;
   startsAt: number;
   model?: string;
+  /** Gives each line its time. Without it, the lines are a second apart. */
+  clock?: () => number;
 }
 
 export function transcriptWriter({
@@ -36,7 +39,7 @@ export function transcriptWriter({
   let [lines, calls] = [0, 0];
 
   function line(fields: object): void {
-    const timestamp = new Date(startsAt + 1000 * lines++).toISOString();
+    const timestamp = new Date(clock?.() ?? startsAt + 1000 * lines++).toISOString();
     appendFileSync(
       file,
       `${JSON.stringify({ isSidechain: false, sessionId: session, cwd, timestamp, ...fields })}\n`,
@@ -65,16 +68,21 @@ export function transcriptWriter({
     });
   }
 
+  function result(callId: string, text: string, failed = false): void {
+    const content = [{ type: "tool_result", tool_use_id: callId, content: text, is_error: failed }];
+    line({ type: "user", message: { role: "user", content } });
+  }
+
   return {
     file,
+    result,
     line,
     prompt: (content) => line({ type: "user", message: { role: "user", content } }),
     reply: (text) => answer({ type: "text", text }, "end_turn"),
-    call(name, input, result = "", failed = false) {
+    call(name, input, text = "", failed = false) {
       const id = `toolu_${session}_${calls + 1}`;
       answer({ type: "tool_use", id, name, input }, "tool_use");
-      const content = [{ type: "tool_result", tool_use_id: id, content: result, is_error: failed }];
-      if (result !== null) line({ type: "user", message: { role: "user", content } });
+      if (text !== null) result(id, text, failed);
       return id;
     },
   };

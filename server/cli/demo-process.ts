@@ -6,6 +6,7 @@ export interface DemoPlaces {
   paths: string[];
   runDir: string;
   events: string[];
+  transcripts: string[];
 }
 
 const MARKER = "this-is-the-demo";
@@ -39,11 +40,11 @@ export async function startDemo(script: URL, folder: string): Promise<DemoPlaces
   for (const each of [meshDir, runDir]) mkdirSync(each);
 
   const child = fork(script, [meshDir, runDir]);
-  const eventsFile = await new Promise<string>((resolve, reject) => {
+  const files = await new Promise<Pick<DemoPlaces, "events" | "transcripts">>((resolve, reject) => {
     child.once("message", resolve).once("error", reject);
     child.once("exit", () => {
       reject(new Error("The demo's agents stopped before they were ready."));
     });
   });
-  return { paths: [meshDir], runDir, events: [eventsFile] };
+  return { paths: [meshDir], runDir, ...files };
 }

@@ -23,6 +23,9 @@ export async function nextPages(root: string, httpServer: Server): Promise<Pages
   });
   const { default: next } = await import("next");
   const app = next({ dir: root, dev, httpServer, quiet: !dev });
-  await app.prepare();
+  // Even when quiet, Next says how long its settings took to load.
+  const { log } = console;
+  if (!dev) console.log = (): void => undefined;
+  await app.prepare().finally(() => (console.log = log));
   return app.getRequestHandler();
 }

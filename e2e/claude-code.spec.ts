@@ -1,0 +1,178 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "@playwright/test";
+import { CLAUDE_CODE } from "@/scripts/claude-code.js";
+import { root } from "@/scripts/root.js";
+import { createAgent } from "@/testing/agent-folder";
+import { startClaudeCode } from "./support/claude-code";
+import { test as base } from "./support/fixtures";
+import { command, panel, rowsOf, signIn, visit } from "./support/operator";
+
+const test = base.extend({
+  claude: async ({ scratch }, provide) => {
+    base.skip(!existsSync(CLAUDE_CODE), "Claude Code is not installed.");
+    const claude = await startClaudeCode(join(scratch, "home"));
+    await provide(claude);
+    claude.close();
+  },
+});
+
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const bash = (line) => ({ tool: "Bash", input: { command: line } });
+const prompted = (tools, prompt) => [
+  "-p",
+  "--allowedTools",
+  tools,
+  "--output-format",
+  "json",
+  prompt,
+];
+
+async function openRequest(page, url, subject) {
+  await visit(page, `${url}/operations/inbox`);
+  await page.getByRole("link", { name: subject }).first().click();
+}
+
+test("Claude Code is seen live, held, edited, denied, spoken to, paused and costed", async ({
+  page,
+  serve,
+  scratch,
+  claude,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  const compositor = await serve({
+    paths: [agent.folder],
+    args: ["--transcripts", claude.transcripts],
+  });
+  const { url } = compositor;
+  const key = command(compositor, "keys", "add", "heron", "--role", "reporter").output;
+  execFileSync(process.execPath, [
+    join(root, "dist/cli.js"),
+    "hook",
+    "install",
+    agent.folder,
+    "--url",
+    url,
+    "--key",
+    key,
+  ]);
+  const made = () =>
+    readdirSync(agent.folder)
+      .filter((name) => name.endsWith(".txt"))
+      .sort();
+
+  await signIn(page, compositor, "/operations/rules");
+  await page.getByLabel("Command or path").fill("touch *");
+  await button(page, "Add the rule").click();
+  await expect(rowsOf(panel(page, "Rules"))).toHaveText([/Ask before Bash: touch \*/]);
+
+  const running = claude.run(agent.folder, prompted("Bash,Write", "Tidy the survey"), [
+    {
+      tool: "Write",
+      input: { file_path: join(agent.folder, "free.txt"), content: "slack water\n" },
+    },
+    ...[
+      "cd . && touch asked.txt",
+      "touch denied.txt",
+      "touch like-1.txt",
+      "touch like-2.txt",
+      "touch paused.txt",
+    ].map(bash),
+  ]);
+
+  await openRequest(page, url, "Bash: cd . && touch asked.txt");
+  await expect(panel(page, "The steps that led to it")).toContainText("Tidy the survey");
+  await button(page, "Edit it").click();
+  await page.getByRole("textbox", { name: "Command" }).fill("touch edited.txt");
+  await button(page, "Run this instead").click();
+  await expect.poll(made).toEqual(["edited.txt", "free.txt"]);
+
+  await visit(page, url);
+  const card = page.getByRole("article", { name: "heron" });
+  await expect(card).toContainText(/Rules\s*enforced/);
+  await card.getByRole("link", { name: /calling Bash/ }).click();
+  const steps = page.getByRole("list", { name: "Steps" });
+  await expect(steps).toContainText(
+    /edited by a hook.*touch edited.txt.*no result yet.*touch denied.txt/,
+  );
+  await steps.getByText(/free.txt$/).click();
+  await expect(page.getByLabel("Changes")).toHaveText("+ slack water");
+  await page.getByLabel("Your words").fill("Mind the north gauge");
+  await button(page, "Send into the run").click();
+  await expect(panel(page, "Say something")).toContainText("Not passed on");
+  const runPage = page.url();
+
+  await openRequest(page, url, "Bash: touch denied.txt");
+  await page.getByRole("button", { name: "Deny" }).click();
+  await page.getByLabel("Reason").fill("That file is not needed");
+  await expect(button(page, "Confirm denial")).toBeEnabled();
+  await button(page, "Confirm denial").click();
+  await expect.poll(() => claude.requests.at(-1)).toMatch(/That file is not needed/);
+  expect(claude.requests.at(-1)).toContain("Mind the north gauge");
+
+  await openRequest(page, url, "Bash: touch like-1.txt");
+  await button(page, "Allow its like").click();
+  await page.getByLabel("Calls that match").fill("touch like-*");
+  await button(page, "Approve, and allow its like").click();
+  await expect.poll(made).toContain("like-2.txt");
+
+  await visit(page, `${url}/?breaker=mesh`);
+  await button(page, "Pause the mesh").click();
+  const { total_cost_usd: cost } = JSON.parse(await running);
+  expect([made(), claude.requests.length]).toEqual([
+    ["edited.txt", "free.txt", "like-1.txt", "like-2.txt"],
+    6,
+  ]);
+
+  await visit(page, runPage);
+  await expect(page.getByRole("link", { name: /Cost/ })).toContainText(`$${cost.toFixed(2)}`);
+  await page.getByLabel("Search the steps").fill("north gauge");
+  await expect(steps.getByRole("listitem")).toHaveText([/From a hook/]);
+  const usage = await (await fetch(`${url}/api/v1/usage?by=run`)).json();
+  expect([usage.calls, usage.costUsd]).toEqual([6, expect.closeTo(cost, 6)]);
+  await visit(page, `${url}/operations/runs`);
+  await expect(panel(page, "Dollars")).toContainText(`$${cost.toFixed(2)} for 6 model calls`);
+
+  // The last thing that the hook heard was the pause, which holds while the server is down.
+  await page.goto("about:blank");
+  await compositor.stop();
+  await claude.run(agent.folder, prompted("Bash", "Go on"), [bash("echo > offline.txt")]);
+  expect(made()).not.toContain("offline.txt");
+});
+
+test("the manual's MCP command lets Claude Code ask for approval", async ({
+  page,
+  serve,
+  scratch,
+  claude,
+}) => {
+  const compositor = await serve({ args: ["--no-demo"] });
+  const key = command(compositor, "keys", "add", "wren", "--role", "reporter").output;
+  const add = [
+    "mcp",
+    "add",
+    "--transport",
+    "http",
+    "compositor",
+    `${compositor.url}/mcp`,
+    "--header",
+    `Authorization: Bearer ${key}`,
+  ];
+  expect(await claude.run(scratch, add)).toContain("Added");
+  const running = claude.run(scratch, prompted("mcp__compositor", "Release version 2.1"), [
+    {
+      tool: "mcp__compositor__request_approval",
+      input: { id: "release", subject: "Release version 2.1" },
+    },
+    { tool: "mcp__compositor__await_verdict", input: { id: "release" } },
+  ]);
+
+  await signIn(page, compositor);
+  await openRequest(page, compositor.url, "Release version 2.1");
+  await page.getByRole("button", { name: "Approve" }).click();
+  await expect(button(page, "Confirm approval")).toBeEnabled();
+  await button(page, "Confirm approval").click();
+  await running;
+  expect(claude.requests.at(-1)).toMatch(/status\\":\s*\\"approved/);
+});
