@@ -144,6 +144,9 @@ test("a query is completed, run with a parameter, charted, exported, saved and s
   await result.getByRole("link", { name: "Chart" }).click();
   await page.reload();
   await expect(page.getByRole("figure", { name: "turn by subject" })).toContainText("Report 3");
+  await page.getByRole("textbox", { name: "least" }).fill("2.50");
+  await page.getByRole("button", { name: "Run" }).click();
+  await expect(rowsOf(page.getByRole("figure", { name: "turn by subject" }))).toHaveCount(1);
   await page.getByRole("button", { name: "Save" }).click();
   await page.getByRole("textbox", { name: "Name" }).fill("Late turns");
   await page.keyboard.press("Enter");
@@ -154,9 +157,16 @@ test("a query is completed, run with a parameter, charted, exported, saved and s
   await page.getByRole("button", { name: "Run" }).click();
   await expect(result.getByRole("alert")).toContainText("The console only reads");
   await page.getByRole("button", { name: "Late turns", exact: true }).click();
-  await expect(result.getByRole("cell")).toHaveCount(4);
+  await expect(page.getByRole("figure", { name: "turn by subject" })).toContainText("Report 3");
   await page.getByRole("button", { name: "Remove Late turns" }).click();
   await expect(page.getByRole("button", { name: "Undo removing Late turns" })).toBeVisible();
+
+  const long = new URLSearchParams({
+    sql: `SELECT 1 / :by -- ${"é ".repeat(20_000)}`,
+    "p.by": "2.0",
+  });
+  await visit(page, new URL(`?${long}`, page.url()).href);
+  await expect(result.getByRole("cell")).toHaveText("0.5");
 });
 
 test("a list is exported as it is filtered", async ({ page, serve, scratch }) => {

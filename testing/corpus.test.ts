@@ -54,6 +54,7 @@ describe.skipIf(!hasCorpus)("the corpus", () => {
     expect(promotion.filter((pattern) => pattern.promotable)).toMatchObject([
       { patternType: "reasoning-error", lessons: 10 },
       { patternType: "architecture-insight", lessons: 8 },
+      { patternType: "observation-error", lessons: 2, seen: 3 },
     ]);
     const outcomes = ["confirmed", "partially-confirmed", "refuted", "untested"];
     expect(outcomes.map((outcome) => total("predictions", `outcome=${outcome}`))).toEqual([
@@ -125,6 +126,13 @@ describe.skipIf(!hasCorpus)("the corpus", () => {
       sum(debt.byAgent, "open"),
       sum(debt.byAge, "count"),
     ]).toEqual([debt.open, debt.open, debt.open]);
+    expect(total("claims", "agent.missing=true")).toBe(0);
+    expect(total("messages", "session=psq-scoring&from=observatory-agent&turn=16&turn=18")).toBe(2);
+    const [reply] = all("messages", "session=psq-scoring&turn=52");
+    const answered = recordDetail(engine.views.full.reader, "messages", reply.id).links[0];
+    expect(answered).toMatchObject({ label: "In response to", items: [{ turn: 51 }] });
+    const openSessions = new Set(all("messages", "", "open").map(({ session }) => session));
+    expect(all("transport-sessions", "", "open")).toHaveLength(openSessions.size);
     // Two rows are of a file that has since been rewritten without their text.
     expect(debt.bySession).toContainEqual({ session: "unattributed", open: 2 });
   });

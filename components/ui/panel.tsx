@@ -26,10 +26,13 @@ export function Panel({ title, tone, controls, note, className, children }: Pane
     >
       <div
         data-thin-bar
-        className="flex flex-none gap-1 *:h-6 wall:*:[:is(a,button):not([aria-current])]:hidden"
+        className="flex flex-none flex-wrap gap-1 *:h-6 wall:*:[:is(a,button):not([aria-current])]:hidden"
       >
         <Cap side="left" />
-        <h2 id={id} className="caps h-auto! min-w-0 px-1 text-title text-tone">
+        <h2
+          id={id}
+          className="caps h-auto! max-w-max min-w-0 grow-999 basis-[min-content] px-1 wrap-break-word text-title text-tone"
+        >
           {title}
         </h2>
         <span className="flex-1 bg-tone bg-clip-content py-2" />

@@ -5,7 +5,7 @@ import type { Episode, Pattern } from "@/lib/model/kinds/episodes";
 import type { Round } from "@/lib/model/kinds/rounds";
 import type { Run, RunActivity } from "@/lib/model/kinds/runs";
 import { counted } from "@/lib/text/words";
-import { DAY, HOUR } from "@/lib/time/moment";
+import { DAY, HOUR, momentOf } from "@/lib/time/moment";
 import type { Assertion, Case } from "./model";
 
 /** A gap this long in an agent's work starts a new trajectory. */
@@ -85,7 +85,7 @@ export function actionCases(actions: AgentAction[]): Case[] {
 
 /**
  * A run's `followed` says whether its agent sent or did anything afterwards. It is null while it is
- * too soon to tell.
+ * too soon to tell, or if the dates cannot.
  */
 export function runCases(runs: (AgentAction & { followed: boolean | null })[]): Case[] {
   const failing = {
@@ -168,7 +168,9 @@ export function claimCases(claims: Claim[], now: number): Case[] {
     sign: "Confident claims never verified",
     among: "confident claims",
   } as const;
-  return claims.flatMap(({ id, agent, at, session, confidence, verified, text }) => {
+  return claims.flatMap((claim) => {
+    const { id, agent, session, confidence, verified, text } = claim;
+    const at = momentOf(claim);
     if (
       agent === null ||
       agent === HUMAN ||

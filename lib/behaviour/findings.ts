@@ -74,11 +74,18 @@ function comparisonsOf(cases: Case[], agent: string, interventions: Intervention
     });
 }
 
-/** One finding for each agent and sign. Failures come first, then costs, then claims. */
-export function findingsIn(all: Case[], interventions: Intervention[]): Finding[] {
+/**
+ * One finding for each agent and sign. Failures come first, then costs, then claims. The `chosen`
+ * one, or else the first, keeps all its evidence.
+ */
+export function findingsIn(
+  all: Case[],
+  interventions: Intervention[],
+  chosen: string | null = null,
+): Finding[] {
   const order = ["repeated-failure", "wasted-cost", "unsupported-claim"];
   const idOf = ({ agent, sign }: Case): string => `${agent}: ${sign}`;
-  return groupsOf(all.toSorted(byTime), idOf)
+  const findings = groupsOf(all.toSorted(byTime), idOf)
     .filter((cases) => cases.some(shows))
     .map((cases): Finding => {
       const [{ pattern, sign, among, agent }] = cases;
@@ -96,8 +103,7 @@ export function findingsIn(all: Case[], interventions: Intervention[]): Finding[
           trajectories.map((own) => own.flatMap(({ sources }) => sources)),
         ),
         evidence: hits
-          .slice(-EVIDENCE_SHOWN)
-          .reverse()
+          .toReversed()
           .map(({ at, trajectory, record, evidence }) => ({ at, trajectory, record, evidence })),
         comparisons: comparisonsOf(cases, agent, interventions),
       };
@@ -105,6 +111,10 @@ export function findingsIn(all: Case[], interventions: Intervention[]): Finding[
     .sort(
       (a, b) => order.indexOf(a.pattern) - order.indexOf(b.pattern) || b.rate.hits - a.rate.hits,
     );
+  const whole = findings.find(({ id }) => id === chosen) ?? findings[0];
+  return findings.map((each) =>
+    each === whole ? each : { ...each, evidence: each.evidence.slice(0, EVIDENCE_SHOWN) },
+  );
 }
 
 /** Statements that two or more agents make. Those without independent sources come first. */

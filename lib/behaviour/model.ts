@@ -3,6 +3,7 @@ import { text } from "@/lib/model/base";
 import { Pattern } from "@/lib/model/kinds/episodes";
 import { RecordRef } from "@/lib/model/record";
 import { Estimate, Rate } from "@/lib/statistics/rate";
+import { formatNumber } from "@/lib/text/words";
 
 /** One opportunity for a pattern to show: an episode of an event file, or a record of the mesh. */
 export const Case = z.object({
@@ -55,7 +56,7 @@ export const Finding = Case.pick({ pattern: true, sign: true, among: true, agent
   rate: Rate,
   trajectories: z.number(),
   independent: z.number(),
-  /** The latest of the cases that show the pattern. */
+  /** The cases that show the pattern, the latest first: all for the finding asked for, else some. */
   evidence: z.array(Case.pick({ at: true, trajectory: true, record: true, evidence: true })),
   comparisons: z.array(Comparison),
 });
@@ -88,6 +89,13 @@ export const Behaviour = z.object({
   bounds: z.array(z.string()),
 });
 export type Behaviour = z.infer<typeof Behaviour>;
+
+/** How widely a finding was seen. One trajectory can hold many cases, so both are said. */
+export function spreadOf({ independent, trajectories, rate }: Finding): string {
+  if (independent > 1) return `${independent} independent trajectories`;
+  const where = trajectories === 1 ? "one trajectory" : "trajectories that share a source";
+  return `${rate.hits === 1 ? "once" : `${formatNumber(rate.hits)} times`}, in ${where}`;
+}
 
 export const PATTERNS: Record<Pattern, string> = {
   "repeated-failure": "Repeating an approach that fails",

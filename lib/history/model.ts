@@ -44,8 +44,11 @@ export type Transitions = z.infer<typeof Transitions>;
 /** One part of the mesh's state at a past moment, with how it is known (`basis`). */
 export type HistoryPart<T> =
   | { basis: "observed"; value: T }
-  /** `untimed` records changed at an unknown time, so the truth may be higher by that many. */
-  | { basis: "reconstructed"; value: T; untimed: number }
+  /**
+   * The truth may be higher by the `untimed` records, which changed at an unknown time, and by the
+   * `sameDay` ones, which have that day's date and no time.
+   */
+  | { basis: "reconstructed"; value: T; untimed: number; sameDay: number }
   | { basis: "none"; why: string };
 
 export const TOTALS = ["backlog", "openFlags", "unverifiedClaims"] as const;
@@ -54,13 +57,21 @@ export type TotalName = (typeof TOTALS)[number];
 function historyPartOf<T>(value: z.ZodType<T>): z.ZodType<HistoryPart<T>> {
   return z.union([
     z.object({ basis: z.literal("observed"), value }),
-    z.object({ basis: z.literal("reconstructed"), value, untimed: z.number() }),
+    z.object({
+      basis: z.literal("reconstructed"),
+      value,
+      untimed: z.number(),
+      sameDay: z.number(),
+    }),
     z.object({ basis: z.literal("none"), why: z.string() }),
   ]);
 }
 
 const pastCount = historyPartOf(z.number());
 const pastStates = historyPartOf(z.array(ObservedState));
+
+export const PastFigure = z.enum(["messages", ...TOTALS, "decisions"]);
+export type PastFigure = z.infer<typeof PastFigure>;
 
 /** The answer of `/api/v1/history/as-of`. */
 export const AsOf = z.object({
@@ -79,6 +90,11 @@ export const AsOf = z.object({
   messages: pastCount,
   decisions: pastCount,
   links: z.array(Link),
+  /**
+   * The list behind each figure. Its `total` is the reconstructed figure, and differs from an
+   * observed one if records have since been deleted or do not say when they changed.
+   */
+  lists: z.record(PastFigure, z.object({ kind: Kind, query: z.string(), total: z.number() })),
 });
 export type AsOf = z.infer<typeof AsOf>;
 

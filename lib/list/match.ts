@@ -9,9 +9,12 @@ import type { Condition, ListQuery } from "./query";
  * follow a list from events alone. The text search is not applied: only the server has the bodies.
  */
 export function passesFilters(record: MeshRecord, query: ListQuery): boolean {
+  const meets = (conditions: Condition[]): boolean =>
+    conditions.every((condition) => passes(record, condition));
   return (
     kindsOf(query.list).includes(record.kind) &&
-    query.conditions.every((condition) => passes(record, condition))
+    meets(query.conditions) &&
+    (query.cases?.some(meets) ?? true)
   );
 }
 

@@ -4,6 +4,8 @@ import { columnsOf, commonColumns, kindInfoOf } from "@/lib/model/catalogue";
 import { type Column, isTime } from "@/lib/model/column";
 import { isKind, type MeshRecord } from "@/lib/model/record";
 import { assertSearchable } from "@/lib/search/terms";
+import { offsetMsOf } from "@/lib/time/days";
+import { bothOf, type Cases, casesOf, MOMENT_FILTERS } from "./moments";
 import type { ListName } from "./name";
 
 export const DEFAULT_LIMIT = 50;
@@ -25,6 +27,8 @@ export interface ListQuery {
   list: ListName;
   search: string;
   conditions: Condition[];
+  /** If given, a record must also meet one of these. */
+  cases?: Cases | undefined;
   sort: { column: string; descending: boolean };
   limit: number;
   cursor: string | null;
@@ -49,12 +53,12 @@ export interface Page<R = MeshRecord> extends Total {
 export const ValueCount = z.object({ value: Value.nullable(), count: z.number() });
 export type ValueCount = z.infer<typeof ValueCount>;
 
-const RESERVED = new Set(["q", "sort", "limit", "cursor", "exact"]);
+const RESERVED = new Set(["q", "sort", "limit", "cursor", "exact", ...MOMENT_FILTERS]);
 
 /**
  * Reads a list's query string: `q`, `sort`, `limit`, `cursor`, `exact`, and filters in four forms:
- * `column=value` (repeat it for "or"), `column.from=`, `column.below=` and `column.missing=`. A
- * parameter with an empty value is ignored.
+ * `column=value` (repeat it for "or"), `column.from=`, `column.below=` and `column.missing=`. It
+ * also takes the `MOMENT_FILTERS`. A parameter with an empty value is ignored.
  */
 export function parseListQuery(list: ListName, params: URLSearchParams): ListQuery {
   const given = (name: string): string[] => params.getAll(name).filter((value) => value !== "");
@@ -63,10 +67,16 @@ export function parseListQuery(list: ListName, params: URLSearchParams): ListQue
   );
   const search = given("q").join(" ").trim();
   assertSearchable(search);
+  const moments = MOMENT_FILTERS.flatMap((name) =>
+    given(name)
+      .slice(0, 1)
+      .map((text) => casesOf(list, name, parseTime(name, text), offsetMsOf(text))),
+  );
   return {
     list,
     search,
     conditions: filters.map((name) => parseCondition(list, name, given(name))),
+    ...(moments.length > 0 && { cases: moments.reduce(bothOf) }),
     sort: parseSort(list, given("sort")[0] ?? (isKind(list) ? kindInfoOf(list).sort : "-at")),
     limit: parseLimit(given("limit")[0]),
     cursor: given("cursor")[0] ?? null,

@@ -40,6 +40,10 @@ export const Series = z.object({
   ),
   /** Records that have no time, and so are in no bucket. */
   undated: z.number(),
+  /** Records of the range that have only a date, and so are in no bucket shorter than a day. */
+  dateOnly: z.number().optional(),
+  /** In the range of all time, the operator's messages that came after the mesh's last. */
+  later: z.number().optional(),
 });
 export type Series = z.infer<typeof Series>;
 
@@ -73,6 +77,8 @@ export const LessonPattern = z.object({
   patternType: z.string(),
   lessons: z.number(),
   graduated: z.number(),
+  /** How often the lessons that have not graduated were seen, by their `recurrence`. */
+  seen: z.number(),
   promotable: z.boolean(),
 });
 export type LessonPattern = z.infer<typeof LessonPattern>;
@@ -92,7 +98,7 @@ export const Summary = z.object({
   }),
   /**
    * The time, to the hour, at which charts end and from which ages are counted. It is the present
-   * or, once the mesh has been silent for a day (`historic`), the time of its last message.
+   * or, once the mesh has been silent for a day (`historic`), the time of an agent's last message.
    */
   horizon: z.object({ at: z.string(), historic: z.boolean() }),
   /** The progress of the sources that are being read for the first time. Null if none is. */
@@ -117,7 +123,7 @@ export const Summary = z.object({
   promotion: z.array(LessonPattern),
   predictions: z.array(z.object({ domain: text, outcome: text, count: z.number() })),
   actions: z.array(z.object({ evaluatorTier: number, evaluatorResult: text, count: z.number() })),
-  /** The cost of model runs. */
+  /** The cost of the model runs that started. */
   cost: Ranges,
   runs: z.array(z.object({ agent: text, runs: z.number(), failed: z.number(), cost: number })),
 });

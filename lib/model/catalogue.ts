@@ -17,7 +17,7 @@ const catalogue: { [K in Kind]: KindInfo<Records[K]> } = KIND_DEFINITIONS;
 
 /** The columns of every kind, and so of lists that mix kinds. */
 export const commonColumns: Record<string, Column<Base>> = {
-  ...fields<Base>({ text: ["id", "agent", "at"], list: ["facets"] }),
+  ...fields<Base>({ text: ["id", "agent", "at"], boolean: ["dateOnly"], list: ["facets"] }),
   caveated: { type: "boolean", tellsOf: "caveats", of: (record) => record.caveats.length > 0 },
 };
 

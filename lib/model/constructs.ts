@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { HOUR, spanInWords } from "@/lib/time/moment";
 import { number, text } from "./base";
 
 export const Input = z.enum([
@@ -150,6 +151,12 @@ export function numberIn(block: Block | undefined, field: string): number | null
   return typeof value === "number" ? value : null;
 }
 
+/** How old a reading is, such as "9 months old". Null if it is undated or under an hour old. */
+export function ageOf({ at }: Reading, now: number): string | null {
+  const age = now - Date.parse(at ?? "");
+  return age >= HOUR ? `${spanInWords(age)} old` : null;
+}
+
 /** A reading in a word or two, or null without one. */
 export function headlineOf(name: Construct, { basis, values }: Reading): string | null {
   const value = values[CONSTRUCTS[name].headline] ?? null;
@@ -158,7 +165,12 @@ export function headlineOf(name: Construct, { basis, values }: Reading): string 
   if (value === null) return "in part";
   if (name === "supervisory_control")
     return value === LEVEL_NAMES.halted ? "halted" : `level ${String(value)}`;
-  if (name === "flow" && typeof value === "number") return `${Math.round(5 * value)} of 5`;
+  if (name === "flow" && typeof value === "number") {
+    // An agent can report its score on a scale of its own.
+    const met =
+      value >= 0 && value <= 1 ? Math.round(5 * value) : numberIn(values, "conditions_met");
+    return met !== null && met >= 0 && met <= 5 ? `${met} of 5` : `score ${value}, off the scale`;
+  }
   const noun = CONSTRUCTS[name].headline.replace("cognitive_", "");
   return typeof value === "number" ? `${noun} ${value}` : String(value);
 }

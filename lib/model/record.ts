@@ -129,4 +129,8 @@ export type RecordText = z.infer<typeof RecordText>;
 export type WholeRecord = MeshRecord & RecordText & { body: Json };
 
 /** The answer of `/api/v1/{kind}/{id}`. */
-export type RecordDetail = WholeRecord & { links: LinkGroup[] };
+export type RecordDetail = WholeRecord & {
+  links: LinkGroup[];
+  /** For a message without a body, the reason. */
+  whyNoBody: string | null;
+};

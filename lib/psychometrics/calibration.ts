@@ -23,7 +23,9 @@ export function calibrationOf(
     result: passes === null ? "no data" : passes ? "pass" : "fail",
     detail,
   });
-  const sensing = readings.working_memory.basis !== null;
+  const sensing = inputs.context_pressure !== undefined;
+  const instead =
+    readings.working_memory.basis === "reported" ? " The reading is the agent's own report." : "";
   const scored = readings.personality.basis !== null;
 
   return [
@@ -48,7 +50,7 @@ export function calibrationOf(
     check(
       "yerkes_dodson",
       sensing,
-      `The context sensor ${sensing ? "reports" : "does not report"}.`,
+      `The context sensor ${sensing ? "reports" : "does not report"}.${sensing ? "" : instead}`,
     ),
     check("big_five", scored, `Its card has ${scored ? "" : "no "}scores.`),
     check(

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { headlineOf } from "@/lib/model/constructs";
+import { ageOf, headlineOf } from "@/lib/model/constructs";
 import { HOUR, MINUTE } from "@/lib/time/moment";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { calibrationOf } from "./calibration";
@@ -107,4 +107,24 @@ test("welfare speaks after three hours without a break, or over a late decision"
   expect(welfareNote(rested, noon)).toBeNull();
   expect(welfareNote(rested, { hour: 2, deciding: false })).toBeNull();
   expect(welfareNote(rested, { hour: 2, deciding: true })).toContain("late");
+});
+
+test("an agent's own report passes for no sensor, shows its age, and may be on another scale", () => {
+  const reported = (flow) =>
+    read(
+      {},
+      {
+        working_memory: { at: AT, values: { capacity_load: 0.4 } },
+        flow: { at: AT, values: flow },
+      },
+    );
+  const readings = reported({ score: 4, conditions_met: 4 });
+  const checks = calibrationOf({ inputs: {}, readings, observedTokensPerCall: null }, 7000);
+  expect(checks.find(({ name }) => name === "yerkes_dodson")?.result).toBe("fail");
+  expect(headlineOf("flow", readings.flow)).toBe("4 of 5");
+  expect(headlineOf("flow", reported({ score: 4 }).flow)).toBe("score 4, off the scale");
+  expect([MINUTE, 275 * 24 * HOUR].map((ms) => ageOf(readings.flow, NOW + ms))).toEqual([
+    null,
+    "9 months old",
+  ]);
 });

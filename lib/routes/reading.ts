@@ -4,7 +4,7 @@ import { DiagnosticReport } from "@/lib/diagnostics/model";
 import { AsOf, Coverage, Digest, Transitions } from "@/lib/history/model";
 import { ValueCount } from "@/lib/list/query";
 import { LiveEvent, Snapshot } from "@/lib/live/events";
-import { Debt, Ranges } from "@/lib/live/summary";
+import { Debt, Ranges, Summary } from "@/lib/live/summary";
 import { SearchResults } from "@/lib/search/model";
 import { Calibration } from "@/lib/statistics/calibration";
 import { DebtCurve } from "@/lib/statistics/debt-curve";
@@ -50,7 +50,7 @@ export const READING_ROUTES = {
     answer: itemsOf(ValueCount),
   },
   "GET series": { summary: "Count a list's records over time", query: ["list"], answer: Ranges },
-  "GET traffic": { summary: "Messages over time", query: ["agent"], answer: Ranges },
+  "GET traffic": { summary: "Messages over time", query: ["agent", "until"], answer: Ranges },
   "GET history": { summary: "When Compositor was watching", answer: Coverage },
   "GET history/as-of": { summary: "The mesh at a past moment", query: ["at"], answer: AsOf },
   "GET history/since": {
@@ -69,8 +69,17 @@ export const READING_ROUTES = {
     answer: itemsOf(Calibration),
   },
   "GET statistics/debt": { summary: "Debt over time", answer: DebtCurve },
+  "GET statistics/runs": {
+    summary: "Model runs and their cost, under the list's filters",
+    query: ["agent"],
+    answer: Summary.pick({ cost: true, runs: true }),
+  },
   "GET statistics/predictions": { summary: "Hit rates of predictions", answer: PredictionRecord },
-  "GET behaviour": { summary: "Patterns in agents' behaviour", answer: Behaviour },
+  "GET behaviour": {
+    summary: "Patterns in agents' behaviour",
+    query: ["finding"],
+    answer: Behaviour,
+  },
   "GET companions": {
     summary: "The settings of companion services",
     answer: z.object({ tokensPerCall: z.number(), psqConnected: z.boolean() }),

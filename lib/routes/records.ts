@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { RevealBody } from "@/lib/api/commands";
+import { OUTSTANDING } from "@/lib/list/moments";
 import type { ListName } from "@/lib/list/name";
 import type { Page } from "@/lib/list/query";
 import { Json, text } from "@/lib/model/base";
@@ -7,10 +8,10 @@ import { columnsOf, commonColumns, kindInfoOf, schemaOf } from "@/lib/model/cata
 import { isKind, LinkGroup, MeshRecord, RecordText } from "@/lib/model/record";
 import { itemsOf, type Route, type Routes, ROW_FILE } from "./route";
 
-const PAGING = ["q", "exact", "sort", "limit", "cursor"];
+const PAGING = ["q", "exact", "sort", "limit", "cursor", "asOf", "since"];
 
 const Whole = RecordText.extend({ body: Json });
-export const Detail = Whole.extend({ links: z.array(LinkGroup) });
+export const Detail = Whole.extend({ links: z.array(LinkGroup), whyNoBody: text });
 
 function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
   return itemsOf(item).extend({
@@ -26,7 +27,8 @@ function listRoute(list: ListName): Route {
     const query = [...PAGING, ...Object.keys(commonColumns)];
     return { summary: "List records of several kinds", query, answer: pageOf(MeshRecord) };
   }
-  const query = [...PAGING, ...columnsOf(list).keys()];
+  const canBeOpen = Object.values(OUTSTANDING).some(({ kind }) => kind === list);
+  const query = [...PAGING, ...(canBeOpen ? ["openAt"] : []), ...columnsOf(list).keys()];
   return { summary: `List ${kindInfoOf(list).noun[1]}`, query, answer: pageOf(schemaOf(list)) };
 }
 

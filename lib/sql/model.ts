@@ -16,6 +16,8 @@ export const SqlRequest = SqlTarget.extend({
   sql: z.string().max(50_000),
   /** By name for `:name`, or in order for `?`. */
   params: z.union([z.record(z.string(), Parameter), z.array(Parameter)]).nullish(),
+  /** Named parameters to bind as reals although they are whole. JSON cannot tell 50.0 from 50. */
+  reals: z.array(z.string()).optional(),
 });
 export type SqlRequest = z.infer<typeof SqlRequest>;
 
@@ -45,7 +47,17 @@ export type SqlTable = z.infer<typeof SqlTable>;
 export const WatchedDatabase = z.object({ agent: z.string(), path: z.string() });
 export type WatchedDatabase = z.infer<typeof WatchedDatabase>;
 
-export const SavedQuery = SqlRequest.extend({ name: z.string().trim().min(1).max(100) });
+/** The chart of a result: the places of the columns on its axes, where they were chosen. */
+export const SqlChart = z.object({
+  x: z.string().max(9).nullable(),
+  y: z.string().max(9).nullable(),
+});
+export type SqlChart = z.infer<typeof SqlChart>;
+
+export const ChartedQuery = SqlRequest.extend({ chart: SqlChart.optional() });
+export type ChartedQuery = z.infer<typeof ChartedQuery>;
+
+export const SavedQuery = ChartedQuery.extend({ name: z.string().trim().min(1).max(100) });
 export type SavedQuery = z.infer<typeof SavedQuery>;
 
 export const SaveQueryBody = SavedQuery.extend({

@@ -12,55 +12,75 @@ export interface FlagTally {
   count: number;
 }
 
-/** The answer of `/api/v1/statistics/debt`. `open` is the last point's `open` plus `undated`. */
+/**
+ * The answer of `/api/v1/statistics/debt`. `open` is the last point's `open` and `undated`, less
+ * `resolvedLater`.
+ */
 export const DebtCurve = z.object({
   stepMs: z.number(),
-  /** `open` counts the dated flags that were open at the end of the step that begins at `at`. */
+  /** `open` and `undated` count the flags that were open at the end of the step that begins at `at`. */
   points: z.array(
-    z.object({ at: z.string(), raised: z.number(), resolved: z.number(), open: z.number() }),
+    z.object({
+      at: z.string(),
+      raised: z.number(),
+      resolved: z.number(),
+      open: z.number(),
+      undated: z.number(),
+    }),
   ),
   /** Open flags with no date. */
   undated: z.number(),
-  /** Resolved flags that lack either date, and so are in no point. */
+  /** Resolved flags that do not say when they were resolved, and so are in no point. */
   untimed: z.number(),
+  /** Flags that were resolved after the last point, when the mesh had fallen silent. */
+  resolvedLater: z.number(),
   open: z.number(),
 });
 export type DebtCurve = z.infer<typeof DebtCurve>;
 
-/** The curve runs to `horizon` at least. */
+/** The curve ends with the day of `horizon`, or of the last flag. Later resolutions do not extend it. */
 export function debtCurve(tallies: FlagTally[], horizon: string): DebtCurve {
   const spans = tallies.flatMap(({ raised, resolved, resolvedOn, count }) => {
-    if (raised === null || (resolved && resolvedOn === null)) return [];
-    const from = Date.parse(raised);
-    const to = resolved ? Math.max(from, Date.parse(resolvedOn ?? raised)) : null;
-    return { from, to, count };
+    if (resolved && resolvedOn === null) return [];
+    const from = raised === null ? -Infinity : Date.parse(raised);
+    return { from, to: resolved ? Math.max(from, Date.parse(resolvedOn ?? "")) : Infinity, count };
   });
-  const first = spans.reduce((least, { from }) => Math.min(least, from), Infinity);
-  const last = spans.reduce(
-    (most, { from, to }) => Math.max(most, to ?? from),
-    Date.parse(horizon) - 1,
+  const dated = spans.filter(({ from }) => from > -Infinity);
+  const undated = spans.filter(({ from }) => from === -Infinity);
+  const first = dated.reduce((least, { from }) => Math.min(least, from), Infinity);
+  const end = dated.reduce(
+    (most, { from }) => Math.max(most, from + DAY),
+    Math.ceil(Date.parse(horizon) / DAY) * DAY,
   );
-  const stepMs = DAY * Math.max(1, Math.ceil((last - first + 1) / DAY / MOST_POINTS));
-  const length = spans.length === 0 ? 0 : Math.floor((last - first) / stepMs) + 1;
+  const stepMs = DAY * Math.max(1, Math.ceil((end - first) / DAY / MOST_POINTS));
+  const length = dated.length === 0 ? 0 : Math.ceil((end - first) / stepMs);
+  const sum = (some: typeof spans, test: (span: (typeof spans)[number]) => boolean): number =>
+    sumOf(some, (span) => (test(span) ? span.count : 0));
 
-  let standing = 0;
+  // The steps are counted back from the end, so that the last one does not reach into the future.
   const points = Array.from({ length }, (_, place) => {
-    const start = first + place * stepMs;
-    const within = (time: number | null): boolean =>
-      time !== null && time >= start && time < start + stepMs;
-    const raised = sumOf(spans, ({ from, count }) => (within(from) ? count : 0));
-    const resolved = sumOf(spans, ({ to, count }) => (within(to) ? count : 0));
-    standing += raised - resolved;
-    return { at: new Date(start).toISOString(), raised, resolved, open: standing };
+    const start = end - (length - place) * stepMs;
+    const stop = start + stepMs;
+    return {
+      at: new Date(start).toISOString(),
+      raised: sum(dated, ({ from }) => from >= start && from < stop),
+      resolved: sum(dated, ({ to }) => to >= start && to < stop),
+      open: sum(dated, ({ from, to }) => from < stop && to >= stop),
+      undated: sum(undated, ({ to }) => to >= stop),
+    };
   });
 
-  const total = (test: (tally: FlagTally) => boolean): number =>
-    sumOf(tallies, (tally) => (test(tally) ? tally.count : 0));
   return {
     stepMs,
     points,
-    undated: total(({ raised, resolved }) => !resolved && raised === null),
-    untimed: total(({ raised, resolved, resolvedOn }) => resolved && !(raised && resolvedOn)),
-    open: total(({ resolved }) => !resolved),
+    undated: sum(undated, ({ to }) => to === Infinity),
+    untimed: sumOf(tallies, ({ count }) => count) - sum(spans, () => true),
+    resolvedLater: sum(spans, ({ to }) => to >= end && to < Infinity),
+    open: sum(spans, ({ to }) => to === Infinity),
   };
+}
+
+/** The last moment of a point's step. The list of flags with this `openAt` is what the point counts. */
+export function endOfPoint({ at }: DebtCurve["points"][number], stepMs: number): string {
+  return new Date(Date.parse(at) + stepMs - 1).toISOString();
 }

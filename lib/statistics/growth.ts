@@ -1,13 +1,32 @@
-import type { ValueCount, Value } from "@/lib/list/query";
+import type { Value, ValueCount } from "@/lib/list/query";
+import type { Summary } from "@/lib/live/summary";
+import { DAY } from "@/lib/time/moment";
 
 /** How the open flags of one agent or session changed over a span. */
 export interface Growth {
   value: Value | null;
-  /** Flags that were raised in the span, and are still open. */
+  /** Flags that were raised in the span, and were still open at its end. */
   added: number;
   /** Flags that were open when the span began, and were resolved within it. */
   cleared: number;
   net: number;
+}
+
+/**
+ * The filters for the flags that a span added and cleared. In a mesh that has fallen silent the
+ * span is in the past, and what was resolved since then is no part of it.
+ */
+export function growthFilters(
+  since: string,
+  horizon: Summary["horizon"],
+): Record<"added" | "cleared", Record<string, string>> {
+  const cleared = { resolved: "true", "resolvedAt.from": since, "at.below": since };
+  if (!horizon.historic) return { added: { resolved: "false", "at.from": since }, cleared };
+  const lastDay = new Date(Math.ceil(Date.parse(horizon.at) / DAY) * DAY - 1).toISOString();
+  return {
+    added: { openAt: lastDay, "at.from": since },
+    cleared: { ...cleared, "resolvedAt.below": lastDay },
+  };
 }
 
 /** The agents or sessions whose debt rose, the largest rise first. */

@@ -11,8 +11,9 @@ export const PredictionCounts = z.object({
   confirmed: Rate,
   partly: z.number(),
   refuted: z.number(),
-  /** Predictions that are untested or have an unknown outcome. They count neither way. */
+  /** Untested predictions count neither way, and nor do those with no outcome or an `unknown` one. */
   untested: z.number(),
+  unknown: z.number(),
 });
 export type PredictionCounts = z.infer<typeof PredictionCounts>;
 
@@ -25,12 +26,12 @@ export const PredictionRecord = z.object({
 export type PredictionRecord = z.infer<typeof PredictionRecord>;
 
 function standingOf(cells: Summary["predictions"]): PredictionCounts {
-  const [confirmed = 0, partly = 0, refuted = 0] = TESTED.map((wanted) =>
-    sumOf(cells, ({ outcome, count }) => (outcome === wanted ? count : 0)),
+  const [confirmed = 0, partly = 0, refuted = 0, untested = 0] = [...TESTED, "untested"].map(
+    (wanted) => sumOf(cells, ({ outcome, count }) => (outcome === wanted ? count : 0)),
   );
   const tested = confirmed + partly + refuted;
-  const untested = sumOf(cells, ({ count }) => count) - tested;
-  return { confirmed: rateOf(confirmed, tested), partly, refuted, untested };
+  const unknown = sumOf(cells, ({ count }) => count) - tested - untested;
+  return { confirmed: rateOf(confirmed, tested), partly, refuted, untested, unknown };
 }
 
 export function judgePredictions(cells: Summary["predictions"]): PredictionRecord {

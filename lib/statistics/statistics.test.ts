@@ -39,7 +39,12 @@ test("an untested prediction counts neither way", () => {
     { domain: "tides", outcome: "untested", count: 30 },
     { domain: null, outcome: null, count: 1 },
   ]);
-  expect(overall).toMatchObject({ confirmed: { hits: 6, cases: 12 }, partly: 4, untested: 31 });
+  expect(overall).toMatchObject({
+    confirmed: { hits: 6, cases: 12 },
+    partly: 4,
+    untested: 30,
+    unknown: 1,
+  });
   expect(byDomain.map(({ domain, confirmed }) => [domain, confirmed.estimate?.share])).toEqual([
     ["tides", 0.6],
     ["silt", undefined],
@@ -75,6 +80,18 @@ test("debt rises when a flag is raised and falls when it is resolved", () => {
   expect(curve).toMatchObject({ undated: 1, untimed: 7, open: 3 });
 });
 
+test("a resolution long after the mesh fell silent does not stretch the curve", () => {
+  const raised = { raised: "2026-03-01", resolved: false, resolvedOn: null, count: 2 };
+  const resolved = { ...raised, resolved: true, resolvedOn: "2026-12-26", count: 1 };
+  const curve = debtCurve([raised, resolved], "2026-03-03T12:00:00Z");
+  expect(curve.points.map(({ at, open }) => `${at.slice(5, 10)} ${open}`)).toEqual([
+    "03-01 3",
+    "03-02 3",
+    "03-03 3",
+  ]);
+  expect(curve).toMatchObject({ resolvedLater: 1, open: 2 });
+});
+
 test("the curve never goes below zero, and ends at the open figure", () => {
   const day = fc.option(
     fc
@@ -89,10 +106,11 @@ test("the curve never goes below zero, and ends at the open figure", () => {
   });
   fc.assert(
     fc.property(fc.array(tally), (tallies) => {
-      const { points, undated } = debtCurve(tallies, "2026-05-04T12:00:00Z");
+      const { points, undated, resolvedLater } = debtCurve(tallies, "2026-05-04T12:00:00Z");
       expect(points.length).toBeLessThanOrEqual(60);
       expect(points.filter(({ open }) => open < 0)).toEqual([]);
-      expect((points.at(-1)?.open ?? 0) + undated).toBe(
+      const last = points.at(-1);
+      expect(last ? last.open + last.undated - resolvedLater : undated).toBe(
         sumOf(tallies, ({ resolved, count }) => (resolved ? 0 : count)),
       );
     }),

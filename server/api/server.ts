@@ -11,6 +11,9 @@ import { SIGN_IN_PATH } from "./http/sign-in-link";
 import { isApiPath, serveApi } from "./router";
 import type { Running } from "./running";
 
+/** The SQL console keeps its query in the address, which the browser also sends as the referrer. */
+const LONGEST_HEADERS = 512 * 1024;
+
 export interface ListenAddress {
   host: string;
   port: number;
@@ -64,7 +67,7 @@ export function createHttpServer(running: Running, address: ListenAddress, pages
     }
   }
 
-  const server = createServer((request, response) => {
+  const server = createServer({ maxHeaderSize: LONGEST_HEADERS }, (request, response) => {
     answer(request, response).catch((error: unknown) => {
       // A caller who hangs up in the middle of an answer is no fault of ours.
       if (codeOf(error) === "ERR_STREAM_PREMATURE_CLOSE") return;

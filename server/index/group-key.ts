@@ -17,6 +17,7 @@ export function groupKeyOf(part: Part, fact: Fact, aliases: Aliases): string {
   switch (fact.type) {
     case "record": {
       const { kind, agent } = fact.draft;
+      if (fact.draft.kind === "claims") return strayClaimGroupKey(fact.draft.text ?? "");
       // Several agents can hold one decision, so all that have a key are derived together.
       if (kind === "decisions") return `record:decisions:${idOf(fact.key)}`;
       // An agent has one budget, under whichever of its names it is kept.
@@ -68,6 +69,11 @@ export function flagSource(root: string, filename: string): string {
 
 export function flagGroupKey(source: string, text: string): string {
   return source + idOf(text);
+}
+
+/** The group key of the claim rows with this text whose message has no row. */
+export function strayClaimGroupKey(text: string): string {
+  return `claim:${idOf(text)}`;
 }
 
 const tags = new Map<string, string>();

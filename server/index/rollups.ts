@@ -44,7 +44,10 @@ const DECLARED: Partial<Record<Kind, string[][]>> = {
     ["at", "agent", "resolved"],
     ["session", "resolved"],
   ],
-  "transport-sessions": [["status", "caveated"], ["agent"]],
+  "transport-sessions": [
+    ["status", "caveated", "partial"],
+    ["agent", "partial"],
+  ],
   actions: [
     ["evaluatorTier", "evaluatorResult", "type"],
     ["at", "agent"],

@@ -54,7 +54,7 @@ export function hasIndex(kind: Kind, column: string): boolean {
 }
 
 function indexOf(kind: Kind, name: string): string[] {
-  const held = INDEX_EXCEPTIONS[kind]?.[name];
+  const held = name === "dateOnly" ? TRUE : INDEX_EXCEPTIONS[kind]?.[name];
   const index = `${quote(`${kind}:by ${name}`)} ON ${tablesOf(kind).records} (${quote(name)})`;
   const where = held ? `WHERE ${quote(name)} ${held}` : "";
   const unique = name === "id" ? "UNIQUE" : "";

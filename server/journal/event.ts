@@ -6,7 +6,7 @@ import { Attachment } from "@/lib/model/kinds/directives";
 import { TriageAction, TriageMark } from "@/lib/model/triage";
 import { RuleAction } from "@/lib/model/kinds/rules";
 import { Verdict } from "@/lib/model/verdict";
-import { SqlRequest } from "@/lib/sql/model";
+import { ChartedQuery } from "@/lib/sql/model";
 import { Delivery } from "./delivery";
 
 const text = z.string();
@@ -143,7 +143,7 @@ export const JournalEvent = z.discriminatedUnion("action", [
     parent: text,
     note: text,
   }),
-  event("query.saved", { name: text, query: SqlRequest }),
+  event("query.saved", { name: text, query: ChartedQuery }),
   event("secret.revealed", { kind: text, id: text }),
   event("query.removed", { name: text }),
 

@@ -14,7 +14,10 @@ import { agreementsIn, findingsIn, trajectoriesIn } from "@/lib/behaviour/findin
 import type { Behaviour, Intervention } from "@/lib/behaviour/model";
 import { hasActivity, type Run } from "@/lib/model/kinds/runs";
 import type { Kind, RecordOf } from "@/lib/model/record";
+import { counted } from "@/lib/text/words";
+import { dayIn } from "@/lib/time/days";
 import { DAY, MINUTE } from "@/lib/time/moment";
+import { timezoneOf } from "@/server/index/file";
 import { BUCKET_SIZE, minuteBucketAt } from "@/server/index/minute-bucket";
 import { select } from "@/server/index/select";
 import { inMessages } from "./filter";
@@ -27,9 +30,12 @@ const INTERVENING = ["verdict.given", "verdicts.given", "breaker.set", "budget.c
 
 /**
  * Finds behaviour patterns in the latest records of each kind. Each query has an index and a limit.
+ * The `finding` with this id, or else the first, comes with all its evidence.
  */
-export function behaviourOf(reader: Reader, now: number): Behaviour {
+export function behaviourOf(reader: Reader, now: number, finding: string | null = null): Behaviour {
   const bounds: string[] = [];
+  const zone = timezoneOf(reader);
+  let unsure = 0;
 
   function bounded<T>(items: T[], most: number, what: string): T[] {
     if (items.length > most)
@@ -63,10 +69,23 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
       minuteBucketAt(at ?? ""),
       minuteBucketAt(new Date(end).toISOString()) + BUCKET_SIZE,
     ];
-    return [`messages WHERE "from" = ?`, "actions WHERE agent = ?"].some(
-      (own) =>
-        reader.get<object>(`SELECT 1 FROM ${own} AND _n >= ? AND _n < ?`, ...span) !== undefined,
+    const has = (test: string, ...params: unknown[]): boolean =>
+      [`messages WHERE "from" = ?`, "actions WHERE agent = ?"].some(
+        (own) =>
+          reader.get<object>(
+            `SELECT 1 FROM ${own} AND _n >= ? AND _n < ? AND ${test}`,
+            ...params,
+          ) !== undefined,
+      );
+    if (has("NOT dateOnly", ...span)) return true;
+
+    // A record with only a date may or may not have come of a run of that day.
+    const [first = 0, last = 0] = [at ?? "", new Date(end).toISOString()].map((each) =>
+      minuteBucketAt(dayIn(each, zone)),
     );
+    if (!has("+dateOnly", agent, first, last + BUCKET_SIZE)) return false;
+    unsure++;
+    return null;
   }
 
   function interventions(): Intervention[] {
@@ -145,9 +164,13 @@ export function behaviourOf(reader: Reader, now: number): Behaviour {
       ),
       ...episodeCases(episodes),
     ];
+    if (unsure > 0)
+      bounds.push(
+        `What came of ${counted(unsure, "model run")} is unknown: the agent's messages of that day have only a date.`,
+      );
     return {
       findings: bounded(
-        findingsIn(cases, interventions()),
+        findingsIn(cases, interventions(), finding),
         MOST.shown,
         "the first # findings are shown",
       ),

@@ -5,7 +5,7 @@ import type { Kind } from "@/lib/model/record";
 import { type ColumnValue, isList } from "@/server/index/columns";
 import { tablesOf } from "@/server/index/schema";
 import { quote } from "@/server/platform/sql";
-import { type Filter, withAliases } from "./filter";
+import { type Filter, splitIntoCases, withAliases } from "./filter";
 import { planOf, scanOf } from "./plan";
 import type { Reader } from "./reader";
 import { cutIntoDays, rolledUp } from "./rolled-up";
@@ -23,6 +23,9 @@ export function breakdown(reader: Reader, query: ListQuery, column: string): Val
 }
 
 export function sharesOf(reader: Reader, kind: Kind, filter: Filter, column: string): ValueCount[] {
+  if (filter.cases)
+    return merged(splitIntoCases(filter).flatMap((each) => sharesOf(reader, kind, each, column)));
+
   function oneByOne(conditions: Filter["conditions"]): ValueCount[] {
     const { sql, params } = scanOf(planOf(reader, kind, { ...filter, conditions }));
     const query = isList(kind, column)

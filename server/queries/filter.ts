@@ -34,11 +34,16 @@ export function bound(value: Value): string | number {
 /**
  * A list's filter. `lib/list/match.ts` must accept exactly the records that the SQL here accepts.
  */
-export type Filter = Pick<ListQuery, "conditions" | "search">;
+export type Filter = Pick<ListQuery, "conditions" | "search" | "cases">;
+
+/** A filter as filters without cases, whose records do not overlap. */
+export function splitIntoCases({ conditions, search, cases = [[]] }: Filter): Filter[] {
+  return cases.map((each) => ({ conditions: [...conditions, ...each], search }));
+}
 
 /** One condition of a filter, in each of the forms that a query plan can use. */
 export interface FilterTest {
-  /** Null for the text search. */
+  /** Null for the text search, and for the cases. */
   condition: Condition | null;
   /** Checks a record that was found some other way. */
   check: Clause;
@@ -51,10 +56,22 @@ export type IndexLookup =
   /** A query for row numbers, as `_m`. */
   | { by: "numbers"; select: Clause; inOrder: boolean };
 
-export function testsOf(reader: Reader, kind: Kind, { conditions, search }: Filter): FilterTest[] {
+export function testsOf(
+  reader: Reader,
+  kind: Kind,
+  { conditions, search, cases }: Filter,
+): FilterTest[] {
   const tests = withAliases(reader, kind, conditions).map((condition) =>
     isList(kind, condition.column) ? listTest(kind, condition) : scalarTest(kind, condition),
   );
+  if (cases) {
+    const each = cases.map((all) => allOf(all.map((one) => scalarTest(kind, one).check)));
+    const check = {
+      sql: each.map(({ sql }) => sql).join(" OR "),
+      params: each.flatMap(({ params }) => params),
+    };
+    tests.push({ condition: null, check, lead: null });
+  }
   const expression = expressionFor(reader, kind, search);
   if (expression === null) return tests;
 

@@ -7,10 +7,11 @@ import {
   type Clause,
   EVERY_ROW,
   type Filter,
+  type FilterTest,
   type IndexLookup,
   type Span,
   spanOf,
-  type FilterTest,
+  splitIntoCases,
   testsOf,
 } from "./filter";
 import type { Reader } from "./reader";
@@ -32,7 +33,12 @@ export interface QueryPlan {
 
 export function planOf(reader: Reader, kind: Kind, filter: Filter): QueryPlan {
   const tests = testsOf(reader, kind, filter);
-  const plan = { kind, tests, leader: null, span: spanOf(filter.conditions) };
+  const spans = splitIntoCases(filter).map(({ conditions }) => spanOf(conditions));
+  const span: Span = [
+    Math.min(...spans.map(([from]) => from)),
+    Math.max(...spans.map(([, below]) => below)),
+  ];
+  const plan = { kind, tests, leader: null, span };
   // For a short time span, use only indexes in time order, since only those can be narrowed to it.
   const brief = plan.span[1] - plan.span[0] <= BRIEF_SPAN;
   const able = tests.filter(({ lead }) => lead !== null && (lead.inOrder || !brief));

@@ -32,8 +32,10 @@ export function openReader(
   onFailure?: (error: unknown) => void,
 ): Reader {
   const db = openSqlite(file, { readonly: true, fileMustExist: true });
-  if (audience === "full")
+  if (audience === "full") {
+    db.exec(withoutPartialSessions());
     return { ...sqlOn(db, onFailure), confine: (expression) => expression, seesAll: true };
+  }
 
   db.function("redact", { deterministic: true }, (json: string) => {
     const record = stored<MeshRecord>(json);
@@ -53,6 +55,21 @@ export function openReader(
     confine: (expression) => `{open_title open} : (${expression})`,
     seesAll: false,
   };
+}
+
+/** Hides the records that stand in for partly open sessions. See derive/transport-sessions.ts. */
+function withoutPartialSessions(): string {
+  const { records, tags } = tablesOf("transport-sessions");
+  const rollups = rollupsOf("transport-sessions").filter(({ columns }) =>
+    columns.includes("partial"),
+  );
+  const views = [records, ...rollups.map(({ table }) => table)].map(
+    (table) => `CREATE TEMP VIEW ${table} AS SELECT * FROM main.${table} WHERE partial IS NULL;`,
+  );
+  return `${views.join("\n")}
+    CREATE TEMP VIEW ${tags} AS SELECT t.* FROM main.${tags} t CROSS JOIN ${records} ON _n = n;
+    CREATE TEMP VIEW changes AS SELECT * FROM main.changes
+      WHERE kind != 'transport-sessions' OR coalesce(after, before) ->> 'partial' IS NULL;`;
 }
 
 function viewsOf(kind: Kind): string {

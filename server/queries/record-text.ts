@@ -1,11 +1,15 @@
+import { basename } from "node:path";
 import type { Json } from "@/lib/model/base";
+import type { Message } from "@/lib/model/kinds/messages";
 import type { Kind, MeshRecord, RecordText, WholeRecord } from "@/lib/model/record";
+import { select } from "@/server/index/select";
 import { type Shown, shownForm } from "@/server/index/shown-form";
 import { parseJson } from "@/server/platform/json-file";
 import { maskJson } from "@/server/platform/secrets/mask";
 import { stored } from "@/server/platform/sql";
 import type { Fact } from "@/server/sources/batch";
 import { envelopeOf } from "@/server/sources/files/message-file";
+import { among } from "./filter";
 import type { Reader } from "./reader";
 
 /** A longer file is sent only when the whole is asked for. */
@@ -25,6 +29,20 @@ function fileOf(reader: Reader, record: MeshRecord): string | null {
   );
   const fact = stored<Fact | null>(json ?? "null");
   return fact?.type === "message-file" ? (fact.file.text ?? null) : null;
+}
+
+export function reasonForNoBody(reader: Reader, { origins, session, filenames }: Message): string {
+  if (!reader.seesAll) return "Bodies are withheld from readers who may not see private tiers.";
+  if (origins.some(({ table }) => table === null))
+    return "Its file holds only the envelope: no text beside its subject, claims and flags.";
+  const paths = origins.flatMap(({ folder }) =>
+    filenames.map((name) => `${basename(folder)}/transport/sessions/${session}/${name}`),
+  );
+  const { sql, params } = among("path", paths);
+  const [problem] = select(reader, "problems", `WHERE ${sql}`, ...params);
+  return problem
+    ? `Its file is broken. ${problem.message}`
+    : "Only its row in a database was found, and a row holds no body.";
 }
 
 function withEnvelope(file: string | null): { file: string | null; envelope: Json } {

@@ -5,9 +5,10 @@ import type { Kind, RecordDetail, WholeRecord } from "@/lib/model/record";
 import { currentId, hasId } from "@/server/index/other-ids";
 import { selectWithBodies } from "@/server/index/select";
 import type { Shown } from "@/server/index/shown-form";
+import { conversationOf } from "./conversation";
 import { listRecords } from "./list";
 import type { Reader } from "./reader";
-import { recordText, wholeRecord } from "./record-text";
+import { reasonForNoBody, recordText, wholeRecord } from "./record-text";
 
 const LINKS_SHOWN = 20;
 
@@ -31,12 +32,15 @@ export function wholeOf(
 export function recordDetail(reader: Reader, kind: Kind, id: string): RecordDetail {
   return reader.atomically(() => {
     const { record, body } = shownOf(reader, kind, id);
-    const links = relationsOf(record).map((relation) => {
+    const conversation = record.kind === "messages" ? conversationOf(reader, record) : [];
+    const links = [...conversation, ...relationsOf(record)].map((relation) => {
       const query = parseListQuery(relation.kind, new URLSearchParams(relation.query));
       const { items, total } = listRecords(reader, { ...query, limit: LINKS_SHOWN });
       return { ...relation, total, items };
     });
     const text = recordText(reader, record);
-    return { ...record, body, ...text, links: links.filter(({ total }) => total > 0) };
+    const whyNoBody =
+      record.kind === "messages" && body === null ? reasonForNoBody(reader, record) : null;
+    return { ...record, body, ...text, whyNoBody, links: links.filter(({ total }) => total > 0) };
   });
 }

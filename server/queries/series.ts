@@ -1,9 +1,10 @@
-import { UNKNOWN } from "@/lib/agents/names";
+import { HUMAN, UNKNOWN } from "@/lib/agents/names";
 import { type Condition, type ListQuery, parseListQuery, type ValueCount } from "@/lib/list/query";
 import type { Range, Series } from "@/lib/live/summary";
 import { columnsOf } from "@/lib/model/catalogue";
 import type { Kind, MeshRecord } from "@/lib/model/record";
 import { DAY, HOUR } from "@/lib/time/moment";
+import { dayOf } from "@/server/index/rollups";
 import { sharesOf } from "./breakdown";
 import { pageOf } from "./page";
 import { planOf, scanOf } from "./plan";
@@ -52,13 +53,25 @@ export function countsOverTime(
   function amounts(conditions: Condition[]): ValueCount[] {
     const filter = { ...query, conditions };
     if (by) return sharesOf(reader, kind, filter, by);
+    if (kind === "decisions") {
+      // A decision that several agents hold counts once, for the one that it is credited to.
+      const { sql, params } = scanOf(planOf(reader, kind, filter));
+      return reader.all(`SELECT agent value, count(*) count ${sql} GROUP BY 1`, ...params);
+    }
     return [{ value: null, count: totalOf(reader, kind, filter) }].filter(({ count }) => count > 0);
   }
   return ranges(reader, horizon, { kind, query, amounts, earlier });
 }
 
-export function cost(reader: Reader, horizon: string, earlier?: EarlierRanges): Ranges {
-  const query = parseListQuery("runs", new URLSearchParams("cost.missing=false"));
+export function cost(
+  reader: Reader,
+  horizon: string,
+  earlier?: EarlierRanges,
+  filters = "",
+): Ranges {
+  const listed = parseListQuery("runs", new URLSearchParams(filters));
+  const paid = parseListQuery("runs", new URLSearchParams("cost.missing=false&started=true"));
+  const query = { ...listed, conditions: [...listed.conditions, ...paid.conditions] };
   function amounts(conditions: Condition[]): ValueCount[] {
     const plan = planOf(reader, "runs", { ...query, conditions });
     const { sql, params } = scanOf({ ...plan, leader: null });
@@ -72,22 +85,42 @@ function ranges(reader: Reader, horizon: string, measure: Measure): Ranges {
   const end = Date.parse(horizon);
   const plan = planOf(reader, kind, query);
   const total = totalOf(reader, kind, query);
+  const countWhere = (filters: string): number => {
+    const { conditions } = parseListQuery(kind, new URLSearchParams(filters));
+    return totalOf(reader, kind, { ...query, conditions: [...query.conditions, ...conditions] });
+  };
+  const iso = (time: number): string => new Date(time).toISOString();
+
+  // The operator's own messages do not extend the chart of a mesh that has fallen silent.
+  const check = { sql: kind === "messages" ? `+"from" != '${HUMAN}'` : "1", params: [] };
+  const ofAgents = { ...plan, tests: [...plan.tests, { condition: null, check, lead: null }] };
   function extreme(descending: boolean): number {
     const wanted = { sort: { column: "at", descending }, limit: 1, cursor: null, total };
-    return Date.parse(pageOf(reader, plan, wanted)[0]?.at ?? horizon);
+    return Date.parse(pageOf(reader, descending ? ofAgents : plan, wanted)[0]?.at ?? iso(end - 1));
   }
-
   const [first, last] = [Math.min(extreme(false), end - DAY), Math.max(extreme(true) + 1, end - 1)];
+
+  // A date alone belongs to no hour, so a chart that has such records counts in whole days. The
+  // chart of one day cannot, and leaves them out.
+  const datesOnly = (from: number, to: number): number =>
+    countWhere(`dateOnly=true&at.from=${dayOf(iso(from))}&at.below=${iso(to)}`);
+  const shortest = datesOnly(first, last) > 0 ? DAY : HOUR;
   const step =
-    STEPS.find((each) => (last - first) / each <= MOST_BUCKETS) ?? (last - first) / MOST_BUCKETS;
-  const undated = totalOf(reader, kind, {
-    ...query,
-    conditions: [...query.conditions, { column: "at", test: "missing", value: true }],
-  });
+    STEPS.find((each) => each >= shortest && (last - first) / each <= MOST_BUCKETS) ??
+    (last - first) / MOST_BUCKETS;
+  const weekStep = shortest === DAY && datesOnly(end - 7 * DAY, end) > 0 ? DAY : 6 * HOUR;
+  const dateOnly = shortest === DAY ? datesOnly(end - DAY, end) : 0;
+  const timed: Condition[] =
+    dateOnly > 0 ? [{ column: "dateOnly", test: "oneOf", values: [false] }] : [];
+  const byHour = { ...measure, query: { ...query, conditions: [...query.conditions, ...timed] } };
+
+  const undated = countWhere("at.missing=true");
+  const all = series(measure, "all", first, last, Math.ceil(step));
+  const later = countWhere(`at.from=${iso(Math.ceil(last / all.stepMs) * all.stepMs)}`);
   return {
-    day: { ...series(measure, "day", end - DAY, end, HOUR), undated },
-    week: { ...series(measure, "week", end - 7 * DAY, end, 6 * HOUR), undated },
-    all: { ...series(measure, "all", first, last, Math.ceil(step)), undated },
+    day: { ...series(byHour, "day", end - DAY, end, HOUR), undated, dateOnly },
+    week: { ...series(measure, "week", end - 7 * DAY, end, weekStep), undated },
+    all: { ...all, undated, later },
   };
 }
 

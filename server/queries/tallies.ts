@@ -1,4 +1,6 @@
+import { parseListQuery } from "@/lib/list/query";
 import type { LessonPattern, Summary } from "@/lib/live/summary";
+import { filterOf } from "./plan";
 import type { Reader } from "./reader";
 import { rolledUp } from "./rolled-up";
 
@@ -8,11 +10,13 @@ const PROMOTE_AT = 3;
 export function promotionScan(reader: Reader): LessonPattern[] {
   return reader
     .all<Omit<LessonPattern, "promotable">>(
-      `SELECT patternType, count(*) lessons,
-         count(*) FILTER (WHERE promotionStatus LIKE '%graduated') graduated
-       FROM lessons WHERE patternType IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1`,
+      `SELECT patternType, count(*) lessons, sum(hasGraduated) graduated,
+         total(max(coalesce(recurrence, 1), 1)) FILTER (WHERE NOT hasGraduated) seen
+       FROM (SELECT patternType, recurrence,
+         coalesce(promotionStatus LIKE '%graduated', graduatedTo IS NOT NULL) hasGraduated FROM lessons)
+       WHERE patternType IS NOT NULL GROUP BY 1 ORDER BY 2 DESC, 1`,
     )
-    .map((pattern) => ({ ...pattern, promotable: pattern.lessons >= PROMOTE_AT }));
+    .map((pattern) => ({ ...pattern, promotable: pattern.seen >= PROMOTE_AT }));
 }
 
 export function predictionRecord(reader: Reader): Summary["predictions"] {
@@ -24,8 +28,15 @@ export function actionResults(reader: Reader): Summary["actions"] {
   return rolledUp<Summary["actions"][number]>(reader, "actions", [], [...by]) ?? [];
 }
 
-export function runsByAgent(reader: Reader): Summary["runs"] {
-  return reader.all(`
-    SELECT agent, count(*) runs, count(*) FILTER (WHERE failed) failed, sum(cost) cost
-    FROM runs GROUP BY 1 ORDER BY 4 DESC, 1`);
+export function runsByAgent(reader: Reader, filters = ""): Summary["runs"] {
+  const { sql, params } = filterOf(
+    reader,
+    "runs",
+    parseListQuery("runs", new URLSearchParams(filters)),
+  );
+  return reader.all(
+    `SELECT agent, count(*) runs, count(*) FILTER (WHERE failed) failed, sum(cost) FILTER (WHERE started) cost
+     FROM runs WHERE ${sql} GROUP BY 1 ORDER BY 4 DESC, 1`,
+    ...params,
+  );
 }

@@ -6,18 +6,22 @@ import {
   type Total,
 } from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
+import { sumOf } from "@/lib/statistics/rate";
 import { wholeWordOf } from "./expression";
-import { type Filter, withAliases } from "./filter";
+import { type Filter, splitIntoCases, withAliases } from "./filter";
 import { numbersOf, planOf } from "./plan";
 import type { Reader } from "./reader";
 import { cutIntoDays, rolledUp } from "./rolled-up";
 
 /** Counts the records that pass a filter: from a rollup if one fits, or else by scanning. */
 export function totalOf(reader: Reader, kind: Kind, filter: Filter, most = -1): number {
+  if (filter.cases)
+    return sumOf(splitIntoCases(filter), (each) => totalOf(reader, kind, each, most));
   const { conditions, search } = filter;
   function oneByOne(tested: Condition[]): number {
     const plan = planOf(reader, kind, { conditions: tested, search });
-    const { sql, params } = numbersOf(plan, reader.seesAll);
+    // The search table of sessions also holds their open parts, which the full reader hides.
+    const { sql, params } = numbersOf(plan, reader.seesAll && kind !== "transport-sessions");
     const counted = most < 0 ? sql : `FROM (SELECT 1 ${sql} LIMIT ${most})`;
     return reader.value<number>(`SELECT count(*) ${counted}`, ...params) ?? 0;
   }

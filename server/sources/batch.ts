@@ -82,6 +82,8 @@ export interface MessageFile
   body: Json;
   /** The text of the whole file. A collector of an older release does not send it. */
   text?: string;
+  /** The file names no sender, so it is only the body of a row with its name, if there is one. */
+  isAttachment?: boolean;
   claims: StatedClaim[];
   flags: string[];
   /** Every id that the mesh's tools could compute for it. The first is the one we show. */

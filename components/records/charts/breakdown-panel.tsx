@@ -2,19 +2,20 @@
 
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
-import { having } from "@/components/records/format/list-params";
+import { having, withFilters } from "@/components/records/format/list-params";
 import { agentTone } from "@/components/records/format/tones";
 import { useBreakdown } from "@/components/records/list/use-breakdown";
+import { useListFilters } from "@/components/records/list/use-list-filters";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { tallyColumns } from "@/components/ui/charts/chart";
 import type { Tone } from "@/components/ui/tone";
 import type { ListName } from "@/lib/list/name";
-import type { Value } from "@/lib/list/query";
+import { MAX_LIMIT, type Value } from "@/lib/list/query";
 import { kindInfoOf } from "@/lib/model/catalogue";
 import { isKind } from "@/lib/model/record";
 import { stateTone } from "@/lib/model/tags";
-import { labelOf, valueInWords } from "@/lib/text/words";
+import { formatNumber, labelOf, valueInWords } from "@/lib/text/words";
 import { ChartPanel } from "./chart-panel";
 
 const PARTIES = new Set(["agent", "from", "to", "awaiting"]);
@@ -27,12 +28,23 @@ interface BreakdownPanelProps {
   note?: string;
   base?: Record<string, string>;
   most?: number;
+  /** What the bars count, if not all records of the kind. */
+  unit?: string;
+  /** The label of the records that have no value. */
+  missing?: string;
 }
 
-/** Bars for the values of one column of a list. Each bar filters the list. */
-export function BreakdownPanel({ list, by, base, ...panel }: BreakdownPanelProps): ReactNode {
+/** Bars for the values of one column of a list. They follow the list's filters, and each adds its own. */
+export function BreakdownPanel({
+  list,
+  by,
+  base,
+  missing,
+  ...panel
+}: BreakdownPanelProps): ReactNode {
   const agents = useSummary("agents");
-  const { data, problem } = useBreakdown(list, by, new URLSearchParams(base).toString());
+  const filters = withFilters(useListFilters(list, by), base ?? {});
+  const { data, problem } = useBreakdown(list, by, filters);
   const category = labelOf(by).toLowerCase();
   const { tone, title = `By ${category}` } = panel;
   if (!data) {
@@ -44,10 +56,10 @@ export function BreakdownPanel({ list, by, base, ...panel }: BreakdownPanelProps
     return PARTIES.has(by) ? agentTone(agents, String(value)) : stateTone(String(value));
   }
 
-  const unit = isKind(list) ? kindInfoOf(list).noun[1] : "records";
+  const unit = panel.unit ?? (isKind(list) ? kindInfoOf(list).noun[1] : "records");
   const rows = data.items.map(({ value, count }) => ({
-    label: valueInWords(value),
-    href: listHref(list, { ...base, ...having(by, value) }),
+    label: valueInWords(value ?? missing ?? null),
+    href: listHref(list, withFilters(filters, having(by, value))),
     tone: toneOf(value),
     count,
   }));
@@ -55,6 +67,11 @@ export function BreakdownPanel({ list, by, base, ...panel }: BreakdownPanelProps
     <ChartPanel
       {...panel}
       title={title}
+      note={
+        rows.length < MAX_LIMIT
+          ? panel.note
+          : `The ${formatNumber(MAX_LIMIT)} largest. Filter the list to see others.`
+      }
       chart={tallyColumns({ category, unit, tone }, rows)}
       empty={`There are no ${unit} to divide by ${category}.`}
     />

@@ -2,10 +2,14 @@
 
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
+import { paramsOf } from "@/components/records/format/list-params";
+import { Withheld } from "@/components/records/format/withheld";
+import { useAddress } from "@/components/ui/address";
 import { type Chart, columnTotalOf } from "@/components/ui/charts/chart";
 import { useTableToggle } from "@/components/ui/charts/table-toggle";
 import { Notice } from "@/components/ui/notice";
 import { Panel, type PanelProps } from "@/components/ui/panel";
+import type { Kind } from "@/lib/model/record";
 import { Bars } from "./bars";
 import { ChartTable } from "./chart-table";
 
@@ -22,6 +26,8 @@ export interface ChartPanelProps extends Omit<PanelProps, "children"> {
   empty: string;
   /** Replaces "No data" where an empty chart is a real answer. */
   emptyTitle?: string;
+  /** The list beside the chart, if the chart does not follow its filters. It then says so. */
+  ignores?: Kind;
 }
 
 export function ChartPanel(props: ChartPanelProps): ReactNode {
@@ -32,13 +38,18 @@ export function ChartPanel(props: ChartPanelProps): ReactNode {
     empty,
     emptyTitle = "No data",
     controls,
+    ignores,
+    note,
     ...panel
   } = props;
   const [asTable, toggle] = useTableToggle(panel.title);
+  const { params } = useAddress();
+  const isWhole = ignores && [...paramsOf(ignores, params).keys()].some((name) => name !== "sort");
   const filled = chart.rows.some((row) => columnTotalOf(row) > 0);
   return (
     <Panel
       {...panel}
+      note={isWhole ? <>{note} The list’s filters do not apply here.</> : note}
       controls={
         <>
           {controls}
@@ -47,7 +58,10 @@ export function ChartPanel(props: ChartPanelProps): ReactNode {
       }
     >
       {!filled ? (
-        <Notice title={emptyTitle}>{empty}</Notice>
+        <Notice title={emptyTitle}>
+          {empty}
+          <Withheld />
+        </Notice>
       ) : asTable ? (
         <ChartTable chart={chart} />
       ) : (

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
+import { type Query, withFilters } from "@/components/records/format/list-params";
 import { clockTime, dayAndMonth, fullDate } from "@/components/records/format/time-words";
 import { agentTone } from "@/components/records/format/tones";
 import { useLive, useSummary } from "@/components/records/live/provider";
@@ -17,12 +18,15 @@ const RANGES: Range[] = ["day", "week", "all"];
 /** More stacked colours than this cannot be told apart. */
 const MOST_AGENTS = 7;
 
-interface SeriesPanelProps extends Pick<ChartPanelProps, "title" | "tone" | "empty" | "className"> {
+interface SeriesPanelProps extends Pick<
+  ChartPanelProps,
+  "title" | "tone" | "empty" | "className" | "note"
+> {
   series: Record<Range, Series>;
   unit: string;
   /** The list that a column links to. `base` holds filters to add to the column's time range. */
   kind: Kind;
-  base?: Record<string, string>;
+  base?: Query;
 }
 
 function busiestAgents({ buckets }: Series): string[] {
@@ -46,7 +50,7 @@ export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelP
   const localZone = useLive((state) => state.zone);
   const range =
     RANGES.find((each) => each === params.get("range")) ?? (horizon.historic ? "all" : "week");
-  const { stepMs, buckets, undated } = series[range];
+  const { stepMs, buckets, undated, dateOnly = 0, later = 0 } = series[range];
   const daily = stepMs >= DAY;
   // The server's daily buckets begin at midnight UTC.
   const zone = daily ? "UTC" : localZone;
@@ -60,18 +64,33 @@ export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelP
     return {
       label: daily ? fullDate(at, zone) : time,
       tick: range === "day" ? clockTime(at, zone) : dayAndMonth(at, zone),
-      href: listHref(kind, { ...base, "at.from": at, "at.below": end }),
+      href: listHref(
+        kind,
+        withFilters(base, {
+          ...(dateOnly > 0 && { dateOnly: "false" }),
+          "at.from": at,
+          "at.below": end,
+        }),
+      ),
       values: [...values, others > total * 1e-9 ? others : 0],
     };
   });
   const parts = named.map((agent) => ({ label: agent, tone: agentTone(agents, agent) }));
   const hasOthers = rows.some(({ values }) => values.at(-1));
-  const omitted = undated > 0 ? `, without ${counted(undated, "undated record")}` : "";
+  const left = [
+    undated > 0 && counted(undated, "undated record"),
+    dateOnly > 0 && `${counted(dateOnly, "record")} with only a date`,
+    later > 0 && `${counted(later, "later message")} from the operator`,
+  ].filter(Boolean);
+  const omitted = left.length > 0 ? `, without ${left.join(" and ")}` : "";
 
   return (
     <ChartPanel
       {...panel}
       form="columns"
+      empty={
+        dateOnly > 0 ? `This leaves out ${left.join(" and ")}. Choose a longer range.` : panel.empty
+      }
       chart={{
         category: `per ${stepInWords(stepMs)}, ${daily ? "UTC" : "local time"}${omitted}`,
         unit,

@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useListFilters } from "@/components/records/list/use-list-filters";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
@@ -11,7 +12,12 @@ import { SeriesPanel } from "./series-panel";
 
 /** The records of one kind over time, by agent. */
 export function TimePanel({ kind, tone }: { kind: Kind; tone: Tone }): ReactNode {
-  const { data, problem } = useResource("GET series", { query: { list: kind } }, changesKind(kind));
+  const filters = useListFilters(kind, "at");
+  const { data, problem } = useResource(
+    "GET series",
+    { query: `list=${kind}&${filters}` },
+    changesKind(kind),
+  );
   const unit = kindInfoOf(kind).noun[1];
   const panel = { title: "Over time", tone, className: "min-h-52" };
   return data ? (
@@ -19,6 +25,7 @@ export function TimePanel({ kind, tone }: { kind: Kind; tone: Tone }): ReactNode
       {...panel}
       series={data}
       kind={kind}
+      base={filters}
       unit={unit}
       empty={`No ${unit} fall in this range.`}
     />

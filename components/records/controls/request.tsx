@@ -121,6 +121,7 @@ export function RequestPanel({ target }: { target: Approval | Round }): ReactNod
     <BodyPanel
       title={title}
       body={asked.body}
+      whyNoBody={asked.whyNoBody}
       file={asked.file}
       others={otherFieldsOf(asked)}
       startsRaw={hidden.includes("repeated-field")}

@@ -13,6 +13,7 @@ import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { PillLink } from "@/components/ui/pill";
 import { titleOf } from "@/lib/model/catalogue";
+import { NEIGHBOURS } from "@/lib/model/kinds/messages";
 import type { RecordDetail } from "@/lib/model/record";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import { hiddenTextIn } from "@/lib/text/hidden";
@@ -24,10 +25,11 @@ import { type Field, FieldList } from "./fields";
 import { kindDetailsOf } from "./kind-details";
 import { Links } from "./links";
 import { MessageScorer } from "./psq-scorer";
+import { ThreadSteps } from "./thread-steps";
 
 /** Fields left out of the Fields panel, since they are shown elsewhere or are of no use here. */
 const UNLISTED = new Set(
-  "kind id at dateOnly origins caveats body file envelope masked cut hiddenText links excerpt colour messageId gateId roundId outcome votes held wording repeats events checks inputs readings contradictions steps marks dimensions limitations about approvalId replyId toolCall".split(
+  "kind id at dateOnly origins caveats body file envelope masked cut hiddenText links whyNoBody excerpt colour messageId gateId roundId outcome votes held wording repeats events checks inputs readings contradictions steps marks dimensions limitations about approvalId replyId toolCall".split(
     " ",
   ),
 );
@@ -88,6 +90,7 @@ export function Detail({ record: served }: { record: RecordDetail }): ReactNode 
         {["messages", "claims", "decisions"].includes(record.kind) ? (
           <WritingCalls kind={record.kind} id={record.id} />
         ) : null}
+        {record.kind === "messages" ? <ThreadSteps message={record} links={record.links} /> : null}
         {record.kind === "decisions" ? (
           <PillLink tone="sand" href={lineageHref(record)}>
             Trace its lineage
@@ -112,12 +115,11 @@ export function Detail({ record: served }: { record: RecordDetail }): ReactNode 
           title="Body"
           body={record.body}
           file={record.file}
+          whyNoBody={record.whyNoBody}
           startsRaw={hidden.includes("repeated-field")}
         />
       ) : record.kind === "messages" ? (
-        <Notice title="No body">
-          Its file was not found, or holds no payload, content or body.
-        </Notice>
+        <Notice title="No body">{record.whyNoBody}</Notice>
       ) : null}
       {record.kind === "messages" ? <MessageScorer messageId={record.id} /> : null}
       {prose.map(([name, text]) => (
@@ -127,7 +129,7 @@ export function Detail({ record: served }: { record: RecordDetail }): ReactNode 
         <FieldList kind={record.kind} fields={fields} />
       </Panel>
       {record.links
-        .filter((group) => group.total > 0)
+        .filter((group) => group.total > 0 && !Object.values(NEIGHBOURS).includes(group.label))
         .map((group) => (
           <Links key={group.label} group={group} />
         ))}

@@ -19,6 +19,13 @@ export function editsFor(name: string, address: URLSearchParams, query: Query): 
 
 export type Query = string | Record<string, string>;
 
+/** A query with more filters, which replace its own of the same names. */
+export function withFilters(query: Query | undefined, filters: Record<string, string>): string {
+  const params = new URLSearchParams(query);
+  for (const [name, value] of Object.entries(filters)) params.set(name, value);
+  return params.toString();
+}
+
 /** The filter for records that have this value in a column, or that have none. */
 export function having(
   column: string,

@@ -20,6 +20,7 @@ interface BodyPanelProps {
   others?: Json;
   /** Opens in the raw view, for a body that only the raw view shows in full. */
   startsRaw?: boolean;
+  whyNoBody?: string | null;
 }
 
 /** An agent's text, formatted or raw. */
@@ -29,6 +30,7 @@ export function BodyPanel({
   file = null,
   others = null,
   startsRaw = false,
+  whyNoBody,
 }: BodyPanelProps): ReactNode {
   const [chosen, setChosen] = useState<boolean | null>(null);
   const written = useMemo(() => {
@@ -62,9 +64,7 @@ export function BodyPanel({
       ) : (
         <>
           {body === null ? (
-            <Notice title="No body">
-              Its file was not found, or holds no payload, content or body.
-            </Notice>
+            <Notice title="No body">{whyNoBody ?? "It has no text beside its subject."}</Notice>
           ) : (
             <Body value={body} />
           )}

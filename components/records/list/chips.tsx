@@ -5,7 +5,15 @@ import type { Edits } from "@/components/ui/address";
 import { singleClick } from "@/components/ui/single-click";
 import { labelOf, valueInWords } from "@/lib/text/words";
 
+const MOMENTS = new Map([
+  ["asOf", "As of"],
+  ["since", "Since"],
+  ["openAt", "Open on"],
+]);
+
 function filterInWords(name: string, value: string, zone: string): string {
+  if (MOMENTS.has(name) && !Number.isNaN(Date.parse(value)))
+    return `${MOMENTS.get(name) ?? ""} ${fullTime(value, zone)}`;
   const [column = "", test] = name.split(".");
   const label = labelOf(column);
   const timed = isMoment(value);

@@ -7,6 +7,7 @@ import { labelOf } from "@/lib/text/words";
 const UNLISTED = new Set([
   "id",
   "at",
+  "dateOnly",
   "key",
   "name",
   "path",

@@ -6,7 +6,7 @@ import { recordKeyOf } from "./rows";
 
 export type DetailOf<K extends Kind> = RecordOf<K> &
   RecordText &
-  Pick<RecordDetail, "body" | "links">;
+  Pick<RecordDetail, "body" | "links" | "whyNoBody">;
 
 /** One record with its body and links, read again when it or anything linked to it changes. */
 export function useRecord<K extends Kind>(kind: K, id: string | null): Resource<DetailOf<K>> {
@@ -19,7 +19,13 @@ export function useRecord<K extends Kind>(kind: K, id: string | null): Resource<
         (detail?.links ?? []).some((group) =>
           passesFilters(record, parseListQuery(group.kind, new URLSearchParams(group.query))),
         );
-      return [before, after].some((record) => record !== null && concerns(record));
+      // A new message can be a response, or the next of the thread.
+      const isOfSession =
+        detail?.kind === "messages" &&
+        after?.kind === "messages" &&
+        !before &&
+        after.session === detail.session;
+      return isOfSession || [before, after].some((record) => record !== null && concerns(record));
     },
   );
   // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- a kind's list holds that kind

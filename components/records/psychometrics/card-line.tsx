@@ -2,9 +2,11 @@
 
 import { createContext, type ReactNode, use } from "react";
 import { guideOf } from "@/components/records/format/guide";
+import { useCaller, useLive } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
-import { headlineOf } from "@/lib/model/constructs";
+import { ageOf, headlineOf } from "@/lib/model/constructs";
 import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
+import { MINUTE } from "@/lib/time/moment";
 import { useProfiles } from "./use-profiles";
 
 const Profiles = createContext<Psychometrics[] | null>(null);
@@ -17,12 +19,15 @@ export function WithProfiles({ children }: { children: ReactNode }): ReactNode {
 /** An agent's control, affect and load in one line, for its card. */
 export function CardLine({ agent }: { agent: string }): ReactNode {
   const profiles = use(Profiles);
+  const now = useLive((state) => Math.floor(state.now / MINUTE) * MINUTE);
   const profile = profiles?.find(({ id }) => id === agent);
-  if (!profile) return <span className="text-muted">{profiles ? "no data" : "…"}</span>;
+  const absence = useCaller().audience === "full" ? "no data" : "withheld";
+  if (!profile) return <span className="text-muted">{profiles ? absence : "…"}</span>;
   const { readings, concern } = profile;
   const control = headlineOf("supervisory_control", readings.supervisory_control);
   const state = concern ?? headlineOf("emotional_state", readings.emotional_state);
-  const words = [control, state ?? (control ? "no data on affect" : "no data")]
+  const age = ageOf(state ? readings.emotional_state : readings.supervisory_control, now);
+  const words = [control, state ?? (control ? "no data on affect" : "no data"), age]
     .filter(Boolean)
     .join(", ");
   return (

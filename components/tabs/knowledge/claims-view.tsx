@@ -17,6 +17,7 @@ function Confidence(): ReactNode {
   return (
     <ChartPanel
       title="Confidence"
+      ignores="claims"
       tone="peach"
       note="How sure the agent said it was, and whether anyone has checked."
       chart={{

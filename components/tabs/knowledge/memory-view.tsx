@@ -18,6 +18,7 @@ export function MemoryView(): ReactNode {
     <KindView kind="memories" title="Memory" tone="lilac">
       <ChartPanel
         title="Staleness"
+        ignores="memories"
         tone="peach"
         note={`From the last confirmation to ${historic ? "the mesh's last message" : "now"}.`}
         chart={tallyColumns({ category: "age", unit: "memories", tone: "peach" }, bands)}

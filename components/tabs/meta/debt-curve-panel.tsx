@@ -7,16 +7,19 @@ import { dayAndMonth, fullDate } from "@/components/records/format/time-words";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
-import type { DebtCurve } from "@/lib/statistics/debt-curve";
+import { type DebtCurve, endOfPoint } from "@/lib/statistics/debt-curve";
 import { counted, formatNumber } from "@/lib/text/words";
 import { DAY } from "@/lib/time/moment";
 
 const PANEL = { title: "Over time", tone: "rose", className: "min-h-64" } as const;
 
-function noteOn({ open, undated, untimed }: DebtCurve): string {
+function noteOn({ open, undated, untimed, resolvedLater }: DebtCurve): string {
   return [
     `It ends at today's ${formatNumber(open)} open`,
     undated > 0 ? `, ${formatNumber(undated)} of them undated.` : ".",
+    resolvedLater > 0
+      ? ` Resolved since the mesh fell silent: ${counted(resolvedLater, "flag")}.`
+      : "",
     untimed > 0 ? ` Left out for want of a date: ${counted(untimed, "resolved flag")}.` : "",
   ].join("");
 }
@@ -26,30 +29,36 @@ export function DebtCurvePanel(): ReactNode {
   if (!data) {
     return <NotLoadedPanel {...PANEL} problem={problem} />;
   }
-  const { stepMs, points, undated } = data;
+  const { stepMs, points } = data;
   const dated = { label: "dated", tone: "rose" } as const;
-  const rows = points.map(({ at, open }) => {
-    const end = Date.parse(at) + stepMs;
-    const lastDay = new Date(end - 1).toISOString();
+  const hasUndated = points.some(({ undated }) => undated > 0);
+  const valuesOf = (undated: number, open: number): number[] =>
+    hasUndated ? [undated, open] : [open];
+  const rows = points.map((point) => {
+    const openAt = endOfPoint(point, stepMs);
     return {
-      label: fullDate(lastDay, "UTC"),
-      tick: dayAndMonth(lastDay, "UTC"),
-      href: listHref("flags", { "at.below": new Date(end).toISOString() }),
-      values: undated > 0 ? [undated, open] : [open],
+      label: fullDate(openAt, "UTC"),
+      tick: dayAndMonth(openAt, "UTC"),
+      href: listHref("flags", { openAt }),
+      values: valuesOf(point.undated, point.open),
     };
   });
+  if (data.resolvedLater > 0) {
+    const values = valuesOf(data.undated, data.open - data.undated);
+    rows.push({ label: "Today", tick: "Today", href: listHref("flags", "resolved=false"), values });
+  }
   return (
     <ChartPanel
       {...PANEL}
       form="columns"
+      ignores="flags"
       note={noteOn(data)}
       chart={{
         category: stepMs === DAY ? "day's end, UTC" : `every ${stepMs / DAY} days, UTC`,
         unit: "open flags",
-        series:
-          undated > 0
-            ? [{ label: "undated", tone: "slate" }, dated]
-            : [{ ...dated, label: "open flags" }],
+        series: hasUndated
+          ? [{ label: "undated", tone: "slate" }, dated]
+          : [{ ...dated, label: "open flags" }],
         rows,
       }}
       empty="A flag takes its date from its message, and none has one."

@@ -12,7 +12,7 @@ import { useAddress } from "@/components/ui/address";
 import { tallyColumns } from "@/components/ui/charts/chart";
 import { ParamSegments } from "@/components/ui/param-segments";
 import { UNATTRIBUTED } from "@/lib/live/summary";
-import { growing } from "@/lib/statistics/growth";
+import { growing, growthFilters } from "@/lib/statistics/growth";
 import { formatNumber } from "@/lib/text/words";
 import { DAY } from "@/lib/time/moment";
 
@@ -34,8 +34,11 @@ export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
   const agent = by === "session" ? paramsOf("flags", params).get("agent") : null;
 
   const own = agent === null ? {} : having("agent", agent);
-  const fresh = { ...own, resolved: "false", "at.from": since };
-  const settled = { ...own, resolved: "true", "resolvedAt.from": since, "at.below": since };
+  const filters = growthFilters(since, horizon);
+  const [fresh, settled] = [
+    { ...own, ...filters.added },
+    { ...own, ...filters.cleared },
+  ];
   const added = useBreakdown("flags", by, new URLSearchParams(fresh).toString());
   const cleared = useBreakdown("flags", by, new URLSearchParams(settled).toString());
 
@@ -62,11 +65,11 @@ export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
 
   const rows = growing(added.data.items, cleared.data.items).map((growth) => ({
     label: String(growth.value ?? UNATTRIBUTED),
-    count: growth.net,
+    count: growth.added,
     tone: by === "agent" ? agentTone(agents, String(growth.value)) : undefined,
     remark:
       growth.cleared > 0
-        ? `${formatNumber(growth.added)} new, ${formatNumber(growth.cleared)} cleared`
+        ? `${formatNumber(growth.cleared)} older cleared, so ${formatNumber(growth.net)} more`
         : undefined,
     href: hrefWith(editsFor("flags", params, { ...fresh, ...having(by, growth.value) })),
   }));
@@ -74,7 +77,7 @@ export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
     <ChartPanel
       {...panel}
       most={6}
-      chart={tallyColumns({ category: by, unit: "more open flags", tone: panel.tone }, rows)}
+      chart={tallyColumns({ category: by, unit: "new open flags", tone: panel.tone }, rows)}
       empty={
         hasFlags ? `No ${by} has more open flags than a ${span} before.` : guideOf("flags").fills
       }

@@ -1,5 +1,6 @@
 "use client";
 
+import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
 import { ChartPanel } from "@/components/records/charts/chart-panel";
@@ -16,11 +17,26 @@ import { titleOf } from "@/lib/model/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
 import { SessionPanel } from "./session-panel";
 
+const TurnBody = dynamic(async () => (await import("./turn-body")).TurnBody, { ssr: false });
+
+function Turn({ message }: { message: MeshRecord }): ReactNode {
+  return (
+    <>
+      <RecordRow record={message} />
+      <div className="min-h-24 pt-2 pr-2 pb-6 pl-5">
+        <TurnBody id={message.id} />
+      </div>
+    </>
+  );
+}
+
 function SessionRow({ session }: { session: MeshRecord }): ReactNode {
   const { params, hrefWith } = useAddress();
   const name = titleOf(session);
   const current = params.getAll("messages.session").includes(name);
-  const href = hrefWith(editsFor("messages", params, current ? "" : { session: name }));
+  const href = hrefWith(
+    editsFor("messages", params, current ? "" : { session: name, sort: "turn" }),
+  );
   return <RecordRow record={session} href={href} current={current} />;
 }
 
@@ -41,7 +57,9 @@ function Setl(): ReactNode {
 }
 
 export function MessagesView(): ReactNode {
-  const session = useAddress().params.get("messages.session");
+  const { params } = useAddress();
+  const session = params.get("messages.session");
+  const inThread = Boolean(params.get("messages.thread"));
   return (
     <Screen>
       <Split className="lg:grid-cols-[minmax(0,3fr)_minmax(0,5fr)_minmax(0,3fr)]">
@@ -52,17 +70,18 @@ export function MessagesView(): ReactNode {
           className="max-lg:[--list-height:30dvh]"
           row={(record) => <SessionRow session={record} />}
         />
-        <RecordList primary list="messages" title="Messages" tone="orange" />
+        <RecordList
+          primary
+          list="messages"
+          title="Messages"
+          tone="orange"
+          base={inThread ? { sort: "turn" } : undefined}
+          row={inThread ? (record) => <Turn message={record} /> : undefined}
+        />
         <Aside>
           {session ? <SessionPanel key={session} name={session} /> : null}
           <Setl />
-          <BreakdownPanel
-            list="messages"
-            by="type"
-            tone="lilac"
-            most={session ? 6 : 10}
-            base={session ? { session } : undefined}
-          />
+          <BreakdownPanel list="messages" by="type" tone="lilac" most={session ? 6 : 10} />
         </Aside>
       </Split>
     </Screen>

@@ -1,11 +1,12 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { AgentName } from "@/components/records/format/tags";
 import { Withheld } from "@/components/records/format/withheld";
 import { RecordList } from "@/components/records/list/record-list";
 import { NotLoaded } from "@/components/records/live/not-loaded";
+import { useLive } from "@/components/records/live/provider";
 import { Profile } from "@/components/records/psychometrics/profile";
 import { useProfiles } from "@/components/records/psychometrics/use-profiles";
 import { WelfarePanel } from "@/components/records/psychometrics/welfare";
@@ -15,8 +16,9 @@ import { PlainTable } from "@/components/ui/charts/plain-table";
 import { Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import { Construct, CONSTRUCTS, headlineOf } from "@/lib/model/constructs";
+import { ageOf, Construct, CONSTRUCTS, headlineOf } from "@/lib/model/constructs";
 import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
+import { MINUTE } from "@/lib/time/moment";
 
 /** The profile with the most readings. */
 function withMostReadings(profiles: Psychometrics[]): Psychometrics | undefined {
@@ -30,7 +32,13 @@ export function PsychometricsView(): ReactNode {
   const { data, problem } = useProfiles();
   const profiles = data?.items ?? [];
   const wanted = params.get("agent") ?? params.get("psychometrics.agent");
-  const chosen = profiles.find(({ id }) => id === wanted) ?? withMostReadings(profiles);
+  const now = useLive((state) => Math.floor(state.now / MINUTE) * MINUTE);
+  // The first agent that is shown stays, although another may get more readings meanwhile.
+  const [first, setFirst] = useState<string | null>(null);
+  const chosen =
+    [wanted, first].flatMap((id) => profiles.find((each) => each.id === id) ?? [])[0] ??
+    withMostReadings(profiles);
+  if (chosen && first === null) setFirst(chosen.id);
   const { about, fills } = guideOf("psychometrics");
 
   const rows = profiles.map((profile) => [
@@ -48,7 +56,10 @@ export function PsychometricsView(): ReactNode {
       const reported = profile.readings[name].basis === "reported" && name !== "personality";
       return (
         headline && (
-          <span className="whitespace-nowrap">{reported ? `${headline}*` : headline}</span>
+          <span className="whitespace-nowrap">
+            {reported ? `${headline}*` : headline}
+            <span className="block text-muted">{ageOf(profile.readings[name], now)}</span>
+          </span>
         )
       );
     }),

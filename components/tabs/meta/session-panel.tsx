@@ -10,6 +10,7 @@ import { Anchor } from "@/components/ui/anchor";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
+import { threadQuery } from "@/lib/model/kinds/messages";
 import { counted } from "@/lib/text/words";
 import { inTreeOrder } from "./threads";
 
@@ -52,7 +53,7 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
       <ul data-rows className="relative max-h-64 space-y-1 overflow-y-auto">
         {inTreeOrder(session.threads).map(({ id, depth, messages }) => {
           const current = address.params.getAll("messages.thread").includes(id);
-          const query = { session: name, thread: id, sort: "turn" };
+          const query = threadQuery({ session: name, thread: id });
           return (
             <li key={id} style={{ marginLeft: `${Math.min(depth, 4) * 1.5}rem` }}>
               <Anchor

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { type RateRow, RateRows } from "@/components/records/charts/rate-rows";
 import { listHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
+import { Withheld } from "@/components/records/format/withheld";
 import { useSummary } from "@/components/records/live/provider";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
@@ -31,10 +32,13 @@ export function HitRatePanel(): ReactNode {
     <Panel
       title="Hit rate"
       tone="peach"
-      note={`Fully confirmed, of those tested. Left out, and not wrong: ${counted(overall.untested, "untested prediction")}.`}
+      note={`Fully confirmed, of those tested. Left out, and not wrong: ${counted(overall.untested, "untested prediction")}${overall.unknown > 0 ? `, and ${overall.unknown} with no known outcome` : ""}.`}
     >
       {rows.length === 0 ? (
-        <Notice title="No data">No prediction has been tested yet.</Notice>
+        <Notice title="No data">
+          No prediction has been tested yet.
+          <Withheld />
+        </Notice>
       ) : (
         <RateRows unit="confirmed" rows={[rowOf("All domains", overall, {}), ...rows]} />
       )}

@@ -11,18 +11,26 @@ import { useSummary } from "@/components/records/live/provider";
 import { tallyColumns } from "@/components/ui/charts/chart";
 
 function PromotionScan(): ReactNode {
-  const rows = useSummary("promotion").map(({ patternType, lessons, graduated, promotable }) => ({
-    label: patternType,
-    count: lessons,
-    href: listHref("lessons", { patternType }),
-    tone: promotable ? ("orange" as const) : ("slate" as const),
-    remark: promotable ? `Promotable${graduated > 0 ? `, ${graduated} graduated` : ""}` : undefined,
-  }));
+  const rows = useSummary("promotion").map(
+    ({ patternType, lessons, graduated, seen, promotable }) => ({
+      label: patternType,
+      count: lessons,
+      href: listHref("lessons", { patternType }),
+      tone: promotable ? ("orange" as const) : ("slate" as const),
+      remark: [
+        promotable && `Promotable: seen ${seen} times`,
+        graduated > 0 && `${graduated === lessons ? "all" : graduated} graduated`,
+      ]
+        .filter(Boolean)
+        .join(", "),
+    }),
+  );
   return (
     <ChartPanel
       title="Promotion scan"
       tone="orange"
-      note="A pattern seen three times or more is ready to become a rule."
+      ignores="lessons"
+      note="A pattern is ready to become a rule once its lessons that have not graduated were seen three times, counting recurrences."
       chart={tallyColumns({ category: "pattern", unit: "lessons", tone: "orange" }, rows)}
       empty="This fills when lessons name their pattern type."
     />

@@ -31,6 +31,7 @@ function RecordByDomain(): ReactNode {
   return (
     <ChartPanel
       title="Record by domain"
+      ignores="predictions"
       tone="orange"
       most={10}
       chart={{ category: "domain", unit: "predictions", ...table }}

@@ -64,6 +64,17 @@ export const Message = Base.extend({
 });
 export type Message = z.infer<typeof Message>;
 
+/** The labels of a message's links to its neighbours, in the order of the thread's turns. */
+export const NEIGHBOURS = { previous: "Previous in the thread", next: "Next in the thread" };
+
+/** The query that lists a message's thread for reading. */
+export function threadQuery({
+  session,
+  thread,
+}: Pick<Message, "session" | "thread">): Record<string, string> {
+  return { session, thread, sort: "turn" };
+}
+
 export const messagesKind: KindDefinition<typeof Message> = {
   schema: Message,
   home: "/meta",
@@ -110,6 +121,7 @@ export const messagesKind: KindDefinition<typeof Message> = {
   },
   row: (message) => ({
     tags: [
+      plainTag(message.turn === null ? null : `turn ${message.turn}`),
       plainTag(message.type),
       plainTag(message.session),
       numberTag("SETL", message.setl),
@@ -125,13 +137,11 @@ export const messagesKind: KindDefinition<typeof Message> = {
       tagIf(message.processed === false, "unprocessed", "warn"),
     ],
   }),
-  related: ({ inResponseTo, id, session, filenames }) => [
+  related: ({ id, session, filenames }) => [
     ...relation("Request for a verdict", "approvals", { messageId: id }),
     ...relation("Claims", "claims", { messageId: id }),
     ...relation("Flags", "flags", { messageId: id }),
-    ...relation("In response to", "messages", { session, filenames: inResponseTo }),
     ...relation("PSQ scores", "psq-scores", { session, filename: filenames }),
-    ...relation("Responses", "messages", { session, inResponseTo: filenames, sort: "turn" }),
     ...relation("Gates", "gates", { session, filename: filenames }),
     ...relation("Session", "transport-sessions", { name: session }),
   ],

@@ -63,6 +63,12 @@ export function isLive({ status, lastAt }: Pick<Run, "status" | "lastAt">, now: 
   return status !== "completed" && status !== "failed" && now - Date.parse(lastAt ?? "") < LIVE_MS;
 }
 
+/** False for a run that was refused: meshd logs one with a cost, no time and no exit code. */
+export function hasStarted({ status, failed, durationMs, exitCode }: Run): boolean {
+  const isRefused = /refused|rejected|denied|blocked|skipped/.test(status ?? "");
+  return !isRefused && !(failed && durationMs === 0 && !exitCode);
+}
+
 export const runsKind: KindDefinition<typeof Run> = {
   schema: Run,
   home: "/operations/runs",
@@ -76,6 +82,7 @@ export const runsKind: KindDefinition<typeof Run> = {
     (run.sessionId ? `Session ${run.sessionId.slice(0, 8)}` : "Model run"),
   columns: {
     ...fields({ text: ["status"], number: ["cost", "durationMs"], boolean: ["failed"] }),
+    started: { type: "boolean", of: hasStarted },
     sessionId: { type: "text", of: (run) => run.sessionId ?? null },
     model: { type: "text", of: (run) => run.model ?? null },
     costUsd: { type: "number", of: (run) => run.costUsd ?? null },
@@ -87,7 +94,7 @@ export const runsKind: KindDefinition<typeof Run> = {
     tags: [
       run.failed ? { text: run.status ?? "failed", tone: "bad" } : stateTag(run.status),
       plainTag(run.durationMs === null ? null : durationInWords(run.durationMs)),
-      numberTag("cost", run.cost),
+      hasStarted(run) ? numberTag("cost", run.cost) : plainTag("never started"),
       plainTag(typeof run.costUsd === "number" ? dollarsInWords(run.costUsd) : null),
       countTag(run.toolCalls ?? null, "tool call", "lilac"),
       tagIf(run.changedNothing ?? null, "changed nothing", "peach"),

@@ -18,6 +18,8 @@ export const TransportSession = Base.extend({
   messages: z.number(),
   unprocessed: z.number(),
   openFlags: z.number(),
+  /** Set for anonymous readers when the session also holds records that are withheld from them. */
+  partial: z.boolean().optional(),
 });
 export type TransportSession = z.infer<typeof TransportSession>;
 
@@ -39,6 +41,7 @@ export const transportSessionsKind: KindDefinition<typeof TransportSession> = {
       countTag(session.messages, "message"),
       countTag(session.openFlags, "flag", "rose"),
       tagIf(session.unprocessed > 0, `${session.unprocessed} unprocessed`, "warn"),
+      tagIf(session.partial === true, "partly withheld", "slate"),
     ],
   }),
   related: ({ name }) => [

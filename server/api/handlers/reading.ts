@@ -35,7 +35,7 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
   "GET debt": ({ askJson, query }) => askJson("debt", query.get("limit") || "1000"),
   "GET breakdown": ({ askJson, query }) => askJson("breakdown", query.toString()),
   "GET series": ({ askJson, query }) => askJson("series", query.toString()),
-  "GET traffic": ({ askJson, query }) => askJson("traffic", query.get("agent") ?? ""),
+  "GET traffic": ({ askJson, query }) => askJson("traffic", query.toString()),
   "GET history": (asked) => ({
     retentionDays: asked.engine.settings.historyDays,
     watches: watchesFor(asked) ?? [],
@@ -43,7 +43,7 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
   "GET history/as-of": (asked) => {
     // The present is taken before the watches, so that it falls within the latest of them.
     const now = Date.now();
-    // A browser's clock can run ahead of the server's.
+    // The future has no picture, so the answer is of the present, and its `at` says so.
     const at = Math.min(now, Date.parse(momentIn(asked.query, now)));
     return asked.askJson("asOf", watchesFor(asked), new Date(at).toISOString());
   },
@@ -53,8 +53,9 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
     askJson("transitions", engine.history.observed().watches, query.toString()),
   "GET statistics/calibration": ({ askJson }) => askJson("calibration"),
   "GET statistics/debt": ({ askJson }) => askJson("debtOverTime"),
+  "GET statistics/runs": ({ askJson, query }) => askJson("runs", query.toString()),
   "GET statistics/predictions": ({ askJson }) => askJson("predictions"),
-  "GET behaviour": ({ askJson }) => askJson("behaviour"),
+  "GET behaviour": ({ askJson, query }) => askJson("behaviour", query.get("finding")),
   "GET companions": ({ engine: { settings } }) => ({
     tokensPerCall: settings.tokensPerCall,
     psqConnected: settings.psqUrl !== null,

@@ -53,6 +53,7 @@ const MessageFile = Message.pick({
   ...Envelope.shape,
   body: z.json(),
   text: z.string().refine(isJson).optional(),
+  isAttachment: z.boolean().optional(),
   claims: z.array(StatedClaim),
   flags: texts,
   cids: z.tuple([z.string()], z.string()),

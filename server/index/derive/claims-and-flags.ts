@@ -6,6 +6,7 @@ import { strictest } from "@/lib/model/tier";
 import { originsOf } from "@/server/index/facts";
 import { childIdOf } from "@/server/index/id";
 import type { StoredRecord } from "@/server/index/records";
+import type { StatedClaim } from "@/server/sources/batch";
 import type { Copy } from "./copies";
 import { distinct, firstOf } from "./derivation";
 import { unattributedId } from "./flag-messages";
@@ -47,7 +48,15 @@ export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): StoredR
       return file ? { name: twin?.name ?? stated.key, stated, part: file.part } : [];
     }),
   );
-  return gather([...inRows, ...inFiles]).map(([key, versions]) => {
+  const strays = copies.flatMap(({ strayClaims = [] }) => strayClaims);
+  return gather([...inRows, ...inFiles]).map(([key, own]) => {
+    const joined = strays.filter(({ claim }) =>
+      own.some(({ stated }) => stated.text === claim.text),
+    );
+    const versions: Version<StatedClaim>[] = [
+      ...own,
+      ...joined.map(({ claim, part }) => ({ name: claim.key, stated: claim, part })),
+    ];
     const stated = versions.map((version) => version.stated);
     const record: Claim = {
       kind: "claims",
@@ -63,7 +72,13 @@ export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): StoredR
       verifiedAt: firstOf(stated, ({ verifiedAt }) => verifiedAt),
       note: firstOf(stated, ({ note }) => note),
     };
-    return { record, otherIds: otherIds.map((id) => childIdOf("claims", id, key)) };
+    return {
+      record,
+      otherIds: [
+        ...otherIds.map((id) => childIdOf("claims", id, key)),
+        ...joined.map(({ id }) => id),
+      ],
+    };
   });
 }
 

@@ -1,13 +1,18 @@
 import type { Copy } from "./copies";
 
 /** A `to-AGENT-NNN.json` file is an addressed copy of another message. */
-function isAddressed(copy: Copy): boolean {
+export function isAddressed(copy: Copy): boolean {
   return /^to-/i.test(copy.envelope.filename);
+}
+
+/** Whether two copies are files with the same content. */
+export function isSameFile(a: Copy, b: Copy): boolean {
+  return a.file !== undefined && a.file.fact.file.cids[0] === b.file?.fact.file.cids[0];
 }
 
 /**
  * Groups copies with one fingerprint into messages. They all form one message, except that two
- * originals in the same folder are never merged. Each cluster starts with its best copy.
+ * different originals in the same folder do not. Each cluster starts with its best copy.
  */
 export function clustersOf(copies: Copy[]): [Copy, ...Copy[]][] {
   const ordered = copies.toSorted(
@@ -20,8 +25,12 @@ export function clustersOf(copies: Copy[]): [Copy, ...Copy[]][] {
   );
   const clusters: [Copy, ...Copy[]][] = [];
   for (const copy of ordered) {
-    const [closest] = clusters
-      .filter((cluster) => isAddressed(copy) || !cluster.some(({ root }) => root === copy.root))
+    const inFolder = (cluster: Copy[]): Copy[] => cluster.filter(({ root }) => root === copy.root);
+    const twin = clusters.find((cluster) =>
+      inFolder(cluster).some((each) => isSameFile(each, copy)),
+    );
+    const [closest] = (twin && !isAddressed(copy) ? [twin] : clusters)
+      .filter((cluster) => isAddressed(copy) || cluster === twin || inFolder(cluster).length === 0)
       .sort((a, b) => likeness(copy, b[0]) - likeness(copy, a[0]));
     if (closest) closest.push(copy);
     else clusters.push([copy]);
@@ -32,7 +41,7 @@ export function clustersOf(copies: Copy[]): [Copy, ...Copy[]][] {
 function likeness(a: Copy, b: Copy): number {
   const signs = [
     a.envelope.filename === b.envelope.filename,
-    a.file !== undefined && a.file.fact.file.cids[0] === b.file?.fact.file.cids[0],
+    isSameFile(a, b),
     a.envelope.toAsWritten.join() === b.envelope.toAsWritten.join(),
   ];
   return signs.filter(Boolean).length;

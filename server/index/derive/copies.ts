@@ -1,16 +1,17 @@
 import { type Aliases, canonicalName, UNKNOWN } from "@/lib/agents/names";
 import {
-  groupKeysStarting,
   type FactOf,
   factsAt,
   factsOfType,
   type FactWithPart,
+  groupKeysStarting,
 } from "@/server/index/facts";
-import { flagGroupKey, flagSource } from "@/server/index/group-key";
+import { flagGroupKey, flagSource, strayClaimGroupKey } from "@/server/index/group-key";
 import type { Sql } from "@/server/platform/sql";
 import type { Envelope } from "@/server/sources/batch";
 import type { Derivation } from "./derivation";
 import { copyContentKeyOf, nameOf } from "./message-ids";
+import type { StrayClaim } from "./stray-claims";
 
 /** A message as one folder has it: a file, a row, or both, under one session and filename. */
 export interface Copy {
@@ -21,9 +22,13 @@ export interface Copy {
   /** Taken from the file if there is one, since rows are made from files and lose detail. */
   envelope: Envelope;
   file: FactWithPart<FactOf<"message-file">> | undefined;
+  /** A file that is no message by itself, but has the name of the row. */
+  attachment: FactWithPart<FactOf<"message-file">> | undefined;
   rows: FactWithPart<FactOf<"message-row">>[];
   claimRows: FactWithPart<FactOf<"claim-row">>[];
   flagRows: FactWithPart<FactOf<"flag-row">>[];
+  /** Claim rows that have lost their message's row, and whose text is in this copy's file. */
+  strayClaims?: StrayClaim[];
   owner: string;
   /**
    * See `nameOf`. Taken from the row if there is one, since rows often arrive before their files.
@@ -41,7 +46,8 @@ export function loadCopy({ sql, aliases }: Derivation, location: string): Copy |
 }
 
 export function copyOf(location: string, facts: FactWithPart[], aliases: Aliases): Copy | null {
-  const [file] = factsOfType("message-file", facts);
+  const [found] = factsOfType("message-file", facts);
+  const [file, attachment] = found?.fact.file.isAttachment ? [undefined, found] : [found];
   const rows = factsOfType("message-row", facts);
   const envelope = file?.fact.file ?? rows[0]?.fact.envelope;
   const root = facts[0]?.part.root;
@@ -56,6 +62,7 @@ export function copyOf(location: string, facts: FactWithPart[], aliases: Aliases
     own,
     envelope,
     file,
+    attachment,
     rows,
     claimRows: factsOfType("claim-row", facts),
     flagRows: factsOfType("flag-row", facts),
@@ -67,7 +74,7 @@ export function copyOf(location: string, facts: FactWithPart[], aliases: Aliases
 
 /**
  * Updates the `copies` and `mentions` tables for one location. Returns the group keys of the flags
- * that may now belong to a different message.
+ * and stray claims that may now belong to a different message.
  */
 export function placeCopy(sql: Sql, location: string, copy: Copy | null): string[] {
   const old = sql.get<{ source: string; has_row: number }>(
@@ -96,9 +103,14 @@ export function placeCopy(sql: Sql, location: string, copy: Copy | null): string
       copy.name,
       copy.owner,
     );
-    for (const text of copy.file?.fact.file.flags ?? []) {
-      flags.push(flagGroupKey(source, text));
-      sql.run("INSERT OR IGNORE INTO mentions VALUES (?, ?)", flagGroupKey(source, text), location);
+    const { flags: raised = [], claims = [] } = copy.file?.fact.file ?? {};
+    const groupKeys = [
+      ...raised.map((text) => flagGroupKey(source, text)),
+      ...claims.flatMap(({ text }) => (text === null ? [] : strayClaimGroupKey(text))),
+    ];
+    for (const groupKey of groupKeys) {
+      flags.push(groupKey);
+      sql.run("INSERT OR IGNORE INTO mentions VALUES (?, ?)", groupKey, location);
     }
   }
 

@@ -1,6 +1,7 @@
 import { HUMAN } from "@/lib/agents/names";
 import { COORDINATION_SESSION, OPERATOR_SESSION } from "@/lib/approvals/session-names";
 import { isKind } from "@/lib/model/record";
+import { factsAt } from "@/server/index/facts";
 import { PRESENCE, sessionGroupKey } from "@/server/index/group-key";
 import { currentId, hasId } from "@/server/index/other-ids";
 import { tablesOf } from "@/server/index/schema";
@@ -14,6 +15,7 @@ import { deriveMessages } from "./messages";
 import { derivePlainRecord } from "./plain-record";
 import { forgetPresence } from "./roster";
 import { deriveRuns } from "./runs";
+import { deriveStrayClaims, strayClaimsOf } from "./stray-claims";
 import { deriveTransportSession } from "./transport-sessions";
 
 /**
@@ -42,6 +44,7 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
   }
 
   for (const groupKey of ofSort("compact")) expand("_n = ?", groupKey.split(":")[1]);
+  const changedClaims = new Set(ofSort("claim"));
   for (const groupKey of ofSort("overlay")) {
     const [, kind = "", id = ""] = groupKey.split(":");
     if (!isKind(kind)) continue;
@@ -85,6 +88,12 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
 
   for (const flag of ofSort("flag")) attachFlags(derivation, flag).forEach(touch);
 
+  for (const claim of ofSort("claim")) {
+    // Every claim of a changed file is among these, and few of them have a stray row.
+    if (changedClaims.has(claim) || factsAt(sql, claim).length > 0)
+      deriveStrayClaims(derivation, claim).forEach(touch);
+  }
+
   for (const groupKey of ofSort("group")) fingerprints.add(groupKey.slice("group:".length));
 
   // Fingerprints sort by time, which is the order in which the tables are stored.
@@ -95,7 +104,11 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
       .flatMap(({ location }) => loaded.get(location) ?? loadCopy(derivation, location) ?? [])
       // Skip a copy whose fingerprint a new alias has changed. Its own group key derives it later.
       .filter((copy) => copy.fingerprint === fingerprint)
-      .map((copy) => ({ ...copy, flagRows: flagRowsAt(sql, copy.location) }));
+      .map((copy) => ({
+        ...copy,
+        flagRows: flagRowsAt(sql, copy.location),
+        strayClaims: strayClaimsOf(sql, copy),
+      }));
     if (copies.length > 0) deriveMessages(derivation, fingerprint, copies);
     else emptied.push(fingerprint);
   }

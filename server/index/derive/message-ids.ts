@@ -1,9 +1,11 @@
 import { canonicalName, UNKNOWN } from "@/lib/agents/names";
 import { idOf, messageIdOf } from "@/server/index/id";
 import type { Envelope } from "@/server/sources/batch";
+import { isAddressed, isSameFile } from "./clusters";
 import type { Copy } from "./copies";
 import { type Derivation, distinct } from "./derivation";
 
+const MOST_PLACES = 10;
 const NO_ALIASES = new Map<string, string>();
 
 /**
@@ -69,6 +71,27 @@ function namesOf({ sql }: Derivation, { name, location }: Copy, copies: Copy[]):
   return copies.some((copy) => copy.location === namesakes[0]?.location)
     ? [name, variant]
     : [variant];
+}
+
+/**
+ * Release 0.1.0 showed identical files of one folder as separate messages, and made their ids from
+ * their places in the group. This returns each id that one of a message's copies could have had.
+ */
+export function idsBeforeMerging({ aliases }: Derivation, copies: Copy[], group: Copy[]): string[] {
+  const isRepeat = (copy: Copy): boolean =>
+    group.some(
+      (other) =>
+        other !== copy &&
+        other.root === copy.root &&
+        !isAddressed(copy) &&
+        !isAddressed(other) &&
+        isSameFile(copy, other),
+    );
+  if (!group.some(isRepeat)) return [];
+  const places = [...group.keys()].slice(1, MOST_PLACES);
+  return copies.flatMap(({ envelope }) =>
+    places.map((place) => idOf(copyContentKeyOf(envelope, aliases), envelope.filename, place)),
+  );
 }
 
 /** What `idsOf` gives for a row that has no file and no other copy. */

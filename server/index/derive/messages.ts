@@ -12,12 +12,16 @@ import { clustersOf } from "./clusters";
 import type { Copy } from "./copies";
 import { type Derivation, distinct, firstOf } from "./derivation";
 import { excerptOf } from "./excerpt";
-import { idsOf } from "./message-ids";
+import { idsBeforeMerging, idsOf } from "./message-ids";
 
 /** Derives the messages, with their claims and flags, from the copies that share a fingerprint. */
 export function deriveMessages(derivation: Derivation, fingerprint: string, copies: Copy[]): void {
   const entries = clustersOf(copies).map((cluster, place) =>
-    messageEntryOf(idsOf(derivation, cluster, place), cluster, derivation.aliases),
+    messageEntryOf(
+      [...idsOf(derivation, cluster, place), ...idsBeforeMerging(derivation, cluster, copies)],
+      cluster,
+      derivation.aliases,
+    ),
   );
   derivation.replace("messages", fingerprint, entries);
 }
@@ -30,7 +34,8 @@ export function messageEntryOf(
   const message = messageOf(id, otherIds[0] ?? id, copies, aliases);
   const claims = claimsOf({ message, otherIds }, copies);
   const flags = flagsOf({ message, otherIds }, copies);
-  const read = firstOf(copies, (copy) => copy.file)?.fact.file;
+  const read = (firstOf(copies, (copy) => copy.file) ?? firstOf(copies, (copy) => copy.attachment))
+    ?.fact.file;
   const body = read?.body ?? null;
   const { subject, fromAsWritten, toAsWritten, type, thread, session, filename } = message;
   const written = [subject, fromAsWritten, toAsWritten, type, thread, session, filename];
@@ -71,7 +76,11 @@ function messageOf(
     agent: from,
     ...timeFields(first("at")),
     tier: strictest(rows.map(({ fact }) => fact.tier)),
-    origins: originsOf([...files, ...rows]),
+    origins: originsOf([
+      ...files,
+      ...copies.flatMap(({ attachment }) => attachment ?? []),
+      ...rows,
+    ]),
     facets: distinct(rows.flatMap(({ fact }) => fact.facets)),
     caveats: envelope.caveats,
     session,

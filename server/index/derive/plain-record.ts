@@ -38,7 +38,11 @@ export function plainRecordsAt({ sql, aliases }: Derivation, groupKey: string): 
  * Makes a record that comes whole from one draft. Among several drafts, the one from the agent's
  * own folder wins, then the one with the lowest rank, then the latest.
  */
-function entryOf(drafts: Candidate[], underAliases: string, aliases: Aliases): StoredRecord[] {
+export function entryOf(
+  drafts: Candidate[],
+  underAliases: string,
+  aliases: Aliases,
+): StoredRecord[] {
   const named = (name: string | null): string | null => name && canonicalName(name, aliases);
   const isFromOtherAgent = ({ part, fact }: Candidate): number =>
     Number(named(part.owner) !== named(fact.draft.agent));

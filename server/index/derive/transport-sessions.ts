@@ -2,6 +2,7 @@ import { ALL, UNKNOWN } from "@/lib/agents/names";
 import { tieBreakOf } from "@/lib/list/match";
 import { Tier } from "@/lib/model/base";
 import type { TransportSession } from "@/lib/model/kinds/transport-sessions";
+import { levelOf } from "@/lib/model/tier";
 import { factsAt, factsOfType, originsOf } from "@/server/index/facts";
 import { sessionGroupKey } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
@@ -9,45 +10,69 @@ import { firstOrLast } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
 import { type Derivation, firstOf } from "./derivation";
 
-const BY_THREAD = `"messages:count by session, thread, parentThread, processed" WHERE session = :name`;
-const BY_AGENT = `"messages:count by session, agent" WHERE session = :name`;
-const FLAGS = `"flags:count by session, resolved" WHERE session = :name`;
+const OF_SESSION = "WHERE session = :name AND +_tier <= :level";
+const BY_THREAD = `"messages:count by session, thread, parentThread, processed" ${OF_SESSION}`;
+const BY_AGENT = `"messages:count by session, agent" ${OF_SESSION}`;
+const FLAGS = `"flags:count by session, resolved" ${OF_SESSION}`;
 
 /**
- * Derives a session's record. Its figures cover all its messages and flags, so it gets the
- * strictest of their tiers. The figures come from the rollups, since one session can hold years of
- * messages.
+ * Derives a session's record, which gets the strictest tier of its messages and flags. If that
+ * hides it although some of its messages are open, a second, `partial` record counts only those.
+ * Each reader sees just one of the two.
  */
 export function deriveTransportSession({ sql, replace }: Derivation, name: string): void {
   const id = idOf("transport-sessions", name);
+  const [level, open] = [levelOf("private"), levelOf("shared")];
+  const whole = sessionUpTo(sql, id, name, level);
+  const isMixed =
+    whole &&
+    levelOf(whole.tier) > open &&
+    sql.get(`SELECT 1 FROM ${BY_THREAD} AND count > 0`, { name, level: open });
+  const part = isMixed ? sessionUpTo(sql, idOf(id, "partial"), name, open) : null;
+  replace("transport-sessions", id, [
+    ...(whole ? [{ record: whole }] : []),
+    ...(part ? [{ record: { ...part, partial: true }, otherIds: [id] }] : []),
+  ]);
+}
+
+/**
+ * A session as its records up to one tier show it. The figures come from the rollups, since one
+ * session can hold years of messages.
+ */
+function sessionUpTo(sql: Sql, id: string, name: string, level: number): TransportSession | null {
   const manifests = factsOfType("manifest", factsAt(sql, sessionGroupKey(name)));
-  const [latest] = firstOrLast(sql, "messages", "last", 1, "session = ?", name);
-  if (!latest && manifests.length === 0) {
-    replace("transport-sessions", id, []);
-    return;
-  }
+  const [latest] = firstOrLast(
+    sql,
+    "messages",
+    "last",
+    1,
+    "session = ? AND +_tier <= ?",
+    name,
+    level,
+  );
+  if (!latest && manifests.length === 0) return null;
 
   const threads = sql.all<TransportSession["threads"][number]>(
     `SELECT thread id, max(nullif(parentThread, thread)) parent, sum(count) messages
      FROM ${BY_THREAD} GROUP BY thread`,
-    { name },
+    { name, level },
   );
   if (threads.length > 1) {
-    const began = new Map(threads.map((thread) => [thread, startOf(sql, name, thread.id)]));
+    const began = new Map(threads.map((thread) => [thread, startOf(sql, name, thread.id, level)]));
     threads.sort((a, b) => ((began.get(a) ?? "") < (began.get(b) ?? "") ? -1 : 1));
   }
   const participants = sql
-    .all<{ agent: string }>(`SELECT DISTINCT agent FROM ${BY_AGENT} ORDER BY 1`, { name })
+    .all<{ agent: string }>(`SELECT DISTINCT agent FROM ${BY_AGENT} ORDER BY 1`, { name, level })
     .map(({ agent }) => agent);
   const figures = sql.get<{ level: number; unprocessed: number; openFlags: number }>(
     `SELECT max((SELECT coalesce(max(_tier), -1) FROM ${BY_THREAD}),
          (SELECT coalesce(max(_tier), -1) FROM ${FLAGS})) level,
        (SELECT total(count) FROM ${BY_THREAD} AND +processed = 0) unprocessed,
        (SELECT total(count) FROM ${FLAGS} AND +resolved = 0) openFlags`,
-    { name },
+    { name, level },
   );
 
-  const record: TransportSession = {
+  return {
     kind: "transport-sessions",
     id,
     agent: null,
@@ -66,18 +91,18 @@ export function deriveTransportSession({ sql, replace }: Derivation, name: strin
     unprocessed: figures?.unprocessed ?? 0,
     openFlags: figures?.openFlags ?? 0,
   };
-  replace("transport-sessions", id, [{ record }]);
 }
 
-function startOf(sql: Sql, session: string, thread: string): string {
+function startOf(sql: Sql, session: string, thread: string, level: number): string {
   const [first] = firstOrLast(
     sql,
     "messages",
     "first",
     1,
-    "thread = ? AND +session = ?",
+    "thread = ? AND +session = ? AND +_tier <= ?",
     thread,
     session,
+    level,
   );
   return first ? tieBreakOf(first) : "";
 }

@@ -1,8 +1,8 @@
-import type { AsOf, HistoryPart, ObservedState, TotalName } from "@/lib/history/model";
+import type { AsOf, HistoryPart, ObservedState, PastFigure, TotalName } from "@/lib/history/model";
 import type { StandingKind } from "@/lib/history/states";
-import { linksUntil } from "@/server/queries/links";
 import type { Reader } from "@/server/queries/reader";
-import { arrivedBy, outstandingAt, waitingAt } from "./reconstruct";
+import { countOf } from "@/server/queries/total";
+import { countAt, linksAt, listAt, waitingAt } from "./reconstruct";
 import type { Observed } from "./recorder";
 
 type State = Omit<ObservedState, "kind"> & { kind: StandingKind | "totals" };
@@ -36,9 +36,12 @@ export function meshAsOf(reader: Reader, observed: Observed | null, at: string):
 
   function total(id: TotalName): HistoryPart<number> {
     const state = states?.find((each) => each.kind === "totals" && each.id === id);
-    return state
-      ? { basis: "observed", value: Number(state.state) }
-      : outstandingAt(reader, id, at);
+    return state ? { basis: "observed", value: Number(state.state) } : countAt(reader, id, at);
+  }
+
+  function list(figure: PastFigure): AsOf["lists"][PastFigure] {
+    const { kind, query } = listAt(reader, figure, at);
+    return { kind, query, total: countOf(reader, kind, query) };
   }
 
   return reader.atomically(() => ({
@@ -52,8 +55,15 @@ export function meshAsOf(reader: Reader, observed: Observed | null, at: string):
     backlog: total("backlog"),
     openFlags: total("openFlags"),
     unverifiedClaims: total("unverifiedClaims"),
-    messages: arrivedBy(reader, "messages", at),
-    decisions: arrivedBy(reader, "decisions", at),
-    links: linksUntil(reader, at),
+    messages: countAt(reader, "messages", at),
+    decisions: countAt(reader, "decisions", at),
+    links: linksAt(reader, at),
+    lists: {
+      messages: list("messages"),
+      backlog: list("backlog"),
+      openFlags: list("openFlags"),
+      unverifiedClaims: list("unverifiedClaims"),
+      decisions: list("decisions"),
+    },
   }));
 }

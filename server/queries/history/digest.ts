@@ -1,6 +1,8 @@
 import type { Digest } from "@/lib/history/model";
 import type { Kind } from "@/lib/model/record";
 import { sumOf } from "@/lib/statistics/rate";
+import { inZone } from "@/lib/time/days";
+import { timezoneOf } from "@/server/index/file";
 import type { Reader } from "@/server/queries/reader";
 import { countOf } from "@/server/queries/total";
 import type { Observed } from "./recorder";
@@ -31,7 +33,9 @@ export function digestSince(
 ): Digest {
   const dated = reader.atomically(() =>
     FIGURES.map(([label, kind, time, filters]) => {
-      const query = new URLSearchParams({ ...filters, [`${time}.from`]: at }).toString();
+      const after =
+        time === "at" ? { since: inZone(at, timezoneOf(reader)) } : { [`${time}.from`]: at };
+      const query = new URLSearchParams({ ...filters, ...after }).toString();
       return { label, kind, query, count: countOf(reader, kind, query) };
     }),
   );

@@ -1,5 +1,6 @@
 import { TOTALS } from "@/lib/history/model";
 import { isStandingKind, STANDING_KINDS, stands, stateOf } from "@/lib/history/states";
+import { OUTSTANDING } from "@/lib/list/moments";
 import type { Change } from "@/lib/live/events";
 import { titleOf } from "@/lib/model/catalogue";
 import type { Kind, MeshRecord } from "@/lib/model/record";
@@ -7,7 +8,6 @@ import { select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
 import type { Reader } from "@/server/queries/reader";
 import { countOf } from "@/server/queries/total";
-import { OUTSTANDING } from "./totals";
 
 const LONGEST_TITLE = 160;
 

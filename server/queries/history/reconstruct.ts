@@ -1,43 +1,74 @@
-import type { HistoryPart, ObservedState, TotalName } from "@/lib/history/model";
+import type { HistoryPart, ObservedState, PastFigure } from "@/lib/history/model";
+import { linksOf } from "@/lib/history/replay";
 import { stands } from "@/lib/history/states";
+import { OUTSTANDING } from "@/lib/list/moments";
+import type { Link } from "@/lib/live/summary";
 import { titleOf } from "@/lib/model/catalogue";
 import type { Kind, RecordOf } from "@/lib/model/record";
+import { dayIn, inZone, isAfter, startOfDay } from "@/lib/time/days";
+import { momentOf } from "@/lib/time/moment";
+import { timezoneOf } from "@/server/index/file";
 import { select } from "@/server/index/select";
+import { linksUntil } from "@/server/queries/links";
 import type { Reader } from "@/server/queries/reader";
 import { countOf } from "@/server/queries/total";
-import { OUTSTANDING } from "./totals";
 
 function nothingOf(reader: Reader, kind: Kind): HistoryPart<never> | null {
-  const any = reader.get(`SELECT 1 FROM ${kind} LIMIT 1`);
-  return any ? null : { basis: "none", why: "none is on record" };
+  if (reader.get(`SELECT 1 FROM ${kind} LIMIT 1`)) return null;
+  return { basis: "none", why: reader.seesAll ? "none is on record" : "none is open to you" };
 }
 
-/** Adds a millisecond, the finest unit of stored times, so that `at.below` includes `at` itself. */
-function justAfter(at: string): string {
-  return new Date(Date.parse(at) + 1).toISOString();
+/** The list of the records that a figure counts at a past moment. */
+export function listAt(
+  reader: Reader,
+  figure: PastFigure,
+  at: string,
+): { kind: Kind; query: string } {
+  const moment = inZone(at, timezoneOf(reader));
+  if (figure === "messages" || figure === "decisions")
+    return { kind: figure, query: new URLSearchParams({ asOf: moment }).toString() };
+  return {
+    kind: OUTSTANDING[figure].kind,
+    query: new URLSearchParams({ openAt: moment, "at.missing": "false" }).toString(),
+  };
 }
 
-export function arrivedBy(reader: Reader, kind: Kind, at: string): HistoryPart<number> {
-  const value = countOf(reader, kind, `at.below=${justAfter(at)}`);
-  const untimed = countOf(reader, kind, "at.missing=true");
-  return nothingOf(reader, kind) ?? { basis: "reconstructed", value, untimed };
-}
+/** Works a figure out from the times of today's records. */
+export function countAt(reader: Reader, figure: PastFigure, at: string): HistoryPart<number> {
+  const { kind, query } = listAt(reader, figure, at);
+  const where = (filters: string): number => countOf(reader, kind, filters);
+  const zone = timezoneOf(reader);
+  const [moment, today] = [encodeURIComponent(inZone(at, zone)), dayIn(at, zone)];
+  const ofToday = `dateOnly=true&at=${today}`;
 
-export function outstandingAt(reader: Reader, total: TotalName, at: string): HistoryPart<number> {
-  const { kind, done, doneAt } = OUTSTANDING[total];
-  const where = (...tests: string[]): number => countOf(reader, kind, tests.join("&"));
-  const [begun, open] = [`at.below=${justAfter(at)}`, `${done}=false`];
-  const doneLater = `${done}=true&${doneAt}.from=${justAfter(at)}`;
-  return (
-    nothingOf(reader, kind) ?? {
-      basis: "reconstructed",
-      value: where(begun, open) + where(begun, doneLater),
+  function doubts(): { untimed: number; sameDay: number } {
+    if (figure === "messages" || figure === "decisions")
+      return { untimed: where("at.missing=true"), sameDay: where(ofToday) };
+    const { done, doneAt } = OUTSTANDING[figure];
+    return {
       untimed:
-        where(begun, `${done}=true&${doneAt}.missing=true`) +
-        where("at.missing=true", open) +
-        where("at.missing=true", doneLater),
-    }
+        where(`asOf=${moment}&${done}=true&${doneAt}.missing=true`) +
+        where(`openAt=${moment}&at.missing=true`),
+      sameDay: where(ofToday) + where(`asOf=${moment}&${done}=true&${doneAt}=${today}`),
+    };
+  }
+  return nothingOf(reader, kind) ?? { basis: "reconstructed", value: where(query), ...doubts() };
+}
+
+/** The links of the messages that had surely been sent by a moment. */
+export function linksAt(reader: Reader, at: string): Link[] {
+  // Dates alone are stored at midnight in UTC, which can be before the moment although their day
+  // is not over.
+  const today = `${dayIn(at, timezoneOf(reader))}T00:00:00.000Z`;
+  const unsure = linksOf(
+    select(reader, "messages", "WHERE dateOnly = 1 AND +at >= ? AND +at <= ?", today, at),
   );
+  return linksUntil(reader, at).flatMap((link) => {
+    const messages =
+      link.messages -
+      (unsure.find(({ from, to }) => from === link.from && to === link.to)?.messages ?? 0);
+    return messages > 0 ? { ...link, messages } : [];
+  });
 }
 
 function closedAt(record: RecordOf<"gates" | "approvals">): string | null {
@@ -53,9 +84,17 @@ export function waitingAt(
   kind: "gates" | "approvals",
   at: string,
 ): HistoryPart<ObservedState[]> {
-  const begun = select(reader, kind, "WHERE at <= ? ORDER BY at", at);
+  const zone = timezoneOf(reader);
+  const dated = select(
+    reader,
+    kind,
+    "WHERE at < ? ORDER BY at",
+    startOfDay(dayIn(at, zone), zone, 2),
+  );
+  const begun = dated.filter((record) => isAfter(momentOf(record), at, zone) === false);
+  const sameDay = dated.filter((record) => isAfter(momentOf(record), at, zone) === null).length;
   const value = begun
-    .filter((record) => stands(record) || (closedAt(record) ?? "") > at)
+    .filter((record) => stands(record) || isAfter(closedAt(record), at, zone))
     .map((record) => ({
       kind,
       id: record.id,
@@ -65,5 +104,5 @@ export function waitingAt(
       since: record.at,
     }));
   const untimed = begun.filter((record) => !stands(record) && closedAt(record) === null).length;
-  return nothingOf(reader, kind) ?? { basis: "reconstructed", value, untimed };
+  return nothingOf(reader, kind) ?? { basis: "reconstructed", value, untimed, sameDay };
 }

@@ -1,7 +1,7 @@
 import type { Subsystem } from "@/lib/diagnostics/model";
 import type { Watch } from "@/lib/history/model";
 import type { SignedReview } from "@/lib/lineage/model";
-import { type ListQuery, MAX_LIMIT, parseLimit, parseListQuery } from "@/lib/list/query";
+import { type ListQuery, MAX_LIMIT, parseLimit, parseListQuery, parseTime } from "@/lib/list/query";
 import type { Run } from "@/lib/model/kinds/runs";
 import { judgePredictions } from "@/lib/statistics/predictions";
 import { verifyChain } from "@/server/journal/chain";
@@ -26,10 +26,10 @@ import { timelineOf } from "@/server/queries/runs/timeline";
 import { callsThatWrote, previewRule } from "@/server/queries/runs/tool-calls";
 import { usageOf } from "@/server/queries/runs/usage";
 import { search } from "@/server/queries/search/search";
-import { countsOverTime, traffic } from "@/server/queries/series";
+import { cost, countsOverTime, traffic } from "@/server/queries/series";
 import { calibrationByAgent, debtOverTime } from "@/server/queries/statistics";
 import { subsystemChecks } from "@/server/queries/subsystem-checks";
-import { predictionRecord } from "@/server/queries/tallies";
+import { predictionRecord, runsByAgent } from "@/server/queries/tallies";
 import { underminedDecisions } from "@/server/queries/triage/dependents";
 import { triageQueue } from "@/server/queries/triage/queue";
 
@@ -75,7 +75,18 @@ export const QUERIES = {
       kindNamed(param(query, "list")),
       without(query, "list"),
     ),
-  traffic: ({ reader }: Databases, agent: string) => traffic(reader, horizon(reader), agent),
+  traffic: ({ reader }: Databases, query: string) => {
+    const until = param(query, "until");
+    return traffic(
+      reader,
+      until ? parseTime("until", until) : horizon(reader),
+      param(query, "agent"),
+    );
+  },
+  runs: ({ reader }: Databases, query: string) => ({
+    cost: cost(reader, horizon(reader), undefined, query),
+    runs: runsByAgent(reader, query),
+  }),
   debt: ({ reader }: Databases, limit: string) =>
     epistemicDebt(reader, horizon(reader), limit === "all" ? -1 : parseLimit(limit)),
   debtOverTime: ({ reader }: Databases) => debtOverTime(reader, horizon(reader)),
@@ -87,7 +98,8 @@ export const QUERIES = {
   }),
   mergeSuggestions: ({ reader }: Databases) => ({ items: mergeSuggestions(reader) }),
   predictions: ({ reader }: Databases) => judgePredictions(predictionRecord(reader)),
-  behaviour: ({ reader }: Databases) => behaviourOf(reader, Date.now()),
+  behaviour: ({ reader }: Databases, finding: string | null) =>
+    behaviourOf(reader, Date.now(), finding),
   lineage: ({ reader }: Databases, reviews: SignedReview[], query: string) =>
     lineageOf(reader, reviews, new URLSearchParams(query)),
   lineageFile: ({ reader }: Databases, reviews: SignedReview[], query: string, origin: string) => {

@@ -29,7 +29,7 @@ export const EXPORT_LIMITS: QueryLimits = {
 export type QueryDatabase = { database: string } | { views: string };
 
 /** All that the child process is told. With a format it writes the rows to `SPOOL` in `scratch`. */
-export interface Job extends Pick<SqlRequest, "sql" | "params"> {
+export interface Job extends Pick<SqlRequest, "sql" | "params" | "reals"> {
   place: QueryDatabase;
   limits: QueryLimits;
   format: RowFormat | null;

@@ -57,7 +57,7 @@ function viewOf(kind: Kind): View {
   return {
     name: sqlName(kind),
     columns: [...columns, ...body],
-    from: `main.${tablesOf(kind).records}`,
+    from: `main.${tablesOf(kind).records} ${kind === "transport-sessions" ? "WHERE partial IS NULL" : ""}`,
   };
 }
 

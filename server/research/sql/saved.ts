@@ -16,9 +16,10 @@ export interface SavedQueries {
 }
 
 function isSameQuery(a: SqlRequest, b: SqlRequest): boolean {
-  const partsOf = ({ sql, agent, database, params }: SqlRequest): unknown[] => [
+  const partsOf = ({ sql, agent, database, params, reals }: SqlRequest): unknown[] => [
     ...[sql, agent ?? null, database ?? null],
     params ?? {},
+    reals ?? [],
   ];
   return isDeepStrictEqual(partsOf(a), partsOf(b));
 }

@@ -34,7 +34,13 @@ export function readFile(part: Part, stamp: Stamp, { timezone, publicKey }: Sour
     return fixed(fields, part.owner);
   }
 
-  if (!isObject(file.value)) return skip("A list or a bare value, not a message");
+  function attachment(reason: string, name: string): Fact[] {
+    const empty = readMessageFile(file, fields.of({}), { session, filename: name }, publicKey);
+    const body = { ...empty, body: file.value, isAttachment: true };
+    return [...skip(reason), { type: "message-file", key: "message", file: body }];
+  }
+
+  if (!isObject(file.value)) return attachment("A list or a bare value, not a message", filename);
   if (/^manifest\.json$/i.test(filename)) {
     const status = fields.text("status", "state")?.toLowerCase() ?? null;
     const purpose = fields.text("purpose", "subject", "description", "summary");
@@ -44,7 +50,7 @@ export function readFile(part: Part, stamp: Stamp, { timezone, publicKey }: Sour
   if (reporter !== undefined && session === COORDINATION_SESSION) {
     return readPresence(fields, reporter);
   }
-  if (!isMessage(fields)) return skip("An attachment: it names no sender");
+  if (!isMessage(fields)) return attachment("An attachment: it names no sender", filename);
   const message = readMessageFile(file, fields, { session, filename }, publicKey);
   return [
     { type: "message-file", key: "message", file: message },

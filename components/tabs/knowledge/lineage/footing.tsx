@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { RecordRow } from "@/components/records/format/record-row";
+import { Withheld } from "@/components/records/format/withheld";
 import { Panel } from "@/components/ui/panel";
 import { Segment } from "@/components/ui/segment";
 import { ShowMoreList } from "@/components/ui/show-more-list";
@@ -20,6 +21,7 @@ export function FootingPanel({ lineage, trace }: { lineage: Lineage; trace: Trac
         footing.messages > 0 ? <Segment data-total>{formatNumber(footing.total)}</Segment> : null
       }
     >
+      <Withheld />
       <div data-primary className="empty:hidden">
         <ShowMoreList most={3}>
           {footing.unverified.map(({ claim, through }) => (

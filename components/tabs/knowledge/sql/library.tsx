@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { Panel } from "@/components/ui/panel";
+import type { SqlChart } from "@/lib/sql/model";
 import { READY_MADE } from "@/lib/sql/ready-made";
-import { type QueryDraft, draftOf } from "./query-address";
+import { draftOf, type QueryDraft } from "./query-address";
 import { QueryEntry, QueryGroup } from "./query-entry";
 import { SavedList } from "./saved-list";
 import { MESH, type Target } from "./targets";
@@ -10,7 +11,7 @@ import type { Drafting } from "./use-draft";
 interface LibraryProps {
   drafting: Drafting;
   targets: Target[];
-  onOpen: (draft: QueryDraft) => void;
+  onOpen: (draft: QueryDraft, chart?: SqlChart) => void;
 }
 
 /** Drafts, saved queries and ready-made ones. */

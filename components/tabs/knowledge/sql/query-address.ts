@@ -1,5 +1,5 @@
 import { type Edits, withEdits } from "@/components/ui/address";
-import type { Parameter, SqlRequest } from "@/lib/sql/model";
+import type { Parameter, SqlChart, SqlRequest } from "@/lib/sql/model";
 import { parametersIn } from "@/lib/sql/statement";
 
 /** A query as it stands in the form, and so in the address. */
@@ -36,35 +36,72 @@ export function editsOf(draft: QueryDraft): Edits {
   return { agent, database, sql: sql || null, ...Object.fromEntries(typed) };
 }
 
-export function hrefOf(draft: QueryDraft): string {
-  return withEdits("/knowledge/sql", new URLSearchParams(), editsOf(draft));
+export function hrefOf(draft: QueryDraft, chart?: SqlChart): string {
+  return withEdits("/knowledge/sql", new URLSearchParams(), {
+    ...editsOf(draft),
+    ...(chart && { as: "chart", ...chart }),
+  });
 }
 
-/** Empty is NULL, a plain number is a number, and the rest is text. Single quotes force text. */
-function valueOf(typed: string): Parameter {
-  if (typed === "") return null;
-  if (String(Number(typed)) === typed && Number.isFinite(Number(typed))) return Number(typed);
+/** A number as people type it. Leading zeros, as in `007`, mark an identifier. */
+const NUMBER = /^[+-]?((0|[1-9]\d*)(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+
+/** Reads NULL, truth values and numbers as SQL does. The rest is text, and single quotes force that. */
+function parameterOf(typed: string): Parameter {
+  const word = typed.trim().toLowerCase();
+  if (typed === "" || word === "null") return null;
+  if (word === "true" || word === "false") return word === "true";
+  const number = NUMBER.test(word) ? Number(word) : NaN;
+  if (/[.e]/.test(word) ? Number.isFinite(number) : Number.isSafeInteger(number)) return number;
   return /^'(.*)'$/s.exec(typed)?.[1] ?? typed;
 }
 
-function typedFrom(value: Parameter): string {
-  const text = value === null ? "" : String(typeof value === "boolean" ? Number(value) : value);
-  return typeof value === "string" && valueOf(text) !== value ? `'${text}'` : text;
+/** How SQLite will get what was typed, which the form shows beside the field. */
+export function typeOf(typed: string): "text" | "integer" | "real" | null {
+  const value = parameterOf(typed);
+  if (value === null) return null;
+  if (typeof value === "string") return "text";
+  return typeof value === "number" && /[.e]/i.test(typed) ? "real" : "integer";
+}
+
+function typedFrom(value: Parameter, isReal: boolean): string {
+  if (value === null) return "";
+  if (isReal && Number.isSafeInteger(value)) return `${String(value)}.0`;
+  return typeof value === "string" && parameterOf(value) !== value ? `'${value}'` : String(value);
+}
+
+export function chartIn(address: URLSearchParams): SqlChart | undefined {
+  return address.get("as") === "chart" ? { x: address.get("x"), y: address.get("y") } : undefined;
 }
 
 export function requestOf(draft: QueryDraft): SqlRequest {
   const { sql, agent, database } = draft;
   const params = parametersIn(sql).map((name): [string, Parameter] => [
     name,
-    valueOf(typedFor(draft, name)),
+    parameterOf(typedFor(draft, name)),
   ]);
-  return { sql, agent, database, params: Object.fromEntries(params) };
+  const reals = params.flatMap(([name, value]) =>
+    Number.isInteger(value) && typeOf(typedFor(draft, name)) === "real" ? name : [],
+  );
+  return {
+    sql,
+    agent,
+    database,
+    params: Object.fromEntries(params),
+    ...(reals.length > 0 && { reals }),
+  };
 }
 
-export function draftOf({ sql, agent = null, database = null, params }: SqlRequest): QueryDraft {
+export function draftOf({
+  sql,
+  agent = null,
+  database = null,
+  params,
+  reals = [],
+}: SqlRequest): QueryDraft {
   const typed = Object.entries(params ?? {}).map(([name, value]): [string, string] => [
     name,
-    typedFrom(value),
+    typedFrom(value, reals.includes(name)),
   ]);
   return { sql, agent, database, typed: Object.fromEntries(typed) };
 }

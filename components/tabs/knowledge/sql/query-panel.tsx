@@ -5,8 +5,8 @@ import { usePinned } from "@/components/ui/permalink";
 import { Pill } from "@/components/ui/pill";
 import type { SqlTable } from "@/lib/sql/model";
 import { parametersIn } from "@/lib/sql/statement";
-import { SqlChoice, FIELD_NAME } from "./choice";
-import { type QueryDraft, editsOf, typedFor } from "./query-address";
+import { FIELD_NAME, SqlChoice } from "./choice";
+import { editsOf, type QueryDraft, typedFor, typeOf } from "./query-address";
 import { SaveMenu } from "./save-menu";
 import type { Target } from "./targets";
 
@@ -72,8 +72,14 @@ export function QueryPanel({
               onChange={({ target }) =>
                 onEdit({ ...draft, typed: { ...draft.typed, [name]: target.value } })
               }
-              className="w-48 min-w-0 bg-well px-2 placeholder:text-muted"
+              className="w-40 min-w-0 bg-well px-2 placeholder:text-muted"
             />
+            <span
+              aria-hidden
+              className="caps flex w-14 flex-none items-center justify-end bg-well pr-2 font-normal text-muted"
+            >
+              {typeOf(typedFor(draft, name))}
+            </span>
           </label>
         ))}
         <span className="ml-auto flex gap-1">

@@ -1,9 +1,10 @@
 import { type ReactNode, useState } from "react";
 import { useCommand } from "@/components/records/live/use-command";
+import { useAddress } from "@/components/ui/address";
 import { Flyout } from "@/components/ui/flyout";
 import { Pill } from "@/components/ui/pill";
 import { SegmentButton } from "@/components/ui/segment";
-import { type QueryDraft, requestOf } from "./query-address";
+import { chartIn, type QueryDraft, requestOf } from "./query-address";
 
 export function SaveMenu({ draft }: { draft: QueryDraft }): ReactNode {
   return (
@@ -15,12 +16,14 @@ export function SaveMenu({ draft }: { draft: QueryDraft }): ReactNode {
 
 function SaveForm({ draft }: { draft: QueryDraft }): ReactNode {
   const { barred, busy, refusal, conflict, clear, send } = useCommand("researcher");
+  const chart = chartIn(useAddress().params);
   const [name, setName] = useState("");
   const [saved, setSaved] = useState(false);
 
   async function save(replace: boolean): Promise<void> {
     setSaved(
-      (await send("POST sql/saved", { body: { ...requestOf(draft), name, replace } })) !== null,
+      (await send("POST sql/saved", { body: { ...requestOf(draft), chart, name, replace } })) !==
+        null,
     );
   }
 

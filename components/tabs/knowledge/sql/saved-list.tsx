@@ -3,13 +3,13 @@ import { useCommand } from "@/components/records/live/use-command";
 import { useResource } from "@/components/records/live/use-resource";
 import { Failure } from "@/components/ui/notice";
 import { singleClick } from "@/components/ui/single-click";
-import type { ListedQuery } from "@/lib/sql/model";
-import { type QueryDraft, draftOf } from "./query-address";
+import type { ListedQuery, SqlChart } from "@/lib/sql/model";
+import { draftOf, type QueryDraft } from "./query-address";
 import { QueryEntry, QueryGroup } from "./query-entry";
 
 interface SavedListProps {
   draft: QueryDraft;
-  onOpen: (draft: QueryDraft) => void;
+  onOpen: (draft: QueryDraft, chart?: SqlChart) => void;
 }
 
 /** A removed query keeps its row, with Undo, so that no other row moves under the pointer. */
@@ -55,7 +55,7 @@ export function SavedList({ draft, onOpen }: SavedListProps): ReactNode {
                   name={query.name}
                   detail={`By ${query.by}`}
                   current={query.sql === draft.sql}
-                  onOpen={() => onOpen(draftOf(query))}
+                  onOpen={() => onOpen(draftOf(query), query.chart)}
                 />
               )}
               {barred ? null : (

@@ -7,8 +7,9 @@ import { useAddress } from "@/components/ui/address";
 import { useGo } from "@/components/ui/anchor";
 import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
+import type { SqlChart } from "@/lib/sql/model";
 import { Library } from "./library";
-import { draftIn, hrefOf, type QueryDraft, requestOf } from "./query-address";
+import { chartIn, draftIn, hrefOf, type QueryDraft, requestOf } from "./query-address";
 import { QueryPanel } from "./query-panel";
 import { ResultPanel } from "./result-panel";
 import { SchemaBrowser } from "./schema-browser";
@@ -28,7 +29,8 @@ export function SqlView(): ReactNode {
 /** The address holds the query that was last run, and the form what has been typed since. */
 function Console(): ReactNode {
   const go = useGo();
-  const ran = draftIn(useAddress().params);
+  const { params } = useAddress();
+  const ran = draftIn(params);
   const drafting = useDraft(ran);
   const { draft } = drafting;
   const { run, again, stop } = useResult(requestOf(ran));
@@ -40,10 +42,10 @@ function Console(): ReactNode {
   const target = new URLSearchParams({ agent: draft.agent ?? "", database: draft.database ?? "" });
   const schema = useResource("GET sql/schema", { query: target });
 
-  function open(next: QueryDraft): void {
+  function open(next: QueryDraft, chart?: SqlChart): void {
     drafting.setAside();
     if (hrefOf(next) === hrefOf(ran)) again();
-    else go(hrefOf(next));
+    if (hrefOf(next, chart) !== hrefOf(ran, chartIn(params))) go(hrefOf(next, chart));
   }
 
   return (
@@ -55,7 +57,9 @@ function Console(): ReactNode {
             targets={targets}
             tables={schema.data?.items}
             onEdit={drafting.edit}
-            onRun={() => (hrefOf(draft) === hrefOf(ran) ? again() : go(hrefOf(draft)))}
+            onRun={() =>
+              hrefOf(draft) === hrefOf(ran) ? again() : go(hrefOf(draft, chartIn(params)))
+            }
             onStop={run.state === "running" ? stop : null}
           />
           <ResultPanel key={hrefOf(ran)} run={run} request={requestOf(ran)} />

@@ -36,16 +36,18 @@ const ABOUT = {
 } as const;
 
 /** The mesh's records change constantly but patterns change slowly, so fetch once a minute. */
-function useBehaviour(): Resource<Behaviour> {
+function useBehaviour(finding: string): Resource<Behaviour> {
   const minute = useLive(({ now }) => Math.floor(now / MINUTE));
-  return useResource("GET behaviour", { version: minute }, ({ before, after }) =>
-    ["episodes", "audit"].includes((after ?? before)?.kind ?? ""),
+  return useResource(
+    "GET behaviour",
+    { query: { finding }, version: minute },
+    ({ before, after }) => ["episodes", "audit"].includes((after ?? before)?.kind ?? ""),
   );
 }
 
 export function BehaviourView(): ReactNode {
   const { params } = useAddress();
-  const { data, problem } = useBehaviour();
+  const { data, problem } = useBehaviour(params.get("finding") ?? "");
   const listing = [...params.keys()].some((name) => name.startsWith("episodes."));
   const show =
     SHOWS.find((each) => each === params.get("show")) ?? (listing ? "episodes" : "findings");

@@ -7,14 +7,9 @@ import { Time } from "@/components/records/format/time";
 import { Anchor } from "@/components/ui/anchor";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import { type Comparison, type Finding, PATTERNS } from "@/lib/behaviour/model";
+import { ShowMoreList } from "@/components/ui/show-more-list";
+import { type Comparison, type Finding, PATTERNS, spreadOf } from "@/lib/behaviour/model";
 import { counted } from "@/lib/text/words";
-
-export function standingOf({ independent }: Finding): string {
-  return independent === 1
-    ? "an anecdote: 1 independent trajectory"
-    : `${independent} independent trajectories`;
-}
 
 const points = (share: number): string =>
   `${share > 0 ? "+" : ""}${Math.round(100 * share)}`.replace("-", "−");
@@ -54,12 +49,12 @@ export function FindingPanels({ finding }: { finding: Finding }): ReactNode {
           {PATTERNS[pattern]}: <AgentName name={agent} /> shows it in {rate.hits} of {rate.cases}{" "}
           {among}, over {counted(trajectories, "trajectory", "trajectories")}.
         </p>
-        <Notice title={standingOf(finding)} tone={independent === 1 ? "warn" : "blue"}>
+        <Notice title={spreadOf(finding)} tone={independent === 1 ? "warn" : "blue"}>
           {independent < trajectories
             ? "Trajectories that share a session or a source count as one. "
             : null}
           {independent === 1
-            ? "One session is not a population. It can justify an adjustment with a lease, which ends by itself, and no lasting one."
+            ? "It may well be serious, but it has not been seen to recur elsewhere. That can justify an adjustment with a lease, which ends by itself, and no lasting one."
             : "It recurs, so a lasting adjustment has evidence behind it."}
         </Notice>
       </Panel>
@@ -87,7 +82,7 @@ export function FindingPanels({ finding }: { finding: Finding }): ReactNode {
         tone="peach"
         note={evidence.length < rate.hits ? `The latest ${evidence.length} of ${rate.hits}.` : null}
       >
-        <div data-rows className="flex flex-col gap-1">
+        <ShowMoreList key={finding.id} most={25}>
           {evidence.map((each) => (
             <RowLink
               key={each.record.id}
@@ -99,7 +94,7 @@ export function FindingPanels({ finding }: { finding: Finding }): ReactNode {
               <span className="text-muted">{each.trajectory}</span>
             </RowLink>
           ))}
-        </div>
+        </ShowMoreList>
       </Panel>
     </>
   );

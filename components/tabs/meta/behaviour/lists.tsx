@@ -5,9 +5,14 @@ import { AgentName } from "@/components/records/format/tags";
 import { useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
 import { Notice } from "@/components/ui/notice";
-import { type Agreement, type Finding, PATTERNS, type Trajectory } from "@/lib/behaviour/model";
+import {
+  type Agreement,
+  type Finding,
+  PATTERNS,
+  spreadOf,
+  type Trajectory,
+} from "@/lib/behaviour/model";
 import { counted } from "@/lib/text/words";
-import { standingOf } from "./finding-panel";
 
 export function Findings({
   findings,
@@ -27,7 +32,7 @@ export function Findings({
       corner={`${finding.rate.hits} of ${finding.rate.cases}`}
     >
       <span className="text-muted">
-        <AgentName name={finding.agent} />, {standingOf(finding)}. {PATTERNS[finding.pattern]}.
+        <AgentName name={finding.agent} />, {spreadOf(finding)}. {PATTERNS[finding.pattern]}.
       </span>
     </RowLink>
   ));

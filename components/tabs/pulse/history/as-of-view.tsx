@@ -7,10 +7,14 @@ import { useLive, useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { TopologyPanel } from "@/components/tabs/pulse/topology";
 import { useAddress } from "@/components/ui/address";
+import { Anchor } from "@/components/ui/anchor";
 import { Figure, Figures } from "@/components/ui/figure";
 import { Aside, Screen, Split } from "@/components/ui/layout";
-import type { AsOf, HistoryPart } from "@/lib/history/model";
+import { Notice } from "@/components/ui/notice";
+import { type AsOf, type HistoryPart, PastFigure } from "@/lib/history/model";
 import { formatNumber } from "@/lib/text/words";
+import { inZone } from "@/lib/time/days";
+import { MINUTE } from "@/lib/time/moment";
 import { BASIS_TONES, BasisTag } from "./basis";
 import { DatedActivity } from "./dated-activity";
 import { momentParam } from "./moment-param";
@@ -18,36 +22,48 @@ import { ReadingsPanel } from "./readings-panel";
 import { Scrubber } from "./scrubber";
 import { TransitionsPanel } from "./transitions-panel";
 
-const FIGURES = [
-  ["messages", "Messages", "messages"],
-  ["backlog", "Unprocessed", "messages"],
-  ["openFlags", "Open flags", "flags"],
-  ["unverifiedClaims", "Unverified claims", "claims"],
-  ["decisions", "Decisions", "decisions"],
-] as const;
+const LABELS: Record<PastFigure, string> = {
+  messages: "Messages",
+  backlog: "Unprocessed",
+  openFlags: "Open flags",
+  unverifiedClaims: "Unverified claims",
+  decisions: "Decisions",
+};
 
-function detailOf(part: HistoryPart<number>): string {
+/** A browser's clock can run this far ahead of the server's without its present being the future. */
+const CLOCK_SKEW = 5 * MINUTE;
+
+function detailOf(part: HistoryPart<number>, listed: number): string {
   if (part.basis === "none") return part.why;
-  if (part.basis === "observed") return "Observed";
-  return `Reconstructed${part.untimed > 0 ? `; up to ${formatNumber(part.untimed)} more lack a time` : ""}`;
+  if (part.basis === "observed")
+    return part.value === listed
+      ? "Observed"
+      : `Observed; today's records show ${formatNumber(listed)}`;
+  return [
+    "Reconstructed",
+    part.sameDay > 0 && `up to ${formatNumber(part.sameDay)} more have only that day's date`,
+    part.untimed > 0 && `up to ${formatNumber(part.untimed)} more lack a time`,
+  ]
+    .filter(Boolean)
+    .join("; ");
 }
 
 function Picture({ then }: { then: AsOf }): ReactNode {
   const ever = useSummary("links");
-  const by = { "at.below": new Date(Date.parse(then.at) + 1).toISOString() };
+  const by = { asOf: inZone(then.at, useSummary("mesh").timezone) };
   return (
     <>
       <Figures>
-        {FIGURES.map(([name, label, kind]) => {
-          const part = then[name];
+        {PastFigure.options.map((name) => {
+          const [part, { kind, query, total }] = [then[name], then.lists[name]];
           return (
             <Figure
               key={name}
-              label={label}
+              label={LABELS[name]}
               value={part.basis === "none" ? null : formatNumber(part.value)}
-              detail={detailOf(part)}
+              detail={detailOf(part, total)}
               tone={BASIS_TONES[part.basis]}
-              href={listHref(kind, by)}
+              href={listHref(kind, query)}
             />
           );
         })}
@@ -68,7 +84,9 @@ function Picture({ then }: { then: AsOf }): ReactNode {
           traffic={() => null}
         />
         {then.watch ? (
-          <TransitionsPanel filters={by} />
+          <TransitionsPanel
+            filters={{ "at.below": new Date(Date.parse(then.at) + 1).toISOString() }}
+          />
         ) : (
           <DatedActivity title="Leading up" within={by} />
         )}
@@ -79,13 +97,14 @@ function Picture({ then }: { then: AsOf }): ReactNode {
 
 /** A mesh that has fallen silent opens on its last hour, and any other on the present. */
 export function AsOfView(): ReactNode {
-  const { params } = useAddress();
+  const { params, hrefWith } = useAddress();
   const horizon = useSummary("horizon");
   const [opened] = useState(useLive(({ now }) => now));
   const at =
     momentParam(params, "at") ?? (horizon.historic ? horizon.at : new Date(opened).toISOString());
   const coverage = useResource("GET history", {}, () => true);
-  const { data, problem } = useResource("GET history/as-of", { query: { at } });
+  const { data, problem, stale } = useResource("GET history/as-of", { query: { at } });
+  const isFuture = data && !stale && Date.parse(at) - Date.parse(data.at) > CLOCK_SKEW;
   return (
     <Screen>
       {coverage.data ? (
@@ -93,7 +112,19 @@ export function AsOfView(): ReactNode {
       ) : (
         <NotLoaded problem={coverage.problem} />
       )}
-      {data && !problem ? <Picture then={data} /> : <NotLoaded problem={problem} />}
+      {isFuture ? (
+        <Notice title="No data">
+          That moment has not come yet.{" "}
+          <Anchor href={hrefWith({ at: data.at })} className="underline">
+            Go to the present
+          </Anchor>
+          .
+        </Notice>
+      ) : data && !problem ? (
+        <Picture then={data} />
+      ) : (
+        <NotLoaded problem={problem} />
+      )}
     </Screen>
   );
 }

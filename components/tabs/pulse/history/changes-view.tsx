@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
 import { Time } from "@/components/records/format/time";
+import { Withheld } from "@/components/records/format/withheld";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
@@ -19,6 +20,7 @@ import type { Digest } from "@/lib/history/model";
 import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Kind } from "@/lib/model/record";
 import { counted, formatNumber } from "@/lib/text/words";
+import { inZone } from "@/lib/time/days";
 import { DAY, MINUTE, spanInWords } from "@/lib/time/moment";
 import { DatedActivity } from "./dated-activity";
 import { markSeen, useLastVisit } from "./last-visit";
@@ -38,7 +40,12 @@ function Dated({ dated }: Digest): ReactNode {
   const some = dated.filter(({ count }) => count > 0);
   const none = dated.filter(({ count }) => count === 0).map(({ label }) => label.toLowerCase());
   if (some.length === 0) {
-    return <Notice title="Nothing new">No record is dated after that.</Notice>;
+    return (
+      <Notice title="Nothing new">
+        No record is dated after that.
+        <Withheld />
+      </Notice>
+    );
   }
   return (
     <>
@@ -57,6 +64,7 @@ function Dated({ dated }: Digest): ReactNode {
       {none.length > 0 ? (
         <p className="pt-2 text-muted">None on record: {none.join(", ")}.</p>
       ) : null}
+      <Withheld />
     </>
   );
 }
@@ -64,6 +72,7 @@ function Dated({ dated }: Digest): ReactNode {
 export function ChangesView(): ReactNode {
   const { params, hrefWith } = useAddress();
   const horizon = useSummary("horizon");
+  const { timezone } = useSummary("mesh");
   const lastVisit = useLastVisit();
   const before = (span: number): string => new Date(Date.parse(horizon.at) - span).toISOString();
   const asked = momentParam(params, "since");
@@ -92,7 +101,8 @@ export function ChangesView(): ReactNode {
                 <span className="text-ink">
                   <Time at={since} form="full" />
                 </span>
-                . These figures go by the records&apos; own timestamps.
+                . These figures go by the records&apos; own timestamps. A record with only a date
+                counts if that day was not yet over.
               </>
             }
             controls={Object.entries(SPANS).map(([label, span]) => (
@@ -145,7 +155,7 @@ export function ChangesView(): ReactNode {
           </TransitionsPanel>
         </Stack>
         <Stack>
-          <DatedActivity title="Activity" within={{ "at.from": since }} />
+          <DatedActivity title="Activity" within={{ since: inZone(since, timezone) }} />
         </Stack>
       </Split>
     </Screen>

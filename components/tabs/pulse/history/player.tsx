@@ -74,6 +74,7 @@ export function Player({ session, messages, step }: PlayerProps): ReactNode {
             Message {step} of {last}
           </span>
           {at ? <Time at={at} form="full" /> : "undated"}
+          {current?.dateOnly ? ", no time: placed by its turn" : null}
         </p>
       </div>
       <Slider

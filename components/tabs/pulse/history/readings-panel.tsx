@@ -50,6 +50,9 @@ export function ReadingsPanel({ title, part, none }: ReadingsPanelProps): ReactN
       {part.basis === "reconstructed" && part.untimed > 0 ? (
         <p className="text-muted">{formatNumber(part.untimed)} more closed at an unknown time.</p>
       ) : null}
+      {part.basis === "reconstructed" && part.sameDay > 0 ? (
+        <p className="text-muted">{formatNumber(part.sameDay)} more have only that day’s date.</p>
+      ) : null}
     </Panel>
   );
 }

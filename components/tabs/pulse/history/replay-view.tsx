@@ -1,6 +1,7 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
+import { listHref } from "@/components/records/format/hrefs";
 import { RecordRow } from "@/components/records/format/record-row";
 import { agentTone } from "@/components/records/format/tones";
 import { RecordList } from "@/components/records/list/record-list";
@@ -14,8 +15,9 @@ import { useAddress } from "@/components/ui/address";
 import { Screen, Split, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
+import { SegmentLink } from "@/components/ui/segment";
 import { COORDINATION_SESSION } from "@/lib/approvals/session-names";
-import { linksOf } from "@/lib/history/replay";
+import { inOrderOfSending, linksOf } from "@/lib/history/replay";
 import { MAX_LIMIT, type Page } from "@/lib/list/query";
 import type { Message } from "@/lib/model/kinds/messages";
 import { formatNumber } from "@/lib/text/words";
@@ -26,7 +28,9 @@ const MOST_LISTED = 30;
 function Replay({ session, page }: { session: string; page: Page<Message> }): ReactNode {
   const agents = useSummary("agents");
   const { params } = useAddress();
-  const { items, total } = page;
+  const { timezone } = useSummary("mesh");
+  const { total } = page;
+  const items = useMemo(() => inOrderOfSending(page.items, timezone), [page, timezone]);
   const step = Math.min(items.length, Math.max(1, Math.trunc(Number(params.get("step"))) || 1));
   const sent = items.slice(0, step);
   const current = sent.at(-1);
@@ -60,6 +64,11 @@ function Replay({ session, page }: { session: string; page: Page<Message> }): Re
           title="So far"
           tone="lilac"
           className="lg:min-h-0"
+          controls={
+            <SegmentLink tone="slate" href={listHref("messages", { session, sort: "turn" })}>
+              All {formatNumber(total)}
+            </SegmentLink>
+          }
           note={
             total > items.length
               ? `The first ${formatNumber(items.length)} of ${formatNumber(total)} are replayed.`

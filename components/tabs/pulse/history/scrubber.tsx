@@ -1,10 +1,12 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { fullTime } from "@/components/records/format/time-words";
 import { useLive, useSummary } from "@/components/records/live/provider";
+import { useResource } from "@/components/records/live/use-resource";
 import { editAddress, useAddress } from "@/components/ui/address";
 import { Panel } from "@/components/ui/panel";
 import { ParamSegments } from "@/components/ui/param-segments";
 import type { Coverage } from "@/lib/history/model";
+import type { Series } from "@/lib/live/summary";
 import { counted } from "@/lib/text/words";
 import { DAY, HOUR, MINUTE } from "@/lib/time/moment";
 import { Slider } from "./slider";
@@ -16,11 +18,22 @@ const MOST_STEPS = 600;
 /** The delay before the address follows the slider. Browsers limit how often it may change. */
 const SETTLE_MS = 120;
 
+const NO_TRAFFIC: Pick<Series, "buckets" | "stepMs"> = { buckets: [], stepMs: HOUR };
+
 const iso = (time: number): string => new Date(time).toISOString();
 
 /** A time in the format of a `datetime-local` field. */
 function localOf(time: number): string {
   return iso(time - new Date(time).getTimezoneOffset() * MINUTE).slice(0, 16);
+}
+
+/** The start and end of the browser's own day or week (from Monday) that holds a time. */
+function periodAround(time: number, range: "day" | "week"): [start: number, end: number] {
+  const day = new Date(time);
+  const first = day.getDate() - (range === "week" ? (day.getDay() + 6) % 7 : 0);
+  const midnight = (date: number): number =>
+    new Date(day.getFullYear(), day.getMonth(), date).getTime();
+  return [midnight(first), midnight(first + (range === "week" ? 7 : 1))];
 }
 
 /** A slider for the address's `at`, drawn over the traffic and the spans that were watched. */
@@ -38,15 +51,29 @@ export function Scrubber({ at, coverage }: { at: string; coverage: Coverage }): 
   const trafficEnd = Date.parse(traffic.all.buckets.at(-1)?.at ?? at) + traffic.all.stepMs;
   const usual = Date.parse(at) > trafficEnd && watches.length > 0 ? "watched" : "all";
   const range = ranges.find((each) => each === params.get("range")) ?? usual;
-  const { buckets, stepMs } = traffic[range === "watched" ? "week" : range];
+  const period = range === "day" || range === "week" ? periodAround(Date.parse(at), range) : null;
+  const around = useResource("GET traffic", period && { query: { until: iso(period[1]) } });
+  const { buckets, stepMs } =
+    range === "day" || range === "week" ? (around.data?.[range] ?? NO_TRAFFIC) : traffic.all;
   const present = Math.max(now, Date.parse(watches.at(-1)?.ended ?? at));
-  const first = Date.parse((range === "watched" ? watches[0]?.began : buckets[0]?.at) ?? at);
-  const last = range === "watched" ? present : Math.min(present, first + buckets.length * stepMs);
+  const first =
+    period?.[0] ?? Date.parse((range === "watched" ? watches[0]?.began : buckets[0]?.at) ?? at);
+  const last =
+    range === "watched"
+      ? present
+      : Math.min(present, period?.[1] ?? first + buckets.length * stepMs);
   const step = STEPS.find((each) => (last - first) / each <= MOST_STEPS) ?? 7 * DAY;
-  const from = Math.floor(first / step) * step;
-  const to = Math.max(from + step, Math.ceil(last / step) * step);
+  const from = period ? first : Math.floor(first / step) * step;
+  // A period's last step is left out, since its end belongs to the next period.
+  const to = from + step * Math.max(1, Math.ceil((last - from) / step) - (period ? 1 : 0));
   const time = held ?? Date.parse(at);
   const busiest = Math.max(1, ...buckets.map(({ total }) => total));
+
+  // The field is not controlled, so that a time can be typed in parts. It follows any other change.
+  const field = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (field.current && field.current.value !== localOf(time)) field.current.value = localOf(time);
+  }, [time]);
 
   function move(moment: number): void {
     setHeld(moment);
@@ -85,7 +112,7 @@ export function Scrubber({ at, coverage }: { at: string; coverage: Coverage }): 
             {fullTime(iso(time), zone)}
           </p>
           <input
-            key={held === null ? "typed" : "dragged"}
+            ref={field}
             type="datetime-local"
             aria-label="Go to a moment"
             defaultValue={localOf(time)}

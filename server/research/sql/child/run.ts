@@ -47,7 +47,7 @@ function query(db: Sqlite, job: Job, views = ""): SqlResult {
 }
 
 /** The driver binds every number as a real, and `7.0` is not equal to the text `7`. */
-function bindingsOf({ sql, params }: Job): unknown {
+function bindingsOf({ sql, params, reals = [] }: Job): unknown {
   const bound = (value: Parameter): unknown =>
     typeof value === "boolean" || (typeof value === "number" && Number.isSafeInteger(value))
       ? BigInt(value)
@@ -59,7 +59,10 @@ function bindingsOf({ sql, params }: Job): unknown {
       : params.map(bound);
   }
   return Object.fromEntries(
-    Object.entries(params ?? {}).map(([name, value]) => [name, bound(value)]),
+    Object.entries(params ?? {}).map(([name, value]) => [
+      name,
+      reals.includes(name) && typeof value === "number" ? value : bound(value),
+    ]),
   );
 }
 

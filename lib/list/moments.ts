@@ -1,0 +1,90 @@
+import { Refusal } from "@/lib/errors/refusal";
+import type { TotalName } from "@/lib/history/model";
+import type { Kind } from "@/lib/model/record";
+import { DAY } from "@/lib/time/moment";
+import type { ListName } from "./name";
+import type { Condition, Value } from "./query";
+
+/** For each total: the kind that it counts, the column that marks a record done, and when it was. */
+export const OUTSTANDING: Record<TotalName, { kind: Kind; done: string; doneAt: string }> = {
+  backlog: { kind: "messages", done: "processed", doneAt: "processedAt" },
+  openFlags: { kind: "flags", done: "resolved", doneAt: "resolvedAt" },
+  unverifiedClaims: { kind: "claims", done: "verified", doneAt: "verifiedAt" },
+};
+
+/**
+ * The filters that compare records with a moment. A record with only a date may be from any time of
+ * that day, and the offset written in the moment says in which zone the day begins and ends.
+ */
+export const MOMENT_FILTERS = ["asOf", "since", "openAt"] as const;
+
+/** Sets of conditions, of which a record meets at most one. */
+export type Cases = Condition[][];
+
+const iso = (time: number): string => new Date(time).toISOString();
+const from = (column: string, time: number): Condition => ({
+  column,
+  test: "from",
+  value: iso(time),
+});
+const below = (column: string, time: number): Condition => ({
+  column,
+  test: "below",
+  value: iso(time),
+});
+const is = (column: string, value: Value): Condition => ({
+  column,
+  test: "oneOf",
+  values: [value],
+});
+
+/** Every way to meet one case of each. */
+export function bothOf(some: Cases, others: Cases): Cases {
+  return some.flatMap((one) => others.map((other) => [...one, ...other]));
+}
+
+/** The date of a time under an offset, as dates are stored: at their midnight in UTC. */
+function dateOf(time: number, offset: number): number {
+  return Math.floor((time + offset) / DAY) * DAY;
+}
+
+/** Records that surely came before `end`: a date alone counts once its day is over. */
+function before(end: number, offset: number): Cases {
+  const today = dateOf(end, offset);
+  if (end <= today) return [[below("at", end)]];
+  return [[below("at", today)], [from("at", today), below("at", end), is("dateOnly", false)]];
+}
+
+/** Records that may have come at `start` or later. */
+function after(start: number, offset: number): Cases {
+  const today = dateOf(start, offset);
+  const sameDay = [from("at", today), below("at", start), is("dateOnly", true)];
+  return [[from("at", start)], ...(today < start ? [sameDay] : [])];
+}
+
+/** Times that surely came at `end` or later. Midnight in UTC is taken for a date alone. */
+function doneLater(column: string, end: number, offset: number): Cases {
+  const today = dateOf(end, offset);
+  const firstWholeDay = today === end + offset ? today : today + DAY;
+  if (firstWholeDay < end) return [[from(column, end)], [is(column, iso(firstWholeDay))]];
+  if (today < end || today === firstWholeDay) return [[from(column, end)]];
+  return [[from(column, end), below(column, today)], [from(column, today + 1)]];
+}
+
+export function casesOf(
+  list: ListName,
+  name: (typeof MOMENT_FILTERS)[number],
+  instant: string,
+  offset: number,
+): Cases {
+  const time = Date.parse(instant);
+  if (name === "since") return after(time, offset);
+  // Times are stored to the millisecond, and the moment itself is included.
+  if (name === "asOf") return before(time + 1, offset);
+  const { done, doneAt } = Object.values(OUTSTANDING).find(({ kind }) => kind === list) ?? {};
+  if (!done || !doneAt) throw new Refusal(400, `"openAt" filters only messages, claims and flags.`);
+  return bothOf(
+    [...before(time + 1, offset), [{ column: "at", test: "missing", value: true }]],
+    [[is(done, false)], ...bothOf([[is(done, true)]], doneLater(doneAt, time + 1, offset))],
+  );
+}

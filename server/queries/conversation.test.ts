@@ -1,0 +1,71 @@
+import { expect, test } from "vitest";
+import { NEIGHBOURS } from "@/lib/model/kinds/messages";
+import { createAgent } from "@/testing/agent-folder";
+import { scratchFolder, watching } from "@/testing/watching";
+import { recordDetail } from "./record";
+
+function linked({ engine }, { id }, label) {
+  const { links } = recordDetail(engine.views.full.reader, "messages", id);
+  return links.find((group) => group.label === label)?.items.map(({ turn }) => turn) ?? [];
+}
+
+test("a filename is resolved in the folder where it was written", async () => {
+  const mesh = scratchFolder();
+  const [scout, pilot] = [createAgent(mesh, "scout"), createAgent(mesh, "pilot")];
+  scout.message("survey", "from-scout-028.json", { turn: 51 });
+  pilot.message("survey", "from-scout-028.json", { turn: 29, from: "scout" });
+  const reply = { in_response_to: "from-scout-028.json" };
+  for (const agent of [scout, pilot]) {
+    agent.message("survey", "from-winch-001.json", { ...reply, turn: 52, from: "winch" });
+    agent.message("survey", "from-pilot-001.json", { ...reply, turn: 53, from: "pilot" });
+  }
+  const watched = await watching(mesh);
+  const [early, late, winch, own] = watched.all("messages", "sort=turn");
+  expect([winch, own].map((each) => linked(watched, each, "In response to"))).toEqual([[51], [29]]);
+  expect([early, late].map((each) => linked(watched, each, "Responses"))).toEqual([[53], [52]]);
+});
+
+test("previous and next follow a thread's turns, whatever the clocks say", async () => {
+  const scout = createAgent(scratchFolder(), "scout");
+  scout.message("survey", "a.json", { turn: 1, timestamp: "2026-05-04T12:00:00Z" });
+  scout.message("survey", "b.json", { turn: 2, timestamp: "2026-05-04" });
+  scout.message("survey", "c.json", { turn: "closing" });
+  scout.message("survey", "d.json", { turn: 3, thread_id: "aside" });
+  const watched = await watching(scout.folder);
+  const steps = watched
+    .all("messages", "thread=survey&sort=turn")
+    .map((each) => Object.values(NEIGHBOURS).map((label) => linked(watched, each, label)));
+  expect(steps).toEqual([
+    [[], [2]],
+    [[1], ["closing"]],
+    [[2], []],
+  ]);
+});
+
+test("a message without a body says why, and a file without a sender is its row's body", async () => {
+  const scout = createAgent(scratchFolder(), "scout");
+  const names = ["bare", "broken", "lost", "reviews", "scores"];
+  scout.insert(
+    "transport_messages",
+    ...names.map((name, turn) => ({ session_name: "survey", filename: `${name}.json`, turn })),
+  );
+  scout.message("survey", "bare.json", { turn: 0 });
+  scout.write("transport/sessions/survey/broken.json", '{"from": +1}');
+  scout.write("transport/sessions/survey/reviews.json", { reviews: ["Sound"] });
+  scout.write("transport/sessions/survey/scores.json", [6.1]);
+  scout.write("transport/sessions/survey/unlisted.json", [1]);
+  const { all, engine } = await watching(scout.folder);
+  const shown = (audience) =>
+    all("messages", "sort=turn").map(({ id }) => {
+      const { body, whyNoBody } = recordDetail(engine.views[audience].reader, "messages", id);
+      return body ?? whyNoBody;
+    });
+  expect(shown("full")).toEqual([
+    expect.stringContaining("only the envelope"),
+    expect.stringContaining("Its file is broken. Unreadable: it is not valid JSON"),
+    expect.stringContaining("Only its row"),
+    { reviews: ["Sound"] },
+    [6.1],
+  ]);
+  expect(shown("open")).toEqual(Array(5).fill(expect.stringContaining("withheld")));
+});

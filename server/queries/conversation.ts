@@ -1,0 +1,106 @@
+import { canonicalName } from "@/lib/agents/names";
+import { parseListQuery } from "@/lib/list/query";
+import { type Relation, relation } from "@/lib/model/definition";
+import { type Message, NEIGHBOURS, threadQuery } from "@/lib/model/kinds/messages";
+import type { MeshRecord } from "@/lib/model/record";
+import { aliasesIn } from "@/server/index/other-ids";
+import { select } from "@/server/index/select";
+import { cursorAfter } from "./cursor";
+import { listRecords } from "./list";
+import { filterOf } from "./plan";
+import type { Reader } from "./reader";
+
+/** No filename is this common within one session, unless something has gone wrong. */
+const MOST_CANDIDATES = 200;
+
+function messagesWhere(reader: Reader, filters: string[][]): Message[] {
+  const { sql, params } = filterOf(
+    reader,
+    "messages",
+    parseListQuery("messages", new URLSearchParams(filters)),
+  );
+  return select(
+    reader,
+    "messages",
+    `WHERE ${sql} ORDER BY _tie DESC LIMIT ${MOST_CANDIDATES}`,
+    ...params,
+  );
+}
+
+/** Whether a message has this filename in a folder. A row's origin does not tell its filename. */
+function isNamedIn({ origins }: Message, folder: string, filename: string): boolean {
+  const here = origins.filter((origin) => origin.folder === folder);
+  const files = here.filter(({ table }) => table === null);
+  return files.length > 0
+    ? files.some(({ path }) => path.endsWith(`/${filename}`))
+    : here.length > 0;
+}
+
+/**
+ * Finds the message that a reply means by a filename. Folders number their files separately, so the
+ * name is looked up in the sender's own folder, or else in those that hold the reply. If that still
+ * leaves several, the nearest earlier turn is meant.
+ */
+function messageNamed(reader: Reader, reply: Message, filename: string): Message | undefined {
+  const named = messagesWhere(reader, [
+    ["session", reply.session],
+    ["filenames", filename],
+  ]).filter(({ id }) => id !== reply.id);
+  if (named.length < 2) return named[0];
+  const folders = reply.origins.map(({ folder }) => folder);
+  const isSenders = (folder: string): boolean =>
+    canonicalName(
+      reader.value<string | null>("SELECT owner FROM parts WHERE root = ?", folder) ?? "",
+      aliasesIn(reader),
+    ) === reply.from;
+  const found =
+    [folders.filter(isSenders), folders]
+      .map((some) =>
+        named.filter((message) => some.some((folder) => isNamedIn(message, folder, filename))),
+      )
+      .find(({ length }) => length > 0) ?? named;
+  const distance = ({ turn }: Message): number =>
+    typeof turn === "number" && typeof reply.turn === "number" && turn <= reply.turn
+      ? reply.turn - turn
+      : Number.MAX_VALUE;
+  return found.toSorted((a, b) => distance(a) - distance(b))[0];
+}
+
+/** The messages before and after one in its thread. Those without a numbered turn come last. */
+function neighboursOf(reader: Reader, message: Message): (MeshRecord | undefined)[] {
+  function first(filters: Record<string, string>, isAfter = true): MeshRecord | undefined {
+    const query = parseListQuery(
+      "messages",
+      new URLSearchParams({ ...threadQuery(message), ...filters, limit: "1" }),
+    );
+    return listRecords(reader, { ...query, cursor: isAfter ? cursorAfter(message, query) : null })
+      .items[0];
+  }
+  const numbered = { sort: "-turn", "turn.missing": "false" };
+  const previous =
+    typeof message.turn === "number"
+      ? first(numbered)
+      : (first({ sort: "-turn" }) ?? first(numbered, false));
+  return [previous, first({})];
+}
+
+/** A message's links to what it answers, what answers it, and its neighbours. */
+export function conversationOf(reader: Reader, message: Message): Relation[] {
+  const { session, filenames, inResponseTo } = message;
+  const answered = inResponseTo.flatMap((name) => messageNamed(reader, message, name)?.id ?? []);
+  const responses = messagesWhere(reader, [
+    ["session", session],
+    ...filenames.map((name) => ["inResponseTo", name]),
+  ]).filter((reply) =>
+    reply.inResponseTo.some(
+      (name) => filenames.includes(name) && messageNamed(reader, reply, name)?.id === message.id,
+    ),
+  );
+  const [previous, next] = neighboursOf(reader, message);
+  return [
+    ...relation("In response to", "messages", { id: answered }),
+    ...relation("Responses", "messages", { id: responses.map(({ id }) => id), sort: "turn" }),
+    ...relation(NEIGHBOURS.previous, "messages", { id: previous?.id ?? null }),
+    ...relation(NEIGHBOURS.next, "messages", { id: next?.id ?? null }),
+  ];
+}

@@ -1,0 +1,123 @@
+import { expect, test } from "vitest";
+import { inOrderOfSending } from "@/lib/history/replay";
+import { growthFilters } from "@/lib/statistics/growth";
+import { sumOf } from "@/lib/statistics/rate";
+import { DAY } from "@/lib/time/moment";
+import { behaviourOf } from "@/server/queries/behaviour";
+import { createAgent } from "@/testing/agent-folder";
+import { scratchFolder, watching } from "@/testing/watching";
+import { meshAsOf } from "./as-of";
+import { digestSince } from "./digest";
+
+const row = (turn, timestamp, more = {}) => ({
+  session_name: "survey",
+  filename: `from-scout-${turn}.json`,
+  turn,
+  timestamp,
+  from_agent: "scout",
+  to_agent: "pilot",
+  ...more,
+});
+
+test.each([
+  ["America/Chicago", "2026-03-09T19:30:00-05:00"],
+  ["Asia/Tokyo", "2026-03-09T02:00:00+09:00"],
+  ["UTC", "2026-03-09T12:00:00Z"],
+])(
+  "in %s a date is a whole day, and the day of the moment is in doubt",
+  async (timezone, moment) => {
+    const scout = createAgent(scratchFolder(), "scout");
+    const days = ["2026-03-08", "2026-03-09", "2026-03-10"];
+    scout.insert(
+      "decision_chain",
+      ...days.map((day) => ({ decision_key: day, decided_date: day })),
+    );
+    scout.insert(
+      "transport_messages",
+      ...days.map((day, place) =>
+        row(place, "2026-03-01T00:00:00Z", { processed: 1, processed_at: day }),
+      ),
+      row(5, "2026-03-10"),
+    );
+    const { engine, all } = await watching(scout.folder, { timezone });
+    const { reader } = engine.views.full;
+    const at = new Date(moment).toISOString();
+    const then = meshAsOf(reader, null, at);
+
+    expect(then).toMatchObject({
+      decisions: { value: 1, sameDay: 1 },
+      backlog: { value: 1, sameDay: 1 },
+      links: [{ messages: 3 }],
+    });
+    expect(all("decisions", then.lists.decisions.query)).toMatchObject([{ key: "2026-03-08" }]);
+    expect(all("messages", then.lists.backlog.query)).toMatchObject([
+      { processedAt: "2026-03-10" },
+    ]);
+    expect(digestSince(reader, null, at, Date.now()).dated).toContainEqual(
+      expect.objectContaining({ label: "Decisions", count: 2 }),
+    );
+  },
+);
+
+test("a replay puts a message with only a date after the turn that it answers", async () => {
+  const scout = createAgent(scratchFolder(), "scout");
+  scout.insert(
+    "transport_messages",
+    row(1, "2026-03-09T21:00:00-05:00"),
+    row(2, "2026-03-09"),
+    row(3, "2026-03-09T23:00:00-05:00"),
+    row(4, "2026-03-10"),
+  );
+  const { all, summary } = await watching(scout.folder);
+  const byTime = all("messages", "sort=at");
+  expect(byTime.map(({ turn }) => turn)).toEqual([2, 4, 1, 3]);
+  expect(inOrderOfSending(byTime, "America/Chicago").map(({ turn }) => turn)).toEqual([1, 2, 3, 4]);
+
+  const { day, week } = summary().traffic;
+  expect([sumOf(day.buckets, ({ total }) => total), day.dateOnly, week.stepMs]).toEqual([
+    2,
+    2,
+    DAY,
+  ]);
+});
+
+test("a run is not called idle on a day of its agent's messages that have only a date", async () => {
+  const scout = createAgent(scratchFolder(), "scout");
+  scout.exec("CREATE TABLE spawn_log (agent_id, event_id, status, started_at)");
+  const times = ["2026-03-09T15:00:00Z", "2026-03-10T01:00:00Z", "2026-03-11T23:55:00Z"];
+  scout.insert(
+    "spawn_log",
+    ...times.map((started_at) => ({ agent_id: "scout", status: "completed", started_at })),
+  );
+  scout.insert("transport_messages", row(1, "2026-03-09"), row(2, "2026-03-12"));
+  const { engine } = await watching(scout.folder);
+  expect(behaviourOf(engine.views.full.reader, Date.now())).toMatchObject({
+    findings: [
+      { sign: "Runs that changed nothing", evidence: [{ at: "2026-03-11T23:55:00.000Z" }] },
+    ],
+    bounds: [expect.stringContaining("What came of 2 model runs is unknown")],
+  });
+});
+
+test("the operator's message and resolution leave a silent mesh's ranges where they were", async () => {
+  const scout = createAgent(scratchFolder(), "scout");
+  scout.insert("transport_messages", row(1, "2026-03-09T12:00:00Z"));
+  scout.insert("epistemic_flags", { source: "from-scout-1.json", flag_text: "One sample" });
+  const { summary, total } = await watching(scout.folder);
+  const before = summary();
+
+  const now = new Date().toISOString();
+  scout.exec(`UPDATE epistemic_flags SET resolved = 1, resolved_at = '${now}'`);
+  scout.insert("transport_messages", row(2, now, { from_agent: "human" }));
+  await expect.poll(() => [summary().counts.messages, summary().debt.open]).toEqual([2, 0]);
+
+  const { horizon, traffic } = summary();
+  expect(horizon).toEqual({ at: "2026-03-09T13:00:00.000Z", historic: true });
+  expect(traffic.all).toEqual({ ...before.traffic.all, later: 1 });
+  const counts = (since) =>
+    Object.values(growthFilters(since, horizon)).map((filters) =>
+      total("flags", new URLSearchParams(filters).toString()),
+    );
+  expect(counts("2026-03-02T00:00:00Z")).toEqual([1, 0]);
+  expect(counts("2026-03-09T12:30:00Z")).toEqual([0, 0]);
+});
