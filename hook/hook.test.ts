@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { transcriptWriter } from "@/demo/work/transcript";
 import { HOOK_FILES, HOOK_FOLDER } from "@/lib/rules/hook-files";
 import { root } from "@/scripts/root.js";
+import { listen } from "@/server/api/http/listen";
 import { createAgent } from "@/testing/agent-folder";
 import { apiOn } from "@/testing/api";
 import { scratchFolder, watching } from "@/testing/watching";
@@ -224,6 +225,6 @@ test("a rule that makes no sense is refused, and a preview names the past calls 
   expect(total("rules")).toBe(0);
   for (const command of ["ls", "cd x && git push"]) transcript.call("Bash", { command });
   await expect
-    .poll(async () => (await call("GET rules/preview?tool=Bash&pattern=git push*")).json)
+    .poll(async () => (await call("GET rules/preview?tool=Bash&pattern=git+push*")).json)
     .toMatchObject({ examined: 2, total: 1, items: [{ target: "cd x && git push" }] });
 });

@@ -33,6 +33,7 @@ export function transcriptWriter({
   session,
   startsAt,
   model = MODEL,
+  clock,
 }: TranscriptPlace): TranscriptWriter {
   const file = join(projects, basename(cwd).replace(/\W/g, "-"), `${session}.jsonl`);
   mkdirSync(dirname(file), { recursive: true });

@@ -46,7 +46,7 @@ function commandsOfWords(
   if (!name) return writesFile ? [{ text: "", knownStart: null, writesFile }] : [];
   const program = name.value.slice(name.value.lastIndexOf("/") + 1);
   const words = [
-    { ...name, value: program },
+    { parts: name.parts, value: program },
     ...(program === "git" ? withoutGitOptions(args) : args),
   ];
   const textOf = (some: Argument[]): string => some.map(({ value }) => value).join(" ");

@@ -133,7 +133,7 @@ export function summariseRun(
     slices.findLast((slice) => slice.contextWindow)?.contextWindow ??
     priceOf(latest?.model ?? null, prices)?.contextWindow;
   const priced = calls.filter(({ costUsd }) => costUsd !== null);
-  const hasEnded = main === "transcript" && status !== "unfinished";
+  const hasEnded = main === "transcript" && status !== null && status !== "unfinished";
   const lastCommand = tools.findLast(({ tool }) => tool === "Bash");
 
   return {

@@ -58,7 +58,10 @@ export function verdictEvent(
   if (conditions.length > 0 && (verdict !== "approve" || target.round))
     throw new Refusal(400, "Only the approval of a request can have conditions.");
   if (conditions.length > 0 && target.toolCall)
-    throw new Refusal(400, "A held tool call runs at once, so it takes no conditions. Edit it instead.");
+    throw new Refusal(
+      400,
+      "A held tool call runs at once, so it takes no conditions. Edit it instead.",
+    );
   if (input && (verdict !== "approve" || !target.toolCall))
     throw new Refusal(400, "Only the approval of a held tool call can change its input.");
   if (input && JSON.stringify(input).includes(MASK))

@@ -26,7 +26,9 @@ export function controlsOf(record: MeshRecord): ReactNode {
     case "claims":
       return <TriageControls record={record} />;
     case "audit":
-      return record.action === "debt.triaged" ? <UndoTriage entry={record.seq} /> : null;
+      return record.action === "debt.triaged" && record.seq !== null ? (
+        <UndoTriage entry={record.seq} />
+      ) : null;
     case "followups":
       return (
         <>

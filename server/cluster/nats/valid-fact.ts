@@ -68,7 +68,18 @@ function statement<Type extends string, Shape extends z.ZodRawShape>(
 
 type FromAgents = Exclude<
   Statement,
-  { type: "record" | "verdict" | "sent" | "closure" | "naming" | "restart" | "trail" | "overlay" | "hook" }
+  {
+    type:
+      | "record"
+      | "verdict"
+      | "sent"
+      | "closure"
+      | "naming"
+      | "restart"
+      | "trail"
+      | "overlay"
+      | "hook";
+  }
 >;
 
 const FromAgents = z.discriminatedUnion("type", [

@@ -32,7 +32,10 @@ interface Judged {
    */
   halts: HaltHistory;
   /** The agent's record, without the fields that depend on the clock or on other agents. */
-  known: Omit<Agent, "status" | "reason" | "colour" | "retired" | "paused" | "pauseEffect" | "doing">;
+  known: Omit<
+    Agent,
+    "status" | "reason" | "colour" | "retired" | "paused" | "pauseEffect" | "doing"
+  >;
   /** Those other fields as JSON, as last written to the index. */
   shown?: string;
 }
