@@ -31,7 +31,7 @@ test("the hour when summer time ends loses no message, and reads alike in any se
   const { agent, live, expectWhole } = await rig();
   const times = ["00:59:00", "01:30:00", "01:30:00", "01:10:00-06:00", "02:00:00"];
   times.forEach((time, n) =>
-    agent.message("tides", `from-heron-${n}.json`, { timestamp: `2026-11-01T${time}` }),
+    agent.message("tides", `from-heron-${n}.json`, { turn: n, timestamp: `2026-11-01T${time}` }),
   );
   await expect
     .poll(() => live.all("messages", "session=tides&sort=at").map(({ at }) => at?.slice(11, 16)))

@@ -109,8 +109,10 @@ test("every such message is indexed or named, and none stops the index", async (
   const agent = createAgent(scratchFolder(), "heron");
   const messages = fc.sample(message, { seed: 6, numRuns: 300 });
   messages.forEach((value, n) => agent.write(`transport/sessions/tides/${n}.json`, value));
-  const { total, summary } = await watching(agent.folder);
-  expect(total("messages") + total("skipped") + total("problems")).toBe(messages.length);
+  const { all, total, summary } = await watching(agent.folder);
+  // Files with the same bytes are one message, with an origin for each.
+  const indexed = all("messages").flatMap(({ origins }) => origins).length;
+  expect(indexed + total("skipped") + total("problems")).toBe(messages.length);
   expect(summary().mesh.stalled).toBeNull();
 });
 

@@ -160,10 +160,10 @@ async function expectAgreement(
     params.set("format", "ndjson");
     let total;
     const file = await exportList(
-      async (page) => {
+      (page) => {
         const answer = listRecords(reader, page);
         total = answer.total;
-        return answer;
+        return Promise.resolve(answer);
       },
       kind,
       params,

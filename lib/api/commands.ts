@@ -7,7 +7,7 @@ import { Verdict } from "@/lib/model/verdict";
 import { LONGEST } from "@/lib/text/cut";
 import { ROLES } from "./access";
 
-export const words = z.string().trim().max(10_000);
+const words = z.string().trim().max(10_000);
 export const optionalWords = words.nullish().transform((text) => text || null);
 export const optionalTime = z.iso
   .datetime({ offset: true })
@@ -144,6 +144,15 @@ export const Plan = z.object({
   warnings: z.array(z.string()),
   /** Why the verdict cannot be delivered. Null if it can. */
   obstacle: text,
+  /** The rule that requires two operators, with the first approval if it has been given. */
+  twoOperators: z
+    .object({
+      rule: z.string(),
+      firstBy: text,
+      conditions: z.array(z.string()),
+      input: DecisionBody.shape.input,
+    })
+    .optional(),
 });
 export type Plan = z.infer<typeof Plan>;
 

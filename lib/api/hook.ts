@@ -17,7 +17,9 @@ export type CheckBody = z.infer<typeof CheckBody>;
 export const CheckAnswer = z.object({
   agent: z.string(),
   rules: z.array(
-    Rule.pick({ id: true, tool: true, pattern: true, action: true, until: true, overrides: true }),
+    Rule.pick({ id: true, pattern: true, action: true, until: true, overrides: true }).extend({
+      tool: z.string(),
+    }),
   ),
   /** Why the agent must stop, and until when. */
   stop: z.object({ reason: z.string(), until: text }).nullable(),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { TOTALS } from "@/lib/list/moments";
 import { Link } from "@/lib/live/summary";
 import { text } from "@/lib/model/base";
 import { Kind } from "@/lib/model/record";
@@ -50,9 +51,6 @@ export type HistoryPart<T> =
    */
   | { basis: "reconstructed"; value: T; untimed: number; sameDay: number }
   | { basis: "none"; why: string };
-
-export const TOTALS = ["backlog", "openFlags", "unverifiedClaims"] as const;
-export type TotalName = (typeof TOTALS)[number];
 
 function historyPartOf<T>(value: z.ZodType<T>): z.ZodType<HistoryPart<T>> {
   return z.union([

@@ -1,9 +1,11 @@
 import { Refusal } from "@/lib/errors/refusal";
-import type { TotalName } from "@/lib/history/model";
 import type { Kind } from "@/lib/model/record";
 import { DAY } from "@/lib/time/moment";
 import type { ListName } from "./name";
 import type { Condition, Value } from "./query";
+
+export const TOTALS = ["backlog", "openFlags", "unverifiedClaims"] as const;
+export type TotalName = (typeof TOTALS)[number];
 
 /** For each total: the kind that it counts, the column that marks a record done, and when it was. */
 export const OUTSTANDING: Record<TotalName, { kind: Kind; done: string; doneAt: string }> = {

@@ -1,7 +1,7 @@
 import { CheckAnswer, CheckBody, HoldBody, WordsBody } from "@/lib/api/hook";
 import { Posted } from "@/lib/api/reporting";
 import { Rule } from "@/lib/model/kinds/rules";
-import { RuleBody, RulePreview } from "@/lib/rules/model";
+import { RequestRulePreview, RuleBody, RulePreview } from "@/lib/rules/model";
 import { RunTimeline, Usage, WritingCall } from "@/lib/runs/model";
 import { itemsOf, type Routes } from "./route";
 
@@ -43,6 +43,12 @@ export const RUN_ROUTES = {
     access: "researcher",
     query: ["tool", "pattern", "agent"],
     answer: RulePreview,
+  },
+  "GET rules/preview-requests": {
+    summary: "The requests that a rule would have matched",
+    access: "private",
+    query: ["action", "agent", "type", "session", "words"],
+    answer: RequestRulePreview,
   },
   "POST agent/checks": {
     summary: "What a hook asks before each tool call",

@@ -30,7 +30,7 @@ export function callTargetOf(input: Record<string, unknown>): string {
   return named ?? JSON.stringify(input);
 }
 
-export function fitsTool({ tool }: Pick<ToolRule, "tool">, name: string): boolean {
+function fitsTool({ tool }: Pick<ToolRule, "tool">, name: string): boolean {
   return tool.split("|").some((each) => fitsGlob(name.toLowerCase(), each.trim().toLowerCase()));
 }
 

@@ -4,7 +4,7 @@ import type { ModelCall } from "./slice";
 const dollars = z.number().min(0);
 
 /** Dollars for a million tokens. Cache prices that are left out follow from the price of input. */
-export const Price = z.strictObject({
+const Price = z.strictObject({
   input: dollars,
   output: dollars,
   cacheRead: dollars.optional(),

@@ -16,6 +16,8 @@ import { planFor } from "./plan";
 import { type LastVerdictOf, verdictEvent } from "./verdict";
 import { verdictTargetOf } from "./verdict-target";
 
+const NEEDS_TWO = "A rule requires two operators for it, so it is decided by itself.";
+
 export function planBatch(context: CommandContext, ids: string[]): BatchItem[] {
   const { reader } = context;
   if (ids.length > MOST_IN_BATCH)
@@ -26,7 +28,7 @@ export function planBatch(context: CommandContext, ids: string[]): BatchItem[] {
       .flatMap((id) => byId(reader, "approvals", id) ?? [])
       .map((approval) => {
         const target = verdictTargetOf(context, "approvals", approval.id);
-        const { releases, obstacle } = planFor(context, target, wording);
+        const { releases, obstacle, twoOperators } = planFor(context, target, wording);
         const message =
           approval.messageId === null ? null : recordDetail(reader, "messages", approval.messageId);
         const closed = target.closedAs && `It is already ${target.closedAs}.`;
@@ -37,7 +39,7 @@ export function planBatch(context: CommandContext, ids: string[]): BatchItem[] {
           approval,
           body: message?.body ?? null,
           releases,
-          obstacle: closed ?? whyAlone(approval) ?? long ?? obstacle,
+          obstacle: closed ?? whyAlone(approval) ?? (twoOperators && NEEDS_TWO) ?? long ?? obstacle,
         };
       }),
   );
@@ -69,6 +71,7 @@ export async function decideBatch(
           cid,
           until: null,
         });
+        if (event.action !== "verdict.given") throw new Refusal(409, NEEDS_TWO);
         event.deliveries.forEach(numbering.take);
         events.push(event);
       } catch (error) {

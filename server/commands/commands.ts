@@ -35,8 +35,10 @@ import { nameAgent } from "./naming";
 import { followNumbering } from "./numbering";
 import { planFor } from "./plan";
 import { resolveFlag, verifyClaim } from "./review";
+import { ruleVerdicts } from "./rule-verdicts";
 import { openRules, type Rules } from "./rules";
 import { triage, undoTriage } from "./triage";
+import { followFirstApprovals } from "./two-operators";
 import { followVerdicts, verdictEvent } from "./verdict";
 import { verdictTargetOf } from "./verdict-target";
 
@@ -72,7 +74,7 @@ export interface Commands {
   stop: () => void;
 }
 
-/** Also starts the background work: retrying deliveries, lifting leases and raising alerts. */
+/** Also starts the background work: retrying deliveries, lifting leases, applying rules and raising alerts. */
 export function openCommands(
   engine: Engine,
   databaseWriter: DatabaseWriter,
@@ -84,6 +86,8 @@ export function openCommands(
   const context: CommandContext = {
     ...{ journal, settings, reader, pauses: engine.pauses, catchUpLater: engine.catchUpLater },
     numbering: followNumbering(journal),
+    rules: openRules(journal, reader),
+    firstApprovals: followFirstApprovals(journal),
     isIndexed: () => engine.mesh().ready && engine.mesh().stalled === null,
   };
   const send = deliveryRouter({
@@ -103,22 +107,25 @@ export function openCommands(
   );
   const settled = followVerdicts(journal, deliveryQueue.outbox);
   const breaker = openBreaker(context, signer, deliveryQueue, unrecorded);
-  const rules = openRules(context);
+  const applyRules = ruleVerdicts(context, settled);
   const watchForAlerts = alertWatch(journal, webhooks.targets);
   let checking: Promise<void> | null = null;
 
-  async function checkLeasesAndAlerts(): Promise<void> {
+  async function checkInBackground(): Promise<void> {
     journal.sync();
     const items = engine.mesh().ready ? attention(reader, Date.now()) : null;
     await Promise.all([
       settings.readOnly || breaker.liftExpiredAndRecord(),
+      settings.readOnly || applyRules(),
       items && watchForAlerts(items, Date.now()),
     ]);
   }
 
   function round(): void {
-    checking ??= checkLeasesAndAlerts()
-      .catch((error: unknown) => console.error(`Leases and alerts have to wait: ${causeOf(error)}`))
+    checking ??= checkInBackground()
+      .catch((error: unknown) =>
+        console.error(`Leases, rules and alerts have to wait: ${causeOf(error)}`),
+      )
       .finally(() => (checking = null));
     void deliveryQueue.dispatch(
       ({ delivery }) => !settings.readOnly || delivery.type === "webhook",
@@ -171,9 +178,11 @@ export function openCommands(
       }),
     async decide(actor, kind, id, body) {
       const target = verdictTargetOf(context, kind, id);
-      return carriedOut(
-        journal.append(actor, () => verdictEvent(context, settled, actor, target, body)),
+      const entry = await journal.append(actor, () =>
+        verdictEvent(context, settled, actor, target, body),
       );
+      if (entry.event.action === "verdict.given") return carriedOut(entry);
+      return { failure: "A rule requires a second operator to approve it too." };
     },
     planBatch: (ids) => planBatch(context, ids),
     async decideBatch(actor, body) {
@@ -186,8 +195,8 @@ export function openCommands(
       return { id: entry.event.id, ...(await carriedOut(entry)) };
     },
     stopWaiting: async (actor, id, note) => carriedOut(stopWaiting(context, actor, id, note)),
-    rules,
-    hooks: openHooks(context, rules, engine.catchUp),
+    rules: context.rules,
+    hooks: openHooks(context, engine.catchUp),
     setBreaker: breaker.set,
     breakerState: breaker.state,
     changeBudget: async (actor, id, body) =>

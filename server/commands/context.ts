@@ -8,6 +8,8 @@ import type { Settings } from "@/server/platform/settings";
 import type { Engine } from "@/server/queries/engine";
 import type { Reader } from "@/server/queries/reader";
 import type { Numbering } from "./numbering";
+import type { Rules } from "./rules";
+import type { FirstApprovals } from "./two-operators";
 
 /**
  * What a command works with. A command only records its deliveries, except that a pause acts first.
@@ -18,6 +20,8 @@ export interface CommandContext extends Pick<Engine, "pauses" | "catchUpLater"> 
   journal: Journal;
   settings: Settings;
   numbering: Numbering;
+  rules: Rules;
+  firstApprovals: FirstApprovals;
   /** Every source has been read, and the index is being kept up to date. */
   isIndexed: () => boolean;
 }

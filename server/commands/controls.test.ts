@@ -126,9 +126,11 @@ describe("a budget", () => {
     }
     await haltAndReport("halt-1.json");
     await expect.poll(halts).toEqual([["pending", 1]]);
-    expect(mesh.summary().attention).toMatchObject([
-      { severity: "info", detail: "ana halted it. It runs again once it is released." },
-    ]);
+    await expect
+      .poll(() => mesh.summary().attention)
+      .toMatchObject([
+        { severity: "info", detail: "ana halted it. It runs again once it is released." },
+      ]);
     await after({ action: "release" }, { exhausted: false });
     await haltAndReport("halt-2.json");
     await expect.poll(halts).toEqual([

@@ -10,7 +10,6 @@ import { causeOf } from "@/server/platform/errors";
 import { stored } from "@/server/platform/sql";
 import { agentNamed } from "./addressees";
 import { type CommandContext, recordOr404 } from "./context";
-import type { Rules } from "./rules";
 
 /** A hook checks in before every tool call, and that is recorded at most this often. */
 const RECORD_EVERY_MS = MINUTE;
@@ -23,12 +22,8 @@ export interface Hooks {
   wordsFor: (session: string) => CheckAnswer["words"];
 }
 
-export function openHooks(
-  context: CommandContext,
-  rules: Rules,
-  catchUp: () => Promise<void>,
-): Hooks {
-  const { journal, reader, settings } = context;
+export function openHooks(context: CommandContext, catchUp: () => Promise<void>): Hooks {
+  const { journal, reader, rules, settings } = context;
   const words = new Map<string, CheckAnswer["words"]>();
   const wordsFor: Hooks["wordsFor"] = (session) => words.get(session) ?? [];
   journal.follow(({ actor, event }) => {
@@ -87,16 +82,9 @@ export function openHooks(
       const inForce = rules.inForceFor(key);
       return {
         agent,
-        rules: inForce
-          .filter(({ dailyUsd }) => dailyUsd === null)
-          .map(({ id, tool, pattern, action, until, overrides }) => ({
-            id,
-            tool,
-            pattern,
-            action,
-            until,
-            overrides,
-          })),
+        rules: inForce.flatMap(({ id, tool, pattern, action, until, overrides, dailyUsd }) =>
+          tool === null || dailyUsd !== null ? [] : { id, tool, pattern, action, until, overrides },
+        ),
         stop: stopFor(
           agent,
           inForce.flatMap(({ dailyUsd }) => dailyUsd ?? []),

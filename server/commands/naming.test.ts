@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { DecisionBody, NamingBody } from "@/lib/api/commands";
 import { DirectiveBody } from "@/lib/api/directives";
 import { TriageBody } from "@/lib/api/triage";
+import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { journalFileIn } from "@/server/journal/file";
 import { mergeSuggestions } from "@/server/queries/merge-suggestions";
 import { createAgent } from "@/testing/agent-folder";

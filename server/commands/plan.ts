@@ -11,6 +11,7 @@ import { foldersOf } from "./addressees";
 import { obstacleTo, operatorMessagesFor, type Wording } from "./compose";
 import type { CommandContext } from "./context";
 import { operatorFileName, wakeName } from "./delivery/operator-message";
+import { twoOperatorsFor } from "./two-operators";
 import type { VerdictTarget } from "./verdict-target";
 
 /** What a verdict would write, and what else an operator should know before giving it. */
@@ -19,6 +20,7 @@ export function planFor(context: CommandContext, target: VerdictTarget, wording:
   return {
     ...planOf(context, sessionToAnswerIn(target.session), target.parties, operatorMessages),
     obstacle: obstacleTo(target, wording.verdict, operatorMessages),
+    twoOperators: twoOperatorsFor(context, target),
   };
 }
 

@@ -1,10 +1,16 @@
 import { randomUUID } from "node:crypto";
+import { HeldCall } from "@/lib/api/hook";
 import { Refusal } from "@/lib/errors/refusal";
+import type { Approval } from "@/lib/model/kinds/approvals";
 import { ruleTitleOf } from "@/lib/model/kinds/rules";
+import { callTargetOf, judgeCall } from "@/lib/rules/judge";
 import type { RuleBody } from "@/lib/rules/model";
+import { hasWords, matchesRequest } from "@/lib/rules/requests";
+import type { Journal } from "@/server/journal/journal";
 import { type StoredRule, trackRule } from "@/server/journal/rules";
+import type { Reader } from "@/server/queries/reader";
+import { requestBodyOf } from "@/server/queries/request-rules";
 import { agentNamed } from "./addressees";
-import type { CommandContext } from "./context";
 
 export interface Rules {
   /** Resolves to the new rule's id. */
@@ -12,9 +18,13 @@ export interface Rules {
   remove: (actor: string, id: string) => Promise<void>;
   /** The rules that are in force for an agent, straight from the journal. */
   inForceFor: (agent: string) => StoredRule[];
+  /** The rules in force that match a request or a held tool call. */
+  matching: (request: Approval) => StoredRule[];
+  /** The ids of the rules on requests that are in force. */
+  onRequests: () => string[];
 }
 
-export function openRules({ journal, reader }: CommandContext): Rules {
+export function openRules(journal: Journal, reader: Reader): Rules {
   const rules = new Map<string, StoredRule>();
   journal.follow((entry) => void trackRule(rules, entry));
   const currentName = (name: string): string => agentNamed(reader, name)?.id ?? name.toLowerCase();
@@ -26,7 +36,18 @@ export function openRules({ journal, reader }: CommandContext): Rules {
     until,
     overrides,
     dailyUsd,
+    request,
+    twoOperators,
   }: RuleBody): string | null {
+    if (Boolean(tool) === Boolean(request)) return 'A rule has either a "tool" or a "request".';
+    if (request && (pattern || overrides || dailyUsd))
+      return 'A rule on requests takes no "pattern", "overrides" or "dailyUsd".';
+    if (request && !until) return 'A rule on requests needs an expiry, as "until".';
+    if (request?.words && !hasWords(request.words))
+      return "The words have no letter or digit to match.";
+    if (twoOperators && action !== "ask") return 'Only an "ask" rule can require two operators.';
+    if (overrides && rules.get(overrides)?.twoOperators)
+      return "A rule that requires two operators cannot be overridden.";
     if (until && Date.parse(until) <= Date.now()) return "That time has passed.";
     if (dailyUsd && (action !== "deny" || tool !== "*" || pattern))
       return 'A daily limit is a "deny" rule on the tool "*", with no pattern.';
@@ -35,16 +56,37 @@ export function openRules({ journal, reader }: CommandContext): Rules {
     return null;
   }
 
+  function inForce(): StoredRule[] {
+    return [...rules.values()].filter(
+      ({ removedBy, until }) => removedBy === null && !(Date.parse(until ?? "") <= Date.now()),
+    );
+  }
+
+  function inForceFor(agent: string): StoredRule[] {
+    const name = currentName(agent);
+    return inForce().filter((rule) => rule.agent === null || currentName(rule.agent) === name);
+  }
+
   return {
     async add(actor, body) {
       const refusal = whyRefused(body);
       if (refusal !== null) throw new Refusal(400, refusal);
-      const { tool, pattern, agent, action, until, overrides = null, dailyUsd = null } = body;
+      const {
+        tool = null,
+        pattern,
+        agent,
+        action,
+        until,
+        overrides = null,
+        dailyUsd = null,
+      } = body;
       const id = randomUUID();
       await journal.append(actor, {
         action: "rule.added",
         id,
         tool,
+        request: body.request ?? null,
+        twoOperators: body.twoOperators ?? false,
         effect: action,
         overrides,
         dailyUsd,
@@ -63,14 +105,21 @@ export function openRules({ journal, reader }: CommandContext): Rules {
         return { action: "rule.removed", id, title: ruleTitleOf(rule) };
       });
     },
-    inForceFor(agent) {
-      const name = currentName(agent);
-      return [...rules.values()].filter(
-        (rule) =>
-          rule.removedBy === null &&
-          !(Date.parse(rule.until ?? "") <= Date.now()) &&
-          (rule.agent === null || currentName(rule.agent) === name),
+    inForceFor,
+    matching(request) {
+      const own = inForceFor(request.agent ?? "");
+      const body = own.length > 0 ? requestBodyOf(reader, request) : null;
+      const held = request.toolCall ? HeldCall.safeParse(body).data : undefined;
+      const call = held && { ...held, target: callTargetOf(held.input) };
+      return own.filter(({ tool, request: match, ...rule }) =>
+        match
+          ? matchesRequest(match, request, body)
+          : call &&
+            tool &&
+            rule.dailyUsd === null &&
+            judgeCall([{ ...rule, tool }], call, Date.now()),
       );
     },
+    onRequests: () => inForce().flatMap(({ id, request }) => (request ? id : [])),
   };
 }

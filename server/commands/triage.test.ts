@@ -141,7 +141,9 @@ test("one wrong id, or an action of the wrong kind, changes nothing", async () =
 
 test("what is snoozed or handed over comes back, and a duplicate names its original", async () => {
   const { agent, mesh, commands, act, texts } = await setUp(survey);
-  const [idle, one, eye, again] = mesh.all("flags", "sort=at");
+  const [idle, one, eye, again] = ["Old and idle", "One core only", "By eye", "by  eye."].map(
+    (text) => mesh.all("flags").find((flag) => flag.text === text),
+  );
   await act("flags", [idle], "snooze");
   await act("flags", [eye, again], "duplicate", { duplicateOf: eye.id });
   expect(mesh.all("flags", "resolved=true")).toMatchObject([

@@ -9,6 +9,7 @@ import type { Journal } from "@/server/journal/journal";
 import { hasLapsed, type Outbox, type RecordedVerdict, verdictsOf } from "@/server/journal/outbox";
 import { obstacleTo, operatorMessagesFor } from "./compose";
 import type { CommandContext } from "./context";
+import { countApproval } from "./two-operators";
 import { isAsIndexed, type VerdictTarget } from "./verdict-target";
 
 /** Finds the last verdict on a target. It reads the journal, since the index can be behind. */
@@ -40,7 +41,7 @@ export function verdictEvent(
   actor: string,
   target: VerdictTarget,
   body: DecisionBody,
-): EventOf<"verdict.given"> {
+): EventOf<"verdict.given" | "approval.first-given"> {
   const { verdict, conditions, reason, input } = body;
   const { about, cid, session, subject, agent, through, wording, repeats: covers } = target;
 
@@ -71,11 +72,14 @@ export function verdictEvent(
   if (until !== null && Date.parse(until) <= Date.now())
     throw new Refusal(400, "That time has passed.");
 
+  const second = countApproval(context, actor, target, body);
+  if (second && "action" in second) return second;
+
   const verdictId = randomUUID();
   const replaces = earlier?.event.verdictId;
   const deliveries = operatorMessagesFor(context, target, {
     verdictId,
-    actor,
+    actor: second ? `${second.firstBy} and ${actor}` : actor,
     verdict,
     reason,
     conditions,
@@ -96,6 +100,7 @@ export function verdictEvent(
     through,
     wording,
     covers,
+    ...second,
     ...(conditions.length > 0 && { conditions }),
     timezone: context.settings.timezone,
   };
@@ -107,11 +112,8 @@ function assertUndecided(
   given: RecordedVerdict | undefined,
 ): void {
   if (given) {
-    const {
-      actor: by,
-      at,
-      event: { verdict },
-    } = given;
+    const { actor, at, event } = given;
+    const [verdict, by] = [event.verdict, event.firstBy ? `${event.firstBy} and ${actor}` : actor];
     const detail = `${verdictInWords({ verdict, by })} already, at ${at}.`;
     throw new Refusal(409, detail, { decidedBy: by, decidedAt: at, verdict });
   }

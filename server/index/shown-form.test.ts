@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { DecisionBody } from "@/lib/api/commands";
 import { KINDS } from "@/lib/model/record";
 import { MASK } from "@/lib/text/mask";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
@@ -101,12 +102,7 @@ describe("secrets", () => {
     const { mesh, heron, file } = await leaky();
     const { commands } = runningOn(mesh.engine);
     const { id = "", cid = "" } = mesh.all("approvals")[0] ?? {};
-    await commands.decide("ada", "approvals", id, {
-      verdict: "approve",
-      cid,
-      reason: null,
-      until: null,
-    });
+    await commands.decide("ada", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
     const [operatorMessage] = Object.values(messagesSentTo(heron));
     expect(operatorMessage).toMatchObject({
       payload: { request_cid: contentIds(readFileSync(file, "utf8"))[0] },
@@ -202,12 +198,12 @@ test("a request that Python wrote with a NaN can be decided", async () => {
     { setl: null, caveats: [expect.stringContaining("NaN")] },
   ]);
   const { id = "", cid = "" } = mesh.all("approvals")[0] ?? {};
-  await runningOn(mesh.engine).commands.decide("ada", "approvals", id, {
-    verdict: "approve",
-    cid,
-    reason: null,
-    until: null,
-  });
+  await runningOn(mesh.engine).commands.decide(
+    "ada",
+    "approvals",
+    id,
+    DecisionBody.parse({ verdict: "approve", cid }),
+  );
   expect(Object.keys(messagesSentTo(heron))).toHaveLength(1);
 });
 

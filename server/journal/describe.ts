@@ -30,6 +30,8 @@ export function describeEvent(event: JournalEvent): string {
       return `${VERDICT_WORDS[event.verdict]}${event.conditions ? " with conditions" : ""}: ${event.subject}`;
     case "verdicts.given":
       return `${VERDICT_WORDS[event.verdicts[0]?.verdict ?? "approve"]} ${counted(event.verdicts.length, "request")} at once`;
+    case "approval.first-given":
+      return `Gave the first of two approvals: ${event.subject}`;
     case "directive.sent":
       return `Sent a directive: ${event.subject}`;
     case "followup.closed":

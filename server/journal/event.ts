@@ -4,7 +4,7 @@ import { ROLES } from "@/lib/api/access";
 import { Review } from "@/lib/lineage/model";
 import { Attachment } from "@/lib/model/kinds/directives";
 import { TriageAction, TriageMark } from "@/lib/model/triage";
-import { RuleAction } from "@/lib/model/kinds/rules";
+import { RequestMatch, RuleAction } from "@/lib/model/kinds/rules";
 import { Verdict } from "@/lib/model/verdict";
 import { ChartedQuery } from "@/lib/sql/model";
 import { Delivery } from "./delivery";
@@ -37,6 +37,8 @@ const verdict = {
   reason: text.nullable(),
   conditions: z.array(text).optional(),
   until: text.nullable(),
+  /** The operator who approved first, where a rule required two. */
+  firstBy: text.optional(),
   wording: text.optional(),
   /**
    * The zone in which times without a zone were read. The request's content id can depend on it.
@@ -70,6 +72,15 @@ export const JournalEvent = z.discriminatedUnion("action", [
   event("verdict.given", { ...verdict, deliveries }),
   /** A batch, recorded whole or not at all. Each delivery's message names the verdict it carries. */
   event("verdicts.given", { verdicts: z.array(z.object(verdict)), deliveries }),
+  /** The first of the two approvals that a rule requires. */
+  event("approval.first-given", {
+    about: text,
+    cid: text,
+    subject: text,
+    agent: text.nullable(),
+    conditions: z.array(text),
+    input: z.record(text, z.json()).optional(),
+  }),
   event("directive.sent", {
     id: text,
     subject: text,
@@ -121,7 +132,9 @@ export const JournalEvent = z.discriminatedUnion("action", [
   event("agent.named", { change: NamingAction, agent: text, other: text.nullable() }),
   event("rule.added", {
     id: text,
-    tool: text,
+    tool: text.nullable(),
+    request: RequestMatch.nullish(),
+    twoOperators: z.boolean().optional(),
     pattern: text.nullable(),
     agent: text.nullable(),
     effect: RuleAction,

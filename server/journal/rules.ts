@@ -11,8 +11,16 @@ export function trackRule(
   { event, actor, at }: JournalEntry,
 ): StoredRule | undefined {
   if (event.action === "rule.added") {
-    const { action, effect, ...rule } = event;
-    rules.set(rule.id, { ...rule, action: effect, at, by: actor, removedBy: null });
+    const { action, effect, request = null, twoOperators = false, ...rule } = event;
+    rules.set(rule.id, {
+      ...rule,
+      request,
+      twoOperators,
+      action: effect,
+      at,
+      by: actor,
+      removedBy: null,
+    });
   } else if (event.action === "rule.removed") {
     const rule = rules.get(event.id);
     if (rule) rules.set(rule.id, { ...rule, removedBy: actor });

@@ -11,7 +11,6 @@ import { Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
 import type { Pause } from "@/lib/model/kinds/pauses";
-import type { AnswerOf } from "@/lib/routes/all";
 import { revealInvisible } from "@/lib/text/invisible";
 import { BreakerProblems, Unstopped } from "./breaker-notices";
 import { Changed, Confirm } from "./confirm";
@@ -27,8 +26,6 @@ const LEASES = [
   ["8 hours", 480],
   ["A day", 1440],
 ] as const;
-
-type BreakerAnswer = AnswerOf<"POST breaker">;
 
 function close(): void {
   editAddress({ [BREAKER]: null });

@@ -13,7 +13,7 @@ import type { Verdict } from "@/lib/model/verdict";
 import { HOUR, MINUTE } from "@/lib/time/moment";
 import { ConditionsField } from "./conditions";
 import { Changed, Confirm, NotAllowed } from "./confirm";
-import { GateWarning, PlannedWrites, usePlan } from "./plan";
+import { GateWarning, PlannedWrites, TwoOperators, usePlan } from "./plan";
 
 const VERDICTS: Record<
   Verdict,
@@ -69,6 +69,8 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
   const isConditional = verdict === "approve" && Boolean(conditions?.trim());
   const plan = usePlan(target, verdict ?? "approve", isConditional);
 
+  // A second approval starts from the terms of the first, since both must approve the same thing.
+  const first = plan.data?.twoOperators;
   const isRequest = target.kind === "approvals";
   const offered: Verdict[] = isRequest
     ? ["approve", "deny", "defer", "reply"]
@@ -77,6 +79,7 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
   function choose(chosen: Verdict): void {
     command.clear();
     setVerdict(chosen);
+    if (first?.conditions.length) setConditions(first.conditions.join("\n"));
   }
 
   const owner = useRef<HTMLDivElement>(null);
@@ -101,6 +104,7 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
       cid: readCid,
       until: time?.toJSON(),
       conditions: isConditional ? conditions : null,
+      input: verdict === "approve" ? first?.input : undefined,
     };
     const isOverride = !isRequest && (verdict === "approve" || verdict === "deny");
     const sent = isOverride
@@ -126,6 +130,7 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
 
   return (
     <div ref={owner} className="flex flex-col gap-3">
+      {plan.data ? <TwoOperators plan={plan.data} /> : null}
       {command.barred ? (
         <NotAllowed reason={command.barred} />
       ) : (
@@ -161,9 +166,10 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
               facts: [
                 current.releases.map(({ id }) => id),
                 current.letters.map(({ agent }) => agent),
+                current.twoOperators?.input,
               ],
               ifChanged:
-                "It now releases other gates, or goes to other agents, than when you chose it. Nothing has been decided.",
+                "It now releases other gates, goes to other agents, or has another edit than when you chose it. Nothing has been decided.",
             }
           }
           onConfirm={give}
@@ -188,7 +194,7 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
             value={reason}
             onChange={(event) => setReasons({ ...reasons, [verdict]: event.target.value })}
           />
-          {verdict === "approve" && isRequest && target.roundId === null ? (
+          {verdict === "approve" && isRequest && target.roundId === null && !target.toolCall ? (
             <ConditionsField value={conditions} onChange={setConditions} />
           ) : null}
           {outlasts ? (

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Text } from "@/components/records/format/text";
 import { type Resource, useResource } from "@/components/records/live/use-resource";
 import { Notice } from "@/components/ui/notice";
 import { isPeer, isReported } from "@/lib/agents/place";
@@ -26,7 +27,41 @@ export function usePlan(
       },
     },
     ({ before, after }) =>
-      [before, after].some((record) => record && "session" in record && record.session === session),
+      [before, after].some(
+        (record) => record && "session" in record && record.session === session,
+      ) ||
+      after?.kind === "rules" ||
+      (after?.kind === "audit" && after.action === "approval.first-given"),
+  );
+}
+
+/** Says that a rule requires two operators, and shows what the first of them approved. */
+export function TwoOperators({ plan: { twoOperators } }: { plan: Plan }): ReactNode {
+  if (!twoOperators) return null;
+  const { rule, firstBy, conditions, input } = twoOperators;
+  return (
+    <div role="status">
+      <Notice
+        title={firstBy === null ? "Two operators must approve" : "1 of 2 approvals"}
+        tone="blue"
+      >
+        <p>
+          <Text
+            text={`${rule}. ${firstBy === null ? "The agent is told only after the second." : `${firstBy} has approved it, and a different operator must too.`}`}
+          />
+        </p>
+        {conditions.length > 0 ? (
+          <p className="text-ink">
+            <Text text={`Only if: ${conditions.join("; ")}`} />
+          </p>
+        ) : null}
+        {input ? (
+          <p className="font-mono wrap-anywhere text-ink">
+            <Text text={`Edited to: ${JSON.stringify(input)}`} />
+          </p>
+        ) : null}
+      </Notice>
+    </div>
   );
 }
 

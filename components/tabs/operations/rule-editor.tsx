@@ -2,102 +2,125 @@
 
 import { type ComponentProps, type ReactNode, useId, useState } from "react";
 import { Confirm } from "@/components/records/controls/confirm";
-import { runHref } from "@/components/records/format/hrefs";
-import { Text } from "@/components/records/format/text";
-import { NotLoaded } from "@/components/records/live/not-loaded";
-import { useCaller, useSummary } from "@/components/records/live/provider";
+import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
-import { useResource } from "@/components/records/live/use-resource";
-import { Anchor } from "@/components/ui/anchor";
 import { Choice, TextField } from "@/components/ui/field";
 import { Panel } from "@/components/ui/panel";
-import { hasRole } from "@/lib/api/access";
-import { counted, formatNumber } from "@/lib/text/words";
+import { RequestType } from "@/lib/model/kinds/approvals";
 import { DAY, HOUR } from "@/lib/time/moment";
+import { CallsPreview, RequestsPreview } from "./rule-previews";
 
-const ACTIONS = [
-  ["Ask", "ask"],
-  ["Deny", "deny"],
-  ["Allow", "allow"],
-  ["Daily limit", "limit"],
+const SUBJECTS = [
+  ["Tool calls", "calls"],
+  ["Requests", "requests"],
+  ["Spending", "spending"],
 ] as const;
+type Subject = (typeof SUBJECTS)[number][1];
+type Action = "ask" | "two" | "deny" | "allow";
+
+/** For each action: its label, and what it does. */
+const ACTIONS: Record<"calls" | "requests", Record<Action, [label: string, effect: string]>> = {
+  calls: {
+    ask: ["Ask", "The call is held until an operator decides on it in the inbox."],
+    two: [
+      "Ask two",
+      "The call is held until two different operators approve it, or one denies it.",
+    ],
+    deny: ["Deny", "The call does not run, and the agent is told which rule forbids it."],
+    allow: [
+      "Allow",
+      "The call runs without Claude Code's own prompt, unless a stricter rule matches too.",
+    ],
+  },
+  requests: {
+    ask: ["Ask", "The request is left to an operator, even if another rule would approve it."],
+    two: ["Ask two", "The request is approved only once two different operators have approved it."],
+    deny: ["Deny", "The request is denied in your name, unless a gate waits on it."],
+    allow: [
+      "Approve",
+      "The request is approved in your name, unless it is critical or holds hidden text.",
+    ],
+  },
+};
+const LIMIT_EFFECT =
+  "An agent that has spent this much in a day stops at its next tool call. Only calls with a known price count.";
+
 const SPANS = [
-  ["No end", null],
   ["1 hour", HOUR],
   ["A day", DAY],
   ["A week", 7 * DAY],
+  ["30 days", 30 * DAY],
 ] as const;
-
-const EFFECTS = {
-  ask: "The call is held until an operator decides on it in the inbox.",
-  deny: "The call does not run, and the agent is told which rule forbids it.",
-  allow: "The call runs without Claude Code's own prompt, unless a stricter rule matches too.",
-  limit:
-    "An agent that has spent this much in a day stops at its next tool call. Only calls with a known price count.",
-};
-
-function Preview({ query }: { query: Record<"tool" | "pattern" | "agent", string> }): ReactNode {
-  const allowed = hasRole(useCaller(), "researcher");
-  const { data, problem } = useResource("GET rules/preview", allowed ? { query } : null);
-  if (!allowed) return null;
-  if (!data) return <NotLoaded problem={problem} />;
-  if (data.examined === 0)
-    return <p className="text-muted">No transcript has a tool call to try it on.</p>;
-  return (
-    <section aria-label="Past calls" className="flex flex-col gap-1">
-      <p aria-live="polite">
-        It would have caught {formatNumber(data.total)} of the last{" "}
-        {counted(data.examined, "tool call")}.
-      </p>
-      <ul className="text-muted">
-        {data.items.slice(0, 5).map(({ runId, callId, agent, target }) => (
-          <li key={runId + callId}>
-            <Anchor
-              href={runHref(runId, callId)}
-              className="block truncate py-0.5 font-mono hover:underline touch:py-3"
-            >
-              <Text text={`${agent ?? "unknown"}: ${target}`} />
-            </Anchor>
-          </li>
-        ))}
-      </ul>
-    </section>
-  );
-}
+const TYPES = [["Any", null] as const, ...RequestType.options.map((type) => [type, type] as const)];
 
 export function RuleEditor(): ReactNode {
   const command = useCommand();
   const agents = useSummary("agents");
-  const [action, setAction] = useState<(typeof ACTIONS)[number][1]>("ask");
-  const [span, setSpan] = useState<number | null>(null);
-  const [typed, setTyped] = useState({ tool: "Bash", pattern: "", agent: "", dailyUsd: "" });
-  const { tool, pattern, agent, dailyUsd } = typed;
+  const [subject, setSubject] = useState<Subject>("calls");
+  const [choice, setChoice] = useState<Action>("ask");
+  const [type, setType] = useState<RequestType | null>(null);
+  const [chosenSpan, setSpan] = useState<number | null>(null);
+  const [typed, setTyped] = useState({
+    tool: "Bash",
+    pattern: "",
+    agent: "",
+    dailyUsd: "",
+    session: "",
+    words: "",
+  });
+  const { tool, pattern, agent, dailyUsd, session, words } = typed;
   const names = useId();
   const field = (name: keyof typeof typed): ComponentProps<"input"> => ({
     value: typed[name],
     onChange: (event) => setTyped({ ...typed, [name]: event.target.value }),
   });
+  // A rule on requests always expires.
+  const span = subject === "requests" ? (chosenSpan ?? DAY) : chosenSpan;
+  const action = choice === "two" ? "ask" : choice;
 
   async function add(): Promise<void> {
-    const scope = {
-      agent: agent.trim() || null,
-      until: span === null ? null : new Date(Date.now() + span).toISOString(),
-    };
-    const rule =
-      action === "limit"
-        ? { tool: "*", action: "deny" as const, dailyUsd: Number(dailyUsd) }
-        : { tool, pattern, action };
-    if (await command.send("POST rules", { body: { ...rule, ...scope } }))
-      setTyped({ ...typed, pattern: "", dailyUsd: "" });
+    const effect = { action, twoOperators: choice === "two" };
+    const rule = {
+      calls: { tool, pattern, ...effect },
+      requests: { request: { type, session, words }, ...effect },
+      spending: { tool: "*", action: "deny" as const, dailyUsd: Number(dailyUsd) },
+    }[subject];
+    const until = span === null ? null : new Date(Date.now() + span).toISOString();
+    if (
+      !(await command.send("POST rules", { body: { ...rule, agent: agent.trim() || null, until } }))
+    )
+      return;
+    // An emptied form must not be one press away from a rule that approves everything.
+    setChoice("ask");
+    setTyped({ ...typed, pattern: "", dailyUsd: "", words: "" });
   }
 
   return (
     <Panel title="A new rule" tone="orange">
       <Confirm command={command} label="Add the rule" onConfirm={add}>
-        <Choice label="Action" options={ACTIONS} value={action} onChange={setAction} />
-        <p className="text-muted">{EFFECTS[action]}</p>
+        <div className="flex flex-wrap gap-x-6 gap-y-3">
+          <Choice label="About" options={SUBJECTS} value={subject} onChange={setSubject} />
+          {subject === "spending" ? null : (
+            <Choice
+              label="Action"
+              options={(["ask", "two", "deny", "allow"] as const).map((each) => [
+                ACTIONS[subject][each][0],
+                each,
+              ])}
+              value={choice}
+              onChange={setChoice}
+            />
+          )}
+        </div>
+        <p className="text-muted">
+          {subject === "spending" ? LIMIT_EFFECT : ACTIONS[subject][choice][1]}
+        </p>
         <div className="grid grid-cols-2 gap-3">
-          {action === "limit" ? (
+          {subject === "calls" ? <TextField required label="Tool" {...field("tool")} /> : null}
+          {subject === "requests" ? (
+            <TextField label="Session" placeholder="Every session" {...field("session")} />
+          ) : null}
+          {subject === "spending" ? (
             <TextField
               required
               label="Dollars a day"
@@ -106,9 +129,7 @@ export function RuleEditor(): ReactNode {
               step="0.01"
               {...field("dailyUsd")}
             />
-          ) : (
-            <TextField required label="Tool" {...field("tool")} />
-          )}
+          ) : null}
           <TextField label="Agent" placeholder="Every agent" list={names} {...field("agent")} />
         </div>
         <datalist id={names}>
@@ -116,15 +137,33 @@ export function RuleEditor(): ReactNode {
             <option key={id} value={id} />
           ))}
         </datalist>
-        {action === "limit" ? null : (
+        {subject === "calls" ? (
           <TextField
             label="Command or path"
             placeholder="Every call, or such as git push*"
             {...field("pattern")}
           />
-        )}
-        <Choice label="For" options={SPANS} value={span} onChange={setSpan} />
-        {action === "limit" ? null : <Preview query={{ tool, pattern, agent }} />}
+        ) : null}
+        {subject === "requests" ? (
+          <>
+            <Choice label="Type" options={TYPES} value={type} onChange={setType} />
+            <TextField
+              label="Words"
+              placeholder="All of them must stand in its subject or body"
+              {...field("words")}
+            />
+          </>
+        ) : null}
+        <Choice<number | null>
+          label="For"
+          options={subject === "requests" ? SPANS : [["No end", null], ...SPANS]}
+          value={span}
+          onChange={setSpan}
+        />
+        {subject === "calls" ? <CallsPreview query={{ tool, pattern, agent }} /> : null}
+        {subject === "requests" ? (
+          <RequestsPreview query={{ action, agent, type: type ?? "", session, words }} />
+        ) : null}
       </Confirm>
     </Panel>
   );

@@ -38,7 +38,7 @@ function StarterRules(): ReactNode {
       {command.refusal ? <Failure title="Not added">{command.refusal}</Failure> : null}
       <ul className="flex flex-col gap-2">
         {offered.map(({ why, ...rule }) => {
-          const title = ruleTitleOf({ ...rule, pattern: rule.pattern ?? null, dailyUsd: null });
+          const title = ruleTitleOf(rule);
           return (
             <li key={title} className="flex items-center justify-between gap-3">
               <p className="min-w-0 wrap-anywhere">
@@ -70,8 +70,8 @@ function Enforcement(): ReactNode {
       title={`${enforced.length} of ${counted(agents.length, "agent")} enforced`}
       tone={enforced.length > 0 ? "good" : "warn"}
     >
-      {enforced.length > 0 ? <Text text={`Rules bind ${enforced.join(", ")}. `} /> : null}A rule
-      binds only an agent with the hook:{" "}
+      {enforced.length > 0 ? <Text text={`Rules bind ${enforced.join(", ")}. `} /> : null}A rule on
+      tool calls binds only an agent with the hook:{" "}
       <code className="font-mono text-ink">compositor hook install FOLDER --url URL --key KEY</code>
     </Notice>
   );

@@ -4,7 +4,7 @@ import { fields } from "@/lib/model/column";
 import { filledByTable, type KindDefinition } from "@/lib/model/definition";
 import { numberTag, plainTag, stateTag } from "@/lib/model/tags";
 
-export const Action = Base.extend({
+const Action = Base.extend({
   kind: z.literal("actions"),
   type: text,
   class: text,

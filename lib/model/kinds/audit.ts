@@ -4,7 +4,7 @@ import { fields } from "@/lib/model/column";
 import type { KindDefinition } from "@/lib/model/definition";
 import { plainTag } from "@/lib/model/tags";
 
-export const AuditEntry = Base.extend({
+const AuditEntry = Base.extend({
   kind: z.literal("audit"),
   seq: number,
   actor: z.string(),

@@ -5,7 +5,7 @@ import { filledByTable, type KindDefinition, relation } from "@/lib/model/defini
 import { numberTag, stateTag } from "@/lib/model/tags";
 
 /** Work that a session handed on to the next. */
-export const Carryover = Base.extend({
+const Carryover = Base.extend({
   kind: z.literal("carryover"),
   item: z.string(),
   status: text,

@@ -5,7 +5,7 @@ import { filledByTable, type KindDefinition } from "@/lib/model/definition";
 import { numberTag, plainTag } from "@/lib/model/tags";
 
 /** An uncertainty, limit or dissent that an agent volunteered. */
-export const Disclosure = Base.extend({
+const Disclosure = Base.extend({
   kind: z.literal("disclosures"),
   category: text,
   text: z.string(),

@@ -5,7 +5,7 @@ import { filledByTable, type KindDefinition, relation } from "@/lib/model/defini
 import { plainTag } from "@/lib/model/tags";
 
 /** A term of an agent's facet vocabulary. `key` is `type:value`, as in a record's `facets`. */
-export const Facet = Base.extend({
+const Facet = Base.extend({
   kind: z.literal("facets"),
   key: z.string(),
   type: text,

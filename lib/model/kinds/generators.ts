@@ -5,7 +5,7 @@ import { filledByTable, type KindDefinition } from "@/lib/model/definition";
 import { countTag, numberTag, plainTag } from "@/lib/model/tags";
 
 /** One measurement of a kind of output against the kind that should balance it. */
-export const Generator = Base.extend({
+const Generator = Base.extend({
   kind: z.literal("generators"),
   key: z.string(),
   name: text,

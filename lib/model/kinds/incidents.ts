@@ -4,7 +4,7 @@ import { fields } from "@/lib/model/column";
 import { filledByTable, type KindDefinition } from "@/lib/model/definition";
 import { plainTag, recurrenceTag, stateTag } from "@/lib/model/tags";
 
-export const Incident = Base.extend({
+const Incident = Base.extend({
   kind: z.literal("incidents"),
   type: text,
   severity: text,

@@ -5,7 +5,7 @@ import type { KindDefinition } from "@/lib/model/definition";
 import { plainTag } from "@/lib/model/tags";
 
 /** One entry of a file in `.claude/learnings`. `at` is when the file was written. */
-export const Learning = Base.extend({
+const Learning = Base.extend({
   kind: z.literal("learnings"),
   title: z.string(),
   text,

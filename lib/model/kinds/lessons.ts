@@ -4,7 +4,7 @@ import { fields } from "@/lib/model/column";
 import { filledByTable, type KindDefinition, relation } from "@/lib/model/definition";
 import { plainTag, recurrenceTag, stateTag } from "@/lib/model/tags";
 
-export const Lesson = Base.extend({
+const Lesson = Base.extend({
   kind: z.literal("lessons"),
   title: z.string(),
   text,

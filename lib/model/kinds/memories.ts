@@ -5,7 +5,7 @@ import { filledByTable, type KindDefinition } from "@/lib/model/definition";
 import { plainTag, stateTag, timeTag } from "@/lib/model/tags";
 
 /** An entry of an agent's memory. `at` is when the entry was last confirmed. */
-export const Memory = Base.extend({
+const Memory = Base.extend({
   kind: z.literal("memories"),
   topic: text,
   key: z.string(),

@@ -4,7 +4,7 @@ import { fields } from "@/lib/model/column";
 import { filledByTable, type KindDefinition, relation } from "@/lib/model/definition";
 import { plainTag, stateTag } from "@/lib/model/tags";
 
-export const Prediction = Base.extend({
+const Prediction = Base.extend({
   kind: z.literal("predictions"),
   text: z.string(),
   domain: text,

@@ -24,7 +24,7 @@ export const PsqProfile = z.object({
 export type PsqProfile = z.infer<typeof PsqProfile>;
 
 /** A profile that was found in a message. `agent` and `at` are the message's. */
-export const PsqScore = Base.extend({
+const PsqScore = Base.extend({
   kind: z.literal("psq-scores"),
   /** What was scored. */
   label: z.string(),

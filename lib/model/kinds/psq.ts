@@ -5,7 +5,7 @@ import { filledByTable, type KindDefinition } from "@/lib/model/definition";
 import { plainTag } from "@/lib/model/tags";
 
 /** One line of the status of the psychological safety scorer. `at` is when it was last confirmed. */
-export const PsqEntry = Base.extend({
+const PsqEntry = Base.extend({
   kind: z.literal("psq"),
   key: z.string(),
   value: text,

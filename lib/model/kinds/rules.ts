@@ -4,16 +4,33 @@ import { fields } from "@/lib/model/column";
 import { type KindDefinition, relation } from "@/lib/model/definition";
 import { plainTag, timeTag } from "@/lib/model/tags";
 import { dollarsInWords } from "@/lib/text/words";
+import { Approval } from "./approvals";
 
 export const RuleAction = z.enum(["allow", "ask", "deny"]);
 
-/** What an operator lets agents do with a tool. A null `agent` is every agent. `at` is when it was made. */
+/** The requests that a rule is about. A null field matches every request. */
+export const RequestMatch = z.object({
+  type: Approval.shape.type.nullable(),
+  /** A glob on the session's name. */
+  session: text,
+  /** Words that must all stand in the request's subject or body. */
+  words: text,
+});
+export type RequestMatch = z.infer<typeof RequestMatch>;
+
+/**
+ * An operator's standing decision on tool calls or on requests, so it has either a `tool` or a
+ * `request`. A null `agent` is every agent, and `at` is when the rule was made.
+ */
 export const Rule = Base.extend({
   kind: z.literal("rules"),
-  tool: z.string(),
+  tool: text,
   /** A glob on the command or path. Null matches every call of the tool. */
   pattern: text,
+  request: RequestMatch.nullable(),
   action: RuleAction,
+  /** For an `ask` rule: an approval counts only once two different operators have given it. */
+  twoOperators: z.boolean(),
   until: text,
   /** The id of the `ask` rule that gives way to this `allow` rule. */
   overrides: text,
@@ -25,27 +42,45 @@ export const Rule = Base.extend({
 export type Rule = z.infer<typeof Rule>;
 
 const ACTIONS = {
-  allow: { lead: "Allow", tone: "good" },
-  ask: { lead: "Ask before", tone: "warn" },
-  deny: { lead: "Deny", tone: "rose" },
+  allow: { onCall: "Allow", onRequest: "Approve", tone: "good" },
+  ask: { onCall: "Ask before", onRequest: "Ask an operator about", tone: "warn" },
+  deny: { onCall: "Deny", onRequest: "Deny", tone: "rose" },
 } as const;
+
+type Titled = Pick<Rule, "action"> &
+  Partial<Pick<Rule, "tool" | "pattern" | "request" | "twoOperators" | "dailyUsd">>;
 
 export function ruleTitleOf({
   action,
   tool,
   pattern,
+  request,
+  twoOperators,
   dailyUsd,
-}: Pick<Rule, "action" | "tool" | "pattern" | "dailyUsd">): string {
-  if (dailyUsd !== null) return `Stop at ${dollarsInWords(dailyUsd)} a day`;
-  return `${ACTIONS[action].lead} ${tool === "*" ? "any tool" : tool}${pattern === null ? "" : `: ${pattern}`}`;
+}: Titled): string {
+  if (dailyUsd) return `Stop at ${dollarsInWords(dailyUsd)} a day`;
+  const lead = twoOperators
+    ? "Require two operators for"
+    : ACTIONS[action][request ? "onRequest" : "onCall"];
+  if (!request)
+    return `${lead} ${tool === "*" ? "any tool" : (tool ?? "")}${pattern ? `: ${pattern}` : ""}`;
+  const { type, session, words } = request;
+  return [
+    lead,
+    `each ${type ?? "request"}`,
+    session && `in ${session}`,
+    words && `with the words "${words}"`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export const rulesKind: KindDefinition<typeof Rule> = {
   schema: Rule,
   home: "/operations/rules",
   about:
-    "An agent's hook checks each tool call against these before it runs. The strictest match wins.",
-  fills: "Add a rule, and install the hook with compositor hook install.",
+    "A hook checks each tool call against these before it runs, and Compositor checks each request as it arrives. The strictest match wins.",
+  fills: "Add a rule. One on tool calls also needs compositor hook install.",
   noun: ["rule", "rules"],
   title: ruleTitleOf,
   columns: {

@@ -64,7 +64,7 @@ export function isLive({ status, lastAt }: Pick<Run, "status" | "lastAt">, now: 
 }
 
 /** False for a run that was refused: meshd logs one with a cost, no time and no exit code. */
-export function hasStarted({ status, failed, durationMs, exitCode }: Run): boolean {
+function hasStarted({ status, failed, durationMs, exitCode }: Run): boolean {
   const isRefused = /refused|rejected|denied|blocked|skipped/.test(status ?? "");
   return !isRefused && !(failed && durationMs === 0 && !exitCode);
 }

@@ -4,7 +4,7 @@ import { fields } from "@/lib/model/column";
 import type { KindDefinition } from "@/lib/model/definition";
 
 /** A healthy file or table that holds nothing Compositor shows. */
-export const Skipped = Base.extend({
+const Skipped = Base.extend({
   kind: z.literal("skipped"),
   path: z.string(),
   table: text,

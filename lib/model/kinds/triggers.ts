@@ -5,7 +5,7 @@ import { filledByTable, type KindDefinition, relation } from "@/lib/model/defini
 import { countTag, numberTag, plainTag } from "@/lib/model/tags";
 
 /** A check that an agent runs on itself. `at` is when the trigger last fired. */
-export const Trigger = Base.extend({
+const Trigger = Base.extend({
   kind: z.literal("triggers"),
   key: z.string(),
   description: text,

@@ -27,7 +27,10 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
   "GET /metrics": async (asked) => (await import("@/server/api/http/metrics")).serveMetrics(asked),
   "GET openapi.json": ({ engine }) => openApiDocument(engine.mesh().version),
   "GET summary": ({ channel }) => channel.snapshot(),
-  "GET events": (asked) => void asked.streams.open(asked),
+  "GET events": (asked) => {
+    asked.streams.open(asked);
+    return undefined;
+  },
   "GET changes": ({ channel, query }) => ({
     events: channel.catchUp(query.get("after")).filter(({ type }) => type !== "hello"),
   }),

@@ -48,6 +48,8 @@ export const runHandlers: Handlers<typeof RUN_ROUTES> = {
   },
   "DELETE rules/{id}": ({ commands, actor, params }) => commands.rules.remove(actor, params.id),
   "GET rules/preview": ({ askJson, query }) => askJson("rulePreview", query.toString()),
+  "GET rules/preview-requests": ({ askJson, query }) =>
+    askJson("requestRulePreview", query.toString()),
   "POST agent/checks": ({ commands, reporter, body }) => commands.hooks.check(reporter.name, body),
   "POST agent/held-calls": ({ reporter, body }) => reporter.hold(body),
   "POST /v1/traces": (received) => takeTelemetry("traces", received),

@@ -48,7 +48,7 @@ const LogRecord = z.object({
   body: Value,
   attributes: Attributes,
 });
-export type LogRecord = z.infer<typeof LogRecord>;
+type LogRecord = z.infer<typeof LogRecord>;
 
 /** What is read of an OTLP export of spans or of events. */
 export const OtlpExport = z.object({

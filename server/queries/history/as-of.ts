@@ -1,4 +1,5 @@
-import type { AsOf, HistoryPart, ObservedState, PastFigure, TotalName } from "@/lib/history/model";
+import type { AsOf, HistoryPart, ObservedState, PastFigure } from "@/lib/history/model";
+import type { TotalName } from "@/lib/list/moments";
 import type { StandingKind } from "@/lib/history/states";
 import type { Reader } from "@/server/queries/reader";
 import { countOf } from "@/server/queries/total";

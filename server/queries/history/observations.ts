@@ -1,4 +1,4 @@
-import { TOTALS } from "@/lib/history/model";
+import { TOTALS } from "@/lib/list/moments";
 import { isStandingKind, STANDING_KINDS, stands, stateOf } from "@/lib/history/states";
 import { OUTSTANDING } from "@/lib/list/moments";
 import type { Change } from "@/lib/live/events";

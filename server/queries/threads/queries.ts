@@ -22,6 +22,7 @@ import { mergeSuggestions } from "@/server/queries/merge-suggestions";
 import { kindNamed, listNamed } from "@/server/queries/names";
 import type { Reader } from "@/server/queries/reader";
 import { recordDetail, wholeOf } from "@/server/queries/record";
+import { previewRequestRule } from "@/server/queries/request-rules";
 import { timelineOf } from "@/server/queries/runs/timeline";
 import { callsThatWrote, previewRule } from "@/server/queries/runs/tool-calls";
 import { usageOf } from "@/server/queries/runs/usage";
@@ -129,6 +130,8 @@ export const QUERIES = {
   }),
   rulePreview: ({ reader }: Databases, query: string) =>
     previewRule(reader, new URLSearchParams(query)),
+  requestRulePreview: ({ reader }: Databases, query: string) =>
+    previewRequestRule(reader, new URLSearchParams(query)),
   auditChain: ({ journal }: Databases) => verifyChain(linksAfter(journal, 0)),
 };
 

@@ -66,7 +66,16 @@ export function deliveryFacts(entry: JournalEntry, outbox: Outbox): Fact[] {
 }
 
 function givenVerdict(entry: RecordedVerdict, outbox: Outbox, zone: string): GivenVerdict {
-  const { action, deliveries, session, timezone, wording, covers = [], ...verdict } = entry.event;
+  const {
+    action,
+    deliveries,
+    session,
+    timezone,
+    wording,
+    covers = [],
+    firstBy,
+    ...verdict
+  } = entry.event;
   const tracked = entry.deliveryIds.flatMap((id) => outbox.get(id) ?? []);
   const times = tracked.map(({ changedAt }) => changedAt).sort();
   const operatorMessages = deliveries.filter((delivery) => delivery.type === "letter");
@@ -77,7 +86,7 @@ function givenVerdict(entry: RecordedVerdict, outbox: Outbox, zone: string): Giv
     zones: timezone === undefined || timezone === zone ? null : { then: timezone, now: zone },
     wording: wording ?? null,
     covers,
-    by: entry.actor,
+    by: firstBy ? `${firstBy} and ${entry.actor}` : entry.actor,
     at: entry.at,
     sent: message
       ? { at: new Date(message.timestamp).toISOString(), subject: message.subject }

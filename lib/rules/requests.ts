@@ -1,0 +1,40 @@
+import type { Json } from "@/lib/model/base";
+import type { Approval } from "@/lib/model/kinds/approvals";
+import type { RequestMatch } from "@/lib/model/kinds/rules";
+import { fitsGlob } from "./glob";
+
+function wordsIn(value: Json): string[] {
+  if (value === null) return [];
+  if (typeof value === "object") return Object.values(value).flatMap(wordsIn);
+  return (
+    String(value)
+      .normalize()
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
+  );
+}
+
+export function hasWords(text: string): boolean {
+  return wordsIn(text).length > 0;
+}
+
+/** Held tool calls are left to the rules on tools. */
+export function matchesRequest(
+  { type, session, words }: RequestMatch,
+  request: Approval,
+  body: Json,
+): boolean {
+  if (request.toolCall || (type !== null && type !== request.type)) return false;
+  if (session !== null && !fitsGlob(request.session, session.normalize())) return false;
+  const written = new Set(words === null ? [] : wordsIn([request.subject, body]));
+  return wordsIn(words).every((word) => written.has(word));
+}
+
+/** Whether a person must give this verdict, whatever the rules say. */
+export function isExempt(request: Approval, verdict: "approve" | "deny"): boolean {
+  // An agent under the sync script goes ahead at any answer to its gate, a denial too.
+  if (verdict === "deny") return request.roundId !== null || request.gateId !== null;
+  return (
+    request.roundId !== null || request.severity === "critical" || request.hiddenText.length > 0
+  );
+}

@@ -1,0 +1,169 @@
+import { expect, test } from "vitest";
+import { BatchBody, DecisionBody } from "@/lib/api/commands";
+import { RuleBody } from "@/lib/rules/model";
+import { DAY } from "@/lib/time/moment";
+import { previewRequestRule } from "@/server/queries/request-rules";
+import { createAgent } from "@/testing/agent-folder";
+import { ask, messagesSentTo } from "@/testing/asking";
+import { runningOn } from "@/testing/serving";
+import { scratchFolder, watching } from "@/testing/watching";
+import { reporterFor } from "./reporter";
+
+async function setUp(prepare) {
+  const agent = createAgent(scratchFolder(), "heron");
+  const propose = (session, subject, fields = {}) =>
+    agent.message(session, "from-heron-001.json", {
+      to: "human",
+      message_type: "proposal",
+      subject,
+      ...fields,
+    });
+  prepare({ agent, propose });
+  const mesh = await watching(agent.folder);
+  const { commands } = runningOn(mesh.engine);
+  const until = new Date(Date.now() + DAY).toISOString();
+  const request = (subject) => mesh.all("approvals").find((each) => each.subject.includes(subject));
+  return {
+    ...{ agent, propose, mesh, commands, request },
+    add: (rule) => commands.rules.add("ana", RuleBody.parse({ until, ...rule })),
+    statuses: () =>
+      Object.fromEntries(mesh.all("approvals").map((each) => [each.session, each.status])),
+    decide: (actor, subject, body = {}) =>
+      commands.decide(
+        actor,
+        "approvals",
+        request(subject).id,
+        DecisionBody.parse({ verdict: "approve", cid: request(subject).cid, ...body }),
+      ),
+  };
+}
+
+test("a rule approves what it previewed, names itself, and leaves the critical and the hidden", async () => {
+  const { agent, propose, mesh, add, statuses, request } = await setUp(({ propose }) => {
+    propose("critical", "Rotate logs now", { message_type: "escalation", severity: "critical" });
+    propose("hidden", "Rotate the logs", { body: "Only\u{e0041}\u{e0042} those" });
+    propose("other", "Rotate the keys", { body: "No catalogs" });
+    propose("kept", "Rotate the audit logs");
+    propose("plain", "Rotate", { body: { what: ["Old LOGS."] } });
+  });
+  const query = new URLSearchParams({ action: "allow", words: "logs rotate" });
+  expect(previewRequestRule(mesh.engine.views.full.reader, query)).toMatchObject({
+    examined: 5,
+    total: 4,
+    pending: 2,
+    exempt: 2,
+  });
+  await add({ action: "ask", request: { session: "ke*" } });
+  await add({ action: "allow", agent: "ibis", request: {} });
+  const id = await add({ action: "allow", agent: "heron", request: { words: "logs rotate" } });
+  await expect.poll(() => statuses().plain).toBe("approved");
+  propose("later", "Rotate more logs");
+  await expect.poll(statuses).toEqual({
+    ...{ critical: "pending", hidden: "pending", other: "pending", kept: "pending" },
+    ...{ plain: "approved", later: "approved" },
+  });
+  const by = `ana's rule ${id.slice(0, 8)}`;
+  expect(request("more").outcome.summary).toBe(`Approved by ${by}`);
+  await expect
+    .poll(() => Object.values(messagesSentTo(agent, "later")))
+    .toMatchObject([
+      {
+        payload: {
+          verdict: "APPROVE",
+          decided_by: by,
+          reason: expect.stringContaining("logs rotate"),
+        },
+      },
+    ]);
+});
+
+test("a rule releases no gate by a denial, nor another request's gate, and acts once when two servers apply it", async () => {
+  const { propose, mesh, add, statuses } = await setUp(({ agent }) => {
+    ask(agent, 1);
+    ask(agent, 2, { subject: "Paint the buoy" });
+  });
+  runningOn(mesh.engine);
+  await add({ action: "deny", request: { words: "move" } });
+  await add({ action: "allow", request: { words: "paint" } });
+  propose("free", "Move the boat");
+  await expect.poll(() => statuses().free).toBe("denied");
+  expect(mesh.total("approvals", "status=pending")).toBe(2);
+  expect(mesh.total("audit", "action=verdict.given")).toBe(1);
+});
+
+test("two different operators must approve the same thing, and one can deny", async () => {
+  const { agent, commands, add, decide, request } = await setUp(({ propose }) => {
+    propose("sell", "Sell the boat");
+    propose("sink", "Sink the boat");
+  });
+  await add({ action: "ask", twoOperators: true, request: { words: "boat" } });
+  await add({ action: "allow", request: {} });
+  expect(await decide("ana", "Sell")).toEqual({
+    failure: expect.stringContaining("second operator"),
+  });
+  await expect(decide("ana", "Sell")).rejects.toThrow("a different operator");
+  await expect(decide("bo", "Sell", { verdict: "reply", reason: "Go on" })).rejects.toThrow(
+    "two operators",
+  );
+  await expect(
+    commands.decideBatch("bo", BatchBody.parse({ verdict: "approve", items: [request("Sink")] })),
+  ).rejects.toThrow("two operators");
+
+  await decide("bo", "Sell", { conditions: "Keep the oars" });
+  const wording = { actor: "ana", verdict: "approve", reason: null } as const;
+  expect(commands.plan("approvals", request("Sell").id, wording).twoOperators).toMatchObject({
+    firstBy: "bo",
+    conditions: ["Keep the oars"],
+  });
+  expect(messagesSentTo(agent, "sell")).toEqual({});
+  await decide("ana", "Sell", { conditions: "Keep the oars" });
+  expect(request("Sell").outcome.summary).toBe("Approved with conditions by bo and ana");
+  expect(Object.values(messagesSentTo(agent, "sell"))).toMatchObject([
+    { payload: { decided_by: "bo and ana" } },
+  ]);
+
+  await decide("ana", "Sink", { verdict: "deny", reason: "No" });
+  expect(request("Sink").status).toBe("denied");
+});
+
+test("a held tool call can need two operators, and then cannot be allowed by one", async () => {
+  const { mesh, add, decide, request } = await setUp(() => undefined);
+  const ruleId = await add({
+    action: "ask",
+    twoOperators: true,
+    tool: "Bash",
+    pattern: "git push*",
+  });
+  const call = {
+    tool: "Bash",
+    input: { command: "cd a && git push" },
+    cwd: null,
+    session: "s",
+    callId: "1",
+    ruleId,
+    why: "",
+    matched: null,
+  };
+  await reporterFor(mesh.engine, "heron", () => undefined).hold({
+    id: crypto.randomUUID(),
+    call,
+    seconds: 600,
+  });
+  await expect(add({ action: "allow", tool: "Bash", overrides: ruleId })).rejects.toThrow(
+    "cannot be overridden",
+  );
+  await decide("ana", "git push");
+  expect(request("git push").status).toBe("pending");
+  await decide("bo", "git push");
+  expect(request("git push").status).toBe("approved");
+});
+
+test.each([
+  [{ action: "allow", request: {}, until: null }, "needs an expiry"],
+  [{ action: "allow" }, 'either a "tool" or a "request"'],
+  [{ action: "allow", request: { words: "?!" } }, "no letter or digit"],
+  [{ action: "allow", request: {}, twoOperators: true }, 'Only an "ask" rule'],
+])("the rule %j is refused", async (rule, why) => {
+  const { add } = await setUp(() => undefined);
+  await expect(add(rule)).rejects.toThrow(why);
+});
