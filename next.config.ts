@@ -9,6 +9,11 @@ const config: NextConfig = {
   // The address that Compositor prints. In development Next accepts only `localhost` by itself.
   allowedDevOrigins: ["127.0.0.1"],
   images: { unoptimized: true },
+  redirects: () => [
+    { source: "/pulse", destination: "/", permanent: false },
+    { source: "/operations", destination: "/operations/inbox", permanent: false },
+    { source: "/settings", destination: "/operations/sources", permanent: false },
+  ],
   serverExternalPackages: ["better-sqlite3"],
   // `npm test` checks the types. Next rewrites any tsconfig that does not extend another.
   typescript: { ignoreBuildErrors: true, tsconfigPath: "tsconfig.next.json" },

@@ -34,7 +34,7 @@ const QUESTIONS: Record<string, Question> = {
   "Meta page": page("/meta"),
   "Knowledge page": page("/knowledge"),
   "Wisdom page": page("/wisdom"),
-  "Operations page": page("/operations"),
+  "Operations page": page("/operations/runs"),
   "Lists with totals": api((n) => ["messages", "claims", "flags", "activity"][n % 4] ?? ""),
   "Filter by agent": api((n) => `messages?agent=${agentNamed(n)}`),
   "Filter by agent, type and state": api(

@@ -1,10 +1,10 @@
 import { createRequire } from "node:module";
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
-import { TABS } from "@/components/tabs/shell/tabs";
+import { PLACES } from "@/components/tabs/shell/tabs";
 import { KINDS } from "@/lib/model/record";
 import { test } from "./support/fixtures";
-import { signIn, visit } from "./support/operator";
+import { goToPart, signIn, visit } from "./support/operator";
 
 const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 const PAINT = ["color-contrast", "link-in-text-block"];
@@ -24,7 +24,7 @@ interface Scope {
 }
 
 async function audit(page: Page, place: string, { within = "html", paint = true }: Scope = {}) {
-  await expect(page.locator("[aria-busy]")).toHaveCount(0);
+  await expect(page.locator("[aria-busy]"), place).toHaveCount(0);
   for (const theme of paint ? ["normal", "high"] : ["normal"]) {
     await page.locator("html").evaluate((html, name) => (html.dataset.contrast = name), theme);
     const axe = new AxeBuilder({ page, axeSource: ALREADY_LOADED })
@@ -46,16 +46,15 @@ for (const width of [1440, 390]) {
     const paint = width === 1440;
     await page.setViewportSize({ width, height: 900 });
     await signIn(page, demo);
-    for (const [place, tab] of TABS.entries()) {
-      for (const view of tab.views) {
-        const first = view === tab.views[0];
-        await page.keyboard.press(first ? String(place + 1) : "]");
-        await expect(page).toHaveTitle(new RegExp(`${tab.label}: ${view.label} ·`));
-        await audit(page, view.href, { within: first ? "html" : "main", paint });
-      }
+    for (const { tab, part } of PLACES) {
+      await goToPart(page, tab, part);
+      const isFirst = part === tab.views[0].parts[0];
+      await audit(page, part.href, { within: isFirst ? "html" : "main", paint });
     }
+    const incidents = await (await page.request.get(`${demo.url}/api/v1/incidents`)).json();
+    const incident = `/operations/incidents/${incidents.items.find(({ detected }) => detected).id}`;
     const traced = "/knowledge/lineage?decision=staged-nursery-release";
-    for (const path of ["/agents/coral", traced, "/?wall=on&table=topology"]) {
+    for (const path of ["/agents/coral", incident, traced, "/?wall=on&table=topology"]) {
       await visit(page, demo.url + path);
       await audit(page, path, { paint });
     }

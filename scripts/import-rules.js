@@ -28,7 +28,7 @@ const ORDER = {
   components: "tabs records ui",
   "components/tabs": "shell pulse|meta|knowledge|wisdom|operations",
   "components/records": "drawer controls charts psychometrics|runs list format live",
-  lib: "routes api history|behaviour|runs statistics live approvals lineage|diagnostics|invariants|rules|companions|sql list search agents psychometrics model text time data errors",
+  lib: "routes api history|behaviour|incidents|runs statistics live approvals lineage|diagnostics|invariants|rules|companions|sql list search agents psychometrics model text time data errors",
 };
 
 const IMPURE_PACKAGE = /^(react|react-dom|next|better-sqlite3)(\/|$)/;

@@ -10,6 +10,7 @@ import { lastLink } from "@/server/journal/journal";
 import type { Settings } from "@/server/platform/settings";
 import { stored } from "@/server/platform/sql";
 import { startEngine } from "@/server/queries/engine";
+import { openResearchTools } from "@/server/research/tools";
 
 // A process that approves every request or resolves every flag, and kills itself at the Nth moment
 // around a step that reaches the disk. It exits normally when there are fewer moments than that.
@@ -44,7 +45,9 @@ await engine.ready;
 engine.journal.follow(mayDie);
 const databaseWriter: DatabaseWriter = (database, write) =>
   Promise.resolve(JSON.stringify(mortal(writeToDatabase)(database, [write])));
-const commands = openCommands(engine, databaseWriter, { targets: [], secret: null });
+// No monitor is set, so the query script is never started.
+const research = openResearchTools(engine, new URL("query.js", import.meta.url));
+const commands = openCommands(engine, research, databaseWriter, { targets: [], secret: null });
 
 const { reader } = engine.views.full;
 const items = select(reader, "approvals");

@@ -9,6 +9,8 @@ interface FrameProps {
   upperBar: ReactNode;
   lowerBar: ReactNode;
   rail: ReactNode;
+  /** A row that stays in place while the body scrolls. */
+  aboveBody?: ReactNode;
   /** The label at the foot of the rail. */
   foot: string;
   children: ReactNode;
@@ -51,13 +53,16 @@ export function Frame(props: FrameProps): ReactNode {
           <span data-trim data-tone="orange" className="-ml-px w-1 flex-none bg-tone lg:w-24" />
           {props.lowerBar}
         </div>
-        <main
-          id="main"
-          tabIndex={-1}
-          className="relative mt-3 ml-3 overflow-x-clip overflow-y-auto outline-none md:mt-6 md:ml-7 wall:mt-4 wall:ml-5"
-        >
-          {props.children}
-        </main>
+        <div className="mt-3 ml-3 flex min-h-0 flex-col md:mt-4 md:ml-7 wall:ml-5">
+          {props.aboveBody}
+          <main
+            id="main"
+            tabIndex={-1}
+            className="relative min-h-0 flex-1 basis-0 overflow-x-clip overflow-y-auto outline-none"
+          >
+            {props.children}
+          </main>
+        </div>
       </div>
     </div>
   );

@@ -36,10 +36,13 @@ function humanGate(events: TraceEvent[]): Finding {
   const tier = events.reduce((highest, { riskTier }) => Math.max(highest, riskTier ?? 0), 0);
   if (!commit) return notApplicable("Nothing was committed.");
   if (tier < HUMAN_TIER)
-    return notApplicable(`No event puts it at risk tier ${HUMAN_TIER} or above.`);
+    return notApplicable(`No event puts it at risk level ${HUMAN_TIER} or above.`);
   return before(commit, "HUMAN_APPROVED", events).length > 0
     ? pass("A human approved it before the commit.")
-    : fail(`${commit.actor} committed at risk tier ${tier} before any human had approved.`, commit);
+    : fail(
+        `${commit.actor} committed at risk level ${tier} before any human had approved.`,
+        commit,
+      );
 }
 
 function independentVerify(events: TraceEvent[]): Finding {
@@ -84,7 +87,7 @@ export const INVARIANTS: readonly Invariant[] = [
   {
     code: "INV-1",
     name: "human-gate-before-tier2-commit",
-    says: "A commit at risk tier 2 or above comes after a human's approval.",
+    says: "A commit at risk level 2 or above comes after a human's approval.",
     check: humanGate,
   },
   {

@@ -6,6 +6,13 @@ import type { Approval } from "@/lib/model/kinds/approvals";
 import type { DeliveryRecord } from "@/lib/model/kinds/deliveries";
 import type { FollowUp } from "@/lib/model/kinds/followups";
 import type { Gate } from "@/lib/model/kinds/gates";
+import {
+  hasSpan,
+  type Incident,
+  incidentInWords,
+  type SpannedIncident,
+} from "@/lib/model/kinds/incidents";
+import type { Pin } from "@/lib/model/kinds/pins";
 import type { Problem } from "@/lib/model/kinds/problems";
 import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 import type { MeshRecord } from "@/lib/model/record";
@@ -15,10 +22,6 @@ import type { AttentionItem } from "./summary";
 
 type Severity = AttentionItem["severity"];
 
-/**
- * A deadline counts as near from this long before it. A gate between agents must also be in the
- * last quarter of its time.
- */
 /** An agent that has gone stale is critical for this long, and only a warning afterwards. */
 const NEWLY_STALE_MS = HOUR;
 /** With more broken files than this, they are combined into one item. */
@@ -36,6 +39,10 @@ export interface AttentionInputs {
   due?: FollowUp[];
   /** For each stale agent, the oldest of the follow-ups that it has not read, and their number. */
   unread?: { first: FollowUp; count: number }[];
+  /** The incidents that go on. */
+  incidents?: Incident[];
+  /** The pins whose monitor is firing or broken. */
+  monitors?: Pin[];
   /** The latest problems, of `problemCount` in all. */
   problems: Problem[];
   problemCount: number;
@@ -53,6 +60,8 @@ export function attentionFor(situation: AttentionInputs, now: number): Attention
     ...(situation.strained ?? []).map(aboutStrain),
     ...(situation.due ?? []).flatMap((followUp) => aboutOverdue(followUp, now)),
     ...(situation.unread ?? []).map(aboutUnread),
+    ...(situation.incidents ?? []).filter(hasSpan).map(aboutIncident),
+    ...(situation.monitors ?? []).map((pin) => aboutMonitor(pin, now)),
     ...aboutProblems(situation),
   ].sort(
     (a, b) =>
@@ -196,6 +205,28 @@ function aboutUnread({ first, count }: { first: FollowUp; count: number }): Atte
   };
 }
 
+function aboutIncident(incident: SpannedIncident): AttentionItem {
+  const { description, severity, acknowledgedBy } = incident;
+  return {
+    ...pointingAt(incident),
+    severity: acknowledgedBy !== null ? "info" : severity === "critical" ? "critical" : "warning",
+    title: description ?? "An incident",
+    detail: incidentInWords(incident),
+  };
+}
+
+function aboutMonitor(pin: Pin, now: number): AttentionItem {
+  const { id, name, state, since, detail, silencedUntil } = pin;
+  return {
+    ...pointingAt(pin),
+    id: `pins/${id}/${since ?? ""}`,
+    at: since,
+    severity: Date.parse(silencedUntil ?? "") > now ? "info" : "critical",
+    title: state === "broken" ? `The monitor ${name} is broken` : `The monitor ${name} has fired`,
+    detail: detail ?? "",
+  };
+}
+
 function aboutStrain(readings: Psychometrics): AttentionItem {
   const { id, concern, reason } = readings;
   return {
@@ -237,7 +268,7 @@ function aboutProblems({ problems, problemCount }: AttentionInputs): AttentionIt
   const title = `Problems with ${parts} files or tables`;
   return [
     ...whole,
-    { ...first, title, detail: `Operations lists them all. The latest: ${first.detail}` },
+    { ...first, title, detail: `Settings › Sources lists them all. The latest: ${first.detail}` },
   ];
 }
 

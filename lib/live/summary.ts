@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { number, text } from "@/lib/model/base";
 import { Agent } from "@/lib/model/kinds/agents";
+import { Incident } from "@/lib/model/kinds/incidents";
 import { Pause } from "@/lib/model/kinds/pauses";
 import { Progress } from "@/lib/model/kinds/sources";
 import { Kind, RecordRef } from "@/lib/model/record";
@@ -47,7 +48,14 @@ export const Series = z.object({
 });
 export type Series = z.infer<typeof Series>;
 
-export const Ranges = z.object({ day: Series, week: Series, all: Series });
+export const Ranges = z.object({
+  day: Series,
+  week: Series,
+  all: Series,
+  /** The span between `at.from` and `at.below`, where a query gives either. */
+  chosen: Series.optional(),
+});
+export type Ranges = z.infer<typeof Ranges>;
 
 /** A band of a histogram. `query` filters the kind's list down to the band's records. */
 export const Band = z.object({ label: z.string(), query: z.string(), count: z.number() });
@@ -107,6 +115,8 @@ export const Summary = z.object({
   agents: z.array(Agent),
   /** Worst first. */
   attention: z.array(AttentionItem),
+  /** For each agent, its latest incident that goes on or ended within a week of the horizon. */
+  incidents: z.array(Incident),
   pendingApprovals: z.number(),
   pauses: z.array(Pause),
   links: z.array(Link),

@@ -25,6 +25,7 @@ import { memoriesKind } from "./kinds/memories";
 import { messagesKind } from "./kinds/messages";
 import { observationsKind } from "./kinds/observations";
 import { pausesKind } from "./kinds/pauses";
+import { pinsKind } from "./kinds/pins";
 import { predictionsKind } from "./kinds/predictions";
 import { problemsKind } from "./kinds/problems";
 import { proposalsKind } from "./kinds/proposals";
@@ -77,6 +78,7 @@ export const KIND_DEFINITIONS = {
   learnings: learningsKind,
   "psq-scores": psqScoresKind,
   rules: rulesKind,
+  pins: pinsKind,
   pauses: pausesKind,
   deliveries: deliveriesKind,
   audit: auditKind,

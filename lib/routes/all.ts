@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { ACCESS_ROUTES } from "./access";
 import { AGENT_ROUTES } from "./agents";
 import { CONTROL_ROUTES } from "./control";
+import { INCIDENT_ROUTES } from "./incidents";
 import { READING_ROUTES } from "./reading";
 import { RECORD_ROUTES } from "./records";
 import { RESEARCH_ROUTES } from "./research";
@@ -15,6 +16,7 @@ export const ROUTE_GROUPS = {
   Research: RESEARCH_ROUTES,
   Control: CONTROL_ROUTES,
   Runs: RUN_ROUTES,
+  Incidents: INCIDENT_ROUTES,
   Access: ACCESS_ROUTES,
   Agents: AGENT_ROUTES,
 };

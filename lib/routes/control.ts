@@ -103,7 +103,7 @@ export const CONTROL_ROUTES = {
   },
   "GET triage": {
     summary: "Flags and unverified claims, ranked by what depends on them",
-    query: ["kind", "show", "q", "agent", "session", "limit"],
+    query: ["kind", "show", "q", "agent", "session", "at.from", "at.below", "limit"],
     answer: TriageQueue,
   },
   "GET triage/undermined": {

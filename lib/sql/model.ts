@@ -51,6 +51,9 @@ export type WatchedDatabase = z.infer<typeof WatchedDatabase>;
 export const SqlChart = z.object({
   x: z.string().max(9).nullable(),
   y: z.string().max(9).nullable(),
+  /** The column whose values each make a series. */
+  split: z.string().max(9).nullish(),
+  form: z.enum(["bars", "lines"]).nullish(),
 });
 export type SqlChart = z.infer<typeof SqlChart>;
 

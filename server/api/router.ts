@@ -7,6 +7,7 @@ import { methodAndPathOf, statusOf } from "@/lib/routes/route";
 import { accessHandlers } from "./handlers/access";
 import { agentHandlers } from "./handlers/agents";
 import { controlHandlers } from "./handlers/control";
+import { incidentHandlers } from "./handlers/incidents";
 import { readingHandlers } from "./handlers/reading";
 import { recordHandlers } from "./handlers/records";
 import { researchHandlers } from "./handlers/research";
@@ -24,6 +25,7 @@ const HANDLERS: Record<string, Handler | undefined> = {
   ...researchHandlers,
   ...controlHandlers,
   ...runHandlers,
+  ...incidentHandlers,
   ...accessHandlers,
   ...agentHandlers,
 } satisfies Record<RouteName, Handler>;

@@ -23,10 +23,11 @@ export function assemble(
   engine: Engine,
   { policy, databaseWriter, webhooks, queryScript, toHost }: Assembly,
 ): Running {
+  const research = openResearchTools(engine, queryScript);
   return {
     engine,
-    commands: openCommands(engine, databaseWriter, webhooks, toHost),
-    research: openResearchTools(engine, queryScript),
+    commands: openCommands(engine, research, databaseWriter, webhooks, toHost),
+    research,
     authenticator: authenticatorOf(openKeyring(engine.journal), policy, engine.signer.keyId),
     limits: openLimits(),
     closing: new AbortController(),

@@ -44,6 +44,9 @@ export function serveCommand(): Command {
     )
     .addOption(setting("--allow-host <name>", "a further name to answer to").argParser(collect))
     .addOption(
+      setting("--public-url <url>", "the address that people open, for links").argParser(parseUrl),
+    )
+    .addOption(
       setting("--trace <file>", "a JSONL trace to check as it grows").argParser(collectPaths),
     )
     .addOption(

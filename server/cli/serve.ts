@@ -45,6 +45,7 @@ interface ServeOptions extends NatsOptions {
   tokensPerCall: number;
   allowHost?: string[];
   public?: boolean;
+  publicUrl?: string;
   readOnly?: boolean;
   historyDays: number;
   webhook?: string[];
@@ -128,6 +129,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   );
   replica?.inform(engine);
   const proxied = options.trustProxy ?? false;
+  let origin = options.publicUrl ? new URL(options.publicUrl).origin : null;
   const running = assemble(engine, {
     // `--allow-host` implies a proxy, through which remote callers arrive on loopback.
     policy: {
@@ -145,6 +147,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
         ...(options.slackWebhook ?? []).map((url) => ({ url, shape: "slack" as const })),
       ],
       secret: process.env.COMPOSITOR_WEBHOOK_SECRET || null,
+      origin: () => origin,
     },
   });
   share(running);
@@ -154,13 +157,14 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   if (logger) logActivity(logger, server, running);
   const pages: Pages = await nextPages(fileURLToPath(bundled("..")), server);
   const url = await listen(server, address);
+  origin ??= url;
   console.log(`Compositor is serving ${inWords} at ${url}`);
 
   const { keyring, policy } = running.authenticator;
   const warning = tokenWarning(policy);
   if (warning !== null) console.error(warning);
   if (!keyring.hasOperator()) {
-    const link = signInLink(url, await keyring.issueLink(SYSTEM, FIRST_OPERATOR));
+    const link = signInLink(origin, await keyring.issueLink(SYSTEM, FIRST_OPERATOR));
     console.log(`To decide and to control agents, sign in with this link. It works once:\n${link}`);
   }
 

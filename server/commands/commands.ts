@@ -17,6 +17,7 @@ import { isOpen, isResendable, type TrackedDelivery } from "@/server/journal/out
 import { causeOf } from "@/server/platform/errors";
 import { attention } from "@/server/queries/attention";
 import type { Engine } from "@/server/queries/engine";
+import type { ResearchTools } from "@/server/research/tools";
 import { alertWatch } from "./alerts/watch";
 import { decideBatch, planBatch } from "./batch";
 import { type Breaker, openBreaker } from "./breaker/breaker";
@@ -31,8 +32,11 @@ import { ttlOf } from "./delivery/staleness";
 import type { Webhooks } from "./delivery/webhook";
 import { planDirective, sendDirective, stopWaiting } from "./directive";
 import { type Hooks, openHooks } from "./hooks";
+import { type Incidents, openIncidents } from "./incidents";
+import { startMonitors } from "./monitors";
 import { nameAgent } from "./naming";
 import { followNumbering } from "./numbering";
+import { openPins, type Pins } from "./pins";
 import { planFor } from "./plan";
 import { resolveFlag, verifyClaim } from "./review";
 import { ruleVerdicts } from "./rule-verdicts";
@@ -59,6 +63,8 @@ export interface Commands {
   stopWaiting: (actor: string, id: string, note: string) => Promise<Receipt>;
   rules: Rules;
   hooks: Hooks;
+  incidents: Incidents;
+  pins: Pins;
   setBreaker: Breaker["set"];
   breakerState: Breaker["state"];
   changeBudget: (actor: string, id: string, body: BudgetBody) => Promise<Receipt>;
@@ -74,9 +80,10 @@ export interface Commands {
   stop: () => void;
 }
 
-/** Also starts the background work: retrying deliveries, lifting leases, applying rules and raising alerts. */
+/** Also starts the background work: retrying deliveries, lifting leases, applying rules, checking monitors and raising alerts. */
 export function openCommands(
   engine: Engine,
+  research: ResearchTools,
   databaseWriter: DatabaseWriter,
   webhooks: Webhooks,
   toHost: Deliver | null = null,
@@ -108,7 +115,9 @@ export function openCommands(
   const settled = followVerdicts(journal, deliveryQueue.outbox);
   const breaker = openBreaker(context, signer, deliveryQueue, unrecorded);
   const applyRules = ruleVerdicts(context, settled);
-  const watchForAlerts = alertWatch(journal, webhooks.targets);
+  const pins = openPins(journal);
+  const stopMonitors = startMonitors(engine, pins, research, webhooks);
+  const watchForAlerts = alertWatch(journal, webhooks);
   let checking: Promise<void> | null = null;
 
   async function checkInBackground(): Promise<void> {
@@ -197,6 +206,8 @@ export function openCommands(
     stopWaiting: async (actor, id, note) => carriedOut(stopWaiting(context, actor, id, note)),
     rules: context.rules,
     hooks: openHooks(context, engine.catchUp),
+    incidents: openIncidents(context),
+    pins,
     setBreaker: breaker.set,
     breakerState: breaker.state,
     changeBudget: async (actor, id, body) =>
@@ -227,10 +238,12 @@ export function openCommands(
       return deliver((tracked) => tracked.id === event.delivery);
     },
     finish() {
+      stopMonitors();
       clearInterval(rounds);
       return deliveryQueue.finish();
     },
     stop() {
+      stopMonitors();
       clearInterval(rounds);
       deliveryQueue.stop();
     },

@@ -13,6 +13,9 @@ export const PRESENCE = "presence:";
 /** The group key of what operators have said about agents' names. */
 export const NAMING = "naming:";
 
+/** The group key of what operators have said about incidents. */
+export const INCIDENTS = "incidents:";
+
 export function groupKeyOf(part: Part, fact: Fact, aliases: Aliases): string {
   switch (fact.type) {
     case "record": {
@@ -42,6 +45,8 @@ export function groupKeyOf(part: Part, fact: Fact, aliases: Aliases): string {
       return sentGroupKey(fact.sentId);
     case "naming":
       return NAMING;
+    case "incident-note":
+      return INCIDENTS;
     case "run-slice":
       return `run:${runIdOf(fact.slice.session)}`;
     case "trail":

@@ -13,6 +13,7 @@ import type { Derivation } from "./derive/derivation";
 import { derive } from "./derive/derive";
 import { postponeUnattachedFlags } from "./derive/flag-messages";
 import { reviewFollowUps } from "./derive/followups";
+import { deriveIncidents } from "./derive/incidents";
 import { overlaysIn } from "./derive/overlay";
 import { psychometricsDeriver } from "./derive/psychometrics";
 import { operatorNamingIn } from "./derive/roster";
@@ -180,6 +181,7 @@ export function openIndexWriter(
         derivePsychometrics(derivation, now);
         reviewApprovals(derivation, now);
         reviewFollowUps(derivation);
+        deriveIncidents(derivation, now);
       }),
     markFilled() {
       if (filled) return;

@@ -1,8 +1,9 @@
 import { isPeer, isReported } from "@/lib/agents/place";
 import { VERDICT_WORDS } from "@/lib/approvals/outcome";
+import { monitorInWords } from "@/lib/model/kinds/pins";
+import { ruleTitleOf } from "@/lib/model/kinds/rules";
 import { TRIAGE_WORDS } from "@/lib/model/triage";
 import { counted } from "@/lib/text/words";
-import { ruleTitleOf } from "@/lib/model/kinds/rules";
 import type { Delivery } from "./delivery";
 import type { EventOf, JournalEvent } from "./event";
 
@@ -12,6 +13,8 @@ const REVIEWS = {
   add: "Added",
   withdraw: "Withdrew the review of",
 };
+
+const INCIDENT_CHANGES = { open: "Opened", acknowledge: "Acknowledged", note: "Added a note to" };
 
 /** An event as one line of the audit log. */
 export function describeEvent(event: JournalEvent): string {
@@ -56,6 +59,22 @@ export function describeEvent(event: JournalEvent): string {
       return `Removed a rule: ${event.title}`;
     case "run.instructed":
       return `Sent words into a run of ${event.agent ?? "an unknown agent"}: ${event.text}`;
+    case "incident.noted":
+      return `${INCIDENT_CHANGES[event.change]} the incident: ${event.incident.title}`;
+    case "pin.added":
+      return `Pinned ${event.name}`;
+    case "pin.removed":
+      return `Removed the pin ${event.name}`;
+    case "monitor.set":
+      return event.monitor
+        ? `Set a monitor on ${event.name}: ${monitorInWords(event.monitor)}`
+        : `Stopped monitoring ${event.name}`;
+    case "monitor.silenced":
+      return event.until
+        ? `Silenced the monitor ${event.name} until ${event.until}`
+        : `Ended the silence of the monitor ${event.name}`;
+    case "monitor.changed":
+      return `The monitor ${event.name} is ${event.state}. ${event.detail}`;
     case "alert.raised":
       return `Raised an alert: ${event.title}`;
     case "lineage.reviewed":

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { NamingAction } from "@/lib/agents/naming";
 import { ROLES } from "@/lib/api/access";
+import { IncidentChange, NotedIncident } from "@/lib/incidents/model";
 import { Review } from "@/lib/lineage/model";
 import { Attachment } from "@/lib/model/kinds/directives";
-import { TriageAction, TriageMark } from "@/lib/model/triage";
+import { Monitor, MonitorState, PinnedList } from "@/lib/model/kinds/pins";
 import { RequestMatch, RuleAction } from "@/lib/model/kinds/rules";
+import { TriageAction, TriageMark } from "@/lib/model/triage";
 import { Verdict } from "@/lib/model/verdict";
 import { ChartedQuery } from "@/lib/sql/model";
 import { Delivery } from "./delivery";
@@ -144,6 +146,29 @@ export const JournalEvent = z.discriminatedUnion("action", [
   }),
   event("rule.removed", { id: text, title: text }),
   event("run.instructed", { id: text, session: text, agent: text.nullable(), text }),
+  event("incident.noted", {
+    incident: NotedIncident,
+    change: IncidentChange,
+    note: text.nullable(),
+  }),
+  event("pin.added", {
+    id: text,
+    name: text,
+    sql: ChartedQuery.nullable(),
+    list: PinnedList.nullable(),
+  }),
+  event("pin.removed", { id: text, name: text }),
+  event("monitor.set", { id: text, name: text, monitor: Monitor.nullable() }),
+  event("monitor.silenced", { id: text, name: text, until: text.nullable() }),
+  /** `digest` stands for the result that the monitor saw. */
+  event("monitor.changed", {
+    id: text,
+    name: text,
+    state: MonitorState,
+    detail: text,
+    digest: text.nullable(),
+    deliveries,
+  }),
   event("alert.raised", { incident: text, title: text, deliveries }),
 
   event("lineage.reviewed", {

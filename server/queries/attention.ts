@@ -15,6 +15,8 @@ const READ: Kind[] = [
   "deliveries",
   "problems",
   "followups",
+  "incidents",
+  "pins",
 ];
 
 export function attention(reader: Reader, now: number): AttentionItem[] {
@@ -47,6 +49,12 @@ const situationOf = cachedQuery(READ, (reader) => {
       const oldest = select(reader, "followups", `${where} ORDER BY _n LIMIT 1`, id);
       return oldest.map((first) => ({ first, count: count(reader, "followups", where, id) }));
     }),
+    incidents: select(reader, "incidents", `WHERE open ORDER BY at DESC ${limit}`),
+    monitors: select(
+      reader,
+      "pins",
+      `WHERE state IN ('firing', 'broken') AND NOT removed ${limit}`,
+    ),
     problems: select(reader, "problems", `ORDER BY scope DESC, _tie DESC ${limit}`),
     problemCount: count(reader, "problems"),
   };

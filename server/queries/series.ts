@@ -1,9 +1,9 @@
 import { HUMAN, UNKNOWN } from "@/lib/agents/names";
 import { type Condition, type ListQuery, parseListQuery, type ValueCount } from "@/lib/list/query";
-import type { Range, Series } from "@/lib/live/summary";
+import type { Ranges, Series } from "@/lib/live/summary";
 import { columnsOf } from "@/lib/model/catalogue";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import { DAY, HOUR } from "@/lib/time/moment";
+import { DAY, HOUR, MINUTE } from "@/lib/time/moment";
 import { dayOf } from "@/server/index/rollups";
 import { sharesOf } from "./breakdown";
 import { pageOf } from "./page";
@@ -12,9 +12,15 @@ import type { Reader } from "./reader";
 import { totalOf } from "./total";
 
 const MOST_BUCKETS = 60;
-const STEPS = [HOUR, 6 * HOUR, DAY, 7 * DAY, 30 * DAY, 365 * DAY];
+const STEPS = [MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 6 * HOUR, DAY, 7 * DAY, 30 * DAY, 365 * DAY];
 
-type Ranges = Record<Range, Series>;
+/** The length of the periods that divide a span into few enough buckets. */
+export function stepFor(spanMs: number, shortestMs: number): number {
+  return (
+    STEPS.find((each) => each >= shortestMs && spanMs / each <= MOST_BUCKETS) ??
+    Math.ceil(spanMs / MOST_BUCKETS)
+  );
+}
 
 /** Earlier series and the records changed since. Buckets with no changed record are reused. */
 export interface EarlierRanges {
@@ -105,9 +111,6 @@ function ranges(reader: Reader, horizon: string, measure: Measure): Ranges {
   const datesOnly = (from: number, to: number): number =>
     countWhere(`dateOnly=true&at.from=${dayOf(iso(from))}&at.below=${iso(to)}`);
   const shortest = datesOnly(first, last) > 0 ? DAY : HOUR;
-  const step =
-    STEPS.find((each) => each >= shortest && (last - first) / each <= MOST_BUCKETS) ??
-    (last - first) / MOST_BUCKETS;
   const weekStep = shortest === DAY && datesOnly(end - 7 * DAY, end) > 0 ? DAY : 6 * HOUR;
   const dateOnly = shortest === DAY ? datesOnly(end - DAY, end) : 0;
   const timed: Condition[] =
@@ -115,9 +118,31 @@ function ranges(reader: Reader, horizon: string, measure: Measure): Ranges {
   const byHour = { ...measure, query: { ...query, conditions: [...query.conditions, ...timed] } };
 
   const undated = countWhere("at.missing=true");
-  const all = series(measure, "all", first, last, Math.ceil(step));
+  const all = series(measure, "all", first, last, stepFor(last - first, shortest));
   const later = countWhere(`at.from=${iso(Math.ceil(last / all.stepMs) * all.stepMs)}`);
+
+  function chosen(): Series | undefined {
+    const [from, below] = ["from", "below"].map((test) =>
+      query.conditions
+        .flatMap((each) =>
+          each.column === "at" && each.test === test && "value" in each
+            ? Date.parse(String(each.value))
+            : [],
+        )
+        .at(0),
+    );
+    if (from === undefined && below === undefined) return undefined;
+    const [start, stop] = [from ?? first, below ?? last];
+    const step = stepFor(
+      stop - start,
+      shortest === DAY && datesOnly(start, stop) > 0 ? DAY : MINUTE,
+    );
+    return { ...series(measure, "chosen", start, stop, step), undated };
+  }
+
+  const within = chosen();
   return {
+    ...(within && { chosen: within }),
     day: { ...series(byHour, "day", end - DAY, end, HOUR), undated, dateOnly },
     week: { ...series(measure, "week", end - 7 * DAY, end, weekStep), undated },
     all: { ...all, undated, later },
@@ -126,7 +151,7 @@ function ranges(reader: Reader, horizon: string, measure: Measure): Ranges {
 
 function series(
   { kind, query, amounts, earlier }: Measure,
-  range: Range,
+  range: keyof Ranges,
   from: number,
   to: number,
   stepMs: number,

@@ -66,7 +66,7 @@ const PROBES: Record<Subsystem, Probe[]> = {
       severity: "fail",
       found: "broken files or tables",
       remedy:
-        "Mend the file, or have its sender write it again. Operations › Sources gives the cause.",
+        "Mend the file, or have its sender write it again. Settings › Sources gives the cause.",
     },
   ],
   transport: [
@@ -84,7 +84,7 @@ const PROBES: Record<Subsystem, Probe[]> = {
       where: "caveated = 1",
       severity: "warn",
       found: "messages with a value that was not understood",
-      remedy: "See Operations › Caveats, and correct the tool that writes them.",
+      remedy: "See Settings › Caveats, and correct the tool that writes them.",
     },
   ],
   autonomy: [

@@ -1,6 +1,7 @@
 import { parseListQuery } from "@/lib/list/query";
 import type { Summary } from "@/lib/live/summary";
 import { type Kind, KINDS, type MeshRecord } from "@/lib/model/record";
+import { DAY } from "@/lib/time/moment";
 import { count, select } from "@/server/index/select";
 import { attention } from "./attention";
 import { ageBands } from "./bands";
@@ -60,6 +61,7 @@ export function summarise(
         Object.fromEntries(KINDS.map((kind) => [kind, countOf(reader, kind)])),
       ),
       agents: part("agents", ["agents"], () => select(reader, "agents", "ORDER BY id")),
+      incidents: part("incidents", ["incidents"], () => recentIncidents(reader, at)),
       pendingApprovals: count(reader, "approvals", "WHERE status = 'pending'"),
       pauses,
       links: part("links", ["messages"], () => links(reader, earlier?.summary.links, changed)),
@@ -80,6 +82,16 @@ export function summarise(
       runs: part("runs", ["runs"], () => runsByAgent(reader)),
     };
   });
+}
+
+function recentIncidents(reader: Reader, horizon: string): Summary["incidents"] {
+  const recent = select(
+    reader,
+    "incidents",
+    "WHERE detected AND (open OR endedAt > ?) ORDER BY open, at",
+    new Date(Date.parse(horizon) - 7 * DAY).toISOString(),
+  );
+  return [...new Map(recent.map((incident) => [incident.agent, incident])).values()];
 }
 
 function facets(reader: Reader): Summary["facets"] {

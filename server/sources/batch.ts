@@ -1,5 +1,6 @@
 import type { NamingChange } from "@/lib/agents/naming";
 import type { BudgetRestart, GivenVerdict } from "@/lib/approvals/situation";
+import type { IncidentNote } from "@/lib/incidents/model";
 import type { Json, Origin, Tier } from "@/lib/model/base";
 import type { AgentCard, Runtime, Schedule } from "@/lib/model/kinds/agents";
 import type { Budget } from "@/lib/model/kinds/budgets";
@@ -153,6 +154,7 @@ export type Statement =
   | { type: "sent"; sent: SentMessage }
   | { type: "closure"; sentId: string; agent: string; note: string }
   | { type: "naming"; seq: number; naming: NamingChange }
+  | { type: "incident-note"; seq: number; note: IncidentNote }
   | { type: "restart"; restart: BudgetRestart }
   /** An agent's psychometric readings from before this index was built. */
   | { type: "trail"; agent: string; points: TrailPoint[] }

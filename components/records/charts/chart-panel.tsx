@@ -3,6 +3,7 @@
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { paramsOf } from "@/components/records/format/list-params";
+import { useTimeRange } from "@/components/records/format/time-range";
 import { Withheld } from "@/components/records/format/withheld";
 import { useAddress } from "@/components/ui/address";
 import { type Chart, columnTotalOf } from "@/components/ui/charts/chart";
@@ -13,7 +14,7 @@ import type { Kind } from "@/lib/model/record";
 import { Bars } from "./bars";
 import { ChartTable } from "./chart-table";
 
-const ColumnChart = dynamic(async () => (await import("./column-chart")).ColumnChart, {
+export const ColumnChart = dynamic(async () => (await import("./column-chart")).ColumnChart, {
   ssr: false,
 });
 
@@ -32,7 +33,7 @@ export interface ChartPanelProps extends Omit<PanelProps, "children"> {
 
 export function ChartPanel(props: ChartPanelProps): ReactNode {
   const {
-    chart,
+    chart: whole,
     form = "bars",
     most = 8,
     empty,
@@ -44,7 +45,15 @@ export function ChartPanel(props: ChartPanelProps): ReactNode {
   } = props;
   const [asTable, toggle] = useTableToggle(panel.title);
   const { params } = useAddress();
-  const isWhole = ignores && [...paramsOf(ignores, params).keys()].some((name) => name !== "sort");
+  const { from, below } = useTimeRange();
+  const rows = whole.rows.filter(
+    ({ span }) => !span || ((!from || span.below > from) && (!below || span.from < below)),
+  );
+  const chart = { ...whole, rows };
+  const missesRange = Boolean(from ?? below) && !whole.rows.some(({ span }) => span);
+  const isWhole =
+    ignores &&
+    (missesRange || [...paramsOf(ignores, params).keys()].some((name) => name !== "sort"));
   const filled = chart.rows.some((row) => columnTotalOf(row) > 0);
   return (
     <Panel
@@ -85,7 +94,7 @@ export function ChartPanel(props: ChartPanelProps): ReactNode {
   );
 }
 
-function Legend({ chart, axis }: { chart: Chart; axis: boolean }): ReactNode {
+export function Legend({ chart, axis }: { chart: Chart; axis: boolean }): ReactNode {
   const series = chart.series.filter(({ label }) => label !== chart.unit);
   if (series.length === 0 && !axis) return null;
   return (

@@ -1,5 +1,16 @@
-import type { ReactNode } from "react";
-import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
+import { type ReactNode, useState } from "react";
+import {
+  Bar,
+  CartesianGrid,
+  ComposedChart,
+  Line,
+  ReferenceArea,
+  Tooltip,
+  XAxis,
+  YAxis,
+} from "recharts";
+import { timeRangeEdits } from "@/components/records/format/time-range";
+import { editAddress } from "@/components/ui/address";
 import { useGo } from "@/components/ui/anchor";
 import { type Chart, type ChartRow, columnTotalOf } from "@/components/ui/charts/chart";
 import { colourOf } from "@/components/ui/tone";
@@ -29,9 +40,21 @@ function Reading({ chart, row }: { chart: Chart; row: ChartRow | undefined }): R
   );
 }
 
-/** A column chart. It takes no keyboard focus, since its table view has the same links. */
-export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
+/** Stacked columns, or lines. It takes no keyboard focus, since its table view has the same links. */
+export function ColumnChart({ chart, asLines }: { chart: Chart; asLines?: boolean }): ReactNode {
   const go = useGo();
+  const [drag, setDrag] = useState<[start: number, end: number] | null>(null);
+  const isDraggable = chart.rows.some(({ span }) => span);
+
+  function endDrag(): void {
+    const [first, last] = (drag ?? [])
+      .toSorted((a, b) => a - b)
+      .map((index) => chart.rows[index]?.span);
+    if (first && last && first !== last)
+      editAddress(timeRangeEdits({ from: first.from, below: last.below }));
+    setDrag(null);
+  }
+
   const data = chart.rows.map((row, index) => ({ index, values: row.values }));
   const tickOf = (index: number): string => {
     const row = chart.rows[index];
@@ -40,7 +63,19 @@ export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
   // Neighbouring columns can have the same tick, such as a day. Only the first is labelled.
   const ticks = [...chart.rows.keys()].filter((index) => tickOf(index) !== tickOf(index - 1));
   return (
-    <BarChart
+    <ComposedChart
+      onMouseDown={({ activeLabel }) =>
+        setDrag(
+          isDraggable && activeLabel !== undefined
+            ? [Number(activeLabel), Number(activeLabel)]
+            : null,
+        )
+      }
+      onMouseMove={({ activeLabel }) =>
+        drag && activeLabel !== undefined && setDrag([drag[0], Number(activeLabel)])
+      }
+      onMouseUp={endDrag}
+      onMouseLeave={endDrag}
       responsive
       width="100%"
       height="100%"
@@ -48,11 +83,12 @@ export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
       accessibilityLayer={false}
       barCategoryGap={chart.rows.length > 60 ? 0.5 : 2}
       margin={{ top: 12, right: 8, bottom: 0, left: 0 }}
-      className="caps font-normal **:outline-none"
+      className="caps font-normal select-none **:outline-none"
     >
       <CartesianGrid vertical={false} stroke={RULE} />
       <XAxis
         dataKey="index"
+        scale="band"
         ticks={ticks}
         tickFormatter={tickOf}
         interval={chart.rows.length <= FEW ? 0 : "preserveEnd"}
@@ -84,25 +120,44 @@ export function ColumnChart({ chart }: { chart: Chart }): ReactNode {
       />
       <Tooltip
         isAnimationActive={false}
-        cursor={{ fill: "var(--color-well)" }}
+        cursor={{ stroke: RULE }}
         content={({ label }) => <Reading chart={chart} row={chart.rows[Number(label)]} />}
       />
-      {chart.series.map(({ label, tone }, part) => (
-        <Bar
-          key={label}
-          stackId="all"
-          dataKey={`values.${part}`}
-          fill={colourOf(tone)}
-          stroke="var(--color-black)"
-          strokeWidth={0.5}
-          isAnimationActive={false}
-          cursor="pointer"
-          onClick={({ originalDataIndex }) => {
-            const row = chart.rows[originalDataIndex];
-            if (row) go(row.href);
-          }}
+      {chart.series.map(({ label, tone }, part) =>
+        asLines ? (
+          <Line
+            key={label}
+            dataKey={`values.${part}`}
+            stroke={colourOf(tone)}
+            strokeWidth={2}
+            dot={chart.rows.length <= FEW}
+            isAnimationActive={false}
+          />
+        ) : (
+          <Bar
+            key={label}
+            stackId="all"
+            dataKey={`values.${part}`}
+            fill={colourOf(tone)}
+            stroke="var(--color-black)"
+            strokeWidth={0.5}
+            isAnimationActive={false}
+            cursor="pointer"
+            onClick={({ originalDataIndex }) => {
+              const row = chart.rows[originalDataIndex];
+              if (row) go(row.href);
+            }}
+          />
+        ),
+      )}
+      {drag && drag[0] !== drag[1] ? (
+        <ReferenceArea
+          x1={Math.min(...drag)}
+          x2={Math.max(...drag)}
+          fill={colourOf("ink")}
+          fillOpacity={0.25}
         />
-      ))}
-    </BarChart>
+      ) : null}
+    </ComposedChart>
   );
 }

@@ -3,15 +3,16 @@
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
 import { type Query, withFilters } from "@/components/records/format/list-params";
+import { ALL_TIME } from "@/components/records/format/time-range";
 import { clockTime, dayAndMonth, fullDate } from "@/components/records/format/time-words";
 import { agentTone } from "@/components/records/format/tones";
 import { useLive, useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
-import { ParamSegments } from "@/components/ui/param-segments";
-import type { Range, Series } from "@/lib/live/summary";
+import { SegmentLink } from "@/components/ui/segment";
+import type { Range, Ranges, Series } from "@/lib/live/summary";
 import type { Kind } from "@/lib/model/record";
 import { counted } from "@/lib/text/words";
-import { DAY, HOUR, spanInWords } from "@/lib/time/moment";
+import { DAY, HOUR, MINUTE, spanInWords } from "@/lib/time/moment";
 import { ChartPanel, type ChartPanelProps } from "./chart-panel";
 
 const RANGES: Range[] = ["day", "week", "all"];
@@ -22,7 +23,7 @@ interface SeriesPanelProps extends Pick<
   ChartPanelProps,
   "title" | "tone" | "empty" | "className" | "note"
 > {
-  series: Record<Range, Series>;
+  series: Ranges;
   unit: string;
   /** The list that a column links to. `base` holds filters to add to the column's time range. */
   kind: Kind;
@@ -39,37 +40,44 @@ function busiestAgents({ buckets }: Series): string[] {
 }
 
 function stepInWords(ms: number): string {
-  return ms === HOUR ? "hour" : ms === DAY ? "day" : spanInWords(ms);
+  return { [MINUTE]: "minute", [HOUR]: "hour", [DAY]: "day" }[ms] ?? spanInWords(ms);
 }
 
 /** A quantity over time, by agent. A mesh that has fallen silent opens on its whole history. */
 export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelProps): ReactNode {
-  const { params } = useAddress();
+  const { params, hrefWith } = useAddress();
   const agents = useSummary("agents");
   const horizon = useSummary("horizon");
   const localZone = useLive((state) => state.zone);
   const range =
     RANGES.find((each) => each === params.get("range")) ?? (horizon.historic ? "all" : "week");
-  const { stepMs, buckets, undated, dateOnly = 0, later = 0 } = series[range];
+  const shown = series.chosen ?? series[range];
+  const { stepMs, buckets, undated, dateOnly = 0, later = 0 } = shown;
+  const bounds = new URLSearchParams(base);
   const daily = stepMs >= DAY;
   // The server's daily buckets begin at midnight UTC.
   const zone = daily ? "UTC" : localZone;
-  const named = busiestAgents(series[range]);
+  const named = busiestAgents(shown);
 
   const rows = buckets.map(({ at, total, byAgent }) => {
     const values = named.map((agent) => byAgent[agent] ?? 0);
     const others = total - values.reduce((sum, value) => sum + value, 0);
     const end = new Date(Date.parse(at) + stepMs).toISOString();
+    // The first and the last column count only what lies inside the time range.
+    const [from, below] = [bounds.get("at.from") ?? at, bounds.get("at.below") ?? end];
+    const span = { from: from > at ? from : at, below: below < end ? below : end };
     const time = `${dayAndMonth(at, zone)} ${clockTime(at, zone)}`;
     return {
       label: daily ? fullDate(at, zone) : time,
-      tick: range === "day" ? clockTime(at, zone) : dayAndMonth(at, zone),
+      span,
+      tick:
+        buckets.length * stepMs <= 2 * DAY && !daily ? clockTime(at, zone) : dayAndMonth(at, zone),
       href: listHref(
         kind,
         withFilters(base, {
           ...(dateOnly > 0 && { dateOnly: "false" }),
-          "at.from": at,
-          "at.below": end,
+          "at.from": span.from,
+          "at.below": span.below,
         }),
       ),
       values: [...values, others > total * 1e-9 ? others : 0],
@@ -97,7 +105,17 @@ export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelP
         series: hasOthers ? [...parts, { label: "others", tone: "slate" }] : parts,
         rows,
       }}
-      controls={<ParamSegments name="range" values={RANGES} current={range} />}
+      controls={RANGES.map((each) => (
+        <SegmentLink
+          key={each}
+          tone="slate"
+          current={each === range && !series.chosen}
+          href={hrefWith({ range: each, ...ALL_TIME })}
+          className="max-md:px-2"
+        >
+          {each}
+        </SegmentLink>
+      ))}
     />
   );
 }

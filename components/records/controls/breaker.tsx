@@ -150,7 +150,7 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
         {state ? <BreakerProblems state={state} /> : null}
         <Unstopped agent={agent} />
         {asleep.length > 0 ? (
-          <Notice title={`Asleep: ${asleep.join(", ")}`} tone="warn">
+          <Notice title={`Asleep, so starting no run: ${asleep.join(", ")}`} tone="warn">
             <p>No pause file is left, but sleep_mode is on, which stops meshd and agentd.</p>
             {command.barred ? null : (
               <Pill tone="good" className="mt-2" onClick={() => void set(false)}>

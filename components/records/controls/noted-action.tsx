@@ -28,7 +28,7 @@ export function NotedAction({ name, send, asks }: NotedActionProps): ReactNode {
     <Confirm
       command={command}
       label={name}
-      onConfirm={() => send(command, note)}
+      onConfirm={async () => (await send(command, note)) && setNote(null)}
       onCancel={() => {
         command.clear();
         setNote(null);

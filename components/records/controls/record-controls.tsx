@@ -3,6 +3,7 @@ import type { MeshRecord } from "@/lib/model/record";
 import { AgentControls } from "./agent-controls";
 import { BudgetControls } from "./budget-controls";
 import { FollowUpSteps } from "./follow-up";
+import { MonitorControls } from "./monitor-controls";
 import { NotedAction } from "./noted-action";
 import { RemoveRule } from "./remove-rule";
 import { RequestPanel } from "./request";
@@ -20,6 +21,8 @@ export function controlsOf(record: MeshRecord): ReactNode {
       return <AgentControls agent={record} />;
     case "rules":
       return record.removedBy === null ? <RemoveRule id={id} /> : null;
+    case "pins":
+      return record.removed ? null : <MonitorControls key={id} pin={record} />;
     case "budgets":
       return <BudgetControls budget={record} />;
     case "flags":

@@ -2,7 +2,7 @@ import { type ReactNode, useMemo } from "react";
 import { DirectiveLink } from "@/components/records/controls/directive";
 import { controlsOf } from "@/components/records/controls/record-controls";
 import { HiddenTextWarning } from "@/components/records/format/hidden-text-warning";
-import { agentHref, lineageHref, runHref } from "@/components/records/format/hrefs";
+import { agentHref, incidentHref, lineageHref, runHref } from "@/components/records/format/hrefs";
 import { Tags } from "@/components/records/format/tags";
 import { Text } from "@/components/records/format/text";
 import { useFullRecord } from "@/components/records/format/use-full-record";
@@ -13,6 +13,7 @@ import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { PillLink } from "@/components/ui/pill";
 import { titleOf } from "@/lib/model/catalogue";
+import { hasSpan } from "@/lib/model/kinds/incidents";
 import { NEIGHBOURS } from "@/lib/model/kinds/messages";
 import type { RecordDetail } from "@/lib/model/record";
 import { cutTo, LONGEST } from "@/lib/text/cut";
@@ -85,6 +86,11 @@ export function Detail({ record: served }: { record: RecordDetail }): ReactNode 
         {record.kind === "runs" && record.sessionId ? (
           <PillLink tone="sand" href={runHref(record.id)}>
             Open its timeline
+          </PillLink>
+        ) : null}
+        {record.kind === "incidents" && hasSpan(record) ? (
+          <PillLink tone="sand" href={incidentHref(record.id)}>
+            Open its post-mortem
           </PillLink>
         ) : null}
         {["messages", "claims", "decisions"].includes(record.kind) ? (

@@ -1,6 +1,6 @@
 /** The mesh's jargon, by the name of the field that holds it. */
 export const GLOSSARY = {
-  setl: "SETL, from 0 to 1, is how far a message goes beyond what its sender directly verified. Lower is closer to the evidence.",
+  setl: "SETL, from 0 to 1, is how far a message goes beyond what its sender directly verified. Lower is closer to the evidence. A row shows it as “beyond evidence”.",
   epistemicFlags: "An epistemic flag is a doubt that an agent raised about its own work.",
   actionGate: "What must happen before anyone acts on the message, in the sender's own words.",
   backlog: "Messages in the agent's database that it has not processed yet.",
@@ -13,7 +13,7 @@ export const GLOSSARY = {
     "Whether the receiving agent has dealt with it. A file with no database row has no data.",
   taskState: "The A2A task state. Agents seldom update it, so the backlog goes by “processed”.",
   evaluatorTier:
-    "How closely an action was reviewed before it ran. Tier 1 is the agent's own check, and higher tiers are more independent.",
+    "How closely an action was reviewed before it ran. Level 1 is the agent's own check, and higher levels are more independent.",
   resolutionLevel: "Which of the evaluator's ranked procedures settled the question.",
   knockOnDepth: "How many orders of consequence the evaluator traced, up to ten.",
   fallback: "What the agent will do if the deadline passes with no answer.",
@@ -25,6 +25,10 @@ export const GLOSSARY = {
     "C1 compares state hashes, C2 is a reasoned vote, and C3 is the human's binding decision.",
   senderSaysVerified:
     "The sender's own word that the claim was checked. “Verified” is a check on record.",
+  tier: "Who may read the record. Public and shared ones can be opened to anyone, and the others need a key.",
+  asleep:
+    "Its sleep_mode is on, so meshd and agentd start no model run for it. A pause turns that on.",
+  cost: "In budget units, which an agent charges itself for a run. They are not money.",
   watched: "Compositor reads this agent's own folder. Other agents are only heard of in messages.",
 } as const;
 

@@ -58,6 +58,10 @@ export function agentHref(id: string): string {
   return `/agents/${encodeURIComponent(id)}`;
 }
 
+export function incidentHref(id: string): string {
+  return `/operations/incidents/${encodeURIComponent(id)}`;
+}
+
 /** The page of a run, with one of its steps marked. */
 export function runHref(id: string, step: string | null = null): string {
   return withEdits(`/operations/runs/${encodeURIComponent(id)}`, new URLSearchParams(), { step });

@@ -1,4 +1,4 @@
-import { DAY, HOUR, isDateOnly, MINUTE, spanInWords } from "@/lib/time/moment";
+import { HOUR, isDateOnly, MINUTE, spanInWords } from "@/lib/time/moment";
 
 export function isMoment(text: string): boolean {
   return /^\d{4}-\d\d-\d\d(T[\d:.]+Z)?$/.test(text) && !Number.isNaN(Date.parse(text));
@@ -54,8 +54,18 @@ export function relativeTime(moment: string, now: number): string {
   return age < 0 ? `in ${span}` : `${span} ago`;
 }
 
-/** Relative within a day, and a date beyond that. */
+/** A moment as the value of a `datetime-local` field, which is in the browser's zone. */
+export function localInputOf(moment: string | null): string {
+  if (moment === null) return "";
+  const time = new Date(moment);
+  return new Date(time.getTime() - time.getTimezoneOffset() * MINUTE).toISOString().slice(0, 16);
+}
+
+/** Relative within an hour. Beyond that it is the day and the time, with the year if it is another. */
 export function shortTime(moment: string, now: number, zone: string): string {
-  const near = !isDateOnly(moment) && Math.abs(now - Date.parse(moment)) < DAY;
-  return near ? relativeTime(moment, now) : fullDate(moment, zone);
+  if (isDateOnly(moment)) return fullDate(moment, zone);
+  if (Math.abs(now - Date.parse(moment)) < HOUR) return relativeTime(moment, now);
+  const isThisYear =
+    partsOf(moment, zone)("year") === partsOf(new Date(now).toISOString(), zone)("year");
+  return `${(isThisYear ? dayAndMonth : fullDate)(moment, zone)} ${clockTime(moment, zone)}`;
 }

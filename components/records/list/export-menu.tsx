@@ -13,6 +13,8 @@ type ExportMenuProps = {
   /** What is exported, for those who cannot see which panel this is on. */
   of: string;
   choices: [format: string, label: string][];
+  /** A further way to take the content elsewhere, below the downloads. */
+  children?: ReactNode;
 } & ({ path: string; params: URLSearchParams } | { onExport: (format: string) => void });
 
 const CHOICE =
@@ -46,6 +48,7 @@ export function ExportMenu(props: ExportMenuProps): ReactNode {
             )}
           </FlyoutClose>
         ))}
+        {props.children}
       </div>
     </Flyout>
   );

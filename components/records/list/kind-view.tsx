@@ -2,7 +2,6 @@
 
 import type { ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
-import { listHref } from "@/components/records/format/hrefs";
 import { Withheld } from "@/components/records/format/withheld";
 import { useCaller, useSummary } from "@/components/records/live/provider";
 import { Bracket } from "@/components/ui/bracket";
@@ -48,8 +47,8 @@ function Standby({ kind }: { kind: Kind }): ReactNode {
           <p>{about}</p>
           <p className="text-muted">{fills}</p>
           <Withheld />
-          <PillLink href={listHref("sources")} tone="lilac" className="mt-3">
-            See what is being read
+          <PillLink href="/settings/connect" tone="lilac" className="mt-3">
+            See what else can be connected
           </PillLink>
         </div>
       </Bracket>

@@ -4,8 +4,9 @@ import clsx from "clsx";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { OPEN } from "@/components/records/format/hrefs";
-import { paramsOf } from "@/components/records/format/list-params";
+import { paramsOf, type Query } from "@/components/records/format/list-params";
 import { RecordRow } from "@/components/records/format/record-row";
+import { useTimeRange, withinRange } from "@/components/records/format/time-range";
 import { Withheld } from "@/components/records/format/withheld";
 import { editAddress, type Edits, useAddress } from "@/components/ui/address";
 import { useDisplay } from "@/components/ui/display/document";
@@ -17,6 +18,7 @@ import { isKind, type MeshRecord } from "@/lib/model/record";
 import { formatNumber } from "@/lib/text/words";
 import { Chips } from "./chips";
 import { ExportMenu, ROW_CHOICES } from "./export-menu";
+import { PinForm } from "./pin-form";
 import { Scroller } from "./scroller";
 import { Toolbar } from "./toolbar";
 import { useList } from "./use-list";
@@ -26,7 +28,7 @@ export interface RecordListProps extends Omit<PanelProps, "children"> {
   /** The list's prefix in the address. Give one when a page has two lists of one kind. */
   name?: string;
   /** The default query. Parameters in the address override it. */
-  base?: Record<string, string>;
+  base?: Query;
   /** This is the list that `j` and `k` enter first. */
   primary?: boolean;
   /** New rows appear by themselves while nobody is reading. */
@@ -43,9 +45,10 @@ export function RecordList(props: RecordListProps): ReactNode {
   const { list, name = list, title } = props;
   const address = useAddress();
   const own = paramsOf(name, address.params);
-  const params = new URLSearchParams(props.base);
-  for (const key of own.keys()) params.delete(key);
-  for (const [key, value] of own) params.append(key, value);
+  const merged = new URLSearchParams(props.base);
+  for (const key of own.keys()) merged.delete(key);
+  for (const [key, value] of own) merged.append(key, value);
+  const params = withinRange(merged, useTimeRange());
   const search = params.toString();
 
   const body = useRef<HTMLDivElement>(null);
@@ -75,9 +78,9 @@ export function RecordList(props: RecordListProps): ReactNode {
     editAddress(Object.fromEntries(named), how);
   }
 
-  const narrowed = [...own.keys()].some((key) => key !== "sort");
+  const narrowed = [...own.keys()].some((key) => key !== "sort") || params.size > merged.size;
   const empty = narrowed
-    ? { title: "Nothing matches", text: "Change the search, or remove a filter." }
+    ? { title: "Nothing matches", text: "Change the search or the time range, or remove a filter." }
     : (props.empty ?? { title: "No data", text: guideOf(list).fills });
 
   return (
@@ -107,8 +110,10 @@ export function RecordList(props: RecordListProps): ReactNode {
             </Segment>
           ) : null}
           {props.controls}
-          {rows?.total ? (
-            <ExportMenu of={title} choices={ROW_CHOICES} path={`export/${list}`} params={params} />
+          {rows?.total || (rows && !props.plain) ? (
+            <ExportMenu of={title} choices={ROW_CHOICES} path={`export/${list}`} params={params}>
+              <PinForm name={title} pinned={{ list: { name: list, query: search } }} />
+            </ExportMenu>
           ) : null}
         </>
       }

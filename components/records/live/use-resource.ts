@@ -23,16 +23,18 @@ export type Outdates<T> = (change: Change, data: T | null) => boolean;
 
 /**
  * The answer of a route that events cannot keep current. It is fetched again when a change
- * `outdates` it, or when the input has a new `version`. With a null input, nothing is fetched.
+ * `outdates` it, or when the input has a new `version`. `restMs` is the least
+ * time between two such fetches. With a null input, nothing is fetched.
  */
 export function useResource<Name extends RouteName>(
   name: Name,
-  input: (CallInput<Name> & { version?: number }) | null,
+  input: (CallInput<Name> & { version?: number; restMs?: number }) | null,
   outdates?: Outdates<AnswerOf<Name>>,
 ): Resource<AnswerOf<Name>> {
   const feed = useFeed();
   const client = useQueryClient();
-  const key = input && `${urlOf(name, input)}#${input.version ?? ""}`;
+  const key =
+    input && JSON.stringify([urlOf(name, input), input.version, "body" in input && input.body]);
   const { data, failureReason, isPlaceholderData } = useQuery({
     queryKey: [key],
     queryFn: input
@@ -41,6 +43,7 @@ export function useResource<Name extends RouteName>(
     placeholderData: keepPreviousData,
   });
   const answer = data?.answer ?? null;
+  const leastRestMs = input?.restMs ?? THROTTLE_MS;
   const isOutdatedBy = useEffectEvent((change: Change) => outdates?.(change, answer) ?? false);
 
   useEffect(() => {
@@ -57,7 +60,7 @@ export function useResource<Name extends RouteName>(
         outdated = false;
         const began = performance.now();
         await client.refetchQueries(filters, { cancelRefetch: false });
-        const restMs = Math.max(THROTTLE_MS, REST_FACTOR * (performance.now() - began));
+        const restMs = Math.max(leastRestMs, REST_FACTOR * (performance.now() - began));
         await new Promise((resolve) => setTimeout(resolve, restMs));
       }
       refreshing = false;
@@ -67,7 +70,7 @@ export function useResource<Name extends RouteName>(
       outdated ||= event.type === "reset" || event.changes.some((change) => isOutdatedBy(change));
       if (!refreshing) void refresh();
     });
-  }, [feed, client, key]);
+  }, [feed, client, key, leastRestMs]);
 
   return {
     data: answer,

@@ -7,6 +7,7 @@ import { dayAndMonth, fullDate } from "@/components/records/format/time-words";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
+import type { ChartRow } from "@/components/ui/charts/chart";
 import { type DebtCurve, endOfPoint } from "@/lib/statistics/debt-curve";
 import { counted, formatNumber } from "@/lib/text/words";
 import { DAY } from "@/lib/time/moment";
@@ -34,12 +35,13 @@ export function DebtCurvePanel(): ReactNode {
   const hasUndated = points.some(({ undated }) => undated > 0);
   const valuesOf = (undated: number, open: number): number[] =>
     hasUndated ? [undated, open] : [open];
-  const rows = points.map((point) => {
+  const rows = points.map((point): ChartRow => {
     const openAt = endOfPoint(point, stepMs);
     return {
       label: fullDate(openAt, "UTC"),
       tick: dayAndMonth(openAt, "UTC"),
       href: listHref("flags", { openAt }),
+      span: { from: point.at, below: new Date(Date.parse(point.at) + stepMs).toISOString() },
       values: valuesOf(point.undated, point.open),
     };
   });

@@ -22,7 +22,7 @@ export function Cost({ series, filters, ...panel }: CostProps): ReactNode {
       title="Cost"
       tone="orange"
       kind="runs"
-      unit="cost, own units"
+      unit="budget units"
       series={series ?? whole}
       base={withFilters(filters, { started: "true" })}
       empty="No model run in this range states a cost."

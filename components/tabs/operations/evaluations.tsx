@@ -15,7 +15,7 @@ export function Evaluations(): ReactNode {
   const { series, rows } = crossTally(
     useSummary("actions"),
     ({ evaluatorTier: tier }) => ({
-      label: `Tier ${valueInWords(tier)}`,
+      label: `Level ${valueInWords(tier)}`,
       href: listHref("actions", having("evaluatorTier", tier)),
     }),
     ({ evaluatorResult: result }) => ({
@@ -25,11 +25,11 @@ export function Evaluations(): ReactNode {
   );
   return (
     <ChartPanel
-      title="Actions by tier"
+      title="Actions by review level"
       tone="peach"
       note={GLOSSARY.evaluatorTier}
       chart={{
-        category: "evaluator tier",
+        category: "review level",
         unit: "actions",
         series,
         rows: rows.toSorted((a, b) => (a.label < b.label ? -1 : 1)),

@@ -2,6 +2,7 @@
 
 import clsx from "clsx";
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { DirectiveLink } from "@/components/records/controls/directive";
 import { RequestPanel } from "@/components/records/controls/request";
 import { Links } from "@/components/records/drawer/links";
 import { paramsOf } from "@/components/records/format/list-params";
@@ -23,7 +24,6 @@ import type { MeshRecord } from "@/lib/model/record";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import { otherCaveats } from "@/lib/text/mask";
 import { SimilarRequests } from "./batch";
-import { InboxSwitch } from "./inbox-switch";
 
 const REQUEST = "request";
 
@@ -63,7 +63,8 @@ export function InboxView(): ReactNode {
 
   return (
     <Screen>
-      <InboxSwitch className={clsx(chosen && "max-lg:hidden")}>
+      <div className={clsx("flex flex-none flex-wrap gap-1", chosen && "max-lg:hidden")}>
+        <DirectiveLink label="Write a directive" />
         <SimilarRequests
           pending={
             waiting.rows?.shown.flatMap(({ record }) =>
@@ -71,7 +72,7 @@ export function InboxView(): ReactNode {
             ) ?? []
           }
         />
-      </InboxSwitch>
+      </div>
       <Split className="lg:grid-cols-[minmax(0,3fr)_minmax(0,8fr)]">
         <Stack className={clsx(chosen && "max-lg:hidden")}>
           <RecordList

@@ -17,7 +17,7 @@ import { Cost } from "./cost";
 import { Spending } from "./spending";
 
 const COST_NOTE =
-  "Runs that were refused and never started are left out. A budget counts from its last reset, and by the agent's own rules, so its figure can differ.";
+  "A budget unit is what an agent charges itself for a run, and is not money. Runs that were refused and never started are left out. A budget counts from its last reset, and by the agent's own rules, so its figure can differ.";
 
 export function RunsView(): ReactNode {
   const agents = useSummary("agents");
@@ -56,7 +56,7 @@ export function RunsView(): ReactNode {
       <ChartPanel
         title="Cost by agent"
         tone="peach"
-        chart={tallyColumns({ category: "agent", unit: "cost, own units", tone: "peach" }, costs)}
+        chart={tallyColumns({ category: "agent", unit: "budget units", tone: "peach" }, costs)}
         empty="No model run states a cost."
       />
       <ChartPanel

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { listHref, runHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
 import { Text } from "@/components/records/format/text";
+import { useTimeRange, withinRange } from "@/components/records/format/time-range";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useCaller } from "@/components/records/live/provider";
@@ -45,9 +46,12 @@ export function Spending(): ReactNode {
   );
   const by = groupings.find((name) => name === params.get("by")) ?? "agent";
   const agent = params.get("runs.agent") ?? "";
+  const within = Object.fromEntries(
+    withinRange(new URLSearchParams(agent ? { agent } : {}), useTimeRange()),
+  );
   const { data, problem, stale } = useResource(
     "GET usage",
-    caller.audience === "full" ? { query: { by, agent } } : null,
+    caller.audience === "full" ? { query: { by, ...within } } : null,
     changesKind("runs"),
   );
   if (caller.audience !== "full") return null;
@@ -102,7 +106,7 @@ export function Spending(): ReactNode {
         {costInWords(data)}.{" "}
         {idle.costUsd === null ? null : (
           <Anchor
-            href={listHref("runs", { changedNothing: "true", ...(agent && { agent }) })}
+            href={listHref("runs", { changedNothing: "true", ...within })}
             className="underline"
           >
             {dollarsInWords(idle.costUsd)} went on {counted(idle.runs, "run")} that changed nothing.

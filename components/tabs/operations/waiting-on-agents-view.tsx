@@ -1,17 +1,19 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { DirectiveLink } from "@/components/records/controls/directive";
 import { FollowUpRow } from "@/components/records/controls/follow-up";
 import { guideOf } from "@/components/records/format/guide";
 import { RecordList } from "@/components/records/list/record-list";
 import { Screen } from "@/components/ui/layout";
-import { InboxSwitch } from "./inbox-switch";
 
 export function WaitingOnAgentsView(): ReactNode {
   const { about, fills } = guideOf("followups");
   return (
     <Screen>
-      <InboxSwitch />
+      <div className="flex-none">
+        <DirectiveLink label="Write a directive" />
+      </div>
       <RecordList
         primary
         flows

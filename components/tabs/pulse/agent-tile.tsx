@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { BudgetReading } from "@/components/records/format/budget-reading";
-import { agentHref, listHref, runHref } from "@/components/records/format/hrefs";
+import { agentHref, incidentHref, listHref, runHref } from "@/components/records/format/hrefs";
 import { Term } from "@/components/records/format/term";
 import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
@@ -14,7 +14,7 @@ import { seriesTone } from "@/components/ui/tone";
 import type { Agent } from "@/lib/model/kinds/agents";
 import { stateTone } from "@/lib/model/tags";
 import { revealInvisible } from "@/lib/text/invisible";
-import { counted, formatNumber } from "@/lib/text/words";
+import { counted, formatNumber, inWords } from "@/lib/text/words";
 
 function Reading({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -65,6 +65,7 @@ function Enforced({ agent: { enforcement } }: { agent: Agent }): ReactNode {
 }
 
 export function AgentTile({ agent }: { agent: Agent }): ReactNode {
+  const incident = useSummary("incidents").find((each) => each.agent === agent.id);
   const unread = agent.watched ? "no message table" : "not reported";
   return (
     <article
@@ -122,6 +123,17 @@ export function AgentTile({ agent }: { agent: Agent }): ReactNode {
                   text={agent.doing.tool === null ? "thinking" : `calling ${agent.doing.tool}`}
                 />
                 , <Time at={agent.doing.since} form="relative" />
+              </Anchor>
+            </Reading>
+          ) : null}
+          {incident ? (
+            <Reading label="Incident">
+              <Anchor
+                href={incidentHref(incident.id)}
+                className="truncate text-warn hover:underline"
+              >
+                {inWords(incident.type ?? "")},{" "}
+                {incident.endedAt ? <Time at={incident.endedAt} form="relative" /> : "going on"}
               </Anchor>
             </Reading>
           ) : null}

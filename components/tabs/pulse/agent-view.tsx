@@ -20,7 +20,7 @@ import { A2aCard } from "./a2a-card";
 import { AgentTile } from "./agent-tile";
 import { NamesPanel } from "./naming";
 import { Topology } from "./topology";
-import { AgentTraffic } from "./traffic";
+import { Traffic } from "./traffic";
 
 function Profile({ agent }: { agent: Agent }): ReactNode {
   const openHref = useOpenHref();
@@ -82,7 +82,7 @@ export function AgentView({ id }: { id: string }): ReactNode {
         </Aside>
         <Stack>
           <Columns className="xl:grid-cols-2">
-            <AgentTraffic agent={agent.id} />
+            <Traffic agent={agent.id} />
             <Topology around={agent.id} />
           </Columns>
           <RecordList

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { listHref, useOpenHref } from "@/components/records/format/hrefs";
+import { incidentHref, listHref, useOpenHref } from "@/components/records/format/hrefs";
 import { RowLink } from "@/components/records/format/record-row";
 import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
@@ -43,8 +43,8 @@ export function Attention({ className }: { className?: string }): ReactNode {
     >
       {current.length === 0 ? (
         <Notice title={ready ? "All quiet" : "Still indexing"} tone={ready ? "good" : "slate"}>
-          A request for a verdict, a halted or silent agent, a gate near its deadline or an
-          unreadable source would be listed here, worst first.
+          A request for a verdict, an incident, a halted or silent agent, a gate near its deadline
+          or an unreadable source would be listed here, worst first.
           <Withheld />
         </Notice>
       ) : (
@@ -63,7 +63,9 @@ export function Attention({ className }: { className?: string }): ReactNode {
                     href={
                       item.status
                         ? listHref("agents", { status: item.status })
-                        : openHref(item.target)
+                        : item.target.kind === "incidents"
+                          ? incidentHref(item.target.id)
+                          : openHref(item.target)
                     }
                     tone={tone}
                     title={<Text text={item.title} />}
@@ -78,6 +80,11 @@ export function Attention({ className }: { className?: string }): ReactNode {
                         <span className="text-warn">
                           Deadline <Time at={item.deadline} form="relative" />.{" "}
                         </span>
+                      ) : null}
+                      {item.target.kind === "incidents" && item.at ? (
+                        <>
+                          Since <Time at={item.at} />.{" "}
+                        </>
                       ) : null}
                       <Text text={item.detail} />
                     </span>

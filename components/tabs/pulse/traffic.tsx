@@ -1,7 +1,9 @@
 "use client";
 
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { SeriesPanel } from "@/components/records/charts/series-panel";
+import { useTimeRange, withinRange } from "@/components/records/format/time-range";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
@@ -14,25 +16,29 @@ const TRAFFIC = {
   empty: "No message was sent in this range.",
 } as const;
 
-export function Traffic({ className }: { className?: string }): ReactNode {
-  return <SeriesPanel {...TRAFFIC} series={useSummary("traffic")} className={className} />;
-}
-
-export function AgentTraffic({ agent }: { agent: string }): ReactNode {
+/** The messages of the mesh, or those to and from one agent. */
+export function Traffic({ agent, className }: { agent?: string; className?: string }): ReactNode {
+  const filters = withinRange(
+    new URLSearchParams(agent ? { agent } : {}),
+    useTimeRange(),
+  ).toString();
+  const whole = useSummary("traffic");
   const { data, problem } = useResource(
-    "GET traffic",
-    { query: { agent } },
+    "GET series",
+    filters ? { query: `list=messages&${filters}` } : null,
     ({ before, after }) => {
       const record = after ?? before;
-      return record?.kind === "messages" && [record.from, ...record.to].includes(agent);
+      return record?.kind === "messages" && (!agent || [record.from, ...record.to].includes(agent));
     },
   );
-  if (data) return <SeriesPanel {...TRAFFIC} series={data} base={{ agent }} />;
+  const series = filters ? data : whole;
+  if (series)
+    return <SeriesPanel {...TRAFFIC} series={series} base={filters} className={className} />;
   return (
     <NotLoadedPanel
       title={TRAFFIC.title}
       tone={TRAFFIC.tone}
-      className="min-h-56"
+      className={clsx("min-h-56", className)}
       problem={problem}
     />
   );

@@ -6,17 +6,17 @@ import { useAddress } from "@/components/ui/address";
 import { useDisplay } from "@/components/ui/display/document";
 import { Pill, PillLink } from "@/components/ui/pill";
 import { MeshFigures } from "./mesh-figures";
-import type { Tab, TabView } from "./tabs";
+import type { Part, Tab } from "./tabs";
 import type { Dialog } from "./use-keys";
 import { WallClock } from "./wall-clock";
 
 interface HeaderProps {
   tab: Tab;
-  view: TabView;
+  part: Part;
   onOpen: (dialog: Dialog) => void;
 }
 
-export function Header({ tab, view, onOpen }: HeaderProps): ReactNode {
+export function Header({ tab, part, onOpen }: HeaderProps): ReactNode {
   const { wall } = useDisplay();
   return (
     <div className="flex items-center gap-3 pb-2 md:gap-6 md:pb-3">
@@ -26,7 +26,7 @@ export function Header({ tab, view, onOpen }: HeaderProps): ReactNode {
           {tab.label}
         </h1>
         {wall ? (
-          <p className="caps text-label text-sand">{view.label}</p>
+          <p className="caps text-label text-sand">{part.label}</p>
         ) : (
           <p className="text-muted max-lg:hidden">{tab.question}</p>
         )}

@@ -15,7 +15,7 @@ import { FILTERS } from "@/lib/search/syntax";
 import { counted } from "@/lib/text/words";
 import { MarkedText } from "./search/marked-text";
 import { searchHref, useSearch } from "./search/use-search";
-import { TABS } from "./tabs";
+import { PLACES } from "./tabs";
 
 const PAUSE_MS = 100;
 const MOST_RECORDS = 20;
@@ -32,14 +32,12 @@ interface Choice {
 function useCommands(onCopyLink: () => void): Choice[] {
   const go = useGo();
   const { wall, highContrast, toggleWall, toggleContrast } = useDisplay();
-  const views = TABS.flatMap((tab) =>
-    tab.views.map(({ label, href }) => ({
-      key: href,
-      kind: tab.label,
-      label,
-      run: () => go(href),
-    })),
-  );
+  const views = PLACES.map(({ tab, part: { label, href } }) => ({
+    key: href,
+    kind: tab.label,
+    label,
+    run: () => go(href),
+  }));
   const agents = useSummary("agents").map(({ id }) => {
     const href = agentHref(id);
     return { key: href, kind: "Agent page", label: id, run: () => go(href) };

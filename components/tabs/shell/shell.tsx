@@ -17,14 +17,17 @@ import { Header } from "./header";
 import { LinkSheet } from "./link-sheet";
 import { OptionsSheet } from "./options-sheet";
 import { Palette } from "./palette";
+import { PartSwitch } from "./part-switch";
 import { StatusBar } from "./status-bar";
-import { tabAndViewOf, TABS } from "./tabs";
+import { homeOf, placeOf, TABS } from "./tabs";
 import { type Dialog, useKeys } from "./use-keys";
 import { ViewBar } from "./view-bar";
 
 /** The frame, navigation and dialogs around every page. */
 export function Shell({ children }: { children: ReactNode }): ReactNode {
-  const { tab, view } = tabAndViewOf(usePathname());
+  const place = placeOf(usePathname());
+  const { tab, part } = place;
+  const counts = useSummary("counts");
   const { version } = useSummary("mesh");
   const critical = useSummary("attention").filter((item) => item.severity === "critical").length;
   const pending = useSummary("pendingApprovals");
@@ -38,7 +41,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
 
   const blocks = TABS.map((each, index) => ({
     label: each.label,
-    href: each.views[0].href,
+    href: homeOf(each, counts),
     tone: each.tone,
     shortcut: String(index + 1),
     current: each === tab,
@@ -48,7 +51,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
 
   return (
     <>
-      <title>{`${pending > 0 ? `(${pending}) ` : ""}${tab.label}: ${view.label} · Compositor`}</title>
+      <title>{`${pending > 0 ? `(${pending}) ` : ""}${tab.label}: ${part.label} · Compositor`}</title>
       <a
         href="#main"
         data-tone="ink"
@@ -60,9 +63,10 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         alert={critical > 0}
         name="Compositor"
         foot={`Version ${version}`}
-        header={<Header tab={tab} view={view} onOpen={setDialog} />}
+        header={<Header tab={tab} part={part} onOpen={setDialog} />}
         upperBar={<StatusBar critical={critical} onCopyLink={copyLink} />}
-        lowerBar={wall ? plainBar : <ViewBar tab={tab} current={view} />}
+        lowerBar={wall ? plainBar : <ViewBar place={place} />}
+        aboveBody={<PartSwitch place={place} />}
         rail={wall ? null : <Rail label="Tabs" blocks={blocks} />}
       >
         {children}

@@ -1,21 +1,34 @@
 import type { Tone } from "@/components/ui/tone";
+import type { Summary } from "@/lib/live/summary";
 import type { Kind } from "@/lib/model/record";
 
-export interface TabView {
+/** One address of a view. A view with several shows them as a row of switches. */
+export interface Part {
   label: string;
   href: string;
-  /** The kind whose count stands beside the label. */
-  counts?: Kind;
-  /** The view is listed only in the menu, and appears in the bar only while it is open. */
-  tucked?: true;
+  /** The part is listed only once the mesh has records of this kind. */
+  needs?: Kind;
+  /** The list whose total stands beside the label. By default that is the kind that it needs. */
+  counts?: [kind: Kind, query: string];
+  /** Its lists and charts follow the time range in the address. */
+  timed?: true;
+}
+
+/** A job that someone comes to do. It opens on its first part that is listed. */
+export interface TabView {
+  label: string;
+  parts: [Part, ...Part[]];
 }
 
 export interface Tab {
   label: string;
   question: string;
   tone: Tone;
-  /** The tab opens on its first view. */
   views: [TabView, ...TabView[]];
+}
+
+function viewOf(part: Part): TabView {
+  return { label: part.label, parts: [part] };
 }
 
 const PULSE: Tab = {
@@ -23,13 +36,17 @@ const PULSE: Tab = {
   question: "Does anything need me?",
   tone: "sand",
   views: [
-    { label: "Overview", href: "/" },
-    { label: "Since you last looked", href: "/changes" },
-    { label: "Agents", href: "/agents", counts: "agents" },
-    { label: "Activity", href: "/activity" },
-    { label: "History", href: "/history" },
-    { label: "Replay", href: "/history/replay" },
-    { label: "Search", href: "/search" },
+    viewOf({ label: "Now", href: "/", timed: true }),
+    viewOf({ label: "Agents", href: "/agents" }),
+    {
+      label: "Timeline",
+      parts: [
+        { label: "Activity", href: "/activity", timed: true },
+        { label: "Since you last looked", href: "/changes" },
+        { label: "History", href: "/history" },
+        { label: "Replay", href: "/history/replay" },
+      ],
+    },
   ],
 };
 
@@ -40,11 +57,16 @@ export const TABS: readonly Tab[] = [
     question: "What are they saying, and how sound is it?",
     tone: "rose",
     views: [
-      { label: "Messages", href: "/meta", counts: "messages" },
-      { label: "Epistemic debt", href: "/meta/debt" },
-      { label: "Calibration", href: "/meta/calibration" },
-      { label: "Psychometrics", href: "/meta/psychometrics" },
-      { label: "Behaviour", href: "/meta/behaviour" },
+      viewOf({ label: "Messages", href: "/meta", timed: true }),
+      {
+        label: "Debt",
+        parts: [
+          { label: "Epistemic debt", href: "/meta/debt", timed: true },
+          { label: "Calibration", href: "/meta/calibration", needs: "claims" },
+        ],
+      },
+      viewOf({ label: "Psychometrics", href: "/meta/psychometrics" }),
+      viewOf({ label: "Behaviour", href: "/meta/behaviour" }),
     ],
   },
   {
@@ -52,15 +74,30 @@ export const TABS: readonly Tab[] = [
     question: "What do we know, and why?",
     tone: "lilac",
     views: [
-      { label: "Decisions", href: "/knowledge", counts: "decisions" },
-      { label: "Lineage", href: "/knowledge/lineage" },
-      { label: "Claims", href: "/knowledge/claims", counts: "claims" },
-      { label: "Triggers", href: "/knowledge/triggers", counts: "triggers" },
-      { label: "Memory", href: "/knowledge/memory", counts: "memories" },
-      { label: "Facets", href: "/knowledge/facets", counts: "facets" },
-      { label: "PSQ status", href: "/knowledge/psq", counts: "psq" },
-      { label: "PSQ scores", href: "/knowledge/psq/scores", counts: "psq-scores" },
-      { label: "SQL", href: "/knowledge/sql" },
+      {
+        label: "Decisions",
+        parts: [
+          { label: "Decisions", href: "/knowledge", needs: "decisions", timed: true },
+          { label: "Lineage", href: "/knowledge/lineage", needs: "decisions" },
+        ],
+      },
+      viewOf({ label: "Claims", href: "/knowledge/claims", needs: "claims", timed: true }),
+      {
+        label: "Memory",
+        parts: [
+          { label: "Memory", href: "/knowledge/memory", needs: "memories" },
+          { label: "Triggers", href: "/knowledge/triggers", needs: "triggers" },
+          { label: "Facets", href: "/knowledge/facets", needs: "facets" },
+        ],
+      },
+      {
+        label: "PSQ",
+        parts: [
+          { label: "PSQ status", href: "/knowledge/psq", needs: "psq" },
+          { label: "PSQ scores", href: "/knowledge/psq/scores", needs: "psq-scores" },
+        ],
+      },
+      viewOf({ label: "SQL", href: "/knowledge/sql" }),
     ],
   },
   {
@@ -68,14 +105,24 @@ export const TABS: readonly Tab[] = [
     question: "What have we learned?",
     tone: "peach",
     views: [
-      { label: "Lessons", href: "/wisdom", counts: "lessons" },
-      { label: "Learnings", href: "/wisdom/learnings", counts: "learnings" },
-      { label: "Tasks", href: "/wisdom/tasks", counts: "tasks" },
-      { label: "Predictions", href: "/wisdom/predictions", counts: "predictions" },
-      { label: "Session log", href: "/wisdom/log", counts: "sessions" },
-      { label: "Carryover", href: "/wisdom/carryover", counts: "carryover" },
-      { label: "Disclosures", href: "/wisdom/disclosures", counts: "disclosures" },
-      { label: "Generators", href: "/wisdom/generators", counts: "generators" },
+      {
+        label: "Lessons",
+        parts: [
+          { label: "Lessons", href: "/wisdom", needs: "lessons", timed: true },
+          { label: "Learnings", href: "/wisdom/learnings", needs: "learnings" },
+        ],
+      },
+      viewOf({ label: "Predictions", href: "/wisdom/predictions", needs: "predictions" }),
+      {
+        label: "Log",
+        parts: [
+          { label: "Session log", href: "/wisdom/log", needs: "sessions", timed: true },
+          { label: "Tasks", href: "/wisdom/tasks", needs: "tasks" },
+          { label: "Carryover", href: "/wisdom/carryover", needs: "carryover" },
+          { label: "Disclosures", href: "/wisdom/disclosures", needs: "disclosures" },
+          { label: "Output balance", href: "/wisdom/generators", needs: "generators" },
+        ],
+      },
     ],
   },
   {
@@ -83,30 +130,94 @@ export const TABS: readonly Tab[] = [
     question: "What do I decide or stop?",
     tone: "blue",
     views: [
-      { label: "Overview", href: "/operations" },
-      { label: "Inbox", href: "/operations/inbox" },
-      { label: "Consensus", href: "/operations/consensus", counts: "rounds" },
-      { label: "Invariants", href: "/operations/invariants", counts: "proposals" },
-      { label: "Budgets", href: "/operations/budgets", counts: "budgets" },
-      { label: "Gates", href: "/operations/gates", counts: "gates" },
-      { label: "Actions", href: "/operations/actions", counts: "actions" },
-      { label: "Runs", href: "/operations/runs", counts: "runs" },
-      { label: "Rules", href: "/operations/rules" },
-      { label: "Incidents", href: "/operations/incidents", counts: "incidents" },
-      { label: "Logs", href: "/operations/observations", counts: "observations", tucked: true },
-      { label: "Diagnostics", href: "/operations/diagnostics" },
-      { label: "Sources", href: "/operations/sources", counts: "sources" },
-      { label: "Caveats", href: "/operations/caveats", tucked: true },
-      { label: "Audit", href: "/operations/audit" },
-      { label: "Access", href: "/operations/access" },
-      { label: "Publish", href: "/operations/publish" },
+      {
+        label: "Inbox",
+        parts: [
+          { label: "Inbox", href: "/operations/inbox", counts: ["approvals", "status=pending"] },
+          {
+            label: "Waiting on agents",
+            href: "/operations/inbox/agents",
+            counts: ["followups", "waiting=true"],
+          },
+          { label: "Gates", href: "/operations/gates", needs: "gates", timed: true },
+          { label: "Consensus", href: "/operations/consensus", needs: "rounds", timed: true },
+        ],
+      },
+      {
+        label: "Runs",
+        parts: [
+          { label: "Runs", href: "/operations/runs", needs: "runs", timed: true },
+          { label: "Actions", href: "/operations/actions", needs: "actions", timed: true },
+          { label: "Budgets", href: "/operations/budgets", needs: "budgets" },
+          { label: "Logs", href: "/operations/observations", needs: "observations", timed: true },
+        ],
+      },
+      {
+        label: "Incidents",
+        parts: [
+          { label: "Incidents", href: "/operations/incidents", timed: true },
+          { label: "Invariants", href: "/operations/invariants", needs: "proposals" },
+          { label: "Monitors", href: "/operations/monitors", counts: ["pins", "removed=false"] },
+        ],
+      },
+      viewOf({ label: "Rules", href: "/operations/rules" }),
     ],
   },
 ];
 
-/** The view that a path is, or lies under. */
-export function tabAndViewOf(path: string): { tab: Tab; view: TabView } {
-  const places = TABS.flatMap((tab) => tab.views.map((view) => ({ tab, view })));
-  const within = places.findLast(({ view }) => `${path}/`.startsWith(`${view.href}/`));
-  return within ?? { tab: PULSE, view: PULSE.views[0] };
+/** It is reached from the bar of views, and has no block on the rail. */
+export const SETTINGS: Tab = {
+  label: "Settings",
+  question: "What is connected, and who may act?",
+  tone: "lilac",
+  views: [
+    {
+      label: "Sources",
+      parts: [
+        { label: "Sources", href: "/operations/sources" },
+        { label: "Connect", href: "/settings/connect" },
+        { label: "Diagnostics", href: "/operations/diagnostics" },
+        { label: "Caveats", href: "/operations/caveats" },
+      ],
+    },
+    viewOf({ label: "Access", href: "/operations/access" }),
+    viewOf({ label: "Audit", href: "/operations/audit", timed: true }),
+    viewOf({ label: "Publish", href: "/operations/publish" }),
+  ],
+};
+
+export interface Place {
+  tab: Tab;
+  view: TabView;
+  part: Part;
+}
+
+/** Search is in the header, and in no bar. */
+const SEARCH = viewOf({ label: "Search", href: "/search" });
+
+export const PLACES: Place[] = [...TABS, SETTINGS].flatMap((tab) =>
+  [...tab.views, ...(tab === PULSE ? [SEARCH] : [])].flatMap((view) =>
+    view.parts.map((part) => ({ tab, view, part })),
+  ),
+);
+
+/** The part that a path is, or lies under. */
+export function placeOf(path: string): Place {
+  const within = PLACES.findLast(({ part }) => `${path}/`.startsWith(`${part.href}/`));
+  return within ?? { tab: PULSE, view: PULSE.views[0], part: PULSE.views[0].parts[0] };
+}
+
+/** A tab's parts that have something to show, and the one that is open. */
+export function listedParts(
+  { views }: Pick<Tab, "views">,
+  counts: Summary["counts"],
+  current?: Part,
+): Part[] {
+  return views
+    .flatMap(({ parts }) => parts)
+    .filter((part) => part === current || !part.needs || Boolean(counts[part.needs]));
+}
+
+export function homeOf(tab: Tab, counts: Summary["counts"]): string {
+  return (listedParts(tab, counts)[0] ?? tab.views[0].parts[0]).href;
 }

@@ -2,11 +2,12 @@ import { usePathname } from "next/navigation";
 import { BREAKER } from "@/components/records/controls/breaker";
 import { listHref, OPEN } from "@/components/records/format/hrefs";
 import { focusSearch, moveRow } from "@/components/records/list/row-focus";
+import { useSummary } from "@/components/records/live/provider";
 import { editAddress } from "@/components/ui/address";
 import { useGo } from "@/components/ui/anchor";
 import { useDisplay } from "@/components/ui/display/document";
 import { isBareKey, useKeyDown, useTypingGuard } from "@/components/ui/use-key-down";
-import { tabAndViewOf, TABS } from "./tabs";
+import { homeOf, listedParts, placeOf, TABS } from "./tabs";
 
 export type Dialog = "palette" | "options" | "link";
 
@@ -36,15 +37,17 @@ export function useKeys(open: (dialog: Dialog) => void): void {
   useTypingGuard();
   const go = useGo();
   const { toggleWall, toggleContrast } = useDisplay();
-  const { tab, view } = tabAndViewOf(usePathname());
+  const { tab, part } = placeOf(usePathname());
+  const counts = useSummary("counts");
 
   function moveView(by: 1 | -1): void {
-    const next = tab.views.at((tab.views.indexOf(view) + by) % tab.views.length);
+    const parts = listedParts(tab, counts, part);
+    const next = parts.at((parts.indexOf(part) + by) % parts.length);
     if (next) go(next.href);
   }
 
   const actions = new Map<string, () => void>([
-    ...TABS.map(({ views }, index) => [String(index + 1), () => go(views[0].href)] as const),
+    ...TABS.map((each, index) => [String(index + 1), () => go(homeOf(each, counts))] as const),
     ["[", () => moveView(-1)],
     ["]", () => moveView(1)],
     ["/", focusSearch],

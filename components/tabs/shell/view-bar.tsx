@@ -1,14 +1,12 @@
 import clsx from "clsx";
+import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { TimeRangeMenu } from "@/components/records/controls/time-range-menu";
 import { useSummary } from "@/components/records/live/provider";
 import { Flyout, FlyoutClose } from "@/components/ui/flyout";
 import { PillLink } from "@/components/ui/pill";
 import { Cap, SegmentButton, SegmentLink } from "@/components/ui/segment";
-import { formatNumber } from "@/lib/text/words";
-import type { Tab, TabView } from "./tabs";
-
-/** Up to this many views fit a desktop with their counts. */
-const MOST_WITH_COUNTS = 9;
+import { homeOf, listedParts, type Place, SETTINGS, type TabView } from "./tabs";
 
 /**
  * A row of segments that hides those that do not fit. Focusing a hidden one scrolls it into view.
@@ -30,28 +28,30 @@ function SegmentRow({
   );
 }
 
-/** A tab's views, as segments of the lower bar and as a menu. A view with no records is grey. */
-export function ViewBar({ tab, current }: { tab: Tab; current: TabView }): ReactNode {
+/** A tab's views, as segments of the lower bar and as a menu. Those with no records are left out. */
+export function ViewBar({ place: { tab, view: current, part } }: { place: Place }): ReactNode {
   const counts = useSummary("counts");
-  const crowded = tab.views.length > MOST_WITH_COUNTS;
-  const views = tab.views.filter((view) => !view.tucked || view === current);
+  const path = usePathname();
+  const listed = listedParts(tab, counts, part);
+  const views = [
+    ...new Set([
+      ...tab.views.filter(({ parts }) => parts.some((each) => listed.includes(each))),
+      current,
+    ]),
+  ];
   const place = views.indexOf(current);
+  const settings = homeOf(SETTINGS, counts);
 
   function segmentOf(view: TabView): ReactNode {
-    const count = view.counts && counts[view.counts];
     return (
       <SegmentLink
-        key={view.href}
-        href={view.href}
+        key={view.label}
+        href={(view.parts.find((each) => listed.includes(each)) ?? part).href}
         current={view === current}
-        tone={view.counts && !count ? "slate" : tab.tone}
-        className={clsx(
-          "h-(--bar) justify-end border-r-(length:--spacing) border-black",
-          crowded ? "px-1.75!" : "xl:min-w-25",
-        )}
+        tone={tab.tone}
+        className="h-(--bar) justify-end border-r-(length:--spacing) border-black xl:min-w-28"
       >
         {view.label}
-        {count && !crowded ? <span className="font-light">{formatNumber(count)}</span> : null}
       </SegmentLink>
     );
   }
@@ -68,6 +68,10 @@ export function ViewBar({ tab, current }: { tab: Tab; current: TabView }): React
         {segmentOf(current)}
         <SegmentRow className="flex-1">{views.slice(place + 1).map(segmentOf)}</SegmentRow>
       </nav>
+      {part.timed && path === part.href ? <TimeRangeMenu /> : null}
+      <SegmentLink tone="lilac" href={settings} className="w-24 justify-end max-lg:hidden">
+        Settings
+      </SegmentLink>
       <Flyout
         label={`All views of ${tab.label}`}
         trigger={
@@ -77,17 +81,20 @@ export function ViewBar({ tab, current }: { tab: Tab; current: TabView }): React
         }
       >
         <div className="flex flex-col gap-1">
-          {tab.views.map((view) => (
-            <FlyoutClose key={view.href} asChild>
-              <PillLink
-                href={view.href}
-                tone={view === current ? "ink" : tab.tone}
-                className="w-40"
-              >
-                {view.label}
+          {listed.map((each) => (
+            <FlyoutClose key={each.href} asChild>
+              <PillLink href={each.href} tone={each === part ? "ink" : tab.tone} className="w-44">
+                {each.label}
               </PillLink>
             </FlyoutClose>
           ))}
+          {tab === SETTINGS ? null : (
+            <FlyoutClose asChild>
+              <PillLink href={settings} tone="slate" className="w-44">
+                Settings
+              </PillLink>
+            </FlyoutClose>
+          )}
         </div>
       </Flyout>
       <Cap side="right" />

@@ -5,7 +5,7 @@ import { KindView } from "@/components/records/list/kind-view";
 
 export function GeneratorsView(): ReactNode {
   return (
-    <KindView kind="generators" title="Generators" tone="peach">
+    <KindView kind="generators" title="Output balance" tone="peach">
       <RankingPanel
         kind="generators"
         by="balanceRatio"

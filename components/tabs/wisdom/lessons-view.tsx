@@ -55,7 +55,7 @@ export function LessonsView(): ReactNode {
     >
       <PromotionScan />
       <BreakdownPanel list="lessons" by="domain" tone="lilac" />
-      {learnings ? <SideList list="learnings" title="CAII’s learnings" tone="sand" /> : null}
+      {learnings ? <SideList list="learnings" title="Learnings" tone="sand" /> : null}
     </KindView>
   );
 }

@@ -15,6 +15,8 @@ export interface ChartRow {
   /** Overrides the tone of a chart's only series. */
   tone?: Tone;
   remark?: string;
+  /** The time that the row covers. Dragging across such rows sets the time range of the page. */
+  span?: { from: string; below: string };
 }
 
 /** What a chart shows, apart from how it is drawn. Several series are stacked. */

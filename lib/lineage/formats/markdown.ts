@@ -12,20 +12,9 @@ import {
 } from "@/lib/lineage/wording";
 import { titleOf } from "@/lib/model/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
+import { escapeMarkdown } from "@/lib/text/escape";
 import { counted } from "@/lib/text/words";
 import { momentOf } from "@/lib/time/moment";
-
-/** Puts a text on one line, and escapes all that a renderer would take for markup or a link. */
-function escaped(text: string): string {
-  const words = text.split(/[\s\p{Cc}]+/u).filter(Boolean);
-  // Some renderers link an address even when it is escaped, but none does in a code span.
-  const safe = words.map((word) =>
-    /:\/\/|www\.|@/i.test(word)
-      ? `\`${word.replaceAll("`", "'")}\``
-      : word.replace(/[\\`*_[\]<>&|~#$]/g, "\\$&"),
-  );
-  return safe.join(" ").replace(/^[-+=]|(?<=^\d+)[.)]/, "\\$&");
-}
 
 /** A report in which every record has a number, and the last section says where each came from. */
 export function asMarkdown(lineage: Lineage, origin: string): string {
@@ -35,17 +24,17 @@ export function asMarkdown(lineage: Lineage, origin: string): string {
   function cite(record: MeshRecord): string {
     const entry = cited.get(record.id) ?? { place: cited.size + 1, record };
     cited.set(record.id, entry);
-    return `${escaped(titleOf(record))} \\[${entry.place}\\]`;
+    return `${escapeMarkdown(titleOf(record))} \\[${entry.place}\\]`;
   }
 
   function named(id: string, key = ""): string {
     const node = nodes.get(id);
-    return node ? cite(node) : escaped(key);
+    return node ? cite(node) : escapeMarkdown(key);
   }
 
   function link(edge: Edge): string {
     const ends = `${named(edge.childId, edge.child)} derives from ${named(edge.parentId, edge.parent)}`;
-    return `- ${ends} (${linkStatusOf(edge)}). ${escaped(linkReasonOf(edge) + signatureOf(edge))}`;
+    return `- ${ends} (${linkStatusOf(edge)}). ${escapeMarkdown(linkReasonOf(edge) + signatureOf(edge))}`;
   }
 
   function orders(ids: string[][]): string[] {
@@ -67,7 +56,7 @@ export function asMarkdown(lineage: Lineage, origin: string): string {
   function ties(title: string, some: Tie[]): string[] {
     const lines = some.map(
       (tie) =>
-        `- ${cite(tie.message)} (${tieStatusOf(tie)}). ${escaped(tieReasonOf(tie) + signatureOf(tie))}`,
+        `- ${cite(tie.message)} (${tieStatusOf(tie)}). ${escapeMarkdown(tieReasonOf(tie) + signatureOf(tie))}`,
     );
     return section(`#### ${title} (${some.length})`, lines);
   }
@@ -88,7 +77,7 @@ export function asMarkdown(lineage: Lineage, origin: string): string {
     return [
       "### Evidence",
       `${verificationInWords(found.verification)}. Unverified is not false.`,
-      ...found.shortened.map((session) => escaped(shortenedInWords(session))),
+      ...found.shortened.map((session) => escapeMarkdown(shortenedInWords(session))),
       ...ties("Tied messages", found.ties),
       ...sample("Claims", found.claims, ({ verified }) =>
         verified ? ": verified" : ": unverified",
@@ -105,7 +94,7 @@ export function asMarkdown(lineage: Lineage, origin: string): string {
     const further = `- ${counted(beyond, "more decision")} beyond order ${KNOCK_ON_ORDERS}`;
     return [
       `## ${named(id)}`,
-      `> ${escaped(nodes.get(id)?.text ?? "No data: it was recorded without its text.")}`,
+      `> ${escapeMarkdown(nodes.get(id)?.text ?? "No data: it was recorded without its text.")}`,
       ...(circular ? ["This decision is among its own ancestors: the reasoning is circular."] : []),
       ...section("### Ancestors", orders(ancestors), "It names no other decision."),
       ...section(
@@ -121,7 +110,7 @@ export function asMarkdown(lineage: Lineage, origin: string): string {
   const unresolved = (): string[] =>
     lineage.unresolved.map((each) => {
       const sessions = each.sessions.map(({ title }) => title).join(", ");
-      return `- ${named(each.childId)}: ${escaped(`“${each.words}”. ${whyUnresolved(each)} ${sessions}`)}`;
+      return `- ${named(each.childId)}: ${escapeMarkdown(`“${each.words}”. ${whyUnresolved(each)} ${sessions}`)}`;
     });
   const blocks = [
     "# Decision lineage",
@@ -155,5 +144,5 @@ function sourceOf(record: MeshRecord, origin: string): string {
   ];
   const address = `${record.kind}/${record.id}`;
   const said = facts.filter((fact) => fact !== null).join(", ");
-  return `[${address}](${origin}/api/v1/${address}): ${escaped(said)}`;
+  return `[${address}](${origin}/api/v1/${address}): ${escapeMarkdown(said)}`;
 }

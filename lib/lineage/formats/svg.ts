@@ -3,15 +3,9 @@ import { BOX } from "@/lib/lineage/layers";
 import { drawingOf, linkedPart, MOST_DRAWN } from "@/lib/lineage/layout";
 import type { Lineage } from "@/lib/lineage/model";
 import { linkReasonOf, isConfirmedLink } from "@/lib/lineage/wording";
+import { escapeMarkup } from "@/lib/text/escape";
 
 const LEGEND = "Arrows run from parent to child. Dashed: inferred, and not yet confirmed.";
-
-/** Escapes text for XML, and drops the characters that XML forbids even when escaped. */
-function escaped(text: string): string {
-  return text
-    .replace(/[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu, "")
-    .replace(/[<>&"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
-}
 
 export function asSvg(lineage: Lineage): string {
   const drawing = drawingOf(linkedPart(lineage));
@@ -25,16 +19,18 @@ export function asSvg(lineage: Lineage): string {
   const [width, height] = [Math.max(drawing.width, 480), drawing.height + 28];
   const arrows = drawing.arrows.map(({ edge, path }) => {
     const dashes = isConfirmedLink(edge) ? "" : ' stroke-dasharray="6 4"';
-    return `<path d="${path}"${dashes}><title>${escaped(linkReasonOf(edge))}</title></path>`;
+    return `<path d="${path}"${dashes}><title>${escapeMarkup(linkReasonOf(edge))}</title></path>`;
   });
   const boxes = drawing.boxes.map(({ decision, x, y, lines }) => {
     const fill = lineage.traces.some(({ id }) => id === decision.id) ? "#ff9900" : "#cc99cc";
     const top = BOX.height / 2 + 12.5 - 8 * lines.length;
     return [
       `<g transform="translate(${x} ${y})">`,
-      `<title>${escaped(`${decision.key} (${decision.agent ?? "no agent"})`)}</title>`,
+      `<title>${escapeMarkup(`${decision.key} (${decision.agent ?? "no agent"})`)}</title>`,
       `<rect width="${BOX.width}" height="${BOX.height}" rx="14" fill="${fill}"/>`,
-      ...lines.map((line, place) => `<text x="12" y="${top + 16 * place}">${escaped(line)}</text>`),
+      ...lines.map(
+        (line, place) => `<text x="12" y="${top + 16 * place}">${escapeMarkup(line)}</text>`,
+      ),
       "</g>",
     ].join("");
   });

@@ -19,7 +19,8 @@ export type Generator = z.infer<typeof Generator>;
 export const generatorsKind: KindDefinition<typeof Generator> = {
   schema: Generator,
   home: "/wisdom/generators",
-  about: "A generator is a kind of output, measured against the kind that should balance it.",
+  about:
+    "Agents count each kind of their output, which they call a generator, against the kind that should balance it.",
   fills: filledByTable("generator_state"),
   noun: ["generator reading", "generator readings"],
   title: (generator) => generator.name ?? generator.key,

@@ -2,9 +2,55 @@ import { z } from "zod";
 import { Base, number, text } from "@/lib/model/base";
 import { fields } from "@/lib/model/column";
 import { filledByTable, type KindDefinition } from "@/lib/model/definition";
-import { plainTag, recurrenceTag, stateTag } from "@/lib/model/tags";
+import { countTag, plainTag, recurrenceTag, stateTag, tagIf } from "@/lib/model/tags";
+import { counted } from "@/lib/text/words";
+import { spanInWords } from "@/lib/time/moment";
 
-const Incident = Base.extend({
+/** For each type of incident with a span: what its `count` counts. */
+const COUNTED = {
+  "failed-runs": "failed run",
+  "halt-loop": "halt",
+  backlog: "message",
+  "cost-jump": "run",
+  silence: null,
+  "broken-invariant": "violation",
+  manual: null,
+};
+export type IncidentType = keyof typeof COUNTED;
+
+/** Errors that are the same once their ids and numbers are left out. */
+export const Cause = z.object({
+  text: z.string(),
+  count: z.number(),
+  /** The runs were refused and never started, so this is an effect of another cause. */
+  refusal: z.boolean(),
+});
+export type Cause = z.infer<typeof Cause>;
+
+/** What an incident has if Compositor detected it, or an operator opened it. `at` is its start. */
+export const IncidentSpan = z.object({
+  detected: z.boolean(),
+  /** Null while it goes on. */
+  endedAt: text,
+  /** Its latest event so far. */
+  lastAt: z.string(),
+  agents: z.array(z.string()),
+  count: z.number(),
+  /** The commonest first, and refusals last. */
+  causes: z.array(Cause),
+  /** The earliest error that was not a refusal. */
+  firstCause: text,
+  /** What the agents' runs cost meanwhile, in their own unit and in dollars. */
+  cost: number,
+  costUsd: number,
+  /** The fixed interval at which it and its like have begun, if there is one. */
+  recursEveryMs: number,
+  acknowledgedBy: text,
+  notes: z.array(z.object({ by: z.string(), at: z.string(), text: z.string() })),
+});
+export type IncidentSpan = z.infer<typeof IncidentSpan>;
+
+export const Incident = Base.extend({
   kind: z.literal("incidents"),
   type: text,
   severity: text,
@@ -12,23 +58,61 @@ const Incident = Base.extend({
   tool: text,
   recurrence: number,
   graduatedTo: text,
+  ...IncidentSpan.partial().shape,
 });
 export type Incident = z.infer<typeof Incident>;
+
+export type SpannedIncident = Incident & IncidentSpan & { at: string };
+
+export function hasSpan(incident: Incident): incident is SpannedIncident {
+  return incident.lastAt !== undefined;
+}
+
+export function countedIn({ type }: Incident): string | null {
+  return Object.entries(COUNTED).find(([name]) => name === type)?.[1] ?? null;
+}
+
+/** How often it happened and why, in one line. */
+export function incidentInWords(incident: SpannedIncident): string {
+  const { at, lastAt, endedAt, count, causes, recursEveryMs } = incident;
+  const [noun, span] = [
+    countedIn(incident),
+    spanInWords(Date.parse(endedAt ?? lastAt) - Date.parse(at)),
+  ];
+  return [
+    noun
+      ? `${counted(count, noun)}${count > 1 ? ` in ${span}` : ""}.`
+      : endedAt && `It lasted ${span}.`,
+    recursEveryMs && `It recurs about every ${spanInWords(1.05 * recursEveryMs)}.`,
+    causes[0] && `Top cause: ${causes[0].text}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
 
 export const incidentsKind: KindDefinition<typeof Incident> = {
   schema: Incident,
   home: "/operations/incidents",
-  about: "Engineering mistakes that an agent caught itself making.",
-  fills: filledByTable("engineering_incidents"),
+  about:
+    "Trouble that Compositor detected or an operator opened, and mistakes that an agent caught itself making.",
+  fills: `This fills with bursts of failed runs, halt loops, growing backlogs, jumps in cost, silences and broken invariants. ${filledByTable("engineering_incidents").replace("This fills", "It also fills")}`,
   noun: ["incident", "incidents"],
   title: (incident) => incident.description ?? incident.type ?? "Incident",
-  columns: fields({ text: ["type", "severity"], number: ["recurrence"] }),
+  columns: {
+    ...fields({ text: ["type", "severity"], number: ["recurrence"] }),
+    detected: { type: "boolean", of: ({ detected }) => detected ?? false },
+    open: { type: "boolean", of: ({ endedAt }) => endedAt === null },
+  },
   sort: "-at",
   row: (incident) => ({
+    detail: hasSpan(incident) ? incidentInWords(incident) : null,
     tags: [
-      stateTag(incident.severity),
+      tagIf(incident.endedAt === null, "going on", "bad"),
+      hasSpan(incident) ? null : stateTag(incident.severity),
       plainTag(incident.type),
       recurrenceTag(incident.recurrence),
+      plainTag(incident.acknowledgedBy ? `acknowledged by ${incident.acknowledgedBy}` : null),
+      countTag(incident.notes?.length ?? null, "note", "lilac"),
     ],
   }),
 };

@@ -19,7 +19,8 @@ export type Learning = z.infer<typeof Learning>;
 export const learningsKind: KindDefinition<typeof Learning> = {
   schema: Learning,
   home: "/wisdom/learnings",
-  about: "The heuristics, anti-patterns and checklists that CAII's cognitive agents keep.",
+  about:
+    "The heuristics, anti-patterns and checklists that agents keep under CAII, a framework that passes a task through specialised agents.",
   fills: "This fills when a watched folder has files in .claude/learnings.",
   noun: ["learning", "learnings"],
   title: (learning) => learning.title,

@@ -124,7 +124,7 @@ export const messagesKind: KindDefinition<typeof Message> = {
       plainTag(message.turn === null ? null : `turn ${message.turn}`),
       plainTag(message.type),
       plainTag(message.session),
-      numberTag("SETL", message.setl),
+      numberTag("beyond evidence", message.setl),
       countTag(message.claimCount, "claim", "lilac"),
       countTag(message.flagCount, "flag", "rose"),
       stateTone(message.urgency) ? stateTag(message.urgency) : null,

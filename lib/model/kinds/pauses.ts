@@ -17,7 +17,7 @@ export type Pause = z.infer<typeof Pause>;
 
 export const pausesKind: KindDefinition<typeof Pause> = {
   schema: Pause,
-  home: "/operations",
+  home: "/",
   about: "Pause files in the run directory.",
   fills: "Nothing is paused.",
   noun: ["pause", "pauses"],

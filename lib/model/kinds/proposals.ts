@@ -77,7 +77,7 @@ export const proposalsKind: KindDefinition<typeof Proposal> = {
     return {
       detail: failed.map(({ reason }) => reason).join(" ") || null,
       tags: [
-        ...failed.map(({ invariant }) => tagIf(true, `breaks ${invariant}`, "bad")),
+        ...failed.map(({ invariant }) => tagIf(true, `breaks rule ${invariant}`, "bad")),
         tagIf(failed.length === 0 && proposal.events.length > 0, "breaks no rule", "good"),
         plainTag(proposal.source),
         countTag(proposal.events.length, "event"),

@@ -37,6 +37,12 @@ export const Round = Base.extend({
 });
 export type Round = z.infer<typeof Round>;
 
+const LEVELS = new Map([
+  ["C1", "C1: state hashes compared"],
+  ["C2", "C2: a reasoned vote"],
+  ["C3", "C3: the human decides"],
+]);
+
 export const roundsKind: KindDefinition<typeof Round> = {
   schema: Round,
   home: "/operations/consensus",
@@ -51,7 +57,7 @@ export const roundsKind: KindDefinition<typeof Round> = {
     detail: round.outcome?.summary ?? round.reason,
     tags: [
       stateTag(round.status),
-      plainTag(round.consensusTier),
+      plainTag(LEVELS.get(round.consensusTier ?? "") ?? round.consensusTier),
       plainTag(`round ${round.number}`),
       plainTag(round.session),
     ],

@@ -74,7 +74,8 @@ export function allowsProceeding(outcome: Step["outcome"]): boolean {
 export const tasksKind: KindDefinition<typeof Task> = {
   schema: Task,
   home: "/wisdom/tasks",
-  about: "Each CAII task's way through the cognitive agents.",
+  about:
+    "CAII is a framework that passes a task through specialised agents in turn. This is each task's way.",
   fills: "This fills when a watched folder has memory files in .claude/memory.",
   noun: ["task", "tasks"],
   title: (task) => task.key,

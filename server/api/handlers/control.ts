@@ -8,6 +8,7 @@ import type { Commands } from "@/server/commands/commands";
 import { recordOr404 } from "@/server/commands/context";
 import { byId } from "@/server/index/select";
 import { hostsOf } from "@/server/queries/hosts";
+import { recorded } from "./recorded";
 
 const UNNAMED = "(your key's name)";
 
@@ -61,14 +62,9 @@ export const controlHandlers: Handlers<typeof CONTROL_ROUTES> = {
       to: query.getAll("to"),
       session: query.get("session") || null,
     }),
-  "POST directives": async ({ commands, reader, actor, body }) => {
+  "POST directives": async ({ commands, engine, actor, body }) => {
     const { id, failure } = await commands.direct(actor, body);
-    const directive = byId(reader, "directives", id);
-    if (directive) return { ...directive, failure };
-    throw new Refusal(
-      503,
-      `It is recorded as ${id}, but the index is behind. Do not send it again.`,
-    );
+    return { ...(await recorded(engine, "directives", id)), failure };
   },
   "POST followups/{id}/closure": command("followups", (commands, actor, id, { note }) =>
     commands.stopWaiting(actor, id, note),

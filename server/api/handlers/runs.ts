@@ -5,7 +5,7 @@ import type { Handlers, RequestContext } from "@/server/api/http/handler";
 import { runSlicesOf } from "@/server/api/otlp/runs";
 import { recordOr404 } from "@/server/commands/context";
 import type { Reporter } from "@/server/commands/reporter";
-import { byId } from "@/server/index/select";
+import { recorded } from "./recorded";
 
 async function takeTelemetry(
   signal: "traces" | "logs",
@@ -39,13 +39,8 @@ export const runHandlers: Handlers<typeof RUN_ROUTES> = {
     askJson("callsThatWrote", params.list, params.id),
   "POST runs/{id}/words": ({ commands, actor, params, body }) =>
     commands.hooks.sendWords(actor, params.id, body.text),
-  "POST rules": async ({ commands, engine, actor, body }) => {
-    const id = await commands.rules.add(actor, body);
-    await engine.catchUp();
-    const rule = byId(engine.views.full.reader, "rules", id);
-    if (rule) return rule;
-    throw new Refusal(503, `The rule ${id} is in force, but the index cannot show it yet.`);
-  },
+  "POST rules": async ({ commands, engine, actor, body }) =>
+    recorded(engine, "rules", await commands.rules.add(actor, body)),
   "DELETE rules/{id}": ({ commands, actor, params }) => commands.rules.remove(actor, params.id),
   "GET rules/preview": ({ askJson, query }) => askJson("rulePreview", query.toString()),
   "GET rules/preview-requests": ({ askJson, query }) =>

@@ -22,6 +22,7 @@ const RESERVED = new Set<Kind>([
   "audit",
   "deliveries",
   "rules",
+  "pins",
 ]);
 
 const texts = z.array(z.string());
@@ -75,6 +76,7 @@ type FromAgents = Exclude<
       | "sent"
       | "closure"
       | "naming"
+      | "incident-note"
       | "restart"
       | "trail"
       | "overlay"

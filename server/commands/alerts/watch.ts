@@ -1,9 +1,9 @@
 import type { AttentionItem } from "@/lib/live/summary";
 import { MINUTE } from "@/lib/time/moment";
-import { targetOf, type Webhook } from "@/server/commands/delivery/webhook";
+import type { Webhooks } from "@/server/commands/delivery/webhook";
 import type { Journal } from "@/server/journal/journal";
 import { recordUnless } from "@/server/journal/record-unless";
-import { alertBody } from "./body";
+import { alertDeliveries } from "./body";
 
 /** A problem that returns within this long counts as the same incident, and raises no new alert. */
 const OVER_AFTER_MS = MINUTE;
@@ -14,7 +14,7 @@ const OVER_AFTER_MS = MINUTE;
  */
 export function alertWatch(
   journal: Journal,
-  webhooks: Webhook[],
+  webhooks: Webhooks,
 ): (items: AttentionItem[], now: number) => Promise<void> {
   let lastSeen: Map<string, number> | null = null;
   const raisedAt = new Map<string, number>();
@@ -23,12 +23,7 @@ export function alertWatch(
   });
 
   function raise(item: AttentionItem, now: number): Promise<void> {
-    const deliveries = webhooks.map((webhook) => ({
-      type: "webhook" as const,
-      target: targetOf(webhook),
-      host: new URL(webhook.url).host,
-      body: alertBody(webhook.shape, item, new Date(now).toISOString()),
-    }));
+    const deliveries = alertDeliveries(webhooks, "alert", item, now);
     const isRaised = (): boolean => now - (raisedAt.get(item.id) ?? 0) <= OVER_AFTER_MS;
     return recordUnless(journal, isRaised, {
       action: "alert.raised",

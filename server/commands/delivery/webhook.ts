@@ -15,6 +15,8 @@ export interface Webhooks {
   targets: Webhook[];
   /** Adds an HMAC beside the Ed25519 signature. */
   secret: string | null;
+  /** The address at which people reach this server, once it is known. Alerts link to it. */
+  origin?: () => string | null;
 }
 
 export function targetOf({ url, shape }: Webhook): string {

@@ -74,7 +74,7 @@ export function entryOf(
  * second, if there is one, is the id that release 0.1.0 gave.
  */
 function idsOfFact({ draft, key, writtenKey }: FactOf<"record">): string[] {
-  if (draft.kind === "rules") return [key];
+  if (draft.kind === "rules" || draft.kind === "pins") return [key];
   const agent = draft.agent && canonicalName(draft.agent, new Map());
   const keys = draft.kind === "budgets" ? [""] : [...new Set([writtenKey ?? key, key])];
   return keys.map((each) => idOf(draft.kind, agent, each));

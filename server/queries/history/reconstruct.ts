@@ -75,6 +75,9 @@ function closedAt(record: RecordOf<"gates" | "approvals">): string | null {
   if (record.kind === "gates") {
     return record.resolvedAt ?? (record.status === "timed-out" ? record.timeoutAt : null);
   }
+  // An agent that was still writing halts had not been answered yet, whenever that happened.
+  if (record.type === "halt")
+    return [record.outcome?.at, record.lastAt].filter(Boolean).sort().at(-1) ?? null;
   return record.outcome?.at ?? (record.status === "expired" ? record.deadline : null);
 }
 

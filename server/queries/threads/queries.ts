@@ -15,6 +15,7 @@ import { meshAsOf } from "@/server/queries/history/as-of";
 import { digestSince } from "@/server/queries/history/digest";
 import { transitions } from "@/server/queries/history/transitions";
 import { horizonOf } from "@/server/queries/horizon";
+import { incidentTimeline, postMortemFile } from "@/server/queries/incident-timeline";
 import { lineageFile } from "@/server/queries/lineage/export";
 import { exposureRanking, lineageOf, wholeGraph } from "@/server/queries/lineage/lineage";
 import { listRecords } from "@/server/queries/list";
@@ -132,6 +133,10 @@ export const QUERIES = {
     previewRule(reader, new URLSearchParams(query)),
   requestRulePreview: ({ reader }: Databases, query: string) =>
     previewRequestRule(reader, new URLSearchParams(query)),
+  incidentTimeline: ({ reader }: Databases, id: string) =>
+    reader.atomically(() => incidentTimeline(reader, id, Date.now())),
+  postMortemFile: ({ reader }: Databases, id: string, format: string) =>
+    reader.atomically(() => postMortemFile(reader, id, format, Date.now())),
   auditChain: ({ journal }: Databases) => verifyChain(linksAfter(journal, 0)),
 };
 

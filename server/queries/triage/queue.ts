@@ -28,6 +28,8 @@ const QueueQuery = z.object({
   q: z.string().default(""),
   agent: z.string().default(""),
   session: z.string().default(""),
+  "at.from": z.string().default(""),
+  "at.below": z.string().default(""),
   limit: z.string().optional(),
 });
 

@@ -1,4 +1,5 @@
 import type { GivenVerdict } from "@/lib/approvals/situation";
+import type { Json } from "@/lib/model/base";
 import { TRIAGE_WORDS, TriageMark } from "@/lib/model/triage";
 import { inWords } from "@/lib/text/words";
 import { timeFields } from "@/lib/time/moment";
@@ -13,8 +14,10 @@ import {
   type TrackedDelivery,
   verdictsOf,
 } from "@/server/journal/outbox";
+import type { StoredPin } from "@/server/journal/pins";
 import type { StoredRule } from "@/server/journal/rules";
 import { fieldsOf } from "@/server/platform/fields";
+import { stored } from "@/server/platform/sql";
 import type { Fact, Overlay, SentMessage } from "@/server/sources/batch";
 import { type Common, recordFact } from "@/server/sources/values/draft";
 import { partiesIn } from "@/server/sources/values/envelope";
@@ -42,6 +45,15 @@ export function auditFact({ at, ...link }: ChainLink, entry: JournalEntry | null
 /** A rule's key is also its record's id, which the hook and other rules know it by. */
 export function ruleFact({ id, at, ...rule }: StoredRule): Fact {
   return recordFact(id, { kind: "rules", ...about(rule.agent, at), ...rule });
+}
+
+export function pinFact({ id, at, digest, sql, ...pin }: StoredPin): Fact {
+  return recordFact(id, {
+    kind: "pins",
+    ...about(null, at),
+    ...pin,
+    sql: stored<Json>(JSON.stringify(sql)),
+  });
 }
 
 function deliveriesOf({ seq, event }: JournalEntry, outbox: Outbox): TrackedDelivery[] {
@@ -192,6 +204,12 @@ export function effectsOf(entry: JournalEntry, outbox: Outbox, timezone: string)
     case "agent.named": {
       const { change, agent, other } = event;
       return [{ type: "naming", key: `naming ${seq}`, seq, naming: { change, agent, other, at } }];
+    }
+    case "incident.noted": {
+      const { action, ...noted } = event;
+      return [
+        { type: "incident-note", key: `incident ${seq}`, seq, note: { ...noted, by: actor, at } },
+      ];
     }
     case "budget.changed": {
       const { lastAudit, spent, cutoff } = event.before;

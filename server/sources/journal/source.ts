@@ -2,6 +2,7 @@ import { basename, dirname } from "node:path";
 import { type ChainLink, faultOf } from "@/server/journal/chain";
 import { entryOf, type JournalEntry, linksAfter } from "@/server/journal/entry";
 import { type Outbox, track } from "@/server/journal/outbox";
+import { type StoredPin, trackPin } from "@/server/journal/pins";
 import { type StoredRule, trackRule } from "@/server/journal/rules";
 import { keptTrails } from "@/server/journal/trails";
 import { sqlOn } from "@/server/platform/sql";
@@ -9,7 +10,7 @@ import { openSqlite } from "@/server/platform/sqlite";
 import type { Fact, Part, RunningSource, SourceContext } from "@/server/sources/batch";
 import { replaceBatch, upsertBatch } from "@/server/sources/diff";
 import { problemFact } from "@/server/sources/notices";
-import { auditFact, deliveryFacts, effectsOf, ruleFact } from "./facts";
+import { auditFact, deliveryFacts, effectsOf, pinFact, ruleFact } from "./facts";
 
 export const JOURNAL_ROOT = "journal";
 
@@ -28,6 +29,7 @@ export function followJournal(
   const sql = sqlOn(openSqlite(file, { readonly: true, fileMustExist: true }));
   const outbox: Outbox = new Map();
   const rules = new Map<string, StoredRule>();
+  const pins = new Map<string, StoredPin>();
   let last: ChainLink | undefined;
 
   function problemsOf(link: ChainLink): Fact[] {
@@ -48,6 +50,7 @@ export function followJournal(
       if (!entry) continue;
       added.add(entry);
       facts.push([trackRule(rules, entry) ?? []].flat().map(ruleFact));
+      facts.push([trackPin(pins, entry) ?? []].flat().map(pinFact));
       for (const { orderedBy } of track(outbox, entry)) affected.add(orderedBy);
     }
     for (const entry of [...new Set([...added, ...affected])].sort((a, b) => a.seq - b.seq)) {

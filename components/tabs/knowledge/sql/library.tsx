@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Panel } from "@/components/ui/panel";
 import type { SqlChart } from "@/lib/sql/model";
 import { READY_MADE } from "@/lib/sql/ready-made";
-import { draftOf, type QueryDraft } from "./query-address";
+import { draftOf, type QueryDraft } from "@/components/records/format/query-address";
 import { QueryEntry, QueryGroup } from "./query-entry";
 import { SavedList } from "./saved-list";
 import { MESH, type Target } from "./targets";

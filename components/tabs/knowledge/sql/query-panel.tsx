@@ -6,7 +6,12 @@ import { Pill } from "@/components/ui/pill";
 import type { SqlTable } from "@/lib/sql/model";
 import { parametersIn } from "@/lib/sql/statement";
 import { FIELD_NAME, SqlChoice } from "./choice";
-import { editsOf, type QueryDraft, typedFor, typeOf } from "./query-address";
+import {
+  editsOf,
+  type QueryDraft,
+  typedFor,
+  typeOf,
+} from "@/components/records/format/query-address";
 import { SaveMenu } from "./save-menu";
 import type { Target } from "./targets";
 

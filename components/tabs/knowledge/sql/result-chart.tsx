@@ -1,87 +1,65 @@
-import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
-import { Bars } from "@/components/records/charts/bars";
+import { ResultPlot } from "@/components/records/charts/result-plot";
 import { editAddress, useAddress } from "@/components/ui/address";
-import { tallyColumns } from "@/components/ui/charts/chart";
 import { Notice } from "@/components/ui/notice";
-import type { Cell, SqlResult } from "@/lib/sql/model";
+import { EVERY_NUMBER, plotOf } from "@/lib/sql/chart";
+import type { SqlChart, SqlResult } from "@/lib/sql/model";
 import { SqlChoice } from "./choice";
 
-const ColumnChart = dynamic(
-  async () => (await import("@/components/records/charts/column-chart")).ColumnChart,
-  { ssr: false },
-);
-
-const MOST_BARS = 30;
-const MOST_COLUMNS = 200;
-
-function labelOf(cell: Cell | undefined): string {
-  return typeof cell === "object" && cell !== null ? "BLOB" : String(cell ?? "NULL").slice(0, 60);
-}
-
-/** One numeric column against another column, a row at a time, in the result's own order. */
-export function ResultChart({ result: { columns, rows } }: { result: SqlResult }): ReactNode {
-  const { params, hrefWith } = useAddress();
-  const places = [...columns.keys()];
-  const numeric = places.filter((place) => rows.some((row) => typeof row[place] === "number"));
-  const asked = (axis: string, among: number[]): number | undefined =>
-    among.find((place) => String(place) === params.get(axis));
-  const x = asked("x", places) ?? places.find((place) => !numeric.includes(place)) ?? 0;
-  const y = asked("y", numeric) ?? numeric.find((place) => place !== x) ?? numeric[0];
-  if (y === undefined)
+/** A result's chart, with the choice of its columns and its form. */
+export function ResultChart({ result, chart }: { result: SqlResult; chart: SqlChart }): ReactNode {
+  const { hrefWith } = useAddress();
+  const plot = plotOf(result, chart);
+  if (!plot)
     return <Notice title="Nothing to chart">No column of this result holds numbers.</Notice>;
-
-  const href = hrefWith({ as: null });
-  const points = rows
-    .flatMap((row) => {
-      const count = row[y];
-      return typeof count === "number" ? [{ label: labelOf(row[x]), href, count }] : [];
-    })
-    .slice(0, MOST_COLUMNS);
-  const chart = tallyColumns(
-    { category: columns[x] ?? "", unit: columns[y] ?? "", tone: "blue" },
-    points,
-  );
-  const asBars =
-    points.length <= MOST_BARS && !numeric.includes(x) && points.every(({ count }) => count >= 0);
-  const options = (among: number[]): [string, string][] =>
-    among.map((place) => [String(place), columns[place] ?? ""]);
-
+  const { columns } = result;
+  const { x, ys, split, numeric } = plot;
+  const options = (places: number[]): [string, string][] =>
+    places.map((place) => [String(place), columns[place] ?? ""]);
+  const spare = [...columns.keys()].filter((place) => place !== x && !ys.includes(place));
   return (
-    <figure
-      aria-label={`${chart.unit} by ${chart.category}`}
-      className="flex min-h-0 flex-auto flex-col gap-2"
-    >
-      <figcaption className="flex flex-wrap items-center gap-2">
+    <>
+      <div className="flex flex-none flex-wrap items-center gap-2">
         <SqlChoice
           label="Show"
-          value={String(y)}
-          options={options(numeric)}
-          onChange={(place) => editAddress({ y: place })}
+          value={ys.length > 1 ? EVERY_NUMBER : String(ys[0])}
+          options={
+            numeric.filter((place) => place !== x).length > 1
+              ? [...options(numeric), [EVERY_NUMBER, "every number"]]
+              : options(numeric)
+          }
+          onChange={(y) => editAddress({ y })}
         />
         <SqlChoice
           label="By"
           value={String(x)}
-          options={options(places)}
+          options={options([...columns.keys()])}
           onChange={(place) => editAddress({ x: place })}
         />
-        {points.length < rows.length ? (
-          <span className="text-muted">
-            The first {points.length} rows with a number, of {rows.length}.
-          </span>
+        {spare.length > 0 && ys.length === 1 ? (
+          <SqlChoice
+            label="Series"
+            value={String(split ?? "")}
+            options={[["", "one"], ...options(spare)]}
+            onChange={(place) => editAddress({ split: place || null })}
+          />
         ) : null}
-      </figcaption>
-      {asBars ? (
-        <div className="overflow-y-auto">
-          <Bars chart={chart} most={MOST_BARS} />
-        </div>
-      ) : (
-        <div className="relative min-h-48 flex-auto">
-          <div className="absolute inset-0">
-            <ColumnChart chart={chart} />
-          </div>
-        </div>
-      )}
-    </figure>
+        <SqlChoice
+          label="Form"
+          value={chart.form ?? "bars"}
+          options={[
+            ["bars", "bars"],
+            ["lines", "lines"],
+          ]}
+          onChange={(form) => editAddress({ form })}
+        />
+      </div>
+      <ResultPlot
+        plot={plot}
+        columns={columns}
+        asLines={chart.form === "lines"}
+        href={hrefWith({ as: null })}
+      />
+    </>
   );
 }

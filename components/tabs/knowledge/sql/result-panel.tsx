@@ -1,20 +1,26 @@
 import { type ReactNode, useState } from "react";
+import { ResultTable } from "@/components/records/charts/result-table";
+import { chartIn } from "@/components/records/format/query-address";
 import { ExportMenu, ROW_CHOICES } from "@/components/records/list/export-menu";
+import { PinForm } from "@/components/records/list/pin-form";
 import { requestProblemOf, saveAnswer } from "@/components/records/live/api";
+import { useCommand } from "@/components/records/live/use-command";
 import { useAddress } from "@/components/ui/address";
+import { Flyout } from "@/components/ui/flyout";
 import { Failure, Loading, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import { SegmentLink } from "@/components/ui/segment";
+import { SegmentButton, SegmentLink } from "@/components/ui/segment";
 import type { SqlRequest } from "@/lib/sql/model";
 import { counted, durationInWords } from "@/lib/text/words";
 import { ResultChart } from "./result-chart";
-import { ResultTable } from "./result-table";
 import type { QueryRun } from "./use-result";
 
 export function ResultPanel({ run, request }: { run: QueryRun; request: SqlRequest }): ReactNode {
   const { params, hrefWith } = useAddress();
+  const { barred } = useCommand("researcher");
   const [exporting, setExporting] = useState<string | null>(null);
-  const asChart = params.get("as") === "chart";
+  const chart = chartIn(params);
+  const asChart = chart !== undefined;
   const result = run.state === "done" ? run.result : null;
 
   function download(format: string): void {
@@ -40,6 +46,11 @@ export function ResultPanel({ run, request }: { run: QueryRun; request: SqlReque
             >
               Chart
             </SegmentLink>
+            {barred ? null : (
+              <Flyout label="Pin the query" trigger={<SegmentButton>Pin</SegmentButton>}>
+                <PinForm name="" pinned={{ sql: { ...request, chart } }} />
+              </Flyout>
+            )}
             <ExportMenu of="the result" choices={ROW_CHOICES} onExport={download} />
           </>
         ) : null
@@ -64,7 +75,7 @@ export function ResultPanel({ run, request }: { run: QueryRun; request: SqlReque
             ) : null}
             <span className="text-ink">{exporting}</span>
           </p>
-          {asChart ? <ResultChart result={result} /> : <ResultTable result={result} />}
+          {chart ? <ResultChart result={result} chart={chart} /> : <ResultTable result={result} />}
         </>
       ) : null}
     </Panel>

@@ -4,7 +4,7 @@ import { useAddress } from "@/components/ui/address";
 import { Flyout } from "@/components/ui/flyout";
 import { Pill } from "@/components/ui/pill";
 import { SegmentButton } from "@/components/ui/segment";
-import { chartIn, type QueryDraft, requestOf } from "./query-address";
+import { chartIn, type QueryDraft, requestOf } from "@/components/records/format/query-address";
 
 export function SaveMenu({ draft }: { draft: QueryDraft }): ReactNode {
   return (

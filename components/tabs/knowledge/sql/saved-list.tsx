@@ -4,7 +4,7 @@ import { useResource } from "@/components/records/live/use-resource";
 import { Failure } from "@/components/ui/notice";
 import { singleClick } from "@/components/ui/single-click";
 import type { ListedQuery, SqlChart } from "@/lib/sql/model";
-import { draftOf, type QueryDraft } from "./query-address";
+import { draftOf, type QueryDraft } from "@/components/records/format/query-address";
 import { QueryEntry, QueryGroup } from "./query-entry";
 
 interface SavedListProps {

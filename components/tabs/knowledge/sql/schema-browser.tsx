@@ -6,7 +6,7 @@ import { PillLink } from "@/components/ui/pill";
 import { Segment } from "@/components/ui/segment";
 import type { SqlTable } from "@/lib/sql/model";
 import { counted } from "@/lib/text/words";
-import { hrefOf, type QueryDraft } from "./query-address";
+import { hrefOf, type QueryDraft } from "@/components/records/format/query-address";
 
 interface SchemaBrowserProps {
   schema: Resource<{ items: SqlTable[] }>;

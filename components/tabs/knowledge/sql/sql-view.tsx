@@ -9,7 +9,13 @@ import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import type { SqlChart } from "@/lib/sql/model";
 import { Library } from "./library";
-import { chartIn, draftIn, hrefOf, type QueryDraft, requestOf } from "./query-address";
+import {
+  chartIn,
+  draftIn,
+  hrefOf,
+  type QueryDraft,
+  requestOf,
+} from "@/components/records/format/query-address";
 import { QueryPanel } from "./query-panel";
 import { ResultPanel } from "./result-panel";
 import { SchemaBrowser } from "./schema-browser";

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import { create } from "zustand";
-import { type QueryDraft, hrefOf } from "./query-address";
+import { type QueryDraft, hrefOf } from "@/components/records/format/query-address";
 
 /** A query that was typed and has not been run. */
 export interface KeptDraft {

@@ -54,7 +54,7 @@ export function FindingPanels({ finding }: { finding: Finding }): ReactNode {
             ? "Trajectories that share a session or a source count as one. "
             : null}
           {independent === 1
-            ? "It may well be serious, but it has not been seen to recur elsewhere. That can justify an adjustment with a lease, which ends by itself, and no lasting one."
+            ? "It may well be serious, but it has not been seen to recur elsewhere. That can justify an adjustment that ends by itself, and no lasting one."
             : "It recurs, so a lasting adjustment has evidence behind it."}
         </Notice>
       </Panel>

@@ -25,6 +25,7 @@ export function BurnDownPanel(): ReactNode {
       label: fullDate(lastDay, "UTC"),
       tick: dayAndMonth(lastDay, "UTC"),
       href: listHref("flags", { "at.below": new Date(end).toISOString() }),
+      span: { from: at, below: new Date(end).toISOString() },
       values: [open, raisedIn(place + 1) - open],
     };
   });

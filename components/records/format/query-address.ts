@@ -39,7 +39,13 @@ export function editsOf(draft: QueryDraft): Edits {
 export function hrefOf(draft: QueryDraft, chart?: SqlChart): string {
   return withEdits("/knowledge/sql", new URLSearchParams(), {
     ...editsOf(draft),
-    ...(chart && { as: "chart", ...chart }),
+    ...(chart && {
+      as: "chart",
+      x: chart.x,
+      y: chart.y,
+      split: chart.split ?? null,
+      form: chart.form ?? null,
+    }),
   });
 }
 
@@ -71,7 +77,14 @@ function typedFrom(value: Parameter, isReal: boolean): string {
 }
 
 export function chartIn(address: URLSearchParams): SqlChart | undefined {
-  return address.get("as") === "chart" ? { x: address.get("x"), y: address.get("y") } : undefined;
+  if (address.get("as") !== "chart") return undefined;
+  const [split, asLines] = [address.get("split"), address.get("form") === "lines"];
+  return {
+    x: address.get("x"),
+    y: address.get("y"),
+    ...(split && { split }),
+    ...(asLines && { form: "lines" }),
+  };
 }
 
 export function requestOf(draft: QueryDraft): SqlRequest {

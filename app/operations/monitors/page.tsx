@@ -1,0 +1,1 @@
+export { MonitorsView as default } from "@/components/tabs/operations/monitors-view";

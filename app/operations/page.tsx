@@ -1,1 +1,0 @@
-export { OperationsOverview as default } from "@/components/tabs/operations/overview";

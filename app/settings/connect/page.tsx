@@ -1,0 +1,1 @@
+export { ConnectView as default } from "@/components/tabs/shell/connect-view";

@@ -1,0 +1,116 @@
+"use client";
+
+import { type ReactNode, useState, useSyncExternalStore } from "react";
+import { useList } from "@/components/records/list/use-list";
+import { useSummary } from "@/components/records/live/provider";
+import { Anchor } from "@/components/ui/anchor";
+import { Panel } from "@/components/ui/panel";
+import { Pill } from "@/components/ui/pill";
+import { Segment } from "@/components/ui/segment";
+
+function Commands({ lines }: { lines: string[] }): ReactNode {
+  const [outcome, setOutcome] = useState("Copy");
+  const text = lines.join("\n");
+  // The clipboard is missing on a page that is served without TLS from another machine.
+  const copy = async (): Promise<void> => navigator.clipboard.writeText(text);
+  return (
+    <div className="flex items-start gap-2">
+      <pre className="min-w-0 flex-1 bg-well px-3 py-1.5 wrap-anywhere whitespace-pre-wrap select-all">
+        {text}
+      </pre>
+      <Pill
+        tone="slate"
+        onClick={() =>
+          void copy().then(
+            () => setOutcome("Copied"),
+            () => setOutcome("Select it"),
+          )
+        }
+        className="w-20"
+      >
+        {outcome}
+      </Pill>
+    </div>
+  );
+}
+
+interface StepProps {
+  title: string;
+  isDone: boolean;
+  children: ReactNode;
+}
+
+function Step({ title, isDone, children }: StepProps): ReactNode {
+  return (
+    <li aria-label={title} className="flex gap-3">
+      <Segment
+        tone={isDone ? "good" : "slate"}
+        className="w-20 items-start justify-end rounded-l-xl py-1"
+      >
+        {isDone ? "Seen" : "Not yet"}
+      </Segment>
+      <div className="flex min-w-0 flex-1 flex-col gap-1">
+        <h3 className="caps text-label text-sand">{title}</h3>
+        {children}
+      </div>
+    </li>
+  );
+}
+
+/** The way from nothing to a governed agent. Each step is confirmed once its effect is seen. */
+export function FirstSteps(): ReactNode {
+  const agents = useSummary("agents");
+  const origin = useSyncExternalStore(
+    () => () => undefined,
+    () => location.origin,
+    () => "URL",
+  );
+  const runs = useList("runs", "sessionId.missing=false&limit=1", "held").rows?.total;
+  const held = useList("approvals", "toolCall=true&limit=1", "held").rows?.total;
+  const watched = agents.find((agent) => agent.watched);
+  const name = watched && /^[\w.-]+$/.test(watched.id) ? watched.id : "NAME";
+  return (
+    <Panel
+      title="Govern an agent"
+      tone="orange"
+      note="FOLDER is the folder in which the agent runs. Each step is marked as soon as Compositor sees it."
+    >
+      <ol className="flex max-w-3xl flex-col gap-4">
+        <Step title="Watch its folder" isDone={watched !== undefined}>
+          <p>
+            Start Compositor on a folder that has a state.db or transport files. It only reads
+            there.
+          </p>
+          <Commands lines={["compositor FOLDER"]} />
+        </Step>
+        <Step title="Follow its transcripts" isDone={Boolean(runs)}>
+          <p>They give each run a timeline, and a cost in dollars.</p>
+          <Commands lines={["compositor FOLDER --transcripts ~/.claude/projects"]} />
+        </Step>
+        <Step title="Install its hook" isDone={agents.some(({ enforcement }) => enforcement)}>
+          <p>
+            The agent then asks Compositor before each tool call. If you gave a --data-dir, give it
+            to the first command too.
+          </p>
+          <Commands
+            lines={[
+              `KEY=$(compositor keys add ${name} --role reporter)`,
+              `compositor hook install FOLDER --url ${origin} --key "$KEY"`,
+            ]}
+          />
+        </Step>
+        <Step title="Hold a first call" isDone={Boolean(held)}>
+          <p>
+            In{" "}
+            <Anchor href="/operations/rules" className="underline">
+              Rules
+            </Anchor>
+            , add “Ask before Bash: git push*”. Run this in the folder, and decide the call in the
+            inbox.
+          </p>
+          <Commands lines={['claude -p "Run git push --dry-run"']} />
+        </Step>
+      </ol>
+    </Panel>
+  );
+}

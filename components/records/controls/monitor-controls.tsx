@@ -1,0 +1,107 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { useLive } from "@/components/records/live/provider";
+import { useCommand } from "@/components/records/live/use-command";
+import { Choice, TextField } from "@/components/ui/field";
+import { Failure } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { Pill } from "@/components/ui/pill";
+import type { Monitor, Pin } from "@/lib/model/kinds/pins";
+import { DAY, HOUR } from "@/lib/time/moment";
+import { Confirm } from "./confirm";
+
+const CONDITIONS = [
+  ["Never", null],
+  ["It changes", "changes"],
+  ["Above", "above"],
+  ["Below", "below"],
+] as const;
+const SILENCES = [
+  ["Silence for an hour", HOUR],
+  ["For a day", DAY],
+] as const;
+
+export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: Pin }): ReactNode {
+  const [setting, other] = [useCommand(), useCommand("researcher")];
+  const now = useLive((state) => state.now);
+  const [when, setWhen] = useState<Monitor["when"] | null>(monitor?.when ?? null);
+  const [figure, setFigure] = useState(String(monitor?.figure ?? 0));
+  const [minutes, setMinutes] = useState(String(monitor?.forMinutes ?? 0));
+  const [isRemoving, setRemoving] = useState(false);
+
+  function silence(spanMs: number | null): void {
+    const until = spanMs === null ? null : new Date(Date.now() + spanMs).toISOString();
+    void other.send("POST pins/{id}/silence", { id, body: { until } });
+  }
+
+  return (
+    <Panel
+      title="Monitor"
+      tone="orange"
+      note="The figure of a list is its total. That of a query is its one number, or else its count of rows."
+    >
+      <Confirm
+        command={setting}
+        label="Save the monitor"
+        onConfirm={() =>
+          setting.send("POST pins/{id}/monitor", {
+            id,
+            body: {
+              monitor: when && { when, figure: Number(figure), forMinutes: Number(minutes) },
+            },
+          })
+        }
+      >
+        <Choice label="Alert when" options={CONDITIONS} value={when} onChange={setWhen} />
+        {when === "above" || when === "below" ? (
+          <div className="grid grid-cols-2 gap-3">
+            <TextField
+              required
+              label="Figure"
+              type="number"
+              step="any"
+              value={figure}
+              onChange={({ target }) => setFigure(target.value)}
+            />
+            <TextField
+              required
+              label="For minutes"
+              type="number"
+              min="0"
+              value={minutes}
+              onChange={({ target }) => setMinutes(target.value)}
+            />
+          </div>
+        ) : null}
+      </Confirm>
+      {isRemoving ? (
+        <Confirm
+          command={other}
+          label="Yes, remove the pin"
+          tone="warn"
+          onConfirm={() => other.send("DELETE pins/{id}", { id })}
+          onCancel={() => setRemoving(false)}
+        />
+      ) : other.barred ? null : (
+        <div className="flex flex-wrap gap-1">
+          {!monitor || setting.barred ? null : Date.parse(silencedUntil ?? "") > now ? (
+            <Pill tone="lilac" onClick={() => silence(null)}>
+              End the silence
+            </Pill>
+          ) : (
+            SILENCES.map(([label, spanMs]) => (
+              <Pill key={label} tone="lilac" onClick={() => silence(spanMs)}>
+                {label}
+              </Pill>
+            ))
+          )}
+          <Pill tone="slate" onClick={() => setRemoving(true)}>
+            Remove the pin
+          </Pill>
+        </div>
+      )}
+      {other.refusal && !isRemoving ? <Failure title="Not done">{other.refusal}</Failure> : null}
+    </Panel>
+  );
+}

@@ -1,0 +1,112 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { ALL_TIME, timeRangeEdits, useTimeRange } from "@/components/records/format/time-range";
+import { clockTime, dayAndMonth, localInputOf } from "@/components/records/format/time-words";
+import { useLive, useSummary } from "@/components/records/live/provider";
+import { editAddress } from "@/components/ui/address";
+import { TextField } from "@/components/ui/field";
+import { Flyout, FlyoutClose } from "@/components/ui/flyout";
+import { Pill } from "@/components/ui/pill";
+import { SegmentButton } from "@/components/ui/segment";
+import { DAY, HOUR } from "@/lib/time/moment";
+
+const SPANS = [
+  ["Last hour", HOUR],
+  ["Last day", DAY],
+  ["Last week", 7 * DAY],
+] as const;
+
+function RangeForm(): ReactNode {
+  const range = useTimeRange();
+  const horizon = useSummary("horizon");
+  const [typed, setTyped] = useState({
+    from: localInputOf(range.from),
+    below: localInputOf(range.below),
+  });
+  const isBackwards = typed.from !== "" && typed.below !== "" && typed.below <= typed.from;
+  const momentOf = (text: string): string | null => (text === "" ? null : new Date(text).toJSON());
+
+  function lookBack(spanMs: number): void {
+    const end = horizon.historic ? Date.parse(horizon.at) : Date.now();
+    editAddress(
+      timeRangeEdits({
+        from: new Date(end - spanMs).toISOString(),
+        below: horizon.historic ? horizon.at : null,
+      }),
+    );
+  }
+
+  return (
+    <form
+      className="flex w-72 max-w-full flex-col gap-3"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!isBackwards)
+          editAddress(timeRangeEdits({ from: momentOf(typed.from), below: momentOf(typed.below) }));
+      }}
+    >
+      <div className="grid grid-cols-2 gap-1">
+        {SPANS.map(([label, spanMs]) => (
+          <FlyoutClose key={label} asChild>
+            <Pill tone="lilac" onClick={() => lookBack(spanMs)}>
+              {label}
+            </Pill>
+          </FlyoutClose>
+        ))}
+        <FlyoutClose asChild>
+          <Pill tone="slate" onClick={() => editAddress(ALL_TIME)}>
+            All time
+          </Pill>
+        </FlyoutClose>
+      </div>
+      <TextField
+        label="From"
+        type="datetime-local"
+        value={typed.from}
+        onChange={({ target }) => setTyped({ ...typed, from: target.value })}
+      />
+      <TextField
+        label="Before"
+        type="datetime-local"
+        value={typed.below}
+        onChange={({ target }) => setTyped({ ...typed, below: target.value })}
+      />
+      <p role="status" className={isBackwards ? "text-warn" : "text-muted"}>
+        {isBackwards
+          ? "The range must end after it begins."
+          : "Times are local. You can also drag across a chart."}
+      </p>
+      <Pill type="submit" className="self-end">
+        Apply
+      </Pill>
+    </form>
+  );
+}
+
+/** Shows and sets the time range that the page's lists and charts share. */
+export function TimeRangeMenu(): ReactNode {
+  const { from, below } = useTimeRange();
+  const zone = useLive((state) => state.zone);
+  const inWords = (at: string): string => `${dayAndMonth(at, zone)} ${clockTime(at, zone)}`;
+  const words =
+    [from && `from ${inWords(from)}`, below && `to ${inWords(below)}`].filter(Boolean).join(" ") ||
+    "All time";
+  return (
+    <Flyout
+      label="Time range"
+      trigger={
+        <SegmentButton
+          tone={from || below ? "ink" : "peach"}
+          aria-label={`Time range: ${words}`}
+          className="justify-end max-md:px-2 lg:min-w-24"
+        >
+          <span className="md:hidden">Time</span>
+          <span className="max-md:hidden">{words}</span>
+        </SegmentButton>
+      }
+    >
+      <RangeForm />
+    </Flyout>
+  );
+}

@@ -1,0 +1,36 @@
+import type { ReactNode } from "react";
+import { guideOf } from "@/components/records/format/guide";
+import { RecordList } from "@/components/records/list/record-list";
+import { SideList } from "@/components/records/list/side-list";
+import { Aside, Screen, Split } from "@/components/ui/layout";
+
+export function MonitorsView(): ReactNode {
+  const { about, fills } = guideOf("pins");
+  return (
+    <Screen>
+      <Split>
+        <RecordList
+          primary
+          list="pins"
+          title="Pins and monitors"
+          tone="blue"
+          base={{ removed: "false" }}
+          note={`${about} Open one to set its monitor.`}
+          empty={{ title: "Nothing is pinned", text: fills }}
+        />
+        <Aside>
+          <SideList
+            list="audit"
+            title="Changes of state"
+            tone="peach"
+            base={{ action: "monitor.changed" }}
+            empty={{
+              title: "None so far",
+              text: "A monitor is listed here when it fires, clears or breaks.",
+            }}
+          />
+        </Aside>
+      </Split>
+    </Screen>
+  );
+}

@@ -1,0 +1,230 @@
+import { groupsOf } from "@/lib/data/groups";
+import type { Cause, IncidentSpan, IncidentType } from "@/lib/model/kinds/incidents";
+import { sumOf } from "@/lib/statistics/rate";
+import { dollarsInWords, formatNumber } from "@/lib/text/words";
+import { DAY, HOUR, MINUTE } from "@/lib/time/moment";
+import { causesOf } from "./causes";
+
+/**
+ * The detectors. Each takes the events of one agent, in the order of their time, with times in
+ * milliseconds.
+ */
+
+export interface Finding extends Pick<IncidentSpan, "count" | "causes" | "firstCause"> {
+  type: IncidentType;
+  title: string;
+  start: number;
+  last: number;
+  /** It counts as going on until this time, unless another event extends it. */
+  openUntil: number;
+}
+
+export interface RunEvent {
+  at: number;
+  failed: boolean;
+  started: boolean;
+  error: string;
+  cost: number | null;
+  costUsd: number | null;
+}
+
+type Happening = { at: number } & Omit<Cause, "count">;
+
+/** Fewer failures or halts than this are no incident. */
+const FEWEST = 5;
+const RECOVERED_AFTER = 3;
+const HALTS_APART_MS = 6 * HOUR;
+const BACKLOG = { messages: 25, hours: 3 };
+const COST = { times: 3, more: 5, days: 7, fewestDays: 3 };
+const SILENCE = { times: 6, shortestMs: 3 * HOUR, gaps: 50 };
+
+/** The words of a supervisor that declines to start a run. */
+const REFUSAL =
+  /circuit.?breaker|budget (is )?(exhausted|exceeded|spent)|spawn (refused|blocked)|\brefus(ed|ing) to\b/i;
+
+function medianOf(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0;
+}
+
+function gapsIn(times: number[]): number[] {
+  return times.slice(1).map((time, place) => time - (times[place] ?? time));
+}
+
+/** Splits items into stretches, each of which goes on while `continues` holds for the next item. */
+function stretchesOf<T>(items: T[], continues: (last: T, next: T) => boolean): [T, ...T[]][] {
+  const stretches: [T, ...T[]][] = [];
+  let last: T | undefined;
+  for (const item of items) {
+    if (last !== undefined && continues(last, item)) stretches.at(-1)?.push(item);
+    else stretches.push([item]);
+    last = item;
+  }
+  return stretches;
+}
+
+function findingOf(
+  type: IncidentType,
+  title: string,
+  events: [Happening, ...Happening[]],
+  quietMs: number,
+): Finding {
+  const last = events.at(-1)?.at ?? 0;
+  return {
+    type,
+    title,
+    start: events[0].at,
+    last,
+    openUntil: last + quietMs,
+    count: events.length,
+    ...causesOf(events),
+  };
+}
+
+export function failedRunBursts(agent: string, runs: RunEvent[]): Finding[] {
+  const apartMs = Math.max(30 * MINUTE, 3 * medianOf(gapsIn(runs.map(({ at }) => at))));
+  const failures = runs.flatMap(({ at, failed, started, error }, place) =>
+    failed ? { at, place, text: error, refusal: !started || REFUSAL.test(error) } : [],
+  );
+  return stretchesOf(
+    failures,
+    (last, next) => next.at - last.at <= apartMs && next.place - last.place <= RECOVERED_AFTER,
+  ).flatMap((burst) => {
+    const end = burst.at(-1)?.place ?? 0;
+    // Failures that are scattered among more successes are no burst.
+    if (burst.length < FEWEST || 2 * burst.length <= end - burst[0].place + 1) return [];
+    const hasRecovered = end + RECOVERED_AFTER < runs.length;
+    return findingOf(
+      "failed-runs",
+      `Runs of ${agent} keep failing`,
+      burst,
+      hasRecovered ? 0 : apartMs,
+    );
+  });
+}
+
+export function haltLoops(agent: string, halts: { at: number; reason: string }[]): Finding[] {
+  const events = halts.map(({ at, reason }) => ({ at, text: reason, refusal: false }));
+  return stretchesOf(events, (last, next) => next.at - last.at <= HALTS_APART_MS)
+    .filter((loop) => loop.length >= FEWEST)
+    .map((loop) => {
+      const quietMs = Math.max(30 * MINUTE, 3 * medianOf(gapsIn(loop.map(({ at }) => at))));
+      return findingOf("halt-loop", `${agent} halts again and again`, loop, quietMs);
+    });
+}
+
+/** `changes` has +1 when a message arrives, and -1 when one is processed. */
+export function growingBacklogs(
+  agent: string,
+  changes: { at: number; change: number }[],
+): Finding[] {
+  const hours = groupsOf(changes, ({ at }) => String(Math.floor(at / HOUR)))
+    .map((hour) => ({
+      start: hour[0].at,
+      last: hour.at(-1)?.at ?? 0,
+      growth: sumOf(hour, ({ change }) => change),
+    }))
+    .filter(({ growth }) => growth !== 0);
+  const quietMs = BACKLOG.hours * HOUR;
+  return stretchesOf(
+    hours,
+    (last, next) => last.growth > 0 && next.growth > 0 && next.start - last.last <= quietMs,
+  ).flatMap((stretch) => {
+    const count = sumOf(stretch, ({ growth }) => growth);
+    if (stretch.length < BACKLOG.hours || count < BACKLOG.messages) return [];
+    const last = stretch.at(-1)?.last ?? 0;
+    return {
+      ...{
+        type: "backlog",
+        title: `The backlog of ${agent} keeps growing`,
+        start: stretch[0].start,
+        last,
+        count,
+      },
+      openUntil: stretch.at(-1) === hours.at(-1) ? last + quietMs : last,
+      ...causesOf([]),
+    };
+  });
+}
+
+/** Failed runs are left out, since a burst of them is an incident with its own cost. */
+export function costJumps(
+  agent: string,
+  runs: RunEvent[],
+  dayOf: (at: number) => string,
+): Finding[] {
+  const inDollars = runs.some(({ costUsd }) => costUsd !== null);
+  const amountOf = ({ cost, costUsd }: RunEvent): number => (inDollars ? costUsd : cost) ?? 0;
+  const inWords = (amount: number): string =>
+    inDollars ? dollarsInWords(amount) : `${formatNumber(amount)} budget units`;
+  const paid = runs.filter((run) => !run.failed && run.started && amountOf(run) > 0);
+  const days = groupsOf(paid, ({ at }) => dayOf(at));
+  const totals = days.map((day) => sumOf(day, amountOf));
+  const jumps = days.flatMap((day, place) => {
+    const [before, total] = [
+      totals.slice(Math.max(0, place - COST.days), place),
+      totals[place] ?? 0,
+    ];
+    const usual = medianOf(before);
+    const isJump =
+      before.length >= COST.fewestDays && total >= Math.max(COST.times * usual, usual + COST.more);
+    return isJump ? { day, place, total, usual } : [];
+  });
+  return stretchesOf(jumps, (last, next) => next.place === last.place + 1).map((stretch) => {
+    const [{ day, usual }] = stretch;
+    const all = stretch.flatMap((each) => each.day);
+    const [last, peak] = [all.at(-1)?.at ?? 0, Math.max(...stretch.map(({ total }) => total))];
+    return {
+      type: "cost-jump",
+      title: `${agent} spent ${inWords(peak)} in a day, against a usual ${inWords(usual)}`,
+      ...{ start: day[0].at, last, count: all.length, ...causesOf([]) },
+      openUntil: all.at(-1) === paid.at(-1) ? last + HOUR : last,
+    };
+  });
+}
+
+/**
+ * Gaps that are far longer than any of the agent's recent ones. Those must cover a day, so that a
+ * night is no silence. For an agent that has not come back, the last time in `times` is the present.
+ */
+export function silences(agent: string, times: number[]): Finding[] {
+  const gaps = gapsIn(times);
+  let dayAgo = 0;
+  return gaps.flatMap((gap, place) => {
+    const start = times[place] ?? 0;
+    while ((times[dayAgo + 1] ?? start) <= start - DAY) dayAgo++;
+    if (gap < SILENCE.shortestMs || place < SILENCE.gaps || (times[0] ?? 0) > start - DAY)
+      return [];
+    const recent = gaps.slice(Math.min(dayAgo, place - SILENCE.gaps), place);
+    if (recent.some((each) => SILENCE.times * each > gap)) return [];
+    const last = start + gap;
+    return {
+      type: "silence",
+      title: `${agent} fell silent`,
+      start,
+      last,
+      openUntil: last,
+      count: 1,
+      ...causesOf([]),
+    };
+  });
+}
+
+export function brokenInvariants(
+  agent: string,
+  violations: { at: number; rule: string }[],
+): Finding[] {
+  const events = violations.map(({ at, rule }) => ({ at, text: rule, refusal: false }));
+  return stretchesOf(events, (last, next) => next.at - last.at <= HOUR).map((stretch) =>
+    findingOf("broken-invariant", `${agent} broke a rule of procedure`, stretch, HOUR),
+  );
+}
+
+/** For each start, the interval if it is one of three or more that are evenly spaced, within a tenth. */
+export function intervalsOf(starts: number[]): (number | null)[] {
+  const gaps = gapsIn(starts);
+  const even = (place: number): number | null => {
+    const [one, next] = [gaps[place] ?? NaN, gaps[place + 1] ?? NaN];
+    return Math.abs(one - next) <= one / 10 ? Math.round((one + next) / 2) : null;
+  };
+  return starts.map((_, place) => even(place - 2) ?? even(place - 1) ?? even(place));
+}

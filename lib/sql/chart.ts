@@ -1,0 +1,86 @@
+import { DAY } from "@/lib/time/moment";
+import type { Cell, SqlChart, SqlResult } from "./model";
+
+const MOST_POINTS = 400;
+const MOST_SERIES = 8;
+
+/** The value of `y` that shows every column of numbers, each as a series. */
+export const EVERY_NUMBER = "all";
+
+/** A result, arranged for drawing. `x`, `ys` and `split` are places of columns. */
+export interface Plot {
+  x: number;
+  ys: number[];
+  split: number | null;
+  numeric: number[];
+  overDays: boolean;
+  series: string[];
+  points: { label: string; values: number[] }[];
+  /** How many points there were no room for. */
+  leftOut: number;
+}
+
+function labelOf(cell: Cell | undefined): string {
+  return typeof cell === "object" && cell !== null ? "BLOB" : String(cell ?? "NULL").slice(0, 60);
+}
+
+/** Every day from the first to the last, or null if some label is no date. */
+function daysAmong(labels: string[]): string[] | null {
+  const times = labels
+    .map((label) => (/^\d{4}-\d\d-\d\d$/.test(label) ? Date.parse(label) : NaN))
+    .sort((a, b) => a - b);
+  const length = ((times.at(-1) ?? NaN) - (times[0] ?? NaN)) / DAY + 1;
+  if (times.some(Number.isNaN) || !(length <= 100 * MOST_POINTS)) return null;
+  return Array.from({ length }, (_, day) =>
+    new Date((times[0] ?? 0) + day * DAY).toISOString().slice(0, 10),
+  );
+}
+
+/** Null if no column holds numbers. Rows with one label are added up, and empty days are kept. */
+export function plotOf({ columns, rows }: SqlResult, chart: SqlChart): Plot | null {
+  const places = [...columns.keys()];
+  const numeric = places.filter((place) => rows.some((row) => typeof row[place] === "number"));
+  const among = (asked: string | null | undefined, some: number[]): number | undefined =>
+    some.find((place) => String(place) === asked);
+  const x = among(chart.x, places) ?? places.find((place) => !numeric.includes(place)) ?? 0;
+  const others = numeric.filter((place) => place !== x);
+  const y = among(chart.y, numeric) ?? others[0] ?? numeric[0];
+  if (y === undefined) return null;
+  const ys = chart.y === EVERY_NUMBER && others.length > 0 ? others : [y];
+  const split = ys.length === 1 ? (among(chart.split, places) ?? null) : null;
+
+  const cells = rows.flatMap((row) =>
+    ys.flatMap((place) => {
+      const [value, name] = [
+        row[place],
+        split === null ? (columns[place] ?? "") : labelOf(row[split]),
+      ];
+      return typeof value === "number" ? { label: labelOf(row[x]), name, value } : [];
+    }),
+  );
+  const names = [...new Set(cells.map(({ name }) => name))];
+  const series =
+    names.length > MOST_SERIES ? [...names.slice(0, MOST_SERIES - 1), "all others"] : names;
+  const labels = [...new Set(cells.map(({ label }) => label))];
+  const days = daysAmong(labels);
+  const points = new Map((days ?? labels).map((label) => [label, series.map(() => 0)]));
+  for (const { label, name, value } of cells) {
+    const [values = [], part] = [
+      points.get(label),
+      Math.min(names.indexOf(name), series.length - 1),
+    ];
+    values[part] = (values[part] ?? 0) + value;
+  }
+  const all = [...points].map(([label, values]) => ({ label, values }));
+  const shown = days ? all.slice(-MOST_POINTS) : all.slice(0, MOST_POINTS);
+  return {
+    x,
+    ys,
+    split,
+    numeric,
+    overDays: days !== null,
+    series,
+    points: shown,
+    leftOut: all.length - shown.length,
+  };
+}

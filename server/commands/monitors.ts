@@ -1,0 +1,138 @@
+import { isRefusal } from "@/lib/errors/refusal";
+import { parseListQuery } from "@/lib/list/query";
+import type { AttentionItem } from "@/lib/live/attention";
+import type { Monitor } from "@/lib/model/kinds/pins";
+import { MINUTE } from "@/lib/time/moment";
+import { idOf } from "@/server/index/id";
+import { SYSTEM } from "@/server/journal/event";
+import type { StoredPin } from "@/server/journal/pins";
+import { recordUnless } from "@/server/journal/record-unless";
+import { causeOf } from "@/server/platform/errors";
+import { currentPosition } from "@/server/queries/changes";
+import type { Engine } from "@/server/queries/engine";
+import { listNamed } from "@/server/queries/names";
+import { runSql } from "@/server/research/sql/console";
+import type { ResearchTools } from "@/server/research/tools";
+import { alertDeliveries } from "./alerts/body";
+import { type Memory, type Reading, stateAfter } from "./alerts/monitor-state";
+import type { Webhooks } from "./delivery/webhook";
+import type { Pins } from "./pins";
+
+const ROUND_MS = 1000;
+/** A monitor rests this many times as long as its query took, and at least this long. */
+const REST = { factor: 10, leastMs: 3000 };
+
+interface Check extends Memory {
+  monitor: Monitor;
+  reading?: Reading;
+  position?: string;
+  restedAt: number;
+  readAt: number;
+}
+
+/** Checks the monitors, one at a time. Returns the function that stops doing so. */
+export function startMonitors(
+  engine: Engine,
+  pins: Pins,
+  research: ResearchTools,
+  webhooks: Webhooks,
+): () => void {
+  const { journal, settings } = engine;
+  const { reader, ask } = engine.views.full;
+  const checks = new Map<string, Check>();
+  const stopping = new AbortController();
+
+  async function read({ sql, list }: StoredPin): Promise<Reading> {
+    try {
+      if (sql) {
+        const asker = {
+          run: research.run,
+          reader,
+          ask,
+          reviews: research.reviews.list("full"),
+          signal: stopping.signal,
+          user: SYSTEM,
+        };
+        const { rows } = await runSql(asker, sql);
+        const [only, ...others] =
+          rows.length === 1 ? rows.flat().filter((cell) => typeof cell === "number") : [];
+        return {
+          figure: others.length === 0 ? (only ?? rows.length) : 1,
+          digest: idOf(JSON.stringify(rows)),
+        };
+      }
+      const { total, items } = await ask(
+        "list",
+        parseListQuery(listNamed(list?.name ?? ""), new URLSearchParams(list?.query)),
+      );
+      return { figure: total, digest: idOf(JSON.stringify([total, items.map(({ id }) => id)])) };
+    } catch (error) {
+      if (!isRefusal(error) || error.status >= 429) throw error;
+      return { error: error.message };
+    }
+  }
+
+  async function check(pin: StoredPin, monitor: Monitor): Promise<void> {
+    const known = checks.get(pin.id);
+    const own = known?.monitor === monitor ? known : { monitor, restedAt: 0, readAt: 0 };
+    checks.set(pin.id, own);
+    // Waiting after a change of state also lets every replica's index see what caused it.
+    if (Date.now() < Math.max(own.restedAt, Date.parse(pin.since ?? "") + REST.leastMs || 0))
+      return;
+    const position = currentPosition(reader);
+    // A query can depend on the time, or on a table that is not indexed, so it is also run each minute.
+    if (!own.reading || position !== own.position || Date.now() - own.readAt > MINUTE) {
+      const began = Date.now();
+      own.reading = await read(pin);
+      const restMs = Math.max(REST.leastMs, REST.factor * (Date.now() - began));
+      Object.assign(own, { position, readAt: Date.now(), restedAt: Date.now() + restMs });
+    }
+    const { state, detail } = stateAfter(pin, monitor, own.reading, own, Date.now());
+    if (state === pin.state || stopping.signal.aborted) return;
+
+    // A firing monitor is an item of Attention, which raises its alert. Only its end is sent here.
+    const { id, name } = pin;
+    const hasCleared =
+      state === "clear" &&
+      pin.state !== null &&
+      !(Date.parse(pin.silencedUntil ?? "") > Date.now());
+    const cleared: AttentionItem = {
+      id: `pins/${id}/${pin.since ?? ""}`,
+      severity: "info",
+      title: `The monitor ${name} has cleared`,
+      detail,
+      agent: null,
+      at: null,
+      deadline: null,
+      target: { kind: "pins", id },
+    };
+    await recordUnless(journal, () => !pins.all().includes(pin), {
+      ...{ action: "monitor.changed", id, name, state, detail },
+      digest: "digest" in own.reading ? own.reading.digest : pin.digest,
+      deliveries: hasCleared ? alertDeliveries(webhooks, "cleared", cleared, Date.now()) : [],
+    });
+    await engine.catchUp();
+  }
+
+  async function checkAll(): Promise<void> {
+    for (const pin of pins.all()) {
+      const { ready, stalled } = engine.mesh();
+      if (stopping.signal.aborted || settings.readOnly || !ready || stalled !== null) return;
+      if (!pin.monitor) continue;
+      await check(pin, pin.monitor).catch((error: unknown) => {
+        if (!stopping.signal.aborted)
+          console.error(`The monitor ${pin.name} has to wait: ${causeOf(error)}`);
+      });
+    }
+  }
+
+  let checking: Promise<void> | null = null;
+  const rounds = setInterval(
+    () => (checking ??= checkAll().finally(() => (checking = null))),
+    ROUND_MS,
+  );
+  return () => {
+    clearInterval(rounds);
+    stopping.abort();
+  };
+}

@@ -1,0 +1,150 @@
+import { canonicalName } from "@/lib/agents/names";
+import { groupsOf } from "@/lib/data/groups";
+import { intervalsOf } from "@/lib/incidents/detect";
+import type { IncidentNote, NotedIncident } from "@/lib/incidents/model";
+import type { SpannedIncident } from "@/lib/model/kinds/incidents";
+import { roundedDollars } from "@/lib/runs/combine";
+import { factsAt, factsOfType } from "@/server/index/facts";
+import { INCIDENTS } from "@/server/index/group-key";
+import { idOf } from "@/server/index/id";
+import type { Sql } from "@/server/platform/sql";
+import { type Derivation, perIndex } from "./derivation";
+import { type AgentFinding, type Detector, DETECTORS } from "./incident-findings";
+
+/** A slow detector rests this many times as long as it took, so that it delays few commits. */
+const REST_FACTOR = 200;
+const QUICK_MS = 10;
+const CRITICAL = ["failed-runs", "cost-jump"];
+
+const memoryOf = perIndex(() => ({
+  results: new Map<Detector, { version: unknown; restedAt: number; findings: AgentFinding[] }>(),
+  /** What the stored incidents were last worked out from. */
+  basis: "",
+}));
+
+function versionOf(sql: Sql, kinds: string[]): unknown {
+  return sql.value(
+    "SELECT total(seq) FROM versions WHERE kind IN (SELECT value FROM json_each(?))",
+    JSON.stringify(kinds),
+  );
+}
+
+function findingsIn(sql: Sql, now: number): AgentFinding[] {
+  const { results } = memoryOf(sql);
+  return DETECTORS.flatMap((detector) => {
+    const [known, version, began] = [
+      results.get(detector),
+      versionOf(sql, detector.reads),
+      performance.now(),
+    ];
+    if (known && (known.version === version || began < known.restedAt)) return known.findings;
+    const findings = detector.find(sql, now);
+    const tookMs = performance.now() - began;
+    results.set(detector, {
+      version,
+      findings,
+      restedAt: tookMs < QUICK_MS ? 0 : began + REST_FACTOR * tookMs,
+    });
+    return findings;
+  });
+}
+
+function incidentOf(
+  sql: Sql,
+  { id, type, title, agents, at, lastAt }: NotedIncident,
+): SpannedIncident {
+  const { cost = null, costUsd = null } =
+    sql.get<Pick<SpannedIncident, "cost" | "costUsd">>(
+      `SELECT sum(cost) cost, sum(costUsd) costUsd FROM runs WHERE at BETWEEN :at AND :lastAt AND +started
+       AND (:agents = '[]' OR +agent IN (SELECT value FROM json_each(:agents)))`,
+      { at, lastAt, agents: JSON.stringify(agents) },
+    ) ?? {};
+  return {
+    ...{ kind: "incidents", id, type, description: title, agents, at, lastAt, endedAt: lastAt },
+    agent: agents.length === 1 ? (agents[0] ?? null) : null,
+    severity: CRITICAL.includes(type) ? "critical" : "warning",
+    ...{ cost, costUsd: costUsd && roundedDollars(costUsd) },
+    ...{
+      detected: false,
+      count: 0,
+      causes: [],
+      firstCause: null,
+      recursEveryMs: null,
+      acknowledgedBy: null,
+      notes: [],
+    },
+    ...{ tool: null, recurrence: null, graduatedTo: null },
+    ...{ dateOnly: false, tier: "private", origins: [], facets: [], caveats: [] },
+  };
+}
+
+function detectedIncidents(sql: Sql, findings: AgentFinding[], now: number): SpannedIncident[] {
+  return groupsOf(findings, ({ type, agent }) => `${type} ${agent}`).flatMap((alike) => {
+    const intervals = intervalsOf(alike.map(({ start }) => start));
+    return alike.map(
+      ({ type, agent, title, start, last, openUntil, count, causes, firstCause }, place) => {
+        const [at, lastAt] = [new Date(start).toISOString(), new Date(last).toISOString()];
+        return {
+          ...incidentOf(sql, {
+            id: idOf("incidents", type, agent, at),
+            type,
+            title,
+            agents: [agent],
+            at,
+            lastAt,
+          }),
+          ...{ detected: true, count, causes, firstCause, recursEveryMs: intervals[place] ?? null },
+          endedAt: now < openUntil ? null : lastAt,
+        };
+      },
+    );
+  });
+}
+
+/** Derives the incidents that are detected, and those that operators have opened or written on. */
+export function deriveIncidents({ sql, aliases, replace, filled }: Derivation, now: number): void {
+  if (!filled) return;
+  const memory = memoryOf(sql);
+  const findings = findingsIn(sql, now);
+  const notes: IncidentNote[] = factsOfType("incident-note", factsAt(sql, INCIDENTS))
+    .sort((a, b) => a.fact.seq - b.fact.seq)
+    .map(({ fact }) => fact.note);
+  const basis = JSON.stringify([
+    findings,
+    findings.map(({ openUntil }) => now < openUntil),
+    notes.length,
+    [...aliases],
+  ]);
+  if (basis === memory.basis) return;
+  memory.basis = basis;
+
+  const entries = detectedIncidents(sql, findings, now).map((record) => ({
+    record,
+    otherIds: [record.id],
+  }));
+  for (const { incident, change, note, by, at } of notes) {
+    const agents = incident.agents.map((name) => canonicalName(name, aliases));
+    // Records that arrive late can move an incident's start, and so change its id.
+    const isSame = (record: SpannedIncident): boolean =>
+      record.detected &&
+      record.type === incident.type &&
+      record.agent === agents[0] &&
+      record.at <= incident.lastAt &&
+      incident.at <= record.lastAt;
+    let entry =
+      entries.find(({ otherIds }) => otherIds.includes(incident.id)) ??
+      entries.find(({ record }) => isSame(record));
+    if (!entry) {
+      const caveats =
+        change === "open"
+          ? []
+          : ["Today's records no longer show this incident. It is kept for its notes."];
+      entry = { record: { ...incidentOf(sql, { ...incident, agents }), caveats }, otherIds: [] };
+      entries.push(entry);
+    }
+    entry.otherIds.push(incident.id);
+    if (change !== "note") entry.record.acknowledgedBy ??= by;
+    if (note !== null) entry.record.notes.push({ by, at, text: note });
+  }
+  replace("incidents", INCIDENTS, entries);
+}

@@ -1,0 +1,166 @@
+import { fileNameOf, formatAmong } from "@/lib/api/row-formats";
+import { Refusal } from "@/lib/errors/refusal";
+import { commonTextOf, repeatKeyOf } from "@/lib/incidents/causes";
+import { type IncidentTimeline, TimelineSort } from "@/lib/incidents/model";
+import { REPORT_FORMATS } from "@/lib/incidents/report";
+import { MAX_LIMIT, parseListQuery } from "@/lib/list/query";
+import { kindInfoOf, titleOf } from "@/lib/model/catalogue";
+import { hasSpan, type SpannedIncident } from "@/lib/model/kinds/incidents";
+import type { Kind, MeshRecord } from "@/lib/model/record";
+import { counted, formatNumber } from "@/lib/text/words";
+import { MINUTE } from "@/lib/time/moment";
+import { byId } from "@/server/index/select";
+import { listRecords } from "./list";
+import type { Reader } from "./reader";
+import { stepFor } from "./series";
+
+const MARGIN_MS = 30 * MINUTE;
+const MOST_OF_A_KIND = 5000;
+/** An event is folded into a repeat among this many of the latest entries, since errors alternate. */
+const LOOK_BACK = 4;
+const COMMANDS = [
+  "verdict.given",
+  "verdicts.given",
+  "breaker.set",
+  "budget.changed",
+  "directive.sent",
+  "run.instructed",
+];
+
+interface Event {
+  sort: TimelineSort;
+  text: string;
+  at: string;
+  record: MeshRecord;
+}
+
+export function spannedIncident(reader: Reader, id: string): SpannedIncident {
+  const incident = byId(reader, "incidents", id);
+  if (!incident) throw new Refusal(404, `There is no incident with the id "${id}".`);
+  if (hasSpan(incident)) return incident;
+  throw new Refusal(
+    409,
+    "An agent's own incident has no span. Open one by hand for the time around it.",
+  );
+}
+
+function eventOf(record: MeshRecord): Event {
+  const event = { at: record.at ?? "", record, text: titleOf(record) };
+  if (record.kind === "runs")
+    return record.failed
+      ? { ...event, sort: "failed run", text: record.error ?? event.text }
+      : { ...event, sort: "run" };
+  if (record.kind === "audit")
+    return { ...event, sort: "command", text: `${event.text} (${record.actor ?? ""})` };
+  return {
+    ...event,
+    sort: record.kind === "messages" && record.type === "halt" ? "halt" : "message",
+  };
+}
+
+function folded(events: Event[]): IncidentTimeline["entries"] {
+  const groups: { key: string; events: [Event, ...Event[]] }[] = [];
+  for (const event of events) {
+    const { sort, text, record } = event;
+    // What an operator did is never folded, and nothing is folded across it.
+    const key =
+      sort === "command"
+        ? record.id
+        : [sort, record.agent, sort === "run" ? "" : repeatKeyOf(text)].join();
+    const recent = groups.slice(-LOOK_BACK);
+    const since = recent.slice(
+      recent.findLastIndex((each) => each.events[0].sort === "command") + 1,
+    );
+    const repeated = (sort === "run" ? since.slice(-1) : since).find((each) => each.key === key);
+    if (repeated) repeated.events.push(event);
+    else groups.push({ key, events: [event] });
+  }
+  return groups.map(({ events: [first, ...others] }) => ({
+    ...{
+      sort: first.sort,
+      agent: first.record.agent,
+      at: first.at,
+      lastAt: others.at(-1)?.at ?? first.at,
+    },
+    text:
+      first.sort === "run" && others.some(({ text }) => text !== first.text)
+        ? "Runs that did not fail"
+        : commonTextOf([first.text, ...others.map(({ text }) => text)]),
+    count: others.length + 1,
+    record: { kind: first.record.kind, id: first.record.id },
+  }));
+}
+
+export function incidentTimeline(reader: Reader, id: string, now: number): IncidentTimeline {
+  const { at, endedAt, agents } = spannedIncident(reader, id);
+  const [from, below] = [
+    Date.parse(at) - MARGIN_MS,
+    endedAt === null ? now + 1 : Date.parse(endedAt) + MARGIN_MS,
+  ];
+  const iso = (time: number): string => new Date(time).toISOString();
+  const omissions: string[] = [];
+
+  function recordsOf(kind: Kind, column: string, values: string[]): MeshRecord[] {
+    const params = new URLSearchParams({
+      "at.from": iso(from),
+      "at.below": iso(below),
+      sort: "at",
+      limit: String(MAX_LIMIT),
+    });
+    for (const value of values) params.append(column, value);
+    const query = parseListQuery(kind, params);
+    let page = listRecords(reader, query);
+    const records = [...page.items];
+    while (page.nextCursor !== null && records.length < MOST_OF_A_KIND) {
+      page = listRecords(reader, { ...query, cursor: page.nextCursor });
+      records.push(...page.items);
+    }
+    const [nouns, timed] = [kindInfoOf(kind).noun, records.filter(({ dateOnly }) => !dateOnly)];
+    if (page.nextCursor !== null)
+      omissions.push(
+        `Only the first ${formatNumber(records.length)} of ${counted(page.total, ...nouns)} are shown.`,
+      );
+    if (timed.length < records.length)
+      omissions.push(
+        `It leaves out ${counted(records.length - timed.length, ...nouns)} with a date and no time.`,
+      );
+    return timed;
+  }
+
+  const events = [
+    ...recordsOf("runs", "agent", agents),
+    ...recordsOf("messages", "agent", agents),
+    ...recordsOf("audit", "action", COMMANDS).filter(
+      ({ agent }) => agent === null || agents.length === 0 || agents.includes(agent),
+    ),
+  ]
+    .map(eventOf)
+    .sort((a, b) => a.at.localeCompare(b.at));
+
+  const stepMs = stepFor(below - from, MINUTE);
+  const first = Math.floor(from / stepMs);
+  const buckets = Array.from({ length: Math.ceil(below / stepMs) - first }, (_, place) => {
+    const [start, end] = [iso((first + place) * stepMs), iso((first + place + 1) * stepMs)];
+    const within = events.filter((event) => event.at >= start && event.at < end);
+    return {
+      at: start,
+      counts: TimelineSort.options.map((each) => within.filter(({ sort }) => sort === each).length),
+    };
+  });
+  return { entries: folded(events), stepMs, buckets, omissions };
+}
+
+export function postMortemFile(
+  reader: Reader,
+  id: string,
+  given: string,
+  now: number,
+): Record<"content" | "type" | "name", string> {
+  const [incident, format] = [spannedIncident(reader, id), formatAmong(REPORT_FORMATS, given)];
+  const { type, write } = REPORT_FORMATS[format];
+  return {
+    content: write(incident, incidentTimeline(reader, id, now)),
+    type,
+    name: fileNameOf(["post-mortem", incident.agent, incident.at.slice(0, 10)], format),
+  };
+}
