@@ -67,7 +67,7 @@ test("a request from behind a collector is approved on one replica, and its outc
   await button(other, "Pause the mesh").click();
   await expect(other.getByRole("dialog")).toContainText("1 of 2 hosts confirmed the pause");
 
-  await visit(page, `${first.url}/operations`);
+  await visit(page, `${first.url}/operations/sources`);
   const hosts = panel(page, "Hosts").getByRole("listitem");
   await expect(hosts).toHaveText([/south.*1 command waiting.*not confirmed/, /north.*confirmed/]);
   await south.start();

@@ -209,6 +209,18 @@ test("the OpenAPI document is valid, and fits real answers", async ({ serve }) =
   for (const signal of ["traces", "logs"]) await call(`POST /v1/${signal}`, { key, body: {} });
   const rule = await call("POST rules", { body: { tool: "Bash", action: "ask" } });
   await call("DELETE rules/{id}", { id: rule.id });
+  const incident = { id: (await first("incidents", "detected=true")).id };
+  await call("GET incidents/{id}/timeline", incident);
+  await call("GET incidents/{id}/report", { ...incident, query: "format=md" });
+  await call("POST incidents/{id}/acknowledgement", { ...incident, body: {} });
+  await call("POST incidents/{id}/notes", { ...incident, body: note });
+  await call("POST incidents", {
+    body: { title: "Fog", at: "2026-05-04T10:00:00Z", endedAt: "2026-05-04T11:00:00Z", agents: [] },
+  });
+  const pin = { id: (await call("POST pins", { body: { name: "One", sql: { sql } } })).id };
+  await call("POST pins/{id}/monitor", { ...pin, body: { monitor: null } });
+  await call("POST pins/{id}/silence", { ...pin, body: { until: null } });
+  await call("DELETE pins/{id}", pin);
   await call("GET runs/{id}/timeline", { id: (await first("runs", "sessionId.missing=false")).id });
   await call("GET {list}/{id}/tool-calls", { id: approval.messageId });
   await call("POST session", { key: "", body: { key } });

@@ -1,8 +1,8 @@
 import { expect, type Page } from "@playwright/test";
-import { TABS } from "@/components/tabs/shell/tabs";
+import { PLACES } from "@/components/tabs/shell/tabs";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
-import { panel, rowsOf, totalOf, visit } from "./support/operator";
+import { goToPart, panel, rowsOf, totalOf, visit } from "./support/operator";
 
 // Not the server's zone, so that a time rendered in the wrong one is a hydration error.
 test.use({ timezoneId: "Asia/Kathmandu" });
@@ -36,20 +36,16 @@ function clipped(page: Page): Promise<string[]> {
 }
 
 async function tour(page: Page, url: string, check: () => Promise<void>): Promise<void> {
-  for (const tab of TABS) {
-    await visit(page, `${url}${tab.views[0].href}`);
-    for (const view of tab.views) {
-      await test.step(`${tab.label}: ${view.label}`, async () => {
-        await page.getByRole("button", { name: "All views" }).click();
-        await page.locator(`[role=dialog] a[href="${view.href}"]`).click();
-        await expect(page).toHaveTitle(new RegExp(`${tab.label}: ${view.label} · Compositor$`));
-        await expect(page.locator("main h2").first()).toBeVisible();
-        await expect(page.locator("main [aria-busy], main [role=alert]")).toHaveCount(0);
-        expect(await overflowing(page)).toEqual([]);
-        expect.soft(await clipped(page), view.href).toEqual([]);
-        await check();
-      });
-    }
+  await visit(page, url);
+  for (const { tab, part } of PLACES) {
+    await test.step(`${tab.label}: ${part.label}`, async () => {
+      await goToPart(page, tab, part);
+      await expect(page.locator("main h2").first()).toBeVisible();
+      await expect(page.locator("main [aria-busy], main [role=alert]")).toHaveCount(0);
+      expect.soft(await overflowing(page), part.href).toEqual([]);
+      expect.soft(await clipped(page), part.href).toEqual([]);
+      await check();
+    });
   }
 }
 
@@ -92,6 +88,8 @@ test("the corpus's database shows its known totals, and its debt adds up", async
   await expect(totalOf(panel(page, "Lessons"))).toHaveText("10");
   await expect(rowsOf(panel(page, "Lessons")).first()).toContainText("reasoning-error");
 
-  await visit(page, `${url}/operations`);
-  await expect(page.getByRole("link", { name: /Gates waiting/ })).toContainText("No data");
+  await visit(page, `${url}/operations/inbox`);
+  await expect(page.getByRole("link", { name: "Gates", exact: true })).toHaveCount(0);
+  await visit(page, `${url}/settings/connect`);
+  await expect(page.getByRole("link", { name: /Gates/ })).toBeVisible();
 });

@@ -4,7 +4,9 @@ import type { Folder } from "@/demo/folder/folder";
 import type { Random } from "@/demo/random";
 import { withFolders } from "@/demo/scene";
 import { AGENT_IDS } from "@/demo/story/agents";
+import { DAY, HOUR } from "@/demo/time";
 import { reportPresence } from "@/demo/work/presence";
+import { failInABurst } from "@/demo/work/runs";
 import { seedSnapshots } from "@/demo/work/sensors";
 import { seedEvents } from "./behaviour";
 import { seedCaii } from "./caii";
@@ -35,6 +37,8 @@ export function seedMesh(meshDir: string, now: number, random: Random): void {
       reportPresence(scene, agent);
     }
     seedCaii(scene);
+    // The station rests at 03:00 UTC, so no other run falls into the burst.
+    failInABurst({ ...scene, now: now - (now % DAY) - 2 * DAY + 3 * HOUR }, "lantern");
   });
   seedEvents(meshDir, now);
 }

@@ -14,6 +14,17 @@ export function runModel(scene: Scene, agent: AgentId, prompt: string): void {
   recordRun(scene, agent, prompt, null);
 }
 
+/** The model's provider is down for some minutes, and the supervisor then declines to try again. */
+export function failInABurst(scene: Scene, agent: AgentId): void {
+  for (let run = 0; run < 14; run++) {
+    const error =
+      run < 9
+        ? `API Error: 529 Overloaded (request req_${4410 + 37 * run})`
+        : `Circuit breaker is open after ${run} failures`;
+    recordRun({ ...scene, now: scene.now + run * 40_000 }, agent, "/sync", error);
+  }
+}
+
 function recordRun(scene: Scene, agent: AgentId, prompt: string, error: string | null): void {
   const { now, random } = scene;
   const folder = scene.folder(agent);

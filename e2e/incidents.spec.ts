@@ -1,0 +1,117 @@
+import { readFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { DAY, MINUTE } from "@/lib/time/moment";
+import { createAgent } from "@/testing/agent-folder";
+import { repeated, writeWeekOfRuns } from "@/testing/failing-runs";
+import { test } from "./support/fixtures";
+import { panel, report, rowsOf, signIn, totalOf, visit } from "./support/operator";
+
+test.use({ timezoneId: "Asia/Tokyo" });
+
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+test("an operator goes from Pulse to an exported post-mortem", async ({ page, serve, scratch }) => {
+  const agent = createAgent(scratch, "heron");
+  const errors = [
+    ...repeated(6, (n) => `API Error: 529 overloaded (request req_${n})`),
+    ...repeated(9, (n) => `circuit breaker open after ${n + 6} failures`),
+  ];
+  writeWeekOfRuns(agent, Date.now() - 7 * DAY - 16 * MINUTE, [{ hour: 168, errors }]);
+  await signIn(page, await serve({ paths: [agent.folder] }));
+
+  const row = rowsOf(panel(page, "Attention")).filter({ hasText: "Runs of heron keep failing" });
+  await expect(row).toContainText(/Since .*15 failed runs .*Top cause: API Error: 529/);
+  await row.click();
+  await expect(panel(page, "Causes").getByRole("listitem")).toHaveText([
+    /^6API Error: 529 .*The first cause/,
+    /^9circuit breaker .*A refusal/,
+  ]);
+  await expect(rowsOf(panel(page, "Timeline"))).toHaveText([/6 times/, /9 times/]);
+
+  await button(page, "Acknowledge").click();
+  await expect(panel(page, "Notes")).toContainText("operator has acknowledged it.");
+  await button(page, "Add a note").click();
+  await page.getByLabel("Your note").fill("The provider was down.");
+  await page.keyboard.press("Enter");
+  await expect(panel(page, "Notes").getByText("The provider was down.")).toBeVisible();
+
+  await button(page, "Export").click();
+  const downloading = page.waitForEvent("download");
+  await page.getByRole("link", { name: "HTML" }).click();
+  await page.setContent(readFileSync(await (await downloading).path(), "utf8"));
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Runs of heron keep failing");
+  await expect(page.getByRole("img", { name: "Events over time" })).toBeVisible();
+  await expect(page.getByRole("cell", { name: "The provider was down." })).toBeVisible();
+});
+
+test("a time range is typed or dragged, and the list and its chart both follow it", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  for (const minutes of [0, 1440, 2880, 4320, 5760]) report(agent, minutes + 600);
+  await visit(page, `${(await serve({ paths: [agent.folder] })).url}/meta`);
+  const total = totalOf(panel(page, "Messages"));
+  await expect(total).toHaveText("5");
+
+  await button(page, "Time range: All time").click();
+  await page.getByLabel("From", { exact: true }).fill("2026-05-05T12:00");
+  await button(page, "Apply").click();
+  await expect(total).toHaveText("4");
+  expect(new URL(page.url()).searchParams.get("time.from")).toBe("2026-05-05T03:00:00.000Z");
+  await page.keyboard.press("Escape");
+
+  const bars = page.locator(".recharts-bar-rectangle path");
+  await expect(bars).toHaveCount(4);
+  await bars.nth(1).hover();
+  await page.mouse.down();
+  await bars.nth(2).hover();
+  await expect(page.locator(".recharts-reference-area")).toBeVisible();
+  await page.mouse.up();
+  await expect(total).toHaveText("2");
+  await page.goBack();
+  await expect(total).toHaveText("4");
+});
+
+test("a filtered list is pinned to Pulse, stays live, and becomes a monitor", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  report(agent, 1, "storm");
+  report(agent, 2, "calm");
+  await signIn(page, await serve({ paths: [agent.folder] }), "/meta?session=storm");
+  await button(panel(page, "Messages"), "Export").click();
+  await page.getByLabel("Name of the pin").fill("Storms");
+  await button(page, "Pin to Pulse").click();
+  await page.getByRole("link", { name: "Pinned. Open it on Pulse" }).click();
+
+  await page.getByLabel("Above").check();
+  await page.getByLabel("Figure").fill("1");
+  await button(page, "Save the monitor").click();
+  await expect(page.getByRole("dialog")).toContainText("alerts above 1");
+  await page.keyboard.press("Escape");
+  await expect(totalOf(panel(page, "Storms"))).toHaveText("1");
+
+  report(agent, 3, "storm");
+  await expect(totalOf(panel(page, "Storms"))).toHaveText("2");
+  await expect(panel(page, "Attention")).toContainText("Its figure is 2, which is above 1.");
+});
+
+test("Pulse shows Attention and five agents without scrolling, and old addresses lead on", async ({
+  page,
+  serve,
+}) => {
+  const { url } = await serve();
+  await visit(page, `${url}/pulse`);
+  await expect(page).toHaveTitle(/Pulse: Now/);
+  await expect(panel(page, "Attention")).toBeInViewport({ ratio: 1 });
+  const cards = panel(page, "Agents").getByRole("listitem");
+  await expect(cards).toHaveCount(5);
+  for (const card of await cards.all()) await expect(card).toBeInViewport({ ratio: 0.99 });
+
+  await visit(page, `${url}/operations`);
+  await expect(page).toHaveTitle(/Operations: Inbox/);
+});

@@ -1,0 +1,104 @@
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { expect, onTestFinished, test } from "vitest";
+import { HOUR, MINUTE } from "@/lib/time/moment";
+import { listen } from "@/server/api/http/listen";
+import { createAgent } from "@/testing/agent-folder";
+import { runningOn } from "@/testing/serving";
+import { scratchFolder, watching } from "@/testing/watching";
+import { stateAfter } from "./alerts/monitor-state";
+
+const ABOVE_ZERO = { when: "above", figure: 0, forMinutes: 0 };
+
+/** Two sets of commands share the journal, as two replicas would. */
+async function monitoring(pinned) {
+  const alerts = [];
+  const server = createServer((request, response) => {
+    void json(request).then((alert) => {
+      alerts.push({ ...alert, delivery: request.headers["webhook-id"] });
+      response.end();
+    });
+  });
+  onTestFinished(() => server.close().closeAllConnections());
+  const url = await listen(server, { host: "127.0.0.1", port: 0 });
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.heartbeat();
+  const mesh = await watching(agent.folder);
+  const webhooks = {
+    targets: [{ url, shape: "json" }],
+    secret: null,
+    origin: () => "https://c.example",
+  };
+  const [{ commands }] = [
+    runningOn(mesh.engine, { webhooks }),
+    runningOn(mesh.engine, { webhooks }),
+  ];
+  const id = await commands.pins.add("ana", { name: "Flags", ...pinned });
+  await commands.pins.monitor("ana", id, ABOVE_ZERO);
+  const state = () => mesh.all("pins")[0]?.state;
+  await expect.poll(state).toBe("clear");
+  return {
+    ...{ agent, mesh, commands, id, state },
+    alerts: () => [...new Map(alerts.map((alert) => [alert.delivery, alert])).values()],
+  };
+}
+
+test("a monitor alerts once with a link, and says when it clears", async () => {
+  const { agent, mesh, id, alerts } = await monitoring({
+    list: { name: "flags", query: "resolved=false" },
+  });
+  agent.insert("epistemic_flags", { flag_text: "Judged by eye" });
+  await expect.poll(alerts).toHaveLength(1);
+  agent.exec("UPDATE epistemic_flags SET resolved = 1");
+  await expect.poll(alerts).toMatchObject([
+    { detail: "Its figure is 1, which is above 0.", url: `https://c.example/?open=pins%3A${id}` },
+    { type: "cleared", title: "The monitor Flags has cleared" },
+  ]);
+  expect(mesh.total("audit", "action=monitor.changed")).toBe(3);
+});
+
+test("a silenced monitor fires without an alert, and alerts once the silence ends", async () => {
+  const { agent, mesh, commands, id, state, alerts } = await monitoring({
+    list: { name: "flags", query: "" },
+  });
+  await commands.pins.silence("ana", id, new Date(Date.now() + HOUR).toJSON());
+  agent.insert("epistemic_flags", { flag_text: "Judged by eye" });
+  await expect.poll(state).toBe("firing");
+  expect(mesh.summary().attention.filter(({ target }) => target.kind === "pins")).toEqual([]);
+  await commands.pins.silence("ana", id, null);
+  await expect.poll(alerts).toHaveLength(1);
+});
+
+test("a monitor whose query breaks alerts too", async () => {
+  const { agent, alerts } = await monitoring({
+    sql: { agent: "heron", sql: "SELECT count(*) FROM lessons" },
+  });
+  agent.exec("DROP TABLE lessons; INSERT INTO epistemic_flags (flag_text) VALUES ('Gone')");
+  await expect
+    .poll(alerts)
+    .toMatchObject([{ detail: expect.stringMatching(/^Its query fails: .*lessons/) }]);
+});
+
+test("a figure must stay past its limit for the whole span", () => {
+  const memory = {};
+  const monitor = { when: "below", figure: 5, forMinutes: 10 };
+  const at = (minute, figure) =>
+    stateAfter({ state: "clear" }, monitor, { figure }, memory, minute * MINUTE).state;
+  expect([at(0, 1), at(9, 1), at(10, 5), at(11, 1), at(20, 1), at(21, 1)]).toEqual([
+    ...Array(5).fill("clear"),
+    "firing",
+  ]);
+});
+
+test("a changed result fires, and clears after a minute at rest", () => {
+  const memory = {};
+  const monitor = { when: "changes", figure: 0, forMinutes: 0 };
+  const at = (minute, digest) =>
+    stateAfter({ digest: "a" }, monitor, { figure: 1, digest }, memory, minute * MINUTE).state;
+  expect([at(5, "a"), at(6, "b"), at(6.5, "b"), at(7, "b")]).toEqual([
+    "clear",
+    "firing",
+    "firing",
+    "clear",
+  ]);
+});

@@ -1,0 +1,124 @@
+import { expect, test } from "vitest";
+import { DAY, HOUR, MINUTE } from "@/lib/time/moment";
+import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
+import { createAgent } from "@/testing/agent-folder";
+import { apiOn } from "@/testing/api";
+import { repeated, writeWeekOfRuns } from "@/testing/failing-runs";
+import { scratchFolder, watching } from "@/testing/watching";
+
+const START = Date.parse("2026-05-04T00:00:00Z");
+const after = (hours, minutes = 0) => new Date(START + hours * HOUR + minutes * MINUTE).toJSON();
+
+const BURSTS = [
+  {
+    hour: 30,
+    errors: [
+      ...repeated(6, (n) => `API Error: 529 overloaded (request req_${n}f${n * 7})`),
+      ...repeated(9, (n) => `circuit breaker open after ${n + 6} failures`),
+    ],
+  },
+  { hour: 54, errors: repeated(8, (n) => `write /var/log/run-${n}.log: no space left`) },
+  { hour: 78, errors: repeated(5, () => "<img src=x> | =1+1 [a](b)") },
+];
+
+async function weekWith(bursts, start = START) {
+  const agent = createAgent(scratchFolder(), "heron");
+  writeWeekOfRuns(agent, start, bursts);
+  const mesh = await watching(agent.folder);
+  return { agent, mesh, bursts: () => mesh.all("incidents", "type=failed-runs&sort=at") };
+}
+
+test("a week with three bursts has three incidents, each with its causes", async () => {
+  const { bursts } = await weekWith(BURSTS);
+  expect(bursts()).toMatchObject([
+    {
+      ...{ detected: true, at: after(30), endedAt: after(30, 14), count: 15, agents: ["heron"] },
+      firstCause: "API Error: 529 overloaded (request …)",
+      causes: [
+        { text: "API Error: 529 overloaded (request …)", count: 6, refusal: false },
+        { text: "circuit breaker open after … failures", count: 9, refusal: true },
+      ],
+      recursEveryMs: DAY,
+    },
+    { at: after(54), count: 8, cost: 8, causes: [{ count: 8 }], recursEveryMs: DAY },
+    { at: after(78), count: 5, recursEveryMs: DAY },
+  ]);
+});
+
+test("a quiet week raises nothing, although some of its runs fail", async () => {
+  const { agent, mesh } = await weekWith([], Date.now() - 7 * DAY);
+  agent.heartbeat();
+  expect(mesh.total("runs", "failed=true")).toBe(30);
+  expect(mesh.all("incidents")).toEqual([]);
+});
+
+test("a burst that goes on is in Attention, and leaves it when runs succeed again", async () => {
+  const { agent, mesh, bursts } = await weekWith([], Date.now() - 7 * DAY - HOUR);
+  const run = (minutesAgo, error) => ({
+    ...{ agent_id: "heron", exit_code: error ? 1 : 0, error, duration_ms: 900 },
+    started_at: new Date(Date.now() - minutesAgo * MINUTE).toJSON(),
+  });
+  const listed = () => mesh.summary().attention.filter(({ target }) => target.kind === "incidents");
+
+  agent.insert("spawn_log", ...[15, 14, 13, 12, 11, 10].map((ago) => run(ago, "No quota left")));
+  await expect.poll(listed).toMatchObject([
+    {
+      title: "Runs of heron keep failing",
+      detail: expect.stringMatching(/^6 failed runs in .*Top cause: No quota left/),
+    },
+  ]);
+  agent.insert("spawn_log", ...[3, 2, 1].map((ago) => run(ago, null)));
+  await expect.poll(listed).toEqual([]);
+  expect(bursts()).toMatchObject([{ count: 6, endedAt: expect.any(String) }]);
+});
+
+test("notes outlast a rebuild and a start that moves, and a report keeps errors as text", async () => {
+  const { agent, mesh, bursts } = await weekWith(BURSTS);
+  const { call, url, running } = await apiOn(mesh.engine);
+  const { id } = bursts()[2];
+  expect((await call(`POST incidents/${id}/acknowledgement`, {})).status).toBe(200);
+  expect((await call(`POST incidents/${id}/acknowledgement`, {})).status).toBe(409);
+  expect((await call(`POST incidents/${id}/notes`, { note: "x" }, null)).status).toBe(401);
+  await call(`POST incidents/${id}/notes`, { note: "Rotated <b>it</b>" });
+
+  const report = async (format) =>
+    (await fetch(`${url}/api/v1/incidents/${id}/report?format=${format}`)).text();
+  expect(await report("html")).toMatch(/<svg.*&lt;img src=x&gt;.*Rotated &lt;b&gt;it/s);
+  expect(await report("html")).not.toMatch(/<img|<b>|<script/);
+  const rows = (await report("md")).split("\n").filter((line) => line.startsWith("| 5 |"));
+  expect(rows.map((row) => row.split(/(?<!\\)\|/).length)).toEqual([5]);
+  expect(rows[0]).not.toMatch(/(?<!\\)<img|(?<!\\)\[a/);
+
+  running.commands.stop();
+  mesh.stop();
+  agent.insert("spawn_log", { agent_id: "heron", exit_code: 1, started_at: after(78, -1) });
+  const again = await watching(agent.folder, { dataDir: mesh.settings.dataDir, build: "next" });
+  expect(again.all("incidents", "type=failed-runs&sort=at")).toMatchObject([
+    { notes: [] },
+    { notes: [] },
+    { count: 6, acknowledgedBy: "(token)", notes: [{ text: "Rotated <b>it</b>" }] },
+  ]);
+});
+
+test("an incident that is opened by hand has a timeline with repeats folded", async () => {
+  const { mesh } = await weekWith(BURSTS);
+  const { call } = await apiOn(mesh.engine);
+  const body = { title: "The disk", at: after(53.9), endedAt: after(54.5), agents: ["heron"] };
+  expect((await call("POST incidents", { ...body, endedAt: after(1) })).status).toBe(400);
+  expect((await call("POST incidents", { ...body, agents: ["egret"] })).status).toBe(400);
+
+  const { json: opened } = await call("POST incidents", body);
+  expect(opened).toMatchObject({ detected: false, description: "The disk", cost: 8 });
+  expect((await call(`GET incidents/${opened.id}/timeline`)).json.entries).toMatchObject([
+    { sort: "failed run", count: 8, at: after(54), lastAt: after(54, 7) },
+  ]);
+});
+
+test.skipIf(!hasCorpus)("the corpus's halt loop is one incident", async () => {
+  const { all } = await watching(corpusDir);
+  const halts = all("messages", "type=halt&from=unratified-agent&sort=at");
+  expect(all("incidents", "type=halt-loop")).toMatchObject([
+    { agents: ["unratified-agent"], count: 134, at: halts[0].at, endedAt: halts[133].at },
+  ]);
+  expect(halts[0].at).toBe("2026-03-11T05:01:01.000Z");
+});
