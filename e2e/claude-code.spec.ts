@@ -29,6 +29,12 @@ const prompted = (tools, prompt) => [
   prompt,
 ];
 
+function installHook(compositor, { id, folder }, ...more) {
+  const key = command(compositor, "keys", "add", id, "--role", "reporter").output;
+  const args = ["hook", "install", folder, "--url", compositor.url, "--key", key, ...more];
+  execFileSync(process.execPath, [join(root, "dist/cli.js"), ...args]);
+}
+
 async function openRequest(page, url, subject) {
   await visit(page, `${url}/operations/inbox`);
   await page.getByRole("link", { name: subject }).first().click();
@@ -46,17 +52,7 @@ test("Claude Code is seen live, held, edited, denied, spoken to, paused and cost
     args: ["--transcripts", claude.transcripts],
   });
   const { url } = compositor;
-  const key = command(compositor, "keys", "add", "heron", "--role", "reporter").output;
-  execFileSync(process.execPath, [
-    join(root, "dist/cli.js"),
-    "hook",
-    "install",
-    agent.folder,
-    "--url",
-    url,
-    "--key",
-    key,
-  ]);
+  installHook(compositor, agent);
   const made = () =>
     readdirSync(agent.folder)
       .filter((name) => name.endsWith(".txt"))
@@ -139,6 +135,41 @@ test("Claude Code is seen live, held, edited, denied, spoken to, paused and cost
   await compositor.stop();
   await claude.run(agent.folder, prompted("Bash", "Go on"), [bash("echo > offline.txt")]);
   expect(made()).not.toContain("offline.txt");
+});
+
+test("from nothing to a held call, each step is confirmed as it is seen", async ({
+  page,
+  serve,
+  scratch,
+  claude,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  const seen = async ({ url }) => {
+    const { findings } = await (await fetch(`${url}/api/v1/diagnostics`)).json();
+    const passed = findings.filter(({ area, result }) => area === "setup" && result === "pass");
+    const marks = await panel(page, "Govern an agent").getByText("Seen", { exact: true }).count();
+    return [marks, ...passed.map(({ check }) => check)];
+  };
+  const empty = await serve({ args: ["--no-demo"] });
+  await visit(page, empty.url);
+  await expect(panel(page, "Govern an agent")).toContainText("compositor FOLDER");
+  expect(await seen(empty)).toEqual([0]);
+
+  const args = ["--transcripts", claude.transcripts];
+  const compositor = await serve({ paths: [agent.folder], args });
+  await signIn(page, compositor, "/operations/rules");
+  await page.getByLabel("Command or path").fill("git push*");
+  await button(page, "Add the rule").click();
+  await expect(rowsOf(panel(page, "Rules"))).toHaveCount(1);
+  await visit(page, `${compositor.url}/settings/connect`);
+  await expect.poll(() => seen(compositor)).toEqual([1, "Folders"]);
+
+  installHook(compositor, agent, "--hold-minutes", "0.05");
+  await expect.poll(() => seen(compositor)).toEqual([2, "Folders", "Hooks"]);
+  await claude.run(agent.folder, prompted("Bash", "Push"), [bash("git push --dry-run")]);
+  await expect
+    .poll(() => seen(compositor))
+    .toEqual([4, "Folders", "Transcripts", "Hooks", "Held calls"]);
 });
 
 test("the manual's MCP command lets Claude Code ask for approval", async ({

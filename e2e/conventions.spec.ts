@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -10,13 +10,12 @@ import { Validator } from "@seriousme/openapi-schema-validator";
 import addFormats from "ajv-formats";
 import Ajv from "ajv/dist/2020.js";
 import { findProgram } from "@/scripts/find-program.js";
-import { root } from "@/scripts/root.js";
 import { PER_MINUTE } from "@/server/api/auth/limits";
 import { createAgent } from "@/testing/agent-folder";
-import { makeCertificate, OPENSSL } from "@/testing/certificate";
 import { freePorts } from "@/testing/nats";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
+import { HAS_NGINX, startNginx } from "./support/nginx";
 import { command } from "./support/operator";
 
 const TOKEN = "an-operator's-token";
@@ -229,6 +228,7 @@ test("the OpenAPI document is valid, and fits real answers", async ({ serve }) =
   await call("DELETE session", { key });
   await call("DELETE sql/saved", { query: "name=one" });
   await call("DELETE keys/{name}", { id: "wren" });
+  await call("DELETE people/{name}", { id: "nobody", refused: true });
   await call("GET agents", { key, refused: true });
 
   // The rest need a failing delivery, a hook, an outside service, or a kind of record that the demo lacks.
@@ -236,6 +236,7 @@ test("the OpenAPI document is valid, and fits real answers", async ({ serve }) =
     (route) => !called.has(route) && !/^GET \/api\/v1\/[\w-]+\/\{id\}$/.test(route),
   );
   expect(unchecked.sort()).toEqual([
+    "DELETE /api/v1/people/{name}",
     "POST /api/v1/deliveries/{id}/abandonment",
     "POST /api/v1/deliveries/{id}/retry",
     "POST /api/v1/psq-scoring",
@@ -327,27 +328,12 @@ test("behind the nginx settings that it ships, cookies are secure and limits go 
   serve,
   scratch,
 }) => {
-  const nginx = findProgram("nginx");
-  test.skip(!nginx || !OPENSSL, "nginx or openssl is not installed.");
+  test.skip(!HAS_NGINX, "nginx or openssl is not installed.");
   const compositor = await serve({
     args: ["--no-demo", "--allow-host", "mesh.example", "--trust-proxy"],
   });
-  const { cert, key } = makeCertificate(scratch, "mesh.example");
   const [port] = await freePorts(1);
-  const site = readFileSync(join(root, "deploy/nginx.conf"), "utf8")
-    .replace("listen 443", `listen 127.0.0.1:${port}`)
-    .replace("127.0.0.1:3000", new URL(compositor.url).host)
-    .replace(/\/etc\/\S+\.crt/, cert)
-    .replace(/\/etc\/\S+\.key/, key);
-  const temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
-    (name) => `${name}_temp_path ${scratch};`,
-  );
-  const config = join(scratch, "nginx.conf");
-  writeFileSync(
-    config,
-    `daemon off; master_process off; pid ${scratch}/pid; events {} http { access_log off; ${temporary.join(" ")} ${site} }`,
-  );
-  const proxy = spawn(nginx, ["-c", config, "-e", "stderr"], { stdio: "inherit" });
+  const { cert, stop } = startNginx(scratch, port, compositor.url);
 
   /** From an address of this machine's own loopback range. */
   async function get(path, headers = {}, localAddress = "127.0.0.1") {
@@ -391,14 +377,17 @@ test("behind the nginx settings that it ships, cookies are secure and limits go 
     expect(await guess("127.0.0.1", -1)).toBe(429);
     if (process.platform === "linux") expect(await guess("127.0.0.2")).toBe(401);
   } finally {
-    proxy.kill();
+    stop();
   }
 });
 
-test("one machine loads no code of NATS, MCP, metrics or JSON logs", async ({ serve, scratch }) => {
+test("one machine loads no code of NATS, MCP, OIDC, metrics or JSON logs", async ({
+  serve,
+  scratch,
+}) => {
   const hook = join(scratch, "hook.mjs");
   const resolve = `export function resolve(name, context, next) {
-    if (/^(@nats-io|@modelcontextprotocol|prom-client|pino)/.test(name)) throw new Error("It loaded " + name);
+    if (/^(@nats-io|@modelcontextprotocol|openid-client|prom-client|pino)/.test(name)) throw new Error("It loaded " + name);
     return next(name, context);
   }`;
   writeFileSync(

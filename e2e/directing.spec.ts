@@ -139,3 +139,28 @@ for (const width of [1440, 390]) {
     });
   });
 }
+
+test("a rule on requests shows what it would match, and decides in its author's name", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  askTenTimes(agent.folder, "heron");
+  const compositor = await serve({ paths: [agent.folder] });
+  await signIn(page, compositor, "/operations/rules");
+  const editor = panel(page, "A new rule");
+  await editor.getByLabel("Requests", { exact: true }).check();
+  await editor.getByLabel("Approve", { exact: true }).check();
+  await editor.getByLabel("Words").fill("draft 7");
+  await expect(editor).toContainText("Publish post 7");
+  await expect(editor).not.toContainText("Publish post 8");
+  await editor.getByRole("button", { name: "Add the rule" }).click();
+  await expect(page.getByRole("link", { name: "Inbox 9" }).first()).toBeVisible();
+
+  const approved = await fetch(`${compositor.url}/api/v1/approvals?status=approved`);
+  const { items } = await approved.json();
+  expect(items).toMatchObject([{ subject: "Publish post 7" }]);
+  await page.goto(`${compositor.url}/operations/inbox?open=approvals:${items[0].id}`);
+  await expect(page.getByText(/Approved by operator's rule/).first()).toBeVisible();
+});

@@ -36,3 +36,26 @@ export const KeyInfo = z.object({
   createdBy: z.string(),
 });
 export type KeyInfo = z.infer<typeof KeyInfo>;
+
+/** Someone with a live session from the team's identity provider. */
+export const Person = z.object({
+  name: z.string(),
+  role: Role,
+  /** When the last of their sessions runs out. */
+  expiresAt: z.string(),
+});
+export type Person = z.infer<typeof Person>;
+
+/** Where a browser begins to sign in through the team's identity provider. */
+export const OIDC_PATH = "/sign-in/oidc";
+
+/** Why such a sign-in failed, as the visitor is told. The server's log has the details. */
+export const SIGN_IN_FAILURES = {
+  unreachable: "The identity provider cannot be reached. Try again later, or use a key.",
+  misconfigured:
+    "The identity provider's answer does not fit Compositor's settings. The server's log says why.",
+  declined: "The identity provider did not let you in.",
+  expired: "That sign-in was used already, took too long, or began elsewhere. Try again.",
+  unmapped: "Your account has no role here. Ask an operator to give it one.",
+};
+export type SignInFailure = keyof typeof SIGN_IN_FAILURES;

@@ -28,7 +28,13 @@ export const LEVELS = [
 export const RESULTS = ["fail", "warn", "no data", "pass"] as const;
 
 export const Diagnosis = z.object({
-  area: z.union([Subsystem, z.literal("liveness"), z.literal("drift"), z.literal("integrity")]),
+  area: z.union([
+    Subsystem,
+    z.literal("liveness"),
+    z.literal("drift"),
+    z.literal("integrity"),
+    z.literal("setup"),
+  ]),
   check: z.string(),
   agent: text,
   result: z.enum(RESULTS),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Caller, KeyInfo } from "@/lib/api/access";
+import { Caller, KeyInfo, Person } from "@/lib/api/access";
 import { ChainVerification } from "@/lib/api/audit";
 import { KeyBody, SignInBody } from "@/lib/api/commands";
 import { ROW_FORMATS } from "@/lib/api/row-formats";
@@ -23,6 +23,12 @@ export const ACCESS_ROUTES = {
     answer: KeyBody.extend({ key: z.string() }),
   },
   "DELETE keys/{name}": { summary: "Revoke a key", access: "operator", answer: null },
+  "GET people": {
+    summary: "Who is signed in through the identity provider",
+    access: "operator",
+    answer: itemsOf(Person),
+  },
+  "DELETE people/{name}": { summary: "End a person's sessions", access: "operator", answer: null },
   "GET public-key": {
     summary: "The key that signs verdicts",
     answer: z.object({ algorithm: z.literal("ed25519"), keyId: z.string(), publicKey: z.string() }),

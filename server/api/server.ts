@@ -1,13 +1,14 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { OIDC_PATH } from "@/lib/api/access";
 import { Refusal } from "@/lib/errors/refusal";
 import { codeOf } from "@/server/platform/errors";
 import { SIGN_IN } from "./auth/authenticator";
-import { admit, countWrongKey, headersOf } from "./http/admit";
+import { addressOf, admit, countWrongKey, headersOf } from "./http/admit";
 import { assertOwnSite, isLoopback } from "./http/guard";
 import { trackStreams } from "./http/open-streams";
 import { problemOf } from "./http/problem";
 import { setSafetyHeaders } from "./http/safety-headers";
-import { SIGN_IN_PATH } from "./http/sign-in-link";
+import { OIDC_CALLBACK_PATH, SIGN_IN_PATH } from "./http/sign-in-link";
 import { isApiPath, serveApi } from "./router";
 import type { Running } from "./running";
 
@@ -33,12 +34,14 @@ const MCP_PATH = "/mcp";
 export function createHttpServer(running: Running, address: ListenAddress, pages: Pages): Server {
   const { engine, authenticator, limits } = running;
   const names = [address.host, ...address.allowedHosts].map((name) => name.toLowerCase());
+  const { oidc } = authenticator.policy;
   const streams = trackStreams(running);
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     setSafetyHeaders(request, response);
     assertOwnSite(request.headers, names, isLoopback(address.host));
-    const { pathname, search, searchParams: query } = urlOf(request);
+    const url = urlOf(request);
+    const { pathname, search, searchParams: query } = url;
     const caller = await admit(running, request);
     const header = headersOf(request);
 
@@ -50,6 +53,10 @@ export function createHttpServer(running: Running, address: ListenAddress, pages
         response.setHeader("set-cookie", authenticator.cookieFor(session, header));
       await engine.catchUp();
       redirect(response, session !== null || caller?.name ? "/" : `${SIGN_IN_PATH}?spent=true`);
+    } else if (oidc && [OIDC_PATH, OIDC_CALLBACK_PATH].includes(pathname)) {
+      await limits.spend("providerSignIns", addressOf(authenticator.policy, request));
+      const { serveOidcSignIn } = await import("./http/oidc-sign-in");
+      redirect(response, await serveOidcSignIn(running, oidc, url, header, response));
     } else if (!caller && !OPEN_PATHS.test(pathname)) {
       if (pathname === MCP_PATH || isApiPath(pathname)) throw new Refusal(401, SIGN_IN);
       redirect(response, `${SIGN_IN_PATH}?next=${encodeURIComponent(pathname + search)}`);

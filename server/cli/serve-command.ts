@@ -5,6 +5,7 @@ import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
 import { DEFAULT_TTL_MINUTES } from "@/server/commands/delivery/staleness";
 import { logFormatOption } from "./logs";
 import { copiesOption, withNatsOptions } from "./nats-options";
+import { withOidcOptions } from "./oidc-options";
 import {
   collect,
   collectAliases,
@@ -78,7 +79,7 @@ export function serveCommand(): Command {
     .addOption(setting("--trust-proxy", "take callers' addresses from X-Forwarded-For"))
     .addOption(setting("--no-demo", "with no PATH, serve only the agents that report"))
     .addOption(logFormatOption());
-  return withNatsOptions(command)
+  return withNatsOptions(withOidcOptions(command))
     .addOption(copiesOption())
     .addOption(
       setting("--command-ttl <minutes>", "how long a command waits for a collector or a peer")

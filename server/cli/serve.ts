@@ -25,11 +25,12 @@ import { joinJournal } from "./journal-access";
 import { FIRST_OPERATOR } from "./keys";
 import { logActivity, type LogFormat, startLogs } from "./logs";
 import { type NatsOptions, natsSettingsOf, serversOf } from "./nats-options";
+import { type OidcOptions, oidcSettingsOf } from "./oidc-options";
 import { existingPath, readPrices } from "./options";
 import { showProgress } from "./progress-bar";
 import { onShutdown } from "./shutdown";
 
-interface ServeOptions extends NatsOptions {
+interface ServeOptions extends NatsOptions, OidcOptions {
   port: number;
   host: string;
   paths?: string[];
@@ -96,6 +97,8 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     );
   }
   const prices = options.prices === undefined ? {} : readPrices(options.prices);
+  let origin = options.publicUrl ? new URL(options.publicUrl).origin : null;
+  const oidc = oidcSettingsOf(options, () => origin ?? "");
   const release = claimDataDir(dataDir);
   const places = demo
     ? await startDemo(bundled("demo.js"), dataDir)
@@ -129,12 +132,12 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   );
   replica?.inform(engine);
   const proxied = options.trustProxy ?? false;
-  let origin = options.publicUrl ? new URL(options.publicUrl).origin : null;
   const running = assemble(engine, {
     // `--allow-host` implies a proxy, through which remote callers arrive on loopback.
     policy: {
-      exposed: !isLoopback(host) || allowedHosts.length > 0 || proxied,
+      exposed: !isLoopback(host) || allowedHosts.length > 0 || proxied || oidc !== null,
       proxied,
+      oidc,
       public: options.public ?? false,
       token: process.env.COMPOSITOR_TOKEN?.trim() || null,
     },

@@ -1,6 +1,6 @@
 import { isRefusal } from "@/lib/errors/refusal";
 import { parseListQuery } from "@/lib/list/query";
-import type { AttentionItem } from "@/lib/live/attention";
+import type { AttentionItem } from "@/lib/live/summary";
 import type { Monitor } from "@/lib/model/kinds/pins";
 import { MINUTE } from "@/lib/time/moment";
 import { idOf } from "@/server/index/id";

@@ -29,6 +29,10 @@ export function describeEvent(event: JournalEvent): string {
       return `Signed in with ${event.link === null ? "a key" : "a link"}`;
     case "session.closed":
       return "Signed out";
+    case "person.signed-in":
+      return `Signed in through the identity provider, with the ${event.role} role`;
+    case "person.signed-out":
+      return `Ended the sessions of ${event.name}`;
     case "verdict.given":
       return `${VERDICT_WORDS[event.verdict]}${event.conditions ? " with conditions" : ""}: ${event.subject}`;
     case "verdicts.given":

@@ -70,6 +70,9 @@ export const JournalEvent = z.discriminatedUnion("action", [
   event("link.issued", { name: text, digest: text, expiresAt: text }),
   event("session.opened", { name: text, digest: text, link: text.nullable(), expiresAt: text }),
   event("session.closed", { digest: text }),
+  /** A session from the identity provider, which needs no key. */
+  event("person.signed-in", { name: text, role, digest: text, expiresAt: text }),
+  event("person.signed-out", { name: text }),
 
   event("verdict.given", { ...verdict, deliveries }),
   /** A batch, recorded whole or not at all. Each delivery's message names the verdict it carries. */

@@ -7,25 +7,32 @@ import { Bracket } from "@/components/ui/bracket";
 import { TextField } from "@/components/ui/field";
 import { Failure, Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
+import { OIDC_PATH, SIGN_IN_FAILURES } from "@/lib/api/access";
 
 const LINK_EXPIRED = "That link has been used, or is over a day old.";
 
-/** The sign-in page for a visitor who may already read. */
-export function SignIn(): ReactNode {
-  return <SignInForm sessionEnded={false} readsWithoutKey={false} />;
+function refusalIn(params: URLSearchParams): string | null {
+  if (params.has("spent")) return LINK_EXPIRED;
+  return new Map(Object.entries(SIGN_IN_FAILURES)).get(params.get("failed") ?? "") ?? null;
 }
 
-interface SignInFormProps {
+export interface SignInFormProps {
   sessionEnded: boolean;
   /** Offers to forget the ended session, and read as anyone may. */
   readsWithoutKey: boolean;
+  /** The host name of the team's identity provider. */
+  provider: string | null;
 }
 
 /** Must not use live data, since the form is also shown to visitors who may read nothing. */
-export function SignInForm({ sessionEnded, readsWithoutKey }: SignInFormProps): ReactNode {
+export function SignInForm({
+  sessionEnded,
+  readsWithoutKey,
+  provider,
+}: SignInFormProps): ReactNode {
   const params = useSearchParams();
   const [key, setKey] = useState("");
-  const [refusal, setRefusal] = useState(params.has("spent") ? LINK_EXPIRED : null);
+  const [refusal, setRefusal] = useState(refusalIn(params));
 
   async function enterAfter(request: Promise<unknown>): Promise<void> {
     try {
@@ -52,9 +59,20 @@ export function SignInForm({ sessionEnded, readsWithoutKey }: SignInFormProps): 
           <h2 className="caps text-figure text-sand">Sign in</h2>
           {sessionEnded ? (
             <Notice title="Your session has ended" tone="warn">
-              Its key was revoked, or it ran out.
+              An operator ended it, or it ran out.
             </Notice>
           ) : null}
+          {provider === null ? null : (
+            <Pill
+              tone="orange"
+              onClick={() => {
+                const next = encodeURIComponent(params.get("next") ?? "/");
+                location.assign(new URL(`${OIDC_PATH}?next=${next}`, location.origin));
+              }}
+            >
+              Sign in with {provider}
+            </Pill>
+          )}
           <p className="text-muted">
             Open the link that Compositor printed when it started, or paste a key. For a new link,
             run <code className="whitespace-nowrap text-ink">compositor sign-in</code> on its

@@ -15,6 +15,7 @@ import { Failure } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import { KeysPanel, NewKeyPanel } from "./keys-panel";
+import { PeoplePanel } from "./people-panel";
 
 function You(): ReactNode {
   const { name, role, audience, csrf } = useCaller();
@@ -98,7 +99,10 @@ export function AccessView(): ReactNode {
         <Alerts />
         <SigningKey />
       </Stack>
-      <KeysPanel />
+      <Stack>
+        <PeoplePanel />
+        <KeysPanel />
+      </Stack>
       <NewKeyPanel />
     </Columns>
   );

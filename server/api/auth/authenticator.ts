@@ -4,6 +4,19 @@ import { type Caller, CSRF_HEADER, hasRole, type KeyInfo, type Role } from "@/li
 import { Refusal } from "@/lib/errors/refusal";
 import type { Audience } from "@/lib/model/tier";
 import { digestOf, type Keyring, SESSION_LIFE_MS } from "./keyring";
+import type { RoleMapping } from "./role-mapping";
+
+/** How people sign in through the team's identity provider. */
+export interface OidcSettings {
+  issuer: string;
+  clientId: string;
+  /** Null for a public client. */
+  clientSecret: string | null;
+  roles: RoleMapping;
+  sessionHours: number;
+  /** The address that people open, to which the provider sends them back. */
+  origin: () => string;
+}
 
 export interface Policy {
   /** The server can be reached from other machines, by its address or through a proxy. */
@@ -14,6 +27,7 @@ export interface Policy {
   token: string | null;
   /** Every request comes through a proxy, which adds the address that it came from. */
   proxied?: boolean;
+  oidc?: OidcSettings | null;
 }
 
 /** Reads a request's header. */

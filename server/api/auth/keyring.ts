@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
 import { canonicalName, isAgentName } from "@/lib/agents/names";
-import type { KeyInfo, Role } from "@/lib/api/access";
+import type { KeyInfo, Person, Role } from "@/lib/api/access";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { DAY } from "@/lib/time/moment";
 import type { JournalEntry } from "@/server/journal/entry";
@@ -23,6 +23,11 @@ export interface Keyring {
    */
   signIn: (secret: string) => Promise<string | null>;
   signOut: (sessionSecret: string) => Promise<void>;
+  /** Returns a session's secret, for someone whom the identity provider has vouched for. */
+  signInPerson: (name: string, role: Role, lifeMs: number) => Promise<string>;
+  /** Ends all their sessions. They can sign in again while the role mapping covers them. */
+  signOutPerson: (actor: string, name: string) => Promise<void>;
+  people: () => Person[];
   byKey: (secret: string) => KeyInfo | null;
   bySession: (secret: string) => KeyInfo | null;
   /** Whether some operator holds a key or a session, and so can let others in. */
@@ -61,6 +66,7 @@ interface Credential {
 
 export function openKeyring(journal: Journal, now: () => number = Date.now): Keyring {
   const keys = new Map<string, KeyInfo>();
+  const people = new Map<string, KeyInfo>();
   const credentials = new Map<string, Credential>();
 
   function grant(digest: string, sort: Credential["sort"], name: string, expiresAt?: string): void {
@@ -86,6 +92,14 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
       grant(event.digest, "session", event.name, event.expiresAt);
     } else if (event.action === "session.closed") {
       credentials.delete(event.digest);
+    } else if (event.action === "person.signed-in") {
+      const { name, role, digest, expiresAt } = event;
+      const known = people.get(name);
+      const key = known?.role === role ? known : { name, role, createdAt: at, createdBy: actor };
+      people.set(name, key);
+      credentials.set(digest, { sort: "session", key, expiresAt: Date.parse(expiresAt) });
+    } else if (event.action === "person.signed-out") {
+      people.delete(event.name);
     }
   });
 
@@ -94,7 +108,7 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
    * credentials.
    */
   const isLive = ({ key, expiresAt }: Credential): boolean =>
-    keys.get(key.name) === key && expiresAt > now();
+    (keys.get(key.name) === key || people.get(key.name) === key) && expiresAt > now();
 
   function holder(secret: string, sort: Credential["sort"]): KeyInfo | null {
     journal.sync();
@@ -119,6 +133,15 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
   }
 
   const after = (ms: number): string => new Date(now() + ms).toISOString();
+
+  function peopleSignedIn(): Person[] {
+    const sessions = [...credentials.values()]
+      .filter((each) => people.get(each.key.name) === each.key && isLive(each))
+      .sort((a, b) => a.expiresAt - b.expiresAt);
+    return [...new Map(sessions.map(({ key, expiresAt }) => [key, expiresAt]))].map(
+      ([{ name, role }, end]) => ({ name, role, expiresAt: new Date(end).toISOString() }),
+    );
+  }
 
   return {
     list: () => [...keys.values()],
@@ -168,6 +191,19 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
       if (key)
         await journal.append(key.name, { action: "session.closed", digest: digestOf(secret) });
     },
+    async signInPerson(name, role, lifeMs) {
+      const session = newSecret();
+      const [digest, expiresAt] = [digestOf(session), after(lifeMs)];
+      await journal.append(name, { action: "person.signed-in", name, role, digest, expiresAt });
+      return session;
+    },
+    async signOutPerson(actor, name) {
+      await journal.append(actor, () => {
+        if (!people.has(name)) throw new Refusal(404, `Nobody named "${name}" is signed in.`);
+        return { action: "person.signed-out", name };
+      });
+    },
+    people: peopleSignedIn,
     byKey: (secret) => holder(secret, "key"),
     bySession: (secret) => holder(secret, "session"),
     hasOperator: () =>

@@ -5,6 +5,7 @@ import { Refusal } from "@/lib/errors/refusal";
 export const PER_MINUTE = {
   failures: 20,
   tokenGuesses: 100,
+  providerSignIns: 120,
   actions: 300,
   reports: 1200,
   anonymousReads: 3000,
@@ -25,6 +26,7 @@ export function openLimits(): RateLimits {
   const limiters = {
     failures: limiterOf("failures"),
     tokenGuesses: limiterOf("tokenGuesses"),
+    providerSignIns: limiterOf("providerSignIns"),
     actions: limiterOf("actions"),
     reports: limiterOf("reports"),
     anonymousReads: limiterOf("anonymousReads"),

@@ -31,6 +31,9 @@ export const accessHandlers: Handlers<typeof ACCESS_ROUTES> = {
   }),
   "DELETE keys/{name}": ({ authenticator, actor, params }) =>
     authenticator.keyring.revoke(actor, params.name),
+  "GET people": ({ authenticator }) => ({ items: authenticator.keyring.people() }),
+  "DELETE people/{name}": ({ authenticator, actor, params }) =>
+    authenticator.keyring.signOutPerson(actor, params.name),
   "GET public-key": ({ engine: { signer } }) => ({
     algorithm: "ed25519",
     keyId: signer.keyId,

@@ -6,6 +6,7 @@ import type { READING_ROUTES } from "@/lib/routes/reading";
 import type { CallerContext, Handlers } from "@/server/api/http/handler";
 import { openApiDocument } from "@/server/api/openapi";
 import { diagnose } from "@/server/research/diagnostics/diagnose";
+import { setupChecks } from "@/server/research/diagnostics/setup";
 
 /** Observed history lies outside the index and its tiers, so it is all private. */
 function watchesFor({ caller, engine }: CallerContext): Watch[] | null {
@@ -63,12 +64,15 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
     tokensPerCall: settings.tokensPerCall,
     psqConnected: settings.psqUrl !== null,
   }),
-  "GET diagnostics": ({ reader, ask, channel, engine, research, query, signal }) => {
+  "GET diagnostics": async ({ reader, ask, channel, engine, research, query, signal }) => {
     const { data: scope, error } = Scope.safeParse(Object.fromEntries(query));
     if (!scope) throw new Refusal(400, error.issues[0]?.message ?? error.message);
     const { publicKey } = engine.signer;
-    return diagnose({ reader, ask, channel }, scope, (job) =>
-      research.inspect({ ...job, publicKey }, signal),
+    return diagnose(
+      { reader, ask, channel },
+      scope,
+      (job) => research.inspect({ ...job, publicKey }, signal),
+      await setupChecks({ ask, channel }),
     );
   },
 };

@@ -1,11 +1,19 @@
 import type { ServerResponse } from "node:http";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Running } from "@/server/api/running";
+import type { JournalEvent } from "@/server/journal/event";
 import { serveEvents } from "./event-stream";
 import type { CallerContext } from "./handler";
 
 /** How often credentials are checked again, since a session can expire with no journal entry. */
 const RECHECK_MS = 60_000;
+/** A person's sign-in with another role ends their earlier sessions. */
+const ENDS_SESSIONS = new Set<JournalEvent["action"]>([
+  "key.revoked",
+  "session.closed",
+  "person.signed-in",
+  "person.signed-out",
+]);
 
 export interface OpenStreams {
   /**
@@ -29,7 +37,7 @@ export function trackStreams({ engine, authenticator, closing }: Running): OpenS
   }
 
   engine.journal.follow(({ event }) => {
-    if (event.action === "key.revoked" || event.action === "session.closed") endRevoked();
+    if (ENDS_SESSIONS.has(event.action)) endRevoked();
   });
   const expiries = setInterval(endRevoked, RECHECK_MS).unref();
   closing.signal.addEventListener("abort", () => {

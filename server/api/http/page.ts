@@ -8,7 +8,13 @@ type Visit =
   /** The caller, and the snapshot that their page is first rendered with. */
   | { caller: Caller; snapshot: Snapshot }
   /** Someone who may see nothing until they sign in. */
-  | { caller: null; sessionEnded: boolean; readsWithoutKey: boolean };
+  | { caller: null; sessionEnded: boolean; readsWithoutKey: boolean; provider: string | null };
+
+/** The host name of the identity provider, if there is one. */
+export function providerName(): string | null {
+  const { oidc } = running().authenticator.policy;
+  return oidc ? new URL(oidc.issuer).hostname : null;
+}
 
 export async function currentVisit(): Promise<Visit> {
   const sent = await headers();
@@ -20,5 +26,6 @@ export async function currentVisit(): Promise<Visit> {
     caller,
     sessionEnded: authenticator.sessionOf(header) !== null,
     readsWithoutKey: audienceWithoutKey(authenticator.policy) !== null,
+    provider: providerName(),
   };
 }

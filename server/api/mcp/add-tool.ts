@@ -1,5 +1,4 @@
-import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import type { CallToolResult, ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult, McpServer, ToolAnnotations } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { parseOrRefuse } from "@/lib/errors/validation";
 import { problemOf } from "@/server/api/http/problem";
@@ -26,7 +25,7 @@ export function addTool<Input>(
   server.registerTool(
     name,
     { ...tool, inputSchema: described },
-    async (given, { signal }): Promise<CallToolResult> => {
+    async (given, { mcpReq: { signal } }): Promise<CallToolResult> => {
       try {
         const result = { ...(await answer(parseOrRefuse(inputSchema, given), signal)) };
         const text = JSON.stringify(result);

@@ -1,10 +1,11 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import {
   CallToolRequestSchema,
   InitializeRequestSchema,
   ListToolsRequestSchema,
-} from "@modelcontextprotocol/sdk/types.js";
+} from "@modelcontextprotocol/core";
+import { toNodeHandler } from "@modelcontextprotocol/node";
+import { createMcpHandler } from "@modelcontextprotocol/server";
 import type { Caller } from "@/lib/api/access";
 import { Refusal } from "@/lib/errors/refusal";
 import { parseOrRefuse } from "@/lib/errors/validation";
@@ -24,7 +25,10 @@ function assertWellFormed(message: unknown): void {
   if (schema) parseOrRefuse<unknown>(schema, message);
 }
 
-/** MCP over Streamable HTTP. It keeps no sessions, so any replica can answer any call. */
+/**
+ * MCP over Streamable HTTP, in the revision of 2026-07-28 and those of 2025. It keeps no sessions,
+ * so any replica can answer any call.
+ */
 export async function serveMcp(
   running: Running,
   caller: Caller,
@@ -40,9 +44,7 @@ export async function serveMcp(
   const call = await jsonOf(request);
   [call].flat().forEach(assertWellFormed);
 
-  const server = toolServer(running, caller, reporter);
-  const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
-  response.on("close", () => void server.close());
-  await server.connect(transport);
-  await transport.handleRequest(request, response, call);
+  const handler = createMcpHandler(() => toolServer(running, caller, reporter));
+  response.on("close", () => void handler.close());
+  await toNodeHandler(handler)(request, response, call);
 }

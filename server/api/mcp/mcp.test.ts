@@ -1,7 +1,9 @@
+import * as modern from "@modelcontextprotocol/client";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { Ajv } from "ajv";
 import { expect, onTestFinished, test } from "vitest";
+import { transcriptWriter } from "@/demo/work/transcript";
 import { BreakerBody, DecisionBody } from "@/lib/api/commands";
 import { DirectiveBody } from "@/lib/api/directives";
 import { discardIndex, indexFileIn } from "@/server/index/file";
@@ -52,10 +54,19 @@ async function setUp(overrides = {}) {
       DecisionBody.parse({ verdict, cid, reason }),
     );
   }
-  return { mesh, running, url, connect, decide };
+  return { agent, mesh, running, url, connect, decide };
 }
 
-const READING = ["debt", "health", "lineage", "read_record", "search"];
+const READING = [
+  "debt",
+  "health",
+  "lineage",
+  "list_directives",
+  "list_runs",
+  "read_record",
+  "read_run",
+  "search",
+];
 
 test("reading tools show each key its own tiers, and only a reporter has the rest", async () => {
   const { connect, url } = await setUp();
@@ -229,4 +240,46 @@ test("an agent with no folder is told of a directive, fetches it and answers it"
   await wren.call("post_message", { replyTo: id, subject: "Twelve" });
   expect(mesh.all("followups")).toMatchObject([{ status: "answered", reply: "Twelve" }]);
   expect(await wren.call("read_directives")).toEqual({ items: [] });
+});
+
+test("a client that speaks only the revision of 2026-07-28 asks, and gets its verdict", async () => {
+  const { connect, decide, mesh, url } = await setUp();
+  const { headers, tools } = await connect("wren", "reporter");
+  const client = new modern.Client(
+    { name: "wren", version: "1" },
+    { versionNegotiation: { mode: { pin: "2026-07-28" } } },
+  );
+  await client.connect(
+    new modern.StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }),
+  );
+  onTestFinished(() => client.close());
+  expect(client.getNegotiatedProtocolVersion()).toBe("2026-07-28");
+  expect((await client.listTools()).tools.map(({ name }) => name).sort()).toEqual(tools);
+
+  const asking = client.callTool({ name: "request_approval", arguments: { subject: "Prune" } });
+  await expect.poll(() => mesh.all("approvals")).toHaveLength(1);
+  await decide("Prune", "approve");
+  expect((await asking).structuredContent).toMatchObject({ status: "approved", by: "ana" });
+});
+
+test("runs and directives are read within the key's rights", async () => {
+  const projects = scratchFolder();
+  const { agent, connect, running } = await setUp({ transcripts: [projects] });
+  const run = transcriptWriter({ projects, cwd: agent.folder, session: "one", startsAt: 1.7e12 });
+  run.prompt("Count the nests");
+  run.reply("Twelve");
+  const [ana, wall] = [await connect("ana", "researcher"), await connect("wall", "viewer")];
+  await running.commands.direct("bo", DirectiveBody.parse({ to: ["heron"], subject: "Count" }));
+
+  await expect.poll(() => ana.call("list_runs", { agent: "heron" })).toMatchObject({ total: 1 });
+  expect(await ana.call("list_runs", { failed: true })).toEqual({ items: [], total: 0 });
+  const [{ id }] = (await ana.call("list_runs")).items;
+  await expect
+    .poll(() => ana.call("read_run", { id, offset: 1 }))
+    .toMatchObject({ total: 2, steps: [{ type: "reply", text: "Twelve" }] });
+  expect((await wall.call("read_run", { id })).error).toContain("403");
+  expect(await ana.call("list_directives", { waiting: true })).toMatchObject({
+    items: [{ subject: "Count", by: "bo" }],
+  });
+  expect(await wall.call("list_directives")).toEqual({ items: [], total: 0 });
 });

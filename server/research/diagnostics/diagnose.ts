@@ -45,6 +45,8 @@ export async function diagnose(
   { reader, ask, channel }: Omit<View, "askJson">,
   { level, subsystem }: Scope,
   inspect: (job: { places: InspectedFolder[]; thorough: boolean }) => Promise<Diagnosis[]>,
+  /** What only a running server can check. */
+  setup: Diagnosis[] = [],
 ): Promise<DiagnosticReport> {
   const now = Date.now();
   const { agents, counts } = channel.snapshot().summary;
@@ -54,6 +56,7 @@ export async function diagnose(
     // Always check that sources are readable, since the counts are wrong if one is not.
     findings.push(...(await ask("subsystemChecks", ["sources"], now)).slice(0, 1));
   }
+  if (level <= 3) findings.push(...setup);
   if (level <= 2) {
     const { local, remote } = placesIn(reader);
     findings.push(

@@ -1,0 +1,46 @@
+import type { Diagnosis } from "@/lib/diagnostics/model";
+import { parseListQuery } from "@/lib/list/query";
+import { counted } from "@/lib/text/words";
+import type { View } from "@/server/queries/engine";
+
+/** The steps of Settings › Connect. Each is optional, so one that is not seen is no failure. */
+export async function setupChecks({
+  ask,
+  channel,
+}: Pick<View, "ask" | "channel">): Promise<Diagnosis[]> {
+  const { agents } = channel.snapshot().summary;
+  const totalOf = async (kind: "runs" | "approvals", query: string): Promise<number> =>
+    (await ask("list", parseListQuery(kind, new URLSearchParams(`${query}&limit=1`)))).total;
+  const steps = [
+    {
+      check: "Folders",
+      seen: agents.filter(({ watched }) => watched).length,
+      noun: "watched agent",
+      remedy: "Start Compositor with an agent's folder as its PATH.",
+    },
+    {
+      check: "Transcripts",
+      seen: await totalOf("runs", "sessionId.missing=false"),
+      noun: "recorded run",
+      remedy: "Start Compositor with --transcripts ~/.claude/projects.",
+    },
+    {
+      check: "Hooks",
+      seen: agents.filter(({ enforcement }) => enforcement).length,
+      noun: "installed hook",
+      remedy: "Run compositor hook install. Settings › Connect gives the whole command.",
+    },
+    {
+      check: "Held calls",
+      seen: await totalOf("approvals", "toolCall=true"),
+      noun: "held tool call",
+      remedy: "Add a rule that asks, in Operations › Rules, and have the agent make such a call.",
+    },
+  ];
+  return steps.map(({ check, seen, noun, remedy }) => ({
+    ...{ area: "setup", check, agent: null },
+    ...(seen > 0
+      ? { result: "pass", detail: `Compositor has seen ${counted(seen, noun)}.`, remedy: null }
+      : { result: "no data", detail: `Compositor has seen no ${noun}.`, remedy }),
+  }));
+}
