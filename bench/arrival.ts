@@ -16,7 +16,7 @@ interface Side {
 }
 
 /** From the end of a write to the moment that its text is in the page. */
-async function delayOf(page: Page, mark: string, write: () => void): Promise<number> {
+export async function delayOf(page: Page, mark: string, write: () => void): Promise<number> {
   const watch = await page.evaluateHandle((text) => {
     const seen = new Promise<number>((resolve, reject) => {
       setTimeout(reject, 20_000, new Error(`"${text}" never showed.`));

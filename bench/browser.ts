@@ -10,8 +10,9 @@ export async function withBrowser(work: (browser: Browser) => Promise<void>): Pr
   }
 }
 
-export async function open(browser: Browser, url: string): Promise<Page> {
+export async function open(browser: Browser, url: string, token?: string): Promise<Page> {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  if (token) await page.setExtraHTTPHeaders({ authorization: `Bearer ${token}` });
   await page.goto(url);
   await page.getByRole("status", { name: "Connection" }).getByText("Live").waitFor();
   return page;

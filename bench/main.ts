@@ -17,6 +17,7 @@ import { measureQueries } from "./queries";
 import { measureRequests } from "./requests";
 import { restart, serve, type Served, settled } from "./server";
 import { nameOf, type Shape } from "./traffic";
+import { measureTranscripts } from "./transcripts";
 import { measureVerdicts } from "./verdicts";
 import { measureViewers } from "./viewers";
 import { measureWriter } from "./writer";
@@ -33,7 +34,7 @@ const ON_THE_LARGEST = [
   "flood",
   "pause",
 ] as const;
-const USUAL = [...ON_THE_LARGEST, "files", "verdicts", "requests"] as const;
+const USUAL = [...ON_THE_LARGEST, "files", "verdicts", "requests", "transcripts"] as const;
 const PARTS = [...USUAL, "bus"] as const;
 type Part = (typeof PARTS)[number];
 
@@ -146,6 +147,9 @@ await Promise.all([
 await files?.server.stop();
 if (largest) await (await measureServing(largest)).stop();
 await part("requests", () => timed(() => measureRequests(folder)));
+await part("transcripts", async () =>
+  measureTranscripts(await generateMesh(folder, SHAPES.small), folder, 1000 * options.largest),
+);
 await part("bus", () => measureBus(folder));
 
 const times = [...durations].map(([name, ms]) => `${name} ${rounded(ms / 1000)} s`);

@@ -30,7 +30,7 @@ export interface Served extends Program {
   readyMs: number;
 }
 
-const TOKEN = randomUUID();
+export const TOKEN = randomUUID();
 export const AS_OPERATOR = { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" };
 const ADDRESS = /http:\/\/127\.0\.0\.1:\d+/;
 
@@ -72,7 +72,7 @@ export async function launch(
 }
 
 /** Gives an operator's command. */
-export function command({ url }: Program, path: string, body: object): Promise<unknown> {
+export function command<T>({ url }: Program, path: string, body: object): Promise<T> {
   return ask(`${url}/api/v1/${path}`, {
     method: "POST",
     headers: AS_OPERATOR,
@@ -88,11 +88,11 @@ export async function ask<T>(url: string, request?: RequestInit): Promise<T> {
 }
 
 /** Serves a mesh with the built command, and resolves once it has read all of it. */
-export async function serve(mesh: string, dataDir: string): Promise<Served> {
+export async function serve(mesh: string, dataDir: string, args: string[] = []): Promise<Served> {
   const began = performance.now();
   const runDir = join(dataDir, "run");
   const places = ["--data-dir", dataDir, "--run-dir", runDir];
-  const program = await launch("dist/cli.js", [mesh, "--port", "0", ...places]);
+  const program = await launch("dist/cli.js", [mesh, "--port", "0", ...places, ...args]);
   // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the path decides it
   async function until<T>(path: string, holds: (answer: T) => boolean): Promise<number> {
     while (!holds(await ask<T>(program.url + path))) await sleep(100);
