@@ -64,16 +64,21 @@ test("a silenced monitor fires without an alert, and alerts once the silence end
   await commands.pins.silence("ana", id, new Date(Date.now() + HOUR).toJSON());
   agent.insert("epistemic_flags", { flag_text: "Judged by eye" });
   await expect.poll(state).toBe("firing");
-  expect(mesh.summary().attention.filter(({ target }) => target.kind === "pins")).toEqual([]);
+  const listed = mesh.summary().attention.filter(({ target }) => target.kind === "pins");
+  expect([listed.map(({ severity }) => severity), alerts()]).toEqual([["info"], []]);
   await commands.pins.silence("ana", id, null);
   await expect.poll(alerts).toHaveLength(1);
 });
 
-test("a monitor whose query breaks alerts too", async () => {
-  const { agent, alerts } = await monitoring({
+// A monitor rests ten times as long as its query took, and a query starts a process.
+const AFTER_ITS_REST = { timeout: 90_000 };
+
+test("a monitor whose query breaks alerts too", AFTER_ITS_REST, async () => {
+  const { agent, state, alerts } = await monitoring({
     sql: { agent: "heron", sql: "SELECT count(*) FROM lessons" },
   });
   agent.exec("DROP TABLE lessons; INSERT INTO epistemic_flags (flag_text) VALUES ('Gone')");
+  await expect.poll(state, AFTER_ITS_REST).toBe("broken");
   await expect
     .poll(alerts)
     .toMatchObject([{ detail: expect.stringMatching(/^Its query fails: .*lessons/) }]);

@@ -12,11 +12,17 @@ test("an instant is in the reader's zone, which is named", () => {
   expect(fullTime("2030-03-15T02:00:00.000Z", "America/Chicago")).toBe("14 Mar 2030, 21:00 CDT");
 });
 
-test("near times are relative, in both directions", () => {
-  const times = ["2030-03-15T01:55:00Z", "2030-03-15T05:00:00Z", "2030-03-01T12:00:00Z"];
+test("times within an hour are relative, and the others have their time of day", () => {
+  const times = [
+    "2030-03-15T01:55Z",
+    "2030-03-15T02:30Z",
+    "2030-03-15T05:00Z",
+    "2029-03-01T12:00Z",
+  ];
   expect(times.map((at) => shortTime(at, now, "UTC"))).toEqual([
     "5 min ago",
-    "in 3 hours",
-    "1 Mar 2030",
+    "in 30 min",
+    "15 Mar 05:00",
+    "1 Mar 2029 12:00",
   ]);
 });

@@ -83,7 +83,7 @@ test("notes outlast a rebuild and a start that moves, and a report keeps errors 
 
   const report = async (format) =>
     (await fetch(`${url}/api/v1/incidents/${id}/report?format=${format}`)).text();
-  expect(await report("html")).toMatch(/<svg.*&lt;img src=x&gt;.*Rotated &lt;b&gt;it/s);
+  expect(await report("html")).toMatch(/<svg.*&#60;img src=x&#62;.*Rotated &#60;b&#62;it/s);
   expect(await report("html")).not.toMatch(/<img|<b>|<script/);
   const rows = (await report("md")).split("\n").filter((line) => line.startsWith("| 5 |"));
   expect(rows.map((row) => row.split(/(?<!\\)\|/).length)).toEqual([5]);

@@ -41,5 +41,8 @@ export const SPOOL = "rows";
 
 export type QueryOutcome = { result: SqlResult } | { status: number; detail: string };
 
+/** What the child process sends when it has loaded, and begins the query. */
+export const STARTED = "started";
+
 /** What the watchdog prints before it kills its process. */
 export const OUT_OF_MEMORY = "out of memory";

@@ -6,8 +6,11 @@ import { join } from "node:path";
 import { Refusal } from "@/lib/errors/refusal";
 import type { SqlResult } from "@/lib/sql/model";
 import { assertQuery } from "@/lib/sql/statement";
-import { type Job, MIB, OUT_OF_MEMORY, type QueryOutcome, SPOOL } from "./job";
+import { type Job, MIB, OUT_OF_MEMORY, type QueryOutcome, SPOOL, STARTED } from "./job";
 import { fairQueue } from "./queue";
+
+/** The time limit counts from when the process has loaded, which is slow on a busy machine. */
+const LOADING_MS = 30_000;
 
 export interface Ran {
   result: SqlResult;
@@ -64,15 +67,22 @@ function inChild(script: URL, job: Job, signal?: AbortSignal): Promise<QueryOutc
     child.kill("SIGKILL");
   }
   const cancel = (): void => end(cancelled);
-  const timer = setTimeout(() => {
-    end({ status: 400, detail: `The query was stopped at the time limit of ${seconds} seconds.` });
-  }, seconds * 1000);
+  let timer = setTimeout(end, LOADING_MS, {
+    status: 503,
+    detail: "The query could not start, since the machine is too busy.",
+  });
+  function start(): void {
+    if (child.pid !== undefined) yieldProcessor(child.pid);
+    clearTimeout(timer);
+    const detail = `The query was stopped at the time limit of ${seconds} seconds.`;
+    timer = setTimeout(end, seconds * 1000, { status: 400, detail });
+  }
   signal?.addEventListener("abort", cancel);
   child.stderr?.on("data", (text: Buffer) => (stderrText += text.toString()));
-  child.once("message", end).once("spawn", () => {
-    if (child.pid !== undefined) yieldProcessor(child.pid);
-    child.send(job, () => undefined);
-  });
+  child.on("message", (sent: QueryOutcome | typeof STARTED) =>
+    sent === STARTED ? start() : end(sent),
+  );
+  child.once("spawn", () => child.send(job, () => undefined));
 
   return new Promise<QueryOutcome>((resolve, reject) => {
     child.on("error", reject).once("close", () => {
