@@ -48,7 +48,7 @@ function writeTranscripts(projects: string, folders: string[], bytes: number): n
 async function ccusageOn(home: string): Promise<{ ms: number; tokens: number }> {
   execFileSync("npm", ["install", "--silent", "--ignore-scripts", "--prefix", home, CCUSAGE]);
   const args = [join(home, "node_modules/ccusage/dist/index.js"), "daily", "--offline", "--json"];
-  const env = { HOME: home, CLAUDE_CONFIG_DIR: home };
+  const env = { HOME: home, CLAUDE_CONFIG_DIR: home, NODE_ENV: "production" } as const;
   let report = "";
   const ms = await timed(() => {
     report = execFileSync(process.execPath, args, { env, encoding: "utf8" });

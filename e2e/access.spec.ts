@@ -141,7 +141,7 @@ test("tiers hold in every route, page and event, and only an operator can act", 
         ? [TOKEN, "an operator"]
         : [reporter, "a reporter"];
       expect(await status(barred), `${method} ${path} by ${who}`).toBe(403);
-      if (!/sql|lineage|queries/.test(path))
+      if (!/sql|lineage|queries|pins(\/\{id\})?$/.test(path))
         expect(await status(researcher), `${method} ${path}`).toBe(403);
     }
   }

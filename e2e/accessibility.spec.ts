@@ -24,7 +24,7 @@ interface Scope {
 }
 
 async function audit(page: Page, place: string, { within = "html", paint = true }: Scope = {}) {
-  await expect(page.locator("[aria-busy]"), place).toHaveCount(0);
+  await expect(page.locator("[aria-busy=true]"), place).toHaveCount(0);
   for (const theme of paint ? ["normal", "high"] : ["normal"]) {
     await page.locator("html").evaluate((html, name) => (html.dataset.contrast = name), theme);
     const axe = new AxeBuilder({ page, axeSource: ALREADY_LOADED })

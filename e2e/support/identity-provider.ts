@@ -16,7 +16,7 @@ const ACCOUNTS: Record<string, object> = {
 export async function startProvider(
   origins: string[],
 ): Promise<{ issuer: string; stop: () => void }> {
-  const [port] = await freePorts(1);
+  const [port = 0] = await freePorts(1);
   const issuer = `http://127.0.0.1:${port}`;
   const provider = new Provider(issuer, {
     clients: [

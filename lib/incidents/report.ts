@@ -16,7 +16,7 @@ function timeOf(at: string): string {
   return `${at.slice(0, 10)} ${at.slice(11, 19)}`;
 }
 
-export function costOfIncident({ cost, costUsd }: SpannedIncident): string | null {
+function costOfIncident({ cost, costUsd }: SpannedIncident): string | null {
   const amounts = [
     costUsd !== null && dollarsInWords(costUsd),
     cost !== null && `${formatNumber(cost)} budget units`,

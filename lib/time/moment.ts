@@ -44,3 +44,8 @@ export function spanInWords(ms: number): string {
   if (unit) return `${Math.floor(ms / unit[1])} ${unit[0]}s`;
   return ms >= MINUTE ? "a minute" : "under a minute";
 }
+
+/** The instant that lies a span after now, or after another time. */
+export function momentIn(spanMs: number, from = Date.now()): string {
+  return new Date(from + spanMs).toISOString();
+}

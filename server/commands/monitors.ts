@@ -127,10 +127,9 @@ export function startMonitors(
   }
 
   let checking: Promise<void> | null = null;
-  const rounds = setInterval(
-    () => (checking ??= checkAll().finally(() => (checking = null))),
-    ROUND_MS,
-  );
+  const rounds = setInterval(() => {
+    checking ??= checkAll().finally(() => (checking = null));
+  }, ROUND_MS);
   return () => {
     clearInterval(rounds);
     stopping.abort();

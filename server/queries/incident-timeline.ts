@@ -51,7 +51,7 @@ function eventOf(record: MeshRecord): Event {
       ? { ...event, sort: "failed run", text: record.error ?? event.text }
       : { ...event, sort: "run" };
   if (record.kind === "audit")
-    return { ...event, sort: "command", text: `${event.text} (${record.actor ?? ""})` };
+    return { ...event, sort: "command", text: `${event.text} (${record.actor})` };
   return {
     ...event,
     sort: record.kind === "messages" && record.type === "halt" ? "halt" : "message",

@@ -9,7 +9,7 @@ import { TextField } from "@/components/ui/field";
 import { Flyout, FlyoutClose } from "@/components/ui/flyout";
 import { Pill } from "@/components/ui/pill";
 import { SegmentButton } from "@/components/ui/segment";
-import { DAY, HOUR } from "@/lib/time/moment";
+import { DAY, HOUR, momentIn } from "@/lib/time/moment";
 
 const SPANS = [
   ["Last hour", HOUR],
@@ -28,10 +28,9 @@ function RangeForm(): ReactNode {
   const momentOf = (text: string): string | null => (text === "" ? null : new Date(text).toJSON());
 
   function lookBack(spanMs: number): void {
-    const end = horizon.historic ? Date.parse(horizon.at) : Date.now();
     editAddress(
       timeRangeEdits({
-        from: new Date(end - spanMs).toISOString(),
+        from: momentIn(-spanMs, horizon.historic ? Date.parse(horizon.at) : undefined),
         below: horizon.historic ? horizon.at : null,
       }),
     );

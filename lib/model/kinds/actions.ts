@@ -18,7 +18,6 @@ const Action = Base.extend({
   budgetBefore: number,
   budgetAfter: number,
 });
-export type Action = z.infer<typeof Action>;
 
 export const actionsKind: KindDefinition<typeof Action> = {
   schema: Action,

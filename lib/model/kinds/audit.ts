@@ -15,7 +15,6 @@ const AuditEntry = Base.extend({
   previous: z.string(),
   hash: z.string(),
 });
-export type AuditEntry = z.infer<typeof AuditEntry>;
 
 export const auditKind: KindDefinition<typeof AuditEntry> = {
   schema: AuditEntry,

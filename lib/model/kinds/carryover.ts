@@ -14,7 +14,6 @@ const Carryover = Base.extend({
   sessionsCarried: number,
   resolvedSession: number,
 });
-export type Carryover = z.infer<typeof Carryover>;
 
 export const carryoverKind: KindDefinition<typeof Carryover> = {
   schema: Carryover,

@@ -12,7 +12,6 @@ const Disclosure = Base.extend({
   context: text,
   confidence: number,
 });
-export type Disclosure = z.infer<typeof Disclosure>;
 
 export const disclosuresKind: KindDefinition<typeof Disclosure> = {
   schema: Disclosure,

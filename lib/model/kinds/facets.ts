@@ -13,7 +13,6 @@ const Facet = Base.extend({
   source: text,
   description: text,
 });
-export type Facet = z.infer<typeof Facet>;
 
 export const facetsKind: KindDefinition<typeof Facet> = {
   schema: Facet,

@@ -14,7 +14,6 @@ const Generator = Base.extend({
   balanceRatio: number,
   sessionNumber: number,
 });
-export type Generator = z.infer<typeof Generator>;
 
 export const generatorsKind: KindDefinition<typeof Generator> = {
   schema: Generator,

@@ -14,7 +14,6 @@ const Learning = Base.extend({
   /** `heuristics`, `anti-patterns`, `checklists` or `domain-snippets`. */
   type: z.string(),
 });
-export type Learning = z.infer<typeof Learning>;
 
 export const learningsKind: KindDefinition<typeof Learning> = {
   schema: Learning,

@@ -17,7 +17,6 @@ const Lesson = Base.extend({
   promotionStatus: text,
   graduatedTo: text,
 });
-export type Lesson = z.infer<typeof Lesson>;
 
 export const lessonsKind: KindDefinition<typeof Lesson> = {
   schema: Lesson,

@@ -13,7 +13,6 @@ const Memory = Base.extend({
   status: text,
   accessCount: number,
 });
-export type Memory = z.infer<typeof Memory>;
 
 export const memoriesKind: KindDefinition<typeof Memory> = {
   schema: Memory,

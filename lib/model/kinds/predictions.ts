@@ -17,7 +17,6 @@ const Prediction = Base.extend({
   sessionNumber: number,
   resolvedAt: moment,
 });
-export type Prediction = z.infer<typeof Prediction>;
 
 export const predictionsKind: KindDefinition<typeof Prediction> = {
   schema: Prediction,

@@ -32,7 +32,6 @@ const PsqScore = Base.extend({
   filename: z.string(),
   ...PsqProfile.shape,
 });
-export type PsqScore = z.infer<typeof PsqScore>;
 
 export const psqScoresKind: KindDefinition<typeof PsqScore> = {
   schema: PsqScore,

@@ -13,7 +13,6 @@ const PsqEntry = Base.extend({
   modelVersion: text,
   calibration: text,
 });
-export type PsqEntry = z.infer<typeof PsqEntry>;
 
 export const psqKind: KindDefinition<typeof PsqEntry> = {
   schema: PsqEntry,

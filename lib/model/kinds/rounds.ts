@@ -57,7 +57,7 @@ export const roundsKind: KindDefinition<typeof Round> = {
     detail: round.outcome?.summary ?? round.reason,
     tags: [
       stateTag(round.status),
-      plainTag(LEVELS.get(round.consensusTier ?? "") ?? round.consensusTier),
+      plainTag(LEVELS.get(round.consensusTier) ?? round.consensusTier),
       plainTag(`round ${round.number}`),
       plainTag(round.session),
     ],

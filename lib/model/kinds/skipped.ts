@@ -10,7 +10,6 @@ const Skipped = Base.extend({
   table: text,
   reason: z.string(),
 });
-export type Skipped = z.infer<typeof Skipped>;
 
 export const skippedKind: KindDefinition<typeof Skipped> = {
   schema: Skipped,

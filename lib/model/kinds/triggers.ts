@@ -13,7 +13,6 @@ const Trigger = Base.extend({
   relevance: number,
   decayRate: number,
 });
-export type Trigger = z.infer<typeof Trigger>;
 
 export const triggersKind: KindDefinition<typeof Trigger> = {
   schema: Trigger,
