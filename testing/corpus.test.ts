@@ -1,8 +1,12 @@
 import { copyFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { inOrderOfSending } from "@/lib/history/replay";
+import { isLaterTurn } from "@/lib/model/answered";
 import { MeshRecord } from "@/lib/model/record";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
+import { conversationOf } from "@/server/queries/conversation";
+import { meshAsOf } from "@/server/queries/history/as-of";
 import { recordDetail } from "@/server/queries/record";
 import { scratchFolder, watching } from "./watching";
 
@@ -135,5 +139,29 @@ describe.skipIf(!hasCorpus)("the corpus", () => {
     expect(all("transport-sessions", "", "open")).toHaveLength(openSessions.size);
     // Two rows are of a file that has since been rewritten without their text.
     expect(debt.bySession).toContainEqual({ session: "unattributed", open: 2 });
+  });
+
+  test("its dates are whole days, and no replay has a reply before what it answers", async () => {
+    const { all, engine, settings } = await watching(corpusDir);
+    const { reader } = engine.views.full;
+    // In Chicago it is 19:30 on 9 March, a day of 15 decisions. Nine more follow on the 10th.
+    expect(meshAsOf(reader, null, "2026-03-10T00:30:00.000Z").decisions).toMatchObject({
+      value: 27,
+      sameDay: 15,
+    });
+
+    const answers = all("transport-sessions").flatMap(({ name }) => {
+      const query = new URLSearchParams({ session: name, sort: "at" }).toString();
+      const played = inOrderOfSending(all("messages", query), settings.timezone);
+      return played.flatMap((reply, place) => {
+        const link = conversationOf(reader, reply).find(({ label }) => label === "In response to");
+        const ids = new URLSearchParams(link?.query).getAll("id");
+        return played
+          .filter((each) => ids.includes(each.id) && !isLaterTurn(each, reply))
+          .map((each) => ({ name, turn: reply.turn, isEarly: place < played.indexOf(each) }));
+      });
+    });
+    expect(answers.length).toBeGreaterThan(200);
+    expect(answers.filter(({ isEarly }) => isEarly)).toEqual([]);
   });
 });

@@ -25,6 +25,16 @@ test("a filename is resolved in the folder where it was written", async () => {
   expect([early, late].map((each) => linked(watched, each, "Responses"))).toEqual([[53], [52]]);
 });
 
+test("a reply does not answer a later turn that has since taken the name in its own folder", async () => {
+  const mesh = scratchFolder();
+  const [scout, pilot] = [createAgent(mesh, "scout"), createAgent(mesh, "pilot")];
+  scout.message("survey", "from-scout-002.json", { turn: 5 });
+  pilot.message("survey", "from-scout-002.json", { turn: 7, from: "scout" });
+  pilot.message("survey", "ack.json", { turn: 6, in_response_to: "from-scout-002.json" });
+  const watched = await watching(mesh);
+  expect(linked(watched, watched.all("messages", "turn=6")[0], "In response to")).toEqual([5]);
+});
+
 test("previous and next follow a thread's turns, whatever the clocks say", async () => {
   const scout = createAgent(scratchFolder(), "scout");
   scout.message("survey", "a.json", { turn: 1, timestamp: "2026-05-04T12:00:00Z" });

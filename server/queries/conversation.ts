@@ -1,5 +1,6 @@
 import { canonicalName } from "@/lib/agents/names";
 import { parseListQuery } from "@/lib/list/query";
+import { isLaterTurn, nearestBefore } from "@/lib/model/answered";
 import { type Relation, relation } from "@/lib/model/definition";
 import { type Message, NEIGHBOURS, threadQuery } from "@/lib/model/kinds/messages";
 import type { MeshRecord } from "@/lib/model/record";
@@ -39,13 +40,15 @@ function isNamedIn({ origins }: Message, folder: string, filename: string): bool
 /**
  * Finds the message that a reply means by a filename. Folders number their files separately, so the
  * name is looked up in the sender's own folder, or else in those that hold the reply. If that still
- * leaves several, the nearest earlier turn is meant.
+ * leaves several, the nearest earlier turn is meant. A later turn is taken only if there is no other.
  */
 function messageNamed(reader: Reader, reply: Message, filename: string): Message | undefined {
-  const named = messagesWhere(reader, [
+  const everywhere = messagesWhere(reader, [
     ["session", reply.session],
     ["filenames", filename],
   ]).filter(({ id }) => id !== reply.id);
+  const earlier = everywhere.filter((message) => !isLaterTurn(message, reply));
+  const named = earlier.length > 0 ? earlier : everywhere;
   if (named.length < 2) return named[0];
   const folders = reply.origins.map(({ folder }) => folder);
   const isSenders = (folder: string): boolean =>
@@ -59,11 +62,7 @@ function messageNamed(reader: Reader, reply: Message, filename: string): Message
         named.filter((message) => some.some((folder) => isNamedIn(message, folder, filename))),
       )
       .find(({ length }) => length > 0) ?? named;
-  const distance = ({ turn }: Message): number =>
-    typeof turn === "number" && typeof reply.turn === "number" && turn <= reply.turn
-      ? reply.turn - turn
-      : Number.MAX_VALUE;
-  return found.toSorted((a, b) => distance(a) - distance(b))[0];
+  return nearestBefore(found, reply);
 }
 
 /** The messages before and after one in its thread. Those without a numbered turn come last. */

@@ -6,6 +6,7 @@ import { useSummary } from "@/components/records/live/provider";
 import { editAddress, useAddress } from "@/components/ui/address";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
+import { placingOf } from "@/lib/history/replay";
 import type { Message } from "@/lib/model/kinds/messages";
 import { momentOf } from "@/lib/time/moment";
 import { BasisTag } from "./basis";
@@ -33,6 +34,7 @@ export function Player({ session, messages, step }: PlayerProps): ReactNode {
   const playing = wanted && step < last;
   const current = messages[step - 1];
   const at = current && momentOf(current);
+  const placing = placingOf(messages, step - 1, useSummary("mesh").timezone);
 
   useEffect(() => {
     if (!playing || reading) return;
@@ -74,7 +76,7 @@ export function Player({ session, messages, step }: PlayerProps): ReactNode {
             Message {step} of {last}
           </span>
           {at ? <Time at={at} form="full" /> : "undated"}
-          {current?.dateOnly ? ", no time: placed by its turn" : null}
+          {placing ? `, ${placing}` : null}
         </p>
       </div>
       <Slider
