@@ -18,7 +18,7 @@ export const OUTSTANDING: Record<TotalName, { kind: Kind; done: string; doneAt: 
  * The filters that compare records with a moment. A record with only a date may be from any time of
  * that day, and the offset written in the moment says in which zone the day begins and ends.
  */
-export const MOMENT_FILTERS = ["asOf", "since", "openAt"] as const;
+export const MOMENT_FILTERS = ["asOf", "since", "before", "openAt"] as const;
 
 /** Sets of conditions, of which a record meets at most one. */
 export type Cases = Condition[][];
@@ -64,6 +64,13 @@ function after(start: number, offset: number): Cases {
   return [[from("at", start)], ...(today < start ? [sameDay] : [])];
 }
 
+/** Records that may have come before `end`: a date alone counts once its day has begun. */
+function begunBefore(end: number, offset: number): Cases {
+  const [early, late] = [Math.min(end, end + offset), Math.max(end, end + offset)];
+  const between = [from("at", early), below("at", late), is("dateOnly", offset > 0)];
+  return [[below("at", early)], ...(early < late ? [between] : [])];
+}
+
 /** Times that surely came at `end` or later. Midnight in UTC is taken for a date alone. */
 function doneLater(column: string, end: number, offset: number): Cases {
   const today = dateOf(end, offset);
@@ -81,6 +88,7 @@ export function casesOf(
 ): Cases {
   const time = Date.parse(instant);
   if (name === "since") return after(time, offset);
+  if (name === "before") return begunBefore(time, offset);
   // Times are stored to the millisecond, and the moment itself is included.
   if (name === "asOf") return before(time + 1, offset);
   const { done, doneAt } = Object.values(OUTSTANDING).find(({ kind }) => kind === list) ?? {};

@@ -52,7 +52,7 @@ export const Ranges = z.object({
   day: Series,
   week: Series,
   all: Series,
-  /** The span between `at.from` and `at.below`, where a query gives either. */
+  /** The span from `at.from` or `since` to `at.below` or `before`, where a query gives any. */
   chosen: Series.optional(),
 });
 export type Ranges = z.infer<typeof Ranges>;

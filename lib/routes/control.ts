@@ -103,7 +103,18 @@ export const CONTROL_ROUTES = {
   },
   "GET triage": {
     summary: "Flags and unverified claims, ranked by what depends on them",
-    query: ["kind", "show", "q", "agent", "session", "at.from", "at.below", "limit"],
+    query: [
+      "kind",
+      "show",
+      "q",
+      "agent",
+      "session",
+      "at.from",
+      "at.below",
+      "since",
+      "before",
+      "limit",
+    ],
     answer: TriageQueue,
   },
   "GET triage/undermined": {

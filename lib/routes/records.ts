@@ -8,7 +8,7 @@ import { columnsOf, commonColumns, kindInfoOf, schemaOf } from "@/lib/model/cata
 import { isKind, LinkGroup, MeshRecord, RecordText } from "@/lib/model/record";
 import { itemsOf, type Route, type Routes, ROW_FILE } from "./route";
 
-const PAGING = ["q", "exact", "sort", "limit", "cursor", "asOf", "since"];
+const PAGING = ["q", "exact", "sort", "limit", "cursor", "asOf", "since", "before"];
 
 const Whole = RecordText.extend({ body: Json });
 export const Detail = Whole.extend({ links: z.array(LinkGroup), whyNoBody: text });

@@ -31,6 +31,8 @@ export interface EarlierRanges {
 interface Measure {
   kind: Kind;
   query: ListQuery;
+  /** The parameters that the query was read from. */
+  filters: URLSearchParams;
   /** The amounts by agent of the records that meet these conditions. */
   amounts: (conditions: Condition[]) => ValueCount[];
   earlier: EarlierRanges | undefined;
@@ -66,7 +68,7 @@ export function countsOverTime(
     }
     return [{ value: null, count: totalOf(reader, kind, filter) }].filter(({ count }) => count > 0);
   }
-  return ranges(reader, horizon, { kind, query, amounts, earlier });
+  return ranges(reader, horizon, { kind, query, filters, amounts, earlier });
 }
 
 export function cost(
@@ -75,7 +77,8 @@ export function cost(
   earlier?: EarlierRanges,
   filters = "",
 ): Ranges {
-  const listed = parseListQuery("runs", new URLSearchParams(filters));
+  const params = new URLSearchParams(filters);
+  const listed = parseListQuery("runs", params);
   const paid = parseListQuery("runs", new URLSearchParams("cost.missing=false&started=true"));
   const query = { ...listed, conditions: [...listed.conditions, ...paid.conditions] };
   function amounts(conditions: Condition[]): ValueCount[] {
@@ -83,7 +86,7 @@ export function cost(
     const { sql, params } = scanOf({ ...plan, leader: null });
     return reader.all(`SELECT +agent value, sum(cost) count ${sql} GROUP BY 1`, ...params);
   }
-  return ranges(reader, horizon, { kind: "runs", query, amounts, earlier });
+  return ranges(reader, horizon, { kind: "runs", query, filters: params, amounts, earlier });
 }
 
 function ranges(reader: Reader, horizon: string, measure: Measure): Ranges {
@@ -122,17 +125,15 @@ function ranges(reader: Reader, horizon: string, measure: Measure): Ranges {
   const later = countWhere(`at.from=${iso(Math.ceil(last / all.stepMs) * all.stepMs)}`);
 
   function chosen(): Series | undefined {
-    const [from, below] = ["from", "below"].map((test) =>
-      query.conditions
-        .flatMap((each) =>
-          each.column === "at" && each.test === test && "value" in each
-            ? Date.parse(String(each.value))
-            : [],
-        )
-        .at(0),
-    );
-    if (from === undefined && below === undefined) return undefined;
-    const [start, stop] = [from ?? first, below ?? last];
+    const [from, below] = [
+      ["at.from", "since"],
+      ["at.below", "before"],
+    ].map((names) => names.map((name) => measure.filters.get(name)).find(Boolean));
+    if (!from && !below) return undefined;
+    let [start, stop] = [from ? Date.parse(from) : first, below ? Date.parse(below) : last];
+    // A date is charted at its midnight in UTC, which can lie outside a range that its day meets.
+    if (query.cases && countWhere("dateOnly=true") > 0)
+      [start, stop] = [Math.min(start, extreme(false)), Math.max(stop, extreme(true) + 1)];
     const step = stepFor(
       stop - start,
       shortest === DAY && datesOnly(start, stop) > 0 ? DAY : MINUTE,

@@ -29,6 +29,8 @@ export interface ChartPanelProps extends Omit<PanelProps, "children"> {
   emptyTitle?: string;
   /** The list beside the chart, if the chart does not follow its filters. It then says so. */
   ignores?: Kind;
+  /** Whether the rows were counted within the time range, so that none is to be left out. */
+  isWithinRange?: boolean;
 }
 
 export function ChartPanel(props: ChartPanelProps): ReactNode {
@@ -40,6 +42,7 @@ export function ChartPanel(props: ChartPanelProps): ReactNode {
     emptyTitle = "No data",
     controls,
     ignores,
+    isWithinRange = false,
     note,
     ...panel
   } = props;
@@ -47,7 +50,8 @@ export function ChartPanel(props: ChartPanelProps): ReactNode {
   const { params } = useAddress();
   const { from, below } = useTimeRange();
   const rows = whole.rows.filter(
-    ({ span }) => !span || ((!from || span.below > from) && (!below || span.from < below)),
+    ({ span }) =>
+      isWithinRange || !span || ((!from || span.below > from) && (!below || span.from < below)),
   );
   const chart = { ...whole, rows };
   const missesRange = Boolean(from ?? below) && !whole.rows.some(({ span }) => span);

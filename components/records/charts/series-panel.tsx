@@ -96,6 +96,7 @@ export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelP
     <ChartPanel
       {...panel}
       form="columns"
+      isWithinRange={Boolean(series.chosen)}
       empty={
         dateOnly > 0 ? `This leaves out ${left.join(" and ")}. Choose a longer range.` : panel.empty
       }

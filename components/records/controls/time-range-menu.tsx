@@ -20,6 +20,7 @@ const SPANS = [
 function RangeForm(): ReactNode {
   const range = useTimeRange();
   const horizon = useSummary("horizon");
+  const now = useLive((state) => state.now);
   const [typed, setTyped] = useState({
     from: localInputOf(range.from),
     below: localInputOf(range.below),
@@ -28,7 +29,7 @@ function RangeForm(): ReactNode {
   const momentOf = (text: string): string | null => (text === "" ? null : new Date(text).toJSON());
 
   function lookBack(spanMs: number): void {
-    const end = horizon.historic ? Date.parse(horizon.at) : Date.now();
+    const end = horizon.historic ? Date.parse(horizon.at) : now;
     editAddress(
       timeRangeEdits({
         from: new Date(end - spanMs).toISOString(),
@@ -75,7 +76,7 @@ function RangeForm(): ReactNode {
       <p role="status" className={isBackwards ? "text-warn" : "text-muted"}>
         {isBackwards
           ? "The range must end after it begins."
-          : "Times are local. You can also drag across a chart."}
+          : "Times are local. A record with only a date counts if any of its day does. You can also drag across a chart."}
       </p>
       <Pill type="submit" className="self-end">
         Apply

@@ -1,4 +1,6 @@
 import { type Edits, useAddress } from "@/components/ui/address";
+import { inZone } from "@/lib/time/days";
+import { DAY } from "@/lib/time/moment";
 
 /** The one time range of a page. Either end may be open. */
 export interface TimeRange {
@@ -26,5 +28,24 @@ export function withinRange(query: URLSearchParams, { from, below }: TimeRange):
   const within = new URLSearchParams(query);
   if (from && !within.has("at.from")) within.set("at.from", from);
   if (below && !within.has("at.below")) within.set("at.below", below);
+  return within;
+}
+
+/**
+ * As `withinRange`, but a record with only a date is within the range if any of its day in `zone`
+ * is. A drag across a daily chart gives whole days in UTC, and means just those dates.
+ */
+export function withinRangeInZone(
+  query: URLSearchParams,
+  range: TimeRange,
+  zone: string,
+): URLSearchParams {
+  const { from, below } = range;
+  if ([from, below].every((end) => end === null || Date.parse(end) % DAY === 0))
+    return withinRange(query, range);
+  const within = new URLSearchParams(query);
+  const isFree = (...names: string[]): boolean => !names.some((name) => query.has(name));
+  if (from && isFree("at.from", "since")) within.set("since", inZone(from, zone));
+  if (below && isFree("at.below", "before")) within.set("before", inZone(below, zone));
   return within;
 }

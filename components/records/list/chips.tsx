@@ -8,6 +8,7 @@ import { labelOf, valueInWords } from "@/lib/text/words";
 const MOMENTS = new Map([
   ["asOf", "As of"],
   ["since", "Since"],
+  ["before", "Before"],
   ["openAt", "Open on"],
 ]);
 

@@ -6,7 +6,6 @@ import { guideOf } from "@/components/records/format/guide";
 import { OPEN } from "@/components/records/format/hrefs";
 import { paramsOf, type Query } from "@/components/records/format/list-params";
 import { RecordRow } from "@/components/records/format/record-row";
-import { useTimeRange, withinRange } from "@/components/records/format/time-range";
 import { Withheld } from "@/components/records/format/withheld";
 import { editAddress, type Edits, useAddress } from "@/components/ui/address";
 import { useDisplay } from "@/components/ui/display/document";
@@ -22,6 +21,7 @@ import { PinForm } from "./pin-form";
 import { Scroller } from "./scroller";
 import { Toolbar } from "./toolbar";
 import { useList } from "./use-list";
+import { useWithinRange } from "./use-within-range";
 
 export interface RecordListProps extends Omit<PanelProps, "children"> {
   list: ListName;
@@ -48,7 +48,7 @@ export function RecordList(props: RecordListProps): ReactNode {
   const merged = new URLSearchParams(props.base);
   for (const key of own.keys()) merged.delete(key);
   for (const [key, value] of own) merged.append(key, value);
-  const params = withinRange(merged, useTimeRange());
+  const params = useWithinRange(merged);
   const search = params.toString();
 
   const body = useRef<HTMLDivElement>(null);

@@ -1,18 +1,24 @@
 import { paramsOf } from "@/components/records/format/list-params";
-import { useTimeRange, withinRange } from "@/components/records/format/time-range";
 import { useAddress } from "@/components/ui/address";
 import type { ListName } from "@/lib/list/name";
 import { parseListQuery } from "@/lib/list/query";
+import { useWithinRange } from "./use-within-range";
+
+function columnFilteredBy(name: string): string | undefined {
+  return name === "since" || name === "before" ? "at" : name.split(".")[0];
+}
 
 /**
- * The query that the address gives a list, within the time range, for a chart beside it to follow. Filters on the column
- * that the chart divides by are left out, so that its other bars stay. An invalid query, which the
- * list itself reports, counts as none.
+ * The query that the address gives a list, within the time range, for a chart beside it to follow.
+ * Filters on the column that the chart divides by are left out, so that its other bars stay. An
+ * invalid query, which the list itself reports, counts as none.
  */
 export function useListFilters(list: ListName, ownColumn = ""): string {
   const given = [...paramsOf(list, useAddress().params)];
-  const others = new URLSearchParams(given.filter(([name]) => name.split(".")[0] !== ownColumn));
-  const filters = withinRange(others, useTimeRange());
+  const others = new URLSearchParams(
+    given.filter(([name]) => columnFilteredBy(name) !== ownColumn),
+  );
+  const filters = useWithinRange(others);
   try {
     parseListQuery(list, filters);
     return filters.toString();

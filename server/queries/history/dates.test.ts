@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { inOrderOfSending } from "@/lib/history/replay";
+import { inOrderOfSending, placingOf } from "@/lib/history/replay";
 import { growthFilters } from "@/lib/statistics/growth";
 import { sumOf } from "@/lib/statistics/rate";
 import { DAY } from "@/lib/time/moment";
 import { behaviourOf } from "@/server/queries/behaviour";
+import { countsOverTime } from "@/server/queries/series";
 import { createAgent } from "@/testing/agent-folder";
 import { scratchFolder, watching } from "@/testing/watching";
 import { meshAsOf } from "./as-of";
@@ -59,6 +60,26 @@ test.each([
   },
 );
 
+test.each([
+  ["2026-03-10T00:00-05:00", "2026-03-11T00:00-05:00", ["10"]],
+  ["2026-03-10T20:00-05:00", "2026-03-10T21:00-05:00", ["10"]],
+  ["2026-03-09T23:00-05:00", "2026-03-10T01:00-05:00", ["09", "10"]],
+  ["2026-03-10T00:00+09:00", "2026-03-11T00:00+09:00", ["10"]],
+  ["2026-03-10T01:00+09:00", "2026-03-10T02:00+09:00", ["10"]],
+])("from %s to %s, a list and its chart hold the dates %j", async (since, before, days) => {
+  const scout = createAgent(scratchFolder(), "scout");
+  for (const day of ["09", "10", "11"])
+    scout.insert("decision_chain", { decision_key: day, decided_date: `2026-03-${day}` });
+  const { engine, all, summary } = await watching(scout.folder);
+  const filters = new URLSearchParams({ since, before });
+  expect(all("decisions", `${filters}&sort=at`).map(({ key }) => key)).toEqual(days);
+  const { reader } = engine.views.full;
+  const { chosen } = countsOverTime(reader, summary().horizon.at, "decisions", filters);
+  expect(chosen.buckets.flatMap(({ at, total }) => (total > 0 ? at.slice(8, 10) : []))).toEqual(
+    days,
+  );
+});
+
 test("a replay puts a message with only a date after the turn that it answers", async () => {
   const scout = createAgent(scratchFolder(), "scout");
   scout.insert(
@@ -78,6 +99,32 @@ test("a replay puts a message with only a date after the turn that it answers", 
     2,
     2,
     DAY,
+  ]);
+});
+
+test("a replay puts a message before its reply, whatever their clocks say, and says so", async () => {
+  const scout = createAgent(scratchFolder(), "scout");
+  const say = (turn, timestamp, answers?) =>
+    scout.message("survey", `${turn}.json`, {
+      turn,
+      timestamp,
+      in_response_to: answers && `${answers}.json`,
+    });
+  say(1, "2026-03-09T21:00:00Z");
+  say(2, "2026-03-09T16:00:00Z", 1);
+  say(3, "2026-03-11");
+  say(4, "2026-03-10", 3);
+  say(5, "2026-03-12T10:00:00Z", 6);
+  say(6, "2026-03-12T11:00:00Z", 5);
+  const { all } = await watching(scout.folder);
+  const ordered = inOrderOfSending(all("messages", "sort=at"), "UTC");
+  expect(ordered.map(({ turn }, place) => [turn, placingOf(ordered, place, "UTC")])).toEqual([
+    [1, "placed before a reply that is dated earlier"],
+    [2, null],
+    [3, "placed before a reply that is dated earlier"],
+    [4, "no time: placed by its turn"],
+    [5, null],
+    [6, null],
   ]);
 });
 

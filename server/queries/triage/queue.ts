@@ -30,6 +30,8 @@ const QueueQuery = z.object({
   session: z.string().default(""),
   "at.from": z.string().default(""),
   "at.below": z.string().default(""),
+  since: z.string().default(""),
+  before: z.string().default(""),
   limit: z.string().optional(),
 });
 

@@ -4,7 +4,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { NotAllowed } from "@/components/records/controls/confirm";
 import { directiveEdits, listHref } from "@/components/records/format/hrefs";
 import { paramsOf } from "@/components/records/format/list-params";
-import { useTimeRange, withinRange } from "@/components/records/format/time-range";
+import { useWithinRange } from "@/components/records/list/use-within-range";
 import { moveRow } from "@/components/records/list/row-focus";
 import { SearchBox } from "@/components/records/list/search-box";
 import { NotLoaded } from "@/components/records/live/not-loaded";
@@ -57,7 +57,7 @@ export function TriagePanel(): ReactNode {
   const own = paramsOf("triage", useAddress().params);
   const kind = KINDS.find((each) => each === own.get("kind")) ?? "both";
   const show = QueuePart.safeParse(own.get("show")).data ?? "open";
-  const filter = withinRange(own, useTimeRange()).toString();
+  const filter = useWithinRange(own).toString();
   const [limit, setLimit] = useState(PAGE);
   const { command, report, version, act, undo } = useTriage();
   const { data, problem, stale } = useResource(
