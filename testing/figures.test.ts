@@ -9,10 +9,12 @@ import { parseListQuery } from "@/lib/list/query";
 import { OTHER_SESSIONS, UNATTRIBUTED } from "@/lib/live/summary";
 import type { MeshRecord } from "@/lib/model/record";
 import type { Audience } from "@/lib/model/tier";
+import { burnDownOf } from "@/lib/statistics/burn-down";
 import { endOfPoint } from "@/lib/statistics/debt-curve";
 import { judgePredictions } from "@/lib/statistics/predictions";
+import { sumOf } from "@/lib/statistics/rate";
 import { inZone } from "@/lib/time/days";
-import { MINUTE } from "@/lib/time/moment";
+import { DAY, MINUTE } from "@/lib/time/moment";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { breakdown } from "@/server/queries/breakdown";
 import { meshAsOf } from "@/server/queries/history/as-of";
@@ -93,7 +95,10 @@ function standingFigures({ engine, summary, all }: Watching, audience: Audience)
       add("thread", "messages", { session: name, thread: thread.id }, thread.messages);
   }
 
-  const { points, stepMs } = debtOverTime(reader, horizon.at);
+  const curve = debtOverTime(reader, horizon.at);
+  const { points, stepMs } = curve;
+  for (const { below, open, closed, untimed } of burnDownOf(curve))
+    add("burn-down", "flags", { "at.below": below }, open + closed + untimed);
   for (const point of points)
     add("curve", "flags", { openAt: endOfPoint(point, stepMs) }, point.open + point.undated);
   figures.push(...bucketsOf("traffic", "messages", rest.traffic));
@@ -125,7 +130,20 @@ function pastFigures({ engine, settings }: Watching, audience: Audience, at: str
   const { reader } = engine.views[audience];
   const then = meshAsOf(reader, null, at);
   const asOf = inZone(at, settings.timezone);
+  const range = {
+    since: inZone(new Date(Date.parse(at) - DAY).toISOString(), settings.timezone),
+    before: asOf,
+  };
+  const inRange = (["messages", "decisions"] as const).flatMap((kind) => {
+    const { chosen } = countsOverTime(reader, at, kind, new URLSearchParams(range));
+    const count = sumOf(chosen.buckets, ({ total }) => total);
+    return [
+      { name: "range", kind, query: range, count },
+      ...bucketsOf("range", kind, { chosen }, range),
+    ];
+  });
   return [
+    ...inRange,
     ...PastFigure.options.map((name) => ({
       name,
       ...then.lists[name],

@@ -26,11 +26,13 @@ export const DebtCurve = z.object({
       resolved: z.number(),
       open: z.number(),
       undated: z.number(),
+      /** Flags that were raised by the end of the step, and resolved at an unknown time. */
+      untimed: z.number(),
     }),
   ),
   /** Open flags with no date. */
   undated: z.number(),
-  /** Resolved flags that do not say when they were resolved, and so are in no point. */
+  /** Resolved flags that do not say when they were resolved, and so are open in no point. */
   untimed: z.number(),
   /** Flags that were resolved after the last point, when the mesh had fallen silent. */
   resolvedLater: z.number(),
@@ -67,6 +69,9 @@ export function debtCurve(tallies: FlagTally[], horizon: string): DebtCurve {
       resolved: sum(dated, ({ to }) => to >= start && to < stop),
       open: sum(dated, ({ from, to }) => from < stop && to >= stop),
       undated: sum(undated, ({ to }) => to >= stop),
+      untimed: sumOf(tallies, ({ raised, resolved, resolvedOn, count }) =>
+        resolved && resolvedOn === null && Date.parse(raised ?? "") < stop ? count : 0,
+      ),
     };
   });
 

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { burnDownOf } from "./burn-down";
 import { calibrate } from "./calibration";
 import { debtCurve } from "./debt-curve";
 import { judgePredictions } from "./predictions";
@@ -78,6 +79,12 @@ test("debt rises when a flag is raised and falls when it is resolved", () => {
   );
   expect(curve.points.map(({ open }) => open)).toEqual([2, 7, 2, 2]);
   expect(curve).toMatchObject({ undated: 1, untimed: 7, open: 3 });
+  expect(burnDownOf(curve).map(({ open, closed, untimed }) => [open, closed, untimed])).toEqual([
+    [2, 0, 0],
+    [7, 0, 7],
+    [2, 5, 7],
+    [2, 5, 7],
+  ]);
 });
 
 test("a resolution long after the mesh fell silent does not stretch the curve", () => {

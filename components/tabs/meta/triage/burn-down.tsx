@@ -6,8 +6,10 @@ import { listHref } from "@/components/records/format/hrefs";
 import { dayAndMonth, fullDate } from "@/components/records/format/time-words";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
+import { useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
-import { sumOf } from "@/lib/statistics/rate";
+import { columnTotalOf } from "@/components/ui/charts/chart";
+import { burnDownOf } from "@/lib/statistics/burn-down";
 import { counted, formatNumber } from "@/lib/text/words";
 
 const PANEL = { title: "Burn-down", tone: "good", className: "min-h-64" } as const;
@@ -15,31 +17,33 @@ const PANEL = { title: "Burn-down", tone: "good", className: "min-h-64" } as con
 /** Each column is all the flags raised so far, split into those still open and those closed. */
 export function BurnDownPanel(): ReactNode {
   const { data, problem } = useResource("GET statistics/debt", {}, changesKind("flags"));
+  const flags = useSummary("counts").flags ?? 0;
   if (!data) return <NotLoadedPanel {...PANEL} problem={problem} />;
-  const { points, stepMs, undated, untimed } = data;
-  const raisedIn = (steps: number): number => sumOf(points.slice(0, steps), ({ raised }) => raised);
-  const rows = points.map(({ at, open }, place) => {
-    const end = Date.parse(at) + stepMs;
-    const lastDay = new Date(end - 1).toISOString();
+  const steps = burnDownOf(data);
+  const hasUntimed = steps.some(({ untimed }) => untimed > 0);
+  const rows = steps.map(({ from, below, open, closed, untimed }) => {
+    const lastDay = new Date(Date.parse(below) - 1).toISOString();
     return {
       label: fullDate(lastDay, "UTC"),
       tick: dayAndMonth(lastDay, "UTC"),
-      href: listHref("flags", { "at.below": new Date(end).toISOString() }),
-      span: { from: at, below: new Date(end).toISOString() },
-      values: [open, raisedIn(place + 1) - open],
+      href: listHref("flags", { "at.below": below }),
+      span: { from, below },
+      values: hasUntimed ? [open, closed, untimed] : [open, closed],
     };
   });
-  const [raised, open, last] = [raisedIn(points.length), data.open - undated, rows.at(-1)];
-  if (last && last.values[0] !== open)
-    rows.push({ ...last, label: "Today", tick: "Today", values: [open, raised - open] });
+  const [open, last] = [data.open - data.undated, rows.at(-1)];
+  const raised = last ? columnTotalOf(last) : 0;
+  if (last && last.values[0] !== open) {
+    const values = [open, raised - open, ...(hasUntimed ? [0] : [])];
+    rows.push({ ...last, label: "Today", tick: "Today", values });
+  }
   const leftOut =
-    undated + untimed > 0
-      ? ` Left out for want of a date: ${formatNumber(undated + untimed)}.`
-      : "";
+    flags > raised ? ` Left out for want of a date: ${formatNumber(flags - raised)}.` : "";
   return (
     <ChartPanel
       {...PANEL}
       form="columns"
+      ignores="flags"
       note={`Of ${counted(raised, "flag")} raised, ${formatNumber(raised - open)} closed.${leftOut}`}
       chart={{
         category: "day's end, UTC",
@@ -47,6 +51,7 @@ export function BurnDownPanel(): ReactNode {
         series: [
           { label: "open", tone: "rose" },
           { label: "closed", tone: "good" },
+          ...(hasUntimed ? [{ label: "closed at an unknown time", tone: "slate" } as const] : []),
         ],
         rows,
       }}

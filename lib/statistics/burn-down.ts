@@ -1,0 +1,22 @@
+import type { DebtCurve } from "./debt-curve";
+import { sumOf } from "./rate";
+
+/** All the flags that were raised before the end of a step, by their state at that end. */
+export interface BurnDownStep {
+  from: string;
+  below: string;
+  open: number;
+  closed: number;
+  /** These are closed today, and may have been then. */
+  untimed: number;
+}
+
+export function burnDownOf({ points, stepMs }: DebtCurve): BurnDownStep[] {
+  return points.map(({ at, open, untimed }, place) => ({
+    from: at,
+    below: new Date(Date.parse(at) + stepMs).toISOString(),
+    open,
+    closed: sumOf(points.slice(0, place + 1), ({ raised }) => raised) - open,
+    untimed,
+  }));
+}
