@@ -7,6 +7,8 @@ export interface SessionCitation {
   name: string;
   /** Empty when the whole session is meant. */
   turns: number[];
+  /** Given when one round of the session is meant, as in "round 2 of the core survey". */
+  round?: number;
 }
 
 /** The session log numbers that a text cites, as in "Session 45" or "Sessions 47-51". */
@@ -39,8 +41,19 @@ export function sessionsIn(text: string, names: string[]): SessionCitation[] {
     const isNamed = asSession.test(text) || sources.some((words) => hasPhrase(words, run));
     const isCited =
       turns.length > 0 || text.includes(`sessions/${name}/`) || (run.length > 1 && isNamed);
-    return isCited ? [{ name, turns }] : [];
+    const [, before, after] =
+      new RegExp(
+        String.raw`\bround (\d{1,9})\W+(?:of\W+)?(?:the\W+)?${spelled}|${spelled}(?:\W+session)?[\s,(]+round (\d{1,9})`,
+        "i",
+      ).exec(text) ?? [];
+    const round = before ?? after;
+    return isCited ? [{ name, turns, ...(round && { round: Number(round) }) }] : [];
   });
+}
+
+/** Whether a subject names a round, as "round 2" or "R2". */
+export function namesRound(subject: string, round: number): boolean {
+  return new RegExp(String.raw`\b(?:round[ -]|R)${round}\b`, "i").test(subject);
 }
 
 /** The pairs of neighbouring words in a text that could tell its subject, each once. */

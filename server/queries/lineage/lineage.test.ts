@@ -90,12 +90,17 @@ describe("the lineage of a mesh", () => {
     ]);
     for (const key of ["byzantine-fault-tolerance", "cloud-free-bounded-context"])
       expect(ask(key).traces[0]?.evidence.ties, key).toEqual([]);
-    const gated = ask("gated-autonomous-chains");
-    const { unverified } = gated.traces[0]!.footing;
+    const inheriting = ask("cloud-free-bounded-context");
+    const { unverified } = inheriting.traces[0]!.footing;
+    expect(unverified).toHaveLength(3);
     for (const write of [asMarkdown, asProv]) {
-      const file = write(gated, "http://localhost");
+      const file = write(inheriting, "http://localhost");
       expect(unverified.filter(({ claim }) => !file.includes(claim.id))).toEqual([]);
     }
+    const ofRound = ask("observatory-hybrid-data-architecture-observatory-hybrid-data").traces[0]!;
+    expect(new Set(ofRound.evidence.ties.flatMap(({ words }) => words))).toEqual(
+      new Set(["self-readiness-audit round 2"]),
+    );
     expect(parentsOf("lessons-to-db")).toEqual(["sl-2-dual-write-protocol"]);
     expect(ask("compositor-ownership")).toMatchObject({
       edges: [],

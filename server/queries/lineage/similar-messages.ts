@@ -32,17 +32,22 @@ export type Similar = Pick<Tie, "message" | "basis" | "strength" | "words">;
 export function similarMessages(reader: Reader, decision: Decision, zone: string): Similar[] {
   const at = momentOf(decision);
   if (at === null) return [];
-  const [from, below] = [-DAYS_BEFORE, 1].map((later) =>
-    minuteBucketAt(startOfDay(dayIn(at, zone), zone, later)),
-  );
+  const daysIn = (somewhere: string): string[] =>
+    [-DAYS_BEFORE, 1].map((later) => startOfDay(dayIn(at, zone), somewhere, later));
+  // A message with only a date is stored at its midnight in UTC.
+  const [dates, times] = [daysIn("UTC"), daysIn(zone)];
+  const [from, , , below] = [...dates, ...times].sort().map(minuteBucketAt);
   const { words } = tablesOf("messages");
   const holding = (phrase: string): number[] => {
     const found = reader.rows<[number]>(
       `SELECT _n FROM ${words} CROSS JOIN messages ON _n = ${words}.rowid WHERE ${words} MATCH ?
-       AND ${words}.rowid >= CAST(? AS INTEGER) AND ${words}.rowid < CAST(? AS INTEGER) LIMIT ${MOST_HOLDERS + 1}`,
+       AND ${words}.rowid >= CAST(? AS INTEGER) AND ${words}.rowid < CAST(? AS INTEGER)
+       AND CASE WHEN dateOnly THEN at >= ? AND at < ? ELSE at >= ? AND at < ? END LIMIT ${MOST_HOLDERS + 1}`,
       reader.confine(`"${phrase}"`),
       from,
       below,
+      ...dates,
+      ...times,
     );
     return found.length > MOST_HOLDERS ? [] : found.flat();
   };

@@ -92,6 +92,32 @@ test("shared wording ties with a stated strength, and a slug in a body does not"
   expect(brief(evidence().suggested)).toEqual([["A little", "wording", "weak", true]]);
 });
 
+test("the week before a decision is whole days, and later messages do not make its words common", async () => {
+  const { evidence } = await decided((scout) => {
+    say(scout, 1, "2026-03-01", "Too early", TEXT);
+    say(scout, 2, "2026-03-02", "First day", TEXT);
+    for (let turn = 3; turn < 14; turn++) say(scout, turn, "2026-03-10", `Echo ${turn}`, TEXT);
+  });
+  expect(brief(evidence().ties)).toEqual([["First day", "wording", "strong", true]]);
+});
+
+test.each([
+  ["Evidence: round 2 of the core survey.", ["Round 2 opens", "R2 tally"]],
+  ["Evidence: core survey, round 1.", ["Round 1 opens"]],
+  ["Evidence: round 9 core survey.", ["Round 1 opens", "Round 2 opens", "R2 tally", "Round 21"]],
+])("%j ties that round, or the session if no subject names it", async (text, subjects) => {
+  const { evidence } = await decided((scout) => {
+    for (const [turn, subject] of [
+      "Round 1 opens",
+      "Round 2 opens",
+      "R2 tally",
+      "Round 21",
+    ].entries())
+      say(scout, turn, `2026-03-08T1${turn}:00:00Z`, subject);
+  }, text);
+  expect(evidence().ties.map(({ message }) => message.subject)).toEqual(subjects);
+});
+
 test("a researcher confirms, rejects, adds and undoes ties, but cannot tie a later message", async () => {
   const { evidence, review, all } = await decided((scout) => {
     say(scout, 1, "2026-03-08T12:00:00Z", "All of it", TEXT);

@@ -1,4 +1,4 @@
-import { filenamesIn } from "@/lib/lineage/citations";
+import { filenamesIn, namesRound } from "@/lib/lineage/citations";
 import type { Evidence, SignedReview, Tie } from "@/lib/lineage/model";
 import { parseListQuery } from "@/lib/list/query";
 import type { Decision } from "@/lib/model/kinds/decisions";
@@ -50,7 +50,7 @@ function citedMessages(
   // Messages with only a date are stored at its midnight in UTC, so one more day is read.
   const end = at === null ? EVERY_ROW[1] : minuteBucketAt(startOfDay(dayIn(at, zone), zone, 2));
   const shortened: string[] = [];
-  for (const { name, turns } of sessions) {
+  for (const { name, turns, round } of sessions) {
     if (turns.length > 0) {
       const { sql, params } = among("+turn", turns);
       for (const message of select(
@@ -72,7 +72,15 @@ function citedMessages(
         end,
       );
       if (latest.length > MOST_OF_A_SESSION) shortened.push(name);
-      found.push(...tied("session", name, latest.slice(0, MOST_OF_A_SESSION).reverse()));
+      const whole = latest.slice(0, MOST_OF_A_SESSION).reverse();
+      const ofRound = whole.filter(
+        ({ subject }) => round !== undefined && namesRound(subject ?? "", round),
+      );
+      found.push(
+        ...(ofRound.length > 0
+          ? tied("session", `${name} round ${round ?? ""}`, ofRound)
+          : tied("session", name, whole)),
+      );
     }
   }
   return { found, shortened };

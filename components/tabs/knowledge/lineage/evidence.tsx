@@ -17,7 +17,7 @@ import {
 import type { Decision } from "@/lib/model/kinds/decisions";
 import type { MeshRecord } from "@/lib/model/record";
 import { formatNumber } from "@/lib/text/words";
-import { dayIn, startOfDay } from "@/lib/time/days";
+import { dayIn, inZone, startOfDay } from "@/lib/time/days";
 import { momentOf } from "@/lib/time/moment";
 import { RecordPicker } from "./record-picker";
 import { Grounds, ReviewBar, useReviewing } from "./review";
@@ -89,7 +89,11 @@ export function EvidencePanel({
           kind="messages"
           label="Choose the message"
           trigger={<Pill disabled={reviewing.busy}>Add a tie</Pill>}
-          within={at === null ? {} : { "at.below": startOfDay(dayIn(at, timezone), timezone, 1) }}
+          within={
+            at === null
+              ? {}
+              : { before: inZone(startOfDay(dayIn(at, timezone), timezone, 1), timezone) }
+          }
           except={[...ties, ...suggested, ...rejected].map(({ message }) => message.id)}
           onPick={({ id }) => void reviewing.review(id, "add")}
         />
