@@ -3,6 +3,7 @@ import { DirectiveLink } from "@/components/records/controls/directive";
 import { openHref } from "@/components/records/format/hrefs";
 import { editsFor } from "@/components/records/format/list-params";
 import { Text } from "@/components/records/format/text";
+import { Withheld } from "@/components/records/format/withheld";
 import { useList } from "@/components/records/list/use-list";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useAddress } from "@/components/ui/address";
@@ -27,7 +28,11 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
     return (
       <Panel title="Threads" tone="peach">
         <NotLoaded problem={problem} answer={rows} />
-        {rows ? <Notice title="No data">No session is named {name}.</Notice> : null}
+        {rows ? (
+          <Notice title="No data">
+            No session is named {name}.<Withheld />
+          </Notice>
+        ) : null}
       </Panel>
     );
   }

@@ -5,6 +5,7 @@ import { listHref, runHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
 import { Text } from "@/components/records/format/text";
 import { useTimeRange, withinRange } from "@/components/records/format/time-range";
+import { Withheld } from "@/components/records/format/withheld";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useCaller } from "@/components/records/live/provider";
@@ -62,6 +63,7 @@ export function Spending(): ReactNode {
           <Notice title="No data">
             No transcript has a model call. Start Compositor with --transcripts, and a projects
             folder of Claude Code.
+            <Withheld />
           </Notice>
         ) : (
           <NotLoaded problem={problem} />

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { RowLink } from "@/components/records/format/record-row";
+import { Withheld } from "@/components/records/format/withheld";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
 import { Notice } from "@/components/ui/notice";
@@ -24,11 +25,14 @@ export function Exposures(): ReactNode {
     <Panel
       title="Most at stake"
       tone="rose"
-      note="Where most rests on least verification: the decisions that depend on each, times the share of its evidence that is unverified. Those with no claim or flag to go by come last."
+      note="Where most rests on least verification: the decisions that depend on each, times the share of its evidence that is unverified. Those with no claim or flag to go by come last. A message of a decision’s own day counts, though it may have come after it."
     >
       <NotLoaded problem={problem} answer={data} />
       {data?.items.length === 0 ? (
-        <Notice title="No data">No decision rests on another.</Notice>
+        <Notice title="No data">
+          No decision rests on another.
+          <Withheld />
+        </Notice>
       ) : null}
       <ShowMoreList most={6}>
         {data?.items.map(({ decision, dependents, verification }) => (

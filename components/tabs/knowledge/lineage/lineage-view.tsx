@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { Withheld } from "@/components/records/format/withheld";
 import { ExportMenu } from "@/components/records/list/export-menu";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
@@ -84,6 +85,7 @@ export function LineageView(): ReactNode {
               <Notice title="No data">
                 No decision names another. Links come from the derives_from column, from the words
                 after “Derives from:” in a decision’s text, and from researchers.
+                <Withheld />
               </Notice>
             ) : asOutline ? (
               <Outline lineage={lineage} />

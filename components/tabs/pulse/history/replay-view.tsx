@@ -4,6 +4,7 @@ import { type ReactNode, useMemo } from "react";
 import { listHref } from "@/components/records/format/hrefs";
 import { RecordRow } from "@/components/records/format/record-row";
 import { agentTone } from "@/components/records/format/tones";
+import { Withheld } from "@/components/records/format/withheld";
 import { RecordList } from "@/components/records/list/record-list";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
@@ -34,7 +35,12 @@ function Replay({ session, page }: { session: string; page: Page<Message> }): Re
   const step = Math.min(items.length, Math.max(1, Math.trunc(Number(params.get("step"))) || 1));
   const sent = items.slice(0, step);
   const current = sent.at(-1);
-  if (!current) return <Notice title="No data">No message is on record in {session}.</Notice>;
+  if (!current)
+    return (
+      <Notice title="No data">
+        No message is on record in {session}.<Withheld />
+      </Notice>
+    );
 
   return (
     <Stack className="lg:min-h-0">
@@ -123,7 +129,10 @@ export function ReplayView(): ReactNode {
         {session && data && !stale ? (
           <Replay session={session} page={data} />
         ) : !session && busiest.data ? (
-          <Notice title="No data">A session can be replayed once it has a message.</Notice>
+          <Notice title="No data">
+            A session can be replayed once it has a message.
+            <Withheld />
+          </Notice>
         ) : (
           <NotLoaded problem={problem ?? busiest.problem} />
         )}
