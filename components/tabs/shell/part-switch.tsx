@@ -19,7 +19,7 @@ export function PartSwitch({ place: { view, part: current } }: { place: Place })
   return (
     <nav
       aria-label={`Parts of ${view.label}`}
-      className="mb-3 flex flex-none flex-wrap gap-1 md:mb-4 wall:hidden"
+      className="relative mb-3 flex flex-none flex-wrap gap-1 md:mb-4 wall:hidden"
     >
       {parts.map((part) => (
         <SegmentLink
