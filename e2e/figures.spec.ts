@@ -1,35 +1,46 @@
 import { join } from "node:path";
-import { expect } from "@playwright/test";
+import { expect, type Page } from "@playwright/test";
+import { PLACES } from "@/components/tabs/shell/tabs";
 import { seededRandom } from "@/demo/random";
 import { seedMesh } from "@/demo/seed/mesh";
 import { createAgent } from "@/testing/agent-folder";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
-import { panel, rowsOf, visit } from "./support/operator";
+import { panel, report, rowsOf, visit } from "./support/operator";
 
+/** Every view, and then those whose charts follow a filter or have a table. */
 const VIEWS = [
+  ...PLACES.map(({ part }) => part.href),
   "/meta?messages.agent=AGENT",
-  "/meta/debt?table=over-time&flags.agent=AGENT",
+  "/meta/debt?table=over-time&table=burn-down&flags.agent=AGENT",
   "/knowledge?table=over-time",
+  "/knowledge?table=over-time&time.from=2026-03-10T02:00:00Z&time.below=2026-05-13T05:00:00Z",
   "/knowledge/claims?claims.verified=false",
-  "/knowledge/memory",
-  "/wisdom",
-  "/wisdom/predictions",
   "/operations/runs?runs.agent=AGENT",
-  "/history",
 ];
 
-/** Each headline figure, bar and row of a chart's table, with the address that it leads to. */
+async function settled(page: Page): Promise<void> {
+  await expect(page.locator("main h2").first()).toBeVisible();
+  await expect(page.locator("main [aria-busy=true]")).toHaveCount(0);
+  await expect(page.locator("main").getByText(/^…$/)).toHaveCount(0);
+}
+
+/** Each headline figure, bar, row of a table and rate, with the address that it leads to. */
 function figuresOnPage() {
   const shapes = [
     ["main a.group", "span.key"],
     ["main figure a[data-row]", ":scope > span:last-child"],
     ["main tr:has(th a)", "td:last-child"],
+    ["main li > a[data-tone]:has(> .tabular-nums > span)", ":scope > .tabular-nums"],
   ];
   return shapes.flatMap(([figure, number]) =>
     [...document.querySelectorAll(figure)].map((element) => ({
       href: (element.closest("a") ?? element.querySelector("a")).href,
-      shown: element.querySelector(number)?.textContent,
+      // A rate, such as "3 of 12", leads to its cases.
+      shown: element
+        .querySelector(number)
+        ?.innerHTML.replaceAll("<!-- -->", "")
+        .replace(/^[\d,]+ of ([\d,]+)<.*/, "$1"),
     })),
   );
 }
@@ -64,7 +75,7 @@ for (const [name, folderOf, agent] of [
     let compared = 0;
     for (const view of VIEWS) {
       await visit(page, url + view.replace("AGENT", agent));
-      await expect(page.locator("main").getByText(/^(Loading|…$)/)).toHaveCount(0);
+      await settled(page);
       for (const { href, shown } of await page.evaluate(figuresOnPage)) {
         const pairs = [...new URL(href).searchParams]
           .map(([key, value]) => [...(/^([\w-]+)\.(.+)$/.exec(key) ?? []), value])
@@ -75,7 +86,7 @@ for (const [name, folderOf, agent] of [
         const { total } = await (
           await request.get(`${url}/api/v1/${pairs[0][1]}?limit=1&${query}`)
         ).json();
-        expect(shown, href).toBe(total.toLocaleString("en-US"));
+        expect.soft(shown, `${view} leads to ${href}`).toBe(total.toLocaleString("en-US"));
         compared++;
       }
       const broken = await page.locator("main h2").evaluateAll((headings) =>
@@ -145,4 +156,50 @@ test("a researcher's filters, thread, moment and agent keep their place", async 
   });
   await expect(page.getByRole("row", { name: /scout/ })).toContainText("on its card");
   await expect(chosen).toContainText("pilot");
+});
+
+test("a time range holds the dates of its days in the agents' zone", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const scout = createAgent(scratch, "scout");
+  for (const day of ["09", "10", "11"])
+    scout.insert("decision_chain", { decision_key: `of-${day}`, decided_date: `2026-03-${day}` });
+  const { url } = await serve({ paths: [scout.folder], args: ["--timezone", "America/Chicago"] });
+  const evening = "time.from=2026-03-11T01:00:00Z&time.below=2026-03-11T04:00:00Z";
+  await visit(page, `${url}/knowledge?table=over-time&${evening}`);
+  await expect(rowsOf(panel(page, "Decisions"))).toHaveText([/of-10/]);
+  await expect(panel(page, "Over time").getByRole("row", { name: /10 Mar/ })).toHaveText(/1$/);
+});
+
+test("the public is never told that there is no data, without a word of what is withheld", async ({
+  page,
+  serve,
+  scratch,
+  allowBrowserError,
+}) => {
+  test.slow();
+  // Some views ask for what only an operator may read.
+  allowBrowserError(/401/);
+  const scout = createAgent(scratch, "scout");
+  scout.message("hidden", "from-scout-001.json", { claims: ["It is so"] });
+  report(scout, 1);
+  const env = { COMPOSITOR_TOKEN: "a-token-for-the-tests-of-figures-0123456789" };
+  const { url } = await serve({ paths: [scout.folder], args: ["--public"], env });
+  let notices = 0;
+  for (const { part } of PLACES) {
+    await visit(page, url + part.href);
+    await expect(page.locator("main [aria-busy=true]")).toHaveCount(0);
+    const reasons = await page.locator('main p:text-is("No data") + div').allTextContents();
+    const isFrank = (reason) => /public and shared tiers|private|open to you/.test(reason);
+    expect
+      .soft(
+        reasons.filter((reason) => !isFrank(reason)),
+        part.href,
+      )
+      .toEqual([]);
+    notices += reasons.length;
+  }
+  expect(notices).toBeGreaterThan(10);
 });

@@ -115,6 +115,39 @@ test("a researcher rejects one link and adds another, and both outlast a restart
   });
 });
 
+test("a researcher rejects one tie and adds another, from messages up to the decision's day", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const scout = createAgent(scratch, "scout");
+  scout.insert("decision_chain", {
+    decision_key: "cold-store",
+    decision_text: "Evidence: core survey turn 1.",
+    decided_date: "2026-03-09",
+  });
+  for (const [turn, subject] of ["Day before", "Same day", "Day after"].entries())
+    scout.message("core-survey", `${turn}.json`, {
+      turn: turn + 1,
+      subject,
+      timestamp: `2026-03-${["08", "09", "10"][turn]}`,
+    });
+  const args = ["--timezone", "America/Chicago"];
+  const { url } = await serve({ paths: [scout.folder], args, env });
+  await page.setExtraHTTPHeaders(headers);
+  await visit(page, `${url}/knowledge/lineage?decision=cold-store`);
+  const evidence = panel(page, "Evidence");
+
+  await evidence.getByRole("button", { name: "Reject" }).click();
+  await expect(panel(page, "Rejected ties")).toContainText("Day before");
+  await evidence.getByRole("button", { name: "Add a tie" }).click();
+  await expect(rowsOf(page.getByRole("dialog"))).toHaveText([/Same day/]);
+  await rowsOf(page.getByRole("dialog")).click();
+  await expect(panel(page, "Tied messages")).toContainText(
+    /Same day.*do not show which came first/,
+  );
+});
+
 test("a query is completed, run with a parameter, charted, exported, saved and shared", async ({
   page,
   serve,
