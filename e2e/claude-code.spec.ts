@@ -37,7 +37,7 @@ function installHook(compositor, { id, folder }, ...more) {
 
 async function openRequest(page, url, subject) {
   await visit(page, `${url}/operations/inbox`);
-  await page.getByRole("link", { name: subject }).first().click();
+  await rowsOf(panel(page, "Waiting")).filter({ hasText: subject }).click();
 }
 
 test("Claude Code is seen live, held, edited, denied, spoken to, paused and costed", async ({

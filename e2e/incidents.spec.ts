@@ -51,8 +51,8 @@ test("a time range is typed or dragged, and the list and its chart both follow i
 }) => {
   const agent = createAgent(scratch, "heron");
   for (const minutes of [0, 1440, 2880, 4320, 5760]) report(agent, minutes + 600);
-  await visit(page, `${(await serve({ paths: [agent.folder] })).url}/meta`);
-  const total = totalOf(panel(page, "Messages"));
+  await visit(page, `${(await serve({ paths: [agent.folder] })).url}/activity`);
+  const total = totalOf(panel(page, "Activity"));
   await expect(total).toHaveText("5");
 
   await button(page, "Time range: All time").click();

@@ -41,7 +41,7 @@ async function tour(page: Page, url: string, check: () => Promise<void>): Promis
     await test.step(`${tab.label}: ${part.label}`, async () => {
       await goToPart(page, tab, part);
       await expect(page.locator("main h2").first()).toBeVisible();
-      await expect(page.locator("main [aria-busy], main [role=alert]")).toHaveCount(0);
+      await expect(page.locator("main [aria-busy=true], main [role=alert]")).toHaveCount(0);
       expect.soft(await overflowing(page), part.href).toEqual([]);
       expect.soft(await clipped(page), part.href).toEqual([]);
       await check();

@@ -5,6 +5,7 @@ import { guideOf } from "@/components/records/format/guide";
 import { RecordList } from "@/components/records/list/record-list";
 import { SideList } from "@/components/records/list/side-list";
 import { urlOf } from "@/components/records/live/api";
+import { useCaller } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Failure, Loading, Notice } from "@/components/ui/notice";
@@ -12,9 +13,10 @@ import { Panel } from "@/components/ui/panel";
 import { counted } from "@/lib/text/words";
 
 function Chain(): ReactNode {
+  const isWithheld = useCaller().audience !== "full";
   const { data, problem } = useResource(
     "GET audit/verification",
-    {},
+    isWithheld ? null : {},
     ({ after }) => after?.kind === "audit",
   );
   return (
@@ -34,7 +36,9 @@ function Chain(): ReactNode {
         ) : null
       }
     >
-      {problem ? (
+      {isWithheld ? (
+        <Notice title="Withheld">The audit log is private.</Notice>
+      ) : problem ? (
         <Notice title="Not checked">{problem.message}</Notice>
       ) : !data ? (
         <Loading />

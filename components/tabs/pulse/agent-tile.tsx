@@ -104,12 +104,12 @@ export function AgentTile({ agent }: { agent: Agent }): ReactNode {
           <Reading label={<Term field="backlog" />}>
             {agent.backlog === null ? (
               <Absent why={unread} />
+            ) : !agent.watched ? (
+              // The agent reports this figure, so no list holds its messages.
+              <span className="tabular-nums">{formatNumber(agent.backlog)} unprocessed</span>
             ) : (
               <Anchor
-                href={listHref(
-                  "messages",
-                  agent.watched ? { unprocessedBy: agent.id } : { to: agent.id },
-                )}
+                href={listHref("messages", { unprocessedBy: agent.id })}
                 className="tabular-nums hover:underline"
               >
                 {formatNumber(agent.backlog)} unprocessed

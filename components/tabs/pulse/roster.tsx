@@ -4,6 +4,7 @@ import { memo, type ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { agentHref, listHref } from "@/components/records/format/hrefs";
 import { Text } from "@/components/records/format/text";
+import { Withheld } from "@/components/records/format/withheld";
 import { useSummary } from "@/components/records/live/provider";
 import { WithProfiles } from "@/components/records/psychometrics/card-line";
 import { Anchor } from "@/components/ui/anchor";
@@ -98,7 +99,12 @@ export function Roster(): ReactNode {
         ) : null
       }
     >
-      {all.length === 0 ? <Notice title="No data">{guideOf("agents").fills}</Notice> : null}
+      {all.length === 0 ? (
+        <Notice title="No data">
+          {guideOf("agents").fills}
+          <Withheld />
+        </Notice>
+      ) : null}
       {many ? <ByStatus agents={agents} /> : <Cards agents={agents} />}
     </Panel>
   );

@@ -6,6 +6,7 @@ import { ChartTable } from "@/components/records/charts/chart-table";
 import { agentHref, listHref } from "@/components/records/format/hrefs";
 import { Text } from "@/components/records/format/text";
 import { agentTone } from "@/components/records/format/tones";
+import { Withheld } from "@/components/records/format/withheld";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor, useGo } from "@/components/ui/anchor";
 import { tallyColumns } from "@/components/ui/charts/chart";
@@ -68,7 +69,10 @@ export function TopologyPanel({ controls, ...props }: TopologyProps): ReactNode 
       }
     >
       {frame.length === 0 ? (
-        <Notice title="No data">A route appears when one party writes to another.</Notice>
+        <Notice title="No data">
+          A route appears when one party writes to another.
+          <Withheld />
+        </Notice>
       ) : asTable ? (
         <Routes links={links} within={within} />
       ) : (

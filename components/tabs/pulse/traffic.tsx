@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { SeriesPanel } from "@/components/records/charts/series-panel";
-import { useTimeRange, withinRange } from "@/components/records/format/time-range";
+import { useWithinRange } from "@/components/records/list/use-within-range";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
@@ -18,10 +18,7 @@ const TRAFFIC = {
 
 /** The messages of the mesh, or those to and from one agent. */
 export function Traffic({ agent, className }: { agent?: string; className?: string }): ReactNode {
-  const filters = withinRange(
-    new URLSearchParams(agent ? { agent } : {}),
-    useTimeRange(),
-  ).toString();
+  const filters = useWithinRange(new URLSearchParams(agent ? { agent } : {})).toString();
   const whole = useSummary("traffic");
   const { data, problem } = useResource(
     "GET series",
