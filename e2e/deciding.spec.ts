@@ -16,7 +16,7 @@ test("approves one request and denies another by keyboard, and the agents act on
 }) => {
   const demo = await serve();
   await signIn(page, demo, "/meta");
-  await expect(page).toHaveTitle(/^\(3\) Meta/);
+  await expect(page).toHaveTitle(/^\(4\) Meta/);
   await page.keyboard.press("i");
   await expect(page.getByText("nautilus is blocked on this")).toBeVisible();
   await expect(panel(page, "Claims")).toContainText("confidence");
@@ -35,6 +35,12 @@ test("approves one request and denies another by keyboard, and the agents act on
   await page.keyboard.type("Not in the breeding season");
   await page.keyboard.press("Enter");
   await expect(panel(page, "Thread")).toContainText("Standing down:");
+  await expect(page).toHaveTitle(/^\(2\) Operations/);
+
+  await rowsOf(panel(page, "Waiting")).filter({ hasText: "held tool call" }).click();
+  await expect(panel(page, "The steps that led to it")).toContainText("Publish the tracks");
+  await button(page, "Approve").click();
+  await button(page, "Confirm approval").click();
   await expect(page).toHaveTitle(/^\(1\) Operations/);
 
   await page.keyboard.press("n");
@@ -171,7 +177,7 @@ test("resolves a flag with a note, finds it in the audit log, and verifies an ex
   const compositor = await serve({ paths: [agent.folder] });
   await signIn(page, compositor, "/meta/debt");
   await page.getByRole("link", { name: /Judged by eye/ }).click();
-  await button(page, "Resolve").click();
+  await button(page.getByRole("dialog"), "Resolve").click();
   await page.getByLabel("What settles it").fill("Measured it");
   await page.keyboard.press("Enter");
   await expect(panel(page, "Note")).toContainText("Measured it (operator)");

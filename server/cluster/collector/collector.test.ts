@@ -3,6 +3,7 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { transcriptWriter } from "@/demo/work/transcript";
 import { BreakerBody, DecisionBody } from "@/lib/api/commands";
 import { DirectiveBody } from "@/lib/api/directives";
 import { KINDS } from "@/lib/model/record";
@@ -85,6 +86,18 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     expect([failure, rowsFromHuman(agent).length]).toEqual([null, 1]);
     agent.message(id, "from-heron-001.json", { subject: "Nine fathoms" });
     await expect.poll(() => replica.all("followups")).toMatchObject([{ reply: "Nine fathoms" }]);
+  });
+
+  test("brings a run from a transcript, with its cost, as it grows", async () => {
+    const projects = scratchFolder();
+    const { replica, agent, collect } = await setUp({ collector: { transcripts: [projects] } });
+    const run = transcriptWriter({ projects, cwd: agent.folder, session: "s", startsAt: 1.7e12 });
+    run.call("Bash", { command: "ls" });
+    await collect();
+    const runs = () => replica.all("runs");
+    await expect.poll(runs).toMatchObject([{ agent: "heron", costUsd: expect.closeTo(0.024, 6) }]);
+    run.reply("Done");
+    await expect.poll(runs).toMatchObject([{ costUsd: expect.closeTo(0.051, 6) }]);
   });
 
   test("keeps within a small max_payload, with a file far over it", async () => {
