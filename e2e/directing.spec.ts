@@ -57,10 +57,10 @@ async function decideTen(page) {
 async function closeStaleAndUndo(page, { url }, weightiest) {
   const open = async () => (await (await fetch(`${url}/api/v1/debt`)).json()).open;
   const [queue, before] = [panel(page, "Triage"), await open()];
-  const loaded = (name) =>
-    expect(
-      queue.locator(`:has(> [aria-busy=false]) [aria-current]`, { hasText: name }),
-    ).toBeVisible();
+  async function loaded(name) {
+    await expect(queue.locator("[aria-current]", { hasText: name })).toBeVisible();
+    await expect(queue.locator("[data-primary]")).toHaveAttribute("aria-busy", "false");
+  }
   await page.keyboard.press("2");
   await expect(page).toHaveTitle(/Messages/);
   await page.keyboard.press("]");

@@ -82,7 +82,7 @@ test("a filtered list is pinned to Pulse, stays live, and becomes a monitor", as
   const agent = createAgent(scratch, "heron");
   report(agent, 1, "storm");
   report(agent, 2, "calm");
-  await signIn(page, await serve({ paths: [agent.folder] }), "/meta?session=storm");
+  await signIn(page, await serve({ paths: [agent.folder] }), "/meta?messages.session=storm");
   await button(panel(page, "Messages"), "Export").click();
   await page.getByLabel("Name of the pin").fill("Storms");
   await button(page, "Pin to Pulse").click();

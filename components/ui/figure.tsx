@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Anchor } from "./anchor";
 import type { Tone } from "./tone";
@@ -30,9 +31,15 @@ export function Figure({ label, value, detail, href, tone }: FigureProps): React
   );
 }
 
-export function Figures({ children }: { children: ReactNode }): ReactNode {
+/** With `long`, each figure has a row of its own on a phone. */
+export function Figures({ long, children }: { long?: boolean; children: ReactNode }): ReactNode {
   return (
-    <div className="grid flex-none grid-cols-2 gap-x-1 gap-y-3 md:grid-cols-[repeat(auto-fit,minmax(--spacing(48),1fr))] md:gap-x-6">
+    <div
+      className={clsx(
+        "grid flex-none gap-x-1 gap-y-3 md:grid-cols-[repeat(auto-fit,minmax(--spacing(48),1fr))] md:gap-x-6",
+        !long && "grid-cols-2",
+      )}
+    >
       {children}
     </div>
   );

@@ -17,9 +17,15 @@ function joined(words: string[]): string {
   return words.join("").replace(/…([.,:]…)+/g, "…");
 }
 
-/** A text with each word that has a digit in it replaced, so that repeats of it are equal. */
+/**
+ * A text with each word that has a digit in it replaced, so that repeats of it are equal. An HTTP
+ * status stays, since 401 and 429 are different causes.
+ */
 export function repeatKeyOf(text: string): string {
-  return joined(wordsOf(text).map((word) => (/\d/.test(word) ? "…" : word)));
+  const words = wordsOf(text);
+  const isStatus = (place: number): boolean =>
+    /^(error|status|code|http) [45]\d\d$/i.test([words[place - 2], words[place]].join(" "));
+  return joined(words.map((word, place) => (/\d/.test(word) && !isStatus(place) ? "…" : word)));
 }
 
 /** What some repeats share. An id or a number stays only if all of them have it, as a status does. */

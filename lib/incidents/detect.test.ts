@@ -1,6 +1,13 @@
 import { expect, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "@/lib/time/moment";
-import { brokenInvariants, costJumps, growingBacklogs, intervalsOf, silences } from "./detect";
+import {
+  brokenInvariants,
+  costJumps,
+  failedRunBursts,
+  growingBacklogs,
+  intervalsOf,
+  silences,
+} from "./detect";
 
 const times = (count, stepMs, start = 0) =>
   Array.from({ length: count }, (_, place) => start + place * stepMs);
@@ -47,4 +54,21 @@ test("violations within an hour of each other are one incident", () => {
 test("only three or more evenly spaced starts recur", () => {
   expect(intervalsOf([0, 100, 205, 900])).toEqual([103, 103, 103, null]);
   expect(intervalsOf([0, 100])).toEqual([null, null]);
+});
+
+test("statuses are separate causes, and a refused connection is a cause and no refusal", () => {
+  const errors = [
+    "proxy refused to connect",
+    ...[401, 401, 429].map((status, n) => `API Error: ${status} on try ${n}`),
+    "refusing to spawn",
+  ];
+  const runs = errors.map((error, n) => ({ at: n * MINUTE, failed: true, started: true, error }));
+  const [{ causes, firstCause }] = failedRunBursts("heron", runs);
+  expect(firstCause).toBe("proxy refused to connect");
+  expect(causes.map(({ text, refusal }) => [text, refusal])).toEqual([
+    ["API Error: 401 on try …", false],
+    ["proxy refused to connect", false],
+    ["API Error: 429 on try 2", false],
+    ["refusing to spawn", true],
+  ]);
 });

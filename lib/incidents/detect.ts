@@ -36,11 +36,11 @@ const RECOVERED_AFTER = 3;
 const HALTS_APART_MS = 6 * HOUR;
 const BACKLOG = { messages: 25, hours: 3 };
 const COST = { times: 3, more: 5, days: 7, fewestDays: 3 };
-const SILENCE = { times: 6, shortestMs: 3 * HOUR, gaps: 50 };
+export const SILENCE = { times: 6, shortestMs: 3 * HOUR, gaps: 50 };
 
 /** The words of a supervisor that declines to start a run. */
 const REFUSAL =
-  /circuit.?breaker|budget (is )?(exhausted|exceeded|spent)|spawn (refused|blocked)|\brefus(ed|ing) to\b/i;
+  /circuit.?breaker|budget (is )?(exhausted|exceeded|spent)|spawn (refused|blocked)|\brefus(ed|ing) to (spawn|start|run)\b/i;
 
 function medianOf(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0;

@@ -34,7 +34,11 @@ function sectionsOf(
     ["Ended (UTC)", endedAt ? timeOf(endedAt) : "It was still going on"],
     ["Agents", agents.join(", ") || "The whole mesh"],
     ["Cost", costOfIncident(incident) ?? "No data: no run in it states a cost"],
-    ["First cause", firstCause ?? "No data: no error was recorded"],
+    [
+      "First cause",
+      firstCause ??
+        `No data: ${causes.length > 0 ? "only refusals were" : "no error was"} recorded`,
+    ],
     ["Acknowledged by", acknowledgedBy ?? "Nobody"],
     ...omissions.map((omission) => ["Left out", omission]),
   ];
@@ -46,7 +50,7 @@ function sectionsOf(
       rows: causes.map(({ count, text, refusal }) => [
         formatNumber(count),
         text,
-        refusal ? "a refusal that followed" : "a cause",
+        refusal ? "a refusal to start" : "a cause",
       ]),
     },
     {

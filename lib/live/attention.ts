@@ -51,8 +51,15 @@ export interface AttentionInputs {
 /** What needs an operator: the worst first, then the nearest deadline, then the latest. */
 export function attentionFor(situation: AttentionInputs, now: number): AttentionItem[] {
   const order: Severity[] = ["critical", "warning", "info"];
+  // The incident of a silence says all that a warning of staleness would.
+  const silent = situation.incidents?.filter(({ type }) => type === "silence") ?? [];
+  const isSaid = ({ id, severity }: AttentionItem): boolean =>
+    severity === "warning" &&
+    silent.some(({ agent }) => id.startsWith(`agents/${agent ?? ""}/stale/`));
   return [
-    ...situation.agents.flatMap((agent) => aboutAgent(agent, situation.approvals, now)),
+    ...situation.agents
+      .flatMap((agent) => aboutAgent(agent, situation.approvals, now))
+      .filter((item) => !isSaid(item)),
     ...aboutUnconfirmedPauses(situation.agents),
     ...situation.approvals.flatMap((approval) => aboutApproval(approval, situation.agents, now)),
     ...situation.failing.map(aboutDelivery),

@@ -62,7 +62,12 @@ export function withOidcOptions(command: Command): Command {
 
 /** Null if no provider is set. Throws if a setting that it needs is missing. */
 export function oidcSettingsOf(
-  options: OidcOptions & { publicUrl?: string; allowHost?: string[] },
+  options: OidcOptions & {
+    host: string;
+    publicUrl?: string;
+    allowHost?: string[];
+    trustProxy?: boolean;
+  },
   origin: () => string,
 ): OidcSettings | null {
   const { oidcIssuer: issuer, oidcClientId: clientId, oidcRole: roles } = options;
@@ -71,7 +76,8 @@ export function oidcSettingsOf(
     throw new Error("--oidc-client-id and --oidc-role need --oidc-issuer.");
   }
   if (clientId === undefined) throw new Error("--oidc-issuer needs --oidc-client-id.");
-  if (options.allowHost && options.publicUrl === undefined)
+  const { host, allowHost, trustProxy, publicUrl } = options;
+  if (publicUrl === undefined && (allowHost || trustProxy || !isLoopback(host)))
     throw new Error("Give --public-url, so that the provider can send people back to it.");
   if (roles === undefined)
     console.error(`No --oidc-role is set, so nobody can sign in through ${issuer}.`);

@@ -6,7 +6,7 @@ import { listen } from "@/server/api/http/listen";
 import { createAgent } from "@/testing/agent-folder";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
-import { stateAfter } from "./alerts/monitor-state";
+import { readingOf, stateAfter } from "./alerts/monitor-state";
 
 const ABOVE_ZERO = { when: "above", figure: 0, forMinutes: 0 };
 
@@ -106,4 +106,17 @@ test("a changed result fires, and clears after a minute at rest", () => {
     "firing",
     "clear",
   ]);
+});
+
+test("a query's figure is its one cell or its count of rows, and is never guessed", () => {
+  const read = (rows, truncated = false, figure = 0) =>
+    readingOf({ rows, truncated }, { ...ABOVE_ZERO, figure });
+  const results = [[[7]], [[null]], [["a", 52]], [["a"]], [[3], [4]], []];
+  expect(results.map((rows) => read(rows).figure)).toEqual([7, null, 1, 1, 2, 0]);
+  expect(read([[1], [2]], true, 1).figure).toBe(2);
+  expect(read([[1], [2]], true, 2).error).toContain("over 2 rows");
+  expect(stateAfter({}, ABOVE_ZERO, read([[null]]), {}, 0)).toEqual({
+    state: "clear",
+    detail: "It has no figure, since its query gives NULL.",
+  });
 });

@@ -14,7 +14,7 @@ import { listNamed } from "@/server/queries/names";
 import { runSql } from "@/server/research/sql/console";
 import type { ResearchTools } from "@/server/research/tools";
 import { alertDeliveries } from "./alerts/body";
-import { type Memory, type Reading, stateAfter } from "./alerts/monitor-state";
+import { type Memory, type Reading, readingOf, stateAfter } from "./alerts/monitor-state";
 import type { Webhooks } from "./delivery/webhook";
 import type { Pins } from "./pins";
 
@@ -42,7 +42,7 @@ export function startMonitors(
   const checks = new Map<string, Check>();
   const stopping = new AbortController();
 
-  async function read({ sql, list }: StoredPin): Promise<Reading> {
+  async function read({ sql, list }: StoredPin, monitor: Monitor): Promise<Reading> {
     try {
       if (sql) {
         const asker = {
@@ -53,13 +53,7 @@ export function startMonitors(
           signal: stopping.signal,
           user: SYSTEM,
         };
-        const { rows } = await runSql(asker, sql);
-        const [only, ...others] =
-          rows.length === 1 ? rows.flat().filter((cell) => typeof cell === "number") : [];
-        return {
-          figure: others.length === 0 ? (only ?? rows.length) : 1,
-          digest: idOf(JSON.stringify(rows)),
-        };
+        return readingOf(await runSql(asker, sql), monitor);
       }
       const { total, items } = await ask(
         "list",
@@ -83,7 +77,7 @@ export function startMonitors(
     // A query can depend on the time, or on a table that is not indexed, so it is also run each minute.
     if (!own.reading || position !== own.position || Date.now() - own.readAt > MINUTE) {
       const began = Date.now();
-      own.reading = await read(pin);
+      own.reading = await read(pin, monitor);
       const restMs = Math.max(REST.leastMs, REST.factor * (Date.now() - began));
       Object.assign(own, { position, readAt: Date.now(), restedAt: Date.now() + restMs });
     }

@@ -1,5 +1,6 @@
 import type { NamingBody } from "@/lib/api/commands";
 import { Refusal } from "@/lib/errors/refusal";
+import { ruleTitleOf } from "@/lib/model/kinds/rules";
 import type { JournalEntry } from "@/server/journal/entry";
 import { type CommandContext, recordOr404 } from "./context";
 
@@ -25,5 +26,14 @@ export function nameAgent(
   }
   const other = recordOr404(context, "agents", body.other);
   if (other.id === agent.id) throw new Refusal(409, `Both are names of ${agent.id} already.`);
+  // A rule that names one of them would come to allow what the other does.
+  const allowing = [agent, other]
+    .flatMap((each) => context.rules.inForceFor(each.id))
+    .find((rule) => rule.action === "allow" && rule.agent !== null);
+  if (allowing)
+    throw new Refusal(
+      409,
+      `A merge would widen the rule “${ruleTitleOf(allowing)}” to both agents. Remove that rule first.`,
+    );
   return context.journal.append(actor, { ...event, other: other.id });
 }

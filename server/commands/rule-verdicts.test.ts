@@ -167,3 +167,25 @@ test.each([
   const { add } = await setUp(() => undefined);
   await expect(add(rule)).rejects.toThrow(why);
 });
+
+test("a rule leaves a request that was deferred to a person, after the deferral too", async () => {
+  const { add, decide, propose, statuses } = await setUp(({ propose }) =>
+    propose("held", "Wipe it"),
+  );
+  await decide("ana", "Wipe it", { verdict: "defer", until: new Date(Date.now() + 2000).toJSON() });
+  await add({ action: "allow", request: { words: "wipe" } });
+  await expect.poll(() => statuses().held).toBe("pending");
+  propose("later", "Wipe more", { timestamp: "2026-05-05T10:00:00Z" });
+  await expect.poll(statuses).toEqual({ held: "pending", later: "approved" });
+});
+
+test("a merge that would widen an approving rule is refused", async () => {
+  const { add, commands } = await setUp(({ agent }) =>
+    agent.message("s", "a.json", { to: "ibis" }),
+  );
+  const merge = () => commands.nameAgent("ana", "heron", { action: "merge", other: "ibis" });
+  const id = await add({ action: "allow", agent: "ibis", request: { words: "wipe" } });
+  await expect(merge()).rejects.toThrow("would widen the rule");
+  await commands.rules.remove("ana", id);
+  await merge();
+});

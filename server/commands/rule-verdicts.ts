@@ -4,6 +4,7 @@ import type { Approval } from "@/lib/model/kinds/approvals";
 import { ruleTitleOf } from "@/lib/model/kinds/rules";
 import { isExempt } from "@/lib/rules/requests";
 import { select } from "@/server/index/select";
+import { verdictsOf } from "@/server/journal/outbox";
 import { cachedQuery } from "@/server/queries/cached-query";
 import type { CommandContext } from "./context";
 import { planFor } from "./plan";
@@ -21,9 +22,17 @@ const pendingIn = cachedQuery(["approvals"], (reader) =>
 export function ruleVerdicts(context: CommandContext, settled: LastVerdictOf): () => Promise<void> {
   const { journal, reader, rules } = context;
   let examined = { ruleIds: "", requests: new Set<string>() };
-  const versionOf = ({ id, cid, severity }: Approval): string => `${id} ${cid} ${severity}`;
+  const versionOf = ({ id, cid, severity, agent }: Approval): string =>
+    [id, cid, severity, agent].join(" ");
+  // An operator who has deferred a request means to decide it, also once the deferral has ended.
+  const deferred = new Set<string>();
+  journal.follow((entry) => {
+    for (const { event } of verdictsOf(entry))
+      if (event.verdict === "defer") deferred.add(event.about).add(event.cid);
+  });
 
   async function apply(request: Approval): Promise<void> {
+    if (deferred.has(request.id) || deferred.has(request.cid)) return;
     const matching = rules.matching(request);
     const [rule] = ["deny", "ask", "allow"].flatMap((each) =>
       matching.filter(({ action }) => action === each),

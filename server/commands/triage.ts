@@ -173,6 +173,9 @@ export async function triage(
     records,
   );
 
+  if (records.every(({ id }) => id === duplicateOf))
+    throw new Refusal(409, "A record cannot be a duplicate of itself.");
+
   const handedOver = handOversIn(reader);
   const changed = records.filter(
     (record) =>

@@ -15,8 +15,16 @@ function Commands({ lines }: { lines: string[] }): ReactNode {
   const copy = async (): Promise<void> => navigator.clipboard.writeText(text);
   return (
     <div className="flex items-start gap-2">
-      <pre className="min-w-0 flex-1 bg-well px-3 py-1.5 wrap-anywhere whitespace-pre-wrap select-all">
-        {text}
+      <pre className="min-w-0 flex-1 bg-well px-3 py-1.5 whitespace-pre-wrap select-all">
+        {text.split(/(\s)/).map((word, place) => (
+          // A line may break only between words, or a flag would be read as two.
+          <span
+            key={place}
+            className={word.trim() ? "inline-block max-w-full wrap-anywhere" : undefined}
+          >
+            {word}
+          </span>
+        ))}
       </pre>
       <Pill
         tone="slate"
@@ -42,17 +50,14 @@ interface StepProps {
 
 function Step({ title, isDone, children }: StepProps): ReactNode {
   return (
-    <li aria-label={title} className="flex gap-3">
-      <Segment
-        tone={isDone ? "good" : "slate"}
-        className="w-20 items-start justify-end rounded-l-xl py-1"
-      >
-        {isDone ? "Seen" : "Not yet"}
-      </Segment>
-      <div className="flex min-w-0 flex-1 flex-col gap-1">
+    <li aria-label={title} className="flex flex-col gap-1.5">
+      <div className="flex items-center gap-3">
+        <Segment tone={isDone ? "good" : "slate"} className="h-6 w-20 justify-end rounded-l-full">
+          {isDone ? "Seen" : "Not yet"}
+        </Segment>
         <h3 className="caps text-label text-sand">{title}</h3>
-        {children}
       </div>
+      {children}
     </li>
   );
 }
@@ -78,8 +83,8 @@ export function FirstSteps(): ReactNode {
       <ol className="flex max-w-3xl flex-col gap-4">
         <Step title="Watch its folder" isDone={watched !== undefined}>
           <p>
-            Start Compositor on a folder that has a state.db or transport files. It only reads
-            there.
+            Start Compositor on a folder that has a state.db or transport files. It writes there
+            only on your command.
           </p>
           <Commands lines={["compositor FOLDER"]} />
         </Step>
@@ -89,8 +94,8 @@ export function FirstSteps(): ReactNode {
         </Step>
         <Step title="Install its hook" isDone={agents.some(({ enforcement }) => enforcement)}>
           <p>
-            The agent then asks Compositor before each tool call. If you gave a --data-dir, give it
-            to the first command too.
+            The agent then asks Compositor before each tool call. If you gave a data directory, give
+            it to the first command too.
           </p>
           <Commands
             lines={[

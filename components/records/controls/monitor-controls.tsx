@@ -39,7 +39,7 @@ export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: 
     <Panel
       title="Monitor"
       tone="orange"
-      note="The figure of a list is its total. That of a query is its one number, or else its count of rows."
+      note="The figure of a list is its total. If a query gives one row with one column, that number is its figure. Otherwise its count of rows is."
     >
       <Confirm
         command={setting}

@@ -35,7 +35,7 @@ export function DebtView(): ReactNode {
         <CountFigure kind="flags" query="resolved=false" label="Open" tone="rose" />
         <CountFigure kind="flags" query="resolved=true" label="Closed" tone="good" />
         <CountFigure kind="claims" query="closed=false" label="Open claims" tone="lilac" />
-        <CountFigure kind="sessions" query="flagged=true" label="Flagged" tone="peach" />
+        <CountFigure kind="sessions" query="flagged=true" label="Logs with flags" tone="peach" />
       </Figures>
       <Split>
         <DebtList />

@@ -66,7 +66,7 @@ function IncidentFigures({ incident }: { incident: SpannedIncident }): ReactNode
     "halt-loop": listHref("messages", within(["type", "halt"])),
   };
   return (
-    <Figures>
+    <Figures long>
       <Figure
         href={own}
         tone={endedAt === null ? "bad" : "blue"}
@@ -175,7 +175,7 @@ function EventsChart({
       tone="lilac"
       form="columns"
       className="min-h-52"
-      chart={{ category: "local time", unit: "events", series, rows }}
+      chart={{ category: `time in ${zone}`, unit: "events", series, rows }}
       empty="Nothing is on record for this time."
     />
   );
@@ -310,8 +310,8 @@ export function IncidentView({ id }: { id: string }): ReactNode {
         </Panel>
         <Aside>
           {incident.causes.length > 0 ? <Causes incident={incident} /> : null}
-          <Notes incident={incident} />
           {timeline.data ? <EventsChart incident={incident} timeline={timeline.data} /> : null}
+          <Notes incident={incident} />
         </Aside>
       </Split>
     </Screen>

@@ -132,6 +132,12 @@ export function RuleEditor(): ReactNode {
           ) : null}
           <TextField label="Agent" placeholder="Every agent" list={names} {...field("agent")} />
         </div>
+        {agent.trim() !== "" &&
+        !agents.some(({ id, aliases }) => [id, ...aliases].includes(agent.trim().toLowerCase())) ? (
+          <p role="status" className="text-warn">
+            No agent has that name, so the rule will match nothing until one does.
+          </p>
+        ) : null}
         <datalist id={names}>
           {agents.map(({ id }) => (
             <option key={id} value={id} />

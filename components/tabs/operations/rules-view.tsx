@@ -8,6 +8,7 @@ import { changesKind } from "@/components/records/live/changes-kind";
 import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { usePage } from "@/components/records/live/use-resource";
+import { Anchor } from "@/components/ui/anchor";
 import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
 import { Failure, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
@@ -67,12 +68,15 @@ function Enforcement(): ReactNode {
   const enforced = agents.filter(({ enforcement }) => enforcement !== null).map(({ id }) => id);
   return (
     <Notice
-      title={`${enforced.length} of ${counted(agents.length, "agent")} enforced`}
+      title={`${counted(enforced.length, "agent")} with the hook`}
       tone={enforced.length > 0 ? "good" : "warn"}
     >
       {enforced.length > 0 ? <Text text={`Rules bind ${enforced.join(", ")}. `} /> : null}A rule on
-      tool calls binds only an agent with the hook:{" "}
-      <code className="font-mono text-ink">compositor hook install FOLDER --url URL --key KEY</code>
+      tool calls binds only an agent with the hook.{" "}
+      <Anchor href="/settings/connect" className="underline">
+        Connect
+      </Anchor>{" "}
+      shows how to install it.
     </Notice>
   );
 }

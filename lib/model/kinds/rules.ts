@@ -91,7 +91,7 @@ export const rulesKind: KindDefinition<typeof Rule> = {
   row: (rule) => ({
     tags: [
       rule.removedBy === null
-        ? { text: rule.action, tone: ACTIONS[rule.action].tone }
+        ? { text: rule.twoOperators ? "ask two" : rule.action, tone: ACTIONS[rule.action].tone }
         : plainTag(`removed by ${rule.removedBy}`),
       plainTag(rule.agent === null ? "every agent" : null),
       plainTag(`by ${rule.by}`),

@@ -75,7 +75,7 @@ export const tasksKind: KindDefinition<typeof Task> = {
   schema: Task,
   home: "/wisdom/tasks",
   about:
-    "CAII is a framework that passes a task through specialised agents in turn. This is each task's way.",
+    "CAII is a framework that passes a task through specialised agents in turn. Each task is listed with the steps that it took.",
   fills: "This fills when a watched folder has memory files in .claude/memory.",
   noun: ["task", "tasks"],
   title: (task) => task.key,

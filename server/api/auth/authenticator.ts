@@ -48,7 +48,7 @@ export interface Authenticator {
   authorise: (header: HeaderOf, role: Role) => string;
   sessionOf: (header: HeaderOf) => string | null;
   /** The `Set-Cookie` value that starts a session, or with null ends it. */
-  cookieFor: (session: string | null, header: HeaderOf) => string;
+  cookieFor: (session: string | null, header: HeaderOf, secure?: boolean) => string;
 }
 
 /** The actor in the audit log when `COMPOSITOR_TOKEN` is used. No key can have this name. */
@@ -127,12 +127,12 @@ export function authenticatorOf(keyring: Keyring, policy: Policy, instance: stri
       }
       return caller.name;
     },
-    cookieFor: (session, header) =>
+    cookieFor: (session, header, secure = false) =>
       serialize(cookieName, session ?? "", {
         httpOnly: true,
         sameSite: "lax",
         path: "/",
-        secure: header("x-forwarded-proto") === "https",
+        secure: secure || header("x-forwarded-proto") === "https",
         maxAge: session === null ? 0 : SESSION_LIFE_MS / 1000,
       }),
   };

@@ -97,8 +97,9 @@ export async function finishSignIn(
     });
     const inToken = tokens.claims();
     // Some providers put the address and the groups in the token, and others only here.
+    const isWhole = inToken?.email !== undefined && inToken.groups !== undefined;
     const more =
-      provider.serverMetadata().userinfo_endpoint === undefined
+      isWhole || provider.serverMetadata().userinfo_endpoint === undefined
         ? {}
         : await client.fetchUserInfo(provider, tokens.access_token, inToken?.sub ?? "");
     const claims = Claims.parse({ ...more, ...inToken });

@@ -64,7 +64,7 @@ export async function serveOidcSignIn(
       throw new SignInError("unmapped", `No --oidc-role covers ${JSON.stringify(identity)}.`);
     }
     const session = await keyring.signInPerson(name, role, settings.sessionHours * HOUR);
-    response.appendHeader("set-cookie", authenticator.cookieFor(session, header));
+    response.appendHeader("set-cookie", authenticator.cookieFor(session, header, secure));
     await engine.catchUp();
     return ownAddressOf(pending.next, origin);
   } catch (error) {

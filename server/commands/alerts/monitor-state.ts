@@ -1,9 +1,24 @@
 import type { Monitor } from "@/lib/model/kinds/pins";
-import { formatNumber } from "@/lib/text/words";
+import type { SqlResult } from "@/lib/sql/model";
+import { counted, formatNumber } from "@/lib/text/words";
 import { MINUTE } from "@/lib/time/moment";
+import { idOf } from "@/server/index/id";
 import type { StoredPin } from "@/server/journal/pins";
 
-export type Reading = { figure: number; digest: string } | { error: string };
+export type Reading = { figure: number | null; digest: string } | { error: string };
+
+/** A query's figure is its one cell, if that is a number or NULL, and otherwise its count of rows. */
+export function readingOf(
+  { rows, truncated }: SqlResult,
+  { when, figure: limit }: Monitor,
+): Reading {
+  if (truncated && (when === "changes" || limit >= rows.length))
+    return { error: `it gives over ${counted(rows.length, "row")}. Use count(*), or a LIMIT.` };
+  const cells = rows.flat();
+  const [only] = cells.length === 1 ? cells : [];
+  const figure = only === null || typeof only === "number" ? only : rows.length;
+  return { figure, digest: idOf(JSON.stringify(rows)) };
+}
 
 /** What a monitor remembers between checks. A restart forgets it, and so counts a span anew. */
 export interface Memory {
@@ -21,7 +36,10 @@ export function stateAfter(
   now: number,
 ): { state: NonNullable<StoredPin["state"]>; detail: string } {
   if ("error" in reading) return { state: "broken", detail: `Its query fails: ${reading.error}` };
-  const figure = `Its figure is ${formatNumber(reading.figure)}`;
+  const figure =
+    reading.figure === null
+      ? "It has no figure, since its query gives NULL"
+      : `Its figure is ${formatNumber(reading.figure)}`;
 
   if (when === "changes") {
     const earlier = memory.digest ?? pin.digest ?? reading.digest;
@@ -36,7 +54,8 @@ export function stateAfter(
       : { state: "clear", detail: `Its result is at rest. ${figure}.` };
   }
 
-  const isPast = when === "above" ? reading.figure > limit : reading.figure < limit;
+  const isPast =
+    reading.figure !== null && (when === "above" ? reading.figure > limit : reading.figure < limit);
   memory.since = isPast ? (memory.since ?? now) : undefined;
   const hasLasted = pin.state === "firing" || now - (memory.since ?? now) >= forMinutes * MINUTE;
   return isPast && hasLasted

@@ -8,6 +8,7 @@ import {
   growingBacklogs,
   haltLoops,
   type RunEvent,
+  SILENCE,
   silences,
 } from "@/lib/incidents/detect";
 import { INVARIANTS } from "@/lib/invariants/rules";
@@ -15,7 +16,8 @@ import type { Kind } from "@/lib/model/record";
 import { dayIn } from "@/lib/time/days";
 import { MINUTE } from "@/lib/time/moment";
 import { timezoneOf } from "@/server/index/file";
-import { select } from "@/server/index/select";
+import { byId, select } from "@/server/index/select";
+import type { EventOf } from "@/server/journal/event";
 import { type Sql, stored } from "@/server/platform/sql";
 
 /** A detector reads no more than this many of the latest records, so that its cost has a bound. */
@@ -107,18 +109,19 @@ function inSilences(sql: Sql, now: number): AgentFinding[] {
   const stale = new Set(
     select(sql, "agents", "WHERE status = 'stale' AND NOT retired").map(({ id }) => id),
   );
-  const pauses = select(sql, "audit", "WHERE action = 'breaker.set'");
+  const breaker = select(sql, "audit", "WHERE action = 'breaker.set' ORDER BY at");
+  const wasPaused = (agent: string, time: number): boolean =>
+    [null, agent].some((scope) => {
+      const last = breaker.findLast(
+        (set) => set.agent === scope && Date.parse(set.at ?? "") <= time,
+      );
+      return last !== undefined && stored<EventOf<"breaker.set">>(last.event).paused;
+    });
   return forEachAgent(
     signs.flat().filter(({ at }) => at >= known && at <= now),
     (agent, own) =>
       silences(agent, [...own.map(({ at }) => at), ...(stale.has(agent) ? [now] : [])])
-        .filter(({ start, last }) =>
-          pauses.every(
-            (pause) =>
-              (pause.agent ?? agent) !== agent ||
-              !(Date.parse(pause.at ?? "") > start && Date.parse(pause.at ?? "") < last),
-          ),
-        )
+        .filter(({ start }) => !wasPaused(agent, start + SILENCE.shortestMs))
         .map((found) =>
           found.last === now ? { ...found, last: found.start, openUntil: Infinity } : found,
         ),
@@ -131,7 +134,13 @@ function inProposals(sql: Sql): AgentFinding[] {
       checks.flatMap(({ invariant, result, offending }) => {
         const event = result === "fail" ? events[offending ?? -1] : undefined;
         const rule = INVARIANTS.find(({ code }) => code === invariant)?.says ?? invariant;
-        return event ? { agent: event.actor, at: Date.parse(event.at), rule } : [];
+        // Repeated halts are an incident of their own.
+        if (!event || byId(sql, "messages", event.messageId ?? "")?.type === "halt") return [];
+        return {
+          agent: event.actor,
+          at: Date.parse(event.at),
+          rule: `It broke this rule: ${rule}`,
+        };
       }),
   );
   return forEachAgent(violations, brokenInvariants);

@@ -72,6 +72,24 @@ test("a burst that goes on is in Attention, and leaves it when runs succeed agai
   expect(bursts()).toMatchObject([{ count: 6, endedAt: expect.any(String) }]);
 });
 
+test("a pause long after an agent fell silent leaves the incident standing", async () => {
+  const { agent, mesh } = await weekWith([]);
+  agent.heartbeat();
+  agent.insert("spawn_log", { agent_id: "heron", exit_code: 0, started_at: new Date().toJSON() });
+  const silences = () => mesh.all("incidents", "type=silence").map(({ id }) => id);
+  await expect.poll(silences).toHaveLength(1);
+  const before = silences();
+  const { call } = await apiOn(mesh.engine);
+  for (const paused of [true, false]) await call("POST breaker", { paused });
+  agent.exec(
+    `UPDATE spawn_log SET started_at = '${new Date().toJSON()}' WHERE rowid = (SELECT max(rowid) FROM spawn_log)`,
+  );
+  await expect
+    .poll(() => mesh.all("incidents", "type=silence")[0]?.endedAt)
+    .toBe(agent.query("SELECT max(started_at) at FROM spawn_log")[0].at);
+  expect(silences()).toEqual(before);
+});
+
 test("notes outlast a rebuild and a start that moves, and a report keeps errors as text", async () => {
   const { agent, mesh, bursts } = await weekWith(BURSTS);
   const { call, url, running } = await apiOn(mesh.engine);
@@ -120,5 +138,10 @@ test.skipIf(!hasCorpus)("the corpus's halt loop is one incident", async () => {
   expect(all("incidents", "type=halt-loop")).toMatchObject([
     { agents: ["unratified-agent"], count: 134, at: halts[0].at, endedAt: halts[133].at },
   ]);
+  expect(
+    all("incidents", "type=broken-invariant&agent=unratified-agent").filter(({ at }) =>
+      at.startsWith("2026-03-11"),
+    ),
+  ).toEqual([]);
   expect(halts[0].at).toBe("2026-03-11T05:01:01.000Z");
 });

@@ -41,7 +41,7 @@ const ACTIONS: [key: string, label: string, action: TriageAction, only?: (typeof
   ];
 
 const ABOUT: Record<QueuePart, string> = {
-  open: "Flags are agents' doubts about their own messages. With unverified claims, they are ranked by what depends on them.",
+  open: "Flags are agents' doubts about their own messages. With unverified claims, they are ranked by a weight for what depends on them.",
   stale: "What was last raised over a week ago, and has no decision or request resting on it.",
   snoozed: "Each returns when its snooze ends, and counts as open debt meanwhile.",
   handed: "Each returns when its agent replies, and counts as open debt meanwhile.",
@@ -156,17 +156,17 @@ export function TriagePanel(): ReactNode {
       }
     >
       <div ref={owner} className="flex flex-none flex-wrap gap-x-3 gap-y-1 wall:hidden">
-        <div className="flex h-8 min-w-40 flex-1">
+        <div className="flex h-8 min-w-40 flex-1 touch:h-11">
           <SearchBox
             label="Search Triage"
             value={own.get("q") ?? ""}
             onSearch={(q) => editAddress({ "triage.q": q || null }, "replace")}
           />
         </div>
-        <div className="flex h-8 gap-1">
+        <div className="flex h-8 gap-1 touch:h-11">
           <ParamSegments name="triage.kind" values={KINDS} current={kind} />
         </div>
-        <div className="flex h-8 gap-1">
+        <div className="flex h-8 gap-1 touch:h-11">
           <ParamSegments name="triage.show" values={QueuePart.options} current={show} />
         </div>
       </div>
@@ -198,7 +198,11 @@ export function TriagePanel(): ReactNode {
       <p role="status" className="flex-none text-muted">
         {selected.size > 0
           ? `${formatNumber(selected.size)} of ${formatNumber(data?.records ?? 0)} selected, repeats included.`
-          : (report ?? "J and K move, X selects, E changes the kind, and T the part.")}
+          : (report ?? (
+              <span className="max-md:hidden">
+                J and K move, X selects, E changes the kind, and T the part.
+              </span>
+            ))}
       </p>
       {command.refusal ? <Failure title="Not done">{command.refusal}</Failure> : null}
       <NotLoaded problem={problem} answer={data} />

@@ -51,7 +51,9 @@ export function ReadingsPanel({ title, part, none }: ReadingsPanelProps): ReactN
         <p className="text-muted">{formatNumber(part.untimed)} more closed at an unknown time.</p>
       ) : null}
       {part.basis === "reconstructed" && part.sameDay > 0 ? (
-        <p className="text-muted">{formatNumber(part.sameDay)} more have only that day’s date.</p>
+        <p className="text-muted">
+          For {formatNumber(part.sameDay)} more, only that day’s date is known.
+        </p>
       ) : null}
     </Panel>
   );
