@@ -108,7 +108,7 @@ test("Pulse shows Attention and five agents without scrolling, and old addresses
   await visit(page, `${url}/pulse`);
   await expect(page).toHaveTitle(/Pulse: Now/);
   await expect(panel(page, "Attention")).toBeInViewport({ ratio: 1 });
-  const cards = panel(page, "Agents").getByRole("listitem");
+  const cards = panel(page, "Agents").getByRole("article");
   await expect(cards).toHaveCount(5);
   for (const card of await cards.all()) await expect(card).toBeInViewport({ ratio: 0.99 });
 

@@ -70,7 +70,7 @@ test("back from a night away: what happened, and what needs me?", async ({
   );
   await visit(page, (await serve({ paths: [heron.folder] })).url);
 
-  await press(page, "]");
+  await goTo(page, "since you last looked");
   await expect(panel(page, "What changed")).toContainText("You last looked");
   await expect(link(panel(page, "What changed"), /Messages sent/)).toHaveText(/^2Messages/);
   await expect(panel(page, "Activity")).toContainText("At dawn");
@@ -214,7 +214,7 @@ test("publish the data without its private tiers", async ({ page, serve, scratch
   shell(scout, "INSERT INTO lessons (title) VALUES ('A private lesson')");
   await signIn(page, await serve({ paths: [scout.folder] }));
 
-  await goTo(page, "operations publish");
+  await goTo(page, "settings publish");
   const fit = panel(page, "Fit to publish");
   await expect(fit).toContainText(/Withheld entirely.*lessons/i);
   await expect(link(fit, /of lessons/)).toHaveCount(0);

@@ -5,7 +5,7 @@ import { freePorts } from "@/testing/nats";
 import { test as base } from "./support/cluster";
 import { CLIENT, startProvider } from "./support/identity-provider";
 import { HAS_NGINX, startNginx } from "./support/nginx";
-import { connectionOf, panel, visit } from "./support/operator";
+import { command, connectionOf, panel, visit } from "./support/operator";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 
@@ -107,7 +107,7 @@ test("a code works once, and a session ends when its time is up", async ({
   await page.getByRole("link", { name: "ana", exact: true }).click();
   const callback = await returning;
   const headers = await (await callback.response()).allHeaders();
-  expect(headers.location).toBe(origin);
+  expect(headers.location).toBe(`${origin}/`);
   expect(headers["set-cookie"]).toMatch(/=cmp_.*Secure/);
   await expect
     .poll(async () => (await page.request.get(`${origin}/api/v1/agents`)).status())
@@ -148,7 +148,7 @@ test("while the provider is down, the page says so and a link still signs in", a
   provider.stop();
   await beginSignIn(page, origin);
   await expect(page.getByText("The identity provider cannot be reached.")).toBeVisible();
-  await visit(page, compositor.signInLink());
+  await visit(page, command(compositor, "sign-in", "--url", origin).output);
 });
 
 test("a session works on every replica, and ends on each", async ({

@@ -6,6 +6,7 @@ const LABELS: Record<string, string> = {
   cidVerified: "Content id verified",
   caveated: "Has caveats",
   durationMs: "Duration",
+  agentState: "State",
   facets: "Facet",
   filenames: "Filenames",
   messageId: "Message",

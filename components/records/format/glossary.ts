@@ -29,6 +29,8 @@ export const GLOSSARY = {
   asleep:
     "Its sleep_mode is on, so meshd and agentd start no model run for it. A pause turns that on.",
   cost: "In budget units, which an agent charges itself for a run. They are not money.",
+  agentState:
+    "Two of its psychometric readings. At level 5 a human approves its actions, and at level 7 it acts alone. The rest is its affect, which a formula works out from its records.",
   watched: "Compositor reads this agent's own folder. Other agents are only heard of in messages.",
 } as const;
 

@@ -140,7 +140,7 @@ export function AgentTile({ agent }: { agent: Agent }): ReactNode {
           <Reading label="Rules">
             <Enforced agent={agent} />
           </Reading>
-          <Reading label="State">
+          <Reading label={<Term field="agentState" />}>
             <CardLine agent={agent.id} />
           </Reading>
         </dl>
