@@ -55,7 +55,7 @@ function Stakes({
         ) : (
           "It has no deadline. "
         )}
-        {approval.toolCall ? "The call is then refused. " : null}
+        {approval.toolCall && deadline ? "The call is then refused. " : null}
         {onTimeout ? (
           <>
             On timeout it will{" "}
