@@ -104,7 +104,7 @@ test("on a phone, defers a request, is told when it changes, and then replies", 
   ask(agent);
   await page.setViewportSize({ width: 390, height: 844 });
   await signIn(page, await serve({ paths: [agent.folder] }));
-  await page.getByRole("link", { name: "Inbox 1" }).click();
+  await page.getByRole("banner").getByRole("link", { name: "Inbox 1" }).click();
   await rowsOf(panel(page, "Waiting")).click();
   await expect(panel(page, "The request")).toContainText("The bank is eroding.");
 
@@ -112,7 +112,7 @@ test("on a phone, defers a request, is told when it changes, and then replies", 
   await page.getByLabel("4 hours").check();
   await expect(page.getByText("That is past the deadline")).toBeVisible();
   await button(page, "Confirm deferral").click();
-  await expect(page.getByRole("link", { name: "Inbox 0" })).toBeVisible();
+  await expect(page.getByRole("banner").getByRole("link", { name: "Inbox 0" })).toBeVisible();
   expect(messagesSentTo(agent)).toEqual({});
 
   ask(agent, 1, { body: "Sell the boat." });
@@ -154,7 +154,7 @@ test("a halt raises red alert and a notification, and a reset after a look at it
   agent.message("local-coordination", "halt-heron-1.json", { message_type: "halt" });
   await page.getByRole("link", { name: "Red alert: 1 critical" }).click();
   expect(await page.evaluate("notified")).toEqual(["heron is halted"]);
-  await expect(page.getByRole("link", { name: "Inbox 1" })).toBeVisible();
+  await expect(page.getByRole("banner").getByRole("link", { name: "Inbox 1" })).toBeVisible();
   await rowsOf(panel(page, "Attention")).click();
   await page.getByRole("link", { name: "Review and reset its budget" }).click();
   await button(page, "Reset").click();

@@ -156,7 +156,7 @@ test("a rule on requests shows what it would match, and decides in its author's 
   await expect(editor).toContainText("Publish post 7");
   await expect(editor).not.toContainText("Publish post 8");
   await editor.getByRole("button", { name: "Add the rule" }).click();
-  await expect(page.getByRole("link", { name: "Inbox 9" }).first()).toBeVisible();
+  await expect(page.getByRole("banner").getByRole("link", { name: "Inbox 9" })).toBeVisible();
 
   const approved = await fetch(`${compositor.url}/api/v1/approvals?status=approved`);
   const { items } = await approved.json();
