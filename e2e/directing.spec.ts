@@ -47,7 +47,8 @@ async function decideTen(page) {
     page.getByRole("list", { name: "Requests" }).getByText(/Draft \d+ is ready/),
   ).toHaveCount(10);
   await page.keyboard.press("a");
-  await page.keyboard.press("Enter");
+  // At a phone's width, Enter alone starts a new line.
+  await page.keyboard.press("Control+Enter");
   await expect(page.getByText("10 requests decided")).toBeVisible();
   await page.keyboard.press("Enter");
   await expect(totalOf(panel(page, "Waiting on agents"))).toHaveText("10");
