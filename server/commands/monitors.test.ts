@@ -54,7 +54,7 @@ test("a monitor alerts once with a link, and says when it clears", async () => {
     { detail: "Its figure is 1, which is above 0.", url: `https://c.example/?open=pins%3A${id}` },
     { type: "cleared", title: "The monitor Flags has cleared" },
   ]);
-  expect(mesh.total("audit", "action=monitor.changed")).toBe(3);
+  await expect.poll(() => mesh.total("audit", "action=monitor.changed")).toBe(3);
 });
 
 test("a silenced monitor fires without an alert, and alerts once the silence ends", async () => {

@@ -63,7 +63,7 @@ test("a rule approves what it previewed, names itself, and leaves the critical a
     ...{ plain: "approved", later: "approved" },
   });
   const by = `ana's rule ${id.slice(0, 8)}`;
-  expect(request("more").outcome.summary).toBe(`Approved by ${by}`);
+  await expect.poll(() => request("more").outcome.summary).toBe(`Approved by ${by}`);
   await expect
     .poll(() => Object.values(messagesSentTo(agent, "later")))
     .toMatchObject([
@@ -87,8 +87,9 @@ test("a rule releases no gate by a denial, nor another request's gate, and acts 
   await add({ action: "allow", request: { words: "paint" } });
   propose("free", "Move the boat");
   await expect.poll(() => statuses().free).toBe("denied");
+  // The delivered file can be indexed before the journal's entry is.
+  await expect.poll(() => mesh.total("audit", "action=verdict.given")).toBe(1);
   expect(mesh.total("approvals", "status=pending")).toBe(2);
-  expect(mesh.total("audit", "action=verdict.given")).toBe(1);
 });
 
 test("two different operators must approve the same thing, and one can deny", async () => {
