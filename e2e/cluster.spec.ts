@@ -90,16 +90,6 @@ test("no record and no verdict is lost or doubled as servers, collectors and rep
   );
 
   let [loaded, written, asked] = [true, 0, 0];
-  // A verdict gets a row only if its replica already knows of the agent's database.
-  for (const agent of agents)
-    agent.insert("transport_messages", {
-      session_name: "survey-0",
-      filename: `${++written}.json`,
-      from_agent: agent.id,
-    });
-  for (const replica of replicas)
-    await expect.poll(async () => (await call(replica, "messages")).total, patiently).toBe(written);
-
   async function work() {
     for (let round = 0; loaded; round++) {
       await sleep(100);

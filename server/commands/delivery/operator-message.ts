@@ -9,10 +9,11 @@ import { fieldsOf } from "@/server/platform/fields";
 import { stampOf } from "@/server/platform/file-stamp";
 import { type JsonFile, readJsonFile } from "@/server/platform/json-file";
 import { createAtomically, insideFolder, writeSignalFile } from "@/server/platform/safe-files";
+import { DATABASES } from "@/server/sources/discover";
 import { SESSIONS } from "@/server/sources/files/read-file";
 import { partiesIn } from "@/server/sources/values/envelope";
 import type { DatabaseWriter } from "./database-write";
-import { FILENAME_TAKEN } from "./write-statements";
+import { FILENAME_TAKEN, noTable } from "./write-statements";
 
 export function operatorFileName(number: number): string {
   return `from-human-${String(number).padStart(3, "0")}.json`;
@@ -53,7 +54,7 @@ export async function writeOperatorMessage(
   messageSigner: MessageSigner,
   databaseWriter: DatabaseWriter,
 ): Promise<string> {
-  const { database, agent } = operatorMessage;
+  const { agent } = operatorMessage;
   const inSession = <T>(work: (folder: string) => T): Promise<T> =>
     during("Writing the file", () =>
       insideFolder(
@@ -67,11 +68,7 @@ export async function writeOperatorMessage(
     const written = await inSession((folder) =>
       writeOnce(folder, { ...operatorMessage, number }, messageSigner),
     );
-    const row = database
-      ? await during(`Adding its row to ${basename(database)}`, () =>
-          addRow(databaseWriter, database, rowOf(operatorMessage, written)),
-        )
-      : "had no database to add a row to";
+    const row = await addRow(databaseWriter, operatorMessage, rowOf(operatorMessage, written));
     if (row !== FILENAME_TAKEN) {
       await during("Waking the agent", () =>
         writeSignalFile(operatorMessage.runDir, wakeName(agent), ""),
@@ -84,11 +81,29 @@ export async function writeOperatorMessage(
   }
 }
 
-function addRow(databaseWriter: DatabaseWriter, database: string, values: Row): Promise<string> {
-  return databaseWriter(database, { type: "message", values }).catch((error: unknown) => {
-    if (causeOf(error) !== FILENAME_TAKEN) throw error;
-    return FILENAME_TAKEN;
-  });
+/**
+ * A message names no database if none was known when it was composed, as in a collector's first
+ * moments. Its row then goes to the first database in the folder that has a table of messages.
+ */
+async function addRow(
+  databaseWriter: DatabaseWriter,
+  { database, folder }: OperatorMessage,
+  values: Row,
+): Promise<string> {
+  const files = database
+    ? [database]
+    : DATABASES.map((name) => join(folder, name)).filter(existsSync);
+  for (const file of files) {
+    const outcome = await during(`Adding its row to ${basename(file)}`, () =>
+      databaseWriter(file, { type: "message", values }).catch((error: unknown) => {
+        if (causeOf(error) === FILENAME_TAKEN) return FILENAME_TAKEN;
+        if (!database && causeOf(error) === noTable("transport_messages")) return null;
+        throw error;
+      }),
+    );
+    if (outcome !== null) return outcome;
+  }
+  return "had no database to add a row to";
 }
 
 async function during<T>(step: string, work: () => T | Promise<T>): Promise<T> {

@@ -13,6 +13,10 @@ import type { Sqlite } from "@/server/platform/sqlite";
  */
 export const FILENAME_TAKEN = "another row has its filename";
 
+export function noTable(table: string): string {
+  return `it has no table ${table}`;
+}
+
 /** The outcome of a write that stopped an agent which was awake. */
 export const PUT_TO_SLEEP = "set its sleep_mode to 1";
 
@@ -123,7 +127,7 @@ function prepareTriage(db: Sqlite, { kind, changes }: Write<"triage">): Step {
 /** Schemas differ, so only the columns that the table has are written. */
 function present<T>(db: Sqlite, table: string, values: Record<string, T>): [string, T][] {
   const columns = columnsOf(db, table);
-  if (columns.length === 0) throw new Error(`it has no table ${table}`);
+  if (columns.length === 0) throw new Error(noTable(table));
   return Object.entries(values).filter(([name]) => columns.includes(name));
 }
 
