@@ -1,9 +1,13 @@
+import { once } from "node:events";
 import { join } from "node:path";
 import { z } from "zod";
 import { beat, rouse } from "./beat";
 import { createDemo, type Demo } from "./demo";
 import { seededRandom } from "./random";
 import { EVENTS_FILE } from "./seed/behaviour";
+import { AGENT_IDS } from "./story/agents";
+import { OPERATOR_SETUP } from "./story/operator";
+import { demoHook } from "./work/hook";
 import { startToolCalls } from "./work/tool-calls";
 import { TRANSCRIPTS } from "./work/transcript";
 
@@ -13,7 +17,7 @@ const SEED = 2900;
 const LIVE_ROWS_KEPT = 400;
 const Pace = z.coerce.number().min(1).max(1e9).default(3000);
 
-function start(): void {
+async function start(): Promise<void> {
   const [meshDir, runDir] = process.argv.slice(2);
   if (!meshDir || !runDir) throw new Error("Usage: demo.js MESH_DIR RUN_DIR");
   const pace = Pace.safeParse(process.env.COMPOSITOR_DEMO_PACE_MS).data;
@@ -28,32 +32,36 @@ function start(): void {
     random: seededRandom(SEED),
     liveRowsKept: LIVE_ROWS_KEPT,
   });
-  const toolCalls = startToolCalls(demo);
-  repeat(demo, toolCalls.step, () => TOOL_CALL_MS);
+  const hook = demoHook(meshDir);
+  const toolCalls = startToolCalls(demo, hook);
   repeat(demo, rouse, () => WAKE_POLL_MS);
   repeat(demo, beat, () => demo.random.decimal((pace * 2) / 3, (pace * 4) / 3));
 
   process.on("disconnect", () => process.exit());
-  // The message says that the mesh is ready, and says where its other files are.
+  // The message says that the mesh is ready, where its other files are, and what to put on record.
   // The parent may have gone while the history was being written.
-  const places = {
+  const ready = {
     events: [join(meshDir, EVENTS_FILE)],
     transcripts: [join(meshDir, TRANSCRIPTS)],
+    setup: OPERATOR_SETUP,
   };
-  process.send?.(places, (error: Error | null) => {
+  process.send?.(ready, (error: Error | null) => {
     if (error) process.exit();
   });
+
+  // The parent answers once it can take the hook's checks.
+  await once(process, "message");
+  for (const agent of AGENT_IDS) await hook.check(agent, null);
+  repeat(demo, toolCalls.step, () => TOOL_CALL_MS);
 }
 
 /** A failed step, such as one that met a locked database, is reported, and the next goes ahead. */
-function repeat(demo: Demo, step: (demo: Demo) => void, delay: () => number): void {
+function repeat(demo: Demo, step: (demo: Demo) => unknown, delay: () => number): void {
   setTimeout(() => {
-    try {
-      step(demo);
-    } catch (error) {
-      report(error);
-    }
-    repeat(demo, step, delay);
+    void Promise.resolve(demo)
+      .then(step)
+      .catch(report)
+      .then(() => repeat(demo, step, delay));
   }, delay());
 }
 
@@ -62,7 +70,7 @@ function report(error: unknown): void {
 }
 
 try {
-  start();
+  await start();
 } catch (error) {
   report(error);
   process.exit(1);

@@ -2,9 +2,10 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { DemoSettings } from "@/demo/demo";
 import { withFolders } from "@/demo/scene";
-import { isPaused } from "@/demo/signals";
 import type { AgentId } from "@/demo/story/agents";
+import { PUSH_RULE } from "@/demo/story/operator";
 import { HOUR, MINUTE } from "@/demo/time";
+import type { DemoHook } from "./hook";
 import { send } from "./send";
 import {
   type TranscriptPlace,
@@ -19,6 +20,14 @@ const HELD_COMMAND = "cd archive && git push origin dive-tracks";
 const TRANSCRIPTS_KEPT = 10;
 
 type Step = [tool: string, input: object, result: string, failed?: boolean];
+
+interface LiveRun {
+  session: string;
+  writer: TranscriptWriter;
+  steps: Step[];
+  /** How many of the operator's messages to this run have been passed on. */
+  wordsRead: number;
+}
 
 /** What the acoustics agent does in each of its runs, one step at a time. */
 const LISTENING: Step[] = [
@@ -45,10 +54,13 @@ const LISTENING: Step[] = [
 /** The demo's agents as Claude Code would show them: transcripts, and a call that a hook holds. */
 export interface ToolCalls {
   /** Takes the next step of the live run, and lets the held call go on if it has a verdict. */
-  step: () => void;
+  step: () => Promise<void>;
 }
 
-export function startToolCalls({ meshDir, runDir, clock, random }: DemoSettings): ToolCalls {
+export function startToolCalls(
+  { meshDir, clock, random }: DemoSettings,
+  hook: DemoHook,
+): ToolCalls {
   const projects = join(meshDir, TRANSCRIPTS);
   const sessionId = (): string => random.int(2 ** 28, 2 ** 32 - 1).toString(16);
   const writerFor = (
@@ -82,13 +94,14 @@ export function startToolCalls({ meshDir, runDir, clock, random }: DemoSettings)
   );
   const input = { command: HELD_COMMAND };
   const callId = pilot.call("Bash", input, null);
+  hook.log("nautilus", session, callId);
   const call = {
     tool: "Bash",
     input,
     cwd: join(meshDir, "nautilus"),
     session,
     callId,
-    ruleId: "demo",
+    ruleId: PUSH_RULE,
     matched: null,
     why: "It matches the rule on Bash: git push*.",
   };
@@ -126,18 +139,35 @@ export function startToolCalls({ meshDir, runDir, clock, random }: DemoSettings)
   }
 
   const files: string[] = [];
-  let live: { writer: TranscriptWriter; steps: Step[] } | null = null;
-  function listen(): void {
-    if (!live) {
-      live = { writer: writerFor("echo", { startsAt: 0, clock }), steps: [...LISTENING] };
-      live.writer.prompt("Count the calls in the latest recordings.");
-      if (files.push(live.writer.file) > TRANSCRIPTS_KEPT)
-        rmSync(files.shift() ?? "", { force: true });
-    }
-    const next = live.steps.shift();
-    if (next) live.writer.call(...next);
-    else {
-      live.writer.reply(
+  let live: LiveRun | null = null;
+  function startListening(): LiveRun {
+    const session = sessionId();
+    const writer = writerFor("echo", { startsAt: 0, clock }, session);
+    writer.prompt("Count the calls in the latest recordings.");
+    if (files.push(writer.file) > TRANSCRIPTS_KEPT) rmSync(files.shift() ?? "", { force: true });
+    return { session, writer, steps: [...LISTENING], wordsRead: 0 };
+  }
+
+  async function listen(): Promise<void> {
+    const { stop, words } = await hook.check("echo", live?.session ?? null);
+    if (stop) return;
+    live ??= startListening();
+    const { session, writer, steps } = live;
+    for (const { text } of words.slice(live.wordsRead))
+      writer.line({
+        type: "attachment",
+        attachment: { type: "hook_additional_context", content: [text] },
+      });
+    live.wordsRead = words.length;
+
+    const next = steps.shift();
+    if (next) {
+      const [tool, input, result, failed] = next;
+      const callId = writer.call(tool, input, null);
+      hook.log("echo", session, callId);
+      writer.result(callId, result, failed);
+    } else {
+      writer.reply(
         "I raised the threshold because of a ship, and then counted 41 fin whale calls.",
       );
       live = null;
@@ -145,9 +175,9 @@ export function startToolCalls({ meshDir, runDir, clock, random }: DemoSettings)
   }
 
   return {
-    step() {
-      if (isHeld && !isPaused(runDir, "nautilus")) release();
-      if (!isPaused(runDir, "echo")) listen();
+    async step() {
+      if (isHeld && !(await hook.check("nautilus", session)).stop) release();
+      await listen();
     },
   };
 }

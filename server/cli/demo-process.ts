@@ -1,12 +1,21 @@
 import { fork } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { CheckBody } from "@/lib/api/hook";
+import type { Running } from "@/server/api/running";
+import type { JournalEvent } from "@/server/journal/event";
 
-export interface DemoPlaces {
-  paths: string[];
-  runDir: string;
+/** The first message of the demo's process. */
+interface Ready {
   events: string[];
   transcripts: string[];
+  setup: JournalEvent[];
+}
+
+interface DemoProcess {
+  places: { paths: string[]; runDir: string } & Omit<Ready, "setup">;
+  /** Records the demo's rules and pins, and from then on answers its agents' hooks. */
+  govern: (running: Running) => Promise<void>;
 }
 
 const MARKER = "this-is-the-demo";
@@ -34,17 +43,28 @@ export function clearDemoFolder(folder: string): void {
 }
 
 /** Starts the fictional mesh in an emptied folder. Like real agents, it runs in another process. */
-export async function startDemo(script: URL, folder: string): Promise<DemoPlaces> {
+export async function startDemo(script: URL, folder: string): Promise<DemoProcess> {
   clearDemoFolder(folder);
   const [meshDir, runDir] = [join(folder, "mesh"), join(folder, "run")];
   for (const each of [meshDir, runDir]) mkdirSync(each);
 
   const child = fork(script, [meshDir, runDir]);
-  const files = await new Promise<Pick<DemoPlaces, "events" | "transcripts">>((resolve, reject) => {
+  const { setup, ...files } = await new Promise<Ready>((resolve, reject) => {
     child.once("message", resolve).once("error", reject);
     child.once("exit", () => {
       reject(new Error("The demo's agents stopped before they were ready."));
     });
   });
-  return { paths: [meshDir], runDir, ...files };
+  // Without a callback, sending to a demo that has just ended would be an unhandled error.
+  const tell = (message: object): void => void child.send(message, () => undefined);
+  return {
+    places: { paths: [meshDir], runDir, ...files },
+    async govern({ engine, commands }) {
+      for (const event of setup) await engine.journal.append("demo", event);
+      child.on("message", ({ agent, body }: { agent: string; body: CheckBody }) =>
+        tell(commands.hooks.check(agent, body)),
+      );
+      tell({});
+    },
+  };
 }

@@ -100,9 +100,11 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   let origin = options.publicUrl ? new URL(options.publicUrl).origin : null;
   const oidc = oidcSettingsOf(options, () => origin ?? "");
   const release = claimDataDir(dataDir);
-  const places = demo
-    ? await startDemo(bundled("demo.js"), dataDir)
-    : { paths, runDir: bus ? join(dataDir, "run") : resolve(options.runDir) };
+  const demoProcess = demo ? await startDemo(bundled("demo.js"), dataDir) : null;
+  const places = demoProcess?.places ?? {
+    paths,
+    runDir: bus ? join(dataDir, "run") : resolve(options.runDir),
+  };
 
   const readOnly = options.readOnly ?? false;
   const { journal, replica } = await joinJournal(dataDir, bus);
@@ -154,6 +156,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     },
   });
   share(running);
+  await demoProcess?.govern(running);
 
   const address = { host, port, allowedHosts };
   const server = createHttpServer(running, address, (...exchange) => pages(...exchange));
