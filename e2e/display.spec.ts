@@ -58,6 +58,34 @@ test("a wall display fills the screen, and holds nothing back", async ({
   await expect(page.getByRole("navigation", { name: "Tabs" })).toBeVisible();
 });
 
+test("a wall display scrolls by itself through all that needs an operator", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const heron = createAgent(scratch, "heron");
+  for (let request = 1; request <= 12; request++) ask(heron, request);
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.clock.install();
+  await visit(page, `${(await serve({ paths: [heron.folder] })).url}/?wall=on`);
+  const rows = rowsOf(panel(page, "Attention"));
+  await expect(rows).toHaveCount(12);
+  const unseen = new Set([...(await rows.all()), panel(page, "Traffic")]);
+  await expect(rows.last()).not.toBeInViewport();
+
+  for (let step = 0; step < 20 && unseen.size > 0; step++) {
+    for (const each of unseen) {
+      const isInSight = await each.evaluate((element) => {
+        const { x, y, width, height } = element.getBoundingClientRect();
+        return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+      });
+      if (isInSight) unseen.delete(each);
+    }
+    await page.clock.fastForward(12_000);
+  }
+  expect([...unseen]).toEqual([]);
+});
+
 test("single keys can be turned off", async ({ page, serve, scratch }) => {
   await visit(page, (await serve({ paths: [createAgent(scratch, "scout").folder] })).url);
   await page.keyboard.press("?");

@@ -36,6 +36,7 @@ export function Scroller(props: ScrollerProps): ReactNode {
   return (
     <div
       ref={ref}
+      data-newest-first
       onScroll={({ currentTarget }) => props.onScrolled(currentTarget.scrollTop > 0)}
       className="max-h-[var(--list-height,60dvh)] overflow-y-auto [overflow-anchor:none] min-h-0 lg:max-h-dvh"
     >

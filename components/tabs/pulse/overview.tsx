@@ -36,7 +36,7 @@ export function Overview(): ReactNode {
         </Columns>
         <Roster />
       </Stack>
-      <Stack className="mt-6 wall:hidden">
+      <Stack className="mt-6">
         <Pins />
         <Traffic />
       </Stack>

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect } from "react";
 import { clockTime } from "@/components/records/format/time-words";
 import { useLive } from "@/components/records/live/provider";
+import { useWallScrolling } from "./wall-scrolling";
 
 /**
  * Keeps the screen awake. Browsers allow a wake lock only over HTTPS or on localhost, and release
@@ -23,10 +24,11 @@ function useAwakeScreen(): void {
   }, []);
 }
 
-/** Shows from across a room that the display has not frozen, and keeps the screen from sleeping. */
+/** Shows from across a room that the display has not frozen. It also keeps the screen awake and moving. */
 export function WallClock(): ReactNode {
   const time = useLive(({ now, zone }) => clockTime(new Date(now).toISOString(), zone));
   useAwakeScreen();
+  useWallScrolling();
   return (
     <time className="caps flex-none text-figure text-sand tabular-nums md:text-display">
       {time}
