@@ -20,7 +20,7 @@ export function store(key: string, text: string | null): void {
   dispatchEvent(new StorageEvent("storage", { key }));
 }
 
-function subscribe(onChange: () => void): () => void {
+export function onStorageChange(onChange: () => void): () => void {
   addEventListener("storage", onChange);
   return () => removeEventListener("storage", onChange);
 }
@@ -28,7 +28,7 @@ function subscribe(onChange: () => void): () => void {
 /** A stored value. It is undefined on the server and during hydration. */
 export function useStored(key: string): string | null | undefined {
   return useSyncExternalStore(
-    subscribe,
+    onStorageChange,
     () => readStored(key),
     () => undefined,
   );

@@ -11,7 +11,7 @@ const STALE_AFTER_MS = 30 * MINUTE;
 const CLOCK_SLACK_MS = 5 * MINUTE;
 export const FAILED_RUNS = 3;
 const BLOCKED_ACTIONS = 2;
-const NEARLY_SPENT = 0.9;
+export const NEARLY_SPENT = 0.9;
 const LONG_BACKLOG = 25;
 
 const ON_TIME = "It reports on time.";

@@ -46,6 +46,6 @@ export function spanInWords(ms: number): string {
 }
 
 /** The instant that lies a span after now, or after another time. */
-export function momentIn(spanMs: number, from = Date.now()): string {
+export function momentAfter(spanMs: number, from = Date.now()): string {
   return new Date(from + spanMs).toISOString();
 }

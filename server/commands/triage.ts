@@ -7,7 +7,7 @@ import type { Claim } from "@/lib/model/kinds/claims";
 import type { Flag } from "@/lib/model/kinds/flags";
 import { closes, TRIAGE_WORDS, type TriageAction } from "@/lib/model/triage";
 import { counted } from "@/lib/text/words";
-import { DAY } from "@/lib/time/moment";
+import { DAY, momentAfter } from "@/lib/time/moment";
 import { currentIds, hasId, otherIdsOf } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
 import type { Delivery } from "@/server/journal/delivery";
@@ -163,8 +163,7 @@ export async function triage(
       400,
       `Nothing was changed, since only ${only} can be ${TRIAGE_WORDS[action]}.`,
     );
-  const until =
-    action === "snooze" ? (given.until ?? new Date(Date.now() + 7 * DAY).toISOString()) : null;
+  const until = action === "snooze" ? (given.until ?? momentAfter(7 * DAY)) : null;
   if (until !== null && Date.parse(until) <= Date.now())
     throw new Refusal(400, "That time has passed.");
   const duplicateOf = await originalOf(

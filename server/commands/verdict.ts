@@ -3,7 +3,7 @@ import type { DecisionBody } from "@/lib/api/commands";
 import { verdictInWords } from "@/lib/approvals/outcome";
 import { Refusal } from "@/lib/errors/refusal";
 import { MASK } from "@/lib/text/mask";
-import { HOUR } from "@/lib/time/moment";
+import { HOUR, momentAfter } from "@/lib/time/moment";
 import type { EventOf } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
 import { hasLapsed, type Outbox, type RecordedVerdict, verdictsOf } from "@/server/journal/outbox";
@@ -67,8 +67,7 @@ export function verdictEvent(
     throw new Refusal(400, "Only the approval of a held tool call can change its input.");
   if (input && JSON.stringify(input).includes(MASK))
     throw new Refusal(400, "The input holds the mask of a secret. Reveal the secret first.");
-  const until =
-    verdict === "defer" ? (body.until ?? new Date(Date.now() + HOUR).toISOString()) : null;
+  const until = verdict === "defer" ? (body.until ?? momentAfter(HOUR)) : null;
   if (until !== null && Date.parse(until) <= Date.now())
     throw new Refusal(400, "That time has passed.");
 

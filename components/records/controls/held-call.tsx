@@ -17,7 +17,7 @@ import { SegmentLink } from "@/components/ui/segment";
 import { HeldCall } from "@/lib/api/hook";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import { revealInvisible } from "@/lib/text/invisible";
-import { HOUR, MINUTE } from "@/lib/time/moment";
+import { HOUR, MINUTE, momentAfter } from "@/lib/time/moment";
 import { Confirm, NotAllowed } from "./confirm";
 
 const STEPS_SHOWN = 6;
@@ -141,7 +141,7 @@ function AllowForm({ approval: { id, cid, agent }, call, onCancel }: FormProps):
       agent,
       action: "allow",
       overrides: call.ruleId,
-      until: new Date(Date.now() + span).toISOString(),
+      until: momentAfter(span),
     } as const;
     if (await command.send("POST rules", { body: rule }))
       await command.send("POST approvals/{id}/decision", { id, body: { verdict: "approve", cid } });

@@ -8,7 +8,7 @@ import { Failure } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import type { Monitor, Pin } from "@/lib/model/kinds/pins";
-import { DAY, HOUR, momentIn } from "@/lib/time/moment";
+import { DAY, HOUR, momentAfter } from "@/lib/time/moment";
 import { Confirm } from "./confirm";
 
 const CONDITIONS = [
@@ -31,7 +31,7 @@ export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: 
   const [isRemoving, setRemoving] = useState(false);
 
   function silence(spanMs: number | null): void {
-    const until = spanMs === null ? null : momentIn(spanMs);
+    const until = spanMs === null ? null : momentAfter(spanMs);
     void other.send("POST pins/{id}/silence", { id, body: { until } });
   }
 

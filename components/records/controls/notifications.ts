@@ -1,5 +1,6 @@
 import { useEffect, useRef, useSyncExternalStore } from "react";
 import { useSummary } from "@/components/records/live/provider";
+import { onStorageChange, readStored, store } from "@/components/ui/storage";
 
 const WANTED = "compositor.notifications";
 
@@ -8,24 +9,16 @@ export type NotificationState = "on" | "off" | "blocked" | "unavailable";
 function currentState(): NotificationState {
   if (!("Notification" in window) || !isSecureContext) return "unavailable";
   if (Notification.permission === "denied") return "blocked";
-  return Notification.permission === "granted" && localStorage.getItem(WANTED) ? "on" : "off";
-}
-
-function subscribe(onChange: () => void): () => void {
-  addEventListener("storage", onChange);
-  return () => removeEventListener("storage", onChange);
+  return Notification.permission === "granted" && readStored(WANTED) ? "on" : "off";
 }
 
 export function useNotificationState(): NotificationState {
-  return useSyncExternalStore(subscribe, currentState, () => "off");
+  return useSyncExternalStore(onStorageChange, currentState, () => "off");
 }
 
 export async function wantNotifications(wanted: boolean): Promise<void> {
-  if (wanted && (await Notification.requestPermission()) === "granted")
-    localStorage.setItem(WANTED, "yes");
-  else localStorage.removeItem(WANTED);
-  // The browser sends storage events only to other tabs, so send one to this tab.
-  dispatchEvent(new StorageEvent("storage"));
+  const isOn = wanted && (await Notification.requestPermission()) === "granted";
+  store(WANTED, isOn ? "yes" : null);
 }
 
 /**

@@ -9,7 +9,7 @@ import { TextField } from "@/components/ui/field";
 import { Flyout, FlyoutClose } from "@/components/ui/flyout";
 import { Pill } from "@/components/ui/pill";
 import { SegmentButton } from "@/components/ui/segment";
-import { DAY, HOUR, momentIn } from "@/lib/time/moment";
+import { DAY, HOUR, momentAfter } from "@/lib/time/moment";
 
 const SPANS = [
   ["Last hour", HOUR],
@@ -32,7 +32,7 @@ function RangeForm(): ReactNode {
     const end = horizon.historic ? Date.parse(horizon.at) : now;
     editAddress(
       timeRangeEdits({
-        from: momentIn(-spanMs, end),
+        from: momentAfter(-spanMs, end),
         below: horizon.historic ? horizon.at : null,
       }),
     );

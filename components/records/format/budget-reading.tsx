@@ -3,11 +3,10 @@
 import type { ReactNode } from "react";
 import { Anchor } from "@/components/ui/anchor";
 import { Meter } from "@/components/ui/meter";
+import { NEARLY_SPENT } from "@/lib/agents/health";
 import type { Agent } from "@/lib/model/kinds/agents";
 import { budgetInWords } from "@/lib/text/words";
 import { useOpenHref } from "./hrefs";
-
-const NEARLY_SPENT = 0.8;
 
 /** The share of a budget that is spent. Null if the budget is unlimited or unknown. */
 export function shareOf({ spent, cutoff }: NonNullable<Agent["budget"]>): number | null {

@@ -7,7 +7,7 @@ import { useCommand } from "@/components/records/live/use-command";
 import { Choice, TextField } from "@/components/ui/field";
 import { Panel } from "@/components/ui/panel";
 import { RequestType } from "@/lib/model/kinds/approvals";
-import { DAY, HOUR } from "@/lib/time/moment";
+import { DAY, HOUR, momentAfter } from "@/lib/time/moment";
 import { CallsPreview, RequestsPreview } from "./rule-previews";
 
 const SUBJECTS = [
@@ -85,7 +85,7 @@ export function RuleEditor(): ReactNode {
       requests: { request: { type, session, words }, ...effect },
       spending: { tool: "*", action: "deny" as const, dailyUsd: Number(dailyUsd) },
     }[subject];
-    const until = span === null ? null : new Date(Date.now() + span).toISOString();
+    const until = span === null ? null : momentAfter(span);
     if (
       !(await command.send("POST rules", { body: { ...rule, agent: agent.trim() || null, until } }))
     )

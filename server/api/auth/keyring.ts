@@ -2,7 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { canonicalName, isAgentName } from "@/lib/agents/names";
 import type { KeyInfo, Person, Role } from "@/lib/api/access";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
-import { DAY } from "@/lib/time/moment";
+import { DAY, momentAfter } from "@/lib/time/moment";
 import type { JournalEntry } from "@/server/journal/entry";
 import type { Journal } from "@/server/journal/journal";
 
@@ -132,7 +132,7 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
     });
   }
 
-  const after = (ms: number): string => new Date(now() + ms).toISOString();
+  const after = (ms: number): string => momentAfter(ms, now());
 
   function peopleSignedIn(): Person[] {
     const sessions = [...credentials.values()]

@@ -72,7 +72,7 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
       { reader, ask, channel },
       scope,
       (job) => research.inspect({ ...job, publicKey }, signal),
-      await setupChecks({ ask, channel }),
+      () => setupChecks({ ask, channel }),
     );
   },
 };

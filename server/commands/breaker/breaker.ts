@@ -6,7 +6,7 @@ import { z } from "zod";
 import { hostOf } from "@/lib/agents/place";
 import type { BreakerBody, BreakerState } from "@/lib/api/commands";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
-import { MINUTE } from "@/lib/time/moment";
+import { MINUTE, momentAfter } from "@/lib/time/moment";
 import { agentNamed } from "@/server/commands/addressees";
 import type { CommandContext } from "@/server/commands/context";
 import { isPauseOrResume } from "@/server/commands/delivery/lanes";
@@ -89,7 +89,7 @@ export function openBreaker(
 
   async function pauseNow(by: string, body: BreakerBody): Promise<string | null> {
     const { agent, reason, leaseMinutes } = body;
-    const until = leaseMinutes ? new Date(Date.now() + leaseMinutes * MINUTE).toISOString() : null;
+    const until = leaseMinutes ? momentAfter(leaseMinutes * MINUTE) : null;
     if (until !== null && context.pauses().find((each) => each.agent === agent)?.until === null) {
       const why = "It is already paused with no end, which a lease would lift. Resume it first.";
       throw new Refusal(409, why);

@@ -8,7 +8,7 @@ import { tieBreakOf } from "@/lib/list/match";
 import type { Agent } from "@/lib/model/kinds/agents";
 import { isLive } from "@/lib/model/kinds/runs";
 import type { MeshRecord } from "@/lib/model/record";
-import { MINUTE, timeFields } from "@/lib/time/moment";
+import { MINUTE, momentAfter, timeFields } from "@/lib/time/moment";
 import { factsOfType, originsOf } from "@/server/index/facts";
 import { firstOrLast, select } from "@/server/index/select";
 import { type Sql, stored } from "@/server/platform/sql";
@@ -115,7 +115,7 @@ export function deriveAgents(derivation: Derivation, now: number): void {
   function isRetired({ member: { id }, inputs }: Judged): boolean {
     const since = retired.get(id.toLowerCase());
     if (since === undefined || (inputs.reportedAt ?? "") > since) return false;
-    return lastActBetween(sql, id, since, new Date(now + MINUTE).toISOString()) === null;
+    return lastActBetween(sql, id, since, momentAfter(MINUTE, now)) === null;
   }
 
   roster.forEach((each, colour) => {

@@ -46,7 +46,7 @@ export async function diagnose(
   { level, subsystem }: Scope,
   inspect: (job: { places: InspectedFolder[]; thorough: boolean }) => Promise<Diagnosis[]>,
   /** What only a running server can check. */
-  setup: Diagnosis[] = [],
+  setup: () => Promise<Diagnosis[]> = () => Promise.resolve([]),
 ): Promise<DiagnosticReport> {
   const now = Date.now();
   const { agents, counts } = channel.snapshot().summary;
@@ -56,7 +56,7 @@ export async function diagnose(
     // Always check that sources are readable, since the counts are wrong if one is not.
     findings.push(...(await ask("subsystemChecks", ["sources"], now)).slice(0, 1));
   }
-  if (level <= 3) findings.push(...setup);
+  if (level <= 3) findings.push(...(await setup()));
   if (level <= 2) {
     const { local, remote } = placesIn(reader);
     findings.push(
