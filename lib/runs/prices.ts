@@ -47,9 +47,9 @@ const LIST_PRICES: Prices = {
 /** A model's price, from the operator's table before the list. A date after its name is ignored. */
 export function priceOf(model: string | null, own: Prices): Price | undefined {
   const names = model === null ? [] : [model, model.replace(/(-\d{8})?(\[1m\])?$/, "")];
-  return [own, LIST_PRICES].flatMap((table) =>
-    names.flatMap((name) => (Object.hasOwn(table, name) ? (table[name] ?? []) : [])),
-  )[0];
+  for (const table of [own, LIST_PRICES])
+    for (const name of names) if (Object.hasOwn(table, name)) return table[name];
+  return undefined;
 }
 
 type Tokens = Pick<ModelCall, "input" | "output" | "cacheRead" | "cacheWrite" | "cacheWriteHour">;

@@ -1,3 +1,4 @@
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { Aliases } from "@/lib/agents/names";
 import type { Origin } from "@/lib/model/base";
 import { type Sql, stored } from "@/server/platform/sql";
@@ -13,17 +14,41 @@ export interface FactWithPart<F = Fact> {
 const PART = "root, folder, owner, path, nullif(tbl, '') \"table\"";
 const KNOWN_PART = `${PART}, stamp, read_at readAt`;
 const IS_PART = "root = ? AND path = ? AND tbl = ?";
+const WHOLE = "coalesce(deflated, fact)";
+/** A fact of this many characters is stored compressed. A slice of a transcript shrinks to a fifth. */
+const DEFLATED_FROM = 8192;
 const KEYS_AT_ONCE = 2000;
 /** Sorts after any text. */
 const END = "\u{10ffff}";
 
-function keyOf(part: Part): [string, string, string] {
+function keyOf(part: Pick<Part, "root" | "path" | "table">): [string, string, string] {
   return [part.root, part.path, part.table ?? ""];
 }
 
 /** Shortens a long key with a hash, to keep the index small. A flag's key holds its whole text. */
 function shortened(key: string): string {
   return key.length > 96 ? key.slice(0, 56) + idOf(key) : key;
+}
+
+/** The columns `fact` and `deflated`. Of a long fact, the first holds only the type and the key. */
+function columnsOf(fact: Fact): [string, Buffer | null] {
+  const json = JSON.stringify(fact);
+  if (json.length < DEFLATED_FROM) return [json, null];
+  return [JSON.stringify({ type: fact.type, key: fact.key }), deflateRawSync(json, { level: 1 })];
+}
+
+function factIn(whole: string | Buffer): Fact {
+  return stored(typeof whole === "string" ? whole : inflateRawSync(whole).toString());
+}
+
+export function factOf(
+  sql: Sql,
+  part: Pick<Part, "root" | "path" | "table">,
+  key: string,
+): Fact | null {
+  const query = `SELECT ${WHOLE} FROM parts JOIN facts ON part = id WHERE ${IS_PART} AND key = ?`;
+  const whole = sql.value<string | Buffer>(query, keyOf(part), shortened(key));
+  return whole === undefined ? null : factIn(whole);
 }
 
 export function partIdOf(sql: Sql, part: Part): number | undefined {
@@ -42,10 +67,7 @@ export function factStoreOn(sql: Sql): FactStore {
   }
 
   return {
-    factOf(part, key) {
-      const json = `SELECT fact FROM parts JOIN facts ON part = id WHERE ${IS_PART} AND key = ?`;
-      return stored<Fact | null>(sql.value(json, keyOf(part), shortened(key)) ?? "null");
-    },
+    factOf: (part, key) => factOf(sql, part, key),
     eachKey,
     countFacts: (part) =>
       sql.value<number>("SELECT count(*) FROM facts WHERE part = ?", partIdOf(sql, part)) ?? 0,
@@ -109,10 +131,10 @@ export function storeBatch(sql: Sql, batch: ChangeBatch, aliases: Aliases, now?:
   for (const key of removals) remove(shortened(key));
   for (const fact of upserts) {
     const [key, groupKey] = [shortened(fact.key), groupKeyOf(part, fact, aliases)];
-    const row = [id, key, groupKey, JSON.stringify(fact)];
-    if (sql.changes("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?)", row) === 0) {
+    const row = [id, key, groupKey, ...columnsOf(fact)];
+    if (sql.changes("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?, ?)", row) === 0) {
       remove(key);
-      sql.run("INSERT INTO facts VALUES (?, ?, ?, ?)", row);
+      sql.run("INSERT INTO facts VALUES (?, ?, ?, ?, ?)", row);
     }
     touched.push(groupKey);
   }
@@ -144,11 +166,11 @@ export function regroup(sql: Sql, aliases: Aliases): void {
 
 /** Returns the facts with a group key, in an order that does not depend on when they were read. */
 export function factsAt(sql: Sql, groupKey: string): FactWithPart[] {
-  const rows = sql.rows<[part: string, fact: string]>(
-    `SELECT json_array(root, path, tbl, folder, owner), fact FROM facts JOIN parts ON id = part WHERE group_key = ?`,
+  const rows = sql.rows<[part: string, fact: string | Buffer]>(
+    `SELECT json_array(root, path, tbl, folder, owner), ${WHOLE} FROM facts JOIN parts ON id = part WHERE group_key = ?`,
     groupKey,
   );
-  const placed = rows.map(([part, fact]) => ({ part: partOf(part), fact: stored<Fact>(fact) }));
+  const placed = rows.map(([part, fact]) => ({ part: partOf(part), fact: factIn(fact) }));
   return placed.sort(
     (a, b) =>
       compare(a.part.root, b.part.root) ||

@@ -139,7 +139,7 @@ export const SCHEMA = `
     folder TEXT NOT NULL, owner TEXT, stamp TEXT, read_at TEXT, UNIQUE (root, path, tbl)
   );
   CREATE TABLE facts (
-    part INTEGER NOT NULL, key TEXT NOT NULL, group_key TEXT NOT NULL, fact TEXT NOT NULL,
+    part INTEGER NOT NULL, key TEXT NOT NULL, group_key TEXT NOT NULL, fact TEXT NOT NULL, deflated BLOB,
     UNIQUE (part, key)
   );
   CREATE INDEX facts_by_group_key ON facts (group_key);
@@ -167,12 +167,15 @@ export const SCHEMA = `
 
   -- See derive/runs.ts. A fork has copies of its parent's calls, and only one copy "counts".
   CREATE TABLE model_calls (
-    run TEXT, id TEXT, precedence TEXT NOT NULL, counts INTEGER, agent TEXT, model TEXT, prompt TEXT, at INTEGER,
-    input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cost REAL,
-    PRIMARY KEY (run, id)
-  ) WITHOUT ROWID;
+    run TEXT, id TEXT, precedence TEXT NOT NULL, counts INTEGER, agent TEXT, model TEXT, prompt INTEGER, at INTEGER,
+    input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER, cost REAL
+  );
+  CREATE INDEX model_calls_by_run ON model_calls (run);
   CREATE INDEX model_calls_by_id ON model_calls (id);
   CREATE INDEX model_calls_by_agent ON model_calls (agent, at);
+  -- The start of each prompt, which the column model_calls.prompt refers to.
+  CREATE TABLE prompts (id INTEGER PRIMARY KEY, run TEXT, text TEXT);
+  CREATE INDEX prompts_by_run ON prompts (run);
   CREATE TABLE tool_calls (
     run TEXT, id TEXT, agent TEXT, at INTEGER, tool TEXT, target TEXT, state TEXT, duration INTEGER,
     unseen INTEGER, UNIQUE (run, id)

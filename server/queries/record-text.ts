@@ -2,12 +2,12 @@ import { basename } from "node:path";
 import type { Json } from "@/lib/model/base";
 import type { Message } from "@/lib/model/kinds/messages";
 import type { Kind, MeshRecord, RecordText, WholeRecord } from "@/lib/model/record";
+import { factOf } from "@/server/index/facts";
 import { select } from "@/server/index/select";
 import { type Shown, shownForm } from "@/server/index/shown-form";
 import { parseJson } from "@/server/platform/json-file";
 import { maskJson } from "@/server/platform/secrets/mask";
 import { stored } from "@/server/platform/sql";
-import type { Fact } from "@/server/sources/batch";
 import { envelopeOf } from "@/server/sources/files/message-file";
 import { among } from "./filter";
 import type { Reader } from "./reader";
@@ -21,13 +21,7 @@ const LONGEST_FILE = 500_000;
 function fileOf(reader: Reader, record: MeshRecord): string | null {
   const origin = record.origins.find(({ table }) => table === null);
   if (record.kind !== "messages" || !origin) return null;
-  const json = reader.value<string>(
-    `SELECT fact FROM parts JOIN facts ON part = id
-     WHERE root = ? AND path = ? AND tbl = '' AND key = 'message'`,
-    origin.folder,
-    origin.path,
-  );
-  const fact = stored<Fact | null>(json ?? "null");
+  const fact = factOf(reader, { root: origin.folder, path: origin.path, table: null }, "message");
   return fact?.type === "message-file" ? (fact.file.text ?? null) : null;
 }
 

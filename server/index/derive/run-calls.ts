@@ -17,7 +17,11 @@ export function storeModelCalls(
   createdAt: number,
 ): string[] {
   const before = runsSharingWith(sql, run);
-  sql.run("DELETE FROM model_calls WHERE run = ?", run);
+  for (const table of ["model_calls", "prompts"])
+    sql.run(`DELETE FROM ${table} WHERE run = ?`, run);
+  const addPrompt = "INSERT INTO prompts (run, text) VALUES (?, ?) RETURNING id";
+  const prompts = new Set(calls.map(({ prompt }) => prompt));
+  const promptIds = new Map([...prompts].map((text) => [text, sql.value(addPrompt, run, text)]));
   const age = Math.round(createdAt).toString(36).padStart(10, "0");
   for (const {
     id,
@@ -32,7 +36,16 @@ export function storeModelCalls(
     costUsd,
   } of calls) {
     const figures = [input, output, cacheRead, cacheWrite, costUsd];
-    const row = [run, id, `${Number(copied)}${age}`, agent, model, prompt, at, ...figures];
+    const row = [
+      run,
+      id,
+      `${Number(copied)}${age}`,
+      agent,
+      model,
+      promptIds.get(prompt),
+      at,
+      ...figures,
+    ];
     sql.run("INSERT INTO model_calls VALUES (?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row);
   }
   return [...new Set([...before, ...runsSharingWith(sql, run)])];

@@ -16,7 +16,7 @@ const KEYS: Record<(typeof USAGE_GROUPINGS)[number], string> = {
   agent: "agent",
   model: "model",
   run: "run",
-  prompt: "prompt",
+  prompt: "(SELECT text FROM prompts WHERE prompts.id = prompt)",
   day: `at / ${QUARTER_HOUR} * ${QUARTER_HOUR}`,
 };
 

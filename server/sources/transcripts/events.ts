@@ -22,10 +22,20 @@ export interface TranscriptLine {
   events: TranscriptEvent[];
 }
 
-// The format is undocumented and changes often, so a field of another type counts as absent.
-const word = z.string().nullable().catch(null);
-const count = z.number().min(0).catch(0);
-const isSet = z.boolean().catch(false);
+/**
+ * The format is undocumented and changes often, so a field of another type counts as absent. An
+ * absent field takes a default, since catching its error would be several times as slow.
+ */
+function optional<T>(type: z.ZodType<T>): z.ZodType<T | null> {
+  return type.nullable().default(null).catch(null);
+}
+
+const word = optional(z.string());
+const isSet = optional(z.boolean());
+/** A count that is not a number makes its whole line unreadable, so that it is never taken as 0. */
+const count = z.union([z.number().min(0), z.string().regex(/^\d+$/).transform(Number)]);
+/** A gateway without a cache leaves these counts out, or writes null. */
+const cacheCount = count.nullish().transform((tokens) => tokens ?? 0);
 const Input = z.custom<Record<string, Json>>(isObject);
 
 const Block = z.object({
@@ -35,16 +45,16 @@ const Block = z.object({
   name: word,
   tool_use_id: word,
   is_error: isSet,
-  input: Input.catch({}),
+  input: optional(Input),
   content: z.unknown().optional(),
 });
 
 const Usage = z.object({
   input_tokens: count,
   output_tokens: count,
-  cache_read_input_tokens: count,
-  cache_creation_input_tokens: count,
-  cache_creation: z.object({ ephemeral_1h_input_tokens: count }).nullable().catch(null),
+  cache_read_input_tokens: cacheCount,
+  cache_creation_input_tokens: cacheCount,
+  cache_creation: optional(z.object({ ephemeral_1h_input_tokens: cacheCount })),
 });
 
 const Line = z.object({
@@ -60,33 +70,31 @@ const Line = z.object({
   isMeta: isSet,
   isApiErrorMessage: isSet,
   hasUnknownModelCost: isSet,
-  message: z
-    .object({
+  message: optional(
+    z.object({
       id: word,
       model: word,
       stop_reason: word,
       content: z.unknown().optional(),
-      usage: Usage.nullable().catch(null),
-    })
-    .nullable()
-    .catch(null),
-  attachment: z
-    .object({ type: word, toolUseID: word, stdout: word, content: z.unknown().optional() })
-    .nullable()
-    .catch(null),
-  modelUsage: z
-    .record(
+      usage: Usage.nullish(),
+    }),
+  ),
+  attachment: optional(
+    z.object({ type: word, toolUseID: word, stdout: word, content: z.unknown().optional() }),
+  ),
+  modelUsage: optional(
+    z.record(
       z.string(),
       z.object({
         inputTokens: count,
         outputTokens: count,
-        cacheReadInputTokens: count,
-        cacheCreationInputTokens: count,
-        cacheCreationEphemeral1hInputTokens: count,
+        cacheReadInputTokens: cacheCount,
+        cacheCreationInputTokens: cacheCount,
+        cacheCreationEphemeral1hInputTokens: cacheCount,
         costUSD: count,
       }),
-    )
-    .catch({}),
+    ),
+  ),
 });
 type Line = z.infer<typeof Line>;
 
@@ -116,7 +124,12 @@ function ofAssistant(line: Line, at: number, session: string): TranscriptEvent[]
   const blocks = blocksOf(content).flatMap((block): TranscriptEvent[] => {
     if (block.type === "tool_use")
       return [
-        { type: "use", id: block.id ?? "", tool: block.name ?? "unknown", input: block.input },
+        {
+          type: "use",
+          id: block.id ?? "",
+          tool: block.name ?? "unknown",
+          input: block.input ?? {},
+        },
       ];
     return block.text ? [{ type: "reply", text: block.text, isLast: stop === "end_turn" }] : [];
   });
@@ -167,7 +180,7 @@ function ofHook({ attachment }: Line): TranscriptEvent[] {
 
 /** The program guesses the price of a model that it does not know, and a guess is not taken. */
 function ratesOf({ modelUsage, hasUnknownModelCost }: Line): Record<string, number> {
-  const rates = Object.entries(hasUnknownModelCost ? {} : modelUsage).map(
+  const rates = Object.entries(hasUnknownModelCost ? {} : (modelUsage ?? {})).map(
     ([model, used]): [string, number] => {
       const weight = weightOf({
         input: used.inputTokens,

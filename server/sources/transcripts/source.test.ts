@@ -185,6 +185,23 @@ test("a transcript that grows, with broken lines and across slices, reads as it 
   );
 });
 
+test("a count of tokens that is no number is reported, and is never taken as 0", async () => {
+  const { run, watch } = mesh();
+  const writer = run("tide");
+  const usages = [
+    { input_tokens: "7", output_tokens: 3, cache_read_input_tokens: null },
+    { input_tokens: "many", output_tokens: 3 },
+    { input_tokens: 5, output_tokens: null },
+  ];
+  for (const [id, usage] of usages.entries())
+    writer.line({ type: "assistant", message: { id: `call ${id}`, content: [], usage } });
+  const { all, usage } = await watch();
+  expect(await usage()).toMatchObject({ calls: 1, inputTokens: 7, outputTokens: 3 });
+  expect(all("skipped").map(({ reason }) => reason)).toContain(
+    "2 lines of this transcript could not be understood",
+  );
+});
+
 test("totals outlast the transcript's deletion, a restart and a new index", async () => {
   const { run, watch } = mesh();
   const writer = run("tide");

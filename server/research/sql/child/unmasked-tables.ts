@@ -3,7 +3,7 @@ import { queryIn } from "@/lib/sql/statement";
 import type { Sqlite } from "@/server/platform/sqlite";
 
 /** The index's tables that hold agents' text as it was written, or text from transcripts. */
-const UNMASKED = ["facts", "originals", "model_calls", "tool_calls"];
+const UNMASKED = ["facts", "originals", "model_calls", "prompts", "tool_calls"];
 
 interface Step {
   opcode: string;
