@@ -90,9 +90,10 @@ export const Tie = z.object({
   message: Message,
   /**
    * The decision cites its `file`, its `turn` or its whole `session`; its subject holds the
-   * decision's `name`; it shares the decision's `wording`; or a researcher `added` it.
+   * decision's `name`; it shares the decision's `wording`; it is the first `statement` of the
+   * decision on the decision's own day; or a researcher `added` it.
    */
-  basis: z.enum(["file", "turn", "session", "name", "wording", "added"]),
+  basis: z.enum(["file", "turn", "session", "name", "wording", "statement", "added"]),
   strength: z.enum(["explicit", "strong", "moderate", "weak"]),
   /** The reference in the decision's text, or the phrases that the two share. */
   words: z.array(z.string()),

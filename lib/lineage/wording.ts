@@ -42,12 +42,14 @@ export function tieReasonOf({ basis, words, isEarlier }: Tie): string {
     .slice(0, PHRASES_QUOTED)
     .map((each) => `“${each}”`)
     .join(", ");
+  const shared = `They share ${counted(words.length, "rare phrase")}${words.length > PHRASES_QUOTED ? ", such as" : ":"} ${quoted}.`;
   const reason = {
     file: `The decision cites its file, ${quoted}.`,
     turn: `The decision cites ${quoted}.`,
     session: `The decision cites its session, ${quoted}.`,
     name: `Its subject names the decision: ${quoted}.`,
-    wording: `They share ${counted(words.length, "rare phrase")}${words.length > PHRASES_QUOTED ? ", such as" : ":"} ${quoted}.`,
+    wording: shared,
+    statement: `It is the first message that states the decision. ${shared}`,
     added: "Added by a researcher.",
   }[basis];
   return isEarlier ? reason : `${reason} The dates do not show which came first.`;

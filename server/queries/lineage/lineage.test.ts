@@ -90,11 +90,11 @@ describe("the lineage of a mesh", () => {
     ]);
     for (const key of ["byzantine-fault-tolerance", "cloud-free-bounded-context"])
       expect(ask(key).traces[0]?.evidence.ties, key).toEqual([]);
-    const inheriting = ask("cloud-free-bounded-context");
-    const { unverified } = inheriting.traces[0]!.footing;
-    expect(unverified).toHaveLength(3);
+    const citing = ask("psq-structural-model-final");
+    const { unverified } = citing.traces[0]!.footing;
+    expect(unverified).toHaveLength(16);
     for (const write of [asMarkdown, asProv]) {
-      const file = write(inheriting, "http://localhost");
+      const file = write(citing, "http://localhost");
       expect(unverified.filter(({ claim }) => !file.includes(claim.id))).toEqual([]);
     }
     const ofRound = ask("observatory-hybrid-data-architecture-observatory-hybrid-data").traces[0]!;

@@ -92,6 +92,33 @@ test("shared wording ties with a stated strength, and a slug in a body does not"
   expect(brief(evidence().suggested)).toEqual([["A little", "wording", "weak", true]]);
 });
 
+test.each([
+  ["scout", [], ["Settled", "A worry"]],
+  ["human", [["Settled", "statement", "strong", false]], ["A worry"]],
+])(
+  "a decision's first statement on its own day, by %s, counts only as a ruling, and nothing after it does",
+  async (from, ties, suggested) => {
+    const { evidence } = await decided((scout) => {
+      say(scout, 1, "2026-03-09", "A worry", "Warm liners crack quickly.");
+      const stated = { turn: 2, timestamp: "2026-03-09", subject: "Settled", body: TEXT };
+      scout.message("core-survey", `from-${from}-2.json`, { ...stated, from });
+      say(scout, 3, "2026-03-09", "Announced", TEXT);
+    });
+    expect(brief(evidence().ties)).toEqual(ties);
+    expect(evidence().suggested.map(({ message }) => message.subject)).toEqual(suggested);
+  },
+);
+
+test("a session that is cited whole is tied up to the decision's first statement", async () => {
+  const { evidence } = await decided((scout) => {
+    say(scout, 1, "2026-03-09", "Asked");
+    say(scout, 2, "2026-03-09", "Settled", TEXT);
+    say(scout, 3, "2026-03-09", "Thanked");
+  }, `${TEXT} Evidence: core survey.`);
+  expect(evidence().ties.map(({ message }) => message.subject)).toEqual(["Asked", "Settled"]);
+  expect(evidence().later.items).toMatchObject([{ subject: "Thanked" }]);
+});
+
 test("the week before a decision is whole days, and later messages do not make its words common", async () => {
   const { evidence } = await decided((scout) => {
     say(scout, 1, "2026-03-01", "Too early", TEXT);

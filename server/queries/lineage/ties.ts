@@ -1,3 +1,4 @@
+import { HUMAN } from "@/lib/agents/names";
 import { filenamesIn, namesRound } from "@/lib/lineage/citations";
 import type { Evidence, SignedReview, Tie } from "@/lib/lineage/model";
 import { parseListQuery } from "@/lib/list/query";
@@ -13,6 +14,7 @@ import { among, EVERY_ROW } from "@/server/queries/filter";
 import { filterOf } from "@/server/queries/plan";
 import type { Reader } from "@/server/queries/reader";
 import { sessionsCited } from "./cited-sessions";
+import { orderWithinDay } from "./same-day";
 import { type Similar, similarMessages } from "./similar-messages";
 
 /** A session can hold years of messages. If it is cited whole, this many of its latest are tied. */
@@ -93,19 +95,22 @@ function citedMessages(
 export function tiesOf(reader: Reader, decision: Decision, reviews: SignedReview[]): Ties {
   const zone = timezoneOf(reader);
   const { found, shortened } = citedMessages(reader, decision, zone);
+  const sameDay = orderWithinDay(similarMessages(reader, decision, zone), decision, zone);
   const ties = new Map<string, Tie>();
   const later = new Map<string, Message>();
 
   function tie(similar: Similar): Tie | undefined {
-    const { message, strength } = similar;
-    const after = isAfter(momentOf(message), momentOf(decision), zone);
+    const { message, basis, strength } = similar;
+    const after =
+      (basis === "session" && message.from !== HUMAN && sameDay.followsStatement(message)) ||
+      isAfter(momentOf(message), momentOf(decision), zone);
     if (after && strength === "explicit") later.set(message.id, message);
     if (!after && !ties.has(message.id))
       ties.set(message.id, { ...similar, isEarlier: after === false, review: null });
     return ties.get(message.id);
   }
 
-  [...found, ...similarMessages(reader, decision, zone)].forEach(tie);
+  [...found, ...sameDay.similar].forEach(tie);
   const own = reviews
     .filter(
       ({ parentKind, childId }) =>

@@ -1,0 +1,49 @@
+import { HUMAN } from "@/lib/agents/names";
+import { isLaterTurn } from "@/lib/model/answered";
+import type { Decision } from "@/lib/model/kinds/decisions";
+import type { Message } from "@/lib/model/kinds/messages";
+import { isAfter } from "@/lib/time/days";
+import { momentOf } from "@/lib/time/moment";
+import type { Similar } from "./similar-messages";
+
+export interface SameDay {
+  similar: Similar[];
+  /** Whether a message came after the first one that states the decision. */
+  followsStatement: (message: Message) => boolean;
+}
+
+/**
+ * Most decisions have only a date, and the messages of that day that share their wording mostly
+ * announce them. The first of those shows that the decision had been made, so what follows it is
+ * no evidence.
+ */
+export function orderWithinDay(found: Similar[], decision: Decision, zone: string): SameDay {
+  const isSameDay = (message: Message): boolean =>
+    isAfter(momentOf(message), momentOf(decision), zone) === null;
+
+  function comesAfter(one: Message, other: Message): boolean {
+    const byTurn =
+      one.session === other.session && (isLaterTurn(one, other) || isLaterTurn(other, one));
+    return byTurn
+      ? isLaterTurn(one, other)
+      : isAfter(momentOf(one), momentOf(other), zone) === true;
+  }
+
+  const statements = found
+    .filter(({ message, strength }) => strength !== "weak" && isSameDay(message))
+    .map(({ message }) => message)
+    .filter(({ type }) => !type?.endsWith("proposal"));
+  const first =
+    statements.find((one) => !statements.some((other) => comesAfter(one, other))) ?? statements[0];
+  const followsStatement = (message: Message): boolean =>
+    first !== undefined && isSameDay(message) && comesAfter(message, first);
+
+  const similar = found.flatMap((each): Similar[] => {
+    const { message, strength } = each;
+    if (followsStatement(message)) return [];
+    if (!statements.includes(message)) return [each];
+    // A person's ruling is why the agent recorded the decision. An agent may only be reporting it.
+    return [{ ...each, basis: "statement", strength: message.from === HUMAN ? strength : "weak" }];
+  });
+  return { similar, followsStatement };
+}
