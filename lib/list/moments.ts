@@ -1,5 +1,6 @@
 import { Refusal } from "@/lib/errors/refusal";
 import type { Kind } from "@/lib/model/record";
+import { inZone, offsetMsOf } from "@/lib/time/days";
 import { DAY } from "@/lib/time/moment";
 import type { ListName } from "./name";
 import type { Condition, Value } from "./query";
@@ -39,6 +40,20 @@ const is = (column: string, value: Value): Condition => ({
   test: "oneOf",
   values: [value],
 });
+
+/**
+ * Filters for the records from before an instant, and for the other dated ones. A record with only
+ * a date is among the later ones until its day in the zone is over.
+ */
+export function splitAt(
+  time: number,
+  zone: string,
+): Record<"earlier" | "later", Record<string, string>> {
+  const since = inZone(iso(time), zone);
+  // Both take the same offset, even at the instant when the zone's clocks change.
+  const asOf = iso(time - 1 + offsetMsOf(since)).replace("Z", since.slice(-"+00:00".length));
+  return { earlier: { asOf }, later: { since } };
+}
 
 /** Every way to meet one case of each. */
 export function bothOf(some: Cases, others: Cases): Cases {

@@ -1,3 +1,4 @@
+import { splitAt } from "@/lib/list/moments";
 import type { Value, ValueCount } from "@/lib/list/query";
 import type { Summary } from "@/lib/live/summary";
 import { DAY } from "@/lib/time/moment";
@@ -19,12 +20,14 @@ export interface Growth {
 export function growthFilters(
   since: string,
   horizon: Summary["horizon"],
+  zone: string,
 ): Record<"added" | "cleared", Record<string, string>> {
-  const cleared = { resolved: "true", "resolvedAt.from": since, "at.below": since };
-  if (!horizon.historic) return { added: { resolved: "false", "at.from": since }, cleared };
+  const { earlier, later } = splitAt(Date.parse(since), zone);
+  const cleared = { resolved: "true", "resolvedAt.from": since, ...earlier };
+  if (!horizon.historic) return { added: { resolved: "false", ...later }, cleared };
   const lastDay = new Date(Math.ceil(Date.parse(horizon.at) / DAY) * DAY - 1).toISOString();
   return {
-    added: { openAt: lastDay, "at.from": since },
+    added: { openAt: lastDay, ...later },
     cleared: { ...cleared, "resolvedAt.below": lastDay },
   };
 }

@@ -1,6 +1,8 @@
+import { splitAt } from "@/lib/list/moments";
 import type { Band } from "@/lib/live/summary";
 import type { Kind } from "@/lib/model/record";
 import { DAY } from "@/lib/time/moment";
+import { timezoneOf } from "@/server/index/file";
 import type { Reader } from "./reader";
 import { countOf } from "./total";
 
@@ -16,43 +18,54 @@ export interface Histogram {
   within?: Record<string, string>;
 }
 
-/**
- * Counts a histogram's bands, which cover every record. Each count equals the total of the band's
- * list.
- */
-export function bandsOf(
+/** A band's count is the total of its list. */
+function bandOf(
   reader: Reader,
-  { kind, column, edges, missing, within }: Histogram,
-): Band[] {
-  const band = (label: string, filters: Record<string, string>): Band => {
-    const query = new URLSearchParams({ ...within, ...filters }).toString();
-    return { label, query, count: countOf(reader, kind, query) };
-  };
+  { kind, within }: Pick<Histogram, "kind" | "within">,
+  label: string,
+  filters: Record<string, string>,
+): Band {
+  const query = new URLSearchParams({ ...within, ...filters }).toString();
+  return { label, query, count: countOf(reader, kind, query) };
+}
+
+/** Counts a histogram's bands, which cover every record. */
+export function bandsOf(reader: Reader, histogram: Histogram): Band[] {
+  const { column, edges, missing } = histogram;
   const bands = edges.map(([label, from], place) => {
     const below = edges[place + 1]?.[1];
-    return band(label, {
+    return bandOf(reader, histogram, label, {
       ...(place > 0 && { [`${column}.from`]: String(from) }),
       ...(below !== undefined && { [`${column}.below`]: String(below) }),
     });
   });
-  return [...bands, band(missing, { [`${column}.missing`]: "true" })];
+  return [...bands, bandOf(reader, histogram, missing, { [`${column}.missing`]: "true" })];
 }
 
-/** Counts records by age, youngest band first. */
+const AGES = [
+  ["Under a day", 1],
+  ["1–3 days", 3],
+  ["3–7 days", 7],
+  ["7–14 days", 14],
+  ["14–30 days", 30],
+  ["Over 30 days", null],
+] as const;
+
+/**
+ * Counts records by age, youngest band first. A record with only a date is as young as the end of
+ * that day in the agents' zone.
+ */
 export function ageBands(
   reader: Reader,
   horizon: string,
   histogram: Omit<Histogram, "edges" | "column">,
 ): Band[] {
-  const ago = (days: number): string => new Date(Date.parse(horizon) - days * DAY).toISOString();
-  const edges: BandEdge[] = [
-    ["Over 30 days", ""],
-    ["14–30 days", ago(30)],
-    ["7–14 days", ago(14)],
-    ["3–7 days", ago(7)],
-    ["1–3 days", ago(3)],
-    ["Under a day", ago(1)],
+  const zone = timezoneOf(reader);
+  const edges = AGES.map(([, days]) => days && splitAt(Date.parse(horizon) - days * DAY, zone));
+  return [
+    ...AGES.map(([label], place) =>
+      bandOf(reader, histogram, label, { ...edges[place]?.later, ...edges[place - 1]?.earlier }),
+    ),
+    bandOf(reader, histogram, histogram.missing, { "at.missing": "true" }),
   ];
-  const bands = bandsOf(reader, { ...histogram, column: "at", edges });
-  return [...bands.slice(0, -1).reverse(), ...bands.slice(-1)];
 }

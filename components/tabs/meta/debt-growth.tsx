@@ -34,7 +34,7 @@ export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
   const agent = by === "session" ? paramsOf("flags", params).get("agent") : null;
 
   const own = agent === null ? {} : having("agent", agent);
-  const filters = growthFilters(since, horizon);
+  const filters = growthFilters(since, horizon, useSummary("mesh").timezone);
   const [fresh, settled] = [
     { ...own, ...filters.added },
     { ...own, ...filters.cleared },

@@ -50,7 +50,7 @@ export function DebtView(): ReactNode {
             title="By age"
             ignores="flags"
             tone="peach"
-            note={`From the flag's message to ${historic ? "the mesh's last message" : "now"}.`}
+            note={`From the flag's message to ${historic ? "the mesh's last message" : "now"}. A date alone counts from the end of its day.`}
             chart={tallyColumns({ category: "age", unit, tone: "peach" }, byAge)}
             empty="No flag is open."
           />

@@ -162,9 +162,31 @@ test("the operator's message and resolution leave a silent mesh's ranges where t
   expect(horizon).toEqual({ at: "2026-03-09T13:00:00.000Z", historic: true });
   expect(traffic.all).toEqual({ ...before.traffic.all, later: 1 });
   const counts = (since) =>
-    Object.values(growthFilters(since, horizon)).map((filters) =>
+    Object.values(growthFilters(since, horizon, "UTC")).map((filters) =>
       total("flags", new URLSearchParams(filters).toString()),
     );
   expect(counts("2026-03-02T00:00:00Z")).toEqual([1, 0]);
   expect(counts("2026-03-09T12:30:00Z")).toEqual([0, 0]);
+});
+
+test.each([
+  ["America/Chicago", [2, 2, 0]],
+  ["UTC", [1, 3, 0]],
+  ["Asia/Tokyo", [1, 3, 0]],
+])("in %s a flag with only a date is as young as the end of its day", async (timezone, ages) => {
+  const scout = createAgent(scratchFolder(), "scout");
+  // The mesh's last hour ends at 03:00 UTC on 11 March, which is still 10 March in Chicago.
+  const times = ["2026-03-08", "2026-03-09", "2026-03-10T01:00:00Z", "2026-03-11T02:30:00Z"];
+  for (const [turn, timestamp] of times.entries())
+    scout.message("survey", `from-scout-${turn}.json`, {
+      turn,
+      timestamp,
+      epistemic_flags: ["Tide"],
+    });
+  const { summary, total } = await watching(scout.folder, { timezone });
+
+  const { debt, horizon } = summary();
+  expect(debt.byAge.slice(0, 3).map(({ count }) => count)).toEqual(ages);
+  const { added } = growthFilters("2026-03-10T03:00:00Z", horizon, timezone);
+  expect(total("flags", new URLSearchParams(added).toString())).toBe(ages[0]);
 });
