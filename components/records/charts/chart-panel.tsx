@@ -4,11 +4,10 @@ import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { paramsOf } from "@/components/records/format/list-params";
 import { useTimeRange } from "@/components/records/format/time-range";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { useAddress } from "@/components/ui/address";
 import { type Chart, columnTotalOf } from "@/components/ui/charts/chart";
 import { useTableToggle } from "@/components/ui/charts/table-toggle";
-import { Notice } from "@/components/ui/notice";
 import { Panel, type PanelProps } from "@/components/ui/panel";
 import type { Kind } from "@/lib/model/record";
 import { Bars } from "./bars";
@@ -39,7 +38,7 @@ export function ChartPanel(props: ChartPanelProps): ReactNode {
     form = "bars",
     most = 8,
     empty,
-    emptyTitle = "No data",
+    emptyTitle,
     controls,
     ignores,
     isWithinRange = false,
@@ -71,10 +70,7 @@ export function ChartPanel(props: ChartPanelProps): ReactNode {
       }
     >
       {!filled ? (
-        <Notice title={emptyTitle}>
-          {empty}
-          <Withheld />
-        </Notice>
+        <NoData title={emptyTitle}>{empty}</NoData>
       ) : asTable ? (
         <ChartTable chart={chart} />
       ) : (

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
-import { Withheld } from "@/components/records/format/withheld";
+import { Withheld } from "@/components/records/format/no-data";
 import { useCaller, useSummary } from "@/components/records/live/provider";
 import { Bracket } from "@/components/ui/bracket";
 import { Figures } from "@/components/ui/figure";

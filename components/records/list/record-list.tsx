@@ -6,10 +6,10 @@ import { guideOf } from "@/components/records/format/guide";
 import { OPEN } from "@/components/records/format/hrefs";
 import { paramsOf, type Query } from "@/components/records/format/list-params";
 import { RecordRow } from "@/components/records/format/record-row";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { editAddress, type Edits, useAddress } from "@/components/ui/address";
 import { useDisplay } from "@/components/ui/display/document";
-import { Failure, Loading, Notice } from "@/components/ui/notice";
+import { Failure, Loading } from "@/components/ui/notice";
 import { Panel, type PanelProps } from "@/components/ui/panel";
 import { Segment, SegmentButton } from "@/components/ui/segment";
 import type { ListName } from "@/lib/list/name";
@@ -128,12 +128,7 @@ export function RecordList(props: RecordListProps): ReactNode {
         onPointerEnter={() => setHovered(true)}
         onPointerLeave={() => setHovered(false)}
       >
-        {rows?.shown.length === 0 ? (
-          <Notice title={empty.title}>
-            {empty.text}
-            <Withheld />
-          </Notice>
-        ) : null}
+        {rows?.shown.length === 0 ? <NoData title={empty.title}>{empty.text}</NoData> : null}
         {!rows && !problem ? <Loading /> : null}
         <div className="contents" onFocus={() => setFocused(true)} onBlur={() => setFocused(false)}>
           <Scroller

@@ -7,7 +7,7 @@ import { listHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
 import { percent, rateInWords } from "@/components/records/format/rate-words";
 import { agentTone } from "@/components/records/format/tones";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
@@ -109,10 +109,7 @@ export function CalibrationView(): ReactNode {
             {!data ? (
               <NotLoaded problem={problem} />
             ) : rows.length === 0 ? (
-              <Notice title="No data">
-                This fills when claims state a confidence.
-                <Withheld />
-              </Notice>
+              <NoData>This fills when claims state a confidence.</NoData>
             ) : (
               <RateRows unit="verified" rows={rows} />
             )}

@@ -3,7 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { AgentName } from "@/components/records/format/tags";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { RecordList } from "@/components/records/list/record-list";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useLive } from "@/components/records/live/provider";
@@ -14,7 +14,6 @@ import { useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
 import { PlainTable } from "@/components/ui/charts/plain-table";
 import { Stack } from "@/components/ui/layout";
-import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { ageOf, Construct, CONSTRUCTS, headlineOf } from "@/lib/model/constructs";
 import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
@@ -82,10 +81,7 @@ export function PsychometricsView(): ReactNode {
             rows={rows}
           />
         ) : data ? (
-          <Notice title="No data">
-            {fills}
-            <Withheld />
-          </Notice>
+          <NoData>{fills}</NoData>
         ) : null}
       </Panel>
       {chosen ? (

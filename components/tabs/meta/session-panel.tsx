@@ -3,12 +3,11 @@ import { DirectiveLink } from "@/components/records/controls/directive";
 import { openHref } from "@/components/records/format/hrefs";
 import { editsFor } from "@/components/records/format/list-params";
 import { Text } from "@/components/records/format/text";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { useList } from "@/components/records/list/use-list";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
-import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
 import { threadQuery } from "@/lib/model/kinds/messages";
@@ -28,11 +27,7 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
     return (
       <Panel title="Threads" tone="peach">
         <NotLoaded problem={problem} answer={rows} />
-        {rows ? (
-          <Notice title="No data">
-            No session is named {name}.<Withheld />
-          </Notice>
-        ) : null}
+        {rows ? <NoData>No session is named {name}.</NoData> : null}
       </Panel>
     );
   }

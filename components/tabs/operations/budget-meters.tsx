@@ -5,10 +5,9 @@ import { BudgetReading, shareOf } from "@/components/records/format/budget-readi
 import { guideOf } from "@/components/records/format/guide";
 import { agentHref, listHref } from "@/components/records/format/hrefs";
 import { AgentName } from "@/components/records/format/tags";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
-import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 
 const MOST_METERS = 8;
@@ -26,12 +25,7 @@ export function BudgetMeters(): ReactNode {
   const { about, fills } = guideOf("budgets");
   return (
     <Panel title="Budget spent" tone="sand" note={about}>
-      {budgets.length === 0 ? (
-        <Notice title="No data">
-          {fills}
-          <Withheld />
-        </Notice>
-      ) : null}
+      {budgets.length === 0 ? <NoData>{fills}</NoData> : null}
       <div className="grid grid-cols-[fit-content(50%)_minmax(0,1fr)] gap-x-3 gap-y-2">
         {shown.map(({ id, budget }) => (
           <div key={id} className="contents">

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
+import { RecordRow } from "@/components/records/format/record-row";
 import { RecordList } from "@/components/records/list/record-list";
 import { SideList } from "@/components/records/list/side-list";
 import { Aside, Screen, Split } from "@/components/ui/layout";
@@ -24,6 +25,7 @@ export function MonitorsView(): ReactNode {
             title="Changes of state"
             tone="peach"
             base={{ action: "monitor.changed" }}
+            row={(record) => <RecordRow record={record} brief />}
             empty={{
               title: "None so far",
               text: "A monitor is listed here when it fires, clears or breaks.",

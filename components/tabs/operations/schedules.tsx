@@ -4,10 +4,9 @@ import type { ReactNode } from "react";
 import { agentHref } from "@/components/records/format/hrefs";
 import { AgentName } from "@/components/records/format/tags";
 import { Time } from "@/components/records/format/time";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
-import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 
 const UNSTATED = <span className="text-muted">not stated</span>;
@@ -19,10 +18,7 @@ export function Schedules(): ReactNode {
   return (
     <Panel title="Schedules" tone="lilac">
       {scheduled.length === 0 ? (
-        <Notice title="No data">
-          This fills when an agent’s mesh-state file has a schedule.
-          <Withheld />
-        </Notice>
+        <NoData>This fills when an agent’s mesh-state file has a schedule.</NoData>
       ) : (
         <table className="text-left tabular-nums [&_:is(td,th)]:py-1 [&_:is(td,th)]:pr-2 [&_td]:wrap-normal">
           <thead className="caps tracking-wider text-muted *:*:font-normal">

@@ -5,7 +5,7 @@ import { listHref, runHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
 import { Text } from "@/components/records/format/text";
 import { useTimeRange, withinRange } from "@/components/records/format/time-range";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useCaller } from "@/components/records/live/provider";
@@ -13,7 +13,6 @@ import { useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
 import { PlainTable } from "@/components/ui/charts/plain-table";
-import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { ParamSegments } from "@/components/ui/param-segments";
 import { hasRole } from "@/lib/api/access";
@@ -60,11 +59,10 @@ export function Spending(): ReactNode {
     return (
       <Panel title="Dollars" tone="orange">
         {data ? (
-          <Notice title="No data">
+          <NoData>
             No transcript has a model call. Start Compositor with --transcripts, and a projects
             folder of Claude Code.
-            <Withheld />
-          </Notice>
+          </NoData>
         ) : (
           <NotLoaded problem={problem} />
         )}

@@ -5,7 +5,7 @@ import { incidentHref, listHref, useOpenHref } from "@/components/records/format
 import { RowLink } from "@/components/records/format/record-row";
 import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
-import { Withheld } from "@/components/records/format/withheld";
+import { Withheld } from "@/components/records/format/no-data";
 import { useSummary } from "@/components/records/live/provider";
 import { useDisplay } from "@/components/ui/display/document";
 import { Notice } from "@/components/ui/notice";

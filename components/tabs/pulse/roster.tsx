@@ -4,11 +4,10 @@ import { memo, type ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { agentHref, listHref } from "@/components/records/format/hrefs";
 import { Text } from "@/components/records/format/text";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { useSummary } from "@/components/records/live/provider";
 import { WithProfiles } from "@/components/records/psychometrics/card-line";
 import { Anchor } from "@/components/ui/anchor";
-import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
 import { seriesTone } from "@/components/ui/tone";
@@ -99,12 +98,7 @@ export function Roster(): ReactNode {
         ) : null
       }
     >
-      {all.length === 0 ? (
-        <Notice title="No data">
-          {guideOf("agents").fills}
-          <Withheld />
-        </Notice>
-      ) : null}
+      {all.length === 0 ? <NoData>{guideOf("agents").fills}</NoData> : null}
       {many ? <ByStatus agents={agents} /> : <Cards agents={agents} />}
     </Panel>
   );

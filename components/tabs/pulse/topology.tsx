@@ -6,12 +6,11 @@ import { ChartTable } from "@/components/records/charts/chart-table";
 import { agentHref, listHref } from "@/components/records/format/hrefs";
 import { Text } from "@/components/records/format/text";
 import { agentTone } from "@/components/records/format/tones";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor, useGo } from "@/components/ui/anchor";
 import { tallyColumns } from "@/components/ui/charts/chart";
 import { useTableToggle } from "@/components/ui/charts/table-toggle";
-import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import type { Link } from "@/lib/live/summary";
 import { revealInvisible } from "@/lib/text/invisible";
@@ -69,10 +68,7 @@ export function TopologyPanel({ controls, ...props }: TopologyProps): ReactNode 
       }
     >
       {frame.length === 0 ? (
-        <Notice title="No data">
-          A route appears when one party writes to another.
-          <Withheld />
-        </Notice>
+        <NoData>A route appears when one party writes to another.</NoData>
       ) : asTable ? (
         <Routes links={links} within={within} />
       ) : (

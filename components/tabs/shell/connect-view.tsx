@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { FirstSteps } from "@/components/records/controls/first-steps";
 import { guideOf } from "@/components/records/format/guide";
-import { Withheld } from "@/components/records/format/withheld";
+import { Withheld } from "@/components/records/format/no-data";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
 import { Columns } from "@/components/ui/layout";

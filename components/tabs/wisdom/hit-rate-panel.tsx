@@ -4,9 +4,8 @@ import type { ReactNode } from "react";
 import { type RateRow, RateRows } from "@/components/records/charts/rate-rows";
 import { listHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { useSummary } from "@/components/records/live/provider";
-import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { judgePredictions, type PredictionCounts, TESTED } from "@/lib/statistics/predictions";
 import { counted, valueInWords } from "@/lib/text/words";
@@ -35,10 +34,7 @@ export function HitRatePanel(): ReactNode {
       note={`Fully confirmed, of those tested. Left out, and not wrong: ${counted(overall.untested, "untested prediction")}${overall.unknown > 0 ? `, and ${overall.unknown} with no known outcome` : ""}.`}
     >
       {rows.length === 0 ? (
-        <Notice title="No data">
-          No prediction has been tested yet.
-          <Withheld />
-        </Notice>
+        <NoData>No prediction has been tested yet.</NoData>
       ) : (
         <RateRows unit="confirmed" rows={[rowOf("All domains", overall, {}), ...rows]} />
       )}

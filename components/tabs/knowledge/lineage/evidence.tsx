@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
 import { RecordRow } from "@/components/records/format/record-row";
-import { Withheld } from "@/components/records/format/withheld";
+import { Withheld } from "@/components/records/format/no-data";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
 import { Panel } from "@/components/ui/panel";
@@ -101,7 +101,9 @@ export function EvidencePanel({
       <Group title="Claims">{rowsOf(evidence.claims)}</Group>
       <Group title="Open flags">{rowsOf(evidence.openFlags)}</Group>
       <Group title="Session log">{rowsOf(evidence.log)}</Group>
-      <Group title="Cited, but written after it">{rowsOf(evidence.later)}</Group>
+      <Group title="Cited, but written after it was made or first stated">
+        {rowsOf(evidence.later)}
+      </Group>
     </Panel>
   );
 }

@@ -1,9 +1,8 @@
 import { type ReactNode, useState } from "react";
 import { RowLink } from "@/components/records/format/record-row";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
-import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import { ShowMoreList } from "@/components/ui/show-more-list";
@@ -28,12 +27,7 @@ export function Exposures(): ReactNode {
       note="Where most rests on least verification: the decisions that depend on each, times the share of its evidence that is unverified. Those with no claim or flag to go by come last. A message of a decision’s own day counts, though it may have come after it."
     >
       <NotLoaded problem={problem} answer={data} />
-      {data?.items.length === 0 ? (
-        <Notice title="No data">
-          No decision rests on another.
-          <Withheld />
-        </Notice>
-      ) : null}
+      {data?.items.length === 0 ? <NoData>No decision rests on another.</NoData> : null}
       <ShowMoreList most={6}>
         {data?.items.map(({ decision, dependents, verification }) => (
           <RowLink

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { RecordRow } from "@/components/records/format/record-row";
-import { Withheld } from "@/components/records/format/withheld";
+import { Withheld } from "@/components/records/format/no-data";
 import { Panel } from "@/components/ui/panel";
 import { Segment } from "@/components/ui/segment";
 import { ShowMoreList } from "@/components/ui/show-more-list";

@@ -1,13 +1,12 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { ExportMenu } from "@/components/records/list/export-menu";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
 import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
-import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill, PillLink } from "@/components/ui/pill";
 import { SegmentLink } from "@/components/ui/segment";
@@ -82,11 +81,10 @@ export function LineageView(): ReactNode {
             </div>
             <NotLoaded problem={problem} answer={lineage} title="The lineage could not be read" />
             {!lineage ? null : lineage.edges.length + lineage.traces.length === 0 ? (
-              <Notice title="No data">
+              <NoData>
                 No decision names another. Links come from the derives_from column, from the words
                 after “Derives from:” in a decision’s text, and from researchers.
-                <Withheld />
-              </Notice>
+              </NoData>
             ) : asOutline ? (
               <Outline lineage={lineage} />
             ) : (

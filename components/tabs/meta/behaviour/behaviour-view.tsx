@@ -2,14 +2,13 @@
 
 import type { ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { RecordList } from "@/components/records/list/record-list";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useLive } from "@/components/records/live/provider";
 import { type Resource, useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
 import { Aside, Screen, Split } from "@/components/ui/layout";
-import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { ParamSegments } from "@/components/ui/param-segments";
 import type { Behaviour } from "@/lib/behaviour/model";
@@ -81,12 +80,11 @@ export function BehaviourView(): ReactNode {
             <NotLoaded problem={problem} answer={data} />
             <div data-rows className="flex flex-col gap-1 overflow-y-auto max-lg:max-h-[50dvh]">
               {lists?.[show] === false ? (
-                <Notice title={data?.cases ? "None found" : "No data"}>
+                <NoData title={data?.cases ? "None found" : "No data"}>
                   {data?.cases
                     ? `${counted(data.cases, "case")} were examined. ${ABOUT[show][1]}`
                     : `There are no halts, runs, actions or claims to examine. ${guideOf("episodes").fills}`}
-                  <Withheld />
-                </Notice>
+                </NoData>
               ) : (
                 lists?.[show]
               )}

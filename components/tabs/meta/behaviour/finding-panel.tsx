@@ -4,7 +4,7 @@ import { useOpenHref } from "@/components/records/format/hrefs";
 import { RowLink } from "@/components/records/format/record-row";
 import { AgentName } from "@/components/records/format/tags";
 import { Time } from "@/components/records/format/time";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { Anchor } from "@/components/ui/anchor";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
@@ -69,10 +69,9 @@ export function FindingPanels({ finding }: { finding: Finding }): ReactNode {
         }
       >
         {comparisons.length === 0 ? (
-          <Notice title="No data">
+          <NoData>
             No verdict, pause, budget change or message from the human falls among these {among}.
-            <Withheld />
-          </Notice>
+          </NoData>
         ) : (
           comparisons.map((each) => (
             <Compared key={each.intervention.record.id} comparison={each} among={among} />

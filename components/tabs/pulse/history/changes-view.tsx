@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
 import { Time } from "@/components/records/format/time";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData, Withheld } from "@/components/records/format/no-data";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
@@ -11,7 +11,7 @@ import { Attention } from "@/components/tabs/pulse/attention";
 import { editAddress, useAddress } from "@/components/ui/address";
 import { Figure } from "@/components/ui/figure";
 import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
-import { Loading, Notice } from "@/components/ui/notice";
+import { Loading } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { usePinned } from "@/components/ui/permalink";
 import { Pill, PillLink } from "@/components/ui/pill";
@@ -40,12 +40,7 @@ function Dated({ dated }: Digest): ReactNode {
   const some = dated.filter(({ count }) => count > 0);
   const none = dated.filter(({ count }) => count === 0).map(({ label }) => label.toLowerCase());
   if (some.length === 0) {
-    return (
-      <Notice title="Nothing new">
-        No record is dated after that.
-        <Withheld />
-      </Notice>
-    );
+    return <NoData title="Nothing new">No record is dated after that.</NoData>;
   }
   return (
     <>

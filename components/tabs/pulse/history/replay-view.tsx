@@ -4,7 +4,7 @@ import { type ReactNode, useMemo } from "react";
 import { listHref } from "@/components/records/format/hrefs";
 import { RecordRow } from "@/components/records/format/record-row";
 import { agentTone } from "@/components/records/format/tones";
-import { Withheld } from "@/components/records/format/withheld";
+import { NoData } from "@/components/records/format/no-data";
 import { RecordList } from "@/components/records/list/record-list";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
@@ -14,7 +14,6 @@ import { Packet } from "@/components/tabs/pulse/packets";
 import { TopologyPanel } from "@/components/tabs/pulse/topology";
 import { useAddress } from "@/components/ui/address";
 import { Screen, Split, Stack } from "@/components/ui/layout";
-import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
 import { COORDINATION_SESSION } from "@/lib/approvals/session-names";
@@ -35,12 +34,7 @@ function Replay({ session, page }: { session: string; page: Page<Message> }): Re
   const step = Math.min(items.length, Math.max(1, Math.trunc(Number(params.get("step"))) || 1));
   const sent = items.slice(0, step);
   const current = sent.at(-1);
-  if (!current)
-    return (
-      <Notice title="No data">
-        No message is on record in {session}.<Withheld />
-      </Notice>
-    );
+  if (!current) return <NoData>No message is on record in {session}.</NoData>;
 
   return (
     <Stack className="lg:min-h-0">
@@ -129,10 +123,7 @@ export function ReplayView(): ReactNode {
         {session && data && !stale ? (
           <Replay session={session} page={data} />
         ) : !session && busiest.data ? (
-          <Notice title="No data">
-            A session can be replayed once it has a message.
-            <Withheld />
-          </Notice>
+          <NoData>A session can be replayed once it has a message.</NoData>
         ) : (
           <NotLoaded problem={problem ?? busiest.problem} />
         )}
