@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Browser } from "@playwright/test";
+import type { Browser, Page } from "@playwright/test";
 import { send, unsend } from "./agent";
 import { open } from "./browser";
 import { percentile, rounded, state } from "./figures";
@@ -7,9 +7,38 @@ import type { Served } from "./server";
 
 const FLOOD = { perSecond: 1000, commitsPerSecond: 10, seconds: 18 };
 
-/** Types and scrolls in the list of messages while they pour in. */
+async function typeAndScroll(page: Page): Promise<void> {
+  const search = page.getByRole("searchbox").first();
+  await search.pressSequentially("flood 12", { delay: 120 });
+  await search.clear();
+  await scroll(page);
+}
+
+async function scroll(page: Page): Promise<void> {
+  await page.mouse.move(700, 600);
+  for (const way of [1, 1, 1, 1, -1, -1, -1, -1]) {
+    await page.mouse.wheel(0, 300 * way);
+    await sleep(150);
+  }
+}
+
+/** Uses the list of messages, and then Pulse, while messages pour in. */
 export async function measureFlood(browser: Browser, { url, mesh }: Served): Promise<void> {
-  const page = await open(browser, `${url}/meta`);
+  await measurePage(
+    "The list of messages",
+    await open(browser, `${url}/meta`),
+    mesh,
+    typeAndScroll,
+  );
+  await measurePage("Pulse", await open(browser, url), mesh, scroll);
+}
+
+async function measurePage(
+  name: string,
+  page: Page,
+  mesh: Served["mesh"],
+  act: (page: Page) => Promise<void>,
+): Promise<void> {
   const devtools = await page.context().newCDPSession(page);
   async function heapMegabytes(): Promise<string> {
     await devtools.send("HeapProfiler.collectGarbage");
@@ -36,17 +65,8 @@ export async function measureFlood(browser: Browser, { url, mesh }: Served): Pro
     send(mesh, `flood ${commits++} `, { count: FLOOD.perSecond / FLOOD.commitsPerSecond });
   }, 1000 / FLOOD.commitsPerSecond);
   const heaps: string[] = [];
-  const search = page.getByRole("searchbox").first();
   for (let third = 0; third < 3; third++) {
-    for (const end = Date.now() + (FLOOD.seconds * 1000) / 3; Date.now() < end;) {
-      await search.pressSequentially("flood 12", { delay: 120 });
-      await search.clear();
-      await page.mouse.move(700, 600);
-      for (const way of [1, 1, 1, 1, -1, -1, -1, -1]) {
-        await page.mouse.wheel(0, 300 * way);
-        await sleep(150);
-      }
-    }
+    for (const end = Date.now() + (FLOOD.seconds * 1000) / 3; Date.now() < end;) await act(page);
     heaps.push(await heapMegabytes());
   }
   clearInterval(flood);
@@ -56,10 +76,8 @@ export async function measureFlood(browser: Browser, { url, mesh }: Served): Pro
   unsend(mesh);
 
   const sent = rounded((commits * FLOOD.perSecond) / FLOOD.commitsPerSecond / seconds);
-  state(
-    `Under ${sent} messages a second: key to frame, p95`,
-    `${rounded(percentile(keys, 0.95))} ms`,
-  );
-  state("Under the same: time between frames, p95", `${rounded(percentile(frames, 0.95))} ms`);
+  const p95 = (times: number[]): string => `${rounded(percentile(times, 0.95))} ms`;
+  state(`${name}, under ${sent} messages a second: time between frames, p95`, p95(frames));
+  if (keys.length > 0) state("Under the same: key to frame, p95", p95(keys));
   state(`Under the same: the page's heap, every ${FLOOD.seconds / 3} s`, `${heaps.join(", ")} MB`);
 }

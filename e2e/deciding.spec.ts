@@ -225,3 +225,27 @@ test("on the corpus, the halts are one item and what was answered is not waiting
   await expect(steps(page)).toHaveText([/done$/, /elsewhere$/, /no data$/, /no gate$/]);
   await expect(page.getByText(/^It went to \S+, in /)).toBeVisible();
 });
+
+test("the demo's story has enforced rules, pins, and a run that takes the operator's words", async ({
+  page,
+  serve,
+}) => {
+  test.slow();
+  await signIn(page, await serve());
+  await expect(page.getByRole("article", { name: "nautilus" })).toContainText(/Rules\s*enforced/);
+  await expect(rowsOf(panel(page, "Waiting for a verdict"))).toContainText(["git push"]);
+  await expect(panel(page, "Failed runs by day").getByRole("figure")).toBeVisible();
+
+  const working = page
+    .getByRole("article", { name: "echo" })
+    .getByRole("link", { name: /thinking|calling/ });
+  // The run on show may be about to end, so the words go to the next one.
+  const earlier = await working.getAttribute("href");
+  await expect(working).not.toHaveAttribute("href", earlier, { timeout: 60_000 });
+  await working.click();
+  await page.getByLabel("Your words").fill("Mind the ferry");
+  await button(page, "Send into the run").click();
+  await expect(page.getByRole("list", { name: "Steps" })).toContainText(
+    /From a hook.*Mind the ferry/,
+  );
+});

@@ -1,12 +1,10 @@
 import { join } from "node:path";
-import { expect, type Page } from "@playwright/test";
+import { expect } from "@playwright/test";
 import { PLACES } from "@/components/tabs/shell/tabs";
-import { seededRandom } from "@/demo/random";
-import { seedMesh } from "@/demo/seed/mesh";
 import { createAgent } from "@/testing/agent-folder";
-import { copyCorpus } from "./support/corpus";
+import { copyCorpus, seededDemo } from "./support/corpus";
 import { test } from "./support/fixtures";
-import { panel, report, rowsOf, visit } from "./support/operator";
+import { panel, report, rowsOf, untilLoaded, untilReady, visit } from "./support/operator";
 
 /** Every view, and then those whose charts follow a filter or have a table. */
 const VIEWS = [
@@ -18,12 +16,6 @@ const VIEWS = [
   "/knowledge/claims?claims.verified=false",
   "/operations/runs?runs.agent=AGENT",
 ];
-
-async function settled(page: Page): Promise<void> {
-  await expect(page.locator("main h2").first()).toBeVisible();
-  await expect(page.locator("main [aria-busy=true]")).toHaveCount(0);
-  await expect(page.locator("main").getByText(/^…$/)).toHaveCount(0);
-}
 
 /** Each headline figure, bar, row of a table and rate, with the address that it leads to. */
 function figuresOnPage() {
@@ -45,12 +37,6 @@ function figuresOnPage() {
   );
 }
 
-function seededDemo(scratch: string): string {
-  const folder = join(scratch, "mesh");
-  seedMesh(folder, Date.parse("2026-05-14T15:20:00Z"), seededRandom(1));
-  return folder;
-}
-
 for (const [name, folderOf, agent] of [
   ["the demo", seededDemo, "lantern"],
   ["the corpus", copyCorpus, "unratified-agent"],
@@ -66,16 +52,12 @@ for (const [name, folderOf, agent] of [
       paths: [folderOf(scratch)],
       args: ["--timezone", "America/Chicago"],
     });
-    await expect
-      .poll(async () => (await (await request.get(`${url}/api/health`)).json()).ready, {
-        timeout: 60_000,
-      })
-      .toBe(true);
+    await untilReady(page, url);
     await page.setViewportSize({ width: 1280, height: 800 });
     let compared = 0;
     for (const view of VIEWS) {
       await visit(page, url + view.replace("AGENT", agent));
-      await settled(page);
+      await untilLoaded(page);
       for (const { href, shown } of await page.evaluate(figuresOnPage)) {
         const pairs = [...new URL(href).searchParams]
           .map(([key, value]) => [...(/^([\w-]+)\.(.+)$/.exec(key) ?? []), value])

@@ -1,8 +1,16 @@
 import { expect, type Page } from "@playwright/test";
 import { PLACES } from "@/components/tabs/shell/tabs";
-import { copyCorpus } from "./support/corpus";
+import { copyCorpus, seededDemo } from "./support/corpus";
 import { test } from "./support/fixtures";
-import { goToPart, panel, rowsOf, totalOf, visit } from "./support/operator";
+import {
+  goToPart,
+  panel,
+  rowsOf,
+  totalOf,
+  untilLoaded,
+  untilReady,
+  visit,
+} from "./support/operator";
 
 // Not the server's zone, so that a time rendered in the wrong one is a hydration error.
 test.use({ timezoneId: "Asia/Kathmandu" });
@@ -63,6 +71,30 @@ for (const width of [1440, 390]) {
     await tour(page, (await serve({ paths: [copyCorpus(scratch)] })).url, async () => {
       await expect(page.getByText(/^Silent since/)).toBeInViewport();
     });
+  });
+}
+
+/** Sums how far things have moved since the page began to load, as the browser scores it. */
+function layoutShift(page: Page): Promise<number> {
+  return page.evaluate(() => {
+    const observer = new PerformanceObserver(() => undefined);
+    observer.observe({ type: "layout-shift", buffered: true });
+    return observer.takeRecords().reduce((sum, { value }) => sum + value, 0);
+  });
+}
+
+for (const width of [1440, 390]) {
+  test(`nothing jumps while a view loads at ${width} px`, async ({ page, serve, scratch }) => {
+    test.slow();
+    await page.setViewportSize({ width, height: 844 });
+    const { url } = await serve({ paths: [seededDemo(scratch)] });
+    await untilReady(page, url);
+    for (const { part } of PLACES) {
+      await visit(page, url + part.href);
+      await untilLoaded(page);
+      // Browsers rate a score under 0.1 as good.
+      expect.soft(await layoutShift(page), part.href).toBeLessThan(0.1);
+    }
   });
 }
 

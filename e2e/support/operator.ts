@@ -16,6 +16,19 @@ export async function visit(page: Page, url: string): Promise<void> {
   await expect(connectionOf(page)).toHaveText("Live");
 }
 
+/** Waits until the server has indexed its sources. */
+export async function untilReady({ request }: Page, url: string): Promise<void> {
+  const isReady = async () => (await (await request.get(`${url}/api/health`)).json()).ready;
+  await expect.poll(isReady, { timeout: 60_000 }).toBe(true);
+}
+
+/** Waits until every panel and figure of the view has its data. */
+export async function untilLoaded(page: Page): Promise<void> {
+  await expect(page.locator("main h2").first()).toBeVisible();
+  await expect(page.locator("main [aria-busy=true]")).toHaveCount(0);
+  await expect(page.locator("main").getByText(/^…$/)).toHaveCount(0);
+}
+
 /** Goes to a part of a view as a link would, without loading the page again. */
 export async function goToPart(page: Page, tab: Tab, { href, label }: Part): Promise<void> {
   await page.evaluate(`window.next.router.push(${JSON.stringify(href)})`);
