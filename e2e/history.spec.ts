@@ -44,7 +44,7 @@ test("an operator comes back, sees what changed, and scrubs to before it", async
   const agent = scout(scratch);
   await visit(page, (await serve({ paths: [agent.folder] })).url);
   await page.getByRole("link", { name: "Timeline" }).click();
-  await page.getByRole("link", { name: "Since you last looked" }).click();
+  await page.getByRole("link", { name: "What changed" }).click();
   await expect(panel(page, "What changed")).toContainText("no earlier visit");
   await expect(panel(page, "What changed")).toContainText("Messages sent");
   await page.getByRole("button", { name: "Mark all as seen" }).click();

@@ -70,7 +70,7 @@ test("back from a night away: what happened, and what needs me?", async ({
   );
   await visit(page, (await serve({ paths: [heron.folder] })).url);
 
-  await goTo(page, "since you last looked");
+  await goTo(page, "what changed");
   await expect(panel(page, "What changed")).toContainText("You last looked");
   await expect(link(panel(page, "What changed"), /Messages sent/)).toHaveText(/^2Messages/);
   await expect(panel(page, "Activity")).toContainText("At dawn");
@@ -201,7 +201,7 @@ test("send a colleague a link to exactly this view", async ({ page, browser, ser
 
   // This view starts from the sender's last visit, of which the colleague's browser knows nothing.
   await press(page, "Escape");
-  await goTo(page, "since you last looked");
+  await goTo(page, "what changed");
   await choose(button(page, "Mark all as seen"));
   await sendLink();
   await expect(panel(colleague, "What changed")).toContainText("Nothing new");

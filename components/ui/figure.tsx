@@ -31,13 +31,15 @@ export function Figure({ label, value, detail, href, tone }: FigureProps): React
   );
 }
 
-/** With `long`, each figure has a row of its own on a phone. */
+/** With `long`, each figure has room for a sentence, and a row of its own on a phone. */
 export function Figures({ long, children }: { long?: boolean; children: ReactNode }): ReactNode {
   return (
     <div
       className={clsx(
-        "grid flex-none gap-x-1 gap-y-3 md:grid-cols-[repeat(auto-fit,minmax(--spacing(48),1fr))] md:gap-x-6",
-        !long && "grid-cols-2",
+        "grid flex-none gap-x-1 gap-y-3 md:gap-x-6",
+        long
+          ? "md:grid-cols-[repeat(auto-fit,minmax(--spacing(64),1fr))]"
+          : "grid-cols-2 md:grid-cols-[repeat(auto-fit,minmax(--spacing(48),1fr))]",
       )}
     >
       {children}

@@ -27,7 +27,7 @@ export function Panel({ title, tone, controls, note, className, children }: Pane
       {/* The last cap hangs in the padding, so that it never wraps onto a line by itself. */}
       <div
         data-thin-bar
-        className="flex flex-none flex-wrap gap-1 pr-6 *:last:-mr-6 *:h-6 wall:*:[:is(a,button):not([aria-current])]:hidden"
+        className="flex flex-none flex-wrap justify-end gap-1 pr-6 *:last:-mr-6 *:h-6 wall:*:[:is(a,button):not([aria-current])]:hidden"
       >
         <Cap side="left" />
         <h2

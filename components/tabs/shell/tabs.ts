@@ -42,7 +42,7 @@ const PULSE: Tab = {
       label: "Timeline",
       parts: [
         { label: "Activity", href: "/activity", timed: true },
-        { label: "Since you last looked", href: "/changes" },
+        { label: "What changed", href: "/changes" },
         { label: "History", href: "/history" },
         { label: "Replay", href: "/history/replay" },
       ],

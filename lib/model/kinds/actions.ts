@@ -34,7 +34,7 @@ export const actionsKind: KindDefinition<typeof Action> = {
   row: (action) => ({
     tags: [
       stateTag(action.evaluatorResult),
-      numberTag("tier", action.evaluatorTier),
+      numberTag("review level", action.evaluatorTier),
       plainTag(action.type),
     ],
   }),

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { Base, flag, number, text } from "@/lib/model/base";
 import { fields } from "@/lib/model/column";
 import { filledByTable, type KindDefinition } from "@/lib/model/definition";
-import { countTag, numberTag, plainTag, stateTag, tagIf } from "@/lib/model/tags";
-import { dollarsInWords, durationInWords } from "@/lib/text/words";
+import { countTag, plainTag, stateTag, tagIf } from "@/lib/model/tags";
+import { dollarsInWords, durationInWords, formatNumber } from "@/lib/text/words";
 import { MINUTE } from "@/lib/time/moment";
 
 /** What a run's transcript or telemetry adds to its record. */
@@ -94,7 +94,9 @@ export const runsKind: KindDefinition<typeof Run> = {
     tags: [
       run.failed ? { text: run.status ?? "failed", tone: "bad" } : stateTag(run.status),
       plainTag(run.durationMs === null ? null : durationInWords(run.durationMs)),
-      hasStarted(run) ? numberTag("cost", run.cost) : plainTag("never started"),
+      hasStarted(run)
+        ? plainTag(run.cost === null ? null : `${formatNumber(run.cost)} budget units`)
+        : plainTag("never started"),
       plainTag(typeof run.costUsd === "number" ? dollarsInWords(run.costUsd) : null),
       countTag(run.toolCalls ?? null, "tool call", "lilac"),
       tagIf(run.changedNothing ?? null, "changed nothing", "peach"),

@@ -12,12 +12,12 @@ interface ChoiceProps {
 
 export function SqlChoice({ label, value, options, onChange }: ChoiceProps): ReactNode {
   return (
-    <label className="flex h-8 touch:h-11 max-w-full min-w-0">
+    <label className="flex h-8 touch:h-11 max-w-full min-w-0 max-md:w-full">
       <span className={FIELD_NAME}>{label}</span>
       <select
         value={value}
         onChange={({ target }) => onChange(target.value)}
-        className="min-w-0 truncate bg-well px-2"
+        className="min-w-0 grow truncate bg-well px-2"
       >
         {options.map(([option, text]) => (
           <option key={option} value={option}>

@@ -53,7 +53,7 @@ function Picture({ then }: { then: AsOf }): ReactNode {
   const by = { asOf: inZone(then.at, useSummary("mesh").timezone) };
   return (
     <>
-      <Figures>
+      <Figures long>
         {PastFigure.options.map((name) => {
           const [part, { kind, query, total }] = [then[name], then.lists[name]];
           return (
