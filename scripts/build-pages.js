@@ -11,6 +11,7 @@ const INPUTS = [
   "lib",
   "public",
   "server",
+  "instrumentation-client.ts",
   "next.config.ts",
   "postcss.config.js",
   "package.json",

@@ -102,7 +102,7 @@ export function startToolCalls(
     session,
     callId,
     ruleId: PUSH_RULE,
-    matched: null,
+    matched: "git push origin dive-tracks",
     why: "It matches the rule on Bash: git push*.",
   };
   withFolders(meshDir, (folder) =>
