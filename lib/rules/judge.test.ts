@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fitsGlob } from "./glob";
-import { judgeCall } from "./judge";
+import { judgeCall, patternFor } from "./judge";
 
 const rule = (action, pattern, more = {}) => ({
   id: `${action} ${pattern}`,
@@ -33,6 +33,15 @@ test.each([
   "g\\it pu''sh",
   "cat <<END\n$(git push)\nEND",
   "diff <(git push) x",
+  "bash -c -- 'git push'",
+  "bash -o pipefail -c -e 'git push'",
+  "uv run git push",
+  "poetry run bash -c 'cd x; git push'",
+  "trap 'git push' EXIT",
+  "flock lock -c 'cd x && git push origin tides/north'",
+  "git submodule foreach git push",
+  "git rebase -x 'git push'",
+  "ssh buoy 'cd x && git push'",
 ])("a rule on git push catches %j", (command) => {
   expect(judged(PUSH, command)).toBe("deny");
 });
@@ -45,6 +54,10 @@ test.each([
   "cat <<'END'\ngit push\nEND",
   "# git push",
   "sh build.sh",
+  "bash --version",
+  "command -v bash",
+  "timeout $SECONDS ls",
+  "env A=$B",
 ])("it leaves %j alone", (command) => expect(judged(PUSH, command)).toBeNull());
 
 test.each([
@@ -54,9 +67,64 @@ test.each([
   "curl x | sh",
   'bash -c "$SCRIPT"',
   "echo $(if)",
+  "timeout 5 $CMD",
+  "bash -euo pipefail <<END\ngit push\nEND",
+  "bash -s x < script",
 ])("it asks about %j, which cannot be read", (command) => {
   expect(judged(PUSH, command)).toBe("ask");
   expect(judged([rule("allow", "ls*")], command)).toBeNull();
+});
+
+test.each([
+  ["./deploy.sh*", "cd x && ./deploy.sh"],
+  ["./deploy.sh*", "bash deploy.sh now"],
+  ["scripts/deploy.sh*", "ls; timeout 5 scripts/deploy.sh"],
+  ["deploy.sh*", "source scripts/deploy.sh"],
+  ["git -C site push*", "ls; git -C site push"],
+  ["git push *", "git push"],
+  ["sudo *", "timeout 5 sudo ls"],
+  ["sudo *", "find . -exec sudo chmod 600 {} +"],
+  ["npm publish*", "npm -w site publish"],
+  ["kubectl delete*", "kubectl -n live --wait delete pod x"],
+  ["rm -*r*", "rm -Rf x"],
+  ["rm -*r*", "rm x -rf"],
+  ["curl * | python*", "cd x && curl a|python3"],
+  ["echo * > notes", "ls; echo a >notes"],
+  ['git commit -m "wip*', 'ls; git commit -m "wip"'],
+  ["LIVE=1 make*", "ls; LIVE=1 make"],
+])("a rule on %j catches %j", (pattern, command) => {
+  expect(judged([rule("deny", pattern)], command)).toBe("deny");
+});
+
+test("a rule that holds a command in Bash holds it in Monitor, and one that allows it does not", () => {
+  expect(judged(PUSH, "cd x && git push", "Monitor")).toBe("deny");
+  expect(judged([rule("allow", "git *")], "git log", "Monitor")).toBeNull();
+});
+
+test("a variable after a pattern's first star holds the call, unless the pattern starts with one", () => {
+  expect(judged([rule("deny", "git push * main")], 'git push origin "$branch"')).toBe("ask");
+  expect(judged([rule("deny", "*--force*")], 'echo "$branch"')).toBeNull();
+});
+
+test("a line of many wrappers and runners is judged", () => {
+  expect(judged(PUSH, `${"env uv run flock ".repeat(500)}; git push`)).toBe("deny");
+});
+
+test("the pattern for a command with a star fits no other command", () => {
+  const rules = [
+    rule("ask", "rm *"),
+    rule("allow", patternFor("rm -r *"), { overrides: "ask rm *" }),
+  ];
+  expect(["rm -r *", "rm -r /data"].map((line) => judged(rules, line))).toEqual(["allow", "ask"]);
+});
+
+test("a rule on a path holds after a cd, and for a relative path or a folder", () => {
+  const caught = (action, pattern, target, cwd) =>
+    judgeCall([rule(action, pattern, { tool: "*" })], { tool: "Grep", target, cwd }, 0)?.action;
+  for (const pattern of ["keys/*", "./keys/*", "/agents/heron/keys/*"])
+    for (const target of ["/agents/heron/keys/a", "../keys/a", "../keys"])
+      expect(caught("deny", pattern, target, "/agents/heron/site")).toBe("deny");
+  expect(caught("allow", "keys/*", "/agents/keys/a", "/agents/heron")).toBeUndefined();
 });
 
 test("the strictest match wins, and a rule that has run out does not count", () => {
@@ -82,6 +150,11 @@ test("a line is allowed only if all of it is", () => {
     null,
   ]);
 });
+
+test.each(["{ git log; } > x", "for i in 1; do git log; done >> x", "git log > 1"])(
+  "%j writes a file, and is not allowed as a plain git log",
+  (line) => expect(judged([rule("allow", "git log*")], line)).toBeNull(),
+);
 
 test("an allowance overrides only the rule that it names, for the commands that it matches", () => {
   const rules = [

@@ -34,24 +34,58 @@ function fitsTool({ tool }: Pick<ToolRule, "tool">, name: string): boolean {
   return tool.split("|").some((each) => fitsGlob(name.toLowerCase(), each.trim().toLowerCase()));
 }
 
-/** The ways in which a pattern may name a path: whole, from the working folder, or by its name. */
-function spellingsOf({ target, cwd }: ToolCall): string[] {
-  if (!target.startsWith("/")) return [target];
+/** One thing that a call acts on: a command of its line, or its path. */
+interface Subject {
+  /** How it is named to an operator. */
+  text: string;
+  /** The texts by which any rule matches it. */
+  names: string[];
+  /** Further texts by which an `ask` or a `deny` rule matches it. */
+  likenesses: string[];
+}
+
+function subjectOfCommand({ text, whole, spellings }: SimpleCommand): Subject {
+  // The space lets `git push *` catch a bare `git push`.
+  const likenesses = [text, whole, ...spellings].flatMap((each) => [each, `${each} `]);
+  return { text, names: [text, whole], likenesses };
+}
+
+/** A pattern may name a path whole, from the working folder, or by its name. */
+function subjectOfPath({ target, cwd }: ToolCall): Subject {
+  const isWhole = target.startsWith("/");
+  if (!isWhole && (cwd === null || /^\{|:\/\//.test(target)))
+    return { text: target, names: [target], likenesses: [] };
   const folders: string[] = [];
-  for (const name of target.split("/")) {
+  for (const name of (isWhole ? target : `${cwd ?? ""}/${target}`).split("/")) {
     if (name === "..") folders.pop();
     else if (name !== "" && name !== ".") folders.push(name);
   }
   const path = `/${folders.join("/")}`;
-  const relative = cwd !== null && path.startsWith(`${cwd}/`) ? [path.slice(cwd.length + 1)] : [];
-  return [path, ...relative, folders.at(-1) ?? ""];
+  const from = (folder: string): string[] =>
+    path.startsWith(`${folder}/`)
+      ? ["", "./"].map((start) => start + path.slice(folder.length + 1))
+      : [];
+  const names = [path, ...(cwd === null ? [] : from(cwd)), folders.at(-1) ?? ""];
+  // The working folder moves with each `cd`, so the folders above it count too.
+  const above = (cwd ?? "").split("/").map((_, end, all) => all.slice(0, end).join("/"));
+  // The slash lets `keys/*` catch a search of the folder `keys`.
+  const likenesses = [...names, ...above.filter(Boolean).flatMap(from)].flatMap((each) => [
+    each,
+    `${each}/`,
+  ]);
+  return isWhole
+    ? { text: path, names, likenesses }
+    : { text: target, names: [target], likenesses };
 }
 
 /** Whether a command that is known only up to a point could turn out to fit a rule. */
 function mayFit({ pattern }: ToolRule, { knownStart }: SimpleCommand): boolean {
+  if (knownStart === null) return false;
+  const [start = "", ...rest] = (pattern ?? "").split(/[*?]/);
+  // A pattern that starts with `*` could fit any command with a variable, and would hold them all.
   return (
-    knownStart !== null &&
-    (knownStart === "" || (pattern ?? "").split(/[*?]/)[0]?.startsWith(knownStart) === true)
+    start.startsWith(knownStart) ||
+    (start !== "" && rest.length > 0 && knownStart.startsWith(start))
   );
 }
 
@@ -60,44 +94,56 @@ function mayFit({ pattern }: ToolRule, { knownStart }: SimpleCommand): boolean {
  * of a line of shell is matched by itself, and the line is allowed only if all of them are.
  */
 export function judgeCall(all: ToolRule[], call: ToolCall, now: number): Ruling | null {
+  // Monitor runs a line of shell too, so a rule that holds or denies it in Bash does so there.
+  const isShell =
+    call.tool === "Bash" || (call.tool === "Monitor" && !call.target.startsWith('{"'));
+  const concerns = (rule: ToolRule): boolean =>
+    fitsTool(rule, call.tool) || (isShell && rule.action !== "allow" && fitsTool(rule, "Bash"));
   const rules = all.filter(
-    (rule) => fitsTool(rule, call.tool) && (rule.until === null || Date.parse(rule.until) > now),
+    (rule) => concerns(rule) && (rule.until === null || Date.parse(rule.until) > now),
   );
   if (rules.length === 0) return null;
-  const commands = call.tool === "Bash" ? simpleCommandsIn(call.target) : null;
-  const texts = commands
-    ? [...commands.map(({ text }) => text), call.target.trim()]
-    : spellingsOf(call);
-  const fits = ({ pattern }: ToolRule, text: string): boolean => fitsGlob(text, pattern ?? "*");
+  const commands = isShell ? simpleCommandsIn(call.target) : null;
+  const subjects = commands?.map(subjectOfCommand) ?? [subjectOfPath(call)];
+  const spans = (
+    commands ? [...commands.flatMap(({ pipe }) => pipe ?? []), call.target.trim()] : []
+  ).map((text): Subject => ({ text, names: [text], likenesses: [] }));
+  const fits = ({ pattern }: ToolRule, texts: string[]): boolean =>
+    texts.some((text) => fitsGlob(text, pattern ?? "*"));
+  const catches = (rule: ToolRule, { names, likenesses }: Subject): boolean =>
+    fits(rule, names) || fits(rule, likenesses);
   const those = (action: ToolRule["action"]): ToolRule[] =>
     rules.filter((rule) => rule.action === action);
-  const allowing = (text: string): ToolRule[] =>
-    those("allow").filter((rule) => (commands ? [text] : texts).some((each) => fits(rule, each)));
-  const isOverridden = (rule: ToolRule, text: string): boolean =>
-    rule.action === "ask" && allowing(text).some(({ overrides }) => overrides === rule.id);
+  const allowing = ({ names }: Subject): ToolRule[] =>
+    those("allow").filter((rule) => fits(rule, names));
+  const isOverridden = (rule: ToolRule, subject: Subject): boolean =>
+    rule.action === "ask" && allowing(subject).some(({ overrides }) => overrides === rule.id);
 
   const strict = [...those("deny"), ...those("ask")];
   for (const rule of strict) {
-    // The whole line counts only for a pattern that spans commands, such as `curl * | sh`.
-    const own = commands ? texts.slice(0, -1).filter((text) => fits(rule, text)) : [];
-    const matches = own.length > 0 ? own : texts.filter((text) => fits(rule, text));
-    const matched = matches.find((text) => !isOverridden(rule, text));
-    if (matched !== undefined) return { action: rule.action, rule, matched };
+    // A pipe or the whole line counts only for a pattern that spans commands, such as `curl * | sh`.
+    const own = subjects.filter((each) => catches(rule, each));
+    const matches = own.length > 0 ? own : spans.filter((each) => catches(rule, each));
+    const matched = matches.find((each) => !isOverridden(rule, each));
+    if (matched) return { action: rule.action, rule, matched: matched.text };
   }
   const doubtful = strict.find((rule) =>
-    commands?.some((each) => mayFit(rule, each) && !fits(rule, each.text)),
+    commands?.some((each) => mayFit(rule, each) && !fits(rule, [each.text])),
   );
   if (doubtful) return { action: "ask", rule: doubtful, matched: null };
 
   const isPlain =
     commands?.every(({ knownStart, writesFile }) => knownStart === null && !writesFile) ?? true;
-  const allowances = (commands ? texts.slice(0, -1) : texts.slice(0, 1)).map(
-    (text) => allowing(text)[0],
-  );
+  const allowances = subjects.map((each) => allowing(each)[0]);
   const [rule] = allowances;
   return rule && isPlain && allowances.every(Boolean)
     ? { action: "allow", rule, matched: call.target }
     : null;
+}
+
+/** The narrowest pattern that fits a text. A `*` in a command must not come to mean any text. */
+export function patternFor(text: string): string {
+  return text.replaceAll("*", "?");
 }
 
 export function ruleInWords({ tool, pattern }: Pick<ToolRule, "tool" | "pattern">): string {

@@ -1,9 +1,15 @@
-import { type Command, parse, type Word } from "unbash";
+import { type Command, parse, type Redirection, type SyntaxNode, type Word } from "unbash";
 
 /** One program with its arguments, out of a line of shell. */
 export interface SimpleCommand {
   /** Its words, unquoted, with the program's folder left out. */
   text: string;
+  /** Its words with nothing left out. */
+  whole: string;
+  /** Other ways to write it or what it runs. Some are guesses, so they never allow a call. */
+  spellings: string[];
+  /** If its output goes into a pipe: that pipe from this command on. */
+  pipe: string | null;
   /** If a word is known only when it runs, such as `$branch`: the text before that word. */
   knownStart: string | null;
   /** A redirection sends its output to a file. */
@@ -13,14 +19,25 @@ export interface SimpleCommand {
 /** Programs that run the rest of their arguments as a command. */
 const WRAPPERS =
   /^(sudo|doas|env|nohup|nice|ionice|time|timeout|command|builtin|exec|xargs|stdbuf|setsid|watch|flock|find|npx)$/;
+/** The starts of commands that may run a later word, or the rest of their words, as a command. */
+const RUNNERS =
+  /^(\S+ (run|exec)|git (submodule|rebase|bisect)|ssh|su|trap|watch|flock|env|parallel|tmux|screen|script|strace|source|\.) /;
 const SHELLS = /^(ba|da|z|k)?sh$/;
 /** Git's own options, which come before its subcommand. The first group takes a value. */
 const GIT_OPTION = /^(?:(-[Cc]|--git-dir|--work-tree|--namespace)|-.*)$/;
 const DEEPEST = 5;
 const MOST_WRAPPED = 20;
 
+const NOTHING = {
+  text: "",
+  whole: "",
+  spellings: [],
+  pipe: null,
+  knownStart: null,
+  writesFile: false,
+};
 /** Stands for whatever a line runs that cannot be read from it. */
-const UNKNOWN: SimpleCommand = { text: "", knownStart: "", writesFile: true };
+const UNKNOWN: SimpleCommand = { ...NOTHING, knownStart: "", writesFile: true };
 
 type Argument = Pick<Word, "value" | "parts">;
 
@@ -37,63 +54,160 @@ function withoutGitOptions(args: Argument[]): Argument[] {
   return option ? withoutGitOptions(args.slice(option[1] ? 2 : 1)) : args;
 }
 
+const textOf = (some: Argument[]): string => some.map(({ value }) => value).join(" ");
+const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+const isOption = (word: Argument | undefined): boolean => word?.value.startsWith("-") ?? false;
+
+/** A command without the options before its subcommand, as in `npm -w site publish`. */
+function withoutFirstOptions(program: string, args: Argument[]): string[] {
+  const spellings: string[] = [];
+  for (let place = 1; place < Math.min(args.length, MOST_WRAPPED); place++) {
+    // It is not known which options take a value, so any word after one may be the subcommand.
+    if (!isOption(args[place - 1]) && !isOption(args[place - 2])) break;
+    if (!isOption(args[place])) spellings.push(`${program} ${textOf(args.slice(place))}`);
+  }
+  return spellings;
+}
+
+/** `rm` takes its options anywhere, and `-R` is the same as `-r`. */
+function plainRemoval(args: Argument[]): string {
+  const options = textOf(args.filter(isOption)).replaceAll("R", "r");
+  return `rm ${options} ${textOf(args.filter((word) => !isOption(word)))}`;
+}
+
+/** What a runner such as `uv run` or `ssh` may run. */
+function runBy(args: Argument[], depth: number): string[] {
+  return args
+    .slice(0, MOST_WRAPPED)
+    .flatMap((word, place) =>
+      /\s/.test(word.value)
+        ? simpleCommandsIn(word.value, depth + 1)
+        : commandsOfWords(args.slice(place), false, DEEPEST - 1),
+    )
+    .flatMap(({ text, whole }) => [text, whole])
+    .filter((text) => text !== "");
+}
+
+/** A shell's own command, and those that it runs from `-c` or from its input. */
+function commandsOfShell(own: SimpleCommand, args: Argument[], depth: number): SimpleCommand[] {
+  const first = args.findIndex(
+    ({ value }, place) =>
+      !/^[-+]/.test(value) && !/^([-+]\w*[oO]|--rcfile)$/.test(args[place - 1]?.value ?? ""),
+  );
+  const [script, ...rest] = first < 0 ? [] : args.slice(first);
+  const has = (option: RegExp): boolean =>
+    args.slice(0, first < 0 ? undefined : first).some(({ value }) => option.test(value));
+  if (has(/^--(version|help)$/)) return [own];
+  if (!script || has(/^-\w*s\w*$/)) return [own, UNKNOWN];
+  if (has(/^-\w*c\w*$/)) return [own, ...simpleCommandsIn(script.value, depth + 1)];
+  const spellings = [nameOf(script.value), `./${script.value}`].map((value) =>
+    textOf([{ value }, ...rest]),
+  );
+  return [{ ...own, spellings: [...own.spellings, textOf([script, ...rest]), ...spellings] }];
+}
+
 /** The command that some words make, and those that it runs in turn. */
 function commandsOfWords(
   [name, ...args]: Argument[],
   writesFile: boolean,
   depth: number,
 ): SimpleCommand[] {
-  if (!name) return writesFile ? [{ text: "", knownStart: null, writesFile }] : [];
-  const program = name.value.slice(name.value.lastIndexOf("/") + 1);
+  if (!name) return writesFile ? [{ ...NOTHING, writesFile }] : [];
+  const program = nameOf(name.value);
   const words = [
     { parts: name.parts, value: program },
     ...(program === "git" ? withoutGitOptions(args) : args),
   ];
-  const textOf = (some: Argument[]): string => some.map(({ value }) => value).join(" ");
   const dynamic = words.findIndex(isDynamic);
   const knownStart = dynamic < 0 ? null : textOf([...words.slice(0, dynamic), { value: "" }]);
-  const own = { text: textOf(words), knownStart, writesFile };
+  const text = textOf(words);
+  const isShallow = depth < DEEPEST - 1;
+  const spellings = [
+    ...withoutFirstOptions(program, words.slice(1)),
+    ...(program === "rm" ? [plainRemoval(args)] : []),
+    ...(isShallow && RUNNERS.test(text) ? runBy(args, depth) : []),
+  ];
+  const own = {
+    text,
+    whole: textOf([name, ...args]),
+    spellings,
+    pipe: null,
+    knownStart,
+    writesFile,
+  };
 
   if (program === "eval") return [own, ...simpleCommandsIn(textOf(args), depth + 1)];
-  if (SHELLS.test(program)) {
-    const flag = args.findIndex(({ value }) => /^-\w*c\w*$/.test(value));
-    if (flag >= 0) return [own, ...simpleCommandsIn(args[flag + 1]?.value ?? "", depth + 1)];
-    const readsInput = args.every(({ value }) => value.startsWith("-"));
-    return readsInput ? [own, UNKNOWN] : [own];
-  }
-  if (!WRAPPERS.test(program) || depth >= DEEPEST) return [own];
+  if (SHELLS.test(program)) return commandsOfShell(own, args, depth);
+  if (!WRAPPERS.test(program) || /^command -[vV] /.test(text) || !isShallow) return [own];
   // A wrapper's options differ from one to the next, so the command may start at any later word.
-  const starts = args
-    .slice(0, MOST_WRAPPED)
-    .flatMap((word, place) =>
-      /^-|=/.test(word.value) || isDynamic(word) || WRAPPERS.test(word.value) ? [] : place,
-    );
-  return [own, ...starts.flatMap((place) => commandsOfWords(args.slice(place), false, depth + 1))];
+  const wrapped = args.slice(0, MOST_WRAPPED).flatMap((word, place) => {
+    if (/^-|=/.test(word.value) || isDynamic(word)) return [];
+    // The words after a second wrapper are already among those that are tried here.
+    const next = WRAPPERS.test(nameOf(word.value)) ? DEEPEST : depth + 1;
+    return commandsOfWords(args.slice(place), false, next);
+  });
+  const runsVariable =
+    program !== "find" &&
+    args.some((word) => isDynamic(word) && !word.value.includes("=")) &&
+    args.every((word) => isDynamic(word) || /^[-\d]|=/.test(word.value));
+  return [own, ...wrapped, ...(runsVariable ? [UNKNOWN] : [])];
 }
 
-function isCommand(node: unknown): node is Command {
-  return typeof node === "object" && node !== null && "type" in node && node.type === "Command";
+function isNode(node: unknown): node is SyntaxNode {
+  return typeof node === "object" && node !== null && "type" in node;
+}
+
+function isWriting(each: Command["suffix"][number] | Redirection): boolean {
+  if (each.type !== "Redirect" || !each.operator.includes(">")) return false;
+  const target = each.target?.value ?? "";
+  return target !== "/dev/null" && !(each.operator === ">&" && /^(\d+|-)$/.test(target));
+}
+
+/** A command with its quotes, variables and redirections, and one space between its words. */
+function writtenOf({ prefix, name, suffix }: Command): string {
+  return [...prefix, ...(name ? [name] : []), ...suffix]
+    .flatMap((each) =>
+      each.type === "Redirect"
+        ? `${each.operator} ${each.target?.text ?? ""}`
+        : "text" in each
+          ? each.text
+          : [],
+    )
+    .join(" ");
+}
+
+function commandsOfNode(node: Command, depth: number): SimpleCommand[] {
+  const args = node.suffix.flatMap((each): Argument[] =>
+    each.type === "Word" ? [each] : each.type === "Assignment" ? [{ value: each.text }] : [],
+  );
+  const writesFile = [...node.prefix, ...node.suffix].some(isWriting);
+  return commandsOfWords(node.name ? [node.name, ...args] : [], writesFile, depth);
 }
 
 /** Every command that a line of shell would run, also in pipes, substitutions and `sh -c`. */
 export function simpleCommandsIn(line: string, depth = 0): SimpleCommand[] {
   if (depth > DEEPEST) return [UNKNOWN];
   const found: SimpleCommand[] = [];
+  const pipes = new Map<number, string>();
   try {
     // The parser has no visitor, and writing its tree as JSON reaches every node.
     JSON.stringify(parse(line), (key, node: unknown) => {
       if (key === "errors" && Array.isArray(node) && node.length > 0) found.push(UNKNOWN);
-      if (!isCommand(node)) return node;
-      const args = node.suffix.flatMap((each): Argument[] =>
-        each.type === "Word" ? [each] : each.type === "Assignment" ? [{ value: each.text }] : [],
-      );
-      const writesFile = [...node.prefix, ...node.suffix].some(
-        (each) =>
-          each.type === "Redirect" &&
-          />/.test(each.operator) &&
-          !/^(\d|\/dev\/null)$/.test(each.target?.value ?? ""),
-      );
-      found.push(...commandsOfWords(node.name ? [node.name, ...args] : [], writesFile, depth));
+      if (!isNode(node)) return node;
+      if (node.type === "Redirected" && node.redirects.some(isWriting))
+        found.push({ ...NOTHING, writesFile: true });
+      if (node.type === "Pipeline") {
+        const stages = node.commands.map((each) =>
+          each.type === "Command" ? writtenOf(each) : "",
+        );
+        for (const [place, each] of node.commands.slice(0, -1).slice(0, MOST_WRAPPED).entries())
+          pipes.set(each.pos, stages.slice(place).join(" | "));
+      }
+      if (node.type !== "Command") return node;
+      const [own, ...inner] = commandsOfNode(node, depth);
+      const pipe = pipes.get(node.pos) ?? null;
+      if (own)
+        found.push({ ...own, spellings: [...own.spellings, writtenOf(node)], pipe }, ...inner);
       return node;
     });
   } catch {

@@ -4,12 +4,15 @@ const READING_TOOLS =
   /^(Read|Glob|Grep|LS|WebFetch|WebSearch|ToolSearch|TodoWrite|Task|Agent|Skill)$/;
 const READING_COMMAND =
   /^((cd|ls|cat|head|tail|wc|grep|rg|pwd|echo|printf|date|stat|test|\[|true|diff|jq|sort|uniq|cut|which|sleep)( |$)|git (status|log|diff|show|fetch|rev-parse)\b|sed -n )/;
+/** The forms in which one of those commands writes a file. */
+const WRITING_FORM =
+  /^(sed .* (-[a-zA-Z]*i|--in-place)|sort( .*)? (-[a-zA-Z]*o|--output)|git .* --output\b|uniq( -\S+)* [^-\s]\S* [^-\s])/;
 
 /** Whether a call might change something. One that is not known to only read is taken to. */
 export function mayChange(tool: string, target: string): boolean {
   if (tool !== "Bash") return !READING_TOOLS.test(tool);
   return simpleCommandsIn(target).some(
-    ({ text, writesFile }) => writesFile || !READING_COMMAND.test(text),
+    ({ text, writesFile }) => writesFile || !READING_COMMAND.test(text) || WRITING_FORM.test(text),
   );
 }
 

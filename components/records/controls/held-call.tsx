@@ -16,6 +16,7 @@ import { Pill } from "@/components/ui/pill";
 import { SegmentLink } from "@/components/ui/segment";
 import { HeldCall } from "@/lib/api/hook";
 import type { Approval } from "@/lib/model/kinds/approvals";
+import { patternFor } from "@/lib/rules/judge";
 import { revealInvisible } from "@/lib/text/invisible";
 import { HOUR, MINUTE, momentAfter } from "@/lib/time/moment";
 import { Confirm, NotAllowed } from "./confirm";
@@ -130,7 +131,7 @@ function inputIn(text: string): HeldCall["input"] | undefined {
 
 function AllowForm({ approval: { id, cid, agent }, call, onCancel }: FormProps): ReactNode {
   const command = useCommand();
-  const [pattern, setPattern] = useState(call.matched ?? "");
+  const [pattern, setPattern] = useState(patternFor(call.matched ?? ""));
   const [span, setSpan] = useState<number>(HOUR);
 
   // The rule comes first, so that it is in force by the time the agent makes its next call.
@@ -164,7 +165,8 @@ function AllowForm({ approval: { id, cid, agent }, call, onCancel }: FormProps):
       />
       <Choice label="For" options={SPANS} value={span} onChange={setSpan} />
       <p className="text-muted">
-        A * stands for any text. This adds a rule for this agent alone, and other rules still apply.
+        A * stands for any text, and a ? for one character. This adds a rule for this agent alone,
+        and other rules still apply.
       </p>
     </Confirm>
   );
