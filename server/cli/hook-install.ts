@@ -8,54 +8,41 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { applyEdits, modify } from "jsonc-parser";
+import { applyEdits, findNodeAtLocation, type JSONPath, modify, parseTree } from "jsonc-parser";
 import { z } from "zod";
 import type { CheckAnswer } from "@/lib/api/hook";
 import { parseOrRefuse } from "@/lib/errors/validation";
 import { HOOK_FILES, HOOK_FOLDER, type HookSettings } from "@/lib/rules/hook-files";
 import { causeOf } from "@/server/platform/errors";
-import { parseJson } from "@/server/platform/json-file";
-import { stored } from "@/server/platform/sql";
+import { decode, parseJson } from "@/server/platform/json-file";
 
 const SETTINGS = ".claude/settings.local.json";
+const SHARED_SETTINGS = ".claude/settings.json";
 /** Notes how the settings were before, so that they can be put back byte for byte. */
 const UNDO = "undo.json";
 /** Claude Code runs the tool if a hook outlives its timeout, so the hook gives up this much sooner. */
 const MARGIN_SECONDS = 60;
+const HOOKS = ["hooks", "PreToolUse"];
 
-interface Undo {
+const Undo = z.object({
   /** The text of the settings before and after. Null if there was no file. */
-  before: string | null;
-  after: string;
-  hadFolder: boolean;
-}
-
-const AgentSettings = z.object({
-  hooks: z.object({ PreToolUse: z.array(z.unknown()).optional() }).optional(),
+  before: z.string().nullable(),
+  after: z.string(),
+  hadFolder: z.boolean(),
 });
+type Undo = z.infer<typeof Undo>;
 
-function readIfThere(path: string): string | null {
-  return existsSync(path) ? readFileSync(path, "utf8") : null;
-}
+const AgentSettings = z.looseObject({
+  disableAllHooks: z.unknown().optional(),
+  hooks: z.looseObject({ PreToolUse: z.array(z.unknown()).optional() }).optional(),
+});
+type AgentSettings = z.infer<typeof AgentSettings>;
+const HookGroup = z.object({ hooks: z.array(z.unknown()) });
+const Connection = z.object({ url: z.string(), key: z.string() });
 
-function quotedForShell(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
-}
-
-/** Edits the list of hooks in the text of a settings file, and leaves the rest as it is written. */
-function withHooks(
-  file: string,
-  written: string | null,
-  edit: (hooks: unknown[]) => unknown[],
-): string {
-  const text = written?.replace(/^\uFEFF/, "").trim() ? written.replace(/^\uFEFF/, "") : "{}\n";
+function orLeftAlone<Value>(file: string, read: () => Value): Value {
   try {
-    const { hooks } = parseOrRefuse(AgentSettings, parseJson(text).value);
-    const formattingOptions = { insertSpaces: true, tabSize: 2 };
-    return applyEdits(
-      text,
-      modify(text, ["hooks", "PreToolUse"], edit(hooks?.PreToolUse ?? []), { formattingOptions }),
-    );
+    return read();
   } catch (error) {
     throw new Error(`${file} was left alone, since it cannot be read: ${causeOf(error)}`, {
       cause: error,
@@ -63,22 +50,117 @@ function withHooks(
   }
 }
 
-function withoutOurs(hooks: unknown[]): unknown[] {
-  return hooks.filter(
-    (entry) => !JSON.stringify(entry).includes(`${HOOK_FOLDER}/${HOOK_FILES.script}`),
-  );
+/** A file's text with any byte order mark. Bytes that are not UTF-8 could not be put back. */
+function readIfThere(file: string): string | null {
+  if (!existsSync(file)) return null;
+  return orLeftAlone(file, () => {
+    const bytes = readFileSync(file);
+    decode(bytes);
+    return bytes.toString();
+  });
+}
+
+/** Null if the file is missing or damaged, since a broken hook must still be removable. */
+function readOwn<Value>(path: string, schema: z.ZodType<Value>): Value | null {
+  try {
+    return schema.parse(JSON.parse(readFileSync(path, "utf8")));
+  } catch {
+    return null;
+  }
+}
+
+function quotedForShell(word: string): string {
+  return `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+function jsonIn(written: string | null): string {
+  const text = written?.replace(/^\uFEFF/, "");
+  return text?.trim() ? text : "{}\n";
+}
+
+function settingsIn(file: string, written: string | null): AgentSettings {
+  return orLeftAlone(file, () => {
+    const { text } = parseJson(jsonIn(written));
+    // `parseJson` says best where a fault is, but it also takes `NaN`, which is not JSON.
+    return parseOrRefuse(AgentSettings, JSON.parse(text));
+  });
+}
+
+function withEntry(file: string, written: string | null, entry: object): string {
+  const text = jsonIn(written);
+  const count = settingsIn(file, text).hooks?.PreToolUse?.length ?? 0;
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const formattingOptions = { insertSpaces: !indent.startsWith("\t"), tabSize: indent.length };
+  const after = applyEdits(text, modify(text, [...HOOKS, count], entry, { formattingOptions }));
+  // The first of two equal names is the one edited, and the last is the one that is read.
+  if (settingsIn(file, after).hooks?.PreToolUse?.length !== count + 1)
+    throw new Error(`${file} was left alone, since it names "hooks" or "PreToolUse" twice.`);
+  return after;
+}
+
+/** Cuts out an item or a property with its comma, and leaves all other text as it is written. */
+function withoutNode(text: string, path: JSONPath): string {
+  const root = parseTree(text);
+  const value = root && findNodeAtLocation(root, path);
+  const node = value?.parent?.type === "property" ? value.parent : value;
+  if (!node?.parent) return text;
+  const siblings = node.parent.children ?? [];
+  const [previous, next] = [-1, 1].map((step) => siblings[siblings.indexOf(node) + step]);
+  const [start, end] = previous
+    ? [previous.offset + previous.length, node.offset + node.length]
+    : next
+      ? [node.offset, next.offset]
+      : [node.parent.offset + 1, node.parent.offset + node.parent.length - 1];
+  return text.slice(0, start) + text.slice(end);
+}
+
+function isOurs(hook: unknown): boolean {
+  return JSON.stringify(hook).includes(`${HOOK_FOLDER}/${HOOK_FILES.script}`);
+}
+
+/** Takes the hook out of settings that have changed, with whatever was added only to hold it. */
+function withoutOurs(file: string, current: string, before: string | null): string | null {
+  const groups = settingsIn(file, current).hooks?.PreToolUse ?? [];
+  if (!groups.some(isOurs)) return current;
+  let text = jsonIn(current);
+  for (const [place, group] of [...groups.entries()].filter(([, each]) => isOurs(each)).reverse()) {
+    // The agent's own hooks may have been added to the same group since.
+    const hooks = HookGroup.safeParse(group).data?.hooks ?? [];
+    if (hooks.every(isOurs)) text = withoutNode(text, [...HOOKS, place]);
+    else
+      for (const [inner, hook] of [...hooks.entries()].reverse())
+        if (isOurs(hook)) text = withoutNode(text, [...HOOKS, place, "hooks", inner]);
+  }
+  const had = settingsIn(file, before).hooks;
+  if (!had?.PreToolUse && settingsIn(file, text).hooks?.PreToolUse?.length === 0)
+    text = withoutNode(text, HOOKS);
+  if (!had && Object.keys(settingsIn(file, text).hooks ?? {}).length === 0)
+    text = withoutNode(text, ["hooks"]);
+  return before === null && Object.keys(settingsIn(file, text)).length === 0 ? null : text;
 }
 
 /** The settings as they would be without the hook: exactly as before, unless they have changed since. */
 function settingsWithoutHook(folder: string): Pick<Undo, "before" | "hadFolder"> {
   const [file, current] = [join(folder, SETTINGS), readIfThere(join(folder, SETTINGS))];
-  const undo = stored<Undo | null>(readIfThere(join(folder, HOOK_FOLDER, UNDO)) ?? "null");
+  const undo = readOwn(join(folder, HOOK_FOLDER, UNDO), Undo);
   const hadFolder = undo?.hadFolder ?? existsSync(dirname(file));
   if (undo?.after === current) return { before: undo.before, hadFolder };
   return {
-    before: current?.includes(HOOK_FOLDER) ? withHooks(file, current, withoutOurs) : current,
+    before: current?.includes(HOOK_FOLDER)
+      ? withoutOurs(file, current, undo?.before ?? null)
+      : current,
     hadFolder,
   };
+}
+
+/** Refuses a folder in which Claude Code would run no hook. Its local settings win over its shared ones. */
+function assertHooksRun(folder: string, local: string | null): void {
+  const own = settingsIn(join(folder, SETTINGS), local).disableAllHooks;
+  const shared = readOwn(join(folder, SHARED_SETTINGS), AgentSettings)?.disableAllHooks;
+  if ((own ?? shared) === true)
+    throw new Error(
+      `${join(folder, own ? SETTINGS : SHARED_SETTINGS)} sets "disableAllHooks", so the hook would never run. Remove that setting first.`,
+    );
 }
 
 /** Adds the hook beside the agent's own. Nothing is written unless `answer` gives its first rules. */
@@ -90,6 +172,7 @@ export async function installHook(
 ): Promise<CheckAnswer> {
   const own = join(folder, HOOK_FOLDER);
   const { before, hadFolder } = settingsWithoutHook(folder);
+  assertHooksRun(folder, before);
   const words = [process.execPath, join(own, HOOK_FILES.script), own].map(quotedForShell);
   // A hook that cannot start lets the tool run, unless its command exits with 2.
   const command = `${words.join(" ")} || { echo "Compositor's hook failed, so this call does not run." >&2; exit 2; }`;
@@ -97,7 +180,7 @@ export async function installHook(
     matcher: "*",
     hooks: [{ type: "command", command, timeout: settings.holdSeconds + MARGIN_SECONDS }],
   };
-  const after = withHooks(join(folder, SETTINGS), before, (hooks) => [...hooks, entry]);
+  const after = withEntry(join(folder, SETTINGS), before, entry);
 
   const first = await answer();
   mkdirSync(own, { recursive: true });
@@ -111,14 +194,12 @@ export async function installHook(
   return first;
 }
 
-/** Removes all that `installHook` added. Returns the hook's settings, or null if it had none. */
-export function uninstallHook(folder: string): HookSettings | null {
+/** Removes all that `installHook` added. Returns the hook's address and key, if they can be read. */
+export function uninstallHook(folder: string): Pick<HookSettings, "url" | "key"> | null {
   const [file, own] = [join(folder, SETTINGS), join(folder, HOOK_FOLDER)];
-  if (!existsSync(own) && !readIfThere(file)?.includes(HOOK_FOLDER))
+  if (!existsSync(own) && !isOurs(readIfThere(file)))
     throw new Error(`${folder} has no hook of Compositor's.`);
-  const settings = stored<HookSettings | null>(
-    readIfThere(join(own, HOOK_FILES.settings)) ?? "null",
-  );
+  const settings = readOwn(join(own, HOOK_FILES.settings), Connection);
   const { before, hadFolder } = settingsWithoutHook(folder);
   if (before === null) rmSync(file, { force: true });
   else writeFileSync(file, before);

@@ -14,7 +14,10 @@ import { parseAmount, parseUrl } from "./options";
 
 const TIMEOUT_MS = 10_000;
 
-async function checkIn({ url, key }: HookSettings, body: CheckBody): Promise<CheckAnswer> {
+async function checkIn(
+  { url, key }: Pick<HookSettings, "url" | "key">,
+  body: CheckBody,
+): Promise<CheckAnswer> {
   const response = await fetch(`${url}/api/v1/agent/checks`, {
     method: "POST",
     headers: { authorization: `Bearer ${key}`, "content-type": "application/json" },
@@ -71,6 +74,8 @@ async function uninstall(path: string): Promise<void> {
     await checkIn(settings, { session: null, installedAt: null }).catch((error: unknown) => {
       console.error(`The server was not told, and will go on showing the hook: ${causeOf(error)}`);
     });
+  else
+    console.error("The hook's key is lost, so the server was not told, and will go on showing it.");
 }
 
 export function hookCommand(): Command {
