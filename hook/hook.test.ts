@@ -38,13 +38,14 @@ async function hooked(...options) {
   });
   const { command } = JSON.parse(readFileSync(settings, "utf8")).hooks.PreToolUse[1].hooks[0];
 
-  async function use(line, id = "toolu_1") {
+  async function use(line, id = "toolu_1", more = {}) {
     const input = {
       session_id: "tide",
       tool_use_id: id,
       tool_name: "Bash",
       tool_input: { command: line },
       cwd: agent.folder,
+      ...more,
     };
     const { code, stdout, stderr } = await run("sh", ["-c", command], JSON.stringify(input));
     const { hookSpecificOutput, ...rest } = JSON.parse(stdout || "{}");
@@ -151,10 +152,12 @@ test("a pause and a daily limit each end the run, and words are passed on once",
   transcript.call("Bash", { command: "ls" }, null);
   await expect.poll(() => all("agents")[0].doing).not.toBeNull();
   await call(`POST runs/${all("runs")[0].id}/words`, { text: "Use the north gauge" });
-  expect([await use("ls"), await use("ls")]).toEqual([
-    { additionalContext: expect.stringContaining("north gauge") },
-    {},
-  ]);
+  for (const caller of [{ agent_id: "helper" }, {}])
+    expect([await use("ls", "toolu_1", caller), await use("ls", "toolu_1", caller)]).toEqual([
+      { additionalContext: expect.stringContaining("north gauge") },
+      {},
+    ]);
+  expect(await use("ls", "toolu_1", { agent_id: "later" })).toEqual({});
 
   await rule({ tool: "*", action: "deny", dailyUsd: 0.03 });
   expect(await use("ls")).toEqual({});
@@ -223,7 +226,8 @@ test("a rule that makes no sense is refused, and a preview names the past calls 
   ])
     expect((await call("POST rules", { tool: "Bash", action: "ask", ...odd })).status).toBe(400);
   expect(total("rules")).toBe(0);
-  for (const command of ["ls", "cd x && git push"]) transcript.call("Bash", { command });
+  for (const command of [`git commit -m "${"tide ".repeat(300)}"`, "cd x && git push"])
+    transcript.call("Bash", { command });
   await expect
     .poll(async () => (await call("GET rules/preview?tool=Bash&pattern=git+push*")).json)
     .toMatchObject({ examined: 2, total: 1, items: [{ target: "cd x && git push" }] });

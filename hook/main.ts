@@ -31,6 +31,8 @@ interface HookInput {
   tool_name: string;
   tool_input: HeldCall["input"];
   cwd?: string;
+  /** Only a subagent's call has it. */
+  agent_id?: string;
 }
 
 interface Decision {
@@ -89,6 +91,7 @@ async function answerTo(given: HookInput): Promise<object | null> {
     tool_name: tool,
     tool_input: input,
     cwd = null,
+    agent_id: subagent,
   } = given;
   const settings = parseOwn<HookSettings>(readFileSync(join(folder, HOOK_FILES.settings), "utf8"));
   const log = join(folder, seenLogOf(session));
@@ -137,9 +140,13 @@ async function answerTo(given: HookInput): Promise<object | null> {
       stopReason,
       hookSpecificOutput: { hookEventName: "PreToolUse", ...deny(stopReason) },
     };
-  const words = checked.words.filter(({ id }) => !logged.includes(id));
+  // A subagent does not pass words on, so they also go to the run's own agent at its next call.
+  const markOf = (id: string): string => (subagent ? `${id} ${subagent}` : id);
+  const words = checked.words.filter(
+    ({ id }) => !logged.includes(id) && !logged.includes(markOf(id)),
+  );
   if (words.length > 0) {
-    appendFileSync(log, words.map(({ id }) => `${id}\n`).join(""));
+    appendFileSync(log, words.map(({ id }) => `${markOf(id)}\n`).join(""));
     decision.additionalContext = [
       decision.additionalContext ?? [],
       ...words.map(({ text }) => text),

@@ -46,9 +46,12 @@ export function previewRule(reader: Reader, query: URLSearchParams): RulePreview
       .filter(({ folder }) => !isReported(folder))
       .map(({ owner, folder }) => [owner, pathOf(folder)]),
   );
-  const caught = calls.filter((call) =>
-    judgeCall([rule], { ...call, cwd: (call.agent && folders.get(call.agent)) ?? null }, 0),
-  );
+  const caught = calls.filter((call) => {
+    const cwd = (call.agent && folders.get(call.agent)) ?? null;
+    const ruling = judgeCall([rule], { ...call, cwd }, 0);
+    // The index keeps only the start of a long command, which may not parse though the whole did.
+    return ruling && (ruling.matched !== null || !call.target.endsWith("…"));
+  });
   const items = caught.slice(0, MOST.listed).map((call) => ({ ...call, at: iso(call.at) }));
   return { examined: calls.length, total: caught.length, items };
 }
