@@ -137,6 +137,31 @@ test("Claude Code is seen live, held, edited, denied, spoken to, paused and cost
   expect(made()).not.toContain("offline.txt");
 });
 
+test("each model, and a workflow, costs what Claude Code says", async ({
+  serve,
+  scratch,
+  claude,
+}) => {
+  const { folder } = createAgent(scratch, "heron");
+  const models = ["fable-5-1", "opus-5-6", "opus-4-8", "sonnet-5-5", "sonnet-5", "haiku-4-5"];
+  const script = "export const meta = { name: 'look', description: 'Look' }; await agent('Look');";
+  const stated = {};
+  for (const [place, model] of models.entries()) {
+    const args = ["--model", `claude-${model}`, ...prompted("Workflow", "Look")];
+    const turns = place === 0 ? [{ tool: "Workflow", input: { script } }] : [];
+    const output = await claude.run(folder, args, turns);
+    const { session_id: session, total_cost_usd: cost } = JSON.parse(output);
+    stated[session] = expect.closeTo(cost, 6);
+  }
+  const { url } = await serve({ paths: [folder], args: ["--transcripts", claude.transcripts] });
+  await expect
+    .poll(async () => {
+      const { items } = await (await fetch(`${url}/api/v1/runs`)).json();
+      return Object.fromEntries(items.map(({ sessionId, costUsd }) => [sessionId, costUsd]));
+    })
+    .toEqual(stated);
+});
+
 test("from nothing to a held call, each step is confirmed as it is seen", async ({
   page,
   serve,

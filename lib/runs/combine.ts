@@ -1,7 +1,7 @@
 import { groupsOf } from "@/lib/data/groups";
 import type { Run, RunActivity } from "@/lib/model/kinds/runs";
 import { sumOf } from "@/lib/statistics/rate";
-import { costAt, priceOf, type Prices, weightOf } from "./prices";
+import { costOf, priceOf, type Prices, weightOf } from "./prices";
 import type { ModelCall, RunSlice, ToolResult, ToolUse } from "./slice";
 
 export interface PricedCall extends ModelCall {
@@ -18,6 +18,13 @@ const byTime = (a: { at: number }, b: { at: number }): number => a.at - b.at;
 const figuresOf = (call: ModelCall): string =>
   [call.model, call.input, call.output, call.cacheRead, call.cacheWrite].join();
 
+/** One call from two of its lines. Some versions give the final counts only on the last. */
+export function withFinalCounts<Call extends ModelCall>(earlier: Call, later: ModelCall): Call {
+  return later.output < earlier.output
+    ? earlier
+    : { ...earlier, output: later.output, costUsd: later.costUsd };
+}
+
 /** A run's model calls, each once, in order. Where the price is not known, `costUsd` is null. */
 export function modelCallsOf(slices: RunSlice[], prices: Prices): PricedCall[] {
   const prompts = slices
@@ -29,9 +36,8 @@ export function modelCallsOf(slices: RunSlice[], prices: Prices): PricedCall[] {
   const calls = new Map<string, ModelCall & { subagent: boolean }>();
   for (const { from, calls: own } of slices.filter((slice) => slice.from !== "telemetry")) {
     for (const call of own) {
-      // Some versions give the final count of output tokens only on a call's last line.
       const earlier = calls.get(call.id) ?? { ...call, subagent: from === "subagent" };
-      calls.set(call.id, { ...earlier, output: Math.max(earlier.output, call.output) });
+      calls.set(call.id, withFinalCounts(earlier, call));
     }
   }
 
@@ -45,22 +51,19 @@ export function modelCallsOf(slices: RunSlice[], prices: Prices): PricedCall[] {
   const reported = new Map(
     slices
       .flatMap((slice) => (slice.from === "telemetry" ? slice.calls : []))
-      .map((call) => [call.id, call]),
+      // A span and an event may both report one request.
+      .map((call) => [call.requestId ?? call.id, call]),
   );
   for (const call of reported.values()) {
     const twin =
       unmatched.get(call.requestId ?? "")?.pop() ?? unmatched.get(figuresOf(call))?.pop();
-    calls.set(
-      twin?.id ?? call.id,
-      twin ? { ...twin, costUsd: call.costUsd } : { ...call, subagent: false },
-    );
+    if (!twin) calls.set(call.id, { ...call, subagent: false });
+    else if (!priceOf(twin.model, prices)) calls.set(twin.id, { ...twin, costUsd: call.costUsd });
   }
 
   return [...calls.values()].sort(byTime).map((call) => {
-    const [price, rate] = [priceOf(call.model, prices), rates.get(call.model ?? "")];
-    const costUsd = price
-      ? costAt(price, call)
-      : (call.costUsd ?? (rate === undefined ? null : rate * weightOf(call)));
+    const rate = rates.get(call.model ?? "");
+    const costUsd = costOf(call, prices) ?? (rate === undefined ? null : rate * weightOf(call));
     return { ...call, costUsd, prompt: prompts.findLast(({ at }) => at <= call.at)?.text ?? null };
   });
 }

@@ -34,7 +34,7 @@ const LIST_PRICES: Prices = {
   "claude-opus-4-5": { input: 5, output: 25, contextWindow: SHORT },
   "claude-opus-4-1": { input: 15, output: 75, contextWindow: SHORT },
   "claude-opus-4": { input: 15, output: 75, contextWindow: SHORT },
-  "claude-sonnet-5-5": { input: 2, output: 10, contextWindow: LONG },
+  "claude-sonnet-5-5": { input: 2, output: 10, cacheRead: 0.1, contextWindow: LONG },
   "claude-sonnet-5": { input: 2, output: 10, contextWindow: LONG },
   "claude-sonnet-4-6": { input: 3, output: 15, contextWindow: LONG },
   "claude-sonnet-4-5": { input: 3, output: 15, contextWindow: SHORT },
@@ -44,12 +44,28 @@ const LIST_PRICES: Prices = {
   "claude-3-5-haiku": { input: 0.8, output: 4, contextWindow: SHORT },
 };
 
+/** How many times its list price a model costs in fast mode. */
+const FAST_FACTORS: Record<string, number> = {
+  "claude-opus-5-6": 2,
+  "claude-opus-5-5": 2,
+  "claude-opus-5": 2,
+  "claude-opus-4-8": 2,
+  "claude-opus-4-7": 6,
+  "claude-opus-4-6": 6,
+};
+const US_ONLY_FACTOR = 1.1;
+const SEARCH_USD = 0.01;
+
+const withoutDate = (model: string): string => model.replace(/(-\d{8})?(\[1m\])?$/, "");
+
+function priceIn(table: Prices, model: string | null): Price | undefined {
+  const names = model === null ? [] : [model, withoutDate(model)];
+  return names.flatMap((name) => (Object.hasOwn(table, name) ? (table[name] ?? []) : []))[0];
+}
+
 /** A model's price, from the operator's table before the list. A date after its name is ignored. */
 export function priceOf(model: string | null, own: Prices): Price | undefined {
-  const names = model === null ? [] : [model, model.replace(/(-\d{8})?(\[1m\])?$/, "")];
-  for (const table of [own, LIST_PRICES])
-    for (const name of names) if (Object.hasOwn(table, name)) return table[name];
-  return undefined;
+  return priceIn(own, model) ?? priceIn(LIST_PRICES, model);
 }
 
 type Tokens = Pick<ModelCall, "input" | "output" | "cacheRead" | "cacheWrite" | "cacheWriteHour">;
@@ -65,6 +81,25 @@ export function costAt(
     (cacheWrite - cacheWriteHour) * (price.cacheWrite ?? 1.25 * price.input) +
     cacheWriteHour * (price.cacheWriteHour ?? 2 * price.input);
   return perMillion / 1e6;
+}
+
+/** The list cost of a call that is charged for more than its tokens, and null for any other. */
+export function surchargedCostOf(
+  call: Tokens & Pick<ModelCall, "model">,
+  { isFast, isUsOnly, searches }: { isFast: boolean; isUsOnly: boolean; searches: number },
+): number | null {
+  const price = isFast || isUsOnly || searches > 0 ? priceIn(LIST_PRICES, call.model) : undefined;
+  if (!price) return null;
+  const fast = isFast ? (FAST_FACTORS[withoutDate(call.model ?? "")] ?? 1) : 1;
+  return costAt(price, call) * fast * (isUsOnly ? US_ONLY_FACTOR : 1) + searches * SEARCH_USD;
+}
+
+/** A call's cost: at the operator's price, else by its own figure, else at the list price. */
+export function costOf(call: ModelCall, own: Prices): number | null {
+  const price =
+    priceIn(own, call.model) ??
+    (call.costUsd === null ? priceIn(LIST_PRICES, call.model) : undefined);
+  return price ? costAt(price, call) : call.costUsd;
 }
 
 /** A call's share of a total that the program gives for many calls, by the usual ratios of prices. */

@@ -19,7 +19,7 @@ export const ModelCall = z.object({
   cacheWrite: tokens,
   /** How many of `cacheWrite` were cached for an hour, which costs more. */
   cacheWriteHour: tokens,
-  /** The program's own figure, where it gives one for each call. */
+  /** The program's own figure for the call, or its list cost if it has a surcharge. */
   costUsd: number,
   /** The line says that it was copied from another session. */
   copied: z.boolean(),

@@ -104,3 +104,36 @@ test("a call that both a transcript and telemetry report counts once, however of
   });
   expect([(await send([], null)).status, (await send("none")).status]).toEqual([401, 400]);
 });
+
+const attributesOf = (values) =>
+  Object.entries(values).map(([key, stringValue]) => ({ key, value: { stringValue } }));
+
+test("telemetry's own figure is taken, unless it is a guess", async () => {
+  const { call, key } = await receiver();
+  const logRecords = [
+    { model: "claude-opus-5-6", context_window_size: "1000000" },
+    { model: "guessed" },
+  ].map((own) => ({
+    timeUnixNano: "1779271500000000000",
+    eventName: "claude_code.api_request",
+    attributes: attributesOf({
+      ...{ "session.id": "tide", request_id: own.model, canonical_model: own.model },
+      ...{ input_tokens: "1000", cost_usd: "0.008", ...own },
+    }),
+  }));
+  await call("POST /v1/logs", { resourceLogs: [{ scopeLogs: [{ logRecords }] }] }, key);
+  expect((await call("GET usage")).json).toMatchObject({ costUsd: 0.008, unpricedCalls: 1 });
+});
+
+test("two spans of one response, or of one request, are one call", async () => {
+  const { call, key } = await receiver();
+  const [response, request] = [{ "gen_ai.response.id": "msg_1" }, { request_id: "req_2" }];
+  const spans = [response, response, request, request, {}].map((own, place) => ({
+    traceId: "ab".repeat(16),
+    spanId: String(place).repeat(16),
+    startTimeUnixNano: "1779271500000000000",
+    attributes: attributesOf({ "gen_ai.usage.input_tokens": "10", ...own }),
+  }));
+  await call("POST /v1/traces", { resourceSpans: [{ scopeSpans: [{ spans }] }] }, key);
+  expect((await call("GET usage")).json).toMatchObject({ calls: 3, inputTokens: 30 });
+});

@@ -74,8 +74,10 @@ function addSpan(slice: RunSlice, span: Span): void {
       tokens("cache_read.input_tokens") ?? 0,
       tokens("cache_creation.input_tokens") ?? 0,
     ];
+    // A framework and the client library under it may each write a span for one response.
+    const response = textIn(attributes, "gen_ai.response.id");
     slice.calls.push({
-      id,
+      id: response === null ? id : [span.traceId, response, input, output].join(" "),
       requestId: textIn(attributes, "request_id"),
       at: start,
       model: textIn(attributes, "gen_ai.response.model", "gen_ai.request.model"),
@@ -95,6 +97,8 @@ function addEvent(slice: RunSlice, name: string, at: number, attributes: Attribu
   if (name === "api_request") {
     const requestId = textIn(attributes, "request_id");
     slice.contextWindow = numberIn(attributes, "context_window_size") ?? slice.contextWindow;
+    // For a model that it does not know, the program names no context window and guesses a price.
+    const isGuess = attributes.has("canonical_model") && !attributes.has("context_window_size");
     slice.calls.push({
       id: requestId ?? `${slice.session} ${at}`,
       requestId,
@@ -104,7 +108,9 @@ function addEvent(slice: RunSlice, name: string, at: number, attributes: Attribu
       output: count("output_tokens"),
       cacheRead: count("cache_read_tokens"),
       cacheWrite: count("cache_creation_tokens"),
-      ...{ cacheWriteHour: 0, costUsd: numberIn(attributes, "cost_usd"), copied: false },
+      cacheWriteHour: Math.min(count("cache_creation_1h_tokens"), count("cache_creation_tokens")),
+      costUsd: isGuess ? null : count("cost_usd") || null,
+      copied: false,
     });
   } else if (name === "tool_result") {
     addToolCall(

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Json } from "@/lib/model/base";
-import { weightOf } from "@/lib/runs/prices";
+import { surchargedCostOf, weightOf } from "@/lib/runs/prices";
 import type { ModelCall, ToolResult } from "@/lib/runs/slice";
 import { isObject } from "@/server/platform/fields";
 
@@ -55,6 +55,9 @@ const Usage = z.object({
   cache_read_input_tokens: cacheCount,
   cache_creation_input_tokens: cacheCount,
   cache_creation: optional(z.object({ ephemeral_1h_input_tokens: cacheCount })),
+  speed: word,
+  inference_geo: word,
+  server_tool_use: optional(z.object({ web_search_requests: cacheCount })),
 });
 
 const Line = z.object({
@@ -68,6 +71,7 @@ const Line = z.object({
   error: word,
   toolDenialKind: word,
   isMeta: isSet,
+  isCompactSummary: isSet,
   isApiErrorMessage: isSet,
   hasUnknownModelCost: isSet,
   message: optional(
@@ -147,20 +151,24 @@ function ofAssistant(line: Line, at: number, session: string): TranscriptEvent[]
       usage.cache_creation?.ephemeral_1h_input_tokens ?? 0,
       usage.cache_creation_input_tokens,
     ),
-    costUsd: null,
     copied: (line.requestSessionId ?? line.sessionId ?? session) !== session,
   };
-  return [{ type: "call", call }, ...blocks];
+  const costUsd = surchargedCostOf(call, {
+    isFast: usage.speed === "fast",
+    isUsOnly: usage.inference_geo === "us",
+    searches: usage.server_tool_use?.web_search_requests ?? 0,
+  });
+  return [{ type: "call", call: { ...call, costUsd } }, ...blocks];
 }
 
-function ofUser({ message, isMeta, toolDenialKind }: Line): TranscriptEvent[] {
+function ofUser({ message, isMeta, isCompactSummary, toolDenialKind }: Line): TranscriptEvent[] {
   const results = blocksOf(message?.content).flatMap((block): TranscriptEvent[] => {
     const state = !block.is_error ? "ok" : toolDenialKind ? "denied" : "failed";
     return block.tool_use_id === null
       ? []
       : [{ type: "result", id: block.tool_use_id, text: textOf(block.content), state }];
   });
-  return results.length > 0 || isMeta
+  return results.length > 0 || isMeta || isCompactSummary
     ? results
     : [{ type: "prompt", text: textOf(message?.content) }];
 }

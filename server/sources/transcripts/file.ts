@@ -27,7 +27,7 @@ export interface Bookmark {
   agent: string | null;
 }
 
-/** `PROJECT/SESSION.jsonl`, or `PROJECT/SESSION/subagents/NAME.jsonl`. */
+/** A run's own file is `PROJECT/SESSION.jsonl`. Its subagents' are below `PROJECT/SESSION/subagents`. */
 export function sessionOfPath(path: string): Pick<RunSlice, "session" | "from"> {
   const parent = /([^/]+)\/subagents\//.exec(path)?.[1];
   return parent

@@ -113,6 +113,45 @@ test("a model call counts once across its blocks, a fork and a subagent, and day
   ]);
 });
 
+test("a workflow's agents count towards their run, also when they start while it is watched", async () => {
+  const { run, watch } = mesh();
+  const parent = run("tide");
+  parent.call("Workflow", { script: "" });
+  const { all } = await watch();
+  const helper = run("helper", { projects: scratchFolder() });
+  helper.call("Bash", { command: "ls" });
+  const folder = parent.file.replace(".jsonl", "/subagents/workflows/wf_1");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "journal.jsonl"), '{"type":"launched","inputSha256":"0e"}\n');
+  renameSync(helper.file, join(folder, "agent-1.jsonl"));
+  await expect.poll(() => all("runs")).toMatchObject([{ calls: 2, toolCalls: 2 }]);
+});
+
+test("fast mode, inference in the US and web searches cost more, by a call's last line", async () => {
+  const { run, watch } = mesh();
+  const extras = {
+    fast: { speed: "fast" },
+    searches: { server_tool_use: { web_search_requests: 3 } },
+    us: { inference_geo: "us" },
+    plain: { speed: "standard", inference_geo: "" },
+  };
+  for (const [id, extra] of Object.entries(extras)) {
+    const writer = run(id);
+    writer.prompt(id);
+    writer.line({ type: "user", isCompactSummary: true, message: { content: "A summary" } });
+    for (const output_tokens of [1, 1000]) {
+      const usage = { input_tokens: 1000, output_tokens, ...extra };
+      writer.line({ type: "assistant", message: { id, model: "claude-opus-4-6", usage } });
+    }
+  }
+  expect((await (await watch()).usage("prompt")).groups).toMatchObject([
+    { key: "fast", costUsd: 0.18 },
+    { key: "searches", costUsd: 0.06 },
+    { key: "us", costUsd: 0.033 },
+    { key: "plain", costUsd: 0.03 },
+  ]);
+});
+
 test("an unknown price is no data, unless a setting or the program gives one", async () => {
   const { run, watch } = mesh();
   const totals = (model, hasUnknownModelCost) => ({
@@ -290,6 +329,22 @@ test("a transcript's text takes a key, on loopback too, and its secrets are mask
     JSON.stringify([all("records"), engine.journal.sql.all("SELECT * FROM entries")]),
   ).not.toContain("canary");
   expect(JSON.stringify(engine.journal.sql.all("SELECT * FROM run_totals"))).not.toContain(SECRET);
+});
+
+test("a private key is masked also when a tool puts something before each of its lines", async () => {
+  const { run, watch } = mesh();
+  const writer = run("tide");
+  const body = "a1B2c3D4".repeat(8);
+  const key = ["BEGIN", "END"].map((edge) => `-----${edge} RSA PRIVATE KEY-----`);
+  for (const before of [(line) => `${line}\t`, (line) => `keys/id:${line}:`, () => "-"]) {
+    const lines = [key[0], body, body, key[1], "canary"].map((text, line) => before(line) + text);
+    writer.call("Read", { file_path: "/keys/id" }, lines.join("\n"));
+  }
+  const { all, call } = await watch();
+  const { steps } = (await call(`GET runs/${all("runs")[0].id}/timeline`)).json;
+  expect(steps.map(({ text }) => [text.includes(body), text.includes("canary")])).toEqual(
+    Array(3).fill([false, true]),
+  );
 });
 
 test("a message, its claim and a decision lead to the call that wrote them, and back", async () => {

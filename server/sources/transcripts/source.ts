@@ -14,8 +14,8 @@ import { siteOf } from "./owner";
 
 /** A session's folder is watched for subagents if it has changed within this long. */
 const RECENT_MS = DAY;
-/** `PROJECT/SESSION/subagents` is the deepest folder that holds transcripts. */
-const DEEPEST = 3;
+/** `PROJECT/SESSION/subagents/workflows/ID` is the deepest folder that holds transcripts. */
+const DEEPEST = 5;
 
 export function transcriptsRoot(folder: string): string {
   return `transcripts:${folder}`;
