@@ -60,8 +60,8 @@ export function Spending(): ReactNode {
       <Panel title="Dollars" tone="orange">
         {data ? (
           <NoData>
-            No transcript has a model call. Start Compositor with --transcripts, and a projects
-            folder of Claude Code.
+            No model call is known in this range. Transcripts give them, if Compositor is started
+            with --transcripts and a projects folder of Claude Code.
           </NoData>
         ) : (
           <NotLoaded problem={problem} />
@@ -115,8 +115,9 @@ export function Spending(): ReactNode {
       </p>
       <PlainTable heads={[by, "calls", "tokens", "cost"]} rows={rows} />
       <p className="text-muted">
-        These are list prices of {data.pricesDate}, or those of --prices. For any other model they
-        are the program&apos;s own figures.
+        These are list prices of {data.pricesDate}, or those of --prices. For any other model, and
+        for a call that only telemetry reports, they are the program&apos;s own figures. A
+        transcript leaves out some calls, such as the one that compacts a context.
       </p>
     </Panel>
   );
