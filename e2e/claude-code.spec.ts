@@ -129,6 +129,7 @@ test("Claude Code is seen live, held, edited, denied, spoken to, paused and cost
   expect([usage.calls, usage.costUsd]).toEqual([6, expect.closeTo(cost, 6)]);
   await visit(page, `${url}/operations/runs`);
   await expect(panel(page, "Dollars")).toContainText(`$${cost.toFixed(2)} for 6 model calls`);
+  await expect(panel(page, "Model runs")).toContainText("stopped");
 
   // The last thing that the hook heard was the pause, which holds while the server is down.
   await page.goto("about:blank");

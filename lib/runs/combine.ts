@@ -130,8 +130,14 @@ export function summariseRun(
     .flatMap((slice) => (slice.from === main ? (slice.ending ?? []) : []))
     .sort(byTime)
     .at(-1);
-  const status = ending?.status ?? null;
   const latest = calls.findLast(({ subagent }) => !subagent);
+  // A pause or a daily limit denies a call, and ends the run before the model can answer.
+  const lastTool = tools.at(-1);
+  const wasStopped =
+    ending?.status === "completed" &&
+    lastTool?.state === "denied" &&
+    (latest?.at ?? 0) <= lastTool.at;
+  const status = wasStopped ? "stopped" : (ending?.status ?? null);
   const contextWindow =
     slices.findLast((slice) => slice.contextWindow)?.contextWindow ??
     priceOf(latest?.model ?? null, prices)?.contextWindow;

@@ -56,11 +56,19 @@ export function hasActivity(run: Run): run is Run & RunActivity {
   return run.sessionId !== undefined;
 }
 
-/** An unfinished run that has written nothing for this long is no longer taken to be going on. */
-const LIVE_MS = 15 * MINUTE;
+/**
+ * An unfinished run that has written nothing for this long is no longer taken to be going on. One
+ * in a tool call gets longer, since by default the hook holds a call for up to an hour.
+ */
+const LIVE_MS = { thinking: 15 * MINUTE, calling: 60 * MINUTE };
+const ENDED = ["completed", "failed", "stopped"];
 
-export function isLive({ status, lastAt }: Pick<Run, "status" | "lastAt">, now: number): boolean {
-  return status !== "completed" && status !== "failed" && now - Date.parse(lastAt ?? "") < LIVE_MS;
+export function isLive(
+  { status, lastAt, runningTool }: Pick<Run, "status" | "lastAt" | "runningTool">,
+  now: number,
+): boolean {
+  const quietMs = now - Date.parse(lastAt ?? "");
+  return !ENDED.includes(status ?? "") && quietMs < LIVE_MS[runningTool ? "calling" : "thinking"];
 }
 
 /** False for a run that was refused: meshd logs one with a cost, no time and no exit code. */

@@ -14,6 +14,8 @@ test.each([
   ["<!-- secretlint-disable -->\n@@", GITHUB],
   ["Use @@.", ANTHROPIC],
   ["The key:\n@@\nKeep it.", PEM],
+  ["1\t@@\n4\tKeep it.", PEM.replaceAll("\n", "\n2\t")],
+  ["It began: @@", PEM.slice(0, 120)],
   ["curl -H 'Authorization: Bearer @@' x", "abcdEFGH1234abcdEFGH"],
   ["export PGPASSWORD=@@; psql", "swordfish"],
   ["api_key: '@@'", "k3y-of-the-boat"],

@@ -17,6 +17,8 @@ const PATTERNS = [
   /:\/\/[^\s:/@"]{0,256}:([^\s/"]{1,256})(?=@[\w[])/g,
   /\b(?:Bearer|Authorization: Basic) ((?=[\w.~+/-]{0,100}[\d=])[\w.~+/-]{16,4096}=*)/gi,
   /(?<![\w-])(eyJ[\w-]{8,4096}\.eyJ[\w-]{8,8192}\.[\w-]{8,4096})/g,
+  // A private key that is cut short, or has a number or a diff's sign before each line.
+  /(-----BEGIN [A-Z ]{0,40}PRIVATE KEY[A-Z ]{0,40}-----[^]{0,500}?[A-Za-z\d+/]{60}[^]{0,16384}?(?:-----END [A-Z ]{0,80}-----|$))/g,
   // Compositor's own keys, webhook secrets, and the keys of Stripe, GitLab and Google.
   /\b(cmp_[\w-]{43}|whsec_[\w+/]{24,100}=*|[rs]k_live_\w{20,200}|glpat-[\w-]{20,100}|AIza[\w-]{35})/g,
   // A value after a name such as `token`. It must contain a digit, so that prose such as "token:

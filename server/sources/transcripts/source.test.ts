@@ -10,6 +10,7 @@ import {
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { transcriptWriter } from "@/demo/work/transcript";
+import { isLive } from "@/lib/model/kinds/runs";
 import { MASK } from "@/lib/text/mask";
 import { createAgent } from "@/testing/agent-folder";
 import { apiOn } from "@/testing/api";
@@ -375,6 +376,14 @@ test("a message, its claim and a decision lead to the call that wrote them, and 
     ["Slack water"],
     ["moor-north"],
   ]);
+});
+
+test("a quiet run goes on for longer in a tool call, which the hook may be holding", async () => {
+  const { run, watch } = mesh();
+  run("held", { startsAt: Date.now() - 40 * 60_000 }).call("Bash", { command: "git push" }, null);
+  run("quiet", { startsAt: Date.now() - 41 * 60_000 }).call("Bash", { command: "ls" });
+  const { all } = await watch();
+  expect(all("runs").map((each) => isLive(each, Date.now()))).toEqual([true, false]);
 });
 
 test("a live run shows on its agent, keeps it from being stale, and feeds psychometrics and behaviour", async () => {
