@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { memo, type ReactNode, useState } from "react";
 import {
   Bar,
   CartesianGrid,
@@ -10,6 +10,7 @@ import {
   YAxis,
 } from "recharts";
 import { timeRangeEdits } from "@/components/records/format/time-range";
+import { useThrottled } from "@/components/records/live/use-throttled";
 import { editAddress } from "@/components/ui/address";
 import { useGo } from "@/components/ui/anchor";
 import { type Chart, type ChartRow, columnTotalOf } from "@/components/ui/charts/chart";
@@ -40,8 +41,17 @@ function Reading({ chart, row }: { chart: Chart; row: ChartRow | undefined }): R
   );
 }
 
+interface ColumnChartProps {
+  chart: Chart;
+  asLines?: boolean;
+}
+
 /** Stacked columns, or lines. It takes no keyboard focus, since its table view has the same links. */
-export function ColumnChart({ chart, asLines }: { chart: Chart; asLines?: boolean }): ReactNode {
+export function ColumnChart({ chart, asLines }: ColumnChartProps): ReactNode {
+  return <Plot chart={useThrottled(chart)} asLines={asLines} />;
+}
+
+const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode {
   const go = useGo();
   const [drag, setDrag] = useState<[start: number, end: number] | null>(null);
   const isDraggable = chart.rows.some(({ span }) => span);
@@ -160,4 +170,4 @@ export function ColumnChart({ chart, asLines }: { chart: Chart; asLines?: boolea
       ) : null}
     </ComposedChart>
   );
-}
+});

@@ -3,9 +3,13 @@ const LONGEST_REST_MS = 500;
 
 /**
  * Passes items on in batches. A lone item is passed on at once. While items keep coming, the wait
- * between batches doubles up to `LONGEST_REST_MS`, so that the page stays responsive.
+ * between batches doubles up to `longestRestMs`, so that the page stays responsive.
  */
-export function batched<T>(deliver: (items: T[]) => void, signal: AbortSignal): (item: T) => void {
+export function batched<T>(
+  deliver: (items: T[]) => void,
+  signal: AbortSignal,
+  longestRestMs = LONGEST_REST_MS,
+): (item: T) => void {
   let waiting: T[] = [];
   let restMs = FRAME_MS;
   let deliveredAt = -Infinity;
@@ -24,7 +28,7 @@ export function batched<T>(deliver: (items: T[]) => void, signal: AbortSignal): 
     waiting.push(item);
     if (timer !== undefined || signal.aborted) return;
     const quietMs = performance.now() - deliveredAt;
-    restMs = quietMs > LONGEST_REST_MS ? FRAME_MS : Math.min(LONGEST_REST_MS, 2 * restMs);
+    restMs = quietMs > longestRestMs ? FRAME_MS : Math.min(longestRestMs, 2 * restMs);
     if (quietMs >= restMs) flush();
     else timer = setTimeout(flush, restMs - quietMs);
   };
