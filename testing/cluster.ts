@@ -1,5 +1,6 @@
 import { onTestFinished } from "vitest";
 import type { Running } from "@/server/api/running";
+import type { Assembly } from "@/server/cli/assemble";
 import { type CollectorSettings, startCollector } from "@/server/cluster/collector/collector";
 import { joinCluster } from "@/server/cluster/nats/replica";
 import { ttlOf } from "@/server/commands/delivery/staleness";
@@ -23,12 +24,15 @@ export type TestReplica = Watching & Running;
 export async function replicaOn(
   bus: NatsSettings,
   { dataDir = scratchFolder(), ...overrides }: Partial<Settings> = {},
-  passphrase: string | null = null,
+  { passphrase = null, ...assembly }: Partial<Assembly> & { passphrase?: string | null } = {},
 ): Promise<TestReplica> {
   const joined = await joinCluster(bus, openJournal(journalFileIn(dataDir)), passphrase);
   const mesh = await watching([], { bus, dataDir, ...overrides }, joined.journal);
   joined.inform(mesh.engine);
-  const running = runningOn(mesh.engine, { toHost: joined.toHost(ttlOf(mesh.settings)) });
+  const running = runningOn(mesh.engine, {
+    toHost: joined.toHost(ttlOf(mesh.settings)),
+    ...assembly,
+  });
   return {
     ...mesh,
     ...running,

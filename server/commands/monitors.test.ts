@@ -1,9 +1,7 @@
-import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { HOUR, MINUTE } from "@/lib/time/moment";
-import { listen } from "@/server/api/http/listen";
 import { createAgent } from "@/testing/agent-folder";
+import { receivingAlerts } from "@/testing/alerts";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { readingOf, stateAfter } from "./alerts/monitor-state";
@@ -12,23 +10,10 @@ const ABOVE_ZERO = { when: "above", figure: 0, forMinutes: 0 };
 
 /** Two sets of commands share the journal, as two replicas would. */
 async function monitoring(pinned) {
-  const alerts = [];
-  const server = createServer((request, response) => {
-    void json(request).then((alert) => {
-      alerts.push({ ...alert, delivery: request.headers["webhook-id"] });
-      response.end();
-    });
-  });
-  onTestFinished(() => server.close().closeAllConnections());
-  const url = await listen(server, { host: "127.0.0.1", port: 0 });
+  const { webhooks, alerts } = await receivingAlerts();
   const agent = createAgent(scratchFolder(), "heron");
   agent.heartbeat();
   const mesh = await watching(agent.folder);
-  const webhooks = {
-    targets: [{ url, shape: "json" }],
-    secret: null,
-    origin: () => "https://c.example",
-  };
   const [{ commands }] = [
     runningOn(mesh.engine, { webhooks }),
     runningOn(mesh.engine, { webhooks }),
@@ -39,7 +24,7 @@ async function monitoring(pinned) {
   await expect.poll(state).toBe("clear");
   return {
     ...{ agent, mesh, commands, id, state },
-    alerts: () => [...new Map(alerts.map((alert) => [alert.delivery, alert])).values()],
+    alerts: () => [...new Map(alerts().map((alert) => [alert.delivery, alert])).values()],
   };
 }
 
@@ -106,6 +91,25 @@ test("a changed result fires, and clears after a minute at rest", () => {
     "firing",
     "clear",
   ]);
+});
+
+test("a replica that saw a change later does not fire again for what another has cleared", () => {
+  const memory = { digest: "a" };
+  const monitor = { when: "changes", figure: 0, forMinutes: 0 };
+  const at = (seconds, digest, state, since) => {
+    const pin = { state, since: new Date(since * 1000).toJSON(), digest: "b" };
+    return stateAfter(pin, monitor, { figure: 1, digest }, memory, seconds * 1000).state;
+  };
+  expect([at(110, "b", "firing", 100), at(164, "b", "clear", 160)]).toEqual(["firing", "clear"]);
+  expect(at(170, "c", "clear", 160)).toBe("firing");
+});
+
+test("a span is counted anew after another replica has cleared the monitor", () => {
+  const memory = { since: 0 };
+  const monitor = { when: "above", figure: 0, forMinutes: 10 };
+  const pin = { state: "clear", since: new Date(30 * MINUTE).toJSON() };
+  const at = (minute) => stateAfter(pin, monitor, { figure: 1 }, memory, minute * MINUTE).state;
+  expect([at(31), at(41)]).toEqual(["clear", "firing"]);
 });
 
 test("a query's figure is its one cell or its count of rows, and is never guessed", () => {

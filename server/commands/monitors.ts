@@ -24,6 +24,8 @@ const REST = { factor: 10, leastMs: 3000 };
 
 interface Check extends Memory {
   monitor: Monitor;
+  /** The time of the latest change of state that this replica has waited after. */
+  changedAt: string | null;
   reading?: Reading;
   position?: string;
   restedAt: number;
@@ -68,11 +70,16 @@ export function startMonitors(
 
   async function check(pin: StoredPin, monitor: Monitor): Promise<void> {
     const known = checks.get(pin.id);
-    const own = known?.monitor === monitor ? known : { monitor, restedAt: 0, readAt: 0 };
+    const own: Check =
+      known?.monitor === monitor ? known : { monitor, changedAt: null, restedAt: 0, readAt: 0 };
     checks.set(pin.id, own);
-    // Waiting after a change of state also lets every replica's index see what caused it.
-    if (Date.now() < Math.max(own.restedAt, Date.parse(pin.since ?? "") + REST.leastMs || 0))
-      return;
+    // Waiting after a change of state lets this replica's index see what caused it. The wait
+    // begins when the replica learns of the change, since it may have been cut off.
+    if (own.changedAt !== pin.since) {
+      own.changedAt = pin.since;
+      own.restedAt = Math.max(own.restedAt, Date.now() + REST.leastMs);
+    }
+    if (Date.now() < own.restedAt) return;
     const position = currentPosition(reader);
     // A query can depend on the time, or on a table that is not indexed, so it is also run each minute.
     if (!own.reading || position !== own.position || Date.now() - own.readAt > MINUTE) {

@@ -11,6 +11,7 @@ import { signerOf } from "@/server/journal/signature";
 import { openSqlite } from "@/server/platform/sqlite";
 import { createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
+import { receivingAlerts } from "@/testing/alerts";
 import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
 import { NATS_SERVER } from "@/testing/nats";
 import { scratchFolder } from "@/testing/watching";
@@ -103,6 +104,36 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
     expect(late.all("approvals")).toMatchObject([{ outcome: { progress: { processed: "yes" } } }]);
   });
 
+  test("alert once for a monitor and say once that it cleared, though one joins meanwhile", async () => {
+    const { bus } = await natsForTest();
+    const { webhooks, alerts } = await receivingAlerts();
+    const join = () => replicaOn(bus, {}, { webhooks });
+    const replicas = await Promise.all([join(), join()]);
+    const agent = createAgent(scratchFolder(), "heron");
+    await collecting({ bus, paths: [agent.folder] });
+    const list = { name: "flags", query: "resolved=false" };
+    const { pins } = replicas[0].commands;
+    const id = await pins.add("ana", { name: "Flags", list });
+    await pins.monitor("ana", id, { when: "above", figure: 0, forMinutes: 0 });
+    const states = () => [...new Set(replicas.map(({ all }) => all("pins")[0]?.state))];
+    await expect.poll(states).toEqual(["clear"]);
+
+    agent.insert("epistemic_flags", { flag_text: "Judged by eye" });
+    await expect.poll(states).toEqual(["firing"]);
+    await expect.poll(alerts).toHaveLength(1);
+    replicas.push(await join());
+    agent.exec("UPDATE epistemic_flags SET resolved = 1");
+    await expect.poll(states).toEqual(["clear"]);
+    await expect.poll(alerts).toMatchObject([{ type: "alert" }, { type: "cleared" }]);
+    for (const { all, total } of replicas) {
+      await expect
+        .poll(() => all("deliveries"))
+        .toMatchObject([{ state: "done" }, { state: "done" }]);
+      expect(total("audit", "action=monitor.changed")).toBe(3);
+    }
+    expect(alerts()).toHaveLength(2);
+  });
+
   test("take in an existing journal, with its keys and its signing key, but not a second one", async () => {
     const { bus } = await natsForTest();
     const dataDir = dataDirOf(1);
@@ -166,14 +197,16 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
 
   test("keep the signing key from NATS when they have a secret", async () => {
     const { bus } = await natsForTest();
-    const { engine } = await replicaOn(bus, {}, "a long secret");
+    const { engine } = await replicaOn(bus, {}, { passphrase: "a long secret" });
     const { manager } = await clientOf(bus);
     expect((await manager.streams.getMessage(SIGNING_KEY.name, { seq: 1 })).string()).toContain(
       "ENCRYPTED",
     );
     await expect(replicaOn(bus)).rejects.toThrow("made with a COMPOSITOR_CLUSTER_SECRET");
-    await expect(replicaOn(bus, {}, "another")).rejects.toThrow("not this cluster's");
-    expect((await replicaOn(bus, {}, "a long secret")).engine.signer.keyId).toBe(
+    await expect(replicaOn(bus, {}, { passphrase: "another" })).rejects.toThrow(
+      "not this cluster's",
+    );
+    expect((await replicaOn(bus, {}, { passphrase: "a long secret" })).engine.signer.keyId).toBe(
       engine.signer.keyId,
     );
   });

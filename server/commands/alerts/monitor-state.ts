@@ -45,6 +45,8 @@ export function stateAfter(
     const earlier = memory.digest ?? pin.digest ?? reading.digest;
     memory.digest = reading.digest;
     if (reading.digest !== earlier) memory.since = now;
+    // Another replica may have seen the same change sooner, and so have cleared the monitor.
+    if (pin.state === "clear" && reading.digest === pin.digest) memory.since = undefined;
     const changedAt = Math.max(
       memory.since ?? 0,
       pin.state === "firing" ? Date.parse(pin.since ?? "") : 0,
@@ -57,7 +59,10 @@ export function stateAfter(
   const isPast =
     reading.figure !== null && (when === "above" ? reading.figure > limit : reading.figure < limit);
   memory.since = isPast ? (memory.since ?? now) : undefined;
-  const hasLasted = pin.state === "firing" || now - (memory.since ?? now) >= forMinutes * MINUTE;
+  // Another replica may have cleared the monitor on a dip that this one did not see.
+  const clearedAt = (pin.state === "clear" && Date.parse(pin.since ?? "")) || 0;
+  const pastSince = Math.max(memory.since ?? now, Math.min(clearedAt, now));
+  const hasLasted = pin.state === "firing" || now - pastSince >= forMinutes * MINUTE;
   return isPast && hasLasted
     ? { state: "firing", detail: `${figure}, which is ${when} ${formatNumber(limit)}.` }
     : { state: "clear", detail: `${figure}.` };

@@ -2,12 +2,16 @@ import { createHmac, verify } from "node:crypto";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { MINUTE } from "@/lib/time/moment";
 import { listen } from "@/server/api/http/listen";
 import { postWebhook } from "@/server/commands/delivery/webhook";
+import { journalFileIn } from "@/server/journal/file";
+import { openJournal } from "@/server/journal/journal";
 import { createAgent } from "@/testing/agent-folder";
 import { runningOn, serving, view } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
+import { alertWatch } from "./watch";
 
 /** A webhook's receiver that fails its first request. */
 async function receiver() {
@@ -59,6 +63,27 @@ test("a new incident is posted once, signed and retried, and history is not post
   ).toBe(true);
   expect(hmac).toBe(createHmac("sha256", "shared").update(signed).digest("base64"));
   expect(JSON.stringify([...engine.journal.links()])).not.toContain("secret-path");
+});
+
+test("a replica that was cut off does not repeat an alert that another raised meanwhile", async () => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const file = journalFileIn(scratchFolder());
+  const journals = [openJournal(file), openJournal(file)];
+  const [near, far] = journals.map((each) => alertWatch(each, { targets: [], secret: null }));
+  const items = [
+    { id: "pins/a/noon", severity: "critical", title: "Fired", target: { kind: "pins", id: "a" } },
+  ];
+  for (const watch of [near, far]) await watch([], Date.now());
+  await near(items, Date.now());
+  vi.setSystemTime(Date.now() + 5 * MINUTE);
+  await far(items, Date.now());
+  expect([...journals[1].links()]).toHaveLength(1);
+
+  vi.setSystemTime(Date.now() + 5 * MINUTE);
+  await far([], Date.now());
+  await far(items, Date.now());
+  expect([...journals[1].links()]).toHaveLength(2);
 });
 
 test.each([

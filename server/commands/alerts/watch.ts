@@ -19,7 +19,9 @@ export function alertWatch(
   let lastSeen: Map<string, number> | null = null;
   const raisedAt = new Map<string, number>();
   journal.follow(({ event, at }) => {
-    if (event.action === "alert.raised") raisedAt.set(event.incident, Date.parse(at));
+    // A replica that was cut off learns of a problem and of its alert together, however old both are.
+    if (event.action === "alert.raised")
+      raisedAt.set(event.incident, lastSeen ? Date.now() : Date.parse(at));
   });
 
   function raise(item: AttentionItem, now: number): Promise<void> {
