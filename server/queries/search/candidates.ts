@@ -24,6 +24,10 @@ export interface SearchMatch {
   body: Json;
 }
 
+function isFiltered({ conditions, cases }: ListQuery): boolean {
+  return conditions.length > 0 || cases !== undefined;
+}
+
 function checksOf(reader: Reader, kind: Kind, query: ListQuery): Clause {
   return allOf(testsOf(reader, kind, { ...query, search: "" }).map(({ check }) => check));
 }
@@ -61,7 +65,7 @@ function newestOf(reader: Reader, kind: Kind, query: ListQuery, total: number): 
          ORDER BY _tie DESC LIMIT ${RANKED_PER_KIND})`,
       JSON.stringify(numbers),
     );
-  if (query.conditions.length === 0 && plan.leader?.lead?.by === "numbers" && reader.seesAll) {
+  if (!isFiltered(query) && plan.leader?.lead?.by === "numbers" && reader.seesAll) {
     // Row numbers are not in time order within a minute bucket, so fetch spare rows to cover the
     // last.
     const { sql, params } = plan.leader.lead.select;
@@ -99,7 +103,7 @@ export function candidatesOf(
   const { sql, params } = checksOf(reader, kind, query);
   const best = `
     SELECT _row FROM (SELECT rowid _row, bm25(${words}, 8, 1, 8, 1) _weight FROM ${words} WHERE ${words} MATCH ?)
-    ${query.conditions.length > 0 ? `CROSS JOIN ${records} ON _n = _row WHERE ${sql}` : ""} ORDER BY _weight LIMIT ${RANKED_PER_KIND}`;
+    ${isFiltered(query) ? `CROSS JOIN ${records} ON _n = _row WHERE ${sql}` : ""} ORDER BY _weight LIMIT ${RANKED_PER_KIND}`;
   const clause = `WHERE _n IN (${best})`;
   return selectWithBodies(reader, kind, clause, reader.confine(expression), ...params);
 }

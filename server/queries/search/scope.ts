@@ -1,8 +1,11 @@
 import { ALL, HUMAN } from "@/lib/agents/names";
 import { plainWords } from "@/lib/lineage/words";
+import { MOMENT_FILTERS } from "@/lib/list/moments";
 import { columnsOf } from "@/lib/model/catalogue";
 import { type Kind, KINDS } from "@/lib/model/record";
 import { instantOf, kindsNamed, named, type Search, type SearchFilter } from "@/lib/search/syntax";
+import { inZone } from "@/lib/time/days";
+import { timezoneOf } from "@/server/index/file";
 import { select } from "@/server/index/select";
 import type { Reader } from "@/server/queries/reader";
 
@@ -19,9 +22,11 @@ const COLUMNS: Record<Exclude<SearchFilter, "kind">, (kind: Kind) => string> = {
   to: () => "to",
   agent: () => "agent",
   session: (kind) => (kind === "transport-sessions" ? "name" : "session"),
-  before: () => "at.below",
-  after: () => "at.from",
+  before: () => "before",
+  after: () => "since",
 };
+
+const byTime = (one: string, other: string): number => Date.parse(one) - Date.parse(other);
 
 /** Turns a search's filters into list filters. A kind that lacks a filter's column cannot match. */
 export function scopeOf(reader: Reader, { text, filters }: Search, now: number): SearchScope {
@@ -48,11 +53,13 @@ export function scopeOf(reader: Reader, { text, filters }: Search, now: number):
     return names.length > 0 ? names.slice(0, MOST_SESSIONS) : [typed];
   }
 
+  /** A typed date stays in UTC. A time takes the agents' offset, which places records' dates. */
   function instants(typed: string): string[] {
     const instant = instantOf(typed, now);
-    if (instant === null)
-      notes.push(`"${typed}" is not a date such as 2026-03-15, so it is left out.`);
-    return instant === null ? [] : [instant];
+    if (instant !== null)
+      return [/^[\d-]+$/.test(typed) ? instant : inZone(instant, timezoneOf(reader))];
+    notes.push(`"${typed}" is not a date such as 2026-03-15, so it is left out.`);
+    return [];
   }
 
   function kinds(typed: string): Kind[] {
@@ -67,8 +74,8 @@ export function scopeOf(reader: Reader, { text, filters }: Search, now: number):
     { columnOf: COLUMNS.to, values: filters.to.flatMap(parties) },
     { columnOf: COLUMNS.agent, values: filters.agent.flatMap(parties) },
     { columnOf: COLUMNS.session, values: filters.session.flatMap(sessions) },
-    { columnOf: COLUMNS.before, values: filters.before.flatMap(instants).sort().slice(0, 1) },
-    { columnOf: COLUMNS.after, values: filters.after.flatMap(instants).sort().slice(-1) },
+    { columnOf: COLUMNS.before, values: filters.before.flatMap(instants).sort(byTime).slice(0, 1) },
+    { columnOf: COLUMNS.after, values: filters.after.flatMap(instants).sort(byTime).slice(-1) },
   ].filter(({ values }) => values.length > 0);
 
   const narrowed = conditions.length > 0 || filters.kind.length > 0;
@@ -78,7 +85,8 @@ export function scopeOf(reader: Reader, { text, filters }: Search, now: number):
     const pairs = conditions.flatMap(({ columnOf, values }) =>
       values.map((value): [string, string] => [columnOf(kind), value]),
     );
-    if (!pairs.every(([name]) => columnsOf(kind).has(name.replace(/\..*/, "")))) return [];
+    const known = new Set<string>([...columnsOf(kind).keys(), ...MOMENT_FILTERS]);
+    if (!pairs.every(([name]) => known.has(name))) return [];
     return { kind, params: new URLSearchParams(text === "" ? pairs : [["q", text], ...pairs]) };
   });
   return { lists, notes };

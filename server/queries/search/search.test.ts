@@ -115,6 +115,8 @@ test("pages neither repeat nor skip, and the best of many matches is found", asy
     nextCursor: null,
   });
   expect(new Set([...titles(first), ...titles(second)]).size).toBe(RANKED_PER_KIND);
+  expect(titles(find("silt before:2021"))).toEqual(["Silt moves"]);
+  expect(titles(find("silt after:2026-05-01T12:00Z"))).not.toContain("Silt moves");
   expect(() => find("silt", { cursor: "-1" })).toThrow("not a cursor");
 });
 
