@@ -34,11 +34,9 @@ function sectionsOf(
     ["Ended (UTC)", endedAt ? timeOf(endedAt) : "It was still going on"],
     ["Agents", agents.join(", ") || "The whole mesh"],
     ["Cost", costOfIncident(incident) ?? "No data: no run in it states a cost"],
-    [
-      "First cause",
-      firstCause ??
-        `No data: ${causes.length > 0 ? "only refusals were" : "no error was"} recorded`,
-    ],
+    ...(causes.length > 0
+      ? [["First cause", firstCause ?? "No data: only refusals were recorded"]]
+      : []),
     ["Acknowledged by", acknowledgedBy ?? "Nobody"],
     ...omissions.map((omission) => ["Left out", omission]),
   ];

@@ -8,7 +8,9 @@ import { kindInfoOf, titleOf } from "@/lib/model/catalogue";
 import { hasSpan, type SpannedIncident } from "@/lib/model/kinds/incidents";
 import type { Kind, MeshRecord } from "@/lib/model/record";
 import { counted, formatNumber } from "@/lib/text/words";
+import { inZone } from "@/lib/time/days";
 import { MINUTE } from "@/lib/time/moment";
+import { timezoneOf } from "@/server/index/file";
 import { byId } from "@/server/index/select";
 import { listRecords } from "./list";
 import type { Reader } from "./reader";
@@ -98,12 +100,13 @@ export function incidentTimeline(reader: Reader, id: string, now: number): Incid
     endedAt === null ? now + 1 : Date.parse(endedAt) + MARGIN_MS,
   ];
   const iso = (time: number): string => new Date(time).toISOString();
+  const zone = timezoneOf(reader);
   const omissions: string[] = [];
 
   function recordsOf(kind: Kind, column: string, values: string[]): MeshRecord[] {
     const params = new URLSearchParams({
-      "at.from": iso(from),
-      "at.below": iso(below),
+      since: inZone(iso(from), zone),
+      before: inZone(iso(below), zone),
       sort: "at",
       limit: String(MAX_LIMIT),
     });

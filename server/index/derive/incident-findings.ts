@@ -146,8 +146,10 @@ function inProposals(sql: Sql): AgentFinding[] {
   return forEachAgent(violations, brokenInvariants);
 }
 
+export const RUNS_DETECTOR: Detector = { reads: ["runs"], find: inRuns };
+
 export const DETECTORS: Detector[] = [
-  { reads: ["runs"], find: inRuns },
+  RUNS_DETECTOR,
   { reads: ["messages"], find: inHalts },
   { reads: ["messages"], find: inBacklogs },
   { reads: ["runs", "actions", "messages", "agents", "pauses"], find: inSilences },

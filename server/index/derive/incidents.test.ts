@@ -123,6 +123,9 @@ test("an incident that is opened by hand has a timeline with repeats folded", as
   const { call } = await apiOn(mesh.engine);
   const body = { title: "The disk", at: after(53.9), endedAt: after(54.5), agents: ["heron"] };
   expect((await call("POST incidents", { ...body, endedAt: after(1) })).status).toBe(400);
+  const [soon, later] = [HOUR, 2 * HOUR].map((ms) => new Date(Date.now() + ms).toJSON());
+  for (const span of [{ at: soon, endedAt: later }, { endedAt: "9999-12-31T23:59:00Z" }])
+    expect((await call("POST incidents", { ...body, ...span })).status).toBe(400);
   expect((await call("POST incidents", { ...body, agents: ["egret"] })).status).toBe(400);
 
   const { json: opened } = await call("POST incidents", body);
@@ -131,6 +134,51 @@ test("an incident that is opened by hand has a timeline with repeats folded", as
     { sort: "failed run", count: 8, at: after(54), lastAt: after(54, 7) },
   ]);
 });
+
+test("an incident that is opened by hand counts runs that arrive later, and denies no error", async () => {
+  const { agent, mesh } = await weekWith(BURSTS);
+  const { call, url } = await apiOn(mesh.engine);
+  const body = { title: "The disk", at: after(53.9), endedAt: after(54.5) };
+  const { id } = (await call("POST incidents", body)).json;
+  const late = { agent_id: "heron", exit_code: 0, duration_ms: 900, cost: 2 };
+  agent.insert("spawn_log", { ...late, started_at: after(54, 20) });
+  await expect.poll(() => mesh.all("incidents", "type=manual")).toMatchObject([{ cost: 10 }]);
+  const report = await (await fetch(`${url}/api/v1/incidents/${id}/report`)).text();
+  expect(report).toContain("no space left");
+  expect(report).not.toContain("no error");
+});
+
+test("of two operators who acknowledge at once, one is told of the other", async () => {
+  const { mesh, bursts } = await weekWith(BURSTS);
+  const { incidents } = (await apiOn(mesh.engine)).running.commands;
+  const tries = ["ana", "bo"].map((name) => incidents.note(name, bursts()[0].id, null));
+  expect(await Promise.allSettled(tries)).toMatchObject([
+    { status: "fulfilled" },
+    { reason: { status: 409, message: "ana has already acknowledged it." } },
+  ]);
+});
+
+test.each(["America/Chicago", "UTC"])(
+  "a timeline and a search in %s take a date as a whole day",
+  async (timezone) => {
+    const agent = createAgent(scratchFolder(), "heron");
+    ["2026-03-09", "2026-03-09", "2026-03-10"].forEach((timestamp, n) =>
+      agent.message("tide", `from-heron-00${n}.json`, { turn: n, timestamp, subject: `Tide ${n}` }),
+    );
+    const { call } = await apiOn((await watching(agent.folder, { timezone })).engine);
+    const offset = timezone === "UTC" ? "Z" : "-05:00";
+    const [at, endedAt] = ["12:00", "21:00"].map((time) => `2026-03-09T${time}:00${offset}`);
+    const { id } = (await call("POST incidents", { title: "The tide", at, endedAt })).json;
+    expect((await call(`GET incidents/${id}/timeline`)).json.omissions).toEqual([
+      "It leaves out 2 messages with a date and no time.",
+    ]);
+
+    const found = async (filter) =>
+      (await call(`GET search?q=${encodeURIComponent(`kind:message ${filter}`)}`)).json.total;
+    const filters = [`before:${endedAt}`, `after:${at}`, "before:2026-03-10", "after:2026-03-10"];
+    expect(await Promise.all(filters.map(found))).toEqual([2, 3, 2, 1]);
+  },
+);
 
 test.skipIf(!hasCorpus)("the corpus's halt loop is one incident", async () => {
   const { all } = await watching(corpusDir);

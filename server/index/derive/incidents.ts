@@ -9,7 +9,7 @@ import { INCIDENTS } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
 import type { Sql } from "@/server/platform/sql";
 import { type Derivation, perIndex } from "./derivation";
-import { type AgentFinding, type Detector, DETECTORS } from "./incident-findings";
+import { type AgentFinding, type Detector, DETECTORS, RUNS_DETECTOR } from "./incident-findings";
 
 /** A slow detector rests this many times as long as it took, so that it delays few commits. */
 const REST_FACTOR = 200;
@@ -113,6 +113,8 @@ export function deriveIncidents({ sql, aliases, replace, filled }: Derivation, n
     findings,
     findings.map(({ openUntil }) => now < openUntil),
     notes.length,
+    // No finding stands for the runs of an incident that was opened by hand, but its cost sums them.
+    notes.some(({ change }) => change === "open") && memory.results.get(RUNS_DETECTOR)?.version,
     [...aliases],
   ]);
   if (basis === memory.basis) return;
