@@ -65,7 +65,9 @@ describe("the lineage of a mesh", () => {
     const { ask } = await surveyed();
     expect(ask("decision=keep-cores").traces).toHaveLength(2);
     expect(ask("decision=keep-cores&agent=ranger").traces).toHaveLength(1);
-    expect(() => ask("decision=cold-store&agent=pilot")).toThrow('no decision "cold-store"');
+    expect(() => ask("decision=cold-store&agent=pilot")).toThrow(
+      /no decision "cold-store".* held by \w+/,
+    );
   });
 
   test("a hidden decision is neither a node nor the end of a link", async () => {

@@ -95,9 +95,11 @@ function decisionsNamed(nodes: Decision[], key: string, agent: string | null): D
   const exact = own.filter((node) => node.key === key);
   const found = exact.length > 0 ? exact : own.filter((node) => withoutRepeat(node.key) === key);
   if (found.length > 0) return found;
+  const holders = nodes.filter((node) => node.key === key).flatMap(holdersOf);
+  const hint = holders.length > 0 ? ` It is held by ${holders.join(", ")}.` : "";
   throw new Refusal(
     404,
-    `There is no decision "${key}"${agent ? ` of the agent "${agent}"` : ""}.`,
+    `There is no decision "${key}"${agent ? ` of the agent "${agent}"` : ""}.${hint}`,
   );
 }
 
