@@ -7,6 +7,7 @@ import { Anchor } from "@/components/ui/anchor";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import { Segment } from "@/components/ui/segment";
+import { HELD_CALLS, RECORDED_RUNS } from "@/lib/diagnostics/first-steps";
 
 function Commands({ lines }: { lines: string[] }): ReactNode {
   const [outcome, setOutcome] = useState("Copy");
@@ -70,8 +71,8 @@ export function FirstSteps(): ReactNode {
     () => location.origin,
     () => "URL",
   );
-  const runs = useList("runs", "sessionId.missing=false&limit=1", "held").rows?.total;
-  const held = useList("approvals", "toolCall=true&limit=1", "held").rows?.total;
+  const runs = useList("runs", RECORDED_RUNS, "held").rows?.total;
+  const held = useList("approvals", HELD_CALLS, "held").rows?.total;
   const watched = agents.find((agent) => agent.watched);
   const name = watched && /^[\w.-]+$/.test(watched.id) ? watched.id : "NAME";
   return (

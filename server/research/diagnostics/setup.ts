@@ -1,3 +1,4 @@
+import { HELD_CALLS, RECORDED_RUNS } from "@/lib/diagnostics/first-steps";
 import type { Diagnosis } from "@/lib/diagnostics/model";
 import { parseListQuery } from "@/lib/list/query";
 import { counted } from "@/lib/text/words";
@@ -10,7 +11,7 @@ export async function setupChecks({
 }: Pick<View, "ask" | "channel">): Promise<Diagnosis[]> {
   const { agents } = channel.snapshot().summary;
   const totalOf = async (kind: "runs" | "approvals", query: string): Promise<number> =>
-    (await ask("list", parseListQuery(kind, new URLSearchParams(`${query}&limit=1`)))).total;
+    (await ask("list", parseListQuery(kind, new URLSearchParams(query)))).total;
   const steps = [
     {
       check: "Folders",
@@ -20,7 +21,7 @@ export async function setupChecks({
     },
     {
       check: "Transcripts",
-      seen: await totalOf("runs", "sessionId.missing=false"),
+      seen: await totalOf("runs", RECORDED_RUNS),
       noun: "recorded run",
       remedy: "Start Compositor with --transcripts ~/.claude/projects.",
     },
@@ -32,7 +33,7 @@ export async function setupChecks({
     },
     {
       check: "Held calls",
-      seen: await totalOf("approvals", "toolCall=true"),
+      seen: await totalOf("approvals", HELD_CALLS),
       noun: "held tool call",
       remedy: "Add a rule that asks, in Operations › Rules, and have the agent make such a call.",
     },
