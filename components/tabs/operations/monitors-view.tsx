@@ -1,3 +1,5 @@
+"use client";
+
 import type { ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { RecordRow } from "@/components/records/format/record-row";
