@@ -45,6 +45,11 @@ test("a week with three bursts has three incidents, each with its causes", async
   ]);
 });
 
+test("an agent's card gets its latest incident of the past week", async () => {
+  const { mesh, bursts } = await weekWith(BURSTS, Date.now() - 7 * DAY);
+  await expect.poll(() => mesh.summary().incidents).toMatchObject([{ id: bursts()[2].id }]);
+});
+
 test("a quiet week raises nothing, although some of its runs fail", async () => {
   const { agent, mesh } = await weekWith([], Date.now() - 7 * DAY);
   agent.heartbeat();

@@ -175,6 +175,15 @@ test("the past is reconstructed from timestamps, with a count of what has none",
   });
 });
 
+test("a past moment lists the halt that was waiting then", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  const halt = { message_type: "halt", turn: null, timestamp: "2026-05-04T10:00:00Z" };
+  agent.message("local-coordination", "halt-heron-1.json", halt);
+  const { asOf } = recording(await watching(agent.folder));
+  const waiting = (time) => asOf(Date.parse(`2026-05-04T${time}Z`)).approvals.value;
+  expect([waiting("09:00"), waiting("11:00")]).toMatchObject([[], [{ title: "heron has halted" }]]);
+});
+
 test("history ages out, but not what still stands, and a retention of 0 keeps nothing", async () => {
   const agent = heron();
   const watched = await watching(agent.folder);
