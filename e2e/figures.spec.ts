@@ -140,6 +140,27 @@ test("a researcher's filters, thread, moment and agent keep their place", async 
   await expect(chosen).toContainText("pilot");
 });
 
+test("the trajectories past the first hundred can be reached", async ({ page, serve, scratch }) => {
+  const scout = createAgent(scratch, "scout");
+  for (let n = 0; n < 105; n++)
+    scout.message(`dive-${n}`, "from-scout-001.json", {
+      subject: `Dive ${n}`,
+      timestamp: "2026-05-04T10:00:00Z",
+      claims: [{ claim_id: "c1", text: `Reef ${n} is sound`, confidence: 0.99 }],
+    });
+  const { url } = await serve({ paths: [scout.folder] });
+  await untilReady(page, url);
+  await visit(page, `${url}/meta/behaviour?show=trajectories`);
+  const [shown, more] = [
+    panel(page, "trajectories").getByRole("group"),
+    page.getByRole("link", { name: "5 more" }),
+  ];
+  await expect(shown).toHaveCount(100);
+  await more.click();
+  await expect(shown).toHaveCount(105);
+  await expect(more).toHaveCount(0);
+});
+
 test("a time range holds the dates of its days in the agents' zone", async ({
   page,
   serve,

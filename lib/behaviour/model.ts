@@ -84,6 +84,8 @@ export const Behaviour = z.object({
   findings: z.array(Finding),
   agreements: z.array(Agreement),
   trajectories: z.array(Trajectory),
+  /** The length of each of those lists when it is whole. */
+  totals: z.object({ findings: z.number(), agreements: z.number(), trajectories: z.number() }),
   cases: z.number(),
   /** A sentence for each limit on the number of examined records that was reached. */
   bounds: z.array(z.string()),

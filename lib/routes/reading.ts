@@ -77,7 +77,7 @@ export const READING_ROUTES = {
   "GET statistics/predictions": { summary: "Hit rates of predictions", answer: PredictionRecord },
   "GET behaviour": {
     summary: "Patterns in agents' behaviour",
-    query: ["finding"],
+    query: ["finding", "whole"],
     answer: Behaviour,
   },
   "GET companions": {

@@ -30,9 +30,15 @@ const INTERVENING = ["verdict.given", "verdicts.given", "breaker.set", "budget.c
 
 /**
  * Finds behaviour patterns in the latest records of each kind. Each query has an index and a limit.
- * The `finding` with this id, or else the first, comes with all its evidence.
+ * The `finding` with this id, or else the first, comes with all its evidence. Each list of the
+ * answer is cut short, unless `isWhole`.
  */
-export function behaviourOf(reader: Reader, now: number, finding: string | null = null): Behaviour {
+export function behaviourOf(
+  reader: Reader,
+  now: number,
+  finding: string | null = null,
+  isWhole = false,
+): Behaviour {
   const bounds: string[] = [];
   const zone = timezoneOf(reader);
   let unsure = 0;
@@ -168,22 +174,19 @@ export function behaviourOf(reader: Reader, now: number, finding: string | null 
       bounds.push(
         `What came of ${counted(unsure, "model run")} is unknown: the agent's messages of that day have only a date.`,
       );
+    const findings = findingsIn(cases, interventions(), finding);
+    const agreements = agreementsIn([...assertionsIn(episodes, claims), ...votes]);
+    const trajectories = trajectoriesIn(cases);
+    const shown = isWhole ? Infinity : MOST.shown;
     return {
-      findings: bounded(
-        findingsIn(cases, interventions(), finding),
-        MOST.shown,
-        "the first # findings are shown",
-      ),
-      agreements: bounded(
-        agreementsIn([...assertionsIn(episodes, claims), ...votes]),
-        MOST.shown,
-        "the first # agreements are shown",
-      ),
-      trajectories: bounded(
-        trajectoriesIn(cases),
-        MOST.shown,
-        "the latest # trajectories are shown",
-      ),
+      findings: bounded(findings, shown, "the first # findings are shown"),
+      agreements: bounded(agreements, shown, "the first # agreements are shown"),
+      trajectories: bounded(trajectories, shown, "the latest # trajectories are shown"),
+      totals: {
+        findings: findings.length,
+        agreements: agreements.length,
+        trajectories: trajectories.length,
+      },
       cases: cases.length,
       bounds,
     };

@@ -59,7 +59,8 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
   "GET statistics/debt": ({ askJson }) => askJson("debtOverTime"),
   "GET statistics/runs": ({ askJson, query }) => askJson("runs", query.toString()),
   "GET statistics/predictions": ({ askJson }) => askJson("predictions"),
-  "GET behaviour": ({ askJson, query }) => askJson("behaviour", query.get("finding")),
+  "GET behaviour": ({ askJson, query }) =>
+    askJson("behaviour", query.get("finding"), query.get("whole") === "true"),
   "GET companions": ({ engine: { settings } }) => ({
     tokensPerCall: settings.tokensPerCall,
     psqConnected: settings.psqUrl !== null,

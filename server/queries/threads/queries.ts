@@ -100,8 +100,8 @@ export const QUERIES = {
   }),
   mergeSuggestions: ({ reader }: Databases) => ({ items: mergeSuggestions(reader) }),
   predictions: ({ reader }: Databases) => judgePredictions(predictionRecord(reader)),
-  behaviour: ({ reader }: Databases, finding: string | null) =>
-    behaviourOf(reader, Date.now(), finding),
+  behaviour: ({ reader }: Databases, finding: string | null, isWhole: boolean) =>
+    behaviourOf(reader, Date.now(), finding, isWhole),
   lineage: ({ reader }: Databases, reviews: SignedReview[], query: string) =>
     lineageOf(reader, reviews, new URLSearchParams(query)),
   lineageFile: ({ reader }: Databases, reviews: SignedReview[], query: string, origin: string) => {

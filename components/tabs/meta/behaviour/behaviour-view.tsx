@@ -11,8 +11,9 @@ import { useAddress } from "@/components/ui/address";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
 import { ParamSegments } from "@/components/ui/param-segments";
+import { PillLink } from "@/components/ui/pill";
 import type { Behaviour } from "@/lib/behaviour/model";
-import { counted } from "@/lib/text/words";
+import { counted, formatNumber } from "@/lib/text/words";
 import { MINUTE } from "@/lib/time/moment";
 import { FindingPanels } from "./finding-panel";
 import { Agreements, Findings, Trajectories } from "./lists";
@@ -35,18 +36,18 @@ const ABOUT = {
 } as const;
 
 /** The mesh's records change constantly but patterns change slowly, so fetch once a minute. */
-function useBehaviour(finding: string): Resource<Behaviour> {
+function useBehaviour(finding: string, whole: string): Resource<Behaviour> {
   const minute = useLive(({ now }) => Math.floor(now / MINUTE));
   return useResource(
     "GET behaviour",
-    { query: { finding }, version: minute },
+    { query: { finding, whole }, version: minute },
     ({ before, after }) => ["episodes", "audit"].includes((after ?? before)?.kind ?? ""),
   );
 }
 
 export function BehaviourView(): ReactNode {
-  const { params } = useAddress();
-  const { data, problem } = useBehaviour(params.get("finding") ?? "");
+  const { params, hrefWith } = useAddress();
+  const { data, problem } = useBehaviour(params.get("finding") ?? "", params.get("whole") ?? "");
   const listing = [...params.keys()].some((name) => name.startsWith("episodes."));
   const show =
     SHOWS.find((each) => each === params.get("show")) ?? (listing ? "episodes" : "findings");
@@ -56,6 +57,8 @@ export function BehaviourView(): ReactNode {
     trajectories: data.trajectories.length > 0 && <Trajectories trajectories={data.trajectories} />,
     agreement: data.agreements.length > 0 && <Agreements agreements={data.agreements} />,
   };
+  const list = show === "agreement" ? "agreements" : show;
+  const more = data && list !== "episodes" ? data.totals[list] - data[list].length : 0;
 
   return (
     <Screen>
@@ -88,6 +91,15 @@ export function BehaviourView(): ReactNode {
               ) : (
                 lists?.[show]
               )}
+              {more > 0 ? (
+                <PillLink
+                  tone="slate"
+                  className="flex-none self-end"
+                  href={hrefWith({ whole: "true" })}
+                >
+                  {formatNumber(more)} more
+                </PillLink>
+              ) : null}
             </div>
           </Panel>
         )}
