@@ -17,7 +17,9 @@ test("an operator goes from Pulse to an exported post-mortem", async ({ page, se
     ...repeated(9, (n) => `circuit breaker open after ${n + 6} failures`),
   ];
   writeWeekOfRuns(agent, Date.now() - 7 * DAY - 16 * MINUTE, [{ hour: 168, errors }]);
-  await signIn(page, await serve({ paths: [agent.folder] }));
+  await signIn(page, await serve({ paths: [agent.folder] }), "/operations/runs");
+  await expect(panel(page, "Cost")).toContainText(/never started are left out.*can differ/);
+  await page.getByRole("navigation", { name: "Tabs" }).getByRole("link", { name: "Pulse" }).click();
 
   const row = rowsOf(panel(page, "Attention")).filter({ hasText: "Runs of heron keep failing" });
   await expect(row).toContainText(/Since .*15 failed runs .*Top cause: API Error: 529/);

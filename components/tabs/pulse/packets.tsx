@@ -21,13 +21,14 @@ function useFlights(): Flight[] {
     () =>
       feed.subscribe((feedEvent) => {
         if (feedEvent.type !== "changes" || document.hidden) return;
-        const launched = feedEvent.changes
-          .flatMap(({ seq, before, after }) =>
-            before === null && after?.kind === "messages"
-              ? after.to.map((to) => ({ key: `${seq} ${to}`, from: after.from, to }))
-              : [],
-          )
-          .slice(-MOST_IN_FLIGHT);
+        const sent = feedEvent.changes.flatMap(({ seq, before, after }) =>
+          before === null && after?.kind === "messages"
+            ? after.to.map((to) => ({ key: `${seq} ${to}`, from: after.from, to }))
+            : [],
+        );
+        // Packets that set out together on one route would cover each other.
+        const byRoute = new Map(sent.map((flight) => [`${flight.from} ${flight.to}`, flight]));
+        const launched = [...byRoute.values()].slice(-MOST_IN_FLIGHT);
         if (launched.length === 0) return;
         setFlights((flying) => [...flying, ...launched].slice(0, MOST_IN_FLIGHT));
         setTimeout(
@@ -50,22 +51,19 @@ interface PacketProps {
 /** A dot that travels along a route. With reduced motion, the route is only highlighted. */
 export function Packet({ from, to, tone, ms = FLIGHT_MS }: PacketProps): ReactNode {
   const dot = useRef<HTMLSpanElement>(null);
-  const [frames] = useState(() =>
-    Array.from({ length: STEPS + 1 }, (_, step) => {
-      const { x, y } = pointAlong(from, to, step / STEPS);
-      // A transform, so that the flight needs no layout or paint.
-      return { transform: `translate(${x}cqw, ${y}cqh)` };
-    }),
+  const [points] = useState(() =>
+    Array.from({ length: STEPS + 1 }, (_, step) => pointAlong(from, to, step / STEPS)),
   );
   useEffect(() => {
+    const { clientWidth = 0, clientHeight = 0 } = dot.current?.parentElement ?? {};
+    // A transform in pixels, so that the flight needs no work of the page's own thread.
+    const frames = points.map(({ x, y }) => ({
+      transform: `translate(${(x * clientWidth) / 100}px, ${(y * clientHeight) / 100}px)`,
+    }));
     dot.current?.animate(frames, { duration: ms, easing: "ease-in-out", fill: "both" });
-  }, [frames, ms]);
+  }, [points, ms]);
   return (
-    <div
-      data-packet
-      data-tone={tone}
-      className="pointer-events-none absolute inset-0 [container-type:size]"
-    >
+    <div data-packet data-tone={tone} className="pointer-events-none absolute inset-0">
       <svg viewBox="0 0 100 100" preserveAspectRatio="none" className="size-full overflow-visible">
         <path
           d={svgPathOf(from, to)}

@@ -22,8 +22,8 @@ export async function nextPages(root: string, httpServer: Server): Promise<Pages
     ...(!dev && { __NEXT_PRIVATE_STANDALONE_CONFIG: builtConfig(root) }),
   });
   const { default: next } = await import("next");
-  const app = next({ dir: root, dev, httpServer, quiet: !dev });
-  // Even when quiet, Next says how long its settings took to load.
+  const app = next({ dir: root, dev, httpServer });
+  // Next says how long its settings took to load.
   const { log } = console;
   if (!dev) console.log = (): void => undefined;
   await app.prepare().finally(() => (console.log = log));
