@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { AgentId } from "@/demo/story/agents";
-import type { CheckAnswer } from "@/lib/api/hook";
+import { CheckAnswer } from "@/lib/api/hook";
 import { HOOK_FOLDER, seenLogOf } from "@/lib/rules/hook-files";
 
 /** Stands in for the agents' hooks. It asks the parent process what a real hook asks over HTTP. */
@@ -18,8 +18,7 @@ export function demoHook(meshDir: string): DemoHook {
   return {
     async check(agent, session) {
       process.send?.({ agent, body: { session, installedAt } });
-      const [answer] = (await once(process, "message")) as [CheckAnswer];
-      return answer;
+      return CheckAnswer.parse((await once(process, "message"))[0]);
     },
     log(agent, session, callId) {
       const file = join(meshDir, agent, HOOK_FOLDER, seenLogOf(session));

@@ -18,8 +18,8 @@ export async function visit(page: Page, url: string): Promise<void> {
 
 /** Waits until the server has indexed its sources. */
 export async function untilReady({ request }: Page, url: string): Promise<void> {
-  const isReady = async () => (await (await request.get(`${url}/api/health`)).json()).ready;
-  await expect.poll(isReady, { timeout: 60_000 }).toBe(true);
+  const health = async (): Promise<unknown> => (await request.get(`${url}/api/health`)).json();
+  await expect.poll(health, { timeout: 60_000 }).toMatchObject({ ready: true });
 }
 
 /** Waits until every panel and figure of the view has its data. */

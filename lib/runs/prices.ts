@@ -70,7 +70,7 @@ export function priceOf(model: string | null, own: Prices): Price | undefined {
 
 type Tokens = Pick<ModelCall, "input" | "output" | "cacheRead" | "cacheWrite" | "cacheWriteHour">;
 
-export function costAt(
+function costAt(
   price: Price,
   { input, output, cacheRead, cacheWrite, cacheWriteHour }: Tokens,
 ): number {
