@@ -39,6 +39,7 @@ test("previous and next follow a thread's turns, whatever the clocks say", async
   const scout = createAgent(scratchFolder(), "scout");
   scout.message("survey", "a.json", { turn: 1, timestamp: "2026-05-04T12:00:00Z" });
   scout.message("survey", "b.json", { turn: 2, timestamp: "2026-05-04" });
+  scout.message("survey", "far.json", { turn: 500 });
   scout.message("survey", "c.json", { turn: "closing" });
   scout.message("survey", "d.json", { turn: 3, thread_id: "aside" });
   const watched = await watching(scout.folder);
@@ -47,8 +48,9 @@ test("previous and next follow a thread's turns, whatever the clocks say", async
     .map((each) => Object.values(NEIGHBOURS).map((label) => linked(watched, each, label)));
   expect(steps).toEqual([
     [[], [2]],
-    [[1], ["closing"]],
-    [[2], []],
+    [[1], [500]],
+    [[2], ["closing"]],
+    [[500], []],
   ]);
 });
 

@@ -13,6 +13,7 @@ import type { Reader } from "./reader";
 
 /** No filename is this common within one session, unless something has gone wrong. */
 const MOST_CANDIDATES = 200;
+const NEAR_TURNS = 20;
 
 function messagesWhere(reader: Reader, filters: string[][]): Message[] {
   const { sql, params } = filterOf(
@@ -75,12 +76,16 @@ function neighboursOf(reader: Reader, message: Message): (MeshRecord | undefined
     return listRecords(reader, { ...query, cursor: isAfter ? cursorAfter(message, query) : null })
       .items[0];
   }
+  const { turn } = message;
   const numbered = { sort: "-turn", "turn.missing": "false" };
-  const previous =
-    typeof message.turn === "number"
-      ? first(numbered)
-      : (first({ sort: "-turn" }) ?? first(numbered, false));
-  return [previous, first({})];
+  if (typeof turn !== "number")
+    return [first({ sort: "-turn" }) ?? first(numbered, false), first({})];
+  // The nearest turns are tried first, which spares sorting the whole of a long thread.
+  const near = { "turn.from": String(turn - NEAR_TURNS), "turn.below": String(turn + NEAR_TURNS) };
+  return [
+    first({ ...numbered, ...near }) ?? first(numbered),
+    first(near) ?? first({ "turn.from": String(turn) }) ?? first({ "turn.missing": "true" }, false),
+  ];
 }
 
 /** A message's links to what it answers, what answers it, and its neighbours. */
