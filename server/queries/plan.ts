@@ -19,6 +19,8 @@ import { cutIntoDays, rolledUp } from "./rolled-up";
 
 /** When estimating how many records a test matches, counting stops here. */
 const MANY = 5000;
+/** The table that counts these columns is in the order of sessions, so it would be read whole. */
+const SLOW_TO_ROLL_UP = ["thread", "parentThread"];
 const BRIEF_SPAN = ((2 * DAY) / MINUTE) * BUCKET_SIZE;
 
 /**
@@ -51,7 +53,9 @@ export function planOf(reader: Reader, kind: Kind, filter: Filter): QueryPlan {
 export function scanReachOf(reader: Reader, plan: QueryPlan): number {
   const { kind, leader } = plan;
   const { days } = cutIntoDays(leader?.condition ? [leader.condition] : []);
-  const counted = leader?.condition === null ? null : rolledUp(reader, kind, days, []);
+  const isProbed =
+    leader?.condition === null || days.some(({ column }) => SLOW_TO_ROLL_UP.includes(column));
+  const counted = isProbed ? null : rolledUp(reader, kind, days, []);
   if (counted) return counted[0]?.count ?? 0;
   const { sql, params } = numbersOf({ ...plan, tests: [], span: EVERY_ROW });
   const probe = `SELECT count(*) count FROM (SELECT 1 ${sql} LIMIT ${MANY})`;
