@@ -24,7 +24,7 @@ const ORDER = {
   "server/index": "ingest compact derive",
   "server/queries": "threads triage history|lineage|live|runs|search",
   "server/research": "diagnostics|sql export",
-  "server/sources": "behaviour|caii|journal|peers|trace|transcripts database|files values",
+  "server/sources": "behaviour|caii|journal|peers|trace|transcripts database files values",
   components: "tabs records ui",
   "components/tabs": "shell pulse|meta|knowledge|wisdom|operations",
   "components/records": "drawer controls charts psychometrics|runs list format live",

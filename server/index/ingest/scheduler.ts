@@ -126,8 +126,9 @@ export function startScheduler(
    * own range of time, and later commits need not split the pages that it fills.
    */
   async function commitInBulk(): Promise<void> {
-    // The first turn comes before any source has read a slice, so there is nothing to show yet.
+    // The first turn shows the newest files. The databases' newest rows follow with the second.
     await backgroundTurn({ eager: true });
+    guarded(settle);
     for (let dueAt = 0; phase === "indexing";) {
       const before = gathered;
       await backgroundTurn({ eager: true });

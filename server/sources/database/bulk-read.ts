@@ -1,7 +1,10 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Progress } from "@/lib/model/kinds/sources";
 import { sumOf } from "@/lib/statistics/rate";
-import type { Part, SourceContext } from "@/server/sources/batch";
+import type { BulkMessage, Part, SourceContext } from "@/server/sources/batch";
 import { upsertBatch } from "@/server/sources/diff";
+import { SESSIONS } from "@/server/sources/files/read-file";
 import type { Access } from "./access";
 import { extentOf } from "./blocks";
 import { readSlice, transportTablesAmong, type UnreadRows } from "./bulk-slice";
@@ -64,6 +67,18 @@ export async function beginBulkRead(
     return news.size < facts.length;
   }
 
+  /** Loads the messages that have no file, and returns all that must be sent as facts instead. */
+  const loadRowsOnly = async (all: BulkMessage[]): Promise<BulkMessage[]> => {
+    const withFiles = new Set(
+      all.filter(({ fact: { envelope } }) =>
+        existsSync(join(whole.folder, SESSIONS, envelope.session, envelope.filename)),
+      ),
+    );
+    const alone = all.filter((message) => !withFiles.has(message));
+    const refused = alone.length > 0 ? await load(partOf(transport.messages), alone) : [];
+    return [...withFiles, ...refused];
+  };
+
   return {
     tables,
     async step(followers) {
@@ -71,7 +86,7 @@ export async function beginBulkRead(
         readSlice(db, transport, unread, { limit: rowLimitAfter(limit, tries), whole, timezone }),
       );
       limit = Math.ceil(Math.min(4 * limit, share));
-      const refused = await load(partOf(transport.messages), slice.messages);
+      const refused = await loadRowsOnly(slice.messages);
       for (const { name, table, block, left } of slice.blocks) {
         if (block.from === -Infinity) unread.delete(table);
         else unread.set(table, block.from);

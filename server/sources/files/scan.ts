@@ -10,6 +10,7 @@ import { readFile } from "./read-file";
  * A file that does not parse may be half written. It is reported only after this long unchanged.
  */
 export const WRITING_MS = 400;
+const NEWEST_FILES = 3;
 
 /** Hidden files and the usual names of files being written, which come and go. */
 export function isTransient(name: string): boolean {
@@ -36,6 +37,19 @@ export function newestFirst(folder: string, names: string[]): string[] {
   }
   const dated = names.map((name) => ({ name, modified: modified(name) }));
   return dated.sort((a, b) => b.modified - a.modified).map(({ name }) => name);
+}
+
+/** The few files that changed last in the session folder that changed last, as `session/file`. */
+export function newestFilesIn(sessions: string): string[] {
+  try {
+    const [session] = newestFirst(sessions, namesIn(sessions));
+    if (session === undefined) return [];
+    const names = newestFirst(join(sessions, session), namesIn(join(sessions, session)));
+    return names.slice(0, NEWEST_FILES).map((name) => `${session}/${name}`);
+  } catch {
+    // The full listing meets the same error, and reports it.
+    return [];
+  }
 }
 
 export interface Examined {

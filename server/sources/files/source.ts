@@ -17,10 +17,9 @@ import { upsertBatch, problemBatch, replaceBatch, removeBatch } from "@/server/s
 import { problemFact, sourceFact } from "@/server/sources/notices";
 import { watchFolders } from "@/server/sources/watch";
 import { FIXED_FILES, SESSIONS } from "./read-file";
-import { examine, isTransient, namesIn, newestFirst, WRITING_MS } from "./scan";
+import { examine, isTransient, namesIn, newestFilesIn, newestFirst, WRITING_MS } from "./scan";
 
 const FILES_PER_BATCH = 50;
-const FIRST_FILES = 3;
 const LOOK_AGAIN_MS = 100;
 /** Every file is examined this often, or more rarely where that would take over 1% of the time. */
 const FULL_SCAN_MS = 10_000;
@@ -93,10 +92,8 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
     const paths = [...due];
     due.clear();
     let changed = false;
-    // A first reading begins with small batches, so that every agent's newest files show early.
-    let size = readOnce ? FILES_PER_BATCH : FIXED_FILES.size + FIRST_FILES;
-    for (let start = 0; start < paths.length && !stopped;) {
-      const done = start + size;
+    for (let start = 0; start < paths.length && !stopped; start += FILES_PER_BATCH) {
+      const done = start + FILES_PER_BATCH;
       const batches = paths.slice(start, done).flatMap((path) => {
         const { batch, unsettled } = examine(site, path, context);
         if (unsettled) due.add(path);
@@ -105,7 +102,6 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
       assertPresent();
       emit(batches);
       changed ||= batches.some(({ upserts, removals }) => upserts.length + removals.length > 0);
-      [start, size] = [done, Math.min(2 * size, FILES_PER_BATCH)];
       if (!readOnce && paths.length > FILES_PER_BATCH)
         progress = { done: Math.min(done, paths.length), total: paths.length };
       if (done >= paths.length) break;
@@ -113,6 +109,14 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
       await backgroundTurn({ eager: changed || fullScanAt === 0 });
     }
     return changed;
+  }
+
+  /** Reads only the newest files, so that every agent's show before any folder is listed in full. */
+  async function examineNewest(): Promise<void> {
+    for (const path of FIXED_FILES.keys()) due.add(path);
+    for (const path of newestFilesIn(join(site.folder, SESSIONS))) due.add(`${SESSIONS}/${path}`);
+    if (await examineDue()) lastChange = new Date();
+    await backgroundTurn({ eager: true });
   }
 
   function status(state: Source["state"]): Fact {
@@ -139,6 +143,8 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
     const everything = began >= fullScanAt;
     try {
       assertPresent();
+      if (!readOnce) await examineNewest();
+      if (stopped) return;
       if (structureDue || everything) {
         structureDue = false;
         for (const folder of STRUCTURE) watch.add(join(site.folder, folder));
