@@ -15,8 +15,8 @@ const PART = "root, folder, owner, path, nullif(tbl, '') \"table\"";
 const KNOWN_PART = `${PART}, stamp, read_at readAt`;
 const IS_PART = "root = ? AND path = ? AND tbl = ?";
 const WHOLE = "coalesce(deflated, fact)";
-/** A fact of this many characters is stored compressed. A slice of a transcript shrinks to a fifth. */
-const DEFLATED_FROM = 8192;
+/** A fact of this many characters is stored compressed, as most message files and transcripts are. */
+const DEFLATED_FROM = 2048;
 const KEYS_AT_ONCE = 2000;
 /** Sorts after any text. */
 const END = "\u{10ffff}";

@@ -212,6 +212,21 @@ test("usual rows are stored once, and comparing them after a change leaves them 
   expect(compactIn(live)).toBe(MESSAGES - 1);
 });
 
+test("rows that have files are merged with them, and the other rows stay compact", async () => {
+  const agent = usual();
+  const withFiles = [3, 40, 99];
+  for (const turn of withFiles) {
+    const fields = { turn, timestamp: "2026-05-04T10:00:00Z", epistemic_flags: ["By eye"] };
+    agent.message("tides", `from-heron-${turn}.json`, fields);
+  }
+  const live = await watching(agent.folder);
+
+  const merged = live.all("messages").filter(({ origins }) => origins.length === 2);
+  expect(merged.map(({ turn }) => turn).sort((a, b) => a - b)).toEqual(withFiles);
+  expect([live.total("messages"), live.total("flags")]).toEqual([MESSAGES, MESSAGES]);
+  expect(compactIn(live)).toBe(MESSAGES - withFiles.length);
+});
+
 /** Each is written once so many of 1,000 messages are in the index. */
 const WRITES_DURING_THE_READ = {
   "a deletion among the newest": { 25: "DELETE FROM transport_messages WHERE id = 999" },

@@ -5,12 +5,10 @@ import type { BulkMessage, ChangeBatch, Part, SourceContext } from "@/server/sou
 import type { RunningMesh } from "@/server/sources/mesh";
 import { pollSparingly } from "@/server/sources/polling";
 
-/**
- * While the index fills, it commits when so many facts have gathered, or when this long has passed.
- */
-const BULK = { facts: 10_000, ms: 2000 };
+/** While the index fills, facts wait at most this long for their commit. */
+const GATHERING_MS = 2000;
 /** With more facts or bulk messages waiting than these limits, commit at once to bound memory. */
-const MOST_GATHERED = 20_000;
+const MOST_GATHERED = 4000;
 const MOST_LOADED = 12_000;
 const IDLE_MS = 10;
 /** Judging the agents' health waits at least this many times as long as it last took. */
@@ -132,10 +130,10 @@ export function startScheduler(
     for (let dueAt = 0; phase === "indexing";) {
       const before = gathered;
       await backgroundTurn({ eager: true });
-      const isDue = gathered !== null && (gathered > BULK.facts || performance.now() > dueAt);
+      const isDue = gathered !== null && performance.now() > dueAt;
       if (isDue || waitingForCommit.length > 0) {
         guarded(settle);
-        dueAt = performance.now() + BULK.ms;
+        dueAt = performance.now() + GATHERING_MS;
       } else if (gathered === before) await sleep(IDLE_MS);
     }
   }

@@ -1,8 +1,10 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { factStoreOn } from "@/server/index/facts";
 import { createAgent } from "@/testing/agent-folder";
 import { scratchFolder, watching } from "@/testing/watching";
+import { followFiles } from "./source";
 
 const filesOnly = () => createAgent(scratchFolder(), "heron", null);
 
@@ -18,6 +20,36 @@ test("follows files and session folders as they come, change and go", async () =
   rmSync(dirname(file), { recursive: true });
   await expect.poll(subjects).toEqual([]);
   expect(all("transport-sessions")).toEqual([]);
+});
+
+test("a first reading sends the newest files before any other message", async () => {
+  const agent = filesOnly();
+  for (const [session, age] of [
+    ["reeds", 9],
+    ["tides", 1],
+    ["weirs", 5],
+  ]) {
+    // The names do not sort by time, as when several agents write to one session.
+    const files = [4, 1, 5, 2, 3].map((n) => agent.message(session, `from-heron-${n}.json`, {}));
+    files.forEach((file, place) => utimesSync(file, place, place));
+    utimesSync(dirname(files[0]), 100 - age, 100 - age);
+  }
+  const sent = [];
+  const source = followFiles(
+    { root: agent.folder, folder: agent.folder, owner: "heron" },
+    {
+      factStore: factStoreOn((await watching(scratchFolder())).engine.views.full.reader),
+      timezone: "UTC",
+      publicKey: "",
+      emit: (batches) => sent.push(batches.map(({ part }) => part.path)),
+    },
+  );
+  await source.firstRead;
+  source.stop();
+
+  expect(sent[0].filter((path) => path.includes("sessions"))).toEqual(
+    [3, 2, 5].map((n) => `transport/sessions/tides/from-heron-${n}.json`),
+  );
 });
 
 test("keeps the last good version of a file that breaks, until it is mended", async () => {
