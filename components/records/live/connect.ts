@@ -26,24 +26,19 @@ export function connect(
     return (await callApi("GET changes", { query: { after } }, { signal })).events;
   }
 
-  function show(updates: (FeedEvent | Summary)[]): void {
-    const summary = updates.findLast((update) => "mesh" in update);
-    const feedEvents = updates.filter((update) => "type" in update);
-    // Reload the lists when first indexing ends, or its rows would wait behind the "new" button.
-    if (summary?.mesh.ready && !store.getState().summary.mesh.ready)
-      feedEvents.push({ type: "reset" });
-    if (summary) store.setState({ summary });
-    mergeFeedEvents(feedEvents).forEach(feed.publish);
-  }
-
-  const update = batched(show, signal);
-  const receiver = createReceiver({
-    snapshot,
-    fetchSince,
+  // Records and summaries are batched apart, so that a new row never waits for costly charts.
+  const onFeedEvent = batched<FeedEvent>(
+    (events) => mergeFeedEvents(events).forEach(feed.publish),
     signal,
-    onFeedEvent: update,
-    onSummary: update,
-  });
+  );
+  const onSummary = batched<Summary>((summaries) => {
+    const { summary: earlier } = store.getState();
+    const summary = summaries.at(-1) ?? earlier;
+    store.setState({ summary });
+    // Reload the lists when first indexing ends, or its rows would wait behind the "new" button.
+    if (summary.mesh.ready && !earlier.mesh.ready) onFeedEvent({ type: "reset" });
+  }, signal);
+  const receiver = createReceiver({ snapshot, fetchSince, signal, onFeedEvent, onSummary });
 
   /** A stream also ends when its key is revoked. The page must then stop showing its data. */
   async function leaveIfSignedOut(): Promise<void> {
