@@ -82,9 +82,7 @@ export function ChartPanel(props: ChartPanelProps): ReactNode {
             <Bars chart={chart} most={most} />
           ) : (
             <div className="relative min-h-[var(--chart-height,9rem)] flex-auto">
-              <div className="absolute inset-0">
-                <ColumnChart chart={chart} />
-              </div>
+              <ColumnChart chart={chart} />
             </div>
           )}
           <Legend chart={chart} axis={form === "columns"} />

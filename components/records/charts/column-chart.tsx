@@ -1,4 +1,4 @@
-import { memo, type ReactNode, useState } from "react";
+import { memo, type ReactNode, useCallback, useState } from "react";
 import {
   Bar,
   CartesianGrid,
@@ -46,9 +46,24 @@ interface ColumnChartProps {
   asLines?: boolean;
 }
 
-/** Stacked columns, or lines. It takes no keyboard focus, since its table view has the same links. */
+/**
+ * Stacked columns, or lines, that fill a positioned parent. It takes no keyboard focus, since its
+ * table view has the same links. Drawing it is costly, so it is not redrawn while out of sight.
+ */
 export function ColumnChart({ chart, asLines }: ColumnChartProps): ReactNode {
-  return <Plot chart={useThrottled(chart)} asLines={asLines} />;
+  const [isInSight, setInSight] = useState(true);
+  const watch = useCallback((element: HTMLDivElement) => {
+    const observer = new IntersectionObserver((entries) =>
+      setInSight(entries.at(-1)?.isIntersecting ?? true),
+    );
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+  return (
+    <div ref={watch} className="absolute inset-0">
+      <Plot chart={useThrottled(chart, isInSight)} asLines={asLines} />
+    </div>
+  );
 }
 
 const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode {

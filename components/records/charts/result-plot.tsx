@@ -55,9 +55,7 @@ export function ResultPlot({ plot, columns, asLines, href }: ResultPlotProps): R
         </div>
       ) : (
         <div className="relative min-h-40 flex-auto">
-          <div className="absolute inset-0">
-            <ColumnChart chart={chart} asLines={asLines} />
-          </div>
+          <ColumnChart chart={chart} asLines={asLines} />
         </div>
       )}
       <Legend chart={chart} axis={!asBars} />

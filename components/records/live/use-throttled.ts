@@ -6,9 +6,10 @@ const LONGEST_REST_MS = 2500;
 
 /**
  * Follows a value that is costly to draw. While it keeps changing, it is followed less and less
- * often. A change of address is the reader's own doing, so it is followed at once again.
+ * often. A change of address is the reader's own doing, so it is followed at once again. While
+ * `isWanted` is false, it is not followed at all.
  */
-export function useThrottled<T>(value: T): T {
+export function useThrottled<T>(value: T, isWanted: boolean): T {
   const address = useAddress().params.toString();
   const [shown, setShown] = useState(value);
   const offer = useRef<(value: T) => void>(null);
@@ -18,6 +19,8 @@ export function useThrottled<T>(value: T): T {
     offer.current = batched(showLast, life.signal, LONGEST_REST_MS);
     return () => life.abort();
   }, [address]);
-  useEffect(() => offer.current?.(value), [value, address]);
+  useEffect(() => {
+    if (isWanted) offer.current?.(value);
+  }, [value, address, isWanted]);
   return shown;
 }
