@@ -21,7 +21,7 @@ export async function rig(): Promise<Rig> {
   const agent = createAgent(scratchFolder(), "heron");
   agent.exec(messagesSql(1, 300));
   const live = await watching(agent.folder);
-  await runningOn(live.engine).commands.setBreaker("ana", BreakerBody.parse({ paused: true }));
+  await runningOn(live.engine).commands.breaker.set("ana", BreakerBody.parse({ paused: true }));
   const before = [...live.engine.journal.links()];
   expect(before).not.toEqual([]);
 

@@ -3,8 +3,11 @@ import { syncBuiltinESMExports } from "node:module";
 import { BatchBody, DecisionBody } from "@/lib/api/commands";
 import { TriageBody } from "@/lib/api/triage";
 import { startIngest } from "@/server/cli/all-sources";
+import { decideBatch } from "@/server/commands/batch";
 import { openCommands } from "@/server/commands/commands";
 import { type DatabaseWriter, writeToDatabase } from "@/server/commands/delivery/database-write";
+import { triage } from "@/server/commands/triage";
+import { giveVerdict } from "@/server/commands/verdict";
 import { select } from "@/server/index/select";
 import { lastLink } from "@/server/journal/journal";
 import type { Settings } from "@/server/platform/settings";
@@ -63,11 +66,17 @@ if (command !== "verdict") {
 left = Number(moment);
 if (command === "triage") {
   const ids = select(reader, "flags").map(({ id }) => id);
-  await commands.triage("ana", TriageBody.parse({ kind: "flags", action: "resolve", ids }));
+  await triage(commands, "ana", TriageBody.parse({ kind: "flags", action: "resolve", ids }));
 } else if (command === "batch") {
-  await commands.decideBatch("ana", BatchBody.parse({ verdict: "approve", items }));
+  await decideBatch(commands, "ana", BatchBody.parse({ verdict: "approve", items }));
 } else {
   for (const { id, cid } of items)
-    await commands.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+    await giveVerdict(
+      commands,
+      "ana",
+      "approvals",
+      id,
+      DecisionBody.parse({ verdict: "approve", cid }),
+    );
 }
 process.exit(0);

@@ -118,6 +118,7 @@ export type NamingBody = z.infer<typeof NamingBody>;
 
 export const RevealBody = z.object({});
 export const NoteBody = z.object({ note: words.min(1) });
+export type NoteBody = z.infer<typeof NoteBody>;
 export const KeyBody = z.object({ name: z.string().trim(), role: z.enum(ROLES) });
 export const SignInBody = z.object({ key: z.string().trim() });
 

@@ -1,4 +1,4 @@
-import type { Commands } from "@/server/commands/commands";
+import type { RunningCommands } from "@/server/commands/commands";
 import type { Engine } from "@/server/queries/engine";
 import type { ResearchTools } from "@/server/research/tools";
 import type { Authenticator } from "./auth/authenticator";
@@ -7,7 +7,7 @@ import type { RateLimits } from "./auth/limits";
 /** The services that handle requests. */
 export interface Running {
   engine: Engine;
-  commands: Commands;
+  commands: RunningCommands;
   research: ResearchTools;
   authenticator: Authenticator;
   limits: RateLimits;

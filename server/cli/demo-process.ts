@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:
 import { join } from "node:path";
 import type { CheckBody } from "@/lib/api/hook";
 import type { Running } from "@/server/api/running";
+import { answerHook } from "@/server/commands/hooks";
 import type { JournalEvent } from "@/server/journal/event";
 
 /** The first message of the demo's process. */
@@ -62,7 +63,7 @@ export async function startDemo(script: URL, folder: string): Promise<DemoProces
     async govern({ engine, commands }) {
       for (const event of setup) await engine.journal.append("demo", event);
       child.on("message", ({ agent, body }: { agent: string; body: CheckBody }) =>
-        tell(commands.hooks.check(agent, body)),
+        tell(answerHook(commands, agent, body)),
       );
       tell({});
     },

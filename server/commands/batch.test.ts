@@ -5,7 +5,9 @@ import { ask, messagesSentTo, rowsFromHuman, SESSION } from "@/testing/asking";
 import { standIn } from "@/testing/runtimes";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
+import { decideBatch } from "./batch";
 import { reporterFor } from "./reporter";
+import { giveVerdict } from "./verdict";
 
 async function setUp(count, runtime = "script") {
   const [folder, runDir] = [scratchFolder(), scratchFolder()];
@@ -16,7 +18,7 @@ async function setUp(count, runtime = "script") {
   const { commands } = running;
   const requests = () => mesh.all("approvals").sort((a, b) => a.subject.localeCompare(b.subject));
   const batch = (items, body = {}) =>
-    commands.decideBatch("ana", BatchBody.parse({ verdict: "approve", items, ...body }));
+    decideBatch(commands, "ana", BatchBody.parse({ verdict: "approve", items, ...body }));
   return { agent, mesh, running, commands, requests, batch };
 }
 
@@ -45,7 +47,8 @@ test("a batch leaves out, and names, what changed, what a colleague decided, and
   await expect.poll(() => mesh.total("approvals", "type=proposal")).toBe(4);
   const read = requests();
   ask(agent, 1, { body: "Sell the boat" });
-  await commands.decide(
+  await giveVerdict(
+    commands,
     "bo",
     "approvals",
     read[1].id,
@@ -68,7 +71,8 @@ test("conditions go out as no plain approval, and are waited on until the agent 
   const { agent, mesh, commands, requests } = await setUp(1);
   const [{ id, cid }] = requests();
   const decide = (verdict) =>
-    commands.decide(
+    giveVerdict(
+      commands,
       "ana",
       "approvals",
       id,

@@ -7,13 +7,13 @@ import {
 import { whyAlone } from "@/lib/approvals/groups";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { byId } from "@/server/index/select";
-import type { JournalEntry } from "@/server/journal/entry";
 import type { EventOf } from "@/server/journal/event";
 import { recordDetail } from "@/server/queries/record";
 import { type CommandContext, recordOr404 } from "./context";
+import { carryOut } from "./deliveries";
 import { numberingFrom } from "./numbering";
 import { planFor } from "./plan";
-import { type LastVerdictOf, verdictEvent } from "./verdict";
+import { verdictEvent } from "./verdict";
 import { verdictTargetOf } from "./verdict-target";
 
 const NEEDS_TWO = "A rule requires two operators for it, so it is decided by itself.";
@@ -22,7 +22,7 @@ export function planBatch(context: CommandContext, ids: string[]): BatchItem[] {
   const { reader } = context;
   if (ids.length > MOST_IN_BATCH)
     throw new Refusal(400, `A batch has at most ${MOST_IN_BATCH} requests.`);
-  const wording = { verdictId: "", actor: "", verdict: "approve", reason: null } as const;
+  const wording = { actor: "", verdict: "approve", reason: null } as const;
   return reader.atomically(() =>
     ids
       .flatMap((id) => byId(reader, "approvals", id) ?? [])
@@ -51,10 +51,9 @@ export function planBatch(context: CommandContext, ids: string[]): BatchItem[] {
  */
 export async function decideBatch(
   context: CommandContext,
-  settled: LastVerdictOf,
   actor: string,
   { items, ...wording }: BatchBody,
-): Promise<[JournalEntry, Omit<BatchResult, "failure">]> {
+): Promise<BatchResult> {
   let left: BatchResult["left"] = [];
   const entry = await context.journal.append(actor, () => {
     const numbering = numberingFrom(context.numbering);
@@ -66,7 +65,7 @@ export async function decideBatch(
         if (alone !== null) throw new Refusal(409, alone);
         const target = verdictTargetOf(context, "approvals", id);
         if (events.some((each) => each.about === target.about)) continue;
-        const event = verdictEvent({ ...context, numbering }, settled, actor, target, {
+        const event = verdictEvent({ ...context, numbering }, actor, target, {
           ...wording,
           cid,
           until: null,
@@ -94,5 +93,6 @@ export async function decideBatch(
       deliveries: events.flatMap(({ deliveries }) => deliveries),
     };
   });
-  return [entry, { decided: entry.event.verdicts.map(({ about }) => about), left }];
+  const decided = entry.event.verdicts.map(({ about }) => about);
+  return { decided, left, ...(await carryOut(context, entry)) };
 }

@@ -1,22 +1,20 @@
 import { join } from "node:path";
-import type { BudgetBody } from "@/lib/api/commands";
+import type { BudgetBody, Receipt } from "@/lib/api/commands";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Budget } from "@/lib/model/kinds/budgets";
 import type { DatabaseWrite } from "@/server/journal/delivery";
-import type { JournalEntry } from "@/server/journal/entry";
 import { namesOf } from "./addressees";
 import { agentsTime, type CommandContext, recordOr404 } from "./context";
+import { recordAndDeliver } from "./deliveries";
 
 type Change = Extract<DatabaseWrite, { type: "budget" }>["change"];
 
-/** `isPending` says whether an earlier change to an agent's budget has yet to be written. */
-export function changeBudget(
+export async function changeBudget(
   context: CommandContext,
   actor: string,
   id: string,
   body: BudgetBody,
-  isPending: (agent: string) => boolean,
-): Promise<JournalEntry> {
+): Promise<Receipt> {
   const budget = recordOr404(context, "budgets", id);
   const {
     agent,
@@ -35,7 +33,8 @@ export function changeBudget(
   // Each change is computed from the indexed figures, which are stale until the last one is
   // written.
   const assertCurrent = (): void => {
-    if (isPending(agent))
+    const pending = context.deliveryQueue.open().map(({ orderedBy }) => orderedBy.event);
+    if (pending.some((event) => event.action === "budget.changed" && event.agent === agent))
       throw new Refusal(409, "An earlier change to this budget is still being written.");
   };
   assertCurrent();
@@ -48,7 +47,7 @@ export function changeBudget(
     change: changeOf(budget, body),
     at: agentsTime(context),
   };
-  return context.journal.append(actor, () => {
+  return recordAndDeliver(context, actor, () => {
     assertCurrent();
     return {
       action: "budget.changed",

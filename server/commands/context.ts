@@ -1,29 +1,47 @@
 import { DateTime } from "luxon";
+import type { LimitFunction } from "p-limit";
+import type { CheckAnswer } from "@/lib/api/hook";
 import { Refusal } from "@/lib/errors/refusal";
 import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { byId } from "@/server/index/select";
 import type { Journal } from "@/server/journal/journal";
+import type { StoredPin } from "@/server/journal/pins";
 import type { Settings } from "@/server/platform/settings";
 import type { Engine } from "@/server/queries/engine";
 import type { Reader } from "@/server/queries/reader";
+import type { DeliveryQueue } from "./delivery/queue";
 import type { Numbering } from "./numbering";
 import type { Rules } from "./rules";
 import type { FirstApprovals } from "./two-operators";
+import type { LastVerdictOf } from "./verdict";
 
 /**
- * What a command works with. A command only records its deliveries, except that a pause acts first.
+ * What a command works with. A command is a function that takes this first, and it is in the
+ * journal when its promise resolves. It only records its deliveries, except that a pause acts first.
  */
-export interface CommandContext extends Pick<Engine, "pauses" | "catchUpLater"> {
+export interface CommandContext extends Pick<Engine, "pauses" | "catchUp" | "catchUpLater"> {
   /** The full audience's reader. */
   reader: Reader;
   journal: Journal;
   settings: Settings;
+  deliveryQueue: DeliveryQueue;
+  /** Every source has been read, and the index is being kept up to date. */
+  isIndexed: () => boolean;
+  /** A triage reads the states that it replaces from the index, so it waits for the one before. */
+  oneTriageAtATime: LimitFunction;
+
+  // The rest is read from the journal, since the index can be a moment behind.
   numbering: Numbering;
   rules: Rules;
   firstApprovals: FirstApprovals;
-  /** Every source has been read, and the index is being kept up to date. */
-  isIndexed: () => boolean;
+  lastVerdictOf: LastVerdictOf;
+  /** The pins that have not been removed. */
+  pins: () => StoredPin[];
+  /** Who acknowledged each incident, by its id. */
+  acknowledgers: ReadonlyMap<string, string>;
+  /** The words that were sent into a session, as the model is given them. */
+  wordsFor: (session: string) => CheckAnswer["words"];
 }
 
 export function recordOr404<K extends Kind>(
@@ -34,6 +52,18 @@ export function recordOr404<K extends Kind>(
   const record = byId(reader, kind, id);
   if (record) return record;
   throw new Refusal(404, `There is no ${kindInfoOf(kind).noun[0]} with the id "${id}".`);
+}
+
+/** The record that a command has just made or changed, once the index shows it. */
+export async function recorded<K extends Kind>(
+  { reader, catchUp }: CommandContext,
+  kind: K,
+  id: string,
+): Promise<RecordOf<K>> {
+  await catchUp();
+  const record = byId(reader, kind, id);
+  if (record) return record;
+  throw new Refusal(503, `It is recorded as ${id}, but the index is behind. Do not send it again.`);
 }
 
 /** A time, by default the present, in the format of the agents' tables, where times are compared as text. */

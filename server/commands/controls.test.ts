@@ -6,7 +6,9 @@ import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { leaseKeeper } from "./breaker/leases";
+import { changeBudget } from "./budget";
 import { writeToDatabase } from "./delivery/database-write";
+import { resolveFlag, verifyClaim } from "./review";
 
 async function setUp(sql = "", id = "heron") {
   const agent = createAgent(scratchFolder(), id, AGENT_SCHEMA + sql);
@@ -19,7 +21,7 @@ describe("the breaker", () => {
   test("pauses and resumes the mesh, or one agent under the name that it knows itself by", async () => {
     const { mesh, commands } = await setUp("", "Heron");
     const set = async (body) => {
-      await commands.setBreaker("ana", BreakerBody.parse(body));
+      await commands.breaker.set("ana", BreakerBody.parse(body));
       await mesh.engine.catchUp();
       return [readdirSync(mesh.settings.runDir), mesh.all("agents")[0].status];
     };
@@ -33,7 +35,7 @@ describe("the breaker", () => {
 
   test("lifts a lease that ran out while Compositor was down", async () => {
     const { agent, mesh, commands } = await setUp();
-    await commands.setBreaker("ana", BreakerBody.parse({ paused: true, leaseMinutes: 0.02 }));
+    await commands.breaker.set("ana", BreakerBody.parse({ paused: true, leaseMinutes: 0.02 }));
     commands.stop();
     mesh.stop();
     const restarted = await watching(agent.folder, mesh.settings);
@@ -47,16 +49,16 @@ describe("the breaker", () => {
 
   test("puts no lease on a pause that has no end", async () => {
     const { commands } = await setUp();
-    await commands.setBreaker("ana", BreakerBody.parse({ paused: true }));
+    await commands.breaker.set("ana", BreakerBody.parse({ paused: true }));
     await expect(
-      commands.setBreaker("bo", BreakerBody.parse({ paused: true, leaseMinutes: 5 })),
+      commands.breaker.set("bo", BreakerBody.parse({ paused: true, leaseMinutes: 5 })),
     ).rejects.toMatchObject({ status: 409 });
   });
 
   test("does not lift a pause that someone has since made by hand", async () => {
     const { mesh, commands } = await setUp();
     const { journal, settings } = mesh.engine;
-    await commands.setBreaker("ana", BreakerBody.parse({ paused: true, leaseMinutes: 5 }));
+    await commands.breaker.set("ana", BreakerBody.parse({ paused: true, leaseMinutes: 5 }));
     await commands.finish();
     writeFileSync(join(settings.runDir, "mesh-pause"), "");
     const entries = [...journal.links()].length;
@@ -75,10 +77,10 @@ describe("a budget", () => {
     const { agent, mesh, commands } = await setUp(sql);
     const [{ id }] = mesh.all("budgets");
     async function after(body, expected) {
-      expect(await commands.changeBudget("ana", id, body)).toEqual({ failure: null });
+      expect(await changeBudget(commands, "ana", id, body)).toEqual({ failure: null });
       await expect.poll(() => mesh.all("budgets")[0]).toMatchObject(expected);
     }
-    return { agent, mesh, after, refused: (body) => commands.changeBudget("ana", id, body) };
+    return { agent, mesh, after, refused: (body) => changeBudget(commands, "ana", id, body) };
   }
 
   test.each([
@@ -171,8 +173,9 @@ test("a resolved flag and a verified claim reach their rows, and outlast a rebui
   agent.message("reeds", "from-heron-002.json", { epistemic_flags: ["Only in a file"] });
   await expect.poll(() => mesh.total("flags")).toBe(3);
 
-  for (const { id } of mesh.all("flags")) await commands.resolveFlag("ana", id, "Measured");
-  await commands.verifyClaim("ana", mesh.all("claims")[0].id, "Saw it");
+  for (const { id } of mesh.all("flags"))
+    await resolveFlag(commands, "ana", id, { note: "Measured" });
+  await verifyClaim(commands, "ana", mesh.all("claims")[0].id, { note: "Saw it" });
   expect(mesh.summary().debt).toMatchObject({ open: 0, resolved: 3, unverifiedClaims: 0 });
   expect(agent.query("SELECT resolved FROM epistemic_flags")).toEqual([
     { resolved: 1 },
@@ -181,7 +184,9 @@ test("a resolved flag and a verified claim reach their rows, and outlast a rebui
   expect(agent.query("SELECT verified, verification_note FROM claims")).toEqual([
     { verified: 1, verification_note: "Saw it" },
   ]);
-  await expect(commands.resolveFlag("bo", mesh.all("flags")[0].id, "Again")).rejects.toMatchObject({
+  await expect(
+    resolveFlag(commands, "bo", mesh.all("flags")[0].id, { note: "Again" }),
+  ).rejects.toMatchObject({
     status: 409,
   });
 

@@ -9,6 +9,8 @@ import { ask, messagesSentTo, rowsFromHuman, SESSION } from "@/testing/asking";
 import { standIn } from "@/testing/runtimes";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
+import { sendDirective, stopWaiting } from "./directive";
+import { giveVerdict } from "./verdict";
 
 async function setUp(prepare) {
   const [folder, runDir] = [scratchFolder(), scratchFolder()];
@@ -19,7 +21,7 @@ async function setUp(prepare) {
   return {
     ...{ ...prepared, mesh, running, commands },
     direct: (body) =>
-      commands.direct("ana", DirectiveBody.parse({ subject: "Sound the bay", ...body })),
+      sendDirective(commands, "ana", DirectiveBody.parse({ subject: "Sound the bay", ...body })),
     states: () =>
       mesh.all("followups", "sort=agent").map(({ agent, status }) => `${agent} ${status}`),
     attention: () => mesh.summary().attention.filter(({ target }) => target.kind === "followups"),
@@ -125,7 +127,13 @@ test("what is overdue, or unread with a stale agent, needs attention until it is
     return agents;
   });
   for (const { id, cid } of mesh.all("approvals"))
-    await commands.decide("ana", "approvals", id, DecisionBody.parse({ cid, verdict: "approve" }));
+    await giveVerdict(
+      commands,
+      "ana",
+      "approvals",
+      id,
+      DecisionBody.parse({ cid, verdict: "approve" }),
+    );
   await expect
     .poll(attention)
     .toMatchObject([{ title: "2 messages from an operator sit unread with heron" }]);
@@ -137,7 +145,9 @@ test("what is overdue, or unread with a stale agent, needs attention until it is
     attentionAt(mesh.engine.views.full.reader, Date.now() + 2 * HOUR).map(({ title }) => title);
   expect(attention()).toEqual([]);
   expect(later()).toContain("Overdue: Sound the bay");
-  await commands.stopWaiting("bo", mesh.all("followups", "waiting=true")[0].id, "Done by hand");
+  await stopWaiting(commands, "bo", mesh.all("followups", "waiting=true")[0].id, {
+    note: "Done by hand",
+  });
   expect(later()).not.toContain("Overdue: Sound the bay");
   expect(mesh.all("followups", "agent=ibis")).toMatchObject([
     { note: "bo stopped waiting: Done by hand" },

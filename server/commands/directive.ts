@@ -1,20 +1,20 @@
 import { randomBytes } from "node:crypto";
 import { ALL, canonicalName, HUMAN } from "@/lib/agents/names";
-import type { Plan } from "@/lib/api/commands";
+import type { NoteBody, Plan, Receipt } from "@/lib/api/commands";
 import type { DirectiveBody } from "@/lib/api/directives";
 import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import { Refusal } from "@/lib/errors/refusal";
 import { titleOf } from "@/lib/model/catalogue";
 import { watchedAs } from "@/lib/model/kinds/agents";
-import type { Attachment } from "@/lib/model/kinds/directives";
+import type { Attachment, Directive } from "@/lib/model/kinds/directives";
 import type { RecordRef } from "@/lib/model/record";
 import { select } from "@/server/index/select";
 import type { OperatorMessage } from "@/server/journal/delivery";
-import type { JournalEntry } from "@/server/journal/entry";
 import type { EventOf } from "@/server/journal/event";
 import type { Reader } from "@/server/queries/reader";
 import { addresseesOf, agentNamed, foldersOf } from "./addressees";
-import { type CommandContext, recordOr404 } from "./context";
+import { type CommandContext, recorded, recordOr404 } from "./context";
+import { carryOut, recordAndDeliver } from "./deliveries";
 import { addressesIn, messageTime, nextTurnIn, unsafeName } from "./envelope";
 import { planOf } from "./plan";
 
@@ -111,16 +111,16 @@ export function planDirective(
   return compose(context, actor, { to, session, ...words, releaseGates: false })[1];
 }
 
-export function sendDirective(
+export async function sendDirective(
   context: CommandContext,
   actor: string,
   given: DirectiveBody,
-): Promise<JournalEntry<Sent>> {
+): Promise<Directive & Receipt> {
   if (given.dueAt !== null && Date.parse(given.dueAt) <= Date.now())
     throw new Refusal(400, "That due time has passed.");
   if (!context.isIndexed() && given.to.includes(ALL))
     throw new Refusal(503, "Not every agent has been read yet. Name the agents, or try again.");
-  return context.journal.append(actor, () => {
+  const entry = await context.journal.append(actor, () => {
     const [event, { obstacle, releases }] = compose(context, actor, given);
     if (obstacle !== null) throw new Refusal(422, obstacle);
     const gates = releases.map(({ key }) => key);
@@ -130,15 +130,17 @@ export function sendDirective(
       `Leave "session" out, or set "releaseGates".`;
     throw new Refusal(409, detail, { gates });
   });
+  const receipt = await carryOut(context, entry);
+  return { ...(await recorded(context, "directives", entry.event.id)), ...receipt };
 }
 
-export function stopWaiting(
+export async function stopWaiting(
   context: CommandContext,
   actor: string,
   id: string,
-  note: string,
-): Promise<JournalEntry> {
+  { note }: NoteBody,
+): Promise<Receipt> {
   const { key, agent, subject, waiting } = recordOr404(context, "followups", id);
   if (!waiting || agent === null) throw new Refusal(409, "Nobody waits for that any more.");
-  return context.journal.append(actor, { action: "followup.closed", key, agent, subject, note });
+  return recordAndDeliver(context, actor, { action: "followup.closed", key, agent, subject, note });
 }

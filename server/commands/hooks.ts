@@ -5,6 +5,7 @@ import { Refusal } from "@/lib/errors/refusal";
 import { hasActivity, isLive } from "@/lib/model/kinds/runs";
 import { dollarsInWords } from "@/lib/text/words";
 import { MINUTE } from "@/lib/time/moment";
+import type { Journal } from "@/server/journal/journal";
 import { findReport } from "@/server/journal/reports";
 import { causeOf } from "@/server/platform/errors";
 import { stored } from "@/server/platform/sql";
@@ -14,101 +15,102 @@ import { type CommandContext, recordOr404 } from "./context";
 /** A hook checks in before every tool call, and that is recorded at most this often. */
 const RECORD_EVERY_MS = MINUTE;
 
-/** The server's side of the hooks that agents run before each tool call. */
-export interface Hooks {
-  check: (key: string, body: CheckBody) => CheckAnswer;
-  sendWords: (actor: string, runId: string, text: string) => Promise<void>;
-  /** The words that were sent into a session, as the model is given them. */
-  wordsFor: (session: string) => CheckAnswer["words"];
-}
-
-export function openHooks(context: CommandContext, catchUp: () => Promise<void>): Hooks {
-  const { journal, reader, rules, settings } = context;
+export function followWords(journal: Journal): CommandContext["wordsFor"] {
   const words = new Map<string, CheckAnswer["words"]>();
-  const wordsFor: Hooks["wordsFor"] = (session) => words.get(session) ?? [];
+  const wordsFor = (session: string): CheckAnswer["words"] => words.get(session) ?? [];
   journal.follow(({ actor, event }) => {
     if (event.action !== "run.instructed") return;
     const text = `A message from your operator, ${actor}: ${event.text}`;
     words.set(event.session, [...wordsFor(event.session), { id: event.id, text }]);
   });
+  return wordsFor;
+}
 
-  /** The hook does not wait for this, since it must get its rules even if the journal is full. */
-  function record(key: string, installedAt: string | null): void {
-    const report = { agent: key, sort: "hook", id: "", session: "", filename: "" } as const;
-    const last = stored<{ installedAt?: string; checkedAt?: string }>(
-      findReport(journal.sql, report)?.text ?? "{}",
-    );
-    const isRecent = Date.now() - Date.parse(last.checkedAt ?? "") < RECORD_EVERY_MS;
-    if (settings.readOnly || (isRecent && last.installedAt === installedAt)) return;
-    journal
-      .keep({ ...report, text: JSON.stringify({ installedAt, checkedAt: new Date() }) })
-      .then(catchUp)
-      .catch((error: unknown) => {
-        console.warn(`That the hook of ${key} checked in is not on record: ${causeOf(error)}`);
-      });
+/** The hook does not wait for this, since it must get its rules even if the journal is full. */
+function recordCheck(
+  { journal, settings, catchUp }: CommandContext,
+  key: string,
+  installedAt: string | null,
+): void {
+  const report = { agent: key, sort: "hook", id: "", session: "", filename: "" } as const;
+  const last = stored<{ installedAt?: string; checkedAt?: string }>(
+    findReport(journal.sql, report)?.text ?? "{}",
+  );
+  const isRecent = Date.now() - Date.parse(last.checkedAt ?? "") < RECORD_EVERY_MS;
+  if (settings.readOnly || (isRecent && last.installedAt === installedAt)) return;
+  journal
+    .keep({ ...report, text: JSON.stringify({ installedAt, checkedAt: new Date() }) })
+    .then(catchUp)
+    .catch((error: unknown) => {
+      console.warn(`That the hook of ${key} checked in is not on record: ${causeOf(error)}`);
+    });
+}
+
+function stopFor(context: CommandContext, agent: string, limits: number[]): CheckAnswer["stop"] {
+  const { reader, settings, pauses } = context;
+  const pause = pauses().find(
+    (each) => each.agent === null || (agentNamed(reader, each.agent)?.id ?? each.agent) === agent,
+  );
+  if (pause) {
+    const reason = `An operator has paused ${pause.agent === null ? "the mesh" : "you"}${pause.reason ? `: ${pause.reason}` : "."}`;
+    return { reason, until: pause.until };
   }
+  if (limits.length === 0) return null;
+  const today = DateTime.now().setZone(settings.timezone).startOf("day");
+  const spent =
+    reader.value<number>(
+      "SELECT total(cost) FROM model_calls WHERE agent = ? AND at >= ? AND counts",
+      agent,
+      today.toMillis(),
+    ) ?? 0;
+  const limit = Math.min(...limits);
+  const reason = `You have spent ${dollarsInWords(spent)} today, and your daily limit is ${dollarsInWords(limit)}.`;
+  return spent >= limit
+    ? { reason, until: today.plus({ days: 1 }).toJSDate().toISOString() }
+    : null;
+}
 
-  function stopFor(agent: string, limits: number[]): CheckAnswer["stop"] {
-    const pause = context
-      .pauses()
-      .find(
-        (each) =>
-          each.agent === null || (agentNamed(reader, each.agent)?.id ?? each.agent) === agent,
-      );
-    if (pause) {
-      const reason = `An operator has paused ${pause.agent === null ? "the mesh" : "you"}${pause.reason ? `: ${pause.reason}` : "."}`;
-      return { reason, until: pause.until };
-    }
-    if (limits.length === 0) return null;
-    const today = DateTime.now().setZone(settings.timezone).startOf("day");
-    const spent =
-      reader.value<number>(
-        "SELECT total(cost) FROM model_calls WHERE agent = ? AND at >= ? AND counts",
-        agent,
-        today.toMillis(),
-      ) ?? 0;
-    const limit = Math.min(...limits);
-    const reason = `You have spent ${dollarsInWords(spent)} today, and your daily limit is ${dollarsInWords(limit)}.`;
-    return spent >= limit
-      ? { reason, until: today.plus({ days: 1 }).toJSDate().toISOString() }
-      : null;
-  }
-
+/** Answers the hook that an agent runs before each tool call. */
+export function answerHook(
+  context: CommandContext,
+  key: string,
+  { session, installedAt }: CheckBody,
+): CheckAnswer {
+  const { journal, reader, rules, wordsFor } = context;
+  journal.sync();
+  recordCheck(context, key, installedAt);
+  const agent = agentNamed(reader, key)?.id ?? key.toLowerCase();
+  const inForce = rules.inForceFor(key);
   return {
-    check(key, { session, installedAt }) {
-      journal.sync();
-      record(key, installedAt);
-      const agent = agentNamed(reader, key)?.id ?? key.toLowerCase();
-      const inForce = rules.inForceFor(key);
-      return {
-        agent,
-        rules: inForce.flatMap(({ id, tool, pattern, action, until, overrides, dailyUsd }) =>
-          tool === null || dailyUsd !== null ? [] : { id, tool, pattern, action, until, overrides },
-        ),
-        stop: stopFor(
-          agent,
-          inForce.flatMap(({ dailyUsd }) => dailyUsd ?? []),
-        ),
-        words: wordsFor(session ?? ""),
-      };
-    },
-    async sendWords(actor, runId, text) {
-      const run = recordOr404(context, "runs", runId);
-      if (!hasActivity(run) || !isLive(run, Date.now()))
-        throw new Refusal(409, "That run is not going on, so it would never read this.");
-      if (!agentNamed(reader, run.agent ?? "")?.enforcement)
-        throw new Refusal(
-          409,
-          "Its agent has no hook to pass this on. Run `compositor hook install`.",
-        );
-      await journal.append(actor, {
-        action: "run.instructed",
-        id: randomUUID(),
-        session: run.sessionId,
-        agent: run.agent,
-        text,
-      });
-    },
-    wordsFor,
+    agent,
+    rules: inForce.flatMap(({ id, tool, pattern, action, until, overrides, dailyUsd }) =>
+      tool === null || dailyUsd !== null ? [] : { id, tool, pattern, action, until, overrides },
+    ),
+    stop: stopFor(
+      context,
+      agent,
+      inForce.flatMap(({ dailyUsd }) => dailyUsd ?? []),
+    ),
+    words: wordsFor(session ?? ""),
   };
+}
+
+export async function sendWords(
+  context: CommandContext,
+  actor: string,
+  runId: string,
+  text: string,
+): Promise<void> {
+  const run = recordOr404(context, "runs", runId);
+  if (!hasActivity(run) || !isLive(run, Date.now()))
+    throw new Refusal(409, "That run is not going on, so it would never read this.");
+  if (!agentNamed(context.reader, run.agent ?? "")?.enforcement)
+    throw new Refusal(409, "Its agent has no hook to pass this on. Run `compositor hook install`.");
+  await context.journal.append(actor, {
+    action: "run.instructed",
+    id: randomUUID(),
+    session: run.sessionId,
+    agent: run.agent,
+    text,
+  });
 }

@@ -5,6 +5,7 @@ import { receivingAlerts } from "@/testing/alerts";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { readingOf, stateAfter } from "./alerts/monitor-state";
+import { addPin, setMonitor, silenceMonitor } from "./pins";
 
 const ABOVE_ZERO = { when: "above", figure: 0, forMinutes: 0 };
 
@@ -18,8 +19,8 @@ async function monitoring(pinned) {
     runningOn(mesh.engine, { webhooks }),
     runningOn(mesh.engine, { webhooks }),
   ];
-  const id = await commands.pins.add("ana", { name: "Flags", ...pinned });
-  await commands.pins.monitor("ana", id, ABOVE_ZERO);
+  const { id } = await addPin(commands, "ana", { name: "Flags", ...pinned });
+  await setMonitor(commands, "ana", id, ABOVE_ZERO);
   const state = () => mesh.all("pins")[0]?.state;
   await expect.poll(state).toBe("clear");
   return {
@@ -46,12 +47,12 @@ test("a silenced monitor fires without an alert, and alerts once the silence end
   const { agent, mesh, commands, id, state, alerts } = await monitoring({
     list: { name: "flags", query: "" },
   });
-  await commands.pins.silence("ana", id, new Date(Date.now() + HOUR).toJSON());
+  await silenceMonitor(commands, "ana", id, new Date(Date.now() + HOUR).toJSON());
   agent.insert("epistemic_flags", { flag_text: "Judged by eye" });
   await expect.poll(state).toBe("firing");
   const listed = mesh.summary().attention.filter(({ target }) => target.kind === "pins");
   expect([listed.map(({ severity }) => severity), alerts()]).toEqual([["info"], []]);
-  await commands.pins.silence("ana", id, null);
+  await silenceMonitor(commands, "ana", id, null);
   await expect.poll(alerts).toHaveLength(1);
 });
 

@@ -16,7 +16,6 @@ import type { ResearchTools } from "@/server/research/tools";
 import { alertDeliveries } from "./alerts/body";
 import { type Memory, type Reading, readingOf, stateAfter } from "./alerts/monitor-state";
 import type { Webhooks } from "./delivery/webhook";
-import type { Pins } from "./pins";
 
 const ROUND_MS = 1000;
 /** A monitor rests this many times as long as its query took, and at least this long. */
@@ -35,7 +34,7 @@ interface Check extends Memory {
 /** Checks the monitors, one at a time. Returns the function that stops doing so. */
 export function startMonitors(
   engine: Engine,
-  pins: Pins,
+  pins: () => StoredPin[],
   research: ResearchTools,
   webhooks: Webhooks,
 ): () => void {
@@ -107,7 +106,7 @@ export function startMonitors(
       deadline: null,
       target: { kind: "pins", id },
     };
-    await recordUnless(journal, () => !pins.all().includes(pin), {
+    await recordUnless(journal, () => !pins().includes(pin), {
       ...{ action: "monitor.changed", id, name, state, detail },
       digest: "digest" in own.reading ? own.reading.digest : pin.digest,
       deliveries: hasCleared ? alertDeliveries(webhooks, "cleared", cleared, Date.now()) : [],
@@ -116,7 +115,7 @@ export function startMonitors(
   }
 
   async function checkAll(): Promise<void> {
-    for (const pin of pins.all()) {
+    for (const pin of pins()) {
       const { ready, stalled } = engine.mesh();
       if (stopping.signal.aborted || settings.readOnly || !ready || stalled !== null) return;
       if (!pin.monitor) continue;

@@ -9,13 +9,18 @@ import { createAgent } from "@/testing/agent-folder";
 import { ask } from "@/testing/asking";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
+import { sendDirective } from "./directive";
+import { nameAgent } from "./naming";
+import { triage } from "./triage";
+import { giveVerdict } from "./verdict";
 
 async function setUp(folder) {
   const mesh = await watching(folder);
   const { commands } = runningOn(mesh.engine);
   return {
     ...{ mesh, commands },
-    name: (id, action, other) => commands.nameAgent("ana", id, NamingBody.parse({ action, other })),
+    name: (id, action, other) =>
+      nameAgent(commands, "ana", id, NamingBody.parse({ action, other })),
     ids: () => mesh.all("agents").map(({ id }) => id),
     suggested: () =>
       mergeSuggestions(mesh.engine.views.full.reader).map(
@@ -31,13 +36,15 @@ test("a merge and a split lose nothing that was recorded under either name, afte
   agent.insert("lessons", { title: "Mind the tide" });
   const { mesh, commands, name, ids, suggested } = await setUp(agent.folder);
   const [[request], [flag]] = [mesh.all("approvals"), mesh.all("flags")];
-  await commands.decide(
+  await giveVerdict(
+    commands,
     "ana",
     "approvals",
     request.id,
     DecisionBody.parse({ ...request, verdict: "approve" }),
   );
-  await commands.triage(
+  await triage(
+    commands,
     "ana",
     TriageBody.parse({ kind: "flags", ids: [flag.id], action: "dismiss" }),
   );
@@ -73,7 +80,7 @@ test("a retired agent needs no attention and gets no directive to all, until it 
   expect(mesh.summary().attention).toMatchObject([{ title: "heron is stale" }]);
   await name("heron", "retire");
   await expect.poll(() => mesh.summary().attention).toEqual([]);
-  await commands.direct("ana", DirectiveBody.parse({ to: ["all"], subject: "Report" }));
+  await sendDirective(commands, "ana", DirectiveBody.parse({ to: ["all"], subject: "Report" }));
   expect(mesh.all("directives")).toMatchObject([{ to: ["ibis"] }]);
   heron.heartbeat(new Date(Date.now() + 1000));
   await expect.poll(() => mesh.total("agents", "retired=true")).toBe(0);

@@ -1,28 +1,28 @@
-import type { NamingBody } from "@/lib/api/commands";
+import type { NamingBody, Receipt } from "@/lib/api/commands";
 import { Refusal } from "@/lib/errors/refusal";
 import { ruleTitleOf } from "@/lib/model/kinds/rules";
-import type { JournalEntry } from "@/server/journal/entry";
 import { type CommandContext, recordOr404 } from "./context";
+import { recordAndDeliver } from "./deliveries";
 
 /** Changes only how names are shown. Nothing is written to an agent, and no record is altered. */
-export function nameAgent(
+export async function nameAgent(
   context: CommandContext,
   actor: string,
   id: string,
   body: NamingBody,
-): Promise<JournalEntry> {
+): Promise<Receipt> {
   const agent = recordOr404(context, "agents", id);
   const event = { action: "agent.named", change: body.action, agent: agent.id } as const;
   if (!("other" in body)) {
     if (agent.retired === (body.action === "retire"))
       throw new Refusal(409, `${agent.id} is ${agent.retired ? "already" : "not"} retired.`);
-    return context.journal.append(actor, { ...event, other: null });
+    return recordAndDeliver(context, actor, { ...event, other: null });
   }
   if (body.action === "split") {
     const other = body.other.toLowerCase();
     if (!agent.aliases.includes(other))
       throw new Refusal(404, `${agent.id} has no other name "${body.other}".`);
-    return context.journal.append(actor, { ...event, other });
+    return recordAndDeliver(context, actor, { ...event, other });
   }
   const other = recordOr404(context, "agents", body.other);
   if (other.id === agent.id) throw new Refusal(409, `Both are names of ${agent.id} already.`);
@@ -35,5 +35,5 @@ export function nameAgent(
       409,
       `A merge would widen the rule “${ruleTitleOf(allowing)}” to both agents. Remove that rule first.`,
     );
-  return context.journal.append(actor, { ...event, other: other.id });
+  return recordAndDeliver(context, actor, { ...event, other: other.id });
 }

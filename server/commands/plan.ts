@@ -15,8 +15,13 @@ import { twoOperatorsFor } from "./two-operators";
 import type { VerdictTarget } from "./verdict-target";
 
 /** What a verdict would write, and what else an operator should know before giving it. */
-export function planFor(context: CommandContext, target: VerdictTarget, wording: Wording): Plan {
-  const operatorMessages = operatorMessagesFor(context, target, wording);
+export function planFor(
+  context: CommandContext,
+  target: VerdictTarget,
+  wording: Omit<Wording, "verdictId">,
+): Plan {
+  const verdictId = "(given when recorded)";
+  const operatorMessages = operatorMessagesFor(context, target, { ...wording, verdictId });
   return {
     ...planOf(context, sessionToAnswerIn(target.session), target.parties, operatorMessages),
     obstacle: obstacleTo(target, wording.verdict, operatorMessages),

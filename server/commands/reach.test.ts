@@ -7,6 +7,7 @@ import { createAgent } from "@/testing/agent-folder";
 import { ask, SESSION } from "@/testing/asking";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
+import { giveVerdict } from "./verdict";
 
 const PROPOSAL = { to: "human", message_type: "proposal", subject: "Move" };
 const escalation = (context, fields = {}) => ({
@@ -23,7 +24,7 @@ async function setUp(prepare) {
   const mesh = await watching(folder);
   const { commands } = runningOn(mesh.engine);
   const decide = ({ id, cid }, body = { verdict: "approve" }) =>
-    commands.decide("ana", "approvals", id, DecisionBody.parse({ cid, ...body }));
+    giveVerdict(commands, "ana", "approvals", id, DecisionBody.parse({ cid, ...body }));
   const requests = (query = "") => mesh.all("approvals", `sort=at&${query}`);
   const statuses = () =>
     requests()

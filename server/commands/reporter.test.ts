@@ -3,6 +3,7 @@ import { BreakerBody, DecisionBody } from "@/lib/api/commands";
 import { admitReporter } from "@/server/api/auth/reporters";
 import { runningOn } from "@/testing/serving";
 import { watching } from "@/testing/watching";
+import { giveVerdict } from "./verdict";
 
 async function setUp() {
   const mesh = await watching([]);
@@ -14,7 +15,7 @@ async function setUp() {
     ...{ mesh, running, reporter },
     wait: (id, seconds) => reporter.awaitVerdict(id, seconds, new AbortController().signal),
     decide: ({ id, cid }, body, actor = "ana") =>
-      running.commands.decide(actor, "approvals", id, DecisionBody.parse({ cid, ...body })),
+      giveVerdict(running.commands, actor, "approvals", id, DecisionBody.parse({ cid, ...body })),
   };
 }
 
@@ -55,7 +56,7 @@ test("while five operators decide, every agent that waits gets its own verdict",
 test("an agent reads paused only once it has been told", async () => {
   const { mesh, running, reporter } = await setUp();
   await reporter.heartbeat({});
-  await running.commands.setBreaker("ana", BreakerBody.parse({ paused: true }));
+  await running.commands.breaker.set("ana", BreakerBody.parse({ paused: true }));
   await expect.poll(() => mesh.all("agents")).toMatchObject([{ pauseEffect: "unconfirmed" }]);
   expect(await reporter.heartbeat({})).toEqual({ paused: true });
   await expect.poll(() => mesh.all("agents")).toMatchObject([{ status: "paused" }]);

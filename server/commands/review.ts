@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { NoteBody, Receipt } from "@/lib/api/commands";
 import { Refusal } from "@/lib/errors/refusal";
 import { titleOf } from "@/lib/model/catalogue";
 import type { Claim } from "@/lib/model/kinds/claims";
@@ -6,15 +7,15 @@ import type { Flag } from "@/lib/model/kinds/flags";
 import { otherIdsOf } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
 import type { DatabaseWrite, Delivery } from "@/server/journal/delivery";
-import type { JournalEntry } from "@/server/journal/entry";
 import { agentsTime, type CommandContext, recordOr404 } from "./context";
+import { recordAndDeliver } from "./deliveries";
 
-export function resolveFlag(
+export async function resolveFlag(
   context: CommandContext,
   actor: string,
   id: string,
-  note: string,
-): Promise<JournalEntry> {
+  { note }: NoteBody,
+): Promise<Receipt> {
   const flag = recordOr404(context, "flags", id);
   if (flag.resolved) throw new Refusal(409, "That flag is already resolved.");
   const sources = [...filenamesOf(context, flag), flag.source ?? ""];
@@ -24,7 +25,7 @@ export function resolveFlag(
     text: flag.text,
     at: agentsTime(context),
   });
-  return context.journal.append(actor, {
+  return recordAndDeliver(context, actor, {
     action: "flag.resolved",
     id: flag.id,
     otherIds: otherIdsOf(context.reader, "flags", flag.id),
@@ -34,12 +35,12 @@ export function resolveFlag(
   });
 }
 
-export function verifyClaim(
+export async function verifyClaim(
   context: CommandContext,
   actor: string,
   id: string,
-  note: string,
-): Promise<JournalEntry> {
+  { note }: NoteBody,
+): Promise<Receipt> {
   const claim = recordOr404(context, "claims", id);
   if (claim.verified) throw new Refusal(409, "That claim is already verified.");
   const row = {
@@ -48,7 +49,7 @@ export function verifyClaim(
     key: claim.key,
   };
   const deliveries = toRowsOf(claim, { type: "claim", ...row, note, at: agentsTime(context) });
-  return context.journal.append(actor, {
+  return recordAndDeliver(context, actor, {
     action: "claim.verified",
     id: claim.id,
     otherIds: otherIdsOf(context.reader, "claims", claim.id),

@@ -7,7 +7,13 @@ import { createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo } from "@/testing/asking";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
+import { decideBatch } from "./batch";
+import { nameAgent } from "./naming";
+import { planFor } from "./plan";
 import { reporterFor } from "./reporter";
+import { addRule, removeRule } from "./rules";
+import { giveVerdict } from "./verdict";
+import { verdictTargetOf } from "./verdict-target";
 
 async function setUp(prepare) {
   const agent = createAgent(scratchFolder(), "heron");
@@ -25,11 +31,12 @@ async function setUp(prepare) {
   const request = (subject) => mesh.all("approvals").find((each) => each.subject.includes(subject));
   return {
     ...{ agent, propose, mesh, commands, request },
-    add: (rule) => commands.rules.add("ana", RuleBody.parse({ until, ...rule })),
+    add: (rule) => addRule(commands, "ana", RuleBody.parse({ until, ...rule })),
     statuses: () =>
       Object.fromEntries(mesh.all("approvals").map((each) => [each.session, each.status])),
     decide: (actor, subject, body = {}) =>
-      commands.decide(
+      giveVerdict(
+        commands,
         actor,
         "approvals",
         request(subject).id,
@@ -55,7 +62,7 @@ test("a rule approves what it previewed, names itself, and leaves the critical a
   });
   await add({ action: "ask", request: { session: "ke*" } });
   await add({ action: "allow", agent: "ibis", request: {} });
-  const id = await add({ action: "allow", agent: "heron", request: { words: "logs rotate" } });
+  const { id } = await add({ action: "allow", agent: "heron", request: { words: "logs rotate" } });
   await expect.poll(() => statuses().plain).toBe("approved");
   propose("later", "Rotate more logs");
   await expect.poll(statuses).toEqual({
@@ -107,12 +114,15 @@ test("two different operators must approve the same thing, and one can deny", as
     "two operators",
   );
   await expect(
-    commands.decideBatch("bo", BatchBody.parse({ verdict: "approve", items: [request("Sink")] })),
+    decideBatch(commands, "bo", BatchBody.parse({ verdict: "approve", items: [request("Sink")] })),
   ).rejects.toThrow("two operators");
 
   await decide("bo", "Sell", { conditions: "Keep the oars" });
   const wording = { actor: "ana", verdict: "approve", reason: null } as const;
-  expect(commands.plan("approvals", request("Sell").id, wording).twoOperators).toMatchObject({
+  expect(
+    planFor(commands, verdictTargetOf(commands, "approvals", request("Sell").id), wording)
+      .twoOperators,
+  ).toMatchObject({
     firstBy: "bo",
     conditions: ["Keep the oars"],
   });
@@ -129,7 +139,7 @@ test("two different operators must approve the same thing, and one can deny", as
 
 test("a held tool call can need two operators, and then cannot be allowed by one", async () => {
   const { mesh, add, decide, request } = await setUp(() => undefined);
-  const ruleId = await add({
+  const { id: ruleId } = await add({
     action: "ask",
     twoOperators: true,
     tool: "Bash",
@@ -184,9 +194,9 @@ test("a merge that would widen an approving rule is refused", async () => {
   const { add, commands } = await setUp(({ agent }) =>
     agent.message("s", "a.json", { to: "ibis" }),
   );
-  const merge = () => commands.nameAgent("ana", "heron", { action: "merge", other: "ibis" });
-  const id = await add({ action: "allow", agent: "ibis", request: { words: "wipe" } });
+  const merge = () => nameAgent(commands, "ana", "heron", { action: "merge", other: "ibis" });
+  const { id } = await add({ action: "allow", agent: "ibis", request: { words: "wipe" } });
   await expect(merge()).rejects.toThrow("would widen the rule");
-  await commands.rules.remove("ana", id);
+  await removeRule(commands, "ana", id);
   await merge();
 });

@@ -8,7 +8,7 @@ import { verdictsOf } from "@/server/journal/outbox";
 import { cachedQuery } from "@/server/queries/cached-query";
 import type { CommandContext } from "./context";
 import { planFor } from "./plan";
-import { type LastVerdictOf, verdictEvent } from "./verdict";
+import { verdictEvent } from "./verdict";
 import { verdictTargetOf } from "./verdict-target";
 
 /** One call looks at no more than this, so that a long inbox does not hold up a pause. */
@@ -19,7 +19,7 @@ const pendingIn = cachedQuery(["approvals"], (reader) =>
 );
 
 /** Returns a function that gives the verdicts of the rules on requests. Call it regularly. */
-export function ruleVerdicts(context: CommandContext, settled: LastVerdictOf): () => Promise<void> {
+export function ruleVerdicts(context: CommandContext): () => Promise<void> {
   const { journal, reader, rules } = context;
   let examined = { ruleIds: "", requests: new Set<string>() };
   const versionOf = ({ id, cid, severity, agent }: Approval): string =>
@@ -41,13 +41,13 @@ export function ruleVerdicts(context: CommandContext, settled: LastVerdictOf): (
     const verdict = rule.action === "allow" ? "approve" : "deny";
     const target = verdictTargetOf(context, "approvals", request.id);
     // A request with an earlier verdict is back because an operator gave up its delivery.
-    if (isExempt(request, verdict) || settled(target)) return;
+    if (isExempt(request, verdict) || context.lastVerdictOf(target)) return;
     const actor = `${rule.by}'s rule ${rule.id.slice(0, 8)}`;
     const reason = `${rule.by} made the rule: ${ruleTitleOf(rule)}.`;
-    const { releases } = planFor(context, target, { verdictId: "", actor, verdict, reason });
+    const { releases } = planFor(context, target, { actor, verdict, reason });
     if (releases.some(({ id }) => id !== request.gateId)) return;
     const body = DecisionBody.parse({ verdict, reason, cid: request.cid });
-    await journal.append(actor, () => verdictEvent(context, settled, actor, target, body));
+    await journal.append(actor, () => verdictEvent(context, actor, target, body));
   }
 
   return async () => {

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { HeldCall } from "@/lib/api/hook";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Approval } from "@/lib/model/kinds/approvals";
-import { ruleTitleOf } from "@/lib/model/kinds/rules";
+import { type Rule, ruleTitleOf } from "@/lib/model/kinds/rules";
 import { callTargetOf, judgeCall } from "@/lib/rules/judge";
 import type { RuleBody } from "@/lib/rules/model";
 import { hasWords, matchesRequest } from "@/lib/rules/requests";
@@ -11,11 +11,11 @@ import { type StoredRule, trackRule } from "@/server/journal/rules";
 import type { Reader } from "@/server/queries/reader";
 import { requestBodyOf } from "@/server/queries/request-rules";
 import { agentNamed } from "./addressees";
+import { type CommandContext, recorded } from "./context";
 
 export interface Rules {
-  /** Resolves to the new rule's id. */
-  add: (actor: string, body: RuleBody) => Promise<string>;
-  remove: (actor: string, id: string) => Promise<void>;
+  /** A rule by its id, even if it has expired or was removed. */
+  get: (id: string) => StoredRule | undefined;
   /** The rules that are in force for an agent, straight from the journal. */
   inForceFor: (agent: string) => StoredRule[];
   /** The rules in force that match a request or a held tool call. */
@@ -24,37 +24,10 @@ export interface Rules {
   onRequests: () => string[];
 }
 
-export function openRules(journal: Journal, reader: Reader): Rules {
+export function followRules(journal: Journal, reader: Reader): Rules {
   const rules = new Map<string, StoredRule>();
   journal.follow((entry) => void trackRule(rules, entry));
   const currentName = (name: string): string => agentNamed(reader, name)?.id ?? name.toLowerCase();
-
-  function whyRefused({
-    action,
-    tool,
-    pattern,
-    until,
-    overrides,
-    dailyUsd,
-    request,
-    twoOperators,
-  }: RuleBody): string | null {
-    if (Boolean(tool) === Boolean(request)) return 'A rule has either a "tool" or a "request".';
-    if (request && (pattern || overrides || dailyUsd))
-      return 'A rule on requests takes no "pattern", "overrides" or "dailyUsd".';
-    if (request && !until) return 'A rule on requests needs an expiry, as "until".';
-    if (request?.words && !hasWords(request.words))
-      return "The words have no letter or digit to match.";
-    if (twoOperators && action !== "ask") return 'Only an "ask" rule can require two operators.';
-    if (overrides && rules.get(overrides)?.twoOperators)
-      return "A rule that requires two operators cannot be overridden.";
-    if (until && Date.parse(until) <= Date.now()) return "That time has passed.";
-    if (dailyUsd && (action !== "deny" || tool !== "*" || pattern))
-      return 'A daily limit is a "deny" rule on the tool "*", with no pattern.';
-    if (overrides && (action !== "allow" || rules.get(overrides)?.action !== "ask"))
-      return 'Only an "allow" rule overrides another, and that must be an "ask" rule.';
-    return null;
-  }
 
   function inForce(): StoredRule[] {
     return [...rules.values()].filter(
@@ -68,43 +41,7 @@ export function openRules(journal: Journal, reader: Reader): Rules {
   }
 
   return {
-    async add(actor, body) {
-      const refusal = whyRefused(body);
-      if (refusal !== null) throw new Refusal(400, refusal);
-      const {
-        tool = null,
-        pattern,
-        agent,
-        action,
-        until,
-        overrides = null,
-        dailyUsd = null,
-      } = body;
-      const id = randomUUID();
-      await journal.append(actor, {
-        action: "rule.added",
-        id,
-        tool,
-        request: body.request ?? null,
-        twoOperators: body.twoOperators ?? false,
-        effect: action,
-        overrides,
-        dailyUsd,
-        pattern: pattern || null,
-        agent: agent ?? null,
-        until: until ? new Date(until).toISOString() : null,
-      });
-      return id;
-    },
-    async remove(actor, id) {
-      await journal.append(actor, () => {
-        const rule = rules.get(id);
-        if (!rule) throw new Refusal(404, `There is no rule with the id "${id}".`);
-        if (rule.removedBy !== null)
-          throw new Refusal(409, `${rule.removedBy} has already removed that rule.`);
-        return { action: "rule.removed", id, title: ruleTitleOf(rule) };
-      });
-    },
+    get: (id) => rules.get(id),
     inForceFor,
     matching(request) {
       const own = inForceFor(request.agent ?? "");
@@ -122,4 +59,62 @@ export function openRules(journal: Journal, reader: Reader): Rules {
     },
     onRequests: () => inForce().flatMap(({ id, request }) => (request ? id : [])),
   };
+}
+
+function whyRefused(rules: Rules, body: RuleBody): string | null {
+  const { action, tool, pattern, until, overrides, dailyUsd, request, twoOperators } = body;
+  if (Boolean(tool) === Boolean(request)) return 'A rule has either a "tool" or a "request".';
+  if (request && (pattern || overrides || dailyUsd))
+    return 'A rule on requests takes no "pattern", "overrides" or "dailyUsd".';
+  if (request && !until) return 'A rule on requests needs an expiry, as "until".';
+  if (request?.words && !hasWords(request.words))
+    return "The words have no letter or digit to match.";
+  if (twoOperators && action !== "ask") return 'Only an "ask" rule can require two operators.';
+  if (overrides && rules.get(overrides)?.twoOperators)
+    return "A rule that requires two operators cannot be overridden.";
+  if (until && Date.parse(until) <= Date.now()) return "That time has passed.";
+  if (dailyUsd && (action !== "deny" || tool !== "*" || pattern))
+    return 'A daily limit is a "deny" rule on the tool "*", with no pattern.';
+  if (overrides && (action !== "allow" || rules.get(overrides)?.action !== "ask"))
+    return 'Only an "allow" rule overrides another, and that must be an "ask" rule.';
+  return null;
+}
+
+export async function addRule(
+  context: CommandContext,
+  actor: string,
+  body: RuleBody,
+): Promise<Rule> {
+  const refusal = whyRefused(context.rules, body);
+  if (refusal !== null) throw new Refusal(400, refusal);
+  const { tool = null, pattern, agent, action, until, overrides = null, dailyUsd = null } = body;
+  const id = randomUUID();
+  await context.journal.append(actor, {
+    action: "rule.added",
+    id,
+    tool,
+    request: body.request ?? null,
+    twoOperators: body.twoOperators ?? false,
+    effect: action,
+    overrides,
+    dailyUsd,
+    pattern: pattern || null,
+    agent: agent ?? null,
+    until: until ? new Date(until).toISOString() : null,
+  });
+  return recorded(context, "rules", id);
+}
+
+export async function removeRule(
+  { journal, rules }: CommandContext,
+  actor: string,
+  id: string,
+): Promise<void> {
+  await journal.append(actor, () => {
+    const rule = rules.get(id);
+    if (!rule) throw new Refusal(404, `There is no rule with the id "${id}".`);
+    if (rule.removedBy !== null)
+      throw new Refusal(409, `${rule.removedBy} has already removed that rule.`);
+    return { action: "rule.removed", id, title: ruleTitleOf(rule) };
+  });
 }

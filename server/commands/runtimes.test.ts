@@ -8,6 +8,9 @@ import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
 import { standIn } from "@/testing/runtimes";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
+import { planFor } from "./plan";
+import { giveVerdict } from "./verdict";
+import { verdictTargetOf } from "./verdict-target";
 
 const PROPOSAL = { to: "human", message_type: "proposal" };
 const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000);
@@ -23,9 +26,15 @@ async function setUp(runtime, prepare?) {
     ...{ agent, mesh, commands, runDir },
     card: () => mesh.all("agents", "id=heron")[0],
     alerts: () => mesh.summary().attention.filter(({ severity }) => severity === "critical"),
-    set: (body) => commands.setBreaker("ana", BreakerBody.parse(body)),
+    set: (body) => commands.breaker.set("ana", BreakerBody.parse(body)),
     approve: ({ id, cid }) =>
-      commands.decide("ana", "approvals", id, DecisionBody.parse({ cid, verdict: "approve" })),
+      giveVerdict(
+        commands,
+        "ana",
+        "approvals",
+        id,
+        DecisionBody.parse({ cid, verdict: "approve" }),
+      ),
     sleepMode: () => agent.query("SELECT sleep_mode FROM autonomy_budget")[0].sleep_mode,
     /** Sends it work from a peer, and says whether its model ran. */
     works: () => {
@@ -152,9 +161,9 @@ test("an agent that a lost pause file leaves asleep is named, and woken after a 
   mesh.stop();
   rmSync(join(runDir, "mesh-pause"));
   const again = runningOn((await watching(agent.folder, mesh.settings)).engine).commands;
-  expect(again.breakerState(null)).toMatchObject({ paused: false, leftAsleep: ["heron"] });
-  await again.setBreaker("bo", BreakerBody.parse({ paused: false }));
-  expect([sleepMode(), again.breakerState(null).leftAsleep]).toEqual([0, []]);
+  expect(again.breaker.state(null)).toMatchObject({ paused: false, leftAsleep: ["heron"] });
+  await again.breaker.set("bo", BreakerBody.parse({ paused: false }));
+  expect([sleepMode(), again.breaker.state(null).leftAsleep]).toEqual([0, []]);
 });
 
 test("an agent that acts in spite of a pause is an alert", async () => {
@@ -208,9 +217,9 @@ test("a verdict for an agent whose folder is not watched says where it went", as
   );
   const [request] = mesh.all("approvals");
   const wording = { actor: "ana", verdict: "approve", reason: null };
-  expect(commands.plan("approvals", request.id, wording).warnings).toEqual([
-    expect.stringContaining("The folder of ibis is not watched"),
-  ]);
+  expect(
+    planFor(commands, verdictTargetOf(commands, "approvals", request.id), wording).warnings,
+  ).toEqual([expect.stringContaining("The folder of ibis is not watched")]);
   await approve(request);
   expect(readdirSync(runDir)).toEqual(["sync-wake-heron"]);
   agent.cycle();

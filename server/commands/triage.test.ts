@@ -8,6 +8,8 @@ import { triageQueue } from "@/server/queries/triage/queue";
 import { createAgent } from "@/testing/agent-folder";
 import { runningOn, serving } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
+import { sendDirective } from "./directive";
+import { triage, undoTriage } from "./triage";
 
 /** Gives an agent a message with rows for its flags and claims. */
 function doubt(agent, turn, { flags = [], claims = [], ...fields }) {
@@ -55,7 +57,8 @@ async function setUp(prepare) {
     ...{ agent, mesh, running, commands, reader, queue },
     texts: (query, now) => queue(query, now).items.map(({ record }) => record.text),
     act: (kind, records, action, more = {}) =>
-      commands.triage(
+      triage(
+        commands,
         "ana",
         TriageBody.parse({ kind, ids: records.map(({ id }) => id), action, ...more }),
       ),
@@ -113,17 +116,17 @@ test("each action reaches the agent's rows, and is undone step by step, sparing 
   expect([first.changed, resolvedRows(), mesh.summary().debt.open]).toEqual([4, 4, 0]);
   await expect(act("flags", flags, "resolve")).rejects.toMatchObject({ status: 409 });
   const second = await act("flags", flags.slice(0, 1), "reopen");
-  expect(await commands.undoTriage("bo", first.entry)).toMatchObject({ changed: 3, unchanged: 1 });
-  await commands.undoTriage("bo", second.entry);
+  expect(await undoTriage(commands, "bo", first.entry)).toMatchObject({ changed: 3, unchanged: 1 });
+  await undoTriage(commands, "bo", second.entry);
   expect([resolvedRows(), mesh.all("flags", "resolved=true")]).toMatchObject([
     1,
     [{ triage: { action: "dismiss" } }],
   ]);
-  await commands.undoTriage("bo", first.entry);
+  await undoTriage(commands, "bo", first.entry);
   await expect.poll(() => mesh.all("flags")).toEqual(flags);
   expect(resolvedRows()).toBe(0);
-  await expect(commands.undoTriage("bo", first.entry)).rejects.toMatchObject({ status: 409 });
-  await expect(commands.undoTriage("bo", NaN)).rejects.toMatchObject({ status: 404 });
+  await expect(undoTriage(commands, "bo", first.entry)).rejects.toMatchObject({ status: 409 });
+  await expect(undoTriage(commands, "bo", NaN)).rejects.toMatchObject({ status: 404 });
 });
 
 test("one wrong id, or an action of the wrong kind, changes nothing", async () => {
@@ -149,7 +152,8 @@ test("what is snoozed or handed over comes back, and a duplicate names its origi
   expect(mesh.all("flags", "resolved=true")).toMatchObject([
     { id: again.id, triage: { duplicateOf: eye.id } },
   ]);
-  const { id } = await commands.direct(
+  const { id } = await sendDirective(
+    commands,
     "ana",
     DirectiveBody.parse({ to: ["heron"], subject: "Check", about: [one] }),
   );
@@ -178,7 +182,7 @@ test("a refuted claim marks the decisions that rest on it, and counts in calibra
   ]);
   expect(calibrationByAgent(reader)).toMatchObject([{ refuted: 1, held: { hits: 0, cases: 1 } }]);
   expect([texts("kind=claims"), mesh.total("claims", "refuted=true")]).toEqual([[], 1]);
-  await commands.undoTriage("ana", entry);
+  await undoTriage(commands, "ana", entry);
   expect([underminedDecisions(reader, []), mesh.all("claims")]).toMatchObject([
     [],
     [{ verified: true, refuted: false }],

@@ -17,11 +17,13 @@ import { stored } from "@/server/platform/sql";
 import type { Reader } from "@/server/queries/reader";
 import { handOversIn } from "@/server/queries/triage/dependents";
 import { agentsTime, type CommandContext } from "./context";
+import { carryOut } from "./deliveries";
 import { rowDigest } from "./delivery/write-statements";
 
 type Debt = Flag | Claim;
 type Item = EventOf<"debt.triaged">["items"][number];
 type State = Item["was"];
+type Recorded = [entry: JournalEntry, counts: Pick<Triaged, "changed" | "unchanged">];
 
 /** An agent's database is locked for no more than this many rows at a time. */
 const ROWS_AT_ONCE = 500;
@@ -137,11 +139,29 @@ function deliveriesFor(context: CommandContext, changes: [Debt, State][]): Deliv
 }
 
 /** Records one action on many flags or claims as one entry. An id that is wrong refuses them all. */
-export async function triage(
+export function triage(context: CommandContext, actor: string, body: TriageBody): Promise<Triaged> {
+  return inTurn(context, () => recordTriage(context, actor, body));
+}
+
+/** Puts back what one entry changed, except for the records that something else has changed since. */
+export function undoTriage(context: CommandContext, actor: string, seq: number): Promise<Triaged> {
+  return inTurn(context, () => recordUndo(context, actor, seq));
+}
+
+async function inTurn(context: CommandContext, record: () => Promise<Recorded>): Promise<Triaged> {
+  const [entry, counts] = await context.oneTriageAtATime(async () => {
+    const done = await record();
+    await context.catchUp();
+    return done;
+  });
+  return { entry: entry.seq, ...counts, ...(await carryOut(context, entry)) };
+}
+
+async function recordTriage(
   context: CommandContext,
   actor: string,
   { kind, ids, action, note, ...given }: TriageBody,
-): Promise<[JournalEntry, Omit<Triaged, "failure">]> {
+): Promise<Recorded> {
   const { reader, journal } = context;
   const kinds = (["flags", "claims"] as const).filter(
     (each) => kind === "both" || each.startsWith(kind),
@@ -199,10 +219,7 @@ export async function triage(
       changed.map((record) => [record, state]),
     ),
   });
-  return [
-    entry,
-    { entry: entry.seq, changed: changed.length, unchanged: records.length - changed.length },
-  ];
+  return [entry, { changed: changed.length, unchanged: records.length - changed.length }];
 }
 
 async function originalOf(
@@ -216,12 +233,7 @@ async function originalOf(
   throw new Refusal(400, "A flag can only be a duplicate of a flag, and a claim of a claim.");
 }
 
-/** Puts back what one entry changed, except for the records that something else has changed since. */
-export async function undoTriage(
-  context: CommandContext,
-  actor: string,
-  seq: number,
-): Promise<[JournalEntry, Omit<Triaged, "failure">]> {
+async function recordUndo(context: CommandContext, actor: string, seq: number): Promise<Recorded> {
   const [link] = linksAfter(context.journal.sql, seq - 1, 1);
   const event = link?.seq === seq ? entryOf(link)?.event : null;
   if (event?.action !== "debt.triaged")
@@ -246,8 +258,5 @@ export async function undoTriage(
       undone.map(({ record, item }) => [record, item.was]),
     ),
   });
-  return [
-    entry,
-    { entry: entry.seq, changed: undone.length, unchanged: records.length - undone.length },
-  ];
+  return [entry, { changed: undone.length, unchanged: records.length - undone.length }];
 }

@@ -15,6 +15,10 @@ import { createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo, rowsFromHuman, SESSION } from "@/testing/asking";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
+import { giveUp, sendAgain } from "./deliveries";
+import { planFor } from "./plan";
+import { giveVerdict } from "./verdict";
+import { verdictTargetOf } from "./verdict-target";
 
 async function setUp(prepare = (agent) => void ask(agent)) {
   const agent = createAgent(scratchFolder(), "heron");
@@ -23,14 +27,14 @@ async function setUp(prepare = (agent) => void ask(agent)) {
   const { commands } = runningOn(mesh.engine);
   const [request] = mesh.all("approvals");
   const decide = (body, actor = "ana", { id, cid } = request) =>
-    commands.decide(actor, "approvals", id, DecisionBody.parse({ cid, ...body }));
+    giveVerdict(commands, actor, "approvals", id, DecisionBody.parse({ cid, ...body }));
   const now = () => mesh.all("approvals", `id=${request.id}`)[0];
   return { agent, mesh, commands, request, decide, now };
 }
 
 test("an approval is a signed file, an unprocessed row and a wake file, as the plan said", async () => {
   const { agent, mesh, commands, request, decide, now } = await setUp();
-  const plan = commands.plan("approvals", request.id, {
+  const plan = planFor(commands, verdictTargetOf(commands, "approvals", request.id), {
     actor: "ana",
     verdict: "approve",
     reason: "Go",
@@ -148,8 +152,11 @@ test("two verdicts in one session get their own names and turns, over no other f
     [1, 2].forEach((n) => ask(each, n)),
   );
   const releases = (verdict) =>
-    commands
-      .plan("approvals", request.id, { actor: "ana", verdict, reason: null })
+    planFor(commands, verdictTargetOf(commands, "approvals", request.id), {
+      actor: "ana",
+      verdict,
+      reason: null,
+    })
       .releases.map(({ key }) => key)
       .sort();
   expect([releases("deny"), releases("defer")]).toEqual([["gate-1", "gate-2"], []]);
@@ -192,13 +199,13 @@ test("a verdict that is given up leaves its request open, to be decided again", 
   await decide({ verdict: "approve" });
   await expect.poll(() => mesh.total("messages", "from=human")).toBe(1);
   const [{ id }] = mesh.all("deliveries");
-  await commands.giveUp("ana", id, "It is stuck");
+  await giveUp(commands, "ana", id, { note: "It is stuck" });
   holder.close();
   expect(now()).toMatchObject({
     status: "pending",
     caveats: [expect.stringContaining("Approved by ana before, but that was not delivered")],
   });
-  await expect(commands.sendAgain("ana", id)).rejects.toMatchObject({ status: 409 });
+  await expect(sendAgain(commands, "ana", id)).rejects.toMatchObject({ status: 409 });
 
   expect(await decide({ verdict: "deny", reason: "Too late" }, "bo")).toEqual({ failure: null });
   const letters = messagesSentTo(agent);
@@ -216,13 +223,13 @@ test("an override that was given up for one voter can be sent to it again", asyn
   const { commands } = runningOn(engine);
   const holder = openSqlite(ibis.database).exec("BEGIN IMMEDIATE");
   const [{ id, cid }] = all("rounds");
-  await commands.decide("ana", "rounds", id, DecisionBody.parse({ verdict: "approve", cid }));
-  await commands.giveUp("ana", all("deliveries", "agent=ibis")[0].id, "It is stuck");
+  await giveVerdict(commands, "ana", "rounds", id, DecisionBody.parse({ verdict: "approve", cid }));
+  await giveUp(commands, "ana", all("deliveries", "agent=ibis")[0].id, { note: "It is stuck" });
   holder.close();
 
   const [dropped] = all("deliveries", "state=dropped");
   expect([dropped.resendable, all("rounds")[0].status]).toEqual([true, "overridden"]);
-  expect(await commands.sendAgain("bo", dropped.id)).toEqual({ failure: null });
+  expect(await sendAgain(commands, "bo", dropped.id)).toEqual({ failure: null });
   expect([heron, ibis].map((agent) => rowsFromHuman(agent).length)).toEqual([1, 1]);
   expect(all("rounds")[0].outcome.progress).toMatchObject({ givenUp: false, error: null });
 });
@@ -375,8 +382,8 @@ test("a deadlocked round is a request, and its override goes to every watched vo
   expect(request).toMatchObject({ type: "consensus", status: "pending", cid: round.cid });
 
   const body = DecisionBody.parse({ verdict: "approve", cid: round.cid });
-  await commands.decide("ana", "rounds", round.id, body);
-  await expect(commands.decide("bo", "approvals", request.id, body)).rejects.toMatchObject({
+  await giveVerdict(commands, "ana", "rounds", round.id, body);
+  await expect(giveVerdict(commands, "bo", "approvals", request.id, body)).rejects.toMatchObject({
     status: 409,
   });
   for (const agent of [heron, ibis]) {

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { DecisionBody } from "@/lib/api/commands";
+import type { DecisionBody, Receipt } from "@/lib/api/commands";
 import { verdictInWords } from "@/lib/approvals/outcome";
 import { Refusal } from "@/lib/errors/refusal";
 import { MASK } from "@/lib/text/mask";
@@ -9,8 +9,9 @@ import type { Journal } from "@/server/journal/journal";
 import { hasLapsed, type Outbox, type RecordedVerdict, verdictsOf } from "@/server/journal/outbox";
 import { obstacleTo, operatorMessagesFor } from "./compose";
 import type { CommandContext } from "./context";
+import { carryOut } from "./deliveries";
 import { countApproval } from "./two-operators";
-import { isAsIndexed, type VerdictTarget } from "./verdict-target";
+import { isAsIndexed, type VerdictTarget, verdictTargetOf } from "./verdict-target";
 
 /** Finds the last verdict on a target. It reads the journal, since the index can be behind. */
 export type LastVerdictOf = (
@@ -34,10 +35,24 @@ export function followVerdicts(journal: Journal, outbox: Outbox): LastVerdictOf 
   };
 }
 
+export async function giveVerdict(
+  context: CommandContext,
+  actor: string,
+  kind: "approvals" | "rounds",
+  id: string,
+  body: DecisionBody,
+): Promise<Receipt> {
+  const target = verdictTargetOf(context, kind, id);
+  const entry = await context.journal.append(actor, () =>
+    verdictEvent(context, actor, target, body),
+  );
+  if (entry.event.action === "verdict.given") return carryOut(context, entry);
+  return { failure: "A rule requires a second operator to approve it too." };
+}
+
 /** Checks a verdict and composes its event, or refuses it. Call it inside `journal.append`. */
 export function verdictEvent(
   context: CommandContext,
-  settled: LastVerdictOf,
   actor: string,
   target: VerdictTarget,
   body: DecisionBody,
@@ -45,7 +60,7 @@ export function verdictEvent(
   const { verdict, conditions, reason, input } = body;
   const { about, cid, session, subject, agent, through, wording, repeats: covers } = target;
 
-  const earlier = settled(target);
+  const earlier = context.lastVerdictOf(target);
   assertUndecided(target, earlier?.lapsed ? undefined : earlier);
   if (body.cid !== cid || !isAsIndexed(context, target)) {
     throw new Refusal(409, "The request has changed since you read it. Read it again.", { cid });

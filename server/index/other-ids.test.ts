@@ -4,6 +4,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DecisionBody } from "@/lib/api/commands";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
+import { changeBudget } from "@/server/commands/budget";
+import { resolveFlag, verifyClaim } from "@/server/commands/review";
+import { giveVerdict } from "@/server/commands/verdict";
 import { createAgent } from "@/testing/agent-folder";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
@@ -82,13 +85,14 @@ test.each(Object.entries(CHANGES))(
     const idsIn = ({ all }) => KINDS.map((kind) => all(kind, "sort=id").map(({ id }) => id));
     const one = (kind) => first.all(kind)[0].id;
     const [child, parent] = first.all("decisions");
-    await commands.resolveFlag("ana", one("flags"), "Measured");
-    await commands.verifyClaim("ana", one("claims"), "Seen");
-    await commands.changeBudget("ana", one("budgets"), { action: "halt" });
+    await resolveFlag(commands, "ana", one("flags"), { note: "Measured" });
+    await verifyClaim(commands, "ana", one("claims"), { note: "Seen" });
+    await changeBudget(commands, "ana", one("budgets"), { action: "halt" });
     const review = { action: "add", childId: child.id, parentId: parent.id, note: "Plainly" };
     await research.reviews.give("ana", first.engine.views.full.reader, review);
     for (const { id, cid } of first.all("approvals"))
-      await commands.decide(
+      await giveVerdict(
+        commands,
         "ana",
         "approvals",
         id,
@@ -126,7 +130,13 @@ test("a verdict covers the repeats that it was given on, until their words chang
   const first = await watching(agent.folder);
   const { commands } = runningOn(first.engine);
   const [{ id, cid }] = first.all("approvals", "session=tides");
-  await commands.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+  await giveVerdict(
+    commands,
+    "ana",
+    "approvals",
+    id,
+    DecisionBody.parse({ verdict: "approve", cid }),
+  );
   await commands.finish();
   first.stop();
 
@@ -146,7 +156,8 @@ test("a gate that opens again, and a round with another subject, need a new verd
   const requests = () => all("approvals", "session=reeds&session=vote&sort=session");
   const approveAll = async () => {
     for (const { id, cid } of requests())
-      await commands.decide(
+      await giveVerdict(
+        commands,
         "ana",
         "approvals",
         id,
@@ -208,11 +219,9 @@ test("the ids that the first release gave open their records, in lists and comma
     expect(total("claims", `messageId=${message}`)).toBe(1);
   }
   const message = releasedId("tides", "heron", 1, at, "Low water");
-  await runningOn(engine).commands.resolveFlag(
-    "ana",
-    releasedId("flags", message, "0 By eye"),
-    "Yes",
-  );
+  await resolveFlag(runningOn(engine).commands, "ana", releasedId("flags", message, "0 By eye"), {
+    note: "Yes",
+  });
   expect(all("flags")).toMatchObject([{ resolved: true }]);
 });
 

@@ -6,6 +6,8 @@ import { KINDS } from "@/lib/model/record";
 import { MASK } from "@/lib/text/mask";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { revealSecrets } from "@/server/commands/reveal-secrets";
+import { resolveFlag } from "@/server/commands/review";
+import { giveVerdict } from "@/server/commands/verdict";
 import { contentIds } from "@/server/platform/content-id";
 import { recordDetail, wholeOf } from "@/server/queries/record";
 import { search } from "@/server/queries/search/search";
@@ -102,12 +104,18 @@ describe("secrets", () => {
     const { mesh, heron, file } = await leaky();
     const { commands } = runningOn(mesh.engine);
     const { id = "", cid = "" } = mesh.all("approvals")[0] ?? {};
-    await commands.decide("ada", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+    await giveVerdict(
+      commands,
+      "ada",
+      "approvals",
+      id,
+      DecisionBody.parse({ verdict: "approve", cid }),
+    );
     const [operatorMessage] = Object.values(messagesSentTo(heron));
     expect(operatorMessage).toMatchObject({
       payload: { request_cid: contentIds(readFileSync(file, "utf8"))[0] },
     });
-    await commands.resolveFlag("ada", mesh.all("flags")[0]?.id ?? "", "Rotated");
+    await resolveFlag(commands, "ada", mesh.all("flags")[0]?.id ?? "", { note: "Rotated" });
     expect(heron.query("SELECT resolved FROM epistemic_flags")).toEqual([{ resolved: 1 }]);
     expect(JSON.stringify(mesh.engine.journal.sql.all("SELECT * FROM entries"))).not.toContain(
       SECRET,
@@ -198,7 +206,8 @@ test("a request that Python wrote with a NaN can be decided", async () => {
     { setl: null, caveats: [expect.stringContaining("NaN")] },
   ]);
   const { id = "", cid = "" } = mesh.all("approvals")[0] ?? {};
-  await runningOn(mesh.engine).commands.decide(
+  await giveVerdict(
+    runningOn(mesh.engine).commands,
     "ada",
     "approvals",
     id,

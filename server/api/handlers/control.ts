@@ -4,15 +4,23 @@ import type { Kind, RecordOf } from "@/lib/model/record";
 import { Verdict } from "@/lib/model/verdict";
 import type { CONTROL_ROUTES } from "@/lib/routes/control";
 import type { CallerContext, Handlers } from "@/server/api/http/handler";
-import type { Commands } from "@/server/commands/commands";
-import { recordOr404 } from "@/server/commands/context";
+import { decideBatch, planBatch } from "@/server/commands/batch";
+import { changeBudget } from "@/server/commands/budget";
+import { type CommandContext, recordOr404 } from "@/server/commands/context";
+import { giveUp, sendAgain } from "@/server/commands/deliveries";
+import { planDirective, sendDirective, stopWaiting } from "@/server/commands/directive";
+import { nameAgent } from "@/server/commands/naming";
+import { planFor } from "@/server/commands/plan";
+import { resolveFlag, verifyClaim } from "@/server/commands/review";
+import { triage, undoTriage } from "@/server/commands/triage";
+import { giveVerdict } from "@/server/commands/verdict";
+import { verdictTargetOf } from "@/server/commands/verdict-target";
 import { byId } from "@/server/index/select";
 import { hostsOf } from "@/server/queries/hosts";
-import { recorded } from "./recorded";
 
 const UNNAMED = "(your key's name)";
 
-interface OnRecord extends CallerContext {
+interface RecordRequest extends CallerContext {
   params: { id: string };
 }
 
@@ -20,10 +28,10 @@ interface OnRecord extends CallerContext {
  * Makes a handler that runs a command on one record, and returns the record and any delivery
  * failure.
  */
-function command<K extends Kind, Body>(
+function onRecord<K extends Kind, Body>(
   kind: K,
-  give: (commands: Commands, actor: string, id: string, body: Body) => Promise<Receipt>,
-): (asked: OnRecord & { actor: string; body: Body }) => Promise<RecordOf<K> & Receipt> {
+  give: (context: CommandContext, actor: string, id: string, body: Body) => Promise<Receipt>,
+): (asked: RecordRequest & { actor: string; body: Body }) => Promise<RecordOf<K> & Receipt> {
   return async ({ commands, reader, actor, params: { id }, body }) => {
     const before = recordOr404({ reader }, kind, id);
     const receipt = await give(commands, actor, id, body);
@@ -32,11 +40,14 @@ function command<K extends Kind, Body>(
 }
 
 /** What `?verdict=&reason=` would write, without writing it. */
-function plan(kind: "approvals" | "rounds", { commands, caller, params, query }: OnRecord): Plan {
+function plan(
+  kind: "approvals" | "rounds",
+  { commands, caller, params, query }: RecordRequest,
+): Plan {
   const verdict = Verdict.safeParse(query.get("verdict") ?? "approve").data;
   if (!verdict) throw new Refusal(400, `"verdict" is one of: ${Verdict.options.join(", ")}.`);
   const actor = caller.name ?? UNNAMED;
-  return commands.plan(kind, params.id, {
+  return planFor(commands, verdictTargetOf(commands, kind, params.id), {
     actor,
     verdict,
     reason: query.get("reason") || null,
@@ -47,57 +58,42 @@ function plan(kind: "approvals" | "rounds", { commands, caller, params, query }:
 export const controlHandlers: Handlers<typeof CONTROL_ROUTES> = {
   "GET approvals/{id}/plan": (asked) => plan("approvals", asked),
   "GET rounds/{id}/plan": (asked) => plan("rounds", asked),
-  "POST approvals/{id}/decision": command("approvals", (commands, actor, id, body) =>
-    commands.decide(actor, "approvals", id, body),
+  "POST approvals/{id}/decision": onRecord("approvals", (commands, actor, id, body) =>
+    giveVerdict(commands, actor, "approvals", id, body),
   ),
   "GET approvals/batch": ({ commands, query }) => ({
-    items: commands.planBatch(query.getAll("id")),
+    items: planBatch(commands, query.getAll("id")),
   }),
-  "POST approvals/batch": ({ commands, actor, body }) => commands.decideBatch(actor, body),
-  "POST rounds/{id}/override": command("rounds", (commands, actor, id, body) =>
-    commands.decide(actor, "rounds", id, body),
+  "POST approvals/batch": ({ commands, actor, body }) => decideBatch(commands, actor, body),
+  "POST rounds/{id}/override": onRecord("rounds", (commands, actor, id, body) =>
+    giveVerdict(commands, actor, "rounds", id, body),
   ),
   "GET directives/plan": ({ commands, caller, query }) =>
-    commands.planDirective(caller.name ?? UNNAMED, {
+    planDirective(commands, caller.name ?? UNNAMED, {
       to: query.getAll("to"),
       session: query.get("session") || null,
     }),
-  "POST directives": async ({ commands, engine, actor, body }) => {
-    const { id, failure } = await commands.direct(actor, body);
-    return { ...(await recorded(engine, "directives", id)), failure };
-  },
-  "POST followups/{id}/closure": command("followups", (commands, actor, id, { note }) =>
-    commands.stopWaiting(actor, id, note),
-  ),
-  "POST budgets/{id}/change": command("budgets", (commands, actor, id, body) =>
-    commands.changeBudget(actor, id, body),
-  ),
-  "POST flags/{id}/resolution": command("flags", (commands, actor, id, { note }) =>
-    commands.resolveFlag(actor, id, note),
-  ),
-  "POST claims/{id}/verification": command("claims", (commands, actor, id, { note }) =>
-    commands.verifyClaim(actor, id, note),
-  ),
+  "POST directives": ({ commands, actor, body }) => sendDirective(commands, actor, body),
+  "POST followups/{id}/closure": onRecord("followups", stopWaiting),
+  "POST budgets/{id}/change": onRecord("budgets", changeBudget),
+  "POST flags/{id}/resolution": onRecord("flags", resolveFlag),
+  "POST claims/{id}/verification": onRecord("claims", verifyClaim),
   "GET triage": ({ askJson, research, caller, query }) =>
     askJson("triageQueue", research.reviews.list(caller.audience), query.toString()),
   "GET triage/undermined": ({ askJson, research, caller }) =>
     askJson("undermined", research.reviews.list(caller.audience)),
-  "POST triage": ({ commands, actor, body }) => commands.triage(actor, body),
+  "POST triage": ({ commands, actor, body }) => triage(commands, actor, body),
   "POST triage/{entry}/undo": ({ commands, actor, params }) =>
-    commands.undoTriage(actor, Number(params.entry)),
-  "POST deliveries/{id}/abandonment": command("deliveries", (commands, actor, id, { note }) =>
-    commands.giveUp(actor, id, note),
-  ),
-  "POST deliveries/{id}/retry": command("deliveries", (commands, actor, id) =>
-    commands.sendAgain(actor, id),
-  ),
+    undoTriage(commands, actor, Number(params.entry)),
+  "POST deliveries/{id}/abandonment": onRecord("deliveries", giveUp),
+  "POST deliveries/{id}/retry": onRecord("deliveries", sendAgain),
   "GET merge-suggestions": ({ askJson }) => askJson("mergeSuggestions"),
   "POST agents/{id}/naming": ({ commands, actor, params, body }) =>
-    commands.nameAgent(actor, params.id, body),
-  "GET breaker": ({ commands, query }) => commands.breakerState(query.get("agent") || null),
+    nameAgent(commands, actor, params.id, body),
+  "GET breaker": ({ commands, query }) => commands.breaker.state(query.get("agent") || null),
   "POST breaker": async ({ commands, actor, body }) => ({
-    ...(await commands.setBreaker(actor, body)),
-    ...commands.breakerState(body.agent),
+    ...(await commands.breaker.set(actor, body)),
+    ...commands.breaker.state(body.agent),
   }),
   "GET hosts": ({ reader }) => ({ items: hostsOf(reader) }),
 };

@@ -2,12 +2,12 @@ import { hasRole } from "@/lib/api/access";
 import { Refusal } from "@/lib/errors/refusal";
 import type { INCIDENT_ROUTES } from "@/lib/routes/incidents";
 import type { Handlers } from "@/server/api/http/handler";
+import { noteIncident, openIncident } from "@/server/commands/incidents";
+import { addPin, removePin, setMonitor, silenceMonitor } from "@/server/commands/pins";
 import { download } from "@/server/research/export/download";
-import { recorded } from "./recorded";
 
 export const incidentHandlers: Handlers<typeof INCIDENT_ROUTES> = {
-  "POST incidents": async ({ commands, engine, actor, body }) =>
-    recorded(engine, "incidents", await commands.incidents.open(actor, body)),
+  "POST incidents": ({ commands, actor, body }) => openIncident(commands, actor, body),
   "GET incidents/{id}/timeline": ({ askJson, params }) => askJson("incidentTimeline", params.id),
   "GET incidents/{id}/report": async ({ ask, params, query }) => {
     const { content, type, name } = await ask(
@@ -17,30 +17,21 @@ export const incidentHandlers: Handlers<typeof INCIDENT_ROUTES> = {
     );
     return download(content, type, name);
   },
-  "POST incidents/{id}/acknowledgement": async ({ commands, engine, actor, params }) => {
-    await commands.incidents.note(actor, params.id, null);
-    return recorded(engine, "incidents", params.id);
-  },
-  "POST incidents/{id}/notes": async ({ commands, engine, actor, params, body }) => {
-    await commands.incidents.note(actor, params.id, body.note);
-    return recorded(engine, "incidents", params.id);
-  },
-  "POST pins": async ({ commands, engine, actor, body }) =>
-    recorded(engine, "pins", await commands.pins.add(actor, body)),
-  "DELETE pins/{id}": ({ commands: { pins }, caller, actor, params }) => {
+  "POST incidents/{id}/acknowledgement": ({ commands, actor, params }) =>
+    noteIncident(commands, actor, params.id, null),
+  "POST incidents/{id}/notes": ({ commands, actor, params, body }) =>
+    noteIncident(commands, actor, params.id, body.note),
+  "POST pins": ({ commands, actor, body }) => addPin(commands, actor, body),
+  "DELETE pins/{id}": ({ commands, caller, actor, params }) => {
     if (
-      pins.all().some(({ id, monitor }) => id === params.id && monitor) &&
+      commands.pins().some(({ id, monitor }) => id === params.id && monitor) &&
       !hasRole(caller, "operator")
     )
       throw new Refusal(403, "That pin has a monitor, so removing it takes the operator role.");
-    return pins.remove(actor, params.id);
+    return removePin(commands, actor, params.id);
   },
-  "POST pins/{id}/monitor": async ({ commands, engine, actor, params, body }) => {
-    await commands.pins.monitor(actor, params.id, body.monitor);
-    return recorded(engine, "pins", params.id);
-  },
-  "POST pins/{id}/silence": async ({ commands, engine, actor, params, body }) => {
-    await commands.pins.silence(actor, params.id, body.until);
-    return recorded(engine, "pins", params.id);
-  },
+  "POST pins/{id}/monitor": ({ commands, actor, params, body }) =>
+    setMonitor(commands, actor, params.id, body.monitor),
+  "POST pins/{id}/silence": ({ commands, actor, params, body }) =>
+    silenceMonitor(commands, actor, params.id, body.until),
 };

@@ -4,8 +4,9 @@ import type { RUN_ROUTES } from "@/lib/routes/runs";
 import type { Handlers, RequestContext } from "@/server/api/http/handler";
 import { runSlicesOf } from "@/server/api/otlp/runs";
 import { recordOr404 } from "@/server/commands/context";
+import { answerHook, sendWords } from "@/server/commands/hooks";
 import type { Reporter } from "@/server/commands/reporter";
-import { recorded } from "./recorded";
+import { addRule, removeRule } from "@/server/commands/rules";
 
 async function takeTelemetry(
   signal: "traces" | "logs",
@@ -32,20 +33,19 @@ export const runHandlers: Handlers<typeof RUN_ROUTES> = {
     return askJson(
       "runTimeline",
       run,
-      commands.hooks.wordsFor(run.sessionId ?? "").map(({ text }) => text),
+      commands.wordsFor(run.sessionId ?? "").map(({ text }) => text),
     );
   },
   "GET {list}/{id}/tool-calls": ({ askJson, params }) =>
     askJson("callsThatWrote", params.list, params.id),
   "POST runs/{id}/words": ({ commands, actor, params, body }) =>
-    commands.hooks.sendWords(actor, params.id, body.text),
-  "POST rules": async ({ commands, engine, actor, body }) =>
-    recorded(engine, "rules", await commands.rules.add(actor, body)),
-  "DELETE rules/{id}": ({ commands, actor, params }) => commands.rules.remove(actor, params.id),
+    sendWords(commands, actor, params.id, body.text),
+  "POST rules": ({ commands, actor, body }) => addRule(commands, actor, body),
+  "DELETE rules/{id}": ({ commands, actor, params }) => removeRule(commands, actor, params.id),
   "GET rules/preview": ({ askJson, query }) => askJson("rulePreview", query.toString()),
   "GET rules/preview-requests": ({ askJson, query }) =>
     askJson("requestRulePreview", query.toString()),
-  "POST agent/checks": ({ commands, reporter, body }) => commands.hooks.check(reporter.name, body),
+  "POST agent/checks": ({ commands, reporter, body }) => answerHook(commands, reporter.name, body),
   "POST agent/held-calls": ({ reporter, body }) => reporter.hold(body),
   "POST /v1/traces": (received) => takeTelemetry("traces", received),
   "POST /v1/logs": (received) => takeTelemetry("logs", received),

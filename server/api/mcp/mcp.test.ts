@@ -6,6 +6,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { transcriptWriter } from "@/demo/work/transcript";
 import { BreakerBody, DecisionBody } from "@/lib/api/commands";
 import { DirectiveBody } from "@/lib/api/directives";
+import { sendDirective } from "@/server/commands/directive";
+import { giveVerdict } from "@/server/commands/verdict";
 import { discardIndex, indexFileIn } from "@/server/index/file";
 import { createAgent } from "@/testing/agent-folder";
 import { runningOn, serving } from "@/testing/serving";
@@ -47,7 +49,8 @@ async function setUp(overrides = {}) {
     const { id, cid } = mesh
       .all("approvals", "sort=at")
       .find((each) => each.subject === subject && each.status === "pending");
-    return running.commands.decide(
+    return giveVerdict(
+      running.commands,
       "ana",
       "approvals",
       id,
@@ -156,7 +159,7 @@ test("what is reported outlasts the index, speaks only for its key, and learns o
   expect((await wren.call("post_message", { ...message, session: "../up" })).error).toContain(
     "letters",
   );
-  await running.commands.setBreaker("ana", BreakerBody.parse({ paused: true, agent: "wren" }));
+  await running.commands.breaker.set("ana", BreakerBody.parse({ paused: true, agent: "wren" }));
   expect(await wren.call("heartbeat", { host: "hedge.example" })).toEqual({ paused: true });
   for (const name of ["Human", "all", "WREN"])
     await expect(running.authenticator.keyring.create("ana", name, "reporter")).rejects.toThrow(
@@ -225,7 +228,7 @@ test("an agent with no folder is told of a directive, fetches it and answers it"
   const [wren, lark] = [await connect("Wren", "reporter"), await connect("lark", "reporter")];
   await wren.call("heartbeat");
   const body = DirectiveBody.parse({ to: ["wren"], subject: "Count the nests", body: "By noon" });
-  const { id } = await running.commands.direct("ana", body);
+  const { id } = await sendDirective(running.commands, "ana", body);
   const status = () => mesh.all("followups")[0].status;
   expect([await wren.call("heartbeat"), status()]).toEqual([
     { paused: false, directives: 1 },
@@ -269,7 +272,11 @@ test("runs and directives are read within the key's rights", async () => {
   run.prompt("Count the nests");
   run.reply("Twelve");
   const [ana, wall] = [await connect("ana", "researcher"), await connect("wall", "viewer")];
-  await running.commands.direct("bo", DirectiveBody.parse({ to: ["heron"], subject: "Count" }));
+  await sendDirective(
+    running.commands,
+    "bo",
+    DirectiveBody.parse({ to: ["heron"], subject: "Count" }),
+  );
 
   await expect.poll(() => ana.call("list_runs", { agent: "heron" })).toMatchObject({ total: 1 });
   expect(await ana.call("list_runs", { failed: true })).toEqual({ items: [], total: 0 });

@@ -13,6 +13,10 @@ import { connectNats } from "@/server/cluster/nats/connect";
 import { retireHost } from "@/server/cluster/nats/retire";
 import { seal } from "@/server/cluster/nats/signed";
 import { FACTS, SUBJECTS } from "@/server/cluster/nats/streams";
+import { changeBudget } from "@/server/commands/budget";
+import { sendDirective } from "@/server/commands/directive";
+import { resolveFlag } from "@/server/commands/review";
+import { giveVerdict } from "@/server/commands/verdict";
 import { journalFileIn } from "@/server/journal/file";
 import { openJournal } from "@/server/journal/journal";
 import { signerOf } from "@/server/journal/signature";
@@ -41,7 +45,8 @@ async function approve(replica, subject = "Move mooring 1") {
     replica.all("approvals").find((each) => each.subject === subject && each.gateId);
   await expect.poll(find).toBeDefined();
   const { id, cid } = find();
-  return replica.commands.decide(
+  return giveVerdict(
+    replica.commands,
     "ana",
     "approvals",
     id,
@@ -82,7 +87,7 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     await collect();
     await expect.poll(() => statusOf(replica)).toBe("nominal");
     const body = DirectiveBody.parse({ to: ["heron"], subject: "Sound the bay" });
-    const { id, failure } = await replica.commands.direct("ana", body);
+    const { id, failure } = await sendDirective(replica.commands, "ana", body);
     expect([failure, rowsFromHuman(agent).length]).toEqual([null, 1]);
     agent.message(id, "from-heron-001.json", { subject: "Nine fathoms" });
     await expect.poll(() => replica.all("followups")).toMatchObject([{ reply: "Nine fathoms" }]);
@@ -249,8 +254,8 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     await expect.poll(() => statusOf(replica, "tern")).toBe("nominal");
     await south.stop();
 
-    const breaker = () => replica.commands.breakerState(null);
-    const set = (body) => replica.commands.setBreaker("ana", BreakerBody.parse(body));
+    const breaker = () => replica.commands.breaker.state(null);
+    const set = (body) => replica.commands.breaker.set("ana", BreakerBody.parse(body));
     expect((await set({ paused: true })).failure).toContain("south");
     await expect.poll(breaker).toMatchObject({
       paused: true,
@@ -285,7 +290,7 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
       .poll(() => [statusOf(replica, "tern"), replica.total("budgets")])
       .toEqual(["nominal", 1]);
     for (const paused of [true, false]) {
-      await replica.commands.setBreaker("ana", BreakerBody.parse({ paused, agent: "tern" }));
+      await replica.commands.breaker.set("ana", BreakerBody.parse({ paused, agent: "tern" }));
       await expect.poll(() => statusOf(replica, "tern")).toBe(paused ? "paused" : "nominal");
       await expect
         .poll(() => agent.query("SELECT sleep_mode FROM autonomy_budget"))
@@ -299,8 +304,8 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     agent.insert("epistemic_flags", { source: "x.json", flag_text: "By eye" });
     await collect();
     await expect.poll(() => [replica.total("budgets"), replica.total("flags")]).toEqual([1, 1]);
-    await replica.commands.changeBudget("ana", replica.all("budgets")[0].id, { action: "reset" });
-    await replica.commands.resolveFlag("ana", replica.all("flags")[0].id, "Measured");
+    await changeBudget(replica.commands, "ana", replica.all("budgets")[0].id, { action: "reset" });
+    await resolveFlag(replica.commands, "ana", replica.all("flags")[0].id, { note: "Measured" });
     expect(
       agent.query("SELECT budget_spent, resolved FROM autonomy_budget, epistemic_flags"),
     ).toEqual([{ budget_spent: 0, resolved: 1 }]);

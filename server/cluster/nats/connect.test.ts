@@ -122,7 +122,7 @@ describe.skipIf(!NATS_SERVER)("NATS", () => {
     await collecting({ bus: as("north:n"), paths: [createAgent(scratchFolder(), "heron").folder] });
     await expect.poll(() => replica.total("agents")).toBe(1);
     expect(
-      await replica.commands.setBreaker("ana", { paused: true, agent: "heron", reason: null }),
+      await replica.commands.breaker.set("ana", { paused: true, agent: "heron", reason: null }),
     ).toEqual({ failure: null });
     await expect.poll(() => replica.all("agents")).toMatchObject([{ status: "paused" }]);
   });

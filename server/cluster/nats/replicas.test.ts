@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { DecisionBody } from "@/lib/api/commands";
+import { addPin, setMonitor } from "@/server/commands/pins";
 import { reporterFor } from "@/server/commands/reporter";
+import { giveVerdict } from "@/server/commands/verdict";
 import { verifyChain } from "@/server/journal/chain";
 import { journalFileIn } from "@/server/journal/file";
 import { nextLink, openJournal } from "@/server/journal/journal";
@@ -51,7 +53,7 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
     const body = DecisionBody.parse({ verdict: "approve", cid });
     const tries = await Promise.allSettled(
       Array.from({ length: 10 }, (_, n) =>
-        replicas[n % 2].commands.decide(`op${n}`, "approvals", id, body),
+        giveVerdict(replicas[n % 2].commands, `op${n}`, "approvals", id, body),
       ),
     );
     const winner = `op${tries.findIndex(({ status }) => status === "fulfilled")}`;
@@ -90,7 +92,8 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
     const waiting = wrenAtA.awaitVerdict("r1", 30, new AbortController().signal);
     const [{ id, cid }, ...others] = b.all("approvals");
     expect(others).toEqual([]);
-    await b.commands.decide(
+    await giveVerdict(
+      b.commands,
       "ana",
       "approvals",
       id,
@@ -98,7 +101,7 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
     );
     expect(await waiting).toMatchObject({ status: "approved", by: "ana", paused: false });
 
-    await b.commands.setBreaker("ana", { paused: true, agent: null, reason: null });
+    await b.commands.breaker.set("ana", { paused: true, agent: null, reason: null });
     await expect.poll(() => wrenAtA.heartbeat({})).toEqual({ paused: true });
     const late = await replicaOn(bus);
     expect(late.all("approvals")).toMatchObject([{ outcome: { progress: { processed: "yes" } } }]);
@@ -112,9 +115,9 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
     const agent = createAgent(scratchFolder(), "heron");
     await collecting({ bus, paths: [agent.folder] });
     const list = { name: "flags", query: "resolved=false" };
-    const { pins } = replicas[0].commands;
-    const id = await pins.add("ana", { name: "Flags", list });
-    await pins.monitor("ana", id, { when: "above", figure: 0, forMinutes: 0 });
+    const { commands } = replicas[0];
+    const { id } = await addPin(commands, "ana", { name: "Flags", list });
+    await setMonitor(commands, "ana", id, { when: "above", figure: 0, forMinutes: 0 });
     const states = () => [...new Set(replicas.map(({ all }) => all("pins")[0]?.state))];
     await expect.poll(states).toEqual(["clear"]);
 

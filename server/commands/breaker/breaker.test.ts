@@ -20,7 +20,7 @@ async function setUp() {
   return { agent, mesh, runDir, isAsleep };
 }
 
-const set = (commands, body) => commands.setBreaker("ana", BreakerBody.parse(body));
+const set = (commands, body) => commands.breaker.set("ana", BreakerBody.parse(body));
 
 test("on a full disk a pause takes effect, says that it is not recorded, and is recorded later", async () => {
   const { mesh, runDir, isAsleep } = await setUp();
@@ -29,7 +29,7 @@ test("on a full disk a pause takes effect, says that it is not recorded, and is 
   sql.get("PRAGMA max_page_count = 1");
   expect(await set(commands, { paused: true, reason: REASON })).toEqual({ failure: null });
   expect([readdirSync(runDir), isAsleep()]).toEqual([["mesh-pause"], true]);
-  expect(commands.breakerState(null)).toMatchObject({
+  expect(commands.breaker.state(null)).toMatchObject({
     paused: true,
     unrecorded: "the disk is full",
   });
@@ -38,7 +38,7 @@ test("on a full disk a pause takes effect, says that it is not recorded, and is 
   sql.get("PRAGMA max_page_count = 100000");
   await expect.poll(() => mesh.total("deliveries", "state=done")).toBe(2);
   expect(mesh.all("audit", "action=breaker.set")).toMatchObject([{ actor: "ana" }]);
-  expect(commands.breakerState(null).unrecorded).toBeNull();
+  expect(commands.breaker.state(null).unrecorded).toBeNull();
   await set(commands, { paused: false });
   expect([readdirSync(runDir), isAsleep()]).toEqual([[], false]);
 });
@@ -48,7 +48,7 @@ test("a pause does not wait for a journal that another process has locked", asyn
   const { commands } = runningOn(mesh.engine);
   const holder = openSqlite(journalFileIn(mesh.settings.dataDir)).exec("BEGIN IMMEDIATE");
   await set(commands, { paused: true });
-  expect([readdirSync(runDir), commands.breakerState(null).unrecorded]).toEqual([
+  expect([readdirSync(runDir), commands.breaker.state(null).unrecorded]).toEqual([
     ["mesh-pause"],
     "the journal is busy",
   ]);
@@ -101,7 +101,7 @@ test("a locked database does not hold the file back, and is named until it is wr
   const holder = openSqlite(agent.database).exec("BEGIN IMMEDIATE");
   expect(await set(commands, { paused: true })).toEqual({ failure: "the database is locked" });
   expect(existsSync(join(runDir, "mesh-pause"))).toBe(true);
-  const failing = () => commands.breakerState(null).failing;
+  const failing = () => commands.breaker.state(null).failing;
   await expect.poll(failing).toEqual([{ agent: "heron", error: "the database is locked" }]);
   await expect.poll(() => mesh.all("agents")).toMatchObject([{ pauseEffect: "unconfirmed" }]);
 

@@ -10,7 +10,6 @@ import { MINUTE, momentAfter } from "@/lib/time/moment";
 import { agentNamed } from "@/server/commands/addressees";
 import type { CommandContext } from "@/server/commands/context";
 import { isPauseOrResume } from "@/server/commands/delivery/lanes";
-import type { DeliveryQueue } from "@/server/commands/delivery/queue";
 import { select } from "@/server/index/select";
 import type { Delivery } from "@/server/journal/delivery";
 import type { TrackedDelivery } from "@/server/journal/outbox";
@@ -54,10 +53,9 @@ export interface Breaker {
 export function openBreaker(
   context: CommandContext,
   signer: Signer,
-  deliveryQueue: DeliveryQueue,
   unrecorded: UnrecordedPauses,
 ): Breaker {
-  const { journal, reader, settings } = context;
+  const { journal, reader, settings, deliveryQueue } = context;
   const sleepers = followSleepers(journal, deliveryQueue.outbox);
   const liftLeases = leaseKeeper(journal, wakesFor);
   let isRecovered = false;

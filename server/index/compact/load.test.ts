@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { resolveFlag } from "@/server/commands/review";
 import { discardIndex, indexFileIn } from "@/server/index/file";
 import { idOf } from "@/server/index/id";
 import { rollupsOf } from "@/server/index/rollups";
@@ -298,7 +299,7 @@ test("a compact record opens by the first release's id, and keeps what an operat
   ).toBe(2);
 
   const { commands } = runningOn(first.engine);
-  await commands.resolveFlag("ana", flagId, "Measured");
+  await resolveFlag(commands, "ana", flagId, { note: "Measured" });
   await commands.finish();
   const resolved = [{ messageId: id, note: "Measured (ana)" }];
   expect(first.all("flags", "resolved=true")).toMatchObject(resolved);

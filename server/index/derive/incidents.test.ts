@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "@/lib/time/moment";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
+import { noteIncident } from "@/server/commands/incidents";
 import { createAgent } from "@/testing/agent-folder";
 import { apiOn } from "@/testing/api";
 import { repeated, writeWeekOfRuns } from "@/testing/failing-runs";
@@ -155,8 +156,8 @@ test("an incident that is opened by hand counts runs that arrive later, and deni
 
 test("of two operators who acknowledge at once, one is told of the other", async () => {
   const { mesh, bursts } = await weekWith(BURSTS);
-  const { incidents } = (await apiOn(mesh.engine)).running.commands;
-  const tries = ["ana", "bo"].map((name) => incidents.note(name, bursts()[0].id, null));
+  const { commands } = (await apiOn(mesh.engine)).running;
+  const tries = ["ana", "bo"].map((name) => noteIncident(commands, name, bursts()[0].id, null));
   expect(await Promise.allSettled(tries)).toMatchObject([
     { status: "fulfilled" },
     { reason: { status: 409, message: "ana has already acknowledged it." } },

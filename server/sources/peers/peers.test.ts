@@ -5,6 +5,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { BreakerBody, DecisionBody } from "@/lib/api/commands";
 import { DirectiveBody } from "@/lib/api/directives";
 import { listen } from "@/server/api/http/listen";
+import { sendDirective } from "@/server/commands/directive";
+import { giveVerdict } from "@/server/commands/verdict";
 import { discardIndex, indexFileIn } from "@/server/index/file";
 import { checkSignature } from "@/server/journal/signature";
 import { parseJson } from "@/server/platform/json-file";
@@ -150,7 +152,8 @@ test("verdicts go to its inbound route, signed, each with a turn of its own", as
   for (const { id, cid } of mesh.all("approvals", "sort=at"))
     expect(
       (
-        await commands.decide(
+        await giveVerdict(
+          commands,
           "ana",
           "approvals",
           id,
@@ -176,9 +179,9 @@ test("verdicts go to its inbound route, signed, each with a turn of its own", as
   expect(posts[0].authorization).toBe("Bearer its-token");
   expect(checkSignature(parseJson(bodies[0].body), mesh.engine.signer.publicKey)).toBe("valid");
   await expect(
-    commands.setBreaker("ana", BreakerBody.parse({ paused: true, agent: "coral" })),
+    commands.breaker.set("ana", BreakerBody.parse({ paused: true, agent: "coral" })),
   ).rejects.toMatchObject({ status: 422 });
-  await commands.setBreaker("ana", BreakerBody.parse({ paused: true }));
+  await commands.breaker.set("ana", BreakerBody.parse({ paused: true }));
   expect(mesh.all("agents", "id=coral")).toMatchObject([{ paused: false }]);
 });
 
@@ -239,7 +242,7 @@ async function failedMeshd(indexed = () => true) {
   const mesh = await watching([], { peers: [{ url: server.url, token: null }] });
   const { commands } = runningOn(mesh.engine);
   const approve = ({ id, cid }) =>
-    commands.decide("ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+    giveVerdict(commands, "ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
   return { ...server, mesh, approve };
 }
 
@@ -286,7 +289,7 @@ test("agentd is sent a type that it never skips, and its row shows the verdict's
   await expect.poll(() => mesh.all("agents")[0].runtime).toBe("agentd");
   const [{ id, cid }] = mesh.all("approvals");
   const body = DecisionBody.parse({ verdict: "approve", cid });
-  await runningOn(mesh.engine).commands.decide("ana", "approvals", id, body);
+  await giveVerdict(runningOn(mesh.engine).commands, "ana", "approvals", id, body);
   const posted = JSON.parse(asked.find(({ path }) => path === "/api/messages/inbound").body);
   expect([posted.type, JSON.parse(posted.body).message_type]).toEqual(["review", "decision"]);
 
@@ -328,7 +331,8 @@ test("addresses are made uniform, and each gets its own token", () => {
 test("a directive is posted to a peer, and followed by the rows of its status", async () => {
   const { mesh, asked, status, announce } = await meshd();
   const { commands } = runningOn(mesh.engine);
-  const { id } = await commands.direct(
+  const { id } = await sendDirective(
+    commands,
     "ana",
     DirectiveBody.parse({ to: ["coral"], subject: "Dive" }),
   );

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { DecisionBody } from "@/lib/api/commands";
 import { scorecardOf } from "@/lib/invariants/scorecard";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
+import { giveVerdict } from "@/server/commands/verdict";
 import { createAgent } from "@/testing/agent-folder";
 import { ask, SESSION } from "@/testing/asking";
 import { runningOn } from "@/testing/serving";
@@ -101,7 +102,8 @@ test("maps the mesh's own requests, reviews, verdicts, timeouts, votes and halts
   }
   const { all, engine } = await watching(agent.folder);
   const [{ id, cid }] = all("approvals").filter(({ subject }) => subject === "Move mooring 1");
-  await runningOn(engine).commands.decide(
+  await giveVerdict(
+    runningOn(engine).commands,
     "ana",
     "approvals",
     id,
