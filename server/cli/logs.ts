@@ -4,7 +4,7 @@ import type { Option } from "commander";
 import type { Logger } from "pino";
 import { addressOf } from "@/server/api/http/admit";
 import type { Running } from "@/server/api/running";
-import { describeEvent } from "@/server/journal/describe";
+import { describeEvent } from "@/server/journal/event";
 import { setting } from "./options";
 
 export type LogFormat = "text" | "json";

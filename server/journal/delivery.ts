@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isPeer, isReported } from "@/lib/agents/place";
 
 const Value = z.union([z.string(), z.number(), z.null()]);
 
@@ -124,3 +125,18 @@ export const Delivery = z.discriminatedUnion("type", [
   z.object({ type: z.literal("webhook"), target: z.string(), host: z.string(), body: z.string() }),
 ]);
 export type Delivery = z.infer<typeof Delivery>;
+
+/** Where a delivery goes. */
+export function describeTarget(delivery: Delivery): string {
+  switch (delivery.type) {
+    case "letter":
+      if (isPeer(delivery.folder) || isReported(delivery.folder)) return delivery.folder;
+      return `${delivery.folder}/transport/sessions/${delivery.message.session_id}`;
+    case "write":
+      return delivery.database;
+    case "pause":
+      return `${delivery.runDir}/${delivery.filenames[0] ?? ""}`;
+    case "webhook":
+      return delivery.host;
+  }
+}

@@ -1,14 +1,16 @@
 import { z } from "zod";
 import { NamingAction } from "@/lib/agents/naming";
 import { ROLES } from "@/lib/api/access";
+import { VERDICT_WORDS } from "@/lib/approvals/outcome";
 import { IncidentChange, NotedIncident } from "@/lib/incidents/model";
 import { Review } from "@/lib/lineage/model";
 import { Attachment } from "@/lib/model/kinds/directives";
-import { Monitor, MonitorState, PinnedList } from "@/lib/model/kinds/pins";
-import { RequestMatch, RuleAction } from "@/lib/model/kinds/rules";
-import { TriageAction, TriageMark } from "@/lib/model/triage";
+import { Monitor, monitorInWords, MonitorState, PinnedList } from "@/lib/model/kinds/pins";
+import { RequestMatch, RuleAction, ruleTitleOf } from "@/lib/model/kinds/rules";
+import { TRIAGE_WORDS, TriageAction, TriageMark } from "@/lib/model/triage";
 import { Verdict } from "@/lib/model/verdict";
 import { ChartedQuery } from "@/lib/sql/model";
+import { counted } from "@/lib/text/words";
 import { Delivery } from "./delivery";
 
 const text = z.string();
@@ -53,11 +55,36 @@ const verdict = {
   agent: text.nullable(),
 };
 
+const REVIEWS = {
+  confirm: "Confirmed",
+  reject: "Rejected",
+  add: "Added",
+  withdraw: "Withdrew the review of",
+};
+
+const INCIDENT_CHANGES = { open: "Opened", acknowledge: "Acknowledged", note: "Added a note to" };
+
+function countedItems(items: z.infer<typeof triaged>): string {
+  const flags = items.filter(({ kind }) => kind === "flags").length;
+  const claims = items.length - flags;
+  return [flags && counted(flags, "flag"), claims && counted(claims, "claim")]
+    .filter(Boolean)
+    .join(" and ");
+}
+
+type Describe<Schema> = (event: z.infer<Schema>) => string;
+
+interface EventDraft<Schema> {
+  /** Takes the wording of the event in the audit log, and returns the event's schema. */
+  auditLine: (describeEvent: Describe<Schema>) => Schema & { describeEvent: Describe<Schema> };
+}
+
 function event<Action extends string, Shape extends z.ZodRawShape>(
   action: Action,
   shape: Shape,
-): z.ZodObject<{ action: z.ZodLiteral<Action> } & Shape> {
-  return z.object({ action: z.literal(action), ...shape });
+): EventDraft<z.ZodObject<{ action: z.ZodLiteral<Action> } & Shape>> {
+  const schema = z.object({ action: z.literal(action), ...shape });
+  return { auditLine: (describeEvent) => Object.assign(schema, { describeEvent }) };
 }
 
 /**
@@ -65,18 +92,37 @@ function event<Action extends string, Shape extends z.ZodRawShape>(
  * freely, but never change or remove one.
  */
 export const JournalEvent = z.discriminatedUnion("action", [
-  event("key.created", { name: text, role, digest: text.nullable() }),
-  event("key.revoked", { name: text }),
-  event("link.issued", { name: text, digest: text, expiresAt: text }),
-  event("session.opened", { name: text, digest: text, link: text.nullable(), expiresAt: text }),
-  event("session.closed", { digest: text }),
+  event("key.created", { name: text, role, digest: text.nullable() }).auditLine(
+    ({ role, name }) => `Created the ${role} key ${name}`,
+  ),
+  event("key.revoked", { name: text }).auditLine(({ name }) => `Revoked the key ${name}`),
+  event("link.issued", { name: text, digest: text, expiresAt: text }).auditLine(
+    ({ name }) => `Issued a sign-in link for ${name}`,
+  ),
+  event("session.opened", {
+    name: text,
+    digest: text,
+    link: text.nullable(),
+    expiresAt: text,
+  }).auditLine(({ link }) => `Signed in with ${link === null ? "a key" : "a link"}`),
+  event("session.closed", { digest: text }).auditLine(() => "Signed out"),
   /** A session from the identity provider, which needs no key. */
-  event("person.signed-in", { name: text, role, digest: text, expiresAt: text }),
-  event("person.signed-out", { name: text }),
+  event("person.signed-in", { name: text, role, digest: text, expiresAt: text }).auditLine(
+    ({ role }) => `Signed in through the identity provider, with the ${role} role`,
+  ),
+  event("person.signed-out", { name: text }).auditLine(
+    ({ name }) => `Ended the sessions of ${name}`,
+  ),
 
-  event("verdict.given", { ...verdict, deliveries }),
+  event("verdict.given", { ...verdict, deliveries }).auditLine(
+    ({ verdict, conditions, subject }) =>
+      `${VERDICT_WORDS[verdict]}${conditions ? " with conditions" : ""}: ${subject}`,
+  ),
   /** A batch, recorded whole or not at all. Each delivery's message names the verdict it carries. */
-  event("verdicts.given", { verdicts: z.array(z.object(verdict)), deliveries }),
+  event("verdicts.given", { verdicts: z.array(z.object(verdict)), deliveries }).auditLine(
+    ({ verdicts }) =>
+      `${VERDICT_WORDS[verdicts[0]?.verdict ?? "approve"]} ${counted(verdicts.length, "request")} at once`,
+  ),
   /** The first of the two approvals that a rule requires. */
   event("approval.first-given", {
     about: text,
@@ -85,7 +131,7 @@ export const JournalEvent = z.discriminatedUnion("action", [
     agent: text.nullable(),
     conditions: z.array(text),
     input: z.record(text, z.json()).optional(),
-  }),
+  }).auditLine(({ subject }) => `Gave the first of two approvals: ${subject}`),
   event("directive.sent", {
     id: text,
     subject: text,
@@ -94,9 +140,11 @@ export const JournalEvent = z.discriminatedUnion("action", [
     dueAt: text.nullable(),
     about: z.array(Attachment),
     deliveries,
-  }),
+  }).auditLine(({ subject }) => `Sent a directive: ${subject}`),
   /** `key` is the id of the directive or verdict that `agent` is no longer waited on for. */
-  event("followup.closed", { key: text, agent: text, subject: text, note: text }),
+  event("followup.closed", { key: text, agent: text, subject: text, note: text }).auditLine(
+    ({ agent, subject }) => `Stopped waiting for ${agent}: ${subject}`,
+  ),
   event("breaker.set", {
     agent: text.nullable(),
     paused: z.boolean(),
@@ -108,7 +156,7 @@ export const JournalEvent = z.discriminatedUnion("action", [
     commandId: text.optional(),
     givenAt: text.optional(),
     deliveries,
-  }),
+  }).auditLine(({ paused, agent }) => `${paused ? "Paused" : "Resumed"} ${agent ?? "the mesh"}`),
   event("budget.changed", {
     budgetId: text,
     agent: text,
@@ -121,9 +169,21 @@ export const JournalEvent = z.discriminatedUnion("action", [
       lastAudit: text.nullable(),
     }),
     deliveries,
-  }),
-  event("flag.resolved", { id: text, otherIds, text, note: text, deliveries }),
-  event("claim.verified", { id: text, otherIds, text, note: text, deliveries }),
+  }).auditLine(
+    ({ change, agent, cutoff }) =>
+      ({
+        reset: `Reset the budget of ${agent}`,
+        cutoff: `Set the cutoff of ${agent} to ${cutoff ?? "unlimited"}`,
+        halt: `Halted ${agent} by its budget`,
+        release: `Gave ${agent} its earlier budget back`,
+      })[change],
+  ),
+  event("flag.resolved", { id: text, otherIds, text, note: text, deliveries }).auditLine(
+    ({ text }) => `Resolved the flag: ${text}`,
+  ),
+  event("claim.verified", { id: text, otherIds, text, note: text, deliveries }).auditLine(
+    ({ text }) => `Verified the claim: ${text}`,
+  ),
   event("debt.triaged", {
     triage: TriageAction,
     note: text.nullable(),
@@ -131,10 +191,21 @@ export const JournalEvent = z.discriminatedUnion("action", [
     duplicateOf: text.nullable(),
     items: triaged,
     deliveries,
-  }),
+  }).auditLine(({ items, triage }) => `Triage: ${countedItems(items)} ${TRIAGE_WORDS[triage]}`),
   /** Puts each item back as it was before the entry numbered `entry`. */
-  event("triage.undone", { entry: z.number(), items: triaged, deliveries }),
-  event("agent.named", { change: NamingAction, agent: text, other: text.nullable() }),
+  event("triage.undone", { entry: z.number(), items: triaged, deliveries }).auditLine(
+    ({ items, entry }) => `Undid the triage of ${countedItems(items)} in entry ${entry}`,
+  ),
+  event("agent.named", { change: NamingAction, agent: text, other: text.nullable() }).auditLine(
+    ({ change, agent, other }) =>
+      ({
+        merge: `Merged ${agent} into ${other ?? ""}`,
+        split: `Split ${other ?? ""} from ${agent}`,
+        "keep-apart": `Kept ${agent} apart from ${other ?? ""}`,
+        retire: `Retired ${agent}`,
+        restore: `Restored ${agent}`,
+      })[change],
+  ),
   event("rule.added", {
     id: text,
     tool: text.nullable(),
@@ -146,23 +217,42 @@ export const JournalEvent = z.discriminatedUnion("action", [
     until: text.nullable(),
     overrides: text.nullable(),
     dailyUsd: z.number().nullable(),
-  }),
-  event("rule.removed", { id: text, title: text }),
-  event("run.instructed", { id: text, session: text, agent: text.nullable(), text }),
+  }).auditLine(
+    (rule) =>
+      `Added a rule for ${rule.agent ?? "every agent"}: ${ruleTitleOf({ ...rule, action: rule.effect })}`,
+  ),
+  event("rule.removed", { id: text, title: text }).auditLine(
+    ({ title }) => `Removed a rule: ${title}`,
+  ),
+  event("run.instructed", { id: text, session: text, agent: text.nullable(), text }).auditLine(
+    ({ agent, text }) => `Sent words into a run of ${agent ?? "an unknown agent"}: ${text}`,
+  ),
   event("incident.noted", {
     incident: NotedIncident,
     change: IncidentChange,
     note: text.nullable(),
-  }),
+  }).auditLine(
+    ({ change, incident }) => `${INCIDENT_CHANGES[change]} the incident: ${incident.title}`,
+  ),
   event("pin.added", {
     id: text,
     name: text,
     sql: ChartedQuery.nullable(),
     list: PinnedList.nullable(),
-  }),
-  event("pin.removed", { id: text, name: text }),
-  event("monitor.set", { id: text, name: text, monitor: Monitor.nullable() }),
-  event("monitor.silenced", { id: text, name: text, until: text.nullable() }),
+  }).auditLine(({ name }) => `Pinned ${name}`),
+  event("pin.removed", { id: text, name: text }).auditLine(({ name }) => `Removed the pin ${name}`),
+  event("monitor.set", { id: text, name: text, monitor: Monitor.nullable() }).auditLine(
+    ({ monitor, name }) =>
+      monitor
+        ? `Set a monitor on ${name}: ${monitorInWords(monitor)}`
+        : `Stopped monitoring ${name}`,
+  ),
+  event("monitor.silenced", { id: text, name: text, until: text.nullable() }).auditLine(
+    ({ until, name }) =>
+      until
+        ? `Silenced the monitor ${name} until ${until}`
+        : `Ended the silence of the monitor ${name}`,
+  ),
   /** `digest` stands for the result that the monitor saw. */
   event("monitor.changed", {
     id: text,
@@ -171,8 +261,10 @@ export const JournalEvent = z.discriminatedUnion("action", [
     detail: text,
     digest: text.nullable(),
     deliveries,
-  }),
-  event("alert.raised", { incident: text, title: text, deliveries }),
+  }).auditLine(({ name, state, detail }) => `The monitor ${name} is ${state}. ${detail}`),
+  event("alert.raised", { incident: text, title: text, deliveries }).auditLine(
+    ({ title }) => `Raised an alert: ${title}`,
+  ),
 
   event("lineage.reviewed", {
     review: Review.shape.action,
@@ -183,15 +275,33 @@ export const JournalEvent = z.discriminatedUnion("action", [
     child: text,
     parent: text,
     note: text,
-  }),
-  event("query.saved", { name: text, query: ChartedQuery }),
-  event("secret.revealed", { kind: text, id: text }),
-  event("query.removed", { name: text }),
+  }).auditLine(({ parentKind, review, child, parent }) =>
+    parentKind === "messages"
+      ? `${REVIEWS[review]} the tie of ${child} to the message ${parent}`
+      : `${REVIEWS[review]} the link from ${child} to its parent ${parent}`,
+  ),
+  event("query.saved", { name: text, query: ChartedQuery }).auditLine(
+    ({ name }) => `Saved the query: ${name}`,
+  ),
+  event("secret.revealed", { kind: text, id: text }).auditLine(
+    ({ kind, id }) => `Revealed the secrets in ${kind}/${id}`,
+  ),
+  event("query.removed", { name: text }).auditLine(
+    ({ name }) => `Removed the saved query: ${name}`,
+  ),
 
-  event("delivery.done", { delivery: text, outcome: text }),
-  event("delivery.failed", { delivery: text, error: text }),
-  event("delivery.dropped", { delivery: text, reason: text }),
-  event("delivery.retried", { delivery: text }),
+  event("delivery.done", { delivery: text, outcome: text }).auditLine(
+    ({ delivery, outcome }) => `Delivered ${delivery}: ${outcome}`,
+  ),
+  event("delivery.failed", { delivery: text, error: text }).auditLine(
+    ({ delivery, error }) => `Could not deliver ${delivery}: ${error}`,
+  ),
+  event("delivery.dropped", { delivery: text, reason: text }).auditLine(
+    ({ delivery, reason }) => `Gave up delivering ${delivery}: ${reason}`,
+  ),
+  event("delivery.retried", { delivery: text }).auditLine(
+    ({ delivery }) => `Sent ${delivery} again`,
+  ),
 ]);
 export type JournalEvent = z.infer<typeof JournalEvent>;
 
@@ -199,6 +309,16 @@ export type EventOf<Action extends JournalEvent["action"]> = Extract<
   JournalEvent,
   { action: Action }
 >;
+
+/** Each schema is stored under its own action, so it is only ever given its own kind of event. */
+const SCHEMAS = new Map<string, { describeEvent(event: object): string }>(
+  JournalEvent.options.map((schema) => [schema.shape.action.value, schema]),
+);
+
+/** An event as one line of the audit log. */
+export function describeEvent(event: JournalEvent): string {
+  return SCHEMAS.get(event.action)?.describeEvent(event) ?? event.action;
+}
 
 /** The actor that is recorded when Compositor acts by itself. No key can have this name. */
 export const SYSTEM = "(compositor)";

@@ -4,8 +4,9 @@ import { TRIAGE_WORDS, TriageMark } from "@/lib/model/triage";
 import { inWords } from "@/lib/text/words";
 import { timeFields } from "@/lib/time/moment";
 import type { ChainLink } from "@/server/journal/chain";
-import { describeEvent, describeTarget } from "@/server/journal/describe";
+import { describeTarget } from "@/server/journal/delivery";
 import type { JournalEntry } from "@/server/journal/entry";
+import { describeEvent } from "@/server/journal/event";
 import {
   hasLapsed,
   isResendable,
