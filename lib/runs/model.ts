@@ -1,27 +1,18 @@
 import { z } from "zod";
 import { Json, number, text } from "@/lib/model/base";
+import { CallTotals } from "@/lib/model/kinds/runs";
 import { RecordRef } from "@/lib/model/record";
 import { ToolState } from "./slice";
 
-const Totals = z.object({
-  calls: z.number(),
-  inputTokens: z.number(),
-  outputTokens: z.number(),
-  cacheReadTokens: z.number(),
-  cacheWriteTokens: z.number(),
-  /** The cost of the calls whose price is known. Null if there are none. */
-  costUsd: number,
-  unpricedCalls: z.number(),
-});
-export type UsageTotals = z.infer<typeof Totals>;
+export type UsageTotals = z.infer<typeof CallTotals>;
 
 export const USAGE_GROUPINGS = ["agent", "model", "day", "run", "prompt"] as const;
 
 /** The answer of `/api/v1/usage`. Its groups add up to its totals. */
-export const Usage = Totals.extend({
+export const Usage = CallTotals.extend({
   /** A null key holds the calls whose agent, model or prompt is not known. */
-  groups: z.array(Totals.extend({ key: text })),
-  changedNothing: Totals.extend({ runs: z.number() }),
+  groups: z.array(CallTotals.extend({ key: text })),
+  changedNothing: CallTotals.extend({ runs: z.number() }),
   pricesDate: z.string(),
 });
 export type Usage = z.infer<typeof Usage>;

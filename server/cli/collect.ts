@@ -13,31 +13,23 @@ import { buildId, bundled } from "./bundles";
 import { type LogFormat, logFormatOption, startLogs } from "./logs";
 import { type NatsOptions, neededNatsSettingsOf, serversOf, withNatsOptions } from "./nats-options";
 import {
-  collectPaths,
   dataDirOption,
   existingPath,
+  followOption,
   parseAmount,
   pathsOption,
   runDirOption,
   setting,
   timezoneOption,
-  transcriptsOption,
+  type WatchOptions,
 } from "./options";
 import { onShutdown } from "./shutdown";
 
-interface CollectOptions extends NatsOptions {
+interface CollectOptions extends WatchOptions, NatsOptions {
   name?: string;
-  paths?: string[];
-  dataDir: string;
-  runDir: string;
-  timezone: string;
-  trace?: string[];
-  events?: string[];
-  transcripts?: string[];
   profile: ExportProfile;
   trust?: string;
   heartbeat: number;
-  readOnly?: boolean;
   logFormat: LogFormat;
 }
 
@@ -71,13 +63,9 @@ export function collectCommand(): Command {
     .addOption(dataDirOption())
     .addOption(runDirOption())
     .addOption(timezoneOption())
-    .addOption(transcriptsOption())
-    .addOption(
-      setting("--trace <file>", "a JSONL trace to check as it grows").argParser(collectPaths),
-    )
-    .addOption(
-      setting("--events <file>", "a file of behaviour events to follow").argParser(collectPaths),
-    )
+    .addOption(followOption("transcripts"))
+    .addOption(followOption("trace"))
+    .addOption(followOption("events"))
     .addOption(
       setting("--heartbeat <seconds>", "how often it signals; three missed make it unreachable")
         .default(5)

@@ -4,6 +4,7 @@ import { causeOf } from "@/server/platform/errors";
 import { skippedInWords } from "@/server/sources/json-lines";
 import { readTrace } from "@/server/sources/trace/read";
 import { timezoneOption } from "./options";
+import { printLines } from "./read-once";
 
 /** The highest exit status used as a count. Shells give other meanings to higher statuses. */
 const MOST_FAILURES = 125;
@@ -32,12 +33,13 @@ function run(path: string, { json, timezone }: { json?: true; timezone: string }
   }
   const scorecard = scorecardOf(path, trace);
   if (trace.skipped.length > 0) console.error(skippedInWords(trace));
-  console.log(json ? JSON.stringify(scorecard, null, 2) : inWords(scorecard));
+  if (json) console.log(JSON.stringify(scorecard, null, 2));
+  else printLines(inWords(scorecard));
   const failures = Object.values(scorecard.invariants).reduce((sum, { fail }) => sum + fail, 0);
   process.exitCode = Math.min(failures, MOST_FAILURES);
 }
 
-function inWords({ trace, proposals, events, invariants }: Scorecard): string {
+function inWords({ trace, proposals, events, invariants }: Scorecard): string[] {
   const lines = Object.entries(invariants).flatMap(([name, score]) => [
     "",
     score.applicable === 0
@@ -45,7 +47,5 @@ function inWords({ trace, proposals, events, invariants }: Scorecard): string {
       : `${name}: ${score.pass} of ${score.applicable} pass, and it does not apply to ${score["n/a"]}`,
     ...score.failures.map(([id, reason]) => `  ${id}: ${reason}`),
   ]);
-  return [`${trace}: ${proposals} proposals, ${events} events`, ...lines]
-    .map((line) => line.replace(/\p{Cc}/gu, "?"))
-    .join("\n");
+  return [`${trace}: ${proposals} proposals, ${events} events`, ...lines];
 }

@@ -8,6 +8,15 @@ import { Prices } from "@/lib/runs/prices";
 import { causeOf } from "@/server/platform/errors";
 import { decode, parseJson } from "@/server/platform/json-file";
 
+/** The options that say what `serve` and `collect` watch. */
+export interface WatchOptions extends Partial<Record<keyof typeof FOLLOWED, string[]>> {
+  paths?: string[];
+  dataDir: string;
+  runDir: string;
+  timezone: string;
+  readOnly?: boolean;
+}
+
 /** An option that can also be set as `COMPOSITOR_ITS_NAME`, or in the settings file. */
 export function setting(flags: string, description: string): Option {
   const option = new Option(flags, description);
@@ -103,14 +112,20 @@ export function collectUrls(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.trim().split(/\s+/).map(parseUrl)];
 }
 
-export function collectPaths(path: string, earlier: string[] = []): string[] {
+function collectPaths(path: string, earlier: string[] = []): string[] {
   return [...earlier, resolve(path)];
 }
 
-export function transcriptsOption(): Option {
-  return setting("--transcripts <folder>", "a projects folder of Claude Code to follow").argParser(
-    collectPaths,
-  );
+const FOLLOWED = {
+  trace: ["--trace <file>", "a JSONL trace to check as it grows"],
+  events: ["--events <file>", "a file of behaviour events to follow"],
+  transcripts: ["--transcripts <folder>", "a projects folder of Claude Code to follow"],
+} as const;
+
+/** An option that names something to follow besides the agents. It may be repeated. */
+export function followOption(name: keyof typeof FOLLOWED): Option {
+  const [flags, description] = FOLLOWED[name];
+  return setting(flags, description).argParser(collectPaths);
 }
 
 export function readPrices(file: string): Prices {

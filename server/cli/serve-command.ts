@@ -9,9 +9,9 @@ import { withOidcOptions } from "./oidc-options";
 import {
   collect,
   collectAliases,
-  collectPaths,
   collectUrls,
   dataDirOption,
+  followOption,
   parseAmount,
   parseCount,
   parseDays,
@@ -21,7 +21,6 @@ import {
   runDirOption,
   setting,
   timezoneOption,
-  transcriptsOption,
 } from "./options";
 import { serve } from "./serve";
 
@@ -47,13 +46,9 @@ export function serveCommand(): Command {
     .addOption(
       setting("--public-url <url>", "the address that people open, for links").argParser(parseUrl),
     )
-    .addOption(
-      setting("--trace <file>", "a JSONL trace to check as it grows").argParser(collectPaths),
-    )
-    .addOption(
-      setting("--events <file>", "a file of behaviour events to follow").argParser(collectPaths),
-    )
-    .addOption(transcriptsOption())
+    .addOption(followOption("trace"))
+    .addOption(followOption("events"))
+    .addOption(followOption("transcripts"))
     .addOption(
       setting("--prices <file>", "a JSON file of models' prices").argParser((file) =>
         resolve(file),

@@ -26,28 +26,20 @@ import { FIRST_OPERATOR } from "./keys";
 import { logActivity, type LogFormat, startLogs } from "./logs";
 import { type NatsOptions, natsSettingsOf, serversOf } from "./nats-options";
 import { type OidcOptions, oidcSettingsOf } from "./oidc-options";
-import { existingPath, readPrices } from "./options";
+import { existingPath, readPrices, type WatchOptions } from "./options";
 import { showProgress } from "./progress-bar";
 import { onShutdown } from "./shutdown";
 
-interface ServeOptions extends NatsOptions, OidcOptions {
+interface ServeOptions extends WatchOptions, NatsOptions, OidcOptions {
   port: number;
   host: string;
-  paths?: string[];
-  dataDir: string;
-  runDir: string;
-  timezone: string;
   alias?: Record<string, string>;
-  trace?: string[];
-  events?: string[];
-  transcripts?: string[];
   prices?: string;
   psqUrl?: string;
   tokensPerCall: number;
   allowHost?: string[];
   public?: boolean;
   publicUrl?: string;
-  readOnly?: boolean;
   historyDays: number;
   webhook?: string[];
   slackWebhook?: string[];

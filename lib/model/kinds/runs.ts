@@ -6,6 +6,17 @@ import { countTag, plainTag, stateTag, tagIf } from "@/lib/model/tags";
 import { dollarsInWords, durationInWords, formatNumber } from "@/lib/text/words";
 import { MINUTE } from "@/lib/time/moment";
 
+export const CallTotals = z.object({
+  calls: z.number(),
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  cacheReadTokens: z.number(),
+  cacheWriteTokens: z.number(),
+  /** The cost of the calls whose price is known. Null if there are none. */
+  costUsd: number,
+  unpricedCalls: z.number(),
+});
+
 /** What a run's transcript or telemetry adds to its record. */
 const RunActivity = z.object({
   sessionId: z.string(),
@@ -13,14 +24,7 @@ const RunActivity = z.object({
   joined: z.boolean(),
   lastAt: z.string(),
   model: text,
-  calls: z.number(),
-  inputTokens: z.number(),
-  outputTokens: z.number(),
-  cacheReadTokens: z.number(),
-  cacheWriteTokens: z.number(),
-  /** The cost of the calls whose price is known. */
-  costUsd: number,
-  unpricedCalls: z.number(),
+  ...CallTotals.shape,
   contextTokens: number,
   contextWindow: number,
   toolCalls: z.number(),
