@@ -2,6 +2,7 @@ import type { Caller } from "@/lib/api/access";
 import { isRefusal } from "@/lib/errors/refusal";
 import type { LiveEvent, Snapshot } from "@/lib/live/events";
 import type { Summary } from "@/lib/live/summary";
+import { sumOf } from "@/lib/statistics/rate";
 import { callApi, leaveForSignIn } from "./api";
 import { batched } from "./batch";
 import { type Feed, type FeedEvent, mergeFeedEvents } from "./feed";
@@ -10,6 +11,16 @@ import { joinSharedStream } from "./shared-stream";
 import type { LiveStore } from "./store";
 
 const TICK_MS = 5000;
+const LONGEST_REST_MS = 500;
+const REST_MS_PER_CHANGE = 15;
+
+/** A few changes are cheap to draw, so only a large batch holds the next one back for long. */
+function restAfter(events: FeedEvent[]): number {
+  const changes = sumOf(events, (event) =>
+    event.type === "reset" ? Infinity : event.changes.length,
+  );
+  return Math.min(changes * REST_MS_PER_CHANGE, LONGEST_REST_MS);
+}
 
 /** Keeps a store and a feed current from a snapshot on, until the returned function is called. */
 export function connect(
@@ -26,18 +37,18 @@ export function connect(
     return (await callApi("GET changes", { query: { after } }, { signal })).events;
   }
 
-  // Records and summaries are batched apart, so that a new row never waits for costly charts.
-  const onFeedEvent = batched<FeedEvent>(
-    (events) => mergeFeedEvents(events).forEach(feed.publish),
-    signal,
-  );
-  const onSummary = batched<Summary>((summaries) => {
+  function showSummary(summaries: Summary[]): void {
     const { summary: earlier } = store.getState();
     const summary = summaries.at(-1) ?? earlier;
     store.setState({ summary });
     // Reload the lists when first indexing ends, or its rows would wait behind the "new" button.
     if (summary.mesh.ready && !earlier.mesh.ready) onFeedEvent({ type: "reset" });
-  }, signal);
+  }
+
+  // Changes and summaries are batched apart, so that a new row never waits for a summary's turn.
+  const publish = (events: FeedEvent[]): void => mergeFeedEvents(events).forEach(feed.publish);
+  const onFeedEvent = batched(publish, signal, restAfter);
+  const onSummary = batched(showSummary, signal, () => LONGEST_REST_MS);
   const receiver = createReceiver({ snapshot, fetchSince, signal, onFeedEvent, onSummary });
 
   /** A stream also ends when its key is revoked. The page must then stop showing its data. */

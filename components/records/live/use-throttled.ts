@@ -16,7 +16,7 @@ export function useThrottled<T>(value: T, isWanted: boolean): T {
   useEffect(() => {
     const life = new AbortController();
     const showLast = (values: T[]): void => setShown((last) => values.at(-1) ?? last);
-    offer.current = batched(showLast, life.signal, LONGEST_REST_MS);
+    offer.current = batched(showLast, life.signal, () => LONGEST_REST_MS);
     return () => life.abort();
   }, [address]);
   useEffect(() => {
