@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { batched } from "./batch";
+import { doublingRests } from "./use-throttled";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -24,25 +25,26 @@ test("a flood comes whole and in order, about twice a second, and then a lone it
   expect(batches.at(-1)).toEqual([-1]);
 });
 
-test.each([
-  { gapMs: 50, largest: 1 },
-  { gapMs: 5, largest: 100 },
-])(
-  "where the rest follows a batch's size, items $gapMs ms apart come up to $largest at a time",
-  ({ gapMs, largest }) => {
-    const sizes: number[] = [];
-    const add = batched(
-      ({ length }) => sizes.push(length),
-      new AbortController().signal,
-      ({ length }) => Math.min(15 * length, 500),
-    );
-    for (let item = 0; item < 1000; item++) {
-      add(item);
-      vi.advanceTimersByTime(gapMs);
+test("doubling rests grow while items keep coming, and start again after a quiet", () => {
+  const gaps: number[] = [];
+  let last = Date.now();
+  function deliver() {
+    gaps.push(Date.now() - last);
+    last = Date.now();
+  }
+  const add = batched(deliver, new AbortController().signal, doublingRests());
+  function pour(ms: number) {
+    for (let n = 0; n < ms; n++) {
+      add(n);
+      vi.advanceTimersByTime(1);
     }
-    expect(Math.max(...sizes)).toBe(largest);
-  },
-);
+    vi.advanceTimersByTime(10_000);
+    return gaps.splice(0).slice(1);
+  }
+
+  expect(pour(9000)).toEqual([16, 32, 64, 128, 256, 512, 1024, 2048, 2500, 2500]);
+  expect(pour(40)).toEqual([16, 32]);
+});
 
 test("nothing is delivered once the page has let go", () => {
   const life = new AbortController();

@@ -1,37 +1,24 @@
-const FRAME_MS = 16;
-
 /**
- * Passes items on in batches. A lone item is passed on at once. While items keep coming, the wait
- * between batches doubles, so that the page stays responsive. `longestRestAfter` gives the limit of
- * that wait, in milliseconds, after a batch.
+ * Passes items on in batches, so that the page stays responsive. A lone item is passed on at once.
+ * After each batch, further items wait for as many milliseconds as `restAfter` returns.
  */
 export function batched<T>(
   deliver: (items: T[]) => void,
   signal: AbortSignal,
-  longestRestAfter: (items: T[]) => number,
+  restAfter: (items: T[]) => number,
 ): (item: T) => void {
-  let waiting: T[] = [];
-  let restMs = FRAME_MS;
-  let longestRestMs = FRAME_MS;
-  let deliveredAt = -Infinity;
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  signal.addEventListener("abort", () => clearTimeout(timer));
+  const waiting: T[] = [];
+  let resting: ReturnType<typeof setTimeout> | undefined;
+  signal.addEventListener("abort", () => clearTimeout(resting));
 
   function flush(): void {
-    const items = waiting;
-    waiting = [];
-    timer = undefined;
-    deliveredAt = performance.now();
-    longestRestMs = longestRestAfter(items);
-    deliver(items);
+    const items = waiting.splice(0);
+    resting = items.length > 0 ? setTimeout(flush, restAfter(items)) : undefined;
+    if (items.length > 0) deliver(items);
   }
 
   return (item) => {
     waiting.push(item);
-    if (timer !== undefined || signal.aborted) return;
-    const quietMs = performance.now() - deliveredAt;
-    restMs = quietMs > longestRestMs ? FRAME_MS : Math.min(longestRestMs, 2 * restMs);
-    if (quietMs >= restMs) flush();
-    else timer = setTimeout(flush, restMs - quietMs);
+    if (resting === undefined && !signal.aborted) flush();
   };
 }

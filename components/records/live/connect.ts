@@ -11,15 +11,12 @@ import { joinSharedStream } from "./shared-stream";
 import type { LiveStore } from "./store";
 
 const TICK_MS = 5000;
-const LONGEST_REST_MS = 500;
-const REST_MS_PER_CHANGE = 15;
+const REST = { msPerChange: 15, mostMs: 500 };
 
 /** A few changes are cheap to draw, so only a large batch holds the next one back for long. */
-function restAfter(events: FeedEvent[]): number {
-  const changes = sumOf(events, (event) =>
-    event.type === "reset" ? Infinity : event.changes.length,
-  );
-  return Math.min(changes * REST_MS_PER_CHANGE, LONGEST_REST_MS);
+function restAfter(updates: (FeedEvent | Summary)[]): number {
+  const changes = sumOf(updates, (update) => ("changes" in update ? update.changes.length : 1));
+  return Math.min(changes * REST.msPerChange, REST.mostMs);
 }
 
 /** Keeps a store and a feed current from a snapshot on, until the returned function is called. */
@@ -37,19 +34,24 @@ export function connect(
     return (await callApi("GET changes", { query: { after } }, { signal })).events;
   }
 
-  function showSummary(summaries: Summary[]): void {
-    const { summary: earlier } = store.getState();
-    const summary = summaries.at(-1) ?? earlier;
-    store.setState({ summary });
+  function show(updates: (FeedEvent | Summary)[]): void {
+    const summary = updates.findLast((update) => "mesh" in update);
+    const feedEvents = updates.filter((update) => "type" in update);
     // Reload the lists when first indexing ends, or its rows would wait behind the "new" button.
-    if (summary.mesh.ready && !earlier.mesh.ready) onFeedEvent({ type: "reset" });
+    if (summary?.mesh.ready && !store.getState().summary.mesh.ready)
+      feedEvents.push({ type: "reset" });
+    if (summary) store.setState({ summary });
+    mergeFeedEvents(feedEvents).forEach(feed.publish);
   }
 
-  // Changes and summaries are batched apart, so that a new row never waits for a summary's turn.
-  const publish = (events: FeedEvent[]): void => mergeFeedEvents(events).forEach(feed.publish);
-  const onFeedEvent = batched(publish, signal, restAfter);
-  const onSummary = batched(showSummary, signal, () => LONGEST_REST_MS);
-  const receiver = createReceiver({ snapshot, fetchSince, signal, onFeedEvent, onSummary });
+  const update = batched(show, signal, restAfter);
+  const receiver = createReceiver({
+    snapshot,
+    fetchSince,
+    signal,
+    onFeedEvent: update,
+    onSummary: update,
+  });
 
   /** A stream also ends when its key is revoked. The page must then stop showing its data. */
   async function leaveIfSignedOut(): Promise<void> {

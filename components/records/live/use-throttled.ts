@@ -2,7 +2,18 @@ import { useEffect, useRef, useState } from "react";
 import { useAddress } from "@/components/ui/address";
 import { batched } from "./batch";
 
-const LONGEST_REST_MS = 2500;
+const REST = { leastMs: 16, mostMs: 2500 };
+
+/** Returns rests that double, and that start again from the shortest after a long quiet. */
+export function doublingRests(): () => number {
+  let [restMs, restedAt] = [0, -Infinity];
+  return () => {
+    const wasQuiet = performance.now() - restedAt > REST.mostMs;
+    restMs = wasQuiet ? REST.leastMs : Math.min(2 * restMs, REST.mostMs);
+    restedAt = performance.now() + restMs;
+    return restMs;
+  };
+}
 
 /**
  * Follows a value that is costly to draw. While it keeps changing, it is followed less and less
@@ -16,7 +27,7 @@ export function useThrottled<T>(value: T, isWanted: boolean): T {
   useEffect(() => {
     const life = new AbortController();
     const showLast = (values: T[]): void => setShown((last) => values.at(-1) ?? last);
-    offer.current = batched(showLast, life.signal, () => LONGEST_REST_MS);
+    offer.current = batched(showLast, life.signal, doublingRests());
     return () => life.abort();
   }, [address]);
   useEffect(() => {
