@@ -8,6 +8,8 @@ const config: NextConfig = {
   devIndicators: false,
   // The address that Compositor prints. In development Next accepts only `localhost` by itself.
   allowedDevOrigins: ["127.0.0.1"],
+  // A page's code is loaded when the page is first opened, so that the server starts sooner.
+  experimental: { preloadEntriesOnStart: false },
   images: { unoptimized: true },
   redirects: () => [
     { source: "/pulse", destination: "/", permanent: false },

@@ -1,6 +1,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect } from "@playwright/test";
+import pLimit from "p-limit";
 import { KINDS } from "@/lib/model/record";
 import { PER_MINUTE } from "@/server/api/auth/limits";
 import { createAgent } from "@/testing/agent-folder";
@@ -107,13 +108,12 @@ test("tiers hold in every route, page and event, and only an operator can act", 
   gets.push(`/api/v1/events?after=${position}&once=true`);
 
   async function revealing(key) {
-    const found = [];
-    for (const path of gets) {
+    const answers = await pLimit(4).map(gets, async (path) => {
       const response = await send(url + path, key);
-      expect(response.status, path).toBeLessThan(500);
-      if (SECRET.test(await response.text())) found.push(path.split("?")[0]);
-    }
-    return found;
+      return { path, status: response.status, reveals: SECRET.test(await response.text()) };
+    });
+    expect(answers.filter(({ status }) => status >= 500 || status === 429)).toEqual([]);
+    return answers.filter(({ reveals }) => reveals).map(({ path }) => path.split("?")[0]);
   }
   expect(await revealing(TOKEN)).toEqual(
     expect.arrayContaining(["/", "/api/v1/events", "/api/v1/lessons", "/api/v1/summary"]),

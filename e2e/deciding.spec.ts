@@ -73,13 +73,14 @@ test("pauses the mesh from any tab, sees traffic stop, and resumes it", async ({
   const demo = await serve({ env: { COMPOSITOR_DEMO_PACE_MS: "200" } });
   const newest = async () =>
     (await (await request.get(`${demo.url}/api/v1/messages?limit=1`)).json()).items[0].id;
+  /** A stop can only be seen over time: this is 15 of the demo's beats. */
   async function isQuiet() {
     const before = await newest();
     await page.waitForTimeout(3000);
     return before === (await newest());
   }
   await signIn(page, demo, "/wisdom");
-  expect(await isQuiet()).toBe(false);
+  await expect.poll(newest).not.toBe(await newest());
 
   await page.getByRole("link", { name: "Pause", exact: true }).click();
   await expect(page.getByRole("dialog")).toContainText("next cycle");
@@ -91,8 +92,9 @@ test("pauses the mesh from any tab, sees traffic stop, and resumes it", async ({
 
   await page.keyboard.press("p");
   await expect(page.getByRole("dialog")).toContainText(/By operator. It lifts in (59|60) min/);
+  const lastBeforeResuming = await newest();
   await button(page, "Resume the mesh").click();
-  await expect.poll(isQuiet).toBe(false);
+  await expect.poll(newest).not.toBe(lastBeforeResuming);
 });
 
 test("on a phone, defers a request, is told when it changes, and then replies", async ({

@@ -43,7 +43,6 @@ for (const [name, folderOf, agent] of [
 ] as const) {
   test(`on ${name}, each figure on screen opens a list of its size, and no heading breaks a word`, async ({
     page,
-    request,
     serve,
     scratch,
   }) => {
@@ -54,7 +53,7 @@ for (const [name, folderOf, agent] of [
     });
     await untilReady(page, url);
     await page.setViewportSize({ width: 1280, height: 800 });
-    let compared = 0;
+    const compared = [];
     for (const view of VIEWS) {
       await visit(page, url + view.replace("AGENT", agent));
       await untilLoaded(page);
@@ -66,10 +65,9 @@ for (const [name, folderOf, agent] of [
         if (pairs.length === 0 || shown === "–" || href.includes("started=")) continue;
         const query = new URLSearchParams(pairs.map(([, , key, value]) => [key, value]));
         const { total } = await (
-          await request.get(`${url}/api/v1/${pairs[0][1]}?limit=1&${query}`)
+          await fetch(`${url}/api/v1/${pairs[0][1]}?limit=1&${query}`)
         ).json();
-        expect.soft(shown, `${view} leads to ${href}`).toBe(total.toLocaleString("en-US"));
-        compared++;
+        compared.push({ view, href, shown, listed: total.toLocaleString("en-US") });
       }
       const broken = await page.locator("main h2").evaluateAll((headings) =>
         headings.flatMap(({ firstChild: text }) =>
@@ -83,7 +81,8 @@ for (const [name, folderOf, agent] of [
       );
       expect(broken, view).toEqual([]);
     }
-    expect(compared).toBeGreaterThan(100);
+    expect(compared.filter(({ shown, listed }) => shown !== listed)).toEqual([]);
+    expect(compared.length).toBeGreaterThan(100);
   });
 }
 

@@ -24,7 +24,6 @@ export function prepareIndex(file: string, settings: unknown, timezone = "UTC"):
   const db = openSqlite(file);
   try {
     db.pragma("page_size = 8192");
-    db.pragma("journal_mode = WAL");
     db.transaction(() => {
       db.exec(SCHEMA);
       db.prepare("INSERT INTO meta VALUES (?, ?, 0, 0, '[]', 0, ?)").run(
@@ -33,6 +32,8 @@ export function prepareIndex(file: string, settings: unknown, timezone = "UTC"):
         timezone,
       );
     })();
+    // The log is turned on last, or the schema's thousand empty pages would be written twice.
+    db.pragma("journal_mode = WAL");
   } finally {
     db.close();
   }
