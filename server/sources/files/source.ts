@@ -158,7 +158,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
         const took = changed ? 0 : performance.now() - began;
         fullScanAt = performance.now() + Math.max(FULL_SCAN_MS, 100 * took);
       }
-      if (due.size > 0 && !stopped) setTimeout(() => void sync(), LOOK_AGAIN_MS).unref();
+      if (due.size > 0) setTimeout(() => void sync(), LOOK_AGAIN_MS).unref();
     } catch (error) {
       fullScanAt = 0;
       const problem = problemBatch(factStore, whole, "source", `Unreadable: ${causeOf(error)}.`);
