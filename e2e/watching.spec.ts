@@ -31,6 +31,25 @@ test("a row written by another process crosses the topology and joins the activi
   await expect(rowsOf(activity)).toContainText(["Report 3", "Report 2", "Report 1"]);
 });
 
+test("a chart that is out of sight is redrawn when it is scrolled to", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const [scout, diver] = [createAgent(scratch, "scout"), createAgent(scratch, "diver")];
+  report(scout, 1);
+  await visit(page, (await serve({ paths: [scout.folder, diver.folder] })).url);
+  const traffic = panel(page, "Traffic");
+  const senders = traffic.locator(".recharts-bar");
+  await expect(senders).toHaveCount(1);
+  await expect(traffic.locator(".recharts-wrapper")).not.toBeInViewport();
+
+  report(diver, 2);
+  await expect(traffic).toContainText("diver");
+  await traffic.scrollIntoViewIfNeeded();
+  await expect(senders).toHaveCount(2);
+});
+
 test("arrivals wait behind the pill, updates show in place, and nothing is fetched again", async ({
   page,
   serve,
