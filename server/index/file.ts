@@ -24,16 +24,15 @@ export function prepareIndex(file: string, settings: unknown, timezone = "UTC"):
   const db = openSqlite(file);
   try {
     db.pragma("page_size = 8192");
-    db.transaction(() => {
-      db.exec(SCHEMA);
-      db.prepare("INSERT INTO meta VALUES (?, ?, 0, 0, '[]', 0, ?)").run(
-        signature,
-        randomBytes(4).toString("hex"),
-        timezone,
-      );
-    })();
-    // The log is turned on last, or the schema's thousand empty pages would be written twice.
+    db.transaction(() => db.exec(SCHEMA))();
+    // The log is turned on only now, or the schema's thousand empty pages would be written twice.
     db.pragma("journal_mode = WAL");
+    // The signature comes last, so that an index whose creation was interrupted is made again.
+    db.prepare("INSERT INTO meta VALUES (?, ?, 0, 0, '[]', 0, ?)").run(
+      signature,
+      randomBytes(4).toString("hex"),
+      timezone,
+    );
   } finally {
     db.close();
   }
