@@ -80,7 +80,7 @@ test("pauses the mesh from any tab, sees traffic stop, and resumes it", async ({
     return before === (await newest());
   }
   await signIn(page, demo, "/wisdom");
-  await expect.poll(newest).not.toBe(await newest());
+  expect(await isQuiet()).toBe(false);
 
   await page.getByRole("link", { name: "Pause", exact: true }).click();
   await expect(page.getByRole("dialog")).toContainText("next cycle");
@@ -92,9 +92,8 @@ test("pauses the mesh from any tab, sees traffic stop, and resumes it", async ({
 
   await page.keyboard.press("p");
   await expect(page.getByRole("dialog")).toContainText(/By operator. It lifts in (59|60) min/);
-  const lastBeforeResuming = await newest();
   await button(page, "Resume the mesh").click();
-  await expect.poll(newest).not.toBe(lastBeforeResuming);
+  await expect.poll(isQuiet).toBe(false);
 });
 
 test("on a phone, defers a request, is told when it changes, and then replies", async ({
