@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { batched } from "./batch";
+import { restAfter } from "./connect";
 import { doublingRests } from "./use-throttled";
 
 beforeEach(() => void vi.useFakeTimers());
@@ -23,6 +24,12 @@ test("a flood comes whole and in order, about twice a second, and then a lone it
 
   add(-1);
   expect(batches.at(-1)).toEqual([-1]);
+});
+
+test("the page rests briefly after a few changes, and half a second after many", () => {
+  const changes = (length) => ({ type: "changes", epoch: "a", changes: Array(length).fill({}) });
+  const batches = [[changes(1)], [changes(2), changes(3), { mesh: {} }], [changes(1000)]];
+  expect(batches.map(restAfter)).toEqual([15, 90, 500]);
 });
 
 test("doubling rests grow while items keep coming, and start again after a quiet", () => {

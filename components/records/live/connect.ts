@@ -14,7 +14,7 @@ const TICK_MS = 5000;
 const REST = { msPerChange: 15, mostMs: 500 };
 
 /** A few changes are cheap to draw, so only a large batch holds the next one back for long. */
-function restAfter(updates: (FeedEvent | Summary)[]): number {
+export function restAfter(updates: (FeedEvent | Summary)[]): number {
   const changes = sumOf(updates, (update) => ("changes" in update ? update.changes.length : 1));
   return Math.min(changes * REST.msPerChange, REST.mostMs);
 }
