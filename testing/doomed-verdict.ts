@@ -1,19 +1,19 @@
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
-import { BatchBody, DecisionBody } from "@/lib/api/commands";
+import { BatchBody } from "@/lib/api/commands";
 import { TriageBody } from "@/lib/api/triage";
 import { startIngest } from "@/server/cli/all-sources";
 import { decideBatch } from "@/server/commands/batch";
 import { openCommands } from "@/server/commands/commands";
 import { type DatabaseWriter, writeToDatabase } from "@/server/commands/delivery/database-write";
 import { triage } from "@/server/commands/triage";
-import { giveVerdict } from "@/server/commands/verdict";
 import { select } from "@/server/index/select";
 import { lastLink } from "@/server/journal/journal";
 import type { Settings } from "@/server/platform/settings";
 import { stored } from "@/server/platform/sql";
 import { startEngine } from "@/server/queries/engine";
 import { openResearchTools } from "@/server/research/tools";
+import { approveRequest } from "./approve";
 
 // A process that approves every request or resolves every flag, and kills itself at the Nth moment
 // around a step that reaches the disk. It exits normally when there are fewer moments than that.
@@ -70,13 +70,6 @@ if (command === "triage") {
 } else if (command === "batch") {
   await decideBatch(commands, "ana", BatchBody.parse({ verdict: "approve", items }));
 } else {
-  for (const { id, cid } of items)
-    await giveVerdict(
-      commands,
-      "ana",
-      "approvals",
-      id,
-      DecisionBody.parse({ verdict: "approve", cid }),
-    );
+  for (const request of items) await approveRequest(commands, "ana", request);
 }
 process.exit(0);

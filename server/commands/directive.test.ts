@@ -1,16 +1,15 @@
 import { expect, test } from "vitest";
-import { DecisionBody } from "@/lib/api/commands";
 import { DirectiveBody } from "@/lib/api/directives";
 import { HOUR } from "@/lib/time/moment";
 import { discardIndex, indexFileIn } from "@/server/index/file";
 import { attention as attentionAt } from "@/server/queries/attention";
 import { createAgent } from "@/testing/agent-folder";
+import { approveRequest } from "@/testing/approve";
 import { ask, messagesSentTo, rowsFromHuman, SESSION } from "@/testing/asking";
 import { standIn } from "@/testing/runtimes";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { sendDirective, stopWaiting } from "./directive";
-import { giveVerdict } from "./verdict";
 
 async function setUp(prepare) {
   const [folder, runDir] = [scratchFolder(), scratchFolder()];
@@ -126,14 +125,7 @@ test("what is overdue, or unread with a stale agent, needs attention until it is
     for (const number of [1, 2]) ask(agents.heron, number);
     return agents;
   });
-  for (const { id, cid } of mesh.all("approvals"))
-    await giveVerdict(
-      commands,
-      "ana",
-      "approvals",
-      id,
-      DecisionBody.parse({ cid, verdict: "approve" }),
-    );
+  for (const request of mesh.all("approvals")) await approveRequest(commands, "ana", request);
   await expect
     .poll(attention)
     .toMatchObject([{ title: "2 messages from an operator sit unread with heron" }]);

@@ -2,14 +2,14 @@ import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { BreakerBody, DecisionBody } from "@/lib/api/commands";
+import { BreakerBody } from "@/lib/api/commands";
 import { createAgent } from "@/testing/agent-folder";
+import { approveRequest } from "@/testing/approve";
 import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
 import { standIn } from "@/testing/runtimes";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { planFor } from "./plan";
-import { giveVerdict } from "./verdict";
 import { verdictTargetOf } from "./verdict-target";
 
 const PROPOSAL = { to: "human", message_type: "proposal" };
@@ -27,14 +27,7 @@ async function setUp(runtime, prepare?) {
     card: () => mesh.all("agents", "id=heron")[0],
     alerts: () => mesh.summary().attention.filter(({ severity }) => severity === "critical"),
     set: (body) => commands.breaker.set("ana", BreakerBody.parse(body)),
-    approve: ({ id, cid }) =>
-      giveVerdict(
-        commands,
-        "ana",
-        "approvals",
-        id,
-        DecisionBody.parse({ cid, verdict: "approve" }),
-      ),
+    approve: (request) => approveRequest(commands, "ana", request),
     sleepMode: () => agent.query("SELECT sleep_mode FROM autonomy_budget")[0].sleep_mode,
     /** Sends it work from a peer, and says whether its model ran. */
     works: () => {

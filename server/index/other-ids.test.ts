@@ -2,12 +2,11 @@ import { createHash } from "node:crypto";
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DecisionBody } from "@/lib/api/commands";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { changeBudget } from "@/server/commands/budget";
 import { resolveFlag, verifyClaim } from "@/server/commands/review";
-import { giveVerdict } from "@/server/commands/verdict";
 import { createAgent } from "@/testing/agent-folder";
+import { approveRequest } from "@/testing/approve";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { discardIndex, indexFileIn } from "./file";
@@ -90,14 +89,7 @@ test.each(Object.entries(CHANGES))(
     await changeBudget(commands, "ana", one("budgets"), { action: "halt" });
     const review = { action: "add", childId: child.id, parentId: parent.id, note: "Plainly" };
     await research.reviews.give("ana", first.engine.views.full.reader, review);
-    for (const { id, cid } of first.all("approvals"))
-      await giveVerdict(
-        commands,
-        "ana",
-        "approvals",
-        id,
-        DecisionBody.parse({ verdict: "approve", cid }),
-      );
+    for (const request of first.all("approvals")) await approveRequest(commands, "ana", request);
     await expect.poll(() => first.total("messages", "from=human")).toBe(3);
     const before = idsIn(first);
     await commands.finish();
@@ -130,13 +122,7 @@ test("a verdict covers the repeats that it was given on, until their words chang
   const first = await watching(agent.folder);
   const { commands } = runningOn(first.engine);
   const [{ id, cid }] = first.all("approvals", "session=tides");
-  await giveVerdict(
-    commands,
-    "ana",
-    "approvals",
-    id,
-    DecisionBody.parse({ verdict: "approve", cid }),
-  );
+  await approveRequest(commands, "ana", { id, cid });
   await commands.finish();
   first.stop();
 
@@ -155,14 +141,7 @@ test("a gate that opens again, and a round with another subject, need a new verd
   const { commands } = runningOn(engine);
   const requests = () => all("approvals", "session=reeds&session=vote&sort=session");
   const approveAll = async () => {
-    for (const { id, cid } of requests())
-      await giveVerdict(
-        commands,
-        "ana",
-        "approvals",
-        id,
-        DecisionBody.parse({ verdict: "approve", cid }),
-      );
+    for (const request of requests()) await approveRequest(commands, "ana", request);
     await commands.finish();
     await expect.poll(requests).toMatchObject([{ status: "approved" }, { status: "approved" }]);
   };

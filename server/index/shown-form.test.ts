@@ -1,13 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { DecisionBody } from "@/lib/api/commands";
 import { KINDS } from "@/lib/model/record";
 import { MASK } from "@/lib/text/mask";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { revealSecrets } from "@/server/commands/reveal-secrets";
 import { resolveFlag } from "@/server/commands/review";
-import { giveVerdict } from "@/server/commands/verdict";
 import { contentIds } from "@/server/platform/content-id";
 import { recordDetail, wholeOf } from "@/server/queries/record";
 import { search } from "@/server/queries/search/search";
@@ -15,6 +13,7 @@ import { exportDatabase } from "@/server/research/export/database";
 import { exportList } from "@/server/research/export/list";
 import { exportSql, runSql } from "@/server/research/sql/console";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
+import { approveRequest } from "@/testing/approve";
 import { ask, messagesSentTo } from "@/testing/asking";
 import { querying } from "@/testing/querying";
 import { runningOn } from "@/testing/serving";
@@ -104,13 +103,7 @@ describe("secrets", () => {
     const { mesh, heron, file } = await leaky();
     const { commands } = runningOn(mesh.engine);
     const { id = "", cid = "" } = mesh.all("approvals")[0] ?? {};
-    await giveVerdict(
-      commands,
-      "ada",
-      "approvals",
-      id,
-      DecisionBody.parse({ verdict: "approve", cid }),
-    );
+    await approveRequest(commands, "ada", { id, cid });
     const [operatorMessage] = Object.values(messagesSentTo(heron));
     expect(operatorMessage).toMatchObject({
       payload: { request_cid: contentIds(readFileSync(file, "utf8"))[0] },
@@ -206,13 +199,7 @@ test("a request that Python wrote with a NaN can be decided", async () => {
     { setl: null, caveats: [expect.stringContaining("NaN")] },
   ]);
   const { id = "", cid = "" } = mesh.all("approvals")[0] ?? {};
-  await giveVerdict(
-    runningOn(mesh.engine).commands,
-    "ada",
-    "approvals",
-    id,
-    DecisionBody.parse({ verdict: "approve", cid }),
-  );
+  await approveRequest(runningOn(mesh.engine).commands, "ada", { id, cid });
   expect(Object.keys(messagesSentTo(heron))).toHaveLength(1);
 });
 

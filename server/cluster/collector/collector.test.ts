@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { transcriptWriter } from "@/demo/work/transcript";
-import { BreakerBody, DecisionBody } from "@/lib/api/commands";
+import { BreakerBody } from "@/lib/api/commands";
 import { DirectiveBody } from "@/lib/api/directives";
 import { KINDS } from "@/lib/model/record";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
@@ -16,11 +16,11 @@ import { FACTS, SUBJECTS } from "@/server/cluster/nats/streams";
 import { changeBudget } from "@/server/commands/budget";
 import { sendDirective } from "@/server/commands/directive";
 import { resolveFlag } from "@/server/commands/review";
-import { giveVerdict } from "@/server/commands/verdict";
 import { journalFileIn } from "@/server/journal/file";
 import { openJournal } from "@/server/journal/journal";
 import { signerOf } from "@/server/journal/signature";
 import { createAgent } from "@/testing/agent-folder";
+import { approveRequest } from "@/testing/approve";
 import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
 import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
 import { NATS_SERVER } from "@/testing/nats";
@@ -45,13 +45,7 @@ async function approve(replica, subject = "Move mooring 1") {
     replica.all("approvals").find((each) => each.subject === subject && each.gateId);
   await expect.poll(find).toBeDefined();
   const { id, cid } = find();
-  return giveVerdict(
-    replica.commands,
-    "ana",
-    "approvals",
-    id,
-    DecisionBody.parse({ verdict: "approve", cid }),
-  );
+  return approveRequest(replica.commands, "ana", { id, cid });
 }
 
 describe.skipIf(!NATS_SERVER)("a collector", () => {

@@ -12,6 +12,7 @@ import { assertNotMirror } from "@/server/journal/mirror";
 import { signerOf } from "@/server/journal/signature";
 import { openSqlite } from "@/server/platform/sqlite";
 import { createAgent } from "@/testing/agent-folder";
+import { approveRequest } from "@/testing/approve";
 import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
 import { receivingAlerts } from "@/testing/alerts";
 import { collecting, natsForTest, replicaOn } from "@/testing/cluster";
@@ -92,13 +93,7 @@ describe.skipIf(!NATS_SERVER)("replicas", () => {
     const waiting = wrenAtA.awaitVerdict("r1", 30, new AbortController().signal);
     const [{ id, cid }, ...others] = b.all("approvals");
     expect(others).toEqual([]);
-    await giveVerdict(
-      b.commands,
-      "ana",
-      "approvals",
-      id,
-      DecisionBody.parse({ verdict: "approve", cid }),
-    );
+    await approveRequest(b.commands, "ana", { id, cid });
     expect(await waiting).toMatchObject({ status: "approved", by: "ana", paused: false });
 
     await b.commands.breaker.set("ana", { paused: true, agent: null, reason: null });

@@ -12,6 +12,7 @@ import { checkSignature } from "@/server/journal/signature";
 import { parseJson } from "@/server/platform/json-file";
 import { runningOn } from "@/testing/serving";
 import { watching } from "@/testing/watching";
+import { approveRequest } from "@/testing/approve";
 import { peerAddresses } from "./addresses";
 import { callPeer, MOST_PEER_BYTES } from "./request";
 
@@ -150,17 +151,7 @@ test("verdicts go to its inbound route, signed, each with a turn of its own", as
   const { commands } = runningOn(mesh.engine);
   state.instead = (response) => response.writeHead(503).end();
   for (const { id, cid } of mesh.all("approvals", "sort=at"))
-    expect(
-      (
-        await giveVerdict(
-          commands,
-          "ana",
-          "approvals",
-          id,
-          DecisionBody.parse({ verdict: "approve", cid }),
-        )
-      ).failure,
-    ).not.toBeNull();
+    expect((await approveRequest(commands, "ana", { id, cid })).failure).not.toBeNull();
   state.instead = null;
   await expect.poll(() => mesh.total("deliveries", "state=done")).toBe(2);
 
@@ -241,8 +232,7 @@ async function failedMeshd(indexed = () => true) {
   });
   const mesh = await watching([], { peers: [{ url: server.url, token: null }] });
   const { commands } = runningOn(mesh.engine);
-  const approve = ({ id, cid }) =>
-    giveVerdict(commands, "ana", "approvals", id, DecisionBody.parse({ verdict: "approve", cid }));
+  const approve = (request) => approveRequest(commands, "ana", request);
   return { ...server, mesh, approve };
 }
 

@@ -1,11 +1,10 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { DecisionBody } from "@/lib/api/commands";
 import { scorecardOf } from "@/lib/invariants/scorecard";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
-import { giveVerdict } from "@/server/commands/verdict";
 import { createAgent } from "@/testing/agent-folder";
+import { approveRequest } from "@/testing/approve";
 import { ask, SESSION } from "@/testing/asking";
 import { runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
@@ -102,13 +101,7 @@ test("maps the mesh's own requests, reviews, verdicts, timeouts, votes and halts
   }
   const { all, engine } = await watching(agent.folder);
   const [{ id, cid }] = all("approvals").filter(({ subject }) => subject === "Move mooring 1");
-  await giveVerdict(
-    runningOn(engine).commands,
-    "ana",
-    "approvals",
-    id,
-    DecisionBody.parse({ verdict: "approve", cid }),
-  );
+  await approveRequest(runningOn(engine).commands, "ana", { id, cid });
   agent.exec(`
     UPDATE pending_handoffs SET status = 'resolved', resolved_at = datetime('now', '-1 minute') WHERE gate_id = 'gate-1';
     UPDATE pending_handoffs SET status = 'timed-out', fallback_action = 'continue-without-response' WHERE gate_id = 'gate-2'`);
