@@ -101,7 +101,7 @@ test("a reset does not end a halt that came after its form was opened", async ({
   await expect(button(page, "Confirm release")).toBeDisabled();
 
   shell(agent, "UPDATE autonomy_budget SET budget_cutoff = 35");
-  await expect(page.getByRole("dialog")).toContainText("35");
+  await expect(page.getByRole("dialog")).toContainText("3 of 35");
   await button(page, "Change cutoff").click();
   await expect(page.getByLabel("New cutoff")).toHaveValue("35");
 });
