@@ -39,13 +39,13 @@ function endedRequest(at: number, agent: AgentId, answer?: Answer): Happening[] 
   if (!answer) return [raise, [at + 76 * MINUTE, (scene) => expireGates(scene, agent)]];
   return [
     raise,
-    [at + 22 * MINUTE, (scene) => request && giveVerdict(scene, agent, request, answer)],
+    [at + 22 * MINUTE, (scene) => request && sendAnswer(scene, agent, request, answer)],
     [at + 23 * MINUTE, (scene) => readInbox(scene, agent)],
     [at + DAY, (scene) => request && settle(scene, request)],
   ];
 }
 
-function giveVerdict(scene: Scene, agent: AgentId, request: Sent, [verdict, reason]: Answer): void {
+function sendAnswer(scene: Scene, agent: AgentId, request: Sent, [verdict, reason]: Answer): void {
   const deed = requestIn(agent, request.session)?.deed ?? request.session;
   const subject = `${verdict === "APPROVE" ? "Approved" : "Denied"}: ${deed}`;
   send(scene, {
