@@ -113,6 +113,22 @@ export function readBlocks(
   return blocks;
 }
 
+/** Of the rows just read, finds those that lie in a known block whose digest is still the same. */
+export function unchangedAmong(
+  db: Sqlite,
+  table: Table,
+  known: KnownBlock[],
+  read: RowBlock[],
+): ReadonlySet<RawRow | undefined> {
+  const digestOf = digester(db, table);
+  const unchanged = known
+    .filter(({ from, below }) => read.some((block) => from < block.below && below > block.from))
+    .filter((block) => digestOf(block) === block.digest);
+  const isUnchanged = (row: RawRow): boolean =>
+    unchanged.some(({ from, below }) => from <= rowidOf(row) && rowidOf(row) < below);
+  return new Set(read.flatMap(({ rows }) => rows.filter(isUnchanged)));
+}
+
 /** A digest of each row that is likely to be updated, by rowid. */
 export function readOpenRows(db: Sqlite, table: Table): Map<number, number> {
   if (table.open === null) return new Map();

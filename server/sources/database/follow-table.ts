@@ -13,9 +13,11 @@ import {
   type RowBlock,
   rowidOf,
   type RowRange,
+  unchangedAmong,
   withKey,
 } from "./blocks";
 import { beginFullScan, type FullScan } from "./full-scan";
+import { keyTally } from "./key-tally";
 import type { Table } from "./layout";
 import { factOf, rowLimitAfter, type RawRow } from "./rows";
 
@@ -40,7 +42,7 @@ export interface TableFollower {
   readOnce: () => boolean;
   /** Records a block that the bulk read has loaded. Blocks must come highest first. */
   adopt: (block: KnownBlock) => void;
-  /** Requires a full scan before the table counts as read. */
+  /** Requires a full scan, which trusts no block, before the table counts as read. */
   recount: () => void;
   /** Returns the batch that saves the table's blocks. It is correct only while no sweep is due. */
   saved: () => ChangeBatch;
@@ -66,6 +68,11 @@ export function followTable(
   let open: Map<number, number> | null = null;
   let fullScan: FullScan | null = null;
   let owesFullScan = held === null;
+  /**
+   * The keys that were read while a full scan was due or under way. Their facts may have replaced
+   * another row's, or been removed by that scan. So a scan checks them even in an unchanged block.
+   */
+  let readMeanwhile = keyTally();
   /** Blocks below this rowid have yet to be compared in this sweep. Null between sweeps. */
   let comparing: number | null = null;
   let owesComparing = false;
@@ -76,6 +83,11 @@ export function followTable(
 
   const factsOf = (described: Table, rows: RawRow[]): Fact[] =>
     rows.map((row) => factOf(row, described, part, timezone));
+
+  function send(facts: Fact[]): void {
+    if (owesFullScan || fullScan) for (const { key } of facts) readMeanwhile.count(key);
+    emit([upsertBatch(factStore, part, facts)]);
+  }
 
   function known({ rows, ...block }: RowBlock, plain: Fact[], kept: Fact[]): KnownBlock {
     const last = rows[0] ? rowidOf(rows[0]) : -Infinity;
@@ -110,7 +122,7 @@ export function followTable(
     const sameKeys = keysOf(old) === was.keys && !was.repeats;
     owesFullScan ||= doubled || !sameKeys;
     for (const fact of fresh) fullScan?.count(fact);
-    emit([upsertBatch(factStore, part, (was.repeats ? fresh : facts.flat()).toReversed())]);
+    send((was.repeats ? fresh : facts.flat()).toReversed());
 
     const renewed = read.map((block, place) => ({
       ...known(block, facts[place] ?? [], []),
@@ -146,30 +158,41 @@ export function followTable(
     if (ahead.length === 0 || !fullScan) return;
     const query = `${described.select} WHERE t.rowid IN (${ahead.join()})`;
     const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());
-    emit([upsertBatch(factStore, part, factsOf(described, rows))]);
+    // A key that the scan has met belongs to a newer row, whose fact must stay.
+    send(factsOf(described, rows).filter(({ key }) => !fullScan?.hasMet(key)));
   }
 
-  async function count(described: Table, limit: (extent: RowRange) => number): Promise<void> {
+  /**
+   * One step of a full scan. It counts every row's key. Checking a fact against the fact store costs
+   * far more, so that is left out for the rows of blocks that have not changed.
+   */
+  async function scan(described: Table, limit: (extent: RowRange) => number): Promise<void> {
     const range = { ...EVERY_ROW, below: (fullScan && blocks.at(-1)?.from) ?? Infinity };
-    const { read, extent, opened } = await access.read((db, tries) => {
+    const earlier = fullScan?.earlier ?? blocks.filter(({ repeats }) => !repeats);
+    const { read, unchanged, extent, opened } = await access.read((db, tries) => {
       const whole = fullScan?.extent ?? extentOf(db, described);
+      const some = readBlocks(db, described, range, "highest", rowLimitAfter(limit(whole), tries));
       return {
-        read: readBlocks(db, described, range, "highest", rowLimitAfter(limit(whole), tries)),
+        read: some,
+        unchanged: unchangedAmong(db, described, earlier, some),
         extent: whole,
         opened: fullScan ? open : readOpenRows(db, described),
       };
     });
     if (!fullScan)
       [blocks, open, owesFullScan, owesComparing, comparing] = [[], opened, false, false, null];
-    const current = (fullScan ??= beginFullScan(factStore, part, extent));
+    const current = (fullScan ??= beginFullScan(factStore, part, extent, earlier));
 
-    const counted = read.flatMap((block) => {
+    const inDoubt = read.flatMap((block) => {
       const plain = factsOf(described, block.rows);
       const kept = plain.map(current.count);
       blocks.push(known(block, plain, kept));
-      return kept;
+      return kept.filter(
+        (fact, place) =>
+          fact !== plain[place] || readMeanwhile.has(fact.key) || !unchanged.has(block.rows[place]),
+      );
     });
-    emit([upsertBatch(factStore, part, counted)]);
+    emit([upsertBatch(factStore, part, inDoubt)]);
     if (blocks.at(-1)?.from !== EVERY_ROW.from) return;
 
     // A row that was replaced during the scan now has the highest rowid. Read the top block again,
@@ -177,6 +200,7 @@ export function followTable(
     while (range.below < Infinity && blocks[0] && !(await reread(described, blocks[0])));
     emit([current.close()]);
     [fullScan, readOnce] = [null, true];
+    if (!owesFullScan) readMeanwhile = keyTally();
   }
 
   async function compare(described: Table): Promise<void> {
@@ -220,7 +244,7 @@ export function followTable(
     }
     // Start the full scan now: read all of a small table, or the newest rows of a large one.
     if (!isInBulk && owesFullScan && !fullScan && blocks.length <= 2)
-      await count(described, (extent) => (extent.below - extent.from > SMALL ? FIRST_ROWS : SMALL));
+      await scan(described, (extent) => (extent.below - extent.from > SMALL ? FIRST_ROWS : SMALL));
   }
 
   return {
@@ -228,7 +252,7 @@ export function followTable(
     owesSweep,
     async sweep() {
       if (!table) return;
-      await (fullScan || owesFullScan ? count(table, () => SMALL) : compare(table));
+      await (fullScan || owesFullScan ? scan(table, () => SMALL) : compare(table));
     },
     progress() {
       if (!fullScan) return null;
@@ -238,7 +262,10 @@ export function followTable(
     },
     readOnce: () => (readOnce ||= !owesSweep()),
     adopt: (block) => blocks.push(block),
-    recount: () => void ([owesFullScan, readOnce] = [true, false]),
+    recount() {
+      [owesFullScan, readOnce] = [true, false];
+      for (const block of blocks) block.digest = "";
+    },
     saved: () => ({
       part,
       upserts: [],

@@ -1,6 +1,6 @@
 import type { ChangeBatch, Fact, FactStore, Part } from "@/server/sources/batch";
 import { numbered } from "@/server/sources/diff";
-import type { RowRange } from "./blocks";
+import type { KnownBlock, RowRange } from "./blocks";
 import { keyTally } from "./key-tally";
 
 /**
@@ -10,21 +10,31 @@ import { keyTally } from "./key-tally";
 export interface FullScan {
   /** The table's range of rowids when the scan began. */
   extent: RowRange;
+  /** The blocks that were known when the scan began, except those with a repeated key. */
+  earlier: KnownBlock[];
   /** Numbers a repeated key, so that two identical rows stay two records. */
   count: (fact: Fact) => Fact;
+  hasMet: (key: string) => boolean;
   /** Returns the batch that removes the facts whose keys the scan did not meet. */
   close: () => ChangeBatch;
 }
 
-export function beginFullScan(factStore: FactStore, part: Part, extent: RowRange): FullScan {
+export function beginFullScan(
+  factStore: FactStore,
+  part: Part,
+  extent: RowRange,
+  earlier: KnownBlock[],
+): FullScan {
   const keys = keyTally();
   return {
     extent,
+    earlier,
     count(fact) {
       const counted = numbered(fact, keys.count(fact.key));
       if (counted !== fact) keys.count(counted.key);
       return counted;
     },
+    hasMet: keys.has,
     close() {
       const removals: string[] = [];
       // Every scanned key is in the fact store by now, so equal counts mean nothing was removed.

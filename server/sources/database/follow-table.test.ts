@@ -1,0 +1,144 @@
+import fc from "fast-check";
+import { expect, test, vi } from "vitest";
+import { factStoreOn, storeBatch } from "@/server/index/facts";
+import { SCHEMA } from "@/server/index/schema";
+import { sqlOn } from "@/server/platform/sql";
+import { openSqlite } from "@/server/platform/sqlite";
+import { BLOCK_ROWS } from "./blocks";
+import { followTable } from "./follow-table";
+import { describe } from "./layout";
+
+const ROWS = 6 * BLOCK_ROWS;
+const index = sqlOn(openSqlite(":memory:").exec(SCHEMA));
+let followers = 0;
+
+/** A table of messages in which two rows can have the same key. One row in eight is open. */
+function messages() {
+  return openSqlite(":memory:").exec(`
+    CREATE TABLE transport_messages (session_name, filename, subject, processed);
+    WITH RECURSIVE each (n) AS (SELECT 1 UNION SELECT n + 1 FROM each WHERE n < ${ROWS})
+    INSERT INTO transport_messages SELECT 'tides', n || '.json', 'As first read', n % 8 > 0 FROM each`);
+}
+
+/** Follows the table one step at a time, so that a test decides what happens between steps. */
+async function follow(db) {
+  const root = `/heron-${++followers}`;
+  const part = {
+    root,
+    folder: root,
+    owner: "heron",
+    path: "state.db",
+    table: "transport_messages",
+  };
+  const factStore = factStoreOn(index);
+  const follower = followTable(
+    part,
+    { read: async (query) => query(db, 0) },
+    {
+      factStore,
+      timezone: "UTC",
+      emit: (batches) => batches.forEach((batch) => storeBatch(index, batch, new Map())),
+    },
+    null,
+  );
+  const refresh = () => follower.refresh(describe(db).tables[0], false);
+  async function catchUp() {
+    await refresh();
+    while (follower.owesSweep()) await follower.sweep();
+  }
+  await catchUp();
+  return {
+    factStore,
+    refresh,
+    catchUp,
+    step: () => follower.owesSweep() && follower.sweep(),
+    facts: () =>
+      Object.fromEntries(
+        [...factStore.eachKey(part)].map((key) => [
+          key,
+          JSON.stringify(factStore.factOf(part, key)),
+        ]),
+      ),
+  };
+}
+
+test("after a deletion, only the rows of its block are checked against the index", async () => {
+  const db = messages();
+  const live = await follow(db);
+  const checked = vi.spyOn(live.factStore, "factOf");
+  db.exec("DELETE FROM transport_messages WHERE rowid = 3");
+  await live.catchUp();
+  expect(new Set(checked.mock.calls.map(([, key]) => key)).size).toBe(BLOCK_ROWS - 1);
+  expect(Object.keys(live.facts())).toHaveLength(ROWS - 1);
+});
+
+test("a row shows again when a newer one with its key came and went before the scan", async () => {
+  const db = messages();
+  const live = await follow(db);
+  const before = live.facts();
+  db.exec("INSERT INTO transport_messages VALUES ('tides', '3.json', 'A namesake', 1)");
+  await live.refresh();
+  expect(live.facts()).not.toEqual(before);
+  db.exec("DELETE FROM transport_messages WHERE subject = 'A namesake'");
+  await live.catchUp();
+  expect(live.facts()).toEqual(before);
+});
+
+const EDITS = {
+  remove: (n) => `DELETE FROM transport_messages WHERE rowid = ${n}`,
+  removeNewest: () =>
+    "DELETE FROM transport_messages WHERE rowid = (SELECT max(rowid) FROM transport_messages)",
+  addNamesake: (n) => `INSERT INTO transport_messages VALUES ('tides', '${n}.json', 'Again', 1)`,
+  rename: (n, m) => `UPDATE transport_messages SET filename = '${m}.json' WHERE rowid = ${n}`,
+  renameBack: (n) => `UPDATE transport_messages SET filename = '${n}.json' WHERE rowid = ${n}`,
+  amend: (n) => `UPDATE transport_messages
+    SET subject = iif(subject = 'Amended', 'As first read', 'Amended') WHERE rowid = ${n}`,
+  toggle: (n) => `UPDATE transport_messages SET processed = NOT processed WHERE rowid = ${n}`,
+  replace: (
+    n,
+  ) => `INSERT INTO transport_messages SELECT * FROM transport_messages WHERE rowid = ${n};
+    ${EDITS.remove(n)}`,
+};
+// A few rows take all the edits, so that edits often meet and undo each other.
+const rowid = fc.constantFrom(8, 100, 200, ROWS);
+const moves = fc.array(fc.tuple(fc.constantFrom(...Object.keys(EDITS)), rowid, rowid, fc.nat(4)), {
+  minLength: 1,
+  maxLength: 14,
+  size: "max",
+});
+
+/** Each edit is followed by its two rowids, and by the number of steps that come after it. */
+const RARE = [
+  // A key comes back in a block that the scan has passed, and so is removed when that scan ends.
+  [
+    ["rename", 200, 384, 1],
+    ["replace", 200, 8, 1],
+    ["addNamesake", 100, 8, 1],
+    ["rename", 8, 200, 3],
+    ["renameBack", 8, 8, 0],
+    ["remove", 384, 8, 0],
+  ],
+  // An open row that the scan has not reached takes the key of a row that it has.
+  [
+    ["rename", 8, 100, 0],
+    ["addNamesake", 8, 8, 1],
+    ["renameBack", 8, 8, 0],
+  ],
+];
+
+test("whatever changes between the steps of a sweep, the facts end as a fresh read's", async () => {
+  await fc.assert(
+    fc.asyncProperty(moves, async (changes) => {
+      const db = messages();
+      const live = await follow(db);
+      for (const [edit, n, m, steps] of changes) {
+        db.exec(EDITS[edit](n, m));
+        await live.refresh();
+        for (let step = 0; step < steps; step++) await live.step();
+      }
+      await live.catchUp();
+      expect(live.facts()).toEqual((await follow(db)).facts());
+    }),
+    { seed: 13, numRuns: 30, examples: RARE.map((changes) => [changes]) },
+  );
+});
