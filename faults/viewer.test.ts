@@ -51,10 +51,10 @@ const LISTS = [
 ] as const;
 
 /** The browser's own receiver and lists, on a real stream. */
-function viewerOf({ engine }, url) {
+async function viewerOf({ engine }, url) {
   const { channel, reader } = engine.views.full;
   const asSent = (value) => sleep(3, JSON.parse(JSON.stringify(value)));
-  const snapshot = channel.snapshot();
+  const snapshot = await channel.snapshot();
   const held = { summary: snapshot.summary, lists: LISTS.map(() => null) };
   const feed = createFeed();
   const life = new AbortController();
@@ -127,7 +127,7 @@ test.for(
   "after any changes and reconnections, a viewer holds what a fresh read gives (%#)",
   async ({ steps }) => {
     const { agent, live, expectWhole } = await rig();
-    const viewer = viewerOf(live, `${await serving(runningOn(live.engine))}/api/v1/events`);
+    const viewer = await viewerOf(live, `${await serving(runningOn(live.engine))}/api/v1/events`);
     onTestFinished(() => viewer.close());
 
     for (const [place, { what, n, pauseMs }] of steps.entries()) {

@@ -93,6 +93,13 @@ export async function watching(
     return nextCursor === null ? items : [...items, ...all(list, query, audience, nextCursor)];
   }
 
+  /** The summary that a viewer who connects now is sent. */
+  function summary(audience: Audience = "full"): Summary {
+    const last = engine.views[audience].channel.catchUp(null).at(-1);
+    if (last?.type !== "summary") throw new Error("A stream did not open with a summary.");
+    return last.summary;
+  }
+
   onTestFinished(stop);
   await engine.ready;
   return {
@@ -101,7 +108,7 @@ export async function watching(
     page,
     all,
     total: (list, query) => page(list, query).total,
-    summary: (audience = "full") => engine.views[audience].channel.snapshot().summary,
+    summary,
     stop,
   };
 }

@@ -160,7 +160,7 @@ test("an edit is one change to a message that keeps its id", async () => {
   const { all, engine } = await watching(agent.folder);
   const { channel } = engine.views.full;
   const [{ id }] = all("messages", "session=tides");
-  const { position } = channel.snapshot();
+  const { position } = await channel.snapshot();
   CHANGES["an edit of the subject"].edit(agent);
   await expect
     .poll(() => all("messages", "session=tides"))

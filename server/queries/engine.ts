@@ -114,7 +114,7 @@ export function startEngine(
       reader,
       ask,
       askJson,
-      channel: openChannel(reader, () => ({ mesh: mesh(), pauses: pauses(reader) })),
+      channel: openChannel(reader, ask, () => ({ mesh: mesh(), pauses: pauses(reader) })),
     };
   }
 

@@ -21,6 +21,9 @@ const SESSIONS_NAMED = 100;
 /** The parts of the summary that the index does not have, or may have late. */
 export type OutsideIndex = Pick<Summary, "mesh" | "pauses">;
 
+/** What a part of the summary can depend on: the records of a kind, or the hour. */
+type Input = Kind | "horizon";
+
 export interface Earlier {
   summary: Summary;
   /** The records that have changed since that summary, in both their old and new versions. */
@@ -37,19 +40,18 @@ export function summarise(
   return reader.atomically(() => {
     const horizon = horizonOf(reader, now);
     const { at } = horizon;
-    const usable = earlier?.summary.horizon.at === at ? earlier : null;
-
     const changed = earlier?.changed ?? [];
-    const kinds = new Set(changed.map(({ kind }) => kind));
+    const moved = new Set<Input>(changed.map(({ kind }) => kind));
+    if (earlier?.summary.horizon.at !== at) moved.add("horizon");
     const since = (name: "traffic" | "cost"): EarlierRanges | undefined =>
       earlier ? { ranges: earlier.summary[name], changed } : undefined;
 
     function part<P extends keyof Summary>(
       name: P,
-      reads: readonly Kind[],
+      reads: readonly Input[],
       query: () => Summary[P],
     ): Summary[P] {
-      return usable && !reads.some((kind) => kinds.has(kind)) ? usable.summary[name] : query();
+      return earlier && !reads.some((input) => moved.has(input)) ? earlier.summary[name] : query();
     }
 
     return {
@@ -61,24 +63,26 @@ export function summarise(
         Object.fromEntries(KINDS.map((kind) => [kind, countOf(reader, kind)])),
       ),
       agents: part("agents", ["agents"], () => select(reader, "agents", "ORDER BY id")),
-      incidents: part("incidents", ["incidents"], () => recentIncidents(reader, at)),
+      incidents: part("incidents", ["incidents", "horizon"], () => recentIncidents(reader, at)),
       pendingApprovals: count(reader, "approvals", "WHERE status = 'pending'"),
       pauses,
       links: part("links", ["messages"], () => links(reader, earlier?.summary.links, changed)),
-      traffic: part("traffic", ["messages"], () => traffic(reader, at, "", since("traffic"))),
+      traffic: part("traffic", ["messages", "horizon"], () =>
+        traffic(reader, at, "", since("traffic")),
+      ),
       setl: part("setl", ["messages"], () => setlBands(reader)),
-      debt: part("debt", ["flags", "claims", "sessions"], () =>
+      debt: part("debt", ["flags", "claims", "sessions", "horizon"], () =>
         epistemicDebt(reader, at, SESSIONS_NAMED),
       ),
       confidence: part("confidence", ["claims"], () => confidenceBands(reader)),
-      staleness: part("staleness", ["memories"], () =>
+      staleness: part("staleness", ["memories", "horizon"], () =>
         ageBands(reader, at, { kind: "memories", missing: "Never" }),
       ),
       facets: part("facets", KINDS, () => facets(reader)),
       promotion: part("promotion", ["lessons"], () => promotionScan(reader)),
       predictions: part("predictions", ["predictions"], () => predictionRecord(reader)),
       actions: part("actions", ["actions"], () => actionResults(reader)),
-      cost: part("cost", ["runs"], () => cost(reader, at, since("cost"))),
+      cost: part("cost", ["runs", "horizon"], () => cost(reader, at, since("cost"))),
       runs: part("runs", ["runs"], () => runsByAgent(reader)),
     };
   });

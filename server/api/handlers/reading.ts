@@ -28,13 +28,14 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
   "GET /metrics": async (asked) => (await import("@/server/api/http/metrics")).serveMetrics(asked),
   "GET openapi.json": ({ engine }) => openApiDocument(engine.mesh().version),
   "GET summary": ({ channel }) => channel.snapshot(),
-  "GET events": (asked) => {
-    asked.streams.open(asked);
+  "GET events": async (asked) => {
+    await asked.streams.open(asked);
     return undefined;
   },
-  "GET changes": ({ channel, query }) => ({
-    events: channel.catchUp(query.get("after")).filter(({ type }) => type !== "hello"),
-  }),
+  "GET changes": async ({ channel, query }) => {
+    await channel.prepare();
+    return { events: channel.catchUp(query.get("after")).filter(({ type }) => type !== "hello") };
+  },
   "GET search": ({ askJson, query }) => askJson("search", query.toString()),
   "GET debt": ({ askJson, query }) => askJson("debt", query.get("limit") || "1000"),
   "GET breakdown": ({ askJson, query }) => askJson("breakdown", query.toString()),

@@ -43,10 +43,11 @@ function processMetrics(server: Server): Registry {
   return register;
 }
 
-function meshMetrics({ views: { full } }: Engine): Registry {
+async function meshMetrics({ views: { full } }: Engine): Promise<Registry> {
   const { reader, channel } = full;
-  const { mesh, counts, agents, attention, pendingApprovals, pauses, debt } =
-    channel.snapshot().summary;
+  const { mesh, counts, agents, attention, pendingApprovals, pauses, debt } = (
+    await channel.snapshot()
+  ).summary;
   const hosts = hostsOf(reader);
   const [oldest] = select(reader, "approvals", "WHERE status = 'pending' ORDER BY +_tie LIMIT 1");
   const seconds = (at: string | null = null): number | null => (at ? Date.parse(at) / 1000 : null);
@@ -137,7 +138,7 @@ export async function serveMetrics({
 }: CallerContext): Promise<undefined> {
   const ofProcess = processes.get(server) ?? processMetrics(server);
   processes.set(server, ofProcess);
-  const registry = Registry.merge([meshMetrics(engine), ofProcess]);
+  const registry = Registry.merge([await meshMetrics(engine), ofProcess]);
   const text = await registry.metrics();
   response.writeHead(200, { "content-type": registry.contentType });
   response.end(text);

@@ -19,8 +19,11 @@ export interface OpenStreams {
   /**
    * Serves the event stream until the caller leaves, loses their credential, or the server stops.
    */
-  open: (asked: CallerContext) => void;
+  open: (asked: CallerContext) => Promise<void>;
 }
+
+const hasEnded = ({ destroyed, writableEnded }: ServerResponse): boolean =>
+  destroyed || writableEnded;
 
 export function trackStreams({ engine, authenticator, closing }: Running): OpenStreams {
   /** Each stream, with a test of whether its credential still holds. */
@@ -46,12 +49,14 @@ export function trackStreams({ engine, authenticator, closing }: Running): OpenS
   });
 
   return {
-    open({ channel, request, response, header, query, caller: { name } }) {
+    async open({ channel, request, response, header, query, caller: { name } }) {
       if (request.method !== "GET") throw new Refusal(405, "The event stream is read with GET.");
-      if (response.destroyed) return;
-      serveEvents(channel, request, response, query);
+      if (hasEnded(response)) return;
       streams.set(response, () => name === null || authenticator.identify(header)?.name === name);
       response.on("close", () => streams.delete(response));
+      await channel.prepare();
+      // The caller may have left or lost their credential meanwhile, or the server may be stopping.
+      if (!hasEnded(response)) serveEvents(channel, request, response, query);
     },
   };
 }

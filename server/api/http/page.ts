@@ -21,7 +21,7 @@ export async function currentVisit(): Promise<Visit> {
   const header: HeaderOf = (name) => sent.get(name);
   const { engine, authenticator } = running();
   const caller = authenticator.identify(header);
-  if (caller) return { caller, snapshot: engine.views[caller.audience].channel.snapshot() };
+  if (caller) return { caller, snapshot: await engine.views[caller.audience].channel.snapshot() };
   return {
     caller,
     sessionEnded: authenticator.sessionOf(header) !== null,

@@ -95,7 +95,7 @@ export function addReading(
       inputSchema: z.object({}),
       annotations: READS,
     },
-    () => channel.snapshot().summary.debt,
+    async () => (await channel.snapshot()).summary.debt,
   );
 
   addTool(
@@ -106,8 +106,8 @@ export function addReading(
       inputSchema: z.object({}),
       annotations: READS,
     },
-    () => {
-      const { mesh, agents, attention } = channel.snapshot().summary;
+    async () => {
+      const { mesh, agents, attention } = (await channel.snapshot()).summary;
       return {
         ready: mesh.ready,
         agents: agents.map(({ id, status, reason, at }) => ({ id, status, reason, at })),

@@ -85,13 +85,13 @@ test.each([null, "heron"])(
     const engine = startEngine({ ...mesh.settings, dataDir: scratchFolder() }, neverCatchesUp);
     onTestFinished(engine.stop);
     const { commands } = runningOn(engine);
-    const shown = () => engine.views.full.channel.snapshot().summary.pauses;
+    const shown = async () => (await engine.views.full.channel.snapshot()).summary.pauses;
 
     await set(commands, { paused: true, agent: target });
     expect([readdirSync(runDir).length, isAsleep()]).toEqual([1, true]);
-    expect(shown()).toMatchObject([{ agent: target, by: "ana" }]);
+    expect(await shown()).toMatchObject([{ agent: target, by: "ana" }]);
     await set(commands, { paused: false, agent: target });
-    expect([readdirSync(runDir), isAsleep(), shown()]).toEqual([[], false, []]);
+    expect([readdirSync(runDir), isAsleep(), await shown()]).toEqual([[], false, []]);
   },
 );
 

@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { patchBetween } from "@/lib/data/patch";
 import { isRefusal } from "@/lib/errors/refusal";
-import type { LiveEvent, Snapshot } from "@/lib/live/events";
-import type { MeshRecord } from "@/lib/model/record";
+import type { Change, LiveEvent, Snapshot } from "@/lib/live/events";
 import { changesBetween, currentPosition } from "@/server/queries/changes";
 import type { Reader } from "@/server/queries/reader";
-import { type OutsideIndex, summarise } from "@/server/queries/summary";
+import { type Earlier, type OutsideIndex, summarise } from "@/server/queries/summary";
+import type { Ask } from "@/server/queries/threads/queries";
 import { frameOf } from "./frame";
 
 /**
@@ -27,8 +27,13 @@ export interface Channel {
   advance: () => void;
   /** Sends what only the passing of time has changed. */
   tick: () => void;
-  snapshot: () => Snapshot;
-  /** The events that bring a viewer from a position to where listeners are. */
+  /**
+   * Has a query thread make a whole summary, unless there is one to reuse. Making it on this thread
+   * would hold up other requests.
+   */
+  prepare: () => Promise<void>;
+  snapshot: () => Promise<Snapshot>;
+  /** The events that bring a viewer from a position to where listeners are. Call `prepare` first. */
   catchUp: (from: string | null) => LiveEvent[];
   /**
    * Adds a listener, and returns the function that removes it. Call it in the same tick as
@@ -38,10 +43,12 @@ export interface Channel {
   close: () => void;
 }
 
-export function openChannel(reader: Reader, outsideIndex: () => OutsideIndex): Channel {
+export function openChannel(reader: Reader, ask: Ask, outsideIndex: () => OutsideIndex): Channel {
   const listeners = new Set<Listener>();
   const boot = randomBytes(4).toString("hex");
-  let changed: MeshRecord[] = [];
+  /** What the next summary can reuse. */
+  let reusable: Earlier | null = null;
+  let preparing: Promise<void> | null = null;
   let position = currentPosition(reader);
   let current: Extract<LiveEvent, { type: "summary" }> | null = null;
   let revisions = 0;
@@ -59,14 +66,8 @@ export function openChannel(reader: Reader, outsideIndex: () => OutsideIndex): C
     if (current && performance.now() < freshUntil) return current;
     const began = performance.now();
     const earlier = current;
-    const known = earlier && changed.length <= MOST_CHANGED;
-    const summary = summarise(
-      reader,
-      outsideIndex(),
-      Date.now(),
-      known ? { ...earlier, changed } : null,
-    );
-    changed = [];
+    const summary = summarise(reader, outsideIndex(), Date.now(), reusable);
+    reusable = { summary, changed: [] };
     const patch = earlier && patchBetween(earlier.summary, summary);
     const revision = `${boot}.${++revisions}`;
     current = earlier && !patch ? earlier : { type: "summary", summary, revision };
@@ -87,18 +88,37 @@ export function openChannel(reader: Reader, outsideIndex: () => OutsideIndex): C
     snapshot();
   }
 
+  function noteChanges(changes: Change[] | null): void {
+    for (const { before, after } of changes ?? [])
+      reusable?.changed.push(...[before ?? [], after ?? []].flat());
+    if (!changes || (reusable?.changed.length ?? 0) > MOST_CHANGED) reusable = null;
+  }
+
+  async function summariseOnThread(): Promise<void> {
+    const made = await ask("summary", outsideIndex());
+    advance();
+    if (reusable) return;
+    reusable = { summary: made.summary, changed: [] };
+    noteChanges(changesBetween(reader, made.position, position));
+  }
+
+  async function prepare(): Promise<void> {
+    // First indexing logs no changes, so a thread's summary could not be brought up to date.
+    if (reusable || !outsideIndex().mesh.ready) return;
+    await (preparing ??= summariseOnThread().finally(() => (preparing = null)));
+  }
+
   function advance(): void {
     const from = position;
     position = currentPosition(reader);
     if (position === from) return;
     const changes = changesBetween(reader, from, position);
+    noteChanges(changes);
     if (changes === null) {
       current = null;
       if (listeners.size > 0) broadcast({ ...refresh(), type: "reset", position });
       return;
     }
-    if (changed.length <= MOST_CHANGED)
-      changed.push(...changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
     // Sent even when all the changes are above this audience's tier, to keep positions unbroken.
     broadcast({ type: "changes", from, position, changes });
     tick();
@@ -115,7 +135,8 @@ export function openChannel(reader: Reader, outsideIndex: () => OutsideIndex): C
   return {
     advance: ignoringRefusals(advance),
     tick,
-    snapshot,
+    prepare,
+    snapshot: () => prepare().then(snapshot),
     catchUp(from) {
       const now = snapshot();
       const start = from ?? position;

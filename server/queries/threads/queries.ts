@@ -10,6 +10,7 @@ import type { JsonText } from "@/server/platform/json-text";
 import type { Sql } from "@/server/platform/sql";
 import { behaviourOf } from "@/server/queries/behaviour";
 import { breakdown } from "@/server/queries/breakdown";
+import { currentPosition } from "@/server/queries/changes";
 import { epistemicDebt } from "@/server/queries/debt";
 import { meshAsOf } from "@/server/queries/history/as-of";
 import { digestSince } from "@/server/queries/history/digest";
@@ -31,6 +32,7 @@ import { search } from "@/server/queries/search/search";
 import { cost, countsOverTime, traffic } from "@/server/queries/series";
 import { calibrationByAgent, debtOverTime } from "@/server/queries/statistics";
 import { subsystemChecks } from "@/server/queries/subsystem-checks";
+import { type OutsideIndex, summarise } from "@/server/queries/summary";
 import { predictionRecord, runsByAgent } from "@/server/queries/tallies";
 import { underminedDecisions } from "@/server/queries/triage/dependents";
 import { triageQueue } from "@/server/queries/triage/queue";
@@ -60,6 +62,11 @@ function param(search: string, name: string): string {
  * delays a command. Arguments and answers cross threads, so a query string is passed as text.
  */
 export const QUERIES = {
+  summary: ({ reader }: Databases, outside: OutsideIndex) =>
+    reader.atomically(() => ({
+      position: currentPosition(reader),
+      summary: summarise(reader, outside, Date.now(), null),
+    })),
   list: ({ reader }: Databases, query: ListQuery) => listRecords(reader, query),
   record: ({ reader }: Databases, kind: string, id: string) =>
     recordDetail(reader, kindNamed(kind), id),

@@ -49,7 +49,7 @@ export async function diagnose(
   setup: () => Promise<Diagnosis[]> = () => Promise.resolve([]),
 ): Promise<DiagnosticReport> {
   const now = Date.now();
-  const { agents, counts } = channel.snapshot().summary;
+  const { agents, counts } = (await channel.snapshot()).summary;
   const subsystems = level === 5 ? [] : level === 4 ? [subsystem] : Subsystem.options;
   const findings = [...livenessOf(agents), ...(await ask("subsystemChecks", subsystems, now))];
   if (!subsystems.includes("sources")) {

@@ -9,7 +9,7 @@ export async function setupChecks({
   ask,
   channel,
 }: Pick<View, "ask" | "channel">): Promise<Diagnosis[]> {
-  const { agents } = channel.snapshot().summary;
+  const { agents } = (await channel.snapshot()).summary;
   const totalOf = async (kind: "runs" | "approvals", query: string): Promise<number> =>
     (await ask("list", parseListQuery(kind, new URLSearchParams(query)))).total;
   const steps = [
