@@ -11,6 +11,7 @@ const WARM_UPS = 3;
 const REST_MS = 50;
 
 interface Side {
+  url: string;
   mesh: string;
   page: Page;
 }
@@ -64,7 +65,7 @@ export async function measureArrival(
 ): Promise<void> {
   const servers = [large, small];
   const sides: Side[] = [];
-  for (const { url, mesh } of servers) sides.push({ mesh, page: await open(browser, url) });
+  for (const { url, mesh } of servers) sides.push({ url, mesh, page: await open(browser, url) });
   const rest = (): Promise<unknown> => Promise.all(servers.map(settled));
 
   // Each sample uses a different agent, so each is the first commit to that database.
@@ -73,23 +74,15 @@ export async function measureArrival(
   );
 
   await rest();
-  const restorations: (() => void)[] = [];
-  await measure({ name: "the first after a deletion", most: 2 }, sides, async (side, n) => {
-    restorations.push(deleteOldMessage(side.mesh, n));
-    await sleep(REST_MS);
-    return arrivalOf(side, `deleted ${n} `, n);
-  });
-
-  await rest();
   await measure({ name: "a new row", most: 1.5 }, sides, (side, n) =>
     arrivalOf(side, `arrived ${n} `, 0),
   );
 
-  for (const [place, { page, mesh }] of sides.entries()) {
+  for (const { url, mesh, page } of sides) {
     // This message stays unprocessed, and the 500 after it keep it out of the newest rows.
     send(mesh, "open ");
     send(mesh, "later ", { count: 500 });
-    await page.goto(`${servers[place]?.url ?? ""}/meta?messages.filenames=open 1.json`);
+    await page.goto(`${url}/meta?messages.filenames=open 1.json`);
     await page.getByText("open 1", { exact: true }).first().waitFor();
   }
   await rest();
@@ -100,6 +93,16 @@ export async function measureArrival(
       asAgent(mesh, 0, (db) => db.prepare(update).run(`changed${n}x`)),
     ),
   );
+
+  // Deletions come last, since they leave the large server with tables to scan for minutes.
+  for (const { page, url } of sides) await page.goto(url);
+  await rest();
+  const restorations: (() => void)[] = [];
+  await measure({ name: "the first after a deletion", most: 2 }, sides, async (side, n) => {
+    restorations.push(deleteOldMessage(side.mesh, n));
+    await sleep(REST_MS);
+    return arrivalOf(side, `deleted ${n} `, n);
+  });
 
   for (const { mesh, page } of sides) {
     await page.close();

@@ -28,11 +28,11 @@ const ON_THE_LARGEST = [
   "idle",
   "queries",
   "hold-up",
-  "arrival",
   "viewers",
   "writer",
   "flood",
   "pause",
+  "arrival",
 ] as const;
 const USUAL = [...ON_THE_LARGEST, "files", "verdicts", "requests", "transcripts"] as const;
 const PARTS = [...USUAL, "bus"] as const;
@@ -101,24 +101,16 @@ async function startLargest(): Promise<Served> {
 }
 
 /** Returns the large server, which may have been restarted. */
-async function measureServing(first: Served): Promise<Served> {
-  let large = first;
-  const paired = wanted("queries") || wanted("arrival");
-  const small = paired ? await on(SHAPES.small, "starting", serve) : null;
-  if (small) await part("queries", () => measureQueries(small, large));
+async function measureServing(large: Served): Promise<Served> {
+  if (wanted("queries")) {
+    const small = await on(SHAPES.small, "starting", serve);
+    await part("queries", () => measureQueries(small, large));
+    await small.stop();
+  }
   await part("hold-up", () => measureHoldUps(large));
   if (wanted("queries") || wanted("hold-up"))
     limit("Peak memory through queries and exports", large.peakMegabytes(), MOST_MEGABYTES, "MB");
-  await small?.stop();
 
-  if (small) {
-    await part("arrival", async () => {
-      const [restarted, alongside] = await Promise.all([restart(large), restart(small)]);
-      large = restarted;
-      await withBrowser((browser) => measureArrival(browser, alongside, large));
-      await alongside.stop();
-    });
-  }
   for (const [name, measure] of [
     ["viewers", () => measureViewers(large)],
     ["writer", () => measureWriter(large, folder)],
@@ -127,7 +119,17 @@ async function measureServing(first: Served): Promise<Served> {
   ] as const) {
     await part(name, () => settled(large).then(measure));
   }
-  return large;
+  if (!wanted("arrival")) return large;
+
+  // This part comes last, since its deletions would keep the server busy through any later one.
+  const small = await on(SHAPES.small, "starting", serve);
+  return clocked("arrival", async () => {
+    await settled(large);
+    const [restarted, alongside] = await Promise.all([restart(large), restart(small)]);
+    await withBrowser((browser) => measureArrival(browser, alongside, restarted));
+    await alongside.stop();
+    return restarted;
+  });
 }
 
 console.log(HEADING);

@@ -11,7 +11,7 @@ import { newestIn } from "./mesh";
 
 /** Linux counts processor time in hundredths of a second. */
 const TICK_MS = 10;
-const SETTLING = { stepMs: 300, mostMs: 15_000 };
+const SETTLING = { stepMs: 300, mostMs: 120_000 };
 
 export interface Program {
   url: string;
