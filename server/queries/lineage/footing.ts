@@ -1,19 +1,22 @@
-import type { Footing, SignedReview } from "@/lib/lineage/model";
+import type { Footing } from "@/lib/lineage/model";
 import type { Decision } from "@/lib/model/kinds/decisions";
 import { select } from "@/server/index/select";
 import { among, inMessages } from "@/server/queries/filter";
 import type { Reader } from "@/server/queries/reader";
-import { tiedMessageIds } from "./ties";
 
 /** Each decision costs a search of the messages. */
 const MOST_DECISIONS = 50;
 
 /** Finds the unverified claims behind `line`: a decision, then its ancestors, nearest first. */
-export function footingOf(reader: Reader, line: Decision[], reviews: SignedReview[]): Footing {
+export function footingOf(
+  reader: Reader,
+  line: Decision[],
+  tiedTo: (decision: Decision) => string[],
+): Footing {
   const examined = line.slice(0, MOST_DECISIONS);
   const seen = new Set<string>();
   const unverified = examined.flatMap((decision) => {
-    const messages = tiedMessageIds(reader, decision, reviews).filter((id) => !seen.has(id));
+    const messages = tiedTo(decision).filter((id) => !seen.has(id));
     for (const id of messages) seen.add(id);
     const { sql, params } = inMessages(among("id", messages));
     return select(reader, "claims", `WHERE ${sql} AND +verified = 0 ORDER BY _tie`, ...params).map(

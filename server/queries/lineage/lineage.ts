@@ -76,8 +76,13 @@ export function lineageOf(
     const traces = decisionsNamed(graph.nodes, key, agent).map((decision) => {
       const reach = reachOf(decision.id, graph.edges);
       const ancestors = reach.ancestors.flat().flatMap((id) => nodes.get(id) ?? []);
-      const footing = footingOf(reader, [decision, ...ancestors], reviews);
-      return { ...reach, evidence: evidenceOf(reader, decision, reviews), footing };
+      const evidence = evidenceOf(reader, decision, reviews);
+      const footing = footingOf(reader, [decision, ...ancestors], (each) =>
+        each === decision
+          ? evidence.ties.map(({ message }) => message.id)
+          : tiedMessageIds(reader, each, reviews),
+      );
+      return { ...reach, evidence, footing };
     });
     return { ...withSessions(reader, partReached(graph, traces)), traces };
   });
