@@ -235,6 +235,9 @@ interface BulkRow {
   tier: Tier;
 }
 
+/** The index commits this long after it is sent a change, if the sources leave the thread free. */
+export const COMMIT_DELAY_MS = 1;
+
 export interface SourceContext {
   factStore: FactStore;
   /**

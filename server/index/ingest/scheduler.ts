@@ -1,7 +1,13 @@
 import { setImmediate as yieldTurn, setTimeout as sleep } from "node:timers/promises";
 import type { IndexWriter } from "@/server/index/writer";
 import { backgroundTurn } from "@/server/sources/background";
-import type { BulkMessage, ChangeBatch, Part, SourceContext } from "@/server/sources/batch";
+import {
+  type BulkMessage,
+  type ChangeBatch,
+  COMMIT_DELAY_MS,
+  type Part,
+  type SourceContext,
+} from "@/server/sources/batch";
 import type { RunningMesh } from "@/server/sources/mesh";
 import { pollSparingly } from "@/server/sources/polling";
 
@@ -65,7 +71,7 @@ export function startScheduler(
   }
 
   function settleSoon(): void {
-    if (phase === "live") settling ??= setTimeout(guarded, 1, settle);
+    if (phase === "live") settling ??= setTimeout(guarded, COMMIT_DELAY_MS, settle);
   }
 
   function settle(): void {

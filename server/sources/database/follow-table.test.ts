@@ -41,7 +41,8 @@ async function follow(db) {
     },
     null,
   );
-  const refresh = () => follower.refresh(describe(db).tables[0], false);
+  const refresh = () =>
+    follower.refresh(describe(db).tables[0], false).then(follower.refreshOpenRows);
   async function catchUp() {
     await refresh();
     while (follower.owesSweep()) await follower.sweep();
@@ -70,6 +71,14 @@ test("after a deletion, only the rows of its block are checked against the index
   await live.catchUp();
   expect(new Set(checked.mock.calls.map(([, key]) => key)).size).toBe(BLOCK_ROWS - 1);
   expect(Object.keys(live.facts())).toHaveLength(ROWS - 1);
+});
+
+test("an old row that was open shows as closed before any sweep", async () => {
+  const db = messages();
+  const live = await follow(db);
+  db.exec("UPDATE transport_messages SET processed = 1 WHERE rowid = 8");
+  await live.refresh();
+  expect(JSON.parse(live.facts()["tides\n8.json"]).processed).toBe(true);
 });
 
 test("a row shows again when a newer one with its key came and went before the scan", async () => {

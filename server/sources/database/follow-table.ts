@@ -30,10 +30,15 @@ const EVERY_ROW: RowRange = { from: -Infinity, below: Infinity };
 
 export interface TableFollower {
   /**
-   * Reads new and open rows, and marks a sweep as due. A sweep checks the rest of the table in the
+   * Reads new rows, and marks a sweep as due. A sweep checks the rest of the table in the
    * background. No full scan starts while `isInBulk` is true.
    */
   refresh: (table: Table, isInBulk: boolean) => Promise<void>;
+  /**
+   * Reads the blocks whose open rows have changed. Rows that were open last time are checked too,
+   * since the usual change is that a row closes, as when a message is processed.
+   */
+  refreshOpenRows: () => Promise<void>;
   owesSweep: () => boolean;
   /** One step of a sweep. */
   sweep: () => Promise<void>;
@@ -135,10 +140,6 @@ export function followTable(
     return rest.length === 0;
   }
 
-  /**
-   * Reads the blocks whose open rows have changed. Rows that were open last time are checked too,
-   * since the usual change is that a row closes, as when a message is processed.
-   */
   async function rereadOpen(described: Table): Promise<void> {
     // Give up after two tries: this read may not fit between a busy agent's commits, and the sweep
     // finds the same changes later.
@@ -169,18 +170,16 @@ export function followTable(
   async function scan(described: Table, limit: (extent: RowRange) => number): Promise<void> {
     const range = { ...EVERY_ROW, below: (fullScan && blocks.at(-1)?.from) ?? Infinity };
     const earlier = fullScan?.earlier ?? blocks.filter(({ repeats }) => !repeats);
-    const { read, unchanged, extent, opened } = await access.read((db, tries) => {
+    const { read, unchanged, extent } = await access.read((db, tries) => {
       const whole = fullScan?.extent ?? extentOf(db, described);
       const some = readBlocks(db, described, range, "highest", rowLimitAfter(limit(whole), tries));
       return {
         read: some,
         unchanged: unchangedAmong(db, described, earlier, some),
         extent: whole,
-        opened: fullScan ? open : readOpenRows(db, described),
       };
     });
-    if (!fullScan)
-      [blocks, open, owesFullScan, owesComparing, comparing] = [[], opened, false, false, null];
+    if (!fullScan) [blocks, owesFullScan, owesComparing, comparing] = [[], false, false, null];
     const current = (fullScan ??= beginFullScan(factStore, part, extent, earlier));
 
     const inDoubt = read.flatMap((block) => {
@@ -239,7 +238,6 @@ export function followTable(
       [owesFullScan, readOnce] = [false, true];
     } else if (blocks[0]) {
       const whole = await reread(described, blocks[0]);
-      await rereadOpen(described);
       owesComparing ||= !whole || blocks.length > 1;
     }
     // Start the full scan now: read all of a small table, or the newest rows of a large one.
@@ -249,6 +247,9 @@ export function followTable(
 
   return {
     refresh,
+    async refreshOpenRows() {
+      if (table?.hasRowids && table.open !== null && blocks[0]) await rereadOpen(table);
+    },
     owesSweep,
     async sweep() {
       if (!table) return;

@@ -9,7 +9,10 @@ import { beginBulkRead, type BulkRead } from "./bulk-read";
 import { followTable, type TableFollower } from "./follow-table";
 import { describe, type Layout, type Table } from "./layout";
 
-export interface TablesFollower extends Pick<TableFollower, "owesSweep" | "readOnce"> {
+export interface TablesFollower extends Pick<
+  TableFollower,
+  "refreshOpenRows" | "owesSweep" | "readOnce"
+> {
   refresh: () => Promise<Layout>;
   /** Does one step of the sweep for each table that has one due. */
   sweep: () => Promise<void>;
@@ -93,6 +96,9 @@ export function followTables(whole: Part, access: Access, context: SourceContext
       emit(batches);
       expected ??= sumOf(unread(), ({ total }) => total);
       return layout;
+    },
+    async refreshOpenRows() {
+      for (const follower of followers.values()) await follower.refreshOpenRows();
     },
     async sweep() {
       for (const [name, follower] of followers)

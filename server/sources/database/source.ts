@@ -5,13 +5,14 @@ import { coalesce } from "@/server/platform/coalesce";
 import { causeOf } from "@/server/platform/errors";
 import { changedWithin, stampOf, TICK_MS } from "@/server/platform/file-stamp";
 import { backgroundTurn } from "@/server/sources/background";
-import type {
-  ChangeBatch,
-  Fact,
-  Part,
-  RunningSource,
-  Site,
-  SourceContext,
+import {
+  type ChangeBatch,
+  COMMIT_DELAY_MS,
+  type Fact,
+  type Part,
+  type RunningSource,
+  type Site,
+  type SourceContext,
 } from "@/server/sources/batch";
 import { upsertBatch, replaceBatch, problemBatch } from "@/server/sources/diff";
 import { sourceFact } from "@/server/sources/notices";
@@ -56,6 +57,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   let failure: { began: number; tried: number; reportedOn: string | null } | null = null;
   let writingSince: number | null = null;
   let nextSweepAt = 0;
+  let hasSentNews = false;
   let stopped = false;
   let markRead = (): void => undefined;
   const firstRead = new Promise<void>((resolve) => (markRead = resolve));
@@ -69,6 +71,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     const news = batches.some(({ upserts, removals }) => upserts.length + removals.length > 0);
     const unstamp = news && stamped ? [{ part: whole, upserts: [], removals: [], stamp: "" }] : [];
     stamped &&= !news;
+    hasSentNews ||= news;
     context.emit([...unstamp, ...batches]);
   }
 
@@ -111,18 +114,28 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     if (state.text !== seen) {
       const fresh = changedWithin(latest, TICK_MS);
       access.release();
+      [seen, hasSentNews] = [null, false];
       layout = await tables.refresh();
+      // Finding the open rows of a large table is slow, so new rows are shown first.
+      if (hasSentNews && tables.readOnce()) await report(latest.modified);
+      await tables.refreshOpenRows();
       seen = fresh ? null : state.text;
     }
     if (sweeping) await tables.sweep();
+    await report(latest.modified);
+    failure = null;
+    return true;
+  }
 
+  /** Sends the database's status, and gives the index time to commit what was read. */
+  async function report(modified: Date): Promise<void> {
     const current = tables.readOnce();
-    const facts = status(current ? "current" : "reading", latest.modified);
+    const facts = status(current ? "current" : "reading", modified);
     const stamp = tables.owesSweep() ? "" : (seen ?? "");
     emit([...(stamp ? tables.saved() : []), { ...replaceBatch(factStore, whole, facts), stamp }]);
     stamped = stamp !== "";
-    failure = null;
-    return true;
+    if (hasSentNews && current) await sleep(COMMIT_DELAY_MS);
+    hasSentNews = false;
   }
 
   function fail(error: unknown): void {
