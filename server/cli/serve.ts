@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { isPeer } from "@/lib/agents/place";
 import { tokenWarning } from "@/server/api/auth/authenticator";
 import { isLoopback } from "@/server/api/http/guard";
@@ -156,6 +157,9 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   const pages: Pages = await nextPages(fileURLToPath(bundled("..")), server);
   const url = await listen(server, address);
   origin ??= url;
+  // V8 would let the heap grow fourfold between collections, and rendering pages soon fills that.
+  // The flag is set late, since threads that start afterwards cannot use Node's compiled code.
+  setFlagsFromString("--heap-growing-percent=25");
   console.log(`Compositor is serving ${inWords} at ${url}`);
 
   const { keyring, policy } = running.authenticator;

@@ -20,6 +20,8 @@ export interface Reader extends Sql {
 }
 
 const OPEN = levelOf("shared");
+/** Every thread has its own readers, and each commit empties their caches, so small ones do. */
+const CACHE_KIB = 2048;
 
 /**
  * Opens the index for one audience. This is the only place where tiers are enforced: for the open
@@ -32,6 +34,7 @@ export function openReader(
   onFailure?: (error: unknown) => void,
 ): Reader {
   const db = openSqlite(file, { readonly: true, fileMustExist: true });
+  db.pragma(`cache_size = -${CACHE_KIB}`);
   if (audience === "full") {
     db.exec(withoutPartialSessions());
     return { ...sqlOn(db, onFailure), confine: (expression) => expression, seesAll: true };
