@@ -114,7 +114,11 @@ export function startEngine(
       reader,
       ask,
       askJson,
-      channel: openChannel(reader, ask, () => ({ mesh: mesh(), pauses: pauses(reader) })),
+      channel: openChannel(
+        reader,
+        () => ({ mesh: mesh(), pauses: pauses(reader) }),
+        (outside) => ask("summary", outside),
+      ),
     };
   }
 

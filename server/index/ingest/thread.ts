@@ -4,7 +4,7 @@ import { causeOf } from "@/server/platform/errors";
 import type { IngestStatus, StartIngest } from "./ingest";
 
 const RESTART_MS = 5000;
-/** Under a limit this low, V8 lets the heap grow by half between collections, and not fourfold. */
+/** Under a limit this low, V8 collects sooner. By default, the heap may grow fourfold first. */
 const HEAP = { maxOldGenerationSizeMb: 768 };
 
 /**

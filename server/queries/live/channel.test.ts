@@ -15,13 +15,13 @@ async function setUp() {
 
 test("the first summary comes from a query thread, with what changed while it was made", async () => {
   const { agent, mesh, outside, reader, ask } = await setUp();
-  const slowly = vi.fn(async (...args) => {
-    const made = await ask(...args);
+  const slowly = vi.fn(async () => {
+    const made = await ask("summary", outside);
     agent.insert("lessons", { title: "Meanwhile" });
     await expect.poll(() => mesh.total("lessons")).toBe(1);
     return made;
   });
-  const channel = openChannel(reader, slowly, () => outside);
+  const channel = openChannel(reader, () => outside, slowly);
   onTestFinished(channel.close);
 
   const [{ summary }] = await Promise.all([channel.snapshot(), channel.snapshot()]);

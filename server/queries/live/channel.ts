@@ -5,7 +5,6 @@ import type { Change, LiveEvent, Snapshot } from "@/lib/live/events";
 import { changesBetween, currentPosition } from "@/server/queries/changes";
 import type { Reader } from "@/server/queries/reader";
 import { type Earlier, type OutsideIndex, summarise } from "@/server/queries/summary";
-import type { Ask } from "@/server/queries/threads/queries";
 import { frameOf } from "./frame";
 
 /**
@@ -43,7 +42,11 @@ export interface Channel {
   close: () => void;
 }
 
-export function openChannel(reader: Reader, ask: Ask, outsideIndex: () => OutsideIndex): Channel {
+export function openChannel(
+  reader: Reader,
+  outsideIndex: () => OutsideIndex,
+  askSummary: (outside: OutsideIndex) => Promise<Omit<Snapshot, "revision">>,
+): Channel {
   const listeners = new Set<Listener>();
   const boot = randomBytes(4).toString("hex");
   /** What the next summary can reuse. */
@@ -95,7 +98,7 @@ export function openChannel(reader: Reader, ask: Ask, outsideIndex: () => Outsid
   }
 
   async function summariseOnThread(): Promise<void> {
-    const made = await ask("summary", outsideIndex());
+    const made = await askSummary(outsideIndex());
     advance();
     if (reusable) return;
     reusable = { summary: made.summary, changed: [] };

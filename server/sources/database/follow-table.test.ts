@@ -33,7 +33,7 @@ async function follow(db) {
   const factStore = factStoreOn(index);
   const follower = followTable(
     part,
-    { read: async (query) => query(db, 0) },
+    { read: (query) => Promise.resolve(query(db, 0)) },
     {
       factStore,
       timezone: "UTC",

@@ -114,7 +114,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     if (state.text !== seen) {
       const fresh = changedWithin(latest, TICK_MS);
       access.release();
-      [seen, hasSentNews] = [null, false];
+      seen = null;
       layout = await tables.refresh();
       // Finding the open rows of a large table is slow, so new rows are shown first.
       if (hasSentNews && tables.readOnce()) await report(latest.modified);
