@@ -113,17 +113,23 @@ export function readBlocks(
   return blocks;
 }
 
-/** Of the rows just read, finds those that lie in a known block whose digest is still the same. */
+/**
+ * Of the rows just read, finds those that lie in a known block whose digest is still the same. A
+ * block that has changed may have grown to any size, so it leaves `known` and is not hashed again.
+ */
 export function unchangedAmong(
   db: Sqlite,
   table: Table,
-  known: KnownBlock[],
+  known: Set<KnownBlock>,
   read: RowBlock[],
 ): ReadonlySet<RawRow | undefined> {
   const digestOf = digester(db, table);
-  const unchanged = known
-    .filter(({ from, below }) => read.some((block) => from < block.below && below > block.from))
-    .filter((block) => digestOf(block) === block.digest);
+  const unchanged: KnownBlock[] = [];
+  for (const block of known) {
+    if (!read.some(({ from, below }) => block.from < below && block.below > from)) continue;
+    if (digestOf(block) === block.digest) unchanged.push(block);
+    else known.delete(block);
+  }
   const isUnchanged = (row: RawRow): boolean =>
     unchanged.some(({ from, below }) => from <= rowidOf(row) && rowidOf(row) < below);
   return new Set(read.flatMap(({ rows }) => rows.filter(isUnchanged)));

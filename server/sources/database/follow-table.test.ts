@@ -73,6 +73,29 @@ test("after a deletion, only the rows of its block are checked against the index
   expect(Object.keys(live.facts())).toHaveLength(ROWS - 1);
 });
 
+test("a scan hashes each row only a few times, however many rows were added before it", async () => {
+  const db = messages();
+  let hashed = 0;
+  db.aggregate("group_concat", {
+    start: "",
+    step(text, row, separator) {
+      hashed++;
+      return text + separator + row;
+    },
+  });
+  const live = await follow(db);
+  db.exec("DELETE FROM transport_messages WHERE rowid = 383");
+  await live.refresh();
+  db.exec(`WITH RECURSIVE each (n) AS (SELECT 1 UNION SELECT n + 1 FROM each WHERE n < 3000)
+    INSERT INTO transport_messages SELECT 'reefs', n || '.json', 'Added', 1 FROM each`);
+  hashed = 0;
+  await live.catchUp();
+  const rows = ROWS - 1 + 3000;
+  expect(Object.keys(live.facts())).toHaveLength(rows);
+  expect(hashed).toBeGreaterThan(rows);
+  expect(hashed).toBeLessThan(3 * rows);
+});
+
 test("an old row that was open shows as closed before any sweep", async () => {
   const db = messages();
   const live = await follow(db);

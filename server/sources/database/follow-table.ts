@@ -74,8 +74,9 @@ export function followTable(
   let fullScan: FullScan | null = null;
   let owesFullScan = held === null;
   /**
-   * The keys that were read while a full scan was due or under way. Their facts may have replaced
-   * another row's, or been removed by that scan. So a scan checks them even in an unchanged block.
+   * The keys that were read while a full scan was due or under way. Such a key's fact may have
+   * replaced another row's, or the scan may remove it. So that scan, and one that follows at once,
+   * check these keys even in an unchanged block.
    */
   let readMeanwhile = keyTally();
   /** Blocks below this rowid have yet to be compared in this sweep. Null between sweeps. */
@@ -169,13 +170,15 @@ export function followTable(
    */
   async function scan(described: Table, limit: (extent: RowRange) => number): Promise<void> {
     const range = { ...EVERY_ROW, below: (fullScan && blocks.at(-1)?.from) ?? Infinity };
-    const earlier = fullScan?.earlier ?? blocks.filter(({ repeats }) => !repeats);
+    const earlier =
+      fullScan?.earlier ?? new Set(blocks.filter(({ digest, repeats }) => digest && !repeats));
     const { read, unchanged, extent } = await access.read((db, tries) => {
       const whole = fullScan?.extent ?? extentOf(db, described);
       const some = readBlocks(db, described, range, "highest", rowLimitAfter(limit(whole), tries));
       return {
         read: some,
-        unchanged: unchangedAmong(db, described, earlier, some),
+        // Hashing earlier blocks may not fit between a busy agent's commits.
+        unchanged: unchangedAmong(db, described, tries > 1 ? new Set() : earlier, some),
         extent: whole,
       };
     });

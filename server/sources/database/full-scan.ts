@@ -10,8 +10,8 @@ import { keyTally } from "./key-tally";
 export interface FullScan {
   /** The table's range of rowids when the scan began. */
   extent: RowRange;
-  /** The blocks that were known when the scan began, except those with a repeated key. */
-  earlier: KnownBlock[];
+  /** The blocks from before the scan that may be unchanged, and that have no repeated key. */
+  earlier: Set<KnownBlock>;
   /** Numbers a repeated key, so that two identical rows stay two records. */
   count: (fact: Fact) => Fact;
   hasMet: (key: string) => boolean;
@@ -23,7 +23,7 @@ export function beginFullScan(
   factStore: FactStore,
   part: Part,
   extent: RowRange,
-  earlier: KnownBlock[],
+  earlier: Set<KnownBlock>,
 ): FullScan {
   const keys = keyTally();
   return {
