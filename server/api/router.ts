@@ -84,5 +84,6 @@ export async function serveApi(received: RequestContext, pathname: string): Prom
     Reflect.apply(handler, undefined, [{ ...admitted, params, body }]));
   // Catch up before answering, so that the caller's next query reflects the command.
   if (actor !== null) await engine.catchUp();
-  if (!response.headersSent) await sendResult(received, statusOf(route), result);
+  if (!response.headersSent && !response.destroyed)
+    await sendResult(received, statusOf(route), result);
 }

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:net";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { findProgram } from "@/scripts/find-program.js";
 import { KEPT_CHANGES } from "@/server/index/change-log";
 import { createAgent } from "@/testing/agent-folder";
@@ -87,6 +87,25 @@ test("tells a viewer to reload once the log has moved past it", async () => {
   await expect.poll(() => mesh.total("lessons")).toBe(KEPT_CHANGES + 1);
   const viewer = view(`${url}?after=${position}`);
   await expect.poll(() => types(viewer)[0]).toBe("reset");
+});
+
+test("logs no error for a viewer who leaves while the first summary is made", async () => {
+  const { mesh, origin, url } = await setUp();
+  const logged = vi.spyOn(console, "error");
+  onTestFinished(() => logged.mockRestore());
+  let finish;
+  const prepare = vi.spyOn(mesh.engine.views.full.channel, "prepare");
+  prepare.mockReturnValueOnce(new Promise((resolve) => (finish = resolve)));
+  const leaving = view(url);
+  await expect.poll(() => prepare).toHaveBeenCalled();
+  leaving.close();
+  // By the time that it has answered this, the server has seen the first connection close.
+  await fetch(`${origin}/api/v1/lessons`);
+  finish();
+
+  const staying = view(url);
+  await expect.poll(() => types(staying)).toContain("summary");
+  expect(logged).not.toHaveBeenCalled();
 });
 
 test("ends a long poll as soon as it has news", async () => {
