@@ -158,7 +158,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   const url = await listen(server, address);
   origin ??= url;
   // V8 would let the heap grow fourfold between collections, and rendering pages soon fills that.
-  // The flag is set late, since threads that start afterwards cannot use Node's compiled code.
+  // Changing a flag invalidates Node's code cache, so it is set after the threads have started.
   setFlagsFromString("--heap-growing-percent=25");
   console.log(`Compositor is serving ${inWords} at ${url}`);
 

@@ -20,7 +20,7 @@ export interface Reader extends Sql {
 }
 
 const OPEN = levelOf("shared");
-/** Every thread has its own readers, and each commit empties their caches, so small ones do. */
+/** A small cache is enough, since each commit empties it. Every thread has readers of its own. */
 const CACHE_KIB = 2048;
 
 /**

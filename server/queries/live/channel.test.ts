@@ -15,21 +15,28 @@ async function setUp() {
 
 test("the first summary comes from a query thread, with what changed while it was made", async () => {
   const { agent, mesh, outside, reader, ask } = await setUp();
-  const slowly = vi.fn(async () => {
-    const made = await ask("summary", outside);
-    agent.insert("lessons", { title: "Meanwhile" });
-    await expect.poll(() => mesh.total("lessons")).toBe(1);
-    return made;
-  });
-  const channel = openChannel(reader, () => outside, slowly);
+  const made = await ask("summary", outside);
+  const askSummary = vi.fn().mockResolvedValue(made);
+  const channel = openChannel(reader, () => outside, askSummary);
   onTestFinished(channel.close);
+  agent.insert("lessons", { title: "Meanwhile" });
+  await expect.poll(() => mesh.total("lessons")).toBe(1);
 
   const [{ summary }] = await Promise.all([channel.snapshot(), channel.snapshot()]);
   await channel.snapshot();
-  expect(slowly).toHaveBeenCalledOnce();
-  const made = await slowly.mock.results[0].value;
+  expect(askSummary).toHaveBeenCalledOnce();
   expect([made.summary.counts.lessons, summary.counts.lessons]).toEqual([0, 1]);
   expect(summary.setl).toBe(made.summary.setl);
+});
+
+test.each([
+  ["fails", () => Promise.reject(new Error("The thread has ended."))],
+  ["stays busy", () => new Promise(() => undefined)],
+])("the first summary is made all the same if the query thread %s", async (_, askSummary) => {
+  const { outside, reader } = await setUp();
+  const channel = openChannel(reader, () => outside, askSummary);
+  onTestFinished(channel.close);
+  expect((await channel.snapshot()).summary.counts.messages).toBe(1);
 });
 
 test("an hour later, the summary is a fresh one's, and keeps the parts that no hour changes", async () => {

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { patchBetween } from "@/lib/data/patch";
 import { isRefusal } from "@/lib/errors/refusal";
 import type { Change, LiveEvent, Snapshot } from "@/lib/live/events";
@@ -17,6 +18,8 @@ const SUMMARY_DELAY_MS = 200;
 const FRESH_MS = 1000;
 /** With more changed records than this, the summary is rebuilt without reusing the last one. */
 const MOST_CHANGED = 20_000;
+/** Every page needs the summary, so it waits no longer than this for a busy query thread. */
+const THREAD_WAIT_MS = 1000;
 
 export type Listener = (frame: Buffer) => void;
 
@@ -27,8 +30,8 @@ export interface Channel {
   /** Sends what only the passing of time has changed. */
   tick: () => void;
   /**
-   * Has a query thread make a whole summary, unless there is one to reuse. Making it on this thread
-   * would hold up other requests.
+   * Has a query thread make a whole summary, unless there is one to reuse, so that other requests
+   * are not held up. If that thread fails or is slow, the next use makes the summary on this one.
    */
   prepare: () => Promise<void>;
   snapshot: () => Promise<Snapshot>;
@@ -108,7 +111,8 @@ export function openChannel(
   async function prepare(): Promise<void> {
     // First indexing logs no changes, so a thread's summary could not be brought up to date.
     if (reusable || !outsideIndex().mesh.ready) return;
-    await (preparing ??= summariseOnThread().finally(() => (preparing = null)));
+    preparing ??= summariseOnThread().finally(() => (preparing = null));
+    await Promise.any([preparing, sleep(THREAD_WAIT_MS, null, { ref: false })]);
   }
 
   function advance(): void {
