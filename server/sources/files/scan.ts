@@ -10,7 +10,8 @@ import { readFile } from "./read-file";
  * A file that does not parse may be half written. It is reported only after this long unchanged.
  */
 export const WRITING_MS = 400;
-const NEWEST_FILES = 3;
+/** Heartbeats keep one session folder the newest, so the newest message is often in the second. */
+const NEWEST = { sessions: 2, files: 2 };
 
 /** Hidden files and the usual names of files being written, which come and go. */
 export function isTransient(name: string): boolean {
@@ -39,13 +40,14 @@ export function newestFirst(folder: string, names: string[]): string[] {
   return dated.sort((a, b) => b.modified - a.modified).map(({ name }) => name);
 }
 
-/** The few files that changed last in the session folder that changed last, as `session/file`. */
+/** The files that changed last in the session folders that changed last, as `session/file`. */
 export function newestFilesIn(sessions: string): string[] {
+  const newestIn = (folder: string, most: number): string[] =>
+    newestFirst(folder, namesIn(folder)).slice(0, most);
   try {
-    const [session] = newestFirst(sessions, namesIn(sessions));
-    if (session === undefined) return [];
-    const names = newestFirst(join(sessions, session), namesIn(join(sessions, session)));
-    return names.slice(0, NEWEST_FILES).map((name) => `${session}/${name}`);
+    return newestIn(sessions, NEWEST.sessions).flatMap((session) =>
+      newestIn(join(sessions, session), NEWEST.files).map((name) => `${session}/${name}`),
+    );
   } catch {
     // The full listing meets the same error, and reports it.
     return [];

@@ -22,7 +22,7 @@ test("follows files and session folders as they come, change and go", async () =
   expect(all("transport-sessions")).toEqual([]);
 });
 
-test("a first reading sends the newest files before any other message", async () => {
+test("a first reading sends the newest messages first, even after a heartbeat", async () => {
   const agent = filesOnly();
   for (const [session, age] of [
     ["reeds", 9],
@@ -34,6 +34,7 @@ test("a first reading sends the newest files before any other message", async ()
     files.forEach((file, place) => utimesSync(file, place, place));
     utimesSync(dirname(files[0]), 100 - age, 100 - age);
   }
+  agent.heartbeat();
   const sent = [];
   const source = followFiles(
     { root: agent.folder, folder: agent.folder, owner: "heron" },
@@ -47,9 +48,10 @@ test("a first reading sends the newest files before any other message", async ()
   await source.firstRead;
   source.stop();
 
-  expect(sent[0].filter((path) => path.includes("sessions"))).toEqual(
-    [3, 2, 5].map((n) => `transport/sessions/tides/from-heron-${n}.json`),
-  );
+  expect(sent[0].filter((path) => path.includes("sessions"))).toEqual([
+    "transport/sessions/local-coordination/heartbeat-heron.json",
+    ...[3, 2].map((n) => `transport/sessions/tides/from-heron-${n}.json`),
+  ]);
 });
 
 test("keeps the last good version of a file that breaks, until it is mended", async () => {
