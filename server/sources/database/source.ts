@@ -31,6 +31,8 @@ const GRACE_MS = 1500;
 const RETRY_MS = 5000;
 /** The longest wait between reads while an agent keeps writing. Waiting leaves it the processor. */
 const LONGEST_REST_MS = 250;
+/** An agent that has not written for this long has taken a break, so the wait starts short again. */
+const BREAK_MS = 50;
 /**
  * While an agent writes without a break, older rows are compared one step at a time this far apart.
  */
@@ -113,6 +115,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
 
     if (state.text !== seen) {
       const fresh = changedWithin(latest, TICK_MS);
+      if (!changedWithin(latest, BREAK_MS)) writingSince &&= performance.now();
       access.release();
       seen = null;
       layout = await tables.refresh();
