@@ -1,6 +1,6 @@
 import { isTime } from "@/lib/model/column";
 import { type Kind, KINDS } from "@/lib/model/record";
-import { quote } from "@/server/platform/sql";
+import { quote, type Sql } from "@/server/platform/sql";
 import { indexedColumnsOf, isList } from "./columns";
 import { storedColumnsOf } from "./row";
 
@@ -75,6 +75,11 @@ const ROLLUPS = new Map(KINDS.map((kind) => [kind, declaredFor(kind)]));
 
 export function rollupsOf(kind: Kind): Rollup[] {
   return ROLLUPS.get(kind) ?? [];
+}
+
+/** How many records a kind has, from its smallest rollup. */
+export function sizeOf(sql: Sql, kind: Kind): number {
+  return sql.value<number>(`SELECT sum(count) FROM ${rollupsOf(kind)[0]?.table ?? ""}`) ?? 0;
 }
 
 /**

@@ -1,6 +1,6 @@
 import { type Kind, KINDS } from "@/lib/model/record";
 import { termsOf } from "@/lib/search/terms";
-import { rollupsOf } from "@/server/index/rollups";
+import { sizeOf } from "@/server/index/rollups";
 import { tablesOf } from "@/server/index/schema";
 import type { Sql } from "@/server/platform/sql";
 import { cachedQuery } from "./cached-query";
@@ -34,18 +34,13 @@ const CACHED_BUILDERS = new Map(KINDS.map((kind) => [kind, cachedQuery([kind], b
  */
 export function wholeWordOf(reader: Reader, kind: Kind, typed: string): string | null {
   const [term, ...others] = termsOf(typed);
-  if (!term || others.length > 0 || !isLarge(reader, kind)) return null;
+  if (!term || others.length > 0 || sizeOf(reader, kind) <= LARGE) return null;
   const beginsOthers = /"\*| OR /.test(expressionFor(reader, kind, typed) ?? "");
   return beginsOthers ? `"${term.words.join(" ")}"` : null;
 }
 
-function isLarge(sql: Sql, kind: Kind): boolean {
-  const size = sql.value<number>(`SELECT sum(count) FROM ${rollupsOf(kind)[0]?.table ?? ""}`);
-  return (size ?? 0) > LARGE;
-}
-
 function buildExpression(sql: Sql, kind: Kind, typed: string): string {
-  const large = isLarge(sql, kind);
+  const large = sizeOf(sql, kind) > LARGE;
   const phrases = termsOf(typed).map(({ words, prefix }) => {
     const endings = prefix ? wordsBeginning(sql, kind, words.at(-1) ?? "", large) : null;
     if (!endings?.length) return `"${words.join(" ")}"${prefix && !endings ? "*" : ""}`;

@@ -78,6 +78,20 @@ test("a burst that goes on is in Attention, and leaves it when runs succeed agai
   expect(bursts()).toMatchObject([{ count: 6, endedAt: expect.any(String) }]);
 });
 
+test("in a mesh so large that detectors rest, a burst shows with no further change", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  const run = (minute, exit_code) => ({
+    agent_id: "heron",
+    exit_code,
+    started_at: after(0, minute),
+  });
+  writeWeekOfRuns(agent, START - 8 * DAY, []);
+  agent.insert("spawn_log", ...repeated(1001, (minute) => run(minute, 0)));
+  const mesh = await watching(agent.folder);
+  agent.insert("spawn_log", ...repeated(6, (n) => run(1001 + n, 1)));
+  await expect.poll(() => mesh.all("incidents", "type=failed-runs")).toMatchObject([{ count: 6 }]);
+});
+
 test("a pause long after an agent fell silent leaves the incident standing", async () => {
   const { agent, mesh } = await weekWith([]);
   agent.heartbeat();

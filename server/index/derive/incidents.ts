@@ -7,13 +7,17 @@ import { roundedDollars } from "@/lib/runs/combine";
 import { factsAt, factsOfType } from "@/server/index/facts";
 import { INCIDENTS } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
+import { sizeOf } from "@/server/index/rollups";
 import type { Sql } from "@/server/platform/sql";
 import { type Derivation, perIndex } from "./derivation";
 import { type AgentFinding, type Detector, DETECTORS, RUNS_DETECTOR } from "./incident-findings";
 
-/** A slow detector rests this many times as long as it took, so that it delays few commits. */
-const REST_FACTOR = 200;
-const QUICK_MS = 10;
+/**
+ * Once any kind that is read has more than `records` records, each detector rests `times` as long
+ * as it took, so that it delays few commits.
+ */
+const REST = { records: 1000, times: 200 };
+const KINDS_READ = [...new Set(DETECTORS.flatMap(({ reads }) => reads))];
 const CRITICAL = ["failed-runs", "cost-jump"];
 
 const memoryOf = perIndex(() => ({
@@ -40,11 +44,8 @@ function findingsIn(sql: Sql, now: number): AgentFinding[] {
     if (known && (known.version === version || began < known.restedAt)) return known.findings;
     const findings = detector.find(sql, now);
     const tookMs = performance.now() - began;
-    results.set(detector, {
-      version,
-      findings,
-      restedAt: tookMs < QUICK_MS ? 0 : began + REST_FACTOR * tookMs,
-    });
+    const rests = KINDS_READ.some((kind) => sizeOf(sql, kind) > REST.records);
+    results.set(detector, { version, findings, restedAt: rests ? began + REST.times * tookMs : 0 });
     return findings;
   });
 }
