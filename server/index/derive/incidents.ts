@@ -14,9 +14,9 @@ import { type AgentFinding, type Detector, DETECTORS, RUNS_DETECTOR } from "./in
 
 /**
  * Once any kind that is read has more than `records` records, each detector rests `times` as long
- * as it took, so that it delays few commits.
+ * as it took, up to `mostMs`, so that it delays few commits.
  */
-const REST = { records: 1000, times: 200 };
+const REST = { records: 1000, times: 200, mostMs: 10_000 };
 const KINDS_READ = [...new Set(DETECTORS.flatMap(({ reads }) => reads))];
 const CRITICAL = ["failed-runs", "cost-jump"];
 
@@ -43,9 +43,9 @@ function findingsIn(sql: Sql, now: number): AgentFinding[] {
     ];
     if (known && (known.version === version || began < known.restedAt)) return known.findings;
     const findings = detector.find(sql, now);
-    const tookMs = performance.now() - began;
+    const restMs = Math.min(REST.times * (performance.now() - began), REST.mostMs);
     const rests = KINDS_READ.some((kind) => sizeOf(sql, kind) > REST.records);
-    results.set(detector, { version, findings, restedAt: rests ? began + REST.times * tookMs : 0 });
+    results.set(detector, { version, findings, restedAt: rests ? began + restMs : 0 });
     return findings;
   });
 }

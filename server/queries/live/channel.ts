@@ -109,7 +109,7 @@ export function openChannel(
   }
 
   async function prepare(): Promise<void> {
-    // First indexing logs no changes, so a thread's summary could not be brought up to date.
+    // Until the server is ready, changes may go unlogged, which would leave a thread's summary stale.
     if (reusable || !outsideIndex().mesh.ready) return;
     preparing ??= summariseOnThread().finally(() => (preparing = null));
     await Promise.any([preparing, sleep(THREAD_WAIT_MS, null, { ref: false })]);
