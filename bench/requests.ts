@@ -92,15 +92,16 @@ export function measureRequests(parent: string): void {
     [size / 10, size].map((each) => filled(folder, each, (turn) => batchAt(turn, fieldsAt)));
   // This also warms up the code, which would otherwise slow the smaller session.
   measureAssessing(folder);
-  measureOneMore("One more halt, among 5,000 against 500", pairOf(5000, halt), halt);
+  // Even the smaller size has over 1,000 messages, so that detectors rest at both sizes alike.
+  measureOneMore("One more halt, among 20,000 against 2,000", pairOf(20_000, halt), halt);
   measureOneMore(
-    "One more escalation, among 5,000 against 500",
-    pairOf(5000, escalation),
+    "One more escalation, among 20,000 against 2,000",
+    pairOf(20_000, escalation),
     escalation,
   );
   measureOneMore(
-    "One more repeat of an escalation, among 5,000 against 500",
-    pairOf(5000, repeated),
+    "One more repeat of an escalation, among 20,000 against 2,000",
+    pairOf(20_000, repeated),
     repeated,
   );
 
