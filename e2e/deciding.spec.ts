@@ -70,17 +70,22 @@ test("pauses the mesh from any tab, sees traffic stop, and resumes it", async ({
   serve,
   request,
 }) => {
-  const demo = await serve({ env: { COMPOSITOR_DEMO_PACE_MS: "200" } });
-  const newest = async () =>
-    (await (await request.get(`${demo.url}/api/v1/messages?limit=1`)).json()).items[0].id;
-  /** A stop can only be seen over time: this is 15 of the demo's beats. */
+  const options = { env: { COMPOSITOR_DEMO_PACE_MS: "200" } };
+  const [demo, neverPaused] = [await serve(options), await serve(options)];
+  const newest = async ({ url }) =>
+    (await (await request.get(`${url}/api/v1/messages?limit=1`)).json()).items[0].id;
+  async function untilItSends(mesh) {
+    const before = await newest(mesh);
+    await expect.poll(() => newest(mesh), { intervals: [50] }).not.toBe(before);
+  }
+  /** The demo is quiet if it sends nothing while its twin sends ten messages. */
   async function isQuiet() {
-    const before = await newest();
-    await page.waitForTimeout(3000);
-    return before === (await newest());
+    const before = await newest(demo);
+    for (let sent = 0; sent < 10; sent++) await untilItSends(neverPaused);
+    return before === (await newest(demo));
   }
   await signIn(page, demo, "/wisdom");
-  expect(await isQuiet()).toBe(false);
+  await untilItSends(demo);
 
   await page.getByRole("link", { name: "Pause", exact: true }).click();
   await expect(page.getByRole("dialog")).toContainText("next cycle");
@@ -88,12 +93,12 @@ test("pauses the mesh from any tab, sees traffic stop, and resumes it", async ({
   await button(page, "Pause the mesh").click();
   await expect(page.getByRole("link", { name: "Mesh paused" })).toBeVisible();
   expect(readdirSync(demo.runDir)).toContain("mesh-pause");
-  await expect.poll(isQuiet).toBe(true);
+  await expect.poll(isQuiet, { timeout: 60_000 }).toBe(true);
 
   await page.keyboard.press("p");
   await expect(page.getByRole("dialog")).toContainText(/By operator. It lifts in (59|60) min/);
   await button(page, "Resume the mesh").click();
-  await expect.poll(isQuiet).toBe(false);
+  await untilItSends(demo);
 });
 
 test("on a phone, defers a request, is told when it changes, and then replies", async ({
@@ -154,7 +159,7 @@ test("a halt raises red alert and a notification, and a reset after a look at it
   shell(agent, "UPDATE autonomy_budget SET budget_spent = 2");
   agent.message("local-coordination", "halt-heron-1.json", { message_type: "halt" });
   await page.getByRole("link", { name: "Red alert: 1 critical" }).click();
-  expect(await page.evaluate("notified")).toEqual(["heron is halted"]);
+  await expect.poll(() => page.evaluate("notified")).toEqual(["heron is halted"]);
   await expect(page.getByRole("banner").getByRole("link", { name: "Inbox 1" })).toBeVisible();
   await rowsOf(panel(page, "Attention")).click();
   await page.getByRole("link", { name: "Review and reset its budget" }).click();

@@ -61,7 +61,9 @@ test("a time range is typed or dragged, and the list and its chart both follow i
   await page.getByLabel("From", { exact: true }).fill("2026-05-05T12:00");
   await button(page, "Apply").click();
   await expect(total).toHaveText("4");
-  expect(new URL(page.url()).searchParams.get("time.from")).toBe("2026-05-05T03:00:00.000Z");
+  await expect(page).toHaveURL(
+    (url) => url.searchParams.get("time.from") === "2026-05-05T03:00:00.000Z",
+  );
   await page.keyboard.press("Escape");
 
   const bars = page.locator(".recharts-bar-rectangle path");

@@ -71,13 +71,13 @@ test("the graph zooms, pans and follows the agent, and its outline works by keyb
   const box = page.getByRole("figure").getByRole("link", { name: "keep-cores" });
   const before = (await box.boundingBox())!;
   await page.getByRole("button", { name: "Zoom out" }).click();
+  await expect.poll(async () => (await box.boundingBox())!.width).toBeLessThan(before.width);
   const smaller = (await box.boundingBox())!;
-  expect(smaller.width).toBeLessThan(before.width);
   await page.mouse.move(smaller.x, smaller.y - 60);
   await page.mouse.down();
   await page.mouse.move(smaller.x + 50, smaller.y - 60, { steps: 2 });
   await page.mouse.up();
-  expect((await box.boundingBox())!.x).toBeCloseTo(smaller.x + 50, 0);
+  await expect.poll(async () => (await box.boundingBox())!.x).toBeCloseTo(smaller.x + 50, 0);
 
   shell(scout, "UPDATE decision_chain SET derives_from = 3 WHERE id = 2");
   await expect(page.getByRole("figure").getByRole("link")).toHaveCount(3);

@@ -48,8 +48,8 @@ async function tour(page: Page, url: string, check: () => Promise<void>): Promis
   for (const { tab, part } of PLACES) {
     await test.step(`${tab.label}: ${part.label}`, async () => {
       await goToPart(page, tab, part);
-      await expect(page.locator("main h2").first()).toBeVisible();
-      await expect(page.locator("main [aria-busy=true], main [role=alert]")).toHaveCount(0);
+      await untilLoaded(page);
+      await expect(page.locator("main [role=alert]")).toHaveCount(0);
       expect.soft(await overflowing(page), part.href).toEqual([]);
       expect.soft(await clipped(page), part.href).toEqual([]);
       await check();
@@ -109,8 +109,10 @@ test("the corpus's database shows its known totals, and its debt adds up", async
 
   await visit(page, `${url}/meta/debt?table=by-age&table=by-agent&table=by-session`);
   for (const title of ["By age", "By agent", "By session"]) {
-    const counts = await panel(page, title).getByRole("cell").allTextContents();
-    expect(counts.reduce((sum, count) => sum + Number(count), 0)).toBe(532);
+    const cells = panel(page, title).getByRole("cell");
+    const total = async () =>
+      (await cells.allTextContents()).reduce((sum, n) => sum + Number(n), 0);
+    await expect.poll(total, title).toBe(532);
   }
 
   await visit(page, `${url}/wisdom`);

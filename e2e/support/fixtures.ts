@@ -13,7 +13,24 @@ interface Fixtures {
   allowBrowserError: (pattern: RegExp) => void;
 }
 
+/** A delay on each of the page's requests shows up the tests that read before data has come. */
+const LATENCY_MS = Number(process.env.COMPOSITOR_TEST_LATENCY_MS ?? 0);
+
 export const test = base.extend<Fixtures>({
+  page: async ({ page, context }, provide) => {
+    if (LATENCY_MS > 0) {
+      const session = await context.newCDPSession(page);
+      await session.send("Network.enable");
+      await session.send("Network.emulateNetworkConditions", {
+        offline: false,
+        latency: LATENCY_MS,
+        downloadThroughput: -1,
+        uploadThroughput: -1,
+      });
+    }
+    await provide(page);
+  },
+
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
   scratch: async ({}, provide) => {
     const folder = mkdtempSync(path.join(tmpdir(), "compositor-e2e-"));
