@@ -56,6 +56,18 @@ test("a silenced monitor fires without an alert, and alerts once the silence end
   await expect.poll(alerts).toHaveLength(1);
 });
 
+test.each([
+  [{ agent: "egret" }, 'no database of "egret". It watches those of: heron.'],
+  [{ agent: "heron", database: "tides.db" }, '"heron" has no database "tides.db".'],
+])("a query of a database that is not watched cannot be pinned: %o", async (place, why) => {
+  const { commands } = runningOn(
+    (await watching(createAgent(scratchFolder(), "heron").folder)).engine,
+  );
+  const sql = { ...place, sql: "SELECT 1" };
+  await expect(addPin(commands, "ana", { name: "One", sql })).rejects.toThrow(why);
+  expect(commands.pins()).toEqual([]);
+});
+
 // A monitor rests ten times as long as its query took, and a query starts a process.
 const AFTER_ITS_REST = { timeout: 90_000 };
 

@@ -7,6 +7,7 @@ import { assertQuery } from "@/lib/sql/statement";
 import type { Journal } from "@/server/journal/journal";
 import { type StoredPin, trackPin } from "@/server/journal/pins";
 import { listNamed } from "@/server/queries/names";
+import { databaseOf } from "@/server/research/sql/databases";
 import { type CommandContext, recorded } from "./context";
 
 /** Each open Pulse keeps every pin up to date. */
@@ -25,6 +26,7 @@ export async function addPin(
 ): Promise<Pin> {
   if (Boolean(sql) === Boolean(list)) throw new Refusal(400, 'A pin has either "sql" or "list".');
   if (sql) assertQuery(sql.sql);
+  if (sql?.agent) databaseOf(context.reader, sql.agent, sql.database);
   if (list) parseListQuery(listNamed(list.name), new URLSearchParams(list.query));
   const id = randomUUID();
   await context.journal.append(actor, () => {
