@@ -30,13 +30,16 @@ test("the first summary comes from a query thread, with what changed while it wa
 });
 
 test.each([
-  ["fails", () => Promise.reject(new Error("The thread has ended."))],
-  ["stays busy", () => new Promise(() => undefined)],
-])("the first summary is made all the same if the query thread %s", async (_, askSummary) => {
+  ["fails", () => Promise.reject(new Error("It ran out of memory.")), [/ran out of memory/i]],
+  ["stays busy", () => new Promise(() => undefined), []],
+])("the first summary is made all the same if the query thread %s", async (_, askSummary, logs) => {
   const { outside, reader } = await setUp();
+  const logged = vi.spyOn(console, "error").mockImplementation(() => undefined);
+  onTestFinished(() => logged.mockRestore());
   const channel = openChannel(reader, () => outside, askSummary);
   onTestFinished(channel.close);
   expect((await channel.snapshot()).summary.counts.messages).toBe(1);
+  expect(logged.mock.calls).toEqual(logs.map((words) => [expect.stringMatching(words)]));
 });
 
 test("an hour later, the summary is a fresh one's, and keeps the parts that no hour changes", async () => {

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { patchBetween } from "@/lib/data/patch";
 import { isRefusal } from "@/lib/errors/refusal";
 import type { Change, LiveEvent, Snapshot } from "@/lib/live/events";
+import { causeOf } from "@/server/platform/errors";
 import { changesBetween, currentPosition } from "@/server/queries/changes";
 import type { Reader } from "@/server/queries/reader";
 import { type Earlier, type OutsideIndex, summarise } from "@/server/queries/summary";
@@ -61,6 +62,7 @@ export function openChannel(
   let freshUntil = 0;
   let timer: NodeJS.Timeout | undefined;
   let lastTookMs = 0;
+  let isClosed = false;
 
   function broadcast(event: LiveEvent): void {
     if (listeners.size === 0) return;
@@ -111,8 +113,13 @@ export function openChannel(
   async function prepare(): Promise<void> {
     // Until the server is ready, changes may go unlogged, which would leave a thread's summary stale.
     if (reusable || !outsideIndex().mesh.ready) return;
-    preparing ??= summariseOnThread().finally(() => (preparing = null));
-    await Promise.any([preparing, sleep(THREAD_WAIT_MS, null, { ref: false })]);
+    preparing ??= summariseOnThread()
+      .catch((error: unknown) => {
+        if (!isClosed && !isRefusal(error))
+          console.error(`A query thread could not make the summary: ${causeOf(error)}`);
+      })
+      .finally(() => (preparing = null));
+    await Promise.race([preparing, sleep(THREAD_WAIT_MS, null, { ref: false })]);
   }
 
   function advance(): void {
@@ -162,6 +169,7 @@ export function openChannel(
       return () => listeners.delete(listener);
     },
     close() {
+      isClosed = true;
       clearTimeout(timer);
       listeners.clear();
     },
