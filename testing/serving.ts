@@ -13,7 +13,7 @@ import type { Engine } from "@/server/queries/engine";
 /** Writes from this process, and does not wait for a lock. */
 export const directDatabaseWriter: DatabaseWriter = writeQueue(0);
 
-/** An engine with its desk and gatekeeper. */
+/** An engine with its commands and its access checks. */
 export function runningOn(engine: Engine, overrides: Partial<Assembly> = {}): Running {
   const running = assemble(engine, {
     policy: { exposed: false, public: false, token: null },

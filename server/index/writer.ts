@@ -13,7 +13,7 @@ import type { Derivation } from "./derive/derivation";
 import { derive } from "./derive/derive";
 import { postponeUnattachedFlags } from "./derive/flag-messages";
 import { reviewFollowUps } from "./derive/followups";
-import { deriveIncidents } from "./derive/incidents";
+import { deriveIncidents, wakeDetectors } from "./derive/incidents";
 import { overlaysIn } from "./derive/overlay";
 import { psychometricsDeriver } from "./derive/psychometrics";
 import { operatorNamingIn } from "./derive/roster";
@@ -45,6 +45,8 @@ export interface IndexWriter {
   isBehind: () => boolean;
   /** Derives what depends on the clock and on many records at once. Says whether any changed. */
   assess: (now: number) => boolean;
+  /** Has the next `assess` leave out no detector of incidents, although some may be resting. */
+  wakeDetectors: () => void;
   /** Says that every source has been read once. */
   markFilled: () => void;
   /** Until this is called on a new index, changes are not logged one by one. */
@@ -183,6 +185,7 @@ export function openIndexWriter(
         reviewFollowUps(derivation);
         deriveIncidents(derivation, now);
       }),
+    wakeDetectors: () => wakeDetectors(sql),
     markFilled() {
       if (filled) return;
       commit();

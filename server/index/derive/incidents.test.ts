@@ -78,7 +78,7 @@ test("a burst that goes on is in Attention, and leaves it when runs succeed agai
   expect(bursts()).toMatchObject([{ count: 6, endedAt: expect.any(String) }]);
 });
 
-test("in a mesh so large that detectors rest, a burst shows with no further change", async () => {
+async function meshWhereDetectorsRest() {
   const agent = createAgent(scratchFolder(), "heron");
   const run = (minute, exit_code) => ({
     agent_id: "heron",
@@ -87,9 +87,22 @@ test("in a mesh so large that detectors rest, a burst shows with no further chan
   });
   writeWeekOfRuns(agent, START - 8 * DAY, []);
   agent.insert("spawn_log", ...repeated(1001, (minute) => run(minute, 0)));
-  const mesh = await watching(agent.folder);
-  agent.insert("spawn_log", ...repeated(6, (n) => run(1001 + n, 1)));
+  const burst = () => agent.insert("spawn_log", ...repeated(6, (n) => run(1001 + n, 1)));
+  return { agent, burst, mesh: await watching(agent.folder) };
+}
+
+test("in a mesh so large that detectors rest, a burst shows with no further change", async () => {
+  const { mesh, burst } = await meshWhereDetectorsRest();
+  burst();
   await expect.poll(() => mesh.all("incidents", "type=failed-runs")).toMatchObject([{ count: 6 }]);
+});
+
+test("a burst from while the server was down is on show once it is ready", async () => {
+  const { agent, mesh, burst } = await meshWhereDetectorsRest();
+  mesh.stop();
+  burst();
+  const again = await watching(agent.folder, { dataDir: mesh.settings.dataDir });
+  expect(again.all("incidents", "type=failed-runs")).toMatchObject([{ count: 6 }]);
 });
 
 test("a pause long after an agent fell silent leaves the incident standing", async () => {

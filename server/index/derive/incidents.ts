@@ -50,6 +50,11 @@ function findingsIn(sql: Sql, now: number): AgentFinding[] {
   });
 }
 
+/** Has each resting detector run at the next derivation, if what it reads has changed. */
+export function wakeDetectors(sql: Sql): void {
+  for (const result of memoryOf(sql).results.values()) result.restedAt = 0;
+}
+
 function incidentOf(
   sql: Sql,
   { id, type, title, agents, at, lastAt }: NotedIncident,

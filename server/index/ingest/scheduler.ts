@@ -171,6 +171,7 @@ export function startScheduler(
       await yieldTurn();
     }
     guarded(() => {
+      index.wakeDetectors();
       assess();
       index.beginLogging();
       phase = "live";
