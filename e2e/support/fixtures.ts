@@ -13,22 +13,24 @@ interface Fixtures {
   allowBrowserError: (pattern: RegExp) => void;
 }
 
-/** A delay on each of the page's requests shows up the tests that read before data has come. */
+/** Delaying a page's data shows up the tests that read before it has come. */
 const LATENCY_MS = Number(process.env.COMPOSITOR_TEST_LATENCY_MS ?? 0);
 
+/** Runs in the page. The event stream stays prompt, so the page is live before it has its data. */
+function delayAnswers(ms: number): void {
+  const promptly = fetch;
+  window.fetch = async (input, options) => {
+    const response = await promptly(input, options);
+    if (!response.url.includes("/api/v1/events"))
+      await new Promise((resolve) => setTimeout(resolve, ms));
+    return response;
+  };
+}
+
 export const test = base.extend<Fixtures>({
-  page: async ({ page, context }, provide) => {
-    if (LATENCY_MS > 0) {
-      const session = await context.newCDPSession(page);
-      await session.send("Network.enable");
-      await session.send("Network.emulateNetworkConditions", {
-        offline: false,
-        latency: LATENCY_MS,
-        downloadThroughput: -1,
-        uploadThroughput: -1,
-      });
-    }
-    await provide(page);
+  context: async ({ context }, provide) => {
+    if (LATENCY_MS > 0) await context.addInitScript(delayAnswers, LATENCY_MS);
+    await provide(context);
   },
 
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
