@@ -103,5 +103,5 @@ test("no drawer, dialog or menu breaks WCAG 2.2 AA", async ({ page, serve, reque
 test("the page of someone who may see nothing breaks none of it", async ({ page, serve }) => {
   await page.goto((await serve({ args: ["--allow-host", "mesh.example"] })).url);
   await expect(page).toHaveTitle(/^Sign in/);
-  await audit(page, "The doorstep");
+  await audit(page, "The sign-in page");
 });

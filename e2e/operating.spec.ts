@@ -6,7 +6,7 @@ import { ask, messagesSentTo } from "@/testing/asking";
 import { test } from "./support/fixtures";
 import { panel, report, rowsOf, shell, signIn, totalOf, visit } from "./support/operator";
 
-// Each errand is done by keyboard alone.
+// Each task is done by keyboard alone.
 
 const MOST_TABS = 80;
 const ago = (ms: number) => new Date(Date.now() - ms).toISOString();

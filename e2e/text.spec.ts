@@ -8,7 +8,7 @@ import { panel, signIn, visit } from "./support/operator";
 const INBOX = "/operations/inbox";
 
 const asTags = (text: string): string =>
-  text.replace(/./g, (sentMessage) => String.fromCodePoint(0xe0000 + sentMessage.charCodeAt(0)));
+  text.replace(/./g, (character) => String.fromCodePoint(0xe0000 + character.charCodeAt(0)));
 
 test("an operator sees every order in a request, and is warned of the hidden ones", async ({
   page,
