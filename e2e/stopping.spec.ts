@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { findProgram } from "@/scripts/find-program.js";
@@ -54,7 +54,7 @@ test("an operator's pause and verdict take effect on all three runtimes", async 
   );
 });
 
-test("the breaker says what is not in effect, and stops saying so once it is", async ({
+test("the breaker says what is not in effect, and closes once it is", async ({
   page,
   serve,
   scratch,
@@ -67,8 +67,8 @@ test("the breaker says what is not in effect, and stops saying so once it is", a
   await expect(breakerOf(page)).toContainText("agentd ignores this pause file");
 
   holder.close();
-  await expect(breakerOf(page)).not.toContainText("on-agentd it is being tried");
-  await expect(breakerOf(page)).not.toContainText("Not known to have stopped");
+  await expect(breakerOf(page)).toBeHidden();
+  await expect(cardOf(page, agents[2])).toContainText("starts nothing new");
 });
 
 test("with a full data disk, Pause works and says that it is not yet recorded", async ({
@@ -80,8 +80,13 @@ test("with a full data disk, Pause works and says that it is not yet recorded", 
   const { runDir, options } = meshIn(scratch);
   const compositor = await serve(options);
   await signIn(page, compositor, "/?breaker=mesh");
-  const allow = (bytes) =>
-    execFileSync("prlimit", [`--pid=${compositor.pid()}`, `--fsize=${bytes}:`]);
+  /** The process that writes to agents' databases starts on demand, and inherits the limit. */
+  function allow(bytes) {
+    const server = compositor.pid();
+    const children = readFileSync(`/proc/${server}/task/${server}/children`, "utf8").match(/\d+/g);
+    for (const pid of [server, ...(children ?? [])])
+      execFileSync("prlimit", [`--pid=${pid}`, `--fsize=${bytes}:`]);
+  }
 
   allow(2000);
   await page.getByRole("button", { name: "Pause the mesh" }).click();
@@ -90,7 +95,9 @@ test("with a full data disk, Pause works and says that it is not yet recorded", 
   expect(existsSync(join(runDir, "mesh-pause"))).toBe(true);
 
   allow("unlimited");
-  await expect(breakerOf(page)).not.toContainText("not yet recorded");
+  await expect(breakerOf(page)).toBeHidden();
+  const audit = await fetch(`${compositor.url}/api/v1/audit?action=breaker.set`);
+  expect(await audit.json()).toMatchObject({ total: 1 });
 });
 
 test("a card points to a warning about its agent", async ({ page, serve, scratch }) => {

@@ -93,6 +93,8 @@ export const BreakerState = z.object({
   effect: z.string(),
   /** Why a pause that is in effect is not in the journal yet. */
   unrecorded: text,
+  /** How many files and rows are being written, and have not failed so far. */
+  writing: z.int(),
   /** The files and rows that could not be written, and are being tried again. */
   failing: z.array(z.object({ agent: text, error: z.string() })),
   /** The agents whose `sleep_mode` a pause turned on, and whose pause file is now gone. */

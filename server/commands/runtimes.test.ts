@@ -7,7 +7,7 @@ import { createAgent } from "@/testing/agent-folder";
 import { approveRequest } from "@/testing/approve";
 import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
 import { standIn } from "@/testing/runtimes";
-import { runningOn } from "@/testing/serving";
+import { directDatabaseWriter, runningOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { planFor } from "./plan";
 import { verdictTargetOf } from "./verdict-target";
@@ -145,6 +145,23 @@ test("an agent sleeps until the last of its pauses is lifted, by a lease too", a
   await set({ paused: false });
   expect(sleepMode()).toBe(1);
   await expect.poll(sleepMode).toBe(0);
+});
+
+test("a pause counts the writes that are slow, until they finish", async () => {
+  const [folder, runDir] = [scratchFolder(), scratchFolder()];
+  standIn("agentd", folder, "heron", runDir);
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  const { breaker } = runningOn((await watching(folder, { runDir })).engine, {
+    databaseWriter: (...write) => released.then(() => directDatabaseWriter(...write)),
+  }).commands;
+
+  expect(await breaker.set("ana", BreakerBody.parse({ paused: true }))).toEqual({
+    failure: "It is still being written",
+  });
+  await expect.poll(() => breaker.state(null)).toMatchObject({ writing: 1, failing: [] });
+  release();
+  await expect.poll(() => breaker.state(null)).toMatchObject({ writing: 0, failing: [] });
 });
 
 test("an agent that a lost pause file leaves asleep is named, and woken after a restart", async () => {

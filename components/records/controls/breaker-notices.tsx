@@ -1,19 +1,26 @@
 import type { ReactNode } from "react";
 import { Text } from "@/components/records/format/text";
-import { useSummary } from "@/components/records/live/provider";
 import { Notice } from "@/components/ui/notice";
 import type { BreakerState } from "@/lib/api/commands";
-import { unstoppedAmong } from "@/lib/live/attention";
+import type { Agent } from "@/lib/model/kinds/agents";
+import { counted } from "@/lib/text/words";
 
 const MOST_NAMED = 5;
 
+export function isAllWritten({ writing, failing, unrecorded }: BreakerState): boolean {
+  return writing === 0 && failing.length === 0 && unrecorded === null;
+}
+
 /** Notices about what a pause or a resume has not managed to write yet. */
 export function BreakerProblems({ state }: { state: BreakerState }): ReactNode {
-  const { failing, unrecorded } = state;
+  const { writing, failing, unrecorded } = state;
   return (
     <>
-      {failing.length > 0 ? (
-        <Notice title="Not in effect everywhere yet" tone="bad">
+      {writing + failing.length > 0 ? (
+        <Notice title="Not in effect everywhere yet" tone={failing.length > 0 ? "bad" : "warn"}>
+          {writing > 0 ? (
+            <p>Compositor is waiting for {counted(writing, "write")} to finish.</p>
+          ) : null}
           {failing.slice(0, MOST_NAMED).map(({ agent, error }, place) => (
             <p key={place}>
               For {agent ?? "the mesh"} it is being tried again: {error}.
@@ -32,9 +39,8 @@ export function BreakerProblems({ state }: { state: BreakerState }): ReactNode {
   );
 }
 
-/** The agents that a pause names, and is not known to have stopped. */
-export function Unstopped({ agent }: { agent: string | null }): ReactNode {
-  const agents = unstoppedAmong(useSummary("agents")).filter(({ id }) => (agent ?? id) === id);
+/** Names the agents that a pause covers, and is not known to have stopped. */
+export function Unstopped({ agents }: { agents: Agent[] }): ReactNode {
   if (agents.length === 0) return null;
   return (
     <Notice title="Not known to have stopped" tone="warn">

@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
 import { useSummary } from "@/components/records/live/provider";
@@ -10,9 +10,10 @@ import { Choice, TextArea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
+import { unstoppedAmong } from "@/lib/live/attention";
 import type { Pause } from "@/lib/model/kinds/pauses";
 import { revealInvisible } from "@/lib/text/invisible";
-import { BreakerProblems, Unstopped } from "./breaker-notices";
+import { BreakerProblems, isAllWritten, Unstopped } from "./breaker-notices";
 import { Changed, Confirm } from "./confirm";
 import { HostList, useBreakerState } from "./hosts";
 
@@ -63,14 +64,18 @@ function Paused({ pause: { agent, by, reason, until } }: { pause: Pause }): Reac
 function BreakerForm({ agent }: { agent: string | null }): ReactNode {
   const command = useCommand();
   const pauses = useSummary("pauses");
-  const agents = useSummary("agents").filter(
-    (each) => each.watched || each.at !== null || each.id === agent,
-  );
+  const allAgents = useSummary("agents");
+  const agents = allAgents.filter((each) => each.watched || each.at !== null || each.id === agent);
+  const unstopped = unstoppedAmong(allAgents).filter(({ id }) => (agent ?? id) === id);
   const [leaseMinutes, setLease] = useState<number | null>(null);
   const [pausesAtOpening] = useState(pauses);
   const [readPauses, setReadPauses] = useState(pauses);
   const [reasons, setReasons] = useState({ pause: "", resume: "" });
   const [commands, setCommands] = useState(0);
+  /** The last command, if it had not taken full effect when it was answered. */
+  const [unfinished, setUnfinished] = useState<{ agent: string | null; paused: boolean } | null>(
+    null,
+  );
 
   const resuming = pausesAtOpening.some((pause) => pause.agent === agent);
   const action = resuming ? "resume" : "pause";
@@ -80,7 +85,7 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
     resuming && standing && !readPauses.some((pause) => isSamePause(pause, standing))
       ? standing
       : null;
-  const state = useBreakerState(agent, commands).data;
+  const { data: state, stale } = useBreakerState(agent, commands);
   const hosts = state?.hosts ?? [];
   const lacking = agent === null && standing && hosts.some((host) => !host.paused && !host.waiting);
   const isAsleep = agents.some(({ id, asleep }) => id === agent && asleep);
@@ -101,6 +106,18 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
     ...[...names].map((name) => [revealInvisible(name), name] as const),
   ];
 
+  const hasFinished =
+    unfinished?.agent === agent &&
+    unfinished.paused === Boolean(standing) &&
+    unstopped.length === 0 &&
+    state !== null &&
+    !stale &&
+    isAllWritten(state);
+
+  useEffect(() => {
+    if (hasFinished) close();
+  }, [hasFinished]);
+
   async function set(paused: boolean): Promise<void> {
     const sent = await command.send("POST breaker", {
       body: {
@@ -112,7 +129,8 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
     });
     if (!sent) return;
     setCommands(commands + 1);
-    if (!sent.answer.failure && !sent.answer.unrecorded) close();
+    if (sent.answer.failure || sent.answer.unrecorded) setUnfinished({ agent, paused });
+    else close();
   }
 
   return (
@@ -148,7 +166,7 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
           </Changed>
         ) : null}
         {state ? <BreakerProblems state={state} /> : null}
-        <Unstopped agent={agent} />
+        <Unstopped agents={unstopped} />
         {asleep.length > 0 ? (
           <Notice title={`Asleep, so starting no run: ${asleep.join(", ")}`} tone="warn">
             <p>No pause file is left, but sleep_mode is on, which stops meshd and agentd.</p>

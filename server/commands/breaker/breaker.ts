@@ -165,14 +165,14 @@ export function openBreaker(
       const pauses = context.pauses();
       const pause =
         pauses.find((each) => each.agent === agent) ?? pauses.find((each) => each.agent === null);
-      const failing = deliveryQueue
-        .open()
-        .filter(({ delivery, state }) => isPauseOrResume(delivery) && state === "failing");
+      const open = deliveryQueue.open().filter(({ delivery }) => isPauseOrResume(delivery));
+      const failing = open.filter(({ state }) => state === "failing");
       return {
         ...{ paused: pause !== undefined, agent, until: pause?.until ?? null, pauses },
         hosts: settings.bus ? hostsOf(reader, agent) : [],
         effect: EFFECT,
         unrecorded: unrecorded.problem(),
+        writing: open.length - failing.length,
         failing: failing.map(({ delivery, note }) => ({
           agent: "agent" in delivery ? delivery.agent : null,
           error: note ?? "",
