@@ -28,7 +28,10 @@ const cli = (...args) => run(process.execPath, [join(root, "dist/cli.js"), "hook
 /** A watched agent with the hook installed. `use` runs its command as Claude Code would. */
 async function hooked(...options) {
   const [agent, projects] = [createAgent(scratchFolder(), "heron"), scratchFolder()];
-  const live = await watching(agent.folder, { transcripts: [projects] });
+  // It is about noon in this zone, so no daily limit starts anew in the middle of a test.
+  const hoursWest = new Date().getUTCHours() - 12;
+  const timezone = `Etc/GMT${hoursWest < 0 ? "" : "+"}${hoursWest}`;
+  const live = await watching(agent.folder, { transcripts: [projects], timezone });
   const { url, call } = await apiOn(live.engine);
   const { key } = (await call("POST keys", { name: "heron", role: "reporter" })).json;
   const settings = agent.write(".claude/settings.local.json", OWN_SETTINGS);
