@@ -156,7 +156,11 @@ test("a bar, a column and a chart's table lead to their records", async ({
   scratch,
 }) => {
   await visit(page, (await serve({ paths: [surveyor(scratch).folder] })).url);
-  await panel(page, "Traffic").locator(".recharts-bar-rectangle path").first().click();
+  const column = panel(page, "Traffic").locator(".recharts-bar-rectangle path").first();
+  // A person points before pressing, and then the press starts a drag and redraws the chart.
+  await column.hover();
+  await expect(panel(page, "Traffic")).toContainText("3 messages");
+  await column.click({ delay: 100 });
   await expect(page).toHaveURL(/\/meta\?messages\.at\.from=/);
   await expect(totalOf(panel(page, "Messages"))).toHaveText("3");
 
@@ -166,6 +170,16 @@ test("a bar, a column and a chart's table lead to their records", async ({
   await types.getByRole("link", { name: "Table" }).click();
   await types.getByRole("table").getByRole("link", { name: "notification" }).click();
   await expect(totalOf(panel(page, "Messages"))).toHaveText("2");
+});
+
+test.describe("on a touch screen", () => {
+  test.use({ viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
+
+  test("a tap on a column leads to its records", async ({ page, serve, scratch }) => {
+    await visit(page, (await serve({ paths: [surveyor(scratch).folder] })).url);
+    await panel(page, "Traffic").locator(".recharts-bar-rectangle path").first().tap();
+    await expect(page).toHaveURL(/\/meta\?messages\.at\.from=/);
+  });
 });
 
 test("a long list is paged as it scrolls, and holds only the rows in sight", async ({

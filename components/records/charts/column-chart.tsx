@@ -1,4 +1,4 @@
-import { memo, type ReactNode, useCallback, useState } from "react";
+import { memo, type ReactNode, useCallback, useRef, useState } from "react";
 import {
   Bar,
   CartesianGrid,
@@ -70,6 +70,9 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
   const go = useGo();
   const [drag, setDrag] = useState<[start: number, end: number] | null>(null);
   const isDraggable = chart.rows.some(({ span }) => span);
+  // A redraw replaces the columns, and a browser sends no click if what was pressed has gone.
+  // So a press and a release on the same column stand for a click.
+  const pressedColumn = useRef<number | null>(null);
 
   function endDrag(): void {
     const [first, last] = (drag ?? [])
@@ -78,6 +81,7 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
     if (first && last && first !== last)
       editAddress(timeRangeEdits({ from: first.from, below: last.below }));
     setDrag(null);
+    pressedColumn.current = null;
   }
 
   const data = chart.rows.map((row, index) => ({ index, values: row.values }));
@@ -168,9 +172,12 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
             strokeWidth={0.5}
             isAnimationActive={false}
             cursor="pointer"
-            onClick={({ originalDataIndex }) => {
+            onMouseDown={({ originalDataIndex }, _, { button }) => {
+              pressedColumn.current = button === 0 ? originalDataIndex : null;
+            }}
+            onMouseUp={({ originalDataIndex }) => {
               const row = chart.rows[originalDataIndex];
-              if (row) go(row.href);
+              if (row && originalDataIndex === pressedColumn.current) go(row.href);
             }}
           />
         ),
