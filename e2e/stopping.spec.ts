@@ -9,6 +9,7 @@ import { standIn } from "@/testing/runtimes";
 import { test } from "./support/fixtures";
 import { panel, signIn, visit } from "./support/operator";
 
+const TOKEN = "the-token-of-a-colleague-who-also-operates";
 const RUNTIMES = ["script", "meshd", "agentd"] as const;
 
 function meshIn(scratch) {
@@ -69,6 +70,62 @@ test("the breaker says what is not in effect, and closes once it is", async ({
   holder.close();
   await expect(breakerOf(page)).toBeHidden();
   await expect(cardOf(page, agents[2])).toContainText("starts nothing new");
+});
+
+/** Pauses while agentd's database is locked, does something meanwhile, and lets the write finish. */
+async function pauseSlowly({ page, serve, scratch }, meanwhile) {
+  const { agents, options } = meshIn(scratch);
+  const compositor = await serve({ ...options, env: { COMPOSITOR_TOKEN: TOKEN } });
+  await signIn(page, compositor, "/?breaker=mesh");
+  const holder = openSqlite(agents[2].database).exec("BEGIN IMMEDIATE");
+  await page.getByRole("button", { name: "Pause the mesh" }).click();
+  await expect(breakerOf(page)).toContainText("For on-agentd it is being tried again");
+  await meanwhile(compositor);
+  holder.close();
+  await expect(breakerOf(page)).not.toContainText(/Not in effect|Not known to have stopped/);
+}
+
+test("the breaker does not close on what is typed while a pause is written", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const why = page.getByLabel("Why, if you like");
+  await pauseSlowly({ page, serve, scratch }, () => why.fill("A runaway"));
+  await why.pressSequentially(" loop");
+  await expect(why).toHaveValue("A runaway loop");
+});
+
+test("the breaker does not close on the refusal of a later command", async ({
+  page,
+  serve,
+  scratch,
+  allowBrowserError,
+}) => {
+  allowBrowserError(/409/);
+  await pauseSlowly({ page, serve, scratch }, async () => {
+    await page.getByLabel("15 min").check();
+    await page.getByRole("button", { name: "Pause the mesh" }).click();
+    await expect(breakerOf(page)).toContainText("already paused with no end");
+  });
+  await page.getByLabel("When I resume").check();
+  await expect(breakerOf(page)).toContainText("already paused with no end");
+});
+
+test("the breaker says so if a colleague resumes while a pause is written", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  await pauseSlowly({ page, serve, scratch }, async ({ url }) => {
+    const headers = { authorization: `Bearer ${TOKEN}` };
+    const answer = await page.request.post(`${url}/api/v1/breaker`, {
+      headers,
+      data: { paused: false },
+    });
+    expect(answer.status()).toBe(200);
+  });
+  await expect(breakerOf(page)).toContainText("Your pause is not in force");
 });
 
 test("with a full data disk, Pause works and says that it is not yet recorded", async ({

@@ -7,10 +7,6 @@ import { counted } from "@/lib/text/words";
 
 const MOST_NAMED = 5;
 
-export function isAllWritten({ writing, failing, unrecorded }: BreakerState): boolean {
-  return writing === 0 && failing.length === 0 && unrecorded === null;
-}
-
 /** Notices about what a pause or a resume has not managed to write yet. */
 export function BreakerProblems({ state }: { state: BreakerState }): ReactNode {
   const { writing, failing, unrecorded } = state;

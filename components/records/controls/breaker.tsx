@@ -3,17 +3,19 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
-import { useSummary } from "@/components/records/live/provider";
+import { useCaller, useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { editAddress, useAddress } from "@/components/ui/address";
 import { Choice, TextArea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
+import type { BreakerBody } from "@/lib/api/commands";
 import { unstoppedAmong } from "@/lib/live/attention";
 import type { Pause } from "@/lib/model/kinds/pauses";
 import { revealInvisible } from "@/lib/text/invisible";
-import { BreakerProblems, isAllWritten, Unstopped } from "./breaker-notices";
+import { BreakerProblems, Unstopped } from "./breaker-notices";
+import { outcomeOf } from "./breaker-outcome";
 import { Changed, Confirm } from "./confirm";
 import { HostList, useBreakerState } from "./hosts";
 
@@ -63,6 +65,7 @@ function Paused({ pause: { agent, by, reason, until } }: { pause: Pause }): Reac
 /** Whether the form pauses or resumes a target is fixed when it opens, whatever others do later. */
 function BreakerForm({ agent }: { agent: string | null }): ReactNode {
   const command = useCommand();
+  const { name: operator } = useCaller();
   const pauses = useSummary("pauses");
   const allAgents = useSummary("agents");
   const agents = allAgents.filter((each) => each.watched || each.at !== null || each.id === agent);
@@ -73,9 +76,7 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
   const [reasons, setReasons] = useState({ pause: "", resume: "" });
   const [commands, setCommands] = useState(0);
   /** The last command, if it had not taken full effect when it was answered. */
-  const [unfinished, setUnfinished] = useState<{ agent: string | null; paused: boolean } | null>(
-    null,
-  );
+  const [awaited, setAwaited] = useState<BreakerBody | null>(null);
 
   const resuming = pausesAtOpening.some((pause) => pause.agent === agent);
   const action = resuming ? "resume" : "pause";
@@ -106,30 +107,26 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
     ...[...names].map((name) => [revealInvisible(name), name] as const),
   ];
 
-  const hasFinished =
-    unfinished?.agent === agent &&
-    unfinished.paused === Boolean(standing) &&
-    unstopped.length === 0 &&
-    state !== null &&
-    !stale &&
-    isAllWritten(state);
+  function bodyOf(paused: boolean): BreakerBody {
+    return { paused, agent, leaseMinutes, reason: reasons[paused ? "pause" : "resume"] };
+  }
 
+  // The form closes by itself only while it holds what was sent, so that no later edit is lost.
+  const isAsSent = awaited && JSON.stringify(awaited) === JSON.stringify(bodyOf(awaited.paused));
+  const outcome =
+    awaited?.agent === agent && state && !stale ? outcomeOf(awaited, operator, state) : null;
+  const isFinished = isAsSent && outcome === "done" && unstopped.length === 0;
   useEffect(() => {
-    if (hasFinished) close();
-  }, [hasFinished]);
+    if (isFinished) close();
+  }, [isFinished]);
 
   async function set(paused: boolean): Promise<void> {
-    const sent = await command.send("POST breaker", {
-      body: {
-        paused,
-        agent,
-        leaseMinutes,
-        reason: reasons[paused ? "pause" : "resume"],
-      },
-    });
+    const body = bodyOf(paused);
+    setAwaited(null);
+    const sent = await command.send("POST breaker", { body });
     if (!sent) return;
     setCommands(commands + 1);
-    if (sent.answer.failure || sent.answer.unrecorded) setUnfinished({ agent, paused });
+    if (sent.answer.failure || sent.answer.unrecorded) setAwaited(body);
     else close();
   }
 
@@ -157,6 +154,13 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
           <div role="alert">
             <Notice title="It was resumed while this form was open" tone="warn">
               To pause it, close this form and open it again.
+            </Notice>
+          </div>
+        ) : null}
+        {outcome === "replaced" && awaited?.paused && !standing ? (
+          <div role="alert">
+            <Notice title="Your pause is not in force" tone="warn">
+              It may have been resumed, or its time may be up. Confirming pauses again.
             </Notice>
           </div>
         ) : null}
