@@ -68,12 +68,24 @@ test("a time range is typed or dragged, and the list and its chart both follow i
 
   const bars = page.locator(".recharts-bar-rectangle path");
   await expect(bars).toHaveCount(4);
+  const chosen = page.locator(".recharts-reference-area");
+  async function dragToNextBar() {
+    await bars.nth(1).hover();
+    await expect(page.locator(".recharts-tooltip-wrapper")).toContainText("6 May");
+    await page.mouse.down();
+    await bars.nth(2).hover();
+    await expect(chosen).toBeVisible();
+  }
+  // A drag that returns to where it began is called off, and is no click.
+  await dragToNextBar();
   await bars.nth(1).hover();
-  await page.mouse.down();
-  await bars.nth(2).hover();
-  await expect(page.locator(".recharts-reference-area")).toBeVisible();
+  await expect(chosen).toBeHidden();
+  await page.mouse.up();
+
+  await dragToNextBar();
   await page.mouse.up();
   await expect(total).toHaveText("2");
+  await expect(page).not.toHaveURL(/at\.from/);
   await page.goBack();
   await expect(total).toHaveText("4");
 });

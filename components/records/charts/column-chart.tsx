@@ -71,7 +71,7 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
   const [drag, setDrag] = useState<[start: number, end: number] | null>(null);
   const isDraggable = chart.rows.some(({ span }) => span);
   // A redraw replaces the columns, and a browser sends no click if what was pressed has gone.
-  // So a press and a release on the same column stand for a click.
+  // So a press and a release stand for a click, unless a drag has left the column in between.
   const pressedColumn = useRef<number | null>(null);
 
   function endDrag(): void {
@@ -100,9 +100,11 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
             : null,
         )
       }
-      onMouseMove={({ activeLabel }) =>
-        drag && activeLabel !== undefined && setDrag([drag[0], Number(activeLabel)])
-      }
+      onMouseMove={({ activeLabel }) => {
+        if (!drag || activeLabel === undefined) return;
+        if (Number(activeLabel) !== pressedColumn.current) pressedColumn.current = null;
+        setDrag([drag[0], Number(activeLabel)]);
+      }}
       onMouseUp={endDrag}
       onMouseLeave={endDrag}
       responsive
