@@ -77,6 +77,7 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
   const [commands, setCommands] = useState(0);
   /** The last command, if it had not taken full effect when it was answered. */
   const [awaited, setAwaited] = useState<BreakerBody | null>(null);
+  const [isEdited, setEdited] = useState(false);
 
   const resuming = pausesAtOpening.some((pause) => pause.agent === agent);
   const action = resuming ? "resume" : "pause";
@@ -111,11 +112,12 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
     return { paused, agent, leaseMinutes, reason: reasons[paused ? "pause" : "resume"] };
   }
 
-  // The form closes by itself only while it holds what was sent, so that no later edit is lost.
-  const isAsSent = awaited && JSON.stringify(awaited) === JSON.stringify(bodyOf(awaited.paused));
+  // Once the form is edited, it no longer closes by itself, since the edit would be lost.
+  if (awaited && !isEdited && JSON.stringify(awaited) !== JSON.stringify(bodyOf(awaited.paused)))
+    setEdited(true);
   const outcome =
     awaited?.agent === agent && state && !stale ? outcomeOf(awaited, operator, state) : null;
-  const isFinished = isAsSent && outcome === "done" && unstopped.length === 0;
+  const isFinished = !isEdited && outcome === "done" && unstopped.length === 0;
   useEffect(() => {
     if (isFinished) close();
   }, [isFinished]);
@@ -123,6 +125,7 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
   async function set(paused: boolean): Promise<void> {
     const body = bodyOf(paused);
     setAwaited(null);
+    setEdited(false);
     const sent = await command.send("POST breaker", { body });
     if (!sent) return;
     setCommands(commands + 1);
@@ -159,8 +162,8 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
         ) : null}
         {outcome === "replaced" && awaited?.paused && !standing ? (
           <div role="alert">
-            <Notice title="Your pause is not in force" tone="warn">
-              It may have been resumed, or its time may be up. Confirming pauses again.
+            <Notice title="No pause is known to be in force" tone="warn">
+              A colleague may have lifted your pause, or its time may be up.
             </Notice>
           </div>
         ) : null}
