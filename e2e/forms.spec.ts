@@ -3,25 +3,13 @@ import { join } from "node:path";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo } from "@/testing/asking";
+import { colleague, env } from "./support/colleague";
 import type { Compositor } from "./support/compositor";
 import { test } from "./support/fixtures";
 import { panel, rowsOf, shell, signIn, visit } from "./support/operator";
 
-const TOKEN = "the-token-of-a-colleague-who-also-operates";
-const env = { COMPOSITOR_TOKEN: TOKEN };
-
 const button = (page: Page, name: string): Locator =>
   page.getByRole("button", { name, exact: true });
-
-/** Gives a command as a second operator. */
-async function colleague({ url }: Compositor, path: string, body: unknown): Promise<void> {
-  const response = await fetch(`${url}/api/v1/${path}`, {
-    method: "POST",
-    headers: { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" },
-    body: JSON.stringify(body),
-  });
-  expect(response.ok, await response.text()).toBe(true);
-}
 
 async function firstOf({ url }: Compositor, list: string): Promise<{ id: string; cid: string }> {
   return (await (await fetch(`${url}/api/v1/${list}`)).json()).items[0];

@@ -6,10 +6,10 @@ import { findProgram } from "@/scripts/find-program.js";
 import { openSqlite } from "@/server/platform/sqlite";
 import { ask } from "@/testing/asking";
 import { standIn } from "@/testing/runtimes";
+import { colleague, env } from "./support/colleague";
 import { test } from "./support/fixtures";
 import { panel, signIn, visit } from "./support/operator";
 
-const TOKEN = "the-token-of-a-colleague-who-also-operates";
 const RUNTIMES = ["script", "meshd", "agentd"] as const;
 
 function meshIn(scratch) {
@@ -55,31 +55,32 @@ test("an operator's pause and verdict take effect on all three runtimes", async 
   );
 });
 
+async function pauseWhileAgentdIsLocked({ page, serve, scratch }) {
+  const { agents, options } = meshIn(scratch);
+  const compositor = await serve({ ...options, env });
+  await signIn(page, compositor, "/?breaker=mesh");
+  const holder = openSqlite(agents[2].database).exec("BEGIN IMMEDIATE");
+  await page.getByRole("button", { name: "Pause the mesh" }).click();
+  await expect(breakerOf(page)).toContainText("For on-agentd it is being tried again");
+  return { agentd: agents[2], compositor, holder };
+}
+
 test("the breaker says what is not in effect, and closes once it is", async ({
   page,
   serve,
   scratch,
 }) => {
-  const { agents, options } = meshIn(scratch);
-  await signIn(page, await serve(options), "/?breaker=mesh");
-  const holder = openSqlite(agents[2].database).exec("BEGIN IMMEDIATE");
-  await page.getByRole("button", { name: "Pause the mesh" }).click();
-  await expect(breakerOf(page)).toContainText("For on-agentd it is being tried again");
+  const { agentd, holder } = await pauseWhileAgentdIsLocked({ page, serve, scratch });
   await expect(breakerOf(page)).toContainText("agentd ignores this pause file");
 
   holder.close();
   await expect(breakerOf(page)).toBeHidden();
-  await expect(cardOf(page, agents[2])).toContainText("starts nothing new");
+  await expect(cardOf(page, agentd)).toContainText("starts nothing new");
 });
 
-/** Pauses while agentd's database is locked, does something meanwhile, and lets the write finish. */
+/** Does something while a pause waits for a lock, and then lets its write finish. */
 async function pauseSlowly({ page, serve, scratch }, meanwhile) {
-  const { agents, options } = meshIn(scratch);
-  const compositor = await serve({ ...options, env: { COMPOSITOR_TOKEN: TOKEN } });
-  await signIn(page, compositor, "/?breaker=mesh");
-  const holder = openSqlite(agents[2].database).exec("BEGIN IMMEDIATE");
-  await page.getByRole("button", { name: "Pause the mesh" }).click();
-  await expect(breakerOf(page)).toContainText("For on-agentd it is being tried again");
+  const { compositor, holder } = await pauseWhileAgentdIsLocked({ page, serve, scratch });
   await meanwhile(compositor);
   holder.close();
   await expect(breakerOf(page)).not.toContainText(/Not in effect|Not known to have stopped/);
@@ -120,13 +121,8 @@ test("the breaker says so if a colleague resumes while a pause is written", asyn
   serve,
   scratch,
 }) => {
-  await pauseSlowly({ page, serve, scratch }, async ({ url }) => {
-    const headers = { authorization: `Bearer ${TOKEN}` };
-    const answer = await page.request.post(`${url}/api/v1/breaker`, {
-      headers,
-      data: { paused: false },
-    });
-    expect(answer.status()).toBe(200);
+  await pauseSlowly({ page, serve, scratch }, async (compositor) => {
+    expect(await colleague(compositor, "breaker", { paused: false })).toBe(200);
   });
   await expect(breakerOf(page)).toContainText("No pause is known to be in force");
 });
