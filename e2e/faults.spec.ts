@@ -80,6 +80,23 @@ test("first indexing shows the newest and its progress, and goes on after a kill
   await expectWhole(compositor, await serve({ paths: [agent.folder] }));
 });
 
+test("files that do not fit in memory together are indexed all the same", async ({
+  serve,
+  scratch,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  const log = "-".repeat(2_000_000);
+  for (let n = 0; n < 60; n++)
+    agent.message("logs", `from-heron-${n}.json`, { turn: n, payload: { log, last: `buoy${n}` } });
+
+  const { url, output } = await serve({
+    paths: [agent.folder],
+    env: { NODE_OPTIONS: "--max-old-space-size=100" },
+  });
+  expect(output()).not.toContain("Reading has stopped");
+  expect((await json(`${url}/api/v1/messages?q=buoy`)).total).toBe(60);
+});
+
 test("a second instance on one data directory is refused, and harms nothing", async ({
   serve,
   scratch,

@@ -154,14 +154,15 @@ export const SCHEMA = `
   -- A location is one session and filename in one folder. See derive/copies.ts and
   -- derive/flag-messages.ts.
   CREATE TABLE copies (
-    location TEXT PRIMARY KEY, source TEXT NOT NULL, has_row INTEGER NOT NULL,
+    id INTEGER PRIMARY KEY, location TEXT NOT NULL UNIQUE, source TEXT NOT NULL, has_row INTEGER NOT NULL,
     session TEXT NOT NULL, fingerprint TEXT NOT NULL, name TEXT NOT NULL, owner TEXT NOT NULL
   );
   CREATE INDEX copies_by_name ON copies (name);
   CREATE INDEX copies_by_fingerprint ON copies (fingerprint);
   CREATE INDEX copies_by_source ON copies (source, has_row);
-  CREATE TABLE mentions (flag TEXT, location TEXT, PRIMARY KEY (flag, location)) WITHOUT ROWID;
-  CREATE INDEX mentions_by_location ON mentions (location);
+  -- The group keys of the flags and claims that each copy's file states.
+  CREATE TABLE mentions (group_key TEXT, copy INTEGER, PRIMARY KEY (group_key, copy)) WITHOUT ROWID;
+  CREATE INDEX mentions_by_copy ON mentions (copy);
   CREATE TABLE flag_messages (flag TEXT, place INTEGER, location TEXT, PRIMARY KEY (flag, place)) WITHOUT ROWID;
   CREATE INDEX flag_messages_by_location ON flag_messages (location);
 

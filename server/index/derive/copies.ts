@@ -77,48 +77,56 @@ export function copyOf(location: string, facts: FactWithPart[], aliases: Aliases
  * and stray claims that may now belong to a different message.
  */
 export function placeCopy(sql: Sql, location: string, copy: Copy | null): string[] {
-  const old = sql.get<{ source: string; has_row: number }>(
-    "SELECT source, has_row FROM copies WHERE location = ?",
-    location,
-  );
-  const mentioned = old
-    ? sql.all<{ flag: string }>("SELECT flag FROM mentions WHERE location = ?", location)
-    : [];
-  const flags = mentioned.map(({ flag }) => flag);
-  if (old)
-    for (const table of ["copies", "mentions"])
-      sql.run(`DELETE FROM ${table} WHERE location = ?`, location);
-  const source = copy ? flagSource(copy.root, copy.envelope.filename) : old?.source;
-  const hasRow = copy ? Number(copy.rows.length > 0) : undefined;
-  if (source === undefined) return flags;
-  if (copy) {
-    const session = copy.envelope.session.normalize();
-    sql.run(
-      "INSERT INTO copies VALUES (?, ?, ?, ?, ?, ?, ?)",
-      location,
-      source,
-      hasRow,
-      session,
-      copy.fingerprint,
-      copy.name,
-      copy.owner,
-    );
-    const { flags: raised = [], claims = [] } = copy.file?.fact.file ?? {};
-    const groupKeys = [
-      ...raised.map((text) => flagGroupKey(source, text)),
-      ...claims.flatMap(({ text }) => (text === null ? [] : strayClaimGroupKey(text))),
-    ];
-    for (const groupKey of groupKeys) {
-      flags.push(groupKey);
-      sql.run("INSERT OR IGNORE INTO mentions VALUES (?, ?)", groupKey, location);
-    }
-  }
+  const old = removeCopy(sql, location);
+  const now = copy && addCopy(sql, copy);
+  const source = (now ?? old)?.source;
+  if (source === undefined) return [];
+  const mentioned = [...(old?.mentions ?? []), ...(now?.mentions ?? [])];
+  if (old?.hasRow === now?.hasRow) return mentioned;
 
   // A flag is matched by filename alone only when one copy has that name. With three or more rows,
   // this change cannot affect that.
-  const fewRows = !sql.get(
-    "SELECT 1 FROM copies WHERE source = ? AND has_row LIMIT 1 OFFSET 2",
-    source,
+  const thirdRow = "SELECT 1 FROM copies WHERE source = ? AND has_row LIMIT 1 OFFSET 2";
+  return sql.get(thirdRow, source) ? mentioned : [...mentioned, ...groupKeysStarting(sql, source)];
+}
+
+/** What decides which flag rows and stray claims belong to a copy. */
+interface Placement {
+  /** See `flagSource`. */
+  source: string;
+  hasRow: boolean;
+  /** The group keys of the flags and claims that the copy's file states. */
+  mentions: string[];
+}
+
+function removeCopy(sql: Sql, location: string): Placement | null {
+  const old = sql.get<{ id: number; source: string; hasRow: number }>(
+    "SELECT id, source, has_row hasRow FROM copies WHERE location = ?",
+    location,
   );
-  return old?.has_row !== hasRow && fewRows ? flags.concat(groupKeysStarting(sql, source)) : flags;
+  if (!old) return null;
+  sql.run("DELETE FROM copies WHERE id = ?", old.id);
+  const mentions = sql
+    .rows<[string]>("DELETE FROM mentions WHERE copy = ? RETURNING group_key", old.id)
+    .flat();
+  return { source: old.source, hasRow: old.hasRow === 1, mentions };
+}
+
+function addCopy(sql: Sql, copy: Copy): Placement {
+  const { location, root, envelope, file, rows, fingerprint, name, owner } = copy;
+  const source = flagSource(root, envelope.filename);
+  const hasRow = rows.length > 0;
+  const id = sql.run(
+    `INSERT INTO copies (location, source, has_row, session, fingerprint, name, owner)
+     VALUES (?, ?, ?, ?, ?, ?, ?)`,
+    [location, source, Number(hasRow), envelope.session.normalize(), fingerprint, name, owner],
+  );
+  const { flags = [], claims = [] } = file?.fact.file ?? {};
+  const mentions = [
+    ...flags.map((text) => flagGroupKey(source, text)),
+    ...claims.flatMap(({ text }) => (text === null ? [] : strayClaimGroupKey(text))),
+  ];
+  for (const groupKey of mentions)
+    sql.run("INSERT OR IGNORE INTO mentions VALUES (?, ?)", groupKey, id);
+  return { source, hasRow, mentions };
 }

@@ -7,7 +7,7 @@ import { currentId, hasId } from "@/server/index/other-ids";
 import { tablesOf } from "@/server/index/schema";
 import { select } from "@/server/index/select";
 import { deriveApprovals } from "./approvals";
-import { type Copy, loadCopy, placeCopy } from "./copies";
+import { loadCopy, placeCopy } from "./copies";
 import type { Derivation } from "./derivation";
 import { attachFlags, flagRowsAt } from "./flag-messages";
 import { deriveFollowUps } from "./followups";
@@ -26,7 +26,6 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
   const ofSort = (sort: string): string[] =>
     [...groupKeys].filter((groupKey) => groupKey.startsWith(`${sort}:`));
   const fingerprints = new Set<string>();
-  const loaded = new Map<string, Copy | null>();
 
   /**
    * Marks a copy for deriving, with all copies of the same name, since their ids depend on each
@@ -80,7 +79,6 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
     if (!location.startsWith("location:")) continue;
     const copy = loadCopy(derivation, location);
     if (copy) expand("_group = ? OR id = ?", copy.fingerprint, copy.name);
-    loaded.set(location, copy);
     touch(location);
     for (const flag of placeCopy(sql, location, copy)) groupKeys.add(flag);
     touch(location);
@@ -96,12 +94,13 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
 
   for (const groupKey of ofSort("group")) fingerprints.add(groupKey.slice("group:".length));
 
-  // Fingerprints sort by time, which is the order in which the tables are stored.
+  // Fingerprints sort by time, which is the order in which the tables are stored. Each copy is
+  // loaded a second time, since the files of one commit may not fit in memory together.
   const emptied: string[] = [];
   for (const fingerprint of [...fingerprints].sort()) {
     const copies = sql
       .all<{ location: string }>("SELECT location FROM copies WHERE fingerprint = ?", fingerprint)
-      .flatMap(({ location }) => loaded.get(location) ?? loadCopy(derivation, location) ?? [])
+      .flatMap(({ location }) => loadCopy(derivation, location) ?? [])
       // Skip a copy whose fingerprint a new alias has changed. Its own group key derives it later.
       .filter((copy) => copy.fingerprint === fingerprint)
       .map((copy) => ({

@@ -59,7 +59,7 @@ export function flagRowsAt(sql: Sql, location: string): FlagRow[] {
 
 function candidates(sql: Sql, groupKey: string): string[] {
   const withText = sql.all<{ location: string }>(
-    `SELECT location FROM mentions JOIN copies USING (location) WHERE flag = ? ORDER BY has_row DESC, session`,
+    `SELECT location FROM mentions JOIN copies ON id = copy WHERE group_key = ? ORDER BY has_row DESC, session`,
     groupKey,
   );
   if (withText.length > 0) return withText.map(({ location }) => location);

@@ -17,7 +17,7 @@ export interface StrayClaim {
 }
 
 /** The first file that makes a claim with the group's text is taken for its message. */
-const MENTIONING = `SELECT location FROM mentions JOIN copies USING (location) WHERE flag = ? ORDER BY fingerprint, location`;
+const MENTIONING = `SELECT location FROM mentions JOIN copies ON id = copy WHERE group_key = ? ORDER BY fingerprint, location`;
 
 /**
  * Shows the stray claims of one text as unattributed, unless a message's file makes the same claim.

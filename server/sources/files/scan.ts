@@ -58,6 +58,8 @@ export interface Examined {
   batch: ChangeBatch | null;
   /** The file may still be changing, so the caller should examine it again shortly. */
   unsettled: boolean;
+  /** The size of the file that `batch` was made from, if it was read. */
+  bytesRead?: number;
 }
 
 /** Reads a file, unless its stamp matches the one in the fact store. */
@@ -83,7 +85,11 @@ export function examine(site: Site, path: string, context: SourceContext): Exami
     const batch = known
       ? replaceBatch(factStore, part, facts)
       : { part, upserts: facts, removals: [] };
-    return { batch: { ...batch, stamp: fresh ? "" : stamp.text }, unsettled: fresh };
+    return {
+      batch: { ...batch, stamp: fresh ? "" : stamp.text },
+      unsettled: fresh,
+      bytesRead: stamp.size,
+    };
   } catch (error) {
     if (writing || codeOf(error) === "ENOENT") return { batch: null, unsettled: true };
     // A system error can clear up without the file changing, so store no stamp and try again later.

@@ -19,7 +19,8 @@ import { watchFolders } from "@/server/sources/watch";
 import { FIXED_FILES, SESSIONS } from "./read-file";
 import { examine, isTransient, namesIn, newestFilesIn, newestFirst, WRITING_MS } from "./scan";
 
-const FILES_PER_BATCH = 50;
+/** One turn reads at most this many files, and ends sooner once it has read this many bytes. */
+const PER_TURN = { files: 50, bytes: 2 ** 20 };
 const LOOK_AGAIN_MS = 100;
 /** Every file is examined this often, or more rarely where that would take over 1% of the time. */
 const FULL_SCAN_MS = 10_000;
@@ -87,24 +88,40 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
     if (stampOf(site.folder)?.type !== "folder") throw new Error("the folder is gone");
   }
 
+  /**
+   * Reads the first of some files, and says how many it took. This is kept out of `examineDue`, which
+   * would hold their contents in memory while it waits for its next turn.
+   */
+  function examineFirst(paths: string[]): { taken: number; changed: boolean } {
+    const batches: ChangeBatch[] = [];
+    let [taken, bytes] = [0, 0];
+    for (const path of paths) {
+      const { batch, unsettled, bytesRead = 0 } = examine(site, path, context);
+      if (unsettled) due.add(path);
+      if (batch) batches.push(batch);
+      taken++;
+      bytes += bytesRead;
+      if (bytes > PER_TURN.bytes) break;
+    }
+    assertPresent();
+    emit(batches);
+    return {
+      taken,
+      changed: batches.some(({ upserts, removals }) => upserts.length + removals.length > 0),
+    };
+  }
+
   /** Reads the files that are due, and returns whether anything changed. */
   async function examineDue(): Promise<boolean> {
     const paths = [...due];
     due.clear();
     let changed = false;
-    for (let start = 0; start < paths.length && !stopped; start += FILES_PER_BATCH) {
-      const done = start + FILES_PER_BATCH;
-      const batches = paths.slice(start, done).flatMap((path) => {
-        const { batch, unsettled } = examine(site, path, context);
-        if (unsettled) due.add(path);
-        return batch ?? [];
-      });
-      assertPresent();
-      emit(batches);
-      changed ||= batches.some(({ upserts, removals }) => upserts.length + removals.length > 0);
-      if (!readOnce && paths.length > FILES_PER_BATCH)
-        progress = { done: Math.min(done, paths.length), total: paths.length };
-      if (done >= paths.length) break;
+    for (let done = 0; done < paths.length && !stopped;) {
+      const turn = examineFirst(paths.slice(done, done + PER_TURN.files));
+      done += turn.taken;
+      changed ||= turn.changed;
+      if (!readOnce && paths.length > PER_TURN.files) progress = { done, total: paths.length };
+      if (done === paths.length) break;
       if (!readOnce) emit([upsertBatch(factStore, whole, [status("reading")])]);
       await backgroundTurn({ eager: changed || fullScanAt === 0 });
     }
