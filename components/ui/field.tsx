@@ -1,5 +1,21 @@
 import clsx from "clsx";
-import type { ComponentProps, ReactNode } from "react";
+import { type ComponentProps, type ReactNode, useId, useState } from "react";
+
+/** A form that calls `onSubmit` instead of loading a page. */
+export function Form({
+  onSubmit,
+  ...props
+}: Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit: () => unknown }): ReactNode {
+  return (
+    <form
+      {...props}
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit();
+      }}
+    />
+  );
+}
 
 function Labelled({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
@@ -11,94 +27,86 @@ function Labelled({ label, children }: { label: string; children: ReactNode }): 
 }
 
 // A phone zooms in on a field whose text is under 16 pixels.
-const WELL = "bg-well px-4 placeholder:text-muted max-md:text-label";
+const FIELD = "bg-well px-4 placeholder:text-muted max-md:text-label";
+
+type FieldProps<Tag extends "input" | "textarea"> = Omit<ComponentProps<Tag>, "onChange"> & {
+  label: string;
+  onChange?: (text: string) => void;
+};
 
 export function TextField({
   label,
+  onChange,
+  suggestions,
   className,
   ...props
-}: ComponentProps<"input"> & { label: string }): ReactNode {
+}: FieldProps<"input"> & { suggestions?: string[] }): ReactNode {
+  const listId = useId();
+  return (
+    <>
+      <Labelled label={label}>
+        <input
+          {...props}
+          list={suggestions && listId}
+          onChange={({ target }) => onChange?.(target.value)}
+          className={clsx(FIELD, "h-10 rounded-full", className)}
+        />
+      </Labelled>
+      {suggestions ? (
+        <datalist id={listId}>
+          {suggestions.map((text) => (
+            <option key={text} value={text} />
+          ))}
+        </datalist>
+      ) : null}
+    </>
+  );
+}
+
+export function TextArea({ label, onChange, ...props }: FieldProps<"textarea">): ReactNode {
   return (
     <Labelled label={label}>
-      <input className={clsx(WELL, "h-10 rounded-full", className)} {...props} />
+      <textarea
+        rows={2}
+        {...props}
+        onChange={({ target }) => onChange?.(target.value)}
+        className={clsx(FIELD, "resize-none rounded-2xl py-2")}
+      />
     </Labelled>
   );
 }
 
-export function TextArea({
-  label,
-  ...props
-}: ComponentProps<"textarea"> & { label: string }): ReactNode {
+/** A field that shares a row with a button, and shows its label as its placeholder. */
+export function InlineField({ label, onChange, ...props }: FieldProps<"input">): ReactNode {
   return (
-    <Labelled label={label}>
-      <textarea rows={2} className={clsx(WELL, "resize-none rounded-2xl py-2")} {...props} />
-    </Labelled>
+    <input
+      {...props}
+      aria-label={label}
+      placeholder={label}
+      onChange={({ target }) => onChange?.(target.value)}
+      className="h-8 w-0 flex-1 rounded-full bg-well px-4 placeholder:text-muted"
+    />
   );
 }
 
-interface ChoiceProps<Value> {
-  label: string;
-  options: readonly (readonly [label: string, value: Value])[];
-  value: Value;
-  onChange: (value: Value) => void;
+interface TextFields<Name extends string> {
+  typed: Record<Name, string>;
+  setTyped: (typed: Record<Name, string>) => void;
+  /** Returns the props that connect a field to one of the texts. */
+  field: (name: Name) => { value: string; onChange: (text: string) => void };
 }
 
-interface ChecksProps {
-  label: string;
-  options: readonly string[];
-  values: readonly string[];
-  onToggle: (option: string, checked: boolean) => void;
-}
-
-const OPTION =
-  "key caps relative flex h-8 items-center px-3 text-label whitespace-nowrap -outline-offset-4 outline-black has-focus-visible:outline-2 touch:h-11 touch:min-w-11";
-const OVER_OPTION = "absolute inset-0 size-full cursor-pointer opacity-0";
-
-/** A group of checkboxes, drawn as segments. */
-export function Checks({ label, options, values, onToggle }: ChecksProps): ReactNode {
-  return (
-    <fieldset>
-      <legend className="caps mb-1 text-label text-lilac">{label}</legend>
-      <div className="flex flex-wrap gap-1">
-        {options.map((option) => (
-          <label
-            key={option}
-            data-tone={values.includes(option) ? "ink" : "slate"}
-            className={OPTION}
-          >
-            <input
-              type="checkbox"
-              className={OVER_OPTION}
-              checked={values.includes(option)}
-              onChange={({ target }) => onToggle(option, target.checked)}
-            />
-            {option}
-          </label>
-        ))}
-      </div>
-    </fieldset>
-  );
-}
-
-/** A group of radio buttons, drawn as segments. */
-export function Choice<Value>({ label, options, value, onChange }: ChoiceProps<Value>): ReactNode {
-  return (
-    <fieldset>
-      <legend className="caps mb-1 text-label text-lilac">{label}</legend>
-      <div className="flex flex-wrap gap-1">
-        {options.map(([text, option]) => (
-          <label key={text} data-tone={option === value ? "ink" : "slate"} className={OPTION}>
-            <input
-              type="radio"
-              name={label}
-              className={OVER_OPTION}
-              checked={option === value}
-              onChange={() => onChange(option)}
-            />
-            {text}
-          </label>
-        ))}
-      </div>
-    </fieldset>
-  );
+/** Holds the texts of a form's fields, by name. */
+export function useTextFields<Name extends string>(
+  initial: Record<Name, string>,
+): TextFields<Name> {
+  const [typed, setTyped] = useState(initial);
+  return {
+    typed,
+    setTyped,
+    field: (name) => ({
+      value: typed[name],
+      onChange: (text) => setTyped({ ...typed, [name]: text }),
+    }),
+  };
 }

@@ -6,7 +6,8 @@ import { Time } from "@/components/records/format/time";
 import { useCaller, useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { editAddress, useAddress } from "@/components/ui/address";
-import { Choice, TextArea } from "@/components/ui/field";
+import { Choice } from "@/components/ui/choice";
+import { TextArea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
@@ -206,7 +207,7 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
         <TextArea
           label="Why, if you like"
           value={reasons[action]}
-          onChange={(event) => setReasons({ ...reasons, [action]: event.target.value })}
+          onChange={(text) => setReasons({ ...reasons, [action]: text })}
         />
         <p className="text-muted">
           A pause is a file for the sync script, and sleep_mode for meshd and agentd. It reaches

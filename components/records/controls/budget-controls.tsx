@@ -10,7 +10,7 @@ import { Pill } from "@/components/ui/pill";
 import type { BudgetBody } from "@/lib/api/commands";
 import type { Budget } from "@/lib/model/kinds/budgets";
 import { budgetInWords } from "@/lib/text/words";
-import { NotAllowed, Confirm } from "./confirm";
+import { Confirm, NotAllowed } from "./confirm";
 import { FailingWrites } from "./failing-writes";
 
 type Action = BudgetBody["action"];
@@ -129,7 +129,7 @@ export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
               type="number"
               min={form === "spent" ? 0 : 1}
               value={cutoff}
-              onChange={(event) => setCutoff(event.target.value)}
+              onChange={setCutoff}
               className="w-40"
             />
           ) : null}

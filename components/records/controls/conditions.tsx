@@ -21,7 +21,7 @@ export function ConditionsField({ value, onChange }: ConditionsFieldProps): Reac
       label="Conditions, which the agent must acknowledge"
       placeholder="One to a line"
       value={value}
-      onChange={({ target }) => onChange(target.value)}
+      onChange={onChange}
     />
   );
 }

@@ -5,6 +5,7 @@ import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { useCaller, useSummary } from "@/components/records/live/provider";
 import type { Command } from "@/components/records/live/use-command";
 import { withEdits } from "@/components/ui/address";
+import { Form } from "@/components/ui/field";
 import { Failure, Notice } from "@/components/ui/notice";
 import { Pill, PillLink } from "@/components/ui/pill";
 import type { Tone } from "@/components/ui/tone";
@@ -87,10 +88,9 @@ export function Confirm({
   const [tooEarly, setTooEarly] = useState(false);
   const held = command.busy || changed || disabled === true || command.barred !== null;
   return (
-    <form
+    <Form
       className="flex flex-col gap-3"
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSubmit={() => {
         setTooEarly(disabled === true && !command.busy);
         if (!held) void onConfirm();
       }}
@@ -138,6 +138,6 @@ export function Confirm({
           ) : null}
         </div>
       )}
-    </form>
+    </Form>
   );
 }

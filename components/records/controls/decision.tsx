@@ -3,7 +3,8 @@
 import { type ReactNode, useRef, useState } from "react";
 import { useLive } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
-import { Choice, TextArea, TextField } from "@/components/ui/field";
+import { Choice } from "@/components/ui/choice";
+import { TextArea, TextField } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import type { Tone } from "@/components/ui/tone";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
@@ -184,7 +185,7 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
               type="datetime-local"
               required
               value={until}
-              onChange={(event) => setUntil(event.target.value)}
+              onChange={setUntil}
             />
           ) : null}
           <TextArea
@@ -192,7 +193,7 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
             label={VERDICTS[verdict].words}
             required={verdict === "deny" || verdict === "reply"}
             value={reason}
-            onChange={(event) => setReasons({ ...reasons, [verdict]: event.target.value })}
+            onChange={(text) => setReasons({ ...reasons, [verdict]: text })}
           />
           {verdict === "approve" && isRequest && target.roundId === null && !target.toolCall ? (
             <ConditionsField value={conditions} onChange={setConditions} />

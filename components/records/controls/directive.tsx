@@ -10,7 +10,8 @@ import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { useResource } from "@/components/records/live/use-resource";
 import { editAddress, useAddress } from "@/components/ui/address";
-import { Checks, Choice, TextArea, TextField } from "@/components/ui/field";
+import { Checkboxes, Choice } from "@/components/ui/choice";
+import { TextArea, TextField } from "@/components/ui/field";
 import { PillLink } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
 import { ALL } from "@/lib/agents/names";
@@ -118,15 +119,10 @@ function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
           required
           maxLength={LONGEST.heading}
           value={subject}
-          onChange={({ target }) => setSubject(target.value)}
+          onChange={setSubject}
         />
-        <TextArea
-          label="Details, if you like"
-          rows={4}
-          value={body}
-          onChange={({ target }) => setBody(target.value)}
-        />
-        <Checks
+        <TextArea label="Details, if you like" rows={4} value={body} onChange={setBody} />
+        <Checkboxes
           label="To"
           options={[ALL, ...reachable]}
           values={to}
@@ -142,7 +138,7 @@ function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
             type="datetime-local"
             required
             value={dueAt}
-            onChange={({ target }) => setDueAt(target.value)}
+            onChange={setDueAt}
           />
         ) : null}
         <p className="text-muted">

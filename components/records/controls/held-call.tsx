@@ -9,7 +9,8 @@ import { usePage } from "@/components/records/live/use-resource";
 import { StepList } from "@/components/records/runs/step-list";
 import { ToolInput } from "@/components/records/runs/tool-input";
 import { NEEDS_KEY, useTimeline } from "@/components/records/runs/use-timeline";
-import { Choice, TextArea, TextField } from "@/components/ui/field";
+import { Choice } from "@/components/ui/choice";
+import { TextArea, TextField } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
@@ -114,7 +115,7 @@ function EditForm({ approval: { id, cid }, call: { input }, onCancel }: FormProp
         spellCheck={false}
         label={isCommand ? "Command" : "Input, as JSON"}
         value={text}
-        onChange={(event) => setText(event.target.value)}
+        onChange={setText}
       />
       {edited ? null : <p className="text-warn">This is not a JSON object.</p>}
     </Confirm>
@@ -161,7 +162,7 @@ function AllowForm({ approval: { id, cid, agent }, call, onCancel }: FormProps):
         required
         label="Calls that match"
         value={pattern}
-        onChange={(event) => setPattern(event.target.value)}
+        onChange={setPattern}
       />
       <Choice label="For" options={SPANS} value={span} onChange={setSpan} />
       <p className="text-muted">

@@ -3,7 +3,8 @@
 import { type ReactNode, useState } from "react";
 import { useLive } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
-import { Choice, TextField } from "@/components/ui/field";
+import { Choice } from "@/components/ui/choice";
+import { TextField } from "@/components/ui/field";
 import { Failure } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
@@ -62,7 +63,7 @@ export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: 
               type="number"
               step="any"
               value={figure}
-              onChange={({ target }) => setFigure(target.value)}
+              onChange={setFigure}
             />
             <TextField
               required
@@ -70,7 +71,7 @@ export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: 
               type="number"
               min="0"
               value={minutes}
-              onChange={({ target }) => setMinutes(target.value)}
+              onChange={setMinutes}
             />
           </div>
         ) : null}

@@ -34,13 +34,7 @@ export function NotedAction({ name, send, asks }: NotedActionProps): ReactNode {
         setNote(null);
       }}
     >
-      <TextArea
-        autoFocus
-        required
-        label={asks}
-        value={note}
-        onChange={(event) => setNote(event.target.value)}
-      />
+      <TextArea autoFocus required label={asks} value={note} onChange={setNote} />
     </Confirm>
   );
 }

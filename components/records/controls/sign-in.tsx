@@ -4,7 +4,7 @@ import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { callApi, requestProblemOf } from "@/components/records/live/api";
 import { Bracket } from "@/components/ui/bracket";
-import { TextField } from "@/components/ui/field";
+import { Form, TextField } from "@/components/ui/field";
 import { Failure, Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
 import { OIDC_PATH, SIGN_IN_FAILURES } from "@/lib/api/access";
@@ -47,14 +47,11 @@ export function SignInForm({
   return (
     <section data-tone="orange" className="grid h-full place-items-center">
       <Bracket className="w-full max-w-3xl">
-        <form
+        <Form
           className="mx-auto flex max-w-md flex-col gap-3 py-6"
-          onSubmit={(event) => {
-            event.preventDefault();
-            void enterAfter(
-              callApi("POST session", { body: { key: key.replace(/^.*token=/, "") } }),
-            );
-          }}
+          onSubmit={() =>
+            enterAfter(callApi("POST session", { body: { key: key.replace(/^.*token=/, "") } }))
+          }
         >
           <h2 className="caps text-figure text-sand">Sign in</h2>
           {sessionEnded ? (
@@ -84,7 +81,7 @@ export function SignInForm({
             autoComplete="current-password"
             required
             value={key}
-            onChange={(event) => setKey(event.target.value)}
+            onChange={setKey}
           />
           {refusal ? <Failure title="Not signed in">{refusal}</Failure> : null}
           <div className="flex flex-wrap justify-end gap-1">
@@ -97,7 +94,7 @@ export function SignInForm({
               Sign in
             </Pill>
           </div>
-        </form>
+        </Form>
       </Bracket>
     </section>
   );

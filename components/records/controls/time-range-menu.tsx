@@ -1,11 +1,11 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { ALL_TIME, timeRangeEdits, useTimeRange } from "@/components/records/format/time-range";
 import { clockTime, dayAndMonth, localInputOf } from "@/components/records/format/time-words";
 import { useLive, useSummary } from "@/components/records/live/provider";
 import { editAddress } from "@/components/ui/address";
-import { TextField } from "@/components/ui/field";
+import { Form, TextField, useTextFields } from "@/components/ui/field";
 import { Flyout, FlyoutClose } from "@/components/ui/flyout";
 import { Pill } from "@/components/ui/pill";
 import { SegmentButton } from "@/components/ui/segment";
@@ -17,16 +17,19 @@ const SPANS = [
   ["Last week", 7 * DAY],
 ] as const;
 
+function typedMoment(text: string): string | null {
+  return text === "" ? null : new Date(text).toJSON();
+}
+
 function RangeForm(): ReactNode {
   const range = useTimeRange();
   const horizon = useSummary("horizon");
   const now = useLive((state) => state.now);
-  const [typed, setTyped] = useState({
+  const { typed, field } = useTextFields({
     from: localInputOf(range.from),
     below: localInputOf(range.below),
   });
   const isBackwards = typed.from !== "" && typed.below !== "" && typed.below <= typed.from;
-  const momentOf = (text: string): string | null => (text === "" ? null : new Date(text).toJSON());
 
   function lookBack(spanMs: number): void {
     const end = horizon.historic ? Date.parse(horizon.at) : now;
@@ -38,15 +41,13 @@ function RangeForm(): ReactNode {
     );
   }
 
+  function apply(): void {
+    if (isBackwards) return;
+    editAddress(timeRangeEdits({ from: typedMoment(typed.from), below: typedMoment(typed.below) }));
+  }
+
   return (
-    <form
-      className="flex w-72 max-w-full flex-col gap-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!isBackwards)
-          editAddress(timeRangeEdits({ from: momentOf(typed.from), below: momentOf(typed.below) }));
-      }}
-    >
+    <Form className="flex w-72 max-w-full flex-col gap-3" onSubmit={apply}>
       <div className="grid grid-cols-2 gap-1">
         {SPANS.map(([label, spanMs]) => (
           <FlyoutClose key={label} asChild>
@@ -61,18 +62,8 @@ function RangeForm(): ReactNode {
           </Pill>
         </FlyoutClose>
       </div>
-      <TextField
-        label="From"
-        type="datetime-local"
-        value={typed.from}
-        onChange={({ target }) => setTyped({ ...typed, from: target.value })}
-      />
-      <TextField
-        label="Before"
-        type="datetime-local"
-        value={typed.below}
-        onChange={({ target }) => setTyped({ ...typed, below: target.value })}
-      />
+      <TextField label="From" type="datetime-local" {...field("from")} />
+      <TextField label="Before" type="datetime-local" {...field("below")} />
       <p role="status" className={isBackwards ? "text-warn" : "text-muted"}>
         {isBackwards
           ? "The range must end after it begins."
@@ -81,7 +72,7 @@ function RangeForm(): ReactNode {
       <Pill type="submit" className="self-end">
         Apply
       </Pill>
-    </form>
+    </Form>
   );
 }
 

@@ -64,7 +64,7 @@ export function TextScorer(): ReactNode {
             label="Text, which is sent to the service"
             rows={4}
             value={text}
-            onChange={(event) => setText(event.target.value)}
+            onChange={setText}
           />
           <Scoring label="Score" body={text.trim() === "" ? null : { text }} />
         </>

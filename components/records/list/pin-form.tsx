@@ -1,17 +1,17 @@
 import { type ReactNode, useState } from "react";
 import { useCommand } from "@/components/records/live/use-command";
-import { TextField } from "@/components/ui/field";
+import { Form, TextField } from "@/components/ui/field";
 import { Pill, PillLink } from "@/components/ui/pill";
 import type { PinBody } from "@/lib/api/pins";
 
-/** Pins a query or a list to Pulse. It is not shown to those who may not. */
-export function PinForm({
-  name: suggested,
-  pinned,
-}: {
+interface PinFormProps {
+  /** The name that the form suggests. */
   name: string;
   pinned: Omit<PinBody, "name">;
-}): ReactNode {
+}
+
+/** Pins a query or a list to Pulse. It is shown only to those who may pin. */
+export function PinForm({ name: suggested, pinned }: PinFormProps): ReactNode {
   const { barred, busy, refusal, send } = useCommand("researcher");
   const [name, setName] = useState(suggested);
   const [id, setId] = useState<string | null>(null);
@@ -22,23 +22,14 @@ export function PinForm({
         Pinned. Open it on Pulse
       </PillLink>
     );
+  async function pin(): Promise<void> {
+    const sent = await send("POST pins", { body: { ...pinned, name } });
+    setId(sent?.answer.id ?? null);
+  }
+
   return (
-    <form
-      className="mt-2 flex w-60 max-w-full flex-col gap-1"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void send("POST pins", { body: { ...pinned, name } }).then((sent) =>
-          setId(sent?.answer.id ?? null),
-        );
-      }}
-    >
-      <TextField
-        required
-        label="Name of the pin"
-        maxLength={100}
-        value={name}
-        onChange={({ target }) => setName(target.value)}
-      />
+    <Form className="mt-2 flex w-60 max-w-full flex-col gap-1" onSubmit={pin}>
+      <TextField required label="Name of the pin" maxLength={100} value={name} onChange={setName} />
       {refusal ? (
         <p role="alert" className="text-warn">
           {refusal}
@@ -47,6 +38,6 @@ export function PinForm({
       <Pill type="submit" tone="sand" disabled={busy}>
         Pin to Pulse
       </Pill>
-    </form>
+    </Form>
   );
 }

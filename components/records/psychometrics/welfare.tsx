@@ -6,7 +6,7 @@ import { z } from "zod";
 import { guideOf } from "@/components/records/format/guide";
 import { openRecordOf } from "@/components/records/format/hrefs";
 import { useAddress } from "@/components/ui/address";
-import { Choice } from "@/components/ui/field";
+import { Choice } from "@/components/ui/choice";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";

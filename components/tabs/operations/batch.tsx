@@ -23,6 +23,7 @@ import { type RequestGroup, similarRequests } from "@/lib/approvals/groups";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import { cutTo } from "@/lib/text/cut";
 import { counted } from "@/lib/text/words";
+
 const BATCH = "batch";
 const MOST_GROUPS = 4;
 const VERDICTS = [
@@ -192,7 +193,7 @@ function BatchForm({ items }: { items: BatchItem[] }): ReactNode {
             label={isApproval ? "A note, if you like" : "Reason"}
             required={!isApproval}
             value={reason}
-            onChange={({ target }) => setReason(target.value)}
+            onChange={setReason}
           />
           {isApproval ? <ConditionsField value={conditions} onChange={setConditions} /> : null}
         </Confirm>

@@ -9,7 +9,7 @@ import { useResource } from "@/components/records/live/use-resource";
 import { editAddress, useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
 import { PlainTable } from "@/components/ui/charts/plain-table";
-import { Choice } from "@/components/ui/field";
+import { Choice } from "@/components/ui/choice";
 import { Columns, Stack } from "@/components/ui/layout";
 import { Failure, Loading, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";

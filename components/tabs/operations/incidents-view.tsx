@@ -1,6 +1,6 @@
 "use client";
 
-import { type ComponentProps, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
 import { TimePanel } from "@/components/records/charts/time-panel";
 import { Confirm } from "@/components/records/controls/confirm";
@@ -13,7 +13,7 @@ import { RecordList } from "@/components/records/list/record-list";
 import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { useGo } from "@/components/ui/anchor";
-import { TextField } from "@/components/ui/field";
+import { TextField, useTextFields } from "@/components/ui/field";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
@@ -22,15 +22,11 @@ import { hasSpan } from "@/lib/model/kinds/incidents";
 function OpeningForm({ range, onCancel }: { range: TimeRange; onCancel: () => void }): ReactNode {
   const command = useCommand();
   const go = useGo();
-  const [typed, setTyped] = useState({
+  const { typed, field } = useTextFields({
     title: "",
     agents: "",
     from: localInputOf(range.from),
     until: localInputOf(range.below),
-  });
-  const field = (name: keyof typeof typed): ComponentProps<"input"> => ({
-    value: typed[name],
-    onChange: (event) => setTyped({ ...typed, [name]: event.target.value }),
   });
 
   async function open(): Promise<void> {

@@ -1,13 +1,14 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { NotAllowed, Confirm } from "@/components/records/controls/confirm";
+import { Confirm, NotAllowed } from "@/components/records/controls/confirm";
 import { Time } from "@/components/records/format/time";
 import { leaveForSignIn } from "@/components/records/live/api";
 import { useCaller } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { useResource } from "@/components/records/live/use-resource";
-import { Choice, TextField } from "@/components/ui/field";
+import { Choice } from "@/components/ui/choice";
+import { TextField } from "@/components/ui/field";
 import { Failure, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
@@ -120,13 +121,7 @@ export function NewKeyPanel(): ReactNode {
         </Notice>
       )}
       <Confirm command={command} label="Make the key" onConfirm={make}>
-        <TextField
-          label="Name"
-          required
-          maxLength={64}
-          value={name}
-          onChange={(event) => setName(event.target.value)}
-        />
+        <TextField label="Name" required maxLength={64} value={name} onChange={setName} />
         <Choice
           label="Role"
           options={ROLES.map((each) => [each, each] as const)}

@@ -1,10 +1,11 @@
 "use client";
 
-import { type ComponentProps, type ReactNode, useId, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Confirm } from "@/components/records/controls/confirm";
 import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
-import { Choice, TextField } from "@/components/ui/field";
+import { Choice } from "@/components/ui/choice";
+import { TextField, useTextFields } from "@/components/ui/field";
 import { Panel } from "@/components/ui/panel";
 import { RequestType } from "@/lib/model/kinds/approvals";
 import { DAY, HOUR, momentAfter } from "@/lib/time/moment";
@@ -60,7 +61,7 @@ export function RuleEditor(): ReactNode {
   const [choice, setChoice] = useState<Action>("ask");
   const [type, setType] = useState<RequestType | null>(null);
   const [chosenSpan, setSpan] = useState<number | null>(null);
-  const [typed, setTyped] = useState({
+  const { typed, setTyped, field } = useTextFields({
     tool: "Bash",
     pattern: "",
     agent: "",
@@ -69,11 +70,10 @@ export function RuleEditor(): ReactNode {
     words: "",
   });
   const { tool, pattern, agent, dailyUsd, session, words } = typed;
-  const names = useId();
-  const field = (name: keyof typeof typed): ComponentProps<"input"> => ({
-    value: typed[name],
-    onChange: (event) => setTyped({ ...typed, [name]: event.target.value }),
-  });
+  const agentName = agent.trim();
+  const isUnknownAgent =
+    agentName !== "" &&
+    !agents.some(({ id, aliases }) => [id, ...aliases].includes(agentName.toLowerCase()));
   // A rule on requests always expires.
   const span = subject === "requests" ? (chosenSpan ?? DAY) : chosenSpan;
   const action = choice === "two" ? "ask" : choice;
@@ -86,10 +86,8 @@ export function RuleEditor(): ReactNode {
       spending: { tool: "*", action: "deny" as const, dailyUsd: Number(dailyUsd) },
     }[subject];
     const until = span === null ? null : momentAfter(span);
-    if (
-      !(await command.send("POST rules", { body: { ...rule, agent: agent.trim() || null, until } }))
-    )
-      return;
+    const body = { ...rule, agent: agentName || null, until };
+    if (!(await command.send("POST rules", { body }))) return;
     // An emptied form must not be one press away from a rule that approves everything.
     setChoice("ask");
     setTyped({ ...typed, pattern: "", dailyUsd: "", words: "" });
@@ -130,19 +128,18 @@ export function RuleEditor(): ReactNode {
               {...field("dailyUsd")}
             />
           ) : null}
-          <TextField label="Agent" placeholder="Every agent" list={names} {...field("agent")} />
+          <TextField
+            label="Agent"
+            placeholder="Every agent"
+            suggestions={agents.map(({ id }) => id)}
+            {...field("agent")}
+          />
         </div>
-        {agent.trim() !== "" &&
-        !agents.some(({ id, aliases }) => [id, ...aliases].includes(agent.trim().toLowerCase())) ? (
+        {isUnknownAgent ? (
           <p role="status" className="text-warn">
             No agent has that name, so the rule will match nothing until one does.
           </p>
         ) : null}
-        <datalist id={names}>
-          {agents.map(({ id }) => (
-            <option key={id} value={id} />
-          ))}
-        </datalist>
         {subject === "calls" ? (
           <TextField
             label="Command or path"

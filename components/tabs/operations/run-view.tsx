@@ -93,12 +93,7 @@ function WordsForm({ id, waiting }: { id: string; waiting: string[] }): ReactNod
       note="The agent's hook passes it on at the next tool call. It then appears among the steps."
     >
       <Confirm command={command} label="Send into the run" onConfirm={send}>
-        <TextArea
-          required
-          label="Your words"
-          value={text}
-          onChange={(event) => setText(event.target.value)}
-        />
+        <TextArea required label="Your words" value={text} onChange={setText} />
       </Confirm>
       <UnreadWords words={waiting} />
     </Panel>
@@ -175,7 +170,7 @@ export function RunView({ id }: { id: string }): ReactNode {
                 type="search"
                 label="Search the steps"
                 value={search}
-                onChange={(event) => setSearch(event.target.value)}
+                onChange={setSearch}
               />
               <NotLoaded problem={timeline.problem} answer={timeline.data} />
               {timeline.data?.notes.map((note) => (

@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { AgentName } from "@/components/records/format/tags";
 import { Text } from "@/components/records/format/text";
 import { NotLoaded } from "@/components/records/live/not-loaded";
@@ -14,6 +14,7 @@ import { Pill } from "@/components/ui/pill";
 import { singleClick } from "@/components/ui/single-click";
 import type { NamingBody } from "@/lib/api/commands";
 import type { Agent } from "@/lib/model/kinds/agents";
+
 function useNaming(): {
   command: Command;
   button: (label: string, id: string, body: NamingBody) => ReactNode;
@@ -91,7 +92,6 @@ export function NamesPanel({
   const others = useSummary("agents").filter((each) => each.id !== id);
   const [typed, setTyped] = useState("");
   const into = others.find((each) => each.id === typed.trim());
-  const names = useId();
   if (command.barred) return null;
   return (
     <Panel
@@ -105,15 +105,10 @@ export function NamesPanel({
     >
       <TextField
         label="The same agent as"
-        list={names}
+        suggestions={others.map((each) => each.id)}
         value={typed}
-        onChange={({ target }) => setTyped(target.value)}
+        onChange={setTyped}
       />
-      <datalist id={names}>
-        {others.map((each) => (
-          <option key={each.id} value={each.id} />
-        ))}
-      </datalist>
       {watched && into?.watched ? (
         <p className="text-warn">
           Both have a folder. Merged, they show one budget, and each command goes to both.

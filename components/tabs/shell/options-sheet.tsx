@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import { Choice } from "@/components/ui/choice";
 import { useDisplay } from "@/components/ui/display/document";
-import { Choice } from "@/components/ui/field";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { Time } from "@/components/records/format/time";
-import { useCommand } from "@/components/records/live/use-command";
+import { type Command, useCommand } from "@/components/records/live/use-command";
+import { InlineField } from "@/components/ui/field";
 import { Failure } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
 import { singleClick } from "@/components/ui/single-click";
@@ -8,10 +9,7 @@ import type { Review, SignedReview } from "@/lib/lineage/model";
 
 const LABELS = { confirm: "Confirm", reject: "Reject", withdraw: "Undo" };
 
-export interface Reviewing extends Pick<
-  ReturnType<typeof useCommand>,
-  "barred" | "busy" | "refusal"
-> {
+export interface Reviewing extends Pick<Command, "barred" | "busy" | "refusal"> {
   note: string;
   setNote: (note: string) => void;
   review: (parentId: string, action: Review["action"]) => Promise<void>;
@@ -22,10 +20,8 @@ export function useReviewing(childId: string, parentKind?: "messages"): Reviewin
   const { barred, busy, refusal, send } = useCommand("researcher");
   const [note, setNote] = useState("");
   async function review(parentId: string, action: Review["action"]): Promise<void> {
-    if (
-      await send("POST lineage/reviews", { body: { childId, parentId, parentKind, action, note } })
-    )
-      setNote("");
+    const body = { childId, parentId, parentKind, action, note };
+    if (await send("POST lineage/reviews", { body })) setNote("");
   }
   return { barred, busy, refusal, note, setNote, review };
 }
@@ -87,13 +83,11 @@ export function ReviewBar({ of, reviewing, children }: ReviewBarProps): ReactNod
     <>
       {refusal ? <Failure title="Not recorded">{refusal}</Failure> : null}
       <div className="flex gap-1">
-        <input
-          aria-label="Note for the next review"
-          placeholder="Note for the next review"
+        <InlineField
+          label="Note for the next review"
           maxLength={2000}
           value={note}
-          onChange={({ target }) => setNote(target.value)}
-          className="h-8 w-0 flex-1 rounded-full bg-well px-4 placeholder:text-muted"
+          onChange={setNote}
         />
         {children}
       </div>

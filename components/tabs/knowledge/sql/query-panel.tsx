@@ -1,17 +1,18 @@
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
-import { Panel } from "@/components/ui/panel";
-import { usePinned } from "@/components/ui/permalink";
-import { Pill } from "@/components/ui/pill";
-import type { SqlTable } from "@/lib/sql/model";
-import { parametersIn } from "@/lib/sql/statement";
-import { FIELD_NAME, SqlChoice } from "./choice";
 import {
   editsOf,
   type QueryDraft,
   typedFor,
   typeOf,
 } from "@/components/records/format/query-address";
+import { Form } from "@/components/ui/field";
+import { Panel } from "@/components/ui/panel";
+import { usePinned } from "@/components/ui/permalink";
+import { Pill } from "@/components/ui/pill";
+import type { SqlTable } from "@/lib/sql/model";
+import { parametersIn } from "@/lib/sql/statement";
+import { FIELD_NAME, SqlChoice } from "./choice";
 import { SaveMenu } from "./save-menu";
 import type { Target } from "./targets";
 
@@ -52,13 +53,7 @@ export function QueryPanel({
           onRun={onRun}
         />
       </div>
-      <form
-        className="flex flex-wrap gap-2"
-        onSubmit={(event) => {
-          event.preventDefault();
-          onRun();
-        }}
-      >
+      <Form className="flex flex-wrap gap-2" onSubmit={onRun}>
         <SqlChoice
           label="Database"
           value={String(offered.findIndex(isChosen))}
@@ -97,7 +92,7 @@ export function QueryPanel({
             Run
           </Pill>
         </span>
-      </form>
+      </Form>
     </Panel>
   );
 }

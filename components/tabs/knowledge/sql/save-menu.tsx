@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from "react";
+import { chartIn, type QueryDraft, requestOf } from "@/components/records/format/query-address";
 import { useCommand } from "@/components/records/live/use-command";
 import { useAddress } from "@/components/ui/address";
+import { Form, InlineField } from "@/components/ui/field";
 import { Flyout } from "@/components/ui/flyout";
 import { Pill } from "@/components/ui/pill";
 import { SegmentButton } from "@/components/ui/segment";
-import { chartIn, type QueryDraft, requestOf } from "@/components/records/format/query-address";
 
 export function SaveMenu({ draft }: { draft: QueryDraft }): ReactNode {
   return (
@@ -21,35 +22,21 @@ function SaveForm({ draft }: { draft: QueryDraft }): ReactNode {
   const [saved, setSaved] = useState(false);
 
   async function save(replace: boolean): Promise<void> {
-    setSaved(
-      (await send("POST sql/saved", { body: { ...requestOf(draft), chart, name, replace } })) !==
-        null,
-    );
+    const body = { ...requestOf(draft), chart, name, replace };
+    setSaved((await send("POST sql/saved", { body })) !== null);
+  }
+
+  function rename(text: string): void {
+    setName(text);
+    setSaved(false);
+    clear();
   }
 
   if (barred) return <p>{barred}</p>;
   return (
-    <form
-      className="flex w-72 max-w-full flex-col gap-2"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void save(false);
-      }}
-    >
+    <Form className="flex w-72 max-w-full flex-col gap-2" onSubmit={() => save(false)}>
       <div className="flex gap-1">
-        <input
-          required
-          aria-label="Name"
-          placeholder="Name"
-          maxLength={100}
-          value={name}
-          onChange={({ target }) => {
-            setName(target.value);
-            setSaved(false);
-            clear();
-          }}
-          className="h-8 w-0 flex-1 rounded-full bg-well px-4 placeholder:text-muted"
-        />
+        <InlineField required label="Name" maxLength={100} value={name} onChange={rename} />
         <Pill type="submit" disabled={busy}>
           Save
         </Pill>
@@ -62,6 +49,6 @@ function SaveForm({ draft }: { draft: QueryDraft }): ReactNode {
           Replace it
         </Pill>
       ) : null}
-    </form>
+    </Form>
   );
 }
