@@ -20,6 +20,11 @@ export function withEdits(path: string, params: URLSearchParams, edits: Edits): 
   return query === "" ? path : `${path}?${query}`;
 }
 
+/** The address of a page, with the given query parameters. */
+export function pageHref(path: string, params: Edits): string {
+  return withEdits(path, new URLSearchParams(), params);
+}
+
 export function useAddress(): Address {
   const path = usePathname();
   const params = useSearchParams();

@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import type { Tone } from "./tone";
 
 function Side({ mirrored }: { mirrored?: boolean }): ReactNode {
   return (
@@ -16,19 +17,15 @@ function Side({ mirrored }: { mirrored?: boolean }): ReactNode {
   );
 }
 
-/** A pair of brackets around a display. */
-export function Bracket({
-  className,
-  children,
-}: {
-  className?: string;
-  children: ReactNode;
-}): ReactNode {
+/** A display between a pair of brackets, in the middle of the space that it is given. */
+export function Bracket({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
   return (
-    <div className={clsx("flex", className)}>
-      <Side />
-      <div className="min-w-0 flex-1 self-center py-6">{children}</div>
-      <Side mirrored />
-    </div>
+    <section data-tone={tone} className="grid h-full place-items-center">
+      <div className="flex w-full max-w-3xl">
+        <Side />
+        <div className="min-w-0 flex-1 self-center py-6">{children}</div>
+        <Side mirrored />
+      </div>
+    </section>
   );
 }

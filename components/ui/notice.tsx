@@ -1,17 +1,18 @@
-import type { ReactNode } from "react";
+import type { AriaRole, ReactNode } from "react";
 import { Pill } from "./pill";
 import type { Tone } from "./tone";
 
 interface NoticeProps {
   title: string;
   tone?: Tone;
+  role?: AriaRole;
   children?: ReactNode;
 }
 
 /** A titled note, such as one that says why a panel has no content. */
-export function Notice({ title, tone = "slate", children }: NoticeProps): ReactNode {
+export function Notice({ title, tone = "slate", role, children }: NoticeProps): ReactNode {
   return (
-    <div data-tone={tone} className="flex flex-none gap-3">
+    <div role={role} data-tone={tone} className="flex flex-none gap-3">
       <span className="w-2 flex-none bg-tone" />
       <div className="min-w-0 py-1">
         <p className="caps text-label text-tone">{title}</p>
@@ -21,11 +22,13 @@ export function Notice({ title, tone = "slate", children }: NoticeProps): ReactN
   );
 }
 
-export function Failure({
-  title,
-  onRetry,
-  children,
-}: NoticeProps & { onRetry?: () => void }): ReactNode {
+interface FailureProps {
+  title: string;
+  onRetry?: () => void;
+  children: ReactNode;
+}
+
+export function Failure({ title, onRetry, children }: FailureProps): ReactNode {
   return (
     <div role="alert" className="flex flex-none flex-col items-start gap-3">
       <Notice title={title} tone="bad">

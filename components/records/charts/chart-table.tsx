@@ -25,7 +25,7 @@ export function ChartTable({ chart }: { chart: Chart }): ReactNode {
           {chart.rows.map((row, index) => (
             <tr key={index}>
               <th scope="row" className={`${HEAD} min-w-32`}>
-                <Anchor href={row.href} className="underline decoration-slate underline-offset-4">
+                <Anchor href={row.href} className="link">
                   {row.label}
                 </Anchor>
               </th>

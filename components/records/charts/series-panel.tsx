@@ -4,7 +4,12 @@ import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
 import { type Query, withFilters } from "@/components/records/format/list-params";
 import { ALL_TIME } from "@/components/records/format/time-range";
-import { clockTime, dayAndMonth, fullDate } from "@/components/records/format/time-words";
+import {
+  clockTime,
+  dayAndMonth,
+  dayAndTime,
+  fullDate,
+} from "@/components/records/format/time-words";
 import { agentTone } from "@/components/records/format/tones";
 import { useLive, useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
@@ -12,7 +17,7 @@ import { SegmentLink } from "@/components/ui/segment";
 import type { Range, Ranges, Series } from "@/lib/live/summary";
 import type { Kind } from "@/lib/model/record";
 import { counted } from "@/lib/text/words";
-import { DAY, HOUR, MINUTE, spanInWords } from "@/lib/time/moment";
+import { DAY, HOUR, MINUTE, momentAfter, spanInWords } from "@/lib/time/moment";
 import { ChartPanel, type ChartPanelProps } from "./chart-panel";
 
 const RANGES: Range[] = ["day", "week", "all"];
@@ -62,13 +67,12 @@ export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelP
   const rows = buckets.map(({ at, total, byAgent }) => {
     const values = named.map((agent) => byAgent[agent] ?? 0);
     const others = total - values.reduce((sum, value) => sum + value, 0);
-    const end = new Date(Date.parse(at) + stepMs).toISOString();
+    const end = momentAfter(stepMs, Date.parse(at));
     // The first and the last column count only what lies inside the time range.
     const [from, below] = [bounds.get("at.from") ?? at, bounds.get("at.below") ?? end];
     const span = { from: from > at ? from : at, below: below < end ? below : end };
-    const time = `${dayAndMonth(at, zone)} ${clockTime(at, zone)}`;
     return {
-      label: daily ? fullDate(at, zone) : time,
+      label: daily ? fullDate(at, zone) : dayAndTime(at, zone),
       span,
       tick:
         buckets.length * stepMs <= 2 * DAY && !daily ? clockTime(at, zone) : dayAndMonth(at, zone),

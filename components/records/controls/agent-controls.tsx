@@ -1,25 +1,23 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { OPEN, openHref } from "@/components/records/format/hrefs";
-import { useSummary } from "@/components/records/live/provider";
+import { breakerEdits, useOpenHref } from "@/components/records/format/hrefs";
+import { useIsMeshPaused, useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
 import { PillLink } from "@/components/ui/pill";
 import type { Agent } from "@/lib/model/kinds/agents";
-import { BREAKER } from "./breaker";
 import { DirectiveLink } from "./directive";
 
 export function AgentControls({ agent }: { agent: Agent }): ReactNode {
-  const address = useAddress();
-  const pauses = useSummary("pauses");
-  const hasOwnPause = pauses.some((pause) => pause.agent === agent.id);
-  const byMesh = agent.paused && !hasOwnPause && pauses.some((pause) => pause.agent === null);
-  const target = byMesh ? "mesh" : `agent:${agent.id}`;
+  const { hrefWith } = useAddress();
+  const openHref = useOpenHref();
+  const hasOwnPause = useSummary("pauses").some((pause) => pause.agent === agent.id);
+  const byMesh = useIsMeshPaused() && agent.paused && !hasOwnPause;
   return (
     <div className="flex flex-wrap gap-1">
       <PillLink
         tone="warn"
-        href={address.hrefWith({ [BREAKER]: target, [OPEN]: null })}
+        href={hrefWith(breakerEdits(byMesh ? null : agent.id))}
         className="min-w-28"
       >
         {hasOwnPause || byMesh ? "Resume" : agent.paused ? "Wake" : "Pause"}
@@ -28,7 +26,7 @@ export function AgentControls({ agent }: { agent: Agent }): ReactNode {
       {agent.budget ? (
         <PillLink
           tone="sand"
-          href={openHref(address, { kind: "budgets", id: agent.budget.id })}
+          href={openHref({ kind: "budgets", id: agent.budget.id })}
           className="min-w-28"
         >
           Budget

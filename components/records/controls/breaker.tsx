@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useEffect, useState } from "react";
+import { BREAKER, breakerTargetOf } from "@/components/records/format/hrefs";
 import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
 import { useCaller, useSummary } from "@/components/records/live/provider";
@@ -19,9 +20,6 @@ import { BreakerProblems, Unstopped } from "./breaker-notices";
 import { outcomeOf } from "./breaker-outcome";
 import { Changed, Confirm } from "./confirm";
 import { HostList, useBreakerState } from "./hosts";
-
-/** The parameter that opens the breaker: `mesh`, or `agent:ID`. */
-export const BREAKER = "breaker";
 
 const LEASES = [
   ["When I resume", null],
@@ -148,25 +146,19 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
           <Paused key={pause.id} pause={pause} />
         ))}
         {!resuming && standing && !command.busy && commands === 0 ? (
-          <div role="alert">
-            <Notice title="It was paused while this form was open" tone="warn">
-              This form still pauses. Confirming keeps it paused, with your reason and your end.
-            </Notice>
-          </div>
+          <Notice role="alert" title="It was paused while this form was open" tone="warn">
+            This form still pauses. Confirming keeps it paused, with your reason and your end.
+          </Notice>
         ) : null}
         {resuming && !standing && !command.busy && commands === 0 ? (
-          <div role="alert">
-            <Notice title="It was resumed while this form was open" tone="warn">
-              To pause it, close this form and open it again.
-            </Notice>
-          </div>
+          <Notice role="alert" title="It was resumed while this form was open" tone="warn">
+            To pause it, close this form and open it again.
+          </Notice>
         ) : null}
         {outcome === "replaced" && awaited?.paused && !standing ? (
-          <div role="alert">
-            <Notice title="No pause is known to be in force" tone="warn">
-              A colleague may have lifted your pause, or its time may be up.
-            </Notice>
-          </div>
+          <Notice role="alert" title="No pause is known to be in force" tone="warn">
+            A colleague may have lifted your pause, or its time may be up.
+          </Notice>
         ) : null}
         {unreadPause ? (
           <Changed onRead={() => setReadPauses(pauses)}>
@@ -197,9 +189,7 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
           label="Who"
           options={targets}
           value={agent}
-          onChange={(name) =>
-            editAddress({ [BREAKER]: name === null ? "mesh" : `agent:${name}` }, "replace")
-          }
+          onChange={(name) => editAddress({ [BREAKER]: breakerTargetOf(name) }, "replace")}
         />
         {resuming ? null : (
           <Choice label="It lifts" options={LEASES} value={leaseMinutes} onChange={setLease} />

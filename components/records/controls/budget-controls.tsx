@@ -136,11 +136,9 @@ export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
           {offered.includes(action) || command.busy ? (
             <p className="text-muted">{effectOf(action, budget)}</p>
           ) : (
-            <div role="alert">
-              <Notice title="This no longer applies" tone="warn">
-                It was {action === "release" ? "released" : "halted"} while this form was open.
-              </Notice>
-            </div>
+            <Notice role="alert" title="This no longer applies" tone="warn">
+              It was {action === "release" ? "released" : "halted"} while this form was open.
+            </Notice>
           )}
         </Confirm>
       ) : null}

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { useList } from "@/components/records/list/use-list";
+import { useRecords } from "@/components/records/list/use-list";
 import { Notice } from "@/components/ui/notice";
 
 interface FailingWritesProps {
@@ -10,12 +10,11 @@ interface FailingWritesProps {
 /** A notice for each recorded command that currently cannot be written to a database. */
 export function FailingWrites({ agent, database }: FailingWritesProps): ReactNode {
   const query = new URLSearchParams({ state: "failing", agent: agent ?? "" }).toString();
-  const rows = useList("deliveries", query, "flowing").rows?.shown ?? [];
-  return rows.map(({ record }) =>
-    record.kind === "deliveries" && record.target === database ? (
-      <Notice key={record.id} title="Recorded, and being tried again" tone="warn">
-        {record.subject}. It could not be written yet: {record.note}.
+  return useRecords("deliveries", query)
+    .filter(({ target }) => target === database)
+    .map(({ id, subject, note }) => (
+      <Notice key={id} title="Recorded, and being tried again" tone="warn">
+        {subject}. It could not be written yet: {note}.
       </Notice>
-    ) : null,
-  );
+    ));
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState, useSyncExternalStore } from "react";
-import { useList } from "@/components/records/list/use-list";
+import { useTotal } from "@/components/records/list/use-list";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
 import { Panel } from "@/components/ui/panel";
@@ -71,8 +71,8 @@ export function FirstSteps(): ReactNode {
     () => location.origin,
     () => "URL",
   );
-  const runs = useList("runs", RECORDED_RUNS, "held").rows?.total;
-  const held = useList("approvals", HELD_CALLS, "held").rows?.total;
+  const runs = useTotal("runs", RECORDED_RUNS);
+  const held = useTotal("approvals", HELD_CALLS);
   const watched = agents.find((agent) => agent.watched);
   const name = watched && /^[\w.-]+$/.test(watched.id) ? watched.id : "NAME";
   return (

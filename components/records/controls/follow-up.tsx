@@ -7,7 +7,7 @@ import { RowLink } from "@/components/records/format/record-row";
 import { AgentName } from "@/components/records/format/tags";
 import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
-import { agentTone } from "@/components/records/format/tones";
+import { useAgentTone } from "@/components/records/format/tones";
 import { useLive } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
 import { useGo } from "@/components/ui/anchor";
@@ -51,7 +51,7 @@ export function FollowUpSteps({ followUp: { status } }: { followUp: FollowUp }):
 /** A directive or a verdict, with the agent's reply beside it. */
 export function FollowUpRow({ record }: { record: MeshRecord }): ReactNode {
   const address = useAddress();
-  const tone = useLive(({ summary }) => agentTone(summary.agents, record.agent));
+  const tone = useAgentTone(record.agent);
   const now = useLive((state) => state.now);
   if (record.kind !== "followups") return null;
   const { agent, type, by, subject, reply, note, waiting, dueAt, conditions, at } = record;

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { runHref } from "@/components/records/format/hrefs";
 import { Text } from "@/components/records/format/text";
 import { NotLoaded } from "@/components/records/live/not-loaded";
-import { useCommand } from "@/components/records/live/use-command";
+import { useCommand, useWhyNotAllowed } from "@/components/records/live/use-command";
 import { usePage } from "@/components/records/live/use-resource";
 import { StepList } from "@/components/records/runs/step-list";
 import { ToolInput } from "@/components/records/runs/tool-input";
@@ -176,7 +176,7 @@ function AllowForm({ approval: { id, cid, agent }, call, onCancel }: FormProps):
 /** The two ways of approving that only a held call has. */
 export function HeldCallActions({ approval, call }: Omit<FormProps, "onCancel">): ReactNode {
   const [form, setForm] = useState<"edit" | "allow" | null>(null);
-  if (useCommand().barred) return null;
+  if (useWhyNotAllowed()) return null;
   const props = { approval, call, onCancel: () => setForm(null) };
   if (form !== null) return form === "edit" ? <EditForm {...props} /> : <AllowForm {...props} />;
   return (

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Time } from "@/components/records/format/time";
-import { useCaller } from "@/components/records/live/provider";
+import { useSeesAllTiers } from "@/components/records/live/provider";
 import { type Resource, useResource } from "@/components/records/live/use-resource";
 import type { Tone } from "@/components/ui/tone";
 import type { BreakerState, Host } from "@/lib/api/commands";
@@ -17,7 +17,7 @@ const MOST_SHOWN = 12;
  */
 export function useBreakerState(agent: string | null, commands = 0): Resource<BreakerState> {
   const input = { query: { agent: agent ?? "" }, version: commands };
-  return useResource("GET breaker", useCaller().audience === "full" ? input : null, (change) => {
+  return useResource("GET breaker", useSeesAllTiers() ? input : null, (change) => {
     const record = change.after ?? change.before;
     if (record?.kind === "sources") return record.type === "collector";
     return record?.kind === "pauses" || record?.kind === "deliveries";

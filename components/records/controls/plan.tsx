@@ -40,28 +40,27 @@ export function TwoOperators({ plan: { twoOperators } }: { plan: Plan }): ReactN
   if (!twoOperators) return null;
   const { rule, firstBy, conditions, input } = twoOperators;
   return (
-    <div role="status">
-      <Notice
-        title={firstBy === null ? "Two operators must approve" : "1 of 2 approvals"}
-        tone="blue"
-      >
-        <p>
-          <Text
-            text={`${rule}. ${firstBy === null ? "The agent is told only after the second." : `${firstBy} has approved it, and a different operator must too.`}`}
-          />
+    <Notice
+      role="status"
+      title={firstBy === null ? "Two operators must approve" : "1 of 2 approvals"}
+      tone="blue"
+    >
+      <p>
+        <Text
+          text={`${rule}. ${firstBy === null ? "The agent is told only after the second." : `${firstBy} has approved it, and a different operator must too.`}`}
+        />
+      </p>
+      {conditions.length > 0 ? (
+        <p className="text-ink">
+          <Text text={`Only if: ${conditions.join("; ")}`} />
         </p>
-        {conditions.length > 0 ? (
-          <p className="text-ink">
-            <Text text={`Only if: ${conditions.join("; ")}`} />
-          </p>
-        ) : null}
-        {input ? (
-          <p className="font-mono wrap-anywhere text-ink">
-            <Text text={`Edited to: ${JSON.stringify(input)}`} />
-          </p>
-        ) : null}
-      </Notice>
-    </div>
+      ) : null}
+      {input ? (
+        <p className="font-mono wrap-anywhere text-ink">
+          <Text text={`Edited to: ${JSON.stringify(input)}`} />
+        </p>
+      ) : null}
+    </Notice>
   );
 }
 
@@ -82,23 +81,21 @@ export function GateWarning({
   const own = verdict !== "approve" && others.length < plan.releases.length;
   if (!own && others.length === 0) return null;
   return (
-    <div role="alert">
-      <Notice title="This releases a gate" tone="warn">
-        {own ? (
-          <p>
-            Under the sync script, the agent stops waiting at any message from you, whatever it
-            says. To keep it waiting, defer.
-          </p>
-        ) : null}
-        {others.length > 0 ? (
-          <p>
-            {gateId === null ? "It releases" : "It also releases"}{" "}
-            {others.map(({ key }) => key).join(", ")}, which{" "}
-            {others.length === 1 ? "waits" : "wait"} in this session for another request.
-          </p>
-        ) : null}
-      </Notice>
-    </div>
+    <Notice role="alert" title="This releases a gate" tone="warn">
+      {own ? (
+        <p>
+          Under the sync script, the agent stops waiting at any message from you, whatever it says.
+          To keep it waiting, defer.
+        </p>
+      ) : null}
+      {others.length > 0 ? (
+        <p>
+          {gateId === null ? "It releases" : "It also releases"}{" "}
+          {others.map(({ key }) => key).join(", ")}, which {others.length === 1 ? "waits" : "wait"}{" "}
+          in this session for another request.
+        </p>
+      ) : null}
+    </Notice>
   );
 }
 

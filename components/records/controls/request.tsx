@@ -8,9 +8,10 @@ import { Time } from "@/components/records/format/time";
 import { useFullRecord } from "@/components/records/format/use-full-record";
 import { BodyPanel } from "@/components/records/list/body-panel";
 import { type DetailOf, useRecord } from "@/components/records/list/use-record";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { Stack } from "@/components/ui/layout";
-import { Failure, Loading, Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { PillLink } from "@/components/ui/pill";
 import { HeldCall } from "@/lib/api/hook";
@@ -130,10 +131,8 @@ export function RequestPanel({ target }: { target: Approval | Round }): ReactNod
     <Panel title={title} tone="peach">
       {target.messageId === null ? (
         <Notice title="No message">The gate names a file that is in no watched folder.</Notice>
-      ) : message.problem ? (
-        <Failure title="It could not be read">{message.problem.message}</Failure>
       ) : (
-        <Loading />
+        <NotLoaded problem={message.problem} title="It could not be read" />
       )}
     </Panel>
   );

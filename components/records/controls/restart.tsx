@@ -1,27 +1,27 @@
 import type { ReactNode } from "react";
-import { listHref, OPEN, openHref } from "@/components/records/format/hrefs";
+import { breakerEdits, listHref, useOpenHref } from "@/components/records/format/hrefs";
 import { useLive, useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
 import { Panel } from "@/components/ui/panel";
 import { PillLink } from "@/components/ui/pill";
 import { type Obstacle, obstaclesTo } from "@/lib/agents/restart";
-import { BREAKER } from "./breaker";
 
 /** Why an agent has stopped, and the steps that restart it. Renders nothing for a running agent. */
 export function Restart({ agent: id }: { agent: string | null }): ReactNode {
-  const address = useAddress();
+  const { hrefWith } = useAddress();
+  const openHref = useOpenHref();
   const agent = useSummary("agents").find((each) => each.id === id);
   const pauses = useSummary("pauses");
   const now = useLive((state) => state.now);
   const obstacles = agent ? obstaclesTo(agent, pauses, now) : [];
   if (!agent || obstacles.length === 0) return null;
 
-  const breaker = (target: string): string => address.hrefWith({ [BREAKER]: target, [OPEN]: null });
-  const budget = agent.budget && openHref(address, { kind: "budgets", id: agent.budget.id });
+  const ownBreaker = hrefWith(breakerEdits(agent.id));
+  const budget = agent.budget && openHref({ kind: "budgets", id: agent.budget.id });
   const links: Record<Obstacle["cause"], Record<string, string | null>> = {
-    "mesh-pause": { "Resume the mesh": breaker("mesh") },
-    pause: { "Resume it": breaker(`agent:${agent.id}`) },
-    sleep: { "Wake it": breaker(`agent:${agent.id}`) },
+    "mesh-pause": { "Resume the mesh": hrefWith(breakerEdits(null)) },
+    pause: { "Resume it": ownBreaker },
+    sleep: { "Wake it": ownBreaker },
     held: { "Release it": budget },
     budget: { "Open its budget": budget },
     halt: {

@@ -18,13 +18,13 @@ function refusalIn(params: URLSearchParams): string | null {
 
 export interface SignInFormProps {
   sessionEnded: boolean;
-  /** Offers to forget the ended session, and read as anyone may. */
+  /** The form offers to drop the ended session, and to read on without a key. */
   readsWithoutKey: boolean;
   /** The host name of the team's identity provider. */
   provider: string | null;
 }
 
-/** Must not use live data, since the form is also shown to visitors who may read nothing. */
+/** This form must not use live data, since it is also shown to visitors who may read nothing. */
 export function SignInForm({
   sessionEnded,
   readsWithoutKey,
@@ -45,57 +45,54 @@ export function SignInForm({
   }
 
   return (
-    <section data-tone="orange" className="grid h-full place-items-center">
-      <Bracket className="w-full max-w-3xl">
-        <Form
-          className="mx-auto flex max-w-md flex-col gap-3 py-6"
-          onSubmit={() =>
-            enterAfter(callApi("POST session", { body: { key: key.replace(/^.*token=/, "") } }))
-          }
-        >
-          <h2 className="caps text-figure text-sand">Sign in</h2>
-          {sessionEnded ? (
-            <Notice title="Your session has ended" tone="warn">
-              An operator ended it, or it ran out.
-            </Notice>
+    <Bracket tone="orange">
+      <Form
+        className="mx-auto flex max-w-md flex-col gap-3 py-6"
+        onSubmit={() =>
+          enterAfter(callApi("POST session", { body: { key: key.replace(/^.*token=/, "") } }))
+        }
+      >
+        <h2 className="caps text-figure text-sand">Sign in</h2>
+        {sessionEnded ? (
+          <Notice title="Your session has ended" tone="warn">
+            An operator ended it, or it ran out.
+          </Notice>
+        ) : null}
+        {provider === null ? null : (
+          <Pill
+            tone="orange"
+            onClick={() => {
+              const next = encodeURIComponent(params.get("next") ?? "/");
+              location.assign(new URL(`${OIDC_PATH}?next=${next}`, location.origin));
+            }}
+          >
+            Sign in with {provider}
+          </Pill>
+        )}
+        <p className="text-muted">
+          Open the link that Compositor printed when it started, or paste a key. For a new link, run{" "}
+          <code className="whitespace-nowrap text-ink">compositor sign-in</code> on its machine.
+        </p>
+        <TextField
+          label="Key"
+          type="password"
+          autoComplete="current-password"
+          required
+          value={key}
+          onChange={setKey}
+        />
+        {refusal ? <Failure title="Not signed in">{refusal}</Failure> : null}
+        <div className="flex flex-wrap justify-end gap-1">
+          {readsWithoutKey ? (
+            <Pill tone="slate" onClick={() => void enterAfter(callApi("DELETE session", {}))}>
+              Read without a key
+            </Pill>
           ) : null}
-          {provider === null ? null : (
-            <Pill
-              tone="orange"
-              onClick={() => {
-                const next = encodeURIComponent(params.get("next") ?? "/");
-                location.assign(new URL(`${OIDC_PATH}?next=${next}`, location.origin));
-              }}
-            >
-              Sign in with {provider}
-            </Pill>
-          )}
-          <p className="text-muted">
-            Open the link that Compositor printed when it started, or paste a key. For a new link,
-            run <code className="whitespace-nowrap text-ink">compositor sign-in</code> on its
-            machine.
-          </p>
-          <TextField
-            label="Key"
-            type="password"
-            autoComplete="current-password"
-            required
-            value={key}
-            onChange={setKey}
-          />
-          {refusal ? <Failure title="Not signed in">{refusal}</Failure> : null}
-          <div className="flex flex-wrap justify-end gap-1">
-            {readsWithoutKey ? (
-              <Pill tone="slate" onClick={() => void enterAfter(callApi("DELETE session", {}))}>
-                Read without a key
-              </Pill>
-            ) : null}
-            <Pill type="submit" tone="sand" className="w-28">
-              Sign in
-            </Pill>
-          </div>
-        </Form>
-      </Bracket>
-    </section>
+          <Pill type="submit" tone="sand" className="w-28">
+            Sign in
+          </Pill>
+        </div>
+      </Form>
+    </Bracket>
   );
 }

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { ALL_TIME, timeRangeEdits, useTimeRange } from "@/components/records/format/time-range";
-import { clockTime, dayAndMonth, localInputOf } from "@/components/records/format/time-words";
+import { dayAndTime, localInputOf } from "@/components/records/format/time-words";
 import { useLive, useSummary } from "@/components/records/live/provider";
 import { editAddress } from "@/components/ui/address";
 import { Form, TextField, useTextFields } from "@/components/ui/field";
@@ -80,10 +80,8 @@ function RangeForm(): ReactNode {
 export function TimeRangeMenu(): ReactNode {
   const { from, below } = useTimeRange();
   const zone = useLive((state) => state.zone);
-  const inWords = (at: string): string => `${dayAndMonth(at, zone)} ${clockTime(at, zone)}`;
-  const words =
-    [from && `from ${inWords(from)}`, below && `to ${inWords(below)}`].filter(Boolean).join(" ") ||
-    "All time";
+  const ends = [from && `from ${dayAndTime(from, zone)}`, below && `to ${dayAndTime(below, zone)}`];
+  const words = ends.filter(Boolean).join(" ") || "All time";
   return (
     <Flyout
       label="Time range"

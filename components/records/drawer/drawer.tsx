@@ -4,8 +4,9 @@ import { lazy, type ReactNode, Suspense } from "react";
 import { OPEN, openRecordOf } from "@/components/records/format/hrefs";
 import { recordKeyOf } from "@/components/records/list/rows";
 import { useRecord } from "@/components/records/list/use-record";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { editAddress, useAddress } from "@/components/ui/address";
-import { Failure, Loading } from "@/components/ui/notice";
+import { Loading } from "@/components/ui/notice";
 import { Sheet } from "@/components/ui/sheet";
 import { kindInfoOf } from "@/lib/model/catalogue";
 import type { RecordRef } from "@/lib/model/record";
@@ -33,14 +34,12 @@ function Contents({ target }: { target: RecordRef }): ReactNode {
   const { data, problem } = useRecord(target.kind, target.id);
   return (
     <div className="flex flex-col gap-6">
-      {problem ? (
-        <Failure title={data ? "This is an earlier reading" : "This record could not be read"}>
-          {problem.message}
-        </Failure>
-      ) : null}
-      <Suspense fallback={<Loading />}>
-        {data ? <Detail record={data} /> : problem ? null : <Loading />}
-      </Suspense>
+      <NotLoaded
+        problem={problem}
+        answer={data}
+        title={data ? "This is an earlier reading" : "This record could not be read"}
+      />
+      <Suspense fallback={<Loading />}>{data ? <Detail record={data} /> : null}</Suspense>
     </div>
   );
 }

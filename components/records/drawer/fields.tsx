@@ -53,7 +53,7 @@ function FieldValue({ kind, field }: { kind?: Kind; field: Field }): ReactNode {
   return (
     <Anchor
       href={listHref(name === "facets" ? "records" : kind, having(name, value))}
-      className="underline decoration-slate underline-offset-4 hover:text-sand"
+      className="link hover:text-sand"
     >
       <Text text={value} />
     </Anchor>

@@ -53,7 +53,7 @@ export function Timeline({ proposal: { events, checks } }: { proposal: Proposal 
                     {messageId === null ? null : (
                       <Anchor
                         href={openHref({ kind: "messages", id: messageId })}
-                        className="text-ink underline decoration-slate underline-offset-4"
+                        className="text-ink link"
                       >
                         its message
                       </Anchor>

@@ -18,11 +18,9 @@ export function HiddenTextWarning({ kinds }: { kinds: HiddenText[] }): ReactNode
   const found = HiddenText.options.filter((kind) => kinds.includes(kind));
   if (found.length === 0) return null;
   return (
-    <div role="note">
-      <Notice title="Hidden text" tone="warn">
-        It holds {LIST.format(found.map((kind) => WORDS[kind]))}. An agent reads these, though a
-        person would not usually see them, so they are written out below in their stored order.
-      </Notice>
-    </div>
+    <Notice role="note" title="Hidden text" tone="warn">
+      It holds {LIST.format(found.map((kind) => WORDS[kind]))}. An agent reads these, though a
+      person would not usually see them, so they are written out below in their stored order.
+    </Notice>
   );
 }

@@ -1,4 +1,4 @@
-import { type Address, type Edits, useAddress, withEdits } from "@/components/ui/address";
+import { type Edits, pageHref, useAddress } from "@/components/ui/address";
 import type { ListName } from "@/lib/list/name";
 import type { Decision } from "@/lib/model/kinds/decisions";
 import { isKind, type RecordRef } from "@/lib/model/record";
@@ -8,13 +8,23 @@ import { editsFor, type Query } from "./list-params";
 /** The parameter that holds the drawer's record, as `kind:id`. */
 export const OPEN = "open";
 
-export function openHref(address: Address, { kind, id }: RecordRef): string {
-  return address.hrefWith({ [OPEN]: `${kind}:${id}` });
+/** Returns a function that links to this page with a record open in the drawer. */
+export function useOpenHref(): (record: RecordRef) => string {
+  const { hrefWith } = useAddress();
+  return ({ kind, id }) => hrefWith({ [OPEN]: `${kind}:${id}` });
 }
 
-export function useOpenHref(): (record: RecordRef) => string {
-  const address = useAddress();
-  return (record) => openHref(address, record);
+/** The parameter that opens the breaker: `mesh`, or `agent:ID`. */
+export const BREAKER = "breaker";
+
+/** The value of `BREAKER` for one agent or, given null, for the whole mesh. */
+export function breakerTargetOf(agent: string | null): string {
+  return agent === null ? "mesh" : `agent:${agent}`;
+}
+
+/** The edits of the address that close the drawer and open the breaker. */
+export function breakerEdits(agent: string | null): Edits {
+  return { [BREAKER]: breakerTargetOf(agent), [OPEN]: null };
 }
 
 /** The parameter that opens the form of a directive. Its values are the recipients. */
@@ -46,12 +56,11 @@ export function openRecordOf(params: URLSearchParams): RecordRef | null {
 
 /** The view that holds a list, narrowed by a query of the API. */
 export function listHref(list: ListName, query: Query = ""): string {
-  const none = new URLSearchParams();
-  return withEdits(guideOf(list).home, none, editsFor(list, none, query));
+  return pageHref(guideOf(list).home, editsFor(list, new URLSearchParams(), query));
 }
 
 export function lineageHref({ key, agent }: Decision): string {
-  return withEdits("/knowledge/lineage", new URLSearchParams(), { decision: key, agent });
+  return pageHref("/knowledge/lineage", { decision: key, agent });
 }
 
 export function agentHref(id: string): string {
@@ -64,5 +73,5 @@ export function incidentHref(id: string): string {
 
 /** The page of a run, with one of its steps marked. */
 export function runHref(id: string, step: string | null = null): string {
-  return withEdits(`/operations/runs/${encodeURIComponent(id)}`, new URLSearchParams(), { step });
+  return pageHref(`/operations/runs/${encodeURIComponent(id)}`, { step });
 }

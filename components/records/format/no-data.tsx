@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
-import { useCaller } from "@/components/records/live/provider";
+import { useSeesAllTiers } from "@/components/records/live/provider";
 import { Notice } from "@/components/ui/notice";
 
 /** A note for an empty panel, shown to readers from whom some tiers are hidden. */
 export function Withheld(): ReactNode {
-  if (useCaller().audience === "full") return null;
+  if (useSeesAllTiers()) return null;
   return (
     <p className="text-muted">You see only the public and shared tiers, so there may be more.</p>
   );

@@ -1,4 +1,4 @@
-import { type Edits, withEdits } from "@/components/ui/address";
+import { type Edits, pageHref } from "@/components/ui/address";
 import type { Parameter, SqlChart, SqlRequest } from "@/lib/sql/model";
 import { parametersIn } from "@/lib/sql/statement";
 
@@ -37,7 +37,7 @@ export function editsOf(draft: QueryDraft): Edits {
 }
 
 export function hrefOf(draft: QueryDraft, chart?: SqlChart): string {
-  return withEdits("/knowledge/sql", new URLSearchParams(), {
+  return pageHref("/knowledge/sql", {
     ...editsOf(draft),
     ...(chart && {
       as: "chart",

@@ -2,19 +2,17 @@
 
 import clsx from "clsx";
 import { memo, type ReactNode } from "react";
-import { useLive } from "@/components/records/live/provider";
-import { useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
 import type { Tone } from "@/components/ui/tone";
 import { kindInfoOf, titleOf } from "@/lib/model/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import { momentOf } from "@/lib/time/moment";
-import { openHref } from "./hrefs";
+import { useOpenHref } from "./hrefs";
 import { Tags } from "./tags";
 import { Text } from "./text";
 import { Time } from "./time";
-import { agentTone } from "./tones";
+import { useAgentTone } from "./tones";
 
 interface RowLinkProps {
   href: string;
@@ -61,13 +59,13 @@ interface RecordRowProps {
 /** Memoised, since a list is drawn again with every change to its total. */
 export const RecordRow = memo(function RecordRow(props: RecordRowProps): ReactNode {
   const { record, showKind, brief, href, current } = props;
-  const address = useAddress();
+  const openHref = useOpenHref();
   const at = momentOf(record);
-  const tone = useLive(({ summary }) => agentTone(summary.agents, record.agent));
+  const tone = useAgentTone(record.agent);
   const detail = props.detail ?? (brief ? null : kindInfoOf(record.kind).row(record).detail);
   return (
     <RowLink
-      href={href ?? openHref(address, record)}
+      href={href ?? openHref(record)}
       tone={tone}
       current={current}
       title={<Text text={cutTo(titleOf(record), LONGEST.line)} />}

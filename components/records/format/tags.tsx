@@ -1,19 +1,18 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useLive } from "@/components/records/live/provider";
 import { kindInfoOf } from "@/lib/model/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
 import { cutTo } from "@/lib/text/cut";
 import { Text } from "./text";
 import { Time } from "./time";
-import { agentTone } from "./tones";
+import { useAgentTone } from "./tones";
 
 const MOST_NAMED = 8;
 const LONGEST_TAG = 80;
 
 export function AgentName({ name }: { name: string }): ReactNode {
-  const tone = useLive(({ summary }) => agentTone(summary.agents, name));
+  const tone = useAgentTone(name);
   return (
     <span data-tone={tone} className="text-tone">
       <Text text={cutTo(name, LONGEST_TAG)} />

@@ -36,6 +36,10 @@ export function clockTime(moment: string, zone: string): string {
   return `${part("hour")}:${part("minute")}`;
 }
 
+export function dayAndTime(moment: string, zone: string): string {
+  return `${dayAndMonth(moment, zone)} ${clockTime(moment, zone)}`;
+}
+
 export function fullDate(moment: string, zone: string): string {
   return `${dayAndMonth(moment, zone)} ${partsOf(moment, zone)("year")}`;
 }

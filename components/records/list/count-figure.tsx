@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
-import { useCaller, useSummary } from "@/components/records/live/provider";
+import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { Figure, type FigureProps } from "@/components/ui/figure";
 import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Kind } from "@/lib/model/record";
@@ -23,17 +23,9 @@ export function CountFigure({ kind, query = "", alarm, ...figure }: CountFigureP
   const all = useSummary("counts")[kind] ?? 0;
   const { rows, problem } = useList(kind, `${query}&limit=1`, "held");
   const [one, many] = kindInfoOf(kind).noun;
-  const { audience } = useCaller();
+  const whyNoData = useSeesAllTiers() ? "no records" : "none is open to you";
   const href = listHref(kind, query);
-  if (all === 0)
-    return (
-      <Figure
-        {...figure}
-        href={href}
-        value={null}
-        detail={audience === "full" ? "no records" : "none is open to you"}
-      />
-    );
+  if (all === 0) return <Figure {...figure} href={href} value={null} detail={whyNoData} />;
   if (problem && !rows) return <Figure {...figure} href={href} value={null} detail="not read" />;
   return (
     <Figure

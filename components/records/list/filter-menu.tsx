@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import type { Edits } from "@/components/ui/address";
-import { Failure, Loading } from "@/components/ui/notice";
 import type { ListName } from "@/lib/list/name";
 import type { Value } from "@/lib/list/query";
 import { formatNumber, labelOf, valueInWords } from "@/lib/text/words";
@@ -46,8 +46,7 @@ function Values({ list, column, params, onEdit }: FilterMenuProps & { column: st
   const others = new URLSearchParams(params);
   for (const name of [column, missing, "sort"]) others.delete(name);
   const { data, problem } = useBreakdown(list, column, others.toString());
-  if (problem) return <Failure title="No values">{problem.message}</Failure>;
-  if (!data) return <Loading />;
+  if (problem || !data) return <NotLoaded problem={problem} title="No values" />;
   if (data.items.length === 0) return <p className="text-muted">No record has a value here.</p>;
 
   const chosen = params.getAll(column);

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { Withheld } from "@/components/records/format/no-data";
-import { useCaller, useSummary } from "@/components/records/live/provider";
+import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { Bracket } from "@/components/ui/bracket";
 import { Figures } from "@/components/ui/figure";
 import { Aside, Screen, Split } from "@/components/ui/layout";
@@ -35,23 +35,21 @@ export function KindView({ kind, figures, children, ...list }: KindViewProps): R
 
 function Standby({ kind }: { kind: Kind }): ReactNode {
   const { ready } = useSummary("mesh");
-  const where = useCaller().audience === "full" ? "on record" : "open to you";
+  const where = useSeesAllTiers() ? "on record" : "open to you";
   const { about, fills } = guideOf(kind);
   return (
-    <section data-tone="slate" className="grid h-full place-items-center">
-      <Bracket className="w-full max-w-3xl">
-        <div className="mx-auto flex max-w-lg flex-col items-center gap-3 py-6 text-center">
-          <h2 className="caps text-figure text-sand">
-            {ready ? `No ${kindInfoOf(kind).noun[1]} ${where}` : "Still indexing"}
-          </h2>
-          <p>{about}</p>
-          <p className="text-muted">{fills}</p>
-          <Withheld />
-          <PillLink href="/settings/connect" tone="lilac" className="mt-3">
-            See what else can be connected
-          </PillLink>
-        </div>
-      </Bracket>
-    </section>
+    <Bracket tone="slate">
+      <div className="mx-auto flex max-w-lg flex-col items-center gap-3 py-6 text-center">
+        <h2 className="caps text-figure text-sand">
+          {ready ? `No ${kindInfoOf(kind).noun[1]} ${where}` : "Still indexing"}
+        </h2>
+        <p>{about}</p>
+        <p className="text-muted">{fills}</p>
+        <Withheld />
+        <PillLink href="/settings/connect" tone="lilac" className="mt-3">
+          See what else can be connected
+        </PillLink>
+      </div>
+    </Bracket>
   );
 }

@@ -1,8 +1,10 @@
 import { useEffect, useMemo, useRef, useState } from "react";
+import { withFilters } from "@/components/records/format/list-params";
 import { callApi, type RequestProblem, requestProblemOf } from "@/components/records/live/api";
 import { useFeed } from "@/components/records/live/provider";
 import type { ListName } from "@/lib/list/name";
 import { type ListQuery, parseListQuery } from "@/lib/list/query";
+import type { Kind, RecordOf } from "@/lib/model/record";
 import { followList, type ListFollower, type Pace } from "./follow";
 import type { Rows } from "./rows";
 
@@ -55,4 +57,17 @@ export function useList(list: ListName, search: string, pace: Pace): LiveList {
     loadMore: () => follower.current?.loadMore(),
     reveal: () => follower.current?.reveal(),
   };
+}
+
+/** The records of a kind that pass a query, always up to date. Empty until the first answer. */
+export function useRecords<K extends Kind>(kind: K, search: string): RecordOf<K>[] {
+  const shown = useList(kind, search, "flowing").rows?.shown ?? [];
+  return shown
+    .map(({ record }) => record)
+    .filter((record): record is RecordOf<K> => record.kind === kind);
+}
+
+/** How many records of a kind pass a query. Undefined until the first answer. */
+export function useTotal(kind: Kind, search: string): number | undefined {
+  return useList(kind, withFilters(search, { limit: "1" }), "held").rows?.total;
 }

@@ -65,3 +65,13 @@ export function useFeed(): Feed {
 export function useCaller(): Caller {
   return useLiveContext().caller;
 }
+
+/** Whether the caller may read every tier, and not only the public and shared ones. */
+export function useSeesAllTiers(): boolean {
+  return useCaller().audience === "full";
+}
+
+/** Whether a pause of the whole mesh is in force. */
+export function useIsMeshPaused(): boolean {
+  return useSummary("pauses").some(({ agent }) => agent === null);
+}

@@ -22,16 +22,25 @@ export interface Command {
   ) => Promise<{ answer: AnswerOf<Name> } | null>;
 }
 
-/** Sends commands that need a role, and tracks the state of the last one. */
-export function useCommand(role: Role = "operator"): Command {
+/** Why the caller may not give commands that need a role, or null if they may. */
+export function useWhyNotAllowed(role: Role = "operator"): string | null {
   const caller = useCaller();
   const { readOnly } = useSummary("mesh");
+  if (readOnly) return "Compositor is read-only.";
+  if (hasRole(caller, role)) return null;
+  return caller.name === null ? "Sign in to do this." : `This takes the ${role} role.`;
+}
+
+/** Sends commands that need a role, and tracks the state of the last one. */
+export function useCommand(role: Role = "operator"): Command {
+  const { csrf } = useCaller();
+  const barred = useWhyNotAllowed(role);
   const { mutate, isPending, error, reset } = useMutation({
     mutationFn: (call: Promise<unknown>) => call,
   });
 
   const send: Command["send"] = (name, input) => {
-    const call = callApi(name, input, { csrf: caller.csrf });
+    const call = callApi(name, input, { csrf });
     mutate(call);
     return call.then(
       (answer) => ({ answer }),
@@ -39,8 +48,6 @@ export function useCommand(role: Role = "operator"): Command {
     );
   };
 
-  const lacking = caller.name === null ? "Sign in to do this." : `This takes the ${role} role.`;
-  const barred = readOnly ? "Compositor is read-only." : hasRole(caller, role) ? null : lacking;
   return {
     barred,
     busy: isPending,

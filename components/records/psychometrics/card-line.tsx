@@ -2,7 +2,7 @@
 
 import { createContext, type ReactNode, use } from "react";
 import { guideOf } from "@/components/records/format/guide";
-import { useCaller, useLive } from "@/components/records/live/provider";
+import { useLive, useSeesAllTiers } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
 import { ageOf, headlineOf } from "@/lib/model/constructs";
 import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
@@ -21,7 +21,7 @@ export function CardLine({ agent }: { agent: string }): ReactNode {
   const profiles = use(Profiles);
   const now = useLive((state) => Math.floor(state.now / MINUTE) * MINUTE);
   const profile = profiles?.find(({ id }) => id === agent);
-  const absence = useCaller().audience === "full" ? "no data" : "withheld";
+  const absence = useSeesAllTiers() ? "no data" : "withheld";
   if (!profile) return <span className="text-muted">{profiles ? absence : "…"}</span>;
   const { readings, concern } = profile;
   const control = headlineOf("supervisory_control", readings.supervisory_control);

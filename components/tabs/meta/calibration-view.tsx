@@ -5,9 +5,9 @@ import type { ReactNode } from "react";
 import { RateRows } from "@/components/records/charts/rate-rows";
 import { listHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
-import { percent, rateInWords } from "@/components/records/format/rate-words";
-import { agentTone } from "@/components/records/format/tones";
 import { NoData } from "@/components/records/format/no-data";
+import { percent, rateInWords } from "@/components/records/format/rate-words";
+import { agentTone, useAgentTone } from "@/components/records/format/tones";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
@@ -30,7 +30,7 @@ const Curve = dynamic(async () => (await import("./calibration-curve")).Calibrat
 const nameOf = ({ agent }: Calibration): string => agent ?? UNATTRIBUTED;
 
 function Bands({ of }: { of: Calibration }): ReactNode {
-  const tone = agentTone(useSummary("agents"), of.agent);
+  const tone = useAgentTone(of.agent);
   const own = having("agent", of.agent);
   const rows = of.bands.map(({ from, to, stated, verified }) => ({
     label: `Stated ${from}–${to}`,

@@ -10,7 +10,7 @@ import { useResource } from "@/components/records/live/use-resource";
 import type { ChartRow } from "@/components/ui/charts/chart";
 import { type DebtCurve, endOfPoint } from "@/lib/statistics/debt-curve";
 import { counted, formatNumber } from "@/lib/text/words";
-import { DAY } from "@/lib/time/moment";
+import { DAY, momentAfter } from "@/lib/time/moment";
 
 const PANEL = { title: "Over time", tone: "rose", className: "min-h-64" } as const;
 
@@ -41,7 +41,7 @@ export function DebtCurvePanel(): ReactNode {
       label: fullDate(openAt, "UTC"),
       tick: dayAndMonth(openAt, "UTC"),
       href: listHref("flags", { openAt }),
-      span: { from: point.at, below: new Date(Date.parse(point.at) + stepMs).toISOString() },
+      span: { from: point.at, below: momentAfter(stepMs, Date.parse(point.at)) },
       values: valuesOf(point.undated, point.open),
     };
   });

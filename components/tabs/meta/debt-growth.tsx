@@ -14,7 +14,7 @@ import { ParamSegments } from "@/components/ui/param-segments";
 import { UNATTRIBUTED } from "@/lib/live/summary";
 import { growing, growthFilters } from "@/lib/statistics/growth";
 import { formatNumber } from "@/lib/text/words";
-import { DAY } from "@/lib/time/moment";
+import { DAY, momentAfter } from "@/lib/time/moment";
 
 const DAYS = { day: 1, week: 7, month: 30 };
 const SPANS = ["day", "week", "month"] as const;
@@ -30,17 +30,14 @@ export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
   const horizon = useSummary("horizon");
   const hasFlags = Boolean(useSummary("counts").flags);
   const span = SPANS.find((each) => each === params.get(SPAN)) ?? "week";
-  const since = new Date(Date.parse(horizon.at) - DAYS[span] * DAY).toISOString();
+  const since = momentAfter(-DAYS[span] * DAY, Date.parse(horizon.at));
   const agent = by === "session" ? paramsOf("flags", params).get("agent") : null;
 
   const own = agent === null ? {} : having("agent", agent);
   const filters = growthFilters(since, horizon, useSummary("mesh").timezone);
-  const [fresh, settled] = [
-    { ...own, ...filters.added },
-    { ...own, ...filters.cleared },
-  ];
-  const added = useBreakdown("flags", by, new URLSearchParams(fresh).toString());
-  const cleared = useBreakdown("flags", by, new URLSearchParams(settled).toString());
+  const addedFilters = { ...own, ...filters.added };
+  const added = useBreakdown("flags", by, addedFilters);
+  const cleared = useBreakdown("flags", by, { ...own, ...filters.cleared });
 
   const period = horizon.historic ? `the mesh's last active ${span}` : `the last ${span}`;
   const panel =
@@ -71,7 +68,7 @@ export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
       growth.cleared > 0
         ? `${formatNumber(growth.cleared)} older cleared, so ${formatNumber(growth.net)} more`
         : undefined,
-    href: hrefWith(editsFor("flags", params, { ...fresh, ...having(by, growth.value) })),
+    href: hrefWith(editsFor("flags", params, { ...addedFilters, ...having(by, growth.value) })),
   }));
   return (
     <ChartPanel

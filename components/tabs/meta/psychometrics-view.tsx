@@ -2,8 +2,8 @@
 
 import { type ReactNode, useState } from "react";
 import { guideOf } from "@/components/records/format/guide";
-import { AgentName } from "@/components/records/format/tags";
 import { NoData } from "@/components/records/format/no-data";
+import { AgentName } from "@/components/records/format/tags";
 import { RecordList } from "@/components/records/list/record-list";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useLive } from "@/components/records/live/provider";
@@ -45,7 +45,7 @@ export function PsychometricsView(): ReactNode {
       key="name"
       href={hrefWith({ agent: profile.id })}
       aria-current={profile === chosen || undefined}
-      className="caps text-label whitespace-nowrap underline decoration-slate underline-offset-4"
+      className="caps text-label whitespace-nowrap link"
     >
       {profile === chosen ? "▸ " : null}
       <AgentName name={profile.id} />

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { DirectiveLink } from "@/components/records/controls/directive";
-import { openHref } from "@/components/records/format/hrefs";
+import { useOpenHref } from "@/components/records/format/hrefs";
 import { editsFor } from "@/components/records/format/list-params";
-import { Text } from "@/components/records/format/text";
 import { NoData } from "@/components/records/format/no-data";
+import { Text } from "@/components/records/format/text";
 import { useList } from "@/components/records/list/use-list";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useAddress } from "@/components/ui/address";
@@ -16,7 +16,8 @@ import { inTreeOrder } from "./threads";
 
 /** The chosen session: its purpose, and its threads with their sub-threads. */
 export function SessionPanel({ name }: { name: string }): ReactNode {
-  const address = useAddress();
+  const { params, hrefWith } = useAddress();
+  const openHref = useOpenHref();
   const { rows, problem } = useList(
     "transport-sessions",
     `name=${encodeURIComponent(name)}`,
@@ -41,7 +42,7 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
           <SegmentLink tone="slate" href={`/history/replay?session=${encodeURIComponent(name)}`}>
             Replay
           </SegmentLink>
-          <SegmentLink tone="slate" href={openHref(address, session)}>
+          <SegmentLink tone="slate" href={openHref(session)}>
             Session
           </SegmentLink>
         </>
@@ -52,12 +53,12 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
       </div>
       <ul data-rows className="relative max-h-64 space-y-1 overflow-y-auto">
         {inTreeOrder(session.threads).map(({ id, depth, messages }) => {
-          const current = address.params.getAll("messages.thread").includes(id);
+          const current = params.getAll("messages.thread").includes(id);
           const query = threadQuery({ session: name, thread: id });
           return (
             <li key={id} style={{ marginLeft: `${Math.min(depth, 4) * 1.5}rem` }}>
               <Anchor
-                href={address.hrefWith(editsFor("messages", address.params, query))}
+                href={hrefWith(editsFor("messages", params, query))}
                 data-row
                 aria-current={current || undefined}
                 data-tone={current ? "ink" : depth > 0 ? "lilac" : "sand"}

@@ -5,7 +5,8 @@ import { guideOf } from "@/components/records/format/guide";
 import { RecordList } from "@/components/records/list/record-list";
 import { SideList } from "@/components/records/list/side-list";
 import { urlOf } from "@/components/records/live/api";
-import { useCaller } from "@/components/records/live/provider";
+import { changesKind } from "@/components/records/live/changes-kind";
+import { useSeesAllTiers } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Failure, Loading, Notice } from "@/components/ui/notice";
@@ -13,11 +14,11 @@ import { Panel } from "@/components/ui/panel";
 import { counted } from "@/lib/text/words";
 
 function Chain(): ReactNode {
-  const isWithheld = useCaller().audience !== "full";
+  const isWithheld = !useSeesAllTiers();
   const { data, problem } = useResource(
     "GET audit/verification",
     isWithheld ? null : {},
-    ({ after }) => after?.kind === "audit",
+    changesKind("audit"),
   );
   return (
     <Panel

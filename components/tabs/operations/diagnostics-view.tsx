@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { listHref, useOpenHref } from "@/components/records/format/hrefs";
 import { AgentName } from "@/components/records/format/tags";
 import { Time } from "@/components/records/format/time";
-import { useCaller } from "@/components/records/live/provider";
+import { useSeesAllTiers } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { editAddress, useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
@@ -27,7 +27,6 @@ import { KINDS } from "@/lib/model/record";
 import { formatNumber, inWords } from "@/lib/text/words";
 
 const TONES = { fail: "bad", warn: "warn", "no data": "slate", pass: "good" };
-const LINK = "underline decoration-slate underline-offset-4";
 
 function Finding({
   area,
@@ -48,7 +47,7 @@ function Finding({
       <div className="min-w-0">
         <p className="caps flex flex-wrap gap-x-3 text-label leading-6">
           {record ? (
-            <Anchor href={openHref(record)} className={LINK}>
+            <Anchor href={openHref(record)} className="link">
               {check}
             </Anchor>
           ) : (
@@ -83,7 +82,7 @@ function Results({
     (result) => `${findings.filter((each) => each.result === result).length} ${result}`,
   );
   const rows = KINDS.filter((kind) => counts[kind]).map((kind) => [
-    <Anchor key="kind" href={listHref(kind)} className={LINK}>
+    <Anchor key="kind" href={listHref(kind)} className="link">
       {inWords(kindInfoOf(kind).noun[1])}
     </Anchor>,
     formatNumber(counts[kind] ?? 0),
@@ -116,7 +115,7 @@ export function DiagnosticsView(): ReactNode {
   const { params } = useAddress();
   const { level, subsystem } = Scope.safeParse(Object.fromEntries(params)).data ?? Scope.parse({});
   const [run, setRun] = useState(0);
-  const allowed = useCaller().audience === "full";
+  const allowed = useSeesAllTiers();
   const input = { query: { level: String(level), subsystem }, version: run };
   const { data, problem, stale } = useResource("GET diagnostics", allowed ? input : null);
   return (

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { Confirm } from "@/components/records/controls/confirm";
-import { useList } from "@/components/records/list/use-list";
+import { useRecords } from "@/components/records/list/use-list";
 import { useCommand } from "@/components/records/live/use-command";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
@@ -20,8 +20,8 @@ export function HaltAll(): ReactNode {
   const command = useCommand();
   const [form, setForm] = useState<{ action: Action; budgets: Budget[] } | null>(null);
   const [failures, setFailures] = useState<Budget[]>([]);
-  const budgets = (useList("budgets", `limit=${MAX_LIMIT}`, "flowing").rows?.shown ?? []).flatMap(
-    ({ record }) => (record.kind === "budgets" && record.origins[0]?.table ? record : []),
+  const budgets = useRecords("budgets", `limit=${MAX_LIMIT}`).filter(
+    ({ origins }) => origins[0]?.table,
   );
   const affected = {
     halt: budgets.filter(({ exhausted }) => !exhausted),

@@ -2,14 +2,14 @@
 
 import type { ReactNode } from "react";
 import { HostList, useBreakerState } from "@/components/records/controls/hosts";
-import { useSummary } from "@/components/records/live/provider";
+import { useIsMeshPaused } from "@/components/records/live/provider";
 import { Failure } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 
 /** Renders nothing outside a cluster, where there are no hosts. */
 export function HostsPanel(): ReactNode {
   const { data, problem } = useBreakerState(null);
-  const pausing = useSummary("pauses").some(({ agent }) => agent === null);
+  const pausing = useIsMeshPaused();
   if (!data || data.hosts.length === 0) return null;
   return (
     <Panel title="Hosts" tone="blue">

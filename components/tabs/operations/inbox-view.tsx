@@ -10,11 +10,12 @@ import { RecordRow } from "@/components/records/format/record-row";
 import { Tags } from "@/components/records/format/tags";
 import { Text } from "@/components/records/format/text";
 import { RecordList } from "@/components/records/list/record-list";
-import { useList } from "@/components/records/list/use-list";
+import { useRecords } from "@/components/records/list/use-list";
 import { useRecord } from "@/components/records/list/use-record";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { editAddress, useAddress } from "@/components/ui/address";
 import { Columns, Screen, Split, Stack } from "@/components/ui/layout";
-import { Failure, Loading, Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { usePinned } from "@/components/ui/permalink";
 import { Pill, PillLink } from "@/components/ui/pill";
@@ -36,8 +37,8 @@ const SIDE_PANELS = {
 /** On a phone the list and the request take turns; on a wide screen they stand side by side. */
 export function InboxView(): ReactNode {
   const address = useAddress();
-  const waiting = useList("approvals", `status=pending&limit=${MAX_LIMIT}`, "flowing");
-  const pending = waiting.rows?.shown.map(({ record }) => record.id) ?? [];
+  const waiting = useRecords("approvals", `status=pending&limit=${MAX_LIMIT}`);
+  const pending = waiting.map(({ id }) => id);
   // The first request stays on the screen, even if a more urgent one arrives.
   const [first, setFirst] = useState<string | null>(null);
   if (first === null && pending[0] !== undefined) setFirst(pending[0]);
@@ -65,13 +66,7 @@ export function InboxView(): ReactNode {
     <Screen>
       <div className={clsx("flex flex-none flex-wrap gap-1", chosen && "max-lg:hidden")}>
         <DirectiveLink label="Write a directive" />
-        <SimilarRequests
-          pending={
-            waiting.rows?.shown.flatMap(({ record }) =>
-              record.kind === "approvals" && record.status === "pending" ? record : [],
-            ) ?? []
-          }
-        />
+        <SimilarRequests pending={waiting.filter(({ status }) => status === "pending")} />
       </div>
       <Split className="lg:grid-cols-[minmax(0,3fr)_minmax(0,8fr)]">
         <Stack className={clsx(chosen && "max-lg:hidden")}>
@@ -143,11 +138,11 @@ function Chosen({ id, next }: { id: string; next: string | undefined }): ReactNo
           </Pill>
         ) : null}
       </div>
-      {problem ? (
-        <Failure title={approval ? "This is an earlier reading" : "This request could not be read"}>
-          {problem.message}
-        </Failure>
-      ) : null}
+      <NotLoaded
+        problem={problem}
+        answer={approval}
+        title={approval ? "This is an earlier reading" : "This request could not be read"}
+      />
       {approval ? (
         <Columns className="lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
           <Stack>
@@ -187,9 +182,7 @@ function Chosen({ id, next }: { id: string; next: string | undefined }): ReactNo
             })}
           </Stack>
         </Columns>
-      ) : problem ? null : (
-        <Loading />
-      )}
+      ) : null}
     </div>
   );
 }

@@ -9,7 +9,7 @@ import { AgentName } from "@/components/records/format/tags";
 import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
 import { ALL_TIME, useTimeRange } from "@/components/records/format/time-range";
-import { clockTime, dayAndMonth, fullTime } from "@/components/records/format/time-words";
+import { dayAndTime, fullTime } from "@/components/records/format/time-words";
 import { ExportMenu } from "@/components/records/list/export-menu";
 import { useRecord } from "@/components/records/list/use-record";
 import { NotLoaded, NotLoadedPanel } from "@/components/records/live/not-loaded";
@@ -28,7 +28,7 @@ import { type IncidentTimeline, TimelineSort } from "@/lib/incidents/model";
 import { REPORT_FORMATS } from "@/lib/incidents/report";
 import { countedIn, hasSpan, type SpannedIncident } from "@/lib/model/kinds/incidents";
 import { dollarsInWords, formatNumber } from "@/lib/text/words";
-import { spanInWords } from "@/lib/time/moment";
+import { momentAfter, spanInWords } from "@/lib/time/moment";
 
 const TONES: Record<TimelineSort, Tone> = {
   "failed run": "bad",
@@ -59,7 +59,7 @@ function IncidentFigures({ incident }: { incident: SpannedIncident }): ReactNode
   const now = useLive((state) => state.now);
   const own = useOpenHref()(incident);
   const within = (...more: string[][]): string =>
-    during(incident, at, new Date(Date.parse(lastAt) + 1).toISOString(), more);
+    during(incident, at, momentAfter(1, Date.parse(lastAt)), more);
   const noun = countedIn(incident);
   const counted: Record<string, string> = {
     "failed-runs": listHref("runs", within(["failed", "true"])),
@@ -160,9 +160,9 @@ function EventsChart({
     buckets.some(({ counts }) => counts[part]),
   );
   const rows = buckets.map(({ at, counts }) => {
-    const below = new Date(Date.parse(at) + stepMs).toISOString();
+    const below = momentAfter(stepMs, Date.parse(at));
     return {
-      label: `${dayAndMonth(at, zone)} ${clockTime(at, zone)}`,
+      label: dayAndTime(at, zone),
       href: listHref("activity", during(incident, at, below)),
       span: { from: at, below },
       values: present.map(([part]) => counts[part] ?? 0),

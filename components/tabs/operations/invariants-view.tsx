@@ -6,7 +6,7 @@ import { listHref } from "@/components/records/format/hrefs";
 import { KindView } from "@/components/records/list/kind-view";
 import { SideList } from "@/components/records/list/side-list";
 import { useBreakdown } from "@/components/records/list/use-breakdown";
-import { useList } from "@/components/records/list/use-list";
+import { useTotal } from "@/components/records/list/use-list";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useAddress } from "@/components/ui/address";
 import { Panel } from "@/components/ui/panel";
@@ -24,11 +24,7 @@ const RESULTS = [
 function Scorecard(): ReactNode {
   const source = useAddress().params.get("proposals.source");
   const within: Record<string, string> = source === null ? {} : { source };
-  const { data, problem } = useBreakdown(
-    "proposals",
-    "results",
-    new URLSearchParams(within).toString(),
-  );
+  const { data, problem } = useBreakdown("proposals", "results", within);
   return (
     <Panel
       title="Scorecard"
@@ -68,7 +64,7 @@ function Scorecard(): ReactNode {
 }
 
 export function InvariantsView(): ReactNode {
-  const unread = useList("skipped", "agent.missing=true&limit=1", "held").rows?.total ?? 0;
+  const unread = useTotal("skipped", "agent.missing=true") ?? 0;
   return (
     <KindView kind="proposals" title="Proposals" tone="blue">
       <Scorecard />

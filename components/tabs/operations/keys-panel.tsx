@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { Confirm, NotAllowed } from "@/components/records/controls/confirm";
 import { Time } from "@/components/records/format/time";
 import { leaveForSignIn } from "@/components/records/live/api";
+import { changesKind } from "@/components/records/live/changes-kind";
 import { useCaller } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { useResource } from "@/components/records/live/use-resource";
@@ -77,11 +78,7 @@ function KeyRow({ info }: { info: KeyInfo }): ReactNode {
 
 export function KeysPanel(): ReactNode {
   const allowed = hasRole(useCaller(), "operator");
-  const { data, problem } = useResource(
-    "GET keys",
-    allowed ? {} : null,
-    ({ after }) => after?.kind === "audit",
-  );
+  const { data, problem } = useResource("GET keys", allowed ? {} : null, changesKind("audit"));
   return (
     <Panel
       title="Keys"

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Time } from "@/components/records/format/time";
+import { changesKind } from "@/components/records/live/changes-kind";
 import { useCaller } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { useResource } from "@/components/records/live/use-resource";
@@ -16,7 +17,7 @@ export function PeoplePanel(): ReactNode {
   const { data, problem } = useResource(
     "GET people",
     hasRole(useCaller(), "operator") ? {} : null,
-    ({ after }) => after?.kind === "audit",
+    changesKind("audit"),
   );
   if (problem) return <Failure title="The people could not be read">{problem.message}</Failure>;
   if (!data?.items.length) return null;

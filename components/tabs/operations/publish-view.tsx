@@ -5,7 +5,7 @@ import { listHref } from "@/components/records/format/hrefs";
 import { ROW_CHOICES } from "@/components/records/list/export-menu";
 import { urlOf } from "@/components/records/live/api";
 import { NotLoaded } from "@/components/records/live/not-loaded";
-import { useCaller, useSummary } from "@/components/records/live/provider";
+import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { Anchor } from "@/components/ui/anchor";
 import { Aside, Screen, Split } from "@/components/ui/layout";
@@ -23,7 +23,7 @@ function Row({ kind, open, all }: { kind: Kind; open: number; all: number | null
   return (
     <tr className="border-b border-rule *:py-1">
       <th scope="row" className="text-left font-normal wrap-normal">
-        <Anchor href={listHref(kind)} className="underline decoration-slate underline-offset-4">
+        <Anchor href={listHref(kind)} className="link">
           {inWords(name)}
         </Anchor>
       </th>
@@ -56,7 +56,7 @@ function Row({ kind, open, all }: { kind: Kind; open: number; all: number | null
 
 function Downloads(): ReactNode {
   const counts = useSummary("counts");
-  const seesAll = useCaller().audience === "full";
+  const seesAll = useSeesAllTiers();
   const { data, problem } = useResource(
     "GET summary",
     { query: AS_PUBLIC },

@@ -3,12 +3,12 @@
 import type { ReactNode } from "react";
 import { listHref, runHref } from "@/components/records/format/hrefs";
 import { having } from "@/components/records/format/list-params";
+import { NoData } from "@/components/records/format/no-data";
 import { Text } from "@/components/records/format/text";
 import { useTimeRange, withinRange } from "@/components/records/format/time-range";
-import { NoData } from "@/components/records/format/no-data";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
-import { useCaller } from "@/components/records/live/provider";
+import { useCaller, useSeesAllTiers } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
@@ -40,6 +40,7 @@ function hrefOf(by: string, key: string | null): string | null {
 /** What runs cost in dollars, by their transcripts and telemetry. */
 export function Spending(): ReactNode {
   const caller = useCaller();
+  const seesAllTiers = useSeesAllTiers();
   const { params } = useAddress();
   const groupings = USAGE_GROUPINGS.filter(
     (name) => name !== "run" && (name !== "prompt" || hasRole(caller, "researcher")),
@@ -51,10 +52,10 @@ export function Spending(): ReactNode {
   );
   const { data, problem, stale } = useResource(
     "GET usage",
-    caller.audience === "full" ? { query: { by, ...within } } : null,
+    seesAllTiers ? { query: { by, ...within } } : null,
     changesKind("runs"),
   );
-  if (caller.audience !== "full") return null;
+  if (!seesAllTiers) return null;
   if (!data || data.calls === 0) {
     return (
       <Panel title="Dollars" tone="orange">
@@ -72,10 +73,8 @@ export function Spending(): ReactNode {
 
   const { costUsd, changedNothing: idle } = data;
   const rows = (stale ? [] : by === "day" ? data.groups.toReversed() : data.groups).map((group) => {
-    const [label, href] = [
-      <Text key="label" text={group.key ?? "not known"} />,
-      hrefOf(by, group.key),
-    ];
+    const label = <Text key="label" text={group.key ?? "not known"} />;
+    const href = hrefOf(by, group.key);
     const tokens =
       group.inputTokens + group.outputTokens + group.cacheReadTokens + group.cacheWriteTokens;
     const cost =

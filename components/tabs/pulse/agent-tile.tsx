@@ -6,7 +6,7 @@ import { agentHref, incidentHref, listHref, runHref } from "@/components/records
 import { Term } from "@/components/records/format/term";
 import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
-import { useCaller, useSummary } from "@/components/records/live/provider";
+import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { CardLine } from "@/components/records/psychometrics/card-line";
 import { Anchor } from "@/components/ui/anchor";
 import { Segment } from "@/components/ui/segment";
@@ -54,7 +54,7 @@ function Reason({ agent }: { agent: Agent }): ReactNode {
 }
 
 function Enforced({ agent: { enforcement } }: { agent: Agent }): ReactNode {
-  if (useCaller().audience !== "full") return <Absent why="withheld" />;
+  if (!useSeesAllTiers()) return <Absent why="withheld" />;
   if (!enforcement) return <Absent why="not enforced" />;
   const { unseenCalls } = enforcement;
   return unseenCalls > 0 ? (

@@ -3,8 +3,9 @@
 import { type ReactNode, useState } from "react";
 import { AgentName } from "@/components/records/format/tags";
 import { Text } from "@/components/records/format/text";
+import { addsOrRemoves } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
-import { useCaller, useSummary } from "@/components/records/live/provider";
+import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { type Command, useCommand } from "@/components/records/live/use-command";
 import { useResource } from "@/components/records/live/use-resource";
 import { TextField } from "@/components/ui/field";
@@ -43,11 +44,11 @@ function useNaming(): {
 /** The names that may be one agent, with the evidence. It is absent while there are none. */
 export function MergeSuggestions(): ReactNode {
   const { command, button, version } = useNaming();
-  const mayRead = useCaller().audience === "full";
+  const mayRead = useSeesAllTiers();
   const { data, problem } = useResource(
     "GET merge-suggestions",
     mayRead ? { version } : null,
-    ({ before, after }) => (before ?? after)?.kind === "agents" && !(before && after),
+    addsOrRemoves("agents"),
   );
   if (!problem && !data?.items.length) return null;
   return (

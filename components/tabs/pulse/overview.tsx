@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { FirstSteps } from "@/components/records/controls/first-steps";
 import { RecordRow } from "@/components/records/format/record-row";
 import { RecordList } from "@/components/records/list/record-list";
-import { useCaller, useSummary } from "@/components/records/live/provider";
+import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { Columns, Stack } from "@/components/ui/layout";
 import { Attention } from "./attention";
 import { Pins } from "./pins";
@@ -13,10 +13,11 @@ import { Topology } from "./topology";
 import { Traffic } from "./traffic";
 
 export function Overview(): ReactNode {
-  const [agents, { ready }, { audience }] = [useSummary("agents"), useSummary("mesh"), useCaller()];
+  const agents = useSummary("agents");
+  const { ready } = useSummary("mesh");
+  const seesAllTiers = useSeesAllTiers();
   const attention = useSummary("attention");
-  if (ready && audience === "full" && agents.length === 0 && attention.length === 0)
-    return <FirstSteps />;
+  if (ready && seesAllTiers && agents.length === 0 && attention.length === 0) return <FirstSteps />;
   // The first stack fills the screen exactly, so that Attention and the agents need no scrolling.
   return (
     <>

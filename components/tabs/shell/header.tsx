@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
-import { BREAKER } from "@/components/records/controls/breaker";
-import { listHref } from "@/components/records/format/hrefs";
-import { useCaller, useSummary } from "@/components/records/live/provider";
+import { BREAKER, listHref } from "@/components/records/format/hrefs";
+import { useIsMeshPaused, useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
 import { useDisplay } from "@/components/ui/display/document";
 import { Pill, PillLink } from "@/components/ui/pill";
@@ -38,11 +37,12 @@ export function Header({ tab, part, onOpen }: HeaderProps): ReactNode {
 
 function Controls({ onOpen }: Pick<HeaderProps, "onOpen">): ReactNode {
   const pending = useSummary("pendingApprovals");
-  const pauses = useSummary("pauses");
+  const isMeshPaused = useIsMeshPaused();
+  const seesAllTiers = useSeesAllTiers();
   const address = useAddress();
   return (
     <div className="grid flex-none grid-cols-2 gap-1">
-      {useCaller().audience === "full" ? (
+      {seesAllTiers ? (
         <>
           <PillLink
             tone={pending > 0 ? "orange" : "slate"}
@@ -56,7 +56,7 @@ function Controls({ onOpen }: Pick<HeaderProps, "onOpen">): ReactNode {
             href={address.hrefWith({ [BREAKER]: "mesh" })}
             aria-keyshortcuts="p"
           >
-            {pauses.some(({ agent }) => agent === null) ? "Resume" : "Pause"}
+            {isMeshPaused ? "Resume" : "Pause"}
           </PillLink>
         </>
       ) : (

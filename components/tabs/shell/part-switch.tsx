@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
-import { useList } from "@/components/records/list/use-list";
+import { useTotal } from "@/components/records/list/use-list";
 import { useSummary } from "@/components/records/live/provider";
 import { SegmentLink } from "@/components/ui/segment";
 import { formatNumber } from "@/lib/text/words";
 import { listedParts, type Part, type Place } from "./tabs";
 
 function Total({ of: [kind, query] }: { of: NonNullable<Part["counts"]> }): ReactNode {
-  const total = useList(kind, `${query}&limit=1`, "held").rows?.total;
+  const total = useTotal(kind, query);
   return (
     <span className="min-w-2 font-light">{total === undefined ? null : formatNumber(total)}</span>
   );

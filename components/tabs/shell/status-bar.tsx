@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
-import { BREAKER } from "@/components/records/controls/breaker";
-import { listHref } from "@/components/records/format/hrefs";
+import { BREAKER, listHref } from "@/components/records/format/hrefs";
 import { fullDate } from "@/components/records/format/time-words";
-import { useLive, useSummary } from "@/components/records/live/provider";
+import { useIsMeshPaused, useLive, useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
 import { useDisplay } from "@/components/ui/display/document";
 import { Cap, Segment, SegmentButton, SegmentLink } from "@/components/ui/segment";
@@ -73,6 +72,7 @@ export function StatusBar({ critical, onCopyLink }: StatusBarProps): ReactNode {
   const { wall, toggleWall } = useDisplay();
   const { demo, ready, readOnly } = useSummary("mesh");
   const pauses = useSummary("pauses");
+  const isMeshPaused = useIsMeshPaused();
   const unstopped = unstoppedAmong(useSummary("agents")).length;
   const address = useAddress();
   const horizon = useSummary("horizon");
@@ -92,7 +92,7 @@ export function StatusBar({ critical, onCopyLink }: StatusBarProps): ReactNode {
         <ConnectionSegment />
         {pauses.length > 0 ? (
           <SegmentLink tone="warn" href={address.hrefWith({ [BREAKER]: "mesh" })}>
-            {pauses.some(({ agent }) => agent === null) ? "Mesh" : pauses.length} paused
+            {isMeshPaused ? "Mesh" : pauses.length} paused
             {unstopped > 0 ? `, ${unstopped} not stopped` : null}
           </SegmentLink>
         ) : null}

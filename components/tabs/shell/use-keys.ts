@@ -1,6 +1,5 @@
 import { usePathname } from "next/navigation";
-import { BREAKER } from "@/components/records/controls/breaker";
-import { listHref, OPEN } from "@/components/records/format/hrefs";
+import { breakerEdits, listHref } from "@/components/records/format/hrefs";
 import { focusSearch, moveRow } from "@/components/records/list/row-focus";
 import { useSummary } from "@/components/records/live/provider";
 import { editAddress } from "@/components/ui/address";
@@ -54,7 +53,7 @@ export function useKeys(open: (dialog: Dialog) => void): void {
     ["j", () => moveRow(1)],
     ["k", () => moveRow(-1)],
     ["i", () => go(listHref("approvals"))],
-    ["p", () => editAddress({ [BREAKER]: "mesh", [OPEN]: null })],
+    ["p", () => editAddress(breakerEdits(null))],
     ["c", () => open("link")],
     ["w", toggleWall],
     ["h", toggleContrast],

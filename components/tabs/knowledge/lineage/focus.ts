@@ -1,3 +1,4 @@
+import { changesKind } from "@/components/records/live/changes-kind";
 import { editAddress, useAddress } from "@/components/ui/address";
 import type { Change } from "@/lib/live/events";
 import type { Decision } from "@/lib/model/kinds/decisions";
@@ -15,9 +16,7 @@ export function focusOn({ key, agent }: Decision): void {
  * Whether a change can affect the lineage. Reviews of links arrive as audit entries, and a message
  * matters only when it is new.
  */
-export function touchesLineage({ before, after }: Change): boolean {
-  const kind = (after ?? before)?.kind ?? "";
-  return (
-    ["decisions", "audit", "claims", "flags"].includes(kind) || (kind === "messages" && !before)
-  );
+export function touchesLineage(change: Change): boolean {
+  const isNewMessage = change.before === null && change.after?.kind === "messages";
+  return isNewMessage || changesKind("decisions", "audit", "claims", "flags")(change);
 }

@@ -40,10 +40,7 @@ export function Parents({
               className="border-l-8 border-tone py-1.5 pl-3"
             >
               {parent && !rejected ? (
-                <Anchor
-                  href={focusHref(parent)}
-                  className="font-medium underline decoration-slate underline-offset-4"
-                >
+                <Anchor href={focusHref(parent)} className="font-medium link">
                   {edge.parent}
                 </Anchor>
               ) : (

@@ -8,8 +8,6 @@ import type { Lineage, Unresolved } from "@/lib/lineage/model";
 import { whyUnresolved } from "@/lib/lineage/wording";
 import { useFocusHref } from "./focus";
 
-const LINK = "underline decoration-slate underline-offset-4";
-
 export function UnresolvedRow({
   reference,
   children,
@@ -25,7 +23,7 @@ export function UnresolvedRow({
       <p className="text-muted">{whyUnresolved(reference)}</p>
       <p className="flex flex-wrap gap-x-3">
         {reference.sessions.map((session) => (
-          <Anchor key={session.id} href={openHref(session)} className={`${LINK} py-0.5 text-sand`}>
+          <Anchor key={session.id} href={openHref(session)} className="link py-0.5 text-sand">
             {session.title}
           </Anchor>
         ))}
@@ -55,7 +53,7 @@ export function UnresolvedPanel({
           return (
             <UnresolvedRow key={place} reference={reference}>
               {child ? (
-                <Anchor href={focusHref(child)} className={`${LINK} block py-0.5 text-muted`}>
+                <Anchor href={focusHref(child)} className="link block py-0.5 text-muted">
                   In {child.key}
                 </Anchor>
               ) : null}

@@ -4,7 +4,7 @@ import { chartIn } from "@/components/records/format/query-address";
 import { ExportMenu, ROW_CHOICES } from "@/components/records/list/export-menu";
 import { PinForm } from "@/components/records/list/pin-form";
 import { requestProblemOf, saveAnswer } from "@/components/records/live/api";
-import { useCommand } from "@/components/records/live/use-command";
+import { useWhyNotAllowed } from "@/components/records/live/use-command";
 import { useAddress } from "@/components/ui/address";
 import { Flyout } from "@/components/ui/flyout";
 import { Failure, Loading, Notice } from "@/components/ui/notice";
@@ -17,7 +17,7 @@ import type { QueryRun } from "./use-result";
 
 export function ResultPanel({ run, request }: { run: QueryRun; request: SqlRequest }): ReactNode {
   const { params, hrefWith } = useAddress();
-  const { barred } = useCommand("researcher");
+  const mayPin = useWhyNotAllowed("researcher") === null;
   const [exporting, setExporting] = useState<string | null>(null);
   const chart = chartIn(params);
   const asChart = chart !== undefined;
@@ -46,11 +46,11 @@ export function ResultPanel({ run, request }: { run: QueryRun; request: SqlReque
             >
               Chart
             </SegmentLink>
-            {barred ? null : (
+            {mayPin ? (
               <Flyout label="Pin the query" trigger={<SegmentButton>Pin</SegmentButton>}>
                 <PinForm name="" pinned={{ sql: { ...request, chart } }} />
               </Flyout>
-            )}
+            ) : null}
             <ExportMenu of="the result" choices={ROW_CHOICES} onExport={download} />
           </>
         ) : null

@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from "react";
+import { draftOf, type QueryDraft } from "@/components/records/format/query-address";
+import { changesKind } from "@/components/records/live/changes-kind";
 import { useCommand } from "@/components/records/live/use-command";
 import { useResource } from "@/components/records/live/use-resource";
 import { Failure } from "@/components/ui/notice";
 import { singleClick } from "@/components/ui/single-click";
 import type { ListedQuery, SqlChart } from "@/lib/sql/model";
-import { draftOf, type QueryDraft } from "@/components/records/format/query-address";
 import { QueryEntry, QueryGroup } from "./query-entry";
 
 interface SavedListProps {
@@ -14,7 +15,7 @@ interface SavedListProps {
 
 /** A removed query keeps its row, with Undo, so that no other row moves under the pointer. */
 export function SavedList({ draft, onOpen }: SavedListProps): ReactNode {
-  const saved = useResource("GET sql/saved", {}, ({ after }) => after?.kind === "audit");
+  const saved = useResource("GET sql/saved", {}, changesKind("audit"));
   const { barred, busy, refusal, send } = useCommand("researcher");
   const [removedHere, setRemovedHere] = useState<ListedQuery[]>([]);
   const items = saved.data?.items ?? [];

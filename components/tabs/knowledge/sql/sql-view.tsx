@@ -1,14 +1,6 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useCaller } from "@/components/records/live/provider";
-import { useResource } from "@/components/records/live/use-resource";
-import { useAddress } from "@/components/ui/address";
-import { useGo } from "@/components/ui/anchor";
-import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
-import { Notice } from "@/components/ui/notice";
-import type { SqlChart } from "@/lib/sql/model";
-import { Library } from "./library";
 import {
   chartIn,
   draftIn,
@@ -16,6 +8,15 @@ import {
   type QueryDraft,
   requestOf,
 } from "@/components/records/format/query-address";
+import { addsOrRemoves } from "@/components/records/live/changes-kind";
+import { useSeesAllTiers } from "@/components/records/live/provider";
+import { useResource } from "@/components/records/live/use-resource";
+import { useAddress } from "@/components/ui/address";
+import { useGo } from "@/components/ui/anchor";
+import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
+import type { SqlChart } from "@/lib/sql/model";
+import { Library } from "./library";
 import { QueryPanel } from "./query-panel";
 import { ResultPanel } from "./result-panel";
 import { SchemaBrowser } from "./schema-browser";
@@ -24,7 +25,7 @@ import { useDraft } from "./use-draft";
 import { useResult } from "./use-result";
 
 export function SqlView(): ReactNode {
-  if (useCaller().audience === "full") return <Console />;
+  if (useSeesAllTiers()) return <Console />;
   return (
     <Notice title="Not open to you">
       SQL reads every tier, so it takes the right to see private ones. Sign in as a researcher.
@@ -41,9 +42,7 @@ function Console(): ReactNode {
   const { draft } = drafting;
   const { run, again, stop } = useResult(requestOf(ran));
 
-  const databases = useResource("GET sql/databases", {}, ({ before, after }) =>
-    before && after ? false : (before ?? after)?.kind === "sources",
-  );
+  const databases = useResource("GET sql/databases", {}, addsOrRemoves("sources"));
   const targets = targetsOf(databases.data?.items ?? []);
   const target = new URLSearchParams({ agent: draft.agent ?? "", database: draft.database ?? "" });
   const schema = useResource("GET sql/schema", { query: target });

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { NoData } from "@/components/records/format/no-data";
 import { RecordList } from "@/components/records/list/record-list";
+import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useLive } from "@/components/records/live/provider";
 import { type Resource, useResource } from "@/components/records/live/use-resource";
@@ -41,7 +42,7 @@ function useBehaviour(finding: string, whole: string): Resource<Behaviour> {
   return useResource(
     "GET behaviour",
     { query: { finding, whole }, version: minute },
-    ({ before, after }) => ["episodes", "audit"].includes((after ?? before)?.kind ?? ""),
+    changesKind("episodes", "audit"),
   );
 }
 

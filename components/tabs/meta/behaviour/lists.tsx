@@ -86,11 +86,7 @@ export function Agreements({ agreements }: { agreements: Agreement[] }): ReactNo
         {shared.length > 0 ? <p>Shared: {shared.join("; ")}</p> : null}
         <p className="flex flex-wrap gap-x-3">
           {parties.map(({ agent, record }) => (
-            <Anchor
-              key={agent}
-              href={openHref(record)}
-              className="underline decoration-slate underline-offset-4"
-            >
+            <Anchor key={agent} href={openHref(record)} className="link">
               <AgentName name={agent} />
             </Anchor>
           ))}

@@ -11,6 +11,7 @@ import { useResource } from "@/components/records/live/use-resource";
 import { columnTotalOf } from "@/components/ui/charts/chart";
 import { burnDownOf } from "@/lib/statistics/burn-down";
 import { counted, formatNumber } from "@/lib/text/words";
+import { momentAfter } from "@/lib/time/moment";
 
 const PANEL = { title: "Burn-down", tone: "good", className: "min-h-64" } as const;
 
@@ -22,7 +23,7 @@ export function BurnDownPanel(): ReactNode {
   const steps = burnDownOf(data);
   const hasUntimed = steps.some(({ untimed }) => untimed > 0);
   const rows = steps.map(({ from, below, open, closed, untimed }) => {
-    const lastDay = new Date(Date.parse(below) - 1).toISOString();
+    const lastDay = momentAfter(-1, Date.parse(below));
     return {
       label: fullDate(lastDay, "UTC"),
       tick: dayAndMonth(lastDay, "UTC"),

@@ -4,9 +4,10 @@ import { type ReactNode, useRef, useState } from "react";
 import { NotAllowed } from "@/components/records/controls/confirm";
 import { directiveEdits, listHref } from "@/components/records/format/hrefs";
 import { paramsOf } from "@/components/records/format/list-params";
-import { useWithinRange } from "@/components/records/list/use-within-range";
 import { moveRow } from "@/components/records/list/row-focus";
 import { SearchBox } from "@/components/records/list/search-box";
+import { useWithinRange } from "@/components/records/list/use-within-range";
+import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
 import { editAddress, useAddress } from "@/components/ui/address";
@@ -63,8 +64,7 @@ export function TriagePanel(): ReactNode {
   const { data, problem, stale } = useResource(
     "GET triage",
     { query: `${filter}&limit=${limit}`, version },
-    ({ before, after }) =>
-      ["flags", "claims", "directives"].includes((after ?? before)?.kind ?? ""),
+    changesKind("flags", "claims", "directives"),
   );
   // The rows of an earlier filter stay on the screen until the new ones come, and must not be acted on.
   const [loaded, setLoaded] = useState<string | null>(null);

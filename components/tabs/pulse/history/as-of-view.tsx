@@ -14,7 +14,7 @@ import { Notice } from "@/components/ui/notice";
 import { type AsOf, type HistoryPart, PastFigure } from "@/lib/history/model";
 import { formatNumber } from "@/lib/text/words";
 import { inZone } from "@/lib/time/days";
-import { MINUTE } from "@/lib/time/moment";
+import { MINUTE, momentAfter } from "@/lib/time/moment";
 import { BASIS_TONES, BasisTag } from "./basis";
 import { DatedActivity } from "./dated-activity";
 import { momentParam } from "./moment-param";
@@ -84,9 +84,7 @@ function Picture({ then }: { then: AsOf }): ReactNode {
           traffic={() => null}
         />
         {then.watch ? (
-          <TransitionsPanel
-            filters={{ "at.below": new Date(Date.parse(then.at) + 1).toISOString() }}
-          />
+          <TransitionsPanel filters={{ "at.below": momentAfter(1, Date.parse(then.at)) }} />
         ) : (
           <DatedActivity title="Leading up" within={by} />
         )}

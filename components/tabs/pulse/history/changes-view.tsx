@@ -2,8 +2,8 @@
 
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
-import { Time } from "@/components/records/format/time";
 import { NoData, Withheld } from "@/components/records/format/no-data";
+import { Time } from "@/components/records/format/time";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
@@ -21,7 +21,7 @@ import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Kind } from "@/lib/model/record";
 import { counted, formatNumber } from "@/lib/text/words";
 import { inZone } from "@/lib/time/days";
-import { DAY, MINUTE, spanInWords } from "@/lib/time/moment";
+import { DAY, MINUTE, momentAfter, spanInWords } from "@/lib/time/moment";
 import { DatedActivity } from "./dated-activity";
 import { markSeen, useLastVisit } from "./last-visit";
 import { momentParam } from "./moment-param";
@@ -69,7 +69,7 @@ export function ChangesView(): ReactNode {
   const horizon = useSummary("horizon");
   const { timezone } = useSummary("mesh");
   const lastVisit = useLastVisit();
-  const before = (span: number): string => new Date(Date.parse(horizon.at) - span).toISOString();
+  const before = (span: number): string => momentAfter(-span, Date.parse(horizon.at));
   const asked = momentParam(params, "since");
   const since = asked ?? (lastVisit ? new Date(lastVisit).toISOString() : before(DAY));
   const known = asked !== null || lastVisit !== undefined;

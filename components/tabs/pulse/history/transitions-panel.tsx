@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { OPEN, useOpenHref } from "@/components/records/format/hrefs";
 import { RowLink } from "@/components/records/format/record-row";
 import { Time } from "@/components/records/format/time";
-import { agentTone } from "@/components/records/format/tones";
+import { useAgentTone } from "@/components/records/format/tones";
 import { NotLoaded } from "@/components/records/live/not-loaded";
-import { useCaller, useSummary } from "@/components/records/live/provider";
+import { useSeesAllTiers } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
 import { Notice } from "@/components/ui/notice";
@@ -21,15 +21,10 @@ export const OLDER = "older";
 
 function Row({ change }: { change: Transition }): ReactNode {
   const openHref = useOpenHref();
-  const agents = useSummary("agents");
   const { kind, title, agent, at, was, state } = change;
+  const tone = useAgentTone(agent);
   return (
-    <RowLink
-      href={openHref(change)}
-      tone={agentTone(agents, agent)}
-      title={title}
-      corner={<Time at={at} />}
-    >
+    <RowLink href={openHref(change)} tone={tone} title={title} corner={<Time at={at} />}>
       <span className="caps font-normal tracking-wider text-muted">
         <span className="pr-3 text-ink">{kindInfoOf(kind).noun[0]}</span>
         {was === null ? "new: " : `${was} → `}
@@ -50,7 +45,7 @@ interface TransitionsPanelProps {
 /** The changes that Compositor saw happen, the newest first. They hold still while being read. */
 export function TransitionsPanel({ filters, note, children }: TransitionsPanelProps): ReactNode {
   const { params, hrefWith } = useAddress();
-  const allowed = useCaller().audience === "full";
+  const allowed = useSeesAllTiers();
   const cursor = params.get(OLDER) ?? "";
   const query = new URLSearchParams({ ...filters, cursor });
   const { data, problem } = useResource(

@@ -3,20 +3,19 @@ import { useOpenHref } from "@/components/records/format/hrefs";
 import { RowLink } from "@/components/records/format/record-row";
 import { Tags } from "@/components/records/format/tags";
 import { Time } from "@/components/records/format/time";
-import { agentTone } from "@/components/records/format/tones";
-import { useSummary } from "@/components/records/live/provider";
+import { useAgentTone } from "@/components/records/format/tones";
 import type { Hit } from "@/lib/search/model";
 import { momentOf } from "@/lib/time/moment";
 import { MarkedText } from "./marked-text";
 
 export function HitRow({ record, title, snippet }: Hit): ReactNode {
   const openHref = useOpenHref();
-  const agents = useSummary("agents");
+  const tone = useAgentTone(record.agent);
   const at = momentOf(record);
   return (
     <RowLink
       href={openHref(record)}
-      tone={agentTone(agents, record.agent)}
+      tone={tone}
       title={<MarkedText {...title} />}
       corner={at ? <Time at={at} /> : null}
     >

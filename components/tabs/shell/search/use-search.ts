@@ -1,9 +1,9 @@
 import { type Resource, useResource } from "@/components/records/live/use-resource";
-import { withEdits } from "@/components/ui/address";
+import { pageHref } from "@/components/ui/address";
 import type { SearchResults } from "@/lib/search/model";
 
 export function searchHref(q: string): string {
-  return withEdits("/search", new URLSearchParams(), { q });
+  return pageHref("/search", { q });
 }
 
 /** Results are not fetched again when records change, so that they keep still while being read. */
