@@ -3,7 +3,8 @@ import { Anchor } from "@/components/ui/anchor";
 import { type Chart, columnTotalOf } from "@/components/ui/charts/chart";
 import { formatNumber } from "@/lib/text/words";
 
-const MAY_BREAK = "\u200b";
+/** This goes after each colon of a label, so that a long facet can wrap there. */
+const ZERO_WIDTH_SPACE = "\u200b";
 
 /** Horizontal bars, each a link. */
 export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode {
@@ -20,7 +21,7 @@ export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode
           className="col-span-3 grid min-h-6 grid-cols-subgrid items-center hover:bg-well"
         >
           <span className="py-0.5">
-            {row.label.replaceAll(":", `:${MAY_BREAK}`)}
+            {row.label.replaceAll(":", `:${ZERO_WIDTH_SPACE}`)}
             {row.remark ? (
               <span data-tone={row.tone} className="caps block text-tone">
                 {row.remark}

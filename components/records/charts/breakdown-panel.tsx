@@ -8,7 +8,6 @@ import { useBreakdown } from "@/components/records/list/use-breakdown";
 import { useListFilters } from "@/components/records/list/use-list-filters";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
-import { tallyColumns } from "@/components/ui/charts/chart";
 import type { Tone } from "@/components/ui/tone";
 import type { ListName } from "@/lib/list/name";
 import { MAX_LIMIT, type Value } from "@/lib/list/query";
@@ -16,9 +15,10 @@ import { kindInfoOf } from "@/lib/model/catalogue";
 import { isKind } from "@/lib/model/record";
 import { stateTone } from "@/lib/model/tags";
 import { formatNumber, labelOf, valueInWords } from "@/lib/text/words";
-import { ChartPanel } from "./chart-panel";
+import { CountsPanel } from "./chart-panel";
 
-const PARTIES = new Set(["agent", "from", "to", "awaiting"]);
+/** The columns whose values are names of agents. */
+const AGENT_COLUMNS = new Set(["agent", "from", "to", "awaiting"]);
 
 interface BreakdownPanelProps {
   list: ListName;
@@ -34,7 +34,10 @@ interface BreakdownPanelProps {
   missing?: string;
 }
 
-/** Bars for the values of one column of a list. They follow the list's filters, and each adds its own. */
+/**
+ * Bars for the values of one column of a list. They follow the list's filters, and each bar links
+ * to the list with one more filter, for its value.
+ */
 export function BreakdownPanel({
   list,
   by,
@@ -53,7 +56,7 @@ export function BreakdownPanel({
 
   function toneOf(value: Value | null): Tone | undefined {
     if (value === null) return "slate";
-    return PARTIES.has(by) ? agentTone(agents, String(value)) : stateTone(String(value));
+    return AGENT_COLUMNS.has(by) ? agentTone(agents, String(value)) : stateTone(String(value));
   }
 
   const unit = panel.unit ?? (isKind(list) ? kindInfoOf(list).noun[1] : "records");
@@ -64,7 +67,7 @@ export function BreakdownPanel({
     count,
   }));
   return (
-    <ChartPanel
+    <CountsPanel
       {...panel}
       title={title}
       note={
@@ -72,7 +75,9 @@ export function BreakdownPanel({
           ? panel.note
           : `The ${formatNumber(MAX_LIMIT)} largest. Filter the list to see others.`
       }
-      chart={tallyColumns({ category, unit, tone }, rows)}
+      category={category}
+      unit={unit}
+      rows={rows}
       empty={`There are no ${unit} to divide by ${category}.`}
     />
   );

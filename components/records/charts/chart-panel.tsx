@@ -3,12 +3,18 @@
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { paramsOf } from "@/components/records/format/list-params";
-import { useTimeRange } from "@/components/records/format/time-range";
 import { NoData } from "@/components/records/format/no-data";
+import { useTimeRange } from "@/components/records/format/time-range";
 import { useAddress } from "@/components/ui/address";
-import { type Chart, columnTotalOf } from "@/components/ui/charts/chart";
+import {
+  type Chart,
+  chartOfCounts,
+  columnTotalOf,
+  type CountRow,
+} from "@/components/ui/charts/chart";
 import { useTableToggle } from "@/components/ui/charts/table-toggle";
 import { Panel, type PanelProps } from "@/components/ui/panel";
+import type { Tone } from "@/components/ui/tone";
 import type { Kind } from "@/lib/model/record";
 import { Bars } from "./bars";
 import { ChartTable } from "./chart-table";
@@ -26,25 +32,24 @@ export interface ChartPanelProps extends Omit<PanelProps, "children"> {
   empty: string;
   /** Replaces "No data" where an empty chart is a real answer. */
   emptyTitle?: string;
-  /** The list beside the chart, if the chart does not follow its filters. It then says so. */
+  /** The kind of the list beside the chart, if the chart ignores its filters. A note then says so. */
   ignores?: Kind;
-  /** Whether the rows were counted within the time range, so that none is to be left out. */
+  /** The rows were counted within the time range already, so the panel leaves none of them out. */
   isWithinRange?: boolean;
 }
 
-export function ChartPanel(props: ChartPanelProps): ReactNode {
-  const {
-    chart: whole,
-    form = "bars",
-    most = 8,
-    empty,
-    emptyTitle,
-    controls,
-    ignores,
-    isWithinRange = false,
-    note,
-    ...panel
-  } = props;
+export function ChartPanel({
+  chart: whole,
+  form = "bars",
+  most = 8,
+  empty,
+  emptyTitle,
+  controls,
+  ignores,
+  isWithinRange = false,
+  note,
+  ...panel
+}: ChartPanelProps): ReactNode {
   const [asTable, toggle] = useTableToggle(panel.title);
   const { params } = useAddress();
   const { from, below } = useTimeRange();
@@ -53,23 +58,23 @@ export function ChartPanel(props: ChartPanelProps): ReactNode {
       isWithinRange || !span || ((!from || span.below > from) && (!below || span.from < below)),
   );
   const chart = { ...whole, rows };
-  const missesRange = Boolean(from ?? below) && !whole.rows.some(({ span }) => span);
-  const isWhole =
+  const ignoresRange = Boolean(from ?? below) && !whole.rows.some(({ span }) => span);
+  const ignoresFilters =
     ignores &&
-    (missesRange || [...paramsOf(ignores, params).keys()].some((name) => name !== "sort"));
-  const filled = chart.rows.some((row) => columnTotalOf(row) > 0);
+    (ignoresRange || [...paramsOf(ignores, params).keys()].some((name) => name !== "sort"));
+  const hasData = chart.rows.some((row) => columnTotalOf(row) > 0);
   return (
     <Panel
       {...panel}
-      note={isWhole ? <>{note} The list’s filters do not apply here.</> : note}
+      note={ignoresFilters ? <>{note} The list’s filters do not apply here.</> : note}
       controls={
         <>
           {controls}
-          {filled ? toggle : null}
+          {hasData ? toggle : null}
         </>
       }
     >
-      {!filled ? (
+      {!hasData ? (
         <NoData title={emptyTitle}>{empty}</NoData>
       ) : asTable ? (
         <ChartTable chart={chart} />
@@ -89,6 +94,19 @@ export function ChartPanel(props: ChartPanelProps): ReactNode {
         </figure>
       )}
     </Panel>
+  );
+}
+
+interface CountsPanelProps
+  extends Omit<ChartPanelProps, "chart">, Pick<Chart, "category" | "unit"> {
+  tone: Tone;
+  rows: CountRow[];
+}
+
+/** A `ChartPanel` with one count for each row, drawn in the panel's tone. */
+export function CountsPanel({ category, unit, rows, ...panel }: CountsPanelProps): ReactNode {
+  return (
+    <ChartPanel {...panel} chart={chartOfCounts({ category, unit, tone: panel.tone }, rows)} />
   );
 }
 

@@ -13,17 +13,19 @@ import { timeRangeEdits } from "@/components/records/format/time-range";
 import { useThrottled } from "@/components/records/live/use-throttled";
 import { editAddress } from "@/components/ui/address";
 import { useGo } from "@/components/ui/anchor";
+import { AXIS_TEXT, RULE } from "@/components/ui/charts/axis-style";
 import { type Chart, type ChartRow, columnTotalOf } from "@/components/ui/charts/chart";
 import { colourOf } from "@/components/ui/tone";
 import { formatNumber } from "@/lib/text/words";
 
-const TICK = { fill: colourOf("muted") };
-const RULE = "var(--color-rule)";
-const BRIEF = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
+const COMPACT_NUMBER = new Intl.NumberFormat("en-US", {
+  notation: "compact",
+  maximumFractionDigits: 1,
+});
 /** With no more columns than this, each one is labelled. */
-const FEW = 7;
+const FEW_COLUMNS = 7;
 
-function Reading({ chart, row }: { chart: Chart; row: ChartRow | undefined }): ReactNode {
+function ColumnTooltip({ chart, row }: { chart: Chart; row: ChartRow | undefined }): ReactNode {
   if (!row) return null;
   return (
     <div className="caps border-l-8 border-sand bg-well px-3 py-2 text-label whitespace-nowrap">
@@ -70,8 +72,8 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
   const go = useGo();
   const [drag, setDrag] = useState<[start: number, end: number] | null>(null);
   const isDraggable = chart.rows.some(({ span }) => span);
-  // A redraw replaces the columns, and a browser sends no click if what was pressed has gone.
-  // So a press and a release stand for a click, unless a drag has left the column in between.
+  // A redraw replaces the columns, and a browser sends no click if the pressed element has gone. So
+  // a press and a release on one column count as a click, unless the pointer left it in between.
   const pressedColumn = useRef<number | null>(null);
 
   function endDrag(): void {
@@ -122,10 +124,10 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
         scale="band"
         ticks={ticks}
         tickFormatter={tickOf}
-        interval={chart.rows.length <= FEW ? 0 : "preserveEnd"}
+        interval={chart.rows.length <= FEW_COLUMNS ? 0 : "preserveEnd"}
         minTickGap={16}
         height={26}
-        tick={TICK}
+        tick={AXIS_TEXT}
         tickLine={false}
         axisLine={{ stroke: RULE, strokeWidth: 2 }}
       />
@@ -135,9 +137,9 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
         interval={0}
         allowDecimals={chart.rows.some((row) => !Number.isInteger(columnTotalOf(row)))}
         tickFormatter={(value: number) =>
-          value < 1000 ? formatNumber(value) : BRIEF.format(value)
+          value < 1000 ? formatNumber(value) : COMPACT_NUMBER.format(value)
         }
-        tick={TICK}
+        tick={AXIS_TEXT}
         tickLine={false}
         axisLine={false}
         label={{
@@ -146,13 +148,13 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
           position: "insideLeft",
           offset: 8,
           textAnchor: "middle",
-          ...TICK,
+          ...AXIS_TEXT,
         }}
       />
       <Tooltip
         isAnimationActive={false}
         cursor={{ stroke: RULE }}
-        content={({ label }) => <Reading chart={chart} row={chart.rows[Number(label)]} />}
+        content={({ label }) => <ColumnTooltip chart={chart} row={chart.rows[Number(label)]} />}
       />
       {chart.series.map(({ label, tone }, part) =>
         asLines ? (
@@ -161,7 +163,7 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
             dataKey={`values.${part}`}
             stroke={colourOf(tone)}
             strokeWidth={2}
-            dot={chart.rows.length <= FEW}
+            dot={chart.rows.length <= FEW_COLUMNS}
             isAnimationActive={false}
           />
         ) : (

@@ -6,14 +6,13 @@ import { agentTone } from "@/components/records/format/tones";
 import { useList } from "@/components/records/list/use-list";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
-import { tallyColumns } from "@/components/ui/charts/chart";
 import type { Tone } from "@/components/ui/tone";
 import { sortValueOf } from "@/lib/list/match";
 import { kindInfoOf, titleOf } from "@/lib/model/catalogue";
 import type { Kind } from "@/lib/model/record";
-import { ChartPanel } from "./chart-panel";
+import { CountsPanel } from "./chart-panel";
 
-const PLACES = 8;
+const MOST_BARS = 8;
 const LONGEST_LABEL = 48;
 
 interface RankingPanelProps {
@@ -30,7 +29,7 @@ interface RankingPanelProps {
 export function RankingPanel({ kind, by, unit, ...panel }: RankingPanelProps): ReactNode {
   const agents = useSummary("agents");
   const openHref = useOpenHref();
-  const { rows, problem } = useList(kind, `sort=-${by}&limit=${PLACES}`, "flowing");
+  const { rows, problem } = useList(kind, `sort=-${by}&limit=${MOST_BARS}`, "flowing");
   if (!rows) {
     return (
       <NotLoadedPanel
@@ -54,7 +53,7 @@ export function RankingPanel({ kind, by, unit, ...panel }: RankingPanelProps): R
     })
     .filter(({ count }) => count > 0)
     .sort((a, b) => b.count - a.count)
-    .slice(0, PLACES);
+    .slice(0, MOST_BARS);
   const category = kindInfoOf(kind).noun[0];
-  return <ChartPanel {...panel} chart={tallyColumns({ category, unit, tone: panel.tone }, bars)} />;
+  return <CountsPanel {...panel} category={category} unit={unit} rows={bars} />;
 }

@@ -4,10 +4,8 @@ import { AgentControls } from "./agent-controls";
 import { BudgetControls } from "./budget-controls";
 import { FollowUpSteps } from "./follow-up";
 import { MonitorControls } from "./monitor-controls";
-import { NotedAction } from "./noted-action";
-import { RemoveRule } from "./remove-rule";
 import { RequestPanel } from "./request";
-import { SendAgain } from "./send-again";
+import { CommandWithNote, PlainCommand } from "./simple-commands";
 import { TriageControls, UndoTriage } from "./triage-controls";
 
 /** What an operator can do to a record, wherever it is opened. */
@@ -20,7 +18,13 @@ export function controlsOf(record: MeshRecord): ReactNode {
     case "agents":
       return <AgentControls agent={record} />;
     case "rules":
-      return record.removedBy === null ? <RemoveRule id={id} /> : null;
+      return record.removedBy === null ? (
+        <PlainCommand
+          label="Remove the rule"
+          tone="warn"
+          send={({ send }) => send("DELETE rules/{id}", { id })}
+        />
+      ) : null;
     case "pins":
       return record.removed ? null : <MonitorControls key={id} pin={record} />;
     case "budgets":
@@ -37,23 +41,30 @@ export function controlsOf(record: MeshRecord): ReactNode {
         <>
           <FollowUpSteps followUp={record} />
           {record.waiting ? (
-            <NotedAction
-              name="Stop waiting"
+            <CommandWithNote
+              label="Stop waiting"
               send={({ send }, note) => send("POST followups/{id}/closure", { id, body: { note } })}
-              asks="Why no answer is needed"
+              noteLabel="Why no answer is needed"
             />
           ) : null}
         </>
       );
     case "deliveries":
-      if (record.resendable) return <SendAgain id={id} />;
+      if (record.resendable) {
+        return (
+          <PlainCommand
+            label="Send again"
+            send={({ send }) => send("POST deliveries/{id}/retry", { id, body: {} })}
+          />
+        );
+      }
       return record.state === "failing" ? (
-        <NotedAction
-          name="Give up"
+        <CommandWithNote
+          label="Give up"
           send={({ send }, note) =>
             send("POST deliveries/{id}/abandonment", { id, body: { note } })
           }
-          asks="Why it need not be delivered"
+          noteLabel="Why it need not be delivered"
         />
       ) : null;
     default:

@@ -7,16 +7,16 @@ import { type Claim, isClosedClaim } from "@/lib/model/kinds/claims";
 import type { Flag } from "@/lib/model/kinds/flags";
 import { counted } from "@/lib/text/words";
 import { Confirm } from "./confirm";
-import { NotedAction } from "./noted-action";
+import { CommandWithNote } from "./simple-commands";
 
-const ASKS = {
-  resolve: ["Resolve", "What settles it"],
-  verify: ["Verify", "How you checked it"],
-  refute: ["Refute", "What shows it to be false"],
-  reopen: ["Reopen", "Why it is open again"],
-} as const;
+const ACTIONS = {
+  resolve: { label: "Resolve", noteLabel: "What settles it" },
+  verify: { label: "Verify", noteLabel: "How you checked it" },
+  refute: { label: "Refute", noteLabel: "What shows it to be false" },
+  reopen: { label: "Reopen", noteLabel: "Why it is open again" },
+};
 
-function offeredFor(record: Flag | Claim): (keyof typeof ASKS)[] {
+function offeredFor(record: Flag | Claim): (keyof typeof ACTIONS)[] {
   if (record.kind === "flags") return [record.resolved ? "reopen" : "resolve"];
   return isClosedClaim(record) ? ["reopen"] : ["verify", "refute"];
 }
@@ -27,10 +27,9 @@ export function TriageControls({ record }: { record: Flag | Claim }): ReactNode 
   return (
     <div className="flex flex-wrap gap-x-1 gap-y-3 *:[form]:w-full">
       {offeredFor(record).map((action) => (
-        <NotedAction
+        <CommandWithNote
           key={action}
-          name={ASKS[action][0]}
-          asks={ASKS[action][1]}
+          {...ACTIONS[action]}
           send={({ send }, note) => {
             if (action === "resolve")
               return send("POST flags/{id}/resolution", { id, body: { note } });

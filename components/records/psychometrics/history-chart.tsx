@@ -2,11 +2,11 @@ import type { ReactNode } from "react";
 import { CartesianGrid, Legend, Line, LineChart, XAxis, YAxis } from "recharts";
 import { shortTime } from "@/components/records/format/time-words";
 import { useLive } from "@/components/records/live/provider";
+import { AXIS_TEXT, RULE } from "@/components/ui/charts/axis-style";
 import { colourOf } from "@/components/ui/tone";
 import type { TrailPoint } from "@/lib/model/kinds/psychometrics";
 
-const RULE = "var(--color-rule)";
-const AXIS = { tick: { fill: colourOf("muted") }, tickLine: false, stroke: RULE } as const;
+const AXIS = { tick: AXIS_TEXT, tickLine: false, stroke: RULE } as const;
 const LINE = { strokeWidth: 2, dot: false, isAnimationActive: false } as const;
 
 export function HistoryChart({ trail }: { trail: TrailPoint[] }): ReactNode {

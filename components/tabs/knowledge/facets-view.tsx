@@ -1,12 +1,11 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { ChartPanel } from "@/components/records/charts/chart-panel";
+import { CountsPanel } from "@/components/records/charts/chart-panel";
 import { guideOf } from "@/components/records/format/guide";
 import { listHref } from "@/components/records/format/hrefs";
 import { RecordList } from "@/components/records/list/record-list";
 import { useSummary } from "@/components/records/live/provider";
-import { tallyColumns } from "@/components/ui/charts/chart";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 
 export function FacetsView(): ReactNode {
@@ -19,12 +18,14 @@ export function FacetsView(): ReactNode {
     <Screen>
       <Split className="lg:grid-cols-[minmax(0,4fr)_minmax(0,5fr)_minmax(0,3fr)]">
         <Aside>
-          <ChartPanel
+          <CountsPanel
             title="Facets in use"
             tone="peach"
             note="A facet is a label on a record. PSH is a library's subject headings."
             most={18}
-            chart={tallyColumns({ category: "facet", unit: "records", tone: "peach" }, rows)}
+            category="facet"
+            unit="records"
+            rows={rows}
             empty={guideOf("records").fills}
           />
         </Aside>

@@ -2,11 +2,10 @@
 
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
-import { ChartPanel } from "@/components/records/charts/chart-panel";
+import { CountsPanel } from "@/components/records/charts/chart-panel";
 import { listHref } from "@/components/records/format/hrefs";
 import { KindView } from "@/components/records/list/kind-view";
 import { useSummary } from "@/components/records/live/provider";
-import { tallyColumns } from "@/components/ui/charts/chart";
 
 export function MemoryView(): ReactNode {
   const { historic } = useSummary("horizon");
@@ -16,12 +15,14 @@ export function MemoryView(): ReactNode {
   }));
   return (
     <KindView kind="memories" title="Memory" tone="lilac">
-      <ChartPanel
+      <CountsPanel
         title="Staleness"
         ignores="memories"
         tone="peach"
         note={`From the last confirmation to ${historic ? "the mesh's last message" : "now"}.`}
-        chart={tallyColumns({ category: "age", unit: "memories", tone: "peach" }, bands)}
+        category="age"
+        unit="memories"
+        rows={bands}
         empty="This fills when memories say when they were confirmed."
       />
       <BreakdownPanel list="memories" by="topic" tone="blue" />

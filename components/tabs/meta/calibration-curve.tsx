@@ -9,16 +9,15 @@ import {
   YAxis,
 } from "recharts";
 import { percent } from "@/components/records/format/rate-words";
+import { AXIS_TEXT, RULE } from "@/components/ui/charts/axis-style";
 import { colourOf, type Tone } from "@/components/ui/tone";
 import type { ConfidenceBand } from "@/lib/statistics/calibration";
 
-const TEXT = { fill: colourOf("muted") };
-const RULE = "var(--color-rule)";
 const AXIS = {
   type: "number",
   domain: [0, 1],
   tickFormatter: percent,
-  tick: TEXT,
+  tick: AXIS_TEXT,
   tickLine: false,
   stroke: RULE,
 } as const;
@@ -57,7 +56,7 @@ export function CalibrationCurve({
         label={{
           value: "stated confidence (dashed: verified as often as stated)",
           position: "insideBottom",
-          ...TEXT,
+          ...AXIS_TEXT,
         }}
       />
       <YAxis
@@ -70,7 +69,7 @@ export function CalibrationCurve({
           position: "insideLeft",
           offset: 10,
           textAnchor: "middle",
-          ...TEXT,
+          ...AXIS_TEXT,
         }}
       />
       <ReferenceLine segment={DIAGONAL} stroke={colourOf("sand")} strokeDasharray="4 6" />

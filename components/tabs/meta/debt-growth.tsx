@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { ChartPanel } from "@/components/records/charts/chart-panel";
+import { CountsPanel } from "@/components/records/charts/chart-panel";
 import { guideOf } from "@/components/records/format/guide";
 import { editsFor, having, paramsOf } from "@/components/records/format/list-params";
 import { agentTone } from "@/components/records/format/tones";
@@ -9,7 +9,6 @@ import { useBreakdown } from "@/components/records/list/use-breakdown";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
-import { tallyColumns } from "@/components/ui/charts/chart";
 import { ParamSegments } from "@/components/ui/param-segments";
 import { UNATTRIBUTED } from "@/lib/live/summary";
 import { growing, growthFilters } from "@/lib/statistics/growth";
@@ -71,10 +70,12 @@ export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
     href: hrefWith(editsFor("flags", params, { ...addedFilters, ...having(by, growth.value) })),
   }));
   return (
-    <ChartPanel
+    <CountsPanel
       {...panel}
       most={6}
-      chart={tallyColumns({ category: by, unit: "new open flags", tone: panel.tone }, rows)}
+      category={by}
+      unit="new open flags"
+      rows={rows}
       empty={
         hasFlags ? `No ${by} has more open flags than a ${span} before.` : guideOf("flags").fills
       }

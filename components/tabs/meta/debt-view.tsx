@@ -2,11 +2,10 @@
 
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
-import { ChartPanel } from "@/components/records/charts/chart-panel";
+import { CountsPanel } from "@/components/records/charts/chart-panel";
 import { listHref } from "@/components/records/format/hrefs";
 import { CountFigure } from "@/components/records/list/count-figure";
 import { useSummary } from "@/components/records/live/provider";
-import { tallyColumns } from "@/components/ui/charts/chart";
 import { Figures } from "@/components/ui/figure";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { UNATTRIBUTED } from "@/lib/live/summary";
@@ -26,7 +25,6 @@ const OPEN_FLAGS = {
 export function DebtView(): ReactNode {
   const debt = useSummary("debt");
   const { historic } = useSummary("horizon");
-  const { unit } = OPEN_FLAGS;
   const byAge = debt.byAge.map((band) => ({ ...band, href: listHref("flags", band.query) }));
 
   return (
@@ -46,12 +44,14 @@ export function DebtView(): ReactNode {
           <DebtCurvePanel />
           <BreakdownPanel {...OPEN_FLAGS} by="agent" tone="blue" />
           <BreakdownPanel {...OPEN_FLAGS} by="session" tone="lilac" />
-          <ChartPanel
+          <CountsPanel
             title="By age"
             ignores="flags"
             tone="peach"
             note={`From the flag's message to ${historic ? "the mesh's last message" : "now"}. A date alone counts from the end of its day.`}
-            chart={tallyColumns({ category: "age", unit, tone: "peach" }, byAge)}
+            category="age"
+            unit={OPEN_FLAGS.unit}
+            rows={byAge}
             empty="No flag is open."
           />
         </Aside>

@@ -3,7 +3,7 @@
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
-import { ChartPanel } from "@/components/records/charts/chart-panel";
+import { CountsPanel } from "@/components/records/charts/chart-panel";
 import { GLOSSARY } from "@/components/records/format/glossary";
 import { listHref } from "@/components/records/format/hrefs";
 import { editsFor } from "@/components/records/format/list-params";
@@ -11,7 +11,6 @@ import { RecordRow } from "@/components/records/format/record-row";
 import { RecordList } from "@/components/records/list/record-list";
 import { useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
-import { tallyColumns } from "@/components/ui/charts/chart";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { titleOf } from "@/lib/model/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
@@ -46,11 +45,13 @@ function Setl(): ReactNode {
     href: listHref("messages", band.query),
   }));
   return (
-    <ChartPanel
+    <CountsPanel
       title="SETL, whole mesh"
       tone="rose"
       note={GLOSSARY.setl}
-      chart={tallyColumns({ category: "SETL", unit: "messages", tone: "rose" }, rows)}
+      category="SETL"
+      unit="messages"
+      rows={rows}
       empty="This fills when messages state a SETL."
     />
   );

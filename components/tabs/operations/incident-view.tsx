@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { ChartPanel } from "@/components/records/charts/chart-panel";
-import { NotedAction } from "@/components/records/controls/noted-action";
+import { CommandWithNote } from "@/components/records/controls/simple-commands";
 import { listHref, useOpenHref } from "@/components/records/format/hrefs";
 import { RowLink } from "@/components/records/format/record-row";
 import { AgentName } from "@/components/records/format/tags";
@@ -246,9 +246,9 @@ function Notes({
           Acknowledge
         </Pill>
       ) : null}
-      <NotedAction
-        name="Add a note"
-        asks="Your note"
+      <CommandWithNote
+        label="Add a note"
+        noteLabel="Your note"
         send={({ send }, note) => send("POST incidents/{id}/notes", { id, body: { note } })}
       />
     </Panel>

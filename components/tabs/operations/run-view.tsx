@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useEffect, useState } from "react";
-import { ChartPanel } from "@/components/records/charts/chart-panel";
+import { CountsPanel } from "@/components/records/charts/chart-panel";
 import { Confirm, NotAllowed } from "@/components/records/controls/confirm";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { Text } from "@/components/records/format/text";
@@ -12,7 +12,6 @@ import { useCommand } from "@/components/records/live/use-command";
 import { StepList } from "@/components/records/runs/step-list";
 import { NEEDS_KEY, useTimeline } from "@/components/records/runs/use-timeline";
 import { useAddress } from "@/components/ui/address";
-import { tallyColumns } from "@/components/ui/charts/chart";
 import { TextArea, TextField } from "@/components/ui/field";
 import { Figure, Figures } from "@/components/ui/figure";
 import { Aside, Screen, Split } from "@/components/ui/layout";
@@ -195,11 +194,13 @@ export function RunView({ id }: { id: string }): ReactNode {
           )}
         </Panel>
         <Aside>
-          <ChartPanel
+          <CountsPanel
             title="Context"
             tone="peach"
             form="columns"
-            chart={tallyColumns({ category: "step", unit: "tokens", tone: "peach" }, context)}
+            category="step"
+            unit="tokens"
+            rows={context}
             empty="No step states the size of its context."
           />
           {isLive(run, now) ? (

@@ -1,7 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { ChartPanel } from "@/components/records/charts/chart-panel";
+import { ChartPanel, CountsPanel } from "@/components/records/charts/chart-panel";
+import { SeriesPanel } from "@/components/records/charts/series-panel";
 import { listHref } from "@/components/records/format/hrefs";
 import { having, withFilters } from "@/components/records/format/list-params";
 import { agentTone } from "@/components/records/format/tones";
@@ -11,9 +12,7 @@ import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
-import { tallyColumns } from "@/components/ui/charts/chart";
 import { valueInWords } from "@/lib/text/words";
-import { Cost } from "./cost";
 import { Spending } from "./spending";
 
 const COST_NOTE =
@@ -27,36 +26,39 @@ export function RunsView(): ReactNode {
     filters ? { query: filters } : null,
     changesKind("runs"),
   );
-  const own = filters ? filtered.data : null;
-  const whole = useSummary("runs");
+  const unfiltered = { runs: useSummary("runs"), cost: useSummary("cost") };
+  const { runs: totals, cost } = (filters ? filtered.data : null) ?? unfiltered;
   const hrefOf = (agent: string | null, more = {}): string =>
     listHref("runs", withFilters(filters, { ...having("agent", agent), ...more }));
-  const byAgent = (own?.runs ?? whole).map((tallied) => ({
-    ...tallied,
-    label: valueInWords(tallied.agent),
-    href: hrefOf(tallied.agent),
+  const byAgent = totals.map((total) => ({
+    ...total,
+    label: valueInWords(total.agent),
+    href: hrefOf(total.agent),
   }));
-  const costs = byAgent.flatMap(({ agent, label, cost }) =>
-    cost === null
-      ? []
-      : [
-          {
-            label,
-            href: hrefOf(agent, { started: "true" }),
-            count: cost,
-            tone: agentTone(agents, agent),
-          },
-        ],
-  );
+  const costs = byAgent.flatMap(({ agent, label, cost: count }) => {
+    const href = hrefOf(agent, { started: "true" });
+    return count === null ? [] : { label, href, count, tone: agentTone(agents, agent) };
+  });
   return (
     <KindView kind="runs" title="Model runs" tone="blue">
       <Spending />
       {filtered.problem ? <NotLoaded problem={filtered.problem} /> : null}
-      <Cost series={own?.cost} filters={filters} note={COST_NOTE} />
-      <ChartPanel
+      <SeriesPanel
+        title="Cost"
+        tone="orange"
+        kind="runs"
+        unit="budget units"
+        note={COST_NOTE}
+        series={cost}
+        base={withFilters(filters, { started: "true" })}
+        empty="No model run in this range states a cost."
+      />
+      <CountsPanel
         title="Cost by agent"
         tone="peach"
-        chart={tallyColumns({ category: "agent", unit: "budget units", tone: "peach" }, costs)}
+        category="agent"
+        unit="budget units"
+        rows={costs}
         empty="No model run states a cost."
       />
       <ChartPanel

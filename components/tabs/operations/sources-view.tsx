@@ -4,9 +4,9 @@ import { guideOf } from "@/components/records/format/guide";
 import { RecordList } from "@/components/records/list/record-list";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { HostsPanel } from "./hosts-panel";
-import { Problems } from "./problems";
 
 export function SourcesView(): ReactNode {
+  const problems = guideOf("problems");
   return (
     <Screen>
       <Split>
@@ -19,7 +19,14 @@ export function SourcesView(): ReactNode {
         />
         <Aside>
           <HostsPanel />
-          <Problems className="lg:max-h-2/3" />
+          <RecordList
+            list="problems"
+            title="Problems"
+            tone="peach"
+            note={problems.about}
+            empty={{ title: "Everything was read", text: problems.fills }}
+            className="lg:max-h-2/3"
+          />
           <BreakdownPanel list="sources" by="state" tone="lilac" />
           <BreakdownPanel list="sources" by="agent" tone="sand" />
         </Aside>

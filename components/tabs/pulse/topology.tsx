@@ -4,19 +4,19 @@ import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import { ChartTable } from "@/components/records/charts/chart-table";
 import { agentHref, listHref } from "@/components/records/format/hrefs";
+import { NoData } from "@/components/records/format/no-data";
 import { Text } from "@/components/records/format/text";
 import { agentTone } from "@/components/records/format/tones";
-import { NoData } from "@/components/records/format/no-data";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor, useGo } from "@/components/ui/anchor";
-import { tallyColumns } from "@/components/ui/charts/chart";
+import { chartOfCounts } from "@/components/ui/charts/chart";
 import { useTableToggle } from "@/components/ui/charts/table-toggle";
 import { Panel } from "@/components/ui/panel";
 import type { Link } from "@/lib/live/summary";
 import { revealInvisible } from "@/lib/text/invisible";
 import { counted } from "@/lib/text/words";
 import { Packets } from "./packets";
-import { layOut, type TopologyNode, svgPathOf } from "./topology-layout";
+import { layOut, svgPathOf, type TopologyNode } from "./topology-layout";
 
 interface TopologyProps {
   links: Link[];
@@ -86,7 +86,7 @@ function Routes({ links, within }: Pick<TopologyProps, "links" | "within">): Rea
   }));
   return (
     <ChartTable
-      chart={tallyColumns({ category: "route", unit: "messages", tone: "orange" }, rows)}
+      chart={chartOfCounts({ category: "route", unit: "messages", tone: "orange" }, rows)}
     />
   );
 }

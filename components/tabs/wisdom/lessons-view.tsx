@@ -2,13 +2,12 @@
 
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
-import { ChartPanel } from "@/components/records/charts/chart-panel";
+import { CountsPanel } from "@/components/records/charts/chart-panel";
 import { listHref } from "@/components/records/format/hrefs";
 import { CountFigure } from "@/components/records/list/count-figure";
 import { KindView } from "@/components/records/list/kind-view";
 import { SideList } from "@/components/records/list/side-list";
 import { useSummary } from "@/components/records/live/provider";
-import { tallyColumns } from "@/components/ui/charts/chart";
 
 function PromotionScan(): ReactNode {
   const rows = useSummary("promotion").map(
@@ -26,12 +25,14 @@ function PromotionScan(): ReactNode {
     }),
   );
   return (
-    <ChartPanel
+    <CountsPanel
       title="Promotion scan"
       tone="orange"
       ignores="lessons"
       note="A pattern is ready to become a rule once its lessons that have not graduated were seen three times, counting recurrences."
-      chart={tallyColumns({ category: "pattern", unit: "lessons", tone: "orange" }, rows)}
+      category="pattern"
+      unit="lessons"
+      rows={rows}
       empty="This fills when lessons name their pattern type."
     />
   );

@@ -32,10 +32,12 @@ export function columnTotalOf(row: ChartRow): number {
   return row.values.reduce((sum, value) => sum + value, 0);
 }
 
+export type CountRow = Omit<ChartRow, "values"> & { count: number };
+
 /** A chart of one series. */
-export function tallyColumns(
+export function chartOfCounts(
   axes: { category: string; unit: string; tone: Tone },
-  rows: (Omit<ChartRow, "values"> & { count: number })[],
+  rows: CountRow[],
 ): Chart {
   return {
     category: axes.category,
@@ -45,9 +47,7 @@ export function tallyColumns(
   };
 }
 
-/**
- * A chart of counts by two keys. `rowOf` gives the rows, largest first, and `partOf` the series.
- */
+/** A chart of counts by two keys. `rowOf` gives the rows, largest first, and `partOf` the series. */
 export function crossTally<T extends { count: number }>(
   cells: readonly T[],
   rowOf: (cell: T) => Omit<ChartRow, "values">,

@@ -1,13 +1,12 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { ChartPanel } from "@/components/records/charts/chart-panel";
+import { CountsPanel } from "@/components/records/charts/chart-panel";
 import { listHref } from "@/components/records/format/hrefs";
 import { recordKeyOf } from "@/components/records/list/rows";
 import { SearchBox } from "@/components/records/list/search-box";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { editAddress, useAddress } from "@/components/ui/address";
-import { tallyColumns } from "@/components/ui/charts/chart";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
@@ -107,11 +106,13 @@ export function ResultsView(): ReactNode {
         </Panel>
         <Aside>
           {kinds.length > 0 ? (
-            <ChartPanel
+            <CountsPanel
               title="By kind"
               tone="peach"
               most={12}
-              chart={tallyColumns({ category: "kind", unit: "matches", tone: "peach" }, kinds)}
+              category="kind"
+              unit="matches"
+              rows={kinds}
               empty="Nothing matches."
             />
           ) : null}
