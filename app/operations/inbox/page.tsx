@@ -1,1 +1,1 @@
-export { InboxView as default } from "@/components/tabs/operations/inbox-view";
+export { InboxView as default } from "@/components/tabs/operations/inbox/inbox-view";

@@ -1,1 +1,1 @@
-export { IncidentsView as default } from "@/components/tabs/operations/incidents-view";
+export { IncidentsView as default } from "@/components/tabs/operations/incidents/incidents-view";

@@ -6,8 +6,8 @@ import { useCommand } from "@/components/records/live/use-command";
 import { Choice } from "@/components/ui/choice";
 import { TextArea, TextField } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
-import type { Tone } from "@/components/ui/tone";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
+import type { Plan } from "@/lib/api/commands";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import type { Round } from "@/lib/model/kinds/rounds";
 import type { Verdict } from "@/lib/model/verdict";
@@ -15,28 +15,7 @@ import { HOUR, MINUTE } from "@/lib/time/moment";
 import { ConditionsField } from "./conditions";
 import { Changed, Confirm, NotAllowed } from "./confirm";
 import { GateWarning, PlannedWrites, TwoOperators, usePlan } from "./plan";
-
-const VERDICTS: Record<
-  Verdict,
-  { name: string; key: string; tone: Tone; words: string; confirm: string }
-> = {
-  approve: {
-    name: "Approve",
-    key: "a",
-    tone: "good",
-    words: "A note, if you like",
-    confirm: "Confirm approval",
-  },
-  deny: { name: "Deny", key: "d", tone: "rose", words: "Reason", confirm: "Confirm denial" },
-  defer: {
-    name: "Defer",
-    key: "f",
-    tone: "blue",
-    words: "A note to yourself, if you like",
-    confirm: "Confirm deferral",
-  },
-  reply: { name: "Reply", key: "r", tone: "lilac", words: "Your reply", confirm: "Send reply" },
-};
+import { VerdictButtons, VERDICTS } from "./verdict-buttons";
 
 const DELAYS = [
   ["15 min", 15 * MINUTE],
@@ -45,6 +24,14 @@ const DELAYS = [
   ["A day", 24 * HOUR],
   ["Until…", null],
 ] as const;
+
+const PLAN_CHANGED =
+  "It now releases other gates, goes to other agents, or has another edit than when you chose it. Nothing has been decided.";
+
+/** The parts of a plan that the operator must read again if they change. */
+function factsOf({ releases, letters, twoOperators }: Plan): unknown[] {
+  return [releases.map(({ id }) => id), letters.map(({ agent }) => agent), twoOperators?.input];
+}
 
 interface DecisionProps {
   target: Approval | Round;
@@ -71,7 +58,7 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
   const plan = usePlan(target, verdict ?? "approve", isConditional);
 
   // A second approval starts from the terms of the first, since both must approve the same thing.
-  const first = plan.data?.twoOperators;
+  const firstApproval = plan.data?.twoOperators;
   const isRequest = target.kind === "approvals";
   const offered: Verdict[] = isRequest
     ? ["approve", "deny", "defer", "reply"]
@@ -80,7 +67,7 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
   function choose(chosen: Verdict): void {
     command.clear();
     setVerdict(chosen);
-    if (first?.conditions.length) setConditions(first.conditions.join("\n"));
+    if (firstApproval?.conditions.length) setConditions(firstApproval.conditions.join("\n"));
   }
 
   const owner = useRef<HTMLDivElement>(null);
@@ -92,20 +79,21 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
   );
 
   const deadline = isRequest ? Date.parse(target.deadline ?? "") : NaN;
-  const outlasts =
+  const isPastDeadline =
     verdict === "defer" && (delay === null ? Date.parse(until) : now + delay) >= deadline;
-  const current = plan.stale ? null : plan.data;
+  const currentPlan = plan.stale ? null : plan.data;
 
   async function give(): Promise<void> {
-    const time = verdict === "defer" ? new Date(delay === null ? until : Date.now() + delay) : null;
     if (verdict === null) return;
+    const time = verdict === "defer" ? new Date(delay === null ? until : Date.now() + delay) : null;
+
     const { id } = target;
     const body = {
       reason,
       cid: readCid,
       until: time?.toJSON(),
       conditions: isConditional ? conditions : null,
-      input: verdict === "approve" ? first?.input : undefined,
+      input: verdict === "approve" ? firstApproval?.input : undefined,
     };
     const isOverride = !isRequest && (verdict === "approve" || verdict === "deny");
     const sent = isOverride
@@ -135,44 +123,17 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
       {command.barred ? (
         <NotAllowed reason={command.barred} />
       ) : (
-        <div role="group" aria-label="Verdict" className="flex gap-1">
-          {offered.map((each) => (
-            <button
-              key={each}
-              type="button"
-              data-tone={each === verdict ? "ink" : VERDICTS[each].tone}
-              aria-pressed={each === verdict}
-              aria-keyshortcuts={VERDICTS[each].key}
-              onClick={() => choose(each)}
-              className="key caps flex h-12 flex-auto items-end justify-between px-2 py-1.5 text-label first:rounded-l-full first:pl-5 last:rounded-r-full last:pr-5 max-md:justify-end md:text-title"
-            >
-              <span aria-hidden className="text-label max-md:hidden">
-                {VERDICTS[each].key}
-              </span>
-              {VERDICTS[each].name}
-            </button>
-          ))}
-        </div>
+        <VerdictButtons offered={offered} chosen={verdict} onChoose={choose} />
       )}
       {verdict ? (
         <Confirm
           key={verdict}
           command={command}
-          label={isConditional ? "Approve with conditions" : VERDICTS[verdict].confirm}
+          label={isConditional ? "Approve with conditions" : VERDICTS[verdict].confirmLabel}
           tone={VERDICTS[verdict].tone}
           // The plan holds the warning about gates, so nothing is sent until it has loaded.
-          disabled={!inView || current === null || current.obstacle !== null}
-          dependsOn={
-            current && {
-              facts: [
-                current.releases.map(({ id }) => id),
-                current.letters.map(({ agent }) => agent),
-                current.twoOperators?.input,
-              ],
-              ifChanged:
-                "It now releases other gates, goes to other agents, or has another edit than when you chose it. Nothing has been decided.",
-            }
-          }
+          disabled={!inView || currentPlan === null || currentPlan.obstacle !== null}
+          dependsOn={currentPlan && { facts: factsOf(currentPlan), ifChanged: PLAN_CHANGED }}
           onConfirm={give}
           onCancel={() => setVerdict(null)}
         >
@@ -190,7 +151,7 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
           ) : null}
           <TextArea
             autoFocus
-            label={VERDICTS[verdict].words}
+            label={VERDICTS[verdict].reasonLabel}
             required={verdict === "deny" || verdict === "reply"}
             value={reason}
             onChange={(text) => setReasons({ ...reasons, [verdict]: text })}
@@ -198,15 +159,15 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
           {verdict === "approve" && isRequest && target.roundId === null && !target.toolCall ? (
             <ConditionsField value={conditions} onChange={setConditions} />
           ) : null}
-          {outlasts ? (
+          {isPastDeadline ? (
             <Notice title="That is past the deadline" tone="warn">
               The agent is not told of a deferral, so the request comes back when its deadline is
               near.
             </Notice>
           ) : null}
-          {current ? (
+          {currentPlan ? (
             <GateWarning
-              plan={current}
+              plan={currentPlan}
               verdict={verdict}
               gateId={isRequest ? target.gateId : null}
             />

@@ -49,60 +49,75 @@ function hiddenTextOf(record: RecordDetail): HiddenText[] {
   return record.kind === "messages" ? record.hiddenText : hiddenTextIn({ ...record, links: null });
 }
 
+/** Divides a record's fields into prose, which gets panels of its own, and those that are listed. */
+function splitFields(record: RecordDetail): {
+  prose: [name: string, text: string][];
+  fields: Field[];
+} {
+  const title = titleOf(record);
+  const isTitleCut = title.length > LONGEST.heading;
+  const prose: [string, string][] = [];
+  const fields: Field[] = [["at", momentOf(record)]];
+  for (const [name, value] of Object.entries<unknown>({ ...record })) {
+    if (UNLISTED.has(name) || (value === title && !isTitleCut)) continue;
+    if (PROSE.has(name) && typeof value === "string") prose.push([name, value]);
+    else fields.push([name, value]);
+  }
+  return { prose, fields };
+}
+
+/** A record's title and tags, and the links to its related pages. */
+function Heading({ record }: { record: RecordDetail }): ReactNode {
+  return (
+    <div className="flex flex-col items-start gap-2">
+      <h3 className="text-title leading-8 font-medium">
+        <Text text={cutTo(titleOf(record), LONGEST.heading)} />
+      </h3>
+      <Tags record={record} />
+      {record.kind === "agents" ? (
+        <PillLink tone="sand" href={agentHref(record.id)}>
+          Agent page
+        </PillLink>
+      ) : (
+        <DirectiveLink
+          label="Write about this"
+          to={record.agent ? [record.agent] : []}
+          about={[record]}
+        />
+      )}
+      {record.kind === "runs" && record.sessionId ? (
+        <PillLink tone="sand" href={runHref(record.id)}>
+          Open its timeline
+        </PillLink>
+      ) : null}
+      {record.kind === "incidents" && hasSpan(record) ? (
+        <PillLink tone="sand" href={incidentHref(record.id)}>
+          Open its post-mortem
+        </PillLink>
+      ) : null}
+      {["messages", "claims", "decisions"].includes(record.kind) ? (
+        <WritingCalls kind={record.kind} id={record.id} />
+      ) : null}
+      {record.kind === "messages" ? <ThreadSteps message={record} links={record.links} /> : null}
+      {record.kind === "decisions" ? (
+        <PillLink tone="sand" href={lineageHref(record)}>
+          Trace its lineage
+        </PillLink>
+      ) : null}
+    </div>
+  );
+}
+
 /** All that is known of one record. */
 export function Detail({ record: served }: { record: RecordDetail }): ReactNode {
   const { record, offer } = useFullRecord(served);
   const hidden = useMemo(() => hiddenTextOf(record), [record]);
   const caveats = otherCaveats(record.caveats);
-  const title = titleOf(record);
-  const cut = title.length > LONGEST.heading;
-  const prose: [string, string][] = [];
-  const fields: Field[] = [["at", momentOf(record)]];
-  for (const field of Object.entries<unknown>({ ...record })) {
-    const [name, value] = field;
-    if (UNLISTED.has(name) || (value === title && !cut)) continue;
-    if (PROSE.has(name) && typeof value === "string") prose.push([name, value]);
-    else fields.push(field);
-  }
+  const { prose, fields } = splitFields(record);
 
   return (
     <Stack className="pr-2 pb-3">
-      <div className="flex flex-col items-start gap-2">
-        <h3 className="text-title leading-8 font-medium">
-          <Text text={cutTo(title, LONGEST.heading)} />
-        </h3>
-        <Tags record={record} />
-        {record.kind === "agents" ? (
-          <PillLink tone="sand" href={agentHref(record.id)}>
-            Agent page
-          </PillLink>
-        ) : (
-          <DirectiveLink
-            label="Write about this"
-            to={record.agent ? [record.agent] : []}
-            about={[record]}
-          />
-        )}
-        {record.kind === "runs" && record.sessionId ? (
-          <PillLink tone="sand" href={runHref(record.id)}>
-            Open its timeline
-          </PillLink>
-        ) : null}
-        {record.kind === "incidents" && hasSpan(record) ? (
-          <PillLink tone="sand" href={incidentHref(record.id)}>
-            Open its post-mortem
-          </PillLink>
-        ) : null}
-        {["messages", "claims", "decisions"].includes(record.kind) ? (
-          <WritingCalls kind={record.kind} id={record.id} />
-        ) : null}
-        {record.kind === "messages" ? <ThreadSteps message={record} links={record.links} /> : null}
-        {record.kind === "decisions" ? (
-          <PillLink tone="sand" href={lineageHref(record)}>
-            Trace its lineage
-          </PillLink>
-        ) : null}
-      </div>
+      <Heading record={record} />
       {caveats.length > 0 ? (
         <Notice title="Caveats" tone="warn">
           {caveats.map((caveat, index) => (

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { withFilters } from "@/components/records/format/list-params";
 import { Flyout, FlyoutClose } from "@/components/ui/flyout";
 import { SegmentButton } from "@/components/ui/segment";
 import type { RowFormat } from "@/lib/api/row-formats";
@@ -15,7 +16,7 @@ type ExportMenuProps = {
   choices: [format: string, label: string][];
   /** A further way to take the content elsewhere, below the downloads. */
   children?: ReactNode;
-} & ({ path: string; params: URLSearchParams } | { onExport: (format: string) => void });
+} & ({ path: string; params?: URLSearchParams } | { onExport: (format: string) => void });
 
 const CHOICE =
   "key caps flex h-8 touch:h-11 min-w-36 items-center justify-end rounded-r-full px-4 text-label";
@@ -38,7 +39,10 @@ export function ExportMenu(props: ExportMenuProps): ReactNode {
         {props.choices.map(([format, label]) => (
           <FlyoutClose key={format} asChild className={CHOICE}>
             {"path" in props ? (
-              <a download href={`/api/v1/${props.path}?${queryWith(props.params, format)}`}>
+              <a
+                download
+                href={`/api/v1/${props.path}?${withFilters(props.params?.toString(), { format })}`}
+              >
                 {label}
               </a>
             ) : (
@@ -52,8 +56,4 @@ export function ExportMenu(props: ExportMenuProps): ReactNode {
       </div>
     </Flyout>
   );
-}
-
-function queryWith(params: URLSearchParams, format: string): string {
-  return new URLSearchParams([...params, ["format", format]]).toString();
 }

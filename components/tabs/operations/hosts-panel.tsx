@@ -1,7 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { HostList, useBreakerState } from "@/components/records/controls/hosts";
+import { HostList } from "@/components/records/controls/breaker/hosts";
+import { useBreakerState } from "@/components/records/controls/breaker/use-breaker-state";
 import { useIsMeshPaused } from "@/components/records/live/provider";
 import { Failure } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";

@@ -3,7 +3,6 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { CountsPanel } from "@/components/records/charts/chart-panel";
 import { Confirm, NotAllowed } from "@/components/records/controls/confirm";
-import { useOpenHref } from "@/components/records/format/hrefs";
 import { Text } from "@/components/records/format/text";
 import { useRecord } from "@/components/records/list/use-record";
 import { NotLoaded, NotLoadedPanel } from "@/components/records/live/not-loaded";
@@ -13,71 +12,17 @@ import { StepList } from "@/components/records/runs/step-list";
 import { NEEDS_KEY, useTimeline } from "@/components/records/runs/use-timeline";
 import { useAddress } from "@/components/ui/address";
 import { TextArea, TextField } from "@/components/ui/field";
-import { Figure, Figures } from "@/components/ui/figure";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { SegmentButton } from "@/components/ui/segment";
-import { hasActivity, isLive, type Run, type RunActivity } from "@/lib/model/kinds/runs";
+import { hasActivity, isLive } from "@/lib/model/kinds/runs";
+import type { RunStep } from "@/lib/runs/model";
 import { revealInvisible } from "@/lib/text/invisible";
-import { counted, dollarsInWords, durationInWords, formatNumber, inWords } from "@/lib/text/words";
-import { costInWords } from "./spending";
+import { counted } from "@/lib/text/words";
+import { RunFigures } from "./run-figures";
 
 const REPLAY_STEP_MS = 700;
-
-function RunFigures({ run }: { run: Run & RunActivity }): ReactNode {
-  const href = useOpenHref()(run);
-  const {
-    costUsd,
-    calls,
-    unpricedCalls,
-    toolCalls,
-    failedToolCalls,
-    contextTokens,
-    contextWindow,
-    durationMs,
-  } = run;
-  const now = useLive((state) => state.now);
-  const state = isLive(run, now) ? "going on" : (run.status ?? "its end is not known");
-  return (
-    <Figures>
-      <Figure
-        href={href}
-        tone={run.failed ? "bad" : "blue"}
-        label="Duration"
-        value={durationInWords(durationMs ?? 0)}
-        detail={run.error ?? inWords(state)}
-      />
-      <Figure
-        href={href}
-        tone="orange"
-        label="Cost"
-        value={costUsd === null ? null : dollarsInWords(costUsd)}
-        detail={costInWords({ calls, unpricedCalls })}
-      />
-      <Figure
-        href={href}
-        tone="lilac"
-        label="Tool calls"
-        value={formatNumber(toolCalls)}
-        detail={`${formatNumber(failedToolCalls)} failed`}
-      />
-      <Figure
-        href={href}
-        tone="peach"
-        label="Context"
-        value={contextTokens === null ? null : formatNumber(contextTokens)}
-        detail={
-          contextTokens === null
-            ? "it made no model call"
-            : contextWindow === null
-              ? "tokens"
-              : `of ${formatNumber(contextWindow)} tokens`
-        }
-      />
-    </Figures>
-  );
-}
 
 function WordsForm({ id, waiting }: { id: string; waiting: string[] }): ReactNode {
   const command = useCommand();
@@ -107,7 +52,7 @@ function UnreadWords({ words }: { words: string[] }): ReactNode {
   ));
 }
 
-/** Returns how many steps a replay has reached, or null if none is playing, and its switch. */
+/** Returns how many steps a replay has reached, or null if none is playing, and a toggle for it. */
 function useReplay(length: number): [reached: number | null, toggle: () => void] {
   const [reached, setReached] = useState<number | null>(null);
   useEffect(() => {
@@ -119,6 +64,13 @@ function useReplay(length: number): [reached: number | null, toggle: () => void]
     return () => clearTimeout(timer);
   }, [reached, length]);
   return [reached, () => setReached(reached === null ? 1 : null)];
+}
+
+/** Whether a step's text, tool or input contains some words, which are given in lower case. */
+function mentions({ text, call }: RunStep, words: string): boolean {
+  return [text, call?.tool, ...Object.values(call?.input ?? {})].some(
+    (value) => typeof value === "string" && value.toLowerCase().includes(words),
+  );
 }
 
 /** One run, step by step, as it happens. */
@@ -134,13 +86,7 @@ export function RunView({ id }: { id: string }): ReactNode {
 
   const played = all.slice(0, reached ?? undefined);
   const wanted = search.trim().toLowerCase();
-  const steps = played.filter(
-    ({ text, call }) =>
-      wanted === "" ||
-      [text, call?.tool, ...Object.values(call?.input ?? {})].some(
-        (value) => typeof value === "string" && value.toLowerCase().includes(wanted),
-      ),
-  );
+  const steps = wanted === "" ? played : played.filter((step) => mentions(step, wanted));
   const context = played.flatMap(({ id: step, depth, contextTokens, type }, place) =>
     depth === 0 && contextTokens !== null && type !== "prompt"
       ? { label: String(place + 1), href: hrefWith({ step }), count: contextTokens }

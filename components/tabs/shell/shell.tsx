@@ -2,7 +2,7 @@
 
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { BreakerControl } from "@/components/records/controls/breaker";
+import { BreakerControl } from "@/components/records/controls/breaker/breaker";
 import { DirectiveControl } from "@/components/records/controls/directive";
 import { useAlertNotifications } from "@/components/records/controls/notifications";
 import { Drawer } from "@/components/records/drawer/drawer";

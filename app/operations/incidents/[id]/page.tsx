@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { IncidentView } from "@/components/tabs/operations/incident-view";
+import { IncidentView } from "@/components/tabs/operations/incidents/incident-view";
 
 export default async function IncidentPage(props: {
   params: Promise<{ id: string }>;

@@ -24,22 +24,31 @@ import { titleOf } from "@/lib/model/catalogue";
 import type { TriageAction } from "@/lib/model/triage";
 import { cutTo } from "@/lib/text/cut";
 import { counted, formatNumber } from "@/lib/text/words";
+import { ActionBar, type ActionButton } from "./action-bar";
 import { QueueRows } from "./queue-rows";
+import { useSelection } from "./use-selection";
 import { useTriage } from "./use-triage";
 
 const KINDS = ["both", "flags", "claims"] as const;
 const PAGE = 50;
 
-const ACTIONS: [key: string, label: string, action: TriageAction, only?: (typeof KINDS)[number]][] =
-  [
-    ["r", "Resolve", "resolve", "flags"],
-    ["v", "Verify", "verify", "claims"],
-    ["f", "Refute", "refute", "claims"],
-    ["d", "Dismiss", "dismiss"],
-    ["m", "Duplicate", "duplicate"],
-    ["s", "Snooze", "snooze"],
-    ["o", "Reopen", "reopen"],
-  ];
+interface QueueAction {
+  action: TriageAction;
+  key: string;
+  label: string;
+  /** The one kind of record that it applies to. By default it applies to both. */
+  only?: "flags" | "claims";
+}
+
+const ACTIONS: QueueAction[] = [
+  { action: "resolve", key: "r", label: "Resolve", only: "flags" },
+  { action: "verify", key: "v", label: "Verify", only: "claims" },
+  { action: "refute", key: "f", label: "Refute", only: "claims" },
+  { action: "dismiss", key: "d", label: "Dismiss" },
+  { action: "duplicate", key: "m", label: "Duplicate" },
+  { action: "snooze", key: "s", label: "Snooze" },
+  { action: "reopen", key: "o", label: "Reopen" },
+];
 
 const ABOUT: Record<QueuePart, string> = {
   open: "Flags are agents' doubts about their own messages. With unverified claims, they are ranked by a weight for what depends on them.",
@@ -49,8 +58,27 @@ const ABOUT: Record<QueuePart, string> = {
   closed: "What has been closed, the latest first.",
 };
 
-function after<T>(values: readonly T[], value: T): T | undefined {
+/** The value that follows another. The first follows the last. */
+function nextOf<T>(values: readonly T[], value: T): T | undefined {
   return values[(values.indexOf(value) + 1) % values.length];
+}
+
+function actionsFor(kind: (typeof KINDS)[number], part: QueuePart): QueueAction[] {
+  return ACTIONS.filter(
+    ({ action, only = kind }) =>
+      (kind === "both" || only === kind) &&
+      (action === "reopen" ? part !== "open" && part !== "stale" : part !== "closed"),
+  );
+}
+
+/** Opens a directive that asks the records' agents to check them. */
+function handOver(items: QueueItem[]): void {
+  const about = items.map(({ record }) => record);
+  const to = [...new Set(about.flatMap(({ agent }) => agent ?? []))];
+  const [first] = about;
+  const what =
+    first && about.length === 1 ? cutTo(titleOf(first), 160) : counted(about.length, "doubt");
+  editAddress(directiveEdits({ to, about, subject: `Please check: ${what}` }));
 }
 
 /** The queue of debt. A key acts on the selection or, without one, on the row that has the focus. */
@@ -69,9 +97,7 @@ export function TriagePanel(): ReactNode {
   // The rows of an earlier filter stay on the screen until the new ones come, and must not be acted on.
   const [loaded, setLoaded] = useState<string | null>(null);
   if (!stale && loaded !== filter) setLoaded(filter);
-  const [selection, setSelection] = useState({ filter, ids: new Set<string>() });
-  const selected = selection.filter === filter ? selection.ids : new Set<string>();
-  const select = (ids: Iterable<string>): void => setSelection({ filter, ids: new Set(ids) });
+  const { selected, select, toggle } = useSelection(filter);
   const [focused, setFocused] = useState<string | null>(null);
   const items = data?.items ?? [];
   const current = items.find(({ record }) => record.id === focused);
@@ -81,21 +107,13 @@ export function TriagePanel(): ReactNode {
       : [current ?? []].flat();
   const owner = useRef<HTMLDivElement>(null);
 
-  function toggle({ ids, record }: QueueItem): void {
-    select(
-      selected.has(record.id)
-        ? [...selected].filter((id) => !ids.includes(id))
-        : [...selected, ...ids],
-    );
-  }
-
-  function apply(action: TriageAction): void {
+  function apply({ action, only }: QueueAction): void {
     const ids = selected.size > 0 ? [...selected] : (current?.ids ?? []);
     // Of several rows that are marked as duplicates, the first stays open as their original.
     const original = action === "duplicate" && targets.length > 1 ? targets[0] : undefined;
     const rest = ids.filter((id) => !original?.ids.includes(id));
-    const only = ACTIONS.find((each) => each[2] === action)?.[3];
-    if (selected.size === 0 && (only ?? current?.record.kind) === current?.record.kind) {
+    // The focus moves on to the next row, unless the action does not apply to this row's kind.
+    if (selected.size === 0 && (only === undefined || only === current?.record.kind)) {
       setFocused(null);
       moveRow(1);
     }
@@ -104,40 +122,30 @@ export function TriagePanel(): ReactNode {
     );
   }
 
-  function handOver(): void {
-    const about = targets.map(({ record }) => record);
-    const to = [...new Set(about.flatMap(({ agent }) => agent ?? []))];
-    const [first] = about;
-    const what =
-      first && about.length === 1 ? cutTo(titleOf(first), 160) : counted(about.length, "doubt");
-    editAddress(directiveEdits({ to, about, subject: `Please check: ${what}` }));
-  }
-
   const ready = loaded === filter && data !== null;
   const canAct = ready && targets.length > 0 && command.barred === null;
-  const isAllShown =
+  // A directive can attach only records that have been loaded, and only so many.
+  const canAttachAll =
     targets.length <= MOST_ATTACHED && targets.flatMap(({ ids }) => ids).length >= selected.size;
   const selectAll = ready ? (): void => select(selected.size > 0 ? [] : data.ids) : undefined;
-  const offered = ACTIONS.filter(
-    ([, , action, only = kind]) =>
-      (kind === "both" || only === kind) &&
-      (action === "reopen" ? show !== "open" && show !== "stale" : show !== "closed"),
-  );
-  const keys: [key: string, label: string, run: (() => void) | undefined][] = [
-    ["a", selected.size > 0 ? "Select none" : "Select all", selectAll],
-    ...offered.map(([key, label, action]): (typeof keys)[number] => [
-      key,
-      label,
-      canAct ? () => apply(action) : undefined,
-    ]),
-    ["g", "Give to agent", canAct && isAllShown ? handOver : undefined],
-    ["u", "Undo", undo],
+  const buttons: ActionButton[] = [
+    { key: "a", label: selected.size > 0 ? "Select none" : "Select all", run: selectAll },
+    ...actionsFor(kind, show).map((each) => ({
+      ...each,
+      run: canAct ? () => apply(each) : undefined,
+    })),
+    {
+      key: "g",
+      label: "Give to agent",
+      run: canAct && canAttachAll ? () => handOver(targets) : undefined,
+    },
+    { key: "u", label: "Undo", run: undo },
   ];
   useShortcuts(owner, {
-    ...Object.fromEntries(keys.map(([key, , run]) => [key, run])),
+    ...Object.fromEntries(buttons.map(({ key, run }) => [key, run])),
     x: current && (() => toggle(current)),
-    e: () => editAddress({ "triage.kind": after(KINDS, kind) ?? null }),
-    t: () => editAddress({ "triage.show": after(QueuePart.options, show) ?? null }),
+    e: () => editAddress({ "triage.kind": nextOf(KINDS, kind) ?? null }),
+    t: () => editAddress({ "triage.show": nextOf(QueuePart.options, show) ?? null }),
   });
 
   return (
@@ -170,31 +178,7 @@ export function TriagePanel(): ReactNode {
           <ParamSegments name="triage.show" values={QueuePart.options} current={show} />
         </div>
       </div>
-      {command.barred ? (
-        <NotAllowed reason={command.barred} />
-      ) : (
-        <div
-          role="group"
-          aria-label="Actions"
-          className="flex flex-none flex-wrap gap-1 wall:hidden"
-        >
-          {keys.map(([key, label, run]) => (
-            <Pill
-              key={key}
-              tone={run ? "sand" : "slate"}
-              aria-disabled={!run}
-              aria-keyshortcuts={key}
-              onClick={run}
-              className="px-3!"
-            >
-              <span aria-hidden className="text-prose max-md:hidden">
-                {key}
-              </span>
-              {label}
-            </Pill>
-          ))}
-        </div>
-      )}
+      {command.barred ? <NotAllowed reason={command.barred} /> : <ActionBar buttons={buttons} />}
       <p role="status" className="flex-none text-muted">
         {selected.size > 0
           ? `${formatNumber(selected.size)} of ${formatNumber(data?.records ?? 0)} selected, repeats included.`

@@ -2,27 +2,12 @@
 
 import type { ReactNode } from "react";
 import { Time } from "@/components/records/format/time";
-import { useSeesAllTiers } from "@/components/records/live/provider";
-import { type Resource, useResource } from "@/components/records/live/use-resource";
 import type { Tone } from "@/components/ui/tone";
-import type { BreakerState, Host } from "@/lib/api/commands";
+import type { Host } from "@/lib/api/commands";
 import { counted } from "@/lib/text/words";
 
 /** Hosts that need attention are sorted first, so those past this limit are only counted. */
 const MOST_SHOWN = 12;
-
-/**
- * Raise `commands` after each command to fetch the state again. Events are not enough, since none
- * are sent while the index is stalled.
- */
-export function useBreakerState(agent: string | null, commands = 0): Resource<BreakerState> {
-  const input = { query: { agent: agent ?? "" }, version: commands };
-  return useResource("GET breaker", useSeesAllTiers() ? input : null, (change) => {
-    const record = change.after ?? change.before;
-    if (record?.kind === "sources") return record.type === "collector";
-    return record?.kind === "pauses" || record?.kind === "deliveries";
-  });
-}
 
 function stateOf({ paused, reachable }: Host, pausing: boolean): [word: string, tone: Tone] {
   if (pausing) return paused ? ["confirmed", "good"] : ["not confirmed", "bad"];
@@ -32,8 +17,8 @@ function stateOf({ paused, reachable }: Host, pausing: boolean): [word: string, 
 
 /** With `pausing`, a pause is in force, and the list shows which hosts have confirmed it. */
 export function HostList({ hosts, pausing }: { hosts: Host[]; pausing: boolean }): ReactNode {
-  const isWell = (host: Host): number => Number(stateOf(host, pausing)[1] === "good");
-  const shown = hosts.toSorted((a, b) => isWell(a) - isWell(b)).slice(0, MOST_SHOWN);
+  const isHealthy = (host: Host): number => Number(stateOf(host, pausing)[1] === "good");
+  const shown = hosts.toSorted((a, b) => isHealthy(a) - isHealthy(b)).slice(0, MOST_SHOWN);
   const good = hosts.filter((host) => (pausing ? host.paused : host.reachable)).length;
   return (
     <div className="flex flex-col gap-2">

@@ -1,0 +1,71 @@
+import type { ReactNode } from "react";
+import type { Tone } from "@/components/ui/tone";
+import type { Verdict } from "@/lib/model/verdict";
+
+interface VerdictStyle {
+  label: string;
+  key: string;
+  tone: Tone;
+  reasonLabel: string;
+  confirmLabel: string;
+}
+
+export const VERDICTS: Record<Verdict, VerdictStyle> = {
+  approve: {
+    label: "Approve",
+    key: "a",
+    tone: "good",
+    reasonLabel: "A note, if you like",
+    confirmLabel: "Confirm approval",
+  },
+  deny: {
+    label: "Deny",
+    key: "d",
+    tone: "rose",
+    reasonLabel: "Reason",
+    confirmLabel: "Confirm denial",
+  },
+  defer: {
+    label: "Defer",
+    key: "f",
+    tone: "blue",
+    reasonLabel: "A note to yourself, if you like",
+    confirmLabel: "Confirm deferral",
+  },
+  reply: {
+    label: "Reply",
+    key: "r",
+    tone: "lilac",
+    reasonLabel: "Your reply",
+    confirmLabel: "Send reply",
+  },
+};
+
+interface VerdictButtonsProps {
+  offered: Verdict[];
+  chosen: Verdict | null;
+  onChoose: (verdict: Verdict) => void;
+}
+
+export function VerdictButtons({ offered, chosen, onChoose }: VerdictButtonsProps): ReactNode {
+  return (
+    <div role="group" aria-label="Verdict" className="flex gap-1">
+      {offered.map((each) => (
+        <button
+          key={each}
+          type="button"
+          data-tone={each === chosen ? "ink" : VERDICTS[each].tone}
+          aria-pressed={each === chosen}
+          aria-keyshortcuts={VERDICTS[each].key}
+          onClick={() => onChoose(each)}
+          className="key caps flex h-12 flex-auto items-end justify-between px-2 py-1.5 text-label first:rounded-l-full first:pl-5 last:rounded-r-full last:pr-5 max-md:justify-end md:text-title"
+        >
+          <span aria-hidden className="text-label max-md:hidden">
+            {VERDICTS[each].key}
+          </span>
+          {VERDICTS[each].label}
+        </button>
+      ))}
+    </div>
+  );
+}

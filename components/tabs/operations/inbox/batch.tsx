@@ -1,0 +1,192 @@
+"use client";
+
+import { type ReactNode, useRef, useState } from "react";
+import { ConditionsField } from "@/components/records/controls/conditions";
+import { Confirm } from "@/components/records/controls/confirm";
+import { ToFollowUps } from "@/components/records/controls/follow-up";
+import { VERDICTS } from "@/components/records/controls/verdict-buttons";
+import { Body } from "@/components/records/format/body";
+import { listHref } from "@/components/records/format/hrefs";
+import { Tags } from "@/components/records/format/tags";
+import { Text } from "@/components/records/format/text";
+import { NotLoaded } from "@/components/records/live/not-loaded";
+import { useCommand } from "@/components/records/live/use-command";
+import { useResource } from "@/components/records/live/use-resource";
+import { Anchor } from "@/components/ui/anchor";
+import { TextArea } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { Pill } from "@/components/ui/pill";
+import { useShortcuts } from "@/components/ui/use-shortcuts";
+import type { BatchItem, BatchResult } from "@/lib/api/commands";
+import { counted } from "@/lib/text/words";
+
+const OFFERED = ["approve", "deny"] as const;
+type BatchVerdict = (typeof OFFERED)[number];
+
+/**
+ * Decides several requests at once. They are fetched only once, so the operator confirms exactly
+ * what is shown. The server leaves out and names any request that has changed since.
+ */
+export function Batch({ ids }: { ids: string[] }): ReactNode {
+  const [version] = useState(() => Date.now());
+  const query = new URLSearchParams(ids.map((id) => ["id", id]));
+  const { data, problem } = useResource("GET approvals/batch", { query, version });
+  const [items, setItems] = useState<BatchItem[] | null>(null);
+  if (items === null && data) setItems(data.items);
+  return items ? <BatchForm items={items} /> : <NotLoaded problem={problem} />;
+}
+
+function BatchForm({ items }: { items: BatchItem[] }): ReactNode {
+  const command = useCommand();
+  const [leftOut, setLeftOut] = useState<BatchItem[]>([]);
+  const [verdict, setVerdict] = useState<BatchVerdict | null>(null);
+  const [reason, setReason] = useState("");
+  const [conditions, setConditions] = useState<string | null>(null);
+  const [result, setResult] = useState<BatchResult | null>(null);
+  const chosen = items.filter((item) => item.obstacle === null && !leftOut.includes(item));
+  const owner = useRef<HTMLDivElement>(null);
+
+  function choose(next: BatchVerdict | null): void {
+    setVerdict(next);
+    setReason("");
+    setConditions(null);
+  }
+  useShortcuts(
+    owner,
+    Object.fromEntries(OFFERED.map((each) => [VERDICTS[each].key, () => choose(each)])),
+  );
+
+  if (result) return <Result result={result} />;
+  const isApproval = verdict === "approve";
+  const approvedGates = isApproval ? chosen.map(({ approval }) => approval.gateId) : [];
+  const otherGates = new Set(
+    chosen
+      .flatMap(({ releases }) => releases)
+      .filter(({ id }) => !approvedGates.includes(id))
+      .map(({ key }) => key),
+  );
+
+  function toggle(item: BatchItem): void {
+    setLeftOut(
+      leftOut.includes(item) ? leftOut.filter((each) => each !== item) : [...leftOut, item],
+    );
+  }
+
+  async function give(given: BatchVerdict): Promise<void> {
+    const named = chosen.map(({ approval: { id, cid } }) => ({ id, cid }));
+    const body = { verdict: given, reason, conditions, items: named };
+    setResult((await command.send("POST approvals/batch", { body }))?.answer ?? null);
+  }
+
+  return (
+    <div ref={owner} className="flex flex-col gap-6 py-3 pr-2">
+      <ol aria-label="Requests" className="space-y-4">
+        {items.map((item) => (
+          <BatchRow
+            key={item.approval.id}
+            item={item}
+            isChosen={chosen.includes(item)}
+            onToggle={() => toggle(item)}
+          />
+        ))}
+      </ol>
+      <div role="group" aria-label="Verdict" className="flex gap-1">
+        {OFFERED.map((each) => (
+          <Pill
+            key={each}
+            tone={each === verdict ? "ink" : VERDICTS[each].tone}
+            aria-pressed={each === verdict}
+            aria-keyshortcuts={VERDICTS[each].key}
+            onClick={() => choose(each)}
+            className="min-w-28"
+          >
+            <span aria-hidden className="mr-auto text-prose max-md:hidden">
+              {VERDICTS[each].key}
+            </span>
+            {VERDICTS[each].label}
+          </Pill>
+        ))}
+      </div>
+      {verdict ? (
+        <Confirm
+          key={verdict}
+          command={command}
+          label={`${VERDICTS[verdict].label} ${counted(chosen.length, "request")}`}
+          tone={VERDICTS[verdict].tone}
+          disabled={chosen.length === 0}
+          onConfirm={() => give(verdict)}
+          onCancel={() => choose(null)}
+        >
+          {otherGates.size > 0 ? (
+            <Notice title="This releases gates" tone="warn">
+              Under the sync script, an agent stops waiting at any message from you, whatever it
+              says. This releases {[...otherGates].join(", ")} without approving them.
+            </Notice>
+          ) : null}
+          <TextArea
+            autoFocus
+            label={VERDICTS[verdict].reasonLabel}
+            required={!isApproval}
+            value={reason}
+            onChange={setReason}
+          />
+          {isApproval ? <ConditionsField value={conditions} onChange={setConditions} /> : null}
+        </Confirm>
+      ) : null}
+    </div>
+  );
+}
+
+interface BatchRowProps {
+  item: BatchItem;
+  isChosen: boolean;
+  onToggle: () => void;
+}
+
+function BatchRow({
+  item: { approval, obstacle, body },
+  isChosen,
+  onToggle,
+}: BatchRowProps): ReactNode {
+  return (
+    <li
+      data-tone={isChosen ? "lilac" : "slate"}
+      className="flex flex-col gap-1 border-l-8 border-tone pl-3"
+    >
+      <div className="flex items-start justify-between gap-3">
+        <h3 className="min-w-0 font-medium">
+          <Text text={approval.subject} />
+          <Tags record={approval} />
+        </h3>
+        {obstacle === null ? (
+          <Pill tone="slate" onClick={onToggle}>
+            {isChosen ? "Leave out" : "Put back"}
+          </Pill>
+        ) : null}
+      </div>
+      {obstacle ? <p className="text-warn">{obstacle}</p> : null}
+      {isChosen && body !== null ? <Body value={body} /> : null}
+    </li>
+  );
+}
+
+function Result({ result: { decided, left, failure } }: { result: BatchResult }): ReactNode {
+  return (
+    <div role="status" className="flex flex-col items-start gap-3 py-3">
+      <Notice title={`${counted(decided.length, "request")} decided`} tone="good">
+        {failure === null
+          ? null
+          : `Not all are delivered yet, and that is tried again: ${failure}.`}
+      </Notice>
+      {left.map(({ id, subject, reason }) => (
+        <Notice key={id} title="Not decided" tone="warn">
+          <Anchor href={`${listHref("approvals")}?request=${id}`} className="text-ink underline">
+            <Text text={subject ?? id} />
+          </Anchor>
+          <p>{reason}</p>
+        </Notice>
+      ))}
+      <ToFollowUps />
+    </div>
+  );
+}

@@ -1,0 +1,149 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { CommandWithNote } from "@/components/records/controls/simple-commands";
+import { Text } from "@/components/records/format/text";
+import { Time } from "@/components/records/format/time";
+import { ALL_TIME, useTimeRange } from "@/components/records/format/time-range";
+import { ExportMenu } from "@/components/records/list/export-menu";
+import { useRecord } from "@/components/records/list/use-record";
+import { NotLoaded, NotLoadedPanel } from "@/components/records/live/not-loaded";
+import { useCommand } from "@/components/records/live/use-command";
+import { useResource } from "@/components/records/live/use-resource";
+import { useAddress } from "@/components/ui/address";
+import { Aside, Screen, Split } from "@/components/ui/layout";
+import { Failure } from "@/components/ui/notice";
+import { Panel } from "@/components/ui/panel";
+import { Pill } from "@/components/ui/pill";
+import { SegmentLink } from "@/components/ui/segment";
+import { REPORT_FORMATS } from "@/lib/incidents/report";
+import { hasSpan, type SpannedIncident } from "@/lib/model/kinds/incidents";
+import { formatNumber } from "@/lib/text/words";
+import { IncidentFigures } from "./incident-figures";
+import { EventsChart, TimelineEntries } from "./incident-timeline";
+
+const REPORT_CHOICES = Object.entries(REPORT_FORMATS).map(
+  ([format, { label }]): [string, string] => [format, label],
+);
+
+function Causes({ incident: { causes, firstCause } }: { incident: SpannedIncident }): ReactNode {
+  return (
+    <Panel title="Causes" tone="peach" note="Ids and numbers that differ are shown as “…”.">
+      <ul className="flex flex-col gap-2">
+        {causes.map(({ text, count, refusal }) => (
+          <li key={`${String(refusal)} ${text}`} className="flex gap-3">
+            <span className="caps w-10 flex-none text-right text-label text-peach tabular-nums">
+              {formatNumber(count)}
+            </span>
+            <p className="min-w-0 wrap-anywhere">
+              <Text text={text} />
+              <span className="block text-muted">
+                {refusal
+                  ? "A refusal: the run never started."
+                  : text === firstCause && causes.length > 1
+                    ? "The first cause."
+                    : null}
+              </span>
+            </p>
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
+function Notes({ incident }: { incident: SpannedIncident }): ReactNode {
+  const { id, notes, acknowledgedBy } = incident;
+  const command = useCommand();
+  return (
+    <Panel
+      title="Notes"
+      tone="sand"
+      note={<Text text={`${acknowledgedBy ?? "Nobody"} has acknowledged it.`} />}
+    >
+      {notes.map(({ by, at, text }) => (
+        <p key={at + by} className="wrap-anywhere whitespace-pre-wrap">
+          <span className="block text-muted">
+            <Text text={by} />, <Time at={at} />
+          </span>
+          <Text text={text} />
+        </p>
+      ))}
+      {command.refusal ? <Failure title="Not done">{command.refusal}</Failure> : null}
+      {acknowledgedBy === null && !command.barred ? (
+        <Pill
+          tone="good"
+          disabled={command.busy}
+          className="min-w-28 self-start"
+          onClick={() => void command.send("POST incidents/{id}/acknowledgement", { id, body: {} })}
+        >
+          Acknowledge
+        </Pill>
+      ) : null}
+      <CommandWithNote
+        label="Add a note"
+        noteLabel="Your note"
+        send={({ send }, note) => send("POST incidents/{id}/notes", { id, body: { note } })}
+      />
+    </Panel>
+  );
+}
+
+/** An incident's post-mortem. */
+export function IncidentView({ id }: { id: string }): ReactNode {
+  const { data: incident, problem } = useRecord("incidents", id);
+  const { hrefWith } = useAddress();
+  const { from, below } = useTimeRange();
+  const timeline = useResource(
+    "GET incidents/{id}/timeline",
+    { id },
+    ({ after }) =>
+      after?.kind === "incidents" || after?.kind === "audit" || incident?.endedAt === null,
+  );
+  if (!incident || !hasSpan(incident))
+    return <NotLoadedPanel title="Incident" tone="blue" problem={problem ?? timeline.problem} />;
+  return (
+    <Screen>
+      <div className="flex-none">
+        <h2 className="text-title leading-8 font-medium">
+          <Text text={incident.description ?? ""} />
+        </h2>
+        {incident.caveats.map((caveat) => (
+          <p key={caveat} className="text-warn">
+            {caveat}
+          </p>
+        ))}
+      </div>
+      <IncidentFigures incident={incident} />
+      <Split>
+        <Panel
+          title="Timeline"
+          tone="blue"
+          note="Runs, messages, verdicts and pauses, from half an hour before it to half an hour after."
+          controls={
+            <>
+              {(from ?? below) ? (
+                <SegmentLink tone="ink" href={hrefWith(ALL_TIME)}>
+                  Whole span
+                </SegmentLink>
+              ) : null}
+              <ExportMenu
+                of="the post-mortem"
+                choices={REPORT_CHOICES}
+                path={`incidents/${encodeURIComponent(id)}/report`}
+              />
+            </>
+          }
+        >
+          <NotLoaded problem={timeline.problem} answer={timeline.data} />
+          {timeline.data ? <TimelineEntries timeline={timeline.data} /> : null}
+        </Panel>
+        <Aside>
+          {incident.causes.length > 0 ? <Causes incident={incident} /> : null}
+          {timeline.data ? <EventsChart incident={incident} timeline={timeline.data} /> : null}
+          <Notes incident={incident} />
+        </Aside>
+      </Split>
+    </Screen>
+  );
+}

@@ -1,0 +1,51 @@
+import type { ReactNode } from "react";
+import { useOpenHref } from "@/components/records/format/hrefs";
+import { useLive } from "@/components/records/live/provider";
+import { Figure, Figures } from "@/components/ui/figure";
+import { isLive, type Run, type RunActivity } from "@/lib/model/kinds/runs";
+import { dollarsInWords, durationInWords, formatNumber, inWords } from "@/lib/text/words";
+import { costInWords } from "./spending";
+
+function contextInWords({ contextTokens, contextWindow }: RunActivity): string {
+  if (contextTokens === null) return "it made no model call";
+  return contextWindow === null ? "tokens" : `of ${formatNumber(contextWindow)} tokens`;
+}
+
+export function RunFigures({ run }: { run: Run & RunActivity }): ReactNode {
+  const href = useOpenHref()(run);
+  const { costUsd, toolCalls, failedToolCalls, contextTokens, durationMs } = run;
+  const now = useLive((state) => state.now);
+  const state = isLive(run, now) ? "going on" : (run.status ?? "its end is not known");
+  return (
+    <Figures>
+      <Figure
+        href={href}
+        tone={run.failed ? "bad" : "blue"}
+        label="Duration"
+        value={durationInWords(durationMs ?? 0)}
+        detail={run.error ?? inWords(state)}
+      />
+      <Figure
+        href={href}
+        tone="orange"
+        label="Cost"
+        value={costUsd === null ? null : dollarsInWords(costUsd)}
+        detail={costInWords(run)}
+      />
+      <Figure
+        href={href}
+        tone="lilac"
+        label="Tool calls"
+        value={formatNumber(toolCalls)}
+        detail={`${formatNumber(failedToolCalls)} failed`}
+      />
+      <Figure
+        href={href}
+        tone="peach"
+        label="Context"
+        value={contextTokens === null ? null : formatNumber(contextTokens)}
+        detail={contextInWords(run)}
+      />
+    </Figures>
+  );
+}
