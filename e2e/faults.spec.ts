@@ -1,12 +1,12 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { messagesSql } from "@/faults/messages";
-import { findProgram } from "@/scripts/find-program.js";
 import { root } from "@/scripts/root.js";
 import { createAgent } from "@/testing/agent-folder";
 import { test } from "./support/fixtures";
+import { limitFileSize, skipWithoutPrlimit } from "./support/full-disk";
 import { command, visit } from "./support/operator";
 
 const env = { COMPOSITOR_TOKEN: "a-token-for-the-tests-of-faults" };
@@ -119,22 +119,20 @@ test("a disk that takes no more is shown, and is caught up on afterwards", async
   serve,
   scratch,
 }) => {
-  test.skip(!findProgram("prlimit"), "It takes Linux's prlimit to refuse one process's writes.");
+  skipWithoutPrlimit();
   const agent = createAgent(scratch, "heron");
   agent.exec(messagesSql(1, 50));
   const compositor = await serve({ paths: [agent.folder], env });
   await pause(compositor);
   await visit(page, `${compositor.url}/meta`);
-  const allow = (bytes) =>
-    execFileSync("prlimit", [`--pid=${compositor.pid()}`, `--fsize=${bytes}:`]);
 
-  allow(0);
+  limitFileSize(compositor, 0);
   agent.exec(messagesSql(51, 60));
   const status = page.getByRole("status", { name: "Connection" });
   await expect(status).not.toHaveText("Live");
   await expect(page.getByText("Sounding 50").first()).toBeVisible();
 
-  allow("unlimited");
+  limitFileSize(compositor, "unlimited");
   await expect(status).toHaveText("Live");
   expect((await json(`${compositor.url}/api/v1/messages`)).total).toBe(60);
   await expectWhole(compositor, await serve({ paths: [agent.folder] }));

@@ -1,13 +1,12 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { findProgram } from "@/scripts/find-program.js";
 import { openSqlite } from "@/server/platform/sqlite";
 import { ask } from "@/testing/asking";
 import { standIn } from "@/testing/runtimes";
 import { colleague, env } from "./support/colleague";
 import { test } from "./support/fixtures";
+import { limitFileSize, skipWithoutPrlimit } from "./support/full-disk";
 import { panel, signIn, visit } from "./support/operator";
 
 const RUNTIMES = ["script", "meshd", "agentd"] as const;
@@ -132,25 +131,18 @@ test("with a full data disk, Pause works and says that it is not yet recorded", 
   serve,
   scratch,
 }) => {
-  test.skip(!findProgram("prlimit"), "It takes Linux's prlimit to refuse one process's writes.");
+  skipWithoutPrlimit();
   const { runDir, options } = meshIn(scratch);
   const compositor = await serve(options);
   await signIn(page, compositor, "/?breaker=mesh");
-  /** The process that writes to agents' databases starts on demand, and inherits the limit. */
-  function allow(bytes) {
-    const server = compositor.pid();
-    const children = readFileSync(`/proc/${server}/task/${server}/children`, "utf8").match(/\d+/g);
-    for (const pid of [server, ...(children ?? [])])
-      execFileSync("prlimit", [`--pid=${pid}`, `--fsize=${bytes}:`]);
-  }
 
-  allow(2000);
+  limitFileSize(compositor, 2000);
   await page.getByRole("button", { name: "Pause the mesh" }).click();
   await expect(breakerOf(page)).toContainText("Paused, but not yet recorded");
   await expect(breakerOf(page)).toContainText("The mesh is paused");
   expect(existsSync(join(runDir, "mesh-pause"))).toBe(true);
 
-  allow("unlimited");
+  limitFileSize(compositor, "unlimited");
   await expect(breakerOf(page)).toBeHidden();
   const audit = await fetch(`${compositor.url}/api/v1/audit?action=breaker.set`);
   expect(await audit.json()).toMatchObject({ total: 1 });
