@@ -25,7 +25,7 @@ export function Anchor(props: ComponentProps<"a"> & { href: string }): ReactNode
 }
 
 /** Returns a function that navigates as an `Anchor` does. */
-export function useGo(): (href: string) => void {
+export function useNavigate(): (href: string) => void {
   const router = useRouter();
   return (href) => {
     if (!stayOnPage(href)) router.push(href);

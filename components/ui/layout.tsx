@@ -14,16 +14,16 @@ function withBoundaries(children: ReactNode): ReactNode {
 /** Panels one above another. */
 export function Stack({ className, children }: LayoutProps): ReactNode {
   return (
-    <div className={clsx("flex min-w-0 flex-col gap-6 in-turn", className)}>
+    <div className={clsx("flex min-w-0 flex-col gap-6 hide-below-loading", className)}>
       {withBoundaries(children)}
     </div>
   );
 }
 
-/** Panels side by side, in the columns that `className` gives, or stacked where it gives none. */
+/** Panels side by side, in the columns that `className` sets. At other widths they are stacked. */
 export function Columns({ className, children }: LayoutProps): ReactNode {
   return (
-    <div className={clsx("grid grid-cols-1 gap-6 max-lg:in-turn", className)}>
+    <div className={clsx("grid grid-cols-1 gap-6 max-lg:hide-below-loading", className)}>
       {withBoundaries(children)}
     </div>
   );

@@ -15,8 +15,8 @@ let unfinishedField: Element | null = null;
  */
 export function useTypingGuard(): void {
   useEffect(() => {
-    const life = new AbortController();
-    const options = { signal: life.signal, capture: true };
+    const controller = new AbortController();
+    const options = { signal: controller.signal, capture: true };
     function remember({ target }: Event): void {
       if (target instanceof Element && target.matches("form :is(input, textarea)"))
         unfinishedField = target;
@@ -32,11 +32,11 @@ export function useTypingGuard(): void {
     addEventListener("keydown", onKeyDown, options);
     addEventListener("pointerdown", forget, options);
     addEventListener("popstate", forget, options);
-    return () => life.abort();
+    return () => controller.abort();
   }, []);
 }
 
-/** Whether a key press is plain, not meant for a field, and allowed to do something. */
+/** Whether a key press may act as a shortcut. One with a modifier, or meant for a field, may not. */
 export function isBareKey({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
   const typing =
     target instanceof Element && target.closest("input, textarea, select, [contenteditable]");
@@ -55,8 +55,8 @@ export function useKeyDown(
     action();
   });
   useEffect(() => {
-    const life = new AbortController();
-    addEventListener("keydown", (event) => onKeyDown(event), { signal: life.signal });
-    return () => life.abort();
+    const controller = new AbortController();
+    addEventListener("keydown", (event) => onKeyDown(event), { signal: controller.signal });
+    return () => controller.abort();
   }, []);
 }

@@ -1,7 +1,10 @@
 import type { RefObject } from "react";
 import { isBareKey, useKeyDown } from "./use-key-down";
 
-/** Single-key shortcuts for an element. They are off while someone types or a dialog covers it. */
+/**
+ * Single-key shortcuts that belong to the element `owner`. They are off while someone types, and
+ * while that element is hidden or behind a dialog.
+ */
 export function useShortcuts(
   owner: RefObject<HTMLElement | null>,
   actions: Record<string, (() => void) | undefined>,

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Anchor } from "@/components/ui/anchor";
-import { type Chart, columnTotalOf } from "@/components/ui/charts/chart";
+import { type Chart, rowTotalOf } from "@/components/ui/charts/chart";
 import { formatNumber } from "@/lib/text/words";
 
 /** This goes after each colon of a label, so that a long facet can wrap there. */
@@ -10,7 +10,7 @@ const ZERO_WIDTH_SPACE = "\u200b";
 export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode {
   const rows = chart.rows.slice(0, most);
   const rest = chart.rows.slice(most);
-  const longest = Math.max(...rows.map(columnTotalOf));
+  const longest = Math.max(...rows.map(rowTotalOf));
   return (
     <div data-rows className="grid grid-cols-[fit-content(50%)_minmax(0,1fr)_auto] gap-x-2">
       {rows.map((row, index) => (
@@ -32,8 +32,7 @@ export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode
             <span
               className="flex h-4 gap-0.5 overflow-clip rounded-r-full"
               style={{
-                width:
-                  columnTotalOf(row) > 0 ? `max(4px, ${(100 * columnTotalOf(row)) / longest}%)` : 0,
+                width: rowTotalOf(row) > 0 ? `max(4px, ${(100 * rowTotalOf(row)) / longest}%)` : 0,
               }}
             >
               {chart.series.map(({ label, tone }, part) =>
@@ -43,14 +42,14 @@ export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode
                     title={`${label}: ${formatNumber(row.values[part])}`}
                     data-tone={row.tone ?? tone}
                     className="bg-tone"
-                    style={{ flexGrow: (100 * row.values[part]) / columnTotalOf(row) }}
+                    style={{ flexGrow: (100 * row.values[part]) / rowTotalOf(row) }}
                   />
                 ) : null,
               )}
             </span>
           </span>
           <span className="caps pr-1 text-right text-label font-normal whitespace-nowrap tabular-nums">
-            {formatNumber(columnTotalOf(row))}
+            {formatNumber(rowTotalOf(row))}
           </span>
         </Anchor>
       ))}
@@ -62,7 +61,7 @@ export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode
       {rest.length > 0 ? (
         <p className="col-span-3 pt-1 text-muted">
           The table has {rest.length} more, adding up to{" "}
-          {formatNumber(rest.reduce((sum, row) => sum + columnTotalOf(row), 0))}.
+          {formatNumber(rest.reduce((sum, row) => sum + rowTotalOf(row), 0))}.
         </p>
       ) : null}
     </div>

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
-import { having, withFilters } from "@/components/records/format/list-params";
+import { valueFilter, withFilters } from "@/components/records/format/list-params";
 import { agentTone } from "@/components/records/format/tones";
 import { useBreakdown } from "@/components/records/list/use-breakdown";
 import { useListFilters } from "@/components/records/list/use-list-filters";
@@ -62,7 +62,7 @@ export function BreakdownPanel({
   const unit = panel.unit ?? (isKind(list) ? kindInfoOf(list).noun[1] : "records");
   const rows = data.items.map(({ value, count }) => ({
     label: valueInWords(value ?? missing ?? null),
-    href: listHref(list, withFilters(filters, having(by, value))),
+    href: listHref(list, withFilters(filters, valueFilter(by, value))),
     tone: toneOf(value),
     count,
   }));

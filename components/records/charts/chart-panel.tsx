@@ -2,16 +2,11 @@
 
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
-import { paramsOf } from "@/components/records/format/list-params";
+import { listParamsOf } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
 import { useTimeRange } from "@/components/records/format/time-range";
 import { useAddress } from "@/components/ui/address";
-import {
-  type Chart,
-  chartOfCounts,
-  columnTotalOf,
-  type CountRow,
-} from "@/components/ui/charts/chart";
+import { type Chart, chartOfCounts, type CountRow, rowTotalOf } from "@/components/ui/charts/chart";
 import { useTableToggle } from "@/components/ui/charts/table-toggle";
 import { Panel, type PanelProps } from "@/components/ui/panel";
 import type { Tone } from "@/components/ui/tone";
@@ -61,8 +56,8 @@ export function ChartPanel({
   const ignoresRange = Boolean(from ?? below) && !whole.rows.some(({ span }) => span);
   const ignoresFilters =
     ignores &&
-    (ignoresRange || [...paramsOf(ignores, params).keys()].some((name) => name !== "sort"));
-  const hasData = chart.rows.some((row) => columnTotalOf(row) > 0);
+    (ignoresRange || [...listParamsOf(ignores, params).keys()].some((name) => name !== "sort"));
+  const hasData = chart.rows.some((row) => rowTotalOf(row) > 0);
   return (
     <Panel
       {...panel}

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Anchor } from "@/components/ui/anchor";
-import { type Chart, columnTotalOf } from "@/components/ui/charts/chart";
+import { type Chart, rowTotalOf } from "@/components/ui/charts/chart";
 import { formatNumber } from "@/lib/text/words";
 
 const CELL = "border-b border-rule py-1 pl-3 text-right whitespace-nowrap";
@@ -29,7 +29,7 @@ export function ChartTable({ chart }: { chart: Chart }): ReactNode {
                   {row.label}
                 </Anchor>
               </th>
-              {[...row.values.slice(0, parts.length), columnTotalOf(row)].map((value, part) => (
+              {[...row.values.slice(0, parts.length), rowTotalOf(row)].map((value, part) => (
                 <td key={part} className={CELL}>
                   {formatNumber(value)}
                 </td>

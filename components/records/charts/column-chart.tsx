@@ -12,9 +12,9 @@ import {
 import { timeRangeEdits } from "@/components/records/format/time-range";
 import { useThrottled } from "@/components/records/live/use-throttled";
 import { editAddress } from "@/components/ui/address";
-import { useGo } from "@/components/ui/anchor";
+import { useNavigate } from "@/components/ui/anchor";
 import { AXIS_TEXT, RULE } from "@/components/ui/charts/axis-style";
-import { type Chart, type ChartRow, columnTotalOf } from "@/components/ui/charts/chart";
+import { type Chart, type ChartRow, rowTotalOf } from "@/components/ui/charts/chart";
 import { colourOf } from "@/components/ui/tone";
 import { formatNumber } from "@/lib/text/words";
 
@@ -30,7 +30,7 @@ function ColumnTooltip({ chart, row }: { chart: Chart; row: ChartRow | undefined
   return (
     <div className="caps border-l-8 border-sand bg-well px-3 py-2 text-label whitespace-nowrap">
       <p>
-        {row.label}: {formatNumber(columnTotalOf(row))} {chart.unit}
+        {row.label}: {formatNumber(rowTotalOf(row))} {chart.unit}
       </p>
       {chart.series.map(({ label, tone }, part) =>
         chart.series.length > 1 && row.values[part] ? (
@@ -69,7 +69,7 @@ export function ColumnChart({ chart, asLines }: ColumnChartProps): ReactNode {
 }
 
 const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode {
-  const go = useGo();
+  const navigate = useNavigate();
   const [drag, setDrag] = useState<[start: number, end: number] | null>(null);
   const isDraggable = chart.rows.some(({ span }) => span);
   // A redraw replaces the columns, and a browser sends no click if the pressed element has gone. So
@@ -135,7 +135,7 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
         width={56}
         tickCount={3}
         interval={0}
-        allowDecimals={chart.rows.some((row) => !Number.isInteger(columnTotalOf(row)))}
+        allowDecimals={chart.rows.some((row) => !Number.isInteger(rowTotalOf(row)))}
         tickFormatter={(value: number) =>
           value < 1000 ? formatNumber(value) : COMPACT_NUMBER.format(value)
         }
@@ -181,7 +181,7 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
             }}
             onMouseUp={({ originalDataIndex }) => {
               const row = chart.rows[originalDataIndex];
-              if (row && originalDataIndex === pressedColumn.current) go(row.href);
+              if (row && originalDataIndex === pressedColumn.current) navigate(row.href);
             }}
           />
         ),

@@ -5,8 +5,10 @@ import { Pill } from "@/components/ui/pill";
 import type { Cell, SqlResult } from "@/lib/sql/model";
 
 const AT_A_TIME = 200;
+/** A cell gets a wider column once its text is longer than each of these. */
 const SHORT = 32;
 const LONG = 160;
+/** A longer text is cut until the reader asks for the rest. */
 const LONGEST = 300;
 const BLOB_BYTES = 24;
 

@@ -48,6 +48,16 @@ function stepInWords(ms: number): string {
   return { [MINUTE]: "minute", [HOUR]: "hour", [DAY]: "day" }[ms] ?? spanInWords(ms);
 }
 
+/** Names the records that are in no column. The text is empty if there are none. */
+function leftOutInWords({ undated, dateOnly = 0, later = 0 }: Series): string {
+  const parts = [
+    undated > 0 && counted(undated, "undated record"),
+    dateOnly > 0 && `${counted(dateOnly, "record")} with only a date`,
+    later > 0 && `${counted(later, "later message")} from the operator`,
+  ];
+  return parts.filter(Boolean).join(" and ");
+}
+
 /** A quantity over time, by agent. A mesh that has fallen silent opens on its whole history. */
 export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelProps): ReactNode {
   const { params, hrefWith } = useAddress();
@@ -57,7 +67,7 @@ export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelP
   const range =
     RANGES.find((each) => each === params.get("range")) ?? (horizon.historic ? "all" : "week");
   const shown = series.chosen ?? series[range];
-  const { stepMs, buckets, undated, dateOnly = 0, later = 0 } = shown;
+  const { stepMs, buckets, dateOnly = 0 } = shown;
   const bounds = new URLSearchParams(base);
   const daily = stepMs >= DAY;
   // The server's daily buckets begin at midnight UTC.
@@ -84,26 +94,21 @@ export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelP
           "at.below": span.below,
         }),
       ),
+      // A remainder this small is only a rounding error.
       values: [...values, others > total * 1e-9 ? others : 0],
     };
   });
   const parts = named.map((agent) => ({ label: agent, tone: agentTone(agents, agent) }));
   const hasOthers = rows.some(({ values }) => values.at(-1));
-  const left = [
-    undated > 0 && counted(undated, "undated record"),
-    dateOnly > 0 && `${counted(dateOnly, "record")} with only a date`,
-    later > 0 && `${counted(later, "later message")} from the operator`,
-  ].filter(Boolean);
-  const omitted = left.length > 0 ? `, without ${left.join(" and ")}` : "";
+  const leftOut = leftOutInWords(shown);
+  const omitted = leftOut === "" ? "" : `, without ${leftOut}`;
 
   return (
     <ChartPanel
       {...panel}
       form="columns"
       isWithinRange={Boolean(series.chosen)}
-      empty={
-        dateOnly > 0 ? `This leaves out ${left.join(" and ")}. Choose a longer range.` : panel.empty
-      }
+      empty={dateOnly > 0 ? `This leaves out ${leftOut}. Choose a longer range.` : panel.empty}
       chart={{
         category: `per ${stepInWords(stepMs)}, ${daily ? "UTC" : "local time"}${omitted}`,
         unit,

@@ -74,8 +74,8 @@ export function BudgetControls({ budget }: { budget: Budget }): ReactNode {
         </Notice>
       ) : null}
       <FailingWrites agent={agent} database={`${origins[0].folder}/${origins[0].path}`} />
-      {command.barred ? (
-        <NotAllowed reason={command.barred} />
+      {command.whyNotAllowed ? (
+        <NotAllowed reason={command.whyNotAllowed} />
       ) : (
         <div className="flex flex-wrap gap-1">
           {offered.map((each) => (

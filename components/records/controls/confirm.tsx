@@ -28,13 +28,13 @@ export function NotAllowed({ reason }: { reason: string }): ReactNode {
   );
 }
 
-interface ChangedProps {
+interface ChangedNoticeProps {
   onRead: () => void;
   children: ReactNode;
 }
 
 /** Stops a command until the operator has read what changed since its form was opened. */
-export function Changed({ onRead, children }: ChangedProps): ReactNode {
+export function ChangedNotice({ onRead, children }: ChangedNoticeProps): ReactNode {
   return (
     <div role="alert" className="flex flex-col items-start gap-3">
       <Notice title="It changed while you were reading" tone="warn">
@@ -86,13 +86,13 @@ export function Confirm({
   // Ignore changes while the command runs, since its own effect can arrive before its answer.
   const changed = facts !== null && facts !== readFacts && !command.busy;
   const [tooEarly, setTooEarly] = useState(false);
-  const held = command.busy || changed || disabled === true || command.barred !== null;
+  const isBlocked = command.busy || changed || disabled === true || command.whyNotAllowed !== null;
   return (
     <Form
       className="flex flex-col gap-3"
       onSubmit={() => {
         setTooEarly(disabled === true && !command.busy);
-        if (!held) void onConfirm();
+        if (!isBlocked) void onConfirm();
       }}
       onKeyDown={(event) => {
         if (event.key === "Escape") onCancel?.();
@@ -107,22 +107,22 @@ export function Confirm({
     >
       {children}
       {changed ? (
-        <Changed onRead={() => setReadFacts(facts)}>{dependsOn?.ifChanged}</Changed>
+        <ChangedNotice onRead={() => setReadFacts(facts)}>{dependsOn?.ifChanged}</ChangedNotice>
       ) : null}
-      {tooEarly && !held ? (
+      {tooEarly && !isBlocked ? (
         <p role="alert" className="text-warn">
           Nothing was sent, since this form was not ready yet. Confirm it again.
         </p>
       ) : null}
       {command.refusal ? <Failure title="Not done">{command.refusal}</Failure> : null}
-      {command.barred ? (
-        <NotAllowed reason={command.barred} />
+      {command.whyNotAllowed ? (
+        <NotAllowed reason={command.whyNotAllowed} />
       ) : (
         <div className="flex flex-wrap gap-1">
           <Pill
             type="submit"
-            tone={held ? "slate" : tone}
-            aria-disabled={held}
+            tone={isBlocked ? "slate" : tone}
+            aria-disabled={isBlocked}
             onClick={(event) => {
               // The first half of a double click may have opened this form under the pointer.
               if (event.detail > 1) event.preventDefault();

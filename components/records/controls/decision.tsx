@@ -13,7 +13,7 @@ import type { Round } from "@/lib/model/kinds/rounds";
 import type { Verdict } from "@/lib/model/verdict";
 import { HOUR, MINUTE } from "@/lib/time/moment";
 import { ConditionsField } from "./conditions";
-import { Changed, Confirm, NotAllowed } from "./confirm";
+import { ChangedNotice, Confirm, NotAllowed } from "./confirm";
 import { GateWarning, PlannedWrites, TwoOperators, usePlan } from "./plan";
 import { VerdictButtons, VERDICTS } from "./verdict-buttons";
 
@@ -73,7 +73,7 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
   const owner = useRef<HTMLDivElement>(null);
   useShortcuts(
     owner,
-    command.barred
+    command.whyNotAllowed
       ? {}
       : Object.fromEntries(offered.map((each) => [VERDICTS[each].key, () => choose(each)])),
   );
@@ -106,22 +106,22 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
 
   if (target.cid !== readCid) {
     return (
-      <Changed
+      <ChangedNotice
         onRead={() => {
           setReadCid(target.cid);
           setVerdict(null);
         }}
       >
         What is shown now is the new version. Nothing has been decided.
-      </Changed>
+      </ChangedNotice>
     );
   }
 
   return (
     <div ref={owner} className="flex flex-col gap-3">
       {plan.data ? <TwoOperators plan={plan.data} /> : null}
-      {command.barred ? (
-        <NotAllowed reason={command.barred} />
+      {command.whyNotAllowed ? (
+        <NotAllowed reason={command.whyNotAllowed} />
       ) : (
         <VerdictButtons offered={offered} chosen={verdict} onChoose={choose} />
       )}

@@ -21,7 +21,7 @@ import { LONGEST } from "@/lib/text/cut";
 import { counted } from "@/lib/text/words";
 import { DAY, HOUR } from "@/lib/time/moment";
 import { Confirm } from "./confirm";
-import { FollowUpRow, ToFollowUps } from "./follow-up";
+import { FollowUpRow, FollowUpsButton } from "./follow-up";
 import { GateWarning, PlanWarnings } from "./plan";
 
 const DUE = [
@@ -163,7 +163,7 @@ function Sent({ id }: { id: string }): ReactNode {
           <FollowUpRow key={record.id} record={record} />
         ))}
       </div>
-      <ToFollowUps />
+      <FollowUpsButton />
     </div>
   );
 }

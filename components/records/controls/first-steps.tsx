@@ -63,9 +63,10 @@ function Step({ title, isDone, children }: StepProps): ReactNode {
   );
 }
 
-/** The way from nothing to a governed agent. Each step is confirmed once its effect is seen. */
+/** The steps that set up a governed agent. Each is marked as done once its effect is seen. */
 export function FirstSteps(): ReactNode {
   const agents = useSummary("agents");
+  // The server does not know the page's origin, so it renders a placeholder.
   const origin = useSyncExternalStore(
     () => () => undefined,
     () => location.origin,

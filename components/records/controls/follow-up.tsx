@@ -1,6 +1,6 @@
 "use client";
 
-import { clsx } from "clsx";
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { directiveEdits, listHref, OPEN } from "@/components/records/format/hrefs";
 import { RowLink } from "@/components/records/format/record-row";
@@ -10,42 +10,52 @@ import { Time } from "@/components/records/format/time";
 import { useAgentTone } from "@/components/records/format/tones";
 import { useLive } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
-import { useGo } from "@/components/ui/anchor";
+import { useNavigate } from "@/components/ui/anchor";
 import { Pill } from "@/components/ui/pill";
 import { type FollowUp, FollowUpStatus, followUpTag } from "@/lib/model/kinds/followups";
 import type { MeshRecord } from "@/lib/model/record";
 
 const STEPS = ["delivered", "taken", "answered"] as const;
 
-/** The three steps of a directive or a verdict. A step that went wrong shows how. */
+function hasReached(status: FollowUpStatus, step: FollowUpStatus): boolean {
+  return FollowUpStatus.options.indexOf(status) >= FollowUpStatus.options.indexOf(step);
+}
+
+/** The step at which a status says that something went wrong, if it does. */
+function failedStepOf(status: FollowUpStatus): FollowUpStatus | null {
+  if (status === "unproven") return "taken";
+  return hasReached(status, "recorded") ? null : "delivered";
+}
+
+/** The three steps of a directive or a verdict. A step that went wrong shows the status instead. */
 export function FollowUpSteps({ followUp: { status } }: { followUp: FollowUp }): ReactNode {
-  const order = FollowUpStatus.options;
-  const stopped =
-    status === "unproven"
-      ? "taken"
-      : order.indexOf(status) < order.indexOf("recorded")
-        ? "delivered"
-        : null;
+  const failed = failedStepOf(status);
   return (
     <span className="flex gap-1">
       {STEPS.map((step) => {
-        const done = order.indexOf(status) >= order.indexOf(step);
-        const tone = step === stopped ? followUpTag(status).tone : done ? "good" : "slate";
+        const done = hasReached(status, step);
+        const tone = step === failed ? followUpTag(status).tone : done ? "good" : "slate";
         return (
           <span
             key={step}
             data-tone={tone}
             className={clsx(
               "caps px-3 text-prose tracking-wider whitespace-nowrap first:rounded-l-full last:rounded-r-full",
-              done || step === stopped ? "bg-tone text-black" : "bg-well text-muted",
+              done || step === failed ? "bg-tone text-black" : "bg-well text-muted",
             )}
           >
-            {step === stopped ? status : done ? step : `not ${step}`}
+            {step === failed ? status : done ? step : `not ${step}`}
           </span>
         );
       })}
     </span>
   );
+}
+
+function replyInWords({ reply, note, conditions }: FollowUp): string {
+  const unanswered =
+    conditions.length > 0 ? `Not acknowledged yet: ${conditions.join("; ")}` : "No reply yet.";
+  return reply ?? note ?? unanswered;
 }
 
 /** A directive or a verdict, with the agent's reply beside it. */
@@ -54,7 +64,7 @@ export function FollowUpRow({ record }: { record: MeshRecord }): ReactNode {
   const tone = useAgentTone(record.agent);
   const now = useLive((state) => state.now);
   if (record.kind !== "followups") return null;
-  const { agent, type, by, subject, reply, note, waiting, dueAt, conditions, at } = record;
+  const { agent, type, by, subject, reply, waiting, dueAt, at } = record;
   return (
     <RowLink
       href={address.hrefWith({ ...directiveEdits(null), [OPEN]: `followups:${record.id}` })}
@@ -76,15 +86,7 @@ export function FollowUpRow({ record }: { record: MeshRecord }): ReactNode {
             <FollowUpSteps followUp={record} />
           </span>
           <span className={clsx("line-clamp-3", reply === null && "text-muted")}>
-            <Text
-              text={
-                reply ??
-                note ??
-                (conditions.length > 0
-                  ? `Not acknowledged yet: ${conditions.join("; ")}`
-                  : "No reply yet.")
-              }
-            />
+            <Text text={replyInWords(record)} />
           </span>
         </span>
       </span>
@@ -92,11 +94,11 @@ export function FollowUpRow({ record }: { record: MeshRecord }): ReactNode {
   );
 }
 
-/** Takes the focus when it appears, so that after a command Enter leads to what was sent. */
-export function ToFollowUps(): ReactNode {
-  const go = useGo();
+/** This button takes the focus when it appears, so that Enter then leads to what was sent. */
+export function FollowUpsButton(): ReactNode {
+  const navigate = useNavigate();
   return (
-    <Pill autoFocus tone="sand" onClick={() => go(listHref("followups"))}>
+    <Pill autoFocus tone="sand" onClick={() => navigate(listHref("followups"))}>
       Waiting on agents
     </Pill>
   );

@@ -86,7 +86,7 @@ interface FormProps {
   onCancel: () => void;
 }
 
-/** A command is edited as it is, and any other input as JSON. */
+/** Approves an edited call. A shell command is edited as text, and any other input as JSON. */
 function EditForm({ approval: { id, cid }, call: { input }, onCancel }: FormProps): ReactNode {
   const command = useCommand();
   const isCommand = typeof input.command === "string";

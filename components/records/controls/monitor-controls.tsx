@@ -22,18 +22,27 @@ const SILENCES = [
   ["Silence for an hour", HOUR],
   ["For a day", DAY],
 ] as const;
+const END_OF_SILENCE = [["End the silence", null]] as const;
 
 export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: Pin }): ReactNode {
-  const [setting, other] = [useCommand(), useCommand("researcher")];
-  const now = useLive((state) => state.now);
+  const saving = useCommand();
+  // This one silences the monitor and removes the pin. A researcher may do the latter.
+  const command = useCommand("researcher");
+  const isSilenced = useLive(({ now }) => Date.parse(silencedUntil ?? "") > now);
+  const silences = isSilenced ? END_OF_SILENCE : SILENCES;
   const [when, setWhen] = useState<Monitor["when"] | null>(monitor?.when ?? null);
   const [figure, setFigure] = useState(String(monitor?.figure ?? 0));
   const [minutes, setMinutes] = useState(String(monitor?.forMinutes ?? 0));
   const [isRemoving, setRemoving] = useState(false);
 
+  function save(): Promise<unknown> {
+    const edited = when && { when, figure: Number(figure), forMinutes: Number(minutes) };
+    return saving.send("POST pins/{id}/monitor", { id, body: { monitor: edited } });
+  }
+
   function silence(spanMs: number | null): void {
     const until = spanMs === null ? null : momentAfter(spanMs);
-    void other.send("POST pins/{id}/silence", { id, body: { until } });
+    void command.send("POST pins/{id}/silence", { id, body: { until } });
   }
 
   return (
@@ -42,18 +51,7 @@ export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: 
       tone="orange"
       note="The figure of a list is its total. If a query gives one row with one column, that number is its figure. Otherwise its count of rows is."
     >
-      <Confirm
-        command={setting}
-        label="Save the monitor"
-        onConfirm={() =>
-          setting.send("POST pins/{id}/monitor", {
-            id,
-            body: {
-              monitor: when && { when, figure: Number(figure), forMinutes: Number(minutes) },
-            },
-          })
-        }
-      >
+      <Confirm command={saving} label="Save the monitor" onConfirm={save}>
         <Choice label="Alert when" options={CONDITIONS} value={when} onChange={setWhen} />
         {when === "above" || when === "below" ? (
           <div className="grid grid-cols-2 gap-3">
@@ -78,31 +76,29 @@ export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: 
       </Confirm>
       {isRemoving ? (
         <Confirm
-          command={other}
+          command={command}
           label="Yes, remove the pin"
           tone="warn"
-          onConfirm={() => other.send("DELETE pins/{id}", { id })}
+          onConfirm={() => command.send("DELETE pins/{id}", { id })}
           onCancel={() => setRemoving(false)}
         />
-      ) : other.barred ? null : (
+      ) : command.whyNotAllowed ? null : (
         <div className="flex flex-wrap gap-1">
-          {!monitor || setting.barred ? null : Date.parse(silencedUntil ?? "") > now ? (
-            <Pill tone="lilac" onClick={() => silence(null)}>
-              End the silence
-            </Pill>
-          ) : (
-            SILENCES.map(([label, spanMs]) => (
-              <Pill key={label} tone="lilac" onClick={() => silence(spanMs)}>
-                {label}
-              </Pill>
-            ))
-          )}
+          {monitor && !saving.whyNotAllowed
+            ? silences.map(([label, spanMs]) => (
+                <Pill key={label} tone="lilac" onClick={() => silence(spanMs)}>
+                  {label}
+                </Pill>
+              ))
+            : null}
           <Pill tone="slate" onClick={() => setRemoving(true)}>
             Remove the pin
           </Pill>
         </div>
       )}
-      {other.refusal && !isRemoving ? <Failure title="Not done">{other.refusal}</Failure> : null}
+      {command.refusal && !isRemoving ? (
+        <Failure title="Not done">{command.refusal}</Failure>
+      ) : null}
     </Panel>
   );
 }

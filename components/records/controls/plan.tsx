@@ -11,6 +11,7 @@ import type { Verdict } from "@/lib/model/verdict";
 /** A placeholder for the operator's text, so that typing does not fetch the plan again. */
 const REASON_PLACEHOLDER = "(your words)";
 
+/** What a verdict would write and release. It is fetched again when its session or a rule changes. */
 export function usePlan(
   { kind, id, session }: Approval | Round,
   verdict: Verdict,
@@ -39,6 +40,10 @@ export function usePlan(
 export function TwoOperators({ plan: { twoOperators } }: { plan: Plan }): ReactNode {
   if (!twoOperators) return null;
   const { rule, firstBy, conditions, input } = twoOperators;
+  const progress =
+    firstBy === null
+      ? "The agent is told only after the second."
+      : `${firstBy} has approved it, and a different operator must too.`;
   return (
     <Notice
       role="status"
@@ -46,9 +51,7 @@ export function TwoOperators({ plan: { twoOperators } }: { plan: Plan }): ReactN
       tone="blue"
     >
       <p>
-        <Text
-          text={`${rule}. ${firstBy === null ? "The agent is told only after the second." : `${firstBy} has approved it, and a different operator must too.`}`}
-        />
+        <Text text={`${rule}. ${progress}`} />
       </p>
       {conditions.length > 0 ? (
         <p className="text-ink">
@@ -64,19 +67,18 @@ export function TwoOperators({ plan: { twoOperators } }: { plan: Plan }): ReactN
   );
 }
 
+interface GateWarningProps {
+  plan: Plan;
+  verdict: Verdict;
+  /** The gate that the request itself waits at. */
+  gateId: string | null;
+}
+
 /**
  * Warns of the gates that a verdict would release. A script agent releases a gate on any message
  * from the awaited party, whatever the message says.
  */
-export function GateWarning({
-  plan,
-  verdict,
-  gateId,
-}: {
-  plan: Plan;
-  verdict: Verdict;
-  gateId: string | null;
-}): ReactNode {
+export function GateWarning({ plan, verdict, gateId }: GateWarningProps): ReactNode {
   const others = plan.releases.filter(({ id }) => id !== gateId);
   const own = verdict !== "approve" && others.length < plan.releases.length;
   if (!own && others.length === 0) return null;
@@ -112,9 +114,20 @@ export function PlanWarnings({ plan: { obstacle, warnings } }: { plan: Plan }): 
   );
 }
 
+function writesInWords({ letters }: Plan): string {
+  const [first] = letters;
+  if (!first) return "Writes nothing to the agent, which goes on waiting";
+  const action =
+    first.wakeFile === null
+      ? "Makes a signed answer"
+      : `Writes ${first.file.split("/").at(-1) ?? ""}`;
+  const agents = letters.map(({ agent }) => agent).join(", ");
+  return `${action} for ${agents}: see exactly what and where`;
+}
+
+/** Shows exactly what a verdict would write, with the operator's `reason` in its place. */
 export function PlannedWrites({ plan, reason }: { plan: Plan; reason: string }): ReactNode {
   if (plan.obstacle) return <PlanWarnings plan={plan} />;
-  const [first] = plan.letters;
   const asWritten = (message: unknown): string =>
     JSON.stringify(
       message,
@@ -127,9 +140,7 @@ export function PlannedWrites({ plan, reason }: { plan: Plan; reason: string }):
       <PlanWarnings plan={plan} />
       <details>
         <summary className="cursor-pointer text-muted hover:text-ink">
-          {!first
-            ? "Writes nothing to the agent, which goes on waiting"
-            : `${first.wakeFile === null ? "Makes a signed answer" : `Writes ${first.file.split("/").at(-1) ?? ""}`} for ${plan.letters.map(({ agent }) => agent).join(", ")}: see exactly what and where`}
+          {writesInWords(plan)}
         </summary>
         {plan.letters.map(({ file, message, database, wakeFile }) => (
           <ol key={file} className="mt-2 list-decimal space-y-2 pl-5 text-muted">

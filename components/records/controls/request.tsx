@@ -23,14 +23,13 @@ import { HeldCallActions, HeldCallPanel, StepsBefore } from "./held-call";
 import { OutcomeReport } from "./progress";
 import { Votes } from "./votes";
 
-/** What is waiting on a request, and what happens if nobody answers. */
-function Stakes({
-  approval,
-  condition,
-}: {
+interface WaitingNoticeProps {
   approval: Approval;
   condition: string | null;
-}): ReactNode {
+}
+
+/** What is waiting on a request, and what happens if nobody answers. */
+function WaitingNotice({ approval, condition }: WaitingNoticeProps): ReactNode {
   const { type, agent, deadline, onTimeout, gateId, count, lastAt } = approval;
   const { budget, haltedBy } = useSummary("agents").find(({ id }) => id === agent) ?? {};
   const openHref = useOpenHref();
@@ -94,13 +93,23 @@ function otherFieldsOf(message: DetailOf<"messages">): Json {
   return { subject, from, to: toAsWritten.join(", "), type, session, filename };
 }
 
+/** The version of a request that is on the screen: that of its round, its gate or its message. */
+function shownCidOf(
+  target: Approval | Round,
+  round: Round | null,
+  message: DetailOf<"messages"> | null,
+): string | undefined {
+  if (target.kind === "rounds" || target.roundId) return round?.cid;
+  return target.type === "gate" ? target.cid : (message?.cid ?? target.cid);
+}
+
 /** A request or a round, with what it asks and the means to answer it. */
 export function RequestPanel({ target }: { target: Approval | Round }): ReactNode {
   const approval = target.kind === "approvals" ? target : null;
   const message = useRecord("messages", target.messageId);
   const linkedRound = useRecord("rounds", approval?.roundId ?? null);
   const round = target.kind === "rounds" ? target : linkedRound.data;
-  const { record: asked, offer } = useFullRecord(message.stale ? null : message.data);
+  const { record: asked, notices } = useFullRecord(message.stale ? null : message.data);
   const hidden = [...(approval?.hiddenText ?? []), ...(asked?.hiddenText ?? [])];
   const held = approval?.toolCall ? HeldCall.safeParse(asked?.body).data : undefined;
   const title = round ? "The proposal" : "The request";
@@ -108,12 +117,7 @@ export function RequestPanel({ target }: { target: Approval | Round }): ReactNod
     ? ["pending", "deferred"].includes(approval.status)
     : target.outcome === null;
 
-  const shownCid =
-    target.kind === "rounds" || approval?.roundId
-      ? round?.cid
-      : approval?.type === "gate"
-        ? target.cid
-        : (asked?.cid ?? target.cid);
+  const shownCid = shownCidOf(target, round, asked);
   const inView = (target.messageId === null || asked !== null) && shownCid === target.cid;
 
   // A request with hidden text is shown above the buttons, so that it is seen before approval.
@@ -140,11 +144,11 @@ export function RequestPanel({ target }: { target: Approval | Round }): ReactNod
   return (
     <Stack>
       <HiddenTextWarning kinds={hidden} />
-      {offer}
+      {notices}
       {held ? <HeldCallPanel call={held} /> : null}
       {textFirst ? text : null}
       {approval && open ? (
-        <Stakes approval={approval} condition={asked?.actionGate?.condition ?? null} />
+        <WaitingNotice approval={approval} condition={asked?.actionGate?.condition ?? null} />
       ) : null}
       {round ? <Votes round={round} /> : null}
       {target.outcome ? <OutcomeReport outcome={target.outcome} /> : null}

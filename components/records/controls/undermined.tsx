@@ -21,7 +21,7 @@ function inBrief({ claims, direct }: Undermined): string {
 }
 
 /** Marks a decision that rests on refuted claims, and lists them. */
-export function RefutedGrounds({ decisionId }: { decisionId: string }): ReactNode {
+export function RefutedClaimsNotice({ decisionId }: { decisionId: string }): ReactNode {
   const found = useUndermined().find(({ decision }) => decision.id === decisionId);
   return found ? (
     <Notice title={inBrief(found)} tone="bad">

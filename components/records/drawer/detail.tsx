@@ -110,7 +110,7 @@ function Heading({ record }: { record: RecordDetail }): ReactNode {
 
 /** All that is known of one record. */
 export function Detail({ record: served }: { record: RecordDetail }): ReactNode {
-  const { record, offer } = useFullRecord(served);
+  const { record, notices } = useFullRecord(served);
   const hidden = useMemo(() => hiddenTextOf(record), [record]);
   const caveats = otherCaveats(record.caveats);
   const { prose, fields } = splitFields(record);
@@ -128,7 +128,7 @@ export function Detail({ record: served }: { record: RecordDetail }): ReactNode 
         </Notice>
       ) : null}
       <HiddenTextWarning kinds={hidden} />
-      {offer}
+      {notices}
       {controlsOf(record)}
       {kindDetailsOf(record)}
       {(record.body !== null || record.file !== null) && record.kind !== "psychometrics" ? (

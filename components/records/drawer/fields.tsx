@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
-import { having } from "@/components/records/format/list-params";
+import { valueFilter } from "@/components/records/format/list-params";
 import { LongText } from "@/components/records/format/long-text";
 import { Term } from "@/components/records/format/term";
 import { Text } from "@/components/records/format/text";
@@ -52,7 +52,7 @@ function FieldValue({ kind, field }: { kind?: Kind; field: Field }): ReactNode {
     return <LongText text={value} />;
   return (
     <Anchor
-      href={listHref(name === "facets" ? "records" : kind, having(name, value))}
+      href={listHref(name === "facets" ? "records" : kind, valueFilter(name, value))}
       className="link hover:text-sand"
     >
       <Text text={value} />

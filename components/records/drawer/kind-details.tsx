@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
 import { Restart } from "@/components/records/controls/restart";
-import { RefutedGrounds } from "@/components/records/controls/undermined";
+import { RefutedClaimsNotice } from "@/components/records/controls/undermined";
 import { Profile } from "@/components/records/psychometrics/profile";
 import { Panel } from "@/components/ui/panel";
 import type { MeshRecord } from "@/lib/model/record";
 import { EpisodeEvents } from "./episode-events";
-import { ProfileOfScores } from "./psq-profile";
+import { ProposalTimeline } from "./proposal-timeline";
+import { PsqScores } from "./psq-profile";
 import { TaskSteps } from "./task-steps";
-import { Timeline } from "./timeline";
 
 /** The extra panel that some kinds of record have in the drawer. */
 export function kindDetailsOf(record: MeshRecord): ReactNode {
@@ -17,9 +17,9 @@ export function kindDetailsOf(record: MeshRecord): ReactNode {
     case "approvals":
       return record.type === "halt" ? <Restart agent={record.agent} /> : null;
     case "decisions":
-      return <RefutedGrounds decisionId={record.id} />;
+      return <RefutedClaimsNotice decisionId={record.id} />;
     case "proposals":
-      return <Timeline proposal={record} />;
+      return <ProposalTimeline proposal={record} />;
     case "psychometrics":
       return <Profile key={record.id} profile={record} />;
     case "episodes":
@@ -29,7 +29,7 @@ export function kindDetailsOf(record: MeshRecord): ReactNode {
     case "psq-scores":
       return (
         <Panel title="Profile" tone="lilac">
-          <ProfileOfScores profile={record} />
+          <PsqScores profile={record} />
         </Panel>
       );
     default:

@@ -24,7 +24,7 @@ function Composite({ composite, scale, status, usable }: PsqProfile): ReactNode 
 }
 
 /** Shows all ten dimensions, including those that were not scored. */
-export function ProfileOfScores({ profile }: { profile: PsqProfile }): ReactNode {
+export function PsqScores({ profile }: { profile: PsqProfile }): ReactNode {
   return (
     <div className="flex flex-col gap-3">
       <Composite {...profile} />

@@ -10,16 +10,16 @@ import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import type { ScoringBody } from "@/lib/companions/psq";
 import type { AnswerOf } from "@/lib/routes/all";
-import { ProfileOfScores } from "./psq-profile";
+import { PsqScores } from "./psq-profile";
 
 function useConnected(): boolean | undefined {
   return useResource("GET companions", {}).data?.psqConnected;
 }
 
 function Scoring({ body, label }: { body: ScoringBody | null; label: string }): ReactNode {
-  const { send, barred, busy, refusal } = useCommand();
+  const { send, whyNotAllowed, busy, refusal } = useCommand();
   const [scored, setScored] = useState<AnswerOf<"POST psq-scoring"> | null>(null);
-  if (barred !== null) return <NotAllowed reason={barred} />;
+  if (whyNotAllowed !== null) return <NotAllowed reason={whyNotAllowed} />;
 
   async function score(): Promise<void> {
     if (!body) return;
@@ -42,7 +42,7 @@ function Scoring({ body, label }: { body: ScoringBody | null; label: string }): 
           {caveat}
         </Notice>
       ))}
-      {scored ? <ProfileOfScores profile={scored} /> : null}
+      {scored ? <PsqScores profile={scored} /> : null}
     </>
   );
 }

@@ -3,7 +3,7 @@ import type { ListName } from "@/lib/list/name";
 import type { Decision } from "@/lib/model/kinds/decisions";
 import { isKind, type RecordRef } from "@/lib/model/record";
 import { guideOf } from "./guide";
-import { editsFor, type Query } from "./list-params";
+import { listEdits, type Query } from "./list-params";
 
 /** The parameter that holds the drawer's record, as `kind:id`. */
 export const OPEN = "open";
@@ -56,7 +56,7 @@ export function openRecordOf(params: URLSearchParams): RecordRef | null {
 
 /** The view that holds a list, narrowed by a query of the API. */
 export function listHref(list: ListName, query: Query = ""): string {
-  return pageHref(guideOf(list).home, editsFor(list, new URLSearchParams(), query));
+  return pageHref(guideOf(list).home, listEdits(list, new URLSearchParams(), query));
 }
 
 export function lineageHref({ key, agent }: Decision): string {

@@ -1,7 +1,7 @@
 import type { Edits } from "@/components/ui/address";
 
 /** A list's own parameters. In the address they have its name as prefix: `flags.resolved=false`. */
-export function paramsOf(name: string, address: URLSearchParams): URLSearchParams {
+export function listParamsOf(name: string, address: URLSearchParams): URLSearchParams {
   const prefix = `${name}.`;
   return new URLSearchParams(
     [...address]
@@ -11,9 +11,9 @@ export function paramsOf(name: string, address: URLSearchParams): URLSearchParam
 }
 
 /** The edits that make `query` a list's whole state, and leave the rest of the address alone. */
-export function editsFor(name: string, address: URLSearchParams, query: Query): Edits {
+export function listEdits(name: string, address: URLSearchParams, query: Query): Edits {
   const wanted = new URLSearchParams(query);
-  const keys = [...paramsOf(name, address).keys(), ...wanted.keys()];
+  const keys = [...listParamsOf(name, address).keys(), ...wanted.keys()];
   return Object.fromEntries(keys.map((key) => [`${name}.${key}`, wanted.getAll(key)]));
 }
 
@@ -27,7 +27,7 @@ export function withFilters(query: Query | undefined, filters: Record<string, st
 }
 
 /** The filter for records that have this value in a column, or that have none. */
-export function having(
+export function valueFilter(
   column: string,
   value: string | number | boolean | null,
 ): Record<string, string> {

@@ -27,7 +27,7 @@ export function typedFor({ typed }: QueryDraft, name: string): string {
   return Object.hasOwn(typed, name) ? (typed[name] ?? "") : "";
 }
 
-export function editsOf(draft: QueryDraft): Edits {
+export function sqlEdits(draft: QueryDraft): Edits {
   const { sql, agent, database } = draft;
   const typed = parametersIn(sql).map((name): [string, string | null] => [
     `p.${name}`,
@@ -36,9 +36,9 @@ export function editsOf(draft: QueryDraft): Edits {
   return { agent, database, sql: sql || null, ...Object.fromEntries(typed) };
 }
 
-export function hrefOf(draft: QueryDraft, chart?: SqlChart): string {
+export function sqlHref(draft: QueryDraft, chart?: SqlChart): string {
   return pageHref("/knowledge/sql", {
-    ...editsOf(draft),
+    ...sqlEdits(draft),
     ...(chart && {
       as: "chart",
       x: chart.x,
@@ -62,8 +62,8 @@ function parameterOf(typed: string): Parameter {
   return /^'(.*)'$/s.exec(typed)?.[1] ?? typed;
 }
 
-/** How SQLite will get what was typed, which the form shows beside the field. */
-export function typeOf(typed: string): "text" | "integer" | "real" | null {
+/** The type that SQLite will give to what was typed. The form shows it beside the field. */
+export function sqlTypeOf(typed: string): "text" | "integer" | "real" | null {
   const value = parameterOf(typed);
   if (value === null) return null;
   if (typeof value === "string") return "text";
@@ -94,7 +94,7 @@ export function requestOf(draft: QueryDraft): SqlRequest {
     parameterOf(typedFor(draft, name)),
   ]);
   const reals = params.flatMap(([name, value]) =>
-    Number.isInteger(value) && typeOf(typedFor(draft, name)) === "real" ? name : [],
+    Number.isInteger(value) && sqlTypeOf(typedFor(draft, name)) === "real" ? name : [],
   );
   return {
     sql,

@@ -19,7 +19,7 @@ interface RowLinkProps {
   tone: Tone;
   current?: boolean;
   title: ReactNode;
-  /** At the right of the title. */
+  /** What is shown at the right of the title. */
   corner: ReactNode;
   children: ReactNode;
 }

@@ -23,7 +23,7 @@ export function useTimeRange(): TimeRange {
   return { from: end("from"), below: end("below") };
 }
 
-/** A list's query within a range. The list's own filters on time come first. */
+/** A list's query within a range. The list's own filters on time take precedence. */
 export function withinRange(query: URLSearchParams, { from, below }: TimeRange): URLSearchParams {
   const within = new URLSearchParams(query);
   if (from && !within.has("at.from")) within.set("at.from", from);

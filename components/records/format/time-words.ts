@@ -6,7 +6,7 @@ export function isMoment(text: string): boolean {
 
 const formats = new Map<string, Intl.DateTimeFormat>();
 
-/** Assembled from parts, because Node and browsers punctuate whole dates differently. */
+/** Dates are built from their parts, since Node and browsers punctuate whole ones differently. */
 function partsOf(moment: string, zone: string): (part: Intl.DateTimeFormatPartTypes) => string {
   const timeZone = isDateOnly(moment) ? "UTC" : zone;
   const format =
@@ -65,7 +65,7 @@ export function localInputOf(moment: string | null): string {
   return new Date(time.getTime() - time.getTimezoneOffset() * MINUTE).toISOString().slice(0, 16);
 }
 
-/** Relative within an hour. Beyond that it is the day and the time, with the year if it is another. */
+/** A time within an hour of now is relative. Any other has its day, and its year if that differs. */
 export function shortTime(moment: string, now: number, zone: string): string {
   if (isDateOnly(moment)) return fullDate(moment, zone);
   if (Math.abs(now - Date.parse(moment)) < HOUR) return relativeTime(moment, now);

@@ -11,7 +11,7 @@ interface Whole<R> {
   /** The record, including any cut or masked parts that the reader has since fetched. */
   record: R;
   /** Notices that say what is masked or cut, with the buttons that fetch it. */
-  offer: ReactNode;
+  notices: ReactNode;
 }
 
 /** Lets the reader fetch what is cut from a record, and an operator what is masked. */
@@ -25,7 +25,7 @@ export function useFullRecord<R extends WholeRecord | null>(served: R): Whole<R>
     () => (served && fetched?.version === version ? { ...served, ...fetched.whole } : served),
     [served, fetched, version],
   );
-  if (!record) return { record, offer: null };
+  if (!record) return { record, notices: null };
   const address = { list: record.kind, id: record.id };
 
   async function showWhole(): Promise<void> {
@@ -41,7 +41,7 @@ export function useFullRecord<R extends WholeRecord | null>(served: R): Whole<R>
     if (sent) setFetched({ version, whole: sent.answer });
   }
 
-  const offer = (
+  const notices = (
     <>
       {record.cut ? (
         <Notice title="Not all is shown" tone="warn">
@@ -56,11 +56,11 @@ export function useFullRecord<R extends WholeRecord | null>(served: R): Whole<R>
           <p>
             An agent reads what is under the mask.{" "}
             {command.refusal ??
-              (command.barred
-                ? `Only an operator can reveal it. ${command.barred}`
+              (command.whyNotAllowed
+                ? `Only an operator can reveal it. ${command.whyNotAllowed}`
                 : "If you reveal it, the audit log records that you did.")}
           </p>
-          {command.barred ? null : (
+          {command.whyNotAllowed ? null : (
             <Pill
               tone="sand"
               className="mt-2"
@@ -74,5 +74,5 @@ export function useFullRecord<R extends WholeRecord | null>(served: R): Whole<R>
       ) : null}
     </>
   );
-  return { record, offer };
+  return { record, notices };
 }

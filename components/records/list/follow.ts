@@ -1,4 +1,4 @@
-import { RETRY_MS, type RequestProblem, requestProblemOf } from "@/components/records/live/api";
+import { type RequestProblem, requestProblemOf, RETRY_MS } from "@/components/records/live/api";
 import type { Feed, FeedEvent } from "@/components/records/live/feed";
 import { passesFilters } from "@/lib/list/match";
 import { DEFAULT_LIMIT, type ListQuery, MAX_LIMIT, type Page } from "@/lib/list/query";
@@ -48,7 +48,8 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
   let rows: Rows | null = null;
   let problem: RequestProblem | null = null;
   let pace: Pace = "held";
-  let flight: { abort: AbortController; feedEvents: FeedEvent[] } | null = null;
+  /** The request that is under way, and the events that have come since it was sent. */
+  let inFlight: { abort: AbortController; feedEvents: FeedEvent[] } | null = null;
   let retry: ReturnType<typeof setTimeout> | undefined;
   let probe: ReturnType<typeof setTimeout> | undefined;
 
@@ -63,7 +64,7 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
     }
     if (settled !== rows) onChange((rows = settled), problem);
     const overfull = settled.overflow > 0 || settled.shown.length > MOST_FLOWING_ROWS;
-    if (pace === "flowing" && overfull && !flight && !problem) load(query.limit);
+    if (pace === "flowing" && overfull && !inFlight && !problem) load(query.limit);
   }
 
   function request(
@@ -71,25 +72,28 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
     merge: (page: Page, meanwhile: Change[]) => Rows,
   ): void {
     clearTimeout(retry);
-    flight?.abort.abort();
-    const mine: NonNullable<typeof flight> = { abort: new AbortController(), feedEvents: [] };
-    flight = mine;
-    fetchPage(paging, mine.abort.signal).then(
+    inFlight?.abort.abort();
+    const thisRequest: NonNullable<typeof inFlight> = {
+      abort: new AbortController(),
+      feedEvents: [],
+    };
+    inFlight = thisRequest;
+    fetchPage(paging, thisRequest.abort.signal).then(
       (page) => {
-        if (flight !== mine) return;
-        flight = problem = null;
+        if (inFlight !== thisRequest) return;
+        inFlight = problem = null;
         const { epoch } = fromPage(page);
-        const meanwhile = mine.feedEvents.flatMap((feedEvent) =>
+        const meanwhile = thisRequest.feedEvents.flatMap((feedEvent) =>
           feedEvent.type === "changes" && feedEvent.epoch === epoch ? feedEvent.changes : [],
         );
         show(merge(page, meanwhile));
       },
       (error: unknown) => {
-        if (flight !== mine) return;
-        flight = null;
+        if (inFlight !== thisRequest) return;
+        inFlight = null;
         problem = requestProblemOf(error);
         onChange(rows, problem);
-        if (problem.passing) retry = setTimeout(() => request(paging, merge), RETRY_MS);
+        if (problem.isTransient) retry = setTimeout(() => request(paging, merge), RETRY_MS);
       },
     );
   }
@@ -100,10 +104,11 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
     );
   }
 
+  /** The browser cannot judge a text search, so it fetches the first page again after a change. */
   function probeSoon(): void {
     probe ??= setTimeout(() => {
       probe = undefined;
-      if (flight || problem) {
+      if (inFlight || problem) {
         probeSoon();
         return;
       }
@@ -116,7 +121,7 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
       load(Math.min(MAX_LIMIT, Math.max(query.limit, rows?.shown.length ?? 0)));
       return;
     }
-    flight?.feedEvents.push(feedEvent);
+    inFlight?.feedEvents.push(feedEvent);
     if (rows?.epoch === feedEvent.epoch) show(withChanges(rows, feedEvent.changes, query));
     const concerns = ({ before, after }: Change): boolean =>
       [before, after].some((record) => record !== null && passesFilters(record, query));
@@ -127,7 +132,7 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
 
   return {
     loadMore: () => {
-      if (!rows?.next || flight || problem) return;
+      if (!rows?.next || inFlight || problem) return;
       request({ limit: query.limit, cursor: rows.next.cursor }, (page, meanwhile) =>
         withNextPage(rows ?? fromPage(page), page, meanwhile, query),
       );
@@ -144,8 +149,8 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
       unsubscribe();
       clearTimeout(retry);
       clearTimeout(probe);
-      flight?.abort.abort();
-      flight = null;
+      inFlight?.abort.abort();
+      inFlight = null;
     },
   };
 }

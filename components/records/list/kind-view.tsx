@@ -21,7 +21,7 @@ interface KindViewProps extends Pick<RecordListProps, "title" | "tone" | "row"> 
 
 /** The usual view: figures, the list of one kind, and charts that filter it. */
 export function KindView({ kind, figures, children, ...list }: KindViewProps): ReactNode {
-  if (!useSummary("counts")[kind]) return <Standby kind={kind} />;
+  if (!useSummary("counts")[kind]) return <EmptyView kind={kind} />;
   return (
     <Screen>
       {figures ? <Figures>{figures}</Figures> : null}
@@ -33,7 +33,7 @@ export function KindView({ kind, figures, children, ...list }: KindViewProps): R
   );
 }
 
-function Standby({ kind }: { kind: Kind }): ReactNode {
+function EmptyView({ kind }: { kind: Kind }): ReactNode {
   const { ready } = useSummary("mesh");
   const where = useSeesAllTiers() ? "on record" : "open to you";
   const { about, fills } = guideOf(kind);

@@ -12,10 +12,10 @@ interface PinFormProps {
 
 /** Pins a query or a list to Pulse. It is shown only to those who may pin. */
 export function PinForm({ name: suggested, pinned }: PinFormProps): ReactNode {
-  const { barred, busy, refusal, send } = useCommand("researcher");
+  const { whyNotAllowed, busy, refusal, send } = useCommand("researcher");
   const [name, setName] = useState(suggested);
   const [id, setId] = useState<string | null>(null);
-  if (barred) return null;
+  if (whyNotAllowed) return null;
   if (id !== null)
     return (
       <PillLink tone="good" href={`/?open=pins:${id}`} className="mt-2">

@@ -4,9 +4,9 @@ import clsx from "clsx";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { OPEN } from "@/components/records/format/hrefs";
-import { paramsOf, type Query } from "@/components/records/format/list-params";
-import { RecordRow } from "@/components/records/format/record-row";
+import { listParamsOf, type Query } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
+import { RecordRow } from "@/components/records/format/record-row";
 import { editAddress, type Edits, useAddress } from "@/components/ui/address";
 import { useDisplay } from "@/components/ui/display/document";
 import { Failure, Loading } from "@/components/ui/notice";
@@ -44,7 +44,7 @@ export interface RecordListProps extends Omit<PanelProps, "children"> {
 export function RecordList(props: RecordListProps): ReactNode {
   const { list, name = list, title } = props;
   const address = useAddress();
-  const own = paramsOf(name, address.params);
+  const own = listParamsOf(name, address.params);
   const merged = new URLSearchParams(props.base);
   for (const key of own.keys()) merged.delete(key);
   for (const [key, value] of own) merged.append(key, value);

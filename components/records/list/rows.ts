@@ -18,6 +18,7 @@ export interface Rows {
   shown: ListRow[];
   /** New records that are not shown yet, since they would move a shown row. */
   waiting: MeshRecord[];
+  /** How many more new records there are than `waiting` holds. */
   overflow: number;
   total: number;
   totalIsExact: boolean;
@@ -67,14 +68,15 @@ export function withChanges(rows: Rows, changes: Change[], query: ListQuery): Ro
   if (!last) return rows;
   const gained = unseen.reduce((sum, { before, after }) => sum + passes(after) - passes(before), 0);
   const total = query.search === "" ? rows.total + gained : rows.total;
-  return { ...place(rows, unseen, query), total, seq: last.seq };
+  return { ...placeChanges(rows, unseen, query), total, seq: last.seq };
 }
 
-function place(rows: Rows, changes: Change[], query: ListQuery): Rows {
+/** Updates each changed row where it stands. A new record waits, unless it sorts below all rows. */
+function placeChanges(rows: Rows, changes: Change[], query: ListQuery): Rows {
   const shown = new Map(rows.shown.map((row) => [row.key, row]));
   const waiting = new Map(rows.waiting.map((record) => [recordKeyOf(record), record]));
   const order = compareBy(query.sort);
-  const isInReach = (record: MeshRecord | null): boolean =>
+  const isInLoadedPart = (record: MeshRecord | null): boolean =>
     record !== null &&
     passesFilters(record, query) &&
     (rows.next === null || order(record, rows.next.after) <= 0);
@@ -90,13 +92,16 @@ function place(rows: Rows, changes: Change[], query: ListQuery): Rows {
       const state = row.state === "gone" ? "arrived" : row.state;
       shown.set(key, rowOf(record, stays ? state : "gone"));
     } else if (waiting.has(key)) {
-      if (isInReach(after)) waiting.set(key, record);
+      if (isInLoadedPart(after)) waiting.set(key, record);
       else waiting.delete(key);
     } else if (query.search === "") {
       if (overflow === 0 && waiting.size < MOST_WAITING) {
-        if (isInReach(after)) waiting.set(key, record);
+        if (isInLoadedPart(after)) waiting.set(key, record);
       } else {
-        overflow = Math.max(0, overflow + Number(isInReach(after)) - Number(isInReach(before)));
+        overflow = Math.max(
+          0,
+          overflow + Number(isInLoadedPart(after)) - Number(isInLoadedPart(before)),
+        );
       }
     }
   }
@@ -129,7 +134,7 @@ function notYetInList(rows: Rows, records: MeshRecord[]): MeshRecord[] {
 export function withNextPage(rows: Rows, page: Page, meanwhile: Change[], query: ListQuery): Rows {
   const added = notYetInList(rows, page.items).map((record) => rowOf(record, "loaded"));
   const { seq } = fromPage(page);
-  return place(
+  return placeChanges(
     { ...rows, shown: [...rows.shown, ...added], next: nextOf(page) },
     meanwhile.filter((change) => change.seq > seq),
     query,

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useRef } from "react";
 
-const PAUSE_MS = 200;
+const DEBOUNCE_MS = 200;
 
 interface SearchBoxProps {
   label: string;
@@ -11,13 +11,13 @@ interface SearchBoxProps {
 /** The input is uncontrolled, since the address lags behind the typing and would undo letters. */
 export function SearchBox({ label, value, onSearch }: SearchBoxProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
-  const pause = useRef<ReturnType<typeof setTimeout>>(undefined);
+  const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
   const sent = useRef(value);
 
   useEffect(() => {
     if (input.current && value !== sent.current) input.current.value = sent.current = value;
   }, [value]);
-  useEffect(() => () => clearTimeout(pause.current), []);
+  useEffect(() => () => clearTimeout(timer.current), []);
 
   return (
     <input
@@ -27,8 +27,8 @@ export function SearchBox({ label, value, onSearch }: SearchBoxProps): ReactNode
       placeholder="Search"
       defaultValue={value}
       onChange={({ target }) => {
-        clearTimeout(pause.current);
-        pause.current = setTimeout(() => onSearch((sent.current = target.value)), PAUSE_MS);
+        clearTimeout(timer.current);
+        timer.current = setTimeout(() => onSearch((sent.current = target.value)), DEBOUNCE_MS);
       }}
       className="h-8 w-0 min-w-16 flex-1 rounded-l-full bg-well px-4 placeholder:text-muted"
     />

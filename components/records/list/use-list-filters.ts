@@ -1,4 +1,4 @@
-import { paramsOf } from "@/components/records/format/list-params";
+import { listParamsOf } from "@/components/records/format/list-params";
 import { useAddress } from "@/components/ui/address";
 import type { ListName } from "@/lib/list/name";
 import { parseListQuery } from "@/lib/list/query";
@@ -14,7 +14,7 @@ function columnFilteredBy(name: string): string | undefined {
  * invalid query, which the list itself reports, counts as none.
  */
 export function useListFilters(list: ListName, ownColumn = ""): string {
-  const given = [...paramsOf(list, useAddress().params)];
+  const given = [...listParamsOf(list, useAddress().params)];
   const others = new URLSearchParams(
     given.filter(([name]) => columnFilteredBy(name) !== ownColumn),
   );

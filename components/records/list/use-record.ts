@@ -19,7 +19,7 @@ export function useRecord<K extends Kind>(kind: K, id: string | null): Resource<
         (detail?.links ?? []).some((group) =>
           passesFilters(record, parseListQuery(group.kind, new URLSearchParams(group.query))),
         );
-      // A new message can be a response, or the next of the thread.
+      // A new message of the same session can be a response to this one, or the next in its thread.
       const isOfSession =
         detail?.kind === "messages" &&
         after?.kind === "messages" &&

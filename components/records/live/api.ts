@@ -92,12 +92,12 @@ export function leaveForSignIn(): void {
 export interface RequestProblem {
   message: string;
   /** Asking again may help: the request itself was not at fault. */
-  passing: boolean;
+  isTransient: boolean;
 }
 
 export const RETRY_MS = 3000;
 
 export function requestProblemOf(error: unknown): RequestProblem {
-  if (!isRefusal(error)) return { message: "The server cannot be reached.", passing: true };
-  return { message: error.message, passing: error.status >= 500 || error.status === 429 };
+  if (!isRefusal(error)) return { message: "The server cannot be reached.", isTransient: true };
+  return { message: error.message, isTransient: error.status >= 500 || error.status === 429 };
 }

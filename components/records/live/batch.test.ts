@@ -54,12 +54,12 @@ test("doubling rests grow while items keep coming, and start again after a quiet
 });
 
 test("nothing is delivered once the page has let go", () => {
-  const life = new AbortController();
+  const controller = new AbortController();
   const deliver = vi.fn();
-  const add = batched(deliver, life.signal, () => 500);
+  const add = batched(deliver, controller.signal, () => 500);
   add(1);
   add(2);
-  life.abort();
+  controller.abort();
   vi.runAllTimers();
   expect(deliver.mock.calls).toEqual([[[1]]]);
 });

@@ -26,8 +26,8 @@ export function connect(
   snapshot: Snapshot,
   caller: Caller,
 ): () => void {
-  const life = new AbortController();
-  const { signal } = life;
+  const controller = new AbortController();
+  const { signal } = controller;
   let heardAt = Date.now();
 
   async function fetchSince(after: string): Promise<LiveEvent[]> {
@@ -74,24 +74,24 @@ export function connect(
   let leave: (() => void) | null = join();
 
   // A frozen or unloaded tab must give up the stream, so that another tab can hold it.
-  function sleep(): void {
+  function suspend(): void {
     leave?.();
     leave = null;
   }
-  function wake(): void {
+  function resume(): void {
     leave ??= join();
   }
-  addEventListener("pagehide", sleep, { signal });
-  addEventListener("pageshow", wake, { signal });
-  document.addEventListener("freeze", sleep, { signal });
-  document.addEventListener("resume", wake, { signal });
+  addEventListener("pagehide", suspend, { signal });
+  addEventListener("pageshow", resume, { signal });
+  document.addEventListener("freeze", suspend, { signal });
+  document.addEventListener("resume", resume, { signal });
 
   store.setState({ now: Date.now(), zone: Intl.DateTimeFormat().resolvedOptions().timeZone });
   const clock = setInterval(() => store.setState({ now: Date.now() }), TICK_MS);
 
   return () => {
     clearInterval(clock);
-    life.abort();
-    sleep();
+    controller.abort();
+    suspend();
   };
 }

@@ -7,7 +7,7 @@ export function createQueryClient(): QueryClient {
       queries: {
         // The server may be on this machine, so being offline says nothing about reaching it.
         networkMode: "always",
-        retry: (_, error) => requestProblemOf(error).passing,
+        retry: (_, error) => requestProblemOf(error).isTransient,
         retryDelay: RETRY_MS,
         // The event stream says when an answer is outdated. Nothing listens once its panel is gone,
         // so an unused answer is not cached.

@@ -23,8 +23,9 @@ interface ReceiverOptions {
 /** Turns stream events, which may overlap or skip, into feed events that have each change once. */
 export function createReceiver(options: ReceiverOptions): Receiver {
   let { position, summary, revision } = options.snapshot;
-  /** During a catch-up: the events that could not be applied yet, to retry when it ends. */
+  /** The events to retry when the current catch-up ends. Null while no catch-up is under way. */
   let unapplied: LiveEvent[] | null = null;
+  /** Another catch-up was asked for during the current one. */
   let again = false;
 
   /** Applies an event to the summary. False if the event needs a revision that this tab lacks. */

@@ -24,28 +24,29 @@ export function joinSharedStream(options: SharedStreamOptions): () => void {
   const { caller, receiver, fetchSince, onState } = options;
   const name = `compositor-${caller.audience}-${caller.name ?? ""}`;
   const channel = new BroadcastChannel(name);
-  const say = (message: TabMessage): void => channel.postMessage(message);
+  const broadcast = (message: TabMessage): void => channel.postMessage(message);
   let leading = false;
   let up: boolean | null = null;
   let watchdog: ReturnType<typeof setTimeout> | undefined;
 
-  function hear(message: TabMessage): void {
+  function handle(message: TabMessage): void {
     if (message.type === "roll-call") {
-      if (leading) say({ type: "state", up });
+      if (leading) broadcast({ type: "state", up });
       return;
     }
     up = message.type === "event" || message.up;
     if (up !== null) onState(up);
     if (message.type === "event") receiver.receive(message.event);
-    watch(SILENCE_MS, askForLeader);
+    setWatchdog(SILENCE_MS, askForLeader);
   }
 
   function relay(message: TabMessage): void {
-    hear(message);
-    say(message);
+    handle(message);
+    broadcast(message);
   }
 
-  function watch(ms: number, action: () => void): void {
+  /** Runs `action` in a visible tab that does not lead, unless the watchdog is set again first. */
+  function setWatchdog(ms: number, action: () => void): void {
     clearTimeout(watchdog);
     watchdog = setTimeout(() => {
       if (!leading && document.visibilityState === "visible") action();
@@ -54,8 +55,8 @@ export function joinSharedStream(options: SharedStreamOptions): () => void {
 
   function askForLeader(): void {
     if (leading) return;
-    say({ type: "roll-call" });
-    watch(LEADER_REPLY_MS, leadership.seize);
+    broadcast({ type: "roll-call" });
+    setWatchdog(LEADER_REPLY_MS, leadership.seize);
   }
 
   const leadership = electLeader(name, () => {
@@ -73,7 +74,7 @@ export function joinSharedStream(options: SharedStreamOptions): () => void {
   });
 
   channel.onmessage = ({ data }: MessageEvent<TabMessage>): void => {
-    if (!leading || data.type === "roll-call") hear(data);
+    if (!leading || data.type === "roll-call") handle(data);
   };
   document.addEventListener("visibilitychange", askForLeader);
   askForLeader();

@@ -7,7 +7,7 @@ import { useCaller, useSummary } from "./provider";
 
 export interface Command {
   /** Why the caller may not give the command, or null if they may. */
-  barred: string | null;
+  whyNotAllowed: string | null;
   busy: boolean;
   /** Why the last try was refused. */
   refusal: string | null;
@@ -34,7 +34,7 @@ export function useWhyNotAllowed(role: Role = "operator"): string | null {
 /** Sends commands that need a role, and tracks the state of the last one. */
 export function useCommand(role: Role = "operator"): Command {
   const { csrf } = useCaller();
-  const barred = useWhyNotAllowed(role);
+  const whyNotAllowed = useWhyNotAllowed(role);
   const { mutate, isPending, error, reset } = useMutation({
     mutationFn: (call: Promise<unknown>) => call,
   });
@@ -49,7 +49,7 @@ export function useCommand(role: Role = "operator"): Command {
   };
 
   return {
-    barred,
+    whyNotAllowed,
     busy: isPending,
     refusal: error && requestProblemOf(error).message,
     conflict: isRefusal(error) && error.status === 409,

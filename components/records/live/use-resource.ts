@@ -23,8 +23,8 @@ export type Outdates<T> = (change: Change, data: T | null) => boolean;
 
 /**
  * The answer of a route that events cannot keep current. It is fetched again when a change
- * `outdates` it, or when the input has a new `version`. `restMs` is the least
- * time between two such fetches. With a null input, nothing is fetched.
+ * `outdates` it, at most once in `restMs`, and at once when the input has a new `version`. With a
+ * null input, nothing is fetched.
  */
 export function useResource<Name extends RouteName>(
   name: Name,
@@ -49,7 +49,8 @@ export function useResource<Name extends RouteName>(
   useEffect(() => {
     if (key === null) return;
     const filters = { queryKey: [key] };
-    let [outdated, refreshing] = [false, false];
+    let outdated = false;
+    let refreshing = false;
 
     async function refresh(): Promise<void> {
       refreshing = true;

@@ -4,9 +4,10 @@ import { batched } from "./batch";
 
 const REST = { leastMs: 16, mostMs: 2500 };
 
-/** Returns rests that double, and that start again from the shortest after a long quiet. */
+/** Returns a function that gives each delay. Delays double, and start afresh after a long quiet. */
 export function doublingRests(): () => number {
-  let [restMs, restedAt] = [0, -Infinity];
+  let restMs = 0;
+  let restedAt = -Infinity;
   return () => {
     const wasQuiet = performance.now() - restedAt > REST.mostMs;
     restMs = wasQuiet ? REST.leastMs : Math.min(2 * restMs, REST.mostMs);
@@ -16,19 +17,19 @@ export function doublingRests(): () => number {
 }
 
 /**
- * Follows a value that is costly to draw. While it keeps changing, it is followed less and less
- * often. A change of address is the reader's own doing, so it is followed at once again. While
- * `isWanted` is false, it is not followed at all.
+ * Throttles a value that is costly to draw: the longer it keeps changing, the less often the result
+ * is updated. A change of address ends the delay, since the reader caused it. While `isWanted` is
+ * false, the result is not updated at all.
  */
 export function useThrottled<T>(value: T, isWanted: boolean): T {
   const address = useAddress().params.toString();
   const [shown, setShown] = useState(value);
   const offer = useRef<(value: T) => void>(null);
   useEffect(() => {
-    const life = new AbortController();
+    const controller = new AbortController();
     const showLast = (values: T[]): void => setShown((last) => values.at(-1) ?? last);
-    offer.current = batched(showLast, life.signal, doublingRests());
-    return () => life.abort();
+    offer.current = batched(showLast, controller.signal, doublingRests());
+    return () => controller.abort();
   }, [address]);
   useEffect(() => {
     if (isWanted) offer.current?.(value);

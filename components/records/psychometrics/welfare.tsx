@@ -23,7 +23,7 @@ function rangeIn(text: string | null | undefined): TimeRange | null {
   return began === undefined || lastActive === undefined ? null : { began, lastActive };
 }
 
-function keep({ began, lastActive }: TimeRange): void {
+function save({ began, lastActive }: TimeRange): void {
   store(KEY, `${began} ${lastActive}`);
 }
 
@@ -42,7 +42,7 @@ export function WelfarePanel(): ReactNode {
           ["On", true],
         ]}
         value={on}
-        onChange={(wanted) => (wanted ? keep(afterActivity(null, Date.now())) : store(KEY, null))}
+        onChange={(wanted) => (wanted ? save(afterActivity(null, Date.now())) : store(KEY, null))}
       />
     </Panel>
   );
@@ -56,16 +56,16 @@ export function WelfareNote(): ReactNode {
     usePathname() === guideOf("approvals").home || opened === "approvals" || opened === "rounds";
 
   useEffect(() => {
-    const life = new AbortController();
-    function notice(): void {
+    const controller = new AbortController();
+    function recordActivity(): void {
       const known = rangeIn(readStored(KEY));
-      if (known && Date.now() - known.lastActive >= MINUTE) keep(afterActivity(known, Date.now()));
+      if (known && Date.now() - known.lastActive >= MINUTE) save(afterActivity(known, Date.now()));
     }
-    notice();
+    recordActivity();
     for (const type of ["pointerdown", "keydown", "wheel"]) {
-      addEventListener(type, notice, { passive: true, signal: life.signal });
+      addEventListener(type, recordActivity, { passive: true, signal: controller.signal });
     }
-    return () => life.abort();
+    return () => controller.abort();
   }, []);
 
   const note =

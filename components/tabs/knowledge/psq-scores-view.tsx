@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { ProfileOfScores } from "@/components/records/drawer/psq-profile";
+import { PsqScores } from "@/components/records/drawer/psq-profile";
 import { TextScorer } from "@/components/records/drawer/psq-scorer";
 import { guideOf } from "@/components/records/format/guide";
 import { RecordRow } from "@/components/records/format/record-row";
@@ -17,7 +17,7 @@ function Latest(): ReactNode {
   return (
     <Panel title="Latest profile" tone="lilac">
       <RecordRow record={score} brief />
-      <ProfileOfScores profile={score} />
+      <PsqScores profile={score} />
     </Panel>
   );
 }

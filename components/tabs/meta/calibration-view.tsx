@@ -4,7 +4,7 @@ import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { RateRows } from "@/components/records/charts/rate-rows";
 import { listHref } from "@/components/records/format/hrefs";
-import { having } from "@/components/records/format/list-params";
+import { valueFilter } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
 import { percent, rateInWords } from "@/components/records/format/rate-words";
 import { agentTone, useAgentTone } from "@/components/records/format/tones";
@@ -31,7 +31,7 @@ const nameOf = ({ agent }: Calibration): string => agent ?? UNATTRIBUTED;
 
 function Bands({ of }: { of: Calibration }): ReactNode {
   const tone = useAgentTone(of.agent);
-  const own = having("agent", of.agent);
+  const own = valueFilter("agent", of.agent);
   const rows = of.bands.map(({ from, to, stated, verified }) => ({
     label: `Stated ${from}–${to}`,
     href: listHref("claims", {

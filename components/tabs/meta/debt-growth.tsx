@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { CountsPanel } from "@/components/records/charts/chart-panel";
 import { guideOf } from "@/components/records/format/guide";
-import { editsFor, having, paramsOf } from "@/components/records/format/list-params";
+import { listEdits, listParamsOf, valueFilter } from "@/components/records/format/list-params";
 import { agentTone } from "@/components/records/format/tones";
 import { useBreakdown } from "@/components/records/list/use-breakdown";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
@@ -30,9 +30,9 @@ export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
   const hasFlags = Boolean(useSummary("counts").flags);
   const span = SPANS.find((each) => each === params.get(SPAN)) ?? "week";
   const since = momentAfter(-DAYS[span] * DAY, Date.parse(horizon.at));
-  const agent = by === "session" ? paramsOf("flags", params).get("agent") : null;
+  const agent = by === "session" ? listParamsOf("flags", params).get("agent") : null;
 
-  const own = agent === null ? {} : having("agent", agent);
+  const own = agent === null ? {} : valueFilter("agent", agent);
   const filters = growthFilters(since, horizon, useSummary("mesh").timezone);
   const addedFilters = { ...own, ...filters.added };
   const added = useBreakdown("flags", by, addedFilters);
@@ -67,7 +67,9 @@ export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
       growth.cleared > 0
         ? `${formatNumber(growth.cleared)} older cleared, so ${formatNumber(growth.net)} more`
         : undefined,
-    href: hrefWith(editsFor("flags", params, { ...addedFilters, ...having(by, growth.value) })),
+    href: hrefWith(
+      listEdits("flags", params, { ...addedFilters, ...valueFilter(by, growth.value) }),
+    ),
   }));
   return (
     <CountsPanel

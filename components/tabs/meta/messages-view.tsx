@@ -6,7 +6,7 @@ import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
 import { CountsPanel } from "@/components/records/charts/chart-panel";
 import { GLOSSARY } from "@/components/records/format/glossary";
 import { listHref } from "@/components/records/format/hrefs";
-import { editsFor } from "@/components/records/format/list-params";
+import { listEdits } from "@/components/records/format/list-params";
 import { RecordRow } from "@/components/records/format/record-row";
 import { RecordList } from "@/components/records/list/record-list";
 import { useSummary } from "@/components/records/live/provider";
@@ -34,7 +34,7 @@ function SessionRow({ session }: { session: MeshRecord }): ReactNode {
   const name = titleOf(session);
   const current = params.getAll("messages.session").includes(name);
   const href = hrefWith(
-    editsFor("messages", params, current ? "" : { session: name, sort: "turn" }),
+    listEdits("messages", params, current ? "" : { session: name, sort: "turn" }),
   );
   return <RecordRow record={session} href={href} current={current} />;
 }

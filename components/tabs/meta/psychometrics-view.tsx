@@ -19,7 +19,6 @@ import { ageOf, Construct, CONSTRUCTS, headlineOf } from "@/lib/model/constructs
 import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 import { MINUTE } from "@/lib/time/moment";
 
-/** The profile with the most readings. */
 function withMostReadings(profiles: Psychometrics[]): Psychometrics | undefined {
   const filled = ({ readings }: Psychometrics): number =>
     Object.values(readings).filter(({ basis }) => basis !== null).length;
@@ -35,7 +34,8 @@ export function PsychometricsView(): ReactNode {
   // The first agent that is shown stays, although another may get more readings meanwhile.
   const [first, setFirst] = useState<string | null>(null);
   const chosen =
-    [wanted, first].flatMap((id) => profiles.find((each) => each.id === id) ?? [])[0] ??
+    profiles.find(({ id }) => id === wanted) ??
+    profiles.find(({ id }) => id === first) ??
     withMostReadings(profiles);
   if (chosen && first === null) setFirst(chosen.id);
   const { about, fills } = guideOf("psychometrics");

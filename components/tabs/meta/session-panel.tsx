@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { DirectiveLink } from "@/components/records/controls/directive";
 import { useOpenHref } from "@/components/records/format/hrefs";
-import { editsFor } from "@/components/records/format/list-params";
+import { listEdits } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
 import { Text } from "@/components/records/format/text";
 import { useList } from "@/components/records/list/use-list";
@@ -58,7 +58,7 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
           return (
             <li key={id} style={{ marginLeft: `${Math.min(depth, 4) * 1.5}rem` }}>
               <Anchor
-                href={hrefWith(editsFor("messages", params, query))}
+                href={hrefWith(listEdits("messages", params, query))}
                 data-row
                 aria-current={current || undefined}
                 data-tone={current ? "ink" : depth > 0 ? "lilac" : "sand"}

@@ -28,16 +28,8 @@ import { formatNumber, inWords } from "@/lib/text/words";
 
 const TONES = { fail: "bad", warn: "warn", "no data": "slate", pass: "good" };
 
-function Finding({
-  area,
-  check,
-  agent,
-  result,
-  detail,
-  examples,
-  remedy,
-  record,
-}: Diagnosis): ReactNode {
+function DiagnosisRow({ diagnosis }: { diagnosis: Diagnosis }): ReactNode {
+  const { area, check, agent, result, detail, examples, remedy, record } = diagnosis;
   const openHref = useOpenHref();
   return (
     <li data-tone={TONES[result]} className="flex gap-3">
@@ -73,11 +65,8 @@ function Finding({
   );
 }
 
-function Results({
-  report: { findings, counts, at, ok },
-}: {
-  report: DiagnosticReport;
-}): ReactNode {
+function Results({ report }: { report: DiagnosticReport }): ReactNode {
+  const { findings, counts, at, ok } = report;
   const tally = RESULTS.map(
     (result) => `${findings.filter((each) => each.result === result).length} ${result}`,
   );
@@ -100,7 +89,7 @@ function Results({
       >
         <ul className="flex flex-col gap-3">
           {findings.map((finding, place) => (
-            <Finding key={place} {...finding} />
+            <DiagnosisRow key={place} diagnosis={finding} />
           ))}
         </ul>
       </Panel>

@@ -5,18 +5,18 @@ import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { GLOSSARY } from "@/components/records/format/glossary";
 import { guideOf } from "@/components/records/format/guide";
 import { listHref } from "@/components/records/format/hrefs";
-import { having } from "@/components/records/format/list-params";
+import { valueFilter } from "@/components/records/format/list-params";
 import { useSummary } from "@/components/records/live/provider";
-import { crossTally } from "@/components/ui/charts/chart";
+import { countsByTwoKeys } from "@/components/ui/charts/chart";
 import { stateTone } from "@/lib/model/tags";
 import { valueInWords } from "@/lib/text/words";
 
 export function Evaluations(): ReactNode {
-  const { series, rows } = crossTally(
+  const { series, rows } = countsByTwoKeys(
     useSummary("actions"),
     ({ evaluatorTier: tier }) => ({
       label: `Level ${valueInWords(tier)}`,
-      href: listHref("actions", having("evaluatorTier", tier)),
+      href: listHref("actions", valueFilter("evaluatorTier", tier)),
     }),
     ({ evaluatorResult: result }) => ({
       label: valueInWords(result),

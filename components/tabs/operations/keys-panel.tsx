@@ -52,7 +52,7 @@ function KeyRow({ info }: { info: KeyInfo }): ReactNode {
               {info.role}, made <Time at={info.createdAt} form="relative" /> by {info.createdBy}
             </span>
           </p>
-          {asking || command.barred ? null : (
+          {asking || command.whyNotAllowed ? null : (
             <Pill tone="slate" aria-label={`Revoke ${info.name}`} onClick={() => setAsking(true)}>
               Revoke
             </Pill>

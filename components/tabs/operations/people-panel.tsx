@@ -36,7 +36,7 @@ export function PeoplePanel(): ReactNode {
                 {role}, until <Time at={expiresAt} />
               </span>
             </p>
-            {command.barred ? null : (
+            {command.whyNotAllowed ? null : (
               <Pill
                 tone="slate"
                 aria-label={`Sign out ${name}`}

@@ -107,7 +107,7 @@ function Downloads(): ReactNode {
   );
 }
 
-function Command({ children }: { children: string }): ReactNode {
+function ShellCommand({ children }: { children: string }): ReactNode {
   return (
     <code className="rounded-2xl bg-well p-3 select-all">
       {/* A line must not break within a flag. */}
@@ -133,14 +133,18 @@ export function PublishView(): ReactNode {
             tone="peach"
             note="One agent’s state.db, built afresh without its private tables."
           >
-            <Command>compositor export AGENT_FOLDER --profile release --output release.db</Command>
+            <ShellCommand>
+              compositor export AGENT_FOLDER --profile release --output release.db
+            </ShellCommand>
           </Panel>
           <Panel
             title="As a live console"
             tone="lilac"
             note="Anyone who reaches it reads these same tiers, and nobody can act. Put a proxy in front for TLS."
           >
-            <Command>compositor MESH_FOLDER --public --read-only --allow-host YOUR_DOMAIN</Command>
+            <ShellCommand>
+              compositor MESH_FOLDER --public --read-only --allow-host YOUR_DOMAIN
+            </ShellCommand>
           </Panel>
           <Notice title="Read it before you publish it" tone="warn">
             Tiers apply by table. Whatever an agent wrote in a public or shared table goes out with

@@ -19,28 +19,18 @@ const SUBJECTS = [
 type Subject = (typeof SUBJECTS)[number][1];
 type Action = "ask" | "two" | "deny" | "allow";
 
-/** For each action: its label, and what it does. */
-const ACTIONS: Record<"calls" | "requests", Record<Action, [label: string, effect: string]>> = {
+const EFFECTS: Record<"calls" | "requests", Record<Action, string>> = {
   calls: {
-    ask: ["Ask", "The call is held until an operator decides on it in the inbox."],
-    two: [
-      "Ask two",
-      "The call is held until two different operators approve it, or one denies it.",
-    ],
-    deny: ["Deny", "The call does not run, and the agent is told which rule forbids it."],
-    allow: [
-      "Allow",
-      "The call runs without Claude Code's own prompt, unless a stricter rule matches too.",
-    ],
+    ask: "The call is held until an operator decides on it in the inbox.",
+    two: "The call is held until two different operators approve it, or one denies it.",
+    deny: "The call does not run, and the agent is told which rule forbids it.",
+    allow: "The call runs without Claude Code's own prompt, unless a stricter rule matches too.",
   },
   requests: {
-    ask: ["Ask", "The request is left to an operator, even if another rule would approve it."],
-    two: ["Ask two", "The request is approved only once two different operators have approved it."],
-    deny: ["Deny", "The request is denied in your name, unless a gate waits on it."],
-    allow: [
-      "Approve",
-      "The request is approved in your name, unless it is critical or holds hidden text.",
-    ],
+    ask: "The request is left to an operator, even if another rule would approve it.",
+    two: "The request is approved only once two different operators have approved it.",
+    deny: "The request is denied in your name, unless a gate waits on it.",
+    allow: "The request is approved in your name, unless it is critical or holds hidden text.",
   },
 };
 const LIMIT_EFFECT =
@@ -99,19 +89,21 @@ export function RuleEditor(): ReactNode {
         <div className="flex flex-wrap gap-x-6 gap-y-3">
           <Choice label="About" options={SUBJECTS} value={subject} onChange={setSubject} />
           {subject === "spending" ? null : (
-            <Choice
+            <Choice<Action>
               label="Action"
-              options={(["ask", "two", "deny", "allow"] as const).map((each) => [
-                ACTIONS[subject][each][0],
-                each,
-              ])}
+              options={[
+                ["Ask", "ask"],
+                ["Ask two", "two"],
+                ["Deny", "deny"],
+                [subject === "calls" ? "Allow" : "Approve", "allow"],
+              ]}
               value={choice}
               onChange={setChoice}
             />
           )}
         </div>
         <p className="text-muted">
-          {subject === "spending" ? LIMIT_EFFECT : ACTIONS[subject][choice][1]}
+          {subject === "spending" ? LIMIT_EFFECT : EFFECTS[subject][choice]}
         </p>
         <div className="grid grid-cols-2 gap-3">
           {subject === "calls" ? <TextField required label="Tool" {...field("tool")} /> : null}

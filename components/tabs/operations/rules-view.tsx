@@ -45,7 +45,7 @@ function StarterRules(): ReactNode {
               <p className="min-w-0 wrap-anywhere">
                 {title} <span className="block text-muted">{why}</span>
               </p>
-              {command.barred ? null : (
+              {command.whyNotAllowed ? null : (
                 <Pill
                   tone="sand"
                   aria-label={`Add: ${title}`}

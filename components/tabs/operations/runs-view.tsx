@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { ChartPanel, CountsPanel } from "@/components/records/charts/chart-panel";
 import { SeriesPanel } from "@/components/records/charts/series-panel";
 import { listHref } from "@/components/records/format/hrefs";
-import { having, withFilters } from "@/components/records/format/list-params";
+import { valueFilter, withFilters } from "@/components/records/format/list-params";
 import { agentTone } from "@/components/records/format/tones";
 import { KindView } from "@/components/records/list/kind-view";
 import { useListFilters } from "@/components/records/list/use-list-filters";
@@ -29,7 +29,7 @@ export function RunsView(): ReactNode {
   const unfiltered = { runs: useSummary("runs"), cost: useSummary("cost") };
   const { runs: totals, cost } = (filters ? filtered.data : null) ?? unfiltered;
   const hrefOf = (agent: string | null, more = {}): string =>
-    listHref("runs", withFilters(filters, { ...having("agent", agent), ...more }));
+    listHref("runs", withFilters(filters, { ...valueFilter("agent", agent), ...more }));
   const byAgent = totals.map((total) => ({
     ...total,
     label: valueInWords(total.agent),

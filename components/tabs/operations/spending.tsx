@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { listHref, runHref } from "@/components/records/format/hrefs";
-import { having } from "@/components/records/format/list-params";
+import { valueFilter } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
 import { Text } from "@/components/records/format/text";
 import { useTimeRange, withinRange } from "@/components/records/format/time-range";
@@ -19,7 +19,7 @@ import { hasRole } from "@/lib/api/access";
 import { USAGE_GROUPINGS, type UsageTotals } from "@/lib/runs/model";
 import { counted, dollarsInWords, formatNumber } from "@/lib/text/words";
 
-/** How many calls a cost is of, and how many it leaves out. */
+/** Says how many model calls a cost covers, and how many it leaves out for want of a price. */
 export function costInWords({
   calls,
   unpricedCalls,
@@ -34,7 +34,7 @@ export function costInWords({
 
 function hrefOf(by: string, key: string | null): string | null {
   if (key === null || by === "prompt" || by === "day") return null;
-  return by === "run" ? runHref(key) : listHref("runs", having(by, key));
+  return by === "run" ? runHref(key) : listHref("runs", valueFilter(by, key));
 }
 
 /** What runs cost in dollars, by their transcripts and telemetry. */

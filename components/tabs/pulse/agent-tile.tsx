@@ -16,7 +16,7 @@ import { stateTone } from "@/lib/model/tags";
 import { revealInvisible } from "@/lib/text/invisible";
 import { counted, formatNumber, inWords } from "@/lib/text/words";
 
-function Reading({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
+function Row({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
   return (
     <div className="flex min-h-6 items-center gap-2">
       <dt className="caps flex-none font-normal tracking-wider text-muted">{label}</dt>
@@ -64,9 +64,23 @@ function Enforced({ agent: { enforcement } }: { agent: Agent }): ReactNode {
   );
 }
 
+function Backlog({ agent: { id, backlog, watched } }: { agent: Agent }): ReactNode {
+  if (backlog === null) return <Absent why={watched ? "no message table" : "not reported"} />;
+  const words = `${formatNumber(backlog)} unprocessed`;
+  // An agent that is not watched reports this figure itself, so no list holds its messages.
+  if (!watched) return <span className="tabular-nums">{words}</span>;
+  return (
+    <Anchor
+      href={listHref("messages", { unprocessedBy: id })}
+      className="tabular-nums hover:underline"
+    >
+      {words}
+    </Anchor>
+  );
+}
+
 export function AgentTile({ agent }: { agent: Agent }): ReactNode {
   const incident = useSummary("incidents").find((each) => each.agent === agent.id);
-  const unread = agent.watched ? "no message table" : "not reported";
   return (
     <article
       aria-label={agent.id}
@@ -91,43 +105,31 @@ export function AgentTile({ agent }: { agent: Agent }): ReactNode {
       <div className="relative mt-1 flex flex-1 flex-col justify-between border-l-(length:--rail) border-tone pr-1 pl-3">
         <Reason agent={agent} />
         <dl>
-          <Reading label="Reported">
+          <Row label="Reported">
             {agent.at ? <Time at={agent.at} form="relative" /> : <Absent why="never" />}
-          </Reading>
-          <Reading label={<Term field="budget" />}>
+          </Row>
+          <Row label={<Term field="budget" />}>
             {agent.budget ? (
               <BudgetReading budget={agent.budget} />
             ) : (
               <Absent why="none recorded" />
             )}
-          </Reading>
-          <Reading label={<Term field="backlog" />}>
-            {agent.backlog === null ? (
-              <Absent why={unread} />
-            ) : !agent.watched ? (
-              // The agent reports this figure, so no list holds its messages.
-              <span className="tabular-nums">{formatNumber(agent.backlog)} unprocessed</span>
-            ) : (
-              <Anchor
-                href={listHref("messages", { unprocessedBy: agent.id })}
-                className="tabular-nums hover:underline"
-              >
-                {formatNumber(agent.backlog)} unprocessed
-              </Anchor>
-            )}
-          </Reading>
+          </Row>
+          <Row label={<Term field="backlog" />}>
+            <Backlog agent={agent} />
+          </Row>
           {agent.doing ? (
-            <Reading label="Now">
+            <Row label="Now">
               <Anchor href={runHref(agent.doing.runId)} className="truncate hover:underline">
                 <Text
                   text={agent.doing.tool === null ? "thinking" : `calling ${agent.doing.tool}`}
                 />
                 , <Time at={agent.doing.since} form="relative" />
               </Anchor>
-            </Reading>
+            </Row>
           ) : null}
           {incident ? (
-            <Reading label="Incident">
+            <Row label="Incident">
               <Anchor
                 href={incidentHref(incident.id)}
                 className="truncate text-warn hover:underline"
@@ -135,14 +137,14 @@ export function AgentTile({ agent }: { agent: Agent }): ReactNode {
                 {inWords(incident.type ?? "")},{" "}
                 {incident.endedAt ? <Time at={incident.endedAt} form="relative" /> : "going on"}
               </Anchor>
-            </Reading>
+            </Row>
           ) : null}
-          <Reading label="Rules">
+          <Row label="Rules">
             <Enforced agent={agent} />
-          </Reading>
-          <Reading label={<Term field="agentState" />}>
+          </Row>
+          <Row label={<Term field="agentState" />}>
             <CardLine agent={agent.id} />
-          </Reading>
+          </Row>
         </dl>
       </div>
     </article>

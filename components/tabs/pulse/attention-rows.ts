@@ -8,7 +8,7 @@ const MOST_NAMED = 6;
 /** A row that stands for many agents has their `status`. */
 export type AttentionRow = AttentionItem & { status?: AgentStatus };
 
-export function rowsFor(items: AttentionItem[], agents: Agent[]): AttentionRow[] {
+export function attentionRowsOf(items: AttentionItem[], agents: Agent[]): AttentionRow[] {
   const statuses = new Map(agents.map(({ id, status }) => [id, status]));
   function statusIn({ id, agent }: AttentionItem): AgentStatus | undefined {
     return id.startsWith("agents/") ? statuses.get(agent ?? "") : undefined;

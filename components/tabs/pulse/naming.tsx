@@ -16,34 +16,33 @@ import { singleClick } from "@/components/ui/single-click";
 import type { NamingBody } from "@/lib/api/commands";
 import type { Agent } from "@/lib/model/kinds/agents";
 
-function useNaming(): {
+interface NamingButtonProps {
   command: Command;
-  button: (label: string, id: string, body: NamingBody) => ReactNode;
-  version: number;
-} {
-  const command = useCommand();
-  const [version, setVersion] = useState(0);
-  const button = (label: string, id: string, body: NamingBody): ReactNode =>
-    command.barred ? null : (
-      <Pill
-        key={label}
-        tone={body.action === "merge" ? "sand" : "slate"}
-        onClick={singleClick(
-          () =>
-            void command
-              .send("POST agents/{id}/naming", { id, body })
-              .then(() => setVersion((last) => last + 1)),
-        )}
-      >
-        <Text text={label} />
-      </Pill>
-    );
-  return { command, button, version };
+  label: string;
+  id: string;
+  body: NamingBody;
+  /** Called once the command has been answered, whether or not it was accepted. */
+  onAnswered?: () => void;
+}
+
+function NamingButton({ command, label, id, body, onAnswered }: NamingButtonProps): ReactNode {
+  if (command.whyNotAllowed) return null;
+  async function send(): Promise<void> {
+    await command.send("POST agents/{id}/naming", { id, body });
+    onAnswered?.();
+  }
+  return (
+    <Pill tone={body.action === "merge" ? "sand" : "slate"} onClick={singleClick(send)}>
+      <Text text={label} />
+    </Pill>
+  );
 }
 
 /** The names that may be one agent, with the evidence. It is absent while there are none. */
 export function MergeSuggestions(): ReactNode {
-  const { command, button, version } = useNaming();
+  const command = useCommand();
+  const [version, setVersion] = useState(0);
+  const refetch = (): void => setVersion((last) => last + 1);
   const mayRead = useSeesAllTiers();
   const { data, problem } = useResource(
     "GET merge-suggestions",
@@ -74,8 +73,20 @@ export function MergeSuggestions(): ReactNode {
           </p>
           {against.length > 0 ? <p className="text-warn">But: {against.join(" ")}</p> : null}
           <div className="flex flex-wrap gap-1">
-            {button(`Merge as ${into}`, agent, { action: "merge", other: into })}
-            {button("Keep apart", agent, { action: "keep-apart", other: into })}
+            <NamingButton
+              command={command}
+              label={`Merge as ${into}`}
+              id={agent}
+              body={{ action: "merge", other: into }}
+              onAnswered={refetch}
+            />
+            <NamingButton
+              command={command}
+              label="Keep apart"
+              id={agent}
+              body={{ action: "keep-apart", other: into }}
+              onAnswered={refetch}
+            />
           </div>
         </div>
       ))}
@@ -84,16 +95,18 @@ export function MergeSuggestions(): ReactNode {
 }
 
 /** Merges an agent into another, splits off one of its names, or retires it. */
-export function NamesPanel({
-  agent: { id, aliases, retired, watched },
-}: {
-  agent: Agent;
-}): ReactNode {
-  const { command, button } = useNaming();
+export function NamesPanel({ agent }: { agent: Agent }): ReactNode {
+  const { id, aliases, retired, watched } = agent;
+  const command = useCommand();
   const others = useSummary("agents").filter((each) => each.id !== id);
   const [typed, setTyped] = useState("");
   const into = others.find((each) => each.id === typed.trim());
-  if (command.barred) return null;
+  if (command.whyNotAllowed) return null;
+  const actions: [label: string, body: NamingBody][] = [];
+  if (into) actions.push([`Merge as ${into.id}`, { action: "merge", other: into.id }]);
+  for (const other of aliases) actions.push([`Split off ${other}`, { action: "split", other }]);
+  actions.push(retired ? ["Restore", { action: "restore" }] : ["Retire", { action: "retire" }]);
+
   return (
     <Panel
       title="Names"
@@ -116,9 +129,9 @@ export function NamesPanel({
         </p>
       ) : null}
       <div className="flex flex-wrap gap-1">
-        {into ? button(`Merge as ${into.id}`, id, { action: "merge", other: into.id }) : null}
-        {aliases.map((other) => button(`Split off ${other}`, id, { action: "split", other }))}
-        {button(retired ? "Restore" : "Retire", id, { action: retired ? "restore" : "retire" })}
+        {actions.map(([label, body]) => (
+          <NamingButton key={label} command={command} label={label} id={id} body={body} />
+        ))}
       </div>
       {command.refusal ? <Failure title="Not done">{command.refusal}</Failure> : null}
     </Panel>

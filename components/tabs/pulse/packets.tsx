@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { agentTone } from "@/components/records/format/tones";
 import { useFeed, useSummary } from "@/components/records/live/provider";
 import type { Tone } from "@/components/ui/tone";
-import { svgPathOf, type TopologyPoint, pointAlong, type TopologyNode } from "./topology-layout";
+import { pointAlong, svgPathOf, type TopologyNode, type TopologyPoint } from "./topology-layout";
 
 const FLIGHT_MS = 2200;
 const MOST_IN_FLIGHT = 8;
@@ -56,7 +56,7 @@ export function Packet({ from, to, tone, ms = FLIGHT_MS }: PacketProps): ReactNo
   );
   useEffect(() => {
     const { clientWidth = 0, clientHeight = 0 } = dot.current?.parentElement ?? {};
-    // A transform in pixels, so that the flight needs no work of the page's own thread.
+    // The transforms are in pixels, so that the browser can animate them off the main thread.
     const frames = points.map(({ x, y }) => ({
       transform: `translate(${(x * clientWidth) / 100}px, ${(y * clientHeight) / 100}px)`,
     }));
@@ -80,11 +80,11 @@ export function Packet({ from, to, tone, ms = FLIGHT_MS }: PacketProps): ReactNo
 }
 
 /** Each message that arrives crosses from its sender to each of its recipients. */
-export function Packets({ stations }: { stations: Map<string, TopologyNode> }): ReactNode {
+export function Packets({ nodes }: { nodes: Map<string, TopologyNode> }): ReactNode {
   const agents = useSummary("agents");
   return useFlights().map(({ key, ...flight }) => {
-    const from = stations.get(flight.from);
-    const to = stations.get(flight.to);
+    const from = nodes.get(flight.from);
+    const to = nodes.get(flight.to);
     return from && to ? (
       <Packet key={key} from={from} to={to} tone={agentTone(agents, flight.from)} />
     ) : null;

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { ResultPlot } from "@/components/records/charts/result-plot";
 import { ResultTable } from "@/components/records/charts/result-table";
 import { useOpenHref } from "@/components/records/format/hrefs";
-import { draftOf, hrefOf } from "@/components/records/format/query-address";
+import { draftOf, sqlHref } from "@/components/records/format/query-address";
 import { RecordList } from "@/components/records/list/record-list";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
@@ -19,7 +19,7 @@ import { plotOf } from "@/lib/sql/chart";
 import { ChartedQuery } from "@/lib/sql/model";
 import { revealInvisible } from "@/lib/text/invisible";
 
-/** Each run of a query takes a process, so a change runs a pin's again no more often than this. */
+/** Each run of a query takes a process, so a pinned query is run again no more often than this. */
 const QUERY_REST_MS = 10_000;
 
 function PinnedQuery({
@@ -32,7 +32,7 @@ function PinnedQuery({
     { body: query, restMs: QUERY_REST_MS },
     () => true,
   );
-  const href = hrefOf(draftOf(query), query.chart);
+  const href = sqlHref(draftOf(query), query.chart);
   const plot = data && query.chart && plotOf(data, query.chart);
   return (
     <Panel

@@ -11,7 +11,7 @@ export interface TopologyNode extends TopologyPoint {
 }
 
 /** The most labels that fit down the two sides of the drawing. */
-export const MOST_STATIONS = 14;
+export const MOST_NODES = 14;
 
 /**
  * Places parties on the two arcs of an ellipse, evenly spaced from top to bottom, so that labels
@@ -25,7 +25,7 @@ export function layOut(names: string[], links: Link[]): TopologyNode[] {
   const all = [...new Set([...names, ...[...traffic.keys()].sort()])];
   const busiest = all
     .toSorted((a, b) => (traffic.get(b) ?? 0) - (traffic.get(a) ?? 0))
-    .slice(0, MOST_STATIONS);
+    .slice(0, MOST_NODES);
   const kept = all.filter((name) => busiest.includes(name));
 
   return kept.map((name, index) => {
@@ -43,7 +43,7 @@ function round(value: number): number {
 
 /**
  * The control point of a route's curve. It bends the route towards the centre, clear of other
- * stations, and a little to one side, so that the two directions do not overlap.
+ * nodes, and a little to one side, so that the two directions do not overlap.
  */
 function controlOf(from: TopologyPoint, to: TopologyPoint): TopologyPoint {
   return {

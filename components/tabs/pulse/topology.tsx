@@ -8,7 +8,7 @@ import { NoData } from "@/components/records/format/no-data";
 import { Text } from "@/components/records/format/text";
 import { agentTone } from "@/components/records/format/tones";
 import { useSummary } from "@/components/records/live/provider";
-import { Anchor, useGo } from "@/components/ui/anchor";
+import { Anchor, useNavigate } from "@/components/ui/anchor";
 import { chartOfCounts } from "@/components/ui/charts/chart";
 import { useTableToggle } from "@/components/ui/charts/table-toggle";
 import { Panel } from "@/components/ui/panel";
@@ -21,15 +21,15 @@ import { layOut, svgPathOf, type TopologyNode } from "./topology-layout";
 interface TopologyProps {
   links: Link[];
   /**
-   * The links that decide the layout, so that stations keep still while `links` changes. A station
+   * The links that decide the layout, so that nodes keep still while `links` changes. A node
    * with no link in `links` is grey.
    */
-  frame?: Link[];
+  layoutLinks?: Link[];
   /** Extra filters for the list of messages that a route links to. */
   within?: Record<string, string>;
   controls?: ReactNode;
   /** Draws the packets that move along the routes. */
-  traffic: (stations: Map<string, TopologyNode>) => ReactNode;
+  packets?: (nodes: Map<string, TopologyNode>) => ReactNode;
 }
 
 function hrefOf({ from, to }: Link, within: TopologyProps["within"]): string {
@@ -47,14 +47,14 @@ export function Topology({ around }: { around?: string }): ReactNode {
   return (
     <TopologyPanel
       links={own ?? all}
-      frame={own}
-      traffic={(stations) => <Packets stations={stations} />}
+      layoutLinks={own}
+      packets={(nodes) => <Packets nodes={nodes} />}
     />
   );
 }
 
 export function TopologyPanel({ controls, ...props }: TopologyProps): ReactNode {
-  const { links, frame = links, within } = props;
+  const { links, layoutLinks = links, within } = props;
   const [asTable, toggle] = useTableToggle("Topology");
   return (
     <Panel
@@ -67,7 +67,7 @@ export function TopologyPanel({ controls, ...props }: TopologyProps): ReactNode 
         </>
       }
     >
-      {frame.length === 0 ? (
+      {layoutLinks.length === 0 ? (
         <NoData>A route appears when one party writes to another.</NoData>
       ) : asTable ? (
         <Routes links={links} within={within} />
@@ -91,20 +91,18 @@ function Routes({ links, within }: Pick<TopologyProps, "links" | "within">): Rea
   );
 }
 
-function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
+function Diagram({ links, layoutLinks, within, packets }: TopologyProps): ReactNode {
   const agents = useSummary("agents");
-  const go = useGo();
+  const navigate = useNavigate();
   const [highlighted, setHighlighted] = useState<string | null>(null);
   const known = agents.toSorted((a, b) => a.colour - b.colour).map(({ id }) => id);
   const placed = known.filter(
-    (id) => frame?.some(({ from, to }) => id === from || id === to) ?? true,
+    (id) => layoutLinks?.some(({ from, to }) => id === from || id === to) ?? true,
   );
-  const stations = new Map(
-    layOut(placed, frame ?? links).map((station) => [station.name, station]),
-  );
+  const nodes = new Map(layOut(placed, layoutLinks ?? links).map((node) => [node.name, node]));
   const active = new Set(links.flatMap(({ from, to }) => [from, to]));
-  const longest = Math.max(...[...stations.keys()].map((name) => name.length));
-  const drawn = links.filter(({ from, to }) => stations.has(from) && stations.has(to));
+  const longest = Math.max(...[...nodes.keys()].map((name) => name.length));
+  const drawn = links.filter(({ from, to }) => nodes.has(from) && nodes.has(to));
   const parties = new Set([...placed, ...active]).size;
   const heaviest = drawn.reduce((most, { messages }) => Math.max(most, messages), 0);
 
@@ -132,8 +130,8 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
           {drawn
             .toSorted((a, b) => b.messages - a.messages)
             .map((link) => {
-              const from = stations.get(link.from);
-              const to = stations.get(link.to);
+              const from = nodes.get(link.from);
+              const to = nodes.get(link.to);
               if (!from || !to || from === to) return null;
               const lit = highlighted === link.from || highlighted === link.to;
               return (
@@ -143,7 +141,7 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
                   data-tone={agentTone(agents, link.from)}
                   vectorEffect="non-scaling-stroke"
                   strokeWidth={(1 + (4 * link.messages) / heaviest).toFixed(1)}
-                  onClick={() => go(hrefOf(link, within))}
+                  onClick={() => navigate(hrefOf(link, within))}
                   className={clsx(
                     "cursor-pointer stroke-tone hover:opacity-100",
                     highlighted === null ? "opacity-85" : !lit && "opacity-10",
@@ -154,13 +152,13 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
               );
             })}
         </svg>
-        {traffic(stations)}
-        {[...stations.values()].map(({ name, x, y }) => (
+        {packets?.(nodes)}
+        {[...nodes.values()].map(({ name, x, y }) => (
           <Anchor
             key={name}
             href={known.includes(name) ? agentHref(name) : listHref("messages", { agent: name })}
             title={revealInvisible(name)}
-            data-tone={frame && !active.has(name) ? "slate" : agentTone(agents, name)}
+            data-tone={layoutLinks && !active.has(name) ? "slate" : agentTone(agents, name)}
             onPointerEnter={() => setHighlighted(name)}
             onPointerLeave={() => setHighlighted(null)}
             onFocus={() => setHighlighted(name)}
@@ -178,7 +176,7 @@ function Diagram({ links, frame, within, traffic }: TopologyProps): ReactNode {
         ))}
       </div>
       <figcaption className="caps text-center font-normal tracking-wider text-muted">
-        {stations.size < parties ? `Busiest ${stations.size} of ${parties}. ` : null}
+        {nodes.size < parties ? `Busiest ${nodes.size} of ${parties}. ` : null}
         Colour: sender. Widest route: {counted(heaviest, "message")}
       </figcaption>
     </figure>

@@ -5,14 +5,14 @@ import { Anchor } from "@/components/ui/anchor";
 import type { Tone } from "@/components/ui/tone";
 import { formatNumber } from "@/lib/text/words";
 
-interface VitalProps {
+interface HeaderFigureProps {
   label: string;
   value: number | null;
   href: string;
   tone: Tone;
 }
 
-function Vital({ label, value, href, tone }: VitalProps): ReactNode {
+function HeaderFigure({ label, value, href, tone }: HeaderFigureProps): ReactNode {
   return (
     <Anchor
       href={href}
@@ -36,26 +36,26 @@ export function MeshFigures(): ReactNode {
   const worst = attention[0]?.severity;
   return (
     <div className="flex h-16 min-w-0 flex-1 flex-wrap gap-x-6 overflow-clip max-md:hidden lg:gap-x-8">
-      <Vital
+      <HeaderFigure
         label="Need attention"
         value={attention.length}
         href="/"
         tone={worst === "critical" ? "bad" : worst === "warning" ? "warn" : "good"}
       />
-      <Vital
+      <HeaderFigure
         label="Agents nominal"
         value={agents.filter(({ status }) => status === "nominal").length}
         href={listHref("agents", "status=nominal")}
         tone="blue"
       />
-      <Vital label="Messages" value={messages} href={listHref("messages")} tone="orange" />
-      <Vital
+      <HeaderFigure label="Messages" value={messages} href={listHref("messages")} tone="orange" />
+      <HeaderFigure
         label="Open flags"
         value={flags > 0 ? debt.open : null}
         href={listHref("flags", "resolved=false")}
         tone="rose"
       />
-      <Vital
+      <HeaderFigure
         label="Read problems"
         value={problems}
         href={listHref("problems")}

@@ -4,7 +4,7 @@ import { agentHref, directiveEdits, useOpenHref } from "@/components/records/for
 import { recordKeyOf } from "@/components/records/list/rows";
 import { useSummary } from "@/components/records/live/provider";
 import { editAddress } from "@/components/ui/address";
-import { useGo } from "@/components/ui/anchor";
+import { useNavigate } from "@/components/ui/anchor";
 import { useDisplay } from "@/components/ui/display/document";
 import { PillLink } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
@@ -17,10 +17,10 @@ import { MarkedText } from "./search/marked-text";
 import { searchHref, useSearch } from "./search/use-search";
 import { PLACES } from "./tabs";
 
-const PAUSE_MS = 100;
+const DEBOUNCE_MS = 100;
 const MOST_RECORDS = 20;
 
-interface Choice {
+interface PaletteItem {
   key: string;
   kind: string;
   label: string;
@@ -29,18 +29,18 @@ interface Choice {
   snippet?: Marked | null;
 }
 
-function useCommands(onCopyLink: () => void): Choice[] {
-  const go = useGo();
+function useCommands(onCopyLink: () => void): PaletteItem[] {
+  const navigate = useNavigate();
   const { wall, highContrast, toggleWall, toggleContrast } = useDisplay();
   const views = PLACES.map(({ tab, part: { label, href } }) => ({
     key: href,
     kind: tab.label,
     label,
-    run: () => go(href),
+    run: () => navigate(href),
   }));
   const agents = useSummary("agents").map(({ id }) => {
     const href = agentHref(id);
-    return { key: href, kind: "Agent page", label: id, run: () => go(href) };
+    return { key: href, kind: "Agent page", label: id, run: () => navigate(href) };
   });
   const reachable = useSummary("agents").flatMap(({ id, watched }) => (watched ? id : []));
   const directives = [ALL, ...reachable].map((name) => ({
@@ -57,13 +57,13 @@ function useCommands(onCopyLink: () => void): Choice[] {
   return [...views, ...options, ...agents, ...directives];
 }
 
-function usePaused(text: string): string {
-  const [paused, setPaused] = useState(text);
+function useDebounced(text: string): string {
+  const [debounced, setDebounced] = useState(text);
   useEffect(() => {
-    const timer = setTimeout(() => setPaused(text), PAUSE_MS);
+    const timer = setTimeout(() => setDebounced(text), DEBOUNCE_MS);
     return () => clearTimeout(timer);
   }, [text]);
-  return paused;
+  return debounced;
 }
 
 interface PaletteProps {
@@ -72,12 +72,12 @@ interface PaletteProps {
 }
 
 export function Palette({ onCopyLink, onClose }: PaletteProps): ReactNode {
-  const go = useGo();
+  const navigate = useNavigate();
   const openHref = useOpenHref();
   const [text, setText] = useState("");
   const [picked, setPicked] = useState("");
   const typed = text.trim();
-  const search = usePaused(typed);
+  const search = useDebounced(typed);
   const { data, problem, stale } = useSearch(search, MOST_RECORDS);
 
   const words = typed.toLowerCase().split(/\s+/);
@@ -91,9 +91,9 @@ export function Palette({ onCopyLink, onClose }: PaletteProps): ReactNode {
     label: title.text,
     marks: title.marks,
     snippet,
-    run: () => go(openHref(record)),
+    run: () => navigate(openHref(record)),
   }));
-  const choices: Choice[] = [...commands, ...records];
+  const items: PaletteItem[] = [...commands, ...records];
   const shown = found && found.total > records.length ? `, the best ${records.length} shown` : "";
 
   return (
@@ -102,7 +102,7 @@ export function Palette({ onCopyLink, onClose }: PaletteProps): ReactNode {
         label="Search everything"
         shouldFilter={false}
         vimBindings={false}
-        value={(choices.find(({ key }) => key === picked) ?? choices[0])?.key ?? ""}
+        value={(items.find(({ key }) => key === picked) ?? items[0])?.key ?? ""}
         onValueChange={setPicked}
         className="flex h-140 min-h-0 flex-col gap-2"
       >
@@ -113,7 +113,7 @@ export function Palette({ onCopyLink, onClose }: PaletteProps): ReactNode {
           className="h-10 flex-none rounded-full bg-well px-4 placeholder:text-muted"
         />
         <Command.List className="min-h-0 flex-1 overflow-y-auto">
-          {choices.map(({ key, kind, label, run, marks = [], snippet }) => (
+          {items.map(({ key, kind, label, run, marks = [], snippet }) => (
             <Command.Item
               key={key}
               value={key}

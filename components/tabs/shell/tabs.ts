@@ -2,7 +2,7 @@ import type { Tone } from "@/components/ui/tone";
 import type { Summary } from "@/lib/live/summary";
 import type { Kind } from "@/lib/model/record";
 
-/** One address of a view. A view with several shows them as a row of switches. */
+/** One page of a view. A view with several parts shows them as a row of switches. */
 export interface Part {
   label: string;
   href: string;
@@ -14,7 +14,7 @@ export interface Part {
   timed?: true;
 }
 
-/** A job that someone comes to do. It opens on its first part that is listed. */
+/** One entry of a tab's bar, which groups related pages. It opens on its first part that is listed. */
 export interface TabView {
   label: string;
   parts: [Part, ...Part[]];
@@ -165,7 +165,7 @@ export const TABS: readonly Tab[] = [
   },
 ];
 
-/** It is reached from the bar of views, and has no block on the rail. */
+/** Settings is reached from the bar of views, and has no block on the rail. */
 export const SETTINGS: Tab = {
   label: "Settings",
   question: "What is connected, and who may act?",

@@ -3,7 +3,7 @@ import { breakerEdits, listHref } from "@/components/records/format/hrefs";
 import { focusSearch, moveRow } from "@/components/records/list/row-focus";
 import { useSummary } from "@/components/records/live/provider";
 import { editAddress } from "@/components/ui/address";
-import { useGo } from "@/components/ui/anchor";
+import { useNavigate } from "@/components/ui/anchor";
 import { useDisplay } from "@/components/ui/display/document";
 import { isBareKey, useKeyDown, useTypingGuard } from "@/components/ui/use-key-down";
 import { homeOf, listedParts, placeOf, TABS } from "./tabs";
@@ -34,7 +34,7 @@ export const KEYS: [keys: string, does: string][] = [
 
 export function useKeys(open: (dialog: Dialog) => void): void {
   useTypingGuard();
-  const go = useGo();
+  const navigate = useNavigate();
   const { toggleWall, toggleContrast } = useDisplay();
   const { tab, part } = placeOf(usePathname());
   const counts = useSummary("counts");
@@ -42,17 +42,19 @@ export function useKeys(open: (dialog: Dialog) => void): void {
   function moveView(by: 1 | -1): void {
     const parts = listedParts(tab, counts, part);
     const next = parts.at((parts.indexOf(part) + by) % parts.length);
-    if (next) go(next.href);
+    if (next) navigate(next.href);
   }
 
   const actions = new Map<string, () => void>([
-    ...TABS.map((each, index) => [String(index + 1), () => go(homeOf(each, counts))] as const),
+    ...TABS.map(
+      (each, index) => [String(index + 1), () => navigate(homeOf(each, counts))] as const,
+    ),
     ["[", () => moveView(-1)],
     ["]", () => moveView(1)],
     ["/", focusSearch],
     ["j", () => moveRow(1)],
     ["k", () => moveRow(-1)],
-    ["i", () => go(listHref("approvals"))],
+    ["i", () => navigate(listHref("approvals"))],
     ["p", () => editAddress(breakerEdits(null))],
     ["c", () => open("link")],
     ["w", toggleWall],

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { type RateRow, RateRows } from "@/components/records/charts/rate-rows";
 import { listHref } from "@/components/records/format/hrefs";
-import { having } from "@/components/records/format/list-params";
+import { valueFilter } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
 import { useSummary } from "@/components/records/live/provider";
 import { Panel } from "@/components/ui/panel";
@@ -26,7 +26,7 @@ export function HitRatePanel(): ReactNode {
   const { overall, byDomain } = judgePredictions(useSummary("predictions"));
   const rows = byDomain
     .filter(({ confirmed }) => confirmed.cases > 0)
-    .map((each) => rowOf(valueInWords(each.domain), each, having("domain", each.domain)));
+    .map((each) => rowOf(valueInWords(each.domain), each, valueFilter("domain", each.domain)));
   return (
     <Panel
       title="Hit rate"

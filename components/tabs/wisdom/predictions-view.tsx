@@ -5,11 +5,11 @@ import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
 import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { guideOf } from "@/components/records/format/guide";
 import { listHref } from "@/components/records/format/hrefs";
-import { having } from "@/components/records/format/list-params";
+import { valueFilter } from "@/components/records/format/list-params";
 import { CountFigure } from "@/components/records/list/count-figure";
 import { KindView } from "@/components/records/list/kind-view";
 import { useSummary } from "@/components/records/live/provider";
-import { crossTally } from "@/components/ui/charts/chart";
+import { countsByTwoKeys } from "@/components/ui/charts/chart";
 import { stateTone } from "@/lib/model/tags";
 import { inWords, valueInWords } from "@/lib/text/words";
 import { HitRatePanel } from "./hit-rate-panel";
@@ -20,11 +20,11 @@ function RecordByDomain(): ReactNode {
   const cells = useSummary("predictions").toSorted(
     (a, b) => OUTCOMES.indexOf(a.outcome ?? "") - OUTCOMES.indexOf(b.outcome ?? ""),
   );
-  const table = crossTally(
+  const table = countsByTwoKeys(
     cells,
     ({ domain }) => ({
       label: valueInWords(domain),
-      href: listHref("predictions", having("domain", domain)),
+      href: listHref("predictions", valueFilter("domain", domain)),
     }),
     ({ outcome }) => ({ label: valueInWords(outcome), tone: stateTone(outcome) ?? "blue" }),
   );

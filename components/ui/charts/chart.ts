@@ -28,7 +28,7 @@ export interface Chart {
   rows: ChartRow[];
 }
 
-export function columnTotalOf(row: ChartRow): number {
+export function rowTotalOf(row: ChartRow): number {
   return row.values.reduce((sum, value) => sum + value, 0);
 }
 
@@ -48,7 +48,7 @@ export function chartOfCounts(
 }
 
 /** A chart of counts by two keys. `rowOf` gives the rows, largest first, and `partOf` the series. */
-export function crossTally<T extends { count: number }>(
+export function countsByTwoKeys<T extends { count: number }>(
   cells: readonly T[],
   rowOf: (cell: T) => Omit<ChartRow, "values">,
   partOf: (cell: T) => ChartSeries,
@@ -64,5 +64,5 @@ export function crossTally<T extends { count: number }>(
     );
     rows.set(head.label, { ...head, values });
   }
-  return { series, rows: [...rows.values()].sort((a, b) => columnTotalOf(b) - columnTotalOf(a)) };
+  return { series, rows: [...rows.values()].sort((a, b) => rowTotalOf(b) - rowTotalOf(a)) };
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { Changed, Confirm } from "@/components/records/controls/confirm";
+import { ChangedNotice, Confirm } from "@/components/records/controls/confirm";
 import { BREAKER, breakerTargetOf } from "@/components/records/format/hrefs";
 import { useSummary } from "@/components/records/live/provider";
 import { editAddress, useAddress } from "@/components/ui/address";
@@ -124,15 +124,18 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
           </Notice>
         ) : null}
         {hasUnreadPause ? (
-          <Changed onRead={() => setReadPauses(pauses)}>
+          <ChangedNotice onRead={() => setReadPauses(pauses)}>
             The pause above is a new one. Nothing has been resumed.
-          </Changed>
+          </ChangedNotice>
         ) : null}
         {state ? <BreakerProblems state={state} /> : null}
         <Unstopped agents={unstopped} />
-        <LeftAsleep names={asleep} onWake={command.barred ? null : () => void setPaused(false)} />
+        <LeftAsleep
+          names={asleep}
+          onWake={command.whyNotAllowed ? null : () => void setPaused(false)}
+        />
         {agent === null && hosts.length > 0 ? <HostList hosts={hosts} pausing={isPaused} /> : null}
-        {isPartlyPaused && !command.barred ? (
+        {isPartlyPaused && !command.whyNotAllowed ? (
           <Pill tone="warn" className="self-start" onClick={() => void setPaused(true)}>
             Pause the rest too
           </Pill>

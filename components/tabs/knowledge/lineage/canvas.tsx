@@ -8,7 +8,7 @@ import { colourOf, type Tone } from "@/components/ui/tone";
 import { BOX, type Point } from "@/lib/lineage/layers";
 import type { Drawing } from "@/lib/lineage/layout";
 import type { Trace } from "@/lib/lineage/model";
-import { linkReasonOf, isConfirmedLink } from "@/lib/lineage/wording";
+import { isConfirmedLink, linkReasonOf } from "@/lib/lineage/wording";
 import { useFocusHref } from "./focus";
 import { usePanZoom } from "./use-pan-zoom";
 
@@ -100,8 +100,8 @@ export function Canvas({ drawing, traces }: { drawing: Drawing; traces: Trace[] 
       <figcaption className="flex flex-none flex-wrap items-center gap-x-1 gap-y-2">
         <span className="caps flex min-w-32 flex-1 flex-wrap gap-x-4 font-normal tracking-wider text-muted">
           <span>Parents at the left</span>
-          <Key label="Stated or confirmed" />
-          <Key label="Inferred" dashes={DASHES} />
+          <LegendLine label="Stated or confirmed" />
+          <LegendLine label="Inferred" dashes={DASHES} />
           {owners.length > 1 ? owners.map((name) => <AgentName key={name} name={name} />) : null}
         </span>
         <span className="flex gap-1">
@@ -120,7 +120,7 @@ export function Canvas({ drawing, traces }: { drawing: Drawing; traces: Trace[] 
   );
 }
 
-function Key({ label, dashes }: { label: string; dashes?: string }): ReactNode {
+function LegendLine({ label, dashes }: { label: string; dashes?: string }): ReactNode {
   return (
     <span className="flex items-center gap-1">
       <svg aria-hidden width="26" height="2">

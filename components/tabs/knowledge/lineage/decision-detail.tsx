@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { RefutedGrounds } from "@/components/records/controls/undermined";
+import { RefutedClaimsNotice } from "@/components/records/controls/undermined";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { Tags } from "@/components/records/format/tags";
 import { Stack } from "@/components/ui/layout";
@@ -8,8 +8,8 @@ import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
 import type { Lineage, Trace } from "@/lib/lineage/model";
 import { EvidencePanel } from "./evidence";
-import { FootingPanel } from "./footing";
 import { Parents } from "./parents";
+import { UnverifiedClaimsPanel } from "./unverified-claims";
 
 /** Why one decision was made, and on what evidence. */
 export function DecisionDetail({ lineage, trace }: { lineage: Lineage; trace: Trace }): ReactNode {
@@ -34,14 +34,14 @@ export function DecisionDetail({ lineage, trace }: { lineage: Lineage; trace: Tr
             {decision.text ?? "No data: it was recorded without its text."}
           </p>
         </div>
-        <RefutedGrounds decisionId={decision.id} />
+        <RefutedClaimsNotice decisionId={decision.id} />
         {trace.circular ? (
           <Notice title="Circular" tone="warn">
             This decision is among its own ancestors.
           </Notice>
         ) : null}
       </Panel>
-      <FootingPanel lineage={lineage} trace={trace} />
+      <UnverifiedClaimsPanel lineage={lineage} trace={trace} />
       <Parents lineage={lineage} decision={decision} />
       <EvidencePanel decision={decision} evidence={trace.evidence} />
     </Stack>

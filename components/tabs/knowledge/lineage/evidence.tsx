@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
-import { RecordRow } from "@/components/records/format/record-row";
 import { Withheld } from "@/components/records/format/no-data";
+import { RecordRow } from "@/components/records/format/record-row";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
 import { Panel } from "@/components/ui/panel";
@@ -20,7 +20,7 @@ import { formatNumber } from "@/lib/text/words";
 import { dayIn, inZone, startOfDay } from "@/lib/time/days";
 import { momentOf } from "@/lib/time/moment";
 import { RecordPicker } from "./record-picker";
-import { Grounds, ReviewBar, useReviewing } from "./review";
+import { ReviewBar, ReviewDetails, useReviewing } from "./review";
 
 const TIES =
   "A message is tied if the decision cites its file, turn or session, or if it came in the week before and shares the decision's wording.";
@@ -54,7 +54,7 @@ export function EvidencePanel({
     <div key={tie.message.id} className="pb-2">
       <RecordRow record={tie.message} brief />
       <div className="pl-5">
-        <Grounds
+        <ReviewDetails
           parentId={tie.message.id}
           reason={tieReasonOf(tie)}
           status={tieStatusOf(tie)}

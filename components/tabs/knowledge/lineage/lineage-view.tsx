@@ -1,21 +1,23 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import { NoData } from "@/components/records/format/no-data";
 import { ExportMenu } from "@/components/records/list/export-menu";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
 import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
+import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill, PillLink } from "@/components/ui/pill";
 import { SegmentLink } from "@/components/ui/segment";
+import { drawingOf, linkedPart, MOST_DRAWN } from "@/lib/lineage/layout";
 import type { Lineage } from "@/lib/lineage/model";
 import { counted } from "@/lib/text/words";
+import { Canvas } from "./canvas";
 import { DecisionDetail } from "./decision-detail";
-import { Diagram } from "./diagram";
-import { Exposures } from "./exposures";
 import { focusOn, touchesLineage } from "./focus";
+import { MostAtStakePanel } from "./most-at-stake";
 import { Outline } from "./outline";
 import { ReachPanel } from "./reach";
 import { RecordPicker } from "./record-picker";
@@ -35,7 +37,7 @@ export function LineageView(): ReactNode {
   );
   const asOutline = params.get("as") === "outline";
   const { data, problem, stale } = useResource("GET lineage", { query }, touchesLineage);
-  const lineage = problem && !problem.passing ? null : data;
+  const lineage = problem && !problem.isTransient ? null : data;
 
   return (
     <Screen>
@@ -80,16 +82,7 @@ export function LineageView(): ReactNode {
               />
             </div>
             <NotLoaded problem={problem} answer={lineage} title="The lineage could not be read" />
-            {!lineage ? null : lineage.edges.length + lineage.traces.length === 0 ? (
-              <NoData>
-                No decision names another. Links come from the derives_from column, from the words
-                after “Derives from:” in a decision’s text, and from researchers.
-              </NoData>
-            ) : asOutline ? (
-              <Outline lineage={lineage} />
-            ) : (
-              <Diagram lineage={lineage} />
-            )}
+            {lineage ? <Graph lineage={lineage} asOutline={asOutline} /> : null}
           </Panel>
           {lineage?.traces.map((trace) => (
             <ReachPanel key={trace.id} lineage={lineage} trace={trace} />
@@ -99,11 +92,40 @@ export function LineageView(): ReactNode {
           {lineage?.traces.map((trace) => (
             <DecisionDetail key={trace.id} lineage={lineage} trace={trace} />
           ))}
-          {lineage?.traces.length === 0 ? <Exposures /> : null}
+          {lineage?.traces.length === 0 ? <MostAtStakePanel /> : null}
           {lineage?.traces.length === 0 && !stale ? <UnresolvedPanel lineage={lineage} /> : null}
         </Aside>
       </Split>
     </Screen>
+  );
+}
+
+/** The decisions as a drawing, or as an outline if that is asked for or the drawing is too large. */
+function Graph({ lineage, asOutline }: { lineage: Lineage; asOutline: boolean }): ReactNode {
+  const isEmpty = lineage.edges.length + lineage.traces.length === 0;
+  const drawing = useMemo(
+    () => (isEmpty || asOutline ? null : drawingOf(linkedPart(lineage))),
+    [lineage, isEmpty, asOutline],
+  );
+  if (isEmpty) {
+    return (
+      <NoData>
+        No decision names another. Links come from the derives_from column, from the words after
+        “Derives from:” in a decision’s text, and from researchers.
+      </NoData>
+    );
+  }
+  if (drawing) return <Canvas drawing={drawing} traces={lineage.traces} />;
+  return (
+    <>
+      {asOutline ? null : (
+        <Notice title="Too large to draw">
+          A drawing holds up to {MOST_DRAWN.nodes} decisions and {MOST_DRAWN.edges} links. Choose a
+          decision to see its part.
+        </Notice>
+      )}
+      <Outline lineage={lineage} />
+    </>
   );
 }
 

@@ -7,7 +7,7 @@ import { isConfirmedLink, linkReasonOf, linkStatusOf } from "@/lib/lineage/wordi
 import type { Decision } from "@/lib/model/kinds/decisions";
 import { useFocusHref } from "./focus";
 import { RecordPicker } from "./record-picker";
-import { Grounds, ReviewBar, useReviewing } from "./review";
+import { ReviewBar, ReviewDetails, useReviewing } from "./review";
 import { UnresolvedRow } from "./unresolved";
 
 /** A decision's own links, each with its grounds, for a researcher to review. */
@@ -46,7 +46,7 @@ export function Parents({
               ) : (
                 <s>{edge.parent}</s>
               )}
-              <Grounds
+              <ReviewDetails
                 parentId={edge.parentId}
                 reason={linkReasonOf(edge)}
                 status={linkStatusOf(edge)}

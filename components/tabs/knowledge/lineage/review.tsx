@@ -9,7 +9,7 @@ import type { Review, SignedReview } from "@/lib/lineage/model";
 
 const LABELS = { confirm: "Confirm", reject: "Reject", withdraw: "Undo" };
 
-export interface Reviewing extends Pick<Command, "barred" | "busy" | "refusal"> {
+export interface Reviewing extends Pick<Command, "whyNotAllowed" | "busy" | "refusal"> {
   note: string;
   setNote: (note: string) => void;
   review: (parentId: string, action: Review["action"]) => Promise<void>;
@@ -17,16 +17,16 @@ export interface Reviewing extends Pick<Command, "barred" | "busy" | "refusal"> 
 
 /** Sends reviews of a decision's links to other decisions, or of its ties to messages. */
 export function useReviewing(childId: string, parentKind?: "messages"): Reviewing {
-  const { barred, busy, refusal, send } = useCommand("researcher");
+  const { whyNotAllowed, busy, refusal, send } = useCommand("researcher");
   const [note, setNote] = useState("");
   async function review(parentId: string, action: Review["action"]): Promise<void> {
     const body = { childId, parentId, parentKind, action, note };
     if (await send("POST lineage/reviews", { body })) setNote("");
   }
-  return { barred, busy, refusal, note, setNote, review };
+  return { whyNotAllowed, busy, refusal, note, setNote, review };
 }
 
-interface GroundsProps {
+interface ReviewDetailsProps {
   parentId: string;
   reason: string;
   status: string;
@@ -35,7 +35,13 @@ interface GroundsProps {
 }
 
 /** Why a link or a tie was made, who reviewed it, and the controls to review it. */
-export function Grounds({ parentId, reason, status, review, reviewing }: GroundsProps): ReactNode {
+export function ReviewDetails({
+  parentId,
+  reason,
+  status,
+  review,
+  reviewing,
+}: ReviewDetailsProps): ReactNode {
   const actions = review ? (["withdraw"] as const) : (["confirm", "reject"] as const);
   return (
     <>
@@ -48,7 +54,7 @@ export function Grounds({ parentId, reason, status, review, reviewing }: Grounds
       ) : null}
       <div className="mt-1 flex items-center gap-1">
         <span className="caps flex-1 font-normal tracking-wider text-tone">{status}</span>
-        {(reviewing.barred ? [] : actions).map((action) => (
+        {(reviewing.whyNotAllowed ? [] : actions).map((action) => (
           <Pill
             key={action}
             tone={action === "confirm" ? "lilac" : "slate"}
@@ -72,11 +78,11 @@ interface ReviewBarProps {
 }
 
 export function ReviewBar({ of, reviewing, children }: ReviewBarProps): ReactNode {
-  const { barred, refusal, note, setNote } = reviewing;
-  if (barred)
+  const { whyNotAllowed, refusal, note, setNote } = reviewing;
+  if (whyNotAllowed)
     return (
       <p className="text-muted">
-        {of} can be confirmed, rejected or added. {barred}
+        {of} can be confirmed, rejected or added. {whyNotAllowed}
       </p>
     );
   return (

@@ -32,11 +32,8 @@ export function UnresolvedRow({
   );
 }
 
-export function UnresolvedPanel({
-  lineage: { unresolved, nodes },
-}: {
-  lineage: Lineage;
-}): ReactNode {
+export function UnresolvedPanel({ lineage }: { lineage: Lineage }): ReactNode {
+  const { unresolved, nodes } = lineage;
   const focusHref = useFocusHref();
   const byId = new Map(nodes.map((node) => [node.id, node]));
   if (unresolved.length === 0) return null;

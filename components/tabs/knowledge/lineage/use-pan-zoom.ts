@@ -9,7 +9,7 @@ export interface PanZoom {
   centreOn: (point: Point) => void;
 }
 
-/** A drawing that fits only below this scale opens at the `LEGIBLE` scale, around `middle`. */
+/** A drawing that would have to be smaller than this to fit opens at `LEGIBLE`, around `middle`. */
 const SMALLEST_WHOLE = 0.6;
 const LEGIBLE = 0.8;
 const LARGEST_FIT = 1.6;

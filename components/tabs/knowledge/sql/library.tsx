@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
+import { draftOf, type QueryDraft } from "@/components/records/format/query-address";
 import { Panel } from "@/components/ui/panel";
 import type { SqlChart } from "@/lib/sql/model";
 import { READY_MADE } from "@/lib/sql/ready-made";
-import { draftOf, type QueryDraft } from "@/components/records/format/query-address";
 import { QueryEntry, QueryGroup } from "./query-entry";
 import { SavedList } from "./saved-list";
 import { MESH, type Target } from "./targets";
@@ -17,7 +17,7 @@ interface LibraryProps {
 /** Drafts, saved queries and ready-made ones. */
 export function Library({ drafting, targets, onOpen }: LibraryProps): ReactNode {
   const { draft, others, resume } = drafting;
-  const own = draft.agent ? draft : targets.find(({ agent }) => agent !== null);
+  const agentTarget = draft.agent ? draft : targets.find(({ agent }) => agent !== null);
 
   const readyMade = (
     over: string,
@@ -45,8 +45,10 @@ export function Library({ drafting, targets, onOpen }: LibraryProps): ReactNode 
         </QueryGroup>
       ) : null}
       <SavedList draft={draft} onOpen={onOpen} />
-      {own ? (
-        <QueryGroup title={`Over ${own.agent ?? ""}`}>{readyMade("agent", own)}</QueryGroup>
+      {agentTarget ? (
+        <QueryGroup title={`Over ${agentTarget.agent ?? ""}`}>
+          {readyMade("agent", agentTarget)}
+        </QueryGroup>
       ) : null}
       <QueryGroup title="Over the whole mesh">{readyMade("mesh", MESH)}</QueryGroup>
     </Panel>

@@ -1,14 +1,14 @@
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import {
-  editsOf,
   type QueryDraft,
+  sqlEdits,
+  sqlTypeOf,
   typedFor,
-  typeOf,
 } from "@/components/records/format/query-address";
 import { Form } from "@/components/ui/field";
 import { Panel } from "@/components/ui/panel";
-import { usePinned } from "@/components/ui/permalink";
+import { usePermalinkParams } from "@/components/ui/permalink";
 import { Pill } from "@/components/ui/pill";
 import type { SqlTable } from "@/lib/sql/model";
 import { parametersIn } from "@/lib/sql/statement";
@@ -36,7 +36,7 @@ export function QueryPanel({
   onRun,
   onStop,
 }: QueryPanelProps): ReactNode {
-  usePinned(editsOf(draft));
+  usePermalinkParams(sqlEdits(draft));
   const isChosen = ({ agent, database }: Target): boolean =>
     agent === draft.agent && database === draft.database;
   // A link may name the agent by an alias, so add its target if the list lacks it.
@@ -78,7 +78,7 @@ export function QueryPanel({
               aria-hidden
               className="caps flex w-14 flex-none items-center justify-end bg-well pr-2 font-normal text-muted"
             >
-              {typeOf(typedFor(draft, name))}
+              {sqlTypeOf(typedFor(draft, name))}
             </span>
           </label>
         ))}

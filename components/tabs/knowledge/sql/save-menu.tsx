@@ -16,7 +16,7 @@ export function SaveMenu({ draft }: { draft: QueryDraft }): ReactNode {
 }
 
 function SaveForm({ draft }: { draft: QueryDraft }): ReactNode {
-  const { barred, busy, refusal, conflict, clear, send } = useCommand("researcher");
+  const { whyNotAllowed, busy, refusal, conflict, clear, send } = useCommand("researcher");
   const chart = chartIn(useAddress().params);
   const [name, setName] = useState("");
   const [saved, setSaved] = useState(false);
@@ -32,7 +32,7 @@ function SaveForm({ draft }: { draft: QueryDraft }): ReactNode {
     clear();
   }
 
-  if (barred) return <p>{barred}</p>;
+  if (whyNotAllowed) return <p>{whyNotAllowed}</p>;
   return (
     <Form className="flex w-72 max-w-full flex-col gap-2" onSubmit={() => save(false)}>
       <div className="flex gap-1">

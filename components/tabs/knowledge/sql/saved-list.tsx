@@ -16,7 +16,7 @@ interface SavedListProps {
 /** A removed query keeps its row, with Undo, so that no other row moves under the pointer. */
 export function SavedList({ draft, onOpen }: SavedListProps): ReactNode {
   const saved = useResource("GET sql/saved", {}, changesKind("audit"));
-  const { barred, busy, refusal, send } = useCommand("researcher");
+  const { whyNotAllowed, busy, refusal, send } = useCommand("researcher");
   const [removedHere, setRemovedHere] = useState<ListedQuery[]>([]);
   const items = saved.data?.items ?? [];
   // A removed query can stay in the fetched list for a second, as the same object. A different
@@ -59,7 +59,7 @@ export function SavedList({ draft, onOpen }: SavedListProps): ReactNode {
                   onOpen={() => onOpen(draftOf(query), query.chart)}
                 />
               )}
-              {barred ? null : (
+              {whyNotAllowed ? null : (
                 <button
                   type="button"
                   aria-label={removed ? `Undo removing ${query.name}` : `Remove ${query.name}`}

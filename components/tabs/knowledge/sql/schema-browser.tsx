@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { type QueryDraft, sqlHref } from "@/components/records/format/query-address";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import type { Resource } from "@/components/records/live/use-resource";
 import { Panel } from "@/components/ui/panel";
@@ -6,7 +7,6 @@ import { PillLink } from "@/components/ui/pill";
 import { Segment } from "@/components/ui/segment";
 import type { SqlTable } from "@/lib/sql/model";
 import { counted } from "@/lib/text/words";
-import { hrefOf, type QueryDraft } from "@/components/records/format/query-address";
 
 interface SchemaBrowserProps {
   schema: Resource<{ items: SqlTable[] }>;
@@ -19,7 +19,7 @@ export function SchemaBrowser({
 }: SchemaBrowserProps): ReactNode {
   const tables = stale ? undefined : data?.items;
   const sample = (name: string): string =>
-    hrefOf({ ...draft, sql: `SELECT * FROM "${name.replaceAll('"', '""')}" LIMIT 100` });
+    sqlHref({ ...draft, sql: `SELECT * FROM "${name.replaceAll('"', '""')}" LIMIT 100` });
   return (
     <Panel
       title={draft.agent ? "Tables" : "Views of the mesh"}

@@ -4,15 +4,15 @@ import type { ReactNode } from "react";
 import {
   chartIn,
   draftIn,
-  hrefOf,
   type QueryDraft,
   requestOf,
+  sqlHref,
 } from "@/components/records/format/query-address";
 import { addsOrRemoves } from "@/components/records/live/changes-kind";
 import { useSeesAllTiers } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
-import { useGo } from "@/components/ui/anchor";
+import { useNavigate } from "@/components/ui/anchor";
 import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import type { SqlChart } from "@/lib/sql/model";
@@ -35,7 +35,7 @@ export function SqlView(): ReactNode {
 
 /** The address holds the query that was last run, and the form what has been typed since. */
 function Console(): ReactNode {
-  const go = useGo();
+  const navigate = useNavigate();
   const { params } = useAddress();
   const ran = draftIn(params);
   const drafting = useDraft(ran);
@@ -49,8 +49,8 @@ function Console(): ReactNode {
 
   function open(next: QueryDraft, chart?: SqlChart): void {
     drafting.setAside();
-    if (hrefOf(next) === hrefOf(ran)) again();
-    if (hrefOf(next, chart) !== hrefOf(ran, chartIn(params))) go(hrefOf(next, chart));
+    if (sqlHref(next) === sqlHref(ran)) again();
+    if (sqlHref(next, chart) !== sqlHref(ran, chartIn(params))) navigate(sqlHref(next, chart));
   }
 
   return (
@@ -63,11 +63,11 @@ function Console(): ReactNode {
             tables={schema.data?.items}
             onEdit={drafting.edit}
             onRun={() =>
-              hrefOf(draft) === hrefOf(ran) ? again() : go(hrefOf(draft, chartIn(params)))
+              sqlHref(draft) === sqlHref(ran) ? again() : navigate(sqlHref(draft, chartIn(params)))
             }
             onStop={run.state === "running" ? stop : null}
           />
-          <ResultPanel key={hrefOf(ran)} run={run} request={requestOf(ran)} />
+          <ResultPanel key={sqlHref(ran)} run={run} request={requestOf(ran)} />
         </Stack>
         <Aside>
           <Library drafting={drafting} targets={targets} onOpen={open} />

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import { create } from "zustand";
-import { type QueryDraft, hrefOf } from "@/components/records/format/query-address";
+import { type QueryDraft, sqlHref } from "@/components/records/format/query-address";
 
 /** A query that was typed and has not been run. */
 export interface KeptDraft {
@@ -8,11 +8,12 @@ export interface KeptDraft {
   draft: QueryDraft;
 }
 
-/** Outside any component, so that drafts outlast a visit to another view. */
+/** The store is outside any component, so that drafts outlast a visit to another view. */
 const useKept = create<{ drafts: KeptDraft[] }>(() => ({ drafts: [] }));
 let lastId = 0;
 
-function keep(id: number, draft: QueryDraft | null): void {
+/** Stores a draft as the latest or, given null, drops it. */
+function setDraft(id: number, draft: QueryDraft | null): void {
   useKept.setState(({ drafts }) => ({
     drafts: [...(draft ? [{ id, draft }] : []), ...drafts.filter((each) => each.id !== id)],
   }));
@@ -32,7 +33,7 @@ export interface Drafting {
 
 /** The form's query, which is `ran` until it is edited. Opening another query loses no draft. */
 export function useDraft(ran: QueryDraft): Drafting {
-  const address = hrefOf(ran);
+  const address = sqlHref(ran);
   const drafts = useKept((state) => state.drafts);
   const [editing, setEditing] = useState<{ id: number; address: string } | null>(null);
   if (editing && editing.address !== address) setEditing(null);
@@ -41,7 +42,7 @@ export function useDraft(ran: QueryDraft): Drafting {
   // A draft that has been run is dropped, since the browser's history now holds it.
   useEffect(() => {
     for (const { id, draft } of useKept.getState().drafts)
-      if (hrefOf(draft) === address) keep(id, null);
+      if (sqlHref(draft) === address) setDraft(id, null);
   }, [address]);
 
   return {
@@ -49,7 +50,7 @@ export function useDraft(ran: QueryDraft): Drafting {
     others: drafts.filter((each) => each !== current && each.draft.sql.trim() !== ""),
     edit(draft) {
       const id = editing?.id ?? ++lastId;
-      keep(id, hrefOf(draft) === address ? null : draft);
+      setDraft(id, sqlHref(draft) === address ? null : draft);
       setEditing({ id, address });
     },
     resume: (id) => setEditing({ id, address }),

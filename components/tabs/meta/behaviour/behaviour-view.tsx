@@ -13,7 +13,7 @@ import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
 import { ParamSegments } from "@/components/ui/param-segments";
 import { PillLink } from "@/components/ui/pill";
-import type { Behaviour } from "@/lib/behaviour/model";
+import type { Behaviour, Finding } from "@/lib/behaviour/model";
 import { counted, formatNumber } from "@/lib/text/words";
 import { MINUTE } from "@/lib/time/moment";
 import { FindingPanels } from "./finding-panel";
@@ -21,20 +21,24 @@ import { Agreements, Findings, Trajectories } from "./lists";
 
 const SHOWS = ["findings", "trajectories", "agreement", "episodes"] as const;
 
-const ABOUT = {
-  findings: [
-    "Three patterns, looked for in halts, runs, actions, claims and event files.",
-    "No pattern shows in them.",
-  ],
-  trajectories: [
-    "The trajectories in which a pattern shows. Each bar is an episode, and a tall one shows a pattern.",
-    "No pattern shows in them.",
-  ],
-  agreement: [
-    "Agreement is not verification when the agents share a source.",
-    "No two agents assert the same thing.",
-  ],
-} as const;
+const NO_PATTERN = "No pattern shows in them.";
+
+/** `none` is what a list says when cases were examined and it is still empty. */
+const TEXTS = {
+  findings: {
+    about: "Three patterns, looked for in halts, runs, actions, claims and event files.",
+    none: NO_PATTERN,
+  },
+  trajectories: {
+    about:
+      "The trajectories in which a pattern shows. Each bar is an episode, and a tall one shows a pattern.",
+    none: NO_PATTERN,
+  },
+  agreement: {
+    about: "Agreement is not verification when the agents share a source.",
+    none: "No two agents assert the same thing.",
+  },
+};
 
 /** The mesh's records change constantly but patterns change slowly, so fetch once a minute. */
 function useBehaviour(finding: string, whole: string): Resource<Behaviour> {
@@ -46,20 +50,49 @@ function useBehaviour(finding: string, whole: string): Resource<Behaviour> {
   );
 }
 
+interface PatternListProps {
+  show: keyof typeof TEXTS;
+  behaviour: Behaviour;
+  chosen: Finding | undefined;
+}
+
+function PatternList({ show, behaviour, chosen }: PatternListProps): ReactNode {
+  const { hrefWith } = useAddress();
+  const { findings, trajectories, agreements, totals, cases } = behaviour;
+  const list = show === "agreement" ? "agreements" : show;
+  const more = totals[list] - behaviour[list].length;
+  if (behaviour[list].length === 0) {
+    return cases > 0 ? (
+      <NoData title="None found">
+        {counted(cases, "case")} were examined. {TEXTS[show].none}
+      </NoData>
+    ) : (
+      <NoData>
+        There are no halts, runs, actions or claims to examine. {guideOf("episodes").fills}
+      </NoData>
+    );
+  }
+  return (
+    <>
+      {show === "findings" ? <Findings findings={findings} chosen={chosen} /> : null}
+      {show === "trajectories" ? <Trajectories trajectories={trajectories} /> : null}
+      {show === "agreement" ? <Agreements agreements={agreements} /> : null}
+      {more > 0 ? (
+        <PillLink tone="slate" className="flex-none self-end" href={hrefWith({ whole: "true" })}>
+          {formatNumber(more)} more
+        </PillLink>
+      ) : null}
+    </>
+  );
+}
+
 export function BehaviourView(): ReactNode {
-  const { params, hrefWith } = useAddress();
+  const { params } = useAddress();
   const { data, problem } = useBehaviour(params.get("finding") ?? "", params.get("whole") ?? "");
   const listing = [...params.keys()].some((name) => name.startsWith("episodes."));
   const show =
     SHOWS.find((each) => each === params.get("show")) ?? (listing ? "episodes" : "findings");
   const chosen = data?.findings.find(({ id }) => id === params.get("finding")) ?? data?.findings[0];
-  const lists = data && {
-    findings: data.findings.length > 0 && <Findings findings={data.findings} chosen={chosen} />,
-    trajectories: data.trajectories.length > 0 && <Trajectories trajectories={data.trajectories} />,
-    agreement: data.agreements.length > 0 && <Agreements agreements={data.agreements} />,
-  };
-  const list = show === "agreement" ? "agreements" : show;
-  const more = data && list !== "episodes" ? data.totals[list] - data[list].length : 0;
 
   return (
     <Screen>
@@ -79,28 +112,11 @@ export function BehaviourView(): ReactNode {
           <Panel
             title={show}
             tone="rose"
-            note={[ABOUT[show][0], ...(data?.bounds ?? [])].join(" ")}
+            note={[TEXTS[show].about, ...(data?.bounds ?? [])].join(" ")}
           >
             <NotLoaded problem={problem} answer={data} />
             <div data-rows className="flex flex-col gap-1 overflow-y-auto max-lg:max-h-[50dvh]">
-              {lists?.[show] === false ? (
-                <NoData title={data?.cases ? "None found" : "No data"}>
-                  {data?.cases
-                    ? `${counted(data.cases, "case")} were examined. ${ABOUT[show][1]}`
-                    : `There are no halts, runs, actions or claims to examine. ${guideOf("episodes").fills}`}
-                </NoData>
-              ) : (
-                lists?.[show]
-              )}
-              {more > 0 ? (
-                <PillLink
-                  tone="slate"
-                  className="flex-none self-end"
-                  href={hrefWith({ whole: "true" })}
-                >
-                  {formatNumber(more)} more
-                </PillLink>
-              ) : null}
+              {data ? <PatternList show={show} behaviour={data} chosen={chosen} /> : null}
             </div>
           </Panel>
         )}

@@ -8,7 +8,7 @@ import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
-import { columnTotalOf } from "@/components/ui/charts/chart";
+import { rowTotalOf } from "@/components/ui/charts/chart";
 import { burnDownOf } from "@/lib/statistics/burn-down";
 import { counted, formatNumber } from "@/lib/text/words";
 import { momentAfter } from "@/lib/time/moment";
@@ -33,7 +33,7 @@ export function BurnDownPanel(): ReactNode {
     };
   });
   const [open, last] = [data.open - data.undated, rows.at(-1)];
-  const raised = last ? columnTotalOf(last) : 0;
+  const raised = last ? rowTotalOf(last) : 0;
   if (last && last.values[0] !== open) {
     const values = [open, raised - open, ...(hasUntimed ? [0] : [])];
     rows.push({ ...last, label: "Today", tick: "Today", values });

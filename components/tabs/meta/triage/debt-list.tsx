@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { listHref } from "@/components/records/format/hrefs";
-import { paramsOf } from "@/components/records/format/list-params";
+import { listParamsOf } from "@/components/records/format/list-params";
 import { RecordList } from "@/components/records/list/record-list";
 import { useAddress } from "@/components/ui/address";
 import { SegmentLink } from "@/components/ui/segment";
@@ -11,7 +11,7 @@ import { TriagePanel } from "./triage-panel";
 
 /** The triage queue or, when a figure or a chart has chosen some flags, the plain list of those. */
 export function DebtList(): ReactNode {
-  if (paramsOf("flags", useAddress().params).size === 0) return <TriagePanel />;
+  if (listParamsOf("flags", useAddress().params).size === 0) return <TriagePanel />;
   return (
     <RecordList
       primary

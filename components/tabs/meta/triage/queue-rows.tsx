@@ -17,21 +17,28 @@ interface QueueRowsProps {
 
 /** The rows of the queue. While they are being read, new ones wait behind a pill and move nothing. */
 export function QueueRows({ items, selected, onToggle, onFocus }: QueueRowsProps): ReactNode {
-  const [held, setHeld] = useState<string[] | null>(null);
+  /** The ids of the rows as they were when the reader came to the list. */
+  const [frozenIds, setFrozenIds] = useState<string[] | null>(null);
   const ids = items.map(({ record }) => record.id);
-  const lastKnown = ids.findLastIndex((id) => held?.includes(id));
-  const known = (held ?? []).flatMap((id) => items[ids.indexOf(id)] ?? []);
+  const lastKnown = ids.findLastIndex((id) => frozenIds?.includes(id));
+  const known = (frozenIds ?? []).flatMap((id) => items[ids.indexOf(id)] ?? []);
   const shown = [...known, ...items.slice(lastKnown + 1)];
-  const hold = (): void => setHeld(held ?? ids);
+  const freeze = (): void => setFrozenIds(frozenIds ?? ids);
 
   return (
     <>
       {shown.length < items.length ? (
-        <Pill tone="ink" onClick={() => setHeld(ids)} className="self-center">
+        <Pill tone="ink" onClick={() => setFrozenIds(ids)} className="self-center">
           {items.length - shown.length} new
         </Pill>
       ) : null}
-      <ul data-rows aria-label="Triage" onFocus={hold} onPointerEnter={hold} className="space-y-1">
+      <ul
+        data-rows
+        aria-label="Triage"
+        onFocus={freeze}
+        onPointerEnter={freeze}
+        className="space-y-1"
+      >
         {shown.map((item) => {
           const { record, weight, reasons } = item;
           return (

@@ -3,7 +3,7 @@
 import { type ReactNode, useRef, useState } from "react";
 import { NotAllowed } from "@/components/records/controls/confirm";
 import { directiveEdits, listHref } from "@/components/records/format/hrefs";
-import { paramsOf } from "@/components/records/format/list-params";
+import { listParamsOf } from "@/components/records/format/list-params";
 import { moveRow } from "@/components/records/list/row-focus";
 import { SearchBox } from "@/components/records/list/search-box";
 import { useWithinRange } from "@/components/records/list/use-within-range";
@@ -83,7 +83,7 @@ function handOver(items: QueueItem[]): void {
 
 /** The queue of debt. A key acts on the selection or, without one, on the row that has the focus. */
 export function TriagePanel(): ReactNode {
-  const own = paramsOf("triage", useAddress().params);
+  const own = listParamsOf("triage", useAddress().params);
   const kind = KINDS.find((each) => each === own.get("kind")) ?? "both";
   const show = QueuePart.safeParse(own.get("show")).data ?? "open";
   const filter = useWithinRange(own).toString();
@@ -123,7 +123,7 @@ export function TriagePanel(): ReactNode {
   }
 
   const ready = loaded === filter && data !== null;
-  const canAct = ready && targets.length > 0 && command.barred === null;
+  const canAct = ready && targets.length > 0 && command.whyNotAllowed === null;
   // A directive can attach only records that have been loaded, and only so many.
   const canAttachAll =
     targets.length <= MOST_ATTACHED && targets.flatMap(({ ids }) => ids).length >= selected.size;
@@ -178,7 +178,11 @@ export function TriagePanel(): ReactNode {
           <ParamSegments name="triage.show" values={QueuePart.options} current={show} />
         </div>
       </div>
-      {command.barred ? <NotAllowed reason={command.barred} /> : <ActionBar buttons={buttons} />}
+      {command.whyNotAllowed ? (
+        <NotAllowed reason={command.whyNotAllowed} />
+      ) : (
+        <ActionBar buttons={buttons} />
+      )}
       <p role="status" className="flex-none text-muted">
         {selected.size > 0
           ? `${formatNumber(selected.size)} of ${formatNumber(data?.records ?? 0)} selected, repeats included.`

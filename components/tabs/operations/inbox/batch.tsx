@@ -3,7 +3,7 @@
 import { type ReactNode, useRef, useState } from "react";
 import { ConditionsField } from "@/components/records/controls/conditions";
 import { Confirm } from "@/components/records/controls/confirm";
-import { ToFollowUps } from "@/components/records/controls/follow-up";
+import { FollowUpsButton } from "@/components/records/controls/follow-up";
 import { VERDICTS } from "@/components/records/controls/verdict-buttons";
 import { Body } from "@/components/records/format/body";
 import { listHref } from "@/components/records/format/hrefs";
@@ -186,7 +186,7 @@ function Result({ result: { decided, left, failure } }: { result: BatchResult })
           <p>{reason}</p>
         </Notice>
       ))}
-      <ToFollowUps />
+      <FollowUpsButton />
     </div>
   );
 }

@@ -3,14 +3,14 @@
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import { DirectiveLink } from "@/components/records/controls/directive";
-import { paramsOf } from "@/components/records/format/list-params";
+import { listParamsOf } from "@/components/records/format/list-params";
 import { RecordRow } from "@/components/records/format/record-row";
 import { RecordList } from "@/components/records/list/record-list";
 import { useRecords } from "@/components/records/list/use-list";
 import { useAddress } from "@/components/ui/address";
 import { Screen, Split, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
-import { usePinned } from "@/components/ui/permalink";
+import { usePermalinkParams } from "@/components/ui/permalink";
 import { MAX_LIMIT } from "@/lib/list/query";
 import type { MeshRecord } from "@/lib/model/record";
 import { REQUEST, RequestPane } from "./request-pane";
@@ -47,9 +47,9 @@ export function InboxView(): ReactNode {
     chosen,
     waiting.map(({ id }) => id),
   );
-  usePinned({ [REQUEST]: shown });
+  usePermalinkParams({ [REQUEST]: shown });
 
-  const narrowed = paramsOf("approvals", address.params).size > 0;
+  const narrowed = listParamsOf("approvals", address.params).size > 0;
 
   const row = (record: MeshRecord): ReactNode => (
     <RecordRow

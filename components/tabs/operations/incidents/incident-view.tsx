@@ -70,7 +70,7 @@ function Notes({ incident }: { incident: SpannedIncident }): ReactNode {
         </p>
       ))}
       {command.refusal ? <Failure title="Not done">{command.refusal}</Failure> : null}
-      {acknowledgedBy === null && !command.barred ? (
+      {acknowledgedBy === null && !command.whyNotAllowed ? (
         <Pill
           tone="good"
           disabled={command.busy}

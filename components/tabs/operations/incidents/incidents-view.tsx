@@ -12,7 +12,7 @@ import { localInputOf } from "@/components/records/format/time-words";
 import { RecordList } from "@/components/records/list/record-list";
 import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
-import { useGo } from "@/components/ui/anchor";
+import { useNavigate } from "@/components/ui/anchor";
 import { TextField, useTextFields } from "@/components/ui/field";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
@@ -21,7 +21,7 @@ import { hasSpan } from "@/lib/model/kinds/incidents";
 
 function OpeningForm({ range, onCancel }: { range: TimeRange; onCancel: () => void }): ReactNode {
   const command = useCommand();
-  const go = useGo();
+  const navigate = useNavigate();
   const { typed, field } = useTextFields({
     title: "",
     agents: "",
@@ -38,7 +38,7 @@ function OpeningForm({ range, onCancel }: { range: TimeRange; onCancel: () => vo
       endedAt: new Date(typed.until).toJSON(),
     };
     const opened = await command.send("POST incidents", { body });
-    if (opened) go(incidentHref(opened.answer.id));
+    if (opened) navigate(incidentHref(opened.answer.id));
   }
 
   return (

@@ -18,7 +18,7 @@ import { MINUTE, momentAfter } from "@/lib/time/moment";
 import { BASIS_TONES, BasisTag } from "./basis";
 import { DatedActivity } from "./dated-activity";
 import { momentParam } from "./moment-param";
-import { ReadingsPanel } from "./readings-panel";
+import { PastStatesPanel } from "./past-states-panel";
 import { Scrubber } from "./scrubber";
 import { TransitionsPanel } from "./transitions-panel";
 
@@ -30,7 +30,7 @@ const LABELS: Record<PastFigure, string> = {
   decisions: "Decisions",
 };
 
-/** A browser's clock can run this far ahead of the server's without its present being the future. */
+/** A browser's clock can run ahead of the server's, so only a moment past this margin is future. */
 const CLOCK_SKEW = 5 * MINUTE;
 
 function detailOf(part: HistoryPart<number>, listed: number): string {
@@ -48,14 +48,14 @@ function detailOf(part: HistoryPart<number>, listed: number): string {
     .join("; ");
 }
 
-function Picture({ then }: { then: AsOf }): ReactNode {
-  const ever = useSummary("links");
-  const by = { asOf: inZone(then.at, useSummary("mesh").timezone) };
+function PastMesh({ past }: { past: AsOf }): ReactNode {
+  const allLinks = useSummary("links");
+  const within = { asOf: inZone(past.at, useSummary("mesh").timezone) };
   return (
     <>
       <Figures long>
         {PastFigure.options.map((name) => {
-          const [part, { kind, query, total }] = [then[name], then.lists[name]];
+          const [part, { kind, query, total }] = [past[name], past.lists[name]];
           return (
             <Figure
               key={name}
@@ -70,23 +70,22 @@ function Picture({ then }: { then: AsOf }): ReactNode {
       </Figures>
       <Split className="lg:min-h-88! lg:grid-cols-[minmax(0,9fr)_minmax(0,12fr)_minmax(0,9fr)]">
         <Aside>
-          <ReadingsPanel title="Agents" part={then.agents} none="No agent was known." />
-          <ReadingsPanel title="Requests" part={then.approvals} none="None was waiting." />
-          <ReadingsPanel title="Gates" part={then.gates} none="None was waiting." />
-          <ReadingsPanel title="Pauses" part={then.pauses} none="Nothing was paused." />
-          <ReadingsPanel title="Budgets" part={then.budgets} none="No agent had one on record." />
+          <PastStatesPanel title="Agents" part={past.agents} none="No agent was known." />
+          <PastStatesPanel title="Requests" part={past.approvals} none="None was waiting." />
+          <PastStatesPanel title="Gates" part={past.gates} none="None was waiting." />
+          <PastStatesPanel title="Pauses" part={past.pauses} none="Nothing was paused." />
+          <PastStatesPanel title="Budgets" part={past.budgets} none="No agent had one on record." />
         </Aside>
         <TopologyPanel
-          links={then.links}
-          frame={ever}
-          within={by}
+          links={past.links}
+          layoutLinks={allLinks}
+          within={within}
           controls={<BasisTag basis="reconstructed" />}
-          traffic={() => null}
         />
-        {then.watch ? (
-          <TransitionsPanel filters={{ "at.below": momentAfter(1, Date.parse(then.at)) }} />
+        {past.watch ? (
+          <TransitionsPanel filters={{ "at.below": momentAfter(1, Date.parse(past.at)) }} />
         ) : (
-          <DatedActivity title="Leading up" within={by} />
+          <DatedActivity title="Leading up" within={within} />
         )}
       </Split>
     </>
@@ -119,7 +118,7 @@ export function AsOfView(): ReactNode {
           .
         </Notice>
       ) : data && !problem ? (
-        <Picture then={data} />
+        <PastMesh past={data} />
       ) : (
         <NotLoaded problem={problem} />
       )}

@@ -13,7 +13,7 @@ import { Figure } from "@/components/ui/figure";
 import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
 import { Loading } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import { usePinned } from "@/components/ui/permalink";
+import { usePermalinkParams } from "@/components/ui/permalink";
 import { Pill, PillLink } from "@/components/ui/pill";
 import { SegmentLink } from "@/components/ui/segment";
 import type { Digest } from "@/lib/history/model";
@@ -35,7 +35,7 @@ function coverageOf({ watchedMs, spanMs }: NonNullable<Digest["observed"]>): str
   return `Of ${spanInWords(spanMs)}, Compositor was watching for ${spanInWords(watchedMs)}. What changed outside that is not listed here.`;
 }
 
-function Dated({ dated }: Digest): ReactNode {
+function DatedCounts({ dated }: Digest): ReactNode {
   const counts = useSummary("counts");
   const some = dated.filter(({ count }) => count > 0);
   const none = dated.filter(({ count }) => count === 0).map(({ label }) => label.toLowerCase());
@@ -79,7 +79,7 @@ export function ChangesView(): ReactNode {
     () => true,
   );
   const kind = params.get("kind");
-  usePinned({ since });
+  usePermalinkParams({ since });
   if (!known) return <Loading />;
 
   const first = `This browser has no earlier visit, so this is ${horizon.historic ? "the mesh's last active day" : "the last day"}.`;
@@ -125,7 +125,7 @@ export function ChangesView(): ReactNode {
                 The mesh as it was then
               </PillLink>
             </div>
-            {data && !problem ? <Dated {...data} /> : <NotLoaded problem={problem} />}
+            {data && !problem ? <DatedCounts {...data} /> : <NotLoaded problem={problem} />}
           </Panel>
         </Aside>
         <Stack>

@@ -7,7 +7,7 @@ interface DatedActivityProps {
   within: Record<string, string>;
 }
 
-/** What the mesh did within some times, by the records' own timestamps. */
+/** What the mesh did in a span of time, by the records' own timestamps. */
 export function DatedActivity({ title, within }: DatedActivityProps): ReactNode {
   return (
     <SideList

@@ -5,14 +5,14 @@ import { readStored, store, useStored } from "@/components/ui/storage";
 import { recordVisit, type Visits, visitsIn } from "@/lib/history/visits";
 
 const KEY = "compositor.visits";
-const LOOK_MS = 30_000;
+const RECORD_MS = 30_000;
 
-function keep(visits: Visits): void {
+function save(visits: Visits): void {
   store(KEY, JSON.stringify(visits));
 }
 
 export function markSeen(): void {
-  keep({ seenAt: Date.now(), leftAt: Date.now() });
+  save({ seenAt: Date.now(), leftAt: Date.now() });
 }
 
 /** When the previous visit ended. Null on a first visit, and undefined before storage is read. */
@@ -24,14 +24,14 @@ export function useLastVisit(): number | null | undefined {
 /** Records in the browser's storage when the console was last visible. */
 export function VisitRecorder(): null {
   useEffect(() => {
-    const look = (): void => keep(recordVisit(visitsIn(readStored(KEY)), Date.now()));
-    const lookIfShown = (): void => (document.hidden ? undefined : look());
-    lookIfShown();
-    const timer = setInterval(lookIfShown, LOOK_MS);
-    document.addEventListener("visibilitychange", look);
+    const record = (): void => save(recordVisit(visitsIn(readStored(KEY)), Date.now()));
+    const recordIfShown = (): void => (document.hidden ? undefined : record());
+    recordIfShown();
+    const timer = setInterval(recordIfShown, RECORD_MS);
+    document.addEventListener("visibilitychange", record);
     return () => {
       clearInterval(timer);
-      document.removeEventListener("visibilitychange", look);
+      document.removeEventListener("visibilitychange", record);
     };
   }, []);
   return null;

@@ -12,7 +12,7 @@ import { momentOf } from "@/lib/time/moment";
 import { BasisTag } from "./basis";
 import { Slider } from "./slider";
 
-export const BEAT_MS = 1500;
+export const STEP_MS = 1500;
 
 interface PlayerProps {
   session: string;
@@ -38,7 +38,7 @@ export function Player({ session, messages, step }: PlayerProps): ReactNode {
 
   useEffect(() => {
     if (!playing || reading) return;
-    const timer = setTimeout(goTo, BEAT_MS, step + 1);
+    const timer = setTimeout(goTo, STEP_MS, step + 1);
     return () => clearTimeout(timer);
   }, [playing, reading, step]);
 

@@ -2,9 +2,9 @@
 
 import { type ReactNode, useMemo } from "react";
 import { listHref } from "@/components/records/format/hrefs";
+import { NoData } from "@/components/records/format/no-data";
 import { RecordRow } from "@/components/records/format/record-row";
 import { agentTone } from "@/components/records/format/tones";
-import { NoData } from "@/components/records/format/no-data";
 import { RecordList } from "@/components/records/list/record-list";
 import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
@@ -21,7 +21,7 @@ import { inOrderOfSending, linksOf } from "@/lib/history/replay";
 import { MAX_LIMIT, type Page } from "@/lib/list/query";
 import type { Message } from "@/lib/model/kinds/messages";
 import { formatNumber } from "@/lib/text/words";
-import { BEAT_MS, Player } from "./player";
+import { Player, STEP_MS } from "./player";
 
 const MOST_LISTED = 30;
 
@@ -42,11 +42,11 @@ function Replay({ session, page }: { session: string; page: Page<Message> }): Re
       <Split className="lg:min-h-0! lg:grid-cols-[minmax(0,6fr)_minmax(0,5fr)]">
         <TopologyPanel
           links={linksOf(sent)}
-          frame={linksOf(items)}
+          layoutLinks={linksOf(items)}
           within={{ session }}
-          traffic={(stations) =>
+          packets={(nodes) =>
             current.to.map((name) => {
-              const [from, to] = [stations.get(current.from), stations.get(name)];
+              const [from, to] = [nodes.get(current.from), nodes.get(name)];
               const tone = agentTone(agents, current.from);
               return from && to ? (
                 <Packet
@@ -54,7 +54,7 @@ function Replay({ session, page }: { session: string; page: Page<Message> }): Re
                   from={from}
                   to={to}
                   tone={tone}
-                  ms={BEAT_MS}
+                  ms={STEP_MS}
                 />
               ) : null;
             })

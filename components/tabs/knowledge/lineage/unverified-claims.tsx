@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { RecordRow } from "@/components/records/format/record-row";
 import { Withheld } from "@/components/records/format/no-data";
+import { RecordRow } from "@/components/records/format/record-row";
 import { Panel } from "@/components/ui/panel";
 import { Segment } from "@/components/ui/segment";
 import { ShowMoreList } from "@/components/ui/show-more-list";
@@ -9,7 +9,13 @@ import { footingInWords } from "@/lib/lineage/wording";
 import { formatNumber } from "@/lib/text/words";
 
 /** The unverified claims that a decision rests on, itself or through its ancestors. */
-export function FootingPanel({ lineage, trace }: { lineage: Lineage; trace: Trace }): ReactNode {
+export function UnverifiedClaimsPanel({
+  lineage,
+  trace,
+}: {
+  lineage: Lineage;
+  trace: Trace;
+}): ReactNode {
   const { footing } = trace;
   const keys = new Map(lineage.nodes.map(({ id, key }) => [id, key]));
   return (

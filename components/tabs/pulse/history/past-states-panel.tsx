@@ -9,14 +9,14 @@ import { stateTone } from "@/lib/model/tags";
 import { formatNumber } from "@/lib/text/words";
 import { BasisTag } from "./basis";
 
-interface ReadingsPanelProps {
+interface PastStatesPanelProps {
   title: string;
   part: HistoryPart<ObservedState[]>;
   /** What to say when there were no such records at that moment. */
   none: string;
 }
 
-export function ReadingsPanel({ title, part, none }: ReadingsPanelProps): ReactNode {
+export function PastStatesPanel({ title, part, none }: PastStatesPanelProps): ReactNode {
   const openHref = useOpenHref();
   const agents = useSummary("agents");
   return (

@@ -18,7 +18,11 @@ const RESULTS = {
 } as const;
 
 /** A proposal's events, brought into view at the first that breaks a rule. */
-export function Timeline({ proposal: { events, checks } }: { proposal: Proposal }): ReactNode {
+export function ProposalTimeline({
+  proposal: { events, checks },
+}: {
+  proposal: Proposal;
+}): ReactNode {
   const openHref = useOpenHref();
   const list = useRef<HTMLOListElement>(null);
   useEffect(() => {

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { RowLink } from "@/components/records/format/record-row";
 import { NoData } from "@/components/records/format/no-data";
+import { RowLink } from "@/components/records/format/record-row";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
 import { Panel } from "@/components/ui/panel";
@@ -12,7 +12,7 @@ import { touchesLineage, useFocusHref } from "./focus";
 
 const STEP = 25;
 
-export function Exposures(): ReactNode {
+export function MostAtStakePanel(): ReactNode {
   const [limit, setLimit] = useState(STEP);
   const { data, problem } = useResource(
     "GET lineage/ranking",
