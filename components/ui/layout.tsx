@@ -46,6 +46,15 @@ export function Split({
   );
 }
 
+/** A `Screen` that holds nothing but a `Split`. */
+export function SplitScreen(props: LayoutProps): ReactNode {
+  return (
+    <Screen>
+      <Split {...props} />
+    </Screen>
+  );
+}
+
 /** A column of a `Split` that scrolls by itself. */
 export function Aside({ children }: { children: ReactNode }): ReactNode {
   return <Stack className="relative lg:overflow-y-auto lg:*:shrink-0">{children}</Stack>;

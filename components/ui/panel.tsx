@@ -12,7 +12,7 @@ export interface PanelProps {
   /** What the panel shows, in plain words. */
   note?: ReactNode;
   className?: string;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 /** A section of a page: a title bar, with the content below it. */

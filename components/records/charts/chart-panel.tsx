@@ -27,7 +27,7 @@ export interface ChartPanelProps extends Omit<PanelProps, "children"> {
   empty: string;
   /** Replaces "No data" where an empty chart is a real answer. */
   emptyTitle?: string;
-  /** The kind of the list beside the chart, if the chart ignores its filters. A note then says so. */
+  /** The list beside the chart, if the chart ignores its filters. A note then says so. */
   ignores?: Kind;
   /** The rows were counted within the time range already, so the panel leaves none of them out. */
   isWithinRange?: boolean;

@@ -30,21 +30,14 @@ export function RankingPanel({ kind, by, unit, ...panel }: RankingPanelProps): R
   const agents = useSummary("agents");
   const openHref = useOpenHref();
   const { rows, problem } = useList(kind, `sort=-${by}&limit=${MOST_BARS}`, "flowing");
-  if (!rows) {
-    return (
-      <NotLoadedPanel
-        title={panel.title}
-        tone={panel.tone}
-        className="min-h-32"
-        problem={problem}
-      />
-    );
-  }
+  const { title, tone } = panel;
+  if (!rows)
+    return <NotLoadedPanel title={title} tone={tone} className="min-h-32" problem={problem} />;
   const bars = rows.shown
     .map(({ record }) => {
-      const title = titleOf(record);
+      const name = titleOf(record);
       return {
-        label: title.length > LONGEST_LABEL ? `${title.slice(0, LONGEST_LABEL)}…` : title,
+        label: name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL)}…` : name,
         href: openHref(record),
         tone: agentTone(agents, record.agent),
         remark: record.agent ?? undefined,

@@ -2,9 +2,8 @@
 
 import type { ReactNode } from "react";
 import { useListFilters } from "@/components/records/list/use-list-filters";
-import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
-import { useResource } from "@/components/records/live/use-resource";
+import { changesKind, useResource } from "@/components/records/live/use-resource";
 import type { Tone } from "@/components/ui/tone";
 import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Kind } from "@/lib/model/record";

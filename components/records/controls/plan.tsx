@@ -11,7 +11,7 @@ import type { Verdict } from "@/lib/model/verdict";
 /** A placeholder for the operator's text, so that typing does not fetch the plan again. */
 const REASON_PLACEHOLDER = "(your words)";
 
-/** What a verdict would write and release. It is fetched again when its session or a rule changes. */
+/** What a verdict would write, and which gates it would release. */
 export function usePlan(
   { kind, id, session }: Approval | Round,
   verdict: Verdict,

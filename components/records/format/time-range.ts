@@ -1,3 +1,4 @@
+import { useSummary } from "@/components/records/live/provider";
 import { type Edits, useAddress } from "@/components/ui/address";
 import { inZone } from "@/lib/time/days";
 import { DAY } from "@/lib/time/moment";
@@ -48,4 +49,9 @@ export function withinRangeInZone(
   if (from && isFree("at.from", "since")) within.set("since", inZone(from, zone));
   if (below && isFree("at.below", "before")) within.set("before", inZone(below, zone));
   return within;
+}
+
+/** A list's query within the page's time range. */
+export function useWithinRange(query: URLSearchParams): URLSearchParams {
+  return withinRangeInZone(query, useTimeRange(), useSummary("mesh").timezone);
 }

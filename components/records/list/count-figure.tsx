@@ -14,12 +14,10 @@ interface CountFigureProps extends Pick<FigureProps, "label" | "tone"> {
   detail?: string;
   kind: Kind;
   query?: string;
-  /** The tone once the count is above zero. */
-  alarm?: FigureProps["tone"];
 }
 
 /** How many records of a kind pass a query. Where the kind has no records at all, that is no data. */
-export function CountFigure({ kind, query = "", alarm, ...figure }: CountFigureProps): ReactNode {
+export function CountFigure({ kind, query = "", ...figure }: CountFigureProps): ReactNode {
   const all = useSummary("counts")[kind] ?? 0;
   const { rows, problem } = useList(kind, `${query}&limit=1`, "held");
   const [one, many] = kindInfoOf(kind).noun;
@@ -31,7 +29,6 @@ export function CountFigure({ kind, query = "", alarm, ...figure }: CountFigureP
     <Figure
       {...figure}
       href={href}
-      tone={alarm && rows && rows.total > 0 ? alarm : figure.tone}
       value={rows ? formatNumber(rows.total) : "…"}
       detail={figure.detail ?? `of ${formatNumber(all)} ${all === 1 ? one : many}`}
     />

@@ -26,7 +26,7 @@ export function KindView({ kind, figures, children, ...list }: KindViewProps): R
     <Screen>
       {figures ? <Figures>{figures}</Figures> : null}
       <Split>
-        <RecordList primary list={kind} {...list} note={guideOf(kind).about} />
+        <RecordList primary list={kind} {...list} explained />
         <Aside>{children}</Aside>
       </Split>
     </Screen>

@@ -7,6 +7,7 @@ import { OPEN } from "@/components/records/format/hrefs";
 import { listParamsOf, type Query } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
 import { RecordRow } from "@/components/records/format/record-row";
+import { useWithinRange } from "@/components/records/format/time-range";
 import { editAddress, type Edits, useAddress } from "@/components/ui/address";
 import { useDisplay } from "@/components/ui/display/document";
 import { Failure, Loading } from "@/components/ui/notice";
@@ -21,7 +22,6 @@ import { PinForm } from "./pin-form";
 import { Scroller } from "./scroller";
 import { Toolbar } from "./toolbar";
 import { useList } from "./use-list";
-import { useWithinRange } from "./use-within-range";
 
 export interface RecordListProps extends Omit<PanelProps, "children"> {
   list: ListName;
@@ -35,8 +35,10 @@ export interface RecordListProps extends Omit<PanelProps, "children"> {
   flows?: boolean;
   /** Hides the controls for search, filters and sorting. */
   plain?: boolean;
-  /** What to say when `base` alone finds nothing. */
-  empty?: { title: string; text: string };
+  /** Says under the title what the list holds, in place of a `note`. */
+  explained?: boolean;
+  /** What to say when `base` alone finds nothing. By default, the text says what would fill it. */
+  empty?: { title: string; text?: string };
   row?: (record: MeshRecord) => ReactNode;
 }
 
@@ -81,13 +83,13 @@ export function RecordList(props: RecordListProps): ReactNode {
   const narrowed = [...own.keys()].some((key) => key !== "sort") || params.size > merged.size;
   const empty = narrowed
     ? { title: "Nothing matches", text: "Change the search or the time range, or remove a filter." }
-    : (props.empty ?? { title: "No data", text: guideOf(list).fills });
+    : { title: "No data", text: guideOf(list).fills, ...props.empty };
 
   return (
     <Panel
       title={title}
       tone={props.tone}
-      note={props.note}
+      note={props.explained ? guideOf(list).about : props.note}
       className={clsx("lg:min-h-0", props.className)}
       controls={
         <>

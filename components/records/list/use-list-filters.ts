@@ -1,8 +1,8 @@
 import { listParamsOf } from "@/components/records/format/list-params";
+import { useWithinRange } from "@/components/records/format/time-range";
 import { useAddress } from "@/components/ui/address";
 import type { ListName } from "@/lib/list/name";
 import { parseListQuery } from "@/lib/list/query";
-import { useWithinRange } from "./use-within-range";
 
 function columnFilteredBy(name: string): string | undefined {
   return name === "since" || name === "before" ? "at" : name.split(".")[0];

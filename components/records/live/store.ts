@@ -10,7 +10,7 @@ export type Connection =
 export interface LiveState {
   summary: Summary;
   connection: Connection;
-  /** Until the page has hydrated, these are the server's clock and UTC. Then they are the browser's. */
+  /** These are the server's clock and UTC until the page has hydrated, and then the browser's. */
   now: number;
   zone: string;
 }

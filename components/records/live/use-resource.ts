@@ -21,6 +21,16 @@ export interface Resource<T> {
 /** Whether a change to a record makes an answer out of date. */
 export type Outdates<T> = (change: Change, data: T | null) => boolean;
 
+/** An `Outdates` for any change to records of the given kinds. */
+export function changesKind(...kinds: Kind[]): (change: Change) => boolean {
+  return ({ before, after }) => kinds.some((kind) => (after ?? before)?.kind === kind);
+}
+
+/** An `Outdates` for the arrival or removal of a record of one kind, but not for an update. */
+export function addsOrRemoves(kind: Kind): (change: Change) => boolean {
+  return (change) => !(change.before && change.after) && changesKind(kind)(change);
+}
+
 /**
  * The answer of a route that events cannot keep current. It is fetched again when a change
  * `outdates` it, at most once in `restMs`, and at once when the input has a new `version`. With a

@@ -1,6 +1,10 @@
 import { z } from "zod";
-import { changesKind } from "@/components/records/live/changes-kind";
-import { type Resource, usePage, useResource } from "@/components/records/live/use-resource";
+import {
+  changesKind,
+  type Resource,
+  usePage,
+  useResource,
+} from "@/components/records/live/use-resource";
 import type { Page } from "@/lib/list/query";
 import { SNAPSHOT } from "@/lib/model/kinds/observations";
 import { type Psychometrics, TrailPoint } from "@/lib/model/kinds/psychometrics";

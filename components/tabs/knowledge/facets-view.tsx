@@ -6,7 +6,7 @@ import { guideOf } from "@/components/records/format/guide";
 import { listHref } from "@/components/records/format/hrefs";
 import { RecordList } from "@/components/records/list/record-list";
 import { useSummary } from "@/components/records/live/provider";
-import { Aside, Screen, Split } from "@/components/ui/layout";
+import { Aside, SplitScreen } from "@/components/ui/layout";
 
 export function FacetsView(): ReactNode {
   const rows = useSummary("facets").map(({ facet, count }) => ({
@@ -15,29 +15,27 @@ export function FacetsView(): ReactNode {
     href: listHref("records", { facets: facet }),
   }));
   return (
-    <Screen>
-      <Split className="lg:grid-cols-[minmax(0,4fr)_minmax(0,5fr)_minmax(0,3fr)]">
-        <Aside>
-          <CountsPanel
-            title="Facets in use"
-            tone="peach"
-            note="A facet is a label on a record. PSH is a library's subject headings."
-            most={18}
-            category="facet"
-            unit="records"
-            rows={rows}
-            empty={guideOf("records").fills}
-          />
-        </Aside>
-        <RecordList
-          primary
-          list="records"
-          title="Classified records"
-          tone="lilac"
-          base={{ "facets.missing": "false" }}
+    <SplitScreen className="lg:grid-cols-[minmax(0,4fr)_minmax(0,5fr)_minmax(0,3fr)]">
+      <Aside>
+        <CountsPanel
+          title="Facets in use"
+          tone="peach"
+          note="A facet is a label on a record. PSH is a library's subject headings."
+          most={18}
+          category="facet"
+          unit="records"
+          rows={rows}
+          empty={guideOf("records").fills}
         />
-        <RecordList list="facets" title="Vocabulary" tone="blue" />
-      </Split>
-    </Screen>
+      </Aside>
+      <RecordList
+        primary
+        list="records"
+        title="Classified records"
+        tone="lilac"
+        base={{ "facets.missing": "false" }}
+      />
+      <RecordList list="facets" title="Vocabulary" tone="blue" />
+    </SplitScreen>
   );
 }

@@ -3,12 +3,10 @@
 import type { ReactNode } from "react";
 import { PsqScores } from "@/components/records/drawer/psq-profile";
 import { TextScorer } from "@/components/records/drawer/psq-scorer";
-import { guideOf } from "@/components/records/format/guide";
 import { RecordRow } from "@/components/records/format/record-row";
 import { RecordList } from "@/components/records/list/record-list";
-import { changesKind } from "@/components/records/live/changes-kind";
-import { usePage } from "@/components/records/live/use-resource";
-import { Aside, Screen, Split } from "@/components/ui/layout";
+import { changesKind, usePage } from "@/components/records/live/use-resource";
+import { Aside, SplitScreen } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
 
 function Latest(): ReactNode {
@@ -24,20 +22,12 @@ function Latest(): ReactNode {
 
 export function ScoresView(): ReactNode {
   return (
-    <Screen>
-      <Split className="lg:grid-cols-2">
-        <RecordList
-          primary
-          list="psq-scores"
-          title="PSQ scores"
-          tone="lilac"
-          note={guideOf("psq-scores").about}
-        />
-        <Aside>
-          <TextScorer />
-          <Latest />
-        </Aside>
-      </Split>
-    </Screen>
+    <SplitScreen className="lg:grid-cols-2">
+      <RecordList primary list="psq-scores" title="PSQ scores" tone="lilac" explained />
+      <Aside>
+        <TextScorer />
+        <Latest />
+      </Aside>
+    </SplitScreen>
   );
 }

@@ -8,13 +8,12 @@ import { valueFilter } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
 import { percent, rateInWords } from "@/components/records/format/rate-words";
 import { agentTone, useAgentTone } from "@/components/records/format/tones";
-import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
-import { useResource } from "@/components/records/live/use-resource";
+import { changesKind, useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
-import { Aside, Screen, Split } from "@/components/ui/layout";
+import { Aside, SplitScreen } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
@@ -98,37 +97,35 @@ export function CalibrationView(): ReactNode {
   }));
 
   return (
-    <Screen>
-      <Split className="lg:grid-cols-2">
-        <Aside>
-          <Panel
-            title="Stated and verified"
-            tone="rose"
-            note="The tick is an agent's mean confidence. The dot is the share of those claims with a recorded check. Choose an agent for its bands."
-          >
-            {!data ? (
-              <NotLoaded problem={problem} />
-            ) : rows.length === 0 ? (
-              <NoData>This fills when claims state a confidence.</NoData>
-            ) : (
-              <RateRows unit="verified" rows={rows} />
-            )}
-          </Panel>
-          <Panel title="Unverified is not false" tone="lilac">
-            <p className="max-w-2xl text-muted">
-              The mesh records that a claim was checked and held, and only an operator here that one
-              failed. So the verified share is a floor under the share that is true. A gap below the
-              stated confidence shows how much rests on the agent&apos;s word, and not that it is
-              overconfident. A sender&apos;s own word that it verified a claim does not count.
-            </p>
-            <p className="max-w-2xl text-muted">
-              Intervals are Wilson&apos;s, from {MIN_CASES} cases up. They treat claims as
-              independent, and those of one message are not, so the real uncertainty is wider.
-            </p>
-          </Panel>
-        </Aside>
-        <Aside>{chosen ? <Bands of={chosen} /> : null}</Aside>
-      </Split>
-    </Screen>
+    <SplitScreen className="lg:grid-cols-2">
+      <Aside>
+        <Panel
+          title="Stated and verified"
+          tone="rose"
+          note="The tick is an agent's mean confidence. The dot is the share of those claims with a recorded check. Choose an agent for its bands."
+        >
+          {!data ? (
+            <NotLoaded problem={problem} />
+          ) : rows.length === 0 ? (
+            <NoData>This fills when claims state a confidence.</NoData>
+          ) : (
+            <RateRows unit="verified" rows={rows} />
+          )}
+        </Panel>
+        <Panel title="Unverified is not false" tone="lilac">
+          <p className="max-w-2xl text-muted">
+            The mesh records that a claim was checked and held, and only an operator here that one
+            failed. So the verified share is a floor under the share that is true. A gap below the
+            stated confidence shows how much rests on the agent&apos;s word, and not that it is
+            overconfident. A sender&apos;s own word that it verified a claim does not count.
+          </p>
+          <p className="max-w-2xl text-muted">
+            Intervals are Wilson&apos;s, from {MIN_CASES} cases up. They treat claims as
+            independent, and those of one message are not, so the real uncertainty is wider.
+          </p>
+        </Panel>
+      </Aside>
+      <Aside>{chosen ? <Bands of={chosen} /> : null}</Aside>
+    </SplitScreen>
   );
 }

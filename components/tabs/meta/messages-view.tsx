@@ -11,7 +11,7 @@ import { RecordRow } from "@/components/records/format/record-row";
 import { RecordList } from "@/components/records/list/record-list";
 import { useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
-import { Aside, Screen, Split } from "@/components/ui/layout";
+import { Aside, SplitScreen } from "@/components/ui/layout";
 import { titleOf } from "@/lib/model/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
 import { SessionPanel } from "./session-panel";
@@ -62,29 +62,27 @@ export function MessagesView(): ReactNode {
   const session = params.get("messages.session");
   const inThread = Boolean(params.get("messages.thread"));
   return (
-    <Screen>
-      <Split className="lg:grid-cols-[minmax(0,3fr)_minmax(0,5fr)_minmax(0,3fr)]">
-        <RecordList
-          list="transport-sessions"
-          title="Sessions"
-          tone="peach"
-          className="max-lg:[--list-height:30dvh]"
-          row={(record) => <SessionRow session={record} />}
-        />
-        <RecordList
-          primary
-          list="messages"
-          title="Messages"
-          tone="orange"
-          base={inThread ? { sort: "turn" } : undefined}
-          row={inThread ? (record) => <Turn message={record} /> : undefined}
-        />
-        <Aside>
-          {session ? <SessionPanel key={session} name={session} /> : null}
-          <Setl />
-          <BreakdownPanel list="messages" by="type" tone="lilac" most={session ? 6 : 10} />
-        </Aside>
-      </Split>
-    </Screen>
+    <SplitScreen className="lg:grid-cols-[minmax(0,3fr)_minmax(0,5fr)_minmax(0,3fr)]">
+      <RecordList
+        list="transport-sessions"
+        title="Sessions"
+        tone="peach"
+        className="max-lg:[--list-height:30dvh]"
+        row={(record) => <SessionRow session={record} />}
+      />
+      <RecordList
+        primary
+        list="messages"
+        title="Messages"
+        tone="orange"
+        base={inThread ? { sort: "turn" } : undefined}
+        row={inThread ? (record) => <Turn message={record} /> : undefined}
+      />
+      <Aside>
+        {session ? <SessionPanel key={session} name={session} /> : null}
+        <Setl />
+        <BreakdownPanel list="messages" by="type" tone="lilac" most={session ? 6 : 10} />
+      </Aside>
+    </SplitScreen>
   );
 }

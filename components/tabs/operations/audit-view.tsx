@@ -1,14 +1,12 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { guideOf } from "@/components/records/format/guide";
 import { RecordList } from "@/components/records/list/record-list";
 import { SideList } from "@/components/records/list/side-list";
 import { urlOf } from "@/components/records/live/api";
-import { changesKind } from "@/components/records/live/changes-kind";
 import { useSeesAllTiers } from "@/components/records/live/provider";
-import { useResource } from "@/components/records/live/use-resource";
-import { Aside, Screen, Split } from "@/components/ui/layout";
+import { changesKind, useResource } from "@/components/records/live/use-resource";
+import { Aside, SplitScreen } from "@/components/ui/layout";
 import { Failure, Loading, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { counted } from "@/lib/text/words";
@@ -57,25 +55,12 @@ function Chain(): ReactNode {
 
 export function AuditView(): ReactNode {
   return (
-    <Screen>
-      <Split>
-        <RecordList
-          primary
-          list="audit"
-          title="Audit log"
-          tone="blue"
-          note={guideOf("audit").about}
-        />
-        <Aside>
-          <Chain />
-          <SideList
-            list="deliveries"
-            title="Deliveries"
-            tone="orange"
-            note={guideOf("deliveries").about}
-          />
-        </Aside>
-      </Split>
-    </Screen>
+    <SplitScreen>
+      <RecordList primary list="audit" title="Audit log" tone="blue" explained />
+      <Aside>
+        <Chain />
+        <SideList list="deliveries" title="Deliveries" tone="orange" explained />
+      </Aside>
+    </SplitScreen>
   );
 }

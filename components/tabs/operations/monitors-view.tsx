@@ -5,36 +5,33 @@ import { guideOf } from "@/components/records/format/guide";
 import { RecordRow } from "@/components/records/format/record-row";
 import { RecordList } from "@/components/records/list/record-list";
 import { SideList } from "@/components/records/list/side-list";
-import { Aside, Screen, Split } from "@/components/ui/layout";
+import { Aside, SplitScreen } from "@/components/ui/layout";
 
 export function MonitorsView(): ReactNode {
-  const { about, fills } = guideOf("pins");
   return (
-    <Screen>
-      <Split>
-        <RecordList
-          primary
-          list="pins"
-          title="Pins and monitors"
-          tone="blue"
-          base={{ removed: "false" }}
-          note={`${about} Open one to set its monitor.`}
-          empty={{ title: "Nothing is pinned", text: fills }}
+    <SplitScreen>
+      <RecordList
+        primary
+        list="pins"
+        title="Pins and monitors"
+        tone="blue"
+        base={{ removed: "false" }}
+        note={`${guideOf("pins").about} Open one to set its monitor.`}
+        empty={{ title: "Nothing is pinned" }}
+      />
+      <Aside>
+        <SideList
+          list="audit"
+          title="Changes of state"
+          tone="peach"
+          base={{ action: "monitor.changed" }}
+          row={(record) => <RecordRow record={record} brief />}
+          empty={{
+            title: "None so far",
+            text: "A monitor is listed here when it fires, clears or breaks.",
+          }}
         />
-        <Aside>
-          <SideList
-            list="audit"
-            title="Changes of state"
-            tone="peach"
-            base={{ action: "monitor.changed" }}
-            row={(record) => <RecordRow record={record} brief />}
-            empty={{
-              title: "None so far",
-              text: "A monitor is listed here when it fires, clears or breaks.",
-            }}
-          />
-        </Aside>
-      </Split>
-    </Screen>
+      </Aside>
+    </SplitScreen>
   );
 }

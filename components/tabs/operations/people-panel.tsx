@@ -2,10 +2,9 @@
 
 import type { ReactNode } from "react";
 import { Time } from "@/components/records/format/time";
-import { changesKind } from "@/components/records/live/changes-kind";
 import { useCaller } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
-import { useResource } from "@/components/records/live/use-resource";
+import { changesKind, useResource } from "@/components/records/live/use-resource";
 import { Failure } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";

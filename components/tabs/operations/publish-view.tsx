@@ -8,7 +8,7 @@ import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { Anchor } from "@/components/ui/anchor";
-import { Aside, Screen, Split } from "@/components/ui/layout";
+import { Aside, SplitScreen } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { kindInfoOf } from "@/lib/model/catalogue";
@@ -122,36 +122,34 @@ function ShellCommand({ children }: { children: string }): ReactNode {
 
 export function PublishView(): ReactNode {
   return (
-    <Screen>
-      <Split>
-        <Aside>
-          <Downloads />
-        </Aside>
-        <Aside>
-          <Panel
-            title="As a database"
-            tone="peach"
-            note="One agent’s state.db, built afresh without its private tables."
-          >
-            <ShellCommand>
-              compositor export AGENT_FOLDER --profile release --output release.db
-            </ShellCommand>
-          </Panel>
-          <Panel
-            title="As a live console"
-            tone="lilac"
-            note="Anyone who reaches it reads these same tiers, and nobody can act. Put a proxy in front for TLS."
-          >
-            <ShellCommand>
-              compositor MESH_FOLDER --public --read-only --allow-host YOUR_DOMAIN
-            </ShellCommand>
-          </Panel>
-          <Notice title="Read it before you publish it" tone="warn">
-            Tiers apply by table. Whatever an agent wrote in a public or shared table goes out with
-            that table.
-          </Notice>
-        </Aside>
-      </Split>
-    </Screen>
+    <SplitScreen>
+      <Aside>
+        <Downloads />
+      </Aside>
+      <Aside>
+        <Panel
+          title="As a database"
+          tone="peach"
+          note="One agent’s state.db, built afresh without its private tables."
+        >
+          <ShellCommand>
+            compositor export AGENT_FOLDER --profile release --output release.db
+          </ShellCommand>
+        </Panel>
+        <Panel
+          title="As a live console"
+          tone="lilac"
+          note="Anyone who reaches it reads these same tiers, and nobody can act. Put a proxy in front for TLS."
+        >
+          <ShellCommand>
+            compositor MESH_FOLDER --public --read-only --allow-host YOUR_DOMAIN
+          </ShellCommand>
+        </Panel>
+        <Notice title="Read it before you publish it" tone="warn">
+          Tiers apply by table. Whatever an agent wrote in a public or shared table goes out with
+          that table.
+        </Notice>
+      </Aside>
+    </SplitScreen>
   );
 }

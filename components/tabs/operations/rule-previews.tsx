@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
 import { runHref, useOpenHref } from "@/components/records/format/hrefs";
 import { Text } from "@/components/records/format/text";
-import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useCaller } from "@/components/records/live/provider";
-import { useResource } from "@/components/records/live/use-resource";
+import { changesKind, useResource } from "@/components/records/live/use-resource";
 import { Anchor } from "@/components/ui/anchor";
 import { hasRole } from "@/lib/api/access";
 import { counted, formatNumber } from "@/lib/text/words";

@@ -1,15 +1,13 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { guideOf } from "@/components/records/format/guide";
 import { Text } from "@/components/records/format/text";
 import { RecordList } from "@/components/records/list/record-list";
-import { changesKind } from "@/components/records/live/changes-kind";
 import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
-import { usePage } from "@/components/records/live/use-resource";
+import { changesKind, usePage } from "@/components/records/live/use-resource";
 import { Anchor } from "@/components/ui/anchor";
-import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
+import { Aside, SplitScreen, Stack } from "@/components/ui/layout";
 import { Failure, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
@@ -83,25 +81,23 @@ function Enforcement(): ReactNode {
 
 export function RulesView(): ReactNode {
   return (
-    <Screen>
-      <Split className="lg:grid-cols-2">
-        <Stack>
-          <Enforcement />
-          <RecordList
-            primary
-            list="rules"
-            title="Rules"
-            tone="blue"
-            base={{ removed: "false" }}
-            note={guideOf("rules").about}
-            className="min-h-0 flex-1"
-          />
-        </Stack>
-        <Aside>
-          <RuleEditor />
-          <StarterRules />
-        </Aside>
-      </Split>
-    </Screen>
+    <SplitScreen className="lg:grid-cols-2">
+      <Stack>
+        <Enforcement />
+        <RecordList
+          primary
+          list="rules"
+          title="Rules"
+          tone="blue"
+          base={{ removed: "false" }}
+          explained
+          className="min-h-0 flex-1"
+        />
+      </Stack>
+      <Aside>
+        <RuleEditor />
+        <StarterRules />
+      </Aside>
+    </SplitScreen>
   );
 }

@@ -8,10 +8,9 @@ import { valueFilter, withFilters } from "@/components/records/format/list-param
 import { agentTone } from "@/components/records/format/tones";
 import { KindView } from "@/components/records/list/kind-view";
 import { useListFilters } from "@/components/records/list/use-list-filters";
-import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
-import { useResource } from "@/components/records/live/use-resource";
+import { changesKind, useResource } from "@/components/records/live/use-resource";
 import { valueInWords } from "@/lib/text/words";
 import { Spending } from "./spending";
 

@@ -6,10 +6,9 @@ import { valueFilter } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
 import { Text } from "@/components/records/format/text";
 import { useTimeRange, withinRange } from "@/components/records/format/time-range";
-import { changesKind } from "@/components/records/live/changes-kind";
-import { NotLoaded } from "@/components/records/live/not-loaded";
+import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useCaller, useSeesAllTiers } from "@/components/records/live/provider";
-import { useResource } from "@/components/records/live/use-resource";
+import { changesKind, useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
 import { PlainTable } from "@/components/ui/charts/plain-table";
@@ -56,17 +55,14 @@ export function Spending(): ReactNode {
     changesKind("runs"),
   );
   if (!seesAllTiers) return null;
-  if (!data || data.calls === 0) {
+  if (!data) return <NotLoadedPanel title="Dollars" tone="orange" problem={problem} />;
+  if (data.calls === 0) {
     return (
       <Panel title="Dollars" tone="orange">
-        {data ? (
-          <NoData>
-            No model call is known in this range. Transcripts give them, if Compositor is started
-            with --transcripts and a projects folder of Claude Code.
-          </NoData>
-        ) : (
-          <NotLoaded problem={problem} />
-        )}
+        <NoData>
+          No model call is known in this range. Transcripts give them, if Compositor is started with
+          --transcripts and a projects folder of Claude Code.
+        </NoData>
       </Panel>
     );
   }

@@ -3,12 +3,10 @@
 import type { ReactNode } from "react";
 import { DirectiveLink } from "@/components/records/controls/directive";
 import { FollowUpRow } from "@/components/records/controls/follow-up";
-import { guideOf } from "@/components/records/format/guide";
 import { RecordList } from "@/components/records/list/record-list";
 import { Screen } from "@/components/ui/layout";
 
 export function WaitingOnAgentsView(): ReactNode {
-  const { about, fills } = guideOf("followups");
   return (
     <Screen>
       <div className="flex-none">
@@ -20,8 +18,8 @@ export function WaitingOnAgentsView(): ReactNode {
         list="followups"
         title="Waiting on agents"
         tone="orange"
-        note={about}
-        empty={{ title: "Nothing has been sent", text: fills }}
+        explained
+        empty={{ title: "Nothing has been sent" }}
         className="flex-1"
         row={(record) => <FollowUpRow record={record} />}
       />

@@ -3,11 +3,10 @@
 import { type ReactNode, useState } from "react";
 import { AgentName } from "@/components/records/format/tags";
 import { Text } from "@/components/records/format/text";
-import { addsOrRemoves } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { type Command, useCommand } from "@/components/records/live/use-command";
-import { useResource } from "@/components/records/live/use-resource";
+import { addsOrRemoves, useResource } from "@/components/records/live/use-resource";
 import { TextField } from "@/components/ui/field";
 import { Failure } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";

@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { SeriesPanel } from "@/components/records/charts/series-panel";
-import { useWithinRange } from "@/components/records/list/use-within-range";
+import { useWithinRange } from "@/components/records/format/time-range";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";

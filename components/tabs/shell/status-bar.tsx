@@ -12,28 +12,24 @@ function ConnectionSegment(): ReactNode {
   const connection = useLive((state) => state.connection);
   const now = useLive((state) => state.now);
   const { stalled } = useSummary("mesh");
+  const status = { role: "status", "aria-label": "Connection" };
   if (stalled !== null && connection.state === "live") {
     return (
-      <Segment role="status" aria-label="Connection" tone="bad">
+      <Segment {...status} tone="bad">
         Not updating: {stalled.slice(0, 40)}
       </Segment>
     );
   }
   if (connection.state === "reconnecting") {
     return (
-      <Segment role="status" aria-label="Connection" tone="warn">
+      <Segment {...status} tone="warn">
         Reconnecting: picture {spanInWords(now - connection.heardAt)} old
       </Segment>
     );
   }
   const live = connection.state === "live";
   return (
-    <Segment
-      role="status"
-      aria-label="Connection"
-      tone={live ? "good" : "slate"}
-      className="justify-end md:min-w-24"
-    >
+    <Segment {...status} tone={live ? "good" : "slate"} className="justify-end md:min-w-24">
       {live ? "Live" : "Connecting"}
     </Segment>
   );

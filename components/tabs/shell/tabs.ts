@@ -14,7 +14,7 @@ export interface Part {
   timed?: true;
 }
 
-/** One entry of a tab's bar, which groups related pages. It opens on its first part that is listed. */
+/** One entry of a tab's bar. It groups related pages, and opens on the first that is listed. */
 export interface TabView {
   label: string;
   parts: [Part, ...Part[]];

@@ -1,4 +1,4 @@
-import { changesKind } from "@/components/records/live/changes-kind";
+import { changesKind } from "@/components/records/live/use-resource";
 import { editAddress, useAddress } from "@/components/ui/address";
 import type { Change } from "@/lib/live/events";
 import type { Decision } from "@/lib/model/kinds/decisions";

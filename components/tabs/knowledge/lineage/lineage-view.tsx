@@ -6,7 +6,7 @@ import { ExportMenu } from "@/components/records/list/export-menu";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
-import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
+import { Aside, SplitScreen, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill, PillLink } from "@/components/ui/pill";
@@ -40,63 +40,61 @@ export function LineageView(): ReactNode {
   const lineage = problem && !problem.isTransient ? null : data;
 
   return (
-    <Screen>
-      <Split className="lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
-        <Stack>
-          <Panel
-            className="lg:min-h-0 lg:flex-1"
-            title="Lineage"
-            tone="lilac"
-            controls={
-              <>
-                <SegmentLink
-                  tone="slate"
-                  current={asOutline}
-                  href={hrefWith({ as: asOutline ? null : "outline" })}
-                >
-                  Outline
-                </SegmentLink>
-                {lineage ? (
-                  <ExportMenu
-                    of="the lineage"
-                    choices={FORMATS}
-                    path="lineage/export"
-                    params={query}
-                  />
-                ) : null}
-              </>
-            }
-          >
-            <div className="flex flex-none flex-wrap items-center gap-x-1 gap-y-2">
-              <p className="min-w-64 flex-1 text-muted">{lineage ? summaryOf(lineage) : null}</p>
-              {query.has("decision") ? (
-                <PillLink tone="slate" href={hrefWith({ decision: null, agent: null })}>
-                  Whole graph
-                </PillLink>
+    <SplitScreen className="lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
+      <Stack>
+        <Panel
+          className="lg:min-h-0 lg:flex-1"
+          title="Lineage"
+          tone="lilac"
+          controls={
+            <>
+              <SegmentLink
+                tone="slate"
+                current={asOutline}
+                href={hrefWith({ as: asOutline ? null : "outline" })}
+              >
+                Outline
+              </SegmentLink>
+              {lineage ? (
+                <ExportMenu
+                  of="the lineage"
+                  choices={FORMATS}
+                  path="lineage/export"
+                  params={query}
+                />
               ) : null}
-              <RecordPicker
-                kind="decisions"
-                label="Find a decision"
-                trigger={<Pill tone="sand">Find a decision</Pill>}
-                onPick={focusOn}
-              />
-            </div>
-            <NotLoaded problem={problem} answer={lineage} title="The lineage could not be read" />
-            {lineage ? <Graph lineage={lineage} asOutline={asOutline} /> : null}
-          </Panel>
-          {lineage?.traces.map((trace) => (
-            <ReachPanel key={trace.id} lineage={lineage} trace={trace} />
-          ))}
-        </Stack>
-        <Aside key={lineage?.traces[0]?.id}>
-          {lineage?.traces.map((trace) => (
-            <DecisionDetail key={trace.id} lineage={lineage} trace={trace} />
-          ))}
-          {lineage?.traces.length === 0 ? <MostAtStakePanel /> : null}
-          {lineage?.traces.length === 0 && !stale ? <UnresolvedPanel lineage={lineage} /> : null}
-        </Aside>
-      </Split>
-    </Screen>
+            </>
+          }
+        >
+          <div className="flex flex-none flex-wrap items-center gap-x-1 gap-y-2">
+            <p className="min-w-64 flex-1 text-muted">{lineage ? summaryOf(lineage) : null}</p>
+            {query.has("decision") ? (
+              <PillLink tone="slate" href={hrefWith({ decision: null, agent: null })}>
+                Whole graph
+              </PillLink>
+            ) : null}
+            <RecordPicker
+              kind="decisions"
+              label="Find a decision"
+              trigger={<Pill tone="sand">Find a decision</Pill>}
+              onPick={focusOn}
+            />
+          </div>
+          <NotLoaded problem={problem} answer={lineage} title="The lineage could not be read" />
+          {lineage ? <Graph lineage={lineage} asOutline={asOutline} /> : null}
+        </Panel>
+        {lineage?.traces.map((trace) => (
+          <ReachPanel key={trace.id} lineage={lineage} trace={trace} />
+        ))}
+      </Stack>
+      <Aside key={lineage?.traces[0]?.id}>
+        {lineage?.traces.map((trace) => (
+          <DecisionDetail key={trace.id} lineage={lineage} trace={trace} />
+        ))}
+        {lineage?.traces.length === 0 ? <MostAtStakePanel /> : null}
+        {lineage?.traces.length === 0 && !stale ? <UnresolvedPanel lineage={lineage} /> : null}
+      </Aside>
+    </SplitScreen>
   );
 }
 

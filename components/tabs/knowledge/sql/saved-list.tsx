@@ -1,8 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { draftOf, type QueryDraft } from "@/components/records/format/query-address";
-import { changesKind } from "@/components/records/live/changes-kind";
 import { useCommand } from "@/components/records/live/use-command";
-import { useResource } from "@/components/records/live/use-resource";
+import { changesKind, useResource } from "@/components/records/live/use-resource";
 import { Failure } from "@/components/ui/notice";
 import { singleClick } from "@/components/ui/single-click";
 import type { ListedQuery, SqlChart } from "@/lib/sql/model";

@@ -8,12 +8,11 @@ import {
   requestOf,
   sqlHref,
 } from "@/components/records/format/query-address";
-import { addsOrRemoves } from "@/components/records/live/changes-kind";
 import { useSeesAllTiers } from "@/components/records/live/provider";
-import { useResource } from "@/components/records/live/use-resource";
+import { addsOrRemoves, useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
 import { useNavigate } from "@/components/ui/anchor";
-import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
+import { Aside, SplitScreen, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import type { SqlChart } from "@/lib/sql/model";
 import { Library } from "./library";
@@ -54,26 +53,24 @@ function Console(): ReactNode {
   }
 
   return (
-    <Screen>
-      <Split className="lg:grid-cols-[minmax(0,5fr)_minmax(0,2fr)]">
-        <Stack>
-          <QueryPanel
-            draft={draft}
-            targets={targets}
-            tables={schema.data?.items}
-            onEdit={drafting.edit}
-            onRun={() =>
-              sqlHref(draft) === sqlHref(ran) ? again() : navigate(sqlHref(draft, chartIn(params)))
-            }
-            onStop={run.state === "running" ? stop : null}
-          />
-          <ResultPanel key={sqlHref(ran)} run={run} request={requestOf(ran)} />
-        </Stack>
-        <Aside>
-          <Library drafting={drafting} targets={targets} onOpen={open} />
-          <SchemaBrowser schema={schema} draft={draft} />
-        </Aside>
-      </Split>
-    </Screen>
+    <SplitScreen className="lg:grid-cols-[minmax(0,5fr)_minmax(0,2fr)]">
+      <Stack>
+        <QueryPanel
+          draft={draft}
+          targets={targets}
+          tables={schema.data?.items}
+          onEdit={drafting.edit}
+          onRun={() =>
+            sqlHref(draft) === sqlHref(ran) ? again() : navigate(sqlHref(draft, chartIn(params)))
+          }
+          onStop={run.state === "running" ? stop : null}
+        />
+        <ResultPanel key={sqlHref(ran)} run={run} request={requestOf(ran)} />
+      </Stack>
+      <Aside>
+        <Library drafting={drafting} targets={targets} onOpen={open} />
+        <SchemaBrowser schema={schema} draft={draft} />
+      </Aside>
+    </SplitScreen>
   );
 }

@@ -4,10 +4,9 @@ import type { ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { NoData } from "@/components/records/format/no-data";
 import { RecordList } from "@/components/records/list/record-list";
-import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useLive } from "@/components/records/live/provider";
-import { type Resource, useResource } from "@/components/records/live/use-resource";
+import { changesKind, type Resource, useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
@@ -101,13 +100,7 @@ export function BehaviourView(): ReactNode {
       </nav>
       <Split className={show === "findings" ? "lg:grid-cols-2" : ""}>
         {show === "episodes" ? (
-          <RecordList
-            primary
-            list="episodes"
-            title="Episodes"
-            tone="rose"
-            note={guideOf("episodes").about}
-          />
+          <RecordList primary list="episodes" title="Episodes" tone="rose" explained />
         ) : (
           <Panel
             title={show}

@@ -1,7 +1,6 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { guideOf } from "@/components/records/format/guide";
 import { listHref } from "@/components/records/format/hrefs";
 import { listParamsOf } from "@/components/records/format/list-params";
 import { RecordList } from "@/components/records/list/record-list";
@@ -18,7 +17,7 @@ export function DebtList(): ReactNode {
       list="flags"
       title="Flags"
       tone="rose"
-      note={guideOf("flags").about}
+      explained
       controls={
         <SegmentLink tone="slate" href={listHref("flags")}>
           Triage

@@ -8,7 +8,7 @@ interface QueueSelection {
   toggle: (item: QueueItem) => void;
 }
 
-/** The ids that are selected in the queue. A selection applies only under the filter that it was made in. */
+/** The ids that are selected in the queue. They count only under the filter that was then set. */
 export function useSelection(filter: string): QueueSelection {
   const [selection, setSelection] = useState({ filter, ids: new Set<string>() });
   const selected = selection.filter === filter ? selection.ids : new Set<string>();

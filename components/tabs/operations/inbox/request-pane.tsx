@@ -85,9 +85,7 @@ export function RequestPane({ id, next }: { id: string; next: string | undefined
               return group ? (
                 <Links key={label} group={group} />
               ) : (
-                <Panel key={label} title={label} tone="slate" note={none}>
-                  {null}
-                </Panel>
+                <Panel key={label} title={label} tone="slate" note={none} />
               );
             })}
           </Stack>

@@ -4,7 +4,6 @@ import { type ReactNode, useState } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
 import { TimePanel } from "@/components/records/charts/time-panel";
 import { Confirm } from "@/components/records/controls/confirm";
-import { guideOf } from "@/components/records/format/guide";
 import { incidentHref } from "@/components/records/format/hrefs";
 import { RecordRow } from "@/components/records/format/record-row";
 import { type TimeRange, useTimeRange } from "@/components/records/format/time-range";
@@ -14,7 +13,7 @@ import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { useNavigate } from "@/components/ui/anchor";
 import { TextField, useTextFields } from "@/components/ui/field";
-import { Aside, Screen, Split } from "@/components/ui/layout";
+import { Aside, SplitScreen } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import { hasSpan } from "@/lib/model/kinds/incidents";
@@ -59,49 +58,46 @@ export function IncidentsView(): ReactNode {
   const range = useTimeRange();
   const counts = useSummary("counts");
   const [isOpening, setOpening] = useState(false);
-  const { about, fills } = guideOf("incidents");
   return (
-    <Screen>
-      <Split>
-        <RecordList
-          primary
-          list="incidents"
-          title="Incidents"
-          tone="blue"
-          note={about}
-          empty={{ title: "None so far", text: fills }}
-          row={(record) => (
-            <RecordRow
-              record={record}
-              href={
-                record.kind === "incidents" && hasSpan(record) ? incidentHref(record.id) : undefined
-              }
-            />
+    <SplitScreen>
+      <RecordList
+        primary
+        list="incidents"
+        title="Incidents"
+        tone="blue"
+        explained
+        empty={{ title: "None so far" }}
+        row={(record) => (
+          <RecordRow
+            record={record}
+            href={
+              record.kind === "incidents" && hasSpan(record) ? incidentHref(record.id) : undefined
+            }
+          />
+        )}
+      />
+      <Aside>
+        <Panel
+          title="By hand"
+          tone="orange"
+          note="Any stretch of time can have a timeline, notes and a post-mortem."
+        >
+          {isOpening ? (
+            <OpeningForm range={range} onCancel={() => setOpening(false)} />
+          ) : (
+            <Pill tone="sand" onClick={() => setOpening(true)} className="self-start">
+              Open an incident
+            </Pill>
           )}
-        />
-        <Aside>
-          <Panel
-            title="By hand"
-            tone="orange"
-            note="Any stretch of time can have a timeline, notes and a post-mortem."
-          >
-            {isOpening ? (
-              <OpeningForm range={range} onCancel={() => setOpening(false)} />
-            ) : (
-              <Pill tone="sand" onClick={() => setOpening(true)} className="self-start">
-                Open an incident
-              </Pill>
-            )}
-          </Panel>
-          {counts.incidents ? (
-            <>
-              <TimePanel kind="incidents" tone="peach" />
-              <BreakdownPanel list="incidents" by="type" tone="lilac" />
-              <BreakdownPanel list="incidents" by="agent" tone="sand" />
-            </>
-          ) : null}
-        </Aside>
-      </Split>
-    </Screen>
+        </Panel>
+        {counts.incidents ? (
+          <>
+            <TimePanel kind="incidents" tone="peach" />
+            <BreakdownPanel list="incidents" by="type" tone="lilac" />
+            <BreakdownPanel list="incidents" by="agent" tone="sand" />
+          </>
+        ) : null}
+      </Aside>
+    </SplitScreen>
   );
 }

@@ -10,7 +10,7 @@ import { useResource } from "@/components/records/live/use-resource";
 import { Attention } from "@/components/tabs/pulse/attention";
 import { editAddress, useAddress } from "@/components/ui/address";
 import { Figure } from "@/components/ui/figure";
-import { Aside, Screen, Split, Stack } from "@/components/ui/layout";
+import { Aside, SplitScreen, Stack } from "@/components/ui/layout";
 import { Loading } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { usePermalinkParams } from "@/components/ui/permalink";
@@ -84,75 +84,73 @@ export function ChangesView(): ReactNode {
 
   const first = `This browser has no earlier visit, so this is ${horizon.historic ? "the mesh's last active day" : "the last day"}.`;
   return (
-    <Screen>
-      <Split className="lg:grid-cols-[minmax(0,5fr)_minmax(0,4fr)_minmax(0,4fr)]">
-        <Aside>
-          <Panel
-            title="What changed"
-            tone="sand"
-            note={
-              <>
-                {asked ? "Since " : lastVisit ? "You last looked on " : `${first} Since `}
-                <span className="text-ink">
-                  <Time at={since} form="full" />
-                </span>
-                . These figures go by the records&apos; own timestamps. A record with only a date
-                counts if that day was not yet over.
-              </>
-            }
-            controls={Object.entries(SPANS).map(([label, span]) => (
+    <SplitScreen className="lg:grid-cols-[minmax(0,5fr)_minmax(0,4fr)_minmax(0,4fr)]">
+      <Aside>
+        <Panel
+          title="What changed"
+          tone="sand"
+          note={
+            <>
+              {asked ? "Since " : lastVisit ? "You last looked on " : `${first} Since `}
+              <span className="text-ink">
+                <Time at={since} form="full" />
+              </span>
+              . These figures go by the records&apos; own timestamps. A record with only a date
+              counts if that day was not yet over.
+            </>
+          }
+          controls={Object.entries(SPANS).map(([label, span]) => (
+            <SegmentLink
+              key={label}
+              tone="slate"
+              current={since === before(span)}
+              href={hrefWith({ since: before(span), [OLDER]: null })}
+            >
+              {label}
+            </SegmentLink>
+          ))}
+        >
+          <div className="flex flex-wrap gap-1">
+            <Pill
+              tone="orange"
+              onClick={() => {
+                markSeen();
+                editAddress({ since: null, kind: null, [OLDER]: null });
+              }}
+            >
+              Mark all as seen
+            </Pill>
+            <PillLink tone="lilac" href={`/history?at=${since}`}>
+              The mesh as it was then
+            </PillLink>
+          </div>
+          {data && !problem ? <DatedCounts {...data} /> : <NotLoaded problem={problem} />}
+        </Panel>
+      </Aside>
+      <Stack>
+        <Attention className="max-lg:max-h-96 lg:max-h-3/5 lg:flex-none" />
+        <TransitionsPanel
+          filters={{ "at.from": since, kind: kind ?? "" }}
+          note={data?.observed ? coverageOf(data.observed) : null}
+        >
+          <div className="flex flex-none flex-wrap gap-1 empty:hidden">
+            {data?.observed?.changes.map((each) => (
               <SegmentLink
-                key={label}
+                key={each.kind}
                 tone="slate"
-                current={since === before(span)}
-                href={hrefWith({ since: before(span), [OLDER]: null })}
+                current={each.kind === kind}
+                href={hrefWith({ kind: each.kind === kind ? null : each.kind, [OLDER]: null })}
+                className="h-8"
               >
-                {label}
+                {kindInfoOf(each.kind).noun[1]} {formatNumber(each.count)}
               </SegmentLink>
             ))}
-          >
-            <div className="flex flex-wrap gap-1">
-              <Pill
-                tone="orange"
-                onClick={() => {
-                  markSeen();
-                  editAddress({ since: null, kind: null, [OLDER]: null });
-                }}
-              >
-                Mark all as seen
-              </Pill>
-              <PillLink tone="lilac" href={`/history?at=${since}`}>
-                The mesh as it was then
-              </PillLink>
-            </div>
-            {data && !problem ? <DatedCounts {...data} /> : <NotLoaded problem={problem} />}
-          </Panel>
-        </Aside>
-        <Stack>
-          <Attention className="max-lg:max-h-96 lg:max-h-3/5 lg:flex-none" />
-          <TransitionsPanel
-            filters={{ "at.from": since, kind: kind ?? "" }}
-            note={data?.observed ? coverageOf(data.observed) : null}
-          >
-            <div className="flex flex-none flex-wrap gap-1 empty:hidden">
-              {data?.observed?.changes.map((each) => (
-                <SegmentLink
-                  key={each.kind}
-                  tone="slate"
-                  current={each.kind === kind}
-                  href={hrefWith({ kind: each.kind === kind ? null : each.kind, [OLDER]: null })}
-                  className="h-8"
-                >
-                  {kindInfoOf(each.kind).noun[1]} {formatNumber(each.count)}
-                </SegmentLink>
-              ))}
-            </div>
-          </TransitionsPanel>
-        </Stack>
-        <Stack>
-          <DatedActivity title="Activity" within={{ since: inZone(since, timezone) }} />
-        </Stack>
-      </Split>
-    </Screen>
+          </div>
+        </TransitionsPanel>
+      </Stack>
+      <Stack>
+        <DatedActivity title="Activity" within={{ since: inZone(since, timezone) }} />
+      </Stack>
+    </SplitScreen>
   );
 }

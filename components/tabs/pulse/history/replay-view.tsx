@@ -6,14 +6,13 @@ import { NoData } from "@/components/records/format/no-data";
 import { RecordRow } from "@/components/records/format/record-row";
 import { agentTone } from "@/components/records/format/tones";
 import { RecordList } from "@/components/records/list/record-list";
-import { changesKind } from "@/components/records/live/changes-kind";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
-import { usePage } from "@/components/records/live/use-resource";
+import { changesKind, usePage } from "@/components/records/live/use-resource";
 import { Packet } from "@/components/tabs/pulse/packets";
 import { TopologyPanel } from "@/components/tabs/pulse/topology";
 import { useAddress } from "@/components/ui/address";
-import { Screen, Split, Stack } from "@/components/ui/layout";
+import { Split, SplitScreen, Stack } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
 import { COORDINATION_SESSION } from "@/lib/approvals/session-names";
@@ -118,32 +117,30 @@ export function ReplayView(): ReactNode {
   );
 
   return (
-    <Screen>
-      <Split className="lg:grid-cols-[minmax(0,11fr)_minmax(0,4fr)]">
-        {session && data && !stale ? (
-          <Replay session={session} page={data} />
-        ) : !session && busiest.data ? (
-          <NoData>A session can be replayed once it has a message.</NoData>
-        ) : (
-          <NotLoaded problem={problem ?? busiest.problem} />
-        )}
-        <RecordList
-          primary
-          list="transport-sessions"
-          title="Sessions"
-          tone="blue"
-          row={(record) =>
-            record.kind === "transport-sessions" ? (
-              <RecordRow
-                record={record}
-                detail=""
-                current={record.name === session}
-                href={hrefWith({ session: record.name, step: null })}
-              />
-            ) : null
-          }
-        />
-      </Split>
-    </Screen>
+    <SplitScreen className="lg:grid-cols-[minmax(0,11fr)_minmax(0,4fr)]">
+      {session && data && !stale ? (
+        <Replay session={session} page={data} />
+      ) : !session && busiest.data ? (
+        <NoData>A session can be replayed once it has a message.</NoData>
+      ) : (
+        <NotLoaded problem={problem ?? busiest.problem} />
+      )}
+      <RecordList
+        primary
+        list="transport-sessions"
+        title="Sessions"
+        tone="blue"
+        row={(record) =>
+          record.kind === "transport-sessions" ? (
+            <RecordRow
+              record={record}
+              detail=""
+              current={record.name === session}
+              href={hrefWith({ session: record.name, step: null })}
+            />
+          ) : null
+        }
+      />
+    </SplitScreen>
   );
 }

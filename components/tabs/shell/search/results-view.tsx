@@ -7,7 +7,7 @@ import { recordKeyOf } from "@/components/records/list/rows";
 import { SearchBox } from "@/components/records/list/search-box";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { editAddress, useAddress } from "@/components/ui/address";
-import { Aside, Screen, Split } from "@/components/ui/layout";
+import { Aside, SplitScreen } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { PillLink } from "@/components/ui/pill";
@@ -72,53 +72,51 @@ export function ResultsView(): ReactNode {
   }));
 
   return (
-    <Screen>
-      <Split>
-        <Panel
-          title="Results"
-          tone="blue"
-          className="lg:min-h-0"
-          controls={found ? <Segment data-total>{formatNumber(found.total)}</Segment> : null}
-        >
-          <div className="flex flex-none gap-1">
-            <SearchBox
-              label="Search every record"
-              value={q}
-              onSearch={(text) => editAddress({ q: text || null, skip: null }, "replace")}
-            />
-            <Cap side="right" />
-          </div>
-          {found?.notes.map((note) => (
-            <p key={note} className="text-warn">
-              {note}
-            </p>
-          ))}
-          {found ? (
-            <Hits found={found} skipped={skipped} />
-          ) : blank ? (
-            <Notice title="Search every record">
-              Messages with their bodies, decisions, claims, lessons and the rest, the most relevant
-              first. Ctrl+K does the same from any view.
-            </Notice>
-          ) : (
-            <NotLoaded problem={problem} />
-          )}
-        </Panel>
-        <Aside>
-          {kinds.length > 0 ? (
-            <CountsPanel
-              title="By kind"
-              tone="peach"
-              most={12}
-              category="kind"
-              unit="matches"
-              rows={kinds}
-              empty="Nothing matches."
-            />
-          ) : null}
-          <SyntaxPanel />
-        </Aside>
-      </Split>
-    </Screen>
+    <SplitScreen>
+      <Panel
+        title="Results"
+        tone="blue"
+        className="lg:min-h-0"
+        controls={found ? <Segment data-total>{formatNumber(found.total)}</Segment> : null}
+      >
+        <div className="flex flex-none gap-1">
+          <SearchBox
+            label="Search every record"
+            value={q}
+            onSearch={(text) => editAddress({ q: text || null, skip: null }, "replace")}
+          />
+          <Cap side="right" />
+        </div>
+        {found?.notes.map((note) => (
+          <p key={note} className="text-warn">
+            {note}
+          </p>
+        ))}
+        {found ? (
+          <Hits found={found} skipped={skipped} />
+        ) : blank ? (
+          <Notice title="Search every record">
+            Messages with their bodies, decisions, claims, lessons and the rest, the most relevant
+            first. Ctrl+K does the same from any view.
+          </Notice>
+        ) : (
+          <NotLoaded problem={problem} />
+        )}
+      </Panel>
+      <Aside>
+        {kinds.length > 0 ? (
+          <CountsPanel
+            title="By kind"
+            tone="peach"
+            most={12}
+            category="kind"
+            unit="matches"
+            rows={kinds}
+            empty="Nothing matches."
+          />
+        ) : null}
+        <SyntaxPanel />
+      </Aside>
+    </SplitScreen>
   );
 }
