@@ -1,4 +1,5 @@
-function isContainer(value: unknown): value is Record<string, unknown> {
+/** Whether a value is an object or an array. */
+export function isContainer(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null;
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isContainer } from "./json";
 
 /**
  * How one JSON value differs from another. `[value]` replaces a value, `[]` removes a member, and
@@ -9,14 +10,10 @@ export const Patch: z.ZodType<Patch> = z.lazy(() =>
   z.union([z.tuple([]), z.tuple([z.unknown()]), z.record(z.string(), Patch)]),
 );
 
-function isNested(value: unknown): value is object {
-  return typeof value === "object" && value !== null;
-}
-
 /** Null when the two values are equal. */
 export function patchBetween(before: unknown, after: unknown): Patch | null {
   if (before === after) return null;
-  if (!isNested(before) || !isNested(after) || Array.isArray(before) !== Array.isArray(after))
+  if (!isContainer(before) || !isContainer(after) || Array.isArray(before) !== Array.isArray(after))
     return [after];
 
   const left = new Map<string, unknown>(Object.entries(before));
@@ -34,7 +31,7 @@ export function patchBetween(before: unknown, after: unknown): Patch | null {
 export function patched<T>(value: T, patch: Patch): T;
 export function patched(value: unknown, patch: Patch): unknown {
   if (Array.isArray(patch)) return patch[0];
-  const members = new Map<string, unknown>(isNested(value) ? Object.entries(value) : []);
+  const members = new Map<string, unknown>(isContainer(value) ? Object.entries(value) : []);
   for (const [name, change] of Object.entries(patch)) {
     if (Array.isArray(change) && change.length === 0) members.delete(name);
     else members.set(name, patched(members.get(name), change));

@@ -1,5 +1,6 @@
 import { groupsOf } from "@/lib/data/groups";
 import type { Cause } from "@/lib/model/kinds/incidents";
+import { sumOf } from "@/lib/statistics/rate";
 import { cutTo } from "@/lib/text/cut";
 
 const LONGEST_CAUSE = 200;
@@ -54,7 +55,7 @@ export function causesOf(errors: Omit<Cause, "count">[]): {
     refusal: first.refusal,
   }));
   const causes = all.toSorted((a, b) => Number(a.refusal) - Number(b.refusal) || b.count - a.count);
-  const rest = causes.splice(MOST_CAUSES).reduce((sum, { count }) => sum + count, 0);
+  const rest = sumOf(causes.splice(MOST_CAUSES), ({ count }) => count);
   if (rest > 0) causes.push({ text: "Other errors", count: rest, refusal: false });
   return { causes, firstCause: all.find(({ refusal }) => !refusal)?.text ?? null };
 }

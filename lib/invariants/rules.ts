@@ -1,3 +1,4 @@
+import { groupsOf } from "@/lib/data/groups";
 import type { Check, TraceEvent } from "@/lib/model/kinds/proposals";
 
 type Finding = Pick<Check, "result" | "reason"> & { offender?: TraceEvent };
@@ -56,14 +57,8 @@ function independentVerify(events: TraceEvent[]): Finding {
 }
 
 function noStorm(events: TraceEvent[]): Finding {
-  const alike = new Map<string, TraceEvent[]>();
-  for (const event of events) {
-    const key = `${event.type} ${event.actor}`;
-    const run = alike.get(key) ?? [];
-    alike.set(key, run);
-    run.push(event);
-  }
-  const storm = [...alike.values()].find((run) => run.length > MOST_REPEATS);
+  const alike = groupsOf(events, ({ type, actor }) => `${type} ${actor}`);
+  const storm = alike.find((repeats) => repeats.length > MOST_REPEATS);
   const excess = storm?.[MOST_REPEATS];
   return excess
     ? fail(`${excess.actor} sent ${excess.type} ${storm.length} times.`, excess)

@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/data/groups";
 import type { Edge, Graph, Trace } from "./model";
 
 /** How many steps of dependents are shown. The mesh's own analysis goes to the same depth. */
@@ -16,10 +17,7 @@ export function stepsTo(direction: Direction, edges: Edge[]): Steps {
     direction === "parents"
       ? (["childId", "parentId"] as const)
       : (["parentId", "childId"] as const);
-  const leaving = new Map<string, Edge[]>();
-  for (const edge of edges) {
-    if (!leaving.get(edge[near])?.push(edge)) leaving.set(edge[near], [edge]);
-  }
+  const leaving = groupBy(edges, (edge) => edge[near]);
   return { from: (id) => leaving.get(id) ?? [], end: (edge) => edge[far] };
 }
 

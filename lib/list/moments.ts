@@ -1,7 +1,7 @@
 import { Refusal } from "@/lib/errors/refusal";
 import type { Kind } from "@/lib/model/record";
 import { inZone, offsetMsOf } from "@/lib/time/days";
-import { DAY } from "@/lib/time/moment";
+import { DAY, isoTime } from "@/lib/time/moment";
 import type { ListName } from "./name";
 import type { Condition, Value } from "./query";
 
@@ -24,16 +24,15 @@ export const MOMENT_FILTERS = ["asOf", "since", "before", "openAt"] as const;
 /** Sets of conditions, of which a record meets at most one. */
 export type Cases = Condition[][];
 
-const iso = (time: number): string => new Date(time).toISOString();
 const from = (column: string, time: number): Condition => ({
   column,
   test: "from",
-  value: iso(time),
+  value: isoTime(time),
 });
 const below = (column: string, time: number): Condition => ({
   column,
   test: "below",
-  value: iso(time),
+  value: isoTime(time),
 });
 const is = (column: string, value: Value): Condition => ({
   column,
@@ -49,9 +48,9 @@ export function splitAt(
   time: number,
   zone: string,
 ): Record<"earlier" | "later", Record<string, string>> {
-  const since = inZone(iso(time), zone);
+  const since = inZone(isoTime(time), zone);
   // Both take the same offset, even at the instant when the zone's clocks change.
-  const asOf = iso(time - 1 + offsetMsOf(since)).replace("Z", since.slice(-"+00:00".length));
+  const asOf = isoTime(time - 1 + offsetMsOf(since)).replace("Z", since.slice(-"+00:00".length));
   return { earlier: { asOf }, later: { since } };
 }
 
@@ -90,7 +89,7 @@ function begunBefore(end: number, offset: number): Cases {
 function doneLater(column: string, end: number, offset: number): Cases {
   const today = dateOf(end, offset);
   const firstWholeDay = today === end + offset ? today : today + DAY;
-  if (firstWholeDay < end) return [[from(column, end)], [is(column, iso(firstWholeDay))]];
+  if (firstWholeDay < end) return [[from(column, end)], [is(column, isoTime(firstWholeDay))]];
   if (today < end || today === firstWholeDay) return [[from(column, end)]];
   return [[from(column, end), below(column, today)], [from(column, today + 1)]];
 }

@@ -53,6 +53,9 @@ export interface Page<R = MeshRecord> extends Total {
 export const ValueCount = z.object({ value: Value.nullable(), count: z.number() });
 export type ValueCount = z.infer<typeof ValueCount>;
 
+/** A query string, in any form that `URLSearchParams` takes. */
+export type QueryString = URLSearchParams | string | string[][] | Record<string, string>;
+
 const RESERVED = new Set(["q", "sort", "limit", "cursor", "exact", ...MOMENT_FILTERS]);
 
 /**
@@ -60,7 +63,8 @@ const RESERVED = new Set(["q", "sort", "limit", "cursor", "exact", ...MOMENT_FIL
  * `column=value` (repeat it for "or"), `column.from=`, `column.below=` and `column.missing=`. It
  * also takes the `MOMENT_FILTERS`. A parameter with an empty value is ignored.
  */
-export function parseListQuery(list: ListName, params: URLSearchParams): ListQuery {
+export function parseListQuery(list: ListName, query: QueryString): ListQuery {
+  const params = query instanceof URLSearchParams ? query : new URLSearchParams(query);
   const given = (name: string): string[] => params.getAll(name).filter((value) => value !== "");
   const filters = [...new Set(params.keys())].filter(
     (name) => !RESERVED.has(name) && given(name).length > 0,

@@ -1,6 +1,7 @@
 import { groupsOf } from "@/lib/data/groups";
 import type { Run, RunActivity } from "@/lib/model/kinds/runs";
 import { sumOf } from "@/lib/statistics/rate";
+import { isoTime } from "@/lib/time/moment";
 import { costOf, priceOf, type Prices, weightOf } from "./prices";
 import type { ModelCall, RunSlice, ToolResult, ToolUse } from "./slice";
 
@@ -146,8 +147,8 @@ export function summariseRun(
   const lastCommand = tools.findLast(({ tool }) => tool === "Bash");
 
   return {
-    at: new Date(first).toISOString(),
-    lastAt: new Date(last).toISOString(),
+    at: isoTime(first),
+    lastAt: isoTime(last),
     durationMs: last - first,
     status,
     failed: status === null || status === "unfinished" ? null : status === "failed",

@@ -1,3 +1,4 @@
+import { isoTime } from "@/lib/time/moment";
 import type { DebtCurve } from "./debt-curve";
 import { sumOf } from "./rate";
 
@@ -14,7 +15,7 @@ export interface BurnDownStep {
 export function burnDownOf({ points, stepMs }: DebtCurve): BurnDownStep[] {
   return points.map(({ at, open, untimed }, place) => ({
     from: at,
-    below: new Date(Date.parse(at) + stepMs).toISOString(),
+    below: isoTime(Date.parse(at) + stepMs),
     open,
     closed: sumOf(points.slice(0, place + 1), ({ raised }) => raised) - open,
     untimed,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { groupsOf } from "@/lib/data/groups";
 import { number, text } from "@/lib/model/base";
 import { MIN_CASES, Rate, rateOf, sumOf } from "./rate";
 
@@ -90,12 +91,7 @@ function calibrationOf(agent: string | null, tallies: ClaimTally[]): Calibration
 
 /** Stated confidence against later verification, the agent with the most cases first. */
 export function calibrate(tallies: ClaimTally[]): Calibration[] {
-  return [...new Set(tallies.map(({ agent }) => agent))]
-    .map((agent) =>
-      calibrationOf(
-        agent,
-        tallies.filter((tally) => tally.agent === agent),
-      ),
-    )
+  return groupsOf(tallies, ({ agent }) => JSON.stringify(agent))
+    .map((own) => calibrationOf(own[0].agent, own))
     .sort((a, b) => b.verified.cases - a.verified.cases);
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { DAY } from "@/lib/time/moment";
+import { DAY, isoTime } from "@/lib/time/moment";
 import { sumOf } from "./rate";
 
 const MOST_POINTS = 60;
@@ -64,7 +64,7 @@ export function debtCurve(tallies: FlagTally[], horizon: string): DebtCurve {
     const start = end - (length - place) * stepMs;
     const stop = start + stepMs;
     return {
-      at: new Date(start).toISOString(),
+      at: isoTime(start),
       raised: sum(dated, ({ from }) => from >= start && from < stop),
       resolved: sum(dated, ({ to }) => to >= start && to < stop),
       open: sum(dated, ({ from, to }) => from < stop && to >= stop),
@@ -87,5 +87,5 @@ export function debtCurve(tallies: FlagTally[], horizon: string): DebtCurve {
 
 /** The last moment of a point's step. The list of flags with this `openAt` is what the point counts. */
 export function endOfPoint({ at }: DebtCurve["points"][number], stepMs: number): string {
-  return new Date(Date.parse(at) + stepMs - 1).toISOString();
+  return isoTime(Date.parse(at) + stepMs - 1);
 }

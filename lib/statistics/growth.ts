@@ -1,7 +1,7 @@
 import { splitAt } from "@/lib/list/moments";
 import type { Value, ValueCount } from "@/lib/list/query";
 import type { Summary } from "@/lib/live/summary";
-import { DAY } from "@/lib/time/moment";
+import { DAY, isoTime } from "@/lib/time/moment";
 
 /** How the open flags of one agent or session changed over a span. */
 export interface Growth {
@@ -25,7 +25,7 @@ export function growthFilters(
   const { earlier, later } = splitAt(Date.parse(since), zone);
   const cleared = { resolved: "true", "resolvedAt.from": since, ...earlier };
   if (!horizon.historic) return { added: { resolved: "false", ...later }, cleared };
-  const lastDay = new Date(Math.ceil(Date.parse(horizon.at) / DAY) * DAY - 1).toISOString();
+  const lastDay = isoTime(Math.ceil(Date.parse(horizon.at) / DAY) * DAY - 1);
   return {
     added: { openAt: lastDay, ...later },
     cleared: { ...cleared, "resolvedAt.below": lastDay },

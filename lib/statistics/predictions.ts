@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { groupsOf } from "@/lib/data/groups";
 import type { Summary } from "@/lib/live/summary";
 import { text } from "@/lib/model/base";
 import { Rate, rateOf, sumOf } from "./rate";
@@ -35,9 +36,9 @@ function standingOf(cells: Summary["predictions"]): PredictionCounts {
 }
 
 export function judgePredictions(cells: Summary["predictions"]): PredictionRecord {
-  const byDomain = [...new Set(cells.map(({ domain }) => domain))].map((domain) => ({
-    domain,
-    ...standingOf(cells.filter((cell) => cell.domain === domain)),
+  const byDomain = groupsOf(cells, ({ domain }) => JSON.stringify(domain)).map((own) => ({
+    domain: own[0].domain,
+    ...standingOf(own),
   }));
   return {
     overall: standingOf(cells),

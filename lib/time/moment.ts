@@ -45,7 +45,12 @@ export function spanInWords(ms: number): string {
   return ms >= MINUTE ? "a minute" : "under a minute";
 }
 
+/** A time in milliseconds since 1970, in the ISO form that records use. */
+export function isoTime(time: number): string {
+  return new Date(time).toISOString();
+}
+
 /** The instant that lies a span after now, or after another time. */
 export function momentAfter(spanMs: number, from = Date.now()): string {
-  return new Date(from + spanMs).toISOString();
+  return isoTime(from + spanMs);
 }

@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { type Scorecard, scorecardOf, type InvariantTrace } from "@/lib/invariants/scorecard";
+import { sumOf } from "@/lib/statistics/rate";
 import { causeOf } from "@/server/platform/errors";
 import { skippedInWords } from "@/server/sources/json-lines";
 import { readTrace } from "@/server/sources/trace/read";
@@ -35,7 +36,7 @@ function run(path: string, { json, timezone }: { json?: true; timezone: string }
   if (trace.skipped.length > 0) console.error(skippedInWords(trace));
   if (json) console.log(JSON.stringify(scorecard, null, 2));
   else printLines(inWords(scorecard));
-  const failures = Object.values(scorecard.invariants).reduce((sum, { fail }) => sum + fail, 0);
+  const failures = sumOf(Object.values(scorecard.invariants), ({ fail }) => fail);
   process.exitCode = Math.min(failures, MOST_FAILURES);
 }
 

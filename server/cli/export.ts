@@ -1,4 +1,5 @@
 import { Command, Option } from "commander";
+import { sumOf } from "@/lib/statistics/rate";
 import { exportDatabase } from "@/server/research/export/database";
 import { databaseAt, safeOutput } from "@/server/research/export/places";
 import { type ExportProfile, PROFILES, type TablePlan } from "@/server/research/export/plan";
@@ -38,7 +39,7 @@ async function run(given: string, { profile, output, dryRun }: ExportOptions): P
     console.log(`${name.padEnd(width)}  ${table.tier.padEnd(10)}  ${describeTable(table)}`);
   }
   const kept = plan.filter(({ omitted }) => omitted === null);
-  const rows = kept.reduce((sum, table) => sum + table.rows, 0);
+  const rows = sumOf(kept, (table) => table.rows);
   const what = `the ${profile} profile of ${database} (tables: ${kept.length}, rows: ${rows})`;
   console.log(dryRun ? `Dry run: would write ${what}.` : `Wrote ${what} to ${file ?? ""}.`);
 }

@@ -8,8 +8,8 @@ import { whyAlone } from "@/lib/approvals/groups";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { byId } from "@/server/index/select";
 import type { EventOf } from "@/server/journal/event";
-import { recordDetail } from "@/server/queries/record";
-import { type CommandContext, recordOr404 } from "./context";
+import { recordDetail, recordOr404 } from "@/server/queries/record";
+import type { CommandContext } from "./context";
 import { carryOut } from "./deliveries";
 import { numberingFrom } from "./numbering";
 import { planFor } from "./plan";
@@ -61,7 +61,7 @@ export async function decideBatch(
     left = [];
     for (const { id, cid } of items) {
       try {
-        const alone = whyAlone(recordOr404(context, "approvals", id));
+        const alone = whyAlone(recordOr404(context.reader, "approvals", id));
         if (alone !== null) throw new Refusal(409, alone);
         const target = verdictTargetOf(context, "approvals", id);
         if (events.some((each) => each.about === target.about)) continue;

@@ -3,8 +3,9 @@ import type { BudgetBody, Receipt } from "@/lib/api/commands";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Budget } from "@/lib/model/kinds/budgets";
 import type { DatabaseWrite } from "@/server/journal/delivery";
+import { recordOr404 } from "@/server/queries/record";
 import { namesOf } from "./addressees";
-import { agentsTime, type CommandContext, recordOr404 } from "./context";
+import { agentsTime, type CommandContext } from "./context";
 import { recordAndDeliver } from "./deliveries";
 
 type Change = Extract<DatabaseWrite, { type: "budget" }>["change"];
@@ -15,7 +16,7 @@ export async function changeBudget(
   id: string,
   body: BudgetBody,
 ): Promise<Receipt> {
-  const budget = recordOr404(context, "budgets", id);
+  const budget = recordOr404(context.reader, "budgets", id);
   const {
     agent,
     form,

@@ -2,7 +2,6 @@ import { DateTime } from "luxon";
 import type { LimitFunction } from "p-limit";
 import type { CheckAnswer } from "@/lib/api/hook";
 import { Refusal } from "@/lib/errors/refusal";
-import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { byId } from "@/server/index/select";
 import type { Journal } from "@/server/journal/journal";
@@ -44,14 +43,14 @@ export interface CommandContext extends Pick<Engine, "pauses" | "catchUp" | "cat
   wordsFor: (session: string) => CheckAnswer["words"];
 }
 
-export function recordOr404<K extends Kind>(
-  { reader }: Pick<CommandContext, "reader">,
-  kind: K,
-  id: string,
-): RecordOf<K> {
-  const record = byId(reader, kind, id);
-  if (record) return record;
-  throw new Refusal(404, `There is no ${kindInfoOf(kind).noun[0]} with the id "${id}".`);
+export function assertNotReadOnly({ readOnly }: Settings): void {
+  if (readOnly) throw new Refusal(403, "Compositor was started with --read-only.");
+}
+
+/** Refuses an end time that has passed. Null stands for no end. */
+export function assertNotPast(until: string | null): void {
+  if (until !== null && Date.parse(until) <= Date.now())
+    throw new Refusal(400, "That time has passed.");
 }
 
 /** The record that a command has just made or changed, once the index shows it. */

@@ -3,7 +3,8 @@ import { Refusal } from "@/lib/errors/refusal";
 import type { JournalEntry } from "@/server/journal/entry";
 import type { JournalEvent } from "@/server/journal/event";
 import { isOpen, isResendable, type TrackedDelivery } from "@/server/journal/outbox";
-import { type CommandContext, recordOr404 } from "./context";
+import { recordOr404 } from "@/server/queries/record";
+import type { CommandContext } from "./context";
 
 async function deliverPicked(
   { deliveryQueue, catchUp }: CommandContext,
@@ -30,7 +31,7 @@ export async function recordAndDeliver(
 }
 
 function deliveryOf(context: CommandContext, id: string): TrackedDelivery | undefined {
-  return context.deliveryQueue.outbox.get(recordOr404(context, "deliveries", id).key);
+  return context.deliveryQueue.outbox.get(recordOr404(context.reader, "deliveries", id).key);
 }
 
 export async function giveUp(

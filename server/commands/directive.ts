@@ -12,8 +12,9 @@ import { select } from "@/server/index/select";
 import type { OperatorMessage } from "@/server/journal/delivery";
 import type { EventOf } from "@/server/journal/event";
 import type { Reader } from "@/server/queries/reader";
+import { recordOr404 } from "@/server/queries/record";
 import { addresseesOf, agentNamed, foldersOf } from "./addressees";
-import { type CommandContext, recorded, recordOr404 } from "./context";
+import { type CommandContext, recorded } from "./context";
 import { carryOut, recordAndDeliver } from "./deliveries";
 import { addressesIn, messageTime, nextTurnIn, unsafeName } from "./envelope";
 import { planOf } from "./plan";
@@ -47,7 +48,7 @@ function recipientsOf(reader: Reader, names: string[]): { to: string[]; obstacle
 
 /** An agent cannot open a record by its id, so it is also told where the record is in its files. */
 function attach(context: CommandContext, { kind, id }: RecordRef): Attachment & object {
-  const record = recordOr404(context, kind, id);
+  const record = recordOr404(context.reader, kind, id);
   const messageId = "messageId" in record ? record.messageId : record.id;
   const [message] = select(context.reader, "messages", "WHERE id = ?", messageId);
   const place = message && { session_id: message.session, filename: message.filename };
@@ -140,7 +141,7 @@ export async function stopWaiting(
   id: string,
   { note }: NoteBody,
 ): Promise<Receipt> {
-  const { key, agent, subject, waiting } = recordOr404(context, "followups", id);
+  const { key, agent, subject, waiting } = recordOr404(context.reader, "followups", id);
   if (!waiting || agent === null) throw new Refusal(409, "Nobody waits for that any more.");
   return recordAndDeliver(context, actor, { action: "followup.closed", key, agent, subject, note });
 }

@@ -9,8 +9,9 @@ import type { Journal } from "@/server/journal/journal";
 import { findReport } from "@/server/journal/reports";
 import { causeOf } from "@/server/platform/errors";
 import { stored } from "@/server/platform/sql";
+import { recordOr404 } from "@/server/queries/record";
 import { agentNamed } from "./addressees";
-import { type CommandContext, recordOr404 } from "./context";
+import type { CommandContext } from "./context";
 
 /** A hook checks in before every tool call, and that is recorded at most this often. */
 const RECORD_EVERY_MS = MINUTE;
@@ -101,7 +102,7 @@ export async function sendWords(
   runId: string,
   text: string,
 ): Promise<void> {
-  const run = recordOr404(context, "runs", runId);
+  const run = recordOr404(context.reader, "runs", runId);
   if (!hasActivity(run) || !isLive(run, Date.now()))
     throw new Refusal(409, "That run is not going on, so it would never read this.");
   if (!agentNamed(context.reader, run.agent ?? "")?.enforcement)

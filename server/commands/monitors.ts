@@ -58,7 +58,7 @@ export function startMonitors(
       }
       const { total, items } = await ask(
         "list",
-        parseListQuery(listNamed(list?.name ?? ""), new URLSearchParams(list?.query)),
+        parseListQuery(listNamed(list?.name ?? ""), list?.query),
       );
       return { figure: total, digest: idOf(JSON.stringify([total, items.map(({ id }) => id)])) };
     } catch (error) {

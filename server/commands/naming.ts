@@ -1,7 +1,8 @@
 import type { NamingBody, Receipt } from "@/lib/api/commands";
 import { Refusal } from "@/lib/errors/refusal";
 import { ruleTitleOf } from "@/lib/model/kinds/rules";
-import { type CommandContext, recordOr404 } from "./context";
+import { recordOr404 } from "@/server/queries/record";
+import type { CommandContext } from "./context";
 import { recordAndDeliver } from "./deliveries";
 
 /** Changes only how names are shown. Nothing is written to an agent, and no record is altered. */
@@ -11,7 +12,7 @@ export async function nameAgent(
   id: string,
   body: NamingBody,
 ): Promise<Receipt> {
-  const agent = recordOr404(context, "agents", id);
+  const agent = recordOr404(context.reader, "agents", id);
   const event = { action: "agent.named", change: body.action, agent: agent.id } as const;
   if (!("other" in body)) {
     if (agent.retired === (body.action === "retire"))
@@ -24,7 +25,7 @@ export async function nameAgent(
       throw new Refusal(404, `${agent.id} has no other name "${body.other}".`);
     return recordAndDeliver(context, actor, { ...event, other });
   }
-  const other = recordOr404(context, "agents", body.other);
+  const other = recordOr404(context.reader, "agents", body.other);
   if (other.id === agent.id) throw new Refusal(409, `Both are names of ${agent.id} already.`);
   // A rule that names one of them would come to allow what the other does.
   const allowing = [agent, other]

@@ -8,7 +8,7 @@ import type { Journal } from "@/server/journal/journal";
 import { type StoredPin, trackPin } from "@/server/journal/pins";
 import { listNamed } from "@/server/queries/names";
 import { databaseOf } from "@/server/research/sql/databases";
-import { type CommandContext, recorded } from "./context";
+import { assertNotPast, type CommandContext, recorded } from "./context";
 
 /** Each open Pulse keeps every pin up to date. */
 const MOST_PINS = 24;
@@ -27,7 +27,7 @@ export async function addPin(
   if (Boolean(sql) === Boolean(list)) throw new Refusal(400, 'A pin has either "sql" or "list".');
   if (sql) assertQuery(sql.sql);
   if (sql?.agent) databaseOf(context.reader, sql.agent, sql.database);
-  if (list) parseListQuery(listNamed(list.name), new URLSearchParams(list.query));
+  if (list) parseListQuery(listNamed(list.name), list.query);
   const id = randomUUID();
   await context.journal.append(actor, () => {
     if (context.pins().length >= MOST_PINS)
@@ -67,8 +67,7 @@ export async function silenceMonitor(
   id: string,
   until: string | null,
 ): Promise<Pin> {
-  if (until !== null && Date.parse(until) <= Date.now())
-    throw new Refusal(400, "That time has passed.");
+  assertNotPast(until);
   const event = { action: "monitor.silenced", until } as const;
   await context.journal.append(actor, () => ({ ...event, ...pinOr404(context, id) }));
   return recorded(context, "pins", id);

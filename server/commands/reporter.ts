@@ -30,6 +30,7 @@ import { maskSecrets } from "@/server/platform/secrets/mask";
 import { stored } from "@/server/platform/sql";
 import type { Engine } from "@/server/queries/engine";
 import { listRecords } from "@/server/queries/list";
+import { assertNotReadOnly } from "./context";
 
 const LOOK_AGAIN_MS = 200;
 const LONGEST_SUBJECT = 200;
@@ -77,8 +78,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
   }
 
   async function keep(report: Omit<AgentReport, "agent">): Promise<AgentReport> {
-    if (engine.settings.readOnly)
-      throw new Refusal(403, "Compositor was started with --read-only.");
+    assertNotReadOnly(engine.settings);
     const isRoutine = report.sort === "heartbeat" && findReport(journal.sql, { agent, ...report });
     const kept = await journal.keep({ agent, ...report });
     if (isRoutine) engine.catchUpSoon();
@@ -113,7 +113,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
   }
 
   function approvalOf({ session, filename }: AgentReport): Approval | undefined {
-    const named = parseListQuery("messages", new URLSearchParams({ session, filenames: filename }));
+    const named = parseListQuery("messages", { session, filenames: filename });
     const message = listRecords(reader, named).items.find(({ origins }) =>
       origins.some(({ folder }) => folder === reportedBy(agent)),
     );
@@ -197,8 +197,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
     },
 
     async reportRuns(slices) {
-      if (engine.settings.readOnly)
-        throw new Refusal(403, "Compositor was started with --read-only.");
+      assertNotReadOnly(engine.settings);
       for (const slice of slices) {
         const text = JSON.stringify(slice);
         await journal.keep({

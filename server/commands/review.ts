@@ -7,7 +7,8 @@ import type { Flag } from "@/lib/model/kinds/flags";
 import { otherIdsOf } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
 import type { DatabaseWrite, Delivery } from "@/server/journal/delivery";
-import { agentsTime, type CommandContext, recordOr404 } from "./context";
+import { recordOr404 } from "@/server/queries/record";
+import { agentsTime, type CommandContext } from "./context";
 import { recordAndDeliver } from "./deliveries";
 
 export async function resolveFlag(
@@ -16,7 +17,7 @@ export async function resolveFlag(
   id: string,
   { note }: NoteBody,
 ): Promise<Receipt> {
-  const flag = recordOr404(context, "flags", id);
+  const flag = recordOr404(context.reader, "flags", id);
   if (flag.resolved) throw new Refusal(409, "That flag is already resolved.");
   const sources = [...filenamesOf(context, flag), flag.source ?? ""];
   const deliveries = toRowsOf(flag, {
@@ -41,7 +42,7 @@ export async function verifyClaim(
   id: string,
   { note }: NoteBody,
 ): Promise<Receipt> {
-  const claim = recordOr404(context, "claims", id);
+  const claim = recordOr404(context.reader, "claims", id);
   if (claim.verified) throw new Refusal(409, "That claim is already verified.");
   const row = {
     session: claim.session ?? "",

@@ -16,7 +16,7 @@ import type { EventOf } from "@/server/journal/event";
 import { stored } from "@/server/platform/sql";
 import type { Reader } from "@/server/queries/reader";
 import { handOversIn } from "@/server/queries/triage/dependents";
-import { agentsTime, type CommandContext } from "./context";
+import { agentsTime, assertNotPast, type CommandContext } from "./context";
 import { carryOut } from "./deliveries";
 import { rowDigest } from "./delivery/write-statements";
 
@@ -184,8 +184,7 @@ async function recordTriage(
       `Nothing was changed, since only ${only} can be ${TRIAGE_WORDS[action]}.`,
     );
   const until = action === "snooze" ? (given.until ?? momentAfter(7 * DAY)) : null;
-  if (until !== null && Date.parse(until) <= Date.now())
-    throw new Refusal(400, "That time has passed.");
+  assertNotPast(until);
   const duplicateOf = await originalOf(
     reader,
     action === "duplicate" ? given.duplicateOf : null,

@@ -7,7 +7,8 @@ import type { Round } from "@/lib/model/kinds/rounds";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import { idOf } from "@/server/index/id";
 import { select } from "@/server/index/select";
-import { type CommandContext, recordOr404 } from "./context";
+import { recordOr404 } from "@/server/queries/record";
+import type { CommandContext } from "./context";
 import { hasContent } from "./delivery/operator-message";
 
 type Shared =
@@ -43,17 +44,17 @@ export function verdictTargetOf(
   kind: "approvals" | "rounds",
   id: string,
 ): VerdictTarget {
-  if (kind === "rounds") return ofRound(recordOr404(context, "rounds", id));
-  const approval = recordOr404(context, "approvals", id);
+  if (kind === "rounds") return ofRound(recordOr404(context.reader, "rounds", id));
+  const approval = recordOr404(context.reader, "approvals", id);
   const { status, roundId, agent, lastAt, gateId } = approval;
   const closedAs = status === "pending" || status === "deferred" ? null : status;
   if (roundId !== null)
     return {
-      ...ofRound(recordOr404(context, "rounds", roundId)),
+      ...ofRound(recordOr404(context.reader, "rounds", roundId)),
       outcome: approval.outcome,
       closedAs,
     };
-  const waiter = gateId === null ? null : recordOr404(context, "gates", gateId).agent;
+  const waiter = gateId === null ? null : recordOr404(context.reader, "gates", gateId).agent;
   const parties = [waiter ?? agent ?? []].flat();
   return {
     ...approval,

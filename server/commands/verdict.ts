@@ -8,7 +8,7 @@ import type { EventOf } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
 import { hasLapsed, type Outbox, type RecordedVerdict, verdictsOf } from "@/server/journal/outbox";
 import { obstacleTo, operatorMessagesFor } from "./compose";
-import type { CommandContext } from "./context";
+import { assertNotPast, type CommandContext } from "./context";
 import { carryOut } from "./deliveries";
 import { countApproval } from "./two-operators";
 import { isAsIndexed, type VerdictTarget, verdictTargetOf } from "./verdict-target";
@@ -83,8 +83,7 @@ export function verdictEvent(
   if (input && JSON.stringify(input).includes(MASK))
     throw new Refusal(400, "The input holds the mask of a secret. Reveal the secret first.");
   const until = verdict === "defer" ? (body.until ?? momentAfter(HOUR)) : null;
-  if (until !== null && Date.parse(until) <= Date.now())
-    throw new Refusal(400, "That time has passed.");
+  assertNotPast(until);
 
   const second = countApproval(context, actor, target, body);
   if (second && "action" in second) return second;

@@ -65,7 +65,7 @@ export function putLink(sql: Sql, link: ChainLink): void {
 }
 
 export function keptSecret(sql: Sql, name: string): string | undefined {
-  return sql.get<{ value: string }>("SELECT value FROM secrets WHERE name = ?", name)?.value;
+  return sql.value("SELECT value FROM secrets WHERE name = ?", name);
 }
 
 function notRecorded(cause: unknown): Refusal {

@@ -63,6 +63,6 @@ export function reportsOutside(sql: Sql, stream: string): AgentReport[] {
 }
 
 export function lastPositionIn(sql: Sql, stream: string): number {
-  const query = "SELECT max(position) position FROM reports WHERE stream = ?";
-  return sql.get<{ position: number | null }>(query, stream)?.position ?? 0;
+  const query = "SELECT max(position) FROM reports WHERE stream = ?";
+  return sql.value<number | null>(query, stream) ?? 0;
 }

@@ -16,7 +16,7 @@ import { hasActivity, type Run } from "@/lib/model/kinds/runs";
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { counted } from "@/lib/text/words";
 import { dayIn } from "@/lib/time/days";
-import { DAY, MINUTE } from "@/lib/time/moment";
+import { DAY, isoTime, MINUTE } from "@/lib/time/moment";
 import { timezoneOf } from "@/server/index/file";
 import { BUCKET_SIZE, minuteBucketAt } from "@/server/index/minute-bucket";
 import { select } from "@/server/index/select";
@@ -70,11 +70,7 @@ export function behaviourOf(
   function followed({ agent, at, durationMs }: Run): boolean | null {
     const end = Date.parse(at ?? "") + (durationMs ?? 0) + EFFECT_MS;
     if (!(end < now)) return null;
-    const span = [
-      agent,
-      minuteBucketAt(at ?? ""),
-      minuteBucketAt(new Date(end).toISOString()) + BUCKET_SIZE,
-    ];
+    const span = [agent, minuteBucketAt(at ?? ""), minuteBucketAt(isoTime(end)) + BUCKET_SIZE];
     const has = (test: string, ...params: unknown[]): boolean =>
       [`messages WHERE "from" = ?`, "actions WHERE agent = ?"].some(
         (own) =>
@@ -86,7 +82,7 @@ export function behaviourOf(
     if (has("NOT dateOnly", ...span)) return true;
 
     // A record with only a date may or may not have come of a run of that day.
-    const [first = 0, last = 0] = [at ?? "", new Date(end).toISOString()].map((each) =>
+    const [first = 0, last = 0] = [at ?? "", isoTime(end)].map((each) =>
       minuteBucketAt(dayIn(each, zone)),
     );
     if (!has("+dateOnly", agent, first, last + BUCKET_SIZE)) return false;
@@ -160,12 +156,7 @@ export function behaviourOf(
       ...toolCallCases(allRuns.filter(hasActivity)),
       ...actionCases(actions),
       ...claimCases(
-        latest(
-          "claims",
-          MOST.records,
-          "claims over a day old",
-          minuteBucketAt(new Date(now - DAY).toISOString()),
-        ),
+        latest("claims", MOST.records, "claims over a day old", minuteBucketAt(isoTime(now - DAY))),
         now,
       ),
       ...episodeCases(episodes),

@@ -4,7 +4,7 @@ import { stored } from "@/server/platform/sql";
 import type { Reader } from "./reader";
 
 export function currentPosition(reader: Reader): string {
-  return reader.get<{ at: string }>("SELECT epoch || '.' || seq at FROM meta")?.at ?? "";
+  return reader.value<string>("SELECT epoch || '.' || seq FROM meta") ?? "";
 }
 
 /** Returns the changes between two positions, or null if the log no longer has them all. */

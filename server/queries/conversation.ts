@@ -16,17 +16,9 @@ const MOST_CANDIDATES = 200;
 const NEAR_TURNS = 20;
 
 function messagesWhere(reader: Reader, filters: string[][]): Message[] {
-  const { sql, params } = filterOf(
-    reader,
-    "messages",
-    parseListQuery("messages", new URLSearchParams(filters)),
-  );
-  return select(
-    reader,
-    "messages",
-    `WHERE ${sql} ORDER BY _tie DESC LIMIT ${MOST_CANDIDATES}`,
-    ...params,
-  );
+  const { sql, params } = filterOf(reader, "messages", parseListQuery("messages", filters));
+  const latest = `WHERE ${sql} ORDER BY _tie DESC LIMIT ${MOST_CANDIDATES}`;
+  return select(reader, "messages", latest, ...params);
 }
 
 /** Whether a message has this filename in a folder. A row's origin does not tell its filename. */
@@ -69,10 +61,7 @@ function messageNamed(reader: Reader, reply: Message, filename: string): Message
 /** The messages before and after one in its thread. Those without a numbered turn come last. */
 function neighboursOf(reader: Reader, message: Message): (MeshRecord | undefined)[] {
   function first(filters: Record<string, string>, isAfter = true): MeshRecord | undefined {
-    const query = parseListQuery(
-      "messages",
-      new URLSearchParams({ ...threadQuery(message), ...filters, limit: "1" }),
-    );
+    const query = parseListQuery("messages", { ...threadQuery(message), ...filters, limit: "1" });
     return listRecords(reader, { ...query, cursor: isAfter ? cursorAfter(message, query) : null })
       .items[0];
   }

@@ -63,7 +63,7 @@ function wordsBeginning(sql: Sql, kind: Kind, typed: string, large: boolean): st
   const next = `SELECT term FROM ${tablesOf(kind).vocabulary} WHERE term >= ? LIMIT 1`;
   const found: string[] = [];
   for (let from = prefix; found.length <= most;) {
-    const term = sql.get<{ term: string }>(next, from)?.term;
+    const term = sql.value<string>(next, from);
     if (!term?.startsWith(prefix)) return found;
     found.push(term);
     from = `${term} `;

@@ -1,13 +1,13 @@
 import { HUMAN } from "@/lib/agents/names";
 import type { Summary } from "@/lib/live/summary";
-import { DAY, HOUR } from "@/lib/time/moment";
+import { DAY, HOUR, isoTime } from "@/lib/time/moment";
 import { BUCKET_SIZE, minuteBucketAt } from "@/server/index/minute-bucket";
 import { firstOrLast } from "@/server/index/select";
 import type { Reader } from "./reader";
 
 /** The operator's own messages do not count as a sign that the mesh is active. */
 export function horizonOf(reader: Reader, now: number): Summary["horizon"] {
-  const present = new Date(now + HOUR).toISOString();
+  const present = isoTime(now + HOUR);
   const below = minuteBucketAt(present) + BUCKET_SIZE;
   const last = firstOrLast(
     reader,
@@ -20,5 +20,5 @@ export function horizonOf(reader: Reader, now: number): Summary["horizon"] {
     HUMAN,
   )[0]?.at;
   const end = last && now - Date.parse(last) > DAY ? Date.parse(last) : now;
-  return { at: new Date((Math.floor(end / HOUR) + 1) * HOUR).toISOString(), historic: end !== now };
+  return { at: isoTime((Math.floor(end / HOUR) + 1) * HOUR), historic: end !== now };
 }

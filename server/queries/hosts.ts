@@ -16,9 +16,7 @@ export function hostsOf(sql: Sql, agent: string | null = null): Host[] {
   const pauses = select(sql, "pauses", "WHERE agent IS NULL OR agent = ?", agent);
   const paused = hostsAmong(pauses.flatMap(({ origins }) => origins));
   const open = select(sql, "deliveries", "WHERE state IN ('waiting', 'failing')");
-  const waiting = new Map<string | null, number>();
-  for (const host of open.map(({ target }) => hostOf(target)))
-    waiting.set(host, (waiting.get(host) ?? 0) + 1);
+  const waitingOn = open.map(({ target }) => hostOf(target));
 
   return select(sql, "sources", "WHERE type = 'collector' ORDER BY path").map((source) => ({
     name: source.path,
@@ -27,6 +25,6 @@ export function hostsOf(sql: Sql, agent: string | null = null): Host[] {
     since: source.at,
     agents: source.parts,
     paused: paused.has(source.path),
-    waiting: waiting.get(source.path) ?? 0,
+    waiting: waitingOn.filter((host) => host === source.path).length,
   }));
 }

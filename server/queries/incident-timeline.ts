@@ -9,11 +9,11 @@ import { hasSpan, type SpannedIncident } from "@/lib/model/kinds/incidents";
 import type { Kind, MeshRecord } from "@/lib/model/record";
 import { counted, formatNumber } from "@/lib/text/words";
 import { inZone } from "@/lib/time/days";
-import { MINUTE } from "@/lib/time/moment";
+import { isoTime, MINUTE } from "@/lib/time/moment";
 import { timezoneOf } from "@/server/index/file";
-import { byId } from "@/server/index/select";
 import { listRecords } from "./list";
 import type { Reader } from "./reader";
+import { recordOr404 } from "./record";
 import { stepFor } from "./series";
 
 const MARGIN_MS = 30 * MINUTE;
@@ -37,8 +37,7 @@ interface Event {
 }
 
 export function spannedIncident(reader: Reader, id: string): SpannedIncident {
-  const incident = byId(reader, "incidents", id);
-  if (!incident) throw new Refusal(404, `There is no incident with the id "${id}".`);
+  const incident = recordOr404(reader, "incidents", id);
   if (hasSpan(incident)) return incident;
   throw new Refusal(
     409,
@@ -99,14 +98,13 @@ export function incidentTimeline(reader: Reader, id: string, now: number): Incid
     Date.parse(at) - MARGIN_MS,
     endedAt === null ? now + 1 : Date.parse(endedAt) + MARGIN_MS,
   ];
-  const iso = (time: number): string => new Date(time).toISOString();
   const zone = timezoneOf(reader);
   const omissions: string[] = [];
 
   function recordsOf(kind: Kind, column: string, values: string[]): MeshRecord[] {
     const params = new URLSearchParams({
-      since: inZone(iso(from), zone),
-      before: inZone(iso(below), zone),
+      since: inZone(isoTime(from), zone),
+      before: inZone(isoTime(below), zone),
       sort: "at",
       limit: String(MAX_LIMIT),
     });
@@ -143,7 +141,7 @@ export function incidentTimeline(reader: Reader, id: string, now: number): Incid
   const stepMs = stepFor(below - from, MINUTE);
   const first = Math.floor(from / stepMs);
   const buckets = Array.from({ length: Math.ceil(below / stepMs) - first }, (_, place) => {
-    const [start, end] = [iso((first + place) * stepMs), iso((first + place + 1) * stepMs)];
+    const [start, end] = [isoTime((first + place) * stepMs), isoTime((first + place + 1) * stepMs)];
     const within = events.filter((event) => event.at >= start && event.at < end);
     return {
       at: start,

@@ -65,8 +65,8 @@ function linksWith(
 
 function lastAtBelow(reader: Reader, link: string, below: number): string | null {
   const last = `SELECT n ${OF_LINK} AND n < ? ORDER BY n DESC LIMIT 1`;
-  const n = reader.get<{ n: number }>(last, link, below)?.n;
+  const n = reader.value<number>(last, link, below);
   if (n === undefined) return null;
-  const latest = `SELECT max(+at) at ${WITH_TIMES} AND n BETWEEN ? AND ?`;
-  return reader.get<{ at: string | null }>(latest, link, bucketHolding(n), n)?.at ?? null;
+  const latest = `SELECT max(+at) ${WITH_TIMES} AND n BETWEEN ? AND ?`;
+  return reader.value<string | null>(latest, link, bucketHolding(n), n) ?? null;
 }

@@ -1,6 +1,7 @@
 import { compareBy } from "@/lib/list/match";
 import { kindsOf } from "@/lib/list/name";
 import type { ListQuery, Page } from "@/lib/list/query";
+import { sumOf } from "@/lib/statistics/rate";
 import { currentPosition } from "./changes";
 import { cursorAfter, cursorOf } from "./cursor";
 import { pageOf } from "./page";
@@ -27,7 +28,7 @@ export function listRecords(reader: Reader, query: ListQuery): Page {
     const last = items.at(-1);
     return {
       items,
-      total: pages.reduce((sum, { total }) => sum + total, 0),
+      total: sumOf(pages, ({ total }) => total),
       totalIsExact: pages.every(({ totalIsExact }) => totalIsExact),
       nextCursor: last && found.length > items.length ? cursorAfter(last, query) : null,
       position: currentPosition(reader),

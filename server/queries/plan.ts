@@ -58,8 +58,8 @@ export function scanReachOf(reader: Reader, plan: QueryPlan): number {
   const counted = isProbed ? null : rolledUp(reader, kind, days, []);
   if (counted) return counted[0]?.count ?? 0;
   const { sql, params } = numbersOf({ ...plan, tests: [], span: EVERY_ROW });
-  const probe = `SELECT count(*) count FROM (SELECT 1 ${sql} LIMIT ${MANY})`;
-  return reader.get<{ count: number }>(probe, ...params)?.count ?? 0;
+  const probe = `SELECT count(*) FROM (SELECT 1 ${sql} LIMIT ${MANY})`;
+  return reader.value<number>(probe, ...params) ?? 0;
 }
 
 export interface Scan extends Clause {

@@ -1,9 +1,9 @@
 import { Refusal } from "@/lib/errors/refusal";
 import { parseListQuery } from "@/lib/list/query";
 import { kindInfoOf, relationsOf } from "@/lib/model/catalogue";
-import type { Kind, RecordDetail, WholeRecord } from "@/lib/model/record";
+import type { Kind, RecordDetail, RecordOf, WholeRecord } from "@/lib/model/record";
 import { currentId, hasId } from "@/server/index/other-ids";
-import { selectWithBodies } from "@/server/index/select";
+import { byId, selectWithBodies } from "@/server/index/select";
 import type { Shown } from "@/server/index/shown-form";
 import { conversationOf } from "./conversation";
 import { listRecords } from "./list";
@@ -12,11 +12,20 @@ import { reasonForNoBody, recordText, wholeRecord } from "./record-text";
 
 const LINKS_SHOWN = 20;
 
+function notFound(kind: Kind, id: string): Refusal {
+  return new Refusal(404, `There is no ${kindInfoOf(kind).noun[0]} with the id "${id}".`);
+}
+
+export function recordOr404<K extends Kind>(reader: Reader, kind: K, id: string): RecordOf<K> {
+  const record = byId(reader, kind, id);
+  if (!record) throw notFound(kind, id);
+  return record;
+}
+
 function shownOf(reader: Reader, kind: Kind, id: string): Shown {
   const current = { id: currentId(reader, kind, id) };
   const [shown] = selectWithBodies(reader, kind, `WHERE ${hasId(kind)}`, current);
-  if (!shown)
-    throw new Refusal(404, `There is no ${kindInfoOf(kind).noun[0]} with the id "${id}".`);
+  if (!shown) throw notFound(kind, id);
   return shown;
 }
 
@@ -34,7 +43,7 @@ export function recordDetail(reader: Reader, kind: Kind, id: string): RecordDeta
     const { record, body } = shownOf(reader, kind, id);
     const conversation = record.kind === "messages" ? conversationOf(reader, record) : [];
     const links = [...conversation, ...relationsOf(record)].map((relation) => {
-      const query = parseListQuery(relation.kind, new URLSearchParams(relation.query));
+      const query = parseListQuery(relation.kind, relation.query);
       const { items, total } = listRecords(reader, { ...query, limit: LINKS_SHOWN });
       return { ...relation, total, items };
     });

@@ -3,7 +3,8 @@ import { type Condition, type ListQuery, parseListQuery, type ValueCount } from 
 import type { Ranges, Series } from "@/lib/live/summary";
 import { columnsOf } from "@/lib/model/catalogue";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import { DAY, HOUR, MINUTE } from "@/lib/time/moment";
+import { sumOf } from "@/lib/statistics/rate";
+import { DAY, HOUR, isoTime, MINUTE } from "@/lib/time/moment";
 import { dayOf } from "@/server/index/rollups";
 import { sharesOf } from "./breakdown";
 import { pageOf } from "./page";
@@ -79,7 +80,7 @@ export function cost(
 ): Ranges {
   const params = new URLSearchParams(filters);
   const listed = parseListQuery("runs", params);
-  const paid = parseListQuery("runs", new URLSearchParams("cost.missing=false&started=true"));
+  const paid = parseListQuery("runs", "cost.missing=false&started=true");
   const query = { ...listed, conditions: [...listed.conditions, ...paid.conditions] };
   function amounts(conditions: Condition[]): ValueCount[] {
     const plan = planOf(reader, "runs", { ...query, conditions });
@@ -95,24 +96,25 @@ function ranges(reader: Reader, horizon: string, measure: Measure): Ranges {
   const plan = planOf(reader, kind, query);
   const total = totalOf(reader, kind, query);
   const countWhere = (filters: string): number => {
-    const { conditions } = parseListQuery(kind, new URLSearchParams(filters));
+    const { conditions } = parseListQuery(kind, filters);
     return totalOf(reader, kind, { ...query, conditions: [...query.conditions, ...conditions] });
   };
-  const iso = (time: number): string => new Date(time).toISOString();
 
   // The operator's own messages do not extend the chart of a mesh that has fallen silent.
   const check = { sql: kind === "messages" ? `+"from" != '${HUMAN}'` : "1", params: [] };
   const ofAgents = { ...plan, tests: [...plan.tests, { condition: null, check, lead: null }] };
   function extreme(descending: boolean): number {
     const wanted = { sort: { column: "at", descending }, limit: 1, cursor: null, total };
-    return Date.parse(pageOf(reader, descending ? ofAgents : plan, wanted)[0]?.at ?? iso(end - 1));
+    return Date.parse(
+      pageOf(reader, descending ? ofAgents : plan, wanted)[0]?.at ?? isoTime(end - 1),
+    );
   }
   const [first, last] = [Math.min(extreme(false), end - DAY), Math.max(extreme(true) + 1, end - 1)];
 
   // A date alone belongs to no hour, so a chart that has such records counts in whole days. The
   // chart of one day cannot, and leaves them out.
   const datesOnly = (from: number, to: number): number =>
-    countWhere(`dateOnly=true&at.from=${dayOf(iso(from))}&at.below=${iso(to)}`);
+    countWhere(`dateOnly=true&at.from=${dayOf(isoTime(from))}&at.below=${isoTime(to)}`);
   const shortest = datesOnly(first, last) > 0 ? DAY : HOUR;
   const weekStep = shortest === DAY && datesOnly(end - 7 * DAY, end) > 0 ? DAY : 6 * HOUR;
   const dateOnly = shortest === DAY ? datesOnly(end - DAY, end) : 0;
@@ -122,7 +124,7 @@ function ranges(reader: Reader, horizon: string, measure: Measure): Ranges {
 
   const undated = countWhere("at.missing=true");
   const all = series(measure, "all", first, last, stepFor(last - first, shortest));
-  const later = countWhere(`at.from=${iso(Math.ceil(last / all.stepMs) * all.stepMs)}`);
+  const later = countWhere(`at.from=${isoTime(Math.ceil(last / all.stepMs) * all.stepMs)}`);
 
   function chosen(): Series | undefined {
     const [from, below] = [
@@ -167,7 +169,7 @@ function series(
   }
 
   function bucketAt(start: number): Series["buckets"][number] {
-    const [at, below] = [new Date(start).toISOString(), new Date(start + stepMs).toISOString()];
+    const [at, below] = [isoTime(start), isoTime(start + stepMs)];
     const shares = amounts([
       ...query.conditions,
       { column: "at", test: "from", value: at },
@@ -178,7 +180,7 @@ function series(
       const agent = String(value ?? UNKNOWN);
       byAgent.set(agent, (byAgent.get(agent) ?? 0) + count);
     }
-    const total = shares.reduce((sum, { count }) => sum + count, 0);
+    const total = sumOf(shares, ({ count }) => count);
     return { at, total, byAgent: Object.fromEntries(byAgent) };
   }
 

@@ -3,7 +3,7 @@ import { type DiagnosticCheck, resultsOf } from "@/lib/diagnostics/results";
 import { titleOf } from "@/lib/model/catalogue";
 import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import { DAY } from "@/lib/time/moment";
+import { DAY, isoTime } from "@/lib/time/moment";
 import { minuteBucketAt } from "@/server/index/minute-bucket";
 import { tablesOf } from "@/server/index/schema";
 import { select } from "@/server/index/select";
@@ -168,8 +168,8 @@ function nameOf(record: MeshRecord): string {
 export function subsystemChecks(reader: Reader, subsystem: Subsystem, now: number): Diagnosis[] {
   const { none, noData } = resultsOf(subsystem, null);
   const times = {
-    now: new Date(now).toISOString(),
-    dayAgo: minuteBucketAt(new Date(now - DAY).toISOString()),
+    now: isoTime(now),
+    dayAgo: minuteBucketAt(isoTime(now - DAY)),
   };
   return PROBES[subsystem].map(({ check, kind, where, given = kind, ...about }) => {
     if (select(reader, given, "LIMIT 1").length === 0) {
@@ -180,8 +180,8 @@ export function subsystemChecks(reader: Reader, subsystem: Subsystem, now: numbe
       );
     }
     const some = select(reader, kind, `WHERE ${where} LIMIT 3`, times);
-    const counting = `SELECT count(*) n FROM (SELECT 1 FROM ${tablesOf(kind).records} WHERE ${where} LIMIT ${MOST})`;
-    const total = reader.get<{ n: number }>(counting, times)?.n ?? 0;
+    const counting = `SELECT count(*) FROM (SELECT 1 FROM ${tablesOf(kind).records} WHERE ${where} LIMIT ${MOST})`;
+    const total = reader.value<number>(counting, times) ?? 0;
     const found = total === MOST ? `${about.found}, counted no further` : about.found;
     const record = some[0] && { kind, id: some[0].id };
     return { ...none(check, some.map(nameOf), { ...about, found }, total), record };

@@ -1,7 +1,7 @@
 import { parseListQuery } from "@/lib/list/query";
 import type { Summary } from "@/lib/live/summary";
 import { type Kind, KINDS, type MeshRecord } from "@/lib/model/record";
-import { DAY } from "@/lib/time/moment";
+import { DAY, isoTime } from "@/lib/time/moment";
 import { count, select } from "@/server/index/select";
 import { attention } from "./attention";
 import { ageBands } from "./bands";
@@ -93,13 +93,14 @@ function recentIncidents(reader: Reader, horizon: string): Summary["incidents"] 
     reader,
     "incidents",
     "WHERE detected AND (open OR endedAt > ?) ORDER BY open, at",
-    new Date(Date.parse(horizon) - 7 * DAY).toISOString(),
+    isoTime(Date.parse(horizon) - 7 * DAY),
   );
   return [...new Map(recent.map((incident) => [incident.agent, incident])).values()];
 }
 
 function facets(reader: Reader): Summary["facets"] {
-  return breakdown(reader, parseListQuery("records", new URLSearchParams()), "facets").map(
-    (share) => ({ facet: String(share.value), count: share.count }),
-  );
+  return breakdown(reader, parseListQuery("records", ""), "facets").map((share) => ({
+    facet: String(share.value),
+    count: share.count,
+  }));
 }

@@ -29,11 +29,7 @@ export function actionResults(reader: Reader): Summary["actions"] {
 }
 
 export function runsByAgent(reader: Reader, filters = ""): Summary["runs"] {
-  const { sql, params } = filterOf(
-    reader,
-    "runs",
-    parseListQuery("runs", new URLSearchParams(filters)),
-  );
+  const { sql, params } = filterOf(reader, "runs", parseListQuery("runs", filters));
   return reader.all(
     `SELECT agent, count(*) runs, count(*) FILTER (WHERE failed) failed, sum(cost) FILTER (WHERE started) cost
      FROM runs WHERE ${sql} GROUP BY 1 ORDER BY 4 DESC, 1`,

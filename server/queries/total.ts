@@ -49,5 +49,5 @@ export function listTotalOf(reader: Reader, kind: Kind, query: ListQuery): Total
 
 /** The total of the list that a query string opens. */
 export function countOf(reader: Reader, kind: Kind, query = ""): number {
-  return totalOf(reader, kind, parseListQuery(kind, new URLSearchParams(query)));
+  return totalOf(reader, kind, parseListQuery(kind, query));
 }

@@ -7,11 +7,11 @@ import { isAfter } from "@/lib/time/days";
 import { momentOf } from "@/lib/time/moment";
 import { timezoneOf } from "@/server/index/file";
 import { currentId } from "@/server/index/other-ids";
-import { byId } from "@/server/index/select";
 import type { Journal } from "@/server/journal/journal";
 import { wholeGraph } from "@/server/queries/lineage/lineage";
 import { tiesOf } from "@/server/queries/lineage/ties";
 import type { Reader } from "@/server/queries/reader";
+import { recordOr404 } from "@/server/queries/record";
 
 /** The latest review of each lineage link, and of each tie of a decision to a message. */
 export interface Reviews {
@@ -26,8 +26,7 @@ function checkLink(
   given: Review,
   earlier: SignedReview[],
 ): string {
-  const parent = byId(reader, "decisions", given.parentId);
-  if (!parent) throw new Refusal(404, `There is no decision with the id "${given.parentId}".`);
+  const parent = recordOr404(reader, "decisions", given.parentId);
   if (given.action === "add" && child.id === parent.id)
     throw new Refusal(400, "A decision cannot derive from itself.");
   const { edges, rejected } = wholeGraph(reader, earlier);
@@ -41,8 +40,7 @@ function checkLink(
 
 /** Refuses a review of a tie that cannot be made. Returns the message's session and filename. */
 function checkTie(reader: Reader, child: Decision, given: Review, earlier: SignedReview[]): string {
-  const message = byId(reader, "messages", given.parentId);
-  if (!message) throw new Refusal(404, `There is no message with the id "${given.parentId}".`);
+  const message = recordOr404(reader, "messages", given.parentId);
   const name = `${message.session}/${message.filename}`;
   if (isAfter(momentOf(message), momentOf(child), timezoneOf(reader)))
     throw new Refusal(400, `${name} was written after ${child.key}, so it cannot be its evidence.`);
@@ -68,8 +66,7 @@ export function openReviews(journal: Journal): Reviews {
 
   async function give(actor: string, reader: Reader, asked: Review): Promise<SignedReview> {
     const { action: review, parentKind, note } = asked;
-    const child = byId(reader, "decisions", asked.childId);
-    if (!child) throw new Refusal(404, `There is no decision with the id "${asked.childId}".`);
+    const child = recordOr404(reader, "decisions", asked.childId);
     const ids = {
       childId: child.id,
       parentId: currentId(reader, parentKind ?? "decisions", asked.parentId),

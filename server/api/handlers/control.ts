@@ -6,7 +6,7 @@ import type { CONTROL_ROUTES } from "@/lib/routes/control";
 import type { CallerContext, Handlers } from "@/server/api/http/handler";
 import { decideBatch, planBatch } from "@/server/commands/batch";
 import { changeBudget } from "@/server/commands/budget";
-import { type CommandContext, recordOr404 } from "@/server/commands/context";
+import type { CommandContext } from "@/server/commands/context";
 import { giveUp, sendAgain } from "@/server/commands/deliveries";
 import { planDirective, sendDirective, stopWaiting } from "@/server/commands/directive";
 import { nameAgent } from "@/server/commands/naming";
@@ -17,6 +17,7 @@ import { giveVerdict } from "@/server/commands/verdict";
 import { verdictTargetOf } from "@/server/commands/verdict-target";
 import { byId } from "@/server/index/select";
 import { hostsOf } from "@/server/queries/hosts";
+import { recordOr404 } from "@/server/queries/record";
 
 const UNNAMED = "(your key's name)";
 
@@ -33,7 +34,7 @@ function onRecord<K extends Kind, Body>(
   give: (context: CommandContext, actor: string, id: string, body: Body) => Promise<Receipt>,
 ): (asked: RecordRequest & { actor: string; body: Body }) => Promise<RecordOf<K> & Receipt> {
   return async ({ commands, reader, actor, params: { id }, body }) => {
-    const before = recordOr404({ reader }, kind, id);
+    const before = recordOr404(reader, kind, id);
     const receipt = await give(commands, actor, id, body);
     return { ...(byId(reader, kind, id) ?? before), ...receipt };
   };

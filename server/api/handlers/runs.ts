@@ -3,10 +3,10 @@ import { Refusal } from "@/lib/errors/refusal";
 import type { RUN_ROUTES } from "@/lib/routes/runs";
 import type { Handlers, RequestContext } from "@/server/api/http/handler";
 import { runSlicesOf } from "@/server/api/otlp/runs";
-import { recordOr404 } from "@/server/commands/context";
 import { answerHook, sendWords } from "@/server/commands/hooks";
 import type { Reporter } from "@/server/commands/reporter";
 import { addRule, removeRule } from "@/server/commands/rules";
+import { recordOr404 } from "@/server/queries/record";
 
 async function takeTelemetry(
   signal: "traces" | "logs",
@@ -29,7 +29,7 @@ export const runHandlers: Handlers<typeof RUN_ROUTES> = {
     return askJson("usage", query.toString(), engine.settings.timezone);
   },
   "GET runs/{id}/timeline": ({ askJson, reader, commands, params }) => {
-    const run = recordOr404({ reader }, "runs", params.id);
+    const run = recordOr404(reader, "runs", params.id);
     return askJson(
       "runTimeline",
       run,

@@ -3,6 +3,7 @@ import { Refusal } from "@/lib/errors/refusal";
 import type { Route } from "@/lib/routes/route";
 import { SIGN_IN } from "@/server/api/auth/authenticator";
 import { admitReporter } from "@/server/api/auth/reporters";
+import { assertNotReadOnly } from "@/server/commands/context";
 import type { Reporter } from "@/server/commands/reporter";
 import type { CallerContext, RequestContext } from "./handler";
 
@@ -34,7 +35,7 @@ export async function admitTo(
     if (!hasRole(caller, access)) throw lacks(`the ${access} role`);
     return { ...asked, actor: caller.name ?? "" };
   }
-  if (engine.settings.readOnly) throw new Refusal(403, "Compositor was started with --read-only.");
+  assertNotReadOnly(engine.settings);
   return { ...asked, actor: authenticator.authorise(header, access) };
 }
 

@@ -5,7 +5,7 @@ import { Refusal } from "@/lib/errors/refusal";
 import { parseListQuery } from "@/lib/list/query";
 import { titleOf } from "@/lib/model/catalogue";
 import type { Running } from "@/server/api/running";
-import { recordOr404 } from "@/server/commands/context";
+import { recordOr404 } from "@/server/queries/record";
 import { addTool } from "./add-tool";
 
 const READS = { readOnlyHint: true, openWorldHint: false };
@@ -122,7 +122,7 @@ export function addRunsAndDirectives(server: McpServer, { engine }: Running, cal
   const latest = z.object({ agent: z.string().optional(), limit: limitOf(100, 10) });
   async function list(kind: "runs" | "directives", filters: object): Promise<object> {
     const params = Object.entries(filters).map(([name, value]) => [name, String(value)]);
-    const { items, total } = await ask("list", parseListQuery(kind, new URLSearchParams(params)));
+    const { items, total } = await ask("list", parseListQuery(kind, params));
     return { items, total };
   }
 
@@ -153,7 +153,7 @@ export function addRunsAndDirectives(server: McpServer, { engine }: Running, cal
     async ({ id, offset, limit }) => {
       if (!hasRole(caller, "researcher"))
         throw new Refusal(403, "A transcript's text takes a researcher's or an operator's key.");
-      const { steps, notes } = await ask("runTimeline", recordOr404({ reader }, "runs", id), []);
+      const { steps, notes } = await ask("runTimeline", recordOr404(reader, "runs", id), []);
       return { steps: steps.slice(offset, offset + limit), total: steps.length, notes };
     },
   );

@@ -83,9 +83,7 @@ export function openStore(file: string, shares: Tier, settings: unknown): Collec
     ...{ openedAt: null, snapshotUpTo: null, snapshotBytes: null },
   };
   sql.run("INSERT OR IGNORE INTO progress VALUES (1, ?)", JSON.stringify(fresh));
-  let progress = stored<PublishProgress>(
-    sql.get<{ progress: string }>("SELECT progress FROM progress")?.progress ?? "",
-  );
+  let progress = stored<PublishProgress>(sql.value("SELECT progress FROM progress") ?? "");
 
   function sharedFact(part: Part, key: string): Fact | null {
     const fact = factStore.factOf(part, key);

@@ -46,7 +46,7 @@ export async function shareEntries(
   let offered: ChainLink | undefined;
 
   const hashAt = (seq: number): string | undefined =>
-    sql.get<{ hash: string }>("SELECT hash FROM entries WHERE seq = ?", seq)?.hash;
+    sql.value("SELECT hash FROM entries WHERE seq = ?", seq);
 
   function take(messages: Pick<StreamMessage, "seq" | "string">[]): void {
     read = sql.atomically(() => {

@@ -1,10 +1,11 @@
 import { hostOf, isPeer } from "@/lib/agents/place";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { foldersOf, namesOf } from "@/server/commands/addressees";
-import { recordOr404, type CommandContext } from "@/server/commands/context";
+import type { CommandContext } from "@/server/commands/context";
 import type { Delivery } from "@/server/journal/delivery";
 import { isPlainName } from "@/server/platform/safe-files";
 import { hostsOf } from "@/server/queries/hosts";
+import { recordOr404 } from "@/server/queries/record";
 import { AGENT_PAUSE, MESH_PAUSE } from "@/server/sources/run-dir";
 import { agentsOnDisk, sleepDeliveries, sleepInFolder } from "./sleep";
 
@@ -51,7 +52,7 @@ function pauseFilesOf(context: CommandContext, agent: string, paused: boolean): 
   const unindexed = context.isIndexed() ? [] : agentsOnDisk(context.settings.paths, agent);
   const own = [...foldersOf(reader, agent), ...unindexed].map((folder) => folder.agent);
   const hasPause = context.pauses().some((pause) => pause.agent === agent);
-  if (own.length === 0 && (paused || !hasPause)) recordOr404(context, "agents", agent);
+  if (own.length === 0 && (paused || !hasPause)) recordOr404(context.reader, "agents", agent);
   const names = paused && own.length > 0 ? own : [...own, ...namesOf(reader, agent)];
   if (!names.every(isPlainName))
     throw new Refusal(422, `"${agent}" is not safe as the name of a file.`);

@@ -1,5 +1,5 @@
 import type { Watch } from "@/lib/history/model";
-import { DAY, MINUTE } from "@/lib/time/moment";
+import { DAY, isoTime, MINUTE } from "@/lib/time/moment";
 import { keepTrail } from "@/server/journal/trails";
 import { causeOf } from "@/server/platform/errors";
 import { type Sql, stored } from "@/server/platform/sql";
@@ -43,15 +43,13 @@ interface Watching {
   countedAt: string;
 }
 
-const iso = (time: number): string => new Date(time).toISOString();
-
 export function ageOut(journal: Sql, retentionDays: number, now: number): void {
   if (retentionDays === 0) {
     for (const table of ["states", "watches", "peer_rows", "trails"])
       journal.run(`DELETE FROM ${table}`);
     return;
   }
-  const oldest = iso(now - retentionDays * DAY);
+  const oldest = isoTime(now - retentionDays * DAY);
   journal.run("DELETE FROM states WHERE until <= ?", oldest);
   // An old state that still lasts is kept, but is no longer listed as a change.
   journal.run("UPDATE states SET witnessed = 0, was = NULL WHERE at < ? AND witnessed", oldest);
@@ -78,21 +76,21 @@ export function openRecorder(
   /** Saves the trails. Once a minute is enough, since a trail gains at most one point a minute. */
   function keepTrails(now: number): void {
     for (const [agent, body] of index.rows<[string, string]>("SELECT id, _body FROM psychometrics"))
-      keepTrail(journal, agent, stored(body), iso(now));
+      keepTrail(journal, agent, stored(body), isoTime(now));
     trailsKeptAt = now;
   }
 
   function write(current: Watching, always: boolean): void {
     const { observations, seenAt, position } = current;
-    if (current.countedAt !== position) observations.countTotals(iso(seenAt));
+    if (current.countedAt !== position) observations.countTotals(isoTime(seenAt));
     current.countedAt = position;
     if (!always && observations.isEmpty() && seenAt - current.writtenAt < EXTEND_MS) return;
     journal.atomically(() => {
       current.id ??= journal.run(
         "INSERT INTO watches (began, ended) VALUES (?, '')",
-        iso(current.began),
+        isoTime(current.began),
       );
-      journal.run("UPDATE watches SET ended = ? WHERE id = ?", iso(seenAt), current.id);
+      journal.run("UPDATE watches SET ended = ? WHERE id = ?", isoTime(seenAt), current.id);
       observations.write();
       if (always || Math.abs(seenAt - trailsKeptAt) >= EXTEND_MS) keepTrails(seenAt);
       ageOut(journal, retentionDays, seenAt);
@@ -114,12 +112,12 @@ export function openRecorder(
     if (watch && changes && Math.abs(now - watch.seenAt) <= LAPSE_MS) {
       watch.seenAt = Math.max(now, watch.seenAt);
       watch.position = position;
-      watch.observations.noteChanges(changes, iso(watch.seenAt));
+      watch.observations.noteChanges(changes, isoTime(watch.seenAt));
       return;
     }
     rest();
     const observations = openObservations(journal, index);
-    observations.noteStates(iso(now));
+    observations.noteStates(isoTime(now));
     const times = { began: now, seenAt: now, writtenAt: now };
     watch = { observations, id: null, ...times, position, countedAt: position };
     write(watch, true);
@@ -151,7 +149,7 @@ export function openRecorder(
       const watches = journal.all<Watch>(
         "SELECT began, iif(id = ?, ?, ended) ended FROM watches ORDER BY id",
         watch?.id ?? null,
-        iso(watch?.seenAt ?? 0),
+        isoTime(watch?.seenAt ?? 0),
       );
       return { journal, watches };
     },

@@ -33,7 +33,7 @@ export function transitions({ journal }: Observed, query: URLSearchParams): Tran
   const items = found.slice(0, limit);
   return {
     items,
-    total: journal.get<{ total: number }>(`SELECT count(*) total ${source}`, ...params)?.total ?? 0,
+    total: journal.value<number>(`SELECT count(*) ${source}`, ...params) ?? 0,
     nextCursor: found.length > limit ? String(items.at(-1)?.seq) : null,
   };
 }

@@ -3,6 +3,7 @@ import type { Json } from "@/lib/model/base";
 import { contextTokensOf } from "@/lib/runs/combine";
 import type { RunStep } from "@/lib/runs/model";
 import { formatNumber } from "@/lib/text/words";
+import { isoTime } from "@/lib/time/moment";
 import { stampOf } from "@/server/platform/file-stamp";
 import { maskJson } from "@/server/platform/secrets/mask";
 import { stored } from "@/server/platform/sql";
@@ -67,7 +68,7 @@ export function stepsIn(path: string, session: string): RunStep[] {
   const steps = new Map<string, RunStep>();
   let contextTokens: number | null = null;
   for (const { at: time, events } of linesOf(path, session)) {
-    const at = new Date(time ?? 0).toISOString();
+    const at = isoTime(time ?? 0);
     for (const event of events) {
       const common = {
         id: `${basename(path, ".jsonl").slice(-8)}-${steps.size}`,

@@ -5,6 +5,7 @@ import { titleOf } from "@/lib/model/catalogue";
 import type { Run } from "@/lib/model/kinds/runs";
 import type { RunStep, RunTimeline } from "@/lib/runs/model";
 import { counted, formatNumber } from "@/lib/text/words";
+import { isoTime } from "@/lib/time/moment";
 import { fieldsOf } from "@/server/platform/fields";
 import { decode, parseJson } from "@/server/platform/json-file";
 import { maskSecrets } from "@/server/platform/secrets/mask";
@@ -61,7 +62,7 @@ function stepsInIndex(reader: Reader, run: string): RunStep[] {
     )
     .map(({ id, at, target, ...call }): RunStep => ({
       id,
-      at: new Date(at).toISOString(),
+      at: isoTime(at),
       type: "tool",
       depth: 0,
       text: null,

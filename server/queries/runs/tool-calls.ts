@@ -1,16 +1,16 @@
 import { isReported, pathOf } from "@/lib/agents/place";
-import { Refusal } from "@/lib/errors/refusal";
 import { parseListQuery } from "@/lib/list/query";
-import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Run } from "@/lib/model/kinds/runs";
 import type { Kind, MeshRecord } from "@/lib/model/record";
 import { judgeCall } from "@/lib/rules/judge";
 import type { RulePreview } from "@/lib/rules/model";
 import type { WritingCall } from "@/lib/runs/model";
+import { isoTime } from "@/lib/time/moment";
 import { sitesIn } from "@/server/index/facts";
 import { byId } from "@/server/index/select";
 import { listRecords } from "@/server/queries/list";
 import type { Reader } from "@/server/queries/reader";
+import { recordOr404 } from "@/server/queries/record";
 
 const MOST = { examined: 5000, listed: 20 };
 
@@ -24,7 +24,6 @@ interface ToolCallRow {
 }
 
 const COLUMNS = "run runId, id callId, agent, at, tool, target";
-const iso = (time: number): string => new Date(time).toISOString();
 
 /** Which of the latest tool calls a rule would have caught. */
 export function previewRule(reader: Reader, query: URLSearchParams): RulePreview {
@@ -52,7 +51,7 @@ export function previewRule(reader: Reader, query: URLSearchParams): RulePreview
     // The index keeps only the start of a long command, which may not parse though the whole did.
     return ruling && (ruling.matched !== null || !call.target.endsWith("…"));
   });
-  const items = caught.slice(0, MOST.listed).map((call) => ({ ...call, at: iso(call.at) }));
+  const items = caught.slice(0, MOST.listed).map((call) => ({ ...call, at: isoTime(call.at) }));
   return { examined: calls.length, total: caught.length, items };
 }
 
@@ -67,9 +66,7 @@ function writtenAs(reader: Reader, record: MeshRecord | undefined): string[] {
 
 /** The tool calls of a record's own agent that wrote it, the earliest first. */
 export function callsThatWrote(reader: Reader, kind: Kind, id: string): WritingCall[] {
-  const record = byId(reader, kind, id);
-  if (!record)
-    throw new Refusal(404, `There is no ${kindInfoOf(kind).noun[0]} with the id "${id}".`);
+  const record = recordOr404(reader, kind, id);
   return reader
     .all<ToolCallRow>(
       `SELECT DISTINCT ${COLUMNS} FROM tool_writes CROSS JOIN tool_calls USING (run, id)
@@ -77,7 +74,7 @@ export function callsThatWrote(reader: Reader, kind: Kind, id: string): WritingC
       JSON.stringify(writtenAs(reader, record)),
       record.agent,
     )
-    .map(({ runId, callId, tool, at }) => ({ runId, callId, tool, at: iso(at) }));
+    .map(({ runId, callId, tool, at }) => ({ runId, callId, tool, at: isoTime(at) }));
 }
 
 /** The records that each tool call of a run wrote, by the call's id. */
@@ -91,7 +88,7 @@ export function recordsWrittenIn(reader: Reader, { id, agent }: Run): Map<string
     const [list, filters] = filename
       ? (["messages", { session, filenames: filename }] as const)
       : (["decisions", { key: name }] as const);
-    const { items } = listRecords(reader, parseListQuery(list, new URLSearchParams(filters)));
+    const { items } = listRecords(reader, parseListQuery(list, filters));
     written.set(callId, [
       ...(written.get(callId) ?? []),
       ...items.filter((record) => record.agent === agent),

@@ -67,11 +67,7 @@ export function triageQueue(
     /** All that a decision or a request depends on, and as much of the rest as one command takes. */
     function candidates(kind: Debt["kind"]): Debt[] {
       const state = { [kind === "flags" ? "resolved" : "closed"]: String(show === "closed") };
-      const filter = filterOf(
-        reader,
-        kind,
-        parseListQuery(kind, new URLSearchParams({ ...filters, ...state })),
-      );
+      const filter = filterOf(reader, kind, parseListQuery(kind, { ...filters, ...state }));
       const first = `WHERE ${filter.sql} ORDER BY _n ${show === "stale" ? "ASC" : "DESC"} LIMIT ?`;
       const some = select(reader, kind, first, ...filter.params, MOST_TRIAGED + 1);
       if (some.length <= MOST_TRIAGED) return some;

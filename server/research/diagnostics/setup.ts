@@ -11,7 +11,7 @@ export async function setupChecks({
 }: Pick<View, "ask" | "channel">): Promise<Diagnosis[]> {
   const { agents } = (await channel.snapshot()).summary;
   const totalOf = async (kind: "runs" | "approvals", query: string): Promise<number> =>
-    (await ask("list", parseListQuery(kind, new URLSearchParams(query)))).total;
+    (await ask("list", parseListQuery(kind, query))).total;
   const steps = [
     {
       check: "Folders",
