@@ -7,6 +7,8 @@ import { optionalTime, optionalWords, Receipt } from "./commands";
 
 export const MOST_TRIAGED = 10_000;
 
+export type FlagOrClaim = Flag | Claim;
+
 const id = z.string().min(1).max(100);
 
 export const TriageBody = z.object({
@@ -42,12 +44,12 @@ export const QueueItem = z.object({
 export type QueueItem = z.infer<typeof QueueItem>;
 
 export const TriageQueue = z.object({
-  /** The weightiest of `total` items. */
+  /** The items with the most weight, of `total` in all. */
   items: z.array(QueueItem),
   total: z.number(),
   /** How many flags and claims those items stand for. */
   records: z.number(),
-  /** Their ids, the weightiest first, up to as many as one command takes. */
+  /** Their ids in order of weight, up to `MOST_TRIAGED`. */
   ids: z.array(z.string()),
   /** What was left out of the ranking, since there is too much of it. */
   notes: z.array(z.string()),

@@ -69,7 +69,7 @@ export function addresseesOf(reader: Reader, agents: string[], origins: Origin[]
     // twice.
     const direct = places.filter(({ folder }) => !isPeer(folder));
     if (direct.every(({ folder }) => isReported(folder))) return places;
-    // An agent with a folder comes to fetch only the answers to what it asked over HTTP.
+    // An agent with a folder fetches an answer over HTTP only if it made the request that way.
     return direct.filter(
       ({ folder }) => !isReported(folder) || origins.some((origin) => origin.folder === folder),
     );

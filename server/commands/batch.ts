@@ -17,6 +17,7 @@ import { verdictEvent } from "./verdict";
 import { verdictTargetOf } from "./verdict-target";
 
 const NEEDS_TWO = "A rule requires two operators for it, so it is decided by itself.";
+const TOO_LONG = "It is too long to show here, so it is decided by itself.";
 
 export function planBatch(context: CommandContext, ids: string[]): BatchItem[] {
   const { reader } = context;
@@ -29,12 +30,10 @@ export function planBatch(context: CommandContext, ids: string[]): BatchItem[] {
       .map((approval) => {
         const target = verdictTargetOf(context, "approvals", approval.id);
         const { releases, obstacle, twoOperators } = planFor(context, target, wording);
-        const message =
-          approval.messageId === null ? null : recordDetail(reader, "messages", approval.messageId);
+        const { messageId } = approval;
+        const message = messageId === null ? null : recordDetail(reader, "messages", messageId);
         const closed = target.closedAs && `It is already ${target.closedAs}.`;
-        const long = message?.cut
-          ? "It is too long to show here, so it is decided by itself."
-          : null;
+        const long = message?.cut ? TOO_LONG : null;
         return {
           approval,
           body: message?.body ?? null,
@@ -65,22 +64,16 @@ export async function decideBatch(
         if (alone !== null) throw new Refusal(409, alone);
         const target = verdictTargetOf(context, "approvals", id);
         if (events.some((each) => each.about === target.about)) continue;
-        const event = verdictEvent({ ...context, numbering }, actor, target, {
-          ...wording,
-          cid,
-          until: null,
-        });
+        const body = { ...wording, cid, until: null };
+        const event = verdictEvent({ ...context, numbering }, actor, target, body);
         if (event.action !== "verdict.given") throw new Refusal(409, NEEDS_TWO);
         event.deliveries.forEach(numbering.take);
         events.push(event);
       } catch (error) {
-        // A 400 is about the verdict's own wording, and so about every request.
+        // A 400 means that the verdict itself is invalid, so it fails the whole batch.
         if (!isRefusal(error) || error.status === 400) throw error;
-        left.push({
-          id,
-          subject: byId(context.reader, "approvals", id)?.subject ?? null,
-          reason: error.message,
-        });
+        const subject = byId(context.reader, "approvals", id)?.subject ?? null;
+        left.push({ id, subject, reason: error.message });
       }
     }
     if (events.length === 0) {

@@ -17,14 +17,8 @@ export async function changeBudget(
   body: BudgetBody,
 ): Promise<Receipt> {
   const budget = recordOr404(context.reader, "budgets", id);
-  const {
-    agent,
-    form,
-    spent,
-    cutoff,
-    lastAudit,
-    origins: [origin],
-  } = budget;
+  const { agent, form, spent, cutoff, lastAudit } = budget;
+  const [origin] = budget.origins;
   if (agent === null || spent === null || !origin?.table) {
     throw new Refusal(
       422,

@@ -32,7 +32,10 @@ export interface RunningCommands extends CommandContext {
   stop: () => void;
 }
 
-/** Also starts the background work: retrying deliveries, lifting leases, applying rules, checking monitors and raising alerts. */
+/**
+ * Builds the context that commands take. It also starts the background work, which retries
+ * deliveries, lifts leases, applies rules, checks monitors and raises alerts.
+ */
 export function openCommands(
   engine: Engine,
   research: ResearchTools,
@@ -42,14 +45,8 @@ export function openCommands(
 ): RunningCommands {
   const { journal, settings, signer, pauses, catchUp, catchUpLater } = engine;
   const { reader } = engine.views.full;
-  const send = deliveryRouter({
-    journal,
-    signer,
-    databaseWriter,
-    webhooks,
-    peers: settings.peers ?? [],
-    toHost,
-  });
+  const peers = settings.peers ?? [];
+  const send = deliveryRouter({ journal, signer, databaseWriter, webhooks, peers, toHost });
   const unrecorded = unrecordedPauses(journal, send);
   const deliveryQueue = startDeliveryQueue(
     journal,
@@ -58,7 +55,13 @@ export function openCommands(
     () => void catchUp(),
   );
   const context: CommandContext = {
-    ...{ journal, settings, reader, deliveryQueue, pauses, catchUp, catchUpLater },
+    journal,
+    settings,
+    reader,
+    deliveryQueue,
+    pauses,
+    catchUp,
+    catchUpLater,
     isIndexed: () => engine.mesh().ready && engine.mesh().stalled === null,
     oneTriageAtATime: pLimit(1),
     numbering: followNumbering(journal),
@@ -99,17 +102,20 @@ export function openCommands(
   const rounds = setInterval(round, ROUND_MS);
   void engine.ready.then(round);
 
+  function stopBackgroundWork(): void {
+    stopMonitors();
+    clearInterval(rounds);
+  }
+
   return {
     ...context,
     breaker,
     finish() {
-      stopMonitors();
-      clearInterval(rounds);
+      stopBackgroundWork();
       return deliveryQueue.finish();
     },
     stop() {
-      stopMonitors();
-      clearInterval(rounds);
+      stopBackgroundWork();
       deliveryQueue.stop();
     },
   };

@@ -10,6 +10,7 @@ import type { CommandContext } from "./context";
 import { addressesIn, messageTime, nextTurnIn, unsafeName } from "./envelope";
 import type { VerdictTarget } from "./verdict-target";
 
+/** What an operator decided, as the message to the agent states it. */
 export interface Wording {
   verdictId: string;
   actor: string;
@@ -28,7 +29,7 @@ const WORDS = {
   reply: { lead: "Reply", verdict: null },
 };
 
-/** Not a plain `APPROVE`, on which an agent that reads no further would go ahead. */
+/** This is not a plain `APPROVE`, or an agent that reads only the verdict would go ahead. */
 const CONDITIONAL = { lead: "Approved with conditions", verdict: "APPROVE-WITH-CONDITIONS" };
 const ACKNOWLEDGE =
   "Go ahead only if you can meet every condition. First reply to human, naming this file in " +
@@ -111,13 +112,14 @@ export function operatorMessagesFor(
   });
 }
 
+/** Why a verdict's messages cannot be delivered, or null if they can. */
 export function obstacleTo(
   target: VerdictTarget,
   verdict: Verdict,
-  operatorMessages: OperatorMessage[],
+  deliveries: OperatorMessage[],
 ): string | null {
   if (verdict === "defer") return null;
-  if (operatorMessages.length === 0)
+  if (deliveries.length === 0)
     return "No agent's folder is watched in which an answer could be left.";
-  return unsafeName(target.session, operatorMessages);
+  return unsafeName(target.session, deliveries);
 }

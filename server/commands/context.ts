@@ -65,7 +65,7 @@ export async function recorded<K extends Kind>(
   throw new Refusal(503, `It is recorded as ${id}, but the index is behind. Do not send it again.`);
 }
 
-/** A time, by default the present, in the format of the agents' tables, where times are compared as text. */
+/** Formats a time as the agents' tables do, since they compare times as text. */
 export function agentsTime({ settings }: CommandContext, at = Date.now()): string {
   return DateTime.fromMillis(at)
     .setZone(settings.timezone)

@@ -21,7 +21,7 @@ export function carryOut(context: CommandContext, { seq }: JournalEntry): Promis
   return deliverPicked(context, ({ orderedBy }) => orderedBy.seq === seq);
 }
 
-/** Appends an event as `journal.append` does, and carries it out. Most commands end with this. */
+/** Appends an event as `journal.append` does, and delivers it. Most commands end with this. */
 export async function recordAndDeliver(
   context: CommandContext,
   actor: string,

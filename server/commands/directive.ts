@@ -26,7 +26,7 @@ function newId(): string {
   return `directive-${messageTime().slice(0, 10)}-${randomBytes(4).toString("hex")}`;
 }
 
-/** The agents that names stand for, and why one of them cannot be written to, if so. */
+/** Resolves names to agents. If one of them cannot be written to, `obstacle` says why. */
 function recipientsOf(reader: Reader, names: string[]): { to: string[]; obstacle: string | null } {
   const isReachable = (id: string): boolean => foldersOf(reader, id).length > 0;
   const agents = select(reader, "agents", "ORDER BY id");
@@ -58,11 +58,13 @@ function attach(context: CommandContext, { kind, id }: RecordRef): Attachment & 
 /** Composes a directive, with a message for each agent, and says what sending it would do. */
 function compose(context: CommandContext, actor: string, given: DirectiveBody): [Sent, Plan] {
   const { subject, body, dueAt } = given;
-  const [id, timestamp] = [newId(), messageTime()];
+  const id = newId();
+  const timestamp = messageTime();
   const session = sessionToAnswerIn(given.session ?? id);
   const { to, obstacle } = recipientsOf(context.reader, given.to);
   const about = given.about.map((ref) => attach(context, ref));
-  const [firstTurn, addressOf] = [nextTurnIn(context, session), addressesIn(context)];
+  const firstTurn = nextTurnIn(context, session);
+  const addressOf = addressesIn(context);
 
   // Each agent's message has a turn of its own, or the messages would be taken for copies of one.
   const deliveries = to.flatMap((agent, place) =>

@@ -27,11 +27,10 @@ export function nextTurnIn({ reader, numbering }: CommandContext, session: strin
 }
 
 /** Returns a function that addresses one message from the operator to one folder. */
-export function addressesIn({
-  reader,
-  numbering,
-  settings,
-}: CommandContext): (addressee: Addressee, turn: number) => Address {
+export function addressesIn(
+  context: CommandContext,
+): (addressee: Addressee, turn: number) => Address {
+  const { reader, numbering, settings } = context;
   const fromHuman = select(reader, "messages", `WHERE "from" = ?`, HUMAN);
   const hosts = hostsOf(reader);
   return (addressee, turn) => {
@@ -60,13 +59,12 @@ function lastNumberIn(folder: string, fromHuman: Message[]): number {
 }
 
 /** Why a session's or an agent's name keeps these messages from being written, if one does. */
-export function unsafeName(session: string, operatorMessages: OperatorMessage[]): string | null {
-  if (operatorMessages.some(({ folder }) => isPeer(folder)) && !PEER_SESSION.test(session))
+export function unsafeName(session: string, deliveries: OperatorMessage[]): string | null {
+  if (deliveries.some(({ folder }) => isPeer(folder)) && !PEER_SESSION.test(session))
     return `A peer takes no session that is named ${JSON.stringify(session)}.`;
-  const odd = [session, ...operatorMessages.map(({ agent }) => agent)].find(
+  const unsafe = [session, ...deliveries.map(({ agent }) => agent)].find(
     (name) => !isPlainName(name),
   );
-  return odd === undefined
-    ? null
-    : `${JSON.stringify(odd)} is not safe as the name of a file or folder.`;
+  if (unsafe === undefined) return null;
+  return `${JSON.stringify(unsafe)} is not safe as the name of a file or folder.`;
 }

@@ -47,13 +47,15 @@ function recordCheck(
     });
 }
 
+/** Why an agent must stop: a pause, or the lowest of its daily `limits` in dollars. */
 function stopFor(context: CommandContext, agent: string, limits: number[]): CheckAnswer["stop"] {
   const { reader, settings, pauses } = context;
   const pause = pauses().find(
     (each) => each.agent === null || (agentNamed(reader, each.agent)?.id ?? each.agent) === agent,
   );
   if (pause) {
-    const reason = `An operator has paused ${pause.agent === null ? "the mesh" : "you"}${pause.reason ? `: ${pause.reason}` : "."}`;
+    const who = pause.agent === null ? "the mesh" : "you";
+    const reason = `An operator has paused ${who}${pause.reason ? `: ${pause.reason}` : "."}`;
     return { reason, until: pause.until };
   }
   if (limits.length === 0) return null;
@@ -65,10 +67,9 @@ function stopFor(context: CommandContext, agent: string, limits: number[]): Chec
       today.toMillis(),
     ) ?? 0;
   const limit = Math.min(...limits);
+  if (spent < limit) return null;
   const reason = `You have spent ${dollarsInWords(spent)} today, and your daily limit is ${dollarsInWords(limit)}.`;
-  return spent >= limit
-    ? { reason, until: today.plus({ days: 1 }).toJSDate().toISOString() }
-    : null;
+  return { reason, until: today.plus({ days: 1 }).toJSDate().toISOString() };
 }
 
 /** Answers the hook that an agent runs before each tool call. */
@@ -82,16 +83,13 @@ export function answerHook(
   recordCheck(context, key, installedAt);
   const agent = agentNamed(reader, key)?.id ?? key.toLowerCase();
   const inForce = rules.inForceFor(key);
+  const dailyLimits = inForce.flatMap(({ dailyUsd }) => dailyUsd ?? []);
   return {
     agent,
     rules: inForce.flatMap(({ id, tool, pattern, action, until, overrides, dailyUsd }) =>
       tool === null || dailyUsd !== null ? [] : { id, tool, pattern, action, until, overrides },
     ),
-    stop: stopFor(
-      context,
-      agent,
-      inForce.flatMap(({ dailyUsd }) => dailyUsd ?? []),
-    ),
+    stop: stopFor(context, agent, dailyLimits),
     words: wordsFor(session ?? ""),
   };
 }

@@ -31,21 +31,11 @@ export async function openIncident(
     if (!agent) throw new Refusal(400, `There is no agent called "${name}".`);
     return agent.id;
   });
-  const incident = {
-    id: randomUUID(),
-    type: "manual",
-    title,
-    agents: [...new Set(agents)],
-    at,
-    lastAt: endedAt,
-  };
-  await context.journal.append(actor, {
-    action: "incident.noted",
-    incident,
-    change: "open",
-    note: null,
-  });
-  return recorded(context, "incidents", incident.id);
+  const id = randomUUID();
+  const incident = { id, type: "manual", title, agents: [...new Set(agents)], at, lastAt: endedAt };
+  const event = { action: "incident.noted", incident, change: "open", note: null } as const;
+  await context.journal.append(actor, event);
+  return recorded(context, "incidents", id);
 }
 
 /** Adds a note or, given null, acknowledges the incident. */
@@ -56,10 +46,8 @@ export async function noteIncident(
   note: string | null,
 ): Promise<Incident> {
   const { journal, reader, acknowledgers } = context;
-  const { id, type, description, agents, at, lastAt, acknowledgedBy } = spannedIncident(
-    reader,
-    given,
-  );
+  const spanned = spannedIncident(reader, given);
+  const { id, type, description, agents, at, lastAt, acknowledgedBy } = spanned;
   const incident = { id, type: type ?? "", title: description ?? "", agents, at, lastAt };
   await journal.append(actor, () => {
     if (note !== null) return { action: "incident.noted", incident, change: "note", note };

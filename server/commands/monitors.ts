@@ -4,6 +4,7 @@ import type { AttentionItem } from "@/lib/live/summary";
 import type { Monitor } from "@/lib/model/kinds/pins";
 import { MINUTE } from "@/lib/time/moment";
 import { idOf } from "@/server/index/id";
+import { Delivery } from "@/server/journal/delivery";
 import { SYSTEM } from "@/server/journal/event";
 import type { StoredPin } from "@/server/journal/pins";
 import { recordUnless } from "@/server/journal/record-unless";
@@ -18,8 +19,8 @@ import { type Memory, type Reading, readingOf, stateAfter } from "./alerts/monit
 import type { Webhooks } from "./delivery/webhook";
 
 const ROUND_MS = 1000;
-/** A monitor rests this many times as long as its query took, and at least this long. */
-const REST = { factor: 10, leastMs: 3000 };
+/** Between checks, a monitor waits `factor` times as long as its query took, or `leastMs`. */
+const WAIT = { factor: 10, leastMs: 3000 };
 
 interface Check extends Memory {
   monitor: Monitor;
@@ -27,8 +28,28 @@ interface Check extends Memory {
   changedAt: string | null;
   reading?: Reading;
   position?: string;
-  restedAt: number;
+  nextCheckAt: number;
   readAt: number;
+}
+
+/**
+ * The posts that say a monitor has cleared. Its firing needs none here, since a firing monitor is
+ * an attention item, and `alertWatch` raises an alert for that.
+ */
+function clearedAlerts(webhooks: Webhooks, pin: StoredPin, detail: string): Delivery[] {
+  const { id, name, state, since, silencedUntil } = pin;
+  if (state === null || Date.parse(silencedUntil ?? "") > Date.now()) return [];
+  const item: AttentionItem = {
+    id: `pins/${id}/${since ?? ""}`,
+    severity: "info",
+    title: `The monitor ${name} has cleared`,
+    detail,
+    agent: null,
+    at: null,
+    deadline: null,
+    target: { kind: "pins", id },
+  };
+  return alertDeliveries(webhooks, "cleared", item, Date.now());
 }
 
 /** Checks the monitors, one at a time. Returns the function that stops doing so. */
@@ -46,20 +67,13 @@ export function startMonitors(
   async function read({ sql, list }: StoredPin, monitor: Monitor): Promise<Reading> {
     try {
       if (sql) {
-        const asker = {
-          run: research.run,
-          reader,
-          ask,
-          reviews: research.reviews.list("full"),
-          signal: stopping.signal,
-          user: SYSTEM,
-        };
-        return readingOf(await runSql(asker, sql), monitor);
+        const reviews = research.reviews.list("full");
+        const { signal } = stopping;
+        const context = { run: research.run, reader, ask, reviews, signal, user: SYSTEM };
+        return readingOf(await runSql(context, sql), monitor);
       }
-      const { total, items } = await ask(
-        "list",
-        parseListQuery(listNamed(list?.name ?? ""), list?.query),
-      );
+      const query = parseListQuery(listNamed(list?.name ?? ""), list?.query ?? "");
+      const { total, items } = await ask("list", query);
       return { figure: total, digest: idOf(JSON.stringify([total, items.map(({ id }) => id)])) };
     } catch (error) {
       if (!isRefusal(error) || error.status >= 429) throw error;
@@ -70,46 +84,34 @@ export function startMonitors(
   async function check(pin: StoredPin, monitor: Monitor): Promise<void> {
     const known = checks.get(pin.id);
     const own: Check =
-      known?.monitor === monitor ? known : { monitor, changedAt: null, restedAt: 0, readAt: 0 };
+      known?.monitor === monitor ? known : { monitor, changedAt: null, nextCheckAt: 0, readAt: 0 };
     checks.set(pin.id, own);
     // Waiting after a change of state lets this replica's index see what caused it. The wait
     // begins when the replica learns of the change, since it may have been cut off.
     if (own.changedAt !== pin.since) {
       own.changedAt = pin.since;
-      own.restedAt = Math.max(own.restedAt, Date.now() + REST.leastMs);
+      own.nextCheckAt = Math.max(own.nextCheckAt, Date.now() + WAIT.leastMs);
     }
-    if (Date.now() < own.restedAt) return;
+    if (Date.now() < own.nextCheckAt) return;
     const position = currentPosition(reader);
     // A query can depend on the time, or on a table that is not indexed, so it is also run each minute.
     if (!own.reading || position !== own.position || Date.now() - own.readAt > MINUTE) {
       const began = Date.now();
       own.reading = await read(pin, monitor);
-      const restMs = Math.max(REST.leastMs, REST.factor * (Date.now() - began));
-      Object.assign(own, { position, readAt: Date.now(), restedAt: Date.now() + restMs });
+      const waitMs = Math.max(WAIT.leastMs, WAIT.factor * (Date.now() - began));
+      Object.assign(own, { position, readAt: Date.now(), nextCheckAt: Date.now() + waitMs });
     }
     const { state, detail } = stateAfter(pin, monitor, own.reading, own, Date.now());
     if (state === pin.state || stopping.signal.aborted) return;
 
-    // A firing monitor is an item of Attention, which raises its alert. Only its end is sent here.
-    const { id, name } = pin;
-    const hasCleared =
-      state === "clear" &&
-      pin.state !== null &&
-      !(Date.parse(pin.silencedUntil ?? "") > Date.now());
-    const cleared: AttentionItem = {
-      id: `pins/${id}/${pin.since ?? ""}`,
-      severity: "info",
-      title: `The monitor ${name} has cleared`,
-      detail,
-      agent: null,
-      at: null,
-      deadline: null,
-      target: { kind: "pins", id },
-    };
     await recordUnless(journal, () => !pins().includes(pin), {
-      ...{ action: "monitor.changed", id, name, state, detail },
+      action: "monitor.changed",
+      id: pin.id,
+      name: pin.name,
+      state,
+      detail,
       digest: "digest" in own.reading ? own.reading.digest : pin.digest,
-      deliveries: hasCleared ? alertDeliveries(webhooks, "cleared", cleared, Date.now()) : [],
+      deliveries: state === "clear" ? clearedAlerts(webhooks, pin, detail) : [],
     });
     await engine.catchUp();
   }

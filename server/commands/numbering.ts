@@ -11,7 +11,7 @@ export interface Numbering {
   lastNumber: (folder: string) => number;
 }
 
-/** A numbering that is told of each delivery, and starts from another numbering if one is given. */
+/** Starts a numbering, on top of `earlier` if given. `take` notes a delivery's turn and number. */
 export function numberingFrom(
   earlier?: Numbering,
 ): Numbering & { take: (delivery: Delivery) => void } {

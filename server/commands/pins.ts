@@ -10,7 +10,7 @@ import { listNamed } from "@/server/queries/names";
 import { databaseOf } from "@/server/research/sql/databases";
 import { assertNotPast, type CommandContext, recorded } from "./context";
 
-/** Each open Pulse keeps every pin up to date. */
+/** Pins are limited, since every browser that shows Pulse runs the query of each one. */
 const MOST_PINS = 24;
 
 export function followPins(journal: Journal): CommandContext["pins"] {

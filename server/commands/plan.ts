@@ -21,10 +21,10 @@ export function planFor(
   wording: Omit<Wording, "verdictId">,
 ): Plan {
   const verdictId = "(given when recorded)";
-  const operatorMessages = operatorMessagesFor(context, target, { ...wording, verdictId });
+  const deliveries = operatorMessagesFor(context, target, { ...wording, verdictId });
   return {
-    ...planOf(context, sessionToAnswerIn(target.session), target.parties, operatorMessages),
-    obstacle: obstacleTo(target, wording.verdict, operatorMessages),
+    ...planOf(context, sessionToAnswerIn(target.session), target.parties, deliveries),
+    obstacle: obstacleTo(target, wording.verdict, deliveries),
     twoOperators: twoOperatorsFor(context, target),
   };
 }
@@ -34,13 +34,13 @@ export function planOf(
   context: CommandContext,
   session: string,
   parties: string[],
-  operatorMessages: OperatorMessage[],
+  deliveries: OperatorMessage[],
 ): Omit<Plan, "obstacle"> {
   const inFolder = (folder: string): boolean => !isPeer(folder) && !isReported(folder);
   const waiting = "WHERE session = ? AND awaiting = ? AND status = 'waiting' ORDER BY _tie";
   const gates = select(context.reader, "gates", waiting, session, HUMAN);
   return {
-    letters: operatorMessages.map(({ agent, folder, database, runDir, number, message }) => ({
+    letters: deliveries.map(({ agent, folder, database, runDir, number, message }) => ({
       agent,
       file: inFolder(folder)
         ? [folder, "transport/sessions", message.session_id, operatorFileName(number)].join("/")
@@ -50,19 +50,18 @@ export function planOf(
       wakeFile: inFolder(folder) ? join(runDir, wakeName(agent)) : null,
     })),
     releases: gates.filter(({ origins }) =>
-      origins.some((origin) => operatorMessages.some(({ folder }) => folder === origin.folder)),
+      origins.some((origin) => deliveries.some(({ folder }) => folder === origin.folder)),
     ),
-    warnings:
-      operatorMessages.length === 0 ? [] : warningsAbout(context, parties, operatorMessages),
+    warnings: deliveries.length === 0 ? [] : warningsAbout(context, parties, deliveries),
   };
 }
 
 function warningsAbout(
   { reader }: CommandContext,
   parties: string[],
-  operatorMessages: OperatorMessage[],
+  deliveries: OperatorMessage[],
 ): string[] {
-  const holders = [...new Set(operatorMessages.map(({ agent }) => agent))].join(", ");
+  const holders = [...new Set(deliveries.map(({ agent }) => agent))].join(", ");
   return [...new Set(parties)].flatMap((party) => {
     if (foldersOf(reader, party).length > 0)
       return select(reader, "agents", "WHERE id = ?", party).flatMap(delaysOf);

@@ -35,7 +35,7 @@ import { assertNotReadOnly } from "./context";
 const LOOK_AGAIN_MS = 200;
 const LONGEST_SUBJECT = 200;
 
-/** All that an agent can do with a reporter's key. What resolves has been stored durably. */
+/** What an agent can do with a reporter's key. Each call resolves once its data is stored. */
 export interface Reporter {
   /** The name of its key. */
   name: string;
@@ -86,30 +86,31 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
     return kept;
   }
 
+  /** Stores a message. Sending the same one again under its id is harmless. */
   async function send(
     given: Pick<MessageBody, "id" | "session">,
     content: object,
   ): Promise<Posted> {
     const timestamp = new Date().toISOString();
-    const { id = randomBytes(8).toString("hex"), session = `${slug}-${timestamp.slice(0, 10)}` } =
-      given;
+    const { id = newId(), session = `${slug}-${timestamp.slice(0, 10)}` } = given;
     const envelope = { schema: "interagent/v1", session_id: session, timestamp };
     const text = JSON.stringify({ ...envelope, from: { agent_id: agent }, ...content });
-    const kept = await keep({
-      sort: "message",
-      id,
-      session,
-      filename: `from-${slug}-${id}.json`,
-      text,
-    });
-
-    const comparable = (json: string): object => ({
-      ...stored<object>(json),
-      ...{ timestamp: null, expires_at: null, session_id: null },
-    });
-    if (!isDeepStrictEqual(comparable(kept.text), comparable(text)))
+    const filename = `from-${slug}-${id}.json`;
+    const kept = await keep({ sort: "message", id, session, filename, text });
+    if (!isSameMessage(kept.text, text))
       throw new Refusal(409, `You have already sent something else with the id "${id}".`);
     return { id, session: kept.session, ...standing() };
+  }
+
+  /** Sends a request for a verdict. */
+  function sendRequest(
+    { id = newId(), session, subject, expiresInSeconds }: RequestBody,
+    payload: object,
+  ): Promise<Posted> {
+    const expiry = expiresInSeconds && new Date(Date.now() + expiresInSeconds * 1000);
+    const request = { message_type: "request", to: [HUMAN], subject, expires_at: expiry };
+    // The id makes the payload unique, so that the request is never merged with another.
+    return send({ id, session }, { ...request, payload: { ...payload, request_id: id } });
   }
 
   function approvalOf({ session, filename }: AgentReport): Approval | undefined {
@@ -122,6 +123,14 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
 
   function verdictIdOf({ outcome }: Approval): string {
     return select(reader, "messages", "WHERE id = ?", outcome?.messageId ?? "")[0]?.verdictId ?? "";
+  }
+
+  /** An approval with conditions is `conditional` until the agent has replied to accept them. */
+  function statusOf(approval: Approval): RequestState["status"] {
+    if (!approval.outcome?.conditions) return approval.status;
+    const accepted = "WHERE key = ? AND +status = 'answered'";
+    const isAccepted = count(reader, "followups", accepted, verdictIdOf(approval)) > 0;
+    return isAccepted ? approval.status : "conditional";
   }
 
   /** The session and fields that make a message the reply to a directive or a verdict. */
@@ -157,10 +166,10 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
     },
 
     async directives() {
-      const items = awaitingReply().map(async ({ key: id, subject, by, dueAt }) => ({
-        ...{ id, subject, by, dueAt },
-        message: await fetchSigned(id),
-      }));
+      const items = awaitingReply().map(async ({ key: id, subject, by, dueAt }) => {
+        const message = await fetchSigned(id);
+        return { id, subject, by, dueAt, message };
+      });
       return { items: await Promise.all(items) };
     },
 
@@ -177,37 +186,24 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
       return standing();
     },
 
-    ask({ id = randomBytes(8).toString("hex"), session, subject, expiresInSeconds, ...payload }) {
-      const expiry = expiresInSeconds && new Date(Date.now() + expiresInSeconds * 1000);
-      const asked = { message_type: "request", to: [HUMAN], subject, expires_at: expiry };
-      // The id makes the payload unique, so that the request is never merged with another as a
-      // repeat.
-      return send({ id, session }, { ...asked, payload: { ...payload, request_id: id } });
-    },
+    ask: ({ id, session, subject, expiresInSeconds, ...payload }) =>
+      sendRequest({ id, session, subject, expiresInSeconds }, payload),
 
     hold({ id, call, seconds }) {
-      const subject = `${call.tool}: ${cutTo(maskSecrets(callTargetOf(call.input)).replace(/\s+/g, " "), LONGEST_SUBJECT)}`;
-      const asked = {
-        message_type: "request",
-        to: [HUMAN],
-        subject,
-        expires_at: new Date(Date.now() + seconds * 1000),
-      };
-      return send({ id }, { ...asked, payload: { category: TOOL_CALL, ...call, request_id: id } });
+      const target = maskSecrets(callTargetOf(call.input)).replace(/\s+/g, " ");
+      const subject = `${call.tool}: ${cutTo(target, LONGEST_SUBJECT)}`;
+      return sendRequest(
+        { id, subject, expiresInSeconds: seconds },
+        { category: TOOL_CALL, ...call },
+      );
     },
 
     async reportRuns(slices) {
       assertNotReadOnly(engine.settings);
       for (const slice of slices) {
         const text = JSON.stringify(slice);
-        await journal.keep({
-          agent,
-          sort: "telemetry",
-          id: idOf(text),
-          session: slice.session,
-          filename: "",
-          text,
-        });
+        const place = { session: slice.session, filename: "" };
+        await journal.keep({ agent, sort: "telemetry", id: idOf(text), ...place, text });
       }
       await engine.catchUp();
     },
@@ -226,28 +222,28 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
           ? select(reader, "approvals", "WHERE id = ?", approval.id)[0]
           : approvalOf(request);
       }
-      const { verdict = null, by = null } = approval?.outcome ?? {};
+      const { verdict = null, by = null, conditions } = approval?.outcome ?? {};
       // The reason for a deferral is the operator's private note.
       const reason = verdict === "defer" ? null : (approval?.outcome?.reason ?? null);
       const answer = approval && !signal.aborted ? await fetchSigned(verdictIdOf(approval)) : null;
-      const conditions = approval?.outcome?.conditions;
-      const acknowledged = "WHERE key = ? AND +status = 'answered'";
-      const isUnaccepted =
-        approval &&
-        conditions &&
-        count(reader, "followups", acknowledged, verdictIdOf(approval)) === 0;
-      const status = isUnaccepted ? "conditional" : (approval?.status ?? "pending");
-      const state = {
-        status,
-        verdict,
-        reason,
-        by,
-        answer,
-        ...(conditions && { conditions }),
-      } as const;
-      return { id, session: request.session, ...state, ...standing() };
+      const status = approval ? statusOf(approval) : "pending";
+      const outcome = { verdict, reason, by, answer, ...(conditions && { conditions }) };
+      return { id, session: request.session, status, ...outcome, ...standing() };
     },
   };
+}
+
+function newId(): string {
+  return randomBytes(8).toString("hex");
+}
+
+/** Compares two messages' JSON, apart from the fields that depend on when they were sent. */
+function isSameMessage(one: string, other: string): boolean {
+  const ignored = { timestamp: null, expires_at: null, session_id: null };
+  return isDeepStrictEqual(
+    { ...stored<object>(one), ...ignored },
+    { ...stored<object>(other), ...ignored },
+  );
 }
 
 /** Whether a request is closed and any signed answer, which follows a moment later, has arrived. */

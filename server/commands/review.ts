@@ -20,12 +20,8 @@ export async function resolveFlag(
   const flag = recordOr404(context.reader, "flags", id);
   if (flag.resolved) throw new Refusal(409, "That flag is already resolved.");
   const sources = [...filenamesOf(context, flag), flag.source ?? ""];
-  const deliveries = toRowsOf(flag, {
-    type: "flag",
-    sources,
-    text: flag.text,
-    at: agentsTime(context),
-  });
+  const at = agentsTime(context);
+  const deliveries = toRowsOf(flag, { type: "flag", sources, text: flag.text, at });
   return recordAndDeliver(context, actor, {
     action: "flag.resolved",
     id: flag.id,
@@ -44,11 +40,8 @@ export async function verifyClaim(
 ): Promise<Receipt> {
   const claim = recordOr404(context.reader, "claims", id);
   if (claim.verified) throw new Refusal(409, "That claim is already verified.");
-  const row = {
-    session: claim.session ?? "",
-    filenames: filenamesOf(context, claim),
-    key: claim.key,
-  };
+  const filenames = filenamesOf(context, claim);
+  const row = { session: claim.session ?? "", filenames, key: claim.key };
   const deliveries = toRowsOf(claim, { type: "claim", ...row, note, at: agentsTime(context) });
   return recordAndDeliver(context, actor, {
     action: "claim.verified",

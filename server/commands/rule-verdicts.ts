@@ -24,7 +24,7 @@ export function ruleVerdicts(context: CommandContext): () => Promise<void> {
   let examined = { ruleIds: "", requests: new Set<string>() };
   const versionOf = ({ id, cid, severity, agent }: Approval): string =>
     [id, cid, severity, agent].join(" ");
-  // An operator who has deferred a request means to decide it, also once the deferral has ended.
+  // Rules leave a deferred request to its operator, even after the deferral has ended.
   const deferred = new Set<string>();
   journal.follow((entry) => {
     for (const { event } of verdictsOf(entry))

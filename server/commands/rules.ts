@@ -48,14 +48,11 @@ export function followRules(journal: Journal, reader: Reader): Rules {
       const body = own.length > 0 ? requestBodyOf(reader, request) : null;
       const held = request.toolCall ? HeldCall.safeParse(body).data : undefined;
       const call = held && { ...held, target: callTargetOf(held.input) };
-      return own.filter(({ tool, request: match, ...rule }) =>
-        match
-          ? matchesRequest(match, request, body)
-          : call &&
-            tool &&
-            rule.dailyUsd === null &&
-            judgeCall([{ ...rule, tool }], call, Date.now()),
-      );
+      return own.filter(({ tool, request: match, ...rule }) => {
+        if (match) return matchesRequest(match, request, body);
+        if (!call || !tool || rule.dailyUsd !== null) return false;
+        return judgeCall([{ ...rule, tool }], call, Date.now()) !== null;
+      });
     },
     onRequests: () => inForce().flatMap(({ id, request }) => (request ? id : [])),
   };

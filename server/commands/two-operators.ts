@@ -53,16 +53,10 @@ export function countApproval(
   const { about, cid, subject, agent } = target;
   const isSame = isDeepStrictEqual([conditions, input], [required.conditions, required.input]);
   // Both must approve the same thing, so other conditions or another edit start the count again.
-  if (required.firstBy === null || !isSame)
-    return {
-      action: "approval.first-given",
-      about,
-      cid,
-      subject,
-      agent,
-      conditions,
-      ...(input && { input }),
-    };
+  if (required.firstBy === null || !isSame) {
+    const approved = { conditions, ...(input && { input }) };
+    return { action: "approval.first-given", about, cid, subject, agent, ...approved };
+  }
   if (required.firstBy === actor)
     throw new Refusal(
       409,

@@ -65,23 +65,8 @@ export function verdictEvent(
   if (body.cid !== cid || !isAsIndexed(context, target)) {
     throw new Refusal(409, "The request has changed since you read it. Read it again.", { cid });
   }
-  if (reason === null && (verdict === "deny" || verdict === "reply")) {
-    throw new Refusal(
-      400,
-      verdict === "deny" ? "A denial needs a reason." : "A reply needs words, as its reason.",
-    );
-  }
-  if (conditions.length > 0 && (verdict !== "approve" || target.round))
-    throw new Refusal(400, "Only the approval of a request can have conditions.");
-  if (conditions.length > 0 && target.toolCall)
-    throw new Refusal(
-      400,
-      "A held tool call runs at once, so it takes no conditions. Edit it instead.",
-    );
-  if (input && (verdict !== "approve" || !target.toolCall))
-    throw new Refusal(400, "Only the approval of a held tool call can change its input.");
-  if (input && JSON.stringify(input).includes(MASK))
-    throw new Refusal(400, "The input holds the mask of a secret. Reveal the secret first.");
+  const problem = whyInvalid(target, body);
+  if (problem !== null) throw new Refusal(400, problem);
   const until = verdict === "defer" ? (body.until ?? momentAfter(HOUR)) : null;
   assertNotPast(until);
 
@@ -101,13 +86,13 @@ export function verdictEvent(
   });
   const obstacle = obstacleTo(target, verdict, deliveries);
   if (obstacle !== null) throw new Refusal(422, obstacle);
-  const filenames = target.round ? [] : target.filenames;
-  const event = {
+  return {
+    action: "verdict.given",
     verdictId,
     about,
     cid,
     session,
-    filenames,
+    filenames: target.round ? [] : target.filenames,
     subject,
     agent,
     through,
@@ -116,8 +101,26 @@ export function verdictEvent(
     ...second,
     ...(conditions.length > 0 && { conditions }),
     timezone: context.settings.timezone,
+    verdict,
+    reason,
+    until,
+    deliveries,
   };
-  return { action: "verdict.given", ...event, verdict, reason, until, deliveries };
+}
+
+function whyInvalid({ round, toolCall }: VerdictTarget, body: DecisionBody): string | null {
+  const { verdict, conditions, reason, input } = body;
+  if (reason === null && verdict === "deny") return "A denial needs a reason.";
+  if (reason === null && verdict === "reply") return "A reply needs words, as its reason.";
+  if (conditions.length > 0 && (verdict !== "approve" || round))
+    return "Only the approval of a request can have conditions.";
+  if (conditions.length > 0 && toolCall)
+    return "A held tool call runs at once, so it takes no conditions. Edit it instead.";
+  if (input && (verdict !== "approve" || !toolCall))
+    return "Only the approval of a held tool call can change its input.";
+  if (input && JSON.stringify(input).includes(MASK))
+    return "The input holds the mask of a secret. Reveal the secret first.";
+  return null;
 }
 
 function assertUndecided(
@@ -126,7 +129,8 @@ function assertUndecided(
 ): void {
   if (given) {
     const { actor, at, event } = given;
-    const [verdict, by] = [event.verdict, event.firstBy ? `${event.firstBy} and ${actor}` : actor];
+    const { verdict, firstBy } = event;
+    const by = firstBy ? `${firstBy} and ${actor}` : actor;
     const detail = `${verdictInWords({ verdict, by })} already, at ${at}.`;
     throw new Refusal(409, detail, { decidedBy: by, decidedAt: at, verdict });
   }

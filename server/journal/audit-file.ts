@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ChainVerification } from "@/lib/api/audit";
 import { parseJson } from "@/server/platform/json-file";
-import { ChainLink, verifyChain } from "./chain";
+import { ChainLink, GENESIS, verifyChain } from "./chain";
 import { checkSignature, type Signer, withSignature } from "./signature";
 
 const Seal = z.object({ entries: z.number(), head: z.string() });
@@ -13,8 +13,8 @@ const Seal = z.object({ entries: z.number(), head: z.string() });
 export function* auditLines(links: Iterable<ChainLink>, signer: Signer): Generator<string> {
   let last: ChainLink | undefined;
   for (last of links) yield `${JSON.stringify(last)}\n`;
-  const seal = { entries: last?.seq ?? 0, head: last?.hash ?? verifyChain([]).head };
-  yield `${JSON.stringify(withSignature(seal, signer))}\n`;
+  const { seq: entries, hash: head } = last ?? GENESIS;
+  yield `${JSON.stringify(withSignature({ entries, head }, signer))}\n`;
 }
 
 export function verifyAuditFile(text: string, publicKey: string): ChainVerification {

@@ -15,7 +15,8 @@ export const ChainLink = z.object({
 });
 export type ChainLink = z.infer<typeof ChainLink>;
 
-const GENESIS = { seq: 0, hash: "0".repeat(64) };
+/** What the first link of a chain follows. */
+export const GENESIS = { seq: 0, hash: "0".repeat(64) };
 
 function hashOf({ seq, at, actor, event, previous }: Omit<ChainLink, "hash">): string {
   return createHash("sha256")

@@ -19,7 +19,7 @@ const role = z.enum(ROLES);
 const otherIds = z.array(text).optional();
 const deliveries = z.array(Delivery);
 
-/** Flags or claims. Each has its ids, the present one first, and its earlier state if it had one. */
+/** The flags or claims of a triage. `ids` starts with the current id, and `was` is the old state. */
 const triaged = z.array(
   z.object({
     kind: z.enum(["flags", "claims"]),
@@ -253,7 +253,7 @@ export const JournalEvent = z.discriminatedUnion("action", [
         ? `Silenced the monitor ${name} until ${until}`
         : `Ended the silence of the monitor ${name}`,
   ),
-  /** `digest` stands for the result that the monitor saw. */
+  /** `digest` is a hash of the result that the monitor saw. */
   event("monitor.changed", {
     id: text,
     name: text,
@@ -283,11 +283,11 @@ export const JournalEvent = z.discriminatedUnion("action", [
   event("query.saved", { name: text, query: ChartedQuery }).auditLine(
     ({ name }) => `Saved the query: ${name}`,
   ),
-  event("secret.revealed", { kind: text, id: text }).auditLine(
-    ({ kind, id }) => `Revealed the secrets in ${kind}/${id}`,
-  ),
   event("query.removed", { name: text }).auditLine(
     ({ name }) => `Removed the saved query: ${name}`,
+  ),
+  event("secret.revealed", { kind: text, id: text }).auditLine(
+    ({ kind, id }) => `Revealed the secrets in ${kind}/${id}`,
   ),
 
   event("delivery.done", { delivery: text, outcome: text }).auditLine(

@@ -45,7 +45,8 @@ const MIGRATIONS = [
      seen TEXT NOT NULL, PRIMARY KEY (agent, at)
    ) STRICT;
    CREATE INDEX trails_by_age ON trails (seen);`,
-  // The model calls in transcripts, which outlast the files. They are outside the hash chain, since a slice grows.
+  // The model calls in transcripts, kept for when the files are gone. They are outside the hash
+  // chain, since a row is replaced as its transcript grows.
   `CREATE TABLE run_totals (key TEXT PRIMARY KEY, slice TEXT NOT NULL) STRICT;`,
 ];
 

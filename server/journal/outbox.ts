@@ -28,16 +28,25 @@ export interface RecordedVerdict extends JournalEntry<EventOf<"verdict.given">> 
 
 export function verdictsOf({ event, ...entry }: JournalEntry): RecordedVerdict[] {
   if (event.action !== "verdict.given" && event.action !== "verdicts.given") return [];
-  return (event.action === "verdict.given" ? [event] : event.verdicts).map((verdict) => {
-    const own = [...event.deliveries.entries()].filter(
-      ([, each]) =>
-        event.action === "verdict.given" ||
-        (each.type === "letter" && each.message.verdict_id === verdict.verdictId),
+  const all = event.deliveries.map((delivery, place) => ({
+    delivery,
+    id: `${entry.seq}.${place}`,
+  }));
+  if (event.action === "verdict.given")
+    return [{ ...entry, event, deliveryIds: all.map(({ id }) => id) }];
+  return event.verdicts.map((verdict) => {
+    const own = all.filter(
+      ({ delivery }) =>
+        delivery.type === "letter" && delivery.message.verdict_id === verdict.verdictId,
     );
     return {
       ...entry,
-      event: { ...verdict, action: "verdict.given", deliveries: own.map(([, each]) => each) },
-      deliveryIds: own.map(([place]) => `${entry.seq}.${place}`),
+      event: {
+        ...verdict,
+        action: "verdict.given",
+        deliveries: own.map(({ delivery }) => delivery),
+      },
+      deliveryIds: own.map(({ id }) => id),
     };
   });
 }

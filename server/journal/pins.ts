@@ -7,38 +7,38 @@ export interface StoredPin extends Omit<Pin, keyof Base | "kind" | "sql"> {
   id: string;
   at: string;
   sql: ChartedQuery | null;
-  /** Stands for the result that its monitor saw when its state last changed. */
+  /** A hash of the result that its monitor saw when its state last changed. */
   digest: string | null;
 }
 
 const UNCHECKED = { state: null, since: null, detail: null, digest: null };
 
-function changesOf({ event, at }: JournalEntry): [id: string, changes: Partial<StoredPin>] | null {
+function pinAfter(pin: StoredPin, { event, at }: JournalEntry): StoredPin | undefined {
   switch (event.action) {
     case "pin.removed":
-      return [event.id, { removed: true, monitor: null, ...UNCHECKED }];
+      return { ...pin, removed: true, monitor: null, ...UNCHECKED };
     case "monitor.set":
-      return [event.id, { monitor: event.monitor, ...UNCHECKED }];
+      return { ...pin, monitor: event.monitor, ...UNCHECKED };
     case "monitor.silenced":
-      return [event.id, { silencedUntil: event.until }];
+      return { ...pin, silencedUntil: event.until };
     case "monitor.changed":
-      return [
-        event.id,
-        { state: event.state, detail: event.detail, digest: event.digest, since: at },
-      ];
+      return { ...pin, state: event.state, detail: event.detail, digest: event.digest, since: at };
     default:
-      return null;
+      return undefined;
   }
 }
 
 /** Applies an entry to the pins so far, and returns the pin that it adds or changes, if any. */
 export function trackPin(pins: Map<string, StoredPin>, entry: JournalEntry): StoredPin | undefined {
-  if (entry.event.action === "pin.added") {
-    const { action, ...added } = entry.event;
+  const { event, at, actor: by } = entry;
+  if (event.action === "pin.added") {
+    const { action, ...added } = event;
     const blank = { monitor: null, silencedUntil: null, removed: false, ...UNCHECKED };
-    return pins.set(added.id, { ...added, ...blank, at: entry.at, by: entry.actor }).get(added.id);
+    pins.set(added.id, { ...added, ...blank, at, by });
+    return pins.get(added.id);
   }
-  const [id = "", changes] = changesOf(entry) ?? [];
-  const pin = pins.get(id);
-  return pin && pins.set(id, { ...pin, ...changes }).get(id);
+  const known = "id" in event ? pins.get(event.id) : undefined;
+  const pin = known && pinAfter(known, entry);
+  if (pin) pins.set(pin.id, pin);
+  return pin;
 }

@@ -1,7 +1,7 @@
 import type { RunSlice } from "@/lib/runs/slice";
 import { type Sql, stored } from "@/server/platform/sql";
 
-/** What is kept of a slice once its transcript is gone: its model calls and prompts, and no tool calls. */
+/** Stores a slice's model calls and prompts, but no tool calls, for when its transcript is gone. */
 export function keepRunTotals(journal: Sql, key: string, slice: RunSlice): void {
   const totals = JSON.stringify({ ...slice, uses: [], results: [], ending: null });
   journal.run("INSERT OR REPLACE INTO run_totals VALUES (?, ?)", key, totals);

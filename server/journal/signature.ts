@@ -3,6 +3,7 @@ import {
   createPrivateKey,
   createPublicKey,
   generateKeyPairSync,
+  type KeyObject,
   sign,
   verify,
 } from "node:crypto";
@@ -35,10 +36,15 @@ export function keyIdOf(publicKey: string): string {
   return createHash("sha256").update(der).digest("hex").slice(0, 16);
 }
 
+/** Returns the public half of a private key, in PEM format. */
+export function publicKeyOf(privateKey: KeyObject | string): string {
+  return createPublicKey(privateKey).export({ type: "spki", format: "pem" }).toString();
+}
+
 /** The key is made on first use and kept in the journal, so that a backup has it. */
 export function signerOf(journal: Journal): Signer {
   const privateKey = createPrivateKey(journal.secret(SIGNING_KEY_NAME, newSigningKey));
-  const publicKey = createPublicKey(privateKey).export({ type: "spki", format: "pem" }).toString();
+  const publicKey = publicKeyOf(privateKey);
   return {
     publicKey,
     keyId: keyIdOf(publicKey),
@@ -68,11 +74,6 @@ export function checkSignature(
 ): NonNullable<Message["signature"]> {
   const signature = fieldsOf(value, "utc").text("signature.value");
   if (signature === null) return "unsigned";
-  const sound = verify(
-    null,
-    Buffer.from(signedPart(text)),
-    publicKey,
-    Buffer.from(signature, "base64"),
-  );
-  return sound ? "valid" : "invalid";
+  const covered = Buffer.from(signedPart(text));
+  return verify(null, covered, publicKey, Buffer.from(signature, "base64")) ? "valid" : "invalid";
 }

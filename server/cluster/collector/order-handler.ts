@@ -6,7 +6,7 @@ import type { DatabaseWriter } from "@/server/commands/delivery/database-write";
 import { laneOf, destinationOf } from "@/server/commands/delivery/lanes";
 import { type LocalDelivery, deliverLocally } from "@/server/commands/delivery/local";
 import { hasContent } from "@/server/commands/delivery/operator-message";
-import { isStale, StaleDeliveryError } from "@/server/commands/delivery/staleness";
+import { StaleDeliveryError } from "@/server/commands/delivery/staleness";
 import { causeOf } from "@/server/platform/errors";
 import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
@@ -98,18 +98,18 @@ export function openOrderHandler(file: string, context: OrderContext): OrderHand
     if (sql.get("SELECT 1 FROM orders WHERE lane = ? AND seq > ? AND at > ?", lane, seq, at))
       throw new StaleDeliveryError("a later command replaced it");
 
-    const localDelivery = localDeliveryOf(order, context);
-    const read = !begun && localDelivery.type === "letter" && localDelivery.answers;
-    if (read && !hasContent(join(localDelivery.folder, read.path), read.cid))
+    const local = localDeliveryOf(order, context);
+    const read = !begun && local.type === "letter" && local.answers;
+    if (read && !hasContent(join(local.folder, read.path), read.cid))
       throw new StaleDeliveryError("the request changed before the verdict reached its host");
 
     sql.run("INSERT OR IGNORE INTO orders VALUES (?, ?, ?, ?, NULL)", id, at, seq, lane);
-    const signed = localDelivery.type === "letter" ? localDelivery.message : null;
-    const messageSigner = {
+    const signed = local.type === "letter" ? local.message : null;
+    const signer = {
       publicKey: context.publicKey,
       sign: <T>(message: T) => signed ?? message,
     };
-    const outcome = await deliverLocally(localDelivery, messageSigner, context.databaseWriter);
+    const outcome = await deliverLocally(local, signer, context.databaseWriter);
     sql.run("UPDATE orders SET outcome = ? WHERE id = ? AND at = ?", outcome, id, at);
     return outcome;
   }
@@ -127,7 +127,7 @@ export function openOrderHandler(file: string, context: OrderContext): OrderHand
         .then(
           (note): Answer => ({ result: "done", note }),
           (error: unknown): Answer => ({
-            result: isStale(error) ? "stale" : "failed",
+            result: error instanceof StaleDeliveryError ? "stale" : "failed",
             note: causeOf(error),
           }),
         )

@@ -14,20 +14,9 @@ function forSlack(text: string): string {
 }
 
 function bodyOf(shape: Webhook["shape"], alert: Alert): object {
-  const {
-    type,
-    id: incident,
-    at,
-    severity,
-    title,
-    detail,
-    agent,
-    deadline,
-    target: record,
-    url,
-  } = alert;
+  const { type, id: incident, at, severity, title, detail, agent, deadline, target, url } = alert;
   if (shape === "json")
-    return { type, incident, at, severity, title, detail, agent, deadline, record, url };
+    return { type, incident, at, severity, title, detail, agent, deadline, record: target, url };
   const plain = (text: string, most: number): object => ({
     type: "plain_text",
     text: text.slice(0, most),

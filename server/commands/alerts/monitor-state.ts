@@ -20,7 +20,7 @@ export function readingOf(
   return { figure, digest: idOf(JSON.stringify(rows)) };
 }
 
-/** What a monitor remembers between checks. A restart forgets it, and so counts a span anew. */
+/** What a monitor remembers between checks. After a restart, `forMinutes` counts from zero. */
 export interface Memory {
   digest?: string;
   /** When the figure passed its limit or, for `changes`, when the result last changed. */

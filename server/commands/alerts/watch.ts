@@ -19,7 +19,8 @@ export function alertWatch(
   let lastSeen: Map<string, number> | null = null;
   const raisedAt = new Map<string, number>();
   journal.follow(({ event, at }) => {
-    // A replica that was cut off learns of a problem and of its alert together, however old both are.
+    // A replica that was cut off learns of a problem and its alert together. So an alert that
+    // arrives while this runs counts as new, or the replica would raise it a second time.
     if (event.action === "alert.raised")
       raisedAt.set(event.incident, lastSeen ? Date.now() : Date.parse(at));
   });

@@ -6,6 +6,7 @@ import { z } from "zod";
 import { hostOf } from "@/lib/agents/place";
 import type { BreakerBody, BreakerState } from "@/lib/api/commands";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
+import { Pause } from "@/lib/model/kinds/pauses";
 import { MINUTE, momentAfter } from "@/lib/time/moment";
 import { agentNamed } from "@/server/commands/addressees";
 import type { CommandContext } from "@/server/commands/context";
@@ -26,6 +27,7 @@ const DELIVERY_WAIT_MS = 1000;
 /** How long the answer to a pause waits for a journal that another process has locked. */
 const JOURNAL_WAIT_MS = 10;
 
+const STILL_WRITING = "It is still being written";
 const EFFECT =
   "A change takes effect at each agent's next cycle. Work under way goes on until then.";
 
@@ -62,16 +64,18 @@ export function openBreaker(
 
   /** Whether an agent stays paused once one pause, of that agent or of the mesh, is lifted. */
   function staysPaused(agent: string | null, lifted: string | null): boolean {
-    return context
-      .pauses()
-      .some((pause) => pause.agent !== lifted && (pause.agent ?? agent) === agent);
+    const others = context.pauses().filter((pause) => pause.agent !== lifted);
+    return isPaused(agent, others);
   }
 
+  /** The writes that wake agents when one agent's pause is lifted or, with null, the mesh's. */
   function wakesFor(lifted: string | null): Delivery[] {
-    const own = sleepers().filter(
-      ({ agent }) => (lifted ?? currentName(agent)) === currentName(agent),
-    );
-    return own.filter(({ agent }) => !staysPaused(currentName(agent), lifted)).map(wakeDeliveryOf);
+    return sleepers()
+      .filter(({ agent }) => {
+        const name = currentName(agent);
+        return (lifted === null || lifted === name) && !staysPaused(name, lifted);
+      })
+      .map(wakeDeliveryOf);
   }
 
   function currentName(agent: string | null): string | null {
@@ -104,7 +108,7 @@ export function openBreaker(
       within(DELIVERY_WAIT_MS, tried),
       within(settings.bus ? DELIVERY_WAIT_MS : JOURNAL_WAIT_MS, recording),
     ]);
-    return failure === undefined ? "It is still being written" : failure;
+    return failure === undefined ? STILL_WRITING : failure;
   }
 
   /**
@@ -114,8 +118,7 @@ export function openBreaker(
     await unrecorded.record();
     // Finish the pause's `sleep_mode` writes first, since their outcomes say which agents to wake.
     await deliveryQueue.dispatch(({ delivery }) => isSleepDelivery(delivery));
-    const isOnlyAsleep =
-      agent !== null && !context.pauses().some((each) => (each.agent ?? agent) === agent);
+    const isOnlyAsleep = agent !== null && !isPaused(agent, context.pauses());
     const wakes =
       isOnlyAsleep && agentNamed(reader, agent)?.asleep
         ? sleepDeliveries(context, agent).map(wakeDeliveryOf)
@@ -126,7 +129,7 @@ export function openBreaker(
     const isOwn = ({ orderedBy }: TrackedDelivery): boolean => orderedBy.seq === seq;
     await within(DELIVERY_WAIT_MS, deliveryQueue.dispatch(isOwn));
     const open = deliveryQueue.open().find(isOwn);
-    return open ? (open.note ?? "It is still being written") : null;
+    return open ? (open.note ?? STILL_WRITING) : null;
   }
 
   /** Takes up the pauses that an earlier run carried out, and could not record before it ended. */
@@ -168,7 +171,10 @@ export function openBreaker(
       const open = deliveryQueue.open().filter(({ delivery }) => isPauseOrResume(delivery));
       const failing = open.filter(({ state }) => state === "failing");
       return {
-        ...{ paused: pause !== undefined, agent, until: pause?.until ?? null, pauses },
+        paused: pause !== undefined,
+        agent,
+        until: pause?.until ?? null,
+        pauses,
         hosts: settings.bus ? hostsOf(reader, agent) : [],
         effect: EFFECT,
         unrecorded: unrecorded.problem(),
@@ -179,7 +185,7 @@ export function openBreaker(
         })),
         leftAsleep: sleepers()
           .map((each) => currentName(each.agent) ?? "")
-          .filter((name) => !pauses.some((each) => (each.agent ?? name) === name)),
+          .filter((name) => !isPaused(name, pauses)),
       };
     },
     async liftExpiredAndRecord() {
@@ -196,6 +202,11 @@ export function openBreaker(
       if (unrecorded.problem() === null) await liftLeases(Date.now());
     },
   };
+}
+
+/** Whether one of the pauses names the agent, or is for the whole mesh. */
+function isPaused(agent: string | null, pauses: Pause[]): boolean {
+  return pauses.some((pause) => pause.agent === null || pause.agent === agent);
 }
 
 /** Resolves to undefined if the work takes too long. */

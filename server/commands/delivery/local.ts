@@ -10,17 +10,17 @@ import { writeOperatorMessage, type MessageSigner } from "./operator-message";
 export type LocalDelivery = Exclude<Delivery, { type: "webhook" }>;
 
 export async function deliverLocally(
-  localDelivery: LocalDelivery,
-  messageSigner: MessageSigner,
+  delivery: LocalDelivery,
+  signer: MessageSigner,
   databaseWriter: DatabaseWriter,
 ): Promise<string> {
-  switch (localDelivery.type) {
+  switch (delivery.type) {
     case "letter":
-      return writeOperatorMessage(localDelivery, messageSigner, databaseWriter);
+      return writeOperatorMessage(delivery, signer, databaseWriter);
     case "write":
-      return databaseWriter(localDelivery.database, localDelivery.write);
+      return databaseWriter(delivery.database, delivery.write);
     case "pause":
-      return setPause(localDelivery);
+      return setPause(delivery);
   }
 }
 
@@ -33,9 +33,9 @@ export function isLeased(file: string, until: string | null): boolean {
   return modified === null || note.text("until") === until;
 }
 
-function setPause(localDelivery: Extract<LocalDelivery, { type: "pause" }>): string {
-  const { runDir, content, lease } = localDelivery;
-  const filenames = localDelivery.filenames.filter(
+function setPause(delivery: Extract<LocalDelivery, { type: "pause" }>): string {
+  const { runDir, content, lease } = delivery;
+  const filenames = delivery.filenames.filter(
     (name) => lease === undefined || isLeased(join(runDir, name), lease),
   );
   if (filenames.length === 0) return "left alone a pause that was made by hand";

@@ -50,29 +50,20 @@ interface Written {
  * safely start over.
  */
 export async function writeOperatorMessage(
-  operatorMessage: OperatorMessage,
-  messageSigner: MessageSigner,
+  delivery: OperatorMessage,
+  signer: MessageSigner,
   databaseWriter: DatabaseWriter,
 ): Promise<string> {
-  const { agent } = operatorMessage;
+  const { agent, runDir, message } = delivery;
+  const steps = [...SESSIONS.split("/"), message.session_id];
   const inSession = <T>(work: (folder: string) => T): Promise<T> =>
-    during("Writing the file", () =>
-      insideFolder(
-        operatorMessage.folder,
-        [...SESSIONS.split("/"), operatorMessage.message.session_id],
-        work,
-      ),
-    );
+    during("Writing the file", () => insideFolder(delivery.folder, steps, work));
 
-  for (let { number } = operatorMessage; ;) {
-    const written = await inSession((folder) =>
-      writeOnce(folder, { ...operatorMessage, number }, messageSigner),
-    );
-    const row = await addRow(databaseWriter, operatorMessage, rowOf(operatorMessage, written));
+  for (let { number } = delivery; ;) {
+    const written = await inSession((folder) => writeOnce(folder, { ...delivery, number }, signer));
+    const row = await addRow(databaseWriter, delivery, rowOf(delivery, written));
     if (row !== FILENAME_TAKEN) {
-      await during("Waking the agent", () =>
-        writeSignalFile(operatorMessage.runDir, wakeName(agent), ""),
-      );
+      await during("Waking the agent", () => writeSignalFile(runDir, wakeName(agent), ""));
       return `wrote ${written.filename}, ${row}, and touched the wake file of ${agent}`;
     }
     // Another row already has this filename, so remove the file and try the next number.
@@ -106,6 +97,7 @@ async function addRow(
   return "had no database to add a row to";
 }
 
+/** Runs one step of a delivery, and names the step in any error. */
 async function during<T>(step: string, work: () => T | Promise<T>): Promise<T> {
   try {
     return await work();
@@ -114,12 +106,9 @@ async function during<T>(step: string, work: () => T | Promise<T>): Promise<T> {
   }
 }
 
-function writeOnce(
-  folder: string,
-  operatorMessage: OperatorMessage,
-  messageSigner: MessageSigner,
-): Written {
-  const { message, number } = operatorMessage;
+/** Writes the message's file under the first free number, unless an earlier try has written it. */
+function writeOnce(folder: string, delivery: OperatorMessage, signer: MessageSigner): Written {
+  const { message, number } = delivery;
   const draft = join(folder, `.compositor-${message.verdict_id}.tmp`);
   let turn = message.turn;
   for (const filename of readdirSync(folder).filter((name) => operatorFileNumber(name) >= number)) {
@@ -127,20 +116,20 @@ function writeOnce(
     const fields = fieldsOf(file?.value, "utc");
     const itsTurn = fields.number("turn") ?? 0;
     const isThis = fields.text("verdict_id") === message.verdict_id;
-    if (file && isThis && checkSignature(file, messageSigner.publicKey) === "valid") {
+    if (file && isThis && checkSignature(file, signer.publicKey) === "valid") {
       rmSync(draft, { force: true });
       return { filename, text: file.text, turn: itsTurn };
     }
     turn = Math.max(turn, itsTurn + 1);
   }
 
-  const signed = messageSigner.sign({ ...message, turn });
+  const signed = signer.sign({ ...message, turn });
   const text = `${JSON.stringify(signed, null, 2)}\n`;
-  const sessions = readdirSync(join(operatorMessage.folder, SESSIONS));
+  const sessions = readdirSync(join(delivery.folder, SESSIONS));
   for (let next = number; ; next++) {
     const filename = operatorFileName(next);
     // meshd and agentd treat a filename as a duplicate even if another session used it.
-    if (sessions.some((each) => existsSync(join(operatorMessage.folder, SESSIONS, each, filename))))
+    if (sessions.some((each) => existsSync(join(delivery.folder, SESSIONS, each, filename))))
       continue;
     if (createAtomically(join(folder, filename), draft, text))
       return { filename, text, turn: signed.turn };

@@ -6,7 +6,7 @@ import { recordUnless } from "@/server/journal/record-unless";
 import { causeOf } from "@/server/platform/errors";
 import { isPauseOrResume, laneOf, destinationOf } from "./lanes";
 import type { Deliver } from "./router";
-import { expiryOf, isStale } from "./staleness";
+import { expiryOf, StaleDeliveryError } from "./staleness";
 
 const FIRST_RETRY_MS = 500;
 /** Collectors are retried more often: a try is cheap, and a returning host should not wait. */
@@ -86,7 +86,7 @@ export function startDeliveryQueue(
     const result = await send(tracked).then(
       (outcome): Result => ({ action: "delivery.done", delivery, outcome }),
       (error: unknown): Result =>
-        isStale(error)
+        error instanceof StaleDeliveryError
           ? { action: "delivery.dropped", delivery, reason: error.message }
           : { action: "delivery.failed", delivery, error: causeOf(error) },
     );
@@ -125,15 +125,13 @@ export function startDeliveryQueue(
     return running;
   }
 
-  async function runAll(some: (tracked: TrackedDelivery) => boolean): Promise<void> {
-    const picked = [...lanes].filter(([, queue]) => [...queue.values()].some(some));
-    await Promise.all(picked.map(([lane]) => run(lane)));
-  }
-
   return {
     outbox,
     open: () => [...lanes.values()].flatMap((queue) => [...queue.values()]),
-    dispatch: runAll,
+    async dispatch(isPicked) {
+      const picked = [...lanes].filter(([, queue]) => [...queue.values()].some(isPicked));
+      await Promise.all(picked.map(([lane]) => run(lane)));
+    },
     async finish() {
       if (phase === "running") phase = "finishing";
       await Promise.all(busy.values());

@@ -24,14 +24,8 @@ export interface Transports {
   toHost: Deliver | null;
 }
 
-export function deliveryRouter({
-  journal,
-  signer,
-  databaseWriter,
-  webhooks,
-  peers,
-  toHost,
-}: Transports): Deliver {
+export function deliveryRouter(transports: Transports): Deliver {
+  const { journal, signer, databaseWriter, webhooks, peers, toHost } = transports;
   const sign = <T extends object>(message: T): T => withSignature(message, signer);
 
   return async (tracked) => {

@@ -13,10 +13,6 @@ export function ttlOf({ commandTtlMinutes = DEFAULT_TTL_MINUTES }: Settings): nu
 /** Thrown for a delivery that is out of date. The queue drops it instead of trying again. */
 export class StaleDeliveryError extends Error {}
 
-export function isStale(error: unknown): error is StaleDeliveryError {
-  return error instanceof StaleDeliveryError;
-}
-
 /**
  * Returns when a delivery expires, or null if it never does. Pauses and resumes never expire, since
  * a host that comes back must still stop or start. Only a later pause or resume replaces them.
@@ -29,8 +25,5 @@ export function expiryOf(
   if (delivery.type === "webhook") return { at: ordered + DAY, reason: "it is over a day old" };
   const place = destinationOf(delivery);
   if (isPauseOrResume(delivery) || (hostOf(place) === null && !isPeer(place))) return null;
-  return {
-    at: ordered + ttlMs,
-    reason: `it expired, unconfirmed after ${spanInWords(ttlMs)}`,
-  };
+  return { at: ordered + ttlMs, reason: `it expired, unconfirmed after ${spanInWords(ttlMs)}` };
 }

@@ -5,7 +5,7 @@ import { fieldsOf } from "@/server/platform/fields";
 import type { PeerAddress } from "@/server/platform/settings";
 import { bytesOf, callPeer } from "@/server/sources/peers/request";
 
-/** The only names of sessions that meshd takes. */
+/** meshd refuses a session whose name does not fit this. */
 export const PEER_SESSION = /^[\w-]{1,64}$/;
 
 /**
@@ -19,8 +19,15 @@ export async function postToPeer(
   const { agent, message, postedAs = message.message_type } = operatorMessage;
   const { session_id, turn, timestamp, subject } = message;
   const body = JSON.stringify({
-    ...{ protocol: "interagent/v1", type: postedAs, from: HUMAN, to: agent },
-    ...{ session_id, turn, timestamp, subject, ack_required: true },
+    protocol: "interagent/v1",
+    type: postedAs,
+    from: HUMAN,
+    to: agent,
+    session_id,
+    turn,
+    timestamp,
+    subject,
+    ack_required: true,
     body: JSON.stringify(message),
   });
   try {

@@ -9,13 +9,7 @@ export async function keepAnswer(
 ): Promise<string> {
   const { verdict_id: id, session_id: session } = message;
   const filename = `from-human-${id}.json`;
-  await journal.keep({
-    agent,
-    sort: "answer",
-    id,
-    session,
-    filename,
-    text: JSON.stringify(message),
-  });
+  const text = JSON.stringify(message);
+  await journal.keep({ agent, sort: "answer", id, session, filename, text });
   return `left it for ${agent} to fetch`;
 }

@@ -49,10 +49,8 @@ export function prepareWrite(db: Sqlite, write: DatabaseWrite): Step {
       const where = `claim_id = :key AND transport_msg IN (
         SELECT id FROM transport_messages
         WHERE session_name = :session AND filename IN (SELECT value FROM json_each(:filenames)))`;
-      return updateOne(db, "claims", set, where, {
-        ...write,
-        filenames: JSON.stringify(write.filenames),
-      });
+      const params = { ...write, filenames: JSON.stringify(write.filenames) };
+      return updateOne(db, "claims", set, where, params);
     }
   }
 }
@@ -86,7 +84,7 @@ interface TriagedRow {
   session: unknown;
 }
 
-/** A short name for a flag's text, or for a claim's session and key. It keeps a large entry small. */
+/** A short hash of a flag's text, or of a claim's session and key, to keep journal entries small. */
 export function rowDigest(...identity: string[]): string {
   return idOf(...identity).slice(0, 10);
 }
@@ -124,7 +122,7 @@ function prepareTriage(db: Sqlite, { kind, changes }: Write<"triage">): Step {
   };
 }
 
-/** Schemas differ, so only the columns that the table has are written. */
+/** Returns the values whose columns the table has, since agents' schemas differ. */
 function present<T>(db: Sqlite, table: string, values: Record<string, T>): [string, T][] {
   const columns = columnsOf(db, table);
   if (columns.length === 0) throw new Error(noTable(table));

@@ -1,11 +1,15 @@
 import { z } from "zod";
-import { MOST_TRIAGED, type QueueItem, QueuePart, type TriageQueue } from "@/lib/api/triage";
+import {
+  type FlagOrClaim,
+  MOST_TRIAGED,
+  type QueueItem,
+  QueuePart,
+  type TriageQueue,
+} from "@/lib/api/triage";
 import { groupBy } from "@/lib/data/groups";
 import { parseOrRefuse } from "@/lib/errors/validation";
 import type { SignedReview } from "@/lib/lineage/model";
 import { parseLimit, parseListQuery } from "@/lib/list/query";
-import type { Claim } from "@/lib/model/kinds/claims";
-import type { Flag } from "@/lib/model/kinds/flags";
 import { weigh } from "@/lib/statistics/debt-weight";
 import { cutTo } from "@/lib/text/cut";
 import { formatNumber } from "@/lib/text/words";
@@ -16,8 +20,6 @@ import { horizonOf } from "@/server/queries/horizon";
 import { filterOf } from "@/server/queries/plan";
 import type { Reader } from "@/server/queries/reader";
 import { decisionsByMessage, handOversIn, MOST_DECISIONS, repliesIn } from "./dependents";
-
-type Debt = Flag | Claim;
 
 /** Debt that no decision or request depends on is stale once it was last raised this long ago. */
 const STALE_MS = 7 * DAY;
@@ -36,7 +38,7 @@ const QueueQuery = z.object({
 });
 
 /** Flags or claims in the same words are repeats, whatever their case, spacing or last stop. */
-function wordingOf({ kind, text, id }: Debt): string {
+function wordingOf({ kind, text, id }: FlagOrClaim): string {
   return `${kind} ${
     text
       ?.toLowerCase()
@@ -65,7 +67,7 @@ export function triageQueue(
       notes.push(`Only the latest ${MOST_DECISIONS} decisions were looked at.`);
 
     /** All that a decision or a request depends on, and as much of the rest as one command takes. */
-    function candidates(kind: Debt["kind"]): Debt[] {
+    function candidates(kind: FlagOrClaim["kind"]): FlagOrClaim[] {
       const state = { [kind === "flags" ? "resolved" : "closed"]: String(show === "closed") };
       const filter = filterOf(reader, kind, parseListQuery(kind, { ...filters, ...state }));
       const first = `WHERE ${filter.sql} ORDER BY _n ${show === "stale" ? "ASC" : "DESC"} LIMIT ?`;
@@ -90,10 +92,10 @@ export function triageQueue(
       .flatMap(candidates)
       .sort((a, b) => (b.at ?? "").localeCompare(a.at ?? "") || a.id.localeCompare(b.id));
     const [repliesTo, handOverOf] = [repliesIn(reader, records), handOversIn(reader)];
-    const isSnoozed = ({ triage }: Debt): boolean => Date.parse(triage?.until ?? "") > now;
+    const isSnoozed = ({ triage }: FlagOrClaim): boolean => Date.parse(triage?.until ?? "") > now;
     const staleBefore = Date.parse(horizonOf(reader, now).at) - STALE_MS;
 
-    function itemOf(repeats: [Debt, ...Debt[]]): QueueItem[] {
+    function itemOf(repeats: [FlagOrClaim, ...FlagOrClaim[]]): QueueItem[] {
       const [record] = repeats;
       const over = <T>(of: (messageId: string) => T[] | undefined): T[] => [
         ...new Set(repeats.flatMap(({ messageId }) => (messageId && of(messageId)) || [])),
