@@ -8,7 +8,7 @@ import { MAX_LIMIT } from "@/lib/list/query";
 import { Json, Origin } from "@/lib/model/base";
 import { schemaOf } from "@/lib/model/catalogue";
 import { KINDS, MeshRecord } from "@/lib/model/record";
-import { ROUTE_GROUPS } from "@/lib/routes/all";
+import { type AnswerOf, ROUTE_GROUPS } from "@/lib/routes/all";
 import { Detail } from "@/lib/routes/records";
 import { methodAndPathOf, type Route, type Routes, statusOf } from "@/lib/routes/route";
 import { Moment } from "@/lib/time/moment";
@@ -97,12 +97,11 @@ function describe(
   of: (schema: z.ZodType) => object,
 ): object {
   const { summary, access = "reader", query = [], body, answer } = route;
-  const json = (schema: object): object => ({ "application/json": { schema } });
-
-  function contentOf(given: NonNullable<Route["answer"]>): object {
-    if (given instanceof z.ZodType) return json(of(given));
-    return Object.fromEntries(given.media.map((type) => [type, {}]));
-  }
+  const json = (schema: z.ZodType): object => ({ "application/json": { schema: of(schema) } });
+  const contentOf = (given: NonNullable<Route["answer"]>): object =>
+    given instanceof z.ZodType
+      ? json(given)
+      : Object.fromEntries(given.media.map((type) => [type, {}]));
 
   const inPath = [...name.matchAll(/\{(\w+)\}/g)].map(([, param]) => param);
   const isOpen = access === "reader" || access === "anyone";
@@ -121,7 +120,7 @@ function describe(
         schema: PARAMETERS[name] ?? { type: "string" },
       })),
     ],
-    ...(body && { requestBody: { required: true, content: json(of(body)) } }),
+    ...(body && { requestBody: { required: true, content: json(body) } }),
     responses: {
       [statusOf(route)]: { description: summary, ...(answer && { content: contentOf(answer) }) },
       default: { $ref: "#/components/responses/Problem" },
@@ -129,11 +128,16 @@ function describe(
   };
 }
 
-let made: { openapi: string; [member: string]: unknown } | undefined;
+type OpenApiDocument = AnswerOf<"GET openapi.json">;
+
+let cached: OpenApiDocument | undefined;
 
 /** The API in OpenAPI 3.1, from the schemas that also check requests and type the code. */
-export function openApiDocument(version: string): NonNullable<typeof made> {
-  if (made) return made;
+export function openApiDocument(version: string): OpenApiDocument {
+  return (cached ??= buildDocument(version));
+}
+
+function buildDocument(version: string): OpenApiDocument {
   const groups = Object.entries<Routes>(ROUTE_GROUPS).map(([tag, group]) => ({
     tag,
     operations: operationsOf(group),
@@ -150,7 +154,7 @@ export function openApiDocument(version: string): NonNullable<typeof made> {
   }
   const problem = { "application/problem+json": { schema: of(ProblemDetails) } };
   const session = `A browser's cookie, named after the signing key's id. To act, add ${CSRF_HEADER}.`;
-  return (made = {
+  return {
     openapi: "3.1.0",
     info: {
       title: "Compositor",
@@ -169,5 +173,5 @@ export function openApiDocument(version: string): NonNullable<typeof made> {
         session: { type: "apiKey", in: "cookie", name: "compositor-KEYID", description: session },
       },
     },
-  });
+  };
 }

@@ -1,18 +1,16 @@
-import { closeSync, openSync, readFileSync, rmSync } from "node:fs";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { Command } from "commander";
+import type { ChainVerification } from "@/lib/api/audit";
 import { auditLines, verifyAuditFile } from "@/server/journal/audit-file";
 import { verifyChain } from "@/server/journal/chain";
-import { openJournal } from "@/server/journal/journal";
-import { unmarkAsMirror } from "@/server/journal/mirror";
-import { checkSignature, keyIdOf, signerOf } from "@/server/journal/signature";
-import { causeOf, codeOf } from "@/server/platform/errors";
+import { checkSignature, signerOf } from "@/server/journal/signature";
 import { fieldsOf } from "@/server/platform/fields";
-import { decode, parseJson } from "@/server/platform/json-file";
+import { parseJson } from "@/server/platform/json-file";
 import { withJournal } from "./journal-access";
 import { announced, journalFolderIn, journalFoldersIn } from "./journal-folder";
 import { dataDirOption } from "./options";
+import { readAs, readPublicKey } from "./read-file";
 
 interface Options {
   dataDir: string;
@@ -20,26 +18,6 @@ interface Options {
 }
 
 const KEY_HELP = "the public key, as PEM or as /api/v1/public-key gives it; else the journal's";
-
-function readAs<T>(file: string, read: (text: string) => T): T {
-  try {
-    return read(decode(readFileSync(file)));
-  } catch (error) {
-    throw new Error(`Cannot read ${file}: ${causeOf(error).replace(/\.$/, "")}.`, { cause: error });
-  }
-}
-
-/** Reads a public key from a file that holds PEM, or the JSON of `/api/v1/public-key`. */
-export function readPublicKey(file: string): string {
-  return readAs(file, (text) => {
-    const pem = text.trimStart().startsWith("{")
-      ? fieldsOf(parseJson(text).value, "utc").text("publicKey")
-      : text;
-    if (!pem?.includes("BEGIN PUBLIC KEY")) throw new Error("it holds no public key");
-    keyIdOf(pem);
-    return pem;
-  });
-}
 
 function publicKeyIn(folder: string): Promise<string> {
   return withJournal(folder, (journal) => signerOf(journal).publicKey);
@@ -68,9 +46,9 @@ export function publicKeyCommand(): Command {
     });
 }
 
-function conclude(sound: boolean, words: string): void {
+function conclude(isValid: boolean, words: string): void {
   console.log(words);
-  process.exitCode = sound ? 0 : 1;
+  process.exitCode = isValid ? 0 : 1;
 }
 
 export function verifyCommand(): Command {
@@ -93,6 +71,16 @@ export function verifyCommand(): Command {
     });
 }
 
+function verifyJournal({ dataDir }: Options): Promise<ChainVerification> {
+  return withJournal(journalFolderIn(dataDir, "read"), (journal) => verifyChain(journal.links()));
+}
+
+async function verifyExport(file: string, options: Options): Promise<ChainVerification> {
+  const check = (key: string): ChainVerification =>
+    readAs(file, (text) => verifyAuditFile(text, key));
+  return check(await publicKeyFor(options, (key) => check(key).intact));
+}
+
 export function auditCommand(): Command {
   const audit = new Command("audit").description("export and verify the audit log");
   audit
@@ -112,48 +100,13 @@ export function auditCommand(): Command {
     .option("--key <file>", KEY_HELP)
     .addOption(dataDirOption())
     .action(async (file: string | undefined, options: Options) => {
-      const check = (path: string, key: string): ReturnType<typeof verifyAuditFile> =>
-        readAs(path, (text) => verifyAuditFile(text, key));
-      const { intact, entries, head, fault } =
-        file === undefined
-          ? await withJournal(journalFolderIn(options.dataDir, "read"), (journal) =>
-              verifyChain(journal.links()),
-            )
-          : check(file, await publicKeyFor(options, (key) => check(file, key).intact));
-      conclude(
-        intact,
-        intact ? `Intact: ${entries} entries, ending in ${head}.` : `Broken. ${fault ?? ""}`,
-      );
+      const { intact, entries, head, fault } = await (file === undefined
+        ? verifyJournal(options)
+        : verifyExport(file, options));
+      const words = intact
+        ? `Intact: ${entries} entries, ending in ${head}.`
+        : `Broken. ${fault ?? ""}`;
+      conclude(intact, words);
     });
   return audit;
-}
-
-export function backupCommand(): Command {
-  return new Command("backup")
-    .description("copy the journal, also while the server runs")
-    .argument(
-      "[file]",
-      "the copy to make",
-      `compositor-journal-${new Date().toISOString().replace(/:|\.\d+/g, "")}.db`,
-    )
-    .addOption(dataDirOption())
-    .action((file: string, { dataDir }: Options) =>
-      // The demo's journal is never copied in place of a real one.
-      withJournal(announced(journalFoldersIn(dataDir)[0] ?? dataDir), async (journal) => {
-        try {
-          closeSync(openSync(file, "wx", 0o600));
-        } catch (error) {
-          const cause = codeOf(error) === "EEXIST" ? "it exists already" : causeOf(error);
-          throw new Error(`Cannot write ${file}: ${cause}.`, { cause: error });
-        }
-        await journal.backup(file).catch((error: unknown) => {
-          rmSync(file, { force: true });
-          throw error;
-        });
-        const copy = openJournal(file);
-        unmarkAsMirror(copy);
-        copy.close();
-        console.log(`Copied the journal to ${file}. It holds the signing key: keep it private.`);
-      }),
-    );
 }

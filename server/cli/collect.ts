@@ -8,13 +8,13 @@ import { claimDataDir } from "@/server/platform/data-dir-lock";
 import { causeOf } from "@/server/platform/errors";
 import { type ExportProfile, PROFILES } from "@/server/research/export/plan";
 import { discover, NO_AGENT } from "@/server/sources/discover";
-import { readPublicKey } from "./audit";
 import { buildId, bundled } from "./bundles";
 import { type LogFormat, logFormatOption, startLogs } from "./logs";
 import { type NatsOptions, neededNatsSettingsOf, serversOf, withNatsOptions } from "./nats-options";
 import {
   dataDirOption,
   existingPath,
+  followedPaths,
   followOption,
   parseAmount,
   pathsOption,
@@ -23,6 +23,7 @@ import {
   timezoneOption,
   type WatchOptions,
 } from "./options";
+import { readPublicKey } from "./read-file";
 import { onShutdown } from "./shutdown";
 
 interface CollectOptions extends WatchOptions, NatsOptions {
@@ -89,10 +90,13 @@ async function run(typed: string[], options: CollectOptions): Promise<void> {
   const dataDir = join(options.dataDir, "collectors", host);
   const release = claimDataDir(dataDir);
   const settings = {
-    ...{ host, paths, bus, dataDir, timezone: options.timezone, build: buildId() },
-    traces: [...new Set(options.trace)],
-    events: [...new Set(options.events)],
-    transcripts: [...new Set(options.transcripts)],
+    host,
+    paths,
+    bus,
+    dataDir,
+    ...followedPaths(options),
+    timezone: options.timezone,
+    build: buildId(),
     runDir: resolve(options.runDir),
     heartbeatMs: options.heartbeat * 1000,
     shares: PROFILES[options.profile],

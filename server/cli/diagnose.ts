@@ -1,10 +1,9 @@
-import { createPublicKey } from "node:crypto";
 import { existsSync } from "node:fs";
 import { Command, Option } from "commander";
 import { type DiagnosticReport, Scope, Subsystem } from "@/lib/diagnostics/model";
 import { journalFileIn } from "@/server/journal/file";
 import { keptSecret } from "@/server/journal/journal";
-import { SIGNING_KEY_NAME } from "@/server/journal/signature";
+import { publicKeyOf, SIGNING_KEY_NAME } from "@/server/journal/signature";
 import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import { diagnose } from "@/server/research/diagnostics/diagnose";
@@ -43,7 +42,7 @@ function publicKeyIn(journal: string): string | null {
   const sql = sqlOn(openSqlite(journal, { readonly: true }));
   try {
     const key = keptSecret(sql, SIGNING_KEY_NAME);
-    return key ? createPublicKey(key).export({ type: "spki", format: "pem" }).toString() : null;
+    return key ? publicKeyOf(key) : null;
   } finally {
     sql.close();
   }

@@ -50,7 +50,7 @@ function orLeftAlone<Value>(file: string, read: () => Value): Value {
   }
 }
 
-/** A file's text with any byte order mark. Bytes that are not UTF-8 could not be put back. */
+/** Reads a file with any byte order mark. It must be UTF-8, or it could not be restored exactly. */
 function readIfThere(file: string): string | null {
   if (!existsSync(file)) return null;
   return orLeftAlone(file, () => {
@@ -92,7 +92,7 @@ function withEntry(file: string, written: string | null, entry: object): string 
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: !indent.startsWith("\t"), tabSize: indent.length };
   const after = applyEdits(text, modify(text, [...HOOKS, count], entry, { formattingOptions }));
-  // The first of two equal names is the one edited, and the last is the one that is read.
+  // If a name occurs twice, `modify` edits the first, but Claude Code reads the last.
   if (settingsIn(file, after).hooks?.PreToolUse?.length !== count + 1)
     throw new Error(`${file} was left alone, since it names "hooks" or "PreToolUse" twice.`);
   return after;
@@ -106,12 +106,10 @@ function withoutNode(text: string, path: JSONPath): string {
   if (!node?.parent) return text;
   const siblings = node.parent.children ?? [];
   const [previous, next] = [-1, 1].map((step) => siblings[siblings.indexOf(node) + step]);
-  const [start, end] = previous
-    ? [previous.offset + previous.length, node.offset + node.length]
-    : next
-      ? [node.offset, next.offset]
-      : [node.parent.offset + 1, node.parent.offset + node.parent.length - 1];
-  return text.slice(0, start) + text.slice(end);
+  const cut = (start: number, end: number): string => text.slice(0, start) + text.slice(end);
+  if (previous) return cut(previous.offset + previous.length, node.offset + node.length);
+  if (next) return cut(node.offset, next.offset);
+  return cut(node.parent.offset + 1, node.parent.offset + node.parent.length - 1);
 }
 
 function isOurs(hook: unknown): boolean {
@@ -141,16 +139,13 @@ function withoutOurs(file: string, current: string, before: string | null): stri
 
 /** The settings as they would be without the hook: exactly as before, unless they have changed since. */
 function settingsWithoutHook(folder: string): Pick<Undo, "before" | "hadFolder"> {
-  const [file, current] = [join(folder, SETTINGS), readIfThere(join(folder, SETTINGS))];
+  const file = join(folder, SETTINGS);
+  const current = readIfThere(file);
   const undo = readOwn(join(folder, HOOK_FOLDER, UNDO), Undo);
   const hadFolder = undo?.hadFolder ?? existsSync(dirname(file));
   if (undo?.after === current) return { before: undo.before, hadFolder };
-  return {
-    before: current?.includes(HOOK_FOLDER)
-      ? withoutOurs(file, current, undo?.before ?? null)
-      : current,
-    hadFolder,
-  };
+  if (!current?.includes(HOOK_FOLDER)) return { before: current, hadFolder };
+  return { before: withoutOurs(file, current, undo?.before ?? null), hadFolder };
 }
 
 /** Refuses a folder in which Claude Code would run no hook. Its local settings win over its shared ones. */
@@ -196,7 +191,8 @@ export async function installHook(
 
 /** Removes all that `installHook` added. Returns the hook's address and key, if they can be read. */
 export function uninstallHook(folder: string): Pick<HookSettings, "url" | "key"> | null {
-  const [file, own] = [join(folder, SETTINGS), join(folder, HOOK_FOLDER)];
+  const file = join(folder, SETTINGS);
+  const own = join(folder, HOOK_FOLDER);
   if (!existsSync(own) && !isOurs(readIfThere(file)))
     throw new Error(`${folder} has no hook of Compositor's.`);
   const settings = readOwn(join(own, HOOK_FILES.settings), Connection);

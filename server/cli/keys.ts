@@ -30,7 +30,6 @@ export function keysCommand(): Command {
   keys
     .command("list", { isDefault: true })
     .description("list the keys")
-    .addOption(dataDirOption())
     .action((options: Options) =>
       withKeyring(options, (keyring) => {
         for (const { name, role, createdAt } of keyring.list())
@@ -41,7 +40,6 @@ export function keysCommand(): Command {
     .command("add <name>")
     .description("make a key and print it, which happens only this once")
     .addOption(new Option("--role <role>", "what it may do").choices(ROLES).makeOptionMandatory())
-    .addOption(dataDirOption())
     .action((name: string, { role, ...options }: Options & { role: Role }) =>
       withKeyring(options, async (keyring) =>
         console.log(await keyring.create(terminalUser(), name, role)),
@@ -50,11 +48,10 @@ export function keysCommand(): Command {
   keys
     .command("revoke <name>")
     .description("end a key, its sessions and its open streams")
-    .addOption(dataDirOption())
     .action((name: string, options: Options) =>
       withKeyring(options, (keyring) => keyring.revoke(terminalUser(), name)),
     );
-  for (const command of keys.commands) withNatsOptions(command);
+  for (const command of keys.commands) withNatsOptions(command.addOption(dataDirOption()));
   return keys;
 }
 

@@ -32,12 +32,11 @@ export async function startLogs(logFormat: LogFormat): Promise<Logger | null> {
     },
     pino.destination({ sync: true }).on("error", dropLine),
   );
-  const levels = { log: "info", info: "info", warn: "warn", error: "error" } as const;
   for (const method of ["log", "info", "warn", "error"] as const) {
     console[method] = (...said: unknown[]) => {
       const err = said.find((each) => each instanceof Error);
       const words = format(...said.filter((each) => each !== err));
-      logger[levels[method]](err ? { err } : {}, words || err?.message);
+      logger[method === "log" ? "info" : method](err ? { err } : {}, words || err?.message);
     };
   }
   return logger;
@@ -58,6 +57,7 @@ export function logActivity(logger: Logger, server: Server, running: Running): v
     });
   });
 
+  // `follow` first replays the earlier entries, which must not be logged again.
   let isPast = true;
   const { journal } = running.engine;
   journal.follow(({ seq, actor, event }) => {

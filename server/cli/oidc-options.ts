@@ -5,11 +5,16 @@ import { GROUP_PREFIX, type RoleMapping } from "@/server/api/auth/role-mapping";
 import { isLoopback } from "@/server/api/http/guard";
 import { collect, parseAmount, parseUrl, setting } from "./options";
 
+/** The options of the identity provider, and those that decide where it sends people back to. */
 export interface OidcOptions {
   oidcIssuer?: string;
   oidcClientId?: string;
   oidcRole?: RoleMapping;
   oidcSessionHours: number;
+  host: string;
+  publicUrl?: string;
+  allowHost?: string[];
+  trustProxy?: boolean;
 }
 
 /** A reporter is an agent, so no person has that role. */
@@ -61,15 +66,7 @@ export function withOidcOptions(command: Command): Command {
 }
 
 /** Null if no provider is set. Throws if a setting that it needs is missing. */
-export function oidcSettingsOf(
-  options: OidcOptions & {
-    host: string;
-    publicUrl?: string;
-    allowHost?: string[];
-    trustProxy?: boolean;
-  },
-  origin: () => string,
-): OidcSettings | null {
+export function oidcSettingsOf(options: OidcOptions, origin: () => string): OidcSettings | null {
   const { oidcIssuer: issuer, oidcClientId: clientId, oidcRole: roles } = options;
   if (issuer === undefined) {
     if (clientId === undefined && roles === undefined) return null;

@@ -44,13 +44,15 @@ export function runDirOption(): Option {
   return setting("--run-dir <folder>", "where pause and wake files live").default("/tmp");
 }
 
+function parseZone(zone: string): string {
+  if (IANAZone.isValidZone(zone)) return zone;
+  throw new InvalidArgumentError("Use an IANA name, such as America/Chicago or UTC.");
+}
+
 export function timezoneOption(): Option {
   return setting("--timezone <zone>", "the agents' zone, for times that name none")
     .default(new Intl.DateTimeFormat().resolvedOptions().timeZone, "this machine's")
-    .argParser((zone) => {
-      if (IANAZone.isValidZone(zone)) return zone;
-      throw new InvalidArgumentError("Use an IANA name, such as America/Chicago or UTC.");
-    });
+    .argParser(parseZone);
 }
 
 export function parsePort(text: string): number {
@@ -75,13 +77,8 @@ export function parseAmount(text: string): number {
 
 /** For an option that may be repeated, or given once with commas. */
 export function collect(text: string, earlier: string[] = []): string[] {
-  return [
-    ...earlier,
-    ...text
-      .split(",")
-      .map((item) => item.trim())
-      .filter(Boolean),
-  ];
+  const items = text.split(",").map((item) => item.trim());
+  return [...earlier, ...items.filter(Boolean)];
 }
 
 export function collectAliases(
@@ -126,6 +123,17 @@ const FOLLOWED = {
 export function followOption(name: keyof typeof FOLLOWED): Option {
   const [flags, description] = FOLLOWED[name];
   return setting(flags, description).argParser(collectPaths);
+}
+
+/** What the `FOLLOWED` options name, as the settings of a server or a collector take it. */
+export function followedPaths(
+  options: WatchOptions,
+): Record<"traces" | "events" | "transcripts", string[]> {
+  return {
+    traces: [...new Set(options.trace)],
+    events: [...new Set(options.events)],
+    transcripts: [...new Set(options.transcripts)],
+  };
 }
 
 export function readPrices(file: string): Prices {

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { version } from "@/package.json";
-import { auditCommand, backupCommand, publicKeyCommand, verifyCommand } from "./audit";
+import { auditCommand, publicKeyCommand, verifyCommand } from "./audit";
+import { backupCommand } from "./backup";
 import { collectCommand, retireCommand } from "./collect";
 import { diagnoseCommand } from "./diagnose";
 import { evalCommand } from "./eval";
@@ -54,10 +55,19 @@ export function compositorProgram(): Command {
     .version(version)
     .addCommand(withExamples(serveCommand()), { isDefault: true });
   const others = [
-    ...[diagnoseCommand(), psychometricsCommand(), evalCommand(), exportCommand()],
-    ...[collectCommand(), retireCommand(), hookCommand()],
-    ...[signInCommand(), keysCommand(), publicKeyCommand()],
-    ...[verifyCommand(), auditCommand(), backupCommand()],
+    diagnoseCommand(),
+    psychometricsCommand(),
+    evalCommand(),
+    exportCommand(),
+    collectCommand(),
+    retireCommand(),
+    hookCommand(),
+    signInCommand(),
+    keysCommand(),
+    publicKeyCommand(),
+    verifyCommand(),
+    auditCommand(),
+    backupCommand(),
   ];
   for (const command of others) program.addCommand(withExamples(command));
   return withPlainUsageErrors(withSettingsFile(withExamples(program)));

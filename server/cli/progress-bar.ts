@@ -1,5 +1,6 @@
 import { isRefusal } from "@/lib/errors/refusal";
 import type { Progress } from "@/lib/model/kinds/sources";
+import { formatNumber } from "@/lib/text/words";
 import type { Engine } from "@/server/queries/engine";
 import { progressOf } from "@/server/queries/progress";
 
@@ -8,9 +9,8 @@ const CELLS = 30;
 
 function barOf({ done, total }: Progress): string {
   const lit = Math.floor((CELLS * done) / total);
-  const [read, all] = [done, total].map((count) => count.toLocaleString("en"));
   const bar = "█".repeat(lit).padEnd(CELLS, "░");
-  return `Indexing, newest first ${bar} ${Math.floor((100 * done) / total)}% (${read ?? ""} of ${all ?? ""})`;
+  return `Indexing, newest first ${bar} ${Math.floor((100 * done) / total)}% (${formatNumber(done)} of ${formatNumber(total)})`;
 }
 
 /** Shows indexing progress: as a bar on a terminal, and otherwise as a line for every 10%. */

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { Construct, CONSTRUCTS, headlineOf, Input, perConstruct } from "@/lib/model/constructs";
 import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
@@ -8,10 +7,10 @@ import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
 import { spanInWords } from "@/lib/time/moment";
 import { psychometricsOf } from "@/server/index/derive/psychometrics";
 import { select } from "@/server/index/select";
-import { causeOf } from "@/server/platform/errors";
-import { fieldsOf, isObject } from "@/server/platform/fields";
-import { decode, parseJson } from "@/server/platform/json-file";
+import { type Fields, fieldsOf, isObject } from "@/server/platform/fields";
+import { parseJson } from "@/server/platform/json-file";
 import { parseCount, setting } from "./options";
+import { readAs } from "./read-file";
 import { printLines, readOnce, type ReadOnceOptions, withReadOnceOptions } from "./read-once";
 
 interface Options extends ReadOnceOptions {
@@ -39,43 +38,45 @@ export function psychometricsCommand(): Command {
 
 async function run(path: string | undefined, options: Options): Promise<void> {
   const { metrics, json, tokensPerCall } = options;
-  const print = (profiles: Profile[], whole: (each: object[]) => unknown): void => {
-    if (json)
-      console.log(
-        JSON.stringify(whole(profiles.map((each) => asJson(each, tokensPerCall))), null, 2),
-      );
-    else printLines(profiles.flatMap((each) => inWords(each, tokensPerCall)));
-  };
-  if (metrics !== undefined && path === undefined) {
-    print([profileIn(metrics)], ([only]) => only);
-  } else if (path !== undefined && metrics === undefined) {
-    const profiles = await readOnce([path], options, ({ reader }) =>
-      select(reader, "agents", "WHERE watched ORDER BY id").map(
-        (agent) => psychometricsOf(reader, agent, Date.now()).record,
-      ),
-    );
-    print(profiles, (agents) => ({ agents }));
-  } else {
+  if ((path === undefined) === (metrics === undefined))
     throw new Error("Give either a PATH or --metrics FILE.");
+  const profiles =
+    metrics === undefined
+      ? await profilesAt(path ?? "", options)
+      : [readAs(metrics, (text) => profileOf(inputsIn(text, metrics)))];
+  if (json) {
+    const agents = profiles.map((profile) => asJson(profile, tokensPerCall));
+    console.log(JSON.stringify(metrics === undefined ? { agents } : agents[0], null, 2));
+  } else {
+    printLines(profiles.flatMap((profile) => inWords(profile, tokensPerCall)));
   }
 }
 
-function readMetrics(file: string): Inputs {
-  const { value } = parseJson(decode(readFileSync(file)));
+function profilesAt(path: string, options: Options): Promise<Profile[]> {
+  return readOnce([path], options, ({ reader }) =>
+    select(reader, "agents", "WHERE watched ORDER BY id").map(
+      (agent) => psychometricsOf(reader, agent, Date.now()).record,
+    ),
+  );
+}
+
+function inputIn(fields: Fields, name: Input): number | boolean | null {
+  if (name === "human_in_loop") return fields.flag(name);
+  const isFraction = name === "context_pressure" || name === "previous_allostatic_load";
+  return isFraction ? fields.fraction(name) : fields.number(name);
+}
+
+function inputsIn(text: string, file: string): Inputs {
+  const { value } = parseJson(text);
   if (!isObject(value)) throw new Error("it is not one JSON object");
   const given = isObject(value.metrics) ? value.metrics : value;
   const fields = fieldsOf(given, "utc");
   const inputs: Inputs = {};
   for (const name of Input.options) {
-    const fraction = name === "context_pressure" || name === "previous_allostatic_load";
-    const read =
-      name === "human_in_loop"
-        ? fields.flag(name)
-        : fraction
-          ? fields.fraction(name)
-          : fields.number(name);
-    if (read !== null && Number(read) < 0) throw new Error(`${name} is below 0`);
-    if (read !== null) inputs[name] = { value: Number(read), at: null, from: file };
+    const read = inputIn(fields, name);
+    if (read === null) continue;
+    if (Number(read) < 0) throw new Error(`${name} is below 0`);
+    inputs[name] = { value: Number(read), at: null, from: file };
   }
   if (fields.caveats.length > 0) throw new Error(fields.caveats.join("; "));
   const unknown = Object.keys(given).filter((name) => !Input.safeParse(name.toLowerCase()).success);
@@ -83,21 +84,17 @@ function readMetrics(file: string): Inputs {
   return inputs;
 }
 
-function profileIn(file: string): Profile {
-  try {
-    const inputs = readMetrics(file);
-    const readings = readingsOf(inputs, {});
-    return {
-      agent: null,
-      inputs,
-      readings,
-      contradictions: contradictionsIn(readings),
-      observedTokensPerCall: null,
-      reason: null,
-    };
-  } catch (error) {
-    throw new Error(`Cannot read ${file}: ${causeOf(error)}.`, { cause: error });
-  }
+function profileOf(inputs: Inputs): Profile {
+  const readings = readingsOf(inputs, {});
+  const contradictions = contradictionsIn(readings);
+  return {
+    agent: null,
+    inputs,
+    readings,
+    contradictions,
+    observedTokensPerCall: null,
+    reason: null,
+  };
 }
 
 /** Puts each construct's values under the mesh's name for it, and its metadata under `readings`. */
@@ -122,11 +119,11 @@ function inWords(profile: Profile, tokensPerCall: number): string[] {
     const reading = profile.readings[name];
     const { basis, at, values, moved, missing } = reading;
     const age = at === null ? "" : `, ${spanInWords(Date.now() - Date.parse(at))} old`;
+    const fields = Object.entries(values).map(
+      ([field, value]) => `${field} ${String(value ?? "no data")}`,
+    );
     const details = [
-      basis &&
-        Object.entries(values)
-          .map(([field, value]) => `${field} ${String(value ?? "no data")}`)
-          .join(", "),
+      basis && fields.join(", "),
       basis && moved.length > 0 && `Moved by: ${moved.map(({ input }) => input).join(", ")}`,
       missing.length > 0 && `Missing: ${missing.join(", ")}`,
       basis && CONSTRUCTS[name].disclaimer,

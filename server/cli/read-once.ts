@@ -25,11 +25,11 @@ export function withReadOnceOptions(command: Command): Command {
     .addOption(timezoneOption());
 }
 
-/** Reads the agents once, into an index in a temporary folder, which `look` may use too. */
+/** Reads the agents once, into an index in a temporary folder, and then calls `query`. */
 export async function readOnce<T>(
   given: string[],
   { runDir, timezone, alias: aliases = {} }: ReadOnceOptions,
-  look: (view: View, scratch: string) => T | Promise<T>,
+  query: (view: View, scratch: string) => T | Promise<T>,
 ): Promise<T> {
   const paths = given.map(existingPath);
   for (const path of paths)
@@ -59,7 +59,7 @@ export async function readOnce<T>(
   );
   try {
     await engine.ready;
-    return await look(engine.views.full, dataDir);
+    return await query(engine.views.full, dataDir);
   } finally {
     engine.stop();
     clear();

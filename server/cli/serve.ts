@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { isPeer } from "@/lib/agents/place";
-import { tokenWarning } from "@/server/api/auth/authenticator";
+import { type OidcSettings, type Policy, tokenWarning } from "@/server/api/auth/authenticator";
 import { isLoopback } from "@/server/api/http/guard";
 import { listen } from "@/server/api/http/listen";
 import { nextPages } from "@/server/api/http/next-pages";
@@ -11,6 +11,7 @@ import { share } from "@/server/api/running";
 import { closeHttpServer, createHttpServer, type Pages } from "@/server/api/server";
 import { databaseWriterProcess } from "@/server/commands/delivery/database-writer-process";
 import { ttlOf } from "@/server/commands/delivery/staleness";
+import type { Webhooks } from "@/server/commands/delivery/webhook";
 import { ingestInWorker } from "@/server/index/ingest/thread";
 import { SYSTEM } from "@/server/journal/event";
 import { claimDataDir } from "@/server/platform/data-dir-lock";
@@ -27,24 +28,20 @@ import { FIRST_OPERATOR } from "./keys";
 import { logActivity, type LogFormat, startLogs } from "./logs";
 import { type NatsOptions, natsSettingsOf, serversOf } from "./nats-options";
 import { type OidcOptions, oidcSettingsOf } from "./oidc-options";
-import { existingPath, readPrices, type WatchOptions } from "./options";
+import { existingPath, followedPaths, readPrices, type WatchOptions } from "./options";
 import { showProgress } from "./progress-bar";
 import { onShutdown } from "./shutdown";
 
 interface ServeOptions extends WatchOptions, NatsOptions, OidcOptions {
   port: number;
-  host: string;
   alias?: Record<string, string>;
   prices?: string;
   psqUrl?: string;
   tokensPerCall: number;
-  allowHost?: string[];
   public?: boolean;
-  publicUrl?: string;
   historyDays: number;
   webhook?: string[];
   slackWebhook?: string[];
-  trustProxy?: boolean;
   demo: boolean;
   logFormat: LogFormat;
   commandTtl: number;
@@ -55,7 +52,8 @@ interface Watched extends Pick<Settings, "paths" | "bus" | "demo"> {
   inWords: string;
 }
 
-function watchedBy(given: string[], options: ServeOptions): Watched {
+function watchedBy(typed: string[], options: ServeOptions): Watched {
+  const given = typed.length > 0 ? typed : (options.paths ?? []);
   const bus = natsSettingsOf(options);
   const peers = peerAddresses(given.filter(isPeer), process.env.COMPOSITOR_PEER_TOKEN);
   const folders = given.filter((path) => !isPeer(path));
@@ -76,13 +74,33 @@ function watchedBy(given: string[], options: ServeOptions): Watched {
   return { paths, peers, bus, demo, inWords };
 }
 
+function policyOf(options: ServeOptions, oidc: OidcSettings | null): Policy {
+  const { host, allowHost = [], trustProxy: proxied = false } = options;
+  return {
+    // `--allow-host` implies a proxy, through which remote callers arrive on loopback.
+    exposed: !isLoopback(host) || allowHost.length > 0 || proxied || oidc !== null,
+    proxied,
+    oidc,
+    public: options.public ?? false,
+    token: process.env.COMPOSITOR_TOKEN?.trim() || null,
+  };
+}
+
+function webhooksOf(
+  { webhook = [], slackWebhook = [] }: ServeOptions,
+  origin: Webhooks["origin"],
+): Webhooks {
+  const targets = [
+    ...webhook.map((url) => ({ url, shape: "json" as const })),
+    ...slackWebhook.map((url) => ({ url, shape: "slack" as const })),
+  ];
+  return { targets, secret: process.env.COMPOSITOR_WEBHOOK_SECRET || null, origin };
+}
+
 export async function serve(given: string[], options: ServeOptions): Promise<void> {
   const { host, port, timezone, alias: aliases = {}, allowHost: allowedHosts = [] } = options;
   const logger = await startLogs(options.logFormat);
-  const { paths, peers, bus, demo, inWords } = watchedBy(
-    given.length > 0 ? given : (options.paths ?? []),
-    options,
-  );
+  const { paths, peers, bus, demo, inWords } = watchedBy(given, options);
   const dataDir = demo ? demoFolderIn(options.dataDir) : options.dataDir;
   if (!demo && isDemoFolder(dataDir)) {
     throw new Error(
@@ -99,13 +117,10 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     runDir: bus ? join(dataDir, "run") : resolve(options.runDir),
   };
 
-  const readOnly = options.readOnly ?? false;
   const { journal, replica } = await joinJournal(dataDir, bus);
   const engine = startEngine(
     {
-      traces: [...new Set(options.trace)],
-      events: [...new Set(options.events)],
-      transcripts: [...new Set(options.transcripts)],
+      ...followedPaths(options),
       prices,
       ...places,
       psqUrl: options.psqUrl ?? null,
@@ -118,7 +133,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
       bus,
       commandTtlMinutes: options.commandTtl,
       demo,
-      readOnly,
+      readOnly: options.readOnly ?? false,
       historyDays: options.historyDays,
     },
     ingestInWorker(bundled("worker.js")),
@@ -126,27 +141,12 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     startQueryThreads(bundled("query-worker.js")),
   );
   replica?.inform(engine);
-  const proxied = options.trustProxy ?? false;
   const running = assemble(engine, {
-    // `--allow-host` implies a proxy, through which remote callers arrive on loopback.
-    policy: {
-      exposed: !isLoopback(host) || allowedHosts.length > 0 || proxied || oidc !== null,
-      proxied,
-      oidc,
-      public: options.public ?? false,
-      token: process.env.COMPOSITOR_TOKEN?.trim() || null,
-    },
+    policy: policyOf(options, oidc),
     databaseWriter: databaseWriterProcess(bundled("database-writer.js")),
     toHost: replica?.toHost(ttlOf(engine.settings)),
     queryScript: bundled("query.js"),
-    webhooks: {
-      targets: [
-        ...(options.webhook ?? []).map((url) => ({ url, shape: "json" as const })),
-        ...(options.slackWebhook ?? []).map((url) => ({ url, shape: "slack" as const })),
-      ],
-      secret: process.env.COMPOSITOR_WEBHOOK_SECRET || null,
-      origin: () => origin,
-    },
+    webhooks: webhooksOf(options, () => origin),
   });
   share(running);
   await demoProcess?.govern(running);

@@ -3,7 +3,6 @@ import { canonicalName, isAgentName } from "@/lib/agents/names";
 import type { KeyInfo, Person, Role } from "@/lib/api/access";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { DAY, momentAfter } from "@/lib/time/moment";
-import type { JournalEntry } from "@/server/journal/entry";
 import type { Journal } from "@/server/journal/journal";
 
 const LINK_LIFE_MS = DAY;
@@ -69,17 +68,13 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
   const people = new Map<string, KeyInfo>();
   const credentials = new Map<string, Credential>();
 
-  function grant(digest: string, sort: Credential["sort"], name: string, expiresAt?: string): void {
+  function grant(digest: string, sort: Credential["sort"], name: string, until?: string): void {
     const key = keys.get(name);
-    if (key)
-      credentials.set(digest, {
-        sort,
-        key,
-        expiresAt: expiresAt ? Date.parse(expiresAt) : Infinity,
-      });
+    const expiresAt = until ? Date.parse(until) : Infinity;
+    if (key) credentials.set(digest, { sort, key, expiresAt });
   }
 
-  journal.follow(({ event, at, actor }: JournalEntry) => {
+  journal.follow(({ event, at, actor }) => {
     if (event.action === "key.created") {
       keys.set(event.name, { name: event.name, role: event.role, createdAt: at, createdBy: actor });
       if (event.digest !== null) grant(event.digest, "key", event.name);
@@ -159,11 +154,12 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
     async issueLink(actor, name) {
       if (!keys.has(name)) await add(actor, name, "operator", null);
       const secret = newSecret();
+      const expiresAt = after(LINK_LIFE_MS);
       await journal.append(actor, {
         action: "link.issued",
         name,
         digest: digestOf(secret),
-        expiresAt: after(LINK_LIFE_MS),
+        expiresAt,
       });
       return secret;
     },
@@ -193,7 +189,8 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
     },
     async signInPerson(name, role, lifeMs) {
       const session = newSecret();
-      const [digest, expiresAt] = [digestOf(session), after(lifeMs)];
+      const digest = digestOf(session);
+      const expiresAt = after(lifeMs);
       await journal.append(name, { action: "person.signed-in", name, role, digest, expiresAt });
       return session;
     },

@@ -45,14 +45,14 @@ function signInErrorOf(error: unknown): SignInError {
   return new SignInError(isDown ? "unreachable" : "misconfigured", causeOf(cause));
 }
 
-/** The provider is asked anew each time, so that Compositor starts and runs while it is down. */
+/** Fetches the provider's settings at each sign-in, so that Compositor can start while it is down. */
 function discover({ issuer, clientId, clientSecret }: OidcSettings): Promise<client.Configuration> {
   const url = new URL(issuer);
   const proof = clientSecret === null ? client.None() : client.ClientSecretBasic(clientSecret);
   return client.discovery(url, clientId, undefined, proof, {
     timeout: TIMEOUT_SECONDS,
     // The setting takes an http address only for a provider on this machine.
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- it is marked so only to stand out
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- it is deprecated only as a warning
     execute: url.protocol === "http:" ? [client.allowInsecureRequests] : [],
   });
 }

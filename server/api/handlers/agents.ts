@@ -1,19 +1,14 @@
 import { LONGEST_WAIT_SECONDS, type RequestState } from "@/lib/api/reporting";
 import { Refusal } from "@/lib/errors/refusal";
 import type { AGENT_ROUTES } from "@/lib/routes/agents";
-import type { Handlers, RequestContext } from "@/server/api/http/handler";
-import type { Reporter } from "@/server/commands/reporter";
+import type { Handlers, ReporterContext } from "@/server/api/http/handler";
 
 /**
  * Checks `?wait=`, and returns a function that waits up to that many seconds for a request's
  * verdict.
  */
-function waiterFor({
-  reporter,
-  query,
-  signal,
-  closing,
-}: RequestContext & { reporter: Reporter }): (id: string) => Promise<RequestState> {
+function waiterFor(context: ReporterContext): (id: string) => Promise<RequestState> {
+  const { reporter, query, signal, closing } = context;
   const seconds = Number(query.get("wait") ?? 0);
   if (!(seconds >= 0 && seconds <= LONGEST_WAIT_SECONDS))
     throw new Refusal(400, `"wait" is a number of seconds, up to ${LONGEST_WAIT_SECONDS}.`);

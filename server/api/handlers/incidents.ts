@@ -10,11 +10,8 @@ export const incidentHandlers: Handlers<typeof INCIDENT_ROUTES> = {
   "POST incidents": ({ commands, actor, body }) => openIncident(commands, actor, body),
   "GET incidents/{id}/timeline": ({ askJson, params }) => askJson("incidentTimeline", params.id),
   "GET incidents/{id}/report": async ({ ask, params, query }) => {
-    const { content, type, name } = await ask(
-      "postMortemFile",
-      params.id,
-      query.get("format") ?? "md",
-    );
+    const format = query.get("format") ?? "md";
+    const { content, type, name } = await ask("postMortemFile", params.id, format);
     return download(content, type, name);
   },
   "POST incidents/{id}/acknowledgement": ({ commands, actor, params }) =>
@@ -23,10 +20,8 @@ export const incidentHandlers: Handlers<typeof INCIDENT_ROUTES> = {
     noteIncident(commands, actor, params.id, body.note),
   "POST pins": ({ commands, actor, body }) => addPin(commands, actor, body),
   "DELETE pins/{id}": ({ commands, caller, actor, params }) => {
-    if (
-      commands.pins().some(({ id, monitor }) => id === params.id && monitor) &&
-      !hasRole(caller, "operator")
-    )
+    const isMonitored = commands.pins().some(({ id, monitor }) => id === params.id && monitor);
+    if (isMonitored && !hasRole(caller, "operator"))
       throw new Refusal(403, "That pin has a monitor, so removing it takes the operator role.");
     return removePin(commands, actor, params.id);
   },

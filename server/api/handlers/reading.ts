@@ -48,7 +48,7 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
   "GET history/as-of": (asked) => {
     // The present is taken before the watches, so that it falls within the latest of them.
     const now = Date.now();
-    // The future has no picture, so the answer is of the present, and its `at` says so.
+    // A time in the future is answered with the present, and the answer's `at` says so.
     const at = Math.min(now, Date.parse(momentIn(asked.query, now)));
     return asked.askJson("asOf", watchesFor(asked), new Date(at).toISOString());
   },

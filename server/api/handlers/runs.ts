@@ -1,16 +1,15 @@
 import { hasRole } from "@/lib/api/access";
 import { Refusal } from "@/lib/errors/refusal";
 import type { RUN_ROUTES } from "@/lib/routes/runs";
-import type { Handlers, RequestContext } from "@/server/api/http/handler";
+import type { Handlers, ReporterContext } from "@/server/api/http/handler";
 import { runSlicesOf } from "@/server/api/otlp/runs";
 import { answerHook, sendWords } from "@/server/commands/hooks";
-import type { Reporter } from "@/server/commands/reporter";
 import { addRule, removeRule } from "@/server/commands/rules";
 import { recordOr404 } from "@/server/queries/record";
 
 async function takeTelemetry(
   signal: "traces" | "logs",
-  { request, reporter }: RequestContext & { reporter: Reporter },
+  { request, reporter }: ReporterContext,
 ): Promise<Response> {
   // The protobuf library is loaded only on a server that is sent telemetry.
   const { readExport, exportAnswer } = await import("@/server/api/otlp/wire");
@@ -30,11 +29,8 @@ export const runHandlers: Handlers<typeof RUN_ROUTES> = {
   },
   "GET runs/{id}/timeline": ({ askJson, reader, commands, params }) => {
     const run = recordOr404(reader, "runs", params.id);
-    return askJson(
-      "runTimeline",
-      run,
-      commands.wordsFor(run.sessionId ?? "").map(({ text }) => text),
-    );
+    const sentWords = commands.wordsFor(run.sessionId ?? "").map(({ text }) => text);
+    return askJson("runTimeline", run, sentWords);
   },
   "GET {list}/{id}/tool-calls": ({ askJson, params }) =>
     askJson("callsThatWrote", params.list, params.id),

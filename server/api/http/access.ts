@@ -4,11 +4,7 @@ import type { Route } from "@/lib/routes/route";
 import { SIGN_IN } from "@/server/api/auth/authenticator";
 import { admitReporter } from "@/server/api/auth/reporters";
 import { assertNotReadOnly } from "@/server/commands/context";
-import type { Reporter } from "@/server/commands/reporter";
-import type { CallerContext, RequestContext } from "./handler";
-
-type Admitted =
-  RequestContext | (RequestContext & { reporter: Reporter }) | (CallerContext & { actor: string });
+import type { ActorContext, CallerContext, ReporterContext, RequestContext } from "./handler";
 
 /**
  * Refuses a caller who may not use a route. Otherwise returns the context for the route's handler.
@@ -17,7 +13,7 @@ export async function admitTo(
   { access = "reader" }: Route,
   method: string,
   received: RequestContext,
-): Promise<Admitted> {
+): Promise<RequestContext | CallerContext | ActorContext | ReporterContext> {
   const { engine, authenticator, header } = received;
   if (access === "anyone") return received;
   if (access === "reporter")

@@ -13,7 +13,12 @@ export async function jsonOf(
   if (!/^application\/json\b/i.test(request.headers["content-type"] ?? "")) {
     throw new Refusal(415, "Send JSON, with Content-Type: application/json.");
   }
-  return parse(await bodyBytesOf(request, mostBytes));
+  const bytes = await bodyBytesOf(request, mostBytes);
+  try {
+    return parseJson(decode(bytes)).value;
+  } catch (error) {
+    throw new Refusal(400, `The body cannot be read: ${causeOf(error)}.`);
+  }
 }
 
 export async function bodyBytesOf(request: IncomingMessage, mostBytes: number): Promise<Buffer> {
@@ -30,12 +35,4 @@ export async function bodyBytesOf(request: IncomingMessage, mostBytes: number): 
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
-}
-
-function parse(bytes: Buffer): unknown {
-  try {
-    return parseJson(decode(bytes)).value;
-  } catch (error) {
-    throw new Refusal(400, `The body cannot be read: ${causeOf(error)}.`);
-  }
 }

@@ -26,12 +26,22 @@ export interface CallerContext extends RequestContext, View {
   caller: Caller;
 }
 
+/** What a handler gets on a route that takes a role. `actor` is the name for the audit log. */
+export interface ActorContext extends CallerContext {
+  actor: string;
+}
+
+/** What a handler gets on a route for agents. */
+export interface ReporterContext extends RequestContext {
+  reporter: Reporter;
+}
+
 type AdmittedTo<R> = R extends { access: "anyone" }
   ? RequestContext
   : R extends { access: "reporter" }
-    ? RequestContext & { reporter: Reporter }
+    ? ReporterContext
     : R extends { access: "researcher" | "operator" }
-      ? CallerContext & { actor: string }
+      ? ActorContext
       : CallerContext;
 
 type BodyOf<R> = R extends { body: z.ZodType<infer Body> } ? Body : undefined;

@@ -1,6 +1,6 @@
 import type { Server } from "node:http";
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { AgentStatus } from "@/lib/model/kinds/agents";
+import { Agent, AgentStatus } from "@/lib/model/kinds/agents";
 import { Severity } from "@/lib/model/kinds/approvals";
 import { count, select } from "@/server/index/select";
 import type { Engine } from "@/server/queries/engine";
@@ -51,8 +51,6 @@ async function meshMetrics({ views: { full } }: Engine): Promise<Registry> {
   const hosts = hostsOf(reader);
   const [oldest] = select(reader, "approvals", "WHERE status = 'pending' ORDER BY +_tie LIMIT 1");
   const seconds = (at: string | null = null): number | null => (at ? Date.parse(at) / 1000 : null);
-  const byAgent = (value: (agent: (typeof agents)[number]) => Sample[0]): Sample[] =>
-    agents.map((agent) => [value(agent), { agent: agent.id }]);
 
   const registry = new Registry();
   function gauge(name: string, help: string, samples: Sample[]): void {
@@ -63,9 +61,18 @@ async function meshMetrics({ views: { full } }: Engine): Promise<Registry> {
       labelNames,
       registers: [registry],
     });
+    // A gauge without labels starts with a sample of 0, which would stand in for "no data".
     metric.remove({});
     for (const [value = null, labels = {}] of samples)
       if (value !== null) metric.set(labels, Number(value));
+  }
+
+  function agentGauge(name: string, help: string, valueOf: (agent: Agent) => Sample[0]): void {
+    gauge(
+      `agent_${name}`,
+      help,
+      agents.map((agent) => [valueOf(agent), { agent: agent.id }]),
+    );
   }
 
   gauge("build_info", "The release that is running.", [[1, { version: mesh.version }]]);
@@ -102,26 +109,10 @@ async function meshMetrics({ views: { full } }: Engine): Promise<Registry> {
       AgentStatus.options.map((status): Sample => [status === its, { agent, status }]),
     ),
   );
-  gauge(
-    "agent_report_timestamp_seconds",
-    "An agent's last report.",
-    byAgent(({ at }) => seconds(at)),
-  );
-  gauge(
-    "agent_backlog_messages",
-    "Its unprocessed messages.",
-    byAgent(({ backlog }) => backlog),
-  );
-  gauge(
-    "agent_budget_spent",
-    "What it has spent.",
-    byAgent(({ budget }) => budget?.spent),
-  );
-  gauge(
-    "agent_budget_cutoff",
-    "Absent when unlimited.",
-    byAgent(({ budget }) => budget?.cutoff),
-  );
+  agentGauge("report_timestamp_seconds", "An agent's last report.", ({ at }) => seconds(at));
+  agentGauge("backlog_messages", "Its unprocessed messages.", ({ backlog }) => backlog);
+  agentGauge("budget_spent", "What it has spent.", ({ budget }) => budget?.spent);
+  agentGauge("budget_cutoff", "Absent when unlimited.", ({ budget }) => budget?.cutoff);
   gauge(
     "host_reachable",
     "Whether a host's collector is heard from.",
@@ -130,12 +121,9 @@ async function meshMetrics({ views: { full } }: Engine): Promise<Registry> {
   return registry;
 }
 
-/** Prometheus's text format. */
-export async function serveMetrics({
-  engine,
-  server,
-  response,
-}: CallerContext): Promise<undefined> {
+/** Answers in Prometheus's text format. */
+export async function serveMetrics(context: CallerContext): Promise<undefined> {
+  const { engine, server, response } = context;
   const ofProcess = processes.get(server) ?? processMetrics(server);
   processes.set(server, ofProcess);
   const registry = Registry.merge([await meshMetrics(engine), ofProcess]);

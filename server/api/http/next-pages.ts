@@ -23,7 +23,7 @@ export async function nextPages(root: string, httpServer: Server): Promise<Pages
   });
   const { default: next } = await import("next");
   const app = next({ dir: root, dev, httpServer });
-  // Next says how long its settings took to load.
+  // Silence the line in which Next logs how long its settings took to load.
   const { log } = console;
   if (!dev) console.log = (): void => undefined;
   await app.prepare().finally(() => (console.log = log));

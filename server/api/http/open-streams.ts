@@ -7,7 +7,7 @@ import type { CallerContext } from "./handler";
 
 /** How often credentials are checked again, since a session can expire with no journal entry. */
 const RECHECK_MS = 60_000;
-/** A person's sign-in with another role ends their earlier sessions. */
+/** The events that can end a session. A sign-in does so if the person now has another role. */
 const ENDS_SESSIONS = new Set<JournalEvent["action"]>([
   "key.revoked",
   "session.closed",

@@ -8,78 +8,75 @@ import type { Running } from "@/server/api/running";
 import { recordOr404 } from "@/server/queries/record";
 import { addTool } from "./add-tool";
 
-const READS = { readOnlyHint: true, openWorldHint: false };
+const READ_ONLY = { readOnlyHint: true, openWorldHint: false };
 
 function limitOf(most: number, usual: number): z.ZodDefault<z.ZodInt> {
   return z.int().min(1).max(most).default(usual);
 }
 
-export function addReading(
+const Latest = z.object({ agent: z.string().optional(), limit: limitOf(100, 10) });
+
+export function addReadingTools(
   server: McpServer,
   { engine, research }: Running,
-  { audience }: Caller,
+  caller: Caller,
 ): void {
-  const { ask, channel } = engine.views[audience];
+  const { ask, channel, reader } = engine.views[caller.audience];
 
-  addTool(
-    server,
+  function add<Input>(
+    name: string,
+    description: string,
+    inputSchema: z.ZodType<Input>,
+    answer: (input: Input) => Promise<object>,
+  ): void {
+    addTool(server, name, { description, inputSchema, annotations: READ_ONLY }, answer);
+  }
+
+  async function list(kind: "runs" | "directives", filters: object): Promise<object> {
+    const params = Object.entries(filters).map(([name, value]) => [name, String(value)]);
+    const { items, total } = await ask("list", parseListQuery(kind, params));
+    return { items, total };
+  }
+
+  add(
     "search",
-    {
-      description:
-        "Search the mesh's messages, decisions, claims and lessons. Takes words, quoted phrases, " +
-        "and filters such as kind:, from:, to:, agent:, session:, before: and after:.",
-      inputSchema: z.object({
-        query: z.string().max(2000),
-        limit: limitOf(100, 10),
-      }),
-      annotations: READS,
-    },
+    "Search the mesh's messages, decisions, claims and lessons. Takes words, quoted phrases, " +
+      "and filters such as kind:, from:, to:, agent:, session:, before: and after:.",
+    z.object({ query: z.string().max(2000), limit: limitOf(100, 10) }),
     async ({ query: q, limit }) => {
       const params = new URLSearchParams({ q, limit: String(limit) });
       const { items, total, notes } = await ask("search", params.toString());
-      const hits = items.map(({ record: { kind, id, agent, at }, title, snippet }) => ({
-        ...{ kind, id, agent, at },
-        title: title.text,
-        snippet: snippet?.text ?? null,
-      }));
+      const hits = items.map(({ record, title, snippet }) => {
+        const { kind, id, agent, at } = record;
+        return { kind, id, agent, at, title: title.text, snippet: snippet?.text ?? null };
+      });
       return { hits, total, notes };
     },
   );
 
-  addTool(
-    server,
+  add(
     "read_record",
-    {
-      description: "Read one record whole, by the kind and id that a search gave.",
-      inputSchema: z.object({ kind: z.string(), id: z.string() }),
-      annotations: READS,
-    },
+    "Read one record whole, by the kind and id that a search gave.",
+    z.object({ kind: z.string(), id: z.string() }),
     async ({ kind, id }) => {
       const { links, file, envelope, ...record } = await ask("record", kind, id);
       const related = links.map(({ label, total, items }) => ({
-        ...{ label, total },
+        label,
+        total,
         items: items.map((item) => ({ kind: item.kind, id: item.id, title: titleOf(item) })),
       }));
       return { ...record, related };
     },
   );
 
-  addTool(
-    server,
+  add(
     "lineage",
-    {
-      description:
-        "What a decision derives from and what rests on it. With no key, the whole graph.",
-      inputSchema: z.object({ decision: z.string().optional().describe("A decision's key.") }),
-      annotations: READS,
-    },
+    "What a decision derives from and what rests on it. With no key, the whole graph.",
+    z.object({ decision: z.string().optional().describe("A decision's key.") }),
     async ({ decision }) => {
       const params = new URLSearchParams(decision ? { decision } : {});
-      const { nodes, edges } = await ask(
-        "lineage",
-        research.reviews.list(audience),
-        params.toString(),
-      );
+      const reviews = research.reviews.list(caller.audience);
+      const { nodes, edges } = await ask("lineage", reviews, params.toString());
       return {
         nodes: nodes.map(({ id, key, agent, at, text }) => ({ id, key, agent, at, text })),
         edges: edges.map(({ child, parent, basis }) => ({ child, parent, basis })),
@@ -87,25 +84,17 @@ export function addReading(
     },
   );
 
-  addTool(
-    server,
+  add(
     "debt",
-    {
-      description: "The open epistemic debt: unresolved flags by session, agent and age.",
-      inputSchema: z.object({}),
-      annotations: READS,
-    },
+    "The open epistemic debt: unresolved flags by session, agent and age.",
+    z.object({}),
     async () => (await channel.snapshot()).summary.debt,
   );
 
-  addTool(
-    server,
+  add(
     "health",
-    {
-      description: "Each agent's status and the reason for it, and what needs an operator.",
-      inputSchema: z.object({}),
-      annotations: READS,
-    },
+    "Each agent's status and the reason for it, and what needs an operator.",
+    z.object({}),
     async () => {
       const { mesh, agents, attention } = (await channel.snapshot()).summary;
       return {
@@ -115,41 +104,22 @@ export function addReading(
       };
     },
   );
-}
 
-export function addRunsAndDirectives(server: McpServer, { engine }: Running, caller: Caller): void {
-  const { ask, reader } = engine.views[caller.audience];
-  const latest = z.object({ agent: z.string().optional(), limit: limitOf(100, 10) });
-  async function list(kind: "runs" | "directives", filters: object): Promise<object> {
-    const params = Object.entries(filters).map(([name, value]) => [name, String(value)]);
-    const { items, total } = await ask("list", parseListQuery(kind, params));
-    return { items, total };
-  }
-
-  addTool(
-    server,
+  add(
     "list_runs",
-    {
-      description: "Agents' runs, the latest first, with their status, error and cost.",
-      inputSchema: latest.extend({ failed: z.boolean().optional() }),
-      annotations: READS,
-    },
+    "Agents' runs, the latest first, with their status, error and cost.",
+    Latest.extend({ failed: z.boolean().optional() }),
     (filters) => list("runs", filters),
   );
 
-  addTool(
-    server,
+  add(
     "read_run",
-    {
-      description:
-        "A run's prompts, replies and tool calls in order, by the id that list_runs gave.",
-      inputSchema: z.object({
-        id: z.string(),
-        offset: z.int().min(0).default(0).describe("How many steps to skip."),
-        limit: limitOf(200, 50),
-      }),
-      annotations: READS,
-    },
+    "A run's prompts, replies and tool calls in order, by the id that list_runs gave.",
+    z.object({
+      id: z.string(),
+      offset: z.int().min(0).default(0).describe("How many steps to skip."),
+      limit: limitOf(200, 50),
+    }),
     async ({ id, offset, limit }) => {
       if (!hasRole(caller, "researcher"))
         throw new Refusal(403, "A transcript's text takes a researcher's or an operator's key.");
@@ -158,14 +128,10 @@ export function addRunsAndDirectives(server: McpServer, { engine }: Running, cal
     },
   );
 
-  addTool(
-    server,
+  add(
     "list_directives",
-    {
-      description: "What operators have told agents to do, the latest first, and how far each got.",
-      inputSchema: latest.extend({ waiting: z.boolean().optional() }),
-      annotations: READS,
-    },
+    "What operators have told agents to do, the latest first, and how far each got.",
+    Latest.extend({ waiting: z.boolean().optional() }),
     (filters) => list("directives", filters),
   );
 }

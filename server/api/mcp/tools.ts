@@ -14,7 +14,7 @@ import {
 import type { Running } from "@/server/api/running";
 import type { Reporter } from "@/server/commands/reporter";
 import { addTool } from "./add-tool";
-import { addReading, addRunsAndDirectives } from "./reading-tools";
+import { addReadingTools } from "./reading-tools";
 
 const INSTRUCTIONS =
   "Compositor is the console of a mesh of agents. Ask for approval before what a person should " +
@@ -26,7 +26,7 @@ const REPORTS = { destructiveHint: false, openWorldHint: false };
 /** Clients commonly give up on a call after a minute. */
 const waitSeconds = z.number().min(0).max(LONGEST_WAIT_SECONDS).default(45);
 
-function addReporting(server: McpServer, { closing }: Running, reporter: Reporter): void {
+function addReportingTools(server: McpServer, { closing }: Running, reporter: Reporter): void {
   const verdictOn = (id: string, seconds: number, signal: AbortSignal): Promise<RequestState> =>
     reporter.awaitVerdict(id, seconds, AbortSignal.any([signal, closing.signal]));
 
@@ -100,8 +100,7 @@ function addReporting(server: McpServer, { closing }: Running, reporter: Reporte
 export function toolServer(running: Running, caller: Caller, reporter: Reporter | null): McpServer {
   const { version } = running.engine.mesh();
   const server = new McpServer({ name: "compositor", version }, { instructions: INSTRUCTIONS });
-  addReading(server, running, caller);
-  addRunsAndDirectives(server, running, caller);
-  if (reporter) addReporting(server, running, reporter);
+  addReadingTools(server, running, caller);
+  if (reporter) addReportingTools(server, running, reporter);
   return server;
 }

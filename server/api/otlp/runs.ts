@@ -25,55 +25,35 @@ function addToolCall(
   [start, end]: [number, number],
   state: ToolResult["state"],
 ): void {
-  slice.uses.push({
-    id,
-    at: start,
-    tool: tool ?? "unknown",
-    target: "",
-    mayChange: true,
-    writes: [],
-  });
+  const use = { id, at: start, tool: tool ?? "unknown" };
+  slice.uses.push({ ...use, target: "", mayChange: true, writes: [] });
   slice.results.push({ id, at: end, state, unseen: false });
 }
 
 /** Reads a span by OpenTelemetry's conventions for generative AI. */
 function addSpan(slice: RunSlice, span: Span): void {
   const { attributes, startTimeUnixNano: start, endTimeUnixNano: end } = span;
-  const [id, operation] = [
-    span.traceId + span.spanId,
-    textIn(attributes, "gen_ai.operation.name") ?? "",
-  ];
+  const id = span.traceId + span.spanId;
+  const operation = textIn(attributes, "gen_ai.operation.name") ?? "";
   const failed = FAILED_STATUS.some((code) => code === span.status?.code);
   const tokens = (...names: string[]): number | null =>
     numberIn(attributes, ...names.map((name) => `gen_ai.usage.${name}`));
-  const [input, output] = [
-    tokens("input_tokens", "prompt_tokens"),
-    tokens("output_tokens", "completion_tokens"),
-  ];
+  const input = tokens("input_tokens", "prompt_tokens");
+  const output = tokens("output_tokens", "completion_tokens");
 
   if (WHOLE_RUN.test(operation) || span.parentSpanId === "") {
     const error = failed ? (textIn(attributes, "error.type") ?? "Error") : null;
+    const status = failed ? "failed" : "completed";
     if (end >= (slice.ending?.at ?? 0))
-      slice.ending = {
-        at: end,
-        status: failed ? "failed" : "completed",
-        error,
-        claimsSuccess: false,
-      };
+      slice.ending = { at: end, status, error, claimsSuccess: false };
   }
   if (operation === "execute_tool") {
-    addToolCall(
-      slice,
-      textIn(attributes, "gen_ai.tool.call.id") ?? id,
-      textIn(attributes, "gen_ai.tool.name"),
-      [start, end],
-      failed ? "failed" : "ok",
-    );
+    const callId = textIn(attributes, "gen_ai.tool.call.id") ?? id;
+    const tool = textIn(attributes, "gen_ai.tool.name");
+    addToolCall(slice, callId, tool, [start, end], failed ? "failed" : "ok");
   } else if (!WHOLE_RUN.test(operation) && (input !== null || output !== null)) {
-    const [cacheRead, cacheWrite] = [
-      tokens("cache_read.input_tokens") ?? 0,
-      tokens("cache_creation.input_tokens") ?? 0,
-    ];
+    const cacheRead = tokens("cache_read.input_tokens") ?? 0;
+    const cacheWrite = tokens("cache_creation.input_tokens") ?? 0;
     // A framework and the client library under it may each write a span for one response.
     const response = textIn(attributes, "gen_ai.response.id");
     slice.calls.push({
@@ -84,7 +64,11 @@ function addSpan(slice: RunSlice, span: Span): void {
       // By the conventions, the count of input tokens includes the cached ones.
       input: Math.max(0, (input ?? 0) - cacheRead - cacheWrite),
       output: output ?? 0,
-      ...{ cacheRead, cacheWrite, cacheWriteHour: 0, costUsd: null, copied: false },
+      cacheRead,
+      cacheWrite,
+      cacheWriteHour: 0,
+      costUsd: null,
+      copied: false,
     });
   }
 }
@@ -113,13 +97,9 @@ function addEvent(slice: RunSlice, name: string, at: number, attributes: Attribu
       copied: false,
     });
   } else if (name === "tool_result") {
-    addToolCall(
-      slice,
-      toolId,
-      tool,
-      [Math.max(0, at - count("duration_ms")), at],
-      textIn(attributes, "success") === "false" ? "failed" : "ok",
-    );
+    const start = Math.max(0, at - count("duration_ms"));
+    const failed = textIn(attributes, "success") === "false";
+    addToolCall(slice, toolId, tool, [start, at], failed ? "failed" : "ok");
   } else if (name === "tool_decision" && textIn(attributes, "decision") === "reject") {
     addToolCall(slice, toolId, tool, [at, at], "denied");
   }
@@ -136,7 +116,8 @@ export function runSlicesOf(
   function sliceOf(session: string, start: number, end: number): RunSlice {
     const slice =
       slices.get(session) ?? emptySlice({ session, agent, from: "telemetry", createdAt: start });
-    [slice.first, slice.last] = [Math.min(slice.first, start), Math.max(slice.last, start, end)];
+    slice.first = Math.min(slice.first, start);
+    slice.last = Math.max(slice.last, start, end);
     slices.set(session, slice);
     return slice;
   }

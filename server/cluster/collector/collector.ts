@@ -71,7 +71,7 @@ export async function startCollector(
         if (!error) answer(request);
       },
     });
-  serve(SUBJECTS.roll(host), (request) => request.respond());
+  serve(SUBJECTS.ping(host), (request) => request.respond());
 
   const publicKey = settings.trust ?? (await pinnedKey(bus, join(dataDir, "trusted-key.pem")));
   const identity = [settings.build, host, runDir, timezone, publicKey];

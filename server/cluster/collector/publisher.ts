@@ -1,12 +1,17 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { NatsClients } from "@/server/cluster/nats/connect";
-import { messageLimitOf, type FactBatch, piecesOf } from "@/server/cluster/nats/fact-batch";
+import {
+  type FactBatch,
+  messageLimitOf,
+  type Piece,
+  piecesOf,
+} from "@/server/cluster/nats/fact-batch";
+import { RETRY_MS } from "@/server/cluster/nats/retry";
 import { FACTS, SUBJECTS } from "@/server/cluster/nats/streams";
 import { causeOf } from "@/server/platform/errors";
-import type { CollectorStore } from "./store";
+import { type CollectorStore, NEW_SNAPSHOT } from "./store";
 
-const RETRY_MS = 250;
 /** At least this many bytes of changes are published between two snapshots. */
 const LEAST_BYTES_BETWEEN = 2 ** 20;
 /** A short message is counted as this many bytes, which is about what it costs replicas to read. */
@@ -16,14 +21,15 @@ const LEAST_MESSAGE_BYTES = 1024;
  * purged. A replica that misses any reloads the host from the snapshot.
  */
 const GRACE_HEARTBEATS = 6;
+/** No more of a snapshot is queued while this many facts wait to be published. */
 const BACKLOG = 500;
 
 export type Sender = Pick<FactBatch, "runDir" | "heartbeatMs" | "shares"> & { host: string };
 
 export interface Publisher {
-  /** Says that the store has more. */
+  /** Call it when the store has new facts to publish. */
   wake: () => void;
-  /** Says that every source has been read once, so the store holds all that there is. */
+  /** Call it once every source has been read. Until then, no snapshot counts as complete. */
   settle: () => void;
   /** Starts a snapshot, which publishes every fact in the store again. */
   sendSnapshot: () => void;
@@ -51,7 +57,7 @@ export function startPublisher(
   let settled = false;
   let snapshotAsked = false;
   let markMore: (() => boolean) | null = null;
-  let complaint = "";
+  let lastWarning = "";
 
   const signalled = (name: string, withinMs: number): Promise<unknown> =>
     once(signals, name, { signal: AbortSignal.timeout(Math.ceil(Math.max(0, withinMs))) }).catch(
@@ -59,31 +65,35 @@ export function startPublisher(
     );
   const isStopped = (): boolean => phase === "stopped";
 
-  function complain(text: string): void {
-    if (text !== complaint && text !== "" && !isStopped()) console.warn(text);
-    complaint = text;
+  /** Makes one try at publishing a message, and resolves to its position or, on failure, null. */
+  async function tryToPublish({ data, headers }: Piece, msgID?: string): Promise<number | null> {
+    if (!bus.isUp()) return null;
+    try {
+      return (await bus.js.publish(subject, data, { msgID, headers })).seq;
+    } catch (error) {
+      const warning = `Cannot publish for now, and will catch up: ${causeOf(error)}`;
+      if (warning !== lastWarning && !isStopped()) console.warn(warning);
+      lastWarning = warning;
+      return null;
+    }
   }
 
   /** Publishes a batch, and resolves to its position and size. JetStream drops duplicate pieces. */
   async function publish(factBatch: FactBatch): Promise<{ position: number; bytes: number }> {
     const sent = { position: Infinity, bytes: 0 };
-    for (const [place, { data, headers }] of piecesOf(factBatch, messageLimitOf(bus)).entries()) {
-      const isNews = factBatch.number > factBatch.after;
-      const msgID = isNews ? `${factBatch.ledger}.${factBatch.number}.${place}` : undefined;
-      for (let ack = null; ack === null;) {
+    const isHeartbeat = factBatch.number <= factBatch.after;
+    for (const [place, piece] of piecesOf(factBatch, messageLimitOf(bus)).entries()) {
+      const msgID = isHeartbeat ? undefined : `${factBatch.ledger}.${factBatch.number}.${place}`;
+      let position: number | null = null;
+      while (position === null) {
         if (isStopped()) throw new Error("It was stopped.");
-        ack = !bus.isUp()
-          ? null
-          : await bus.js.publish(subject, data, { msgID, headers }).catch((error: unknown) => {
-              complain(`Cannot publish for now, and will catch up: ${causeOf(error)}`);
-              return null;
-            });
-        if (ack) sent.position = Math.min(sent.position, ack.seq);
-        else await sleep(RETRY_MS);
+        position = await tryToPublish(piece, msgID);
+        if (position === null) await sleep(RETRY_MS);
       }
-      sent.bytes += Math.max(data.length, LEAST_MESSAGE_BYTES);
+      sent.position = Math.min(sent.position, position);
+      sent.bytes += Math.max(piece.data.length, LEAST_MESSAGE_BYTES);
     }
-    complain("");
+    lastWarning = "";
     return sent;
   }
 
@@ -110,26 +120,23 @@ export function startPublisher(
     if (below !== null && snapshotBytes !== null) purges.push({ below, dueAt });
   }
 
+  /**
+   * Moves the snapshot on by one stage: it is begun, its facts are queued, its end is fixed once
+   * every source has been read, and it is complete once all up to that end is published.
+   */
   function trackSnapshot(): void {
     const { marked, snapshotBytes, snapshotUpTo, sentBytes, openedAt } = store.progress();
     const { first, last } = store.waiting();
     if (snapshotBytes !== null) {
-      if (
-        !snapshotAsked &&
-        sentBytes < snapshotBytes + Math.max(snapshotBytes, LEAST_BYTES_BETWEEN)
-      )
-        return;
+      const nextAt = snapshotBytes + Math.max(snapshotBytes, LEAST_BYTES_BETWEEN);
+      if (!snapshotAsked && sentBytes < nextAt) return;
       snapshotAsked = false;
-      store.advance({
-        marked: false,
-        openedAt: null,
-        snapshotUpTo: null,
-        snapshotBytes: null,
-        sentBytes: 0,
-      });
+      store.advance({ ...NEW_SNAPSHOT, marked: false });
     } else if (!marked) {
       // Queue the snapshot in slices, so that a new change never waits behind all of it.
-      if ((last ?? 0) - (first ?? 0) > BACKLOG || !(markMore ??= store.markEverything())()) return;
+      if ((last ?? 0) - (first ?? 0) > BACKLOG) return;
+      markMore ??= store.markEverything();
+      if (!markMore()) return;
       markMore = null;
       store.advance({ marked: true });
     } else if (snapshotUpTo === null) {
@@ -185,8 +192,8 @@ export function startPublisher(
       wake();
     },
     sendSnapshot() {
-      // A snapshot that has not begun will serve. One that has begun may have lost its first
-      // batches.
+      // A snapshot that has not begun yet is enough. One that has begun is not, since the replica
+      // may have missed its first batches.
       snapshotAsked = store.progress().openedAt !== null;
       wake();
     },

@@ -37,6 +37,14 @@ export interface PublishProgress {
   sentBytes: number;
 }
 
+/** The progress of a snapshot of which nothing has been published yet. */
+export const NEW_SNAPSHOT = {
+  openedAt: null,
+  snapshotUpTo: null,
+  snapshotBytes: null,
+  sentBytes: 0,
+};
+
 export interface UnsentFacts {
   batches: ChangeBatch[];
   upTo: number;
@@ -48,7 +56,7 @@ export interface UnsentFacts {
  */
 export interface CollectorStore {
   factStore: FactStore;
-  /** Says whether there is more to publish. */
+  /** Stores batches, and returns whether they changed anything that must be published. */
   apply: (batches: ChangeBatch[]) => boolean;
   /** Returns the oldest unsent facts, up to `limit` bytes. A single fact may exceed the limit. */
   load: (limit: number) => UnsentFacts | null;
@@ -77,11 +85,8 @@ export function openStore(file: string, shares: Tier, settings: unknown): Collec
   db.exec(TABLES);
   const sql = sqlOn(db);
   const factStore = factStoreOn(sql);
-  const fresh: PublishProgress = {
-    ledger: randomUUID(),
-    ...{ number: 0, confirmed: 0, sentBytes: 0, marked: true },
-    ...{ openedAt: null, snapshotUpTo: null, snapshotBytes: null },
-  };
+  const ledger = randomUUID();
+  const fresh: PublishProgress = { ledger, number: 0, confirmed: 0, marked: true, ...NEW_SNAPSHOT };
   sql.run("INSERT OR IGNORE INTO progress VALUES (1, ?)", JSON.stringify(fresh));
   let progress = stored<PublishProgress>(sql.value("SELECT progress FROM progress") ?? "");
 

@@ -18,9 +18,9 @@ import {
 import { causeOf, codeOf } from "@/server/platform/errors";
 import { decode } from "@/server/platform/json-file";
 import type { NatsSettings } from "@/server/platform/settings";
+import { RETRY_MS } from "./retry";
 
 const REQUEST_TIMEOUT_MS = 3000;
-const RETRY_MS = 250;
 
 export interface NatsClients {
   nats: NatsConnection;

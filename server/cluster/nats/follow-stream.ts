@@ -3,9 +3,9 @@ import { type ConsumerMessages, DeliverPolicy } from "@nats-io/jetstream";
 import { causeOf } from "@/server/platform/errors";
 import type { NatsClients } from "./connect";
 import { readNext, type StreamMessage } from "./read-next";
+import { RETRY_MS } from "./retry";
 import { ensureStream, identityOf, type Stream } from "./streams";
 
-const RETRY_MS = 250;
 const HEARTBEAT_MS = 1000;
 /** With messages of up to 128 KB, this stays under what a server buffers for one client. */
 const IN_FLIGHT = 256;
@@ -34,7 +34,7 @@ export function followStream(bus: NatsClients, stream: Stream, reader: StreamRea
   let current: ConsumerMessages | undefined;
   let position: number | null = null;
   let stopped = false;
-  let complaint = "";
+  let lastWarning = "";
   let first: { resolve: () => void; reject: (error: unknown) => void };
   const caughtUp = new Promise<void>((resolve, reject) => (first = { resolve, reject }));
   const isOver = (): boolean => stopped || bus.nats.isClosed();
@@ -50,7 +50,7 @@ export function followStream(bus: NatsClients, stream: Stream, reader: StreamRea
     }
   }
 
-  async function readWhileItLasts(): Promise<void> {
+  async function consumeUntilLost(): Promise<void> {
     const info = await ensureStream(bus, stream);
     position = reader.after(identityOf(info));
     const consumer = await bus.js.consumers.get(stream.name, {
@@ -62,7 +62,7 @@ export function followStream(bus: NatsClients, stream: Stream, reader: StreamRea
     const pace = { max_messages: IN_FLIGHT, expires: 10_000, idle_heartbeat: HEARTBEAT_MS };
     const messages = (current = await consumer.consume(pace));
     if (isOver()) messages.stop();
-    complaint = "";
+    lastWarning = "";
     // The client stops checking heartbeats when it loses its own server, so they are timed here.
     const silence = setTimeout(() => messages.stop(), 3 * HEARTBEAT_MS);
     void (async () => {
@@ -90,17 +90,18 @@ export function followStream(bus: NatsClients, stream: Stream, reader: StreamRea
     }
   }
 
-  void (async () => {
+  async function keepConsuming(): Promise<void> {
     while (!isOver()) {
-      await readWhileItLasts().catch((error: unknown) => {
-        const said = complaint;
-        complaint = `Cannot read ${stream.name} for now: ${causeOf(error)}`;
-        if (said !== complaint && !isOver() && bus.isUp()) console.warn(complaint);
+      await consumeUntilLost().catch((error: unknown) => {
+        const warning = `Cannot read ${stream.name} for now: ${causeOf(error)}`;
+        if (warning !== lastWarning && !isOver() && bus.isUp()) console.warn(warning);
+        lastWarning = warning;
       });
       await sleep(RETRY_MS);
     }
-  })();
+  }
 
+  /** Fetches messages one by one for as long as there is no consumer. */
   async function readMeanwhile(): Promise<void> {
     while (!isOver()) {
       const next =
@@ -116,6 +117,8 @@ export function followStream(bus: NatsClients, stream: Stream, reader: StreamRea
       }
     }
   }
+
+  void keepConsuming();
   void readMeanwhile();
 
   return {

@@ -1,4 +1,5 @@
 import { hostOf, onHost } from "@/lib/agents/place";
+import { sumOf } from "@/lib/statistics/rate";
 import { stored } from "@/server/platform/sql";
 import type { ChangeBatch, Fact, SourceContext } from "@/server/sources/batch";
 import { upsertBatch, replaceBatch, removeBatch } from "@/server/sources/diff";
@@ -72,6 +73,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
     const { mark, runDir, heartbeatMs, shares, batches } = factBatch;
     const known = hosts.get(host);
     if (known?.stream === stream && position <= known.position) return false;
+    // Whether the batch follows on from those received so far, with none missed in between.
     const inStep = known?.ledger === factBatch.ledger && factBatch.after <= known.number;
     if (inStep && factBatch.number > factBatch.after && factBatch.number <= known.number)
       return false;
@@ -90,7 +92,12 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
       else agents.add(part.owner);
     }
     const state: HostState = {
-      ...{ name: host, runDir, heartbeatMs, shares, stream, position },
+      name: host,
+      runDir,
+      heartbeatMs,
+      shares,
+      stream,
+      position,
       ledger: factBatch.ledger,
       number: inStep ? Math.max(known.number, factBatch.number) : factBatch.number,
       whole: mark === "opens" || (inStep && known.whole),
@@ -106,14 +113,17 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
       unstamped.add(host);
       return !state.whole;
     }
-    let unsound = 0;
-    const sound = batches.flatMap((batch) => {
-      const mayBeIts = batch.part.root !== HOST_ROOT;
-      const facts = mayBeIts ? batch.upserts.filter(isValidFact) : [];
-      unsound += batch.upserts.length - facts.length;
-      return mayBeIts ? placed(host, batch, facts) : [];
-    });
-    store(withRejected(state, unsound), sound);
+    // A collector may not write under `HOST_ROOT`, where this replica keeps the host's state.
+    const accepted = batches
+      .filter(({ part }) => part.root !== HOST_ROOT)
+      .map((batch) => ({ batch, facts: batch.upserts.filter(isValidFact) }));
+    const rejected =
+      sumOf(batches, ({ upserts }) => upserts.length) -
+      sumOf(accepted, ({ facts }) => facts.length);
+    store(
+      withRejected(state, rejected),
+      accepted.map(({ batch, facts }) => placed(host, batch, facts)),
+    );
     return !state.whole;
   }
 

@@ -1,6 +1,7 @@
 import { errors } from "@nats-io/transport-node";
 import { z } from "zod";
 import { hostOf } from "@/lib/agents/place";
+import { isoTime } from "@/lib/time/moment";
 import { destinationOf } from "@/server/commands/delivery/lanes";
 import type { Deliver } from "@/server/commands/delivery/router";
 import { expiryOf, StaleDeliveryError } from "@/server/commands/delivery/staleness";
@@ -49,14 +50,18 @@ export function orderSender(bus: NatsClients, signer: Signer, ttlMs: number): De
     const reply = await bus.nats
       .request(SUBJECTS.orders(host), seal(signer, "order", order), { timeout: ANSWER_TIMEOUT_MS })
       .catch((error: unknown) => {
-        const absent = error instanceof errors.RequestError || error instanceof errors.TimeoutError;
-        const end =
-          order.expiresAt &&
-          `, until ${new Date(order.expiresAt).toISOString().replace(/T(.{5}).*/, " $1 UTC")}`;
-        throw absent ? new Error(`It waits for ${host}, which is unreachable${end || ""}`) : error;
+        if (!(error instanceof errors.RequestError || error instanceof errors.TimeoutError))
+          throw error;
+        const until = order.expiresAt ? `, until ${inMinutesUtc(order.expiresAt)}` : "";
+        throw new Error(`It waits for ${host}, which is unreachable${until}`);
       });
     const { result, note } = Answer.parse(reply.json());
     if (result === "done") return `${host} ${note}`;
     throw result === "stale" ? new StaleDeliveryError(note) : new Error(`On ${host}: ${note}`);
   };
+}
+
+/** A time such as `2026-05-04 10:00 UTC`. */
+function inMinutesUtc(time: number): string {
+  return isoTime(time).replace(/T(.{5}).*/, " $1 UTC");
 }

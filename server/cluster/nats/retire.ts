@@ -4,7 +4,7 @@ import type { FactBatch } from "./fact-batch";
 import { FACTS, SUBJECTS } from "./streams";
 
 export function isCollecting({ nats }: NatsClients, host: string): Promise<boolean> {
-  return nats.request(SUBJECTS.roll(host)).then(
+  return nats.request(SUBJECTS.ping(host)).then(
     () => true,
     () => false,
   );
@@ -19,8 +19,14 @@ export async function retireHost(settings: NatsSettings, host: string): Promise<
       throw new Error(`There is no host named "${host}".`);
     if (await isCollecting(bus, host)) throw new Error(`Stop the collector of "${host}" first.`);
     const farewell: FactBatch = {
-      ...{ ledger: "", number: 0, after: 0, mark: "retired", batches: [] },
-      ...{ runDir: "", heartbeatMs: 1, shares: "private" },
+      ledger: "",
+      number: 0,
+      after: 0,
+      mark: "retired",
+      batches: [],
+      runDir: "",
+      heartbeatMs: 1,
+      shares: "private",
     };
     const { seq } = await bus.js.publish(subject, JSON.stringify(farewell));
     await bus.manager.streams.purge(FACTS.name, { filter: subject, seq });

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-const RETRY_MS = 250;
+export const RETRY_MS = 250;
 
 /** A leader election among the NATS servers takes well under this long. */
 export const ELECTION_MS = 20_000;

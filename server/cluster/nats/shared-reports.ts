@@ -9,13 +9,12 @@ import {
   reportsOutside,
 } from "@/server/journal/reports";
 import type { Signer } from "@/server/journal/signature";
-import { publishIfAbsent } from "./claim";
 import type { NatsClients } from "./connect";
 import { followStream } from "./follow-stream";
 import { ELECTION_MS, retryFor } from "./retry";
 import { assertSendable, unconfirmed } from "./shared-entries";
 import { seal, unseal } from "./signed";
-import { REPORTS, SUBJECTS } from "./streams";
+import { publishIfAbsent, REPORTS, SUBJECTS } from "./streams";
 
 export type SharedReports = Pick<Journal, "keep"> & { stop: () => void };
 

@@ -2,9 +2,8 @@ import { createPrivateKey } from "node:crypto";
 import { keptSecret, lastLink } from "@/server/journal/journal";
 import { newSigningKey, SIGNING_KEY_NAME } from "@/server/journal/signature";
 import type { Sql } from "@/server/platform/sql";
-import { publishIfAbsent } from "./claim";
 import type { NatsClients } from "./connect";
-import { SIGNING_KEY, SUBJECTS } from "./streams";
+import { publishIfAbsent, SIGNING_KEY, SUBJECTS } from "./streams";
 
 export const ANOTHER_JOURNAL =
   "This data directory's journal is not the cluster's. A journal can be moved only into a " +

@@ -6,6 +6,7 @@ import {
   type StreamInfo,
 } from "@nats-io/jetstream";
 import type { NatsClients } from "./connect";
+import { ELECTION_MS, retryFor } from "./retry";
 
 export type Stream = Pick<StreamConfig, "name" | "subjects"> & Partial<StreamConfig>;
 
@@ -17,7 +18,8 @@ export const SUBJECTS = {
   facts: (host: string) => `compositor.facts.${host}`,
   orders: (host: string) => `compositor.host.${host}.orders`,
   resend: (host: string) => `compositor.host.${host}.resend`,
-  roll: (host: string) => `compositor.host.${host}.roll`,
+  /** A running collector answers any request here, which shows that its name is taken. */
+  ping: (host: string) => `compositor.host.${host}.roll`,
 };
 
 export const JOURNAL: Stream = {
@@ -72,4 +74,24 @@ export async function ensureStream(
  */
 export function identityOf({ config }: StreamInfo): string {
   return config.description ?? "";
+}
+
+/** Publishes unless the subject has a message, and resolves to the message that it then holds. */
+export function publishIfAbsent(
+  bus: NatsClients,
+  stream: Stream,
+  subject: string,
+  text: string,
+): Promise<string> {
+  return retryFor(ELECTION_MS, async () => {
+    try {
+      await bus.js.publish(subject, text, { expect: { lastSubjectSequence: 0 } });
+      return text;
+    } catch (error) {
+      if (!isWrongLastSequence(error)) throw error;
+      const first = await bus.manager.streams.getMessage(stream.name, { last_by_subj: subject });
+      if (!first) throw error;
+      return first.string();
+    }
+  });
 }

@@ -141,12 +141,8 @@ export function isValidFact(fact: unknown): fact is Fact {
   if (!isObject(fact.draft) || typeof fact.rank !== "number") return false;
   const { kind } = fact.draft;
   if (typeof kind !== "string" || !isKind(kind) || RESERVED.has(kind)) return false;
-  const record = schemaOf(kind).safeParse({
-    ...fact.draft,
-    id: "",
-    tier: "private",
-    origins: [],
-  }).data;
+  const addedByIndex = { id: "", tier: "private", origins: [] };
+  const record = schemaOf(kind).safeParse({ ...fact.draft, ...addedByIndex }).data;
   if (!record) return false;
   return record.kind !== "sources" || record.type !== "collector";
 }
