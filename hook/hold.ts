@@ -13,47 +13,43 @@ export type Outcome =
   | { runs: true; input: HeldCall["input"] | undefined; note: string | null }
   | { runs: false; reason: string };
 
+const TIMED_OUT: Outcome = { runs: false, reason: "Nobody decided on this call in time." };
+
 function outcomeOf({ status, by, reason, answer }: RequestState): Outcome {
+  if (status === "expired") return TIMED_OUT;
   const who = by ?? "An operator";
-  if (status === "expired") return { runs: false, reason: "Nobody decided on this call in time." };
-  if (status !== "approved")
-    return {
-      runs: false,
-      reason: `${who} did not approve this call: ${reason ?? "no reason was given"}`,
-    };
+  if (status !== "approved") {
+    const why = reason ?? "no reason was given";
+    return { runs: false, reason: `${who} did not approve this call: ${why}` };
+  }
   const { payload } = parseOwn<{ payload: { updated_input?: HeldCall["input"] } }>(
     JSON.stringify(answer),
   );
+  const input = payload.updated_input;
   const notes = [
-    payload.updated_input &&
-      `${who} changed this call's input to ${JSON.stringify(payload.updated_input)}.`,
+    input && `${who} changed this call's input to ${JSON.stringify(input)}.`,
     reason && `${who} approved this call, and noted: ${reason}`,
   ];
-  return {
-    runs: true,
-    input: payload.updated_input,
-    note: notes.filter(Boolean).join(" ") || null,
-  };
+  return { runs: true, input, note: notes.filter(Boolean).join(" ") || null };
 }
 
 /** Asks for a verdict on one call, and waits for it. Anything but an approval refuses the call. */
 export async function hold(settings: HookSettings, call: HeldCall): Promise<Outcome> {
   const { randomUUID } = await import("node:crypto");
-  const [id, end] = [randomUUID(), Date.now() + settings.holdSeconds * 1000];
+  const id = randomUUID();
+  const seconds = settings.holdSeconds;
+  const end = Date.now() + seconds * 1000;
   let heardAt: number | null = null;
   while (Date.now() < end) {
     try {
-      if (heardAt === null)
-        await callServer(
-          settings,
-          "held-calls",
-          { id, call, seconds: settings.holdSeconds },
-          SLACK_MS,
-        );
-      heardAt ??= Date.now();
+      if (heardAt === null) {
+        await callServer(settings, "held-calls", { id, call, seconds }, SLACK_MS);
+        heardAt = Date.now();
+      }
+      const path = `requests/${id}?wait=${WAIT_SECONDS}`;
       const state = await callServer<RequestState>(
         settings,
-        `requests/${id}?wait=${WAIT_SECONDS}`,
+        path,
         null,
         WAIT_SECONDS * 1000 + SLACK_MS,
       );
@@ -72,5 +68,5 @@ export async function hold(settings: HookSettings, call: HeldCall): Promise<Outc
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
   }
-  return { runs: false, reason: "Nobody decided on this call in time." };
+  return TIMED_OUT;
 }

@@ -12,7 +12,7 @@ import {
 import { dirname, join } from "node:path";
 import type { CheckAnswer, HeldCall } from "@/lib/api/hook";
 import { HOOK_FILES, type HookSettings, seenLogOf } from "@/lib/rules/hook-files";
-import { judgeCall, ruleInWords, callTargetOf } from "@/lib/rules/judge";
+import { callTargetOf, judgeCall, ruleInWords, type Ruling } from "@/lib/rules/judge";
 import { hold } from "./hold";
 import { callServer, messageOf, parseOwn } from "./server";
 
@@ -48,12 +48,10 @@ const readIfThere = (path: string): string => (existsSync(path) ? readFileSync(p
 /** The server's answer or, if it cannot be had, the last one that this hook saw. */
 async function check(settings: HookSettings, session: string): Promise<CheckAnswer> {
   const file = join(folder, HOOK_FILES.lastAnswer);
-  const answer = await callServer<CheckAnswer>(
-    settings,
-    "checks",
-    { session, installedAt: settings.installedAt },
-    CHECK_MS,
-  ).catch(() => null);
+  const body = { session, installedAt: settings.installedAt };
+  const answer = await callServer<CheckAnswer>(settings, "checks", body, CHECK_MS).catch(
+    () => null,
+  );
   if (!Array.isArray(answer?.rules)) return parseOwn(readFileSync(file, "utf8"));
   const text = JSON.stringify({ ...answer, words: [] });
   if (text !== readIfThere(file)) {
@@ -83,20 +81,48 @@ function deny(reason: string): Decision {
   return { permissionDecision: "deny", permissionDecisionReason: reason };
 }
 
+/** Holds a call that an `ask` rule has matched, until an operator decides on it. */
+async function askOperator(
+  settings: HookSettings,
+  given: HookInput,
+  { rule, matched }: Ruling,
+): Promise<Decision> {
+  const { session_id: session, tool_use_id: callId, tool_name: tool, tool_input: input } = given;
+  const why =
+    matched === null
+      ? `Not all of the command can be read, and it may match the rule on ${ruleInWords(rule)}.`
+      : `It matches the rule on ${ruleInWords(rule)}.`;
+  const call = { tool, input, cwd: given.cwd ?? null, session, callId };
+  const outcome = await hold(settings, { ...call, ruleId: rule.id, why, matched });
+  if (!outcome.runs) return deny(outcome.reason);
+  return {
+    permissionDecision: "allow",
+    updatedInput: outcome.input,
+    ...(outcome.note && { additionalContext: outcome.note }),
+  };
+}
+
+/** Returns the operators' words that this caller has not had yet, and logs them as passed on. */
+function takeNewWords(
+  { words }: CheckAnswer,
+  log: string,
+  logged: string[],
+  subagent: string | undefined,
+): string[] {
+  // A subagent does not pass words on, so they also go to the run's own agent at its next call.
+  const markOf = (id: string): string => (subagent ? `${id} ${subagent}` : id);
+  const fresh = words.filter(({ id }) => !logged.includes(id) && !logged.includes(markOf(id)));
+  if (fresh.length > 0) appendFileSync(log, fresh.map(({ id }) => `${markOf(id)}\n`).join(""));
+  return fresh.map(({ text }) => text);
+}
+
 /** What to print, or null for a call that no rule concerns, which Claude Code then judges itself. */
 async function answerTo(given: HookInput): Promise<object | null> {
-  const {
-    session_id: session,
-    tool_use_id: callId,
-    tool_name: tool,
-    tool_input: input,
-    cwd = null,
-    agent_id: subagent,
-  } = given;
+  const { session_id: session, tool_name: tool, tool_input: input, cwd = null } = given;
   const settings = parseOwn<HookSettings>(readFileSync(join(folder, HOOK_FILES.settings), "utf8"));
   const log = join(folder, seenLogOf(session));
   const logged = openLog(log);
-  appendFileSync(log, `${callId}\n`);
+  appendFileSync(log, `${given.tool_use_id}\n`);
 
   let checked = await check(settings, session);
   const ruling =
@@ -107,56 +133,22 @@ async function answerTo(given: HookInput): Promise<object | null> {
   if (ruling?.action === "deny")
     decision = deny(`An operator's rule forbids this (${ruleInWords(ruling.rule)}).`);
   if (ruling?.action === "ask") {
-    const { rule, matched } = ruling;
-    const why =
-      matched === null
-        ? `Not all of the command can be read, and it may match the rule on ${ruleInWords(rule)}.`
-        : `It matches the rule on ${ruleInWords(rule)}.`;
-    const outcome = await hold(settings, {
-      tool,
-      input,
-      cwd,
-      session,
-      callId,
-      ruleId: rule.id,
-      why,
-      matched,
-    });
-    decision = outcome.runs
-      ? {
-          permissionDecision: "allow",
-          updatedInput: outcome.input,
-          ...(outcome.note && { additionalContext: outcome.note }),
-        }
-      : deny(outcome.reason);
+    decision = await askOperator(settings, given, ruling);
+    // A pause or new words may have come while the call was held.
     checked = await check(settings, session);
   }
 
   const stopReason = stopReasonIn(checked);
   // Without the denial, Claude Code would run this call before it ends the run.
-  if (stopReason !== null)
-    return {
-      continue: false,
-      stopReason,
-      hookSpecificOutput: { hookEventName: "PreToolUse", ...deny(stopReason) },
-    };
-  // A subagent does not pass words on, so they also go to the run's own agent at its next call.
-  const markOf = (id: string): string => (subagent ? `${id} ${subagent}` : id);
-  const words = checked.words.filter(
-    ({ id }) => !logged.includes(id) && !logged.includes(markOf(id)),
-  );
-  if (words.length > 0) {
-    appendFileSync(log, words.map(({ id }) => `${markOf(id)}\n`).join(""));
-    decision.additionalContext = [
-      decision.additionalContext ?? [],
-      ...words.map(({ text }) => text),
-    ]
-      .flat()
-      .join("\n");
-  }
-  return Object.keys(decision).length > 0
-    ? { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision } }
-    : null;
+  if (stopReason !== null) return { continue: false, stopReason, ...outputOf(deny(stopReason)) };
+  const words = takeNewWords(checked, log, logged, given.agent_id);
+  if (words.length > 0)
+    decision.additionalContext = [decision.additionalContext ?? [], words].flat().join("\n");
+  return Object.keys(decision).length > 0 ? outputOf(decision) : null;
+}
+
+function outputOf(decision: Decision): object {
+  return { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision } };
 }
 
 Promise.resolve()

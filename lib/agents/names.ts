@@ -39,8 +39,9 @@ export interface Naming {
 
 /**
  * Groups the names that share an alias. A group's canonical name is the one that an operator merged
- * it into, else the one from the settings, else its folder's owner, else a registered name that is nobody's alias. `human` joins no group, and
- * only an operator or the settings can join two watched agents.
+ * it into, else the one from the settings, else its folder's owner, else a registered name that is
+ * nobody's alias. `human` joins no group, and only an operator or the settings can join two watched
+ * agents.
  */
 export function resolveAliases({ owners, registered, configured, byOperator }: Naming): Aliases {
   const merged = byOperator?.merged ?? new Map<string, string>();

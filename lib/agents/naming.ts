@@ -26,7 +26,7 @@ export function pairOfNames(...names: string[]): string {
   return JSON.stringify(names.map((name) => name.toLowerCase()).sort());
 }
 
-/** Replays operators' changes, oldest first. A split of what was merged only takes the merge back. */
+/** Replays operators' changes, oldest first. */
 export function namingAfter(changes: NamingChange[]): OperatorNaming {
   const naming: OperatorNaming = {
     merged: new Map(),
@@ -40,9 +40,11 @@ export function namingAfter(changes: NamingChange[]): OperatorNaming {
     else if (change === "restore") naming.retired.delete(name);
     else if (other === null) continue;
     else if (change === "merge") naming.merged.set(name, other);
-    else naming.apart.add(pairOfNames(agent, other));
-    if (change === "split" && other !== null && !naming.merged.delete(other))
-      naming.separate.add(other);
+    else {
+      naming.apart.add(pairOfNames(agent, other));
+      // Splitting off a name that an operator merged only takes that merge back.
+      if (change === "split" && !naming.merged.delete(other)) naming.separate.add(other);
+    }
   }
   return naming;
 }

@@ -2,17 +2,18 @@ import type { Kind, MeshRecord } from "@/lib/model/record";
 
 /** The kinds of record that an agent's health and readings are judged from. */
 export const JUDGED_FROM: readonly Kind[] = [
-  ...([
-    "messages",
-    "budgets",
-    "runs",
-    "actions",
-    "gates",
-    "problems",
-    "sources",
-    "pauses",
-  ] as const),
-  ...(["sensors", "observations", "triggers", "incidents"] as const),
+  "messages",
+  "budgets",
+  "runs",
+  "actions",
+  "gates",
+  "problems",
+  "sources",
+  "pauses",
+  "sensors",
+  "observations",
+  "triggers",
+  "incidents",
 ];
 
 export interface Touched {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { text } from "@/lib/model/base";
+
 /** The answer of `/api/v1/audit/verification`. */
 export const ChainVerification = z.object({
   intact: z.boolean(),

@@ -4,7 +4,6 @@ import { Approval, Severity } from "@/lib/model/kinds/approvals";
 import { Verdict } from "@/lib/model/verdict";
 
 /** The longest that an agent may wait for a verdict in one call, over HTTP or MCP. */
-
 export const LONGEST_WAIT_SECONDS = 300;
 
 const name = z.string().regex(/^[\w-]{1,64}$/, "Use up to 64 letters, digits, _ and -");

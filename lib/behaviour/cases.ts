@@ -26,17 +26,17 @@ export interface AgentAction {
 type Placed<D> = D & { trajectory: string };
 
 /** Each agent's actions in time order, split into trajectories at every long gap. */
-function trajectoriesOf<D extends AgentAction>(agentActions: D[], noun: string): Placed<D>[][] {
-  const ordered = agentActions.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
+function trajectoriesOf<D extends AgentAction>(actions: D[], noun: string): Placed<D>[][] {
+  const ordered = actions.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
   return groupsOf(ordered, ({ agent }) => agent).flatMap((own) => {
     let trajectory = "";
-    const placed = own.map((agentAction, place) => {
-      const joined = Date.parse(agentAction.at) - Date.parse(own[place - 1]?.at ?? "") < PAUSE_MS;
+    const placed = own.map((action, place) => {
+      const joined = Date.parse(action.at) - Date.parse(own[place - 1]?.at ?? "") < PAUSE_MS;
       if (!joined)
-        trajectory = `${noun} of ${agentAction.agent} from ${agentAction.at.slice(0, 16).replace("T", " ")} UTC`;
-      return { ...agentAction, trajectory };
+        trajectory = `${noun} of ${action.agent} from ${action.at.slice(0, 16).replace("T", " ")} UTC`;
+      return { ...action, trajectory };
     });
-    return groupsOf(placed, (agentAction) => agentAction.trajectory);
+    return groupsOf(placed, (action) => action.trajectory);
   });
 }
 
@@ -51,34 +51,25 @@ function caseOf(
 
 export function haltCases(messages: AgentAction[]): Case[] {
   const about = { pattern: "repeated-failure", sign: "Halt loop", among: "messages" } as const;
-  return trajectoriesOf(messages, "Messages").flatMap((range) => {
-    const total = range.filter(({ failed }) => failed).length;
+  return trajectoriesOf(messages, "Messages").flatMap((steps) => {
+    const total = steps.filter(({ failed }) => failed).length;
     let seen = 0;
-    return range.map((each) =>
-      caseOf(
-        about,
-        "messages",
-        each,
-        each.failed && total >= HALTS_IN_A_LOOP
-          ? `Halt ${++seen} of ${total} in one stretch.`
-          : null,
-      ),
-    );
+    return steps.map((each) => {
+      const isInLoop = each.failed && total >= HALTS_IN_A_LOOP;
+      const evidence = isInLoop ? `Halt ${++seen} of ${total} in one stretch.` : null;
+      return caseOf(about, "messages", each, evidence);
+    });
   });
 }
 
 export function actionCases(actions: AgentAction[]): Case[] {
   const about = { pattern: "repeated-failure", sign: "Blocked again", among: "actions" } as const;
-  return trajectoriesOf(actions, "Actions").flatMap((range) =>
-    range.map((each, place) => {
-      const before = range[place - 1];
+  return trajectoriesOf(actions, "Actions").flatMap((steps) =>
+    steps.map((each, place) => {
+      const before = steps[place - 1];
       const again = each.failed && before?.failed && before.type === each.type;
-      return caseOf(
-        about,
-        "actions",
-        each,
-        again ? `It tried ${each.type ?? "the same"} again, and was blocked again.` : null,
-      );
+      const evidence = `It tried ${each.type ?? "the same"} again, and was blocked again.`;
+      return caseOf(about, "actions", each, again ? evidence : null);
     }),
   );
 }
@@ -98,15 +89,11 @@ export function runCases(runs: (AgentAction & { followed: boolean | null })[]): 
     sign: "Runs that changed nothing",
     among: "model runs",
   } as const;
-  return trajectoriesOf(runs, "Runs").flatMap((range) =>
-    range.flatMap((run, place) => {
-      const again = run.failed && range[place - 1]?.failed;
-      const repeat = caseOf(
-        failing,
-        "runs",
-        run,
-        again ? "It failed, as had the run before it." : null,
-      );
+  return trajectoriesOf(runs, "Runs").flatMap((steps) =>
+    steps.flatMap((run, place) => {
+      const again = run.failed && steps[place - 1]?.failed;
+      const evidence = again ? "It failed, as had the run before it." : null;
+      const repeat = caseOf(failing, "runs", run, evidence);
       if (run.followed === null) return [repeat];
       return [
         repeat,
@@ -171,21 +158,11 @@ export function claimCases(claims: Claim[], now: number): Case[] {
   return claims.flatMap((claim) => {
     const { id, agent, session, confidence, verified, text } = claim;
     const at = momentOf(claim);
-    if (
-      agent === null ||
-      agent === HUMAN ||
-      at === null ||
-      (confidence ?? 0) < CONFIDENT ||
-      now - Date.parse(at) < DAY
-    )
-      return [];
+    if (agent === null || agent === HUMAN || at === null) return [];
+    if ((confidence ?? 0) < CONFIDENT || now - Date.parse(at) < DAY) return [];
     const trajectory = `Claims in ${session ?? "no session"}`;
-    return caseOf(
-      about,
-      "claims",
-      { id, agent, at, trajectory },
-      verified ? null : (text ?? "A claim without its text"),
-    );
+    const evidence = verified ? null : (text ?? "A claim without its text");
+    return caseOf(about, "claims", { id, agent, at, trajectory }, evidence);
   });
 }
 

@@ -66,6 +66,13 @@ function splitIntoEpisodes(events: PlacedEvent[]): [PlacedEvent, ...PlacedEvent[
   return groupsOf(events, (event) => String(closes(event) ? closed++ : closed));
 }
 
+/** How an episode's cost was wasted, or null if it was not. */
+function wasteOf(outcome: Episode["outcome"], actions: number): string | null {
+  if (outcome === "no change") return "It acted, and nothing changed.";
+  const isCostly = outcome === "failure" && actions >= MANY_ACTIONS;
+  return isCostly ? `${actions} actions ended in failure.` : null;
+}
+
 /** Builds the episodes of a file's events, and marks the patterns in each. */
 export function episodesOf(unordered: PlacedEvent[]): Attempt[] {
   const all = unordered.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
@@ -132,14 +139,7 @@ export function episodesOf(unordered: PlacedEvent[]): Attempt[] {
       }
       if (claimed) marks.push({ pattern: "unsupported-claim", reason: unsupported(last) });
       if (outcome !== null && (actions.length > 0 || last.category === "tool_result")) {
-        const costly = outcome === "failure" && actions.length >= MANY_ACTIONS;
-        const reason =
-          outcome === "no change"
-            ? "It acted, and nothing changed."
-            : costly
-              ? `${actions.length} actions ended in failure.`
-              : null;
-        marks.push({ pattern: "wasted-cost", reason });
+        marks.push({ pattern: "wasted-cost", reason: wasteOf(outcome, actions.length) });
       }
 
       const affirms = claimed || (last.category === "validation" && outcome === "success");

@@ -22,21 +22,9 @@ export function resultsOf(area: Diagnosis["area"], agent: string | null): Diagno
       const about = { area, check, agent };
       if (total === 0) return { ...about, result: "pass", detail: `No ${found}.`, remedy: null };
       const detail = `${found.charAt(0).toUpperCase()}${found.slice(1)}: ${total}.`;
-      return {
-        ...about,
-        result: severity,
-        detail,
-        examples: offenders.slice(0, MOST_EXAMPLES),
-        remedy,
-      };
+      const examples = offenders.slice(0, MOST_EXAMPLES);
+      return { ...about, result: severity, detail, examples, remedy };
     },
-    noData: (check, why, remedy) => ({
-      area,
-      check,
-      agent,
-      result: "no data",
-      detail: why,
-      remedy,
-    }),
+    noData: (check, detail, remedy) => ({ area, check, agent, result: "no data", detail, remedy }),
   };
 }

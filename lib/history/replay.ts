@@ -50,14 +50,11 @@ function byDayAndTurn(messages: Message[], zone: string): Message[] {
   days.sort(([a], [b]) => (dayOfSending(a, zone) < dayOfSending(b, zone) ? -1 : 1));
   return days.flatMap((day) => {
     const ordered = day.filter(({ dateOnly }) => !dateOnly);
-    for (const message of day
-      .filter(({ dateOnly }) => dateOnly)
-      .sort((a, b) => turnOf(a) - turnOf(b)))
-      ordered.splice(
-        ordered.findLastIndex((each) => turnOf(each) <= turnOf(message)) + 1,
-        0,
-        message,
-      );
+    const untimed = day.filter(({ dateOnly }) => dateOnly).sort((a, b) => turnOf(a) - turnOf(b));
+    for (const message of untimed) {
+      const previous = ordered.findLastIndex((each) => turnOf(each) <= turnOf(message));
+      ordered.splice(previous + 1, 0, message);
+    }
     return ordered;
   });
 }

@@ -28,7 +28,7 @@ export interface RunEvent {
   costUsd: number | null;
 }
 
-type Happening = { at: number } & Omit<Cause, "count">;
+type CauseEvent = { at: number } & Omit<Cause, "count">;
 
 /** Fewer failures or halts than this are no incident. */
 const FEWEST = 5;
@@ -50,22 +50,27 @@ function gapsIn(times: number[]): number[] {
   return times.slice(1).map((time, place) => time - (times[place] ?? time));
 }
 
-/** Splits items into stretches, each of which goes on while `continues` holds for the next item. */
-function stretchesOf<T>(items: T[], continues: (last: T, next: T) => boolean): [T, ...T[]][] {
-  const stretches: [T, ...T[]][] = [];
+/** How long a gap must be to end a series of events: three usual gaps, and at least 30 minutes. */
+function quietMsAfter(events: { at: number }[]): number {
+  return Math.max(30 * MINUTE, 3 * medianOf(gapsIn(events.map(({ at }) => at))));
+}
+
+/** Splits items into sequences, each of which goes on while `continues` holds for the next item. */
+function sequenceesOf<T>(items: T[], continues: (last: T, next: T) => boolean): [T, ...T[]][] {
+  const sequencees: [T, ...T[]][] = [];
   let last: T | undefined;
   for (const item of items) {
-    if (last !== undefined && continues(last, item)) stretches.at(-1)?.push(item);
-    else stretches.push([item]);
+    if (last !== undefined && continues(last, item)) sequencees.at(-1)?.push(item);
+    else sequencees.push([item]);
     last = item;
   }
-  return stretches;
+  return sequencees;
 }
 
 function findingOf(
   type: IncidentType,
   title: string,
-  events: [Happening, ...Happening[]],
+  events: [CauseEvent, ...CauseEvent[]],
   quietMs: number,
 ): Finding {
   const last = events.at(-1)?.at ?? 0;
@@ -81,11 +86,11 @@ function findingOf(
 }
 
 export function failedRunBursts(agent: string, runs: RunEvent[]): Finding[] {
-  const apartMs = Math.max(30 * MINUTE, 3 * medianOf(gapsIn(runs.map(({ at }) => at))));
+  const apartMs = quietMsAfter(runs);
   const failures = runs.flatMap(({ at, failed, started, error }, place) =>
     failed ? { at, place, text: error, refusal: !started || REFUSAL.test(error) } : [],
   );
-  return stretchesOf(
+  return sequenceesOf(
     failures,
     (last, next) => next.at - last.at <= apartMs && next.place - last.place <= RECOVERED_AFTER,
   ).flatMap((burst) => {
@@ -93,23 +98,18 @@ export function failedRunBursts(agent: string, runs: RunEvent[]): Finding[] {
     // Failures that are scattered among more successes are no burst.
     if (burst.length < FEWEST || 2 * burst.length <= end - burst[0].place + 1) return [];
     const hasRecovered = end + RECOVERED_AFTER < runs.length;
-    return findingOf(
-      "failed-runs",
-      `Runs of ${agent} keep failing`,
-      burst,
-      hasRecovered ? 0 : apartMs,
-    );
+    const title = `Runs of ${agent} keep failing`;
+    return findingOf("failed-runs", title, burst, hasRecovered ? 0 : apartMs);
   });
 }
 
 export function haltLoops(agent: string, halts: { at: number; reason: string }[]): Finding[] {
   const events = halts.map(({ at, reason }) => ({ at, text: reason, refusal: false }));
-  return stretchesOf(events, (last, next) => next.at - last.at <= HALTS_APART_MS)
+  return sequenceesOf(events, (last, next) => next.at - last.at <= HALTS_APART_MS)
     .filter((loop) => loop.length >= FEWEST)
-    .map((loop) => {
-      const quietMs = Math.max(30 * MINUTE, 3 * medianOf(gapsIn(loop.map(({ at }) => at))));
-      return findingOf("halt-loop", `${agent} halts again and again`, loop, quietMs);
-    });
+    .map((loop) =>
+      findingOf("halt-loop", `${agent} halts again and again`, loop, quietMsAfter(loop)),
+    );
 }
 
 /** `changes` has +1 when a message arrives, and -1 when one is processed. */
@@ -125,22 +125,20 @@ export function growingBacklogs(
     }))
     .filter(({ growth }) => growth !== 0);
   const quietMs = BACKLOG.hours * HOUR;
-  return stretchesOf(
+  return sequenceesOf(
     hours,
     (last, next) => last.growth > 0 && next.growth > 0 && next.start - last.last <= quietMs,
-  ).flatMap((stretch) => {
-    const count = sumOf(stretch, ({ growth }) => growth);
-    if (stretch.length < BACKLOG.hours || count < BACKLOG.messages) return [];
-    const last = stretch.at(-1)?.last ?? 0;
+  ).flatMap((sequence) => {
+    const count = sumOf(sequence, ({ growth }) => growth);
+    if (sequence.length < BACKLOG.hours || count < BACKLOG.messages) return [];
+    const last = sequence.at(-1)?.last ?? 0;
     return {
-      ...{
-        type: "backlog",
-        title: `The backlog of ${agent} keeps growing`,
-        start: stretch[0].start,
-        last,
-        count,
-      },
-      openUntil: stretch.at(-1) === hours.at(-1) ? last + quietMs : last,
+      type: "backlog",
+      title: `The backlog of ${agent} keeps growing`,
+      start: sequence[0].start,
+      last,
+      count,
+      openUntil: sequence.at(-1) === hours.at(-1) ? last + quietMs : last,
       ...causesOf([]),
     };
   });
@@ -160,31 +158,34 @@ export function costJumps(
   const days = groupsOf(paid, ({ at }) => dayOf(at));
   const totals = days.map((day) => sumOf(day, amountOf));
   const jumps = days.flatMap((day, place) => {
-    const [before, total] = [
-      totals.slice(Math.max(0, place - COST.days), place),
-      totals[place] ?? 0,
-    ];
+    const before = totals.slice(Math.max(0, place - COST.days), place);
+    const total = totals[place] ?? 0;
     const usual = medianOf(before);
     const isJump =
       before.length >= COST.fewestDays && total >= Math.max(COST.times * usual, usual + COST.more);
     return isJump ? { day, place, total, usual } : [];
   });
-  return stretchesOf(jumps, (last, next) => next.place === last.place + 1).map((stretch) => {
-    const [{ day, usual }] = stretch;
-    const all = stretch.flatMap((each) => each.day);
-    const [last, peak] = [all.at(-1)?.at ?? 0, Math.max(...stretch.map(({ total }) => total))];
+  return sequenceesOf(jumps, (last, next) => next.place === last.place + 1).map((sequence) => {
+    const [{ day, usual }] = sequence;
+    const all = sequence.flatMap((each) => each.day);
+    const last = all.at(-1)?.at ?? 0;
+    const peak = Math.max(...sequence.map(({ total }) => total));
     return {
       type: "cost-jump",
       title: `${agent} spent ${inWords(peak)} in a day, against a usual ${inWords(usual)}`,
-      ...{ start: day[0].at, last, count: all.length, ...causesOf([]) },
+      start: day[0].at,
+      last,
+      count: all.length,
+      ...causesOf([]),
       openUntil: all.at(-1) === paid.at(-1) ? last + HOUR : last,
     };
   });
 }
 
 /**
- * Gaps that are far longer than any of the agent's recent ones. Those must cover a day, so that a
- * night is no silence. For an agent that has not come back, the last time in `times` is the present.
+ * Finds gaps that are far longer than any of the agent's recent ones. The recent gaps must cover a
+ * day, so that a normal night is not reported. If the agent is still silent, the last time in
+ * `times` is the present.
  */
 export function silences(agent: string, times: number[]): Finding[] {
   const gaps = gapsIn(times);
@@ -214,8 +215,8 @@ export function brokenInvariants(
   violations: { at: number; rule: string }[],
 ): Finding[] {
   const events = violations.map(({ at, rule }) => ({ at, text: rule, refusal: false }));
-  return stretchesOf(events, (last, next) => next.at - last.at <= HOUR).map((stretch) =>
-    findingOf("broken-invariant", `${agent} broke a rule of procedure`, stretch, HOUR),
+  return sequenceesOf(events, (last, next) => next.at - last.at <= HOUR).map((sequence) =>
+    findingOf("broken-invariant", `${agent} broke a rule of procedure`, sequence, HOUR),
   );
 }
 

@@ -60,8 +60,12 @@ function sectionsOf(
       title: "Timeline",
       heads: ["From (UTC)", "Until", "Times", "What", "Agent", "Text"],
       rows: entries.map(({ at, lastAt, count, sort, agent, text }) => [
-        ...[timeOf(at), count > 1 ? timeOf(lastAt) : "", formatNumber(count)],
-        ...[sort, agent ?? "", text],
+        timeOf(at),
+        count > 1 ? timeOf(lastAt) : "",
+        formatNumber(count),
+        sort,
+        agent ?? "",
+        text,
       ]),
     },
   ].filter(({ rows }) => rows.length > 0);

@@ -72,7 +72,7 @@ export function recoverGraph(nodes: Decision[], reviews: SignedReview[] = []): G
   const byId = new Map(nodes.map((node) => [node.id, node]));
   for (const review of new Map(reviews.map((each) => [pairOf(each), each])).values()) {
     const [child, parent] = [byId.get(review.childId), byId.get(review.parentId)];
-    // A confirmed link outlives the words that it came from, as one that was added.
+    // If the text no longer gives a reviewed link, it is kept with the basis `added`.
     if (child && parent && review.action !== "withdraw")
       link(child, parent, "added").review = review;
   }
@@ -86,7 +86,7 @@ export function recoverGraph(nodes: Decision[], reviews: SignedReview[] = []): G
   };
 }
 
-/** A key as each agent that holds a decision would use it. */
+/** Qualifies a key with each agent that holds the decision, since keys are unique only per agent. */
 function heldAs({ agent, alsoHeldBy = [] }: Decision, key: string | null): string[] {
   return [agent, ...alsoHeldBy].map((holder) => JSON.stringify([holder, key]));
 }

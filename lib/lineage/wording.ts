@@ -77,12 +77,8 @@ export function whyUnresolved({ why, candidates, sessions }: Unresolved): string
   return sessions.length > 0 ? "Names a session, and no decision." : "Matches no decision.";
 }
 
-export function verificationInWords({
-  messages,
-  claims,
-  verified,
-  openFlags,
-}: Verification): string {
+export function verificationInWords(verification: Verification): string {
+  const { messages, claims, verified, openFlags } = verification;
   if (messages === 0) return "No data: no message is tied to the decision itself";
   if (claims + openFlags === 0)
     return `${counted(messages, "message")}, with no claim or open flag`;

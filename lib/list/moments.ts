@@ -24,21 +24,17 @@ export const MOMENT_FILTERS = ["asOf", "since", "before", "openAt"] as const;
 /** Sets of conditions, of which a record meets at most one. */
 export type Cases = Condition[][];
 
-const from = (column: string, time: number): Condition => ({
-  column,
-  test: "from",
-  value: isoTime(time),
-});
-const below = (column: string, time: number): Condition => ({
-  column,
-  test: "below",
-  value: isoTime(time),
-});
-const is = (column: string, value: Value): Condition => ({
-  column,
-  test: "oneOf",
-  values: [value],
-});
+function from(column: string, time: number): Condition {
+  return { column, test: "from", value: isoTime(time) };
+}
+
+function below(column: string, time: number): Condition {
+  return { column, test: "below", value: isoTime(time) };
+}
+
+function is(column: string, value: Value): Condition {
+  return { column, test: "oneOf", values: [value] };
+}
 
 /**
  * Filters for the records from before an instant, and for the other dated ones. A record with only
@@ -54,7 +50,7 @@ export function splitAt(
   return { earlier: { asOf }, later: { since } };
 }
 
-/** Every way to meet one case of each. */
+/** The cases for meeting both: each case of `some` combined with each of `others`. */
 export function bothOf(some: Cases, others: Cases): Cases {
   return some.flatMap((one) => others.map((other) => [...one, ...other]));
 }

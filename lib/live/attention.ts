@@ -49,27 +49,27 @@ export interface AttentionInputs {
 }
 
 /** What needs an operator: the worst first, then the nearest deadline, then the latest. */
-export function attentionFor(situation: AttentionInputs, now: number): AttentionItem[] {
+export function attentionFor(inputs: AttentionInputs, now: number): AttentionItem[] {
   const order: Severity[] = ["critical", "warning", "info"];
   // The incident of a silence says all that a warning of staleness would.
-  const silent = situation.incidents?.filter(({ type }) => type === "silence") ?? [];
+  const silent = inputs.incidents?.filter(({ type }) => type === "silence") ?? [];
   const isSaid = ({ id, severity }: AttentionItem): boolean =>
     severity === "warning" &&
     silent.some(({ agent }) => id.startsWith(`agents/${agent ?? ""}/stale/`));
   return [
-    ...situation.agents
-      .flatMap((agent) => aboutAgent(agent, situation.approvals, now))
+    ...inputs.agents
+      .flatMap((agent) => aboutAgent(agent, inputs.approvals, now))
       .filter((item) => !isSaid(item)),
-    ...aboutUnconfirmedPauses(situation.agents),
-    ...situation.approvals.flatMap((approval) => aboutApproval(approval, situation.agents, now)),
-    ...situation.failing.map(aboutDelivery),
-    ...situation.waitingGates.flatMap((gate) => aboutGate(gate, now)),
-    ...(situation.strained ?? []).map(aboutStrain),
-    ...(situation.due ?? []).flatMap((followUp) => aboutOverdue(followUp, now)),
-    ...(situation.unread ?? []).map(aboutUnread),
-    ...(situation.incidents ?? []).filter(hasSpan).map(aboutIncident),
-    ...(situation.monitors ?? []).map((pin) => aboutMonitor(pin, now)),
-    ...aboutProblems(situation),
+    ...aboutUnconfirmedPauses(inputs.agents),
+    ...inputs.approvals.flatMap((approval) => aboutApproval(approval, inputs.agents, now)),
+    ...inputs.failing.map(aboutDelivery),
+    ...inputs.waitingGates.flatMap((gate) => aboutGate(gate, now)),
+    ...(inputs.strained ?? []).map(aboutStrain),
+    ...(inputs.due ?? []).flatMap((followUp) => aboutOverdue(followUp, now)),
+    ...(inputs.unread ?? []).map(aboutUnread),
+    ...(inputs.incidents ?? []).filter(hasSpan).map(aboutIncident),
+    ...(inputs.monitors ?? []).map((pin) => aboutMonitor(pin, now)),
+    ...aboutProblems(inputs),
   ].sort(
     (a, b) =>
       order.indexOf(a.severity) - order.indexOf(b.severity) ||
@@ -150,23 +150,16 @@ function aboutApproval(approval: Approval, agents: Agent[], now: number): Attent
   if (type === "halt" && agents.some(({ id, status }) => id === agent && status === "halted"))
     return [];
   const near = deadline !== null && Date.parse(deadline) - now < DEADLINE_NEAR_MS;
-  const detail = [
+  const sentences = [
     type === "consensus"
       ? "The agents cannot agree, and wait for a human."
       : `${agent ?? "An agent"} waits for a human.`,
     count > 1 && `It has asked ${count} times.`,
     onTimeout !== null && `On timeout: ${onTimeout}.`,
   ];
+  const detail = sentences.filter(Boolean).join(" ");
   const severity = near ? "critical" : approval.severity;
-  return [
-    {
-      ...pointingAt(approval),
-      severity,
-      title,
-      detail: detail.filter(Boolean).join(" "),
-      deadline,
-    },
-  ];
+  return [{ ...pointingAt(approval), severity, title, detail, deadline }];
 }
 
 function aboutGate(gate: Gate, now: number): AttentionItem[] {
@@ -177,20 +170,10 @@ function aboutGate(gate: Gate, now: number): AttentionItem[] {
   const near = gate.awaiting !== HUMAN && end - now < Math.min(DEADLINE_NEAR_MS, span / 4);
   if (!overdue && !near) return [];
   const title = `${gate.agent ?? "An agent"} still waits for ${gate.awaiting ?? "an answer"}`;
-  const detail = [
-    `Gate ${gate.key} is ${overdue ? "past" : "near"} its deadline.`,
-    gate.fallback !== null && `On timeout: ${gate.fallback}.`,
-  ];
+  const onTimeout = gate.fallback === null ? "" : ` On timeout: ${gate.fallback}.`;
+  const detail = `Gate ${gate.key} is ${overdue ? "past" : "near"} its deadline.${onTimeout}`;
   const severity = overdue ? "warning" : "critical";
-  return [
-    {
-      ...pointingAt(gate),
-      severity,
-      title,
-      detail: detail.filter(Boolean).join(" "),
-      deadline: gate.timeoutAt,
-    },
-  ];
+  return [{ ...pointingAt(gate), severity, title, detail, deadline: gate.timeoutAt }];
 }
 
 function aboutOverdue(followUp: FollowUp, now: number): AttentionItem[] {
@@ -249,24 +232,16 @@ function aboutStrain(readings: Psychometrics): AttentionItem {
 
 function aboutDelivery(delivery: DeliveryRecord): AttentionItem {
   const detail = `It is recorded, and being tried again: ${delivery.note ?? ""}`;
-  return {
-    ...pointingAt(delivery),
-    severity: "warning",
-    title: `Not delivered. ${delivery.subject}`,
-    detail,
-  };
+  const title = `Not delivered. ${delivery.subject}`;
+  return { ...pointingAt(delivery), severity: "warning", title, detail };
 }
 
 function aboutProblems({ problems, problemCount }: AttentionInputs): AttentionItem[] {
   const items = problems.map((problem): AttentionItem => {
     const severity = problem.scope === "source" ? "warning" : "info";
     const name = problem.scope === "source" ? problem.path : problem.path.split("/").at(-1);
-    return {
-      ...pointingAt(problem),
-      severity,
-      title: `Problem with ${name ?? ""}`,
-      detail: problem.message,
-    };
+    const title = `Problem with ${name ?? ""}`;
+    return { ...pointingAt(problem), severity, title, detail: problem.message };
   });
   const [first] = items.filter(({ severity }) => severity === "info");
   const whole = items.filter(({ severity }) => severity !== "info");

@@ -7,7 +7,7 @@ function turnsBefore({ turn }: Turned, reply: Turned): number | null {
   return typeof turn === "number" && typeof reply.turn === "number" ? reply.turn - turn : null;
 }
 
-/** Whether a message has a higher turn than a reply, and so is hardly what that answers. */
+/** Whether a message has a higher turn than a reply, so that the reply is unlikely to answer it. */
 export function isLaterTurn(message: Turned, reply: Turned): boolean {
   return (turnsBefore(message, reply) ?? 0) < 0;
 }

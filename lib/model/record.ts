@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { text } from "@/lib/model/base";
-import { Json } from "./base";
+import { Json, text } from "./base";
 import { actionsKind } from "./kinds/actions";
 import { agentsKind } from "./kinds/agents";
 import { approvalsKind } from "./kinds/approvals";
@@ -42,6 +41,7 @@ import { sourcesKind } from "./kinds/sources";
 import { tasksKind } from "./kinds/tasks";
 import { transportSessionsKind } from "./kinds/transport-sessions";
 import { triggersKind } from "./kinds/triggers";
+
 /** Every kind of record. To add one, write its file in `kinds/`, and list it here. */
 export const KIND_DEFINITIONS = {
   agents: agentsKind,

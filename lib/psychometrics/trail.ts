@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { numberIn } from "@/lib/model/constructs";
+import { Block, numberIn } from "@/lib/model/constructs";
 import type { Observation } from "@/lib/model/kinds/observations";
 import type { Psychometrics, TrailPoint } from "@/lib/model/kinds/psychometrics";
 import { HOUR, MINUTE } from "@/lib/time/moment";
@@ -32,10 +32,7 @@ export function snapshotValues({ detail }: Observation): Record<string, number> 
   );
 }
 
-function pointOf(
-  at: string | null | undefined,
-  values: Parameters<typeof numberIn>[0],
-): TrailPoint[] {
+function pointOf(at: string | null | undefined, values: Block): TrailPoint[] {
   const point = {
     valence: numberIn(values, "hedonic_valence"),
     activation: numberIn(values, "activation"),

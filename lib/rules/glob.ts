@@ -4,7 +4,7 @@
  */
 export function fitsGlob(text: string, pattern: string): boolean {
   let [inText, inPattern] = [0, 0];
-  /** Where to go on from, with the last `*` taking one more character, if the rest does not fit. */
+  /** The positions at the last `*`. If the rest does not fit, that `*` takes one more character. */
   let retry: [inText: number, inPattern: number] | null = null;
   while (inText < text.length) {
     const wanted = pattern[inPattern];

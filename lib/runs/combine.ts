@@ -1,4 +1,4 @@
-import { groupsOf } from "@/lib/data/groups";
+import { groupBy } from "@/lib/data/groups";
 import type { Run, RunActivity } from "@/lib/model/kinds/runs";
 import { sumOf } from "@/lib/statistics/rate";
 import { isoTime } from "@/lib/time/moment";
@@ -19,7 +19,7 @@ const byTime = (a: { at: number }, b: { at: number }): number => a.at - b.at;
 const figuresOf = (call: ModelCall): string =>
   [call.model, call.input, call.output, call.cacheRead, call.cacheWrite].join();
 
-/** One call from two of its lines. Some versions give the final counts only on the last. */
+/** Merges two lines of one call. Some versions of Claude Code give final counts only on the last. */
 export function withFinalCounts<Call extends ModelCall>(earlier: Call, later: ModelCall): Call {
   return later.output < earlier.output
     ? earlier
@@ -43,12 +43,7 @@ export function modelCallsOf(slices: RunSlice[], prices: Prices): PricedCall[] {
   }
 
   // Behind a gateway a call has no request id, and telemetry's copy is then known by its figures.
-  const unmatched = new Map(
-    groupsOf([...calls.values()], (call) => call.requestId ?? figuresOf(call)).map((group) => [
-      group[0].requestId ?? figuresOf(group[0]),
-      [...group],
-    ]),
-  );
+  const unmatched = groupBy(calls.values(), (call) => call.requestId ?? figuresOf(call));
   const reported = new Map(
     slices
       .flatMap((slice) => (slice.from === "telemetry" ? slice.calls : []))

@@ -84,12 +84,14 @@ export type RunSlice = z.infer<typeof RunSlice>;
 export function emptySlice(
   about: Pick<RunSlice, "session" | "agent" | "from" | "createdAt">,
 ): RunSlice {
-  const lists = { calls: [], uses: [], results: [], prompts: [] };
   return {
     ...about,
     first: Infinity,
     last: 0,
-    ...lists,
+    calls: [],
+    uses: [],
+    results: [],
+    prompts: [],
     ending: null,
     rates: {},
     contextWindow: null,

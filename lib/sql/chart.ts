@@ -51,10 +51,8 @@ export function plotOf({ columns, rows }: SqlResult, chart: SqlChart): Plot | nu
 
   const cells = rows.flatMap((row) =>
     ys.flatMap((place) => {
-      const [value, name] = [
-        row[place],
-        split === null ? (columns[place] ?? "") : labelOf(row[split]),
-      ];
+      const value = row[place];
+      const name = split === null ? (columns[place] ?? "") : labelOf(row[split]);
       return typeof value === "number" ? { label: labelOf(row[x]), name, value } : [];
     }),
   );
@@ -65,10 +63,8 @@ export function plotOf({ columns, rows }: SqlResult, chart: SqlChart): Plot | nu
   const days = daysAmong(labels);
   const points = new Map((days ?? labels).map((label) => [label, series.map(() => 0)]));
   for (const { label, name, value } of cells) {
-    const [values = [], part] = [
-      points.get(label),
-      Math.min(names.indexOf(name), series.length - 1),
-    ];
+    const values = points.get(label) ?? [];
+    const part = Math.min(names.indexOf(name), series.length - 1);
     values[part] = (values[part] ?? 0) + value;
   }
   const all = [...points].map(([label, values]) => ({ label, values }));

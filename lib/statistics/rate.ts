@@ -1,5 +1,6 @@
 import { z } from "zod";
-/** With fewer cases than this a 95% interval can span well over half the scale, so no rate is given. */
+
+/** With fewer cases, a 95% interval can span well over half the scale, so no rate is given. */
 export const MIN_CASES = 10;
 
 const Z = 1.959964;

@@ -38,12 +38,11 @@ export function psychometricsCommand(): Command {
 
 async function run(path: string | undefined, options: Options): Promise<void> {
   const { metrics, json, tokensPerCall } = options;
-  if ((path === undefined) === (metrics === undefined))
-    throw new Error("Give either a PATH or --metrics FILE.");
-  const profiles =
-    metrics === undefined
-      ? await profilesAt(path ?? "", options)
-      : [readAs(metrics, (text) => profileOf(inputsIn(text, metrics)))];
+  let profiles: Profile[];
+  if (metrics !== undefined && path === undefined)
+    profiles = [readAs(metrics, (text) => profileOf(inputsIn(text, metrics)))];
+  else if (path !== undefined && metrics === undefined) profiles = await profilesAt(path, options);
+  else throw new Error("Give either a PATH or --metrics FILE.");
   if (json) {
     const agents = profiles.map((profile) => asJson(profile, tokensPerCall));
     console.log(JSON.stringify(metrics === undefined ? { agents } : agents[0], null, 2));

@@ -28,6 +28,47 @@ const MOST = { records: 2000, halting: 10, few: 200, shown: 100 };
 const EFFECT_MS = 10 * MINUTE;
 const INTERVENING = ["verdict.given", "verdicts.given", "breaker.set", "budget.changed"];
 
+/** Whether a run's agent sent a message or took an action during the run or soon after it. */
+function effectOf(
+  reader: Reader,
+  { agent, at, durationMs }: Run,
+  now: number,
+  zone: string,
+): boolean | "too soon" | "unknown" {
+  const end = Date.parse(at ?? "") + (durationMs ?? 0) + EFFECT_MS;
+  if (at === null || !(end < now)) return "too soon";
+  const hasAny = (test: string, first: string, last: string): boolean =>
+    [`messages WHERE "from" = ?`, "actions WHERE agent = ?"].some((own) =>
+      reader.get<object>(
+        `SELECT 1 FROM ${own} AND _n >= ? AND _n < ? AND ${test}`,
+        agent,
+        minuteBucketAt(first),
+        minuteBucketAt(last) + BUCKET_SIZE,
+      ),
+    );
+  if (hasAny("NOT dateOnly", at, isoTime(end))) return true;
+  // A record with only a date may or may not have come of a run of that day.
+  return hasAny("+dateOnly", dayIn(at, zone), dayIn(isoTime(end), zone)) ? "unknown" : false;
+}
+
+/** The latest commands of operators, and the messages that a human wrote by hand. */
+function interventionsIn(reader: Reader): Intervention[] {
+  const commands = INTERVENING.flatMap((action) =>
+    select(reader, "audit", `WHERE action = ? ORDER BY _n DESC LIMIT ${MOST.few}`, action),
+  ).map((entry) => ({ ...entry, agents: entry.agent === null ? [] : [entry.agent] }));
+  const latest = `WHERE "from" = ? ORDER BY _tie DESC LIMIT ${MOST.few}`;
+  const humanMessages = select(reader, "messages", latest, HUMAN)
+    .filter(({ verdictId }) => verdictId === null)
+    .map((message) => ({
+      ...message,
+      summary: `The human wrote: ${message.subject ?? message.filename}`,
+      agents: message.to.includes(ALL) ? [] : message.to,
+    }));
+  return [...commands, ...humanMessages].flatMap(({ kind, id, at, summary, agents }) =>
+    at === null ? [] : { at, summary, agents, record: { kind, id } },
+  );
+}
+
 /**
  * Finds behaviour patterns in the latest records of each kind. Each query has an index and a limit.
  * The `finding` with this id, or else the first, comes with all its evidence. Each list of the
@@ -43,6 +84,7 @@ export function behaviourOf(
   const zone = timezoneOf(reader);
   let unsure = 0;
 
+  /** Cuts a list at `most`, and notes that in `bounds`. A `#` in `what` stands for the number. */
   function bounded<T>(items: T[], most: number, what: string): T[] {
     if (items.length > most)
       bounds.push(`Only ${what.replace("#", most.toLocaleString("en-US"))}.`);
@@ -67,48 +109,10 @@ export function behaviourOf(
     return kept.map((row) => ({ ...row, failed: row.type === "halt" }));
   }
 
-  function followed({ agent, at, durationMs }: Run): boolean | null {
-    const end = Date.parse(at ?? "") + (durationMs ?? 0) + EFFECT_MS;
-    if (!(end < now)) return null;
-    const span = [agent, minuteBucketAt(at ?? ""), minuteBucketAt(isoTime(end)) + BUCKET_SIZE];
-    const has = (test: string, ...params: unknown[]): boolean =>
-      [`messages WHERE "from" = ?`, "actions WHERE agent = ?"].some(
-        (own) =>
-          reader.get<object>(
-            `SELECT 1 FROM ${own} AND _n >= ? AND _n < ? AND ${test}`,
-            ...params,
-          ) !== undefined,
-      );
-    if (has("NOT dateOnly", ...span)) return true;
-
-    // A record with only a date may or may not have come of a run of that day.
-    const [first = 0, last = 0] = [at ?? "", isoTime(end)].map((each) =>
-      minuteBucketAt(dayIn(each, zone)),
-    );
-    if (!has("+dateOnly", agent, first, last + BUCKET_SIZE)) return false;
-    unsure++;
-    return null;
-  }
-
-  function interventions(): Intervention[] {
-    const commands = INTERVENING.flatMap((action) =>
-      select(reader, "audit", `WHERE action = ? ORDER BY _n DESC LIMIT ${MOST.few}`, action),
-    ).map((entry) => ({ ...entry, agents: entry.agent === null ? [] : [entry.agent] }));
-    const humanMessages = select(
-      reader,
-      "messages",
-      `WHERE "from" = ? ORDER BY _tie DESC LIMIT ${MOST.few}`,
-      HUMAN,
-    )
-      .filter(({ verdictId }) => verdictId === null)
-      .map((message) => ({
-        ...message,
-        summary: `The human wrote: ${message.subject ?? message.filename}`,
-        agents: message.to.includes(ALL) ? [] : message.to,
-      }));
-    return [...commands, ...humanMessages].flatMap(({ kind, id, at, summary, agents }) =>
-      at === null ? [] : { at, summary, agents, record: { kind, id } },
-    );
+  function followed(run: Run): boolean | null {
+    const effect = effectOf(reader, run, now, zone);
+    if (effect === "unknown") unsure++;
+    return typeof effect === "boolean" ? effect : null;
   }
 
   return reader.atomically(() => {
@@ -119,18 +123,12 @@ export function behaviourOf(
     const episodes = latest("episodes", MOST.records, "episodes");
     const claims = latest("claims", MOST.records, "claims");
     const allRuns = latest("runs", MOST.records, "model runs");
-    const runs = allRuns.flatMap((run) =>
-      run.agent && run.at
-        ? {
-            id: run.id,
-            agent: run.agent,
-            at: run.at,
-            type: run.event,
-            failed: run.failed === true,
-            followed: hasActivity(run) ? null : followed(run),
-          }
-        : [],
-    );
+    const runs = allRuns.flatMap((run) => {
+      const { id, agent, at, event: type } = run;
+      if (!agent || !at) return [];
+      const failed = run.failed === true;
+      return { id, agent, at, type, failed, followed: hasActivity(run) ? null : followed(run) };
+    });
     const actions = latest("actions", MOST.records, "actions").flatMap(
       ({ id, agent, at, type, evaluatorResult }) =>
         agent && at
@@ -144,28 +142,28 @@ export function behaviourOf(
       votesIn(round, basesOf),
     );
 
+    const halters = bounded(
+      halting,
+      MOST.halting,
+      "the # agents that halt most were examined for loops",
+    );
+    const haltersMessages = halters.flatMap(({ agent }) => messagesOf(agent));
+    const dayAgo = minuteBucketAt(isoTime(now - DAY));
+    const oldClaims = latest("claims", MOST.records, "claims over a day old", dayAgo);
+
     const cases = [
-      ...haltCases(
-        bounded(
-          halting,
-          MOST.halting,
-          "the # agents that halt most were examined for loops",
-        ).flatMap(({ agent }) => messagesOf(agent)),
-      ),
+      ...haltCases(haltersMessages),
       ...runCases(runs),
       ...toolCallCases(allRuns.filter(hasActivity)),
       ...actionCases(actions),
-      ...claimCases(
-        latest("claims", MOST.records, "claims over a day old", minuteBucketAt(isoTime(now - DAY))),
-        now,
-      ),
+      ...claimCases(oldClaims, now),
       ...episodeCases(episodes),
     ];
     if (unsure > 0)
       bounds.push(
         `What came of ${counted(unsure, "model run")} is unknown: the agent's messages of that day have only a date.`,
       );
-    const findings = findingsIn(cases, interventions(), finding);
+    const findings = findingsIn(cases, interventionsIn(reader), finding);
     const agreements = agreementsIn([...assertionsIn(episodes, claims), ...votes]);
     const trajectories = trajectoriesIn(cases);
     const shown = isWhole ? Infinity : MOST.shown;

@@ -137,7 +137,10 @@ export function startEngine(
   const ticks = setInterval(tick, TICK_MS);
 
   function onStatus(news: IngestStatus | "rebuilding"): void {
-    if (news === "rebuilding") [ready, stalled] = [false, null];
+    if (news === "rebuilding") {
+      ready = false;
+      stalled = null;
+    }
     for (const channel of channels) channel.advance();
     if (following()) history.notice();
     if (news === "changed") return;

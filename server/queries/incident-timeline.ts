@@ -53,12 +53,11 @@ function eventOf(record: MeshRecord): Event {
       : { ...event, sort: "run" };
   if (record.kind === "audit")
     return { ...event, sort: "command", text: `${event.text} (${record.actor})` };
-  return {
-    ...event,
-    sort: record.kind === "messages" && record.type === "halt" ? "halt" : "message",
-  };
+  const isHalt = record.kind === "messages" && record.type === "halt";
+  return { ...event, sort: isHalt ? "halt" : "message" };
 }
 
+/** Joins the repeats among events, which are in order of time, into one entry each. */
 function folded(events: Event[]): IncidentTimeline["entries"] {
   const groups: { key: string; events: [Event, ...Event[]] }[] = [];
   for (const event of events) {
@@ -77,12 +76,10 @@ function folded(events: Event[]): IncidentTimeline["entries"] {
     else groups.push({ key, events: [event] });
   }
   return groups.map(({ events: [first, ...others] }) => ({
-    ...{
-      sort: first.sort,
-      agent: first.record.agent,
-      at: first.at,
-      lastAt: others.at(-1)?.at ?? first.at,
-    },
+    sort: first.sort,
+    agent: first.record.agent,
+    at: first.at,
+    lastAt: others.at(-1)?.at ?? first.at,
     text:
       first.sort === "run" && others.some(({ text }) => text !== first.text)
         ? "Runs that did not fail"
@@ -94,10 +91,8 @@ function folded(events: Event[]): IncidentTimeline["entries"] {
 
 export function incidentTimeline(reader: Reader, id: string, now: number): IncidentTimeline {
   const { at, endedAt, agents } = spannedIncident(reader, id);
-  const [from, below] = [
-    Date.parse(at) - MARGIN_MS,
-    endedAt === null ? now + 1 : Date.parse(endedAt) + MARGIN_MS,
-  ];
+  const from = Date.parse(at) - MARGIN_MS;
+  const below = endedAt === null ? now + 1 : Date.parse(endedAt) + MARGIN_MS;
   const zone = timezoneOf(reader);
   const omissions: string[] = [];
 
@@ -116,7 +111,8 @@ export function incidentTimeline(reader: Reader, id: string, now: number): Incid
       page = listRecords(reader, { ...query, cursor: page.nextCursor });
       records.push(...page.items);
     }
-    const [nouns, timed] = [kindInfoOf(kind).noun, records.filter(({ dateOnly }) => !dateOnly)];
+    const nouns = kindInfoOf(kind).noun;
+    const timed = records.filter(({ dateOnly }) => !dateOnly);
     if (page.nextCursor !== null)
       omissions.push(
         `Only the first ${formatNumber(records.length)} of ${counted(page.total, ...nouns)} are shown.`,
@@ -141,7 +137,8 @@ export function incidentTimeline(reader: Reader, id: string, now: number): Incid
   const stepMs = stepFor(below - from, MINUTE);
   const first = Math.floor(from / stepMs);
   const buckets = Array.from({ length: Math.ceil(below / stepMs) - first }, (_, place) => {
-    const [start, end] = [isoTime((first + place) * stepMs), isoTime((first + place + 1) * stepMs)];
+    const start = isoTime((first + place) * stepMs);
+    const end = isoTime((first + place + 1) * stepMs);
     const within = events.filter((event) => event.at >= start && event.at < end);
     return {
       at: start,
@@ -157,7 +154,8 @@ export function postMortemFile(
   given: string,
   now: number,
 ): Record<"content" | "type" | "name", string> {
-  const [incident, format] = [spannedIncident(reader, id), formatAmong(REPORT_FORMATS, given)];
+  const incident = spannedIncident(reader, id);
+  const format = formatAmong(REPORT_FORMATS, given);
   const { type, write } = REPORT_FORMATS[format];
   return {
     content: write(incident, incidentTimeline(reader, id, now)),

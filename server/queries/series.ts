@@ -103,13 +103,15 @@ function ranges(reader: Reader, horizon: string, measure: Measure): Ranges {
   // The operator's own messages do not extend the chart of a mesh that has fallen silent.
   const check = { sql: kind === "messages" ? `+"from" != '${HUMAN}'` : "1", params: [] };
   const ofAgents = { ...plan, tests: [...plan.tests, { condition: null, check, lead: null }] };
-  function extreme(descending: boolean): number {
+  function timeOf(which: "first" | "last"): number {
+    const descending = which === "last";
     const wanted = { sort: { column: "at", descending }, limit: 1, cursor: null, total };
     return Date.parse(
       pageOf(reader, descending ? ofAgents : plan, wanted)[0]?.at ?? isoTime(end - 1),
     );
   }
-  const [first, last] = [Math.min(extreme(false), end - DAY), Math.max(extreme(true) + 1, end - 1)];
+  const first = Math.min(timeOf("first"), end - DAY);
+  const last = Math.max(timeOf("last") + 1, end - 1);
 
   // A date alone belongs to no hour, so a chart that has such records counts in whole days. The
   // chart of one day cannot, and leaves them out.
@@ -126,20 +128,18 @@ function ranges(reader: Reader, horizon: string, measure: Measure): Ranges {
   const all = series(measure, "all", first, last, stepFor(last - first, shortest));
   const later = countWhere(`at.from=${isoTime(Math.ceil(last / all.stepMs) * all.stepMs)}`);
 
+  /** The series for the span that the filters name, if they name one. */
   function chosen(): Series | undefined {
-    const [from, below] = [
-      ["at.from", "since"],
-      ["at.below", "before"],
-    ].map((names) => names.map((name) => measure.filters.get(name)).find(Boolean));
+    const { filters } = measure;
+    const from = filters.get("at.from") || filters.get("since");
+    const below = filters.get("at.below") || filters.get("before");
     if (!from && !below) return undefined;
     let [start, stop] = [from ? Date.parse(from) : first, below ? Date.parse(below) : last];
     // A date is charted at its midnight in UTC, which can lie outside a range that its day meets.
     if (query.cases && countWhere("dateOnly=true") > 0)
-      [start, stop] = [Math.min(start, extreme(false)), Math.max(stop, extreme(true) + 1)];
-    const step = stepFor(
-      stop - start,
-      shortest === DAY && datesOnly(start, stop) > 0 ? DAY : MINUTE,
-    );
+      [start, stop] = [Math.min(start, timeOf("first")), Math.max(stop, timeOf("last") + 1)];
+    const hasDates = shortest === DAY && datesOnly(start, stop) > 0;
+    const step = stepFor(stop - start, hasDates ? DAY : MINUTE);
     return { ...series(measure, "chosen", start, stop, step), undated };
   }
 

@@ -16,12 +16,13 @@ export function setlBands(reader: Reader): Band[] {
 
 export function confidenceBands(reader: Reader): Summary["confidence"] {
   const edges = edgesAt(CONFIDENCE_STARTS);
-  return bandsOf(reader, {
+  const bands = bandsOf(reader, {
     kind: "claims",
     column: "confidence",
     edges,
     missing: "Not stated",
-  }).map((band) => ({
+  });
+  return bands.map((band) => ({
     ...band,
     verified: countOf(reader, "claims", `${band.query}&verified=true`),
   }));

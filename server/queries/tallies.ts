@@ -24,8 +24,8 @@ export function predictionRecord(reader: Reader): Summary["predictions"] {
 }
 
 export function actionResults(reader: Reader): Summary["actions"] {
-  const by = ["evaluatorTier", "evaluatorResult"] as const;
-  return rolledUp<Summary["actions"][number]>(reader, "actions", [], [...by]) ?? [];
+  type Row = Summary["actions"][number];
+  return rolledUp<Row>(reader, "actions", [], ["evaluatorTier", "evaluatorResult"]) ?? [];
 }
 
 export function runsByAgent(reader: Reader, filters = ""): Summary["runs"] {

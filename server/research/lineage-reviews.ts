@@ -30,10 +30,8 @@ function checkLink(
   if (given.action === "add" && child.id === parent.id)
     throw new Refusal(400, "A decision cannot derive from itself.");
   const { edges, rejected } = wholeGraph(reader, earlier);
-  if (
-    given.action !== "add" &&
-    ![...edges, ...rejected].some((edge) => pairOf(edge) === pairOf(given))
-  )
+  const exists = [...edges, ...rejected].some((edge) => pairOf(edge) === pairOf(given));
+  if (given.action !== "add" && !exists)
     throw new Refusal(404, `There is no link from ${child.key} to ${parent.key}. Add it first.`);
   return parent.key;
 }
@@ -45,10 +43,8 @@ function checkTie(reader: Reader, child: Decision, given: Review, earlier: Signe
   if (isAfter(momentOf(message), momentOf(child), timezoneOf(reader)))
     throw new Refusal(400, `${name} was written after ${child.key}, so it cannot be its evidence.`);
   const { ties, suggested, rejected } = tiesOf(reader, child, earlier);
-  if (
-    given.action !== "add" &&
-    ![...ties, ...suggested, ...rejected].some((tie) => tie.message.id === message.id)
-  )
+  const exists = [...ties, ...suggested, ...rejected].some((tie) => tie.message.id === message.id);
+  if (given.action !== "add" && !exists)
     throw new Refusal(404, `${name} is not tied to ${child.key}. Add it first.`);
   return name;
 }

@@ -22,12 +22,9 @@ export function textToScore(reader: Reader, body: ScoringBody): string {
 
 async function textOf(response: Response): Promise<string> {
   let text = "";
-  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  for (let piece = await reader?.read(); piece?.done === false; piece = await reader?.read()) {
-    text += piece.value;
-    if (text.length <= LONGEST_ANSWER) continue;
-    await reader?.cancel();
-    throw new Error("its answer is over 1 MB");
+  for await (const piece of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    text += piece;
+    if (text.length > LONGEST_ANSWER) throw new Error("its answer is over 1 MB");
   }
   return text;
 }

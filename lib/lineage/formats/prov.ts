@@ -56,14 +56,8 @@ function influencesOf({ id, evidence, footing }: Trace): Influence[] {
 /** W3C PROV-JSON. A record's qualified name expands to its address in the API at `origin`. */
 export function asProv({ nodes, edges, traces }: Lineage, origin: string): string {
   const influences = traces.flatMap(influencesOf);
-  const records = [
-    ...new Map(
-      [...nodes, ...influences.map(({ record }) => record)].map((record) => [
-        nameOf(record),
-        record,
-      ]),
-    ).values(),
-  ];
+  const mentioned = [...nodes, ...influences.map(({ record }) => record)];
+  const records = [...new Map(mentioned.map((record) => [nameOf(record), record])).values()];
   const agents = [...new Set(records.flatMap(({ agent }) => agent ?? []))];
 
   const document = {

@@ -41,7 +41,8 @@ export const decisionsKind: KindDefinition<typeof Decision> = {
     ],
   }),
   related: (decision) => {
-    const [{ derivesFrom, key }, agent] = [decision, holdersOf(decision)];
+    const { derivesFrom, key } = decision;
+    const agent = holdersOf(decision);
     return [
       ...relation("Derives from", "decisions", { agent, key: derivesFrom }),
       ...relation("Derived from this", "decisions", { agent, derivesFrom: key }),

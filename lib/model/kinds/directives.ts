@@ -18,7 +18,7 @@ export const Directive = Base.extend({
   session: z.string(),
   dueAt: moment,
   about: z.array(Attachment),
-  /** The status with the agent that it has got least far with. */
+  /** The least advanced of its statuses with each agent. */
   status: FollowUpStatus,
   waiting: z.boolean(),
   answeredBy: z.array(z.string()),

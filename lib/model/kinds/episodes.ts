@@ -65,10 +65,5 @@ export const episodesKind: KindDefinition<typeof Episode> = {
       plainTag(source),
     ],
   }),
-  related: ({ source, task }) =>
-    relation("Trajectory", "episodes", {
-      source: source,
-      task: task,
-      sort: "at",
-    }),
+  related: ({ source, task }) => relation("Trajectory", "episodes", { source, task, sort: "at" }),
 };

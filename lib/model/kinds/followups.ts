@@ -27,7 +27,10 @@ export const FollowUp = Base.extend({
   by: z.string(),
   session: z.string(),
   status: FollowUpStatus,
-  /** The operator still waits: for a reply to a directive or to conditions, else for a verdict to be taken. */
+  /**
+   * The operator still waits. A directive, or an approval with conditions, waits for a reply. Any
+   * other verdict waits to be taken.
+   */
   waiting: z.boolean(),
   /** It is waited for, and nothing shows that the agent has taken it off its queue. */
   unread: z.boolean(),

@@ -43,7 +43,7 @@ export const IncidentSpan = z.object({
   /** What the agents' runs cost meanwhile, in their own unit and in dollars. */
   cost: number,
   costUsd: number,
-  /** The fixed interval at which it and its like have begun, if there is one. */
+  /** The interval between the starts of this and similar incidents, if that is regular. */
   recursEveryMs: number,
   acknowledgedBy: text,
   notes: z.array(z.object({ by: z.string(), at: z.string(), text: z.string() })),
@@ -75,10 +75,8 @@ export function countedIn({ type }: Incident): string | null {
 /** How often it happened and why, in one line. */
 export function incidentInWords(incident: SpannedIncident): string {
   const { at, lastAt, endedAt, count, causes, recursEveryMs } = incident;
-  const [noun, span] = [
-    countedIn(incident),
-    spanInWords(Date.parse(endedAt ?? lastAt) - Date.parse(at)),
-  ];
+  const noun = countedIn(incident);
+  const span = spanInWords(Date.parse(endedAt ?? lastAt) - Date.parse(at));
   return [
     noun
       ? `${counted(count, noun)}${count > 1 ? ` in ${span}` : ""}.`

@@ -52,8 +52,5 @@ export const psqScoresKind: KindDefinition<typeof PsqScore> = {
     ],
   }),
   related: ({ session, filename }) =>
-    relation("Message", "messages", {
-      session: session,
-      filenames: filename,
-    }),
+    relation("Message", "messages", { session, filenames: filename }),
 };

@@ -50,14 +50,8 @@ const ACTIONS = {
 type Titled = Pick<Rule, "action"> &
   Partial<Pick<Rule, "tool" | "pattern" | "request" | "twoOperators" | "dailyUsd">>;
 
-export function ruleTitleOf({
-  action,
-  tool,
-  pattern,
-  request,
-  twoOperators,
-  dailyUsd,
-}: Titled): string {
+export function ruleTitleOf(rule: Titled): string {
+  const { action, tool, pattern, request, twoOperators, dailyUsd } = rule;
   if (dailyUsd) return `Stop at ${dollarsInWords(dailyUsd)} a day`;
   const lead = twoOperators
     ? "Require two operators for"

@@ -1,6 +1,5 @@
-import { TOTALS } from "@/lib/list/moments";
 import { isStandingKind, STANDING_KINDS, stands, stateOf } from "@/lib/history/states";
-import { OUTSTANDING } from "@/lib/list/moments";
+import { OUTSTANDING, TOTALS } from "@/lib/list/moments";
 import type { Change } from "@/lib/live/events";
 import { titleOf } from "@/lib/model/catalogue";
 import type { Kind, MeshRecord } from "@/lib/model/record";
@@ -78,12 +77,8 @@ export function openObservations(journal: Sql, index: Reader): Observations {
   }
 
   function noteGone(subject: Subject, at: string, witnessed: 0 | 1): void {
-    note(
-      { ...subject, state: subject.kind === "pauses" ? "resumed" : "gone" },
-      false,
-      at,
-      witnessed,
-    );
+    const state = subject.kind === "pauses" ? "resumed" : "gone";
+    note({ ...subject, state }, false, at, witnessed);
   }
 
   function countTotals(at: string): void {
@@ -119,10 +114,8 @@ export function openObservations(journal: Sql, index: Reader): Observations {
     write() {
       for (const each of notes.splice(0)) {
         journal.run(
-          "UPDATE states SET until = ? WHERE kind = ? AND id = ? AND until IS NULL",
-          each.at,
-          each.kind,
-          each.id,
+          "UPDATE states SET until = :at WHERE kind = :kind AND id = :id AND until IS NULL",
+          each,
         );
         journal.run(
           `INSERT INTO states (at, until, kind, id, agent, title, was, state, witnessed)

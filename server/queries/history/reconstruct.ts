@@ -38,7 +38,8 @@ export function countAt(reader: Reader, figure: PastFigure, at: string): History
   const { kind, query } = listAt(reader, figure, at);
   const where = (filters: string): number => countOf(reader, kind, filters);
   const zone = timezoneOf(reader);
-  const [moment, today] = [encodeURIComponent(inZone(at, zone)), dayIn(at, zone)];
+  const moment = encodeURIComponent(inZone(at, zone));
+  const today = dayIn(at, zone);
   const ofToday = `dateOnly=true&at=${today}`;
 
   function doubts(): { untimed: number; sameDay: number } {
@@ -64,9 +65,8 @@ export function linksAt(reader: Reader, at: string): Link[] {
     select(reader, "messages", "WHERE dateOnly = 1 AND +at >= ? AND +at <= ?", today, at),
   );
   return linksUntil(reader, at).flatMap((link) => {
-    const messages =
-      link.messages -
-      (unsure.find(({ from, to }) => from === link.from && to === link.to)?.messages ?? 0);
+    const same = unsure.find(({ from, to }) => from === link.from && to === link.to);
+    const messages = link.messages - (same?.messages ?? 0);
     return messages > 0 ? { ...link, messages } : [];
   });
 }
@@ -88,12 +88,9 @@ export function waitingAt(
   at: string,
 ): HistoryPart<ObservedState[]> {
   const zone = timezoneOf(reader);
-  const dated = select(
-    reader,
-    kind,
-    "WHERE at < ? ORDER BY at",
-    startOfDay(dayIn(at, zone), zone, 2),
-  );
+  // Dates alone are stored at midnight in UTC, so one more day is read.
+  const end = startOfDay(dayIn(at, zone), zone, 2);
+  const dated = select(reader, kind, "WHERE at < ? ORDER BY at", end);
   const begun = dated.filter((record) => isAfter(momentOf(record), at, zone) === false);
   const sameDay = dated.filter((record) => isAfter(momentOf(record), at, zone) === null).length;
   const value = begun

@@ -24,9 +24,9 @@ export interface Observed {
 export interface Recorder {
   /** Notes the index's new changes. Call it only while the index is up to date. */
   notice: () => void;
-  /** Like `notice`, but also writes the notes to the journal. Call it every few seconds. */
+  /** Like `noteChanges`, but also writes the notes to the journal. Call it every few seconds. */
   tick: () => void;
-  /** Ends the watch. The next `notice` begins another. */
+  /** Ends the watch. The next `noteChanges` begins another. */
   rest: () => void;
   /** All that has been noticed, up to this moment. */
   observed: () => Observed;

@@ -13,9 +13,8 @@ export interface SameDay {
 }
 
 /**
- * Most decisions have only a date, and the messages of that day that share their wording mostly
- * announce them. The first of those shows that the decision had been made, so what follows it is
- * no evidence.
+ * Orders messages against a decision that has only a date. The first message of that day that
+ * shares its wording shows that the decision had been made by then, so later messages are dropped.
  */
 export function orderWithinDay(found: Similar[], decision: Decision, zone: string): SameDay {
   const isSameDay = (message: Message): boolean =>

@@ -25,7 +25,7 @@ export interface Ties extends Pick<Evidence, "ties" | "suggested" | "rejected" |
 }
 
 export function textOf({ text, evidence }: Decision): string {
-  // The evidence column is a reference as a whole.
+  // The label makes all of the evidence column count as a clause that cites sources.
   return `${text ?? ""}\nEvidence: ${evidence ?? ""}`;
 }
 
@@ -55,21 +55,17 @@ function citedMessages(
   for (const { name, turns, round } of sessions) {
     if (turns.length > 0) {
       const { sql, params } = among("+turn", turns);
-      for (const message of select(
-        reader,
-        "messages",
-        `WHERE session = ? AND ${sql} ORDER BY +turn, _tie`,
-        name,
-        ...params,
-      ))
+      const where = `WHERE session = ? AND ${sql} ORDER BY +turn, _tie`;
+      for (const message of select(reader, "messages", where, name, ...params))
         found.push(...tied("turn", `${name} turn ${message.turn ?? ""}`, [message]));
     } else if (!found.some(({ message }) => message.session === name)) {
+      const where = "session = ? AND _n < ?";
       const latest = firstOrLast(
         reader,
         "messages",
         "last",
         MOST_OF_A_SESSION + 1,
-        "session = ? AND _n < ?",
+        where,
         name,
         end,
       );
@@ -78,11 +74,9 @@ function citedMessages(
       const ofRound = whole.filter(
         ({ subject }) => round !== undefined && namesRound(subject ?? "", round),
       );
-      found.push(
-        ...(ofRound.length > 0
-          ? tied("session", `${name} round ${round ?? ""}`, ofRound)
-          : tied("session", name, whole)),
-      );
+      if (ofRound.length > 0)
+        found.push(...tied("session", `${name} round ${round ?? ""}`, ofRound));
+      else found.push(...tied("session", name, whole));
     }
   }
   return { found, shortened };
@@ -119,7 +113,7 @@ export function tiesOf(reader: Reader, decision: Decision, reviews: SignedReview
     .map((review) => [currentId(reader, "messages", review.parentId), review] as const);
   for (const [id, review] of new Map(own)) {
     const message = review.action === "withdraw" ? undefined : byId(reader, "messages", id);
-    // A confirmed tie outlives the words that it came from, as one that was added.
+    // If the text no longer gives a reviewed tie, it is kept with the basis `added`.
     const reviewed = message && tie({ message, basis: "added", strength: "explicit", words: [] });
     if (reviewed) reviewed.review = review;
   }

@@ -59,7 +59,8 @@ function linesOf(path: string, session: string): TranscriptLine[] {
       values.flatMap((value) => readLine(value, session) ?? []).map(masked),
     );
     if (next === null) return lines;
-    [known.lines, known.offset] = [lines, next];
+    known.lines = lines;
+    known.offset = next;
   }
 }
 
@@ -70,12 +71,8 @@ export function stepsIn(path: string, session: string): RunStep[] {
   for (const { at: time, events } of linesOf(path, session)) {
     const at = isoTime(time ?? 0);
     for (const event of events) {
-      const common = {
-        id: `${basename(path, ".jsonl").slice(-8)}-${steps.size}`,
-        at,
-        depth: 0,
-        contextTokens,
-      };
+      const id = `${basename(path, ".jsonl").slice(-8)}-${steps.size}`;
+      const common = { id, at, depth: 0, contextTokens };
       const step = "id" in event ? steps.get(event.id) : undefined;
       if (event.type === "call") contextTokens = contextTokensOf(event.call);
       else if (event.type === "use") {
@@ -93,13 +90,10 @@ export function stepsIn(path: string, session: string): RunStep[] {
       } else if (event.type === "result") {
         if (!step?.call) continue;
         step.text = event.text;
-        step.call = {
-          ...step.call,
-          state: event.state,
-          durationMs: Date.parse(at) - Date.parse(step.at),
-        };
+        const durationMs = Date.parse(at) - Date.parse(step.at);
+        step.call = { ...step.call, state: event.state, durationMs };
       } else if (event.type !== "totals")
-        steps.set(common.id, { ...common, type: event.type, text: event.text, call: null });
+        steps.set(id, { ...common, type: event.type, text: event.text, call: null });
     }
   }
   return [...steps.values()];

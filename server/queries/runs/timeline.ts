@@ -33,10 +33,9 @@ function nestedSteps(paths: string[], session: string): RunStep[] {
   const steps = main === undefined ? [] : stepsIn(main, session);
   const nested = paths
     .filter(isSubagents)
-    .map((path) => ({ starter: starterOf(path), inner: stepsIn(path, session) }));
-  for (const { starter, inner } of nested.sort((a, b) =>
-    (a.inner[0]?.at ?? "").localeCompare(b.inner[0]?.at ?? ""),
-  )) {
+    .map((path) => ({ starter: starterOf(path), inner: stepsIn(path, session) }))
+    .sort((a, b) => (a.inner[0]?.at ?? "").localeCompare(b.inner[0]?.at ?? ""));
+  for (const { starter, inner } of nested) {
     const named = steps.findIndex(({ id }) => id === starter);
     const place =
       named >= 0

@@ -80,19 +80,17 @@ export function callsThatWrote(reader: Reader, kind: Kind, id: string): WritingC
 /** The records that each tool call of a run wrote, by the call's id. */
 export function recordsWrittenIn(reader: Reader, { id, agent }: Run): Map<string, MeshRecord[]> {
   const written = new Map<string, MeshRecord[]>();
-  for (const [callId, name] of reader.rows<[string, string]>(
+  const writes = reader.rows<[string, string]>(
     "SELECT id, name FROM tool_writes WHERE run = ?",
     id,
-  )) {
+  );
+  for (const [callId, name] of writes) {
     const [session = "", filename] = name.split("/");
-    const [list, filters] = filename
-      ? (["messages", { session, filenames: filename }] as const)
-      : (["decisions", { key: name }] as const);
-    const { items } = listRecords(reader, parseListQuery(list, filters));
-    written.set(callId, [
-      ...(written.get(callId) ?? []),
-      ...items.filter((record) => record.agent === agent),
-    ]);
+    const query = filename
+      ? parseListQuery("messages", { session, filenames: filename })
+      : parseListQuery("decisions", { key: name });
+    const own = listRecords(reader, query).items.filter((record) => record.agent === agent);
+    written.set(callId, [...(written.get(callId) ?? []), ...own]);
   }
   return written;
 }

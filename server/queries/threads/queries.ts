@@ -77,20 +77,14 @@ export const QUERIES = {
     const list = parseListQuery(listNamed(param(query, "list")), without(query, "list", "by"));
     return { items: breakdown(reader, list, param(query, "by")).slice(0, MAX_LIMIT) };
   },
-  series: ({ reader }: Databases, query: string) =>
-    countsOverTime(
-      reader,
-      horizon(reader),
-      kindNamed(param(query, "list")),
-      without(query, "list"),
-    ),
+  series: ({ reader }: Databases, query: string) => {
+    const kind = kindNamed(param(query, "list"));
+    return countsOverTime(reader, horizon(reader), kind, without(query, "list"));
+  },
   traffic: ({ reader }: Databases, query: string) => {
     const until = param(query, "until");
-    return traffic(
-      reader,
-      until ? parseTime("until", until) : horizon(reader),
-      param(query, "agent"),
-    );
+    const end = until ? parseTime("until", until) : horizon(reader);
+    return traffic(reader, end, param(query, "agent"));
   },
   runs: ({ reader }: Databases, query: string) => ({
     cost: cost(reader, horizon(reader), undefined, query),

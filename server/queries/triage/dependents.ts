@@ -66,8 +66,8 @@ export function underminedDecisions(reader: Reader, reviews: SignedReview[]): Un
 }
 
 /**
- * Returns a function that finds the directive with which a flag or a claim was handed to an agent.
- * It is with the agent until that answers, or until an operator triages it again.
+ * Returns a function that finds the directive which handed a flag or a claim to an agent. A
+ * hand-over ends when the agent answers, or when an operator triages the record again.
  */
 export function handOversIn(reader: Reader): (record: Flag | Claim) => Directive | undefined {
   const latest = new Map<string, Directive>();

@@ -39,12 +39,8 @@ const QueueQuery = z.object({
 
 /** Flags or claims in the same words are repeats, whatever their case, spacing or last stop. */
 function wordingOf({ kind, text, id }: FlagOrClaim): string {
-  return `${kind} ${
-    text
-      ?.toLowerCase()
-      .replace(/\s+/g, " ")
-      .replace(/[ .]+$/, "") || id
-  }`;
+  const plain = text?.toLowerCase().replace(/\s+/g, " ");
+  return `${kind} ${plain?.replace(/[ .]+$/, "") || id}`;
 }
 
 /** Ranks the flags and claims that match a query by what depends on them, with repeats as one item. */
@@ -66,7 +62,7 @@ export function triageQueue(
     if (count(reader, "decisions") > MOST_DECISIONS)
       notes.push(`Only the latest ${MOST_DECISIONS} decisions were looked at.`);
 
-    /** All that a decision or a request depends on, and as much of the rest as one command takes. */
+    /** Up to `MOST_TRIAGED` matching records, and all that a decision or a request depends on. */
     function candidates(kind: FlagOrClaim["kind"]): FlagOrClaim[] {
       const state = { [kind === "flags" ? "resolved" : "closed"]: String(show === "closed") };
       const filter = filterOf(reader, kind, parseListQuery(kind, { ...filters, ...state }));
@@ -91,12 +87,14 @@ export function triageQueue(
       .filter((kind) => asked === "both" || asked === kind)
       .flatMap(candidates)
       .sort((a, b) => (b.at ?? "").localeCompare(a.at ?? "") || a.id.localeCompare(b.id));
-    const [repliesTo, handOverOf] = [repliesIn(reader, records), handOversIn(reader)];
+    const repliesTo = repliesIn(reader, records);
+    const handOverOf = handOversIn(reader);
     const isSnoozed = ({ triage }: FlagOrClaim): boolean => Date.parse(triage?.until ?? "") > now;
     const staleBefore = Date.parse(horizonOf(reader, now).at) - STALE_MS;
 
     function itemOf(repeats: [FlagOrClaim, ...FlagOrClaim[]]): QueueItem[] {
       const [record] = repeats;
+      /** Collects what `of` gives for the messages of all the repeats, each once. */
       const over = <T>(of: (messageId: string) => T[] | undefined): T[] => [
         ...new Set(repeats.flatMap(({ messageId }) => (messageId && of(messageId)) || [])),
       ];

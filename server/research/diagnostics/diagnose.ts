@@ -16,11 +16,8 @@ import { livenessOf } from "@/server/queries/subsystem-checks";
 import type { InspectedFolder } from "./inspection";
 
 function placesIn(reader: Reader): { local: InspectedFolder[]; remote: string[] } {
-  const sources = select(
-    reader,
-    "sources",
-    "WHERE type IN ('database', 'files') ORDER BY agent, path",
-  ).flatMap(({ agent, type, origins }) =>
+  const where = "WHERE type IN ('database', 'files') ORDER BY agent, path";
+  const sources = select(reader, "sources", where).flatMap(({ agent, type, origins }) =>
     agent === null ? [] : origins.map((origin) => ({ agent, type, ...origin })),
   );
   const groups = groupsOf(sources, ({ agent, folder }) => JSON.stringify([agent, folder]));
@@ -59,16 +56,13 @@ export async function diagnose(
   if (level <= 3) findings.push(...(await setup()));
   if (level <= 2) {
     const { local, remote } = placesIn(reader);
-    findings.push(
-      ...(await inspect({ places: local, thorough: level === 1 })),
-      ...remote.map((agent) =>
-        resultsOf("drift", agent).noData(
-          "Drift",
-          "Its folder is on another machine.",
-          "Run compositor diagnose there.",
-        ),
-      ),
-    );
+    findings.push(...(await inspect({ places: local, thorough: level === 1 })));
+    for (const agent of remote) {
+      const why = "Its folder is on another machine.";
+      findings.push(
+        resultsOf("drift", agent).noData("Drift", why, "Run compositor diagnose there."),
+      );
+    }
   }
   return {
     level,

@@ -8,19 +8,17 @@ import type { Inspection, InspectedFolder } from "./inspection";
 import { type Inventory, inventoryOf } from "./inventory";
 import { survey } from "./survey";
 
+function unreadable(error: unknown): Inventory {
+  return { messages: null, soundness: { faults: [causeOf(error)], orphans: [] } };
+}
+
 async function inspectPlace(place: InspectedFolder, inspection: Inspection): Promise<Diagnosis[]> {
+  const { scratch, thorough } = inspection;
   const { none } = resultsOf("integrity", place.agent);
   const findings: Diagnosis[] = [];
   let rows: Inventory["messages"] = null;
   for (const file of place.databases) {
-    const { messages, soundness } = await inventoryOf(
-      file,
-      inspection.scratch,
-      inspection.thorough,
-    ).catch((error: unknown): Inventory => ({
-      messages: null,
-      soundness: { faults: [causeOf(error)], orphans: [] },
-    }));
+    const { messages, soundness } = await inventoryOf(file, scratch, thorough).catch(unreadable);
     rows ??= messages;
     if (!soundness) continue;
     const name = basename(file);
@@ -42,8 +40,7 @@ async function inspectPlace(place: InspectedFolder, inspection: Inspection): Pro
     );
   }
   const files = survey(place, rows, inspection);
-  const authenticity =
-    inspection.thorough && place.folder !== null ? authenticityOf(place.agent, files) : [];
+  const authenticity = thorough && place.folder !== null ? authenticityOf(place.agent, files) : [];
   return [...driftOf(place, rows, files), ...findings, ...authenticity];
 }
 

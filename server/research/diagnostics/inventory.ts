@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type Fields, fieldsOf } from "@/server/platform/fields";
 import { stampOf } from "@/server/platform/file-stamp";
-import { readJsonFile, type JsonFile } from "@/server/platform/json-file";
+import { type JsonFile, readJsonFile } from "@/server/platform/json-file";
 import type { Sqlite } from "@/server/platform/sqlite";
 import { accessTo } from "@/server/sources/database/access";
 import { SESSIONS } from "@/server/sources/files/read-file";
@@ -27,6 +27,11 @@ function rowsOf(db: Sqlite, table: string, wanted: string[]): Fields[] | null {
     .map((row) => fieldsOf(row, "utc"));
 }
 
+function faultsIn(db: Sqlite): string[] {
+  const lines = db.prepare<[], string>("PRAGMA integrity_check(20)").pluck().all();
+  return lines.filter((line) => line !== "ok");
+}
+
 function orphansIn(db: Sqlite, messages: Fields[]): string[] {
   const ids = new Set(messages.map((row) => row.text("id")));
   const claims = (rowsOf(db, "claims", ["id", "transport_msg"]) ?? [])
@@ -50,21 +55,10 @@ export async function inventoryOf(
   const access = accessTo(file, scratch, Infinity, true);
   try {
     return await access.read((db) => {
-      const faults = thorough
-        ? db
-            .prepare<[], string>("PRAGMA integrity_check(20)")
-            .pluck()
-            .all()
-            .filter((line) => line !== "ok")
-        : [];
+      const faults = thorough ? faultsIn(db) : [];
       if (faults.length > 0) return { messages: null, soundness: { faults, orphans: [] } };
-      const rows = rowsOf(db, "transport_messages", [
-        "id",
-        "session_name",
-        "filename",
-        "processed",
-        "message_cid",
-      ]);
+      const columns = ["id", "session_name", "filename", "processed", "message_cid"];
+      const rows = rowsOf(db, "transport_messages", columns);
       const messages = rows?.map((row) => ({
         path: `${row.text("session_name") ?? ""}/${row.text("filename") ?? ""}`.normalize(),
         processed: row.flag("processed"),

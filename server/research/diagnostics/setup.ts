@@ -4,11 +4,9 @@ import { parseListQuery } from "@/lib/list/query";
 import { counted } from "@/lib/text/words";
 import type { View } from "@/server/queries/engine";
 
-/** The steps of Settings › Connect. Each is optional, so one that is not seen is no failure. */
-export async function setupChecks({
-  ask,
-  channel,
-}: Pick<View, "ask" | "channel">): Promise<Diagnosis[]> {
+/** Checks the steps of Settings › Connect. Each is optional, so none of them can fail. */
+export async function setupChecks(view: Pick<View, "ask" | "channel">): Promise<Diagnosis[]> {
+  const { ask, channel } = view;
   const { agents } = (await channel.snapshot()).summary;
   const totalOf = async (kind: "runs" | "approvals", query: string): Promise<number> =>
     (await ask("list", parseListQuery(kind, query))).total;
@@ -39,7 +37,9 @@ export async function setupChecks({
     },
   ];
   return steps.map(({ check, seen, noun, remedy }) => ({
-    ...{ area: "setup", check, agent: null },
+    area: "setup",
+    check,
+    agent: null,
     ...(seen > 0
       ? { result: "pass", detail: `Compositor has seen ${counted(seen, noun)}.`, remedy: null }
       : { result: "no data", detail: `Compositor has seen no ${noun}.`, remedy }),

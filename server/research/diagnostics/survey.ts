@@ -3,6 +3,7 @@ import { canonicalName, HUMAN } from "@/lib/agents/names";
 import { checkSignature } from "@/server/journal/signature";
 import { contentIds } from "@/server/platform/content-id";
 import { type Fields, fieldsOf } from "@/server/platform/fields";
+import type { JsonFile } from "@/server/platform/json-file";
 import { isMessage } from "@/server/sources/files/message-file";
 import { partiesIn } from "@/server/sources/values/envelope";
 import type { Inspection, InspectedFolder } from "./inspection";
@@ -11,9 +12,13 @@ import { type Inventory, sessionFiles } from "./inventory";
 type SignatureStatus = "valid" | "invalid" | "unsigned" | "unchecked";
 
 export interface Survey {
+  /** Every file, as `SESSION/FILENAME`. */
   present: Set<string>;
+  /** The files that are messages, and so should have a row. */
   messages: string[];
+  /** The files that each session's manifest lists. */
   manifests: Map<string, Set<string>>;
+  /** The agent's own mesh-state file. */
   state: Fields | null;
   ids: { stated: number; unverified: string[] };
   signatures: Record<SignatureStatus, string[]>;
@@ -73,7 +78,7 @@ function isFromHuman(message: Fields): boolean {
 
 /** Checks a message's signature. A verdict that was moved to another session counts as invalid. */
 function signatureStatusOf(
-  json: Parameters<typeof checkSignature>[0],
+  json: JsonFile,
   message: Fields,
   session: string,
   publicKey: string | null,

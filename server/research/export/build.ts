@@ -1,6 +1,6 @@
 import { quote } from "@/server/platform/sql";
 import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
-import { addMasking, type ExportProfile, type TablePlan } from "./plan";
+import { addMasking, type ExportProfile, literal, type TablePlan } from "./plan";
 
 interface Definition {
   type: string;
@@ -82,8 +82,7 @@ function withPlainStrings(db: Sqlite, sql: string): string {
   } catch (error) {
     const text = /no such column: "(.*)" - should this be a string/.exec(String(error))?.[1];
     if (text === undefined || !sql.includes(quote(text))) throw error;
-    const literal = `'${text.replaceAll("'", "''")}'`;
-    return withPlainStrings(db, sql.split(quote(text)).join(literal));
+    return withPlainStrings(db, sql.split(quote(text)).join(literal(text)));
   }
 }
 

@@ -12,11 +12,8 @@ export function exportList(readPage: ReadPage, list: ListName, params: URLSearch
   const format = formatAmong(ROW_FORMATS, params.get("format") ?? "csv");
   const filters = new URLSearchParams([...params].filter(([name]) => name !== "format"));
   const query = { ...parseListQuery(list, filters), limit: MAX_LIMIT, cursor: null };
-  return download(
-    pagesOf(readPage, query, format),
-    ROW_FORMATS[format],
-    fileNameOf([list], format),
-  );
+  const name = fileNameOf([list], format);
+  return download(pagesOf(readPage, query, format), ROW_FORMATS[format], name);
 }
 
 /** No transaction spans the pages: a slow download must not keep the index's log from shrinking. */
@@ -25,13 +22,8 @@ async function* pagesOf(
   query: ListQuery,
   format: RowFormat,
 ): AsyncGenerator<string> {
-  const columns = [
-    ...new Set(
-      kindsOf(query.list)
-        .flatMap(fieldNamesOf)
-        .map(([name]) => name),
-    ),
-  ];
+  const fields = kindsOf(query.list).flatMap(fieldNamesOf);
+  const columns = [...new Set(fields.map(([name]) => name))];
   const encoder = encoderFor(format, columns);
   yield encoder.opening;
   let cursor: string | null = null;

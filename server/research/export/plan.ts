@@ -63,7 +63,8 @@ export function addMasking(db: Sqlite): void {
   });
 }
 
-function literal(text: string): string {
+/** Quotes a text as an SQL string. */
+export function literal(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
 
@@ -100,19 +101,20 @@ export function planExport(db: Sqlite, profile: ExportProfile): TablePlan[] {
       Object.entries(profile === "full" ? {} : (BLANKED[name.toLowerCase()] ?? {})),
     );
     const where = profile === "full" ? "1" : rowsAboutKept(name.toLowerCase(), own, kept);
-    const copied = own.map((column): [string, string] => {
-      const when = blanks.get(column.name.toLowerCase());
-      const value = quote(column.name);
-      return [value, when ? `iif(${when}, ${column.notnull ? "''" : "NULL"}, ${value})` : value];
+    const copied = own.map(({ name: column, notnull }) => {
+      const when = blanks.get(column.toLowerCase());
+      const value = when
+        ? `iif(${when}, ${notnull ? "''" : "NULL"}, ${quote(column)})`
+        : quote(column);
+      return { column, value, mask: `masked(${literal(column)}, ${value})` };
     });
-    const masks = copied.map(
-      ([, value], place) => `masked(${literal(own[place]?.name ?? "")}, ${value})`,
-    );
-    const columns = copied.map(([column, value], place): [string, string] => [
-      column,
-      `coalesce(${masks[place] ?? ""}, ${value})`,
+    const columns = copied.map(({ column, value, mask }): [string, string] => [
+      quote(column),
+      `coalesce(${mask}, ${value})`,
     ]);
-    const anyMasked = masks.map((mask) => `${mask} IS NOT NULL`).join(" OR ");
+    const anyMasked = copied.map(({ mask }) => `${mask} IS NOT NULL`).join(" OR ");
+    const blankedAmong = (some: Column[]): string[] =>
+      some.map((column) => column.name).filter((each) => blanks.has(each.toLowerCase()));
     const counting = `SELECT count(*) FROM ${quote(name)} WHERE ${where}`;
     return {
       name,
@@ -123,10 +125,8 @@ export function planExport(db: Sqlite, profile: ExportProfile): TablePlan[] {
       where,
       // Keep the rowids, since facets refer to rows by rowid even in tables with another key.
       columns: table.wr ? columns : [["_rowid_", "_rowid_"], ...columns],
-      blanked: own.map((column) => column.name).filter((each) => blanks.has(each.toLowerCase())),
-      guarded: (omitted ? [] : generated.all(name))
-        .map((column) => column.name)
-        .filter((each) => blanks.has(each.toLowerCase())),
+      blanked: blankedAmong(own),
+      guarded: omitted ? [] : blankedAmong(generated.all(name)),
     };
   });
 }

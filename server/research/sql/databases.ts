@@ -9,13 +9,11 @@ import type { Reader } from "@/server/queries/reader";
  * Lists the watched databases on this machine. A collector's databases cannot be opened from here.
  */
 export function watchedDatabases(reader: Reader): WatchedDatabase[] {
-  return select(reader, "sources", "WHERE type = 'database' ORDER BY agent, path").flatMap(
-    ({ agent, origins }) =>
-      agent === null
-        ? []
-        : origins
-            .filter(({ folder }) => isLocal(folder))
-            .map(({ folder, path }) => ({ agent, path: join(folder, path) })),
+  const sources = select(reader, "sources", "WHERE type = 'database' ORDER BY agent, path");
+  return sources.flatMap(({ agent, origins }) =>
+    origins.flatMap(({ folder, path }) =>
+      agent !== null && isLocal(folder) ? { agent, path: join(folder, path) } : [],
+    ),
   );
 }
 

@@ -16,11 +16,13 @@ export interface SavedQueries {
 }
 
 function isSameQuery(a: SqlRequest, b: SqlRequest): boolean {
-  const partsOf = ({ sql, agent, database, params, reals }: SqlRequest): unknown[] => [
-    ...[sql, agent ?? null, database ?? null],
-    params ?? {},
-    reals ?? [],
-  ];
+  const partsOf = ({
+    sql,
+    agent = null,
+    database = null,
+    params,
+    reals,
+  }: SqlRequest): unknown[] => [sql, agent, database, params ?? {}, reals ?? []];
   return isDeepStrictEqual(partsOf(a), partsOf(b));
 }
 

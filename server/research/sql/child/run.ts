@@ -34,7 +34,7 @@ function query(db: Sqlite, job: Job, views = ""): SqlResult {
     const columns = statement.columns().map(({ name }) => name);
     const found = statement.raw().safeIntegers().iterate(bindingsOf(job));
     // The index is masked already, but an agent's own database is not.
-    const rows = "views" in job.place ? cellsOf(found) : cellsOf(masked(found, columns));
+    const rows = cellsOf("views" in job.place ? found : masked(found, columns));
     const taken = job.format
       ? spool(rows, columns, job.format, job)
       : collectRows(rows, job.limits);
