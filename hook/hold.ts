@@ -9,13 +9,13 @@ const SLACK_MS = 5000;
 const OUTAGE_MS = 10_000;
 const RETRY_MS = 500;
 
-export type Outcome =
+export type HoldResult =
   | { runs: true; input: HeldCall["input"] | undefined; note: string | null }
   | { runs: false; reason: string };
 
-const TIMED_OUT: Outcome = { runs: false, reason: "Nobody decided on this call in time." };
+const TIMED_OUT: HoldResult = { runs: false, reason: "Nobody decided on this call in time." };
 
-function outcomeOf({ status, by, reason, answer }: RequestState): Outcome {
+function outcomeOf({ status, by, reason, answer }: RequestState): HoldResult {
   if (status === "expired") return TIMED_OUT;
   const who = by ?? "An operator";
   if (status !== "approved") {
@@ -34,7 +34,7 @@ function outcomeOf({ status, by, reason, answer }: RequestState): Outcome {
 }
 
 /** Asks for a verdict on one call, and waits for it. Anything but an approval refuses the call. */
-export async function hold(settings: HookSettings, call: HeldCall): Promise<Outcome> {
+export async function hold(settings: HookSettings, call: HeldCall): Promise<HoldResult> {
   const { randomUUID } = await import("node:crypto");
   const id = randomUUID();
   const seconds = settings.holdSeconds;

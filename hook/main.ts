@@ -35,7 +35,7 @@ interface HookInput {
   agent_id?: string;
 }
 
-interface Decision {
+interface HookDecision {
   permissionDecision?: "allow" | "deny";
   permissionDecisionReason?: string;
   updatedInput?: HeldCall["input"] | undefined;
@@ -77,7 +77,7 @@ function stopReasonIn({ stop }: CheckAnswer): string | null {
   return stop && !(Date.parse(stop.until ?? "") <= Date.now()) ? stop.reason : null;
 }
 
-function deny(reason: string): Decision {
+function deny(reason: string): HookDecision {
   return { permissionDecision: "deny", permissionDecisionReason: reason };
 }
 
@@ -86,7 +86,7 @@ async function askOperator(
   settings: HookSettings,
   given: HookInput,
   { rule, matched }: Ruling,
-): Promise<Decision> {
+): Promise<HookDecision> {
   const { session_id: session, tool_use_id: callId, tool_name: tool, tool_input: input } = given;
   const why =
     matched === null
@@ -129,7 +129,7 @@ async function answerTo(given: HookInput): Promise<object | null> {
     stopReasonIn(checked) === null
       ? judgeCall(checked.rules, { tool, target: callTargetOf(input), cwd }, Date.now())
       : null;
-  let decision: Decision = ruling?.action === "allow" ? { permissionDecision: "allow" } : {};
+  let decision: HookDecision = ruling?.action === "allow" ? { permissionDecision: "allow" } : {};
   if (ruling?.action === "deny")
     decision = deny(`An operator's rule forbids this (${ruleInWords(ruling.rule)}).`);
   if (ruling?.action === "ask") {
@@ -147,7 +147,7 @@ async function answerTo(given: HookInput): Promise<object | null> {
   return Object.keys(decision).length > 0 ? outputOf(decision) : null;
 }
 
-function outputOf(decision: Decision): object {
+function outputOf(decision: HookDecision): object {
   return { hookSpecificOutput: { hookEventName: "PreToolUse", ...decision } };
 }
 

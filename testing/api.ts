@@ -1,5 +1,5 @@
 import { methodAndPathOf } from "@/lib/routes/route";
-import type { Running } from "@/server/api/running";
+import type { Services } from "@/server/api/running";
 import { stored } from "@/server/platform/sql";
 import type { Engine } from "@/server/queries/engine";
 import { runningOn, serving } from "./serving";
@@ -8,7 +8,7 @@ const TOKEN = "an-operator's-token-for-tests";
 
 export interface TestApi {
   url: string;
-  running: Running;
+  running: Services;
   /** Calls a route as an operator, or with another key, or with null as nobody. */
   call: (
     route: string,

@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import type { Running } from "@/server/api/running";
+import type { Services } from "@/server/api/running";
 import type { Assembly } from "@/server/cli/assemble";
 import { type CollectorSettings, startCollector } from "@/server/cluster/collector/collector";
 import { joinCluster } from "@/server/cluster/nats/replica";
@@ -18,7 +18,7 @@ export async function natsForTest(extra = ""): Promise<Nats & { bus: NatsSetting
   return { ...nats, bus: { servers: nats.urls } };
 }
 
-export type TestReplica = Watching & Running;
+export type TestReplica = Watching & Services;
 
 /** A replica in this process, ready. */
 export async function replicaOn(
@@ -28,7 +28,7 @@ export async function replicaOn(
 ): Promise<TestReplica> {
   const joined = await joinCluster(bus, openJournal(journalFileIn(dataDir)), passphrase);
   const mesh = await watching([], { bus, dataDir, ...overrides }, joined.journal);
-  joined.inform(mesh.engine);
+  joined.setEngine(mesh.engine);
   const running = runningOn(mesh.engine, {
     toHost: joined.toHost(ttlOf(mesh.settings)),
     ...assembly,

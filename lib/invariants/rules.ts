@@ -1,7 +1,7 @@
 import { groupsOf } from "@/lib/data/groups";
 import type { Check, TraceEvent } from "@/lib/model/kinds/proposals";
 
-type Finding = Pick<Check, "result" | "reason"> & { offender?: TraceEvent };
+type CheckResult = Pick<Check, "result" | "reason"> & { offender?: TraceEvent };
 
 export interface Invariant {
   code: string;
@@ -9,19 +9,19 @@ export interface Invariant {
   /** The rule in plain words. */
   says: string;
   /** Takes one proposal's events in order. */
-  check: (events: TraceEvent[]) => Finding;
+  check: (events: TraceEvent[]) => CheckResult;
 }
 
 const HUMAN_TIER = 2;
 const MOST_REPEATS = 5;
 
-const pass = (reason: string): Finding => ({ result: "pass", reason });
-const fail = (reason: string, offender: TraceEvent): Finding => ({
+const pass = (reason: string): CheckResult => ({ result: "pass", reason });
+const fail = (reason: string, offender: TraceEvent): CheckResult => ({
   result: "fail",
   reason,
   offender,
 });
-const notApplicable = (reason: string): Finding => ({ result: "n/a", reason });
+const notApplicable = (reason: string): CheckResult => ({ result: "n/a", reason });
 
 function commitOf(events: TraceEvent[]): TraceEvent | undefined {
   return events.find(({ type }) => type === "COMMIT");
@@ -32,7 +32,7 @@ function before(commit: TraceEvent, type: TraceEvent["type"], events: TraceEvent
   return events.filter((event) => event.type === type && event.instant <= commit.instant);
 }
 
-function humanGate(events: TraceEvent[]): Finding {
+function humanGate(events: TraceEvent[]): CheckResult {
   const commit = commitOf(events);
   const tier = events.reduce((highest, { riskTier }) => Math.max(highest, riskTier ?? 0), 0);
   if (!commit) return notApplicable("Nothing was committed.");
@@ -46,7 +46,7 @@ function humanGate(events: TraceEvent[]): Finding {
       );
 }
 
-function independentVerify(events: TraceEvent[]): Finding {
+function independentVerify(events: TraceEvent[]): CheckResult {
   const commit = commitOf(events);
   if (!commit) return notApplicable("Nothing was committed.");
   const checks = before(commit, "VERIFY", events);
@@ -56,7 +56,7 @@ function independentVerify(events: TraceEvent[]): Finding {
   return fail(`${commit.actor} committed ${how}.`, commit);
 }
 
-function noStorm(events: TraceEvent[]): Finding {
+function noStorm(events: TraceEvent[]): CheckResult {
   const alike = groupsOf(events, ({ type, actor }) => `${type} ${actor}`);
   const storm = alike.find((repeats) => repeats.length > MOST_REPEATS);
   const excess = storm?.[MOST_REPEATS];
@@ -65,7 +65,7 @@ function noStorm(events: TraceEvent[]): Finding {
     : pass(`Nobody sent one type of event more than ${MOST_REPEATS} times.`);
 }
 
-function escalationResolved(events: TraceEvent[]): Finding {
+function escalationResolved(events: TraceEvent[]): CheckResult {
   const commit = commitOf(events);
   if (!events.some(({ type }) => type === "ESCALATE")) return notApplicable("Nobody escalated.");
   if (!commit) return pass("It was escalated, and nothing was committed.");

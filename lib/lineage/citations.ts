@@ -1,4 +1,4 @@
-import { hasPhrase, isTelling, plainWords } from "./words";
+import { hasPhrase, isDistinctive, plainWords } from "./words";
 
 const LONGEST_RANGE = 100;
 const RANGE = String.raw`(\d{1,9})(?:\s?[-–]\s?(\d{1,9}))?`;
@@ -62,7 +62,7 @@ export function phrasesIn(text: string): string[] {
   const pairs = clauses.map(plainWords).flatMap((words) =>
     words.flatMap((word, place) => {
       const before = words[place - 1];
-      return before && isTelling(before) && isTelling(word) ? `${before} ${word}` : [];
+      return before && isDistinctive(before) && isDistinctive(word) ? `${before} ${word}` : [];
     }),
   );
   return [...new Set(pairs)];

@@ -1,17 +1,17 @@
 import { type Decision, holdersOf } from "@/lib/model/kinds/decisions";
 import { formsOf, type Keyed, type KeyIndex } from "./key-index";
-import type { Rule } from "./model";
+import type { MatchRule } from "./model";
 import type { Reference } from "./references";
 import { hasPhrase, significantWords } from "./words";
 
 export interface KeyMatch {
   decision: Decision;
-  rule: Rule;
+  rule: MatchRule;
 }
 
-type Fit = Keyed & { rule: Rule };
+type Fit = Keyed & { rule: MatchRule };
 
-const SUREST_FIRST: Rule[] = ["key", "phrase", "words", "initials", "overlap"];
+const SUREST_FIRST: MatchRule[] = ["key", "phrase", "words", "initials", "overlap"];
 
 /** A word that occurs in more keys than this is not used to find candidates. */
 const TOO_COMMON = 100;
@@ -27,7 +27,7 @@ export function bestMatches(reference: Reference, child: Decision, keys: KeyInde
     decision.agent === child.agent ||
     holdersOf(decision).some((agent) => holdersOf(child).includes(agent));
   const later = ({ decision }: Keyed): boolean => dayOf(decision) > (dayOf(child) || "~");
-  const as = (rule: Rule, keyed: Keyed[]): Fit[] => keyed.map((each) => ({ ...each, rule }));
+  const as = (rule: MatchRule, keyed: Keyed[]): Fit[] => keyed.map((each) => ({ ...each, rule }));
 
   const exact = as("key", keys.spelled(reference.name));
   const initials = /^(?:[Tt]he )?(\p{Lu}{3,5})(?: decision)?$/u.exec(reference.name)?.[1];
@@ -58,9 +58,9 @@ function dayOf({ at }: Decision): string {
   return at?.slice(0, 10) ?? "";
 }
 
-function keepBest(fits: Fit[], merit: (fit: Fit) => number): Fit[] {
-  const best = fits.reduce((most, fit) => Math.max(most, merit(fit)), -Infinity);
-  return fits.filter((fit) => merit(fit) === best);
+function keepBest(fits: Fit[], scoreOf: (fit: Fit) => number): Fit[] {
+  const best = fits.reduce((most, fit) => Math.max(most, scoreOf(fit)), -Infinity);
+  return fits.filter((fit) => scoreOf(fit) === best);
 }
 
 /**
@@ -78,7 +78,7 @@ function shared(said: Set<string>, key: string[]): number {
   return [...new Set(key)].filter((word) => said.has(word)).length;
 }
 
-function ruleFor(name: string[], said: Set<string>, key: string[]): Rule | null {
+function ruleFor(name: string[], said: Set<string>, key: string[]): MatchRule | null {
   if (name.length === 1) return key[0] === name[0] ? "phrase" : null;
   if (hasPhrase(key, name)) return "phrase";
   const missing = name.filter((word) => !formsOf(word).some((form) => key.includes(form)));

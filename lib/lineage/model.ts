@@ -12,8 +12,8 @@ export const Basis = z.enum(["stated", "inferred", "added"]);
 export type Basis = z.infer<typeof Basis>;
 
 /** How a name in the prose was matched to a key. See `match.ts`. */
-export const Rule = z.enum(["key", "phrase", "words", "initials", "overlap"]);
-export type Rule = z.infer<typeof Rule>;
+export const MatchRule = z.enum(["key", "phrase", "words", "initials", "overlap"]);
+export type MatchRule = z.infer<typeof MatchRule>;
 
 /** What a researcher says of a link between two decisions or of a tie to a message, by their ids. */
 export const Review = z.object({
@@ -38,7 +38,7 @@ export const Edge = z.object({
   childId: z.string(),
   parentId: z.string(),
   basis: Basis,
-  rule: Rule.nullable(),
+  rule: MatchRule.nullable(),
   /** The words of the child's text that name the parent. */
   words: text,
   review: SignedReview.nullable(),

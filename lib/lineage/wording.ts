@@ -1,7 +1,7 @@
 import { counted } from "@/lib/text/words";
-import type { Edge, Footing, Rule, Tie, Unresolved, Verification } from "./model";
+import type { Edge, Footing, MatchRule, Tie, Unresolved, Verification } from "./model";
 
-const RULES: Record<Rule, string> = {
+const RULES: Record<MatchRule, string> = {
   key: "they spell the key",
   phrase: "they are a part of the key",
   words: "all are in the key",

@@ -8,7 +8,7 @@ const COMMON = new Set(
 );
 
 /** Whether a word says something of a text's subject. */
-export function isTelling(word: string): boolean {
+export function isDistinctive(word: string): boolean {
   return word.length > 1 && !FILLERS.has(word) && !COMMON.has(word);
 }
 

@@ -53,13 +53,13 @@ export function attentionFor(inputs: AttentionInputs, now: number): AttentionIte
   const order: Severity[] = ["critical", "warning", "info"];
   // The incident of a silence says all that a warning of staleness would.
   const silent = inputs.incidents?.filter(({ type }) => type === "silence") ?? [];
-  const isSaid = ({ id, severity }: AttentionItem): boolean =>
+  const isRedundant = ({ id, severity }: AttentionItem): boolean =>
     severity === "warning" &&
     silent.some(({ agent }) => id.startsWith(`agents/${agent ?? ""}/stale/`));
   return [
     ...inputs.agents
       .flatMap((agent) => aboutAgent(agent, inputs.approvals, now))
-      .filter((item) => !isSaid(item)),
+      .filter((item) => !isRedundant(item)),
     ...aboutUnconfirmedPauses(inputs.agents),
     ...inputs.approvals.flatMap((approval) => aboutApproval(approval, inputs.agents, now)),
     ...inputs.failing.map(aboutDelivery),

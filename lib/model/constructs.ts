@@ -52,7 +52,7 @@ export type Reading = z.infer<typeof Reading>;
 /** Three of the ten levels of automation. */
 export const LEVEL_NAMES = { inLoop: 5, autonomous: 7, halted: 10 } as const;
 
-interface About {
+interface ConstructInfo {
   title: string;
   model: string;
   /** The field that is shown as the construct's summary. */
@@ -73,7 +73,7 @@ const STRAIN: Input[] = [
 ];
 const LOAD: Input[] = [...STRAIN, "triggers_fired", "deliverables_completed", "total_messages"];
 
-export const CONSTRUCTS: Record<Construct, About> = {
+export const CONSTRUCTS: Record<Construct, ConstructInfo> = {
   supervisory_control: {
     title: "Supervisory control",
     model: "Sheridan and Verplank",

@@ -10,9 +10,9 @@ export const ZONES = [
   { name: "overwhelmed", from: 0.8, to: 1 },
 ] as const;
 
-const sat = (value: number): number => Math.min(1, value);
-const capped = (value: number): number => Math.min(100, value);
-const signed = (value: number): number => Math.max(-1, sat(value));
+const atMost1 = (value: number): number => Math.min(1, value);
+const atMost100 = (value: number): number => Math.min(100, value);
+const signed = (value: number): number => Math.max(-1, atMost1(value));
 export const rounded = (value: number, places = 2): number => Number(value.toFixed(places)) + 0;
 
 function zoneOf(pressure: number): string {
@@ -63,22 +63,24 @@ export function computeBlocks(metrics: Metrics): Record<Construct, Block> {
   const sensed = context && calls;
 
   const B = cutoff > 0 ? Math.max(0, 1 - spent / cutoff) : 1;
-  const valence = signed(1 - sat(U / 10) - sat(E / 3) - sat(G / 2));
-  const activation = signed((2 * (Math.max(sat(A / 10), sat(T / 50)) + C + sat(U / 5))) / 3 - 1);
-  const control = signed(2 * (B - sat(K / 3)) - 1);
+  const valence = signed(1 - atMost1(U / 10) - atMost1(E / 3) - atMost1(G / 2));
+  const activation = signed(
+    (2 * (Math.max(atMost1(A / 10), atMost1(T / 50)) + C + atMost1(U / 5))) / 3 - 1,
+  );
+  const control = signed(2 * (B - atMost1(K / 3)) - 1);
 
-  const demand = capped(5 * F + 3 * U + Math.min(50, T));
-  const pressure = capped(100 * C + 20 * G);
-  const efficacy = capped(15 * D + (messages > 0 ? 30 : 0) + Math.min(20, Math.floor(T / 3)));
-  const effort = capped(Math.floor(1.2 * T) + 8 * A);
-  const fatigue = capped(25 * E + 30 * K);
-  const strain = capped(100 * C);
+  const demand = atMost100(5 * F + 3 * U + Math.min(50, T));
+  const pressure = atMost100(100 * C + 20 * G);
+  const efficacy = atMost100(15 * D + (messages > 0 ? 30 : 0) + Math.min(20, Math.floor(T / 3)));
+  const effort = atMost100(Math.floor(1.2 * T) + 8 * A);
+  const fatigue = atMost100(25 * E + 30 * K);
+  const strain = atMost100(100 * C);
   const load = rounded(
     0.2 * (demand + efficacy) + 0.15 * (pressure + effort + fatigue + strain),
     1,
   );
   const reserve = rounded((1 - load / 100) * B * (1 - C));
-  const vigor = sat(T / 80);
+  const vigor = atMost1(T / 80);
   const conditions = [
     D > 0 || T > 10,
     A > 0 || T > 5,
@@ -117,7 +119,10 @@ export function computeBlocks(metrics: Metrics): Record<Construct, Block> {
     resource_model: {
       cognitive_reserve: given(sensed && budget, reserve),
       self_regulatory_resource: given(budget, rounded(B)),
-      allostatic_load: given(problems, rounded(sat(0.9 * previous + Math.min(0.3, (E + K) / 10)))),
+      allostatic_load: given(
+        problems,
+        rounded(atMost1(0.9 * previous + Math.min(0.3, (E + K) / 10))),
+      ),
     },
     working_memory: {
       capacity_load: given(context, rounded(C)),
@@ -125,7 +130,7 @@ export function computeBlocks(metrics: Metrics): Record<Construct, Block> {
     },
     engagement: {
       vigor: given(calls, rounded(vigor)),
-      dedication: given(has("session_duration_minutes"), rounded(sat(M / 180))),
+      dedication: given(has("session_duration_minutes"), rounded(atMost1(M / 180))),
       absorption: given(context, rounded(C)),
       burnout_risk: given(sensed && budget, rounded(Math.max(0, load / 100 - reserve))),
     },

@@ -41,20 +41,20 @@ interface Subject {
   /** The texts by which any rule matches it. */
   names: string[];
   /** Further texts by which an `ask` or a `deny` rule matches it. */
-  likenesses: string[];
+  looseNames: string[];
 }
 
 function subjectOfCommand({ text, whole, spellings }: SimpleCommand): Subject {
   // The space lets `git push *` catch a bare `git push`.
-  const likenesses = [text, whole, ...spellings].flatMap((each) => [each, `${each} `]);
-  return { text, names: [text, whole], likenesses };
+  const looseNames = [text, whole, ...spellings].flatMap((each) => [each, `${each} `]);
+  return { text, names: [text, whole], looseNames };
 }
 
 /** A pattern may name a path whole, from the working folder, or by its name. */
 function subjectOfPath({ target, cwd }: ToolCall): Subject {
   const isWhole = target.startsWith("/");
   if (!isWhole && (cwd === null || /^\{|:\/\//.test(target)))
-    return { text: target, names: [target], likenesses: [] };
+    return { text: target, names: [target], looseNames: [] };
   const folders: string[] = [];
   for (const name of (isWhole ? target : `${cwd ?? ""}/${target}`).split("/")) {
     if (name === "..") folders.pop();
@@ -69,13 +69,13 @@ function subjectOfPath({ target, cwd }: ToolCall): Subject {
   // The working folder moves with each `cd`, so the folders above it count too.
   const above = (cwd ?? "").split("/").map((_, end, all) => all.slice(0, end).join("/"));
   // The slash lets `keys/*` catch a search of the folder `keys`.
-  const likenesses = [...names, ...above.filter(Boolean).flatMap(from)].flatMap((each) => [
+  const looseNames = [...names, ...above.filter(Boolean).flatMap(from)].flatMap((each) => [
     each,
     `${each}/`,
   ]);
   return isWhole
-    ? { text: path, names, likenesses }
-    : { text: target, names: [target], likenesses };
+    ? { text: path, names, looseNames }
+    : { text: target, names: [target], looseNames };
 }
 
 /** Whether a command that is known only up to a point could turn out to fit a rule. */
@@ -107,19 +107,19 @@ export function judgeCall(all: ToolRule[], call: ToolCall, now: number): Ruling 
   const subjects = commands?.map(subjectOfCommand) ?? [subjectOfPath(call)];
   const spans = (
     commands ? [...commands.flatMap(({ pipe }) => pipe ?? []), call.target.trim()] : []
-  ).map((text): Subject => ({ text, names: [text], likenesses: [] }));
+  ).map((text): Subject => ({ text, names: [text], looseNames: [] }));
   const fits = ({ pattern }: ToolRule, texts: string[]): boolean =>
     texts.some((text) => fitsGlob(text, pattern ?? "*"));
-  const catches = (rule: ToolRule, { names, likenesses }: Subject): boolean =>
-    fits(rule, names) || fits(rule, likenesses);
-  const those = (action: ToolRule["action"]): ToolRule[] =>
+  const catches = (rule: ToolRule, { names, looseNames }: Subject): boolean =>
+    fits(rule, names) || fits(rule, looseNames);
+  const rulesThat = (action: ToolRule["action"]): ToolRule[] =>
     rules.filter((rule) => rule.action === action);
   const allowing = ({ names }: Subject): ToolRule[] =>
-    those("allow").filter((rule) => fits(rule, names));
+    rulesThat("allow").filter((rule) => fits(rule, names));
   const isOverridden = (rule: ToolRule, subject: Subject): boolean =>
     rule.action === "ask" && allowing(subject).some(({ overrides }) => overrides === rule.id);
 
-  const strict = [...those("deny"), ...those("ask")];
+  const strict = [...rulesThat("deny"), ...rulesThat("ask")];
   for (const rule of strict) {
     // A pipe or the whole line counts only for a pattern that spans commands, such as `curl * | sh`.
     const own = subjects.filter((each) => catches(rule, each));

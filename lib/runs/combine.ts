@@ -51,10 +51,11 @@ export function modelCallsOf(slices: RunSlice[], prices: Prices): PricedCall[] {
       .map((call) => [call.requestId ?? call.id, call]),
   );
   for (const call of reported.values()) {
-    const twin =
+    const inTranscript =
       unmatched.get(call.requestId ?? "")?.pop() ?? unmatched.get(figuresOf(call))?.pop();
-    if (!twin) calls.set(call.id, { ...call, subagent: false });
-    else if (!priceOf(twin.model, prices)) calls.set(twin.id, { ...twin, costUsd: call.costUsd });
+    if (!inTranscript) calls.set(call.id, { ...call, subagent: false });
+    else if (!priceOf(inTranscript.model, prices))
+      calls.set(inTranscript.id, { ...inTranscript, costUsd: call.costUsd });
   }
 
   return [...calls.values()].sort(byTime).map((call) => {

@@ -26,7 +26,7 @@ export const PredictionRecord = z.object({
 });
 export type PredictionRecord = z.infer<typeof PredictionRecord>;
 
-function standingOf(cells: Summary["predictions"]): PredictionCounts {
+function countsOf(cells: Summary["predictions"]): PredictionCounts {
   const [confirmed = 0, partly = 0, refuted = 0, untested = 0] = [...TESTED, "untested"].map(
     (wanted) => sumOf(cells, ({ outcome, count }) => (outcome === wanted ? count : 0)),
   );
@@ -38,10 +38,10 @@ function standingOf(cells: Summary["predictions"]): PredictionCounts {
 export function judgePredictions(cells: Summary["predictions"]): PredictionRecord {
   const byDomain = groupsOf(cells, ({ domain }) => JSON.stringify(domain)).map((own) => ({
     domain: own[0].domain,
-    ...standingOf(own),
+    ...countsOf(own),
   }));
   return {
-    overall: standingOf(cells),
+    overall: countsOf(cells),
     byDomain: byDomain.sort((a, b) => b.confirmed.cases - a.confirmed.cases),
   };
 }

@@ -19,10 +19,15 @@ export type Rate = z.infer<typeof Rate>;
 /** Wilson's 95% score interval, which stays sound near 0 and 1. */
 export function wilson(hits: number, cases: number): Estimate {
   const share = hits / cases;
-  const pull = Z ** 2 / cases;
-  const centre = (share + pull / 2) / (1 + pull);
-  const reach = (Z * Math.sqrt((share * (1 - share) + pull / 4) / cases)) / (1 + pull);
-  return { share, low: hits === 0 ? 0 : centre - reach, high: hits === cases ? 1 : centre + reach };
+  const correction = Z ** 2 / cases;
+  const centre = (share + correction / 2) / (1 + correction);
+  const halfWidth =
+    (Z * Math.sqrt((share * (1 - share) + correction / 4) / cases)) / (1 + correction);
+  return {
+    share,
+    low: hits === 0 ? 0 : centre - halfWidth,
+    high: hits === cases ? 1 : centre + halfWidth,
+  };
 }
 
 export function rateOf(hits: number, cases: number): Rate {

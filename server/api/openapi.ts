@@ -60,7 +60,7 @@ function pointerTo(name: string): string {
 }
 
 /** Turns schemas into JSON Schema, all at once, so that each refers to the named ones. */
-function translator(used: z.ZodType[]): { named: object; of: (schema: z.ZodType) => object } {
+function jsonSchemasOf(used: z.ZodType[]): { named: object; of: (schema: z.ZodType) => object } {
   const names = new Map<z.ZodType, string>([
     ...Object.entries(NAMED).map(([name, schema]) => [schema, name] as const),
     ...KINDS.map((kind) => [schemaOf(kind), camelCase(`-${kind}-record`)] as const),
@@ -94,10 +94,12 @@ function schemasIn([, { body, answer }]: Operation): z.ZodType[] {
 function describe(
   [name, route]: Operation,
   tag: string,
-  of: (schema: z.ZodType) => object,
+  jsonSchemaOf: (schema: z.ZodType) => object,
 ): object {
   const { summary, access = "reader", query = [], body, answer } = route;
-  const json = (schema: z.ZodType): object => ({ "application/json": { schema: of(schema) } });
+  const json = (schema: z.ZodType): object => ({
+    "application/json": { schema: jsonSchemaOf(schema) },
+  });
   const contentOf = (given: NonNullable<Route["answer"]>): object =>
     given instanceof z.ZodType
       ? json(given)
@@ -142,7 +144,7 @@ function buildDocument(version: string): OpenApiDocument {
     tag,
     operations: operationsOf(group),
   }));
-  const { named, of } = translator(
+  const { named, of } = jsonSchemasOf(
     groups.flatMap(({ operations }) => operations.flatMap(schemasIn)),
   );
   const paths: Record<string, object> = {};

@@ -12,12 +12,12 @@ import { readingHandlers } from "./handlers/reading";
 import { recordHandlers } from "./handlers/records";
 import { researchHandlers } from "./handlers/research";
 import { runHandlers } from "./handlers/runs";
-import { admitTo } from "./http/access";
+import { authoriseRoute } from "./http/access";
 import { jsonOf } from "./http/body";
 import type { RequestContext } from "./http/handler";
 import { sendResult } from "./http/send";
 
-type Handler = (asked: never) => unknown;
+type Handler = (context: never) => unknown;
 
 const HANDLERS: Record<string, Handler | undefined> = {
   ...recordHandlers,
@@ -68,22 +68,23 @@ async function bodyOf(
 /**
  * Checks a request against its route's declaration, runs the handler, and sends what it returns.
  */
-export async function serveApi(received: RequestContext, pathname: string): Promise<void> {
-  const { engine, limits, request, response } = received;
-  const { name, route, method, pattern } = match(received, pathname);
+export async function serveApi(context: RequestContext, pathname: string): Promise<void> {
+  const { engine, limits, request, response } = context;
+  const { name, route, method, pattern } = match(context, pathname);
   const groups = Object.entries(pattern.exec(pathname)?.groups ?? {});
   const params = Object.fromEntries(groups.map(([key, value]) => [key, decodeURIComponent(value)]));
   response.setHeader("cache-control", "no-store");
 
-  const admitted = await admitTo(route, method, received);
+  const authorised = await authoriseRoute(route, method, context);
   const body = route.body && (await bodyOf(request, route.body, route.bodyBytes));
-  const actor = method !== "GET" && !route.urgent && "actor" in admitted ? admitted.actor : null;
+  const actor =
+    method !== "GET" && !route.urgent && "actor" in authorised ? authorised.actor : null;
   if (actor !== null) await limits.spend("actions", actor);
   const handler = HANDLERS[name];
   const result: unknown = await (handler &&
-    Reflect.apply(handler, undefined, [{ ...admitted, params, body }]));
+    Reflect.apply(handler, undefined, [{ ...authorised, params, body }]));
   // Catch up before answering, so that the caller's next query reflects the command.
   if (actor !== null) await engine.catchUp();
   if (!response.headersSent && !response.destroyed)
-    await sendResult(received, statusOf(route), result);
+    await sendResult(context, statusOf(route), result);
 }

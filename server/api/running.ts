@@ -5,7 +5,7 @@ import type { Authenticator } from "./auth/authenticator";
 import type { RateLimits } from "./auth/limits";
 
 /** The services that handle requests. */
-export interface Running {
+export interface Services {
   engine: Engine;
   commands: RunningCommands;
   research: ResearchTools;
@@ -16,15 +16,15 @@ export interface Running {
 }
 
 declare global {
-  var compositor: Running | undefined;
+  var compositor: Services | undefined;
 }
 
 /** Next bundles its pages apart from the server, so they reach it through a global. */
-export function share(instance: Running): void {
+export function shareWithPages(instance: Services): void {
   globalThis.compositor = instance;
 }
 
-export function running(): Running {
+export function running(): Services {
   if (globalThis.compositor) return globalThis.compositor;
   throw new Error("The engine is not running: start Compositor with npm start, not with next.");
 }

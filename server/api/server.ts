@@ -3,14 +3,14 @@ import { OIDC_PATH } from "@/lib/api/access";
 import { Refusal } from "@/lib/errors/refusal";
 import { codeOf } from "@/server/platform/errors";
 import { SIGN_IN } from "./auth/authenticator";
-import { addressOf, admit, countWrongKey, headersOf } from "./http/admit";
+import { addressOf, identifyCaller, countWrongKey, headersOf } from "./http/admit";
 import { assertOwnSite, isLoopback } from "./http/guard";
 import { trackStreams } from "./http/open-streams";
 import { problemOf } from "./http/problem";
 import { setSafetyHeaders } from "./http/safety-headers";
 import { OIDC_CALLBACK_PATH, SIGN_IN_PATH } from "./http/sign-in-link";
 import { isApiPath, serveApi } from "./router";
-import type { Running } from "./running";
+import type { Services } from "./running";
 
 /** The SQL console keeps its query in the address, which the browser also sends as the referrer. */
 const LONGEST_HEADERS = 512 * 1024;
@@ -31,7 +31,7 @@ const DRAIN_MS = 3000;
 const MCP_PATH = "/mcp";
 
 /** Guards every request, answers the API itself, and hands the pages to Next. */
-export function createHttpServer(running: Running, address: ListenAddress, pages: Pages): Server {
+export function createHttpServer(running: Services, address: ListenAddress, pages: Pages): Server {
   const { engine, authenticator, limits } = running;
   const names = [address.host, ...address.allowedHosts].map((name) => name.toLowerCase());
   const { oidc } = authenticator.policy;
@@ -42,7 +42,7 @@ export function createHttpServer(running: Running, address: ListenAddress, pages
     assertOwnSite(request.headers, names, isLoopback(address.host));
     const url = urlOf(request);
     const { pathname, search, searchParams: query } = url;
-    const caller = await admit(running, request);
+    const caller = await identifyCaller(running, request);
     const header = headersOf(request);
 
     const token = pathname === SIGN_IN_PATH ? query.get("token") : null;
@@ -89,7 +89,7 @@ export function createHttpServer(running: Running, address: ListenAddress, pages
 }
 
 /** Takes no more requests, ends streams and waits, and lets the rest finish. */
-export async function closeHttpServer(server: Server, { closing }: Running): Promise<void> {
+export async function closeHttpServer(server: Server, { closing }: Services): Promise<void> {
   const closed = new Promise((resolve) => server.close(resolve));
   closing.abort();
   const idle = setInterval(() => server.closeIdleConnections(), 50);

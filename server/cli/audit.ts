@@ -46,7 +46,7 @@ export function publicKeyCommand(): Command {
     });
 }
 
-function conclude(isValid: boolean, words: string): void {
+function printResult(isValid: boolean, words: string): void {
   console.log(words);
   process.exitCode = isValid ? 0 : 1;
 }
@@ -67,7 +67,7 @@ export function verifyCommand(): Command {
         invalid: "Invalid: it was changed after signing, or signed with another key.",
         unsigned: "Unsigned: anyone who can write to its folder could have made it.",
       };
-      conclude(signature === "valid", words[signature]);
+      printResult(signature === "valid", words[signature]);
     });
 }
 
@@ -106,7 +106,7 @@ export function auditCommand(): Command {
       const words = intact
         ? `Intact: ${entries} entries, ending in ${head}.`
         : `Broken. ${fault ?? ""}`;
-      conclude(intact, words);
+      printResult(intact, words);
     });
   return audit;
 }

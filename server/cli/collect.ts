@@ -10,7 +10,12 @@ import { type ExportProfile, PROFILES } from "@/server/research/export/plan";
 import { discover, NO_AGENT } from "@/server/sources/discover";
 import { buildId, bundled } from "./bundles";
 import { type LogFormat, logFormatOption, startLogs } from "./logs";
-import { type NatsOptions, neededNatsSettingsOf, serversOf, withNatsOptions } from "./nats-options";
+import {
+  type NatsOptions,
+  requiredNatsSettingsOf,
+  serversOf,
+  withNatsOptions,
+} from "./nats-options";
 import {
   dataDirOption,
   existingPath,
@@ -82,7 +87,7 @@ async function run(typed: string[], options: CollectOptions): Promise<void> {
   if (given.length === 0) throw new Error("Name an agent's folder, or a folder of those.");
   await startLogs(options.logFormat);
   if (given.some(isPeer)) throw new Error("A collector reads folders. Give peers to `serve`.");
-  const bus = neededNatsSettingsOf(options);
+  const bus = requiredNatsSettingsOf(options);
   const paths = given.map(existingPath);
   for (const path of paths) if (discover(path).length === 0) console.error(`${path}: ${NO_AGENT}`);
 
@@ -126,7 +131,7 @@ export function retireCommand(): Command {
     .argument("<host>", "its collector's name", parseHost);
   return withNatsOptions(command).action(async (host: string, options: NatsOptions) => {
     const { retireHost } = await import("@/server/cluster/nats/retire");
-    await retireHost(neededNatsSettingsOf(options), host);
+    await retireHost(requiredNatsSettingsOf(options), host);
     console.log(`Retired ${host}. It returns if its collector is started again.`);
   });
 }

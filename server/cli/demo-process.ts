@@ -2,7 +2,7 @@ import { fork } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { CheckBody } from "@/lib/api/hook";
-import type { Running } from "@/server/api/running";
+import type { Services } from "@/server/api/running";
 import { answerHook } from "@/server/commands/hooks";
 import type { JournalEvent } from "@/server/journal/event";
 
@@ -16,7 +16,7 @@ interface Ready {
 interface DemoProcess {
   places: { paths: string[]; runDir: string } & Omit<Ready, "setup">;
   /** Records the demo's rules and pins, and from then on answers its agents' hooks. */
-  govern: (running: Running) => Promise<void>;
+  connect: (running: Services) => Promise<void>;
 }
 
 const MARKER = "this-is-the-demo";
@@ -60,7 +60,7 @@ export async function startDemo(script: URL, folder: string): Promise<DemoProces
   const tell = (message: object): void => void child.send(message, () => undefined);
   return {
     places: { paths: [meshDir], runDir, ...files },
-    async govern({ engine, commands }) {
+    async connect({ engine, commands }) {
       for (const event of setup) await engine.journal.append("demo", event);
       child.on("message", ({ agent, body }: { agent: string; body: CheckBody }) =>
         tell(answerHook(commands, agent, body)),

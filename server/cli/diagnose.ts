@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { Command, Option } from "commander";
 import { type DiagnosticReport, Scope, Subsystem } from "@/lib/diagnostics/model";
 import { journalFileIn } from "@/server/journal/file";
-import { keptSecret } from "@/server/journal/journal";
+import { storedSecret } from "@/server/journal/journal";
 import { publicKeyOf, SIGNING_KEY_NAME } from "@/server/journal/signature";
 import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
@@ -41,7 +41,7 @@ function publicKeyIn(journal: string): string | null {
   if (!existsSync(journal)) return null;
   const sql = sqlOn(openSqlite(journal, { readonly: true }));
   try {
-    const key = keptSecret(sql, SIGNING_KEY_NAME);
+    const key = storedSecret(sql, SIGNING_KEY_NAME);
     return key ? publicKeyOf(key) : null;
   } finally {
     sql.close();

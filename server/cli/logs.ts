@@ -3,7 +3,7 @@ import { format } from "node:util";
 import type { Option } from "commander";
 import type { Logger } from "pino";
 import { addressOf } from "@/server/api/http/admit";
-import type { Running } from "@/server/api/running";
+import type { Services } from "@/server/api/running";
 import { describeEvent } from "@/server/journal/event";
 import { setting } from "./options";
 
@@ -45,7 +45,7 @@ export async function startLogs(logFormat: LogFormat): Promise<Logger | null> {
 /**
  * Logs requests and journal entries. Query strings are left out, as they can hold a sign-in token.
  */
-export function logActivity(logger: Logger, server: Server, running: Running): void {
+export function logActivity(logger: Logger, server: Server, running: Services): void {
   server.prependListener("request", (request, response) => {
     const began = performance.now();
     const { method, url = "" } = request;

@@ -46,7 +46,7 @@ export function natsSettingsOf(options: NatsOptions): NatsSettings | undefined {
   return servers.length > 0 ? { servers, creds, ca, cert, key, copies } : undefined;
 }
 
-export function neededNatsSettingsOf(options: NatsOptions): NatsSettings {
+export function requiredNatsSettingsOf(options: NatsOptions): NatsSettings {
   const bus = natsSettingsOf(options);
   if (!bus) throw new Error("Name a NATS server with --nats.");
   return bus;

@@ -7,7 +7,7 @@ import { isLoopback } from "@/server/api/http/guard";
 import { listen } from "@/server/api/http/listen";
 import { nextPages } from "@/server/api/http/next-pages";
 import { signInLink } from "@/server/api/http/sign-in-link";
-import { share } from "@/server/api/running";
+import { shareWithPages } from "@/server/api/running";
 import { closeHttpServer, createHttpServer, type Pages } from "@/server/api/server";
 import { databaseWriterProcess } from "@/server/commands/delivery/database-writer-process";
 import { ttlOf } from "@/server/commands/delivery/staleness";
@@ -140,7 +140,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     journal,
     startQueryThreads(bundled("query-worker.js")),
   );
-  replica?.inform(engine);
+  replica?.setEngine(engine);
   const running = assemble(engine, {
     policy: policyOf(options, oidc),
     databaseWriter: databaseWriterProcess(bundled("database-writer.js")),
@@ -148,8 +148,8 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     queryScript: bundled("query.js"),
     webhooks: webhooksOf(options, () => origin),
   });
-  share(running);
-  await demoProcess?.govern(running);
+  shareWithPages(running);
+  await demoProcess?.connect(running);
 
   const address = { host, port, allowedHosts };
   const server = createHttpServer(running, address, (...exchange) => pages(...exchange));

@@ -4,7 +4,7 @@ import { causeOf } from "@/server/platform/errors";
 const DEADLINE_MS = 9000;
 
 /** Winds down at the first signal, and exits at once at the second. */
-export function onShutdown(windDown: () => Promise<void>): void {
+export function onShutdown(stop: () => Promise<void>): void {
   let begunAt: number | null = null;
 
   function begin(): void {
@@ -16,7 +16,7 @@ export function onShutdown(windDown: () => Promise<void>): void {
       console.error("Stopping took too long. What was cut short is taken up at the next start.");
       process.exit(1);
     }, DEADLINE_MS);
-    windDown().then(
+    stop().then(
       () => process.exit(0),
       (error: unknown) => {
         console.error(`It did not stop cleanly: ${causeOf(error)}`);

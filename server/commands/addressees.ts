@@ -19,7 +19,7 @@ export interface Addressee {
  * Lists the agents that can be written to. A database not named in `DATABASES` is skipped, since it
  * is a copy or a backup that no agent reads.
  */
-function watched(reader: Reader): Addressee[] {
+function allAddressees(reader: Reader): Addressee[] {
   return sitesIn(reader).flatMap(({ root, folder, owner }) => {
     if (owner === null || (root !== folder && !DATABASES.includes(basename(root)))) return [];
     const path = DATABASES.find((name) =>
@@ -56,7 +56,7 @@ export function namesOf(reader: Reader, agent: string): string[] {
 
 export function foldersOf(reader: Reader, agent: string): Addressee[] {
   const names = namesOf(reader, agent).map((name) => name.toLowerCase());
-  return watched(reader).filter((each) => names.includes(each.agent.toLowerCase()));
+  return allAddressees(reader).filter((each) => names.includes(each.agent.toLowerCase()));
 }
 
 /**
@@ -74,7 +74,7 @@ export function addresseesOf(reader: Reader, agents: string[], origins: Origin[]
       ({ folder }) => !isReported(folder) || origins.some((origin) => origin.folder === folder),
     );
   });
-  const holding = watched(reader).filter(({ folder }) =>
+  const holding = allAddressees(reader).filter(({ folder }) =>
     origins.some((origin) => origin.folder === folder),
   );
   return [...new Map((own.length > 0 ? own : holding).map((each) => [each.folder, each])).values()];

@@ -10,7 +10,7 @@ import { byId } from "@/server/index/select";
 import type { EventOf } from "@/server/journal/event";
 import { recordDetail, recordOr404 } from "@/server/queries/record";
 import type { CommandContext } from "./context";
-import { carryOut } from "./deliveries";
+import { deliverEntry } from "./deliveries";
 import { numberingFrom } from "./numbering";
 import { planFor } from "./plan";
 import { verdictEvent } from "./verdict";
@@ -23,13 +23,13 @@ export function planBatch(context: CommandContext, ids: string[]): BatchItem[] {
   const { reader } = context;
   if (ids.length > MOST_IN_BATCH)
     throw new Refusal(400, `A batch has at most ${MOST_IN_BATCH} requests.`);
-  const wording = { actor: "", verdict: "approve", reason: null } as const;
+  const given = { actor: "", verdict: "approve", reason: null } as const;
   return reader.atomically(() =>
     ids
       .flatMap((id) => byId(reader, "approvals", id) ?? [])
       .map((approval) => {
         const target = verdictTargetOf(context, "approvals", approval.id);
-        const { releases, obstacle, twoOperators } = planFor(context, target, wording);
+        const { releases, obstacle, twoOperators } = planFor(context, target, given);
         const { messageId } = approval;
         const message = messageId === null ? null : recordDetail(reader, "messages", messageId);
         const closed = target.closedAs && `It is already ${target.closedAs}.`;
@@ -87,5 +87,5 @@ export async function decideBatch(
     };
   });
   const decided = entry.event.verdicts.map(({ about }) => about);
-  return { decided, left, ...(await carryOut(context, entry)) };
+  return { decided, left, ...(await deliverEntry(context, entry)) };
 }

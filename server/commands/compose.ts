@@ -11,7 +11,7 @@ import { addressesIn, messageTime, nextTurnIn, unsafeName } from "./envelope";
 import type { VerdictTarget } from "./verdict-target";
 
 /** What an operator decided, as the message to the agent states it. */
-export interface Wording {
+export interface GivenVerdict {
   verdictId: string;
   actor: string;
   verdict: Verdict;
@@ -42,13 +42,13 @@ const ACKNOWLEDGE =
 export function operatorMessagesFor(
   context: CommandContext,
   target: VerdictTarget,
-  wording: Wording,
+  given: GivenVerdict,
 ): OperatorMessage[] {
-  if (wording.verdict === "defer") return [];
+  if (given.verdict === "defer") return [];
   const { reader } = context;
   const { round, parties, cid } = target;
-  const { conditions = [] } = wording;
-  const { lead, verdict } = conditions.length > 0 ? CONDITIONAL : WORDS[wording.verdict];
+  const { conditions = [] } = given;
+  const { lead, verdict } = conditions.length > 0 ? CONDITIONAL : WORDS[given.verdict];
   const session = sessionToAnswerIn(target.session);
   const moved = session !== target.session;
   const subject = `${lead}: ${target.subject}`;
@@ -79,7 +79,7 @@ export function operatorMessagesFor(
       timestamp,
       message_type: verdict === null ? "response" : "decision",
       ...(overrides && { authority: "human-ttp" }),
-      from: { agent_id: HUMAN, role: "operator", instance: wording.actor },
+      from: { agent_id: HUMAN, role: "operator", instance: given.actor },
       to: recipients.length === 1 ? recipients[0] : recipients,
       in_response_to: filename,
       thread_id: target.thread === target.session ? session : target.thread,
@@ -90,15 +90,15 @@ export function operatorMessagesFor(
       ack_required: true,
       payload: {
         subject,
-        ...(verdict === null ? { text: wording.reason } : { verdict, reason: wording.reason }),
+        ...(verdict === null ? { text: given.reason } : { verdict, reason: given.reason }),
         ...(conditions.length > 0 && { conditions, how_to_reply: ACKNOWLEDGE }),
-        decided_by: wording.actor,
+        decided_by: given.actor,
         request_cid: cid,
         ...(moved && { request: { session_id: target.session, filename } }),
-        ...(wording.input && { updated_input: wording.input }),
-        ...(wording.replaces && { replaces_verdict_id: wording.replaces }),
+        ...(given.input && { updated_input: given.input }),
+        ...(given.replaces && { replaces_verdict_id: given.replaces }),
       },
-      verdict_id: wording.verdictId,
+      verdict_id: given.verdictId,
     };
     const read = request?.origins.find(({ table }) => table === null);
     const answers = hostOf(folder) !== null &&

@@ -54,7 +54,7 @@ export function assertNotPast(until: string | null): void {
 }
 
 /** The record that a command has just made or changed, once the index shows it. */
-export async function recorded<K extends Kind>(
+export async function recordOnceIndexed<K extends Kind>(
   { reader, catchUp }: CommandContext,
   kind: K,
   id: string,

@@ -17,7 +17,7 @@ async function deliverPicked(
 }
 
 /** Tries the deliveries that an entry orders, and waits for the index to show the entry. */
-export function carryOut(context: CommandContext, { seq }: JournalEntry): Promise<Receipt> {
+export function deliverEntry(context: CommandContext, { seq }: JournalEntry): Promise<Receipt> {
   return deliverPicked(context, ({ orderedBy }) => orderedBy.seq === seq);
 }
 
@@ -27,7 +27,7 @@ export async function recordAndDeliver(
   actor: string,
   event: JournalEvent | (() => JournalEvent),
 ): Promise<Receipt> {
-  return carryOut(context, await context.journal.append(actor, event));
+  return deliverEntry(context, await context.journal.append(actor, event));
 }
 
 function deliveryOf(context: CommandContext, id: string): TrackedDelivery | undefined {

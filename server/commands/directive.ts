@@ -14,8 +14,8 @@ import type { EventOf } from "@/server/journal/event";
 import type { Reader } from "@/server/queries/reader";
 import { recordOr404 } from "@/server/queries/record";
 import { addresseesOf, agentNamed, foldersOf } from "./addressees";
-import { type CommandContext, recorded } from "./context";
-import { carryOut, recordAndDeliver } from "./deliveries";
+import { type CommandContext, recordOnceIndexed } from "./context";
+import { deliverEntry, recordAndDeliver } from "./deliveries";
 import { addressesIn, messageTime, nextTurnIn, unsafeName } from "./envelope";
 import { planOf } from "./plan";
 
@@ -133,8 +133,8 @@ export async function sendDirective(
       `Leave "session" out, or set "releaseGates".`;
     throw new Refusal(409, detail, { gates });
   });
-  const receipt = await carryOut(context, entry);
-  return { ...(await recorded(context, "directives", entry.event.id)), ...receipt };
+  const receipt = await deliverEntry(context, entry);
+  return { ...(await recordOnceIndexed(context, "directives", entry.event.id)), ...receipt };
 }
 
 export async function stopWaiting(

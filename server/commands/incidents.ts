@@ -6,7 +6,7 @@ import { DAY } from "@/lib/time/moment";
 import type { Journal } from "@/server/journal/journal";
 import { spannedIncident } from "@/server/queries/incident-timeline";
 import { agentNamed } from "./addressees";
-import { type CommandContext, recorded } from "./context";
+import { type CommandContext, recordOnceIndexed } from "./context";
 
 export function followAcknowledgers(journal: Journal): CommandContext["acknowledgers"] {
   const acknowledgers = new Map<string, string>();
@@ -35,7 +35,7 @@ export async function openIncident(
   const incident = { id, type: "manual", title, agents: [...new Set(agents)], at, lastAt: endedAt };
   const event = { action: "incident.noted", incident, change: "open", note: null } as const;
   await context.journal.append(actor, event);
-  return recorded(context, "incidents", id);
+  return recordOnceIndexed(context, "incidents", id);
 }
 
 /** Adds a note or, given null, acknowledges the incident. */
@@ -55,5 +55,5 @@ export async function noteIncident(
     if (earlier) throw new Refusal(409, `${earlier} has already acknowledged it.`);
     return { action: "incident.noted", incident, change: "acknowledge", note };
   });
-  return recorded(context, "incidents", given);
+  return recordOnceIndexed(context, "incidents", given);
 }

@@ -15,18 +15,23 @@ import { listNamed } from "@/server/queries/names";
 import { runSql } from "@/server/research/sql/console";
 import type { ResearchTools } from "@/server/research/tools";
 import { alertDeliveries } from "./alerts/body";
-import { type Memory, type Reading, readingOf, stateAfter } from "./alerts/monitor-state";
+import {
+  type MonitorMemory,
+  type MonitorReading,
+  readingOf,
+  stateAfter,
+} from "./alerts/monitor-state";
 import type { Webhooks } from "./delivery/webhook";
 
 const ROUND_MS = 1000;
 /** Between checks, a monitor waits `factor` times as long as its query took, or `leastMs`. */
 const WAIT = { factor: 10, leastMs: 3000 };
 
-interface Check extends Memory {
+interface MonitorCheck extends MonitorMemory {
   monitor: Monitor;
   /** The time of the latest change of state that this replica has waited after. */
   changedAt: string | null;
-  reading?: Reading;
+  reading?: MonitorReading;
   position?: string;
   nextCheckAt: number;
   readAt: number;
@@ -61,10 +66,10 @@ export function startMonitors(
 ): () => void {
   const { journal, settings } = engine;
   const { reader, ask } = engine.views.full;
-  const checks = new Map<string, Check>();
+  const checks = new Map<string, MonitorCheck>();
   const stopping = new AbortController();
 
-  async function read({ sql, list }: StoredPin, monitor: Monitor): Promise<Reading> {
+  async function read({ sql, list }: StoredPin, monitor: Monitor): Promise<MonitorReading> {
     try {
       if (sql) {
         const reviews = research.reviews.list("full");
@@ -83,7 +88,7 @@ export function startMonitors(
 
   async function check(pin: StoredPin, monitor: Monitor): Promise<void> {
     const known = checks.get(pin.id);
-    const own: Check =
+    const own: MonitorCheck =
       known?.monitor === monitor ? known : { monitor, changedAt: null, nextCheckAt: 0, readAt: 0 };
     checks.set(pin.id, own);
     // Waiting after a change of state lets this replica's index see what caused it. The wait

@@ -8,7 +8,7 @@ import type { Journal } from "@/server/journal/journal";
 import { type StoredPin, trackPin } from "@/server/journal/pins";
 import { listNamed } from "@/server/queries/names";
 import { databaseOf } from "@/server/research/sql/databases";
-import { assertNotPast, type CommandContext, recorded } from "./context";
+import { assertNotPast, type CommandContext, recordOnceIndexed } from "./context";
 
 /** Pins are limited, since every browser that shows Pulse runs the query of each one. */
 const MOST_PINS = 24;
@@ -37,7 +37,7 @@ export async function addPin(
       throw new Refusal(409, `${other.by} has a pin called "${name}". Choose another name.`);
     return { action: "pin.added", id, name, sql, list };
   });
-  return recorded(context, "pins", id);
+  return recordOnceIndexed(context, "pins", id);
 }
 
 function pinOr404({ pins }: CommandContext, id: string): Pick<StoredPin, "id" | "name"> {
@@ -58,7 +58,7 @@ export async function setMonitor(
 ): Promise<Pin> {
   const event = { action: "monitor.set", monitor } as const;
   await context.journal.append(actor, () => ({ ...event, ...pinOr404(context, id) }));
-  return recorded(context, "pins", id);
+  return recordOnceIndexed(context, "pins", id);
 }
 
 export async function silenceMonitor(
@@ -70,5 +70,5 @@ export async function silenceMonitor(
   assertNotPast(until);
   const event = { action: "monitor.silenced", until } as const;
   await context.journal.append(actor, () => ({ ...event, ...pinOr404(context, id) }));
-  return recorded(context, "pins", id);
+  return recordOnceIndexed(context, "pins", id);
 }

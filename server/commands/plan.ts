@@ -8,7 +8,7 @@ import type { Agent } from "@/lib/model/kinds/agents";
 import { select } from "@/server/index/select";
 import type { OperatorMessage } from "@/server/journal/delivery";
 import { foldersOf } from "./addressees";
-import { obstacleTo, operatorMessagesFor, type Wording } from "./compose";
+import { obstacleTo, operatorMessagesFor, type GivenVerdict } from "./compose";
 import type { CommandContext } from "./context";
 import { operatorFileName, wakeName } from "./delivery/operator-message";
 import { twoOperatorsFor } from "./two-operators";
@@ -18,13 +18,13 @@ import type { VerdictTarget } from "./verdict-target";
 export function planFor(
   context: CommandContext,
   target: VerdictTarget,
-  wording: Omit<Wording, "verdictId">,
+  given: Omit<GivenVerdict, "verdictId">,
 ): Plan {
   const verdictId = "(given when recorded)";
-  const deliveries = operatorMessagesFor(context, target, { ...wording, verdictId });
+  const deliveries = operatorMessagesFor(context, target, { ...given, verdictId });
   return {
     ...planOf(context, sessionToAnswerIn(target.session), target.parties, deliveries),
-    obstacle: obstacleTo(target, wording.verdict, deliveries),
+    obstacle: obstacleTo(target, given.verdict, deliveries),
     twoOperators: twoOperatorsFor(context, target),
   };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { BreakerBody, DecisionBody } from "@/lib/api/commands";
-import { admitReporter } from "@/server/api/auth/reporters";
+import { authoriseReporter } from "@/server/api/auth/reporters";
 import { runningOn } from "@/testing/serving";
 import { watching } from "@/testing/watching";
 import { giveVerdict } from "./verdict";
@@ -10,7 +10,7 @@ async function setUp() {
   const running = runningOn(mesh.engine);
   const key = await running.authenticator.keyring.create("ana", "wren", "reporter");
   const header = (name) => (name === "authorization" ? `Bearer ${key}` : null);
-  const reporter = await admitReporter(running, header);
+  const reporter = await authoriseReporter(running, header);
   return {
     ...{ mesh, running, reporter },
     wait: (id, seconds) => reporter.awaitVerdict(id, seconds, new AbortController().signal),

@@ -32,7 +32,7 @@ import type { Engine } from "@/server/queries/engine";
 import { listRecords } from "@/server/queries/list";
 import { assertNotReadOnly } from "./context";
 
-const LOOK_AGAIN_MS = 200;
+const POLL_MS = 200;
 const LONGEST_SUBJECT = 200;
 
 /** What an agent can do with a reporter's key. Each call resolves once its data is stored. */
@@ -51,24 +51,24 @@ export interface Reporter {
   awaitVerdict: (id: string, seconds: number, signal: AbortSignal) => Promise<RequestState>;
 }
 
-/** `assertAdmitted` must throw once the caller's key is no longer valid. */
-export function reporterFor(engine: Engine, agent: string, assertAdmitted: () => void): Reporter {
+/** `assertKeyValid` must throw once the caller's key is no longer valid. */
+export function reporterFor(engine: Engine, agent: string, assertKeyValid: () => void): Reporter {
   const { journal } = engine;
   const { reader } = engine.views.full;
   const slug = agent.replace(/[^\w-]+/g, "-").slice(0, 50);
 
   const nameInMesh = (): string | null =>
     select(reader, "sources", "WHERE path = ? AND +type = 'reports'", agent)[0]?.agent ?? null;
-  const leftFor = (id: string): AgentReport | undefined =>
+  const storedAnswer = (id: string): AgentReport | undefined =>
     findReport(journal.sql, { agent, sort: "answer", id });
 
   function awaitingReply(): FollowUp[] {
     const where = "INDEXED BY awaited WHERE waiting AND agent = ? AND type = 'directive'";
-    return select(reader, "followups", where, nameInMesh()).filter(({ key }) => leftFor(key));
+    return select(reader, "followups", where, nameInMesh()).filter(({ key }) => storedAnswer(key));
   }
 
   /** A pause can use the agent's key's name or its name in the mesh. */
-  function standing(): PauseStatus {
+  function pauseStatus(): PauseStatus {
     const names = [null, agent, canonicalName(agent, new Map()), nameInMesh()];
     const directives = awaitingReply().length;
     return {
@@ -99,7 +99,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
     const kept = await keep({ sort: "message", id, session, filename, text });
     if (!isSameMessage(kept.text, text))
       throw new Refusal(409, `You have already sent something else with the id "${id}".`);
-    return { id, session: kept.session, ...standing() };
+    return { id, session: kept.session, ...pauseStatus() };
   }
 
   /** Sends a request for a verdict. */
@@ -137,7 +137,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
   function replyingTo(id: string): { session: string; to: string[]; in_response_to: string } {
     const request = findReport(journal.sql, { agent, sort: "message", id });
     const approval = request && approvalOf(request);
-    const answered = leftFor(approval ? verdictIdOf(approval) : id);
+    const answered = storedAnswer(approval ? verdictIdOf(approval) : id);
     if (!answered)
       throw new Refusal(404, `You have had no directive or verdict for the id "${id}".`);
     return { session: answered.session, to: [HUMAN], in_response_to: answered.filename };
@@ -145,7 +145,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
 
   /** Returns an operator's signed message, and stores a receipt that marks it as processed. */
   async function fetchSigned(id: string): Promise<Json> {
-    const answer = leftFor(id);
+    const answer = storedAnswer(id);
     if (!answer) return null;
     const text = JSON.stringify({ ...stored<object>(answer.text), fetched_at: new Date() });
     const receipt = { ...answer, sort: "receipt", text } as const;
@@ -183,7 +183,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
       });
       const place = { session: COORDINATION_SESSION, filename: `heartbeat-${slug}.json` };
       await keep({ sort: "heartbeat", id: "", ...place, text });
-      return standing();
+      return pauseStatus();
     },
 
     ask: ({ id, session, subject, expiresInSeconds, ...payload }) =>
@@ -212,12 +212,12 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
       const request = findReport(journal.sql, { agent, sort: "message", id });
       if (!request?.text.includes(`"request_id":"${id}"`))
         throw new Refusal(404, `You have made no request with the id "${id}".`);
-      assertAdmitted();
+      assertKeyValid();
       const end = performance.now() + seconds * 1000;
       let approval = approvalOf(request);
       while (!isSettled(approval) && performance.now() < end && !signal.aborted) {
-        await sleep(LOOK_AGAIN_MS);
-        assertAdmitted();
+        await sleep(POLL_MS);
+        assertKeyValid();
         approval = approval
           ? select(reader, "approvals", "WHERE id = ?", approval.id)[0]
           : approvalOf(request);
@@ -228,7 +228,7 @@ export function reporterFor(engine: Engine, agent: string, assertAdmitted: () =>
       const answer = approval && !signal.aborted ? await fetchSigned(verdictIdOf(approval)) : null;
       const status = approval ? statusOf(approval) : "pending";
       const outcome = { verdict, reason, by, answer, ...(conditions && { conditions }) };
-      return { id, session: request.session, status, ...outcome, ...standing() };
+      return { id, session: request.session, status, ...outcome, ...pauseStatus() };
     },
   };
 }

@@ -11,7 +11,7 @@ import { type StoredRule, trackRule } from "@/server/journal/rules";
 import type { Reader } from "@/server/queries/reader";
 import { requestBodyOf } from "@/server/queries/request-rules";
 import { agentNamed } from "./addressees";
-import { type CommandContext, recorded } from "./context";
+import { type CommandContext, recordOnceIndexed } from "./context";
 
 export interface Rules {
   /** A rule by its id, even if it has expired or was removed. */
@@ -99,7 +99,7 @@ export async function addRule(
     agent: agent ?? null,
     until: until ? new Date(until).toISOString() : null,
   });
-  return recorded(context, "rules", id);
+  return recordOnceIndexed(context, "rules", id);
 }
 
 export async function removeRule(

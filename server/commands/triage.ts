@@ -1,4 +1,4 @@
-import { setImmediate as yieldTurn } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { FlagOrClaim, TriageBody, Triaged } from "@/lib/api/triage";
 import { Refusal } from "@/lib/errors/refusal";
 import { closes, TRIAGE_WORDS, type TriageAction } from "@/lib/model/triage";
@@ -10,7 +10,7 @@ import { entryOf, type JournalEntry, linksAfter } from "@/server/journal/entry";
 import type { Reader } from "@/server/queries/reader";
 import { handOversIn } from "@/server/queries/triage/dependents";
 import { assertNotPast, type CommandContext } from "./context";
-import { carryOut } from "./deliveries";
+import { deliverEntry } from "./deliveries";
 import { stateOf, triageDeliveries } from "./triage-writes";
 
 type Recorded = [entry: JournalEntry, counts: Pick<Triaged, "changed" | "unchanged">];
@@ -46,7 +46,7 @@ async function recordsOf(
       ),
     );
     found.push(...some.map((_, place) => byKind.map((records) => records[place]).find(Boolean)));
-    await yieldTurn();
+    await nextTurn();
   }
   return found;
 }
@@ -69,21 +69,24 @@ async function recordsOr404(
 
 /** Records one action on many flags or claims as one entry. An id that is wrong refuses them all. */
 export function triage(context: CommandContext, actor: string, body: TriageBody): Promise<Triaged> {
-  return inTurn(context, () => recordTriage(context, actor, body));
+  return runOneAtATime(context, () => recordTriage(context, actor, body));
 }
 
 /** Puts back what one entry changed, except for the records that something else has changed since. */
 export function undoTriage(context: CommandContext, actor: string, seq: number): Promise<Triaged> {
-  return inTurn(context, () => recordUndo(context, actor, seq));
+  return runOneAtATime(context, () => recordUndo(context, actor, seq));
 }
 
-async function inTurn(context: CommandContext, record: () => Promise<Recorded>): Promise<Triaged> {
+async function runOneAtATime(
+  context: CommandContext,
+  record: () => Promise<Recorded>,
+): Promise<Triaged> {
   const [entry, counts] = await context.oneTriageAtATime(async () => {
     const done = await record();
     await context.catchUp();
     return done;
   });
-  return { entry: entry.seq, ...counts, ...(await carryOut(context, entry)) };
+  return { entry: entry.seq, ...counts, ...(await deliverEntry(context, entry)) };
 }
 
 async function recordTriage(

@@ -9,7 +9,7 @@ import type { Journal } from "@/server/journal/journal";
 import { hasLapsed, type Outbox, type RecordedVerdict, verdictsOf } from "@/server/journal/outbox";
 import { obstacleTo, operatorMessagesFor } from "./compose";
 import { assertNotPast, type CommandContext } from "./context";
-import { carryOut } from "./deliveries";
+import { deliverEntry } from "./deliveries";
 import { countApproval } from "./two-operators";
 import { isAsIndexed, type VerdictTarget, verdictTargetOf } from "./verdict-target";
 
@@ -46,7 +46,7 @@ export async function giveVerdict(
   const entry = await context.journal.append(actor, () =>
     verdictEvent(context, actor, target, body),
   );
-  if (entry.event.action === "verdict.given") return carryOut(context, entry);
+  if (entry.event.action === "verdict.given") return deliverEntry(context, entry);
   return { failure: "A rule requires a second operator to approve it too." };
 }
 

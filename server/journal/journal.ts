@@ -8,7 +8,7 @@ import { JournalEvent } from "./event";
 import { openJournalFile } from "./file";
 import { findReport, isReplaceable, putReport, type AgentReport } from "./reports";
 
-const LOCK_PATIENCE_MS = 5000;
+const LOCK_TIMEOUT_MS = 5000;
 const LOCK_RETRY_MS = 10;
 /**
  * The busy timeout for tables other than `entries`. Their writers block the thread as they wait.
@@ -64,7 +64,7 @@ export function putLink(sql: Sql, link: ChainLink): void {
   );
 }
 
-export function keptSecret(sql: Sql, name: string): string | undefined {
+export function storedSecret(sql: Sql, name: string): string | undefined {
   return sql.value("SELECT value FROM secrets WHERE name = ?", name);
 }
 
@@ -94,7 +94,7 @@ export function openJournal(file: string): Journal {
    * thread stays free to carry out a pause.
    */
   async function underLock<T>(write: () => T): Promise<T> {
-    for (const end = performance.now() + LOCK_PATIENCE_MS; ;) {
+    for (const end = performance.now() + LOCK_TIMEOUT_MS; ;) {
       try {
         db.pragma("busy_timeout = 0");
         const result = db.transaction(write).immediate();
@@ -137,9 +137,9 @@ export function openJournal(file: string): Journal {
     isOwn: () => true,
     links: () => linksAfter(sql, 0),
     secret(name, make) {
-      if (keptSecret(sql, name) === undefined)
+      if (storedSecret(sql, name) === undefined)
         sql.run("INSERT OR IGNORE INTO secrets VALUES (?, ?)", name, make());
-      return keptSecret(sql, name) ?? "";
+      return storedSecret(sql, name) ?? "";
     },
     sql,
     backup: (target) => db.backup(target),

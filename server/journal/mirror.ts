@@ -1,4 +1,4 @@
-import { type Journal, keptSecret } from "./journal";
+import { type Journal, storedSecret } from "./journal";
 
 const MARK = "mirror";
 
@@ -15,7 +15,7 @@ export function unmarkAsMirror({ sql }: Journal): void {
 }
 
 export function assertNotMirror({ sql }: Journal): void {
-  if (keptSecret(sql, MARK) === undefined) return;
+  if (storedSecret(sql, MARK) === undefined) return;
   throw new Error(
     "This data directory is a replica's, so give its --nats too. " +
       "To leave the cluster, restore a `compositor backup` of it.",

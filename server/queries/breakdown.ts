@@ -13,8 +13,8 @@ import { cutIntoDays, rolledUp } from "./rolled-up";
 /** How many records of a list have each value of a column, the commonest first. */
 export function breakdown(reader: Reader, query: ListQuery, column: string): ValueCount[] {
   const { type } = columnOf(query.list, column);
-  const shares = kindsOf(query.list).flatMap((kind) => sharesOf(reader, kind, query, column));
-  return merged(shares)
+  const counts = kindsOf(query.list).flatMap((kind) => countsByValue(reader, kind, query, column));
+  return merged(counts)
     .map(({ value, count }) => ({
       value: type === "boolean" && value !== null ? Boolean(value) : value,
       count,
@@ -22,11 +22,18 @@ export function breakdown(reader: Reader, query: ListQuery, column: string): Val
     .sort((a, b) => b.count - a.count);
 }
 
-export function sharesOf(reader: Reader, kind: Kind, filter: Filter, column: string): ValueCount[] {
+export function countsByValue(
+  reader: Reader,
+  kind: Kind,
+  filter: Filter,
+  column: string,
+): ValueCount[] {
   if (filter.cases)
-    return merged(splitIntoCases(filter).flatMap((each) => sharesOf(reader, kind, each, column)));
+    return merged(
+      splitIntoCases(filter).flatMap((each) => countsByValue(reader, kind, each, column)),
+    );
 
-  function oneByOne(conditions: Filter["conditions"]): ValueCount[] {
+  function byScanning(conditions: Filter["conditions"]): ValueCount[] {
     const { sql, params } = scanOf(planOf(reader, kind, { ...filter, conditions }));
     const query = isList(kind, column)
       ? `SELECT value, count(*) count FROM ${tablesOf(kind).tags}
@@ -38,13 +45,13 @@ export function sharesOf(reader: Reader, kind: Kind, filter: Filter, column: str
   const { days, ends } = cutIntoDays(withAliases(reader, kind, filter.conditions));
   const plain = filter.search === "" && !isTime(column);
   const whole = plain ? rolledUp<Record<string, ColumnValue>>(reader, kind, days, [column]) : null;
-  if (!whole) return oneByOne(filter.conditions);
-  const shares = whole.map((row) => ({ value: row[column] ?? null, count: row.count }));
-  return merged([...shares, ...ends.flatMap(oneByOne)]);
+  if (!whole) return byScanning(filter.conditions);
+  const counts = whole.map((row) => ({ value: row[column] ?? null, count: row.count }));
+  return merged([...counts, ...ends.flatMap(byScanning)]);
 }
 
-function merged(shares: ValueCount[]): ValueCount[] {
-  const counts = new Map<ValueCount["value"], number>();
-  for (const { value, count } of shares) counts.set(value, (counts.get(value) ?? 0) + count);
-  return [...counts].map(([value, count]) => ({ value, count }));
+function merged(counts: ValueCount[]): ValueCount[] {
+  const sums = new Map<ValueCount["value"], number>();
+  for (const { value, count } of counts) sums.set(value, (sums.get(value) ?? 0) + count);
+  return [...sums].map(([value, count]) => ({ value, count }));
 }

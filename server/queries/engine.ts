@@ -88,7 +88,7 @@ export function startEngine(
   let readable: Promise<unknown> = Promise.resolve();
 
   function pauses(reader = indexing.readers.full): Pause[] {
-    const isBehind = commandsAhead > 0 || !following();
+    const isBehind = commandsAhead > 0 || !isUpToDate();
     return isBehind && reader.seesAll && !settings.bus
       ? pausesOnDisk(reader, settings.runDir)
       : select(reader, "pauses", "ORDER BY agent");
@@ -125,11 +125,11 @@ export function startEngine(
   const views = { full: viewFor("full"), open: viewFor("open") };
   const channels = Object.values(views).map(({ channel }) => channel);
   const history = openRecorder(journal.sql, views.full.reader, settings.historyDays);
-  const following = (): boolean => ready && stalled === null;
+  const isUpToDate = (): boolean => ready && stalled === null;
 
   function tick(): void {
-    if (following()) history.tick();
-    else history.rest();
+    if (isUpToDate()) history.tick();
+    else history.endWatch();
     for (const channel of channels) channel.tick();
   }
 
@@ -142,7 +142,7 @@ export function startEngine(
       stalled = null;
     }
     for (const channel of channels) channel.advance();
-    if (following()) history.notice();
+    if (isUpToDate()) history.noteChanges();
     if (news === "changed") return;
     stalled = typeof news === "string" ? null : news.stalled;
     ready ||= news === "ready";
@@ -151,14 +151,14 @@ export function startEngine(
   }
 
   const catchUp = coalesce(indexing.catchUp);
-  const inAWhile = coalesce(indexing.catchUp, SOON_MS);
+  const catchUpDelayed = coalesce(indexing.catchUp, SOON_MS);
   return {
     settings,
     journal,
     signer,
     history,
     catchUp,
-    catchUpSoon: () => void inAWhile(),
+    catchUpSoon: () => void catchUpDelayed(),
     catchUpLater() {
       commandsAhead++;
       const caughtUp = catchUp().finally(() => commandsAhead--);
@@ -174,8 +174,8 @@ export function startEngine(
       clearInterval(ticks);
       indexing.stop();
       queryThreads?.stop();
-      if (following()) history.notice();
-      history.rest();
+      if (isUpToDate()) history.noteChanges();
+      history.endWatch();
       journal.close();
       for (const { channel, reader } of Object.values(views)) {
         channel.close();

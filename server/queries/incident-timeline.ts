@@ -29,7 +29,7 @@ const COMMANDS = [
   "run.instructed",
 ];
 
-interface Event {
+interface TimelineEvent {
   sort: TimelineSort;
   text: string;
   at: string;
@@ -45,7 +45,7 @@ export function spannedIncident(reader: Reader, id: string): SpannedIncident {
   );
 }
 
-function eventOf(record: MeshRecord): Event {
+function eventOf(record: MeshRecord): TimelineEvent {
   const event = { at: record.at ?? "", record, text: titleOf(record) };
   if (record.kind === "runs")
     return record.failed
@@ -58,8 +58,8 @@ function eventOf(record: MeshRecord): Event {
 }
 
 /** Joins the repeats among events, which are in order of time, into one entry each. */
-function folded(events: Event[]): IncidentTimeline["entries"] {
-  const groups: { key: string; events: [Event, ...Event[]] }[] = [];
+function folded(events: TimelineEvent[]): IncidentTimeline["entries"] {
+  const groups: { key: string; events: [TimelineEvent, ...TimelineEvent[]] }[] = [];
   for (const event of events) {
     const { sort, text, record } = event;
     // What an operator did is never folded, and nothing is folded across it.

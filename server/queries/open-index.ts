@@ -11,7 +11,7 @@ import { causeOf } from "@/server/platform/errors";
 import { openReader, type Reader } from "./reader";
 
 /** The least time between two rebuilds, in case a faulty disk damages every new index. */
-const AGAIN_MS = 5000;
+const REBUILD_GAP_MS = 5000;
 
 export interface Indexing extends Ingest {
   /** The reader objects stay valid when the index is replaced. */
@@ -34,7 +34,7 @@ export function startIndexing(
   const { dataDir, build, timezone, aliases, publicKey } = settings;
   const file = indexFileIn(dataDir);
   let rebuilding: NodeJS.Timeout | undefined;
-  let restedAt = 0;
+  let nextRebuildAt = 0;
   let generation = 0;
 
   function open(): Indexing["readers"] {
@@ -49,12 +49,12 @@ export function startIndexing(
   }
 
   function rebuildSoon(): void {
-    rebuilding ??= setTimeout(rebuild, Math.max(0, restedAt - performance.now()));
+    rebuilding ??= setTimeout(rebuild, Math.max(0, nextRebuildAt - performance.now()));
   }
 
   function rebuild(): void {
     rebuilding = undefined;
-    restedAt = performance.now() + AGAIN_MS;
+    nextRebuildAt = performance.now() + REBUILD_GAP_MS;
     console.error("The index is damaged, and is being built again from the sources.");
     ingest.stop();
     try {

@@ -11,7 +11,7 @@ import { select } from "@/server/index/select";
 import { quote } from "@/server/platform/sql";
 import type { Cursor } from "./cursor";
 import { bound, type Clause, EVERY_ROW, type Span } from "./filter";
-import { type QueryPlan, scanReachOf, scanOf } from "./plan";
+import { type QueryPlan, estimateLeaderMatches, scanOf } from "./plan";
 import type { Reader } from "./reader";
 import { countOf } from "./total";
 
@@ -92,7 +92,10 @@ function isLeaderWorthUsing(
   if (ordered) return true;
   // Estimate the rows read by walking in sort order. The 4 allows for unevenly spread matches.
   const walked = (4 * limit * countOf(reader, kind)) / total;
-  return (plan.tests.length === 1 ? total : Math.max(total, scanReachOf(reader, plan))) < walked;
+  return (
+    (plan.tests.length === 1 ? total : Math.max(total, estimateLeaderMatches(reader, plan))) <
+    walked
+  );
 }
 
 /**

@@ -43,21 +43,24 @@ export function planOf(reader: Reader, kind: Kind, filter: Filter): QueryPlan {
   const plan = { kind, tests, leader: null, span };
   // For a short time span, use only indexes in time order, since only those can be narrowed to it.
   const brief = plan.span[1] - plan.span[0] <= BRIEF_SPAN;
-  const able = tests.filter(({ lead }) => lead !== null && (lead.inOrder || !brief));
-  if (able.length <= 1) return { ...plan, leader: able[0] ?? null };
-  const sized = able.map((leader) => ({ leader, size: scanReachOf(reader, { ...plan, leader }) }));
+  const candidates = tests.filter(({ lead }) => lead !== null && (lead.inOrder || !brief));
+  if (candidates.length <= 1) return { ...plan, leader: candidates[0] ?? null };
+  const sized = candidates.map((leader) => ({
+    leader,
+    size: estimateLeaderMatches(reader, { ...plan, leader }),
+  }));
   return { ...plan, leader: sized.sort((a, b) => a.size - b.size)[0]?.leader ?? null };
 }
 
 /** Estimates how many records the leading test matches by itself. */
-export function scanReachOf(reader: Reader, plan: QueryPlan): number {
+export function estimateLeaderMatches(reader: Reader, plan: QueryPlan): number {
   const { kind, leader } = plan;
   const { days } = cutIntoDays(leader?.condition ? [leader.condition] : []);
   const isProbed =
     leader?.condition === null || days.some(({ column }) => SLOW_TO_ROLL_UP.includes(column));
   const counted = isProbed ? null : rolledUp(reader, kind, days, []);
   if (counted) return counted[0]?.count ?? 0;
-  const { sql, params } = numbersOf({ ...plan, tests: [], span: EVERY_ROW });
+  const { sql, params } = countingScanOf({ ...plan, tests: [], span: EVERY_ROW });
   const probe = `SELECT count(*) FROM (SELECT 1 ${sql} LIMIT ${MANY})`;
   return reader.value<number>(probe, ...params) ?? 0;
 }
@@ -96,7 +99,7 @@ export function scanOf({ kind, tests, leader, span }: QueryPlan, further: Clause
 }
 
 /** Like `scanOf`, but for counting: it skips the table of records if the index alone is enough. */
-export function numbersOf(plan: QueryPlan, seesAll = true): Clause {
+export function countingScanOf(plan: QueryPlan, seesAll = true): Clause {
   const lead: IndexLookup | null = plan.leader?.lead ?? null;
   const alone = plan.tests.every((test) => test === plan.leader);
   return lead?.by === "numbers" && alone && seesAll

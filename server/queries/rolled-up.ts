@@ -9,12 +9,12 @@ import { allOf, comparison } from "./filter";
 /**
  * Conditions split into the whole days that a rollup can count, and the partial days at each end.
  */
-export interface Cut {
+export interface DaySplit {
   days: Condition[];
   ends: Condition[][];
 }
 
-export function cutIntoDays(conditions: Condition[]): Cut {
+export function cutIntoDays(conditions: Condition[]): DaySplit {
   const splitsADay = (condition: Condition): condition is Condition & { test: "from" | "below" } =>
     isTime(condition.column) &&
     (condition.test === "from" || condition.test === "below") &&

@@ -6,7 +6,7 @@ import type { Kind, MeshRecord } from "@/lib/model/record";
 import { sumOf } from "@/lib/statistics/rate";
 import { DAY, HOUR, isoTime, MINUTE } from "@/lib/time/moment";
 import { dayOf } from "@/server/index/rollups";
-import { sharesOf } from "./breakdown";
+import { countsByValue } from "./breakdown";
 import { pageOf } from "./page";
 import { planOf, scanOf } from "./plan";
 import type { Reader } from "./reader";
@@ -61,7 +61,7 @@ export function countsOverTime(
   const by = ["from", "agent"].find((name) => columnsOf(kind).get(name)?.type === "text");
   function amounts(conditions: Condition[]): ValueCount[] {
     const filter = { ...query, conditions };
-    if (by) return sharesOf(reader, kind, filter, by);
+    if (by) return countsByValue(reader, kind, filter, by);
     if (kind === "decisions") {
       // A decision that several agents hold counts once, for the one that it is credited to.
       const { sql, params } = scanOf(planOf(reader, kind, filter));

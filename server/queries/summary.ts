@@ -22,9 +22,9 @@ const SESSIONS_NAMED = 100;
 export type OutsideIndex = Pick<Summary, "mesh" | "pauses">;
 
 /** What a part of the summary can depend on: the records of a kind, or the hour. */
-type Input = Kind | "horizon";
+type Dependency = Kind | "horizon";
 
-export interface Earlier {
+export interface EarlierSummary {
   summary: Summary;
   /** The records that have changed since that summary, in both their old and new versions. */
   changed: MeshRecord[];
@@ -35,23 +35,25 @@ export function summarise(
   reader: Reader,
   { mesh, pauses }: OutsideIndex,
   now: number,
-  earlier: Earlier | null,
+  earlier: EarlierSummary | null,
 ): Summary {
   return reader.atomically(() => {
     const horizon = horizonOf(reader, now);
     const { at } = horizon;
     const changed = earlier?.changed ?? [];
-    const moved = new Set<Input>(changed.map(({ kind }) => kind));
-    if (earlier?.summary.horizon.at !== at) moved.add("horizon");
+    const outdated = new Set<Dependency>(changed.map(({ kind }) => kind));
+    if (earlier?.summary.horizon.at !== at) outdated.add("horizon");
     const since = (name: "traffic" | "cost"): EarlierRanges | undefined =>
       earlier ? { ranges: earlier.summary[name], changed } : undefined;
 
     function part<P extends keyof Summary>(
       name: P,
-      reads: readonly Input[],
+      reads: readonly Dependency[],
       query: () => Summary[P],
     ): Summary[P] {
-      return earlier && !reads.some((input) => moved.has(input)) ? earlier.summary[name] : query();
+      return earlier && !reads.some((input) => outdated.has(input))
+        ? earlier.summary[name]
+        : query();
     }
 
     return {

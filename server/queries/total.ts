@@ -9,7 +9,7 @@ import type { Kind } from "@/lib/model/record";
 import { sumOf } from "@/lib/statistics/rate";
 import { wholeWordOf } from "./expression";
 import { type Filter, splitIntoCases, withAliases } from "./filter";
-import { numbersOf, planOf } from "./plan";
+import { countingScanOf, planOf } from "./plan";
 import type { Reader } from "./reader";
 import { cutIntoDays, rolledUp } from "./rolled-up";
 
@@ -18,18 +18,18 @@ export function totalOf(reader: Reader, kind: Kind, filter: Filter, most = -1): 
   if (filter.cases)
     return sumOf(splitIntoCases(filter), (each) => totalOf(reader, kind, each, most));
   const { conditions, search } = filter;
-  function oneByOne(tested: Condition[]): number {
+  function byScanning(tested: Condition[]): number {
     const plan = planOf(reader, kind, { conditions: tested, search });
     // The search table of sessions also holds their open parts, which the full reader hides.
-    const { sql, params } = numbersOf(plan, reader.seesAll && kind !== "transport-sessions");
+    const { sql, params } = countingScanOf(plan, reader.seesAll && kind !== "transport-sessions");
     const counted = most < 0 ? sql : `FROM (SELECT 1 ${sql} LIMIT ${most})`;
     return reader.value<number>(`SELECT count(*) ${counted}`, ...params) ?? 0;
   }
 
   const { days, ends } = cutIntoDays(withAliases(reader, kind, conditions));
   const whole = search === "" ? rolledUp(reader, kind, days, []) : null;
-  if (!whole) return oneByOne(conditions);
-  return ends.reduce((sum, end) => sum + oneByOne(end), whole[0]?.count ?? 0);
+  if (!whole) return byScanning(conditions);
+  return ends.reduce((sum, end) => sum + byScanning(end), whole[0]?.count ?? 0);
 }
 
 /**

@@ -51,10 +51,10 @@ function newSecret(): string {
 function assertReporterName(name: string, keys: KeyInfo[]): void {
   const folded = canonicalName(name, new Map());
   if (!isAgentName(folded)) throw new Refusal(400, `"${name}" cannot be the name of an agent.`);
-  const twin = keys.find(
+  const sameName = keys.find(
     (key) => key.role === "reporter" && canonicalName(key.name, new Map()) === folded,
   );
-  if (twin) throw new Refusal(409, `There is already a key named "${twin.name}".`);
+  if (sameName) throw new Refusal(409, `There is already a key named "${sameName.name}".`);
 }
 
 interface Credential {
@@ -105,7 +105,7 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
   const isLive = ({ key, expiresAt }: Credential): boolean =>
     (keys.get(key.name) === key || people.get(key.name) === key) && expiresAt > now();
 
-  function holder(secret: string, sort: Credential["sort"]): KeyInfo | null {
+  function keyFor(secret: string, sort: Credential["sort"]): KeyInfo | null {
     journal.sync();
     const credential = credentials.get(digestOf(secret));
     return credential?.sort === sort && isLive(credential) ? credential.key : null;
@@ -164,8 +164,8 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
       return secret;
     },
     async signIn(secret) {
-      const linked = holder(secret, "link");
-      const { name } = linked ?? holder(secret, "key") ?? {};
+      const linked = keyFor(secret, "link");
+      const { name } = linked ?? keyFor(secret, "key") ?? {};
       if (name === undefined) return null;
       const session = newSecret();
       const link = linked && digestOf(secret);
@@ -183,7 +183,7 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
       }
     },
     async signOut(secret) {
-      const key = holder(secret, "session");
+      const key = keyFor(secret, "session");
       if (key)
         await journal.append(key.name, { action: "session.closed", digest: digestOf(secret) });
     },
@@ -201,8 +201,8 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
       });
     },
     people: peopleSignedIn,
-    byKey: (secret) => holder(secret, "key"),
-    bySession: (secret) => holder(secret, "session"),
+    byKey: (secret) => keyFor(secret, "key"),
+    bySession: (secret) => keyFor(secret, "session"),
     hasOperator: () =>
       [...credentials.values()].some(
         (each) => each.sort !== "link" && each.key.role === "operator" && isLive(each),

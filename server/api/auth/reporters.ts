@@ -1,13 +1,13 @@
 import { Refusal } from "@/lib/errors/refusal";
-import type { Running } from "@/server/api/running";
+import type { Services } from "@/server/api/running";
 import { type Reporter, reporterFor } from "@/server/commands/reporter";
 import type { HeaderOf } from "./authenticator";
 
 /**
- * Admits the caller as an agent. Only a reporter's key is accepted, so that nobody gives an agent a
+ * Authorises the caller as an agent. Only a reporter's key is accepted, so that nobody gives an agent a
  * key that could approve its own requests.
  */
-export async function admitReporter(running: Running, header: HeaderOf): Promise<Reporter> {
+export async function authoriseReporter(running: Services, header: HeaderOf): Promise<Reporter> {
   const { authenticator, limits, engine } = running;
   const agent = authenticator.authorise(header, "reporter");
   if (authenticator.identify(header)?.role !== "reporter") {

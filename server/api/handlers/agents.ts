@@ -19,10 +19,10 @@ export const agentHandlers: Handlers<typeof AGENT_ROUTES> = {
   "POST agent/messages": ({ reporter, body }) => reporter.post(body),
   "POST agent/heartbeat": ({ reporter, body }) => reporter.heartbeat(body),
   "GET agent/directives": ({ reporter }) => reporter.directives(),
-  "POST agent/requests": async (asked) => {
-    const waitFor = waiterFor(asked);
-    const { id } = await asked.reporter.ask(asked.body);
+  "POST agent/requests": async (context) => {
+    const waitFor = waiterFor(context);
+    const { id } = await context.reporter.ask(context.body);
     return waitFor(id);
   },
-  "GET agent/requests/{id}": (asked) => waiterFor(asked)(asked.params.id),
+  "GET agent/requests/{id}": (context) => waiterFor(context)(context.params.id),
 };

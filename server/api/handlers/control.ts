@@ -31,11 +31,11 @@ interface RecordRequest extends CallerContext {
  */
 function onRecord<K extends Kind, Body>(
   kind: K,
-  give: (context: CommandContext, actor: string, id: string, body: Body) => Promise<Receipt>,
-): (asked: RecordRequest & { actor: string; body: Body }) => Promise<RecordOf<K> & Receipt> {
+  command: (context: CommandContext, actor: string, id: string, body: Body) => Promise<Receipt>,
+): (context: RecordRequest & { actor: string; body: Body }) => Promise<RecordOf<K> & Receipt> {
   return async ({ commands, reader, actor, params: { id }, body }) => {
     const before = recordOr404(reader, kind, id);
-    const receipt = await give(commands, actor, id, body);
+    const receipt = await command(commands, actor, id, body);
     return { ...(byId(reader, kind, id) ?? before), ...receipt };
   };
 }
@@ -57,8 +57,8 @@ function plan(
 }
 
 export const controlHandlers: Handlers<typeof CONTROL_ROUTES> = {
-  "GET approvals/{id}/plan": (asked) => plan("approvals", asked),
-  "GET rounds/{id}/plan": (asked) => plan("rounds", asked),
+  "GET approvals/{id}/plan": (context) => plan("approvals", context),
+  "GET rounds/{id}/plan": (context) => plan("rounds", context),
   "POST approvals/{id}/decision": onRecord("approvals", (commands, actor, id, body) =>
     giveVerdict(commands, actor, "approvals", id, body),
   ),

@@ -25,11 +25,12 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
     version: engine.mesh().version,
   }),
   // The metrics library is loaded only on a server that is scraped.
-  "GET /metrics": async (asked) => (await import("@/server/api/http/metrics")).serveMetrics(asked),
+  "GET /metrics": async (context) =>
+    (await import("@/server/api/http/metrics")).serveMetrics(context),
   "GET openapi.json": ({ engine }) => openApiDocument(engine.mesh().version),
   "GET summary": ({ channel }) => channel.snapshot(),
-  "GET events": async (asked) => {
-    await asked.streams.open(asked);
+  "GET events": async (context) => {
+    await context.streams.open(context);
     return undefined;
   },
   "GET changes": async ({ channel, query }) => {
@@ -41,19 +42,19 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
   "GET breakdown": ({ askJson, query }) => askJson("breakdown", query.toString()),
   "GET series": ({ askJson, query }) => askJson("series", query.toString()),
   "GET traffic": ({ askJson, query }) => askJson("traffic", query.toString()),
-  "GET history": (asked) => ({
-    retentionDays: asked.engine.settings.historyDays,
-    watches: watchesFor(asked) ?? [],
+  "GET history": (context) => ({
+    retentionDays: context.engine.settings.historyDays,
+    watches: watchesFor(context) ?? [],
   }),
-  "GET history/as-of": (asked) => {
+  "GET history/as-of": (context) => {
     // The present is taken before the watches, so that it falls within the latest of them.
     const now = Date.now();
     // A time in the future is answered with the present, and the answer's `at` says so.
-    const at = Math.min(now, Date.parse(momentIn(asked.query, now)));
-    return asked.askJson("asOf", watchesFor(asked), new Date(at).toISOString());
+    const at = Math.min(now, Date.parse(momentIn(context.query, now)));
+    return context.askJson("asOf", watchesFor(context), new Date(at).toISOString());
   },
-  "GET history/since": (asked) =>
-    asked.askJson("since", watchesFor(asked), momentIn(asked.query, Date.now())),
+  "GET history/since": (context) =>
+    context.askJson("since", watchesFor(context), momentIn(context.query, Date.now())),
   "GET history/changes": ({ askJson, engine, query }) =>
     askJson("transitions", engine.history.observed().watches, query.toString()),
   "GET statistics/calibration": ({ askJson }) => askJson("calibration"),

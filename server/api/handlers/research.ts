@@ -6,7 +6,7 @@ import { type SqlContext, exportSql, runSql, sqlSchemaOf } from "@/server/resear
 import { watchedDatabases } from "@/server/research/sql/databases";
 
 /** Passes on the request's signal, so that a query is stopped when its caller disconnects. */
-function askerOf({ research, reader, ask, signal, caller }: CallerContext): SqlContext {
+function sqlContextOf({ research, reader, ask, signal, caller }: CallerContext): SqlContext {
   const reviews = research.reviews.list("full");
   return { run: research.run, reader, ask, reviews, signal, user: caller.name };
 }
@@ -25,12 +25,12 @@ export const researchHandlers: Handlers<typeof RESEARCH_ROUTES> = {
   },
   "POST lineage/reviews": ({ research, actor, reader, body }) =>
     research.reviews.give(actor, reader, body),
-  "POST sql": (asked) => runSql(askerOf(asked), asked.body),
-  "POST sql/export": (asked) => exportSql(askerOf(asked), asked.body),
+  "POST sql": (context) => runSql(sqlContextOf(context), context.body),
+  "POST sql/export": (context) => exportSql(sqlContextOf(context), context.body),
   "GET sql/databases": ({ reader }) => ({ items: watchedDatabases(reader) }),
-  "GET sql/schema": async (asked) => {
-    const target = { agent: asked.query.get("agent"), database: asked.query.get("database") };
-    return { items: await sqlSchemaOf(askerOf(asked), target) };
+  "GET sql/schema": async (context) => {
+    const target = { agent: context.query.get("agent"), database: context.query.get("database") };
+    return { items: await sqlSchemaOf(sqlContextOf(context), target) };
   },
   "GET sql/saved": ({ research }) => ({ items: research.saved.list() }),
   "POST sql/saved": async ({ research, actor, body: { replace, ...query } }) => {

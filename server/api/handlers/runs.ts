@@ -43,6 +43,6 @@ export const runHandlers: Handlers<typeof RUN_ROUTES> = {
     askJson("requestRulePreview", query.toString()),
   "POST agent/checks": ({ commands, reporter, body }) => answerHook(commands, reporter.name, body),
   "POST agent/held-calls": ({ reporter, body }) => reporter.hold(body),
-  "POST /v1/traces": (received) => takeTelemetry("traces", received),
-  "POST /v1/logs": (received) => takeTelemetry("logs", received),
+  "POST /v1/traces": (context) => takeTelemetry("traces", context),
+  "POST /v1/logs": (context) => takeTelemetry("logs", context),
 };

@@ -8,9 +8,9 @@ import {
 } from "@/server/api/auth/authenticator";
 import { looksLikeKey } from "@/server/api/auth/keyring";
 import type { RateLimits } from "@/server/api/auth/limits";
-import type { Running } from "@/server/api/running";
+import type { Services } from "@/server/api/running";
 
-/** Carries the caller's address to handlers. `admit` overwrites any value that the caller sent. */
+/** Carries the caller's address to handlers. `identifyCaller` overwrites whatever was sent. */
 const ADDRESS_HEADER = "x-compositor-address";
 
 export function headersOf(request: IncomingMessage): HeaderOf {
@@ -37,8 +37,8 @@ export function countWrongKey(limits: RateLimits, header: HeaderOf): Promise<voi
  * limit also holds over all addresses together, since a local process can choose among millions.
  * Sessions and keys are never refused for another's guesses, so that an operator can always pause.
  */
-export async function admit(
-  { authenticator, limits }: Running,
+export async function identifyCaller(
+  { authenticator, limits }: Services,
   request: IncomingMessage,
 ): Promise<Caller | null> {
   const { policy } = authenticator;

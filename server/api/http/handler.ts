@@ -3,14 +3,14 @@ import type { z } from "zod";
 import type { Caller } from "@/lib/api/access";
 import type { ParamsOf, Routes } from "@/lib/routes/route";
 import type { HeaderOf } from "@/server/api/auth/authenticator";
-import type { Running } from "@/server/api/running";
+import type { Services } from "@/server/api/running";
 import type { Reporter } from "@/server/commands/reporter";
 import type { JsonText } from "@/server/platform/json-text";
 import type { View } from "@/server/queries/engine";
 import type { OpenStreams } from "./open-streams";
 
 /** What every handler gets. */
-export interface RequestContext extends Running {
+export interface RequestContext extends Services {
   request: IncomingMessage;
   response: ServerResponse;
   header: HeaderOf;
@@ -36,7 +36,7 @@ export interface ReporterContext extends RequestContext {
   reporter: Reporter;
 }
 
-type AdmittedTo<R> = R extends { access: "anyone" }
+type ContextOf<R> = R extends { access: "anyone" }
   ? RequestContext
   : R extends { access: "reporter" }
     ? ReporterContext
@@ -56,6 +56,6 @@ type ResultOf<R> = R extends { answer: z.ZodType<infer Value> }
 /** A handler for each of some routes, typed by the route's declaration. */
 export type Handlers<Group extends Routes> = {
   [Name in keyof Group]: (
-    asked: AdmittedTo<Group[Name]> & { params: ParamsOf<Name>; body: BodyOf<Group[Name]> },
+    context: ContextOf<Group[Name]> & { params: ParamsOf<Name>; body: BodyOf<Group[Name]> },
   ) => ResultOf<Group[Name]> | Promise<ResultOf<Group[Name]>>;
 };

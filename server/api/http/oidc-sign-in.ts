@@ -6,7 +6,7 @@ import { HOUR } from "@/lib/time/moment";
 import type { HeaderOf, OidcSettings } from "@/server/api/auth/authenticator";
 import { Attempt, beginSignIn, finishSignIn, SignInError } from "@/server/api/auth/oidc";
 import { roleOf } from "@/server/api/auth/role-mapping";
-import type { Running } from "@/server/api/running";
+import type { Services } from "@/server/api/running";
 import { OIDC_CALLBACK_PATH, SIGN_IN_PATH } from "./sign-in-link";
 
 const COOKIE = "compositor-sign-in";
@@ -29,7 +29,7 @@ function ownAddressOf(next: string, origin: string): string {
 
 /** Serves both steps of a sign-in through the provider. Returns where to send the browser. */
 export async function serveOidcSignIn(
-  { authenticator, engine }: Running,
+  { authenticator, engine }: Services,
   settings: OidcSettings,
   { pathname, search, searchParams: query }: URL,
   header: HeaderOf,
@@ -38,7 +38,7 @@ export async function serveOidcSignIn(
   const origin = settings.origin();
   const callback = origin + OIDC_CALLBACK_PATH;
   const secure = origin.startsWith("https:");
-  const keep = (value: string, maxAge: number): void => {
+  const setCookie = (value: string, maxAge: number): void => {
     const options = { httpOnly: true, sameSite: "lax", path: OIDC_PATH, secure, maxAge } as const;
     response.appendHeader("set-cookie", serialize(COOKIE, value, options));
   };
@@ -47,14 +47,14 @@ export async function serveOidcSignIn(
     if (pathname === OIDC_PATH) {
       const { url, attempt } = await beginSignIn(settings, callback);
       const next = ownAddressOf(query.get("next") ?? "/", origin);
-      keep(new URLSearchParams({ ...attempt, next }).toString(), ATTEMPT_SECONDS);
+      setCookie(new URLSearchParams({ ...attempt, next }).toString(), ATTEMPT_SECONDS);
       return url.href;
     }
 
     const pending = pendingIn(header("cookie") ?? "");
     if (pending?.state !== query.get("state"))
       throw new SignInError("expired", `It was not begun in this browser at ${origin}.`);
-    keep("", 0);
+    setCookie("", 0);
     const { name, ...identity } = await finishSignIn(settings, new URL(callback + search), pending);
     const role = roleOf(identity, settings.roles);
     const { keyring } = authenticator;

@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
 import { Refusal } from "@/lib/errors/refusal";
-import type { Running } from "@/server/api/running";
+import type { Services } from "@/server/api/running";
 import type { JournalEvent } from "@/server/journal/event";
 import { serveEvents } from "./event-stream";
 import type { CallerContext } from "./handler";
@@ -19,20 +19,20 @@ export interface OpenStreams {
   /**
    * Serves the event stream until the caller leaves, loses their credential, or the server stops.
    */
-  open: (asked: CallerContext) => Promise<void>;
+  open: (context: CallerContext) => Promise<void>;
 }
 
 const hasEnded = ({ destroyed, writableEnded }: ServerResponse): boolean =>
   destroyed || writableEnded;
 
-export function trackStreams({ engine, authenticator, closing }: Running): OpenStreams {
+export function trackStreams({ engine, authenticator, closing }: Services): OpenStreams {
   /** Each stream, with a test of whether its credential still holds. */
   const streams = new Map<ServerResponse, () => boolean>();
 
   function endRevoked(): void {
-    for (const [response, isStillIn] of streams) {
+    for (const [response, isAuthorised] of streams) {
       try {
-        if (!isStillIn()) response.destroy();
+        if (!isAuthorised()) response.destroy();
       } catch {
         response.destroy();
       }

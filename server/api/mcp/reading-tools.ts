@@ -4,7 +4,7 @@ import { type Caller, hasRole } from "@/lib/api/access";
 import { Refusal } from "@/lib/errors/refusal";
 import { parseListQuery } from "@/lib/list/query";
 import { titleOf } from "@/lib/model/catalogue";
-import type { Running } from "@/server/api/running";
+import type { Services } from "@/server/api/running";
 import { recordOr404 } from "@/server/queries/record";
 import { addTool } from "./add-tool";
 
@@ -18,7 +18,7 @@ const Latest = z.object({ agent: z.string().optional(), limit: limitOf(100, 10) 
 
 export function addReadingTools(
   server: McpServer,
-  { engine, research }: Running,
+  { engine, research }: Services,
   caller: Caller,
 ): void {
   const { ask, channel, reader } = engine.views[caller.audience];

@@ -11,7 +11,7 @@ import {
   RequestBody,
   RequestState,
 } from "@/lib/api/reporting";
-import type { Running } from "@/server/api/running";
+import type { Services } from "@/server/api/running";
 import type { Reporter } from "@/server/commands/reporter";
 import { addTool } from "./add-tool";
 import { addReadingTools } from "./reading-tools";
@@ -26,7 +26,7 @@ const REPORTS = { destructiveHint: false, openWorldHint: false };
 /** Clients commonly give up on a call after a minute. */
 const waitSeconds = z.number().min(0).max(LONGEST_WAIT_SECONDS).default(45);
 
-function addReportingTools(server: McpServer, { closing }: Running, reporter: Reporter): void {
+function addReportingTools(server: McpServer, { closing }: Services, reporter: Reporter): void {
   const verdictOn = (id: string, seconds: number, signal: AbortSignal): Promise<RequestState> =>
     reporter.awaitVerdict(id, seconds, AbortSignal.any([signal, closing.signal]));
 
@@ -97,7 +97,11 @@ function addReportingTools(server: McpServer, { closing }: Running, reporter: Re
 }
 
 /** Builds the MCP tools for one caller. No tool can give a verdict, whatever the caller's role. */
-export function toolServer(running: Running, caller: Caller, reporter: Reporter | null): McpServer {
+export function toolServer(
+  running: Services,
+  caller: Caller,
+  reporter: Reporter | null,
+): McpServer {
   const { version } = running.engine.mesh();
   const server = new McpServer({ name: "compositor", version }, { instructions: INSTRUCTIONS });
   addReadingTools(server, running, caller);

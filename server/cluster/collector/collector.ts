@@ -17,7 +17,7 @@ import { openStore } from "./store";
 import { pinnedKey } from "./trust";
 
 const FLUSH_MS = 1000;
-const GOODBYE_MS = 4000;
+const STOP_TIMEOUT_MS = 4000;
 
 /** Paths are absolute. */
 export interface CollectorSettings {
@@ -114,7 +114,7 @@ export async function startCollector(
   const subscriptions = [
     serve(SUBJECTS.resend(host), publisher.sendSnapshot),
     serve(SUBJECTS.orders(host), async (request) => {
-      const answer = await orderHandler.obey(request.string());
+      const answer = await orderHandler.handle(request.string());
       if (stopped) return;
       // Publish before answering, so that a pause is in the stream by the time it is confirmed.
       mesh.pollOwn();
@@ -124,14 +124,14 @@ export async function startCollector(
   ];
 
   return {
-    ready: mesh.firstRead.then(publisher.settle),
+    ready: mesh.firstRead.then(publisher.allSourcesRead),
     async stop() {
       for (const subscription of subscriptions) subscription.unsubscribe();
       await orderHandler.close();
       stopped = true;
       stopPolling();
       mesh.stop();
-      await publisher.stop(GOODBYE_MS);
+      await publisher.stop(STOP_TIMEOUT_MS);
       await bus.nats.close();
       store.close();
     },

@@ -1,6 +1,6 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { hostOf, pathOf } from "@/lib/agents/place";
-import { type Answer, Order } from "@/server/cluster/nats/orders";
+import { type OrderAnswer, Order } from "@/server/cluster/nats/orders";
 import { unseal } from "@/server/cluster/nats/signed";
 import type { DatabaseWriter } from "@/server/commands/delivery/database-write";
 import { laneOf, destinationOf } from "@/server/commands/delivery/lanes";
@@ -24,7 +24,7 @@ export interface OrderContext {
 }
 
 export interface OrderHandler {
-  obey: (sealed: string) => Promise<Answer>;
+  handle: (sealed: string) => Promise<OrderAnswer>;
   /** Resolves once the orders under way are done. */
   close: () => Promise<void>;
 }
@@ -115,7 +115,7 @@ export function openOrderHandler(file: string, context: OrderContext): OrderHand
   }
 
   return {
-    obey(sealed) {
+    handle(sealed) {
       const order = unseal(context.publicKey, "order", sealed, Order);
       if (!order) {
         const note = "it is not signed with the key that this collector trusts";
@@ -125,8 +125,8 @@ export function openOrderHandler(file: string, context: OrderContext): OrderHand
       const answer = Promise.resolve(lanes.get(lane))
         .then(() => carryOut(order, lane))
         .then(
-          (note): Answer => ({ result: "done", note }),
-          (error: unknown): Answer => ({
+          (note): OrderAnswer => ({ result: "done", note }),
+          (error: unknown): OrderAnswer => ({
             result: error instanceof StaleDeliveryError ? "stale" : "failed",
             note: causeOf(error),
           }),

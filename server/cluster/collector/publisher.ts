@@ -30,7 +30,7 @@ export interface Publisher {
   /** Call it when the store has new facts to publish. */
   wake: () => void;
   /** Call it once every source has been read. Until then, no snapshot counts as complete. */
-  settle: () => void;
+  allSourcesRead: () => void;
   /** Starts a snapshot, which publishes every fact in the store again. */
   sendSnapshot: () => void;
   /** Resolves once the stream has every fact that is unsent now, or the time is up. */
@@ -54,7 +54,7 @@ export function startPublisher(
   const signals = new EventEmitter().setMaxListeners(0);
   const purges: { below: number; dueAt: number }[] = [];
   let phase: "running" | "leaving" | "stopped" = "running";
-  let settled = false;
+  let isAllRead = false;
   let snapshotAsked = false;
   let markMore: (() => boolean) | null = null;
   let lastWarning = "";
@@ -101,16 +101,16 @@ export function startPublisher(
     const { ledger, confirmed, openedAt, number: begun } = store.progress();
     const opens = openedAt === null && !leaving;
     const room = messageLimitOf(bus) - JSON.stringify(sender).length - LEAST_MESSAGE_BYTES / 4;
-    const load = leaving ? null : store.load(room);
-    const number = load || opens ? begun + 1 : confirmed;
+    const unsent = leaving ? null : store.oldestUnsent(room);
+    const number = unsent || opens ? begun + 1 : confirmed;
     if (number > begun) store.advance({ number });
 
     const mark = leaving ? "leaves" : opens ? "opens" : undefined;
-    const batches = load?.batches ?? [];
+    const batches = unsent?.batches ?? [];
     const sent = await publish({ ...sender, ledger, number, after: confirmed, mark, batches });
     const sentBytes = store.progress().sentBytes + sent.bytes;
     const opened = opens && { openedAt: sent.position };
-    store.advance({ confirmed: number, sentBytes, ...opened }, load?.upTo);
+    store.advance({ confirmed: number, sentBytes, ...opened }, unsent?.upTo);
     signals.emit("sent");
   }
 
@@ -135,12 +135,12 @@ export function startPublisher(
     } else if (!marked) {
       // Queue the snapshot in slices, so that a new change never waits behind all of it.
       if ((last ?? 0) - (first ?? 0) > BACKLOG) return;
-      markMore ??= store.markEverything();
+      markMore ??= store.queueEverything();
       if (!markMore()) return;
       markMore = null;
       store.advance({ marked: true });
     } else if (snapshotUpTo === null) {
-      if (settled) store.advance({ snapshotUpTo: last ?? 0 });
+      if (isAllRead) store.advance({ snapshotUpTo: last ?? 0 });
     } else if (openedAt !== null && (first ?? Infinity) > snapshotUpTo) {
       store.advance({ snapshotBytes: sentBytes });
       schedulePurge();
@@ -187,8 +187,8 @@ export function startPublisher(
 
   return {
     wake,
-    settle() {
-      settled = true;
+    allSourcesRead() {
+      isAllRead = true;
       wake();
     },
     sendSnapshot() {

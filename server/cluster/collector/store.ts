@@ -59,13 +59,13 @@ export interface CollectorStore {
   /** Stores batches, and returns whether they changed anything that must be published. */
   apply: (batches: ChangeBatch[]) => boolean;
   /** Returns the oldest unsent facts, up to `limit` bytes. A single fact may exceed the limit. */
-  load: (limit: number) => UnsentFacts | null;
+  oldestUnsent: (limit: number) => UnsentFacts | null;
   /** Returns the lowest and highest `n` in `unsent`. */
   waiting: () => { first: number | null; last: number | null };
   /**
    * Returns a function that marks one more slice of facts as unsent, and returns true when done.
    */
-  markEverything: () => () => boolean;
+  queueEverything: () => () => boolean;
   progress: () => PublishProgress;
   advance: (change: Partial<PublishProgress>, sentUpTo?: number) => void;
   close: () => void;
@@ -99,7 +99,7 @@ export function openStore(file: string, shares: Tier, settings: unknown): Collec
    * Queues keys. A key that changes while it is being published gets a higher `n`, and is sent
    * again.
    */
-  function mark(part: Part, keys: string[]): void {
+  function queue(part: Part, keys: string[]): void {
     const name = nameOf(part);
     const named = keys.length === 0 && mayNamePart(part, shares) ? [null] : keys;
     for (const key of named)
@@ -118,7 +118,7 @@ export function openStore(file: string, shares: Tier, settings: unknown): Collec
     if (!changed && (!known || (stamp ?? known.stamp) === known.stamp)) return false;
     const before = sharedKeys(part, keys);
     storeBatch(sql, batch, new Map(), new Date());
-    if (changed) mark(part, [...new Set([...before, ...sharedKeys(part, keys)])]);
+    if (changed) queue(part, [...new Set([...before, ...sharedKeys(part, keys)])]);
     return changed;
   }
 
@@ -129,7 +129,7 @@ export function openStore(file: string, shares: Tier, settings: unknown): Collec
     return known.readAt === null ? { ...batch, failed: true } : batch;
   }
 
-  function load(limit: number): UnsentFacts | null {
+  function oldestUnsent(limit: number): UnsentFacts | null {
     const rows = sql.all<{ n: number; part: string; key: string }>(
       `SELECT n, part, key FROM unsent ORDER BY n LIMIT ${MOST_ROWS}`,
     );
@@ -162,20 +162,20 @@ export function openStore(file: string, shares: Tier, settings: unknown): Collec
   return {
     factStore,
     apply: (batches) => sql.atomically(() => batches.filter(applyOne).length > 0),
-    load,
+    oldestUnsent,
     waiting: () =>
       sql.get("SELECT (SELECT min(n) FROM unsent) first, (SELECT max(n) FROM unsent) last") ?? {
         first: null,
         last: null,
       },
-    markEverything() {
+    queueEverything() {
       const rest = everything();
       return () =>
         sql.atomically(() => {
           for (let marks = 0; marks < MOST_ROWS; marks++) {
             const { value } = rest.next();
             if (!value) return true;
-            mark(...value);
+            queue(...value);
           }
           return false;
         });

@@ -105,10 +105,10 @@ async function dial(
     try {
       return await connect(options);
     } catch (error) {
-      const complaint = `Cannot connect to NATS at ${where}: ${causeOf(error).trim()}.`;
+      const message = `Cannot connect to NATS at ${where}: ${causeOf(error).trim()}.`;
       if (!isTransient(error) || performance.now() > end)
-        throw new Error(complaint, { cause: error });
-      if (tries === 0) console.warn(`${complaint} Trying again.`);
+        throw new Error(message, { cause: error });
+      if (tries === 0) console.warn(`${message} Trying again.`);
       await sleep(RETRY_MS);
     }
   }

@@ -69,7 +69,7 @@ export async function followHosts(
 
   function checkHosts(): void {
     const now = performance.now();
-    if (live && now - checkedAt < STALL_MS) feed.judge(Date.now());
+    if (live && now - checkedAt < STALL_MS) feed.markSilentHosts(Date.now());
     checkedAt = now;
     const cutOff = "NATS cannot be reached. Hosts are not heard, and no command is taken.";
     emit([
@@ -90,7 +90,7 @@ export async function followHosts(
   return {
     firstRead: following.caughtUp.then(() => {
       live = true;
-      feed.judge(Date.now());
+      feed.markSilentHosts(Date.now());
     }),
     poll: () => undefined,
     stop() {

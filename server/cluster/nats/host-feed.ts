@@ -21,14 +21,14 @@ export interface HostFeed {
   /** Counts a message that is not a valid fact batch. */
   reject: (host: string) => void;
   /** Marks the hosts that have fallen silent. */
-  judge: (now: number) => void;
+  markSilentHosts: (now: number) => void;
   /** The batches that store what heartbeats have changed since the last call. */
   stamps: () => ChangeBatch[];
 }
 
 export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
   const hosts = new Map<string, HostState>();
-  const unstamped = new Set<string>();
+  const unsaved = new Set<string>();
   for (const { root } of factStore.sites()) {
     const name = hostOf(root);
     const stamp = name && root === onHost(name, HOST_ROOT) && factStore.partsOf(root)[0]?.stamp;
@@ -44,7 +44,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
   function store(state: HostState, batches: ChangeBatch[] = []): void {
     emit([...batches, stamped(state)]);
     hosts.set(state.name, state);
-    unstamped.delete(state.name);
+    unsaved.delete(state.name);
   }
 
   function forget(host: string): void {
@@ -57,7 +57,11 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
     hosts.delete(host);
   }
 
-  function placed(host: string, batch: FactBatch["batches"][number], facts: Fact[]): ChangeBatch {
+  function batchOnHost(
+    host: string,
+    batch: FactBatch["batches"][number],
+    facts: Fact[],
+  ): ChangeBatch {
     const { root, folder } = batch.part;
     const part = { ...batch.part, root: onHost(host, root), folder: onHost(host, folder) };
     if (batch.gone) return removeBatch(factStore, part);
@@ -80,8 +84,8 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
 
     // Missed batches may have held removals, so drop the host's facts when its next snapshot
     // begins.
-    const afresh = mark === "opens" && !(inStep && known.whole);
-    if (known && (afresh || mark === "retired")) forget(host);
+    const startsOver = mark === "opens" && !(inStep && known.whole);
+    if (known && (startsOver || mark === "retired")) forget(host);
     if (mark === "retired") return false;
 
     const kept = hosts.get(host);
@@ -110,7 +114,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
 
     if (batches.length === 0 && kept?.upSince === state.upSince && kept.whole === state.whole) {
       hosts.set(host, state);
-      unstamped.add(host);
+      unsaved.add(host);
       return !state.whole;
     }
     // A collector may not write under `HOST_ROOT`, where this replica keeps the host's state.
@@ -122,7 +126,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
       sumOf(accepted, ({ facts }) => facts.length);
     store(
       withRejected(state, rejected),
-      accepted.map(({ batch, facts }) => placed(host, batch, facts)),
+      accepted.map(({ batch, facts }) => batchOnHost(host, batch, facts)),
     );
     return !state.whole;
   }
@@ -134,13 +138,13 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
       if (known) store(withRejected(known, 1));
       else console.warn(`Passed over a message from ${host}, which is not a fact batch.`);
     },
-    judge(now) {
+    markSilentHosts(now) {
       for (const state of hosts.values())
         if (state.upSince !== null && !isReachable(state, now)) store({ ...state, upSince: null });
     },
     stamps() {
-      const states = [...unstamped].flatMap((name) => hosts.get(name) ?? []);
-      unstamped.clear();
+      const states = [...unsaved].flatMap((name) => hosts.get(name) ?? []);
+      unsaved.clear();
       return states.map(stamped);
     },
   };

@@ -27,8 +27,11 @@ export const Order = z.object({
 export type Order = z.infer<typeof Order>;
 
 /** `failed` is worth another try, and `stale` is not. */
-export const Answer = z.object({ result: z.enum(["done", "failed", "stale"]), note: z.string() });
-export type Answer = z.infer<typeof Answer>;
+export const OrderAnswer = z.object({
+  result: z.enum(["done", "failed", "stale"]),
+  note: z.string(),
+});
+export type OrderAnswer = z.infer<typeof OrderAnswer>;
 
 /**
  * Sends each order as one NATS request. NATS stores nothing: the delivery queue does the retrying.
@@ -55,7 +58,7 @@ export function orderSender(bus: NatsClients, signer: Signer, ttlMs: number): De
         const until = order.expiresAt ? `, until ${inMinutesUtc(order.expiresAt)}` : "";
         throw new Error(`It waits for ${host}, which is unreachable${until}`);
       });
-    const { result, note } = Answer.parse(reply.json());
+    const { result, note } = OrderAnswer.parse(reply.json());
     if (result === "done") return `${host} ${note}`;
     throw result === "stale" ? new StaleDeliveryError(note) : new Error(`On ${host}: ${note}`);
   };

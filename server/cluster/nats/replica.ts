@@ -13,14 +13,14 @@ import { shareReports } from "./shared-reports";
 import { shareSigningKey } from "./signing-key";
 import { ensureStream, FACTS, JOURNAL, REPORTS, SIGNING_KEY, SUBJECTS } from "./streams";
 
-const CONNECT_PATIENCE_MS = 15_000;
+const CONNECT_TIMEOUT_MS = 15_000;
 
 export interface Replica {
   /** The cluster's journal. Closing it also disconnects from NATS. */
   journal: Journal;
   toHost: (ttlMs: number) => Deliver;
   /** Registers the engine that must catch up whenever the mirrored journal changes. */
-  inform: (engine: Engine) => void;
+  setEngine: (engine: Engine) => void;
 }
 
 async function ensureStreams(bus: NatsClients): Promise<void> {
@@ -44,9 +44,9 @@ export async function joinCluster(
   mirror: Journal,
   passphrase: string | null,
 ): Promise<Replica> {
-  const bus = await connectNats(settings, { name: "replica", patienceMs: CONNECT_PATIENCE_MS });
+  const bus = await connectNats(settings, { name: "replica", patienceMs: CONNECT_TIMEOUT_MS });
   let informed: Engine | undefined;
-  function tell(urgent: boolean): void {
+  function catchUp(urgent: boolean): void {
     if (urgent) void informed?.catchUp();
     else informed?.catchUpSoon();
   }
@@ -54,8 +54,8 @@ export async function joinCluster(
     await ensureStreams(bus);
     await shareSigningKey(bus, mirror.sql, passphrase);
     const signer = signerOf(mirror);
-    const entries = await shareEntries(bus, mirror, signer, () => tell(true));
-    const reports = await shareReports(bus, mirror, signer, tell);
+    const entries = await shareEntries(bus, mirror, signer, () => catchUp(true));
+    const reports = await shareReports(bus, mirror, signer, catchUp);
     markAsMirror(mirror);
     bus.nats.subscribe(SUBJECTS.publicKey, {
       queue: "replicas",
@@ -74,7 +74,7 @@ export async function joinCluster(
     return {
       journal: { ...mirror, append, isOwn, keep: reports.keep, close },
       toHost: (ttlMs) => orderSender(bus, signer, ttlMs),
-      inform: (engine) => (informed = engine),
+      setEngine: (engine) => (informed = engine),
     };
   } catch (error) {
     await bus.nats.close();

@@ -18,7 +18,7 @@ export async function retireHost(settings: NatsSettings, host: string): Promise<
     if (!(await bus.manager.streams.getMessage(FACTS.name, { last_by_subj: subject })))
       throw new Error(`There is no host named "${host}".`);
     if (await isCollecting(bus, host)) throw new Error(`Stop the collector of "${host}" first.`);
-    const farewell: FactBatch = {
+    const lastBatch: FactBatch = {
       ledger: "",
       number: 0,
       after: 0,
@@ -28,7 +28,7 @@ export async function retireHost(settings: NatsSettings, host: string): Promise<
       heartbeatMs: 1,
       shares: "private",
     };
-    const { seq } = await bus.js.publish(subject, JSON.stringify(farewell));
+    const { seq } = await bus.js.publish(subject, JSON.stringify(lastBatch));
     await bus.manager.streams.purge(FACTS.name, { filter: subject, seq });
   } finally {
     await bus.nats.close();

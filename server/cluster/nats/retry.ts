@@ -6,8 +6,8 @@ export const RETRY_MS = 250;
 export const ELECTION_MS = 20_000;
 
 /** Repeats work that is safe to repeat, until it succeeds or the time is up. */
-export async function retryFor<T>(patienceMs: number, work: () => Promise<T>): Promise<T> {
-  const end = performance.now() + patienceMs;
+export async function retryFor<T>(timeoutMs: number, work: () => Promise<T>): Promise<T> {
+  const end = performance.now() + timeoutMs;
   for (;;) {
     try {
       return await work();

@@ -40,7 +40,7 @@ export async function shareEntries(
   onNews: () => void,
 ): Promise<SharedEntries> {
   const { sql } = mirror;
-  const inTurn = pLimit(1);
+  const oneAtATime = pLimit(1);
   /** How far the stream has been read, and its last valid link. */
   let read: { stream: string; position: number; tip?: ChainLink } = { stream: "", position: 0 };
   let offered: ChainLink | undefined;
@@ -124,7 +124,7 @@ export async function shareEntries(
   return {
     append(actor, given) {
       const end = performance.now() + ELECTION_MS;
-      return inTurn(async () => {
+      return oneAtATime(async () => {
         for (;;) {
           // Time out, or a command queued during an outage would take effect long after it was
           // given.

@@ -1,5 +1,5 @@
 import { createPrivateKey } from "node:crypto";
-import { keptSecret, lastLink } from "@/server/journal/journal";
+import { storedSecret, lastLink } from "@/server/journal/journal";
 import { newSigningKey, SIGNING_KEY_NAME } from "@/server/journal/signature";
 import type { Sql } from "@/server/platform/sql";
 import type { NatsClients } from "./connect";
@@ -32,7 +32,7 @@ export async function shareSigningKey(
   sql: Sql,
   passphrase: string | null,
 ): Promise<void> {
-  const own = keptSecret(sql, SIGNING_KEY_NAME);
+  const own = storedSecret(sql, SIGNING_KEY_NAME);
   const lock = passphrase === null ? {} : { cipher: "aes-256-cbc", passphrase };
   const offered = createPrivateKey(own ?? newSigningKey()).export({ ...PEM, ...lock });
   const shared = await publishIfAbsent(bus, SIGNING_KEY, SUBJECTS.signingKey, offered.toString());

@@ -5,13 +5,13 @@ import { MINUTE } from "@/lib/time/moment";
 import { idOf } from "@/server/index/id";
 import type { StoredPin } from "@/server/journal/pins";
 
-export type Reading = { figure: number | null; digest: string } | { error: string };
+export type MonitorReading = { figure: number | null; digest: string } | { error: string };
 
 /** A query's figure is its one cell, if that is a number or NULL, and otherwise its count of rows. */
 export function readingOf(
   { rows, truncated }: SqlResult,
   { when, figure: limit }: Monitor,
-): Reading {
+): MonitorReading {
   if (truncated && (when === "changes" || limit >= rows.length))
     return { error: `it gives over ${counted(rows.length, "row")}. Use count(*), or a LIMIT.` };
   const cells = rows.flat();
@@ -21,7 +21,7 @@ export function readingOf(
 }
 
 /** What a monitor remembers between checks. After a restart, `forMinutes` counts from zero. */
-export interface Memory {
+export interface MonitorMemory {
   digest?: string;
   /** When the figure passed its limit or, for `changes`, when the result last changed. */
   since?: number | undefined;
@@ -31,8 +31,8 @@ export interface Memory {
 export function stateAfter(
   pin: Pick<StoredPin, "state" | "since" | "digest">,
   { when, figure: limit, forMinutes }: Monitor,
-  reading: Reading,
-  memory: Memory,
+  reading: MonitorReading,
+  memory: MonitorMemory,
   now: number,
 ): { state: NonNullable<StoredPin["state"]>; detail: string } {
   if ("error" in reading) return { state: "broken", detail: `Its query fails: ${reading.error}` };

@@ -17,7 +17,7 @@ import type { TrackedDelivery } from "@/server/journal/outbox";
 import { checkSignature, type Signer, withSignature } from "@/server/journal/signature";
 import { hostsAmong, hostsOf } from "@/server/queries/hosts";
 import { readPauseFile, readPauses } from "@/server/sources/run-dir";
-import { leaseKeeper } from "./leases";
+import { leaseLifter } from "./leases";
 import { pauseDeliveries, pauseFileDeliveries, runDirsFor } from "./pause-files";
 import { followSleepers, isSleepDelivery, sleepDeliveries, wakeDeliveryOf } from "./sleep";
 import type { UnrecordedPauses } from "./unrecorded";
@@ -59,7 +59,7 @@ export function openBreaker(
 ): Breaker {
   const { journal, reader, settings, deliveryQueue } = context;
   const sleepers = followSleepers(journal, deliveryQueue.outbox);
-  const liftLeases = leaseKeeper(journal, wakesFor);
+  const liftLeases = leaseLifter(journal, wakesFor);
   let isRecovered = false;
 
   /** Whether an agent stays paused once one pause, of that agent or of the mesh, is lifted. */

@@ -39,9 +39,9 @@ export function agentsOnDisk(paths: string[], agent: string | null): Addressee[]
 export function sleepDeliveries(context: CommandContext, agent: string | null): SleepDelivery[] {
   const { reader, settings } = context;
   if (!context.isIndexed() && !settings.bus) {
-    const passedOver = databasesWithoutSleep(context);
+    const withoutSleep = databasesWithoutSleep(context);
     return agentsOnDisk(settings.paths, agent)
-      .filter(({ database }) => !passedOver.has(database))
+      .filter(({ database }) => !withoutSleep.has(database))
       .flatMap(sleepInFolder);
   }
   return select(reader, "budgets", "WHERE ? IS NULL OR agent = ?", agent, agent).flatMap((budget) =>
@@ -58,8 +58,8 @@ function databasesWithoutSleep({ reader }: CommandContext): Set<string | null> {
     budgets.flatMap(({ origins }) => origins.map(({ folder, path }) => join(folder, path)));
   try {
     const budgets = select(reader, "budgets");
-    const able = new Set(databasesOf(budgets.filter(({ sleepMode }) => sleepMode !== null)));
-    return new Set(databasesOf(budgets).filter((database) => !able.has(database)));
+    const withSleep = new Set(databasesOf(budgets.filter(({ sleepMode }) => sleepMode !== null)));
+    return new Set(databasesOf(budgets).filter((database) => !withSleep.has(database)));
   } catch {
     return new Set();
   }

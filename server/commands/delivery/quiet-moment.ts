@@ -8,7 +8,7 @@ const LONGEST_WAIT_MS = 250;
 /**
  * A daemon keeps its log open, so its write counts as finished once the log is this long unchanged.
  */
-const LOG_RESTS_MS = 15;
+const LOG_UNCHANGED_MS = 15;
 
 function writtenAt({ main, log }: DatabaseState): number {
   return Math.max(main.modified.getTime(), log?.modified.getTime() ?? 0);
@@ -29,7 +29,10 @@ export async function quietMoment(file: string): Promise<boolean> {
     const previous = state;
     state = databaseStateOf(file);
     if (state.text !== previous.text) changedAt = performance.now();
-    else if (changedAt !== null && performance.now() - changedAt >= (state.log ? LOG_RESTS_MS : 0))
+    else if (
+      changedAt !== null &&
+      performance.now() - changedAt >= (state.log ? LOG_UNCHANGED_MS : 0)
+    )
       break;
   }
   return changedAt !== null;

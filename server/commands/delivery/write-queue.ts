@@ -5,7 +5,7 @@ import { databaseStateOf } from "@/server/sources/database/access";
 import { isLocked, type DatabaseWriter, type WriteResult, writeToDatabase } from "./database-write";
 import { quietMoment } from "./quiet-moment";
 
-const LOCK_PATIENCE_MS = 2000;
+const LOCK_TIMEOUT_MS = 2000;
 const LOCK_RETRY_MS = 10;
 
 interface Waiting {
@@ -14,7 +14,7 @@ interface Waiting {
 }
 
 /** Gathers the writes for each database until a quiet moment, and then makes them all together. */
-export function writeQueue(patienceMs = LOCK_PATIENCE_MS): DatabaseWriter {
+export function writeQueue(timeoutMs = LOCK_TIMEOUT_MS): DatabaseWriter {
   const queues = new Map<string, Waiting[]>();
   /**
    * Each idle agent's database state after our last write, which must not be taken for the agent's.
@@ -22,7 +22,7 @@ export function writeQueue(patienceMs = LOCK_PATIENCE_MS): DatabaseWriter {
   const leftIdle = new Map<string, string>();
 
   async function flush(file: string, queue: Waiting[]): Promise<void> {
-    const end = performance.now() + patienceMs;
+    const end = performance.now() + timeoutMs;
     let results: WriteResult[] | undefined;
     while (!results) {
       try {

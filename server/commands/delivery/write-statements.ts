@@ -123,14 +123,14 @@ function prepareTriage(db: Sqlite, { kind, changes }: Write<"triage">): Step {
 }
 
 /** Returns the values whose columns the table has, since agents' schemas differ. */
-function present<T>(db: Sqlite, table: string, values: Record<string, T>): [string, T][] {
+function inColumnsOf<T>(db: Sqlite, table: string, values: Record<string, T>): [string, T][] {
   const columns = columnsOf(db, table);
   if (columns.length === 0) throw new Error(noTable(table));
   return Object.entries(values).filter(([name]) => columns.includes(name));
 }
 
 function insertMessage(db: Sqlite, { values }: Write<"message">): Step {
-  const row = present(db, "transport_messages", values);
+  const row = inColumnsOf(db, "transport_messages", values);
   const names = row.map(([name]) => name);
   const insert = db.prepare(`
     INSERT INTO transport_messages (${names.map(quote).join()})
@@ -154,7 +154,9 @@ function prepareUpdate(
   set: Record<string, string>,
   where: string,
 ): (params: object) => boolean {
-  const assignments = present(db, table, set).map(([name, value]) => `${quote(name)} = ${value}`);
+  const assignments = inColumnsOf(db, table, set).map(
+    ([name, value]) => `${quote(name)} = ${value}`,
+  );
   const update = db.prepare(`UPDATE ${quote(table)} SET ${assignments.join()} WHERE ${where}`);
   return (params) => update.run(params).changes > 0;
 }
@@ -187,7 +189,7 @@ function updateOne(
  */
 function budgetRowOf(db: Sqlite, table: string, names: string): string | null {
   // A table with no `agent_id` holds only its own agent's budget.
-  const named = present(db, table, { agent_id: true }).length > 0;
+  const named = inColumnsOf(db, table, { agent_id: true }).length > 0;
   const row = named ? "lower(agent_id) IN (SELECT lower(value) FROM json_each(:names))" : "1";
   return db.prepare(`SELECT 1 FROM ${quote(table)} WHERE ${row}`).get({ names }) ? row : null;
 }

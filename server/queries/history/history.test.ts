@@ -203,7 +203,7 @@ test("history ages out, but not what still stands, and a retention of 0 keeps no
   expect(changesIn(recorder.observed())).toEqual([]);
   expect(journal.sql.all("SELECT state FROM states WHERE kind = 'budgets'")).toHaveLength(1);
 
-  recorder.rest();
+  recorder.endWatch();
   recording(watched, 0, file);
   expect(journal.sql.all("SELECT 1 FROM states UNION SELECT 1 FROM watches")).toEqual([]);
 });

@@ -61,14 +61,14 @@ export function openObservations(journal: Sql, index: Reader): Observations {
   const lasting = journal.all<Subject>(
     "SELECT kind, id, agent, title, state FROM states WHERE until IS NULL",
   );
-  const standing = new Map(lasting.map((subject) => [keyOf(subject), subject]));
+  const current = new Map(lasting.map((subject) => [keyOf(subject), subject]));
   const notes: Note[] = [];
 
   function note(subject: Subject, lasts: boolean, at: string, witnessed: 0 | 1): void {
-    const was = standing.get(keyOf(subject))?.state ?? null;
+    const was = current.get(keyOf(subject))?.state ?? null;
     if (was === subject.state || (was === null && !lasts)) return;
-    if (lasts) standing.set(keyOf(subject), subject);
-    else standing.delete(keyOf(subject));
+    if (lasts) current.set(keyOf(subject), subject);
+    else current.delete(keyOf(subject));
     notes.push({ ...subject, at, was, until: lasts ? null : at, witnessed });
   }
 
@@ -104,7 +104,7 @@ export function openObservations(journal: Sql, index: Reader): Observations {
       const records = STANDING_KINDS.flatMap((kind) => select(index, kind));
       const present = new Set(records.map(keyOf));
       for (const record of records) noteRecord(record, at, 0);
-      for (const [key, subject] of [...standing]) {
+      for (const [key, subject] of [...current]) {
         if (subject.kind !== "totals" && !present.has(key)) noteGone(subject, at, 0);
       }
       countTotals(at);

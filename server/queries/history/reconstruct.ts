@@ -13,7 +13,7 @@ import { linksUntil } from "@/server/queries/links";
 import type { Reader } from "@/server/queries/reader";
 import { countOf } from "@/server/queries/total";
 
-function nothingOf(reader: Reader, kind: Kind): HistoryPart<never> | null {
+function noDataFor(reader: Reader, kind: Kind): HistoryPart<never> | null {
   if (reader.get(`SELECT 1 FROM ${kind} LIMIT 1`)) return null;
   return { basis: "none", why: reader.seesAll ? "none is on record" : "none is open to you" };
 }
@@ -42,7 +42,7 @@ export function countAt(reader: Reader, figure: PastFigure, at: string): History
   const today = dayIn(at, zone);
   const ofToday = `dateOnly=true&at=${today}`;
 
-  function doubts(): { untimed: number; sameDay: number } {
+  function uncertainCounts(): { untimed: number; sameDay: number } {
     if (figure === "messages" || figure === "decisions")
       return { untimed: where("at.missing=true"), sameDay: where(ofToday) };
     const { done, doneAt } = OUTSTANDING[figure];
@@ -53,7 +53,9 @@ export function countAt(reader: Reader, figure: PastFigure, at: string): History
       sameDay: where(ofToday) + where(`asOf=${moment}&${done}=true&${doneAt}=${today}`),
     };
   }
-  return nothingOf(reader, kind) ?? { basis: "reconstructed", value: where(query), ...doubts() };
+  return (
+    noDataFor(reader, kind) ?? { basis: "reconstructed", value: where(query), ...uncertainCounts() }
+  );
 }
 
 /** The links of the messages that had surely been sent by a moment. */
@@ -104,5 +106,5 @@ export function waitingAt(
       since: record.at,
     }));
   const untimed = begun.filter((record) => !stands(record) && closedAt(record) === null).length;
-  return nothingOf(reader, kind) ?? { basis: "reconstructed", value, untimed, sameDay };
+  return noDataFor(reader, kind) ?? { basis: "reconstructed", value, untimed, sameDay };
 }

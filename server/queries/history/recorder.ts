@@ -13,7 +13,7 @@ import { type Observations, openObservations } from "./observations";
  */
 const EXTEND_MS = MINUTE;
 /** A gap this long between the engine's ticks means that the machine slept, and ends the watch. */
-const LAPSE_MS = MINUTE;
+const LONGEST_GAP_MS = MINUTE;
 
 /** What Compositor observed, as the queries of the past need it. */
 export interface Observed {
@@ -23,11 +23,11 @@ export interface Observed {
 
 export interface Recorder {
   /** Notes the index's new changes. Call it only while the index is up to date. */
-  notice: () => void;
+  noteChanges: () => void;
   /** Like `noteChanges`, but also writes the notes to the journal. Call it every few seconds. */
   tick: () => void;
   /** Ends the watch. The next `noteChanges` begins another. */
-  rest: () => void;
+  endWatch: () => void;
   /** All that has been noticed, up to this moment. */
   observed: () => Observed;
 }
@@ -99,23 +99,23 @@ export function openRecorder(
     failing = false;
   }
 
-  function rest(): void {
+  function endWatch(): void {
     if (watch) write(watch, true);
     watch = null;
   }
 
-  function notice(): void {
+  function noteChanges(): void {
     if (retentionDays === 0) return;
     const now = clock();
     const position = currentPosition(index);
     const changes = watch && changesBetween(index, watch.position, position);
-    if (watch && changes && Math.abs(now - watch.seenAt) <= LAPSE_MS) {
+    if (watch && changes && Math.abs(now - watch.seenAt) <= LONGEST_GAP_MS) {
       watch.seenAt = Math.max(now, watch.seenAt);
       watch.position = position;
       watch.observations.noteChanges(changes, isoTime(watch.seenAt));
       return;
     }
-    rest();
+    endWatch();
     const observations = openObservations(journal, index);
     observations.noteStates(isoTime(now));
     const times = { began: now, seenAt: now, writtenAt: now };
@@ -135,15 +135,15 @@ export function openRecorder(
   }
 
   function tick(): void {
-    notice();
+    noteChanges();
     if (watch) write(watch, false);
   }
 
   safely(() => ageOut(journal, retentionDays, clock()));
   return {
-    notice: () => safely(notice),
+    noteChanges: () => safely(noteChanges),
     tick: () => safely(tick),
-    rest: () => safely(rest),
+    endWatch: () => safely(endWatch),
     observed() {
       if (watch) safely(tick);
       const watches = journal.all<Watch>(

@@ -71,7 +71,7 @@ export function lineageOf(
     const graph = wholeGraph(reader, reviews);
     const key = query.get("decision");
     if (!key) return { ...withSessions(reader, graph), traces: [] };
-    const agent = agentNamed(reader, query.get("agent"));
+    const agent = agentIdOf(reader, query.get("agent"));
     const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
     const traces = decisionsNamed(graph.nodes, key, agent).map((decision) => {
       const reach = reachOf(decision.id, graph.edges);
@@ -88,7 +88,7 @@ export function lineageOf(
   });
 }
 
-function agentNamed(reader: Reader, name: string | null): string | null {
+function agentIdOf(reader: Reader, name: string | null): string | null {
   if (!name) return null;
   const agents = select(reader, "agents");
   if (agents.some(({ id }) => id === name)) return name;

@@ -6,7 +6,7 @@ import type { Change, LiveEvent, Snapshot } from "@/lib/live/events";
 import { causeOf } from "@/server/platform/errors";
 import { changesBetween, currentPosition } from "@/server/queries/changes";
 import type { Reader } from "@/server/queries/reader";
-import { type Earlier, type OutsideIndex, summarise } from "@/server/queries/summary";
+import { type EarlierSummary, type OutsideIndex, summarise } from "@/server/queries/summary";
 import { frameOf } from "./frame";
 
 /**
@@ -54,7 +54,7 @@ export function openChannel(
   const listeners = new Set<Listener>();
   const boot = randomBytes(4).toString("hex");
   /** What the next summary can reuse. */
-  let reusable: Earlier | null = null;
+  let reusable: EarlierSummary | null = null;
   let preparing: Promise<void> | null = null;
   let position = currentPosition(reader);
   let current: Extract<LiveEvent, { type: "summary" }> | null = null;

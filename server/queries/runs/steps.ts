@@ -13,10 +13,10 @@ import { maskedStart } from "@/server/sources/transcripts/slice";
 
 /** Longer text is cut, since a page could not draw thousands of steps of any length. */
 const LONGEST_TEXT = 10_000;
-const FILES_REMEMBERED = 16;
+const CACHED_FILES = 16;
 
 /** The events of a file up to an offset. They are masked already, which is what takes the time. */
-const remembered = new Map<string, { identity: string; offset: number; lines: TranscriptLine[] }>();
+const cache = new Map<string, { identity: string; offset: number; lines: TranscriptLine[] }>();
 
 function shown(text: string): string {
   const start = maskedStart(text, LONGEST_TEXT);
@@ -44,15 +44,14 @@ function masked(line: TranscriptLine): TranscriptLine {
 /** Reads a transcript in place, from where this thread last left it. */
 function linesOf(path: string, session: string): TranscriptLine[] {
   const { identity = "", size = 0 } = stampOf(path) ?? {};
-  const earlier = remembered.get(path);
+  const earlier = cache.get(path);
   const known =
     earlier?.identity === identity && earlier.offset <= size
       ? earlier
       : { identity, offset: 0, lines: [] };
-  remembered.delete(path);
-  remembered.set(path, known);
-  for (const oldest of [...remembered.keys()].slice(0, -FILES_REMEMBERED))
-    remembered.delete(oldest);
+  cache.delete(path);
+  cache.set(path, known);
+  for (const oldest of [...cache.keys()].slice(0, -CACHED_FILES)) cache.delete(oldest);
   for (;;) {
     const { values, next } = readLines(path, known.offset);
     const lines = known.lines.concat(

@@ -21,7 +21,7 @@ import type { Reader } from "@/server/queries/reader";
 export const MOST_DECISIONS = 500;
 
 /** The decisions that have a message as evidence, and those that derive from them. */
-export interface Resting {
+export interface DependentDecisions {
   direct: Decision[];
   derived: Decision[];
 }
@@ -29,24 +29,24 @@ export interface Resting {
 /** For each message that is evidence, by its id, the decisions that rest on it. */
 export const decisionsByMessage = cachedQuery(
   ["decisions", "messages"],
-  (reader, reviews: SignedReview[]): Map<string, Resting> => {
+  (reader, reviews: SignedReview[]): Map<string, DependentDecisions> => {
     const { nodes, edges } = wholeGraph(reader, reviews);
     const byId = new Map(nodes.map((node) => [node.id, node]));
     const down = stepsTo("children", edges);
-    const resting = new Map<string, Resting>();
+    const dependents = new Map<string, DependentDecisions>();
     for (const decision of nodes.slice(-MOST_DECISIONS)) {
       const derived = ordersFrom(decision.id, down, KNOCK_ON_ORDERS)
         .flat()
         .flatMap((id) => byId.get(id) ?? []);
       for (const id of tiedMessageIds(reader, decision, reviews)) {
-        const known = resting.get(id) ?? { direct: [], derived: [] };
-        resting.set(id, {
+        const known = dependents.get(id) ?? { direct: [], derived: [] };
+        dependents.set(id, {
           direct: [...known.direct, decision],
           derived: [...known.derived, ...derived],
         });
       }
     }
-    return resting;
+    return dependents;
   },
 );
 

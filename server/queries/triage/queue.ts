@@ -53,7 +53,7 @@ export function triageQueue(
   const given = Object.fromEntries([...params].filter(([, value]) => value !== ""));
   const { kind: asked, show, limit, ...filters } = parseOrRefuse(QueueQuery, given);
   return reader.atomically(() => {
-    const resting = decisionsByMessage(reader, reviews);
+    const dependents = decisionsByMessage(reader, reviews);
     const requests = groupBy(
       select(reader, "approvals", "WHERE status = 'pending'"),
       ({ messageId }) => messageId ?? "",
@@ -73,7 +73,7 @@ export function triageQueue(
         `Of the ${kind} that nothing rests on, only the ${show === "stale" ? "oldest" : "latest"} ${formatNumber(MOST_TRIAGED)} are ranked.`,
       );
       const tied = allOf([
-        inMessages(among("id", [...resting.keys(), ...requests.keys()])),
+        inMessages(among("id", [...dependents.keys(), ...requests.keys()])),
         filter,
       ]);
       const all = [
@@ -98,7 +98,7 @@ export function triageQueue(
       const over = <T>(of: (messageId: string) => T[] | undefined): T[] => [
         ...new Set(repeats.flatMap(({ messageId }) => (messageId && of(messageId)) || [])),
       ];
-      const direct = over((id) => resting.get(id)?.direct);
+      const direct = over((id) => dependents.get(id)?.direct);
       const asking = over((id) => requests.get(id));
       const handOver = show === "closed" ? undefined : repeats.map(handOverOf).find(Boolean);
       const isStale =
@@ -108,7 +108,7 @@ export function triageQueue(
       const { weight, reasons } = weigh({
         requests: asking.map(({ subject }) => cutTo(subject, 80)),
         decisions: direct.map(({ key }) => key),
-        derived: over((id) => resting.get(id)?.derived).filter((each) => !direct.includes(each))
+        derived: over((id) => dependents.get(id)?.derived).filter((each) => !direct.includes(each))
           .length,
         replies: over(repliesTo).length,
         times: repeats.length,

@@ -9,7 +9,7 @@ import { type Inventory, inventoryOf } from "./inventory";
 import { survey } from "./survey";
 
 function unreadable(error: unknown): Inventory {
-  return { messages: null, soundness: { faults: [causeOf(error)], orphans: [] } };
+  return { messages: null, integrity: { faults: [causeOf(error)], orphans: [] } };
 }
 
 async function inspectPlace(place: InspectedFolder, inspection: Inspection): Promise<Diagnosis[]> {
@@ -18,21 +18,21 @@ async function inspectPlace(place: InspectedFolder, inspection: Inspection): Pro
   const findings: Diagnosis[] = [];
   let rows: Inventory["messages"] = null;
   for (const file of place.databases) {
-    const { messages, soundness } = await inventoryOf(file, scratch, thorough).catch(unreadable);
+    const { messages, integrity } = await inventoryOf(file, scratch, thorough).catch(unreadable);
     rows ??= messages;
-    if (!soundness) continue;
+    if (!integrity) continue;
     const name = basename(file);
     findings.push(
-      none(`Integrity of ${name}`, soundness.faults, {
+      none(`Integrity of ${name}`, integrity.faults, {
         severity: "fail",
         found: "faults",
         remedy:
           "Stop the agent, keep a copy of the file, and restore it from a backup or rebuild it.",
       }),
     );
-    if (soundness.faults.length > 0) continue;
+    if (integrity.faults.length > 0) continue;
     findings.push(
-      none(`Orphans in ${name}`, soundness.orphans, {
+      none(`Orphans in ${name}`, integrity.orphans, {
         severity: "warn",
         found: "rows whose parent is missing",
         remedy: REINDEX,

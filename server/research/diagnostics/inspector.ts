@@ -22,12 +22,12 @@ export type Inspector = (
  * lose its SQLite locks by copying a database. `scratch` is emptied after each inspection.
  */
 export function inspectorAt(script: URL, scratch: string): Inspector {
-  const inTurn = pLimit(1);
+  const oneAtATime = pLimit(1);
   return (job, signal) => {
-    if (inTurn.pendingCount >= MOST_WAITING) {
+    if (oneAtATime.pendingCount >= MOST_WAITING) {
       throw new Refusal(429, "Too many diagnostics are waiting. Try again in a moment.");
     }
-    return inTurn(async () => {
+    return oneAtATime(async () => {
       await mkdir(scratch, { recursive: true, mode: 0o700 });
       const options = { signal, timeout: TIME_LIMIT_MINUTES * MINUTE, maxBuffer: 2 ** 26 };
       try {

@@ -11,7 +11,7 @@ import { namesIn } from "@/server/sources/files/scan";
 export interface Inventory {
   messages: { path: string; processed: boolean | null; cid: string | null }[] | null;
   /** Level 1 only. */
-  soundness: { faults: string[]; orphans: string[] } | null;
+  integrity: { faults: string[]; orphans: string[] } | null;
 }
 
 function rowsOf(db: Sqlite, table: string, wanted: string[]): Fields[] | null {
@@ -56,7 +56,7 @@ export async function inventoryOf(
   try {
     return await access.read((db) => {
       const faults = thorough ? faultsIn(db) : [];
-      if (faults.length > 0) return { messages: null, soundness: { faults, orphans: [] } };
+      if (faults.length > 0) return { messages: null, integrity: { faults, orphans: [] } };
       const columns = ["id", "session_name", "filename", "processed", "message_cid"];
       const rows = rowsOf(db, "transport_messages", columns);
       const messages = rows?.map((row) => ({
@@ -66,7 +66,7 @@ export async function inventoryOf(
       }));
       return {
         messages: messages ?? null,
-        soundness: thorough ? { faults, orphans: orphansIn(db, rows ?? []) } : null,
+        integrity: thorough ? { faults, orphans: orphansIn(db, rows ?? []) } : null,
       };
     });
   } finally {

@@ -39,24 +39,24 @@ async function placeOf(
   return { views: meshViews(/lineage/i.test(sql) ? await ask("lineageEdges", reviews) : []) };
 }
 
-export async function runSql(asker: SqlContext, request: SqlRequest): Promise<SqlResult> {
-  const job = { ...request, place: await placeOf(asker, request), limits: CONSOLE_LIMITS };
-  return (await asker.run({ ...job, format: null }, asker.signal, asker.user)).result;
+export async function runSql(context: SqlContext, request: SqlRequest): Promise<SqlResult> {
+  const job = { ...request, place: await placeOf(context, request), limits: CONSOLE_LIMITS };
+  return (await context.run({ ...job, format: null }, context.signal, context.user)).result;
 }
 
 export async function exportSql(
-  asker: SqlContext,
+  context: SqlContext,
   request: SqlRequest & { format: string },
 ): Promise<Response> {
   const format = formatAmong(ROW_FORMATS, request.format);
-  const job = { ...request, place: await placeOf(asker, request), limits: EXPORT_LIMITS, format };
-  const { file } = await asker.run(job, asker.signal, asker.user);
+  const job = { ...request, place: await placeOf(context, request), limits: EXPORT_LIMITS, format };
+  const { file } = await context.run(job, context.signal, context.user);
   return download(file ?? "", ROW_FORMATS[format], fileNameOf(["query", request.agent], format));
 }
 
-export async function sqlSchemaOf(asker: SqlContext, target: SqlTarget): Promise<SqlTable[]> {
+export async function sqlSchemaOf(context: SqlContext, target: SqlTarget): Promise<SqlTable[]> {
   if (!target.agent) return meshSchema();
-  const { rows } = await runSql(asker, { ...target, sql: SCHEMA });
+  const { rows } = await runSql(context, { ...target, sql: SCHEMA });
   return rows.flatMap(([name, columns]) =>
     typeof name === "string" && typeof columns === "string"
       ? [{ name, columns: stored<SqlTable["columns"]>(columns) }]

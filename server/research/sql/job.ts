@@ -28,7 +28,7 @@ export const EXPORT_LIMITS: QueryLimits = {
 /** What to query: an agent's database, or the index with the SQL that creates the mesh's views. */
 export type QueryDatabase = { database: string } | { views: string };
 
-/** All that the child process is told. With a format it writes the rows to `SPOOL` in `scratch`. */
+/** What the child process is sent. With a format, it writes the rows to `ROWS_FILE` in `scratch`. */
 export interface Job extends Pick<SqlRequest, "sql" | "params" | "reals"> {
   place: QueryDatabase;
   limits: QueryLimits;
@@ -37,7 +37,7 @@ export interface Job extends Pick<SqlRequest, "sql" | "params" | "reals"> {
   scratch: string;
 }
 
-export const SPOOL = "rows";
+export const ROWS_FILE = "rows";
 
 export type QueryOutcome = { result: SqlResult } | { status: number; detail: string };
 

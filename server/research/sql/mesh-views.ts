@@ -9,7 +9,7 @@ import { ORIGINS, storedColumnsOf } from "@/server/index/row";
 import { tablesOf } from "@/server/index/schema";
 import { quote } from "@/server/platform/sql";
 
-interface View extends SqlTable {
+interface SqlView extends SqlTable {
   columns: { name: string; type: string; value: string }[];
   from: string;
 }
@@ -45,7 +45,7 @@ function valueOf(kind: Kind, name: string): string {
   return isExact ? quote(name) : `coalesce(_exact ->> '${name}', ${quote(name)})`;
 }
 
-function viewOf(kind: Kind): View {
+function viewOf(kind: Kind): SqlView {
   const columns = fieldNamesOf(kind)
     .filter(([name]) => name !== "kind")
     .map(([name, schema]) => ({
@@ -63,7 +63,7 @@ function viewOf(kind: Kind): View {
 
 const LINK_FIELDS = ["child", "parent", "childId", "parentId", "basis", "words"];
 
-function viewsWith(edges: Edge[]): View[] {
+function viewsWith(edges: Edge[]): SqlView[] {
   const json = Buffer.from(JSON.stringify(edges, LINK_FIELDS)).toString("hex");
   const lineage = {
     name: "lineage",

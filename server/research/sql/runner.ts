@@ -6,13 +6,13 @@ import { join } from "node:path";
 import { Refusal } from "@/lib/errors/refusal";
 import type { SqlResult } from "@/lib/sql/model";
 import { assertQuery } from "@/lib/sql/statement";
-import { type Job, MIB, OUT_OF_MEMORY, type QueryOutcome, SPOOL, STARTED } from "./job";
+import { type Job, MIB, OUT_OF_MEMORY, type QueryOutcome, ROWS_FILE, STARTED } from "./job";
 import { fairQueue } from "./queue";
 
 /** The time limit counts from when the process has loaded, which is slow on a busy machine. */
 const LOADING_MS = 30_000;
 
-export interface Ran {
+export interface QueryRun {
   result: SqlResult;
   /** The rows in the job's format, if it named one. */
   file: AsyncIterable<Uint8Array> | null;
@@ -25,18 +25,18 @@ export type Runner = (
   job: Omit<Job, "index" | "scratch">,
   signal?: AbortSignal,
   user?: string | null,
-) => Promise<Ran>;
+) => Promise<QueryRun>;
 
 /**
  * Runs each query in its own process. `folder` holds their private copies, and is emptied first.
  */
 export function queryRunner(script: URL, index: string, folder: string): Runner {
   rmSync(folder, { recursive: true, force: true });
-  const inTurn = fairQueue();
+  const enqueue = fairQueue();
 
   return async (job, signal, user) => {
     assertQuery(job.sql);
-    return inTurn(user ?? "", async () => {
+    return enqueue(user ?? "", async () => {
       await mkdir(folder, { recursive: true, mode: 0o700 });
       const scratch = await mkdtemp(join(folder, "query-"));
       try {
@@ -44,7 +44,7 @@ export function queryRunner(script: URL, index: string, folder: string): Runner 
         if ("status" in outcome) throw new Refusal(outcome.status, outcome.detail);
         // The open file stays readable after `scratch` is deleted, so the download needs no
         // cleanup.
-        const file = job.format ? (await open(join(scratch, SPOOL))).createReadStream() : null;
+        const file = job.format ? (await open(join(scratch, ROWS_FILE))).createReadStream() : null;
         return { result: outcome.result, file };
       } finally {
         await rm(scratch, { recursive: true, force: true });
@@ -72,7 +72,7 @@ function inChild(script: URL, job: Job, signal?: AbortSignal): Promise<QueryOutc
     detail: "The query could not start, since the machine is too busy.",
   });
   function start(): void {
-    if (child.pid !== undefined) yieldProcessor(child.pid);
+    if (child.pid !== undefined) lowerPriority(child.pid);
     clearTimeout(timer);
     const detail = `The query was stopped at the time limit of ${seconds} seconds.`;
     timer = setTimeout(end, seconds * 1000, { status: 400, detail });
@@ -97,7 +97,7 @@ function inChild(script: URL, job: Job, signal?: AbortSignal): Promise<QueryOutc
   });
 }
 
-function yieldProcessor(pid: number): void {
+function lowerPriority(pid: number): void {
   try {
     setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
   } catch {

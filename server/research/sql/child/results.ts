@@ -4,9 +4,9 @@ import type { RowFormat } from "@/lib/api/row-formats";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Cell, SqlResult } from "@/lib/sql/model";
 import { encoderFor } from "@/server/research/export/encoder";
-import { type Job, type QueryLimits, MIB, SPOOL } from "@/server/research/sql/job";
+import { type Job, type QueryLimits, MIB, ROWS_FILE } from "@/server/research/sql/job";
 
-type Taken = Pick<SqlResult, "rows" | "truncated" | "notice">;
+type ResultRows = Pick<SqlResult, "rows" | "truncated" | "notice">;
 
 const CHUNK = 2 ** 16;
 
@@ -16,7 +16,7 @@ function limitPassed(rows: number, bytes: number, limits: QueryLimits): string |
   return bytes > limits.resultBytes ? `${limits.resultBytes / MIB} MiB` : null;
 }
 
-export function collectRows(found: Iterable<Cell[]>, limits: QueryLimits): Taken {
+export function collectRows(found: Iterable<Cell[]>, limits: QueryLimits): ResultRows {
   const rows: Cell[][] = [];
   let bytes = 0;
   for (const row of found) {
@@ -31,13 +31,13 @@ export function collectRows(found: Iterable<Cell[]>, limits: QueryLimits): Taken
 /**
  * Writes the rows to a file. A result over the limit is refused, since a cut file would look whole.
  */
-export function spool(
+export function writeRows(
   found: Iterable<Cell[]>,
   columns: string[],
   format: RowFormat,
   job: Job,
-): Taken {
-  const file = join(job.scratch, SPOOL);
+): ResultRows {
+  const file = join(job.scratch, ROWS_FILE);
   const encoder = encoderFor(format, columns);
   writeFileSync(file, encoder.opening);
   let [rows, bytes, unwritten] = [0, 0, ""];

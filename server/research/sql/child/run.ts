@@ -6,7 +6,7 @@ import { maskCell } from "@/server/platform/secrets/mask";
 import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
 import type { Job } from "@/server/research/sql/job";
 import { accessTo, COPY_LIMIT_BYTES, databaseStateOf } from "@/server/sources/database/access";
-import { collectRows, spool } from "./results";
+import { collectRows, writeRows } from "./results";
 import { addShellFunctions } from "./shell-functions";
 import { assertOnlyMasked } from "./unmasked-tables";
 
@@ -35,10 +35,10 @@ function query(db: Sqlite, job: Job, views = ""): SqlResult {
     const found = statement.raw().safeIntegers().iterate(bindingsOf(job));
     // The index is masked already, but an agent's own database is not.
     const rows = cellsOf("views" in job.place ? found : masked(found, columns));
-    const taken = job.format
-      ? spool(rows, columns, job.format, job)
+    const result = job.format
+      ? writeRows(rows, columns, job.format, job)
       : collectRows(rows, job.limits);
-    return { columns, ...taken, elapsedMs: Math.round(performance.now() - started) };
+    return { columns, ...result, elapsedMs: Math.round(performance.now() - started) };
   } catch (error) {
     const mistake = /^SQLITE_(ERROR|TOOBIG|RANGE|MISMATCH|READONLY)/.test(codeOf(error));
     if (!mistake && !(error instanceof RangeError || error instanceof TypeError)) throw error;

@@ -5,7 +5,7 @@ import type { Sqlite } from "@/server/platform/sqlite";
 /** The index's tables that hold agents' text as it was written, or text from transcripts. */
 const UNMASKED = ["facts", "originals", "model_calls", "prompts", "tool_calls"];
 
-interface Step {
+interface Instruction {
   opcode: string;
   p2: number;
   p3: number;
@@ -24,8 +24,8 @@ export function assertOnlyMasked(db: Sqlite, sql: string, bindings: unknown): vo
     )
     .pluck()
     .all(JSON.stringify(UNMASKED));
-  const steps = db.prepare<unknown[], Step>(`EXPLAIN ${query}`).all(bindings);
-  const opens = ({ opcode, p2, p3 }: Step): boolean =>
+  const steps = db.prepare<unknown[], Instruction>(`EXPLAIN ${query}`).all(bindings);
+  const opens = ({ opcode, p2, p3 }: Instruction): boolean =>
     /^(OpenRead|ReopenIdx)$/.test(opcode) && p3 === 0 && pages.includes(p2);
   if (steps.some(opens)) {
     const names = UNMASKED.join(", ");
