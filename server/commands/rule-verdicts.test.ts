@@ -12,6 +12,7 @@ import { nameAgent } from "./naming";
 import { planFor } from "./plan";
 import { reporterFor } from "./reporter";
 import { addRule, removeRule } from "./rules";
+import { twoOperatorsFor } from "./two-operators";
 import { giveVerdict } from "./verdict";
 import { verdictTargetOf } from "./verdict-target";
 
@@ -135,6 +136,21 @@ test("two different operators must approve the same thing, and one can deny", as
 
   await decide("ana", "Sink", { verdict: "deny", reason: "No" });
   expect(request("Sink").status).toBe("denied");
+});
+
+test("a denial in a batch cancels a first approval, as a denial by itself does", async () => {
+  const { add, commands, decide, request } = await setUp(({ propose }) =>
+    propose("sell", "Sell the boat"),
+  );
+  await add({ action: "ask", twoOperators: true, request: { words: "boat" } });
+  const firstApprover = () =>
+    twoOperatorsFor(commands, verdictTargetOf(commands, "approvals", request("Sell").id)).firstBy;
+  await decide("ana", "Sell");
+  expect(firstApprover()).toBe("ana");
+  const denial = BatchBody.parse({ verdict: "deny", reason: "No", items: [request("Sell")] });
+  await decideBatch(commands, "bo", denial);
+  // If the denial's delivery is given up, the request is open again and must need two approvals.
+  expect(firstApprover()).toBeNull();
 });
 
 test("a held tool call can need two operators, and then cannot be allowed by one", async () => {

@@ -5,6 +5,7 @@ import { ruleTitleOf } from "@/lib/model/kinds/rules";
 import { select } from "@/server/index/select";
 import type { EventOf } from "@/server/journal/event";
 import type { Journal } from "@/server/journal/journal";
+import { verdictsOf } from "@/server/journal/outbox";
 import type { CommandContext } from "./context";
 import type { VerdictTarget } from "./verdict-target";
 
@@ -13,9 +14,11 @@ export type FirstApprovals = ReadonlyMap<string, EventOf<"approval.first-given">
 
 export function followFirstApprovals(journal: Journal): FirstApprovals {
   const given = new Map<string, EventOf<"approval.first-given"> & { by: string }>();
-  journal.follow(({ actor, event }) => {
+  journal.follow((entry) => {
+    const { actor, event } = entry;
     if (event.action === "approval.first-given") given.set(event.about, { ...event, by: actor });
-    if (event.action === "verdict.given" && event.verdict !== "defer") given.delete(event.about);
+    for (const { verdict, about } of verdictsOf(entry).map((each) => each.event))
+      if (verdict !== "defer") given.delete(about);
   });
   return given;
 }
