@@ -157,3 +157,14 @@ test("an agent that signs with the name on its card is reached, and heard, under
   heron.message(id, "reply.json", { from: "grey-heron", turn: 2 });
   await expect.poll(states).toEqual(["heron answered"]);
 });
+
+test.each(["all", "All", "*", "all-agents"])(
+  "a directive to %s is refused until every agent has been read",
+  async (name) => {
+    const { commands } = await setUp(twoAgents);
+    const body = DirectiveBody.parse({ subject: "Sound the bay", to: [name] });
+    await expect(
+      sendDirective({ ...commands, isIndexed: () => false }, "ana", body),
+    ).rejects.toThrow("Not every agent has been read yet");
+  },
+);

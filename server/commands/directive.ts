@@ -26,13 +26,17 @@ function newId(): string {
   return `directive-${messageTime().slice(0, 10)}-${randomBytes(4).toString("hex")}`;
 }
 
+function meansEveryAgent(name: string): boolean {
+  return canonicalName(name, new Map()) === ALL;
+}
+
 /** Resolves names to agents. If one of them cannot be written to, `obstacle` says why. */
 function recipientsOf(reader: Reader, names: string[]): { to: string[]; obstacle: string | null } {
   const isReachable = (id: string): boolean => foldersOf(reader, id).length > 0;
   const agents = select(reader, "agents", "ORDER BY id");
   const to = new Set<string>();
   for (const name of names) {
-    if (canonicalName(name, new Map()) === ALL) {
+    if (meansEveryAgent(name)) {
       for (const { id, retired } of agents) if (!retired && isReachable(id)) to.add(id);
       continue;
     }
@@ -121,7 +125,7 @@ export async function sendDirective(
 ): Promise<Directive & Receipt> {
   if (given.dueAt !== null && Date.parse(given.dueAt) <= Date.now())
     throw new Refusal(400, "That due time has passed.");
-  if (!context.isIndexed() && given.to.includes(ALL))
+  if (!context.isIndexed() && given.to.some(meansEveryAgent))
     throw new Refusal(503, "Not every agent has been read yet. Name the agents, or try again.");
   const entry = await context.journal.append(actor, () => {
     const [event, { obstacle, releases }] = compose(context, actor, given);
