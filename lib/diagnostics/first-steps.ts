@@ -1,3 +1,3 @@
-/** The list queries whose totals confirm two of the first steps. */
+/** The list queries that show whether transcripts and held calls have been set up. */
 export const RECORDED_RUNS = "sessionId.missing=false&limit=1";
 export const HELD_CALLS = "toolCall=true&limit=1";

@@ -29,7 +29,7 @@ export function repeatKeyOf(text: string): string {
   return joined(words.map((word, place) => (/\d/.test(word) && !isStatus(place) ? "…" : word)));
 }
 
-/** What some repeats share. An id or a number stays only if all of them have it, as a status does. */
+/** The text that some repeats share. A word that differs between them becomes an ellipsis. */
 export function commonTextOf([first, ...others]: [string, ...string[]]): string {
   const rest = [...new Set(others)].map(wordsOf);
   const words = wordsOf(first);

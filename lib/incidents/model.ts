@@ -17,7 +17,7 @@ export const IncidentBody = z.object({
 });
 export type IncidentBody = z.infer<typeof IncidentBody>;
 
-/** An incident as it was when an operator acted on it. The note finds its incident again by this. */
+/** An incident as it was when an operator acted on it, used to match the note to it later. */
 export const NotedIncident = z.object({
   id: z.string(),
   type: z.string(),

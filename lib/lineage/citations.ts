@@ -24,9 +24,9 @@ export function filenamesIn(text: string): string[] {
 const SOURCE_CLAUSE = /\b(?:derive[sd][ _-]from|evidence:|sources?:|see ).*?(?=\.\s|$)/gims;
 
 /**
- * The sessions that a text cites as such: in a path, beside the word "session"
- * or "turn", or in a clause that says what the text rests on. A name can occur
- * elsewhere by chance or as that of a product, and a name of one word counts only in a path or before "turn".
+ * Finds the sessions that a text cites: in a path, beside the word "session" or "turn", or in a
+ * clause that gives sources. Elsewhere a name may occur by chance, or as a product's name. A name
+ * of one word counts only in a path or before "turn".
  */
 export function sessionsIn(text: string, names: string[]): SessionCitation[] {
   const sources = (text.match(SOURCE_CLAUSE) ?? []).map(plainWords);

@@ -81,7 +81,7 @@ function begunBefore(end: number, offset: number): Cases {
   return [[below("at", early)], ...(early < late ? [between] : [])];
 }
 
-/** Times that surely came at `end` or later. Midnight in UTC is taken for a date alone. */
+/** Records that were surely done at `end` or later. A time of midnight in UTC counts as a date. */
 function doneLater(column: string, end: number, offset: number): Cases {
   const today = dateOf(end, offset);
   const firstWholeDay = today === end + offset ? today : today + DAY;

@@ -14,7 +14,7 @@ export type Inputs = Psychometrics["inputs"];
 export type Readings = Psychometrics["readings"];
 export type Reported = Partial<Record<string, { at: string | null; values: Block }>>;
 
-/** The inputs that change by the minute. A reading takes the time of the older one. */
+/** The inputs that change by the minute. A reading is dated by the older of the two. */
 const SENSED: Input[] = ["context_pressure", "tool_calls"];
 
 /** Uses the blocks that the agent reports, and computes the rest as far as the inputs allow. */

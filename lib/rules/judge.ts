@@ -105,9 +105,10 @@ export function judgeCall(all: ToolRule[], call: ToolCall, now: number): Ruling 
   if (rules.length === 0) return null;
   const commands = isShell ? simpleCommandsIn(call.target) : null;
   const subjects = commands?.map(subjectOfCommand) ?? [subjectOfPath(call)];
-  const spans = (
-    commands ? [...commands.flatMap(({ pipe }) => pipe ?? []), call.target.trim()] : []
-  ).map((text): Subject => ({ text, names: [text], looseNames: [] }));
+  const pipesAndLine = commands
+    ? [...commands.flatMap(({ pipe }) => pipe ?? []), call.target.trim()]
+    : [];
+  const spans = pipesAndLine.map((text): Subject => ({ text, names: [text], looseNames: [] }));
   const fits = ({ pattern }: ToolRule, texts: string[]): boolean =>
     texts.some((text) => fitsGlob(text, pattern ?? "*"));
   const catches = (rule: ToolRule, { names, looseNames }: Subject): boolean =>
@@ -119,6 +120,7 @@ export function judgeCall(all: ToolRule[], call: ToolCall, now: number): Ruling 
   const isOverridden = (rule: ToolRule, subject: Subject): boolean =>
     rule.action === "ask" && allowing(subject).some(({ overrides }) => overrides === rule.id);
 
+  // A `deny` rule wins over an `ask` rule, and both win over an `allow` rule.
   const strict = [...rulesThat("deny"), ...rulesThat("ask")];
   for (const rule of strict) {
     // A pipe or the whole line counts only for a pattern that spans commands, such as `curl * | sh`.
@@ -127,11 +129,13 @@ export function judgeCall(all: ToolRule[], call: ToolCall, now: number): Ruling 
     const matched = matches.find((each) => !isOverridden(rule, each));
     if (matched) return { action: rule.action, rule, matched: matched.text };
   }
+  // Hold a command with a variable in it if it could turn out to match one of those rules.
   const doubtful = strict.find((rule) =>
     commands?.some((each) => mayFit(rule, each) && !fits(rule, [each.text])),
   );
   if (doubtful) return { action: "ask", rule: doubtful, matched: null };
 
+  // Allow only a call that is fully known, redirects to no file, and is allowed in every part.
   const isPlain =
     commands?.every(({ knownStart, writesFile }) => knownStart === null && !writesFile) ?? true;
   const allowances = subjects.map((each) => allowing(each)[0]);

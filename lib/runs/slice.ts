@@ -6,13 +6,13 @@ const time = z.number().min(0).max(8e15);
 const tokens = z.number().min(0);
 
 export const ModelCall = z.object({
-  /** It is the same wherever the call is written: in each of its blocks, and in a fork's copy. */
+  /** The id is the same in each of the call's lines, and in a fork's copy of it. */
   id: z.string(),
-  /** What telemetry knows the call by. */
+  /** The id that telemetry uses for the call. */
   requestId: text,
   at: time,
   model: text,
-  /** Those that were neither read from the cache nor written to it. */
+  /** The input tokens that were neither read from the cache nor written to it. */
   input: tokens,
   output: tokens,
   cacheRead: tokens,
@@ -75,7 +75,7 @@ export const RunSlice = z.object({
   /** The start of each prompt, with secrets masked. */
   prompts: z.array(z.object({ at: time, text: z.string() })),
   ending: Ending.nullable(),
-  /** By model: what the program says that a unit of `weightOf` cost. */
+  /** For each model, the dollars per unit of `weightOf`, from Claude Code's own totals. */
   rates: z.record(z.string(), z.number()),
   contextWindow: number,
 });

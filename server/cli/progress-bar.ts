@@ -14,7 +14,8 @@ function barOf({ done, total }: Progress): string {
 }
 
 /** Shows indexing progress: as a bar on a terminal, and otherwise as a line for every 10%. */
-export function showProgress({ views, ready }: Engine, output = process.stderr): void {
+export function showProgress({ views, ready }: Engine): void {
+  const output = process.stderr;
   let tenths: number | null = null;
 
   function draw(): void {

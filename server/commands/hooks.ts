@@ -27,7 +27,7 @@ export function followWords(journal: Journal): CommandContext["wordsFor"] {
   return wordsFor;
 }
 
-/** The hook does not wait for this, since it must get its rules even if the journal is full. */
+/** Records a check in the background, so that the hook gets its rules even if the disk is full. */
 function recordCheck(
   { journal, settings, catchUp }: CommandContext,
   key: string,

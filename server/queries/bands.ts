@@ -18,7 +18,7 @@ export interface Histogram {
   within?: Record<string, string>;
 }
 
-/** A band's count is the total of its list. */
+/** Counts a band through its list's query, so that the count matches the list that it opens. */
 function bandOf(
   reader: Reader,
   { kind, within }: Pick<Histogram, "kind" | "within">,

@@ -11,7 +11,7 @@ import { listRecords } from "./list";
 import { filterOf } from "./plan";
 import type { Reader } from "./reader";
 
-/** No filename is this common within one session, unless something has gone wrong. */
+/** A limit on the messages with one filename in one session, far above what is normal. */
 const MOST_CANDIDATES = 200;
 const NEAR_TURNS = 20;
 

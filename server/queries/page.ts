@@ -34,8 +34,9 @@ export function pageOf(reader: Reader, planned: QueryPlan, wanted: Wanted): Mesh
   const { sort, limit, total } = wanted;
   if (total === 0) return [];
   const plan = isLeaderWorthUsing(reader, planned, wanted) ? planned : { ...planned, leader: null };
-  const led = plan.leader !== null && plan.leader.condition?.column !== sort.column;
-  const column = `${led ? "+" : ""}${quote(sort.column)}`;
+  // The plus stops SQLite from using the sort column's index when the plan has chosen another.
+  const usesOtherIndex = plan.leader !== null && plan.leader.condition?.column !== sort.column;
+  const column = `${usesOtherIndex ? "+" : ""}${quote(sort.column)}`;
   const direction = sort.descending ? "DESC" : "ASC";
 
   function find(

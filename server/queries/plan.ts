@@ -19,7 +19,7 @@ import { cutIntoDays, rolledUp } from "./rolled-up";
 
 /** When estimating how many records a test matches, counting stops here. */
 const MANY = 5000;
-/** The table that counts these columns is in the order of sessions, so it would be read whole. */
+/** The rollup for these columns is ordered by session, so a lookup would read all of it. */
 const SLOW_TO_ROLL_UP = ["thread", "parentThread"];
 const BRIEF_SPAN = ((2 * DAY) / MINUTE) * BUCKET_SIZE;
 
@@ -116,7 +116,7 @@ export function filterOf(reader: Reader, kind: Kind, filter: Filter): Clause {
     : { sql: `_n IN (SELECT _n ${sql})`, params };
 }
 
-/** JavaScript's numbers are bound as reals, and FTS5 seeks only by integers. */
+/** Limits a row number to a span. It casts, since numbers bind as reals and FTS5 needs integers. */
 function within(n: string, [from, below]: Span): Clause[] {
   return [
     ...(from > EVERY_ROW[0] ? [{ sql: `${n} >= CAST(? AS INTEGER)`, params: [from] }] : []),

@@ -8,7 +8,7 @@ import { openApiDocument } from "@/server/api/openapi";
 import { diagnose } from "@/server/research/diagnostics/diagnose";
 import { setupChecks } from "@/server/research/diagnostics/setup";
 
-/** Observed history lies outside the index and its tiers, so it is all private. */
+/** Returns null for a caller who may not see private data, since observed history has no tiers. */
 function watchesFor({ caller, engine }: CallerContext): Watch[] | null {
   return caller.audience === "full" ? engine.history.observed().watches : null;
 }

@@ -11,7 +11,7 @@ import { NATS_ROOT } from "./journal-pauses";
 import type { StreamMessage } from "./read-next";
 import { FACTS, SUBJECTS } from "./streams";
 
-/** Reading again from an older position is harmless, so it is stored only this often. */
+/** The read position is saved only this often, since reading a message again is harmless. */
 const BOOKMARK_MS = 30_000;
 /**
  * If this thread stalls for this long, hosts are not judged silent, since their messages may be

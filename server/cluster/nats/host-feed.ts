@@ -22,7 +22,7 @@ export interface HostFeed {
   reject: (host: string) => void;
   /** Marks the hosts that have fallen silent. */
   markSilentHosts: (now: number) => void;
-  /** The batches that store what heartbeats have changed since the last call. */
+  /** Returns the batches that save the states which only heartbeats have changed. */
   stamps: () => ChangeBatch[];
 }
 

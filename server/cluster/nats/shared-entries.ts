@@ -23,6 +23,7 @@ export function assertSendable(bus: NatsClients, text: string): void {
     throw new Refusal(413, "Nothing was recorded or sent: it is over the max_payload of NATS.");
 }
 
+/** Refuses a command whose message may or may not have reached the stream. */
 export function unconfirmed(error: unknown): never {
   const detail = `NATS has not confirmed it (${causeOf(error)}), so it may or may not be recorded.`;
   throw new Refusal(503, `${detail} Look before you try again.`);

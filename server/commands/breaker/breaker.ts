@@ -132,7 +132,7 @@ export function openBreaker(
     return open ? (open.note ?? STILL_WRITING) : null;
   }
 
-  /** Takes up the pauses that an earlier run carried out, and could not record before it ended. */
+  /** Finds the pause files that an earlier run wrote but did not record, and records them. */
   function recover(): void {
     if (settings.bus || !existsSync(settings.runDir)) return;
     for (const { filename } of readPauses(settings.runDir)) {

@@ -7,7 +7,7 @@ import { prepareWrite } from "./write-statements";
 /** Carries out a write, and resolves to what it did, in words. */
 export type DatabaseWriter = (database: string, write: DatabaseWrite) => Promise<string>;
 
-/** What one write did, or why it did nothing. */
+/** What one write did, or its error. */
 export type WriteResult = { outcome: string } | { error: string };
 
 export function isLocked(error: unknown): boolean {

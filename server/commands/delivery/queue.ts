@@ -27,7 +27,7 @@ export interface DeliveryQueue {
    * Tries the due deliveries in each lane that has a picked one, and resolves when the tries end.
    */
   dispatch: (picked: (tracked: TrackedDelivery) => boolean) => Promise<void>;
-  /** Starts no further try, and resolves once those under way are on record. */
+  /** Starts no more deliveries, and resolves once those under way are recorded. */
   finish: () => Promise<void>;
   stop: () => void;
 }

@@ -17,7 +17,8 @@ interface Waiting {
 export function writeQueue(timeoutMs = LOCK_TIMEOUT_MS): DatabaseWriter {
   const queues = new Map<string, Waiting[]>();
   /**
-   * Each idle agent's database state after our last write, which must not be taken for the agent's.
+   * The state in which we left each idle agent's database. If it is unchanged, the latest write was
+   * ours, and there is no need to wait for a quiet moment.
    */
   const leftIdle = new Map<string, string>();
 

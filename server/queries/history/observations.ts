@@ -33,7 +33,7 @@ export interface Observations {
   noteStates: (at: string) => void;
   countTotals: (at: string) => void;
   isEmpty: () => boolean;
-  /** Call it in a transaction. If that fails, discard this object and open a new one. */
+  /** Writes the notes. Call it in a transaction. If that fails, open a new `Observations`. */
   write: () => void;
 }
 

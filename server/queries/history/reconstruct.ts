@@ -60,8 +60,8 @@ export function countAt(reader: Reader, figure: PastFigure, at: string): History
 
 /** The links of the messages that had surely been sent by a moment. */
 export function linksAt(reader: Reader, at: string): Link[] {
-  // Dates alone are stored at midnight in UTC, which can be before the moment although their day
-  // is not over.
+  // Subtract the messages that have only that day's date. They are stored at midnight in UTC, which
+  // can be before the moment, although they may have been sent after it.
   const today = `${dayIn(at, timezoneOf(reader))}T00:00:00.000Z`;
   const unsure = linksOf(
     select(reader, "messages", "WHERE dateOnly = 1 AND +at >= ? AND +at <= ?", today, at),
@@ -77,7 +77,7 @@ function closedAt(record: RecordOf<"gates" | "approvals">): string | null {
   if (record.kind === "gates") {
     return record.resolvedAt ?? (record.status === "timed-out" ? record.timeoutAt : null);
   }
-  // An agent that was still writing halts had not been answered yet, whenever that happened.
+  // A halt counts as open for as long as the agent kept repeating it, even after a verdict.
   if (record.type === "halt")
     return [record.outcome?.at, record.lastAt].filter(Boolean).sort().at(-1) ?? null;
   return record.outcome?.at ?? (record.status === "expired" ? record.deadline : null);

@@ -4,7 +4,7 @@ import { select } from "@/server/index/select";
 import { among, inMessages } from "@/server/queries/filter";
 import type { Reader } from "@/server/queries/reader";
 
-/** Each decision costs a search of the messages. */
+/** Only this many decisions are examined, since each takes a search of the messages. */
 const MOST_DECISIONS = 50;
 
 /** Finds the unverified claims behind `line`: a decision, then its ancestors, nearest first. */

@@ -21,7 +21,7 @@ import { evidenceOf, logEntriesOf, verificationOver } from "./evidence";
 import { footingOf } from "./footing";
 import { tiedMessageIds } from "./ties";
 
-/** Each decision costs searches of the messages, so the ranking ends here unless asked for more. */
+/** The default length of the ranking. It is short, since each decision takes several searches. */
 const RANKED = 25;
 
 /**

@@ -12,9 +12,9 @@ import type { Reader } from "@/server/queries/reader";
 
 /** Only messages of the decision's own day and this many days before it are compared. */
 const DAYS_BEFORE = 7;
-/** A phrase that more of those messages hold than this is too common to tie any of them. */
+/** A phrase that occurs in more of those messages than this is too common to count. */
 const MOST_HOLDERS = 10;
-/** Each phrase costs a search, so a long decision is compared by its opening. */
+/** Only a decision's first phrases are looked up, since each takes a search. */
 const MOST_PHRASES = 100;
 /** How many rare phrases a message must share with the decision for each strength. */
 const NEEDED = [

@@ -15,7 +15,7 @@ import { maskedStart } from "@/server/sources/transcripts/slice";
 const LONGEST_TEXT = 10_000;
 const CACHED_FILES = 16;
 
-/** The events of a file up to an offset. They are masked already, which is what takes the time. */
+/** Each file's events up to an offset. They are cached because masking them is slow. */
 const cache = new Map<string, { identity: string; offset: number; lines: TranscriptLine[] }>();
 
 function shown(text: string): string {

@@ -47,7 +47,7 @@ function nestedSteps(paths: string[], session: string): RunStep[] {
   return steps;
 }
 
-/** Where there is no transcript to read, the index still has the start of each tool call. */
+/** The steps of a run that has no transcript here: its tool calls, as the index has them. */
 function stepsInIndex(reader: Reader, run: string): RunStep[] {
   type Row = Pick<NonNullable<RunStep["call"]>, "tool" | "state" | "durationMs"> & {
     id: string;

@@ -9,7 +9,7 @@ import { sumOf } from "@/lib/statistics/rate";
 import { MINUTE } from "@/lib/time/moment";
 import type { Reader } from "@/server/queries/reader";
 
-/** Every time zone's offset is a multiple of this, so such a span lies within one day. */
+/** SQL groups calls by this span, which never crosses midnight in any zone. Days are made here. */
 const QUARTER_HOUR = 15 * MINUTE;
 
 const KEYS: Record<(typeof USAGE_GROUPINGS)[number], string> = {

@@ -17,7 +17,7 @@ import { wholeGraph } from "@/server/queries/lineage/lineage";
 import { tiedMessageIds } from "@/server/queries/lineage/ties";
 import type { Reader } from "@/server/queries/reader";
 
-/** Each decision costs searches of the messages, so only so many are tied to their evidence. */
+/** Only this many of the latest decisions are examined, since each takes several searches. */
 export const MOST_DECISIONS = 500;
 
 /** The decisions that have a message as evidence, and those that derive from them. */

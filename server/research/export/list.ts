@@ -16,7 +16,7 @@ export function exportList(readPage: ReadPage, list: ListName, params: URLSearch
   return download(pagesOf(readPage, query, format), ROW_FORMATS[format], name);
 }
 
-/** No transaction spans the pages: a slow download must not keep the index's log from shrinking. */
+/** Reads each page in its own transaction, so that a slow download cannot block checkpoints. */
 async function* pagesOf(
   readPage: ReadPage,
   query: ListQuery,

@@ -53,7 +53,7 @@ export function queryRunner(script: URL, index: string, folder: string): Runner 
   };
 }
 
-/** Resolves only when the process is gone, so that the number of them is truly bounded. */
+/** Runs a job in a child. It resolves only once that has exited, so the queue limits processes. */
 function inChild(script: URL, job: Job, signal?: AbortSignal): Promise<QueryOutcome> {
   const cancelled = { status: 400, detail: "The query was cancelled." };
   if (signal?.aborted) return Promise.resolve(cancelled);
