@@ -86,7 +86,7 @@ test("a huge subject is cut, and the whole is a click away", async ({ page, serv
   await expect(panel(page, "The request")).toContainText("Then sell the boat.");
 });
 
-test("a name with an invisible character is told apart on cards, in the topology and in the breaker", async ({
+test("a name with an invisible character is told apart on cards, in charts and in the breaker", async ({
   page,
   serve,
   scratch,
@@ -101,6 +101,8 @@ test("a name with an invisible character is told apart on cards, in the topology
   const shown = "he⟦U+200B⟧ron";
   await expect(page.getByRole("article").getByRole("link", { name: shown })).toBeVisible();
   await expect(panel(page, "Topology").getByRole("link", { name: shown })).toBeVisible();
+  await visit(page, `${url}/activity`);
+  await expect(panel(page, "By agent").locator("mark")).toHaveText("⟦U+200B⟧");
   await visit(page, `${url}/?breaker=mesh`);
   await expect(page.getByRole("dialog", { name: "Breaker" })).toContainText(shown);
 });

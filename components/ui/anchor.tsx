@@ -12,7 +12,7 @@ function stayOnPage(href: string): boolean {
   return true;
 }
 
-export function Anchor(props: ComponentProps<"a"> & { href: string }): ReactNode {
+export function Anchor({ children, ...props }: ComponentProps<"a"> & { href: string }): ReactNode {
   return (
     <Link
       {...props}
@@ -20,7 +20,10 @@ export function Anchor(props: ComponentProps<"a"> & { href: string }): ReactNode
       onNavigate={(event) => {
         if (stayOnPage(props.href)) event.preventDefault();
       }}
-    />
+    >
+      {/* `Link` is compiled without our JSX runtime, so the fragment marks the hidden text. */}
+      <>{children}</>
+    </Link>
   );
 }
 

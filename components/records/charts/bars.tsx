@@ -3,8 +3,10 @@ import { Anchor } from "@/components/ui/anchor";
 import { type Chart, rowTotalOf } from "@/components/ui/charts/chart";
 import { formatNumber } from "@/lib/text/words";
 
-/** This goes after each colon of a label, so that a long facet can wrap there. */
-const ZERO_WIDTH_SPACE = "\u200b";
+/** Lets a long label, such as a facet, wrap after each colon. */
+function wrappable(label: string): ReactNode {
+  return label.split(/(?<=:)/).flatMap((part, place) => [part, <wbr key={place} />]);
+}
 
 /** Horizontal bars, each a link. */
 export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode {
@@ -21,7 +23,7 @@ export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode
           className="col-span-3 grid min-h-6 grid-cols-subgrid items-center hover:bg-well"
         >
           <span className="py-0.5">
-            {row.label.replaceAll(":", `:${ZERO_WIDTH_SPACE}`)}
+            {wrappable(row.label)}
             {row.remark ? (
               <span data-tone={row.tone} className="caps block text-tone">
                 {row.remark}

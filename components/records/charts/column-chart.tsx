@@ -16,6 +16,7 @@ import { useNavigate } from "@/components/ui/anchor";
 import { AXIS_TEXT, RULE } from "@/components/ui/charts/axis-style";
 import { type Chart, type ChartRow, rowTotalOf } from "@/components/ui/charts/chart";
 import { colourOf } from "@/components/ui/tone";
+import { revealInvisible } from "@/lib/text/invisible";
 import { formatNumber } from "@/lib/text/words";
 
 const COMPACT_NUMBER = new Intl.NumberFormat("en-US", {
@@ -89,7 +90,8 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
   const data = chart.rows.map((row, index) => ({ index, values: row.values }));
   const tickOf = (index: number): string => {
     const row = chart.rows[index];
-    return row?.tick ?? row?.label ?? "";
+    // Recharts draws its labels without our JSX runtime.
+    return revealInvisible(row?.tick ?? row?.label ?? "");
   };
   // Neighbouring columns can have the same tick, such as a day. Only the first is labelled.
   const ticks = [...chart.rows.keys()].filter((index) => tickOf(index) !== tickOf(index - 1));
@@ -143,7 +145,7 @@ const Plot = memo(function Plot({ chart, asLines }: ColumnChartProps): ReactNode
         tickLine={false}
         axisLine={false}
         label={{
-          value: chart.unit,
+          value: revealInvisible(chart.unit),
           angle: -90,
           position: "insideLeft",
           offset: 8,

@@ -10,6 +10,7 @@ import type { Tone } from "@/components/ui/tone";
 import { sortValueOf } from "@/lib/list/match";
 import { kindInfoOf, titleOf } from "@/lib/model/catalogue";
 import type { Kind } from "@/lib/model/record";
+import { cutTo } from "@/lib/text/cut";
 import { CountsPanel } from "./chart-panel";
 
 const MOST_BARS = 8;
@@ -34,16 +35,13 @@ export function RankingPanel({ kind, by, unit, ...panel }: RankingPanelProps): R
   if (!rows)
     return <NotLoadedPanel title={title} tone={tone} className="min-h-32" problem={problem} />;
   const bars = rows.shown
-    .map(({ record }) => {
-      const name = titleOf(record);
-      return {
-        label: name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL)}…` : name,
-        href: openHref(record),
-        tone: agentTone(agents, record.agent),
-        remark: record.agent ?? undefined,
-        count: Number(sortValueOf(record, by)),
-      };
-    })
+    .map(({ record }) => ({
+      label: cutTo(titleOf(record), LONGEST_LABEL),
+      href: openHref(record),
+      tone: agentTone(agents, record.agent),
+      remark: record.agent ?? undefined,
+      count: Number(sortValueOf(record, by)),
+    }))
     .filter(({ count }) => count > 0)
     .sort((a, b) => b.count - a.count)
     .slice(0, MOST_BARS);

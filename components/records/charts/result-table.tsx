@@ -1,6 +1,5 @@
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
-import { Text } from "@/components/records/format/text";
 import { Pill } from "@/components/ui/pill";
 import type { Cell, SqlResult } from "@/lib/sql/model";
 
@@ -84,7 +83,7 @@ function Value({ value }: { value: Cell }): ReactNode {
         typeof value === "number" && "ml-auto",
       )}
     >
-      <Text text={whole ? text : text.slice(0, LONGEST)} />
+      {whole ? text : text.slice(0, LONGEST)}
       {!whole && text.length > LONGEST ? (
         <button
           type="button"

@@ -2,7 +2,6 @@
 
 import { type ReactNode, useState } from "react";
 import { DIRECT, type DirectiveDraft, directiveEdits } from "@/components/records/format/hrefs";
-import { Text } from "@/components/records/format/text";
 import { useList } from "@/components/records/list/use-list";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
@@ -141,8 +140,7 @@ function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
           />
         ) : null}
         <p className="text-muted">
-          It goes to{" "}
-          {session === null ? "a session of its own" : <Text text={`the session ${session}`} />}
+          It goes to {session === null ? "a session of its own" : `the session ${session}`}
           {about.length > 0 ? `, with ${counted(about.length, "record")} attached.` : "."}
         </p>
         {current ? <GateWarning plan={current} verdict="reply" gateId={null} /> : null}

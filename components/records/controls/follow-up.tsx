@@ -5,7 +5,6 @@ import type { ReactNode } from "react";
 import { directiveEdits, listHref, OPEN } from "@/components/records/format/hrefs";
 import { RowLink } from "@/components/records/format/record-row";
 import { AgentName } from "@/components/records/format/tags";
-import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
 import { useAgentTone } from "@/components/records/format/tones";
 import { useLive } from "@/components/records/live/provider";
@@ -69,7 +68,7 @@ export function FollowUpRow({ record }: { record: MeshRecord }): ReactNode {
     <RowLink
       href={address.hrefWith({ ...directiveEdits(null), [OPEN]: `followups:${record.id}` })}
       tone={tone}
-      title={<Text text={subject} />}
+      title={subject}
       corner={at ? <Time at={at} /> : null}
     >
       <span className="@container">
@@ -86,7 +85,7 @@ export function FollowUpRow({ record }: { record: MeshRecord }): ReactNode {
             <FollowUpSteps followUp={record} />
           </span>
           <span className={clsx("line-clamp-3", reply === null && "text-muted")}>
-            <Text text={replyInWords(record)} />
+            {replyInWords(record)}
           </span>
         </span>
       </span>

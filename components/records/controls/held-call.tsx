@@ -2,7 +2,6 @@
 
 import { type ReactNode, useState } from "react";
 import { runHref } from "@/components/records/format/hrefs";
-import { Text } from "@/components/records/format/text";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useCommand, useWhyNotAllowed } from "@/components/records/live/use-command";
 import { usePage } from "@/components/records/live/use-resource";
@@ -18,7 +17,6 @@ import { SegmentLink } from "@/components/ui/segment";
 import { HeldCall } from "@/lib/api/hook";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import { patternFor } from "@/lib/rules/judge";
-import { revealInvisible } from "@/lib/text/invisible";
 import { HOUR, MINUTE, momentAfter } from "@/lib/time/moment";
 import { Confirm, NotAllowed } from "./confirm";
 
@@ -33,9 +31,9 @@ const SPANS = [
 export function HeldCallPanel({ call }: { call: HeldCall }): ReactNode {
   return (
     <Panel
-      title={`Held call of ${revealInvisible(call.tool)}`}
+      title={`Held call of ${call.tool}`}
       tone="peach"
-      note={<Text text={`${call.why} It would run in ${call.cwd ?? "an unknown folder"}.`} />}
+      note={`${call.why} It would run in ${call.cwd ?? "an unknown folder"}.`}
     >
       <ToolInput input={call.input} />
     </Panel>

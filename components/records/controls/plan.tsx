@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { Text } from "@/components/records/format/text";
 import { type Resource, useResource } from "@/components/records/live/use-resource";
 import { Notice } from "@/components/ui/notice";
 import { isPeer, isReported } from "@/lib/agents/place";
@@ -51,17 +50,11 @@ export function TwoOperators({ plan: { twoOperators } }: { plan: Plan }): ReactN
       tone="blue"
     >
       <p>
-        <Text text={`${rule}. ${progress}`} />
+        {rule}. {progress}
       </p>
-      {conditions.length > 0 ? (
-        <p className="text-ink">
-          <Text text={`Only if: ${conditions.join("; ")}`} />
-        </p>
-      ) : null}
+      {conditions.length > 0 ? <p className="text-ink">Only if: {conditions.join("; ")}</p> : null}
       {input ? (
-        <p className="font-mono wrap-anywhere text-ink">
-          <Text text={`Edited to: ${JSON.stringify(input)}`} />
-        </p>
+        <p className="font-mono wrap-anywhere text-ink">Edited to: {JSON.stringify(input)}</p>
       ) : null}
     </Notice>
   );

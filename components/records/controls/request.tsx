@@ -3,7 +3,6 @@
 import type { ReactNode } from "react";
 import { HiddenTextWarning } from "@/components/records/format/hidden-text-warning";
 import { useOpenHref } from "@/components/records/format/hrefs";
-import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
 import { useFullRecord } from "@/components/records/format/use-full-record";
 import { BodyPanel } from "@/components/records/list/body-panel";
@@ -41,10 +40,7 @@ function WaitingNotice({ approval, condition }: WaitingNoticeProps): ReactNode {
     >
       {condition && condition !== "none" ? (
         <p>
-          Its condition:{" "}
-          <span className="text-ink">
-            <Text text={condition} />
-          </span>
+          Its condition: <span className="text-ink">{condition}</span>
         </p>
       ) : null}
       <p>
@@ -58,11 +54,7 @@ function WaitingNotice({ approval, condition }: WaitingNoticeProps): ReactNode {
         {approval.toolCall && deadline ? "The call is then refused. " : null}
         {onTimeout ? (
           <>
-            On timeout it will{" "}
-            <span className="text-ink">
-              <Text text={onTimeout} />
-            </span>
-            .{" "}
+            On timeout it will <span className="text-ink">{onTimeout}</span>.{" "}
           </>
         ) : null}
         {count > 1 && lastAt ? (

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { AgentName } from "@/components/records/format/tags";
-import { Text } from "@/components/records/format/text";
 import { Anchor } from "@/components/ui/anchor";
 import type { Tone } from "@/components/ui/tone";
 import type { Round, Vote } from "@/lib/model/kinds/rounds";
+import { cutTo } from "@/lib/text/cut";
 
 const TONES: Record<Vote, Tone> = {
   agree: "good",
@@ -18,9 +18,7 @@ export function Votes({ round }: { round: Round }): ReactNode {
   const openHref = useOpenHref();
   return (
     <div className="flex flex-col gap-2">
-      <p>
-        <Text text={round.reason} />
-      </p>
+      <p>{round.reason}</p>
       <dl
         aria-label="Votes"
         className="grid grid-cols-[fit-content(60%)_fit-content(40%)] gap-x-3 gap-y-1"
@@ -36,7 +34,7 @@ export function Votes({ round }: { round: Round }): ReactNode {
                 data-tone={vote ? TONES[vote] : "muted"}
                 className={`key ${MARK}`}
               >
-                <Text text={vote ? asWritten : `Not understood: ${asWritten.slice(0, 40)}`} />
+                {vote ? asWritten : `Not understood: ${cutTo(asWritten, 40)}`}
               </Anchor>
             </dd>
           </div>

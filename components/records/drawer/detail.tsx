@@ -4,7 +4,6 @@ import { controlsOf } from "@/components/records/controls/record-controls";
 import { HiddenTextWarning } from "@/components/records/format/hidden-text-warning";
 import { agentHref, incidentHref, lineageHref, runHref } from "@/components/records/format/hrefs";
 import { Tags } from "@/components/records/format/tags";
-import { Text } from "@/components/records/format/text";
 import { useFullRecord } from "@/components/records/format/use-full-record";
 import { BodyPanel } from "@/components/records/list/body-panel";
 import { WritingCalls } from "@/components/records/runs/writing-calls";
@@ -71,7 +70,7 @@ function Heading({ record }: { record: RecordDetail }): ReactNode {
   return (
     <div className="flex flex-col items-start gap-2">
       <h3 className="text-title leading-8 font-medium">
-        <Text text={cutTo(titleOf(record), LONGEST.heading)} />
+        {cutTo(titleOf(record), LONGEST.heading)}
       </h3>
       <Tags record={record} />
       {record.kind === "agents" ? (
@@ -121,9 +120,7 @@ export function Detail({ record: served }: { record: RecordDetail }): ReactNode 
       {caveats.length > 0 ? (
         <Notice title="Caveats" tone="warn">
           {caveats.map((caveat, index) => (
-            <p key={index}>
-              <Text text={caveat} />
-            </p>
+            <p key={index}>{caveat}</p>
           ))}
         </Notice>
       ) : null}
@@ -159,7 +156,7 @@ export function Detail({ record: served }: { record: RecordDetail }): ReactNode 
           <ul className="space-y-2">
             {record.origins.map(({ folder, path, table }, index) => (
               <li key={index}>
-                <Text text={path} />
+                {path}
                 {table ? `, table ${table}` : null}
                 <span className="block text-muted">in {folder}</span>
               </li>

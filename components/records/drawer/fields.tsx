@@ -3,7 +3,6 @@ import { listHref } from "@/components/records/format/hrefs";
 import { valueFilter } from "@/components/records/format/list-params";
 import { LongText } from "@/components/records/format/long-text";
 import { Term } from "@/components/records/format/term";
-import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
 import { isMoment } from "@/components/records/format/time-words";
 import { filterColumns } from "@/components/records/list/choices";
@@ -55,7 +54,7 @@ function FieldValue({ kind, field }: { kind?: Kind; field: Field }): ReactNode {
       href={listHref(name === "facets" ? "records" : kind, valueFilter(name, value))}
       className="link hover:text-sand"
     >
-      <Text text={value} />
+      {value}
     </Anchor>
   );
 }

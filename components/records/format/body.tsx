@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import type { Json } from "@/lib/model/base";
 import { inWords, valueInWords } from "@/lib/text/words";
 import { Markdown } from "./markdown";
-import { Text } from "./text";
 
 const DEEPEST = 6;
 const SHORT = 72;
@@ -25,12 +24,7 @@ export function Body({ value, depth = 0 }: { value: Json; depth?: number }): Rea
     return <p className="leading-6">{valueInWords(value)}</p>;
   }
   if (Object.keys(value).length === 0) return <p className="leading-6 text-muted">none</p>;
-  if (depth >= DEEPEST)
-    return (
-      <p className="font-mono wrap-anywhere">
-        <Text text={JSON.stringify(value)} />
-      </p>
-    );
+  if (depth >= DEEPEST) return <p className="font-mono wrap-anywhere">{JSON.stringify(value)}</p>;
 
   if (Array.isArray(value)) {
     const nested = value.some((item) => item !== null && typeof item === "object");
@@ -58,7 +52,7 @@ export function Body({ value, depth = 0 }: { value: Json; depth?: number }): Rea
                 depth ? "text-lilac" : "text-sand",
               )}
             >
-              {isPlainName(key) ? inWords(key) : <Text text={key} />}
+              {isPlainName(key) ? inWords(key) : key}
             </dt>
             <dd className={clsx("min-w-0", group && "mt-1 pl-3")}>
               <Body value={part} depth={depth + 1} />

@@ -4,7 +4,6 @@ import { type ReactNode, useState } from "react";
 import { Pill } from "@/components/ui/pill";
 import { cutTo } from "@/lib/text/cut";
 import { formatNumber } from "@/lib/text/words";
-import { Text } from "./text";
 
 /** A browser takes seconds to lay out megabytes, so this much is drawn at first. */
 export const LONGEST_DRAWN = 50_000;
@@ -14,9 +13,7 @@ export function LongText({ text }: { text: string }): ReactNode {
   const [drawn, setDrawn] = useState(LONGEST_DRAWN);
   return (
     <>
-      <span className="whitespace-pre-wrap wrap-anywhere">
-        <Text text={cutTo(text, drawn)} />
-      </span>
+      <span className="whitespace-pre-wrap wrap-anywhere">{cutTo(text, drawn)}</span>
       {text.length > drawn ? (
         <span className="mt-2 flex flex-wrap items-center gap-3 font-sans">
           <Pill tone="sand" onClick={() => setDrawn(2 * drawn)}>

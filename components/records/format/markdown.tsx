@@ -4,7 +4,6 @@ import remarkGfm from "remark-gfm";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { LONGEST_DRAWN, LongText } from "./long-text";
-import { Text } from "./text";
 
 const parser = unified().use(remarkParse).use(remarkGfm, { singleTilde: false });
 
@@ -40,7 +39,7 @@ function contentsOf(
         key={`before ${until}`}
         className={text.trim() === "" ? "blank" : isSyntax ? "syntax" : undefined}
       >
-        <Text text={text} />
+        {text}
       </span>,
     );
   }

@@ -10,7 +10,6 @@ import { cutTo, LONGEST } from "@/lib/text/cut";
 import { momentOf } from "@/lib/time/moment";
 import { useOpenHref } from "./hrefs";
 import { Tags } from "./tags";
-import { Text } from "./text";
 import { Time } from "./time";
 import { useAgentTone } from "./tones";
 
@@ -68,13 +67,11 @@ export const RecordRow = memo(function RecordRow(props: RecordRowProps): ReactNo
       href={href ?? openHref(record)}
       tone={tone}
       current={current}
-      title={<Text text={cutTo(titleOf(record), LONGEST.line)} />}
+      title={cutTo(titleOf(record), LONGEST.line)}
       corner={at ? <Time at={at} /> : null}
     >
       {detail ? (
-        <span className="line-clamp-2 text-muted">
-          <Text text={cutTo(detail, LONGEST.line)} />
-        </span>
+        <span className="line-clamp-2 text-muted">{cutTo(detail, LONGEST.line)}</span>
       ) : null}
       <Tags record={record} showKind={showKind} brief={brief} />
     </RowLink>

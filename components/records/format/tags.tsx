@@ -4,7 +4,6 @@ import type { ReactNode } from "react";
 import { kindInfoOf } from "@/lib/model/catalogue";
 import type { MeshRecord } from "@/lib/model/record";
 import { cutTo } from "@/lib/text/cut";
-import { Text } from "./text";
 import { Time } from "./time";
 import { useAgentTone } from "./tones";
 
@@ -15,7 +14,7 @@ export function AgentName({ name }: { name: string }): ReactNode {
   const tone = useAgentTone(name);
   return (
     <span data-tone={tone} className="text-tone">
-      <Text text={cutTo(name, LONGEST_TAG)} />
+      {cutTo(name, LONGEST_TAG)}
     </span>
   );
 }
@@ -59,8 +58,7 @@ export function Tags({ record, showKind, brief }: TagsProps): ReactNode {
       {tags.map((tag, index) =>
         tag && (tag.tone || !brief) ? (
           <span key={index} data-tone={tag.tone ?? "muted"} className="text-tone">
-            <Text text={cutTo(tag.text, LONGEST_TAG)} />{" "}
-            {tag.at ? <Time at={tag.at} form="relative" /> : null}
+            {cutTo(tag.text, LONGEST_TAG)} {tag.at ? <Time at={tag.at} form="relative" /> : null}
           </span>
         ) : null,
       )}

@@ -4,7 +4,6 @@ import clsx from "clsx";
 import { type ReactNode, useCallback, useState } from "react";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { LongText } from "@/components/records/format/long-text";
-import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
 import { Anchor } from "@/components/ui/anchor";
 import type { Tone } from "@/components/ui/tone";
@@ -57,9 +56,7 @@ function Step({ step, isMarked }: { step: RunStep; isMarked: boolean }): ReactNo
       <span className="w-2 flex-none bg-tone" />
       <div className="flex min-w-0 flex-1 flex-col gap-1 py-1">
         <p className="caps flex flex-wrap items-baseline gap-x-3 font-normal tracking-wider text-muted">
-          <span className="text-label text-tone">
-            <Text text={label} />
-          </span>
+          <span className="text-label text-tone">{label}</span>
           <span>{remarks.filter(Boolean).join(", ")}</span>
           <span className="ml-auto">
             <Time at={at} />
@@ -68,13 +65,9 @@ function Step({ step, isMarked }: { step: RunStep; isMarked: boolean }): ReactNo
         {call ? (
           <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
             <summary className="cursor-pointer truncate font-mono touch:py-3">
-              <Text
-                text={
-                  Object.keys(call.input).length > 0
-                    ? cutTo(callTargetOf(call.input), LONGEST.heading)
-                    : "Its input is not known."
-                }
-              />
+              {Object.keys(call.input).length > 0
+                ? cutTo(callTargetOf(call.input), LONGEST.heading)
+                : "Its input is not known."}
             </summary>
             {isOpen ? (
               <div className="mt-2 flex flex-col gap-2">
@@ -99,7 +92,7 @@ function Step({ step, isMarked }: { step: RunStep; isMarked: boolean }): ReactNo
           <p key={record.id} className="text-muted">
             It wrote the {kindInfoOf(record.kind).noun[0]}{" "}
             <Anchor href={openHref(record)} className="text-ink underline">
-              <Text text={record.title} />
+              {record.title}
             </Anchor>
             .
           </p>

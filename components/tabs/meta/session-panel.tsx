@@ -3,7 +3,6 @@ import { DirectiveLink } from "@/components/records/controls/directive";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { listEdits } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
-import { Text } from "@/components/records/format/text";
 import { useList } from "@/components/records/list/use-list";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useAddress } from "@/components/ui/address";
@@ -66,7 +65,7 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
               >
                 <span>
                   {depth > 0 ? <span className="sr-only">Sub-thread </span> : null}
-                  <Text text={id} />
+                  {id}
                 </span>
                 <span className="caps flex-none font-normal tracking-wider text-muted">
                   {counted(messages, "message")}

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
 import { runHref, useOpenHref } from "@/components/records/format/hrefs";
-import { Text } from "@/components/records/format/text";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useCaller } from "@/components/records/live/provider";
 import { changesKind, useResource } from "@/components/records/live/use-resource";
@@ -24,7 +23,7 @@ function Matches({ label, links, children }: MatchesProps): ReactNode {
         {links.slice(0, LISTED).map(({ href, text }) => (
           <li key={href}>
             <Anchor href={href} className="block truncate py-0.5 hover:underline touch:py-3">
-              <Text text={text} />
+              {text}
             </Anchor>
           </li>
         ))}

@@ -1,7 +1,6 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { Text } from "@/components/records/format/text";
 import { RecordList } from "@/components/records/list/record-list";
 import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
@@ -69,8 +68,8 @@ function Enforcement(): ReactNode {
       title={`${counted(enforced.length, "agent")} with the hook`}
       tone={enforced.length > 0 ? "good" : "warn"}
     >
-      {enforced.length > 0 ? <Text text={`Rules bind ${enforced.join(", ")}. `} /> : null}A rule on
-      tool calls binds only an agent with the hook.{" "}
+      {enforced.length > 0 ? `Rules bind ${enforced.join(", ")}. ` : null}A rule on tool calls binds
+      only an agent with the hook.{" "}
       <Anchor href="/settings/connect" className="underline">
         Connect
       </Anchor>{" "}

@@ -3,7 +3,6 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { CountsPanel } from "@/components/records/charts/chart-panel";
 import { Confirm, NotAllowed } from "@/components/records/controls/confirm";
-import { Text } from "@/components/records/format/text";
 import { useRecord } from "@/components/records/list/use-record";
 import { NotLoaded, NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useLive } from "@/components/records/live/provider";
@@ -18,7 +17,6 @@ import { Panel } from "@/components/ui/panel";
 import { SegmentButton } from "@/components/ui/segment";
 import { hasActivity, isLive } from "@/lib/model/kinds/runs";
 import type { RunStep } from "@/lib/runs/model";
-import { revealInvisible } from "@/lib/text/invisible";
 import { counted } from "@/lib/text/words";
 import { RunFigures } from "./run-figures";
 
@@ -47,7 +45,7 @@ function WordsForm({ id, waiting }: { id: string; waiting: string[] }): ReactNod
 function UnreadWords({ words }: { words: string[] }): ReactNode {
   return words.map((text, place) => (
     <Notice key={place} title="Not passed on" tone="warn">
-      <Text text={text} />
+      {text}
     </Notice>
   ));
 }
@@ -99,7 +97,7 @@ export function RunView({ id }: { id: string }): ReactNode {
       {hasActivity(run) ? <RunFigures run={run} /> : null}
       <Split>
         <Panel
-          title={`Run of ${revealInvisible(run.agent ?? "an unknown agent")}`}
+          title={`Run of ${run.agent ?? "an unknown agent"}`}
           tone="blue"
           controls={
             all.length > 1 ? (

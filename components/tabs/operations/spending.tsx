@@ -4,7 +4,6 @@ import type { ReactNode } from "react";
 import { listHref, runHref } from "@/components/records/format/hrefs";
 import { valueFilter } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
-import { Text } from "@/components/records/format/text";
 import { useTimeRange, withinRange } from "@/components/records/format/time-range";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useCaller, useSeesAllTiers } from "@/components/records/live/provider";
@@ -69,7 +68,7 @@ export function Spending(): ReactNode {
 
   const { costUsd, changedNothing: idle } = data;
   const rows = (stale ? [] : by === "day" ? data.groups.toReversed() : data.groups).map((group) => {
-    const label = <Text key="label" text={group.key ?? "not known"} />;
+    const label = group.key ?? "not known";
     const href = hrefOf(by, group.key);
     const tokens =
       group.inputTokens + group.outputTokens + group.cacheReadTokens + group.cacheWriteTokens;

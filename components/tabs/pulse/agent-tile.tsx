@@ -4,7 +4,6 @@ import type { ReactNode } from "react";
 import { BudgetReading } from "@/components/records/format/budget-reading";
 import { agentHref, incidentHref, listHref, runHref } from "@/components/records/format/hrefs";
 import { Term } from "@/components/records/format/term";
-import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
 import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { CardLine } from "@/components/records/psychometrics/card-line";
@@ -13,7 +12,6 @@ import { Segment } from "@/components/ui/segment";
 import { seriesTone } from "@/components/ui/tone";
 import type { Agent } from "@/lib/model/kinds/agents";
 import { stateTone } from "@/lib/model/tags";
-import { revealInvisible } from "@/lib/text/invisible";
 import { counted, formatNumber, inWords } from "@/lib/text/words";
 
 function Row({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
@@ -35,20 +33,12 @@ function Reason({ agent }: { agent: Agent }): ReactNode {
     (item) => item.agent === agent.id && item.severity !== "info",
   );
   if (agent.status !== "nominal" || agent.pauseEffect) {
-    return (
-      <p>
-        <Text text={agent.reason} />
-      </p>
-    );
+    return <p>{agent.reason}</p>;
   }
   return (
     <p className="line-clamp-3">
       {agent.reason.split(". ")[0]}.{" "}
-      {warning ? (
-        <span className="text-warn">
-          See Attention: <Text text={warning.title} />
-        </span>
-      ) : null}
+      {warning ? <span className="text-warn">See Attention: {warning.title}</span> : null}
     </p>
   );
 }
@@ -92,10 +82,10 @@ export function AgentTile({ agent }: { agent: Agent }): ReactNode {
         <h3 className="-ml-px flex h-(--bar) min-w-0 flex-1 gap-1">
           <Anchor
             href={agentHref(agent.id)}
-            title={revealInvisible(agent.id)}
+            title={agent.id}
             className="key caps min-w-0 flex-1 truncate pr-2 text-label leading-7"
           >
-            <Text text={agent.id} />
+            {agent.id}
           </Anchor>
           <Segment tone={stateTone(agent.status)} className="rounded-r-full">
             {agent.status}
@@ -121,10 +111,8 @@ export function AgentTile({ agent }: { agent: Agent }): ReactNode {
           {agent.doing ? (
             <Row label="Now">
               <Anchor href={runHref(agent.doing.runId)} className="truncate hover:underline">
-                <Text
-                  text={agent.doing.tool === null ? "thinking" : `calling ${agent.doing.tool}`}
-                />
-                , <Time at={agent.doing.since} form="relative" />
+                {agent.doing.tool === null ? "thinking" : `calling ${agent.doing.tool}`},{" "}
+                <Time at={agent.doing.since} form="relative" />
               </Anchor>
             </Row>
           ) : null}

@@ -4,7 +4,6 @@ import { type ReactNode, useState } from "react";
 import { incidentHref, listHref, useOpenHref } from "@/components/records/format/hrefs";
 import { Withheld } from "@/components/records/format/no-data";
 import { RowLink } from "@/components/records/format/record-row";
-import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
 import { useSummary } from "@/components/records/live/provider";
 import { useDisplay } from "@/components/ui/display/document";
@@ -24,7 +23,7 @@ function Row({ item }: { item: AttentionRow }): ReactNode {
     <RowLink
       href={status ? listHref("agents", { status }) : targetHref}
       tone={tone}
-      title={<Text text={title} />}
+      title={title}
       corner={
         <span data-tone={tone} className="text-tone">
           {severity}
@@ -42,7 +41,7 @@ function Row({ item }: { item: AttentionRow }): ReactNode {
             Since <Time at={at} />.{" "}
           </>
         ) : null}
-        <Text text={detail} />
+        {detail}
       </span>
     </RowLink>
   );

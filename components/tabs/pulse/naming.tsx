@@ -2,7 +2,6 @@
 
 import { type ReactNode, useState } from "react";
 import { AgentName } from "@/components/records/format/tags";
-import { Text } from "@/components/records/format/text";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { type Command, useCommand } from "@/components/records/live/use-command";
@@ -32,7 +31,7 @@ function NamingButton({ command, label, id, body, onAnswered }: NamingButtonProp
   }
   return (
     <Pill tone={body.action === "merge" ? "sand" : "slate"} onClick={singleClick(send)}>
-      <Text text={label} />
+      {label}
     </Pill>
   );
 }
@@ -67,9 +66,7 @@ export function MergeSuggestions(): ReactNode {
           <p className="caps text-label">
             <AgentName name={agent} /> and <AgentName name={into} />
           </p>
-          <p className="text-muted">
-            <Text text={evidence.join(" ")} />
-          </p>
+          <p className="text-muted">{evidence.join(" ")}</p>
           {against.length > 0 ? <p className="text-warn">But: {against.join(" ")}</p> : null}
           <div className="flex flex-wrap gap-1">
             <NamingButton

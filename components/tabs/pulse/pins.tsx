@@ -16,7 +16,6 @@ import { isListName } from "@/lib/list/name";
 import type { Pin } from "@/lib/model/kinds/pins";
 import { plotOf } from "@/lib/sql/chart";
 import { ChartedQuery } from "@/lib/sql/model";
-import { revealInvisible } from "@/lib/text/invisible";
 
 /** Each run of a query takes a process, so a pinned query is run again no more often than this. */
 const QUERY_REST_MS = 10_000;
@@ -65,7 +64,7 @@ function PinPanel({ pin }: { pin: Pin }): ReactNode {
   const { id, name, sql, list, state } = pin;
   const href = useOpenHref()(pin);
   const panel = {
-    title: revealInvisible(name),
+    title: name,
     tone: "peach",
     className: "h-72",
     controls: (

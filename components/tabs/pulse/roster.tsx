@@ -3,7 +3,6 @@
 import { memo, type ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { agentHref, listHref } from "@/components/records/format/hrefs";
-import { Text } from "@/components/records/format/text";
 import { NoData } from "@/components/records/format/no-data";
 import { useSummary } from "@/components/records/live/provider";
 import { WithProfiles } from "@/components/records/psychometrics/card-line";
@@ -13,7 +12,6 @@ import { SegmentLink } from "@/components/ui/segment";
 import { seriesTone } from "@/components/ui/tone";
 import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
 import { stateTone } from "@/lib/model/tags";
-import { revealInvisible } from "@/lib/text/invisible";
 import { AgentTile } from "./agent-tile";
 
 /** This many cards fill two rows on a desktop. A larger mesh is listed by status instead. */
@@ -28,11 +26,11 @@ const Name = memo(function Name({ agent: { id, colour, reason } }: { agent: Agen
   return (
     <Anchor
       href={agentHref(id)}
-      title={revealInvisible(reason)}
+      title={reason}
       data-tone={seriesTone(colour)}
       className="caps bg-well px-2 py-0.5 font-normal tracking-wider text-tone hover:underline"
     >
-      <Text text={id} />
+      {id}
     </Anchor>
   );
 });

@@ -5,7 +5,6 @@ import { type ReactNode, useState } from "react";
 import { ChartTable } from "@/components/records/charts/chart-table";
 import { agentHref, listHref } from "@/components/records/format/hrefs";
 import { NoData } from "@/components/records/format/no-data";
-import { Text } from "@/components/records/format/text";
 import { agentTone } from "@/components/records/format/tones";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor, useNavigate } from "@/components/ui/anchor";
@@ -13,7 +12,6 @@ import { chartOfCounts } from "@/components/ui/charts/chart";
 import { useTableToggle } from "@/components/ui/charts/table-toggle";
 import { Panel } from "@/components/ui/panel";
 import type { Link } from "@/lib/live/summary";
-import { revealInvisible } from "@/lib/text/invisible";
 import { counted } from "@/lib/text/words";
 import { Packets } from "./packets";
 import { layOut, svgPathOf, type TopologyNode } from "./topology-layout";
@@ -37,7 +35,7 @@ function hrefOf({ from, to }: Link, within: TopologyProps["within"]): string {
 }
 
 function routeName({ from, to }: Link): string {
-  return revealInvisible(`${from} to ${to}`);
+  return `${from} to ${to}`;
 }
 
 /** The whole mesh, or the routes to and from one agent. */
@@ -157,7 +155,7 @@ function Diagram({ links, layoutLinks, within, packets }: TopologyProps): ReactN
           <Anchor
             key={name}
             href={known.includes(name) ? agentHref(name) : listHref("messages", { agent: name })}
-            title={revealInvisible(name)}
+            title={name}
             data-tone={layoutLinks && !active.has(name) ? "slate" : agentTone(agents, name)}
             onPointerEnter={() => setHighlighted(name)}
             onPointerLeave={() => setHighlighted(null)}
@@ -169,9 +167,7 @@ function Diagram({ links, layoutLinks, within, packets }: TopologyProps): ReactN
               x < 50 ? "ml-5 -translate-x-full" : "-ml-5",
             )}
           >
-            <span className="line-clamp-2">
-              <Text text={name} />
-            </span>
+            <span className="line-clamp-2">{name}</span>
           </Anchor>
         ))}
       </div>

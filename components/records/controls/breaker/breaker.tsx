@@ -13,7 +13,6 @@ import { Sheet } from "@/components/ui/sheet";
 import type { BreakerState } from "@/lib/api/commands";
 import { unstoppedAmong } from "@/lib/live/attention";
 import type { Pause } from "@/lib/model/kinds/pauses";
-import { revealInvisible } from "@/lib/text/invisible";
 import { HostList } from "./hosts";
 import { BreakerProblems, ChangedElsewhere, LeftAsleep, PauseNotice, Unstopped } from "./notices";
 import { closeBreaker, useBreakerCommand } from "./use-breaker-command";
@@ -51,10 +50,7 @@ function TargetChoice({ agent }: { agent: string | null }): ReactNode {
   return (
     <Choice<string | null>
       label="Who"
-      options={[
-        ["The whole mesh", null],
-        ...names.map((name) => [revealInvisible(name), name] as const),
-      ]}
+      options={[["The whole mesh", null], ...names.map((name) => [name, name] as const)]}
       value={agent}
       onChange={(name) => editAddress({ [BREAKER]: breakerTargetOf(name) }, "replace")}
     />
@@ -108,7 +104,7 @@ function BreakerForm({ agent }: { agent: string | null }): ReactNode {
     <div className="py-3">
       <Confirm
         command={command}
-        label={`${resuming ? "Resume" : "Pause"} ${revealInvisible(agent ?? "the mesh")}`}
+        label={`${resuming ? "Resume" : "Pause"} ${agent ?? "the mesh"}`}
         tone={resuming ? "good" : "warn"}
         disabled={hasUnreadPause}
         onConfirm={() => setPaused(!resuming)}

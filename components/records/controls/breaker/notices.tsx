@@ -1,26 +1,24 @@
 import type { ReactNode } from "react";
-import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
 import { Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
 import type { BreakerState } from "@/lib/api/commands";
 import type { Agent } from "@/lib/model/kinds/agents";
 import type { Pause } from "@/lib/model/kinds/pauses";
-import { revealInvisible } from "@/lib/text/invisible";
 import { counted } from "@/lib/text/words";
 
 const MOST_NAMED = 5;
 
 export function PauseNotice({ pause: { agent, by, reason, until } }: { pause: Pause }): ReactNode {
   return (
-    <Notice title={`${revealInvisible(agent ?? "The mesh")} is paused`} tone="warn">
+    <Notice title={`${agent ?? "The mesh"} is paused`} tone="warn">
       {by ? `By ${by}. ` : "By a file that was made by hand. "}
       {until ? (
         <>
           It lifts <Time at={until} form="relative" />.{" "}
         </>
       ) : null}
-      <Text text={reason ?? ""} />
+      {reason}
     </Notice>
   );
 }
@@ -73,10 +71,7 @@ export function Unstopped({ agents }: { agents: Agent[] }): ReactNode {
     <Notice title="Not known to have stopped" tone="warn">
       {agents.slice(0, MOST_NAMED).map(({ id, reason }) => (
         <p key={id}>
-          <span className="text-ink">
-            <Text text={id} />.
-          </span>{" "}
-          <Text text={reason} />
+          <span className="text-ink">{id}.</span> {reason}
         </p>
       ))}
       <UnnamedCount total={agents.length} />

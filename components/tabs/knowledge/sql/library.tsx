@@ -3,6 +3,7 @@ import { draftOf, type QueryDraft } from "@/components/records/format/query-addr
 import { Panel } from "@/components/ui/panel";
 import type { SqlChart } from "@/lib/sql/model";
 import { READY_MADE } from "@/lib/sql/ready-made";
+import { cutTo } from "@/lib/text/cut";
 import { QueryEntry, QueryGroup } from "./query-entry";
 import { SavedList } from "./saved-list";
 import { MESH, type Target } from "./targets";
@@ -39,7 +40,7 @@ export function Library({ drafting, targets, onOpen }: LibraryProps): ReactNode 
         <QueryGroup title="Your drafts">
           {others.map(({ id, draft: { sql } }) => (
             <li key={id} className="flex">
-              <QueryEntry name={sql.slice(0, 200)} detail="Not run" onOpen={() => resume(id)} />
+              <QueryEntry name={cutTo(sql, 200)} detail="Not run" onOpen={() => resume(id)} />
             </li>
           ))}
         </QueryGroup>

@@ -8,7 +8,6 @@ import { VERDICTS } from "@/components/records/controls/verdict-buttons";
 import { Body } from "@/components/records/format/body";
 import { listHref } from "@/components/records/format/hrefs";
 import { Tags } from "@/components/records/format/tags";
-import { Text } from "@/components/records/format/text";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useCommand } from "@/components/records/live/use-command";
 import { useResource } from "@/components/records/live/use-resource";
@@ -155,7 +154,7 @@ function BatchRow({
     >
       <div className="flex items-start justify-between gap-3">
         <h3 className="min-w-0 font-medium">
-          <Text text={approval.subject} />
+          {approval.subject}
           <Tags record={approval} />
         </h3>
         {obstacle === null ? (
@@ -181,7 +180,7 @@ function Result({ result: { decided, left, failure } }: { result: BatchResult })
       {left.map(({ id, subject, reason }) => (
         <Notice key={id} title="Not decided" tone="warn">
           <Anchor href={`${listHref("approvals")}?request=${id}`} className="text-ink underline">
-            <Text text={subject ?? id} />
+            {subject ?? id}
           </Anchor>
           <p>{reason}</p>
         </Notice>

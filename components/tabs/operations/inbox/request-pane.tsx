@@ -2,7 +2,6 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { RequestPanel } from "@/components/records/controls/request";
 import { Links } from "@/components/records/drawer/links";
 import { Tags } from "@/components/records/format/tags";
-import { Text } from "@/components/records/format/text";
 import { useRecord } from "@/components/records/list/use-record";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { editAddress, useAddress } from "@/components/ui/address";
@@ -58,12 +57,12 @@ export function RequestPane({ id, next }: { id: string; next: string | undefined
           <Stack>
             <div className="flex flex-col gap-1">
               <h2 className="text-title leading-8 font-medium">
-                <Text text={cutTo(approval.subject, LONGEST.heading)} />
+                {cutTo(approval.subject, LONGEST.heading)}
               </h2>
               <Tags record={approval} />
               {otherCaveats(approval.caveats).map((caveat) => (
                 <p key={caveat} className="text-warn">
-                  <Text text={caveat} />
+                  {caveat}
                 </p>
               ))}
               {showNext && approval.status !== "pending" ? (

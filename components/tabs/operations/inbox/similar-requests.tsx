@@ -1,5 +1,4 @@
 import { type ReactNode, useRef } from "react";
-import { Text } from "@/components/records/format/text";
 import { editAddress, type Edits, useAddress } from "@/components/ui/address";
 import { PillLink } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
@@ -45,7 +44,7 @@ export function SimilarRequests({ pending }: { pending: Approval[] }): ReactNode
           href={hrefWith(editsOf(group))}
           aria-keyshortcuts={group === largest ? "b" : undefined}
         >
-          Decide {group.requests.length}: <Text text={cutTo(group.label, 32)} />
+          Decide {group.requests.length}: {cutTo(group.label, 32)}
         </PillLink>
       ))}
       {ids.length > 0 ? (

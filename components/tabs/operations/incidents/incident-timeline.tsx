@@ -3,7 +3,6 @@ import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { listHref, useOpenHref } from "@/components/records/format/hrefs";
 import { RowLink } from "@/components/records/format/record-row";
 import { AgentName } from "@/components/records/format/tags";
-import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
 import { useTimeRange } from "@/components/records/format/time-range";
 import { dayAndTime } from "@/components/records/format/time-words";
@@ -47,7 +46,7 @@ export function TimelineEntries({ timeline }: { timeline: IncidentTimeline }): R
             <RowLink
               href={openHref(record)}
               tone={TONES[sort]}
-              title={<Text text={text} />}
+              title={text}
               corner={<Time at={at} />}
             >
               <span className="caps flex flex-wrap gap-x-3 font-normal tracking-wider text-muted">

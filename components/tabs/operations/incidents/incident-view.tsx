@@ -2,7 +2,6 @@
 
 import type { ReactNode } from "react";
 import { CommandWithNote } from "@/components/records/controls/simple-commands";
-import { Text } from "@/components/records/format/text";
 import { Time } from "@/components/records/format/time";
 import { ALL_TIME, useTimeRange } from "@/components/records/format/time-range";
 import { ExportMenu } from "@/components/records/list/export-menu";
@@ -36,7 +35,7 @@ function Causes({ incident: { causes, firstCause } }: { incident: SpannedInciden
               {formatNumber(count)}
             </span>
             <p className="min-w-0 wrap-anywhere">
-              <Text text={text} />
+              {text}
               <span className="block text-muted">
                 {refusal
                   ? "A refusal: the run never started."
@@ -56,17 +55,13 @@ function Notes({ incident }: { incident: SpannedIncident }): ReactNode {
   const { id, notes, acknowledgedBy } = incident;
   const command = useCommand();
   return (
-    <Panel
-      title="Notes"
-      tone="sand"
-      note={<Text text={`${acknowledgedBy ?? "Nobody"} has acknowledged it.`} />}
-    >
+    <Panel title="Notes" tone="sand" note={`${acknowledgedBy ?? "Nobody"} has acknowledged it.`}>
       {notes.map(({ by, at, text }) => (
         <p key={at + by} className="wrap-anywhere whitespace-pre-wrap">
           <span className="block text-muted">
-            <Text text={by} />, <Time at={at} />
+            {by}, <Time at={at} />
           </span>
-          <Text text={text} />
+          {text}
         </p>
       ))}
       {command.refusal ? <Failure title="Not done">{command.refusal}</Failure> : null}
@@ -105,9 +100,7 @@ export function IncidentView({ id }: { id: string }): ReactNode {
   return (
     <Screen>
       <div className="flex-none">
-        <h2 className="text-title leading-8 font-medium">
-          <Text text={incident.description ?? ""} />
-        </h2>
+        <h2 className="text-title leading-8 font-medium">{incident.description}</h2>
         {incident.caveats.map((caveat) => (
           <p key={caveat} className="text-warn">
             {caveat}

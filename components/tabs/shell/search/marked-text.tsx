@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { Text } from "@/components/records/format/text";
 import type { Marked } from "@/lib/search/model";
 
 export function MarkedText({ text, marks }: Marked): ReactNode {
@@ -7,13 +6,13 @@ export function MarkedText({ text, marks }: Marked): ReactNode {
     <>
       {marks.map(([start, end], place) => (
         <span key={start}>
-          <Text text={text.slice(marks[place - 1]?.[1] ?? 0, start)} />
+          {text.slice(marks[place - 1]?.[1] ?? 0, start)}
           <mark className="bg-transparent font-semibold text-orange underline underline-offset-2">
-            <Text text={text.slice(start, end)} />
+            {text.slice(start, end)}
           </mark>
         </span>
       ))}
-      <Text text={text.slice(marks.at(-1)?.[1] ?? 0)} />
+      {text.slice(marks.at(-1)?.[1] ?? 0)}
     </>
   );
 }
