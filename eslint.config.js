@@ -41,6 +41,18 @@ export default defineConfig(
   },
   { files: ["{app,components}/**/*.{ts,tsx}"], extends: [reactHooks.configs.flat.recommended] },
   {
+    files: ["**/*.tsx"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "JSXSpreadAttribute ~ JSXAttribute[name.name='key']",
+          message: "Put `key` before the spread. Our JSX runtime cannot take it afterwards.",
+        },
+      ],
+    },
+  },
+  {
     files: ["**/*.{test,spec}.{ts,tsx}"],
     rules: {
       "@typescript-eslint/consistent-type-assertions": "off",

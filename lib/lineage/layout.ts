@@ -1,4 +1,5 @@
 import type { Decision } from "@/lib/model/kinds/decisions";
+import { revealInvisible } from "@/lib/text/invisible";
 import { BOX, layersOf, type Point } from "./layers";
 import type { Edge, Graph, Lineage } from "./model";
 import { ordersFrom, stepsTo } from "./walk";
@@ -99,7 +100,7 @@ function linesOf(key: string): string[] {
     `.{1,${LINE_LENGTH}}$|.{1,${LINE_LENGTH - 1}}[-_ ]|.{${LINE_LENGTH}}`,
     "gsu",
   );
-  const [first = "", second, third] = withoutRepeat(key).match(line) ?? [];
+  const [first = "", second, third] = revealInvisible(withoutRepeat(key)).match(line) ?? [];
   if (second === undefined) return [first];
   return [first, third === undefined ? second : `${second.replace(/.$/su, "")}…`];
 }

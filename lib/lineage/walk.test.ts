@@ -43,6 +43,11 @@ test("cycles are reported, and drawn", () => {
   expect(paths).toEqual(Array(4).fill(expect.stringMatching(/^M[-\d,C ]+$/)));
 });
 
+test("a box is laid out with its key's invisible characters written out", () => {
+  const [box] = drawingOf(recoverGraph([decision("slack\u200b-water-first", "")]))!.boxes;
+  expect(box!.lines).toEqual(["slack⟦U+200B⟧-", "water-first"]);
+});
+
 test("parents are drawn left of their children, unless there are too many to draw", () => {
   const [first, second] = drawingOf(chain(2))!.boxes;
   expect(first!.x).toBeLessThan(second!.x);

@@ -26,7 +26,7 @@ const END_OF_SILENCE = [["End the silence", null]] as const;
 
 export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: Pin }): ReactNode {
   const saving = useCommand();
-  // This one silences the monitor and removes the pin. A researcher may do the latter.
+  // A researcher may remove the pin, so the command that silences and removes admits that role.
   const command = useCommand("researcher");
   const isSilenced = useLive(({ now }) => Date.parse(silencedUntil ?? "") > now);
   const silences = isSilenced ? END_OF_SILENCE : SILENCES;

@@ -1,6 +1,7 @@
 import { useEffect, useRef, useSyncExternalStore } from "react";
 import { useSummary } from "@/components/records/live/provider";
 import { onStorageChange, readStored, store } from "@/components/ui/storage";
+import { revealInvisible } from "@/lib/text/invisible";
 
 const WANTED = "compositor.notifications";
 
@@ -38,7 +39,8 @@ export function useAlertNotifications(): void {
     if (!earlier || currentState() !== "on") return;
     for (const { id, title, detail } of critical.filter((item) => !earlier.has(item.id))) {
       try {
-        new Notification(title, { body: detail, tag: id }).onclick = (): void => focus();
+        const options = { body: revealInvisible(detail), tag: id };
+        new Notification(revealInvisible(title), options).onclick = (): void => focus();
       } catch {
         // Phones allow notifications only from a service worker. The red alert still shows.
       }

@@ -34,6 +34,11 @@ test("every character is drawn, in its order, whatever Markdown makes of it", ()
   );
 });
 
+test("an invisible character is not taken for a blank, and shifts nothing", () => {
+  expect(htmlOf("\ufeffhello")).toMatch(/⟦U\+FEFF⟧<\/mark>hello/);
+  for (const text of ["\ufeff", "\u2028", "\v"]) expect(htmlOf(text)).not.toContain("blank");
+});
+
 test("a formula and a folder's name are not taken for emphasis", () => {
   expect(htmlOf("load*0.30 + wait*0.25 in __pycache__")).not.toMatch(/<(em|strong)>/);
   expect(htmlOf("It is **urgent**")).toContain("<strong>");

@@ -3,6 +3,7 @@ import { Fragment, memo, type ReactNode } from "react";
 import remarkGfm from "remark-gfm";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
+import { revealInvisible } from "@/lib/text/invisible";
 import { LONGEST_DRAWN, LongText } from "./long-text";
 
 const parser = unified().use(remarkParse).use(remarkGfm, { singleTilde: false });
@@ -37,7 +38,7 @@ function contentsOf(
     parts.push(
       <span
         key={`before ${until}`}
-        className={text.trim() === "" ? "blank" : isSyntax ? "syntax" : undefined}
+        className={/^[ \t\n]+$/.test(text) ? "blank" : isSyntax ? "syntax" : undefined}
       >
         {text}
       </span>,
@@ -111,7 +112,8 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
       </div>
     );
   }
-  const source = text.replaceAll("\r\n", "\n");
+  // The parser would drop a leading byte order mark, and every offset would then be one short.
+  const source = text.replaceAll("\r\n", "\n").replace(/^\ufeff/, revealInvisible);
   return (
     <div className="markdown min-w-0">
       {contentsOf(source, treeOf(source), 0, source.length, 0)}

@@ -30,7 +30,7 @@ const LABELS: Record<PastFigure, string> = {
   decisions: "Decisions",
 };
 
-/** A browser's clock can run ahead of the server's, so only a moment past this margin is future. */
+/** A browser's clock can run this far ahead of the server's before its time counts as the future. */
 const CLOCK_SKEW = 5 * MINUTE;
 
 function detailOf(part: HistoryPart<number>, listed: number): string {
