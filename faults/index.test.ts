@@ -2,7 +2,7 @@ import { closeSync, openSync, statSync, writeSync } from "node:fs";
 import { expect, test } from "vitest";
 import { indexFileIn } from "@/server/index/file";
 import { openSqlite } from "@/server/platform/sqlite";
-import { runningOn, serving, view } from "@/testing/serving";
+import { servicesOn, serving, view } from "@/testing/serving";
 import { messagesSql } from "./messages";
 import { rig } from "./rig";
 
@@ -25,7 +25,7 @@ function damage(file) {
 
 test.each(["a query", "the writer"])("a damaged index that %s meets is rebuilt", async (who) => {
   const { agent, live, expectWhole } = await rig();
-  const viewer = view(`${await serving(runningOn(live.engine))}/api/v1/events`);
+  const viewer = view(`${await serving(servicesOn(live.engine))}/api/v1/events`);
   await expect.poll(() => viewer.events.length).toBeGreaterThan(1);
   const file = indexFileIn(live.settings.dataDir);
   const { birthtimeMs } = statSync(file);

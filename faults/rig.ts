@@ -3,7 +3,7 @@ import { BreakerBody } from "@/lib/api/commands";
 import type { MeshRecord } from "@/lib/model/record";
 import { verifyChain } from "@/server/journal/chain";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching, type Watching } from "@/testing/watching";
 import { messagesSql } from "./messages";
 
@@ -21,7 +21,7 @@ export async function rig(): Promise<Rig> {
   const agent = createAgent(scratchFolder(), "heron");
   agent.exec(messagesSql(1, 300));
   const live = await watching(agent.folder);
-  await runningOn(live.engine).commands.breaker.set("ana", BreakerBody.parse({ paused: true }));
+  await servicesOn(live.engine).commands.breaker.set("ana", BreakerBody.parse({ paused: true }));
   const before = [...live.engine.journal.links()];
   expect(before).not.toEqual([]);
 

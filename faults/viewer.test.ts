@@ -8,14 +8,14 @@ import { createFeed } from "@/components/records/live/feed";
 import { createReceiver } from "@/components/records/live/receiver";
 import { parseListQuery } from "@/lib/list/query";
 import { listRecords } from "@/server/queries/list";
-import { runningOn, serving, view } from "@/testing/serving";
+import { servicesOn, serving, view } from "@/testing/serving";
 import { watching } from "@/testing/watching";
 import { messagesSql } from "./messages";
 import { rig } from "./rig";
 
 test("a viewer that never reads is cut off, and delays nobody", async () => {
   const { agent, live, expectWhole } = await rig();
-  const url = new URL(`${await serving(runningOn(live.engine))}/api/v1/events`);
+  const url = new URL(`${await serving(servicesOn(live.engine))}/api/v1/events`);
   const stuck = connect(Number(url.port), url.hostname).on("error", () => undefined);
   onTestFinished(() => void stuck.destroy());
   stuck.write(`GET ${url.pathname} HTTP/1.1\r\nHost: ${url.host}\r\n\r\n`);
@@ -127,7 +127,7 @@ test.for(
   "after any changes and reconnections, a viewer holds what a fresh read gives (%#)",
   async ({ steps }) => {
     const { agent, live, expectWhole } = await rig();
-    const viewer = await viewerOf(live, `${await serving(runningOn(live.engine))}/api/v1/events`);
+    const viewer = await viewerOf(live, `${await serving(servicesOn(live.engine))}/api/v1/events`);
     onTestFinished(() => viewer.close());
 
     for (const [place, { what, n, pauseMs }] of steps.entries()) {

@@ -1,14 +1,14 @@
 import { methodAndPathOf } from "@/lib/routes/route";
-import type { Services } from "@/server/api/running";
+import type { Services } from "@/server/api/services";
 import { stored } from "@/server/platform/sql";
 import type { Engine } from "@/server/queries/engine";
-import { runningOn, serving } from "./serving";
+import { servicesOn, serving } from "./serving";
 
 const TOKEN = "an-operator's-token-for-tests";
 
 export interface TestApi {
   url: string;
-  running: Services;
+  services: Services;
   /** Calls a route as an operator, or with another key, or with null as nobody. */
   call: (
     route: string,
@@ -19,11 +19,11 @@ export interface TestApi {
 
 /** Serves an engine, with a token for an operator. */
 export async function apiOn(engine: Engine): Promise<TestApi> {
-  const running = runningOn(engine, { policy: { exposed: false, public: false, token: TOKEN } });
-  const url = await serving(running);
+  const services = servicesOn(engine, { policy: { exposed: false, public: false, token: TOKEN } });
+  const url = await serving(services);
   return {
     url,
-    running,
+    services,
     async call(route, body, key = TOKEN) {
       const [method, path] = methodAndPathOf(route);
       const headers = {

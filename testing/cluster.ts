@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import type { Services } from "@/server/api/running";
+import type { Services } from "@/server/api/services";
 import type { Assembly } from "@/server/cli/assemble";
 import { type CollectorSettings, startCollector } from "@/server/cluster/collector/collector";
 import { joinCluster } from "@/server/cluster/nats/replica";
@@ -8,7 +8,7 @@ import { journalFileIn } from "@/server/journal/file";
 import { openJournal } from "@/server/journal/journal";
 import type { NatsSettings, Settings } from "@/server/platform/settings";
 import { type Nats, startNats } from "./nats";
-import { directDatabaseWriter, runningOn } from "./serving";
+import { directDatabaseWriter, servicesOn } from "./serving";
 import { scratchFolder, watching, type Watching } from "./watching";
 
 /** One real server, stopped when the test ends. */
@@ -29,15 +29,15 @@ export async function replicaOn(
   const joined = await joinCluster(bus, openJournal(journalFileIn(dataDir)), passphrase);
   const mesh = await watching([], { bus, dataDir, ...overrides }, joined.journal);
   joined.setEngine(mesh.engine);
-  const running = runningOn(mesh.engine, {
+  const services = servicesOn(mesh.engine, {
     toHost: joined.toHost(ttlOf(mesh.settings)),
     ...assembly,
   });
   return {
     ...mesh,
-    ...running,
+    ...services,
     stop() {
-      running.commands.stop();
+      services.commands.stop();
       mesh.stop();
     },
   };

@@ -2,7 +2,7 @@ import { get } from "node:http";
 import { onTestFinished } from "vitest";
 import type { LiveEvent } from "@/lib/live/events";
 import { listen } from "@/server/api/http/listen";
-import type { Services } from "@/server/api/running";
+import type { Services } from "@/server/api/services";
 import { createHttpServer } from "@/server/api/server";
 import { assemble, type Assembly } from "@/server/cli/assemble";
 import type { DatabaseWriter } from "@/server/commands/delivery/database-write";
@@ -14,22 +14,22 @@ import type { Engine } from "@/server/queries/engine";
 export const directDatabaseWriter: DatabaseWriter = writeQueue(0);
 
 /** An engine with its commands and its access checks. */
-export function runningOn(engine: Engine, overrides: Partial<Assembly> = {}): Services {
-  const running = assemble(engine, {
+export function servicesOn(engine: Engine, overrides: Partial<Assembly> = {}): Services {
+  const services = assemble(engine, {
     policy: { exposed: false, public: false, token: null },
     databaseWriter: directDatabaseWriter,
     webhooks: { targets: [], secret: null },
     queryScript: new URL("../dist/query.js", import.meta.url),
     ...overrides,
   });
-  onTestFinished(running.commands.stop);
-  return running;
+  onTestFinished(services.commands.stop);
+  return services;
 }
 
 /** The real HTTP server on a free port, without Next behind it. Resolves to its URL. */
-export function serving(running: Services): Promise<string> {
+export function serving(services: Services): Promise<string> {
   const address = { host: "127.0.0.1", port: 0, allowedHosts: [] };
-  const server = createHttpServer(running, address, (_, response) => {
+  const server = createHttpServer(services, address, (_, response) => {
     response.end("a page");
     return Promise.resolve();
   });

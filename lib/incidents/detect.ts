@@ -56,15 +56,15 @@ function quietMsAfter(events: { at: number }[]): number {
 }
 
 /** Splits items into sequences, each of which goes on while `continues` holds for the next item. */
-function sequenceesOf<T>(items: T[], continues: (last: T, next: T) => boolean): [T, ...T[]][] {
-  const sequencees: [T, ...T[]][] = [];
+function sequencesOf<T>(items: T[], continues: (last: T, next: T) => boolean): [T, ...T[]][] {
+  const sequences: [T, ...T[]][] = [];
   let last: T | undefined;
   for (const item of items) {
-    if (last !== undefined && continues(last, item)) sequencees.at(-1)?.push(item);
-    else sequencees.push([item]);
+    if (last !== undefined && continues(last, item)) sequences.at(-1)?.push(item);
+    else sequences.push([item]);
     last = item;
   }
-  return sequencees;
+  return sequences;
 }
 
 function findingOf(
@@ -90,7 +90,7 @@ export function failedRunBursts(agent: string, runs: RunEvent[]): Finding[] {
   const failures = runs.flatMap(({ at, failed, started, error }, place) =>
     failed ? { at, place, text: error, refusal: !started || REFUSAL.test(error) } : [],
   );
-  return sequenceesOf(
+  return sequencesOf(
     failures,
     (last, next) => next.at - last.at <= apartMs && next.place - last.place <= RECOVERED_AFTER,
   ).flatMap((burst) => {
@@ -105,7 +105,7 @@ export function failedRunBursts(agent: string, runs: RunEvent[]): Finding[] {
 
 export function haltLoops(agent: string, halts: { at: number; reason: string }[]): Finding[] {
   const events = halts.map(({ at, reason }) => ({ at, text: reason, refusal: false }));
-  return sequenceesOf(events, (last, next) => next.at - last.at <= HALTS_APART_MS)
+  return sequencesOf(events, (last, next) => next.at - last.at <= HALTS_APART_MS)
     .filter((loop) => loop.length >= FEWEST)
     .map((loop) =>
       findingOf("halt-loop", `${agent} halts again and again`, loop, quietMsAfter(loop)),
@@ -125,7 +125,7 @@ export function growingBacklogs(
     }))
     .filter(({ growth }) => growth !== 0);
   const quietMs = BACKLOG.hours * HOUR;
-  return sequenceesOf(
+  return sequencesOf(
     hours,
     (last, next) => last.growth > 0 && next.growth > 0 && next.start - last.last <= quietMs,
   ).flatMap((sequence) => {
@@ -165,7 +165,7 @@ export function costJumps(
       before.length >= COST.fewestDays && total >= Math.max(COST.times * usual, usual + COST.more);
     return isJump ? { day, place, total, usual } : [];
   });
-  return sequenceesOf(jumps, (last, next) => next.place === last.place + 1).map((sequence) => {
+  return sequencesOf(jumps, (last, next) => next.place === last.place + 1).map((sequence) => {
     const [{ day, usual }] = sequence;
     const all = sequence.flatMap((each) => each.day);
     const last = all.at(-1)?.at ?? 0;
@@ -215,7 +215,7 @@ export function brokenInvariants(
   violations: { at: number; rule: string }[],
 ): Finding[] {
   const events = violations.map(({ at, rule }) => ({ at, text: rule, refusal: false }));
-  return sequenceesOf(events, (last, next) => next.at - last.at <= HOUR).map((sequence) =>
+  return sequencesOf(events, (last, next) => next.at - last.at <= HOUR).map((sequence) =>
     findingOf("broken-invariant", `${agent} broke a rule of procedure`, sequence, HOUR),
   );
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Block, numberIn } from "@/lib/model/constructs";
+import { type Block, numberIn } from "@/lib/model/constructs";
 import type { Observation } from "@/lib/model/kinds/observations";
 import type { Psychometrics, TrailPoint } from "@/lib/model/kinds/psychometrics";
 import { HOUR, MINUTE } from "@/lib/time/moment";

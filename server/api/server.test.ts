@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { CSRF_HEADER } from "@/lib/api/access";
 import { createAgent } from "@/testing/agent-folder";
-import { runningOn, serving, view } from "@/testing/serving";
+import { servicesOn, serving, view } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { openKeyring } from "./auth/keyring";
 import { PER_MINUTE } from "./auth/limits";
@@ -9,18 +9,18 @@ import { PER_MINUTE } from "./auth/limits";
 async function setUp(policy = {}) {
   const agent = createAgent(scratchFolder(), "heron");
   const mesh = await watching(agent.folder);
-  const running = runningOn(mesh.engine, {
+  const services = servicesOn(mesh.engine, {
     policy: { exposed: true, public: false, token: "chosen", ...policy },
   });
-  const url = await serving(running);
+  const url = await serving(services);
   const get = (path, headers = {}) => fetch(url + path, { headers, redirect: "manual" });
   return {
     agent,
     mesh,
     url,
     get,
-    authenticator: running.authenticator,
-    keyring: running.authenticator.keyring,
+    authenticator: services.authenticator,
+    keyring: services.authenticator.keyring,
   };
 }
 

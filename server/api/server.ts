@@ -3,14 +3,14 @@ import { OIDC_PATH } from "@/lib/api/access";
 import { Refusal } from "@/lib/errors/refusal";
 import { codeOf } from "@/server/platform/errors";
 import { SIGN_IN } from "./auth/authenticator";
-import { addressOf, identifyCaller, countWrongKey, headersOf } from "./http/admit";
+import { addressOf, identifyCaller, countWrongKey, headersOf } from "./http/caller";
 import { assertOwnSite, isLoopback } from "./http/guard";
 import { trackStreams } from "./http/open-streams";
 import { problemOf } from "./http/problem";
 import { setSafetyHeaders } from "./http/safety-headers";
 import { OIDC_CALLBACK_PATH, SIGN_IN_PATH } from "./http/sign-in-link";
 import { isApiPath, serveApi } from "./router";
-import type { Services } from "./running";
+import type { Services } from "./services";
 
 /** The SQL console keeps its query in the address, which the browser also sends as the referrer. */
 const LONGEST_HEADERS = 512 * 1024;
@@ -31,18 +31,18 @@ const DRAIN_MS = 3000;
 const MCP_PATH = "/mcp";
 
 /** Guards every request, answers the API itself, and hands the pages to Next. */
-export function createHttpServer(running: Services, address: ListenAddress, pages: Pages): Server {
-  const { engine, authenticator, limits } = running;
+export function createHttpServer(services: Services, address: ListenAddress, pages: Pages): Server {
+  const { engine, authenticator, limits } = services;
   const names = [address.host, ...address.allowedHosts].map((name) => name.toLowerCase());
   const { oidc } = authenticator.policy;
-  const streams = trackStreams(running);
+  const streams = trackStreams(services);
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     setSafetyHeaders(request, response);
     assertOwnSite(request.headers, names, isLoopback(address.host));
     const url = urlOf(request);
     const { pathname, search, searchParams: query } = url;
-    const caller = await identifyCaller(running, request);
+    const caller = await identifyCaller(services, request);
     const header = headersOf(request);
 
     const token = pathname === SIGN_IN_PATH ? query.get("token") : null;
@@ -56,19 +56,19 @@ export function createHttpServer(running: Services, address: ListenAddress, page
     } else if (oidc && [OIDC_PATH, OIDC_CALLBACK_PATH].includes(pathname)) {
       await limits.spend("providerSignIns", addressOf(authenticator.policy, request));
       const { serveOidcSignIn } = await import("./http/oidc-sign-in");
-      redirect(response, await serveOidcSignIn(running, oidc, url, header, response));
+      redirect(response, await serveOidcSignIn(services, oidc, url, header, response));
     } else if (!caller && !OPEN_PATHS.test(pathname)) {
       if (pathname === MCP_PATH || isApiPath(pathname)) throw new Refusal(401, SIGN_IN);
       redirect(response, `${SIGN_IN_PATH}?next=${encodeURIComponent(pathname + search)}`);
     } else if (caller && pathname === MCP_PATH) {
       // The MCP library is loaded only when a program first asks for it.
       const { serveMcp } = await import("./mcp/endpoint");
-      await serveMcp(running, caller, request, response);
+      await serveMcp(services, caller, request, response);
     } else if (isApiPath(pathname)) {
       const hangUp = new AbortController();
       response.on("close", () => response.writableFinished || hangUp.abort());
       const exchange = { server, streams, request, response, header, query, signal: hangUp.signal };
-      await serveApi({ ...running, ...exchange }, pathname);
+      await serveApi({ ...services, ...exchange }, pathname);
     } else {
       await pages(request, response);
     }

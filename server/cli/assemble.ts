@@ -1,7 +1,7 @@
 import { authenticatorOf, type Policy } from "@/server/api/auth/authenticator";
 import { openKeyring } from "@/server/api/auth/keyring";
 import { openLimits } from "@/server/api/auth/limits";
-import type { Services } from "@/server/api/running";
+import type { Services } from "@/server/api/services";
 import { openCommands } from "@/server/commands/commands";
 import type { DatabaseWriter } from "@/server/commands/delivery/database-write";
 import type { Deliver } from "@/server/commands/delivery/router";

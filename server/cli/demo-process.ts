@@ -2,7 +2,7 @@ import { fork } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { CheckBody } from "@/lib/api/hook";
-import type { Services } from "@/server/api/running";
+import type { Services } from "@/server/api/services";
 import { answerHook } from "@/server/commands/hooks";
 import type { JournalEvent } from "@/server/journal/event";
 
@@ -16,7 +16,7 @@ interface Ready {
 interface DemoProcess {
   places: { paths: string[]; runDir: string } & Omit<Ready, "setup">;
   /** Records the demo's rules and pins, and from then on answers its agents' hooks. */
-  connect: (running: Services) => Promise<void>;
+  connect: (services: Services) => Promise<void>;
 }
 
 const MARKER = "this-is-the-demo";

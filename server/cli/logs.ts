@@ -2,8 +2,8 @@ import type { Server } from "node:http";
 import { format } from "node:util";
 import type { Option } from "commander";
 import type { Logger } from "pino";
-import { addressOf } from "@/server/api/http/admit";
-import type { Services } from "@/server/api/running";
+import { addressOf } from "@/server/api/http/caller";
+import type { Services } from "@/server/api/services";
 import { describeEvent } from "@/server/journal/event";
 import { setting } from "./options";
 
@@ -45,11 +45,11 @@ export async function startLogs(logFormat: LogFormat): Promise<Logger | null> {
 /**
  * Logs requests and journal entries. Query strings are left out, as they can hold a sign-in token.
  */
-export function logActivity(logger: Logger, server: Server, running: Services): void {
+export function logActivity(logger: Logger, server: Server, services: Services): void {
   server.prependListener("request", (request, response) => {
     const began = performance.now();
     const { method, url = "" } = request;
-    const address = addressOf(running.authenticator.policy, request);
+    const address = addressOf(services.authenticator.policy, request);
     response.on("close", () => {
       const ms = Math.round(performance.now() - began);
       const path = url.split("?")[0];
@@ -59,7 +59,7 @@ export function logActivity(logger: Logger, server: Server, running: Services): 
 
   // `follow` first replays the earlier entries, which must not be logged again.
   let isPast = true;
-  const { journal } = running.engine;
+  const { journal } = services.engine;
   journal.follow(({ seq, actor, event }) => {
     if (!isPast && journal.isOwn(seq))
       logger.info({ seq, actor, action: event.action }, describeEvent(event));

@@ -7,7 +7,7 @@ import { isLoopback } from "@/server/api/http/guard";
 import { listen } from "@/server/api/http/listen";
 import { nextPages } from "@/server/api/http/next-pages";
 import { signInLink } from "@/server/api/http/sign-in-link";
-import { shareWithPages } from "@/server/api/running";
+import { shareWithPages } from "@/server/api/services";
 import { closeHttpServer, createHttpServer, type Pages } from "@/server/api/server";
 import { databaseWriterProcess } from "@/server/commands/delivery/database-writer-process";
 import { ttlOf } from "@/server/commands/delivery/staleness";
@@ -141,19 +141,19 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
     startQueryThreads(bundled("query-worker.js")),
   );
   replica?.setEngine(engine);
-  const running = assemble(engine, {
+  const services = assemble(engine, {
     policy: policyOf(options, oidc),
     databaseWriter: databaseWriterProcess(bundled("database-writer.js")),
     toHost: replica?.toHost(ttlOf(engine.settings)),
     queryScript: bundled("query.js"),
     webhooks: webhooksOf(options, () => origin),
   });
-  shareWithPages(running);
-  await demoProcess?.connect(running);
+  shareWithPages(services);
+  await demoProcess?.connect(services);
 
   const address = { host, port, allowedHosts };
-  const server = createHttpServer(running, address, (...exchange) => pages(...exchange));
-  if (logger) logActivity(logger, server, running);
+  const server = createHttpServer(services, address, (...exchange) => pages(...exchange));
+  if (logger) logActivity(logger, server, services);
   const pages: Pages = await nextPages(fileURLToPath(bundled("..")), server);
   const url = await listen(server, address);
   origin ??= url;
@@ -162,7 +162,7 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   setFlagsFromString("--heap-growing-percent=25");
   console.log(`Compositor is serving ${inWords} at ${url}`);
 
-  const { keyring, policy } = running.authenticator;
+  const { keyring, policy } = services.authenticator;
   const warning = tokenWarning(policy);
   if (warning !== null) console.error(warning);
   if (!keyring.hasOperator()) {
@@ -173,9 +173,9 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   if (!logger) showProgress(engine);
 
   onShutdown(async () => {
-    await closeHttpServer(server, running);
-    await running.commands.finish();
-    running.commands.stop();
+    await closeHttpServer(server, services);
+    await services.commands.finish();
+    services.commands.stop();
     engine.stop();
     release();
     logger?.info("Compositor has stopped.");

@@ -3,7 +3,7 @@ import { BatchBody, DecisionBody } from "@/lib/api/commands";
 import { similarRequests } from "@/lib/approvals/groups";
 import { ask, messagesSentTo, rowsFromHuman, SESSION } from "@/testing/asking";
 import { standIn } from "@/testing/runtimes";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { decideBatch } from "./batch";
 import { reporterFor } from "./reporter";
@@ -14,12 +14,12 @@ async function setUp(count, runtime = "script") {
   const agent = standIn(runtime, folder, "heron", runDir);
   for (let number = 1; number <= count; number++) ask(agent, number);
   const mesh = await watching(folder, { runDir });
-  const running = runningOn(mesh.engine);
-  const { commands } = running;
+  const services = servicesOn(mesh.engine);
+  const { commands } = services;
   const requests = () => mesh.all("approvals").sort((a, b) => a.subject.localeCompare(b.subject));
   const batch = (items, body = {}) =>
     decideBatch(commands, "ana", BatchBody.parse({ verdict: "approve", items, ...body }));
-  return { agent, mesh, running, commands, requests, batch };
+  return { agent, mesh, services, commands, requests, batch };
 }
 
 test.each(["script", "meshd", "agentd"])(

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { BreakerBody } from "@/lib/api/commands";
 import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { leaseLifter } from "./breaker/leases";
 import { changeBudget } from "./budget";
@@ -14,7 +14,7 @@ async function setUp(sql = "", id = "heron") {
   const agent = createAgent(scratchFolder(), id, AGENT_SCHEMA + sql);
   agent.heartbeat();
   const mesh = await watching(agent.folder);
-  return { agent, mesh, commands: runningOn(mesh.engine).commands };
+  return { agent, mesh, commands: servicesOn(mesh.engine).commands };
 }
 
 describe("the breaker", () => {
@@ -40,7 +40,7 @@ describe("the breaker", () => {
     mesh.stop();
     const restarted = await watching(agent.folder, mesh.settings);
     expect(restarted.total("pauses")).toBe(1);
-    runningOn(restarted.engine);
+    servicesOn(restarted.engine);
     await expect
       .poll(() => restarted.all("audit", "action=breaker.set")[0].summary)
       .toBe("Resumed the mesh");

@@ -7,7 +7,7 @@ import { createAgent } from "@/testing/agent-folder";
 import { approveRequest } from "@/testing/approve";
 import { ask, messagesSentTo, rowsFromHuman, SESSION } from "@/testing/asking";
 import { standIn } from "@/testing/runtimes";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { sendDirective, stopWaiting } from "./directive";
 
@@ -15,10 +15,10 @@ async function setUp(prepare) {
   const [folder, runDir] = [scratchFolder(), scratchFolder()];
   const prepared = prepare(folder, runDir);
   const mesh = await watching(folder, { runDir });
-  const running = runningOn(mesh.engine);
-  const { commands } = running;
+  const services = servicesOn(mesh.engine);
+  const { commands } = services;
   return {
-    ...{ ...prepared, mesh, running, commands },
+    ...{ ...prepared, mesh, services, commands },
     direct: (body) =>
       sendDirective(commands, "ana", DirectiveBody.parse({ subject: "Sound the bay", ...body })),
     states: () =>

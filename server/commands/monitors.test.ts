@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { HOUR, MINUTE } from "@/lib/time/moment";
 import { createAgent } from "@/testing/agent-folder";
 import { receivingAlerts } from "@/testing/alerts";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { readingOf, stateAfter } from "./alerts/monitor-state";
 import { addPin, setMonitor, silenceMonitor } from "./pins";
@@ -16,8 +16,8 @@ async function monitoring(pinned) {
   agent.heartbeat();
   const mesh = await watching(agent.folder);
   const [{ commands }] = [
-    runningOn(mesh.engine, { webhooks }),
-    runningOn(mesh.engine, { webhooks }),
+    servicesOn(mesh.engine, { webhooks }),
+    servicesOn(mesh.engine, { webhooks }),
   ];
   const { id } = await addPin(commands, "ana", { name: "Flags", ...pinned });
   await setMonitor(commands, "ana", id, ABOVE_ZERO);
@@ -60,7 +60,7 @@ test.each([
   [{ agent: "egret" }, 'no database of "egret". It watches those of: heron.'],
   [{ agent: "heron", database: "tides.db" }, '"heron" has no database "tides.db".'],
 ])("a query of a database that is not watched cannot be pinned: %o", async (place, why) => {
-  const { commands } = runningOn(
+  const { commands } = servicesOn(
     (await watching(createAgent(scratchFolder(), "heron").folder)).engine,
   );
   const sql = { ...place, sql: "SELECT 1" };

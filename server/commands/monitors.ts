@@ -4,7 +4,7 @@ import type { AttentionItem } from "@/lib/live/summary";
 import type { Monitor } from "@/lib/model/kinds/pins";
 import { MINUTE } from "@/lib/time/moment";
 import { idOf } from "@/server/index/id";
-import { Delivery } from "@/server/journal/delivery";
+import type { Delivery } from "@/server/journal/delivery";
 import { SYSTEM } from "@/server/journal/event";
 import type { StoredPin } from "@/server/journal/pins";
 import { recordUnless } from "@/server/journal/record-unless";

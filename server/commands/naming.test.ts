@@ -7,7 +7,7 @@ import { journalFileIn } from "@/server/journal/file";
 import { mergeSuggestions } from "@/server/queries/merge-suggestions";
 import { createAgent } from "@/testing/agent-folder";
 import { ask } from "@/testing/asking";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { sendDirective } from "./directive";
 import { nameAgent } from "./naming";
@@ -16,7 +16,7 @@ import { giveVerdict } from "./verdict";
 
 async function setUp(folder) {
   const mesh = await watching(folder);
-  const { commands } = runningOn(mesh.engine);
+  const { commands } = servicesOn(mesh.engine);
   return {
     ...{ mesh, commands },
     name: (id, action, other) =>

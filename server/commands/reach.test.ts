@@ -5,7 +5,7 @@ import { DecisionBody } from "@/lib/api/commands";
 import { contentIds } from "@/server/platform/content-id";
 import { createAgent } from "@/testing/agent-folder";
 import { ask, SESSION } from "@/testing/asking";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { giveVerdict } from "./verdict";
 
@@ -22,7 +22,7 @@ async function setUp(prepare) {
   const [heron, ibis] = [createAgent(folder, "heron"), createAgent(folder, "ibis")];
   const prepared = prepare(heron, ibis);
   const mesh = await watching(folder);
-  const { commands } = runningOn(mesh.engine);
+  const { commands } = servicesOn(mesh.engine);
   const decide = ({ id, cid }, body = { verdict: "approve" }) =>
     giveVerdict(commands, "ana", "approvals", id, DecisionBody.parse({ cid, ...body }));
   const requests = (query = "") => mesh.all("approvals", `sort=at&${query}`);

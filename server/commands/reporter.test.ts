@@ -1,21 +1,21 @@
 import { expect, test } from "vitest";
 import { BreakerBody, DecisionBody } from "@/lib/api/commands";
 import { authoriseReporter } from "@/server/api/auth/reporters";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { watching } from "@/testing/watching";
 import { giveVerdict } from "./verdict";
 
 async function setUp() {
   const mesh = await watching([]);
-  const running = runningOn(mesh.engine);
-  const key = await running.authenticator.keyring.create("ana", "wren", "reporter");
+  const services = servicesOn(mesh.engine);
+  const key = await services.authenticator.keyring.create("ana", "wren", "reporter");
   const header = (name) => (name === "authorization" ? `Bearer ${key}` : null);
-  const reporter = await authoriseReporter(running, header);
+  const reporter = await authoriseReporter(services, header);
   return {
-    ...{ mesh, running, reporter },
+    ...{ mesh, services, reporter },
     wait: (id, seconds) => reporter.awaitVerdict(id, seconds, new AbortController().signal),
     decide: ({ id, cid }, body, actor = "ana") =>
-      giveVerdict(running.commands, actor, "approvals", id, DecisionBody.parse({ cid, ...body })),
+      giveVerdict(services.commands, actor, "approvals", id, DecisionBody.parse({ cid, ...body })),
   };
 }
 
@@ -27,10 +27,10 @@ test("the note on a deferral is not given to the agent", async () => {
 });
 
 test("a wait that is open when its key is revoked gets no answer", async () => {
-  const { mesh, running, reporter, wait, decide } = await setUp();
+  const { mesh, services, reporter, wait, decide } = await setUp();
   const { id } = await reporter.ask({ subject: "Move" });
   const waiting = wait(id, 60).catch((error: unknown) => error);
-  await running.authenticator.keyring.revoke("ana", "wren");
+  await services.authenticator.keyring.revoke("ana", "wren");
   await decide(mesh.all("approvals")[0], { verdict: "approve" });
   expect(await waiting).toMatchObject({ status: 401 });
 });
@@ -54,9 +54,9 @@ test("while five operators decide, every agent that waits gets its own verdict",
 });
 
 test("an agent reads paused only once it has been told", async () => {
-  const { mesh, running, reporter } = await setUp();
+  const { mesh, services, reporter } = await setUp();
   await reporter.heartbeat({});
-  await running.commands.breaker.set("ana", BreakerBody.parse({ paused: true }));
+  await services.commands.breaker.set("ana", BreakerBody.parse({ paused: true }));
   await expect.poll(() => mesh.all("agents")).toMatchObject([{ pauseEffect: "unconfirmed" }]);
   expect(await reporter.heartbeat({})).toEqual({ paused: true });
   await expect.poll(() => mesh.all("agents")).toMatchObject([{ status: "paused" }]);

@@ -5,7 +5,7 @@ import { DAY } from "@/lib/time/moment";
 import { previewRequestRule } from "@/server/queries/request-rules";
 import { createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo } from "@/testing/asking";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { decideBatch } from "./batch";
 import { nameAgent } from "./naming";
@@ -27,7 +27,7 @@ async function setUp(prepare) {
     });
   prepare({ agent, propose });
   const mesh = await watching(agent.folder);
-  const { commands } = runningOn(mesh.engine);
+  const { commands } = servicesOn(mesh.engine);
   const until = new Date(Date.now() + DAY).toISOString();
   const request = (subject) => mesh.all("approvals").find((each) => each.subject.includes(subject));
   return {
@@ -90,7 +90,7 @@ test("a rule releases no gate by a denial, nor another request's gate, and acts 
     ask(agent, 1);
     ask(agent, 2, { subject: "Paint the buoy" });
   });
-  runningOn(mesh.engine);
+  servicesOn(mesh.engine);
   await add({ action: "deny", request: { words: "move" } });
   await add({ action: "allow", request: { words: "paint" } });
   propose("free", "Move the boat");

@@ -7,7 +7,7 @@ import { createAgent } from "@/testing/agent-folder";
 import { approveRequest } from "@/testing/approve";
 import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
 import { standIn } from "@/testing/runtimes";
-import { directDatabaseWriter, runningOn } from "@/testing/serving";
+import { directDatabaseWriter, servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { planFor } from "./plan";
 import { verdictTargetOf } from "./verdict-target";
@@ -20,7 +20,7 @@ async function setUp(runtime, prepare?) {
   const agent = standIn(runtime, folder, "heron", runDir);
   prepare?.(agent);
   const mesh = await watching(folder, { runDir });
-  const { commands } = runningOn(mesh.engine);
+  const { commands } = servicesOn(mesh.engine);
   let sent = 0;
   return {
     ...{ agent, mesh, commands, runDir },
@@ -152,7 +152,7 @@ test("a pause counts the writes that are slow, until they finish", async () => {
   standIn("agentd", folder, "heron", runDir);
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  const { breaker } = runningOn((await watching(folder, { runDir })).engine, {
+  const { breaker } = servicesOn((await watching(folder, { runDir })).engine, {
     databaseWriter: (...write) => released.then(() => directDatabaseWriter(...write)),
   }).commands;
 
@@ -170,7 +170,7 @@ test("an agent that a lost pause file leaves asleep is named, and woken after a 
   await commands.finish();
   mesh.stop();
   rmSync(join(runDir, "mesh-pause"));
-  const again = runningOn((await watching(agent.folder, mesh.settings)).engine).commands;
+  const again = servicesOn((await watching(agent.folder, mesh.settings)).engine).commands;
   expect(again.breaker.state(null)).toMatchObject({ paused: false, leftAsleep: ["heron"] });
   await again.breaker.set("bo", BreakerBody.parse({ paused: false }));
   expect([sleepMode(), again.breaker.state(null).leftAsleep]).toEqual([0, []]);

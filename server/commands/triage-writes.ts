@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { FlagOrClaim } from "@/lib/api/triage";
 import { groupsOf } from "@/lib/data/groups";
 import { closes } from "@/lib/model/triage";
-import { Delivery } from "@/server/journal/delivery";
+import type { Delivery } from "@/server/journal/delivery";
 import type { EventOf } from "@/server/journal/event";
 import { stored } from "@/server/platform/sql";
 import type { Reader } from "@/server/queries/reader";

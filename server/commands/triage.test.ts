@@ -6,7 +6,7 @@ import { calibrationByAgent } from "@/server/queries/statistics";
 import { underminedDecisions } from "@/server/queries/triage/dependents";
 import { triageQueue } from "@/server/queries/triage/queue";
 import { createAgent } from "@/testing/agent-folder";
-import { runningOn, serving } from "@/testing/serving";
+import { servicesOn, serving } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { sendDirective } from "./directive";
 import { triage, undoTriage } from "./triage";
@@ -46,15 +46,15 @@ async function setUp(prepare) {
   const agent = createAgent(scratchFolder(), "heron");
   prepare(agent);
   const mesh = await watching(agent.folder);
-  const running = runningOn(mesh.engine, {
+  const services = servicesOn(mesh.engine, {
     policy: { exposed: false, public: false, token: "a-token-for-this-test" },
   });
-  const { commands } = running;
+  const { commands } = services;
   const { reader } = mesh.engine.views.full;
   const queue = (query = "", now = Date.now()) =>
     triageQueue(reader, [], new URLSearchParams(query), now);
   return {
-    ...{ agent, mesh, running, commands, reader, queue },
+    ...{ agent, mesh, services, commands, reader, queue },
     texts: (query, now) => queue(query, now).items.map(({ record }) => record.text),
     act: (kind, records, action, more = {}) =>
       triage(
@@ -190,7 +190,7 @@ test("a refuted claim marks the decisions that rest on it, and counts in calibra
 });
 
 test("one call takes ten thousand ids, as one entry", { timeout: 240_000 }, async () => {
-  const { mesh, running, resolvedRows } = await setUp((agent) => {
+  const { mesh, services, resolvedRows } = await setUp((agent) => {
     const numbers = [...Array(1000).keys()];
     agent.insert(
       "transport_messages",
@@ -209,7 +209,7 @@ test("one call takes ten thousand ids, as one entry", { timeout: 240_000 }, asyn
       })),
     );
   });
-  const url = await serving(running);
+  const url = await serving(services);
   const post = (ids) =>
     fetch(`${url}/api/v1/triage`, {
       method: "POST",

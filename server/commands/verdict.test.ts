@@ -13,7 +13,7 @@ import { DecisionBody } from "@/lib/api/commands";
 import { openSqlite } from "@/server/platform/sqlite";
 import { createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo, rowsFromHuman, SESSION } from "@/testing/asking";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { giveUp, sendAgain } from "./deliveries";
 import { planFor } from "./plan";
@@ -24,7 +24,7 @@ async function setUp(prepare = (agent) => void ask(agent)) {
   const agent = createAgent(scratchFolder(), "heron");
   prepare(agent);
   const mesh = await watching(agent.folder);
-  const { commands } = runningOn(mesh.engine);
+  const { commands } = servicesOn(mesh.engine);
   const [request] = mesh.all("approvals");
   const decide = (body, actor = "ana", { id, cid } = request) =>
     giveVerdict(commands, actor, "approvals", id, DecisionBody.parse({ cid, ...body }));
@@ -220,7 +220,7 @@ test("an override that was given up for one voter can be sent to it again", asyn
   const [heron, ibis] = [createAgent(folder, "heron"), createAgent(folder, "ibis")];
   heron.message(SESSION, "from-heron-001.json", { to: "ibis", consensus: { tier: "C3" } });
   const { all, engine } = await watching(folder);
-  const { commands } = runningOn(engine);
+  const { commands } = servicesOn(engine);
   const holder = openSqlite(ibis.database).exec("BEGIN IMMEDIATE");
   const [{ id, cid }] = all("rounds");
   await giveVerdict(commands, "ana", "rounds", id, DecisionBody.parse({ verdict: "approve", cid }));
@@ -377,7 +377,7 @@ test("a deadlocked round is a request, and its override goes to every watched vo
     });
   }
   const { all, engine } = await watching(folder);
-  const { commands } = runningOn(engine);
+  const { commands } = servicesOn(engine);
   const [[round], [request]] = [all("rounds"), all("approvals")];
   expect(request).toMatchObject({ type: "consensus", status: "pending", cid: round.cid });
 

@@ -7,7 +7,7 @@ import { changeBudget } from "@/server/commands/budget";
 import { resolveFlag, verifyClaim } from "@/server/commands/review";
 import { createAgent } from "@/testing/agent-folder";
 import { approveRequest } from "@/testing/approve";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { discardIndex, indexFileIn } from "./file";
 import { byId } from "./select";
@@ -80,7 +80,7 @@ test.each(Object.entries(CHANGES))(
   async (name, { settings = {}, edit }) => {
     const agent = wader();
     const first = await watching(agent.folder);
-    const { commands, research } = runningOn(first.engine);
+    const { commands, research } = servicesOn(first.engine);
     const idsIn = ({ all }) => KINDS.map((kind) => all(kind, "sort=id").map(({ id }) => id));
     const one = (kind) => first.all(kind)[0].id;
     const [child, parent] = first.all("decisions");
@@ -105,7 +105,7 @@ test.each(Object.entries(CHANGES))(
     expect(again.all("flags")).toMatchObject([{ resolved: true, note: "Measured (ana)" }]);
     expect(again.all("claims")).toMatchObject([{ verified: true, note: "Seen (ana)" }]);
     expect(again.all("budgets")).toMatchObject([{ held: { by: "ana" } }]);
-    const reviews = runningOn(again.engine).research.reviews.list("full");
+    const reviews = servicesOn(again.engine).research.reviews.list("full");
     expect((await ask("lineage", reviews, "")).edges).toMatchObject([{ basis: "added" }]);
     // A verdict is on a request's words, so one whose words have changed is open again.
     expect(
@@ -120,7 +120,7 @@ test("a verdict covers the repeats that it was given on, until their words chang
   const again = { filename: "from-wader-003.json", timestamp: "2026-05-04T11:00:00" };
   agent.insert("transport_messages", { ...ROW, ...again });
   const first = await watching(agent.folder);
-  const { commands } = runningOn(first.engine);
+  const { commands } = servicesOn(first.engine);
   const [{ id, cid }] = first.all("approvals", "session=tides");
   await approveRequest(commands, "ana", { id, cid });
   await commands.finish();
@@ -138,7 +138,7 @@ test("a verdict covers the repeats that it was given on, until their words chang
 test("a gate that opens again, and a round with another subject, need a new verdict", async () => {
   const agent = wader();
   const { all, engine } = await watching(agent.folder);
-  const { commands } = runningOn(engine);
+  const { commands } = servicesOn(engine);
   const requests = () => all("approvals", "session=reeds&session=vote&sort=session");
   const approveAll = async () => {
     for (const request of requests()) await approveRequest(commands, "ana", request);
@@ -198,7 +198,7 @@ test("the ids that the first release gave open their records, in lists and comma
     expect(total("claims", `messageId=${message}`)).toBe(1);
   }
   const message = releasedId("tides", "heron", 1, at, "Low water");
-  await resolveFlag(runningOn(engine).commands, "ana", releasedId("flags", message, "0 By eye"), {
+  await resolveFlag(servicesOn(engine).commands, "ana", releasedId("flags", message, "0 By eye"), {
     note: "Yes",
   });
   expect(all("flags")).toMatchObject([{ resolved: true }]);

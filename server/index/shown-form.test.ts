@@ -16,7 +16,7 @@ import { type AgentFolder, createAgent } from "@/testing/agent-folder";
 import { approveRequest } from "@/testing/approve";
 import { ask, messagesSentTo } from "@/testing/asking";
 import { querying } from "@/testing/querying";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 
 const SECRET = "barnacle77";
@@ -101,7 +101,7 @@ describe("secrets", () => {
 
   test("keep neither a verdict from naming the true file, nor a flag from its row", async () => {
     const { mesh, heron, file } = await leaky();
-    const { commands } = runningOn(mesh.engine);
+    const { commands } = servicesOn(mesh.engine);
     const { id = "", cid = "" } = mesh.all("approvals")[0] ?? {};
     await approveRequest(commands, "ada", { id, cid });
     const [operatorMessage] = Object.values(messagesSentTo(heron));
@@ -199,7 +199,7 @@ test("a request that Python wrote with a NaN can be decided", async () => {
     { setl: null, caveats: [expect.stringContaining("NaN")] },
   ]);
   const { id = "", cid = "" } = mesh.all("approvals")[0] ?? {};
-  await approveRequest(runningOn(mesh.engine).commands, "ada", { id, cid });
+  await approveRequest(servicesOn(mesh.engine).commands, "ada", { id, cid });
   expect(Object.keys(messagesSentTo(heron))).toHaveLength(1);
 });
 

@@ -142,17 +142,17 @@ export function behaviourOf(
       votesIn(round, basesOf),
     );
 
-    const halters = bounded(
+    const haltedAgents = bounded(
       halting,
       MOST.halting,
       "the # agents that halt most were examined for loops",
     );
-    const haltersMessages = halters.flatMap(({ agent }) => messagesOf(agent));
+    const haltedAgentsMessages = haltedAgents.flatMap(({ agent }) => messagesOf(agent));
     const dayAgo = minuteBucketAt(isoTime(now - DAY));
     const oldClaims = latest("claims", MOST.records, "claims over a day old", dayAgo);
 
     const cases = [
-      ...haltCases(haltersMessages),
+      ...haltCases(haltedAgentsMessages),
       ...runCases(runs),
       ...toolCallCases(allRuns.filter(hasActivity)),
       ...actionCases(actions),

@@ -1,7 +1,7 @@
 import { ROW_FORMATS } from "@/lib/api/row-formats";
 import { Refusal } from "@/lib/errors/refusal";
 import type { ACCESS_ROUTES } from "@/lib/routes/access";
-import { countWrongKey } from "@/server/api/http/admit";
+import { countWrongKey } from "@/server/api/http/caller";
 import type { Handlers } from "@/server/api/http/handler";
 import { auditLines } from "@/server/journal/audit-file";
 import { download, inChunks } from "@/server/research/export/download";

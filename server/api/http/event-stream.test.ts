@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { findProgram } from "@/scripts/find-program.js";
 import { KEPT_CHANGES } from "@/server/index/change-log";
 import { createAgent } from "@/testing/agent-folder";
-import { runningOn, serving, view } from "@/testing/serving";
+import { servicesOn, serving, view } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { listen } from "./listen";
 
@@ -22,7 +22,7 @@ const lessons = (viewer) =>
 async function setUp() {
   const agent = createAgent(scratchFolder(), "heron");
   const mesh = await watching(agent.folder);
-  const origin = await serving(runningOn(mesh.engine));
+  const origin = await serving(servicesOn(mesh.engine));
   return { agent, mesh, origin, url: `${origin}/api/v1/events` };
 }
 
@@ -55,7 +55,7 @@ test("resumes from Last-Event-ID with nothing lost and nothing repeated, across 
   agent.insert("lessons", { title: "While down" });
   const restarted = await watching(agent.folder, mesh.settings);
 
-  const second = view(`${await serving(runningOn(restarted.engine))}/api/v1/events`, {
+  const second = view(`${await serving(servicesOn(restarted.engine))}/api/v1/events`, {
     "last-event-id": first.ids.at(-1),
   });
   agent.insert("lessons", { title: "After" });

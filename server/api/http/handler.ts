@@ -3,7 +3,7 @@ import type { z } from "zod";
 import type { Caller } from "@/lib/api/access";
 import type { ParamsOf, Routes } from "@/lib/routes/route";
 import type { HeaderOf } from "@/server/api/auth/authenticator";
-import type { Services } from "@/server/api/running";
+import type { Services } from "@/server/api/services";
 import type { Reporter } from "@/server/commands/reporter";
 import type { JsonText } from "@/server/platform/json-text";
 import type { View } from "@/server/queries/engine";

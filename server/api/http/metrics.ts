@@ -1,6 +1,6 @@
 import type { Server } from "node:http";
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { Agent, AgentStatus } from "@/lib/model/kinds/agents";
+import { type Agent, AgentStatus } from "@/lib/model/kinds/agents";
 import { Severity } from "@/lib/model/kinds/approvals";
 import { count, select } from "@/server/index/select";
 import type { Engine } from "@/server/queries/engine";

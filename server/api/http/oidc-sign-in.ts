@@ -6,7 +6,7 @@ import { HOUR } from "@/lib/time/moment";
 import type { HeaderOf, OidcSettings } from "@/server/api/auth/authenticator";
 import { Attempt, beginSignIn, finishSignIn, SignInError } from "@/server/api/auth/oidc";
 import { roleOf } from "@/server/api/auth/role-mapping";
-import type { Services } from "@/server/api/running";
+import type { Services } from "@/server/api/services";
 import { OIDC_CALLBACK_PATH, SIGN_IN_PATH } from "./sign-in-link";
 
 const COOKIE = "compositor-sign-in";

@@ -1,6 +1,6 @@
 import type { ServerResponse } from "node:http";
 import { Refusal } from "@/lib/errors/refusal";
-import type { Services } from "@/server/api/running";
+import type { Services } from "@/server/api/services";
 import type { JournalEvent } from "@/server/journal/event";
 import { serveEvents } from "./event-stream";
 import type { CallerContext } from "./handler";

@@ -10,9 +10,9 @@ import type { Caller } from "@/lib/api/access";
 import { Refusal } from "@/lib/errors/refusal";
 import { parseOrRefuse } from "@/lib/errors/validation";
 import { authoriseReporter } from "@/server/api/auth/reporters";
-import { headersOf } from "@/server/api/http/admit";
+import { headersOf } from "@/server/api/http/caller";
 import { jsonOf } from "@/server/api/http/body";
-import type { Services } from "@/server/api/running";
+import type { Services } from "@/server/api/services";
 import { isObject } from "@/server/platform/fields";
 import { toolServer } from "./tools";
 
@@ -30,7 +30,7 @@ function assertWellFormed(message: unknown): void {
  * so any replica can answer any call.
  */
 export async function serveMcp(
-  running: Services,
+  services: Services,
   caller: Caller,
   request: IncomingMessage,
   response: ServerResponse,
@@ -40,11 +40,11 @@ export async function serveMcp(
     throw new Refusal(405, "MCP is spoken here with POST alone, since no session is kept.");
   }
   const header = headersOf(request);
-  const reporter = caller.role === "reporter" ? await authoriseReporter(running, header) : null;
+  const reporter = caller.role === "reporter" ? await authoriseReporter(services, header) : null;
   const call = await jsonOf(request);
   [call].flat().forEach(assertWellFormed);
 
-  const handler = createMcpHandler(() => toolServer(running, caller, reporter));
+  const handler = createMcpHandler(() => toolServer(services, caller, reporter));
   response.on("close", () => void handler.close());
   await toNodeHandler(handler)(request, response, call);
 }

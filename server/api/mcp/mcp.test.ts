@@ -10,7 +10,7 @@ import { sendDirective } from "@/server/commands/directive";
 import { giveVerdict } from "@/server/commands/verdict";
 import { discardIndex, indexFileIn } from "@/server/index/file";
 import { createAgent } from "@/testing/agent-folder";
-import { runningOn, serving } from "@/testing/serving";
+import { servicesOn, serving } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 
 async function setUp(overrides = {}) {
@@ -23,12 +23,14 @@ async function setUp(overrides = {}) {
   );
   agent.insert("epistemic_flags", { source: "x.json", flag_text: "By eye" });
   const mesh = await watching(agent.folder, overrides);
-  const running = runningOn(mesh.engine, { policy: { exposed: true, public: false, token: null } });
-  const url = `${await serving(running)}/mcp`;
+  const services = servicesOn(mesh.engine, {
+    policy: { exposed: true, public: false, token: null },
+  });
+  const url = `${await serving(services)}/mcp`;
 
   async function connect(name, role) {
     const headers = {
-      authorization: `Bearer ${await running.authenticator.keyring.create("ana", name, role)}`,
+      authorization: `Bearer ${await services.authenticator.keyring.create("ana", name, role)}`,
     };
     const client = new Client({ name, version: "1" });
     await client.connect(
@@ -50,14 +52,14 @@ async function setUp(overrides = {}) {
       .all("approvals", "sort=at")
       .find((each) => each.subject === subject && each.status === "pending");
     return giveVerdict(
-      running.commands,
+      services.commands,
       "ana",
       "approvals",
       id,
       DecisionBody.parse({ verdict, cid, reason }),
     );
   }
-  return { agent, mesh, running, url, connect, decide };
+  return { agent, mesh, services, url, connect, decide };
 }
 
 const READING = [
@@ -143,7 +145,7 @@ test("two requests in the same words are decided apart, and nobody fetches anoth
 });
 
 test("what is reported outlasts the index, speaks only for its key, and learns of a pause", async () => {
-  const { connect, mesh, running } = await setUp();
+  const { connect, mesh, services } = await setUp();
   const wren = await connect("wren", "reporter");
   const claims = [{ text: "It is pruned", confidence: 0.9, basis: "Saw it" }];
   const message = {
@@ -159,14 +161,14 @@ test("what is reported outlasts the index, speaks only for its key, and learns o
   expect((await wren.call("post_message", { ...message, session: "../up" })).error).toContain(
     "letters",
   );
-  await running.commands.breaker.set("ana", BreakerBody.parse({ paused: true, agent: "wren" }));
+  await services.commands.breaker.set("ana", BreakerBody.parse({ paused: true, agent: "wren" }));
   expect(await wren.call("heartbeat", { host: "hedge.example" })).toEqual({ paused: true });
   for (const name of ["Human", "all", "WREN"])
-    await expect(running.authenticator.keyring.create("ana", name, "reporter")).rejects.toThrow(
+    await expect(services.authenticator.keyring.create("ana", name, "reporter")).rejects.toThrow(
       /name/,
     );
 
-  running.commands.stop();
+  services.commands.stop();
   mesh.stop();
   discardIndex(indexFileIn(mesh.settings.dataDir));
   const { all } = await watching([], { dataDir: mesh.settings.dataDir });
@@ -224,11 +226,11 @@ test("no tool gives a secret, not even to an operator", async () => {
 });
 
 test("an agent with no folder is told of a directive, fetches it and answers it", async () => {
-  const { connect, running, mesh } = await setUp();
+  const { connect, services, mesh } = await setUp();
   const [wren, lark] = [await connect("Wren", "reporter"), await connect("lark", "reporter")];
   await wren.call("heartbeat");
   const body = DirectiveBody.parse({ to: ["wren"], subject: "Count the nests", body: "By noon" });
-  const { id } = await sendDirective(running.commands, "ana", body);
+  const { id } = await sendDirective(services.commands, "ana", body);
   const status = () => mesh.all("followups")[0].status;
   expect([await wren.call("heartbeat"), status()]).toEqual([
     { paused: false, directives: 1 },
@@ -267,13 +269,13 @@ test("a client that speaks only the revision of 2026-07-28 asks, and gets its ve
 
 test("runs and directives are read within the key's rights", async () => {
   const projects = scratchFolder();
-  const { agent, connect, running } = await setUp({ transcripts: [projects] });
+  const { agent, connect, services } = await setUp({ transcripts: [projects] });
   const run = transcriptWriter({ projects, cwd: agent.folder, session: "one", startsAt: 1.7e12 });
   run.prompt("Count the nests");
   run.reply("Twelve");
   const [ana, wall] = [await connect("ana", "researcher"), await connect("wall", "viewer")];
   await sendDirective(
-    running.commands,
+    services.commands,
     "bo",
     DirectiveBody.parse({ to: ["heron"], subject: "Count" }),
   );

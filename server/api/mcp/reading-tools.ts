@@ -4,7 +4,7 @@ import { type Caller, hasRole } from "@/lib/api/access";
 import { Refusal } from "@/lib/errors/refusal";
 import { parseListQuery } from "@/lib/list/query";
 import { titleOf } from "@/lib/model/catalogue";
-import type { Services } from "@/server/api/running";
+import type { Services } from "@/server/api/services";
 import { recordOr404 } from "@/server/queries/record";
 import { addTool } from "./add-tool";
 

@@ -11,7 +11,7 @@ import {
   RequestBody,
   RequestState,
 } from "@/lib/api/reporting";
-import type { Services } from "@/server/api/running";
+import type { Services } from "@/server/api/services";
 import type { Reporter } from "@/server/commands/reporter";
 import { addTool } from "./add-tool";
 import { addReadingTools } from "./reading-tools";
@@ -98,13 +98,13 @@ function addReportingTools(server: McpServer, { closing }: Services, reporter: R
 
 /** Builds the MCP tools for one caller. No tool can give a verdict, whatever the caller's role. */
 export function toolServer(
-  running: Services,
+  services: Services,
   caller: Caller,
   reporter: Reporter | null,
 ): McpServer {
-  const { version } = running.engine.mesh();
+  const { version } = services.engine.mesh();
   const server = new McpServer({ name: "compositor", version }, { instructions: INSTRUCTIONS });
-  addReadingTools(server, running, caller);
-  if (reporter) addReportingTools(server, running, reporter);
+  addReadingTools(server, services, caller);
+  if (reporter) addReportingTools(server, services, reporter);
   return server;
 }

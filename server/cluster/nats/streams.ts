@@ -18,7 +18,10 @@ export const SUBJECTS = {
   facts: (host: string) => `compositor.facts.${host}`,
   orders: (host: string) => `compositor.host.${host}.orders`,
   resend: (host: string) => `compositor.host.${host}.resend`,
-  /** A running collector answers any request here, which shows that its name is taken. */
+  /**
+   * A running collector answers any request here, which shows that its name is taken. Collectors of
+   * earlier releases listen on `roll`, so the subject keeps that name.
+   */
   ping: (host: string) => `compositor.host.${host}.roll`,
 };
 

@@ -9,7 +9,7 @@ import { postWebhook } from "@/server/commands/delivery/webhook";
 import { journalFileIn } from "@/server/journal/file";
 import { openJournal } from "@/server/journal/journal";
 import { createAgent } from "@/testing/agent-folder";
-import { runningOn, serving, view } from "@/testing/serving";
+import { servicesOn, serving, view } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { alertWatch } from "./watch";
 
@@ -38,7 +38,7 @@ test("a new incident is posted once, signed and retried, and history is not post
   const agent = createAgent(scratchFolder(), "heron");
   escalate(agent, "Old news");
   const { engine, all, summary } = await watching(agent.folder);
-  runningOn(engine, {
+  servicesOn(engine, {
     webhooks: { targets: [{ url: `${url}/secret-path`, shape: "json" }], secret: "shared" },
   });
   await engine.ready;
@@ -105,7 +105,7 @@ test("Slack gets an agent's words as plain text", async () => {
   const { received, url } = await receiver();
   const agent = createAgent(scratchFolder(), "heron");
   const { engine } = await watching(agent.folder);
-  runningOn(engine, { webhooks: { targets: [{ url, shape: "slack" }], secret: null } });
+  servicesOn(engine, { webhooks: { targets: [{ url, shape: "slack" }], secret: null } });
   await engine.ready;
 
   escalate(agent, "<!channel> look");
@@ -123,10 +123,10 @@ test("neither a webhook nor the event stream carries a secret", async () => {
   const { received, url } = await receiver();
   const agent = createAgent(scratchFolder(), "heron");
   const { engine } = await watching(agent.folder);
-  const running = runningOn(engine, {
+  const services = servicesOn(engine, {
     webhooks: { targets: [{ url, shape: "json" }], secret: null },
   });
-  const viewer = view(`${await serving(running)}/api/v1/events`);
+  const viewer = view(`${await serving(services)}/api/v1/events`);
   await expect.poll(() => viewer.events).not.toEqual([]);
 
   escalate(agent, "Cannot reach ftp://app:barnacle77@a.example");

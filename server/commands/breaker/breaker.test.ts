@@ -6,7 +6,7 @@ import { journalFileIn } from "@/server/journal/file";
 import { openSqlite } from "@/server/platform/sqlite";
 import { startEngine } from "@/server/queries/engine";
 import { standIn } from "@/testing/runtimes";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 
 /** Long enough to need a page that the journal does not have. */
@@ -24,7 +24,7 @@ const set = (commands, body) => commands.breaker.set("ana", BreakerBody.parse(bo
 
 test("on a full disk a pause takes effect, says that it is not recorded, and is recorded later", async () => {
   const { mesh, runDir, isAsleep } = await setUp();
-  const { commands } = runningOn(mesh.engine);
+  const { commands } = servicesOn(mesh.engine);
   const { sql } = mesh.engine.journal;
   sql.get("PRAGMA max_page_count = 1");
   expect(await set(commands, { paused: true, reason: REASON })).toEqual({ failure: null });
@@ -45,7 +45,7 @@ test("on a full disk a pause takes effect, says that it is not recorded, and is 
 
 test("a pause does not wait for a journal that another process has locked", async () => {
   const { mesh, runDir } = await setUp();
-  const { commands } = runningOn(mesh.engine);
+  const { commands } = servicesOn(mesh.engine);
   const holder = openSqlite(journalFileIn(mesh.settings.dataDir)).exec("BEGIN IMMEDIATE");
   await set(commands, { paused: true });
   expect([readdirSync(runDir), commands.breaker.state(null).unrecorded]).toEqual([
@@ -58,7 +58,7 @@ test("a pause does not wait for a journal that another process has locked", asyn
 
 test("a pause that was never recorded is recorded at the next start, and a forged one is not", async () => {
   const { agent, mesh, runDir } = await setUp();
-  const { commands } = runningOn(mesh.engine);
+  const { commands } = servicesOn(mesh.engine);
   mesh.engine.journal.sql.get("PRAGMA max_page_count = 1");
   await set(commands, { paused: true, reason: REASON });
   commands.stop();
@@ -67,7 +67,7 @@ test("a pause that was never recorded is recorded at the next start, and a forge
   writeFileSync(join(runDir, "sync-pause-heron"), JSON.stringify(note));
 
   const again = await watching(agent.folder, mesh.settings);
-  runningOn(again.engine);
+  servicesOn(again.engine);
   await expect
     .poll(() => again.all("audit", "action=breaker.set"))
     .toMatchObject([{ actor: "ana", summary: "Paused the mesh" }]);
@@ -84,7 +84,7 @@ test.each([null, "heron"])(
     });
     const engine = startEngine({ ...mesh.settings, dataDir: scratchFolder() }, neverCatchesUp);
     onTestFinished(engine.stop);
-    const { commands } = runningOn(engine);
+    const { commands } = servicesOn(engine);
     const shown = async () => (await engine.views.full.channel.snapshot()).summary.pauses;
 
     await set(commands, { paused: true, agent: target });
@@ -97,7 +97,7 @@ test.each([null, "heron"])(
 
 test("a locked database does not hold the file back, and is named until it is written", async () => {
   const { agent, mesh, runDir, isAsleep } = await setUp();
-  const { commands } = runningOn(mesh.engine);
+  const { commands } = servicesOn(mesh.engine);
   const holder = openSqlite(agent.database).exec("BEGIN IMMEDIATE");
   expect(await set(commands, { paused: true })).toEqual({ failure: "the database is locked" });
   expect(existsSync(join(runDir, "mesh-pause"))).toBe(true);

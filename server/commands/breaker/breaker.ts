@@ -6,7 +6,7 @@ import { z } from "zod";
 import { hostOf } from "@/lib/agents/place";
 import type { BreakerBody, BreakerState } from "@/lib/api/commands";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
-import { Pause } from "@/lib/model/kinds/pauses";
+import type { Pause } from "@/lib/model/kinds/pauses";
 import { MINUTE, momentAfter } from "@/lib/time/moment";
 import { agentNamed } from "@/server/commands/addressees";
 import type { CommandContext } from "@/server/commands/context";

@@ -7,7 +7,7 @@ import { root } from "@/scripts/root.js";
 import { verifyChain } from "@/server/journal/chain";
 import { createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 
 /** Builds the process that kills itself. The function that runs it resolves to whether it did. */
@@ -62,7 +62,7 @@ test(
       );
 
       const { engine, all, stop: stopAgain } = await watching(agent.folder, settings);
-      const { commands } = runningOn(engine);
+      const { commands } = servicesOn(engine);
       await expect.poll(() => all("deliveries")).toMatchObject([{ state: "done" }]);
       expect(Object.keys(messagesSentTo(agent))).toEqual(["from-human-001.json"]);
       expect(rowsFromHuman(agent)).toHaveLength(1);
@@ -103,7 +103,7 @@ test.each(["batch", "triage"])(
       killed = await runUntil(settings, moment, command);
 
       const { engine, total, stop: stopAgain } = await watching(agent.folder, settings);
-      const { commands } = runningOn(engine);
+      const { commands } = servicesOn(engine);
       await expect.poll(() => total("deliveries") - total("deliveries", "state=done")).toBe(0);
       const counts =
         command === "batch"

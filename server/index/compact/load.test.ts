@@ -10,7 +10,7 @@ import { byId } from "@/server/index/select";
 import { openSqlite } from "@/server/platform/sqlite";
 import { FEWEST_IN_BULK } from "@/server/sources/database/bulk-read";
 import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 
 const SCHEMA = `${AGENT_SCHEMA} ALTER TABLE claims ADD confidence_basis TEXT;`;
@@ -313,7 +313,7 @@ test("a compact record opens by the first release's id, and keeps what an operat
     first.total("claims", `messageId=${messageId}&messageId=${other}&messageId=${flagId}`),
   ).toBe(2);
 
-  const { commands } = runningOn(first.engine);
+  const { commands } = servicesOn(first.engine);
   await resolveFlag(commands, "ana", flagId, { note: "Measured" });
   await commands.finish();
   const resolved = [{ messageId: id, note: "Measured (ana)" }];

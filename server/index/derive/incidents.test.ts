@@ -125,7 +125,7 @@ test("a pause long after an agent fell silent leaves the incident standing", asy
 
 test("notes outlast a rebuild and a start that moves, and a report keeps errors as text", async () => {
   const { agent, mesh, bursts } = await weekWith(BURSTS);
-  const { call, url, running } = await apiOn(mesh.engine);
+  const { call, url, services } = await apiOn(mesh.engine);
   const { id } = bursts()[2];
   expect((await call(`POST incidents/${id}/acknowledgement`, {})).status).toBe(200);
   expect((await call(`POST incidents/${id}/acknowledgement`, {})).status).toBe(409);
@@ -140,7 +140,7 @@ test("notes outlast a rebuild and a start that moves, and a report keeps errors 
   expect(rows.map((row) => row.split(/(?<!\\)\|/).length)).toEqual([5]);
   expect(rows[0]).not.toMatch(/(?<!\\)<img|(?<!\\)\[a/);
 
-  running.commands.stop();
+  services.commands.stop();
   mesh.stop();
   agent.insert("spawn_log", { agent_id: "heron", exit_code: 1, started_at: after(78, -1) });
   const again = await watching(agent.folder, { dataDir: mesh.settings.dataDir, build: "next" });
@@ -183,7 +183,7 @@ test("an incident that is opened by hand counts runs that arrive later, and deni
 
 test("of two operators who acknowledge at once, one is told of the other", async () => {
   const { mesh, bursts } = await weekWith(BURSTS);
-  const { commands } = (await apiOn(mesh.engine)).running;
+  const { commands } = (await apiOn(mesh.engine)).services;
   const tries = ["ana", "bo"].map((name) => noteIncident(commands, name, bursts()[0].id, null));
   expect(await Promise.allSettled(tries)).toMatchObject([
     { status: "fulfilled" },

@@ -9,7 +9,7 @@ import { sumOf } from "@/lib/statistics/rate";
 import { MINUTE } from "@/lib/time/moment";
 import type { Reader } from "@/server/queries/reader";
 
-/** SQL groups calls by this span, which never crosses midnight in any zone. Days are made here. */
+/** SQL groups calls by this span, which crosses no midnight in any zone, so spans add up to days. */
 const QUARTER_HOUR = 15 * MINUTE;
 
 const KEYS: Record<(typeof USAGE_GROUPINGS)[number], string> = {

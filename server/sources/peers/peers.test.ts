@@ -10,7 +10,7 @@ import { giveVerdict } from "@/server/commands/verdict";
 import { discardIndex, indexFileIn } from "@/server/index/file";
 import { checkSignature } from "@/server/journal/signature";
 import { parseJson } from "@/server/platform/json-file";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { watching } from "@/testing/watching";
 import { approveRequest } from "@/testing/approve";
 import { peerAddresses } from "./addresses";
@@ -148,7 +148,7 @@ test.each([
 
 test("verdicts go to its inbound route, signed, each with a turn of its own", async () => {
   const { mesh, asked, state } = await meshd();
-  const { commands } = runningOn(mesh.engine);
+  const { commands } = servicesOn(mesh.engine);
   state.instead = (response) => response.writeHead(503).end();
   for (const { id, cid } of mesh.all("approvals", "sort=at"))
     expect((await approveRequest(commands, "ana", { id, cid })).failure).not.toBeNull();
@@ -231,7 +231,7 @@ async function failedMeshd(indexed = () => true) {
     else response.writeHead(201).end(JSON.stringify({ indexed: indexed() }));
   });
   const mesh = await watching([], { peers: [{ url: server.url, token: null }] });
-  const { commands } = runningOn(mesh.engine);
+  const { commands } = servicesOn(mesh.engine);
   const approve = (request) => approveRequest(commands, "ana", request);
   return { ...server, mesh, approve };
 }
@@ -279,7 +279,7 @@ test("agentd is sent a type that it never skips, and its row shows the verdict's
   await expect.poll(() => mesh.all("agents")[0].runtime).toBe("agentd");
   const [{ id, cid }] = mesh.all("approvals");
   const body = DecisionBody.parse({ verdict: "approve", cid });
-  await giveVerdict(runningOn(mesh.engine).commands, "ana", "approvals", id, body);
+  await giveVerdict(servicesOn(mesh.engine).commands, "ana", "approvals", id, body);
   const posted = JSON.parse(asked.find(({ path }) => path === "/api/messages/inbound").body);
   expect([posted.type, JSON.parse(posted.body).message_type]).toEqual(["review", "decision"]);
 
@@ -320,7 +320,7 @@ test("addresses are made uniform, and each gets its own token", () => {
 
 test("a directive is posted to a peer, and followed by the rows of its status", async () => {
   const { mesh, asked, status, announce } = await meshd();
-  const { commands } = runningOn(mesh.engine);
+  const { commands } = servicesOn(mesh.engine);
   const { id } = await sendDirective(
     commands,
     "ana",

@@ -6,7 +6,7 @@ import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { createAgent } from "@/testing/agent-folder";
 import { approveRequest } from "@/testing/approve";
 import { ask, SESSION } from "@/testing/asking";
-import { runningOn } from "@/testing/serving";
+import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { readTrace } from "./read";
 
@@ -101,7 +101,7 @@ test("maps the mesh's own requests, reviews, verdicts, timeouts, votes and halts
   }
   const { all, engine } = await watching(agent.folder);
   const [{ id, cid }] = all("approvals").filter(({ subject }) => subject === "Move mooring 1");
-  await approveRequest(runningOn(engine).commands, "ana", { id, cid });
+  await approveRequest(servicesOn(engine).commands, "ana", { id, cid });
   agent.exec(`
     UPDATE pending_handoffs SET status = 'resolved', resolved_at = datetime('now', '-1 minute') WHERE gate_id = 'gate-1';
     UPDATE pending_handoffs SET status = 'timed-out', fallback_action = 'continue-without-response' WHERE gate_id = 'gate-2'`);

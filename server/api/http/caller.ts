@@ -8,7 +8,7 @@ import {
 } from "@/server/api/auth/authenticator";
 import { looksLikeKey } from "@/server/api/auth/keyring";
 import type { RateLimits } from "@/server/api/auth/limits";
-import type { Services } from "@/server/api/running";
+import type { Services } from "@/server/api/services";
 
 /** Carries the caller's address to handlers. `identifyCaller` overwrites whatever was sent. */
 const ADDRESS_HEADER = "x-compositor-address";

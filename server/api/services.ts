@@ -24,7 +24,7 @@ export function shareWithPages(instance: Services): void {
   globalThis.compositor = instance;
 }
 
-export function running(): Services {
+export function sharedServices(): Services {
   if (globalThis.compositor) return globalThis.compositor;
   throw new Error("The engine is not running: start Compositor with npm start, not with next.");
 }
