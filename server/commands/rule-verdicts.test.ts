@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { BatchBody, DecisionBody } from "@/lib/api/commands";
 import { RuleBody } from "@/lib/rules/model";
 import { DAY } from "@/lib/time/moment";
+import { openKeyring } from "@/server/api/auth/keyring";
 import { previewRequestRule } from "@/server/queries/request-rules";
 import { createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo } from "@/testing/asking";
@@ -136,6 +137,22 @@ test("two different operators must approve the same thing, and one can deny", as
 
   await decide("ana", "Sink", { verdict: "deny", reason: "No" });
   expect(request("Sink").status).toBe("denied");
+});
+
+test("revoking a key cancels its first approval, and nobody else's", async () => {
+  const { add, commands, decide, statuses } = await setUp(({ propose }) => {
+    propose("sell", "Sell the boat");
+    propose("sink", "Sink the boat");
+  });
+  await add({ action: "ask", twoOperators: true, request: { words: "boat" } });
+  const keyring = openKeyring(commands.journal);
+  await keyring.create("ana", "cy", "operator");
+  await decide("cy", "Sell");
+  await decide("ana", "Sink");
+  await keyring.revoke("ana", "cy");
+  await decide("bo", "Sell");
+  await decide("bo", "Sink");
+  expect(statuses()).toEqual({ sell: "pending", sink: "approved" });
 });
 
 test("a denial in a batch cancels a first approval, as a denial by itself does", async () => {

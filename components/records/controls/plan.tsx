@@ -31,7 +31,8 @@ export function usePlan(
         (record) => record && "session" in record && record.session === session,
       ) ||
       after?.kind === "rules" ||
-      (after?.kind === "audit" && after.action === "approval.first-given"),
+      (after?.kind === "audit" &&
+        ["approval.first-given", "key.revoked"].includes(after.action ?? "")),
   );
 }
 
