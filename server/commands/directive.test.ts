@@ -9,7 +9,7 @@ import { ask, messagesSentTo, rowsFromHuman, SESSION } from "@/testing/asking";
 import { standIn } from "@/testing/runtimes";
 import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
-import { sendDirective, stopWaiting } from "./directive";
+import { planDirective, sendDirective, stopWaiting } from "./directive";
 
 async function setUp(prepare) {
   const [folder, runDir] = [scratchFolder(), scratchFolder()];
@@ -163,8 +163,9 @@ test.each(["all", "All", "*", "all-agents"])(
   async (name) => {
     const { commands } = await setUp(twoAgents);
     const body = DirectiveBody.parse({ subject: "Sound the bay", to: [name] });
-    await expect(
-      sendDirective({ ...commands, isIndexed: () => false }, "ana", body),
-    ).rejects.toThrow("Not every agent has been read yet");
+    const indexing = { ...commands, isIndexed: () => false };
+    const reason = "Not every agent has been read yet";
+    expect(planDirective(indexing, "ana", body).obstacle).toContain(reason);
+    await expect(sendDirective(indexing, "ana", body)).rejects.toThrow(reason);
   },
 );

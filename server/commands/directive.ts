@@ -30,6 +30,13 @@ function meansEveryAgent(name: string): boolean {
   return canonicalName(name, new Map()) === ALL;
 }
 
+/** Why a directive to every agent cannot go yet. Null if it can, or if it names its agents. */
+function whyTooEarly({ isIndexed }: CommandContext, names: string[]): string | null {
+  return !isIndexed() && names.some(meansEveryAgent)
+    ? "Not every agent has been read yet. Name the agents, or try again."
+    : null;
+}
+
 /** Resolves names to agents. If one of them cannot be written to, `obstacle` says why. */
 function recipientsOf(reader: Reader, names: string[]): { to: string[]; obstacle: string | null } {
   const isReachable = (id: string): boolean => foldersOf(reader, id).length > 0;
@@ -105,7 +112,10 @@ function compose(context: CommandContext, actor: string, given: DirectiveBody): 
   const plan = planOf(context, session, to, deliveries);
   return [
     { action: "directive.sent", id, subject, body, session, dueAt, about, deliveries },
-    { ...plan, obstacle: obstacle ?? unsafeName(session, deliveries) },
+    {
+      ...plan,
+      obstacle: whyTooEarly(context, given.to) ?? obstacle ?? unsafeName(session, deliveries),
+    },
   ];
 }
 
@@ -125,8 +135,8 @@ export async function sendDirective(
 ): Promise<Directive & Receipt> {
   if (given.dueAt !== null && Date.parse(given.dueAt) <= Date.now())
     throw new Refusal(400, "That due time has passed.");
-  if (!context.isIndexed() && given.to.some(meansEveryAgent))
-    throw new Refusal(503, "Not every agent has been read yet. Name the agents, or try again.");
+  const tooEarly = whyTooEarly(context, given.to);
+  if (tooEarly !== null) throw new Refusal(503, tooEarly);
   const entry = await context.journal.append(actor, () => {
     const [event, { obstacle, releases }] = compose(context, actor, given);
     if (obstacle !== null) throw new Refusal(422, obstacle);

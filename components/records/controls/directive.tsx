@@ -81,7 +81,9 @@ function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
     ...to.map((name) => ["to", name]),
     ["session", session ?? ""],
   ]);
-  const plan = useResource("GET directives/plan", { query }, changesKind("gates"));
+  // Until indexing ends, the plan says that a directive to all must wait.
+  const version = Number(useSummary("mesh").ready);
+  const plan = useResource("GET directives/plan", { query, version }, changesKind("gates"));
   const current = plan.stale ? null : plan.data;
 
   async function send(): Promise<void> {
