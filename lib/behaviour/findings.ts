@@ -85,7 +85,9 @@ export function findingsIn(
 ): Finding[] {
   const order = ["repeated-failure", "wasted-cost", "unsupported-claim"];
   const idOf = ({ agent, sign }: Case): string => `${agent}: ${sign}`;
-  const findings = groupsOf(all.toSorted(byTime), idOf)
+  // Ids break ties, since the cases of one moment come in the order in which they were read.
+  const inOrder = all.toSorted((a, b) => byTime(a, b) || a.record.id.localeCompare(b.record.id));
+  const findings = groupsOf(inOrder, idOf)
     .filter((cases) => cases.some(shows))
     .map((cases): Finding => {
       const [{ pattern, sign, among, agent }] = cases;
