@@ -1,5 +1,5 @@
 import { createElement, type ElementType, Fragment } from "react";
-import { REVEALED, revealInvisible } from "@/lib/text/invisible";
+import { BEYOND_ASCII, REVEALED, revealInvisible } from "@/lib/text/invisible";
 
 export interface ElementProps {
   children?: unknown;
@@ -28,7 +28,7 @@ export function revealed(type: ElementType, props: ElementProps): ElementProps {
 }
 
 function isAscii(child: unknown): boolean {
-  if (typeof child === "string") return !/[^ -~]/.test(child);
+  if (typeof child === "string") return !BEYOND_ASCII.test(child);
   return !Array.isArray(child) || child.every(isAscii);
 }
 

@@ -1,10 +1,8 @@
+import { isoTime } from "@/lib/time/moment";
+
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
-
-export function isoTime(at: number): string {
-  return new Date(at).toISOString();
-}
 
 /** SQLite's own form, which is always UTC. */
 export function sqliteTime(at: number): string {

@@ -5,26 +5,17 @@ import { expect } from "@playwright/test";
 import { messagesSql } from "@/faults/messages";
 import { root } from "@/scripts/root.js";
 import { createAgent } from "@/testing/agent-folder";
+import { colleague, env } from "./support/colleague";
 import { test } from "./support/fixtures";
 import { limitFileSize, skipWithoutPrlimit } from "./support/full-disk";
 import { command, visit } from "./support/operator";
 
-const env = { COMPOSITOR_TOKEN: "a-token-for-the-tests-of-faults" };
 const CLI = join(root, "dist", "cli.js");
 
 const json = async (url) => (await fetch(url)).json();
 
-async function pause({ url }) {
-  const headers = {
-    authorization: `Bearer ${env.COMPOSITOR_TOKEN}`,
-    "content-type": "application/json",
-  };
-  const answer = await fetch(`${url}/api/v1/breaker`, {
-    method: "POST",
-    headers,
-    body: '{"paused":true}',
-  });
-  expect(answer.status).toBe(200);
+async function pause(compositor) {
+  expect(await colleague(compositor, "breaker", { paused: true })).toBe(200);
 }
 
 const everything = ({ url }) =>

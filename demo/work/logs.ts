@@ -1,7 +1,8 @@
 import type { Scene } from "@/demo/scene";
 import type { AgentId } from "@/demo/story/agents";
 import { LOGBOOKS } from "@/demo/story/logbook";
-import { isoDate, isoTime, sqliteTime } from "@/demo/time";
+import { isoDate, sqliteTime } from "@/demo/time";
+import { isoTime } from "@/lib/time/moment";
 import { readBudget } from "./budget";
 
 export function recordEvent(scene: Scene, agent: AgentId, type: string, detail: string): void {

@@ -2,7 +2,8 @@ import { sessionFile } from "@/demo/folder/folder";
 import { SCHEMA_VERSION } from "@/demo/folder/schema";
 import type { Scene } from "@/demo/scene";
 import { type AgentId, hostOf } from "@/demo/story/agents";
-import { isoTime, MINUTE } from "@/demo/time";
+import { MINUTE } from "@/demo/time";
+import { isoTime } from "@/lib/time/moment";
 import { waitingGates } from "./gates";
 import { reportedBlocks } from "./sensors";
 

@@ -3,7 +3,8 @@ import { sessionFile } from "@/demo/folder/folder";
 import type { Scene } from "@/demo/scene";
 import { AGENT_IDS, type AgentId } from "@/demo/story/agents";
 import type { Line } from "@/demo/story/line";
-import { isoTime, sqliteTime } from "@/demo/time";
+import { sqliteTime } from "@/demo/time";
+import { isoTime } from "@/lib/time/moment";
 
 export interface Message extends Omit<Line, "from"> {
   from: AgentId | "human";

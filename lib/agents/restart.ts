@@ -1,5 +1,5 @@
 import type { Agent } from "@/lib/model/kinds/agents";
-import type { Pause } from "@/lib/model/kinds/pauses";
+import { covers, type Pause } from "@/lib/model/kinds/pauses";
 import { spanInWords } from "@/lib/time/moment";
 import { freshForMs } from "./health";
 import { MESHD_MESSAGE_COST } from "./runtime";
@@ -16,7 +16,7 @@ export interface Obstacle {
  * paused agent may also have spent its budget or crashed.
  */
 export function obstaclesTo(agent: Agent, pauses: Pause[], now: number): Obstacle[] {
-  const own = pauses.filter((pause) => pause.agent === null || pause.agent === agent.id);
+  const own = pauses.filter((pause) => covers(pause, agent.id));
   const stops = own.length > 0 ? own.map(paused) : [asleep(agent)];
   return [...stops, halted(agent), silent(agent, now)].filter((each) => each !== null);
 }

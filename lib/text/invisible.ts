@@ -17,7 +17,7 @@ const ORDINARY = [
 
 const ANY_INVISIBLE = new RegExp(INVISIBLE, "u");
 /** Most text is printable ASCII, which is many times quicker to recognise. */
-const BEYOND_ASCII = /[^ -~]/;
+export const BEYOND_ASCII = /[^ -~]/;
 const EACH_RUN = new RegExp(`${ORDINARY}|((?:${INVISIBLE}){1,1000})`, "gu");
 
 function asTags(text: string): string {

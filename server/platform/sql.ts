@@ -5,6 +5,11 @@ export function quote(identifier: string): string {
   return `"${identifier.replaceAll('"', '""')}"`;
 }
 
+/** Quotes a text as an SQL string. */
+export function literal(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
 /**
  * A connection to one of Compositor's own databases, whose rows can be trusted to have their type.
  */

@@ -5,7 +5,7 @@ import { indexedColumnsOf, isList } from "@/server/index/columns";
 import { rollupsOf } from "@/server/index/rollups";
 import { cellOf, storedColumnsOf } from "@/server/index/row";
 import { tablesOf } from "@/server/index/schema";
-import { quote, type Sql, sqlOn, stored } from "@/server/platform/sql";
+import { literal, quote, type Sql, sqlOn, stored } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 
 /** The index as one audience sees it. */
@@ -84,8 +84,7 @@ function viewsOf(kind: Kind): string {
     if (tellsOf !== undefined && guarded.includes(tellsOf)) return `0 ${quote(name)}`;
     if (!guarded.includes(name)) return quote(name);
     const standIn = cellOf(standIns[name], "object");
-    const literal = standIn === null ? "NULL" : `'${String(standIn).replaceAll("'", "''")}'`;
-    return `${literal} ${quote(name)}`;
+    return `${standIn === null ? "NULL" : literal(String(standIn))} ${quote(name)}`;
   }
   const columns = storedColumnsOf(kind).map(({ name }) => shown(name));
   const exact = `json_remove(_exact, '$.${guarded.join("', '$.")}')`;

@@ -29,3 +29,8 @@ export const pausesKind: KindDefinition<typeof Pause> = {
     tags: [plainTag(pause.by ? `by ${pause.by}` : "by hand"), timeTag("lifts", pause.until)],
   }),
 };
+
+/** Whether a pause names the agent, or is for the whole mesh. Null asks about the mesh itself. */
+export function covers(pause: Pick<Pause, "agent">, agent: string | null): boolean {
+  return pause.agent === null || pause.agent === agent;
+}

@@ -3,6 +3,7 @@ import { Refusal } from "@/lib/errors/refusal";
 import type { Watch } from "@/lib/history/model";
 import { parseTime } from "@/lib/list/query";
 import type { READING_ROUTES } from "@/lib/routes/reading";
+import { isoTime } from "@/lib/time/moment";
 import type { CallerContext, Handlers } from "@/server/api/http/handler";
 import { openApiDocument } from "@/server/api/openapi";
 import { diagnose } from "@/server/research/diagnostics/diagnose";
@@ -16,7 +17,7 @@ function watchesFor({ caller, engine }: CallerContext): Watch[] | null {
 /** The moment that a request names, or the present. */
 function momentIn(query: URLSearchParams, now: number): string {
   const at = query.get("at");
-  return at ? parseTime("at", at) : new Date(now).toISOString();
+  return at ? parseTime("at", at) : isoTime(now);
 }
 
 export const readingHandlers: Handlers<typeof READING_ROUTES> = {
@@ -51,7 +52,7 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
     const now = Date.now();
     // A time in the future is answered with the present, and the answer's `at` says so.
     const at = Math.min(now, Date.parse(momentIn(context.query, now)));
-    return context.askJson("asOf", watchesFor(context), new Date(at).toISOString());
+    return context.askJson("asOf", watchesFor(context), isoTime(at));
   },
   "GET history/since": (context) =>
     context.askJson("since", watchesFor(context), momentIn(context.query, Date.now())),

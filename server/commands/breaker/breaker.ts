@@ -6,7 +6,7 @@ import { z } from "zod";
 import { hostOf } from "@/lib/agents/place";
 import type { BreakerBody, BreakerState } from "@/lib/api/commands";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
-import type { Pause } from "@/lib/model/kinds/pauses";
+import { covers, type Pause } from "@/lib/model/kinds/pauses";
 import { MINUTE, momentAfter } from "@/lib/time/moment";
 import { agentNamed } from "@/server/commands/addressees";
 import type { CommandContext } from "@/server/commands/context";
@@ -204,9 +204,8 @@ export function openBreaker(
   };
 }
 
-/** Whether one of the pauses names the agent, or is for the whole mesh. */
 function isPaused(agent: string | null, pauses: Pause[]): boolean {
-  return pauses.some((pause) => pause.agent === null || pause.agent === agent);
+  return pauses.some((pause) => covers(pause, agent));
 }
 
 /** Resolves to undefined if the work takes too long. */

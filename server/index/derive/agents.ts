@@ -8,7 +8,7 @@ import { tieBreakOf } from "@/lib/list/match";
 import type { Agent } from "@/lib/model/kinds/agents";
 import { isLive } from "@/lib/model/kinds/runs";
 import type { MeshRecord } from "@/lib/model/record";
-import { MINUTE, momentAfter, timeFields } from "@/lib/time/moment";
+import { isoTime, MINUTE, momentAfter, timeFields } from "@/lib/time/moment";
 import { factsOfType, originsOf } from "@/server/index/facts";
 import { firstOrLast, select } from "@/server/index/select";
 import { type Sql, stored } from "@/server/platform/sql";
@@ -59,7 +59,7 @@ function touchedSince(sql: Sql, seq: number, times: number[]): Touched | null {
   if (sql.value("SELECT 1 FROM meta WHERE floor > ?", seq)) return null;
   const changes = `SELECT before, after FROM changes WHERE seq > ? AND kind IN ('${JUDGED_FROM.join("', '")}')`;
   const records = sql.rows<(string | null)[]>(changes, seq).flat();
-  const [from, to] = times.sort((a, b) => a - b).map((time) => new Date(time).toISOString());
+  const [from, to] = times.sort((a, b) => a - b).map(isoTime);
   return touchedBy([
     ...records.flatMap((json) => (json === null ? [] : stored<MeshRecord>(json))),
     ...select(sql, "gates", "WHERE timeoutAt BETWEEN ? AND ? AND +status = 'waiting'", from, to),

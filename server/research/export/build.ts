@@ -1,6 +1,6 @@
-import { quote } from "@/server/platform/sql";
+import { literal, quote } from "@/server/platform/sql";
 import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
-import { addMasking, type ExportProfile, literal, type TablePlan } from "./plan";
+import { addMasking, type ExportProfile, type TablePlan } from "./plan";
 
 interface Definition {
   type: string;

@@ -1,7 +1,7 @@
 import type { Tier } from "@/lib/model/base";
 import { levelOf } from "@/lib/model/tier";
 import { maskCell } from "@/server/platform/secrets/mask";
-import { quote } from "@/server/platform/sql";
+import { literal, quote } from "@/server/platform/sql";
 import type { Sqlite } from "@/server/platform/sqlite";
 import { declaredTiers } from "@/server/sources/database/layout";
 
@@ -61,11 +61,6 @@ export function addMasking(db: Sqlite): void {
     const masked = maskCell(column, value);
     return masked === value ? null : masked;
   });
-}
-
-/** Quotes a text as an SQL string. */
-export function literal(text: string): string {
-  return `'${text.replaceAll("'", "''")}'`;
 }
 
 /** What a profile takes of a database, table by table. */

@@ -12,7 +12,7 @@ import { Pill } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
 import type { BreakerState } from "@/lib/api/commands";
 import { unstoppedAmong } from "@/lib/live/attention";
-import type { Pause } from "@/lib/model/kinds/pauses";
+import { covers, type Pause } from "@/lib/model/kinds/pauses";
 import { HostList } from "./hosts";
 import { BreakerProblems, ChangedElsewhere, LeftAsleep, PauseNotice, Unstopped } from "./notices";
 import { closeBreaker, useBreakerCommand } from "./use-breaker-command";
@@ -61,7 +61,7 @@ function TargetChoice({ agent }: { agent: string | null }): ReactNode {
 function useLeftAsleep(agent: string | null, state: BreakerState | null): string[] {
   const agents = useSummary("agents");
   const pauses = useSummary("pauses");
-  if (pauses.some((pause) => pause.agent === null || pause.agent === agent)) return [];
+  if (pauses.some((pause) => covers(pause, agent))) return [];
   if (agent === null) return state?.leftAsleep ?? [];
   return agents.some(({ id, asleep }) => id === agent && asleep) ? [agent] : [];
 }

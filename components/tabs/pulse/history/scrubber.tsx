@@ -6,6 +6,7 @@ import { Panel } from "@/components/ui/panel";
 import { ParamSegments } from "@/components/ui/param-segments";
 import type { Coverage } from "@/lib/history/model";
 import { counted } from "@/lib/text/words";
+import { isoTime } from "@/lib/time/moment";
 import { Slider } from "./slider";
 import { OLDER } from "./transitions-panel";
 import { useScrubberScale } from "./use-scrubber-scale";
@@ -13,10 +14,8 @@ import { useScrubberScale } from "./use-scrubber-scale";
 /** The delay before the address follows the slider. Browsers limit how often it may change. */
 const SETTLE_MS = 120;
 
-const iso = (time: number): string => new Date(time).toISOString();
-
 function goTo(time: number): void {
-  editAddress({ at: iso(time), [OLDER]: null }, "replace");
+  editAddress({ at: isoTime(time), [OLDER]: null }, "replace");
 }
 
 /**
@@ -43,7 +42,7 @@ function useDraggedTime(at: string): [time: number, drag: (time: number) => void
 
 /** The field is uncontrolled, so that a time can be typed in parts. It follows any other change. */
 function MomentField({ time }: { time: number }): ReactNode {
-  const text = localInputOf(iso(time));
+  const text = localInputOf(isoTime(time));
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => {
     if (field.current && field.current.value !== text) field.current.value = text;
@@ -91,14 +90,14 @@ export function Scrubber({ at, coverage }: { at: string; coverage: Coverage }): 
       <div className="flex gap-x-6 gap-y-2 max-md:flex-col">
         <div className="flex flex-none flex-col gap-1 md:min-w-72">
           <p className="caps text-title whitespace-nowrap text-sand tabular-nums">
-            {fullTime(iso(time), zone)}
+            {fullTime(isoTime(time), zone)}
           </p>
           <MomentField time={time} />
         </div>
         <div className="flex min-w-0 flex-1 flex-col gap-1">
           <Slider
             aria-label="Moment"
-            aria-valuetext={fullTime(iso(time), zone)}
+            aria-valuetext={fullTime(isoTime(time), zone)}
             min={from}
             max={to}
             step={step}
@@ -125,7 +124,7 @@ export function Scrubber({ at, coverage }: { at: string; coverage: Coverage }): 
             ))}
           </Slider>
           <p className="caps flex flex-wrap justify-between gap-x-4 font-normal tracking-wider text-muted">
-            <span>{fullTime(iso(from), zone)}</span>
+            <span>{fullTime(isoTime(from), zone)}</span>
             <span className="max-md:order-last">
               {range === "watched" ? null : (
                 <span className="pr-4 text-orange">Bars: messages</span>
@@ -134,7 +133,7 @@ export function Scrubber({ at, coverage }: { at: string; coverage: Coverage }): 
                 Green: watched, kept {counted(retentionDays, "day")}
               </span>
             </span>
-            <span>{fullTime(iso(to), zone)}</span>
+            <span>{fullTime(isoTime(to), zone)}</span>
           </p>
         </div>
       </div>

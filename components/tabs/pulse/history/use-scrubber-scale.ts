@@ -3,7 +3,7 @@ import { useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
 import type { Coverage } from "@/lib/history/model";
 import type { Series } from "@/lib/live/summary";
-import { DAY, HOUR, MINUTE } from "@/lib/time/moment";
+import { DAY, HOUR, isoTime, MINUTE } from "@/lib/time/moment";
 
 const RANGES = ["watched", "day", "week", "all"] as const;
 const STEPS = [1000, 10_000, MINUTE, 10 * MINUTE, HOUR, 6 * HOUR, DAY];
@@ -44,10 +44,7 @@ export function useScrubberScale(at: string, watches: Coverage["watches"]): Scru
   const defaultRange = Date.parse(at) > trafficEnd && watches.length > 0 ? "watched" : "all";
   const range = ranges.find((each) => each === params.get("range")) ?? defaultRange;
   const period = range === "day" || range === "week" ? periodAround(Date.parse(at), range) : null;
-  const around = useResource(
-    "GET traffic",
-    period && { query: { until: new Date(period[1]).toISOString() } },
-  );
+  const around = useResource("GET traffic", period && { query: { until: isoTime(period[1]) } });
   const { buckets, stepMs } =
     range === "day" || range === "week" ? (around.data?.[range] ?? NO_TRAFFIC) : traffic.all;
   const present = Math.max(now, Date.parse(watches.at(-1)?.ended ?? at));
