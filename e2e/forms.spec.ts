@@ -363,3 +363,48 @@ test.describe("on a phone", () => {
     await expect.poll(() => JSON.stringify(messagesSentTo(agent))).toContain("Ask in spring.");
   });
 });
+
+test("on a phone, the waiting requests are listed again after one was opened", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  for (const number of [1, 2]) ask(agent, number);
+  await page.setViewportSize({ width: 390, height: 844 });
+  await signIn(page, await serve({ paths: [agent.folder] }), "/operations/inbox");
+  const rows = rowsOf(panel(page, "Waiting"));
+
+  for (const place of [0, 1]) {
+    await rows.nth(place).click();
+    await expect(page.getByText("The bank is eroding.")).toBeVisible();
+    await page.getByRole("link", { name: "All requests" }).click();
+    await expect(rows).toHaveCount(2);
+    await expect(rows.last()).toBeInViewport();
+  }
+});
+
+test("a verdict's key shows a request that is still hidden below a loading list", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  ask(agent);
+  const compositor = await serve({ paths: [agent.folder] });
+  const { id } = await firstOf(compositor, "approvals?status=pending");
+  await page.setViewportSize({ width: 390, height: 844 });
+  await signIn(page, compositor, "/meta");
+
+  // The lists never load, and the clock that would end the hiding stands still.
+  await page.route("**/api/v1/approvals?*", () => undefined);
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send("Animation.setPlaybackRate", { playbackRate: 0 });
+  await page.goto(`${compositor.url}/operations/inbox?request=${id}`);
+  await expect(page.getByText(/Writes from-human-\d+.json/)).toBeAttached();
+  await expect(page.getByText("The bank is eroding.")).toBeHidden();
+
+  await page.keyboard.press("d");
+  await page.keyboard.type("Wait for the survey");
+  await expect(page.getByLabel("Reason")).toHaveValue("Wait for the survey");
+});

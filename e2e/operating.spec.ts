@@ -115,7 +115,6 @@ test("decide a request on a phone", async ({ page, serve, scratch }) => {
   await press(page, "i");
   await expect(rowsOf(panel(page, "Waiting"))).toBeVisible();
   await press(page, "j", "Enter");
-  // A panel is laid out before it is shown, and until then its fields cannot take the focus.
   await expect(page.getByText("The bank is eroding.")).toBeVisible();
   await expect(page.getByText("The bank is eroding.")).toBeInViewport();
   await press(page, "d");

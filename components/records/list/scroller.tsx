@@ -1,9 +1,10 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
+import { measureElement, useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
 import { type ReactNode, type RefObject, useEffect } from "react";
 import type { ListRow } from "./rows";
 
 const LOAD_AHEAD = 10;
+const USUAL_ROW_HEIGHT = 64;
 
 interface ScrollerProps {
   ref: RefObject<HTMLDivElement | null>;
@@ -23,7 +24,9 @@ export function Scroller(props: ScrollerProps): ReactNode {
     count: rows.length,
     getScrollElement: () => ref.current,
     getItemKey: (index) => rows[index]?.key ?? index,
-    estimateSize: () => 64,
+    estimateSize: () => USUAL_ROW_HEIGHT,
+    // The rows of a hidden list measure 0. A list of no height would never show a row again.
+    measureElement: (...measured) => measureElement(...measured) || USUAL_ROW_HEIGHT,
     overscan: 6,
     useFlushSync: false,
   });
