@@ -6,7 +6,7 @@ import type { Kind, MeshRecord } from "@/lib/model/record";
 import { DAY, isoTime } from "@/lib/time/moment";
 import { minuteBucketAt } from "@/server/index/minute-bucket";
 import { tablesOf } from "@/server/index/schema";
-import { select } from "@/server/index/select";
+import { firstOrLast, select } from "@/server/index/select";
 import type { Reader } from "./reader";
 
 const LIVENESS: Record<AgentStatus, Pick<Diagnosis, "result" | "remedy">> = {
@@ -46,6 +46,7 @@ interface Probe extends DiagnosticCheck {
 
 /** Each check stops counting here, so that its time does not grow with the mesh. */
 const MOST = 10_000;
+const MOST_EXAMPLES = 3;
 
 const PROBES: Record<Subsystem, Probe[]> = {
   sources: [
@@ -179,11 +180,11 @@ export function subsystemChecks(reader: Reader, subsystem: Subsystem, now: numbe
         "If there should be, check that every agent's whole folder is watched.",
       );
     }
-    const some = select(reader, kind, `WHERE ${where} LIMIT 3`, times);
+    const newest = firstOrLast(reader, kind, "last", MOST_EXAMPLES, where, times);
     const counting = `SELECT count(*) FROM (SELECT 1 FROM ${tablesOf(kind).records} WHERE ${where} LIMIT ${MOST})`;
     const total = reader.value<number>(counting, times) ?? 0;
     const found = total === MOST ? `${about.found}, counted no further` : about.found;
-    const record = some[0] && { kind, id: some[0].id };
-    return { ...none(check, some.map(nameOf), { ...about, found }, total), record };
+    const record = newest[0] && { kind, id: newest[0].id };
+    return { ...none(check, newest.map(nameOf), { ...about, found }, total), record };
   });
 }

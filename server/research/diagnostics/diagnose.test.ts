@@ -51,6 +51,21 @@ test("a sound agent passes level 1 untouched, and every other result has a remed
   expect(filesOf(agent)).toEqual(before);
 });
 
+test("a finding's examples are its three newest records, whatever the order of their rows", async () => {
+  const agent = sound();
+  for (const second of [2, 5, 1, 4, 3]) {
+    agent.insert("transport_messages", {
+      session_name: "s",
+      filename: `waiting-${second}.json`,
+      subject: `Second ${second}`,
+      timestamp: `2026-03-01T10:00:0${second}Z`,
+      processed: 0,
+    });
+  }
+  const report = await run(await watching(agent.folder), { level: 1 });
+  expect(Object.values(problems(report))).toContainEqual(["Second 5", "Second 4", "Second 3"]);
+});
+
 test("each level adds its own findings", async () => {
   const agent = sound();
   agent.write("transport/sessions/s/broken.json", "{");
