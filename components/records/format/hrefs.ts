@@ -59,6 +59,13 @@ export function listHref(list: ListName, query: Query = ""): string {
   return pageHref(guideOf(list).home, listEdits(list, new URLSearchParams(), query));
 }
 
+/** The parameter that holds the id of the request that the inbox shows. */
+export const REQUEST = "request";
+
+export function requestHref(id: string): string {
+  return pageHref(guideOf("approvals").home, { [REQUEST]: id });
+}
+
 export function lineageHref({ key, agent }: Decision): string {
   return pageHref("/knowledge/lineage", { decision: key, agent });
 }

@@ -1,5 +1,7 @@
 import { type ReactNode, useState } from "react";
+import { OPEN } from "@/components/records/format/hrefs";
 import { useCommand } from "@/components/records/live/use-command";
+import { pageHref } from "@/components/ui/address";
 import { Form, TextField } from "@/components/ui/field";
 import { Pill, PillLink } from "@/components/ui/pill";
 import type { PinBody } from "@/lib/api/pins";
@@ -18,7 +20,7 @@ export function PinForm({ name: suggested, pinned }: PinFormProps): ReactNode {
   if (whyNotAllowed) return null;
   if (id !== null)
     return (
-      <PillLink tone="good" href={`/?open=pins:${id}`} className="mt-2">
+      <PillLink tone="good" href={pageHref("/", { [OPEN]: `pins:${id}` })} className="mt-2">
         Pinned. Open it on Pulse
       </PillLink>
     );

@@ -6,7 +6,7 @@ import { Confirm } from "@/components/records/controls/confirm";
 import { FollowUpsButton } from "@/components/records/controls/follow-up";
 import { VERDICTS } from "@/components/records/controls/verdict-buttons";
 import { Body } from "@/components/records/format/body";
-import { listHref } from "@/components/records/format/hrefs";
+import { requestHref } from "@/components/records/format/hrefs";
 import { Tags } from "@/components/records/format/tags";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useCommand } from "@/components/records/live/use-command";
@@ -179,7 +179,7 @@ function Result({ result: { decided, left, failure } }: { result: BatchResult })
       </Notice>
       {left.map(({ id, subject, reason }) => (
         <Notice key={id} title="Not decided" tone="warn">
-          <Anchor href={`${listHref("approvals")}?request=${id}`} className="text-ink underline">
+          <Anchor href={requestHref(id)} className="text-ink underline">
             {subject ?? id}
           </Anchor>
           <p>{reason}</p>

@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import { DirectiveLink } from "@/components/records/controls/directive";
+import { REQUEST } from "@/components/records/format/hrefs";
 import { listParamsOf } from "@/components/records/format/list-params";
 import { RecordRow } from "@/components/records/format/record-row";
 import { RecordList } from "@/components/records/list/record-list";
@@ -13,7 +14,7 @@ import { Notice } from "@/components/ui/notice";
 import { usePermalinkParams } from "@/components/ui/permalink";
 import { MAX_LIMIT } from "@/lib/list/query";
 import type { MeshRecord } from "@/lib/model/record";
-import { REQUEST, RequestPane } from "./request-pane";
+import { RequestPane } from "./request-pane";
 import { SimilarRequests } from "./similar-requests";
 
 /**

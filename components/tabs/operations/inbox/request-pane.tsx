@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useRef } from "react";
 import { RequestPanel } from "@/components/records/controls/request";
 import { Links } from "@/components/records/drawer/links";
+import { REQUEST } from "@/components/records/format/hrefs";
 import { Tags } from "@/components/records/format/tags";
 import { useRecord } from "@/components/records/list/use-record";
 import { NotLoaded } from "@/components/records/live/not-loaded";
@@ -11,9 +12,6 @@ import { Pill, PillLink } from "@/components/ui/pill";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import { otherCaveats } from "@/lib/text/mask";
-
-/** The parameter that holds the id of the request that the inbox shows. */
-export const REQUEST = "request";
 
 /** The panels beside a request, each with what it says when it is empty. */
 const SIDE_PANELS = {

@@ -8,7 +8,7 @@ import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { Attention } from "@/components/tabs/pulse/attention";
-import { editAddress, useAddress } from "@/components/ui/address";
+import { editAddress, pageHref, useAddress } from "@/components/ui/address";
 import { Figure } from "@/components/ui/figure";
 import { Aside, SplitScreen, Stack } from "@/components/ui/layout";
 import { Loading } from "@/components/ui/notice";
@@ -120,7 +120,7 @@ export function ChangesView(): ReactNode {
             >
               Mark all as seen
             </Pill>
-            <PillLink tone="lilac" href={`/history?at=${since}`}>
+            <PillLink tone="lilac" href={pageHref("/history", { at: since })}>
               The mesh as it was then
             </PillLink>
           </div>
