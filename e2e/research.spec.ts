@@ -61,6 +61,40 @@ test("from a search to a decision, back through its ancestors, and out as a repo
   expect(text).toMatch(/\): cogarch-organizing-principle, .*state\.db/);
 });
 
+test("the graph keeps its decision in sight after Back, a resize and a link", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const scout = createAgent(scratch, "scout");
+  for (const [place, parent] of [null, 1, 2, 3, 4, 1].entries())
+    scout.insert("decision_chain", {
+      decision_key: `step-${place + 1}`,
+      decision_text: "Go on.",
+      derives_from: parent,
+    });
+  const { url } = await serve({ paths: [scout.folder] });
+  await visit(page, `${url}/knowledge/lineage?decision=step-5`);
+  const graph = page.getByRole("figure");
+  const [boxes, chosen] = [graph.getByRole("link"), graph.locator("[aria-current]")];
+  const litLinks = graph.locator("path[stroke-width='2.5']");
+  await expect(litLinks).toHaveCount(1);
+
+  await graph.getByRole("link", { name: "step-1" }).click();
+  await graph.getByRole("link", { name: "step-6" }).hover();
+  await page.goBack();
+  await expect(boxes).toHaveCount(5);
+  await page.mouse.move(0, 0);
+  await expect.soft(litLinks).toHaveCount(1);
+
+  await page.setViewportSize({ width: 390, height: 844 });
+  await expect.soft(chosen).toBeInViewport();
+
+  await panel(page, "Derives from").getByRole("link", { name: "step-4" }).click();
+  await expect(chosen).toHaveAccessibleName("step-4");
+  await expect(chosen).toBeInViewport();
+});
+
 test("the graph zooms, pans and follows the agent, and its outline works by keyboard", async ({
   page,
   serve,

@@ -19,6 +19,8 @@ export function Canvas({ drawing, traces }: { drawing: Drawing; traces: Trace[] 
   const frame = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const [pointed, setPointed] = useState<string | null>(null);
+  // A box that is removed under the pointer sends no event to say that the pointer has left it.
+  if (pointed && !boxes.some(({ decision }) => decision.id === pointed)) setPointed(null);
   const agents = useSummary("agents");
   const focusHref = useFocusHref();
   const focused = traces.map(({ id }) => id);

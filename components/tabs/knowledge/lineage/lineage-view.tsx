@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useMemo } from "react";
+import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { NoData } from "@/components/records/format/no-data";
 import { ExportMenu } from "@/components/records/list/export-menu";
 import { NotLoaded } from "@/components/records/live/not-loaded";
@@ -39,6 +39,15 @@ export function LineageView(): ReactNode {
   const { data, problem, stale } = useResource("GET lineage", { query }, touchesLineage);
   const lineage = problem && !problem.isTransient ? null : data;
 
+  // On a phone, the link that chose another decision may be far below the graph that shows it.
+  const top = useRef<HTMLDivElement>(null);
+  const subject = query.toString();
+  const seen = useRef(subject);
+  useEffect(() => {
+    if (seen.current !== subject) top.current?.scrollIntoView({ block: "nearest" });
+    seen.current = subject;
+  }, [subject]);
+
   return (
     <SplitScreen className="lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
       <Stack>
@@ -66,7 +75,7 @@ export function LineageView(): ReactNode {
             </>
           }
         >
-          <div className="flex flex-none flex-wrap items-center gap-x-1 gap-y-2">
+          <div ref={top} className="flex flex-none flex-wrap items-center gap-x-1 gap-y-2">
             <p className="min-w-64 flex-1 text-muted">{lineage ? summaryOf(lineage) : null}</p>
             {query.has("decision") ? (
               <PillLink tone="slate" href={hrefWith({ decision: null, agent: null })}>

@@ -14,7 +14,10 @@ const SMALLEST_WHOLE = 0.6;
 const LEGIBLE = 0.8;
 const LARGEST_FIT = 1.6;
 
-/** Lets `content` be panned and zoomed within `frame`. The view resets when `subject` changes. */
+/**
+ * Lets `content` be panned and zoomed within `frame`. The view resets when `subject` or the frame's
+ * width changes.
+ */
 export function usePanZoom(
   frame: RefObject<HTMLDivElement | null>,
   content: RefObject<HTMLDivElement | null>,
@@ -53,7 +56,16 @@ export function usePanZoom(
     });
     const surface = select(outer).call(behaviour).on("dblclick.zoom", null);
     open();
-    return () => void surface.on(".zoom", null);
+    let width = outer.clientWidth;
+    const observer = new ResizeObserver(() => {
+      if (outer.clientWidth !== width) open();
+      width = outer.clientWidth;
+    });
+    observer.observe(outer);
+    return () => {
+      observer.disconnect();
+      surface.on(".zoom", null);
+    };
   }, [behaviour, frame, content, subject]);
 
   return {
