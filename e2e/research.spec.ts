@@ -234,6 +234,31 @@ test("a query is completed, run with a parameter, charted, exported, saved and s
   });
   await visit(page, new URL(`?${long}`, page.url()).href);
   await expect(result.getByRole("cell")).toHaveText("0.5");
+  await editor.press("Control+z");
+  await expect(editor).toContainText("SELECT 1 / :by");
+});
+
+test("a query that was stopped runs when it is asked for again", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const { url } = await serve({ paths: [surveyor(scratch).folder] });
+  await visit(page, `${url}/knowledge/sql?sql=SELECT+1`);
+  const editor = page.getByRole("textbox", { name: "SQL" });
+  const cell = panel(page, "Result").getByRole("cell");
+  await expect(cell).toHaveText("1");
+
+  await page.route("**/api/v1/sql", () => undefined);
+  await editor.fill("SELECT 2");
+  await editor.press("Control+Enter");
+  await page.getByRole("button", { name: "Stop" }).click();
+  await page.unrouteAll();
+  await page.goBack();
+  await expect(cell).toHaveText("1");
+  await editor.fill("SELECT 2");
+  await editor.press("Control+Enter");
+  await expect(cell).toHaveText("2");
 });
 
 test("a list is exported as it is filtered", async ({ page, serve, scratch }) => {

@@ -51,11 +51,14 @@ interface EditorProps {
 export function Editor({ text, tables, onChange, onRun }: EditorProps): ReactNode {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
+  const currentText = useEffectEvent(() => text);
   const changed = useEffectEvent(onChange);
   const run = useEffectEvent(onRun);
 
   useEffect(() => {
     const editor = new EditorView({
+      // A text that is inserted later counts as an edit, and Undo would remove it.
+      doc: currentText(),
       parent: parent.current ?? undefined,
       extensions: [
         keymap.of([

@@ -19,6 +19,7 @@ export function useResult(request: SqlRequest): RunningQuery {
   const [round, setRound] = useState(0);
   const [stopped, setStopped] = useState<string | null>(null);
   const key = `${round} ${JSON.stringify(request)}`;
+  if (stopped !== null && stopped !== key) setStopped(null);
   const isWanted = request.sql.trim() !== "" && stopped !== key;
   const { data, error } = useQuery({
     queryKey: ["sql", isWanted && key],
