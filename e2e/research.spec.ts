@@ -6,7 +6,7 @@ import { root } from "@/scripts/root.js";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
-import { panel, report, rowsOf, shell, visit } from "./support/operator";
+import { panel, report, rowsOf, shell, signIn, visit } from "./support/operator";
 
 const TOKEN = "a-token-for-the-research-tests-0123456789";
 const env = { COMPOSITOR_TOKEN: TOKEN };
@@ -259,6 +259,48 @@ test("a query that was stopped runs when it is asked for again", async ({
   await editor.fill("SELECT 2");
   await editor.press("Control+Enter");
   await expect(cell).toHaveText("2");
+});
+
+test("triage starts afresh under each filter, and an undo that failed can be tried again", async ({
+  page,
+  serve,
+  scratch,
+  allowBrowserError,
+}) => {
+  allowBrowserError(/net::ERR_/);
+  const scout = createAgent(scratch, "scout");
+  const doubts = Array.from({ length: 20 }, (_, number) => `Doubt ${number}`);
+  scout.message("survey", "a.json", { epistemic_flags: doubts });
+  await signIn(page, await serve({ paths: [scout.folder] }), "/meta/debt");
+  const queue = panel(page, "Triage");
+  const button = (name: string): Locator => queue.getByRole("button", { name });
+  async function choose(name: string): Promise<void> {
+    await queue.getByRole("link", { name, exact: true }).click();
+    await expect(queue.locator("[aria-current]", { hasText: name })).toBeVisible();
+    await expect(queue.locator("[data-primary]")).toHaveAttribute("aria-busy", "false");
+  }
+
+  await expect(rowsOf(queue)).toHaveCount(20);
+  await rowsOf(queue).last().focus();
+  await choose("flags");
+  await expect.soft(rowsOf(queue).first()).toBeInViewport();
+  await expect.soft(button("Dismiss")).toBeDisabled();
+
+  await button("Select all").click();
+  await choose("claims");
+  await choose("flags");
+  await expect.soft(queue.getByRole("checkbox", { checked: true })).toHaveCount(0);
+
+  await queue.getByRole("checkbox").first().check();
+  await button("Dismiss").click();
+  await expect(queue.getByRole("status")).toContainText("dismissed");
+  await page.route("**/undo", (route) => route.abort());
+  await button("Undo").click();
+  await expect(queue.getByRole("alert")).toContainText("cannot be reached");
+  await page.unrouteAll();
+  await expect(button("Undo")).toBeEnabled();
+  await button("Undo").click();
+  await expect(queue.getByRole("status")).toContainText("put back");
 });
 
 test("a list is exported as it is filtered", async ({ page, serve, scratch }) => {

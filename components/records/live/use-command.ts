@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { hasRole, type Role } from "@/lib/api/access";
 import { isRefusal } from "@/lib/errors/refusal";
 import type { AnswerOf, RouteName } from "@/lib/routes/all";
-import { callApi, type CallInput, requestProblemOf } from "./api";
+import { callApi, type CallInput, type RequestProblem, requestProblemOf } from "./api";
 import { useCaller, useSummary } from "./provider";
 
 export interface Command {
@@ -19,6 +19,7 @@ export interface Command {
   send: <Name extends RouteName>(
     name: Name,
     input: CallInput<Name>,
+    onProblem?: (problem: RequestProblem) => void,
   ) => Promise<{ answer: AnswerOf<Name> } | null>;
 }
 
@@ -39,12 +40,15 @@ export function useCommand(role: Role = "operator"): Command {
     mutationFn: (call: Promise<unknown>) => call,
   });
 
-  const send: Command["send"] = (name, input) => {
+  const send: Command["send"] = (name, input, onProblem) => {
     const call = callApi(name, input, { csrf });
     mutate(call);
     return call.then(
       (answer) => ({ answer }),
-      () => null,
+      (failure: unknown) => {
+        onProblem?.(requestProblemOf(failure));
+        return null;
+      },
     );
   };
 

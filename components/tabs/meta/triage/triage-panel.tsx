@@ -95,9 +95,12 @@ export function TriagePanel(): ReactNode {
   );
   // The rows of an earlier filter stay on the screen until the new ones come, and must not be acted on.
   const [loaded, setLoaded] = useState<string | null>(null);
-  if (!stale && loaded !== filter) setLoaded(filter);
-  const { selected, select, toggle } = useSelection(filter);
   const [focused, setFocused] = useState<string | null>(null);
+  if (!stale && loaded !== filter) {
+    setLoaded(filter);
+    setFocused(null);
+  }
+  const { selected, select, toggle } = useSelection(filter);
   const items = data?.items ?? [];
   const current = items.find(({ record }) => record.id === focused);
   const targets =
@@ -195,17 +198,12 @@ export function TriagePanel(): ReactNode {
       <NotLoaded problem={problem} answer={data} />
       {data?.total === 0 ? <Notice title="Nothing here">No flag or claim matches.</Notice> : null}
       <div
+        key={loaded}
         data-primary
         aria-busy={!ready}
         className="relative flex max-h-[60dvh] min-h-0 flex-col gap-1 overflow-y-auto lg:max-h-none"
       >
-        <QueueRows
-          key={loaded}
-          items={items}
-          selected={selected}
-          onToggle={toggle}
-          onFocus={setFocused}
-        />
+        <QueueRows items={items} selected={selected} onToggle={toggle} onFocus={setFocused} />
         {data && items.length < Math.min(data.total, MAX_LIMIT) ? (
           <Pill tone="slate" onClick={() => setLimit(limit * 2)} className="self-start">
             Show more

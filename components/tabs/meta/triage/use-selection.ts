@@ -8,11 +8,12 @@ interface QueueSelection {
   toggle: (item: QueueItem) => void;
 }
 
-/** The ids that are selected in the queue. They count only under the filter that was then set. */
+/** The ids that are selected in the queue. A change of filter clears them. */
 export function useSelection(filter: string): QueueSelection {
   const [selection, setSelection] = useState({ filter, ids: new Set<string>() });
-  const selected = selection.filter === filter ? selection.ids : new Set<string>();
+  const selected = selection.ids;
   const select = (ids: string[]): void => setSelection({ filter, ids: new Set(ids) });
+  if (selection.filter !== filter) select([]);
 
   function toggle({ ids, record }: QueueItem): void {
     if (selected.has(record.id)) select([...selected].filter((id) => !ids.includes(id)));

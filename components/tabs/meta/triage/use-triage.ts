@@ -46,7 +46,14 @@ export function useTriage(): Triage {
 
   async function undo(entry: number): Promise<void> {
     setEntries((earlier) => earlier.filter((each) => each !== entry));
-    const sent = await command.send("POST triage/{entry}/undo", { entry: String(entry), body: {} });
+    const sent = await command.send(
+      "POST triage/{entry}/undo",
+      { entry: String(entry), body: {} },
+      ({ isTransient }) => {
+        // An undo that may succeed later is offered again, in its place among the others.
+        if (isTransient) setEntries((earlier) => [...earlier, entry].sort((a, b) => a - b));
+      },
+    );
     finish(sent && reportOn(sent.answer, "put back"));
   }
 
