@@ -4,9 +4,9 @@ import path from "node:path";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { root } from "@/scripts/root.js";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
-import { copyCorpus } from "./support/corpus";
+import { copyCorpus, seededDemo } from "./support/corpus";
 import { test } from "./support/fixtures";
-import { panel, report, rowsOf, shell, signIn, visit } from "./support/operator";
+import { panel, report, rowsOf, shell, signIn, untilReady, visit } from "./support/operator";
 
 const TOKEN = "a-token-for-the-research-tests-0123456789";
 const env = { COMPOSITOR_TOKEN: TOKEN };
@@ -301,6 +301,19 @@ test("triage starts afresh under each filter, and an undo that failed can be tri
   await expect(button("Undo")).toBeEnabled();
   await button("Undo").click();
   await expect(queue.getByRole("status")).toContainText("put back");
+});
+
+test("each list of behaviour opens at its top", async ({ page, serve, scratch }) => {
+  const { url } = await serve({ paths: [seededDemo(scratch)] });
+  await untilReady(page, url);
+  await page.setViewportSize({ width: 390, height: 600 });
+  await visit(page, `${url}/meta/behaviour`);
+  const list = page.locator("main [data-rows]").first();
+  await rowsOf(list).last().scrollIntoViewIfNeeded();
+  await expect(list).not.toHaveJSProperty("scrollTop", 0);
+  await page.getByRole("link", { name: "trajectories", exact: true }).click();
+  await expect(panel(page, "trajectories")).toBeVisible();
+  await expect(list).toHaveJSProperty("scrollTop", 0);
 });
 
 test("a list is exported as it is filtered", async ({ page, serve, scratch }) => {

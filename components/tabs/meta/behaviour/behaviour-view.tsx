@@ -108,7 +108,11 @@ export function BehaviourView(): ReactNode {
             note={[TEXTS[show].about, ...(data?.bounds ?? [])].join(" ")}
           >
             <NotLoaded problem={problem} answer={data} />
-            <div data-rows className="flex flex-col gap-1 overflow-y-auto max-lg:max-h-[50dvh]">
+            <div
+              key={show}
+              data-rows
+              className="flex flex-col gap-1 overflow-y-auto max-lg:max-h-[50dvh]"
+            >
               {data ? <PatternList show={show} behaviour={data} chosen={chosen} /> : null}
             </div>
           </Panel>
