@@ -6,19 +6,34 @@ import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
 import { panel, rowsOf, signIn, totalOf } from "./support/operator";
 
-async function sendDirective(page, to) {
+async function startDirective(page, to) {
   await page.keyboard.press("Control+k");
   await page.getByRole("combobox").pressSequentially(`write to ${to}`);
   await page.keyboard.press("Enter");
   await expect(page.getByLabel("Subject")).toBeFocused();
+}
+
+async function sendDirective(page, to) {
+  await startDirective(page, to);
   await page.keyboard.type("Report your backlog");
   await page.keyboard.press("Enter");
   return rowsOf(page.getByRole("dialog"));
 }
 
-test("the demo answers a directive", async ({ page, serve }) => {
+test("the demo answers a directive, and each further one starts afresh", async ({
+  page,
+  serve,
+}) => {
   await signIn(page, await serve());
   await expect(await sendDirective(page, "coral")).toContainText("Will do: Report your backlog");
+
+  await startDirective(page, "coral");
+  await expect(page.getByLabel("Subject")).toHaveValue("");
+  const recipients = page.getByRole("dialog").getByRole("checkbox", { checked: true });
+  await startDirective(page, "echo");
+  await expect(recipients).toHaveAccessibleName("echo");
+  await page.goBack();
+  await expect(recipients).toHaveAccessibleName("coral");
 });
 
 function askTenTimes(folder, from) {

@@ -43,8 +43,10 @@ function close(): void {
 export function DirectiveControl(): ReactNode {
   const { params } = useAddress();
   if (!params.has(DIRECT)) return null;
+  // The form reads its draft only once, so another draft needs a new form.
+  const draft = JSON.stringify([...params].filter(([name]) => name.startsWith(DIRECT)));
   return (
-    <Sheet title="Directive" tone="orange" place="centre" onClose={close}>
+    <Sheet key={draft} title="Directive" tone="orange" place="centre" onClose={close}>
       <DirectiveForm params={params} />
     </Sheet>
   );

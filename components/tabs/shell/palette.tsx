@@ -29,7 +29,7 @@ interface PaletteItem {
   snippet?: Marked | null;
 }
 
-function useCommands(onCopyLink: () => void): PaletteItem[] {
+function useCommands(onCopyLink: () => void, onNewDirective: () => void): PaletteItem[] {
   const navigate = useNavigate();
   const { wall, highContrast, toggleWall, toggleContrast } = useDisplay();
   const views = PLACES.map(({ tab, part: { label, href } }) => ({
@@ -47,7 +47,10 @@ function useCommands(onCopyLink: () => void): PaletteItem[] {
     key: `direct ${name}`,
     kind: "Directive",
     label: `Write to ${name === ALL ? "all agents" : name}`,
-    run: () => editAddress(directiveEdits({ to: [name] })),
+    run: () => {
+      onNewDirective();
+      editAddress(directiveEdits({ to: [name] }));
+    },
   }));
   const options = [
     { label: "Copy a link to this view", run: onCopyLink },
@@ -68,10 +71,11 @@ function useDebounced(text: string): string {
 
 interface PaletteProps {
   onCopyLink: () => void;
+  onNewDirective: () => void;
   onClose: () => void;
 }
 
-export function Palette({ onCopyLink, onClose }: PaletteProps): ReactNode {
+export function Palette({ onCopyLink, onNewDirective, onClose }: PaletteProps): ReactNode {
   const navigate = useNavigate();
   const openHref = useOpenHref();
   const [text, setText] = useState("");
@@ -81,7 +85,7 @@ export function Palette({ onCopyLink, onClose }: PaletteProps): ReactNode {
   const { data, problem, stale } = useSearch(search, MOST_RECORDS);
 
   const words = typed.toLowerCase().split(/\s+/);
-  const commands = useCommands(onCopyLink).filter(({ kind, label }) =>
+  const commands = useCommands(onCopyLink, onNewDirective).filter(({ kind, label }) =>
     words.every((word) => `${kind} ${label}`.toLowerCase().includes(word)),
   );
   const found = typed !== "" && search === typed && !stale ? data : null;

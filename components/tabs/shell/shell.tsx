@@ -35,6 +35,8 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const [dialog, setDialog] = useState<Dialog | null>(null);
   const close = (): void => setDialog(null);
   const copyLink = (): void => setDialog("link");
+  // A second directive to one agent has the same address as the first, but needs a new form.
+  const [directivesBegun, setDirectivesBegun] = useState(0);
   useKeys(setDialog);
   useSamePageHistory();
   useAlertNotifications();
@@ -84,9 +86,15 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         }
       />
       <BreakerControl />
-      <DirectiveControl />
+      <DirectiveControl key={directivesBegun} />
       <WelfareNote />
-      {dialog === "palette" ? <Palette onCopyLink={copyLink} onClose={close} /> : null}
+      {dialog === "palette" ? (
+        <Palette
+          onCopyLink={copyLink}
+          onNewDirective={() => setDirectivesBegun(directivesBegun + 1)}
+          onClose={close}
+        />
+      ) : null}
       {dialog === "options" ? <OptionsSheet onCopyLink={copyLink} onClose={close} /> : null}
       {dialog === "link" ? <LinkSheet onClose={close} /> : null}
     </>
