@@ -62,6 +62,10 @@ async function decideTen(page) {
     page.getByRole("list", { name: "Requests" }).getByText(/Draft \d+ is ready/),
   ).toHaveCount(10);
   await page.keyboard.press("a");
+  await page.keyboard.type("All read");
+  await page.getByRole("dialog").getByRole("button", { name: "Approve", exact: true }).click();
+  await expect(page.getByLabel("A note, if you like")).toHaveValue("All read");
+  await page.getByLabel("A note, if you like").focus();
   // At a phone's width, Enter alone starts a new line.
   await page.keyboard.press("Control+Enter");
   await expect(page.getByText("10 requests decided")).toBeVisible();

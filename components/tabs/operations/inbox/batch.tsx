@@ -46,6 +46,7 @@ function BatchForm({ items }: { items: BatchItem[] }): ReactNode {
   const owner = useRef<HTMLDivElement>(null);
 
   function choose(next: BatchVerdict | null): void {
+    if (next === verdict) return;
     setVerdict(next);
     setReason("");
     setConditions(null);
