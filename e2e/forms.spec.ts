@@ -119,6 +119,34 @@ test("Release all releases the agents that it named, and no other", async ({
   ]);
 });
 
+test("a monitor's form shows a colleague's change, and keeps what was typed", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const compositor = await serve({ paths: [createAgent(scratch, "heron").folder], env });
+  await colleague(compositor, "pins", { name: "Flags", list: { name: "flags", query: "" } });
+  const { id } = await firstOf(compositor, "pins");
+  const setMonitor = (figure: number, forMinutes: number): Promise<number> =>
+    colleague(compositor, `pins/${id}/monitor`, { monitor: { when: "above", figure, forMinutes } });
+  await setMonitor(20, 5);
+  await signIn(page, compositor, `/?open=pins:${id}`);
+  const figure = page.getByRole("spinbutton", { name: "Figure" });
+  const minutes = page.getByRole("spinbutton", { name: "For minutes" });
+
+  await minutes.fill("10");
+  await setMonitor(77, 5);
+  await expect(figure).toHaveValue("77");
+  await button(page, "Save the monitor").click();
+  await expect
+    .poll(() => firstOf(compositor, "pins"))
+    .toMatchObject({ monitor: { figure: 77, forMinutes: 10 } });
+  await expect(panel(page, "Fields")).toContainText(/minutes\W*10/i);
+
+  await setMonitor(77, 30);
+  await expect(minutes).toHaveValue("30");
+});
+
 test("the text of one verdict never goes out with another", async ({ page, serve, scratch }) => {
   const agent = createAgent(scratch, "heron");
   ask(agent);

@@ -24,15 +24,22 @@ const SILENCES = [
 ] as const;
 const END_OF_SILENCE = [["End the silence", null]] as const;
 
+/** A field's value. It follows the saved one, which a colleague may change, unless it is edited. */
+function useEditable<Value>(saved: Value): [value: Value, edit: (value: Value) => void] {
+  const [edit, setEdit] = useState<{ value: Value } | null>(null);
+  if (edit?.value === saved) setEdit(null);
+  return [edit ? edit.value : saved, (value) => setEdit({ value })];
+}
+
 export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: Pin }): ReactNode {
   const saving = useCommand();
   // A researcher may remove the pin, so the command that silences and removes admits that role.
   const command = useCommand("researcher");
   const isSilenced = useLive(({ now }) => Date.parse(silencedUntil ?? "") > now);
   const silences = isSilenced ? END_OF_SILENCE : SILENCES;
-  const [when, setWhen] = useState<Monitor["when"] | null>(monitor?.when ?? null);
-  const [figure, setFigure] = useState(String(monitor?.figure ?? 0));
-  const [minutes, setMinutes] = useState(String(monitor?.forMinutes ?? 0));
+  const [when, setWhen] = useEditable<Monitor["when"] | null>(monitor?.when ?? null);
+  const [figure, setFigure] = useEditable(String(monitor?.figure ?? 0));
+  const [minutes, setMinutes] = useEditable(String(monitor?.forMinutes ?? 0));
   const [isRemoving, setRemoving] = useState(false);
 
   function save(): Promise<unknown> {
