@@ -410,6 +410,12 @@ test("on a phone, the waiting requests are listed again after one was opened", a
     await expect(rows).toHaveCount(2);
     await expect(rows.last()).toBeInViewport();
   }
+
+  // A dialog that is not in the address does not stay over the view that Back leads to.
+  await page.keyboard.press("c");
+  await expect(page.getByLabel("This view")).toBeVisible();
+  await page.goBack();
+  await expect(page.getByRole("dialog")).toBeHidden();
 });
 
 test("a verdict's key shows a request that is still hidden below a loading list", async ({

@@ -1,7 +1,7 @@
 "use client";
 
 import { usePathname } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { BreakerControl } from "@/components/records/controls/breaker/breaker";
 import { DirectiveControl } from "@/components/records/controls/directive";
 import { useAlertNotifications } from "@/components/records/controls/notifications";
@@ -40,6 +40,12 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   useKeys(setDialog);
   useSamePageHistory();
   useAlertNotifications();
+  // These dialogs are not in the address, so Back would otherwise change the view behind them.
+  useEffect(() => {
+    const onPopState = (): void => setDialog(null);
+    addEventListener("popstate", onPopState);
+    return () => removeEventListener("popstate", onPopState);
+  }, []);
 
   const blocks = TABS.map((each, index) => ({
     label: each.label,
