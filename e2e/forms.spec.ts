@@ -411,6 +411,17 @@ test("on a phone, the waiting requests are listed again after one was opened", a
     await expect(rows.last()).toBeInViewport();
   }
 
+  // The list and the request share one scroll position, which neither may take from the other.
+  await page.setViewportSize({ width: 390, height: 500 });
+  await rows.first().evaluate((row) => row.scrollIntoView());
+  await rows.first().click();
+  await page.getByText("The bank is eroding.").scrollIntoViewIfNeeded();
+  await page.goBack();
+  await expect(page.getByRole("link", { name: "Write a directive" })).toBeInViewport({ ratio: 1 });
+  await rows.first().evaluate((row) => row.scrollIntoView());
+  await rows.first().click();
+  await expect(page.getByRole("link", { name: "All requests" })).toBeInViewport({ ratio: 1 });
+
   // A dialog that is not in the address does not stay over the view that Back leads to.
   await page.keyboard.press("c");
   await expect(page.getByLabel("This view")).toBeVisible();

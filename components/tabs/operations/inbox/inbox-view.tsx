@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useLayoutEffect, useState } from "react";
 import { DirectiveLink } from "@/components/records/controls/directive";
 import { REQUEST } from "@/components/records/format/hrefs";
 import { listParamsOf } from "@/components/records/format/list-params";
@@ -49,6 +49,11 @@ export function InboxView(): ReactNode {
     waiting.map(({ id }) => id),
   );
   usePermalinkParams({ [REQUEST]: shown });
+  // On a phone the list and the request scroll in one area, so each must start again at its top.
+  useLayoutEffect(() => {
+    const main = document.querySelector("main");
+    if (main && matchMedia("(width < 75rem)").matches) main.scrollTop = 0;
+  }, [chosen]);
 
   const narrowed = listParamsOf("approvals", address.params).size > 0;
 
