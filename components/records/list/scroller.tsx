@@ -25,8 +25,10 @@ export function Scroller(props: ScrollerProps): ReactNode {
     getScrollElement: () => ref.current,
     getItemKey: (index) => rows[index]?.key ?? index,
     estimateSize: () => USUAL_ROW_HEIGHT,
-    // The rows of a hidden list measure 0. A list of no height would never show a row again.
-    measureElement: (...measured) => measureElement(...measured) || USUAL_ROW_HEIGHT,
+    // The rows of a hidden list measure 0, and a list of no height would never show a row again.
+    // So they keep their last height, which the library gives when it has no entry to read.
+    measureElement: (row, entry, list) =>
+      measureElement(row, entry, list) || measureElement(row, undefined, list) || USUAL_ROW_HEIGHT,
     overscan: 6,
     useFlushSync: false,
   });
