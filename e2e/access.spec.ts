@@ -263,6 +263,19 @@ test("on loopback, a viewer whose key is revoked is sent to sign in, and shown n
   await expect(page.getByText("Stand still")).toBeVisible();
 });
 
+test("a page whose session did not outlast a restart is sent to sign in", async ({
+  page,
+  serve,
+  allowBrowserError,
+}) => {
+  allowBrowserError(/net::ERR_|401/);
+  // The demo starts afresh each time, and so forgets its sessions.
+  const demo = await serve();
+  await signIn(page, demo, "/wisdom");
+  await demo.restart();
+  await expect(page).toHaveURL(/sign-in/);
+});
+
 test("a short token gets a warning, and guessing at it keeps no operator from pausing", async ({
   page,
   serve,

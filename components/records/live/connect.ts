@@ -64,7 +64,8 @@ export function connect(
   }
 
   function onState(up: boolean): void {
-    if (!up) void leaveIfSignedOut();
+    // A session may also have ended while the server could not be asked about it.
+    if (!up || store.getState().connection.state === "reconnecting") void leaveIfSignedOut();
     if (up) heardAt = Date.now();
     if (store.getState().connection.state === (up ? "live" : "reconnecting")) return;
     store.setState({ connection: up ? { state: "live" } : { state: "reconnecting", heardAt } });
