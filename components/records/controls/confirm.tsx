@@ -4,7 +4,7 @@ import { usePathname, useSearchParams } from "next/navigation";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { useCaller, useSummary } from "@/components/records/live/provider";
 import type { Command } from "@/components/records/live/use-command";
-import { withEdits } from "@/components/ui/address";
+import { pageHref, withEdits } from "@/components/ui/address";
 import { Form } from "@/components/ui/field";
 import { Failure, Notice } from "@/components/ui/notice";
 import { Pill, PillLink } from "@/components/ui/pill";
@@ -19,7 +19,7 @@ export function NotAllowed({ reason }: { reason: string }): ReactNode {
   return (
     <div className="flex flex-wrap items-center gap-3">
       {name === null && !readOnly ? (
-        <PillLink tone="sand" href={`/sign-in?next=${encodeURIComponent(here)}`}>
+        <PillLink tone="sand" href={pageHref("/sign-in", { next: here })}>
           Sign in
         </PillLink>
       ) : null}

@@ -3,6 +3,7 @@
 import { createContext, type ReactNode, use } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { useLive, useSeesAllTiers } from "@/components/records/live/provider";
+import { pageHref } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
 import { ageOf, headlineOf } from "@/lib/model/constructs";
 import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
@@ -32,7 +33,7 @@ export function CardLine({ agent }: { agent: string }): ReactNode {
     .join(", ");
   return (
     <Anchor
-      href={`${guideOf("psychometrics").home}?agent=${encodeURIComponent(agent)}`}
+      href={pageHref(guideOf("psychometrics").home, { agent })}
       title={words}
       className={`truncate hover:underline ${concern ? "text-warn" : state ? "" : "text-muted"}`}
     >

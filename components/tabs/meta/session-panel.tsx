@@ -5,7 +5,7 @@ import { listEdits } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
 import { useList } from "@/components/records/list/use-list";
 import { NotLoaded } from "@/components/records/live/not-loaded";
-import { useAddress } from "@/components/ui/address";
+import { pageHref, useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
@@ -38,7 +38,7 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
       note={session.purpose}
       controls={
         <>
-          <SegmentLink tone="slate" href={`/history/replay?session=${encodeURIComponent(name)}`}>
+          <SegmentLink tone="slate" href={pageHref("/history/replay", { session: name })}>
             Replay
           </SegmentLink>
           <SegmentLink tone="slate" href={openHref(session)}>
