@@ -1,12 +1,12 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
+import { MINUTE } from "@/lib/time/moment";
 import { beat, rouse } from "./beat";
 import { cycle } from "./cycle";
 import { withFolders } from "./scene";
 import { AGENT_IDS } from "./story/agents";
 import { type TestMesh, testMesh } from "./test-mesh";
-import { MINUTE } from "./time";
 import { readBudget } from "./work/budget";
 import { nextDeadline } from "./work/gates";
 import { send } from "./work/send";

@@ -1,8 +1,8 @@
+import { MINUTE } from "@/lib/time/moment";
 import type { Chore, Demo } from "./demo";
 import { type Scene, withFolders } from "./scene";
 import { isPaused } from "./signals";
 import type { AgentId } from "./story/agents";
-import { MINUTE } from "./time";
 import { isExhausted, readBudget } from "./work/budget";
 import { type Conversation, nextLine, speak } from "./work/conversation";
 import { nextDeadline } from "./work/gates";

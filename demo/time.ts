@@ -1,9 +1,5 @@
 import { isoTime } from "@/lib/time/moment";
 
-export const MINUTE = 60_000;
-export const HOUR = 60 * MINUTE;
-export const DAY = 24 * HOUR;
-
 /** SQLite's own form, which is always UTC. */
 export function sqliteTime(at: number): string {
   return isoTime(at).slice(0, 19).replace("T", " ");

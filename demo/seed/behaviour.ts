@@ -1,8 +1,7 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import type { AgentId } from "@/demo/story/agents";
-import { DAY, MINUTE } from "@/demo/time";
-import { isoTime } from "@/lib/time/moment";
+import { DAY, isoTime, MINUTE } from "@/lib/time/moment";
 
 export const EVENTS_FILE = "behaviour.ndjson";
 

@@ -1,8 +1,8 @@
 import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { Scene } from "@/demo/scene";
-import { DAY, MINUTE } from "@/demo/time";
 import type { Stage } from "@/lib/model/kinds/tasks";
+import { DAY, MINUTE } from "@/lib/time/moment";
 
 type Step = [stage: Stage, overview: string, johari: string[] | null, closing: string];
 

@@ -6,12 +6,12 @@ import { EPISODES } from "@/demo/story/episodes";
 import type { Script } from "@/demo/story/line";
 import { routineScripts } from "@/demo/story/routines";
 import { WORDING } from "@/demo/story/wording";
-import { DAY, HOUR, MINUTE } from "@/demo/time";
 import { type Conversation, speak } from "@/demo/work/conversation";
 import { readInbox } from "@/demo/work/inbox";
 import { writeLogbook } from "@/demo/work/logs";
 import { holdersOf } from "@/demo/work/send";
 import { settle } from "@/demo/work/settle";
+import { DAY, HOUR, MINUTE } from "@/lib/time/moment";
 import { pastRequests } from "./past-requests";
 import { type Happening, playTimeline } from "./timeline";
 

@@ -3,7 +3,8 @@ import { type AgentId, AGENTS } from "@/demo/story/agents";
 import { CITED_SESSIONS, DECISIONS } from "@/demo/story/decisions";
 import { MEMORIES, PSQ_STATUS, TRIGGERS } from "@/demo/story/memories";
 import { SUBJECTS } from "@/demo/story/vocabulary";
-import { DAY, isoDate } from "@/demo/time";
+import { isoDate } from "@/demo/time";
+import { DAY } from "@/lib/time/moment";
 
 export function seedKnowledge(scene: Scene, agent: AgentId): void {
   seedDecisions(scene, agent);

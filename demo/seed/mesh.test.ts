@@ -6,7 +6,7 @@ import { seededRandom } from "@/demo/random";
 import { AGENT_IDS } from "@/demo/story/agents";
 import { DECISIONS } from "@/demo/story/decisions";
 import { testFolder, testMesh } from "@/demo/test-mesh";
-import { DAY, MINUTE } from "@/demo/time";
+import { DAY, MINUTE } from "@/lib/time/moment";
 import { seedMesh } from "./mesh";
 
 const TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table'";

@@ -1,10 +1,10 @@
 import type { Scene } from "@/demo/scene";
 import type { AgentId } from "@/demo/story/agents";
-import { DAY, MINUTE } from "@/demo/time";
 import { expireGates, readInbox } from "@/demo/work/inbox";
 import { raiseRequest, requestIn } from "@/demo/work/requests";
 import { send, type Sent } from "@/demo/work/send";
 import { settle } from "@/demo/work/settle";
+import { DAY, MINUTE } from "@/lib/time/moment";
 import type { Happening } from "./timeline";
 
 type Answer = [verdict: "APPROVE" | "DENY", reason: string];

@@ -3,7 +3,8 @@ import { type AgentId, AGENTS } from "@/demo/story/agents";
 import { LESSONS } from "@/demo/story/lessons";
 import { LOGBOOKS } from "@/demo/story/logbook";
 import { PREDICTIONS } from "@/demo/story/predictions";
-import { DAY, isoDate, sqliteTime } from "@/demo/time";
+import { isoDate, sqliteTime } from "@/demo/time";
+import { DAY } from "@/lib/time/moment";
 
 /** Runs after the history, whose session numbers it refers to. */
 export function seedWisdom(scene: Scene, agent: AgentId): void {

@@ -1,5 +1,6 @@
 import type { Folder } from "@/demo/folder/folder";
-import { MINUTE, sqliteTime } from "@/demo/time";
+import { sqliteTime } from "@/demo/time";
+import { MINUTE } from "@/lib/time/moment";
 import type { Sent } from "./send";
 
 export interface Gate {

@@ -2,8 +2,7 @@ import { sessionFile } from "@/demo/folder/folder";
 import { SCHEMA_VERSION } from "@/demo/folder/schema";
 import type { Scene } from "@/demo/scene";
 import { type AgentId, hostOf } from "@/demo/story/agents";
-import { MINUTE } from "@/demo/time";
-import { isoTime } from "@/lib/time/moment";
+import { isoTime, MINUTE } from "@/lib/time/moment";
 import { waitingGates } from "./gates";
 import { reportedBlocks } from "./sensors";
 

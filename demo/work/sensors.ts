@@ -2,10 +2,9 @@ import { renameSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { Scene } from "@/demo/scene";
 import type { AgentId } from "@/demo/story/agents";
-import { HOUR, MINUTE } from "@/demo/time";
 import { SNAPSHOT } from "@/lib/model/kinds/observations";
 import { computeBlocks, type Metrics } from "@/lib/psychometrics/formulas";
-import { isoTime } from "@/lib/time/moment";
+import { HOUR, isoTime, MINUTE } from "@/lib/time/moment";
 
 /** Two agents report their readings, two have hooks that count for them, and the oldest has neither. */
 const REPORTING: AgentId[] = ["lantern", "echo"];

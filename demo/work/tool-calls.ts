@@ -4,7 +4,7 @@ import type { DemoSettings } from "@/demo/demo";
 import { withFolders } from "@/demo/scene";
 import type { AgentId } from "@/demo/story/agents";
 import { PUSH_RULE } from "@/demo/story/operator";
-import { HOUR, MINUTE } from "@/demo/time";
+import { HOUR, MINUTE } from "@/lib/time/moment";
 import type { DemoHook } from "./hook";
 import { send } from "./send";
 import {

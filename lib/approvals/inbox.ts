@@ -1,7 +1,7 @@
 import { latestDeferralEnd } from "@/lib/model/deferral";
 import { type Approval, TOOL_CALL } from "@/lib/model/kinds/approvals";
 import type { HiddenText } from "@/lib/text/hidden-kinds";
-import { momentOf } from "@/lib/time/moment";
+import { isoTime, momentOf } from "@/lib/time/moment";
 import { closingBy, deadlineOf, stillHolds, verdictsOn } from "./closing";
 import type { Named } from "./identity";
 import { verdictInWords } from "./outcome";
@@ -98,5 +98,5 @@ function endOfDeferral(
   )
     return null;
   const latestReturn = latestDeferralEnd(Date.parse(deadlineOf(lead) ?? ""), Date.parse(at));
-  return latestReturn < Date.parse(until ?? "") ? new Date(latestReturn).toISOString() : until;
+  return latestReturn < Date.parse(until ?? "") ? isoTime(latestReturn) : until;
 }

@@ -5,6 +5,7 @@ import type { Message } from "@/lib/model/kinds/messages";
 import type { Proposal, TraceEvent } from "@/lib/model/kinds/proposals";
 import type { Round } from "@/lib/model/kinds/rounds";
 import type { Outcome } from "@/lib/model/verdict";
+import { isoTime } from "@/lib/time/moment";
 import type { Named } from "./identity";
 import { timedOut } from "./outcome";
 import type { RepeatedRequest } from "./repeated-requests";
@@ -86,7 +87,7 @@ function following(
   at: string | null = null,
 ): TraceEvent[] {
   const instant = Math.max(...earlier.map((each) => each.instant), at ? Date.parse(at) : -Infinity);
-  return Number.isFinite(instant) ? event(type, actor, new Date(instant).toISOString()) : [];
+  return Number.isFinite(instant) ? event(type, actor, isoTime(instant)) : [];
 }
 
 function roundEvents({ record: round, poll }: HeldRound, situation: SessionContext): TraceEvent[] {
@@ -156,7 +157,7 @@ function proposalOf(
     kind: "proposals",
     id: situation.idOf("proposals", id),
     agent,
-    at: last ? new Date(last.instant).toISOString() : null,
+    at: last ? isoTime(last.instant) : null,
     dateOnly: false,
     tier: "private",
     origins,

@@ -1,6 +1,6 @@
 import { kindInfoOf } from "@/lib/model/catalogue";
 import { type Kind, KINDS } from "@/lib/model/record";
-import { DAY, HOUR } from "@/lib/time/moment";
+import { DAY, HOUR, isoTime } from "@/lib/time/moment";
 
 export const FILTERS = ["from", "to", "agent", "kind", "session", "before", "after"] as const;
 export type SearchFilter = (typeof FILTERS)[number];
@@ -64,6 +64,6 @@ export function instantOf(typed: string, now: number): string | null {
   const day = typed.slice(0, 10);
   if (dated && new Date(day).getUTCDate() !== Number(day.slice(8) || 1)) return null;
   const time = dated ? Date.parse(typed) : now - Number(amount) * (AGES[unit] ?? NaN);
-  const instant = Number.isNaN(time) ? "" : new Date(time).toISOString();
+  const instant = Number.isNaN(time) ? "" : isoTime(time);
   return /^\d{4}-/.test(instant) ? instant : null;
 }

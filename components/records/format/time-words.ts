@@ -1,4 +1,4 @@
-import { HOUR, isDateOnly, MINUTE, spanInWords } from "@/lib/time/moment";
+import { HOUR, isDateOnly, isoTime, MINUTE, spanInWords } from "@/lib/time/moment";
 
 export function isMoment(text: string): boolean {
   return /^\d{4}-\d\d-\d\d(T[\d:.]+Z)?$/.test(text) && !Number.isNaN(Date.parse(text));
@@ -69,7 +69,6 @@ export function localInputOf(moment: string | null): string {
 export function shortTime(moment: string, now: number, zone: string): string {
   if (isDateOnly(moment)) return fullDate(moment, zone);
   if (Math.abs(now - Date.parse(moment)) < HOUR) return relativeTime(moment, now);
-  const isThisYear =
-    partsOf(moment, zone)("year") === partsOf(new Date(now).toISOString(), zone)("year");
+  const isThisYear = partsOf(moment, zone)("year") === partsOf(isoTime(now), zone)("year");
   return `${(isThisYear ? dayAndMonth : fullDate)(moment, zone)} ${clockTime(moment, zone)}`;
 }

@@ -5,6 +5,7 @@ import { useLive } from "@/components/records/live/provider";
 import { AXIS_TEXT, RULE } from "@/components/ui/charts/axis-style";
 import { colourOf } from "@/components/ui/tone";
 import type { TrailPoint } from "@/lib/model/kinds/psychometrics";
+import { isoTime } from "@/lib/time/moment";
 
 const AXIS = { tick: AXIS_TEXT, tickLine: false, stroke: RULE } as const;
 const LINE = { strokeWidth: 2, dot: false, isAnimationActive: false } as const;
@@ -33,7 +34,7 @@ export function HistoryChart({ trail }: { trail: TrailPoint[] }): ReactNode {
         dataKey="at"
         type="number"
         domain={["dataMin", "dataMax"]}
-        tickFormatter={(at: number) => shortTime(new Date(at).toISOString(), latest, zone)}
+        tickFormatter={(at: number) => shortTime(isoTime(at), latest, zone)}
       />
       <YAxis {...AXIS} domain={[0, 100]} width={32} />
       <Legend />

@@ -13,6 +13,7 @@ import { Construct, Input } from "@/lib/model/constructs";
 import type { Psychometrics, TrailPoint } from "@/lib/model/kinds/psychometrics";
 import { calibrationOf } from "@/lib/psychometrics/calibration";
 import { formatNumber, inWords } from "@/lib/text/words";
+import { isoTime } from "@/lib/time/moment";
 import { ReadingPanel } from "./reading-panel";
 import { useTrail } from "./use-profiles";
 
@@ -27,7 +28,7 @@ function History({ trail }: { trail: TrailPoint[] }): ReactNode {
   const rows = trail
     .toReversed()
     .map(({ at, load, reserve, valence, activation }) => [
-      <Time key="at" at={new Date(at).toISOString()} />,
+      <Time key="at" at={isoTime(at)} />,
       load,
       reserve,
       valence,

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect } from "react";
 import { clockTime } from "@/components/records/format/time-words";
 import { useLive } from "@/components/records/live/provider";
+import { isoTime } from "@/lib/time/moment";
 import { useWallScrolling } from "./wall-scrolling";
 
 /**
@@ -26,7 +27,7 @@ function useAwakeScreen(): void {
 
 /** Shows from across a room that the display has not frozen. It also keeps the screen awake and moving. */
 export function WallClock(): ReactNode {
-  const time = useLive(({ now, zone }) => clockTime(new Date(now).toISOString(), zone));
+  const time = useLive(({ now, zone }) => clockTime(isoTime(now), zone));
   useAwakeScreen();
   useWallScrolling();
   return (

@@ -2,7 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { canonicalName, isAgentName } from "@/lib/agents/names";
 import type { KeyInfo, Person, Role } from "@/lib/api/access";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
-import { DAY, momentAfter } from "@/lib/time/moment";
+import { DAY, isoTime, momentAfter } from "@/lib/time/moment";
 import type { Journal } from "@/server/journal/journal";
 
 const LINK_LIFE_MS = DAY;
@@ -134,7 +134,7 @@ export function openKeyring(journal: Journal, now: () => number = Date.now): Key
       .filter((each) => people.get(each.key.name) === each.key && isLive(each))
       .sort((a, b) => a.expiresAt - b.expiresAt);
     return [...new Map(sessions.map(({ key, expiresAt }) => [key, expiresAt]))].map(
-      ([{ name, role }, end]) => ({ name, role, expiresAt: new Date(end).toISOString() }),
+      ([{ name, role }, end]) => ({ name, role, expiresAt: isoTime(end) }),
     );
   }
 

@@ -1,6 +1,6 @@
 import { onHost } from "@/lib/agents/place";
 import type { Tier } from "@/lib/model/base";
-import { timeFields } from "@/lib/time/moment";
+import { isoTime, timeFields } from "@/lib/time/moment";
 import type { Fact, Part } from "@/server/sources/batch";
 import { type Common, recordFact } from "@/server/sources/values/draft";
 
@@ -44,7 +44,7 @@ export function hostFacts(state: HostState): Fact[] {
   const { name, upSince, heardAt, left, whole, shares, rejected } = state;
   const about = (at: number | null): Common & { path: string } => ({
     agent: null,
-    ...timeFields(at === null ? null : new Date(at).toISOString()),
+    ...timeFields(at === null ? null : isoTime(at)),
     facets: [],
     caveats: [],
     path: name,
@@ -55,7 +55,7 @@ export function hostFacts(state: HostState): Fact[] {
       ...about(at),
       message,
       scope: "source",
-      lastGoodAt: key === "unreachable" ? new Date(at).toISOString() : null,
+      lastGoodAt: key === "unreachable" ? isoTime(at) : null,
     });
 
   const facts = [

@@ -1,4 +1,5 @@
 import type { AttentionItem } from "@/lib/live/summary";
+import { isoTime } from "@/lib/time/moment";
 import { targetOf, type Webhook, type Webhooks } from "@/server/commands/delivery/webhook";
 import type { Delivery } from "@/server/journal/delivery";
 
@@ -50,8 +51,6 @@ export function alertDeliveries(
     type: "webhook",
     target: targetOf(webhook),
     host: new URL(webhook.url).host,
-    body: JSON.stringify(
-      bodyOf(webhook.shape, { ...item, type, at: new Date(now).toISOString(), url }),
-    ),
+    body: JSON.stringify(bodyOf(webhook.shape, { ...item, type, at: isoTime(now), url })),
   }));
 }

@@ -2,6 +2,7 @@ import type { HealthInputs } from "@/lib/agents/health";
 import type { PauseInputs } from "@/lib/agents/pause";
 import { hostOf, isPeer, isReported } from "@/lib/agents/place";
 import type { Pause } from "@/lib/model/kinds/pauses";
+import { isoTime } from "@/lib/time/moment";
 import { select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
 import { lastActBetween } from "./acts";
@@ -61,7 +62,7 @@ function pauseOf(sql: Sql, agent: SelfReport, folders: string[], now: number): P
   if (!last) return null;
 
   const { at } = last;
-  const before = new Date(now + CLOCK_SLACK_MS).toISOString();
+  const before = isoTime(now + CLOCK_SLACK_MS);
   return {
     mesh: pauses.some((pause) => pause.agent === null),
     at,

@@ -3,6 +3,7 @@ import { type JudgedSession, judgedSession } from "@/lib/approvals/session";
 import type { SessionChanges } from "@/lib/approvals/session-inputs";
 import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import type { RecordOf } from "@/lib/model/record";
+import { isoTime } from "@/lib/time/moment";
 import { requestsGroupKey } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
 import { AFFECTS_REQUESTS } from "@/server/index/schema";
@@ -150,7 +151,7 @@ export function reviewApprovals(derivation: Derivation, now: number): void {
   const { sql, filled } = derivation;
   if (!filled) return;
   const memory = memoryOf(sql);
-  const times = { since: memory.reviewedAt, now: new Date(now).toISOString() };
+  const times = { since: memory.reviewedAt, now: isoTime(now) };
   memory.reviewedAt = times.now;
   const expired = "deadline > :since AND deadline <= :now AND +status IN ('pending', 'deferred')";
   const due = [

@@ -3,7 +3,7 @@ import { FAILED_RUNS, type HealthInputs } from "@/lib/agents/health";
 import { runtimeFrom, type RuntimeSign } from "@/lib/agents/runtime";
 import type { Agent, Runtime } from "@/lib/model/kinds/agents";
 import type { Run } from "@/lib/model/kinds/runs";
-import { DAY } from "@/lib/time/moment";
+import { DAY, isoTime } from "@/lib/time/moment";
 import { factsOfType } from "@/server/index/facts";
 import { count, firstOrLast, select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
@@ -75,7 +75,7 @@ export function healthInputsOf(sql: Sql, member: Member, now: number): HealthInp
     backlog:
       (onlyAsPeer ? null : backlogInDatabase(sql, id)) ??
       firstOf(reports, ({ backlog }) => backlog),
-    overdueGates: count(sql, "gates", overdue, id, new Date(now).toISOString()),
+    overdueGates: count(sql, "gates", overdue, id, isoTime(now)),
     failedRuns: [...runs, { failed: false }].findIndex(({ failed }) => !failed),
     unreadable: select(
       sql,

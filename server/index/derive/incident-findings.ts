@@ -14,7 +14,7 @@ import {
 import { INVARIANTS } from "@/lib/invariants/rules";
 import type { Kind } from "@/lib/model/record";
 import { dayIn } from "@/lib/time/days";
-import { MINUTE } from "@/lib/time/moment";
+import { isoTime, MINUTE } from "@/lib/time/moment";
 import { timezoneOf } from "@/server/index/file";
 import { byId, select } from "@/server/index/select";
 import type { EventOf } from "@/server/journal/event";
@@ -57,7 +57,7 @@ function inRuns(sql: Sql): AgentFinding[] {
   const [zone, days] = [timezoneOf(sql), new Map<number, string>()];
   function dayOf(at: number): string {
     const quarter = Math.floor(at / (15 * MINUTE));
-    const day = days.get(quarter) ?? dayIn(new Date(at).toISOString(), zone);
+    const day = days.get(quarter) ?? dayIn(isoTime(at), zone);
     days.set(quarter, day);
     return day;
   }

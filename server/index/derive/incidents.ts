@@ -4,6 +4,7 @@ import { intervalsOf } from "@/lib/incidents/detect";
 import type { IncidentNote, NotedIncident } from "@/lib/incidents/model";
 import type { SpannedIncident } from "@/lib/model/kinds/incidents";
 import { roundedDollars } from "@/lib/runs/combine";
+import { isoTime } from "@/lib/time/moment";
 import { factsAt, factsOfType } from "@/server/index/facts";
 import { INCIDENTS } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
@@ -89,7 +90,7 @@ function detectedIncidents(sql: Sql, findings: AgentFinding[], now: number): Spa
     const intervals = intervalsOf(alike.map(({ start }) => start));
     return alike.map(
       ({ type, agent, title, start, last, openUntil, count, causes, firstCause }, place) => {
-        const [at, lastAt] = [new Date(start).toISOString(), new Date(last).toISOString()];
+        const [at, lastAt] = [isoTime(start), isoTime(last)];
         return {
           ...incidentOf(sql, {
             id: idOf("incidents", type, agent, at),

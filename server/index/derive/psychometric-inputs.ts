@@ -6,7 +6,7 @@ import type { Sensor } from "@/lib/model/kinds/sensors";
 import { rounded } from "@/lib/psychometrics/formulas";
 import type { Inputs } from "@/lib/psychometrics/readings";
 import { snapshotValues } from "@/lib/psychometrics/trail";
-import { HOUR, MINUTE } from "@/lib/time/moment";
+import { HOUR, isoTime, MINUTE } from "@/lib/time/moment";
 import { select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
 import { latestRunOf } from "./health-inputs";
@@ -28,7 +28,7 @@ export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: num
   const inputs: Inputs = {};
   const [database] = select(sql, "sources", "WHERE agent = ? AND +type = 'database'", id);
   const recordedAt = database?.at ?? agent.at;
-  const hourAgo = new Date(now - HOUR).toISOString();
+  const hourAgo = isoTime(now - HOUR);
   const figure = (query: string, ...params: unknown[]): number | null =>
     sql.get<{ n: number | null }>(query, ...params)?.n ?? null;
   const lastHour = (table: string, counted: string): number | null =>
@@ -59,7 +59,7 @@ export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: num
   if (figure("SELECT 1 n FROM gates WHERE agent = ? LIMIT 1", id)) {
     const overdue =
       "SELECT count(*) n FROM gates WHERE status = 'waiting' AND +agent = ? AND +timeoutAt < ?";
-    put("handoffs_timing_out", figure(overdue, id, new Date(now).toISOString()), "its gates");
+    put("handoffs_timing_out", figure(overdue, id, isoTime(now)), "its gates");
   }
   put(
     "triggers_fired",

@@ -9,6 +9,7 @@ import {
   Subsystem,
 } from "@/lib/diagnostics/model";
 import { resultsOf } from "@/lib/diagnostics/results";
+import { isoTime } from "@/lib/time/moment";
 import { select } from "@/server/index/select";
 import type { View } from "@/server/queries/engine";
 import type { Reader } from "@/server/queries/reader";
@@ -67,7 +68,7 @@ export async function diagnose(
   return {
     level,
     subsystem: level === 4 ? subsystem : null,
-    at: new Date(now).toISOString(),
+    at: isoTime(now),
     ok: findings.every(({ result }) => result !== "fail"),
     counts,
     findings: findings.sort((a, b) => RESULTS.indexOf(a.result) - RESULTS.indexOf(b.result)),

@@ -14,7 +14,7 @@ import { Notice } from "@/components/ui/notice";
 import { type AsOf, type HistoryPart, PastFigure } from "@/lib/history/model";
 import { formatNumber } from "@/lib/text/words";
 import { inZone } from "@/lib/time/days";
-import { MINUTE, momentAfter } from "@/lib/time/moment";
+import { isoTime, MINUTE, momentAfter } from "@/lib/time/moment";
 import { BASIS_TONES, BasisTag } from "./basis";
 import { DatedActivity } from "./dated-activity";
 import { momentParam } from "./moment-param";
@@ -97,8 +97,7 @@ export function AsOfView(): ReactNode {
   const { params, hrefWith } = useAddress();
   const horizon = useSummary("horizon");
   const [opened] = useState(useLive(({ now }) => now));
-  const at =
-    momentParam(params, "at") ?? (horizon.historic ? horizon.at : new Date(opened).toISOString());
+  const at = momentParam(params, "at") ?? (horizon.historic ? horizon.at : isoTime(opened));
   const coverage = useResource("GET history", {}, () => true);
   const { data, problem, stale } = useResource("GET history/as-of", { query: { at } });
   const isFuture = data && !stale && Date.parse(at) - Date.parse(data.at) > CLOCK_SKEW;

@@ -21,7 +21,7 @@ import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Kind } from "@/lib/model/record";
 import { counted, formatNumber } from "@/lib/text/words";
 import { inZone } from "@/lib/time/days";
-import { DAY, MINUTE, momentAfter, spanInWords } from "@/lib/time/moment";
+import { DAY, isoTime, MINUTE, momentAfter, spanInWords } from "@/lib/time/moment";
 import { DatedActivity } from "./dated-activity";
 import { markSeen, useLastVisit } from "./last-visit";
 import { momentParam } from "./moment-param";
@@ -71,7 +71,7 @@ export function ChangesView(): ReactNode {
   const lastVisit = useLastVisit();
   const before = (span: number): string => momentAfter(-span, Date.parse(horizon.at));
   const asked = momentParam(params, "since");
-  const since = asked ?? (lastVisit ? new Date(lastVisit).toISOString() : before(DAY));
+  const since = asked ?? (lastVisit ? isoTime(lastVisit) : before(DAY));
   const known = asked !== null || lastVisit !== undefined;
   const { data, problem } = useResource(
     "GET history/since",
