@@ -6,7 +6,7 @@ import { ask, messagesSentTo } from "@/testing/asking";
 import { colleague, env } from "./support/colleague";
 import type { Compositor } from "./support/compositor";
 import { test } from "./support/fixtures";
-import { panel, rowsOf, shell, signIn, visit } from "./support/operator";
+import { panel, rowsOf, scrollTopOf, scrollToTop, shell, signIn, visit } from "./support/operator";
 
 const button = (page: Page, name: string): Locator =>
   page.getByRole("button", { name, exact: true });
@@ -413,12 +413,11 @@ test("on a phone, the waiting requests are listed again after one was opened", a
 
   // The list and the request share one scroll position, which neither may take from the other.
   await page.setViewportSize({ width: 390, height: 500 });
-  await rows.first().evaluate((row) => row.scrollIntoView());
+  const listTop = await scrollToTop(rows.first());
   await rows.first().click();
-  await page.getByText("The bank is eroding.").scrollIntoViewIfNeeded();
+  await scrollToTop(page.getByText("The bank is eroding."));
   await page.goBack();
-  await expect(page.getByRole("link", { name: "Write a directive" })).toBeInViewport({ ratio: 1 });
-  await rows.first().evaluate((row) => row.scrollIntoView());
+  await expect.poll(() => scrollTopOf(page)).toBe(listTop);
   await rows.first().click();
   await expect(page.getByRole("link", { name: "All requests" })).toBeInViewport({ ratio: 1 });
 

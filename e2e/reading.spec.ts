@@ -1,7 +1,18 @@
 import { expect } from "@playwright/test";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
 import { test } from "./support/fixtures";
-import { connectionOf, panel, report, rowsOf, shell, totalOf, visit } from "./support/operator";
+import {
+  connectionOf,
+  panel,
+  report,
+  rowsOf,
+  scrollTopOf,
+  scrollToTop,
+  shell,
+  totalOf,
+  untilLoaded,
+  visit,
+} from "./support/operator";
 
 function surveyor(scratch: string): AgentFolder {
   const scout = createAgent(scratch, "scout");
@@ -80,6 +91,30 @@ test("after a reload, Back returns to another page with its filter, which can be
   await page.goBack();
   await messages.getByRole("button", { name: "Remove filter Session: survey" }).click();
   await expect(totalOf(messages)).toHaveText("3");
+});
+
+test("on a phone, Back and Forward return to where each page was scrolled to", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  await page.setViewportSize({ width: 390, height: 600 });
+  await visit(page, (await serve({ paths: [surveyor(scratch).folder] })).url);
+  await untilLoaded(page);
+  const card = page.getByRole("article", { name: "scout" });
+  const pulseTop = await scrollToTop(card);
+  await card.getByRole("link", { name: "scout" }).first().click();
+  await expect(page).toHaveURL(/agents\/scout/);
+  await untilLoaded(page);
+  expect(await scrollTopOf(page)).toBe(0);
+  const agentTop = await scrollToTop(page.locator("main h2").last());
+  expect(agentTop).not.toBe(pulseTop);
+
+  await page.goBack();
+  await expect(card).toBeVisible();
+  await expect.poll(() => scrollTopOf(page)).toBe(pulseTop);
+  await page.goForward();
+  await expect.poll(() => scrollTopOf(page)).toBe(agentTop);
 });
 
 test("a session leads to its threads, and a sub-thread to its messages", async ({

@@ -47,6 +47,20 @@ export function totalOf(list: Locator): Locator {
   return list.locator("[data-total]");
 }
 
+/** How far the body of the page is scrolled. */
+export function scrollTopOf(page: Page): Promise<number> {
+  return page.locator("main").evaluate((main) => main.scrollTop);
+}
+
+/** Scrolls the body of the page down to an element, and returns how far that is. */
+export async function scrollToTop(element: Locator): Promise<number> {
+  await element.evaluate((node) => {
+    node.scrollIntoView();
+    return new Promise((resolve) => addEventListener("scroll", resolve, { capture: true }));
+  });
+  return scrollTopOf(element.page());
+}
+
 /** Writes as agents do: through the sqlite3 shell, in a process of its own, with no busy timeout. */
 export function shell(agent: AgentFolder, sql: string): void {
   execFileSync("sqlite3", [agent.database, sql]);

@@ -21,6 +21,7 @@ import { PartSwitch } from "./part-switch";
 import { StatusBar } from "./status-bar";
 import { homeOf, placeOf, TABS } from "./tabs";
 import { type Dialog, useKeys } from "./use-keys";
+import { useScrollRestoration } from "./use-scroll-restoration";
 import { ViewBar } from "./view-bar";
 
 /** The frame, navigation and dialogs around every page. */
@@ -39,6 +40,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const [directivesBegun, setDirectivesBegun] = useState(0);
   useKeys(setDialog);
   useSamePageHistory();
+  useScrollRestoration();
   useAlertNotifications();
   // These dialogs are not in the address, so Back would otherwise change the view behind them.
   useEffect(() => {

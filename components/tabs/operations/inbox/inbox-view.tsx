@@ -51,8 +51,7 @@ export function InboxView(): ReactNode {
   usePermalinkParams({ [REQUEST]: shown });
   // On a phone the list and the request scroll in one area, so each must start again at its top.
   useLayoutEffect(() => {
-    const main = document.querySelector("main");
-    if (main && matchMedia("(width < 75rem)").matches) main.scrollTop = 0;
+    document.querySelector("main")?.scrollTo({ top: 0 });
   }, [chosen]);
 
   const narrowed = listParamsOf("approvals", address.params).size > 0;
