@@ -26,6 +26,12 @@ test("the demo answers a directive, and each further one starts afresh", async (
 }) => {
   await signIn(page, await serve());
   await expect(await sendDirective(page, "coral")).toContainText("Will do: Report your backlog");
+  // Back does not offer the sent directive again.
+  await page.getByRole("button", { name: "Close" }).click();
+  await page.goBack();
+  expect(page.url()).not.toContain("direct");
+  await sendDirective(page, "coral");
+  await expect(page.getByLabel("Subject")).toBeHidden();
 
   await startDirective(page, "coral");
   await expect(page.getByLabel("Subject")).toHaveValue("");

@@ -32,6 +32,10 @@ test("an operator's pause and verdict take effect on all three runtimes", async 
   await signIn(page, compositor, "/?breaker=mesh");
   await page.getByRole("button", { name: "Pause the mesh" }).click();
   for (const agent of agents) await expect(cardOf(page, agent)).toContainText("starts nothing new");
+  // Back must not reopen the form, which would now resume at a press of Enter.
+  await expect(breakerOf(page)).toBeHidden();
+  await page.goBack();
+  expect(page.url()).not.toContain("breaker");
 
   for (const { id } of agents) {
     await visit(page, `${compositor.url}/operations/inbox`);

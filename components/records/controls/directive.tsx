@@ -35,8 +35,9 @@ function dueTime(due: (typeof DUE)[number][1], typed: string): string | null {
   return due === null ? null : new Date(due === "at" ? typed : Date.now() + due).toJSON();
 }
 
+/** Takes the form out of the history, so that Back does not offer a sent directive again. */
 function close(): void {
-  editAddress(directiveEdits(null));
+  editAddress(directiveEdits(null), "replace");
 }
 
 /** Shows the form of a directive over any page, while the address asks for it. */

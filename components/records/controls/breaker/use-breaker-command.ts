@@ -38,8 +38,9 @@ interface BreakerCommand {
   setPaused: (paused: boolean) => Promise<void>;
 }
 
+/** Takes the breaker out of the history, since Back would reopen a pause's form as a resume's. */
 export function closeBreaker(): void {
-  editAddress({ [BREAKER]: null });
+  editAddress({ [BREAKER]: null }, "replace");
 }
 
 /**
