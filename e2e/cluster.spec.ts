@@ -7,9 +7,9 @@ import { FACTS, JOURNAL } from "@/server/cluster/nats/streams";
 import { createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
 import { test } from "./support/cluster";
+import { env, TOKEN } from "./support/colleague";
 import { command, panel, visit } from "./support/operator";
 
-const TOKEN = "an-operator's-token";
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 
 async function call({ url }, path, body?) {
@@ -83,7 +83,7 @@ test("no record and no verdict is lost or doubled as servers, collectors and rep
   test.setTimeout(420_000);
   const patiently = { timeout: 90_000 };
   const agents = ["heron", "tern"].map((name) => createAgent(join(scratch, "agents"), name));
-  const options = { args: cluster.args, env: { COMPOSITOR_TOKEN: TOKEN } };
+  const options = { args: cluster.args, env };
   const replicas = [await serve(options), await serve(options)];
   const collectors = await Promise.all(
     agents.map(({ id, folder }) => cluster.collect(`host-${id}`, folder, "--heartbeat", "1")),

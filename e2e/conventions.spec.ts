@@ -13,13 +13,11 @@ import { findProgram } from "@/scripts/find-program.js";
 import { PER_MINUTE } from "@/server/api/auth/limits";
 import { createAgent } from "@/testing/agent-folder";
 import { freePorts } from "@/testing/nats";
+import { env, TOKEN } from "./support/colleague";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
 import { HAS_NGINX, startNginx } from "./support/nginx";
 import { command } from "./support/operator";
-
-const TOKEN = "an-operator's-token";
-const env = { COMPOSITOR_TOKEN: TOKEN };
 
 type Options = Partial<{
   id: string;

@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import type { Compositor } from "./compositor";
 
-const TOKEN = "the-token-of-a-colleague-who-also-operates";
+export const TOKEN = "the-token-of-a-colleague-who-also-operates";
 
 /** The server's environment that lets the colleague in. */
 export const env = { COMPOSITOR_TOKEN: TOKEN };
