@@ -80,6 +80,18 @@ test("phrases, prefixes, accents and filters narrow a search", async () => {
   expect(find("moorings kind:fish")).toMatchObject({ total: 0, notes: [expect.any(String)] });
 });
 
+test("the ids of a request's repeats are not its text", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  for (const turn of [1, 2]) {
+    const escalation = { turn, to: "human", message_type: "escalation", subject: "Weir jammed" };
+    agent.message("survey", `from-heron-${turn}.json`, escalation);
+  }
+  const find = searcher(await watching(agent.folder));
+  const { repeats } = find("weir kind:approvals").items[0].record;
+  expect(repeats).toHaveLength(1);
+  expect(find(`${repeats[0].slice(0, 6)} kind:approvals`).total).toBe(0);
+});
+
 test("whatever is typed is a search, and each kind's count is that of its list", async () => {
   const watched = await watching(heron().folder);
   const pieces = [...FILTERS.map((name) => ` ${name}:`), ...'"*^-:(),\0 '.split("")];
