@@ -122,6 +122,22 @@ test("the graph zooms, pans and follows the agent, and its outline works by keyb
   await expect(panel(page, "Decision").getByRole("heading", { level: 3 })).toHaveText("cold-store");
 });
 
+test("the outline of a decision opens at its top", async ({ page, serve, scratch }) => {
+  const scout = createAgent(scratch, "scout");
+  for (let step = 1; step <= 11; step++)
+    scout.insert("decision_chain", {
+      decision_key: `step-${step}`,
+      decision_text: "Go on.",
+      derives_from: step - 1 || null,
+    });
+  const { url } = await serve({ paths: [scout.folder] });
+  await page.setViewportSize({ width: 1440, height: 700 });
+  await visit(page, `${url}/knowledge/lineage?as=outline&decision=step-1`);
+  await rowsOf(panel(page, "Lineage")).last().click();
+  await expect(panel(page, "Decision").getByRole("heading", { level: 3 })).toHaveText("step-11");
+  await expect(page.getByRole("heading", { name: "What it derives from" })).toBeInViewport();
+});
+
 test("a researcher rejects one link and adds another, and both outlast a restart", async ({
   page,
   serve,

@@ -131,7 +131,7 @@ function Graph({ lineage, asOutline }: { lineage: Lineage; asOutline: boolean })
           decision to see its part.
         </Notice>
       )}
-      <Outline lineage={lineage} />
+      <Outline key={lineage.traces[0]?.id} lineage={lineage} />
     </>
   );
 }
