@@ -41,13 +41,17 @@ export const VERDICTS: Record<Verdict, VerdictStyle> = {
   },
 };
 
-interface VerdictButtonsProps {
-  offered: Verdict[];
-  chosen: Verdict | null;
-  onChoose: (verdict: Verdict) => void;
+interface VerdictButtonsProps<V> {
+  offered: readonly V[];
+  chosen: V | null;
+  onChoose: (verdict: V) => void;
 }
 
-export function VerdictButtons({ offered, chosen, onChoose }: VerdictButtonsProps): ReactNode {
+export function VerdictButtons<V extends Verdict>({
+  offered,
+  chosen,
+  onChoose,
+}: VerdictButtonsProps<V>): ReactNode {
   return (
     <div role="group" aria-label="Verdict" className="flex gap-1">
       {offered.map((each) => (

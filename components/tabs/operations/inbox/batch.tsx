@@ -4,7 +4,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { ConditionsField } from "@/components/records/controls/conditions";
 import { Confirm } from "@/components/records/controls/confirm";
 import { FollowUpsButton } from "@/components/records/controls/follow-up";
-import { VERDICTS } from "@/components/records/controls/verdict-buttons";
+import { VerdictButtons, VERDICTS } from "@/components/records/controls/verdict-buttons";
 import { Body } from "@/components/records/format/body";
 import { requestHref } from "@/components/records/format/hrefs";
 import { Tags } from "@/components/records/format/tags";
@@ -90,23 +90,7 @@ function BatchForm({ items }: { items: BatchItem[] }): ReactNode {
           />
         ))}
       </ol>
-      <div role="group" aria-label="Verdict" className="flex gap-1">
-        {OFFERED.map((each) => (
-          <Pill
-            key={each}
-            tone={each === verdict ? "ink" : VERDICTS[each].tone}
-            aria-pressed={each === verdict}
-            aria-keyshortcuts={VERDICTS[each].key}
-            onClick={() => choose(each)}
-            className="min-w-28"
-          >
-            <span aria-hidden className="mr-auto text-prose max-md:hidden">
-              {VERDICTS[each].key}
-            </span>
-            {VERDICTS[each].label}
-          </Pill>
-        ))}
-      </div>
+      <VerdictButtons offered={OFFERED} chosen={verdict} onChoose={choose} />
       {verdict ? (
         <Confirm
           key={verdict}
