@@ -5,6 +5,15 @@ import tseslint from "typescript-eslint";
 import { importsRule } from "./scripts/eslint-imports.js";
 import { root } from "./scripts/root.js";
 
+const KEY_AFTER_SPREAD = {
+  selector: "JSXSpreadAttribute ~ JSXAttribute[name.name='key']",
+  message: "Put `key` before the spread. Our JSX runtime cannot take it afterwards.",
+};
+const HOOK_ON_SERVER = {
+  selector: "Program[body.0.directive!='use client'] CallExpression[callee.name=/^use[A-Z]/]",
+  message: 'Begin the file with "use client". A page renders it on the server, which has no hooks.',
+};
+
 export default defineConfig(
   globalIgnores(["dist/", ".next*/", "next-env.d.ts", "test-results/", "playwright-report/"]),
   js.configs.recommended,
@@ -40,17 +49,10 @@ export default defineConfig(
     },
   },
   { files: ["{app,components}/**/*.{ts,tsx}"], extends: [reactHooks.configs.flat.recommended] },
+  { files: ["**/*.tsx"], rules: { "no-restricted-syntax": ["error", KEY_AFTER_SPREAD] } },
   {
-    files: ["**/*.tsx"],
-    rules: {
-      "no-restricted-syntax": [
-        "error",
-        {
-          selector: "JSXSpreadAttribute ~ JSXAttribute[name.name='key']",
-          message: "Put `key` before the spread. Our JSX runtime cannot take it afterwards.",
-        },
-      ],
-    },
+    files: ["app/**/*.tsx", "components/**/*-view.tsx"],
+    rules: { "no-restricted-syntax": ["error", KEY_AFTER_SPREAD, HOOK_ON_SERVER] },
   },
   {
     files: ["**/*.{test,spec}.{ts,tsx}"],
