@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useRef } from "react";
+import { useDebouncedCallback } from "use-debounce";
 
 const DEBOUNCE_MS = 200;
 
@@ -11,13 +12,15 @@ interface SearchBoxProps {
 /** The input is uncontrolled, since the address lags behind the typing and would undo letters. */
 export function SearchBox({ label, value, onSearch }: SearchBoxProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
-  const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
   const sent = useRef(value);
+  const search = useDebouncedCallback(
+    (text: string) => onSearch((sent.current = text)),
+    DEBOUNCE_MS,
+  );
 
   useEffect(() => {
     if (input.current && value !== sent.current) input.current.value = sent.current = value;
   }, [value]);
-  useEffect(() => () => clearTimeout(timer.current), []);
 
   return (
     <input
@@ -26,10 +29,7 @@ export function SearchBox({ label, value, onSearch }: SearchBoxProps): ReactNode
       aria-label={label}
       placeholder="Search"
       defaultValue={value}
-      onChange={({ target }) => {
-        clearTimeout(timer.current);
-        timer.current = setTimeout(() => onSearch((sent.current = target.value)), DEBOUNCE_MS);
-      }}
+      onChange={({ target }) => search(target.value)}
       className="h-8 w-0 min-w-16 flex-1 rounded-l-full bg-well px-4 placeholder:text-muted"
     />
   );

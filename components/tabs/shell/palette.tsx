@@ -1,5 +1,6 @@
 import { Command } from "cmdk";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
+import { useDebounce } from "use-debounce";
 import { agentHref, directiveEdits, useOpenHref } from "@/components/records/format/hrefs";
 import { recordKeyOf } from "@/components/records/list/rows";
 import { useSummary } from "@/components/records/live/provider";
@@ -60,15 +61,6 @@ function useCommands(onCopyLink: () => void, onNewDirective: () => void): Palett
   return [...views, ...options, ...agents, ...directives];
 }
 
-function useDebounced(text: string): string {
-  const [debounced, setDebounced] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setDebounced(text), DEBOUNCE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return debounced;
-}
-
 interface PaletteProps {
   onCopyLink: () => void;
   onNewDirective: () => void;
@@ -81,7 +73,7 @@ export function Palette({ onCopyLink, onNewDirective, onClose }: PaletteProps): 
   const [text, setText] = useState("");
   const [picked, setPicked] = useState("");
   const typed = text.trim();
-  const search = useDebounced(typed);
+  const [search] = useDebounce(typed, DEBOUNCE_MS);
   const { data, problem, stale } = useSearch(search, MOST_RECORDS);
 
   const words = typed.toLowerCase().split(/\s+/);

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { useDebouncedCallback } from "use-debounce";
 import { fullTime, localInputOf } from "@/components/records/format/time-words";
 import { useLive } from "@/components/records/live/provider";
 import { editAddress } from "@/components/ui/address";
@@ -29,13 +30,14 @@ function useDraggedTime(at: string): [time: number, drag: (time: number) => void
     setLastAt(at);
     setDragged(null);
   }
-  const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
-  useEffect(() => () => clearTimeout(timer.current), []);
+  const settle = useDebouncedCallback(
+    (time: number) => goTo(Math.min(time, Date.now())),
+    SETTLE_MS,
+  );
 
   function drag(time: number): void {
     setDragged(time);
-    clearTimeout(timer.current);
-    timer.current = setTimeout(() => goTo(Math.min(time, Date.now())), SETTLE_MS);
+    settle(time);
   }
   return [dragged ?? Date.parse(at), drag];
 }
