@@ -5,6 +5,11 @@ import type { OnChange } from "./records";
 
 /** A viewer that is further behind than this is told to reload. */
 export const KEPT_CHANGES = 5000;
+/**
+ * The log is also limited to about this many characters. Each change holds its record twice, and
+ * some records grow without end, such as a request that an agent keeps repeating.
+ */
+export const KEPT_CHARACTERS = 32_000_000;
 
 export interface ChangeLog {
   onChange: OnChange;
@@ -36,22 +41,33 @@ export function changeLog(sql: Sql): ChangeLog {
       if (total === 0) return false;
       const kept = keep && total <= KEPT_CHANGES ? gathered : [];
       const seq = sql.get<{ seq: number }>("SELECT seq FROM meta")?.seq ?? 0;
-      kept.forEach((pair, place) => {
-        sql.run(
-          "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)",
-          seq + place + 1,
-          (pair[0] ?? pair[1])?.kind,
-          ...pair.map((record) => record && levelOf(record.tier)),
-          ...pair.map((record) => record && JSON.stringify(record)),
-        );
-      });
+      const oldestKept = append(sql, seq, kept);
       for (const kind of kinds)
         sql.run("INSERT OR REPLACE INTO versions VALUES (?, ?)", kind, seq + total);
 
-      const floor = seq + total - (kept.length > 0 ? KEPT_CHANGES : 0);
+      const floor = Math.max(seq + total - (kept.length > 0 ? KEPT_CHANGES : 0), oldestKept - 1);
       sql.run("UPDATE meta SET seq = ?, floor = max(floor, ?)", seq + total, floor);
       sql.run("DELETE FROM changes WHERE seq <= ?", floor);
       return true;
     },
   };
+}
+
+/** Logs changes after `seq`. Returns the number of the oldest change that fits in the log's size. */
+function append(sql: Sql, seq: number, changes: Parameters<OnChange>[]): number {
+  let size = sql.value<number>("SELECT running_size FROM changes ORDER BY seq DESC LIMIT 1") ?? 0;
+  changes.forEach((pair, place) => {
+    const texts = pair.map((record) => record && JSON.stringify(record));
+    for (const text of texts) size += text?.length ?? 0;
+    sql.run(
+      "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)",
+      seq + place + 1,
+      (pair[0] ?? pair[1])?.kind,
+      size,
+      ...pair.map((record) => record && levelOf(record.tier)),
+      ...texts,
+    );
+  });
+  const oldest = "SELECT seq FROM changes WHERE running_size > ? ORDER BY seq LIMIT 1";
+  return sql.value<number>(oldest, size - KEPT_CHARACTERS) ?? 0;
 }

@@ -129,7 +129,7 @@ export const SCHEMA = `
   -- The "seq" by which each kind had last changed.
   CREATE TABLE versions (kind TEXT PRIMARY KEY, seq INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE changes (
-    seq INTEGER PRIMARY KEY, kind TEXT NOT NULL,
+    seq INTEGER PRIMARY KEY, kind TEXT NOT NULL, running_size INTEGER NOT NULL,
     before_tier INTEGER, after_tier INTEGER, before TEXT, after TEXT
   );
 
