@@ -51,10 +51,14 @@ export function isVerdictOnFile(
   return verdict.agent === agent && verdict.filenames.some((name) => filenames.includes(name));
 }
 
-function coversRepeat({ agent, covers, through }: GivenVerdict, request: Request): boolean {
-  if (request.type !== "halt") return request.keys.some((key) => covers.includes(key));
-  return (
-    agent === request.agent && through !== null && request.at !== null && request.at <= through
+/** The verdicts that cover this request as a repeat of another. */
+function verdictsOnRepeat(
+  { type, agent, at, keys }: Request,
+  { verdictsWith }: SessionContext,
+): readonly GivenVerdict[] {
+  if (type !== "halt") return verdictsWith({ covers: keys });
+  return verdictsWith({ haltsOf: [agent] }).filter(
+    ({ through }) => through !== null && at !== null && at <= through,
   );
 }
 
@@ -64,11 +68,12 @@ export function verdictsOn(request: Request, situation: SessionContext): GivenVe
   if (round)
     return verdictsOnRound([round.record.id, ...round.otherIds], request.subject, situation);
   const repeated = type === "halt" ? { haltsOf: [agent] } : { covers: keys };
+  const covering = verdictsOnRepeat(request, situation);
   return situation
     .verdictsWith(type === "gate" ? { cid: cids } : { cid: cids, filename: filenames, ...repeated })
     .filter(
       (each) =>
-        cids.includes(each.cid) || isVerdictOnFile(each, request) || coversRepeat(each, request),
+        cids.includes(each.cid) || isVerdictOnFile(each, request) || covering.includes(each),
     );
 }
 

@@ -20,6 +20,7 @@ type Shared =
   | "filenames"
   | "origins"
   | "messageId"
+  | "repeats"
   | "outcome";
 
 /** What a verdict is given on: a request, or a consensus round. */
@@ -31,8 +32,6 @@ export interface VerdictTarget extends Pick<Approval, Shared> {
   gateId: string | null;
   toolCall: boolean;
   wording: string;
-  /** The content keys of the messages that repeat the request. */
-  repeats: string[];
   /** For halts, the time of the last halt. */
   through: string | null;
   /** How the request or round ended, or null if it is still open. */
@@ -62,9 +61,6 @@ export function verdictTargetOf(
     about: approval.id,
     round: null,
     parties,
-    repeats: approval.repeats
-      .flatMap((repeat) => select(context.reader, "messages", "WHERE id = ?", repeat))
-      .map((message) => contentKeyOf(message, idOf)),
     through: approval.type === "halt" && lastAt ? new Date(lastAt).toISOString() : null,
     closedAs,
   };
@@ -85,6 +81,13 @@ function ofRound(round: Round): VerdictTarget {
     through: null,
     closedAs: round.outcome ? "overridden" : null,
   };
+}
+
+/** The content keys of the messages that repeat the request. There can be thousands to read. */
+export function repeatKeysOf({ reader }: CommandContext, { repeats }: VerdictTarget): string[] {
+  return repeats
+    .flatMap((id) => select(reader, "messages", "WHERE id = ?", id))
+    .map((message) => contentKeyOf(message, idOf));
 }
 
 /**

@@ -11,7 +11,7 @@ import { obstacleTo, operatorMessagesFor } from "./compose";
 import { assertNotPast, type CommandContext } from "./context";
 import { deliverEntry } from "./deliveries";
 import { countApproval } from "./two-operators";
-import { isAsIndexed, type VerdictTarget, verdictTargetOf } from "./verdict-target";
+import { isAsIndexed, repeatKeysOf, type VerdictTarget, verdictTargetOf } from "./verdict-target";
 
 /** Finds the last verdict on a target. It reads the journal, since the index can be behind. */
 export type LastVerdictOf = (
@@ -58,7 +58,7 @@ export function verdictEvent(
   body: DecisionBody,
 ): EventOf<"verdict.given" | "approval.first-given"> {
   const { verdict, conditions, reason, input } = body;
-  const { about, cid, session, subject, agent, through, wording, repeats: covers } = target;
+  const { about, cid, session, subject, agent, through, wording } = target;
 
   const earlier = context.lastVerdictOf(target);
   assertUndecided(target, earlier?.lapsed ? undefined : earlier);
@@ -97,7 +97,7 @@ export function verdictEvent(
     agent,
     through,
     wording,
-    covers,
+    covers: repeatKeysOf(context, target),
     ...second,
     ...(conditions.length > 0 && { conditions }),
     timezone: context.settings.timezone,
