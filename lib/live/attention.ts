@@ -154,7 +154,7 @@ function aboutApproval(approval: Approval, agents: Agent[], now: number): Attent
     type === "consensus"
       ? "The agents cannot agree, and wait for a human."
       : `${agent ?? "An agent"} waits for a human.`,
-    count > 1 && `It has asked ${count} times.`,
+    count > 1 && `It has asked ${counted(count, "time")}.`,
     onTimeout !== null && `On timeout: ${onTimeout}.`,
   ];
   const detail = sentences.filter(Boolean).join(" ");

@@ -17,6 +17,7 @@ import { HeldCall } from "@/lib/api/hook";
 import type { Json } from "@/lib/model/base";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import type { Round } from "@/lib/model/kinds/rounds";
+import { counted } from "@/lib/text/words";
 import { DecisionForm } from "./decision";
 import { HeldCallActions, HeldCallPanel, StepsBefore } from "./held-call";
 import { OutcomeReport } from "./progress";
@@ -59,7 +60,7 @@ function WaitingNotice({ approval, condition }: WaitingNoticeProps): ReactNode {
         ) : null}
         {count > 1 && lastAt ? (
           <>
-            It has asked {count} times, last <Time at={lastAt} form="relative" />.{" "}
+            It has asked {counted(count, "time")}, last <Time at={lastAt} form="relative" />.{" "}
           </>
         ) : null}
         {type === "halt"

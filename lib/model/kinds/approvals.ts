@@ -5,6 +5,7 @@ import { type KindDefinition, relation } from "@/lib/model/definition";
 import { plainTag, stateTag, timeTag } from "@/lib/model/tags";
 import { Outcome } from "@/lib/model/verdict";
 import { HiddenText } from "@/lib/text/hidden-kinds";
+import { counted } from "@/lib/text/words";
 
 /** The category of a request for a held tool call. */
 export const TOOL_CALL = "tool-call";
@@ -89,7 +90,9 @@ export const approvalsKind: KindDefinition<typeof Approval> = {
         ? stateTag("critical")
         : null,
       plainTag(approval.toolCall ? "held tool call" : approval.type),
-      approval.count > 1 ? { text: `asked ${approval.count} times`, tone: "peach" } : null,
+      approval.count > 1
+        ? { text: `asked ${counted(approval.count, "time")}`, tone: "peach" }
+        : null,
       approval.status === "pending" && approval.deadline
         ? { text: "deadline", at: approval.deadline, tone: "warn" }
         : null,

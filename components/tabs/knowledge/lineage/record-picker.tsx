@@ -6,6 +6,7 @@ import { Flyout, FlyoutClose } from "@/components/ui/flyout";
 import { plainWords } from "@/lib/lineage/words";
 import { kindInfoOf, titleOf } from "@/lib/model/catalogue";
 import type { MeshRecord, RecordOf } from "@/lib/model/record";
+import { formatNumber } from "@/lib/text/words";
 
 const SHOWN = 30;
 
@@ -70,7 +71,9 @@ function Choices<K extends Pickable>({
         <p role="status" className="px-2 text-muted">
           {problem?.message ??
             (found?.length === 0 ? `No ${kindInfoOf(kind).noun[0]} matches.` : null)}
-          {data?.nextCursor ? `The first ${SHOWN} of ${data.total}. Type to narrow them.` : null}
+          {data?.nextCursor
+            ? `The first ${SHOWN} of ${formatNumber(data.total)}. Type to narrow them.`
+            : null}
         </p>
       </div>
     </div>
