@@ -205,3 +205,25 @@ test("the public is never told that there is no data, without a word of what is 
   }
   expect(notices).toBeGreaterThan(10);
 });
+
+test("a chart follows its list's filters, or says that it does not", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const { url } = await serve({ paths: [seededDemo(scratch)] });
+  await untilReady(page, url);
+  await visit(page, `${url}/wisdom/generators`);
+  await rowsOf(panel(page, "By agent")).filter({ hasText: "ballast" }).click();
+  await expect.soft(rowsOf(panel(page, "Highest ratios"))).toHaveText(Array(8).fill(/ballast/));
+
+  for (const [view, title] of [
+    ["/wisdom/predictions?predictions.agent=echo", "Hit rate"],
+    ["/knowledge/facets?records.agent=echo", "Facets in use"],
+    ["/meta/debt?flags.session=none", "Growing"],
+    ["/meta/debt?flags.session=none", "Where it grows"],
+  ]) {
+    await visit(page, url + view);
+    await expect.soft(panel(page, title)).toContainText("filters do not apply here");
+  }
+});

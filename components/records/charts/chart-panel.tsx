@@ -2,17 +2,16 @@
 
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
-import { listParamsOf } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
 import { useTimeRange } from "@/components/records/format/time-range";
-import { useAddress } from "@/components/ui/address";
 import { type Chart, chartOfCounts, type CountRow, rowTotalOf } from "@/components/ui/charts/chart";
 import { useTableToggle } from "@/components/ui/charts/table-toggle";
 import { Panel, type PanelProps } from "@/components/ui/panel";
 import type { Tone } from "@/components/ui/tone";
-import type { Kind } from "@/lib/model/record";
+import type { ListName } from "@/lib/list/name";
 import { Bars } from "./bars";
 import { ChartTable } from "./chart-table";
+import { useNoteIgnoring } from "./use-chart-address";
 
 export const ColumnChart = dynamic(async () => (await import("./column-chart")).ColumnChart, {
   ssr: false,
@@ -28,7 +27,7 @@ export interface ChartPanelProps extends Omit<PanelProps, "children"> {
   /** Replaces "No data" where an empty chart is a real answer. */
   emptyTitle?: string;
   /** The list beside the chart, if the chart ignores its filters. A note then says so. */
-  ignores?: Kind;
+  ignores?: ListName;
   /** The rows were counted within the time range already, so the panel leaves none of them out. */
   isWithinRange?: boolean;
 }
@@ -46,7 +45,6 @@ export function ChartPanel({
   ...panel
 }: ChartPanelProps): ReactNode {
   const [asTable, toggle] = useTableToggle(panel.title);
-  const { params } = useAddress();
   const { from, below } = useTimeRange();
   const rows = whole.rows.filter(
     ({ span }) =>
@@ -54,14 +52,11 @@ export function ChartPanel({
   );
   const chart = { ...whole, rows };
   const ignoresRange = Boolean(from ?? below) && !whole.rows.some(({ span }) => span);
-  const ignoresFilters =
-    ignores &&
-    (ignoresRange || [...listParamsOf(ignores, params).keys()].some((name) => name !== "sort"));
   const hasData = chart.rows.some((row) => rowTotalOf(row) > 0);
   return (
     <Panel
       {...panel}
-      note={ignoresFilters ? <>{note} The list’s filters do not apply here.</> : note}
+      note={useNoteIgnoring(ignores, note, ignoresRange)}
       controls={
         <>
           {controls}

@@ -2,8 +2,10 @@
 
 import type { ReactNode } from "react";
 import { useOpenHref } from "@/components/records/format/hrefs";
+import { withFilters } from "@/components/records/format/list-params";
 import { agentTone } from "@/components/records/format/tones";
 import { useList } from "@/components/records/list/use-list";
+import { useListFilters } from "@/components/records/list/use-list-filters";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import type { Tone } from "@/components/ui/tone";
@@ -26,11 +28,13 @@ interface RankingPanelProps {
   empty: string;
 }
 
-/** Bars for the records that are highest in one column. Each bar opens its record. */
+/** Bars for the listed records that are highest in one column. Each bar opens its record. */
 export function RankingPanel({ kind, by, unit, ...panel }: RankingPanelProps): ReactNode {
   const agents = useSummary("agents");
   const openHref = useOpenHref();
-  const { rows, problem } = useList(kind, `sort=-${by}&limit=${MOST_BARS}`, "flowing");
+  const filters = useListFilters(kind, "sort");
+  const query = withFilters(filters, { sort: `-${by}`, limit: String(MOST_BARS) });
+  const { rows, problem } = useList(kind, query, "flowing");
   const { title, tone } = panel;
   if (!rows)
     return <NotLoadedPanel title={title} tone={tone} className="min-h-32" problem={problem} />;
@@ -46,5 +50,7 @@ export function RankingPanel({ kind, by, unit, ...panel }: RankingPanelProps): R
     .sort((a, b) => b.count - a.count)
     .slice(0, MOST_BARS);
   const category = kindInfoOf(kind).noun[0];
-  return <CountsPanel {...panel} category={category} unit={unit} rows={bars} />;
+  const empty =
+    filters === "" ? panel.empty : `Nothing that passes the list’s filters has any ${unit}.`;
+  return <CountsPanel {...panel} empty={empty} category={category} unit={unit} rows={bars} />;
 }

@@ -21,6 +21,7 @@ export function FacetsView(): ReactNode {
           title="Facets in use"
           tone="peach"
           note="A facet is a label on a record. PSH is a library's subject headings."
+          ignores="records"
           most={18}
           category="facet"
           unit="records"

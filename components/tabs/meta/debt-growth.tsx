@@ -53,7 +53,7 @@ export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
           note:
             agent === null
               ? "By session. Choose an agent to see its own."
-              : `The sessions of ${agent}.`,
+              : `The sessions of ${agent}. The list’s other filters do not apply here.`,
         } as const);
   const problem = added.problem ?? cleared.problem;
   if (!added.data || !cleared.data || problem)
@@ -74,6 +74,7 @@ export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
   return (
     <CountsPanel
       {...panel}
+      ignores={agent === null ? "flags" : undefined}
       most={6}
       category={by}
       unit="new open flags"

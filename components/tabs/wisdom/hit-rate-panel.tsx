@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { type RateRow, RateRows } from "@/components/records/charts/rate-rows";
+import { useNoteIgnoring } from "@/components/records/charts/use-chart-address";
 import { listHref } from "@/components/records/format/hrefs";
 import { valueFilter } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
@@ -31,7 +32,10 @@ export function HitRatePanel(): ReactNode {
     <Panel
       title="Hit rate"
       tone="peach"
-      note={`Fully confirmed, of those tested. Left out, and not wrong: ${counted(overall.untested, "untested prediction")}${overall.unknown > 0 ? `, and ${overall.unknown} with no known outcome` : ""}.`}
+      note={useNoteIgnoring(
+        "predictions",
+        `Fully confirmed, of those tested. Left out, and not wrong: ${counted(overall.untested, "untested prediction")}${overall.unknown > 0 ? `, and ${overall.unknown} with no known outcome` : ""}.`,
+      )}
     >
       {rows.length === 0 ? (
         <NoData>No prediction has been tested yet.</NoData>
