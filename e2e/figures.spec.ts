@@ -4,7 +4,7 @@ import { PLACES } from "@/components/tabs/shell/tabs";
 import { createAgent } from "@/testing/agent-folder";
 import { copyCorpus, seededDemo } from "./support/corpus";
 import { test } from "./support/fixtures";
-import { panel, report, rowsOf, untilLoaded, untilReady, visit } from "./support/operator";
+import { panel, report, rowsOf, totalOf, untilLoaded, untilReady, visit } from "./support/operator";
 
 /** Every view, and then those whose charts follow a filter or have a table. */
 const VIEWS = [
@@ -226,4 +226,17 @@ test("a chart follows its list's filters, or says that it does not", async ({
     await visit(page, url + view);
     await expect.soft(panel(page, title)).toContainText("filters do not apply here");
   }
+});
+
+test("a bar of growing debt opens its flags, whatever the time range", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const scout = createAgent(scratch, "scout");
+  scout.message("survey", "from-scout-001.json", { epistemic_flags: ["Tide", "Fuel"] });
+  const { url } = await serve({ paths: [scout.folder] });
+  await visit(page, `${url}/meta/debt?time.below=2026-04-01T00:00:00Z`);
+  await rowsOf(panel(page, "Growing")).filter({ hasText: "scout2" }).click();
+  await expect(totalOf(panel(page, "Flags"))).toHaveText("2");
 });

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { CountsPanel } from "@/components/records/charts/chart-panel";
 import { guideOf } from "@/components/records/format/guide";
 import { listEdits, listParamsOf, valueFilter } from "@/components/records/format/list-params";
+import { ALL_TIME } from "@/components/records/format/time-range";
 import { agentTone } from "@/components/records/format/tones";
 import { useBreakdown } from "@/components/records/list/use-breakdown";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
@@ -67,9 +68,10 @@ export function DebtGrowth({ by }: { by: "agent" | "session" }): ReactNode {
       growth.cleared > 0
         ? `${formatNumber(growth.cleared)} older cleared, so ${formatNumber(growth.net)} more`
         : undefined,
-    href: hrefWith(
-      listEdits("flags", params, { ...addedFilters, ...valueFilter(by, growth.value) }),
-    ),
+    href: hrefWith({
+      ...listEdits("flags", params, { ...addedFilters, ...valueFilter(by, growth.value) }),
+      ...ALL_TIME,
+    }),
   }));
   return (
     <CountsPanel
