@@ -240,3 +240,18 @@ test("a bar of growing debt opens its flags, whatever the time range", async ({
   await rowsOf(panel(page, "Growing")).filter({ hasText: "scout2" }).click();
   await expect(totalOf(panel(page, "Flags"))).toHaveText("2");
 });
+
+test("a click in a chart leaves the page's tables and spans as they were", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const scout = createAgent(scratch, "scout");
+  scout.message("survey", "from-scout-001.json", { epistemic_flags: ["Tide"] });
+  const { url } = await serve({ paths: [scout.folder] });
+  await visit(page, `${url}/meta/debt?growth=month&table=by-session`);
+  await panel(page, "By session").getByRole("link", { name: "survey" }).click();
+  await expect(totalOf(panel(page, "Flags"))).toHaveText("1");
+  await expect(panel(page, "By session").getByRole("table")).toBeVisible();
+  await expect(panel(page, "Growing")).toContainText("last active month");
+});

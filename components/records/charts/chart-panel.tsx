@@ -11,7 +11,7 @@ import type { Tone } from "@/components/ui/tone";
 import type { ListName } from "@/lib/list/name";
 import { Bars } from "./bars";
 import { ChartTable } from "./chart-table";
-import { useNoteIgnoring } from "./use-chart-address";
+import { useKeepDrawing, useNoteIgnoring } from "./use-chart-address";
 
 export const ColumnChart = dynamic(async () => (await import("./column-chart")).ColumnChart, {
   ssr: false,
@@ -50,7 +50,8 @@ export function ChartPanel({
     ({ span }) =>
       isWithinRange || !span || ((!from || span.below > from) && (!below || span.from < below)),
   );
-  const chart = { ...whole, rows };
+  const keepDrawing = useKeepDrawing();
+  const chart = { ...whole, rows: rows.map((row) => ({ ...row, href: keepDrawing(row.href) })) };
   const ignoresRange = Boolean(from ?? below) && !whole.rows.some(({ span }) => span);
   const hasData = chart.rows.some((row) => rowTotalOf(row) > 0);
   return (

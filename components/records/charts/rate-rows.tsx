@@ -4,6 +4,7 @@ import { Anchor } from "@/components/ui/anchor";
 import type { Tone } from "@/components/ui/tone";
 import type { Rate } from "@/lib/statistics/rate";
 import { formatNumber } from "@/lib/text/words";
+import { useKeepDrawing } from "./use-chart-address";
 
 export interface RateRow {
   label: string;
@@ -41,13 +42,14 @@ function Interval({ rate: { estimate }, against }: RateRow): ReactNode {
 
 /** Rates with their sample sizes and 95% intervals. A rate with too few cases is not drawn. */
 export function RateRows({ rows, unit }: { rows: RateRow[]; unit: string }): ReactNode {
+  const keepDrawing = useKeepDrawing();
   return (
     <div>
       <ul className="flex flex-col gap-1">
         {rows.map((row) => (
           <li key={row.label}>
             <Anchor
-              href={row.href}
+              href={keepDrawing(row.href)}
               data-tone={row.tone}
               className="grid grid-cols-[minmax(0,1fr)_auto] gap-x-3 py-0.5 hover:bg-well"
             >
