@@ -255,3 +255,28 @@ test("a click in a chart leaves the page's tables and spans as they were", async
   await expect(panel(page, "By session").getByRole("table")).toBeVisible();
   await expect(panel(page, "Growing")).toContainText("last active month");
 });
+
+test("calibration and psychometrics show the agent that was asked for, and no other", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const { url } = await serve({ paths: [seededDemo(scratch)] });
+  await untilReady(page, url);
+  await page.setViewportSize({ width: 390, height: 700 });
+  await visit(page, `${url}/meta/calibration`);
+  const row = panel(page, "Stated and verified").getByRole("link", { name: /echo/ });
+  await row.click();
+  await expect.soft(panel(page, "echo").getByRole("heading")).toBeInViewport();
+  await expect.soft(row).toHaveAttribute("aria-current", "true");
+
+  await visit(page, `${url}/meta/calibration?agent=gone`);
+  await expect.soft(page.getByText("No claim of gone states a confidence.")).toBeVisible();
+  await visit(page, `${url}/meta/psychometrics?agent=gone`);
+  await expect.soft(page.getByText("This agent has no readings.")).toBeVisible();
+
+  await visit(page, `${url}/meta/psychometrics?sensors.agent=nautilus`);
+  await expect.soft(page.getByRole("heading", { name: "nautilus" })).toBeVisible();
+  await panel(page, "Agents side by side").getByRole("link", { name: "lantern" }).click();
+  await expect(panel(page, "Sensors")).toContainText("Agent: lantern");
+});

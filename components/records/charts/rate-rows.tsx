@@ -14,6 +14,7 @@ export interface RateRow {
   /** A share to compare the rate with, drawn as a tick. */
   against?: number | null;
   remark?: string;
+  current?: boolean;
 }
 
 function Interval({ rate: { estimate }, against }: RateRow): ReactNode {
@@ -50,10 +51,12 @@ export function RateRows({ rows, unit }: { rows: RateRow[]; unit: string }): Rea
           <li key={row.label}>
             <Anchor
               href={keepDrawing(row.href)}
+              aria-current={row.current || undefined}
               data-tone={row.tone}
               className="grid grid-cols-[minmax(0,1fr)_auto] gap-x-3 py-0.5 hover:bg-well"
             >
               <span>
+                {row.current ? "▸ " : null}
                 {row.label}
                 {row.remark ? <span className="text-muted"> {row.remark}</span> : null}
               </span>

@@ -21,12 +21,16 @@ import { UNATTRIBUTED } from "@/lib/live/summary";
 import type { Calibration } from "@/lib/statistics/calibration";
 import { MIN_CASES } from "@/lib/statistics/rate";
 import { counted, formatNumber } from "@/lib/text/words";
+import { useChosenAgent } from "./use-chosen-agent";
 
 const Curve = dynamic(async () => (await import("./calibration-curve")).CalibrationCurve, {
   ssr: false,
 });
 
 const nameOf = ({ agent }: Calibration): string => agent ?? UNATTRIBUTED;
+
+/** On a phone, the bands are far below the row that chose them. */
+const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: "nearest" });
 
 function Bands({ of }: { of: Calibration }): ReactNode {
   const tone = useAgentTone(of.agent);
@@ -86,9 +90,11 @@ export function CalibrationView(): ReactNode {
   const agents = useSummary("agents");
   const { data, problem } = useResource("GET statistics/calibration", {}, changesKind("claims"));
   const items = data?.items.filter(({ stated }) => stated !== null) ?? [];
-  const chosen = items.find((each) => nameOf(each) === params.get("agent")) ?? items[0];
+  const agent = useChosenAgent(params.get("agent"), items.map(nameOf));
+  const chosen = items.find((each) => nameOf(each) === agent);
   const rows = items.map((each) => ({
     label: nameOf(each),
+    current: each === chosen,
     remark: `states ${percent(each.stated ?? 0)}`,
     href: hrefWith({ agent: nameOf(each) }),
     tone: agentTone(agents, each.agent),
@@ -125,7 +131,17 @@ export function CalibrationView(): ReactNode {
           </p>
         </Panel>
       </Aside>
-      <Aside>{chosen ? <Bands of={chosen} /> : null}</Aside>
+      <Aside>
+        {data && agent ? (
+          <div key={agent} ref={params.has("agent") ? reveal : null}>
+            {chosen ? (
+              <Bands of={chosen} />
+            ) : (
+              <NoData>No claim of {agent} states a confidence.</NoData>
+            )}
+          </div>
+        ) : null}
+      </Aside>
     </SplitScreen>
   );
 }

@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { NoData } from "@/components/records/format/no-data";
 import { AgentName } from "@/components/records/format/tags";
@@ -18,32 +18,29 @@ import { Panel } from "@/components/ui/panel";
 import { ageOf, Construct, CONSTRUCTS, headlineOf } from "@/lib/model/constructs";
 import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 import { MINUTE } from "@/lib/time/moment";
+import { useChosenAgent } from "./use-chosen-agent";
 
-function withMostReadings(profiles: Psychometrics[]): Psychometrics | undefined {
+function byMostReadings(profiles: Psychometrics[]): string[] {
   const filled = ({ readings }: Psychometrics): number =>
     Object.values(readings).filter(({ basis }) => basis !== null).length;
-  return profiles.toSorted((a, b) => filled(b) - filled(a))[0];
+  return profiles.toSorted((a, b) => filled(b) - filled(a)).map(({ id }) => id);
 }
 
 export function PsychometricsView(): ReactNode {
   const { params, hrefWith } = useAddress();
   const { data, problem } = useProfiles();
   const profiles = data?.items ?? [];
-  const wanted = params.get("agent") ?? params.get("psychometrics.agent");
+  const sensing = params.get("sensors.agent");
+  const wanted = params.get("agent") ?? params.get("psychometrics.agent") ?? sensing;
   const now = useLive((state) => Math.floor(state.now / MINUTE) * MINUTE);
-  // The first agent that is shown stays, although another may get more readings meanwhile.
-  const [first, setFirst] = useState<string | null>(null);
-  const chosen =
-    profiles.find(({ id }) => id === wanted) ??
-    profiles.find(({ id }) => id === first) ??
-    withMostReadings(profiles);
-  if (chosen && first === null) setFirst(chosen.id);
+  const agent = useChosenAgent(wanted, byMostReadings(profiles));
+  const chosen = profiles.find(({ id }) => id === agent);
   const { about, fills } = guideOf("psychometrics");
 
   const rows = profiles.map((profile) => [
     <Anchor
       key="name"
-      href={hrefWith({ agent: profile.id })}
+      href={hrefWith({ agent: profile.id, "sensors.agent": sensing && profile.id })}
       aria-current={profile === chosen || undefined}
       className="caps text-label whitespace-nowrap link"
     >
@@ -75,7 +72,7 @@ export function PsychometricsView(): ReactNode {
         note={`${about} A star marks what an agent reported; the rest is computed.`}
       >
         <NotLoaded problem={problem} answer={data} />
-        {chosen ? (
+        {rows.length > 0 ? (
           <PlainTable
             heads={["Agent", ...Construct.options.map((name) => CONSTRUCTS[name].title), "Concern"]}
             rows={rows}
@@ -84,14 +81,16 @@ export function PsychometricsView(): ReactNode {
           <NoData>{fills}</NoData>
         ) : null}
       </Panel>
-      {chosen ? (
+      {agent ? (
         <h2 className="caps text-figure">
-          <AgentName name={chosen.id} />
+          <AgentName name={agent} />
         </h2>
       ) : null}
-      {chosen ? <Profile key={chosen.id} profile={chosen} /> : null}
-      {params.has("sensors.agent") ? (
-        <RecordList list="sensors" title="Sensors" tone="lilac" />
+      {sensing === null ? null : <RecordList list="sensors" title="Sensors" tone="lilac" />}
+      {chosen ? (
+        <Profile key={chosen.id} profile={chosen} />
+      ) : agent && data ? (
+        <NoData>This agent has no readings.</NoData>
       ) : null}
       <WelfarePanel />
     </Stack>
