@@ -1,10 +1,21 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { PLACES } from "@/components/tabs/shell/tabs";
 import { createAgent } from "@/testing/agent-folder";
 import { copyCorpus, seededDemo } from "./support/corpus";
 import { test } from "./support/fixtures";
-import { panel, report, rowsOf, totalOf, untilLoaded, untilReady, visit } from "./support/operator";
+import {
+  panel,
+  report,
+  rowsOf,
+  signIn,
+  totalOf,
+  untilLoaded,
+  untilReady,
+  visit,
+} from "./support/operator";
 
 /** Every view, and then those whose charts follow a filter or have a table. */
 const VIEWS = [
@@ -279,4 +290,34 @@ test("calibration and psychometrics show the agent that was asked for, and no ot
   await expect.soft(page.getByRole("heading", { name: "nautilus" })).toBeVisible();
   await panel(page, "Agents side by side").getByRole("link", { name: "lantern" }).click();
   await expect(panel(page, "Sensors")).toContainText("Agent: lantern");
+});
+
+test("a score is rounded, fits a phone, and goes when its text changes", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const dimensions = [{ dimension: "hostility_index", score: 10 / 3, confidence: 2 / 3 }];
+  const scorer = createServer((_, response) =>
+    response.end(JSON.stringify({ dimensions })),
+  ).unref();
+  await once(scorer.listen(0, "127.0.0.1"), "listening");
+  const compositor = await serve({
+    paths: [createAgent(scratch, "scout").folder],
+    args: ["--psq-url", `http://127.0.0.1:${scorer.address().port}`],
+  });
+  await page.setViewportSize({ width: 390, height: 844 });
+  await signIn(page, compositor, "/knowledge/psq/scores");
+  const scoring = panel(page, "Score a text");
+  await scoring.getByRole("textbox").fill("Fix it now");
+  await scoring.getByRole("button", { name: "Score" }).click();
+  await expect.soft(scoring.getByRole("row", { name: /Hostility/ })).toHaveText(/3\.3330\.667$/);
+  const lines = await scoring.getByRole("columnheader", { name: "Confidence" }).evaluate((head) => {
+    const range = document.createRange();
+    range.selectNodeContents(head);
+    return range.getClientRects().length;
+  });
+  expect.soft(lines).toBe(1);
+  await scoring.getByRole("textbox").fill("Thank you");
+  await expect(scoring.getByRole("table")).toHaveCount(0);
 });

@@ -5,6 +5,9 @@ import { PSQ_DIMENSIONS, PSQ_TOP } from "@/lib/companions/psq";
 import type { PsqProfile } from "@/lib/model/kinds/psq-scores";
 import { formatNumber, inWords } from "@/lib/text/words";
 
+/** Three places keep a confidence apart from the threshold that it falls just under. */
+const rounded = (value: number): number => Number(value.toFixed(3));
+
 function Composite({ composite, scale, status, usable }: PsqProfile): ReactNode {
   if (composite === null) return <p className="text-muted">No composite was given.</p>;
   if (usable === false) {
@@ -28,7 +31,7 @@ export function PsqScores({ profile }: { profile: PsqProfile }): ReactNode {
   return (
     <div className="flex flex-col gap-3">
       <Composite {...profile} />
-      <table className="w-full tabular-nums">
+      <table className="w-full wrap-normal tabular-nums">
         <thead className="caps text-left text-label text-muted">
           <tr>
             <th className="font-normal">Dimension</th>
@@ -53,11 +56,11 @@ export function PsqScores({ profile }: { profile: PsqProfile }): ReactNode {
                       <Meter share={found.score / PSQ_TOP} />
                     </td>
                     <td title={found.rawScore === null ? undefined : `Raw score ${found.rawScore}`}>
-                      {found.score}
+                      {rounded(found.score)}
                     </td>
                     <td className="text-right whitespace-nowrap">
                       {doubtful ? <span className="text-warn">low </span> : null}
-                      {found.confidence ?? "not stated"}
+                      {found.confidence === null ? "not stated" : rounded(found.confidence)}
                     </td>
                   </>
                 ) : (

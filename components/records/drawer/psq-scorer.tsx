@@ -66,7 +66,7 @@ export function TextScorer(): ReactNode {
             value={text}
             onChange={setText}
           />
-          <Scoring label="Score" body={text.trim() === "" ? null : { text }} />
+          <Scoring key={text} label="Score" body={text.trim() === "" ? null : { text }} />
         </>
       ) : null}
     </Panel>
