@@ -290,6 +290,8 @@ test("calibration and psychometrics show the agent that was asked for, and no ot
   await expect.soft(page.getByRole("heading", { name: "nautilus" })).toBeVisible();
   await panel(page, "Agents side by side").getByRole("link", { name: "lantern" }).click();
   await expect(panel(page, "Sensors")).toContainText("Agent: lantern");
+  await visit(page, `${url}/meta/psychometrics?sensors.q=workload`);
+  await expect(panel(page, "Sensors")).toBeVisible();
 });
 
 test("a score is rounded, fits a phone, and goes when its text changes", async ({

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { guideOf } from "@/components/records/format/guide";
+import { listParamsOf } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
 import { AgentName } from "@/components/records/format/tags";
 import { RecordList } from "@/components/records/list/record-list";
@@ -86,7 +87,9 @@ export function PsychometricsView(): ReactNode {
           <AgentName name={agent} />
         </h2>
       ) : null}
-      {sensing === null ? null : <RecordList list="sensors" title="Sensors" tone="lilac" />}
+      {listParamsOf("sensors", params).size === 0 ? null : (
+        <RecordList list="sensors" title="Sensors" tone="lilac" />
+      )}
       {chosen ? (
         <Profile key={chosen.id} profile={chosen} />
       ) : agent && data ? (
