@@ -248,6 +248,7 @@ test("a bar of growing debt opens its flags, whatever the time range", async ({
   scout.message("survey", "from-scout-001.json", { epistemic_flags: ["Tide", "Fuel"] });
   const { url } = await serve({ paths: [scout.folder] });
   await visit(page, `${url}/meta/debt?time.below=2026-04-01T00:00:00Z`);
+  await expect(panel(page, "Over time")).toContainText("Open today: 2.");
   await rowsOf(panel(page, "Growing")).filter({ hasText: "scout2" }).click();
   await expect(totalOf(panel(page, "Flags"))).toHaveText("2");
 });

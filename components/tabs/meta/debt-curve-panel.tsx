@@ -15,7 +15,7 @@ const PANEL = { title: "Over time", tone: "rose", className: "min-h-64" } as con
 
 function noteOn({ open, undated, untimed, resolvedLater }: DebtCurve): string {
   return [
-    `It ends at today's ${formatNumber(open)} open`,
+    `Open today: ${formatNumber(open)}`,
     undated > 0 ? `, ${formatNumber(undated)} of them undated.` : ".",
     resolvedLater > 0
       ? ` Resolved since the mesh fell silent: ${counted(resolvedLater, "flag")}.`
