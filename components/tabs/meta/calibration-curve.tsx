@@ -54,7 +54,7 @@ export function CalibrationCurve({
         dataKey="stated"
         height={44}
         label={{
-          value: "stated confidence (dashed: verified as often as stated)",
+          value: "stated confidence (dashed: verified as stated)",
           position: "insideBottom",
           ...AXIS_TEXT,
         }}
