@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Locator, type Page } from "@playwright/test";
+import { transcriptWriter } from "@/demo/work/transcript";
+import { HOUR } from "@/lib/time/moment";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo } from "@/testing/asking";
 import { colleague, env } from "./support/colleague";
@@ -451,4 +453,79 @@ test("a verdict's key shows a request that is still hidden below a loading list"
   await page.keyboard.press("d");
   await page.keyboard.type("Wait for the survey");
   await expect(page.getByLabel("Reason")).toHaveValue("Wait for the survey");
+});
+
+test.describe("the rule editor", () => {
+  test.beforeEach(async ({ page, serve, scratch }) => {
+    const agent = createAgent(scratch, "heron");
+    ask(agent);
+    const projects = join(scratch, "projects");
+    const run = transcriptWriter({
+      projects,
+      cwd: agent.folder,
+      session: "tide",
+      startsAt: Date.now() - HOUR,
+    });
+    run.prompt("Read the gauge");
+    run.call("Bash", { command: "git status" }, "clean");
+    const compositor = await serve({ paths: [agent.folder], args: ["--transcripts", projects] });
+    await signIn(page, compositor, "/operations/rules");
+  });
+
+  test("keeps its draft while a past call is read", async ({ page }) => {
+    await page.getByLabel("Command or path").fill("git *");
+    await page.getByLabel("Deny", { exact: true }).check();
+    await page.getByRole("link", { name: "heron: git status" }).click();
+    await expect(page.getByRole("list", { name: "Steps" })).toBeVisible();
+    await page.goBack();
+    await expect(page.getByLabel("Command or path")).toHaveValue("git *");
+    await expect(page.getByLabel("Deny", { exact: true })).toBeChecked();
+  });
+
+  test("previews an agent's name as the rule will read it", async ({ page }) => {
+    await page.getByLabel("Agent", { exact: true }).fill("nobody");
+    await expect(page.getByText("No transcript has a tool call")).toBeVisible();
+    await page.getByLabel("Agent", { exact: true }).fill("Heron ");
+    await expect(panel(page, "Past calls")).toContainText("caught 1 of the last 1");
+    await page.getByLabel("Requests", { exact: true }).check();
+    await expect(panel(page, "Past requests")).toContainText("at once to 1 request");
+  });
+
+  test("does not turn Allow for calls into Approve for requests", async ({ page }) => {
+    await page.getByLabel("Allow", { exact: true }).check();
+    await page.getByLabel("Requests", { exact: true }).check();
+    await expect(page.getByLabel("Ask", { exact: true })).toBeChecked();
+  });
+
+  test("adds no rule on every call at a second Enter", async ({ page }) => {
+    const pattern = page.getByLabel("Command or path");
+    for (const text of ["make ebb", "make flood"]) {
+      await pattern.fill(text);
+      await expect(button(page, "Add the rule")).toBeEnabled();
+      await pattern.press("Enter");
+      await expect(pattern).toHaveValue("");
+      await expect(button(page, "Add the rule")).toBeEnabled();
+      await pattern.press("Enter");
+      await expect(rowsOf(panel(page, "Rules")).filter({ hasText: text })).toBeVisible();
+    }
+    await expect(rowsOf(panel(page, "Rules"))).toHaveText([/make flood/, /make ebb/]);
+  });
+});
+
+test("a starter rule is offered until it is in force, and a double click adds one", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const compositor = await serve({ paths: [createAgent(scratch, "heron").folder], env });
+  await colleague(compositor, "rules", { action: "allow", tool: "Bash", pattern: "sudo *" });
+  await signIn(page, compositor, "/operations/rules");
+
+  const first = button(page, "Add: Ask before Bash: git push*");
+  await first.click();
+  await expect(first).toBeHidden();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await button(page, "Add: Deny Bash: sudo *").click();
+  await expect(rowsOf(panel(page, "Rules"))).toHaveText([/Deny Bash/, /git push/, /Allow Bash/]);
 });

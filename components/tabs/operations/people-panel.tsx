@@ -8,6 +8,7 @@ import { changesKind, useResource } from "@/components/records/live/use-resource
 import { Failure } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
+import { singleClick } from "@/components/ui/single-click";
 import { hasRole } from "@/lib/api/access";
 
 /** Lists who is signed in through the identity provider. It is absent while nobody is. */
@@ -39,7 +40,7 @@ export function PeoplePanel(): ReactNode {
               <Pill
                 tone="slate"
                 aria-label={`Sign out ${name}`}
-                onClick={() => void command.send("DELETE people/{name}", { name })}
+                onClick={singleClick(() => command.send("DELETE people/{name}", { name }))}
               >
                 Sign out
               </Pill>

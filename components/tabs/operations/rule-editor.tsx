@@ -1,13 +1,15 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
+import { create } from "zustand";
 import { Confirm } from "@/components/records/controls/confirm";
 import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { Choice } from "@/components/ui/choice";
-import { TextField, useTextFields } from "@/components/ui/field";
+import { TextField } from "@/components/ui/field";
 import { Panel } from "@/components/ui/panel";
 import { RequestType } from "@/lib/model/kinds/approvals";
+import { ruleTitleOf } from "@/lib/model/kinds/rules";
 import { DAY, HOUR, momentAfter } from "@/lib/time/moment";
 import { CallsPreview, RequestsPreview } from "./rule-previews";
 
@@ -18,6 +20,7 @@ const SUBJECTS = [
 ] as const;
 type Subject = (typeof SUBJECTS)[number][1];
 type Action = "ask" | "two" | "deny" | "allow";
+type Typed = "tool" | "pattern" | "agent" | "dailyUsd" | "session" | "words";
 
 const EFFECTS: Record<"calls" | "requests", Record<Action, string>> = {
   calls: {
@@ -44,31 +47,56 @@ const SPANS = [
 ] as const;
 const TYPES = [["Any", null] as const, ...RequestType.options.map((type) => [type, type] as const)];
 
+interface Draft extends Record<Typed, string> {
+  subject: Subject;
+  choice: Action;
+  type: RequestType | null;
+  chosenSpan: number | null;
+  /** The title of the rule that was just added, until the form is changed. */
+  added: string | null;
+}
+
+/** The store is outside the component, so that a draft outlasts a visit to a past call. */
+const useDraft = create<Draft>(() => ({
+  subject: "calls",
+  choice: "ask",
+  type: null,
+  chosenSpan: null,
+  added: null,
+  tool: "Bash",
+  pattern: "",
+  agent: "",
+  dailyUsd: "",
+  session: "",
+  words: "",
+}));
+
+function edit(changes: Partial<Draft>): void {
+  useDraft.setState({ added: null, ...changes });
+}
+
 export function RuleEditor(): ReactNode {
   const command = useCommand();
   const agents = useSummary("agents");
-  const [subject, setSubject] = useState<Subject>("calls");
-  const [choice, setChoice] = useState<Action>("ask");
-  const [type, setType] = useState<RequestType | null>(null);
-  const [chosenSpan, setSpan] = useState<number | null>(null);
-  const { typed, setTyped, field } = useTextFields({
-    tool: "Bash",
-    pattern: "",
-    agent: "",
-    dailyUsd: "",
-    session: "",
-    words: "",
+  const draft = useDraft();
+  const { subject, choice, type, chosenSpan, added, tool, pattern, dailyUsd, session, words } =
+    draft;
+  const field = (name: Typed): { value: string; onChange: (text: string) => void } => ({
+    value: draft[name],
+    onChange: (text) => edit({ [name]: text }),
   });
-  const { tool, pattern, agent, dailyUsd, session, words } = typed;
-  const agentName = agent.trim();
-  const isUnknownAgent =
-    agentName !== "" &&
-    !agents.some(({ id, aliases }) => [id, ...aliases].includes(agentName.toLowerCase()));
+  const typedName = draft.agent.trim();
+  const named = agents.find(({ id, aliases }) =>
+    [id.toLowerCase(), ...aliases].includes(typedName.toLowerCase()),
+  );
+  const agent = named?.id ?? typedName;
   // A rule on requests always expires.
   const span = subject === "requests" ? (chosenSpan ?? DAY) : chosenSpan;
   const action = choice === "two" ? "ask" : choice;
 
   async function add(): Promise<void> {
+    // An emptied form matches everything, so a second press must not send it.
+    if (added !== null) return;
     const effect = { action, twoOperators: choice === "two" };
     const rule = {
       calls: { tool, pattern, ...effect },
@@ -76,18 +104,28 @@ export function RuleEditor(): ReactNode {
       spending: { tool: "*", action: "deny" as const, dailyUsd: Number(dailyUsd) },
     }[subject];
     const until = span === null ? null : momentAfter(span);
-    const body = { ...rule, agent: agentName || null, until };
-    if (!(await command.send("POST rules", { body }))) return;
-    // An emptied form must not be one press away from a rule that approves everything.
-    setChoice("ask");
-    setTyped({ ...typed, pattern: "", dailyUsd: "", words: "" });
+    const body = { ...rule, agent: agent || null, until };
+    const sent = await command.send("POST rules", { body });
+    if (sent)
+      edit({
+        choice: "ask",
+        pattern: "",
+        dailyUsd: "",
+        words: "",
+        added: ruleTitleOf(sent.answer),
+      });
   }
 
   return (
     <Panel title="A new rule" tone="orange">
       <Confirm command={command} label="Add the rule" onConfirm={add}>
         <div className="flex flex-wrap gap-x-6 gap-y-3">
-          <Choice label="About" options={SUBJECTS} value={subject} onChange={setSubject} />
+          <Choice
+            label="About"
+            options={SUBJECTS}
+            value={subject}
+            onChange={(to) => edit({ subject: to, choice: "ask" })}
+          />
           {subject === "spending" ? null : (
             <Choice<Action>
               label="Action"
@@ -98,7 +136,7 @@ export function RuleEditor(): ReactNode {
                 [subject === "calls" ? "Allow" : "Approve", "allow"],
               ]}
               value={choice}
-              onChange={setChoice}
+              onChange={(to) => edit({ choice: to })}
             />
           )}
         </div>
@@ -127,7 +165,7 @@ export function RuleEditor(): ReactNode {
             {...field("agent")}
           />
         </div>
-        {isUnknownAgent ? (
+        {agent !== "" && !named ? (
           <p role="status" className="text-warn">
             No agent has that name, so the rule will match nothing until one does.
           </p>
@@ -141,7 +179,12 @@ export function RuleEditor(): ReactNode {
         ) : null}
         {subject === "requests" ? (
           <>
-            <Choice label="Type" options={TYPES} value={type} onChange={setType} />
+            <Choice
+              label="Type"
+              options={TYPES}
+              value={type}
+              onChange={(to) => edit({ type: to })}
+            />
             <TextField
               label="Words"
               placeholder="All of them must stand in its subject or body"
@@ -153,12 +196,17 @@ export function RuleEditor(): ReactNode {
           label="For"
           options={subject === "requests" ? SPANS : [["No end", null], ...SPANS]}
           value={span}
-          onChange={setSpan}
+          onChange={(to) => edit({ chosenSpan: to })}
         />
         {subject === "calls" ? <CallsPreview query={{ tool, pattern, agent }} /> : null}
         {subject === "requests" ? (
           <RequestsPreview query={{ action, agent, type: type ?? "", session, words }} />
         ) : null}
+        {added === null ? null : (
+          <p role="status" className="text-good wrap-anywhere">
+            Added “{added}”. Change the form to add another.
+          </p>
+        )}
       </Confirm>
     </Panel>
   );

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { RecordList } from "@/components/records/list/record-list";
-import { useSummary } from "@/components/records/live/provider";
+import { useLive, useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { changesKind, usePage } from "@/components/records/live/use-resource";
 import { Anchor } from "@/components/ui/anchor";
@@ -10,6 +10,7 @@ import { Aside, SplitScreen, Stack } from "@/components/ui/layout";
 import { Failure, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
+import { singleClick } from "@/components/ui/single-click";
 import { MAX_LIMIT } from "@/lib/list/query";
 import { ruleTitleOf } from "@/lib/model/kinds/rules";
 import { STARTER_RULES } from "@/lib/rules/model";
@@ -18,6 +19,7 @@ import { RuleEditor } from "./rule-editor";
 
 function StarterRules(): ReactNode {
   const command = useCommand();
+  const now = useLive((state) => state.now);
   const { data } = usePage(
     "rules",
     { removed: "false", limit: String(MAX_LIMIT) },
@@ -26,8 +28,12 @@ function StarterRules(): ReactNode {
   const offered = STARTER_RULES.filter(
     (starter) =>
       !data?.items.some(
-        ({ tool, pattern, agent }) =>
-          tool === starter.tool && pattern === starter.pattern && agent === null,
+        ({ action, tool, pattern, agent, until }) =>
+          (action === starter.action || action === "deny") &&
+          tool === starter.tool &&
+          pattern === starter.pattern &&
+          agent === null &&
+          (until === null || Date.parse(until) > now),
       ),
   );
   if (!data || offered.length === 0) return null;
@@ -47,7 +53,7 @@ function StarterRules(): ReactNode {
                   tone="sand"
                   aria-label={`Add: ${title}`}
                   disabled={command.busy}
-                  onClick={() => void command.send("POST rules", { body: rule })}
+                  onClick={singleClick(() => command.send("POST rules", { body: rule }))}
                 >
                   Add
                 </Pill>
@@ -85,6 +91,7 @@ export function RulesView(): ReactNode {
         <Enforcement />
         <RecordList
           primary
+          flows
           list="rules"
           title="Rules"
           tone="blue"
