@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { transcriptWriter } from "@/demo/work/transcript";
-import { HOUR } from "@/lib/time/moment";
+import { HOUR, MINUTE } from "@/lib/time/moment";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo } from "@/testing/asking";
 import { colleague, env } from "./support/colleague";
@@ -528,4 +528,46 @@ test("a starter rule is offered until it is in force, and a double click adds on
   await page.mouse.up({ clickCount: 2 });
   await button(page, "Add: Deny Bash: sudo *").click();
   await expect(rowsOf(panel(page, "Rules"))).toHaveText([/Deny Bash/, /git push/, /Allow Bash/]);
+});
+
+test.describe("a run's page", () => {
+  async function openRun(page, serve, scratch) {
+    const { folder } = createAgent(scratch, "heron");
+    const projects = join(scratch, "projects");
+    const run = transcriptWriter({
+      projects,
+      cwd: folder,
+      session: "tide",
+      startsAt: Date.now() - MINUTE,
+    });
+    run.prompt("Read the gauges");
+    run.call("Bash", { command: "cat north.csv" }, "High water");
+    run.call("Bash", { command: "cat south.csv" }, "Low water");
+    const compositor = await serve({ paths: [folder], args: ["--transcripts", projects] });
+    await signIn(page, compositor, `/operations/runs/${(await firstOf(compositor, "runs")).id}`);
+    return run;
+  }
+
+  test("opens the step that is chosen in its chart, even after a search", async ({
+    page,
+    serve,
+    scratch,
+  }) => {
+    await openRun(page, serve, scratch);
+    const bars = panel(page, "Context").locator(".recharts-bar-rectangle path");
+    await bars.first().click();
+    await expect(page.getByLabel("Result")).toHaveText(["High water"]);
+    await page.getByLabel("Search the steps").fill("north");
+    await bars.last().click();
+    await expect(page.getByLabel("Result")).toHaveText(["High water", "Low water"]);
+  });
+
+  test("keeps words that are being typed when the run ends", async ({ page, serve, scratch }) => {
+    const run = await openRun(page, serve, scratch);
+    await page.getByLabel("Your words").fill("Mind the ferry");
+    run.reply("Both are read");
+    await expect(page.getByText("These words were not sent.")).toBeVisible();
+    await expect(page.getByLabel("Your words")).toHaveValue("Mind the ferry");
+    await expect(button(page, "Send into the run")).toBeDisabled();
+  });
 });

@@ -34,6 +34,11 @@ function Step({ step, isMarked }: { step: RunStep; isMarked: boolean }): ReactNo
   const { type, call, text, depth, at } = step;
   const openHref = useOpenHref();
   const [isOpen, setOpen] = useState(isMarked);
+  const [wasMarked, setWasMarked] = useState(isMarked);
+  if (isMarked !== wasMarked) {
+    setWasMarked(isMarked);
+    if (isMarked) setOpen(true);
+  }
   const scrollTo = useCallback(
     (element: HTMLElement | null) => element?.scrollIntoView({ block: "center" }),
     [],

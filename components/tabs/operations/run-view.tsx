@@ -22,20 +22,33 @@ import { RunFigures } from "./run-figures";
 
 const REPLAY_STEP_MS = 700;
 
-function WordsForm({ id, waiting }: { id: string; waiting: string[] }): ReactNode {
+interface WordsFormProps {
+  id: string;
+  live: boolean;
+  waiting: string[];
+}
+
+/** Words that are being typed when the run ends stay in their field. */
+function WordsForm({ id, live, waiting }: WordsFormProps): ReactNode {
   const command = useCommand();
   const [text, setText] = useState("");
   async function send(): Promise<void> {
     if (await command.send("POST runs/{id}/words", { id, body: { text } })) setText("");
   }
+  if (!live && text === "") return <UnreadWords words={waiting} />;
   return (
     <Panel
       title="Say something"
       tone="sand"
       note="The agent's hook passes it on at the next tool call. It then appears among the steps."
     >
-      <Confirm command={command} label="Send into the run" onConfirm={send}>
+      <Confirm command={command} label="Send into the run" disabled={!live} onConfirm={send}>
         <TextArea required label="Your words" value={text} onChange={setText} />
+        {live ? null : (
+          <Notice role="alert" title="The run is no longer live" tone="warn">
+            These words were not sent.
+          </Notice>
+        )}
       </Confirm>
       <UnreadWords words={waiting} />
     </Panel>
@@ -80,6 +93,13 @@ export function RunView({ id }: { id: string }): ReactNode {
   const all = timeline?.data?.steps ?? [];
   const [reached, toggleReplay] = useReplay(all.length);
   const [search, setSearch] = useState("");
+  const chosen = params.get("step");
+  const [lastChosen, setLastChosen] = useState(chosen);
+  // A search must not hide the step that was just chosen.
+  if (chosen !== lastChosen) {
+    setLastChosen(chosen);
+    setSearch("");
+  }
   if (!run) return <NotLoadedPanel title="Run" tone="blue" problem={problem} />;
 
   const played = all.slice(0, reached ?? undefined);
@@ -129,7 +149,7 @@ export function RunView({ id }: { id: string }): ReactNode {
               <div className="relative min-h-0 flex-1 lg:overflow-y-auto">
                 <StepList
                   steps={steps}
-                  marked={reached === null ? params.get("step") : (played.at(-1)?.id ?? null)}
+                  marked={reached === null ? chosen : (played.at(-1)?.id ?? null)}
                 />
               </div>
             </>
@@ -147,11 +167,7 @@ export function RunView({ id }: { id: string }): ReactNode {
             rows={context}
             empty="No step states the size of its context."
           />
-          {isLive(run, now) ? (
-            <WordsForm id={run.id} waiting={waiting} />
-          ) : (
-            <UnreadWords words={waiting} />
-          )}
+          <WordsForm id={run.id} live={isLive(run, now)} waiting={waiting} />
         </Aside>
       </Split>
     </Screen>
