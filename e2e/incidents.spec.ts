@@ -1,8 +1,11 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "@playwright/test";
+import { transcriptWriter } from "@/demo/work/transcript";
 import { DAY, MINUTE } from "@/lib/time/moment";
 import { createAgent } from "@/testing/agent-folder";
 import { repeated, writeWeekOfRuns } from "@/testing/failing-runs";
+import { colleague, env } from "./support/colleague";
 import { test } from "./support/fixtures";
 import { panel, report, rowsOf, signIn, totalOf, visit } from "./support/operator";
 
@@ -130,4 +133,40 @@ test("Pulse shows Attention and five agents without scrolling, and old addresses
 
   await visit(page, `${url}/operations`);
   await expect(page).toHaveTitle(/Operations: Inbox/);
+});
+
+test("an incident's cost leads to the same dollars, for all its agents and only its span", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const projects = join(scratch, "projects");
+  const paths = ["heron", "tern", "gull"].map((name) => {
+    const { folder } = createAgent(scratch, name);
+    for (const day of ["04", "06"]) {
+      const startsAt = Date.parse(`2026-05-${day}T10:00:00Z`);
+      const run = transcriptWriter({ projects, cwd: folder, session: name + day, startsAt });
+      run.prompt("Read the gauge");
+      run.reply("Done");
+    }
+    return folder;
+  });
+  const compositor = await serve({ paths, args: ["--transcripts", projects], env });
+  const span = { at: "2026-05-04T09:00:00Z", endedAt: "2026-05-04T11:00:00Z" };
+  await colleague(compositor, "incidents", {
+    title: "The surge",
+    agents: ["heron", "tern"],
+    ...span,
+  });
+  await signIn(page, compositor, "/operations/incidents");
+  await rowsOf(panel(page, "Incidents")).filter({ hasText: "The surge" }).click();
+  await page.getByRole("link", { name: /Cost.*runs that started/ }).click();
+
+  const dollars = panel(page, "Dollars");
+  await expect(dollars).toContainText("for 2 model calls");
+  await expect(dollars.getByRole("link", { name: /^(heron|tern|gull)$/ })).toHaveText([
+    "heron",
+    "tern",
+  ]);
+  await expect(dollars).toContainText("only its agents and its time range apply");
 });

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { listHref, runHref } from "@/components/records/format/hrefs";
-import { valueFilter } from "@/components/records/format/list-params";
+import { listParamsOf, valueFilter, withFilters } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
 import { useTimeRange, withinRange } from "@/components/records/format/time-range";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
@@ -16,6 +16,9 @@ import { ParamSegments } from "@/components/ui/param-segments";
 import { hasRole } from "@/lib/api/access";
 import { USAGE_GROUPINGS, type UsageTotals } from "@/lib/runs/model";
 import { counted, dollarsInWords, formatNumber } from "@/lib/text/words";
+
+/** The filters of the list of runs that the dollars can follow. */
+const FOLLOWED = ["agent", "at.from", "at.below"];
 
 /** Says how many model calls a cost covers, and how many it leaves out for want of a price. */
 export function costInWords({
@@ -44,13 +47,14 @@ export function Spending(): ReactNode {
     (name) => name !== "run" && (name !== "prompt" || hasRole(caller, "researcher")),
   );
   const by = groupings.find((name) => name === params.get("by")) ?? "agent";
-  const agent = params.get("runs.agent") ?? "";
-  const within = Object.fromEntries(
-    withinRange(new URLSearchParams(agent ? { agent } : {}), useTimeRange()),
-  );
+  const filters = [...withinRange(listParamsOf("runs", params), useTimeRange())];
+  const within = new URLSearchParams(
+    filters.filter(([name]) => FOLLOWED.includes(name)),
+  ).toString();
+  const isNarrower = filters.some(([name]) => name !== "sort" && !FOLLOWED.includes(name));
   const { data, problem, stale } = useResource(
     "GET usage",
-    seesAllTiers ? { query: { by, ...within } } : null,
+    seesAllTiers ? { query: withFilters(within, { by }) } : null,
     changesKind("runs"),
   );
   if (!seesAllTiers) return null;
@@ -93,6 +97,9 @@ export function Spending(): ReactNode {
     <Panel
       title="Dollars"
       tone="orange"
+      note={
+        isNarrower ? "Of the list’s filters, only its agents and its time range apply here." : null
+      }
       controls={<ParamSegments name="by" values={groupings} current={by} />}
     >
       <p>
@@ -100,7 +107,7 @@ export function Spending(): ReactNode {
         {costInWords(data)}.{" "}
         {idle.costUsd === null ? null : (
           <Anchor
-            href={listHref("runs", { changedNothing: "true", ...within })}
+            href={listHref("runs", withFilters(within, { changedNothing: "true" }))}
             className="underline"
           >
             {dollarsInWords(idle.costUsd)} went on {counted(idle.runs, "run")} that changed nothing.

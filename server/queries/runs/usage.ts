@@ -43,11 +43,11 @@ export function usageOf(reader: Reader, query: URLSearchParams, timezone: string
   const timeIn = (name: string): number | null =>
     query.get(name) ? Date.parse(parseTime(name, query.get(name) ?? "")) : null;
   const params = {
-    agent: query.get("agent") || null,
+    agents: JSON.stringify(query.getAll("agent").filter(Boolean)),
     from: timeIn("at.from"),
     below: timeIn("at.below"),
   };
-  const calls = `model_calls WHERE counts AND agent IS coalesce(:agent, agent) AND at >= coalesce(:from, at) AND at < coalesce(:below, at + 1)`;
+  const calls = `model_calls WHERE counts AND (:agents = '[]' OR agent IN (SELECT value FROM json_each(:agents))) AND at >= coalesce(:from, at) AND at < coalesce(:below, at + 1)`;
 
   return reader.atomically(() => {
     const rows = reader
