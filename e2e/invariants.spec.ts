@@ -52,3 +52,21 @@ test("eval exits with its failures, capped so that 256 of them are no success", 
     skipped_lines: 1,
   });
 });
+
+test("the scorecard covers several sources when the list does", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const args = ["ebb", "flood"].flatMap((name) => {
+    const trace = join(scratch, `${name}.jsonl`);
+    writeFileSync(trace, line(name, "COMMIT", 1));
+    return ["--trace", trace];
+  });
+  const { url } = await serve({ paths: [createAgent(scratch, "heron").folder], args });
+  const { items } = await (await fetch(`${url}/api/v1/proposals`)).json();
+  const filters = new URLSearchParams(items.map(({ source }) => ["proposals.source", source]));
+  await visit(page, `${url}/operations/invariants?${filters.toString()}`);
+  await page.getByRole("group", { name: "INV-1" }).getByRole("link", { name: "2 fail" }).click();
+  await expect(rowsOf(panel(page, "Proposals"))).toHaveCount(2);
+});

@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
 import { listHref } from "@/components/records/format/hrefs";
+import { withFilters } from "@/components/records/format/list-params";
 import { KindView } from "@/components/records/list/kind-view";
 import { SideList } from "@/components/records/list/side-list";
 import { useBreakdown } from "@/components/records/list/use-breakdown";
@@ -22,14 +23,14 @@ const RESULTS = [
 
 /** Uses the list's `source` filter, so that a trace can be scored apart from the mesh. */
 function Scorecard(): ReactNode {
-  const source = useAddress().params.get("proposals.source");
-  const within: Record<string, string> = source === null ? {} : { source };
+  const sources = useAddress().params.getAll("proposals.source").filter(Boolean);
+  const within = new URLSearchParams(sources.map((source) => ["source", source])).toString();
   const { data, problem } = useBreakdown("proposals", "results", within);
   return (
     <Panel
       title="Scorecard"
       tone="sand"
-      note={source === null ? "Of the mesh and every trace." : `Of ${source}.`}
+      note={`Of ${sources.join(" and ") || "the mesh and every trace"}.`}
     >
       <NotLoaded problem={problem} answer={data} />
       {!data
@@ -48,7 +49,7 @@ function Scorecard(): ReactNode {
                     <SegmentLink
                       key={result}
                       tone={count > 0 ? tone : "slate"}
-                      href={listHref("proposals", { ...within, results })}
+                      href={listHref("proposals", withFilters(within, { results }))}
                       style={{ flexGrow: count }}
                       className="justify-end last:rounded-r-full"
                     >
