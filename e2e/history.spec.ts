@@ -101,3 +101,20 @@ test("the corpus's statistics give their sample sizes, and draw no curve without
   await visit(page, `${url}/meta/calibration`);
   await expect(page.getByText("Too few cases for a curve")).toBeVisible();
 });
+
+test("a copied link names the session and the moment that were shown by default", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const { url } = await serve({ paths: [scout(scratch).folder] });
+  for (const [path, named] of [
+    ["/history/replay?step=2", /session=survey/],
+    ["/history", /at=\d{4}-/],
+  ] as const) {
+    await visit(page, url + path);
+    await expect(page.getByRole("slider")).toBeVisible();
+    await page.keyboard.press("c");
+    await expect(page.getByLabel("This view")).toHaveValue(named);
+  }
+});

@@ -11,6 +11,7 @@ import { Anchor } from "@/components/ui/anchor";
 import { Figure, Figures } from "@/components/ui/figure";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
+import { usePermalinkParams } from "@/components/ui/permalink";
 import { type AsOf, type HistoryPart, PastFigure } from "@/lib/history/model";
 import { formatNumber } from "@/lib/text/words";
 import { inZone } from "@/lib/time/days";
@@ -98,6 +99,7 @@ export function AsOfView(): ReactNode {
   const horizon = useSummary("horizon");
   const [opened] = useState(useLive(({ now }) => now));
   const at = momentParam(params, "at") ?? (horizon.historic ? horizon.at : isoTime(opened));
+  usePermalinkParams({ at });
   const coverage = useResource("GET history", {}, () => true);
   const { data, problem, stale } = useResource("GET history/as-of", { query: { at } });
   const isFuture = data && !stale && Date.parse(at) - Date.parse(data.at) > CLOCK_SKEW;

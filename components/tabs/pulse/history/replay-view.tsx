@@ -14,6 +14,7 @@ import { TopologyPanel } from "@/components/tabs/pulse/topology";
 import { useAddress } from "@/components/ui/address";
 import { Split, SplitScreen, Stack } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
+import { usePermalinkParams } from "@/components/ui/permalink";
 import { SegmentLink } from "@/components/ui/segment";
 import { COORDINATION_SESSION } from "@/lib/approvals/session-names";
 import { inOrderOfSending, linksOf } from "@/lib/history/replay";
@@ -28,6 +29,7 @@ function Replay({ session, page }: { session: string; page: Page<Message> }): Re
   const agents = useSummary("agents");
   const { params } = useAddress();
   const { timezone } = useSummary("mesh");
+  usePermalinkParams({ session });
   const { total } = page;
   const items = useMemo(() => inOrderOfSending(page.items, timezone), [page, timezone]);
   const step = Math.min(items.length, Math.max(1, Math.trunc(Number(params.get("step"))) || 1));
