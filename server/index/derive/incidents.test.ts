@@ -1,9 +1,11 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "@/lib/time/moment";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { noteIncident } from "@/server/commands/incidents";
+import { select } from "@/server/index/select";
 import { createAgent } from "@/testing/agent-folder";
 import { apiOn } from "@/testing/api";
+import { batchOf, directIndex } from "@/testing/direct-index";
 import { repeated, writeWeekOfRuns } from "@/testing/failing-runs";
 import { scratchFolder, watching } from "@/testing/watching";
 
@@ -179,6 +181,24 @@ test("an incident that is opened by hand counts runs that arrive later, and deni
   const report = await (await fetch(`${url}/api/v1/incidents/${id}/report`)).text();
   expect(report).toContain("no space left");
   expect(report).not.toContain("no error");
+});
+
+test("an incident that is opened by hand goes on until its end has come", () => {
+  const { writer, reader, becomeReady, close } = directIndex(scratchFolder());
+  onTestFinished(close);
+  becomeReady();
+  const span = { at: after(1), lastAt: after(6) };
+  const incident = { id: "disk", type: "manual", title: "The disk", agents: [], ...span };
+  const note = { incident, change: "open", note: null, by: "ana", at: after(2) } as const;
+  writer.gather([
+    batchOf("heron", "journal", "1", { type: "incident-note", key: "1", seq: 1, note }),
+  ]);
+  writer.settle();
+  const ends = [2, 6].map((hour) => {
+    writer.assess(Date.parse(after(hour)));
+    return select(reader, "incidents")[0]?.endedAt;
+  });
+  expect(ends).toEqual([null, after(6)]);
 });
 
 test("of two operators who acknowledge at once, one is told of the other", async () => {

@@ -85,6 +85,11 @@ function incidentOf(
   };
 }
 
+/** An operator may give an end that is still to come. Until then the incident goes on. */
+function endOf({ type, lastAt }: NotedIncident, now: number): string | null {
+  return type === "manual" && now < Date.parse(lastAt) ? null : lastAt;
+}
+
 function detectedIncidents(sql: Sql, findings: AgentFinding[], now: number): SpannedIncident[] {
   return groupsOf(findings, ({ type, agent }) => `${type} ${agent}`).flatMap((alike) => {
     const intervals = intervalsOf(alike.map(({ start }) => start));
@@ -119,7 +124,7 @@ export function deriveIncidents({ sql, aliases, replace, filled }: Derivation, n
   const basis = JSON.stringify([
     findings,
     findings.map(({ openUntil }) => now < openUntil),
-    notes.length,
+    notes.map(({ incident }) => endOf(incident, now)),
     // No finding stands for the runs of an incident that was opened by hand, but its cost sums them.
     notes.some(({ change }) => change === "open") && memory.results.get(RUNS_DETECTOR)?.version,
     [...aliases],
@@ -148,7 +153,9 @@ export function deriveIncidents({ sql, aliases, replace, filled }: Derivation, n
         change === "open"
           ? []
           : ["Today's records no longer show this incident. It is kept for its notes."];
-      entry = { record: { ...incidentOf(sql, { ...incident, agents }), caveats }, otherIds: [] };
+      const endedAt = endOf(incident, now);
+      const record = { ...incidentOf(sql, { ...incident, agents }), endedAt, caveats };
+      entry = { record, otherIds: [] };
       entries.push(entry);
     }
     entry.otherIds.push(incident.id);
