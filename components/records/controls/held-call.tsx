@@ -66,7 +66,8 @@ export function StepsBefore({ call }: { call: HeldCall }): ReactNode {
         <NotAllowed reason={NEEDS_KEY} />
       ) : page && id === null ? (
         <Notice title="No data">
-          Its transcript is not followed. Start Compositor with --transcripts.
+          No transcript of its run was found. Transcripts are read only from the folders given with
+          --transcripts.
         </Notice>
       ) : (
         <>

@@ -72,7 +72,7 @@ function stepsInIndex(reader: Reader, run: string): RunStep[] {
 
 function whyNoTranscript({ origins, sessionId }: Run): string {
   if (sessionId === undefined)
-    return "No transcript of this run was found. Start Compositor with --transcripts.";
+    return "No transcript of this run was found. Transcripts are read only from the folders given with --transcripts.";
   if (origins.some(({ folder }) => hostOf(folder) !== null))
     return "Its transcript stays on its own host, so only its tool calls are shown.";
   return origins.some(({ folder }) => isReported(folder))
