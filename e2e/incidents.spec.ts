@@ -37,7 +37,11 @@ test("an operator goes from Pulse to an exported post-mortem", async ({ page, se
   await expect(panel(page, "Notes")).toContainText("operator has acknowledged it.");
   await button(page, "Add a note").click();
   await page.getByLabel("Your note").fill("The provider was down.");
-  await page.keyboard.press("Enter");
+  // A half-written note outlasts a look at the runs.
+  await page.getByRole("link", { name: /^15 failed runs/i }).click();
+  await expect(page).toHaveURL(/operations\/runs/);
+  await page.goBack();
+  await page.getByLabel("Your note").press("Enter");
   await expect(panel(page, "Notes").getByText("The provider was down.")).toBeVisible();
 
   await button(page, "Export").click();

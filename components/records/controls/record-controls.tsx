@@ -42,6 +42,7 @@ export function controlsOf(record: MeshRecord): ReactNode {
           <FollowUpSteps followUp={record} />
           {record.waiting ? (
             <CommandWithNote
+              id={id}
               label="Stop waiting"
               send={({ send }, note) => send("POST followups/{id}/closure", { id, body: { note } })}
               noteLabel="Why no answer is needed"
@@ -60,6 +61,7 @@ export function controlsOf(record: MeshRecord): ReactNode {
       }
       return record.state === "failing" ? (
         <CommandWithNote
+          id={id}
           label="Give up"
           send={({ send }, note) =>
             send("POST deliveries/{id}/abandonment", { id, body: { note } })

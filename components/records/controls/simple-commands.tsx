@@ -1,6 +1,7 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
+import { create } from "zustand";
 import { type Command, useCommand } from "@/components/records/live/use-command";
 import { TextArea } from "@/components/ui/field";
 import { Pill } from "@/components/ui/pill";
@@ -19,16 +20,23 @@ export function PlainCommand({ label, tone, send }: PlainCommandProps): ReactNod
   return <Confirm command={command} label={label} tone={tone} onConfirm={() => send(command)} />;
 }
 
+/** The notes that are being typed. They are kept here, to outlast a visit to another page. */
+const useDrafts = create<Record<string, string | null>>(() => ({}));
+
 interface CommandWithNoteProps {
+  /** The id of the record that the command is on. */
+  id: string;
   label: string;
   noteLabel: string;
   send: (command: Command, note: string) => Promise<unknown>;
 }
 
 /** A command that takes nothing but a note. Its button opens the field for the note. */
-export function CommandWithNote({ label, noteLabel, send }: CommandWithNoteProps): ReactNode {
+export function CommandWithNote({ id, label, noteLabel, send }: CommandWithNoteProps): ReactNode {
   const command = useCommand();
-  const [note, setNote] = useState<string | null>(null);
+  const key = `${label} ${id}`;
+  const note = useDrafts((drafts) => drafts[key] ?? null);
+  const setNote = (text: string | null): void => useDrafts.setState({ [key]: text });
   if (note === null) {
     return (
       <Pill tone="sand" onClick={() => setNote("")} className="min-w-28 self-start">

@@ -29,6 +29,7 @@ export function TriageControls({ record }: { record: Flag | Claim }): ReactNode 
       {offeredFor(record).map((action) => (
         <CommandWithNote
           key={action}
+          id={id}
           {...ACTIONS[action]}
           send={({ send }, note) => {
             if (action === "resolve")

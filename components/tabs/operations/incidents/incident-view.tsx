@@ -76,6 +76,7 @@ function Notes({ incident }: { incident: SpannedIncident }): ReactNode {
         </Pill>
       ) : null}
       <CommandWithNote
+        id={id}
         label="Add a note"
         noteLabel="Your note"
         send={({ send }, note) => send("POST incidents/{id}/notes", { id, body: { note } })}
