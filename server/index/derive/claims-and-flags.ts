@@ -38,13 +38,13 @@ export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): StoredR
       part,
     })),
   );
+  const rows = inRows.flat();
+  const names = new Set(rows.map(({ name }) => name));
+  const byText = new Map(rows.toReversed().map((row) => [row.stated.text, row]));
   const inFiles = copies.map(({ file }) =>
     (file?.fact.file.claims ?? []).flatMap((stated) => {
       // Some indexers renumber claims, so a row with the same text counts as the same claim.
-      const rows = inRows.flat();
-      const twin = rows.some(({ name }) => name === stated.key)
-        ? undefined
-        : rows.find((row) => stated.text !== null && row.stated.text === stated.text);
+      const twin = names.has(stated.key) || stated.text === null ? null : byText.get(stated.text);
       return file ? { name: twin?.name ?? stated.key, stated, part: file.part } : [];
     }),
   );
