@@ -14,14 +14,19 @@ export function mergeSuggestions(reader: Reader): MergeSuggestion[] {
   const aliases = aliasesIn(reader);
   const { apart } = operatorNamingIn(reader);
   const latest = `SELECT filename, "to" FROM messages WHERE "from" = ? ORDER BY _n DESC LIMIT ${SAMPLE}`;
-  const agents = select(reader, "agents", "WHERE NOT retired ORDER BY id").map((agent) => {
+  const agents = select(reader, "agents", "WHERE NOT retired ORDER BY id").map((agent, place) => {
     const sent = reader.rows<[filename: string, to: string | null]>(latest, agent.id);
+    const filedUnder = sent.map(([filename]) =>
+      canonicalName(/^from-(.+?)-\d+\.json$/.exec(filename)?.[1] ?? "", aliases),
+    );
+    const stems = [...agent.id.matchAll(/-/g)].map(({ index }) => agent.id.slice(0, index));
     return {
       ...agent,
+      place,
       sent: sent.length,
-      filedUnder: sent.map(([filename]) =>
-        canonicalName(/^from-(.+?)-\d+\.json$/.exec(filename)?.[1] ?? "", aliases),
-      ),
+      filedUnder,
+      // Only these names can have evidence, so no other pair needs to be looked at.
+      hints: new Set([canonicalName(agent.card?.name ?? "", aliases), ...filedUnder, ...stems]),
       wroteTo: new Set(sent.flatMap(([, to]) => stored<string[]>(to ?? "[]"))),
     };
   });
@@ -40,8 +45,18 @@ export function mergeSuggestions(reader: Reader): MergeSuggestion[] {
     ].flatMap((sentence) => sentence || []);
   }
 
-  return agents.flatMap((first, place) =>
-    agents.slice(place + 1).flatMap((second) => {
+  const byId = new Map(agents.map((agent) => [agent.id, agent]));
+  const pairs = agents.flatMap((one) =>
+    [...one.hints].flatMap((name): [Named, Named][] => {
+      const other = byId.get(name);
+      if (!other || other === one) return [];
+      if (one.place < other.place) return [[one, other]];
+      return other.hints.has(one.id) ? [] : [[other, one]];
+    }),
+  );
+  return pairs
+    .sort(([a, b], [c, d]) => a.place - c.place || b.place - d.place)
+    .flatMap(([first, second]) => {
       if ((first.watched && second.watched) || apart.has(pairOfNames(first.id, second.id)))
         return [];
       const evidence = [...evidenceOf(first, second), ...evidenceOf(second, first)];
@@ -54,6 +69,5 @@ export function mergeSuggestions(reader: Reader): MergeSuggestion[] {
         evidence,
         against: haveWritten ? ["One has written to the other."] : [],
       };
-    }),
-  );
+    });
 }
