@@ -1,9 +1,9 @@
 import { HUMAN } from "@/lib/agents/names";
 import { hostOf, isPeer } from "@/lib/agents/place";
-import type { Message } from "@/lib/model/kinds/messages";
 import { select } from "@/server/index/select";
 import type { OperatorMessage } from "@/server/journal/delivery";
 import { isPlainName } from "@/server/platform/safe-files";
+import { cachedQuery } from "@/server/queries/cached-query";
 import { hostsOf } from "@/server/queries/hosts";
 import type { Addressee } from "./addressees";
 import type { CommandContext } from "./context";
@@ -18,12 +18,16 @@ export function messageTime(): string {
   return new Date().toISOString().replace(/\.\d+Z$/, "Z");
 }
 
-export function nextTurnIn({ reader, numbering }: CommandContext, session: string): number {
-  const lastTurn = reader.value<number | null>(
+// This and `lastNumbersIn` can read thousands of messages, and a batch asks for each request.
+const lastTurnIn = cachedQuery(["messages"], (reader, session: string) =>
+  reader.value<number | null>(
     "SELECT max(turn) FROM messages WHERE session = ? AND typeof(+turn) != 'text'",
     session,
-  );
-  return Math.floor(Math.max(lastTurn ?? 0, numbering.lastTurn(session))) + 1;
+  ),
+);
+
+export function nextTurnIn({ reader, numbering }: CommandContext, session: string): number {
+  return Math.floor(Math.max(lastTurnIn(reader, session) ?? 0, numbering.lastTurn(session))) + 1;
 }
 
 /** Returns a function that addresses one message from the operator to one folder. */
@@ -31,11 +35,11 @@ export function addressesIn(
   context: CommandContext,
 ): (addressee: Addressee, turn: number) => Address {
   const { reader, numbering, settings } = context;
-  const fromHuman = select(reader, "messages", `WHERE "from" = ?`, HUMAN);
+  const lastNumbers = lastNumbersIn(reader);
   const hosts = hostsOf(reader);
   return (addressee, turn) => {
     const { folder } = addressee;
-    const number = Math.max(lastNumberIn(folder, fromHuman), numbering.lastNumber(folder)) + 1;
+    const number = Math.max(lastNumbers.get(folder) ?? 0, numbering.lastNumber(folder)) + 1;
     return {
       type: "letter",
       ...addressee,
@@ -48,15 +52,17 @@ export function addressesIn(
 }
 
 /**
- * Returns the highest `from-human` number in any session of a folder. meshd and agentd treat a
+ * Returns the highest `from-human` number in any session of each folder. meshd and agentd treat a
  * filename as a duplicate even if another session used it.
  */
-function lastNumberIn(folder: string, fromHuman: Message[]): number {
-  return fromHuman
-    .filter(({ origins }) => origins.some((origin) => origin.folder === folder))
-    .flatMap(({ filenames }) => filenames.map(operatorFileNumber))
-    .reduce((highest, number) => Math.max(highest, number), 0);
-}
+const lastNumbersIn = cachedQuery(["messages"], (reader) => {
+  const highest = new Map<string, number>();
+  for (const { origins, filenames } of select(reader, "messages", `WHERE "from" = ?`, HUMAN)) {
+    for (const { folder } of origins)
+      highest.set(folder, Math.max(highest.get(folder) ?? 0, ...filenames.map(operatorFileNumber)));
+  }
+  return highest;
+});
 
 /** Why a session's or an agent's name keeps these messages from being written, if one does. */
 export function unsafeName(session: string, deliveries: OperatorMessage[]): string | null {
