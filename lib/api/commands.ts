@@ -42,6 +42,8 @@ export type DecisionBody = z.infer<typeof DecisionBody>;
 export const OverrideBody = DecisionBody.extend({ verdict: z.enum(["approve", "deny"]) });
 
 export const MOST_IN_BATCH = 100;
+/** A longer list of gates is given whole only once in a batch. */
+export const MOST_REPEATED_GATES = 10;
 
 export const BatchBody = DecisionBody.pick({ reason: true, conditions: true }).extend({
   verdict: z.enum(["approve", "deny"]),
@@ -169,6 +171,10 @@ export const BatchItem = z.object({
   approval: Approval,
   body: Json,
   releases: z.array(Gate),
+  allReleasesIn: z
+    .string()
+    .optional()
+    .describe("If `releases` is cut, the id of the earlier request that has the whole list."),
   /** Why it cannot be decided in a batch. Null if it can. */
   obstacle: text,
 });

@@ -66,3 +66,9 @@ const DOLLARS = new Intl.NumberFormat("en-US", { style: "currency", currency: "U
 export function dollarsInWords(dollars: number): string {
   return dollars > 0 && dollars < 0.005 ? "under $0.01" : DOLLARS.format(dollars);
 }
+
+/** The first few names, and how many more there are. */
+export function someOf(names: string[], most = 10): string {
+  const rest = names.length > most ? ` and ${formatNumber(names.length - most)} more` : "";
+  return names.slice(0, most).join(", ") + rest;
+}

@@ -5,7 +5,7 @@ import { ask, messagesSentTo, rowsFromHuman, SESSION } from "@/testing/asking";
 import { standIn } from "@/testing/runtimes";
 import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
-import { decideBatch } from "./batch";
+import { decideBatch, planBatch } from "./batch";
 import { reporterFor } from "./reporter";
 import { giveVerdict } from "./verdict";
 
@@ -114,4 +114,15 @@ test("an agent over HTTP is not told `approved` until it accepts the conditions"
   expect(await state()).toMatchObject({ status: "conditional", conditions: ["Back up first"] });
   await reporter.post({ replyTo: id, subject: "I will" });
   expect(await state()).toMatchObject({ status: "approved" });
+});
+
+test("a batch's plan gives a long list of gates whole only once", async () => {
+  const { commands, requests } = await setUp(12);
+  const ids = requests().map(({ id }) => id);
+  const [first, ...others] = planBatch(commands, ids);
+  expect(first.releases).toHaveLength(12);
+  expect(first.allReleasesIn).toBeUndefined();
+  expect(others.map(({ releases, allReleasesIn }) => [releases, allReleasesIn])).toEqual(
+    Array(11).fill([first.releases.slice(0, 10), ids[0]]),
+  );
 });

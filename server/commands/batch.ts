@@ -3,16 +3,21 @@ import {
   type BatchItem,
   type BatchResult,
   MOST_IN_BATCH,
+  MOST_REPEATED_GATES,
 } from "@/lib/api/commands";
 import { whyAlone } from "@/lib/approvals/groups";
+import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import { byId } from "@/server/index/select";
 import type { EventOf } from "@/server/journal/event";
-import { recordDetail, recordOr404 } from "@/server/queries/record";
+import { recordOr404, shownOf } from "@/server/queries/record";
+import { recordText } from "@/server/queries/record-text";
+import { obstacleTo, operatorMessagesFor } from "./compose";
 import type { CommandContext } from "./context";
 import { deliverEntry } from "./deliveries";
 import { numberingFrom } from "./numbering";
-import { planFor } from "./plan";
+import { gatesReleasedBy } from "./plan";
+import { twoOperatorsFor } from "./two-operators";
 import { verdictEvent } from "./verdict";
 import { verdictTargetOf } from "./verdict-target";
 
@@ -23,21 +28,34 @@ export function planBatch(context: CommandContext, ids: string[]): BatchItem[] {
   const { reader } = context;
   if (ids.length > MOST_IN_BATCH)
     throw new Refusal(400, `A batch has at most ${MOST_IN_BATCH} requests.`);
-  const given = { actor: "", verdict: "approve", reason: null } as const;
+  const given = { verdictId: "", actor: "", verdict: "approve", reason: null } as const;
+  // Answers in one session and the same folders release the same gates, which can be thousands.
+  const released = new Map<string, { id: string; gates: BatchItem["releases"] }>();
   return reader.atomically(() =>
     ids
       .flatMap((id) => byId(reader, "approvals", id) ?? [])
       .map((approval) => {
         const target = verdictTargetOf(context, "approvals", approval.id);
-        const { releases, obstacle, twoOperators } = planFor(context, target, given);
+        const deliveries = operatorMessagesFor(context, target, given);
+        const session = sessionToAnswerIn(target.session);
+        const key = JSON.stringify([session, deliveries.map(({ folder }) => folder)]);
+        const { id, gates } = released.get(key) ?? {
+          id: approval.id,
+          gates: gatesReleasedBy(context, session, deliveries),
+        };
+        const isCut = released.has(key) && gates.length > MOST_REPEATED_GATES;
+        released.set(key, { id, gates });
+        const obstacle = obstacleTo(target, given.verdict, deliveries);
+        const twoOperators = twoOperatorsFor(context, target);
         const { messageId } = approval;
-        const message = messageId === null ? null : recordDetail(reader, "messages", messageId);
+        const message = messageId === null ? null : shownOf(reader, "messages", messageId);
         const closed = target.closedAs && `It is already ${target.closedAs}.`;
-        const long = message?.cut ? TOO_LONG : null;
+        const long = message && recordText(reader, message.record).cut ? TOO_LONG : null;
         return {
           approval,
           body: message?.body ?? null,
-          releases,
+          releases: isCut ? gates.slice(0, MOST_REPEATED_GATES) : gates,
+          ...(isCut && { allReleasesIn: id }),
           obstacle: closed ?? whyAlone(approval) ?? (twoOperators && NEEDS_TWO) ?? long ?? obstacle,
         };
       }),

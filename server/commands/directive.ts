@@ -8,6 +8,7 @@ import { titleOf } from "@/lib/model/catalogue";
 import { watchedAs } from "@/lib/model/kinds/agents";
 import type { Attachment, Directive } from "@/lib/model/kinds/directives";
 import type { RecordRef } from "@/lib/model/record";
+import { someOf } from "@/lib/text/words";
 import { select } from "@/server/index/select";
 import type { OperatorMessage } from "@/server/journal/delivery";
 import type { EventOf } from "@/server/journal/event";
@@ -143,7 +144,7 @@ export async function sendDirective(
     const gates = releases.map(({ key }) => key);
     if (gates.length === 0 || given.releaseGates) return event;
     const detail =
-      `Any message from you in this session releases ${gates.join(", ")}, whatever it says. ` +
+      `Any message from you in this session releases ${someOf(gates)}, whatever it says. ` +
       `Leave "session" out, or set "releaseGates".`;
     throw new Refusal(409, detail, { gates });
   });

@@ -37,8 +37,6 @@ export function planOf(
   deliveries: OperatorMessage[],
 ): Omit<Plan, "obstacle"> {
   const inFolder = (folder: string): boolean => !isPeer(folder) && !isReported(folder);
-  const waiting = "WHERE session = ? AND awaiting = ? AND status = 'waiting' ORDER BY _tie";
-  const gates = select(context.reader, "gates", waiting, session, HUMAN);
   return {
     letters: deliveries.map(({ agent, folder, database, runDir, number, message }) => ({
       agent,
@@ -49,11 +47,20 @@ export function planOf(
       database,
       wakeFile: inFolder(folder) ? join(runDir, wakeName(agent)) : null,
     })),
-    releases: gates.filter(({ origins }) =>
-      origins.some((origin) => deliveries.some(({ folder }) => folder === origin.folder)),
-    ),
+    releases: gatesReleasedBy(context, session, deliveries),
     warnings: deliveries.length === 0 ? [] : warningsAbout(context, parties, deliveries),
   };
+}
+
+export function gatesReleasedBy(
+  { reader }: CommandContext,
+  session: string,
+  deliveries: OperatorMessage[],
+): Plan["releases"] {
+  const waiting = "WHERE session = ? AND awaiting = ? AND status = 'waiting' ORDER BY _tie";
+  return select(reader, "gates", waiting, session, HUMAN).filter(({ origins }) =>
+    origins.some((origin) => deliveries.some(({ folder }) => folder === origin.folder)),
+  );
 }
 
 function warningsAbout(

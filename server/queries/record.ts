@@ -22,7 +22,7 @@ export function recordOr404<K extends Kind>(reader: Reader, kind: K, id: string)
   return record;
 }
 
-function shownOf(reader: Reader, kind: Kind, id: string): Shown {
+export function shownOf(reader: Reader, kind: Kind, id: string): Shown {
   const current = { id: currentId(reader, kind, id) };
   const [shown] = selectWithBodies(reader, kind, `WHERE ${hasId(kind)}`, current);
   if (!shown) throw notFound(kind, id);

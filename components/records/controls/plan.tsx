@@ -6,6 +6,7 @@ import type { Plan } from "@/lib/api/commands";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import type { Round } from "@/lib/model/kinds/rounds";
 import type { Verdict } from "@/lib/model/verdict";
+import { someOf } from "@/lib/text/words";
 
 /** A placeholder for the operator's text, so that typing does not fetch the plan again. */
 const REASON_PLACEHOLDER = "(your words)";
@@ -87,8 +88,8 @@ export function GateWarning({ plan, verdict, gateId }: GateWarningProps): ReactN
       {others.length > 0 ? (
         <p>
           {gateId === null ? "It releases" : "It also releases"}{" "}
-          {others.map(({ key }) => key).join(", ")}, which {others.length === 1 ? "waits" : "wait"}{" "}
-          in this session for another request.
+          {someOf(others.map(({ key }) => key))}, which {others.length === 1 ? "waits" : "wait"} in
+          this session for another request.
         </p>
       ) : null}
     </Notice>

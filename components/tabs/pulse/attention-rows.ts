@@ -1,5 +1,6 @@
 import type { AttentionItem } from "@/lib/live/summary";
 import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
+import { someOf } from "@/lib/text/words";
 
 /** When more agents than this have the same status, they share a row, to keep requests in view. */
 const MOST_SEPARATE_ROWS = 3;
@@ -22,18 +23,14 @@ export function attentionRowsOf(items: AttentionItem[], agents: Agent[]): Attent
     );
     if (alike.length <= MOST_SEPARATE_ROWS) return [item];
     if (item !== alike[0]) return [];
-    const names = alike
-      .map(({ agent }) => agent)
-      .sort()
-      .slice(0, MOST_NAMED);
-    const rest = alike.length > MOST_NAMED ? ` and ${alike.length - MOST_NAMED} more` : "";
+    const names = alike.map(({ agent }) => agent ?? "").sort();
     return [
       {
         ...item,
         id: `${item.severity} ${status}`,
         status,
         title: `${alike.length} agents are ${status}`,
-        detail: `${names.join(", ")}${rest}.`,
+        detail: `${someOf(names, MOST_NAMED)}.`,
       },
     ];
   });

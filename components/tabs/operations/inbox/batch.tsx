@@ -17,7 +17,7 @@ import { Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
 import { useShortcuts } from "@/components/ui/use-shortcuts";
 import type { BatchItem, BatchResult } from "@/lib/api/commands";
-import { counted } from "@/lib/text/words";
+import { counted, someOf } from "@/lib/text/words";
 
 const OFFERED = ["approve", "deny"] as const;
 type BatchVerdict = (typeof OFFERED)[number];
@@ -59,8 +59,10 @@ function BatchForm({ items }: { items: BatchItem[] }): ReactNode {
   if (result) return <Result result={result} />;
   const isApproval = verdict === "approve";
   const approvedGates = isApproval ? chosen.map(({ approval }) => approval.gateId) : [];
+  const withGates = new Set(chosen.map((item) => item.allReleasesIn ?? item.approval.id));
   const otherGates = new Set(
-    chosen
+    items
+      .filter(({ approval }) => withGates.has(approval.id))
       .flatMap(({ releases }) => releases)
       .filter(({ id }) => !approvedGates.includes(id))
       .map(({ key }) => key),
@@ -104,7 +106,7 @@ function BatchForm({ items }: { items: BatchItem[] }): ReactNode {
           {otherGates.size > 0 ? (
             <Notice title="This releases gates" tone="warn">
               Under the sync script, an agent stops waiting at any message from you, whatever it
-              says. This releases {[...otherGates].join(", ")} without approving them.
+              says. This releases {someOf([...otherGates])} without approving them.
             </Notice>
           ) : null}
           <TextArea
