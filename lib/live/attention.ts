@@ -29,10 +29,13 @@ const LISTED_PROBLEMS = 3;
 
 export interface AttentionInputs {
   agents: Agent[];
-  /** The pending approvals. */
+  /** The most urgent pending approvals, of `approvalCount` in all. */
   approvals: Approval[];
+  approvalCount?: number;
   failing: DeliveryRecord[];
   waitingGates: Gate[];
+  /** How many waiting gates are past their deadline, including those left out above. */
+  overdueCount?: number;
   /** The readings that have a concern. */
   strained?: Psychometrics[];
   /** The follow-ups that are waited for and have a due time. */
@@ -56,6 +59,7 @@ export function attentionFor(inputs: AttentionInputs, now: number): AttentionIte
   const isRedundant = ({ id, severity }: AttentionItem): boolean =>
     severity === "warning" &&
     silent.some(({ agent }) => id.startsWith(`agents/${agent ?? ""}/stale/`));
+  const overdue = inputs.waitingGates.filter(({ timeoutAt }) => Date.parse(timeoutAt ?? "") <= now);
   return [
     ...inputs.agents
       .flatMap((agent) => aboutAgent(agent, inputs.approvals, now))
@@ -70,6 +74,8 @@ export function attentionFor(inputs: AttentionInputs, now: number): AttentionIte
     ...(inputs.incidents ?? []).filter(hasSpan).map(aboutIncident),
     ...(inputs.monitors ?? []).map((pin) => aboutMonitor(pin, now)),
     ...aboutProblems(inputs),
+    ...aboutRest(inputs.approvals, inputs.approvalCount, "more waiting request", "The inbox"),
+    ...aboutRest(overdue, inputs.overdueCount, "more overdue gate", "Operations › Gates"),
   ].sort(
     (a, b) =>
       order.indexOf(a.severity) - order.indexOf(b.severity) ||
@@ -174,6 +180,15 @@ function aboutGate(gate: Gate, now: number): AttentionItem[] {
   const detail = `Gate ${gate.key} is ${overdue ? "past" : "near"} its deadline.${onTimeout}`;
   const severity = overdue ? "warning" : "critical";
   return [{ ...pointingAt(gate), severity, title, detail, deadline: gate.timeoutAt }];
+}
+
+/** One item for the records that are too many to list. */
+function aboutRest(listed: MeshRecord[], total = 0, noun: string, view: string): AttentionItem[] {
+  const last = listed.at(-1);
+  if (!last || total <= listed.length) return [];
+  const item = { ...pointingAt(last), id: `${last.kind}/more`, agent: null, at: null };
+  const title = counted(total - listed.length, noun);
+  return [{ ...item, severity: "warning", title, detail: `${view} lists them all.` }];
 }
 
 function aboutOverdue(followUp: FollowUp, now: number): AttentionItem[] {

@@ -1,6 +1,9 @@
+import { HUMAN } from "@/lib/agents/names";
 import { attentionFor } from "@/lib/live/attention";
 import type { AttentionItem } from "@/lib/live/summary";
+import { DEADLINE_NEAR_MS } from "@/lib/model/deferral";
 import type { Kind } from "@/lib/model/record";
+import { isoTime, MINUTE } from "@/lib/time/moment";
 import { count, select } from "@/server/index/select";
 import { cachedQuery } from "./cached-query";
 import type { Reader } from "./reader";
@@ -20,23 +23,33 @@ const READ: Kind[] = [
 ];
 
 export function attention(reader: Reader, now: number): AttentionItem[] {
-  return attentionFor(situationOf(reader), now);
+  return attentionFor(situationOf(reader, now - (now % MINUTE)), now);
 }
 
-const situationOf = cachedQuery(READ, (reader) => {
+/** The records of several lists, each once. */
+function merged<R extends { id: string }>(...lists: R[][]): R[] {
+  return [...new Map(lists.flat().map((record) => [record.id, record])).values()];
+}
+
+const situationOf = cachedQuery(READ, (reader, minute: number) => {
   const limit = `LIMIT ${MOST_OF_A_KIND}`;
+  // What is near its deadline is read separately, so that a flood of others cannot hide it.
+  const soon = [minute, minute + MINUTE + DEADLINE_NEAR_MS].map(isoTime);
+  const [pending, waiting] = ["WHERE status = 'pending'", "WHERE status = 'waiting'"];
+  const nearGates = `WHERE timeoutAt BETWEEN ? AND ? AND +status = 'waiting' AND +awaiting IS NOT '${HUMAN}'`;
+  const nearRequests = "WHERE deadline BETWEEN ? AND ? AND +status = 'pending'";
   return {
     agents: select(reader, "agents", "WHERE NOT retired ORDER BY id"),
-    waitingGates: select(
-      reader,
-      "gates",
-      `WHERE status = 'waiting' ORDER BY timeoutAt NULLS LAST ${limit}`,
+    waitingGates: merged(
+      select(reader, "gates", `${waiting} ORDER BY timeoutAt NULLS LAST ${limit}`),
+      select(reader, "gates", `${nearGates} ORDER BY timeoutAt ${limit}`, ...soon),
     ),
-    approvals: select(
-      reader,
-      "approvals",
-      `WHERE status = 'pending' ORDER BY urgency, _tie ${limit}`,
+    overdueCount: count(reader, "gates", `${waiting} AND +timeoutAt <= ?`, isoTime(minute)),
+    approvals: merged(
+      select(reader, "approvals", `${pending} ORDER BY urgency, _tie ${limit}`),
+      select(reader, "approvals", `${nearRequests} ORDER BY deadline ${limit}`, ...soon),
     ),
+    approvalCount: count(reader, "approvals", pending),
     strained: select(reader, "psychometrics", `WHERE concern > '' ${limit}`),
     failing: select(reader, "deliveries", `WHERE state = 'failing' ORDER BY _tie ${limit}`),
     due: select(
