@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/data/groups";
 import type { Thread } from "@/lib/model/kinds/transport-sessions";
 
 /**
@@ -5,12 +6,17 @@ import type { Thread } from "@/lib/model/kinds/transport-sessions";
  * root.
  */
 export function inTreeOrder(threads: readonly Thread[]): (Thread & { depth: number })[] {
-  const unplaced = new Set(threads);
-  function branch(thread: Thread, depth: number): (Thread & { depth: number })[] {
-    if (!unplaced.delete(thread)) return [];
-    const children = threads.filter(({ parent }) => parent === thread.id);
-    return [{ ...thread, depth }, ...children.flatMap((child) => branch(child, depth + 1))];
+  const ids = new Set<string | null>(threads.map(({ id }) => id));
+  const roots = threads.filter(({ parent }) => !ids.has(parent));
+  const childrenOf = groupBy(threads.toReversed(), ({ parent }) => JSON.stringify(parent));
+  const placed = new Map<string, Thread & { depth: number }>();
+  // A chain of sub-threads can be deeper than the call stack.
+  const stack = [...roots, ...threads].reverse().map((thread) => ({ ...thread, depth: 0 }));
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    if (placed.has(next.id)) continue;
+    placed.set(next.id, next);
+    for (const child of childrenOf.get(JSON.stringify(next.id)) ?? [])
+      stack.push({ ...child, depth: next.depth + 1 });
   }
-  const roots = threads.filter(({ parent }) => !threads.some(({ id }) => id === parent));
-  return [...roots, ...threads].flatMap((thread) => branch(thread, 0));
+  return [...placed.values()];
 }
