@@ -1,10 +1,12 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { AgentName } from "@/components/records/format/tags";
 import { Anchor } from "@/components/ui/anchor";
+import { Pill } from "@/components/ui/pill";
 import type { Tone } from "@/components/ui/tone";
 import type { Round, Vote } from "@/lib/model/kinds/rounds";
 import { cutTo } from "@/lib/text/cut";
+import { counted } from "@/lib/text/words";
 
 const TONES: Record<Vote, Tone> = {
   agree: "good",
@@ -12,10 +14,12 @@ const TONES: Record<Vote, Tone> = {
   abstain: "slate",
   escalate: "warn",
 };
+const VOTES_AT_ONCE = 200;
 const MARK = "caps block rounded-r-full px-3 py-0.5 text-label";
 
 export function Votes({ round }: { round: Round }): ReactNode {
   const openHref = useOpenHref();
+  const [shown, setShown] = useState(VOTES_AT_ONCE);
   return (
     <div className="flex flex-col gap-2">
       <p>{round.reason}</p>
@@ -23,7 +27,7 @@ export function Votes({ round }: { round: Round }): ReactNode {
         aria-label="Votes"
         className="grid grid-cols-[fit-content(60%)_fit-content(40%)] gap-x-3 gap-y-1"
       >
-        {round.votes.map(({ agent, vote, asWritten, messageId }) => (
+        {round.votes.slice(0, shown).map(({ agent, vote, asWritten, messageId }) => (
           <div key={agent} className="contents">
             <dt className="caps text-label">
               <AgentName name={agent} />
@@ -48,6 +52,13 @@ export function Votes({ round }: { round: Round }): ReactNode {
           </div>
         ))}
       </dl>
+      {round.votes.length > shown ? (
+        <div>
+          <Pill tone="slate" onClick={() => setShown(shown + VOTES_AT_ONCE)}>
+            Show more of {counted(round.votes.length, "vote")}
+          </Pill>
+        </div>
+      ) : null}
     </div>
   );
 }

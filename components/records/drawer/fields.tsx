@@ -14,6 +14,7 @@ import { durationInWords, labelOf, valueInWords } from "@/lib/text/words";
 export type Field = [name: string, value: unknown];
 
 const MOST_LISTED = 20;
+const MOST_OBJECTS = 100;
 
 function isEmpty(value: unknown): boolean {
   return value === null || (Array.isArray(value) && value.length === 0);
@@ -25,6 +26,7 @@ function FieldValue({ kind, field }: { kind?: Kind; field: Field }): ReactNode {
     if (value.length > MOST_LISTED && value.every((item) => typeof item === "string")) {
       return <LongText text={value.join(", ")} />;
     }
+    if (value.length > MOST_OBJECTS) return <LongText text={JSON.stringify(value, null, 1)} />;
     return value.map((item: unknown, index) => (
       <div key={index}>
         <FieldValue kind={kind} field={[name, item]} />
