@@ -44,7 +44,7 @@ export function SimilarRequests({ pending }: { pending: Approval[] }): ReactNode
           href={hrefWith(editsOf(group))}
           aria-keyshortcuts={group === largest ? "b" : undefined}
         >
-          Decide {group.requests.length}: {cutTo(group.label, 32)}
+          Decide {Math.min(group.requests.length, MOST_IN_BATCH)}: {cutTo(group.label, 32)}
         </PillLink>
       ))}
       {ids.length > 0 ? (
