@@ -20,8 +20,8 @@ export function Header({ tab, part, onOpen }: HeaderProps): ReactNode {
   return (
     <div className="flex items-center gap-3 pb-2 md:gap-6 md:pb-3">
       <MeshFigures />
-      <div className="flex flex-none flex-col gap-1 max-md:flex-1 md:items-end">
-        <h1 className="caps text-figure whitespace-nowrap text-orange lg:text-display wall:text-figure">
+      <div className="flex flex-none flex-col gap-1 max-md:min-w-0 max-md:flex-1 md:items-end">
+        <h1 className="caps overflow-x-clip text-figure text-ellipsis whitespace-nowrap text-orange lg:text-display wall:text-figure">
           {tab.label}
         </h1>
         {wall ? (
