@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { DirectiveLink } from "@/components/records/controls/directive";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { listEdits } from "@/components/records/format/list-params";
@@ -8,19 +8,18 @@ import { NotLoaded } from "@/components/records/live/not-loaded";
 import { pageHref, useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
 import { Panel } from "@/components/ui/panel";
-import { Pill } from "@/components/ui/pill";
 import { SegmentLink } from "@/components/ui/segment";
+import { ShowMoreList } from "@/components/ui/show-more-list";
 import { threadQuery } from "@/lib/model/kinds/messages";
 import { counted } from "@/lib/text/words";
 import { inTreeOrder } from "./threads";
 
-const THREADS_AT_ONCE = 200;
+const THREADS_AT_FIRST = 200;
 
 /** The chosen session: its purpose, and its threads with their sub-threads. */
 export function SessionPanel({ name }: { name: string }): ReactNode {
   const { params, hrefWith } = useAddress();
   const openHref = useOpenHref();
-  const [shown, setShown] = useState(THREADS_AT_ONCE);
   const { rows, problem } = useList(
     "transport-sessions",
     `name=${encodeURIComponent(name)}`,
@@ -54,40 +53,33 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
       <div>
         <DirectiveLink label="Write in this session" to={session.participants} session={name} />
       </div>
-      <ul data-rows className="relative max-h-64 space-y-1 overflow-y-auto">
-        {inTreeOrder(session.threads)
-          .slice(0, shown)
-          .map(({ id, depth, messages }) => {
+      <div className="relative max-h-64 overflow-y-auto">
+        <ShowMoreList key={name} most={THREADS_AT_FIRST}>
+          {inTreeOrder(session.threads).map(({ id, depth, messages }) => {
             const current = params.getAll("messages.thread").includes(id);
             const query = threadQuery({ session: name, thread: id });
             return (
-              <li key={id} style={{ marginLeft: `${Math.min(depth, 4) * 1.5}rem` }}>
-                <Anchor
-                  href={hrefWith(listEdits("messages", params, query))}
-                  data-row
-                  aria-current={current || undefined}
-                  data-tone={current ? "ink" : depth > 0 ? "lilac" : "sand"}
-                  className="flex justify-between gap-3 border-l-8 border-tone py-1 pr-2 pl-3 hover:bg-well aria-[current]:bg-well"
-                >
-                  <span>
-                    {depth > 0 ? <span className="sr-only">Sub-thread </span> : null}
-                    {id}
-                  </span>
-                  <span className="caps flex-none font-normal tracking-wider text-muted">
-                    {counted(messages, "message")}
-                  </span>
-                </Anchor>
-              </li>
+              <Anchor
+                key={id}
+                href={hrefWith(listEdits("messages", params, query))}
+                data-row
+                aria-current={current || undefined}
+                data-tone={current ? "ink" : depth > 0 ? "lilac" : "sand"}
+                style={{ marginLeft: `${Math.min(depth, 4) * 1.5}rem` }}
+                className="flex justify-between gap-3 border-l-8 border-tone py-1 pr-2 pl-3 hover:bg-well aria-[current]:bg-well"
+              >
+                <span>
+                  {depth > 0 ? <span className="sr-only">Sub-thread </span> : null}
+                  {id}
+                </span>
+                <span className="caps flex-none font-normal tracking-wider text-muted">
+                  {counted(messages, "message")}
+                </span>
+              </Anchor>
             );
           })}
-      </ul>
-      {session.threads.length > shown ? (
-        <div>
-          <Pill tone="slate" onClick={() => setShown(shown + THREADS_AT_ONCE)}>
-            Show more of {counted(session.threads.length, "thread")}
-          </Pill>
-        </div>
-      ) : null}
+        </ShowMoreList>
+      </div>
     </Panel>
   );
 }
