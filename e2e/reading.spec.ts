@@ -154,6 +154,8 @@ test("the drawer shows a message's body, links and origin, follows changes, and 
 
   await rowsOf(panel(page, "Claims")).click();
   await expect(drawer.getByRole("heading", { name: "The ridge is young" })).toBeVisible();
+  // The link that had the focus is gone, and the keys must still scroll the record.
+  await expect(drawer.locator(".overflow-y-auto:focus")).toHaveCount(1);
   await page.goBack();
   await expect(drawer.getByRole("heading", { name: "Basalt ridge" })).toBeVisible();
   await page.goBack();

@@ -37,6 +37,10 @@ export function Sheet({ title, tone, place, controls, onClose, children }: Sheet
             );
             (field ?? body.current)?.focus();
           }}
+          // The frame gets the focus when the focused element goes, but keys scroll only the body.
+          onFocus={({ target, currentTarget }) => {
+            if (target === currentTarget) body.current?.focus();
+          }}
           onCloseAutoFocus={() => {
             if (opener.current instanceof HTMLElement) opener.current.focus();
           }}
