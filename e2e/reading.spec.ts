@@ -240,6 +240,30 @@ test("a long list is paged as it scrolls, and holds only the rows in sight", asy
   expect(await rows.count()).toBeLessThan(40);
 });
 
+test("each search and each page of results opens at its top", async ({ page, serve, scratch }) => {
+  const scout = createAgent(scratch, "scout");
+  scout.insert(
+    "lessons",
+    ...Array.from({ length: 50 }, (_, day) => ({
+      title: `Low tide ${day}`,
+      lesson_date: "2026-05-04",
+    })),
+  );
+  scout.message("survey", "from-scout-001.json", {
+    epistemic_flags: Array.from({ length: 30 }, (_, day) => `Low tide ${day}`),
+  });
+  await visit(page, `${(await serve({ paths: [scout.folder] })).url}/search?q=tide`);
+  const rows = rowsOf(panel(page, "Results"));
+  await rows.nth(49).scrollIntoViewIfNeeded();
+  await page.getByRole("searchbox").fill("low");
+  await expect(rows.first()).toBeInViewport();
+
+  await page.setViewportSize({ width: 390, height: 800 });
+  await page.getByRole("link", { name: "Next", exact: true }).click();
+  await expect(panel(page, "Results")).toContainText("51 to ");
+  await expect(rows.first()).toBeInViewport();
+});
+
 test("hostile text stays text, and loads nothing", async ({ page, serve, scratch }) => {
   const scout = createAgent(scratch, "scout");
   const markup = `<img src="/trap" onerror="document.title='taken'"><script>document.title='taken'</script>`;

@@ -21,15 +21,23 @@ import { useSearch } from "./use-search";
 
 const PAGE = 50;
 
+/** On a phone, the top of the list can be out of sight from the buttons that turn its pages. */
+const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: "nearest" });
+
 function Hits({ found, skipped }: { found: SearchResults; skipped: number }): ReactNode {
-  const { hrefWith } = useAddress();
+  const { params, hrefWith } = useAddress();
   const { items, total, ranked, nextCursor } = found;
   if (items.length === 0) {
     return <Notice title="Nothing matches">Try fewer words, or remove a filter.</Notice>;
   }
   return (
     <>
-      <div key={skipped} data-primary className="relative min-h-0 overflow-y-auto">
+      <div
+        key={skipped}
+        ref={params.has("skip") ? reveal : null}
+        data-primary
+        className="relative min-h-0 overflow-y-auto max-lg:max-h-[60dvh]"
+      >
         <ul data-rows className="flex flex-col gap-1">
           {items.map((hit) => (
             <li key={recordKeyOf(hit.record)}>
@@ -93,7 +101,7 @@ export function ResultsView(): ReactNode {
           </p>
         ))}
         {found ? (
-          <Hits found={found} skipped={skipped} />
+          <Hits key={q} found={found} skipped={skipped} />
         ) : blank ? (
           <Notice title="Search every record">
             Messages with their bodies, decisions, claims, lessons and the rest, the most relevant
