@@ -41,6 +41,7 @@ test("an operator goes from Pulse to an exported post-mortem", async ({ page, se
   await page.getByRole("link", { name: /^15 failed runs/i }).click();
   await expect(page).toHaveURL(/operations\/runs/);
   await page.goBack();
+  await expect(page.getByLabel("Your note")).not.toBeFocused();
   await page.getByLabel("Your note").press("Enter");
   await expect(panel(page, "Notes").getByText("The provider was down.")).toBeVisible();
 

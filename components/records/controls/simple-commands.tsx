@@ -1,6 +1,6 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { create } from "zustand";
 import { type Command, useCommand } from "@/components/records/live/use-command";
 import { TextArea } from "@/components/ui/field";
@@ -37,9 +37,15 @@ export function CommandWithNote({ id, label, noteLabel, send }: CommandWithNoteP
   const key = `${label} ${id}`;
   const note = useDrafts((drafts) => drafts[key] ?? null);
   const setNote = (text: string | null): void => useDrafts.setState({ [key]: text });
+  // A draft from earlier must not take the focus, or keys meant for the page would send or drop it.
+  const [wasOpened, setOpened] = useState(false);
+  function open(): void {
+    setOpened(true);
+    setNote("");
+  }
   if (note === null) {
     return (
-      <Pill tone="sand" onClick={() => setNote("")} className="min-w-28 self-start">
+      <Pill tone="sand" onClick={open} className="min-w-28 self-start">
         {label}
       </Pill>
     );
@@ -54,7 +60,7 @@ export function CommandWithNote({ id, label, noteLabel, send }: CommandWithNoteP
         setNote(null);
       }}
     >
-      <TextArea autoFocus required label={noteLabel} value={note} onChange={setNote} />
+      <TextArea autoFocus={wasOpened} required label={noteLabel} value={note} onChange={setNote} />
     </Confirm>
   );
 }
