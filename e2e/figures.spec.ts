@@ -212,6 +212,9 @@ test("the public is never told that there is no data, without a word of what is 
         part.href,
       )
       .toEqual([]);
+    expect
+      .soft(await page.locator("main").textContent(), part.href)
+      .not.toMatch(/0 agents with the hook|Everything was read/);
     notices += reasons.length;
   }
   expect(notices).toBeGreaterThan(10);

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { RecordList } from "@/components/records/list/record-list";
-import { useLive, useSummary } from "@/components/records/live/provider";
+import { useLive, useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { changesKind, usePage } from "@/components/records/live/use-resource";
 import { Anchor } from "@/components/ui/anchor";
@@ -69,6 +69,8 @@ function StarterRules(): ReactNode {
 function Enforcement(): ReactNode {
   const agents = useSummary("agents");
   const enforced = agents.filter(({ enforcement }) => enforcement !== null).map(({ id }) => id);
+  // Which agents have the hook is private, so other readers would always be told of none.
+  if (!useSeesAllTiers()) return null;
   return (
     <Notice
       title={`${counted(enforced.length, "agent")} with the hook`}

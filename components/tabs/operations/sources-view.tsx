@@ -1,10 +1,14 @@
+"use client";
+
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
 import { RecordList } from "@/components/records/list/record-list";
+import { useSeesAllTiers } from "@/components/records/live/provider";
 import { Aside, SplitScreen } from "@/components/ui/layout";
 import { HostsPanel } from "./hosts-panel";
 
 export function SourcesView(): ReactNode {
+  const seesAll = useSeesAllTiers();
   return (
     <SplitScreen>
       <RecordList primary list="sources" title="Sources" tone="blue" explained />
@@ -15,7 +19,7 @@ export function SourcesView(): ReactNode {
           title="Problems"
           tone="peach"
           explained
-          empty={{ title: "Everything was read" }}
+          empty={seesAll ? { title: "Everything was read" } : undefined}
           className="lg:max-h-2/3"
         />
         <BreakdownPanel list="sources" by="state" tone="lilac" />
