@@ -264,11 +264,12 @@ test("a click in a chart leaves the page's tables and spans as they were", async
   const scout = createAgent(scratch, "scout");
   scout.message("survey", "from-scout-001.json", { epistemic_flags: ["Tide"] });
   const { url } = await serve({ paths: [scout.folder] });
-  await visit(page, `${url}/meta/debt?growth=month&table=by-session`);
+  await visit(page, `${url}/meta/debt?growth=month&table=by-session&claims.q=ebb`);
   await panel(page, "By session").getByRole("link", { name: "survey" }).click();
   await expect(totalOf(panel(page, "Flags"))).toHaveText("1");
   await expect(panel(page, "By session").getByRole("table")).toBeVisible();
   await expect(panel(page, "Growing")).toContainText("last active month");
+  await expect(page).toHaveURL(/claims\.q=ebb/);
 });
 
 test("calibration and psychometrics show the agent that was asked for, and no other", async ({

@@ -2,19 +2,34 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { listParamsOf } from "@/components/records/format/list-params";
 import { useAddress, withEdits } from "@/components/ui/address";
-import type { ListName } from "@/lib/list/name";
+import { isListName, type ListName } from "@/lib/list/name";
 
 /** The parameters that say how a page's charts are drawn. */
-const DRAWING = ["table", "range", "growth"];
+const DRAWING = ["table", "range", "growth", "by"];
 
-/** Returns a function that makes a link within this page keep its charts as they are drawn. */
+/** The list that a parameter of the address belongs to, if any. */
+const listOf = (name: string): string[] => name.split(".", 1).filter(isListName);
+
+/**
+ * Returns a function that makes a link within this page keep its charts as they are drawn, and keep
+ * the filters of its other lists.
+ */
 export function useKeepDrawing(): (href: string) => string {
   const here = usePathname();
   const { params } = useAddress();
-  const kept = Object.fromEntries(DRAWING.map((name) => [name, params.getAll(name)]));
   return (href) => {
     const [path, query] = href.split("?");
-    return path === here ? withEdits(here, new URLSearchParams(query), kept) : href;
+    if (path !== here) return href;
+    const wanted = new URLSearchParams(query);
+    const changed = [...wanted.keys()].flatMap(listOf);
+    const isOfOtherList = (name: string): boolean =>
+      changed.length > 0 && listOf(name).some((list) => !changed.includes(list));
+    const kept = [...DRAWING, ...[...params.keys()].filter(isOfOtherList)];
+    return withEdits(
+      here,
+      wanted,
+      Object.fromEntries(kept.map((name) => [name, params.getAll(name)])),
+    );
   };
 }
 
