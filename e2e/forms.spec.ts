@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, type Locator, type Page } from "@playwright/test";
+import { expect, type Locator, type Page, type Route } from "@playwright/test";
 import { transcriptWriter } from "@/demo/work/transcript";
 import { HOUR, MINUTE } from "@/lib/time/moment";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
@@ -278,6 +278,25 @@ test("a blank note is refused in plain words", async ({
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText(
     '"note" must not be blank.',
   );
+});
+
+test("a merge takes a name in any case, and is sent once while it is slow", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const paths = ["heron", "tern"].map((name) => createAgent(scratch, name).folder);
+  await signIn(page, await serve({ paths }), "/agents/Heron");
+  const held: Route[] = [];
+  await page.route("**/naming", (route) => void held.push(route));
+  await page.getByLabel("The same agent as").fill("Tern");
+  await button(page, "Merge as tern").click();
+  await expect(panel(page, "Names")).toContainText("Changing the names…");
+  await page.keyboard.press("Enter");
+  await expect.poll(() => held.length).toBe(1);
+  await held[0]?.continue();
+  await expect(button(page, "Split off heron")).toBeVisible();
+  expect(held).toHaveLength(1);
 });
 
 test("a double click removes one saved query, and Undo brings it back", async ({

@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { create } from "zustand";
 import { Confirm } from "@/components/records/controls/confirm";
+import { agentNamed } from "@/components/records/format/agent-named";
 import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { Choice } from "@/components/ui/choice";
@@ -85,11 +86,8 @@ export function RuleEditor(): ReactNode {
     value: draft[name],
     onChange: (text) => edit({ [name]: text }),
   });
-  const typedName = draft.agent.trim();
-  const named = agents.find(({ id, aliases }) =>
-    [id.toLowerCase(), ...aliases].includes(typedName.toLowerCase()),
-  );
-  const agent = named?.id ?? typedName;
+  const named = agentNamed(agents, draft.agent);
+  const agent = named?.id ?? draft.agent.trim();
   // A rule on requests always expires.
   const span = subject === "requests" ? (chosenSpan ?? DAY) : chosenSpan;
   const action = choice === "two" ? "ask" : choice;

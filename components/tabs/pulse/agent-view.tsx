@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { AgentControls } from "@/components/records/controls/agent-controls";
 import { Restart } from "@/components/records/controls/restart";
 import { type Field, FieldList } from "@/components/records/drawer/fields";
+import { agentNamed } from "@/components/records/format/agent-named";
 import { guideOf } from "@/components/records/format/guide";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { CountFigure } from "@/components/records/list/count-figure";
@@ -51,7 +52,7 @@ function Profile({ agent }: { agent: Agent }): ReactNode {
 }
 
 export function AgentView({ id }: { id: string }): ReactNode {
-  const agent = useSummary("agents").find((each) => each.id === id || each.aliases.includes(id));
+  const agent = agentNamed(useSummary("agents"), id);
   if (!agent) return <Notice title={`No agent named ${id}`}>{guideOf("agents").fills}</Notice>;
   const name = encodeURIComponent(agent.id);
   const own = `agent=${name}`;

@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import { agentNamed } from "@/components/records/format/agent-named";
 import { AgentName } from "@/components/records/format/tags";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
@@ -26,14 +27,25 @@ interface NamingButtonProps {
 function NamingButton({ command, label, id, body, onAnswered }: NamingButtonProps): ReactNode {
   if (command.whyNotAllowed) return null;
   async function send(): Promise<void> {
+    if (command.busy) return;
     await command.send("POST agents/{id}/naming", { id, body });
     onAnswered?.();
   }
   return (
-    <Pill tone={body.action === "merge" ? "sand" : "slate"} onClick={singleClick(send)}>
+    <Pill
+      tone={body.action === "merge" && !command.busy ? "sand" : "slate"}
+      aria-disabled={command.busy}
+      onClick={singleClick(send)}
+    >
       {label}
     </Pill>
   );
+}
+
+/** A change of names is answered once the records are indexed again, which can take seconds. */
+function Progress({ command: { busy, refusal } }: { command: Command }): ReactNode {
+  if (busy) return <p role="status">Changing the names…</p>;
+  return refusal ? <Failure title="Not done">{refusal}</Failure> : null;
 }
 
 /** The names that may be one agent, with the evidence. It is absent while there are none. */
@@ -55,7 +67,7 @@ export function MergeSuggestions(): ReactNode {
       note="A merge changes only how names are shown, and a split takes it back."
     >
       <NotLoaded problem={problem} answer={data} />
-      {command.refusal ? <Failure title="Not done">{command.refusal}</Failure> : null}
+      <Progress command={command} />
       {data?.items.map(({ agent, into, evidence, against }) => (
         <div
           key={`${agent} ${into}`}
@@ -96,7 +108,7 @@ export function NamesPanel({ agent }: { agent: Agent }): ReactNode {
   const command = useCommand();
   const others = useSummary("agents").filter((each) => each.id !== id);
   const [typed, setTyped] = useState("");
-  const into = others.find((each) => each.id === typed.trim());
+  const into = agentNamed(others, typed);
   if (command.whyNotAllowed) return null;
   const actions: [label: string, body: NamingBody][] = [];
   if (into) actions.push([`Merge as ${into.id}`, { action: "merge", other: into.id }]);
@@ -129,7 +141,7 @@ export function NamesPanel({ agent }: { agent: Agent }): ReactNode {
           <NamingButton key={label} command={command} label={label} id={id} body={body} />
         ))}
       </div>
-      {command.refusal ? <Failure title="Not done">{command.refusal}</Failure> : null}
+      <Progress command={command} />
     </Panel>
   );
 }
