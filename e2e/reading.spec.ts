@@ -262,6 +262,11 @@ test("each search and each page of results opens at its top", async ({ page, ser
   await page.getByRole("link", { name: "Next", exact: true }).click();
   await expect(panel(page, "Results")).toContainText("51 to ");
   await expect(rows.first()).toBeInViewport();
+
+  await visit(page, page.url().replace("skip=50", "skip=500"));
+  await expect(panel(page, "Results")).toContainText("Past the last of");
+  await page.getByRole("link", { name: "Previous" }).click();
+  await expect(rows).toHaveCount(50);
 });
 
 test("hostile text stays text, and loads nothing", async ({ page, serve, scratch }) => {

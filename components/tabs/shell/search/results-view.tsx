@@ -27,7 +27,7 @@ const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ 
 function Hits({ found, skipped }: { found: SearchResults; skipped: number }): ReactNode {
   const { params, hrefWith } = useAddress();
   const { items, total, ranked, nextCursor } = found;
-  if (items.length === 0) {
+  if (ranked === 0) {
     return <Notice title="Nothing matches">Try fewer words, or remove a filter.</Notice>;
   }
   return (
@@ -48,11 +48,15 @@ function Hits({ found, skipped }: { found: SearchResults; skipped: number }): Re
       </div>
       <div className="flex flex-none items-center gap-1">
         <p role="status" className="flex-1 text-muted">
-          {skipped + 1} to {skipped + items.length} of {formatNumber(ranked)}
+          {items.length > 0 ? `${skipped + 1} to ${skipped + items.length}` : "Past the last"} of{" "}
+          {formatNumber(ranked)}
           {ranked < total ? " ranked. Each kind's bar leads to all its matches." : "."}
         </p>
         {skipped > 0 ? (
-          <PillLink tone="sand" href={hrefWith({ skip: String(Math.max(0, skipped - PAGE)) })}>
+          <PillLink
+            tone="sand"
+            href={hrefWith({ skip: String(Math.max(0, Math.min(skipped, ranked) - PAGE)) })}
+          >
             Previous
           </PillLink>
         ) : null}
