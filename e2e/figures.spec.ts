@@ -214,7 +214,7 @@ test("the public is never told that there is no data, without a word of what is 
       .toEqual([]);
     expect
       .soft(await page.locator("main").textContent(), part.href)
-      .not.toMatch(/0 agents with the hook|Everything was read/);
+      .not.toMatch(/0 agents with the hook|Everything was read|Not yet/);
     notices += reasons.length;
   }
   expect(notices).toBeGreaterThan(10);

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState, useSyncExternalStore } from "react";
 import { useTotal } from "@/components/records/list/use-list";
-import { useSummary } from "@/components/records/live/provider";
+import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
@@ -50,11 +50,13 @@ interface StepProps {
 }
 
 function Step({ title, isDone, children }: StepProps): ReactNode {
+  // The evidence for a step can be private, so other readers cannot be told that there is none.
+  const unseen = useSeesAllTiers() ? "Not yet" : "Private";
   return (
     <li aria-label={title} className="flex flex-col gap-1.5">
       <div className="flex items-center gap-3">
         <Segment tone={isDone ? "good" : "slate"} className="h-6 w-20 justify-end rounded-l-full">
-          {isDone ? "Seen" : "Not yet"}
+          {isDone ? "Seen" : unseen}
         </Segment>
         <h3 className="caps text-label text-sand">{title}</h3>
       </div>
