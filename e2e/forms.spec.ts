@@ -528,6 +528,11 @@ test.describe("the rule editor", () => {
       await expect(rowsOf(panel(page, "Rules")).filter({ hasText: text })).toBeVisible();
     }
     await expect(rowsOf(panel(page, "Rules"))).toHaveText([/make flood/, /make ebb/]);
+
+    await page.getByRole("link", { name: "Connect" }).click();
+    await expect(panel(page, "Govern an agent")).toBeVisible();
+    await page.goBack();
+    await expect(panel(page, "A new rule")).not.toContainText("Added");
   });
 });
 

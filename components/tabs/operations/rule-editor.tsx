@@ -1,6 +1,6 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { create } from "zustand";
 import { Confirm } from "@/components/records/controls/confirm";
 import { agentNamed } from "@/components/records/format/agent-named";
@@ -80,6 +80,8 @@ export function RuleEditor(): ReactNode {
   const command = useCommand();
   const agents = useSummary("agents");
   const draft = useDraft();
+  // The draft outlasts the page, but the news of the rule that was added does not.
+  useEffect(() => () => edit({}), []);
   const { subject, choice, type, chosenSpan, added, tool, pattern, dailyUsd, session, words } =
     draft;
   const field = (name: Typed): { value: string; onChange: (text: string) => void } => ({
