@@ -1,5 +1,4 @@
 import { Children, type ReactNode, useEffect, useRef, useState } from "react";
-import { formatNumber } from "@/lib/text/words";
 import { Pill } from "./pill";
 
 const STEP = 100;
@@ -21,7 +20,7 @@ export function ShowMoreList({ most, children }: { most: number; children: React
       {rows.slice(0, shown)}
       {rows.length > shown ? (
         <Pill data-row tone="slate" className="self-end" onClick={() => setShown(shown + STEP)}>
-          {formatNumber(rows.length - shown)} more
+          {(rows.length - shown).toLocaleString("en")} more
         </Pill>
       ) : null}
     </div>
