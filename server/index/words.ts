@@ -5,7 +5,8 @@ import { innerWordsOf, spaced } from "@/lib/search/terms";
 import { storedColumnsOf } from "./row";
 
 /** Fields whose values are codes or times, which would only make searches match by accident. */
-const UNSEARCHED = /^(id|origins|hiddenText|repeats|cid|hash|previous|\w+Id|at|\w+At|last[A-Z]\w+)$/;
+const UNSEARCHED =
+  /^(id|origins|hiddenText|repeats|cid|hash|previous|\w+Id|at|\w+At|last[A-Z]\w+)$/;
 
 const SEARCHED = new Map(
   KINDS.map((kind) => [
