@@ -68,12 +68,13 @@ export function verdictsOn(request: Request, situation: SessionContext): GivenVe
   if (round)
     return verdictsOnRound([round.record.id, ...round.otherIds], request.subject, situation);
   const repeated = type === "halt" ? { haltsOf: [agent] } : { covers: keys };
-  const covering = verdictsOnRepeat(request, situation);
   return situation
     .verdictsWith(type === "gate" ? { cid: cids } : { cid: cids, filename: filenames, ...repeated })
     .filter(
       (each) =>
-        cids.includes(each.cid) || isVerdictOnFile(each, request) || covering.includes(each),
+        cids.includes(each.cid) ||
+        isVerdictOnFile(each, request) ||
+        verdictsOnRepeat(request, situation).includes(each),
     );
 }
 
