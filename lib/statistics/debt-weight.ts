@@ -1,4 +1,4 @@
-import { counted } from "@/lib/text/words";
+import { counted, someOf } from "@/lib/text/words";
 import { sumOf } from "./rate";
 
 /** What depends on the messages in which a flag or a claim was raised. */
@@ -14,18 +14,14 @@ export interface Dependents {
   times: number;
 }
 
-function named(names: string[]): string {
-  return names.slice(0, 2).join(", ") + (names.length > 2 ? ` and ${names.length - 2} more` : "");
-}
-
 /** The weight of a flag or a claim, and a sentence for each thing that adds to it. */
 export function weigh({ requests, decisions, derived, replies, times }: Dependents): {
   weight: number;
   reasons: string[];
 } {
   const parts: [count: number, each: number, reason: string][] = [
-    [requests.length, 20, `It is in a request that waits for a verdict: ${named(requests)}.`],
-    [decisions.length, 10, `Its message is evidence for ${named(decisions)}.`],
+    [requests.length, 20, `It is in a request that waits for a verdict: ${someOf(requests, 2)}.`],
+    [decisions.length, 10, `Its message is evidence for ${someOf(decisions, 2)}.`],
     [derived, 5, `That is the ground of ${counted(derived, "further decision")}.`],
     [replies, 2, `Its message was answered ${replies === 1 ? "once" : `${replies} times`}.`],
     [times - 1, 1, `It was raised ${times} times.`],

@@ -3,10 +3,11 @@ import { Meter } from "@/components/ui/meter";
 import { Notice } from "@/components/ui/notice";
 import { PSQ_DIMENSIONS, PSQ_TOP } from "@/lib/companions/psq";
 import type { PsqProfile } from "@/lib/model/kinds/psq-scores";
+import { rounded } from "@/lib/psychometrics/formulas";
 import { formatNumber, inWords } from "@/lib/text/words";
 
 /** Three places keep a confidence apart from the threshold that it falls just under. */
-const rounded = (value: number): number => Number(value.toFixed(3));
+const PLACES = 3;
 
 function Composite({ composite, scale, status, usable }: PsqProfile): ReactNode {
   if (composite === null) return <p className="text-muted">No composite was given.</p>;
@@ -56,11 +57,11 @@ export function PsqScores({ profile }: { profile: PsqProfile }): ReactNode {
                       <Meter share={found.score / PSQ_TOP} />
                     </td>
                     <td title={found.rawScore === null ? undefined : `Raw score ${found.rawScore}`}>
-                      {rounded(found.score)}
+                      {rounded(found.score, PLACES)}
                     </td>
                     <td className="text-right whitespace-nowrap">
                       {doubtful ? <span className="text-warn">low </span> : null}
-                      {found.confidence === null ? "not stated" : rounded(found.confidence)}
+                      {found.confidence === null ? "not stated" : rounded(found.confidence, PLACES)}
                     </td>
                   </>
                 ) : (
