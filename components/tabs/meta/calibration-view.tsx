@@ -16,6 +16,7 @@ import { Anchor } from "@/components/ui/anchor";
 import { Aside, SplitScreen } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
+import { reveal } from "@/components/ui/reveal";
 import { SegmentLink } from "@/components/ui/segment";
 import { UNATTRIBUTED } from "@/lib/live/summary";
 import type { Calibration } from "@/lib/statistics/calibration";
@@ -28,9 +29,6 @@ const Curve = dynamic(async () => (await import("./calibration-curve")).Calibrat
 });
 
 const nameOf = ({ agent }: Calibration): string => agent ?? UNATTRIBUTED;
-
-/** On a phone, the bands are far below the row that chose them. */
-const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: "nearest" });
 
 function Bands({ of }: { of: Calibration }): ReactNode {
   const tone = useAgentTone(of.agent);
@@ -132,6 +130,7 @@ export function CalibrationView(): ReactNode {
         </Panel>
       </Aside>
       <Aside>
+        {/* On a phone, the bands are far below the row that chose them. */}
         {data && agent ? (
           <div key={agent} ref={params.has("agent") ? reveal : null}>
             {chosen ? (

@@ -11,6 +11,7 @@ import { Aside, SplitScreen } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { PillLink } from "@/components/ui/pill";
+import { reveal } from "@/components/ui/reveal";
 import { Cap, Segment } from "@/components/ui/segment";
 import { kindInfoOf } from "@/lib/model/catalogue";
 import type { SearchResults } from "@/lib/search/model";
@@ -21,9 +22,6 @@ import { useSearch } from "./use-search";
 
 const PAGE = 50;
 
-/** On a phone, the top of the list can be out of sight from the buttons that turn its pages. */
-const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: "nearest" });
-
 function Hits({ found, skipped }: { found: SearchResults; skipped: number }): ReactNode {
   const { params, hrefWith } = useAddress();
   const { items, total, ranked, nextCursor } = found;
@@ -32,6 +30,7 @@ function Hits({ found, skipped }: { found: SearchResults; skipped: number }): Re
   }
   return (
     <>
+      {/* On a phone, the list's top can be far from the buttons that turn its pages. */}
       <div
         key={skipped}
         ref={params.has("skip") ? reveal : null}
