@@ -1,9 +1,9 @@
 /** `Map.groupBy`, which Node 20 lacks. Groups and their items keep their order. */
-export function groupBy<T>(
+export function groupBy<T, Key extends string | null>(
   items: Iterable<T>,
-  keyOf: (item: T) => string,
-): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>();
+  keyOf: (item: T) => Key,
+): Map<Key, [T, ...T[]]> {
+  const groups = new Map<Key, [T, ...T[]]>();
   for (const item of items) {
     const key = keyOf(item);
     if (!groups.get(key)?.push(item)) groups.set(key, [item]);
