@@ -93,7 +93,6 @@ export function InlineField({ label, onChange, ...props }: FieldProps<"input">):
 
 interface TextFields<Name extends string> {
   typed: Record<Name, string>;
-  setTyped: (typed: Record<Name, string>) => void;
   /** Returns the props that connect a field to one of the texts. */
   field: (name: Name) => { value: string; onChange: (text: string) => void };
 }
@@ -105,7 +104,6 @@ export function useTextFields<Name extends string>(
   const [typed, setTyped] = useState(initial);
   return {
     typed,
-    setTyped,
     field: (name) => ({
       value: typed[name],
       onChange: (text) => setTyped({ ...typed, [name]: text }),
