@@ -31,11 +31,21 @@ export interface RowBlock extends RowRange {
  */
 export interface KnownBlock extends RowRange {
   digest: string;
+  /** The highest rowid that the block had, or -Infinity if it had no row. */
   last: number;
   /** A checksum of the rows' keys, made by `withKey`, or -1 if the keys are not known. */
   keys: number;
   /** Whether a key in the block was numbered as a duplicate. Only a full scan can renumber it. */
   repeats: boolean;
+}
+
+/** A block for rows that are known to exist, but have not been read yet. */
+export function unreadBlock({ from, below }: RowRange): KnownBlock {
+  return { from, below, digest: "", last: -Infinity, keys: 0, repeats: false };
+}
+
+export function isUnread({ digest, last }: KnownBlock): boolean {
+  return digest === "" && last === -Infinity;
 }
 
 /** Adds a key to a checksum of keys, which starts at 0 and does not depend on their order. */
@@ -80,6 +90,18 @@ export function digester(db: Sqlite, table: Table): (range: RowRange) => string 
       .digest("base64");
 }
 
+/**
+ * Returns a function that tells whether a block has changed. A block with rows after its last one
+ * is not hashed, since it may have gained any number of them.
+ */
+export function changeChecker(db: Sqlite, table: Table): (block: KnownBlock) => boolean {
+  const digestOf = digester(db, table);
+  const anyRow = db.prepare(`SELECT 1 FROM ${quote(table.name)} t WHERE ${WITHIN}`);
+  return (block) =>
+    anyRow.get(Math.max(block.from, block.last + 1), block.below) !== undefined ||
+    digestOf(block) !== block.digest;
+}
+
 /** Reads up to `limit` rows from one end of a range, and returns them as blocks, highest first. */
 export function readBlocks(
   db: Sqlite,
@@ -114,8 +136,8 @@ export function readBlocks(
 }
 
 /**
- * Of the rows just read, finds those that lie in a known block whose digest is still the same. A
- * block that has changed may have grown to any size, so it leaves `known` and is not hashed again.
+ * Of the rows just read, finds those that lie in a known block which has not changed. A block
+ * that has changed leaves `known`, so that it is not hashed again.
  */
 export function unchangedAmong(
   db: Sqlite,
@@ -123,12 +145,12 @@ export function unchangedAmong(
   known: Set<KnownBlock>,
   read: RowBlock[],
 ): ReadonlySet<RawRow | undefined> {
-  const digestOf = digester(db, table);
+  const hasChanged = changeChecker(db, table);
   const unchanged: KnownBlock[] = [];
   for (const block of known) {
     if (!read.some(({ from, below }) => block.from < below && block.below > from)) continue;
-    if (digestOf(block) === block.digest) unchanged.push(block);
-    else known.delete(block);
+    if (hasChanged(block)) known.delete(block);
+    else unchanged.push(block);
   }
   const isUnchanged = (row: RawRow): boolean =>
     unchanged.some(({ from, below }) => from <= rowidOf(row) && rowidOf(row) < below);

@@ -4,7 +4,7 @@ import { parseMoment } from "@/server/platform/parse-moment";
 import type { Sqlite } from "@/server/platform/sqlite";
 import type { BulkMessage, Part } from "@/server/sources/batch";
 import { keyOf } from "@/server/sources/values/draft";
-import { digester, type KnownBlock, rowidOf, withKey } from "./blocks";
+import { digester, type KnownBlock, rowidOf, unreadBlock, withKey } from "./blocks";
 import type { Table } from "./layout";
 import { factOf, type RawRow } from "./rows";
 
@@ -108,8 +108,7 @@ export function readSlice(
     const table = tables[name];
     const below = table && unread.get(table);
     if (!table || below === undefined) return null;
-    const block = { from: below, below, digest: "", last: -Infinity, keys: 0, repeats: false };
-    return { name, table, block, left: [] };
+    return { name, table, block: unreadBlock({ from: below, below }), left: [] };
   }
 
   /**

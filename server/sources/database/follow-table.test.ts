@@ -20,8 +20,29 @@ function messages() {
     INSERT INTO transport_messages SELECT 'tides', n || '.json', 'As first read', n % 8 > 0 FROM each`);
 }
 
-/** Follows the table one step at a time, so that a test decides what happens between steps. */
-async function follow(db) {
+function burst(session, rows, processed = "1") {
+  return `WITH RECURSIVE each (n) AS (SELECT 1 UNION SELECT n + 1 FROM each WHERE n < ${rows})
+    INSERT INTO transport_messages SELECT '${session}', n || '.json', 'Added', ${processed} FROM each`;
+}
+
+/** Counts the rows that are hashed, in `rows`. */
+function countHashing(db) {
+  const hashed = { rows: 0 };
+  db.aggregate("group_concat", {
+    start: "",
+    step(text, row, separator) {
+      hashed.rows++;
+      return text + separator + row;
+    },
+  });
+  return hashed;
+}
+
+/**
+ * Follows the table one step at a time, so that a test decides what happens between steps. After
+ * failed `tries`, as with a busy agent, each step reads fewer rows.
+ */
+async function follow(db, tries = 0) {
   const root = `/heron-${++followers}`;
   const part = {
     root,
@@ -33,7 +54,7 @@ async function follow(db) {
   const factStore = factStoreOn(index);
   const follower = followTable(
     part,
-    { read: (query) => Promise.resolve(query(db, 0)) },
+    { read: (query) => Promise.resolve(query(db, tries)) },
     {
       factStore,
       timezone: "UTC",
@@ -52,6 +73,7 @@ async function follow(db) {
     factStore,
     refresh,
     catchUp,
+    isBehind: follower.isBehind,
     step: () => follower.owesSweep() && follower.sweep(),
     facts: () =>
       Object.fromEntries(
@@ -75,25 +97,32 @@ test("after a deletion, only the rows of its block are checked against the index
 
 test("a scan hashes each row only a few times, however many rows were added before it", async () => {
   const db = messages();
-  let hashed = 0;
-  db.aggregate("group_concat", {
-    start: "",
-    step(text, row, separator) {
-      hashed++;
-      return text + separator + row;
-    },
-  });
+  const hashed = countHashing(db);
   const live = await follow(db);
   db.exec("DELETE FROM transport_messages WHERE rowid = 383");
   await live.refresh();
-  db.exec(`WITH RECURSIVE each (n) AS (SELECT 1 UNION SELECT n + 1 FROM each WHERE n < 3000)
-    INSERT INTO transport_messages SELECT 'reefs', n || '.json', 'Added', 1 FROM each`);
-  hashed = 0;
+  db.exec(burst("reefs", 3000));
+  hashed.rows = 0;
   await live.catchUp();
   const rows = ROWS - 1 + 3000;
   expect(Object.keys(live.facts())).toHaveLength(rows);
-  expect(hashed).toBeGreaterThan(rows);
-  expect(hashed).toBeLessThan(3 * rows);
+  expect(hashed.rows).toBeGreaterThan(rows);
+  expect(hashed.rows).toBeLessThan(3 * rows);
+});
+
+test("of a burst of rows, the newest show at once, and each is hashed only a few times", async () => {
+  const db = messages();
+  const hashed = countHashing(db);
+  const live = await follow(db);
+  db.exec(burst("reefs", 6000));
+  await live.refresh();
+  expect(live.facts()).toHaveProperty(["reefs\n6000.json"]);
+  expect(live.isBehind()).toBe(true);
+
+  await live.catchUp();
+  expect(live.isBehind()).toBe(false);
+  expect(Object.keys(live.facts())).toHaveLength(ROWS + 6000);
+  expect(hashed.rows).toBeLessThan(3 * (ROWS + 6000));
 });
 
 test("an old row that was open shows as closed before any sweep", async () => {
@@ -121,6 +150,8 @@ const EDITS = {
   removeNewest: () =>
     "DELETE FROM transport_messages WHERE rowid = (SELECT max(rowid) FROM transport_messages)",
   addNamesake: (n) => `INSERT INTO transport_messages VALUES ('tides', '${n}.json', 'Again', 1)`,
+  burst: (n, m) => burst(`reefs-${n}-${m}`, 3 * BLOCK_ROWS, "n % 8 > 0"),
+  removeFromBurst: (n) => EDITS.remove(ROWS + n / 2),
   rename: (n, m) => `UPDATE transport_messages SET filename = '${m}.json' WHERE rowid = ${n}`,
   renameBack: (n) => `UPDATE transport_messages SET filename = '${n}.json' WHERE rowid = ${n}`,
   amend: (n) => `UPDATE transport_messages
@@ -160,9 +191,9 @@ const RARE = [
 
 test("whatever changes between the steps of a sweep, the facts end as a fresh read's", async () => {
   await fc.assert(
-    fc.asyncProperty(moves, async (changes) => {
+    fc.asyncProperty(moves, fc.constantFrom(0, 4), async (changes, tries) => {
       const db = messages();
-      const live = await follow(db);
+      const live = await follow(db, tries);
       for (const [edit, n, m, steps] of changes) {
         db.exec(EDITS[edit](n, m));
         await live.refresh();
@@ -171,6 +202,6 @@ test("whatever changes between the steps of a sweep, the facts end as a fresh re
       await live.catchUp();
       expect(live.facts()).toEqual((await follow(db)).facts());
     }),
-    { seed: 13, numRuns: 30, examples: RARE.map((changes) => [changes]) },
+    { seed: 13, numRuns: 30, examples: RARE.map((changes) => [changes, 0]) },
   );
 });

@@ -1,12 +1,14 @@
 import type { Progress } from "@/lib/model/kinds/sources";
+import { sumOf } from "@/lib/statistics/rate";
 import type { ChangeBatch, Fact, Part, SourceContext } from "@/server/sources/batch";
 import { upsertBatch, repeatedKeyNumberer, replaceBatch } from "@/server/sources/diff";
 import type { Access } from "./access";
 import {
   BLOCK_ROWS,
   blocksAsText,
-  digester,
+  changeChecker,
   extentOf,
+  isUnread,
   type KnownBlock,
   readBlocks,
   readOpenRows,
@@ -14,6 +16,7 @@ import {
   rowidOf,
   type RowRange,
   unchangedAmong,
+  unreadBlock,
   withKey,
 } from "./blocks";
 import { beginFullScan, type FullScan } from "./full-scan";
@@ -42,9 +45,11 @@ export interface TableFollower {
   owesSweep: () => boolean;
   /** One step of a sweep. */
   sweep: () => Promise<void>;
-  /** How far the full scan has come, in rowids. Null when none is under way. */
-  progress: () => Progress | null;
+  /** How far the full scan has come or, without one, how much is unread. Both are in rowids. */
+  progress: () => Progress;
   readOnce: () => boolean;
+  /** Whether more rows were added than one step reads, and some of them are still unread. */
+  isBehind: () => boolean;
   /** Records a block that the bulk read has loaded. Blocks must come highest first. */
   adopt: (block: KnownBlock) => void;
   /** Requires a full scan, which trusts no block, before the table counts as read. */
@@ -84,8 +89,9 @@ export function followTable(
   let owesComparing = false;
   let readOnce = false;
 
+  const isBehind = (): boolean => blocks.some(isUnread);
   const owesSweep = (): boolean =>
-    owesFullScan || fullScan !== null || owesComparing || comparing !== null;
+    owesFullScan || fullScan !== null || owesComparing || comparing !== null || isBehind();
 
   const factsOf = (described: Table, rows: RawRow[]): Fact[] =>
     rows.map((row) => factOf(row, described, part, timezone));
@@ -102,21 +108,16 @@ export function followTable(
   }
 
   /**
-   * Reads a block again if it has changed. Returns false if some of its new rows are still unread.
+   * Reads a block again if it has changed. Rows beyond one slice become an unread block, which is
+   * then read newest first.
    */
-  async function reread(described: Table, was: KnownBlock): Promise<boolean> {
-    const read = await access.read((db, tries) =>
-      digester(db, described)(was) === was.digest
-        ? null
-        : readBlocks(
-            db,
-            described,
-            was,
-            "lowest",
-            Math.max(BLOCK_ROWS, rowLimitAfter(SLICE_ROWS, tries)),
-          ),
-    );
-    if (!read) return true;
+  async function reread(described: Table, was: KnownBlock): Promise<void> {
+    const end = isUnread(was) ? "highest" : "lowest";
+    const read = await access.read((db, tries) => {
+      const limit = Math.max(BLOCK_ROWS, rowLimitAfter(SLICE_ROWS, tries));
+      return changeChecker(db, described)(was) ? readBlocks(db, described, was, end, limit) : null;
+    });
+    if (!read) return;
 
     const facts = read.map(({ rows }) => factsOf(described, rows));
     const rows = read.flatMap((block) => block.rows);
@@ -134,11 +135,10 @@ export function followTable(
       ...known(block, facts[place] ?? [], []),
       repeats: was.repeats,
     }));
-    const reached = read[0]?.below ?? was.below;
-    const unread = { from: reached, below: was.below, digest: "", last: -Infinity, keys: 0 };
-    const rest = reached < was.below ? [{ ...unread, repeats: false }] : [];
-    blocks.splice(blocks.indexOf(was), 1, ...rest, ...renewed);
-    return rest.length === 0;
+    const above = unreadBlock({ from: read[0]?.below ?? was.below, below: was.below });
+    const beneath = unreadBlock({ from: was.from, below: read.at(-1)?.from ?? was.from });
+    const pieces = [above, ...renewed, beneath].filter(({ from, below }) => from < below);
+    blocks.splice(blocks.indexOf(was), 1, ...pieces);
   }
 
   async function rereadOpen(described: Table): Promise<void> {
@@ -197,9 +197,10 @@ export function followTable(
     emit([upsertBatch(factStore, part, inDoubt)]);
     if (blocks.at(-1)?.from !== EVERY_ROW.from) return;
 
-    // A row that was replaced during the scan now has the highest rowid. Read the top block again,
-    // so that the row is not taken for deleted.
-    while (range.below < Infinity && blocks[0] && !(await reread(described, blocks[0])));
+    // A row that was replaced during the scan now has the highest rowid. Read all new rows, so
+    // that the row is not taken for deleted.
+    const top = range.below < Infinity ? blocks[0] : undefined;
+    for (let block = top; block; block = blocks.find(isUnread)) await reread(described, block);
     emit([current.close()]);
     [fullScan, readOnce] = [null, true];
     if (!owesFullScan) readMeanwhile = keyTally();
@@ -210,28 +211,16 @@ export function followTable(
     const below = comparing;
     const start = blocks.findIndex(({ from }) => from < below);
     const { compared, changed } = await access.read((db, tries) => {
-      const digestOf = digester(db, described);
       const some = blocks.slice(start, start + Math.max(1, BLOCKS_COMPARED >> tries));
-      return { compared: some, changed: some.filter((block) => digestOf(block) !== block.digest) };
+      return { compared: some, changed: some.filter(changeChecker(db, described)) };
     });
-    for (const block of changed) if (!(await reread(described, block))) owesComparing = true;
+    for (const block of changed) await reread(described, block);
     const reached = compared.at(-1)?.from ?? EVERY_ROW.from;
     comparing = reached === EVERY_ROW.from ? null : reached;
   }
 
-  /**
-   * Whether so many rows were added that a full scan is better. A full scan reads the newest rows
-   * first, while `reread` reads the oldest first.
-   */
-  async function hasGrownMuch(described: Table): Promise<boolean> {
-    const [top] = blocks;
-    if (!top) return false;
-    const { from, below } = await access.read((db) => extentOf(db, described));
-    return below - Math.max(from, top.last) > SLICE_ROWS;
-  }
-
   async function refresh(described: Table, isInBulk: boolean): Promise<void> {
-    if (table ? table.signature !== described.signature : await hasGrownMuch(described))
+    if (table && table.signature !== described.signature)
       [blocks, fullScan, owesFullScan] = [[], null, true];
     table = described;
 
@@ -240,8 +229,10 @@ export function followTable(
       emit([replaceBatch(factStore, part, factsOf(described, rows).map(repeatedKeyNumberer()))]);
       [owesFullScan, readOnce] = [false, true];
     } else if (blocks[0]) {
-      const whole = await reread(described, blocks[0]);
-      owesComparing ||= !whole || blocks.length > 1;
+      await reread(described, blocks[0]);
+      // After a burst of rows, the newest are shown at once. The sweep reads those in between.
+      if (isUnread(blocks[0])) await reread(described, blocks[0]);
+      owesComparing ||= blocks.length > 1;
     }
     // Start the full scan now: read all of a small table, or the newest rows of a large one.
     if (!isInBulk && owesFullScan && !fullScan && blocks.length <= 2)
@@ -256,15 +247,20 @@ export function followTable(
     owesSweep,
     async sweep() {
       if (!table) return;
-      await (fullScan || owesFullScan ? scan(table, () => SMALL) : compare(table));
+      const unread = blocks.find(isUnread);
+      if (unread && !owesFullScan) await reread(table, unread);
+      else if (fullScan || owesFullScan) await scan(table, () => SMALL);
+      else await compare(table);
     },
     progress() {
-      if (!fullScan) return null;
+      const unread = blocks.filter((block) => isUnread(block) && block.below < Infinity);
+      if (!fullScan) return { done: 0, total: sumOf(unread, ({ from, below }) => below - from) };
       const { from, below } = fullScan.extent;
       const reached = Math.max(from, Math.min(below, blocks.at(-1)?.from ?? below));
       return { done: below - reached, total: below - from };
     },
     readOnce: () => (readOnce ||= !owesSweep()),
+    isBehind,
     adopt: (block) => blocks.push(block),
     recount() {
       [owesFullScan, readOnce] = [true, false];

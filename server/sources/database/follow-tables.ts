@@ -11,7 +11,7 @@ import { describe, type Layout, type Table } from "./layout";
 
 export interface TablesFollower extends Pick<
   TableFollower,
-  "refreshOpenRows" | "owesSweep" | "readOnce"
+  "refreshOpenRows" | "owesSweep" | "readOnce" | "isBehind"
 > {
   refresh: () => Promise<Layout>;
   /** Does one step of the sweep for each table that has one due. */
@@ -60,9 +60,7 @@ export function followTables(whole: Part, access: Access, context: SourceContext
   /** How far the first reading of each unread table has come. */
   function unread(): Progress[] {
     const reading = [...followers.values()].filter((follower) => !follower.readOnce());
-    return [...reading, ...(bulk ? [bulk] : [])].map(
-      (each) => each.progress() ?? { done: 0, total: 0 },
-    );
+    return [...reading, ...(bulk ? [bulk] : [])].map((each) => each.progress());
   }
 
   return {
@@ -111,6 +109,7 @@ export function followTables(whole: Part, access: Access, context: SourceContext
       return expected ? { done: Math.max(0, expected - left), total: expected } : null;
     },
     owesSweep: () => Boolean(bulk) || [...followers.values()].some((each) => each.owesSweep()),
+    isBehind: () => [...followers.values()].some((each) => each.isBehind()),
     readOnce: () => unread().length === 0,
   };
 }

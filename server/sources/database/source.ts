@@ -133,7 +133,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   /** Sends the database's status, and gives the index time to commit what was read. */
   async function report(modified: Date): Promise<void> {
     const current = tables.readOnce();
-    const facts = status(current ? "current" : "reading", modified);
+    const facts = status(current && !tables.isBehind() ? "current" : "reading", modified);
     const stamp = tables.owesSweep() ? "" : (seen ?? "");
     emit([...(stamp ? tables.saved() : []), { ...replaceBatch(factStore, whole, facts), stamp }]);
     stamped = stamp !== "";
