@@ -1,12 +1,21 @@
 import { mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { factStoreOn } from "@/server/index/facts";
 import { createAgent } from "@/testing/agent-folder";
 import { scratchFolder, watching } from "@/testing/watching";
 import { followFiles } from "./source";
 
 const filesOnly = () => createAgent(scratchFolder(), "heron", null);
+
+/** Follows an agent's files with no index behind them, and resolves after the first reading. */
+async function readAlone({ folder }, emit) {
+  const factStore = factStoreOn((await watching(scratchFolder())).engine.views.full.reader);
+  const context = { factStore, timezone: "UTC", publicKey: "", emit };
+  const source = followFiles({ root: folder, folder, owner: "heron" }, context);
+  onTestFinished(source.stop);
+  await source.firstRead;
+}
 
 test("follows files and session folders as they come, change and go", async () => {
   const agent = filesOnly();
@@ -36,22 +45,34 @@ test("a first reading sends the newest messages first, even after a heartbeat", 
   }
   agent.heartbeat();
   const sent = [];
-  const source = followFiles(
-    { root: agent.folder, folder: agent.folder, owner: "heron" },
-    {
-      factStore: factStoreOn((await watching(scratchFolder())).engine.views.full.reader),
-      timezone: "UTC",
-      publicKey: "",
-      emit: (batches) => sent.push(batches.map(({ part }) => part.path)),
-    },
-  );
-  await source.firstRead;
-  source.stop();
+  await readAlone(agent, (batches) => sent.push(batches.map(({ part }) => part.path)));
 
   expect(sent[0].filter((path) => path.includes("sessions"))).toEqual([
     "transport/sessions/local-coordination/heartbeat-heron.json",
     ...[3, 2].map((n) => `transport/sessions/tides/from-heron-${n}.json`),
   ]);
+});
+
+test("a new message does not wait for a burst of files, during which the source is reading", async () => {
+  const [agent, elsewhere] = [filesOnly(), filesOnly()];
+  agent.message("tides", "from-heron-0.json", {});
+  for (let n = 1; n <= 400; n++) elsewhere.message("loop", `from-heron-${n}.json`, {});
+  const sent = [];
+  await readAlone(agent, (batches) => {
+    sent.push(...batches.map(({ part, upserts }) => upserts[0]?.draft?.state ?? part.path));
+    if (sent.at(-1) !== "reading") return;
+    for (const session of ["tides", "weirs"]) agent.message(session, "help.json", {});
+  });
+  const loop = "transport/sessions/loop";
+  renameSync(join(elsewhere.folder, loop), join(agent.folder, loop));
+  await expect.poll(() => sent.lastIndexOf("current")).toBeGreaterThan(400);
+
+  const during = sent.slice(
+    sent.indexOf("reading"),
+    sent.findLastIndex((path) => path.startsWith(loop)),
+  );
+  expect(during).toContain("transport/sessions/tides/help.json");
+  expect(during).toContain("transport/sessions/weirs/help.json");
 });
 
 test("keeps the last good version of a file that breaks, until it is mended", async () => {

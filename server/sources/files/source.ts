@@ -21,6 +21,8 @@ import { examine, isTransient, namesIn, newestFilesIn, newestFirst, WRITING_MS }
 
 /** One turn reads at most this many files, and ends sooner once it has read this many bytes. */
 const PER_TURN = { files: 50, bytes: 2 ** 20 };
+/** With more changed files than this, the source says that it is reading, and takes no rests. */
+const BURST = 100;
 const LOOK_AGAIN_MS = 100;
 /** Every file is examined this often, or more rarely where that would take over 1% of the time. */
 const FULL_SCAN_MS = 10_000;
@@ -51,28 +53,30 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
   const knownPaths = (prefix: string): string[] =>
     factStore.partsOf(site.root, prefix).map(({ path }) => path);
 
+  /** Makes the files of a session folder due, if the folder has changed or `everything` is asked. */
+  function listSession(path: string, everything: boolean): void {
+    const folder = join(site.folder, path);
+    const part = { ...whole, path };
+    try {
+      const stamp = stampOf(folder);
+      if (!everything && stamp?.text === listed.get(path)) return;
+      listed.set(path, stamp?.text ?? "");
+      if (stamp?.type === "folder") watch.add(folder);
+      else due.add(path);
+      const files = namesIn(folder).map((file) => `${path}/${file}`);
+      for (const file of [...files, ...knownPaths(`${path}/`)]) due.add(file);
+      if (stamp?.type === "folder" && factStore.find(part)) emit([removeBatch(factStore, part)]);
+    } catch (error) {
+      emit([problemBatch(factStore, part, "part", `Unreadable: ${causeOf(error)}.`)]);
+    }
+  }
+
   /** Finds the files to examine in session folders that have changed, come or gone. */
   function listSessions(everything: boolean): void {
-    const present = new Set<string>();
     const names = namesIn(join(site.folder, SESSIONS));
-    for (const name of readOnce ? names : newestFirst(join(site.folder, SESSIONS), names)) {
-      const path = `${SESSIONS}/${name}`;
-      const folder = join(site.folder, path);
-      const part = { ...whole, path };
-      present.add(path);
-      try {
-        const stamp = stampOf(folder);
-        if (!everything && stamp?.text === listed.get(path)) continue;
-        listed.set(path, stamp?.text ?? "");
-        if (stamp?.type === "folder") watch.add(folder);
-        else due.add(path);
-        const files = namesIn(folder).map((file) => `${path}/${file}`);
-        for (const file of [...files, ...knownPaths(`${path}/`)]) due.add(file);
-        if (stamp?.type === "folder" && factStore.find(part)) emit([removeBatch(factStore, part)]);
-      } catch (error) {
-        emit([problemBatch(factStore, part, "part", `Unreadable: ${causeOf(error)}.`)]);
-      }
-    }
+    const ordered = readOnce ? names : newestFirst(join(site.folder, SESSIONS), names);
+    const present = new Set(ordered.map((name) => `${SESSIONS}/${name}`));
+    for (const path of present) listSession(path, everything);
     const gone = [...listed.keys()].filter((path) => !present.has(path));
     for (const path of gone) {
       listed.delete(path);
@@ -92,7 +96,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
    * Reads the first of some files, and says how many it took. This is kept out of `examineDue`, which
    * would hold their contents in memory while it waits for its next turn.
    */
-  function examineFirst(paths: string[]): { taken: number; changed: boolean } {
+  function examineFirst(paths: string[]): { taken: number; changed: number } {
     const batches: ChangeBatch[] = [];
     let [taken, bytes] = [0, 0];
     for (const path of paths) {
@@ -105,25 +109,30 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
     }
     assertPresent();
     emit(batches);
-    return {
-      taken,
-      changed: batches.some(({ upserts, removals }) => upserts.length + removals.length > 0),
-    };
+    const news = batches.filter(({ upserts, removals }) => upserts.length + removals.length > 0);
+    return { taken, changed: news.length };
   }
 
-  /** Reads the files that are due, and returns whether anything changed. */
-  async function examineDue(): Promise<boolean> {
-    const paths = [...due];
-    due.clear();
-    let changed = false;
-    for (let done = 0; done < paths.length && !stopped;) {
-      const turn = examineFirst(paths.slice(done, done + PER_TURN.files));
+  /**
+   * Reads the files that are due, and returns how many had changed. A file that becomes due
+   * meanwhile is read ahead of the rest.
+   */
+  async function examineDue(): Promise<number> {
+    let paths: string[] = [];
+    let [done, changed] = [0, 0];
+    while (!stopped) {
+      paths = [...due].concat(paths);
+      due.clear();
+      const turn = examineFirst(paths.slice(0, PER_TURN.files));
+      paths = paths.slice(turn.taken);
+      const becomesBurst = changed <= BURST && changed + turn.changed > BURST;
       done += turn.taken;
-      changed ||= turn.changed;
-      if (!readOnce && paths.length > PER_TURN.files) progress = { done, total: paths.length };
-      if (done === paths.length) break;
-      if (!readOnce) emit([upsertBatch(factStore, whole, [status("reading")])]);
-      await backgroundTurn({ eager: changed || fullScanAt === 0 });
+      changed += turn.changed;
+      const total = done + paths.length;
+      if (!readOnce && total > PER_TURN.files) progress = { done, total };
+      if (paths.length === 0) break;
+      if (!readOnce || becomesBurst) emit([upsertBatch(factStore, whole, [status("reading")])]);
+      await backgroundTurn({ eager: changed > BURST || turn.changed > 0 || fullScanAt === 0 });
     }
     return changed;
   }
@@ -132,12 +141,13 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
   async function examineNewest(): Promise<void> {
     for (const path of FIXED_FILES.keys()) due.add(path);
     for (const path of newestFilesIn(join(site.folder, SESSIONS))) due.add(`${SESSIONS}/${path}`);
-    if (await examineDue()) lastChange = new Date();
+    if ((await examineDue()) > 0) lastChange = new Date();
     await backgroundTurn({ eager: true });
   }
 
   function status(state: Source["state"]): Fact {
-    const parts = state === "reading" ? (progress?.done ?? 0) : factStore.countFiles(site.root);
+    const isFirstRead = state === "reading" && !readOnce;
+    const parts = isFirstRead ? (progress?.done ?? 0) : factStore.countFiles(site.root);
     return sourceFact(
       whole,
       lastChange,
@@ -157,10 +167,10 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
 
   const sync = coalesce(async () => {
     const began = performance.now();
-    const everything = began >= fullScanAt;
+    const [everything, isFirstRead] = [began >= fullScanAt, !readOnce];
     try {
       assertPresent();
-      if (!readOnce) await examineNewest();
+      if (isFirstRead) await examineNewest();
       if (stopped) return;
       if (structureDue || everything) {
         structureDue = false;
@@ -169,10 +179,10 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
         listSessions(everything);
       }
       const changed = await examineDue();
-      if (changed) lastChange = new Date();
-      if (changed || everything) reportCurrent();
+      if (changed > 0) lastChange = new Date();
+      if (changed > 0 || everything) reportCurrent();
       if (everything) {
-        const took = changed ? 0 : performance.now() - began;
+        const took = isFirstRead || changed > BURST ? 0 : performance.now() - began;
         fullScanAt = performance.now() + Math.max(FULL_SCAN_MS, 100 * took);
       }
       if (due.size > 0) setTimeout(() => void sync(), LOOK_AGAIN_MS).unref();
@@ -187,7 +197,10 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
     const path = relative(site.folder, folder).replaceAll(sep, "/");
     if (name?.startsWith("state.") && path === "") return;
     if (name === null || STRUCTURE.includes(path)) structureDue = true;
-    else if (!isTransient(name)) due.add(`${path}/${name}`);
+    if (name !== null && !isTransient(name)) {
+      if (path === SESSIONS) listSession(`${path}/${name}`, false);
+      else if (!STRUCTURE.includes(path)) due.add(`${path}/${name}`);
+    }
     void sync();
   });
 
