@@ -204,7 +204,7 @@ export interface ChangeBatch {
 /** Holds the facts that sources have sent so far, so that they can send only differences. */
 export interface FactStore {
   factOf: (part: Part, key: string) => Fact | null;
-  eachKey: (part: Part) => Iterable<string>;
+  eachKey: (part: Part) => IterableIterator<string>;
   countFacts: (part: Part) => number;
   find: (part: Part) => KnownPart | null;
   /** Returns the parts of a site whose path starts with `pathPrefix`. */

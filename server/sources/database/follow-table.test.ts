@@ -5,7 +5,7 @@ import { SCHEMA } from "@/server/index/schema";
 import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import { BLOCK_ROWS } from "./blocks";
-import { followTable } from "./follow-table";
+import { followTable, SLICE_ROWS } from "./follow-table";
 import { describe } from "./layout";
 
 const ROWS = 6 * BLOCK_ROWS;
@@ -123,6 +123,22 @@ test("of a burst of rows, the newest show at once, and each is hashed only a few
   expect(live.isBehind()).toBe(false);
   expect(Object.keys(live.facts())).toHaveLength(ROWS + 6000);
   expect(hashed.rows).toBeLessThan(3 * (ROWS + 6000));
+});
+
+test("many deleted rows leave a slice at a time, and one that returns meanwhile stays", async () => {
+  const db = messages();
+  db.exec(burst("reefs", 3 * SLICE_ROWS));
+  const live = await follow(db);
+  const count = () => Object.keys(live.facts()).length;
+  db.exec("DELETE FROM transport_messages WHERE session_name = 'reefs'");
+  await live.refresh();
+  while (count() === ROWS + 3 * SLICE_ROWS) await live.step();
+  expect(count()).toBe(ROWS + 2 * SLICE_ROWS);
+
+  db.exec(burst("reefs", 9));
+  await live.catchUp();
+  expect(live.facts()).toEqual((await follow(db)).facts());
+  expect(count()).toBe(ROWS + 9);
 });
 
 test("an old row that was open shows as closed before any sweep", async () => {

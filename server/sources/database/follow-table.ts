@@ -164,11 +164,25 @@ export function followTable(
     send(factsOf(described, rows).filter(({ key }) => !fullScan?.hasMet(key)));
   }
 
-  /**
-   * One step of a full scan. It counts every row's key. Checking a fact against the fact store costs
-   * far more, so that is left out for the rows of blocks that have not changed.
-   */
+  const hasScannedAllRows = (): boolean =>
+    fullScan !== null && blocks.at(-1)?.from === EVERY_ROW.from;
+
+  /** One step of a full scan. The first steps read the rows, and the last remove what is gone. */
   async function scan(described: Table, limit: (extent: RowRange) => number): Promise<void> {
+    if (!hasScannedAllRows()) await scanRows(described, limit);
+    if (!fullScan || !hasScannedAllRows()) return;
+    const { removals, isLast } = fullScan.nextGone(SLICE_ROWS);
+    emit([{ part, upserts: [], removals }]);
+    if (!isLast) return;
+    [fullScan, readOnce] = [null, true];
+    if (!owesFullScan) readMeanwhile = keyTally();
+  }
+
+  /**
+   * Reads the next rows of a full scan, and counts their keys. Checking a fact against the fact
+   * store costs far more, so that is left out for the rows of blocks that have not changed.
+   */
+  async function scanRows(described: Table, limit: (extent: RowRange) => number): Promise<void> {
     const range = { ...EVERY_ROW, below: (fullScan && blocks.at(-1)?.from) ?? Infinity };
     const earlier =
       fullScan?.earlier ?? new Set(blocks.filter(({ digest, repeats }) => digest && !repeats));
@@ -195,15 +209,12 @@ export function followTable(
       );
     });
     emit([upsertBatch(factStore, part, inDoubt)]);
-    if (blocks.at(-1)?.from !== EVERY_ROW.from) return;
+    if (!hasScannedAllRows() || range.below === Infinity) return;
 
     // A row that was replaced during the scan now has the highest rowid. Read all new rows, so
     // that the row is not taken for deleted.
-    const top = range.below < Infinity ? blocks[0] : undefined;
-    for (let block = top; block; block = blocks.find(isUnread)) await reread(described, block);
-    emit([current.close()]);
-    [fullScan, readOnce] = [null, true];
-    if (!owesFullScan) readMeanwhile = keyTally();
+    for (let block = blocks[0]; block; block = blocks.find(isUnread))
+      await reread(described, block);
   }
 
   async function compare(described: Table): Promise<void> {

@@ -1,4 +1,4 @@
-import type { ChangeBatch, Fact, FactStore, Part } from "@/server/sources/batch";
+import type { Fact, FactStore, Part } from "@/server/sources/batch";
 import { numbered } from "@/server/sources/diff";
 import type { KnownBlock, RowRange } from "./blocks";
 import { keyTally } from "./key-tally";
@@ -15,8 +15,11 @@ export interface FullScan {
   /** Numbers a repeated key, so that two identical rows stay two records. */
   count: (fact: Fact) => Fact;
   hasMet: (key: string) => boolean;
-  /** Returns the batch that removes the facts whose keys the scan did not meet. */
-  close: () => ChangeBatch;
+  /**
+   * Checks the next `most` keys of the fact store, and returns those that the scan did not meet.
+   * Call it only once every row has been counted.
+   */
+  nextGone: (most: number) => { removals: string[]; isLast: boolean };
 }
 
 export function beginFullScan(
@@ -26,6 +29,7 @@ export function beginFullScan(
   earlier: Set<KnownBlock>,
 ): FullScan {
   const keys = keyTally();
+  let unchecked: Iterator<string> | undefined;
   return {
     extent,
     earlier,
@@ -35,13 +39,17 @@ export function beginFullScan(
       return counted;
     },
     hasMet: keys.has,
-    close() {
-      const removals: string[] = [];
+    nextGone(most) {
       // Every scanned key is in the fact store by now, so equal counts mean nothing was removed.
-      if (factStore.countFacts(part) !== keys.size()) {
-        for (const key of factStore.eachKey(part)) if (!keys.has(key)) removals.push(key);
+      unchecked ??=
+        factStore.countFacts(part) === keys.size() ? [].values() : factStore.eachKey(part);
+      const removals: string[] = [];
+      for (let checked = 0; checked < most; checked++) {
+        const next = unchecked.next();
+        if (next.done) return { removals, isLast: true };
+        if (!keys.has(next.value)) removals.push(next.value);
       }
-      return { part, upserts: [], removals };
+      return { removals, isLast: false };
     },
   };
 }
