@@ -229,8 +229,10 @@ test("behind a proxy's name, a colleague signs in with a new key, and is shown o
   await expect(colleague.getByText("Stand still")).toBeVisible();
 
   await panel(page, "Keys").getByRole("button", { name: "Revoke lab" }).click();
+  await expect(page.getByText(key)).toBeVisible();
   await page.getByRole("button", { name: "Revoke for good" }).click();
   await expect(colleague.getByRole("heading", { name: "Sign in" })).toBeVisible();
+  await expect(page.getByText(key)).toBeHidden();
   await colleague.close();
 
   await compositor.restart();

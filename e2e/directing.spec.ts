@@ -24,12 +24,14 @@ test("the demo answers a directive, and each further one starts afresh", async (
   page,
   serve,
 }) => {
-  await signIn(page, await serve());
+  await signIn(page, await serve(), "/agents");
+  await page.keyboard.press("1");
+  await expect(page).toHaveURL(/\/$/);
   await expect(await sendDirective(page, "coral")).toContainText("Will do: Report your backlog");
-  // Back does not offer the sent directive again.
+  // One Back leaves the page, and does not offer the sent directive again.
   await page.getByRole("button", { name: "Close" }).click();
   await page.goBack();
-  expect(page.url()).not.toContain("direct");
+  await expect(page).toHaveURL(/\/agents$/);
   await sendDirective(page, "coral");
   await expect(page.getByLabel("Subject")).toBeHidden();
 

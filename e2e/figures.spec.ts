@@ -71,7 +71,7 @@ for (const [name, folderOf, agent] of [
       for (const { href, shown } of await page.evaluate(figuresOnPage)) {
         const pairs = [...new URL(href).searchParams]
           .map(([key, value]) => [...(/^([\w-]+)\.(.+)$/.exec(key) ?? []), value])
-          .filter(({ length }) => length === 4);
+          .filter(({ length, 1: list }) => length === 4 && list !== "time");
         // A cost is a sum, and not a number of records.
         if (pairs.length === 0 || shown === "–" || href.includes("started=")) continue;
         const query = new URLSearchParams(pairs.map(([, , key, value]) => [key, value]));
@@ -184,6 +184,11 @@ test("a time range holds the dates of its days in the agents' zone", async ({
   await visit(page, `${url}/knowledge?table=over-time&${evening}`);
   await expect(rowsOf(panel(page, "Decisions"))).toHaveText([/of-10/]);
   await expect(panel(page, "Over time").getByRole("row", { name: /10 Mar/ })).toHaveText(/1$/);
+
+  // A headline figure counts within the range, and its link keeps the range.
+  await page.getByRole("link", { name: /^1 Decisions in this range/ }).click();
+  await expect(page).toHaveURL(/knowledge\?time\.from=2026-03-11T01.*time\.below=2026-03-11T04/);
+  await expect(rowsOf(panel(page, "Decisions"))).toHaveText([/of-10/]);
 });
 
 test("the public is never told that there is no data, without a word of what is withheld", async ({

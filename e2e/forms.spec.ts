@@ -33,8 +33,11 @@ test("a form opened to pause still pauses after a colleague has paused", async (
   scratch,
 }) => {
   const compositor = await serve({ paths: [withBudget(scratch, "heron").folder], env });
-  await signIn(page, compositor);
+  await signIn(page, compositor, "/agents");
+  await page.keyboard.press("1");
+  await expect(page).toHaveURL(/\/$/);
   await page.keyboard.press("p");
+  await page.getByRole("button", { name: "Close" }).press("p");
   await page.getByLabel("Why, if you like").fill("The weir is open");
 
   await colleague(compositor, "breaker", { paused: true, reason: "Flood warning" });
@@ -44,6 +47,10 @@ test("a form opened to pause still pauses after a colleague has paused", async (
 
   await expect(page.getByRole("dialog")).toBeHidden();
   expect(readFileSync(join(compositor.runDir, "mesh-pause"), "utf8")).toContain("The weir is open");
+
+  // One Back leaves the page and does not reopen the breaker, although its key was pressed twice.
+  await page.goBack();
+  await expect(page).toHaveURL(/\/agents$/);
 });
 
 test("a form opened to resume never pauses, and lifts no pause that was not read", async ({

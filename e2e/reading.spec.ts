@@ -185,6 +185,16 @@ test("everything can be reached from the keyboard", async ({ page, serve, scratc
   await page.keyboard.press("Enter");
   await expect(page).toHaveURL(/\/agents\/scout$/);
   await expect(panel(page, "Profile")).toContainText("bench.example");
+
+  // Enter opens the first result, even if it is pressed before the results have come.
+  let sendResults;
+  const resultsAreDue = new Promise((resolve) => (sendResults = resolve));
+  await page.route("**/api/v1/search?*", (route) => resultsAreDue.then(() => route.continue()));
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox").fill("kind:flag one sample");
+  await page.keyboard.press("Enter");
+  sendResults();
+  await expect(page.getByRole("dialog", { name: "flag" })).toContainText("Only one sample");
 });
 
 test("a bar, a column and a chart's table lead to their records", async ({

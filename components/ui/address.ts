@@ -59,3 +59,20 @@ export function useSamePageHistory(): void {
     return () => removeEventListener("popstate", onPopState, { capture: true });
   }, [path, params]);
 }
+
+/**
+ * A dialog that is closed by replacing its entry leaves two entries with one address in the history.
+ * Back and Forward would seem to do nothing between them, so they go one entry further.
+ */
+export function useSkipRepeatedEntries(): void {
+  useEffect(() => {
+    if (!("navigation" in window)) return;
+    function onChange({ navigationType, from }: NavigationCurrentEntryChangeEvent): void {
+      const to = navigation.currentEntry;
+      if (navigationType === "traverse" && to?.url === from.url)
+        history.go(Math.sign(to.index - from.index));
+    }
+    navigation.addEventListener("currententrychange", onChange);
+    return () => navigation.removeEventListener("currententrychange", onChange);
+  }, []);
+}

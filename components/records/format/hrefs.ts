@@ -36,6 +36,8 @@ export interface DirectiveDraft {
   subject?: string;
   session?: string;
   about?: RecordRef[];
+  /** Gives a new form to a draft that is otherwise the same as the one that is open. */
+  begunAt?: number;
 }
 
 /** The edits of the address that open the form of a directive or, given null, close it. */
@@ -46,6 +48,7 @@ export function directiveEdits(draft: DirectiveDraft | null): Edits {
     "direct.subject": draft?.subject ?? null,
     "direct.session": draft?.session ?? null,
     "direct.about": draft?.about?.map(({ kind, id }) => `${kind}:${id}`) ?? null,
+    "direct.begun": draft?.begunAt?.toString() ?? null,
   };
 }
 

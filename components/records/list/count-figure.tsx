@@ -1,12 +1,20 @@
 "use client";
 
+import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
+import { listEdits } from "@/components/records/format/list-params";
+import {
+  timeRangeEdits,
+  useTimeRange,
+  useWithinRange,
+} from "@/components/records/format/time-range";
 import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
+import { pageHref } from "@/components/ui/address";
 import { Figure, type FigureProps } from "@/components/ui/figure";
 import { kindInfoOf } from "@/lib/model/catalogue";
 import type { Kind } from "@/lib/model/record";
-import { formatNumber } from "@/lib/text/words";
+import { counted, formatNumber } from "@/lib/text/words";
 import { useList } from "./use-list";
 
 interface CountFigureProps extends Pick<FigureProps, "label" | "tone"> {
@@ -16,13 +24,26 @@ interface CountFigureProps extends Pick<FigureProps, "label" | "tone"> {
   query?: string;
 }
 
-/** How many records of a kind pass a query. Where the kind has no records at all, that is no data. */
+/**
+ * How many records of a kind pass a query, within the time range. Where the kind has no records at
+ * all, that is no data.
+ */
 export function CountFigure({ kind, query = "", ...figure }: CountFigureProps): ReactNode {
   const all = useSummary("counts")[kind] ?? 0;
-  const { rows, problem } = useList(kind, `${query}&limit=1`, "held");
-  const [one, many] = kindInfoOf(kind).noun;
+  const range = useTimeRange();
+  const within = useWithinRange(new URLSearchParams(query)).toString();
+  const { rows, problem } = useList(kind, `${within}&limit=1`, "held");
   const whyNoData = useSeesAllTiers() ? "no records" : "none is open to you";
-  const href = listHref(kind, query);
+  // Another page may have no control for the range, so its list gets the range as filters.
+  const here = usePathname();
+  const href =
+    here === kindInfoOf(kind).home
+      ? pageHref(here, {
+          ...listEdits(kind, new URLSearchParams(), query),
+          ...timeRangeEdits(range),
+        })
+      : listHref(kind, within);
+  const detail = figure.detail ?? `of ${counted(all, ...kindInfoOf(kind).noun)}`;
   if (all === 0) return <Figure {...figure} href={href} value={null} detail={whyNoData} />;
   if (problem && !rows) return <Figure {...figure} href={href} value={null} detail="not read" />;
   return (
@@ -30,7 +51,7 @@ export function CountFigure({ kind, query = "", ...figure }: CountFigureProps): 
       {...figure}
       href={href}
       value={rows ? formatNumber(rows.total) : "…"}
-      detail={figure.detail ?? `of ${formatNumber(all)} ${all === 1 ? one : many}`}
+      detail={(range.from ?? range.below) ? `in this range, ${detail}` : detail}
     />
   );
 }

@@ -100,12 +100,16 @@ export function NewKeyPanel(): ReactNode {
   const { withoutKey } = useCaller();
   const [name, setName] = useState("");
   const [role, setRole] = useState<Role>("viewer");
-  const [made, setMade] = useState<{ name: string; key: string } | null>(null);
+  const [made, setMade] = useState<{ name: string; key: string; at: number } | null>(null);
+  // Only a list that was fetched after the key was made can show that it has been revoked.
+  const keys = useResource("GET keys", made && { version: made.at }, changesKind("audit"));
+  if (made && !keys.stale && !keys.data?.items.some((each) => each.name === made.name))
+    setMade(null);
 
   async function make(): Promise<void> {
     const sent = await command.send("POST keys", { body: { name, role } });
     if (!sent) return;
-    setMade(sent.answer);
+    setMade({ ...sent.answer, at: Date.now() });
     setName("");
   }
 

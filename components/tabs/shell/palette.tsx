@@ -1,5 +1,5 @@
 import { Command } from "cmdk";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { useDebounce } from "use-debounce";
 import { agentHref, directiveEdits, useOpenHref } from "@/components/records/format/hrefs";
 import { recordKeyOf } from "@/components/records/list/rows";
@@ -30,7 +30,7 @@ interface PaletteItem {
   snippet?: Marked | null;
 }
 
-function useCommands(onCopyLink: () => void, onNewDirective: () => void): PaletteItem[] {
+function useCommands(onCopyLink: () => void): PaletteItem[] {
   const navigate = useNavigate();
   const { wall, highContrast, toggleWall, toggleContrast } = useDisplay();
   const views = PLACES.map(({ tab, part: { label, href } }) => ({
@@ -48,10 +48,7 @@ function useCommands(onCopyLink: () => void, onNewDirective: () => void): Palett
     key: `direct ${name}`,
     kind: "Directive",
     label: `Write to ${name === ALL ? "all agents" : name}`,
-    run: () => {
-      onNewDirective();
-      editAddress(directiveEdits({ to: [name] }));
-    },
+    run: () => editAddress(directiveEdits({ to: [name], begunAt: Date.now() })),
   }));
   const options = [
     { label: "Copy a link to this view", run: onCopyLink },
@@ -63,11 +60,10 @@ function useCommands(onCopyLink: () => void, onNewDirective: () => void): Palett
 
 interface PaletteProps {
   onCopyLink: () => void;
-  onNewDirective: () => void;
   onClose: () => void;
 }
 
-export function Palette({ onCopyLink, onNewDirective, onClose }: PaletteProps): ReactNode {
+export function Palette({ onCopyLink, onClose }: PaletteProps): ReactNode {
   const navigate = useNavigate();
   const openHref = useOpenHref();
   const [text, setText] = useState("");
@@ -77,7 +73,7 @@ export function Palette({ onCopyLink, onNewDirective, onClose }: PaletteProps): 
   const { data, problem, stale } = useSearch(search, MOST_RECORDS);
 
   const words = typed.toLowerCase().split(/\s+/);
-  const commands = useCommands(onCopyLink, onNewDirective).filter(({ kind, label }) =>
+  const commands = useCommands(onCopyLink).filter(({ kind, label }) =>
     words.every((word) => `${kind} ${label}`.toLowerCase().includes(word)),
   );
   const found = typed !== "" && search === typed && !stale ? data : null;
@@ -92,6 +88,15 @@ export function Palette({ onCopyLink, onNewDirective, onClose }: PaletteProps): 
   const items: PaletteItem[] = [...commands, ...records];
   const shown = found && found.total > records.length ? `, the best ${records.length} shown` : "";
 
+  // Enter before there is anything to choose opens the first result, once that has come.
+  const [isEnterWaiting, setEnterWaiting] = useState(false);
+  const due = isEnterWaiting ? items[0] : undefined;
+  useEffect(() => {
+    if (!due) return;
+    onClose();
+    due.run();
+  }, [due, onClose]);
+
   return (
     <Sheet title="Search" tone="blue" place="centre" onClose={onClose}>
       <Command
@@ -104,7 +109,14 @@ export function Palette({ onCopyLink, onNewDirective, onClose }: PaletteProps): 
       >
         <Command.Input
           value={text}
-          onValueChange={setText}
+          onValueChange={(next) => {
+            setText(next);
+            setEnterWaiting(false);
+          }}
+          onKeyDown={({ key, nativeEvent }) => {
+            if (key === "Enter" && !nativeEvent.isComposing && items.length === 0)
+              setEnterWaiting(true);
+          }}
           placeholder="A view, an agent, or words in any record"
           className="h-10 flex-none rounded-full bg-well px-4 placeholder:text-muted"
         />

@@ -8,7 +8,7 @@ import { useAlertNotifications } from "@/components/records/controls/notificatio
 import { Drawer } from "@/components/records/drawer/drawer";
 import { useSummary } from "@/components/records/live/provider";
 import { WelfareNote } from "@/components/records/psychometrics/welfare";
-import { useSamePageHistory } from "@/components/ui/address";
+import { useSamePageHistory, useSkipRepeatedEntries } from "@/components/ui/address";
 import { useDisplay } from "@/components/ui/display/document";
 import { Frame } from "@/components/ui/frame";
 import { Rail } from "@/components/ui/rail";
@@ -36,10 +36,9 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const [dialog, setDialog] = useState<Dialog | null>(null);
   const close = (): void => setDialog(null);
   const copyLink = (): void => setDialog("link");
-  // A second directive to one agent has the same address as the first, but needs a new form.
-  const [directivesBegun, setDirectivesBegun] = useState(0);
   useKeys(setDialog);
   useSamePageHistory();
+  useSkipRepeatedEntries();
   useScrollRestoration();
   useAlertNotifications();
   // These dialogs are not in the address, so Back would otherwise change the view behind them.
@@ -94,12 +93,12 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         }
       />
       <BreakerControl />
-      <DirectiveControl key={directivesBegun} />
+      <DirectiveControl />
       <WelfareNote />
       {dialog === "palette" ? (
         <Palette
           onCopyLink={copyLink}
-          onNewDirective={() => setDirectivesBegun(directivesBegun + 1)}
+
           onClose={close}
         />
       ) : null}

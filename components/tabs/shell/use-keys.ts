@@ -1,8 +1,8 @@
 import { usePathname } from "next/navigation";
-import { breakerEdits, listHref } from "@/components/records/format/hrefs";
+import { BREAKER, breakerEdits, listHref } from "@/components/records/format/hrefs";
 import { focusSearch, moveRow } from "@/components/records/list/row-focus";
 import { useSummary } from "@/components/records/live/provider";
-import { editAddress } from "@/components/ui/address";
+import { editAddress, useAddress } from "@/components/ui/address";
 import { useNavigate } from "@/components/ui/anchor";
 import { useDisplay } from "@/components/ui/display/document";
 import { isBareKey, useKeyDown, useTypingGuard } from "@/components/ui/use-key-down";
@@ -35,6 +35,7 @@ export const KEYS: [keys: string, does: string][] = [
 export function useKeys(open: (dialog: Dialog) => void): void {
   useTypingGuard();
   const navigate = useNavigate();
+  const { params } = useAddress();
   const { toggleWall, toggleContrast } = useDisplay();
   const { tab, part } = placeOf(usePathname());
   const counts = useSummary("counts");
@@ -55,7 +56,8 @@ export function useKeys(open: (dialog: Dialog) => void): void {
     ["j", () => moveRow(1)],
     ["k", () => moveRow(-1)],
     ["i", () => navigate(listHref("approvals"))],
-    ["p", () => editAddress(breakerEdits(null))],
+    // A second entry in the history would let Back reopen a breaker that was closed.
+    ["p", () => editAddress(breakerEdits(null), params.has(BREAKER) ? "replace" : "push")],
     ["c", () => open("link")],
     ["w", toggleWall],
     ["h", toggleContrast],
