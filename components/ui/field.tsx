@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { type ComponentProps, type ReactNode, useId, useState } from "react";
+import { type ComponentProps, type ReactNode, useId } from "react";
 
 /** A form that calls `onSubmit` instead of loading a page. */
 export function Form({
@@ -91,22 +91,13 @@ export function InlineField({ label, onChange, ...props }: FieldProps<"input">):
   );
 }
 
-interface TextFields<Name extends string> {
-  typed: Record<Name, string>;
-  /** Returns the props that connect a field to one of the texts. */
-  field: (name: Name) => { value: string; onChange: (text: string) => void };
-}
-
-/** Holds the texts of a form's fields, by name. */
-export function useTextFields<Name extends string>(
-  initial: Record<Name, string>,
-): TextFields<Name> {
-  const [typed, setTyped] = useState(initial);
-  return {
-    typed,
-    field: (name) => ({
-      value: typed[name],
-      onChange: (text) => setTyped({ ...typed, [name]: text }),
-    }),
-  };
+/** Returns a function that gives the props which connect a field to one of a form's texts. */
+export function fieldsOf<Name extends string>(
+  typed: Record<Name, string>,
+  setTyped: (typed: Record<Name, string>) => void,
+): (name: Name) => { value: string; onChange: (text: string) => void } {
+  return (name) => ({
+    value: typed[name],
+    onChange: (text) => setTyped({ ...typed, [name]: text }),
+  });
 }

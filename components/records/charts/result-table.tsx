@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
-import { Pill } from "@/components/ui/pill";
+import { useShowMore } from "@/components/ui/show-more-list";
 import type { Cell, SqlResult } from "@/lib/sql/model";
 
 const AT_A_TIME = 200;
@@ -12,7 +12,7 @@ const LONGEST = 300;
 const BLOB_BYTES = 24;
 
 export function ResultTable({ result: { columns, rows } }: { result: SqlResult }): ReactNode {
-  const [shown, setShown] = useState(AT_A_TIME);
+  const [shown, more] = useShowMore(rows, AT_A_TIME);
   const numeric = columns.map(
     (_, place) => typeof rows.find((row) => row[place] !== null)?.[place] === "number",
   );
@@ -43,7 +43,7 @@ export function ResultTable({ result: { columns, rows } }: { result: SqlResult }
           </tr>
         </thead>
         <tbody>
-          {rows.slice(0, shown).map((row, index) => (
+          {shown.map((row, index) => (
             <tr key={index} className="hover:bg-well">
               {row.map((value, place) => (
                 <td key={place} className={cell(place)}>
@@ -54,15 +54,7 @@ export function ResultTable({ result: { columns, rows } }: { result: SqlResult }
           ))}
         </tbody>
       </table>
-      {rows.length > shown ? (
-        <Pill
-          tone="slate"
-          className="sticky left-0 mt-2"
-          onClick={() => setShown(shown + AT_A_TIME)}
-        >
-          Show more
-        </Pill>
-      ) : null}
+      {more ? <div className="sticky left-0 mt-2">{more}</div> : null}
     </div>
   );
 }

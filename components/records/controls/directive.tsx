@@ -9,7 +9,7 @@ import { useCommand } from "@/components/records/live/use-command";
 import { changesKind, useResource } from "@/components/records/live/use-resource";
 import { editAddress, useAddress } from "@/components/ui/address";
 import { Checkboxes, Choice } from "@/components/ui/choice";
-import { TextArea, TextField } from "@/components/ui/field";
+import { fieldsOf, TextArea, TextField } from "@/components/ui/field";
 import { PillLink } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
 import { ALL } from "@/lib/agents/names";
@@ -74,10 +74,13 @@ function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
       .getAll(DIRECT)
       .flatMap((name) => (name === ALL ? ALL : (watchedAs(agents, name)?.id ?? []))),
   );
-  const [subject, setSubject] = useState(params.get("direct.subject") ?? "");
-  const [body, setBody] = useState("");
+  const [typed, setTyped] = useState({
+    subject: params.get("direct.subject") ?? "",
+    body: "",
+    dueAt: "",
+  });
+  const field = fieldsOf(typed, setTyped);
   const [due, setDue] = useState<(typeof DUE)[number][1]>(null);
-  const [dueAt, setDueAt] = useState("");
   const [sentId, setSentId] = useState<string | null>(null);
   const [session, about] = [params.get("direct.session"), params.getAll("direct.about")];
   const query = new URLSearchParams([
@@ -92,7 +95,7 @@ function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
   async function send(): Promise<void> {
     const releaseGates = Boolean(current?.releases.length);
     const sent = await command.send("POST directives", {
-      body: { to, subject, body, session, about, dueAt: dueTime(due, dueAt), releaseGates },
+      body: { ...typed, to, session, about, dueAt: dueTime(due, typed.dueAt), releaseGates },
     });
     setSentId(sent?.answer.id ?? null);
   }
@@ -117,14 +120,8 @@ function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
         onConfirm={send}
         onCancel={close}
       >
-        <TextField
-          label="Subject"
-          required
-          maxLength={LONGEST.heading}
-          value={subject}
-          onChange={setSubject}
-        />
-        <TextArea label="Details, if you like" rows={4} value={body} onChange={setBody} />
+        <TextField label="Subject" required maxLength={LONGEST.heading} {...field("subject")} />
+        <TextArea label="Details, if you like" rows={4} {...field("body")} />
         <Checkboxes
           label="To"
           options={[ALL, ...reachable]}
@@ -136,13 +133,7 @@ function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
         />
         <Choice label="Reply due in" options={DUE} value={due} onChange={setDue} />
         {due === "at" ? (
-          <TextField
-            label="Due at"
-            type="datetime-local"
-            required
-            value={dueAt}
-            onChange={setDueAt}
-          />
+          <TextField label="Due at" type="datetime-local" required {...field("dueAt")} />
         ) : null}
         <p className="text-muted">
           It goes to {session === null ? "a session of its own" : `the session ${session}`}

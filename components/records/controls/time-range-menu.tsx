@@ -1,11 +1,11 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { ALL_TIME, timeRangeEdits, useTimeRange } from "@/components/records/format/time-range";
 import { dayAndTime, localInputOf } from "@/components/records/format/time-words";
 import { useLive, useSummary } from "@/components/records/live/provider";
 import { editAddress } from "@/components/ui/address";
-import { Form, TextField, useTextFields } from "@/components/ui/field";
+import { fieldsOf, Form, TextField } from "@/components/ui/field";
 import { Flyout, FlyoutClose } from "@/components/ui/flyout";
 import { Pill } from "@/components/ui/pill";
 import { SegmentButton } from "@/components/ui/segment";
@@ -25,10 +25,11 @@ function RangeForm(): ReactNode {
   const range = useTimeRange();
   const horizon = useSummary("horizon");
   const now = useLive((state) => state.now);
-  const { typed, field } = useTextFields({
+  const [typed, setTyped] = useState({
     from: localInputOf(range.from),
     below: localInputOf(range.below),
   });
+  const field = fieldsOf(typed, setTyped);
   const isBackwards = typed.from !== "" && typed.below !== "" && typed.below <= typed.from;
 
   function lookBack(spanMs: number): void {

@@ -1,12 +1,11 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { AgentName } from "@/components/records/format/tags";
 import { Anchor } from "@/components/ui/anchor";
-import { Pill } from "@/components/ui/pill";
+import { useShowMore } from "@/components/ui/show-more-list";
 import type { Tone } from "@/components/ui/tone";
 import type { Round, Vote } from "@/lib/model/kinds/rounds";
 import { cutTo } from "@/lib/text/cut";
-import { counted } from "@/lib/text/words";
 
 const TONES: Record<Vote, Tone> = {
   agree: "good",
@@ -19,7 +18,7 @@ const MARK = "caps block rounded-r-full px-3 py-0.5 text-label";
 
 export function Votes({ round }: { round: Round }): ReactNode {
   const openHref = useOpenHref();
-  const [shown, setShown] = useState(VOTES_AT_ONCE);
+  const [votes, more] = useShowMore(round.votes, VOTES_AT_ONCE);
   return (
     <div className="flex flex-col gap-2">
       <p>{round.reason}</p>
@@ -27,7 +26,7 @@ export function Votes({ round }: { round: Round }): ReactNode {
         aria-label="Votes"
         className="grid grid-cols-[fit-content(60%)_fit-content(40%)] gap-x-3 gap-y-1"
       >
-        {round.votes.slice(0, shown).map(({ agent, vote, asWritten, messageId }) => (
+        {votes.map(({ agent, vote, asWritten, messageId }) => (
           <div key={agent} className="contents">
             <dt className="caps text-label">
               <AgentName name={agent} />
@@ -52,13 +51,7 @@ export function Votes({ round }: { round: Round }): ReactNode {
           </div>
         ))}
       </dl>
-      {round.votes.length > shown ? (
-        <div>
-          <Pill tone="slate" onClick={() => setShown(shown + VOTES_AT_ONCE)}>
-            Show more of {counted(round.votes.length, "vote")}
-          </Pill>
-        </div>
-      ) : null}
+      {more}
     </div>
   );
 }

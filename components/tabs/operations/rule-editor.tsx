@@ -7,7 +7,7 @@ import { agentNamed } from "@/components/records/format/agent-named";
 import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { Choice } from "@/components/ui/choice";
-import { TextField } from "@/components/ui/field";
+import { fieldsOf, TextField } from "@/components/ui/field";
 import { Panel } from "@/components/ui/panel";
 import { RequestType } from "@/lib/model/kinds/approvals";
 import { ruleTitleOf } from "@/lib/model/kinds/rules";
@@ -21,7 +21,6 @@ const SUBJECTS = [
 ] as const;
 type Subject = (typeof SUBJECTS)[number][1];
 type Action = "ask" | "two" | "deny" | "allow";
-type Typed = "tool" | "pattern" | "agent" | "dailyUsd" | "session" | "words";
 
 const EFFECTS: Record<"calls" | "requests", Record<Action, string>> = {
   calls: {
@@ -48,7 +47,8 @@ const SPANS = [
 ] as const;
 const TYPES = [["Any", null] as const, ...RequestType.options.map((type) => [type, type] as const)];
 
-interface Draft extends Record<Typed, string> {
+interface Draft {
+  typed: Record<"tool" | "pattern" | "agent" | "dailyUsd" | "session" | "words", string>;
   subject: Subject;
   choice: Action;
   type: RequestType | null;
@@ -64,12 +64,7 @@ const useDraft = create<Draft>(() => ({
   type: null,
   chosenSpan: null,
   added: null,
-  tool: "Bash",
-  pattern: "",
-  agent: "",
-  dailyUsd: "",
-  session: "",
-  words: "",
+  typed: { tool: "Bash", pattern: "", agent: "", dailyUsd: "", session: "", words: "" },
 }));
 
 function edit(changes: Partial<Draft>): void {
@@ -79,17 +74,13 @@ function edit(changes: Partial<Draft>): void {
 export function RuleEditor(): ReactNode {
   const command = useCommand();
   const agents = useSummary("agents");
-  const draft = useDraft();
+  const { subject, choice, type, chosenSpan, added, typed } = useDraft();
   // The draft outlasts the page, but the news of the rule that was added does not.
   useEffect(() => () => edit({}), []);
-  const { subject, choice, type, chosenSpan, added, tool, pattern, dailyUsd, session, words } =
-    draft;
-  const field = (name: Typed): { value: string; onChange: (text: string) => void } => ({
-    value: draft[name],
-    onChange: (text) => edit({ [name]: text }),
-  });
-  const named = agentNamed(agents, draft.agent);
-  const agent = named?.id ?? draft.agent.trim();
+  const { tool, pattern, dailyUsd, session, words } = typed;
+  const field = fieldsOf(typed, (to) => edit({ typed: to }));
+  const named = agentNamed(agents, typed.agent);
+  const agent = named?.id ?? typed.agent.trim();
   // A rule on requests always expires.
   const span = subject === "requests" ? (chosenSpan ?? DAY) : chosenSpan;
   const action = choice === "two" ? "ask" : choice;
@@ -109,9 +100,7 @@ export function RuleEditor(): ReactNode {
     if (sent)
       edit({
         choice: "ask",
-        pattern: "",
-        dailyUsd: "",
-        words: "",
+        typed: { ...useDraft.getState().typed, pattern: "", dailyUsd: "", words: "" },
         added: ruleTitleOf(sent.answer),
       });
   }

@@ -1,6 +1,6 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { Anchor } from "@/components/ui/anchor";
-import { Pill } from "@/components/ui/pill";
+import { useShowMore } from "@/components/ui/show-more-list";
 import type { Lineage } from "@/lib/lineage/model";
 import { type Branch, outlineOf } from "@/lib/lineage/outline";
 import { linkReasonOf, linkStatusOf } from "@/lib/lineage/wording";
@@ -39,11 +39,11 @@ export function Outline({ lineage }: { lineage: Lineage }): ReactNode {
 
 function Branches({ branches }: { branches: Branch[] }): ReactNode {
   const focusHref = useFocusHref();
-  const [shown, setShown] = useState(AT_A_TIME);
+  const [shown, more] = useShowMore(branches, AT_A_TIME);
   if (branches.length === 0) return null;
   return (
     <ul>
-      {branches.slice(0, shown).map(({ decision, edge, rest, branches: below }) => (
+      {shown.map(({ decision, edge, rest, branches: below }) => (
         <li
           key={decision.id}
           className={edge ? "ml-1 border-l-2 border-rule pl-2 md:pl-4" : "mb-2"}
@@ -62,13 +62,7 @@ function Branches({ branches }: { branches: Branch[] }): ReactNode {
           <Branches branches={below} />
         </li>
       ))}
-      {branches.length > shown ? (
-        <li>
-          <Pill tone="slate" onClick={() => setShown(shown + AT_A_TIME)}>
-            Show more
-          </Pill>
-        </li>
-      ) : null}
+      {more ? <li>{more}</li> : null}
     </ul>
   );
 }

@@ -12,7 +12,7 @@ import { RecordList } from "@/components/records/list/record-list";
 import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { useNavigate } from "@/components/ui/anchor";
-import { TextField, useTextFields } from "@/components/ui/field";
+import { fieldsOf, TextField } from "@/components/ui/field";
 import { Aside, SplitScreen } from "@/components/ui/layout";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
@@ -21,12 +21,13 @@ import { hasSpan } from "@/lib/model/kinds/incidents";
 function OpeningForm({ range, onCancel }: { range: TimeRange; onCancel: () => void }): ReactNode {
   const command = useCommand();
   const navigate = useNavigate();
-  const { typed, field } = useTextFields({
+  const [typed, setTyped] = useState({
     title: "",
     agents: "",
     from: localInputOf(range.from),
     until: localInputOf(range.below),
   });
+  const field = fieldsOf(typed, setTyped);
 
   async function open(): Promise<void> {
     const agents = typed.agents.split(",").filter((name) => name.trim() !== "");
