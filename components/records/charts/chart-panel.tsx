@@ -4,13 +4,15 @@ import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { NoData } from "@/components/records/format/no-data";
 import { useTimeRange } from "@/components/records/format/time-range";
-import { type Chart, chartOfCounts, type CountRow, rowTotalOf } from "@/components/ui/charts/chart";
+import { Anchor } from "@/components/ui/anchor";
+import { type Chart, type ChartRow, rowTotalOf } from "@/components/ui/charts/chart";
+import { PlainTable } from "@/components/ui/charts/plain-table";
 import { useTableToggle } from "@/components/ui/charts/table-toggle";
 import { Panel, type PanelProps } from "@/components/ui/panel";
 import type { Tone } from "@/components/ui/tone";
 import type { ListName } from "@/lib/list/name";
+import { formatNumber } from "@/lib/text/words";
 import { Bars } from "./bars";
-import { ChartTable } from "./chart-table";
 import { useKeepDrawing, useNoteIgnoring } from "./use-chart-address";
 
 export const ColumnChart = dynamic(async () => (await import("./column-chart")).ColumnChart, {
@@ -88,17 +90,32 @@ export function ChartPanel({
   );
 }
 
+function ChartTable({ chart }: { chart: Chart }): ReactNode {
+  const parts = chart.series.length > 1 ? chart.series.map(({ label }) => label) : [];
+  const rows = chart.rows.map((row) => [
+    <Anchor key="label" href={row.href} className="link inline-block min-w-32">
+      {row.label}
+    </Anchor>,
+    ...[...row.values.slice(0, parts.length), rowTotalOf(row)].map((value) => formatNumber(value)),
+  ]);
+  return <PlainTable numeric heads={[chart.category, ...parts, chart.unit]} rows={rows} />;
+}
+
 interface CountsPanelProps
   extends Omit<ChartPanelProps, "chart">, Pick<Chart, "category" | "unit"> {
   tone: Tone;
-  rows: CountRow[];
+  rows: (Omit<ChartRow, "values"> & { count: number })[];
 }
 
 /** A `ChartPanel` with one count for each row, drawn in the panel's tone. */
 export function CountsPanel({ category, unit, rows, ...panel }: CountsPanelProps): ReactNode {
-  return (
-    <ChartPanel {...panel} chart={chartOfCounts({ category, unit, tone: panel.tone }, rows)} />
-  );
+  const chart = {
+    category,
+    unit,
+    series: [{ label: unit, tone: panel.tone }],
+    rows: rows.map(({ count, ...row }) => ({ ...row, values: [count] })),
+  };
+  return <ChartPanel {...panel} chart={chart} />;
 }
 
 export function Legend({ chart, axis }: { chart: Chart; axis: boolean }): ReactNode {

@@ -1,47 +1,13 @@
 "use client";
 
-import { type ReactNode, useState, useSyncExternalStore } from "react";
+import { type ReactNode, useSyncExternalStore } from "react";
 import { useTotal } from "@/components/records/list/use-list";
 import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
 import { Panel } from "@/components/ui/panel";
-import { Pill } from "@/components/ui/pill";
 import { Segment } from "@/components/ui/segment";
+import { ShellCommands } from "@/components/ui/shell-commands";
 import { HELD_CALLS, RECORDED_RUNS } from "@/lib/diagnostics/first-steps";
-
-function Commands({ lines }: { lines: string[] }): ReactNode {
-  const [outcome, setOutcome] = useState("Copy");
-  const text = lines.join("\n");
-  // The clipboard is missing on a page that is served without TLS from another machine.
-  const copy = async (): Promise<void> => navigator.clipboard.writeText(text);
-  return (
-    <div className="flex items-start gap-2">
-      <pre className="min-w-0 flex-1 bg-well px-3 py-1.5 whitespace-pre-wrap select-all">
-        {text.split(/(\s)/).map((word, place) => (
-          // A line may break only between words, or a flag would be read as two.
-          <span
-            key={place}
-            className={word.trim() ? "inline-block max-w-full wrap-anywhere" : undefined}
-          >
-            {word}
-          </span>
-        ))}
-      </pre>
-      <Pill
-        tone="slate"
-        onClick={() =>
-          void copy().then(
-            () => setOutcome("Copied"),
-            () => setOutcome("Select it"),
-          )
-        }
-        className="w-20"
-      >
-        {outcome}
-      </Pill>
-    </div>
-  );
-}
 
 interface StepProps {
   title: string;
@@ -90,18 +56,18 @@ export function FirstSteps(): ReactNode {
             Start Compositor on a folder that has a state.db or transport files. It writes there
             only on your command.
           </p>
-          <Commands lines={["compositor FOLDER"]} />
+          <ShellCommands lines={["compositor FOLDER"]} />
         </Step>
         <Step title="Follow its transcripts" isDone={Boolean(runs)}>
           <p>They give each run a timeline, and a cost in dollars.</p>
-          <Commands lines={["compositor FOLDER --transcripts ~/.claude/projects"]} />
+          <ShellCommands lines={["compositor FOLDER --transcripts ~/.claude/projects"]} />
         </Step>
         <Step title="Install its hook" isDone={agents.some(({ enforcement }) => enforcement)}>
           <p>
             The agent then asks Compositor before each tool call. If you gave a data directory, give
             it to the first command too.
           </p>
-          <Commands
+          <ShellCommands
             lines={[
               `KEY=$(compositor keys add ${name} --role reporter)`,
               `compositor hook install FOLDER --url ${origin} --key "$KEY"`,
@@ -117,7 +83,7 @@ export function FirstSteps(): ReactNode {
             , add “Ask before Bash: git push*”. Run this in the folder, and decide the call in the
             inbox.
           </p>
-          <Commands lines={['claude -p "Run git push --dry-run"']} />
+          <ShellCommands lines={['claude -p "Run git push --dry-run"']} />
         </Step>
       </ol>
     </Panel>

@@ -94,7 +94,7 @@ function Results({ report }: { report: DiagnosticReport }): ReactNode {
         </ul>
       </Panel>
       <Panel title="Counts" tone="lilac">
-        <PlainTable whole heads={["Kind", "Records"]} rows={rows} />
+        <PlainTable whole numeric heads={["Kind", "Records"]} rows={rows} />
       </Panel>
     </Columns>
   );

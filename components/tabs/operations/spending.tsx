@@ -114,7 +114,7 @@ export function Spending(): ReactNode {
           </Anchor>
         )}
       </p>
-      <PlainTable heads={[by, "calls", "tokens", "cost"]} rows={rows} />
+      <PlainTable numeric heads={[by, "calls", "tokens", "cost"]} rows={rows} />
       <p className="text-muted">
         These are list prices of {data.pricesDate}, or those of --prices. For any other model, and
         for a call that only telemetry reports, they are the program&apos;s own figures. A

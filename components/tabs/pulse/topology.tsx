@@ -2,17 +2,16 @@
 
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
-import { ChartTable } from "@/components/records/charts/chart-table";
 import { agentHref, listHref } from "@/components/records/format/hrefs";
 import { NoData } from "@/components/records/format/no-data";
 import { agentTone } from "@/components/records/format/tones";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor, useNavigate } from "@/components/ui/anchor";
-import { chartOfCounts } from "@/components/ui/charts/chart";
+import { PlainTable } from "@/components/ui/charts/plain-table";
 import { useTableToggle } from "@/components/ui/charts/table-toggle";
 import { Panel } from "@/components/ui/panel";
 import type { Link } from "@/lib/live/summary";
-import { counted } from "@/lib/text/words";
+import { counted, formatNumber } from "@/lib/text/words";
 import { Packets } from "./packets";
 import { layOut, svgPathOf, type TopologyNode } from "./topology-layout";
 
@@ -77,16 +76,13 @@ export function TopologyPanel({ controls, ...props }: TopologyProps): ReactNode 
 }
 
 function Routes({ links, within }: Pick<TopologyProps, "links" | "within">): ReactNode {
-  const rows = links.map((link) => ({
-    label: routeName(link),
-    href: hrefOf(link, within),
-    count: link.messages,
-  }));
-  return (
-    <ChartTable
-      chart={chartOfCounts({ category: "route", unit: "messages", tone: "orange" }, rows)}
-    />
-  );
+  const rows = links.map((link) => [
+    <Anchor key="route" href={hrefOf(link, within)} className="link">
+      {routeName(link)}
+    </Anchor>,
+    formatNumber(link.messages),
+  ]);
+  return <PlainTable numeric heads={["route", "messages"]} rows={rows} />;
 }
 
 function Diagram({ links, layoutLinks, within, packets }: TopologyProps): ReactNode {

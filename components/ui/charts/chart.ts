@@ -32,21 +32,6 @@ export function rowTotalOf(row: ChartRow): number {
   return row.values.reduce((sum, value) => sum + value, 0);
 }
 
-export type CountRow = Omit<ChartRow, "values"> & { count: number };
-
-/** A chart of one series. */
-export function chartOfCounts(
-  axes: { category: string; unit: string; tone: Tone },
-  rows: CountRow[],
-): Chart {
-  return {
-    category: axes.category,
-    unit: axes.unit,
-    series: [{ label: axes.unit, tone: axes.tone }],
-    rows: rows.map(({ count, ...row }) => ({ ...row, values: [count] })),
-  };
-}
-
 /** A chart of counts by two keys. `rowOf` gives the rows, largest first, and `partOf` the series. */
 export function countsByTwoKeys<T extends { count: number }>(
   cells: readonly T[],

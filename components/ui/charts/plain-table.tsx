@@ -1,6 +1,7 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
 
-const CELL = "border-b border-rule py-1 pr-3 text-left font-normal";
+const CELL = "border-b border-rule py-1 font-normal not-first:pl-3 first:text-left";
 
 interface PlainTableProps {
   heads: string[];
@@ -8,16 +9,23 @@ interface PlainTableProps {
   rows: ReactNode[][];
   /** The table takes its full height, and does not scroll vertically. */
   whole?: boolean;
+  /** The cells hold numbers, and so are aligned at the right. */
+  numeric?: boolean;
 }
 
-export function PlainTable({ heads, rows, whole }: PlainTableProps): ReactNode {
+export function PlainTable({ heads, rows, whole, numeric }: PlainTableProps): ReactNode {
   return (
     <div data-pans className={whole ? "overflow-x-auto" : "max-h-96 overflow-auto"}>
-      <table className="w-full tabular-nums">
+      <table
+        className={clsx(
+          "w-full tabular-nums",
+          numeric ? "text-right [&_td]:whitespace-nowrap" : "text-left [&_td]:wrap-normal",
+        )}
+      >
         <thead className="caps sticky top-0 bg-black text-label text-muted">
           <tr>
-            {heads.map((head) => (
-              <th key={head} className={`${CELL} whitespace-nowrap`}>
+            {heads.map((head, column) => (
+              <th key={column} className={`${CELL} whitespace-nowrap`}>
                 {head}
               </th>
             ))}
