@@ -65,44 +65,41 @@ function splitFields(record: RecordDetail): {
   return { prose, fields };
 }
 
+/** The page that a record has besides its drawer, if any. */
+function ownPageOf(record: RecordDetail): [label: string, href: string] | [] {
+  if (record.kind === "agents") return ["Agent page", agentHref(record.id)];
+  if (record.kind === "decisions") return ["Trace its lineage", lineageHref(record)];
+  if (record.kind === "runs" && record.sessionId) return ["Open its timeline", runHref(record.id)];
+  if (record.kind === "incidents" && hasSpan(record))
+    return ["Open its post-mortem", incidentHref(record.id)];
+  return [];
+}
+
 /** A record's title and tags, and the links to its related pages. */
 function Heading({ record }: { record: RecordDetail }): ReactNode {
+  const [label, href] = ownPageOf(record);
   return (
     <div className="flex flex-col items-start gap-2">
       <h3 className="text-title leading-8 font-medium">
         {cutTo(titleOf(record), LONGEST.heading)}
       </h3>
       <Tags record={record} />
-      {record.kind === "agents" ? (
-        <PillLink tone="sand" href={agentHref(record.id)}>
-          Agent page
-        </PillLink>
-      ) : (
+      {record.kind === "agents" ? null : (
         <DirectiveLink
           label="Write about this"
           to={record.agent ? [record.agent] : []}
           about={[record]}
         />
       )}
-      {record.kind === "runs" && record.sessionId ? (
-        <PillLink tone="sand" href={runHref(record.id)}>
-          Open its timeline
-        </PillLink>
-      ) : null}
-      {record.kind === "incidents" && hasSpan(record) ? (
-        <PillLink tone="sand" href={incidentHref(record.id)}>
-          Open its post-mortem
+      {href ? (
+        <PillLink tone="sand" href={href}>
+          {label}
         </PillLink>
       ) : null}
       {["messages", "claims", "decisions"].includes(record.kind) ? (
         <WritingCalls kind={record.kind} id={record.id} />
       ) : null}
       {record.kind === "messages" ? <ThreadSteps message={record} links={record.links} /> : null}
-      {record.kind === "decisions" ? (
-        <PillLink tone="sand" href={lineageHref(record)}>
-          Trace its lineage
-        </PillLink>
-      ) : null}
     </div>
   );
 }

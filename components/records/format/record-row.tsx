@@ -53,11 +53,14 @@ interface RecordRowProps {
   /** By default a row opens its record in the drawer. */
   href?: string;
   current?: boolean;
+  /** These replace the title and the line under it, for a row that draws its own. */
+  title?: ReactNode;
+  children?: ReactNode;
 }
 
 /** Memoised, since a list is drawn again with every change to its total. */
 export const RecordRow = memo(function RecordRow(props: RecordRowProps): ReactNode {
-  const { record, showKind, brief, href, current } = props;
+  const { record, showKind, brief, href, current, title, children } = props;
   const openHref = useOpenHref();
   const at = momentOf(record);
   const tone = useAgentTone(record.agent);
@@ -67,12 +70,13 @@ export const RecordRow = memo(function RecordRow(props: RecordRowProps): ReactNo
       href={href ?? openHref(record)}
       tone={tone}
       current={current}
-      title={cutTo(titleOf(record), LONGEST.line)}
+      title={title ?? cutTo(titleOf(record), LONGEST.line)}
       corner={at ? <Time at={at} /> : null}
     >
-      {detail ? (
-        <span className="line-clamp-2 text-muted">{cutTo(detail, LONGEST.line)}</span>
-      ) : null}
+      {children ??
+        (detail ? (
+          <span className="line-clamp-2 text-muted">{cutTo(detail, LONGEST.line)}</span>
+        ) : null)}
       <Tags record={record} showKind={showKind} brief={brief} />
     </RowLink>
   );

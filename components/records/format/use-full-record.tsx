@@ -1,7 +1,6 @@
 "use client";
 
 import { type ReactNode, useMemo, useState } from "react";
-import { callApi, requestProblemOf } from "@/components/records/live/api";
 import { useCommand } from "@/components/records/live/use-command";
 import { Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
@@ -18,7 +17,7 @@ interface Whole<R> {
 export function useFullRecord<R extends WholeRecord | null>(served: R): Whole<R> {
   const command = useCommand();
   const [fetched, setFetched] = useState<{ version: string; whole: WholeRecord } | null>(null);
-  const [failure, setFailure] = useState<string | null>(null);
+  const reading = useCommand();
   // What was fetched is dropped when the record changes, but not when only its links do.
   const version = useMemo(() => JSON.stringify({ ...served, links: null }), [served]);
   const record = useMemo(
@@ -29,11 +28,8 @@ export function useFullRecord<R extends WholeRecord | null>(served: R): Whole<R>
   const address = { list: record.kind, id: record.id };
 
   async function showWhole(): Promise<void> {
-    try {
-      setFetched({ version, whole: await callApi("GET {list}/{id}/whole", address) });
-    } catch (error) {
-      setFailure(requestProblemOf(error).message);
-    }
+    const sent = await reading.send("GET {list}/{id}/whole", address);
+    if (sent) setFetched({ version, whole: sent.answer });
   }
 
   async function reveal(): Promise<void> {
@@ -45,7 +41,7 @@ export function useFullRecord<R extends WholeRecord | null>(served: R): Whole<R>
     <>
       {record.cut ? (
         <Notice title="Not all is shown" tone="warn">
-          <p>{failure ?? "Some of it is cut for its length. An agent reads all of it."}</p>
+          <p>{reading.refusal ?? "Some of it is cut for its length. An agent reads all of it."}</p>
           <Pill tone="sand" className="mt-2" onClick={() => void showWhole()}>
             Show the whole
           </Pill>

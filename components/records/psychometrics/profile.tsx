@@ -3,11 +3,12 @@
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { Time } from "@/components/records/format/time";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
 import { PlainTable } from "@/components/ui/charts/plain-table";
 import { useTableToggle } from "@/components/ui/charts/table-toggle";
 import { Columns, Stack } from "@/components/ui/layout";
-import { Loading, Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Construct, Input } from "@/lib/model/constructs";
 import type { Psychometrics, TrailPoint } from "@/lib/model/kinds/psychometrics";
@@ -54,7 +55,7 @@ function History({ trail }: { trail: TrailPoint[] }): ReactNode {
 }
 
 function Calibration({ profile }: { profile: Psychometrics }): ReactNode {
-  const { data } = useResource("GET companions", {});
+  const { data, problem } = useResource("GET companions", {});
   return (
     <Panel title="Calibration checks" tone="sand">
       {data ? (
@@ -69,7 +70,7 @@ function Calibration({ profile }: { profile: Psychometrics }): ReactNode {
           ))}
         </ul>
       ) : (
-        <Loading />
+        <NotLoaded problem={problem} />
       )}
     </Panel>
   );

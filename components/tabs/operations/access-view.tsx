@@ -1,14 +1,15 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { NotAllowed } from "@/components/records/controls/confirm";
 import {
   type NotificationState,
   useNotificationState,
   wantNotifications,
 } from "@/components/records/controls/notifications";
-import { callApi, leaveForSignIn, requestProblemOf } from "@/components/records/live/api";
+import { leaveForSignIn } from "@/components/records/live/api";
 import { useCaller } from "@/components/records/live/provider";
+import { useCommand } from "@/components/records/live/use-command";
 import { useResource } from "@/components/records/live/use-resource";
 import { Columns, Stack } from "@/components/ui/layout";
 import { Failure } from "@/components/ui/notice";
@@ -18,14 +19,12 @@ import { KeysPanel, NewKeyPanel } from "./keys-panel";
 import { PeoplePanel } from "./people-panel";
 
 function You(): ReactNode {
-  const { name, role, audience, csrf } = useCaller();
-  const [refusal, setRefusal] = useState<string | null>(null);
+  const { name, role, audience } = useCaller();
+  const { send, refusal } = useCommand();
   const sees = audience === "full" ? "You see every tier." : "You see the public and shared tiers.";
 
-  function signOut(): void {
-    callApi("DELETE session", {}, { csrf }).then(leaveForSignIn, (error: unknown) =>
-      setRefusal(requestProblemOf(error).message),
-    );
+  async function signOut(): Promise<void> {
+    if (await send("DELETE session", {})) leaveForSignIn();
   }
 
   return (
@@ -37,7 +36,7 @@ function You(): ReactNode {
           <p>
             Signed in as {name}, with the {role} role. {sees}
           </p>
-          <Pill tone="slate" onClick={signOut} className="min-w-28 self-start">
+          <Pill tone="slate" onClick={() => void signOut()} className="min-w-28 self-start">
             Sign out
           </Pill>
         </>

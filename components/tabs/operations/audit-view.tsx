@@ -4,10 +4,11 @@ import type { ReactNode } from "react";
 import { RecordList } from "@/components/records/list/record-list";
 import { SideList } from "@/components/records/list/side-list";
 import { urlOf } from "@/components/records/live/api";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSeesAllTiers } from "@/components/records/live/provider";
 import { changesKind, useResource } from "@/components/records/live/use-resource";
 import { Aside, SplitScreen } from "@/components/ui/layout";
-import { Failure, Loading, Notice } from "@/components/ui/notice";
+import { Failure, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { counted } from "@/lib/text/words";
 
@@ -37,10 +38,8 @@ function Chain(): ReactNode {
     >
       {isWithheld ? (
         <Notice title="Withheld">The audit log is private.</Notice>
-      ) : problem ? (
-        <Notice title="Not checked">{problem.message}</Notice>
-      ) : !data ? (
-        <Loading />
+      ) : problem || !data ? (
+        <NotLoaded problem={problem} title="Not checked" />
       ) : data.intact ? (
         <Notice title={`Intact: ${counted(data.entries, "entry", "entries")}`} tone="good">
           It ends in <span className="text-ink">{data.head}</span>. Check an export with{" "}

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { listHref, useOpenHref } from "@/components/records/format/hrefs";
 import { AgentName } from "@/components/records/format/tags";
 import { Time } from "@/components/records/format/time";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSeesAllTiers } from "@/components/records/live/provider";
 import { useResource } from "@/components/records/live/use-resource";
 import { editAddress, useAddress } from "@/components/ui/address";
@@ -11,7 +12,7 @@ import { Anchor } from "@/components/ui/anchor";
 import { PlainTable } from "@/components/ui/charts/plain-table";
 import { Choice } from "@/components/ui/choice";
 import { Columns, Stack } from "@/components/ui/layout";
-import { Failure, Loading, Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import {
@@ -140,12 +141,10 @@ export function DiagnosticsView(): ReactNode {
           </Notice>
         )}
       </Panel>
-      {problem ? (
-        <Failure title="They could not be run">{problem.message}</Failure>
-      ) : data && !stale ? (
+      {data && !stale && !problem ? (
         <Results report={data} />
       ) : allowed ? (
-        <Loading />
+        <NotLoaded problem={problem} title="They could not be run" />
       ) : null}
     </Stack>
   );

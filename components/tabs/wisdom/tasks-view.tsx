@@ -3,29 +3,19 @@
 import type { ReactNode } from "react";
 import { BreakdownPanel } from "@/components/records/charts/breakdown-panel";
 import { StageStrip } from "@/components/records/drawer/task-steps";
-import { useOpenHref } from "@/components/records/format/hrefs";
-import { RowLink } from "@/components/records/format/record-row";
-import { Tags } from "@/components/records/format/tags";
-import { Time } from "@/components/records/format/time";
+import { RecordRow } from "@/components/records/format/record-row";
 import { KindView } from "@/components/records/list/kind-view";
 import { IMPASSES } from "@/lib/companions/caii";
 import type { Task } from "@/lib/model/kinds/tasks";
 
 function TaskRow({ task }: { task: Task }): ReactNode {
-  const openHref = useOpenHref();
   return (
-    <RowLink
-      href={openHref(task)}
-      tone="peach"
-      title={task.key}
-      corner={task.at ? <Time at={task.at} /> : null}
-    >
+    <RecordRow record={task} title={task.key}>
       <StageStrip task={task} />
       {task.impasse ? (
         <span className="text-muted">{Object.values(IMPASSES[task.impasse]).join(" ")}</span>
       ) : null}
-      <Tags record={task} />
-    </RowLink>
+    </RecordRow>
   );
 }
 

@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { CountsPanel } from "@/components/records/charts/chart-panel";
 import { listHref } from "@/components/records/format/hrefs";
+import { RecordRow } from "@/components/records/format/record-row";
 import { recordKeyOf } from "@/components/records/list/rows";
 import { SearchBox } from "@/components/records/list/search-box";
 import { NotLoaded } from "@/components/records/live/not-loaded";
@@ -16,7 +17,7 @@ import { Cap, Segment } from "@/components/ui/segment";
 import { kindInfoOf } from "@/lib/model/catalogue";
 import type { SearchResults } from "@/lib/search/model";
 import { formatNumber } from "@/lib/text/words";
-import { HitRow } from "./hit-row";
+import { MarkedText } from "./marked-text";
 import { SyntaxPanel } from "./syntax-panel";
 import { useSearch } from "./use-search";
 
@@ -38,9 +39,15 @@ function Hits({ found, skipped }: { found: SearchResults; skipped: number }): Re
         className="relative min-h-0 overflow-y-auto max-lg:max-h-[60dvh]"
       >
         <ul data-rows className="flex flex-col gap-1">
-          {items.map((hit) => (
-            <li key={recordKeyOf(hit.record)}>
-              <HitRow {...hit} />
+          {items.map(({ record, title, snippet }) => (
+            <li key={recordKeyOf(record)}>
+              <RecordRow record={record} showKind detail="" title={<MarkedText {...title} />}>
+                {snippet ? (
+                  <span className="text-muted">
+                    <MarkedText {...snippet} />
+                  </span>
+                ) : null}
+              </RecordRow>
             </li>
           ))}
         </ul>
