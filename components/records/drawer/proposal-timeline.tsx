@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { type ReactNode, useEffect, useRef } from "react";
+import type { ReactNode } from "react";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { AgentName } from "@/components/records/format/tags";
 import { Time } from "@/components/records/format/time";
@@ -9,6 +9,7 @@ import { Anchor } from "@/components/ui/anchor";
 import { Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
+import { reveal } from "@/components/ui/reveal";
 import type { Proposal } from "@/lib/model/kinds/proposals";
 
 const RESULTS = {
@@ -24,20 +25,20 @@ export function ProposalTimeline({
   proposal: Proposal;
 }): ReactNode {
   const openHref = useOpenHref();
-  const list = useRef<HTMLOListElement>(null);
-  useEffect(() => {
-    list.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
-  }, []);
+  const firstBroken = events.findIndex((_, place) =>
+    checks.some(({ offending }) => offending === place),
+  );
 
   return (
     <Stack>
       <Panel title="Timeline" tone="orange">
-        <ol ref={list} className="flex flex-col gap-1">
+        <ol className="flex flex-col gap-1">
           {events.map(({ type, actor, at, riskTier, messageId }, place) => {
             const broken = checks.filter(({ offending }) => offending === place);
             return (
               <li
                 key={place}
+                ref={place === firstBroken ? reveal : null}
                 aria-current={broken.length > 0 || undefined}
                 className={clsx("flex gap-3", broken.length > 0 && "bg-well")}
               >

@@ -10,7 +10,7 @@ import type { Task } from "@/lib/model/kinds/tasks";
 
 function TaskRow({ task }: { task: Task }): ReactNode {
   return (
-    <RecordRow record={task} title={task.key}>
+    <RecordRow record={task}>
       <StageStrip task={task} />
       {task.impasse ? (
         <span className="text-muted">{Object.values(IMPASSES[task.impasse]).join(" ")}</span>
