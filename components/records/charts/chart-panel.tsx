@@ -79,7 +79,7 @@ export function ChartPanel({
           {form === "bars" ? (
             <Bars chart={chart} most={most} />
           ) : (
-            <div className="relative min-h-[var(--chart-height,9rem)] flex-auto">
+            <div className="relative min-h-36 flex-auto">
               <ColumnChart chart={chart} />
             </div>
           )}

@@ -44,6 +44,7 @@ export function CountFigure({ kind, query = "", ...figure }: CountFigureProps): 
         })
       : listHref(kind, within);
   const detail = figure.detail ?? `of ${counted(all, ...kindInfoOf(kind).noun)}`;
+  const detailInRange = query ? `in this range, ${detail}` : "in this range";
   if (all === 0) return <Figure {...figure} href={href} value={null} detail={whyNoData} />;
   if (problem && !rows) return <Figure {...figure} href={href} value={null} detail="not read" />;
   return (
@@ -51,7 +52,7 @@ export function CountFigure({ kind, query = "", ...figure }: CountFigureProps): 
       {...figure}
       href={href}
       value={rows ? formatNumber(rows.total) : "…"}
-      detail={(range.from ?? range.below) ? `in this range, ${detail}` : detail}
+      detail={(range.from ?? range.below) ? detailInRange : detail}
     />
   );
 }

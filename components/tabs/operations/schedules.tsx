@@ -26,7 +26,7 @@ export function Schedules(): ReactNode {
     return [[name, every, timeOf(lastSync), timeOf(nextExpected)]];
   });
   return (
-    <Panel title="Schedules" tone="lilac">
+    <Panel title="Schedules" tone="lilac" className="[&_td]:wrap-normal">
       {rows.length === 0 ? (
         <NoData>This fills when an agent’s mesh-state file has a schedule.</NoData>
       ) : (

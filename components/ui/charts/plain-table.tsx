@@ -19,13 +19,13 @@ export function PlainTable({ heads, rows, whole, numeric }: PlainTableProps): Re
       <table
         className={clsx(
           "w-full tabular-nums",
-          numeric ? "text-right [&_td]:whitespace-nowrap" : "text-left [&_td]:wrap-normal",
+          numeric ? "text-right [&_td]:whitespace-nowrap" : "text-left",
         )}
       >
         <thead className="caps sticky top-0 bg-black text-label text-muted">
           <tr>
             {heads.map((head, column) => (
-              <th key={column} className={`${CELL} whitespace-nowrap`}>
+              <th key={column} className={`${CELL} wrap-normal not-first:whitespace-nowrap`}>
                 {head}
               </th>
             ))}

@@ -1,16 +1,19 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { CommandWithNote, PlainCommand } from "@/components/records/controls/simple-commands";
+import { CommandWithNote } from "@/components/records/controls/simple-commands";
 import { Time } from "@/components/records/format/time";
 import { ALL_TIME, useTimeRange } from "@/components/records/format/time-range";
 import { ExportMenu } from "@/components/records/list/export-menu";
 import { useRecord } from "@/components/records/list/use-record";
 import { NotLoaded, NotLoadedPanel } from "@/components/records/live/not-loaded";
+import { useCommand } from "@/components/records/live/use-command";
 import { useResource } from "@/components/records/live/use-resource";
 import { useAddress } from "@/components/ui/address";
 import { Aside, Screen, Split } from "@/components/ui/layout";
+import { Failure } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
+import { Pill } from "@/components/ui/pill";
 import { SegmentLink } from "@/components/ui/segment";
 import { REPORT_FORMATS } from "@/lib/incidents/report";
 import { hasSpan, type SpannedIncident } from "@/lib/model/kinds/incidents";
@@ -50,6 +53,7 @@ function Causes({ incident: { causes, firstCause } }: { incident: SpannedInciden
 
 function Notes({ incident }: { incident: SpannedIncident }): ReactNode {
   const { id, notes, acknowledgedBy } = incident;
+  const command = useCommand();
   return (
     <Panel title="Notes" tone="sand" note={`${acknowledgedBy ?? "Nobody"} has acknowledged it.`}>
       {notes.map(({ by, at, text }) => (
@@ -60,12 +64,16 @@ function Notes({ incident }: { incident: SpannedIncident }): ReactNode {
           {text}
         </p>
       ))}
-      {acknowledgedBy === null ? (
-        <PlainCommand
-          label="Acknowledge"
+      {command.refusal ? <Failure title="Not done">{command.refusal}</Failure> : null}
+      {acknowledgedBy === null && !command.whyNotAllowed ? (
+        <Pill
           tone="good"
-          send={({ send }) => send("POST incidents/{id}/acknowledgement", { id, body: {} })}
-        />
+          disabled={command.busy}
+          className="min-w-28 self-start"
+          onClick={() => void command.send("POST incidents/{id}/acknowledgement", { id, body: {} })}
+        >
+          Acknowledge
+        </Pill>
       ) : null}
       <CommandWithNote
         id={id}
