@@ -47,3 +47,17 @@ test("a flood of requests is counted, and hides no request that is near its dead
     }),
   ).toEqual({ critical: ["Lend the boat"], rest: ["3 more waiting requests"] });
 });
+
+test("one agent's flood of critical requests hides no later one from another agent", async () => {
+  const { critical, rest } = await attentionOf((agent) => {
+    const escalation = { to: "human", message_type: "escalation", severity: "critical" };
+    for (let n = 0; n < 102; n++)
+      agent.message(`weir-${n}`, "from-heron-001.json", { ...escalation, subject: "Leak" });
+    agent.message("dock", "from-ibis-001.json", {
+      ...escalation,
+      ...{ from: "ibis", subject: "Fire", timestamp: inMinutes(-1) },
+    });
+  });
+  expect(critical).toContain("Fire");
+  expect(rest).toEqual(["3 more waiting requests"]);
+});

@@ -38,6 +38,9 @@ const situationOf = cachedQuery(READ, (reader, minute: number) => {
   const [pending, waiting] = ["WHERE status = 'pending'", "WHERE status = 'waiting'"];
   const nearGates = `WHERE timeoutAt BETWEEN ? AND ? AND +status = 'waiting' AND +awaiting IS NOT '${HUMAN}'`;
   const nearRequests = "WHERE deadline BETWEEN ? AND ? AND +status = 'pending'";
+  // Within a severity the agents take turns, so that one agent's flood cannot hide another's request.
+  const inTurns = `WHERE _n IN (SELECT _n FROM approvals ${pending} ORDER BY substr(urgency, 1, 2),
+    row_number() OVER (PARTITION BY agent ORDER BY urgency, _tie), urgency, _tie ${limit})`;
   return {
     agents: select(reader, "agents", "WHERE NOT retired ORDER BY id"),
     waitingGates: merged(
@@ -46,7 +49,7 @@ const situationOf = cachedQuery(READ, (reader, minute: number) => {
     ),
     overdueCount: count(reader, "gates", `${waiting} AND +timeoutAt <= ?`, isoTime(minute)),
     approvals: merged(
-      select(reader, "approvals", `${pending} ORDER BY urgency, _tie ${limit}`),
+      select(reader, "approvals", `${inTurns} ORDER BY urgency, _tie`),
       select(reader, "approvals", `${nearRequests} ORDER BY deadline ${limit}`, ...soon),
     ),
     approvalCount: count(reader, "approvals", pending),

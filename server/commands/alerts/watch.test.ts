@@ -86,6 +86,21 @@ test("a replica that was cut off does not repeat an alert that another raised me
   expect([...journals[1].links()]).toHaveLength(2);
 });
 
+test("an agent's flood of requests is announced ten a minute, and delays no other alert", async () => {
+  const journal = openJournal(journalFileIn(scratchFolder()));
+  const watch = alertWatch(journal, { targets: [], secret: null });
+  const item = (id, agent) => ({ id, agent, severity: "critical", title: id, target: {} });
+  const flood = Array.from({ length: 15 }, (_, n) => item(`approvals/${n}`, "heron"));
+  const items = [...flood, item("approvals/other", "ibis"), item("agents/heron/halted", "heron")];
+  const raised = () => [...journal.links()].map(({ event }) => JSON.parse(event).incident);
+  const now = Date.now();
+  await watch([], now);
+  for (const later of [0, MINUTE - 1]) await watch(items, now + later);
+  expect(raised().slice(9)).toEqual(["approvals/9", "approvals/other", "agents/heron/halted"]);
+  await watch(items, now + MINUTE);
+  expect(raised().sort()).toEqual(items.map(({ id }) => id).sort());
+});
+
 test.each([
   ["whsec_dGhlIHRpZGUgdHVybnMgYXQgbm9vbg==", undefined],
   ["dGhlIHRpZGUgdHVybnMgYXQgbm9vbg==", undefined],

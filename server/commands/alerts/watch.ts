@@ -7,6 +7,8 @@ import { alertDeliveries } from "./body";
 
 /** A problem that returns within this long counts as the same incident, and raises no new alert. */
 const OVER_AFTER_MS = MINUTE;
+/** The limit on alerts about one agent's requests and gates, of which there can be thousands. */
+const MOST_IN_A_MINUTE = 10;
 
 /**
  * Returns a function to call with each new attention list. It raises one alert for each new
@@ -17,6 +19,7 @@ export function alertWatch(
   webhooks: Webhooks,
 ): (items: AttentionItem[], now: number) => Promise<void> {
   let lastSeen: Map<string, number> | null = null;
+  let recent: { agent: string | null; at: number }[] = [];
   const raisedAt = new Map<string, number>();
   journal.follow(({ event, at }) => {
     // A replica that was cut off learns of a problem and its alert together. So an alert that
@@ -39,7 +42,13 @@ export function alertWatch(
   return async (items, now) => {
     const critical = items.filter(({ severity }) => severity === "critical");
     lastSeen ??= new Map(critical.map(({ id }) => [id, now]));
+    recent = recent.filter(({ at }) => now - at < MINUTE);
     for (const item of critical) {
+      if (!lastSeen.has(item.id) && /^(approvals|gates)\//.test(item.id)) {
+        // An item over the limit stays unseen, so a later call raises its alert.
+        if (recent.filter(({ agent }) => agent === item.agent).length >= MOST_IN_A_MINUTE) continue;
+        recent.push({ agent: item.agent, at: now });
+      }
       if (!lastSeen.has(item.id)) await raise(item, now);
       lastSeen.set(item.id, now);
     }
