@@ -58,9 +58,9 @@ export type RulePreview = z.infer<typeof RulePreview>;
 export const RequestRulePreview = z.object({
   examined: z.number(),
   total: z.number(),
-  /** How many of them are pending, and would be decided as soon as the rule is added. */
+  /** How many pending requests, however old, would be decided as soon as the rule is added. */
   pending: z.number(),
-  /** How many of them the rule would have left to a person all the same. */
+  /** How many of the matched requests the rule would have left to a person all the same. */
   exempt: z.number(),
   items: z.array(Approval),
 });

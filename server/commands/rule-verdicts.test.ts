@@ -92,6 +92,9 @@ test("a rule releases no gate by a denial, nor another request's gate, and acts 
     ask(agent, 2, { subject: "Paint the buoy" });
   });
   servicesOn(mesh.engine);
+  const query = new URLSearchParams({ action: "allow", words: "paint" });
+  const preview = previewRequestRule(mesh.engine.views.full.reader, query);
+  expect(preview).toMatchObject({ total: 1, pending: 0, exempt: 1 });
   await add({ action: "deny", request: { words: "move" } });
   await add({ action: "allow", request: { words: "paint" } });
   propose("free", "Move the boat");
@@ -99,6 +102,19 @@ test("a rule releases no gate by a denial, nor another request's gate, and acts 
   // The delivered file can be indexed before the journal's entry is.
   await expect.poll(() => mesh.total("audit", "action=verdict.given")).toBe(1);
   expect(mesh.total("approvals", "status=pending")).toBe(2);
+});
+
+test("a preview counts every waiting request, also those before the latest thousand", async () => {
+  const { mesh } = await setUp(({ agent }) => {
+    const rows = Array.from({ length: 1001 }, (_, n) => ({
+      ...{ session_name: "yard", filename: `${n}.json`, turn: n, subject: `Buoy ${n}` },
+      ...{ message_type: "proposal", from_agent: "heron", to_agent: "human" },
+    }));
+    agent.insert("transport_messages", ...rows);
+  });
+  const query = new URLSearchParams({ action: "allow" });
+  const preview = previewRequestRule(mesh.engine.views.full.reader, query);
+  expect(preview).toMatchObject({ examined: 1000, pending: 1001 });
 });
 
 test("two different operators must approve the same thing, and one can deny", async () => {

@@ -1,3 +1,4 @@
+import { HUMAN } from "@/lib/agents/names";
 import { parseOrRefuse } from "@/lib/errors/validation";
 import type { Json } from "@/lib/model/base";
 import type { Approval } from "@/lib/model/kinds/approvals";
@@ -15,6 +16,13 @@ export function requestBodyOf(reader: Reader, { messageId }: Approval): Json {
   return shown ? wholeRecord(reader, shown).body : null;
 }
 
+/** Whether an answer to a request would also release another gate of its agent. */
+function releasesOthers(reader: Reader, { session, agent, gateId }: Approval): boolean {
+  const other = `SELECT 1 FROM gates WHERE session = ? AND +agent = ? AND id IS NOT ?
+    AND +awaiting = ? AND +status = 'waiting'`;
+  return reader.get(other, session, agent, gateId, HUMAN) !== undefined;
+}
+
 /** Which of the latest requests a rule would have matched. */
 export function previewRequestRule(reader: Reader, query: URLSearchParams): RequestRulePreview {
   const given = (name: string): string | null => query.get(name) || null;
@@ -24,19 +32,22 @@ export function previewRequestRule(reader: Reader, query: URLSearchParams): Requ
     words: given("words"),
   });
   const [agent, action] = [given("agent"), given("action")];
-  const latest = `WHERE ${agent ? "agent = ?" : "? IS NULL"} ORDER BY _n DESC LIMIT ${MOST.examined}`;
+  const own = `WHERE ${agent ? "agent = ?" : "? IS NULL"}`;
+  const latest = `${own} ORDER BY _n DESC LIMIT ${MOST.examined}`;
+  const isMatched = (request: Approval): boolean =>
+    matchesRequest(match, request, match.words === null ? null : requestBodyOf(reader, request));
+  const isLeft = (request: Approval): boolean =>
+    action !== "ask" &&
+    (isExempt(request, action === "deny" ? "deny" : "approve") || releasesOthers(reader, request));
   const requests = select(reader, "approvals", latest, agent);
-  const matched = requests.filter((request) =>
-    matchesRequest(match, request, match.words === null ? null : requestBodyOf(reader, request)),
-  );
-  const decided = matched.filter(
-    (request) => action === "ask" || !isExempt(request, action === "deny" ? "deny" : "approve"),
-  );
+  const matched = requests.filter(isMatched);
+  // A rule applies to every request that waits, and not only to the latest.
+  const waiting = select(reader, "approvals", `${own} AND status = 'pending'`, agent);
   return {
     examined: requests.length,
     total: matched.length,
-    pending: decided.filter(({ status }) => status === "pending").length,
-    exempt: matched.length - decided.length,
+    pending: waiting.filter((request) => isMatched(request) && !isLeft(request)).length,
+    exempt: matched.filter(isLeft).length,
     items: matched.slice(0, MOST.listed),
   };
 }
