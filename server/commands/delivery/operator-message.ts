@@ -1,5 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import pLimit from "p-limit";
 import { HUMAN } from "@/lib/agents/names";
 import type { OperatorMessage } from "@/server/journal/delivery";
 import { checkSignature } from "@/server/journal/signature";
@@ -44,6 +46,9 @@ interface Written {
   turn: number;
 }
 
+/** Files are written in order, one in each turn of the event loop, so a batch delays no pause. */
+const oneAtATime = pLimit(1);
+
 /**
  * Writes the message's file, then its database row, then the wake file. An agent never sees a file
  * without a row. Each step first checks whether it was already done, so an interrupted delivery can
@@ -57,7 +62,10 @@ export async function writeOperatorMessage(
   const { agent, runDir, message } = delivery;
   const steps = [...SESSIONS.split("/"), message.session_id];
   const inSession = <T>(work: (folder: string) => T): Promise<T> =>
-    during("Writing the file", () => insideFolder(delivery.folder, steps, work));
+    oneAtATime(async () => {
+      await nextTurn();
+      return during("Writing the file", () => insideFolder(delivery.folder, steps, work));
+    });
 
   for (let { number } = delivery; ;) {
     const written = await inSession((folder) => writeOnce(folder, { ...delivery, number }, signer));
