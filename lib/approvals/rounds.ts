@@ -71,9 +71,8 @@ export function roundOf(poll: PlacedPoll, situation: SessionContext): HeldRound 
   const named = opener.to.filter(isAgentName);
   // A broadcast names no voters, so every agent that speaks in the session counts as one.
   const electorate = named.length > 0 ? named : situation.senders().filter(isAgentName);
-  const awaiting = [...new Set(electorate)].filter(
-    (agent) => agent !== opener.from && !votes.some((vote) => vote.agent === agent),
-  );
+  const heard = new Set([opener.from, ...votes.map(({ agent }) => agent)]);
+  const awaiting = [...new Set(electorate)].filter((agent) => !heard.has(agent));
 
   const all = [opener, ...ballots];
   const statedTier = all.findLast(({ consensus }) => consensus?.tier)?.consensus?.tier;

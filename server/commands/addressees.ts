@@ -19,7 +19,7 @@ export interface Addressee {
  * Lists the agents that can be written to. A database not named in `DATABASES` is skipped, since it
  * is a copy or a backup that no agent reads.
  */
-function allAddressees(reader: Reader): Addressee[] {
+export function allAddressees(reader: Reader): Addressee[] {
   return sitesIn(reader).flatMap(({ root, folder, owner }) => {
     if (owner === null || (root !== folder && !DATABASES.includes(basename(root)))) return [];
     const path = DATABASES.find((name) =>
@@ -54,17 +54,19 @@ export function namesOf(reader: Reader, agent: string): string[] {
   return [agent, ...(select(reader, "agents", "WHERE id = ?", agent)[0]?.aliases ?? [])];
 }
 
-export function foldersOf(reader: Reader, agent: string): Addressee[] {
+/** A caller that asks about many agents passes `all`, so that it is read once. */
+export function foldersOf(reader: Reader, agent: string, all = allAddressees(reader)): Addressee[] {
   const names = namesOf(reader, agent).map((name) => name.toLowerCase());
-  return allAddressees(reader).filter((each) => names.includes(each.agent.toLowerCase()));
+  return all.filter((each) => names.includes(each.agent.toLowerCase()));
 }
 
 /**
  * Returns the agents' own folders or, if none is watched, the folders where the request was found.
  */
 export function addresseesOf(reader: Reader, agents: string[], origins: Origin[]): Addressee[] {
+  const all = allAddressees(reader);
   const own = agents.flatMap((agent) => {
-    const places = foldersOf(reader, agent);
+    const places = foldersOf(reader, agent, all);
     // A peer writes what it receives into its folder, so using both would deliver the message
     // twice.
     const direct = places.filter(({ folder }) => !isPeer(folder));
@@ -74,8 +76,6 @@ export function addresseesOf(reader: Reader, agents: string[], origins: Origin[]
       ({ folder }) => !isReported(folder) || origins.some((origin) => origin.folder === folder),
     );
   });
-  const holding = allAddressees(reader).filter(({ folder }) =>
-    origins.some((origin) => origin.folder === folder),
-  );
+  const holding = all.filter(({ folder }) => origins.some((origin) => origin.folder === folder));
   return [...new Map((own.length > 0 ? own : holding).map((each) => [each.folder, each])).values()];
 }

@@ -5,7 +5,7 @@ import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import type { Verdict } from "@/lib/model/verdict";
 import { select } from "@/server/index/select";
 import type { OperatorMessage } from "@/server/journal/delivery";
-import { addresseesOf, agentNamed, foldersOf } from "./addressees";
+import { addresseesOf, agentNamed, allAddressees, foldersOf } from "./addressees";
 import type { CommandContext } from "./context";
 import { addressesIn, messageTime, nextTurnIn, unsafeName } from "./envelope";
 import type { VerdictTarget } from "./verdict-target";
@@ -55,7 +55,8 @@ export function operatorMessagesFor(
   const [request] = select(reader, "messages", "WHERE id = ?", target.messageId);
   const nextTurn = nextTurnIn(context, session);
   const addressOf = addressesIn(context);
-  const names = new Set(parties.map((party) => foldersOf(reader, party)[0]?.agent ?? party));
+  const all = allAddressees(reader);
+  const names = new Set(parties.map((party) => foldersOf(reader, party, all)[0]?.agent ?? party));
   const recipients = [...names].map((name) => ({ agent_id: name }));
   const overrides = round !== null && verdict !== null;
   const timestamp = messageTime();

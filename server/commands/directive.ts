@@ -14,7 +14,7 @@ import type { OperatorMessage } from "@/server/journal/delivery";
 import type { EventOf } from "@/server/journal/event";
 import type { Reader } from "@/server/queries/reader";
 import { recordOr404 } from "@/server/queries/record";
-import { addresseesOf, agentNamed, foldersOf } from "./addressees";
+import { addresseesOf, agentNamed, allAddressees, foldersOf } from "./addressees";
 import { type CommandContext, recordOnceIndexed } from "./context";
 import { deliverEntry, recordAndDeliver } from "./deliveries";
 import { addressesIn, messageTime, nextTurnIn, unsafeName } from "./envelope";
@@ -40,7 +40,8 @@ function whyTooEarly({ isIndexed }: CommandContext, names: string[]): string | n
 
 /** Resolves names to agents. If one of them cannot be written to, `obstacle` says why. */
 function recipientsOf(reader: Reader, names: string[]): { to: string[]; obstacle: string | null } {
-  const isReachable = (id: string): boolean => foldersOf(reader, id).length > 0;
+  const all = allAddressees(reader);
+  const isReachable = (id: string): boolean => foldersOf(reader, id, all).length > 0;
   const agents = select(reader, "agents", "ORDER BY id");
   const to = new Set<string>();
   for (const name of names) {

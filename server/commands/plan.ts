@@ -5,14 +5,19 @@ import type { Plan } from "@/lib/api/commands";
 import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import { Json } from "@/lib/model/base";
 import type { Agent } from "@/lib/model/kinds/agents";
+import { counted } from "@/lib/text/words";
 import { select } from "@/server/index/select";
 import type { OperatorMessage } from "@/server/journal/delivery";
-import { foldersOf } from "./addressees";
+import { cachedQuery } from "@/server/queries/cached-query";
+import { allAddressees, foldersOf } from "./addressees";
 import { obstacleTo, operatorMessagesFor, type GivenVerdict } from "./compose";
 import type { CommandContext } from "./context";
 import { operatorFileName, wakeName } from "./delivery/operator-message";
 import { twoOperatorsFor } from "./two-operators";
 import type { VerdictTarget } from "./verdict-target";
+
+/** A round can have thousands of voters, each with a warning. */
+const MOST_WARNINGS = 20;
 
 /** What a verdict would write, and what else an operator should know before giving it. */
 export function planFor(
@@ -52,13 +57,18 @@ export function planOf(
   };
 }
 
+const WAITING = "WHERE session = ? AND awaiting = ? AND status = 'waiting' ORDER BY _tie";
+// A session can have thousands of gates, and a rule asks for them with each request.
+const waitingIn = cachedQuery(["gates"], (reader, session: string) =>
+  select(reader, "gates", WAITING, session, HUMAN),
+);
+
 export function gatesReleasedBy(
   { reader }: CommandContext,
   session: string,
   deliveries: OperatorMessage[],
 ): Plan["releases"] {
-  const waiting = "WHERE session = ? AND awaiting = ? AND status = 'waiting' ORDER BY _tie";
-  return select(reader, "gates", waiting, session, HUMAN).filter(({ origins }) =>
+  return waitingIn(reader, session).filter(({ origins }) =>
     origins.some((origin) => deliveries.some(({ folder }) => folder === origin.folder)),
   );
 }
@@ -69,14 +79,17 @@ function warningsAbout(
   deliveries: OperatorMessage[],
 ): string[] {
   const holders = [...new Set(deliveries.map(({ agent }) => agent))].join(", ");
-  return [...new Set(parties)].flatMap((party) => {
-    if (foldersOf(reader, party).length > 0)
+  const all = allAddressees(reader);
+  const warnings = [...new Set(parties)].flatMap((party) => {
+    if (foldersOf(reader, party, all).length > 0)
       return select(reader, "agents", "WHERE id = ?", party).flatMap(delaysOf);
     return (
       `The folder of ${party} is not watched. The verdict is written only for ${holders}, ` +
       `and reaches ${party} only if the mesh passes it on.`
     );
   });
+  const rest = warnings.splice(MOST_WARNINGS).length;
+  return rest > 0 ? [...warnings, `And ${counted(rest, "more warning")} like these.`] : warnings;
 }
 
 /** Why an agent will not read a message at once. */

@@ -85,9 +85,9 @@ function ofRound(round: Round): VerdictTarget {
 
 /** The content keys of the messages that repeat the request. There can be thousands to read. */
 export function repeatKeysOf({ reader }: CommandContext, { repeats }: VerdictTarget): string[] {
-  return repeats
-    .flatMap((id) => select(reader, "messages", "WHERE id = ?", id))
-    .map((message) => contentKeyOf(message, idOf));
+  const listed = "WHERE id IN (SELECT value FROM json_each(?))";
+  const messages = select(reader, "messages", listed, JSON.stringify(repeats));
+  return messages.map((message) => contentKeyOf(message, idOf));
 }
 
 /**
