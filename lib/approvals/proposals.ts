@@ -5,6 +5,7 @@ import type { Message } from "@/lib/model/kinds/messages";
 import type { Proposal, TraceEvent } from "@/lib/model/kinds/proposals";
 import type { Round } from "@/lib/model/kinds/rounds";
 import type { Outcome } from "@/lib/model/verdict";
+import { counted } from "@/lib/text/words";
 import { isoTime } from "@/lib/time/moment";
 import type { Named } from "./identity";
 import { timedOut } from "./outcome";
@@ -91,12 +92,11 @@ function following(
 }
 
 function roundEvents({ record: round, poll }: HeldRound, situation: SessionContext): TraceEvent[] {
-  const byId = (id: string): Message | undefined =>
-    poll.ballots.find((message) => message.id === id);
+  const byId = new Map(poll.ballots.map((message) => [message.id, message]));
   const atC3 = round.consensusTier === "C3";
   const voting = [
     ...sent("PROPOSE", poll.opener, atC3 ? 2 : 1),
-    ...round.votes.flatMap(({ vote, messageId }) => sent(vote && VOTES[vote], byId(messageId))),
+    ...round.votes.flatMap(({ vote, messageId }) => sent(vote && VOTES[vote], byId.get(messageId))),
   ];
   const human = humanEvents(round.outcome);
   const deadlocked = atC3 && !voting.some(({ type }) => type === "ESCALATE");
@@ -141,7 +141,14 @@ export function proposalOfRequest(
   episode: RepeatedRequest,
   situation: SessionContext,
 ): Named<Proposal> {
-  return proposalOf(approval, requestEvents(approval.record, episode, situation), situation);
+  const events = requestEvents(approval.record, episode, situation);
+  const proposal = proposalOf(approval, events, situation);
+  const { count } = approval.record;
+  if (count > MOST_REPEATS_SHOWN + 1)
+    proposal.record.caveats.push(
+      `It was asked ${counted(count, "time")}. Only the first ${MOST_REPEATS_SHOWN + 1} are shown and counted.`,
+    );
+  return proposal;
 }
 
 /** docs/invariants.md says how a consensus round or a request maps to a proposal. */

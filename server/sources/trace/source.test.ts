@@ -120,3 +120,13 @@ test("maps the mesh's own requests, reviews, verdicts, timeouts, votes and halts
     "heron has halted": `${Array(7).fill("ESCALATE").join(" ")}: n/a n/a fail pass`,
   });
 });
+
+test("a proposal says that it leaves repeats out", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  for (let turn = 0; turn < 202; turn++)
+    agent.message("local-coordination", `halt-${turn}.json`, { message_type: "halt", turn });
+  const { all } = await watching(agent.folder);
+  expect(all("proposals")).toMatchObject([
+    { caveats: ["It was asked 202 times. Only the first 201 are shown and counted."] },
+  ]);
+});
