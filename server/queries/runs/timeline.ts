@@ -30,7 +30,7 @@ function starterOf(path: string): string | null {
 function nestedSteps(paths: string[], session: string): RunStep[] {
   const isSubagents = (path: string): boolean => sessionOfPath(path).from === "subagent";
   const main = paths.find((path) => !isSubagents(path));
-  const steps = main === undefined ? [] : stepsIn(main, session);
+  let steps = main === undefined ? [] : stepsIn(main, session);
   const nested = paths
     .filter(isSubagents)
     .map((path) => ({ starter: starterOf(path), inner: stepsIn(path, session) }))
@@ -42,7 +42,11 @@ function nestedSteps(paths: string[], session: string): RunStep[] {
         ? named
         : steps.findLastIndex(({ at, depth }) => depth === 0 && at <= (inner[0]?.at ?? ""));
     const depth = (steps[place]?.depth ?? 0) + 1;
-    steps.splice(place + 1, 0, ...inner.slice(-MOST_STEPS).map((step) => ({ ...step, depth })));
+    // Subagents that started earlier under the same step stay first.
+    let end = place + 1;
+    while ((steps[end]?.depth ?? 0) >= depth) end++;
+    const indented = inner.map((step) => ({ ...step, depth }));
+    steps = steps.slice(0, end).concat(indented, steps.slice(end));
   }
   return steps;
 }
@@ -89,8 +93,9 @@ export function timelineOf(reader: Reader, run: Run, sentWords: string[]): RunTi
   const all =
     paths.length > 0 ? nestedSteps(paths, run.sessionId ?? "") : stepsInIndex(reader, run.id);
   const own = all.filter(({ at }) => at >= (run.at ?? ""));
-  const written = recordsWrittenIn(reader, run);
-  const steps = own.slice(-MOST_STEPS).map((step) => {
+  const last = own.slice(-MOST_STEPS);
+  const written = recordsWrittenIn(reader, run, new Set(last.map(({ id }) => id)));
+  const steps = last.map((step) => {
     const wrote = (written.get(step.id) ?? []).map((record) => ({
       kind: record.kind,
       id: record.id,

@@ -77,14 +77,18 @@ export function callsThatWrote(reader: Reader, kind: Kind, id: string): WritingC
     .map(({ runId, callId, tool, at }) => ({ runId, callId, tool, at: isoTime(at) }));
 }
 
-/** The records that each tool call of a run wrote, by the call's id. */
-export function recordsWrittenIn(reader: Reader, { id, agent }: Run): Map<string, MeshRecord[]> {
+/** The records that each of these tool calls of a run wrote, by the call's id. */
+export function recordsWrittenIn(
+  reader: Reader,
+  { id, agent }: Run,
+  callIds: Set<string>,
+): Map<string, MeshRecord[]> {
   const written = new Map<string, MeshRecord[]>();
   const writes = reader.rows<[string, string]>(
     "SELECT id, name FROM tool_writes WHERE run = ?",
     id,
   );
-  for (const [callId, name] of writes) {
+  for (const [callId, name] of writes.filter(([each]) => callIds.has(each))) {
     const [session = "", filename] = name.split("/");
     const query = filename
       ? parseListQuery("messages", { session, filenames: filename })

@@ -128,6 +128,23 @@ test("a workflow's agents count towards their run, also when they start while it
   await expect.poll(() => all("runs")).toMatchObject([{ calls: 2, toolCalls: 2 }]);
 });
 
+test("subagents under one call are in the order of their starts, and all their steps are counted", async () => {
+  const { run, watch } = mesh();
+  const parent = run("tide");
+  parent.call("Workflow", { script: "" });
+  const folder = parent.file.replace(".jsonl", "/subagents");
+  mkdirSync(folder, { recursive: true });
+  for (const [place, replies] of [3001, 1].entries()) {
+    const helper = run(`helper-${place}`, { startsAt: START + (place + 1) * 60_000 });
+    for (let n = 0; n < replies; n++) helper.reply(`Helper ${place}`);
+    renameSync(helper.file, join(folder, `agent-${place}.jsonl`));
+  }
+  const { all, call } = await watch();
+  const { steps, notes } = (await call(`GET runs/${all("runs")[0].id}/timeline`)).json;
+  expect(steps.slice(-2).map(({ text }) => text)).toEqual(["Helper 0", "Helper 1"]);
+  expect(notes).toEqual(["Only the last 3,000 of 3,003 steps are shown."]);
+});
+
 test("fast mode, inference in the US and web searches cost more, by a call's last line", async () => {
   const { run, watch } = mesh();
   const extras = {
