@@ -12,20 +12,22 @@ import { reasonForNoBody, recordText, wholeRecord } from "./record-text";
 
 const LINKS_SHOWN = 20;
 
-function notFound(kind: Kind, id: string): Refusal {
-  return new Refusal(404, `There is no ${kindInfoOf(kind).noun[0]} with the id "${id}".`);
+/** An open record can name a private one, so a reader of some tiers is told only about those. */
+function notFound({ seesAll }: Reader, kind: Kind, id: string): Refusal {
+  const where = seesAll ? "" : " in the public and shared tiers";
+  return new Refusal(404, `There is no ${kindInfoOf(kind).noun[0]} with the id "${id}"${where}.`);
 }
 
 export function recordOr404<K extends Kind>(reader: Reader, kind: K, id: string): RecordOf<K> {
   const record = byId(reader, kind, id);
-  if (!record) throw notFound(kind, id);
+  if (!record) throw notFound(reader, kind, id);
   return record;
 }
 
 export function shownOf(reader: Reader, kind: Kind, id: string): Shown {
   const current = { id: currentId(reader, kind, id) };
   const [shown] = selectWithBodies(reader, kind, `WHERE ${hasId(kind)}`, current);
-  if (!shown) throw notFound(kind, id);
+  if (!shown) throw notFound(reader, kind, id);
   return shown;
 }
 
