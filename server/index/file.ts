@@ -2,7 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "@/server/platform/errors";
-import type { Sql } from "@/server/platform/sql";
+import { type Sql, sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
 import { SCHEMA } from "./schema";
 
@@ -11,14 +11,20 @@ export function indexFileIn(dataDir: string): string {
 }
 
 /**
- * Makes sure that the index was built with this schema and these settings. Any other index is
- * deleted, which is safe since it can be rebuilt. Returns whether a new index was created.
+ * Makes sure that the index was built with this schema and these settings, and is worth keeping.
+ * Any other index is deleted, which is safe since it can be rebuilt. Returns whether a new index
+ * was created.
  */
-export function prepareIndex(file: string, settings: unknown, timezone = "UTC"): boolean {
+export function prepareIndex(
+  file: string,
+  settings: unknown,
+  timezone = "UTC",
+  isWorthKeeping: (index: Sql) => boolean = () => true,
+): boolean {
   const signature = createHash("sha256")
     .update(JSON.stringify([SCHEMA, settings, timezone]))
     .digest("hex");
-  if (signatureOf(file) === signature) return false;
+  if (signatureOf(file, isWorthKeeping) === signature) return false;
 
   discardIndex(file);
   const db = openSqlite(file);
@@ -52,10 +58,11 @@ export function isDamage(error: unknown): boolean {
   return /^SQLITE_(CORRUPT|NOTADB|IOERR_SHORT_READ)/.test(codeOf(error));
 }
 
-function signatureOf(file: string): unknown {
+function signatureOf(file: string, isWorthKeeping: (index: Sql) => boolean): unknown {
   const db = openSqlite(file);
   try {
-    return db.prepare("SELECT signature FROM meta").pluck().get();
+    const index = sqlOn(db);
+    return isWorthKeeping(index) && index.value("SELECT signature FROM meta");
   } catch {
     return null;
   } finally {

@@ -1,5 +1,7 @@
+import { isAbsolute } from "node:path";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Audience } from "@/lib/model/tier";
+import { sitesIn } from "@/server/index/facts";
 import { discardIndex, indexFileIn, isDamage, prepareIndex } from "@/server/index/file";
 import type {
   Ingest,
@@ -8,6 +10,8 @@ import type {
   StartIngest,
 } from "@/server/index/ingest/ingest";
 import { causeOf } from "@/server/platform/errors";
+import type { Sql } from "@/server/platform/sql";
+import { discover } from "@/server/sources/discover";
 import { openReader, type Reader } from "./reader";
 
 /** The least time between two rebuilds, in case a faulty disk damages every new index. */
@@ -20,6 +24,16 @@ export interface Indexing extends Ingest {
   generation: () => number;
   /** If an error shows that the index is damaged, this has it rebuilt and throws a refusal. */
   refuseIfDamaged: (error: unknown) => void;
+}
+
+/**
+ * Whether at least half of the local agents in an index are at these paths. Removing an agent's
+ * records takes longer than reading them, so any other index is better built again.
+ */
+function hasMostlyAgentsAt(paths: string[], index: Sql): boolean {
+  const given = new Set(paths.flatMap(discover).map(({ root }) => root));
+  const local = sitesIn(index).filter(({ root, owner }) => owner !== null && isAbsolute(root));
+  return 2 * local.filter(({ root }) => given.has(root)).length >= local.length;
 }
 
 /**
@@ -38,7 +52,9 @@ export function startIndexing(
   let generation = 0;
 
   function open(): Indexing["readers"] {
-    prepareIndex(file, [build, aliases, publicKey, settings.prices], timezone);
+    prepareIndex(file, [build, aliases, publicKey, settings.prices], timezone, (index) =>
+      hasMostlyAgentsAt(settings.paths, index),
+    );
     return { full: openReader(file, "full", refuse), open: openReader(file, "open", refuse) };
   }
 

@@ -7,13 +7,13 @@ import { type Field, FieldList } from "@/components/records/drawer/fields";
 import { agentNamed } from "@/components/records/format/agent-named";
 import { guideOf } from "@/components/records/format/guide";
 import { useOpenHref } from "@/components/records/format/hrefs";
+import { NoData } from "@/components/records/format/no-data";
 import { CountFigure } from "@/components/records/list/count-figure";
 import { RecordList } from "@/components/records/list/record-list";
 import { useSummary } from "@/components/records/live/provider";
 import { WithProfiles } from "@/components/records/psychometrics/card-line";
 import { Figures } from "@/components/ui/figure";
 import { Aside, Columns, Screen, Split, Stack } from "@/components/ui/layout";
-import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
 import type { Agent } from "@/lib/model/kinds/agents";
@@ -53,7 +53,7 @@ function Profile({ agent }: { agent: Agent }): ReactNode {
 
 export function AgentView({ id }: { id: string }): ReactNode {
   const agent = agentNamed(useSummary("agents"), id);
-  if (!agent) return <Notice title={`No agent named ${id}`}>{guideOf("agents").fills}</Notice>;
+  if (!agent) return <NoData title={`No agent named ${id}`}>{guideOf("agents").fills}</NoData>;
   const name = encodeURIComponent(agent.id);
   const own = `agent=${name}`;
   return (

@@ -1,5 +1,3 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { resolveFlag } from "@/server/commands/review";
@@ -285,15 +283,22 @@ test("a restart compares a changed database by its digests, and reads only what 
   expect(all("flags").filter(({ resolvedAt }) => resolvedAt)).toHaveLength(1);
 });
 
-test("an agent that is no longer given takes its compact messages with it", async () => {
-  const agent = usual();
-  const first = await watching(agent.folder);
-  first.stop();
-  rmSync(join(agent.folder, "state.db"));
-  const other = createAgent(scratchFolder(), "ibis");
-  const { total } = await watching(other.folder, { dataDir: first.settings.dataDir });
-  expect(KINDS.map((kind) => total(kind))).toEqual([0, 0, 0, 0]);
-});
+test.each([
+  ["stays if the others are still given", true],
+  ["is built again if it had no others", false],
+])(
+  "an agent that is no longer given takes its compact messages with it, and the index %s",
+  async (_, hadOther) => {
+    const [agent, other] = [usual(), createAgent(scratchFolder(), "ibis")];
+    const epochOf = ({ engine }) => engine.views.full.reader.value("SELECT epoch FROM meta");
+    const first = await watching(hadOther ? [agent.folder, other.folder] : agent.folder);
+    const epoch = epochOf(first);
+    first.stop();
+    const second = await watching(other.folder, { dataDir: first.settings.dataDir });
+    expect(KINDS.map((kind) => second.total(kind))).toEqual([0, 0, 0, 0]);
+    expect(epochOf(second) === epoch).toBe(hadOther);
+  },
+);
 
 test("a compact record opens by the first release's id, and keeps what an operator recorded", async () => {
   const agent = usual();
