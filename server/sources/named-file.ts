@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { coalesce } from "@/server/platform/coalesce";
 import { causeOf } from "@/server/platform/errors";
 import { changedWithin, stampOf, TICK_MS } from "@/server/platform/file-stamp";
@@ -7,7 +8,11 @@ import { upsertBatch, replaceBatch, problemBatch } from "./diff";
 import { noticeKey, skippedFact, sourceFact } from "./notices";
 import { watchFolders } from "./watch";
 
-const GATHER_MS = 100;
+/**
+ * Before a file is read again, its source waits `times` as long as the last reading took, within
+ * these limits. So a large file that keeps growing leaves time for the other sources.
+ */
+const REST = { times: 4, leastMs: 100, mostMs: 10_000 };
 
 /** What one reading of a file has found. */
 export interface FileReading {
@@ -33,14 +38,17 @@ export function followNamedFile(
     table: null,
   };
   let stopped = false;
+  let restedAt = 0;
 
   function status(state: "current" | "failing", modified: Date | null): Fact {
     return sourceFact(part, modified, { type: "files", state, parts: 1, schemaVersion: null });
   }
 
-  const sync = coalesce(() => {
+  const sync = coalesce(async () => {
+    await sleep(Math.max(0, restedAt - performance.now()));
     if (stopped) return;
     watch.add(part.folder);
+    const began = performance.now();
     try {
       const stamp = stampOf(file);
       if (stamp && stamp.text === factStore.find(part)?.stamp) return;
@@ -61,6 +69,8 @@ export function followNamedFile(
             removals: over.filter((key) => factStore.factOf(part, key)),
           };
       emit([{ ...batch, stamp: settled }]);
+      const now = performance.now();
+      restedAt = now + Math.min(REST.times * (now - began), REST.mostMs);
     } catch (error) {
       const problem = problemBatch(factStore, part, "source", `Unreadable: ${causeOf(error)}.`);
       emit([
@@ -68,7 +78,7 @@ export function followNamedFile(
         { ...upsertBatch(factStore, part, [status("failing", null)]), failed: true, stamp: "" },
       ]);
     }
-  }, GATHER_MS);
+  }, REST.leastMs);
 
   const watch = watchFolders((_, name) => {
     if (name === null || name === part.path) void sync();
