@@ -264,8 +264,10 @@ export function followTable(
       else await compare(table);
     },
     progress() {
-      const unread = blocks.filter((block) => isUnread(block) && block.below < Infinity);
-      if (!fullScan) return { done: 0, total: sumOf(unread, ({ from, below }) => below - from) };
+      if (!fullScan) {
+        const unread = blocks.filter((block) => isUnread(block) && block.below < Infinity);
+        return { done: 0, total: sumOf(unread, ({ from, below }) => below - from) };
+      }
       const { from, below } = fullScan.extent;
       const reached = Math.max(from, Math.min(below, blocks.at(-1)?.from ?? below));
       return { done: below - reached, total: below - from };

@@ -53,7 +53,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
   const knownPaths = (prefix: string): string[] =>
     factStore.partsOf(site.root, prefix).map(({ path }) => path);
 
-  /** Makes the files of a session folder due, if the folder has changed or `everything` is asked. */
+  /** Makes the files of a session folder due. Without `everything`, an unchanged folder is skipped. */
   function listSession(path: string, everything: boolean): void {
     const folder = join(site.folder, path);
     const part = { ...whole, path };
@@ -93,15 +93,15 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
   }
 
   /**
-   * Reads the first of some files, and says how many it took. This is kept out of `examineDue`, which
-   * would hold their contents in memory while it waits for its next turn.
+   * Reads the first of some files, and adds those that may still be changing to `again`. This is kept
+   * out of `examineDue`, which would hold their contents in memory while it waits for its next turn.
    */
-  function examineFirst(paths: string[]): { taken: number; changed: number } {
+  function examineFirst(paths: string[], again: string[]): { taken: number; changed: number } {
     const batches: ChangeBatch[] = [];
     let [taken, bytes] = [0, 0];
     for (const path of paths) {
       const { batch, unsettled, bytesRead = 0 } = examine(site, path, context);
-      if (unsettled) due.add(path);
+      if (unsettled) again.push(path);
       if (batch) batches.push(batch);
       taken++;
       bytes += bytesRead;
@@ -114,16 +114,17 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
   }
 
   /**
-   * Reads the files that are due, and returns how many had changed. A file that becomes due
+   * Reads the files that are due, and returns how many had changed. A file that a watcher names
    * meanwhile is read ahead of the rest.
    */
   async function examineDue(): Promise<number> {
     let paths: string[] = [];
+    const again: string[] = [];
     let [done, changed] = [0, 0];
     while (!stopped) {
       paths = [...due].concat(paths);
       due.clear();
-      const turn = examineFirst(paths.slice(0, PER_TURN.files));
+      const turn = examineFirst(paths.slice(0, PER_TURN.files), again);
       paths = paths.slice(turn.taken);
       const becomesBurst = changed <= BURST && changed + turn.changed > BURST;
       done += turn.taken;
@@ -134,6 +135,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
       if (!readOnce || becomesBurst) emit([upsertBatch(factStore, whole, [status("reading")])]);
       await backgroundTurn({ eager: changed > BURST || turn.changed > 0 || fullScanAt === 0 });
     }
+    for (const path of again) due.add(path);
     return changed;
   }
 
