@@ -2,13 +2,7 @@ import { canonicalName } from "@/lib/agents/names";
 import type { Run } from "@/lib/model/kinds/runs";
 import { modelCallsOf, summariseRun, toolCallsOf } from "@/lib/runs/combine";
 import type { RunSlice } from "@/lib/runs/slice";
-import {
-  type FactOf,
-  factsAt,
-  factsOfType,
-  type FactWithPart,
-  originsOf,
-} from "@/server/index/facts";
+import { factsAt, factsOfType, originsOf } from "@/server/index/facts";
 import { BUCKET_SIZE, minuteBucketAt } from "@/server/index/minute-bucket";
 import type { StoredRecord } from "@/server/index/records";
 import { type Derivation, firstOf } from "./derivation";
@@ -41,9 +35,8 @@ function rowAt(derivation: Derivation, groupKey: string): StoredRecord<Run> | un
  */
 export function deriveRuns(derivation: Derivation, runKeys: string[], rowKeys: string[]): void {
   const { sql, aliases, prices, replace } = derivation;
-  const due = new Set(runKeys.map((key) => key.slice("run:".length)));
-  const factsOf = (run: string): FactWithPart<FactOf<"run-slice">>[] =>
-    factsOfType("run-slice", factsAt(sql, `run:${run}`));
+  const changed = new Set(runKeys.map((key) => key.slice("run:".length)));
+  const due = new Set(changed);
 
   function agentOf(slices: RunSlice[]): string | null {
     const ofTranscripts = slices.filter(({ from }) => from === "transcript");
@@ -99,13 +92,14 @@ export function deriveRuns(derivation: Derivation, runKeys: string[], rowKeys: s
   }
 
   function showRun(run: string): void {
-    const facts = factsOf(run);
+    const facts = factsOfType("run-slice", factsAt(sql, `run:${run}`));
     const slices = facts.map(({ fact }) => fact.slice);
-    const [agent, all, inherited] = [
-      agentOf(slices),
-      modelCallsOf(slices, prices),
-      markInherited(sql, run),
-    ];
+    const [agent, all] = [agentOf(slices), modelCallsOf(slices, prices)];
+    if (changed.delete(run)) {
+      const createdAt = Math.min(Date.now(), ...slices.map((slice) => slice.createdAt));
+      for (const other of storeModelCalls(sql, run, agent, all, createdAt)) due.add(other);
+    }
+    const inherited = markInherited(sql, run);
     const inheritedUntil = all.findLast(({ id }) => inherited.has(id))?.at ?? -1;
     const calls = all.filter(({ id }) => !inherited.has(id));
     const tools = toolCallsOf(slices, inheritedUntil);
@@ -120,24 +114,12 @@ export function deriveRuns(derivation: Derivation, runKeys: string[], rowKeys: s
     );
   }
 
-  for (const run of [...due]) {
-    const slices = factsOf(run).map(({ fact }) => fact.slice);
-    const createdAt = Math.min(Date.now(), ...slices.map((slice) => slice.createdAt));
-    for (const other of storeModelCalls(
-      sql,
-      run,
-      agentOf(slices),
-      modelCallsOf(slices, prices),
-      createdAt,
-    ))
-      due.add(other);
-  }
   for (const groupKey of rowKeys) {
     const joined = sql.value<string>("SELECT run FROM joined_rows WHERE group_key = ?", groupKey);
     if (joined === undefined) showRow(groupKey);
     else due.add(joined);
   }
-  // A run that takes another's row adds that run to the set again.
+  // A run that shares another's calls, or takes its row, adds that run to the set again.
   for (const run of due) {
     due.delete(run);
     showRun(run);
