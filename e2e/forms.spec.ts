@@ -51,6 +51,23 @@ test("a form opened to pause still pauses after a colleague has paused", async (
   // One Back leaves the page and does not reopen the breaker, although its key was pressed twice.
   await page.goBack();
   await expect(page).toHaveURL(/\/agents$/);
+
+  // A jump to an earlier entry with the same address ends at that entry.
+  await page.keyboard.press("2");
+  await expect(page).toHaveURL(/\/meta$/);
+  await page.keyboard.press("1");
+  await expect(page).toHaveURL(/\/$/);
+  await page.keyboard.press("5");
+  await expect(page).toHaveURL(/\/operations/);
+  await page.keyboard.press("1");
+  await expect(page).toHaveURL(/\/$/);
+  const furtherMoves = await page.evaluate(async () => {
+    let moves = 0;
+    history.go = () => moves++;
+    await navigation.traverseTo(navigation.entries().at(-3).key).finished;
+    return moves;
+  });
+  expect(furtherMoves).toBe(0);
 });
 
 test("a form opened to resume never pauses, and lifts no pause that was not read", async ({

@@ -69,8 +69,10 @@ export function useSkipRepeatedEntries(): void {
     if (!("navigation" in window)) return;
     function onChange({ navigationType, from }: NavigationCurrentEntryChangeEvent): void {
       const to = navigation.currentEntry;
-      if (navigationType === "traverse" && to?.url === from.url)
-        history.go(Math.sign(to.index - from.index));
+      if (navigationType !== "traverse" || to?.url !== from.url) return;
+      // A longer jump is to an entry that was picked from the browser's list, so it ends there.
+      const step = to.index - from.index;
+      if (Math.abs(step) === 1) history.go(step);
     }
     navigation.addEventListener("currententrychange", onChange);
     return () => navigation.removeEventListener("currententrychange", onChange);
