@@ -189,6 +189,12 @@ test("a time range holds the dates of its days in the agents' zone", async ({
   await page.getByRole("link", { name: /^1 Decisions in this range/ }).click();
   await expect(page).toHaveURL(/knowledge\?time\.from=2026-03-11T01.*time\.below=2026-03-11T04/);
   await expect(rowsOf(panel(page, "Decisions"))).toHaveText([/of-10/]);
+
+  // An agent's page shows the range that its figures count within, and can clear it.
+  await visit(page, `${url}/agents/scout?${evening}`);
+  await page.getByRole("button", { name: /^Time range: from/ }).click();
+  await page.getByRole("button", { name: "All time" }).click();
+  await expect(page).toHaveURL(/\/agents\/scout$/);
 });
 
 test("the public is never told that there is no data, without a word of what is withheld", async ({

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { TimeRangeMenu } from "@/components/records/controls/time-range-menu";
+import { useTimeRange } from "@/components/records/format/time-range";
 import { useSummary } from "@/components/records/live/provider";
 import { Flyout, FlyoutClose } from "@/components/ui/flyout";
 import { PillLink } from "@/components/ui/pill";
@@ -41,6 +42,9 @@ export function ViewBar({ place: { tab, view: current, part } }: { place: Place 
   ];
   const place = views.indexOf(current);
   const settings = homeOf(SETTINGS, counts);
+  // A drag across a chart can set a range on other pages too, such as an agent's.
+  const { from, below } = useTimeRange();
+  const offersRange = part.timed ? path === part.href : (from ?? below) !== null;
 
   function segmentOf(view: TabView): ReactNode {
     return (
@@ -68,7 +72,7 @@ export function ViewBar({ place: { tab, view: current, part } }: { place: Place 
         {segmentOf(current)}
         <SegmentRow className="flex-1">{views.slice(place + 1).map(segmentOf)}</SegmentRow>
       </nav>
-      {part.timed && path === part.href ? <TimeRangeMenu /> : null}
+      {offersRange ? <TimeRangeMenu /> : null}
       <SegmentLink tone="lilac" href={settings} className="w-24 justify-end max-lg:hidden">
         Settings
       </SegmentLink>
