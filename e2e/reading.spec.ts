@@ -206,7 +206,7 @@ test("a bar, a column and a chart's table lead to their records", async ({
   const column = panel(page, "Traffic").locator(".recharts-bar-rectangle path").first();
   // A person points before pressing, and then the press starts a drag and redraws the chart.
   await column.hover();
-  await expect(panel(page, "Traffic")).toContainText("3 messages");
+  await expect(panel(page, "Traffic")).toContainText("messages: 3");
   await column.click({ delay: 100 });
   await expect(page).toHaveURL(/\/meta\?messages\.at\.from=/);
   await expect(totalOf(panel(page, "Messages"))).toHaveText("3");

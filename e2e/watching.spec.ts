@@ -116,6 +116,7 @@ test("a file that breaks is a named problem, and its last good data stays", asyn
 
   writeFileSync(file, '{"subject": "Basalt');
   await expect(rowsOf(problems)).toContainText([/from-scout-001\.json.*JSON.*showing data read/]);
+  await expect(page.getByRole("link", { name: /^1 Read problem$/ })).toBeVisible();
   await page.keyboard.press("2");
   await expect(rowsOf(panel(page, "Messages"))).toContainText(["Basalt ridge"]);
 });

@@ -30,8 +30,9 @@ function ColumnTooltip({ chart, row }: { chart: Chart; row: ChartRow | undefined
   if (!row) return null;
   return (
     <div className="caps border-l-8 border-sand bg-well px-3 py-2 text-label whitespace-nowrap">
+      <p>{row.label}</p>
       <p>
-        {row.label}: {formatNumber(rowTotalOf(row))} {chart.unit}
+        {chart.unit}: {formatNumber(rowTotalOf(row))}
       </p>
       {chart.series.map(({ label, tone }, part) =>
         chart.series.length > 1 && row.values[part] ? (

@@ -6,13 +6,14 @@ import type { Tone } from "@/components/ui/tone";
 import { formatNumber } from "@/lib/text/words";
 
 interface HeaderFigureProps {
-  label: string;
+  label: [one: string, many: string];
   value: number | null;
   href: string;
   tone: Tone;
 }
 
-function HeaderFigure({ label, value, href, tone }: HeaderFigureProps): ReactNode {
+function HeaderFigure({ label: [one, many], value, href, tone }: HeaderFigureProps): ReactNode {
+  const label = value === 1 ? one : many;
   return (
     <Anchor
       href={href}
@@ -37,26 +38,31 @@ export function MeshFigures(): ReactNode {
   return (
     <div className="flex h-16 min-w-0 flex-1 flex-wrap gap-x-6 overflow-clip max-md:hidden lg:gap-x-8">
       <HeaderFigure
-        label="Need attention"
+        label={["Needs attention", "Need attention"]}
         value={attention.length}
         href="/"
         tone={worst === "critical" ? "bad" : worst === "warning" ? "warn" : "good"}
       />
       <HeaderFigure
-        label="Agents nominal"
+        label={["Agent nominal", "Agents nominal"]}
         value={agents.filter(({ status }) => status === "nominal").length}
         href={listHref("agents", "status=nominal")}
         tone="blue"
       />
-      <HeaderFigure label="Messages" value={messages} href={listHref("messages")} tone="orange" />
       <HeaderFigure
-        label="Open flags"
+        label={["Message", "Messages"]}
+        value={messages}
+        href={listHref("messages")}
+        tone="orange"
+      />
+      <HeaderFigure
+        label={["Open flag", "Open flags"]}
         value={flags > 0 ? debt.open : null}
         href={listHref("flags", "resolved=false")}
         tone="rose"
       />
       <HeaderFigure
-        label="Read problems"
+        label={["Read problem", "Read problems"]}
         value={problems}
         href={listHref("problems")}
         tone={problems > 0 ? "warn" : "slate"}
