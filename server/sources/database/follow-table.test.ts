@@ -4,7 +4,7 @@ import { factStoreOn, storeBatch } from "@/server/index/facts";
 import { SCHEMA } from "@/server/index/schema";
 import { sqlOn } from "@/server/platform/sql";
 import { openSqlite } from "@/server/platform/sqlite";
-import { BLOCK_ROWS } from "./blocks";
+import { BLOCK_ROWS, blocksIn } from "./blocks";
 import { followTable, SLICE_ROWS } from "./follow-table";
 import { describe } from "./layout";
 
@@ -52,16 +52,10 @@ async function follow(db, tries = 0) {
     table: "transport_messages",
   };
   const factStore = factStoreOn(index);
-  const follower = followTable(
-    part,
-    { read: (query) => Promise.resolve(query(db, tries)) },
-    {
-      factStore,
-      timezone: "UTC",
-      emit: (batches) => batches.forEach((batch) => storeBatch(index, batch, new Map())),
-    },
-    null,
-  );
+  const access = { read: (query) => Promise.resolve(query(db, tries)) };
+  const emit = (batches) => batches.forEach((batch) => storeBatch(index, batch, new Map()));
+  const start = (held) => followTable(part, access, { factStore, timezone: "UTC", emit }, held);
+  let follower = start(null);
   const refresh = () =>
     follower.refresh(describe(db).tables[0], false).then(follower.refreshOpenRows);
   async function catchUp() {
@@ -73,7 +67,9 @@ async function follow(db, tries = 0) {
     factStore,
     refresh,
     catchUp,
-    isBehind: follower.isBehind,
+    isBehind: () => follower.isBehind(),
+    readOnce: () => follower.readOnce(),
+    restart: () => (follower = start(blocksIn(follower.saved().stamp, describe(db).tables[0]))),
     step: () => follower.owesSweep() && follower.sweep(),
     facts: () =>
       Object.fromEntries(
@@ -123,6 +119,22 @@ test("of a burst of rows, the newest show at once, and each is hashed only a few
   expect(live.isBehind()).toBe(false);
   expect(Object.keys(live.facts())).toHaveLength(ROWS + 6000);
   expect(hashed.rows).toBeLessThan(3 * (ROWS + 6000));
+});
+
+test("after a restart, a table counts as read although its agent writes before every step", async () => {
+  const db = messages();
+  const live = await follow(db);
+  live.restart();
+  db.exec(burst("reefs", 3 * SLICE_ROWS));
+  db.exec("UPDATE transport_messages SET subject = 'Amended' WHERE rowid = 1");
+  let steps = 0;
+  do {
+    db.exec(burst(`weirs-${steps}`, 1));
+    await live.refresh();
+    await live.step();
+  } while (!live.readOnce() && ++steps < 50);
+  expect(live.readOnce()).toBe(true);
+  expect(live.facts()).toEqual((await follow(db)).facts());
 });
 
 test("many deleted rows leave a slice at a time, and one that returns meanwhile stays", async () => {

@@ -228,6 +228,8 @@ export function followTable(
     for (const block of changed) await reread(described, block);
     const reached = compared.at(-1)?.from ?? EVERY_ROW.from;
     comparing = reached === EVERY_ROW.from ? null : reached;
+    // One whole comparison is enough, since an agent that keeps writing always makes another due.
+    readOnce ||= comparing === null && !owesFullScan && !isBehind();
   }
 
   async function refresh(described: Table, isInBulk: boolean): Promise<void> {
