@@ -251,6 +251,8 @@ test("a chart follows its list's filters, or says that it does not", async ({
     await visit(page, url + view);
     await expect.soft(panel(page, title)).toContainText("filters do not apply here");
   }
+  await visit(page, `${url}/agents/echo?time.from=2026-05-14T00:00:00Z`);
+  await expect.soft(panel(page, "Topology")).toContainText("The time range does not apply here");
 });
 
 test("a bar of growing debt opens its flags, whatever the time range", async ({

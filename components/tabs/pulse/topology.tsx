@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import { agentHref, listHref } from "@/components/records/format/hrefs";
 import { NoData } from "@/components/records/format/no-data";
+import { useTimeRange } from "@/components/records/format/time-range";
 import { agentTone } from "@/components/records/format/tones";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor, useNavigate } from "@/components/ui/anchor";
@@ -25,6 +26,7 @@ interface TopologyProps {
   /** Extra filters for the list of messages that a route links to. */
   within?: Record<string, string>;
   controls?: ReactNode;
+  note?: ReactNode;
   /** Draws the packets that move along the routes. */
   packets?: (nodes: Map<string, TopologyNode>) => ReactNode;
 }
@@ -40,23 +42,26 @@ function routeName({ from, to }: Link): string {
 /** The whole mesh, or the routes to and from one agent. */
 export function Topology({ around }: { around?: string }): ReactNode {
   const all = useSummary("links");
+  const { from: since, below } = useTimeRange();
   const own = around ? all.filter(({ from, to }) => from === around || to === around) : undefined;
   return (
     <TopologyPanel
       links={own ?? all}
       layoutLinks={own}
+      note={(since ?? below) ? "The time range does not apply here." : null}
       packets={(nodes) => <Packets nodes={nodes} />}
     />
   );
 }
 
-export function TopologyPanel({ controls, ...props }: TopologyProps): ReactNode {
+export function TopologyPanel({ controls, note, ...props }: TopologyProps): ReactNode {
   const { links, layoutLinks = links, within } = props;
   const [asTable, toggle] = useTableToggle("Topology");
   return (
     <Panel
       title="Topology"
       tone="orange"
+      note={note}
       controls={
         <>
           {controls}
