@@ -84,6 +84,14 @@ test("a replica that was cut off does not repeat an alert that another raised me
   await far([], Date.now());
   await far(items, Date.now());
   expect([...journals[1].links()]).toHaveLength(2);
+
+  const flood = Array.from({ length: 15 }, (_, n) => ({ ...items[0], id: `approvals/${n}` }));
+  for (const watch of [near, near, far, far]) {
+    if (watch === far) journals[1].sync();
+    await watch(flood, Date.now());
+    vi.setSystemTime(Date.now() + MINUTE + 1);
+  }
+  expect([...journals[1].links()]).toHaveLength(2 + flood.length);
 });
 
 test("an agent's flood of requests is announced ten a minute, and delays no other alert", async () => {
@@ -99,6 +107,11 @@ test("an agent's flood of requests is announced ten a minute, and delays no othe
   expect(raised().slice(9)).toEqual(["approvals/9", "approvals/other", "agents/heron/halted"]);
   await watch(items, now + MINUTE);
   expect(raised().sort()).toEqual(items.map(({ id }) => id).sort());
+
+  // A restart announces what was held back, but not what another agent asked meanwhile.
+  const longer = [...items, item("approvals/held", "heron"), item("approvals/old", "ibis")];
+  await alertWatch(journal, { targets: [], secret: null })(longer, now + 5 * MINUTE);
+  expect(raised().slice(items.length)).toEqual(["approvals/held"]);
 });
 
 test.each([

@@ -10,9 +10,12 @@ const OVER_AFTER_MS = MINUTE;
 /** The limit on alerts about one agent's requests and gates, of which there can be thousands. */
 const MOST_IN_A_MINUTE = 10;
 
+const isLimited = ({ id }: AttentionItem): boolean => /^(approvals|gates)\//.test(id);
+
 /**
  * Returns a function to call with each new attention list. It raises one alert for each new
- * critical item. Items in the first list predate this run, and raise no alert.
+ * critical item. Items in the first list predate this run, and raise no alert unless the limit
+ * held them back.
  */
 export function alertWatch(
   journal: Journal,
@@ -28,10 +31,19 @@ export function alertWatch(
       raisedAt.set(event.incident, lastSeen ? Date.now() : Date.parse(at));
   });
 
+  const isRaised = ({ id }: AttentionItem, now: number): boolean =>
+    now - (raisedAt.get(id) ?? 0) <= OVER_AFTER_MS;
+
+  /** Whether an item was never announced, while enough of its agent's were to reach the limit. */
+  function wasHeldBack(item: AttentionItem, items: AttentionItem[]): boolean {
+    if (!isLimited(item) || raisedAt.has(item.id)) return false;
+    const own = items.filter((each) => each.agent === item.agent && isLimited(each));
+    return own.filter(({ id }) => raisedAt.has(id)).length >= MOST_IN_A_MINUTE;
+  }
+
   function raise(item: AttentionItem, now: number): Promise<void> {
     const deliveries = alertDeliveries(webhooks, "alert", item, now);
-    const isRaised = (): boolean => now - (raisedAt.get(item.id) ?? 0) <= OVER_AFTER_MS;
-    return recordUnless(journal, isRaised, {
+    return recordUnless(journal, () => isRaised(item, now), {
       action: "alert.raised",
       incident: item.id,
       title: item.title,
@@ -41,10 +53,12 @@ export function alertWatch(
 
   return async (items, now) => {
     const critical = items.filter(({ severity }) => severity === "critical");
-    lastSeen ??= new Map(critical.map(({ id }) => [id, now]));
+    lastSeen ??= new Map(
+      critical.filter((item) => !wasHeldBack(item, critical)).map(({ id }) => [id, now]),
+    );
     recent = recent.filter(({ at }) => now - at < MINUTE);
     for (const item of critical) {
-      if (!lastSeen.has(item.id) && /^(approvals|gates)\//.test(item.id)) {
+      if (!lastSeen.has(item.id) && isLimited(item) && !isRaised(item, now)) {
         // An item over the limit stays unseen, so a later call raises its alert.
         if (recent.filter(({ agent }) => agent === item.agent).length >= MOST_IN_A_MINUTE) continue;
         recent.push({ agent: item.agent, at: now });
