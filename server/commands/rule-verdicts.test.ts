@@ -63,6 +63,8 @@ test("a rule approves what it previewed, names itself, and leaves the critical a
     exempt: 2,
   });
   await add({ action: "ask", request: { session: "ke*" } });
+  await add({ action: "ask", agent: "ibis", request: {} });
+  expect(previewRequestRule(mesh.engine.views.full.reader, query).pending).toBe(1);
   await add({ action: "allow", agent: "ibis", request: {} });
   const { id } = await add({ action: "allow", agent: "heron", request: { words: "logs rotate" } });
   await expect.poll(() => statuses().plain).toBe("approved");

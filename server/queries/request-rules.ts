@@ -2,6 +2,7 @@ import { HUMAN } from "@/lib/agents/names";
 import { parseOrRefuse } from "@/lib/errors/validation";
 import type { Json } from "@/lib/model/base";
 import type { Approval } from "@/lib/model/kinds/approvals";
+import type { RequestMatch } from "@/lib/model/kinds/rules";
 import { RequestMatchBody, type RequestRulePreview } from "@/lib/rules/model";
 import { isExempt, matchesRequest } from "@/lib/rules/requests";
 import { select, selectWithBodies } from "@/server/index/select";
@@ -16,11 +17,33 @@ export function requestBodyOf(reader: Reader, { messageId }: Approval): Json {
   return shown ? wholeRecord(reader, shown).body : null;
 }
 
+function fits(reader: Reader, match: RequestMatch, request: Approval): boolean {
+  return matchesRequest(
+    match,
+    request,
+    match.words === null ? null : requestBodyOf(reader, request),
+  );
+}
+
 /** Whether an answer to a request would also release another gate of its agent. */
 function releasesOthers(reader: Reader, { session, agent, gateId }: Approval): boolean {
   const other = `SELECT 1 FROM gates WHERE session = ? AND +agent = ? AND id IS NOT ?
     AND +awaiting = ? AND +status = 'waiting'`;
   return reader.get(other, session, agent, gateId, HUMAN) !== undefined;
+}
+
+/** Returns a test for whether a rule in force keeps a request from being approved by another. */
+function stricterRulesIn(reader: Reader): (request: Approval) => boolean {
+  const rules = select(reader, "rules", "WHERE NOT removed AND action != 'allow'").filter(
+    ({ until }) => Date.parse(until ?? "") > Date.now(),
+  );
+  return (request) =>
+    rules.some(
+      ({ agent, request: match }) =>
+        match !== null &&
+        (agent === null || agent === request.agent) &&
+        fits(reader, match, request),
+    );
 }
 
 /** Which of the latest requests a rule would have matched. */
@@ -34,8 +57,8 @@ export function previewRequestRule(reader: Reader, query: URLSearchParams): Requ
   const [agent, action] = [given("agent"), given("action")];
   const own = `WHERE ${agent ? "agent = ?" : "? IS NULL"}`;
   const latest = `${own} ORDER BY _n DESC LIMIT ${MOST.examined}`;
-  const isMatched = (request: Approval): boolean =>
-    matchesRequest(match, request, match.words === null ? null : requestBodyOf(reader, request));
+  const isMatched = (request: Approval): boolean => fits(reader, match, request);
+  const isOverruled = action === "allow" ? stricterRulesIn(reader) : (): boolean => false;
   const isLeft = (request: Approval): boolean =>
     action !== "ask" &&
     (isExempt(request, action === "deny" ? "deny" : "approve") || releasesOthers(reader, request));
@@ -46,7 +69,9 @@ export function previewRequestRule(reader: Reader, query: URLSearchParams): Requ
   return {
     examined: requests.length,
     total: matched.length,
-    pending: waiting.filter((request) => isMatched(request) && !isLeft(request)).length,
+    pending: waiting.filter(
+      (request) => isMatched(request) && !isLeft(request) && !isOverruled(request),
+    ).length,
     exempt: matched.filter(isLeft).length,
     items: matched.slice(0, MOST.listed),
   };

@@ -56,7 +56,7 @@ export function RequestsPreview({ query }: { query: Record<string, string> }): R
   const { data, problem } = useResource(
     "GET rules/preview-requests",
     { query },
-    changesKind("approvals"),
+    changesKind("approvals", "rules"),
   );
   if (!data) return <NotLoaded problem={problem} />;
   const { total, examined, pending, exempt, items } = data;
