@@ -265,6 +265,14 @@ test("a query that was stopped runs when it is asked for again", async ({
   const cell = panel(page, "Result").getByRole("cell");
   await expect(cell).toHaveText("1");
 
+  await editor.fill(`SELECT value FROM json_each('[${"0,".repeat(200)}0]')`);
+  await editor.press("Control+Enter");
+  await page.getByRole("button", { name: "1 more" }).press("Enter");
+  await expect(cell).toHaveCount(201);
+  await expect(page.getByRole("group", { name: "Rows" })).toBeFocused();
+  await page.goBack();
+  await expect(cell).toHaveText("1");
+
   await page.route("**/api/v1/sql", () => undefined);
   await editor.fill("SELECT 2");
   await editor.press("Control+Enter");

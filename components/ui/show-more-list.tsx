@@ -8,15 +8,17 @@ const LEAST_STEP = 100;
 export function useShowMore<T>(items: T[], most: number): [shown: T[], pill: ReactNode] {
   const [count, setCount] = useState(most);
 
-  // The pill may disappear when pressed, so the focus moves to the row that takes its place.
+  // The pill may disappear when pressed, so the focus moves to the row that takes its place or,
+  // if no row can take the focus, to the box around them.
   function showMore({ currentTarget: pill }: MouseEvent<HTMLElement>): void {
     const list = pill.closest("[data-rows]");
     const rows = (): HTMLElement[] => [
       ...(list?.querySelectorAll<HTMLElement>("[data-row]") ?? []),
     ];
     const place = rows().indexOf(pill);
+    const box = pill.parentElement?.closest<HTMLElement>("[tabindex]");
     flushSync(() => setCount(count + Math.max(most, LEAST_STEP)));
-    rows()[place]?.focus();
+    (rows()[place] ?? box)?.focus();
   }
 
   return [
