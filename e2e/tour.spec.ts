@@ -70,6 +70,15 @@ for (const width of [1440, 390]) {
     await page.setViewportSize({ width, height: 844 });
     await tour(page, (await serve({ paths: [copyCorpus(scratch)] })).url, async () => {
       await expect(page.getByText(/^Silent since/)).toBeInViewport();
+      if (!page.url().endsWith("/budgets")) return;
+      const name = panel(page, "Schedules").getByText("psychology-agent");
+      const lines = await name.evaluate(({ firstChild }) => {
+        const range = document.createRange();
+        range.setStart(firstChild!, 0);
+        range.setEnd(firstChild!, "psychology-".length);
+        return range.getClientRects().length;
+      });
+      expect(lines).toBe(1);
     });
   });
 }

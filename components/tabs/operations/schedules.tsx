@@ -18,7 +18,7 @@ export function Schedules(): ReactNode {
     if (!schedule) return [];
     const { intervalMinutes, lastSync, nextExpected } = schedule;
     const name = (
-      <Anchor href={agentHref(id)} className="caps text-label hover:underline">
+      <Anchor href={agentHref(id)} className="caps text-label wrap-normal hover:underline">
         <AgentName name={id} />
       </Anchor>
     );
