@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import pLimit from "p-limit";
+import pLimit, { type LimitFunction } from "p-limit";
 import { HUMAN } from "@/lib/agents/names";
 import type { OperatorMessage } from "@/server/journal/delivery";
 import { checkSignature } from "@/server/journal/signature";
@@ -48,6 +48,8 @@ interface Written {
 
 /** Files are written in order, one in each turn of the event loop, so a batch delays no pause. */
 const oneAtATime = pLimit(1);
+/** Each folder has one file in that queue at a time, so a batch delays no other agent's message. */
+const folderQueues = new Map<string, LimitFunction>();
 
 /**
  * Writes the message's file, then its database row, then the wake file. An agent never sees a file
@@ -61,11 +63,15 @@ export async function writeOperatorMessage(
 ): Promise<string> {
   const { agent, runDir, message } = delivery;
   const steps = [...SESSIONS.split("/"), message.session_id];
+  const inFolder = folderQueues.get(delivery.folder) ?? pLimit(1);
+  folderQueues.set(delivery.folder, inFolder);
   const inSession = <T>(work: (folder: string) => T): Promise<T> =>
-    oneAtATime(async () => {
-      await nextTurn();
-      return during("Writing the file", () => insideFolder(delivery.folder, steps, work));
-    });
+    inFolder(() =>
+      oneAtATime(async () => {
+        await nextTurn();
+        return during("Writing the file", () => insideFolder(delivery.folder, steps, work));
+      }),
+    );
 
   for (let { number } = delivery; ;) {
     const written = await inSession((folder) => writeOnce(folder, { ...delivery, number }, signer));
