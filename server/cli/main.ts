@@ -1,9 +1,9 @@
-import { causeOf } from "@/server/platform/errors";
+import { pathAndCauseOf } from "@/server/platform/errors";
 import { compositorProgram } from "./program";
 
 compositorProgram()
   .parseAsync()
   .catch((error: unknown) => {
-    console.error(`compositor: ${causeOf(error)}`);
+    console.error(`compositor: ${pathAndCauseOf(error)}`);
     process.exit(1);
   });

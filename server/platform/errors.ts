@@ -30,3 +30,9 @@ export function causeOf(error: unknown): string {
     (error instanceof Error ? error.message : codeOf(error) || String(error))
   );
 }
+
+/** As `causeOf`, but a system error also names its file, for when the caller cannot know that. */
+export function pathAndCauseOf(error: unknown): string {
+  const hasPath = error instanceof Error && "path" in error && codeOf(error) in CAUSE_BY_CODE;
+  return hasPath ? `${String(error.path)}: ${causeOf(error)}.` : causeOf(error);
+}
