@@ -1,6 +1,6 @@
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
 import { scratchFolder, watching } from "@/testing/watching";
 import { SLICE_ROWS } from "./follow-table";
@@ -56,6 +56,18 @@ test("follows a table of several slices, down to its oldest rows", async () => {
       total("messages", "q=amended"),
     ])
     .toEqual([size - 2, 0, 1]);
+});
+
+test("follows the oldest rows of a table although its agent never stops writing", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  let size = 3 * SLICE_ROWS;
+  agent.insert("transport_messages", ...Array.from({ length: size }, (_, n) => row(n)));
+  const { total } = await watching(agent.folder);
+  const writer = setInterval(() => agent.insert("transport_messages", row(size++)), 10);
+  onTestFinished(() => clearInterval(writer));
+
+  agent.exec("DELETE FROM transport_messages WHERE turn = 0");
+  await expect.poll(() => total("messages", "turn=0")).toBe(0);
 });
 
 test("keeps ids, and claims with their messages, when a rebuild renumbers every row", async () => {

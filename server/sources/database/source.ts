@@ -33,10 +33,8 @@ const RETRY_MS = 5000;
 const LONGEST_REST_MS = 250;
 /** An agent that has not written for this long has taken a break, so the wait starts short again. */
 const BREAK_MS = 50;
-/**
- * While an agent writes without a break, older rows are compared one step at a time this far apart.
- */
-const BUSY_STEP_MS = 2000;
+/** While an agent writes without a break, a sweep waits `restMs` before every so many `steps`. */
+const BUSY_SWEEP = { steps: 32, restMs: 2000 };
 /** The next sweep waits `times` as long as the last one took, up to `mostMs`. */
 const SWEEP_REST = { times: 10, mostMs: 5000 };
 
@@ -59,6 +57,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   let failure: { began: number; tried: number; reportedOn: string | null } | null = null;
   let writingSince: number | null = null;
   let nextSweepAt = 0;
+  let refreshedAt = -Infinity;
   let hasSentNews = false;
   let stopped = false;
   let markRead = (): void => undefined;
@@ -113,7 +112,9 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     identity = state.main.identity;
     if (state.text === seen && !sweeping) return false;
 
-    if (state.text !== seen) {
+    // Otherwise a busy agent would cost every step of a sweep a new look, and often a new copy.
+    const isRecent = sweeping && performance.now() - refreshedAt < LONGEST_REST_MS;
+    if (state.text !== seen && !isRecent) {
       const fresh = changedWithin(latest, TICK_MS);
       if (!changedWithin(latest, BREAK_MS)) writingSince &&= performance.now();
       access.release();
@@ -123,6 +124,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
       if (hasSentNews && tables.readOnce()) await report(latest.modified);
       await tables.refreshOpenRows();
       seen = fresh ? null : state.text;
+      refreshedAt = performance.now();
     }
     if (sweeping) await tables.sweep();
     await report(latest.modified);
@@ -184,8 +186,8 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   const sweep = coalesce(async () => {
     const isFirst = !tables.readOnce();
     let workMs = 0;
-    for (let goesOn = owesSweep(); goesOn;) {
-      await timeToSweep();
+    for (let step = 0, goesOn = owesSweep(); goesOn; step++) {
+      if (step % BUSY_SWEEP.steps === 0) await timeToSweep();
       await backgroundTurn({ eager: !tables.readOnce() });
       const began = performance.now();
       goesOn = (await attempt(true)) && owesSweep();
@@ -195,9 +197,9 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
       nextSweepAt = performance.now() + Math.min(SWEEP_REST.times * workMs, SWEEP_REST.mostMs);
   });
 
-  /** Resolves when it is time for a step of the sweep. A first reading never waits. */
+  /** Resolves when it is time for more steps of the sweep. A first reading never waits. */
   async function timeToSweep(): Promise<void> {
-    const latest = Math.max(performance.now() + BUSY_STEP_MS, nextSweepAt);
+    const latest = Math.max(performance.now() + BUSY_SWEEP.restMs, nextSweepAt);
     const isTooSoon = (): boolean =>
       performance.now() < (writingSince === null ? nextSweepAt : latest);
     while (!stopped && tables.readOnce() && isTooSoon()) await sleep(TICK_MS);
