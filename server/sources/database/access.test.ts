@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
 import { holdOpen, inShell, SQLITE_SHELL } from "@/testing/programs";
 import { scratchFolder } from "@/testing/watching";
-import { accessTo, COPY_LIMIT_BYTES } from "./access";
+import { accessTo, COPY_LIMIT_BYTES, databaseStateOf } from "./access";
 
 const WRITES = 150;
 const lesson = (n) => `INSERT INTO lessons (title) VALUES ('lesson ${n}')`;
@@ -79,6 +79,14 @@ describe.skipIf(!SQLITE_SHELL).each([
 
     await daemon.close();
     expect(databaseFiles(agent.folder)).toEqual(["state.db"]);
+  });
+
+  test("does not take its own reading of a daemon's log for a change", async () => {
+    const { agent, access } = setUp();
+    await holdOpen(agent.database).run(lesson(1));
+    const before = databaseStateOf(agent.database);
+    expect(await countLessons(access)).toBe(1);
+    expect(databaseStateOf(agent.database)).toEqual(before);
   });
 
   test("does not see a transaction that is still open", async () => {

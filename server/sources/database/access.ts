@@ -44,7 +44,10 @@ export function databaseStateOf(path: string): DatabaseState {
   const file = realpathSync(path);
   const [log = null] = ["-wal", "-journal"].flatMap((suffix) => {
     const stamp = stampOf(file + suffix);
-    return stamp?.size ? { ...stamp, suffix } : [];
+    if (!stamp?.size) return [];
+    // As root, SQLite sets the owner of each log that it opens. Only a write may count as a change.
+    const text = `${stamp.identity}:${stamp.size}:${stamp.modified.getTime()}`;
+    return { ...stamp, text, changed: stamp.modified, suffix };
   });
   const main = stampOf(file);
   if (main?.type !== "file") throw new Error("it is not a file");
