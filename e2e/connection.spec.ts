@@ -53,7 +53,8 @@ for (const manner of ["compress", "buffer"] as const) {
     for (const number of [1, 2, 3]) {
       report(scout, number);
       await expectReports(page, number);
-      await expect(page.getByRole("link", { name: `${number} Messages` })).toBeVisible();
+      const name = number === 1 ? "1 Message" : `${number} Messages`;
+      await expect(page.getByRole("link", { name, exact: true })).toBeVisible();
     }
     proxy.close();
   });
