@@ -27,14 +27,16 @@ export async function nameAgent(
   }
   const other = recordOr404(context.reader, "agents", body.other);
   if (other.id === agent.id) throw new Refusal(409, `Both are names of ${agent.id} already.`);
-  // A rule that names one of them would come to allow what the other does.
-  const allowing = [agent, other]
-    .flatMap((each) => context.rules.inForceFor(each.id))
-    .find((rule) => rule.action === "allow" && rule.agent !== null);
-  if (allowing)
-    throw new Refusal(
-      409,
-      `A merge would widen the rule “${ruleTitleOf(allowing)}” to both agents. Remove that rule first.`,
-    );
-  return recordAndDeliver(context, actor, { ...event, other: other.id });
+  return recordAndDeliver(context, actor, () => {
+    // After a merge, a rule that approves one agent's requests would approve the other's too.
+    const allowing = [agent, other]
+      .flatMap((each) => context.rules.inForceFor(each.id))
+      .find((rule) => rule.action === "allow" && rule.agent !== null);
+    if (allowing && body.action === "merge")
+      throw new Refusal(
+        409,
+        `A merge would widen the rule “${ruleTitleOf(allowing)}” to both agents. Remove that rule first.`,
+      );
+    return { ...event, other: other.id };
+  });
 }

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { BatchBody, DecisionBody } from "@/lib/api/commands";
 import { RuleBody } from "@/lib/rules/model";
 import { DAY } from "@/lib/time/moment";
@@ -34,6 +34,18 @@ async function setUp(prepare) {
   return {
     ...{ agent, propose, mesh, commands, request },
     add: (rule) => addRule(commands, "ana", RuleBody.parse({ until, ...rule })),
+    /** Holds the next append back until `rival` has finished, as a locked journal or NATS can. */
+    overtakeNextAppend(rival) {
+      const { append } = commands.journal;
+      return new Promise((resolve) => {
+        vi.spyOn(commands.journal, "append").mockImplementationOnce(async (actor, event) => {
+          await rival();
+          const appending = append(actor, event);
+          resolve(appending.catch(() => null));
+          return appending;
+        });
+      });
+    },
     statuses: () =>
       Object.fromEntries(mesh.all("approvals").map((each) => [each.session, each.status])),
     decide: (actor, subject, body = {}) =>
@@ -250,4 +262,52 @@ test("a merge that would widen an approving rule is refused", async () => {
   await expect(merge()).rejects.toThrow("would widen the rule");
   await removeRule(commands, "ana", id);
   await merge();
+});
+
+test("keeping two agents apart widens no rule, so it is not refused", async () => {
+  const { add, commands, mesh } = await setUp(({ agent }) =>
+    agent.message("s", "a.json", { to: "ibis" }),
+  );
+  await add({ action: "allow", agent: "ibis", request: { words: "wipe" } });
+  await nameAgent(commands, "ana", "heron", { action: "keep-apart", other: "ibis" });
+  expect(mesh.total("audit", "action=agent.named")).toBe(1);
+});
+
+test("a merge is refused if an approving rule is added just before it is recorded", async () => {
+  const { add, commands, overtakeNextAppend } = await setUp(({ agent }) =>
+    agent.message("s", "a.json", { to: "ibis" }),
+  );
+  void overtakeNextAppend(() =>
+    add({ action: "allow", agent: "ibis", request: { words: "wipe" } }),
+  );
+  await expect(
+    nameAgent(commands, "bo", "heron", { action: "merge", other: "ibis" }),
+  ).rejects.toThrow("would widen the rule");
+});
+
+test.each([
+  ["removes the rule", ({ commands }, id) => removeRule(commands, "bo", id)],
+  ["defers the request", ({ decide }) => decide("bo", "Wipe", { verdict: "defer" })],
+  ["adds a rule that asks", ({ add }) => add({ action: "ask", request: {} })],
+  ["requires two operators", ({ add }) => add({ action: "ask", twoOperators: true, request: {} })],
+])("a rule records nothing if an operator %s just before", async (_, rival) => {
+  const given = await setUp(() => undefined);
+  const { id } = await given.add({ action: "allow", request: { words: "wipe" } });
+  const rulesEntry = given.overtakeNextAppend(() => rival(given, id));
+  given.propose("yard", "Wipe it");
+  expect(await rulesEntry).toBeNull();
+});
+
+test("a verdict is refused if its request is answered by hand just before it is recorded", async () => {
+  const { agent, decide, overtakeNextAppend, statuses } = await setUp(({ propose }) =>
+    propose("yard", "Wipe it"),
+  );
+  void overtakeNextAppend(async () => {
+    agent.message("yard", "from-human-001.json", {
+      ...{ from: "human", to: "heron", turn: 2, timestamp: new Date().toISOString() },
+      ...{ message_type: "response", in_response_to: "from-heron-001.json", subject: "Keep it" },
+    });
+    await expect.poll(() => statuses().yard).toBe("answered");
+  });
+  await expect(decide("ana", "Wipe it")).rejects.toThrow("It is already answered");
 });

@@ -1,10 +1,12 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { DecisionBody } from "@/lib/api/commands";
-import { isRefusal } from "@/lib/errors/refusal";
+import { isRefusal, Refusal } from "@/lib/errors/refusal";
+import type { Approval } from "@/lib/model/kinds/approvals";
 import { ruleTitleOf } from "@/lib/model/kinds/rules";
 import { isExempt } from "@/lib/rules/requests";
 import { select } from "@/server/index/select";
 import { verdictsOf } from "@/server/journal/outbox";
+import type { StoredRule } from "@/server/journal/rules";
 import { cachedQuery } from "@/server/queries/cached-query";
 import type { CommandContext } from "./context";
 import { planFor } from "./plan";
@@ -33,24 +35,36 @@ export function ruleVerdicts(context: CommandContext): () => Promise<void> {
       if (event.verdict === "defer") deferred.add(event.about).add(event.cid);
   });
 
-  async function apply(id: string): Promise<void> {
-    const [request] = select(reader, "approvals", "WHERE id = ?", id);
-    if (!request || deferred.has(request.id) || deferred.has(request.cid)) return;
+  /** The rule that decides a request now, if one does. Of those that match, the strictest counts. */
+  function decidingRule(request: Approval): StoredRule | undefined {
+    if (deferred.has(request.id) || deferred.has(request.cid)) return undefined;
     const matching = rules.matching(request);
     const [rule] = ["deny", "ask", "allow"].flatMap((each) =>
       matching.filter(({ action }) => action === each),
     );
-    if (!rule || rule.action === "ask") return;
+    return rule?.action === "ask" ? undefined : rule;
+  }
+
+  async function apply(id: string): Promise<void> {
+    const [request] = select(reader, "approvals", "WHERE id = ?", id);
+    const rule = request && decidingRule(request);
+    if (!rule) return;
     const verdict = rule.action === "allow" ? "approve" : "deny";
-    const target = verdictTargetOf(context, "approvals", request.id);
-    // A request with an earlier verdict is back because an operator gave up its delivery.
-    if (isExempt(request, verdict) || context.lastVerdictOf(target)) return;
+    if (isExempt(request, verdict)) return;
     const actor = `${rule.by}'s rule ${rule.id.slice(0, 8)}`;
     const reason = `${rule.by} made the rule: ${ruleTitleOf(rule)}.`;
-    const { releases } = planFor(context, target, { actor, verdict, reason });
-    if (releases.some((gate) => gate.id !== request.gateId)) return;
     const body = DecisionBody.parse({ verdict, reason, cid: request.cid });
-    const { seq } = await journal.append(actor, () => verdictEvent(context, actor, target, body));
+    const { seq } = await journal.append(actor, () => {
+      // While this append waited, an operator may have changed the rules or deferred the request.
+      if (decidingRule(request) !== rule) throw new Refusal(409, "The rule no longer decides it.");
+      const target = verdictTargetOf(context, "approvals", id);
+      // A request with an earlier verdict is back because an operator gave up its delivery.
+      if (context.lastVerdictOf(target)) throw new Refusal(409, "It has had a verdict.");
+      const { releases } = planFor(context, target, { actor, verdict, reason });
+      if (releases.some((gate) => gate.id !== request.gateId))
+        throw new Refusal(409, "An answer would release another request's gate.");
+      return verdictEvent(context, actor, target, body);
+    });
     // Starting each delivery now keeps verdicts from being given faster than they are written.
     void context.deliveryQueue.dispatch(({ orderedBy }) => orderedBy.seq === seq);
   }
@@ -63,11 +77,11 @@ export function ruleVerdicts(context: CommandContext): () => Promise<void> {
     const due = pendingIn(reader).filter(({ version }) => !examined.requests.has(version));
     for (const { id, version } of due) {
       await apply(id).catch((error: unknown) => {
-        // The request stays with a person, or an operator or another replica has just decided it.
+        // A refusal means that the request is left to a person, or has just been decided.
         if (!isRefusal(error) || error.status >= 500) throw error;
       });
       examined.requests.add(version);
-      // A pause can be served between two requests.
+      // Yield to the event loop, so that a long inbox does not delay an operator's pause.
       await nextTurn();
       if (performance.now() > end) return;
     }

@@ -42,15 +42,17 @@ export async function giveVerdict(
   id: string,
   body: DecisionBody,
 ): Promise<Receipt> {
-  const target = verdictTargetOf(context, kind, id);
   const entry = await context.journal.append(actor, () =>
-    verdictEvent(context, actor, target, body),
+    verdictEvent(context, actor, verdictTargetOf(context, kind, id), body),
   );
   if (entry.event.action === "verdict.given") return deliverEntry(context, entry);
   return { failure: "A rule requires a second operator to approve it too." };
 }
 
-/** Checks a verdict and composes its event, or refuses it. Call it inside `journal.append`. */
+/**
+ * Checks a verdict and composes its event, or refuses it. Call it, and read `target`, inside
+ * `journal.append`, since the request can be closed while the append waits.
+ */
 export function verdictEvent(
   context: CommandContext,
   actor: string,
