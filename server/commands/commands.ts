@@ -54,6 +54,7 @@ export function openCommands(
     ttlOf(settings),
     () => void catchUp(),
   );
+  const triageQueue = pLimit(1);
   const context: CommandContext = {
     journal,
     settings,
@@ -63,7 +64,12 @@ export function openCommands(
     catchUp,
     catchUpLater,
     isIndexed: () => engine.mesh().ready && engine.mesh().stalled === null,
-    oneTriageAtATime: pLimit(1),
+    oneTriageAtATime: (record) =>
+      triageQueue(async () => {
+        const recorded = await record();
+        await catchUp();
+        return recorded;
+      }),
     numbering: followNumbering(journal),
     rules: followRules(journal, reader),
     firstApprovals: followFirstApprovals(journal),

@@ -1,5 +1,4 @@
 import { DateTime } from "luxon";
-import type { LimitFunction } from "p-limit";
 import type { CheckAnswer } from "@/lib/api/hook";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Kind, RecordOf } from "@/lib/model/record";
@@ -27,8 +26,11 @@ export interface CommandContext extends Pick<Engine, "pauses" | "catchUp" | "cat
   deliveryQueue: DeliveryQueue;
   /** Every source has been read, and the index is being kept up to date. */
   isIndexed: () => boolean;
-  /** A triage reads the states that it replaces from the index, so it waits for the one before. */
-  oneTriageAtATime: LimitFunction;
+  /**
+   * Runs one change to flags or claims at a time, and then waits for the index to show it. Each
+   * change reads from the index the states that it replaces.
+   */
+  oneTriageAtATime: <T>(record: () => Promise<T>) => Promise<T>;
 
   // The rest is read from the journal, since the index can be a moment behind.
   numbering: Numbering;

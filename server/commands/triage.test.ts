@@ -6,9 +6,10 @@ import { calibrationByAgent } from "@/server/queries/statistics";
 import { underminedDecisions } from "@/server/queries/triage/dependents";
 import { triageQueue } from "@/server/queries/triage/queue";
 import { createAgent } from "@/testing/agent-folder";
-import { servicesOn, serving } from "@/testing/serving";
+import { directDatabaseWriter, servicesOn, serving } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { sendDirective } from "./directive";
+import { resolveFlag, verifyClaim } from "./review";
 import { triage, undoTriage } from "./triage";
 
 /** Gives an agent a message with rows for its flags and claims. */
@@ -42,11 +43,12 @@ function doubt(agent, turn, { flags = [], claims = [], ...fields }) {
   );
 }
 
-async function setUp(prepare) {
+async function setUp(prepare, databaseWriter = directDatabaseWriter) {
   const agent = createAgent(scratchFolder(), "heron");
   prepare(agent);
   const mesh = await watching(agent.folder);
   const services = servicesOn(mesh.engine, {
+    databaseWriter,
     policy: { exposed: false, public: false, token: "a-token-for-this-test" },
   });
   const { commands } = services;
@@ -227,4 +229,34 @@ test("one call takes ten thousand ids, as one entry", { timeout: 240_000 }, asyn
     resolvedRows(),
     mesh.total("audit", "action=debt.triaged"),
   ]).toEqual([0, 10_000, 1]);
+});
+
+test.each([
+  ["flags", resolveFlag],
+  ["claims", verifyClaim],
+] as const)(
+  "of two operators who close one of the %s at once, the second is refused",
+  async (kind, close) => {
+    const { commands, mesh } = await setUp(survey);
+    const [{ id }] = mesh.all(kind);
+    const results = await Promise.allSettled(
+      ["ana", "bo"].map((actor) => close(commands, actor, id, { note: "Measured" })),
+    );
+    expect(results).toMatchObject([{ status: "fulfilled" }, { reason: { status: 409 } }]);
+  },
+);
+
+test("a resolution whose write is retried does not overwrite a later reopening", async () => {
+  let hasReopened = false;
+  const { act, commands, mesh, resolvedRows } = await setUp(survey, (database, write) =>
+    write.type === "flag" && !hasReopened
+      ? Promise.reject(new Error("it is locked"))
+      : directDatabaseWriter(database, write),
+  );
+  const [flag] = mesh.all("flags");
+  await resolveFlag(commands, "ana", flag.id, { note: "Measured" });
+  await act("flags", [flag], "reopen");
+  hasReopened = true;
+  await expect.poll(() => commands.deliveryQueue.open()).toEqual([]);
+  expect(resolvedRows()).toBe(0);
 });

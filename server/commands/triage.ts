@@ -81,11 +81,7 @@ async function runOneAtATime(
   context: CommandContext,
   record: () => Promise<Recorded>,
 ): Promise<Triaged> {
-  const [entry, counts] = await context.oneTriageAtATime(async () => {
-    const done = await record();
-    await context.catchUp();
-    return done;
-  });
+  const [entry, counts] = await context.oneTriageAtATime(record);
   return { entry: entry.seq, ...counts, ...(await deliverEntry(context, entry)) };
 }
 

@@ -31,9 +31,10 @@ export function laneOf(id: string, delivery: Delivery): string {
       // then share a transaction.
       return isLocal(place) ? id : `letter ${place} ${delivery.message.session_id}`;
     case "write":
-      return ["budget", "sleep", "triage"].includes(delivery.write.type)
-        ? `${delivery.write.type} ${place}`
-        : id;
+      // Every change to flags and claims shares a lane, so that a retry cannot undo a later change.
+      return ["flag", "claim"].includes(delivery.write.type)
+        ? `triage ${place}`
+        : `${delivery.write.type} ${place}`;
     case "pause":
       return `pause ${hostOf(place) ?? ""} ${delivery.agent ?? ""}`;
     case "webhook":
