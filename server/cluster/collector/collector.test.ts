@@ -12,7 +12,7 @@ import { listen } from "@/server/api/http/listen";
 import { connectNats } from "@/server/cluster/nats/connect";
 import { retireHost } from "@/server/cluster/nats/retire";
 import { seal } from "@/server/cluster/nats/signed";
-import { FACTS, SUBJECTS } from "@/server/cluster/nats/streams";
+import { ensureStream, FACTS, SUBJECTS } from "@/server/cluster/nats/streams";
 import { changeBudget } from "@/server/commands/budget";
 import { sendDirective } from "@/server/commands/directive";
 import { resolveFlag } from "@/server/commands/review";
@@ -136,6 +136,31 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
         each.all("problems").filter(({ message }) => !message.includes("unreachable")),
       ).toEqual([]);
     }
+  });
+
+  test("does not purge a stream that was made anew by its positions in the old one", async () => {
+    const { bus, replica, agent, client } = await setUp();
+    // Move the old stream to a position that the new one will not reach during this test.
+    await Promise.all(
+      Array.from({ length: 500 }, () => client.js.publish(SUBJECTS.facts("_"), "")),
+    );
+    agent.insert("lessons", { title: "Kept" });
+    const collector = await collecting({ bus, paths: [agent.folder], heartbeatMs: 300 });
+    await expect.poll(() => replica.total("lessons")).toBe(1);
+    await collector.stop();
+    replica.stop();
+    await client.manager.streams.delete(FACTS.name);
+    await ensureStream(client, FACTS);
+
+    let purges = 0;
+    client.nats.subscribe(`$JS.API.STREAM.PURGE.${FACTS.name}`, { callback: () => void purges++ });
+    const asking = await replicaOn(bus);
+    const restarted = await collecting(collector.settings);
+    await expect.poll(() => asking.total("lessons")).toBe(1);
+    asking.stop();
+    await expect.poll(() => purges).toBeGreaterThan(0);
+    await restarted.stop();
+    expect((await replicaOn(bus)).total("lessons")).toBe(1);
   });
 
   test("that is away is unreachable, and catches up with what was changed and ordered meanwhile", async () => {

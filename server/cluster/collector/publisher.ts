@@ -52,7 +52,7 @@ export function startPublisher(
 ): Publisher {
   const subject = SUBJECTS.facts(host);
   const signals = new EventEmitter().setMaxListeners(0);
-  const purges: { below: number; dueAt: number }[] = [];
+  let purges: { below: number; dueAt: number }[] = [];
   let phase: "running" | "leaving" | "stopped" = "running";
   let isAllRead = false;
   let snapshotAsked = false;
@@ -111,7 +111,17 @@ export function startPublisher(
     const sentBytes = store.progress().sentBytes + sent.bytes;
     const opened = opens && { openedAt: sent.position };
     store.advance({ confirmed: number, sentBytes, ...opened }, unsent?.upTo);
+    // Positions go back only if the stream was lost and made anew. The snapshot is then gone, and a
+    // purge below one of the old positions would delete new messages.
+    purges = purges.filter(({ below }) => below <= sent.position);
+    if (openedAt !== null && sent.position <= openedAt) beginSnapshot();
     signals.emit("sent");
+  }
+
+  function beginSnapshot(): void {
+    snapshotAsked = false;
+    markMore = null;
+    store.advance({ ...NEW_SNAPSHOT, marked: false });
   }
 
   function schedulePurge(): void {
@@ -129,9 +139,7 @@ export function startPublisher(
     const { first, last } = store.waiting();
     if (snapshotBytes !== null) {
       const nextAt = snapshotBytes + Math.max(snapshotBytes, LEAST_BYTES_BETWEEN);
-      if (!snapshotAsked && sentBytes < nextAt) return;
-      snapshotAsked = false;
-      store.advance({ ...NEW_SNAPSHOT, marked: false });
+      if (snapshotAsked || sentBytes >= nextAt) beginSnapshot();
     } else if (!marked) {
       // Queue the snapshot in slices, so that a new change never waits behind all of it.
       if ((last ?? 0) - (first ?? 0) > BACKLOG) return;
