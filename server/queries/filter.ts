@@ -51,7 +51,7 @@ export interface FilterTest {
   lead: IndexLookup | null;
 }
 
-export type IndexLookup =
+type IndexLookup =
   | { by: "column"; where: Clause; inOrder: boolean }
   /** A query for row numbers, as `_m`. */
   | { by: "numbers"; select: Clause; inOrder: boolean };

@@ -8,7 +8,6 @@ import {
   EVERY_ROW,
   type Filter,
   type FilterTest,
-  type IndexLookup,
   type Span,
   spanOf,
   splitIntoCases,
@@ -100,7 +99,7 @@ export function scanOf({ kind, tests, leader, span }: QueryPlan, further: Clause
 
 /** Like `scanOf`, but for counting: it skips the table of records if the index alone is enough. */
 export function countingScanOf(plan: QueryPlan, seesAll = true): Clause {
-  const lead: IndexLookup | null = plan.leader?.lead ?? null;
+  const lead = plan.leader?.lead;
   const alone = plan.tests.every((test) => test === plan.leader);
   return lead?.by === "numbers" && alone && seesAll
     ? { ...lead.select, sql: `FROM (${lead.select.sql})` }

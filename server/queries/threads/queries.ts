@@ -62,84 +62,79 @@ function param(search: string, name: string): string {
  * delays a command. Arguments and answers cross threads, so a query string is passed as text.
  */
 export const QUERIES = {
-  summary: ({ reader }: Databases, outside: OutsideIndex) =>
+  summary: ({ reader }, outside: OutsideIndex) =>
     reader.atomically(() => ({
       position: currentPosition(reader),
       summary: summarise(reader, outside, Date.now(), null),
     })),
-  list: ({ reader }: Databases, query: ListQuery) => listRecords(reader, query),
-  record: ({ reader }: Databases, kind: string, id: string) =>
-    recordDetail(reader, kindNamed(kind), id),
-  whole: ({ reader }: Databases, kind: string, id: string) => wholeOf(reader, kindNamed(kind), id),
-  search: ({ reader }: Databases, query: string) =>
-    search(reader, new URLSearchParams(query), Date.now()),
-  breakdown: ({ reader }: Databases, query: string) => {
+  list: ({ reader }, query: ListQuery) => listRecords(reader, query),
+  record: ({ reader }, kind: string, id: string) => recordDetail(reader, kindNamed(kind), id),
+  whole: ({ reader }, kind: string, id: string) => wholeOf(reader, kindNamed(kind), id),
+  search: ({ reader }, query: string) => search(reader, new URLSearchParams(query), Date.now()),
+  breakdown: ({ reader }, query: string) => {
     const list = parseListQuery(listNamed(param(query, "list")), without(query, "list", "by"));
     return { items: breakdown(reader, list, param(query, "by")).slice(0, MAX_LIMIT) };
   },
-  series: ({ reader }: Databases, query: string) => {
+  series: ({ reader }, query: string) => {
     const kind = kindNamed(param(query, "list"));
     return countsOverTime(reader, horizon(reader), kind, without(query, "list"));
   },
-  traffic: ({ reader }: Databases, query: string) => {
+  traffic: ({ reader }, query: string) => {
     const until = param(query, "until");
     const end = until ? parseTime("until", until) : horizon(reader);
     return traffic(reader, end, param(query, "agent"));
   },
-  runs: ({ reader }: Databases, query: string) => ({
+  runs: ({ reader }, query: string) => ({
     cost: cost(reader, horizon(reader), undefined, query),
     runs: runsByAgent(reader, query),
   }),
-  debt: ({ reader }: Databases, limit: string) =>
+  debt: ({ reader }, limit: string) =>
     epistemicDebt(reader, horizon(reader), limit === "all" ? -1 : parseLimit(limit)),
-  debtOverTime: ({ reader }: Databases) => debtOverTime(reader, horizon(reader)),
-  calibration: ({ reader }: Databases) => ({ items: calibrationByAgent(reader) }),
-  triageQueue: ({ reader }: Databases, reviews: SignedReview[], query: string) =>
+  debtOverTime: ({ reader }) => debtOverTime(reader, horizon(reader)),
+  calibration: ({ reader }) => ({ items: calibrationByAgent(reader) }),
+  triageQueue: ({ reader }, reviews: SignedReview[], query: string) =>
     triageQueue(reader, reviews, new URLSearchParams(query), Date.now()),
-  undermined: ({ reader }: Databases, reviews: SignedReview[]) => ({
+  undermined: ({ reader }, reviews: SignedReview[]) => ({
     items: underminedDecisions(reader, reviews),
   }),
-  mergeSuggestions: ({ reader }: Databases) => ({ items: mergeSuggestions(reader) }),
-  predictions: ({ reader }: Databases) => judgePredictions(predictionRecord(reader)),
-  behaviour: ({ reader }: Databases, finding: string | null, isWhole: boolean) =>
+  mergeSuggestions: ({ reader }) => ({ items: mergeSuggestions(reader) }),
+  predictions: ({ reader }) => judgePredictions(predictionRecord(reader)),
+  behaviour: ({ reader }, finding: string | null, isWhole: boolean) =>
     behaviourOf(reader, Date.now(), finding, isWhole),
-  lineage: ({ reader }: Databases, reviews: SignedReview[], query: string) =>
+  lineage: ({ reader }, reviews: SignedReview[], query: string) =>
     lineageOf(reader, reviews, new URLSearchParams(query)),
-  lineageFile: ({ reader }: Databases, reviews: SignedReview[], query: string, origin: string) => {
+  lineageFile: ({ reader }, reviews: SignedReview[], query: string, origin: string) => {
     const params = new URLSearchParams(query);
     return lineageFile(lineageOf(reader, reviews, params), params, origin);
   },
-  lineageEdges: ({ reader }: Databases, reviews: SignedReview[]) =>
-    wholeGraph(reader, reviews).edges,
-  subsystemChecks: ({ reader }: Databases, subsystems: readonly Subsystem[], now: number) =>
+  lineageEdges: ({ reader }, reviews: SignedReview[]) => wholeGraph(reader, reviews).edges,
+  subsystemChecks: ({ reader }, subsystems: readonly Subsystem[], now: number) =>
     subsystems.flatMap((subsystem) => subsystemChecks(reader, subsystem, now)),
-  exposureRanking: ({ reader }: Databases, reviews: SignedReview[], limit: string | null) => ({
+  exposureRanking: ({ reader }, reviews: SignedReview[], limit: string | null) => ({
     items: exposureRanking(reader, reviews, limit ? parseLimit(limit) : undefined),
   }),
   /** `watches` is null for a caller who may not see observed history. */
-  asOf: ({ reader, journal }: Databases, watches: Watch[] | null, at: string) =>
+  asOf: ({ reader, journal }, watches: Watch[] | null, at: string) =>
     meshAsOf(reader, watches && { journal, watches }, at),
-  since: ({ reader, journal }: Databases, watches: Watch[] | null, at: string) =>
+  since: ({ reader, journal }, watches: Watch[] | null, at: string) =>
     digestSince(reader, watches && { journal, watches }, at, Date.now()),
-  transitions: ({ journal }: Databases, watches: Watch[], query: string) =>
+  transitions: ({ journal }, watches: Watch[], query: string) =>
     transitions({ journal, watches }, new URLSearchParams(query)),
-  usage: ({ reader }: Databases, query: string, timezone: string) =>
+  usage: ({ reader }, query: string, timezone: string) =>
     usageOf(reader, new URLSearchParams(query), timezone),
-  runTimeline: ({ reader }: Databases, run: Run, sentWords: string[]) =>
-    timelineOf(reader, run, sentWords),
-  callsThatWrote: ({ reader }: Databases, kind: string, id: string) => ({
+  runTimeline: ({ reader }, run: Run, sentWords: string[]) => timelineOf(reader, run, sentWords),
+  callsThatWrote: ({ reader }, kind: string, id: string) => ({
     items: callsThatWrote(reader, kindNamed(kind), id),
   }),
-  rulePreview: ({ reader }: Databases, query: string) =>
-    previewRule(reader, new URLSearchParams(query)),
-  requestRulePreview: ({ reader }: Databases, query: string) =>
+  rulePreview: ({ reader }, query: string) => previewRule(reader, new URLSearchParams(query)),
+  requestRulePreview: ({ reader }, query: string) =>
     previewRequestRule(reader, new URLSearchParams(query)),
-  incidentTimeline: ({ reader }: Databases, id: string) =>
+  incidentTimeline: ({ reader }, id: string) =>
     reader.atomically(() => incidentTimeline(reader, id, Date.now())),
-  postMortemFile: ({ reader }: Databases, id: string, format: string) =>
+  postMortemFile: ({ reader }, id: string, format: string) =>
     reader.atomically(() => postMortemFile(reader, id, format, Date.now())),
-  auditChain: ({ journal }: Databases) => verifyChain(linksAfter(journal, 0)),
-};
+  auditChain: ({ journal }) => verifyChain(linksAfter(journal, 0)),
+} satisfies Record<string, (databases: Databases, ...args: never[]) => unknown>;
 
 export type QueryName = keyof typeof QUERIES;
 
