@@ -61,7 +61,8 @@ export function foldersOf(reader: Reader, agent: string, all = allAddressees(rea
 }
 
 /**
- * Returns the agents' own folders or, if none is watched, the folders where the request was found.
+ * Returns the folders that a message to these agents goes to: their own or, if none of those is
+ * watched, the folders where the request was found.
  */
 export function addresseesOf(reader: Reader, agents: string[], origins: Origin[]): Addressee[] {
   const all = allAddressees(reader);

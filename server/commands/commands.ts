@@ -12,7 +12,7 @@ import { startDeliveryQueue } from "./delivery/queue";
 import { type Deliver, deliveryRouter } from "./delivery/router";
 import { ttlOf } from "./delivery/staleness";
 import type { Webhooks } from "./delivery/webhook";
-import { followWords } from "./hooks";
+import { followRunMessages } from "./hooks";
 import { followAcknowledgers } from "./incidents";
 import { startMonitors } from "./monitors";
 import { followNumbering } from "./numbering";
@@ -76,7 +76,7 @@ export function openCommands(
     lastVerdictOf: followVerdicts(journal, deliveryQueue.outbox),
     pins: followPins(journal),
     acknowledgers: followAcknowledgers(journal),
-    wordsFor: followWords(journal),
+    runMessagesFor: followRunMessages(journal),
   };
   const breaker = openBreaker(context, signer, unrecorded);
   const applyRules = ruleVerdicts(context);

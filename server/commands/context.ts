@@ -15,11 +15,12 @@ import type { FirstApprovals } from "./two-operators";
 import type { LastVerdictOf } from "./verdict";
 
 /**
- * What a command works with. A command is a function that takes this first, and it is in the
- * journal when its promise resolves. It only records its deliveries, except that a pause acts first.
+ * What a command works with. A command is a function that takes this as its first argument, and its
+ * event is in the journal when its promise resolves. The delivery queue writes to agents
+ * afterwards. Only a pause takes effect before it is recorded.
  */
 export interface CommandContext extends Pick<Engine, "pauses" | "catchUp" | "catchUpLater"> {
-  /** The full audience's reader. */
+  /** Reads the index, with every tier visible. */
   reader: Reader;
   journal: Journal;
   settings: Settings;
@@ -41,8 +42,10 @@ export interface CommandContext extends Pick<Engine, "pauses" | "catchUp" | "cat
   pins: () => StoredPin[];
   /** Who acknowledged each incident, by its id. */
   acknowledgers: ReadonlyMap<string, string>;
-  /** The words that were sent into a session, as the model is given them. */
-  wordsFor: (session: string) => CheckAnswer["words"];
+  /**
+   * The text that operators have sent into a running session, as the hook gives it to the model.
+   */
+  runMessagesFor: (session: string) => CheckAnswer["words"];
 }
 
 export function assertNotReadOnly({ readOnly }: Settings): void {

@@ -5,7 +5,7 @@ import { BreakerBody } from "@/lib/api/commands";
 import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
 import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
-import { leaseLifter } from "./breaker/leases";
+import { expiredLeaseLifter } from "./breaker/leases";
 import { changeBudget } from "./budget";
 import { writeToDatabase } from "./delivery/database-write";
 import { resolveFlag, verifyClaim } from "./review";
@@ -62,7 +62,7 @@ describe("the breaker", () => {
     await commands.finish();
     writeFileSync(join(settings.runDir, "mesh-pause"), "");
     const entries = [...journal.links()].length;
-    await leaseLifter(journal, () => [])(Date.now() + 3_600_000);
+    await expiredLeaseLifter(journal, () => [])(Date.now() + 3_600_000);
     expect([...journal.links()]).toHaveLength(entries);
   });
 });

@@ -22,7 +22,7 @@ import { planOf } from "./plan";
 
 type Sent = EventOf<"directive.sent">;
 
-/** The id also names the directive's own session, so it must be a name that peers take. */
+/** The id also names the directive's own session, so it must match `PEER_SESSION`. */
 function newId(): string {
   return `directive-${messageTime().slice(0, 10)}-${randomBytes(4).toString("hex")}`;
 }
@@ -88,7 +88,8 @@ function compose(context: CommandContext, actor: string, given: DirectiveBody): 
         session_id: session,
         turn,
         timestamp,
-        // agentd never skips a request. It does skip what has expired, so `expires_at` is not set.
+        // agentd never skips a message of this type unless it has expired, so `expires_at` is not
+        // set.
         message_type: "request",
         from: { agent_id: HUMAN, role: "operator", instance: actor },
         to: { agent_id: addressee.agent },

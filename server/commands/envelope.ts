@@ -18,7 +18,8 @@ export function messageTime(): string {
   return new Date().toISOString().replace(/\.\d+Z$/, "Z");
 }
 
-// This and `lastNumbersIn` can read thousands of messages, and a batch asks for each request.
+// This and `lastNumbersIn` are cached, since they can read thousands of messages, and a batch calls
+// them for each of its requests.
 const lastTurnIn = cachedQuery(["messages"], (reader, session: string) =>
   reader.value<number | null>(
     "SELECT max(turn) FROM messages WHERE session = ? AND typeof(+turn) != 'text'",

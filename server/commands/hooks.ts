@@ -16,15 +16,15 @@ import type { CommandContext } from "./context";
 /** A hook checks in before every tool call, and that is recorded at most this often. */
 const RECORD_EVERY_MS = MINUTE;
 
-export function followWords(journal: Journal): CommandContext["wordsFor"] {
+export function followRunMessages(journal: Journal): CommandContext["runMessagesFor"] {
   const words = new Map<string, CheckAnswer["words"]>();
-  const wordsFor = (session: string): CheckAnswer["words"] => words.get(session) ?? [];
+  const runMessagesFor = (session: string): CheckAnswer["words"] => words.get(session) ?? [];
   journal.follow(({ actor, event }) => {
     if (event.action !== "run.instructed") return;
     const text = `A message from your operator, ${actor}: ${event.text}`;
-    words.set(event.session, [...wordsFor(event.session), { id: event.id, text }]);
+    words.set(event.session, [...runMessagesFor(event.session), { id: event.id, text }]);
   });
-  return wordsFor;
+  return runMessagesFor;
 }
 
 /** Records a check in the background, so that the hook gets its rules even if the disk is full. */
@@ -48,7 +48,11 @@ function recordCheck(
 }
 
 /** Why an agent must stop: a pause, or the lowest of its daily `limits` in dollars. */
-function stopFor(context: CommandContext, agent: string, limits: number[]): CheckAnswer["stop"] {
+function stopReasonFor(
+  context: CommandContext,
+  agent: string,
+  limits: number[],
+): CheckAnswer["stop"] {
   const { reader, settings, pauses } = context;
   const pause = pauses().find(
     (each) => each.agent === null || (agentNamed(reader, each.agent)?.id ?? each.agent) === agent,
@@ -78,7 +82,7 @@ export function answerHook(
   key: string,
   { session, installedAt }: CheckBody,
 ): CheckAnswer {
-  const { journal, reader, rules, wordsFor } = context;
+  const { journal, reader, rules, runMessagesFor } = context;
   journal.sync();
   recordCheck(context, key, installedAt);
   const agent = agentNamed(reader, key)?.id ?? key.toLowerCase();
@@ -89,12 +93,12 @@ export function answerHook(
     rules: inForce.flatMap(({ id, tool, pattern, action, until, overrides, dailyUsd }) =>
       tool === null || dailyUsd !== null ? [] : { id, tool, pattern, action, until, overrides },
     ),
-    stop: stopFor(context, agent, dailyLimits),
-    words: wordsFor(session ?? ""),
+    stop: stopReasonFor(context, agent, dailyLimits),
+    words: runMessagesFor(session ?? ""),
   };
 }
 
-export async function sendWords(
+export async function sendRunMessage(
   context: CommandContext,
   actor: string,
   runId: string,

@@ -29,7 +29,7 @@ const WAIT = { factor: 10, leastMs: 3000 };
 
 interface MonitorCheck extends MonitorMemory {
   monitor: Monitor;
-  /** The time of the latest change of state that this replica has waited after. */
+  /** The pin's `since` at the last check. When that changes, the next check is put off. */
   changedAt: string | null;
   reading?: MonitorReading;
   position?: string;
@@ -38,8 +38,8 @@ interface MonitorCheck extends MonitorMemory {
 }
 
 /**
- * The posts that say a monitor has cleared. Its firing needs none here, since a firing monitor is
- * an attention item, and `alertWatch` raises an alert for that.
+ * The webhook posts that say a monitor has cleared. A firing monitor needs none from here, since it
+ * is an attention item, for which `alertWatch` raises the alert.
  */
 function clearedAlerts(webhooks: Webhooks, pin: StoredPin, detail: string): Delivery[] {
   const { id, name, state, since, silencedUntil } = pin;

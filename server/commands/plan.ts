@@ -58,7 +58,8 @@ export function planOf(
 }
 
 const WAITING = "WHERE session = ? AND awaiting = ? AND status = 'waiting' ORDER BY _tie";
-// A session can have thousands of gates, and a rule asks for them with each request.
+// This is cached, since a session can have thousands of gates, and rules read them for each
+// request.
 const waitingIn = cachedQuery(["gates"], (reader, session: string) =>
   select(reader, "gates", WAITING, session, HUMAN),
 );

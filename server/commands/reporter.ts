@@ -41,7 +41,7 @@ export interface Reporter {
   name: string;
   post: (body: MessageBody) => Promise<Posted>;
   heartbeat: (body: HeartbeatBody) => Promise<PauseStatus>;
-  /** The directives that await a reply. Fetching one shows it as taken. */
+  /** Returns the directives that await the agent's reply, and records that it has fetched them. */
   directives: () => Promise<Directives>;
   ask: (body: RequestBody) => Promise<Posted>;
   hold: (body: HoldBody) => Promise<Posted>;

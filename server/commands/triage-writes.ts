@@ -12,7 +12,7 @@ import { rowDigest } from "./delivery/write-statements";
 /** An agent's database is locked for no more than this many rows at a time. */
 const ROWS_AT_ONCE = 500;
 
-/** How a flag or a claim stands. Undefined if it is simply open. */
+/** The triage state of a flag or a claim. Undefined if it is open and has no note. */
 type TriageState = EventOf<"debt.triaged">["items"][number]["was"];
 
 interface StateChange {

@@ -141,7 +141,7 @@ export const JournalEvent = z.discriminatedUnion("action", [
     about: z.array(Attachment),
     deliveries,
   }).auditLine(({ subject }) => `Sent a directive: ${subject}`),
-  /** `key` is the id of the directive or verdict that `agent` is no longer waited on for. */
+  /** Stops waiting for `agent` to answer the directive or verdict whose id is `key`. */
   event("followup.closed", { key: text, agent: text, subject: text, note: text }).auditLine(
     ({ agent, subject }) => `Stopped waiting for ${agent}: ${subject}`,
   ),
@@ -150,9 +150,7 @@ export const JournalEvent = z.discriminatedUnion("action", [
     paused: z.boolean(),
     until: text.nullable(),
     reason: text.nullable(),
-    /**
-     * Only for a pause, which takes effect before it is recorded: its id, and when it was given.
-     */
+    /** Only a pause has these two, since it takes effect before it is recorded. */
     commandId: text.optional(),
     givenAt: text.optional(),
     deliveries,

@@ -24,13 +24,17 @@ export type Follower = (entry: JournalEntry) => void;
 export interface Journal {
   /**
    * Resolves once the entry is stored. If `event` is a function, it is called once every follower
-   * is up to date, and again if another replica appends first. It can throw to refuse the entry.
+   * has seen all earlier entries, and again if another replica appends first. Check for conflicts
+   * with other commands there, and throw to refuse the entry.
    */
   append: <Event extends JournalEvent>(
     actor: string,
     event: Event | (() => Event),
   ) => Promise<JournalEntry<Event>>;
-  /** Stores a report outside the chain, and resolves to the report that is stored under its key. */
+  /**
+   * Stores a report outside the hash chain. If its key already has a report that cannot be
+   * replaced, it resolves to that one.
+   */
   keep: (report: AgentReport) => Promise<AgentReport>;
   /** Gives a follower every entry so far, then each new one. */
   follow: (follower: Follower) => void;

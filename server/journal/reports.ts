@@ -18,7 +18,7 @@ export type AgentReport = z.infer<typeof AgentReport>;
 
 export type ReportKey = Pick<AgentReport, "agent" | "sort" | "id">;
 
-/** Where a report lies in a cluster's stream. */
+/** The stream that holds a report, and its position there. Both are null on a single machine. */
 export interface StreamPosition {
   stream: string | null;
   position: number | null;

@@ -38,7 +38,8 @@ const situationOf = cachedQuery(READ, (reader, minute: number) => {
   const [pending, waiting] = ["WHERE status = 'pending'", "WHERE status = 'waiting'"];
   const nearGates = `WHERE timeoutAt BETWEEN ? AND ? AND +status = 'waiting' AND +awaiting IS NOT '${HUMAN}'`;
   const nearRequests = "WHERE deadline BETWEEN ? AND ? AND +status = 'pending'";
-  // Within a severity the agents take turns, so that one agent's flood cannot hide another's request.
+  // Within a severity, take one request from each agent in turn, so that one agent's flood of
+  // requests cannot hide another's.
   const inTurns = `WHERE _n IN (SELECT _n FROM approvals ${pending} ORDER BY substr(urgency, 1, 2),
     row_number() OVER (PARTITION BY agent ORDER BY urgency, _tie), urgency, _tie ${limit})`;
   return {

@@ -47,7 +47,7 @@ function effectOf(
       ),
     );
   if (hasAny("NOT dateOnly", at, isoTime(end))) return true;
-  // A record with only a date may or may not have come of a run of that day.
+  // A record with only a date cannot be placed before or after a run of the same day.
   return hasAny("+dateOnly", dayIn(at, zone), dayIn(isoTime(end), zone)) ? "unknown" : false;
 }
 

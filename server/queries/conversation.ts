@@ -58,7 +58,7 @@ function messageNamed(reader: Reader, reply: Message, filename: string): Message
   return nearestBefore(found, reply);
 }
 
-/** The messages before and after one in its thread. Those without a numbered turn come last. */
+/** The previous and the next message in a thread. Messages without a numbered turn come last. */
 function neighboursOf(reader: Reader, message: Message): (MeshRecord | undefined)[] {
   function first(filters: Record<string, string>, isAfter = true): MeshRecord | undefined {
     const query = parseListQuery("messages", { ...threadQuery(message), ...filters, limit: "1" });

@@ -25,7 +25,7 @@ const READ_WAIT_MS = 500;
 
 /** What one audience can ask of the engine. */
 export interface View {
-  /** For quick lookups. Whatever can be slow goes through `ask`. */
+  /** For quick lookups on this thread. A query that can be slow goes through `ask` or `askJson`. */
   reader: Reader;
   ask: Ask;
   askJson: AskJson;
@@ -136,16 +136,16 @@ export function startEngine(
   let markReady = (): void => undefined;
   const ticks = setInterval(tick, TICK_MS);
 
-  function onStatus(news: IngestStatus | "rebuilding"): void {
-    if (news === "rebuilding") {
+  function onStatus(status: IngestStatus | "rebuilding"): void {
+    if (status === "rebuilding") {
       ready = false;
       stalled = null;
     }
     for (const channel of channels) channel.advance();
     if (isUpToDate()) history.noteChanges();
-    if (news === "changed") return;
-    stalled = typeof news === "string" ? null : news.stalled;
-    ready ||= news === "ready";
+    if (status === "changed") return;
+    stalled = typeof status === "string" ? null : status.stalled;
+    ready ||= status === "ready";
     tick();
     if (ready) markReady();
   }

@@ -8,7 +8,7 @@ import type { Reader } from "./reader";
 
 /** In a kind with more records than this, reading all the matches of a prefix takes too long. */
 const LARGE = 50_000;
-const MOST_SPELLED_OUT = { small: 4, large: 64 };
+const MOST_EXPANSIONS = { small: 4, large: 64 };
 /** In a large kind, a search word shorter than this matches only whole words, not prefixes. */
 const SHORTEST_PREFIX = 3;
 
@@ -42,7 +42,7 @@ export function wholeWordOf(reader: Reader, kind: Kind, typed: string): string |
 function buildExpression(sql: Sql, kind: Kind, typed: string): string {
   const large = sizeOf(sql, kind) > LARGE;
   const phrases = termsOf(typed).map(({ words, prefix }) => {
-    const endings = prefix ? wordsBeginning(sql, kind, words.at(-1) ?? "", large) : null;
+    const endings = prefix ? wordsWithPrefix(sql, kind, words.at(-1) ?? "", large) : null;
     if (!endings?.length) return `"${words.join(" ")}"${prefix && !endings ? "*" : ""}`;
     const spelled = endings.map((ending) => `"${[...words.slice(0, -1), ending].join(" ")}"`);
     return `(${spelled.join(" OR ")})`;
@@ -55,11 +55,11 @@ function buildExpression(sql: Sql, kind: Kind, typed: string): string {
  * returns the first, but streams those of whole words. Returns null if there are too many words, or
  * if the tokenizer might change the letters.
  */
-function wordsBeginning(sql: Sql, kind: Kind, typed: string, large: boolean): string[] | null {
+function wordsWithPrefix(sql: Sql, kind: Kind, typed: string, large: boolean): string[] | null {
   if (!/^[a-z0-9]+$/i.test(typed)) return null;
   const prefix = typed.toLowerCase();
   if (large && prefix.length < SHORTEST_PREFIX) return [prefix];
-  const most = MOST_SPELLED_OUT[large ? "large" : "small"];
+  const most = MOST_EXPANSIONS[large ? "large" : "small"];
   const next = `SELECT term FROM ${tablesOf(kind).vocabulary} WHERE term >= ? LIMIT 1`;
   const found: string[] = [];
   for (let from = prefix; found.length <= most;) {

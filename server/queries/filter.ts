@@ -36,7 +36,7 @@ export function bound(value: Value): string | number {
  */
 export type Filter = Pick<ListQuery, "conditions" | "search" | "cases">;
 
-/** A filter as filters without cases, whose records do not overlap. */
+/** Splits a filter into one filter for each of its cases. No record matches two of them. */
 export function splitIntoCases({ conditions, search, cases = [[]] }: Filter): Filter[] {
   return cases.map((each) => ({ conditions: [...conditions, ...each], search }));
 }
@@ -141,7 +141,7 @@ export function inMessages({ sql, params }: Clause): Clause {
   return { sql: `_group IN (SELECT _n FROM main.messages WHERE ${sql})`, params };
 }
 
-/** Claims and flags are found by their id, their message or their session through the messages. */
+/** Claims and flags have no index on id, message or session, so this uses the messages' indexes. */
 function throughMessages(condition: Condition, check: Clause): IndexLookup | null {
   const lead = (where: Clause): IndexLookup => ({
     by: "column",

@@ -38,12 +38,12 @@ function hasMostlyAgentsAt(paths: string[], index: Sql): boolean {
 
 /**
  * Opens the index with its writer and readers. If any of them finds it damaged, it is replaced by
- * an empty one, `tell` gets `"rebuilding"`, and all sources are read again.
+ * an empty one, `notify` gets `"rebuilding"`, and all sources are read again.
  */
 export function startIndexing(
   settings: IngestSettings,
   startIngest: StartIngest,
-  tell: (news: IngestStatus | "rebuilding") => void,
+  notify: (status: IngestStatus | "rebuilding") => void,
 ): Indexing {
   const { dataDir, build, timezone, aliases, publicKey } = settings;
   const file = indexFileIn(dataDir);
@@ -83,16 +83,16 @@ export function startIndexing(
       }
     } catch (error) {
       rebuildSoon();
-      tell({ stalled: causeOf(error) });
+      notify({ stalled: causeOf(error) });
       return;
     }
     ingest = startIngest(settings, onStatus);
-    tell("rebuilding");
+    notify("rebuilding");
   }
 
-  function onStatus(news: IngestStatus): void {
-    if (typeof news === "object" && news.damaged) rebuildSoon();
-    else tell(news);
+  function onStatus(status: IngestStatus): void {
+    if (typeof status === "object" && status.damaged) rebuildSoon();
+    else notify(status);
   }
 
   const readers = open();

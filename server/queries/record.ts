@@ -12,7 +12,7 @@ import { reasonForNoBody, recordText, wholeRecord } from "./record-text";
 
 const LINKS_SHOWN = 20;
 
-/** An open record can name a private one, so a reader of some tiers is told only about those. */
+/** The 404 says which tiers were searched, since a visible record can link to a hidden one. */
 function notFound({ seesAll }: Reader, kind: Kind, id: string): Refusal {
   const where = seesAll ? "" : " in the public and shared tiers";
   return new Refusal(404, `There is no ${kindInfoOf(kind).noun[0]} with the id "${id}"${where}.`);

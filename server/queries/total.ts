@@ -20,7 +20,8 @@ export function totalOf(reader: Reader, kind: Kind, filter: Filter, most = -1): 
   const { conditions, search } = filter;
   function byScanning(tested: Condition[]): number {
     const plan = planOf(reader, kind, { conditions: tested, search });
-    // The search table of sessions also holds their open parts, which the full reader hides.
+    // The sessions' search table also has rows for partly open sessions, which the full reader
+    // hides, so they cannot be counted from that table alone.
     const { sql, params } = countingScanOf(plan, reader.seesAll && kind !== "transport-sessions");
     const counted = most < 0 ? sql : `FROM (SELECT 1 ${sql} LIMIT ${most})`;
     return reader.value<number>(`SELECT count(*) ${counted}`, ...params) ?? 0;

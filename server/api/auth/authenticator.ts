@@ -37,8 +37,8 @@ export interface Authenticator {
   keyring: Keyring;
   policy: Policy;
   /**
-   * Null when the caller may see nothing, which includes a browser whose session has ended. A
-   * bearer token that is wrong is refused outright.
+   * Returns null if the caller may see nothing, as when a browser's session has ended. Throws a 401
+   * for a wrong bearer token.
    */
   identify: (header: HeaderOf) => Caller | null;
   /**

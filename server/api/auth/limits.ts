@@ -14,9 +14,9 @@ export const PER_MINUTE = {
 export type Limit = keyof typeof PER_MINUTE;
 
 export interface RateLimits {
-  /** Counts one, and refuses it if it is over the limit. */
+  /** Counts one request by `who`, and throws a 429 if that is over the limit. */
   spend: (limit: Limit, who: string) => Promise<void>;
-  /** Refuses if the limit has been passed, and counts nothing. */
+  /** Throws a 429 if `who` is already over the limit. It counts nothing. */
   check: (limit: Limit, who: string) => Promise<void>;
 }
 

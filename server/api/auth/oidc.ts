@@ -51,7 +51,7 @@ function discover({ issuer, clientId, clientSecret }: OidcSettings): Promise<cli
   const proof = clientSecret === null ? client.None() : client.ClientSecretBasic(clientSecret);
   return client.discovery(url, clientId, undefined, proof, {
     timeout: TIMEOUT_SECONDS,
-    // The setting takes an http address only for a provider on this machine.
+    // The issuer's setting accepts an http address only for a provider on this machine.
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- it is deprecated only as a warning
     execute: url.protocol === "http:" ? [client.allowInsecureRequests] : [],
   });
@@ -96,7 +96,7 @@ export async function finishSignIn(
       expectedNonce: attempt.nonce,
     });
     const inToken = tokens.claims();
-    // Some providers put the address and the groups in the token, and others only here.
+    // Some providers put the address and the groups in the token, and others only in the user info.
     const isWhole = inToken?.email !== undefined && inToken.groups !== undefined;
     const more =
       isWhole || provider.serverMetadata().userinfo_endpoint === undefined

@@ -3,7 +3,7 @@ import { Refusal } from "@/lib/errors/refusal";
 import type { RUN_ROUTES } from "@/lib/routes/runs";
 import type { Handlers, ReporterContext } from "@/server/api/http/handler";
 import { runSlicesOf } from "@/server/api/otlp/runs";
-import { answerHook, sendWords } from "@/server/commands/hooks";
+import { answerHook, sendRunMessage } from "@/server/commands/hooks";
 import { addRule, removeRule } from "@/server/commands/rules";
 import { recordOr404 } from "@/server/queries/record";
 
@@ -29,13 +29,13 @@ export const runHandlers: Handlers<typeof RUN_ROUTES> = {
   },
   "GET runs/{id}/timeline": ({ askJson, reader, commands, params }) => {
     const run = recordOr404(reader, "runs", params.id);
-    const sentWords = commands.wordsFor(run.sessionId ?? "").map(({ text }) => text);
+    const sentWords = commands.runMessagesFor(run.sessionId ?? "").map(({ text }) => text);
     return askJson("runTimeline", run, sentWords);
   },
   "GET {list}/{id}/tool-calls": ({ askJson, params }) =>
     askJson("callsThatWrote", params.list, params.id),
   "POST runs/{id}/words": ({ commands, actor, params, body }) =>
-    sendWords(commands, actor, params.id, body.text),
+    sendRunMessage(commands, actor, params.id, body.text),
   "POST rules": ({ commands, actor, body }) => addRule(commands, actor, body),
   "DELETE rules/{id}": ({ commands, actor, params }) => removeRule(commands, actor, params.id),
   "GET rules/preview": ({ askJson, query }) => askJson("rulePreview", query.toString()),

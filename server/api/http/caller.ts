@@ -24,7 +24,8 @@ export function addressOf({ proxied }: Policy, request: IncomingMessage): string
 }
 
 /**
- * Counts a wrong key or sign-in link. These cannot be guessed, so a correct one is never limited.
+ * Counts a wrong key or sign-in link against its address. Keys and links are too long to guess, so
+ * a correct one is accepted even over the limit.
  */
 export function countWrongKey(limits: RateLimits, header: HeaderOf): Promise<void> {
   return limits.spend("failures", `key ${header(ADDRESS_HEADER) ?? ""}`);

@@ -11,7 +11,8 @@ import type { CallerContext } from "./handler";
 type Sample = [value: number | boolean | null | undefined, labels?: Record<string, string>];
 
 /**
- * Gauges whose names end in `_total`, which only counters may. Each also exists without the suffix.
+ * Default gauges that are removed, since only counters may end in `_total`. Each also exists
+ * without the suffix.
  */
 const MISNAMED = ["handles", "requests", "resources"].map((what) => `nodejs_active_${what}_total`);
 

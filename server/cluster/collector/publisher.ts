@@ -56,7 +56,7 @@ export function startPublisher(
   let phase: "running" | "leaving" | "stopped" = "running";
   let isAllRead = false;
   let snapshotAsked = false;
-  let markMore: (() => boolean) | null = null;
+  let queueMore: (() => boolean) | null = null;
   let lastWarning = "";
 
   const signalled = (name: string, withinMs: number): Promise<unknown> =>
@@ -120,7 +120,7 @@ export function startPublisher(
 
   function beginSnapshot(): void {
     snapshotAsked = false;
-    markMore = null;
+    queueMore = null;
     store.advance({ ...NEW_SNAPSHOT, marked: false });
   }
 
@@ -131,8 +131,9 @@ export function startPublisher(
   }
 
   /**
-   * Moves the snapshot on by one stage: it is begun, its facts are queued, its end is fixed once
-   * every source has been read, and it is complete once all up to that end is published.
+   * Moves the snapshot on by at most one stage. The stages are: begin it, queue every fact, note
+   * the queue's last row once every source has been read, and complete it once that row is
+   * published.
    */
   function trackSnapshot(): void {
     const { marked, snapshotBytes, snapshotUpTo, sentBytes, openedAt } = store.progress();
@@ -143,9 +144,9 @@ export function startPublisher(
     } else if (!marked) {
       // Queue the snapshot in slices, so that a new change never waits behind all of it.
       if ((last ?? 0) - (first ?? 0) > BACKLOG) return;
-      markMore ??= store.queueEverything();
-      if (!markMore()) return;
-      markMore = null;
+      queueMore ??= store.queueEverything();
+      if (!queueMore()) return;
+      queueMore = null;
       store.advance({ marked: true });
     } else if (snapshotUpTo === null) {
       if (isAllRead) store.advance({ snapshotUpTo: last ?? 0 });
@@ -171,8 +172,8 @@ export function startPublisher(
     schedulePurge();
     for (let heartbeatAt = 0; phase === "running";) {
       trackSnapshot();
-      const hasNews = store.waiting().first !== null || store.progress().openedAt === null;
-      if (hasNews || performance.now() >= heartbeatAt) {
+      const hasUnsent = store.waiting().first !== null || store.progress().openedAt === null;
+      if (hasUnsent || performance.now() >= heartbeatAt) {
         await sendNext(false);
         heartbeatAt = performance.now() + sender.heartbeatMs;
         void purgeWhatIsDue();

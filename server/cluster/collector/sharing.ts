@@ -3,7 +3,8 @@ import { levelOf } from "@/lib/model/tier";
 import type { Fact, Part } from "@/server/sources/batch";
 
 /**
- * Whether a part may be announced with no facts. File names are private, as they reveal sessions.
+ * Whether the name of a part (a file or a table) may leave the host when none of its facts do. File
+ * names are private, since they reveal sessions.
  */
 export function mayNamePart({ table }: Part, shares: Tier): boolean {
   return shares === "private" || table !== null;

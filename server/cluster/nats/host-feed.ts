@@ -22,7 +22,10 @@ export interface HostFeed {
   reject: (host: string) => void;
   /** Marks the hosts that have fallen silent. */
   markSilentHosts: (now: number) => void;
-  /** Returns the batches that save the states which only heartbeats have changed. */
+  /**
+   * Returns batches that save the state of each host from which only heartbeats have come since its
+   * last save.
+   */
   stamps: () => ChangeBatch[];
 }
 

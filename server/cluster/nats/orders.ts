@@ -14,7 +14,8 @@ import { SUBJECTS } from "./streams";
 const ANSWER_TIMEOUT_MS = 5000;
 
 /**
- * A delivery sent to one host, which its paths name. An operator message in it is already signed.
+ * A delivery that is sent to the collector of the host named in its paths. If it is an operator
+ * message, that is already signed.
  */
 export const Order = z.object({
   id: z.string(),

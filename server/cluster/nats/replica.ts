@@ -45,10 +45,10 @@ export async function joinCluster(
   passphrase: string | null,
 ): Promise<Replica> {
   const bus = await connectNats(settings, { name: "replica", patienceMs: CONNECT_TIMEOUT_MS });
-  let informed: Engine | undefined;
+  let registeredEngine: Engine | undefined;
   function catchUp(urgent: boolean): void {
-    if (urgent) void informed?.catchUp();
-    else informed?.catchUpSoon();
+    if (urgent) void registeredEngine?.catchUp();
+    else registeredEngine?.catchUpSoon();
   }
   try {
     await ensureStreams(bus);
@@ -74,7 +74,7 @@ export async function joinCluster(
     return {
       journal: { ...mirror, append, isOwn, keep: reports.keep, close },
       toHost: (ttlMs) => orderSender(bus, signer, ttlMs),
-      setEngine: (engine) => (informed = engine),
+      setEngine: (engine) => (registeredEngine = engine),
     };
   } catch (error) {
     await bus.nats.close();

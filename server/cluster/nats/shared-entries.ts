@@ -38,13 +38,13 @@ export async function shareEntries(
   bus: NatsClients,
   mirror: Journal,
   signer: Signer,
-  onNews: () => void,
+  onChange: () => void,
 ): Promise<SharedEntries> {
   const { sql } = mirror;
   const oneAtATime = pLimit(1);
   /** How far the stream has been read, and its last valid link. */
   let read: { stream: string; position: number; tip?: ChainLink } = { stream: "", position: 0 };
-  let offered: ChainLink | undefined;
+  let lastOwnLink: ChainLink | undefined;
 
   const hashAt = (seq: number): string | undefined =>
     sql.value("SELECT hash FROM entries WHERE seq = ?", seq);
@@ -65,7 +65,7 @@ export async function shareEntries(
       return { ...read, position, tip };
     }, "immediate");
     mirror.sync();
-    onNews();
+    onChange();
   }
 
   async function readToEnd(): Promise<void> {
@@ -79,7 +79,7 @@ export async function shareEntries(
   /**
    * Publishes a link. Resolves to true if it was accepted, or false if another entry came first.
    */
-  async function offer(link: ChainLink): Promise<boolean> {
+  async function tryToAppend(link: ChainLink): Promise<boolean> {
     const { position } = read;
     const text = seal(signer, "entry", link);
     assertSendable(bus, text);
@@ -108,7 +108,7 @@ export async function shareEntries(
       if (!link) return;
       const fault = faultOf(link, read.tip);
       if (fault !== null) throw new Error(`A broken journal cannot be moved in. ${fault}`);
-      await offer(link);
+      await tryToAppend(link);
     }
   }
 
@@ -134,12 +134,12 @@ export async function shareEntries(
           await publishLocalEntries();
           mirror.sync();
           const event = typeof given === "function" ? given() : given;
-          const link = (offered = nextLink(sql, actor, event));
-          if (await offer(link)) return { seq: link.seq, at: link.at, actor, event };
+          const link = (lastOwnLink = nextLink(sql, actor, event));
+          if (await tryToAppend(link)) return { seq: link.seq, at: link.at, actor, event };
         }
       });
     },
-    isOwn: (seq) => offered?.seq === seq && hashAt(seq) === offered.hash,
+    isOwn: (seq) => lastOwnLink?.seq === seq && hashAt(seq) === lastOwnLink.hash,
     stop: following.stop,
   };
 }

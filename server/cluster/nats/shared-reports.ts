@@ -23,7 +23,7 @@ export async function shareReports(
   bus: NatsClients,
   { sql }: Journal,
   signer: Signer,
-  onNews: (urgent: boolean) => void,
+  onChange: (urgent: boolean) => void,
 ): Promise<SharedReports> {
   let stream = "";
   const opened = (text: string): AgentReport | null =>
@@ -54,7 +54,7 @@ export async function shareReports(
           else console.warn(`Passed over message ${message.seq} of ${REPORTS.name}: not signed.`);
         }
       });
-      onNews(urgent);
+      onChange(urgent);
     },
   });
   await following.caughtUp;

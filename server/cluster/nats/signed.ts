@@ -2,7 +2,9 @@ import { verify } from "node:crypto";
 import type { z } from "zod";
 import type { Signer } from "@/server/journal/signature";
 
-/** Signed along with the text, so that what was signed for one use cannot serve another. */
+/**
+ * The purpose is signed with the text, so that a signed report cannot be passed off as an order.
+ */
 type Purpose = "entry" | "report" | "order";
 
 /** The signature in base64, a line break, and the JSON that it covers. */

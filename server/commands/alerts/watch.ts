@@ -34,7 +34,7 @@ export function alertWatch(
   const isRaised = ({ id }: AttentionItem, now: number): boolean =>
     now - (raisedAt.get(id) ?? 0) <= OVER_AFTER_MS;
 
-  /** Whether an item was never announced, while enough of its agent's were to reach the limit. */
+  /** Whether an item has had no alert, and its agent has had enough alerts to reach the limit. */
   function wasHeldBack(item: AttentionItem, items: AttentionItem[]): boolean {
     if (!isLimited(item) || raisedAt.has(item.id)) return false;
     const own = items.filter((each) => each.agent === item.agent && isLimited(each));
@@ -59,7 +59,7 @@ export function alertWatch(
     recent = recent.filter(({ at }) => now - at < MINUTE);
     for (const item of critical) {
       if (!lastSeen.has(item.id) && isLimited(item) && !isRaised(item, now)) {
-        // An item over the limit stays unseen, so a later call raises its alert.
+        // An item over the limit is not added to `lastSeen`, so a later call raises its alert.
         if (recent.filter(({ agent }) => agent === item.agent).length >= MOST_IN_A_MINUTE) continue;
         recent.push({ agent: item.agent, at: now });
       }

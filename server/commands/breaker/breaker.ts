@@ -17,14 +17,14 @@ import type { TrackedDelivery } from "@/server/journal/outbox";
 import { checkSignature, type Signer, withSignature } from "@/server/journal/signature";
 import { hostsAmong, hostsOf } from "@/server/queries/hosts";
 import { readPauseFile, readPauses } from "@/server/sources/run-dir";
-import { leaseLifter } from "./leases";
+import { expiredLeaseLifter } from "./leases";
 import { pauseDeliveries, pauseFileDeliveries, runDirsFor } from "./pause-files";
 import { followSleepers, isSleepDelivery, sleepDeliveries, wakeDeliveryOf } from "./sleep";
 import type { UnrecordedPauses } from "./unrecorded";
 
-/** How long an answer waits for a locked database or a slow host. The deliveries go on after it. */
+/** How long the response waits for a locked database or a slow host. Deliveries go on after it. */
 const DELIVERY_WAIT_MS = 1000;
-/** How long the answer to a pause waits for a journal that another process has locked. */
+/** How long the response to a pause waits for a journal that another process has locked. */
 const JOURNAL_WAIT_MS = 10;
 
 const STILL_WRITING = "It is still being written";
@@ -59,7 +59,7 @@ export function openBreaker(
 ): Breaker {
   const { journal, reader, settings, deliveryQueue } = context;
   const sleepers = followSleepers(journal, deliveryQueue.outbox);
-  const liftLeases = leaseLifter(journal, wakesFor);
+  const liftLeases = expiredLeaseLifter(journal, wakesFor);
   let isRecovered = false;
 
   /** Whether an agent stays paused once one pause, of that agent or of the mesh, is lifted. */
@@ -102,7 +102,7 @@ export function openBreaker(
       () => void deliveryQueue.dispatch(({ delivery }) => isPauseOrResume(delivery)),
       () => undefined,
     );
-    // The wait for the journal is short, so it must not start before the first try is scheduled.
+    // Let the deliveries start first, so that their work does not use up the short journal wait.
     await nextTurn();
     const [failure] = await Promise.all([
       within(DELIVERY_WAIT_MS, tried),

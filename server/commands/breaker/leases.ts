@@ -10,7 +10,7 @@ import { recordUnless } from "@/server/journal/record-unless";
  * Returns a function that lifts pauses whose lease has expired, even if Compositor was down at the
  * time. `wakesFor` gives the writes that wake the agents of one pause.
  */
-export function leaseLifter(
+export function expiredLeaseLifter(
   journal: Journal,
   wakesFor: (agent: string | null) => Delivery[],
 ): (now: number) => Promise<void> {

@@ -66,7 +66,7 @@ function databasesWithoutSleep({ reader }: CommandContext): Set<string | null> {
 }
 
 /**
- * For an agent whose budget has not been read. The write does nothing if it has no `sleep_mode`.
+ * The sleep write for an agent whose budget is not indexed. Without `sleep_mode` it does nothing.
  */
 export function sleepInFolder({ agent, database }: Addressee): SleepDelivery[] {
   const write = { type: "sleep" as const, agentNames: [agent], asleep: true };

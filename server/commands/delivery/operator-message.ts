@@ -46,15 +46,15 @@ interface Written {
   turn: number;
 }
 
-/** Files are written in order, one in each turn of the event loop, so a batch delays no pause. */
+/** Writes one file in each turn of the event loop, so that a large batch cannot delay a pause. */
 const oneAtATime = pLimit(1);
 /** Each folder has one file in that queue at a time, so a batch delays no other agent's message. */
 const folderQueues = new Map<string, LimitFunction>();
 
 /**
- * Writes the message's file, then its database row, then the wake file. An agent never sees a file
- * without a row. Each step first checks whether it was already done, so an interrupted delivery can
- * safely start over.
+ * Writes the message's file, then its database row, then the wake file. An agent ignores a file
+ * until it has a row. Each step first checks whether it was already done, so an interrupted
+ * delivery can safely start over.
  */
 export async function writeOperatorMessage(
   delivery: OperatorMessage,

@@ -24,7 +24,8 @@ export interface DeliveryQueue {
   /** Returns the deliveries that are neither done nor dropped. */
   open: () => TrackedDelivery[];
   /**
-   * Tries the due deliveries in each lane that has a picked one, and resolves when the tries end.
+   * Tries the due deliveries of every lane in which `picked` accepts one, and resolves when the
+   * tries end. Lanes are explained in `lanes.ts`.
    */
   dispatch: (picked: (tracked: TrackedDelivery) => boolean) => Promise<void>;
   /** Starts no more deliveries, and resolves once those under way are recorded. */
@@ -66,7 +67,8 @@ export function startDeliveryQueue(
   });
 
   /**
-   * Records a result unless it is known. A success is recorded even if the delivery was dropped.
+   * Records a try's result, unless the journal has it already. A success is recorded even if the
+   * delivery was dropped meanwhile.
    */
   function record(result: Result): Promise<void> {
     function isKnown(): boolean {

@@ -8,7 +8,7 @@ import { destinationOf } from "./lanes";
 import { deliverLocally } from "./local";
 import { StaleDeliveryError } from "./staleness";
 import { postToPeer } from "./to-peer";
-import { keepAnswer } from "./to-reporter";
+import { storeAnswer } from "./to-reporter";
 import { postWebhook, targetOf, type Webhooks } from "./webhook";
 
 /** Makes one try at a delivery. Resolves to what was done, or rejects with why it was not. */
@@ -39,7 +39,7 @@ export function deliveryRouter(transports: Transports): Deliver {
 
     const place = destinationOf(delivery);
     if (delivery.type === "letter" && isReported(place))
-      return keepAnswer(journal, delivery.agent, sign(delivery.message));
+      return storeAnswer(journal, delivery.agent, sign(delivery.message));
     if (delivery.type === "letter" && isPeer(place)) {
       const peer = peers.find(({ url }) => url === place);
       if (!peer) throw new Error("This peer is no longer in the settings");

@@ -2,7 +2,7 @@ import type { OperatorMessage } from "@/server/journal/delivery";
 import type { Journal } from "@/server/journal/journal";
 
 /** Delivers to an agent with no folder, by storing the answer in the journal for it to fetch. */
-export async function keepAnswer(
+export async function storeAnswer(
   journal: Journal,
   agent: string,
   message: OperatorMessage["message"],

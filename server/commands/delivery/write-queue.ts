@@ -13,7 +13,7 @@ interface Waiting {
   settle: (result: WriteResult) => void;
 }
 
-/** Gathers the writes for each database until a quiet moment, and then makes them all together. */
+/** Gathers each database's writes until its agent is least likely to write, then makes them all. */
 export function writeQueue(timeoutMs = LOCK_TIMEOUT_MS): DatabaseWriter {
   const queues = new Map<string, Waiting[]>();
   /**

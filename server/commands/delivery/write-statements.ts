@@ -89,7 +89,7 @@ export function rowDigest(...identity: string[]): string {
   return idOf(...identity).slice(0, 10);
 }
 
-/** Rows that cannot be told apart are written only if the change is for every one of them. */
+/** Rows with the same filename and digest are updated only if the triage covers all of them. */
 function prepareTriage(db: Sqlite, { kind, changes }: Write<"triage">): Step {
   const { table, set, identity, rows: query } = TRIAGED[kind];
   const filenames = changes.flatMap(({ rows }) => rows.map(([filename]) => filename));

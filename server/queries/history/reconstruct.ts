@@ -33,7 +33,7 @@ export function listAt(
   };
 }
 
-/** Works a figure out from the times of today's records. */
+/** Reconstructs a count at a past moment from the timestamps of the records that exist now. */
 export function countAt(reader: Reader, figure: PastFigure, at: string): HistoryPart<number> {
   const { kind, query } = listAt(reader, figure, at);
   const where = (filters: string): number => countOf(reader, kind, filters);

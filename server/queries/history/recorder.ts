@@ -15,7 +15,7 @@ const EXTEND_MS = MINUTE;
 /** A gap this long between the engine's ticks means that the machine slept, and ends the watch. */
 const LONGEST_GAP_MS = MINUTE;
 
-/** What Compositor observed, as the queries of the past need it. */
+/** What history queries read: the journal's observed states, and the periods that they cover. */
 export interface Observed {
   journal: Sql;
   watches: Watch[];

@@ -7,7 +7,10 @@ import type { Reader } from "@/server/queries/reader";
 /** Only this many decisions are examined, since each takes a search of the messages. */
 const MOST_DECISIONS = 50;
 
-/** Finds the unverified claims behind `line`: a decision, then its ancestors, nearest first. */
+/**
+ * Finds the unverified claims in the evidence of `line`: a decision, then its ancestors, nearest
+ * first. `tiedTo` gives the ids of the messages that are evidence for a decision.
+ */
 export function footingOf(
   reader: Reader,
   line: Decision[],

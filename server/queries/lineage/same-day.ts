@@ -41,7 +41,7 @@ export function orderWithinDay(found: Similar[], decision: Decision, zone: strin
     const { message, strength } = each;
     if (followsStatement(message)) return [];
     if (!statements.includes(message)) return [each];
-    // A person's ruling is why the agent recorded the decision. An agent may only be reporting it.
+    // A human's message is likely to be the decision's cause, while an agent's may only report it.
     return [{ ...each, basis: "statement", strength: message.from === HUMAN ? strength : "weak" }];
   });
   return { similar, followsStatement };

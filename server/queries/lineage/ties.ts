@@ -17,7 +17,9 @@ import { sessionsCited } from "./cited-sessions";
 import { orderWithinDay } from "./same-day";
 import { type Similar, similarMessages } from "./similar-messages";
 
-/** A session can hold years of messages. If it is cited whole, this many of its latest are tied. */
+/**
+ * A session can hold years of messages, so citing it makes only this many of its latest evidence.
+ */
 const MOST_OF_A_SESSION = 200;
 
 export interface Ties extends Pick<Evidence, "ties" | "suggested" | "rejected" | "shortened"> {
@@ -83,8 +85,9 @@ function citedMessages(
 }
 
 /**
- * Ties messages to a decision: by its explicit references, then by text and time, then by the
- * reviews, oldest first. A message that was written after the decision is never tied.
+ * Finds a decision's ties, which are the messages that count as its evidence. They come from its
+ * explicit references, then from similar text and time, then from reviews, oldest first. A message
+ * that was written after the decision is never tied.
  */
 export function tiesOf(reader: Reader, decision: Decision, reviews: SignedReview[]): Ties {
   const zone = timezoneOf(reader);

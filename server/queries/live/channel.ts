@@ -28,7 +28,7 @@ export type Listener = (frame: Buffer) => void;
 export interface Channel {
   /** Sends listeners whatever the index has gained since the last call. */
   advance: () => void;
-  /** Sends what only the passing of time has changed. */
+  /** Schedules a new summary for listeners, since parts of it change with time alone. */
   tick: () => void;
   /**
    * Has a query thread make a whole summary, unless there is one to reuse, so that other requests

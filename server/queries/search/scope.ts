@@ -53,7 +53,10 @@ export function scopeOf(reader: Reader, { text, filters }: Search, now: number):
     return names.length > 0 ? names.slice(0, MOST_SESSIONS) : [typed];
   }
 
-  /** A typed date stays in UTC. A time takes the agents' offset, which places records' dates. */
+  /**
+   * Parses the value of `before:` or `after:`. A date stays in UTC. A time gets the agents' offset,
+   * which decides the day against which records with only a date are compared.
+   */
   function instants(typed: string): string[] {
     const instant = instantOf(typed, now);
     if (instant !== null)

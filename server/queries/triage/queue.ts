@@ -37,7 +37,7 @@ const QueueQuery = z.object({
   limit: z.string().optional(),
 });
 
-/** Flags or claims in the same words are repeats, whatever their case, spacing or last stop. */
+/** Flags or claims with the same words are repeats, whatever their case, spacing or full stop. */
 function wordingOf({ kind, text, id }: FlagOrClaim): string {
   const plain = text?.toLowerCase().replace(/\s+/g, " ");
   return `${kind} ${plain?.replace(/[ .]+$/, "") || id}`;

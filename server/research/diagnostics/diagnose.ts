@@ -16,7 +16,7 @@ import type { Reader } from "@/server/queries/reader";
 import { livenessOf } from "@/server/queries/subsystem-checks";
 import type { InspectedFolder } from "./inspection";
 
-function placesIn(reader: Reader): { local: InspectedFolder[]; remote: string[] } {
+function foldersIn(reader: Reader): { local: InspectedFolder[]; remote: string[] } {
   const where = "WHERE type IN ('database', 'files') ORDER BY agent, path";
   const sources = select(reader, "sources", where).flatMap(({ agent, type, origins }) =>
     agent === null ? [] : origins.map((origin) => ({ agent, type, ...origin })),
@@ -56,7 +56,7 @@ export async function diagnose(
   }
   if (level <= 3) findings.push(...(await setup()));
   if (level <= 2) {
-    const { local, remote } = placesIn(reader);
+    const { local, remote } = foldersIn(reader);
     findings.push(...(await inspect({ places: local, thorough: level === 1 })));
     for (const agent of remote) {
       const why = "Its folder is on another machine.";

@@ -12,7 +12,7 @@ function unreadable(error: unknown): Inventory {
   return { messages: null, integrity: { faults: [causeOf(error)], orphans: [] } };
 }
 
-async function inspectPlace(place: InspectedFolder, inspection: Inspection): Promise<Diagnosis[]> {
+async function inspectFolder(place: InspectedFolder, inspection: Inspection): Promise<Diagnosis[]> {
   const { scratch, thorough } = inspection;
   const { none } = resultsOf("integrity", place.agent);
   const findings: Diagnosis[] = [];
@@ -51,7 +51,7 @@ async function inspectPlace(place: InspectedFolder, inspection: Inspection): Pro
 export async function inspect(inspection: Inspection): Promise<Diagnosis[]> {
   const findings: Diagnosis[] = [];
   for (const place of inspection.places) {
-    const own = await inspectPlace(place, inspection).catch((error: unknown) => [
+    const own = await inspectFolder(place, inspection).catch((error: unknown) => [
       resultsOf("drift", place.agent).none("Readable folder", [causeOf(error)], {
         severity: "fail",
         found: "errors while reading it",

@@ -10,7 +10,7 @@ import { namesIn } from "@/server/sources/files/scan";
 /** What diagnostics need from one database. `messages` is null if it has no table of messages. */
 export interface Inventory {
   messages: { path: string; processed: boolean | null; cid: string | null }[] | null;
-  /** Level 1 only. */
+  /** Null unless the inspection is thorough (level 1). */
   integrity: { faults: string[]; orphans: string[] } | null;
 }
 

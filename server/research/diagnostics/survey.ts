@@ -24,7 +24,7 @@ export interface Survey {
   signatures: Record<SignatureStatus, string[]>;
 }
 
-/** One pass over the files of a folder. */
+/** Reads a folder's session files once, and gathers what the drift and authenticity checks need. */
 export function survey(
   { agent, folder }: InspectedFolder,
   rows: Inventory["messages"],

@@ -63,7 +63,7 @@ export function addMasking(db: Sqlite): void {
   });
 }
 
-/** What a profile takes of a database, table by table. */
+/** Plans, for each table, which rows and columns an export with this profile includes. */
 export function planExport(db: Sqlite, profile: ExportProfile): TablePlan[] {
   addMasking(db);
   // Unlike `table_xinfo`, this leaves out generated columns, which cannot be inserted.

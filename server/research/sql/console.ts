@@ -31,7 +31,7 @@ const SCHEMA = `
   WHERE schema = 'main' AND type IN ('table', 'view') AND ncol > 0 AND name NOT GLOB 'sqlite_*'
   ORDER BY name`;
 
-async function placeOf(
+async function queryDatabaseOf(
   { reader, ask, reviews }: SqlContext,
   { sql, agent, database }: SqlRequest,
 ): Promise<QueryDatabase> {
@@ -40,7 +40,11 @@ async function placeOf(
 }
 
 export async function runSql(context: SqlContext, request: SqlRequest): Promise<SqlResult> {
-  const job = { ...request, place: await placeOf(context, request), limits: CONSOLE_LIMITS };
+  const job = {
+    ...request,
+    place: await queryDatabaseOf(context, request),
+    limits: CONSOLE_LIMITS,
+  };
   return (await context.run({ ...job, format: null }, context.signal, context.user)).result;
 }
 
@@ -49,7 +53,12 @@ export async function exportSql(
   request: SqlRequest & { format: string },
 ): Promise<Response> {
   const format = formatAmong(ROW_FORMATS, request.format);
-  const job = { ...request, place: await placeOf(context, request), limits: EXPORT_LIMITS, format };
+  const job = {
+    ...request,
+    place: await queryDatabaseOf(context, request),
+    limits: EXPORT_LIMITS,
+    format,
+  };
   const { file } = await context.run(job, context.signal, context.user);
   return download(file ?? "", ROW_FORMATS[format], fileNameOf(["query", request.agent], format));
 }

@@ -1,7 +1,9 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { Refusal } from "@/lib/errors/refusal";
 
-/** One user cannot fill every place, so that another user's query can start at once. */
+/**
+ * How many queries run at once. One user cannot take all, so another's can start without waiting.
+ */
 const AT_ONCE = { all: 3, perUser: 2 };
 const MOST_WAITING_PER_USER = 16;
 

@@ -9,7 +9,7 @@ import { assertQuery } from "@/lib/sql/statement";
 import { type Job, MIB, OUT_OF_MEMORY, type QueryOutcome, ROWS_FILE, STARTED } from "./job";
 import { fairQueue } from "./queue";
 
-/** The time limit counts from when the process has loaded, which is slow on a busy machine. */
+/** How long a child may take to load. The query's own time limit starts only after that. */
 const LOADING_MS = 30_000;
 
 export interface QueryRun {
@@ -19,7 +19,8 @@ export interface QueryRun {
 }
 
 /**
- * Aborting kills the query, or takes it out of the queue. Callers with no name count as one user.
+ * Aborting `signal` kills the query. A query that is still queued keeps its place, but is not
+ * started. Callers with no name count as one user.
  */
 export type Runner = (
   job: Omit<Job, "index" | "scratch">,
