@@ -10,40 +10,35 @@ import { recordAndDeliver } from "./deliveries";
 
 type Change = Extract<DatabaseWrite, { type: "budget" }>["change"];
 
-export async function changeBudget(
+export function changeBudget(
   context: CommandContext,
   actor: string,
   id: string,
   body: BudgetBody,
 ): Promise<Receipt> {
-  const budget = recordOr404(context.reader, "budgets", id);
-  const { agent, form, spent, cutoff, lastAudit } = budget;
-  const [origin] = budget.origins;
-  if (agent === null || spent === null || !origin?.table) {
-    throw new Refusal(
-      422,
-      "This budget is not a row in a watched database, so it cannot be changed.",
-    );
-  }
-  // Each change is computed from the indexed figures, which are stale until the last one is
-  // written.
-  const assertCurrent = (): void => {
+  return recordAndDeliver(context, actor, () => {
+    const budget = recordOr404(context.reader, "budgets", id);
+    const { agent, form, spent, cutoff, lastAudit } = budget;
+    const [origin] = budget.origins;
+    if (agent === null || spent === null || !origin?.table) {
+      throw new Refusal(
+        422,
+        "This budget is not a row in a watched database, so it cannot be changed.",
+      );
+    }
+    // A change is computed from the indexed figures, which are stale until the last is written.
     const pending = context.deliveryQueue.open().map(({ orderedBy }) => orderedBy.event);
     if (pending.some((event) => event.action === "budget.changed" && event.agent === agent))
       throw new Refusal(409, "An earlier change to this budget is still being written.");
-  };
-  assertCurrent();
 
-  const write: DatabaseWrite = {
-    type: "budget",
-    table: origin.table,
-    agentNames: namesOf(context.reader, agent),
-    form,
-    change: changeOf(budget, body),
-    at: agentsTime(context),
-  };
-  return recordAndDeliver(context, actor, () => {
-    assertCurrent();
+    const write: DatabaseWrite = {
+      type: "budget",
+      table: origin.table,
+      agentNames: namesOf(context.reader, agent),
+      form,
+      change: changeOf(budget, body),
+      at: agentsTime(context),
+    };
     return {
       action: "budget.changed",
       budgetId: budget.id,

@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { BreakerBody } from "@/lib/api/commands";
 import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
 import { servicesOn } from "@/testing/serving";
@@ -72,6 +72,23 @@ describe("a budget", () => {
     `INSERT INTO autonomy_budget VALUES ('heron', ${cutoff}, ${spent}, 2, NULL, NULL);`;
   const older = `CREATE TABLE trust_budget (agent_id, budget_max, budget_current, consecutive_blocks, last_audit);
                  INSERT INTO trust_budget VALUES ('heron', 20, 15, 2, NULL);`;
+
+  test("is released to a cutoff that was set just before its halt was recorded", async () => {
+    const { agent, mesh, commands } = await setUp(newer(20, 5));
+    const [{ id }] = mesh.all("budgets");
+    const { append } = commands.journal;
+    vi.spyOn(commands.journal, "append").mockImplementationOnce(async (actor, event) => {
+      await changeBudget(commands, "bo", id, { action: "cutoff", cutoff: 50 });
+      await expect.poll(() => mesh.all("budgets")).toMatchObject([{ cutoff: 50 }]);
+      return append(actor, event);
+    });
+    await changeBudget(commands, "ana", id, { action: "halt" });
+    await expect.poll(() => mesh.all("budgets")[0].held).toBeTruthy();
+    await changeBudget(commands, "ana", id, { action: "release" });
+    expect(agent.query("SELECT budget_cutoff FROM autonomy_budget")).toEqual([
+      { budget_cutoff: 50 },
+    ]);
+  });
 
   async function budgetOf(sql) {
     const { agent, mesh, commands } = await setUp(sql);
