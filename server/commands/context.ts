@@ -15,9 +15,9 @@ import type { FirstApprovals } from "./two-operators";
 import type { LastVerdictOf } from "./verdict";
 
 /**
- * What a command works with. A command is a function that takes this as its first argument, and its
- * event is in the journal when its promise resolves. The delivery queue writes to agents
- * afterwards. Only a pause takes effect before it is recorded.
+ * What a command works with. A command is a function that takes this as its first argument. It
+ * records its event in the journal, and then waits for the delivery queue's first try at any
+ * deliveries. Only a pause takes effect before it is recorded.
  */
 export interface CommandContext extends Pick<Engine, "pauses" | "catchUp" | "catchUpLater"> {
   /** Reads the index, with every tier visible. */

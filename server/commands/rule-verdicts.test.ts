@@ -35,7 +35,7 @@ async function setUp(prepare) {
     ...{ agent, propose, mesh, commands, request },
     add: (rule) => addRule(commands, "ana", RuleBody.parse({ until, ...rule })),
     /** Holds the next append back until `rival` has finished, as a locked journal or NATS can. */
-    overtakeNextAppend(rival) {
+    overtakeNextAppend: (rival) => {
       const { append } = commands.journal;
       return new Promise((resolve) => {
         vi.spyOn(commands.journal, "append").mockImplementationOnce(async (actor, event) => {

@@ -153,7 +153,11 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     await ensureStream(client, FACTS);
 
     let purges = 0;
-    client.nats.subscribe(`$JS.API.STREAM.PURGE.${FACTS.name}`, { callback: () => void purges++ });
+    client.nats.subscribe(`$JS.API.STREAM.PURGE.${FACTS.name}`, {
+      callback: () => {
+        purges++;
+      },
+    });
     const asking = await replicaOn(bus);
     const restarted = await collecting(collector.settings);
     await expect.poll(() => asking.total("lessons")).toBe(1);
