@@ -169,17 +169,18 @@ test("two different operators must approve the same thing, and one can deny", as
   expect(request("Sink").status).toBe("denied");
 });
 
-test("revoking a key cancels its first approval, and nobody else's", async () => {
+test.each(["revoke", "signOutPerson"])("%s cancels only that one's approval", async (end) => {
   const { add, commands, decide, statuses } = await setUp(({ propose }) => {
     propose("sell", "Sell the boat");
     propose("sink", "Sink the boat");
   });
   await add({ action: "ask", twoOperators: true, request: { words: "boat" } });
   const keyring = openKeyring(commands.journal);
-  await keyring.create("ana", "cy", "operator");
+  if (end === "revoke") await keyring.create("ana", "cy", "operator");
+  else await keyring.signInPerson("cy", "operator", 3_600_000);
   await decide("cy", "Sell");
   await decide("ana", "Sink");
-  await keyring.revoke("ana", "cy");
+  await keyring[end]("ana", "cy");
   await decide("bo", "Sell");
   await decide("bo", "Sink");
   expect(statuses()).toEqual({ sell: "pending", sink: "approved" });

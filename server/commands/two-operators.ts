@@ -19,8 +19,9 @@ export function followFirstApprovals(journal: Journal): FirstApprovals {
     if (event.action === "approval.first-given") given.set(event.about, { ...event, by: actor });
     for (const { verdict, about } of verdictsOf(entry).map((each) => each.event))
       if (verdict !== "defer") given.delete(about);
-    // A key may be revoked because it was stolen, so its approvals that still wait are dropped.
-    if (event.action === "key.revoked")
+    // An operator may have ended someone's access because it was stolen, so the approvals that were
+    // given with it and still wait are dropped.
+    if (event.action === "key.revoked" || event.action === "person.signed-out")
       for (const [about, { by }] of given) if (by === event.name) given.delete(about);
   });
   return given;

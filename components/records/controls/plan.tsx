@@ -10,6 +10,7 @@ import { someOf } from "@/lib/text/words";
 
 /** A placeholder for the operator's text, so that typing does not fetch the plan again. */
 const REASON_PLACEHOLDER = "(your words)";
+const CHANGES_FIRST_APPROVALS = ["approval.first-given", "key.revoked", "person.signed-out"];
 
 /** What a verdict would write, and which gates it would release. */
 export function usePlan(
@@ -32,8 +33,7 @@ export function usePlan(
         (record) => record && "session" in record && record.session === session,
       ) ||
       after?.kind === "rules" ||
-      (after?.kind === "audit" &&
-        ["approval.first-given", "key.revoked"].includes(after.action ?? "")),
+      (after?.kind === "audit" && CHANGES_FIRST_APPROVALS.includes(after.action ?? "")),
   );
 }
 
