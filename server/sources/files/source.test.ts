@@ -1,6 +1,6 @@
 import { mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { factStoreOn } from "@/server/index/facts";
 import { createAgent } from "@/testing/agent-folder";
 import { scratchFolder, watching } from "@/testing/watching";
@@ -51,6 +51,18 @@ test("a first reading sends the newest messages first, even after a heartbeat", 
     "transport/sessions/local-coordination/heartbeat-heron.json",
     ...[3, 2].map((n) => `transport/sessions/tides/from-heron-${n}.json`),
   ]);
+});
+
+test("more half-written files than one turn takes do not hold up the others", async () => {
+  const agent = filesOnly();
+  agent.message("tides", "from-heron-001.json");
+  for (let n = 0; n < 60; n++) agent.write(`transport/sessions/tides/draft-${n}.json`, "{");
+  // While the clock stands still, the drafts may always be being written.
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const paths: string[] = [];
+  await readAlone(agent, (batches) => paths.push(...batches.map(({ part }) => part.path)));
+  expect(paths).toContain("transport/sessions/tides/from-heron-001.json");
 });
 
 test("a new message does not wait for a burst of files, during which the source is reading", async () => {
