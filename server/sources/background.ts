@@ -1,3 +1,5 @@
+import pLimit from "p-limit";
+
 /**
  * After a source's first read, each slice of background work is followed by a rest this many times
  * as long as the slice took.
@@ -7,6 +9,7 @@ const LONGEST_REST_MS = 250;
 
 const waiting: { begin: () => void; eager: boolean }[] = [];
 let serving = false;
+const rereads = pLimit(1);
 
 function serveNext(): void {
   const next = waiting.shift();
@@ -15,7 +18,8 @@ function serveNext(): void {
   const began = performance.now();
   next.begin();
   setImmediate(() => {
-    if (next.eager) serveNext();
+    // While busy sources queue, they would take all of a rest.
+    if (next.eager || rereads.pendingCount > 0) serveNext();
     else setTimeout(serveNext, Math.min(REST * (performance.now() - began), LONGEST_REST_MS));
   });
 }
@@ -31,4 +35,12 @@ export function backgroundTurn({ eager }: { eager: boolean }): Promise<void> {
     if (!serving) setImmediate(serveNext);
     serving = true;
   });
+}
+
+/**
+ * Resolves when a source that keeps changing may be read again. Each pass of the event loop admits
+ * one, as it admits one slice of background work, so that many busy sources cannot crowd that out.
+ */
+export function rereadTurn(): Promise<void> {
+  return rereads(() => new Promise<void>((begin) => setImmediate(begin)));
 }

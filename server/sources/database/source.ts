@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import { coalesce } from "@/server/platform/coalesce";
 import { causeOf } from "@/server/platform/errors";
 import { changedWithin, stampOf, TICK_MS } from "@/server/platform/file-stamp";
-import { backgroundTurn } from "@/server/sources/background";
+import { backgroundTurn, rereadTurn } from "@/server/sources/background";
 import {
   type ChangeBatch,
   COMMIT_DELAY_MS,
@@ -57,7 +57,6 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   let failure: { began: number; tried: number; reportedOn: string | null } | null = null;
   let writingSince: number | null = null;
   let nextSweepAt = 0;
-  let refreshedAt = -Infinity;
   let hasSentNews = false;
   let stopped = false;
   let markRead = (): void => undefined;
@@ -101,20 +100,17 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     tables = followAnew();
   }
 
-  /**
-   * Reads any new changes, then does a step of the sweep if asked. Returns false if there was no
-   * work.
-   */
+  /** Reads any new changes, or else does a step of the sweep. Returns false if there was no work. */
   async function turn(sweeping: boolean): Promise<boolean> {
-    if (identity !== null && databaseStateOf(file).main.identity !== identity) await awaitRebuild();
+    const isRebuilt = identity !== null && databaseStateOf(file).main.identity !== identity;
+    if (isRebuilt) await awaitRebuild();
     const state = databaseStateOf(file);
     const latest = state.log ?? state.main;
     identity = state.main.identity;
     if (state.text === seen && !sweeping) return false;
 
-    // Otherwise a busy agent would cost every step of a sweep a new look, and often a new copy.
-    const isRecent = sweeping && performance.now() - refreshedAt < LONGEST_REST_MS;
-    if (state.text !== seen && !isRecent) {
+    if (sweeping && !isRebuilt) await tables.sweep();
+    else {
       const fresh = changedWithin(latest, TICK_MS);
       if (!changedWithin(latest, BREAK_MS)) writingSince &&= performance.now();
       access.release();
@@ -124,9 +120,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
       if (hasSentNews && tables.readOnce()) await report(latest.modified);
       await tables.refreshOpenRows();
       seen = fresh ? null : state.text;
-      refreshedAt = performance.now();
     }
-    if (sweeping) await tables.sweep();
     await report(latest.modified);
     failure = null;
     return true;
@@ -218,6 +212,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     for (writingSince = performance.now(); await attempt(false);) {
       if (owesSweep()) void sweep();
       await sleep(restMs());
+      await rereadTurn();
     }
     writingSince = null;
   }, 2);
