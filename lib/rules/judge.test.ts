@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fitsGlob } from "./glob";
 import { judgeCall, patternFor } from "./judge";
+import { STARTER_RULES } from "./model";
 
 const rule = (action, pattern, more = {}) => ({
   id: `${action} ${pattern}`,
@@ -195,4 +196,41 @@ test("a glob agrees with the regular expression that it stands for", () => {
     },
   );
   fc.assert(property, { seed: 3, numRuns: 3000 });
+});
+
+test("find runs only what follows -exec, so its other words are no commands", () => {
+  expect(judged([rule("allow", "find *")], "find . -name '*.ts' -type f")).toBe("allow");
+  expect(judged([rule("allow", "find *")], "find . -exec rm {} +")).toBeNull();
+  expect(judged([rule("deny", "sudo *")], "find /etc -name sudo")).toBeNull();
+  expect(judged(PUSH, "find . -name sh")).toBeNull();
+  expect(judged(PUSH, `find . ${"-not -name a ".repeat(9)} -execdir git push \\;`)).toBe("deny");
+  expect(judged(PUSH, "find . -exec ls {} \\; -ok sudo git push \\;")).toBe("deny");
+  expect(judged(PUSH, "find . -exec $CMD {} +")).toBe("ask");
+});
+
+test.each(["/home/ana", "/Users/ana", "/root"])("a rule on ~/.ssh holds in %s", (home) => {
+  const rules = [rule("deny", "~/.ssh/*", { tool: "Read" })];
+  expect(judged(rules, `${home}/.ssh/config`, "Read")).toBe("deny");
+  expect(judged(rules, `${home}/notes/.ssh/config`, "Read")).toBeNull();
+});
+
+test("a relative path that leaves an allowed folder is not allowed", () => {
+  const rules = [rule("allow", "docs/*", { tool: "Grep" })];
+  expect(judged(rules, "docs/api", "Grep")).toBe("allow");
+  expect(judged(rules, "docs/../keys", "Grep")).toBeNull();
+});
+
+test.each([
+  ["rm -rf build", "ask"],
+  ["rm -fR build", "ask"],
+  ["rm -f build -r", "ask"],
+  ["rm --recursive build", "ask"],
+  ["rm -f report.txt", null],
+  ["rm --force notes.txt", null],
+  ["cat .env", "ask"],
+  ["cat site/.env.local", "ask"],
+  ["node -p process.env", null],
+])("the starter rules answer %j with %s", (command, action) => {
+  const rules = STARTER_RULES.map(({ action, pattern, tool }) => rule(action, pattern, { tool }));
+  expect(judged(rules, command)).toBe(action);
 });

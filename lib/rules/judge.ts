@@ -50,6 +50,9 @@ function subjectOfCommand({ text, whole, spellings }: SimpleCommand): Subject {
   return { text, names: [text, whole], looseNames };
 }
 
+/** The usual home folders. The server, which previews a rule, does not know the agent's own. */
+const HOME = /^\/(root|(home|Users)\/[^/]+)(?=\/|$)/;
+
 /** A pattern may name a path whole, from the working folder, or by its name. */
 function subjectOfPath({ target, cwd }: ToolCall): Subject {
   const isWhole = target.startsWith("/");
@@ -68,13 +71,17 @@ function subjectOfPath({ target, cwd }: ToolCall): Subject {
   const names = [path, ...(cwd === null ? [] : from(cwd)), folders.at(-1) ?? ""];
   // The working folder moves with each `cd`, so the folders above it count too.
   const above = (cwd ?? "").split("/").map((_, end, all) => all.slice(0, end).join("/"));
+  const others = [...above.filter(Boolean).flatMap(from), path.replace(HOME, "~")];
   // The slash lets `keys/*` catch a search of the folder `keys`.
-  const looseNames = [...names, ...above.filter(Boolean).flatMap(from)].flatMap((each) => [
-    each,
-    `${each}/`,
-  ]);
-  return isWhole
-    ? { text: path, names, looseNames }
+  const looseNames = [...names, ...others].flatMap((each) => [each, `${each}/`]);
+  if (isWhole) return { text: path, names, looseNames };
+  // As it is written, `docs/../keys` would fit a rule that allows `docs/*`.
+  const stepsBack = target
+    .replace(/^(\.\.\/)+/, "")
+    .split("/")
+    .includes("..");
+  return stepsBack
+    ? { text: path, names, looseNames: [...looseNames, target] }
     : { text: target, names: [target], looseNames };
 }
 

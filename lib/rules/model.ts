@@ -71,11 +71,12 @@ export const STARTER_RULES: (Pick<RuleBody, "action"> &
   Record<"tool" | "pattern" | "why", string>)[] = [
   { action: "ask", tool: "Bash", pattern: "git push*", why: "It publishes commits." },
   { action: "ask", tool: "Bash", pattern: "git reset*--hard*", why: "It discards work." },
-  { action: "ask", tool: "Bash", pattern: "rm -*r*", why: "It deletes folders." },
+  { action: "ask", tool: "Bash", pattern: "rm -r*", why: "It deletes folders." },
   { action: "ask", tool: "Bash", pattern: "npm publish*", why: "It releases a package." },
   { action: "deny", tool: "Bash", pattern: "sudo *", why: "It runs as root." },
   { action: "deny", tool: "Read|Edit|Write", pattern: ".env*", why: "Such files hold secrets." },
   { action: "ask", tool: "Bash", pattern: "* .env*", why: "A command can read such a file too." },
+  { action: "ask", tool: "Bash", pattern: "*/.env*", why: "The file may be in another folder." },
   { action: "ask", tool: "*", pattern: "*.claude/settings*", why: "That file installs the hook." },
   {
     action: "deny",

@@ -1,6 +1,7 @@
 import type { Json } from "@/lib/model/base";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import type { RequestMatch } from "@/lib/model/kinds/rules";
+import { spaced } from "@/lib/search/terms";
 import { fitsGlob } from "./glob";
 
 function wordsIn(value: Json): string[] {
@@ -26,8 +27,11 @@ export function matchesRequest(
 ): boolean {
   if (request.toolCall || (type !== null && type !== request.type)) return false;
   if (session !== null && !fitsGlob(request.session, session.normalize())) return false;
-  const written = new Set(words === null ? [] : wordsIn([request.subject, body]));
-  return wordsIn(words).every((word) => written.has(word));
+  if (words === null) return true;
+  // In a script without spaces, such as Chinese, a word may stand anywhere in a run of characters.
+  const phraseOf = (text: string): string => ` ${wordsIn(spaced(text)).join(" ")} `;
+  const written = phraseOf(wordsIn([request.subject, body]).join(" "));
+  return wordsIn(words).every((word) => written.includes(phraseOf(word)));
 }
 
 /** Whether a person must give this verdict, whatever the rules say. */

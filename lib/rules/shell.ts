@@ -18,7 +18,7 @@ export interface SimpleCommand {
 
 /** Programs that run the rest of their arguments as a command. */
 const WRAPPERS =
-  /^(sudo|doas|env|nohup|nice|ionice|time|timeout|command|builtin|exec|xargs|stdbuf|setsid|watch|flock|find|npx)$/;
+  /^(sudo|doas|env|nohup|nice|ionice|time|timeout|command|builtin|exec|xargs|stdbuf|setsid|watch|flock|npx)$/;
 /** The starts of commands that may run a later word, or the rest of their words, as a command. */
 const RUNNERS =
   /^(\S+ (run|exec)|git (submodule|rebase|bisect)|ssh|su|trap|watch|flock|env|parallel|tmux|screen|script|strace|source|\.) /;
@@ -69,10 +69,12 @@ function withoutFirstOptions(program: string, args: Argument[]): string[] {
   return spellings;
 }
 
-/** `rm` takes its options anywhere, and `-R` is the same as `-r`. */
-function plainRemoval(args: Argument[]): string {
+/** `rm` takes its options anywhere, and has several ways to write `-r`. */
+function spellingsOfRm(args: Argument[]): string[] {
   const options = textOf(args.filter(isOption)).replaceAll("R", "r");
-  return `rm ${options} ${textOf(args.filter((word) => !isOption(word)))}`;
+  const files = textOf(args.filter((word) => !isOption(word)));
+  const isRecursive = /(^| )(-[a-z]*r|--recursive)/i.test(options);
+  return [`rm ${options} ${files}`, ...(isRecursive ? [`rm -r ${files}`] : [])];
 }
 
 /** What a runner such as `uv run` or `ssh` may run. */
@@ -106,6 +108,18 @@ function commandsOfShell(own: SimpleCommand, args: Argument[], depth: number): S
   return [{ ...own, spellings: [...own.spellings, textOf([script, ...rest]), ...spellings] }];
 }
 
+/** The commands that `find` runs. Each stands between an option such as `-exec` and a `;` or `+`. */
+function commandsOfFind(args: Argument[], depth: number): SimpleCommand[] {
+  const commands: Argument[][] = [];
+  let open: Argument[] | null = null;
+  for (const word of args) {
+    if (word.value === ";" || word.value === "+") open = null;
+    else if (open) open.push(word);
+    else if (/^-(exec|ok)(dir)?$/.test(word.value)) commands.push((open = []));
+  }
+  return commands.flatMap((words) => commandsOfWords(words, false, depth + 1));
+}
+
 /** The command that some words make, and those that it runs in turn. */
 function commandsOfWords(
   [name, ...args]: Argument[],
@@ -124,7 +138,7 @@ function commandsOfWords(
   const isShallow = depth < DEEPEST - 1;
   const spellings = [
     ...withoutFirstOptions(program, words.slice(1)),
-    ...(program === "rm" ? [plainRemoval(args)] : []),
+    ...(program === "rm" ? spellingsOfRm(args) : []),
     ...(isShallow && RUNNERS.test(text) ? runBy(args, depth) : []),
   ];
   const own = {
@@ -138,6 +152,7 @@ function commandsOfWords(
 
   if (program === "eval") return [own, ...simpleCommandsIn(textOf(args), depth + 1)];
   if (SHELLS.test(program)) return commandsOfShell(own, args, depth);
+  if (program === "find" && isShallow) return [own, ...commandsOfFind(args, depth)];
   if (!WRAPPERS.test(program) || /^command -[vV] /.test(text) || !isShallow) return [own];
   // A wrapper's options differ from one to the next, so the command may start at any later word.
   const wrapped = args.slice(0, MOST_WRAPPED).flatMap((word, place) => {
@@ -147,7 +162,6 @@ function commandsOfWords(
     return commandsOfWords(args.slice(place), false, next);
   });
   const runsVariable =
-    program !== "find" &&
     args.some((word) => isDynamic(word) && !word.value.includes("=")) &&
     args.every((word) => isDynamic(word) || /^[-\d]|=/.test(word.value));
   return [own, ...wrapped, ...(runsVariable ? [UNKNOWN] : [])];
