@@ -1,4 +1,4 @@
-import { DAY, isDateOnly, type Moment } from "./moment";
+import { DAY, isDateOnly, isoTime, type Moment } from "./moment";
 
 const formats = new Map<string, Intl.DateTimeFormat>();
 
@@ -20,7 +20,7 @@ export function offsetMsOf(written: string): number {
 export function inZone(instant: string, zone: string): string {
   const time = Date.parse(instant);
   const offset = offsetAt(time, zone);
-  return new Date(time + offsetMsOf(offset)).toISOString().replace("Z", offset);
+  return isoTime(time + offsetMsOf(offset)).replace("Z", offset);
 }
 
 /** The day of a moment in a zone, as `YYYY-MM-DD`. A date alone is that day in every zone. */
@@ -31,9 +31,13 @@ export function dayIn(moment: Moment, zone: string): string {
 /** The instant at which a day begins in a zone, or the day that is `later` days after it. */
 export function startOfDay(day: string, zone: string, later = 0): string {
   const midnight = Date.parse(day) + later * DAY;
-  // The offset can change between midnight in UTC and midnight in the zone, so it is read twice.
-  const near = midnight - offsetMsOf(offsetAt(midnight, zone));
-  return new Date(midnight - offsetMsOf(offsetAt(near, zone))).toISOString();
+  const offsetOf = (time: number): number => offsetMsOf(offsetAt(time, zone));
+  // A change of the clocks can skip midnight or repeat it. So the offsets before and after are both
+  // tried, and the first instant that lies in the day is taken.
+  const starts = [-DAY, DAY]
+    .map((shift) => midnight - offsetOf(midnight + shift))
+    .filter((start) => start + offsetOf(start) >= midnight);
+  return isoTime(Math.min(...starts));
 }
 
 /**
