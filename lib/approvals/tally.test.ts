@@ -23,3 +23,13 @@ test.each([
     ).toBe(status);
   },
 );
+
+test.each([
+  ["agree_with_changes", "agree"],
+  ["disagree_with_reasons", "disagree"],
+  ["NOT_READY_YET", "disagree"],
+  ["no", "disagree"],
+  ["no objection", null],
+  ["NO-OBJECTIONS", null],
+  ["no_opinion", null],
+])("the vote %j counts as %s", (written, vote) => expect(voteOf(written)).toBe(vote));

@@ -4,7 +4,9 @@ const QUORUM = 3 / 4;
 const FAILURES_TO_ESCALATE = 3;
 
 const VOTES: [RegExp, Vote][] = [
-  [/^(disagree|not[- _]ready|reject(ed)?|no|against)\b/i, "disagree"],
+  [/^(disagree|not[- _]ready|reject(ed)?|against)(\b|_)/i, "disagree"],
+  // A word after "no" can reverse it, as in "no objection".
+  [/^no\b(?![- ](objection|opinion|concern))/i, "disagree"],
   [/^(agree|ready|approve[d]?|accept(ed)?|yes|for)(\b|_)/i, "agree"],
   [/^abstain/i, "abstain"],
   [/^escalate/i, "escalate"],
