@@ -16,7 +16,7 @@ export interface Column<R> {
 }
 
 export function isTime(column: string): boolean {
-  return column === "at" || column.endsWith("At");
+  return column === "at" || column === "deadline" || column.endsWith("At");
 }
 
 type FieldsOf<R, V> = { [F in keyof R]: R[F] extends V ? F : never }[keyof R] & string;
