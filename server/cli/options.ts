@@ -29,7 +29,7 @@ export function setting(flags: string, description: string): Option {
 export function pathsOption(): Option {
   const lines = (text: string, earlier: string[] = []): string[] => [
     ...earlier,
-    ...text.split("\n"),
+    ...text.split("\n").filter(Boolean),
   ];
   return setting("--paths <paths>", "what to watch if no PATH is given").argParser(lines);
 }

@@ -91,3 +91,18 @@ test.each([
 test("a settings file that is named must exist", async () => {
   await expect(optionsFrom(join(scratchFolder(), "none.json"))).rejects.toThrow("does not exist");
 });
+
+test("an empty variable gives the default, and not the working folder", async () => {
+  const file = fileOf({});
+  const { dataDir } = await optionsFrom(file);
+  for (const name of ["DATA_DIR", "RUN_DIR", "HOST", "TRANSCRIPTS", "PRICES", "PATHS"])
+    vi.stubEnv(`COMPOSITOR_${name}`, "");
+  const options = await optionsFrom(file);
+  expect(options).toMatchObject({ dataDir, runDir: "/tmp", host: "127.0.0.1" });
+  expect(options.transcripts ?? options.prices ?? options.paths).toBeUndefined();
+});
+
+test("a blank line among the paths of a variable is no path", async () => {
+  vi.stubEnv("COMPOSITOR_PATHS", "/agents/heron\n\n/agents/ibis\n");
+  expect((await optionsFrom(fileOf({}))).paths).toEqual(["/agents/heron", "/agents/ibis"]);
+});

@@ -40,6 +40,9 @@ export function withSettingsFile(program: Command): Command {
     for (const option of settingsOf(command)) {
       const [name, variable = ""] = [option.attributeName(), option.envVar];
       const source = command.getOptionValueSource(name);
+      // An empty path would otherwise mean the working folder, and an empty host every address.
+      if (source === "env" && process.env[variable] === "")
+        command.setOptionValue(name, option.defaultValue);
       // Commander turns a switch on if its variable is set at all, even to `false`.
       if (source === "env" && isSwitch(option))
         command.setOptionValue(name, valueOf(option, [process.env[variable] || "off"], variable));
