@@ -65,3 +65,18 @@ test("in PROV-JSON every relation joins things that are declared", () => {
   expect(Object.keys(prov.agent)).toEqual(["mesh:agents/a%20b%3Ac"]);
   expect(prov.wasAttributedTo["_:by0"]["prov:agent"]).toBe("mesh:agents/a%20b%3Ac");
 });
+
+test("in Markdown a refuted claim is not called unverified", () => {
+  const none = { items: [], total: 0 };
+  const claim = { ...decision("3", "The tide is out"), kind: "claims", refuted: true };
+  const evidence = {
+    ...{ ties: [], suggested: [], rejected: [], shortened: [] },
+    ...{ claims: { items: [claim], total: 1 }, openFlags: none, log: none, later: none },
+    verification: { messages: 1, claims: 1, verified: 0, openFlags: 0 },
+  };
+  const unverified = [{ claim, through: "2" }];
+  const footing = { unverified, total: 1, messages: 1, unexamined: 0 };
+  const traces = [{ id: "2", ancestors: [], knockOn: [], beyond: 0, evidence, footing }];
+  const lines = asMarkdown({ ...lineage, traces }, ORIGIN).match(/^- The tide is out.*/gm);
+  expect(lines).toEqual([expect.stringContaining("refuted"), expect.stringContaining("refuted")]);
+});

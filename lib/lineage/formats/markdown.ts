@@ -64,7 +64,7 @@ export function asMarkdown(lineage: Lineage, origin: string): string {
   function footing(id: string, found: Footing): string[] {
     const lines = found.unverified.map(
       ({ claim, through }) =>
-        `- ${cite(claim)}: ${through === id ? "directly" : `through ${named(through)}`}`,
+        `- ${cite(claim)}: ${through === id ? "directly" : `through ${named(through)}`}${claim.refuted ? ". It was refuted." : ""}`,
     );
     return [
       `### Unverified claims (${found.total})`,
@@ -79,8 +79,8 @@ export function asMarkdown(lineage: Lineage, origin: string): string {
       `${verificationInWords(found.verification)}. Unverified is not false.`,
       ...found.shortened.map((session) => escapeMarkdown(shortenedInWords(session))),
       ...ties("Tied messages", found.ties),
-      ...sample("Claims", found.claims, ({ verified }) =>
-        verified ? ": verified" : ": unverified",
+      ...sample("Claims", found.claims, ({ verified, refuted }) =>
+        verified ? ": verified" : refuted ? ": refuted" : ": unverified",
       ),
       ...sample("Open flags", found.openFlags),
       ...sample("Session log", found.log),
