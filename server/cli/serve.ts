@@ -118,11 +118,13 @@ export async function serve(given: string[], options: ServeOptions): Promise<voi
   };
 
   const { journal, replica } = await joinJournal(dataDir, bus);
+  const followed = followedPaths(options);
   const engine = startEngine(
     {
-      ...followedPaths(options),
+      ...followed,
       prices,
       ...places,
+      events: [...followed.events, ...(demoProcess?.places.events ?? [])],
       psqUrl: options.psqUrl ?? null,
       tokensPerCall: options.tokensPerCall,
       dataDir,
