@@ -23,7 +23,7 @@ export interface Touched {
   all: boolean;
 }
 
-/** The agents that have to be judged again, now that these records have come or gone. */
+/** The agents that have to be judged again, since these records were added, changed or removed. */
 export function touchedBy(records: MeshRecord[]): Touched {
   const agents = new Map<string, string | null>();
   let all = false;

@@ -23,7 +23,7 @@ export const CheckAnswer = z.object({
   ),
   /** Why the agent must stop, and until when. */
   stop: z.object({ reason: z.string(), until: text }).nullable(),
-  /** All that operators have said to this run. The hook passes each on once. */
+  /** Every message that operators have sent to this run. The hook passes each to the model once. */
   words: z.array(z.object({ id: z.string(), text: z.string() })),
 });
 export type CheckAnswer = z.infer<typeof CheckAnswer>;

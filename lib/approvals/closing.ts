@@ -34,9 +34,9 @@ const STATUS = {
 export function closingBy(
   verdict: GivenVerdict,
   request: Request,
-  situation: SessionContext,
+  context: SessionContext,
 ): Closing {
-  const outcome = outcomeOfVerdict(verdict, situation, request.gate);
+  const outcome = outcomeOfVerdict(verdict, context, request.gate);
   return { status: STATUS[verdict.verdict], outcome, through: verdict.through };
 }
 
@@ -63,18 +63,17 @@ function verdictsOnRepeat(
 }
 
 /** The verdicts on this request or on an earlier version of its file, including lapsed ones. */
-export function verdictsOn(request: Request, situation: SessionContext): GivenVerdict[] {
+export function verdictsOn(request: Request, context: SessionContext): GivenVerdict[] {
   const { round, type, agent, cids, filenames, keys } = request;
-  if (round)
-    return verdictsOnRound([round.record.id, ...round.otherIds], request.subject, situation);
+  if (round) return verdictsOnRound([round.record.id, ...round.otherIds], request.subject, context);
   const repeated = type === "halt" ? { haltsOf: [agent] } : { covers: keys };
-  return situation
+  return context
     .verdictsWith(type === "gate" ? { cid: cids } : { cid: cids, filename: filenames, ...repeated })
     .filter(
       (each) =>
         cids.includes(each.cid) ||
         isVerdictOnFile(each, request) ||
-        verdictsOnRepeat(request, situation).includes(each),
+        verdictsOnRepeat(request, context).includes(each),
     );
 }
 
@@ -89,22 +88,22 @@ export function stillHolds(verdict: GivenVerdict, request: Request): boolean {
 }
 
 /** An answer by a human: a verdict given here, or a later message that names the request. */
-export function answerTo(request: Request, situation: SessionContext): Closing | null {
-  const verdict = verdictsOn(request, situation).find(
+export function answerTo(request: Request, context: SessionContext): Closing | null {
+  const verdict = verdictsOn(request, context).find(
     (each) => !each.lapsed && each.verdict !== "defer" && stillHolds(each, request),
   );
-  if (verdict) return closingBy(verdict, request, situation);
+  if (verdict) return closingBy(verdict, request, context);
 
   const decidesIn = request.round !== null || request.type === "review" ? [request.thread] : [];
-  for (const message of situation.fromHumanWith({ answers: request.filenames, decidesIn })) {
+  for (const message of context.fromHumanWith({ answers: request.filenames, decidesIn })) {
     if (!isLater(message, request) || !answers(message, request)) continue;
-    if (isInJournal(message, situation)) continue;
+    if (isInJournal(message, context)) continue;
     const through = message.at;
     if (message.verdictId === null)
       return { status: "answered", outcome: outcomeOfAnswer(message), through };
     // A verdict's file can be indexed before its journal entry, so the file alone must give the
     // same status.
-    const outcome = outcomeOfSigned(message, situation.bodyOf(message), request.cids);
+    const outcome = outcomeOfSigned(message, context.bodyOf(message), request.cids);
     if (outcome) return { status: STATUS[outcome.verdict], outcome, through };
   }
   return null;

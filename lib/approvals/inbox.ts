@@ -16,17 +16,17 @@ import type { GivenVerdict, SessionContext } from "./situation";
 export function approvalOf(
   { lead, requests: repeats, closing }: RepeatedRequest,
   hasNamesake: boolean,
-  situation: SessionContext,
+  context: SessionContext,
 ): Named<Approval> {
   const { agent, at, dateOnly, origins, subject, type, category, thread, filenames, gate } = lead;
-  const { session, idOf, hasPassed } = situation;
-  const verdicts = verdictsOn(lead, situation);
+  const { session, idOf, hasPassed } = context;
+  const verdicts = verdictsOn(lead, context);
   const given = verdicts.filter((each) => !each.lapsed);
   const deferral = given.findLast((each) => each.verdict === "defer" && stillHolds(each, lead));
   const latest = repeats.at(-1) ?? lead;
   const until = !closing && deferral ? endOfDeferral(deferral, lead, latest) : null;
   const deferred = deferral && until !== null && !hasPassed(until) ? deferral : null;
-  const state = closing ?? (deferred && closingBy(deferred, lead, situation));
+  const state = closing ?? (deferred && closingBy(deferred, lead, context));
   const outdated = closing ? [] : given.filter((each) => !stillHolds(each, lead));
   const lapsed = closing ? [] : verdicts.filter((each) => each.lapsed);
   const hiddenText = new Set<HiddenText>();

@@ -81,19 +81,19 @@ function carries(message: Message, { verdictId, sent }: GivenVerdict): boolean {
 /**
  * Whether the journal has the verdict that a message carries. If so, the journal's entry counts.
  */
-export function isInJournal(message: Message, situation: SessionContext): boolean {
-  return situation
+export function isInJournal(message: Message, context: SessionContext): boolean {
+  return context
     .verdictsWith({ verdictId: [message.verdictId], sentAt: [message.at] })
     .some((verdict) => carries(message, verdict));
 }
 
 export function outcomeOfVerdict(
   given: GivenVerdict,
-  situation: SessionContext,
+  context: SessionContext,
   gate: Gate | null,
 ): Outcome {
   const { verdict, reason, by, at, destinations, error, givenUp } = given;
-  const operatorMessage = situation
+  const operatorMessage = context
     .fromHumanWith({ verdictId: [given.verdictId], sentAt: [given.sent?.at] })
     .find((message) => carries(message, given));
   const unreached = given.recipients.filter(

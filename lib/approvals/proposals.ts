@@ -91,7 +91,7 @@ function following(
   return Number.isFinite(instant) ? event(type, actor, isoTime(instant)) : [];
 }
 
-function roundEvents({ record: round, poll }: HeldRound, situation: SessionContext): TraceEvent[] {
+function roundEvents({ record: round, poll }: HeldRound, context: SessionContext): TraceEvent[] {
   const byId = new Map(poll.ballots.map((message) => [message.id, message]));
   const atC3 = round.consensusTier === "C3";
   const voting = [
@@ -103,7 +103,7 @@ function roundEvents({ record: round, poll }: HeldRound, situation: SessionConte
   const decided = round.status === "carried" || round.outcome?.verdict === "approve";
   return [
     ...voting,
-    ...replies(round, situation),
+    ...replies(round, context),
     ...(deadlocked ? following(voting, "ESCALATE", round.agent) : []),
     ...human,
     ...(decided ? following([...voting, ...human], "COMMIT", round.agent) : []),
@@ -113,7 +113,7 @@ function roundEvents({ record: round, poll }: HeldRound, situation: SessionConte
 function requestEvents(
   approval: Approval,
   { lead: { gate }, requests }: RepeatedRequest,
-  situation: SessionContext,
+  context: SessionContext,
 ): TraceEvent[] {
   const { agent, at, type, messageId, outcome } = approval;
   const asking = type === "halt" || type === "escalation" ? "ESCALATE" : "PROPOSE";
@@ -125,24 +125,24 @@ function requestEvents(
     ...requests
       .slice(1, MOST_REPEATS_SHOWN + 1)
       .flatMap(({ message }) => sent(asking, message ?? undefined)),
-    ...replies(approval, situation),
+    ...replies(approval, context),
     ...human,
     ...(wentOn ? event("COMMIT", agent, gate.resolvedAt ?? gate.timeoutAt) : []),
     ...(released ? following(human, "COMMIT", agent, gate?.resolvedAt) : []),
   ];
 }
 
-export function proposalOfRound(round: HeldRound, situation: SessionContext): Named<Proposal> {
-  return proposalOf(round, roundEvents(round, situation), situation);
+export function proposalOfRound(round: HeldRound, context: SessionContext): Named<Proposal> {
+  return proposalOf(round, roundEvents(round, context), context);
 }
 
 export function proposalOfRequest(
   approval: Named<Approval>,
   episode: RepeatedRequest,
-  situation: SessionContext,
+  context: SessionContext,
 ): Named<Proposal> {
-  const events = requestEvents(approval.record, episode, situation);
-  const proposal = proposalOf(approval, events, situation);
+  const events = requestEvents(approval.record, episode, context);
+  const proposal = proposalOf(approval, events, context);
   const { count } = approval.record;
   if (count > MOST_REPEATS_SHOWN + 1)
     proposal.record.caveats.push(
@@ -155,14 +155,14 @@ export function proposalOfRequest(
 function proposalOf(
   { record: about, otherIds }: Named<Approval | Round>,
   unordered: TraceEvent[],
-  situation: SessionContext,
+  context: SessionContext,
 ): Named<Proposal> {
   const { id, agent, origins, subject, session, filenames } = about;
   const { events, checks } = checkInvariants(unordered);
   const last = events.at(-1);
   const record: Proposal = {
     kind: "proposals",
-    id: situation.idOf("proposals", id),
+    id: context.idOf("proposals", id),
     agent,
     at: last ? isoTime(last.instant) : null,
     dateOnly: false,
@@ -176,5 +176,5 @@ function proposalOf(
     events,
     checks,
   };
-  return { record, otherIds: otherIds.map((each) => situation.idOf("proposals", each)) };
+  return { record, otherIds: otherIds.map((each) => context.idOf("proposals", each)) };
 }

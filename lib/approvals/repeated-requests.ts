@@ -1,3 +1,4 @@
+import { AFTER_ALL_TIMES } from "@/lib/time/moment";
 import type { Closing } from "./closing";
 import { outcomeElsewhere } from "./outcome";
 import type { Request } from "./requests";
@@ -31,18 +32,18 @@ export interface RepeatedRequests {
  */
 export function repeatedRequestsOf(
   requests: readonly JudgedRequest[],
-  situation: SessionContext,
+  context: SessionContext,
   before: RepeatedRequests | undefined,
 ): RepeatedRequests {
   const [first] = requests;
-  const history = first?.type === "halt" ? situation.haltOf(first.agent ?? "") : null;
+  const history = first?.type === "halt" ? context.haltOf(first.agent ?? "") : null;
   const keepsEarlierEpisodes =
     before?.history === history && onlyOpenOnesFollow(before.requests, requests);
   const episodes = keepsEarlierEpisodes ? before.episodes.slice(0, -1) : [];
   const earlier = new Map(before?.episodes.slice(episodes.length).map((each) => [each.lead, each]));
   const rest = requests.slice(episodes.reduce((sum, each) => sum + each.requests.length, 0));
   for (let lead = rest[0]; lead; lead = rest[0]) {
-    const lapse = history ? endOfHalts(lead, rest, history, situation) : lead.lapse;
+    const lapse = history ? endOfHalts(lead, rest, history, context) : lead.lapse;
     const { closing, length } = extentOf(lead, rest, lapse);
     const episode = { lead, requests: rest.splice(0, length), closing };
     const old = earlier.get(lead);
@@ -102,7 +103,7 @@ function endOfHalts(
   const closed = (summary: string, when: string | null): Closing => ({
     status: "answered",
     outcome: outcomeElsewhere(summary, when),
-    through: when ?? "9",
+    through: when ?? AFTER_ALL_TIMES,
   });
   if (agent !== null && at !== null) {
     const restart = restarts.find((each) => each.at > at);

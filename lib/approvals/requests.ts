@@ -3,6 +3,7 @@ import { titleOf } from "@/lib/model/catalogue";
 import type { Approval, Severity } from "@/lib/model/kinds/approvals";
 import type { Gate } from "@/lib/model/kinds/gates";
 import type { Message } from "@/lib/model/kinds/messages";
+import { AFTER_ALL_TIMES } from "@/lib/time/moment";
 import { isVerdictOnFile } from "./closing";
 import {
   contentKeyOf,
@@ -50,22 +51,19 @@ export interface Request extends Pick<Approval, Shared> {
  * The gate that waits on a message. A second gate on the same file, or one that opened after the
  * verdict, is not returned, and so becomes a request of its own.
  */
-export function gateOf(
-  { from: agent, filenames }: Message,
-  situation: SessionContext,
-): Gate | null {
-  const gates = situation.gatesOn(filenames);
+export function gateOf({ from: agent, filenames }: Message, context: SessionContext): Gate | null {
+  const gates = context.gatesOn(filenames);
   if (gates.length === 0) return null;
-  const decidedAt = situation
+  const decidedAt = context
     .verdictsWith({ filename: filenames })
     .find(
       (each) =>
         !each.lapsed && each.verdict !== "defer" && isVerdictOnFile(each, { agent, filenames }),
     )?.at;
-  const onFile = gates.filter(({ at }) => (at ?? "") <= (decidedAt ?? "9"));
+  const onFile = gates.filter(({ at }) => (at ?? "") <= (decidedAt ?? AFTER_ALL_TIMES));
   return (
     onFile.find((gate) => gate.agent === agent) ??
-    onFile.find((gate) => !ownFileOf(gate, situation)) ??
+    onFile.find((gate) => !ownFileOf(gate, context)) ??
     null
   );
 }
@@ -79,9 +77,9 @@ function ownFileOf({ agent, filename }: Gate, { messagesNamed }: SessionContext)
 export function requestOfMessage(
   message: Message,
   gate: Gate | null,
-  situation: SessionContext,
+  context: SessionContext,
 ): Request {
-  const { session, wordsOf, idOf, namesOf } = situation;
+  const { session, wordsOf, idOf, namesOf } = context;
   const { from, at, dateOnly, origins, thread, filenames, turn, category, subject } = message;
   const type = message.asks ?? "request";
   const body = type === "halt" ? "" : wordsOf(message);
@@ -91,7 +89,7 @@ export function requestOfMessage(
   const repeatKeyParts =
     type === "halt" ? [] : subject === null || gate ? [message.id] : [subject, words];
   const wording = idOf(subject, body);
-  const keys = contentKeysOf(message, situation);
+  const keys = contentKeysOf(message, context);
   const idFor = (name: string, filename: string): string =>
     idOf("approvals", session, name, filename);
   // A row without a file may have no content id, so one is made from its wording and time.
@@ -135,10 +133,10 @@ function severityOf({ asks, severity, urgency }: Message): Severity {
   return urgency === "low" ? "info" : "warning";
 }
 
-export function requestOfGate(gate: Gate, situation: SessionContext): Request {
-  const { session, idOf, timesOf } = situation;
+export function requestOfGate(gate: Gate, context: SessionContext): Request {
+  const { session, idOf, timesOf } = context;
   const { agent, at, dateOnly, origins, key, filename, fallback, blocksUntil } = gate;
-  const names = namesAtGate(gate, situation);
+  const names = namesAtGate(gate, context);
   const [written = null] = names;
   const cidFor = (name: string | null, time: string | null): string =>
     idOf(session, name, key, filename, fallback, blocksUntil, time);
@@ -148,7 +146,7 @@ export function requestOfGate(gate: Gate, situation: SessionContext): Request {
     dateOnly,
     origins,
     gate,
-    message: ownFileOf(gate, situation),
+    message: ownFileOf(gate, context),
     round: null,
     turn: null,
     category: null,
@@ -173,8 +171,8 @@ export function requestOfGate(gate: Gate, situation: SessionContext): Request {
 }
 
 /** The request for a round at tier C3. Its time is that of the round's last vote. */
-export function requestOfRound(held: HeldRound, situation: SessionContext): Request {
-  const { session, idOf, namesOf } = situation;
+export function requestOfRound(held: HeldRound, context: SessionContext): Request {
+  const { session, idOf, namesOf } = context;
   const { record: round, otherIds, poll } = held;
   const { agent, origins, cid, thread, filenames } = round;
   const last = poll.ballots

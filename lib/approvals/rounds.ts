@@ -35,8 +35,8 @@ export interface HeldRound extends Named<Round> {
   poll: PlacedPoll;
 }
 
-function idsOfRound(situation: SessionContext, { opener, twins, hasNamesake }: PlacedPoll): Ids {
-  const { session, idOf, namesOf } = situation;
+function idsOfRound(context: SessionContext, { opener, twins, hasNamesake }: PlacedPoll): Ids {
+  const { session, idOf, namesOf } = context;
   const idFor = (name: string, filename: string): string =>
     idOf("rounds", session, name, filename, opener.turn);
   const id = idFor(senderAsWritten(opener), opener.filename);
@@ -44,7 +44,7 @@ function idsOfRound(situation: SessionContext, { opener, twins, hasNamesake }: P
   const filenames = hasNamesake ? [] : calls.flatMap((call) => call.filenames);
   return idsFrom(hasNamesake ? idOf(id, opener.id) : id, [
     ...namesOf(opener.from).flatMap((name) => filenames.map((each) => idFor(name, each))),
-    ...calls.flatMap((call) => contentKeysOf(call, situation)).map((key) => idOf("rounds", key)),
+    ...calls.flatMap((call) => contentKeysOf(call, context)).map((key) => idOf("rounds", key)),
   ]);
 }
 
@@ -52,15 +52,15 @@ function idsOfRound(situation: SessionContext, { opener, twins, hasNamesake }: P
 export function verdictsOnRound(
   ids: string[],
   subject: string,
-  situation: SessionContext,
+  context: SessionContext,
 ): GivenVerdict[] {
-  return situation
+  return context
     .verdictsWith({ about: ids })
     .filter((each) => each.subject === null || each.subject === cutTo(subject, LONGEST.heading));
 }
 
-export function roundOf(poll: PlacedPoll, situation: SessionContext): HeldRound {
-  const { session, idOf } = situation;
+export function roundOf(poll: PlacedPoll, context: SessionContext): HeldRound {
+  const { session, idOf } = context;
   const { opener, ballots, earlier } = poll;
   const votes = [...new Map(ballots.map((ballot) => [ballot.from, ballot])).values()].map(
     ({ from, consensus, id }) => {
@@ -70,7 +70,7 @@ export function roundOf(poll: PlacedPoll, situation: SessionContext): HeldRound 
   );
   const named = opener.to.filter(isAgentName);
   // A broadcast names no voters, so every agent that speaks in the session counts as one.
-  const electorate = named.length > 0 ? named : situation.senders().filter(isAgentName);
+  const electorate = named.length > 0 ? named : context.senders().filter(isAgentName);
   const heard = new Set([opener.from, ...votes.map(({ agent }) => agent)]);
   const awaiting = [...new Set(electorate)].filter((agent) => !heard.has(agent));
 
@@ -83,21 +83,19 @@ export function roundOf(poll: PlacedPoll, situation: SessionContext): HeldRound 
       ? ({ status: "escalated", reason: "It was sent to the human." } as const)
       : tally({ votes: votes.map(({ vote }) => vote), awaited: awaiting.length, earlierFailures });
 
-  const ids = idsOfRound(situation, poll);
+  const ids = idsOfRound(context, poll);
   const subject = titleOf(opener);
-  const given = verdictsOnRound(ids, subject, situation).find(
+  const given = verdictsOnRound(ids, subject, context).find(
     ({ verdict, lapsed }) => !lapsed && (verdict === "approve" || verdict === "deny"),
   );
-  const ruling = situation
+  const ruling = context
     .fromHumanWith({ answers: opener.filenames })
     .find(
       (message) =>
-        message.consensus?.overrides &&
-        !isInJournal(message, situation) &&
-        isLater(message, opener),
+        message.consensus?.overrides && !isInJournal(message, context) && isLater(message, opener),
     );
   const outcome = given
-    ? outcomeOfVerdict(given, situation, null)
+    ? outcomeOfVerdict(given, context, null)
     : ruling
       ? outcomeOfAnswer(ruling)
       : null;

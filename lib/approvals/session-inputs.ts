@@ -20,7 +20,7 @@ export interface SessionChanges {
 }
 
 export interface SessionInputs {
-  situation: SessionContext;
+  context: SessionContext;
   /** A message of this session by id, if it asks, takes part in a vote or is from `human`. */
   notable: (id: string) => Message | undefined;
   gate: (id: string) => Gate | undefined;
@@ -38,8 +38,13 @@ function keysFrom(values: Record<string, (string | null | undefined)[]>): string
 function keysOfVerdict(given: GivenVerdict): string[] {
   const { about, cid, filenames, covers, agent, through, verdictId, sent } = given;
   return keysFrom({
-    ...{ about: [about], cid: [cid], filename: filenames, covers },
-    ...{ haltsOf: [through && agent], verdictId: [verdictId], sentAt: [sent?.at] },
+    about: [about],
+    cid: [cid],
+    filename: filenames,
+    covers,
+    haltsOf: [through && agent],
+    verdictId: [verdictId],
+    sentAt: [sent?.at],
   });
 }
 
@@ -82,7 +87,7 @@ export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking)
     });
   }
 
-  const situation: SessionContext = {
+  const context: SessionContext = {
     ...store,
     timesOf(at) {
       stored.read("zones");
@@ -165,7 +170,7 @@ export function sessionInputs(store: SessionStore, { signal, lookup }: Tracking)
   }
 
   return {
-    situation,
+    context,
     notable(id) {
       const message = messages.get(id);
       return message?.session === session ? message : undefined;

@@ -28,7 +28,7 @@ function isSamePoll(a: PlacedPoll, b: PlacedPoll): boolean {
  * polls again, in one pass in memory. Only the rounds whose polls changed are recomputed.
  */
 export function sessionRounds(
-  situation: SessionContext,
+  context: SessionContext,
   { lookup, stage }: Tracking,
   onChange: (before: HeldRound | undefined, after: HeldRound | undefined) => void,
 ): SessionRounds {
@@ -59,7 +59,7 @@ export function sessionRounds(
   const named = stage<Message[]>(
     (filename, before) => {
       if (votesNaming.get(filename).length === 0) return undefined;
-      const calls = situation.messagesNamed([filename]).filter((each) => !isMember(each));
+      const calls = context.messagesNamed([filename]).filter((each) => !isMember(each));
       return JSON.stringify(calls) === JSON.stringify(before) ? before : calls;
     },
     (before = [], after = []) => {
@@ -71,7 +71,7 @@ export function sessionRounds(
   const rounds = stage<HeldRound>(
     (id) => {
       const poll = polls.get(id);
-      return poll && roundOf(poll, situation);
+      return poll && roundOf(poll, context);
     },
     (before, after, id) => {
       if (after) results.set(id, after);

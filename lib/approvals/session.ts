@@ -44,7 +44,7 @@ export function judgedSession(store: SessionStore): JudgedSession {
   const tracker = tracking();
   const { lookup, stage } = tracker;
   const inputs = sessionInputs(store, tracker);
-  const { situation } = inputs;
+  const { context } = inputs;
   const [written, removed] = [new Set<Result>(), new Set<Result>()];
 
   function publish(before: Result[] = [], after: Result[] = []): void {
@@ -56,15 +56,15 @@ export function judgedSession(store: SessionStore): JudgedSession {
     ({ record }) => [record.messageId],
     ({ record }) => record.id,
   );
-  const rounds = sessionRounds(situation, tracker, (before, after) => {
+  const rounds = sessionRounds(context, tracker, (before, after) => {
     roundsByCall.swap(before, after);
     const id = (before ?? after)?.record.messageId ?? "";
-    ofRounds.markStale(id);
-    ofMessages.markStale(id);
+    roundRecords.markStale(id);
+    messageRequests.markStale(id);
   });
-  const ofRounds = stage<Result[]>((id) => {
+  const roundRecords = stage<Result[]>((id) => {
     const [round] = roundsByCall.get(id);
-    return round && [round, proposalOfRound(round, situation)];
+    return round && [round, proposalOfRound(round, context)];
   }, publish);
 
   const repeats = lookup<JudgedRequest>(
@@ -78,7 +78,7 @@ export function judgedSession(store: SessionStore): JudgedSession {
   );
   function judged(request: Request | undefined): JudgedRequest | undefined {
     if (!request) return undefined;
-    const ends = { answer: answerTo(request, situation), lapse: lapseOf(request, situation) };
+    const ends = { answer: answerTo(request, context), lapse: lapseOf(request, context) };
     // The request is extended in place, since V8 gives each spread copy its own hidden class, which
     // makes loops over the copies slow.
     return Object.assign(request, ends);
@@ -92,43 +92,43 @@ export function judgedSession(store: SessionStore): JudgedSession {
   const gated = lookup<Message>(
     ({ id }) => [id],
     tieBreakOf,
-    (id) => ofMessages.markStale(id),
+    (id) => messageRequests.markStale(id),
   );
-  const onGates = stage<Message[]>(
+  const messagesAtGates = stage<Message[]>(
     (id) => {
       const filename = inputs.gate(id)?.filename;
-      return filename ? situation.messagesNamed([filename]) : undefined;
+      return filename ? context.messagesNamed([filename]) : undefined;
     },
     (before = [], after = []) => {
       for (const message of before) gated.swap(message, undefined);
       for (const message of after) gated.swap(undefined, message);
     },
   );
-  const ofMessages = stage<JudgedRequest>((id) => {
+  const messageRequests = stage<JudgedRequest>((id) => {
     const [round] = roundsByCall.get(id);
-    if (round?.record.consensusTier === "C3") return judged(requestOfRound(round, situation));
+    if (round?.record.consensusTier === "C3") return judged(requestOfRound(round, context));
     const message = inputs.notable(id) ?? gated.get(id)[0];
-    const gate = message ? gateOf(message, situation) : null;
+    const gate = message ? gateOf(message, context) : null;
     return judged(
-      message && (message.asks ?? gate) ? requestOfMessage(message, gate, situation) : undefined,
+      message && (message.asks ?? gate) ? requestOfMessage(message, gate, context) : undefined,
     );
   }, swapRequest);
-  const ofGates = stage<JudgedRequest>((id) => {
+  const gateRequests = stage<JudgedRequest>((id) => {
     const gate = inputs.gate(id);
     return judged(
-      gate && byIdOrGate.get(id).length === 0 ? requestOfGate(gate, situation) : undefined,
+      gate && byIdOrGate.get(id).length === 0 ? requestOfGate(gate, context) : undefined,
     );
   }, swapRequest);
 
   const byLead = lookup<RepeatedRequest>(
     ({ lead }) => [lead.place],
     () => "",
-    (key) => ofEpisodes.markStale(key),
+    (key) => inboxRecords.markStale(key),
   );
   const episodes = stage<RepeatedRequests>(
     (key, before) => {
       const requests = repeats.get(key);
-      return requests.length > 0 ? repeatedRequestsOf(requests, situation, before) : undefined;
+      return requests.length > 0 ? repeatedRequestsOf(requests, context, before) : undefined;
     },
     (before, after) => {
       const [was, is] = [new Set(before?.episodes), new Set(after?.episodes)];
@@ -136,14 +136,14 @@ export function judgedSession(store: SessionStore): JudgedSession {
       for (const episode of is) if (!was.has(episode)) byLead.swap(undefined, episode);
     },
   );
-  const ofEpisodes = stage<Result[]>((key) => {
+  const inboxRecords = stage<Result[]>((key) => {
     const [episode] = byLead.get(key);
     if (!episode) return undefined;
     const hasNamesake = byIdOrGate.get(episode.lead.ids[0])[0] !== episode.lead;
-    const approval = approvalOf(episode, hasNamesake, situation);
+    const approval = approvalOf(episode, hasNamesake, context);
     return episode.lead.round
       ? [approval]
-      : [approval, proposalOfRequest(approval, episode, situation)];
+      : [approval, proposalOfRequest(approval, episode, context)];
   }, publish);
 
   return {
@@ -155,13 +155,21 @@ export function judgedSession(store: SessionStore): JudgedSession {
         const message = inputs.notable(id);
         if (message === was) continue;
         rounds.swap(was, message);
-        ofMessages.markStale(id);
+        messageRequests.markStale(id);
       }
       for (const id of changes.gates.keys()) {
-        onGates.markStale(id);
-        ofGates.markStale(id);
+        messagesAtGates.markStale(id);
+        gateRequests.markStale(id);
       }
-      for (const each of [rounds, ofRounds, onGates, ofMessages, ofGates, episodes, ofEpisodes])
+      for (const each of [
+        rounds,
+        roundRecords,
+        messagesAtGates,
+        messageRequests,
+        gateRequests,
+        episodes,
+        inboxRecords,
+      ])
         each.refresh();
 
       const kept = new Set([...written].map(({ record }) => record.id));

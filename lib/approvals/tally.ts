@@ -26,8 +26,8 @@ export interface Ballots {
 }
 
 /**
- * A round is carried or rejected by three quarters of the voters who do not abstain. It is decided
- * as soon as the missing votes cannot change the result.
+ * A round is carried or rejected as soon as one side has three quarters of the voters who have not
+ * abstained, including those yet to vote. A vote to escalate overrules that, even a late one.
  */
 export function tally({
   votes,

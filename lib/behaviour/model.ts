@@ -92,7 +92,9 @@ export const Behaviour = z.object({
 });
 export type Behaviour = z.infer<typeof Behaviour>;
 
-/** How widely a finding was seen. One trajectory can hold many cases, so both are said. */
+/**
+ * How widely a finding was seen: in how many independent trajectories or, if only one, how often.
+ */
 export function spreadOf({ independent, trajectories, rate }: Finding): string {
   if (independent > 1) return `${independent} independent trajectories`;
   const where = trajectories === 1 ? "one trajectory" : "trajectories that share a source";

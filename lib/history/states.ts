@@ -1,6 +1,6 @@
 import type { Kind, MeshRecord } from "@/lib/model/record";
 
-/** The kinds with so few records that history can keep the state of all their current ones. */
+/** The kinds that have few open records, so that history can store the state of every one. */
 export const STANDING_KINDS = ["agents", "budgets", "pauses", "gates", "approvals"] as const;
 export type StandingKind = (typeof STANDING_KINDS)[number];
 

@@ -6,7 +6,7 @@ import { cutTo } from "@/lib/text/cut";
 const LONGEST_CAUSE = 200;
 const MOST_CAUSES = 10;
 
-/** Splits a text so that the pieces at even places are words, and the rest lies between them. */
+/** Splits a text into words, at the even indexes, and the separators between them. */
 function wordsOf(text: string): string[] {
   return cutTo(text, 5 * LONGEST_CAUSE)
     .trim()

@@ -15,7 +15,7 @@ export interface Finding extends Pick<IncidentSpan, "count" | "causes" | "firstC
   title: string;
   start: number;
   last: number;
-  /** It counts as going on until this time, unless another event extends it. */
+  /** The incident counts as open until this time, unless another event extends it. */
   openUntil: number;
 }
 
@@ -32,10 +32,14 @@ type CauseEvent = { at: number } & Omit<Cause, "count">;
 
 /** Fewer failures or halts than this are no incident. */
 const FEWEST = 5;
+/** This many successful runs in a row end a burst of failures. */
 const RECOVERED_AFTER = 3;
 const HALTS_APART_MS = 6 * HOUR;
+/** A backlog must grow by this many messages, over at least this many hours. */
 const BACKLOG = { messages: 25, hours: 3 };
+/** A day's cost must be `times` the median of the last `days`, and `more` above it. */
 const COST = { times: 3, more: 5, days: 7, fewestDays: 3 };
+/** A silence must be `times` as long as each of at least `gaps` recent gaps. */
 export const SILENCE = { times: 6, shortestMs: 3 * HOUR, gaps: 50 };
 
 /** The words of a supervisor that declines to start a run. */
@@ -220,7 +224,10 @@ export function brokenInvariants(
   );
 }
 
-/** For each start, the interval if it is one of three or more that are evenly spaced, within a tenth. */
+/**
+ * For each start time, the interval at which it recurs. Null unless it is one of three or more
+ * starts that are evenly spaced, within a tenth.
+ */
 export function intervalsOf(starts: number[]): (number | null)[] {
   const gaps = gapsIn(starts);
   const even = (place: number): number | null => {

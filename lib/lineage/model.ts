@@ -67,7 +67,7 @@ export const Graph = z.object({
 });
 export type Graph = z.infer<typeof Graph>;
 
-/** Some records, and how many they are. */
+/** The first records of a list, and the length of the whole list. */
 export interface Sample<R extends MeshRecord> {
   items: R[];
   total: number;
@@ -85,7 +85,7 @@ export const Verification = z.object({
 });
 export type Verification = z.infer<typeof Verification>;
 
-/** Why a message counts as evidence for a decision. */
+/** A "tie" links a decision to a message that is evidence for it, and says why. */
 export const Tie = z.object({
   message: Message,
   /**

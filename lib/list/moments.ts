@@ -21,7 +21,7 @@ export const OUTSTANDING: Record<TotalName, { kind: Kind; done: string; doneAt: 
  */
 export const MOMENT_FILTERS = ["asOf", "since", "before", "openAt"] as const;
 
-/** Sets of conditions, of which a record meets at most one. */
+/** Alternative sets of conditions: a record passes if it meets one. None can meet two. */
 export type Cases = Condition[][];
 
 function from(column: string, time: number): Condition {

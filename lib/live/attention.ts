@@ -17,7 +17,7 @@ import type { Problem } from "@/lib/model/kinds/problems";
 import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 import type { MeshRecord } from "@/lib/model/record";
 import { counted } from "@/lib/text/words";
-import { HOUR, momentOf } from "@/lib/time/moment";
+import { AFTER_ALL_TIMES, HOUR, momentOf } from "@/lib/time/moment";
 import type { AttentionItem } from "./summary";
 
 type Severity = AttentionItem["severity"];
@@ -38,11 +38,11 @@ export interface AttentionInputs {
   overdueCount?: number;
   /** The readings that have a concern. */
   strained?: Psychometrics[];
-  /** The follow-ups that are waited for and have a due time. */
+  /** The follow-ups that an operator still waits for, and that have a due time. */
   due?: FollowUp[];
   /** For each stale agent, the oldest of the follow-ups that it has not read, and their number. */
   unread?: { first: FollowUp; count: number }[];
-  /** The incidents that go on. */
+  /** The incidents that have not ended. */
   incidents?: Incident[];
   /** The pins whose monitor is firing or broken. */
   monitors?: Pin[];
@@ -54,7 +54,7 @@ export interface AttentionInputs {
 /** What needs an operator: the worst first, then the nearest deadline, then the latest. */
 export function attentionFor(inputs: AttentionInputs, now: number): AttentionItem[] {
   const order: Severity[] = ["critical", "warning", "info"];
-  // The incident of a silence says all that a warning of staleness would.
+  // An agent with an open silence incident needs no separate warning that it is stale.
   const silent = inputs.incidents?.filter(({ type }) => type === "silence") ?? [];
   const isRedundant = ({ id, severity }: AttentionItem): boolean =>
     severity === "warning" &&
@@ -79,7 +79,7 @@ export function attentionFor(inputs: AttentionInputs, now: number): AttentionIte
   ].sort(
     (a, b) =>
       order.indexOf(a.severity) - order.indexOf(b.severity) ||
-      (a.deadline ?? "9").localeCompare(b.deadline ?? "9") ||
+      (a.deadline ?? AFTER_ALL_TIMES).localeCompare(b.deadline ?? AFTER_ALL_TIMES) ||
       (b.at ?? "").localeCompare(a.at ?? ""),
   );
 }

@@ -1,6 +1,6 @@
 import { type Block, type Construct, type Input, LEVEL_NAMES } from "@/lib/model/constructs";
 
-/** An input that is absent is missing, which is not 0. */
+/** An absent input means no data, and not 0. */
 export type Metrics = Partial<Record<Input, number>>;
 
 export const ZONES = [

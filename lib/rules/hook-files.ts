@@ -1,7 +1,10 @@
 /** Where the hook keeps its script, its key and its notes, within an agent's folder. */
 export const HOOK_FOLDER = ".claude/compositor";
 
-/** The hook's log of one session. Each line is the id of a call that it saw, or of words that it passed on. */
+/**
+ * The hook's log of one session. Each line is the id of a call that it saw, or of an operator's
+ * message that it passed on.
+ */
 export function seenLogOf(session: string): string {
   return `seen/${encodeURIComponent(session)}.log`;
 }

@@ -69,7 +69,8 @@ function subjectOfPath({ target, cwd }: ToolCall): Subject {
       ? ["", "./"].map((start) => start + path.slice(folder.length + 1))
       : [];
   const names = [path, ...(cwd === null ? [] : from(cwd)), folders.at(-1) ?? ""];
-  // The working folder moves with each `cd`, so the folders above it count too.
+  // After a `cd` into a subfolder, a relative pattern must still match. So it may start at any
+  // folder above the working one.
   const above = (cwd ?? "").split("/").map((_, end, all) => all.slice(0, end).join("/"));
   const others = [...above.filter(Boolean).flatMap(from), path.replace(HOME, "~")];
   // The slash lets `keys/*` catch a search of the folder `keys`.

@@ -6,7 +6,9 @@ export interface SimpleCommand {
   text: string;
   /** Its words with nothing left out. */
   whole: string;
-  /** Other ways to write it or what it runs. Some are guesses, so they never allow a call. */
+  /**
+   * Other spellings of it, and guesses at what it runs. No `allow` rule is matched against them.
+   */
   spellings: string[];
   /** If its output goes into a pipe: that pipe from this command on. */
   pipe: string | null;
@@ -25,7 +27,9 @@ const RUNNERS =
 const SHELLS = /^(ba|da|z|k)?sh$/;
 /** Git's own options, which come before its subcommand. The first group takes a value. */
 const GIT_OPTION = /^(?:(-[Cc]|--git-dir|--work-tree|--namespace)|-.*)$/;
+/** How deeply commands may nest, as in `sh -c` within `sudo`. */
 const DEEPEST = 5;
+/** How many of a command's words are tried as the start of another command. */
 const MOST_WRAPPED = 20;
 
 const NOTHING = {
@@ -120,7 +124,7 @@ function commandsOfFind(args: Argument[], depth: number): SimpleCommand[] {
   return commands.flatMap((words) => commandsOfWords(words, false, depth + 1));
 }
 
-/** The command that some words make, and those that it runs in turn. */
+/** The command with these words, followed by the commands that it runs, as `sudo` or `sh -c` do. */
 function commandsOfWords(
   [name, ...args]: Argument[],
   writesFile: boolean,

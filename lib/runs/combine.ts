@@ -103,7 +103,7 @@ export interface OwnWork {
   /** The calls that the run made, and did not copy from the run that it is a fork of. */
   calls: PricedCall[];
   tools: FinishedUse[];
-  /** The time of the last call that it copied. */
+  /** The time of the last call that the run copied from its parent. */
   inheritedUntil: number;
 }
 

@@ -8,7 +8,7 @@ const READING_COMMAND =
 const WRITING_FORM =
   /^(sed .* (-[a-zA-Z]*i|--in-place)|sort( .*)? (-[a-zA-Z]*o|--output)|git .* --output\b|uniq( -\S+)* [^-\s]\S* [^-\s])/;
 
-/** Whether a call might change something. One that is not known to only read is taken to. */
+/** Whether a call might change something. True for every call that is not known to only read. */
 export function mayChange(tool: string, target: string): boolean {
   if (tool !== "Bash") return !READING_TOOLS.test(tool);
   return simpleCommandsIn(target).some(

@@ -102,7 +102,10 @@ export function costOf(call: ModelCall, own: Prices): number | null {
   return price ? costAt(price, call) : call.costUsd;
 }
 
-/** A call's share of a total that the program gives for many calls, by the usual ratios of prices. */
+/**
+ * A call's relative cost, by the usual ratios of prices. It is used to divide Claude Code's total
+ * for a model with no known price among the calls.
+ */
 export function weightOf(tokens: Tokens): number {
   return costAt({ input: 1, output: 5 }, tokens);
 }

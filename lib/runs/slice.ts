@@ -45,12 +45,12 @@ export const ToolResult = z.object({
   id: z.string(),
   at: time,
   state: ToolState,
-  /** It ran, and is not in the log of the agent's hook. */
+  /** The call ran, but is not in the log of the agent's hook, so no rule checked it. */
   unseen: z.boolean(),
 });
 export type ToolResult = z.infer<typeof ToolResult>;
 
-/** How a run stood after one of its lines. Only the latest counts. */
+/** A run's status after one line of its transcript. The latest gives the run's status. */
 const Ending = z.object({
   at: time,
   status: z.enum(["unfinished", "completed", "failed"]),

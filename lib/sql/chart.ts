@@ -7,7 +7,7 @@ const MOST_SERIES = 8;
 /** The value of `y` that shows every column of numbers, each as a series. */
 export const EVERY_NUMBER = "all";
 
-/** A result, arranged for drawing. `x`, `ys` and `split` are places of columns. */
+/** A result, arranged for drawing. `x`, `ys` and `split` are column indexes. */
 export interface Plot {
   x: number;
   ys: number[];

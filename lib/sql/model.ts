@@ -47,7 +47,7 @@ export type SqlTable = z.infer<typeof SqlTable>;
 export const WatchedDatabase = z.object({ agent: z.string(), path: z.string() });
 export type WatchedDatabase = z.infer<typeof WatchedDatabase>;
 
-/** The chart of a result: the places of the columns on its axes, where they were chosen. */
+/** The chart of a result: the indexes of the columns on its axes, where they were chosen. */
 export const SqlChart = z.object({
   x: z.string().max(9).nullable(),
   y: z.string().max(9).nullable(),

@@ -8,7 +8,7 @@ export interface BurnDownStep {
   below: string;
   open: number;
   closed: number;
-  /** These are closed today, and may have been then. */
+  /** Flags that are closed now, but at an unknown time, so they may have been open then. */
   untimed: number;
 }
 

@@ -14,6 +14,9 @@ export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+/** Stands in for a missing time. As text, it sorts after every real one. */
+export const AFTER_ALL_TIMES = "9";
+
 export function isDateOnly(moment: Moment): boolean {
   return moment.length === "YYYY-MM-DD".length;
 }

@@ -116,7 +116,10 @@ function isOurs(hook: unknown): boolean {
   return JSON.stringify(hook).includes(`${HOOK_FOLDER}/${HOOK_FILES.script}`);
 }
 
-/** Takes the hook out of settings that have changed, with whatever was added only to hold it. */
+/**
+ * Removes the hook from settings that were edited after the install, and any list or object that
+ * was added only to hold it.
+ */
 function withoutOurs(file: string, current: string, before: string | null): string | null {
   const groups = settingsIn(file, current).hooks?.PreToolUse ?? [];
   if (!groups.some(isOurs)) return current;
@@ -158,7 +161,10 @@ function assertHooksRun(folder: string, local: string | null): void {
     );
 }
 
-/** Adds the hook beside the agent's own. Nothing is written unless `answer` gives its first rules. */
+/**
+ * Adds the hook beside the agent's own. Nothing is written until `answer` has fetched the rules
+ * from the server.
+ */
 export async function installHook(
   folder: string,
   script: URL,

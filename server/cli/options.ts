@@ -1,12 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { InvalidArgumentError, Option } from "commander";
 import envPaths from "env-paths";
 import { IANAZone } from "luxon";
-import { parseOrRefuse } from "@/lib/errors/validation";
-import { Prices } from "@/lib/runs/prices";
-import { causeOf } from "@/server/platform/errors";
-import { decode, parseJson } from "@/server/platform/json-file";
+import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
 
 /** The options that say what `serve` and `collect` watch. */
 export interface WatchOptions extends Partial<Record<keyof typeof FOLLOWED, string[]>> {
@@ -81,7 +78,7 @@ export function collect(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...items.filter(Boolean)];
 }
 
-export function collectAliases(
+function collectAliases(
   text: string,
   earlier: Record<string, string> = {},
 ): Record<string, string> {
@@ -91,6 +88,16 @@ export function collectAliases(
     throw new InvalidArgumentError("Write it as OLD=NEW.");
   });
   return { ...earlier, ...Object.fromEntries(pairs) };
+}
+
+export function aliasOption(): Option {
+  return setting("--alias <old=new>", "treat two names as one agent").argParser(collectAliases);
+}
+
+export function tokensPerCallOption(): Option {
+  return setting("--tokens-per-call <number>", "what a tool call is taken to cost")
+    .default(DEFAULT_TOKENS_PER_CALL)
+    .argParser(parseCount);
 }
 
 export function existingPath(path: string): string {
@@ -134,12 +141,4 @@ export function followedPaths(
     events: [...new Set(options.events)],
     transcripts: [...new Set(options.transcripts)],
   };
-}
-
-export function readPrices(file: string): Prices {
-  try {
-    return parseOrRefuse(Prices, parseJson(decode(readFileSync(file))).value);
-  } catch (error) {
-    throw new Error(`The prices in ${file} cannot be read: ${causeOf(error)}`, { cause: error });
-  }
 }

@@ -3,13 +3,12 @@ import { Construct, CONSTRUCTS, headlineOf, Input, perConstruct } from "@/lib/mo
 import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 import { calibrationOf } from "@/lib/psychometrics/calibration";
 import { contradictionsIn, type Inputs, readingsOf } from "@/lib/psychometrics/readings";
-import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
 import { spanInWords } from "@/lib/time/moment";
 import { psychometricsOf } from "@/server/index/derive/psychometrics";
 import { select } from "@/server/index/select";
 import { type Fields, fieldsOf, isObject } from "@/server/platform/fields";
 import { parseJson } from "@/server/platform/json-file";
-import { parseCount, setting } from "./options";
+import { tokensPerCallOption } from "./options";
 import { readAs } from "./read-file";
 import { printLines, readOnce, type ReadOnceOptions, withReadOnceOptions } from "./read-once";
 
@@ -28,11 +27,7 @@ export function psychometricsCommand(): Command {
     .description("print the eight constructs for each agent, or for a file of metrics")
     .argument("[PATH]", "an agent's folder, a folder of those, or a database")
     .option("--metrics <file>", "a JSON object of inputs, in place of PATH")
-    .addOption(
-      setting("--tokens-per-call <count>", "what a tool call is taken to cost")
-        .default(DEFAULT_TOKENS_PER_CALL)
-        .argParser(parseCount),
-    )
+    .addOption(tokensPerCallOption())
     .action(run);
 }
 

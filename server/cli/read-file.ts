@@ -1,4 +1,6 @@
 import { readFileSync } from "node:fs";
+import { parseOrRefuse } from "@/lib/errors/validation";
+import { Prices } from "@/lib/runs/prices";
 import { keyIdOf } from "@/server/journal/signature";
 import { causeOf } from "@/server/platform/errors";
 import { fieldsOf } from "@/server/platform/fields";
@@ -23,4 +25,8 @@ export function readPublicKey(file: string): string {
     keyIdOf(pem);
     return pem;
   });
+}
+
+export function readPrices(file: string): Prices {
+  return readAs(file, (text) => parseOrRefuse(Prices, parseJson(text).value));
 }

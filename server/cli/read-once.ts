@@ -6,7 +6,7 @@ import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
 import { startEngine, type View } from "@/server/queries/engine";
 import { discover, NO_AGENT } from "@/server/sources/discover";
 import { startIngest } from "./all-sources";
-import { collectAliases, existingPath, runDirOption, setting, timezoneOption } from "./options";
+import { aliasOption, existingPath, runDirOption, timezoneOption } from "./options";
 
 export interface ReadOnceOptions {
   runDir: string;
@@ -19,9 +19,7 @@ export function withReadOnceOptions(command: Command): Command {
   return command
     .option("--json", "print JSON")
     .addOption(runDirOption())
-    .addOption(
-      setting("--alias <OLD=NEW>", "two names of one agent; repeatable").argParser(collectAliases),
-    )
+    .addOption(aliasOption())
     .addOption(timezoneOption());
 }
 

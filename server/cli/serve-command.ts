@@ -1,19 +1,17 @@
 import { resolve } from "node:path";
 import { Command } from "commander";
 import { DEFAULT_RETENTION_DAYS } from "@/lib/history/model";
-import { DEFAULT_TOKENS_PER_CALL } from "@/lib/psychometrics/tokens";
 import { DEFAULT_TTL_MINUTES } from "@/server/commands/delivery/staleness";
 import { logFormatOption } from "./logs";
 import { copiesOption, withNatsOptions } from "./nats-options";
 import { withOidcOptions } from "./oidc-options";
 import {
+  aliasOption,
   collect,
-  collectAliases,
   collectUrls,
   dataDirOption,
   followOption,
   parseAmount,
-  parseCount,
   parseDays,
   parsePort,
   parseUrl,
@@ -21,6 +19,7 @@ import {
   runDirOption,
   setting,
   timezoneOption,
+  tokensPerCallOption,
 } from "./options";
 import { serve } from "./serve";
 
@@ -39,9 +38,7 @@ export function serveCommand(): Command {
     .addOption(dataDirOption())
     .addOption(runDirOption())
     .addOption(timezoneOption())
-    .addOption(
-      setting("--alias <old=new>", "treat two names as one agent").argParser(collectAliases),
-    )
+    .addOption(aliasOption())
     .addOption(setting("--allow-host <name>", "a further name to answer to").argParser(collect))
     .addOption(
       setting("--public-url <url>", "the address that people open, for links").argParser(parseUrl),
@@ -55,11 +52,7 @@ export function serveCommand(): Command {
       ),
     )
     .addOption(setting("--psq-url <url>", "a service that scores texts").argParser(parseUrl))
-    .addOption(
-      setting("--tokens-per-call <number>", "what a tool call is taken to cost")
-        .default(DEFAULT_TOKENS_PER_CALL)
-        .argParser(parseCount),
-    )
+    .addOption(tokensPerCallOption())
     .addOption(setting("--public", "let anyone read the public and shared tiers"))
     .addOption(setting("--read-only", "take no commands, and write to no agent"))
     .addOption(

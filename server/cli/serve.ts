@@ -28,8 +28,9 @@ import { FIRST_OPERATOR } from "./keys";
 import { logActivity, type LogFormat, startLogs } from "./logs";
 import { type NatsOptions, natsSettingsOf, serversOf } from "./nats-options";
 import { type OidcOptions, oidcSettingsOf } from "./oidc-options";
-import { existingPath, followedPaths, readPrices, type WatchOptions } from "./options";
+import { existingPath, followedPaths, type WatchOptions } from "./options";
 import { showProgress } from "./progress-bar";
+import { readPrices } from "./read-file";
 import { onShutdown } from "./shutdown";
 
 interface ServeOptions extends WatchOptions, NatsOptions, OidcOptions {

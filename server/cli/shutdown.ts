@@ -3,7 +3,7 @@ import { causeOf } from "@/server/platform/errors";
 /** Shorter than the ten seconds that Docker waits before it kills a container. */
 const DEADLINE_MS = 9000;
 
-/** Winds down at the first signal, and exits at once at the second. */
+/** Calls `stop` and exits at the first signal, and exits at once at the second. */
 export function onShutdown(stop: () => Promise<void>): void {
   let begunAt: number | null = null;
 

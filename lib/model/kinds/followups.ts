@@ -32,7 +32,7 @@ export const FollowUp = Base.extend({
    * other verdict waits to be taken.
    */
   waiting: z.boolean(),
-  /** It is waited for, and nothing shows that the agent has taken it off its queue. */
+  /** The operator still waits, and nothing shows that the agent has taken it off its queue. */
   unread: z.boolean(),
   dueAt: moment,
   /** The conditions of an approval. */

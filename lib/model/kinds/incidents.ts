@@ -81,6 +81,7 @@ export function incidentInWords(incident: SpannedIncident): string {
     noun
       ? `${counted(count, noun)}${count > 1 ? ` in ${span}` : ""}.`
       : endedAt && `It lasted ${span}.`,
+    // `spanInWords` rounds down, so 5% is added to the interval: 5.9 hours then reads as 6.
     recursEveryMs && `It recurs about every ${spanInWords(1.05 * recursEveryMs)}.`,
     causes[0] && `Top cause: ${causes[0].text}`,
   ]
