@@ -206,6 +206,7 @@ test("find runs only what follows -exec, so its other words are no commands", ()
   expect(judged(PUSH, `find . ${"-not -name a ".repeat(9)} -execdir git push \\;`)).toBe("deny");
   expect(judged(PUSH, "find . -exec ls {} \\; -ok sudo git push \\;")).toBe("deny");
   expect(judged(PUSH, "find . -exec $CMD {} +")).toBe("ask");
+  expect(judged(PUSH, "find . -name -exec -o -exec git push \\;")).toBe("deny");
 });
 
 test.each(["/home/ana", "/Users/ana", "/root"])("a rule on ~/.ssh holds in %s", (home) => {
@@ -225,6 +226,8 @@ test.each([
   ["rm -fR build", "ask"],
   ["rm -f build -r", "ask"],
   ["rm --recursive build", "ask"],
+  ["rm --rec build", "ask"],
+  ["find . -exec rm + -r build \\;", "ask"],
   ["rm -f report.txt", null],
   ["rm --force notes.txt", null],
   ["cat .env", "ask"],

@@ -77,7 +77,7 @@ function withoutFirstOptions(program: string, args: Argument[]): string[] {
 function spellingsOfRm(args: Argument[]): string[] {
   const options = textOf(args.filter(isOption)).replaceAll("R", "r");
   const files = textOf(args.filter((word) => !isOption(word)));
-  const isRecursive = /(^| )(-[a-z]*r|--recursive)/i.test(options);
+  const isRecursive = /(^| )(-[a-z]*|--)r/i.test(options);
   return [`rm ${options} ${files}`, ...(isRecursive ? [`rm -r ${files}`] : [])];
 }
 
@@ -112,14 +112,16 @@ function commandsOfShell(own: SimpleCommand, args: Argument[], depth: number): S
   return [{ ...own, spellings: [...own.spellings, textOf([script, ...rest]), ...spellings] }];
 }
 
-/** The commands that `find` runs. Each stands between an option such as `-exec` and a `;` or `+`. */
+/** The commands that `find` runs. Each follows an option such as `-exec`, up to `;` or `{} +`. */
 function commandsOfFind(args: Argument[], depth: number): SimpleCommand[] {
   const commands: Argument[][] = [];
   let open: Argument[] | null = null;
   for (const word of args) {
-    if (word.value === ";" || word.value === "+") open = null;
-    else if (open) open.push(word);
-    else if (/^-(exec|ok)(dir)?$/.test(word.value)) commands.push((open = []));
+    // An earlier `-exec` may have been another option's value, so each one starts a command.
+    if (/^-(exec|ok)(dir)?$/.test(word.value)) commands.push((open = []));
+    else if (word.value === ";") open = null;
+    else if (word.value === "+" && open?.at(-1)?.value === "{}") open = null;
+    else open?.push(word);
   }
   return commands.flatMap((words) => commandsOfWords(words, false, depth + 1));
 }
