@@ -2,7 +2,7 @@ import { groupBy } from "@/lib/data/groups";
 import type { Run, RunActivity } from "@/lib/model/kinds/runs";
 import { sumOf } from "@/lib/statistics/rate";
 import { isoTime } from "@/lib/time/moment";
-import { costOf, priceOf, type Prices, weightOf } from "./prices";
+import { contextWindowOf, costOf, priceOf, type Prices, weightOf } from "./prices";
 import type { ModelCall, RunSlice, ToolResult, ToolUse } from "./slice";
 
 export interface PricedCall extends ModelCall {
@@ -137,7 +137,7 @@ export function summariseRun(
   const status = wasStopped ? "stopped" : (ending?.status ?? null);
   const contextWindow =
     slices.findLast((slice) => slice.contextWindow)?.contextWindow ??
-    priceOf(latest?.model ?? null, prices)?.contextWindow;
+    contextWindowOf(latest?.model ?? null, prices);
   const priced = calls.filter(({ costUsd }) => costUsd !== null);
   const hasEnded = main === "transcript" && status !== null && status !== "unfinished";
   const lastCommand = tools.findLast(({ tool }) => tool === "Bash");

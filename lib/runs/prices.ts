@@ -68,6 +68,11 @@ export function priceOf(model: string | null, own: Prices): Price | undefined {
   return priceIn(own, model) ?? priceIn(LIST_PRICES, model);
 }
 
+/** The operator's price for a model may leave its window out, and then the list's holds. */
+export function contextWindowOf(model: string | null, own: Prices): number | undefined {
+  return priceIn(own, model)?.contextWindow ?? priceIn(LIST_PRICES, model)?.contextWindow;
+}
+
 type Tokens = Pick<ModelCall, "input" | "output" | "cacheRead" | "cacheWrite" | "cacheWriteHour">;
 
 function costAt(
