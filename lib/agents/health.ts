@@ -7,7 +7,7 @@ import { judgePause, type StopInputs } from "./pause";
 import { MESHD_MESSAGE_COST } from "./runtime";
 
 /** The mesh's own tools call a heartbeat stale after this long. */
-const STALE_AFTER_MS = 30 * MINUTE;
+export const STALE_AFTER_MS = 30 * MINUTE;
 const CLOCK_SLACK_MS = 5 * MINUTE;
 export const FAILED_RUNS = 3;
 const BLOCKED_ACTIONS = 2;

@@ -35,6 +35,16 @@ test.each([
   ["an agent that may be idle", agent("stale", inMinutes(-31), { backlog: 0 }), ["warning"]],
   ["an agent that an operator halted", agent("halted", null, { haltedBy: "ana" }), ["info"]],
   ["a long stale agent", agent("stale", inMinutes(-91)), ["warning"]],
+  [
+    "an agent that worked long after its last report, and has just gone stale",
+    agent("stale", inMinutes(-200), { workedAt: inMinutes(-31) }),
+    ["critical"],
+  ],
+  [
+    "an agent whose work ended long ago too",
+    agent("stale", inMinutes(-200), { workedAt: inMinutes(-91) }),
+    ["warning"],
+  ],
   ["a gate with time left", gate(-10, 50), []],
   ["a short gate that has just opened", gate(-1, 9), []],
   ["a gate near its deadline", gate(-50, 10), ["critical"]],

@@ -81,6 +81,8 @@ export const Agent = Base.extend({
   card: AgentCard.nullable(),
   /** The run that its transcript shows it to be in, and the tool that it waits for. */
   doing: z.object({ runId: z.string(), tool: text, since: z.string() }).nullable(),
+  /** The time of the latest step in its transcripts or telemetry. */
+  workedAt: moment,
   /** Null unless a hook has checked in under its name. */
   enforcement: Enforcement.nullable(),
 });
@@ -125,6 +127,7 @@ export const agentsKind: KindDefinition<typeof Agent> = {
     schedule: null,
     card: null,
     doing: null,
+    workedAt: null,
     enforcement: null,
   },
   row: (agent) => ({

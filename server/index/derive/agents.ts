@@ -34,7 +34,7 @@ interface Judged {
   /** The agent's record, without the fields that depend on the clock or on other agents. */
   known: Omit<
     Agent,
-    "status" | "reason" | "colour" | "retired" | "paused" | "pauseEffect" | "doing"
+    "status" | "reason" | "colour" | "retired" | "paused" | "pauseEffect" | "doing" | "workedAt"
   >;
   /** Those other fields as JSON, as last written to the index. */
   shown?: string;
@@ -127,6 +127,7 @@ export function deriveAgents(derivation: Derivation, now: number): void {
       paused: pauseEffect === "stopped",
       pauseEffect,
       doing: doingOf(each.inputs, now),
+      workedAt: each.inputs.latestRun?.lastAt ?? null,
     };
     const shown = JSON.stringify(rest);
     if (shown !== each.shown)

@@ -417,6 +417,7 @@ test("a live run shows on its agent, keeps it from being stale, and feeds psycho
       status: "nominal",
       runtime: null,
       doing: { tool: "Read" },
+      workedAt: all("runs")[0].lastAt,
       reason: expect.stringMatching(/^Its transcript/),
     },
   ]);
