@@ -56,7 +56,12 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
     if (typeof group === "string") groupKeys.add(group);
     if (typeof group !== "number") continue;
     expand("_n = ?", group);
-    fingerprints.add(sql.value("SELECT _group FROM messages WHERE _n = ?", group) ?? "");
+    const message = "SELECT _group, session FROM messages WHERE _n = ?";
+    for (const [fingerprint, session] of sql.rows<[string, string]>(message, group)) {
+      fingerprints.add(fingerprint);
+      // The session's record counts its open flags.
+      groupKeys.add(sessionGroupKey(session));
+    }
   }
 
   const gatedSessions = new Set<string>();

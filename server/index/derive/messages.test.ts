@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { createAgent } from "@/testing/agent-folder";
+import { apiOn } from "@/testing/api";
 import { scratchFolder, watching } from "@/testing/watching";
 
 const SAID = {
@@ -155,4 +156,15 @@ test("a session lists its threads and sub-threads, and takes its state from its 
       ],
     },
   ]);
+});
+
+test("a session's open flags fall when an operator resolves one that has no row", async () => {
+  const { mesh, heron } = pair();
+  heron.message("tides", "from-heron-001.json", SAID);
+  const { all, engine } = await watching(mesh);
+  const { call } = await apiOn(engine);
+  expect(all("transport-sessions")).toMatchObject([{ openFlags: 1 }]);
+  await call(`POST flags/${all("flags")[0].id}/resolution`, { note: "Measured" });
+  expect(all("flags")).toMatchObject([{ resolved: true }]);
+  expect(all("transport-sessions")).toMatchObject([{ openFlags: 0 }]);
 });
