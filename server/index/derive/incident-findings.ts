@@ -28,8 +28,10 @@ const TIMED = "+at NOT NULL AND NOT +dateOnly";
 export type AgentFinding = Finding & { agent: string };
 
 export interface Detector {
-  /** It is run again only when a record of one of these kinds has changed. */
+  /** The detector runs again when a record of one of these kinds has changed. */
   reads: Kind[];
+  /** A detector whose findings depend on the clock also runs this often. */
+  everyMs?: number;
   find: (sql: Sql, now: number) => AgentFinding[];
 }
 
@@ -93,14 +95,12 @@ function inBacklogs(sql: Sql): AgentFinding[] {
 }
 
 function inSilences(sql: Sql, now: number): AgentFinding[] {
-  const latest = (kind: Kind, agent: string): string =>
-    `SELECT * FROM (SELECT ${agent} agent, ${timeIn("at")} at FROM ${kind} WHERE ${TIMED} ${LATEST})`;
-  const kinds = [
-    latest("runs", "concat(agent)"),
-    latest("actions", "concat(agent)"),
-    latest("messages", '"from"'),
-  ];
-  const signs = kinds.map((query) => sql.all<{ agent: string; at: number }>(query));
+  const latest = (kind: Kind, agent: string): { agent: string; at: number }[] =>
+    sql.all(
+      `SELECT ${agent} agent, ${timeIn("at")} at FROM ${kind}
+       WHERE ${TIMED} AND +${agent} NOT NULL ${LATEST}`,
+    );
+  const signs = [latest("runs", "agent"), latest("actions", "agent"), latest("messages", '"from"')];
   // Before the oldest record that was read of a kind that was cut short, a gap may be no gap.
   const known = Math.max(
     ...signs.map((some) => (some.length < MOST_READ ? 0 : (some.at(-1)?.at ?? 0))),
@@ -152,6 +152,10 @@ export const DETECTORS: Detector[] = [
   RUNS_DETECTOR,
   { reads: ["messages"], find: inHalts },
   { reads: ["messages"], find: inBacklogs },
-  { reads: ["runs", "actions", "messages", "agents", "pauses"], find: inSilences },
+  {
+    reads: ["runs", "actions", "messages", "agents", "pauses"],
+    everyMs: 5 * MINUTE,
+    find: inSilences,
+  },
   { reads: ["proposals"], find: inProposals },
 ];

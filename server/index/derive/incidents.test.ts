@@ -1,11 +1,12 @@
 import { expect, onTestFinished, test } from "vitest";
+import { transcriptWriter } from "@/demo/work/transcript";
 import { DAY, HOUR, MINUTE } from "@/lib/time/moment";
 import { corpusDir, hasCorpus } from "@/scripts/corpus.js";
 import { noteIncident } from "@/server/commands/incidents";
 import { select } from "@/server/index/select";
 import { createAgent } from "@/testing/agent-folder";
 import { apiOn } from "@/testing/api";
-import { batchOf, directIndex } from "@/testing/direct-index";
+import { batchOf, directIndex, messageBatch } from "@/testing/direct-index";
 import { repeated, writeWeekOfRuns } from "@/testing/failing-runs";
 import { scratchFolder, watching } from "@/testing/watching";
 
@@ -245,4 +246,50 @@ test.skipIf(!hasCorpus)("the corpus's halt loop is one incident", async () => {
     ),
   ).toEqual([]);
   expect(halts[0].at).toBe("2026-03-11T05:01:01.000Z");
+});
+
+test("a detected incident's cost counts runs that arrive later", async () => {
+  const { agent, mesh } = await weekWith([]);
+  for (let n = 0; n < 5; n++) {
+    const halt = { from: "heron", message_type: "halt", turn: n, timestamp: after(9, n + 1) };
+    agent.message("local-coordination", `halt-${n}.json`, halt);
+  }
+  const loops = () => mesh.all("incidents", "type=halt-loop");
+  await expect.poll(loops).toMatchObject([{ count: 5, cost: null }]);
+  agent.insert("spawn_log", { agent_id: "heron", exit_code: 0, cost: 2, started_at: after(9, 3) });
+  await expect.poll(loops).toMatchObject([{ cost: 2 }]);
+});
+
+test("a gap between runs that belong to no agent is no silence", async () => {
+  const [agent, projects] = [createAgent(scratchFolder(), "heron"), scratchFolder()];
+  for (const hour of [...Array(60).keys(), 200]) {
+    const run = { session: `run-${hour}`, startsAt: START + hour * HOUR };
+    transcriptWriter({ projects, cwd: "/elsewhere", ...run }).reply("Done");
+  }
+  const { all, total } = await watching(agent.folder, { transcripts: [projects] });
+  expect(total("runs")).toBe(61);
+  expect(all("incidents")).toEqual([]);
+});
+
+test("a silence is found as time passes, although no record changes", () => {
+  const { writer, reader, close } = directIndex(scratchFolder());
+  onTestFinished(close);
+  const report = { name: "heron", at: after(0), autonomous: true, schedule: null, caveats: [] };
+  const unknown = { host: null, backlog: null, schemaVersion: null };
+  writer.gather([
+    batchOf("heron", "heartbeat", "1", { type: "report", report: { ...report, ...unknown } }),
+    ...[...Array(73).keys()].map((turn) =>
+      messageBatch("heron", "tide", `${turn}.json`, {
+        from: "heron",
+        turn,
+        timestamp: after(turn),
+      }),
+    ),
+  ]);
+  writer.markFilled();
+  const silences = [77, 79].map((hour) => {
+    writer.assess(Date.parse(after(hour)));
+    return select(reader, "incidents", "WHERE type = 'silence'").length;
+  });
+  expect(silences).toEqual([0, 1]);
 });

@@ -22,26 +22,26 @@ const KINDS_READ = [...new Set(DETECTORS.flatMap(({ reads }) => reads))];
 const CRITICAL = ["failed-runs", "cost-jump"];
 
 const memoryOf = perIndex(() => ({
-  results: new Map<Detector, { version: unknown; restedAt: number; findings: AgentFinding[] }>(),
+  results: new Map<Detector, { version: string; restedAt: number; findings: AgentFinding[] }>(),
   /** What the stored incidents were last worked out from. */
   basis: "",
 }));
 
-function versionOf(sql: Sql, kinds: string[]): unknown {
-  return sql.value(
+/** Returns a text that changes whenever the detector needs to run again. */
+function versionOf(sql: Sql, { reads, everyMs = Infinity }: Detector, now: number): string {
+  const changes = sql.value<number>(
     "SELECT total(seq) FROM versions WHERE kind IN (SELECT value FROM json_each(?))",
-    JSON.stringify(kinds),
+    JSON.stringify(reads),
   );
+  return [changes, Math.floor(now / everyMs)].join();
 }
 
 function findingsIn(sql: Sql, now: number): AgentFinding[] {
   const { results } = memoryOf(sql);
   return DETECTORS.flatMap((detector) => {
-    const [known, version, began] = [
-      results.get(detector),
-      versionOf(sql, detector.reads),
-      performance.now(),
-    ];
+    const known = results.get(detector);
+    const version = versionOf(sql, detector, now);
+    const began = performance.now();
     if (known && (known.version === version || began < known.restedAt)) return known.findings;
     const findings = detector.find(sql, now);
     const restMs = Math.min(REST.times * (performance.now() - began), REST.mostMs);
@@ -125,8 +125,8 @@ export function deriveIncidents({ sql, aliases, replace, filled }: Derivation, n
     findings,
     findings.map(({ openUntil }) => now < openUntil),
     notes.map(({ incident }) => endOf(incident, now)),
-    // No finding stands for the runs of an incident that was opened by hand, but its cost sums them.
-    notes.some(({ change }) => change === "open") && memory.results.get(RUNS_DETECTOR)?.version,
+    // Every incident's cost is a sum over runs, which can change while the findings stay the same.
+    memory.results.get(RUNS_DETECTOR)?.version,
     [...aliases],
   ]);
   if (basis === memory.basis) return;
