@@ -6,7 +6,7 @@ import type { Stamp } from "@/server/platform/file-stamp";
 import { stored } from "@/server/platform/sql";
 import type { ChangeBatch, Fact, FactStore, Part, Site } from "@/server/sources/batch";
 import { replaceBatch, upsertBatch } from "@/server/sources/diff";
-import { noticeKey, skippedFact } from "@/server/sources/notices";
+import { skippedFact } from "@/server/sources/notices";
 import { readLine } from "./events";
 import { readLines } from "./lines";
 import { callsSeenIn } from "./owner";
@@ -20,8 +20,10 @@ export interface Bookmark {
   size: number;
   /** The start of the last slice, which is read again whenever the file grows. */
   offset: number;
-  /** The time of the last line, and the number of lines not understood, before `offset`. */
+  /** The time of the last line before `offset`, and how the run stood there. */
   last: number;
+  ending: RunSlice["ending"];
+  /** The number of lines before `offset` that were not understood. */
   skipped: number;
   cwd: string | null;
   agent: string | null;
@@ -51,7 +53,7 @@ export function readNextSlice(
   const known = isSameFile && saved.agent === (siteOfCwd(saved.cwd)?.owner ?? null) ? saved : null;
   if (known?.stamp === stamp.text) return null;
 
-  const { offset = 0, last = 0, skipped: before = 0 } = known ?? {};
+  const { offset = 0, last = 0, ending = null, skipped: before = 0 } = known ?? {};
   const path = join(part.folder, part.path);
   const { session, from } = sessionOfPath(part.path);
   const { values, broken, next } = readLines(path, offset);
@@ -64,6 +66,7 @@ export function readNextSlice(
   const empty = {
     ...emptySlice({ session, from, agent, createdAt: statSync(path).birthtimeMs }),
     last,
+    ending,
   };
   const slice = fillSlice(empty, lines, (callId) => seen?.has(callId) ?? true);
 
@@ -80,17 +83,11 @@ export function readNextSlice(
         ]
       : []),
   ];
-  const { identity, size } = stamp;
+  const file = { identity: stamp.identity, size: stamp.size, cwd, agent };
   const bookmark: Bookmark =
     next === null
-      ? { stamp: stamp.text, identity, size, offset, last, skipped: before, cwd, agent }
-      : { stamp: "", identity, size, offset: next, last: slice.last, skipped, cwd, agent };
-  const problem = noticeKey(part, "problems");
-  const batch = known
-    ? {
-        ...upsertBatch(factStore, part, facts),
-        removals: factStore.factOf(part, problem) ? [problem] : [],
-      }
-    : replaceBatch(factStore, part, facts);
+      ? { ...file, stamp: stamp.text, offset, last, ending, skipped: before }
+      : { ...file, stamp: "", offset: next, last: slice.last, ending: slice.ending, skipped };
+  const batch = (known ? upsertBatch : replaceBatch)(factStore, part, facts);
   return { batch: { ...batch, stamp: JSON.stringify(bookmark) }, more: next !== null };
 }

@@ -30,7 +30,10 @@ function toolUseOf(id: string, at: number, tool: string, input: Record<string, u
   return { id, at, tool, target: maskedStart(target, LONGEST.target), ...effects };
 }
 
-/** Adds what some lines say to a slice, whose `last` must be that of the slice before it. `wasSeen` says whether the agent's hook logged a call. */
+/**
+ * Adds some lines to a slice, whose `last` and `ending` must be those of the slice before it.
+ * `wasSeen` says whether the agent's hook logged a call.
+ */
 export function fillSlice(
   slice: RunSlice,
   lines: TranscriptLine[],
@@ -41,7 +44,7 @@ export function fillSlice(
     const at = line.at ?? slice.last;
     if (line.at !== null)
       [slice.first, slice.last] = [Math.min(slice.first, at), Math.max(slice.last, at)];
-    const standAs = (
+    const setEnding = (
       status: "unfinished" | "completed" | "failed",
       error: string | null = null,
       success = false,
@@ -55,10 +58,10 @@ export function fillSlice(
         calls.set(earlier.id, withFinalCounts(earlier, event.call));
       } else if (event.type === "prompt") {
         slice.prompts.push({ at, text: maskedStart(event.text, LONGEST.prompt) });
-        standAs("unfinished");
+        setEnding("unfinished");
       } else if (event.type === "use") {
         slice.uses.push(toolUseOf(event.id, at, event.tool, event.input));
-        standAs("unfinished");
+        setEnding("unfinished");
       } else if (event.type === "edit") {
         slice.uses = slice.uses.map((use) =>
           use.id === event.id ? toolUseOf(use.id, use.at, use.tool, event.input) : use,
@@ -73,16 +76,19 @@ export function fillSlice(
           unseen: ran && !wasSeen(event.id),
         });
       } else if (event.type === "reply") {
-        standAs(
+        setEnding(
           event.isLast ? "completed" : "unfinished",
           null,
           event.isLast && claimsSuccess(event.text),
         );
       } else if (event.type === "error") {
-        standAs("failed", inWords(event.sort.replace(/[^\w-]/g, "").slice(0, 60)));
+        setEnding("failed", inWords(event.sort.replace(/[^\w-]/g, "").slice(0, 60)));
       } else if (event.type === "totals") {
         slice.rates = event.rates;
-        if ((slice.ending?.status ?? "unfinished") === "unfinished") standAs("completed");
+        // The totals have no time of their own. The added millisecond sorts this ending after that
+        // of the line before, which may be in another slice.
+        if ((slice.ending?.status ?? "unfinished") === "unfinished")
+          slice.ending = { at: at + 1, status: "completed", error: null, claimsSuccess: false };
       }
     }
   }

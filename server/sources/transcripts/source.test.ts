@@ -7,7 +7,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { transcriptWriter } from "@/demo/work/transcript";
 import { isLive } from "@/lib/model/kinds/runs";
@@ -433,4 +433,49 @@ test("a live run shows on its agent, keeps it from being stale, and feeds psycho
       "Passing checks claimed, and not seen",
     ]),
   );
+});
+
+/** A line that is passed over, and so long that the next line starts a new slice. */
+const FILLS_SLICE = { type: "snapshot", text: "x".repeat(600_000) };
+
+test("a run that failed stays failed when its totals start a new slice", async () => {
+  const { run, watch } = mesh();
+  const writer = run("tide");
+  writer.prompt("Survey");
+  const message = { content: "Try later" };
+  writer.line({ type: "assistant", isApiErrorMessage: true, error: "rate_limit", message });
+  writer.line(FILLS_SLICE);
+  writer.line({ type: "cost-state" });
+  expect((await watch()).all("runs")).toMatchObject([{ status: "failed", failed: true }]);
+});
+
+test("a run of three slices is ended by totals that are alone in the last", async () => {
+  const { run, watch } = mesh();
+  const writer = run("tide");
+  for (const command of ["ls", "pwd"]) {
+    writer.call("Bash", { command }, null);
+    writer.line(FILLS_SLICE);
+  }
+  writer.line({ type: "cost-state" });
+  expect((await watch()).all("runs")).toMatchObject([{ status: "completed" }]);
+});
+
+test("a project that cannot be read hides no other, and its problems end when it can", async () => {
+  const { projects, run, watch } = mesh();
+  run("tide", { cwd: "/shore" }).reply("Done");
+  const { all } = await watch();
+  const [folder, aside] = [join(projects, "shore"), join(scratchFolder(), "shore")];
+  const problems = () => all("problems").map(({ path }) => basename(path));
+
+  // Root can read any folder, but not a link to itself.
+  renameSync(folder, aside);
+  symlinkSync(folder, folder);
+  run("reeds").reply("Done");
+  await expect.poll(() => problems().sort()).toEqual(["shore", "tide.jsonl"]);
+  expect((await watch()).all("runs")).toMatchObject([{ sessionId: "reeds" }]);
+
+  rmSync(folder);
+  renameSync(aside, folder);
+  await expect.poll(problems).toEqual([]);
+  expect(all("runs")).toMatchObject([{ status: "completed" }, { status: "completed" }]);
 });

@@ -47,9 +47,15 @@ export function followTranscripts(
     if (stamp?.type !== "folder" || depth > DEEPEST) return [];
     if (depth < 2 || changedWithin(stamp, RECENT_MS)) watch.add(join(folder, path));
     else watch.remove(join(folder, path));
-    return readdirSync(join(folder, path)).flatMap((name) =>
-      transcriptsIn(posix.join(path, name), depth + 1),
-    );
+    return readdirSync(join(folder, path)).flatMap((name) => {
+      const entry = posix.join(path, name);
+      try {
+        return transcriptsIn(entry, depth + 1);
+      } catch {
+        // One unreadable entry must not hide the others. `readOn` fails on it too, and reports it.
+        return { path: entry, modified: 0 };
+      }
+    });
   }
 
   /** Reads a slice of a file if it has changed, and says whether there is more. */
@@ -57,13 +63,18 @@ export function followTranscripts(
     const part = partOf(path);
     try {
       const stamp = stampOf(join(folder, path));
-      const step = stamp
-        ? readNextSlice(part, stamp, factStore, siteAt)
-        : { batch: removeBatch(factStore, part), more: false };
+      // A folder comes here only if it could not be listed. Its problem goes once it can be.
+      if (stamp?.type === "folder") readdirSync(join(folder, path));
+      const step =
+        stamp && stamp.type !== "folder"
+          ? readNextSlice(part, stamp, factStore, siteAt)
+          : { batch: removeBatch(factStore, part), more: false };
       if (step) emit([step.batch]);
       return { read: step !== null, more: step?.more ?? false };
     } catch (error) {
-      emit([problemBatch(factStore, part, "part", `Unreadable: ${causeOf(error)}.`)]);
+      // Clear the bookmark, so that the next reading replaces the problem even if the file is unchanged.
+      const problem = problemBatch(factStore, part, "part", `Unreadable: ${causeOf(error)}.`);
+      emit([{ ...problem, stamp: "" }]);
       return { read: false, more: false };
     }
   }
