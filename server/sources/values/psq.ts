@@ -3,7 +3,7 @@ import type { PsqProfile } from "@/lib/model/kinds/psq-scores";
 import { timeFields } from "@/lib/time/moment";
 import { type Fields, fieldsOf, isObject } from "@/server/platform/fields";
 import type { Envelope, Fact } from "@/server/sources/batch";
-import { keyOf, recordFact } from "./draft";
+import { keyOf, timedFact } from "./draft";
 
 const DIMENSIONS = ["dimensions", "scores.dimensions", "notable_dimensions"];
 const LIMITATIONS = ["limitations", "limitations_disclosure.limitations", "limitations_disclosure"];
@@ -49,7 +49,7 @@ export function readProfile(fields: Fields): PsqProfile | null {
   if (dimensions.length === 0) return null;
   const stated = fields.raw("scores.psq_composite", "psq_composite");
   const composite = fields.of(isObject(stated) ? stated : { value: stated });
-  return {
+  const profile = {
     composite: composite.number("value"),
     scale: composite.text("scale"),
     status: composite.text("status") ?? fields.text("composite_status"),
@@ -57,6 +57,8 @@ export function readProfile(fields: Fields): PsqProfile | null {
     dimensions,
     limitations: readLimitations(fields),
   };
+  fields.caveats.push(...composite.caveats.map((caveat) => `psq_composite: ${caveat}`));
+  return profile;
 }
 
 function profilesIn(value: unknown): { fields: Fields; profile: PsqProfile }[] {
@@ -75,12 +77,14 @@ function profilesIn(value: unknown): { fields: Fields; profile: PsqProfile }[] {
 export function psqFacts(message: unknown, envelope: Envelope): Fact[] {
   const { session, filename, at, turn, subject, fromAsWritten: agent } = envelope;
   const found = profilesIn(message);
+  if (found.length === 0) return [];
+  const time = { at, written: at && (fieldsOf(message, "utc").text("timestamp") ?? at) };
   const unread =
     found.length > MOST_IN_A_MESSAGE
       ? [`Only the first ${MOST_IN_A_MESSAGE} of its message's ${found.length} profiles were read.`]
       : [];
   return found.slice(0, MOST_IN_A_MESSAGE).map(({ fields, profile }, place) =>
-    recordFact(keyOf(session, at, turn, subject, place), {
+    timedFact((when) => keyOf(session, when, turn, subject, place), time, {
       kind: "psq-scores",
       agent,
       ...timeFields(at),
