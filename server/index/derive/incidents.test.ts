@@ -287,9 +287,9 @@ test("a silence is found as time passes, although no record changes", () => {
     ),
   ]);
   writer.markFilled();
-  const silences = [77, 79].map((hour) => {
+  const silences = [76, 77, 79].map((hour) => {
     writer.assess(Date.parse(after(hour)));
     return select(reader, "incidents", "WHERE type = 'silence'").length;
   });
-  expect(silences).toEqual([0, 1]);
+  expect(silences).toEqual([0, 0, 1]);
 });
