@@ -30,7 +30,7 @@ export interface Part extends Site, Origin {}
 
 type Without<R, F extends PropertyKey> = R extends unknown ? Omit<R, F> : never;
 
-/** A record as one source sees it, before the index names it and merges its copies. */
+/** A record as one source sees it, before the index gives it an id and merges its copies. */
 export type Draft = Without<MeshRecord, "id" | "tier" | "origins">;
 
 /**
@@ -83,11 +83,11 @@ export interface MessageFile
   body: Json;
   /** The text of the whole file. A collector of an older release does not send it. */
   text?: string;
-  /** The file names no sender, so it is only the body of a row with its name, if there is one. */
+  /** The file names no sender, so it only gives the body for the row with its filename, if any. */
   isAttachment?: boolean;
   claims: StatedClaim[];
   flags: string[];
-  /** Every id that the mesh's tools could compute for it. The first is the one we show. */
+  /** Every content id that the mesh's tools could compute for it. The first is the one we show. */
   cids: [string, ...string[]];
 }
 

@@ -22,7 +22,9 @@ export interface Lines {
   /** The last line has no line break yet, and may be empty. */
   lines: string[];
   firstLine: number;
-  isAfresh: boolean;
+  /** The file was read from its start, and not from the bookmark. */
+  isFromStart: boolean;
+  /** Returns the bookmark after all lines, or after only those that have their line break. */
   bookmarkAfter: (taken: "all" | "ended lines") => Bookmark;
 }
 
@@ -83,7 +85,7 @@ function read(file: number, from: Bookmark | null): Lines {
   return {
     lines,
     firstLine,
-    isAfresh: !from,
+    isFromStart: !from,
     bookmarkAfter: (taken) => marks[taken],
   };
 }

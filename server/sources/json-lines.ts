@@ -19,7 +19,7 @@ export interface Folded<State> {
   state: State;
   skipped: SkippedLine[];
   /** The file was read from its start, so the state is a new one. */
-  isAfresh: boolean;
+  isFromStart: boolean;
 }
 
 /**
@@ -36,16 +36,13 @@ export function jsonLinesReader<State>(
   return () => {
     const before = last;
     last = null;
-    const { lines, firstLine, isAfresh, bookmarkAfter } = linesAfter(
+    const { lines, firstLine, isFromStart, bookmarkAfter } = linesAfter(
       path,
       before?.bookmark ?? null,
     );
-    const {
-      state,
-      skipped,
-    }: Omit<Folded<State>, "isAfresh"> = before && !isAfresh
-      ? before
-      : { state: start(), skipped: [] };
+    const earlier = isFromStart ? null : before;
+    const state = earlier ? earlier.state : start();
+    const skipped = earlier?.skipped ?? [];
     let unended: SkippedLine | null = null;
     for (const [place, line] of lines.entries()) {
       try {
@@ -61,10 +58,11 @@ export function jsonLinesReader<State>(
     }
     const isTaken = !unended && lines.at(-1)?.trim() !== "";
     last = { bookmark: bookmarkAfter(isTaken ? "all" : "ended lines"), state, skipped };
-    return { state, skipped: unended ? [...skipped, unended] : skipped, isAfresh };
+    return { state, skipped: unended ? [...skipped, unended] : skipped, isFromStart };
   };
 }
 
+/** Returns a required value. If it is null, throws with the reason why it could not be read. */
 export function needed<T>(fields: Fields, value: T | null, name: string): T {
   if (value === null) throw new Error(fields.caveats[0] ?? `it has no ${name}`);
   return value;

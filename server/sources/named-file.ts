@@ -38,14 +38,14 @@ export function followNamedFile(
     table: null,
   };
   let stopped = false;
-  let restedAt = 0;
+  let restsUntil = 0;
 
   function status(state: "current" | "failing", modified: Date | null): Fact {
     return sourceFact(part, modified, { type: "files", state, parts: 1, schemaVersion: null });
   }
 
   const sync = coalesce(async () => {
-    await sleep(Math.max(0, restedAt - performance.now()));
+    await sleep(Math.max(0, restsUntil - performance.now()));
     if (stopped) return;
     watch.add(part.folder);
     const began = performance.now();
@@ -58,7 +58,7 @@ export function followNamedFile(
         status("current", stamp?.modified ?? null),
         ...(note === null ? [] : [skippedFact(part, note)]),
       ];
-      const over = [
+      const outdated = [
         noticeKey(part, "problems"),
         ...(note === null ? [noticeKey(part, "skipped")] : []),
       ];
@@ -66,11 +66,11 @@ export function followNamedFile(
         ? replaceBatch(factStore, part, [...facts, ...notices])
         : {
             ...upsertBatch(factStore, part, [...facts, ...notices]),
-            removals: over.filter((key) => factStore.factOf(part, key)),
+            removals: outdated.filter((key) => factStore.factOf(part, key)),
           };
       emit([{ ...batch, stamp: settled }]);
       const now = performance.now();
-      restedAt = now + Math.min(REST.times * (now - began), REST.mostMs);
+      restsUntil = now + Math.min(REST.times * (now - began), REST.mostMs);
     } catch (error) {
       const problem = problemBatch(factStore, part, "source", `Unreadable: ${causeOf(error)}.`);
       emit([

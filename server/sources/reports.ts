@@ -40,7 +40,10 @@ function factsOf(report: AgentReport, publicKey: string): Fact[] {
   return [{ type: "message-row", key: "receipt", envelope, ...processed, facets: [] }];
 }
 
-/** These have a part with no owner, since they give no way of sending the agent a message. */
+/**
+ * Returns the batch for a hook's or telemetry's report. Its part has no owner, since such a report
+ * gives no way to send the agent a message.
+ */
 function batchOfRuns({ agent, sort, id, text }: AgentReport): ChangeBatch {
   const key = `${sort} ${agent} ${id}`;
   const fact: Fact =
@@ -61,7 +64,7 @@ export function followReports(journalFile: string, context: SourceContext): Runn
   const sql = sqlOn(openSqlite(journalFile, { readonly: true, fileMustExist: true }));
   let seq = Number(factStore.find(BOOKMARK)?.stamp ?? 0);
 
-  const latest = sql.get<{ seq: number | null }>("SELECT max(seq) seq FROM reports")?.seq ?? 0;
+  const latest = sql.value<number | null>("SELECT max(seq) FROM reports") ?? 0;
   if (latest < seq) {
     // The journal was restored from a backup.
     const sites = factStore.sites().filter(({ root }) => isReported(root));
@@ -73,7 +76,8 @@ export function followReports(journalFile: string, context: SourceContext): Runn
     seq = 0;
   }
 
-  function tally(agent: string, added: number): ChangeBatch {
+  /** Returns the batch that adds to the count of reports in an agent's `sources` record. */
+  function countBatch(agent: string, added: number): ChangeBatch {
     const whole = partOf(agent, ".");
     const key = noticeKey(whole, "sources");
     const earlier = factStore.factOf(whole, key);
@@ -102,8 +106,8 @@ export function followReports(journalFile: string, context: SourceContext): Runn
         return replaceBatch(factStore, part, factsOf(report, publicKey));
       });
       const stamp = String(page.at(-1)?.seq);
-      const tallies = [...added].map(([agent, count]) => tally(agent, count));
-      emit([...batches, ...tallies, { part: BOOKMARK, upserts: [], removals: [], stamp }]);
+      const counts = [...added].map(([agent, count]) => countBatch(agent, count));
+      emit([...batches, ...counts, { part: BOOKMARK, upserts: [], removals: [], stamp }]);
       seq = Number(stamp);
     }
   }

@@ -81,8 +81,8 @@ export function followSensors(
       for (const [suffix, name, read] of own) {
         files.push({ folder: runDir, path: owner + suffix, name, read, agents: [owner] });
       }
-      // Each Unix user has one context sensor. Among several agents, one with no hooks did not
-      // write it.
+      // Each Unix user has one context sensor. When several agents are watched, it is credited only
+      // to those with sensors of their own, since the others have no hooks that could write it.
       if (own.length === 0 && watched.length > 1) continue;
       sharers.set(userOf(folder), [...(sharers.get(userOf(folder)) ?? []), owner]);
     }

@@ -5,7 +5,7 @@ import type { Pause } from "@/lib/model/kinds/pauses";
 import { isoTime } from "@/lib/time/moment";
 import { select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
-import { lastActBetween } from "./acts";
+import { lastActivityBetween } from "./activity";
 
 /**
  * How far in the future an agent's record may be dated and still count, since clocks can run ahead.
@@ -38,12 +38,13 @@ export function agentLocationOf(sql: Sql, agent: SelfReport, now: number): Agent
   const folders = sources.flatMap(({ origins }) => origins.map(({ folder }) => folder));
   const hosts = new Set(folders.filter((folder) => !isPeer(folder)).map(hostOf));
   const onlyAsPeer = folders.length > 0 && hosts.size === 0;
-  const ways = onlyAsPeer
+  // The agent is unreachable if every peer or collector that it is read through is failing.
+  const connections = onlyAsPeer
     ? sources
     : [...hosts].map(
         (host) => select(sql, "sources", "WHERE path = ? AND +type = 'collector'", host)[0],
       );
-  const [lost] = ways.every((way) => way?.state === "failing") ? ways : [];
+  const [lost] = connections.every((each) => each?.state === "failing") ? connections : [];
   return {
     pause: pauseOf(sql, agent, folders, now),
     unreachable: lost ? `its ${onlyAsPeer ? "peer" : "host"} ${lost.path}` : null,
@@ -52,12 +53,17 @@ export function agentLocationOf(sql: Sql, agent: SelfReport, now: number): Agent
 }
 
 function pauseOf(sql: Sql, agent: SelfReport, folders: string[], now: number): PauseInputs | null {
-  const naming = select(sql, "pauses", "WHERE agent IS NULL OR agent = ? ORDER BY at", agent.id);
+  const applicable = select(
+    sql,
+    "pauses",
+    "WHERE agent IS NULL OR agent = ? ORDER BY at",
+    agent.id,
+  );
   const own = folders.filter((folder) => !isPeer(folder) && !isReported(folder));
-  const onItsHost = naming.filter(({ origins }) =>
+  const onItsHost = applicable.filter(({ origins }) =>
     origins.some(({ folder }) => own.map(hostOf).includes(hostOf(folder))),
   );
-  const pauses = onItsHost.length > 0 ? onItsHost : naming;
+  const pauses = onItsHost.length > 0 ? onItsHost : applicable;
   const last = pauses.at(-1);
   if (!last) return null;
 
@@ -66,7 +72,7 @@ function pauseOf(sql: Sql, agent: SelfReport, folders: string[], now: number): P
   return {
     mesh: pauses.some((pause) => pause.agent === null),
     at,
-    lastAct: at === null ? null : lastActBetween(sql, agent.id, at, before),
+    lastAct: at === null ? null : lastActivityBetween(sql, agent.id, at, before),
     ...(onItsHost.length > 0
       ? reachOnMachine(agent, last)
       : { outOfReach: whyNoFileReaches(agent, last, folders), assumption: null }),

@@ -12,7 +12,7 @@ import { isoTime, MINUTE, momentAfter, timeFields } from "@/lib/time/moment";
 import { factsOfType, originsOf } from "@/server/index/facts";
 import { firstOrLast, select } from "@/server/index/select";
 import { type Sql, stored } from "@/server/platform/sql";
-import { lastActBetween } from "./acts";
+import { lastActivityBetween } from "./activity";
 import { type Derivation, firstOf, perIndex } from "./derivation";
 import { healthInputsOf, reportsOf } from "./health-inputs";
 import { type Member, operatorNamingIn, rosterOf } from "./roster";
@@ -24,8 +24,8 @@ interface Judged {
   member: Member;
   inputs: HealthInputs;
   readAt: number;
-  /** The tie-break of the agent's first message. Agents get their colours in this order. */
-  since: string;
+  /** The sort key of the agent's first message. Agents get their colours in this order. */
+  colourOrder: string;
   /**
    * Replaced whenever the agent's halts may have changed. `reviewApprovals` compares it by
    * identity.
@@ -42,9 +42,10 @@ interface Judged {
 
 const memoryOf = perIndex<{
   judged: Map<string, Judged>;
+  /** The change log's position, the time and the aliases at the last pass. */
   seq: number;
   at: number;
-  under?: Aliases;
+  aliases?: Aliases;
 }>(() => ({ judged: new Map(), seq: -1, at: 0 }));
 
 export function judgedAgents(sql: Sql): ReadonlyMap<string, Judged> {
@@ -70,7 +71,8 @@ function touchedSince(sql: Sql, seq: number, times: number[]): Touched | null {
 export function deriveAgents(derivation: Derivation, now: number): void {
   const { sql, aliases, replace } = derivation;
   const memory = memoryOf(sql);
-  const touched = memory.under === aliases ? touchedSince(sql, memory.seq, [memory.at, now]) : null;
+  const touched =
+    memory.aliases === aliases ? touchedSince(sql, memory.seq, [memory.at, now]) : null;
   // Some inputs are not in the change log, so each pass also rereads one agent over a minute old.
   const [overdue] =
     [...memory.judged].find(([, { readAt }]) => Math.abs(now - readAt) > MINUTE) ?? [];
@@ -86,36 +88,38 @@ export function deriveAgents(derivation: Derivation, now: number): void {
     const halts = haltHistoryOf(inputs, restarts);
     const actedAt = touched ? touched.agents.get(id) : "";
     // Newly seen work from before the last halt or restart may have ended an earlier halt.
-    const isLateNews =
+    const isLateWork =
       typeof actedAt === "string" &&
       [inputs.lastHaltAt, halts.restarts.at(-1)?.at].some((at) => actedAt < (at ?? ""));
     const haltsUnchanged =
-      before && !isLateNews && JSON.stringify(before.halts) === JSON.stringify(halts);
+      before && !isLateWork && JSON.stringify(before.halts) === JSON.stringify(halts);
     return {
-      ...{ member, inputs, readAt: now, since: first ? tieBreakOf(first) : `9 ${id}` },
-      ...{
-        halts: haltsUnchanged ? before.halts : halts,
-        known: agentOf(derivation, member, inputs),
-      },
+      member,
+      inputs,
+      readAt: now,
+      // A key that starts with 9 sorts after every date, so agents with no message come last.
+      colourOrder: first ? tieBreakOf(first) : `9 ${id}`,
+      halts: haltsUnchanged ? before.halts : halts,
+      known: agentOf(derivation, member, inputs),
     };
   }
 
   const roster = rosterOf(derivation)
     .map(judge)
-    .sort((a, b) => (a.since < b.since ? -1 : 1));
+    .sort((a, b) => (a.colourOrder < b.colourOrder ? -1 : 1));
   const judged = new Map(roster.map((each) => [each.member.id, each]));
   Object.assign(memory, {
     judged,
     seq: sql.value("SELECT seq FROM meta"),
     at: now,
-    under: aliases,
+    aliases,
   });
   const { retired } = operatorNamingIn(sql);
   /** Any report or work after its retirement brings an agent back. */
   function isRetired({ member: { id }, inputs }: Judged): boolean {
     const since = retired.get(id.toLowerCase());
     if (since === undefined || (inputs.reportedAt ?? "") > since) return false;
-    return lastActBetween(sql, id, since, momentAfter(MINUTE, now)) === null;
+    return lastActivityBetween(sql, id, since, momentAfter(MINUTE, now)) === null;
   }
 
   roster.forEach((each, colour) => {

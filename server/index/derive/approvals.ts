@@ -22,16 +22,16 @@ const KINDS = ["rounds", "approvals", "proposals"] as const;
 /**
  * Temporary triggers that record changed messages and gates in `unjudged`, for the sessions that
  * are cached in memory. Changing `temp_store` would drop them, so they are created only after first
- * indexing.
+ * indexing. A row of `cached` says that `session` depends on the records of `of_session`.
  */
-const NOTE_CHANGES = [
-  "CREATE TEMP TABLE held (session TEXT, of_session TEXT, PRIMARY KEY (of_session, session))",
+const TRACK_CHANGES = [
+  "CREATE TEMP TABLE cached (session TEXT, of_session TEXT, PRIMARY KEY (of_session, session))",
   "CREATE TEMP TABLE unjudged (session TEXT, kind TEXT, id TEXT, PRIMARY KEY (session, kind, id))",
   ...["messages", "gates"].flatMap((kind) =>
     Object.entries({ INSERT: "new", UPDATE: "new", DELETE: "old" }).map(
       ([change, row]) => `
         CREATE TEMP TRIGGER "${kind} ${change}" AFTER ${change} ON ${kind} BEGIN
-          INSERT INTO unjudged SELECT session, '${kind}', ${row}.id FROM held
+          INSERT INTO unjudged SELECT session, '${kind}', ${row}.id FROM cached
           WHERE of_session = coalesce(${row}.session, '') ON CONFLICT DO NOTHING;
         END`,
     ),
@@ -45,43 +45,46 @@ interface CachedSession {
 
 const memoryOf = perIndex(() => ({
   /** The cached sessions, with the most recently changed last. */
-  held: new Map<string, CachedSession>(),
-  isNoting: false,
+  cached: new Map<string, CachedSession>(),
+  hasTriggers: false,
   reviewedAt: "",
+  /** The agents' halt histories that `reviewApprovals` has already seen. */
   reviewed: new WeakSet<object>(),
 }));
 
-function release(sql: Sql, session: string): void {
-  if (!memoryOf(sql).held.delete(session)) return;
-  for (const table of ["held", "unjudged"])
+function evict(sql: Sql, session: string): void {
+  if (!memoryOf(sql).cached.delete(session)) return;
+  for (const table of ["cached", "unjudged"])
     sql.run(`DELETE FROM ${table} WHERE session = ?`, session);
 }
 
-function hold(sql: Sql, session: string, entry: CachedSession): void {
+/** Caches a session, and evicts the least recently changed ones that no longer fit. */
+function cache(sql: Sql, session: string, entry: CachedSession): void {
   const memory = memoryOf(sql);
-  if (!memory.isNoting) for (const statement of NOTE_CHANGES) sql.run(statement);
-  memory.isNoting = true;
-  if (!memory.held.delete(session)) {
-    const watch = "INSERT OR IGNORE INTO held VALUES (:session, :session), (:session, :answeredIn)";
+  if (!memory.hasTriggers) for (const statement of TRACK_CHANGES) sql.run(statement);
+  memory.hasTriggers = true;
+  if (!memory.cached.delete(session)) {
+    const watch =
+      "INSERT OR IGNORE INTO cached VALUES (:session, :session), (:session, :answeredIn)";
     sql.run(watch, { session, answeredIn: sessionToAnswerIn(session) });
   }
   let room = MOST_CACHED - entry.judged.size();
-  for (const [name, { judged }] of [...memory.held].reverse()) {
+  for (const [name, { judged }] of [...memory.cached].reverse()) {
     room -= judged.size() + 100;
-    if (room < 0) release(sql, name);
+    if (room < 0) evict(sql, name);
   }
-  memory.held.set(session, entry);
+  memory.cached.set(session, entry);
 }
 
 /** Returns a cached session's changed records, or all relevant records of an uncached session. */
 function changesIn(
   sql: Sql,
   session: string,
-  isHeld: boolean,
+  isCached: boolean,
 ): Pick<SessionChanges, "messages" | "gates"> {
   const gated = `session IS :gated AND +awaiting = '${HUMAN}'`;
   const names = { session, gated: session || null, answeredIn: sessionToAnswerIn(session) };
-  if (!isHeld) {
+  if (!isCached) {
     const notable = `INDEXED BY notable_messages WHERE session IN (:session, :answeredIn) AND ${AFFECTS_REQUESTS}`;
     const byId = <R extends { id: string }>(records: R[]): Map<string, R> =>
       new Map(records.map((record) => [record.id, record]));
@@ -126,24 +129,24 @@ export function deriveApprovals(
     sql.run("INSERT OR IGNORE INTO postponed VALUES (?)", requestsGroupKey(session));
     return;
   }
-  const { held } = memoryOf(sql);
-  if (held.get(session)?.aliases !== aliases) release(sql, session);
-  const known = held.get(session)?.judged;
-  const news = changesIn(sql, session, known !== undefined);
+  const { cached } = memoryOf(sql);
+  if (cached.get(session)?.aliases !== aliases) evict(sql, session);
+  const known = cached.get(session)?.judged;
+  const changes = changesIn(sql, session, known !== undefined);
   const prefix = `${idOf(session)} `;
   const groupsIn = (kind: string): [string][] =>
     sql.rows(`SELECT id FROM ${kind} WHERE _group > ? AND _group < ?`, prefix, `${prefix}~`);
   const old = known ? [] : KINDS.flatMap((kind) => groupsIn(kind).map(([id]) => ({ kind, id })));
-  if (!known && news.messages.size + news.gates.size + old.length === 0) return;
+  if (!known && changes.messages.size + changes.gates.size + old.length === 0) return;
 
   const judged = known ?? judgedSession(storeOf(derivation, session));
   const verdicts = hasNewVerdicts || !known ? verdictsIn(derivation, session) : null;
-  const { written, removed } = judged.update({ ...news, verdicts, halted, now });
+  const { written, removed } = judged.update({ ...changes, verdicts, halted, now });
   const kept = new Set(written.map(({ record }) => record.id));
   for (const entry of written) replace(entry.record.kind, prefix + entry.record.id, [entry]);
   for (const { kind, id } of [...old, ...removed])
     if (!kept.has(id)) replace(kind, prefix + id, []);
-  if (filled) hold(sql, session, { judged, aliases });
+  if (filled) cache(sql, session, { judged, aliases });
 }
 
 /** Approvals also change with no change in their session: as time passes, and as agents resume. */

@@ -38,6 +38,7 @@ export function clustersOf(copies: Copy[]): [Copy, ...Copy[]][] {
   return clusters;
 }
 
+/** Counts how many of filename, content and recipients two copies share. */
 function likeness(a: Copy, b: Copy): number {
   const signs = [
     a.envelope.filename === b.envelope.filename,

@@ -22,7 +22,7 @@ export interface Copy {
   /** Taken from the file if there is one, since rows are made from files and lose detail. */
   envelope: Envelope;
   file: FactWithPart<FactOf<"message-file">> | undefined;
-  /** A file that is no message by itself, but has the name of the row. */
+  /** A file with the row's filename that names no sender, and so gives only the body. */
   attachment: FactWithPart<FactOf<"message-file">> | undefined;
   rows: FactWithPart<FactOf<"message-row">>[];
   claimRows: FactWithPart<FactOf<"claim-row">>[];
@@ -84,8 +84,8 @@ export function placeCopy(sql: Sql, location: string, copy: Copy | null): string
   const mentioned = [...(old?.mentions ?? []), ...(now?.mentions ?? [])];
   if (old?.hasRow === now?.hasRow) return mentioned;
 
-  // A flag is matched by filename alone only when one copy has that name. With three or more rows,
-  // this change cannot affect that.
+  // A flag is matched by filename alone only when one copy has that name. If three or more rows
+  // have it now, the name was ambiguous before this change too, so those flags stay as they are.
   const thirdRow = "SELECT 1 FROM copies WHERE source = ? AND has_row LIMIT 1 OFFSET 2";
   return sql.get(thirdRow, source) ? mentioned : [...mentioned, ...groupKeysStarting(sql, source)];
 }

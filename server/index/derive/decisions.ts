@@ -6,7 +6,8 @@ import { distinct, firstOf } from "./derivation";
 
 /**
  * Merges the versions that agents hold of one decision key. Those with the same text are one
- * decision, which is credited to the agent that dated it first, and which all their ids open.
+ * decision. It is credited to the agent with the earliest date, and can be opened by any of their
+ * ids.
  */
 export function mergeDecisions(entries: StoredRecord[]): StoredRecord<Decision>[] {
   const order = ({ at, agent }: Decision): string => `${at ?? "9"} ${agent ?? ""}`;

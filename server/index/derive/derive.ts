@@ -23,8 +23,8 @@ import { deriveTransportSession } from "./transport-sessions";
  */
 export function derive(derivation: Derivation, groupKeys: Set<string>, now: number): void {
   const { sql, expand } = derivation;
-  const ofSort = (sort: string): string[] =>
-    [...groupKeys].filter((groupKey) => groupKey.startsWith(`${sort}:`));
+  const keysOfType = (type: string): string[] =>
+    [...groupKeys].filter((groupKey) => groupKey.startsWith(`${type}:`));
   const fingerprints = new Set<string>();
 
   /**
@@ -42,9 +42,9 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
     }
   }
 
-  for (const groupKey of ofSort("compact")) expand("_n = ?", groupKey.split(":")[1]);
-  const changedClaims = new Set(ofSort("claim"));
-  for (const groupKey of ofSort("overlay")) {
+  for (const groupKey of keysOfType("compact")) expand("_n = ?", groupKey.split(":")[1]);
+  const changedClaims = new Set(keysOfType("claim"));
+  for (const groupKey of keysOfType("overlay")) {
     const [, kind = "", id = ""] = groupKey.split(":");
     if (!isKind(kind)) continue;
     const group = sql.value<string | number>(
@@ -65,8 +65,8 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
   }
 
   const gatedSessions = new Set<string>();
-  deriveRuns(derivation, ofSort("run"), ofSort("record:runs"));
-  for (const groupKey of ofSort("record")) {
+  deriveRuns(derivation, keysOfType("run"), keysOfType("record:runs"));
+  for (const groupKey of keysOfType("record")) {
     if (groupKey.startsWith("record:runs:")) continue;
     const noteGate = (): void => {
       const gate =
@@ -89,15 +89,15 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
     touch(location);
   }
 
-  for (const flag of ofSort("flag")) attachFlags(derivation, flag).forEach(touch);
+  for (const flag of keysOfType("flag")) attachFlags(derivation, flag).forEach(touch);
 
-  for (const claim of ofSort("claim")) {
+  for (const claim of keysOfType("claim")) {
     // Every claim of a changed file is among these, and few of them have a stray row.
     if (changedClaims.has(claim) || factsAt(sql, claim).length > 0)
       deriveStrayClaims(derivation, claim).forEach(touch);
   }
 
-  for (const groupKey of ofSort("group")) fingerprints.add(groupKey.slice("group:".length));
+  for (const groupKey of keysOfType("group")) fingerprints.add(groupKey.slice("group:".length));
 
   // Fingerprints sort by time, which is the order in which the tables are stored. Each copy is
   // loaded a second time, since the files of one commit may not fit in memory together.
@@ -119,13 +119,15 @@ export function derive(derivation: Derivation, groupKeys: Set<string>, now: numb
   // Remove emptied groups last, so that an edited message shows as changed, not removed and added.
   for (const fingerprint of emptied) deriveMessages(derivation, fingerprint, []);
 
-  const sessions = ofSort("session").map((groupKey) => groupKey.slice("session:".length));
+  const sessions = keysOfType("session").map((groupKey) => groupKey.slice("session:".length));
   derivation.recount();
   for (const session of sessions) deriveTransportSession(derivation, session);
   const answered = sessions.includes(OPERATOR_SESSION) ? [COORDINATION_SESSION] : [];
-  const decided = new Set(ofSort("requests").map((groupKey) => groupKey.slice("requests:".length)));
+  const decided = new Set(
+    keysOfType("requests").map((groupKey) => groupKey.slice("requests:".length)),
+  );
   if (groupKeys.has(PRESENCE)) forgetPresence(sql);
   for (const session of new Set([...sessions, ...gatedSessions, ...answered, ...decided]))
     deriveApprovals(derivation, session, { now, hasNewVerdicts: decided.has(session) });
-  for (const groupKey of ofSort("sent")) deriveFollowUps(derivation, groupKey);
+  for (const groupKey of keysOfType("sent")) deriveFollowUps(derivation, groupKey);
 }

@@ -20,14 +20,14 @@ export type FlagRow = FactWithPart<FactOf<"flag-row">>;
  * an unattributed flag. Returns the locations that lost or gained a row.
  */
 export function attachFlags({ sql, replace, filled }: Derivation, groupKey: string): string[] {
-  const left = sql.all<{ location: string }>(
+  const previous = sql.all<{ location: string }>(
     "SELECT location FROM flag_messages WHERE flag = ?",
     groupKey,
   );
-  if (left.length > 0) sql.run("DELETE FROM flag_messages WHERE flag = ?", groupKey);
+  if (previous.length > 0) sql.run("DELETE FROM flag_messages WHERE flag = ?", groupKey);
   const locations = candidates(sql, groupKey);
   // During first indexing the message may not have been read yet. See `postponeUnattachedFlags`.
-  if (!filled && locations.length === 0) return left.map(({ location }) => location);
+  if (!filled && locations.length === 0) return previous.map(({ location }) => location);
 
   const rows = factsOfType("flag-row", factsAt(sql, groupKey));
   const attachments =
@@ -36,7 +36,7 @@ export function attachFlags({ sql, replace, filled }: Derivation, groupKey: stri
     sql.run("INSERT INTO flag_messages VALUES (?, ?, ?)", groupKey, place, location),
   );
   if (filled) replace("flags", groupKey, attachments.length > 0 ? [] : rows.map(unattributed));
-  return [...left.map(({ location }) => location), ...attachments];
+  return [...previous.map(({ location }) => location), ...attachments];
 }
 
 /**
@@ -57,6 +57,7 @@ export function flagRowsAt(sql: Sql, location: string): FlagRow[] {
     .flatMap(({ flag, place }) => factsOfType("flag-row", factsAt(sql, flag))[place] ?? []);
 }
 
+/** Returns the locations whose file has the flag's text, or else the only one with its filename. */
 function candidates(sql: Sql, groupKey: string): string[] {
   const withText = sql.all<{ location: string }>(
     `SELECT location FROM mentions JOIN copies ON id = copy WHERE group_key = ? ORDER BY has_row DESC, session`,

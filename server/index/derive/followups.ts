@@ -21,7 +21,10 @@ const UNPROVEN =
   "Its row is marked processed with no time. A rebuild does that too, so it may not have been read.";
 const NO_ROW = "The agent keeps no database here, so only a reply will show that it was read.";
 
-/** The copies of a sent message. A peer shows only a row, which is known by its time and subject. */
+/**
+ * Returns the messages that carry a directive or a verdict. A peer shows only a row, with no
+ * signature, so its copy is matched by time and subject.
+ */
 function messagesOf(
   sql: Sql,
   { id, session, timestamp, subject, deliveries }: SentMessage,
@@ -33,8 +36,8 @@ function messagesOf(
 }
 
 /**
- * The agent's latest message that names the file. In a directive's own session any message of the
- * agent counts, which is the only way to see a peer's reply, since a row names no file.
+ * Returns the agent's latest message whose `inResponseTo` has one of `filenames`. In a directive's
+ * own session any message from the agent counts, since a peer's rows have no `inResponseTo`.
  */
 function replyTo(
   sql: Sql,
@@ -61,7 +64,7 @@ function replyTo(
   )[0];
 }
 
-/** How far a message has got, short of a reply. `deliveries` are those to the agent's own folders. */
+/** Returns the status of a message with no reply. `deliveries` are those to the agent's folders. */
 function progressOf(
   agent: string,
   deliveries: SentMessage["deliveries"],
@@ -179,7 +182,10 @@ function concernedBy(sql: Sql, message: Message): string[] {
   ].flat();
 }
 
-/** Derives again the follow-ups that changed messages concern, or all if the log is too short. */
+/**
+ * Updates the follow-ups that the messages changed since the last call affect. Updates all of them
+ * if the change log does not reach back that far.
+ */
 export function reviewFollowUps(derivation: Derivation): void {
   const { sql, filled } = derivation;
   const memory = memoryOf(sql);
@@ -187,7 +193,7 @@ export function reviewFollowUps(derivation: Derivation): void {
   const since = memory.seq;
   memory.seq = sql.value("SELECT seq FROM meta") ?? 0;
   if (!sql.value("SELECT 1 FROM followups")) return;
-  // The test of the text only saves parsing the many messages between agents.
+  // The GLOBs are only an optimisation: they avoid parsing the many messages between agents.
   const changes = `SELECT before, after FROM changes WHERE seq > ? AND +kind = 'messages'
     AND (concat(before, after) GLOB '*human*' OR concat(before, after) GLOB '*"directive-*')`;
   const groupKeys = sql.value("SELECT 1 FROM meta WHERE floor > ?", since)

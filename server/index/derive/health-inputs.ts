@@ -19,6 +19,7 @@ export function reportsOf({ facts }: Member): StatusFile[] {
     .sort((a, b) => (b.at ?? "").localeCompare(a.at ?? ""));
 }
 
+/** The time of the agent's latest run that has a row in its database, and not only a transcript. */
 const LAST_ROW_OF_RUNS =
   "SELECT at FROM runs INDEXED BY runs_with_rows WHERE agent = ? AND joined IS NOT 0 ORDER BY _n DESC LIMIT 1";
 
@@ -50,8 +51,8 @@ export function healthInputsOf(sql: Sql, member: Member, now: number): HealthInp
   const { onlyAsPeer, ...agentLocation } = agentLocationOf(sql, selfReport, now);
   const [budget = null] = select(sql, "budgets", "WHERE agent = ?", id);
   const runs = firstOrLast(sql, "runs", "last", FAILED_RUNS, "agent = ?", id);
-  const halt = sql.get<{ at: string | null }>(
-    `SELECT max(at) at FROM messages INDEXED BY halts WHERE type = 'halt' AND "from" = ?`,
+  const lastHaltAt = sql.value<string | null>(
+    `SELECT max(at) FROM messages INDEXED BY halts WHERE type = 'halt' AND "from" = ?`,
     id,
   );
   const overdue = "WHERE status = 'waiting' AND +agent = ? AND +timeoutAt < ?";
@@ -71,7 +72,7 @@ export function healthInputsOf(sql: Sql, member: Member, now: number): HealthInp
     reportedAt,
     intervalMinutes: firstOf(reports, ({ schedule }) => schedule?.intervalMinutes),
     budget,
-    lastHaltAt: halt?.at ?? null,
+    lastHaltAt: lastHaltAt ?? null,
     backlog:
       (onlyAsPeer ? null : backlogInDatabase(sql, id)) ??
       firstOf(reports, ({ backlog }) => backlog),
@@ -99,11 +100,11 @@ function runtimeOf(reports: StatusFile[], lastRunAt: string | null): Runtime | n
  * Counts unprocessed messages. Returns null, not 0, if no table of the agent's messages is read.
  */
 function backlogInDatabase(sql: Sql, id: string): number | null {
-  const unprocessed = sql.get<{ total: number }>(
-    `SELECT sum(count) total FROM "messages:count by unprocessedBy" WHERE unprocessedBy = ?`,
+  const unprocessed = sql.value<number | null>(
+    `SELECT sum(count) FROM "messages:count by unprocessedBy" WHERE unprocessedBy = ?`,
     id,
   );
-  if (unprocessed?.total) return unprocessed.total;
+  if (unprocessed) return unprocessed;
   const readsRows = select(sql, "sources", "WHERE agent = ? AND type = 'database'", id)
     .flatMap(({ origins }) => origins)
     .some(({ folder, path }) =>

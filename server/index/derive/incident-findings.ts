@@ -55,7 +55,7 @@ function inRuns(sql: Sql): AgentFinding[] {
        coalesce(error, 'Exit code ' || nullif(exitCode, 0), status, 'No error was recorded') error
      FROM runs WHERE ${TIMED} AND +agent NOT NULL AND +failed NOT NULL ${LATEST}`,
   );
-  // Every zone's offset is a multiple of a quarter of an hour, and working a day out is slow.
+  // `dayIn` is slow, so cache it by the quarter hour, of which every zone's offset is a multiple.
   const [zone, days] = [timezoneOf(sql), new Map<number, string>()];
   function dayOf(at: number): string {
     const quarter = Math.floor(at / (15 * MINUTE));
@@ -101,11 +101,11 @@ function inSilences(sql: Sql, now: number): AgentFinding[] {
        WHERE ${TIMED} AND +${agent} NOT NULL ${LATEST}`,
     );
   const signs = [latest("runs", "agent"), latest("actions", "agent"), latest("messages", '"from"')];
-  // Before the oldest record that was read of a kind that was cut short, a gap may be no gap.
-  const known = Math.max(
+  // If a kind has more than `MOST_READ` records, an earlier gap may hold unread records.
+  const completeFrom = Math.max(
     ...signs.map((some) => (some.length < MOST_READ ? 0 : (some.at(-1)?.at ?? 0))),
   );
-  // Only an agent that is due to report, and has not, is taken to be silent at present.
+  // The gap since an agent's last record counts only if the agent is stale.
   const stale = new Set(
     select(sql, "agents", "WHERE status = 'stale' AND NOT retired").map(({ id }) => id),
   );
@@ -118,7 +118,7 @@ function inSilences(sql: Sql, now: number): AgentFinding[] {
       return last !== undefined && stored<EventOf<"breaker.set">>(last.event).paused;
     });
   return forEachAgent(
-    signs.flat().filter(({ at }) => at >= known && at <= now),
+    signs.flat().filter(({ at }) => at >= completeFrom && at <= now),
     (agent, own) =>
       silences(agent, [...own.map(({ at }) => at), ...(stale.has(agent) ? [now] : [])])
         .filter(({ start }) => !wasPaused(agent, start + SILENCE.shortestMs))

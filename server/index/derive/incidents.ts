@@ -22,8 +22,8 @@ const KINDS_READ = [...new Set(DETECTORS.flatMap(({ reads }) => reads))];
 const CRITICAL = ["failed-runs", "cost-jump"];
 
 const memoryOf = perIndex(() => ({
-  results: new Map<Detector, { version: string; restedAt: number; findings: AgentFinding[] }>(),
-  /** What the stored incidents were last worked out from. */
+  results: new Map<Detector, { version: string; restsUntil: number; findings: AgentFinding[] }>(),
+  /** The inputs of the stored incidents as JSON. While they stay the same, nothing is written. */
   basis: "",
 }));
 
@@ -42,18 +42,18 @@ function findingsIn(sql: Sql, now: number): AgentFinding[] {
     const known = results.get(detector);
     const version = versionOf(sql, detector, now);
     const began = performance.now();
-    if (known && (known.version === version || began < known.restedAt)) return known.findings;
+    if (known && (known.version === version || began < known.restsUntil)) return known.findings;
     const findings = detector.find(sql, now);
     const restMs = Math.min(REST.times * (performance.now() - began), REST.mostMs);
     const rests = KINDS_READ.some((kind) => sizeOf(sql, kind) > REST.records);
-    results.set(detector, { version, findings, restedAt: rests ? began + restMs : 0 });
+    results.set(detector, { version, findings, restsUntil: rests ? began + restMs : 0 });
     return findings;
   });
 }
 
-/** Has each resting detector run at the next derivation, if what it reads has changed. */
+/** Ends every detector's rest, so that the next derivation runs those whose inputs have changed. */
 export function wakeDetectors(sql: Sql): void {
-  for (const result of memoryOf(sql).results.values()) result.restedAt = 0;
+  for (const result of memoryOf(sql).results.values()) result.restsUntil = 0;
 }
 
 function incidentOf(
@@ -85,7 +85,7 @@ function incidentOf(
   };
 }
 
-/** An operator may give an end that is still to come. Until then the incident goes on. */
+/** Returns null for an incident that an operator opened with an end that is still in the future. */
 function endOf({ type, lastAt }: NotedIncident, now: number): string | null {
   return type === "manual" && now < Date.parse(lastAt) ? null : lastAt;
 }

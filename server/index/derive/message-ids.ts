@@ -5,6 +5,7 @@ import { isAddressed, isSameFile } from "./clusters";
 import type { Copy } from "./copies";
 import { type Derivation, distinct } from "./derivation";
 
+/** `idsBeforeMerging` makes ids for this many copies in a group at most. */
 const MOST_PLACES = 10;
 const NO_ALIASES = new Map<string, string>();
 
@@ -94,7 +95,7 @@ export function idsBeforeMerging({ aliases }: Derivation, copies: Copy[], group:
   );
 }
 
-/** What `idsOf` gives for a row that has no file and no other copy. */
+/** Returns the same as `idsOf`, with no query, for a row that has no file and no other copy. */
 export function idsOfLoneRow(copy: Copy, aliases: Derivation["aliases"]): string[] {
   const ids = [copy.name, copy.fingerprint.slice(copy.fingerprint.indexOf(" ") + 1)];
   return aliases.size > 0 ? distinct([...ids, copyContentKeyOf(copy.envelope, NO_ALIASES)]) : ids;

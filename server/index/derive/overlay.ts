@@ -14,6 +14,7 @@ export interface Overlays {
    * Whether an operator has acted on a record. It stays true even if the overlay is removed later.
    */
   isOverlaid: (entry: StoredRecord) => boolean;
+  /** Wraps `replace` so that it applies the overlays before it writes. */
   before: (replace: Replace) => Replace;
 }
 
@@ -32,14 +33,14 @@ export function overlaysIn(sql: Sql): Overlays {
       .filter((groupKey) => known.has(groupKey));
   }
 
-  function layOver(entry: StoredRecord): void {
-    entry.claims?.forEach(layOver);
-    entry.flags?.forEach(layOver);
-    const laid = groupKeysOf(entry).flatMap((groupKey) =>
+  function applyTo(entry: StoredRecord): void {
+    entry.claims?.forEach(applyTo);
+    entry.flags?.forEach(applyTo);
+    const facts = groupKeysOf(entry).flatMap((groupKey) =>
       factsOfType("overlay", factsAt(sql, groupKey)),
     );
     // Only the latest overlay counts, whichever of the record's ids it was recorded under.
-    const last = laid
+    const last = facts
       .map(({ fact }) => fact.overlay)
       .sort((a, b) => a.at.localeCompare(b.at))
       .at(-1);
@@ -52,30 +53,31 @@ export function overlaysIn(sql: Sql): Overlays {
     },
     isOverlaid: (entry) => groupKeysOf(entry).length > 0,
     before: (replace) => (kind, group, entries) => {
-      if (known.size > 0) entries.forEach(layOver);
+      if (known.size > 0) entries.forEach(applyTo);
       replace(kind, group, entries);
     },
   };
 }
 
-function overlay(record: MeshRecord, laid: Overlay): MeshRecord {
-  if (record.kind === "budgets" && laid.kind === "budgets") {
-    // An agent that worked after the halt was released by hand, and then spent its budget itself.
-    const hasWorked = Date.parse(record.lastAction ?? "") > Date.parse(laid.at) + LONGEST_CYCLE_MS;
-    const stillHeld = record.exhausted && record.lastAudit === laid.lastAudit && !hasWorked;
-    return stillHeld ? { ...record, held: laid.held } : record;
+function overlay(record: MeshRecord, change: Overlay): MeshRecord {
+  if (record.kind === "budgets" && change.kind === "budgets") {
+    // If the agent worked after the halt, someone released it by hand, so the halt is over.
+    const hasWorked =
+      Date.parse(record.lastAction ?? "") > Date.parse(change.at) + LONGEST_CYCLE_MS;
+    const stillHeld = record.exhausted && record.lastAudit === change.lastAudit && !hasWorked;
+    return stillHeld ? { ...record, held: change.held } : record;
   }
-  if (laid.kind === "budgets" || (record.kind !== "flags" && record.kind !== "claims"))
+  if (change.kind === "budgets" || (record.kind !== "flags" && record.kind !== "claims"))
     return record;
 
-  const { mark, note } = laid;
+  const { mark, note } = change;
   const [isDone, doneAt] =
     record.kind === "flags"
       ? [record.resolved, record.resolvedAt]
       : [record.verified, record.verifiedAt];
-  // An agent can still close by itself what an operator has put off or reopened.
-  const isOwnWork = isDone && (mark?.action === "snooze" || (doneAt ?? "") > laid.at);
-  if (isOwnWork && !closes(mark?.action)) return record;
+  // If the agent itself closes an item that an operator has snoozed or reopened, it stays closed.
+  const closedByAgent = isDone && (mark?.action === "snooze" || (doneAt ?? "") > change.at);
+  if (closedByAgent && !closes(mark?.action)) return record;
 
   const triaged = { note, ...(mark && { triage: mark }) };
   if (record.kind === "flags") {

@@ -23,9 +23,9 @@ export function derivePlainRecord(derivation: Derivation, groupKey: string): voi
 
 /** Returns the records of one group of drafts: one record, unless they are decisions that differ. */
 export function plainRecordsAt({ sql, aliases }: Derivation, groupKey: string): StoredRecord[] {
-  const [, kind = "", underAliases = ""] = groupKey.split(":");
+  const [, kind = "", idUnderAliases = ""] = groupKey.split(":");
   const candidates = factsOfType("record", factsAt(sql, groupKey));
-  if (kind !== "decisions") return entryOf(candidates, underAliases, aliases);
+  if (kind !== "decisions") return entryOf(candidates, idUnderAliases, aliases);
   const holderOf = ({ fact }: Candidate): string | null =>
     fact.draft.agent && canonicalName(fact.draft.agent, aliases);
   const held = groupsOf(candidates, (each) => holderOf(each) ?? "").flatMap((own) =>
@@ -36,11 +36,12 @@ export function plainRecordsAt({ sql, aliases }: Derivation, groupKey: string): 
 
 /**
  * Makes a record that comes whole from one draft. Among several drafts, the one from the agent's
- * own folder wins, then the one with the lowest rank, then the latest.
+ * own folder wins, then the one with the lowest rank, then the latest. `idUnderAliases` is made
+ * from the agent's canonical name, and also opens the record.
  */
 export function entryOf(
   drafts: Candidate[],
-  underAliases: string,
+  idUnderAliases: string,
   aliases: Aliases,
 ): StoredRecord[] {
   const named = (name: string | null): string | null => name && canonicalName(name, aliases);
@@ -55,7 +56,7 @@ export function entryOf(
   );
   const [id = "", ...otherIds] = candidates
     .flatMap(({ fact }) => idsOfFact(fact))
-    .concat(underAliases);
+    .concat(idUnderAliases);
   return candidates.slice(0, 1).map(({ fact: { draft, tier } }) => {
     const identity = {
       id,

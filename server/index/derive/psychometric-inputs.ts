@@ -22,7 +22,10 @@ interface Known {
   snapshot: Observation | undefined;
 }
 
-/** Gathers an agent's inputs. With no records of a kind, that input is missing rather than 0. */
+/**
+ * Gathers an agent's inputs. With no records of a kind, that input is missing rather than 0, except
+ * for `total_messages`.
+ */
 export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: number): Inputs {
   const { id } = agent;
   const inputs: Inputs = {};
@@ -30,10 +33,10 @@ export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: num
   const recordedAt = database?.at ?? agent.at;
   const hourAgo = isoTime(now - HOUR);
   const figure = (query: string, ...params: unknown[]): number | null =>
-    sql.get<{ n: number | null }>(query, ...params)?.n ?? null;
+    sql.value<number | null>(query, ...params) ?? null;
   const lastHour = (table: string, counted: string): number | null =>
     figure(
-      `SELECT sum(coalesce(at >= ? AND ${counted}, 0)) n
+      `SELECT sum(coalesce(at >= ? AND ${counted}, 0))
        FROM (SELECT * FROM ${table} WHERE agent = ? ORDER BY _n DESC LIMIT ${MOST_COUNTED})`,
       hourAgo,
       id,
@@ -52,18 +55,18 @@ export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: num
 
   put("unprocessed_messages", agent.backlog, "its backlog");
   const messages = figure(
-    `SELECT count(*) n FROM (SELECT 1 FROM "messages:tags" WHERE name = 'agent' AND value = ? LIMIT ${MOST_COUNTED})`,
+    `SELECT count(*) FROM (SELECT 1 FROM "messages:tags" WHERE name = 'agent' AND value = ? LIMIT ${MOST_COUNTED})`,
     id,
   );
   put("total_messages", messages, `its messages, counted up to ${MOST_COUNTED}`);
-  if (figure("SELECT 1 n FROM gates WHERE agent = ? LIMIT 1", id)) {
+  if (figure("SELECT 1 FROM gates WHERE agent = ? LIMIT 1", id)) {
     const overdue =
-      "SELECT count(*) n FROM gates WHERE status = 'waiting' AND +agent = ? AND +timeoutAt < ?";
+      "SELECT count(*) FROM gates WHERE status = 'waiting' AND +agent = ? AND +timeoutAt < ?";
     put("handoffs_timing_out", figure(overdue, id, isoTime(now)), "its gates");
   }
   put(
     "triggers_fired",
-    figure("SELECT sum(fireCount) n FROM triggers WHERE agent = ?", id),
+    figure("SELECT sum(fireCount) FROM triggers WHERE agent = ?", id),
     "its triggers",
   );
   put("actions_last_hour", lastHour("actions", "1"), `its latest ${MOST_COUNTED} actions`);
@@ -105,14 +108,14 @@ export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: num
   const from = "its latest run's transcript";
   const pressure =
     contextTokens !== null && contextWindow ? Math.min(1, contextTokens / contextWindow) : null;
-  // A sensor file is the agent's own word, so the transcript gives only what no sensor does.
+  // Sensor files take priority, so the transcript gives only the inputs that no sensor gave.
   if (!inputs.tool_calls) put("tool_calls", toolCalls, from, lastAt);
   if (!inputs.context_pressure)
     put("context_pressure", pressure && rounded(pressure, 3), from, lastAt);
   if (!inputs.session_duration_minutes)
     put("session_duration_minutes", Math.floor((durationMs ?? 0) / MINUTE), from, lastAt);
   const failures =
-    "SELECT count(*) n FROM tool_calls WHERE agent = ? AND at > ? AND state = 'failed'";
+    "SELECT count(*) FROM tool_calls WHERE agent = ? AND at > ? AND state = 'failed'";
   if (!sensors.some(({ name }) => name === "consecutive_failures"))
     put(
       "errors_last_hour",

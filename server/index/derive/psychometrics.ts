@@ -42,11 +42,11 @@ export function psychometricsOf(
     "snapshotOf = ?",
     id,
   );
-  const earlier = sql.get<{ _body: string | null }>(
-    "SELECT _body FROM psychometrics WHERE id = ?",
+  const body = sql.value<string>(
+    "SELECT coalesce(_body, '[]') FROM psychometrics WHERE id = ?",
     id,
   );
-  const trail = earlier ? stored<TrailPoint[]>(earlier._body ?? "[]") : keptTrailOf(sql, agent);
+  const trail = body ? stored<TrailPoint[]>(body) : keptTrailOf(sql, agent);
   const reported = Object.fromEntries(sensors.map((sensor) => [sensor.name, sensor]));
   const inputs = inputsOf(sql, { agent, sensors, snapshot: snapshots[0] }, now);
   const readings = readingsOf(inputs, reported);

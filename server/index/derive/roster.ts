@@ -1,6 +1,7 @@
 import { type Aliases, canonicalName, isAgentName } from "@/lib/agents/names";
 import { namingAfter, type OperatorNaming } from "@/lib/agents/naming";
 import type { BudgetRestart } from "@/lib/approvals/situation";
+import { groupBy } from "@/lib/data/groups";
 import { factsAt, factsOfType, type FactWithPart, sitesIn } from "@/server/index/facts";
 import { NAMING, PRESENCE } from "@/server/index/group-key";
 import type { Sql } from "@/server/platform/sql";
@@ -18,12 +19,13 @@ type Names = Pick<Derivation, "sql" | "aliases">;
 type Presence = Pick<Member, "facts" | "restarts"> & { text: string };
 
 const NONE: Presence = { facts: [], restarts: [], text: "" };
-const memoryOf = perIndex<{ about: Map<string, Presence>; under?: Aliases }>(() => ({
+const memoryOf = perIndex<{ about: Map<string, Presence>; aliases?: Aliases }>(() => ({
   about: new Map(),
 }));
 
+/** Makes the next call of `presenceIn` read the facts again. */
 export function forgetPresence(sql: Sql): void {
-  delete memoryOf(sql).under;
+  delete memoryOf(sql).aliases;
 }
 
 /**
@@ -31,13 +33,9 @@ export function forgetPresence(sql: Sql): void {
  */
 function presenceIn({ sql, aliases }: Names): Map<string, Presence> {
   const memory = memoryOf(sql);
-  if (memory.under === aliases) return memory.about;
+  if (memory.aliases === aliases) return memory.about;
   const named = (name: string | null): string => canonicalName(name ?? "", aliases);
-  const found = new Map<string, FactWithPart[]>();
-  for (const placed of factsAt(sql, PRESENCE)) {
-    const id = named(subjectOf(placed));
-    found.set(id, [...(found.get(id) ?? []), placed]);
-  }
+  const found = groupBy(factsAt(sql, PRESENCE), (each) => named(subjectOf(each)));
   const about = [...found].map(([id, all]): [string, Presence] => {
     const isOwn = ({ part }: FactWithPart): number => Number(named(part.owner) === id);
     const text = JSON.stringify(all.sort((a, b) => isOwn(b) - isOwn(a)));
@@ -46,7 +44,7 @@ function presenceIn({ sql, aliases }: Names): Map<string, Presence> {
     const restarts = factsOfType("restart", all).map(({ fact }) => fact.restart);
     return [id, before?.text === text ? before : { facts, restarts, text }];
   });
-  return Object.assign(memory, { about: new Map(about), under: aliases }).about;
+  return Object.assign(memory, { about: new Map(about), aliases }).about;
 }
 
 export function operatorNamingIn(sql: Sql): OperatorNaming {
@@ -76,6 +74,7 @@ export function rosterOf(names: Names): Member[] {
     .map((id) => memberOf(names, id, owners.has(id)));
 }
 
+/** Returns the name of the agent that a presence fact is about. */
 function subjectOf({ part, fact }: FactWithPart): string | null {
   if (fact.type === "restart") return fact.restart.agent;
   if (fact.type === "hook") return fact.agent;

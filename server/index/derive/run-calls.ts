@@ -8,7 +8,7 @@ function runsSharingWith(sql: Sql, run: string): string[] {
   return sql.rows<[string]>(query, run).flat();
 }
 
-/** Stores a run's model calls. Returns the other runs whose own calls may have changed with them. */
+/** Stores a run's model calls. Returns the other runs that shared a call with it, before or now. */
 export function storeModelCalls(
   sql: Sql,
   run: string,
@@ -22,30 +22,13 @@ export function storeModelCalls(
   const addPrompt = "INSERT INTO prompts (run, text) VALUES (?, ?) RETURNING id";
   const prompts = new Set(calls.map(({ prompt }) => prompt));
   const promptIds = new Map([...prompts].map((text) => [text, sql.value(addPrompt, run, text)]));
-  const age = Math.round(createdAt).toString(36).padStart(10, "0");
-  for (const {
-    id,
-    copied,
-    model,
-    prompt,
-    at,
-    input,
-    output,
-    cacheRead,
-    cacheWrite,
-    costUsd,
-  } of calls) {
-    const figures = [input, output, cacheRead, cacheWrite, costUsd];
-    const row = [
-      run,
-      id,
-      `${Number(copied)}${age}`,
-      agent,
-      model,
-      promptIds.get(prompt),
-      at,
-      ...figures,
-    ];
+  const created = Math.round(createdAt).toString(36).padStart(10, "0");
+  for (const call of calls) {
+    // A shared call counts for a run that did not copy it, and among those for the oldest.
+    const precedence = `${Number(call.copied)}${created}`;
+    const figures = [call.input, call.output, call.cacheRead, call.cacheWrite, call.costUsd];
+    const prompt = promptIds.get(call.prompt);
+    const row = [run, call.id, precedence, agent, call.model, prompt, call.at, ...figures];
     sql.run("INSERT INTO model_calls VALUES (?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row);
   }
   return [...new Set([...before, ...runsSharingWith(sql, run)])];

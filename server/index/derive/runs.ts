@@ -2,6 +2,7 @@ import { canonicalName } from "@/lib/agents/names";
 import type { Run } from "@/lib/model/kinds/runs";
 import { modelCallsOf, summariseRun, toolCallsOf } from "@/lib/runs/combine";
 import type { RunSlice } from "@/lib/runs/slice";
+import { isoTime } from "@/lib/time/moment";
 import { factsAt, factsOfType, originsOf } from "@/server/index/facts";
 import { BUCKET_SIZE, minuteBucketAt } from "@/server/index/minute-bucket";
 import type { StoredRecord } from "@/server/index/records";
@@ -12,10 +13,9 @@ import { markInherited, storeModelCalls, storeToolCalls } from "./run-calls";
 /** A row and a transcript are of one run if they start within this long of each other. */
 const JOIN_MS = 30_000;
 
-/** The condition for an agent's runs that start about then, with its parameters. */
+/** Returns an SQL condition, with its parameters, for the agent's runs that start near `at`. */
 function near({ agent, at }: Pick<Run, "agent" | "at">): [string, ...unknown[]] {
-  const bucket = (offset: number): number =>
-    minuteBucketAt(new Date(Date.parse(at ?? "") + offset).toISOString());
+  const bucket = (offset: number): number => minuteBucketAt(isoTime(Date.parse(at ?? "") + offset));
   return [
     "agent = ? AND _n >= ? AND _n < ?",
     agent,
@@ -30,8 +30,8 @@ function rowAt(derivation: Derivation, groupKey: string): StoredRecord<Run> | un
 }
 
 /**
- * Derives the runs that some transcripts or rows bear on. A run with both is one record, under the
- * transcript's id, which the row's id also opens.
+ * Derives the runs that changed transcripts or rows affect. A run with both is one record, under
+ * the transcript's id, which the row's id also opens.
  */
 export function deriveRuns(derivation: Derivation, runKeys: string[], rowKeys: string[]): void {
   const { sql, aliases, prices, replace } = derivation;
@@ -44,8 +44,8 @@ export function deriveRuns(derivation: Derivation, runKeys: string[], rowKeys: s
     return name && canonicalName(name, aliases);
   }
 
-  /** Shows a row by itself, and has the transcripts near it look at it again. */
-  function showRow(groupKey: string): void {
+  /** Writes a row as a run of its own, and queues the nearby transcripts, since one may join it. */
+  function writeRow(groupKey: string): void {
     const row = rowAt(derivation, groupKey);
     replace("runs", groupKey, row ? [row] : []);
     if (!row?.record.at || !sql.value("SELECT 1 FROM runs WHERE sessionId NOT NULL")) return;
@@ -57,7 +57,7 @@ export function deriveRuns(derivation: Derivation, runKeys: string[], rowKeys: s
       due.add(id);
   }
 
-  /** Joins a run to the nearest row that no nearer transcript has, and returns that row. */
+  /** Joins a run to the row nearest in time, unless a nearer run has that row. Returns the row. */
   function joinRow(
     run: string,
     start: Pick<Run, "agent" | "at"> | null,
@@ -87,11 +87,11 @@ export function deriveRuns(derivation: Derivation, runKeys: string[], rowKeys: s
       replace("runs", best.groupKey, []);
       if (best.rival) due.add(best.rival.run);
     }
-    if (had !== undefined && had !== best?.groupKey) showRow(had);
+    if (had !== undefined && had !== best?.groupKey) writeRow(had);
     return best?.row;
   }
 
-  function showRun(run: string): void {
+  function writeRun(run: string): void {
     const facts = factsOfType("run-slice", factsAt(sql, `run:${run}`));
     const slices = facts.map(({ fact }) => fact.slice);
     const [agent, all] = [agentOf(slices), modelCallsOf(slices, prices)];
@@ -116,17 +116,17 @@ export function deriveRuns(derivation: Derivation, runKeys: string[], rowKeys: s
 
   for (const groupKey of rowKeys) {
     const joined = sql.value<string>("SELECT run FROM joined_rows WHERE group_key = ?", groupKey);
-    if (joined === undefined) showRow(groupKey);
+    if (joined === undefined) writeRow(groupKey);
     else due.add(joined);
   }
-  // A run that shares another's calls, or takes its row, adds that run to the set again.
+  // `due` grows during this loop: a run queues those that share its calls or whose row it takes.
   for (const run of due) {
     due.delete(run);
-    showRun(run);
+    writeRun(run);
   }
 }
 
-/** The agent's own row says how a run ended, since it knows the exit code. */
+/** Merges a run with its row. A failure in the row wins, since only the row has the exit code. */
 function entryOfRun(
   own: Pick<Run, "id" | "agent" | "origins"> & ReturnType<typeof summariseRun>,
   row: StoredRecord<Run> | undefined,

@@ -6,7 +6,7 @@ import { factsAt, factsOfType } from "@/server/index/facts";
 import { requestsGroupKey } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";
 import { select } from "@/server/index/select";
-import { firstActBetween } from "./acts";
+import { firstWorkBetween } from "./activity";
 import type { Derivation } from "./derivation";
 import { healthInputsOf } from "./health-inputs";
 import { memberOf } from "./roster";
@@ -41,7 +41,7 @@ export function storeOf({ sql, aliases }: Derivation, session: string): SessionS
         : null) ?? subject,
     bodyOf: ({ id }) => sql.value<string | null>(BODY, { id }) ?? "",
     wordsOf: ({ id }) => sql.value<string | null>(ORIGINAL_TEXT, { id }) ?? "",
-    actedBetween: (agent, after, before) => firstActBetween(sql, agent, after, before),
+    actedBetween: (agent, after, before) => firstWorkBetween(sql, agent, after, before),
     haltOf(agent) {
       const member = memberOf({ sql, aliases }, agent);
       const inputs = isAgentName(agent) ? healthInputsOf(sql, member, Date.now()) : null;

@@ -16,7 +16,7 @@ export interface StrayClaim {
   part: Origin;
 }
 
-/** The first file that makes a claim with the group's text is taken for its message. */
+/** Lists the files that make a claim with the group's text. The stray rows join the first. */
 const MENTIONING = `SELECT location FROM mentions JOIN copies ON id = copy WHERE group_key = ? ORDER BY fingerprint, location`;
 
 /**

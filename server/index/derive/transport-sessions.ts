@@ -16,9 +16,9 @@ const BY_AGENT = `"messages:count by session, agent" ${OF_SESSION}`;
 const FLAGS = `"flags:count by session, resolved" ${OF_SESSION}`;
 
 /**
- * Derives a session's record, which gets the strictest tier of its messages and flags. If that
- * hides it although some of its messages are open, a second, `partial` record counts only those.
- * Each reader sees just one of the two.
+ * Derives a session's record, which gets the strictest tier of its messages and flags. If that tier
+ * is above `shared` although some messages are not, a second, `partial` record counts only those
+ * messages. Each reader sees just one of the two.
  */
 export function deriveTransportSession({ sql, replace }: Derivation, name: string): void {
   const id = idOf("transport-sessions", name);
@@ -36,8 +36,8 @@ export function deriveTransportSession({ sql, replace }: Derivation, name: strin
 }
 
 /**
- * A session as its records up to one tier show it. The figures come from the rollups, since one
- * session can hold years of messages.
+ * Builds a session's record from its messages and flags up to a tier. The figures come from the
+ * rollups, since one session can hold years of messages.
  */
 function sessionUpTo(sql: Sql, id: string, name: string, level: number): TransportSession | null {
   const manifests = factsOfType("manifest", factsAt(sql, sessionGroupKey(name)));

@@ -43,7 +43,7 @@ export function auditFact({ at, ...link }: ChainLink, entry: JournalEntry | null
   });
 }
 
-/** A rule's key is also its record's id, which the hook and other rules know it by. */
+/** A rule's key is also its record's id, since the hook and other rules refer to it by that. */
 export function ruleFact({ id, at, ...rule }: StoredRule): Fact {
   return recordFact(id, { kind: "rules", ...about(rule.agent, at), ...rule });
 }
@@ -116,33 +116,31 @@ function givenVerdict(entry: RecordedVerdict, outbox: Outbox, zone: string): Giv
   };
 }
 
-/** The fact by which a directive or a verdict is followed up. A deferral sends nothing to follow. */
+/** Returns the `sent` fact that follow-ups are derived from, or none if no message was sent. */
 function sentFacts(
   { at, actor: by }: JournalEntry,
   tracked: TrackedDelivery[],
-  particulars: Partial<SentMessage>,
+  details: Partial<SentMessage>,
 ): Fact[] {
-  const letters = tracked.flatMap(({ delivery, state, note }) =>
+  const messages = tracked.flatMap(({ delivery, state, note }) =>
     delivery.type === "letter" ? { ...delivery, state, note } : [],
   );
-  if (!letters[0]) return [];
-  const { verdict_id: id, subject, session_id: session, timestamp } = letters[0].message;
+  if (!messages[0]) return [];
+  const { verdict_id: id, subject, session_id: session, timestamp } = messages[0].message;
   const sent: SentMessage = {
-    ...{
-      id,
-      subject,
-      by,
-      at,
-      dueAt: null,
-      conditions: [],
-      approvalId: null,
-      directive: null,
-      ...particulars,
-    },
+    id,
+    subject,
+    by,
+    at,
+    dueAt: null,
+    conditions: [],
+    approvalId: null,
+    directive: null,
+    ...details,
     session: session.normalize(),
     timestamp: new Date(timestamp).toISOString(),
-    to: [...new Set(letters.flatMap(({ message }) => partiesIn(fieldsOf(message, "utc"), "to")))],
-    deliveries: letters.map(({ agent, folder, state, note }) => ({ agent, folder, state, note })),
+    to: [...new Set(messages.flatMap(({ message }) => partiesIn(fieldsOf(message, "utc"), "to")))],
+    deliveries: messages.map(({ agent, folder, state, note }) => ({ agent, folder, state, note })),
   };
   return [{ type: "sent", key: `sent ${id}`, sent }];
 }
@@ -150,8 +148,8 @@ function sentFacts(
 /** Returns the facts that an entry adds to other records, given the state of its deliveries. */
 export function effectsOf(entry: JournalEntry, outbox: Outbox, timezone: string): Fact[] {
   const { seq, at, actor, event } = entry;
-  const overlay = (id: string, laid: Overlay): Fact[] => [
-    { type: "overlay", key: `overlay ${laid.kind} ${id}`, id, overlay: laid },
+  const overlay = (id: string, change: Overlay): Fact[] => [
+    { type: "overlay", key: `overlay ${change.kind} ${id}`, id, overlay: change },
   ];
   switch (event.action) {
     case "verdict.given":
@@ -179,8 +177,8 @@ export function effectsOf(entry: JournalEntry, outbox: Outbox, timezone: string)
       const kind = event.action === "flag.resolved" ? "flags" : "claims";
       const action = kind === "flags" ? "resolve" : "verify";
       const mark = { action, at, entry: null, until: null, duplicateOf: null } as const;
-      const laid = { kind, at, note: `${event.note} (${actor})`, mark } as const;
-      return [event.id, ...(event.otherIds ?? [])].flatMap((id) => overlay(id, laid));
+      const change = { kind, at, note: `${event.note} (${actor})`, mark } as const;
+      return [event.id, ...(event.otherIds ?? [])].flatMap((id) => overlay(id, change));
     }
     case "debt.triaged": {
       const { triage: action, until, duplicateOf, items } = event;
@@ -194,13 +192,13 @@ export function effectsOf(entry: JournalEntry, outbox: Outbox, timezone: string)
     }
     case "triage.undone":
       return event.items.flatMap(({ kind, ids, was }) => {
-        const laid = {
+        const change = {
           kind,
           at,
           note: was?.note ?? null,
           mark: was ? TriageMark.parse(was) : null,
         };
-        return ids.flatMap((id) => overlay(id, laid));
+        return ids.flatMap((id) => overlay(id, change));
       });
     case "agent.named": {
       const { change, agent, other } = event;
@@ -217,11 +215,11 @@ export function effectsOf(entry: JournalEntry, outbox: Outbox, timezone: string)
       // A change that lifts a halt is shown only once it has been written to the agent's database.
       if (event.change !== "halt" && outbox.get(`${seq}.0`)?.state !== "done") return [];
       const held = event.change === "halt" ? { by: actor, spent, cutoff } : null;
-      const laid = overlay(event.budgetId, { kind: "budgets", at, lastAudit, held });
+      const facts = overlay(event.budgetId, { kind: "budgets", at, lastAudit, held });
       const staysSpent = event.change === "cutoff" && (event.cutoff ?? Infinity) <= spent;
-      if (event.change === "halt" || staysSpent) return laid;
+      if (event.change === "halt" || staysSpent) return facts;
       const restart = { agent: event.agent, change: event.change, by: actor, at };
-      return [...laid, { type: "restart", key: `restart ${seq}`, restart }];
+      return [...facts, { type: "restart", key: `restart ${seq}`, restart }];
     }
     default:
       return [];

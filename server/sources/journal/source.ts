@@ -55,7 +55,7 @@ export function followJournal(
     }
     for (const entry of [...new Set([...added, ...affected])].sort((a, b) => a.seq - b.seq)) {
       facts.push(deliveryFacts(entry, outbox));
-      // A late delivery must not lay an old change to a flag or a claim over a newer one.
+      // A late delivery's old change to a flag or a claim must not replace a newer change.
       if (added.has(entry) || !/^(debt|triage|flag|claim)\./.test(entry.event.action))
         facts.push(effectsOf(entry, outbox, timezone));
     }

@@ -85,7 +85,9 @@ test("a peer's status becomes an agent, a budget, a card and messages, and rows 
     { at: "2026-05-04T15:01:00.000Z" },
     { processed: false },
   ]);
-  expect(mesh.all("skipped")).toMatchObject([{ reason: "1 rows that nothing names" }]);
+  expect(mesh.all("skipped")).toMatchObject([
+    { reason: "1 row without the columns that identify a record" },
+  ]);
 
   status.recent_messages = [row(2, { processed: 1 }), row(3)];
   status.pending_handoffs = [{ gate_id: "g", sending_agent: "coral", receiving_agent: "tern" }];

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { counted } from "@/lib/text/words";
 import { MINUTE } from "@/lib/time/moment";
 import { coalesce } from "@/server/platform/coalesce";
 import { causeOf, codeOf } from "@/server/platform/errors";
@@ -19,10 +20,12 @@ const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = MINUTE;
 /** How often to read the card, and to retry the event stream of a server that has none. */
 const RARELY_MS = 5 * MINUTE;
+/** Events from the peer within this long of each other cause one poll. */
 const GATHER_MS = 250;
 
 /**
- * Marks an unprocessed message as unknown once the peer no longer lists it. It may be processed.
+ * Sets `processed` to unknown for an unprocessed message that the peer no longer lists, since it
+ * may have been processed by now.
  */
 function asNoLongerListed(fact: Fact): Fact {
   return fact.type === "message-row" && !fact.processed ? { ...fact, processed: null } : fact;
@@ -61,14 +64,15 @@ export function followPeer(
     return sourceFact(partOf("."), null, { type: "peer", state, parts, schemaVersion });
   }
 
+  /** Adds the messages that have dropped out of the peer's list since the last poll. */
   function withEarlierRows(part: Part, messages: Fact[]): Fact[] {
     const keys = new Set(messages.map(({ key }) => key));
-    const passed = (listed ?? [...factStore.eachKey(part)]).flatMap((key) => {
+    const unlisted = (listed ?? [...factStore.eachKey(part)]).flatMap((key) => {
       const fact = keys.has(key) ? null : factStore.factOf(part, key);
       return fact ? asNoLongerListed(fact) : [];
     });
     listed = [...keys];
-    return [...messages, ...passed];
+    return [...messages, ...unlisted];
   }
 
   /** Loads the journal's stored rows into a new index, whether or not the peer answers. */
@@ -83,23 +87,17 @@ export function followPeer(
     emit(() => batches);
   }
 
-  function take({
-    agent,
-    present,
-    messages,
-    runs,
-    rows: toKeep,
-    leftOut,
-    schemaVersion,
-  }: Status): void {
-    if (!stopping.signal.aborted) keeper?.keep(agent, toKeep);
+  function store(answer: Status): void {
+    const { agent, present, messages, runs, leftOut, schemaVersion } = answer;
+    if (!stopping.signal.aborted) keeper?.keep(agent, answer.rows);
     if (agent !== owner) {
       emit(() => factStore.partsOf(peer.url).map((part) => removeBatch(factStore, part)));
       owner = agent;
       dueAt.card = 0;
     }
     const [status, rows] = [partOf(STATUS), partOf(STATUS, "recent_messages")];
-    const skipped = leftOut > 0 ? [skippedFact(status, `${leftOut} rows that nothing names`)] : [];
+    const reason = `${counted(leftOut, "row")} without the columns that identify a record`;
+    const skipped = leftOut > 0 ? [skippedFact(status, reason)] : [];
     emit(() => [
       replaceBatch(factStore, status, [...present, ...skipped]),
       upsertBatch(factStore, rows, withEarlierRows(rows, messages)),
@@ -150,7 +148,7 @@ export function followPeer(
     if (stopping.signal.aborted) return;
     clearTimeout(next);
     try {
-      take(readStatus(await get(STATUS)));
+      store(readStatus(await get(STATUS)));
       failures = 0;
       if (performance.now() >= dueAt.events) void listen();
       if (performance.now() >= dueAt.card) await readItsCard();

@@ -14,12 +14,12 @@ export function traceRoot(file: string): string {
 export function followTrace(file: string, context: SourceContext): RunningSource {
   const readOn = traceReader(file, context.timezone);
   function read(part: Part): FileReading {
-    const { state, skipped, isAfresh } = readOn();
+    const { state, skipped, isFromStart } = readOn();
     const facts = [...state.changed].map((key) => factOf(part, key, state.all.get(key) ?? []));
     state.changed.clear();
     return {
       facts,
-      isWhole: isAfresh,
+      isWhole: isFromStart,
       note: skipped.length > 0 ? skippedInWords({ skipped }) : null,
     };
   }

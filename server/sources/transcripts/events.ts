@@ -6,14 +6,16 @@ import { isObject } from "@/server/platform/fields";
 
 /** One thing that a line of a transcript says. */
 export type TranscriptEvent =
+  /** `words` is text that a hook added to the model's context. */
   | { type: "prompt" | "words"; text: string }
   | { type: "reply"; text: string; isLast: boolean }
   | { type: "error"; text: string; sort: string }
   | { type: "call"; call: ModelCall }
   | { type: "use"; id: string; tool: string; input: Record<string, Json> }
+  /** A hook replaced the input of a tool call. */
   | { type: "edit"; id: string; input: Record<string, Json> }
   | { type: "result"; id: string; text: string; state: ToolResult["state"] }
-  /** The program writes its totals as it exits. */
+  /** Claude Code writes its totals as it exits. */
   | { type: "totals"; rates: Record<string, number> };
 
 export interface TranscriptLine {
@@ -186,7 +188,7 @@ function ofHook({ attachment }: Line): TranscriptEvent[] {
   }
 }
 
-/** The program guesses the price of a model that it does not know, and a guess is not taken. */
+/** Returns each model's rate, or none if Claude Code had to guess a model's price. */
 function ratesOf({ modelUsage, hasUnknownModelCost }: Line): Record<string, number> {
   const rates = Object.entries(hasUnknownModelCost ? {} : (modelUsage ?? {})).map(
     ([model, used]): [string, number] => {
@@ -203,7 +205,7 @@ function ratesOf({ modelUsage, hasUnknownModelCost }: Line): Record<string, numb
   return Object.fromEntries(rates.filter(([, rate]) => rate > 0 && rate < Infinity));
 }
 
-/** Null for a line that is not understood. A line of a type that says nothing has no events. */
+/** Returns null for a line that is not understood. A bookkeeping line has no events. */
 export function readLine(value: unknown, session: string): TranscriptLine | null {
   const line = Line.safeParse(value).data;
   if (!line) return null;

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { HOOK_FOLDER, seenLogOf } from "@/lib/rules/hook-files";
 import type { Site } from "@/server/sources/batch";
 
-/** The main checkout of the git worktree that a folder is, or null if it is none. */
+/** Returns the main checkout if the folder is a git worktree, and otherwise null. */
 function mainCheckoutOf(folder: string): string | null {
   try {
     const gitDir = /^gitdir: (.+)/.exec(readFileSync(join(folder, ".git"), "utf8"))?.[1] ?? "";

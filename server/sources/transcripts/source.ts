@@ -30,7 +30,7 @@ export function followTranscripts(
   const root = transcriptsRoot(folder);
   const partOf = (path: string): Part => ({ root, folder, owner: null, path, table: null });
   const whole = partOf(".");
-  /** The files that a scan has found. Those that a watcher has named are read ahead of them. */
+  /** The files to read. Scans add to `due`. Watchers add to `changed`, which is read first. */
   const [due, changed] = [new Set<string>(), new Set<string>()];
   const sitesByCwd = new Map<string, Site | null>();
   let [stopped, isFirstRead] = [false, true];
@@ -72,7 +72,7 @@ export function followTranscripts(
       if (step) emit([step.batch]);
       return { read: step !== null, more: step?.more ?? false };
     } catch (error) {
-      // Clear the bookmark, so that the next reading replaces the problem even if the file is unchanged.
+      // Clear the bookmark, so that the next reading ends the problem even if the file is unchanged.
       const problem = problemBatch(factStore, part, "part", `Unreadable: ${causeOf(error)}.`);
       emit([{ ...problem, stamp: "" }]);
       return { read: false, more: false };

@@ -11,7 +11,7 @@ export const KEPT_RUNS_ROOT = "kept runs";
 export const SLICE_KEY = "slice ";
 
 export interface TotalsKeeper {
-  /** For every source to use in place of the context's own. */
+  /** Wraps the context's `emit`. Every source must use this one, so that no slice is missed. */
   emit: SourceContext["emit"];
   close: () => void;
 }

@@ -24,7 +24,8 @@ export function readBudget(row: Row, at = row.moment("updated_at")): Fact {
 }
 
 /**
- * A mesh-state file repeats recent actions with fewer fields, so the key uses only those fields.
+ * Reads an action. A mesh-state file repeats recent actions with fewer fields, so the key uses only
+ * the fields that both have.
  */
 export function readAction(row: Row): Fact {
   const time = timeOf(row, "created_at");

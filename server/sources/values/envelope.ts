@@ -42,7 +42,8 @@ function splitNames(written: string): string[] {
 }
 
 /**
- * A claim without an id gets `fallbackKey`: in a file `c1`, `c2`…, as the mesh's indexer names it.
+ * Reads a claim. One without an id gets `fallbackKey`, which for a file is `c1`, `c2` and so on, as
+ * the mesh's indexer numbers them.
  */
 export function readClaim(fields: Fields, fallbackKey: string): StatedClaim {
   return {

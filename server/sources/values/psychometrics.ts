@@ -27,12 +27,14 @@ export function sensorFact(
 
 /** The fields of a construct that a block states. Null if it states none. */
 function readBlock(name: Construct, block: Fields): Block | null {
-  const stated = Object.entries(SHAPES[name]).flatMap(([field, like]) => {
-    const read = { string: block.text, boolean: block.flag, number: block.number };
-    const value =
-      read[typeof like === "string" ? "string" : typeof like === "boolean" ? "boolean" : "number"](
-        field,
-      );
+  const stated = Object.entries(SHAPES[name]).flatMap(([field, sample]) => {
+    const read =
+      typeof sample === "string"
+        ? block.text
+        : typeof sample === "boolean"
+          ? block.flag
+          : block.number;
+    const value = read(field);
     return value === null ? [] : [[field, value] as const];
   });
   return stated.length > 0 ? Object.fromEntries(stated) : null;

@@ -16,12 +16,12 @@ const MESSAGES = [
   "sent a message",
 ] as const;
 
-type Sign = (typeof WORK)[number] | typeof MESSAGES;
+type Activity = (typeof WORK)[number] | typeof MESSAGES;
 
 /** Returns the first or last time of each kind of activity between two moments, oldest first. */
-function actsBetween(
+function activityBetween(
   sql: Sql,
-  signs: readonly Sign[],
+  activities: readonly Activity[],
   end: "min" | "max",
   range: { agent: string; after: string; before: string },
 ): AgentActivity[] {
@@ -29,11 +29,11 @@ function actsBetween(
     from: minuteBucketAt(range.after),
     to: minuteBucketAt(range.before) + BUCKET_SIZE,
   };
-  return signs
-    .flatMap(([table, isAgents, what]) => {
+  return activities
+    .flatMap(([table, condition, what]) => {
       const at = sql.value<string | null>(
         `SELECT ${end}(+at) FROM ${table}
-         WHERE ${isAgents} AND _n >= :from AND _n < :to AND +at > :after AND +at < :before`,
+         WHERE ${condition} AND _n >= :from AND _n < :to AND +at > :after AND +at < :before`,
         { ...range, ...rows },
       );
       return at ? { what, at } : [];
@@ -41,21 +41,24 @@ function actsBetween(
     .sort((a, b) => a.at.localeCompare(b.at));
 }
 
-/** Messages do not count here, since a person can send them in a halted agent's name. */
-export function firstActBetween(
+/**
+ * Returns the time of an agent's first run or action between two moments. Messages do not count,
+ * since a person can send them in a halted agent's name.
+ */
+export function firstWorkBetween(
   sql: Sql,
   agent: string,
   after: string,
   before: string,
 ): string | null {
-  return actsBetween(sql, WORK, "min", { agent, after, before })[0]?.at ?? null;
+  return activityBetween(sql, WORK, "min", { agent, after, before })[0]?.at ?? null;
 }
 
-export function lastActBetween(
+export function lastActivityBetween(
   sql: Sql,
   agent: string,
   after: string,
   before: string,
 ): AgentActivity | null {
-  return actsBetween(sql, [...WORK, MESSAGES], "max", { agent, after, before }).at(-1) ?? null;
+  return activityBetween(sql, [...WORK, MESSAGES], "max", { agent, after, before }).at(-1) ?? null;
 }
