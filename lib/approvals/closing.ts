@@ -15,7 +15,7 @@ import {
 } from "./outcome";
 import type { Request } from "./requests";
 import { verdictsOnRound } from "./rounds";
-import type { GivenVerdict, SessionContext } from "./situation";
+import type { GivenVerdict, SessionContext } from "./context";
 
 /** What ended a request. The request's repeats up to the time `through` end with it. */
 export interface Closing {

@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
 import type { Aliases } from "@/lib/agents/names";
 import { isDateOnly } from "@/lib/time/moment";
-import type { GivenVerdict, RequestNaming } from "./situation";
+import type { GivenVerdict, RequestNaming } from "./context";
 
 /** Lists all of an agent's names, since any may have been canonical when a verdict was given. */
 export function namesWithAliases(aliases: Aliases): RequestNaming["namesOf"] {

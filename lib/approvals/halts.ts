@@ -1,5 +1,5 @@
 import { isHalted, type HealthInputs } from "@/lib/agents/health";
-import type { BudgetRestart, HaltHistory } from "./situation";
+import type { BudgetRestart, HaltHistory } from "./context";
 
 const RESTARTS = {
   reset: "Its budget was reset",

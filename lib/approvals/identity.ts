@@ -2,7 +2,7 @@ import { canonicalName, UNKNOWN } from "@/lib/agents/names";
 import type { Gate } from "@/lib/model/kinds/gates";
 import type { Message } from "@/lib/model/kinds/messages";
 import { momentOf } from "@/lib/time/moment";
-import type { RequestNaming } from "./situation";
+import type { RequestNaming } from "./context";
 
 /**
  * The ids of requests and rounds use an agent's name as it was written, so no alias changes them.

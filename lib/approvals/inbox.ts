@@ -7,7 +7,7 @@ import type { Named } from "./identity";
 import { verdictInWords } from "./outcome";
 import type { RepeatedRequest } from "./repeated-requests";
 import type { Request } from "./requests";
-import type { GivenVerdict, SessionContext } from "./situation";
+import type { GivenVerdict, SessionContext } from "./context";
 
 /**
  * Makes one item of the inbox. `hasNamesake` says that another request has the same id, as when two

@@ -4,7 +4,7 @@ import type { Gate } from "@/lib/model/kinds/gates";
 import type { Message } from "@/lib/model/kinds/messages";
 import type { Outcome, Verdict, VerdictProgress } from "@/lib/model/verdict";
 import { momentOf } from "@/lib/time/moment";
-import type { GivenVerdict, SessionContext } from "./situation";
+import type { GivenVerdict, SessionContext } from "./context";
 
 export const VERDICT_WORDS = {
   approve: "Approved",

@@ -11,7 +11,7 @@ import type { Named } from "./identity";
 import { timedOut } from "./outcome";
 import type { RepeatedRequest } from "./repeated-requests";
 import type { HeldRound } from "./rounds";
-import type { SessionContext } from "./situation";
+import type { SessionContext } from "./context";
 
 type Type = TraceEvent["type"];
 

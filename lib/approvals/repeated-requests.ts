@@ -2,7 +2,7 @@ import { AFTER_ALL_TIMES } from "@/lib/time/moment";
 import type { Closing } from "./closing";
 import { outcomeElsewhere } from "./outcome";
 import type { Request } from "./requests";
-import type { HaltHistory, SessionContext } from "./situation";
+import type { HaltHistory, SessionContext } from "./context";
 import { isSameList } from "./tracking";
 
 /** A request, with its answer and with its `lapse`: what ended it without an answer. */

@@ -14,7 +14,7 @@ import {
   senderAsWritten,
 } from "./identity";
 import type { HeldRound } from "./rounds";
-import type { SessionContext } from "./situation";
+import type { SessionContext } from "./context";
 
 type Shared =
   | "agent"

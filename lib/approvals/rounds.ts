@@ -13,7 +13,7 @@ import {
   senderAsWritten,
 } from "./identity";
 import { isInJournal, isLater, outcomeOfAnswer, outcomeOfVerdict } from "./outcome";
-import type { GivenVerdict, SessionContext } from "./situation";
+import type { GivenVerdict, SessionContext } from "./context";
 import { tally, voteOf } from "./tally";
 
 /** A poll, with how it relates to the other polls of its session. */

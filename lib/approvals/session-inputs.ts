@@ -3,7 +3,7 @@ import { tieBreakOf } from "@/lib/list/match";
 import type { Gate } from "@/lib/model/kinds/gates";
 import type { Message } from "@/lib/model/kinds/messages";
 import { timesInEarlierZones } from "./earlier-settings";
-import type { GivenVerdict, SessionContext, SessionStore } from "./situation";
+import type { GivenVerdict, SessionContext, SessionStore } from "./context";
 import { isSameList, type Tracking } from "./tracking";
 
 /** What has changed since a session was last judged. A record that is gone is undefined. */

@@ -2,7 +2,7 @@ import { tieBreakOf } from "@/lib/list/match";
 import type { Message } from "@/lib/model/kinds/messages";
 import { isVote, type PollMember, pollMemberOf, pollsOf } from "./ballots";
 import { type HeldRound, type PlacedPoll, roundOf } from "./rounds";
-import type { SessionContext } from "./situation";
+import type { SessionContext } from "./context";
 import { isSameList, type Tracking } from "./tracking";
 
 export interface SessionRounds {

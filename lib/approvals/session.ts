@@ -17,7 +17,7 @@ import { gateOf, type Request, requestOfGate, requestOfMessage, requestOfRound }
 import type { HeldRound } from "./rounds";
 import { type SessionChanges, sessionInputs } from "./session-inputs";
 import { sessionRounds } from "./session-rounds";
-import type { SessionStore } from "./situation";
+import type { SessionStore } from "./context";
 import { tracking } from "./tracking";
 
 type Result = Named<Approval | Round | Proposal>;

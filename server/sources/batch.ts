@@ -1,5 +1,5 @@
 import type { NamingChange } from "@/lib/agents/naming";
-import type { BudgetRestart, GivenVerdict } from "@/lib/approvals/situation";
+import type { BudgetRestart, GivenVerdict } from "@/lib/approvals/context";
 import type { IncidentNote } from "@/lib/incidents/model";
 import type { Json, Origin, Tier } from "@/lib/model/base";
 import type { AgentCard, Runtime, Schedule } from "@/lib/model/kinds/agents";

@@ -3,7 +3,7 @@ import type { Aliases } from "@/lib/agents/names";
 import { judgePause } from "@/lib/agents/pause";
 import { JUDGED_FROM, type Touched, touchedBy } from "@/lib/agents/touched-agents";
 import { haltHistoryOf } from "@/lib/approvals/halts";
-import type { HaltHistory } from "@/lib/approvals/situation";
+import type { HaltHistory } from "@/lib/approvals/context";
 import { tieBreakOf } from "@/lib/list/match";
 import type { Agent } from "@/lib/model/kinds/agents";
 import { isLive } from "@/lib/model/kinds/runs";

@@ -1,6 +1,6 @@
 import { type Aliases, canonicalName, isAgentName } from "@/lib/agents/names";
 import { namingAfter, type OperatorNaming } from "@/lib/agents/naming";
-import type { BudgetRestart } from "@/lib/approvals/situation";
+import type { BudgetRestart } from "@/lib/approvals/context";
 import { groupBy } from "@/lib/data/groups";
 import { factsAt, factsOfType, type FactWithPart, sitesIn } from "@/server/index/facts";
 import { NAMING, PRESENCE } from "@/server/index/group-key";

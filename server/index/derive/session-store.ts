@@ -1,7 +1,7 @@
 import { canonicalName, isAgentName } from "@/lib/agents/names";
 import { namesWithAliases } from "@/lib/approvals/earlier-settings";
 import { haltHistoryOf } from "@/lib/approvals/halts";
-import type { GivenVerdict, SessionStore } from "@/lib/approvals/situation";
+import type { GivenVerdict, SessionStore } from "@/lib/approvals/context";
 import { factsAt, factsOfType } from "@/server/index/facts";
 import { requestsGroupKey } from "@/server/index/group-key";
 import { idOf } from "@/server/index/id";

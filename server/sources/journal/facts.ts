@@ -1,4 +1,4 @@
-import type { GivenVerdict } from "@/lib/approvals/situation";
+import type { GivenVerdict } from "@/lib/approvals/context";
 import type { Json } from "@/lib/model/base";
 import { TRIAGE_WORDS, TriageMark } from "@/lib/model/triage";
 import { inWords } from "@/lib/text/words";
