@@ -30,7 +30,18 @@ export function followJournal(
   const outbox: Outbox = new Map();
   const rules = new Map<string, StoredRule>();
   const pins = new Map<string, StoredPin>();
+  /** For each overlay's key, the number of the latest entry that set it. */
+  const overlaySetBy = new Map<string, number>();
   let last: ChainLink | undefined;
+
+  /** Leaves out an overlay that a newer entry has set, as when a delivery finishes late. */
+  function currentEffectsOf(entry: JournalEntry): Fact[] {
+    const effects = effectsOf(entry, outbox, timezone).filter(
+      ({ key }) => entry.seq >= (overlaySetBy.get(key) ?? 0),
+    );
+    for (const { type, key } of effects) if (type === "overlay") overlaySetBy.set(key, entry.seq);
+    return effects;
+  }
 
   function problemsOf(link: ChainLink): Fact[] {
     const fault = faultOf(link, last);
@@ -42,23 +53,19 @@ export function followJournal(
   /** Reads the new entries, and returns the latest version of each fact that they affect. */
   function readOn(): Fact[] {
     const facts: Fact[][] = [];
-    const [added, affected] = [new Set<JournalEntry>(), new Set<JournalEntry>()];
+    const affected = new Set<JournalEntry>();
     for (const link of linksAfter(sql, last?.seq ?? 0)) {
       const entry = entryOf(link);
       facts.push([auditFact(link, entry), ...problemsOf(link)]);
       last = link;
       if (!entry) continue;
-      added.add(entry);
+      affected.add(entry);
       facts.push([trackRule(rules, entry) ?? []].flat().map(ruleFact));
       facts.push([trackPin(pins, entry) ?? []].flat().map(pinFact));
       for (const { orderedBy } of track(outbox, entry)) affected.add(orderedBy);
     }
-    for (const entry of [...new Set([...added, ...affected])].sort((a, b) => a.seq - b.seq)) {
-      facts.push(deliveryFacts(entry, outbox));
-      // A late delivery's old change to a flag or a claim must not replace a newer change.
-      if (added.has(entry) || !/^(debt|triage|flag|claim)\./.test(entry.event.action))
-        facts.push(effectsOf(entry, outbox, timezone));
-    }
+    for (const entry of [...affected].sort((a, b) => a.seq - b.seq))
+      facts.push(deliveryFacts(entry, outbox), currentEffectsOf(entry));
     return [...new Map(facts.flat().map((fact) => [fact.key, fact])).values()];
   }
 
