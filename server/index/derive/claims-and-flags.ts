@@ -61,6 +61,8 @@ export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): StoredR
     const record: Claim = {
       kind: "claims",
       ...inherited("claims", key, message, versions),
+      // A stray row can make the claim's tier stricter, but must not open a file's private claim.
+      tier: strictest([strictest(own.map(({ tier }) => tier)), ...joined.map(({ tier }) => tier)]),
       caveats: distinct(stated.flatMap(({ caveats }) => caveats)),
       key: firstOf(stated, (claim) => claim.key) ?? key,
       text: firstOf(stated, ({ text }) => text),

@@ -168,3 +168,24 @@ test("a session's open flags fall when an operator resolves one that has no row"
   expect(all("flags")).toMatchObject([{ resolved: true }]);
   expect(all("transport-sessions")).toMatchObject([{ openFlags: 0 }]);
 });
+
+test.each([
+  ["private", true],
+  ["shared", false],
+])(
+  "a %s claim row without a message never makes the claim that it joins more open",
+  async (tier, hasRows) => {
+    const { mesh, heron, ibis } = pair();
+    heron.message("tides", "from-heron-001.json", SAID);
+    if (hasRows) {
+      heron.insert("transport_messages", row("tides"));
+      heron.insert("claims", { transport_msg: 1, claim_id: "c1", claim_text: "It is out" });
+    }
+    ibis.exec(`UPDATE table_visibility SET default_visibility = '${tier}'`);
+    ibis.insert("claims", { transport_msg: 9, claim_text: "It is out", confidence: 0.2 });
+    const { all } = await watching(mesh);
+
+    expect(all("claims", "", "open")).toEqual([]);
+    expect(all("claims")).toMatchObject([{ session: "tides", confidence: 0.2, tier: "private" }]);
+  },
+);

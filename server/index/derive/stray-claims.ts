@@ -1,5 +1,5 @@
 import { groupsOf } from "@/lib/data/groups";
-import type { Origin } from "@/lib/model/base";
+import type { Origin, Tier } from "@/lib/model/base";
 import type { Claim } from "@/lib/model/kinds/claims";
 import { factsAt, factsOfType } from "@/server/index/facts";
 import { strayClaimGroupKey } from "@/server/index/group-key";
@@ -14,6 +14,7 @@ export interface StrayClaim {
   id: string;
   claim: Omit<Claim, "id" | "tier" | "origins">;
   part: Origin;
+  tier: Tier | undefined;
 }
 
 /** Lists the files that make a claim with the group's text. The stray rows join the first. */
@@ -44,8 +45,8 @@ export function strayClaimsOf(sql: Sql, { file, location }: Copy): StrayClaim[] 
       const groupKey = strayClaimGroupKey(text);
       const rows = factsOfType("record", factsAt(sql, groupKey));
       if (rows.length === 0 || sql.value(MENTIONING, groupKey) !== location) return [];
-      return rows.flatMap(({ part, fact: { key, draft } }) =>
-        draft.kind === "claims" ? { id: idOf("claims", null, key), claim: draft, part } : [],
+      return rows.flatMap(({ part, fact: { key, draft, tier } }) =>
+        draft.kind === "claims" ? { id: idOf("claims", null, key), claim: draft, part, tier } : [],
       );
     },
   );
