@@ -70,7 +70,8 @@ export function toolCallsOf(slices: RunSlice[], after: number): FinishedUse[] {
   const ordered = slices.toSorted(
     (a, b) => Number(b.from === "telemetry") - Number(a.from === "telemetry"),
   );
-  const uses = new Map(ordered.flatMap((slice) => slice.uses).map((use) => [use.id, use]));
+  const all = ordered.flatMap((slice) => slice.uses);
+  const uses = new Map([...all, ...all.filter(({ edited }) => edited)].map((use) => [use.id, use]));
   const results = new Map(
     ordered.flatMap((slice) => slice.results).map((result) => [result.id, result]),
   );

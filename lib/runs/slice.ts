@@ -36,6 +36,8 @@ export const ToolUse = z.object({
   mayChange: z.boolean(),
   /** The records that it writes: `SESSION/FILENAME` for a message, and the key for a decision. */
   writes: z.array(z.string()),
+  /** A hook replaced its input. This version replaces the original, which may be in another slice. */
+  edited: z.boolean().optional(),
 });
 export type ToolUse = z.infer<typeof ToolUse>;
 

@@ -10,7 +10,7 @@ import { skippedFact } from "@/server/sources/notices";
 import { readLine } from "./events";
 import { readLines } from "./lines";
 import { callsSeenIn } from "./owner";
-import { fillSlice } from "./slice";
+import { fillSlice, pendingAfter, type PendingUse } from "./slice";
 import { SLICE_KEY } from "./totals";
 
 /** How far a transcript has been read. It is kept as the stamp of the file's part. */
@@ -23,6 +23,8 @@ export interface Bookmark {
   /** The time of the last line before `offset`, and how the run stood there. */
   last: number;
   ending: RunSlice["ending"];
+  /** The tool calls that had no result at `offset`. */
+  pending: PendingUse[];
   /** The number of lines before `offset` that were not understood. */
   skipped: number;
   cwd: string | null;
@@ -53,7 +55,7 @@ export function readNextSlice(
   const known = isSameFile && saved.agent === (siteOfCwd(saved.cwd)?.owner ?? null) ? saved : null;
   if (known?.stamp === stamp.text) return null;
 
-  const { offset = 0, last = 0, ending = null, skipped: before = 0 } = known ?? {};
+  const { offset = 0, last = 0, ending = null, pending = [], skipped: before = 0 } = known ?? {};
   const path = join(part.folder, part.path);
   const { session, from } = sessionOfPath(part.path);
   const { values, broken, next } = readLines(path, offset);
@@ -68,7 +70,7 @@ export function readNextSlice(
     last,
     ending,
   };
-  const slice = fillSlice(empty, lines, (callId) => seen?.has(callId) ?? true);
+  const slice = fillSlice(empty, lines, pending, (callId) => seen?.has(callId) ?? true);
 
   // A copy of the file, or the same file under another folder, has the same keys.
   const key = `${SLICE_KEY}${session} ${basename(part.path)} ${offset}`;
@@ -86,8 +88,16 @@ export function readNextSlice(
   const file = { identity: stamp.identity, size: stamp.size, cwd, agent };
   const bookmark: Bookmark =
     next === null
-      ? { ...file, stamp: stamp.text, offset, last, ending, skipped: before }
-      : { ...file, stamp: "", offset: next, last: slice.last, ending: slice.ending, skipped };
+      ? { ...file, stamp: stamp.text, offset, last, ending, pending, skipped: before }
+      : {
+          ...file,
+          stamp: "",
+          offset: next,
+          last: slice.last,
+          ending: slice.ending,
+          pending: pendingAfter(slice, pending),
+          skipped,
+        };
   const batch = (known ? upsertBatch : replaceBatch)(factStore, part, facts);
   return { batch: { ...batch, stamp: JSON.stringify(bookmark) }, more: next !== null };
 }

@@ -30,13 +30,25 @@ function toolUseOf(id: string, at: number, tool: string, input: Record<string, u
   return { id, at, tool, target: maskedStart(target, LONGEST.target), ...effects };
 }
 
+/** A tool call that has no result yet, so a hook may still replace its input. */
+export type PendingUse = Pick<ToolUse, "id" | "at" | "tool">;
+
+/** Returns the calls that are pending at the end of a slice, given those pending at its start. */
+export function pendingAfter({ uses, results }: RunSlice, before: PendingUse[]): PendingUse[] {
+  const finished = new Set(results.map(({ id }) => id));
+  return [...before, ...uses]
+    .filter(({ id }) => !finished.has(id))
+    .map(({ id, at, tool }) => ({ id, at, tool }));
+}
+
 /**
- * Adds some lines to a slice, whose `last` and `ending` must be those of the slice before it.
- * `wasSeen` says whether the agent's hook logged a call.
+ * Adds some lines to a slice. Its `last` and `ending`, and `pending`, must be as the slice before
+ * it left them. `wasSeen` says whether the agent's hook logged a call.
  */
 export function fillSlice(
   slice: RunSlice,
   lines: TranscriptLine[],
+  pending: PendingUse[],
   wasSeen: (callId: string) => boolean,
 ): RunSlice {
   const calls = new Map<string, ModelCall>();
@@ -63,9 +75,11 @@ export function fillSlice(
         slice.uses.push(toolUseOf(event.id, at, event.tool, event.input));
         setEnding("unfinished");
       } else if (event.type === "edit") {
-        slice.uses = slice.uses.map((use) =>
-          use.id === event.id ? toolUseOf(use.id, use.at, use.tool, event.input) : use,
-        );
+        const use = [...pending, ...slice.uses].find(({ id }) => id === event.id);
+        if (!use) continue;
+        const edited = { ...toolUseOf(use.id, use.at, use.tool, event.input), edited: true };
+        // The original stays, to keep the call's place. `toolCallsOf` prefers the edited version.
+        slice.uses.push(edited);
       } else if (event.type === "result") {
         // A call with a wrong input fails before any hook is asked, so it has not run.
         const ran = event.state === "ok" || event.text.startsWith("Exit code");

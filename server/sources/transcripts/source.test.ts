@@ -479,3 +479,25 @@ test("a project that cannot be read hides no other, and its problems end when it
   await expect.poll(problems).toEqual([]);
   expect(all("runs")).toMatchObject([{ status: "completed" }, { status: "completed" }]);
 });
+
+test.each([0, 1, 2])(
+  "a tool call shows the input that a hook gave it, %i slices later",
+  async (slices) => {
+    const { run, watch } = mesh();
+    const tide = run("tide");
+    const fillSlice = () => tide.line({ type: "progress", data: "x".repeat(600_000) });
+    fillSlice();
+    const toolUseID = tide.call("Bash", { command: "ls" }, null);
+    for (let filled = 0; filled < slices; filled++) fillSlice();
+    const stdout = JSON.stringify({ hookSpecificOutput: { updatedInput: { command: "rm log" } } });
+    tide.line({ type: "attachment", attachment: { type: "hook_success", toolUseID, stdout } });
+    tide.result(toolUseID, "");
+    tide.reply("Done");
+
+    const { engine, all } = await watch();
+    expect(engine.views.full.reader.rows("SELECT target, at FROM tool_calls")).toEqual([
+      ["rm log", START + 1000],
+    ]);
+    expect(all("runs")).toMatchObject([{ toolCalls: 1, changedNothing: false }]);
+  },
+);
