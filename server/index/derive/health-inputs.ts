@@ -105,7 +105,12 @@ function backlogInDatabase(sql: Sql, id: string): number | null {
     id,
   );
   if (unprocessed) return unprocessed;
-  const readsRows = select(sql, "sources", "WHERE agent = ? AND type = 'database'", id)
+  return hasMessageTable(sql, id) ? 0 : null;
+}
+
+/** Whether a `transport_messages` table is read from one of the agent's databases. */
+export function hasMessageTable(sql: Sql, id: string): boolean {
+  return select(sql, "sources", "WHERE agent = ? AND type = 'database'", id)
     .flatMap(({ origins }) => origins)
     .some(({ folder, path }) =>
       sql.get(
@@ -113,5 +118,4 @@ function backlogInDatabase(sql: Sql, id: string): number | null {
         { folder, path, file: join(folder, path) },
       ),
     );
-  return readsRows ? 0 : null;
 }

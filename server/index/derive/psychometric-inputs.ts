@@ -9,7 +9,7 @@ import { snapshotValues } from "@/lib/psychometrics/trail";
 import { HOUR, isoTime, MINUTE } from "@/lib/time/moment";
 import { select } from "@/server/index/select";
 import type { Sql } from "@/server/platform/sql";
-import { latestRunOf } from "./health-inputs";
+import { hasMessageTable, latestRunOf } from "./health-inputs";
 
 /**
  * Counting stops here. The formulas only ask whether any message exists, and cap events far lower.
@@ -23,8 +23,8 @@ interface Known {
 }
 
 /**
- * Gathers an agent's inputs. With no records of a kind, that input is missing rather than 0, except
- * for `total_messages`.
+ * Gathers an agent's inputs. With no records of a kind, that input is missing rather than 0. Only an
+ * empty table of messages counts as 0.
  */
 export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: number): Inputs {
   const { id } = agent;
@@ -58,7 +58,8 @@ export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: num
     `SELECT count(*) FROM (SELECT 1 FROM "messages:tags" WHERE name = 'agent' AND value = ? LIMIT ${MOST_COUNTED})`,
     id,
   );
-  put("total_messages", messages, `its messages, counted up to ${MOST_COUNTED}`);
+  if (messages || hasMessageTable(sql, id))
+    put("total_messages", messages, `its messages, counted up to ${MOST_COUNTED}`);
   if (figure("SELECT 1 FROM gates WHERE agent = ? LIMIT 1", id)) {
     const overdue =
       "SELECT count(*) FROM gates WHERE status = 'waiting' AND +agent = ? AND +timeoutAt < ?";
