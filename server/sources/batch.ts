@@ -141,6 +141,8 @@ export type Statement =
       resolved: boolean;
       resolvedAt: Moment | null;
       facets: string[];
+      /** Absent if there are none. */
+      caveats?: string[];
     }
   | { type: "manifest"; session: string; status: string | null; purpose: string | null }
   | { type: "identity"; host: string | null }

@@ -48,29 +48,31 @@ function compactNamed(sql: Sql, root: string, filename: string): Compact | null 
 }
 
 /** SQL for each source table: how many facts the compact message `m` stands for, and their keys. */
-const COMPACT_FACTS: Record<string, { count: string; keys: string } | undefined> = {
-  transport_messages: { count: "1", keys: "SELECT m.session || char(10) || m.filename key" },
-  claims: {
-    count: "claimCount",
-    keys: "SELECT concat_ws(char(10), m.session, m.filename, key) key FROM claims WHERE _group = m._n",
-  },
-  epistemic_flags: {
-    count: "flagCount",
-    keys: "SELECT m.filename || char(10) || text key FROM flags WHERE _group = m._n",
-  },
-};
+const COMPACT_FACTS: ReadonlyMap<string | null, { count: string; keys: string }> = new Map(
+  Object.entries({
+    transport_messages: { count: "1", keys: "SELECT m.session || char(10) || m.filename key" },
+    claims: {
+      count: "claimCount",
+      keys: "SELECT concat_ws(char(10), m.session, m.filename, key) key FROM claims WHERE _group = m._n",
+    },
+    epistemic_flags: {
+      count: "flagCount",
+      keys: "SELECT m.filename || char(10) || text key FROM flags WHERE _group = m._n",
+    },
+  }),
+);
 
 const OF_DATABASE = `messages m WHERE _part = (SELECT id FROM ${MESSAGE_TABLES} AND path = ?)`;
 
 function countCompact(sql: Sql, { root, path, table }: Part): number {
-  const held = COMPACT_FACTS[table ?? ""];
+  const held = COMPACT_FACTS.get(table);
   return (
     (held && sql.value<number>(`SELECT total(${held.count}) FROM ${OF_DATABASE}`, root, path)) ?? 0
   );
 }
 
 function* compactKeys(sql: Sql, { root, path, table }: Part): Generator<string> {
-  const held = COMPACT_FACTS[table ?? ""];
+  const held = COMPACT_FACTS.get(table);
   if (!held) return;
   const next = `SELECT filename, (SELECT json_group_array(key) FROM (${held.keys}))
     FROM ${OF_DATABASE} AND filename > ? ORDER BY filename LIMIT 1000`;
@@ -86,7 +88,7 @@ function* compactKeys(sql: Sql, { root, path, table }: Part): Generator<string> 
  * session.
  */
 function filenameInKey({ table }: Part, key: string): string | undefined {
-  return COMPACT_FACTS[table ?? ""] && key.split("\n", 2)[table === "epistemic_flags" ? 0 : 1];
+  return COMPACT_FACTS.get(table) && key.split("\n", 2)[table === "epistemic_flags" ? 0 : 1];
 }
 
 function filenameOf(fact: Fact): string | undefined {

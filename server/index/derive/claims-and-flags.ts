@@ -85,7 +85,7 @@ export function claimsOf({ message, otherIds }: Parent, copies: Copy[]): StoredR
 }
 
 export function flagsOf({ message, otherIds }: Parent, copies: Copy[]): StoredRecord<Flag>[] {
-  type Stated = Pick<Flag, "text" | "resolved" | "resolvedAt">;
+  type Stated = Pick<Flag, "text" | "resolved" | "resolvedAt"> & { caveats?: string[] };
   const inRows = copies.map(({ flagRows, file }): Version<Stated>[] =>
     flagRows.map((row) => ({
       ...row.fact,
@@ -109,7 +109,7 @@ export function flagsOf({ message, otherIds }: Parent, copies: Copy[]): StoredRe
     record: {
       kind: "flags",
       ...inherited("flags", key, message, versions),
-      caveats: [],
+      caveats: distinct(versions.flatMap(({ stated }) => stated.caveats ?? [])),
       text: versions[0]?.name ?? "",
       source: message.filename,
       note: null,

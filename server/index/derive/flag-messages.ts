@@ -78,7 +78,7 @@ export function unattributedId({ part, fact }: FlagRow): string {
 }
 
 function unattributed(row: FlagRow): StoredRecord {
-  const { source, text, resolved, resolvedAt, facets, tier } = row.fact;
+  const { source, text, resolved, resolvedAt, facets, caveats = [], tier } = row.fact;
   return {
     record: {
       kind: "flags",
@@ -88,7 +88,7 @@ function unattributed(row: FlagRow): StoredRecord {
       tier: strictest([tier]),
       origins: originsOf([row]),
       facets,
-      caveats: [],
+      caveats,
       text,
       source: source || null,
       resolved,

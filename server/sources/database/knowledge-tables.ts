@@ -4,12 +4,13 @@ import type { Mapping } from "./table";
 const decisions: Mapping = {
   names: ["decision_chain"],
   needs: ["decision_key"],
-  lookups: (has) =>
-    has("decision_chain", "id", "derives_from")
-      ? [
-          "(SELECT decision_key FROM decision_chain WHERE id = t.derives_from OR decision_key = t.derives_from) _parent",
-        ]
-      : [],
+  lookups(has) {
+    if (!has("decision_chain", "derives_from")) return [];
+    const byId = has("decision_chain", "id") ? "id = t.derives_from OR " : "";
+    return [
+      `(SELECT decision_key FROM decision_chain WHERE ${byId}decision_key = t.derives_from) _parent`,
+    ];
+  },
   read(row) {
     const key = row.text("decision_key") ?? "";
     const [stated, derivesFrom] = [row.text("derives_from"), row.text("_parent")];

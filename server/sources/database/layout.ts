@@ -23,7 +23,7 @@ export interface Table {
   tier: Tier;
   /** The required columns that the table lacks. */
   lacks: string[];
-  /** `SELECT … FROM name t`, with `_rowid` if the table has rowids. */
+  /** `SELECT … FROM name t`, with `_rowid` if `hasRowids` is true. */
   select: string;
   /** The names of what `select` selects. */
   columns: string[];
@@ -31,6 +31,7 @@ export interface Table {
   rowText: string;
   /** A hash that changes when the columns or the tier do. */
   signature: number;
+  /** Whether the table can be read by ranges of rowids. If not, each change reads all of it. */
   hasRowids: boolean;
   /** A condition for the rows that are likely to be updated. */
   open: string | null;
@@ -62,9 +63,14 @@ export function describe(db: Sqlite): Layout {
     found
       .filter(({ name }) => mapping.names.includes(name))
       .map(({ name, sql }): Table => {
-        const hasRowids = !/\bWITHOUT\s+ROWID\b[^)]*$/i.test(sql);
-        const extras = hasRowids ? ["t.rowid _rowid", ...facetLookup(name, has)] : [];
-        const selected = ["t.*", ...extras, ...(mapping.lookups?.(has) ?? [])];
+        const isWithoutRowid = /\bWITHOUT\s+ROWID\b[^)]*$/i.test(sql);
+        const hasRowids = !isWithoutRowid && hasExactRowids(db, name);
+        const selected = [
+          "t.*",
+          ...(hasRowids ? ["t.rowid _rowid"] : []),
+          ...(isWithoutRowid ? [] : facetLookup(name, has)),
+          ...(mapping.lookups?.(has) ?? []),
+        ];
         const { open } = mapping;
         const lacks = mapping.needs.filter((column) => !has(name, column));
         const select = `SELECT ${selected.join(", ")} FROM ${quote(name)} t`;
@@ -87,7 +93,10 @@ export function describe(db: Sqlite): Layout {
   );
 
   const version = has("schema_version", "version")
-    ? db.prepare("SELECT max(version + 0) FROM schema_version").pluck().get()
+    ? db
+        .prepare("SELECT max(version + 0) FROM schema_version WHERE trim(version) GLOB '[0-9]*'")
+        .pluck()
+        .get()
     : null;
   return {
     tables,
@@ -96,6 +105,14 @@ export function describe(db: Sqlite): Layout {
       .filter((name) => !SUPPORTING.test(name) && !tables.some((table) => table.name === name)),
     schemaVersion: typeof version === "number" ? version : null,
   };
+}
+
+/** Whether every rowid fits a JavaScript number. A time in nanoseconds, used as an id, does not. */
+function hasExactRowids(db: Sqlite, table: string): boolean {
+  const most = Number.MAX_SAFE_INTEGER;
+  const rowsWhere = `SELECT 1 FROM ${quote(table)} WHERE`;
+  const beyond = `${rowsWhere} rowid >= ${most} UNION ALL ${rowsWhere} rowid <= -${most}`;
+  return db.prepare(beyond).get() === undefined;
 }
 
 /**

@@ -251,3 +251,68 @@ test("a table that is given two tiers has the stricter", async () => {
   );
   expect((await watching(agent.folder)).all("lessons")).toMatchObject([{ tier: "private" }]);
 });
+
+test("follows a table whose ids are too large for a JavaScript number", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  const lesson = (n) => ({ id: 1_777_888_800_000_000_000n + BigInt(n), title: `Lesson ${n}` });
+  agent.insert("lessons", ...Array.from({ length: 300 }, (_, n) => lesson(n)));
+  const { total } = await watching(agent.folder);
+  expect(total("lessons")).toBe(300);
+
+  agent.insert("lessons", lesson(300), lesson(301));
+  agent.exec("DELETE FROM lessons WHERE title = 'Lesson 7'");
+  await expect.poll(() => total("lessons")).toBe(301);
+});
+
+test("follows a table that gains its first very large id", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.insert("transport_messages", ...Array.from({ length: 200 }, (_, n) => row(n)));
+  const { total } = await watching(agent.folder);
+  const late = (n) => row(200 + n, { id: 2n ** 62n + BigInt(n) });
+  agent.insert("transport_messages", ...Array.from({ length: 1500 }, (_, n) => late(n)));
+  await expect.poll(() => total("messages")).toBe(1700);
+  agent.exec("DELETE FROM transport_messages WHERE turn > 9");
+  await expect.poll(() => total("messages")).toBe(10);
+});
+
+test("skips an unknown table that is named like a member of every object", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.exec("CREATE TABLE constructor (name)");
+  expect((await watching(agent.folder)).all("skipped")).toMatchObject([{ table: "constructor" }]);
+});
+
+test("says which value of a flag's row it could not understand", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.insert("transport_messages", row(1));
+  agent.insert(
+    "epistemic_flags",
+    { source: "from-heron-1.json", flag_text: "By eye", resolved: "partly" },
+    { source: "notes.md", flag_text: "Guessed", resolved: 1, resolved_at: "soon" },
+  );
+  const flags = (await watching(agent.folder)).all("flags", "caveated=true");
+  expect(Object.fromEntries(flags.map(({ text, caveats }) => [text, caveats]))).toEqual({
+    "By eye": ['resolved is not true or false: "partly"'],
+    Guessed: ['resolved_at is not a time that can be read: "soon"'],
+  });
+});
+
+test("a schema version that is not a number is unknown, not 0", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  agent.exec("CREATE TABLE schema_version (version); INSERT INTO schema_version VALUES ('beta')");
+  const { all } = await watching(agent.folder);
+  expect(all("sources", "type=database")).toMatchObject([{ schemaVersion: null }]);
+  agent.exec("INSERT INTO schema_version VALUES (9), (' 30')");
+  await expect.poll(() => all("sources", "type=database")).toMatchObject([{ schemaVersion: 30 }]);
+});
+
+test("takes a parent by its key in a table of decisions that has no id", async () => {
+  const agent = createAgent(
+    scratchFolder(),
+    "heron",
+    `CREATE TABLE decision_chain (decision_key TEXT PRIMARY KEY, derives_from);
+     INSERT INTO decision_chain VALUES ('d0', NULL), ('d1', 'd0')`,
+  );
+  expect((await watching(agent.folder)).all("decisions", "key=d1")).toMatchObject([
+    { derivesFrom: "d0", caveats: [] },
+  ]);
+});

@@ -61,6 +61,7 @@ const flags: Mapping = {
       resolved: row.flag("resolved") ?? false,
       resolvedAt: row.moment("resolved_at"),
       facets: row.facets,
+      ...(row.caveats.length > 0 && { caveats: row.caveats }),
     };
   },
 };
