@@ -17,12 +17,12 @@ export interface ChangeLog {
   onBulk: (kinds: Kind[]) => void;
   /**
    * Writes the gathered changes, and returns whether there were any. Call it in the transaction
-   * that made them.
+   * that made them. Without `keep`, as in first indexing, they are counted but not stored.
    */
   flush: (options: { keep: boolean }) => boolean;
 }
 
-/** The log lets a viewer resume, also after a restart. First indexing only counts its changes. */
+/** Collects one transaction's changes for the log from which viewers resume, also after a restart. */
 export function changeLog(sql: Sql): ChangeLog {
   const gathered: Parameters<OnChange>[] = [];
   const kinds = new Set<Kind | undefined>();
@@ -40,7 +40,7 @@ export function changeLog(sql: Sql): ChangeLog {
     flush({ keep }) {
       if (total === 0) return false;
       const kept = keep && total <= KEPT_CHANGES ? gathered : [];
-      const seq = sql.get<{ seq: number }>("SELECT seq FROM meta")?.seq ?? 0;
+      const seq = sql.value<number>("SELECT seq FROM meta") ?? 0;
       const oldestKept = append(sql, seq, kept);
       for (const kind of kinds)
         sql.run("INSERT OR REPLACE INTO versions VALUES (?, ?)", kind, seq + total);

@@ -30,7 +30,10 @@ function shortened(key: string): string {
   return key.length > 96 ? key.slice(0, 56) + idOf(key) : key;
 }
 
-/** The columns `fact` and `deflated`. Of a long fact, the first holds only the type and the key. */
+/**
+ * Returns the values of the columns `fact` and `deflated`. A long fact is compressed into
+ * `deflated`, and `fact` then holds only its type and key.
+ */
 function columnsOf(fact: Fact): [string, Buffer | null] {
   const json = JSON.stringify(fact);
   if (json.length < DEFLATED_FROM) return [json, null];
@@ -82,10 +85,8 @@ export function factStoreOn(sql: Sql): FactStore {
         prefix + END,
       ),
     countFiles: (root) =>
-      sql.get<{ files: number }>(
-        "SELECT count(*) files FROM parts WHERE root = ? AND path LIKE '%.json'",
-        root,
-      )?.files ?? 0,
+      sql.value<number>("SELECT count(*) FROM parts WHERE root = ? AND path LIKE '%.json'", root) ??
+      0,
     sites: () => sitesIn(sql),
   };
 }
@@ -104,7 +105,7 @@ export function sitesIn(sql: Sql): Site[] {
 /** Stores a batch, and returns the group keys that it touched. Pass `now` if it was just read. */
 export function storeBatch(sql: Sql, batch: ChangeBatch, aliases: Aliases, now?: Date): string[] {
   const { part, upserts, removals, stamp = null, failed, gone } = batch;
-  const id = sql.get<{ id: number }>(
+  const id = sql.value<number>(
     `INSERT INTO parts (root, path, tbl, folder, owner, stamp, read_at) VALUES (?, ?, ?, ?, ?, ?, ?)
      ON CONFLICT DO UPDATE SET
        stamp = coalesce(excluded.stamp, stamp), read_at = coalesce(excluded.read_at, read_at)
@@ -114,7 +115,7 @@ export function storeBatch(sql: Sql, batch: ChangeBatch, aliases: Aliases, now?:
     part.owner,
     stamp,
     failed || !now ? null : now.toISOString(),
-  )?.id;
+  );
 
   const touched: string[] = [];
   function remove(key: string): void {
@@ -190,19 +191,15 @@ function compare(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
 
+/** Whether any fact's group key starts with either of two prefixes. */
 export function hasFactsUnder(sql: Sql, first: string, second: string): boolean {
   const either = "SELECT 1 FROM facts WHERE group_key BETWEEN ? AND ? OR group_key BETWEEN ? AND ?";
   return sql.value(either, first, first + END, second, second + END) !== undefined;
 }
 
 export function groupKeysStarting(sql: Sql, prefix: string): string[] {
-  return sql
-    .all<{ groupKey: string }>(
-      "SELECT DISTINCT group_key groupKey FROM facts WHERE group_key BETWEEN ? AND ?",
-      prefix,
-      prefix + END,
-    )
-    .map(({ groupKey }) => groupKey);
+  const query = "SELECT DISTINCT group_key FROM facts WHERE group_key BETWEEN ? AND ?";
+  return sql.rows<[string]>(query, prefix, prefix + END).flat();
 }
 
 export type FactOf<T extends Fact["type"]> = Extract<Fact, { type: T }>;

@@ -31,7 +31,7 @@ export function prepareIndex(
   try {
     db.pragma("page_size = 8192");
     db.transaction(() => db.exec(SCHEMA))();
-    // The log is turned on only now, or the schema's thousand empty pages would be written twice.
+    // WAL mode starts only now, or the schema's thousand empty pages would be written twice.
     db.pragma("journal_mode = WAL");
     // The signature comes last, so that an index whose creation was interrupted is made again.
     db.prepare("INSERT INTO meta VALUES (?, ?, 0, 0, '[]', 0, ?)").run(

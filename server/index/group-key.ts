@@ -3,11 +3,7 @@ import { cutTo, LONGEST } from "@/lib/text/cut";
 import type { Fact, Part } from "@/server/sources/batch";
 import { idOf, runIdOf } from "./id";
 
-/**
- * A group key has the form `TYPE:REST`, and facts that share one are derived together. This key
- * holds all presence facts: identities, cards, registry entries, status reports and restarts.
- */
-
+/** The group key of all identities, cards, registry entries, status reports, hooks and restarts. */
 export const PRESENCE = "presence:";
 
 /** The group key of what operators have said about agents' names. */
@@ -16,12 +12,13 @@ export const NAMING = "naming:";
 /** The group key of what operators have said about incidents. */
 export const INCIDENTS = "incidents:";
 
+/** A group key has the form `TYPE:REST`. Facts that share one are derived together. */
 export function groupKeyOf(part: Part, fact: Fact, aliases: Aliases): string {
   switch (fact.type) {
     case "record": {
       const { kind, agent } = fact.draft;
       if (fact.draft.kind === "claims") return strayClaimGroupKey(fact.draft.text ?? "");
-      // Several agents can hold one decision, so all that have a key are derived together.
+      // Several agents can hold one decision, so all decisions with one key are derived together.
       if (kind === "decisions") return `record:decisions:${idOf(fact.key)}`;
       // An agent has one budget, under whichever of its names it is kept.
       const key = kind === "budgets" ? "" : fact.key;
@@ -83,6 +80,7 @@ export function strayClaimGroupKey(text: string): string {
 
 const tags = new Map<string, string>();
 
+/** A short hash of a folder's root, which keeps group keys small. */
 function tagOf(root: string): string {
   const tag = tags.get(root) ?? idOf(root).slice(0, 12);
   tags.set(root, tag);

@@ -21,7 +21,8 @@ export function minuteBucketAt(at: string): number {
 }
 
 /**
- * The bucket for a tie-break from `lib/list/match.ts`. A later tie-break never gets an earlier one.
+ * Returns the first row number of a record's bucket, given its sort key from `tieBreakOf`. A key
+ * that sorts later never gets an earlier bucket.
  */
 export function minuteBucketOf(tie: string): number {
   if (!tie.startsWith(" ")) return minuteBucketAt(tie.slice(0, tie.indexOf(" ")));

@@ -6,7 +6,6 @@ import { isLegacyId, MESSAGE_ID_LENGTH } from "./id";
 import { belongsToMessage, tablesOf } from "./schema";
 
 /** Returns the agents' aliases, as the index last resolved them. */
-
 export function aliasesIn(sql: Sql): Map<string, string> {
   return new Map(stored<[string, string][]>(sql.value("SELECT aliases FROM meta") ?? "[]"));
 }
@@ -63,7 +62,7 @@ function compactIds(sql: Sql, kind: Kind, ids: string[]): Map<string, string> {
   );
 }
 
-/** The further ids of a record that has several copies, or that an operator has acted on. */
+/** Returns the other ids that open a record, or none if the record is compact. */
 export function otherIdsOf(sql: Sql, kind: Kind, id: string): string[] {
   const others = `SELECT _others FROM ${tablesOf(kind).records} WHERE ${hasId(kind)} AND _part IS NULL`;
   return sql.value<string | null>(others, { id })?.split(" ") ?? [];

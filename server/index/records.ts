@@ -31,7 +31,7 @@ export interface StoredRecord<R extends MeshRecord = MeshRecord> {
   lacksThread?: boolean;
 }
 
-/** The columns beside those of `rowOf`. */
+/** The cells that follow those of `rowOf`: `_body`, `_others`, `_part`, `_lacks_thread`, `_group`. */
 type Extras = [
   body: string | null,
   others: string | null,
@@ -68,11 +68,11 @@ function statementsFor(kind: Kind): Statements {
   const extras = ["_body", "_others", "_part", "_lacks_thread", "_group"];
   const names = storedColumnsOf(kind).map(({ name }) => quote(name));
   const columns = [...names, "_exact", "_tier", ...extras];
-  const held = `SELECT ${selectionOf(kind)}, ${extras.join()}, _n FROM ${records}`;
+  const select = `SELECT ${selectionOf(kind)}, ${extras.join()}, _n FROM ${records}`;
   const last = `SELECT max(_n) FROM ${records} WHERE _n >= ? AND _n < ?`;
   return {
-    group: `${held} WHERE _group = ?`,
-    one: `${held} WHERE id = ?`,
+    group: `${select} WHERE _group = ?`,
+    one: `${select} WHERE id = ?`,
     insert: `INSERT INTO ${records} (${columns.join()}, _n)
       VALUES (${"?, ".repeat(columns.length)} coalesce(?, (${last}) + 1, ?))`,
     remove: `DELETE FROM ${records} WHERE _n = ?`,
@@ -101,7 +101,8 @@ function extrasOf(
   return [jsonOf(body), others.join(" ") || null, part ?? null, lacksThread ? 1 : null, group];
 }
 
-export interface Followers {
+/** What must be updated along with each record: search tables, rollups and the change log. */
+interface SideWriters {
   words: WordQueue;
   counts: Counters;
   onChange: OnChange;
@@ -110,10 +111,10 @@ export interface Followers {
 /**
  * Every record passes through here, so this is where secrets are masked and long fields are cut.
  */
-export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): RecordWriter {
+export function recordWriter(sql: Sql, { words, counts, onChange }: SideWriters): RecordWriter {
   const statementsOf = (kind: Kind): Statements => STATEMENTS.get(kind) ?? statementsFor(kind);
 
-  function held(kind: Kind, by: "group" | "one", value: ColumnValue): IndexedRow[] {
+  function storedRows(kind: Kind, by: "group" | "one", value: ColumnValue): IndexedRow[] {
     return sql
       .rows<[...ColumnValue[], ...Extras, number]>(statementsOf(kind)[by], value)
       .map((row) => ({
@@ -224,7 +225,7 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
     was: IndexedRow | undefined,
   ): void {
     for (const kind of ["claims", "flags"] as const)
-      replace(kind, n, entry?.[kind] ?? [], was ? held(kind, "group", was.n) : []);
+      replace(kind, n, entry?.[kind] ?? [], was ? storedRows(kind, "group", was.n) : []);
   }
 
   function replace(
@@ -239,7 +240,7 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
       const { id } = entry.record;
       // A record keeps its id when an edit or an alias moves it to another group.
       const was =
-        unmatched.get(id) ?? (belongsToMessage(kind) ? undefined : held(kind, "one", id)[0]);
+        unmatched.get(id) ?? (belongsToMessage(kind) ? undefined : storedRows(kind, "one", id)[0]);
       unmatched.delete(id);
       matched.add(was);
       const n = write(entry, group, was);
@@ -255,7 +256,8 @@ export function recordWriter(sql: Sql, { words, counts, onChange }: Followers): 
   }
 
   return {
-    replace: (kind, group, entries) => replace(kind, group, entries, held(kind, "group", group)),
+    replace: (kind, group, entries) =>
+      replace(kind, group, entries, storedRows(kind, "group", group)),
     insertAll,
   };
 }

@@ -54,15 +54,16 @@ export function hasIndex(kind: Kind, column: string): boolean {
 }
 
 function indexOf(kind: Kind, name: string): string[] {
-  const held = name === "dateOnly" ? TRUE : INDEX_EXCEPTIONS[kind]?.[name];
+  const condition = name === "dateOnly" ? TRUE : INDEX_EXCEPTIONS[kind]?.[name];
   const index = `${quote(`${kind}:by ${name}`)} ON ${tablesOf(kind).records} (${quote(name)})`;
-  const where = held ? `WHERE ${quote(name)} ${held}` : "";
+  const where = condition ? `WHERE ${quote(name)} ${condition}` : "";
   const unique = name === "id" ? "UNIQUE" : "";
-  return held === false ? [] : [`CREATE ${unique} INDEX IF NOT EXISTS ${index} ${where};`];
+  return condition === false ? [] : [`CREATE ${unique} INDEX IF NOT EXISTS ${index} ${where};`];
 }
 
 /**
- * Only lists use these indexes, and they are built several times faster once all rows are there.
+ * The columns whose indexes are built after first indexing, which is several times faster. Only
+ * lists use these indexes.
  */
 const LATE: Partial<Record<Kind, string[]>> = {
   messages: ["type", "urgency", "taskState", "processed", "processedAt", "setl", "turn"],
@@ -126,7 +127,7 @@ export const SCHEMA = `
     signature TEXT, epoch TEXT, seq INTEGER, floor INTEGER, aliases TEXT, filled INTEGER,
     timezone TEXT
   );
-  -- The "seq" by which each kind had last changed.
+  -- For each kind, the value of meta.seq after the last commit that changed it.
   CREATE TABLE versions (kind TEXT PRIMARY KEY, seq INTEGER NOT NULL) WITHOUT ROWID;
   CREATE TABLE changes (
     seq INTEGER PRIMARY KEY, kind TEXT NOT NULL, running_size INTEGER NOT NULL,

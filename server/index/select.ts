@@ -39,8 +39,8 @@ export function byId<K extends Kind>(sql: Sql, kind: K, id: string): RecordOf<K>
  * Counts by scanning rows. For large counts use `server/queries/total.ts`, which reads the rollups.
  */
 export function count(sql: Sql, kind: Kind, clause = "", ...params: unknown[]): number {
-  const query = `SELECT count(*) total FROM ${tablesOf(kind).records} ${clause}`;
-  return sql.get<{ total: number }>(query, ...params)?.total ?? 0;
+  const query = `SELECT count(*) FROM ${tablesOf(kind).records} ${clause}`;
+  return sql.value<number>(query, ...params) ?? 0;
 }
 
 /**

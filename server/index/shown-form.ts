@@ -31,10 +31,12 @@ export interface Shown {
   body: Json;
 }
 
+/** The most characters that a field may show. */
 function limitOf(kind: MeshRecord["kind"], field: string): number {
-  // An audit event must stay as it was hashed. Agents' prose is cut short, as every summary has it.
+  // An audit event must stay as it was hashed.
   if (kind === "audit" && field === "event") return Infinity;
   if (NAMES.has(field)) return LONGEST.name;
+  // An agent's record is in every live summary, so even its prose gets the short limit.
   return PROSE.has(field) && kind !== "agents" ? LONGEST.prose : LONGEST.line;
 }
 

@@ -45,11 +45,11 @@ export interface IndexWriter {
   isBehind: () => boolean;
   /** Derives what depends on the clock and on many records at once. Says whether any changed. */
   assess: (now: number) => boolean;
-  /** Has the next `assess` leave out no detector of incidents, although some may be resting. */
+  /** Makes the next `assess` run the incident detectors that are still in their rest period. */
   wakeDetectors: () => void;
-  /** Says that every source has been read once. */
+  /** Call it once every source has been read once. It builds the remaining indexes. */
   markFilled: () => void;
-  /** Until this is called on a new index, changes are not logged one by one. */
+  /** Starts storing each change in the change log. Until then, a new index only counts them. */
   beginLogging: () => void;
   close: () => void;
 }
@@ -73,7 +73,7 @@ export function openIndexWriter(
   const meta = sql.get<{ aliases: string; filled: number }>("SELECT aliases, filled FROM meta");
   let aliases: Aliases = new Map(stored<[string, string][]>(meta?.aliases ?? "[]"));
   let filled = Boolean(meta?.filled);
-  let keep = filled;
+  let isLogging = filled;
   const loads: Load[] = [];
   const derivePsychometrics = psychometricsDeriver();
   const owners = new Set<string | null>();
@@ -145,10 +145,10 @@ export function openIndexWriter(
       filled,
       recount: counts.flush,
     };
-    const share = `SELECT group_key groupKey FROM postponed LIMIT ${POSTPONED_AT_ONCE}`;
-    const resumed = sql.all<{ groupKey: string }>(share);
-    for (const { groupKey } of resumed) touched.add(groupKey);
-    if (resumed.length > 0) sql.run(`DELETE FROM postponed WHERE group_key IN (${share})`);
+    const nextPostponed = `SELECT group_key FROM postponed LIMIT ${POSTPONED_AT_ONCE}`;
+    const resumed = sql.rows<[string]>(nextPostponed);
+    for (const [groupKey] of resumed) touched.add(groupKey);
+    if (resumed.length > 0) sql.run(`DELETE FROM postponed WHERE group_key IN (${nextPostponed})`);
 
     derive(derivation, touched, Date.now());
     touched.clear();
@@ -156,7 +156,7 @@ export function openIndexWriter(
     further?.(derivation);
     counts.flush();
     words.flush();
-    const changed = log.flush({ keep });
+    const changed = log.flush({ keep: isLogging });
     db.exec("COMMIT");
     return changed;
   }
@@ -171,6 +171,7 @@ export function openIndexWriter(
         expandFor(batch);
         store(batch, new Date());
       }
+      // `some` would stop early, and `mayChangeAliases` must note the owner of every batch.
       if (batches.filter(mayChangeAliases).length > 0) renewAliases();
       return touched.size;
     },
@@ -199,7 +200,7 @@ export function openIndexWriter(
       sql.run("UPDATE meta SET filled = 1");
       filled = true;
     },
-    beginLogging: () => (keep = true),
+    beginLogging: () => (isLogging = true),
     close: sql.close,
   };
 }

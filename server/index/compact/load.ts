@@ -23,7 +23,7 @@ export interface Loader {
   isOverlaid: (entry: StoredRecord) => boolean;
 }
 
-interface Offer {
+interface Candidate {
   load: Load;
   tables: SourceTables;
   given: BulkMessage;
@@ -34,7 +34,7 @@ interface Offer {
 const CHUNK = 250;
 
 /**
- * Finds a message that might merge with this one, or that has the same filename in the same folder.
+ * Finds a message that might merge with a candidate, or that has its filename in the same folder.
  */
 const HAS_CONFLICT = `
   SELECT 1 FROM copies WHERE fingerprint = ? OR name = ?
@@ -44,7 +44,7 @@ const HAS_CONFLICT = `
 /** Runs each step for the whole chunk before the next step, which is about twice as fast. */
 function loadChunk(
   { sql, aliases, insertAll, isOverlaid }: Loader,
-  offers: Offer[],
+  candidates: Candidate[],
 ): CompactEntry[] {
   const seen = new Set<string>();
 
@@ -64,9 +64,9 @@ function loadChunk(
     );
   }
 
-  const entries = offers.map(({ given, tables }) => compactEntryOf(given, tables, aliases));
+  const entries = candidates.map(({ given, tables }) => compactEntryOf(given, tables, aliases));
   const accepted: CompactEntry[] = [];
-  offers.forEach(({ load, given }, place) => {
+  candidates.forEach(({ load, given }, place) => {
     const entry = entries[place];
     if (entry && standsAlone(entry, load.part.root)) accepted.push(entry);
     else load.refused.push(given);
@@ -89,11 +89,11 @@ function loadChunk(
 
 /** Writes messages as compact ones, and returns their sessions. */
 export function loadInBulk(loader: Loader, loads: Load[]): Set<string> {
-  const offers = loads.flatMap((load): Offer[] => {
+  const candidates = loads.flatMap((load): Candidate[] => {
     const [messages, claims, flags] = Object.values(TABLE_OF).map((table) =>
       partIdOf(loader.sql, { ...load.part, table }),
     );
-    const tables = { part: load.part, numbers: { messages, claims, flags } };
+    const tables = { part: load.part, partIds: { messages, claims, flags } };
     return load.messages.map((given) => ({
       load,
       tables,
@@ -102,10 +102,10 @@ export function loadInBulk(loader: Loader, loads: Load[]): Set<string> {
     }));
   });
   // Sort by time, since the tables are stored in that order.
-  offers.sort((a, b) => (a.at < b.at ? -1 : Number(a.at > b.at)));
+  candidates.sort((a, b) => (a.at < b.at ? -1 : Number(a.at > b.at)));
   const sessions = new Set<string>();
-  for (let start = 0; start < offers.length; start += CHUNK) {
-    for (const { record } of loadChunk(loader, offers.slice(start, start + CHUNK)))
+  for (let start = 0; start < candidates.length; start += CHUNK) {
+    for (const { record } of loadChunk(loader, candidates.slice(start, start + CHUNK)))
       sessions.add(record.session);
   }
   return sessions;

@@ -28,16 +28,16 @@ export interface CompactEntry extends StoredRecord<Message> {
   flags: StoredRecord<Flag>[];
 }
 
-/** A database's table of messages, with the numbers that the index has for its three tables. */
+/** A database's table of messages, with the `parts.id` of its messages, claims and flags tables. */
 export interface SourceTables {
   part: Part;
-  numbers: Record<"messages" | "claims" | "flags", number | undefined>;
+  partIds: Record<"messages" | "claims" | "flags", number | undefined>;
 }
 
 /** Builds a compact message's records. Returns null if its facts could not be rebuilt from them. */
 export function compactEntryOf(
   given: BulkMessage,
-  { part, numbers }: SourceTables,
+  { part, partIds }: SourceTables,
   aliases: Aliases,
 ): CompactEntry | null {
   const { fact } = given;
@@ -69,7 +69,7 @@ export function compactEntryOf(
       confidence, basis, verified, senderSaysVerified: null, verifiedAt, note, messageId, session,
       refuted: false,
     };
-    return { record: claim, otherIds: others, part: numbers.claims };
+    return { record: claim, otherIds: others, part: partIds.claims };
   });
   const flags = given.flags.map(({ tier, text, resolved, resolvedAt }): StoredRecord<Flag> => {
     const [id = "", ...others] = [messageId, ...otherIds].map((each) =>
@@ -80,11 +80,11 @@ export function compactEntryOf(
       kind: "flags", id, agent, at, dateOnly, tier, origins: [], facets: [], caveats: [], text,
       source, resolved, resolvedAt, note: null, messageId, session,
     };
-    return { record: flag, otherIds: others, part: numbers.flags };
+    return { record: flag, otherIds: others, part: partIds.flags };
   });
   [record.origins, record.claimCount, record.flagCount] = [[], claims.length, flags.length];
   const group = copy.fingerprint;
-  return { record, otherIds, lacksThread, part: numbers.messages, group, claims, flags };
+  return { record, otherIds, lacksThread, part: partIds.messages, group, claims, flags };
 }
 
 /** Rebuilds the facts of a compact message. The message's own fact comes first. */

@@ -65,16 +65,17 @@ const COMPACT_FACTS: ReadonlyMap<string | null, { count: string; keys: string }>
 const OF_DATABASE = `messages m WHERE _part = (SELECT id FROM ${MESSAGE_TABLES} AND path = ?)`;
 
 function countCompact(sql: Sql, { root, path, table }: Part): number {
-  const held = COMPACT_FACTS.get(table);
+  const query = COMPACT_FACTS.get(table);
   return (
-    (held && sql.value<number>(`SELECT total(${held.count}) FROM ${OF_DATABASE}`, root, path)) ?? 0
+    (query && sql.value<number>(`SELECT total(${query.count}) FROM ${OF_DATABASE}`, root, path)) ??
+    0
   );
 }
 
 function* compactKeys(sql: Sql, { root, path, table }: Part): Generator<string> {
-  const held = COMPACT_FACTS.get(table);
-  if (!held) return;
-  const next = `SELECT filename, (SELECT json_group_array(key) FROM (${held.keys}))
+  const query = COMPACT_FACTS.get(table);
+  if (!query) return;
+  const next = `SELECT filename, (SELECT json_group_array(key) FROM (${query.keys}))
     FROM ${OF_DATABASE} AND filename > ? ORDER BY filename LIMIT 1000`;
   for (let after: string | undefined = ""; after !== undefined;) {
     const messages: [string, string][] = sql.rows(next, root, path, after);

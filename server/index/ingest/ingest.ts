@@ -26,7 +26,10 @@ export interface Ingest {
   stop: () => void;
 }
 
-export type StartIngest = (settings: IngestSettings, tell: (news: IngestStatus) => void) => Ingest;
+export type StartIngest = (
+  settings: IngestSettings,
+  tell: (status: IngestStatus) => void,
+) => Ingest;
 
 type FollowSources = (settings: Settings, context: SourceContext) => RunningMesh;
 
@@ -38,7 +41,7 @@ type FollowSources = (settings: Settings, context: SourceContext) => RunningMesh
 export function ingestSources(
   settings: IngestSettings,
   followSources: FollowSources,
-  tell: (news: IngestStatus) => void,
+  tell: (status: IngestStatus) => void,
 ): Ingest {
   const { dataDir, aliases, timezone, publicKey } = settings;
   const scratchDir = join(dataDir, "scratch");

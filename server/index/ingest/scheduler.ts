@@ -21,15 +21,15 @@ const IDLE_MS = 10;
 const ASSESSMENT_REST = 10;
 
 export interface Scheduler {
-  /** Takes in what a command has just changed. */
+  /** Reads the journal and the pause files now, and commits, so that a command's effect shows. */
   catchUp: () => void;
   abort: (error: unknown) => void;
   stop: () => void;
 }
 
 interface Listeners {
-  tell: (news: "changed" | "ready") => void;
-  /** Called at most once, and never in the middle of a source's work. */
+  tell: (status: "changed" | "ready") => void;
+  /** Called at most once, on a later tick than the error, so that no source is in mid-step. */
   fail: (error: unknown) => void;
 }
 
@@ -45,7 +45,7 @@ export function startScheduler(
   let phase: "indexing" | "live" | "failed" | "stopped" = "indexing";
   let settling: NodeJS.Timeout | undefined;
   let assessing: NodeJS.Timeout | undefined;
-  let restedAt = 0;
+  let nextAssessmentAt = 0;
   let busy = false;
   /** How many group keys await the next commit. Null while there is nothing to commit. */
   let gathered: number | null = null;
@@ -81,8 +81,8 @@ export function startScheduler(
     if (index.settle()) tell("changed");
     for (const resume of waitingForCommit.splice(0)) resume();
     if (phase === "live")
-      assessing ??= setTimeout(guarded, Math.max(restedAt - performance.now(), 0), assess);
-    else if (performance.now() > restedAt) assess();
+      assessing ??= setTimeout(guarded, Math.max(nextAssessmentAt - performance.now(), 0), assess);
+    else if (performance.now() > nextAssessmentAt) assess();
     if (index.isBehind()) settleSoon();
   }
 
@@ -92,7 +92,7 @@ export function startScheduler(
     const settled = index.settle();
     const began = performance.now();
     if (index.assess(Date.now()) || settled) tell("changed");
-    restedAt = performance.now() + ASSESSMENT_REST * (performance.now() - began);
+    nextAssessmentAt = performance.now() + ASSESSMENT_REST * (performance.now() - began);
   }
 
   function emit(batches: ChangeBatch[]): void {

@@ -21,9 +21,9 @@ export function ingestInWorker(script: URL): StartIngest {
       worker = new Worker(script, { workerData: settings, stderr: true, resourceLimits: HEAP });
       // Print through the main thread's console, which applies the log format.
       worker.stderr.on("data", (text: Buffer) => console.error(text.toString().trimEnd()));
-      worker.on("message", (news: IngestStatus | "caught up") => {
-        if (news === "caught up") waiting.shift()?.();
-        else tell(news);
+      worker.on("message", (status: IngestStatus | "caught up") => {
+        if (status === "caught up") waiting.shift()?.();
+        else tell(status);
       });
       worker.on("error", (error) => {
         worker = null;

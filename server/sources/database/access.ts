@@ -17,16 +17,17 @@ import { codeOf } from "@/server/platform/errors";
 import { changedWithin, type Stamp, stampOf } from "@/server/platform/file-stamp";
 import { openSqlite, type Sqlite } from "@/server/platform/sqlite";
 
-/** A database up to this size is copied in milliseconds, so a copy is read while it has a log. */
+/** While it has a log, a database up to this size is read from a copy, which takes milliseconds. */
 export const COPY_LIMIT_BYTES = 32 * 2 ** 20;
 /**
- * How long to wait for a log to go away, before copying the database or sharing it with the agent.
+ * How long to wait for a log to go away, before copying the database or, if it is too large, before
+ * opening an ordinary read-only connection. This file calls the latter sharing it.
  */
 const COPY_AFTER_MS = 20;
 const SHARE_AFTER_MS = 500;
 const GIVE_UP_MS = 10_000;
 /**
- * After a copy, or a read that a write spoiled, the next try waits `times` as long as that one
+ * After a copy, or a read that a write invalidated, the next try waits `times` as long as that one
  * took, up to these limits.
  */
 const REST = { times: 9, afterCopyMs: 1000, afterReadMs: 100 };
@@ -81,8 +82,8 @@ export function accessTo(
   copyFirst = false,
 ): Access {
   let copy: { folder: string; db?: Sqlite } | null = null;
+  /** The identity of a log that did not go away, so that later reads need not wait for it. */
   let stayingLog: string | null = null;
-
   let nextCopyAt = 0;
   let kept: { state: string; db: Sqlite } | null = null;
 
@@ -166,7 +167,7 @@ export function accessTo(
           if (databaseStateOf(file).text === state.text) return outcome();
           closeImmutable();
         }
-        // Repeat the first spoiled read at once. Further ones mean that the agent is busy, so wait.
+        // Repeat the first invalidated read at once. Further ones mean that the agent is busy, so wait.
         if (tries++ > 0) waitMs += restAfter(began, REST.afterReadMs);
       } else if (
         state.log.identity === stayingLog ||

@@ -137,7 +137,7 @@ export function readBlocks(
 
 /**
  * Of the rows just read, finds those that lie in a known block which has not changed. A block
- * that has changed leaves `known`, so that it is not hashed again.
+ * that has changed is deleted from `known`, so that it is not hashed again.
  */
 export function unchangedAmong(
   db: Sqlite,

@@ -62,9 +62,11 @@ export async function beginBulkRead(
     const [part, query] = [partOf(table), `${table.select} WHERE t.rowid IN (${rowids.join()})`];
     const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());
     const facts = rows.map((row) => factOf(row, table, part, timezone));
-    const news = new Set(facts.map(({ key }) => key).filter((key) => !factStore.factOf(part, key)));
+    const newKeys = new Set(
+      facts.map(({ key }) => key).filter((key) => !factStore.factOf(part, key)),
+    );
     emit([upsertBatch(factStore, part, facts)]);
-    return news.size < facts.length;
+    return newKeys.size < facts.length;
   }
 
   /** Loads the messages that have no file, and returns all that must be sent as facts instead. */
@@ -97,7 +99,7 @@ export async function beginBulkRead(
             ? refused
             : refused.flatMap((each): { rowid: number }[] => each[name]);
         const rowids = [...left, ...rows.map(({ rowid }) => rowid)];
-        if (rowids.length > 0 && (await sendAsFacts(table, rowids))) follower?.recount();
+        if (rowids.length > 0 && (await sendAsFacts(table, rowids))) follower?.requireFullScan();
       }
       return unread.size > 0;
     },

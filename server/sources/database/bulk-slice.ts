@@ -19,8 +19,8 @@ const FLAG = "source resolved resolved_at flag_text";
 const OTHER_CLAIM_COLUMNS = ["text", "claim", "basis", "independently_verified"];
 
 /**
- * How many claims or flags of other messages to pass before giving up: `first` until one of this
- * slice's messages is found, and `next` after that.
+ * A slice stops reading claims or flags after this many in a row that belong to other messages:
+ * `first` until it has taken a row, and `next` after that.
  */
 const LOOKAHEAD = { first: 1000, next: 8 };
 

@@ -27,7 +27,9 @@ import { factOf, rowLimitAfter, type RawRow } from "./rows";
 /** The most rows that one step reads, and how many blocks one step compares. */
 export const SLICE_ROWS = 1000;
 const BLOCKS_COMPARED = 8;
+/** A table of up to this many rows is read in one step. It is also the size of a full scan's step. */
 const SMALL = 2 * BLOCK_ROWS;
+/** How many of a larger table's newest rows are read at once, ahead of its full scan. */
 const FIRST_ROWS = 16;
 const EVERY_ROW: RowRange = { from: -Infinity, below: Infinity };
 
@@ -42,6 +44,7 @@ export interface TableFollower {
    * since the usual change is that a row closes, as when a message is processed.
    */
   refreshOpenRows: () => Promise<void>;
+  /** Whether `sweep` has work to do. */
   owesSweep: () => boolean;
   /** One step of a sweep. */
   sweep: () => Promise<void>;
@@ -53,7 +56,7 @@ export interface TableFollower {
   /** Records a block that the bulk read has loaded. Blocks must come highest first. */
   adopt: (block: KnownBlock) => void;
   /** Requires a full scan, which trusts no block, before the table counts as read. */
-  recount: () => void;
+  requireFullScan: () => void;
   /** Returns the batch that saves the table's blocks. It is correct only while no sweep is due. */
   saved: () => ChangeBatch;
 }
@@ -69,15 +72,15 @@ export function followTable(
   access: Access,
   context: SourceContext,
   /** The blocks whose rows the fact store already holds, or null to begin with a full scan. */
-  held: KnownBlock[] | null,
+  startingBlocks: KnownBlock[] | null,
 ): TableFollower {
   const { factStore, timezone, emit } = context;
   let table: Table | null = null;
   /** The known blocks, highest first. During a full scan, only those that it has reached. */
-  let blocks = held ?? [];
+  let blocks = startingBlocks ?? [];
   let open: Map<number, number> | null = null;
   let fullScan: FullScan | null = null;
-  let owesFullScan = held === null;
+  let owesFullScan = startingBlocks === null;
   /**
    * The keys that were read while a full scan was due or under way. Such a key's fact may have
    * replaced another row's, or the scan may remove it. So that scan, and one that follows at once,
@@ -101,10 +104,10 @@ export function followTable(
     emit([upsertBatch(factStore, part, facts)]);
   }
 
-  function known({ rows, ...block }: RowBlock, plain: Fact[], kept: Fact[]): KnownBlock {
+  function toKnownBlock({ rows, ...block }: RowBlock, facts: Fact[], numbered: Fact[]): KnownBlock {
     const last = rows[0] ? rowidOf(rows[0]) : -Infinity;
-    const repeats = kept.some((fact, place) => fact !== plain[place]);
-    return { ...block, last, keys: keysOf(plain), repeats };
+    const repeats = numbered.some((fact, place) => fact !== facts[place]);
+    return { ...block, last, keys: keysOf(facts), repeats };
   }
 
   /**
@@ -123,16 +126,16 @@ export function followTable(
     const rows = read.flatMap((block) => block.rows);
     const added = rows.filter((row) => rowidOf(row) > was.last).length;
     const [fresh, old] = [facts.flat().slice(0, added), facts.flat().slice(added)];
-    const doubled =
+    const hasDuplicate =
       new Set(fresh.map(({ key }) => key)).size < fresh.length ||
       fresh.some(({ key }) => factStore.factOf(part, key) !== null);
     const sameKeys = keysOf(old) === was.keys && !was.repeats;
-    owesFullScan ||= doubled || !sameKeys;
+    owesFullScan ||= hasDuplicate || !sameKeys;
     for (const fact of fresh) fullScan?.count(fact);
     send((was.repeats ? fresh : facts.flat()).toReversed());
 
     const renewed = read.map((block, place) => ({
-      ...known(block, facts[place] ?? [], []),
+      ...toKnownBlock(block, facts[place] ?? [], []),
       repeats: was.repeats,
     }));
     const above = unreadBlock({ from: read[0]?.below ?? was.below, below: was.below });
@@ -160,8 +163,8 @@ export function followTable(
     if (ahead.length === 0 || !fullScan) return;
     const query = `${described.select} WHERE t.rowid IN (${ahead.join()})`;
     const rows = await access.read((db) => db.prepare<[], RawRow>(query).all());
-    // A key that the scan has met belongs to a newer row, whose fact must stay.
-    send(factsOf(described, rows).filter(({ key }) => !fullScan?.hasMet(key)));
+    // A key that the scan has seen belongs to a newer row, whose fact must stay.
+    send(factsOf(described, rows).filter(({ key }) => !fullScan?.hasSeen(key)));
   }
 
   const hasScannedAllRows = (): boolean =>
@@ -199,16 +202,16 @@ export function followTable(
     if (!fullScan) [blocks, owesFullScan, owesComparing, comparing] = [[], false, false, null];
     const current = (fullScan ??= beginFullScan(factStore, part, extent, earlier));
 
-    const inDoubt = read.flatMap((block) => {
-      const plain = factsOf(described, block.rows);
-      const kept = plain.map(current.count);
-      blocks.push(known(block, plain, kept));
-      return kept.filter(
+    const maybeChanged = read.flatMap((block) => {
+      const facts = factsOf(described, block.rows);
+      const numbered = facts.map(current.count);
+      blocks.push(toKnownBlock(block, facts, numbered));
+      return numbered.filter(
         (fact, place) =>
-          fact !== plain[place] || readMeanwhile.has(fact.key) || !unchanged.has(block.rows[place]),
+          fact !== facts[place] || readMeanwhile.has(fact.key) || !unchanged.has(block.rows[place]),
       );
     });
-    emit([upsertBatch(factStore, part, inDoubt)]);
+    emit([upsertBatch(factStore, part, maybeChanged)]);
     if (!hasScannedAllRows() || range.below === Infinity) return;
 
     // A row that was replaced during the scan now has the highest rowid. Read all new rows, so
@@ -277,7 +280,7 @@ export function followTable(
     readOnce: () => (readOnce ||= !owesSweep()),
     isBehind,
     adopt: (block) => blocks.push(block),
-    recount() {
+    requireFullScan() {
       [owesFullScan, readOnce] = [true, false];
       for (const block of blocks) block.digest = "";
     },

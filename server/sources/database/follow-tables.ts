@@ -76,7 +76,7 @@ export function followTables(whole: Part, access: Access, context: SourceContext
       const isThere = ({ signature }: Table): boolean =>
         tables.some((table) => table.signature === signature);
       if (bulk && !bulk.tables.every(isThere)) {
-        for (const { name } of bulk.tables) followers.get(name)?.recount();
+        for (const { name } of bulk.tables) followers.get(name)?.requireFullScan();
         bulk = null;
       }
       for (const table of tables) await refreshTable(table, isCurrent);

@@ -14,9 +14,9 @@ export interface FullScan {
   earlier: Set<KnownBlock>;
   /** Numbers a repeated key, so that two identical rows stay two records. */
   count: (fact: Fact) => Fact;
-  hasMet: (key: string) => boolean;
+  hasSeen: (key: string) => boolean;
   /**
-   * Checks the next `most` keys of the fact store, and returns those that the scan did not meet.
+   * Checks the next `most` keys of the fact store, and returns those that the scan did not see.
    * Call it only once every row has been counted.
    */
   nextGone: (most: number) => { removals: string[]; isLast: boolean };
@@ -38,7 +38,7 @@ export function beginFullScan(
       if (counted !== fact) keys.count(counted.key);
       return counted;
     },
-    hasMet: keys.has,
+    hasSeen: keys.has,
     nextGone(most) {
       // Every scanned key is in the fact store by now, so equal counts mean nothing was removed.
       unchecked ??=

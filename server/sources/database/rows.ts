@@ -19,6 +19,7 @@ export function factOf(raw: RawRow, table: Table, part: Part, timezone: string):
   const fact = table.mapping.read(Object.assign(fields, { owner: part.owner, facets }));
   fact.tier = table.tier;
   if (fact.type !== "record") return fact;
+  // The lowest rank wins: first the mapping's preferred file, and then the table's newest name.
   const atHome = (basename(part.path) === "state.local.db") === (table.mapping.home !== undefined);
   return { ...fact, rank: (atHome ? 0 : 2) + table.mapping.names.indexOf(table.name) };
 }

@@ -22,7 +22,8 @@ import { followTables, type TablesFollower } from "./follow-tables";
 import type { Layout } from "./layout";
 
 /**
- * An agent rebuilds by deleting the file and filling a new one. This long with no write ends that.
+ * An agent rebuilds by deleting the file and filling a new one. The rebuild counts as finished after
+ * this long with no write, or after `REBUILD_WAITS` such waits.
  */
 const REBUILD_QUIET_MS = 300;
 const REBUILD_WAITS = 15;
@@ -48,16 +49,17 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   const access = accessTo(file, context.scratchDir);
 
   const followAnew = (): TablesFollower => followTables(whole, access, { ...context, emit });
-  const alone = pLimit(1);
+  const oneAtATime = pLimit(1);
   let tables = followAnew();
   let layout: Layout | null = null;
+  /** The database's state when it was last read. Null makes the next turn read it again. */
   let seen = factStore.find(whole)?.stamp ?? null;
   let stamped = Boolean(seen);
   let identity: string | null = null;
   let failure: { began: number; tried: number; reportedOn: string | null } | null = null;
   let writingSince: number | null = null;
   let nextSweepAt = 0;
-  let hasSentNews = false;
+  let hasSentChanges = false;
   let stopped = false;
   let markRead = (): void => undefined;
   const firstRead = new Promise<void>((resolve) => (markRead = resolve));
@@ -68,10 +70,13 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
    */
   function emit(batches: ChangeBatch[]): void {
     if (stopped) return;
-    const news = batches.some(({ upserts, removals }) => upserts.length + removals.length > 0);
-    const unstamp = news && stamped ? [{ part: whole, upserts: [], removals: [], stamp: "" }] : [];
-    stamped &&= !news;
-    hasSentNews ||= news;
+    const hasChanges = batches.some(
+      ({ upserts, removals }) => upserts.length + removals.length > 0,
+    );
+    const unstamp =
+      hasChanges && stamped ? [{ part: whole, upserts: [], removals: [], stamp: "" }] : [];
+    stamped &&= !hasChanges;
+    hasSentChanges ||= hasChanges;
     context.emit([...unstamp, ...batches]);
   }
 
@@ -117,8 +122,9 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
       seen = null;
       layout = await tables.refresh();
       // Finding the open rows of a large table is slow, so new rows are shown first.
-      if (hasSentNews && tables.readOnce()) await report(latest.modified);
+      if (hasSentChanges && tables.readOnce()) await report(latest.modified);
       await tables.refreshOpenRows();
+      // A write in the same clock tick might leave the stamp as it is, so read once more.
       seen = fresh ? null : state.text;
     }
     await report(latest.modified);
@@ -133,19 +139,20 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
     const stamp = tables.owesSweep() ? "" : (seen ?? "");
     emit([...(stamp ? tables.saved() : []), { ...replaceBatch(factStore, whole, facts), stamp }]);
     stamped = stamp !== "";
-    if (hasSentNews && current) await sleep(COMMIT_DELAY_MS);
-    hasSentNews = false;
+    if (hasSentChanges && current) await sleep(COMMIT_DELAY_MS);
+    hasSentChanges = false;
   }
 
   function fail(error: unknown): void {
     const now = performance.now();
     const began = failure?.began ?? now;
-    const patient = identity !== null && factStore.find(whole)?.readAt && now - began < GRACE_MS;
+    const isInGracePeriod =
+      identity !== null && factStore.find(whole)?.readAt && now - began < GRACE_MS;
     const state = currentState();
-    failure = { began, tried: now, reportedOn: patient ? null : state };
+    failure = { began, tried: now, reportedOn: isInGracePeriod ? null : state };
     seen = null;
     tables = followAnew();
-    if (patient) return;
+    if (isInGracePeriod) return;
 
     const message = state === GONE ? "The database is gone." : `Unreadable: ${causeOf(error)}.`;
     const upserts = [
@@ -164,7 +171,7 @@ export function followDatabase(site: Site, path: string, context: SourceContext)
   const owesSweep = (): boolean => !stopped && failure === null && tables.owesSweep();
 
   function attempt(sweeping: boolean): Promise<boolean> {
-    return alone(async () => {
+    return oneAtATime(async () => {
       try {
         return worthReading() && (!sweeping || owesSweep()) && (await turn(sweeping));
       } catch (error) {

@@ -10,7 +10,10 @@ import { readFile } from "./read-file";
  * A file that does not parse may be half written. It is reported only after this long unchanged.
  */
 export const WRITING_MS = 400;
-/** Heartbeats keep one session folder the newest, so the newest message is often in the second. */
+/**
+ * How many sessions, and files in each, are read first. Heartbeats keep one session folder the
+ * newest, so the newest message is often in the second.
+ */
 const NEWEST = { sessions: 2, files: 2 };
 
 /** Hidden files and the usual names of files being written, which come and go. */

@@ -21,7 +21,7 @@ import { examine, isTransient, namesIn, newestFilesIn, newestFirst, WRITING_MS }
 
 /** One turn reads at most this many files, and ends sooner once it has read this many bytes. */
 const PER_TURN = { files: 50, bytes: 2 ** 20 };
-/** With more changed files than this, the source says that it is reading, and takes no rests. */
+/** With more changed files than this, the source's state is `reading`, and it does not pause. */
 const BURST = 100;
 const LOOK_AGAIN_MS = 100;
 /** Every file is examined this often, or more rarely where that would take over 1% of the time. */
@@ -29,6 +29,7 @@ const FULL_SCAN_MS = 10_000;
 /** The stamp of a folder that has been read to the end once. */
 const READ = "read";
 
+/** The folders above the sessions. A change in one makes the source list the sessions again. */
 const STRUCTURE = ["", ".well-known", "transport", SESSIONS];
 
 /** Follows the JSON files of an agent's folder. */
@@ -109,8 +110,8 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
     }
     assertPresent();
     emit(batches);
-    const news = batches.filter(({ upserts, removals }) => upserts.length + removals.length > 0);
-    return { taken, changed: news.length };
+    const changes = batches.filter(({ upserts, removals }) => upserts.length + removals.length > 0);
+    return { taken, changed: changes.length };
   }
 
   /**
@@ -139,7 +140,7 @@ export function followFiles(site: Site, context: SourceContext): RunningSource {
     return changed;
   }
 
-  /** Reads only the newest files, so that every agent's show before any folder is listed in full. */
+  /** Reads a few of the newest files, so that every agent shows some before any is read in full. */
   async function examineNewest(): Promise<void> {
     for (const path of FIXED_FILES.keys()) due.add(path);
     for (const path of newestFilesIn(join(site.folder, SESSIONS))) due.add(`${SESSIONS}/${path}`);
