@@ -101,6 +101,7 @@ const FromAgents = z.discriminatedUnion("type", [
   statement("flag-row", {
     ...{ source: z.string(), text: z.string(), resolved: z.boolean(), resolvedAt: moment },
     facets: texts,
+    caveats: texts.optional(),
   }),
   statement("manifest", { session: z.string(), status: text, purpose: text }),
   statement("run-slice", { slice: RunSlice }),
