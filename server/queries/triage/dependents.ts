@@ -7,6 +7,7 @@ import type { Claim } from "@/lib/model/kinds/claims";
 import type { Decision } from "@/lib/model/kinds/decisions";
 import type { Directive } from "@/lib/model/kinds/directives";
 import type { Flag } from "@/lib/model/kinds/flags";
+import { DAY, MINUTE } from "@/lib/time/moment";
 import { BUCKET_SIZE } from "@/server/index/minute-bucket";
 import { currentId } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
@@ -20,6 +21,9 @@ import type { Reader } from "@/server/queries/reader";
 /** Only this many of the latest decisions are examined, since each takes several searches. */
 export const MOST_DECISIONS = 500;
 
+/** A reply can be dated this many row numbers too early, by a date alone or by its agent's clock. */
+const REPLY_LEAD = ((2 * DAY) / MINUTE) * BUCKET_SIZE;
+
 /** The decisions that have a message as evidence, and those that derive from them. */
 export interface DependentDecisions {
   direct: Decision[];
@@ -28,7 +32,7 @@ export interface DependentDecisions {
 
 /** For each message that is evidence, by its id, the decisions that rest on it. */
 export const decisionsByMessage = cachedQuery(
-  ["decisions", "messages"],
+  ["decisions", "messages", "transport-sessions"],
   (reader, reviews: SignedReview[]): Map<string, DependentDecisions> => {
     const { nodes, edges } = wholeGraph(reader, reviews);
     const byId = new Map(nodes.map((node) => [node.id, node]));
@@ -98,7 +102,7 @@ export function repliesIn(
       `SELECT id, session, "to", inResponseTo FROM messages
        WHERE ${sessions.sql} AND _n >= ? AND inResponseTo NOT NULL`,
       ...sessions.params,
-      (answered[0]?.[4] ?? 0) - BUCKET_SIZE,
+      (answered[0]?.[4] ?? 0) - REPLY_LEAD,
     )
     .flatMap(([id, session, to, names]) =>
       stored<string[]>(names).map((name) => ({
