@@ -137,3 +137,29 @@ test("two spans of one response, or of one request, are one call", async () => {
   await call("POST /v1/traces", { resourceSpans: [{ scopeSpans: [{ spans }] }] }, key);
   expect((await call("GET usage")).json).toMatchObject({ calls: 3, inputTokens: 30 });
 });
+
+async function runFrom(event, attributes) {
+  const { call, key, all } = await receiver();
+  const logRecords = [
+    {
+      ...event,
+      timeUnixNano: "1779271500000000000",
+      attributes: attributesOf({ "session.id": "tide", ...attributes }),
+    },
+  ];
+  await call("POST /v1/logs", { resourceLogs: [{ scopeLogs: [{ logRecords }] }] }, key);
+  return { call, run: all("runs")[0] };
+}
+
+test("an event whose name is empty is known by its body", async () => {
+  const event = { eventName: "", body: { stringValue: "claude_code.api_request" } };
+  expect((await runFrom(event, { input_tokens: "7" })).run).toMatchObject({ inputTokens: 7 });
+});
+
+test("a tool call that began before a run's first event is a step of that run", async () => {
+  const { call, run } = await runFrom({ eventName: "tool_result" }, { duration_ms: "2000" });
+  expect((await call(`GET runs/${run.id}/timeline`)).json).toMatchObject({
+    steps: [{ call: { durationMs: 2000 } }],
+    notes: [expect.stringContaining("telemetry")],
+  });
+});

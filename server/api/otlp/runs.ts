@@ -26,6 +26,7 @@ function addToolCall(
   state: ToolResult["state"],
 ): void {
   const use = { id, at: start, tool: tool ?? "unknown" };
+  slice.first = Math.min(slice.first, start);
   slice.uses.push({ ...use, target: "", mayChange: true, writes: [] });
   slice.results.push({ id, at: end, state, unseen: false });
 }
@@ -137,7 +138,7 @@ export function runSlicesOf(
   for (const { resource, scopeLogs } of resourceLogs) {
     for (const record of scopeLogs.flatMap(({ logRecords }) => logRecords)) {
       const attributes = new Map([...(resource?.attributes ?? []), ...record.attributes]);
-      const name = textIn(attributes, "event.name") ?? record.eventName ?? String(record.body);
+      const name = textIn(attributes, "event.name") ?? (record.eventName || String(record.body));
       const at =
         Date.parse(textIn(attributes, "event.timestamp") ?? "") ||
         record.timeUnixNano ||
