@@ -50,7 +50,11 @@ async function meshMetrics({ views: { full } }: Engine): Promise<Registry> {
     await channel.snapshot()
   ).summary;
   const hosts = hostsOf(reader);
-  const [oldest] = select(reader, "approvals", "WHERE status = 'pending' ORDER BY +_tie LIMIT 1");
+  const [oldest] = select(
+    reader,
+    "approvals",
+    "WHERE status = 'pending' AND +at NOT NULL ORDER BY +_tie LIMIT 1",
+  );
   const seconds = (at: string | null = null): number | null => (at ? Date.parse(at) / 1000 : null);
 
   const registry = new Registry();
