@@ -190,3 +190,22 @@ test.each([
   const { added } = growthFilters("2026-03-10T03:00:00Z", horizon, timezone);
   expect(total("flags", new URLSearchParams(added).toString())).toBe(ages[0]);
 });
+
+test("a gate that was resolved on the moment's day, at an unknown hour, is counted apart", async () => {
+  const scout = createAgent(scratchFolder(), "scout");
+  scout.insert(
+    "pending_handoffs",
+    ...["2026-03-08", "2026-03-09", "2026-03-10"].map((day) => ({
+      gate_id: day,
+      status: "resolved",
+      created_at: "2026-03-01T00:00:00Z",
+      resolved_at: day,
+    })),
+  );
+  const { reader } = (await watching(scout.folder)).engine.views.full;
+  expect(meshAsOf(reader, null, "2026-03-09T18:00:00.000Z").gates).toMatchObject({
+    value: [{ title: "2026-03-10" }],
+    sameDay: 1,
+    untimed: 0,
+  });
+});

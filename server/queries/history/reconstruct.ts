@@ -94,7 +94,6 @@ export function waitingAt(
   const end = startOfDay(dayIn(at, zone), zone, 2);
   const dated = select(reader, kind, "WHERE at < ? ORDER BY at", end);
   const begun = dated.filter((record) => isAfter(momentOf(record), at, zone) === false);
-  const sameDay = dated.filter((record) => isAfter(momentOf(record), at, zone) === null).length;
   const value = begun
     .filter((record) => stands(record) || isAfter(closedAt(record), at, zone))
     .map((record) => ({
@@ -105,6 +104,10 @@ export function waitingAt(
       state: kind === "gates" ? "waiting" : "pending",
       since: record.at,
     }));
-  const untimed = begun.filter((record) => !stands(record) && closedAt(record) === null).length;
+  const closings = begun.filter((record) => !stands(record)).map(closedAt);
+  const untimed = closings.filter((time) => time === null).length;
+  const sameDay = [...dated.map(momentOf), ...closings].filter(
+    (time) => time !== null && isAfter(time, at, zone) === null,
+  ).length;
   return noDataFor(reader, kind) ?? { basis: "reconstructed", value, untimed, sameDay };
 }
