@@ -50,7 +50,7 @@ function heron() {
 }
 
 function changesIn(observed: Observed, query = "") {
-  const { items } = transitions(observed, new URLSearchParams(query));
+  const { items } = transitions(observed, new URLSearchParams(query), new Map());
   return items.map(({ kind, was, state }) => `${kind}: ${was} > ${state}`).reverse();
 }
 

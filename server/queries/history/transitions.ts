@@ -1,28 +1,40 @@
+import { type Aliases, canonicalName } from "@/lib/agents/names";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Transition, Transitions } from "@/lib/history/model";
 import { parseLimit, parseTime } from "@/lib/list/query";
-import { allOf } from "@/server/queries/filter";
+import { allOf, among } from "@/server/queries/filter";
 import type { Observed } from "./recorder";
 
+/** Every name of an agent. A change keeps the name that its agent had when it was observed. */
+function namesOf(agent: string, aliases: Aliases): string[] {
+  const id = canonicalName(agent, aliases);
+  return [id, ...[...aliases.keys()].filter((name) => aliases.get(name) === id)];
+}
+
 /** One page of the changes that Compositor saw happen. */
-export function transitions({ journal }: Observed, query: URLSearchParams): Transitions {
+export function transitions(
+  { journal }: Observed,
+  query: URLSearchParams,
+  aliases: Aliases,
+): Transitions {
   const limit = parseLimit(query.get("limit") || undefined);
   const cursor = query.get("cursor") || String(Number.MAX_SAFE_INTEGER);
   if (!/^\d{1,16}$/.test(cursor)) throw new Refusal(400, "This is not a cursor of the history.");
   const tests = {
     kind: "kind = ?",
     id: "id = ?",
-    agent: "agent = ?",
     "at.from": "at >= ?",
     "at.below": "at < ?",
   };
-  const { sql, params } = allOf(
-    Object.entries(tests).flatMap(([name, test]) => {
+  const agent = query.get("agent");
+  const { sql, params } = allOf([
+    ...(agent ? [among("agent", namesOf(agent, aliases))] : []),
+    ...Object.entries(tests).flatMap(([name, test]) => {
       const value = query.get(name);
       if (!value) return [];
       return { sql: test, params: [name.startsWith("at.") ? parseTime(name, value) : value] };
     }),
-  );
+  ]);
   const source = `FROM states WHERE witnessed AND ${sql}`;
   const found = journal.all<Transition>(
     `SELECT seq, at, kind, id, agent, title, was, state ${source} AND seq < ? ORDER BY seq DESC LIMIT ?`,

@@ -15,6 +15,7 @@ import { type Decision, holdersOf } from "@/lib/model/kinds/decisions";
 import { currentId } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
 import { cachedQuery } from "@/server/queries/cached-query";
+import { agentIdOf } from "@/server/queries/names";
 import type { Reader } from "@/server/queries/reader";
 import { sessionsCited } from "./cited-sessions";
 import { evidenceOf, logEntriesOf, verificationOver } from "./evidence";
@@ -86,13 +87,6 @@ export function lineageOf(
     });
     return { ...withSessions(reader, partReached(graph, traces)), traces };
   });
-}
-
-function agentIdOf(reader: Reader, name: string | null): string | null {
-  if (!name) return null;
-  const agents = select(reader, "agents");
-  if (agents.some(({ id }) => id === name)) return name;
-  return agents.find(({ aliases }) => aliases.includes(name))?.id ?? name;
 }
 
 function decisionsNamed(nodes: Decision[], key: string, agent: string | null): Decision[] {

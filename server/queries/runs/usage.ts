@@ -7,6 +7,7 @@ import { type Usage, USAGE_GROUPINGS, type UsageTotals } from "@/lib/runs/model"
 import { PRICES_DATE } from "@/lib/runs/prices";
 import { sumOf } from "@/lib/statistics/rate";
 import { MINUTE } from "@/lib/time/moment";
+import { agentIdOf } from "@/server/queries/names";
 import type { Reader } from "@/server/queries/reader";
 
 /** SQL groups calls by this span, which crosses no midnight in any zone, so spans add up to days. */
@@ -43,7 +44,7 @@ export function usageOf(reader: Reader, query: URLSearchParams, timezone: string
   const timeIn = (name: string): number | null =>
     query.get(name) ? Date.parse(parseTime(name, query.get(name) ?? "")) : null;
   const params = {
-    agents: JSON.stringify(query.getAll("agent").filter(Boolean)),
+    agents: JSON.stringify(query.getAll("agent").flatMap((name) => agentIdOf(reader, name) ?? [])),
     from: timeIn("at.from"),
     below: timeIn("at.below"),
   };

@@ -4,6 +4,7 @@ import type { SignedReview } from "@/lib/lineage/model";
 import { type ListQuery, MAX_LIMIT, parseLimit, parseListQuery, parseTime } from "@/lib/list/query";
 import type { Run } from "@/lib/model/kinds/runs";
 import { judgePredictions } from "@/lib/statistics/predictions";
+import { aliasesIn } from "@/server/index/other-ids";
 import { verifyChain } from "@/server/journal/chain";
 import { linksAfter } from "@/server/journal/entry";
 import type { JsonText } from "@/server/platform/json-text";
@@ -118,8 +119,8 @@ export const QUERIES = {
     meshAsOf(reader, watches && { journal, watches }, at),
   since: ({ reader, journal }, watches: Watch[] | null, at: string) =>
     digestSince(reader, watches && { journal, watches }, at, Date.now()),
-  transitions: ({ journal }, watches: Watch[], query: string) =>
-    transitions({ journal, watches }, new URLSearchParams(query)),
+  transitions: ({ reader, journal }, watches: Watch[], query: string) =>
+    transitions({ journal, watches }, new URLSearchParams(query), aliasesIn(reader)),
   usage: ({ reader }, query: string, timezone: string) =>
     usageOf(reader, new URLSearchParams(query), timezone),
   runTimeline: ({ reader }, run: Run, sentWords: string[]) => timelineOf(reader, run, sentWords),
