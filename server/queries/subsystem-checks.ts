@@ -76,7 +76,7 @@ const PROBES: Record<Subsystem, Probe[]> = {
       kind: "messages",
       where: "processed = 0 AND _n < :dayAgo",
       severity: "warn",
-      found: "messages unprocessed for over a day",
+      found: "unprocessed messages that are over a day old or have no date",
       remedy: "Wake the recipient, and check that its sync runs.",
     },
     {

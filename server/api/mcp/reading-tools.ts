@@ -56,7 +56,7 @@ export function addReadingTools(
 
   add(
     "read_record",
-    "Read one record whole, by the kind and id that a search gave.",
+    "Read one record, by the kind and id that a search gave. Very long fields are cut.",
     z.object({ kind: z.string(), id: z.string() }),
     async ({ kind, id }) => {
       const { links, file, envelope, ...record } = await ask("record", kind, id);
