@@ -56,6 +56,15 @@ test("an operator comes back, sees what changed, and scrubs to before it", async
      UPDATE transport_messages SET processed = 1, processed_at = datetime('now', '+1 second') WHERE turn = 1`,
   );
   await expect(panel(page, "Observed changes")).toContainText("1 of 5 → 2 of 5");
+
+  // A change that comes while the pointer is on the list shows once the pointer has left.
+  await rowsOf(panel(page, "Observed changes")).first().hover();
+  const counted = panel(page, "Observed changes").getByRole("link", { name: /^budgets \d/ });
+  shell(agent, "UPDATE autonomy_budget SET budget_spent = 3");
+  await expect(counted).toHaveText("budgets 2");
+  await expect(panel(page, "Observed changes")).not.toContainText("3 of 5");
+  await page.mouse.move(0, 0);
+  await expect(panel(page, "Observed changes")).toContainText("2 of 5 → 3 of 5");
   await page.reload();
   await page.getByRole("link", { name: /Messages processed/ }).click();
   await expect(totalOf(panel(page, "Messages"))).toHaveText("1");

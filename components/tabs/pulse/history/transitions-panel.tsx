@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { OPEN, useOpenHref } from "@/components/records/format/hrefs";
 import { RowLink } from "@/components/records/format/record-row";
 import { Time } from "@/components/records/format/time";
@@ -14,6 +14,7 @@ import { Segment } from "@/components/ui/segment";
 import type { Transition } from "@/lib/history/model";
 import { kindInfoOf } from "@/lib/model/catalogue";
 import { stateTone } from "@/lib/model/tags";
+import type { AnswerOf } from "@/lib/routes/all";
 import { formatNumber } from "@/lib/text/words";
 
 /** The parameter that holds the list's cursor. */
@@ -36,22 +37,68 @@ function Row({ change }: { change: Transition }): ReactNode {
   );
 }
 
+interface TransitionsProps {
+  page: AnswerOf<"GET history/changes">;
+  /** The query that `page` answers. Null while it is left over from an earlier query. */
+  query: string | null;
+}
+
+/** One page of changes. While it is being read, a newer answer to the same query waits. */
+function Transitions({ page, query }: TransitionsProps): ReactNode {
+  const { params, hrefWith } = useAddress();
+  const [hovered, setHovered] = useState(false);
+  const [focused, setFocused] = useState(false);
+  const [shown, setShown] = useState({ page, query });
+  const reading = hovered || focused || params.has(OPEN);
+  if (page !== shown.page && (!reading || query !== shown.query)) setShown({ page, query });
+  return (
+    <div
+      data-primary
+      className="relative min-h-0 overflow-y-auto max-lg:max-h-96"
+      onPointerEnter={() => setHovered(true)}
+      onPointerLeave={() => setHovered(false)}
+      onFocus={() => setFocused(true)}
+      onBlur={() => setFocused(false)}
+    >
+      <ul data-rows className="flex flex-col gap-1">
+        {shown.page.items.map((change) => (
+          <li key={change.seq}>
+            <Row change={change} />
+          </li>
+        ))}
+      </ul>
+      <div className="mt-1 flex gap-1">
+        {!params.get(OLDER) ? null : (
+          <PillLink tone="sand" href={hrefWith({ [OLDER]: null })}>
+            Newest
+          </PillLink>
+        )}
+        {shown.page.nextCursor === null ? null : (
+          <PillLink tone="sand" href={hrefWith({ [OLDER]: shown.page.nextCursor })}>
+            Older
+          </PillLink>
+        )}
+      </div>
+    </div>
+  );
+}
+
 interface TransitionsPanelProps {
   filters: Record<string, string>;
   note?: ReactNode;
   children?: ReactNode;
 }
 
-/** The changes that Compositor saw happen, the newest first. They hold still while being read. */
+/** The changes that Compositor saw happen, the newest first. */
 export function TransitionsPanel({ filters, note, children }: TransitionsPanelProps): ReactNode {
-  const { params, hrefWith } = useAddress();
+  const { params } = useAddress();
   const allowed = useSeesAllTiers();
   const cursor = params.get(OLDER) ?? "";
   const query = new URLSearchParams({ ...filters, cursor });
-  const { data, problem } = useResource(
+  const { data, problem, stale } = useResource(
     "GET history/changes",
     allowed ? { query } : null,
-    () => !params.has(OPEN) && !document.querySelector("[data-changes]:is(:hover, :focus-within)"),
+    () => true,
   );
   return (
     <Panel
@@ -72,32 +119,7 @@ export function TransitionsPanel({ filters, note, children }: TransitionsPanelPr
           Compositor is running.
         </Notice>
       ) : (
-        <div
-          key={cursor}
-          data-changes
-          data-primary
-          className="relative min-h-0 overflow-y-auto max-lg:max-h-96"
-        >
-          <ul data-rows className="flex flex-col gap-1">
-            {data.items.map((change) => (
-              <li key={change.seq}>
-                <Row change={change} />
-              </li>
-            ))}
-          </ul>
-          <div className="mt-1 flex gap-1">
-            {cursor === "" ? null : (
-              <PillLink tone="sand" href={hrefWith({ [OLDER]: null })}>
-                Newest
-              </PillLink>
-            )}
-            {data.nextCursor === null ? null : (
-              <PillLink tone="sand" href={hrefWith({ [OLDER]: data.nextCursor })}>
-                Older
-              </PillLink>
-            )}
-          </div>
-        </div>
+        <Transitions key={cursor} page={data} query={stale ? null : query.toString()} />
       )}
     </Panel>
   );
