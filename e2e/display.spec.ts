@@ -1,6 +1,7 @@
 import { expect, type Page } from "@playwright/test";
 import { createAgent } from "@/testing/agent-folder";
 import { ask } from "@/testing/asking";
+import { colleague, env } from "./support/colleague";
 import { test } from "./support/fixtures";
 import { panel, report, rowsOf, visit } from "./support/operator";
 
@@ -103,7 +104,8 @@ test("a hundred agents bury no request, and overlap nowhere", async ({ page, ser
   }
   const heron = createAgent(scratch, "heron");
   ask(heron);
-  await visit(page, (await serve({ paths: [...agents, heron].map(({ folder }) => folder) })).url);
+  const compositor = await serve({ paths: [...agents, heron].map(({ folder }) => folder), env });
+  await visit(page, compositor.url);
 
   const attention = rowsOf(panel(page, "Attention"));
   await expect(attention).toHaveText([/Move mooring 1/, /40 agents are stale/]);
@@ -121,8 +123,14 @@ test("a hundred agents bury no request, and overlap nowhere", async ({ page, ser
       ).length;
     });
   expect(overlaps).toBe(0);
-  await attention.last().click();
-  await expect(panel(page, "Agents").locator("[data-total]")).toHaveText("40");
+
+  // A retired agent is left out of both counts, and so of the lists that they open.
+  await colleague(compositor, "agents/buoy-0/naming", { action: "retire" });
+  for (const name of [/^39 agents are stale/, /^39 stale/]) {
+    await visit(page, compositor.url);
+    await page.getByRole("link", { name }).click();
+    await expect(panel(page, "Agents").locator("[data-total]")).toHaveText("39");
+  }
 });
 
 test("charts and the editor are loaded only by the pages that use them", async ({

@@ -21,7 +21,7 @@ function Row({ item }: { item: AttentionRow }): ReactNode {
   const tone = stateTone(severity) ?? "slate";
   return (
     <RowLink
-      href={status ? listHref("agents", { status }) : targetHref}
+      href={status ? listHref("agents", { status, retired: "false" }) : targetHref}
       tone={tone}
       title={title}
       corner={

@@ -65,7 +65,7 @@ function ByStatus({ agents }: { agents: Agent[] }): ReactNode {
       <div key={status} role="group" aria-label={status} className="flex gap-1 max-md:flex-col">
         <SegmentLink
           tone={stateTone(status)}
-          href={listHref("agents", { status })}
+          href={listHref("agents", { status, retired: "false" })}
           className="items-start justify-end rounded-l-xl py-0.5 md:w-28"
         >
           {alike.length} {status}
