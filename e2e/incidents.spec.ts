@@ -174,6 +174,10 @@ test("an incident's cost leads to the same dollars, for all its agents and only 
     "tern",
   ]);
   await expect(dollars).toContainText("only its agents and its time range apply");
+  await expect(dollars.getByRole("link", { name: "heron" })).toHaveAttribute(
+    "href",
+    /runs\.at\.from=/,
+  );
 
   await dollars.getByRole("link", { name: "model", exact: true }).click();
   await expect(rowsOf(panel(page, "Runs by agent")).first()).toHaveAttribute("href", /by=model/);

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { listHref, runHref } from "@/components/records/format/hrefs";
+import { listHref } from "@/components/records/format/hrefs";
 import { listParamsOf, valueFilter, withFilters } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
 import { useTimeRange, withinRange } from "@/components/records/format/time-range";
@@ -33,9 +33,10 @@ export function costInWords({
   );
 }
 
-function hrefOf(by: string, key: string | null): string | null {
+/** The runs behind one row of the table. Null if the list of runs has no filter for the row. */
+function hrefOf(by: string, key: string | null, within: string): string | null {
   if (key === null || by === "prompt" || by === "day") return null;
-  return by === "run" ? runHref(key) : listHref("runs", valueFilter(by, key));
+  return listHref("runs", withFilters(within, valueFilter(by, key)));
 }
 
 /** What runs cost in dollars, by their transcripts and telemetry. */
@@ -73,7 +74,7 @@ export function Spending(): ReactNode {
   const { costUsd, changedNothing: idle } = data;
   const rows = (stale ? [] : by === "day" ? data.groups.toReversed() : data.groups).map((group) => {
     const label = group.key ?? "not known";
-    const href = hrefOf(by, group.key);
+    const href = hrefOf(by, group.key, within);
     const tokens =
       group.inputTokens + group.outputTokens + group.cacheReadTokens + group.cacheWriteTokens;
     const cost =
