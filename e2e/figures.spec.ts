@@ -208,6 +208,7 @@ test("the public is never told that there is no data, without a word of what is 
   allowBrowserError(/401/);
   const scout = createAgent(scratch, "scout");
   scout.message("hidden", "from-scout-001.json", { claims: ["It is so"] });
+  scout.heartbeat(new Date());
   report(scout, 1);
   const env = { COMPOSITOR_TOKEN: "a-token-for-the-tests-of-figures-0123456789" };
   const { url } = await serve({ paths: [scout.folder], args: ["--public"], env });
@@ -225,10 +226,23 @@ test("the public is never told that there is no data, without a word of what is 
       .toEqual([]);
     expect
       .soft(await page.locator("main").textContent(), part.href)
-      .not.toMatch(/0 agents with the hook|Everything was read|Not yet/);
+      .not.toMatch(
+        /0 agents with the hook|Everything was read|Not yet|Every value in|Nothing was skipped/,
+      );
     notices += reasons.length;
   }
   expect(notices).toBeGreaterThan(10);
+
+  await expect.soft(page.getByRole("link", { name: /Read problems/ })).toContainText("no data");
+  await visit(page, `${url}/operations/inbox`);
+  await expect
+    .soft(page.locator('p:text-is("Nothing to decide") + div'))
+    .toContainText("may be more");
+  await visit(page, `${url}/agents/scout`);
+  const card = page.getByRole("article", { name: "scout" });
+  await expect.soft(card).toContainText(/Budget.*withheld.*Backlog.*withheld.*Rules/i);
+  await expect.soft(card).toContainText(/nominalSign in to see why\.(?!\.)/);
+  await expect.soft(panel(page, "Profile")).toContainText("Withheld, or not in the source");
 });
 
 test("a chart follows its list's filters, or says that it does not", async ({
@@ -247,12 +261,19 @@ test("a chart follows its list's filters, or says that it does not", async ({
     ["/knowledge/facets?records.agent=echo", "Facets in use"],
     ["/meta/debt?flags.session=none", "Growing"],
     ["/meta/debt?flags.session=none", "Where it grows"],
+    ["/operations/actions?actions.agent=echo", "Actions by review level"],
   ]) {
     await visit(page, url + view);
     await expect.soft(panel(page, title)).toContainText("filters do not apply here");
   }
   await visit(page, `${url}/agents/echo?time.from=2026-05-14T00:00:00Z`);
   await expect.soft(panel(page, "Topology")).toContainText("The time range does not apply here");
+
+  // Until the filtered totals come, those of the whole mesh must not stand in for them.
+  await page.route("**/api/v1/statistics/runs?*", () => undefined);
+  await visit(page, `${url}/operations/runs?runs.agent=echo`);
+  await expect(panel(page, "Cost")).toBeVisible();
+  await expect.soft(rowsOf(panel(page, "Runs by agent"))).toHaveCount(0);
 });
 
 test("a bar of growing debt opens its flags, whatever the time range", async ({

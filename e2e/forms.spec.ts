@@ -496,6 +496,10 @@ test("a verdict's key shows a request that is still hidden below a loading list"
   await page.keyboard.press("d");
   await page.keyboard.type("Wait for the survey");
   await expect(page.getByLabel("Reason")).toHaveValue("Wait for the survey");
+
+  // A list that has not come is not an empty inbox.
+  await visit(page, `${compositor.url}/operations/inbox`);
+  await expect(page.getByText("Nothing to decide")).toHaveCount(0);
 });
 
 test.describe("the rule editor", () => {

@@ -6,6 +6,7 @@ import { Term } from "@/components/records/format/term";
 import { Time } from "@/components/records/format/time";
 import { isMoment } from "@/components/records/format/time-words";
 import { filterColumns } from "@/components/records/list/choices";
+import { useSeesAllTiers } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
 import type { Kind } from "@/lib/model/record";
 import { LONGEST } from "@/lib/text/cut";
@@ -63,6 +64,7 @@ function FieldValue({ kind, field }: { kind?: Kind; field: Field }): ReactNode {
 
 /** A list of fields. A value that lists can filter by links to the records that share it. */
 export function FieldList({ kind, fields }: { kind?: Kind; fields: Field[] }): ReactNode {
+  const whyAbsent = useSeesAllTiers() ? "Not in the source" : "Withheld, or not in the source";
   const absent = fields.filter(([, value]) => value === null).map(([name]) => labelOf(name));
   return (
     <dl className="grid grid-cols-[--spacing(28)_minmax(0,1fr)] gap-x-3 gap-y-1 md:grid-cols-[--spacing(36)_minmax(0,1fr)]">
@@ -81,7 +83,9 @@ export function FieldList({ kind, fields }: { kind?: Kind; fields: Field[] }): R
       {absent.length > 0 ? (
         <div className="contents">
           <dt className="caps text-label text-slate">No data</dt>
-          <dd className="text-muted">Not in the source: {absent.join(", ")}</dd>
+          <dd className="text-muted">
+            {whyAbsent}: {absent.join(", ")}
+          </dd>
         </div>
       ) : null}
     </dl>

@@ -3,9 +3,11 @@
 import type { ReactNode } from "react";
 import { RecordRow } from "@/components/records/format/record-row";
 import { RecordList } from "@/components/records/list/record-list";
+import { useSeesAllTiers } from "@/components/records/live/provider";
 import { SplitScreen } from "@/components/ui/layout";
 
 export function CaveatsView(): ReactNode {
+  const seesAll = useSeesAllTiers();
   return (
     <SplitScreen className="lg:grid-cols-2">
       <RecordList
@@ -15,7 +17,11 @@ export function CaveatsView(): ReactNode {
         tone="peach"
         note="Each has a value that was in the source but could not be understood."
         base={{ caveated: "true" }}
-        empty={{ title: "No caveats", text: "Every value in every record was understood." }}
+        empty={
+          seesAll
+            ? { title: "No caveats", text: "Every value in every record was understood." }
+            : { title: "Withheld", text: "Caveats are private." }
+        }
         row={(record) => (
           <RecordRow record={record} showKind brief detail={record.caveats.join(" ")} />
         )}
@@ -25,7 +31,7 @@ export function CaveatsView(): ReactNode {
         title="Skipped parts"
         tone="blue"
         explained
-        empty={{ title: "Nothing was skipped" }}
+        empty={seesAll ? { title: "Nothing was skipped" } : undefined}
       />
     </SplitScreen>
   );

@@ -27,6 +27,7 @@ export function Evaluations(): ReactNode {
     <ChartPanel
       title="Actions by review level"
       tone="peach"
+      ignores="actions"
       note={GLOSSARY.evaluatorTier}
       chart={{
         category: "review level",

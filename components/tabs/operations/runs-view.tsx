@@ -8,7 +8,7 @@ import { valueFilter, withFilters } from "@/components/records/format/list-param
 import { agentTone } from "@/components/records/format/tones";
 import { KindView } from "@/components/records/list/kind-view";
 import { useListFilters } from "@/components/records/list/use-list-filters";
-import { NotLoaded } from "@/components/records/live/not-loaded";
+import { NotLoaded, NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { changesKind, useResource } from "@/components/records/live/use-resource";
 import { valueInWords } from "@/lib/text/words";
@@ -17,7 +17,8 @@ import { Spending } from "./spending";
 const COST_NOTE =
   "A budget unit is what an agent charges itself for a run, and is not money. Runs that were refused and never started are left out. A budget counts from its last reset, and by the agent's own rules, so its figure can differ.";
 
-export function RunsView(): ReactNode {
+/** The charts of budget units and of runs, for the runs that pass the list's filters. */
+function RunCharts(): ReactNode {
   const agents = useSummary("agents");
   const filters = useListFilters("runs", "at");
   const filtered = useResource(
@@ -26,7 +27,10 @@ export function RunsView(): ReactNode {
     changesKind("runs"),
   );
   const unfiltered = { runs: useSummary("runs"), cost: useSummary("cost") };
-  const { runs: totals, cost } = (filters ? filtered.data : null) ?? unfiltered;
+  const statistics = filters ? filtered.data : unfiltered;
+  if (!statistics) return <NotLoadedPanel title="Cost" tone="orange" problem={filtered.problem} />;
+
+  const { runs: totals, cost } = statistics;
   const hrefOf = (agent: string | null, more = {}): string =>
     listHref("runs", withFilters(filters, { ...valueFilter("agent", agent), ...more }));
   const byAgent = totals.map((total) => ({
@@ -39,8 +43,7 @@ export function RunsView(): ReactNode {
     return count === null ? [] : { label, href, count, tone: agentTone(agents, agent) };
   });
   return (
-    <KindView kind="runs" title="Model runs" tone="blue">
-      <Spending />
+    <>
       {filtered.problem ? <NotLoaded problem={filtered.problem} /> : null}
       <SeriesPanel
         title="Cost"
@@ -78,6 +81,15 @@ export function RunsView(): ReactNode {
         }}
         empty="No model has run."
       />
+    </>
+  );
+}
+
+export function RunsView(): ReactNode {
+  return (
+    <KindView kind="runs" title="Model runs" tone="blue">
+      <Spending />
+      <RunCharts />
     </KindView>
   );
 }

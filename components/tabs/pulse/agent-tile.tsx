@@ -27,6 +27,11 @@ function Absent({ why }: { why: string }): ReactNode {
   return <span className="text-muted">{why}</span>;
 }
 
+/** Stands in for a private field that is null, which it always is for a reader who may not see it. */
+function AbsentOrWithheld({ why }: { why: string }): ReactNode {
+  return <Absent why={useSeesAllTiers() ? why : "withheld"} />;
+}
+
 /** A nominal agent's full reason would fill the card, so only its first sentence is shown. */
 function Reason({ agent }: { agent: Agent }): ReactNode {
   const warning = useSummary("attention").find(
@@ -37,15 +42,14 @@ function Reason({ agent }: { agent: Agent }): ReactNode {
   }
   return (
     <p className="line-clamp-3">
-      {agent.reason.split(". ")[0]}.{" "}
+      {agent.reason.split(/(?<=\.) /)[0]}{" "}
       {warning ? <span className="text-warn">See Attention: {warning.title}</span> : null}
     </p>
   );
 }
 
 function Enforced({ agent: { enforcement } }: { agent: Agent }): ReactNode {
-  if (!useSeesAllTiers()) return <Absent why="withheld" />;
-  if (!enforcement) return <Absent why="not enforced" />;
+  if (!enforcement) return <AbsentOrWithheld why="not enforced" />;
   const { unseenCalls } = enforcement;
   return unseenCalls > 0 ? (
     <span className="text-warn">its hook missed {counted(unseenCalls, "call")}</span>
@@ -55,7 +59,8 @@ function Enforced({ agent: { enforcement } }: { agent: Agent }): ReactNode {
 }
 
 function Backlog({ agent: { id, backlog, watched } }: { agent: Agent }): ReactNode {
-  if (backlog === null) return <Absent why={watched ? "no message table" : "not reported"} />;
+  if (backlog === null)
+    return <AbsentOrWithheld why={watched ? "no message table" : "not reported"} />;
   const words = `${formatNumber(backlog)} unprocessed`;
   // An agent that is not watched reports this figure itself, so no list holds its messages.
   if (!watched) return <span className="tabular-nums">{words}</span>;
@@ -102,7 +107,7 @@ export function AgentTile({ agent }: { agent: Agent }): ReactNode {
             {agent.budget ? (
               <BudgetReading budget={agent.budget} />
             ) : (
-              <Absent why="none recorded" />
+              <AbsentOrWithheld why="none recorded" />
             )}
           </Row>
           <Row label={<Term field="backlog" />}>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
-import { useSummary } from "@/components/records/live/provider";
+import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { Anchor } from "@/components/ui/anchor";
 import type { Tone } from "@/components/ui/tone";
 import { formatNumber } from "@/lib/text/words";
@@ -34,6 +34,7 @@ export function MeshFigures(): ReactNode {
   const agents = useSummary("agents");
   const { messages = 0, flags = 0, problems = 0 } = useSummary("counts");
   const debt = useSummary("debt");
+  const seesAllTiers = useSeesAllTiers();
   const worst = attention[0]?.severity;
   return (
     <div className="flex h-16 min-w-0 flex-1 flex-wrap gap-x-6 overflow-clip max-md:hidden lg:gap-x-8">
@@ -63,7 +64,7 @@ export function MeshFigures(): ReactNode {
       />
       <HeaderFigure
         label={["Read problem", "Read problems"]}
-        value={problems}
+        value={seesAllTiers || problems > 0 ? problems : null}
         href={listHref("problems")}
         tone={problems > 0 ? "warn" : "slate"}
       />

@@ -5,9 +5,11 @@ import { type ReactNode, useLayoutEffect, useState } from "react";
 import { DirectiveLink } from "@/components/records/controls/directive";
 import { REQUEST } from "@/components/records/format/hrefs";
 import { listParamsOf } from "@/components/records/format/list-params";
+import { Withheld } from "@/components/records/format/no-data";
 import { RecordRow } from "@/components/records/format/record-row";
 import { RecordList } from "@/components/records/list/record-list";
 import { useRecords } from "@/components/records/list/use-list";
+import { useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
 import { Screen, Split, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
@@ -43,6 +45,8 @@ function useShownRequest(
 export function InboxView(): ReactNode {
   const address = useAddress();
   const waiting = useRecords("approvals", `status=pending&limit=${MAX_LIMIT}`);
+  // `waiting` is also empty while it loads, or if it fails to.
+  const isEmpty = useSummary("pendingApprovals") === 0;
   const chosen = address.params.get(REQUEST);
   const { shown, next } = useShownRequest(
     chosen,
@@ -103,13 +107,14 @@ export function InboxView(): ReactNode {
           />
         </Stack>
         <div className={clsx("relative lg:overflow-y-auto", !chosen && "max-lg:hidden")}>
-          {shown === null ? (
+          {shown !== null ? (
+            <RequestPane key={shown} id={shown} next={next} />
+          ) : isEmpty ? (
             <Notice title="Nothing to decide" tone="good">
               Choose an earlier request to see how it ended.
+              <Withheld />
             </Notice>
-          ) : (
-            <RequestPane key={shown} id={shown} next={next} />
-          )}
+          ) : null}
         </div>
       </Split>
     </Screen>
