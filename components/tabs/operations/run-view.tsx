@@ -143,7 +143,8 @@ export function RunView({ id }: { id: string }): ReactNode {
               ))}
               {wanted === "" ? null : (
                 <p role="status" className="text-muted">
-                  {steps.length} of {counted(played.length, "step")} match.
+                  {steps.length} of {counted(played.length, "step")}{" "}
+                  {steps.length === 1 ? "matches" : "match"}.
                 </p>
               )}
               <div className="relative min-h-0 flex-1 lg:overflow-y-auto">

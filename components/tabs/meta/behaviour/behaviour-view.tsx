@@ -63,7 +63,7 @@ function PatternList({ show, behaviour, chosen }: PatternListProps): ReactNode {
   if (behaviour[list].length === 0) {
     return cases > 0 ? (
       <NoData title="None found">
-        {counted(cases, "case")} were examined. {TEXTS[show].none}
+        {counted(cases, "case was", "cases were")} examined. {TEXTS[show].none}
       </NoData>
     ) : (
       <NoData>

@@ -3,7 +3,7 @@ import type { z } from "zod";
 import { type Command, useCommand } from "@/components/records/live/use-command";
 import type { TriageBody, Triaged } from "@/lib/api/triage";
 import { TRIAGE_WORDS } from "@/lib/model/triage";
-import { formatNumber } from "@/lib/text/words";
+import { counted, formatNumber } from "@/lib/text/words";
 
 export interface Triage {
   command: Command;
@@ -20,7 +20,7 @@ export interface Triage {
 function reportOn({ changed, unchanged, failure }: Triaged, done: string): string {
   return [
     `${formatNumber(changed)} ${done}.`,
-    unchanged > 0 && `${formatNumber(unchanged)} left as they were.`,
+    unchanged > 0 && `${counted(unchanged, "left as it was", "left as they were")}.`,
     failure !== null && `An agent's database has not been written yet: ${failure}.`,
   ]
     .filter(Boolean)
