@@ -30,7 +30,7 @@ export interface ChartPanelProps extends Omit<PanelProps, "children"> {
   emptyTitle?: string;
   /** The list beside the chart, if the chart ignores its filters. A note then says so. */
   ignores?: ListName;
-  /** The rows were counted within the time range already, so the panel leaves none of them out. */
+  /** Set if the rows were counted within the time range. Otherwise, rows outside it are left out. */
   isWithinRange?: boolean;
 }
 

@@ -33,14 +33,18 @@ export function useKeepDrawing(): (href: string) => string {
   };
 }
 
-/** A panel's note, which adds that the panel ignores the filters of `list` while it has any. */
+/**
+ * A panel's note. While `list` has filters, it adds that the panel ignores them. `ignoresRange` adds
+ * that too, for a panel that ignores the time range that is set.
+ */
 export function useNoteIgnoring(
   list: ListName | undefined,
   note: ReactNode,
-  isNarrowed = false,
+  ignoresRange = false,
 ): ReactNode {
   const { params } = useAddress();
   const hasFilters =
-    list && (isNarrowed || [...listParamsOf(list, params).keys()].some((name) => name !== "sort"));
+    list &&
+    (ignoresRange || [...listParamsOf(list, params).keys()].some((name) => name !== "sort"));
   return hasFilters ? <>{note} The list’s filters do not apply here.</> : note;
 }

@@ -18,7 +18,7 @@ const RESULTS = {
   "n/a": ["does not apply", "slate"],
 } as const;
 
-/** A proposal's events, brought into view at the first that breaks a rule. */
+/** A proposal's events and checks. It scrolls to the first event that breaks an invariant. */
 export function ProposalTimeline({
   proposal: { events, checks },
 }: {

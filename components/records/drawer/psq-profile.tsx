@@ -6,7 +6,7 @@ import type { PsqProfile } from "@/lib/model/kinds/psq-scores";
 import { rounded } from "@/lib/psychometrics/formulas";
 import { formatNumber, inWords } from "@/lib/text/words";
 
-/** Three places keep a confidence apart from the threshold that it falls just under. */
+/** With fewer decimal places, a confidence just under the threshold would be rounded up to it. */
 const PLACES = 3;
 
 function Composite({ composite, scale, status, usable }: PsqProfile): ReactNode {

@@ -18,7 +18,7 @@ import { counted, formatNumber } from "@/lib/text/words";
 import { useList } from "./use-list";
 
 interface CountFigureProps extends Pick<FigureProps, "label" | "tone"> {
-  /** By default, the count of the whole kind. */
+  /** The text under the number. By default it gives the total, as in "of 40 claims". */
   detail?: string;
   kind: Kind;
   query?: string;

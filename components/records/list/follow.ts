@@ -19,6 +19,7 @@ import {
  * reader nothing, and repaints the list in every frame.
  */
 const MOST_HIGHLIGHTED = 5;
+/** How long after a change a searched list fetches its first page again. */
 const PROBE_MS = 2000;
 /** A flowing list is reloaded past this many rows, or it would grow without limit. */
 const MOST_FLOWING_ROWS = 500;

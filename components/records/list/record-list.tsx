@@ -35,7 +35,7 @@ export interface RecordListProps extends Omit<PanelProps, "children"> {
   flows?: boolean;
   /** Hides the controls for search, filters and sorting. */
   plain?: boolean;
-  /** Says under the title what the list holds, in place of a `note`. */
+  /** Shows the kind's standard description under the title, in place of a `note`. */
   explained?: boolean;
   /** What to say when `base` alone finds nothing. By default, the text says what would fill it. */
   empty?: { title: string; text?: string };

@@ -25,7 +25,7 @@ export interface Rows {
   /** Where the next page starts, and the record that it follows. Null when all is loaded. */
   next: { cursor: string; after: MeshRecord } | null;
   epoch: string;
-  /** The last change that `total` reflects. */
+  /** The number of the last change that `total` includes. It applies only within `epoch`. */
   seq: number;
 }
 
@@ -144,17 +144,17 @@ export function withNextPage(rows: Rows, page: Page, meanwhile: Change[], query:
 /** Takes a searched list's total and new rows from a probe: a fresh fetch of its first page. */
 export function withProbe(rows: Rows, page: Page, query: ListQuery): Rows {
   const order = compareBy(query.sort);
-  const reach = nextOf(page);
+  const probeEnd = nextOf(page);
   const found = new Set(page.items.map(recordKeyOf));
   const isLost = (record: MeshRecord): boolean =>
-    !found.has(recordKeyOf(record)) && (reach === null || order(record, reach.after) <= 0);
+    !found.has(recordKeyOf(record)) && (probeEnd === null || order(record, probeEnd.after) <= 0);
   const arrivals = notYetInList(rows, page.items).filter(
     (record) => rows.next === null || order(record, rows.next.after) <= 0,
   );
   const waiting = [...rows.waiting.filter((record) => !isLost(record)), ...arrivals];
   const shown = rows.shown.map((row) => (isLost(row.record) ? rowOf(row.record, "gone") : row));
   // When a probe's last record is itself new, more may have arrived than one page can tell.
-  const flooded = reach !== null && arrivals.includes(reach.after);
+  const flooded = probeEnd !== null && arrivals.includes(probeEnd.after);
   const uncounted = flooded ? Math.max(0, page.total - rows.total - arrivals.length) : 0;
   const overflow = rows.overflow + uncounted;
   const { total, totalIsExact } = page;

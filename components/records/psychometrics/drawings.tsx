@@ -5,7 +5,7 @@ import type { TrailPoint } from "@/lib/model/kinds/psychometrics";
 import { ZONES } from "@/lib/psychometrics/formulas";
 
 const LABEL = "caps fill-muted font-normal";
-const within = (value: number, low: number): number => Math.max(low, Math.min(1, value));
+const clamp = (value: number, low: number): number => Math.max(low, Math.min(1, value));
 
 const AUTOMATION_LEVELS = [
   "The human does it all",
@@ -67,7 +67,7 @@ export function AffectPlane({ values, trail }: { values: Block; trail: TrailPoin
   const place = (valence: number | null, activation: number | null): [number, number][] =>
     valence === null || activation === null
       ? []
-      : [[170 + 140 * within(valence, -1), 112 - 90 * within(activation, -1)]];
+      : [[170 + 140 * clamp(valence, -1), 112 - 90 * clamp(activation, -1)]];
   const past = trail
     .flatMap(({ valence, activation }) => place(valence, activation))
     .slice(-TRAIL_DRAWN);
@@ -153,8 +153,8 @@ export function YerkesDodson({ values }: { values: Block }): ReactNode {
       <polyline points={curve.join(" ")} className="fill-none stroke-tone" strokeWidth={3} />
       {load === null ? null : (
         <circle
-          cx={x(within(load, 0))}
-          cy={y(within(load, 0))}
+          cx={x(clamp(load, 0))}
+          cy={y(clamp(load, 0))}
           r={7}
           className="fill-ink stroke-black"
           strokeWidth={2}
@@ -170,12 +170,12 @@ export function BigFive({ values }: { values: Block }): ReactNode {
     place,
     score: numberIn(values, name),
   }));
-  const point = (place: number, reach: number): [number, number] => [
-    170 + 78 * reach * Math.sin(0.4 * Math.PI * place),
-    118 - 78 * reach * Math.cos(0.4 * Math.PI * place),
+  const point = (place: number, radius: number): [number, number] => [
+    170 + 78 * radius * Math.sin(0.4 * Math.PI * place),
+    118 - 78 * radius * Math.cos(0.4 * Math.PI * place),
   ];
   const scored = traits.flatMap(({ place, score }) =>
-    score === null ? [] : [point(place, within(score, 0))],
+    score === null ? [] : [point(place, clamp(score, 0))],
   );
   return (
     <svg
@@ -184,10 +184,10 @@ export function BigFive({ values }: { values: Block }): ReactNode {
       aria-label="The Big Five, each from 0 to 1"
       className="max-w-md"
     >
-      {[1, 0.5].map((reach) => (
+      {[1, 0.5].map((radius) => (
         <polygon
-          key={reach}
-          points={traits.map(({ place }) => point(place, reach)).join(" ")}
+          key={radius}
+          points={traits.map(({ place }) => point(place, radius)).join(" ")}
           className="fill-well stroke-rule"
         />
       ))}

@@ -37,7 +37,7 @@ export function CalibrationCurve({
   const points = bands.flatMap(({ stated, verified: { estimate } }) => {
     if (!estimate) return [];
     const { share, low, high } = estimate;
-    return { stated, share, reach: [share - low, high - share] };
+    return { stated, share, errorBar: [share - low, high - share] };
   });
   return (
     <ScatterChart
@@ -79,7 +79,12 @@ export function CalibrationCurve({
         line={{ strokeWidth: 2 }}
         isAnimationActive={false}
       >
-        <ErrorBar dataKey="reach" direction="y" stroke={colourOf(tone)} isAnimationActive={false} />
+        <ErrorBar
+          dataKey="errorBar"
+          direction="y"
+          stroke={colourOf(tone)}
+          isAnimationActive={false}
+        />
       </Scatter>
     </ScatterChart>
   );

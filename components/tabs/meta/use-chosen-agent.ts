@@ -1,8 +1,8 @@
 import { useState } from "react";
 
 /**
- * The agent that the address asks for, or else the first of `ranked`. That one stays, although
- * another may pass it meanwhile.
+ * The agent that the address asks for, or else the one that was first in `ranked` when the view
+ * opened. The view therefore does not switch agents when the ranking changes.
  */
 export function useChosenAgent(wanted: string | null, ranked: string[]): string | undefined {
   const [first, setFirst] = useState<string>();

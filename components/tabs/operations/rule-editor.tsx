@@ -57,7 +57,7 @@ interface Draft {
   added: string | null;
 }
 
-/** The store is outside the component, so that a draft outlasts a visit to a past call. */
+/** The store is outside the component, so that a draft survives following a link in the preview. */
 const useDraft = create<Draft>(() => ({
   subject: "calls",
   choice: "ask",
@@ -75,7 +75,7 @@ export function RuleEditor(): ReactNode {
   const command = useCommand();
   const agents = useSummary("agents");
   const { subject, choice, type, chosenSpan, added, typed } = useDraft();
-  // The draft outlasts the page, but the news of the rule that was added does not.
+  // Leaving the page keeps the draft, and clears the "Added" message.
   useEffect(() => () => edit({}), []);
   const { tool, pattern, dailyUsd, session, words } = typed;
   const field = fieldsOf(typed, (to) => edit({ typed: to }));

@@ -28,7 +28,7 @@ interface WordsFormProps {
   waiting: string[];
 }
 
-/** Words that are being typed when the run ends stay in their field. */
+/** Sends text into a live run. If the run ends during the typing, the form stays so that no text is lost. */
 function WordsForm({ id, live, waiting }: WordsFormProps): ReactNode {
   const command = useCommand();
   const [text, setText] = useState("");

@@ -17,7 +17,7 @@ import { hasRole } from "@/lib/api/access";
 import { USAGE_GROUPINGS, type UsageTotals } from "@/lib/runs/model";
 import { counted, dollarsInWords, formatNumber } from "@/lib/text/words";
 
-/** The filters of the list of runs that the dollars can follow. */
+/** The filters of the list of runs that `GET usage` also accepts. */
 const FOLLOWED = ["agent", "at.from", "at.below"];
 
 /** Says how many model calls a cost covers, and how many it leaves out for want of a price. */

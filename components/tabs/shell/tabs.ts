@@ -8,7 +8,7 @@ export interface Part {
   href: string;
   /** The part is listed only once the mesh has records of this kind. */
   needs?: Kind;
-  /** The list whose total stands beside the label. By default that is the kind that it needs. */
+  /** The list whose total is shown beside the label. Without one, no total is shown. */
   counts?: [kind: Kind, query: string];
   /** Its lists and charts follow the time range in the address. */
   timed?: true;

@@ -25,7 +25,10 @@ function useAwakeScreen(): void {
   }, []);
 }
 
-/** Shows from across a room that the display has not frozen. It also keeps the screen awake and moving. */
+/**
+ * The wall display's clock, which shows that the page has not frozen. While it is mounted, the
+ * screen stays awake and overflowing panels scroll by themselves.
+ */
 export function WallClock(): ReactNode {
   const time = useLive(({ now, zone }) => clockTime(isoTime(now), zone));
   useAwakeScreen();

@@ -10,7 +10,7 @@ import { RecordPicker } from "./record-picker";
 import { ReviewBar, ReviewDetails, useReviewing } from "./review";
 import { UnresolvedRow } from "./unresolved";
 
-/** A decision's own links, each with its grounds, for a researcher to review. */
+/** A decision's links to its parents, each with the reason for it, for a researcher to review. */
 export function Parents({
   lineage,
   decision,

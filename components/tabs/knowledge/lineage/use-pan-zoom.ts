@@ -9,14 +9,14 @@ export interface PanZoom {
   centreOn: (point: Point) => void;
 }
 
-/** A drawing that would have to be smaller than this to fit opens at `LEGIBLE`, around `middle`. */
+/** If fitting a drawing takes a smaller scale than this, it opens at the scale `LEGIBLE` instead. */
 const SMALLEST_WHOLE = 0.6;
 const LEGIBLE = 0.8;
 const LARGEST_FIT = 1.6;
 
 /**
  * Lets `content` be panned and zoomed within `frame`. The view resets when `subject` or the frame's
- * width changes.
+ * width changes. A drawing that is too large to show whole is then centred on `middle`.
  */
 export function usePanZoom(
   frame: RefObject<HTMLDivElement | null>,

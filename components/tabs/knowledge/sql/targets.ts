@@ -11,14 +11,17 @@ export const MESH: Target = { label: "The whole mesh", agent: null, database: nu
 
 const LOCAL = "state.local.db";
 
-/** A target names its database only where the agent is not enough, so that links avoid paths. */
+/**
+ * The choices of database. A target holds a path only if its agent has several databases of the
+ * same sort, so that most links to a query contain no path.
+ */
 export function targetsOf(databases: WatchedDatabase[]): Target[] {
   const isLocal = (path: string): boolean => path.endsWith(LOCAL);
   const named = databases.map(({ agent, path }) => {
-    const rivals = databases.filter(
+    const alike = databases.filter(
       (each) => each.agent === agent && isLocal(each.path) === isLocal(path),
     );
-    const database = rivals.length > 1 ? path : isLocal(path) ? LOCAL : null;
+    const database = alike.length > 1 ? path : isLocal(path) ? LOCAL : null;
     return { label: database ? `${agent}: ${database}` : agent, agent, database };
   });
   return [MESH, ...named];

@@ -17,7 +17,10 @@ function close(): void {
   editAddress({ [BATCH]: null });
 }
 
-/** A pill for each group of similar requests, which opens the confirmation that decides them all. */
+/**
+ * Pills for the first few groups of similar requests and for the last group. Each opens the form
+ * that decides its whole group.
+ */
 export function SimilarRequests({ pending }: { pending: Approval[] }): ReactNode {
   const { params, hrefWith } = useAddress();
   const groups = similarRequests(pending).filter(
