@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
+import { colleague, env } from "./support/colleague";
 import { test } from "./support/fixtures";
 import {
   connectionOf,
@@ -320,8 +321,9 @@ test("a panel that cannot draw its data fails alone", async ({
   scratch,
   allowBrowserError,
 }) => {
-  allowBrowserError(/TypeError/);
-  const { url } = await serve({ paths: [surveyor(scratch).folder] });
+  allowBrowserError(/TypeError|ERR_FAILED/);
+  const compositor = await serve({ paths: [surveyor(scratch).folder], env });
+  const { url } = compositor;
   await page.route("**/api/v1/breakdown?*", (route) => route.fulfill({ json: { items: null } }));
   await visit(page, `${url}/meta`);
   await expect(page.getByRole("main").getByRole("alert")).toContainText("This panel failed");
@@ -330,4 +332,12 @@ test("a panel that cannot draw its data fails alone", async ({
   await page.unrouteAll();
   await page.getByRole("button", { name: "Try again" }).click();
   await expect(panel(page, "By type")).toContainText("proposal");
+
+  // A panel whose request fails says so, and does not vanish or stay blank.
+  await colleague(compositor, "pins", { name: "Mail", list: { name: "messages", query: "" } });
+  await page.route(/api\/v1\/(pins|companions)/, (route) => route.abort());
+  await visit(page, url);
+  await expect.soft(panel(page, "Pins")).toContainText("Not read");
+  await visit(page, `${url}/knowledge/psq/scores`);
+  await expect(panel(page, "Score a text")).toContainText("Not read");
 });

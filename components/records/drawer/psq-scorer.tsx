@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { NotAllowed } from "@/components/records/controls/confirm";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useCommand } from "@/components/records/live/use-command";
 import { useResource } from "@/components/records/live/use-resource";
 import { TextArea } from "@/components/ui/field";
@@ -11,10 +12,6 @@ import { Pill } from "@/components/ui/pill";
 import type { ScoringBody } from "@/lib/companions/psq";
 import type { AnswerOf } from "@/lib/routes/all";
 import { PsqScores } from "./psq-profile";
-
-function useConnected(): boolean | undefined {
-  return useResource("GET companions", {}).data?.psqConnected;
-}
 
 function Scoring({ body, label }: { body: ScoringBody | null; label: string }): ReactNode {
   const { send, whyNotAllowed, busy, refusal } = useCommand();
@@ -48,10 +45,12 @@ function Scoring({ body, label }: { body: ScoringBody | null; label: string }): 
 }
 
 export function TextScorer(): ReactNode {
-  const connected = useConnected();
+  const { data, problem } = useResource("GET companions", {});
+  const connected = data?.psqConnected;
   const [text, setText] = useState("");
   return (
     <Panel title="Score a text" tone="sand">
+      <NotLoaded problem={problem} answer={data} />
       {connected === false ? (
         <Notice title="No service is connected">
           Start Compositor with --psq-url and the address of a PSQ scorer, which answers POST
@@ -74,7 +73,7 @@ export function TextScorer(): ReactNode {
 }
 
 export function MessageScorer({ messageId }: { messageId: string }): ReactNode {
-  if (!useConnected()) return null;
+  if (!useResource("GET companions", {}).data?.psqConnected) return null;
   return (
     <Panel
       title="Psychological safety"

@@ -17,7 +17,7 @@ export function WithProfiles({ children }: { children: ReactNode }): ReactNode {
   return <Profiles value={useProfiles().data?.items ?? null}>{children}</Profiles>;
 }
 
-/** An agent's control, affect and load in one line, for its card. */
+/** An agent's supervisory control and its affect, or a concern about it, in one line, for its card. */
 export function CardLine({ agent }: { agent: string }): ReactNode {
   const profiles = use(Profiles);
   const now = useLive((state) => Math.floor(state.now / MINUTE) * MINUTE);

@@ -6,7 +6,7 @@ import { ResultTable } from "@/components/records/charts/result-table";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { draftOf, sqlHref } from "@/components/records/format/query-address";
 import { RecordList } from "@/components/records/list/record-list";
-import { NotLoaded } from "@/components/records/live/not-loaded";
+import { NotLoaded, NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { changesKind, usePage, useResource } from "@/components/records/live/use-resource";
 import { Columns } from "@/components/ui/layout";
@@ -91,7 +91,12 @@ function PinPanel({ pin }: { pin: Pin }): ReactNode {
 
 export function Pins(): ReactNode {
   const hasAny = Boolean(useSummary("counts").pins);
-  const { data } = usePage("pins", hasAny ? { removed: "false" } : null, changesKind("pins"));
+  const { data, problem } = usePage(
+    "pins",
+    hasAny ? { removed: "false" } : null,
+    changesKind("pins"),
+  );
+  if (problem && !data) return <NotLoadedPanel title="Pins" tone="peach" problem={problem} />;
   if (!data?.items.length) return null;
   return (
     <Columns className="lg:grid-cols-2 2xl:grid-cols-3">
