@@ -234,6 +234,8 @@ test("the public is never told that there is no data, without a word of what is 
   expect(notices).toBeGreaterThan(10);
 
   await expect.soft(page.getByRole("link", { name: /Read problems/ })).toContainText("no data");
+  const attention = page.getByRole("link", { name: "0 Need attention" });
+  await expect.soft(attention).toHaveAttribute("data-tone", "slate");
   await visit(page, `${url}/operations/inbox`);
   await expect
     .soft(page.locator('p:text-is("Nothing to decide") + div'))

@@ -36,13 +36,15 @@ export function MeshFigures(): ReactNode {
   const debt = useSummary("debt");
   const seesAllTiers = useSeesAllTiers();
   const worst = attention[0]?.severity;
+  // Private items are withheld from the public, so their 0 must not look like "all is well".
+  const calm = seesAllTiers ? "good" : "slate";
   return (
     <div className="flex h-16 min-w-0 flex-1 flex-wrap gap-x-6 overflow-clip max-md:hidden lg:gap-x-8">
       <HeaderFigure
         label={["Needs attention", "Need attention"]}
         value={attention.length}
         href="/"
-        tone={worst === "critical" ? "bad" : worst === "warning" ? "warn" : "good"}
+        tone={worst === "critical" ? "bad" : worst === "warning" ? "warn" : calm}
       />
       <HeaderFigure
         label={["Agent nominal", "Agents nominal"]}

@@ -9,6 +9,9 @@ import { dollarsInWords, formatNumber } from "@/lib/text/words";
 import { momentAfter, spanInWords } from "@/lib/time/moment";
 import { incidentFilters } from "./incident-filters";
 
+/** `spanInWords` rounds down, so without this margin 5 hours and 58 minutes would read "5 hours". */
+const ROUND_UP = 1.05;
+
 function costOf({ cost, costUsd }: SpannedIncident): Pick<FigureProps, "value" | "detail"> {
   if (costUsd !== null)
     return { value: dollarsInWords(costUsd), detail: "for the runs that started" };
@@ -45,7 +48,7 @@ export function IncidentFigures({ incident }: { incident: SpannedIncident }): Re
           detail={
             recursEveryMs === null
               ? `the last on ${fullTime(lastAt, zone)}`
-              : `it recurs about every ${spanInWords(1.05 * recursEveryMs)}`
+              : `it recurs about every ${spanInWords(ROUND_UP * recursEveryMs)}`
           }
         />
       )}
