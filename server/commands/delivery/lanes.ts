@@ -15,11 +15,17 @@ export function destinationOf(delivery: Delivery): string {
   }
 }
 
-/** Whether a delivery pauses or resumes. In each lane, only the last such delivery matters. */
+/** Whether a delivery pauses or resumes. */
 export function isPauseOrResume(delivery: Delivery): boolean {
   return (
     delivery.type === "pause" || (delivery.type === "write" && delivery.write.type === "sleep")
   );
+}
+
+/** Whether a delivery makes an earlier one of its lane needless. Agents can share a database. */
+export function replaces(later: Delivery, earlier: Delivery): boolean {
+  const isSameAgent = "agent" in later && "agent" in earlier && later.agent === earlier.agent;
+  return isPauseOrResume(earlier) && isSameAgent;
 }
 
 /** Deliveries in one lane go one at a time, in order. Lanes do not wait for one another. */

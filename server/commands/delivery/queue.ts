@@ -4,7 +4,7 @@ import type { Journal } from "@/server/journal/journal";
 import { isOpen, type Outbox, track, type TrackedDelivery } from "@/server/journal/outbox";
 import { recordUnless } from "@/server/journal/record-unless";
 import { causeOf } from "@/server/platform/errors";
-import { isPauseOrResume, laneOf, destinationOf } from "./lanes";
+import { laneOf, destinationOf, replaces } from "./lanes";
 import type { Deliver } from "./router";
 import { expiryOf, StaleDeliveryError } from "./staleness";
 
@@ -97,17 +97,18 @@ export function startDeliveryQueue(
     await record(result);
   }
 
-  function whyDrop(tracked: TrackedDelivery, isLast: boolean): string | null {
-    if (isPauseOrResume(tracked.delivery) && !isLast) return "a later command replaced it";
+  function whyDrop(tracked: TrackedDelivery, later: TrackedDelivery[]): string | null {
+    if (later.some(({ delivery }) => replaces(delivery, tracked.delivery)))
+      return "a later command replaced it";
     const expiry = expiryOf(tracked, ttlMs);
     return expiry && expiry.at <= Date.now() ? expiry.reason : null;
   }
 
   async function drain(lane: string): Promise<void> {
     while (phase === "running") {
-      const [next, after] = lanes.get(lane)?.values() ?? [];
+      const [next, ...later] = lanes.get(lane)?.values() ?? [];
       if (!next) return;
-      const reason = whyDrop(next, after === undefined);
+      const reason = whyDrop(next, later);
       if (reason !== null) await record({ action: "delivery.dropped", delivery: next.id, reason });
       else if ((retries.get(next.id)?.dueAt ?? 0) > performance.now()) return;
       else await attempt(next);
