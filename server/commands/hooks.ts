@@ -54,9 +54,13 @@ function stopReasonFor(
   limits: number[],
 ): CheckAnswer["stop"] {
   const { reader, settings, pauses } = context;
-  const pause = pauses().find(
+  const own = pauses().filter(
     (each) => each.agent === null || (agentNamed(reader, each.agent)?.id ?? each.agent) === agent,
   );
+  // While the server is down, the hook obeys `until`, so it gets the pause that ends last.
+  const pause =
+    own.find(({ until }) => until === null) ??
+    own.sort((a, b) => Date.parse(b.until ?? "") - Date.parse(a.until ?? ""))[0];
   if (pause) {
     const who = pause.agent === null ? "the mesh" : "you";
     const reason = `An operator has paused ${who}${pause.reason ? `: ${pause.reason}` : "."}`;
