@@ -59,27 +59,34 @@ export function openBreaker(
 ): Breaker {
   const { journal, reader, settings, deliveryQueue } = context;
   const sleepers = followSleepers(journal, deliveryQueue.outbox);
-  const liftLeases = expiredLeaseLifter(journal, wakesFor);
+  const liftLeases = expiredLeaseLifter(journal, (agent) =>
+    // After a merge, an agent can also have a pause with no end, which outlasts the lease.
+    wakesFor(agent, (pause) => pause.agent === agent && pause.until !== null),
+  );
   let isRecovered = false;
 
-  /** Whether an agent stays paused once one pause, of that agent or of the mesh, is lifted. */
-  function staysPaused(agent: string | null, lifted: string | null): boolean {
-    const others = context.pauses().filter((pause) => pause.agent !== lifted);
-    return isPaused(agent, others);
-  }
-
-  /** The writes that wake agents when one agent's pause is lifted or, with null, the mesh's. */
-  function wakesFor(lifted: string | null): Delivery[] {
+  /**
+   * The writes that wake one agent or, with null, all, unless another pause holds them. A pause
+   * whose lease has expired holds nobody, though its file may not have been removed yet.
+   */
+  function wakesFor(target: string | null, isLifted: (pause: Pause) => boolean): Delivery[] {
+    const others = context.pauses().filter((pause) => !isLifted(pause) && !hasExpired(pause));
     return sleepers()
       .filter(({ agent }) => {
         const name = currentName(agent);
-        return (lifted === null || lifted === name) && !staysPaused(name, lifted);
+        return (target === null || currentName(target) === name) && !isPaused(name, others);
       })
       .map(wakeDeliveryOf);
   }
 
+  /** An agent's id, from any of its names. If the index is damaged, the name is used as given. */
   function currentName(agent: string | null): string | null {
-    return agentNamed(reader, agent ?? "")?.id ?? agent;
+    try {
+      return agent && (agentNamed(reader, agent)?.id ?? agent);
+    } catch (error) {
+      if (isRefusal(error)) return agent;
+      throw error;
+    }
   }
 
   function pause(note: PauseNote): Promise<string | null> {
@@ -122,7 +129,7 @@ export function openBreaker(
     const wakes =
       isOnlyAsleep && agentNamed(reader, agent)?.asleep
         ? sleepDeliveries(context, agent).map(wakeDeliveryOf)
-        : wakesFor(agent);
+        : wakesFor(agent, (pause) => pause.agent === agent);
     const deliveries = [...pauseFileDeliveries(context, agent, null), ...wakes];
     const event = { agent, paused: false, until: null, reason, deliveries };
     const { seq } = await journal.append(actor, { action: "breaker.set", ...event });
@@ -158,13 +165,15 @@ export function openBreaker(
   }
 
   return {
-    async set(actor, body) {
+    async set(actor, given) {
+      const body = { ...given, agent: currentName(given.agent) };
       const failure = await (body.paused ? pauseNow(actor, body) : resume(actor, body));
       context.catchUpLater();
       if (settings.bus && failure === null) await confirmedByHosts(body);
       return { failure };
     },
-    state(agent) {
+    state(given) {
+      const agent = currentName(given);
       const pauses = context.pauses();
       const pause =
         pauses.find((each) => each.agent === agent) ?? pauses.find((each) => each.agent === null);
@@ -206,6 +215,10 @@ export function openBreaker(
 
 function isPaused(agent: string | null, pauses: Pause[]): boolean {
   return pauses.some((pause) => covers(pause, agent));
+}
+
+function hasExpired({ until }: Pause): boolean {
+  return until !== null && Date.parse(until) <= Date.now();
 }
 
 /** Resolves to undefined if the work takes too long. */

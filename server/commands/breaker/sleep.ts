@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isPeer } from "@/lib/agents/place";
 import type { Budget } from "@/lib/model/kinds/budgets";
-import { type Addressee, namesOf } from "@/server/commands/addressees";
+import { type Addressee, foldersOf, namesOf } from "@/server/commands/addressees";
 import type { CommandContext } from "@/server/commands/context";
 import { PUT_TO_SLEEP } from "@/server/commands/delivery/write-statements";
 import { select } from "@/server/index/select";
@@ -45,7 +45,7 @@ export function sleepDeliveries(context: CommandContext, agent: string | null): 
       .flatMap(sleepInFolder);
   }
   return select(reader, "budgets", "WHERE ? IS NULL OR agent = ?", agent, agent).flatMap((budget) =>
-    sleepDeliveryOf(context, budget),
+    sleepDeliveriesOf(context, budget),
   );
 }
 
@@ -73,15 +73,25 @@ export function sleepInFolder({ agent, database }: Addressee): SleepDelivery[] {
   return database === null ? [] : [{ type: "write", agent, database, write }];
 }
 
-/** Returns no write for a budget of the older form, or one that is not a row of a live database. */
-function sleepDeliveryOf({ reader }: CommandContext, budget: Budget): SleepDelivery[] {
+/**
+ * Returns no write for a budget of the older form, or one that is not a row of a live database.
+ * Merged agents have one budget, which shows the first of its rows, but each has a row to write.
+ */
+function sleepDeliveriesOf({ reader }: CommandContext, budget: Budget): SleepDelivery[] {
   const { agent, form, sleepMode, origins } = budget;
-  const [origin] = origins;
+  const [shown] = origins;
   if (agent === null || form !== "spent" || sleepMode === null) return [];
-  if (!origin?.table || isPeer(origin.folder) || !DATABASES.includes(origin.path)) return [];
   const agentNames = namesOf(reader, agent);
-  const write = { type: "sleep" as const, agentNames, asleep: true, wasAwake: !sleepMode };
-  return [{ type: "write", agent, database: join(origin.folder, origin.path), write }];
+  const isOtherOwnFolder = (folder: string): boolean =>
+    folder !== shown?.folder && foldersOf(reader, agent).some((own) => own.folder === folder);
+  return origins
+    .filter(({ table, folder, path }) => table && !isPeer(folder) && DATABASES.includes(path))
+    .filter((origin) => origin === shown || isOtherOwnFolder(origin.folder))
+    .map((origin) => {
+      const wasAwake = origin === shown && !sleepMode;
+      const write = { type: "sleep" as const, agentNames, asleep: true, wasAwake };
+      return { type: "write", agent, database: join(origin.folder, origin.path), write };
+    });
 }
 
 export function wakeDeliveryOf(delivery: SleepDelivery): SleepDelivery {
