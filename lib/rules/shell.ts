@@ -90,7 +90,7 @@ function runBy(args: Argument[], depth: number): string[] {
         ? simpleCommandsIn(word.value, depth + 1)
         : commandsOfWords(args.slice(place), false, DEEPEST - 1),
     )
-    .flatMap(({ text, whole }) => [text, whole])
+    .flatMap(({ text, whole, spellings }) => [text, whole, ...spellings])
     .filter((text) => text !== "");
 }
 
