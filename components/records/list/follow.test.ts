@@ -62,6 +62,13 @@ test("a flowing list holds still while it is read, and catches up afterwards", a
   expect(seen.ids).toEqual([3, 2, 1]);
 });
 
+test("a flowing list that asks for many rows is not read again for having them", async () => {
+  const { follower, answer, seen, requests } = follow("limit=1000");
+  follower.setPace("flowing");
+  await answer(page(1, [...Array(600).keys()]));
+  expect([seen.ids.length, requests.length]).toEqual([600, 1]);
+});
+
 test("a row whose time changes moves once the list flows, though nothing else arrives", async () => {
   const { follower, publish, answer, seen } = follow();
   const { items } = page(1, [3, 2, 1]);

@@ -21,7 +21,7 @@ import {
 const MOST_HIGHLIGHTED = 5;
 /** How long after a change a searched list fetches its first page again. */
 const PROBE_MS = 2000;
-/** A flowing list is reloaded past this many rows, or it would grow without limit. */
+/** A flowing list is reloaded past this many rows, or its `limit` if higher, so it stays small. */
 const MOST_FLOWING_ROWS = 500;
 
 /**
@@ -64,7 +64,8 @@ export function followList({ query, feed, fetchPage, onChange }: FollowOptions):
       );
     }
     if (settled !== rows) onChange((rows = settled), problem);
-    const overfull = settled.overflow > 0 || settled.shown.length > MOST_FLOWING_ROWS;
+    const mostRows = Math.max(MOST_FLOWING_ROWS, query.limit);
+    const overfull = settled.overflow > 0 || settled.shown.length > mostRows;
     if (pace === "flowing" && overfull && !inFlight && !problem) load(query.limit);
   }
 
