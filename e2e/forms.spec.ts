@@ -574,6 +574,10 @@ test("a starter rule is offered until it is in force, and a double click adds on
   await signIn(page, compositor, "/operations/rules");
 
   const first = button(page, "Add: Ask before Bash: git push*");
+  await expect(first).toBeVisible();
+  await expect(rowsOf(panel(page, "Rules"))).toHaveCount(1);
+  // An offer that stayed until the next fetch could be taken twice.
+  await page.route(/\/api\/v1\/rules\?/, () => undefined);
   await first.click();
   await expect(first).toBeHidden();
   await page.mouse.down({ clickCount: 2 });

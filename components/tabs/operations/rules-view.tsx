@@ -2,9 +2,9 @@
 
 import type { ReactNode } from "react";
 import { RecordList } from "@/components/records/list/record-list";
+import { useList } from "@/components/records/list/use-list";
 import { useLive, useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
-import { changesKind, usePage } from "@/components/records/live/use-resource";
 import { Anchor } from "@/components/ui/anchor";
 import { Aside, SplitScreen, Stack } from "@/components/ui/layout";
 import { Failure, Notice } from "@/components/ui/notice";
@@ -20,14 +20,12 @@ import { RuleEditor } from "./rule-editor";
 function StarterRules(): ReactNode {
   const command = useCommand();
   const now = useLive((state) => state.now);
-  const { data } = usePage(
-    "rules",
-    { removed: "false", limit: String(MAX_LIMIT) },
-    changesKind("rules"),
-  );
+  const seesAllTiers = useSeesAllTiers();
+  const { rows } = useList("rules", `removed=false&limit=${MAX_LIMIT}`, "flowing");
+  const rules = rows?.shown.flatMap(({ record }) => (record.kind === "rules" ? record : []));
   const offered = STARTER_RULES.filter(
     (starter) =>
-      !data?.items.some(
+      !rules?.some(
         ({ action, tool, pattern, agent, until }) =>
           (action === starter.action || action === "deny") &&
           tool === starter.tool &&
@@ -36,7 +34,8 @@ function StarterRules(): ReactNode {
           (until === null || Date.parse(until) > now),
       ),
   );
-  if (!data || offered.length === 0) return null;
+  // Rules are private, so other readers would be offered those that are already in force.
+  if (!seesAllTiers || !rules || offered.length === 0) return null;
   return (
     <Panel title="To start with" tone="lilac">
       {command.refusal ? <Failure title="Not added">{command.refusal}</Failure> : null}
