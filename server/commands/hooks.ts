@@ -9,6 +9,7 @@ import type { Journal } from "@/server/journal/journal";
 import { findReport } from "@/server/journal/reports";
 import { causeOf } from "@/server/platform/errors";
 import { stored } from "@/server/platform/sql";
+import { agentIdOf } from "@/server/queries/names";
 import { recordOr404 } from "@/server/queries/record";
 import { agentNamed } from "./addressees";
 import type { CommandContext } from "./context";
@@ -55,7 +56,7 @@ function stopReasonFor(
 ): CheckAnswer["stop"] {
   const { reader, settings, pauses } = context;
   const own = pauses().filter(
-    (each) => each.agent === null || (agentNamed(reader, each.agent)?.id ?? each.agent) === agent,
+    (each) => each.agent === null || agentIdOf(reader, each.agent) === agent,
   );
   // While the server is down, the hook obeys `until`, so it gets the pause that ends last.
   const pause =
@@ -89,7 +90,7 @@ export function answerHook(
   const { journal, reader, rules, runMessagesFor } = context;
   journal.sync();
   recordCheck(context, key, installedAt);
-  const agent = agentNamed(reader, key)?.id ?? key.toLowerCase();
+  const agent = agentIdOf(reader, key);
   const inForce = rules.inForceFor(key);
   const dailyLimits = inForce.flatMap(({ dailyUsd }) => dailyUsd ?? []);
   return {

@@ -312,3 +312,16 @@ test("a verdict is refused if its request is answered by hand just before it is 
   });
   await expect(decide("ana", "Wipe it")).rejects.toThrow("It is already answered");
 });
+
+test("of two operators who add the same rule at once, the second is told of the first", async () => {
+  const { commands, add, overtakeNextAppend } = await setUp(() => undefined);
+  const rule = { action: "ask", tool: "Bash", pattern: "git push*", until: null };
+  void overtakeNextAppend(() => addRule(commands, "ben", RuleBody.parse(rule)));
+  await expect(add(rule)).rejects.toThrow("ben has already added that rule.");
+
+  await add({ ...rule, agent: "heron" });
+  await add({ ...rule, action: "deny" });
+  await removeRule(commands, "ana", commands.rules.inForceFor("ibis")[0].id);
+  await add(rule);
+  expect(commands.rules.inForceFor("heron")).toHaveLength(3);
+});

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import { HeldCall } from "@/lib/api/hook";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Approval } from "@/lib/model/kinds/approvals";
@@ -8,9 +9,9 @@ import type { RuleBody } from "@/lib/rules/model";
 import { hasWords, matchesRequest } from "@/lib/rules/requests";
 import type { Journal } from "@/server/journal/journal";
 import { type StoredRule, trackRule } from "@/server/journal/rules";
+import { agentIdOf } from "@/server/queries/names";
 import type { Reader } from "@/server/queries/reader";
 import { requestBodyOf } from "@/server/queries/request-rules";
-import { agentNamed } from "./addressees";
 import { type CommandContext, recordOnceIndexed } from "./context";
 
 export interface Rules {
@@ -27,7 +28,6 @@ export interface Rules {
 export function followRules(journal: Journal, reader: Reader): Rules {
   const rules = new Map<string, StoredRule>();
   journal.follow((entry) => void trackRule(rules, entry));
-  const currentName = (name: string): string => agentNamed(reader, name)?.id ?? name.toLowerCase();
 
   function inForce(): StoredRule[] {
     return [...rules.values()].filter(
@@ -36,8 +36,8 @@ export function followRules(journal: Journal, reader: Reader): Rules {
   }
 
   function inForceFor(agent: string): StoredRule[] {
-    const name = currentName(agent);
-    return inForce().filter((rule) => rule.agent === null || currentName(rule.agent) === name);
+    const id = agentIdOf(reader, agent);
+    return inForce().filter((rule) => rule.agent === null || agentIdOf(reader, rule.agent) === id);
   }
 
   return {
@@ -84,20 +84,25 @@ export async function addRule(
 ): Promise<Rule> {
   const refusal = whyRefused(context.rules, body);
   if (refusal !== null) throw new Refusal(400, refusal);
-  const { tool = null, pattern, agent, action, until, overrides = null, dailyUsd = null } = body;
-  const id = randomUUID();
-  await context.journal.append(actor, {
-    action: "rule.added",
-    id,
-    tool,
+  const { agent = null, action: effect, until } = body;
+  const terms = {
+    tool: body.tool ?? null,
     request: body.request ?? null,
     twoOperators: body.twoOperators ?? false,
-    effect: action,
-    overrides,
-    dailyUsd,
-    pattern: pattern || null,
-    agent: agent ?? null,
+    overrides: body.overrides ?? null,
+    dailyUsd: body.dailyUsd ?? null,
+    pattern: body.pattern || null,
+    agent,
     until: until ? new Date(until).toISOString() : null,
+  };
+  const id = randomUUID();
+  await context.journal.append(actor, () => {
+    // With two copies of a rule, removing one would seem to end it, while the other still applied.
+    const copy = context.rules
+      .inForceFor(agent ?? "")
+      .find((rule) => isDeepStrictEqual(rule, { ...rule, ...terms, action: effect }));
+    if (copy) throw new Refusal(409, `${copy.by} has already added that rule.`);
+    return { action: "rule.added", id, effect, ...terms };
   });
   return recordOnceIndexed(context, "rules", id);
 }

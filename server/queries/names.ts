@@ -17,7 +17,13 @@ export function listNamed(name: string): ListName {
   return isListName(name) ? name : kindNamed(name);
 }
 
-/** The id of the agent that a parameter gives by any of its names. Null if it gives none. */
-export function agentIdOf(reader: Reader, name: string | null): string | null {
-  return name ? canonicalName(name, aliasesIn(reader)) : null;
+/** The id of an agent, from any of its names. */
+export function agentIdOf(reader: Reader, name: string): string {
+  return canonicalName(name, aliasesIn(reader));
+}
+
+/** The id of the agent that a query's `agent` parameter names. Null if it names none. */
+export function agentIdIn(reader: Reader, query: URLSearchParams): string | null {
+  const name = query.get("agent");
+  return name ? agentIdOf(reader, name) : null;
 }

@@ -6,7 +6,7 @@ import type { RequestMatch } from "@/lib/model/kinds/rules";
 import { RequestMatchBody, type RequestRulePreview } from "@/lib/rules/model";
 import { isExempt, matchesRequest } from "@/lib/rules/requests";
 import { select, selectWithBodies } from "@/server/index/select";
-import { agentIdOf } from "./names";
+import { agentIdIn } from "./names";
 import type { Reader } from "./reader";
 import { wholeRecord } from "./record-text";
 
@@ -55,7 +55,7 @@ export function previewRequestRule(reader: Reader, query: URLSearchParams): Requ
     session: given("session"),
     words: given("words"),
   });
-  const [agent, action] = [agentIdOf(reader, given("agent")), given("action")];
+  const [agent, action] = [agentIdIn(reader, query), given("action")];
   const own = `WHERE ${agent ? "agent = ?" : "? IS NULL"}`;
   const latest = `${own} ORDER BY _n DESC LIMIT ${MOST.examined}`;
   const isMatched = (request: Approval): boolean => fits(reader, match, request);

@@ -15,7 +15,7 @@ import { type Decision, holdersOf } from "@/lib/model/kinds/decisions";
 import { currentId } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
 import { cachedQuery } from "@/server/queries/cached-query";
-import { agentIdOf } from "@/server/queries/names";
+import { agentIdIn } from "@/server/queries/names";
 import type { Reader } from "@/server/queries/reader";
 import { sessionsCited } from "./cited-sessions";
 import { evidenceOf, logEntriesOf, verificationOver } from "./evidence";
@@ -72,7 +72,7 @@ export function lineageOf(
     const graph = wholeGraph(reader, reviews);
     const key = query.get("decision");
     if (!key) return { ...withSessions(reader, graph), traces: [] };
-    const agent = agentIdOf(reader, query.get("agent"));
+    const agent = agentIdIn(reader, query);
     const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
     const traces = decisionsNamed(graph.nodes, key, agent).map((decision) => {
       const reach = reachOf(decision.id, graph.edges);

@@ -9,7 +9,7 @@ import { isoTime } from "@/lib/time/moment";
 import { sitesIn } from "@/server/index/facts";
 import { byId } from "@/server/index/select";
 import { listRecords } from "@/server/queries/list";
-import { agentIdOf } from "@/server/queries/names";
+import { agentIdIn } from "@/server/queries/names";
 import type { Reader } from "@/server/queries/reader";
 import { recordOr404 } from "@/server/queries/record";
 
@@ -28,7 +28,7 @@ const COLUMNS = "run runId, id callId, agent, at, tool, target";
 
 /** Which of the latest tool calls a rule would have caught. */
 export function previewRule(reader: Reader, query: URLSearchParams): RulePreview {
-  const agent = agentIdOf(reader, query.get("agent"));
+  const agent = agentIdIn(reader, query);
   const rule = {
     id: "",
     tool: query.get("tool") || "*",

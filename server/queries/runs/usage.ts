@@ -44,7 +44,9 @@ export function usageOf(reader: Reader, query: URLSearchParams, timezone: string
   const timeIn = (name: string): number | null =>
     query.get(name) ? Date.parse(parseTime(name, query.get(name) ?? "")) : null;
   const params = {
-    agents: JSON.stringify(query.getAll("agent").flatMap((name) => agentIdOf(reader, name) ?? [])),
+    agents: JSON.stringify(
+      query.getAll("agent").flatMap((name) => (name ? agentIdOf(reader, name) : [])),
+    ),
     from: timeIn("at.from"),
     below: timeIn("at.below"),
   };

@@ -181,6 +181,7 @@ describe("the SQL console", { timeout: 60_000 }, () => {
   test("an unknown or ambiguous agent is answered with the choices", async () => {
     const { ask } = await research();
     await expect(ask("SELECT 1", { agent: "pilot" })).rejects.toThrow("those of: scout.");
+    expect((await ask("SELECT 1", { agent: "Scout" })).rows).toEqual([[1]]);
     expect((await ask("SELECT * FROM notes", { database: "state.local.db" })).rows).toEqual([
       ["local"],
     ]);

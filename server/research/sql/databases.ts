@@ -3,6 +3,7 @@ import { isLocal } from "@/lib/agents/place";
 import { Refusal } from "@/lib/errors/refusal";
 import type { WatchedDatabase } from "@/lib/sql/model";
 import { select } from "@/server/index/select";
+import { agentIdOf } from "@/server/queries/names";
 import type { Reader } from "@/server/queries/reader";
 
 /**
@@ -17,13 +18,12 @@ export function watchedDatabases(reader: Reader): WatchedDatabase[] {
   );
 }
 
-/** Finds an agent's database. `name` is tried as an agent, then an alias, then a folder's name. */
+/** Finds an agent's database. `name` is tried as any name of an agent, and then as a folder's name. */
 export function databaseOf(reader: Reader, name: string, file?: string | null): string {
   const all = watchedDatabases(reader);
-  const aliased = select(reader, "agents").filter(({ aliases }) => aliases.includes(name));
+  const id = agentIdOf(reader, name);
   const own = [
-    all.filter(({ agent }) => agent === name),
-    all.filter(({ agent }) => aliased.some(({ id }) => id === agent)),
+    all.filter(({ agent }) => agent === id),
     all.filter(({ path }) => basename(dirname(path)) === name),
   ].find((found) => found.length > 0);
   if (!own) {
