@@ -1,11 +1,11 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { HOUR, MINUTE } from "@/lib/time/moment";
 import { createAgent } from "@/testing/agent-folder";
 import { receivingAlerts } from "@/testing/alerts";
 import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { readingOf, stateAfter } from "./alerts/monitor-state";
-import { addPin, setMonitor, silenceMonitor } from "./pins";
+import { addPin, removePin, setMonitor, silenceMonitor } from "./pins";
 
 const ABOVE_ZERO = { when: "above", figure: 0, forMinutes: 0 };
 
@@ -136,4 +136,19 @@ test("a query's figure is its one cell or its count of rows, and is never guesse
     state: "clear",
     detail: "It has no figure, since its query gives NULL.",
   });
+});
+
+test("a researcher cannot remove a pin that was given a monitor a moment before", async () => {
+  const { commands, id } = await monitoring({ list: { name: "flags", query: "" } });
+  await setMonitor(commands, "ana", id, null);
+  const { append } = commands.journal;
+  vi.spyOn(commands.journal, "append").mockImplementationOnce(async (actor, event) => {
+    await setMonitor(commands, "ana", id, ABOVE_ZERO);
+    return append(actor, event);
+  });
+  await expect(removePin(commands, "rae", id, { isOperator: false })).rejects.toThrow(
+    "takes the operator role",
+  );
+  await removePin(commands, "ana", id, { isOperator: true });
+  expect(commands.pins()).toEqual([]);
 });

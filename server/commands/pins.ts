@@ -46,8 +46,17 @@ function pinOr404({ pins }: CommandContext, id: string): Pick<StoredPin, "id" | 
   return { id, name: pin.name };
 }
 
-export async function removePin(context: CommandContext, actor: string, id: string): Promise<void> {
-  await context.journal.append(actor, () => ({ action: "pin.removed", ...pinOr404(context, id) }));
+export async function removePin(
+  context: CommandContext,
+  actor: string,
+  id: string,
+  { isOperator }: { isOperator: boolean },
+): Promise<void> {
+  await context.journal.append(actor, () => {
+    if (!isOperator && context.pins().some((pin) => pin.id === id && pin.monitor))
+      throw new Refusal(403, "That pin has a monitor, so removing it takes the operator role.");
+    return { action: "pin.removed", ...pinOr404(context, id) };
+  });
 }
 
 export async function setMonitor(

@@ -1,5 +1,4 @@
 import { hasRole } from "@/lib/api/access";
-import { Refusal } from "@/lib/errors/refusal";
 import type { INCIDENT_ROUTES } from "@/lib/routes/incidents";
 import type { Handlers } from "@/server/api/http/handler";
 import { noteIncident, openIncident } from "@/server/commands/incidents";
@@ -19,12 +18,8 @@ export const incidentHandlers: Handlers<typeof INCIDENT_ROUTES> = {
   "POST incidents/{id}/notes": ({ commands, actor, params, body }) =>
     noteIncident(commands, actor, params.id, body.note),
   "POST pins": ({ commands, actor, body }) => addPin(commands, actor, body),
-  "DELETE pins/{id}": ({ commands, caller, actor, params }) => {
-    const isMonitored = commands.pins().some(({ id, monitor }) => id === params.id && monitor);
-    if (isMonitored && !hasRole(caller, "operator"))
-      throw new Refusal(403, "That pin has a monitor, so removing it takes the operator role.");
-    return removePin(commands, actor, params.id);
-  },
+  "DELETE pins/{id}": ({ commands, caller, actor, params }) =>
+    removePin(commands, actor, params.id, { isOperator: hasRole(caller, "operator") }),
   "POST pins/{id}/monitor": ({ commands, actor, params, body }) =>
     setMonitor(commands, actor, params.id, body.monitor),
   "POST pins/{id}/silence": ({ commands, actor, params, body }) =>
