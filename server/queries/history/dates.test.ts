@@ -209,3 +209,18 @@ test("a gate that was resolved on the moment's day, at an unknown hour, is count
     untimed: 0,
   });
 });
+
+test("a gate with no date is counted apart, unless it had closed by the moment", async () => {
+  const scout = createAgent(scratchFolder(), "scout");
+  scout.insert(
+    "pending_handoffs",
+    { gate_id: "waits", status: "waiting", created_at: "" },
+    { gate_id: "later", status: "resolved", created_at: "", resolved_at: "2026-03-10T00:00:00Z" },
+    { gate_id: "before", status: "resolved", created_at: "", resolved_at: "2026-03-08T00:00:00Z" },
+  );
+  const { reader } = (await watching(scout.folder)).engine.views.full;
+  expect(meshAsOf(reader, null, "2026-03-09T18:00:00.000Z").gates).toMatchObject({
+    value: [],
+    untimed: 2,
+  });
+});

@@ -105,7 +105,10 @@ export function waitingAt(
       since: record.at,
     }));
   const closings = begun.filter((record) => !stands(record)).map(closedAt);
-  const untimed = closings.filter((time) => time === null).length;
+  const mayHaveWaited = select(reader, kind, "WHERE at IS NULL").filter(
+    (record) => stands(record) || isAfter(closedAt(record), at, zone) !== false,
+  );
+  const untimed = closings.filter((time) => time === null).length + mayHaveWaited.length;
   const sameDay = [...dated.map(momentOf), ...closings].filter(
     (time) => time !== null && isAfter(time, at, zone) === null,
   ).length;

@@ -48,7 +48,9 @@ export function PastStatesPanel({ title, part, none }: PastStatesPanelProps): Re
         </ul>
       )}
       {part.basis === "reconstructed" && part.untimed > 0 ? (
-        <p className="text-muted">{formatNumber(part.untimed)} more closed at an unknown time.</p>
+        <p className="text-muted">
+          {formatNumber(part.untimed)} more began or closed at an unknown time.
+        </p>
       ) : null}
       {part.basis === "reconstructed" && part.sameDay > 0 ? (
         <p className="text-muted">
