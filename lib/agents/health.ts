@@ -7,7 +7,7 @@ import { judgePause, type StopInputs } from "./pause";
 import { MESHD_MESSAGE_COST } from "./runtime";
 
 /** The mesh's own tools call a heartbeat stale after this long. */
-export const STALE_AFTER_MS = 30 * MINUTE;
+const STALE_AFTER_MS = 30 * MINUTE;
 const CLOCK_SLACK_MS = 5 * MINUTE;
 export const FAILED_RUNS = 3;
 const BLOCKED_ACTIONS = 2;
@@ -189,9 +189,23 @@ export function freshForMs(intervalMinutes: number | null): number {
   return Math.max(STALE_AFTER_MS, 2 * (intervalMinutes ?? 0) * MINUTE);
 }
 
-function isFresh(inputs: HealthInputs, now: number): boolean {
-  const workedAt = Date.parse(inputs.latestRun?.lastAt ?? "");
-  return reportsOnTime(inputs, now) || now - workedAt <= STALE_AFTER_MS;
+/** The report or the work that keeps an agent fresh the longest, and when it stops doing so. */
+export function lastSignOfLife(
+  reportedAt: string | null,
+  workedAt: string | null,
+  intervalMinutes: number | null,
+): { at: string | null; freshUntil: number } {
+  const sign = (at: string | null, ms: number): { at: string | null; freshUntil: number } => ({
+    at,
+    freshUntil: at === null ? -Infinity : Date.parse(at) + ms,
+  });
+  const report = sign(reportedAt, freshForMs(intervalMinutes));
+  const work = sign(workedAt, STALE_AFTER_MS);
+  return work.freshUntil > report.freshUntil ? work : report;
+}
+
+function isFresh({ reportedAt, latestRun, intervalMinutes }: HealthInputs, now: number): boolean {
+  return now <= lastSignOfLife(reportedAt, latestRun?.lastAt ?? null, intervalMinutes).freshUntil;
 }
 
 function reportsOnTime({ reportedAt, intervalMinutes }: HealthInputs, now: number): boolean {

@@ -1,4 +1,4 @@
-import { freshForMs, mayBeIdle, STALE_AFTER_MS } from "@/lib/agents/health";
+import { lastSignOfLife, mayBeIdle } from "@/lib/agents/health";
 import { HUMAN } from "@/lib/agents/names";
 import { DEADLINE_NEAR_MS } from "@/lib/model/deferral";
 import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
@@ -109,15 +109,9 @@ function aboutAgent(agent: Agent, approvals: Approval[], now: number): Attention
   }
   if (status === "stale") {
     const intervalMinutes = agent.schedule?.intervalMinutes ?? null;
-    const reportedUntil = Date.parse(agent.at ?? "") + freshForMs(intervalMinutes);
-    const workedUntil = Date.parse(agent.workedAt ?? "") + STALE_AFTER_MS;
-    // Work keeps an agent fresh as a report does, so it went stale when the later of them ran out.
-    const [lastSign, staleFrom] =
-      workedUntil > reportedUntil ? [agent.workedAt, workedUntil] : [agent.at, reportedUntil];
-    const newly = now - staleFrom < NEWLY_STALE_MS && !mayBeIdle({ ...agent, intervalMinutes });
-    return [
-      { ...item, id: `${item.id}/${lastSign ?? ""}`, severity: newly ? "critical" : severity },
-    ];
+    const { at, freshUntil } = lastSignOfLife(agent.at, agent.workedAt ?? null, intervalMinutes);
+    const newly = now - freshUntil < NEWLY_STALE_MS && !mayBeIdle({ ...agent, intervalMinutes });
+    return [{ ...item, id: `${item.id}/${at ?? ""}`, severity: newly ? "critical" : severity }];
   }
   const halt =
     status === "halted" &&
