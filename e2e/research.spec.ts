@@ -338,6 +338,10 @@ test("each list of behaviour opens at its top", async ({ page, serve, scratch })
   await page.getByRole("link", { name: "trajectories", exact: true }).click();
   await expect(panel(page, "trajectories")).toBeVisible();
   await expect(list).toHaveJSProperty("scrollTop", 0);
+
+  // A link to a finding that has gone must not show another in its place.
+  await visit(page, `${url}/meta/behaviour?finding=gone`);
+  await expect(page.getByText("No such finding")).toBeVisible();
 });
 
 test("a list is exported as it is filtered", async ({ page, serve, scratch }) => {

@@ -156,3 +156,19 @@ test.skipIf(!hasCorpus)("finds the corpus's halt loop, and calls it one trajecto
   const behaviour = found(await watching(join(corpusDir, "unratified")));
   expect(brief(behaviour)[0]).toEqual(["Halt loop", 134, 1, 1]);
 });
+
+test("a finding that is asked for is in the answer, however far down it stands", async () => {
+  const attempts = Array.from({ length: 102 }, (_, n) =>
+    failing(`task-${n}`).map(([task, category, subject, more]) => [
+      task,
+      category,
+      subject,
+      { ...more, agent_id: `agent-${n}` },
+    ]),
+  );
+  const mesh = await withEvents(attempts.flatMap((attempt) => [...attempt, ...attempt]));
+  const { reader } = mesh.engine.views.full;
+  const { id } = behaviourOf(reader, NOW, null, true).findings.at(-1);
+  expect(found(mesh).findings).toHaveLength(100);
+  expect(behaviourOf(reader, NOW, id).findings.at(-1).id).toBe(id);
+});

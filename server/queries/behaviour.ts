@@ -72,7 +72,7 @@ function interventionsIn(reader: Reader): Intervention[] {
 /**
  * Finds behaviour patterns in the latest records of each kind. Each query has an index and a limit.
  * The `finding` with this id, or else the first, comes with all its evidence. Each list of the
- * answer is cut short, unless `isWhole`.
+ * answer is cut short, unless `isWhole`, but never before that finding.
  */
 export function behaviourOf(
   reader: Reader,
@@ -167,8 +167,9 @@ export function behaviourOf(
     const agreements = agreementsIn([...assertionsIn(episodes, claims), ...votes]);
     const trajectories = trajectoriesIn(cases);
     const shown = isWhole ? Infinity : MOST.shown;
+    const upToChosen = findings.findIndex(({ id }) => id === finding) + 1;
     return {
-      findings: bounded(findings, shown, "the first # findings are shown"),
+      findings: bounded(findings, Math.max(shown, upToChosen), "the first # findings are shown"),
       agreements: bounded(agreements, shown, "the first # agreements are shown"),
       trajectories: bounded(trajectories, shown, "the latest # trajectories are shown"),
       totals: {

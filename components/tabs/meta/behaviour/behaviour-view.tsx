@@ -87,11 +87,12 @@ function PatternList({ show, behaviour, chosen }: PatternListProps): ReactNode {
 
 export function BehaviourView(): ReactNode {
   const { params } = useAddress();
-  const { data, problem } = useBehaviour(params.get("finding") ?? "", params.get("whole") ?? "");
+  const asked = params.get("finding") ?? "";
+  const { data, problem, stale } = useBehaviour(asked, params.get("whole") ?? "");
   const listing = [...params.keys()].some((name) => name.startsWith("episodes."));
   const show =
     SHOWS.find((each) => each === params.get("show")) ?? (listing ? "episodes" : "findings");
-  const chosen = data?.findings.find(({ id }) => id === params.get("finding")) ?? data?.findings[0];
+  const chosen = data?.findings.find(({ id }) => asked === "" || id === asked);
 
   return (
     <Screen>
@@ -117,10 +118,12 @@ export function BehaviourView(): ReactNode {
             </div>
           </Panel>
         )}
-        {show === "findings" && chosen ? (
+        {show !== "findings" ? null : chosen ? (
           <Aside>
             <FindingPanels finding={chosen} />
           </Aside>
+        ) : asked && !stale ? (
+          <NoData title="No such finding">The present data does not give that finding.</NoData>
         ) : null}
       </Split>
     </Screen>
