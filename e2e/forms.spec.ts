@@ -304,6 +304,28 @@ test("a blank note is refused in plain words", async ({
   );
 });
 
+test("a note stays on the screen when a colleague resolves its flag first", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  ask(agent, 1, { epistemic_flags: ["Judged by eye"] });
+  const compositor = await serve({ paths: [agent.folder], env });
+  const { id } = await firstOf(compositor, "flags");
+  await signIn(page, compositor, `/meta?open=flags:${id}`);
+  await button(page, "Resolve").click();
+  await page.getByLabel("What settles it").fill("I measured it twice");
+  await colleague(compositor, `flags/${id}/resolution`, { note: "Measured" });
+
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("was not recorded");
+  await expect(page.getByLabel("What settles it")).toHaveValue("I measured it twice");
+  await expect(button(page, "Resolve")).toBeDisabled();
+  await button(page, "Cancel").click();
+  await expect(button(page, "Resolve")).toBeHidden();
+  await expect(button(page, "Reopen")).toBeVisible();
+});
+
 test("a merge takes a name in any case, and is sent once while it is slow", async ({
   page,
   serve,

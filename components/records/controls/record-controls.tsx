@@ -40,14 +40,13 @@ export function controlsOf(record: MeshRecord): ReactNode {
       return (
         <>
           <FollowUpSteps followUp={record} />
-          {record.waiting ? (
-            <CommandWithNote
-              id={id}
-              label="Stop waiting"
-              send={({ send }, note) => send("POST followups/{id}/closure", { id, body: { note } })}
-              noteLabel="Why no answer is needed"
-            />
-          ) : null}
+          <CommandWithNote
+            applies={record.waiting}
+            id={id}
+            label="Stop waiting"
+            send={({ send }, note) => send("POST followups/{id}/closure", { id, body: { note } })}
+            noteLabel="Why no answer is needed"
+          />
         </>
       );
     case "deliveries":
@@ -59,8 +58,9 @@ export function controlsOf(record: MeshRecord): ReactNode {
           />
         );
       }
-      return record.state === "failing" ? (
+      return (
         <CommandWithNote
+          applies={record.state === "failing"}
           id={id}
           label="Give up"
           send={({ send }, note) =>
@@ -68,7 +68,7 @@ export function controlsOf(record: MeshRecord): ReactNode {
           }
           noteLabel="Why it need not be delivered"
         />
-      ) : null;
+      );
     default:
       return null;
   }

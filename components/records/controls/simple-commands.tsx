@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import { create } from "zustand";
 import { type Command, useCommand } from "@/components/records/live/use-command";
 import { TextArea } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
 import type { Tone } from "@/components/ui/tone";
 import { Confirm } from "./confirm";
@@ -28,11 +29,19 @@ interface CommandWithNoteProps {
   id: string;
   label: string;
   noteLabel: string;
+  /** Whether the command suits the record as it is now. If not, only a typed note is shown. */
+  applies?: boolean;
   send: (command: Command, note: string) => Promise<unknown>;
 }
 
 /** A command that takes nothing but a note. Its button opens the field for the note. */
-export function CommandWithNote({ id, label, noteLabel, send }: CommandWithNoteProps): ReactNode {
+export function CommandWithNote({
+  id,
+  label,
+  noteLabel,
+  applies = true,
+  send,
+}: CommandWithNoteProps): ReactNode {
   const command = useCommand();
   const key = `${label} ${id}`;
   const note = useDrafts((drafts) => drafts[key] ?? null);
@@ -43,6 +52,7 @@ export function CommandWithNote({ id, label, noteLabel, send }: CommandWithNoteP
     setOpened(true);
     setNote("");
   }
+  if (!applies && !note) return null;
   if (note === null) {
     return (
       <Pill tone="sand" onClick={open} className="min-w-28 self-start">
@@ -54,6 +64,7 @@ export function CommandWithNote({ id, label, noteLabel, send }: CommandWithNoteP
     <Confirm
       command={command}
       label={label}
+      disabled={!applies}
       onConfirm={async () => (await send(command, note)) && setNote(null)}
       onCancel={() => {
         command.clear();
@@ -61,6 +72,11 @@ export function CommandWithNote({ id, label, noteLabel, send }: CommandWithNoteP
       }}
     >
       <TextArea autoFocus={wasOpened} required label={noteLabel} value={note} onChange={setNote} />
+      {applies || command.busy ? null : (
+        <Notice role="alert" title="This no longer applies" tone="warn">
+          The record changed while you were writing, so your note was not recorded.
+        </Notice>
+      )}
     </Confirm>
   );
 }

@@ -9,14 +9,14 @@ import { counted } from "@/lib/text/words";
 import { Confirm } from "./confirm";
 import { CommandWithNote } from "./simple-commands";
 
-const ACTIONS = {
-  resolve: { label: "Resolve", noteLabel: "What settles it" },
-  verify: { label: "Verify", noteLabel: "How you checked it" },
-  refute: { label: "Refute", noteLabel: "What shows it to be false" },
-  reopen: { label: "Reopen", noteLabel: "Why it is open again" },
-};
+const ACTIONS = [
+  { action: "resolve", label: "Resolve", noteLabel: "What settles it" },
+  { action: "verify", label: "Verify", noteLabel: "How you checked it" },
+  { action: "refute", label: "Refute", noteLabel: "What shows it to be false" },
+  { action: "reopen", label: "Reopen", noteLabel: "Why it is open again" },
+] as const;
 
-function offeredFor(record: Flag | Claim): (keyof typeof ACTIONS)[] {
+function offeredFor(record: Flag | Claim): (typeof ACTIONS)[number]["action"][] {
   if (record.kind === "flags") return [record.resolved ? "reopen" : "resolve"];
   return isClosedClaim(record) ? ["reopen"] : ["verify", "refute"];
 }
@@ -26,11 +26,12 @@ export function TriageControls({ record }: { record: Flag | Claim }): ReactNode 
   const { kind, id } = record;
   return (
     <div className="flex flex-wrap gap-x-1 gap-y-3 *:[form]:w-full">
-      {offeredFor(record).map((action) => (
+      {ACTIONS.map(({ action, ...labels }) => (
         <CommandWithNote
           key={action}
           id={id}
-          {...ACTIONS[action]}
+          {...labels}
+          applies={offeredFor(record).includes(action)}
           send={({ send }, note) => {
             if (action === "resolve")
               return send("POST flags/{id}/resolution", { id, body: { note } });
