@@ -108,9 +108,9 @@ test("Claude Code is seen live, held, edited, denied, spoken to, paused and cost
   expect(claude.requests.at(-1)).toContain("Mind the north gauge");
 
   await openRequest(page, url, "Bash: touch like-1.txt");
-  await button(page, "Allow its like").click();
+  await button(page, "Allow similar calls").click();
   await page.getByLabel("Calls that match").fill("touch like-*");
-  await button(page, "Approve, and allow its like").click();
+  await button(page, "Approve, and allow similar calls").click();
   await expect.poll(made).toContain("like-2.txt");
 
   await visit(page, `${url}/?breaker=mesh`);

@@ -322,7 +322,9 @@ test("a panel that cannot draw its data fails alone", async ({
   allowBrowserError,
 }) => {
   allowBrowserError(/TypeError|ERR_FAILED/);
-  const compositor = await serve({ paths: [surveyor(scratch).folder], env });
+  const scout = surveyor(scratch);
+  scout.insert("decision_chain", { decision_key: "core-twice", decided_date: "2026-03-01" });
+  const compositor = await serve({ paths: [scout.folder], env });
   const { url } = compositor;
   await page.route("**/api/v1/breakdown?*", (route) => route.fulfill({ json: { items: null } }));
   await visit(page, `${url}/meta`);
@@ -340,4 +342,12 @@ test("a panel that cannot draw its data fails alone", async ({
   await expect.soft(panel(page, "Pins")).toContainText("Not read");
   await visit(page, `${url}/knowledge/psq/scores`);
   await expect(panel(page, "Score a text")).toContainText("Not read");
+  await page.route(/api\/v1\/(budgets|triage\/undermined|directives\/plan)/, (route) =>
+    route.abort(),
+  );
+  await visit(page, `${url}/operations/budgets`);
+  await expect(panel(page, "Halt by budget")).toContainText("Not read");
+  await visit(page, `${url}/knowledge?direct=all`);
+  await expect(page.getByRole("dialog")).toContainText("It could not be planned");
+  await expect(page.getByText("Not checked for refuted claims")).toBeAttached();
 });

@@ -139,6 +139,7 @@ function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
           It goes to {session === null ? "a session of its own" : `the session ${session}`}
           {about.length > 0 ? `, with ${counted(about.length, "record")} attached.` : "."}
         </p>
+        {plan.problem ? <NotLoaded problem={plan.problem} title="It could not be planned" /> : null}
         {current ? <GateWarning plan={current} verdict="reply" gateId={null} /> : null}
         {current && to.length > 0 ? <PlanWarnings plan={current} /> : null}
       </Confirm>

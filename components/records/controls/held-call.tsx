@@ -41,7 +41,7 @@ export function HeldCallPanel({ call }: { call: HeldCall }): ReactNode {
 }
 
 export function StepsBefore({ call }: { call: HeldCall }): ReactNode {
-  const { data: page } = usePage(
+  const { data: page, problem } = usePage(
     "runs",
     { sessionId: call.session },
     ({ before, after }) => !before && after?.kind === "runs",
@@ -71,7 +71,7 @@ export function StepsBefore({ call }: { call: HeldCall }): ReactNode {
         </Notice>
       ) : (
         <>
-          <NotLoaded problem={timeline.problem} answer={timeline.data} />
+          <NotLoaded problem={problem ?? timeline.problem} answer={timeline.data} />
           <StepList steps={steps.slice(0, place < 0 ? undefined : place).slice(-STEPS_SHOWN)} />
         </>
       )}
@@ -151,7 +151,7 @@ function AllowForm({ approval: { id, cid, agent }, call, onCancel }: FormProps):
   return (
     <Confirm
       command={command}
-      label="Approve, and allow its like"
+      label="Approve, and allow similar calls"
       tone="good"
       onConfirm={allow}
       onCancel={onCancel}
@@ -185,7 +185,7 @@ export function HeldCallActions({ approval, call }: Omit<FormProps, "onCancel">)
       </Pill>
       {call.matched === null ? null : (
         <Pill tone="sand" onClick={() => setForm("allow")}>
-          Allow its like
+          Allow similar calls
         </Pill>
       )}
     </div>

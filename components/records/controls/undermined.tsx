@@ -2,6 +2,8 @@
 
 import type { ReactNode } from "react";
 import { RecordRow } from "@/components/records/format/record-row";
+import type { RequestProblem } from "@/components/records/live/api";
+import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useResource } from "@/components/records/live/use-resource";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
@@ -9,11 +11,13 @@ import { ShowMoreList } from "@/components/ui/show-more-list";
 import type { Undermined } from "@/lib/api/triage";
 import { counted } from "@/lib/text/words";
 
-function useUndermined(): Undermined[] {
-  const { data } = useResource("GET triage/undermined", {}, ({ before, after }) =>
+const NOT_CHECKED = "Not checked for refuted claims";
+
+function useUndermined(): { items: Undermined[]; problem: RequestProblem | null } {
+  const { data, problem } = useResource("GET triage/undermined", {}, ({ before, after }) =>
     [before, after].some((record) => record?.kind === "claims" && record.refuted),
   );
-  return data?.items ?? [];
+  return { items: data?.items ?? [], problem };
 }
 
 function inBrief({ claims, direct }: Undermined): string {
@@ -22,7 +26,9 @@ function inBrief({ claims, direct }: Undermined): string {
 
 /** Marks a decision that rests on refuted claims, and lists them. */
 export function RefutedClaimsNotice({ decisionId }: { decisionId: string }): ReactNode {
-  const found = useUndermined().find(({ decision }) => decision.id === decisionId);
+  const { items, problem } = useUndermined();
+  const found = items.find(({ decision }) => decision.id === decisionId);
+  if (problem) return <NotLoaded problem={problem} title={NOT_CHECKED} />;
   return found ? (
     <Notice title={inBrief(found)} tone="bad">
       {found.claims.map((claim) => (
@@ -33,7 +39,8 @@ export function RefutedClaimsNotice({ decisionId }: { decisionId: string }): Rea
 }
 
 export function UnderminedPanel(): ReactNode {
-  const items = useUndermined();
+  const { items, problem } = useUndermined();
+  if (problem) return <NotLoaded problem={problem} title={NOT_CHECKED} />;
   return items.length > 0 ? (
     <Panel title="On refuted claims" tone="bad">
       <ShowMoreList most={5}>

@@ -59,12 +59,16 @@ export function useList(list: ListName, search: string, pace: Pace): LiveList {
   };
 }
 
-/** The records of a kind that pass a query, always up to date. Empty until the first answer. */
-export function useRecords<K extends Kind>(kind: K, search: string): RecordOf<K>[] {
-  const shown = useList(kind, search, "flowing").rows?.shown ?? [];
-  return shown
+/** The records of a kind that pass a query, always up to date. Null until the first answer. */
+export function useRecords<K extends Kind>(
+  kind: K,
+  search: string,
+): { records: RecordOf<K>[] | null; problem: RequestProblem | null } {
+  const { rows, problem } = useList(kind, search, "flowing");
+  const records = rows?.shown
     .map(({ record }) => record)
     .filter((record): record is RecordOf<K> => record.kind === kind);
+  return { records: records ?? null, problem };
 }
 
 /** How many records of a kind pass a query. Undefined until the first answer. */

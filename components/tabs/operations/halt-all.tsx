@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { Confirm } from "@/components/records/controls/confirm";
 import { useRecords } from "@/components/records/list/use-list";
+import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useCommand } from "@/components/records/live/use-command";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
@@ -20,14 +21,14 @@ export function HaltAll(): ReactNode {
   const command = useCommand();
   const [form, setForm] = useState<{ action: Action; budgets: Budget[] } | null>(null);
   const [failures, setFailures] = useState<Budget[]>([]);
-  const budgets = useRecords("budgets", `limit=${MAX_LIMIT}`).filter(
-    ({ origins }) => origins[0]?.table,
-  );
+  const { records, problem } = useRecords("budgets", `limit=${MAX_LIMIT}`);
+  const budgets = records?.filter(({ origins }) => origins[0]?.table) ?? [];
   const affected = {
     halt: budgets.filter(({ exhausted }) => !exhausted),
     release: budgets.filter(({ held }) => held),
   };
-  if (budgets.length === 0) return null;
+  if (budgets.length === 0)
+    return problem && <NotLoadedPanel title="Halt by budget" tone="warn" problem={problem} />;
 
   // The form acts on the budgets that it named when it opened, except those already changed.
   const isNamed = ({ id }: Budget): boolean =>

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { RecordList } from "@/components/records/list/record-list";
-import { useList } from "@/components/records/list/use-list";
+import { useRecords } from "@/components/records/list/use-list";
 import { useLive, useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { Anchor } from "@/components/ui/anchor";
@@ -21,8 +21,7 @@ function StarterRules(): ReactNode {
   const command = useCommand();
   const now = useLive((state) => state.now);
   const seesAllTiers = useSeesAllTiers();
-  const { rows } = useList("rules", `removed=false&limit=${MAX_LIMIT}`, "flowing");
-  const rules = rows?.shown.flatMap(({ record }) => (record.kind === "rules" ? record : []));
+  const { records: rules } = useRecords("rules", `removed=false&limit=${MAX_LIMIT}`);
   const offered = STARTER_RULES.filter(
     (starter) =>
       !rules?.some(

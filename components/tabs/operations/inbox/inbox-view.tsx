@@ -9,7 +9,6 @@ import { Withheld } from "@/components/records/format/no-data";
 import { RecordRow } from "@/components/records/format/record-row";
 import { RecordList } from "@/components/records/list/record-list";
 import { useRecords } from "@/components/records/list/use-list";
-import { useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
 import { Screen, Split, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
@@ -44,9 +43,8 @@ function useShownRequest(
 /** On a phone the list and the request take turns; on a wide screen they stand side by side. */
 export function InboxView(): ReactNode {
   const address = useAddress();
-  const waiting = useRecords("approvals", `status=pending&limit=${MAX_LIMIT}`);
-  // `waiting` is also empty while it loads, or if it fails to.
-  const isEmpty = useSummary("pendingApprovals") === 0;
+  const { records } = useRecords("approvals", `status=pending&limit=${MAX_LIMIT}`);
+  const waiting = records ?? [];
   const chosen = address.params.get(REQUEST);
   const { shown, next } = useShownRequest(
     chosen,
@@ -109,7 +107,7 @@ export function InboxView(): ReactNode {
         <div className={clsx("relative lg:overflow-y-auto", !chosen && "max-lg:hidden")}>
           {shown !== null ? (
             <RequestPane key={shown} id={shown} next={next} />
-          ) : isEmpty ? (
+          ) : records?.length === 0 ? (
             <Notice title="Nothing to decide" tone="good">
               Choose an earlier request to see how it ended.
               <Withheld />
