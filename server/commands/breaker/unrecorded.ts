@@ -1,4 +1,4 @@
-import { laneOf } from "@/server/commands/delivery/lanes";
+import { laneOf, replaces } from "@/server/commands/delivery/lanes";
 import type { Deliver } from "@/server/commands/delivery/router";
 import { StaleDeliveryError } from "@/server/commands/delivery/staleness";
 import type { JournalEntry } from "@/server/journal/entry";
@@ -87,7 +87,7 @@ export function unrecordedPauses(journal: Journal, send: Deliver): UnrecordedPau
       if (earlier) return earlier;
       const isReplaced = waiting
         .flatMap(({ event }) => event.deliveries)
-        .some((each) => laneOf(id, each) === laneOf(id, delivery));
+        .some((each) => laneOf(id, each) === laneOf(id, delivery) && replaces(each, delivery));
       if (isReplaced) throw new StaleDeliveryError("a later command replaced it");
       return send(tracked);
     },

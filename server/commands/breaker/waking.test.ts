@@ -1,8 +1,10 @@
 import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BreakerBody, NamingBody } from "@/lib/api/commands";
 import { answerHook } from "@/server/commands/hooks";
 import { nameAgent } from "@/server/commands/naming";
+import { openSqlite } from "@/server/platform/sqlite";
 import { standIn } from "@/testing/runtimes";
 import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
@@ -89,6 +91,19 @@ test("a resume wakes both agents whose budgets are in one database", async () =>
   expect(asleep()).toEqual(["heron", "ibis"]);
   await set({ paused: false });
   expect(asleep()).toEqual([]);
+});
+
+test("an unrecorded pause does not cancel that of another agent in the same database", async () => {
+  const { folder, mesh, set, asleep } = await setUp(["heron"], (heron) =>
+    heron.insert("autonomy_budget", { agent_id: "ibis", budget_spent: 0, sleep_mode: 0 }),
+  );
+  const holder = openSqlite(join(folder, "heron", "state.db")).exec("BEGIN IMMEDIATE");
+  await set({ paused: true, agent: "heron" });
+  await expect.poll(() => mesh.total("deliveries", "state=failing")).toBe(1);
+  mesh.engine.journal.sql.get("PRAGMA max_page_count = 1");
+  await set({ paused: true, agent: "ibis", reason: "No room. ".repeat(1000) });
+  holder.close();
+  await expect.poll(asleep).toEqual(["heron", "ibis"]);
 });
 
 test("the hook is told of the pause that lasts longest", async () => {
