@@ -43,6 +43,7 @@ export async function serveMcp(
   const reporter = caller.role === "reporter" ? await authoriseReporter(services, header) : null;
   const call = await jsonOf(request);
   [call].flat().forEach(assertWellFormed);
+  await services.engine.readyToRead();
 
   const handler = createMcpHandler(() => toolServer(services, caller, reporter));
   response.on("close", () => void handler.close());

@@ -2,7 +2,7 @@ import * as modern from "@modelcontextprotocol/client";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { Ajv } from "ajv";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { transcriptWriter } from "@/demo/work/transcript";
 import { BreakerBody, DecisionBody } from "@/lib/api/commands";
 import { DirectiveBody } from "@/lib/api/directives";
@@ -291,4 +291,15 @@ test("runs and directives are read within the key's rights", async () => {
     items: [{ subject: "Count", by: "bo" }],
   });
   expect(await wall.call("list_directives")).toEqual({ items: [], total: 0 });
+});
+
+test("a reading tool shows a pause as soon as the pause is answered", async () => {
+  const { connect, services } = await setUp();
+  const ana = await connect("ana", "operator");
+  // The real wait gives up after half a second, which a busy machine could use up.
+  vi.spyOn(services.engine, "readyToRead").mockImplementation(services.engine.catchUp);
+  const pause = BreakerBody.parse({ paused: true, reason: "Floodwater" });
+  await services.commands.breaker.set("ana", pause);
+  const { hits } = await ana.call("search", { query: "floodwater" });
+  expect(hits.map(({ kind }) => kind)).toContain("pauses");
 });
