@@ -126,3 +126,12 @@ test("a batch's plan gives a long list of gates whole only once", async () => {
     Array(11).fill([first.releases.slice(0, 10), ids[0]]),
   );
 });
+
+test("a request whose text is cut is left out of a batch, as its plan said", async () => {
+  const { agent, commands, requests, batch } = await setUp(1);
+  ask(agent, 2, { body: "tide ".repeat(120_000) });
+  await expect.poll(requests).toMatchObject([1, 2].map((n) => ({ subject: `Move mooring ${n}` })));
+  const [{ approval, obstacle }] = planBatch(commands, [requests()[1].id]);
+  expect(obstacle).toContain("too long");
+  expect((await batch(requests())).left).toMatchObject([{ id: approval.id, reason: obstacle }]);
+});

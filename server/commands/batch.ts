@@ -8,8 +8,10 @@ import {
 import { whyAlone } from "@/lib/approvals/groups";
 import { sessionToAnswerIn } from "@/lib/approvals/session-names";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
+import type { Approval } from "@/lib/model/kinds/approvals";
 import { byId } from "@/server/index/select";
 import type { EventOf } from "@/server/journal/event";
+import type { Reader } from "@/server/queries/reader";
 import { recordOr404, shownOf } from "@/server/queries/record";
 import { recordText } from "@/server/queries/record-text";
 import { obstacleTo, operatorMessagesFor } from "./compose";
@@ -24,12 +26,19 @@ import { verdictTargetOf } from "./verdict-target";
 const NEEDS_TWO = "A rule requires two operators for it, so it is decided by itself.";
 const TOO_LONG = "It is too long to show here, so it is decided by itself.";
 
+/** Why a request's kind or text keeps it out of a batch. Null if neither does. */
+function whyNotInBatch(reader: Reader, approval: Approval): string | null {
+  const message = approval.messageId && byId(reader, "messages", approval.messageId);
+  return whyAlone(approval) ?? (message && recordText(reader, message).cut ? TOO_LONG : null);
+}
+
 export function planBatch(context: CommandContext, ids: string[]): BatchItem[] {
   const { reader } = context;
   if (ids.length > MOST_IN_BATCH)
     throw new Refusal(400, `A batch has at most ${MOST_IN_BATCH} requests.`);
   const given = { verdictId: "", actor: "", verdict: "approve", reason: null } as const;
-  // Answers in one session and the same folders release the same gates, which can be thousands.
+  // Answers that go to the same session and folders release the same gates. There can be thousands,
+  // so only the first such request lists them all.
   const released = new Map<string, { id: string; gates: BatchItem["releases"] }>();
   return reader.atomically(() =>
     ids
@@ -48,15 +57,14 @@ export function planBatch(context: CommandContext, ids: string[]): BatchItem[] {
         const obstacle = obstacleTo(target, given.verdict, deliveries);
         const twoOperators = twoOperatorsFor(context, target);
         const { messageId } = approval;
-        const message = messageId === null ? null : shownOf(reader, "messages", messageId);
         const closed = target.closedAs && `It is already ${target.closedAs}.`;
-        const long = message && recordText(reader, message.record).cut ? TOO_LONG : null;
         return {
           approval,
-          body: message?.body ?? null,
+          body: messageId === null ? null : shownOf(reader, "messages", messageId).body,
           releases: isCut ? gates.slice(0, MOST_REPEATED_GATES) : gates,
           ...(isCut && { allReleasesIn: id }),
-          obstacle: closed ?? whyAlone(approval) ?? (twoOperators && NEEDS_TWO) ?? long ?? obstacle,
+          obstacle:
+            closed ?? whyNotInBatch(reader, approval) ?? (twoOperators && NEEDS_TWO) ?? obstacle,
         };
       }),
   );
@@ -78,7 +86,7 @@ export async function decideBatch(
     left = [];
     for (const { id, cid } of items) {
       try {
-        const alone = whyAlone(recordOr404(context.reader, "approvals", id));
+        const alone = whyNotInBatch(context.reader, recordOr404(context.reader, "approvals", id));
         if (alone !== null) throw new Refusal(409, alone);
         const target = verdictTargetOf(context, "approvals", id);
         if (events.some((each) => each.about === target.about)) continue;
