@@ -90,6 +90,21 @@ describe("a budget", () => {
     ]);
   });
 
+  test("takes changes that follow each other faster than the index reads them", async () => {
+    const { agent, mesh, commands } = await setUp(newer(20, 5));
+    const [{ id }] = mesh.all("budgets");
+    async function after(...bodies) {
+      for (const body of bodies) await changeBudget(commands, "ana", id, body);
+      return agent.query("SELECT budget_cutoff cutoff, budget_spent spent FROM autonomy_budget");
+    }
+    expect(await after({ action: "halt" }, { action: "reset" })).toEqual([
+      { cutoff: 20, spent: 0 },
+    ]);
+    expect(
+      await after({ action: "cutoff", cutoff: 50 }, { action: "halt" }, { action: "release" }),
+    ).toEqual([{ cutoff: 50, spent: 0 }]);
+  });
+
   async function budgetOf(sql) {
     const { agent, mesh, commands } = await setUp(sql);
     const [{ id }] = mesh.all("budgets");
