@@ -118,6 +118,31 @@ test("a rule releases no gate by a denial, nor another request's gate, and acts 
   expect(mesh.total("approvals", "status=pending")).toBe(2);
 });
 
+test("a rule decides a request once the other gate that held it back has closed", async () => {
+  const { agent, propose, add, request, statuses } = await setUp(({ agent }) => {
+    ask(agent, 1);
+    ask(agent, 2, { subject: "Paint the buoy" });
+  });
+  await add({ action: "allow", request: { words: "paint" } });
+  propose("later", "Paint the boat", { timestamp: "2026-05-05T10:00:00Z" });
+  await expect.poll(() => statuses().later).toBe("approved");
+  expect(request("buoy").status).toBe("pending");
+  agent.exec("UPDATE pending_handoffs SET status = 'timed-out' WHERE gate_id = 'gate-1'");
+  await expect.poll(() => request("buoy").status).toBe("approved");
+});
+
+test("a rule follows a merge to the requests that already wait", async () => {
+  const { propose, add, commands, statuses } = await setUp(({ propose }) =>
+    propose("yard", "Wipe it", { to: ["human", "ibis"] }),
+  );
+  await add({ action: "deny", agent: "ibis", request: { words: "wipe" } });
+  await add({ action: "deny", request: { words: "sell" } });
+  propose("later", "Sell it", { timestamp: "2026-05-05T10:00:00Z" });
+  await expect.poll(statuses).toEqual({ yard: "pending", later: "denied" });
+  await nameAgent(commands, "ana", "ibis", { action: "merge", other: "heron" });
+  await expect.poll(() => statuses().yard).toBe("denied");
+});
+
 test("a preview counts every waiting request, also those before the latest thousand", async () => {
   const { mesh } = await setUp(({ agent }) => {
     const rows = Array.from({ length: 1001 }, (_, n) => ({

@@ -1,5 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { HUMAN } from "@/lib/agents/names";
 import { DecisionBody } from "@/lib/api/commands";
+import { COORDINATION_SESSION, OPERATOR_SESSION } from "@/lib/approvals/session-names";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import { ruleTitleOf } from "@/lib/model/kinds/rules";
@@ -8,6 +10,7 @@ import { select } from "@/server/index/select";
 import { verdictsOf } from "@/server/journal/outbox";
 import type { StoredRule } from "@/server/journal/rules";
 import { cachedQuery } from "@/server/queries/cached-query";
+import { agentNamed } from "./addressees";
 import type { CommandContext } from "./context";
 import { planFor } from "./plan";
 import { verdictEvent } from "./verdict";
@@ -16,18 +19,29 @@ import { verdictTargetOf } from "./verdict-target";
 /** One call works no longer than this, so that a long inbox does not hold up leases and alerts. */
 const LONGEST_CALL_MS = 400;
 
-/** A request whose `version` changes is examined again. */
-const pendingIn = cachedQuery(["approvals"], (reader) =>
+/**
+ * Lists the pending requests. One whose `version` changes is examined again. The version says
+ * whether the agent waits at none, one or several gates in the session of the answer, since a rule
+ * gives no answer that would release another request's gate.
+ */
+const pendingIn = cachedQuery(["approvals", "gates"], (reader) =>
   reader.all<{ id: string; version: string }>(
-    `SELECT id, concat_ws(' ', id, cid, severity, agent) version FROM approvals
+    `SELECT id, concat_ws(' ', id, cid, severity, agent, waits) version FROM approvals
+     LEFT JOIN (
+       SELECT agent waiter, session waitsIn, min(count(*), 2) waits FROM gates
+       WHERE status = 'waiting' AND awaiting = ? GROUP BY agent, session
+     ) ON waiter = agent AND waitsIn = iif(session = ?, ?, session)
      WHERE status = 'pending' AND NOT toolCall ORDER BY _n`,
+    HUMAN,
+    COORDINATION_SESSION,
+    OPERATOR_SESSION,
   ),
 );
 
 /** Returns a function that gives the verdicts of the rules on requests. Call it regularly. */
 export function ruleVerdicts(context: CommandContext): () => Promise<void> {
   const { journal, reader, rules } = context;
-  let examined = { ruleIds: "", requests: new Set<string>() };
+  let examined = { ruleSet: "", requests: new Set<string>() };
   // Rules leave a deferred request to its operator, even after the deferral has ended.
   const deferred = new Set<string>();
   journal.follow((entry) => {
@@ -69,10 +83,16 @@ export function ruleVerdicts(context: CommandContext): () => Promise<void> {
     void context.deliveryQueue.dispatch(({ orderedBy }) => orderedBy.seq === seq);
   }
 
+  /** A rule's id with the agent that it applies to now, which a merge or a split can change. */
+  function versionOfRule(id: string): string {
+    const name = rules.get(id)?.agent;
+    return [id, name && agentNamed(reader, name)?.id].join(" ");
+  }
+
   return async () => {
-    const ruleIds = rules.onRequests().join();
-    if (ruleIds === "" || !context.isIndexed()) return;
-    if (ruleIds !== examined.ruleIds) examined = { ruleIds, requests: new Set() };
+    const ruleSet = rules.onRequests().map(versionOfRule).join();
+    if (ruleSet === "" || !context.isIndexed()) return;
+    if (ruleSet !== examined.ruleSet) examined = { ruleSet, requests: new Set() };
     const end = performance.now() + LONGEST_CALL_MS;
     const due = pendingIn(reader).filter(({ version }) => !examined.requests.has(version));
     for (const { id, version } of due) {
