@@ -17,6 +17,9 @@ const LONGEST_RETRY_MS = { collector: 2000, other: 30_000 };
  */
 const HEAD_START_MS = { webhook: 15_000, other: 3000 };
 
+/** Once this many of a webhook's posts wait for a retry, it is taken to be down, and the rest wait. */
+const MOST_PASSED_OVER = 10;
+
 type Result = EventOf<"delivery.done" | "delivery.failed" | "delivery.dropped">;
 
 export interface DeliveryQueue {
@@ -31,6 +34,17 @@ export interface DeliveryQueue {
   /** Starts no more deliveries, and resolves once those under way are recorded. */
   finish: () => Promise<void>;
   stop: () => void;
+}
+
+/**
+ * A delivery that waits for a retry holds back the later ones of its lane that have the same topic.
+ * The topic of a webhook's post is the record that it is about, as `KIND/ID`. So one alert that is
+ * refused does not delay the others, and a monitor never clears before it has fired. All other
+ * deliveries share one topic.
+ */
+function topicOf({ orderedBy: { event } }: TrackedDelivery): string {
+  if (event.action === "alert.raised") return event.incident.split("/", 2).join("/");
+  return event.action === "monitor.changed" ? `pins/${event.id}` : "";
 }
 
 /**
@@ -105,12 +119,15 @@ export function startDeliveryQueue(
   }
 
   async function drain(lane: string): Promise<void> {
-    while (phase === "running") {
-      const [next, ...later] = lanes.get(lane)?.values() ?? [];
+    const passedOver = new Set<string>();
+    while (phase === "running" && passedOver.size < MOST_PASSED_OVER) {
+      const queue = [...(lanes.get(lane)?.values() ?? [])];
+      const [next, ...later] = queue.filter((tracked) => !passedOver.has(topicOf(tracked)));
       if (!next) return;
       const reason = whyDrop(next, later);
       if (reason !== null) await record({ action: "delivery.dropped", delivery: next.id, reason });
-      else if ((retries.get(next.id)?.dueAt ?? 0) > performance.now()) return;
+      else if ((retries.get(next.id)?.dueAt ?? 0) > performance.now())
+        passedOver.add(topicOf(next));
       else await attempt(next);
     }
   }

@@ -43,6 +43,9 @@ export async function postWebhook(
   signer: Signer,
   secret: string | null,
 ): Promise<string> {
+  // `fetch` refuses such an address too, but its error quotes the password.
+  const { username, password } = new URL(url);
+  if (username || password) throw new Error("Its address holds a login, which cannot be sent");
   const timestamp = String(Math.floor(Date.now() / 1000));
   const signed = `${id}.${timestamp}.${body}`;
   const signatures = [`v1a,${signer.sign(signed)}`];
