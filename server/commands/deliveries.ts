@@ -2,23 +2,34 @@ import type { NoteBody, Receipt } from "@/lib/api/commands";
 import { Refusal } from "@/lib/errors/refusal";
 import type { JournalEntry } from "@/server/journal/entry";
 import type { JournalEvent } from "@/server/journal/event";
-import { isOpen, isResendable, type TrackedDelivery } from "@/server/journal/outbox";
+import {
+  deliveriesById,
+  isOpen,
+  isResendable,
+  type TrackedDelivery,
+} from "@/server/journal/outbox";
 import { recordOr404 } from "@/server/queries/record";
 import type { CommandContext } from "./context";
 
-async function deliverPicked(
+/** Tries the deliveries with these ids. The receipt says why, if one of them is not done. */
+async function deliver(
   { deliveryQueue, catchUp }: CommandContext,
-  isPicked: (tracked: TrackedDelivery) => boolean,
+  ids: string[],
 ): Promise<Receipt> {
-  await deliveryQueue.dispatch(isPicked);
+  const picked = new Set(ids);
+  await deliveryQueue.dispatch(({ id }) => picked.has(id));
   await catchUp();
-  const stuck = deliveryQueue.open().find(isPicked);
-  return { failure: stuck ? (stuck.note ?? "An earlier delivery comes first") : null };
+  const undone = ids
+    .map((id) => deliveryQueue.outbox.get(id))
+    .find((tracked) => tracked?.state !== "done");
+  return {
+    failure: undone ? (undone.note ?? "An earlier delivery comes first") : null,
+  };
 }
 
 /** Tries the deliveries that an entry orders, and waits for the index to show the entry. */
-export function deliverEntry(context: CommandContext, { seq }: JournalEntry): Promise<Receipt> {
-  return deliverPicked(context, ({ orderedBy }) => orderedBy.seq === seq);
+export function deliverEntry(context: CommandContext, entry: JournalEntry): Promise<Receipt> {
+  return deliver(context, [...deliveriesById(entry).keys()]);
 }
 
 /** Appends an event as `journal.append` does, and delivers it. Most commands end with this. */
@@ -41,7 +52,8 @@ export async function giveUp(
   { note }: NoteBody,
 ): Promise<Receipt> {
   // Wait for any try that is under way, since it may still succeed.
-  await context.deliveryQueue.dispatch((tracked) => tracked.id === deliveryOf(context, id)?.id);
+  const key = deliveryOf(context, id)?.id;
+  await context.deliveryQueue.dispatch((tracked) => tracked.id === key);
   return recordAndDeliver(context, actor, () => {
     const tracked = deliveryOf(context, id);
     if (!tracked || !isOpen(tracked))
@@ -61,5 +73,5 @@ export async function sendAgain(
       throw new Refusal(409, "That delivery cannot be sent again. Give its command anew.");
     return { action: "delivery.retried", delivery: tracked.id };
   });
-  return deliverPicked(context, (tracked) => tracked.id === event.delivery);
+  return deliver(context, [event.delivery]);
 }

@@ -12,6 +12,7 @@ import { expect, test } from "vitest";
 import { DecisionBody } from "@/lib/api/commands";
 import { openSqlite } from "@/server/platform/sqlite";
 import { createAgent } from "@/testing/agent-folder";
+import { approveRequest } from "@/testing/approve";
 import { ask, messagesSentTo, rowsFromHuman, SESSION } from "@/testing/asking";
 import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
@@ -213,6 +214,22 @@ test("a verdict that is given up leaves its request open, to be decided again", 
     replaces_verdict_id: letters["from-human-001.json"].verdict_id,
   });
   expect(now()).toMatchObject({ status: "denied", caveats: [] });
+});
+
+test("a verdict that is dropped at its first try is not reported as delivered", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  ask(agent);
+  const { engine, all } = await watching(agent.folder);
+  // A replica drops whatever is addressed to a folder on its own machine.
+  const { commands } = servicesOn(engine, { toHost: () => Promise.resolve("") });
+  const { failure } = await approveRequest(commands, "ana", all("approvals")[0]);
+  expect(all("deliveries")).toMatchObject([{ state: "dropped", note: failure }]);
+});
+
+test("an operator who comes second is told that the approval had conditions", async () => {
+  const { decide } = await setUp();
+  await decide({ verdict: "approve", conditions: "Keep the oars" });
+  await expect(decide({ verdict: "approve" }, "bo")).rejects.toThrow("with conditions by ana");
 });
 
 test("an override that was given up for one voter can be sent to it again", async () => {

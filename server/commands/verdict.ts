@@ -131,9 +131,9 @@ function assertUndecided(
 ): void {
   if (given) {
     const { actor, at, event } = given;
-    const { verdict, firstBy } = event;
+    const { verdict, conditions, firstBy } = event;
     const by = firstBy ? `${firstBy} and ${actor}` : actor;
-    const detail = `${verdictInWords({ verdict, by })} already, at ${at}.`;
+    const detail = `${verdictInWords({ verdict, by, conditions })} already, at ${at}.`;
     throw new Refusal(409, detail, { decidedBy: by, decidedAt: at, verdict });
   }
   if (closedAs !== null) {

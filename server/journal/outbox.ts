@@ -21,32 +21,31 @@ export function isOpen({ state }: TrackedDelivery): boolean {
   return state === "waiting" || state === "failing";
 }
 
+/** The deliveries that an entry orders, by their ids. */
+export function deliveriesById({ seq, event }: JournalEntry): Map<string, Delivery> {
+  const deliveries = "deliveries" in event ? event.deliveries : [];
+  return new Map(deliveries.map((delivery, place) => [`${seq}.${place}`, delivery]));
+}
+
 /** One verdict, whether it was given by itself or in a batch. */
 export interface RecordedVerdict extends JournalEntry<EventOf<"verdict.given">> {
   deliveryIds: string[];
 }
 
-export function verdictsOf({ event, ...entry }: JournalEntry): RecordedVerdict[] {
+export function verdictsOf(entry: JournalEntry): RecordedVerdict[] {
+  const { event } = entry;
   if (event.action !== "verdict.given" && event.action !== "verdicts.given") return [];
-  const all = event.deliveries.map((delivery, place) => ({
-    delivery,
-    id: `${entry.seq}.${place}`,
-  }));
-  if (event.action === "verdict.given")
-    return [{ ...entry, event, deliveryIds: all.map(({ id }) => id) }];
+  const all = deliveriesById(entry);
+  if (event.action === "verdict.given") return [{ ...entry, event, deliveryIds: [...all.keys()] }];
   return event.verdicts.map((verdict) => {
-    const own = all.filter(
-      ({ delivery }) =>
+    const own = [...all].filter(
+      ([, delivery]) =>
         delivery.type === "letter" && delivery.message.verdict_id === verdict.verdictId,
     );
     return {
       ...entry,
-      event: {
-        ...verdict,
-        action: "verdict.given",
-        deliveries: own.map(({ delivery }) => delivery),
-      },
-      deliveryIds: own.map(({ id }) => id),
+      event: { ...verdict, action: "verdict.given", deliveries: own.map(([, each]) => each) },
+      deliveryIds: own.map(([id]) => id),
     };
   });
 }
@@ -86,10 +85,8 @@ function changesOf(outbox: Outbox, entry: JournalEntry): TrackedDelivery[] {
   const { event, at: changedAt } = entry;
   const times = { changedAt, sentAt: changedAt };
   if ("deliveries" in event) {
-    return event.deliveries.map((delivery, place) => {
-      const id = `${entry.seq}.${place}`;
-      return { id, orderedBy: entry, delivery, state: "waiting", note: null, ...times };
-    });
+    const waiting = { orderedBy: entry, state: "waiting", note: null, ...times } as const;
+    return [...deliveriesById(entry)].map(([id, delivery]) => ({ id, delivery, ...waiting }));
   }
   const tracked = "delivery" in event ? outbox.get(event.delivery) : undefined;
   if (!tracked) return [];

@@ -8,6 +8,7 @@ import { describeTarget } from "@/server/journal/delivery";
 import type { JournalEntry } from "@/server/journal/entry";
 import { describeEvent } from "@/server/journal/event";
 import {
+  deliveriesById,
   hasLapsed,
   isResendable,
   type Outbox,
@@ -57,9 +58,8 @@ export function pinFact({ id, at, digest, sql, ...pin }: StoredPin): Fact {
   });
 }
 
-function deliveriesOf({ seq, event }: JournalEntry, outbox: Outbox): TrackedDelivery[] {
-  const deliveries = "deliveries" in event ? event.deliveries : [];
-  return deliveries.flatMap((_, place) => outbox.get(`${seq}.${place}`) ?? []);
+function deliveriesOf(entry: JournalEntry, outbox: Outbox): TrackedDelivery[] {
+  return [...deliveriesById(entry).keys()].flatMap((id) => outbox.get(id) ?? []);
 }
 
 export function deliveryFacts(entry: JournalEntry, outbox: Outbox): Fact[] {
