@@ -1,5 +1,6 @@
 import type { NoteBody, Receipt } from "@/lib/api/commands";
 import { Refusal } from "@/lib/errors/refusal";
+import { byId } from "@/server/index/select";
 import type { JournalEntry } from "@/server/journal/entry";
 import type { JournalEvent } from "@/server/journal/event";
 import {
@@ -22,9 +23,7 @@ async function deliver(
   const undone = ids
     .map((id) => deliveryQueue.outbox.get(id))
     .find((tracked) => tracked?.state !== "done");
-  return {
-    failure: undone ? (undone.note ?? "An earlier delivery comes first") : null,
-  };
+  return { failure: undone ? (undone.note ?? "An earlier delivery comes first") : null };
 }
 
 /** Tries the deliveries that an entry orders, and waits for the index to show the entry. */
@@ -62,6 +61,12 @@ export async function giveUp(
   });
 }
 
+/** Whether the flag or claim that an event closed is open again. */
+function isReversed({ reader }: CommandContext, event: JournalEvent): boolean {
+  if (event.action === "flag.resolved") return byId(reader, "flags", event.id)?.resolved === false;
+  return event.action === "claim.verified" && byId(reader, "claims", event.id)?.verified === false;
+}
+
 export async function sendAgain(
   context: CommandContext,
   actor: string,
@@ -71,6 +76,8 @@ export async function sendAgain(
     const tracked = deliveryOf(context, id);
     if (!tracked || !isResendable(tracked, context.deliveryQueue.outbox))
       throw new Refusal(409, "That delivery cannot be sent again. Give its command anew.");
+    if (isReversed(context, tracked.orderedBy.event))
+      throw new Refusal(409, "A later command has reversed that one, so it is not sent again.");
     return { action: "delivery.retried", delivery: tracked.id };
   });
   return deliver(context, [event.delivery]);

@@ -38,31 +38,40 @@ export function prepareWrite(db: Sqlite, write: DatabaseWrite): Step {
       return prepareTriage(db, write);
     case "flag": {
       // The journal has the flag's text as it was shown, which may be masked or cut.
-      db.function("as_shown", (text: unknown) => cutTo(maskSecrets(String(text)), LONGEST.prose));
+      db.function("as_shown", asShown);
       const where = `source IN (SELECT value FROM json_each(:sources))
-        AND :text IN (trim(flag_text), as_shown(trim(flag_text)))`;
+        AND :text IN (trim(flag_text), as_shown(flag_text))`;
       const params = { ...write, sources: JSON.stringify(write.sources) };
-      return updateOne(db, "epistemic_flags", { resolved: "1", resolved_at: ":at" }, where, params);
+      return updateCopies(db, "flags", where, { ...params, done: 1 });
     }
     case "claim": {
-      const set = { verified: "1", verified_at: ":at", verification_note: ":note" };
       const where = `claim_id = :key AND transport_msg IN (
         SELECT id FROM transport_messages
         WHERE session_name = :session AND filename IN (SELECT value FROM json_each(:filenames)))`;
       const params = { ...write, filenames: JSON.stringify(write.filenames) };
-      return updateOne(db, "claims", set, where, params);
+      return updateCopies(db, "claims", where, { ...params, done: 1 });
     }
   }
+}
+
+/** A flag's text as the index holds it. */
+function asShown(text: unknown): string {
+  return cutTo(maskSecrets(String(text).trim()), LONGEST.prose);
 }
 
 function columnsOf(db: Sqlite, table: string): unknown[] {
   return db.prepare("SELECT lower(name) FROM pragma_table_info(?)").pluck().all(table);
 }
 
+/**
+ * Where flags and claims are in an agent's database. The column `message` names a row's message,
+ * and `identity` tells the rows of one message apart. `rows` selects them by a list of filenames.
+ */
 const TRIAGED = {
   flags: {
     table: "epistemic_flags",
     set: { resolved: ":done", resolved_at: ":at" },
+    message: "source",
     identity: "flag_text",
     rows: `SELECT rowid row, source filename, flag_text identity, NULL session FROM epistemic_flags
       WHERE source IN (SELECT value FROM json_each(?))`,
@@ -70,6 +79,7 @@ const TRIAGED = {
   claims: {
     table: "claims",
     set: { verified: ":done", verified_at: ":at", verification_note: ":note" },
+    message: "transport_msg",
     identity: "claim_id",
     rows: `SELECT claims.rowid row, filename, claim_id identity, session_name session
       FROM claims JOIN transport_messages m ON m.id = transport_msg
@@ -96,11 +106,10 @@ function prepareTriage(db: Sqlite, { kind, changes }: Write<"triage">): Step {
   const found = groupBy(
     db.prepare<[string], TriagedRow>(query).all(JSON.stringify(filenames)),
     (row) => {
-      const text = String(row.identity).trim();
       const digest =
         kind === "flags"
-          ? rowDigest(cutTo(maskSecrets(text), LONGEST.prose))
-          : rowDigest(String(row.session), text);
+          ? rowDigest(asShown(row.identity))
+          : rowDigest(String(row.session), String(row.identity).trim());
       return [row.filename, digest].join();
     },
   );
@@ -162,25 +171,20 @@ function prepareUpdate(
 }
 
 /**
- * Updates the one row that matches. If none or several match, nothing is written, and the
- * operator's change is kept only in the journal.
+ * Updates one flag or claim, which has a row for each copy of its message. If one copy has several
+ * matching rows, they cannot be told apart, so the change is kept only in the journal.
  */
-function updateOne(
-  db: Sqlite,
-  table: string,
-  set: Record<string, string>,
-  where: string,
-  params: object,
-): Step {
-  const rows = db
-    .prepare(`SELECT rowid FROM ${quote(table)} WHERE ${where}`)
-    .pluck()
-    .all(params);
-  if (rows.length !== 1) return () => `left the database alone, since ${rows.length} rows match`;
+function updateCopies(db: Sqlite, kind: keyof typeof TRIAGED, where: string, params: object): Step {
+  const { table, set, message } = TRIAGED[kind];
+  const query = `SELECT rowid row, ${message} copy FROM ${table} WHERE ${where}`;
+  const rows = db.prepare<[object], { row: number; copy: unknown }>(query).all(params);
+  if (rows.length === 0 || new Set(rows.map(({ copy }) => copy)).size < rows.length)
+    return () => `left the database alone, since ${rows.length} rows match`;
   const update = prepareUpdate(db, table, set, `rowid = :row AND ${where}`);
   return () => {
-    if (update({ ...params, row: rows[0] })) return "updated its row";
-    throw new Error("its row changed meanwhile");
+    if (rows.every(({ row }) => update({ ...params, row })))
+      return `updated ${counted(rows.length, "row")}`;
+    throw new Error("its rows changed meanwhile");
   };
 }
 

@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { TriageBody } from "@/lib/api/triage";
+import { openSqlite } from "@/server/platform/sqlite";
+import { createAgent } from "@/testing/agent-folder";
+import { servicesOn } from "@/testing/serving";
+import { scratchFolder, watching } from "@/testing/watching";
+import { giveUp, sendAgain } from "./deliveries";
+import { resolveFlag, verifyClaim } from "./review";
+import { triage } from "./triage";
+
+/** An agent with one message, which has a claim and a flag under each of its filenames. */
+async function setUp(filenames, flag_text = "By eye") {
+  const agent = createAgent(scratchFolder(), "heron");
+  const message = { session_name: "tides", from_agent: "heron", timestamp: "2026-05-04T10:00:00Z" };
+  filenames.forEach((filename, id) => {
+    agent.insert("transport_messages", { ...message, id, filename, subject: "Ebb" });
+    agent.insert("claims", { transport_msg: id, claim_id: "c1", claim_text: "It is out" });
+    agent.insert("epistemic_flags", { source: filename, flag_text });
+  });
+  const mesh = await watching(agent.folder);
+  const [[flag], [claim]] = [mesh.all("flags"), mesh.all("claims")];
+  const resolved = () => agent.query("SELECT id FROM epistemic_flags WHERE resolved").length;
+  return { agent, mesh, flag, claim, resolved, commands: servicesOn(mesh.engine).commands };
+}
+
+test("a claim and a flag are closed in the rows of every copy of their message", async () => {
+  const { agent, commands, flag, claim, resolved } = await setUp([
+    "from-heron-001.json",
+    "to-ibis-001.json",
+  ]);
+  await verifyClaim(commands, "ana", claim.id, { note: "Saw it" });
+  await resolveFlag(commands, "ana", flag.id, { note: "Measured" });
+  expect([agent.query("SELECT id FROM claims WHERE verified").length, resolved()]).toEqual([2, 2]);
+});
+
+test("a flag's row is found although its text ends with a line break", async () => {
+  const { commands, flag, resolved } = await setUp(["from-heron-001.json"], "By eye\n");
+  await resolveFlag(commands, "ana", flag.id, { note: "Measured" });
+  expect(resolved()).toBe(1);
+});
+
+test("rows with the same filename and text are left alone", async () => {
+  const { agent, commands, flag, resolved } = await setUp(["from-heron-001.json"]);
+  agent.insert("epistemic_flags", { source: "from-heron-001.json", flag_text: "By eye" });
+  await resolveFlag(commands, "ana", flag.id, { note: "Measured" });
+  expect(resolved()).toBe(0);
+});
+
+test("a resolution that was given up can be sent again only while its flag is resolved", async () => {
+  const { agent, mesh, commands, flag, resolved } = await setUp(["from-heron-001.json"]);
+  const act = (action) =>
+    triage(commands, "bo", TriageBody.parse({ kind: "flags", ids: [flag.id], action }));
+  const holder = openSqlite(agent.database).exec("BEGIN IMMEDIATE");
+  await resolveFlag(commands, "ana", flag.id, { note: "Measured" });
+  const [{ id }] = mesh.all("deliveries");
+  await giveUp(commands, "ana", id, { note: "It is stuck" });
+  holder.close();
+
+  await act("reopen");
+  await expect(sendAgain(commands, "ana", id)).rejects.toMatchObject({ status: 409 });
+  expect(resolved()).toBe(0);
+  await act("resolve");
+  expect(await sendAgain(commands, "ana", id)).toEqual({ failure: null });
+});
