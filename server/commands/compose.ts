@@ -69,6 +69,7 @@ export function operatorMessagesFor(
 
   return addressees.map((addressee) => {
     const { folder } = addressee;
+    // The request's file in this addressee's folder, if it has one.
     const here = request?.origins.find((origin) => origin.folder === folder && !origin.table);
     const filename = here?.path.split("/").at(-1) ?? target.filenames[0] ?? null;
     const { turn, ...address } = addressOf(addressee, nextTurn);
@@ -87,7 +88,7 @@ export function operatorMessagesFor(
       parent_thread_id: request?.parentThread ?? null,
       subject,
       urgency: "normal",
-      // Without this, agentd learns to mark decisions as processed with no model run.
+      // Without this, agentd skips a decision once it has processed three of them.
       ack_required: true,
       payload: {
         subject,
@@ -101,11 +102,12 @@ export function operatorMessagesFor(
       },
       verdict_id: given.verdictId,
     };
-    const read = request?.origins.find(({ table }) => table === null);
-    const answers = hostOf(folder) !== null &&
-      here &&
-      here === read &&
-      request?.cid && { path: here.path, cid: request.cid };
+    // If the file that the operator read is on another host, its collector checks it at delivery.
+    const isReadFile = here && here === request?.origins.find(({ table }) => table === null);
+    const answers =
+      isReadFile && hostOf(folder) !== null && request.cid
+        ? { path: here.path, cid: request.cid }
+        : null;
     // agentd's inbound route drops `ack_required`, so post as a review, which it never skips.
     const isAgentd = isPeer(folder) && agentNamed(reader, addressee.agent)?.runtime === "agentd";
     const optional = { ...(answers && { answers }), ...(isAgentd && { postedAs: "review" }) };

@@ -59,7 +59,7 @@ function recipientsOf(reader: Reader, names: string[]): { to: string[]; obstacle
   return { to: [...to], obstacle: to.size > 0 ? null : "It has no agent to go to." };
 }
 
-/** An agent cannot open a record by its id, so it is also told where the record is in its files. */
+/** Describes a record to the agent. It cannot look an id up, so it also gets the message's file. */
 function attach(context: CommandContext, { kind, id }: RecordRef): Attachment & object {
   const record = recordOr404(context.reader, kind, id);
   const messageId = "messageId" in record ? record.messageId : record.id;
@@ -88,8 +88,7 @@ function compose(context: CommandContext, actor: string, given: DirectiveBody): 
         session_id: session,
         turn,
         timestamp,
-        // agentd never skips a message of this type unless it has expired, so `expires_at` is not
-        // set.
+        // agentd skips a request only if it has expired, so `expires_at` is left out.
         message_type: "request",
         from: { agent_id: HUMAN, role: "operator", instance: actor },
         to: { agent_id: addressee.agent },

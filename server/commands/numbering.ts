@@ -11,7 +11,10 @@ export interface Numbering {
   lastNumber: (folder: string) => number;
 }
 
-/** Starts a numbering, on top of `earlier` if given. `take` notes a delivery's turn and number. */
+/**
+ * Starts a numbering, which `take` tells of each delivery. A batch passes the journal's numbering as
+ * `earlier`, so that its own messages count before they are recorded.
+ */
 export function numberingFrom(
   earlier?: Numbering,
 ): Numbering & { take: (delivery: Delivery) => void } {
@@ -26,6 +29,7 @@ export function numberingFrom(
       if (delivery.type !== "letter") return;
       const { folder, number, message } = delivery;
       raise(turns, message.session_id.normalize(), message.turn);
+      // A peer names its file after the turn.
       raise(numbers, folder, isPeer(folder) ? message.turn : number);
     },
     lastTurn: (session) => turns.get(session) ?? earlier?.lastTurn(session) ?? 0,

@@ -16,7 +16,7 @@ import { operatorFileName, wakeName } from "./delivery/operator-message";
 import { twoOperatorsFor } from "./two-operators";
 import type { VerdictTarget } from "./verdict-target";
 
-/** A round can have thousands of voters, each with a warning. */
+/** Warnings are limited, since a round can have thousands of voters, each with a warning. */
 const MOST_WARNINGS = 20;
 
 /** What a verdict would write, and what else an operator should know before giving it. */
@@ -34,7 +34,10 @@ export function planFor(
   };
 }
 
-/** What delivering these messages would write, and set off. `parties` are who they are meant for. */
+/**
+ * What delivering these messages would write, and which gates it would release. `parties` are the
+ * agents that they are meant for.
+ */
 export function planOf(
   context: CommandContext,
   session: string,
@@ -58,8 +61,7 @@ export function planOf(
 }
 
 const WAITING = "WHERE session = ? AND awaiting = ? AND status = 'waiting' ORDER BY _tie";
-// This is cached, since a session can have thousands of gates, and rules read them for each
-// request.
+// This is cached, since rules read a session's gates for each request, and there can be thousands.
 const waitingIn = cachedQuery(["gates"], (reader, session: string) =>
   select(reader, "gates", WAITING, session, HUMAN),
 );

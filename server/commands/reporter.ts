@@ -67,7 +67,7 @@ export function reporterFor(engine: Engine, agent: string, assertKeyValid: () =>
     return select(reader, "followups", where, nameInMesh()).filter(({ key }) => storedAnswer(key));
   }
 
-  /** A pause can use the agent's key's name or its name in the mesh. */
+  /** A pause applies if it is for the whole mesh, the key's name or the agent's name in the mesh. */
   function pauseStatus(): PauseStatus {
     const names = [null, agent, canonicalName(agent, new Map()), nameInMesh()];
     const directives = awaitingReply().length;
@@ -79,6 +79,7 @@ export function reporterFor(engine: Engine, agent: string, assertKeyValid: () =>
 
   async function keep(report: Omit<AgentReport, "agent">): Promise<AgentReport> {
     assertNotReadOnly(engine.settings);
+    // A heartbeat that replaces an earlier one need not wait for the index.
     const isRoutine = report.sort === "heartbeat" && findReport(journal.sql, { agent, ...report });
     const kept = await journal.keep({ agent, ...report });
     if (isRoutine) engine.catchUpSoon();

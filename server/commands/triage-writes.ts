@@ -33,13 +33,14 @@ interface RowChange {
 /** A record's present state, which an undo restores. */
 export function stateOf(record: FlagOrClaim): TriageState {
   const { triage, note } = record;
-  const elsewhere = { entry: null, until: null, duplicateOf: null, note };
+  // A state that the agent set has no journal entry.
+  const unrecorded = { entry: null, until: null, duplicateOf: null, note };
   if (triage) return { ...triage, note };
   if (record.kind === "flags" && record.resolved)
-    return { action: "resolve", at: record.resolvedAt, ...elsewhere };
+    return { action: "resolve", at: record.resolvedAt, ...unrecorded };
   if (record.kind === "claims" && record.verified)
-    return { action: "verify", at: record.verifiedAt, ...elsewhere };
-  return note === null ? undefined : { action: "reopen", at: null, ...elsewhere };
+    return { action: "verify", at: record.verifiedAt, ...unrecorded };
+  return note === null ? undefined : { action: "reopen", at: null, ...unrecorded };
 }
 
 /** Whether an agent's row can hold a state. Other states are kept only in the journal. */

@@ -15,7 +15,7 @@ import { stateOf, triageDeliveries } from "./triage-writes";
 
 type Recorded = [entry: JournalEntry, counts: Pick<Triaged, "changed" | "unchanged">];
 
-/** After looking up this many records, other commands get a turn. */
+/** After looking up this many records, yield to the event loop, so that other commands can run. */
 const LOOKUPS_AT_ONCE = 250;
 
 const ONLY_FOR: Partial<Record<TriageAction, FlagOrClaim["kind"]>> = {

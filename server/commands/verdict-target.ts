@@ -25,12 +25,14 @@ type Shared =
 
 /** What a verdict is given on: a request, or a consensus round. */
 export interface VerdictTarget extends Pick<Approval, Shared> {
+  /** The id of the request or the round. */
   about: string;
   round: Round | null;
   /** The agents that are to be told. */
   parties: string[];
   gateId: string | null;
   toolCall: boolean;
+  /** A hash of the subject and body. The verdict stops counting if they change. */
   wording: string;
   /** For halts, the time of the last halt. */
   through: string | null;
@@ -54,13 +56,13 @@ export function verdictTargetOf(
       closedAs,
     };
   const waiter = gateId === null ? null : recordOr404(context.reader, "gates", gateId).agent;
-  const parties = [waiter ?? agent ?? []].flat();
+  const party = waiter ?? agent;
   return {
     ...approval,
     subject: cutTo(approval.subject, LONGEST.heading),
     about: approval.id,
     round: null,
-    parties,
+    parties: party === null ? [] : [party],
     through: approval.type === "halt" && lastAt ? new Date(lastAt).toISOString() : null,
     closedAs,
   };

@@ -13,7 +13,10 @@ import { deliverEntry } from "./deliveries";
 import { countApproval } from "./two-operators";
 import { isAsIndexed, repeatKeysOf, type VerdictTarget, verdictTargetOf } from "./verdict-target";
 
-/** Finds the last verdict on a target. It reads the journal, since the index can be behind. */
+/**
+ * Finds the last verdict on a target, other than a deferral. It reads the journal, since the index
+ * can be behind. `lapsed` means that all its deliveries were dropped, so it no longer counts.
+ */
 export type LastVerdictOf = (
   target: VerdictTarget,
 ) => (RecordedVerdict & { lapsed: boolean }) | undefined;

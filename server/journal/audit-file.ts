@@ -4,6 +4,7 @@ import { parseJson } from "@/server/platform/json-file";
 import { ChainLink, GENESIS, verifyChain } from "./chain";
 import { checkSignature, type Signer, withSignature } from "./signature";
 
+/** The signed last line of an audit file, with the number of entries and the last one's hash. */
 const Seal = z.object({ entries: z.number(), head: z.string() });
 
 /**

@@ -15,7 +15,7 @@ export const ChainLink = z.object({
 });
 export type ChainLink = z.infer<typeof ChainLink>;
 
-/** What the first link of a chain follows. */
+/** Stands in for the entry before the first one. */
 export const GENESIS = { seq: 0, hash: "0".repeat(64) };
 
 function hashOf({ seq, at, actor, event, previous }: Omit<ChainLink, "hash">): string {

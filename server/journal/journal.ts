@@ -10,9 +10,7 @@ import { findReport, isReplaceable, putReport, type AgentReport } from "./report
 
 const LOCK_TIMEOUT_MS = 5000;
 const LOCK_RETRY_MS = 10;
-/**
- * The busy timeout for tables other than `entries`. Their writers block the thread as they wait.
- */
+/** The busy timeout for writes through `sql`. It is short, since they block the thread. */
 const BLOCKING_WAIT_MS = 200;
 
 export type Follower = (entry: JournalEntry) => void;

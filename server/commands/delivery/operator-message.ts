@@ -48,7 +48,10 @@ interface Written {
 
 /** Writes one file in each turn of the event loop, so that a large batch cannot delay a pause. */
 const oneAtATime = pLimit(1);
-/** Each folder has one file in that queue at a time, so a batch delays no other agent's message. */
+/**
+ * Each folder passes one file at a time to `oneAtATime`, so that a batch for one agent does not
+ * delay a message to another.
+ */
 const folderQueues = new Map<string, LimitFunction>();
 
 /**

@@ -6,7 +6,8 @@ const IDLE_MS = 1000;
 /** How long to wait for a busy agent's next write. */
 const LONGEST_WAIT_MS = 250;
 /**
- * A daemon keeps its log open, so its write counts as finished once the log is this long unchanged.
+ * A daemon's write-ahead log stays after its write. So the write counts as finished once the log has
+ * not changed for this long.
  */
 const LOG_UNCHANGED_MS = 15;
 

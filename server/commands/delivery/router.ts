@@ -46,7 +46,7 @@ export function deliveryRouter(transports: Transports): Deliver {
       return postToPeer(peer, { ...delivery, message: sign(delivery.message) });
     }
     if (hostOf(place) !== null) {
-      if (!toHost) throw new Error("It is for a collector, which takes --nats");
+      if (!toHost) throw new Error("It is for a collector, which can only be reached with --nats");
       return toHost(tracked);
     }
     if (toHost)

@@ -19,6 +19,7 @@ export interface Webhooks {
   origin?: () => string | null;
 }
 
+/** The digest that stands for a webhook in the journal, since its address can be a secret. */
 export function targetOf({ url, shape }: Webhook): string {
   return createHash("sha256").update(`${shape} ${url}`).digest("hex").slice(0, 16);
 }
