@@ -57,10 +57,12 @@ export function presentPoints(readings: Readings): TrailPoint[] {
   return pointOf(at, Object.fromEntries(drawn.flatMap(({ values }) => Object.entries(values))));
 }
 
-export function extendTrail(trail: TrailPoint[], readings: Readings): TrailPoint[] {
-  const last = trail.at(-1)?.at ?? -Infinity;
-  const due = presentPoints(readings).filter(({ at }) => at - last >= TRAIL_STEP_MS);
-  return [...trail, ...due].slice(-TRAIL_LENGTH);
+export function extendTrail(trail: TrailPoint[], readings: Readings, now: number): TrailPoint[] {
+  const present = presentPoints(readings);
+  // Once a wrong clock is set back, its points in the future would keep all new points out.
+  const kept = trail.filter(({ at }) => at <= now || at <= (present[0]?.at ?? Infinity));
+  const last = kept.at(-1)?.at ?? -Infinity;
+  return [...kept, ...present.filter(({ at }) => at - last >= TRAIL_STEP_MS)].slice(-TRAIL_LENGTH);
 }
 
 export function concernOf(

@@ -37,6 +37,27 @@ test("a trail outlasts a rebuild and a new alias, until history is erased", asyn
   }
 });
 
+test("a trail goes on after a clock that was years ahead is set back", async () => {
+  const agent = createAgent(scratchFolder(), "heron");
+  const report = (timestamp, load) =>
+    agent.write("transport/sessions/local-coordination/mesh-state-heron.json", {
+      ...{ agent_id: "heron", timestamp },
+      psychometrics: { workload: { cognitive_load: load } },
+    });
+  report("2099-05-04T10:00:00Z", 10);
+  const first = await watching(agent.folder);
+  expect(trailIn(first)).toMatchObject([{ load: 10 }]);
+  first.stop();
+
+  const second = await watching(agent.folder, first.settings);
+  report("2026-05-04T10:00:00Z", 30);
+  await expect.poll(() => trailIn(second)).toMatchObject([{ load: 30 }]);
+  second.stop();
+  const { sql, close } = openJournal(journalFileIn(first.settings.dataDir));
+  expect(keptTrails(sql).get("heron")).toMatchObject([{ load: 30 }]);
+  close();
+});
+
 test("the journal keeps no more points than a trail shows", () => {
   const { sql, close } = openJournal(journalFileIn(scratchFolder()));
   const points = Array.from({ length: TRAIL_LENGTH + 5 }, (_, at) => ({

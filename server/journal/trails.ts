@@ -13,6 +13,9 @@ export function keptTrails(journal: Sql): Map<string, TrailPoint[]> {
 
 /** Stores the points that are newer than the stored ones, and keeps the last `TRAIL_LENGTH`. */
 export function keepTrail(journal: Sql, agent: string, points: TrailPoint[], seen: string): void {
+  // Remove the points in the future that `extendTrail` has dropped.
+  const end = Math.max(Date.parse(seen), points.at(-1)?.at ?? Number.MAX_SAFE_INTEGER);
+  journal.run("DELETE FROM trails WHERE agent = ? AND at > ?", agent, end);
   const last = journal.value<number | null>("SELECT max(at) FROM trails WHERE agent = ?", agent);
   for (const point of points.filter(({ at }) => at > (last ?? -Infinity))) {
     const values = ":agent, :at, :valence, :activation, :load, :reserve, :seen";

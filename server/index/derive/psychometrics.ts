@@ -72,7 +72,7 @@ export function psychometricsOf(
       observedTokensPerCall: numberIn(reported.tokens_per_call?.values, "value"),
       ...concernOf(readings, [...trail, ...snapshotPoints(snapshots)], now),
     },
-    body: extendTrail(trail, readings),
+    body: extendTrail(trail, readings, now),
   };
 }
 
