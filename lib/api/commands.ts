@@ -162,7 +162,7 @@ export const Plan = z.object({
 export type Plan = z.infer<typeof Plan>;
 
 export const Receipt = z.object({
-  failure: text.describe("Why the command, which is recorded, has not been delivered yet."),
+  failure: text.describe("Why the command, which is recorded, has not been delivered."),
 });
 export type Receipt = z.infer<typeof Receipt>;
 

@@ -10,7 +10,7 @@ import { select } from "@/server/index/select";
 import { verdictsOf } from "@/server/journal/outbox";
 import type { StoredRule } from "@/server/journal/rules";
 import { cachedQuery } from "@/server/queries/cached-query";
-import { agentNamed } from "./addressees";
+import { agentIdOf } from "@/server/queries/names";
 import type { CommandContext } from "./context";
 import { planFor } from "./plan";
 import { verdictEvent } from "./verdict";
@@ -86,7 +86,7 @@ export function ruleVerdicts(context: CommandContext): () => Promise<void> {
   /** A rule's id with the agent that it applies to now, which a merge or a split can change. */
   function versionOfRule(id: string): string {
     const name = rules.get(id)?.agent;
-    return [id, name && agentNamed(reader, name)?.id].join(" ");
+    return [id, name && agentIdOf(reader, name)].join(" ");
   }
 
   return async () => {

@@ -21,7 +21,7 @@ function reportOn({ changed, unchanged, failure }: Triaged, done: string): strin
   return [
     `${formatNumber(changed)} ${done}.`,
     unchanged > 0 && `${counted(unchanged, "left as it was", "left as they were")}.`,
-    failure !== null && `An agent's database has not been written yet: ${failure}.`,
+    failure !== null && `An agent's database has not been written: ${failure}.`,
   ]
     .filter(Boolean)
     .join(" ");

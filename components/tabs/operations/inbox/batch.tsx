@@ -160,9 +160,7 @@ function Result({ result: { decided, left, failure } }: { result: BatchResult })
   return (
     <div role="status" className="flex flex-col items-start gap-3 py-3">
       <Notice title={`${counted(decided.length, "request")} decided`} tone="good">
-        {failure === null
-          ? null
-          : `Not all are delivered yet, and that is tried again: ${failure}.`}
+        {failure === null ? null : `Not all are delivered: ${failure}.`}
       </Notice>
       {left.map(({ id, subject, reason }) => (
         <Notice key={id} title="Not decided" tone="warn">
