@@ -19,6 +19,7 @@ import { resolveFlag } from "@/server/commands/review";
 import { journalFileIn } from "@/server/journal/file";
 import { openJournal } from "@/server/journal/journal";
 import { signerOf } from "@/server/journal/signature";
+import { openSqlite } from "@/server/platform/sqlite";
 import { createAgent } from "@/testing/agent-folder";
 import { approveRequest } from "@/testing/approve";
 import { ask, messagesSentTo, rowsFromHuman } from "@/testing/asking";
@@ -417,6 +418,29 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     expect(replica.all("skipped", "path=north")).toMatchObject([
       { reason: expect.stringContaining("at home") },
     ]);
+  });
+
+  test("keeps the records of an agent that is renamed while NATS is away", async () => {
+    const { bus, servers } = await natsForTest();
+    const replica = await replicaOn(bus);
+    const agent = createAgent(scratchFolder(), "heron", null);
+    agent.message("survey", "from-heron-001.json", { subject: "Nine fathoms" });
+    const { settings } = await collecting({ bus, paths: [agent.folder] });
+    await expect.poll(() => replica.total("messages")).toBe(1);
+
+    await servers[0].kill();
+    // A first change keeps the publisher busy, so that all of the renaming goes in one fact batch.
+    const store = openSqlite(join(settings.dataDir, "ledger.db"), { readonly: true });
+    onTestFinished(() => void store.close());
+    const ownerOf = (path) =>
+      store.prepare("SELECT owner FROM parts WHERE path LIKE ?").pluck().get(path);
+    agent.heartbeat();
+    await expect.poll(() => ownerOf("%heartbeat%")).toBe("heron");
+    agent.write(".agent-identity.json", { agent_id: "egret" });
+    await expect.poll(() => ownerOf("%001.json")).toBe("egret");
+    await servers[0].start();
+    await expect.poll(() => replica.total("agents", "id=egret")).toBe(1);
+    await expect.poll(() => replica.all("messages")).toMatchObject([{ subject: "Nine fathoms" }]);
   });
 
   test("cannot speak for the journal, and what it sends amiss is named", async () => {

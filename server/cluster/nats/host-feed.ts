@@ -1,7 +1,7 @@
 import { hostOf, onHost } from "@/lib/agents/place";
 import { sumOf } from "@/lib/statistics/rate";
 import { stored } from "@/server/platform/sql";
-import type { ChangeBatch, Fact, SourceContext } from "@/server/sources/batch";
+import type { ChangeBatch, SourceContext } from "@/server/sources/batch";
 import { upsertBatch, replaceBatch, removeBatch } from "@/server/sources/diff";
 import type { FactBatch } from "./fact-batch";
 import { HOST_ROOT, hostFacts, hostPart, type HostState, isReachable } from "./host-state";
@@ -43,9 +43,9 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
     stamp: JSON.stringify(state),
   });
 
-  /** Stores a host's state in the same transaction as the batches that led to it. */
-  function store(state: HostState, batches: ChangeBatch[] = []): void {
-    emit([...batches, stamped(state)]);
+  /** Call it after the host's facts are stored, so that a crash in between only repeats them. */
+  function store(state: HostState): void {
+    emit([stamped(state)]);
     hosts.set(state.name, state);
     unsaved.delete(state.name);
   }
@@ -60,15 +60,31 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
     hosts.delete(host);
   }
 
-  function batchOnHost(
-    host: string,
-    batch: FactBatch["batches"][number],
-    facts: Fact[],
-  ): ChangeBatch {
-    const { root, folder } = batch.part;
-    const part = { ...batch.part, root: onHost(host, root), folder: onHost(host, folder) };
-    if (batch.gone) return removeBatch(factStore, part);
-    return { ...batch, ...upsertBatch(factStore, part, facts), removals: batch.removals };
+  /** Stores what a host has sent, and returns how many of its facts were left out as malformed. */
+  function applyBatches(host: string, batches: FactBatch["batches"]): number {
+    // A collector may not write under `HOST_ROOT`, where this replica keeps the host's state.
+    const accepted = batches
+      .filter(({ part }) => part.root !== HOST_ROOT)
+      .map(({ part, upserts, ...rest }) => ({
+        ...rest,
+        part: { ...part, root: onHost(host, part.root), folder: onHost(host, part.folder) },
+        upserts: upserts.filter(isValidFact),
+      }));
+    // A renamed agent's file comes twice: as gone under the old name, and whole under the new one.
+    // Remove it first, or its facts would be skipped as unchanged and then be removed.
+    emit(accepted.filter(({ gone }) => gone).map(({ part }) => removeBatch(factStore, part)));
+    emit(
+      accepted
+        .filter(({ gone }) => !gone)
+        .map((batch) => ({
+          ...batch,
+          upserts: upsertBatch(factStore, batch.part, batch.upserts).upserts,
+        })),
+    );
+    return (
+      sumOf(batches, ({ upserts }) => upserts.length) -
+      sumOf(accepted, ({ upserts }) => upserts.length)
+    );
   }
 
   function withRejected(state: HostState, count: number): HostState {
@@ -120,17 +136,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
       unsaved.add(host);
       return !state.whole;
     }
-    // A collector may not write under `HOST_ROOT`, where this replica keeps the host's state.
-    const accepted = batches
-      .filter(({ part }) => part.root !== HOST_ROOT)
-      .map((batch) => ({ batch, facts: batch.upserts.filter(isValidFact) }));
-    const rejected =
-      sumOf(batches, ({ upserts }) => upserts.length) -
-      sumOf(accepted, ({ facts }) => facts.length);
-    store(
-      withRejected(state, rejected),
-      accepted.map(({ batch, facts }) => batchOnHost(host, batch, facts)),
-    );
+    store(withRejected(state, applyBatches(host, batches)));
     return !state.whole;
   }
 
