@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { pipeline } from "node:stream";
@@ -441,6 +441,27 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     await servers[0].start();
     await expect.poll(() => replica.total("agents", "id=egret")).toBe(1);
     await expect.poll(() => replica.all("messages")).toMatchObject([{ subject: "Nine fathoms" }]);
+  });
+
+  test("whose data directory is put back from a backup still sends every change", async () => {
+    const { replica, agent, collect } = await setUp();
+    const titles = () => replica.all("lessons").map(({ title }) => title);
+    agent.insert("lessons", { title: "First" });
+    const first = await collect();
+    await expect.poll(titles).toEqual(["First"]);
+    await first.stop();
+    const backup = scratchFolder();
+    cpSync(first.settings.dataDir, backup, { recursive: true });
+
+    const second = await collecting(first.settings);
+    for (let n = 0; n < 3; n++) {
+      agent.exec(`UPDATE lessons SET title = 'Draft ${n}'`);
+      await expect.poll(titles).toEqual([`Draft ${n}`]);
+    }
+    await second.stop();
+    agent.exec("UPDATE lessons SET title = 'Last'");
+    await collecting({ ...first.settings, dataDir: backup, heartbeatMs: 200 });
+    await expect.poll(titles).toEqual(["Last"]);
   });
 
   test("cannot speak for the journal, and what it sends amiss is named", async () => {

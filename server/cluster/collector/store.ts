@@ -79,8 +79,8 @@ function nameOf({ root, folder, owner, path, table }: Part): string {
 export function openStore(file: string, shares: Tier, settings: unknown): CollectorStore {
   prepareIndex(file, [shares, settings]);
   const db = openSqlite(file, { fileMustExist: true });
-  // If a power cut lost a batch's number, the number would be reused and replicas would skip that
-  // batch.
+  // If a power cut lost a batch's number, the number would be reused and JetStream would drop the
+  // new batch as a duplicate.
   db.pragma("synchronous = FULL");
   db.exec(TABLES);
   const sql = sqlOn(db);

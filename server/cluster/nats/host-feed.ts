@@ -93,13 +93,12 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
   }
 
   function take({ host, stream, position, at }: Arrival, factBatch: FactBatch): boolean {
-    const { mark, runDir, heartbeatMs, shares, batches } = factBatch;
+    const { ledger, number, after, mark, runDir, heartbeatMs, shares, batches } = factBatch;
     const known = hosts.get(host);
     if (known?.stream === stream && position <= known.position) return false;
-    // Whether the batch follows on from those received so far, with none missed in between.
-    const inStep = known?.ledger === factBatch.ledger && factBatch.after <= known.number;
-    if (inStep && factBatch.number > factBatch.after && factBatch.number <= known.number)
-      return false;
+    // The batch must follow on from those received so far. A higher `after` means that a batch was
+    // missed, and a lower `number` that the collector's store was put back from a backup.
+    const inStep = known?.ledger === ledger && after <= known.number && known.number <= number;
 
     // Missed batches may have held removals, so drop the host's facts when its next snapshot
     // begins.
@@ -121,8 +120,8 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
       shares,
       stream,
       position,
-      ledger: factBatch.ledger,
-      number: inStep ? Math.max(known.number, factBatch.number) : factBatch.number,
+      ledger,
+      number,
       whole: mark === "opens" || (inStep && known.whole),
       heardAt: at,
       left: mark === "leaves",

@@ -13,7 +13,7 @@ export interface HostState {
   runDir: string;
   heartbeatMs: number;
   shares: Tier;
-  /** The id of the collector's fact store, and the highest batch number received from it. */
+  /** The id of the collector's fact store, and the number of the last batch received from it. */
   ledger: string;
   number: number;
   /** The stream and position of the host's last fact batch. */
