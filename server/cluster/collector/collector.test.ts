@@ -464,6 +464,14 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     await expect.poll(titles).toEqual(["Last"]);
   });
 
+  test("counts an agent that is given as a lone database among its host's agents", async () => {
+    const { bus, replica, agent } = await setUp();
+    await collecting({ bus, paths: [agent.database] });
+    await expect
+      .poll(() => replica.commands.breaker.state(null).hosts)
+      .toMatchObject([{ agents: 1 }]);
+  });
+
   test("cannot speak for the journal, and what it sends amiss is named", async () => {
     const { replica, client } = await setUp();
     const part = { root: "/a", folder: "/a", owner: "heron", path: "x", table: null };

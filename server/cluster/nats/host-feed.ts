@@ -109,7 +109,9 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
     const kept = hosts.get(host);
     const agents = new Set(kept?.agents);
     for (const { part, gone } of batches) {
-      if (part.owner === null || part.path !== ".") continue;
+      // This part stands for the agent itself: its folder, or a database that was given alone.
+      const isAgent = part.root === part.folder ? part.path === "." : part.table === null;
+      if (part.owner === null || !isAgent) continue;
       if (gone) agents.delete(part.owner);
       else agents.add(part.owner);
     }
