@@ -253,6 +253,8 @@ export interface SourceContext {
   timezone: string;
   /** The key that a message from `human` must be signed with, as PEM. */
   publicKey: string;
+  /** In a collector, the strictest tier that may leave the host. */
+  shares?: Tier;
   /** A folder of Compositor's own, for private copies. */
   scratchDir: string;
 }

@@ -420,6 +420,29 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     ]);
   });
 
+  test("that keeps private tiers at home adds nothing from them to the rows that it shares", async () => {
+    const { replica, agent, client, collect } = await setUp({ collector: { shares: "shared" } });
+    let heard = "";
+    client.nats.subscribe("compositor.>", {
+      callback: (_, message) => void (heard += message.string()),
+    });
+    agent.exec(`
+      CREATE TABLE universal_facets (entity_type, entity_id, facet_type, facet_value);
+      INSERT INTO universal_facets VALUES ('claims', 1, 'topic', 'canary facet');
+      UPDATE table_visibility SET default_visibility = 'private' WHERE table_name = 'transport_messages';
+      INSERT INTO transport_messages (id, session_name, filename) VALUES (1, 'canary', 'canary.json');
+      INSERT INTO claims (id, transport_msg, claim_text) VALUES (1, 1, 'In the open')`);
+    await collect();
+    await expect.poll(() => heard).toContain("In the open");
+    expect(heard).not.toContain("canary");
+    await expect.poll(() => replica.all("claims")).toMatchObject([{ text: "In the open" }]);
+
+    agent.exec("INSERT INTO table_visibility VALUES ('universal_facets', 'shared')");
+    await expect
+      .poll(() => replica.all("claims"))
+      .toMatchObject([{ facets: ["topic:canary facet"] }]);
+  });
+
   test("keeps the records of an agent that is renamed while NATS is away", async () => {
     const { bus, servers } = await natsForTest();
     const replica = await replicaOn(bus);

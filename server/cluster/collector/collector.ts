@@ -100,7 +100,7 @@ export async function startCollector(
   const { factStore } = store;
   const mesh = followMesh(
     { ...settings, journalFile: null, isElsewhere: () => false },
-    { factStore, emit, timezone, publicKey, scratchDir },
+    { factStore, emit, timezone, publicKey, shares, scratchDir },
   );
   const stopPolling = pollSparingly(() => {
     const wasBusy = busy;

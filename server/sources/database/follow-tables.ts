@@ -65,7 +65,7 @@ export function followTables(whole: Part, access: Access, context: SourceContext
 
   return {
     async refresh() {
-      const layout = await access.read(describe);
+      const layout = await access.read((db) => describe(db, context.shares));
       const { tables, unknownTables } = layout;
       if (tables.length + unknownTables.length === 0) throw new Error("it has no tables");
 

@@ -1,5 +1,5 @@
 import { Tier } from "@/lib/model/base";
-import { strictest } from "@/lib/model/tier";
+import { levelOf, strictest } from "@/lib/model/tier";
 import { hashOf } from "@/lib/text/hash";
 import { quote } from "@/server/platform/sql";
 import type { Sqlite } from "@/server/platform/sqlite";
@@ -43,8 +43,11 @@ export interface Layout {
   schemaVersion: number | null;
 }
 
-/** Looks at which tables and columns there are, since the version number does not tell. */
-export function describe(db: Sqlite): Layout {
+/**
+ * Looks at which tables and columns there are, since the version number does not tell. No row looks
+ * anything up in a table whose tier is above `shares`.
+ */
+export function describe(db: Sqlite, shares: Tier = "private"): Layout {
   const found = db
     .prepare<[], { name: string; sql: string }>(
       "SELECT lower(name) name, sql FROM sqlite_schema WHERE type = 'table' ORDER BY name",
@@ -58,6 +61,9 @@ export function describe(db: Sqlite): Layout {
     return present.length > 0 && names.every((name) => present.includes(name));
   };
   const tiers = declaredTiers(db, has);
+  const tierOf = (table: string): Tier => tiers.get(table) ?? "private";
+  const hasShared: Has = (table, ...names) =>
+    levelOf(tierOf(table)) <= levelOf(shares) && has(table, ...names);
 
   const tables = MAPPINGS.flatMap((mapping) =>
     found
@@ -68,15 +74,15 @@ export function describe(db: Sqlite): Layout {
         const selected = [
           "t.*",
           ...(hasRowids ? ["t.rowid _rowid"] : []),
-          ...(isWithoutRowid ? [] : facetLookup(name, has)),
-          ...(mapping.lookups?.(has) ?? []),
+          ...(isWithoutRowid ? [] : facetLookup(name, hasShared)),
+          ...(mapping.lookups?.(hasShared) ?? []),
         ];
         const { open } = mapping;
         const lacks = mapping.needs.filter((column) => !has(name, column));
         const select = `SELECT ${selected.join(", ")} FROM ${quote(name)} t`;
         const given = lacks.length > 0 ? [] : db.prepare(`SELECT * FROM (${select})`).columns();
         const selection = given.map((column) => column.name);
-        const tier = tiers.get(name) ?? "private";
+        const tier = tierOf(name);
         return {
           name,
           mapping,
