@@ -38,6 +38,7 @@ function jwtOf(issuer, subject, nats) {
 describe.skipIf(!NATS_SERVER)("NATS", () => {
   test.each([
     ['user: ana, password: "p@ss"', "ana:p%40ss"],
+    ['user: ana, password: "100%sure"', "ana:100%sure"],
     ["token: sesame", "sesame"],
   ])(
     "takes a login from the address for { %s }, and never repeats a wrong one",

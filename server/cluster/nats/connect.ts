@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { unescape } from "node:querystring";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   jetstream,
@@ -58,9 +59,8 @@ function authenticatorOf(file: string): Authenticator {
 function optionsOf({ servers, creds, ca, cert, key }: NatsSettings): NodeConnectionOptions {
   const urls = servers.map((server) => new URL(server));
   const login = urls.find(({ username }) => username !== "");
-  const [user, pass] = [login?.username, login?.password].map((part) =>
-    decodeURIComponent(part ?? ""),
-  );
+  // Unlike `decodeURIComponent`, this accepts a password with a bare percent sign.
+  const [user, pass] = [login?.username, login?.password].map((part) => unescape(part ?? ""));
   const tls = Object.entries({ ca, cert, key }).flatMap(([name, file]): [string, string][] =>
     file === undefined ? [] : [[name, read(file).toString()]],
   );
