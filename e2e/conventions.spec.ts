@@ -322,7 +322,7 @@ test("logs are JSON, and a stop lets a waiting agent and an open stream go clean
   expect(compositor.output()).not.toMatch(new RegExp(`canary|${key}`));
 });
 
-test("behind the nginx settings that it ships, cookies are secure and limits go by the caller", async ({
+test("behind the nginx settings that it ships, cookies are secure, large bodies pass, and limits go by the caller", async ({
   serve,
   scratch,
 }) => {
@@ -334,28 +334,29 @@ test("behind the nginx settings that it ships, cookies are secure and limits go 
   const { cert, stop } = startNginx(scratch, port, compositor.url);
 
   /** From an address of this machine's own loopback range. */
-  async function get(path, headers = {}, localAddress = "127.0.0.1") {
+  async function send(path, headers = {}, localAddress = "127.0.0.1", body = "") {
     const tls = { ca: readFileSync(cert), servername: "mesh.example", agent: false };
     const asked = request({
       host: "127.0.0.1",
       port,
       path,
+      method: body ? "POST" : "GET",
       localAddress,
       ...tls,
       headers: { host: "mesh.example", ...headers },
     });
-    return (await once(asked.end(), "response"))[0];
+    return (await once(asked.end(body), "response"))[0];
   }
   try {
-    await expect.poll(() => get("/api/health").then(text, () => "")).toContain('"ready":true');
-    expect((await get("/api/v1/agents")).statusCode).toBe(401);
+    await expect.poll(() => send("/api/health").then(text, () => "")).toContain('"ready":true');
+    expect((await send("/api/v1/agents")).statusCode).toBe(401);
     const { pathname, search } = new URL(compositor.signInLink());
-    const { headers } = await get(pathname + search);
+    const { headers } = await send(pathname + search);
     expect(headers).toMatchObject({
       location: "/",
       "set-cookie": [expect.stringContaining("Secure")],
     });
-    const events = await get("/api/v1/events", {
+    const events = await send("/api/v1/events", {
       cookie: headers["set-cookie"][0].split(";")[0],
       origin: "https://mesh.example",
     });
@@ -363,9 +364,14 @@ test("behind the nginx settings that it ships, cookies are secure and limits go 
     await once(events, "data");
     events.destroy();
 
+    const { output: key } = command(compositor, "keys", "add", "wren", "--role", "reporter");
+    const asWren = { authorization: `Bearer ${key}`, "content-type": "application/json" };
+    const largest = '{"resourceSpans": []}'.padEnd(16 * 2 ** 20);
+    expect((await send("/v1/traces", asWren, undefined, largest)).statusCode).toBe(200);
+
     const guess = async (from, n = 0) =>
       (
-        await get(
+        await send(
           "/api/v1/agents",
           { authorization: "Bearer wrong", "x-forwarded-for": `made-up-${n}` },
           from,
