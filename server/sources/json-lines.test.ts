@@ -92,3 +92,15 @@ test("a file that grows by any pieces reads as it does whole", () => {
   });
   fc.assert(property, { seed: 7, numRuns: 500 });
 });
+
+test.each([
+  ["a list", JSON.stringify([{ word: "one" }])],
+  ["an indented list", JSON.stringify([{ word: "one" }], null, 2)],
+  ["an indented object", JSON.stringify({ word: "one" }, null, 2)],
+])("a file that was saved as %s is told to have one object on each line", (_, content) => {
+  const read = jsonLinesReader(following(content).file, "utc", {
+    start: () => null,
+    take: (_state, fields) => void needed(fields, fields.text("word"), "word"),
+  });
+  expect(read().skipped[0].reason).toContain("one JSON object on each line");
+});

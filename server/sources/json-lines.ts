@@ -3,6 +3,9 @@ import { type Fields, fieldsOf } from "@/server/platform/fields";
 import { parseJson } from "@/server/platform/json-file";
 import { type Bookmark, linesAfter } from "./growing-file";
 
+/** The first line of a list of objects, or of an indented object. */
+const BEGINS_WHOLE_JSON = /^\s*([[{]\s*$|\[\s*\{)/;
+
 export interface SkippedLine {
   line: number;
   reason: string;
@@ -50,7 +53,9 @@ export function jsonLinesReader<State>(
       } catch (error) {
         const fault = {
           line: firstLine + place,
-          reason: causeOf(error).replace("at line 1, ", "at "),
+          reason: BEGINS_WHOLE_JSON.test(line)
+            ? "the file must have one JSON object on each line, not a list or indented JSON"
+            : causeOf(error).replace("at line 1, ", "at "),
         };
         if (place === lines.length - 1) unended = fault;
         else skipped.push(fault);
