@@ -210,6 +210,9 @@ describe("the SQL console", { timeout: 60_000 }, () => {
     expect(
       (await mesh("SELECT from_agent, to_agents, body ->> 'depth' FROM messages")).rows,
     ).toEqual([["scout", '["pilot"]', 40]]);
+    expect((await mesh("SELECT consensus, action_gate FROM messages")).rows).toEqual([
+      [null, null],
+    ]);
     expect((await mesh("SELECT child, parent FROM lineage")).rows).toEqual([
       ["cold-store", "keep-cores"],
     ]);

@@ -41,6 +41,9 @@ function valueOf(kind: Kind, name: string): string {
   if (name === "tier") return `'${JSON.stringify(Tier.options)}' ->> _tier`;
   const { type, of } = storedColumnsOf(kind).find((column) => column.name === name) ?? {};
   if (type === "list") return `coalesce(${name === "origins" ? ORIGINS : quote(name)}, '[]')`;
+  // The column of an object may hold only 0 or 1, by which lists filter on whether there is one.
+  if (type === "object")
+    return `iif(typeof(${quote(name)}) = 'text', ${quote(name)}, _exact ->> '${name}')`;
   const isExact = of && (name === "at" || (name !== "turn" && !isTime(name)));
   return isExact ? quote(name) : `coalesce(_exact ->> '${name}', ${quote(name)})`;
 }
