@@ -219,7 +219,7 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     );
     await expect.poll(() => statusOf(replica)).toBe("stale");
     expect(replica.all("problems")).toMatchObject([
-      { message: expect.stringContaining("fallen silent") },
+      { message: expect.stringContaining("no heartbeats") },
     ]);
 
     link.up = true;
@@ -389,7 +389,7 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     }
   });
 
-  test("that keeps private tiers at home sends no word of them, even when they are removed", async () => {
+  test("that withholds private tiers sends no word of them, even when they are removed", async () => {
     const { replica, agent, client, collect } = await setUp({ collector: { shares: "shared" } });
     let heard = "";
     client.nats.subscribe("compositor.>", {
@@ -416,11 +416,11 @@ describe.skipIf(!NATS_SERVER)("a collector", () => {
     expect(heard).not.toContain("canary");
     await expect.poll(() => statusOf(replica)).toBe("nominal");
     expect(replica.all("skipped", "path=north")).toMatchObject([
-      { reason: expect.stringContaining("at home") },
+      { reason: expect.stringContaining("sends no files") },
     ]);
   });
 
-  test("that keeps private tiers at home adds nothing from them to the rows that it shares", async () => {
+  test("that withholds private tiers adds nothing from them to the rows that it shares", async () => {
     const { replica, agent, client, collect } = await setUp({ collector: { shares: "shared" } });
     let heard = "";
     client.nats.subscribe("compositor.>", {

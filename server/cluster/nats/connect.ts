@@ -122,7 +122,7 @@ export async function connectNats(
   let up = true;
   void (async () => {
     for await (const status of nats.status()) {
-      if (status.type === "error") console.warn(`NATS complains: ${status.error.message}`);
+      if (status.type === "error") console.warn(`NATS reports an error: ${status.error.message}`);
       if (status.type !== "disconnect" && status.type !== "reconnect") continue;
       up = status.type === "reconnect";
       if (!connectOptions.quiet)

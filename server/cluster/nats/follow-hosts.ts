@@ -71,11 +71,11 @@ export async function followHosts(
     const now = performance.now();
     if (live && now - checkedAt < STALL_MS) feed.markSilentHosts(Date.now());
     checkedAt = now;
-    const cutOff = "NATS cannot be reached. Hosts are not heard, and no command is taken.";
+    const message = "NATS cannot be reached. No changes arrive, and commands are refused.";
     emit([
       bus.isUp()
         ? replaceBatch(factStore, BUS, [])
-        : problemBatch(factStore, BUS, "source", cutOff),
+        : problemBatch(factStore, BUS, "source", message),
     ]);
     if (!read || now - bookmarkedAt < BOOKMARK_MS) return;
     bookmarkedAt = now;

@@ -146,7 +146,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
     reject(host) {
       const known = hosts.get(host);
       if (known) store(withRejected(known, 1));
-      else console.warn(`Passed over a message from ${host}, which is not a fact batch.`);
+      else console.warn(`Ignored a message from ${host}, which is not a fact batch.`);
     },
     markSilentHosts(now) {
       for (const state of hosts.values())

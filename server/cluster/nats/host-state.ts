@@ -70,11 +70,12 @@ export function hostFacts(state: HostState): Fact[] {
     }),
   ];
   if (upSince === null) {
-    const why = left ? "its collector was stopped" : "its collector has fallen silent";
+    const why = left ? "its collector was stopped" : "its collector sends no heartbeats";
     facts.push(problem("unreachable", heardAt, `This host is unreachable: ${why}.`));
   }
   if (!whole) {
-    const message = "The stream lacks some of what this host sent. It is asked to send all again.";
+    const message =
+      "Some of what this host sent is missing. It has been asked to send everything again.";
     facts.push(problem("incomplete", upSince ?? heardAt, message));
   }
   if (rejected) {
@@ -82,7 +83,7 @@ export function hostFacts(state: HostState): Fact[] {
     facts.push(problem("rejected", rejected.at, message));
   }
   if (shares !== "private") {
-    const reason = `Its collector keeps at home all files, all subjects, and tables above the ${shares} tier`;
+    const reason = `Its collector sends no files, no subjects, and no tables above the ${shares} tier`;
     facts.push(
       recordFact(`kept ${name}`, { kind: "skipped", ...about(null), table: null, reason }),
     );

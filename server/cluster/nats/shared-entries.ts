@@ -26,7 +26,7 @@ export function assertSendable(bus: NatsClients, text: string): void {
 /** Refuses a command whose message may or may not have reached the stream. */
 export function unconfirmed(error: unknown): never {
   const detail = `NATS has not confirmed it (${causeOf(error)}), so it may or may not be recorded.`;
-  throw new Refusal(503, `${detail} Look before you try again.`);
+  throw new Refusal(503, `${detail} Check before you try again.`);
 }
 
 /**
@@ -55,7 +55,7 @@ export async function shareEntries(
       for (const message of messages.filter(({ seq }) => seq > read.position)) {
         position = message.seq;
         const link = unseal(signer.publicKey, "entry", message.string(), ChainLink);
-        if (!link) console.warn(`Passed over message ${position} of ${JOURNAL.name}: not signed.`);
+        if (!link) console.warn(`Ignored message ${position} of ${JOURNAL.name}: not signed.`);
         // Around an election, JetStream 2.9 can accept two competing entries. The first one counts.
         if (!link || faultOf(link, tip) !== null) continue;
         if ((hashAt(link.seq) ?? link.hash) !== link.hash) throw new Error(ANOTHER_JOURNAL);
@@ -94,7 +94,8 @@ export async function shareEntries(
       });
       if (ack?.seq === position + 1 && !ack.duplicate) take([{ seq: ack.seq, string: () => text }]);
       else await readToEnd();
-      if (read.position === position) throw new Error("the stream ends elsewhere than it did");
+      if (read.position === position)
+        throw new Error("the stream does not end where this replica last read");
     }).catch(unconfirmed);
     return hashAt(link.seq) === link.hash;
   }
@@ -107,7 +108,8 @@ export async function shareEntries(
       const [link] = linksAfter(sql, read.tip?.seq ?? 0, 1);
       if (!link) return;
       const fault = faultOf(link, read.tip);
-      if (fault !== null) throw new Error(`A broken journal cannot be moved in. ${fault}`);
+      if (fault !== null)
+        throw new Error(`A broken journal cannot be moved into a cluster. ${fault}`);
       await tryToAppend(link);
     }
   }

@@ -51,7 +51,7 @@ export async function shareReports(
           const report = opened(message.string());
           urgent ||= report?.sort !== "heartbeat";
           if (report) putReport(sql, report, { stream, position: message.seq });
-          else console.warn(`Passed over message ${message.seq} of ${REPORTS.name}: not signed.`);
+          else console.warn(`Ignored message ${message.seq} of ${REPORTS.name}: not signed.`);
         }
       });
       onChange(urgent);

@@ -14,8 +14,8 @@ const PEM = { type: "pkcs8", format: "pem" } as const;
 function decryptKey(shared: string, passphrase: string | null): string {
   const encrypted = shared.includes("ENCRYPTED");
   if (encrypted !== (passphrase !== null)) {
-    const made = encrypted ? "with" : "without";
-    throw new Error(`This cluster was made ${made} a COMPOSITOR_CLUSTER_SECRET. Start it so.`);
+    const [made, remedy] = encrypted ? ["with", "Set"] : ["without", "Unset"];
+    throw new Error(`This cluster was made ${made} a COMPOSITOR_CLUSTER_SECRET. ${remedy} it.`);
   }
   try {
     return createPrivateKey({ key: shared, passphrase: passphrase ?? undefined })
