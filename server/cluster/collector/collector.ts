@@ -75,7 +75,7 @@ export async function startCollector(
 
   const publicKey = settings.trust ?? (await pinnedKey(bus, join(dataDir, "trusted-key.pem")));
   const identity = [settings.build, host, runDir, timezone, publicKey];
-  // `ledger.db` holds the collector's fact store.
+  // The fact store keeps the file name that released collectors gave it.
   const file = join(dataDir, "ledger.db");
   function fail(error: unknown): void {
     if (isDamage(error)) discardIndex(file);

@@ -13,7 +13,9 @@ import { causeOf } from "@/server/platform/errors";
 import { type CollectorStore, NEW_SNAPSHOT } from "./store";
 
 /** At least this many bytes of changes are published between two snapshots. */
-const LEAST_BYTES_BETWEEN = 2 ** 20;
+const LEAST_CHANGE_BYTES = 2 ** 20;
+/** A fact batch's id, numbers and mark take at most this many bytes. */
+const FIELDS_BYTES = 256;
 /** A short message is counted as this many bytes, which is about what it costs replicas to read. */
 const LEAST_MESSAGE_BYTES = 1024;
 /**
@@ -22,7 +24,7 @@ const LEAST_MESSAGE_BYTES = 1024;
  */
 const GRACE_HEARTBEATS = 6;
 /** No more of a snapshot is queued while this many facts wait to be published. */
-const BACKLOG = 500;
+const MOST_WAITING = 500;
 
 export type Sender = Pick<FactBatch, "runDir" | "heartbeatMs" | "shares"> & { host: string };
 
@@ -100,7 +102,7 @@ export function startPublisher(
   async function sendNext(leaving: boolean): Promise<void> {
     const { ledger, confirmed, openedAt, number: begun } = store.progress();
     const opens = openedAt === null && !leaving;
-    const room = messageLimitOf(bus) - JSON.stringify(sender).length - LEAST_MESSAGE_BYTES / 4;
+    const room = messageLimitOf(bus) - JSON.stringify(sender).length - FIELDS_BYTES;
     const unsent = leaving ? null : store.oldestUnsent(room);
     const number = unsent || opens ? begun + 1 : confirmed;
     if (number > begun) store.advance({ number });
@@ -139,11 +141,11 @@ export function startPublisher(
     const { marked, snapshotBytes, snapshotUpTo, sentBytes, openedAt } = store.progress();
     const { first, last } = store.waiting();
     if (snapshotBytes !== null) {
-      const nextAt = snapshotBytes + Math.max(snapshotBytes, LEAST_BYTES_BETWEEN);
+      const nextAt = snapshotBytes + Math.max(snapshotBytes, LEAST_CHANGE_BYTES);
       if (snapshotAsked || sentBytes >= nextAt) beginSnapshot();
     } else if (!marked) {
       // Queue the snapshot in slices, so that a new change never waits behind all of it.
-      if ((last ?? 0) - (first ?? 0) > BACKLOG) return;
+      if ((last ?? 0) - (first ?? 0) > MOST_WAITING) return;
       queueMore ??= store.queueEverything();
       if (!queueMore()) return;
       queueMore = null;

@@ -63,10 +63,11 @@ export interface CollectorStore {
   /** Returns the lowest and highest `n` in `unsent`. */
   waiting: () => { first: number | null; last: number | null };
   /**
-   * Returns a function that marks one more slice of facts as unsent, and returns true when done.
+   * Returns a function that queues one more slice of all facts, and returns true when done.
    */
   queueEverything: () => () => boolean;
   progress: () => PublishProgress;
+  /** Saves progress, and removes the rows of `unsent` up to `sentUpTo`. */
   advance: (change: Partial<PublishProgress>, sentUpTo?: number) => void;
   close: () => void;
 }
@@ -122,6 +123,7 @@ export function openStore(file: string, shares: Tier, settings: unknown): Collec
     return changed;
   }
 
+  /** Starts a part's batch. The part counts as gone if it now belongs to another agent. */
   function emptyBatch(part: Part): ChangeBatch {
     const known = factStore.find(part);
     const batch = { part, upserts: [], removals: [] };
@@ -172,7 +174,7 @@ export function openStore(file: string, shares: Tier, settings: unknown): Collec
       const rest = everything();
       return () =>
         sql.atomically(() => {
-          for (let marks = 0; marks < MOST_ROWS; marks++) {
+          for (let queued = 0; queued < MOST_ROWS; queued++) {
             const { value } = rest.next();
             if (!value) return true;
             queue(...value);

@@ -14,8 +14,8 @@ import { FACTS, SUBJECTS } from "./streams";
 /** The read position is saved only this often, since reading a message again is harmless. */
 const BOOKMARK_MS = 30_000;
 /**
- * If this thread stalls for this long, hosts are not judged silent, since their messages may be
- * unread.
+ * After this thread has been blocked for this long, one check for missed heartbeats is skipped,
+ * since they may only be waiting to be read.
  */
 const STALL_MS = 3000;
 const CHECK_MS = 1000;

@@ -7,7 +7,7 @@ import { RETRY_MS } from "./retry";
 import { ensureStream, identityOf, type Stream } from "./streams";
 
 const HEARTBEAT_MS = 1000;
-/** With messages of up to 128 KB, this stays under what a server buffers for one client. */
+/** How many messages are asked for at once. At 128 KB each, they fit a server's buffer. */
 const IN_FLIGHT = 256;
 
 export interface StreamReader {

@@ -7,7 +7,8 @@ import type { FactBatch } from "./fact-batch";
 import { HOST_ROOT, hostFacts, hostPart, type HostState, isReachable } from "./host-state";
 import { isValidFact } from "./valid-fact";
 
-export interface Arrival {
+/** Who sent a fact batch, where it is in the stream, and when it came. */
+interface Arrival {
   host: string;
   stream: string;
   position: number;
@@ -20,7 +21,7 @@ export interface HostFeed {
   take: (arrival: Arrival, factBatch: FactBatch) => boolean;
   /** Counts a message that is not a valid fact batch. */
   reject: (host: string) => void;
-  /** Marks the hosts that have fallen silent. */
+  /** Marks as unreachable the hosts that have missed too many heartbeats. */
   markSilentHosts: (now: number) => void;
   /**
    * Returns batches that save the state of each host from which only heartbeats have come since its
@@ -132,6 +133,7 @@ export function openHostFeed({ factStore, emit }: SourceContext): HostFeed {
       rejected: mark === "opens" ? null : (kept?.rejected ?? null),
     };
 
+    // A heartbeat that changes nothing on screen is saved later, by `stamps`.
     if (batches.length === 0 && kept?.upSince === state.upSince && kept.whole === state.whole) {
       hosts.set(host, state);
       unsaved.add(host);

@@ -21,6 +21,7 @@ export interface HostState {
   position: number;
   /** True if no fact batch has been missed since the host's last snapshot began. */
   whole: boolean;
+  /** When its last fact batch came, and whether that said that the collector was stopping. */
   heardAt: number;
   left: boolean;
   /** When the host became reachable. Null while it is unreachable. */

@@ -27,7 +27,7 @@ export const Order = z.object({
 });
 export type Order = z.infer<typeof Order>;
 
-/** `failed` is worth another try, and `stale` is not. */
+/** An order that `failed` is sent again, and one that is `stale` is dropped. */
 export const OrderAnswer = z.object({
   result: z.enum(["done", "failed", "stale"]),
   note: z.string(),

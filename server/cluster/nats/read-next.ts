@@ -7,7 +7,7 @@ export interface StreamMessage {
   subject: string;
   data: Uint8Array;
   headers?: MsgHdrs;
-  /** By the server's clock. */
+  /** When the message was stored, by the NATS server's clock. */
   time: Date;
   string: () => string;
 }

@@ -129,8 +129,7 @@ export async function shareEntries(
       const end = performance.now() + ELECTION_MS;
       return oneAtATime(async () => {
         for (;;) {
-          // Time out, or a command queued during an outage would take effect long after it was
-          // given.
+          // Without this limit, a command given during an outage could take effect much later.
           if (performance.now() > end)
             throw new Refusal(503, "Nothing was recorded or sent, since NATS is not keeping up.");
           await publishLocalEntries();

@@ -37,7 +37,8 @@ export async function shareReports(
       ? retryFor(ELECTION_MS, () => bus.js.publish(subject, text)).then(() => text)
       : publishIfAbsent(bus, REPORTS, subject, text);
     const kept = opened(await sending.catch(unconfirmed)) ?? report;
-    // Store no position, or a restart would skip earlier messages that have not arrived yet.
+    // A restart reads on from the highest stored position. Earlier messages may not have arrived
+    // yet, so this report gets its position only when it comes back through the stream.
     putReport(sql, kept, { stream, position: null });
     return kept;
   }

@@ -7,7 +7,7 @@ import type { Signer } from "@/server/journal/signature";
  */
 type Purpose = "entry" | "report" | "order";
 
-/** The signature in base64, a line break, and the JSON that it covers. */
+/** Signs a value. The result is the signature in base64, a line break, and the value's JSON. */
 export function seal(signer: Signer, purpose: Purpose, value: unknown): string {
   const text = JSON.stringify(value);
   return `${signer.sign(`compositor ${purpose}\n${text}`)}\n${text}`;

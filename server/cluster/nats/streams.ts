@@ -53,7 +53,8 @@ export function isWrongLastSequence(error: unknown): boolean {
 }
 
 /**
- * A stream that exists is left as it is, so its limits and placement are the operator's to change.
+ * Creates a stream if it is missing, with a random description as its identity. An existing stream
+ * is left as it is, so that an operator can change its limits and placement.
  */
 export async function ensureStream(
   { manager, copies }: NatsClients,
