@@ -2,7 +2,6 @@ import path from "node:path";
 import { buildPages } from "./build-pages.js";
 import { buildServer } from "./build-server.js";
 import { install } from "./install.js";
-import { checkNodeVersion } from "./node-version.js";
 import { exitWith } from "./report.js";
 import { root } from "./root.js";
 import { run } from "./run.js";
@@ -11,7 +10,6 @@ import { run } from "./run.js";
 const outdir = path.join(root, "node_modules", ".cache", "compositor-bench");
 
 try {
-  checkNodeVersion(process.versions.node);
   await install();
   await buildServer();
   await buildPages();

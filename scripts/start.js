@@ -4,14 +4,12 @@ import { buildPages } from "./build-pages.js";
 import { buildServer } from "./build-server.js";
 import { stopWithParent } from "./follow-parent.js";
 import { install } from "./install.js";
-import { checkNodeVersion } from "./node-version.js";
 import { exitWith } from "./report.js";
 import { root } from "./root.js";
 
 if (process.env.npm_lifecycle_event === "start") stopWithParent();
 
 try {
-  checkNodeVersion(process.versions.node);
   await install();
   await buildServer();
   await buildPages();

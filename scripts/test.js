@@ -3,13 +3,11 @@ import { buildPages } from "./build-pages.js";
 import { buildServer } from "./build-server.js";
 import { corpusDir, hasCorpus } from "./corpus.js";
 import { install } from "./install.js";
-import { checkNodeVersion } from "./node-version.js";
 import { exitWith, report } from "./report.js";
 import { runTool } from "./run.js";
 import { installTestPrograms } from "./test-programs.js";
 
 try {
-  checkNodeVersion(process.versions.node);
   await install();
   const missing = installTestPrograms();
   if (missing.length > 0 && process.env.CI === "true") {

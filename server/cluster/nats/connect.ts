@@ -22,6 +22,7 @@ import type { NatsSettings } from "@/server/platform/settings";
 import { RETRY_MS } from "./retry";
 
 const REQUEST_TIMEOUT_MS = 3000;
+const ROOM_FOR_HEADERS = 512;
 
 export interface NatsClients {
   nats: NatsConnection;
@@ -30,6 +31,8 @@ export interface NatsClients {
   /** How many servers keep each newly created stream. */
   copies: number;
   isUp: () => boolean;
+  /** How many bytes of data the server takes in one message. */
+  mostBytes: () => number;
 }
 
 export interface ConnectOptions {
@@ -137,5 +140,6 @@ export async function connectNats(
     manager: await jetstreamManager(nats, options),
     copies: settings.copies ?? (nats.info?.cluster ? 3 : 1),
     isUp: () => up && !nats.isClosed(),
+    mostBytes: () => (nats.info?.max_payload ?? Infinity) - ROOM_FOR_HEADERS,
   };
 }

@@ -4,7 +4,6 @@ import { Origin, Tier } from "@/lib/model/base";
 import type { NatsClients } from "./connect";
 
 const LARGEST_MESSAGE = 128 * 1024;
-const ROOM_FOR_HEADERS = 512;
 const MOST_PIECES = 100_000;
 const PIECE = "Compositor-Piece";
 
@@ -42,8 +41,8 @@ export const FactBatch = z.object({
 });
 export type FactBatch = z.infer<typeof FactBatch>;
 
-export function messageLimitOf({ nats }: NatsClients): number {
-  return Math.min(LARGEST_MESSAGE, (nats.info?.max_payload ?? Infinity) - ROOM_FOR_HEADERS);
+export function messageLimitOf(bus: NatsClients): number {
+  return Math.min(LARGEST_MESSAGE, bus.mostBytes());
 }
 
 export interface Piece {

@@ -19,7 +19,7 @@ export type SharedEntries = Pick<Journal, "append" | "isOwn"> & { stop: () => vo
 export function assertSendable(bus: NatsClients, text: string): void {
   if (!bus.isUp())
     throw new Refusal(503, "Nothing was recorded or sent, since NATS cannot be reached.");
-  if (Buffer.byteLength(text) + 512 > (bus.nats.info?.max_payload ?? Infinity))
+  if (Buffer.byteLength(text) > bus.mostBytes())
     throw new Refusal(413, "Nothing was recorded or sent: it is over the max_payload of NATS.");
 }
 
