@@ -16,6 +16,9 @@ function collectServers(text: string, earlier: string[] = []): string[] {
   const servers = collect(text).map((server) =>
     server.includes("://") ? server : `nats://${server}`,
   );
+  // The start of such a login would be taken for the name of the host.
+  if (servers.some((server) => /:\/\/.*[/?#].*@/.test(server)))
+    throw new Error("In the login of --nats, write / as %2F, ? as %3F and # as %23.");
   if (servers.every((server) => /^(nats|tls):\/\/./.test(server) && URL.canParse(server)))
     return [...earlier, ...servers];
   throw new InvalidArgumentError("Use nats://HOST:PORT or tls://HOST:PORT.");
