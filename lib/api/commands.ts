@@ -5,14 +5,12 @@ import { Gate } from "@/lib/model/kinds/gates";
 import { Pause } from "@/lib/model/kinds/pauses";
 import { Verdict } from "@/lib/model/verdict";
 import { LONGEST } from "@/lib/text/cut";
+import { GivenTime } from "@/lib/time/moment";
 import { ROLES } from "./access";
 
 const words = z.string().trim().max(10_000);
 export const optionalWords = words.nullish().transform((text) => text || null);
-export const optionalTime = z.iso
-  .datetime({ offset: true })
-  .nullish()
-  .transform((time) => (time ? new Date(time).toISOString() : null));
+export const optionalTime = GivenTime.nullish().transform((time) => time ?? null);
 
 export const DecisionBody = z.object({
   verdict: Verdict,

@@ -1,14 +1,13 @@
 import { z } from "zod";
 import { text } from "@/lib/model/base";
 import { RecordRef } from "@/lib/model/record";
-
-const time = z.iso.datetime({ offset: true }).transform((given) => new Date(given).toISOString());
+import { GivenTime } from "@/lib/time/moment";
 
 /** The body of `POST /api/v1/incidents`. */
 export const IncidentBody = z.object({
   title: z.string().trim().min(1).max(200),
-  at: time,
-  endedAt: time,
+  at: GivenTime,
+  endedAt: GivenTime,
   agents: z
     .array(z.string().trim().min(1).max(200))
     .max(100)

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { text } from "@/lib/model/base";
 import { Approval } from "@/lib/model/kinds/approvals";
 import { RuleAction } from "@/lib/model/kinds/rules";
+import { GivenTime } from "@/lib/time/moment";
 
 const name = z.string().trim().min(1).max(200);
 const optionalLine = z
@@ -27,7 +28,7 @@ export const RuleBody = z.strictObject({
   request: RequestMatchBody.nullish().describe("Makes it a rule on requests, which needs `until`."),
   action: RuleAction,
   twoOperators: z.boolean().optional().describe("For `ask`: two different operators must approve."),
-  until: z.iso.datetime({ offset: true }).nullish(),
+  until: GivenTime.nullish(),
   overrides: name.nullish().describe("For `allow`: the id of an `ask` rule that gives way to it."),
   dailyUsd: z
     .number()

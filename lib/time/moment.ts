@@ -4,6 +4,12 @@ import { z } from "zod";
 export const Moment = z.union([z.iso.datetime(), z.iso.date()]);
 export type Moment = z.infer<typeof Moment>;
 
+/** A time in a request, with any offset. It becomes an instant in UTC. */
+export const GivenTime = z.iso
+  .datetime({ offset: true })
+  .transform((time) => new Date(time).toISOString())
+  .refine((time) => /^\d{4}-/.test(time), "Its year in UTC must be from 0 to 9999.");
+
 /** The fields in which a record keeps its time. */
 interface TimeFields {
   at: string | null;

@@ -84,7 +84,7 @@ export async function addRule(
 ): Promise<Rule> {
   const refusal = whyRefused(context.rules, body);
   if (refusal !== null) throw new Refusal(400, refusal);
-  const { agent = null, action: effect, until } = body;
+  const { agent = null, action: effect, until = null } = body;
   const terms = {
     tool: body.tool ?? null,
     request: body.request ?? null,
@@ -93,7 +93,7 @@ export async function addRule(
     dailyUsd: body.dailyUsd ?? null,
     pattern: body.pattern || null,
     agent,
-    until: until ? new Date(until).toISOString() : null,
+    until,
   };
   const id = randomUUID();
   await context.journal.append(actor, () => {
