@@ -1,4 +1,5 @@
 import { expect, test, vi } from "vitest";
+import { MOST_COUNTED } from "@/lib/list/query";
 import { HOUR, MINUTE } from "@/lib/time/moment";
 import { createAgent } from "@/testing/agent-folder";
 import { receivingAlerts } from "@/testing/alerts";
@@ -41,6 +42,17 @@ test("a monitor alerts once with a link, and says when it clears", async () => {
     { type: "cleared", title: "The monitor Flags has cleared" },
   ]);
   await expect.poll(() => mesh.total("audit", "action=monitor.changed")).toBe(3);
+});
+
+test("a monitor counts every match of a search", async () => {
+  const { agent, commands, id, state } = await monitoring({
+    list: { name: "lessons", query: "q=silt" },
+  });
+  await setMonitor(commands, "ana", id, { ...ABOVE_ZERO, figure: MOST_COUNTED });
+  agent.exec(`
+    WITH RECURSIVE each (n) AS (SELECT 0 UNION SELECT n + 1 FROM each WHERE n < ${MOST_COUNTED})
+    INSERT INTO lessons (title) SELECT 'Silt ' || n FROM each`);
+  await expect.poll(state).toBe("firing");
 });
 
 test("a silenced monitor fires without an alert, and alerts once the silence ends", async () => {
@@ -136,6 +148,12 @@ test("a query's figure is its one cell or its count of rows, and is never guesse
     state: "clear",
     detail: "It has no figure, since its query gives NULL.",
   });
+});
+
+test("a number that a query gives as text, as printf does, is its figure", () => {
+  const figureOf = (cell) => readingOf({ rows: [[cell]], truncated: false }, ABOVE_ZERO).figure;
+  const cells = ["12.50", "-3", "  7", "9007199254740994", "", "2026-05-04", "12e4", "0x10"];
+  expect(cells.map(figureOf)).toEqual([12.5, -3, 7, 9007199254740994, 1, 1, 1, 1]);
 });
 
 test("a researcher cannot remove a pin that was given a monitor a moment before", async () => {

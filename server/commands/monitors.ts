@@ -78,7 +78,7 @@ export function startMonitors(
         return readingOf(await runSql(context, sql), monitor);
       }
       const query = parseListQuery(listNamed(list?.name ?? ""), list?.query ?? "");
-      const { total, items } = await ask("list", query);
+      const { total, items } = await ask("list", { ...query, exact: true });
       return { figure: total, digest: idOf(JSON.stringify([total, items.map(({ id }) => id)])) };
     } catch (error) {
       if (!isRefusal(error) || error.status >= 429) throw error;

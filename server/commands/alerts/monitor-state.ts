@@ -7,6 +7,9 @@ import type { StoredPin } from "@/server/journal/pins";
 
 export type MonitorReading = { figure: number | null; digest: string } | { error: string };
 
+/** SQLite's `printf` gives a number as text, and so does the console for a very large integer. */
+const NUMBER_AS_TEXT = /^ *-?\d+(\.\d+)?$/;
+
 /** A query's figure is its one cell, if that is a number or NULL, and otherwise its count of rows. */
 export function readingOf(
   { rows, truncated }: SqlResult,
@@ -15,7 +18,8 @@ export function readingOf(
   if (truncated && (when === "changes" || limit >= rows.length))
     return { error: `it gives over ${counted(rows.length, "row")}. Use count(*), or a LIMIT.` };
   const cells = rows.flat();
-  const [only] = cells.length === 1 ? cells : [];
+  const [cell] = cells.length === 1 ? cells : [];
+  const only = typeof cell === "string" && NUMBER_AS_TEXT.test(cell) ? Number(cell) : cell;
   const figure = only === null || typeof only === "number" ? only : rows.length;
   return { figure, digest: idOf(JSON.stringify(rows)) };
 }
