@@ -171,6 +171,13 @@ test("a monitor's form shows a colleague's change, and keeps what was typed", as
 
   await setMonitor(77, 30);
   await expect(minutes).toHaveValue("30");
+
+  await page.getByRole("radio", { name: "It changes" }).click();
+  await page.getByRole("spinbutton", { name: "Clears after minutes at rest" }).fill("45");
+  await button(page, "Save the monitor").click();
+  await expect
+    .poll(() => firstOf(compositor, "pins"))
+    .toMatchObject({ monitor: { when: "changes", forMinutes: 45 } });
 });
 
 test("the text of one verdict never goes out with another", async ({ page, serve, scratch }) => {

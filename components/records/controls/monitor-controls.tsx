@@ -41,6 +41,13 @@ export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: 
   const [figure, setFigure] = useEditable(String(monitor?.figure ?? 0));
   const [minutes, setMinutes] = useEditable(String(monitor?.forMinutes ?? 0));
   const [isRemoving, setRemoving] = useState(false);
+  const minutesField = {
+    required: true,
+    type: "number",
+    min: "0",
+    value: minutes,
+    onChange: setMinutes,
+  } as const;
 
   function save(): Promise<unknown> {
     const edited = when && { when, figure: Number(figure), forMinutes: Number(minutes) };
@@ -70,15 +77,10 @@ export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: 
               value={figure}
               onChange={setFigure}
             />
-            <TextField
-              required
-              label="For minutes"
-              type="number"
-              min="0"
-              value={minutes}
-              onChange={setMinutes}
-            />
+            <TextField {...minutesField} label="For minutes" />
           </div>
+        ) : when === "changes" ? (
+          <TextField {...minutesField} label="Clears after minutes at rest" />
         ) : null}
       </Confirm>
       {isRemoving ? (
