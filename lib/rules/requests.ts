@@ -4,6 +4,9 @@ import type { RequestMatch } from "@/lib/model/kinds/rules";
 import { spaced } from "@/lib/search/terms";
 import { fitsGlob } from "./glob";
 
+/** In a rule, `2.1` and `dry-run` are each one word, whose parts must stand in that order. */
+const BETWEEN_WORDS = /[^\p{L}\p{M}\p{N}._/:-]+/u;
+
 function wordsIn(value: Json): string[] {
   if (value === null) return [];
   if (typeof value === "object") return Object.values(value).flatMap(wordsIn);
@@ -31,7 +34,10 @@ export function matchesRequest(
   // In a script without spaces, such as Chinese, a word may stand anywhere in a run of characters.
   const phraseOf = (text: string): string => ` ${wordsIn(spaced(text)).join(" ")} `;
   const written = phraseOf(wordsIn([request.subject, body]).join(" "));
-  return wordsIn(words).every((word) => written.includes(phraseOf(word)));
+  return words
+    .split(BETWEEN_WORDS)
+    .filter(hasWords)
+    .every((word) => written.includes(phraseOf(word)));
 }
 
 /** Whether a person must give this verdict, whatever the rules say. */
