@@ -26,6 +26,18 @@ test("the note on a deferral is not given to the agent", async () => {
   expect(await wait(id, 0)).toMatchObject({ status: "deferred", reason: null });
 });
 
+test("a message that asks the human, and its repeat, get their verdict as a request does", async () => {
+  const { mesh, reporter, wait, decide } = await setUp();
+  for (const id of ["first", "again"])
+    await reporter.post({ id, subject: "Move", type: "escalation", to: ["human"] });
+  await reporter.post({ id: "news", subject: "Moved" });
+  expect(await wait("again", 0)).toMatchObject({ status: "pending" });
+  await decide(mesh.all("approvals")[0], { verdict: "deny", reason: "Stay" });
+  for (const id of ["first", "again"])
+    expect(await wait(id, 50)).toMatchObject({ status: "denied", answer: { subject: "Denied: Move" } });
+  await expect(wait("news", 0)).rejects.toMatchObject({ status: 404 });
+});
+
 test("a wait that is open when its key is revoked gets no answer", async () => {
   const { mesh, services, reporter, wait, decide } = await setUp();
   const { id } = await reporter.ask({ subject: "Move" });

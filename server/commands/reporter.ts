@@ -119,7 +119,13 @@ export function reporterFor(engine: Engine, agent: string, assertKeyValid: () =>
     const message = listRecords(reader, named).items.find(({ origins }) =>
       origins.some(({ folder }) => folder === reportedBy(agent)),
     );
-    return message && select(reader, "approvals", "WHERE messageId = ?", message.id)[0];
+    if (!message) return undefined;
+    return (
+      select(reader, "approvals", "WHERE messageId = ?", message.id)[0] ??
+      select(reader, "approvals", "WHERE session = ?", message.session).find(({ repeats }) =>
+        repeats.includes(message.id),
+      )
+    );
   }
 
   function verdictIdOf({ outcome }: Approval): string {
@@ -211,11 +217,12 @@ export function reporterFor(engine: Engine, agent: string, assertKeyValid: () =>
 
     async awaitVerdict(id, seconds, signal) {
       const request = findReport(journal.sql, { agent, sort: "message", id });
-      if (!request?.text.includes(`"request_id":"${id}"`))
+      let approval = request && approvalOf(request);
+      // A posted message can reach the inbox too. A request may not have been indexed yet.
+      if (!request || !(approval || request.text.includes(`"request_id":"${id}"`)))
         throw new Refusal(404, `You have made no request with the id "${id}".`);
       assertKeyValid();
       const end = performance.now() + seconds * 1000;
-      let approval = approvalOf(request);
       while (!isSettled(approval) && performance.now() < end && !signal.aborted) {
         await sleep(POLL_MS);
         assertKeyValid();
