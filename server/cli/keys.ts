@@ -5,7 +5,7 @@ import { signInLink } from "@/server/api/http/sign-in-link";
 import { joinJournal, terminalUser } from "./journal-access";
 import { journalFolderIn } from "./journal-folder";
 import { natsSettingsOf, type NatsOptions, withNatsOptions } from "./nats-options";
-import { dataDirOption } from "./options";
+import { dataDirOption, portOption, publicUrlOption } from "./options";
 
 interface Options extends NatsOptions {
   dataDir: string;
@@ -57,15 +57,31 @@ export function keysCommand(): Command {
 
 export const FIRST_OPERATOR = "operator";
 
+interface SignInOptions extends Options {
+  url: string;
+  port: number;
+  publicUrl?: string;
+}
+
+/** Without `--url`, a link leads where a server with the same settings is reached. */
+function originOf({ url, port, publicUrl }: SignInOptions, command: Command): string {
+  if (command.getOptionValueSource("url") === "cli") return url;
+  if (publicUrl) return new URL(publicUrl).origin;
+  return port === 0 ? url : `http://127.0.0.1:${port}`;
+}
+
 export function signInCommand(): Command {
   return withNatsOptions(new Command("sign-in"))
     .description("print a link that signs one browser in")
     .argument("[name]", "a key's name; a new one becomes an operator", FIRST_OPERATOR)
     .option("--url <address>", "where the console is served", "http://127.0.0.1:3000")
+    .addOption(publicUrlOption())
+    .addOption(portOption())
     .addOption(dataDirOption())
-    .action((name: string, { url, ...options }: Options & { url: string }) =>
-      withKeyring(options, async (keyring) =>
-        console.log(signInLink(url, await keyring.issueLink(terminalUser(), name))),
-      ),
+    .action((name: string, options: SignInOptions, command: Command) =>
+      withKeyring(options, async (keyring) => {
+        const token = await keyring.issueLink(terminalUser(), name);
+        console.log(signInLink(originOf(options, command), token));
+      }),
     );
 }

@@ -52,9 +52,20 @@ export function timezoneOption(): Option {
     .argParser(parseZone);
 }
 
-export function parsePort(text: string): number {
+function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
   throw new InvalidArgumentError("Use a number up to 65535, or 0 for any free port.");
+}
+
+export function portOption(): Option {
+  return setting("--port <number>", "the port; 0 for any free one")
+    .default(3000)
+    .argParser(parsePort);
+}
+
+export function publicUrlOption(): Option {
+  const about = "the address that people open, for links";
+  return setting("--public-url <url>", about).argParser(parseUrl);
 }
 
 export function parseDays(text: string): number {

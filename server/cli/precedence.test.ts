@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { afterEach, expect, test, vi } from "vitest";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { scratchFolder } from "@/testing/watching";
 import { compositorProgram } from "./program";
 
@@ -57,6 +57,19 @@ test("paths in the file start at the file, or at home", async () => {
     paths: [join(dirname(file), "mes agents"), join(homedir(), "b"), "http://127.0.0.1:1"],
     dataDir: join(dirname(file), "data"),
   });
+});
+
+test.each([
+  [{}, [], "http://127.0.0.1:3000"],
+  [{ port: 8080 }, [], "http://127.0.0.1:8080"],
+  [{ port: 8080, publicUrl: "https://mesh.example/" }, [], "https://mesh.example"],
+  [{ publicUrl: "https://mesh.example" }, ["--url", "http://[::1]:81"], "http://[::1]:81"],
+])("a sign-in link leads where %j serves, given %j", async (settings, args, origin) => {
+  const printed = vi.spyOn(console, "log").mockImplementation(() => undefined);
+  onTestFinished(() => printed.mockRestore());
+  const file = fileOf({ ...settings, dataDir: "data" });
+  await compositorProgram().parseAsync(["sign-in", "--settings", file, ...args], { from: "user" });
+  expect(printed.mock.lastCall?.[0].split("?")[0]).toBe(`${origin}/sign-in`);
 });
 
 test.each([

@@ -13,9 +13,10 @@ import {
   followOption,
   parseAmount,
   parseDays,
-  parsePort,
   parseUrl,
   pathsOption,
+  portOption,
+  publicUrlOption,
   runDirOption,
   setting,
   timezoneOption,
@@ -30,9 +31,7 @@ export function serveCommand(): Command {
       "[PATH...]",
       "an agent's folder, a folder of those, a database, or a peer's URL; none for the demo",
     )
-    .addOption(
-      setting("--port <number>", "the port; 0 for any free one").default(3000).argParser(parsePort),
-    )
+    .addOption(portOption())
     .addOption(setting("--host <address>", "the address to listen on").default("127.0.0.1"))
     .addOption(pathsOption())
     .addOption(dataDirOption())
@@ -40,9 +39,7 @@ export function serveCommand(): Command {
     .addOption(timezoneOption())
     .addOption(aliasOption())
     .addOption(setting("--allow-host <name>", "a further name to answer to").argParser(collect))
-    .addOption(
-      setting("--public-url <url>", "the address that people open, for links").argParser(parseUrl),
-    )
+    .addOption(publicUrlOption())
     .addOption(followOption("trace"))
     .addOption(followOption("events"))
     .addOption(followOption("transcripts"))
