@@ -34,7 +34,10 @@ test("a message that asks the human, and its repeat, get their verdict as a requ
   expect(await wait("again", 0)).toMatchObject({ status: "pending" });
   await decide(mesh.all("approvals")[0], { verdict: "deny", reason: "Stay" });
   for (const id of ["first", "again"])
-    expect(await wait(id, 50)).toMatchObject({ status: "denied", answer: { subject: "Denied: Move" } });
+    expect(await wait(id, 50)).toMatchObject({
+      status: "denied",
+      answer: { subject: "Denied: Move" },
+    });
   await expect(wait("news", 0)).rejects.toMatchObject({ status: 404 });
 });
 

@@ -122,7 +122,7 @@ export function reporterFor(engine: Engine, agent: string, assertKeyValid: () =>
     if (!message) return undefined;
     return (
       select(reader, "approvals", "WHERE messageId = ?", message.id)[0] ??
-      select(reader, "approvals", "WHERE session = ?", message.session).find(({ repeats }) =>
+      select(reader, "approvals", "WHERE session = ?", session).find(({ repeats }) =>
         repeats.includes(message.id),
       )
     );
