@@ -243,7 +243,7 @@ test("the public is never told that there is no data, without a word of what is 
   await visit(page, `${url}/agents/scout`);
   const card = page.getByRole("article", { name: "scout" });
   await expect.soft(card).toContainText(/Budget.*withheld.*Backlog.*withheld.*Rules/i);
-  await expect.soft(card).toContainText(/nominalSign in to see why\.(?!\.)/);
+  await expect.soft(card).toContainText(/nominalSign in as a researcher to see why\.(?!\.)/);
   await expect.soft(panel(page, "Profile")).toContainText("Withheld, or not in the source");
 });
 

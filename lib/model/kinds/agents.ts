@@ -115,7 +115,7 @@ export const agentsKind: KindDefinition<typeof Agent> = {
   },
   sort: "id",
   guarded: {
-    reason: "Sign in to see why.",
+    reason: "Sign in as a researcher to see why.",
     role: null,
     description: null,
     host: null,

@@ -110,7 +110,9 @@ export function TransitionsPanel({ filters, note, children }: TransitionsPanelPr
     >
       {children}
       {!allowed ? (
-        <Notice title="No data">What Compositor observed is private. Sign in to see it.</Notice>
+        <Notice title="No data">
+          What Compositor observed is private. Sign in as a researcher to see it.
+        </Notice>
       ) : !data || problem ? (
         <NotLoaded problem={problem} />
       ) : data.items.length === 0 ? (
