@@ -1,5 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { MOST_COUNTED } from "@/lib/list/query";
+import { pinsKind } from "@/lib/model/kinds/pins";
+import { timeTag } from "@/lib/model/tags";
 import { HOUR, MINUTE } from "@/lib/time/moment";
 import { createAgent } from "@/testing/agent-folder";
 import { receivingAlerts } from "@/testing/alerts";
@@ -42,6 +44,8 @@ test("a monitor alerts once with a link, and says when it clears", async () => {
     { type: "cleared", title: "The monitor Flags has cleared" },
   ]);
   await expect.poll(() => mesh.total("audit", "action=monitor.changed")).toBe(3);
+  const [pin] = mesh.all("pins");
+  expect(pinsKind.row(pin).tags).toContainEqual(timeTag("figure taken", pin.since));
 });
 
 test("a monitor counts every match of a search", async () => {

@@ -52,12 +52,14 @@ export const pinsKind: KindDefinition<typeof Pin> = {
   title: (pin) => pin.name,
   columns: fields({ text: ["state", "by"], boolean: ["removed"] }),
   sort: "at",
-  row: ({ state, detail, monitor, by, silencedUntil, removed }) => ({
+  row: ({ state, since, detail, monitor, by, silencedUntil, removed }) => ({
     detail,
     tags: [
       state && { text: state, tone: state === "clear" ? "good" : "bad" },
       plainTag(removed ? "removed" : monitor ? monitorInWords(monitor) : "not monitored"),
       plainTag(`by ${by}`),
+      // The detail is written only when the state changes, so its figure can be old.
+      timeTag("figure taken", state === "broken" ? null : since),
       timeTag("silence ends", silencedUntil),
     ],
   }),
