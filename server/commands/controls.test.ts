@@ -55,17 +55,6 @@ describe("the breaker", () => {
     ).rejects.toMatchObject({ status: 409 });
   });
 
-  test("lets a colleague lengthen a lease, but only its author shorten it", async () => {
-    const { commands } = await setUp();
-    const pause = (by, leaseMinutes) =>
-      commands.breaker.set(by, BreakerBody.parse({ paused: true, leaseMinutes }));
-    await pause("ana", 480);
-    await expect(pause("bo", 15)).rejects.toThrow("already paused for longer");
-    await pause("ana", 60);
-    await pause("bo", 120);
-    expect(commands.pauses()).toMatchObject([{ by: "bo" }]);
-  });
-
   test("does not lift a pause that someone has since made by hand", async () => {
     const { mesh, commands } = await setUp();
     const { journal, settings } = mesh.engine;

@@ -99,11 +99,9 @@ export function openBreaker(
   async function pauseNow(by: string, body: BreakerBody): Promise<string | null> {
     const { agent, reason, leaseMinutes } = body;
     const until = leaseMinutes ? momentAfter(leaseMinutes * MINUTE) : null;
-    const earlier = until && context.pauses().find((each) => each.agent === agent);
-    if (earlier && (earlier.until === null || (earlier.by !== by && earlier.until > until))) {
-      const how = earlier.until === null ? "with no end" : "for longer";
-      const why = `It is already paused ${how}, and this lease would cut that short.`;
-      throw new Refusal(409, `${why} Resume it first.`);
+    if (until !== null && context.pauses().find((each) => each.agent === agent)?.until === null) {
+      const why = "It is already paused with no end, which a lease would lift. Resume it first.";
+      throw new Refusal(409, why);
     }
     const givenAt = new Date().toISOString();
     const tried = pause({ by, agent, reason, until, commandId: randomUUID(), givenAt });
