@@ -32,7 +32,10 @@ export async function postToPeer(
   });
   try {
     const response = await callPeer(peer, "api/messages/inbound", { body });
-    if (await hasNoRow(response))
+    const answer = (await bytesOf(response)).toString();
+    if (/^\s*<(!doctype )?html/i.test(answer))
+      throw new Error("the answer was a web page, such as a proxy's sign-in page");
+    if (hasNoRow(answer))
       throw new Error("the peer wrote its file but no row, so its agent may never read it");
     return `posted it as turn ${turn}, and it answered ${response.status}`;
   } catch (error) {
@@ -41,10 +44,9 @@ export async function postToPeer(
 }
 
 /** meshd answers 201 even when it could not write to its database. Other servers send no JSON. */
-async function hasNoRow(response: Response): Promise<boolean> {
-  const text = (await bytesOf(response)).toString();
+function hasNoRow(answer: string): boolean {
   try {
-    return fieldsOf(JSON.parse(text), "utc").flag("indexed") === false;
+    return fieldsOf(JSON.parse(answer), "utc").flag("indexed") === false;
   } catch {
     return false;
   }

@@ -274,6 +274,16 @@ test("a verdict for which the peer wrote no row is not delivered until it does",
   await expect.poll(() => mesh.all("deliveries")).toMatchObject([{ state: "done" }]);
 });
 
+test("a verdict that is answered with a proxy's sign-in page is not delivered", async () => {
+  const { mesh, state } = await meshd();
+  state.instead = (response) => response.end("<!DOCTYPE html><title>Sign in</title>");
+  const { commands } = servicesOn(mesh.engine);
+  const { failure } = await approveRequest(commands, "ana", mesh.all("approvals")[0]);
+  expect(failure).toContain("a web page");
+  state.instead = null;
+  await expect.poll(() => mesh.all("deliveries")).toMatchObject([{ state: "done" }]);
+});
+
 test("agentd is sent a type that it never skips, and its row shows the verdict's progress", async () => {
   const { mesh, status, asked, announce } = await meshd();
   Object.assign(status, { entity_type: "agent" });
