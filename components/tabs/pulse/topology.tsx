@@ -109,9 +109,8 @@ function Diagram({ links, layoutLinks, within, packets }: TopologyProps): ReactN
     <figure className="flex flex-1 flex-col gap-2">
       <div
         className="relative min-h-56 flex-1"
-        style={{
-          marginInline: `min(${longest * 0.45 + 0.5}rem, 6.5rem)`,
-        }}
+        // The widest label reaches 7rem beyond the ellipse.
+        style={{ marginInline: `min(${longest * 0.45 + 0.5}rem, 7rem)` }}
       >
         <svg
           aria-hidden
