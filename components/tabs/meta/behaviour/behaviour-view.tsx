@@ -93,6 +93,7 @@ export function BehaviourView(): ReactNode {
   const show =
     SHOWS.find((each) => each === params.get("show")) ?? (listing ? "episodes" : "findings");
   const chosen = data?.findings.find(({ id }) => asked === "" || id === asked);
+  const isGone = asked !== "" && !stale && !chosen;
 
   return (
     <Screen>
@@ -118,12 +119,16 @@ export function BehaviourView(): ReactNode {
             </div>
           </Panel>
         )}
-        {show !== "findings" ? null : chosen ? (
+        {show === "findings" && (chosen || isGone) ? (
           <Aside>
-            <FindingPanels finding={chosen} />
+            {chosen ? (
+              <FindingPanels finding={chosen} />
+            ) : (
+              <NoData title="No such finding">
+                The finding that this link names is not in the present data.
+              </NoData>
+            )}
           </Aside>
-        ) : asked && !stale ? (
-          <NoData title="No such finding">The present data does not give that finding.</NoData>
         ) : null}
       </Split>
     </Screen>
