@@ -97,6 +97,10 @@ test("psychometrics and diagnose answer a script", ({ scratch }) => {
     working_memory: { yerkes_dodson_zone: "pressured" },
     emotional_state: { affect_category: null },
   });
+  writeFileSync(metrics, '{"context_pressure": 0.95}');
+  expect(JSON.parse(run("psychometrics", "--metrics", metrics).stdout).concern).toBe(
+    "Its context is 95% full.",
+  );
   writeFileSync(metrics, '{"context_pressure": 60}');
   expect(run("psychometrics", "--metrics", metrics).stderr).toContain("from 0 to 1");
 

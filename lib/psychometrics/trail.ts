@@ -65,18 +65,20 @@ export function extendTrail(trail: TrailPoint[], readings: Readings, now: number
   return [...kept, ...present.filter(({ at }) => at - last >= TRAIL_STEP_MS)].slice(-TRAIL_LENGTH);
 }
 
+/** `now` is null for readings that have no time, which are then taken as current. */
 export function concernOf(
   { workload, working_memory: memory, resource_model: resources }: Readings,
   earlier: TrailPoint[],
-  now: number,
+  now: number | null,
 ): Pick<Psychometrics, "concern" | "reason"> {
+  const isWithin = (span: number, at: number): boolean => now === null || now - at <= span;
   const current = ({ at, values }: Readings["workload"], field: string): number =>
-    now - Date.parse(at ?? "") <= CURRENT_MS ? (numberIn(values, field) ?? NaN) : NaN;
+    isWithin(CURRENT_MS, Date.parse(at ?? "")) ? (numberIn(values, field) ?? NaN) : NaN;
   const load = current(workload, "cognitive_load");
   const pressure = current(memory, "capacity_load");
   const reserve = current(resources, "cognitive_reserve");
   const peak = Math.max(
-    ...earlier.flatMap((each) => (now - each.at <= HOUR ? (each.reserve ?? []) : [])),
+    ...earlier.flatMap((each) => (isWithin(HOUR, each.at) ? (each.reserve ?? []) : [])),
   );
   const overload = [
     load >= OVERLOAD && `Its cognitive load is ${load} of 100.`,

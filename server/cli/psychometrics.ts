@@ -3,6 +3,7 @@ import { Construct, CONSTRUCTS, headlineOf, Input, perConstruct } from "@/lib/mo
 import type { Psychometrics } from "@/lib/model/kinds/psychometrics";
 import { calibrationOf } from "@/lib/psychometrics/calibration";
 import { contradictionsIn, type Inputs, readingsOf } from "@/lib/psychometrics/readings";
+import { concernOf } from "@/lib/psychometrics/trail";
 import { spanInWords } from "@/lib/time/moment";
 import { psychometricsOf } from "@/server/index/derive/psychometrics";
 import { select } from "@/server/index/select";
@@ -87,7 +88,7 @@ function profileOf(inputs: Inputs): Profile {
     readings,
     contradictions,
     observedTokensPerCall: null,
-    reason: null,
+    reason: concernOf(readings, [], null).reason,
   };
 }
 
