@@ -270,6 +270,10 @@ test("a chart follows its list's filters, or says that it does not", async ({
   }
   await visit(page, `${url}/agents/echo?time.from=2026-05-14T00:00:00Z`);
   await expect.soft(panel(page, "Topology")).toContainText("The time range does not apply here");
+  for (const view of ["/meta", "/history/replay"]) {
+    await visit(page, `${url}${view}?time.from=2026-05-01T00:00:00Z`);
+    await expect.soft(panel(page, "Sessions")).toContainText("counts are for all time");
+  }
 
   // Until the filtered totals come, those of the whole mesh must not stand in for them.
   await page.route("**/api/v1/statistics/runs?*", () => undefined);

@@ -23,6 +23,10 @@ import { Scroller } from "./scroller";
 import { Toolbar } from "./toolbar";
 import { useList } from "./use-list";
 
+/** A session lasts a while but has one time, so a range does not cut it as it cuts its messages. */
+const SESSIONS_IN_RANGE =
+  "Those whose last message is in the time range. Their counts are for all time.";
+
 export interface RecordListProps extends Omit<PanelProps, "children"> {
   list: ListName;
   /** The list's prefix in the address. Give one when a page has two lists of one kind. */
@@ -80,7 +84,9 @@ export function RecordList(props: RecordListProps): ReactNode {
     editAddress(Object.fromEntries(named), how);
   }
 
-  const narrowed = [...own.keys()].some((key) => key !== "sort") || params.size > merged.size;
+  const isInRange = params.size > merged.size;
+  const note = props.explained ? guideOf(list).about : props.note;
+  const narrowed = [...own.keys()].some((key) => key !== "sort") || isInRange;
   const empty = narrowed
     ? { title: "Nothing matches", text: "Change the search or the time range, or remove a filter." }
     : { title: "No data", text: guideOf(list).fills, ...props.empty };
@@ -89,7 +95,7 @@ export function RecordList(props: RecordListProps): ReactNode {
     <Panel
       title={title}
       tone={props.tone}
-      note={props.explained ? guideOf(list).about : props.note}
+      note={isInRange && list === "transport-sessions" ? SESSIONS_IN_RANGE : note}
       className={clsx("lg:min-h-0", props.className)}
       controls={
         <>
