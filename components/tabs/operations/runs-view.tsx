@@ -61,7 +61,7 @@ function RunCharts(): ReactNode {
         category="agent"
         unit="budget units"
         rows={costs}
-        empty="No model run states a cost."
+        empty="No model run in the list states a cost."
       />
       <ChartPanel
         title="Runs by agent"
@@ -79,7 +79,7 @@ function RunCharts(): ReactNode {
             values: [failed, runs - failed],
           })),
         }}
-        empty="No model has run."
+        empty="The list holds no model run."
       />
     </>
   );
