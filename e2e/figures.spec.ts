@@ -292,6 +292,8 @@ test("a bar of growing debt opens its flags, whatever the time range", async ({
   const { url } = await serve({ paths: [scout.folder] });
   await visit(page, `${url}/meta/debt?time.below=2026-04-01T00:00:00Z`);
   await expect(panel(page, "Over time")).toContainText("Open today: 2.");
+  for (const title of ["Over time", "Burn-down"])
+    await expect.soft(panel(page, title)).toContainText("falls in the time range");
   await rowsOf(panel(page, "Growing")).filter({ hasText: "scout2" }).click();
   await expect(totalOf(panel(page, "Flags"))).toHaveText("2");
 });

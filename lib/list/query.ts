@@ -151,6 +151,12 @@ function parseSort(list: ListName, text: string): ListQuery["sort"] {
   return { column, descending: text.startsWith("-") };
 }
 
+/** The time that a parameter gives, in milliseconds, or null if it is absent or empty. */
+export function timeIn(query: URLSearchParams, name: string): number | null {
+  const text = query.get(name);
+  return text ? Date.parse(parseTime(name, text)) : null;
+}
+
 export function parseLimit(text: string | undefined): number {
   if (text === undefined) return DEFAULT_LIMIT;
   if (/^[1-9]\d*$/.test(text)) return Math.min(Number(text), MAX_LIMIT);

@@ -68,7 +68,11 @@ export const READING_ROUTES = {
     summary: "Stated confidence against verification",
     answer: itemsOf(Calibration),
   },
-  "GET statistics/debt": { summary: "Debt over time", answer: DebtCurve },
+  "GET statistics/debt": {
+    summary: "Debt over time",
+    query: ["at.from", "at.below"],
+    answer: DebtCurve,
+  },
   "GET statistics/runs": {
     summary: "Model runs and their cost, under the list's filters",
     query: ["agent"],

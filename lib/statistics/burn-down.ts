@@ -1,6 +1,5 @@
 import { isoTime } from "@/lib/time/moment";
 import type { DebtCurve } from "./debt-curve";
-import { sumOf } from "./rate";
 
 /** All the flags that were raised before the end of a step, by their state at that end. */
 export interface BurnDownStep {
@@ -13,11 +12,11 @@ export interface BurnDownStep {
 }
 
 export function burnDownOf({ points, stepMs }: DebtCurve): BurnDownStep[] {
-  return points.map(({ at, open, untimed }, place) => ({
+  return points.map(({ at, open, closed, untimed }) => ({
     from: at,
     below: isoTime(Date.parse(at) + stepMs),
     open,
-    closed: sumOf(points.slice(0, place + 1), ({ raised }) => raised) - open,
+    closed,
     untimed,
   }));
 }

@@ -13,8 +13,8 @@ export interface FlagTally {
 }
 
 /**
- * The answer of `/api/v1/statistics/debt`. `open` is the last point's `open` and `undated`, less
- * `resolvedLater`.
+ * The answer of `/api/v1/statistics/debt`. A time range limits only the points. Without one, `open`
+ * is the last point's `open` and `undated`, less `resolvedLater`.
  */
 export const DebtCurve = z.object({
   stepMs: z.number(),
@@ -25,11 +25,15 @@ export const DebtCurve = z.object({
       raised: z.number(),
       resolved: z.number(),
       open: z.number(),
+      /** Dated flags that are known to have been resolved by the end of the step. */
+      closed: z.number(),
       undated: z.number(),
       /** Flags that were raised by the end of the step, and resolved at an unknown time. */
       untimed: z.number(),
     }),
   ),
+  /** All flags with a date, open or not. */
+  dated: z.number(),
   /** Open flags with no date. */
   undated: z.number(),
   /** Resolved flags that do not say when they were resolved, and so are open in no point. */
@@ -40,8 +44,16 @@ export const DebtCurve = z.object({
 });
 export type DebtCurve = z.infer<typeof DebtCurve>;
 
-/** The curve ends with the day of `horizon`, or of the last flag. Later resolutions do not extend it. */
-export function debtCurve(tallies: FlagTally[], horizon: string): DebtCurve {
+/**
+ * The curve ends with the day of `horizon`, or of the last flag. Later resolutions do not extend it.
+ * Its points cover the part of it between `since` and `below`, in whole days.
+ */
+export function debtCurve(
+  tallies: FlagTally[],
+  horizon: string,
+  since = -Infinity,
+  below = Infinity,
+): DebtCurve {
   const spans = tallies.flatMap(({ raised, resolved, resolvedOn, count }) => {
     if (resolved && resolvedOn === null) return [];
     const from = raised === null ? -Infinity : Date.parse(raised);
@@ -49,25 +61,28 @@ export function debtCurve(tallies: FlagTally[], horizon: string): DebtCurve {
   });
   const dated = spans.filter(({ from }) => from > -Infinity);
   const undated = spans.filter(({ from }) => from === -Infinity);
-  const first = dated.reduce((least, { from }) => Math.min(least, from), Infinity);
+  const earliest = dated.reduce((least, { from }) => Math.min(least, from), Infinity);
   const end = dated.reduce(
     (most, { from }) => Math.max(most, from + DAY),
     Math.ceil(Date.parse(horizon) / DAY) * DAY,
   );
-  const stepMs = DAY * Math.max(1, Math.ceil((end - first) / DAY / MOST_POINTS));
-  const length = dated.length === 0 ? 0 : Math.ceil((end - first) / stepMs);
+  const first = Math.max(earliest, Math.floor(since / DAY) * DAY);
+  const last = Math.min(end, Math.ceil(below / DAY) * DAY);
+  const stepMs = DAY * Math.max(1, Math.ceil((last - first) / DAY / MOST_POINTS));
+  const length = Math.max(0, Math.ceil((last - first) / stepMs));
   const sum = (some: typeof spans, test: (span: (typeof spans)[number]) => boolean): number =>
     sumOf(some, (span) => (test(span) ? span.count : 0));
 
   // The steps are counted back from the end, so that the last one does not reach into the future.
   const points = Array.from({ length }, (_, place) => {
-    const start = end - (length - place) * stepMs;
+    const start = last - (length - place) * stepMs;
     const stop = start + stepMs;
     return {
       at: isoTime(start),
       raised: sum(dated, ({ from }) => from >= start && from < stop),
       resolved: sum(dated, ({ to }) => to >= start && to < stop),
       open: sum(dated, ({ from, to }) => from < stop && to >= stop),
+      closed: sum(dated, ({ to }) => to < stop),
       undated: sum(undated, ({ to }) => to >= stop),
       untimed: sumOf(tallies, ({ raised, resolved, resolvedOn, count }) =>
         resolved && resolvedOn === null && Date.parse(raised ?? "") < stop ? count : 0,
@@ -78,6 +93,7 @@ export function debtCurve(tallies: FlagTally[], horizon: string): DebtCurve {
   return {
     stepMs,
     points,
+    dated: sumOf(tallies, ({ raised, count }) => (raised === null ? 0 : count)),
     undated: sum(undated, ({ to }) => to === Infinity),
     untimed: sumOf(tallies, ({ count }) => count) - sum(spans, () => true),
     resolvedLater: sum(spans, ({ to }) => to >= end && to < Infinity),

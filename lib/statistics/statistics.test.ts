@@ -87,6 +87,25 @@ test("debt rises when a flag is raised and falls when it is resolved", () => {
   ]);
 });
 
+test("a short range of a long history has a step for each of its days", () => {
+  const tallies = [
+    { raised: "2026-01-01", resolved: false, resolvedOn: null, count: 2 },
+    { raised: "2026-01-02", resolved: true, resolvedOn: "2026-05-03", count: 5 },
+    { raised: "2026-05-02", resolved: false, resolvedOn: null, count: 1 },
+    { raised: "2026-10-30", resolved: true, resolvedOn: null, count: 7 },
+  ];
+  const within = (from, below) =>
+    debtCurve(tallies, "2026-11-01T12:00:00Z", Date.parse(from), Date.parse(below));
+  const curve = within("2026-05-02", "2026-05-04");
+  expect(burnDownOf(curve).map(({ from, open, closed }) => [from, open, closed])).toEqual([
+    ["2026-05-02T00:00:00.000Z", 8, 0],
+    ["2026-05-03T00:00:00.000Z", 3, 5],
+  ]);
+  expect(curve).toMatchObject({ dated: 15, open: 3, resolvedLater: 0 });
+  expect(within("2025-01-01", "2025-02-01").points).toEqual([]);
+  expect(within("2027-01-01", "2027-02-01").points).toEqual([]);
+});
+
 test("a resolution long after the mesh fell silent does not stretch the curve", () => {
   const raised = { raised: "2026-03-01", resolved: false, resolvedOn: null, count: 2 };
   const resolved = { ...raised, resolved: true, resolvedOn: "2026-12-26", count: 1 };

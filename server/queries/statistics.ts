@@ -1,14 +1,21 @@
+import { timeIn } from "@/lib/list/query";
 import { calibrate, type Calibration } from "@/lib/statistics/calibration";
 import { type DebtCurve, debtCurve, type FlagTally } from "@/lib/statistics/debt-curve";
 import type { Reader } from "./reader";
 
-export function debtOverTime(reader: Reader, horizon: string): DebtCurve {
+export function debtOverTime(
+  reader: Reader,
+  horizon: string,
+  query = new URLSearchParams(),
+): DebtCurve {
   const rows = reader.all<Omit<FlagTally, "resolved"> & { resolved: number }>(`
     SELECT substr(at, 1, 10) raised, resolved, substr(resolvedAt, 1, 10) resolvedOn, count
     FROM "flags:count by at, resolved, resolvedAt"`);
   return debtCurve(
     rows.map((row) => ({ ...row, resolved: row.resolved === 1 })),
     horizon,
+    timeIn(query, "at.from") ?? -Infinity,
+    timeIn(query, "at.below") ?? Infinity,
   );
 }
 

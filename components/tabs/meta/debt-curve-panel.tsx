@@ -5,11 +5,11 @@ import { ChartPanel } from "@/components/records/charts/chart-panel";
 import { listHref } from "@/components/records/format/hrefs";
 import { dayAndMonth, fullDate } from "@/components/records/format/time-words";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
-import { changesKind, useResource } from "@/components/records/live/use-resource";
 import type { ChartRow } from "@/components/ui/charts/chart";
 import { type DebtCurve, endOfPoint } from "@/lib/statistics/debt-curve";
 import { counted, formatNumber } from "@/lib/text/words";
 import { DAY, momentAfter } from "@/lib/time/moment";
+import { useDebtCurve } from "./use-debt-curve";
 
 const PANEL = { title: "Over time", tone: "rose", className: "min-h-64" } as const;
 
@@ -25,7 +25,7 @@ function noteOn({ open, undated, untimed, resolvedLater }: DebtCurve): string {
 }
 
 export function DebtCurvePanel(): ReactNode {
-  const { data, problem } = useResource("GET statistics/debt", {}, changesKind("flags"));
+  const { data, problem, reachesEnd, empty } = useDebtCurve();
   if (!data) {
     return <NotLoadedPanel {...PANEL} problem={problem} />;
   }
@@ -44,7 +44,7 @@ export function DebtCurvePanel(): ReactNode {
       values: valuesOf(point.undated, point.open),
     };
   });
-  if (data.resolvedLater > 0) {
+  if (reachesEnd && data.resolvedLater > 0) {
     const values = valuesOf(data.undated, data.open - data.undated);
     rows.push({ label: "Today", tick: "Today", href: listHref("flags", "resolved=false"), values });
   }
@@ -62,7 +62,7 @@ export function DebtCurvePanel(): ReactNode {
           : [{ ...dated, label: "open flags" }],
         rows,
       }}
-      empty="A flag takes its date from its message, and none has one."
+      empty={empty}
     />
   );
 }

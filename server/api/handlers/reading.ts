@@ -59,7 +59,7 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
   "GET history/changes": ({ askJson, engine, query }) =>
     askJson("transitions", engine.history.observed().watches, query.toString()),
   "GET statistics/calibration": ({ askJson }) => askJson("calibration"),
-  "GET statistics/debt": ({ askJson }) => askJson("debtOverTime"),
+  "GET statistics/debt": ({ askJson, query }) => askJson("debtOverTime", query.toString()),
   "GET statistics/runs": ({ askJson, query }) => askJson("runs", query.toString()),
   "GET statistics/predictions": ({ askJson }) => askJson("predictions"),
   "GET behaviour": ({ askJson, query }) =>

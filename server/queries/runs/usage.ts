@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
 import { groupsOf } from "@/lib/data/groups";
 import { Refusal } from "@/lib/errors/refusal";
-import { parseTime } from "@/lib/list/query";
+import { timeIn } from "@/lib/list/query";
 import { roundedDollars } from "@/lib/runs/combine";
 import { type Usage, USAGE_GROUPINGS, type UsageTotals } from "@/lib/runs/model";
 import { PRICES_DATE } from "@/lib/runs/prices";
@@ -41,14 +41,12 @@ function added(rows: UsageTotals[]): UsageTotals {
 export function usageOf(reader: Reader, query: URLSearchParams, timezone: string): Usage {
   const by = USAGE_GROUPINGS.find((name) => name === (query.get("by") || "agent"));
   if (!by) throw new Refusal(400, `"by" is one of: ${USAGE_GROUPINGS.join(", ")}.`);
-  const timeIn = (name: string): number | null =>
-    query.get(name) ? Date.parse(parseTime(name, query.get(name) ?? "")) : null;
   const params = {
     agents: JSON.stringify(
       query.getAll("agent").flatMap((name) => (name ? agentIdOf(reader, name) : [])),
     ),
-    from: timeIn("at.from"),
-    below: timeIn("at.below"),
+    from: timeIn(query, "at.from"),
+    below: timeIn(query, "at.below"),
   };
   const calls = `model_calls WHERE counts AND (:agents = '[]' OR agent IN (SELECT value FROM json_each(:agents))) AND at >= coalesce(:from, at) AND at < coalesce(:below, at + 1)`;
 

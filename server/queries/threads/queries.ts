@@ -91,7 +91,8 @@ export const QUERIES = {
   }),
   debt: ({ reader }, limit: string) =>
     epistemicDebt(reader, horizon(reader), limit === "all" ? -1 : parseLimit(limit)),
-  debtOverTime: ({ reader }) => debtOverTime(reader, horizon(reader)),
+  debtOverTime: ({ reader }, query: string) =>
+    debtOverTime(reader, horizon(reader), new URLSearchParams(query)),
   calibration: ({ reader }) => ({ items: calibrationByAgent(reader) }),
   triageQueue: ({ reader }, reviews: SignedReview[], query: string) =>
     triageQueue(reader, reviews, new URLSearchParams(query), Date.now()),

@@ -6,17 +6,16 @@ import { listHref } from "@/components/records/format/hrefs";
 import { dayAndMonth, fullDate } from "@/components/records/format/time-words";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
-import { changesKind, useResource } from "@/components/records/live/use-resource";
-import { rowTotalOf } from "@/components/ui/charts/chart";
+import { useDebtCurve } from "@/components/tabs/meta/use-debt-curve";
 import { burnDownOf } from "@/lib/statistics/burn-down";
 import { counted, formatNumber } from "@/lib/text/words";
-import { momentAfter } from "@/lib/time/moment";
+import { DAY, momentAfter } from "@/lib/time/moment";
 
 const PANEL = { title: "Burn-down", tone: "good", className: "min-h-64" } as const;
 
 /** Each column is all the flags raised so far, split into those still open and those closed. */
 export function BurnDownPanel(): ReactNode {
-  const { data, problem } = useResource("GET statistics/debt", {}, changesKind("flags"));
+  const { data, problem, reachesEnd, empty } = useDebtCurve();
   const flags = useSummary("counts").flags ?? 0;
   if (!data) return <NotLoadedPanel {...PANEL} problem={problem} />;
   const steps = burnDownOf(data);
@@ -32,8 +31,8 @@ export function BurnDownPanel(): ReactNode {
     };
   });
   const [open, last] = [data.open - data.undated, rows.at(-1)];
-  const raised = last ? rowTotalOf(last) : 0;
-  if (last && last.values[0] !== open) {
+  const raised = data.dated;
+  if (reachesEnd && last && last.values[0] !== open) {
     const values = [open, raised - open, ...(hasUntimed ? [0] : [])];
     rows.push({ ...last, label: "Today", tick: "Today", values });
   }
@@ -44,9 +43,9 @@ export function BurnDownPanel(): ReactNode {
       {...PANEL}
       form="columns"
       ignores="flags"
-      note={`Of ${counted(raised, "flag")} raised, ${formatNumber(raised - open)} closed.${leftOut}`}
+      note={`${reachesEnd ? "Of" : "As of today, of"} ${counted(raised, "flag")} raised, ${formatNumber(raised - open)} closed.${leftOut}`}
       chart={{
-        category: "day's end, UTC",
+        category: data.stepMs === DAY ? "day's end, UTC" : `every ${data.stepMs / DAY} days, UTC`,
         unit: "flags raised",
         series: [
           { label: "open", tone: "rose" },
@@ -55,7 +54,7 @@ export function BurnDownPanel(): ReactNode {
         ],
         rows,
       }}
-      empty="A flag takes its date from its message, and none has one."
+      empty={empty}
     />
   );
 }
