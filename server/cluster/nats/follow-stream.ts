@@ -4,7 +4,7 @@ import { causeOf } from "@/server/platform/errors";
 import type { NatsClients } from "./connect";
 import { readNext, type StreamMessage } from "./read-next";
 import { RETRY_MS } from "./retry";
-import { ensureStream, identityOf, type Stream } from "./streams";
+import { ensureStream, identityOf, renewIdentity, type Stream } from "./streams";
 
 const HEARTBEAT_MS = 1000;
 /** How many messages are asked for at once. At 128 KB each, they fit a server's buffer. */
@@ -15,11 +15,14 @@ export interface StreamReader {
   after: (identity: string) => number;
   /** Receives the later messages in order, in groups. If it throws, they are delivered again. */
   take: (messages: StreamMessage[]) => void;
+  /** Publishes what only this replica has. It is called each time that a consumer catches up. */
+  refill?: () => Promise<void>;
 }
 
 export interface Following {
   /**
-   * Resolves once all that the stream held at first has been taken, and rejects if `take` threw.
+   * Resolves once all that the stream held at first has been taken, and it has been refilled.
+   * Rejects if `take` or `refill` threw.
    */
   caughtUp: Promise<void>;
   stop: () => void;
@@ -33,6 +36,7 @@ export interface Following {
 export function followStream(bus: NatsClients, stream: Stream, reader: StreamReader): Following {
   let current: ConsumerMessages | undefined;
   let position: number | null = null;
+  let lastTaken: StreamMessage | undefined;
   let stopped = false;
   let lastWarning = "";
   let first: { resolve: () => void; reject: (error: unknown) => void };
@@ -44,21 +48,63 @@ export function followStream(bus: NatsClients, stream: Stream, reader: StreamRea
     try {
       if (unread.length > 0) reader.take(unread);
       position = unread.at(-1)?.seq ?? position;
+      lastTaken = unread.at(-1) ?? lastTaken;
     } catch (error) {
       first.reject(error);
       throw error;
     }
   }
 
+  function warn(error: unknown): void {
+    const warning = `Cannot read ${stream.name} for now: ${causeOf(error)}`;
+    if (warning !== lastWarning && !isOver() && bus.isUp()) console.warn(warning);
+    lastWarning = warning;
+  }
+
+  /**
+   * Whether the stream has lost messages that were read, as after a power cut or when its store is
+   * put back from a copy. It then gives their positions to new messages, which would be skipped.
+   */
+  async function hasGoneBack(readTo: number): Promise<boolean> {
+    const { state } = await bus.manager.streams.info(stream.name);
+    return state.last_seq < readTo || (readTo > 0 && (await isLastReplaced()));
+  }
+
+  /** Whether another message now has the position of the last one that was taken. */
+  async function isLastReplaced(): Promise<boolean> {
+    if (!lastTaken) return false;
+    const { seq, time } = lastTaken;
+    const now = await readNext(bus, stream, seq - 1);
+    // A consumer and a direct read may round the same time to different milliseconds.
+    return now?.seq === seq && Math.abs(now.time.getTime() - time.getTime()) > 1;
+  }
+
   async function consumeUntilLost(): Promise<void> {
-    const info = await ensureStream(bus, stream);
+    let info = await ensureStream(bus, stream);
+    if (await hasGoneBack(reader.after(identityOf(info)))) {
+      console.warn(`${stream.name} has lost its last messages, and is read again from its start.`);
+      info = await renewIdentity(bus, stream);
+    }
     position = reader.after(identityOf(info));
+    if (position === 0) lastTaken = undefined;
+    let refilling: Promise<void> | undefined;
+    function onCaughtUp(): void {
+      refilling ??= (reader.refill?.() ?? Promise.resolve()).then(
+        first.resolve,
+        (error: unknown) => {
+          first.reject(error);
+          warn(error);
+          // The next consumer tries again.
+          current?.stop();
+        },
+      );
+    }
     const consumer = await bus.js.consumers.get(stream.name, {
       deliver_policy: DeliverPolicy.StartSequence,
       opt_start_seq: position + 1,
       inactive_threshold: 30_000,
     });
-    if ((await consumer.info(true)).num_pending === 0) first.resolve();
+    if ((await consumer.info(true)).num_pending === 0) onCaughtUp();
     const pace = { max_messages: IN_FLIGHT, expires: 10_000, idle_heartbeat: HEARTBEAT_MS };
     const messages = (current = await consumer.consume(pace));
     if (isOver()) messages.stop();
@@ -81,7 +127,7 @@ export function followStream(bus: NatsClients, stream: Stream, reader: StreamRea
         const isLastForNow = messages.getProcessed() >= messages.getReceived();
         if (!isLastForNow && gathered.length < IN_FLIGHT) continue;
         take(gathered.splice(0));
-        if (message.seq >= info.state.last_seq || message.info.pending === 0) first.resolve();
+        if (message.seq >= info.state.last_seq || message.info.pending === 0) onCaughtUp();
         silence.refresh();
       }
     } finally {
@@ -92,11 +138,7 @@ export function followStream(bus: NatsClients, stream: Stream, reader: StreamRea
 
   async function keepConsuming(): Promise<void> {
     while (!isOver()) {
-      await consumeUntilLost().catch((error: unknown) => {
-        const warning = `Cannot read ${stream.name} for now: ${causeOf(error)}`;
-        if (warning !== lastWarning && !isOver() && bus.isUp()) console.warn(warning);
-        lastWarning = warning;
-      });
+      await consumeUntilLost().catch(warn);
       await sleep(RETRY_MS);
     }
   }
@@ -104,15 +146,16 @@ export function followStream(bus: NatsClients, stream: Stream, reader: StreamRea
   /** Fetches messages one by one for as long as there is no consumer. */
   async function readMeanwhile(): Promise<void> {
     while (!isOver()) {
+      const from = position;
       const next =
-        current || position === null || !bus.isUp()
+        current || from === null || !bus.isUp()
           ? null
-          : await readNext(bus, stream, position).catch(() => null);
+          : await readNext(bus, stream, from).catch(() => null);
       try {
-        if (next && !isOver()) take([next]);
+        if (next && !(await isLastReplaced()) && position === from && !isOver()) take([next]);
         else await sleep(RETRY_MS);
       } catch {
-        // The consumer will fail on the same message, and log the error.
+        // The consumer will meet the same error, and log it.
         await sleep(RETRY_MS);
       }
     }

@@ -120,9 +120,9 @@ export async function shareEntries(
       return read.position;
     },
     take,
+    refill: () => oneAtATime(publishLocalEntries),
   });
   await following.caughtUp;
-  await publishLocalEntries();
 
   return {
     append(actor, given) {

@@ -57,10 +57,12 @@ export async function shareReports(
       });
       onChange(urgent);
     },
+    async refill() {
+      for (let page; (page = reportsOutside(sql, stream)).length > 0;)
+        await Promise.all(page.map((report) => publish(report, false)));
+    },
   });
   await following.caughtUp;
-  for (let page = reportsOutside(sql, stream); page.length > 0; page = reportsOutside(sql, stream))
-    await Promise.all(page.map((report) => publish(report, false)));
 
   return {
     keep: async (report) =>

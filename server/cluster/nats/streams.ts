@@ -80,6 +80,11 @@ export function identityOf({ config }: StreamInfo): string {
   return config.description ?? "";
 }
 
+/** Gives a stream a new identity, so that every replica reads it again from its start. */
+export function renewIdentity({ manager }: NatsClients, { name }: Stream): Promise<StreamInfo> {
+  return manager.streams.update(name, { description: randomUUID() });
+}
+
 /** Publishes unless the subject has a message, and resolves to the message that it then holds. */
 export function publishIfAbsent(
   bus: NatsClients,

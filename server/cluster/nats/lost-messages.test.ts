@@ -1,0 +1,91 @@
+import { cpSync, rmSync } from "node:fs";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { reporterFor } from "@/server/commands/reporter";
+import type { NatsSettings } from "@/server/platform/settings";
+import { createAgent } from "@/testing/agent-folder";
+import { collecting, replicaOn, type TestReplica } from "@/testing/cluster";
+import { NATS_SERVER, startNats } from "@/testing/nats";
+import { scratchFolder } from "@/testing/watching";
+import { connectNats } from "./connect";
+import { SUBJECTS } from "./streams";
+
+/** One server, whose store can be copied and later put back from that copy. */
+async function natsWithBackup() {
+  const [store, copy] = [scratchFolder(), scratchFolder()];
+  const { servers, urls, stop } = await startNats(store);
+  onTestFinished(stop);
+  async function replace(from: string, to: string): Promise<void> {
+    await stop();
+    rmSync(to, { recursive: true });
+    cpSync(from, to, { recursive: true });
+    await servers[0].start();
+  }
+  return {
+    bus: { servers: urls },
+    backUp: () => replace(store, copy),
+    restore: () => replace(copy, store),
+  };
+}
+
+/** Repeats a command that is refused while its replica has not yet reconnected. */
+const soon = (command: () => Promise<unknown>) => expect.poll(command).toBeDefined();
+
+const addKey = ({ authenticator }: TestReplica, name: string) =>
+  soon(() => authenticator.keyring.create("ana", name, "viewer"));
+const keysOf = ({ authenticator }: TestReplica) =>
+  authenticator.keyring.list().map(({ name }) => name);
+
+const request = ({ engine }: TestReplica, id: string) =>
+  soon(() => reporterFor(engine, "wren", () => undefined).ask({ id, subject: id }));
+const requestsOf = ({ all }: TestReplica) => all("approvals").map(({ subject }) => subject);
+
+async function publishMany(bus: NatsSettings, subject: string, count: number): Promise<void> {
+  const { js, nats } = await connectNats(bus, { name: "test", patienceMs: 0 });
+  for (let sent = 0; sent < count; sent++) await js.publish(subject, "");
+  await nats.close();
+}
+
+describe.skipIf(!NATS_SERVER)("when NATS is put back from an older copy", () => {
+  test("a running replica restores the lost entries, and takes commands", async () => {
+    const { bus, backUp, restore } = await natsWithBackup();
+    const replica = await replicaOn(bus);
+    await addKey(replica, "a");
+    await backUp();
+    await addKey(replica, "b");
+    await restore();
+
+    await addKey(replica, "c");
+    expect(keysOf(await replicaOn(bus)).sort()).toEqual(["a", "b", "c"]);
+  });
+
+  test("replicas share the lost reports and the later ones", async () => {
+    const { bus, backUp, restore } = await natsWithBackup();
+    const [first, second] = await Promise.all([replicaOn(bus), replicaOn(bus)]);
+    await request(first, "a");
+    await backUp();
+    await request(first, "b");
+    await expect.poll(() => requestsOf(second)).toHaveLength(2);
+    await restore();
+
+    await request(first, "c");
+    for (const replica of [second, await replicaOn(bus)])
+      await expect.poll(() => requestsOf(replica).sort()).toEqual(["a", "b", "c"]);
+  });
+
+  test("a host's later changes arrive", async () => {
+    const { bus, backUp, restore } = await natsWithBackup();
+    const replica = await replicaOn(bus);
+    const agent = createAgent(scratchFolder(), "heron");
+    await collecting({ bus, paths: [agent.folder] });
+    await backUp();
+    // More messages are lost than the host's heartbeats can make up for during this test.
+    await publishMany(bus, SUBJECTS.facts("!"), 200);
+    agent.insert("lessons", { title: "Stand still" });
+    await expect.poll(() => replica.total("lessons")).toBe(1);
+    await restore();
+
+    agent.insert("lessons", { title: "Strike once" });
+    await expect.poll(() => replica.total("lessons")).toBe(2);
+    await expect.poll(() => replica.all("problems")).toEqual([]);
+  });
+});
