@@ -46,6 +46,22 @@ test("sees pause files that are made and removed by hand", async () => {
   await expect.poll(statuses).toEqual(["nominal", "nominal"]);
 });
 
+test.each([
+  ["", []],
+  ['{"reason": "Cable work"}', []],
+  ['{"reason": "Cable work",}', [expect.stringContaining("trailing comma")]],
+  [Buffer.from('\uFEFF{"reason": "Cable work"}', "utf16le"), [expect.stringContaining("UTF-8")]],
+  ['{"until": "teatime"}', [expect.stringContaining("teatime")]],
+])(
+  "a hand-made pause file counts, and says what was not read in it (%#)",
+  async (text, caveats) => {
+    const runDir = scratchFolder();
+    writeFileSync(join(runDir, "mesh-pause"), text);
+    const { all } = await watching(createAgent(scratchFolder(), "heron").folder, { runDir });
+    expect(all("pauses")).toMatchObject([{ agent: null, caveats }]);
+  },
+);
+
 test("a restart picks up what changed meanwhile, and forgets agents that are no longer given", async () => {
   const mesh = scratchFolder();
   const [heron, ibis] = [createAgent(mesh, "heron"), createAgent(mesh, "ibis")];

@@ -36,10 +36,10 @@ export function readPauses(
         agent: filename === MESH_PAUSE ? null : filename.slice(AGENT_PAUSE.length),
         ...timeFields(modified?.toISOString() ?? null),
         facets: [],
-        caveats: [],
         by: note.text("by"),
         reason: note.text("reason"),
         until: note.moment("until"),
+        caveats: note.caveats,
         machine,
       };
       return { filename, draft };
@@ -98,12 +98,16 @@ export function readPauseFile(path: string): {
 } {
   let modified = null;
   let file = null;
+  const caveats = [];
   try {
     const stamp = stampOf(path);
     modified = stamp?.modified ?? null;
-    if (stamp?.type === "file") file = readJsonFile(path, stamp.size);
-  } catch {
-    // A pause file that was made by hand may be empty, or not JSON.
+    // A pause file that was made by hand is commonly empty.
+    if (stamp?.type === "file" && stamp.size > 0) file = readJsonFile(path, stamp.size);
+  } catch (error) {
+    caveats.push(`The pause counts, but its file's text was not read: ${causeOf(error)}.`);
   }
-  return { modified, file, note: fieldsOf(file?.value, "utc") };
+  const note = fieldsOf(file?.value, "utc");
+  note.caveats.push(...caveats);
+  return { modified, file, note };
 }
