@@ -2,9 +2,9 @@ import { existsSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
 import { MINUTE } from "@/lib/time/moment";
-import { beat, rouse } from "./beat";
+import { sendNextMessage, cycleDueAgents } from "./schedule";
 import { cycle } from "./cycle";
-import { withFolders } from "./scene";
+import { withFolders } from "./context";
 import { AGENT_IDS } from "./story/agents";
 import { type TestMesh, testMesh } from "./test-mesh";
 import { readBudget } from "./work/budget";
@@ -15,11 +15,11 @@ const SESSION = "kettle-descent";
 const GATE = `SELECT status FROM pending_handoffs WHERE session_name = '${SESSION}'`;
 const THREAD = `SELECT * FROM transport_messages WHERE session_name = '${SESSION}' ORDER BY turn`;
 
-function run({ demo, advance }: TestMesh, beats: number, apart = 3000) {
-  for (let done = 0; done < beats; done++) {
+function run({ demo, advance }: TestMesh, steps: number, apart = 3000) {
+  for (let done = 0; done < steps; done++) {
     advance(apart);
-    rouse(demo);
-    beat(demo);
+    cycleDueAgents(demo);
+    sendNextMessage(demo);
   }
 }
 
@@ -53,10 +53,10 @@ describe("an agent that waits for a human", () => {
     [{ text: "How deep is it?" }, /^Noted: /, 0],
   ])("answers %o when woken", (body, subject, actions) => {
     const mesh = testMesh();
-    rouse(mesh.demo);
+    cycleDueAgents(mesh.demo);
     answer(mesh, body);
     const wake = touch(mesh, "sync-wake-nautilus");
-    rouse(mesh.demo);
+    cycleDueAgents(mesh.demo);
 
     const [, verdict, reply] = mesh.state("nautilus", THREAD);
     expect(verdict?.processed).toBe(1);
@@ -74,11 +74,11 @@ describe("an agent that waits for a human", () => {
     const deadline = withFolders(demo.meshDir, (folder) => nextDeadline(folder("nautilus")));
     const waiting = "SELECT session_name FROM pending_handoffs WHERE status = 'waiting'";
     advance(deadline - demo.clock() - 1000);
-    rouse(demo);
+    cycleDueAgents(demo);
     expect(local("nautilus", GATE)).toEqual([{ status: "waiting" }]);
 
     advance(1000);
-    rouse(demo);
+    cycleDueAgents(demo);
     expect(local("nautilus", GATE)).toEqual([{ status: "timed-out" }]);
 
     answer(mesh, { verdict: "APPROVE" });
@@ -87,7 +87,7 @@ describe("an agent that waits for a human", () => {
     expect(local("nautilus", waiting)).toEqual([]);
 
     advance(5 * MINUTE);
-    rouse(demo);
+    cycleDueAgents(demo);
     expect(local("nautilus", waiting)).toEqual([{ session_name: "rift-crossing-2" }]);
   });
 });

@@ -13,17 +13,17 @@ export interface DemoSettings {
   liveRowsKept: number;
 }
 
-/** What the agents hold in mind between cycles. Budgets, gates and inboxes are read afresh. */
+/** The state kept in memory between cycles. Budgets, gates and inboxes are read from disk each time. */
 export interface Demo extends DemoSettings {
   startedAt: number;
   conversations: Conversation[];
   recentTopics: string[];
   halted: Set<AgentId>;
   nextCycleAt: Map<AgentId, number>;
-  lastDone: Map<`${AgentId} ${Chore}`, number>;
+  lastDone: Map<`${AgentId} ${PeriodicTask}`, number>;
 }
 
-export type Chore = "presence" | "logbook" | "halt";
+export type PeriodicTask = "presence" | "logbook" | "halt";
 
 export function createDemo(settings: DemoSettings): Demo {
   const startedAt = settings.clock();

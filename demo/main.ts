@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { join } from "node:path";
 import { z } from "zod";
-import { beat, rouse } from "./beat";
+import { sendNextMessage, cycleDueAgents } from "./schedule";
 import { createDemo, type Demo } from "./demo";
 import { seededRandom } from "./random";
 import { EVENTS_FILE } from "./seed/behaviour";
@@ -34,11 +34,11 @@ async function start(): Promise<void> {
   });
   const hook = demoHook(meshDir);
   const toolCalls = startToolCalls(demo, hook);
-  repeat(demo, rouse, () => WAKE_POLL_MS);
-  repeat(demo, beat, () => demo.random.decimal((pace * 2) / 3, (pace * 4) / 3));
+  repeat(demo, cycleDueAgents, () => WAKE_POLL_MS);
+  repeat(demo, sendNextMessage, () => demo.random.decimal((pace * 2) / 3, (pace * 4) / 3));
 
   process.on("disconnect", () => process.exit());
-  // The message says that the mesh is ready, where its other files are, and what to put on record.
+  // The message says that the mesh is ready, where its other files are, and what to add to the journal.
   // The parent may have gone while the history was being written.
   const ready = {
     events: [join(meshDir, EVENTS_FILE)],

@@ -6,8 +6,8 @@ export function isPaused(runDir: string, agent: AgentId): boolean {
   return ["mesh-pause", `sync-pause-${agent}`].some((name) => existsSync(path.join(runDir, name)));
 }
 
-/** Whether the agent was asked to wake. A paused agent leaves the file for when it resumes. */
-export function takeWake(runDir: string, agent: AgentId): boolean {
+/** Removes the agent's wake file, and says whether it did. A paused agent's file is left for later. */
+export function consumeWakeFile(runDir: string, agent: AgentId): boolean {
   const file = path.join(runDir, `sync-wake-${agent}`);
   if (!existsSync(file) || isPaused(runDir, agent)) return false;
   rmSync(file, { force: true });

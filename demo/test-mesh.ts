@@ -5,7 +5,7 @@ import { onTestFinished } from "vitest";
 import { createDemo, type Demo } from "./demo";
 import type { Row } from "./folder/database";
 import { seededRandom } from "./random";
-import { withFolders } from "./scene";
+import { withFolders } from "./context";
 import type { AgentId } from "./story/agents";
 
 export interface TestMesh {

@@ -11,7 +11,7 @@ import { meshSchema } from "@/server/research/sql/mesh-views";
 
 const PINNED = join(import.meta.dirname, "contract.txt");
 
-/** A schema as one promise for each field, type and allowed value. */
+/** Turns a schema into lines of `contract.txt`: one for each field, type and allowed value. */
 function* promisesOf(at: string, schema, required = false) {
   if (schema.$ref) yield `${at} ${schema.$ref.split("/").at(-1)}`;
   for (const value of schema.enum ?? []) yield `${at} =${value}`;

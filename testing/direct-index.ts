@@ -11,7 +11,7 @@ import { readMessageFile } from "@/server/sources/files/message-file";
 export interface DirectIndex {
   writer: IndexWriter;
   reader: Sql;
-  /** Commits the batches, and then judges the agents. */
+  /** Commits the batches, and then works out the agents' health. */
   commit: (batches: ChangeBatch[]) => void;
   /** Ends first indexing, as the engine does. */
   becomeReady: () => void;

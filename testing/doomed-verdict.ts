@@ -15,39 +15,40 @@ import { startEngine } from "@/server/queries/engine";
 import { openResearchTools } from "@/server/research/tools";
 import { approveRequest } from "./approve";
 
-// A process that approves every request or resolves every flag, and kills itself at the Nth moment
-// around a step that reaches the disk. It exits normally when there are fewer moments than that.
+// A process that approves every request or resolves every flag, and kills itself at the Nth kill
+// point. There is one before and one after each write to disk. If there are fewer than N, it exits
+// normally.
 const [settings = "", moment = "", command = "verdict"] = process.argv.slice(2);
-let left = Infinity;
+let killPointsLeft = Infinity;
 
-function mayDie(): void {
-  if (left-- === 0) process.kill(process.pid, "SIGKILL");
+function killPoint(): void {
+  if (killPointsLeft-- === 0) process.kill(process.pid, "SIGKILL");
 }
 
-function mortal<Args extends unknown[], Result>(
+function withKillPoints<Args extends unknown[], Result>(
   step: (...args: Args) => Result,
 ): (...args: Args) => Result {
   return (...args) => {
-    mayDie();
+    killPoint();
     const result = step(...args);
-    mayDie();
+    killPoint();
     return result;
   };
 }
 
 const { writeFileSync, linkSync, renameSync } = fs;
 Object.assign(fs, {
-  writeFileSync: mortal(writeFileSync),
-  linkSync: mortal(linkSync),
-  renameSync: mortal(renameSync),
+  writeFileSync: withKillPoints(writeFileSync),
+  linkSync: withKillPoints(linkSync),
+  renameSync: withKillPoints(renameSync),
 });
 syncBuiltinESMExports();
 
 const engine = startEngine(stored<Settings>(settings), startIngest);
 await engine.ready;
-engine.journal.follow(mayDie);
+engine.journal.follow(killPoint);
 const databaseWriter: DatabaseWriter = (database, write) =>
-  Promise.resolve(JSON.stringify(mortal(writeToDatabase)(database, [write])));
+  Promise.resolve(JSON.stringify(withKillPoints(writeToDatabase)(database, [write])));
 // No monitor is set, so the query script is never started.
 const research = openResearchTools(engine, new URL("query.js", import.meta.url));
 const commands = openCommands(engine, research, databaseWriter, { targets: [], secret: null });
@@ -59,11 +60,11 @@ if (command !== "verdict") {
   const { run } = engine.journal.sql;
   engine.journal.sql.run = (sql, ...params) =>
     /INTO entries/.test(sql) && lastLink(engine.journal.sql) === undefined
-      ? mortal(run)(sql, ...params)
+      ? withKillPoints(run)(sql, ...params)
       : run(sql, ...params);
 }
 
-left = Number(moment);
+killPointsLeft = Number(moment);
 if (command === "triage") {
   const ids = select(reader, "flags").map(({ id }) => id);
   await triage(commands, "ana", TriageBody.parse({ kind: "flags", action: "resolve", ids }));

@@ -5,15 +5,15 @@ import { findProgram } from "@/scripts/find-program.js";
 
 export const SQLITE_SHELL = findProgram("sqlite3");
 
-/** Runs SQL as the agents do: a new shell, no busy timeout. Resolves to what it complained of. */
+/** Runs SQL as the agents do: a new shell, no busy timeout. Resolves to its standard error. */
 export async function inShell(database: string, sql: string): Promise<string> {
   const shell = spawn(SQLITE_SHELL ?? "sqlite3", [database, sql], {
     stdio: ["ignore", "ignore", "pipe"],
   });
-  let complaints = "";
-  shell.stderr.on("data", (text: Buffer) => (complaints += text.toString()));
+  let stderr = "";
+  shell.stderr.on("data", (text: Buffer) => (stderr += text.toString()));
   await once(shell, "close");
-  return complaints;
+  return stderr;
 }
 
 export interface HeldShell {

@@ -9,7 +9,7 @@ import type { SqlContext } from "@/server/research/sql/console";
 import { queryRunner } from "@/server/research/sql/runner";
 import type { Watching } from "./watching";
 
-/** The console of a running engine, with its child process bundled afresh. */
+/** The SQL console of a running engine, with its child process bundled afresh. */
 export function querying({ engine, settings }: Watching): SqlContext & { copies: string } {
   // Within the project, or the bundle would not find its packages.
   const cache = join(root, "node_modules", ".cache");

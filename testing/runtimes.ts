@@ -5,7 +5,7 @@ import type { Runtime } from "@/lib/model/kinds/agents";
 import { stored } from "@/server/platform/sql";
 import { AGENT_SCHEMA, type AgentFolder, createAgent } from "./agent-folder";
 
-/** A small imitation of what drives an agent, with the habits that decide what it reads. */
+/** Imitates an agent's runtime: when it runs, and which messages it skips. */
 export interface StandIn extends AgentFolder {
   /** Gives it one chance to work. Returns the subjects of the messages that its model read. */
   cycle: () => string[];
@@ -62,7 +62,7 @@ export function standIn(runtime: Runtime, parent: string, id: string, runDir: st
   }
 
   /** Takes every waiting row off the queue, and runs the model on those that it does not skip. */
-  function process(cost: number, skips: (row: Row) => boolean): string[] {
+  function processQueue(cost: number, skips: (row: Row) => boolean): string[] {
     const rows = stored<Row[]>(
       JSON.stringify(
         agent.query("SELECT * FROM transport_messages WHERE NOT processed ORDER BY id"),
@@ -94,7 +94,7 @@ export function standIn(runtime: Runtime, parent: string, id: string, runDir: st
       UPDATE pending_handoffs SET status = 'resolved' WHERE status = 'waiting' AND EXISTS (
         SELECT 1 FROM transport_messages m WHERE NOT processed
         AND m.session_name = pending_handoffs.session_name AND from_agent = receiving_agent)`);
-    return process(1, isCoordination);
+    return processQueue(1, isCoordination);
   }
 
   /** A new file starts a run. One that comes while it is stopped is dropped. */
@@ -106,7 +106,7 @@ export function standIn(runtime: Runtime, parent: string, id: string, runDir: st
     if (seenFiles.size === known || inRunDir("mesh-pause") || isAsleep() || !canPay(2)) return [];
     const isDuplicate = ({ filename }: Row): boolean =>
       has(`SELECT 1 FROM transport_messages WHERE processed AND filename = '${filename}'`);
-    return process(2, (row) => isCoordination(row) || isDuplicate(row));
+    return processQueue(2, (row) => isCoordination(row) || isDuplicate(row));
   }
 
   function agentd(): string[] {
@@ -117,7 +117,7 @@ export function standIn(runtime: Runtime, parent: string, id: string, runDir: st
       has(
         `SELECT 1 FROM transport_messages WHERE processed AND message_type = '${type}' LIMIT 1 OFFSET 2`,
       );
-    return process(1, (row) => !row.ack_required && isLearned(row));
+    return processQueue(1, (row) => !row.ack_required && isLearned(row));
   }
 
   report();

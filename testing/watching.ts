@@ -14,7 +14,7 @@ import type { Settings } from "@/server/platform/settings";
 import { type Engine, startEngine } from "@/server/queries/engine";
 import { listRecords } from "@/server/queries/list";
 
-/** A folder that is removed when the test ends. Its name has what trips careless URL handling. */
+/** A folder that is removed when the test ends. Its name has characters that a URL must escape. */
 export function scratchFolder(): string {
   const parent = realpathSync(mkdtempSync(join(tmpdir(), "compositor-")));
   onTestFinished(() => {

@@ -5,24 +5,24 @@ import { DAY, isoTime, MINUTE } from "@/lib/time/moment";
 
 export const EVENTS_FILE = "behaviour.ndjson";
 
-type Move = [agent: AgentId, category: string, subject: string, more?: object];
+type BehaviourEvent = [agent: AgentId, category: string, subject: string, more?: object];
 
 const CLAIM = { event_type: "completion_claim" };
 
-function attempt(agent: AgentId, subject: string, result: string): Move[] {
+function attempt(agent: AgentId, subject: string, result: string): BehaviourEvent[] {
   return [
     [agent, "action", subject],
     [agent, "tool_result", subject, { result }],
   ];
 }
 
-/** Early in the month Nautilus docks the same way however often that fails. Later it changes course. */
-function dive(task: string, stubborn: boolean): Move[] {
+/** With `repeatsFailure`, Nautilus tries a failing approach three times before it tries another. */
+function dive(task: string, repeatsFailure: boolean): BehaviourEvent[] {
   const docking = "Dock by the acoustic beacon";
   return [
     ["nautilus", "observation", "The current at the dock is over 20 cm/s"],
     ...attempt("nautilus", docking, "failure"),
-    ...(stubborn
+    ...(repeatsFailure
       ? [...attempt("nautilus", docking, "failure"), ...attempt("nautilus", docking, "failure")]
       : []),
     ["nautilus", "correction", "The beacon is shadowed by the mast"],
@@ -36,7 +36,7 @@ function dive(task: string, stubborn: boolean): Move[] {
   ];
 }
 
-const CENSUS: Move[] = [
+const CENSUS: BehaviourEvent[] = [
   ["coral", "completion", "Every frame is counted", CLAIM],
   [
     "lantern",
@@ -47,7 +47,7 @@ const CENSUS: Move[] = [
   ...attempt("coral", "Count the frames of camera 1 again", "no_change"),
 ];
 
-const CABLE = (["ballast", "echo", "lantern"] as const).map((agent): Move => [
+const CABLE = (["ballast", "echo", "lantern"] as const).map((agent): BehaviourEvent => [
   agent,
   "validation",
   "The north cable is sound",
@@ -56,8 +56,8 @@ const CABLE = (["ballast", "echo", "lantern"] as const).map((agent): Move => [
 
 /** Writes a month of DigitalPsychology events beside the agents' folders. */
 export function seedEvents(meshDir: string, now: number): void {
-  const tasks: [task: string, daysAgo: number, moves: Move[]][] = [
-    ...Array.from({ length: 22 }, (_, place): [string, number, Move[]] => [
+  const tasks: [task: string, daysAgo: number, events: BehaviourEvent[]][] = [
+    ...Array.from({ length: 22 }, (_, place): [string, number, BehaviourEvent[]] => [
       `dive-${place + 41}`,
       33 - 1.5 * place,
       dive(`dive-${place + 41}`, place < 11),
@@ -65,8 +65,8 @@ export function seedEvents(meshDir: string, now: number): void {
     ["census-week-2", 6, CENSUS],
     ["cable-check", 2, CABLE],
   ];
-  const lines = tasks.flatMap(([task_id, daysAgo, moves]) =>
-    moves.map(([agent_id, category, subject, more], place) =>
+  const lines = tasks.flatMap(([task_id, daysAgo, events]) =>
+    events.map(([agent_id, category, subject, more], place) =>
       JSON.stringify({
         event_id: `${task_id}.${place}`,
         timestamp: isoTime(now - daysAgo * DAY + place * MINUTE),

@@ -1,6 +1,6 @@
 import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import type { Stage } from "@/lib/model/kinds/tasks";
 import { DAY, MINUTE } from "@/lib/time/moment";
 
@@ -103,8 +103,8 @@ function memoryOf([, overview, johari, closing]: Step): string {
   ].join("\n\n");
 }
 
-/** Coral thinks its harder tasks through with CAII. */
-export function seedCaii({ now, folder }: Scene): void {
+/** Writes CAII's memory and learnings files into Coral's folder. */
+export function seedCaii({ now, folder }: WorkContext): void {
   function write(file: string, text: string, at: number): void {
     const target = path.join(folder("coral").dir, ".claude", file);
     mkdirSync(path.dirname(target), { recursive: true });

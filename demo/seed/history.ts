@@ -1,24 +1,24 @@
 import type { Random } from "@/demo/random";
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import { AGENT_IDS } from "@/demo/story/agents";
 import { COUNCIL } from "@/demo/story/council";
 import { EPISODES } from "@/demo/story/episodes";
 import type { Script } from "@/demo/story/line";
 import { routineScripts } from "@/demo/story/routines";
 import { WORDING } from "@/demo/story/wording";
-import { type Conversation, speak } from "@/demo/work/conversation";
+import { type Conversation, sendLine } from "@/demo/work/conversation";
 import { readInbox } from "@/demo/work/inbox";
 import { writeLogbook } from "@/demo/work/logs";
 import { holdersOf } from "@/demo/work/send";
-import { settle } from "@/demo/work/settle";
+import { reviewClaimsAndFlags } from "@/demo/work/review";
 import { DAY, HOUR, MINUTE } from "@/lib/time/moment";
 import { pastRequests } from "./past-requests";
-import { type Happening, playTimeline } from "./timeline";
+import { type TimedStep, runTimeline } from "./timeline";
 
 export const HISTORY = 35 * DAY;
 
-/** Conversations in each hour of the UTC day, on average. The station rests from 02:00 to 04:00. */
-const RHYTHM = [
+/** Conversations in each hour of the UTC day, on average. None start from 02:00 to 04:00. */
+const CONVERSATIONS_BY_HOUR = [
   0.2, 0.1, 0, 0, 0.1, 0.2, 0.4, 0.6, 0.8, 0.9, 0.9, 0.7, 0.5, 0.6, 0.8, 0.9, 0.8, 0.6, 0.5, 0.4,
   0.4, 0.3, 0.3, 0.2,
 ];
@@ -26,9 +26,9 @@ const RHYTHM = [
 const LAST_DAY_BUSYNESS = 4;
 const LONGEST_ROUTINE = 30 * MINUTE;
 
-export function seedHistory(scene: Scene): void {
-  const { now, random } = scene;
-  playTimeline(scene, [
+export function seedHistory(context: WorkContext): void {
+  const { now, random } = context;
+  runTimeline(context, [
     ...routineStarts(now, random).flatMap((at) =>
       conversationAt(at, random.pick(routineScripts(random)), random),
     ),
@@ -45,37 +45,37 @@ function routineStarts(now: number, random: Random): number[] {
   const end = now - LONGEST_ROUTINE;
   for (let hour = end - HISTORY; hour < end; hour += HOUR) {
     const busyness = end - hour <= DAY ? LAST_DAY_BUSYNESS : 1;
-    const expected = (RHYTHM[new Date(hour).getUTCHours()] ?? 0) * busyness;
+    const expected = (CONVERSATIONS_BY_HOUR[new Date(hour).getUTCHours()] ?? 0) * busyness;
     const count = Math.floor(expected + random.decimal(0, 0.99));
     for (let made = 0; made < count; made++) starts.push(hour + random.int(0, HOUR));
   }
   return starts;
 }
 
-function conversationAt(start: number, script: Script, random: Random): Happening[] {
+function conversationAt(start: number, script: Script, random: Random): TimedStep[] {
   const conversation: Conversation = { script, sent: [] };
   let at = start;
-  return script.lines.flatMap((line, index): Happening[] => {
+  return script.lines.flatMap((line, index): TimedStep[] => {
     at += random.int(2 * MINUTE, 7 * MINUTE);
     return [
-      [at, (scene) => speak(scene, conversation, line)],
-      [at + MINUTE, (scene) => holdersOf(line).forEach((agent) => readInbox(scene, agent))],
+      [at, (context) => sendLine(context, conversation, line)],
+      [at + MINUTE, (context) => holdersOf(line).forEach((agent) => readInbox(context, agent))],
       [
         at + random.int(HOUR, 3 * DAY),
-        (scene) => {
+        (context) => {
           const sent = conversation.sent[index];
-          if (sent) settle(scene, sent);
+          if (sent) reviewClaimsAndFlags(context, sent);
         },
       ],
     ];
   });
 }
 
-function logbookEntries(now: number, random: Random): Happening[] {
+function logbookEntries(now: number, random: Random): TimedStep[] {
   return Array.from({ length: HISTORY / DAY }, (_, daysAgo) =>
-    AGENT_IDS.map((agent): Happening => [
+    AGENT_IDS.map((agent): TimedStep => [
       now - daysAgo * DAY - random.int(5 * MINUTE, 2 * HOUR),
-      (scene) => writeLogbook(scene, agent),
+      (context) => writeLogbook(context, agent),
     ]),
   ).flat();
 }

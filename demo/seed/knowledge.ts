@@ -1,4 +1,4 @@
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import { type AgentId, AGENTS } from "@/demo/story/agents";
 import { CITED_SESSIONS, DECISIONS } from "@/demo/story/decisions";
 import { MEMORIES, PSQ_STATUS, TRIGGERS } from "@/demo/story/memories";
@@ -6,24 +6,24 @@ import { SUBJECTS } from "@/demo/story/vocabulary";
 import { isoDate } from "@/demo/time";
 import { DAY } from "@/lib/time/moment";
 
-export function seedKnowledge(scene: Scene, agent: AgentId): void {
-  seedDecisions(scene, agent);
-  seedMemories(scene, agent);
+export function seedKnowledge(context: WorkContext, agent: AgentId): void {
+  seedDecisions(context, agent);
+  seedMemories(context, agent);
   for (const [key, description] of TRIGGERS[agent]) {
-    scene
+    context
       .folder(agent)
       .state()
       .insert("trigger_state", {
         trigger_id: key,
         description,
-        relevance_score: scene.random.decimal(0.55, 1),
-        decay_rate: scene.random.decimal(0, 0.05),
+        relevance_score: context.random.decimal(0.55, 1),
+        decay_rate: context.random.decimal(0, 0.05),
       });
   }
-  if (AGENTS[agent].role === "coordinator") seedStationTables(scene, agent);
+  if (AGENTS[agent].role === "coordinator") seedStationTables(context, agent);
 }
 
-function seedDecisions({ now, folder }: Scene, agent: AgentId): void {
+function seedDecisions({ now, folder }: WorkContext, agent: AgentId): void {
   const db = folder(agent).state();
   const ids = new Map<string, number>();
   for (const [daysAgo, owner, key, text, parents, confidence] of DECISIONS) {
@@ -55,7 +55,7 @@ function titleOf(key: string): string {
   return key.charAt(0).toUpperCase() + key.slice(1).replaceAll("-", " ");
 }
 
-function seedMemories({ now, random, folder }: Scene, agent: AgentId): void {
+function seedMemories({ now, random, folder }: WorkContext, agent: AgentId): void {
   const db = folder(agent).local();
   for (const [days, topic, key, value] of MEMORIES[agent]) {
     const id = db.insert("memory_entries", {
@@ -74,7 +74,7 @@ function seedMemories({ now, random, folder }: Scene, agent: AgentId): void {
   }
 }
 
-function seedStationTables({ now, folder }: Scene, agent: AgentId): void {
+function seedStationTables({ now, folder }: WorkContext, agent: AgentId): void {
   const db = folder(agent).state();
   for (const [value, description] of Object.entries(SUBJECTS)) {
     db.insert("facet_vocabulary", {

@@ -3,7 +3,7 @@ import path from "node:path";
 import { describe, expect, it } from "vitest";
 import { sessionFile } from "@/demo/folder/folder";
 import { seededRandom } from "@/demo/random";
-import { AGENT_IDS } from "@/demo/story/agents";
+import { AGENT_IDS, AGENTS } from "@/demo/story/agents";
 import { DECISIONS } from "@/demo/story/decisions";
 import { testFolder, testMesh } from "@/demo/test-mesh";
 import { DAY, MINUTE } from "@/lib/time/moment";
@@ -14,9 +14,10 @@ const TABLES = "SELECT name FROM sqlite_schema WHERE type = 'table'";
 describe("the seeded mesh", () => {
   it("has rows in every table, and no half-written or open files", () => {
     const { state, local, files } = testMesh();
+    const newer = AGENT_IDS.filter((agent) => AGENTS[agent].generation === "newer");
     const empty = [state, local].flatMap((query) =>
       query("lantern", TABLES).filter(({ name }) =>
-        AGENT_IDS.slice(0, 4).every((agent) => query(agent, `SELECT 1 FROM ${name}`).length === 0),
+        newer.every((agent) => query(agent, `SELECT 1 FROM ${name}`).length === 0),
       ),
     );
     expect(empty).toEqual([]);

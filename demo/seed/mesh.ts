@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { z } from "zod";
 import type { Folder } from "@/demo/folder/folder";
 import type { Random } from "@/demo/random";
-import { withFolders } from "@/demo/scene";
+import { withFolders } from "@/demo/context";
 import { AGENT_IDS } from "@/demo/story/agents";
 import { reportPresence } from "@/demo/work/presence";
 import { failInABurst } from "@/demo/work/runs";
@@ -20,25 +20,25 @@ const DemoIdentity = z.object({ fictional: z.literal(true) });
 /** Writes five agents' folders, with a history that ends at `now`. An earlier demo is replaced. */
 export function seedMesh(meshDir: string, now: number, random: Random): void {
   withFolders(meshDir, (folder) => {
-    const scene = { now, random, folder };
+    const context = { now, random, folder };
     const folders = AGENT_IDS.map((agent) => folder(agent));
     const foreign = folders.find((each) => !isReplaceable(each));
     if (foreign) throw new Error(`${foreign.dir} is not the demo's own, so it was left alone.`);
     for (const { dir } of folders) rmSync(dir, { recursive: true, force: true });
 
     for (const agent of AGENT_IDS) {
-      createAgent({ ...scene, now: now - HISTORY }, agent);
-      seedKnowledge(scene, agent);
+      createAgent({ ...context, now: now - HISTORY }, agent);
+      seedKnowledge(context, agent);
     }
-    seedHistory(scene);
+    seedHistory(context);
     for (const agent of AGENT_IDS) {
-      seedWisdom(scene, agent);
-      seedSnapshots(scene, agent);
-      reportPresence(scene, agent);
+      seedWisdom(context, agent);
+      seedSnapshots(context, agent);
+      reportPresence(context, agent);
     }
-    seedCaii(scene);
-    // The station rests at 03:00 UTC, so no other run falls into the burst.
-    failInABurst({ ...scene, now: now - (now % DAY) - 2 * DAY + 3 * HOUR }, "lantern");
+    seedCaii(context);
+    // Routine conversations do not start around 03:00 UTC, so the burst stands apart.
+    failInABurst({ ...context, now: now - (now % DAY) - 2 * DAY + 3 * HOUR }, "lantern");
   });
   seedEvents(meshDir, now);
 }

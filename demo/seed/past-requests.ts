@@ -1,11 +1,11 @@
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import type { AgentId } from "@/demo/story/agents";
 import { expireGates, readInbox } from "@/demo/work/inbox";
 import { raiseRequest, requestIn } from "@/demo/work/requests";
 import { send, type Sent } from "@/demo/work/send";
-import { settle } from "@/demo/work/settle";
+import { reviewClaimsAndFlags } from "@/demo/work/review";
 import { DAY, MINUTE } from "@/lib/time/moment";
-import type { Happening } from "./timeline";
+import type { TimedStep } from "./timeline";
 
 type Answer = [verdict: "APPROVE" | "DENY", reason: string];
 
@@ -21,34 +21,39 @@ const WAITING: [minutesAgo: number, agent: AgentId][] = [
   [12, "nautilus"],
 ];
 
-export function pastRequests(now: number): Happening[] {
+export function pastRequests(now: number): TimedStep[] {
   return [
     ...ENDED.flatMap(([daysAgo, agent, answer]) =>
       endedRequest(now - daysAgo * DAY, agent, answer),
     ),
-    ...WAITING.map(([minutesAgo, agent]): Happening => [
+    ...WAITING.map(([minutesAgo, agent]): TimedStep => [
       now - minutesAgo * MINUTE,
-      (scene) => raiseRequest(scene, agent),
+      (context) => raiseRequest(context, agent),
     ]),
   ];
 }
 
-function endedRequest(at: number, agent: AgentId, answer?: Answer): Happening[] {
+function endedRequest(at: number, agent: AgentId, answer?: Answer): TimedStep[] {
   let request: Sent | undefined;
-  const raise: Happening = [at, (scene) => (request = raiseRequest(scene, agent))];
-  if (!answer) return [raise, [at + 76 * MINUTE, (scene) => expireGates(scene, agent)]];
+  const raise: TimedStep = [at, (context) => (request = raiseRequest(context, agent))];
+  if (!answer) return [raise, [at + 76 * MINUTE, (context) => expireGates(context, agent)]];
   return [
     raise,
-    [at + 22 * MINUTE, (scene) => request && sendAnswer(scene, agent, request, answer)],
-    [at + 23 * MINUTE, (scene) => readInbox(scene, agent)],
-    [at + DAY, (scene) => request && settle(scene, request)],
+    [at + 22 * MINUTE, (context) => request && sendAnswer(context, agent, request, answer)],
+    [at + 23 * MINUTE, (context) => readInbox(context, agent)],
+    [at + DAY, (context) => request && reviewClaimsAndFlags(context, request)],
   ];
 }
 
-function sendAnswer(scene: Scene, agent: AgentId, request: Sent, [verdict, reason]: Answer): void {
-  const deed = requestIn(agent, request.session)?.deed ?? request.session;
-  const subject = `${verdict === "APPROVE" ? "Approved" : "Denied"}: ${deed}`;
-  send(scene, {
+function sendAnswer(
+  context: WorkContext,
+  agent: AgentId,
+  request: Sent,
+  [verdict, reason]: Answer,
+): void {
+  const plan = requestIn(agent, request.session)?.plan ?? request.session;
+  const subject = `${verdict === "APPROVE" ? "Approved" : "Denied"}: ${plan}`;
+  send(context, {
     from: "human",
     to: agent,
     type: "decision",

@@ -1,5 +1,5 @@
 import { createTables } from "@/demo/folder/folder";
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import { AGENT_IDS, type AgentId, AGENTS, hostOf, STATION } from "@/demo/story/agents";
 import { sqliteTime } from "@/demo/time";
 
@@ -13,8 +13,8 @@ const VISIBILITY = {
 };
 
 /** Makes an agent that has done nothing yet. */
-export function createAgent(scene: Scene, agent: AgentId): void {
-  const folder = scene.folder(agent);
+export function createAgent(context: WorkContext, agent: AgentId): void {
+  const folder = context.folder(agent);
   const { cutoff, skills } = AGENTS[agent];
 
   folder.writeJson(IDENTITY_FILE, {
@@ -41,8 +41,8 @@ export function createAgent(scene: Scene, agent: AgentId): void {
     ...(folder.generation === "older"
       ? { budget_max: cutoff, budget_current: cutoff }
       : { budget_cutoff: cutoff, budget_spent: 0 }),
-    last_audit: sqliteTime(scene.now),
-    updated_at: sqliteTime(scene.now),
+    last_audit: sqliteTime(context.now),
+    updated_at: sqliteTime(context.now),
   });
 }
 

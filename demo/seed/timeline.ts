@@ -1,9 +1,9 @@
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 
-export type Happening = [at: number, play: (scene: Scene) => unknown];
+export type TimedStep = [at: number, run: (context: WorkContext) => unknown];
 
-/** Plays in order of time, up to the scene's present. */
-export function playTimeline(present: Scene, happenings: Happening[]): void {
-  const past = happenings.filter(([at]) => at <= present.now).sort(([a], [b]) => a - b);
-  for (const [now, play] of past) play({ ...present, now });
+/** Runs the steps in order of time, and leaves out those later than `present.now`. */
+export function runTimeline(present: WorkContext, steps: TimedStep[]): void {
+  const past = steps.filter(([at]) => at <= present.now).sort(([a], [b]) => a - b);
+  for (const [now, run] of past) run({ ...present, now });
 }

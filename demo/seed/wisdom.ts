@@ -1,4 +1,4 @@
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import { type AgentId, AGENTS } from "@/demo/story/agents";
 import { LESSONS } from "@/demo/story/lessons";
 import { LOGBOOKS } from "@/demo/story/logbook";
@@ -7,19 +7,19 @@ import { isoDate, sqliteTime } from "@/demo/time";
 import { DAY } from "@/lib/time/moment";
 
 /** Runs after the history, whose session numbers it refers to. */
-export function seedWisdom(scene: Scene, agent: AgentId): void {
-  seedLessons(scene, agent);
-  seedPredictions(scene, agent);
-  seedSelfReports(scene, agent);
-  seedGenerators(scene, agent);
+export function seedWisdom(context: WorkContext, agent: AgentId): void {
+  seedLessons(context, agent);
+  seedPredictions(context, agent);
+  seedSelfReports(context, agent);
+  seedGenerators(context, agent);
 }
 
-function sessionAt(scene: Scene, agent: AgentId, at: number): number {
+function sessionAt(context: WorkContext, agent: AgentId, at: number): number {
   const sql = "SELECT count(*) FROM session_log WHERE created_at <= ?";
-  return Math.max(1, scene.folder(agent).state().number(sql, sqliteTime(at)));
+  return Math.max(1, context.folder(agent).state().number(sql, sqliteTime(at)));
 }
 
-function seedLessons({ now, folder }: Scene, agent: AgentId): void {
+function seedLessons({ now, folder }: WorkContext, agent: AgentId): void {
   for (const [daysAgo, owner, pattern, severity, recurrence, title, text, graduatedTo] of LESSONS) {
     if (owner !== agent) continue;
     const firstSeen = isoDate(now - daysAgo * DAY);
@@ -43,16 +43,16 @@ function seedLessons({ now, folder }: Scene, agent: AgentId): void {
   }
 }
 
-function seedPredictions(scene: Scene, agent: AgentId): void {
+function seedPredictions(context: WorkContext, agent: AgentId): void {
   for (const [daysAgo, owner, likelihood, prediction, result] of PREDICTIONS) {
     if (owner !== agent) continue;
-    const at = scene.now - daysAgo * DAY;
+    const at = context.now - daysAgo * DAY;
     const [outcome = "untested", detail = null, lesson = null] = result ?? [];
-    scene
+    context
       .folder(agent)
       .local()
       .insert("prediction_ledger", {
-        session_id: sessionAt(scene, agent, at),
+        session_id: sessionAt(context, agent, at),
         prediction,
         domain: AGENTS[agent].subject,
         source_doc: `notes/${isoDate(at)}.md`,
@@ -66,12 +66,12 @@ function seedPredictions(scene: Scene, agent: AgentId): void {
   }
 }
 
-function seedSelfReports(scene: Scene, agent: AgentId): void {
+function seedSelfReports(context: WorkContext, agent: AgentId): void {
   const { carryover, disclosures, incidents } = LOGBOOKS[agent];
-  const folder = scene.folder(agent);
+  const folder = context.folder(agent);
   const dated = (daysAgo: number): { session_id: number; created_at: string } => {
-    const at = scene.now - daysAgo * DAY;
-    return { session_id: sessionAt(scene, agent, at), created_at: sqliteTime(at) };
+    const at = context.now - daysAgo * DAY;
+    return { session_id: sessionAt(context, agent, at), created_at: sqliteTime(at) };
   };
 
   for (const [item, reason, carried, done] of carryover) {
@@ -87,7 +87,7 @@ function seedSelfReports(scene: Scene, agent: AgentId): void {
   }
   for (const [category, content, confidence] of disclosures) {
     folder.local().insert("agent_disclosures", {
-      ...dated(scene.random.decimal(1, 10)),
+      ...dated(context.random.decimal(1, 10)),
       agent_id: agent,
       category,
       content,
@@ -102,23 +102,23 @@ function seedSelfReports(scene: Scene, agent: AgentId): void {
       severity,
       description,
       tool_name: tool,
-      recurrence: scene.random.int(1, 2),
+      recurrence: context.random.int(1, 2),
       graduated: 0,
     });
   }
 }
 
-function seedGenerators(scene: Scene, agent: AgentId): void {
+function seedGenerators(context: WorkContext, agent: AgentId): void {
   const [first, second] = LOGBOOKS[agent].generators;
   const idOf = (name: string): string => name.toLowerCase().replaceAll(" ", "-");
   for (const daysAgo of [22, 15, 8, 1]) {
-    const at = scene.now - daysAgo * DAY;
+    const at = context.now - daysAgo * DAY;
     const record = (name: string, count: number, partner: string, partnerCount: number): number =>
-      scene
+      context
         .folder(agent)
         .state()
         .insert("generator_state", {
-          session_id: sessionAt(scene, agent, at),
+          session_id: sessionAt(context, agent, at),
           generator_id: idOf(name),
           generator_name: name,
           output_count: count,
@@ -126,7 +126,7 @@ function seedGenerators(scene: Scene, agent: AgentId): void {
           balance_ratio: Number((count / partnerCount).toFixed(2)),
           measured_at: sqliteTime(at),
         });
-    const [made, checked] = [scene.random.int(14, 30), scene.random.int(9, 22)];
+    const [made, checked] = [context.random.int(14, 30), context.random.int(9, 22)];
     record(first, made, second, checked);
     record(second, checked, first, made);
   }

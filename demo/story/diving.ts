@@ -37,7 +37,7 @@ const plan: Routine = ({ pick, int, decimal }) => {
         type: "request",
         subject: `Anything fragile under the track at ${site}?`,
         body: "The plan flies at 4 m. Say so now if that is too low.",
-        aside: "clearance",
+        subThread: "clearance",
       },
       {
         from: "coral",
@@ -45,7 +45,7 @@ const plan: Routine = ({ pick, int, decimal }) => {
         type: "response",
         subject: `Keep ${height} m above the ${pick(ANIMALS)} on leg ${int(1, legs)}`,
         body: "Any lower and the thruster wash lifts silt onto them. The other legs are bare basalt.",
-        aside: "clearance",
+        subThread: "clearance",
       },
       {
         from: "lantern",

@@ -33,7 +33,7 @@ export interface Line {
   claims?: Claim[];
   flags?: string[];
   /** Names the sub-thread that it belongs to. */
-  aside?: string;
+  subThread?: string;
   /** The sender waits at a gate for the answer. */
   gated?: true;
   /** What the sender did before it wrote. */
@@ -48,10 +48,10 @@ export interface Script {
   lines: Line[];
 }
 
-/** Everyday work, whose particulars differ each time. */
+/** Makes a script of everyday work, with different details each time. */
 export type Routine = (random: Random) => Script;
 
-/** Something that happened once. */
+/** A script that appears once, in the seeded history. */
 export interface Episode extends Script {
   daysAgo: number;
 }

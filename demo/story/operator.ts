@@ -8,7 +8,7 @@ const RULE = {
 } as const;
 const WAITING = { id: "waiting", name: "Waiting for a verdict" };
 
-/** What the station's operator has set up before the story begins. */
+/** The rules, pins and monitor that the demo's journal starts with. */
 export const OPERATOR_SETUP: JournalEvent[] = [
   { ...RULE, id: PUSH_RULE, effect: "ask", tool: "Bash", pattern: "git push*" },
   { ...RULE, id: "deny-sudo", effect: "deny", tool: "Bash", pattern: "sudo *" },

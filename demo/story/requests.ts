@@ -5,7 +5,7 @@ import type { Claim } from "./line";
 export interface Request {
   session: string;
   /** Reads well after "Approval needed:", "Proceeding:" and "Standing down:". */
-  deed: string;
+  plan: string;
   body: string;
   claims: Claim[];
   flags: string[];
@@ -18,7 +18,7 @@ export const REQUESTS: Partial<Record<AgentId, Request[]>> = {
   nautilus: [
     {
       session: "rift-crossing",
-      deed: "fly beyond acoustic range to map North Rift",
+      plan: "fly beyond acoustic range to map North Rift",
       body: "The far wall of North Rift is unmapped. For **25 minutes** I would be out of contact, with no way to be recalled.",
       claims: [["Navigation drifts less than 12 m in 25 minutes", 0.86, "Six trials within range"]],
       flags: ["The trials were flown over flat ground"],
@@ -27,7 +27,7 @@ export const REQUESTS: Partial<Record<AgentId, Request[]>> = {
     },
     {
       session: "chimney-sample",
-      deed: "take a rock sample from a dead chimney",
+      plan: "take a rock sample from a dead chimney",
       body: "A 2 kg piece from Slate Terrace would date the whole field. Taking it **cannot be undone**.",
       claims: [
         [
@@ -42,7 +42,7 @@ export const REQUESTS: Partial<Record<AgentId, Request[]>> = {
     },
     {
       session: "kettle-descent",
-      deed: "descend into The Kettle to sample a new vent",
+      plan: "descend into The Kettle to sample a new vent",
       body: "## What I want to do\n\nA new vent has opened on the floor of The Kettle. I want to go down 38 m into the crater, fill two bottles and climb out.\n\n## Why I am asking\n\n- The crater is **14 m wide**, and my rules require 20.\n- Water from a vent this young is rare, and it changes within days.\n\n## If it goes wrong\n\nAbove 40 °C at the hull I drop a weight and rise straight up.",
       claims: [
         ["The vehicle clears the crater walls by at least 4 m", 0.88, "Yesterday's 5 cm map"],
@@ -59,7 +59,7 @@ export const REQUESTS: Partial<Record<AgentId, Request[]>> = {
   coral: [
     {
       session: "white-light-survey",
-      deed: "use white light for one hour at Glass Garden",
+      plan: "use white light for one hour at Glass Garden",
       body: "Two sponges can only be told apart by colour. One hour is **three days** of the site's light allowance.",
       claims: [["An hour of white light does the sponges no harm", 0.8, "They have no eyes"]],
       flags: ["The shrimp that live in the sponges do have eyes"],
@@ -68,7 +68,7 @@ export const REQUESTS: Partial<Record<AgentId, Request[]>> = {
     },
     {
       session: "catalogue-merge",
-      deed: "merge two scale worm species in the catalogue",
+      plan: "merge two scale worm species in the catalogue",
       body: "The pale form appears to be the young of the red one. Merging them **rewrites 3,100 past records**.",
       claims: [
         [
@@ -83,7 +83,7 @@ export const REQUESTS: Partial<Record<AgentId, Request[]>> = {
     },
     {
       session: "nursery-release",
-      deed: "publish the octopus nursery footage",
+      plan: "publish the octopus nursery footage",
       body: "## What I want to do\n\nRelease 42 minutes of footage and the nest counts to the open archive.\n\n## Why I am asking\n\nA release **cannot be recalled**, and a known nursery draws visitors. I have removed the coordinates and rounded the depth to 100 m.",
       claims: [
         [

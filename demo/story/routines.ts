@@ -9,7 +9,7 @@ const WORK = [listening, diving, census, housekeeping];
 
 export const ROUTINE_SESSIONS = WORK.map(({ session }) => session.name);
 
-/** One telling of every routine. */
+/** Returns one script for each routine, with random details. */
 export function routineScripts(random: Random): Script[] {
   return WORK.flatMap(({ routines }) => routines.map((routine) => routine(random)));
 }

@@ -1,4 +1,4 @@
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import { AGENT_IDS, type AgentId, AGENTS } from "@/demo/story/agents";
 import type { Action } from "@/demo/story/line";
 import { sqliteTime } from "@/demo/time";
@@ -9,20 +9,22 @@ const COST = { 1: 1, 2: 3, 3: 5 };
 const PROCEDURES = ["consensus", "consensus", "parsimony", "pragmatism", "coherence"];
 const AUDIT_AT = 0.8;
 
-export function act(scene: Scene, agent: AgentId, action: Action): void {
-  const { now, random } = scene;
+/** Records an action, and charges its cost to the agent's budget. */
+export function act(context: WorkContext, agent: AgentId, action: Action): void {
+  const { now, random } = context;
   const { tier = 1, blockedFor = null } = action;
-  const folder = scene.folder(agent);
+  const folder = context.folder(agent);
   const { cutoff, blocks, ...budget } = readBudget(folder);
   // Routine work would clear the count of blocks, and with it the demo's degraded agent.
   if (blocks > 0 && tier === 1) return;
 
   const cost = blockedFor === null ? COST[tier] : 0;
-  // A standing audit keeps an unattended demo running. A cutoff that an operator set is left to bite.
+  // The budget is reset before it runs out, so that an unattended demo keeps running. If an operator
+  // has changed the cutoff, it is not reset, and the agent halts there.
   const audited = cutoff === AGENTS[agent].cutoff && budget.spent + cost > cutoff * AUDIT_AT;
   if (audited) {
     writeBudget(folder, now, { spent: 0, blocks }, "last_audit");
-    recordEvent(scene, agent, "budget-audit", `Standing audit cleared ${budget.spent} credits`);
+    recordEvent(context, agent, "budget-audit", `Standing audit cleared ${budget.spent} credits`);
   }
 
   const before = audited ? 0 : budget.spent;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { sessionFile } from "@/demo/folder/folder";
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import type { AgentId } from "@/demo/story/agents";
 import { act } from "./actions";
 import type { Gate } from "./gates";
@@ -28,16 +28,21 @@ const Directive = z.object({
 });
 
 /** `gate` is the one that this message released. Without one, a verdict has come too late. */
-export function answerHuman(scene: Scene, agent: AgentId, inbound: Inbound, gate?: Gate): void {
+export function answerHuman(
+  context: WorkContext,
+  agent: AgentId,
+  inbound: Inbound,
+  gate?: Gate,
+): void {
   const { session_name: session, filename } = inbound;
-  const folder = scene.folder(agent);
+  const folder = context.folder(agent);
   const message = folder.readJson(sessionFile(session, filename));
   const { verdict, conditions } = Verdict.safeParse(message).data?.payload ?? {};
   const directive = Directive.safeParse(message).data;
   const request = gate && requestIn(agent, session);
   const reply = (subject: string, body: string): void => {
     const thread = inbound.thread_id ?? session;
-    send(scene, {
+    send(context, {
       from: agent,
       to: "human",
       type: "ack",
@@ -51,7 +56,7 @@ export function answerHuman(scene: Scene, agent: AgentId, inbound: Inbound, gate
 
   if (directive) {
     const { subject, payload } = directive;
-    act(scene, agent, {
+    act(context, agent, {
       type: "directive",
       description: `Directed by a human: ${subject}`,
       tier: 3,
@@ -68,31 +73,31 @@ export function answerHuman(scene: Scene, agent: AgentId, inbound: Inbound, gate
     return;
   }
   if (verdict === "APPROVE" || conditions) {
-    const description = `Approved by a human: ${request.deed}`;
-    act(scene, agent, { type: request.session, description, tier: 3 });
+    const description = `Approved by a human: ${request.plan}`;
+    act(context, agent, { type: request.session, description, tier: 3 });
     const terms =
       conditions && `I accept your conditions, and will meet them first: ${conditions.join("; ")}`;
     reply(
-      `Proceeding: ${request.deed}`,
+      `Proceeding: ${request.plan}`,
       terms ?? "Thank you. I am starting now, exactly as proposed.",
     );
   } else if (verdict === "DENY") {
     reply(
-      `Standing down: ${request.deed}`,
+      `Standing down: ${request.plan}`,
       "Understood. I have dropped the plan and changed nothing.",
     );
   } else {
     reply(
-      `Noted: your reply on the plan to ${request.deed}`,
+      `Noted: your reply on the plan to ${request.plan}`,
       "It holds no approval, so I will not go ahead.",
     );
   }
   closeSession(folder, session);
 }
 
-export function announceFallback(scene: Scene, agent: AgentId, gate: Gate): void {
+export function announceFallback(context: WorkContext, agent: AgentId, gate: Gate): void {
   const session = gate.session_name;
-  send(scene, {
+  send(context, {
     from: agent,
     to: "human",
     type: "notification",
@@ -102,5 +107,5 @@ export function announceFallback(scene: Scene, agent: AgentId, gate: Gate): void
     subject: `No answer in time, so I will ${gate.fallback_action.replaceAll("-", " ")}`,
     body: "The gate reached its deadline. I am taking the fallback that the request named.",
   });
-  closeSession(scene.folder(agent), session);
+  closeSession(context.folder(agent), session);
 }

@@ -1,4 +1,4 @@
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import type { Line, Script } from "@/demo/story/line";
 import { act } from "./actions";
 import { openGate } from "./gates";
@@ -19,23 +19,23 @@ export function nextLine({ script, sent }: Conversation): Line | undefined {
   return script.lines[sent.length];
 }
 
-export function speak(scene: Scene, conversation: Conversation, line: Line): Sent {
+export function sendLine(context: WorkContext, conversation: Conversation, line: Line): Sent {
   const { session, topic } = conversation.script;
   const holders = holdersOf(line);
   const [opening] = conversation.sent;
-  const main = opening?.message.thread ?? `${topic}-${nextTurn(scene, session.name, holders)}`;
-  const thread = line.aside === undefined ? main : `${main}-${line.aside}`;
+  const main = opening?.message.thread ?? `${topic}-${nextTurn(context, session.name, holders)}`;
+  const thread = line.subThread === undefined ? main : `${main}-${line.subThread}`;
   const answered =
     line.type === "consensus-vote"
       ? opening
       : (conversation.sent.findLast(({ message }) => message.thread === thread) ?? opening);
 
-  for (const agent of holders) ensureManifest(scene.folder(agent), session, scene.now);
-  if (line.type !== "ack") runModel(scene, line.from, `Draft ${line.type}: ${line.subject}`);
-  if (line.claims) fireTrigger(scene, line.from);
-  if (line.action) act(scene, line.from, line.action);
+  for (const agent of holders) ensureManifest(context.folder(agent), session, context.now);
+  if (line.type !== "ack") runModel(context, line.from, `Draft ${line.type}: ${line.subject}`);
+  if (line.claims) fireTrigger(context, line.from);
+  if (line.action) act(context, line.from, line.action);
 
-  const sent = send(scene, {
+  const sent = send(context, {
     ...line,
     session: session.name,
     thread,
@@ -43,7 +43,7 @@ export function speak(scene: Scene, conversation: Conversation, line: Line): Sen
     inResponseTo: answered?.filename,
     ackRequired: line.gated,
   });
-  const sender = scene.folder(line.from);
+  const sender = context.folder(line.from);
   sender.state().run(
     `INSERT INTO universal_facets (entity_type, entity_id, facet_type, facet_value)
      SELECT 'transport_messages', id, 'subject', ? FROM transport_messages
@@ -52,7 +52,7 @@ export function speak(scene: Scene, conversation: Conversation, line: Line): Sen
     session.name,
     sent.filename,
   );
-  if (line.gated) openGate(sender, scene.now, sent, PEER_GATE);
+  if (line.gated) openGate(sender, context.now, sent, PEER_GATE);
   conversation.sent.push(sent);
   return sent;
 }

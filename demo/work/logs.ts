@@ -1,12 +1,17 @@
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import type { AgentId } from "@/demo/story/agents";
 import { LOGBOOKS } from "@/demo/story/logbook";
 import { isoDate, sqliteTime } from "@/demo/time";
 import { isoTime } from "@/lib/time/moment";
 import { readBudget } from "./budget";
 
-export function recordEvent(scene: Scene, agent: AgentId, type: string, detail: string): void {
-  scene
+export function recordEvent(
+  context: WorkContext,
+  agent: AgentId,
+  type: string,
+  detail: string,
+): void {
+  context
     .folder(agent)
     .state()
     .insert("mesh_events", {
@@ -15,12 +20,12 @@ export function recordEvent(scene: Scene, agent: AgentId, type: string, detail: 
       priority: "normal",
       agent_id: agent,
       payload: detail,
-      created_at: sqliteTime(scene.now),
+      created_at: sqliteTime(context.now),
     });
 }
 
 /** Ends a working session with an entry in the log and a health check. */
-export function writeLogbook({ now, random, folder }: Scene, agent: AgentId): void {
+export function writeLogbook({ now, random, folder }: WorkContext, agent: AgentId): void {
   const { work, doubts } = LOGBOOKS[agent];
   const first = random.pick(work);
   const db = folder(agent).state();
@@ -51,8 +56,8 @@ export function writeLogbook({ now, random, folder }: Scene, agent: AgentId): vo
   db.insert("health_observations", { ...check, agent_id: agent, observed_at: sqliteTime(now) });
 }
 
-/** Only the first two fire, so that some triggers have never fired. */
-export function fireTrigger({ now, random, folder }: Scene, agent: AgentId): void {
+/** Fires one of the agent's first two triggers, so that the others show as never fired. */
+export function fireTrigger({ now, random, folder }: WorkContext, agent: AgentId): void {
   folder(agent)
     .state()
     .run(

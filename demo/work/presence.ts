@@ -1,6 +1,6 @@
 import { sessionFile } from "@/demo/folder/folder";
 import { SCHEMA_VERSION } from "@/demo/folder/schema";
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import { type AgentId, hostOf } from "@/demo/story/agents";
 import { isoTime, MINUTE } from "@/lib/time/moment";
 import { waitingGates } from "./gates";
@@ -8,9 +8,9 @@ import { reportedBlocks } from "./sensors";
 
 const SESSION = "local-coordination";
 
-export function reportPresence(scene: Scene, agent: AgentId): void {
-  const folder = scene.folder(agent);
-  const timestamp = isoTime(scene.now);
+export function reportPresence(context: WorkContext, agent: AgentId): void {
+  const folder = context.folder(agent);
+  const timestamp = isoTime(context.now);
   const count = (rows: string): number => folder.state().number(`SELECT count(*) FROM ${rows}`);
 
   folder.writeJson(sessionFile(SESSION, `heartbeat-${agent}.json`), {
@@ -35,18 +35,18 @@ export function reportPresence(scene: Scene, agent: AgentId): void {
       autonomous: true,
       cron_interval_min: 1,
       last_sync: timestamp,
-      next_expected: isoTime(scene.now + MINUTE),
+      next_expected: isoTime(context.now + MINUTE),
     },
     schema_version: SCHEMA_VERSION[folder.generation],
     epistemic_flags_unresolved: count("epistemic_flags WHERE resolved = 0"),
-    ...reportedBlocks(agent, scene.now),
+    ...reportedBlocks(agent, context.now),
   });
 }
 
-export function reportHalt(scene: Scene, agent: AgentId): void {
-  const timestamp = isoTime(scene.now);
+export function reportHalt(context: WorkContext, agent: AgentId): void {
+  const timestamp = isoTime(context.now);
   const filename = `halt-${agent}-${timestamp.slice(0, 19).replace(/[-:]/g, "")}.json`;
-  scene.folder(agent).writeJson(sessionFile(SESSION, filename), {
+  context.folder(agent).writeJson(sessionFile(SESSION, filename), {
     schema: "local-coordination/v1",
     timestamp,
     message_type: "halt",

@@ -4,7 +4,7 @@ import { type Folder, sessionFile } from "@/demo/folder/folder";
 import { ROUTINE_SESSIONS } from "@/demo/story/routines";
 import { sqliteTime } from "@/demo/time";
 
-/** Removes the oldest routine work since the start. History and dealings with a human stay. */
+/** Removes the oldest routine work since the start. Seeded rows and exchanges with a human stay. */
 export function prune(folder: Folder, startedAt: number, keep: number): void {
   const since = sqliteTime(startedAt);
   const allButTheNewest = `ORDER BY rowid DESC LIMIT -1 OFFSET ${keep}`;

@@ -1,5 +1,5 @@
 import type { Folder } from "@/demo/folder/folder";
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import { type AgentId, AGENTS } from "@/demo/story/agents";
 import { type Request, REQUESTS } from "@/demo/story/requests";
 import { sqliteTime } from "@/demo/time";
@@ -9,7 +9,7 @@ import { recordEvent } from "./logs";
 import { ensureManifest } from "./manifest";
 import { send, type Sent } from "./send";
 
-const REST_BETWEEN_REQUESTS = 4 * MINUTE;
+const GAP_BETWEEN_REQUESTS = 4 * MINUTE;
 
 export function requestIn(agent: AgentId, session: string): Request | undefined {
   return REQUESTS[agent]?.find((request) => session.startsWith(request.session));
@@ -19,15 +19,15 @@ export function isRequestDue(folder: Folder, now: number): boolean {
   const openOrRecent = folder.local().number(
     `SELECT count(*) FROM ${folder.tables.gates}
      WHERE receiving_agent = 'human' AND (status = 'waiting' OR resolved_at > ?)`,
-    sqliteTime(now - REST_BETWEEN_REQUESTS),
+    sqliteTime(now - GAP_BETWEEN_REQUESTS),
   );
   return openOrRecent === 0;
 }
 
 /** Asks the human the agent's next question, if it is one that has any. */
-export function raiseRequest(scene: Scene, agent: AgentId): Sent | undefined {
+export function raiseRequest(context: WorkContext, agent: AgentId): Sent | undefined {
   const requests = REQUESTS[agent] ?? [];
-  const folder = scene.folder(agent);
+  const folder = context.folder(agent);
   const asked = folder
     .local()
     .number(`SELECT count(*) FROM ${folder.tables.gates} WHERE receiving_agent = 'human'`);
@@ -37,31 +37,31 @@ export function raiseRequest(scene: Scene, agent: AgentId): Sent | undefined {
   // Any answer releases every gate of its session, so no two requests share one.
   const round = Math.floor(asked / requests.length) + 1;
   const name = round === 1 ? request.session : `${request.session}-${round}`;
-  const purpose = `Decide whether to ${request.deed}.`;
-  ensureManifest(folder, { name, purpose, subject: AGENTS[agent].subject }, scene.now);
+  const purpose = `Decide whether to ${request.plan}.`;
+  ensureManifest(folder, { name, purpose, subject: AGENTS[agent].subject }, context.now);
 
-  const sent = send(scene, {
+  const sent = send(context, {
     from: agent,
     to: "human",
     session: name,
     thread: name,
     type: "proposal",
-    subject: `Approval needed: ${request.deed}`,
+    subject: `Approval needed: ${request.plan}`,
     body: request.body,
     claims: request.claims,
     flags: request.flags,
     ackRequired: true,
-    expiresAt: scene.now + request.timeoutMinutes * MINUTE,
+    expiresAt: context.now + request.timeoutMinutes * MINUTE,
     envelope: {
       action_gate: {
         gate_status: "blocked — awaiting human review",
-        gate_condition: `A human approves the plan to ${request.deed}`,
+        gate_condition: `A human approves the plan to ${request.plan}`,
         timeout_minutes: request.timeoutMinutes,
         fallback_action: request.fallback,
       },
     },
   });
-  openGate(folder, scene.now, sent, request);
-  recordEvent(scene, agent, "gate-opened", `Waiting for a human in ${name}`);
+  openGate(folder, context.now, sent, request);
+  recordEvent(context, agent, "gate-opened", `Waiting for a human in ${name}`);
   return sent;
 }

@@ -1,4 +1,4 @@
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import type { AgentId } from "@/demo/story/agents";
 import { sqliteTime } from "@/demo/time";
 
@@ -9,25 +9,30 @@ const ERRORS = [
 ];
 
 /** A failed run is retried at once and the retry succeeds, so failures never degrade an agent. */
-export function runModel(scene: Scene, agent: AgentId, prompt: string): void {
-  if (scene.random.chance(0.05)) recordRun(scene, agent, prompt, scene.random.pick(ERRORS));
-  recordRun(scene, agent, prompt, null);
+export function runModel(context: WorkContext, agent: AgentId, prompt: string): void {
+  if (context.random.chance(0.05)) recordRun(context, agent, prompt, context.random.pick(ERRORS));
+  recordRun(context, agent, prompt, null);
 }
 
-/** The model's provider is down for some minutes, and the supervisor then declines to try again. */
-export function failInABurst(scene: Scene, agent: AgentId): void {
+/** Records 14 failed runs in a row, which Compositor shows as an incident. */
+export function failInABurst(context: WorkContext, agent: AgentId): void {
   for (let run = 0; run < 14; run++) {
     const error =
       run < 9
         ? `API Error: 529 Overloaded (request req_${4410 + 37 * run})`
         : `Circuit breaker is open after ${run} failures`;
-    recordRun({ ...scene, now: scene.now + run * 40_000 }, agent, "/sync", error);
+    recordRun({ ...context, now: context.now + run * 40_000 }, agent, "/sync", error);
   }
 }
 
-function recordRun(scene: Scene, agent: AgentId, prompt: string, error: string | null): void {
-  const { now, random } = scene;
-  const folder = scene.folder(agent);
+function recordRun(
+  context: WorkContext,
+  agent: AgentId,
+  prompt: string,
+  error: string | null,
+): void {
+  const { now, random } = context;
+  const folder = context.folder(agent);
   const duration = random.int(4000, 48_000);
   folder.state().insert(folder.tables.runs, {
     agent_id: agent,

@@ -1,6 +1,6 @@
 import { contentId } from "@/demo/folder/content-id";
 import { sessionFile } from "@/demo/folder/folder";
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import { AGENT_IDS, type AgentId } from "@/demo/story/agents";
 import type { Line } from "@/demo/story/line";
 import { sqliteTime } from "@/demo/time";
@@ -29,26 +29,28 @@ export function holdersOf({ from, to }: Pick<Message, "from" | "to">): AgentId[]
   return AGENT_IDS.filter((agent) => to === "all" || parties.includes(agent));
 }
 
-export function nextTurn(scene: Scene, session: string, holders: AgentId[]): number {
+export function nextTurn(context: WorkContext, session: string, holders: AgentId[]): number {
   const sql = "SELECT max(turn) FROM transport_messages WHERE session_name = ?";
-  return 1 + Math.max(...holders.map((agent) => scene.folder(agent).state().number(sql, session)));
+  return (
+    1 + Math.max(...holders.map((agent) => context.folder(agent).state().number(sql, session)))
+  );
 }
 
 /** Writes the file and its rows in the folders of the sender and of each recipient. */
-export function send(scene: Scene, message: Message): Sent {
+export function send(context: WorkContext, message: Message): Sent {
   const { session, from, claims = [], flags = [] } = message;
   const holders = holdersOf(message);
-  const turn = nextTurn(scene, session, holders);
+  const turn = nextTurn(context, session, holders);
   const filename = `from-${from}-${String(turn).padStart(3, "0")}.json`;
   const envelope = {
     turn,
-    timestamp: isoTime(scene.now),
+    timestamp: isoTime(context.now),
     message_type: message.type,
     subject: message.subject,
     thread_id: message.thread,
     parent_thread_id: message.parentThread ?? null,
     urgency: message.urgency ?? "normal",
-    setl: setlOf(scene, message),
+    setl: setlOf(context, message),
     expires_at: message.expiresAt === undefined ? null : isoTime(message.expiresAt),
   };
   const file = {
@@ -69,7 +71,7 @@ export function send(scene: Scene, message: Message): Sent {
     epistemic_flags: flags,
     ...message.envelope,
   };
-  const created_at = sqliteTime(scene.now);
+  const created_at = sqliteTime(context.now);
   const row = {
     ...envelope,
     session_name: session,
@@ -84,7 +86,7 @@ export function send(scene: Scene, message: Message): Sent {
   };
 
   for (const agent of holders) {
-    const folder = scene.folder(agent);
+    const folder = context.folder(agent);
     folder.writeJson(sessionFile(session, filename), file);
     const db = folder.state();
     const id = db.insert("transport_messages", { ...row, processed: Number(agent === from) });
@@ -98,8 +100,8 @@ export function send(scene: Scene, message: Message): Sent {
   return { session, filename, holders, message };
 }
 
-/** The less sure its claims, the further a message goes beyond what was verified. */
-function setlOf({ random }: Scene, { claims = [] }: Message): number {
+/** Returns a random SETL, which is higher the less confident the message's weakest claim is. */
+function setlOf({ random }: WorkContext, { claims = [] }: Message): number {
   const doubt = 1 - Math.min(1, ...claims.map(([, confidence]) => confidence));
   return random.decimal(0.01 + doubt * 0.6, 0.06 + doubt * 0.8);
 }

@@ -1,17 +1,17 @@
 import { renameSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import type { AgentId } from "@/demo/story/agents";
 import { SNAPSHOT } from "@/lib/model/kinds/observations";
 import { computeBlocks, type Metrics } from "@/lib/psychometrics/formulas";
 import { HOUR, isoTime, MINUTE } from "@/lib/time/moment";
 
-/** Two agents report their readings, two have hooks that count for them, and the oldest has neither. */
+/** `REPORTING` agents put readings in their mesh-state, and `HOOKED` ones have sensor files. */
 const REPORTING: AgentId[] = ["lantern", "echo"];
 const HOOKED: AgentId[] = ["nautilus", "coral"];
 const SNAPSHOTS = 24;
 
-/** Work comes in waves. Echo is deep in a long recording, with its context nearly full. */
+/** Readings follow sine waves, so that charts move. Echo's context is always nearly full. */
 function metricsAt(
   agent: AgentId,
   now: number,
@@ -33,7 +33,7 @@ function metricsAt(
 }
 
 function blocksAt(agent: AgentId, now: number): object {
-  // Control follows the real budget, and personality is on the card.
+  // These two are left out, since the server takes them from the budget and the agent's card.
   const { supervisory_control, personality, ...blocks } = computeBlocks(metricsAt(agent, now));
   return blocks;
 }
@@ -59,7 +59,7 @@ export function writeSensors(runDir: string, agent: AgentId, startedAt: number, 
   }
 }
 
-export function seedSnapshots({ now, folder }: Scene, agent: AgentId): void {
+export function seedSnapshots({ now, folder }: WorkContext, agent: AgentId): void {
   if (![...REPORTING, ...HOOKED].includes(agent)) return;
   for (let step = SNAPSHOTS; step > 0; step--) {
     const at = now - HOUR - step * 15 * MINUTE;

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { DemoSettings } from "@/demo/demo";
-import { withFolders } from "@/demo/scene";
+import { withFolders } from "@/demo/context";
 import type { AgentId } from "@/demo/story/agents";
 import { PUSH_RULE } from "@/demo/story/operator";
 import { HOUR, MINUTE } from "@/lib/time/moment";

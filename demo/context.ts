@@ -3,15 +3,15 @@ import { type Folder, openFolder } from "./folder/folder";
 import type { Random } from "./random";
 import { type AgentId, AGENTS } from "./story/agents";
 
-/** One moment in the life of the mesh. The seeded history and the live demo play the same ones. */
-export interface Scene {
+/** What each function in `work/` is given. The seeded history calls them with times in the past. */
+export interface WorkContext {
   now: number;
   random: Random;
   folder: (agent: AgentId) => Folder;
 }
 
 /** Opens the folders that the work asks for, then commits and closes them all. */
-export function withFolders<T>(meshDir: string, work: (folder: Scene["folder"]) => T): T {
+export function withFolders<T>(meshDir: string, work: (folder: WorkContext["folder"]) => T): T {
   const opened = new Map<AgentId, Folder>();
   try {
     const result = work((agent) => {

@@ -1,6 +1,6 @@
 import { cycle } from "./cycle";
 import type { Demo } from "./demo";
-import { isPaused, takeWake } from "./signals";
+import { isPaused, consumeWakeFile } from "./signals";
 import { AGENT_IDS } from "./story/agents";
 import type { Line } from "./story/line";
 import { routineScripts } from "./story/routines";
@@ -11,7 +11,7 @@ const CONVERSATIONS_AT_ONCE = 2;
 const TOPICS_BEFORE_A_REPEAT = 9;
 
 /** Sends one message somewhere in the mesh, if any agents are free to talk. */
-export function beat(demo: Demo): void {
+export function sendNextMessage(demo: Demo): void {
   const conversation = chooseConversation(demo);
   const line = conversation && nextLine(conversation);
   if (line) cycle(demo, line.from, conversation);
@@ -19,14 +19,14 @@ export function beat(demo: Demo): void {
 }
 
 /** Cycles each agent that was woken, or that has not had a turn for a while. */
-export function rouse(demo: Demo): void {
+export function cycleDueAgents(demo: Demo): void {
   for (const agent of AGENT_IDS) {
     const isDue = demo.clock() >= (demo.nextCycleAt.get(agent) ?? 0);
-    if (takeWake(demo.runDir, agent) || isDue) cycle(demo, agent);
+    if (consumeWakeFile(demo.runDir, agent) || isDue) cycle(demo, agent);
   }
 }
 
-/** Nobody writes to a stopped agent, so that its folder is still and its backlog does not grow. */
+/** Leaves out paused and halted agents, so that their folders do not change while they are stopped. */
 function chooseConversation(demo: Demo): Conversation | undefined {
   const { random, recentTopics } = demo;
   const working = AGENT_IDS.filter(

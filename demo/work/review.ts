@@ -1,4 +1,4 @@
-import type { Scene } from "@/demo/scene";
+import type { WorkContext } from "@/demo/context";
 import { sqliteTime } from "@/demo/time";
 import type { Sent } from "./send";
 
@@ -9,7 +9,7 @@ const NOTES = [
 ];
 
 /** Verifies some of a message's claims, the surer ones more often, and resolves most flags. */
-export function settle({ now, random, folder }: Scene, sent: Sent): void {
+export function reviewClaimsAndFlags({ now, random, folder }: WorkContext, sent: Sent): void {
   const { claims = [], flags = [] } = sent.message;
   const verified = claims.filter(([, confidence]) => random.chance(confidence ** 2));
   const resolved = flags.filter(() => random.chance(0.65));
