@@ -19,7 +19,7 @@ export function nextLine({ script, sent }: Conversation): Line | undefined {
   return script.lines[sent.length];
 }
 
-export function sendLine(context: WorkContext, conversation: Conversation, line: Line): Sent {
+export function sendLine(context: WorkContext, conversation: Conversation, line: Line): void {
   const { session, topic } = conversation.script;
   const holders = holdersOf(line);
   const [opening] = conversation.sent;
@@ -54,5 +54,4 @@ export function sendLine(context: WorkContext, conversation: Conversation, line:
   );
   if (line.gated) openGate(sender, context.now, sent, PEER_GATE);
   conversation.sent.push(sent);
-  return sent;
 }

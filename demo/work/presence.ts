@@ -2,25 +2,24 @@ import { sessionFile } from "@/demo/folder/folder";
 import { SCHEMA_VERSION } from "@/demo/folder/schema";
 import type { WorkContext } from "@/demo/context";
 import { type AgentId, hostOf } from "@/demo/story/agents";
+import { COORDINATION_SESSION } from "@/lib/approvals/session-names";
 import { isoTime, MINUTE } from "@/lib/time/moment";
 import { waitingGates } from "./gates";
 import { reportedBlocks } from "./sensors";
-
-const SESSION = "local-coordination";
 
 export function reportPresence(context: WorkContext, agent: AgentId): void {
   const folder = context.folder(agent);
   const timestamp = isoTime(context.now);
   const count = (rows: string): number => folder.state().number(`SELECT count(*) FROM ${rows}`);
 
-  folder.writeJson(sessionFile(SESSION, `heartbeat-${agent}.json`), {
+  folder.writeJson(sessionFile(COORDINATION_SESSION, `heartbeat-${agent}.json`), {
     schema: "local-coordination/v1",
     timestamp,
     message_type: "heartbeat",
     from: { agent_id: agent, hostname: hostOf(agent) },
     payload: { status: "alive", sync_ready: true },
   });
-  folder.writeJson(sessionFile(SESSION, `mesh-state-${agent}.json`), {
+  folder.writeJson(sessionFile(COORDINATION_SESSION, `mesh-state-${agent}.json`), {
     schema: "mesh-state/v1",
     timestamp,
     agent_id: agent,
@@ -46,7 +45,7 @@ export function reportPresence(context: WorkContext, agent: AgentId): void {
 export function reportHalt(context: WorkContext, agent: AgentId): void {
   const timestamp = isoTime(context.now);
   const filename = `halt-${agent}-${timestamp.slice(0, 19).replace(/[-:]/g, "")}.json`;
-  context.folder(agent).writeJson(sessionFile(SESSION, filename), {
+  context.folder(agent).writeJson(sessionFile(COORDINATION_SESSION, filename), {
     schema: "local-coordination/v1",
     timestamp,
     message_type: "halt",

@@ -1,10 +1,10 @@
-import { contentId } from "@/demo/folder/content-id";
 import { sessionFile } from "@/demo/folder/folder";
 import type { WorkContext } from "@/demo/context";
 import { AGENT_IDS, type AgentId } from "@/demo/story/agents";
 import type { Line } from "@/demo/story/line";
 import { sqliteTime } from "@/demo/time";
 import { isoTime } from "@/lib/time/moment";
+import { contentIds } from "@/server/platform/content-id";
 
 export interface Message extends Omit<Line, "from"> {
   from: AgentId | "human";
@@ -80,7 +80,7 @@ export function send(context: WorkContext, message: Message): Sent {
     to_agent: [message.to].flat().join(", "),
     claims_count: claims.length,
     ack_required: Number(file.ack_required),
-    message_cid: contentId(file),
+    message_cid: contentIds(JSON.stringify(file))[0],
     task_state: file.ack_required ? "pending" : "completed",
     created_at,
   };
