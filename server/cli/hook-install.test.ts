@@ -65,6 +65,8 @@ test.for([
   ["twice", '{"hooks": {}, "hooks": {"Stop": []}}'],
   ["disableAllHooks", '{"disableAllHooks": true}'],
   ["disableAllHooks", '{"disableAllHooks": true}', "settings.json"],
+  ["disableAllHooks", '\uFEFF{"disableAllHooks": true}', "settings.json"],
+  ["not valid JSON", '{"disableAllHooks": true,}', "settings.json"],
 ])("nothing is installed where it could not work or be undone: %s (%#)", async ([why, ...file]) => {
   const { folder, install } = folderWith(...file);
   await expect(install()).rejects.toThrow(why);

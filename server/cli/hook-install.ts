@@ -154,8 +154,8 @@ function settingsWithoutHook(folder: string): Pick<Undo, "before" | "hadFolder">
 /** Refuses a folder in which Claude Code would run no hook. Its local settings win over its shared ones. */
 function assertHooksRun(folder: string, local: string | null): void {
   const own = settingsIn(join(folder, SETTINGS), local).disableAllHooks;
-  const shared = readOwn(join(folder, SHARED_SETTINGS), AgentSettings)?.disableAllHooks;
-  if ((own ?? shared) === true)
+  const shared = join(folder, SHARED_SETTINGS);
+  if ((own ?? settingsIn(shared, readIfThere(shared)).disableAllHooks) === true)
     throw new Error(
       `${join(folder, own ? SETTINGS : SHARED_SETTINGS)} sets "disableAllHooks", so the hook would never run. Remove that setting first.`,
     );
