@@ -68,9 +68,17 @@ export async function shareEntries(
     onChange();
   }
 
+  /**
+   * Whether reading has begun again since it reached a position. The message after that position
+   * must not be taken then, or the ones before it would be skipped.
+   */
+  const isBefore = (position: number): boolean => read.position < position;
+
   async function readToEnd(): Promise<void> {
     for (;;) {
-      const next = await readNext(bus, JOURNAL, read.position);
+      const { position } = read;
+      const next = await readNext(bus, JOURNAL, position);
+      if (isBefore(position)) continue;
       if (!next) return;
       take([next]);
     }
@@ -84,6 +92,7 @@ export async function shareEntries(
     const text = seal(signer, "entry", link);
     assertSendable(bus, text);
     await retryFor(ELECTION_MS, async () => {
+      if (isBefore(position)) await readToEnd();
       if (read.position !== position) return;
       const options = {
         msgID: `${position}.${link.hash}`,
@@ -92,7 +101,8 @@ export async function shareEntries(
       const ack = await bus.js.publish(SUBJECTS.journal, text, options).catch((error: unknown) => {
         if (!isWrongLastSequence(error)) throw error;
       });
-      if (ack?.seq === position + 1 && !ack.duplicate) take([{ seq: ack.seq, string: () => text }]);
+      if (ack?.seq === position + 1 && !ack.duplicate && !isBefore(position))
+        take([{ seq: ack.seq, string: () => text }]);
       else await readToEnd();
       if (read.position === position)
         throw new Error("the stream does not end where this replica last read");
