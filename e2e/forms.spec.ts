@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, type Locator, type Page, type Route } from "@playwright/test";
 import { transcriptWriter } from "@/demo/work/transcript";
 import { HOUR, MINUTE } from "@/lib/time/moment";
+import { openSqlite } from "@/server/platform/sqlite";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo } from "@/testing/asking";
 import { colleague, env } from "./support/colleague";
@@ -331,6 +332,28 @@ test("a note stays on the screen when a colleague resolves its flag first", asyn
   await button(page, "Cancel").click();
   await expect(button(page, "Resolve")).toBeHidden();
   await expect(button(page, "Reopen")).toBeVisible();
+});
+
+test("a note stays on the screen when a colleague gives up its delivery first", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const agent = createAgent(scratch, "heron");
+  agent.insert("epistemic_flags", { source: "log.json", flag_text: "Judged by eye" });
+  const compositor = await serve({ paths: [agent.folder], env });
+  const flag = await firstOf(compositor, "flags");
+  const holder = openSqlite(agent.database).exec("BEGIN IMMEDIATE");
+  await colleague(compositor, `flags/${flag.id}/resolution`, { note: "Measured" });
+  const { id } = await firstOf(compositor, "deliveries");
+  await signIn(page, compositor, `/operations/audit?open=deliveries:${id}`);
+  await button(page, "Give up").click();
+  await page.getByLabel("Why it need not be delivered").fill("I told it myself");
+  await colleague(compositor, `deliveries/${id}/abandonment`, { note: "It is stuck" });
+  holder.close();
+
+  await expect(button(page, "Send again")).toBeVisible();
+  await expect(page.getByLabel("Why it need not be delivered")).toHaveValue("I told it myself");
 });
 
 test("a merge takes a name in any case, and is sent once while it is slow", async ({

@@ -50,24 +50,24 @@ export function controlsOf(record: MeshRecord): ReactNode {
         </>
       );
     case "deliveries":
-      if (record.resendable) {
-        return (
-          <PlainCommand
-            label="Send again"
-            send={({ send }) => send("POST deliveries/{id}/retry", { id, body: {} })}
-          />
-        );
-      }
       return (
-        <CommandWithNote
-          applies={record.state === "failing"}
-          id={id}
-          label="Give up"
-          send={({ send }, note) =>
-            send("POST deliveries/{id}/abandonment", { id, body: { note } })
-          }
-          noteLabel="Why it need not be delivered"
-        />
+        <>
+          {record.resendable ? (
+            <PlainCommand
+              label="Send again"
+              send={({ send }) => send("POST deliveries/{id}/retry", { id, body: {} })}
+            />
+          ) : null}
+          <CommandWithNote
+            applies={record.state === "failing"}
+            id={id}
+            label="Give up"
+            send={({ send }, note) =>
+              send("POST deliveries/{id}/abandonment", { id, body: { note } })
+            }
+            noteLabel="Why it need not be delivered"
+          />
+        </>
       );
     default:
       return null;
