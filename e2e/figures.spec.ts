@@ -298,6 +298,32 @@ test("a bar of growing debt opens its flags, whatever the time range", async ({
   await expect(totalOf(panel(page, "Flags"))).toHaveText("2");
 });
 
+test("the charts of debt show today only in a range that holds it", async ({
+  page,
+  serve,
+  scratch,
+}) => {
+  const scout = createAgent(scratch, "scout");
+  const timestamp = "2026-03-01T10:00:00Z";
+  scout.message("survey", "from-scout-001.json", { timestamp, epistemic_flags: ["Tide", "Fuel"] });
+  const resolved = { resolved: 1, resolved_at: "2026-05-01T10:00:00Z" };
+  scout.insert("epistemic_flags", {
+    source: "from-scout-001.json",
+    flag_text: "Tide",
+    ...resolved,
+  });
+  const { url } = await serve({ paths: [scout.folder] });
+  const april = `${url}/meta/debt?time.from=2026-04-01T00:00:00Z`;
+  await visit(page, april);
+  await expect(panel(page, "Over time").getByRole("figure")).toBeVisible();
+  await expect(panel(page, "Over time")).not.toContainText("do not apply");
+  await visit(page, `${april}&time.below=2026-04-08T00:00:00Z`);
+  for (const title of ["Over time", "Burn-down"]) {
+    await expect(panel(page, title)).toContainText("falls in the time range");
+    await expect(panel(page, title)).not.toContainText("do not apply");
+  }
+});
+
 test("a click in a chart leaves the page's tables and spans as they were", async ({
   page,
   serve,

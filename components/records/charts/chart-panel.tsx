@@ -54,7 +54,8 @@ export function ChartPanel({
   );
   const keepDrawing = useKeepDrawing();
   const chart = { ...whole, rows: rows.map((row) => ({ ...row, href: keepDrawing(row.href) })) };
-  const ignoresRange = Boolean(from ?? below) && !whole.rows.some(({ span }) => span);
+  const ignoresRange =
+    Boolean(from ?? below) && !isWithinRange && !whole.rows.some(({ span }) => span);
   const hasData = chart.rows.some((row) => rowTotalOf(row) > 0);
   return (
     <Panel

@@ -25,7 +25,7 @@ function noteOn({ open, undated, untimed, resolvedLater }: DebtCurve): string {
 }
 
 export function DebtCurvePanel(): ReactNode {
-  const { data, problem, reachesEnd, empty } = useDebtCurve();
+  const { data, problem, holdsToday, empty } = useDebtCurve();
   if (!data) {
     return <NotLoadedPanel {...PANEL} problem={problem} />;
   }
@@ -44,7 +44,7 @@ export function DebtCurvePanel(): ReactNode {
       values: valuesOf(point.undated, point.open),
     };
   });
-  if (reachesEnd && data.resolvedLater > 0) {
+  if (holdsToday && data.resolvedLater > 0) {
     const values = valuesOf(data.undated, data.open - data.undated);
     rows.push({ label: "Today", tick: "Today", href: listHref("flags", "resolved=false"), values });
   }
@@ -53,6 +53,7 @@ export function DebtCurvePanel(): ReactNode {
       {...PANEL}
       form="columns"
       ignores="flags"
+      isWithinRange
       note={noteOn(data)}
       chart={{
         category: stepMs === DAY ? "day's end, UTC" : `every ${stepMs / DAY} days, UTC`,

@@ -15,7 +15,7 @@ const PANEL = { title: "Burn-down", tone: "good", className: "min-h-64" } as con
 
 /** Each column is all the flags raised so far, split into those still open and those closed. */
 export function BurnDownPanel(): ReactNode {
-  const { data, problem, reachesEnd, empty } = useDebtCurve();
+  const { data, problem, holdsToday, empty } = useDebtCurve();
   const flags = useSummary("counts").flags ?? 0;
   if (!data) return <NotLoadedPanel {...PANEL} problem={problem} />;
   const steps = burnDownOf(data);
@@ -32,7 +32,7 @@ export function BurnDownPanel(): ReactNode {
   });
   const [open, last] = [data.open - data.undated, rows.at(-1)];
   const raised = data.dated;
-  if (reachesEnd && last && last.values[0] !== open) {
+  if (holdsToday && last && last.values[0] !== open) {
     const values = [open, raised - open, ...(hasUntimed ? [0] : [])];
     rows.push({ ...last, label: "Today", tick: "Today", values });
   }
@@ -43,7 +43,8 @@ export function BurnDownPanel(): ReactNode {
       {...PANEL}
       form="columns"
       ignores="flags"
-      note={`${reachesEnd ? "Of" : "As of today, of"} ${counted(raised, "flag")} raised, ${formatNumber(raised - open)} closed.${leftOut}`}
+      isWithinRange
+      note={`${holdsToday ? "Of" : "As of today, of"} ${counted(raised, "flag")} raised, ${formatNumber(raised - open)} closed.${leftOut}`}
       chart={{
         category: data.stepMs === DAY ? "day's end, UTC" : `every ${data.stepMs / DAY} days, UTC`,
         unit: "flags raised",
