@@ -33,6 +33,43 @@ test("a claim and a flag are closed in the rows of every copy of their message",
   expect([agent.query("SELECT id FROM claims WHERE verified").length, resolved()]).toEqual([2, 2]);
 });
 
+test.for(["one by one", "in bulk"])(
+  "closing %s leaves alone another message that has the name of a peer's copy",
+  async (way) => {
+    const folder = scratchFolder();
+    const [heron, ibis] = [createAgent(folder, "heron"), createAgent(folder, "ibis", null)];
+    const sent = { from_agent: "heron", timestamp: "2026-05-04T10:00:00Z", turn: 1 };
+    const fields = { from: { agent_id: "heron" }, subject: "Ebb" };
+    heron.message("tides", "from-heron-001.json", fields);
+    ibis.message("tides", "from-heron-002.json", fields);
+    ["Ebb", "Flood"].forEach((subject, id) => {
+      const filename = `from-heron-00${id + 1}.json`;
+      heron.insert("transport_messages", { ...sent, id, session_name: "tides", filename, subject });
+      heron.insert("claims", { transport_msg: id, claim_id: "c1", claim_text: subject });
+      heron.insert("epistemic_flags", { source: filename, flag_text: "By eye" });
+    });
+    const mesh = await watching([heron.folder, ibis.folder]);
+    const { commands } = servicesOn(mesh.engine);
+    const ebb = mesh.all("messages").find(({ subject }) => subject === "Ebb");
+    expect(ebb.filenames).toHaveLength(2);
+    const [[flag], [claim]] = ["flags", "claims"].map((kind) =>
+      mesh.all(kind, `messageId=${ebb.id}`),
+    );
+
+    const act = ({ kind, id }, action) =>
+      triage(commands, "ana", TriageBody.parse({ kind, ids: [id], action, note: "Seen" }));
+    if (way === "in bulk") await act(flag, "resolve").then(() => act(claim, "verify"));
+    else {
+      await resolveFlag(commands, "ana", flag.id, { note: "Seen" });
+      await verifyClaim(commands, "ana", claim.id, { note: "Seen" });
+    }
+    expect([
+      ...heron.query("SELECT claim_text FROM claims WHERE verified"),
+      ...heron.query("SELECT source FROM epistemic_flags WHERE resolved"),
+    ]).toEqual([{ claim_text: "Ebb" }, { source: "from-heron-001.json" }]);
+  },
+);
+
 test("a flag's row is found although its text ends with a line break", async () => {
   const { commands, flag, resolved } = await setUp(["from-heron-001.json"], "By eye\n");
   await resolveFlag(commands, "ana", flag.id, { note: "Measured" });

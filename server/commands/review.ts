@@ -1,16 +1,14 @@
-import { join } from "node:path";
 import type { NoteBody, Receipt } from "@/lib/api/commands";
+import type { FlagOrClaim } from "@/lib/api/triage";
 import { Refusal } from "@/lib/errors/refusal";
 import { titleOf } from "@/lib/model/catalogue";
-import type { Claim } from "@/lib/model/kinds/claims";
-import type { Flag } from "@/lib/model/kinds/flags";
 import { otherIdsOf } from "@/server/index/other-ids";
-import { select } from "@/server/index/select";
 import type { DatabaseWrite, Delivery } from "@/server/journal/delivery";
 import type { JournalEvent } from "@/server/journal/event";
 import { recordOr404 } from "@/server/queries/record";
 import { agentsTime, type CommandContext } from "./context";
 import { deliverEntry } from "./deliveries";
+import { rowPlacesOf } from "./row-places";
 
 export function resolveFlag(
   context: CommandContext,
@@ -21,15 +19,14 @@ export function resolveFlag(
   return recordReview(context, actor, () => {
     const flag = recordOr404(context.reader, "flags", id);
     if (flag.resolved) throw new Refusal(409, "That flag is already resolved.");
-    const sources = [...filenamesOf(context, flag), flag.source ?? ""];
-    const at = agentsTime(context);
+    const write = { type: "flag", text: flag.text, at: agentsTime(context) } as const;
     return {
       action: "flag.resolved",
       id: flag.id,
       otherIds: otherIdsOf(context.reader, "flags", flag.id),
       text: flag.text,
       note,
-      deliveries: toRowsOf(flag, { type: "flag", sources, text: flag.text, at }),
+      deliveries: toRowsOf(context, flag, (sources) => ({ ...write, sources })),
     };
   });
 }
@@ -43,15 +40,14 @@ export function verifyClaim(
   return recordReview(context, actor, () => {
     const claim = recordOr404(context.reader, "claims", id);
     if (claim.verified) throw new Refusal(409, "That claim is already verified.");
-    const filenames = filenamesOf(context, claim);
-    const row = { session: claim.session ?? "", filenames, key: claim.key };
+    const row = { session: claim.session ?? "", key: claim.key, note, at: agentsTime(context) };
     return {
       action: "claim.verified",
       id: claim.id,
       otherIds: otherIdsOf(context.reader, "claims", claim.id),
       text: titleOf(claim),
       note,
-      deliveries: toRowsOf(claim, { type: "claim", ...row, note, at: agentsTime(context) }),
+      deliveries: toRowsOf(context, claim, (filenames) => ({ type: "claim", ...row, filenames })),
     };
   });
 }
@@ -65,13 +61,15 @@ async function recordReview(
   return deliverEntry(context, entry);
 }
 
-function filenamesOf({ reader }: CommandContext, { messageId }: Claim | Flag): string[] {
-  return select(reader, "messages", "WHERE id = ?", messageId)[0]?.filenames ?? [];
-}
-
-/** Returns a write for each row of a claim or flag. One that is only in a file gets no write. */
-function toRowsOf({ origins, agent }: Claim | Flag, write: DatabaseWrite): Delivery[] {
-  return origins
-    .filter(({ table }) => table !== null)
-    .map(({ folder, path }) => ({ type: "write", agent, database: join(folder, path), write }));
+function toRowsOf(
+  { reader }: CommandContext,
+  record: FlagOrClaim,
+  writeFor: (filenames: string[]) => DatabaseWrite,
+): Delivery[] {
+  return rowPlacesOf(reader, record).map(({ database, filenames }) => ({
+    type: "write",
+    agent: record.agent,
+    database,
+    write: writeFor(filenames),
+  }));
 }

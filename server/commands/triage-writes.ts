@@ -1,13 +1,12 @@
-import { join } from "node:path";
 import type { FlagOrClaim } from "@/lib/api/triage";
 import { groupsOf } from "@/lib/data/groups";
 import { closes } from "@/lib/model/triage";
 import type { Delivery } from "@/server/journal/delivery";
 import type { EventOf } from "@/server/journal/event";
-import { stored } from "@/server/platform/sql";
 import type { Reader } from "@/server/queries/reader";
 import { agentsTime, type CommandContext } from "./context";
 import { rowDigest } from "./delivery/write-statements";
+import { type RowPlace, rowPlacesOf } from "./row-places";
 
 /** An agent's database is locked for no more than this many rows at a time. */
 const ROWS_AT_ONCE = 500;
@@ -21,12 +20,9 @@ interface StateChange {
 }
 
 /** The change to one record's rows in one agent's database. */
-interface RowChange {
-  database: string;
+interface RowChange extends RowPlace {
   kind: FlagOrClaim["kind"];
   digest: string;
-  /** The filenames that the record's message may have in that database. */
-  filenames: string[];
   values: { done: boolean; at: string | null; note: string | null };
 }
 
@@ -51,10 +47,7 @@ function showsInRow({ kind }: FlagOrClaim, state: TriageState): boolean {
 
 function rowChangesOf(reader: Reader, { record, state }: StateChange): RowChange[] {
   if (!showsInRow(record, state) && !showsInRow(record, stateOf(record))) return [];
-  const { kind, messageId, origins } = record;
-  const query = "SELECT filenames FROM messages WHERE id = ?";
-  const names = new Set(stored<string[]>(reader.value(query, messageId) ?? "[]"));
-  if (kind === "flags" && record.source !== null) names.add(record.source);
+  const { kind } = record;
   const digest =
     kind === "flags" ? rowDigest(record.text) : rowDigest(record.session ?? "", record.key);
 
@@ -65,10 +58,7 @@ function rowChangesOf(reader: Reader, { record, state }: StateChange): RowChange
     at: done ? (state?.at ?? null) : null,
     note: isRefuted ? `Refuted: ${state.note ?? ""}` : (state?.note ?? null),
   };
-  const change = { kind, digest, filenames: [...names], values };
-  return origins
-    .filter(({ table }) => table !== null)
-    .map(({ folder, path }) => ({ database: join(folder, path), ...change }));
+  return rowPlacesOf(reader, record).map((place) => ({ ...place, kind, digest, values }));
 }
 
 type Chunk = [RowChange, ...RowChange[]];
