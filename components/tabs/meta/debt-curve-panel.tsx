@@ -8,8 +8,8 @@ import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import type { ChartRow } from "@/components/ui/charts/chart";
 import { type DebtCurve, endOfPoint } from "@/lib/statistics/debt-curve";
 import { counted, formatNumber } from "@/lib/text/words";
-import { DAY, momentAfter } from "@/lib/time/moment";
-import { useDebtCurve } from "./use-debt-curve";
+import { momentAfter } from "@/lib/time/moment";
+import { stepsInWords, useDebtCurve } from "./use-debt-curve";
 
 const PANEL = { title: "Over time", tone: "rose", className: "min-h-64" } as const;
 
@@ -56,7 +56,7 @@ export function DebtCurvePanel(): ReactNode {
       isWithinRange
       note={noteOn(data)}
       chart={{
-        category: stepMs === DAY ? "day's end, UTC" : `every ${stepMs / DAY} days, UTC`,
+        category: stepsInWords(data),
         unit: "open flags",
         series: hasUndated
           ? [{ label: "undated", tone: "slate" }, dated]

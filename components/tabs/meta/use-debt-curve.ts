@@ -2,6 +2,7 @@ import { useTimeRange, withinRange } from "@/components/records/format/time-rang
 import { useLive } from "@/components/records/live/provider";
 import { changesKind, type Resource, useResource } from "@/components/records/live/use-resource";
 import type { DebtCurve } from "@/lib/statistics/debt-curve";
+import { DAY } from "@/lib/time/moment";
 
 interface DebtCurveInRange extends Resource<DebtCurve> {
   /** Whether the time range has a place for today's figures. */
@@ -26,4 +27,8 @@ export function useDebtCurve(): DebtCurveInRange {
         ? "Nothing of this chart falls in the time range."
         : "A flag takes its date from its message, and none has one.",
   };
+}
+
+export function stepsInWords({ stepMs }: DebtCurve): string {
+  return stepMs === DAY ? "day's end, UTC" : `every ${stepMs / DAY} days, UTC`;
 }

@@ -6,10 +6,10 @@ import { listHref } from "@/components/records/format/hrefs";
 import { dayAndMonth, fullDate } from "@/components/records/format/time-words";
 import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
-import { useDebtCurve } from "@/components/tabs/meta/use-debt-curve";
+import { stepsInWords, useDebtCurve } from "@/components/tabs/meta/use-debt-curve";
 import { burnDownOf } from "@/lib/statistics/burn-down";
 import { counted, formatNumber } from "@/lib/text/words";
-import { DAY, momentAfter } from "@/lib/time/moment";
+import { momentAfter } from "@/lib/time/moment";
 
 const PANEL = { title: "Burn-down", tone: "good", className: "min-h-64" } as const;
 
@@ -46,7 +46,7 @@ export function BurnDownPanel(): ReactNode {
       isWithinRange
       note={`${holdsToday ? "Of" : "As of today, of"} ${counted(raised, "flag")} raised, ${formatNumber(raised - open)} closed.${leftOut}`}
       chart={{
-        category: data.stepMs === DAY ? "day's end, UTC" : `every ${data.stepMs / DAY} days, UTC`,
+        category: stepsInWords(data),
         unit: "flags raised",
         series: [
           { label: "open", tone: "rose" },
