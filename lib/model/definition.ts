@@ -10,6 +10,8 @@ export interface Guide {
   about: string;
   /** What would put records in the list. It is shown while the list is empty. */
   fills: string;
+  /** What a time range means for the list, where that is not obvious. It is shown while one is set. */
+  inRange?: string;
 }
 
 /** What a row shows besides its record's title, agent and time. */

@@ -23,10 +23,6 @@ import { Scroller } from "./scroller";
 import { Toolbar } from "./toolbar";
 import { useList } from "./use-list";
 
-/** A session lasts a while but has one time, so a range does not cut it as it cuts its messages. */
-const SESSIONS_IN_RANGE =
-  "Those whose last message is in the time range. Their counts are for all time.";
-
 export interface RecordListProps extends Omit<PanelProps, "children"> {
   list: ListName;
   /** The list's prefix in the address. Give one when a page has two lists of one kind. */
@@ -85,17 +81,18 @@ export function RecordList(props: RecordListProps): ReactNode {
   }
 
   const isInRange = params.size > merged.size;
-  const note = props.explained ? guideOf(list).about : props.note;
+  const { about, fills, inRange } = guideOf(list);
+  const note = props.explained ? about : props.note;
   const narrowed = [...own.keys()].some((key) => key !== "sort") || isInRange;
   const empty = narrowed
     ? { title: "Nothing matches", text: "Change the search or the time range, or remove a filter." }
-    : { title: "No data", text: guideOf(list).fills, ...props.empty };
+    : { title: "No data", text: fills, ...props.empty };
 
   return (
     <Panel
       title={title}
       tone={props.tone}
-      note={isInRange && list === "transport-sessions" ? SESSIONS_IN_RANGE : note}
+      note={isInRange ? (inRange ?? note) : note}
       className={clsx("lg:min-h-0", props.className)}
       controls={
         <>

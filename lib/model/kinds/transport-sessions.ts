@@ -28,6 +28,7 @@ export const transportSessionsKind: KindDefinition<typeof TransportSession> = {
   home: "/meta",
   about: "A session is one conversation among agents.",
   fills: "Each folder in an agent's transport/sessions is a session.",
+  inRange: "Those whose last message is in the time range. Their counts are for all time.",
   noun: ["session", "sessions"],
   title: (session) => session.name,
   columns: {
