@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
+import { canonicalName } from "@/lib/agents/names";
 import { HeldCall } from "@/lib/api/hook";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Approval } from "@/lib/model/kinds/approvals";
@@ -7,9 +8,9 @@ import { type Rule, ruleTitleOf } from "@/lib/model/kinds/rules";
 import { callTargetOf, judgeCall } from "@/lib/rules/judge";
 import type { RuleBody } from "@/lib/rules/model";
 import { hasWords, matchesRequest } from "@/lib/rules/requests";
+import { aliasesIn } from "@/server/index/other-ids";
 import type { Journal } from "@/server/journal/journal";
 import { type StoredRule, trackRule } from "@/server/journal/rules";
-import { agentIdOf } from "@/server/queries/names";
 import type { Reader } from "@/server/queries/reader";
 import { requestBodyOf } from "@/server/queries/request-rules";
 import { type CommandContext, recordOnceIndexed } from "./context";
@@ -36,8 +37,12 @@ export function followRules(journal: Journal, reader: Reader): Rules {
   }
 
   function inForceFor(agent: string): StoredRule[] {
-    const id = agentIdOf(reader, agent);
-    return inForce().filter((rule) => rule.agent === null || agentIdOf(reader, rule.agent) === id);
+    // The hook asks before every tool call, so the aliases are read once, and not for each rule.
+    const aliases = aliasesIn(reader);
+    const id = canonicalName(agent, aliases);
+    return inForce().filter(
+      (rule) => rule.agent === null || canonicalName(rule.agent, aliases) === id,
+    );
   }
 
   return {

@@ -35,10 +35,11 @@ export interface RecordedVerdict extends JournalEntry<EventOf<"verdict.given">> 
 export function verdictsOf(entry: JournalEntry): RecordedVerdict[] {
   const { event } = entry;
   if (event.action !== "verdict.given" && event.action !== "verdicts.given") return [];
-  const all = deliveriesById(entry);
-  if (event.action === "verdict.given") return [{ ...entry, event, deliveryIds: [...all.keys()] }];
+  const all = [...deliveriesById(entry)];
+  if (event.action === "verdict.given")
+    return [{ ...entry, event, deliveryIds: all.map(([id]) => id) }];
   return event.verdicts.map((verdict) => {
-    const own = [...all].filter(
+    const own = all.filter(
       ([, delivery]) =>
         delivery.type === "letter" && delivery.message.verdict_id === verdict.verdictId,
     );
