@@ -66,6 +66,7 @@ export function followStream(bus: NatsClients, stream: Stream, reader: StreamRea
    * put back from a copy. It then gives their positions to new messages, which would be skipped.
    */
   async function hasGoneBack(readTo: number): Promise<boolean> {
+    // Ask again, since messages may have been read after the stream's state was last fetched.
     const { state } = await bus.manager.streams.info(stream.name);
     return state.last_seq < readTo || (readTo > 0 && (await isLastReplaced()));
   }
