@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo, rowsFromHuman, SESSION } from "@/testing/asking";
+import { folderWithFlag } from "./support/agents";
 import { copyCorpus } from "./support/corpus";
 import { test } from "./support/fixtures";
 import { command, panel, rowsOf, shell, signIn, totalOf, visit } from "./support/operator";
@@ -178,9 +179,7 @@ test("resolves a flag with a note, finds it in the audit log, and verifies an ex
   scratch,
   request,
 }) => {
-  const agent = createAgent(scratch, "heron");
-  ask(agent, 1, { epistemic_flags: ["Judged by eye"] });
-  const compositor = await serve({ paths: [agent.folder] });
+  const compositor = await serve({ paths: [folderWithFlag(scratch)] });
   await signIn(page, compositor, "/meta/debt");
   await page.getByRole("link", { name: /Judged by eye/ }).click();
   await button(page.getByRole("dialog"), "Resolve").click();

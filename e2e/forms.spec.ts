@@ -6,6 +6,7 @@ import { HOUR, MINUTE } from "@/lib/time/moment";
 import { openSqlite } from "@/server/platform/sqlite";
 import { type AgentFolder, createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo } from "@/testing/asking";
+import { folderWithFlag } from "./support/agents";
 import { colleague, env } from "./support/colleague";
 import type { Compositor } from "./support/compositor";
 import { test } from "./support/fixtures";
@@ -300,9 +301,7 @@ test("a blank note is refused in plain words", async ({
   allowBrowserError,
 }) => {
   allowBrowserError(/400/);
-  const agent = createAgent(scratch, "heron");
-  ask(agent, 1, { epistemic_flags: ["Judged by eye"] });
-  const compositor = await serve({ paths: [agent.folder] });
+  const compositor = await serve({ paths: [folderWithFlag(scratch)] });
   await signIn(page, compositor, `/meta?open=flags:${(await firstOf(compositor, "flags")).id}`);
   await button(page, "Resolve").click();
   await page.getByLabel("What settles it").fill("  ");
@@ -317,9 +316,7 @@ test("a note stays on the screen when a colleague resolves its flag first", asyn
   serve,
   scratch,
 }) => {
-  const agent = createAgent(scratch, "heron");
-  ask(agent, 1, { epistemic_flags: ["Judged by eye"] });
-  const compositor = await serve({ paths: [agent.folder], env });
+  const compositor = await serve({ paths: [folderWithFlag(scratch)], env });
   const { id } = await firstOf(compositor, "flags");
   await signIn(page, compositor, `/meta?open=flags:${id}`);
   await button(page, "Resolve").click();

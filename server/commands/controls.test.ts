@@ -1,8 +1,9 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { BreakerBody } from "@/lib/api/commands";
 import { AGENT_SCHEMA, createAgent } from "@/testing/agent-folder";
+import { overtakeNextAppend } from "@/testing/overtake";
 import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { expiredLeaseLifter } from "./breaker/leases";
@@ -76,11 +77,9 @@ describe("a budget", () => {
   test("is released to a cutoff that was set just before its halt was recorded", async () => {
     const { agent, mesh, commands } = await setUp(newer(20, 5));
     const [{ id }] = mesh.all("budgets");
-    const { append } = commands.journal;
-    vi.spyOn(commands.journal, "append").mockImplementationOnce(async (actor, event) => {
+    void overtakeNextAppend(commands.journal, async () => {
       await changeBudget(commands, "bo", id, { action: "cutoff", cutoff: 50 });
       await expect.poll(() => mesh.all("budgets")).toMatchObject([{ cutoff: 50 }]);
-      return append(actor, event);
     });
     await changeBudget(commands, "ana", id, { action: "halt" });
     await expect.poll(() => mesh.all("budgets")[0].held).toBeTruthy();

@@ -1,10 +1,11 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { MOST_COUNTED } from "@/lib/list/query";
 import { pinsKind } from "@/lib/model/kinds/pins";
 import { timeTag } from "@/lib/model/tags";
 import { HOUR, MINUTE } from "@/lib/time/moment";
 import { createAgent } from "@/testing/agent-folder";
 import { receivingAlerts } from "@/testing/alerts";
+import { overtakeNextAppend } from "@/testing/overtake";
 import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { readingOf, stateAfter } from "./alerts/monitor-state";
@@ -163,11 +164,7 @@ test("a number that a query gives as text, as printf does, is its figure", () =>
 test("a researcher cannot remove a pin that was given a monitor a moment before", async () => {
   const { commands, id } = await monitoring({ list: { name: "flags", query: "" } });
   await setMonitor(commands, "ana", id, null);
-  const { append } = commands.journal;
-  vi.spyOn(commands.journal, "append").mockImplementationOnce(async (actor, event) => {
-    await setMonitor(commands, "ana", id, ABOVE_ZERO);
-    return append(actor, event);
-  });
+  void overtakeNextAppend(commands.journal, () => setMonitor(commands, "ana", id, ABOVE_ZERO));
   await expect(removePin(commands, "rae", id, { isOperator: false })).rejects.toThrow(
     "takes the operator role",
   );

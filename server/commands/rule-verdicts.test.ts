@@ -1,4 +1,4 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { BatchBody, DecisionBody } from "@/lib/api/commands";
 import { RuleBody } from "@/lib/rules/model";
 import { DAY } from "@/lib/time/moment";
@@ -6,6 +6,7 @@ import { openKeyring } from "@/server/api/auth/keyring";
 import { previewRequestRule } from "@/server/queries/request-rules";
 import { createAgent } from "@/testing/agent-folder";
 import { ask, messagesSentTo } from "@/testing/asking";
+import { overtakeNextAppend } from "@/testing/overtake";
 import { servicesOn } from "@/testing/serving";
 import { scratchFolder, watching } from "@/testing/watching";
 import { decideBatch } from "./batch";
@@ -34,18 +35,6 @@ async function setUp(prepare) {
   return {
     ...{ agent, propose, mesh, commands, request },
     add: (rule) => addRule(commands, "ana", RuleBody.parse({ until, ...rule })),
-    /** Holds the next append back until `rival` has finished, as a locked journal or NATS can. */
-    overtakeNextAppend: (rival) => {
-      const { append } = commands.journal;
-      return new Promise((resolve) => {
-        vi.spyOn(commands.journal, "append").mockImplementationOnce(async (actor, event) => {
-          await rival();
-          const appending = append(actor, event);
-          resolve(appending.catch(() => null));
-          return appending;
-        });
-      });
-    },
     statuses: () =>
       Object.fromEntries(mesh.all("approvals").map((each) => [each.session, each.status])),
     decide: (actor, subject, body = {}) =>
@@ -300,10 +289,10 @@ test("keeping two agents apart widens no rule, so it is not refused", async () =
 });
 
 test("a merge is refused if an approving rule is added just before it is recorded", async () => {
-  const { add, commands, overtakeNextAppend } = await setUp(({ agent }) =>
+  const { add, commands } = await setUp(({ agent }) =>
     agent.message("s", "a.json", { to: "ibis" }),
   );
-  void overtakeNextAppend(() =>
+  void overtakeNextAppend(commands.journal, () =>
     add({ action: "allow", agent: "ibis", request: { words: "wipe" } }),
   );
   await expect(
@@ -319,16 +308,16 @@ test.each([
 ])("a rule records nothing if an operator %s just before", async (_, rival) => {
   const given = await setUp(() => undefined);
   const { id } = await given.add({ action: "allow", request: { words: "wipe" } });
-  const rulesEntry = given.overtakeNextAppend(() => rival(given, id));
+  const rulesEntry = overtakeNextAppend(given.commands.journal, () => rival(given, id));
   given.propose("yard", "Wipe it");
   expect(await rulesEntry).toBeNull();
 });
 
 test("a verdict is refused if its request is answered by hand just before it is recorded", async () => {
-  const { agent, decide, overtakeNextAppend, statuses } = await setUp(({ propose }) =>
+  const { agent, decide, statuses, commands } = await setUp(({ propose }) =>
     propose("yard", "Wipe it"),
   );
-  void overtakeNextAppend(async () => {
+  void overtakeNextAppend(commands.journal, async () => {
     agent.message("yard", "from-human-001.json", {
       ...{ from: "human", to: "heron", turn: 2, timestamp: new Date().toISOString() },
       ...{ message_type: "response", in_response_to: "from-heron-001.json", subject: "Keep it" },
@@ -339,9 +328,9 @@ test("a verdict is refused if its request is answered by hand just before it is 
 });
 
 test("of two operators who add the same rule at once, the second is told of the first", async () => {
-  const { commands, add, overtakeNextAppend } = await setUp(() => undefined);
+  const { commands, add } = await setUp(() => undefined);
   const rule = { action: "ask", tool: "Bash", pattern: "git push*", until: null };
-  void overtakeNextAppend(() => addRule(commands, "ben", RuleBody.parse(rule)));
+  void overtakeNextAppend(commands.journal, () => addRule(commands, "ben", RuleBody.parse(rule)));
   await expect(add(rule)).rejects.toThrow("ben has already added that rule.");
 
   await add({ ...rule, agent: "heron" });
