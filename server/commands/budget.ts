@@ -5,7 +5,8 @@ import type { BudgetBody, Receipt } from "@/lib/api/commands";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Budget } from "@/lib/model/kinds/budgets";
 import type { DatabaseWrite } from "@/server/journal/delivery";
-import { isOpen } from "@/server/journal/outbox";
+import type { Journal } from "@/server/journal/journal";
+import { deliveriesById, isOpen, type Outbox, type TrackedDelivery } from "@/server/journal/outbox";
 import { recordOr404 } from "@/server/queries/record";
 import { namesOf } from "./addressees";
 import { agentsTime, type CommandContext } from "./context";
@@ -17,6 +18,18 @@ type Change = Extract<DatabaseWrite, { type: "budget" }>["change"];
 const INDEX_DELAY_MS = 5000;
 const POLL_MS = 50;
 
+/** Finds the delivery of the last change to an agent's budget. */
+export type LastBudgetChangeOf = (agent: string | null) => TrackedDelivery | undefined;
+
+export function followBudgetChanges(journal: Journal, outbox: Outbox): LastBudgetChangeOf {
+  const deliveryIds = new Map<string | null, string>();
+  journal.follow((entry) => {
+    if (entry.event.action !== "budget.changed") return;
+    for (const id of deliveriesById(entry).keys()) deliveryIds.set(entry.event.agent, id);
+  });
+  return (agent) => outbox.get(deliveryIds.get(agent) ?? "");
+}
+
 export async function changeBudget(
   context: CommandContext,
   actor: string,
@@ -24,8 +37,12 @@ export async function changeBudget(
   body: BudgetBody,
 ): Promise<Receipt> {
   const indexed = (): Budget => recordOr404(context.reader, "budgets", id);
-  while (lastChangeTo(context, indexed()) === "not indexed") await sleep(POLL_MS);
-  return recordAndDeliver(context, actor, () => {
+  async function waitForIndex(): Promise<void> {
+    while (progressOfLastChange(context, indexed()) === "not indexed") await sleep(POLL_MS);
+  }
+
+  await waitForIndex();
+  const receipt = await recordAndDeliver(context, actor, () => {
     const budget = indexed();
     const { agent, form, spent, cutoff, lastAudit } = budget;
     const [origin] = budget.origins;
@@ -35,7 +52,7 @@ export async function changeBudget(
         "This budget is not a row in a watched database, so it cannot be changed.",
       );
     }
-    if (lastChangeTo(context, budget) !== "finished")
+    if (progressOfLastChange(context, budget) !== "finished")
       throw new Refusal(409, "An earlier change to this budget is still being written.");
 
     const write: DatabaseWrite = {
@@ -56,26 +73,31 @@ export async function changeBudget(
       deliveries: [{ type: "write", agent, database: join(origin.folder, origin.path), write }],
     };
   });
+  // The route answers with the budget, which should have its new figures.
+  await waitForIndex();
+  return receipt;
 }
 
 /**
  * How far the last change to a budget has got. The next change is computed from the indexed
  * figures, so it has to wait until the last one is written and the index has read the row again.
  */
-function lastChangeTo(
-  { deliveryQueue }: CommandContext,
+function progressOfLastChange(
+  { lastBudgetChangeOf }: CommandContext,
   { agent, spent, cutoff, lastAudit }: Budget,
 ): "not written" | "not indexed" | "finished" {
-  for (const tracked of [...deliveryQueue.outbox.values()].reverse()) {
-    const { event } = tracked.orderedBy;
-    if (event.action !== "budget.changed" || event.agent !== agent) continue;
-    if (isOpen(tracked)) return "not written";
-    // A change can leave every figure as it was, so old figures count as stale only for a while.
-    const isRecent = Math.abs(Date.now() - Date.parse(tracked.changedAt)) < INDEX_DELAY_MS;
-    const showsOldFigures = isDeepStrictEqual(event.before, { spent, cutoff, lastAudit });
-    return tracked.state === "done" && isRecent && showsOldFigures ? "not indexed" : "finished";
-  }
-  return "finished";
+  const tracked = lastBudgetChangeOf(agent);
+  const event = tracked?.orderedBy.event;
+  if (!tracked || event?.action !== "budget.changed") return "finished";
+  if (isOpen(tracked)) return "not written";
+  const { change, before } = event;
+  const altersNothing =
+    change === "cutoff" ? event.cutoff === before.cutoff : change === "reset" && before.spent === 0;
+  if (tracked.state === "dropped" || altersNothing) return "finished";
+  // The agent may have put the old figures back, so they count as stale only for a while.
+  const isRecent = Math.abs(Date.now() - Date.parse(tracked.changedAt)) < INDEX_DELAY_MS;
+  const showsOldFigures = isDeepStrictEqual(before, { spent, cutoff, lastAudit });
+  return isRecent && showsOldFigures ? "not indexed" : "finished";
 }
 
 function changeOf({ held, exhausted, form }: Budget, body: BudgetBody): Change {

@@ -6,6 +6,7 @@ import type { ResearchTools } from "@/server/research/tools";
 import { alertWatch } from "./alerts/watch";
 import { type Breaker, openBreaker } from "./breaker/breaker";
 import { unrecordedPauses } from "./breaker/unrecorded";
+import { followBudgetChanges } from "./budget";
 import type { CommandContext } from "./context";
 import type { DatabaseWriter } from "./delivery/database-write";
 import { startDeliveryQueue } from "./delivery/queue";
@@ -74,6 +75,7 @@ export function openCommands(
     rules: followRules(journal, reader),
     firstApprovals: followFirstApprovals(journal),
     lastVerdictOf: followVerdicts(journal, deliveryQueue.outbox),
+    lastBudgetChangeOf: followBudgetChanges(journal, deliveryQueue.outbox),
     pins: followPins(journal),
     acknowledgers: followAcknowledgers(journal),
     runMessagesFor: followRunMessages(journal),

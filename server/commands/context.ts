@@ -8,6 +8,7 @@ import type { StoredPin } from "@/server/journal/pins";
 import type { Settings } from "@/server/platform/settings";
 import type { Engine } from "@/server/queries/engine";
 import type { Reader } from "@/server/queries/reader";
+import type { LastBudgetChangeOf } from "./budget";
 import type { DeliveryQueue } from "./delivery/queue";
 import type { Numbering } from "./numbering";
 import type { Rules } from "./rules";
@@ -38,6 +39,7 @@ export interface CommandContext extends Pick<Engine, "pauses" | "catchUp" | "cat
   rules: Rules;
   firstApprovals: FirstApprovals;
   lastVerdictOf: LastVerdictOf;
+  lastBudgetChangeOf: LastBudgetChangeOf;
   /** The pins that have not been removed. */
   pins: () => StoredPin[];
   /** Who acknowledged each incident, by its id. */

@@ -109,7 +109,7 @@ describe("a budget", () => {
     const [{ id }] = mesh.all("budgets");
     async function after(body, expected) {
       expect(await changeBudget(commands, "ana", id, body)).toEqual({ failure: null });
-      await expect.poll(() => mesh.all("budgets")[0]).toMatchObject(expected);
+      expect(mesh.all("budgets")[0]).toMatchObject(expected);
     }
     return { agent, mesh, after, refused: (body) => changeBudget(commands, "ana", id, body) };
   }
