@@ -334,6 +334,7 @@ test("of two operators who add the same rule at once, the second is told of the 
   await expect(add(rule)).rejects.toThrow("ben has already added that rule.");
 
   await add({ ...rule, agent: "heron" });
+  await expect(add({ ...rule, agent: "Heron" })).rejects.toThrow("already added that rule.");
   await add({ ...rule, action: "deny" });
   await removeRule(commands, "ana", commands.rules.inForceFor("ibis")[0].id);
   await add(rule);
