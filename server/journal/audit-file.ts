@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ChainVerification } from "@/lib/api/audit";
-import { parseJson } from "@/server/platform/json-file";
+import { causeInLine, parseJson } from "@/server/platform/json-file";
 import { ChainLink, GENESIS, verifyChain } from "./chain";
 import { checkSignature, type Signer, withSignature } from "./signature";
 
@@ -19,12 +19,12 @@ export function* auditLines(links: Iterable<ChainLink>, signer: Signer): Generat
 }
 
 export function verifyAuditFile(text: string, publicKey: string): ChainVerification {
-  const lines = text.split(/\r?\n/).filter((line) => line.trim() !== "");
-  const parsed = lines.map((line, place) => {
+  const parsed = text.split(/\r\n?|\n/).flatMap((line, place) => {
     try {
-      return parseJson(line);
+      return line.trim() === "" ? [] : [parseJson(line)];
     } catch (error) {
-      throw new Error(`Line ${place + 1} is not an audit entry.`, { cause: error });
+      const cause = causeInLine(error);
+      throw new Error(`line ${place + 1} is not an audit entry, since ${cause}`, { cause: error });
     }
   });
   const links = parsed.flatMap(({ value }) => ChainLink.safeParse(value).data ?? []);

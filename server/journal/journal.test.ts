@@ -126,6 +126,10 @@ test("an export verifies, unless a line is changed or its end is cut off", async
 
   expect(fault(lines)).toBeNull();
   expect(fault(lines.map((line) => line.replace("\n", "\r\n")))).toBeNull();
+  expect(fault(lines.map((line) => line.replace("\n", "\r")))).toBeNull();
+  expect(() => fault(["\n", "```json\n", ...lines])).toThrow(
+    "line 2 is not an audit entry, since it is not valid JSON: it has a Markdown fence at column 1",
+  );
   expect(fault(lines.map((line) => line.replace("two", "ten")))).toContain("Entry 2 was changed");
   expect(fault(lines.slice(0, 2))).toContain("seal, is missing");
   expect(fault(lines.toSpliced(2, 1))).toContain("sealed with 3 entries");

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parse, type ParseError } from "jsonc-parser";
 import type { Json } from "@/lib/model/base";
+import { causeOf } from "./errors";
 import { stored } from "./sql";
 
 export const MAX_FILE_BYTES = 8 * 2 ** 20;
@@ -40,6 +41,11 @@ export function parseJson(text: string): JsonFile {
     throw new Error(`it nests deeper than ${MAX_NESTING} levels`);
   }
   return { text, value };
+}
+
+/** Why one line of a file could not be parsed. It names the column, and the caller names the line. */
+export function causeInLine(error: unknown): string {
+  return causeOf(error).replace("at line 1, ", "at ");
 }
 
 function replaceNonFinite(text: string, replacement: (word: string) => string): string {

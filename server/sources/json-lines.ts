@@ -1,6 +1,5 @@
-import { causeOf } from "@/server/platform/errors";
 import { type Fields, fieldsOf } from "@/server/platform/fields";
-import { parseJson } from "@/server/platform/json-file";
+import { causeInLine, parseJson } from "@/server/platform/json-file";
 import { type Bookmark, linesAfter } from "./growing-file";
 
 /** The first line of a list of objects, or of an indented object. */
@@ -55,7 +54,7 @@ export function jsonLinesReader<State>(
           line: firstLine + place,
           reason: BEGINS_WHOLE_JSON.test(line)
             ? "the file must have one JSON object on each line, not a list or indented JSON"
-            : causeOf(error).replace("at line 1, ", "at "),
+            : causeInLine(error),
         };
         if (place === lines.length - 1) unended = fault;
         else skipped.push(fault);
