@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, type CommanderError } from "commander";
 import { type Scorecard, scorecardOf, type InvariantTrace } from "@/lib/invariants/scorecard";
 import { sumOf } from "@/lib/statistics/rate";
 import { causeOf } from "@/server/platform/errors";
@@ -9,7 +9,7 @@ import { printLines } from "./read-once";
 
 /** The highest exit status used as a count. Shells give other meanings to higher statuses. */
 const MOST_FAILURES = 125;
-const UNREADABLE = MOST_FAILURES + 1;
+const NOT_CHECKED = MOST_FAILURES + 1;
 
 export function evalCommand(): Command {
   return new Command("eval")
@@ -17,7 +17,13 @@ export function evalCommand(): Command {
     .argument("<TRACE>", "a JSONL file of events")
     .option("--json", "print the scorecard as JSON")
     .addOption(timezoneOption())
+    .exitOverride(exitAfterUsage)
     .action(run);
+}
+
+/** A wrong flag would otherwise exit with 1, which stands for one failed check. */
+function exitAfterUsage({ exitCode }: CommanderError): never {
+  process.exit(exitCode === 0 ? 0 : NOT_CHECKED);
 }
 
 function run(path: string, { json, timezone }: { json?: true; timezone: string }): void {
@@ -29,7 +35,7 @@ function run(path: string, { json, timezone }: { json?: true; timezone: string }
     }
   } catch (error) {
     console.error(`compositor: Cannot check ${path}: ${causeOf(error)}.`);
-    process.exitCode = UNREADABLE;
+    process.exitCode = NOT_CHECKED;
     return;
   }
   const scorecard = scorecardOf(path, trace);
