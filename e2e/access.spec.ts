@@ -347,6 +347,7 @@ test("the commands use the demo's journal while it runs, and write nothing to it
   expect(run("audit", "verify").output).toMatch(/^Intact/);
 
   await demo.stop();
+  expect(run("keys", "list").output).toMatch(/^Making a new journal in /);
   run("keys", "add", "lab", "--role", "researcher");
   expect(run("keys", "list").output).toMatch(/^lab\t[^\n]*$/);
   expect(run("verify", verdict).output).toMatch(/^Valid/);

@@ -3,7 +3,7 @@ import { journalFileIn } from "@/server/journal/file";
 import { isDataDirInUse } from "@/server/platform/data-dir-lock";
 import { demoFolderIn, isDemoFolder } from "./demo-process";
 
-function hasJournal(folder: string): boolean {
+export function hasJournal(folder: string): boolean {
   return existsSync(journalFileIn(folder));
 }
 

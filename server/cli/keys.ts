@@ -3,7 +3,7 @@ import { type Role, ROLES } from "@/lib/api/access";
 import { type Keyring, openKeyring } from "@/server/api/auth/keyring";
 import { signInLink } from "@/server/api/http/sign-in-link";
 import { joinJournal, terminalUser } from "./journal-access";
-import { journalFolderIn } from "./journal-folder";
+import { hasJournal, journalFolderIn } from "./journal-folder";
 import { natsSettingsOf, type NatsOptions, withNatsOptions } from "./nats-options";
 import { dataDirOption, portOption, publicUrlOption } from "./options";
 
@@ -17,6 +17,9 @@ async function withKeyring(
 ): Promise<void> {
   const bus = natsSettingsOf(options);
   const folder = bus ? options.dataDir : journalFolderIn(options.dataDir, "write");
+  // A key in a mistyped folder would otherwise seem to be one that the server refuses.
+  if (!bus && !hasJournal(folder))
+    console.error(`Making a new journal in ${folder}. A server needs that as its --data-dir.`);
   const { journal } = await joinJournal(folder, bus);
   try {
     await work(openKeyring(journal));
