@@ -3,7 +3,7 @@ import { decode } from "@/server/platform/json-file";
 
 /** A file is read in slices of at least this size, each of which ends at the end of a line. */
 const SLICE_BYTES = 512 * 1024;
-const LINE_FEED = 10;
+const [LINE_FEED, CARRIAGE_RETURN] = [10, 13];
 const HEAD_BYTES = 200;
 /** Most of a transcript's bytes are bookkeeping, whose lines can be told by their start. */
 const BOOKKEEPING =
@@ -38,8 +38,9 @@ function readSlice(path: string, from: number): { bytes: Buffer; isFull: boolean
 export function readLines(path: string, from: number): Lines {
   const { bytes, isFull } = readSlice(path, from);
   const lines: Lines = { values: [], broken: 0, next: isFull ? from + bytes.length : null };
+  const lineEnd = bytes.includes(LINE_FEED) ? LINE_FEED : CARRIAGE_RETURN;
   for (let start = 0; start < bytes.length;) {
-    const end = bytes.indexOf(LINE_FEED, start) + 1 || bytes.length;
+    const end = bytes.indexOf(lineEnd, start) + 1 || bytes.length;
     const line = bytes.subarray(start, end);
     start = end;
     const head = line.toString("latin1", 0, HEAD_BYTES);
@@ -47,7 +48,7 @@ export function readLines(path: string, from: number): Lines {
     try {
       lines.values.push(JSON.parse(decode(line)));
     } catch {
-      if (line.at(-1) === LINE_FEED) lines.broken++;
+      if (line.at(-1) === lineEnd) lines.broken++;
     }
   }
   return lines;

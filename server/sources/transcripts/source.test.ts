@@ -242,6 +242,17 @@ test("a transcript that grows, with broken lines and across slices, reads as it 
   );
 });
 
+test.each(["\r\n", "\r"])("a transcript whose lines end in %j is read", async (lineEnd) => {
+  const { run, watch } = mesh();
+  const writer = run("tide");
+  writer.prompt("Survey");
+  writer.call("Bash", { command: "ls" }, "gauge.csv");
+  writer.reply("Done");
+  writeFileSync(writer.file, readFileSync(writer.file, "utf8").replaceAll("\n", lineEnd));
+  const { all } = await watch();
+  expect(all("runs")).toMatchObject([{ calls: 2, toolCalls: 1, status: "completed" }]);
+});
+
 test("a count of tokens that is no number is reported, and is never taken as 0", async () => {
   const { run, watch } = mesh();
   const writer = run("tide");
