@@ -7,11 +7,12 @@ import { collecting, replicaOn, type TestReplica } from "@/testing/cluster";
 import { NATS_SERVER, startNats } from "@/testing/nats";
 import { scratchFolder } from "@/testing/watching";
 import { connectNats } from "./connect";
-import { SUBJECTS } from "./streams";
+import { followStream } from "./follow-stream";
+import { ensureStream, FACTS, SUBJECTS } from "./streams";
 
 /** One server, whose store can be copied and later put back from that copy. */
 async function natsWithBackup() {
-  const [store, copy] = [scratchFolder(), scratchFolder()];
+  const store = scratchFolder();
   const { servers, urls, stop } = await startNats(store);
   onTestFinished(stop);
   async function replace(from: string, to: string): Promise<void> {
@@ -20,11 +21,13 @@ async function natsWithBackup() {
     cpSync(from, to, { recursive: true });
     await servers[0].start();
   }
-  return {
-    bus: { servers: urls },
-    backUp: () => replace(store, copy),
-    restore: () => replace(copy, store),
-  };
+  /** Copies the store, and returns the function that puts that copy back. */
+  async function backUp() {
+    const copy = scratchFolder();
+    await replace(store, copy);
+    return () => replace(copy, store);
+  }
+  return { bus: { servers: urls }, backUp };
 }
 
 /** Repeats a command that is refused while its replica has not yet reconnected. */
@@ -47,10 +50,10 @@ async function publishMany(bus: NatsSettings, subject: string, count: number): P
 
 describe.skipIf(!NATS_SERVER)("when NATS is put back from an older copy", () => {
   test("a running replica restores the lost entries, and takes commands", async () => {
-    const { bus, backUp, restore } = await natsWithBackup();
+    const { bus, backUp } = await natsWithBackup();
     const replica = await replicaOn(bus);
     await addKey(replica, "a");
-    await backUp();
+    const restore = await backUp();
     await addKey(replica, "b");
     await restore();
 
@@ -59,10 +62,10 @@ describe.skipIf(!NATS_SERVER)("when NATS is put back from an older copy", () => 
   });
 
   test("replicas share the lost reports and the later ones", async () => {
-    const { bus, backUp, restore } = await natsWithBackup();
+    const { bus, backUp } = await natsWithBackup();
     const [first, second] = await Promise.all([replicaOn(bus), replicaOn(bus)]);
     await request(first, "a");
-    await backUp();
+    const restore = await backUp();
     await request(first, "b");
     await expect.poll(() => requestsOf(second)).toHaveLength(2);
     await restore();
@@ -72,12 +75,41 @@ describe.skipIf(!NATS_SERVER)("when NATS is put back from an older copy", () => 
       await expect.poll(() => requestsOf(replica).sort()).toEqual(["a", "b", "c"]);
   });
 
+  test("a reader starts again if other messages have taken the positions that it read", async () => {
+    const { bus, backUp } = await natsWithBackup();
+    const clients = await connectNats(bus, { name: "test", patienceMs: 0 });
+    onTestFinished(() => clients.nats.close());
+    const publish = (text: string) =>
+      soon(() => clients.js.publish(SUBJECTS.facts("pond"), text, { msgID: text }));
+    await ensureStream(clients, FACTS);
+    await publish("first");
+    const restoreFirst = await backUp();
+    await publish("other");
+    await publish("last");
+    const restoreOthers = await backUp();
+    await restoreFirst();
+    await publish("lost");
+
+    let read = { identity: "", texts: [] };
+    const following = followStream(clients, FACTS, {
+      after(identity) {
+        if (identity !== read.identity) read = { identity, texts: [] };
+        return read.texts.length;
+      },
+      take: (messages) => read.texts.push(...messages.map((message) => message.string())),
+    });
+    onTestFinished(following.stop);
+    await expect.poll(() => read.texts).toEqual(["first", "lost"]);
+    await restoreOthers();
+    await expect.poll(() => read.texts).toEqual(["first", "other", "last"]);
+  });
+
   test("a host's later changes arrive", async () => {
-    const { bus, backUp, restore } = await natsWithBackup();
+    const { bus, backUp } = await natsWithBackup();
     const replica = await replicaOn(bus);
     const agent = createAgent(scratchFolder(), "heron");
     await collecting({ bus, paths: [agent.folder] });
-    await backUp();
+    const restore = await backUp();
     // More messages are lost than the host's heartbeats can make up for during this test.
     await publishMany(bus, SUBJECTS.facts("!"), 200);
     agent.insert("lessons", { title: "Stand still" });
