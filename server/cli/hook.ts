@@ -4,7 +4,7 @@ import { CheckAnswer, type CheckBody } from "@/lib/api/hook";
 import { HOOK_FILES, type HookSettings } from "@/lib/rules/hook-files";
 import { counted } from "@/lib/text/words";
 import { DAY } from "@/lib/time/moment";
-import { causeOf } from "@/server/platform/errors";
+import { causeOf, innerCauseOf } from "@/server/platform/errors";
 import { fieldsOf } from "@/server/platform/fields";
 import { stampOf } from "@/server/platform/file-stamp";
 import { discover, isAgent } from "@/server/sources/discover";
@@ -25,9 +25,7 @@ async function checkIn(
     redirect: "manual",
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch((error: unknown) => {
-    throw new Error(
-      `${url} cannot be reached: ${causeOf(error instanceof Error ? (error.cause ?? error) : error)}.`,
-    );
+    throw new Error(`${url} cannot be reached: ${innerCauseOf(error)}.`);
   });
   const answer: unknown = await response.json().catch(() => null);
   const checked = CheckAnswer.safeParse(answer).data;

@@ -31,6 +31,11 @@ export function causeOf(error: unknown): string {
   );
 }
 
+/** As `causeOf`, but for an error that only wraps the real one, as those of `fetch` do. */
+export function innerCauseOf(error: unknown): string {
+  return causeOf(error instanceof Error ? (error.cause ?? error) : error);
+}
+
 /** As `causeOf`, but a system error also names its file, for when the caller cannot know that. */
 export function pathAndCauseOf(error: unknown): string {
   const hasPath = error instanceof Error && "path" in error && codeOf(error) in CAUSE_BY_CODE;

@@ -6,7 +6,7 @@ import type { EventOf } from "@/server/journal/event";
 import { type Journal, lastLink } from "@/server/journal/journal";
 import { track } from "@/server/journal/outbox";
 import { coalesce } from "@/server/platform/coalesce";
-import { causeOf } from "@/server/platform/errors";
+import { causeOf, innerCauseOf } from "@/server/platform/errors";
 
 export type PauseEvent = EventOf<"breaker.set"> & { commandId: string; givenAt: string };
 
@@ -58,7 +58,7 @@ export function unrecordedPauses(journal: Journal, send: Deliver): UnrecordedPau
       }
       problem = null;
     } catch (error) {
-      const cause = causeOf(error instanceof Error ? (error.cause ?? error) : error);
+      const cause = innerCauseOf(error);
       if (problem === null) console.error(`A pause is in effect, but not yet recorded: ${cause}.`);
       problem = cause;
       throw error;

@@ -1,6 +1,6 @@
 import { createHash, createHmac } from "node:crypto";
 import type { Signer } from "@/server/journal/signature";
-import { causeOf } from "@/server/platform/errors";
+import { innerCauseOf } from "@/server/platform/errors";
 
 const TIMEOUT_MS = 10_000;
 const SECRET_PREFIX = "whsec_";
@@ -65,9 +65,7 @@ export async function postWebhook(
     redirect: "manual",
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch((error: unknown) => {
-    throw new Error(
-      `It cannot be reached: ${causeOf(error instanceof Error ? (error.cause ?? error) : error)}`,
-    );
+    throw new Error(`It cannot be reached: ${innerCauseOf(error)}`);
   });
   await response.body?.cancel();
   if (!response.ok) throw new Error(`It answered ${response.status}`);

@@ -1,4 +1,4 @@
-import { causeOf } from "@/server/platform/errors";
+import { innerCauseOf } from "@/server/platform/errors";
 import type { PeerAddress } from "@/server/platform/settings";
 
 const TIMEOUT_MS = 10_000;
@@ -12,7 +12,7 @@ export interface PeerCall {
 
 function inWords(error: unknown): Error {
   const timedOut = error instanceof Error && error.name === "TimeoutError";
-  const cause = causeOf(error instanceof Error ? (error.cause ?? error) : error);
+  const cause = innerCauseOf(error);
   return new Error(timedOut ? `it took over ${TIMEOUT_MS / 1000} s to answer` : cause);
 }
 
