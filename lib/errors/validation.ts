@@ -77,8 +77,15 @@ export function issueInWords(issue: Issue, whole: string): string {
   return `${fieldOf(issue, whole)} ${requirementOf(issue)}`;
 }
 
-/** Validates what a caller sent. A refusal is in plain sentences, never in zod's own wording. */
-export function parseOrRefuse<Value>(schema: z.ZodType<Value>, given: unknown): Value {
+/**
+ * Validates what a caller sent. A refusal is in plain sentences, never in zod's own wording.
+ * `whole` is what they call the value itself.
+ */
+export function parseOrRefuse<Value>(
+  schema: z.ZodType<Value>,
+  given: unknown,
+  whole = "The request",
+): Value {
   const parsed = schema.safeParse(given, { reportInput: true, error: () => NO_MESSAGE });
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
@@ -86,8 +93,8 @@ export function parseOrRefuse<Value>(schema: z.ZodType<Value>, given: unknown): 
     .slice(0, MOST_PROBLEMS)
     .map((issue) =>
       issue.message === NO_MESSAGE
-        ? `${issueInWords(issue, "The request")}.`
-        : `${fieldOf(issue, "The request")} is not valid. ${issue.message.replace(/\.$/, "")}.`,
+        ? `${issueInWords(issue, whole)}.`
+        : `${fieldOf(issue, whole)} is not valid. ${issue.message.replace(/\.$/, "")}.`,
     );
   const more = issues.length - MOST_PROBLEMS;
   if (more > 0) sentences.push(`There ${more === 1 ? "is 1 more" : `are ${more} more`}.`);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { contextWindowOf } from "./prices";
+import { contextWindowOf, priceOf } from "./prices";
 
 test("an operator's price keeps the model's listed window, unless it gives another", () => {
   const model = "claude-haiku-4-5";
@@ -7,3 +7,11 @@ test("an operator's price keeps the model's listed window, unless it gives anoth
   expect(contextWindowOf(model, { [model]: { input: 1, output: 2, contextWindow: 9 } })).toBe(9);
   expect(contextWindowOf("mine", { mine: { input: 1, output: 2 } })).toBeUndefined();
 });
+
+test.each(["m-20240806", "m-2024-08-06", "m@20240806", "m-20240806[1m]"])(
+  "%s has the price of the model without the date",
+  (model) => {
+    const price = { input: 1, output: 2 };
+    expect(priceOf(model, { m: price })).toBe(price);
+  },
+);

@@ -56,7 +56,9 @@ const FAST_FACTORS: Record<string, number> = {
 const US_ONLY_FACTOR = 1.1;
 const SEARCH_USD = 0.01;
 
-const withoutDate = (model: string): string => model.replace(/(-\d{8})?(\[1m\])?$/, "");
+/** Providers write a model's date as `-20240806`, `-2024-08-06` or `@20240806`. */
+const withoutDate = (model: string): string =>
+  model.replace(/([-@]\d{8}|-\d{4}-\d\d-\d\d)?(\[1m\])?$/, "");
 
 function priceIn(table: Prices, model: string | null): Price | undefined {
   const names = model === null ? [] : [model, withoutDate(model)];

@@ -28,5 +28,5 @@ export function readPublicKey(file: string): string {
 }
 
 export function readPrices(file: string): Prices {
-  return readAs(file, (text) => parseOrRefuse(Prices, parseJson(text).value));
+  return readAs(file, (text) => parseOrRefuse(Prices, parseJson(text).value, "it"));
 }
