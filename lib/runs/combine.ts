@@ -3,7 +3,13 @@ import type { Run, RunActivity } from "@/lib/model/kinds/runs";
 import { sumOf } from "@/lib/statistics/rate";
 import { isoTime } from "@/lib/time/moment";
 import { contextWindowOf, costOf, priceOf, type Prices, weightOf } from "./prices";
-import type { ModelCall, RunSlice, ToolResult, ToolUse } from "./slice";
+import {
+  type ModelCall,
+  type RunSlice,
+  type ToolResult,
+  type ToolUse,
+  UNKNOWN_TIME,
+} from "./slice";
 
 export interface PricedCall extends ModelCall {
   /** The start of the prompt that it answers. */
@@ -79,8 +85,9 @@ export function toolCallsOf(slices: RunSlice[], after: number): FinishedUse[] {
     .filter(({ at }) => at > after)
     .sort(byTime)
     .map((use) => {
-      const { state = "unfinished", unseen = false, at = null } = results.get(use.id) ?? {};
-      return { ...use, state, unseen, durationMs: at === null ? null : Math.max(0, at - use.at) };
+      const { state = "unfinished", unseen = false, at = UNKNOWN_TIME } = results.get(use.id) ?? {};
+      const durationMs = at === UNKNOWN_TIME ? null : Math.max(0, at - use.at);
+      return { ...use, state, unseen, durationMs };
     });
 }
 
@@ -141,12 +148,14 @@ export function summariseRun(
     contextWindowOf(latest?.model ?? null, prices);
   const priced = calls.filter(({ costUsd }) => costUsd !== null);
   const hasEnded = main === "transcript" && status !== null && status !== "unfinished";
+  // Telemetry may give no end for the run's own span, or only one moment of the whole run.
+  const isUntimed = main === "telemetry" && (ending ? ending.at === UNKNOWN_TIME : last === first);
   const lastCommand = tools.findLast(({ tool }) => tool === "Bash");
 
   return {
     at: isoTime(first),
     lastAt: isoTime(last),
-    durationMs: last - first,
+    durationMs: isUntimed ? null : last - first,
     status,
     failed: status === null || status === "unfinished" ? null : status === "failed",
     error: ending?.error ?? null,

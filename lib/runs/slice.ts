@@ -5,6 +5,9 @@ import { number, text } from "@/lib/model/base";
 const time = z.number().min(0).max(8e15);
 const tokens = z.number().min(0);
 
+/** The time of a result or an ending when telemetry does not give it. OTLP writes the same. */
+export const UNKNOWN_TIME = 0;
+
 export const ModelCall = z.object({
   /** The id is the same in each of the call's lines, and in a fork's copy of it. */
   id: z.string(),

@@ -163,3 +163,31 @@ test("a tool call that began before a run's first event is a step of that run", 
     notes: [expect.stringContaining("telemetry")],
   });
 });
+
+test.each(["invoke_agent", "execute_tool", "chat"])(
+  "a span of %s with no end has no duration",
+  async (operation) => {
+    const { call, key, all } = await receiver();
+    const span = {
+      traceId: "ab".repeat(16),
+      parentSpanId: "cd".repeat(8),
+      startTimeUnixNano: "1779271500000000000",
+      status: { code: 2 },
+      attributes: attributesOf({ "gen_ai.operation.name": operation }),
+    };
+    await call("POST /v1/traces", { resourceSpans: [{ scopeSpans: [{ spans: [span] }] }] }, key);
+    const [run] = all("runs", "started=true");
+    const { steps } = (await call(`GET runs/${run.id}/timeline`)).json;
+    expect(run.durationMs).toBeNull();
+    expect(steps.map((step) => step.call.durationMs)).toEqual(
+      operation === "execute_tool" ? [null] : [],
+    );
+  },
+);
+
+test("a tool's result that states no duration has none", async () => {
+  const { call, run } = await runFrom({ eventName: "tool_result" }, {});
+  expect((await call(`GET runs/${run.id}/timeline`)).json.steps).toMatchObject([
+    { call: { state: "ok", durationMs: null } },
+  ]);
+});

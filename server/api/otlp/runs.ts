@@ -1,4 +1,4 @@
-import { emptySlice, type RunSlice, type ToolResult } from "@/lib/runs/slice";
+import { emptySlice, type RunSlice, type ToolResult, UNKNOWN_TIME } from "@/lib/runs/slice";
 import { cutTo, LONGEST } from "@/lib/text/cut";
 import type { Attributes, OtlpExport, Span } from "./export";
 
@@ -98,9 +98,11 @@ function addEvent(slice: RunSlice, name: string, at: number, attributes: Attribu
       copied: false,
     });
   } else if (name === "tool_result") {
-    const start = Math.max(0, at - count("duration_ms"));
+    const took = numberIn(attributes, "duration_ms");
+    const span: [number, number] =
+      took === null ? [at, UNKNOWN_TIME] : [Math.max(0, at - took), at];
     const failed = textIn(attributes, "success") === "false";
-    addToolCall(slice, toolId, tool, [start, at], failed ? "failed" : "ok");
+    addToolCall(slice, toolId, tool, span, failed ? "failed" : "ok");
   } else if (name === "tool_decision" && textIn(attributes, "decision") === "reject") {
     addToolCall(slice, toolId, tool, [at, at], "denied");
   }
