@@ -7,13 +7,18 @@ export type Subsystem = z.infer<typeof Subsystem>;
 
 const LEVEL = "The level is 1, 2, 3, 4 or 5.";
 
-/** A lower level runs more checks. `subsystem` applies only at level 4. */
-export const Scope = z.object({
-  level: z.coerce.number(LEVEL).int(LEVEL).min(1, LEVEL).max(5, LEVEL).default(3),
-  subsystem: z
-    .enum(Subsystem.options, `The subsystem is one of: ${Subsystem.options.join(", ")}.`)
-    .default("transport"),
-});
+/** A lower level runs more checks. `subsystem` applies only at level 4, so it implies that level. */
+export const Scope = z
+  .object({
+    level: z.coerce.number(LEVEL).int(LEVEL).min(1, LEVEL).max(5, LEVEL).optional(),
+    subsystem: z
+      .enum(Subsystem.options, `The subsystem is one of: ${Subsystem.options.join(", ")}.`)
+      .optional(),
+  })
+  .transform(({ level, subsystem }) => ({
+    level: level ?? (subsystem ? 4 : 3),
+    subsystem: subsystem ?? "transport",
+  }));
 export type Scope = z.infer<typeof Scope>;
 
 export const LEVELS = [

@@ -124,3 +124,9 @@ test("level 1 finds damage in a page that no list reads", async () => {
     result: "fail",
   });
 });
+
+test("a subsystem implies level 4, unless a level is given", () => {
+  expect(Scope.parse({ subsystem: "knowledge" })).toEqual({ level: 4, subsystem: "knowledge" });
+  expect(Scope.parse({ subsystem: "knowledge", level: "2" }).level).toBe(2);
+  expect(Scope.parse({}).level).toBe(3);
+});
