@@ -19,7 +19,7 @@ export const OUTSTANDING: Record<TotalName, { kind: Kind; done: string; doneAt: 
  * The filters that compare records with a moment. A record with only a date may be from any time of
  * that day, and the offset written in the moment says in which zone the day begins and ends.
  */
-export const MOMENT_FILTERS = ["asOf", "since", "before", "openAt"] as const;
+export const MOMENT_FILTERS = ["asOf", "since", "before", "openAt", "doneSince"] as const;
 
 /** Alternative sets of conditions: a record passes if it meets one. None can meet two. */
 export type Cases = Condition[][];
@@ -90,6 +90,14 @@ function doneLater(column: string, end: number, offset: number): Cases {
   return [[from(column, end), below(column, today)], [from(column, today + 1)]];
 }
 
+/** Records that may have been done at `start` or later. Midnight in UTC counts as a date here too. */
+function doneSince(column: string, start: number, offset: number): Cases {
+  const today = dateOf(start, offset);
+  // West of UTC, even tomorrow's date is stored before the evening of today.
+  const dates = [today, today + DAY].filter((date) => date < start);
+  return [[from(column, start)], ...dates.map((date) => [is(column, isoTime(date))])];
+}
+
 export function casesOf(
   list: ListName,
   name: (typeof MOMENT_FILTERS)[number],
@@ -102,7 +110,9 @@ export function casesOf(
   // Times are stored to the millisecond, and the moment itself is included.
   if (name === "asOf") return before(time + 1, offset);
   const { done, doneAt } = Object.values(OUTSTANDING).find(({ kind }) => kind === list) ?? {};
-  if (!done || !doneAt) throw new Refusal(400, `"openAt" filters only messages, claims and flags.`);
+  if (!done || !doneAt)
+    throw new Refusal(400, `"${name}" filters only messages, claims and flags.`);
+  if (name === "doneSince") return doneSince(doneAt, time, offset);
   return bothOf(
     [...before(time + 1, offset), [{ column: "at", test: "missing", value: true }]],
     [[is(done, false)], ...bothOf([[is(done, true)]], doneLater(doneAt, time + 1, offset))],

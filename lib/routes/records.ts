@@ -28,7 +28,11 @@ function listRoute(list: ListName): Route {
     return { summary: "List records of several kinds", query, answer: pageOf(MeshRecord) };
   }
   const canBeOpen = Object.values(OUTSTANDING).some(({ kind }) => kind === list);
-  const query = [...PAGING, ...(canBeOpen ? ["openAt"] : []), ...columnsOf(list).keys()];
+  const query = [
+    ...PAGING,
+    ...(canBeOpen ? ["openAt", "doneSince"] : []),
+    ...columnsOf(list).keys(),
+  ];
   return { summary: `List ${kindInfoOf(list).noun[1]}`, query, answer: pageOf(schemaOf(list)) };
 }
 

@@ -3,7 +3,8 @@ import { Refusal } from "@/lib/errors/refusal";
 import type { Watch } from "@/lib/history/model";
 import { parseTime } from "@/lib/list/query";
 import type { READING_ROUTES } from "@/lib/routes/reading";
-import { isoTime } from "@/lib/time/moment";
+import { startOfDay } from "@/lib/time/days";
+import { isDateOnly, isoTime } from "@/lib/time/moment";
 import type { CallerContext, Handlers } from "@/server/api/http/handler";
 import { openApiDocument } from "@/server/api/openapi";
 import { diagnose } from "@/server/research/diagnostics/diagnose";
@@ -14,10 +15,12 @@ function watchesFor({ caller, engine }: CallerContext): Watch[] | null {
   return caller.audience === "full" ? engine.history.observed().watches : null;
 }
 
-/** The moment that a request names, or the present. */
-function momentIn(query: URLSearchParams, now: number): string {
+/** The moment that a request names, or the present. A date alone is the start of the agents' day. */
+function momentIn({ query, engine }: CallerContext, now: number): string {
   const at = query.get("at");
-  return at ? parseTime("at", at) : isoTime(now);
+  if (!at) return isoTime(now);
+  const instant = parseTime("at", at);
+  return isDateOnly(at) ? startOfDay(at, engine.settings.timezone) : instant;
 }
 
 export const readingHandlers: Handlers<typeof READING_ROUTES> = {
@@ -51,11 +54,11 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
     // The present is taken before the watches, so that it falls within the latest of them.
     const now = Date.now();
     // A time in the future is answered with the present, and the answer's `at` says so.
-    const at = Math.min(now, Date.parse(momentIn(context.query, now)));
+    const at = Math.min(now, Date.parse(momentIn(context, now)));
     return context.askJson("asOf", watchesFor(context), isoTime(at));
   },
   "GET history/since": (context) =>
-    context.askJson("since", watchesFor(context), momentIn(context.query, Date.now())),
+    context.askJson("since", watchesFor(context), momentIn(context, Date.now())),
   "GET history/changes": ({ askJson, engine, query }) =>
     askJson("transitions", engine.history.observed().watches, query.toString()),
   "GET statistics/calibration": ({ askJson }) => askJson("calibration"),

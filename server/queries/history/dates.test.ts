@@ -6,6 +6,7 @@ import { DAY } from "@/lib/time/moment";
 import { behaviourOf } from "@/server/queries/behaviour";
 import { countsOverTime } from "@/server/queries/series";
 import { createAgent } from "@/testing/agent-folder";
+import { apiOn } from "@/testing/api";
 import { scratchFolder, watching } from "@/testing/watching";
 import { meshAsOf } from "./as-of";
 import { digestSince } from "./digest";
@@ -224,3 +225,34 @@ test("a gate with no date is counted apart, unless it had closed by the moment",
     untimed: 2,
   });
 });
+
+test.each(["America/Chicago", "Asia/Tokyo"])(
+  "in %s a moment that is a date alone is the start of that day",
+  async (timezone) => {
+    const scout = createAgent(scratchFolder(), "scout");
+    for (const day of ["2026-03-08", "2026-03-09", "2026-03-10"])
+      scout.insert("decision_chain", { decision_key: day, decided_date: day });
+    const { call } = await apiOn((await watching(scout.folder, { timezone })).engine);
+    expect((await call("GET history/since?at=2026-03-09")).json.dated).toContainEqual(
+      expect.objectContaining({ label: "Decisions", count: 2 }),
+    );
+    expect((await call("GET history/as-of?at=2026-03-09")).json.decisions.value).toBe(1);
+  },
+);
+
+test.each(["2026-03-08T20:00:00-05:00", "2026-03-09T12:00:00-05:00"])(
+  "what was processed on a date alone may have been processed since %s",
+  async (at) => {
+    const scout = createAgent(scratchFolder(), "scout");
+    const times = ["2026-03-07", "2026-03-09T00:30:00Z", "2026-03-09", "2026-03-09T23:00:00Z"];
+    scout.insert(
+      "transport_messages",
+      ...times.map((time, turn) => row(turn, "2026-03-01", { processed: 1, processed_at: time })),
+    );
+    const { engine, all } = await watching(scout.folder);
+    const { dated } = digestSince(engine.views.full.reader, null, new Date(at).toJSON(), 0);
+    const { count, query } = dated.find(({ label }) => label === "Messages processed");
+    expect(count).toBe(2);
+    expect(all("messages", `${query}&sort=turn`).map(({ turn }) => turn)).toEqual([2, 3]);
+  },
+);

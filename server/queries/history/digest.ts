@@ -1,7 +1,7 @@
 import type { Digest } from "@/lib/history/model";
 import type { Kind } from "@/lib/model/record";
 import { sumOf } from "@/lib/statistics/rate";
-import { inZone } from "@/lib/time/days";
+import { dayIn, inZone } from "@/lib/time/days";
 import { timezoneOf } from "@/server/index/file";
 import type { Reader } from "@/server/queries/reader";
 import { countOf } from "@/server/queries/total";
@@ -31,11 +31,19 @@ export function digestSince(
   at: string,
   now: number,
 ): Digest {
+  const zone = timezoneOf(reader);
+
+  function laterFilter(kind: Kind, time: string): Record<string, string> {
+    if (time === "at") return { since: inZone(at, zone) };
+    // A list pages faster by `.from`, which is enough unless a record has only a date near `at`.
+    const hasDates =
+      countOf(reader, kind, `${time}=${dayIn(at, zone)}&${time}=${dayIn(at, "UTC")}`) > 0;
+    return hasDates ? { doneSince: inZone(at, zone) } : { [`${time}.from`]: at };
+  }
+
   const dated = reader.atomically(() =>
     FIGURES.map(([label, kind, time, filters]) => {
-      const after =
-        time === "at" ? { since: inZone(at, timezoneOf(reader)) } : { [`${time}.from`]: at };
-      const query = new URLSearchParams({ ...filters, ...after }).toString();
+      const query = new URLSearchParams({ ...filters, ...laterFilter(kind, time) }).toString();
       return { label, kind, query, count: countOf(reader, kind, query) };
     }),
   );
