@@ -81,3 +81,36 @@ test("a message without a body says why, and a file without a sender is its row'
   ]);
   expect(shown("open")).toEqual(Array(5).fill(expect.stringContaining("withheld")));
 });
+
+test("gates and PSQ scores are linked to their own message, among those of one filename", async () => {
+  const mesh = scratchFolder();
+  const senders = [
+    ["scout", "scout"],
+    ["pilot", "pilot"],
+    ["winch", "scout"],
+  ];
+  senders.forEach(([owner, from], turn) => {
+    const agent = createAgent(mesh, owner);
+    const payload = { dimensions: [{ dimension: "hostility_index", score: turn }] };
+    agent.message("survey", "to-human-001.json", { from, turn, subject: owner, payload });
+    agent.insert("pending_handoffs", {
+      gate_id: owner,
+      sending_agent: from,
+      session_name: "survey",
+      outbound_filename: "to-human-001.json",
+    });
+  });
+  const watched = await watching(mesh);
+  const itemsOf = ({ kind, id }, label) =>
+    recordDetail(watched.engine.views.full.reader, kind, id).links.find(
+      (group) => group.label === label,
+    ).items;
+  expect(watched.total("messages")).toBe(3);
+  for (const message of watched.all("messages")) {
+    const [gates, scores] = [itemsOf(message, "Gates"), itemsOf(message, "PSQ scores")];
+    expect(gates).toMatchObject([{ key: message.subject }]);
+    expect(scores).toMatchObject([{ dimensions: [{ score: message.turn }] }]);
+    expect(itemsOf(gates[0], "Request")).toEqual([message]);
+    expect(itemsOf(scores[0], "Message")).toEqual([message]);
+  }
+});

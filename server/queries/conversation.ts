@@ -3,7 +3,7 @@ import { parseListQuery } from "@/lib/list/query";
 import { isLaterTurn, nearestBefore } from "@/lib/model/answered";
 import { type Relation, relation } from "@/lib/model/definition";
 import { type Message, NEIGHBOURS, threadQuery } from "@/lib/model/kinds/messages";
-import type { MeshRecord } from "@/lib/model/record";
+import type { Kind, MeshRecord, RecordOf } from "@/lib/model/record";
 import { aliasesIn } from "@/server/index/other-ids";
 import { select } from "@/server/index/select";
 import { cursorAfter } from "./cursor";
@@ -11,14 +11,18 @@ import { listRecords } from "./list";
 import { filterOf } from "./plan";
 import type { Reader } from "./reader";
 
-/** A limit on the messages with one filename in one session, far above what is normal. */
+/** A limit on the records with one filename in one session, far above what is normal. */
 const MOST_CANDIDATES = 200;
 const NEAR_TURNS = 20;
 
-function messagesWhere(reader: Reader, filters: string[][]): Message[] {
-  const { sql, params } = filterOf(reader, "messages", parseListQuery("messages", filters));
-  const latest = `WHERE ${sql} ORDER BY _tie DESC LIMIT ${MOST_CANDIDATES}`;
-  return select(reader, "messages", latest, ...params);
+function latestWhere<K extends Kind>(reader: Reader, kind: K, filters: string[][]): RecordOf<K>[] {
+  const { sql, params } = filterOf(reader, kind, parseListQuery(kind, filters));
+  return select(
+    reader,
+    kind,
+    `WHERE ${sql} ORDER BY _tie DESC LIMIT ${MOST_CANDIDATES}`,
+    ...params,
+  );
 }
 
 /** Whether a message has this filename in a folder. A row's origin does not tell its filename. */
@@ -36,7 +40,7 @@ function isNamedIn({ origins }: Message, folder: string, filename: string): bool
  * leaves several, the nearest earlier turn is meant. A later turn is taken only if there is no other.
  */
 function messageNamed(reader: Reader, reply: Message, filename: string): Message | undefined {
-  const everywhere = messagesWhere(reader, [
+  const everywhere = latestWhere(reader, "messages", [
     ["session", reply.session],
     ["filenames", filename],
   ]).filter(({ id }) => id !== reply.id);
@@ -56,6 +60,38 @@ function messageNamed(reader: Reader, reply: Message, filename: string): Message
       )
       .find(({ length }) => length > 0) ?? named;
   return nearestBefore(found, reply);
+}
+
+/**
+ * Finds the messages that a gate or a PSQ score means by its filename. Agents use the same
+ * filenames, so the sender narrows them down, and then the folder.
+ */
+function messagesNamedBy(
+  reader: Reader,
+  { session, filename, agent, origins }: RecordOf<"gates" | "psq-scores">,
+): string[] {
+  if (session === null || filename === null) return [];
+  const named = latestWhere(reader, "messages", [
+    ["session", session],
+    ["filenames", filename],
+  ]);
+  const own = named.filter(({ from }) => from === agent);
+  const candidates = own.length > 0 ? own : named;
+  const near = candidates.filter((message) =>
+    origins.some(({ folder }) => isNamedIn(message, folder, filename)),
+  );
+  return (near.length > 0 ? near : candidates).map(({ id }) => id);
+}
+
+/** The ids of the gates or the PSQ scores that mean a message by their filename. */
+function idsNaming(reader: Reader, kind: "gates" | "psq-scores", message: Message): string[] {
+  const filters = [
+    ["session", message.session],
+    ...message.filenames.map((name) => ["filename", name]),
+  ];
+  return latestWhere(reader, kind, filters)
+    .filter((record) => messagesNamedBy(reader, record).includes(message.id))
+    .map(({ id }) => id);
 }
 
 /** The previous and the next message in a thread. Messages without a numbered turn come last. */
@@ -78,10 +114,10 @@ function neighboursOf(reader: Reader, message: Message): (MeshRecord | undefined
 }
 
 /** A message's links to what it answers, what answers it, and its neighbours. */
-export function conversationOf(reader: Reader, message: Message): Relation[] {
+function conversationOf(reader: Reader, message: Message): Relation[] {
   const { session, filenames, inResponseTo } = message;
   const answered = inResponseTo.flatMap((name) => messageNamed(reader, message, name)?.id ?? []);
-  const responses = messagesWhere(reader, [
+  const responses = latestWhere(reader, "messages", [
     ["session", session],
     ...filenames.map((name) => ["inResponseTo", name]),
   ]).filter((reply) =>
@@ -95,5 +131,19 @@ export function conversationOf(reader: Reader, message: Message): Relation[] {
     ...relation("Responses", "messages", { id: responses.map(({ id }) => id), sort: "turn" }),
     ...relation(NEIGHBOURS.previous, "messages", { id: previous?.id ?? null }),
     ...relation(NEIGHBOURS.next, "messages", { id: next?.id ?? null }),
+  ];
+}
+
+/** The links that a record's own fields cannot give, since a filename must be looked up. */
+export function lookedUpRelationsOf(reader: Reader, record: MeshRecord): Relation[] {
+  if (record.kind === "gates")
+    return relation("Request", "messages", { id: messagesNamedBy(reader, record) });
+  if (record.kind === "psq-scores")
+    return relation("Message", "messages", { id: messagesNamedBy(reader, record) });
+  if (record.kind !== "messages") return [];
+  return [
+    ...conversationOf(reader, record),
+    ...relation("PSQ scores", "psq-scores", { id: idsNaming(reader, "psq-scores", record) }),
+    ...relation("Gates", "gates", { id: idsNaming(reader, "gates", record) }),
   ];
 }

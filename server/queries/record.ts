@@ -5,7 +5,7 @@ import type { Kind, RecordDetail, RecordOf, WholeRecord } from "@/lib/model/reco
 import { currentId, hasId } from "@/server/index/other-ids";
 import { byId, selectWithBodies } from "@/server/index/select";
 import type { Shown } from "@/server/index/shown-form";
-import { conversationOf } from "./conversation";
+import { lookedUpRelationsOf } from "./conversation";
 import { listRecords } from "./list";
 import type { Reader } from "./reader";
 import { reasonForNoBody, recordText, wholeRecord } from "./record-text";
@@ -43,12 +43,13 @@ export function wholeOf(
 export function recordDetail(reader: Reader, kind: Kind, id: string): RecordDetail {
   return reader.atomically(() => {
     const { record, body } = shownOf(reader, kind, id);
-    const conversation = record.kind === "messages" ? conversationOf(reader, record) : [];
-    const links = [...conversation, ...relationsOf(record)].map((relation) => {
-      const query = parseListQuery(relation.kind, relation.query);
-      const { items, total } = listRecords(reader, { ...query, limit: LINKS_SHOWN });
-      return { ...relation, total, items };
-    });
+    const links = [...lookedUpRelationsOf(reader, record), ...relationsOf(record)].map(
+      (relation) => {
+        const query = parseListQuery(relation.kind, relation.query);
+        const { items, total } = listRecords(reader, { ...query, limit: LINKS_SHOWN });
+        return { ...relation, total, items };
+      },
+    );
     const text = recordText(reader, record);
     const whyNoBody =
       record.kind === "messages" && body === null ? reasonForNoBody(reader, record) : null;

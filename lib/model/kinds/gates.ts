@@ -40,8 +40,5 @@ export const gatesKind: KindDefinition<typeof Gate> = {
       gate.status === "waiting" ? plainTag(gate.fallback && `then ${gate.fallback}`) : null,
     ],
   }),
-  related: ({ session, filename }) => [
-    ...relation("Request", "messages", { session, filenames: filename }),
-    ...relation("Session", "transport-sessions", { name: session }),
-  ],
+  related: ({ session }) => relation("Session", "transport-sessions", { name: session }),
 };

@@ -137,12 +137,10 @@ export const messagesKind: KindDefinition<typeof Message> = {
       tagIf(message.processed === false, "unprocessed", "warn"),
     ],
   }),
-  related: ({ id, session, filenames }) => [
+  related: ({ id, session }) => [
     ...relation("Request for a verdict", "approvals", { messageId: id }),
     ...relation("Claims", "claims", { messageId: id }),
     ...relation("Flags", "flags", { messageId: id }),
-    ...relation("PSQ scores", "psq-scores", { session, filename: filenames }),
-    ...relation("Gates", "gates", { session, filename: filenames }),
     ...relation("Session", "transport-sessions", { name: session }),
   ],
 };

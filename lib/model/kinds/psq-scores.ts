@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Base, flag, number, text } from "@/lib/model/base";
 import { fields } from "@/lib/model/column";
-import { type KindDefinition, relation } from "@/lib/model/definition";
+import type { KindDefinition } from "@/lib/model/definition";
 import { countTag, numberTag } from "@/lib/model/tags";
 
 /** A text's psychological safety, as its scorer gave it. Dimensions run from 0 to 10. */
@@ -51,6 +51,4 @@ export const psqScoresKind: KindDefinition<typeof PsqScore> = {
       countTag(score.limitations.length, "limitation", "rose"),
     ],
   }),
-  related: ({ session, filename }) =>
-    relation("Message", "messages", { session, filenames: filename }),
 };
