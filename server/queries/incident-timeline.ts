@@ -7,7 +7,7 @@ import { MAX_LIMIT, parseListQuery } from "@/lib/list/query";
 import { kindInfoOf, titleOf } from "@/lib/model/catalogue";
 import { hasSpan, type SpannedIncident } from "@/lib/model/kinds/incidents";
 import type { Kind, MeshRecord } from "@/lib/model/record";
-import { counted, formatNumber } from "@/lib/text/words";
+import { counted, formatNumber, withActor } from "@/lib/text/words";
 import { inZone } from "@/lib/time/days";
 import { isoTime, MINUTE } from "@/lib/time/moment";
 import { timezoneOf } from "@/server/index/file";
@@ -52,7 +52,7 @@ function eventOf(record: MeshRecord): TimelineEvent {
       ? { ...event, sort: "failed run", text: record.error ?? event.text }
       : { ...event, sort: "run" };
   if (record.kind === "audit")
-    return { ...event, sort: "command", text: `${event.text} (${record.actor})` };
+    return { ...event, sort: "command", text: withActor(event.text, record.actor) };
   const isHalt = record.kind === "messages" && record.type === "halt";
   return { ...event, sort: isHalt ? "halt" : "message" };
 }
