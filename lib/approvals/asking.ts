@@ -12,13 +12,13 @@ const PERSON = /\b(human|operator|user)\b/;
 const WAITING = /\b(await\w*|wait\w*|pending|blocked|needs?|requires?|required)\b/;
 const NOT_WAITING = /\b(no|not|without|cleared|unblocked|approved|resolved|closed)\b/;
 
-function inWords(text: string): string {
+function lowerCaseWords(text: string): string {
   return text.toLowerCase().replace(/[_-]/g, " ");
 }
 
 /** A gate's status is free text, such as "blocked — awaiting human review". */
 export function awaitsPerson(status: string): boolean {
-  const words = inWords(status);
+  const words = lowerCaseWords(status);
   const [before = ""] = words.split(WAITING);
   return PERSON.test(words) && WAITING.test(words) && !NOT_WAITING.test(before);
 }
@@ -26,7 +26,7 @@ export function awaitsPerson(status: string): boolean {
 /** In what way a message asks for a human, if it does. */
 export function requestTypeOf(message: Envelope): RequestType | null {
   if (message.from === HUMAN) return null;
-  const type = inWords(message.type ?? "");
+  const type = lowerCaseWords(message.type ?? "");
   if (type === "halt") return "halt";
   const answering = ANSWERS.test(type) || Boolean(message.consensus?.vote);
   const isInformational = answering || /\bnotification\b/.test(type);
@@ -42,6 +42,7 @@ export function requestTypeOf(message: Envelope): RequestType | null {
   // Many gates say only "blocked", and name the human in their condition.
   const status = message.actionGate?.status ?? "";
   const onHuman =
-    /^blocked/i.test(status) && /\bhuman\b/.test(inWords(message.actionGate?.condition ?? ""));
+    /^blocked/i.test(status) &&
+    /\bhuman\b/.test(lowerCaseWords(message.actionGate?.condition ?? ""));
   return awaitsPerson(status) || (onHuman && !isInformational) ? "review" : null;
 }

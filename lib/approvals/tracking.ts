@@ -1,12 +1,12 @@
 /**
  * Dependency tracking: a value is recomputed only when something that it read has changed. A stage
- * computes one value for each key, and has a `Reader` for each that records what was read. The
+ * computes one value for each key, and has a `Subscriber` for each that records what was read. The
  * caller must refresh the stages in order, each after the stages that it reads from.
  */
 
-interface Reader {
+interface Subscriber {
   markStale: () => void;
-  /** Each function unsubscribes this reader from one key that it read. */
+  /** Each function unsubscribes this subscriber from one key that it read. */
   forget: (() => void)[];
 }
 
@@ -43,20 +43,22 @@ export interface Tracking {
 }
 
 export function tracking(): Tracking {
-  let reading: Reader | null = null;
+  let reading: Subscriber | null = null;
 
   function signal(): Signal {
-    const readers = new Map<string, Set<Reader>>();
+    const subscribers = new Map<string, Set<Subscriber>>();
     return {
       read(key) {
-        const reader = reading;
-        const known = readers.get(key) ?? new Set();
-        if (!reader || known.has(reader)) return;
-        readers.set(key, known.add(reader));
-        reader.forget.push(() => known.delete(reader) && known.size === 0 && readers.delete(key));
+        const subscriber = reading;
+        const known = subscribers.get(key) ?? new Set();
+        if (!subscriber || known.has(subscriber)) return;
+        subscribers.set(key, known.add(subscriber));
+        subscriber.forget.push(
+          () => known.delete(subscriber) && known.size === 0 && subscribers.delete(key),
+        );
       },
       change(key) {
-        for (const reader of readers.get(key) ?? []) reader.markStale();
+        for (const subscriber of subscribers.get(key) ?? []) subscriber.markStale();
       },
     };
   }
@@ -92,19 +94,19 @@ export function tracking(): Tracking {
 
   const stage: Tracking["stage"] = (compute, onChange) => {
     const stale = new Set<string>();
-    const known = new Map<string, { reader: Reader; value: ReturnType<typeof compute> }>();
+    const known = new Map<string, { subscriber: Subscriber; value: ReturnType<typeof compute> }>();
     return {
       markStale: (key) => stale.add(key),
       refresh() {
         for (const key of stale) {
           const before = known.get(key);
-          for (const forget of before?.reader.forget ?? []) forget();
-          const reader: Reader = { markStale: () => stale.add(key), forget: [] };
-          reading = reader;
+          for (const forget of before?.subscriber.forget ?? []) forget();
+          const subscriber: Subscriber = { markStale: () => stale.add(key), forget: [] };
+          reading = subscriber;
           const value = compute(key, before?.value);
           reading = null;
-          if (value === undefined && reader.forget.length === 0) known.delete(key);
-          else known.set(key, { reader, value });
+          if (value === undefined && subscriber.forget.length === 0) known.delete(key);
+          else known.set(key, { subscriber, value });
           stale.delete(key);
           if (value !== before?.value) onChange(before?.value, value, key);
         }

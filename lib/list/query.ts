@@ -152,7 +152,7 @@ function parseSort(list: ListName, text: string): ListQuery["sort"] {
 }
 
 /** The time that a parameter gives, in milliseconds, or null if it is absent or empty. */
-export function timeIn(query: URLSearchParams, name: string): number | null {
+export function timeParamOf(query: URLSearchParams, name: string): number | null {
   const text = query.get(name);
   return text ? Date.parse(parseTime(name, text)) : null;
 }

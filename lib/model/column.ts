@@ -36,7 +36,10 @@ export function fields<R extends object>(
       (byType[type] ?? []).map((field) => {
         // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- FieldsOf has checked it
         const held = (record: R): Scalar | string[] => record[field] as Scalar | string[];
-        return [field, { type, of: isTime(field) ? (record: R) => instantOf(held(record)) : held }];
+        return [
+          field,
+          { type, of: isTime(field) ? (record: R) => withMidnight(held(record)) : held },
+        ];
       }),
     ),
   );
@@ -46,6 +49,6 @@ export function fields<R extends object>(
  * Turns a date into its midnight. Times are compared as text, and a bare date would sort before the
  * start of its own day.
  */
-function instantOf(value: Scalar | string[]): Scalar | string[] {
+function withMidnight(value: Scalar | string[]): Scalar | string[] {
   return typeof value === "string" && isDateOnly(value) ? `${value}T00:00:00.000Z` : value;
 }

@@ -1,4 +1,4 @@
-import { timeIn } from "@/lib/list/query";
+import { timeParamOf } from "@/lib/list/query";
 import { calibrate, type Calibration } from "@/lib/statistics/calibration";
 import { type DebtCurve, debtCurve, type FlagTally } from "@/lib/statistics/debt-curve";
 import type { Reader } from "./reader";
@@ -14,8 +14,8 @@ export function debtOverTime(
   return debtCurve(
     rows.map((row) => ({ ...row, resolved: row.resolved === 1 })),
     horizon,
-    timeIn(query, "at.from") ?? -Infinity,
-    timeIn(query, "at.below") ?? Infinity,
+    timeParamOf(query, "at.from") ?? -Infinity,
+    timeParamOf(query, "at.below") ?? Infinity,
   );
 }
 

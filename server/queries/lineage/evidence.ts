@@ -10,7 +10,7 @@ import { timezoneOf } from "@/server/index/file";
 import { count, select } from "@/server/index/select";
 import { allOf, among, type Clause, inMessages } from "@/server/queries/filter";
 import type { Reader } from "@/server/queries/reader";
-import { textOf, tiesOf } from "./ties";
+import { textAndEvidenceOf, tiesOf } from "./ties";
 
 export function logEntriesOf(text: string, { agent }: Decision): Clause {
   return allOf([{ sql: "agent = ?", params: [agent ?? ""] }, among("number", logEntriesIn(text))]);
@@ -42,7 +42,7 @@ export function evidenceOf(reader: Reader, decision: Decision, reviews: SignedRe
   const ids = ties.map(({ message }) => message.id);
   const inTied = inMessages(among("id", ids));
   const zone = timezoneOf(reader);
-  const log = all("sessions", logEntriesOf(textOf(decision), decision));
+  const log = all("sessions", logEntriesOf(textAndEvidenceOf(decision), decision));
   const isLater = (entry: Session): boolean =>
     isAfter(momentOf(entry), momentOf(decision), zone) === true;
   return {

@@ -26,7 +26,7 @@ export interface Ties extends Pick<Evidence, "ties" | "suggested" | "rejected" |
   later: Message[];
 }
 
-export function textOf({ text, evidence }: Decision): string {
+export function textAndEvidenceOf({ text, evidence }: Decision): string {
   // The label makes all of the evidence column count as a clause that cites sources.
   return `${text ?? ""}\nEvidence: ${evidence ?? ""}`;
 }
@@ -39,10 +39,10 @@ function citedMessages(
 ): Pick<Ties, "shortened"> & { found: Similar[] } {
   const tied = (basis: Tie["basis"], reference: string, messages: Message[]): Similar[] =>
     messages.map((message) => ({ message, basis, strength: "explicit", words: [reference] }));
-  const sessions = sessionsCited(reader, textOf(decision));
+  const sessions = sessionsCited(reader, textAndEvidenceOf(decision));
 
   // A filename recurs in many sessions, so it counts as a citation only if one message matches.
-  const found = filenamesIn(textOf(decision)).flatMap((filenames) => {
+  const found = filenamesIn(textAndEvidenceOf(decision)).flatMap((filenames) => {
     const query = new URLSearchParams({ filenames });
     for (const { name } of sessions) query.append("session", name);
     const { sql, params } = filterOf(reader, "messages", parseListQuery("messages", query));

@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
 import { groupsOf } from "@/lib/data/groups";
 import { Refusal } from "@/lib/errors/refusal";
-import { timeIn } from "@/lib/list/query";
+import { timeParamOf } from "@/lib/list/query";
 import { roundedDollars } from "@/lib/runs/combine";
 import { type Usage, USAGE_GROUPINGS, type UsageTotals } from "@/lib/runs/model";
 import { PRICES_DATE } from "@/lib/runs/prices";
@@ -45,8 +45,8 @@ export function usageOf(reader: Reader, query: URLSearchParams, timezone: string
     agents: JSON.stringify(
       query.getAll("agent").flatMap((name) => (name ? agentIdOf(reader, name) : [])),
     ),
-    from: timeIn(query, "at.from"),
-    below: timeIn(query, "at.below"),
+    from: timeParamOf(query, "at.from"),
+    below: timeParamOf(query, "at.below"),
   };
   const calls = `model_calls WHERE counts AND (:agents = '[]' OR agent IN (SELECT value FROM json_each(:agents))) AND at >= coalesce(:from, at) AND at < coalesce(:below, at + 1)`;
 
