@@ -22,6 +22,13 @@ export function canonicalName(written: string, aliases: Aliases): string {
   return BROADCASTS.has(name) ? ALL : (aliases.get(name) ?? name);
 }
 
+/** Returns a function that gives a canonical name, followed by its aliases. */
+export function namesWithAliases(aliases: Aliases): (agent: string) => string[] {
+  const names = new Map<string, string[]>();
+  for (const [alias, agent] of aliases) names.set(agent, [...(names.get(agent) ?? [agent]), alias]);
+  return (agent) => names.get(agent) ?? [agent];
+}
+
 function normalisedName(written: string): string {
   const name = written.trim().normalize();
   const remark = name.search(/[([]/);

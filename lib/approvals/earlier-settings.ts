@@ -1,14 +1,6 @@
 import { DateTime } from "luxon";
-import type { Aliases } from "@/lib/agents/names";
 import { isDateOnly } from "@/lib/time/moment";
 import type { GivenVerdict, RequestNaming } from "./context";
-
-/** Lists all of an agent's names, since any may have been canonical when a verdict was given. */
-export function namesWithAliases(aliases: Aliases): RequestNaming["namesOf"] {
-  const names = new Map<string, string[]>();
-  for (const [alias, agent] of aliases) names.set(agent, [...(names.get(agent) ?? [agent]), alias]);
-  return (agent) => names.get(agent) ?? [agent];
-}
 
 /**
  * Lists the instants that a time was read as under earlier `--timezone` settings. A time written

@@ -1,5 +1,5 @@
 import { canonicalName, isAgentName } from "@/lib/agents/names";
-import { namesWithAliases } from "@/lib/approvals/earlier-settings";
+import { namesWithAliases } from "@/lib/agents/names";
 import { haltHistoryOf } from "@/lib/approvals/halts";
 import type { GivenVerdict, SessionStore } from "@/lib/approvals/context";
 import { factsAt, factsOfType } from "@/server/index/facts";

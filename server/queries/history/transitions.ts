@@ -1,15 +1,9 @@
-import { type Aliases, canonicalName } from "@/lib/agents/names";
+import { type Aliases, canonicalName, namesWithAliases } from "@/lib/agents/names";
 import { Refusal } from "@/lib/errors/refusal";
 import type { Transition, Transitions } from "@/lib/history/model";
 import { parseLimit, parseTime } from "@/lib/list/query";
 import { allOf, among } from "@/server/queries/filter";
 import type { Observed } from "./recorder";
-
-/** Every name of an agent. A change keeps the name that its agent had when it was observed. */
-function namesOf(agent: string, aliases: Aliases): string[] {
-  const id = canonicalName(agent, aliases);
-  return [id, ...[...aliases.keys()].filter((name) => aliases.get(name) === id)];
-}
 
 /** One page of the changes that Compositor saw happen. */
 export function transitions(
@@ -27,8 +21,10 @@ export function transitions(
     "at.below": "at < ?",
   };
   const agent = query.get("agent");
+  // A change keeps the name that its agent had when it was observed.
+  const names = agent && namesWithAliases(aliases)(canonicalName(agent, aliases));
   const { sql, params } = allOf([
-    ...(agent ? [among("agent", namesOf(agent, aliases))] : []),
+    ...(names ? [among("agent", names)] : []),
     ...Object.entries(tests).flatMap(([name, test]) => {
       const value = query.get(name);
       if (!value) return [];
