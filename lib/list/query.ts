@@ -157,8 +157,9 @@ export function timeParamOf(query: URLSearchParams, name: string): number | null
   return text ? Date.parse(parseTime(name, text)) : null;
 }
 
-export function parseLimit(text: string | undefined): number {
-  if (text === undefined) return DEFAULT_LIMIT;
+/** The number that a `limit` parameter gives, or `usual` if it is absent or empty. */
+export function parseLimit(text: string | null | undefined, usual = DEFAULT_LIMIT): number {
+  if (!text) return usual;
   if (/^[1-9]\d*$/.test(text)) return Math.min(Number(text), MAX_LIMIT);
   throw new Refusal(400, `"limit" takes a whole number from 1, not "${text}".`);
 }

@@ -16,7 +16,7 @@ const MOST_CANDIDATES = 200;
 const NEAR_TURNS = 20;
 
 function latestWhere<K extends Kind>(reader: Reader, kind: K, filters: string[][]): RecordOf<K>[] {
-  const { sql, params } = filterOf(reader, kind, parseListQuery(kind, filters));
+  const { sql, params } = filterOf(reader, kind, filters);
   return select(
     reader,
     kind,

@@ -1,3 +1,4 @@
+import { parseListQuery, type QueryString } from "@/lib/list/query";
 import type { Kind } from "@/lib/model/record";
 import { DAY, MINUTE } from "@/lib/time/moment";
 import { BUCKET_SIZE } from "@/server/index/minute-bucket";
@@ -106,9 +107,9 @@ export function countingScanOf(plan: QueryPlan, seesAll = true): Clause {
     : scanOf(plan);
 }
 
-/** A filter as a condition on the table of records. */
-export function filterOf(reader: Reader, kind: Kind, filter: Filter): Clause {
-  const { n, sql, params } = scanOf(planOf(reader, kind, filter));
+/** The filters of a list's query string, as a condition on the table of records. */
+export function filterOf(reader: Reader, kind: Kind, query: QueryString): Clause {
+  const { n, sql, params } = scanOf(planOf(reader, kind, parseListQuery(kind, query)));
   const where = " WHERE ";
   return n === "_n"
     ? { sql: sql.slice(sql.indexOf(where) + where.length), params }

@@ -1,4 +1,3 @@
-import { parseListQuery } from "@/lib/list/query";
 import type { LessonPattern, Summary } from "@/lib/live/summary";
 import { filterOf } from "./plan";
 import type { Reader } from "./reader";
@@ -29,7 +28,7 @@ export function actionResults(reader: Reader): Summary["actions"] {
 }
 
 export function runsByAgent(reader: Reader, filters = ""): Summary["runs"] {
-  const { sql, params } = filterOf(reader, "runs", parseListQuery("runs", filters));
+  const { sql, params } = filterOf(reader, "runs", filters);
   return reader.all(
     `SELECT agent, count(*) runs, count(*) FILTER (WHERE failed) failed, sum(cost) FILTER (WHERE started) cost
      FROM runs WHERE ${sql} GROUP BY 1 ORDER BY 4 DESC, 1`,

@@ -42,7 +42,7 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
     return { events: channel.catchUp(query.get("after")).filter(({ type }) => type !== "hello") };
   },
   "GET search": ({ askJson, query }) => askJson("search", query.toString()),
-  "GET debt": ({ askJson, query }) => askJson("debt", query.get("limit") || "1000"),
+  "GET debt": ({ askJson, query }) => askJson("debt", query.get("limit")),
   "GET breakdown": ({ askJson, query }) => askJson("breakdown", query.toString()),
   "GET series": ({ askJson, query }) => askJson("series", query.toString()),
   "GET traffic": ({ askJson, query }) => askJson("traffic", query.toString()),

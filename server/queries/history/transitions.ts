@@ -11,7 +11,7 @@ export function transitions(
   query: URLSearchParams,
   aliases: Aliases,
 ): Transitions {
-  const limit = parseLimit(query.get("limit") || undefined);
+  const limit = parseLimit(query.get("limit"));
   const cursor = query.get("cursor") || String(Number.MAX_SAFE_INTEGER);
   if (!/^\d{1,16}$/.test(cursor)) throw new Refusal(400, "This is not a cursor of the history.");
   const tests = {

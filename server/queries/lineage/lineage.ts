@@ -23,7 +23,7 @@ import { footingOf } from "./footing";
 import { tiedMessageIds } from "./ties";
 
 /** The default length of the ranking. It is short, since each decision takes several searches. */
-const RANKED = 25;
+export const RANKED = 25;
 
 /**
  * Builds the lineage from the decisions that this reader may see, so no link reveals a hidden one.

@@ -1,7 +1,6 @@
 import { HUMAN } from "@/lib/agents/names";
 import { filenamesIn, namesRound } from "@/lib/lineage/citations";
 import type { Evidence, SignedReview, Tie } from "@/lib/lineage/model";
-import { parseListQuery } from "@/lib/list/query";
 import type { Decision } from "@/lib/model/kinds/decisions";
 import type { Message } from "@/lib/model/kinds/messages";
 import { dayIn, isAfter, startOfDay } from "@/lib/time/days";
@@ -43,9 +42,8 @@ function citedMessages(
 
   // A filename recurs in many sessions, so it counts as a citation only if one message matches.
   const found = filenamesIn(textAndEvidenceOf(decision)).flatMap((filenames) => {
-    const query = new URLSearchParams({ filenames });
-    for (const { name } of sessions) query.append("session", name);
-    const { sql, params } = filterOf(reader, "messages", parseListQuery("messages", query));
+    const query = [["filenames", filenames], ...sessions.map(({ name }) => ["session", name])];
+    const { sql, params } = filterOf(reader, "messages", query);
     const messages = select(reader, "messages", `WHERE ${sql} LIMIT 2`, ...params);
     return messages.length === 1 ? tied("file", filenames, messages) : [];
   });

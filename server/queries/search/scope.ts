@@ -3,7 +3,7 @@ import { plainWords } from "@/lib/lineage/words";
 import { MOMENT_FILTERS } from "@/lib/list/moments";
 import { columnsOf } from "@/lib/model/catalogue";
 import { type Kind, KINDS } from "@/lib/model/record";
-import { instantOf, kindsNamed, named, type Search, type SearchFilter } from "@/lib/search/syntax";
+import { instantOf, kindsNamed, named, type Search } from "@/lib/search/syntax";
 import { inZone } from "@/lib/time/days";
 import { timezoneOf } from "@/server/index/file";
 import { select } from "@/server/index/select";
@@ -16,15 +16,6 @@ export interface SearchScope {
 }
 
 const MOST_SESSIONS = 500;
-
-const COLUMNS: Record<Exclude<SearchFilter, "kind">, (kind: Kind) => string> = {
-  from: () => "from",
-  to: () => "to",
-  agent: () => "agent",
-  session: (kind) => (kind === "transport-sessions" ? "name" : "session"),
-  before: () => "before",
-  after: () => "since",
-};
 
 const byTime = (one: string, other: string): number => Date.parse(one) - Date.parse(other);
 
@@ -72,22 +63,22 @@ export function scopeOf(reader: Reader, { text, filters }: Search, now: number):
   }
 
   const wanted = filters.kind.length > 0 ? new Set(filters.kind.flatMap(kinds)) : new Set(KINDS);
-  const conditions = [
-    { columnOf: COLUMNS.from, values: filters.from.flatMap(parties) },
-    { columnOf: COLUMNS.to, values: filters.to.flatMap(parties) },
-    { columnOf: COLUMNS.agent, values: filters.agent.flatMap(parties) },
-    { columnOf: COLUMNS.session, values: filters.session.flatMap(sessions) },
-    { columnOf: COLUMNS.before, values: filters.before.flatMap(instants).sort(byTime).slice(0, 1) },
-    { columnOf: COLUMNS.after, values: filters.after.flatMap(instants).sort(byTime).slice(-1) },
-  ].filter(({ values }) => values.length > 0);
-
+  const conditions = Object.entries({
+    from: filters.from.flatMap(parties),
+    to: filters.to.flatMap(parties),
+    agent: filters.agent.flatMap(parties),
+    session: filters.session.flatMap(sessions),
+    before: filters.before.flatMap(instants).sort(byTime).slice(0, 1),
+    since: filters.after.flatMap(instants).sort(byTime).slice(-1),
+  }).flatMap(([name, values]) => values.map((value) => ({ name, value })));
   const narrowed = conditions.length > 0 || filters.kind.length > 0;
   if (!narrowed && /^["\s]*$/.test(text)) return { lists: [], notes };
 
   const lists = [...wanted].flatMap((kind) => {
-    const pairs = conditions.flatMap(({ columnOf, values }) =>
-      values.map((value): [string, string] => [columnOf(kind), value]),
-    );
+    const pairs = conditions.map(({ name, value }): [string, string] => [
+      name === "session" && kind === "transport-sessions" ? "name" : name,
+      value,
+    ]);
     const known = new Set<string>([...columnsOf(kind).keys(), ...MOMENT_FILTERS]);
     if (!pairs.every(([name]) => known.has(name))) return [];
     return { kind, params: new URLSearchParams(text === "" ? pairs : [["q", text], ...pairs]) };

@@ -28,7 +28,7 @@ export function search(reader: Reader, params: URLSearchParams, now: number): Se
   const asked = params.get("q") ?? "";
   assertSearchable(asked);
   const typed = parseSearch(asked);
-  const limit = parseLimit(params.get("limit") || undefined);
+  const limit = parseLimit(params.get("limit"));
   const cursor = params.get("cursor") || "0";
   if (!/^\d{1,9}$/.test(cursor)) throw new Refusal(400, "This is not a cursor of a search.");
   const find = finderOf(termsOf(typed.text).slice(0, MOST_TERMS));

@@ -19,7 +19,7 @@ import { transitions } from "@/server/queries/history/transitions";
 import { horizonOf } from "@/server/queries/horizon";
 import { incidentTimeline, postMortemFile } from "@/server/queries/incident-timeline";
 import { lineageFile } from "@/server/queries/lineage/export";
-import { exposureRanking, lineageOf, wholeGraph } from "@/server/queries/lineage/lineage";
+import { exposureRanking, lineageOf, RANKED, wholeGraph } from "@/server/queries/lineage/lineage";
 import { listRecords } from "@/server/queries/list";
 import { mergeSuggestions } from "@/server/queries/merge-suggestions";
 import { kindNamed, listNamed } from "@/server/queries/names";
@@ -89,8 +89,8 @@ export const QUERIES = {
     cost: cost(reader, horizon(reader), undefined, query),
     runs: runsByAgent(reader, query),
   }),
-  debt: ({ reader }, limit: string) =>
-    epistemicDebt(reader, horizon(reader), limit === "all" ? -1 : parseLimit(limit)),
+  debt: ({ reader }, limit: string | null) =>
+    epistemicDebt(reader, horizon(reader), limit === "all" ? -1 : parseLimit(limit, MAX_LIMIT)),
   debtOverTime: ({ reader }, query: string) =>
     debtOverTime(reader, horizon(reader), new URLSearchParams(query)),
   calibration: ({ reader }) => ({ items: calibrationByAgent(reader) }),
@@ -113,7 +113,7 @@ export const QUERIES = {
   subsystemChecks: ({ reader }, subsystems: readonly Subsystem[], now: number) =>
     subsystems.flatMap((subsystem) => subsystemChecks(reader, subsystem, now)),
   exposureRanking: ({ reader }, reviews: SignedReview[], limit: string | null) => ({
-    items: exposureRanking(reader, reviews, limit ? parseLimit(limit) : undefined),
+    items: exposureRanking(reader, reviews, parseLimit(limit, RANKED)),
   }),
   /** `watches` is null for a caller who may not see observed history. */
   asOf: ({ reader, journal }, watches: Watch[] | null, at: string) =>

@@ -9,7 +9,7 @@ import {
 import { groupBy } from "@/lib/data/groups";
 import { parseOrRefuse } from "@/lib/errors/validation";
 import type { SignedReview } from "@/lib/lineage/model";
-import { parseLimit, parseListQuery } from "@/lib/list/query";
+import { parseLimit } from "@/lib/list/query";
 import { weigh } from "@/lib/statistics/debt-weight";
 import { cutTo } from "@/lib/text/cut";
 import { formatNumber } from "@/lib/text/words";
@@ -65,7 +65,7 @@ export function triageQueue(
     /** Up to `MOST_TRIAGED` matching records, and all that a decision or a request depends on. */
     function candidates(kind: FlagOrClaim["kind"]): FlagOrClaim[] {
       const state = { [kind === "flags" ? "resolved" : "closed"]: String(show === "closed") };
-      const filter = filterOf(reader, kind, parseListQuery(kind, { ...filters, ...state }));
+      const filter = filterOf(reader, kind, { ...filters, ...state });
       const first = `WHERE ${filter.sql} ORDER BY _n ${show === "stale" ? "ASC" : "DESC"} LIMIT ?`;
       const some = select(reader, kind, first, ...filter.params, MOST_TRIAGED + 1);
       if (some.length <= MOST_TRIAGED) return some;
