@@ -1,45 +1,50 @@
 import { splitAt } from "@/lib/list/moments";
-import type { Band } from "@/lib/live/summary";
+import type { Band, Summary } from "@/lib/live/summary";
 import type { Kind } from "@/lib/model/record";
+import { CONFIDENCE_STARTS } from "@/lib/statistics/calibration";
 import { DAY } from "@/lib/time/moment";
 import { timezoneOf } from "@/server/index/file";
 import type { Reader } from "./reader";
 import { countOf } from "./total";
 
-/** Where a band begins. It ends where the next begins; the first and last are open-ended. */
-export type BandEdge = [label: string, from: string | number];
-
-export interface Histogram {
-  kind: Kind;
-  column: string;
-  edges: BandEdge[];
-  /** The label of the last band, for records with no value. */
-  missing: string;
-  within?: Record<string, string>;
-}
-
 /** Counts a band through its list's query, so that the count matches the list that it opens. */
-function bandOf(
-  reader: Reader,
-  { kind, within }: Pick<Histogram, "kind" | "within">,
-  label: string,
-  filters: Record<string, string>,
-): Band {
-  const query = new URLSearchParams({ ...within, ...filters }).toString();
+function bandOf(reader: Reader, kind: Kind, label: string, filters: Record<string, string>): Band {
+  const query = new URLSearchParams(filters).toString();
   return { label, query, count: countOf(reader, kind, query) };
 }
 
-/** Counts a histogram's bands, which cover every record. */
-export function bandsOf(reader: Reader, histogram: Histogram): Band[] {
-  const { column, edges, missing } = histogram;
-  const bands = edges.map(([label, from], place) => {
-    const below = edges[place + 1]?.[1];
-    return bandOf(reader, histogram, label, {
+/**
+ * Counts records by a value from 0 to 1. Each band ends where the next starts, and the first and
+ * last are open-ended, so every record with a value is in one.
+ */
+function fractionBands(reader: Reader, kind: Kind, column: string, starts: number[]): Band[] {
+  return starts.map((from, place) => {
+    const below = starts[place + 1];
+    return bandOf(reader, kind, `${from}–${below ?? 1}`, {
       ...(place > 0 && { [`${column}.from`]: String(from) }),
       ...(below !== undefined && { [`${column}.below`]: String(below) }),
     });
   });
-  return [...bands, bandOf(reader, histogram, missing, { [`${column}.missing`]: "true" })];
+}
+
+/** Most real values are low, so the bands are narrower there. */
+const SETL_STARTS = [0, 0.02, 0.05, 0.1, 0.2, 0.5];
+
+export function setlBands(reader: Reader): Band[] {
+  return [
+    ...fractionBands(reader, "messages", "setl", SETL_STARTS),
+    bandOf(reader, "messages", "Unknown", { "setl.missing": "true" }),
+  ];
+}
+
+export function confidenceBands(reader: Reader): Summary["confidence"] {
+  return [
+    ...fractionBands(reader, "claims", "confidence", CONFIDENCE_STARTS),
+    bandOf(reader, "claims", "Not stated", { "confidence.missing": "true" }),
+  ].map((band) => ({
+    ...band,
+    verified: countOf(reader, "claims", `${band.query}&verified=true`),
+  }));
 }
 
 const AGES = [
@@ -53,19 +58,23 @@ const AGES = [
 
 /**
  * Counts records by age, youngest band first. A record with only a date is as young as the end of
- * that day in the agents' zone.
+ * that day in the agents' zone. `missing` labels the last band, for undated records.
  */
 export function ageBands(
   reader: Reader,
   horizon: string,
-  histogram: Omit<Histogram, "edges" | "column">,
+  { kind, missing, within }: { kind: Kind; missing: string; within?: Record<string, string> },
 ): Band[] {
   const zone = timezoneOf(reader);
   const edges = AGES.map(([, days]) => days && splitAt(Date.parse(horizon) - days * DAY, zone));
   return [
     ...AGES.map(([label], place) =>
-      bandOf(reader, histogram, label, { ...edges[place]?.later, ...edges[place - 1]?.earlier }),
+      bandOf(reader, kind, label, {
+        ...within,
+        ...edges[place]?.later,
+        ...edges[place - 1]?.earlier,
+      }),
     ),
-    bandOf(reader, histogram, histogram.missing, { "at.missing": "true" }),
+    bandOf(reader, kind, missing, { ...within, "at.missing": "true" }),
   ];
 }

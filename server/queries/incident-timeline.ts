@@ -1,8 +1,6 @@
-import { fileNameOf, formatAmong } from "@/lib/api/row-formats";
 import { Refusal } from "@/lib/errors/refusal";
 import { commonTextOf, repeatKeyOf } from "@/lib/incidents/causes";
 import { type IncidentTimeline, TimelineSort } from "@/lib/incidents/model";
-import { REPORT_FORMATS } from "@/lib/incidents/report";
 import { MAX_LIMIT, parseListQuery } from "@/lib/list/query";
 import { kindInfoOf, titleOf } from "@/lib/model/catalogue";
 import { hasSpan, type SpannedIncident } from "@/lib/model/kinds/incidents";
@@ -146,20 +144,4 @@ export function incidentTimeline(reader: Reader, id: string, now: number): Incid
     };
   });
   return { entries: folded(events), stepMs, buckets, omissions };
-}
-
-export function postMortemFile(
-  reader: Reader,
-  id: string,
-  given: string,
-  now: number,
-): Record<"content" | "type" | "name", string> {
-  const incident = spannedIncident(reader, id);
-  const format = formatAmong(REPORT_FORMATS, given);
-  const { type, write } = REPORT_FORMATS[format];
-  return {
-    content: write(incident, incidentTimeline(reader, id, now)),
-    type,
-    name: fileNameOf(["post-mortem", incident.agent, incident.at.slice(0, 10)], format),
-  };
 }

@@ -4,7 +4,7 @@ import { type Kind, KINDS, type MeshRecord } from "@/lib/model/record";
 import { DAY, isoTime } from "@/lib/time/moment";
 import { count, select } from "@/server/index/select";
 import { attention } from "./attention";
-import { ageBands } from "./bands";
+import { ageBands, confidenceBands, setlBands } from "./bands";
 import { breakdown } from "./breakdown";
 import { epistemicDebt } from "./debt";
 import { horizonOf } from "./horizon";
@@ -12,7 +12,6 @@ import { links } from "./links";
 import { progressOf } from "./progress";
 import type { Reader } from "./reader";
 import { cost, type EarlierRanges, traffic } from "./series";
-import { confidenceBands, setlBands } from "./setl-and-confidence";
 import { actionResults, predictionRecord, promotionScan, runsByAgent } from "./tallies";
 import { countOf } from "./total";
 

@@ -1,11 +1,6 @@
-import { join } from "node:path";
 import { type Fields, fieldsOf } from "@/server/platform/fields";
-import { stampOf } from "@/server/platform/file-stamp";
-import { type JsonFile, readJsonFile } from "@/server/platform/json-file";
 import type { Sqlite } from "@/server/platform/sqlite";
 import { accessTo } from "@/server/sources/database/access";
-import { SESSIONS } from "@/server/sources/files/read-file";
-import { namesIn } from "@/server/sources/files/scan";
 
 /** What diagnostics need from one database. `messages` is null if it has no table of messages. */
 export interface Inventory {
@@ -71,31 +66,5 @@ export async function inventoryOf(
     });
   } finally {
     access.release();
-  }
-}
-
-export interface SessionFile {
-  /** `SESSION/FILENAME`. */
-  path: string;
-  session: string;
-  name: string;
-  /** Null if the file is not valid JSON. The check of sources reports broken files. */
-  json: JsonFile | null;
-}
-
-/** Yields a folder's session files one at a time, so that a large folder is never all in memory. */
-export function* sessionFiles(folder: string): Generator<SessionFile> {
-  for (const session of namesIn(join(folder, SESSIONS))) {
-    for (const name of namesIn(join(folder, SESSIONS, session))) {
-      const file = join(folder, SESSIONS, session, name);
-      let json = null;
-      try {
-        const stamp = stampOf(file);
-        if (stamp?.type === "file" && /\.json$/i.test(name)) json = readJsonFile(file, stamp.size);
-      } catch {
-        // A broken file still counts as present.
-      }
-      yield { path: `${session}/${name}`.normalize(), session, name, json };
-    }
   }
 }

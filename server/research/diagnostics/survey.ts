@@ -1,13 +1,16 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { canonicalName, HUMAN } from "@/lib/agents/names";
 import { checkSignature } from "@/server/journal/signature";
 import { contentIds } from "@/server/platform/content-id";
 import { type Fields, fieldsOf } from "@/server/platform/fields";
-import type { JsonFile } from "@/server/platform/json-file";
+import { stampOf } from "@/server/platform/file-stamp";
+import { type JsonFile, readJsonFile } from "@/server/platform/json-file";
 import { isMessage } from "@/server/sources/files/message-file";
+import { SESSIONS } from "@/server/sources/files/read-file";
+import { namesIn } from "@/server/sources/files/scan";
 import { partiesIn } from "@/server/sources/values/envelope";
 import type { Inspection, InspectedFolder } from "./inspection";
-import { type Inventory, sessionFiles } from "./inventory";
+import type { Inventory } from "./inventory";
 
 type SignatureStatus = "valid" | "invalid" | "unsigned" | "unchecked";
 
@@ -22,6 +25,32 @@ export interface Survey {
   state: Fields | null;
   ids: { stated: number; unverified: string[] };
   signatures: Record<SignatureStatus, string[]>;
+}
+
+interface SessionFile {
+  /** `SESSION/FILENAME`. */
+  path: string;
+  session: string;
+  name: string;
+  /** Null if the file is not valid JSON. The check of sources reports broken files. */
+  json: JsonFile | null;
+}
+
+/** Yields a folder's session files one at a time, so that a large folder is never all in memory. */
+function* sessionFiles(folder: string): Generator<SessionFile> {
+  for (const session of namesIn(join(folder, SESSIONS))) {
+    for (const name of namesIn(join(folder, SESSIONS, session))) {
+      const file = join(folder, SESSIONS, session, name);
+      let json = null;
+      try {
+        const stamp = stampOf(file);
+        if (stamp?.type === "file" && /\.json$/i.test(name)) json = readJsonFile(file, stamp.size);
+      } catch {
+        // A broken file still counts as present.
+      }
+      yield { path: `${session}/${name}`.normalize(), session, name, json };
+    }
+  }
 }
 
 /** Reads a folder's session files once, and gathers what the drift and authenticity checks need. */
