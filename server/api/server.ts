@@ -35,7 +35,7 @@ export function createHttpServer(services: Services, address: ListenAddress, pag
   const { engine, authenticator, limits } = services;
   const names = [address.host, ...address.allowedHosts].map((name) => name.toLowerCase());
   const { oidc } = authenticator.policy;
-  const streams = trackStreams(services);
+  const openStream = trackStreams(services);
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     setSafetyHeaders(request, response);
@@ -67,7 +67,15 @@ export function createHttpServer(services: Services, address: ListenAddress, pag
     } else if (isApiPath(pathname)) {
       const hangUp = new AbortController();
       response.on("close", () => response.writableFinished || hangUp.abort());
-      const exchange = { server, streams, request, response, header, query, signal: hangUp.signal };
+      const exchange = {
+        server,
+        openStream,
+        request,
+        response,
+        header,
+        query,
+        signal: hangUp.signal,
+      };
       await serveApi({ ...services, ...exchange }, pathname);
     } else {
       await pages(request, response);

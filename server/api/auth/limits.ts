@@ -21,16 +21,9 @@ export interface RateLimits {
 }
 
 export function openLimits(): RateLimits {
+  const limiters: Partial<Record<Limit, RateLimiterMemory>> = {};
   const limiterOf = (limit: Limit): RateLimiterMemory =>
-    new RateLimiterMemory({ points: PER_MINUTE[limit], duration: 60 });
-  const limiters = {
-    failures: limiterOf("failures"),
-    tokenGuesses: limiterOf("tokenGuesses"),
-    providerSignIns: limiterOf("providerSignIns"),
-    actions: limiterOf("actions"),
-    reports: limiterOf("reports"),
-    anonymousReads: limiterOf("anonymousReads"),
-  };
+    (limiters[limit] ??= new RateLimiterMemory({ points: PER_MINUTE[limit], duration: 60 }));
 
   function tooMany({ msBeforeNext }: RateLimiterRes): Refusal {
     const retryAfter = Math.ceil(msBeforeNext / 1000);
@@ -41,12 +34,14 @@ export function openLimits(): RateLimits {
 
   return {
     async spend(limit, who) {
-      await limiters[limit].consume(who).catch((refusal: unknown) => {
-        throw refusal instanceof RateLimiterRes ? tooMany(refusal) : refusal;
-      });
+      await limiterOf(limit)
+        .consume(who)
+        .catch((refusal: unknown) => {
+          throw refusal instanceof RateLimiterRes ? tooMany(refusal) : refusal;
+        });
     },
     async check(limit, who) {
-      const spent = await limiters[limit].get(who);
+      const spent = await limiterOf(limit).get(who);
       if (spent && spent.consumedPoints > PER_MINUTE[limit]) throw tooMany(spent);
     },
   };

@@ -33,10 +33,7 @@ export const readingHandlers: Handlers<typeof READING_ROUTES> = {
     (await import("@/server/api/http/metrics")).serveMetrics(context),
   "GET openapi.json": ({ engine }) => openApiDocument(engine.mesh().version),
   "GET summary": ({ channel }) => channel.snapshot(),
-  "GET events": async (context) => {
-    await context.streams.open(context);
-    return undefined;
-  },
+  "GET events": (context) => context.openStream(context),
   "GET changes": async ({ channel, query }) => {
     await channel.prepare();
     return { events: channel.catchUp(query.get("after")).filter(({ type }) => type !== "hello") };

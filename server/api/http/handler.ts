@@ -7,7 +7,7 @@ import type { Services } from "@/server/api/services";
 import type { Reporter } from "@/server/commands/reporter";
 import type { JsonText } from "@/server/platform/json-text";
 import type { View } from "@/server/queries/engine";
-import type { OpenStreams } from "./open-streams";
+import type { OpenStream } from "./open-streams";
 
 /** What every handler gets. */
 export interface RequestContext extends Services {
@@ -16,7 +16,7 @@ export interface RequestContext extends Services {
   header: HeaderOf;
   query: URLSearchParams;
   server: Server;
-  streams: OpenStreams;
+  openStream: OpenStream;
   /** Aborted when the caller hangs up. */
   signal: AbortSignal;
 }

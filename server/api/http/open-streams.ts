@@ -15,17 +15,13 @@ const ENDS_SESSIONS = new Set<JournalEvent["action"]>([
   "person.signed-out",
 ]);
 
-export interface OpenStreams {
-  /**
-   * Serves the event stream until the caller leaves, loses their credential, or the server stops.
-   */
-  open: (context: CallerContext) => Promise<void>;
-}
+/** Serves the event stream until the caller leaves, loses their credential, or the server stops. */
+export type OpenStream = (context: CallerContext) => Promise<undefined>;
 
 const hasEnded = ({ destroyed, writableEnded }: ServerResponse): boolean =>
   destroyed || writableEnded;
 
-export function trackStreams({ engine, authenticator, closing }: Services): OpenStreams {
+export function trackStreams({ engine, authenticator, closing }: Services): OpenStream {
   /** Each stream, with a test of whether its credential still holds. */
   const streams = new Map<ServerResponse, () => boolean>();
 
@@ -48,15 +44,13 @@ export function trackStreams({ engine, authenticator, closing }: Services): Open
     for (const response of streams.keys()) response.end();
   });
 
-  return {
-    async open({ channel, request, response, header, query, caller: { name } }) {
-      if (request.method !== "GET") throw new Refusal(405, "The event stream is read with GET.");
-      if (hasEnded(response)) return;
-      streams.set(response, () => name === null || authenticator.identify(header)?.name === name);
-      response.on("close", () => streams.delete(response));
-      await channel.prepare();
-      // The caller may have left or lost their credential meanwhile, or the server may be stopping.
-      if (!hasEnded(response)) serveEvents(channel, request, response, query);
-    },
+  return async ({ channel, request, response, header, query, caller: { name } }) => {
+    if (request.method !== "GET") throw new Refusal(405, "The event stream is read with GET.");
+    if (hasEnded(response)) return;
+    streams.set(response, () => name === null || authenticator.identify(header)?.name === name);
+    response.on("close", () => streams.delete(response));
+    await channel.prepare();
+    // The caller may have left or lost their credential meanwhile, or the server may be stopping.
+    if (!hasEnded(response)) serveEvents(channel, request, response, query);
   };
 }

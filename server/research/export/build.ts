@@ -4,7 +4,6 @@ import { addMasking, type ExportProfile, type TablePlan } from "./plan";
 
 interface Definition {
   type: string;
-  name: string;
   owner: string;
   sql: string;
 }
@@ -22,7 +21,7 @@ export function buildExport(
   const kept = plan.filter(({ omitted }) => omitted === null);
   const definitions = source
     .prepare<[], Definition>(
-      "SELECT type, name, tbl_name owner, sql FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY rowid",
+      "SELECT type, tbl_name owner, sql FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY rowid",
     )
     .all();
   const db = openSqlite(file);

@@ -1,4 +1,4 @@
-import { fileNameOf, formatAmong, ROW_FORMATS } from "@/lib/api/row-formats";
+import { fileNameOf, formatAmong, ROW_FORMATS, type RowFormat } from "@/lib/api/row-formats";
 import type { SignedReview } from "@/lib/lineage/model";
 import type { SqlRequest, SqlResult, SqlTable, SqlTarget } from "@/lib/sql/model";
 import { stored } from "@/server/platform/sql";
@@ -6,9 +6,9 @@ import type { Reader } from "@/server/queries/reader";
 import type { Ask } from "@/server/queries/threads/queries";
 import { download } from "@/server/research/export/download";
 import { databaseOf } from "./databases";
-import { CONSOLE_LIMITS, EXPORT_LIMITS, type QueryDatabase } from "./job";
+import { CONSOLE_LIMITS, EXPORT_LIMITS } from "./job";
 import { meshSchema, meshViews } from "./mesh-views";
-import type { Runner } from "./runner";
+import type { QueryRun, Runner } from "./runner";
 
 /**
  * The context of an SQL request. SQL ignores tiers, so create one only for a caller who sees them
@@ -31,21 +31,22 @@ const SCHEMA = `
   WHERE schema = 'main' AND type IN ('table', 'view') AND ncol > 0 AND name NOT GLOB 'sqlite_*'
   ORDER BY name`;
 
-async function queryDatabaseOf(
-  { reader, ask, reviews }: SqlContext,
-  { sql, agent, database }: SqlRequest,
-): Promise<QueryDatabase> {
-  if (agent) return { database: databaseOf(reader, agent, database) };
-  return { views: meshViews(/lineage/i.test(sql) ? await ask("lineageEdges", reviews) : []) };
+/** Runs a query for the console or, with a format, for an export. */
+async function runQuery(
+  { run, reader, ask, reviews, signal, user }: SqlContext,
+  request: SqlRequest,
+  format: RowFormat | null,
+): Promise<QueryRun> {
+  const { sql, agent, database } = request;
+  const place = agent
+    ? { database: databaseOf(reader, agent, database) }
+    : { views: meshViews(/lineage/i.test(sql) ? await ask("lineageEdges", reviews) : []) };
+  const limits = format ? EXPORT_LIMITS : CONSOLE_LIMITS;
+  return run({ ...request, place, limits, format }, signal, user);
 }
 
 export async function runSql(context: SqlContext, request: SqlRequest): Promise<SqlResult> {
-  const job = {
-    ...request,
-    place: await queryDatabaseOf(context, request),
-    limits: CONSOLE_LIMITS,
-  };
-  return (await context.run({ ...job, format: null }, context.signal, context.user)).result;
+  return (await runQuery(context, request, null)).result;
 }
 
 export async function exportSql(
@@ -53,13 +54,7 @@ export async function exportSql(
   request: SqlRequest & { format: string },
 ): Promise<Response> {
   const format = formatAmong(ROW_FORMATS, request.format);
-  const job = {
-    ...request,
-    place: await queryDatabaseOf(context, request),
-    limits: EXPORT_LIMITS,
-    format,
-  };
-  const { file } = await context.run(job, context.signal, context.user);
+  const { file } = await runQuery(context, request, format);
   return download(file ?? "", ROW_FORMATS[format], fileNameOf(["query", request.agent], format));
 }
 
