@@ -37,6 +37,9 @@ export const KeyInfo = z.object({
 });
 export type KeyInfo = z.infer<typeof KeyInfo>;
 
+export const KeyBody = z.object({ name: z.string().trim(), role: Role });
+export const SignInBody = z.object({ key: z.string().trim() });
+
 /** Someone with a live session from the team's identity provider. */
 export const Person = z.object({
   name: z.string(),

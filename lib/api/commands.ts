@@ -6,7 +6,6 @@ import { Pause } from "@/lib/model/kinds/pauses";
 import { Verdict } from "@/lib/model/verdict";
 import { LONGEST } from "@/lib/text/cut";
 import { GivenTime } from "@/lib/time/moment";
-import { ROLES } from "./access";
 
 const words = z.string().trim().max(10_000);
 export const optionalWords = words.nullish().transform((text) => text || null);
@@ -118,12 +117,8 @@ export const NamingBody = z.discriminatedUnion("action", [
 ]);
 export type NamingBody = z.infer<typeof NamingBody>;
 
-export const RevealBody = z.object({});
 export const NoteBody = z.object({ note: words.min(1) });
 export type NoteBody = z.infer<typeof NoteBody>;
-export const KeyBody = z.object({ name: z.string().trim(), role: z.enum(ROLES) });
-export const SignInBody = z.object({ key: z.string().trim() });
-
 /** Exactly what a verdict would write, and what else that would set off. */
 export const Plan = z.object({
   /** The operator messages that would be written, one for each receiving agent. */

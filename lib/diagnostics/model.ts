@@ -33,13 +33,7 @@ export const LEVELS = [
 export const RESULTS = ["fail", "warn", "no data", "pass"] as const;
 
 export const Diagnosis = z.object({
-  area: z.union([
-    Subsystem,
-    z.literal("liveness"),
-    z.literal("drift"),
-    z.literal("integrity"),
-    z.literal("setup"),
-  ]),
+  area: z.enum([...Subsystem.options, "liveness", "drift", "integrity", "setup"]),
   check: z.string(),
   agent: text,
   result: z.enum(RESULTS),

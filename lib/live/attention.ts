@@ -2,7 +2,7 @@ import { lastSignOfLife, mayBeIdle } from "@/lib/agents/health";
 import { HUMAN } from "@/lib/agents/names";
 import { DEADLINE_NEAR_MS } from "@/lib/model/deferral";
 import type { Agent, AgentStatus } from "@/lib/model/kinds/agents";
-import type { Approval } from "@/lib/model/kinds/approvals";
+import { type Approval, Severity } from "@/lib/model/kinds/approvals";
 import type { DeliveryRecord } from "@/lib/model/kinds/deliveries";
 import type { FollowUp } from "@/lib/model/kinds/followups";
 import type { Gate } from "@/lib/model/kinds/gates";
@@ -20,8 +20,6 @@ import { counted } from "@/lib/text/words";
 import { AFTER_ALL_TIMES, HOUR, momentOf } from "@/lib/time/moment";
 import type { AttentionItem } from "./summary";
 
-type Severity = AttentionItem["severity"];
-
 /** An agent that has gone stale is critical for this long, and only a warning afterwards. */
 const NEWLY_STALE_MS = HOUR;
 /** With more broken files than this, they are combined into one item. */
@@ -31,21 +29,21 @@ export interface AttentionInputs {
   agents: Agent[];
   /** The most urgent pending approvals, of `approvalCount` in all. */
   approvals: Approval[];
-  approvalCount?: number;
+  approvalCount: number;
   failing: DeliveryRecord[];
   waitingGates: Gate[];
   /** How many waiting gates are past their deadline, including those left out above. */
-  overdueCount?: number;
+  overdueCount: number;
   /** The readings that have a concern. */
-  strained?: Psychometrics[];
+  strained: Psychometrics[];
   /** The follow-ups that an operator still waits for, and that have a due time. */
-  due?: FollowUp[];
+  due: FollowUp[];
   /** For each stale agent, the oldest of the follow-ups that it has not read, and their number. */
-  unread?: { first: FollowUp; count: number }[];
+  unread: { first: FollowUp; count: number }[];
   /** The incidents that have not ended. */
-  incidents?: Incident[];
+  incidents: Incident[];
   /** The pins whose monitor is firing or broken. */
-  monitors?: Pin[];
+  monitors: Pin[];
   /** The latest problems, of `problemCount` in all. */
   problems: Problem[];
   problemCount: number;
@@ -53,9 +51,9 @@ export interface AttentionInputs {
 
 /** What needs an operator: the worst first, then the nearest deadline, then the latest. */
 export function attentionFor(inputs: AttentionInputs, now: number): AttentionItem[] {
-  const order: Severity[] = ["critical", "warning", "info"];
+  const order = Severity.options;
   // An agent with an open silence incident needs no separate warning that it is stale.
-  const silent = inputs.incidents?.filter(({ type }) => type === "silence") ?? [];
+  const silent = inputs.incidents.filter(({ type }) => type === "silence");
   const isRedundant = ({ id, severity }: AttentionItem): boolean =>
     severity === "warning" &&
     silent.some(({ agent }) => id.startsWith(`agents/${agent ?? ""}/stale/`));
@@ -68,11 +66,11 @@ export function attentionFor(inputs: AttentionInputs, now: number): AttentionIte
     ...inputs.approvals.flatMap((approval) => aboutApproval(approval, inputs.agents, now)),
     ...inputs.failing.map(aboutDelivery),
     ...inputs.waitingGates.flatMap((gate) => aboutGate(gate, now)),
-    ...(inputs.strained ?? []).map(aboutStrain),
-    ...(inputs.due ?? []).flatMap((followUp) => aboutOverdue(followUp, now)),
-    ...(inputs.unread ?? []).map(aboutUnread),
-    ...(inputs.incidents ?? []).filter(hasSpan).map(aboutIncident),
-    ...(inputs.monitors ?? []).map((pin) => aboutMonitor(pin, now)),
+    ...inputs.strained.map(aboutStrain),
+    ...inputs.due.flatMap((followUp) => aboutOverdue(followUp, now)),
+    ...inputs.unread.map(aboutUnread),
+    ...inputs.incidents.filter(hasSpan).map(aboutIncident),
+    ...inputs.monitors.map((pin) => aboutMonitor(pin, now)),
     ...aboutProblems(inputs),
     ...aboutRest(inputs.approvals, inputs.approvalCount, "more waiting request", "The inbox"),
     ...aboutRest(overdue, inputs.overdueCount, "more overdue gate", "Operations › Gates"),
@@ -180,7 +178,12 @@ function aboutGate(gate: Gate, now: number): AttentionItem[] {
 }
 
 /** One item for the records that are too many to list. */
-function aboutRest(listed: MeshRecord[], total = 0, noun: string, view: string): AttentionItem[] {
+function aboutRest(
+  listed: MeshRecord[],
+  total: number,
+  noun: string,
+  view: string,
+): AttentionItem[] {
   const last = listed.at(-1);
   if (!last || total <= listed.length) return [];
   const item = { ...pointingAt(last), id: `${last.kind}/more`, agent: null, at: null };

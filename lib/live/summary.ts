@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { number, text } from "@/lib/model/base";
 import { Agent } from "@/lib/model/kinds/agents";
+import { Severity } from "@/lib/model/kinds/approvals";
 import { Incident } from "@/lib/model/kinds/incidents";
 import { Pause } from "@/lib/model/kinds/pauses";
 import { Progress } from "@/lib/model/kinds/sources";
@@ -10,7 +11,7 @@ import { Kind, RecordRef } from "@/lib/model/record";
 export const AttentionItem = z.object({
   /** Stays the same while one problem lasts. */
   id: z.string(),
-  severity: z.enum(["critical", "warning", "info"]),
+  severity: Severity,
   title: z.string(),
   detail: z.string(),
   agent: text,

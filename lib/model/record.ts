@@ -105,7 +105,7 @@ export const RecordRef = z.object({ kind: Kind, id: z.string() });
 export type RecordRef = z.infer<typeof RecordRef>;
 
 /** Records related to one record: the first few, and the list that holds them all. */
-export const LinkGroup = z.object({
+const LinkGroup = z.object({
   label: z.string(),
   kind: Kind,
   /** The query string of `/api/v1/{kind}` that lists them. */
@@ -116,7 +116,7 @@ export const LinkGroup = z.object({
 export type LinkGroup = z.infer<typeof LinkGroup>;
 
 /** What is served with a single record beside its body. */
-export const RecordText = z.object({
+const RecordText = z.object({
   /** The text of a message's file. */
   file: text,
   /** The fields of that file that are not in the body, as they were written. */
@@ -128,11 +128,10 @@ export const RecordText = z.object({
 });
 export type RecordText = z.infer<typeof RecordText>;
 
-export type WholeRecord = MeshRecord & RecordText & { body: Json };
+export const Whole = RecordText.extend({ body: Json });
+export type WholeRecord = MeshRecord & z.infer<typeof Whole>;
 
+/** `whyNoBody` is the reason, for a message without a body. */
+export const Detail = Whole.extend({ links: z.array(LinkGroup), whyNoBody: text });
 /** The answer of `/api/v1/{kind}/{id}`. */
-export type RecordDetail = WholeRecord & {
-  links: LinkGroup[];
-  /** For a message without a body, the reason. */
-  whyNoBody: string | null;
-};
+export type RecordDetail = MeshRecord & z.infer<typeof Detail>;

@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { Caller, KeyInfo, Person } from "@/lib/api/access";
+import { Caller, KeyBody, KeyInfo, Person, SignInBody } from "@/lib/api/access";
 import { ChainVerification } from "@/lib/api/audit";
-import { KeyBody, SignInBody } from "@/lib/api/commands";
 import { ROW_FORMATS } from "@/lib/api/row-formats";
 import { itemsOf, type Routes } from "./route";
 

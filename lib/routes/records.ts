@@ -1,17 +1,13 @@
 import { z } from "zod";
-import { RevealBody } from "@/lib/api/commands";
 import { OUTSTANDING } from "@/lib/list/moments";
 import type { ListName } from "@/lib/list/name";
 import type { Page } from "@/lib/list/query";
-import { Json, text } from "@/lib/model/base";
+import { text } from "@/lib/model/base";
 import { columnsOf, commonColumns, kindInfoOf, schemaOf } from "@/lib/model/catalogue";
-import { isKind, LinkGroup, MeshRecord, RecordText } from "@/lib/model/record";
+import { Detail, isKind, MeshRecord, Whole } from "@/lib/model/record";
 import { itemsOf, type Route, type Routes, ROW_FILE } from "./route";
 
 const PAGING = ["q", "exact", "sort", "limit", "cursor", "asOf", "since", "before"];
-
-const Whole = RecordText.extend({ body: Json });
-export const Detail = Whole.extend({ links: z.array(LinkGroup), whyNoBody: text });
 
 function pageOf<Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> {
   return itemsOf(item).extend({
@@ -56,7 +52,7 @@ export const RECORD_ROUTES = {
   "POST {list}/{id}/reveal": {
     summary: "One record with its secrets, which is audited",
     access: "operator",
-    body: RevealBody,
+    body: z.object({}),
     answer: MeshRecord.and(Whole),
   },
   "GET export/{list}": {

@@ -1,11 +1,9 @@
-import type { Rule } from "@/lib/model/kinds/rules";
+import type { CheckAnswer } from "@/lib/api/hook";
 import { fitsGlob } from "./glob";
 import { type SimpleCommand, simpleCommandsIn } from "./shell";
 
 /** What the hook and the preview need of a rule. */
-export type ToolRule = Pick<Rule, "id" | "pattern" | "action" | "until" | "overrides"> & {
-  tool: string;
-};
+export type ToolRule = CheckAnswer["rules"][number];
 
 export interface ToolCall {
   tool: string;

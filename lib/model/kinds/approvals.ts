@@ -10,6 +10,7 @@ import { counted } from "@/lib/text/words";
 /** The category of a request for a held tool call. */
 export const TOOL_CALL = "tool-call";
 
+/** From the worst to the mildest. */
 export const Severity = z.enum(["critical", "warning", "info"]);
 export type Severity = z.infer<typeof Severity>;
 
@@ -63,7 +64,7 @@ export type Approval = z.infer<typeof Approval>;
 /** A text that sorts the most urgent first: open ones, by severity, then by deadline. */
 function urgencyOf({ status, severity, deadline }: Approval): string {
   const openness = status === "pending" ? 0 : status === "deferred" ? 1 : 2;
-  return `${openness}${["critical", "warning", "info"].indexOf(severity)} ${deadline ?? "none"}`;
+  return `${openness}${Severity.options.indexOf(severity)} ${deadline ?? "none"}`;
 }
 
 export const approvalsKind: KindDefinition<typeof Approval> = {

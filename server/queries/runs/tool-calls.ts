@@ -15,14 +15,7 @@ import { recordOr404 } from "@/server/queries/record";
 
 const MOST = { examined: 5000, listed: 20 };
 
-interface ToolCallRow {
-  runId: string;
-  callId: string;
-  agent: string | null;
-  at: number;
-  tool: string;
-  target: string;
-}
+type ToolCallRow = Omit<RulePreview["items"][number], "at"> & { at: number };
 
 const COLUMNS = "run runId, id callId, agent, at, tool, target";
 
