@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { filenamesIn, logEntriesIn, sessionsIn } from "./citations";
 import type { Review } from "./model";
 import { recoverGraph } from "./recover";
-import { decision } from "./test-decisions";
+import { decision } from "@/testing/decisions";
 
 const KNOWN = [
   "night-dives-night-dives",

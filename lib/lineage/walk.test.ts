@@ -3,7 +3,7 @@ import { rankByRisk } from "./exposure";
 import { drawingOf } from "./layout";
 import { type Branch, outlineOf } from "./outline";
 import { recoverGraph } from "./recover";
-import { decision } from "./test-decisions";
+import { decision } from "@/testing/decisions";
 import { partReached, reachOf } from "./walk";
 
 const graphOf = (parents: Record<string, string>) =>

@@ -30,7 +30,7 @@ export function totalOf(reader: Reader, kind: Kind, filter: Filter, most = -1): 
   const { days, ends } = cutIntoDays(withAliases(reader, kind, conditions));
   const whole = search === "" ? rolledUp(reader, kind, days, []) : null;
   if (!whole) return byScanning(conditions);
-  return ends.reduce((sum, end) => sum + byScanning(end), whole[0]?.count ?? 0);
+  return (whole[0]?.count ?? 0) + sumOf(ends, byScanning);
 }
 
 /**

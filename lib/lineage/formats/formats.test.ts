@@ -4,7 +4,7 @@ import Markdown from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { expect, test } from "vitest";
 import { recoverGraph } from "@/lib/lineage/recover";
-import { decision } from "@/lib/lineage/test-decisions";
+import { decision } from "@/testing/decisions";
 import { asMarkdown } from "./markdown";
 import { asMermaid } from "./mermaid";
 import { asProv } from "./prov";

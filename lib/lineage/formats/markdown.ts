@@ -48,9 +48,8 @@ export function asMarkdown(lineage: Lineage, origin: string): string {
     { items, total }: Sample<R>,
     remark: (record: R) => string = () => "",
   ): string[] {
-    if (total === 0) return [];
     const lines = items.map((record) => `- ${cite(record)}${remark(record)}`);
-    return [`#### ${title} (${total})`, lines.join("\n")];
+    return section(`#### ${title} (${total})`, lines);
   }
 
   function ties(title: string, some: Tie[]): string[] {

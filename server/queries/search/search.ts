@@ -7,6 +7,7 @@ import type { SearchResults, Hit } from "@/lib/search/model";
 import { relevanceOf } from "@/lib/search/relevance";
 import { parseSearch } from "@/lib/search/syntax";
 import { assertSearchable, termsOf } from "@/lib/search/terms";
+import { sumOf } from "@/lib/statistics/rate";
 import { searchedTextsOf } from "@/server/index/words";
 import type { Reader } from "@/server/queries/reader";
 import { listTotalOf } from "@/server/queries/total";
@@ -60,7 +61,7 @@ export function search(reader: Reader, params: URLSearchParams, now: number): Se
     const end = Number(cursor) + limit;
     return {
       items: ranked.slice(Number(cursor), end).map(({ match }) => hitOf(match, find)),
-      total: kinds.reduce((sum, { count }) => sum + count, 0),
+      total: sumOf(kinds, ({ count }) => count),
       totalIsExact: kinds.every(({ totalIsExact }) => totalIsExact),
       ranked: ranked.length,
       nextCursor: end < ranked.length ? String(end) : null,
