@@ -7,7 +7,7 @@ export type Subsystem = z.infer<typeof Subsystem>;
 
 const LEVEL = "The level is 1, 2, 3, 4 or 5.";
 
-/** A lower level runs more checks. `subsystem` applies only at level 4, so it implies that level. */
+/** A lower level runs more checks. `subsystem` applies only at level 4, and implies it. */
 export const Scope = z
   .object({
     level: z.coerce.number(LEVEL).int(LEVEL).min(1, LEVEL).max(5, LEVEL).optional(),
@@ -33,7 +33,13 @@ export const LEVELS = [
 export const RESULTS = ["fail", "warn", "no data", "pass"] as const;
 
 export const Diagnosis = z.object({
-  area: z.enum([...Subsystem.options, "liveness", "drift", "integrity", "setup"]),
+  area: z.union([
+    Subsystem,
+    z.literal("liveness"),
+    z.literal("drift"),
+    z.literal("integrity"),
+    z.literal("setup"),
+  ]),
   check: z.string(),
   agent: text,
   result: z.enum(RESULTS),

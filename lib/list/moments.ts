@@ -90,7 +90,7 @@ function doneLater(column: string, end: number, offset: number): Cases {
   return [[from(column, end), below(column, today)], [from(column, today + 1)]];
 }
 
-/** Records that may have been done at `start` or later. Midnight in UTC counts as a date here too. */
+/** Records that may have been done at `start` or later. Midnight in UTC counts as a date. */
 function doneSince(column: string, start: number, offset: number): Cases {
   const today = dateOf(start, offset);
   // West of UTC, even tomorrow's date is stored before the evening of today.

@@ -1,9 +1,11 @@
-import type { CheckAnswer } from "@/lib/api/hook";
+import type { Rule } from "@/lib/model/kinds/rules";
 import { fitsGlob } from "./glob";
 import { type SimpleCommand, simpleCommandsIn } from "./shell";
 
 /** What the hook and the preview need of a rule. */
-export type ToolRule = CheckAnswer["rules"][number];
+export type ToolRule = Pick<Rule, "id" | "pattern" | "action" | "until" | "overrides"> & {
+  tool: string;
+};
 
 export interface ToolCall {
   tool: string;

@@ -73,7 +73,7 @@ export function someOf(names: string[], most = 10): string {
   return names.slice(0, most).join(", ") + rest;
 }
 
-/** A text, and in brackets who wrote or did it. A name such as `(token)` has its brackets already. */
+/** A text, with its author in brackets. A name such as `(token)` has its brackets already. */
 export function withActor(text: string, actor: string): string {
   return `${text} ${/^\(.*\)$/.test(actor) ? actor : `(${actor})`}`;
 }

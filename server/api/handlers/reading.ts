@@ -15,7 +15,7 @@ function watchesFor({ caller, engine }: CallerContext): Watch[] | null {
   return caller.audience === "full" ? engine.history.observed().watches : null;
 }
 
-/** The moment that a request names, or the present. A date alone is the start of the agents' day. */
+/** The moment that a request names, or the present. A date alone starts the agents' day. */
 function momentIn({ query, engine }: CallerContext, now: number): string {
   const at = query.get("at");
   if (!at) return isoTime(now);

@@ -1,5 +1,4 @@
-import { canonicalName, isAgentName } from "@/lib/agents/names";
-import { namesWithAliases } from "@/lib/agents/names";
+import { canonicalName, isAgentName, namesWithAliases } from "@/lib/agents/names";
 import { haltHistoryOf } from "@/lib/approvals/halts";
 import type { GivenVerdict, SessionStore } from "@/lib/approvals/context";
 import { factsAt, factsOfType } from "@/server/index/facts";
