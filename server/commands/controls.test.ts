@@ -205,7 +205,8 @@ test("a resolved flag and a verified claim reach their rows, and outlast a rebui
   await expect.poll(() => mesh.total("flags")).toBe(3);
 
   for (const { id } of mesh.all("flags"))
-    await resolveFlag(commands, "ana", id, { note: "Measured" });
+    await resolveFlag(commands, "(token)", id, { note: "Measured" });
+  expect(mesh.all("flags")[0].note).toBe("Measured (token)");
   await verifyClaim(commands, "ana", mesh.all("claims")[0].id, { note: "Saw it" });
   expect(mesh.summary().debt).toMatchObject({ open: 0, resolved: 3, unverifiedClaims: 0 });
   expect(agent.query("SELECT resolved FROM epistemic_flags")).toEqual([

@@ -114,7 +114,7 @@ export function inputsOf(sql: Sql, { agent, sensors, snapshot }: Known, now: num
   if (!inputs.context_pressure)
     put("context_pressure", pressure && rounded(pressure, 3), from, lastAt);
   if (!inputs.session_duration_minutes)
-    put("session_duration_minutes", Math.floor((durationMs ?? 0) / MINUTE), from, lastAt);
+    put("session_duration_minutes", durationMs && Math.floor(durationMs / MINUTE), from, lastAt);
   const failures =
     "SELECT count(*) FROM tool_calls WHERE agent = ? AND at > ? AND state = 'failed'";
   if (!sensors.some(({ name }) => name === "consecutive_failures"))

@@ -1,7 +1,7 @@
 import type { GivenVerdict } from "@/lib/approvals/context";
 import type { Json } from "@/lib/model/base";
 import { TRIAGE_WORDS, TriageMark } from "@/lib/model/triage";
-import { inWords } from "@/lib/text/words";
+import { inWords, withActor } from "@/lib/text/words";
 import { timeFields } from "@/lib/time/moment";
 import type { ChainLink } from "@/server/journal/chain";
 import { describeTarget } from "@/server/journal/delivery";
@@ -177,13 +177,13 @@ export function effectsOf(entry: JournalEntry, outbox: Outbox, timezone: string)
       const kind = event.action === "flag.resolved" ? "flags" : "claims";
       const action = kind === "flags" ? "resolve" : "verify";
       const mark = { action, at, entry: null, until: null, duplicateOf: null } as const;
-      const change = { kind, at, note: `${event.note} (${actor})`, mark } as const;
+      const change = { kind, at, note: withActor(event.note, actor), mark } as const;
       return [event.id, ...(event.otherIds ?? [])].flatMap((id) => overlay(id, change));
     }
     case "debt.triaged": {
       const { triage: action, until, duplicateOf, items } = event;
       const note = event.note
-        ? `${event.note} (${actor})`
+        ? withActor(event.note, actor)
         : `${inWords(TRIAGE_WORDS[action])} by ${actor}`;
       const mark = { action, at, entry: seq, until, duplicateOf };
       return items.flatMap(({ kind, ids }) =>
