@@ -1,12 +1,11 @@
 "use client";
 
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useLive } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { Choice } from "@/components/ui/choice";
 import { TextArea, TextField } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
-import { useShortcuts } from "@/components/ui/use-shortcuts";
 import type { Plan } from "@/lib/api/commands";
 import type { Approval } from "@/lib/model/kinds/approvals";
 import type { Round } from "@/lib/model/kinds/rounds";
@@ -70,14 +69,6 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
     if (firstApproval?.conditions.length) setConditions(firstApproval.conditions.join("\n"));
   }
 
-  const owner = useRef<HTMLDivElement>(null);
-  useShortcuts(
-    owner,
-    command.whyNotAllowed
-      ? {}
-      : Object.fromEntries(offered.map((each) => [VERDICTS[each].key, () => choose(each)])),
-  );
-
   const deadline = isRequest ? Date.parse(target.deadline ?? "") : NaN;
   const isPastDeadline =
     verdict === "defer" && (delay === null ? Date.parse(until) : now + delay) >= deadline;
@@ -118,7 +109,7 @@ export function DecisionForm({ target, inView }: DecisionProps): ReactNode {
   }
 
   return (
-    <div ref={owner} className="flex flex-col gap-3">
+    <div className="flex flex-col gap-3">
       {plan.data ? <TwoOperators plan={plan.data} /> : null}
       {command.whyNotAllowed ? (
         <NotAllowed reason={command.whyNotAllowed} />

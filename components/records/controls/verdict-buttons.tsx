@@ -1,5 +1,6 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import type { Tone } from "@/components/ui/tone";
+import { useShortcuts } from "@/components/ui/use-shortcuts";
 import type { Verdict } from "@/lib/model/verdict";
 
 interface VerdictStyle {
@@ -47,13 +48,19 @@ interface VerdictButtonsProps<V> {
   onChoose: (verdict: V) => void;
 }
 
+/** A button for each verdict. Its key works for as long as the button is shown. */
 export function VerdictButtons<V extends Verdict>({
   offered,
   chosen,
   onChoose,
 }: VerdictButtonsProps<V>): ReactNode {
+  const owner = useRef<HTMLDivElement>(null);
+  useShortcuts(
+    owner,
+    Object.fromEntries(offered.map((each) => [VERDICTS[each].key, () => onChoose(each)])),
+  );
   return (
-    <div role="group" aria-label="Verdict" className="flex gap-1">
+    <div ref={owner} role="group" aria-label="Verdict" className="flex gap-1">
       {offered.map((each) => (
         <button
           key={each}

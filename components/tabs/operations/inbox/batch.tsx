@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { ConditionsField } from "@/components/records/controls/conditions";
 import { Confirm } from "@/components/records/controls/confirm";
 import { FollowUpsButton } from "@/components/records/controls/follow-up";
@@ -15,7 +15,6 @@ import { Anchor } from "@/components/ui/anchor";
 import { TextArea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
-import { useShortcuts } from "@/components/ui/use-shortcuts";
 import type { BatchItem, BatchResult } from "@/lib/api/commands";
 import { counted, someOf } from "@/lib/text/words";
 
@@ -43,7 +42,6 @@ function BatchForm({ items }: { items: BatchItem[] }): ReactNode {
   const [conditions, setConditions] = useState<string | null>(null);
   const [result, setResult] = useState<BatchResult | null>(null);
   const chosen = items.filter((item) => item.obstacle === null && !leftOut.includes(item));
-  const owner = useRef<HTMLDivElement>(null);
 
   function choose(next: BatchVerdict | null): void {
     if (next === verdict) return;
@@ -51,10 +49,6 @@ function BatchForm({ items }: { items: BatchItem[] }): ReactNode {
     setReason("");
     setConditions(null);
   }
-  useShortcuts(
-    owner,
-    Object.fromEntries(OFFERED.map((each) => [VERDICTS[each].key, () => choose(each)])),
-  );
 
   if (result) return <Result result={result} />;
   const isApproval = verdict === "approve";
@@ -81,7 +75,7 @@ function BatchForm({ items }: { items: BatchItem[] }): ReactNode {
   }
 
   return (
-    <div ref={owner} className="flex flex-col gap-6 py-3 pr-2">
+    <div className="flex flex-col gap-6 py-3 pr-2">
       <ol aria-label="Requests" className="space-y-4">
         {items.map((item) => (
           <BatchRow
