@@ -15,6 +15,7 @@ import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { SegmentButton } from "@/components/ui/segment";
+import { useStateFor } from "@/components/ui/use-state-for";
 import { hasActivity, isLive } from "@/lib/model/kinds/runs";
 import type { RunStep } from "@/lib/runs/model";
 import { counted } from "@/lib/text/words";
@@ -92,14 +93,9 @@ export function RunView({ id }: { id: string }): ReactNode {
   const now = useLive((state) => state.now);
   const all = timeline?.data?.steps ?? [];
   const [reached, toggleReplay] = useReplay(all.length);
-  const [search, setSearch] = useState("");
   const chosen = params.get("step");
-  const [lastChosen, setLastChosen] = useState(chosen);
   // A search must not hide the step that was just chosen.
-  if (chosen !== lastChosen) {
-    setLastChosen(chosen);
-    setSearch("");
-  }
+  const [search, setSearch] = useStateFor(chosen, "");
   if (!run) return <NotLoadedPanel title="Run" tone="blue" problem={problem} />;
 
   const played = all.slice(0, reached ?? undefined);

@@ -1,6 +1,7 @@
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 import { create } from "zustand";
 import { type QueryDraft, sqlHref } from "@/components/records/format/query-address";
+import { useStateFor } from "@/components/ui/use-state-for";
 
 /** A query that was typed and has not been run. */
 export interface KeptDraft {
@@ -35,9 +36,8 @@ export interface Drafting {
 export function useDraft(ran: QueryDraft): Drafting {
   const address = sqlHref(ran);
   const drafts = useKept((state) => state.drafts);
-  const [editing, setEditing] = useState<{ id: number; address: string } | null>(null);
-  if (editing && editing.address !== address) setEditing(null);
-  const current = drafts.find(({ id }) => id === editing?.id);
+  const [editedId, setEditedId] = useStateFor<number | null>(address, null);
+  const current = drafts.find(({ id }) => id === editedId);
 
   // A draft that has been run is dropped, since the browser's history now holds it.
   useEffect(() => {
@@ -49,11 +49,11 @@ export function useDraft(ran: QueryDraft): Drafting {
     draft: current?.draft ?? ran,
     others: drafts.filter((each) => each !== current && each.draft.sql.trim() !== ""),
     edit(draft) {
-      const id = editing?.id ?? ++lastId;
+      const id = editedId ?? ++lastId;
       setDraft(id, sqlHref(draft) === address ? null : draft);
-      setEditing({ id, address });
+      setEditedId(id);
     },
-    resume: (id) => setEditing({ id, address }),
-    setAside: () => setEditing(null),
+    resume: setEditedId,
+    setAside: () => setEditedId(null),
   };
 }

@@ -1,6 +1,7 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { callApi, requestProblemOf } from "@/components/records/live/api";
+import { useStateFor } from "@/components/ui/use-state-for";
 import type { SqlRequest, SqlResult } from "@/lib/sql/model";
 
 export type QueryRun =
@@ -17,10 +18,9 @@ export interface RunningQuery {
 /** Runs a query whenever it changes. Leaving, or stopping, ends it on the server too. */
 export function useResult(request: SqlRequest): RunningQuery {
   const [round, setRound] = useState(0);
-  const [stopped, setStopped] = useState<string | null>(null);
   const key = `${round} ${JSON.stringify(request)}`;
-  if (stopped !== null && stopped !== key) setStopped(null);
-  const isWanted = request.sql.trim() !== "" && stopped !== key;
+  const [isStopped, setStopped] = useStateFor(key, false);
+  const isWanted = request.sql.trim() !== "" && !isStopped;
   const { data, error } = useQuery({
     queryKey: ["sql", isWanted && key],
     queryFn: isWanted
@@ -35,5 +35,5 @@ export function useResult(request: SqlRequest): RunningQuery {
     return { state: isWanted ? "running" : "idle" };
   }
 
-  return { run: stateOfRun(), again: () => setRound(round + 1), stop: () => setStopped(key) };
+  return { run: stateOfRun(), again: () => setRound(round + 1), stop: () => setStopped(true) };
 }

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useStateFor } from "@/components/ui/use-state-for";
 import type { QueueItem } from "@/lib/api/triage";
 
 interface QueueSelection {
@@ -10,10 +10,8 @@ interface QueueSelection {
 
 /** The ids that are selected in the queue. A change of filter clears them. */
 export function useSelection(filter: string): QueueSelection {
-  const [selection, setSelection] = useState({ filter, ids: new Set<string>() });
-  const selected = selection.ids;
-  const select = (ids: string[]): void => setSelection({ filter, ids: new Set(ids) });
-  if (selection.filter !== filter) select([]);
+  const [selected, setSelected] = useStateFor(filter, new Set<string>());
+  const select = (ids: string[]): void => setSelected(new Set(ids));
 
   function toggle({ ids, record }: QueueItem): void {
     if (selected.has(record.id)) select([...selected].filter((id) => !ids.includes(id)));

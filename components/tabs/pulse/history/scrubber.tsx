@@ -1,10 +1,11 @@
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { useDebouncedCallback } from "use-debounce";
 import { fullTime, localInputOf } from "@/components/records/format/time-words";
 import { useLive } from "@/components/records/live/provider";
 import { editAddress } from "@/components/ui/address";
 import { Panel } from "@/components/ui/panel";
 import { ParamSegments } from "@/components/ui/param-segments";
+import { useStateFor } from "@/components/ui/use-state-for";
 import type { Coverage } from "@/lib/history/model";
 import { counted } from "@/lib/text/words";
 import { isoTime } from "@/lib/time/moment";
@@ -24,12 +25,7 @@ function goTo(time: number): void {
  * little later, so the dragged time is shown until the address has changed.
  */
 function useDraggedTime(at: string): [time: number, drag: (time: number) => void] {
-  const [dragged, setDragged] = useState<number | null>(null);
-  const [lastAt, setLastAt] = useState(at);
-  if (lastAt !== at) {
-    setLastAt(at);
-    setDragged(null);
-  }
+  const [dragged, setDragged] = useStateFor<number | null>(at, null);
   const settle = useDebouncedCallback(
     (time: number) => goTo(Math.min(time, Date.now())),
     SETTLE_MS,
