@@ -1,7 +1,7 @@
 "use client";
 
 import { usePathname } from "next/navigation";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { BreakerControl } from "@/components/records/controls/breaker/breaker";
 import { DirectiveControl } from "@/components/records/controls/directive";
 import { useAlertNotifications } from "@/components/records/controls/notifications";
@@ -13,6 +13,7 @@ import { useDisplay } from "@/components/ui/display/document";
 import { Frame } from "@/components/ui/frame";
 import { Rail } from "@/components/ui/rail";
 import { SegmentButton } from "@/components/ui/segment";
+import { useWindowEvent } from "@/components/ui/use-window-event";
 import { Header } from "./header";
 import { LinkSheet } from "./link-sheet";
 import { OptionsSheet } from "./options-sheet";
@@ -42,11 +43,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   useScrollRestoration();
   useAlertNotifications();
   // These dialogs are not in the address, so Back would otherwise change the view behind them.
-  useEffect(() => {
-    const onPopState = (): void => setDialog(null);
-    addEventListener("popstate", onPopState);
-    return () => removeEventListener("popstate", onPopState);
-  }, []);
+  useWindowEvent("popstate", close);
 
   const blocks = TABS.map((each, index) => ({
     label: each.label,

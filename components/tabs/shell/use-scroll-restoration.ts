@@ -1,5 +1,6 @@
-import { useEffect, useLayoutEffect, useRef } from "react";
+import { useLayoutEffect, useRef } from "react";
 import { useAddress } from "@/components/ui/address";
+import { useWindowEvent } from "@/components/ui/use-window-event";
 
 const USER_INPUTS = ["wheel", "pointerdown", "keydown"];
 
@@ -10,11 +11,9 @@ const USER_INPUTS = ["wheel", "pointerdown", "keydown"];
 export function useScrollRestoration(): void {
   const positions = useRef(new Map<string, number>());
   const returnedTo = useRef<string | null>(null);
-  useEffect(() => {
-    const onPopState = (): void => void (returnedTo.current = location.href);
-    addEventListener("popstate", onPopState);
-    return () => removeEventListener("popstate", onPopState);
-  }, []);
+  useWindowEvent("popstate", () => {
+    returnedTo.current = location.href;
+  });
 
   const address = useAddress().hrefWith({});
   useLayoutEffect(() => {
