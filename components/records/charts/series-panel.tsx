@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
-import { type Query, withFilters } from "@/components/records/format/list-params";
+import { withFilters } from "@/components/records/format/list-params";
 import { ALL_TIME } from "@/components/records/format/time-range";
 import {
   clockTime,
@@ -14,6 +14,7 @@ import { agentTone } from "@/components/records/format/tones";
 import { useLive, useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
 import { SegmentLink } from "@/components/ui/segment";
+import type { QueryString } from "@/lib/list/query";
 import type { Range, Ranges, Series } from "@/lib/live/summary";
 import type { Kind } from "@/lib/model/record";
 import { counted } from "@/lib/text/words";
@@ -32,7 +33,7 @@ interface SeriesPanelProps extends Pick<
   unit: string;
   /** The list that a column links to. `base` holds filters to add to the column's time range. */
   kind: Kind;
-  base?: Query;
+  base?: QueryString;
 }
 
 function busiestAgents({ buckets }: Series): string[] {

@@ -83,10 +83,7 @@ function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
   const [due, setDue] = useState<(typeof DUE)[number][1]>(null);
   const [sentId, setSentId] = useState<string | null>(null);
   const [session, about] = [params.get("direct.session"), params.getAll("direct.about")];
-  const query = new URLSearchParams([
-    ...to.map((name) => ["to", name]),
-    ["session", session ?? ""],
-  ]);
+  const query = [...to.map((name) => ["to", name]), ["session", session ?? ""]];
   // Until indexing ends, the plan says that a directive to all must wait.
   const version = Number(useSummary("mesh").ready);
   const plan = useResource("GET directives/plan", { query, version }, changesKind("gates"));

@@ -1,9 +1,10 @@
 import { type Edits, pageHref, useAddress } from "@/components/ui/address";
 import type { ListName } from "@/lib/list/name";
+import type { QueryString } from "@/lib/list/query";
 import type { Decision } from "@/lib/model/kinds/decisions";
 import { isKind, type RecordRef } from "@/lib/model/record";
 import { guideOf } from "./guide";
-import { listEdits, type Query } from "./list-params";
+import { listEdits } from "./list-params";
 
 /** The parameter that holds the drawer's record, as `kind:id`. */
 export const OPEN = "open";
@@ -58,7 +59,7 @@ export function openRecordOf(params: URLSearchParams): RecordRef | null {
 }
 
 /** The view that holds a list, narrowed by a query of the API. */
-export function listHref(list: ListName, query: Query = ""): string {
+export function listHref(list: ListName, query: QueryString = ""): string {
   return pageHref(guideOf(list).home, listEdits(list, new URLSearchParams(), query));
 }
 

@@ -1,4 +1,5 @@
 import type { Edits } from "@/components/ui/address";
+import type { QueryString } from "@/lib/list/query";
 
 /** A list's own parameters. In the address they have its name as prefix: `flags.resolved=false`. */
 export function listParamsOf(name: string, address: URLSearchParams): URLSearchParams {
@@ -11,16 +12,17 @@ export function listParamsOf(name: string, address: URLSearchParams): URLSearchP
 }
 
 /** The edits that make `query` a list's whole state, and leave the rest of the address alone. */
-export function listEdits(name: string, address: URLSearchParams, query: Query): Edits {
+export function listEdits(name: string, address: URLSearchParams, query: QueryString): Edits {
   const wanted = new URLSearchParams(query);
   const keys = [...listParamsOf(name, address).keys(), ...wanted.keys()];
   return Object.fromEntries(keys.map((key) => [`${name}.${key}`, wanted.getAll(key)]));
 }
 
-export type Query = string | Record<string, string>;
-
 /** A query with more filters, which replace its own of the same names. */
-export function withFilters(query: Query | undefined, filters: Record<string, string>): string {
+export function withFilters(
+  query: QueryString | undefined,
+  filters: Record<string, string>,
+): string {
   const params = new URLSearchParams(query);
   for (const [name, value] of Object.entries(filters)) params.set(name, value);
   return params.toString();

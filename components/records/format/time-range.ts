@@ -1,5 +1,6 @@
 import { useSummary } from "@/components/records/live/provider";
 import { type Edits, useAddress } from "@/components/ui/address";
+import type { QueryString } from "@/lib/list/query";
 import { inZone } from "@/lib/time/days";
 import { DAY } from "@/lib/time/moment";
 
@@ -25,7 +26,7 @@ export function useTimeRange(): TimeRange {
 }
 
 /** A list's query within a range. The list's own filters on time take precedence. */
-export function withinRange(query: URLSearchParams, { from, below }: TimeRange): URLSearchParams {
+export function withinRange(query: QueryString, { from, below }: TimeRange): URLSearchParams {
   const within = new URLSearchParams(query);
   if (from && !within.has("at.from")) within.set("at.from", from);
   if (below && !within.has("at.below")) within.set("at.below", below);
@@ -37,7 +38,7 @@ export function withinRange(query: URLSearchParams, { from, below }: TimeRange):
  * is. A drag across a daily chart gives whole days in UTC, and means just those dates.
  */
 export function withinRangeInZone(
-  query: URLSearchParams,
+  query: QueryString,
   range: TimeRange,
   zone: string,
 ): URLSearchParams {
@@ -45,13 +46,13 @@ export function withinRangeInZone(
   if ([from, below].every((end) => end === null || Date.parse(end) % DAY === 0))
     return withinRange(query, range);
   const within = new URLSearchParams(query);
-  const isFree = (...names: string[]): boolean => !names.some((name) => query.has(name));
+  const isFree = (...names: string[]): boolean => !names.some((name) => within.has(name));
   if (from && isFree("at.from", "since")) within.set("since", inZone(from, zone));
   if (below && isFree("at.below", "before")) within.set("before", inZone(below, zone));
   return within;
 }
 
 /** A list's query within the page's time range. */
-export function useWithinRange(query: URLSearchParams): URLSearchParams {
+export function useWithinRange(query: QueryString): URLSearchParams {
   return withinRangeInZone(query, useTimeRange(), useSummary("mesh").timezone);
 }

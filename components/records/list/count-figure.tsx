@@ -31,7 +31,7 @@ interface CountFigureProps extends Pick<FigureProps, "label" | "tone"> {
 export function CountFigure({ kind, query = "", ...figure }: CountFigureProps): ReactNode {
   const all = useSummary("counts")[kind] ?? 0;
   const range = useTimeRange();
-  const within = useWithinRange(new URLSearchParams(query)).toString();
+  const within = useWithinRange(query).toString();
   const { rows, problem } = useList(kind, `${within}&limit=1`, "held");
   const whyNoData = useSeesAllTiers() ? "no records" : "none is open to you";
   // Another page may have no control for the range, so its list gets the range as filters.

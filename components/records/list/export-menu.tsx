@@ -39,10 +39,7 @@ export function ExportMenu(props: ExportMenuProps): ReactNode {
         {props.choices.map(([format, label]) => (
           <FlyoutClose key={format} asChild className={CHOICE}>
             {"path" in props ? (
-              <a
-                download
-                href={`/api/v1/${props.path}?${withFilters(props.params?.toString(), { format })}`}
-              >
+              <a download href={`/api/v1/${props.path}?${withFilters(props.params, { format })}`}>
                 {label}
               </a>
             ) : (

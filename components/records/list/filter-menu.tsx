@@ -45,7 +45,7 @@ function Values({ list, column, params, onEdit }: FilterMenuProps & { column: st
   const missing = `${column}.missing`;
   const others = new URLSearchParams(params);
   for (const name of [column, missing, "sort"]) others.delete(name);
-  const { data, problem } = useBreakdown(list, column, others.toString());
+  const { data, problem } = useBreakdown(list, column, others);
   if (problem || !data) return <NotLoaded problem={problem} title="No values" />;
   if (data.items.length === 0) return <p className="text-muted">No record has a value here.</p>;
 

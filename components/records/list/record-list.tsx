@@ -4,7 +4,7 @@ import clsx from "clsx";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { guideOf } from "@/components/records/format/guide";
 import { OPEN } from "@/components/records/format/hrefs";
-import { listParamsOf, type Query } from "@/components/records/format/list-params";
+import { listParamsOf } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
 import { RecordRow } from "@/components/records/format/record-row";
 import { useWithinRange } from "@/components/records/format/time-range";
@@ -14,6 +14,7 @@ import { Failure, Loading } from "@/components/ui/notice";
 import { Panel, type PanelProps } from "@/components/ui/panel";
 import { Segment, SegmentButton } from "@/components/ui/segment";
 import type { ListName } from "@/lib/list/name";
+import type { QueryString } from "@/lib/list/query";
 import { isKind, type MeshRecord } from "@/lib/model/record";
 import { formatNumber } from "@/lib/text/words";
 import { Chips } from "./chips";
@@ -28,7 +29,7 @@ export interface RecordListProps extends Omit<PanelProps, "children"> {
   /** The list's prefix in the address. Give one when a page has two lists of one kind. */
   name?: string;
   /** The default query. Parameters in the address override it. */
-  base?: Query;
+  base?: QueryString;
   /** This is the list that `j` and `k` enter first. */
   primary?: boolean;
   /** New rows appear by themselves while nobody is reading. */

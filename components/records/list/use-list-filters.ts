@@ -15,10 +15,7 @@ function columnFilteredBy(name: string): string | undefined {
  */
 export function useListFilters(list: ListName, ownColumn = ""): string {
   const given = [...listParamsOf(list, useAddress().params)];
-  const others = new URLSearchParams(
-    given.filter(([name]) => columnFilteredBy(name) !== ownColumn),
-  );
-  const filters = useWithinRange(others);
+  const filters = useWithinRange(given.filter(([name]) => columnFilteredBy(name) !== ownColumn));
   try {
     parseListQuery(list, filters);
     return filters.toString();

@@ -18,7 +18,7 @@ export interface LiveList {
 
 function parse(list: ListName, search: string): ListQuery | RequestProblem {
   try {
-    return parseListQuery(list, new URLSearchParams(search));
+    return parseListQuery(list, search);
   } catch (error) {
     return requestProblemOf(error);
   }

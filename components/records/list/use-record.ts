@@ -17,7 +17,7 @@ export function useRecord<K extends Kind>(kind: K, id: string | null): Resource<
       const concerns = (record: MeshRecord): boolean =>
         recordKeyOf(record) === recordKeyOf({ kind, id: detail?.id ?? id ?? "" }) ||
         (detail?.links ?? []).some((group) =>
-          passesFilters(record, parseListQuery(group.kind, new URLSearchParams(group.query))),
+          passesFilters(record, parseListQuery(group.kind, group.query)),
         );
       // A new message of the same session can be a response to this one, or the next in its thread.
       const isOfSession =

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { CSRF_HEADER } from "@/lib/api/access";
 import { isRefusal, Refusal } from "@/lib/errors/refusal";
+import type { QueryString } from "@/lib/list/query";
 import type { AnswerOf, RouteName, RouteOf } from "@/lib/routes/all";
 import { methodAndPathOf, type ParamsOf } from "@/lib/routes/route";
 
@@ -13,14 +14,13 @@ export function parseTrusted<T>(json: string): T {
 
 const TIMEOUT_MS = 30_000;
 
-type Query = string | URLSearchParams | Record<string, string>;
 type BodyOf<R> = R extends { body: infer Schema extends z.ZodType }
   ? { body: z.input<Schema> }
   : unknown;
 
 /** What a call of a route takes: the placeholders of its path, a query string, and its body. */
 export type CallInput<Name extends RouteName> = ParamsOf<Name> &
-  BodyOf<RouteOf<Name>> & { query?: Query };
+  BodyOf<RouteOf<Name>> & { query?: QueryString };
 
 interface CallOptions {
   csrf?: string | null;
@@ -29,7 +29,7 @@ interface CallOptions {
 
 export function urlOf<Name extends RouteName>(
   name: Name,
-  input: ParamsOf<Name> & { query?: Query },
+  input: ParamsOf<Name> & { query?: QueryString },
 ): string {
   const values: Record<string, unknown> = input;
   const path = methodAndPathOf(name)[1].replace(/\{(\w+)\}/g, (_, param: string) =>

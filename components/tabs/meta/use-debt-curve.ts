@@ -17,7 +17,7 @@ export function useDebtCurve(): DebtCurveInRange {
   const holdsToday = useLive(
     ({ now }) => !(now < Date.parse(range.from ?? "") || Date.parse(range.below ?? "") <= now),
   );
-  const query = withinRange(new URLSearchParams(), range);
+  const query = withinRange("", range);
   const curve = useResource("GET statistics/debt", { query }, changesKind("flags"));
   return {
     ...curve,

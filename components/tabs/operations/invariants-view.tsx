@@ -24,7 +24,7 @@ const RESULTS = [
 /** Uses the list's `source` filter, so that a trace can be scored apart from the mesh. */
 function Scorecard(): ReactNode {
   const sources = useAddress().params.getAll("proposals.source").filter(Boolean);
-  const within = new URLSearchParams(sources.map((source) => ["source", source])).toString();
+  const within = sources.map((source) => ["source", source]);
   const { data, problem } = useBreakdown("proposals", "results", within);
   return (
     <Panel

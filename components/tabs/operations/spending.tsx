@@ -14,6 +14,7 @@ import { PlainTable } from "@/components/ui/charts/plain-table";
 import { Panel } from "@/components/ui/panel";
 import { ParamSegments } from "@/components/ui/param-segments";
 import { hasRole } from "@/lib/api/access";
+import type { QueryString } from "@/lib/list/query";
 import { USAGE_GROUPINGS, type UsageTotals } from "@/lib/runs/model";
 import { counted, dollarsInWords, formatNumber } from "@/lib/text/words";
 
@@ -34,7 +35,7 @@ export function costInWords({
 }
 
 /** The runs behind one row of the table. Null if the list of runs has no filter for the row. */
-function hrefOf(by: string, key: string | null, within: string): string | null {
+function hrefOf(by: string, key: string | null, within: QueryString): string | null {
   if (key === null || by === "prompt" || by === "day") return null;
   return listHref("runs", withFilters(within, valueFilter(by, key)));
 }
@@ -49,9 +50,7 @@ export function Spending(): ReactNode {
   );
   const by = groupings.find((name) => name === params.get("by")) ?? "agent";
   const filters = [...withinRange(listParamsOf("runs", params), useTimeRange())];
-  const within = new URLSearchParams(
-    filters.filter(([name]) => FOLLOWED.includes(name)),
-  ).toString();
+  const within = filters.filter(([name]) => FOLLOWED.includes(name));
   const isNarrower = filters.some(([name]) => name !== "sort" && !FOLLOWED.includes(name));
   const { data, problem, stale } = useResource(
     "GET usage",

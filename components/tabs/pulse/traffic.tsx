@@ -18,7 +18,7 @@ const TRAFFIC = {
 
 /** The messages of the mesh, or those to and from one agent. */
 export function Traffic({ agent, className }: { agent?: string; className?: string }): ReactNode {
-  const filters = useWithinRange(new URLSearchParams(agent ? { agent } : {})).toString();
+  const filters = useWithinRange(agent ? { agent } : {}).toString();
   const whole = useSummary("traffic");
   const { data, problem } = useResource(
     "GET series",

@@ -16,7 +16,7 @@ function rowOf(label: string, standing: PredictionCounts, filter: Record<string,
   for (const outcome of TESTED) query.append("outcome", outcome);
   return {
     label,
-    href: listHref("predictions", query.toString()),
+    href: listHref("predictions", query),
     tone: "good",
     rate: standing.confirmed,
     remark: standing.partly > 0 ? `(${standing.partly} partly)` : undefined,

@@ -43,7 +43,7 @@ function Console(): ReactNode {
 
   const databases = useResource("GET sql/databases", {}, addsOrRemoves("sources"));
   const targets = targetsOf(databases.data?.items ?? []);
-  const target = new URLSearchParams({ agent: draft.agent ?? "", database: draft.database ?? "" });
+  const target = { agent: draft.agent ?? "", database: draft.database ?? "" };
   const schema = useResource("GET sql/schema", { query: target });
 
   function open(next: QueryDraft, chart?: SqlChart): void {

@@ -27,7 +27,7 @@ type BatchVerdict = (typeof OFFERED)[number];
  */
 export function Batch({ ids }: { ids: string[] }): ReactNode {
   const [version] = useState(() => Date.now());
-  const query = new URLSearchParams(ids.map((id) => ["id", id]));
+  const query = ids.map((id) => ["id", id]);
   const { data, problem } = useResource("GET approvals/batch", { query, version });
   const [items, setItems] = useState<BatchItem[] | null>(null);
   if (items === null && data) setItems(data.items);

@@ -8,6 +8,6 @@ export function searchHref(q: string): string {
 
 /** Results are not fetched again when records change, so that they keep still while being read. */
 export function useSearch(q: string, limit: number, cursor = ""): Resource<SearchResults> {
-  const query = new URLSearchParams({ q, limit: String(limit), cursor });
+  const query = { q, limit: String(limit), cursor };
   return useResource("GET search", q.trim() === "" ? null : { query });
 }
