@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { DIRECT, type DirectiveDraft, directiveEdits } from "@/components/records/format/hrefs";
-import { useList } from "@/components/records/list/use-list";
+import { useRecords } from "@/components/records/list/use-list";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
@@ -13,7 +13,6 @@ import { fieldsOf, TextArea, TextField } from "@/components/ui/field";
 import { PillLink } from "@/components/ui/pill";
 import { Sheet } from "@/components/ui/sheet";
 import { ALL } from "@/lib/agents/names";
-import { MAX_LIMIT } from "@/lib/list/query";
 import { watchedAs } from "@/lib/model/kinds/agents";
 import { LONGEST } from "@/lib/text/cut";
 import { counted } from "@/lib/text/words";
@@ -145,12 +144,12 @@ function DirectiveForm({ params }: { params: URLSearchParams }): ReactNode {
 }
 
 function Sent({ id }: { id: string }): ReactNode {
-  const { rows, problem } = useList("followups", `key=${id}&limit=${MAX_LIMIT}`, "flowing");
+  const { records, problem } = useRecords("followups", { key: id });
   return (
     <div role="status" className="flex flex-col items-start gap-3 py-3">
-      <NotLoaded problem={problem} answer={rows} />
+      <NotLoaded problem={problem} answer={records} />
       <div data-rows className="w-full space-y-1">
-        {rows?.shown.map(({ record }) => (
+        {records?.map((record) => (
           <FollowUpRow key={record.id} record={record} />
         ))}
       </div>

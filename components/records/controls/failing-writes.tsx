@@ -10,8 +10,7 @@ interface FailingWritesProps {
 
 /** A notice for each recorded command that currently cannot be written to a database. */
 export function FailingWrites({ agent, database }: FailingWritesProps): ReactNode {
-  const query = new URLSearchParams({ state: "failing", agent: agent ?? "" }).toString();
-  const { records, problem } = useRecords("deliveries", query);
+  const { records, problem } = useRecords("deliveries", { state: "failing", agent: agent ?? "" });
   if (problem) return <NotLoaded problem={problem} title="Its deliveries could not be read" />;
   return records
     ?.filter(({ target }) => target === database)

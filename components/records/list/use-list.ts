@@ -3,7 +3,7 @@ import { withFilters } from "@/components/records/format/list-params";
 import { callApi, type RequestProblem, requestProblemOf } from "@/components/records/live/api";
 import { useFeed } from "@/components/records/live/provider";
 import type { ListName } from "@/lib/list/name";
-import { type ListQuery, parseListQuery } from "@/lib/list/query";
+import { type ListQuery, MAX_LIMIT, parseListQuery, type QueryString } from "@/lib/list/query";
 import type { Kind, RecordOf } from "@/lib/model/record";
 import { followList, type ListFollower, type Pace } from "./follow";
 import type { Rows } from "./rows";
@@ -59,11 +59,12 @@ export function useList(list: ListName, search: string, pace: Pace): LiveList {
   };
 }
 
-/** The records of a kind that pass a query, always up to date. Null until the first answer. */
+/** Up to `MAX_LIMIT` records that pass a query, always current. Null until the first answer. */
 export function useRecords<K extends Kind>(
   kind: K,
-  search: string,
+  query: QueryString = "",
 ): { records: RecordOf<K>[] | null; problem: RequestProblem | null } {
+  const search = withFilters(query, { limit: String(MAX_LIMIT) });
   const { rows, problem } = useList(kind, search, "flowing");
   const records = rows?.shown
     .map(({ record }) => record)

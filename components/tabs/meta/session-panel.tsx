@@ -3,7 +3,7 @@ import { DirectiveLink } from "@/components/records/controls/directive";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { listEdits } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";
-import { useList } from "@/components/records/list/use-list";
+import { useRecords } from "@/components/records/list/use-list";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { pageHref, useAddress } from "@/components/ui/address";
 import { Anchor } from "@/components/ui/anchor";
@@ -20,17 +20,13 @@ const THREADS_AT_FIRST = 200;
 export function SessionPanel({ name }: { name: string }): ReactNode {
   const { params, hrefWith } = useAddress();
   const openHref = useOpenHref();
-  const { rows, problem } = useList(
-    "transport-sessions",
-    `name=${encodeURIComponent(name)}`,
-    "idle",
-  );
-  const session = rows?.shown[0]?.record;
-  if (session?.kind !== "transport-sessions") {
+  const { records, problem } = useRecords("transport-sessions", { name });
+  const session = records?.[0];
+  if (!session) {
     return (
       <Panel title="Threads" tone="peach">
-        <NotLoaded problem={problem} answer={rows} />
-        {rows ? <NoData>No session is named {name}.</NoData> : null}
+        <NotLoaded problem={problem} answer={records} />
+        {records ? <NoData>No session is named {name}.</NoData> : null}
       </Panel>
     );
   }
@@ -54,7 +50,7 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
         <DirectiveLink label="Write in this session" to={session.participants} session={name} />
       </div>
       <div className="relative max-h-64 overflow-y-auto">
-        <ShowMoreList key={name} most={THREADS_AT_FIRST}>
+        <ShowMoreList most={THREADS_AT_FIRST}>
           {inTreeOrder(session.threads).map(({ id, depth, messages }) => {
             const current = params.getAll("messages.thread").includes(id);
             const query = threadQuery({ session: name, thread: id });

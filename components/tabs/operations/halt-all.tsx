@@ -7,7 +7,6 @@ import { NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useCommand } from "@/components/records/live/use-command";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
-import { MAX_LIMIT } from "@/lib/list/query";
 import type { Budget } from "@/lib/model/kinds/budgets";
 
 type Action = "halt" | "release";
@@ -21,7 +20,7 @@ export function HaltAll(): ReactNode {
   const command = useCommand();
   const [form, setForm] = useState<{ action: Action; budgets: Budget[] } | null>(null);
   const [failures, setFailures] = useState<Budget[]>([]);
-  const { records, problem } = useRecords("budgets", `limit=${MAX_LIMIT}`);
+  const { records, problem } = useRecords("budgets");
   const budgets = records?.filter(({ origins }) => origins[0]?.table) ?? [];
   const affected = {
     halt: budgets.filter(({ exhausted }) => !exhausted),

@@ -11,7 +11,6 @@ import { Failure, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { Pill } from "@/components/ui/pill";
 import { singleClick } from "@/components/ui/single-click";
-import { MAX_LIMIT } from "@/lib/list/query";
 import { ruleTitleOf } from "@/lib/model/kinds/rules";
 import { STARTER_RULES } from "@/lib/rules/model";
 import { counted } from "@/lib/text/words";
@@ -21,7 +20,7 @@ function StarterRules(): ReactNode {
   const command = useCommand();
   const now = useLive((state) => state.now);
   const seesAllTiers = useSeesAllTiers();
-  const { records: rules } = useRecords("rules", `removed=false&limit=${MAX_LIMIT}`);
+  const { records: rules } = useRecords("rules", "removed=false");
   const offered = STARTER_RULES.filter(
     (starter) =>
       !rules?.some(

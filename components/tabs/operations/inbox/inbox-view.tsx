@@ -13,7 +13,6 @@ import { useAddress } from "@/components/ui/address";
 import { Screen, Split, Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { usePermalinkParams } from "@/components/ui/permalink";
-import { MAX_LIMIT } from "@/lib/list/query";
 import type { MeshRecord } from "@/lib/model/record";
 import { RequestPane } from "./request-pane";
 import { SimilarRequests } from "./similar-requests";
@@ -43,7 +42,7 @@ function useShownRequest(
 /** On a phone the list and the request take turns; on a wide screen they stand side by side. */
 export function InboxView(): ReactNode {
   const address = useAddress();
-  const { records } = useRecords("approvals", `status=pending&limit=${MAX_LIMIT}`);
+  const { records } = useRecords("approvals", "status=pending");
   const waiting = records ?? [];
   const chosen = address.params.get(REQUEST);
   const { shown, next } = useShownRequest(
