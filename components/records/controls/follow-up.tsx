@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { directiveEdits, listHref, OPEN } from "@/components/records/format/hrefs";
+import { recordKeyOf } from "@/components/records/format/record-key";
 import { RowLink } from "@/components/records/format/record-row";
 import { AgentName } from "@/components/records/format/tags";
 import { Time } from "@/components/records/format/time";
@@ -66,7 +67,7 @@ export function FollowUpRow({ record }: { record: MeshRecord }): ReactNode {
   const { agent, type, by, subject, reply, waiting, dueAt, at } = record;
   return (
     <RowLink
-      href={address.hrefWith({ ...directiveEdits(null), [OPEN]: `followups:${record.id}` })}
+      href={address.hrefWith({ ...directiveEdits(null), [OPEN]: recordKeyOf(record) })}
       tone={tone}
       title={subject}
       corner={at ? <Time at={at} /> : null}

@@ -2,7 +2,7 @@
 
 import { lazy, type ReactNode, Suspense } from "react";
 import { OPEN, openRecordOf } from "@/components/records/format/hrefs";
-import { recordKeyOf } from "@/components/records/list/rows";
+import { recordKeyOf } from "@/components/records/format/record-key";
 import { useRecord } from "@/components/records/list/use-record";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { editAddress, useAddress } from "@/components/ui/address";

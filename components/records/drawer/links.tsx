@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { listHref } from "@/components/records/format/hrefs";
+import { recordKeyOf } from "@/components/records/format/record-key";
 import { RecordRow } from "@/components/records/format/record-row";
-import { recordKeyOf } from "@/components/records/list/rows";
 import { Panel } from "@/components/ui/panel";
 import { SegmentLink } from "@/components/ui/segment";
 import type { LinkGroup } from "@/lib/model/record";

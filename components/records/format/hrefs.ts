@@ -5,6 +5,7 @@ import type { Decision } from "@/lib/model/kinds/decisions";
 import { isKind, type RecordRef } from "@/lib/model/record";
 import { guideOf } from "./guide";
 import { listEdits } from "./list-params";
+import { recordKeyOf } from "./record-key";
 
 /** The parameter that holds the drawer's record, as `kind:id`. */
 export const OPEN = "open";
@@ -12,7 +13,7 @@ export const OPEN = "open";
 /** Returns a function that links to this page with a record open in the drawer. */
 export function useOpenHref(): (record: RecordRef) => string {
   const { hrefWith } = useAddress();
-  return ({ kind, id }) => hrefWith({ [OPEN]: `${kind}:${id}` });
+  return (record) => hrefWith({ [OPEN]: recordKeyOf(record) });
 }
 
 /** The parameter that opens the breaker: `mesh`, or `agent:ID`. */
@@ -48,7 +49,7 @@ export function directiveEdits(draft: DirectiveDraft | null): Edits {
     [DIRECT]: draft && (draft.to?.length ? draft.to : ""),
     "direct.subject": draft?.subject ?? null,
     "direct.session": draft?.session ?? null,
-    "direct.about": draft?.about?.map(({ kind, id }) => `${kind}:${id}`) ?? null,
+    "direct.about": draft?.about?.map(recordKeyOf) ?? null,
     "direct.begun": draft?.begunAt?.toString() ?? null,
   };
 }

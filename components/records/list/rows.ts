@@ -1,7 +1,8 @@
+import { recordKeyOf } from "@/components/records/format/record-key";
 import { compareBy, passesFilters } from "@/lib/list/match";
 import type { ListQuery, Page } from "@/lib/list/query";
 import { type Change, parsePosition } from "@/lib/live/events";
-import type { MeshRecord, RecordRef } from "@/lib/model/record";
+import type { MeshRecord } from "@/lib/model/record";
 
 /** New rows past this many are only counted, and showing them needs a fresh page. */
 export const MOST_WAITING = 200;
@@ -27,10 +28,6 @@ export interface Rows {
   epoch: string;
   /** The number of the last change that `total` includes. It applies only within `epoch`. */
   seq: number;
-}
-
-export function recordKeyOf({ kind, id }: RecordRef): string {
-  return `${kind}:${id}`;
 }
 
 function rowOf(record: MeshRecord, state: ListRow["state"]): ListRow {

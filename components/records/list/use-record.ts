@@ -1,8 +1,8 @@
+import { recordKeyOf } from "@/components/records/format/record-key";
 import { type Resource, useResource } from "@/components/records/live/use-resource";
 import { passesFilters } from "@/lib/list/match";
 import { parseListQuery } from "@/lib/list/query";
 import type { Kind, MeshRecord, RecordDetail, RecordOf, RecordText } from "@/lib/model/record";
-import { recordKeyOf } from "./rows";
 
 export type DetailOf<K extends Kind> = RecordOf<K> &
   RecordText &

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { BREAKER, listHref } from "@/components/records/format/hrefs";
+import { breakerEdits, listHref } from "@/components/records/format/hrefs";
 import { useIsMeshPaused, useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
 import { useDisplay } from "@/components/ui/display/document";
@@ -51,11 +51,7 @@ function Controls({ onOpen }: Pick<HeaderProps, "onOpen">): ReactNode {
           >
             Inbox {pending}
           </PillLink>
-          <PillLink
-            tone="warn"
-            href={address.hrefWith({ [BREAKER]: "mesh" })}
-            aria-keyshortcuts="p"
-          >
+          <PillLink tone="warn" href={address.hrefWith(breakerEdits(null))} aria-keyshortcuts="p">
             {isMeshPaused ? "Resume" : "Pause"}
           </PillLink>
         </>

@@ -2,7 +2,7 @@ import { Command } from "cmdk";
 import { type ReactNode, useEffect, useState } from "react";
 import { useDebounce } from "use-debounce";
 import { agentHref, directiveEdits, useOpenHref } from "@/components/records/format/hrefs";
-import { recordKeyOf } from "@/components/records/list/rows";
+import { recordKeyOf } from "@/components/records/format/record-key";
 import { useSummary } from "@/components/records/live/provider";
 import { editAddress } from "@/components/ui/address";
 import { useNavigate } from "@/components/ui/anchor";

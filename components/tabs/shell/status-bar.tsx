@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { BREAKER, listHref } from "@/components/records/format/hrefs";
+import { breakerEdits, listHref } from "@/components/records/format/hrefs";
 import { fullDate } from "@/components/records/format/time-words";
 import { useIsMeshPaused, useLive, useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
@@ -87,7 +87,7 @@ export function StatusBar({ critical, onCopyLink }: StatusBarProps): ReactNode {
       <div className="flex min-w-0 flex-1 flex-row-reverse flex-wrap gap-1 overflow-clip *:h-6">
         <ConnectionSegment />
         {pauses.length > 0 ? (
-          <SegmentLink tone="warn" href={address.hrefWith({ [BREAKER]: "mesh" })}>
+          <SegmentLink tone="warn" href={address.hrefWith(breakerEdits(null))}>
             {isMeshPaused ? "Mesh" : pauses.length} paused
             {unstopped > 0 ? `, ${unstopped} not stopped` : null}
           </SegmentLink>

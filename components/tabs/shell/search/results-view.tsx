@@ -3,8 +3,8 @@
 import type { ReactNode } from "react";
 import { CountsPanel } from "@/components/records/charts/chart-panel";
 import { listHref } from "@/components/records/format/hrefs";
+import { recordKeyOf } from "@/components/records/format/record-key";
 import { RecordRow } from "@/components/records/format/record-row";
-import { recordKeyOf } from "@/components/records/list/rows";
 import { SearchBox } from "@/components/records/list/search-box";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { editAddress, useAddress } from "@/components/ui/address";
