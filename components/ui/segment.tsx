@@ -17,7 +17,7 @@ export function Segment({
 }
 
 export function SegmentLink({
-  tone,
+  tone = "slate",
   current = false,
   className,
   ...props

@@ -13,7 +13,7 @@ import {
 import { agentTone } from "@/components/records/format/tones";
 import { useLive, useSummary } from "@/components/records/live/provider";
 import { useAddress } from "@/components/ui/address";
-import { SegmentLink } from "@/components/ui/segment";
+import { ParamSegments } from "@/components/ui/param-segments";
 import type { QueryString } from "@/lib/list/query";
 import type { Range, Ranges, Series } from "@/lib/live/summary";
 import type { Kind } from "@/lib/model/record";
@@ -61,7 +61,7 @@ function leftOutInWords({ undated, dateOnly = 0, later = 0 }: Series): string {
 
 /** A quantity over time, by agent. A mesh that has fallen silent opens on its whole history. */
 export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelProps): ReactNode {
-  const { params, hrefWith } = useAddress();
+  const { params } = useAddress();
   const agents = useSummary("agents");
   const horizon = useSummary("horizon");
   const localZone = useLive((state) => state.zone);
@@ -116,17 +116,14 @@ export function SeriesPanel({ series, unit, kind, base, ...panel }: SeriesPanelP
         series: hasOthers ? [...parts, { label: "others", tone: "slate" }] : parts,
         rows,
       }}
-      controls={RANGES.map((each) => (
-        <SegmentLink
-          key={each}
-          tone="slate"
-          current={each === range && !series.chosen}
-          href={hrefWith({ range: each, ...ALL_TIME })}
-          className="max-md:px-2"
-        >
-          {each}
-        </SegmentLink>
-      ))}
+      controls={
+        <ParamSegments
+          name="range"
+          values={RANGES}
+          current={series.chosen ? null : range}
+          also={ALL_TIME}
+        />
+      }
     />
   );
 }

@@ -53,11 +53,7 @@ function Bands({ of }: { of: Calibration }): ReactNode {
           ? `Left out: ${counted(of.unstated, "claim")} with no confidence from 0 to 1.`
           : null
       }
-      controls={
-        <SegmentLink tone="slate" href={listHref("claims", own)}>
-          Claims
-        </SegmentLink>
-      }
+      controls={<SegmentLink href={listHref("claims", own)}>Claims</SegmentLink>}
     >
       {of.noCurve === null ? (
         <figure aria-label="Verified share by stated confidence" className="h-56 flex-none lg:h-80">

@@ -37,12 +37,8 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
       note={session.purpose}
       controls={
         <>
-          <SegmentLink tone="slate" href={pageHref("/history/replay", { session: name })}>
-            Replay
-          </SegmentLink>
-          <SegmentLink tone="slate" href={openHref(session)}>
-            Session
-          </SegmentLink>
+          <SegmentLink href={pageHref("/history/replay", { session: name })}>Replay</SegmentLink>
+          <SegmentLink href={openHref(session)}>Session</SegmentLink>
         </>
       }
     >

@@ -39,11 +39,7 @@ function Profile({ agent }: { agent: Agent }): ReactNode {
     <Panel
       title="Profile"
       tone="blue"
-      controls={
-        <SegmentLink tone="slate" href={openHref(agent)}>
-          Record
-        </SegmentLink>
-      }
+      controls={<SegmentLink href={openHref(agent)}>Record</SegmentLink>}
     >
       {description ? <p>{description}</p> : null}
       <FieldList fields={fields} />

@@ -38,9 +38,7 @@ function PinnedQuery({
       note={data?.notice}
       controls={
         <>
-          <SegmentLink tone="slate" href={href}>
-            Query
-          </SegmentLink>
+          <SegmentLink href={href}>Query</SegmentLink>
           {controls}
         </>
       }

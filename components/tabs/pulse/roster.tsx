@@ -90,7 +90,7 @@ export function Roster(): ReactNode {
       tone="blue"
       controls={
         all.length > agents.length ? (
-          <SegmentLink tone="slate" href={listHref("agents", { retired: "true" })}>
+          <SegmentLink href={listHref("agents", { retired: "true" })}>
             {all.length - agents.length} retired
           </SegmentLink>
         ) : null

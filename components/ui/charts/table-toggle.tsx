@@ -11,7 +11,7 @@ export function useTableToggle(title: string): [asTable: boolean, toggle: ReactN
   const table = asTable ? tables.filter((each) => each !== name) : [...tables, name];
   return [
     asTable,
-    <SegmentLink key="table" tone="slate" current={asTable} href={hrefWith({ table })}>
+    <SegmentLink key="table" current={asTable} href={hrefWith({ table })}>
       Table
     </SegmentLink>,
   ];

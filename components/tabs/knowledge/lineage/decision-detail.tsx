@@ -21,11 +21,7 @@ export function DecisionDetail({ lineage, trace }: { lineage: Lineage; trace: Tr
       <Panel
         title="Decision"
         tone="orange"
-        controls={
-          <SegmentLink tone="slate" href={openHref(decision)}>
-            Read all
-          </SegmentLink>
-        }
+        controls={<SegmentLink href={openHref(decision)}>Read all</SegmentLink>}
       >
         <div className="flex flex-col gap-1">
           <h3 className="text-label font-medium">{decision.key}</h3>

@@ -58,7 +58,6 @@ export function LineageView(): ReactNode {
           controls={
             <>
               <SegmentLink
-                tone="slate"
                 current={asOutline}
                 href={hrefWith({ as: asOutline ? null : "outline" })}
               >

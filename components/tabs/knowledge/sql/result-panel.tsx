@@ -39,11 +39,7 @@ export function ResultPanel({ run, request }: { run: QueryRun; request: SqlReque
       controls={
         result ? (
           <>
-            <SegmentLink
-              tone="slate"
-              current={asChart}
-              href={hrefWith({ as: asChart ? null : "chart" })}
-            >
+            <SegmentLink current={asChart} href={hrefWith({ as: asChart ? null : "chart" })}>
               Chart
             </SegmentLink>
             {mayPin ? (

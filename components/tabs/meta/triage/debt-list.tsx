@@ -18,11 +18,7 @@ export function DebtList(): ReactNode {
       title="Flags"
       tone="rose"
       explained
-      controls={
-        <SegmentLink tone="slate" href={listHref("flags")}>
-          Triage
-        </SegmentLink>
-      }
+      controls={<SegmentLink href={listHref("flags")}>Triage</SegmentLink>}
     />
   );
 }

@@ -159,9 +159,7 @@ export function TriagePanel(): ReactNode {
       controls={
         <>
           {ready ? <Segment data-total>{formatNumber(data.total)}</Segment> : null}
-          <SegmentLink tone="slate" href={listHref("flags", { sort: "-at" })}>
-            All flags
-          </SegmentLink>
+          <SegmentLink href={listHref("flags", { sort: "-at" })}>All flags</SegmentLink>
         </>
       }
     >

@@ -102,7 +102,6 @@ export function ChangesView(): ReactNode {
           controls={Object.entries(SPANS).map(([label, span]) => (
             <SegmentLink
               key={label}
-              tone="slate"
               current={since === before(span)}
               href={hrefWith({ since: before(span), [OLDER]: null })}
             >
@@ -137,7 +136,6 @@ export function ChangesView(): ReactNode {
             {data?.observed?.changes.map((each) => (
               <SegmentLink
                 key={each.kind}
-                tone="slate"
                 current={each.kind === kind}
                 href={hrefWith({ kind: each.kind === kind ? null : each.kind, [OLDER]: null })}
                 className="h-8"

@@ -66,7 +66,7 @@ function Replay({ session, page }: { session: string; page: Page<Message> }): Re
           tone="lilac"
           className="lg:min-h-0"
           controls={
-            <SegmentLink tone="slate" href={listHref("messages", { session, sort: "turn" })}>
+            <SegmentLink href={listHref("messages", { session, sort: "turn" })}>
               All {formatNumber(total)}
             </SegmentLink>
           }
