@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useMemo, useState } from "react";
+import { CommandPill } from "@/components/records/live/command-pill";
 import { useCommand } from "@/components/records/live/use-command";
 import { Notice } from "@/components/ui/notice";
 import { Pill } from "@/components/ui/pill";
@@ -56,16 +57,9 @@ export function useFullRecord<R extends WholeRecord | null>(served: R): Whole<R>
                 ? `Only an operator can reveal it. ${command.whyNotAllowed}`
                 : "If you reveal it, the audit log records that you did.")}
           </p>
-          {command.whyNotAllowed ? null : (
-            <Pill
-              tone="sand"
-              className="mt-2"
-              disabled={command.busy}
-              onClick={() => void reveal()}
-            >
-              Reveal
-            </Pill>
-          )}
+          <CommandPill command={command} tone="sand" className="mt-2" onPress={reveal}>
+            Reveal
+          </CommandPill>
         </Notice>
       ) : null}
     </>

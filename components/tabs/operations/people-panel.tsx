@@ -2,13 +2,12 @@
 
 import type { ReactNode } from "react";
 import { Time } from "@/components/records/format/time";
+import { CommandPill } from "@/components/records/live/command-pill";
 import { useCaller } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { changesKind, useResource } from "@/components/records/live/use-resource";
 import { Failure } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import { Pill } from "@/components/ui/pill";
-import { singleClick } from "@/components/ui/single-click";
 import { hasRole } from "@/lib/api/access";
 
 /** Lists who is signed in through the identity provider. It is absent while nobody is. */
@@ -36,15 +35,14 @@ export function PeoplePanel(): ReactNode {
                 {role}, until <Time at={expiresAt} />
               </span>
             </p>
-            {command.whyNotAllowed ? null : (
-              <Pill
-                tone="slate"
-                aria-label={`Sign out ${name}`}
-                onClick={singleClick(() => command.send("DELETE people/{name}", { name }))}
-              >
-                Sign out
-              </Pill>
-            )}
+            <CommandPill
+              command={command}
+              tone="slate"
+              aria-label={`Sign out ${name}`}
+              onPress={() => command.send("DELETE people/{name}", { name })}
+            >
+              Sign out
+            </CommandPill>
           </li>
         ))}
       </ul>

@@ -3,14 +3,13 @@
 import type { ReactNode } from "react";
 import { RecordList } from "@/components/records/list/record-list";
 import { useRecords } from "@/components/records/list/use-list";
+import { CommandPill } from "@/components/records/live/command-pill";
 import { useLive, useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { useCommand } from "@/components/records/live/use-command";
 import { Anchor } from "@/components/ui/anchor";
 import { Aside, SplitScreen, Stack } from "@/components/ui/layout";
 import { Failure, Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import { Pill } from "@/components/ui/pill";
-import { singleClick } from "@/components/ui/single-click";
 import { ruleTitleOf } from "@/lib/model/kinds/rules";
 import { STARTER_RULES } from "@/lib/rules/model";
 import { counted } from "@/lib/text/words";
@@ -45,16 +44,14 @@ function StarterRules(): ReactNode {
               <p className="min-w-0 wrap-anywhere">
                 {title} <span className="block text-muted">{why}</span>
               </p>
-              {command.whyNotAllowed ? null : (
-                <Pill
-                  tone="sand"
-                  aria-label={`Add: ${title}`}
-                  disabled={command.busy}
-                  onClick={singleClick(() => command.send("POST rules", { body: rule }))}
-                >
-                  Add
-                </Pill>
-              )}
+              <CommandPill
+                command={command}
+                tone="sand"
+                aria-label={`Add: ${title}`}
+                onPress={() => command.send("POST rules", { body: rule })}
+              >
+                Add
+              </CommandPill>
             </li>
           );
         })}

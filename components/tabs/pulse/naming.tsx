@@ -3,6 +3,7 @@
 import { type ReactNode, useState } from "react";
 import { agentNamed } from "@/components/records/format/agent-named";
 import { AgentName } from "@/components/records/format/tags";
+import { CommandPill } from "@/components/records/live/command-pill";
 import { NotLoaded } from "@/components/records/live/not-loaded";
 import { useSeesAllTiers, useSummary } from "@/components/records/live/provider";
 import { type Command, useCommand } from "@/components/records/live/use-command";
@@ -10,37 +11,8 @@ import { addsOrRemoves, useResource } from "@/components/records/live/use-resour
 import { TextField } from "@/components/ui/field";
 import { Failure } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import { Pill } from "@/components/ui/pill";
-import { singleClick } from "@/components/ui/single-click";
 import type { NamingBody } from "@/lib/api/commands";
 import type { Agent } from "@/lib/model/kinds/agents";
-
-interface NamingButtonProps {
-  command: Command;
-  label: string;
-  id: string;
-  body: NamingBody;
-  /** Called once the command has been answered, whether or not it was accepted. */
-  onAnswered?: () => void;
-}
-
-function NamingButton({ command, label, id, body, onAnswered }: NamingButtonProps): ReactNode {
-  if (command.whyNotAllowed) return null;
-  async function send(): Promise<void> {
-    if (command.busy) return;
-    await command.send("POST agents/{id}/naming", { id, body });
-    onAnswered?.();
-  }
-  return (
-    <Pill
-      tone={body.action === "merge" && !command.busy ? "sand" : "slate"}
-      aria-disabled={command.busy}
-      onClick={singleClick(send)}
-    >
-      {label}
-    </Pill>
-  );
-}
 
 /** A change of names is answered once the records are indexed again, which can take seconds. */
 function Progress({ command: { busy, refusal } }: { command: Command }): ReactNode {
@@ -52,7 +24,6 @@ function Progress({ command: { busy, refusal } }: { command: Command }): ReactNo
 export function MergeSuggestions(): ReactNode {
   const command = useCommand();
   const [version, setVersion] = useState(0);
-  const refetch = (): void => setVersion((last) => last + 1);
   const mayRead = useSeesAllTiers();
   const { data, problem } = useResource(
     "GET merge-suggestions",
@@ -60,6 +31,12 @@ export function MergeSuggestions(): ReactNode {
     addsOrRemoves("agents"),
   );
   if (!problem && !data?.items.length) return null;
+
+  async function decide(id: string, body: NamingBody): Promise<void> {
+    await command.send("POST agents/{id}/naming", { id, body });
+    setVersion((last) => last + 1);
+  }
+
   return (
     <Panel
       title="One agent?"
@@ -81,20 +58,20 @@ export function MergeSuggestions(): ReactNode {
           <p className="text-muted">{evidence.join(" ")}</p>
           {against.length > 0 ? <p className="text-warn">But: {against.join(" ")}</p> : null}
           <div className="flex flex-wrap gap-1">
-            <NamingButton
+            <CommandPill
               command={command}
-              label={`Merge as ${into}`}
-              id={agent}
-              body={{ action: "merge", other: into }}
-              onAnswered={refetch}
-            />
-            <NamingButton
+              tone="sand"
+              onPress={() => decide(agent, { action: "merge", other: into })}
+            >
+              Merge as {into}
+            </CommandPill>
+            <CommandPill
               command={command}
-              label="Keep apart"
-              id={agent}
-              body={{ action: "keep-apart", other: into }}
-              onAnswered={refetch}
-            />
+              tone="slate"
+              onPress={() => decide(agent, { action: "keep-apart", other: into })}
+            >
+              Keep apart
+            </CommandPill>
           </div>
         </div>
       ))}
@@ -138,7 +115,14 @@ export function NamesPanel({ agent }: { agent: Agent }): ReactNode {
       ) : null}
       <div className="flex flex-wrap gap-1">
         {actions.map(([label, body]) => (
-          <NamingButton key={label} command={command} label={label} id={id} body={body} />
+          <CommandPill
+            key={label}
+            command={command}
+            tone={body.action === "merge" ? "sand" : "slate"}
+            onPress={() => command.send("POST agents/{id}/naming", { id, body })}
+          >
+            {label}
+          </CommandPill>
         ))}
       </div>
       <Progress command={command} />

@@ -1,10 +1,9 @@
 import { type ReactNode, useState } from "react";
 import { Time } from "@/components/records/format/time";
+import { CommandPill } from "@/components/records/live/command-pill";
 import { type Command, useCommand } from "@/components/records/live/use-command";
 import { InlineField } from "@/components/ui/field";
 import { Failure } from "@/components/ui/notice";
-import { Pill } from "@/components/ui/pill";
-import { singleClick } from "@/components/ui/single-click";
 import type { Review, SignedReview } from "@/lib/lineage/model";
 
 const LABELS = { confirm: "Confirm", reject: "Reject", withdraw: "Undo" };
@@ -54,15 +53,15 @@ export function ReviewDetails({
       ) : null}
       <div className="mt-1 flex items-center gap-1">
         <span className="caps flex-1 font-normal tracking-wider text-tone">{status}</span>
-        {(reviewing.whyNotAllowed ? [] : actions).map((action) => (
-          <Pill
+        {actions.map((action) => (
+          <CommandPill
             key={action}
+            command={reviewing}
             tone={action === "confirm" ? "lilac" : "slate"}
-            disabled={reviewing.busy}
-            onClick={singleClick(() => reviewing.review(parentId, action))}
+            onPress={() => reviewing.review(parentId, action)}
           >
             {LABELS[action]}
-          </Pill>
+          </CommandPill>
         ))}
       </div>
     </>

@@ -6,6 +6,7 @@ import { Time } from "@/components/records/format/time";
 import { ALL_TIME, useTimeRange } from "@/components/records/format/time-range";
 import { ExportMenu } from "@/components/records/list/export-menu";
 import { useRecord } from "@/components/records/list/use-record";
+import { CommandPill } from "@/components/records/live/command-pill";
 import { NotLoaded, NotLoadedPanel } from "@/components/records/live/not-loaded";
 import { useCommand } from "@/components/records/live/use-command";
 import { useResource } from "@/components/records/live/use-resource";
@@ -13,7 +14,6 @@ import { useAddress } from "@/components/ui/address";
 import { Aside, Screen, Split } from "@/components/ui/layout";
 import { Failure } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import { Pill } from "@/components/ui/pill";
 import { SegmentLink } from "@/components/ui/segment";
 import { REPORT_FORMATS } from "@/lib/incidents/report";
 import { hasSpan, type SpannedIncident } from "@/lib/model/kinds/incidents";
@@ -65,15 +65,15 @@ function Notes({ incident }: { incident: SpannedIncident }): ReactNode {
         </p>
       ))}
       {command.refusal ? <Failure title="Not done">{command.refusal}</Failure> : null}
-      {acknowledgedBy === null && !command.whyNotAllowed ? (
-        <Pill
+      {acknowledgedBy === null ? (
+        <CommandPill
+          command={command}
           tone="good"
-          disabled={command.busy}
           className="min-w-28 self-start"
-          onClick={() => void command.send("POST incidents/{id}/acknowledgement", { id, body: {} })}
+          onPress={() => command.send("POST incidents/{id}/acknowledgement", { id, body: {} })}
         >
           Acknowledge
-        </Pill>
+        </CommandPill>
       ) : null}
       <CommandWithNote
         id={id}
