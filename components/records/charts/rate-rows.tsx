@@ -72,7 +72,7 @@ export function RateRows({ rows, unit }: { rows: RateRow[]; unit: string }): Rea
         ))}
       </ul>
       {rows.some(({ rate }) => rate.estimate) ? (
-        <p className="caps mt-1 flex justify-between gap-2 border-t-2 border-rule pt-0.5 font-normal tracking-wider text-muted">
+        <p className="caption mt-1 flex justify-between gap-2 border-t-2 border-rule pt-0.5">
           <span>{percent(0)}</span>
           <span>{unit}, with 95% interval</span>
           <span>{percent(1)}</span>

@@ -75,7 +75,7 @@ export function FollowUpRow({ record }: { record: MeshRecord }): ReactNode {
       <span className="@container">
         <span className="grid gap-x-6 gap-y-1 @3xl:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
           <span className="flex flex-col gap-1">
-            <span className="caps text-prose font-normal tracking-wider text-muted">
+            <span className="caption text-prose">
               {type} from {by} to <AgentName name={agent ?? ""} />
               {waiting && dueAt ? (
                 <span className={clsx("ml-3", Date.parse(dueAt) <= now && "text-warn")}>

@@ -36,7 +36,7 @@ export function RowLink({ href, tone, current, title, corner, children }: RowLin
       <span className="flex min-w-0 flex-1 flex-col gap-0.5 py-1.5 pr-2">
         <span className="flex justify-between gap-3">
           <span className="line-clamp-3 font-medium">{title}</span>
-          <span className="caps flex-none font-normal tracking-wider text-muted">{corner}</span>
+          <span className="caption flex-none">{corner}</span>
         </span>
         {children}
       </span>

@@ -47,7 +47,7 @@ interface TagsProps {
 export function Tags({ record, showKind, brief }: TagsProps): ReactNode {
   const { tags } = kindInfoOf(record.kind).row(record);
   return (
-    <span className="caps flex flex-wrap gap-x-3 text-prose font-normal tracking-wider text-muted">
+    <span className="caption flex flex-wrap gap-x-3 text-prose">
       {showKind && record.kind !== "messages" ? (
         <span className="text-ink">{kindInfoOf(record.kind).noun[0]}</span>
       ) : null}

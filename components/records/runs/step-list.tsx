@@ -60,7 +60,7 @@ function Step({ step, isMarked }: { step: RunStep; isMarked: boolean }): ReactNo
     >
       <span className="w-2 flex-none bg-tone" />
       <div className="flex min-w-0 flex-1 flex-col gap-1 py-1">
-        <p className="caps flex flex-wrap items-baseline gap-x-3 font-normal tracking-wider text-muted">
+        <p className="caption flex flex-wrap items-baseline gap-x-3">
           <span className="text-label text-tone">{label}</span>
           <span>{remarks.filter(Boolean).join(", ")}</span>
           <span className="ml-auto">

@@ -45,7 +45,7 @@ export function ToolInput({ input }: { input: Record<string, Json> }): ReactNode
       <dl className="grid grid-cols-1 gap-x-3 gap-y-1 md:grid-cols-[auto_minmax(0,1fr)] md:items-baseline">
         {fields.map(([name, value]) => (
           <Fragment key={name}>
-            <dt className="caps font-normal tracking-wider text-muted">{inWords(name)}</dt>
+            <dt className="caption">{inWords(name)}</dt>
             <dd className={WELL}>
               <LongText text={typeof value === "string" ? value : JSON.stringify(value, null, 2)} />
             </dd>

@@ -64,9 +64,7 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
                   {depth > 0 ? <span className="sr-only">Sub-thread </span> : null}
                   {id}
                 </span>
-                <span className="caps flex-none font-normal tracking-wider text-muted">
-                  {counted(messages, "message")}
-                </span>
+                <span className="caption flex-none">{counted(messages, "message")}</span>
               </Anchor>
             );
           })}

@@ -47,7 +47,7 @@ function KeyRow({ info }: { info: KeyInfo }): ReactNode {
         <div className="flex items-center justify-between gap-3">
           <p>
             <span className="font-medium">{info.name}</span>
-            <span className="caps block font-normal tracking-wider text-muted">
+            <span className="caption block">
               {info.role}, made <Time at={info.createdAt} form="relative" /> by {info.createdBy}
             </span>
           </p>

@@ -31,7 +31,7 @@ export function PeoplePanel(): ReactNode {
           <li key={name} className="flex items-center justify-between gap-3">
             <p className="min-w-0">
               <span className="font-medium">{name}</span>
-              <span className="caps block font-normal tracking-wider text-muted">
+              <span className="caption block">
                 {role}, until <Time at={expiresAt} />
               </span>
             </p>

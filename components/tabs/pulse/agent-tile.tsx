@@ -17,7 +17,7 @@ import { counted, formatNumber, inWords } from "@/lib/text/words";
 function Row({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
   return (
     <div className="flex min-h-6 items-center gap-2">
-      <dt className="caps flex-none font-normal tracking-wider text-muted">{label}</dt>
+      <dt className="caption flex-none">{label}</dt>
       <dd className="flex min-w-0 flex-1 justify-end text-right">{children}</dd>
     </div>
   );

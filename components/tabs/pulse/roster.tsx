@@ -28,7 +28,7 @@ const Name = memo(function Name({ agent: { id, colour, reason } }: { agent: Agen
       href={agentHref(id)}
       title={reason}
       data-tone={seriesTone(colour)}
-      className="caps bg-well px-2 py-0.5 font-normal tracking-wider text-tone hover:underline"
+      className="caption bg-well px-2 py-0.5 text-tone hover:underline"
     >
       {id}
     </Anchor>

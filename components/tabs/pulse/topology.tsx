@@ -171,7 +171,7 @@ function Diagram({ links, layoutLinks, within, packets }: TopologyProps): ReactN
           </Anchor>
         ))}
       </div>
-      <figcaption className="caps text-center font-normal tracking-wider text-muted">
+      <figcaption className="caption text-center">
         {nodes.size < parties ? `Busiest ${nodes.size} of ${parties}. ` : null}
         Colour: sender. Widest route: {counted(heaviest, "message")}
       </figcaption>

@@ -33,7 +33,7 @@ export function HostList({ hosts, pausing }: { hosts: Host[]; pausing: boolean }
               <span className="w-2 flex-none self-stretch bg-tone" />
               <p className="min-w-0 flex-1 py-1">
                 <span className="font-medium">{host.name}</span>
-                <span className="caps block font-normal tracking-wider text-muted">
+                <span className="caption block">
                   {counted(host.agents, "agent")}
                   {!host.reachable && host.since ? (
                     <>

@@ -100,7 +100,7 @@ export function Canvas({ drawing, traces }: { drawing: Drawing; traces: Trace[] 
         </div>
       </div>
       <figcaption className="flex flex-none flex-wrap items-center gap-x-1 gap-y-2">
-        <span className="caps flex min-w-32 flex-1 flex-wrap gap-x-4 font-normal tracking-wider text-muted">
+        <span className="caption flex min-w-32 flex-1 flex-wrap gap-x-4">
           <span>Parents at the left</span>
           <LegendLine label="Stated or confirmed" />
           <LegendLine label="Inferred" dashes={DASHES} />

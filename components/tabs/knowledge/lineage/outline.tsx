@@ -54,7 +54,7 @@ function Branches({ branches }: { branches: Branch[] }): ReactNode {
             className="block min-w-48 px-1 py-1 hover:bg-well focus-visible:bg-well"
           >
             <span className="font-medium text-lilac">{decision.key}</span>{" "}
-            <span className="caps font-normal tracking-wider text-muted">
+            <span className="caption">
               {[edge ? linkStatusOf(edge) : decision.agent, rest].filter(Boolean).join(", ")}
             </span>
             {edge ? <span className="block text-muted">{linkReasonOf(edge)}</span> : null}

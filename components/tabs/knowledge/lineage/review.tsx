@@ -52,7 +52,7 @@ export function ReviewDetails({
         </p>
       ) : null}
       <div className="mt-1 flex items-center gap-1">
-        <span className="caps flex-1 font-normal tracking-wider text-tone">{status}</span>
+        <span className="caption flex-1 text-tone">{status}</span>
         {actions.map((action) => (
           <CommandPill
             key={action}

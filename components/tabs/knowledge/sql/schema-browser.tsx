@@ -32,9 +32,7 @@ export function SchemaBrowser({
           <details key={name} className="open:bg-well">
             <summary className="cursor-pointer px-2 py-0.5 marker:text-tone hover:bg-well">
               {name}
-              <span className="caps float-right font-normal tracking-wider text-muted">
-                {counted(columns.length, "column")}
-              </span>
+              <span className="caption float-right">{counted(columns.length, "column")}</span>
             </summary>
             <dl className="grid grid-cols-[minmax(0,1fr)_auto] gap-x-3 pr-2 pl-6">
               {columns.map((column) => (

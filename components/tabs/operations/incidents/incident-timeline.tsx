@@ -49,7 +49,7 @@ export function TimelineEntries({ timeline }: { timeline: IncidentTimeline }): R
               title={text}
               corner={<Time at={at} />}
             >
-              <span className="caps flex flex-wrap gap-x-3 font-normal tracking-wider text-muted">
+              <span className="caption flex flex-wrap gap-x-3">
                 {agent === null ? null : <AgentName name={agent} />}
                 <span>{sort}</span>
                 {count > 1 ? (

@@ -38,7 +38,7 @@ export function PastStatesPanel({ title, part, none }: PastStatesPanelProps): Re
                 <span className="line-clamp-2">{reading.title}</span>
                 <span
                   data-tone={stateTone(reading.state) ?? "ink"}
-                  className="caps flex-none font-normal tracking-wider text-tone"
+                  className="caption flex-none text-tone"
                 >
                   {reading.state}
                 </span>

@@ -121,7 +121,7 @@ export function Scrubber({ at, coverage }: { at: string; coverage: Coverage }): 
               />
             ))}
           </Slider>
-          <p className="caps flex flex-wrap justify-between gap-x-4 font-normal tracking-wider text-muted">
+          <p className="caption flex flex-wrap justify-between gap-x-4">
             <span>{fullTime(isoTime(from), zone)}</span>
             <span className="max-md:order-last">
               {range === "watched" ? null : (

@@ -26,7 +26,7 @@ function Row({ change }: { change: Transition }): ReactNode {
   const tone = useAgentTone(agent);
   return (
     <RowLink href={openHref(change)} tone={tone} title={title} corner={<Time at={at} />}>
-      <span className="caps font-normal tracking-wider text-muted">
+      <span className="caption">
         <span className="pr-3 text-ink">{kindInfoOf(kind).noun[0]}</span>
         {was === null ? "new: " : `${was} → `}
         <span data-tone={stateTone(state) ?? "sand"} className="text-tone">
