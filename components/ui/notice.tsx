@@ -12,12 +12,9 @@ interface NoticeProps {
 /** A titled note, such as one that says why a panel has no content. */
 export function Notice({ title, tone = "slate", role, children }: NoticeProps): ReactNode {
   return (
-    <div role={role} data-tone={tone} className="flex flex-none gap-3">
-      <span className="w-2 flex-none bg-tone" />
-      <div className="min-w-0 py-1">
-        <p className="caps text-label text-tone">{title}</p>
-        <div className="max-w-xl text-muted">{children}</div>
-      </div>
+    <div role={role} data-tone={tone} className="stripe flex-none py-1">
+      <p className="caps text-label text-tone">{title}</p>
+      <div className="max-w-xl text-muted">{children}</div>
     </div>
   );
 }

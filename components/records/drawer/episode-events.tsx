@@ -14,7 +14,7 @@ export function EpisodeEvents({ episode }: { episode: Episode }): ReactNode {
       <ol className="flex flex-col gap-2">
         {episode.events.map(
           ({ key, at, category, subject, result, evidence, invalidates, uncertainty }) => (
-            <li key={key} className="border-l-8 border-tone pl-3">
+            <li key={key} className="stripe">
               <p className="caps text-label text-tone">
                 {inWords(category)}{" "}
                 <span className="font-normal text-muted">

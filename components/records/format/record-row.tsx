@@ -30,16 +30,17 @@ export function RowLink({ href, tone, current, title, corner, children }: RowLin
       data-row
       href={href}
       aria-current={current || undefined}
-      className={clsx("flex gap-3 hover:bg-well focus-visible:bg-well", current && "bg-well")}
+      data-tone={current ? "ink" : tone}
+      className={clsx(
+        "stripe flex flex-col gap-0.5 py-1.5 pr-2 hover:bg-well focus-visible:bg-well",
+        current && "bg-well",
+      )}
     >
-      <span data-tone={current ? "ink" : tone} className="w-2 flex-none bg-tone" />
-      <span className="flex min-w-0 flex-1 flex-col gap-0.5 py-1.5 pr-2">
-        <span className="flex justify-between gap-3">
-          <span className="line-clamp-3 font-medium">{title}</span>
-          <span className="caption flex-none">{corner}</span>
-        </span>
-        {children}
+      <span className="flex justify-between gap-3">
+        <span className="line-clamp-3 font-medium">{title}</span>
+        <span className="caption flex-none">{corner}</span>
       </span>
+      {children}
     </Anchor>
   );
 }

@@ -56,53 +56,50 @@ function Step({ step, isMarked }: { step: RunStep; isMarked: boolean }): ReactNo
       ref={isMarked ? scrollTo : null}
       aria-current={isMarked || undefined}
       data-tone={tone}
-      className={clsx("flex gap-3", INDENTS[Math.min(depth, 2)])}
+      className={clsx("stripe flex flex-col gap-1 py-1", INDENTS[Math.min(depth, 2)])}
     >
-      <span className="w-2 flex-none bg-tone" />
-      <div className="flex min-w-0 flex-1 flex-col gap-1 py-1">
-        <p className="caption flex flex-wrap items-baseline gap-x-3">
-          <span className="text-label text-tone">{label}</span>
-          <span>{remarks.filter(Boolean).join(", ")}</span>
-          <span className="ml-auto">
-            <Time at={at} />
-          </span>
+      <p className="caption flex flex-wrap items-baseline gap-x-3">
+        <span className="text-label text-tone">{label}</span>
+        <span>{remarks.filter(Boolean).join(", ")}</span>
+        <span className="ml-auto">
+          <Time at={at} />
+        </span>
+      </p>
+      {call ? (
+        <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
+          <summary className="cursor-pointer truncate font-mono touch:py-3">
+            {Object.keys(call.input).length > 0
+              ? cutTo(callTargetOf(call.input), LONGEST.heading)
+              : "Its input is not known."}
+          </summary>
+          {isOpen ? (
+            <div className="mt-2 flex flex-col gap-2">
+              <ToolInput input={call.input} />
+              {text ? (
+                <pre
+                  aria-label="Result"
+                  className="border-l-2 border-rule pl-3 font-mono text-muted"
+                >
+                  <LongText text={text} />
+                </pre>
+              ) : null}
+            </div>
+          ) : null}
+        </details>
+      ) : (
+        <p>
+          <LongText text={text ?? ""} />
         </p>
-        {call ? (
-          <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
-            <summary className="cursor-pointer truncate font-mono touch:py-3">
-              {Object.keys(call.input).length > 0
-                ? cutTo(callTargetOf(call.input), LONGEST.heading)
-                : "Its input is not known."}
-            </summary>
-            {isOpen ? (
-              <div className="mt-2 flex flex-col gap-2">
-                <ToolInput input={call.input} />
-                {text ? (
-                  <pre
-                    aria-label="Result"
-                    className="border-l-2 border-rule pl-3 font-mono text-muted"
-                  >
-                    <LongText text={text} />
-                  </pre>
-                ) : null}
-              </div>
-            ) : null}
-          </details>
-        ) : (
-          <p>
-            <LongText text={text ?? ""} />
-          </p>
-        )}
-        {call?.wrote.map((record) => (
-          <p key={record.id} className="text-muted">
-            It wrote the {kindInfoOf(record.kind).noun[0]}{" "}
-            <Anchor href={openHref(record)} className="text-ink underline">
-              {record.title}
-            </Anchor>
-            .
-          </p>
-        ))}
-      </div>
+      )}
+      {call?.wrote.map((record) => (
+        <p key={record.id} className="text-muted">
+          It wrote the {kindInfoOf(record.kind).noun[0]}{" "}
+          <Anchor href={openHref(record)} className="text-ink underline">
+            {record.title}
+          </Anchor>
+          .
+        </p>
+      ))}
     </li>
   );
 }

@@ -58,7 +58,7 @@ export function SessionPanel({ name }: { name: string }): ReactNode {
                 aria-current={current || undefined}
                 data-tone={current ? "ink" : depth > 0 ? "lilac" : "sand"}
                 style={{ marginLeft: `${Math.min(depth, 4) * 1.5}rem` }}
-                className="flex justify-between gap-3 border-l-8 border-tone py-1 pr-2 pl-3 hover:bg-well aria-[current]:bg-well"
+                className="stripe flex justify-between gap-3 py-1 pr-2 hover:bg-well aria-[current]:bg-well"
               >
                 <span>
                   {depth > 0 ? <span className="sr-only">Sub-thread </span> : null}

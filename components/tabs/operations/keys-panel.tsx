@@ -38,39 +38,36 @@ function KeyRow({ info }: { info: KeyInfo }): ReactNode {
   }
 
   return (
-    <li className="flex gap-3">
-      <span
-        data-tone={info.role === "operator" ? "orange" : "lilac"}
-        className="w-2 flex-none bg-tone"
-      />
-      <div className="flex min-w-0 flex-1 flex-col gap-2 py-1.5">
-        <div className="flex items-center justify-between gap-3">
-          <p>
-            <span className="font-medium">{info.name}</span>
-            <span className="caption block">
-              {info.role}, made <Time at={info.createdAt} form="relative" /> by {info.createdBy}
-            </span>
-          </p>
-          {asking || command.whyNotAllowed ? null : (
-            <Pill tone="slate" aria-label={`Revoke ${info.name}`} onClick={() => setAsking(true)}>
-              Revoke
-            </Pill>
-          )}
-        </div>
-        {asking ? (
-          <Confirm
-            command={command}
-            label="Revoke for good"
-            tone="warn"
-            onConfirm={revoke}
-            onCancel={() => setAsking(false)}
-          >
-            <p className="text-muted">
-              Its sessions and open streams end at once{own ? ", and this one is among them" : ""}.
-            </p>
-          </Confirm>
-        ) : null}
+    <li
+      data-tone={info.role === "operator" ? "orange" : "lilac"}
+      className="stripe flex flex-col gap-2 py-1.5"
+    >
+      <div className="flex items-center justify-between gap-3">
+        <p>
+          <span className="font-medium">{info.name}</span>
+          <span className="caption block">
+            {info.role}, made <Time at={info.createdAt} form="relative" /> by {info.createdBy}
+          </span>
+        </p>
+        {asking || command.whyNotAllowed ? null : (
+          <Pill tone="slate" aria-label={`Revoke ${info.name}`} onClick={() => setAsking(true)}>
+            Revoke
+          </Pill>
+        )}
       </div>
+      {asking ? (
+        <Confirm
+          command={command}
+          label="Revoke for good"
+          tone="warn"
+          onConfirm={revoke}
+          onCancel={() => setAsking(false)}
+        >
+          <p className="text-muted">
+            Its sessions and open streams end at once{own ? ", and this one is among them" : ""}.
+          </p>
+        </Confirm>
+      ) : null}
     </li>
   );
 }

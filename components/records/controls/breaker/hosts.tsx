@@ -29,8 +29,7 @@ export function HostList({ hosts, pausing }: { hosts: Host[]; pausing: boolean }
         {shown.map((host) => {
           const [word, tone] = stateOf(host, pausing);
           return (
-            <li key={host.name} data-tone={tone} className="flex items-center gap-3">
-              <span className="w-2 flex-none self-stretch bg-tone" />
+            <li key={host.name} data-tone={tone} className="stripe flex items-center gap-3">
               <p className="min-w-0 flex-1 py-1">
                 <span className="font-medium">{host.name}</span>
                 <span className="caption block">

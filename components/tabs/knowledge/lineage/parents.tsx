@@ -37,7 +37,7 @@ export function Parents({
             <li
               key={edge.parentId}
               data-tone={rejected ? "slate" : isConfirmedLink(edge) ? "good" : "lilac"}
-              className="border-l-8 border-tone py-1.5 pl-3"
+              className="stripe py-1.5"
             >
               {parent && !rejected ? (
                 <Anchor href={focusHref(parent)} className="font-medium link">

@@ -17,7 +17,7 @@ export function UnresolvedRow({
 }): ReactNode {
   const openHref = useOpenHref();
   return (
-    <div className="border-l-8 border-slate py-1.5 pl-3">
+    <div className="stripe border-slate py-1.5">
       <p className="font-medium">“{reference.words}”</p>
       {children}
       <p className="text-muted">{whyUnresolved(reference)}</p>

@@ -31,8 +31,8 @@ export function QueryEntry({ name, detail, current, onOpen }: QueryEntryProps): 
       aria-current={current || undefined}
       onClick={singleClick(onOpen)}
       className={clsx(
-        "min-w-0 flex-1 cursor-pointer border-l-8 py-1 pl-3 text-left hover:bg-well",
-        current ? "border-ink bg-well" : "border-tone",
+        "stripe min-w-0 flex-1 cursor-pointer py-1 text-left hover:bg-well",
+        current && "border-ink bg-well",
       )}
     >
       <span className="line-clamp-2">{name}</span>

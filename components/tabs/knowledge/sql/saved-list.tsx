@@ -46,7 +46,7 @@ export function SavedList({ draft, onOpen }: SavedListProps): ReactNode {
           {rows.map(({ query, removed }) => (
             <li key={query.name} className="flex">
               {removed ? (
-                <p role="status" className="flex-1 border-l-8 border-slate py-1 pl-3 text-muted">
+                <p role="status" className="stripe flex-1 border-slate py-1 text-muted">
                   <s>{query.name}</s>
                   <span className="block">Removed</span>
                 </p>

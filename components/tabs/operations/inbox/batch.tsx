@@ -129,10 +129,7 @@ function BatchRow({
   onToggle,
 }: BatchRowProps): ReactNode {
   return (
-    <li
-      data-tone={isChosen ? "lilac" : "slate"}
-      className="flex flex-col gap-1 border-l-8 border-tone pl-3"
-    >
+    <li data-tone={isChosen ? "lilac" : "slate"} className="stripe flex flex-col gap-1">
       <div className="flex items-start justify-between gap-3">
         <h3 className="min-w-0 font-medium">
           {approval.subject}

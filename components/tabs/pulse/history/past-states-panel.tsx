@@ -33,7 +33,7 @@ export function PastStatesPanel({ title, part, none }: PastStatesPanelProps): Re
                 data-row
                 href={openHref(reading)}
                 data-tone={agentTone(agents, reading.agent)}
-                className="flex justify-between gap-3 border-l-8 border-tone py-0.5 pl-3 hover:bg-well"
+                className="stripe flex justify-between gap-3 py-0.5 hover:bg-well"
               >
                 <span className="line-clamp-2">{reading.title}</span>
                 <span
