@@ -3,7 +3,7 @@
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { NoData } from "@/components/records/format/no-data";
-import { useTimeRange } from "@/components/records/format/time-range";
+import { useHasTimeRange, useTimeRange } from "@/components/records/format/time-range";
 import { Anchor } from "@/components/ui/anchor";
 import { type Chart, type ChartRow, rowTotalOf } from "@/components/ui/charts/chart";
 import { PlainTable } from "@/components/ui/charts/plain-table";
@@ -54,8 +54,7 @@ export function ChartPanel({
   );
   const keepDrawing = useKeepDrawing();
   const chart = { ...whole, rows: rows.map((row) => ({ ...row, href: keepDrawing(row.href) })) };
-  const ignoresRange =
-    Boolean(from ?? below) && !isWithinRange && !whole.rows.some(({ span }) => span);
+  const ignoresRange = useHasTimeRange() && !isWithinRange && !whole.rows.some(({ span }) => span);
   const hasData = chart.rows.some((row) => rowTotalOf(row) > 0);
   return (
     <Panel

@@ -25,6 +25,12 @@ export function useTimeRange(): TimeRange {
   return { from: end("from"), below: end("below") };
 }
 
+/** Whether the page has a time range, and so does not show all time. */
+export function useHasTimeRange(): boolean {
+  const { from, below } = useTimeRange();
+  return from !== null || below !== null;
+}
+
 /** A list's query within a range. The list's own filters on time take precedence. */
 export function withinRange(query: QueryString, { from, below }: TimeRange): URLSearchParams {
   const within = new URLSearchParams(query);

@@ -6,6 +6,7 @@ import { listHref } from "@/components/records/format/hrefs";
 import { listEdits } from "@/components/records/format/list-params";
 import {
   timeRangeEdits,
+  useHasTimeRange,
   useTimeRange,
   useWithinRange,
 } from "@/components/records/format/time-range";
@@ -31,6 +32,7 @@ interface CountFigureProps extends Pick<FigureProps, "label" | "tone"> {
 export function CountFigure({ kind, query = "", ...figure }: CountFigureProps): ReactNode {
   const all = useSummary("counts")[kind] ?? 0;
   const range = useTimeRange();
+  const hasRange = useHasTimeRange();
   const within = useWithinRange(query).toString();
   const { rows, problem } = useList(kind, `${within}&limit=1`, "held");
   const whyNoData = useSeesAllTiers() ? "no records" : "none is open to you";
@@ -52,7 +54,7 @@ export function CountFigure({ kind, query = "", ...figure }: CountFigureProps): 
       {...figure}
       href={href}
       value={rows ? formatNumber(rows.total) : "…"}
-      detail={(range.from ?? range.below) ? detailInRange : detail}
+      detail={hasRange ? detailInRange : detail}
     />
   );
 }

@@ -4,7 +4,7 @@ import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import { agentHref, listHref } from "@/components/records/format/hrefs";
 import { NoData } from "@/components/records/format/no-data";
-import { useTimeRange } from "@/components/records/format/time-range";
+import { useHasTimeRange } from "@/components/records/format/time-range";
 import { agentTone } from "@/components/records/format/tones";
 import { useSummary } from "@/components/records/live/provider";
 import { Anchor, useNavigate } from "@/components/ui/anchor";
@@ -42,13 +42,13 @@ function routeName({ from, to }: Link): string {
 /** The whole mesh, or the routes to and from one agent. */
 export function Topology({ around }: { around?: string }): ReactNode {
   const all = useSummary("links");
-  const { from: since, below } = useTimeRange();
+  const hasRange = useHasTimeRange();
   const own = around ? all.filter(({ from, to }) => from === around || to === around) : undefined;
   return (
     <TopologyPanel
       links={own ?? all}
       layoutLinks={own}
-      note={(since ?? below) ? "The time range does not apply here." : null}
+      note={hasRange ? "The time range does not apply here." : null}
       packets={(nodes) => <Packets nodes={nodes} />}
     />
   );

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { TimeRangeMenu } from "@/components/records/controls/time-range-menu";
-import { useTimeRange } from "@/components/records/format/time-range";
+import { useHasTimeRange } from "@/components/records/format/time-range";
 import { useSummary } from "@/components/records/live/provider";
 import { Flyout, FlyoutClose } from "@/components/ui/flyout";
 import { PillLink } from "@/components/ui/pill";
@@ -43,8 +43,8 @@ export function ViewBar({ place: { tab, view: current, part } }: { place: Place 
   const place = views.indexOf(current);
   const settings = homeOf(SETTINGS, counts);
   // A drag across a chart can set a range on other pages too, such as an agent's.
-  const { from, below } = useTimeRange();
-  const offersRange = part.timed ? path === part.href : (from ?? below) !== null;
+  const hasRange = useHasTimeRange();
+  const offersRange = part.timed ? path === part.href : hasRange;
 
   function segmentOf(view: TabView): ReactNode {
     return (

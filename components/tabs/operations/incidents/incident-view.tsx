@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { CommandWithNote } from "@/components/records/controls/simple-commands";
 import { Time } from "@/components/records/format/time";
-import { ALL_TIME, useTimeRange } from "@/components/records/format/time-range";
+import { ALL_TIME, useHasTimeRange } from "@/components/records/format/time-range";
 import { ExportMenu } from "@/components/records/list/export-menu";
 import { useRecord } from "@/components/records/list/use-record";
 import { CommandPill } from "@/components/records/live/command-pill";
@@ -89,7 +89,7 @@ function Notes({ incident }: { incident: SpannedIncident }): ReactNode {
 export function IncidentView({ id }: { id: string }): ReactNode {
   const { data: incident, problem } = useRecord("incidents", id);
   const { hrefWith } = useAddress();
-  const { from, below } = useTimeRange();
+  const hasRange = useHasTimeRange();
   const timeline = useResource(
     "GET incidents/{id}/timeline",
     { id },
@@ -116,7 +116,7 @@ export function IncidentView({ id }: { id: string }): ReactNode {
           note="Runs, messages, verdicts and pauses, from half an hour before it to half an hour after."
           controls={
             <>
-              {(from ?? below) ? (
+              {hasRange ? (
                 <SegmentLink tone="ink" href={hrefWith(ALL_TIME)}>
                   Whole span
                 </SegmentLink>
