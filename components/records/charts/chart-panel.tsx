@@ -13,7 +13,8 @@ import type { Tone } from "@/components/ui/tone";
 import type { ListName } from "@/lib/list/name";
 import { formatNumber } from "@/lib/text/words";
 import { Bars } from "./bars";
-import { useKeepDrawing, useNoteIgnoring } from "./use-chart-address";
+import { useKeepChartSettings } from "./use-keep-chart-settings";
+import { useNoteIgnoring } from "./use-note-ignoring";
 
 export const ColumnChart = dynamic(async () => (await import("./column-chart")).ColumnChart, {
   ssr: false,
@@ -52,8 +53,8 @@ export function ChartPanel({
     ({ span }) =>
       isWithinRange || !span || ((!from || span.below > from) && (!below || span.from < below)),
   );
-  const keepDrawing = useKeepDrawing();
-  const chart = { ...whole, rows: rows.map((row) => ({ ...row, href: keepDrawing(row.href) })) };
+  const keepSettings = useKeepChartSettings();
+  const chart = { ...whole, rows: rows.map((row) => ({ ...row, href: keepSettings(row.href) })) };
   const ignoresRange = useHasTimeRange() && !isWithinRange && !whole.rows.some(({ span }) => span);
   const hasData = chart.rows.some((row) => rowTotalOf(row) > 0);
   return (

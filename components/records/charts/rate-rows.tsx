@@ -4,7 +4,7 @@ import { Anchor } from "@/components/ui/anchor";
 import type { Tone } from "@/components/ui/tone";
 import type { Rate } from "@/lib/statistics/rate";
 import { formatNumber } from "@/lib/text/words";
-import { useKeepDrawing } from "./use-chart-address";
+import { useKeepChartSettings } from "./use-keep-chart-settings";
 
 export interface RateRow {
   label: string;
@@ -43,14 +43,14 @@ function Interval({ rate: { estimate }, against }: RateRow): ReactNode {
 
 /** Rates with their sample sizes and 95% intervals. A rate with too few cases is not drawn. */
 export function RateRows({ rows, unit }: { rows: RateRow[]; unit: string }): ReactNode {
-  const keepDrawing = useKeepDrawing();
+  const keepSettings = useKeepChartSettings();
   return (
     <div>
       <ul className="flex flex-col gap-1">
         {rows.map((row) => (
           <li key={row.label}>
             <Anchor
-              href={keepDrawing(row.href)}
+              href={keepSettings(row.href)}
               aria-current={row.current || undefined}
               data-tone={row.tone}
               className="grid grid-cols-[minmax(0,1fr)_auto] gap-x-3 py-0.5 hover:bg-well"

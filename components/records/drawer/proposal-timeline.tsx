@@ -9,7 +9,7 @@ import { Anchor } from "@/components/ui/anchor";
 import { Stack } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import { reveal } from "@/components/ui/reveal";
+import { scrollIntoSight } from "@/components/ui/scroll-into-sight";
 import type { Proposal } from "@/lib/model/kinds/proposals";
 
 const RESULTS = {
@@ -38,7 +38,7 @@ export function ProposalTimeline({
             return (
               <li
                 key={place}
-                ref={place === firstBroken ? reveal : null}
+                ref={place === firstBroken ? scrollIntoSight : null}
                 aria-current={broken.length > 0 || undefined}
                 className={clsx("flex gap-3", broken.length > 0 && "bg-well")}
               >

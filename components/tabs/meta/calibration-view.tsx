@@ -16,7 +16,7 @@ import { Anchor } from "@/components/ui/anchor";
 import { Aside, SplitScreen } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
-import { reveal } from "@/components/ui/reveal";
+import { scrollIntoSight } from "@/components/ui/scroll-into-sight";
 import { SegmentLink } from "@/components/ui/segment";
 import { UNATTRIBUTED } from "@/lib/live/summary";
 import type { Calibration } from "@/lib/statistics/calibration";
@@ -128,7 +128,7 @@ export function CalibrationView(): ReactNode {
       <Aside>
         {/* On a phone, the bands are far below the row that chose them. */}
         {data && agent ? (
-          <div key={agent} ref={params.has("agent") ? reveal : null}>
+          <div key={agent} ref={params.has("agent") ? scrollIntoSight : null}>
             {chosen ? (
               <Bands of={chosen} />
             ) : (

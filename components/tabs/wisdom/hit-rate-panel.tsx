@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { type RateRow, RateRows } from "@/components/records/charts/rate-rows";
-import { useNoteIgnoring } from "@/components/records/charts/use-chart-address";
+import { useNoteIgnoring } from "@/components/records/charts/use-note-ignoring";
 import { listHref } from "@/components/records/format/hrefs";
 import { valueFilter } from "@/components/records/format/list-params";
 import { NoData } from "@/components/records/format/no-data";

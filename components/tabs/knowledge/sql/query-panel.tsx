@@ -12,8 +12,8 @@ import { usePermalinkParams } from "@/components/ui/permalink";
 import { Pill } from "@/components/ui/pill";
 import type { SqlTable } from "@/lib/sql/model";
 import { parametersIn } from "@/lib/sql/statement";
-import { FIELD_NAME, SqlChoice } from "./choice";
 import { SaveMenu } from "./save-menu";
+import { FIELD_NAME, Select } from "./select";
 import type { Target } from "./targets";
 
 const Editor = dynamic(async () => (await import("./editor")).Editor, { ssr: false });
@@ -54,7 +54,7 @@ export function QueryPanel({
         />
       </div>
       <Form className="flex flex-wrap gap-2" onSubmit={onRun}>
-        <SqlChoice
+        <Select
           label="Database"
           value={String(offered.findIndex(isChosen))}
           options={offered.map(({ label }, place) => [String(place), label])}

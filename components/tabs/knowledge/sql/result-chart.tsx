@@ -4,7 +4,7 @@ import { editAddress, useAddress } from "@/components/ui/address";
 import { Notice } from "@/components/ui/notice";
 import { EVERY_NUMBER, plotOf } from "@/lib/sql/chart";
 import type { SqlChart, SqlResult } from "@/lib/sql/model";
-import { SqlChoice } from "./choice";
+import { Select } from "./select";
 
 /** A result's chart, with the choice of its columns and its form. */
 export function ResultChart({ result, chart }: { result: SqlResult; chart: SqlChart }): ReactNode {
@@ -20,7 +20,7 @@ export function ResultChart({ result, chart }: { result: SqlResult; chart: SqlCh
   return (
     <>
       <div className="flex flex-none flex-wrap items-center gap-2">
-        <SqlChoice
+        <Select
           label="Show"
           value={ys.length > 1 ? EVERY_NUMBER : String(ys[0])}
           options={
@@ -30,21 +30,21 @@ export function ResultChart({ result, chart }: { result: SqlResult; chart: SqlCh
           }
           onChange={(y) => editAddress({ y })}
         />
-        <SqlChoice
+        <Select
           label="By"
           value={String(x)}
           options={options([...columns.keys()])}
           onChange={(place) => editAddress({ x: place })}
         />
         {spare.length > 0 && ys.length === 1 ? (
-          <SqlChoice
+          <Select
             label="Series"
             value={String(split ?? "")}
             options={[["", "one"], ...options(spare)]}
             onChange={(place) => editAddress({ split: place || null })}
           />
         ) : null}
-        <SqlChoice
+        <Select
           label="Form"
           value={chart.form ?? "bars"}
           options={[

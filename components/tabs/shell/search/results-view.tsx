@@ -12,7 +12,7 @@ import { Aside, SplitScreen } from "@/components/ui/layout";
 import { Notice } from "@/components/ui/notice";
 import { Panel } from "@/components/ui/panel";
 import { PillLink } from "@/components/ui/pill";
-import { reveal } from "@/components/ui/reveal";
+import { scrollIntoSight } from "@/components/ui/scroll-into-sight";
 import { Cap, Segment } from "@/components/ui/segment";
 import { kindInfoOf } from "@/lib/model/catalogue";
 import type { SearchResults } from "@/lib/search/model";
@@ -34,7 +34,7 @@ function Hits({ found, skipped }: { found: SearchResults; skipped: number }): Re
       {/* On a phone, the list's top can be far from the buttons that turn its pages. */}
       <div
         key={skipped}
-        ref={params.has("skip") ? reveal : null}
+        ref={params.has("skip") ? scrollIntoSight : null}
         data-primary
         className="relative min-h-0 overflow-y-auto max-lg:max-h-[60dvh]"
       >

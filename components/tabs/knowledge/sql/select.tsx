@@ -3,14 +3,14 @@ import type { ReactNode } from "react";
 export const FIELD_NAME =
   "caps flex flex-none items-center rounded-l-full bg-slate pr-2 pl-4 text-label text-black";
 
-interface ChoiceProps {
+interface SelectProps {
   label: string;
   value: string;
   options: [value: string, text: string][];
   onChange: (value: string) => void;
 }
 
-export function SqlChoice({ label, value, options, onChange }: ChoiceProps): ReactNode {
+export function Select({ label, value, options, onChange }: SelectProps): ReactNode {
   return (
     <label className="flex h-8 touch:h-11 max-w-full min-w-0 max-md:w-full">
       <span className={FIELD_NAME}>{label}</span>

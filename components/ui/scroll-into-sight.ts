@@ -1,4 +1,4 @@
 /** A `ref` that scrolls its element into sight, as little as it can, when the element appears. */
-export function reveal(element: HTMLElement | null): void {
+export function scrollIntoSight(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: "nearest" });
 }
