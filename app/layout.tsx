@@ -2,7 +2,6 @@ import type { Viewport } from "next";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
 import { LiveProvider } from "@/components/records/live/provider";
-import { VisitRecorder } from "@/components/tabs/pulse/history/last-visit";
 import { Shell } from "@/components/tabs/shell/shell";
 import { SignInPage } from "@/components/tabs/shell/sign-in-page";
 import { CONTRAST_COOKIE, contrastIn } from "@/components/ui/display/contrast";
@@ -31,7 +30,6 @@ export default async function RootLayout({
         {visit.caller ? (
           <LiveProvider {...visit} now={new Date().getTime()}>
             <Shell>{children}</Shell>
-            <VisitRecorder />
           </LiveProvider>
         ) : (
           <SignInPage {...visit} />

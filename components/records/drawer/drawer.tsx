@@ -1,6 +1,7 @@
 "use client";
 
-import { lazy, type ReactNode, Suspense } from "react";
+import dynamic from "next/dynamic";
+import type { ReactNode } from "react";
 import { OPEN, openRecordOf } from "@/components/records/format/hrefs";
 import { recordKeyOf } from "@/components/records/format/record-key";
 import { useRecord } from "@/components/records/list/use-record";
@@ -11,7 +12,10 @@ import { Sheet } from "@/components/ui/sheet";
 import { kindInfoOf } from "@/lib/model/catalogue";
 import type { RecordRef } from "@/lib/model/record";
 
-const Detail = lazy(async () => ({ default: (await import("./detail")).Detail }));
+const Detail = dynamic(async () => (await import("./detail")).Detail, {
+  ssr: false,
+  loading: Loading,
+});
 
 /** Shows the record that the address names, over any page. */
 export function Drawer({ controls }: { controls: ReactNode }): ReactNode {
@@ -39,7 +43,7 @@ function Contents({ target }: { target: RecordRef }): ReactNode {
         answer={data}
         title={data ? "This is an earlier reading" : "This record could not be read"}
       />
-      <Suspense fallback={<Loading />}>{data ? <Detail record={data} /> : null}</Suspense>
+      {data ? <Detail record={data} /> : null}
     </div>
   );
 }

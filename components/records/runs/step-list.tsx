@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { type ReactNode, useCallback, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useOpenHref } from "@/components/records/format/hrefs";
 import { LongText } from "@/components/records/format/long-text";
 import { Time } from "@/components/records/format/time";
@@ -30,6 +30,10 @@ const STATES: Record<NonNullable<RunStep["call"]>["state"], [words: string | nul
 
 const INDENTS = ["", "ml-6", "ml-12"];
 
+function scrollToCentre(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "center" });
+}
+
 function Step({ step, isMarked }: { step: RunStep; isMarked: boolean }): ReactNode {
   const { type, call, text, depth, at } = step;
   const openHref = useOpenHref();
@@ -39,10 +43,7 @@ function Step({ step, isMarked }: { step: RunStep; isMarked: boolean }): ReactNo
     setWasMarked(isMarked);
     if (isMarked) setOpen(true);
   }
-  const scrollTo = useCallback(
-    (element: HTMLElement | null) => element?.scrollIntoView({ block: "center" }),
-    [],
-  );
+
   const [state, stateTone] = STATES[call?.state ?? "ok"];
   const [label, tone] = type === "tool" ? [call?.tool ?? "", stateTone] : LABELS[type];
   const remarks = [
@@ -53,7 +54,7 @@ function Step({ step, isMarked }: { step: RunStep; isMarked: boolean }): ReactNo
   ];
   return (
     <li
-      ref={isMarked ? scrollTo : null}
+      ref={isMarked ? scrollToCentre : null}
       aria-current={isMarked || undefined}
       data-tone={tone}
       className={clsx("stripe flex flex-col gap-1 py-1", INDENTS[Math.min(depth, 2)])}

@@ -8,6 +8,7 @@ import { useAlertNotifications } from "@/components/records/controls/notificatio
 import { Drawer } from "@/components/records/drawer/drawer";
 import { useSummary } from "@/components/records/live/provider";
 import { WelfareNote } from "@/components/records/psychometrics/welfare";
+import { useVisitRecorder } from "@/components/tabs/pulse/history/last-visit";
 import { useSamePageHistory, useSkipRepeatedEntries } from "@/components/ui/address";
 import { useDisplay } from "@/components/ui/display/document";
 import { Frame } from "@/components/ui/frame";
@@ -42,6 +43,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   useSkipRepeatedEntries();
   useScrollRestoration();
   useAlertNotifications();
+  useVisitRecorder();
   // These dialogs are not in the address, so Back would otherwise change the view behind them.
   useWindowEvent("popstate", close);
 

@@ -1,5 +1,3 @@
-"use client";
-
 import { useEffect } from "react";
 import { readStored, store, useStored } from "@/components/ui/storage";
 import { recordVisit, type Visits, visitsIn } from "@/lib/history/visits";
@@ -22,7 +20,7 @@ export function useLastVisit(): number | null | undefined {
 }
 
 /** Records in the browser's storage when the console was last visible. */
-export function VisitRecorder(): null {
+export function useVisitRecorder(): void {
   useEffect(() => {
     const record = (): void => save(recordVisit(visitsIn(readStored(KEY)), Date.now()));
     const recordIfShown = (): void => (document.hidden ? undefined : record());
@@ -34,5 +32,4 @@ export function VisitRecorder(): null {
       document.removeEventListener("visibilitychange", record);
     };
   }, []);
-  return null;
 }
