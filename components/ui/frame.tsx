@@ -10,7 +10,7 @@ interface FrameProps {
   lowerBar: ReactNode;
   rail: ReactNode;
   /** A row that stays in place while the body scrolls. */
-  aboveBody?: ReactNode;
+  aboveBody: ReactNode;
   /** The label at the foot of the rail. */
   foot: string;
   children: ReactNode;

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Anchor } from "@/components/ui/anchor";
 import { type Chart, rowTotalOf } from "@/components/ui/charts/chart";
+import { sumOf } from "@/lib/statistics/rate";
 import { formatNumber } from "@/lib/text/words";
 
 /** Lets a long label, such as a facet, wrap after each colon. */
@@ -62,8 +63,7 @@ export function Bars({ chart, most }: { chart: Chart; most: number }): ReactNode
       </div>
       {rest.length > 0 ? (
         <p className="col-span-3 pt-1 text-muted">
-          The table has {rest.length} more, adding up to{" "}
-          {formatNumber(rest.reduce((sum, row) => sum + rowTotalOf(row), 0))}.
+          The table has {rest.length} more, adding up to {formatNumber(sumOf(rest, rowTotalOf))}.
         </p>
       ) : null}
     </div>

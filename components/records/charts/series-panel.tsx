@@ -33,7 +33,7 @@ interface SeriesPanelProps extends Pick<
   unit: string;
   /** The list that a column links to. `base` holds filters to add to the column's time range. */
   kind: Kind;
-  base?: QueryString;
+  base: QueryString;
 }
 
 function busiestAgents({ buckets }: Series): string[] {

@@ -16,7 +16,7 @@ const CHANGES_FIRST_APPROVALS = ["approval.first-given", "key.revoked", "person.
 export function usePlan(
   { kind, id, session }: Approval | Round,
   verdict: Verdict,
-  isConditional = false,
+  isConditional: boolean,
 ): Resource<Plan> {
   return useResource(
     `GET ${kind}/{id}/plan`,

@@ -13,7 +13,7 @@ function columnFilteredBy(name: string): string | undefined {
  * Filters on the column that the chart divides by are left out, so that its other bars stay. An
  * invalid query, which the list itself reports, counts as none.
  */
-export function useListFilters(list: ListName, ownColumn = ""): string {
+export function useListFilters(list: ListName, ownColumn: string): string {
   const given = [...listParamsOf(list, useAddress().params)];
   const filters = useWithinRange(given.filter(([name]) => columnFilteredBy(name) !== ownColumn));
   try {

@@ -26,9 +26,8 @@ type BatchVerdict = (typeof OFFERED)[number];
  * what is shown. The server leaves out and names any request that has changed since.
  */
 export function Batch({ ids }: { ids: string[] }): ReactNode {
-  const [version] = useState(() => Date.now());
   const query = ids.map((id) => ["id", id]);
-  const { data, problem } = useResource("GET approvals/batch", { query, version });
+  const { data, problem } = useResource("GET approvals/batch", { query });
   const [items, setItems] = useState<BatchItem[] | null>(null);
   if (items === null && data) setItems(data.items);
   return items ? <BatchForm items={items} /> : <NotLoaded problem={problem} />;
