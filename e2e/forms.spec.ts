@@ -311,6 +311,40 @@ test("a blank note is refused in plain words", async ({
   );
 });
 
+test("a refusal is not shown in the form of another command", async ({
+  page,
+  serve,
+  scratch,
+  allowBrowserError,
+}) => {
+  allowBrowserError(/net::ERR_FAILED/);
+  const agent = createAgent(scratch, "heron");
+  for (const number of [1, 2, 3]) ask(agent, number);
+  const compositor = await serve({ paths: [agent.folder], env });
+  await colleague(compositor, "pins", { name: "Flags", list: { name: "flags", query: "" } });
+  const { id } = await firstOf(compositor, "pins");
+  await colleague(compositor, `pins/${id}/monitor`, { monitor: { when: "above", figure: 9 } });
+  await signIn(page, compositor, "/operations/inbox");
+  await page.route(/\/(batch|silence)$/, (route) => route.abort());
+  const dialog = page.getByRole("dialog");
+  const refusal = dialog.getByText("The server cannot be reached.");
+
+  await page.getByRole("link", { name: /^Decide 3/ }).click();
+  await dialog.getByRole("button", { name: "Approve", exact: true }).click();
+  await button(page, "Approve 3 requests").click();
+  await expect(refusal).toBeVisible();
+  await dialog.getByRole("button", { name: "Deny", exact: true }).click();
+  await expect(button(page, "Deny 3 requests")).toBeVisible();
+  await expect.soft(refusal).toBeHidden();
+
+  await visit(page, `${compositor.url}/?open=pins:${id}`);
+  await button(page, "Silence for an hour").click();
+  await expect(refusal).toBeVisible();
+  await button(page, "Remove the pin").click();
+  await expect(button(page, "Yes, remove the pin")).toBeVisible();
+  await expect(refusal).toBeHidden();
+});
+
 test("a note stays on the screen when a colleague resolves its flag first", async ({
   page,
   serve,

@@ -59,6 +59,11 @@ export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: 
     void command.send("POST pins/{id}/silence", { id, body: { until } });
   }
 
+  function showRemoval(isShown: boolean): void {
+    command.clear();
+    setRemoving(isShown);
+  }
+
   return (
     <Panel
       title="Monitor"
@@ -89,7 +94,7 @@ export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: 
           label="Yes, remove the pin"
           tone="warn"
           onConfirm={() => command.send("DELETE pins/{id}", { id })}
-          onCancel={() => setRemoving(false)}
+          onCancel={() => showRemoval(false)}
         />
       ) : command.whyNotAllowed ? null : (
         <div className="flex flex-wrap gap-1">
@@ -100,7 +105,7 @@ export function MonitorControls({ pin: { id, monitor, silencedUntil } }: { pin: 
                 </Pill>
               ))
             : null}
-          <Pill tone="slate" onClick={() => setRemoving(true)}>
+          <Pill tone="slate" onClick={() => showRemoval(true)}>
             Remove the pin
           </Pill>
         </div>

@@ -44,6 +44,7 @@ function BatchForm({ items }: { items: BatchItem[] }): ReactNode {
 
   function choose(next: BatchVerdict | null): void {
     if (next === verdict) return;
+    command.clear();
     setVerdict(next);
     setReason("");
     setConditions(null);
