@@ -16,14 +16,15 @@ export function RunFigures({ run }: { run: Run & RunActivity }): ReactNode {
   const { costUsd, toolCalls, failedToolCalls, contextTokens, durationMs } = run;
   const now = useLive((state) => state.now);
   const state = isLive(run, now) ? "going on" : (run.status ?? "its end is not known");
+  const outcome = run.error ?? inWords(state);
   return (
     <Figures>
       <Figure
         href={href}
         tone={run.failed ? "bad" : "blue"}
         label="Duration"
-        value={durationInWords(durationMs ?? 0)}
-        detail={run.error ?? inWords(state)}
+        value={durationMs === null ? null : durationInWords(durationMs)}
+        detail={durationMs === null ? `it was not reported. ${outcome}` : outcome}
       />
       <Figure
         href={href}
