@@ -10,6 +10,7 @@ const MOMENTS = new Map([
   ["since", "Since"],
   ["before", "Before"],
   ["openAt", "Open on"],
+  ["doneSince", "Done since"],
 ]);
 
 function filterInWords(name: string, value: string, zone: string): string {
